@@ -1,0 +1,122 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{remark, status};
+use crate::engine::Engine;
+use crate::input::wording::{suggestion, thousands};
+use crate::input::{Node, Place, Result, limits, parse_assignment, text};
+use crate::results::Results;
+use crate::scenario::{Document, Library, Plugins, Scenario};
+use crate::stats::Verdict;
+
+/// What shapes a scenario from the command line.
+#[derive(Args, PartialEq, Default)]
+pub struct Overrides {
+    /// With a game's name: a stat line in Equilibrium; `standard` or a change such as "psyche +7" in Amber
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    side: Vec<String>,
+    /// Games for each matchup, such as 200000, 1e6, 2M or 500k
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    games: Option<String>,
+    /// The seed; the same seed gives the same games
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Stop a matchup once its score is known to ± this, such as 0.005; --games is then the cap
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    precision: Option<String>,
+    /// Set any scenario key, such as rules.max_rounds=50; it pins a swept key
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+pub struct Loaded {
+    pub name: String,
+    /// The arguments that give this scenario.
+    pub command: Vec<String>,
+    pub scenario: Scenario,
+}
+
+impl Overrides {
+    pub fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
+        let mut document = Document::find(source, &self.side)?;
+        let mut command = vec![source.to_owned()];
+        command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
+        for assignment in &self.set {
+            let (path, value) = parse_assignment("--set", assignment)?;
+            document.set(&path, value)?;
+            command.extend(["--set".into(), assignment.clone()]);
+        }
+        for (key, value) in [("games", &self.games), ("seed", &self.seed), ("precision", &self.precision)] {
+            if let Some(value) = value {
+                document.set(&[key.into()], Node::new_text(value, &Place::whole(format!("--{key}"))))?;
+                command.extend([format!("--{key}"), value.clone()]);
+            }
+        }
+        Ok(Loaded {
+            name: document.name,
+            command,
+            scenario: Scenario::read(document.keys, Library::new(plugins))?,
+        })
+    }
+}
+
+impl Loaded {
+    pub fn default_folder(&self) -> PathBuf {
+        Path::new("results").join(&self.name)
+    }
+
+    pub fn remark_on_input(&self) {
+        self.scenario.notes.iter().for_each(|note| remark(format_args!("note: {note}")));
+    }
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many threads to play on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub fn engine(&self) -> Result<Engine> {
+        Engine::new(self.threads)
+    }
+}
+
+fn thread_count(text: &str) -> Result<usize, String> {
+    match text.parse::<u64>() {
+        Ok(threads @ 1..=limits::THREADS) => Ok(threads as usize),
+        Ok(threads @ 1..) => {
+            Err(format!("{} threads: the limit is {}", thousands(threads), thousands(limits::THREADS)))
+        }
+        _ => Err("write a whole number, 1 or more".to_owned()),
+    }
+}
+
+#[derive(Args)]
+pub struct FailOn {
+    /// Exit with status 1 if the `ask` side, or else any side, gets one of these verdicts
+    #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict)]
+    fail_on: Vec<Verdict>,
+}
+
+impl FailOn {
+    pub fn status(&self, results: &Results) -> u8 {
+        let Some((point, name, standing)) = results.first_judged(&self.fail_on) else { return status::DONE };
+        let point = results.outline().describe_point(point);
+        remark(format_args!(
+            "--fail-on: {name} is {}{}{point}",
+            standing.verdict,
+            if point.is_empty() { "" } else { " at " }
+        ));
+        status::FAILED
+    }
+}
+
+fn verdict(typed: &str) -> Result<Verdict, String> {
+    let known = Verdict::ALL.into_iter().find(|verdict| verdict.name() == text::plain(typed));
+    known.ok_or_else(|| suggestion(typed, Verdict::ALL.map(Verdict::name)))
+}

@@ -1,0 +1,131 @@
+//! The command line: a short file for each command, and progress, signals and exit statuses.
+
+mod diff;
+mod flags;
+mod list;
+mod merge;
+mod new;
+mod odds;
+mod progress;
+mod replay;
+mod report;
+mod run;
+mod signals;
+mod tune;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::input::{ErrorKind, Result};
+use crate::scenario::Plugins;
+
+/// Exit statuses.
+mod status {
+    pub const DONE: u8 = 0;
+    /// `--fail-on` matched, or `tune` found nothing.
+    pub const FAILED: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+    pub const NOT_WRITTEN: u8 = 3;
+}
+
+/// Plays millions of AI-against-AI games of Amber by the Cards or Equilibrium, and says what is balanced.
+#[derive(Parser)]
+#[command(name = "evenhand", version, args_override_self = true, max_term_width = 100)]
+#[command(after_help = "Example:\n  evenhand run is-psyche-overpowered")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play every matchup, print a summary and write the results
+    #[command(after_help = "Examples:
+  evenhand run is-psyche-overpowered
+  evenhand run playtest --games 2M --set rules.unpaid_wound=fatal
+  evenhand run equilibrium --side 4/2/1 --side 5/1/0
+  evenhand run starter-set")]
+    Run(run::Arguments),
+    /// Tell one game move by move, with the line that chose each move
+    #[command(after_help = "Examples:
+  evenhand replay playtest --game 7
+  evenhand replay results/playtest --lost-by brenna")]
+    Replay(replay::Arguments),
+    /// Give the exact Equilibrium odds for two stat lines
+    #[command(after_help = "Example:\n  evenhand odds 4/2/1 5/1/0")]
+    Odds(odds::Arguments),
+    /// Show what changed between two runs, and which sides moved beyond noise
+    #[command(after_help = "Example:\n  evenhand diff results/playtest")]
+    Diff(diff::Arguments),
+    /// Search for the smallest change that makes a side fair, or for its strongest
+    #[command(after_help = "Example:\n  evenhand tune fair-duel")]
+    Tune(tune::Arguments),
+    /// Join the shards of a run
+    #[command(after_help = "Example:\n  evenhand merge shards/1 shards/2 --out results/whole")]
+    Merge(merge::Arguments),
+    /// Write a result folder's CSV files and page again from its run.json
+    #[command(after_help = "Example:\n  evenhand report results/playtest")]
+    Report(report::Arguments),
+    /// Write a commented scenario to start from
+    #[command(after_help = "Example:\n  evenhand new amber my-study.toml")]
+    New(new::Arguments),
+    /// List what is built in, or print one built-in file to copy
+    #[command(after_help = "Examples:\n  evenhand list\n  evenhand list amber/greedy")]
+    List(list::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  evenhand completions bash")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) -> u8 {
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
+        Err(usage) => {
+            drop(usage.print());
+            return if usage.use_stderr() { status::BAD_INPUT } else { status::DONE };
+        }
+    };
+    signals::survive_the_file_size_limit();
+    carry_out(command, plugins).unwrap_or_else(|error| {
+        remark(&error);
+        if error.kind() == ErrorKind::FailedWrite { status::NOT_WRITTEN } else { status::BAD_INPUT }
+    })
+}
+
+fn carry_out(command: Command, plugins: &Plugins) -> Result<u8> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments, plugins),
+        Command::Replay(arguments) => replay::replay(&arguments, plugins),
+        Command::Odds(arguments) => odds::odds(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Tune(arguments) => tune::tune(&arguments, plugins),
+        Command::Merge(arguments) => merge::merge(&arguments),
+        Command::Report(arguments) => report::report(&arguments, plugins),
+        Command::New(arguments) => new::new(&arguments),
+        Command::List(arguments) => list::list(&arguments, plugins),
+        Command::Completions { shell } => {
+            // Into memory first, since the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "evenhand", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end()).map(|()| status::DONE)
+        }
+    }
+}
+
+/// To standard output. A closed pipe, as after `| head`, is no fault.
+fn say(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(crate::input::Error::writing("standard output".as_ref(), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// To standard error.
+fn remark(text: impl Display) {
+    drop(writeln!(io::stderr(), "{text}"));
+}

@@ -1,0 +1,153 @@
+//! Spreads games over threads. It knows neither game's rules, and nothing of terminals.
+
+mod queue;
+mod shard;
+mod stopping;
+
+use std::convert::Infallible;
+use std::ops::{ControlFlow, Range};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::input::{Error, Result};
+use crate::scenario::Bout;
+use crate::stats::Tally;
+use crate::strategy::Record;
+use queue::Queue;
+pub use shard::Shard;
+pub use stopping::{is_finished, is_precise};
+
+/// How often the caller gets a look at the work.
+const TICK: Duration = Duration::from_millis(50);
+
+/// A run of one matchup's games, of which those in `done` are played already.
+pub struct Job {
+    pub bout: Bout,
+    pub games: Range<u64>,
+    pub done: Tally,
+}
+
+pub struct Engine {
+    pool: rayon::ThreadPool,
+}
+
+struct Shared {
+    queue: Mutex<Queue>,
+    /// There are games to claim again, or there never will be.
+    changed: Condvar,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A look at work in hand.
+pub struct Progress<'a> {
+    pub played: u64,
+    /// Falls as matchups reach their precision.
+    pub planned: u64,
+    shared: &'a Shared,
+}
+
+impl Progress<'_> {
+    /// For each job, an unbroken run of games from its first.
+    pub fn tallies(&self) -> Vec<Tally> {
+        self.shared.lock().tallies()
+    }
+}
+
+impl Engine {
+    /// One thread for each core, by default.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+        let pool = pool.map_err(|cause| {
+            Error::new(format!("could not start the threads: {cause}")).help("ask for fewer with --threads")
+        })?;
+        Ok(Self { pool })
+    }
+
+    /// Plays the jobs while this thread calls `watch`. Where `watch` breaks off, batches in hand are not
+    /// waited for, since one game of `search` can take minutes.
+    pub fn play<B>(
+        &self,
+        jobs: Vec<Job>,
+        precision: Option<f64>,
+        mut watch: impl FnMut(&Progress) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Vec<Tally>> {
+        let threads = self.pool.current_num_threads();
+        let shared = Arc::new(Shared {
+            queue: Mutex::new(Queue::new(jobs, precision, threads)),
+            changed: Condvar::new(),
+        });
+        for _ in 0..threads {
+            let shared = shared.clone();
+            self.pool.spawn(move || work(&shared));
+        }
+        loop {
+            let waited = shared.changed.wait_timeout_while(shared.lock(), TICK, |queue| !queue.is_over());
+            let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            if queue.is_over() {
+                return ControlFlow::Continue(queue.take_tallies());
+            }
+            let progress = Progress { played: queue.played, planned: queue.planned, shared: &shared };
+            drop(queue);
+            if let ControlFlow::Break(reason) = watch(&progress) {
+                shared.lock().call_off();
+                shared.changed.notify_all();
+                return ControlFlow::Break(reason);
+            }
+        }
+    }
+
+    /// [`Self::play`], with no way to break off.
+    pub fn play_through(
+        &self,
+        jobs: Vec<Job>,
+        precision: Option<f64>,
+        mut watch: impl FnMut(&Progress),
+    ) -> Vec<Tally> {
+        let ControlFlow::Continue(tallies) = self.play(jobs, precision, |progress| {
+            watch(progress);
+            ControlFlow::<Infallible>::Continue(())
+        });
+        tallies
+    }
+
+    /// Plays games again for their own figures, and hands those to `take` in order, a stretch at a time.
+    pub fn record<B>(
+        &self,
+        bout: &Bout,
+        games: Range<u64>,
+        mut take: impl FnMut(&[Record]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let batch = bout.batch_size().min(2_000);
+        let mut starts = games.clone().step_by(batch as usize).peekable();
+        while starts.peek().is_some() {
+            let wave: Vec<u64> = starts.by_ref().take(4 * self.pool.current_num_threads().min(16)).collect();
+            let record = |&start: &u64| bout.record(start..games.end.min(start + batch));
+            let batches: Vec<Vec<Record>> = self.pool.install(|| wave.par_iter().map(record).collect());
+            batches.iter().try_for_each(|records| take(records))?;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn work(shared: &Shared) {
+    let mut queue = shared.lock();
+    while !queue.is_over() {
+        let Some(batch) = queue.claim() else {
+            queue = shared.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            continue;
+        };
+        drop(queue);
+        let tally = batch.bout.play(batch.games.clone());
+        queue = shared.lock();
+        if queue.hand_in(batch, tally) {
+            shared.changed.notify_all();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! One machine's part of every matchup.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::limits;
+use crate::input::wording::thousands;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: u64,
+    pub of: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    pub fn is_sound(self) -> bool {
+        (1..=self.of).contains(&self.number) && self.of <= limits::SHARDS
+    }
+
+    /// Its numbers among a matchup's `games`.
+    pub fn games(self, games: u64) -> Range<u64> {
+        games * (self.number - 1) / self.of..games * self.number / self.of
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, of)| Some((number.trim().parse().ok()?, of.trim().parse().ok()?)));
+        match numbers.map(|(number, of)| Self { number, of }) {
+            Some(shard) if shard.is_sound() => Ok(shard),
+            Some(shard) if shard.of > limits::SHARDS => {
+                Err(format!("{} shards: the limit is {}", thousands(shard.of), thousands(limits::SHARDS)))
+            }
+            _ => Err("write I/N with I from 1 to N, such as 2/8".to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}

@@ -1,0 +1,143 @@
+//! Cards, piles, and the cards of one fighter. A card is the [`Move`] of its rank and suit.
+
+use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
+
+use crate::game::{Move, MoveSet};
+
+pub const SUITS: [&str; 4] = ["psyche", "warfare", "strength", "endurance"];
+pub const ATTACK_SUITS: usize = 3;
+pub const ENDURANCE: usize = 3;
+pub const RANKS: RangeInclusive<usize> = 2..=10;
+pub const MOST_COPIES: u32 = 7;
+
+/// Different cards, as bits.
+pub type CardSet = u64;
+pub const HEARTS: CardSet = 0x8888_8888_8888_8888;
+
+pub fn name(card: Move) -> String {
+    format!("{} {}", SUITS[card.group()], card.index())
+}
+
+/// The cards of one suit: a nibble for each rank holds its copies, which a shuffle can raise to 14.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pile(u64);
+
+impl Pile {
+    #[inline(always)]
+    pub fn add(&mut self, rank: usize) {
+        self.0 += 1 << (4 * rank);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, rank: usize) {
+        self.0 -= 1 << (4 * rank);
+    }
+
+    #[inline(always)]
+    pub fn copies(self, rank: usize) -> u32 {
+        (self.0 >> (4 * rank)) as u32 & 0b1111
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        let byte_sums = (self.0 & LOW_NIBBLES) + (self.0 >> 4 & LOW_NIBBLES);
+        (byte_sums.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u32
+    }
+
+    pub fn total(self) -> u32 {
+        RANKS.map(|rank| rank as u32 * self.copies(rank)).sum()
+    }
+
+    /// Each card's rank, lowest first.
+    pub fn ranks(self) -> impl Iterator<Item = usize> {
+        RANKS.flat_map(move |rank| std::iter::repeat_n(rank, self.copies(rank) as usize))
+    }
+
+    /// As a scenario would list it, such as `2-7 9 10 10`.
+    pub fn describe(self) -> String {
+        let ranks: Vec<usize> = self.ranks().collect();
+        let runs = ranks.chunk_by(|low, high| low + 1 == *high).map(|run| match run {
+            [first, _, .., last] => format!("{first}-{last}"),
+            _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(" "),
+        });
+        if ranks.is_empty() { "none".to_owned() } else { runs.collect::<Vec<_>>().join(" ") }
+    }
+}
+
+pub fn describe(piles: &[Pile]) -> String {
+    let suits = SUITS.iter().zip(piles).map(|(suit, pile)| format!("{suit} {}", pile.describe()));
+    suits.collect::<Vec<_>>().join("; ")
+}
+
+/// The piles hold the copies; the sets mirror them, so that the legal moves are one `&` away.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fighter {
+    pub ready_piles: [Pile; 4],
+    /// Ready and pocket together.
+    pub owned_piles: [Pile; 4],
+    pub ready: CardSet,
+    pub pocket: CardSet,
+    pub dealt: CardSet,
+    /// Played or flipped at some time in this conflict.
+    pub played: CardSet,
+}
+
+impl Fighter {
+    #[inline(always)]
+    pub fn deal(&mut self, card: Move) {
+        self.ready_piles[card.group()].add(card.index());
+        self.owned_piles[card.group()].add(card.index());
+        self.ready |= CardSet::only(card);
+        self.dealt |= CardSet::only(card);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, card: Move) {
+        let pile = &mut self.ready_piles[card.group()];
+        pile.remove(card.index());
+        self.ready ^= CardSet::only(card).when(pile.copies(card.index()) == 0);
+        self.played |= CardSet::only(card);
+    }
+
+    #[inline(always)]
+    pub fn play(&mut self, card: Move) {
+        self.take(card);
+        self.pocket |= CardSet::only(card);
+    }
+
+    #[inline(always)]
+    pub fn flip(&mut self, rank: usize) {
+        self.take(Move::new(rank, ENDURANCE));
+        self.owned_piles[ENDURANCE].remove(rank);
+    }
+
+    #[inline(always)]
+    pub fn forfeit(&mut self, card: Move) {
+        self.owned_piles[card.group()].remove(card.index());
+        self.pocket ^= CardSet::only(card).when(self.pocket_pile(card.group()).copies(card.index()) == 0);
+    }
+
+    #[inline(always)]
+    pub fn empty_pocket(&mut self) {
+        self.ready_piles = self.owned_piles;
+        self.ready |= std::mem::take(&mut self.pocket);
+    }
+
+    #[inline(always)]
+    pub fn pocket_pile(&self, suit: usize) -> Pile {
+        Pile(self.owned_piles[suit].0 - self.ready_piles[suit].0)
+    }
+}
+
+/// Only the piles bear on the rest of the conflict.
+impl Hash for Fighter {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.ready_piles
+            .iter()
+            .chain(&self.owned_piles[..ATTACK_SUITS])
+            .for_each(|pile| hasher.write_u64(pile.0));
+    }
+}

@@ -1,0 +1,229 @@
+//! Amber as users type it: rule keys, decks and changes.
+
+use super::Amber;
+use super::cards::{self, MOST_COPIES, Pile, RANKS, SUITS};
+use super::setup::{Deck, Rules, Setup};
+use crate::game::design::built_in_lists;
+use crate::game::{Caution, Design};
+use crate::input::wording::suggestion;
+use crate::input::{Error, ErrorKind, Fields, Node, Result, Value, limits, text};
+
+pub const RANGES: [&str; 3] = ["far", "near", "touching"];
+/// The four suits, and then what they are on ordinary cards.
+const SUIT_KEYS: [&str; 8] =
+    ["psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
+
+#[derive(Clone)]
+pub struct Side {
+    deck: Deck,
+    /// The deck before any `change`.
+    written: Deck,
+}
+
+impl Design for Amber {
+    type Rules = Rules;
+    type Side = Side;
+    type Cards = ();
+
+    const NAME: &'static str = "amber";
+    const LENGTH_UNIT: &'static str = "round";
+    const LENGTH_KEY: &'static str = "max_rounds";
+    const RULE_KEYS: &'static [&'static str] = &[
+        "shuffle",
+        "opening",
+        "unpaid_wound",
+        "combine_hearts",
+        "may_decline",
+        "free_range",
+        "after_pause",
+        "max_pauses",
+        "max_rounds",
+    ];
+    const SIDE_KEYS: &'static [&'static str] = &SUIT_KEYS;
+    const RIVAL_KEYS: &'static [[&'static str; 2]] =
+        &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
+    const STRATEGIES: &'static [(&'static str, &'static str)] =
+        built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "random");
+    const PLAYOUT_LIST: &'static str = "suit-counter";
+    const DEFAULT_PLAYOUTS: i64 = 300;
+    const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
+    const QUICK_RULES: &'static str = "shuffle = [8]";
+    const HOPELESS: (&'static str, &'static str) =
+        ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal");
+    const MORE_CHANCE: &'static str = "mistakes=0.05";
+
+    fn read_rules(fields: &Fields) -> Result<Rules> {
+        let mut shuffle = fields.optional("shuffle", read_ranks)?.unwrap_or_default();
+        shuffle.sort_unstable();
+        shuffle.dedup();
+        let openings = [("random", None), (RANGES[0], Some(0)), (RANGES[1], Some(1)), (RANGES[2], Some(2))];
+        let pauses = fields.optional("max_pauses", |node, key| node.whole(key, 0..=limits::LITERAL))?;
+        Ok(Rules {
+            shuffle,
+            opening: fields.choice("opening", &openings)?,
+            unpaid_wound_is_fatal: fields.choice("unpaid_wound", &[("ignored", false), ("fatal", true)])?,
+            combine_hearts: fields.flag("combine_hearts", true)?,
+            may_decline: fields.flag("may_decline", false)?,
+            free_range: fields.flag("free_range", false)?,
+            pause_resets_range: fields.choice("after_pause", &[("same-range", false), ("opening", true)])?,
+            max_pauses: pauses.map(|pauses| pauses as u32),
+            max_rounds: fields.whole("max_rounds", 1..=limits::LENGTH, 200)? as u32,
+        })
+    }
+
+    fn describe_rules(rules: &Rules) -> Vec<(&'static str, String)> {
+        vec![
+            ("shuffle", format!("{:?}", rules.shuffle)),
+            ("opening", rules.opening.map_or("random", |suit| RANGES[suit]).into()),
+            ("unpaid_wound", if rules.unpaid_wound_is_fatal { "fatal" } else { "ignored" }.into()),
+            ("combine_hearts", rules.combine_hearts.to_string()),
+            ("may_decline", rules.may_decline.to_string()),
+            ("free_range", rules.free_range.to_string()),
+            ("after_pause", if rules.pause_resets_range { "opening" } else { "same-range" }.into()),
+            ("max_pauses", rules.max_pauses.map_or("no limit".into(), |pauses| pauses.to_string())),
+            ("max_rounds", rules.max_rounds.to_string()),
+        ]
+    }
+
+    fn longest_game(rules: &Rules) -> u32 {
+        rules.max_rounds
+    }
+
+    fn read_side(fields: &Fields, _: &Rules, (): &()) -> Result<Side> {
+        let mut deck = Deck::default();
+        for (suit, pile) in deck.iter_mut().enumerate() {
+            let (name, alias) = (SUIT_KEYS[suit], SUIT_KEYS[suit + SUITS.len()]);
+            match (fields.get(name), fields.get(alias)) {
+                (Some(_), Some(twice)) => {
+                    return Err(twice
+                        .at
+                        .error(format!("`{alias}` and `{name}` are one suit"))
+                        .help("keep one of the two"));
+                }
+                (Some(node), None) | (None, Some(node)) => {
+                    let mut ranks = read_ranks(node, name)?.into_iter();
+                    ranks.try_for_each(|rank| add(pile, suit, rank)).map_err(|error| error.at(&node.at))?;
+                }
+                (None, None) => RANKS.for_each(|rank| pile.add(rank)),
+            }
+        }
+        Ok(Side { deck, written: deck })
+    }
+
+    fn quick_side(text: &Node) -> Option<&'static str> {
+        (text::plain(&text.label()) != "standard").then_some("change")
+    }
+
+    fn edit(side: &mut Side, edit: &str) -> Result<()> {
+        let edit = text::plain(edit);
+        let malformed = || {
+            Error::new(format!("`{edit}` is not a change to a deck")).help(
+                "write a suit, a sign and a rank: \"psyche +7\" adds a 7, and \"warfare -2\" removes a 2",
+            )
+        };
+        let (name, amounts) = edit.split_at(edit.find(['+', '-']).ok_or_else(malformed)?);
+        let name = name.trim();
+        let suit = SUIT_KEYS.iter().position(|key| *key == name).ok_or_else(|| {
+            if name.contains(' ') || name.is_empty() {
+                return malformed();
+            }
+            Error::new(format!("`{name}` is not a suit")).help(suggestion(name, SUIT_KEYS))
+        })? % SUITS.len();
+        let pile = &mut side.deck[suit];
+        for amount in amounts.replace("+ ", "+").replace("- ", "-").split(' ') {
+            let amount =
+                text::whole(amount).filter(|_| amount.starts_with(['+', '-'])).ok_or_else(malformed)?;
+            let rank = checked_rank(amount.saturating_abs())?;
+            if amount > 0 {
+                add(pile, suit, rank)?;
+            } else if pile.copies(rank) > 0 {
+                pile.remove(rank);
+            } else {
+                return Err(Error::new(format!("this deck has no {} {rank} to remove", SUITS[suit]))
+                    .of_kind(ErrorKind::ImpossibleChange)
+                    .help(format!("remove one that it has: {}", pile.describe())));
+            }
+        }
+        Ok(())
+    }
+
+    fn describe_side(side: &Side) -> String {
+        cards::describe(&side.deck)
+    }
+
+    fn smallest_changes(_: &Side) -> Vec<String> {
+        let of_suit =
+            |suit| RANKS.flat_map(move |rank| ['-', '+'].map(|sign| format!("{suit} {sign}{rank}")));
+        SUITS.into_iter().flat_map(of_suit).collect()
+    }
+
+    fn setup(rules: &Rules, sides: [&Side; 2]) -> Setup {
+        Setup::new(rules, sides.map(|side| &side.deck))
+    }
+
+    fn caution(rules: &Rules, [side, _]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {
+        let is_changed =
+            |rank: usize| (0..4).any(|suit| side.deck[suit].copies(rank) != side.written[suit].copies(rank));
+        let rank = rules.shuffle.iter().copied().find(|&rank| is_changed(rank))?;
+        let is_free = |other: &usize| !rules.shuffle.contains(other) && !is_changed(*other);
+        let other = RANKS.filter(is_free).min_by_key(|other| other.abs_diff(rank));
+        let kept = rules.shuffle.iter().copied().filter(|&rank| !is_changed(rank));
+        let shuffle: Vec<String> = kept.chain(other).map(|rank| rank.to_string()).collect();
+        Some(Caution {
+            text: format!(
+                "The change to {name} is dealt away: the {rank}s are shuffled, so it counts as a card of any suit."
+            ),
+            remedy: format!("rules.shuffle=[{}]", shuffle.join(",")),
+        })
+    }
+}
+
+fn add(pile: &mut Pile, suit: usize, rank: usize) -> Result<()> {
+    if pile.copies(rank) == MOST_COPIES {
+        return Err(Error::new(format!("8 copies of {} {rank}: the limit is {MOST_COPIES}", SUITS[suit]))
+            .of_kind(ErrorKind::ImpossibleChange)
+            .help("use a neighbouring rank for the rest"));
+    }
+    pile.add(rank);
+    Ok(())
+}
+
+fn checked_rank(number: i64) -> Result<usize> {
+    usize::try_from(number).ok().filter(|rank| RANKS.contains(rank)).ok_or_else(|| {
+        Error::new(format!("there is no rank {number}"))
+            .help("ranks run from 2 to 10; aces and court cards are not used")
+    })
+}
+
+/// Ranks as an array, or as a text such as `2-8 10 10` or `2, 3, 4`.
+fn read_ranks(node: &Node, key: &str) -> Result<Vec<usize>> {
+    let mut ranks = Vec::new();
+    for item in node.items() {
+        let read = match &item.value {
+            Value::Text(list) => ranks_in(list),
+            _ => checked_rank(item.whole(key, i64::MIN..=i64::MAX)?).map(|rank| vec![rank]),
+        };
+        ranks.extend(read.map_err(|error| error.at(&item.at))?);
+    }
+    Ok(ranks)
+}
+
+fn ranks_in(list: &str) -> Result<Vec<usize>> {
+    let list = text::plain(list).replace("..", "-").replace(" - ", "-");
+    let mut ranks = Vec::new();
+    for run in list.split([' ', ',', ';']).filter(|run| !run.is_empty()) {
+        let unreadable = || {
+            Error::new(format!("`{run}` is not a rank or a rising run of ranks"))
+                .help("write ranks from 2 to 10, as in \"2-8 10 10\", or \"\" for none")
+        };
+        let (low, high) = run.split_once('-').unwrap_or((run, run));
+        let [low, high] =
+            [low, high].map(|rank| rank.parse().map_err(|_| unreadable()).and_then(checked_rank));
+        let run = low?..=high?;
+        if run.is_empty() {
+            return Err(unreadable());
+        }
+        ranks.extend(run);
+    }
+    Ok(ranks)
+}

@@ -1,0 +1,166 @@
+//! Amber by the Cards, a duel by Vaxalon. `docs/amber.md` gives the rules as they are played here.
+
+mod cards;
+mod conflict;
+mod facts;
+mod keys;
+mod narration;
+mod setup;
+#[cfg(test)]
+mod tests;
+
+use std::hash::{Hash, Hasher};
+
+use super::{Decision, FactEntry, Game, Halt, Move, MoveSet, Played, Rng, Seat, Table, Told};
+use conflict::{Conflict, Happening};
+use setup::Setup;
+
+pub struct Amber;
+
+/// Positions in [`Game::DECISIONS`].
+mod decision {
+    pub const ATTACK: usize = 0;
+    pub const DEFEND: usize = 1;
+    pub const FORFEIT: usize = 2;
+    pub const PAUSE: usize = 3;
+    pub const VETO: usize = 4;
+    pub const RESUME: usize = 5;
+}
+
+mod word {
+    use super::Move;
+
+    pub const DECLINE: Move = Move::word(0);
+    pub const CALL: Move = Move::word(0);
+    pub const PRESS: Move = Move::word(1);
+    pub const VETO: Move = Move::word(0);
+    pub const AGREE: Move = Move::word(1);
+    pub const FIGHT: Move = Move::word(0);
+    pub const STOP: Move = Move::word(1);
+}
+
+/// Positions in [`Game::EVENTS`].
+mod event {
+    /// Plus the suit.
+    pub const ATTACK: usize = 0;
+    pub const REVERSAL: usize = 3;
+    pub const PARRY: usize = 4;
+    pub const PARTIAL_DEFEAT: usize = 5;
+    pub const MAJOR_DEFEAT: usize = 6;
+    pub const COMPLETE_DEFEAT: usize = 7;
+    pub const FATAL_WOUND: usize = 8;
+    pub const PAUSE_CALL: usize = 9;
+    pub const VETO: usize = 10;
+}
+
+const fn words_only(name: &'static str, words: &'static [&str], default: &'static [&str]) -> Decision {
+    Decision { name, words, has_moves: false, spans_groups: false, default }
+}
+
+impl Game for Amber {
+    type Setup = Setup;
+    type State = Conflict;
+    type Moves = u64;
+    type Fact = facts::Fact;
+    type Happening = Happening;
+
+    const DECISIONS: &'static [Decision] = &[
+        Decision { name: "attack", words: &[], has_moves: true, spans_groups: true, default: &["any"] },
+        Decision {
+            name: "defend",
+            words: &["decline"],
+            has_moves: true,
+            spans_groups: false,
+            default: &["any"],
+        },
+        Decision {
+            name: "forfeit",
+            words: &[],
+            has_moves: true,
+            spans_groups: true,
+            default: &["lowest card"],
+        },
+        words_only("pause", &["call", "press"], &["press"]),
+        words_only("veto", &["veto", "agree"], &["agree"]),
+        words_only("resume", &["fight", "stop"], &["stop if deadlocked", "fight"]),
+    ];
+    const EVENTS: &'static [&'static str] = &[
+        "attack_psyche",
+        "attack_warfare",
+        "attack_strength",
+        "reversal",
+        "parry",
+        "partial_defeat",
+        "major_defeat",
+        "complete_defeat",
+        "fatal_wound",
+        "pause_call",
+        "veto",
+    ];
+    const GROUPS: usize = cards::ATTACK_SUITS;
+    const HIGHEST_INDEX: usize = *cards::RANKS.end();
+    const IS_OPEN: bool = true;
+
+    #[inline(always)]
+    fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> Conflict {
+        setup.start(starter, rng)
+    }
+
+    #[inline(always)]
+    fn play(setup: &Setup, state: &mut Conflict, table: &mut impl Table<Self>) -> Halt {
+        let Err(halt) = state.play(setup, table);
+        halt
+    }
+
+    fn length(state: &Conflict) -> u32 {
+        state.round
+    }
+
+    #[inline(always)]
+    fn is_hopeless(setup: &Setup, state: &Conflict) -> bool {
+        state.is_deadlocked(&setup.rules)
+    }
+
+    fn facts() -> Vec<FactEntry<facts::Fact>> {
+        facts::all()
+    }
+
+    #[inline(always)]
+    fn fact(setup: &Setup, state: &Conflict, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
+        fact.read(&setup.rules, state, seat, tested)
+    }
+
+    fn redeal(_: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {
+        *state
+    }
+
+    #[inline(always)]
+    fn hash_sight(state: &Conflict, _: Seat, hasher: &mut impl Hasher) {
+        state.hash(hasher);
+    }
+
+    fn dealable(setup: &Setup, _: Seat) -> Vec<String> {
+        setup.shuffled.moves().map(cards::name).collect()
+    }
+
+    #[inline(always)]
+    fn for_each_dealt(setup: &Setup, state: &Conflict, seat: Seat, mut visit: impl FnMut(usize, bool)) {
+        let fighter = &state.fighters[seat];
+        for card in (fighter.dealt & setup.shuffled).moves() {
+            let position = (setup.shuffled & (u64::only(card) - 1)).count();
+            visit(position as usize, fighter.played.contains(card));
+        }
+    }
+
+    fn tell_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+        narration::start(setup, state, names)
+    }
+
+    fn tell_move(_: &Setup, state: &Conflict, played: Played, names: [&str; 2]) -> Option<String> {
+        narration::choice(state, played, names)
+    }
+
+    fn tell(_: &Setup, state: &Conflict, happening: Happening, names: [&str; 2]) -> Told {
+        narration::happening(state, happening, names)
+    }
+}

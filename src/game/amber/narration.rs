@@ -1,0 +1,84 @@
+//! A conflict in words, complete enough to follow with real cards.
+
+use super::cards::{self, ATTACK_SUITS, ENDURANCE};
+use super::conflict::{Conflict, Happening};
+use super::keys::RANGES;
+use super::setup::Setup;
+use super::{decision, event, word};
+use crate::game::{Played, Seat, Told};
+use crate::input::wording::listed;
+
+pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if !setup.rules.shuffle.is_empty() {
+        let ranks = setup.rules.shuffle.iter().map(|rank| format!("{rank}s"));
+        lines.push(format!("The {} are pooled and dealt again.", listed(ranks, "and", 9)));
+    }
+    let deck =
+        |seat: Seat| format!("{}: {}", names[seat], cards::describe(&state.fighters[seat].ready_piles));
+    lines.extend(Seat::BOTH.map(deck));
+    let range = usize::from(state.range);
+    lines.push(format!(
+        "The range is {} ({}). {} starts.",
+        RANGES[range],
+        cards::SUITS[range],
+        names[state.holder]
+    ));
+    lines
+}
+
+pub fn choice(state: &Conflict, played: Played, names: [&str; 2]) -> Option<String> {
+    let Played { seat, decision, choice, was_forced } = played;
+    let action = match (decision, choice) {
+        (decision::ATTACK, card) => format!("attacks with {}", cards::name(card)),
+        (decision::DEFEND, word::DECLINE) => "declines to answer".to_owned(),
+        (decision::DEFEND, card) => format!("answers with {}", cards::name(card)),
+        (decision::FORFEIT, card) => format!("forfeits {} from the pocket", cards::name(card)),
+        (decision::PAUSE, word::CALL) if was_forced => "has no legal attack, and calls a pause".to_owned(),
+        (decision::PAUSE, word::CALL) => "calls a pause".to_owned(),
+        (decision::PAUSE, _) if was_forced => return None,
+        (decision::PAUSE, _) => "presses on".to_owned(),
+        (decision::VETO, word::VETO) => "vetoes it, and takes the initiative".to_owned(),
+        (decision::VETO, _) if was_forced => "has no legal attack to veto it with".to_owned(),
+        (decision::VETO, _) => "agrees".to_owned(),
+        (_, word::FIGHT) if seat == state.holder => "fights on".to_owned(),
+        (_, word::FIGHT) => "fights on, and takes the initiative".to_owned(),
+        _ if was_forced => "has no legal attack, and stops".to_owned(),
+        _ => "stops".to_owned(),
+    };
+    Some(format!("{} {action}", names[seat]))
+}
+
+pub fn happening(state: &Conflict, happening: Happening, names: [&str; 2]) -> Told {
+    Told::Line(match happening {
+        Happening::Round => return Told::Heading(format!("Round {}", state.round + 1)),
+        Happening::CannotOpen(seat) => format!("{} has no legal attack to open with", names[seat]),
+        Happening::NoAnswer(seat) => {
+            format!("{} has no ready {} card", names[seat], cards::SUITS[usize::from(state.range)])
+        }
+        Happening::Result(seat, result) => match result {
+            event::REVERSAL => format!("reversal: {} takes the initiative", names[seat]),
+            event::PARRY => "parry".to_owned(),
+            event::PARTIAL_DEFEAT => format!("partial defeat for {}", names[seat]),
+            event::MAJOR_DEFEAT => format!("major defeat for {}", names[seat]),
+            event::COMPLETE_DEFEAT => format!("complete defeat: {} has no answer and no hearts", names[seat]),
+            _ => format!("the wound is fatal for {}", names[seat]),
+        },
+        Happening::Flipped { seat, heart, wound } => format!(
+            "{} flips endurance {heart} for a wound of {wound} (hearts left: {})",
+            names[seat],
+            state.fighters[seat].ready_piles[ENDURANCE].describe()
+        ),
+        Happening::Unpaid { seat, wound } => format!("{} leaves a wound of {wound} unpaid", names[seat]),
+        Happening::Paused => {
+            let [a, b] = Seat::BOTH.map(|seat| {
+                format!(
+                    "{} has {}",
+                    names[seat],
+                    cards::describe(&state.fighters[seat].ready_piles[..ATTACK_SUITS])
+                )
+            });
+            format!("pause: both pockets are ready again\n{a}\n{b}")
+        }
+    })
+}

@@ -1,0 +1,92 @@
+//! The half of a game that users type: rule keys, side keys, cards and changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+use crate::input::{Error, Fields, Node, Result, Table};
+
+pub trait Design: Game {
+    type Rules: Send + Sync;
+    type Side: Clone + Send + Sync;
+    /// The cards that the scenario defines.
+    type Cards: Default + Send + Sync;
+
+    const NAME: &'static str;
+    /// What a game's length counts.
+    const LENGTH_UNIT: &'static str;
+    /// The rule key that ends a game as unfinished.
+    const LENGTH_KEY: &'static str;
+    const RULE_KEYS: &'static [&'static str];
+    const SIDE_KEYS: &'static [&'static str];
+    /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
+    const RIVAL_KEYS: &'static [[&'static str; 2]];
+    /// The scenario's tables of cards, by type.
+    const CARD_TABLES: &'static [&'static str] = &[];
+    /// The built-in lists, as names and the texts of their files.
+    const STRATEGIES: &'static [(&'static str, &'static str)];
+    /// The built-in list that `search` imagines both players to follow.
+    const PLAYOUT_LIST: &'static str;
+    const DEFAULT_PLAYOUTS: i64;
+    /// The commented scenario that `new` writes.
+    const TEMPLATE: &'static str;
+    /// The `[rules]` of `run GAME --side ...`.
+    const QUICK_RULES: &'static str = "";
+    /// Why a hopeless game is so, and a `--set` that changes it.
+    const HOPELESS: (&'static str, &'static str);
+    /// A `--set` that brings chance into a matchup that has none.
+    const MORE_CHANCE: &'static str;
+
+    fn read_rules(fields: &Fields) -> Result<Self::Rules>;
+    /// Every rule key with its value in force.
+    fn describe_rules(rules: &Self::Rules) -> Vec<(&'static str, String)>;
+    fn longest_game(rules: &Self::Rules) -> u32;
+
+    fn read_sheet(_name: &str, _bytes: &[u8]) -> Result<Sheet> {
+        Err(Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`"))
+    }
+
+    /// `tables` holds the [`Self::CARD_TABLES`], from sheets and from the scenario.
+    fn read_cards(_tables: &Table) -> Result<Self::Cards> {
+        Ok(Self::Cards::default())
+    }
+
+    /// The cards in play from one of the [`Self::CARD_TABLES`].
+    fn card_names(_cards: &Self::Cards, _table: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn read_side(fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
+    /// The side key that the text of a `--side` stands for, if any.
+    fn quick_side(text: &Node) -> Option<&'static str>;
+    /// Makes one edit of a `change`.
+    fn edit(side: &mut Self::Side, edit: &str) -> Result<()>;
+    /// Equal for two sides only where they are the same deck or team.
+    fn describe_side(side: &Self::Side) -> String;
+    /// Every smallest change, for `tune`.
+    fn smallest_changes(side: &Self::Side) -> Vec<String>;
+
+    fn setup(rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
+    /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
+    fn caution(rules: &Self::Rules, sides: [&Self::Side; 2], names: [&str; 2]) -> Option<Caution>;
+}
+
+/// A card sheet, read into the tables that a scenario would hold.
+pub struct Sheet {
+    pub tables: Table,
+    pub unused_columns: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Caution {
+    pub text: String,
+    /// A `--set` that shows the matter another way.
+    pub remedy: String,
+}
+
+/// The files in `strategies/GAME/`, for [`Design::STRATEGIES`].
+macro_rules! built_in_lists {
+    ($game:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../strategies/", $game, "/", $name, ".toml")))),*]
+    };
+}
+pub(super) use built_in_lists;

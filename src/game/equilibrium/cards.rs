@@ -1,0 +1,253 @@
+//! Combatants and Advantages, read from their keys.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::effect::{Clause, Effect, Who};
+use crate::input::wording::{shortened, thousands};
+use crate::input::{Error, Fields, Node, Result, Table, limits, text};
+
+pub const COMBATANT_KEYS: [&str; 8] =
+    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies"];
+pub const ADVANTAGE_KEYS: [&str; 6] = ["kind", "morale", "effect", "trigger", "turns", "copies"];
+pub const KINDS: [(&str, Kind); 3] =
+    [("active", Kind::Active), ("passive", Kind::Passive), ("reactive", Kind::Reactive)];
+const TRIGGERS: [(&str, Timing); 4] = [
+    ("declared", Timing::Declared),
+    ("rolled", Timing::Rolled),
+    ("wounded", Timing::Wounded),
+    ("advantage", Timing::Advantage),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Active,
+    Passive,
+    Reactive,
+    Combatant,
+}
+
+/// When a play can be made: in one of the four windows, or else in Preparation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Timing {
+    Declared,
+    Rolled,
+    Wounded,
+    Advantage,
+    Preparation,
+}
+
+pub const TIMINGS: usize = 5;
+
+/// Attack, defense, rerolls and extra hits, in the order of [`super::effect::Stat`].
+pub type Stats = [i32; 4];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Card {
+    pub name: String,
+    pub kind: Kind,
+    pub stats: Stats,
+    pub morale: i32,
+    pub effect: Effect,
+    pub timing: Timing,
+    /// The scores at which an ability can be used.
+    pub range: Option<RangeInclusive<i32>>,
+    /// How long a passive card stays; 0 for any other.
+    pub turns: u16,
+    pub copies: u32,
+}
+
+#[derive(Default)]
+pub struct Catalogue {
+    pub combatants: IndexMap<String, Arc<Card>>,
+    pub advantages: IndexMap<String, Arc<Card>>,
+}
+
+impl Catalogue {
+    pub fn read(tables: &Table) -> Result<Self> {
+        let mut catalogue = Self::default();
+        for (table, is_combatant) in [("combatants", true), ("advantages", false)] {
+            let Some(cards) = tables.get(table) else { continue };
+            for (name, name_at, keys) in cards.table(table)?.entries() {
+                text::check_name(name).map_err(|error| error.at(name_at))?;
+                if catalogue.combatants.contains_key(name) {
+                    return Err(name_at
+                        .error(format!("two cards are named `{name}`"))
+                        .help("rename one of them"));
+                }
+                let card = if is_combatant {
+                    Card::read_combatant(name, keys)
+                } else {
+                    Card::read_advantage(name, keys)
+                };
+                let card = card.map_err(|error| error.note(format!("in the card `{name}`")))?;
+                if card.copies > 0 {
+                    let shelf =
+                        if is_combatant { &mut catalogue.combatants } else { &mut catalogue.advantages };
+                    shelf.insert(name.to_owned(), Arc::new(card));
+                }
+            }
+        }
+        Ok(catalogue)
+    }
+}
+
+impl Card {
+    fn blank(name: &str, kind: Kind) -> Self {
+        let (name, effect, timing) = (name.to_owned(), Effect::default(), Timing::Preparation);
+        Self { name, kind, stats: [0; 4], morale: 0, effect, timing, range: None, turns: 0, copies: 1 }
+    }
+
+    /// A Combatant written as `4/2/1` or `5/1/0 -3`; `None` where the text doesn't have that shape.
+    pub fn from_stat_line(line: &str) -> Option<Result<Self>> {
+        let plain = text::plain(line).replace(" /", "/").replace("/ ", "/");
+        let (stats, morale) = plain.split_at(plain.find([' ', '+', '-']).unwrap_or(plain.len()));
+        let stats: Vec<i64> = stats.split('/').map(|stat| stat.parse().ok()).collect::<Option<_>>()?;
+        let &[attack, defense, rerolls] = stats.as_slice() else { return None };
+        let morale =
+            if morale.is_empty() { 0 } else { text::whole(&morale.replace("+ ", "+").replace("- ", "-"))? };
+        let read = || {
+            let stats =
+                [checked("attack", attack)?, checked("defense", defense)?, checked("rerolls", rerolls)?, 0];
+            Ok(Self {
+                stats,
+                morale: checked("morale", morale)?,
+                ..Self::blank(line.trim(), Kind::Combatant)
+            })
+        };
+        Some(read())
+    }
+
+    fn read_combatant(name: &str, keys: &Node) -> Result<Self> {
+        let fields = Fields::new(keys, "a Combatant", &COMBATANT_KEYS)?;
+        let required = |key| fields.required(key, "3")?.whole(key, allowed(key));
+        let stats =
+            [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?, 0];
+        let range = fields.optional("range", read_range)?;
+        Ok(Self {
+            stats: stats.map(|stat| stat as i32),
+            range,
+            ..Self::read_shared(name, Kind::Combatant, &fields)?
+        })
+    }
+
+    fn read_advantage(name: &str, keys: &Node) -> Result<Self> {
+        let fields = Fields::new(keys, "an Advantage", &ADVANTAGE_KEYS)?;
+        let kind = fields.required("kind", "\"active\"")?.choice("kind", &KINDS)?;
+        match (kind, fields.get("trigger"), fields.get("turns")) {
+            (Kind::Reactive, None, _) => Err(keys
+                .at
+                .error("a reactive card needs a `trigger`")
+                .help("give it declared, rolled, wounded or advantage")),
+            (Kind::Active, Some(trigger), _) => Err(trigger
+                .at
+                .error("an active card can't have a `trigger`")
+                .help("make it reactive, or remove the trigger")),
+            (Kind::Active | Kind::Reactive, _, Some(turns)) => Err(turns
+                .at
+                .error("only a passive card has `turns`")
+                .help("make it passive, or remove its turns")),
+            _ => {
+                let turns =
+                    fields.whole("turns", 1..=limits::TURNS, i64::from(kind == Kind::Passive))? as u16;
+                Ok(Self { turns, ..Self::read_shared(name, kind, &fields)? })
+            }
+        }
+    }
+
+    fn read_shared(name: &str, kind: Kind, fields: &Fields) -> Result<Self> {
+        let timing = fields
+            .optional("trigger", |node, key| node.choice(key, &TRIGGERS))?
+            .unwrap_or(Timing::Preparation);
+        let effect = fields.optional("effect", |node, key| {
+            let effect = Effect::parse(node.text(key)?).map_err(|error| error.at(&node.at))?;
+            if effect.clauses.contains(&Clause::Counter) && timing != Timing::Advantage {
+                return Err(node
+                    .at
+                    .error("`counter` needs the trigger `advantage`")
+                    .help("give the card that trigger"));
+            }
+            if effect.affects(Who::Owner) && kind != Kind::Combatant {
+                return Err(node
+                    .at
+                    .error("only a Combatant's ability has a `self`")
+                    .help("write `ally` or `allies`"));
+            }
+            Ok(effect)
+        })?;
+        Ok(Self {
+            morale: fields.whole("morale", allowed("morale"), 0)? as i32,
+            copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
+            effect: effect.unwrap_or_default(),
+            timing,
+            ..Self::blank(name, kind)
+        })
+    }
+
+    /// Whether it can be played: any Advantage, and a Combatant with an ability.
+    pub fn is_playable(&self) -> bool {
+        self.kind != Kind::Combatant || !self.effect.clauses.is_empty()
+    }
+
+    /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
+    pub fn details(&self) -> String {
+        let [attack, defense, rerolls, _] = self.stats;
+        let mut details = match self.kind {
+            Kind::Combatant => format!("{attack}/{defense}/{rerolls}"),
+            Kind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),
+            kind => KINDS[kind as usize].0.to_owned(),
+        };
+        if self.morale != 0 {
+            details += &format!(" {:+}", self.morale);
+        }
+        if !self.effect.clauses.is_empty() {
+            details += &format!(", {}", self.effect);
+        }
+        if let Some((trigger, _)) = TRIGGERS.get(self.timing as usize) {
+            details += &format!(", on {trigger}");
+        }
+        if let Some(range) = &self.range {
+            details += &format!(", within +{}/-{}", range.end(), -range.start());
+        }
+        details
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let details = self.details();
+        if details == self.name { f.write_str(&details) } else { write!(f, "{} ({details})", self.name) }
+    }
+}
+
+fn allowed(key: &str) -> RangeInclusive<i64> {
+    if key == "morale" { -limits::MORALE..=limits::MORALE } else { 0..=limits::STAT }
+}
+
+/// A printed stat or morale, where it is within its limits.
+pub fn checked(key: &str, value: i64) -> Result<i32> {
+    let allowed = allowed(key);
+    if allowed.contains(&value) {
+        return Ok(value as i32);
+    }
+    let [value, low, high] = [value, *allowed.start(), *allowed.end()].map(thousands);
+    Err(Error::new(format!("`{key}` is {value}: the limit is {low} to {high}"))
+        .help("choose a number in that range"))
+}
+
+fn read_range(node: &Node, key: &str) -> Result<RangeInclusive<i32>> {
+    let written = text::plain(&node.label()).replace([' ', '(', ')'], "");
+    let bound = |bound: &str| bound.parse::<u16>().ok().map(i32::from);
+    let range = written.split_once('/').and_then(|(above, below)| {
+        let below = if below == "0" { 0 } else { bound(below.strip_prefix('-')?)? };
+        Some(-below..=bound(above)?)
+    });
+    range.ok_or_else(|| {
+        node.at
+            .error(format!("`{key}` must be +X/-Y, not `{}`", shortened(&node.label(), 60)))
+            .help("write \"+3/-2\" for an ability that works while the score is from -2 to +3")
+    })
+}

@@ -1,0 +1,148 @@
+//! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
+
+use super::board::TEAM;
+use super::cards::Catalogue;
+use super::dice::Dice;
+use super::effect::{Clause, Stat};
+use super::plays::LARGEST_HAND;
+use super::setup::{Rules, Setup};
+use super::team::Team;
+use super::{Equilibrium, sheet};
+use crate::game::design::built_in_lists;
+use crate::game::{Caution, Design, Sheet};
+use crate::input::{Fields, Node, Result, Table, limits};
+
+impl Design for Equilibrium {
+    type Rules = Rules;
+    type Side = Team;
+    type Cards = Catalogue;
+
+    const NAME: &'static str = "equilibrium";
+    const LENGTH_UNIT: &'static str = "turn";
+    const LENGTH_KEY: &'static str = "max_turns";
+    const RULE_KEYS: &'static [&'static str] = &[
+        "goal",
+        "fielded",
+        "hand",
+        "hit_on",
+        "wound_on",
+        "wounds_heal",
+        "battles",
+        "preparation",
+        "max_turns",
+    ];
+    const SIDE_KEYS: &'static [&'static str] = &Team::KEYS;
+    const RIVAL_KEYS: &'static [[&'static str; 2]] = &[["combatants", "team"]];
+    const CARD_TABLES: &'static [&'static str] = &["combatants", "advantages"];
+    const STRATEGIES: &'static [(&'static str, &'static str)] =
+        built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random");
+    const PLAYOUT_LIST: &'static str = "greedy";
+    const DEFAULT_PLAYOUTS: i64 = 300;
+    const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/equilibrium.toml");
+    const HOPELESS: (&'static str, &'static str) =
+        ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet");
+    const MORE_CHANCE: &'static str = "mistakes=0.05";
+
+    fn read_rules(fields: &Fields) -> Result<Rules> {
+        let hit_on = fields.whole("hit_on", 1..=6, 5)? as u32;
+        Ok(Rules {
+            goal: fields.whole("goal", 1..=limits::MORALE, 10)? as i32,
+            fielded: fields.whole("fielded", 1..=TEAM as i64, 2)? as usize,
+            hand: fields.whole("hand", 0..=LARGEST_HAND as i64, 4)? as usize,
+            hit_on,
+            dice: Dice::new(hit_on),
+            meeting_wounds: fields.choice("wound_on", &[("beat", false), ("meet", true)])?,
+            wounds_heal: fields.flag("wounds_heal", false)?,
+            one_way: fields.choice("battles", &[("mutual", false), ("one-way", true)])?,
+            both_prepare: fields.choice("preparation", &[("owner", false), ("both", true)])?,
+            max_turns: fields.whole("max_turns", 1..=limits::LENGTH, 100)? as u32,
+        })
+    }
+
+    fn describe_rules(rules: &Rules) -> Vec<(&'static str, String)> {
+        vec![
+            ("goal", rules.goal.to_string()),
+            ("fielded", rules.fielded.to_string()),
+            ("hand", rules.hand.to_string()),
+            ("hit_on", rules.hit_on.to_string()),
+            ("wound_on", if rules.meeting_wounds { "meet" } else { "beat" }.into()),
+            ("wounds_heal", rules.wounds_heal.to_string()),
+            ("battles", if rules.one_way { "one-way" } else { "mutual" }.into()),
+            ("preparation", if rules.both_prepare { "both" } else { "owner" }.into()),
+            ("max_turns", rules.max_turns.to_string()),
+        ]
+    }
+
+    fn longest_game(rules: &Rules) -> u32 {
+        rules.max_turns
+    }
+
+    fn read_sheet(name: &str, bytes: &[u8]) -> Result<Sheet> {
+        sheet::read(name, bytes)
+    }
+
+    fn read_cards(tables: &Table) -> Result<Catalogue> {
+        Catalogue::read(tables)
+    }
+
+    fn card_names(cards: &Catalogue, table: &str) -> Vec<String> {
+        if table == "combatants" { &cards.combatants } else { &cards.advantages }.keys().cloned().collect()
+    }
+
+    fn read_side(fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
+        Team::read(fields, rules.fielded, cards)
+    }
+
+    fn quick_side(_: &Node) -> Option<&'static str> {
+        Some("team")
+    }
+
+    fn edit(side: &mut Team, edit: &str) -> Result<()> {
+        side.edit(edit)
+    }
+
+    fn describe_side(side: &Team) -> String {
+        side.describe()
+    }
+
+    fn smallest_changes(side: &Team) -> Vec<String> {
+        side.smallest_changes()
+    }
+
+    fn setup(rules: &Rules, sides: [&Team; 2]) -> Setup {
+        Setup::new(rules, sides)
+    }
+
+    fn caution(
+        rules: &Rules,
+        [side, opponent]: [&Team; 2],
+        [name, opponent_name]: [&str; 2],
+    ) -> Option<Caution> {
+        let stats = |team: &Team, stat: Stat| {
+            team.combatants.iter().map(|(card, _)| card.stats[stat as usize]).collect::<Vec<_>>()
+        };
+        let attack = stats(side, Stat::Attack).into_iter().max()?;
+        let defense = stats(opponent, Stat::Defense).into_iter().min()?;
+        let might_help = |clause: &Clause| match *clause {
+            Clause::Change(_, Stat::Attack | Stat::Hits, amount) => amount > 0,
+            Clause::Change(_, Stat::Defense, amount) => amount < 0,
+            clause => matches!(clause, Clause::Wound(_)),
+        };
+        let mut clauses = side.cards().chain(opponent.cards()).flat_map(|card| &card.effect.clauses);
+        if attack + i32::from(rules.meeting_wounds) > defense || clauses.any(might_help) {
+            return None;
+        }
+        let relation = if rules.meeting_wounds { "below" } else { "not above" };
+        Some(Caution {
+            text: format!(
+                "{name} can never wound {opponent_name}: an attack of {attack} is {relation} a defense of {defense}, \
+                 whatever the rerolls."
+            ),
+            remedy: if attack == defense {
+                "rules.wound_on=meet".to_owned()
+            } else {
+                format!("edits.{}=attack +{}", crate::input::toml_key(name), defense - attack + 1)
+            },
+        })
+    }
+}

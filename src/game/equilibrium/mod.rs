@@ -1,0 +1,150 @@
+//! Equilibrium, a card and dice game by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they are
+//! played here.
+
+mod board;
+mod cards;
+mod dice;
+mod duel;
+mod effect;
+mod facts;
+mod gain;
+mod keys;
+mod narration;
+mod plays;
+mod setup;
+mod sheet;
+mod team;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::hash::Hasher;
+
+use super::{Decision, FactEntry, Game, Halt, Move, Played, Rng, Seat, Table, Told};
+pub use duel::{Duel, exact_duel};
+use setup::Setup;
+use turn::{Happening, State};
+
+pub struct Equilibrium;
+
+/// Positions in [`Game::DECISIONS`].
+mod decision {
+    pub const PREPARE: usize = 0;
+    pub const REACT: usize = 1;
+    pub const DECLARE: usize = 2;
+}
+
+/// Positions in [`Game::EVENTS`].
+mod event {
+    pub const ROLL: usize = 0;
+    pub const WOUND: usize = 1;
+    pub const KNOCKOUT: usize = 2;
+    pub const ADVANTAGE: usize = 3;
+    pub const ABILITY: usize = 4;
+    pub const COUNTER: usize = 5;
+    pub const WIN_MORALE: usize = 6;
+    pub const WIN_KNOCKOUT: usize = 7;
+}
+
+const PASS: Move = Move::word(0);
+const HOLD: Move = Move::word(0);
+
+impl Game for Equilibrium {
+    type Setup = Setup;
+    type State = State;
+    /// A play's index is its slot plus one and a declaration's is 1; the group is the target.
+    type Moves = u128;
+    type Fact = facts::Fact;
+    type Happening = Happening;
+
+    const DECISIONS: &'static [Decision] = &[
+        Decision {
+            name: "prepare",
+            words: &["pass"],
+            has_moves: true,
+            spans_groups: true,
+            default: &["pass"],
+        },
+        Decision { name: "react", words: &["pass"], has_moves: true, spans_groups: true, default: &["pass"] },
+        Decision {
+            name: "declare",
+            words: &["hold"],
+            has_moves: true,
+            spans_groups: true,
+            default: &["any"],
+        },
+    ];
+    const EVENTS: &'static [&'static str] =
+        &["roll", "wound", "knockout", "advantage", "ability", "counter", "win_morale", "win_knockout"];
+    const GROUPS: usize = board::TEAM;
+    const HIGHEST_INDEX: usize = plays::SLOTS;
+    const IS_OPEN: bool = false;
+    const DIGEST_BASE: u64 = facts::DIGEST_BASE;
+
+    #[inline(always)]
+    fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
+        setup.start(starter, rng)
+    }
+
+    #[inline(always)]
+    fn play(setup: &Setup, state: &mut State, table: &mut impl Table<Self>) -> Halt {
+        let Err(halt) = state.play(setup, table);
+        halt
+    }
+
+    fn length(state: &State) -> u32 {
+        state.turn
+    }
+
+    fn is_hopeless(setup: &Setup, state: &State) -> bool {
+        state.is_hopeless(setup)
+    }
+
+    fn facts() -> Vec<FactEntry<facts::Fact>> {
+        facts::all()
+    }
+
+    #[inline(always)]
+    fn fact(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
+        fact.read(setup, state, seat, tested)
+    }
+
+    #[inline(always)]
+    fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
+        setup.is_plain.then(|| facts::digest(state, seat))
+    }
+
+    fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
+        let mut imagined = *state;
+        setup.deal_hand_again(&mut imagined, seat.other(), rng);
+        imagined.unseal(seat);
+        imagined
+    }
+
+    fn hash_sight(state: &State, seat: Seat, hasher: &mut impl Hasher) {
+        state.hash_sight(seat, hasher);
+    }
+
+    fn dealable(setup: &Setup, seat: Seat) -> Vec<String> {
+        setup.sides[seat].dealable()
+    }
+
+    #[inline(always)]
+    fn for_each_dealt(setup: &Setup, state: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
+        if setup.has_deal {
+            setup.sides[seat].for_each_dealt(&state.holdings[seat], visit);
+        }
+    }
+
+    fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+        narration::Narrator { setup, state, names }.start()
+    }
+
+    fn tell_move(setup: &Setup, state: &State, played: Played, names: [&str; 2]) -> Option<String> {
+        narration::Narrator { setup, state, names }.choice(played)
+    }
+
+    fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Told {
+        narration::Narrator { setup, state, names }.happening(happening)
+    }
+}

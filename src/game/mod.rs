@@ -1,0 +1,253 @@
+//! What a game is, and a folder for each game.
+//!
+//! [`Game`] is the rules in motion; [`Design`] is the keys that users type. The rules are written once, as
+//! a loop that asks a [`Table`] for each decision, and `run`, `replay` and `search` each bring a table.
+
+pub mod amber;
+mod design;
+pub mod equilibrium;
+mod moves;
+mod rng;
+mod view;
+
+use std::ops::{Index, IndexMut, RangeInclusive};
+
+pub use design::{Caution, Design, Sheet};
+pub use moves::{MOST_GROUPS, Move, MoveSet};
+pub use rng::{Rng, StreamKey, mix};
+pub use view::View;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Seat {
+    #[default]
+    A,
+    B,
+}
+
+impl Seat {
+    pub const BOTH: [Seat; 2] = [Seat::A, Seat::B];
+
+    #[inline(always)]
+    pub fn other(self) -> Seat {
+        self.or_other(true)
+    }
+
+    #[inline(always)]
+    pub fn or_other(self, other: bool) -> Seat {
+        if (self == Seat::B) != other { Seat::B } else { Seat::A }
+    }
+
+    pub fn letter(self) -> &'static str {
+        ["a", "b"][self]
+    }
+}
+
+impl<T> Index<Seat> for [T; 2] {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, seat: Seat) -> &T {
+        &self[seat as usize]
+    }
+}
+
+impl<T> IndexMut<Seat> for [T; 2] {
+    #[inline(always)]
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        &mut self[seat as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    AWins,
+    BWins,
+    Draw,
+    Unfinished,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::AWins, Self::BWins, Self::Draw, Self::Unfinished];
+
+    #[inline(always)]
+    pub fn win_for(seat: Seat) -> Self {
+        [Self::AWins, Self::BWins][seat]
+    }
+
+    pub fn winner(self) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| self == Self::win_for(seat))
+    }
+
+    /// A win is 2, a loss 0 and anything else 1.
+    #[inline(always)]
+    pub fn half_points(self, seat: Seat) -> u8 {
+        [[2, 0, 1, 1], [0, 2, 1, 1]][seat][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["a_wins", "b_wins", "draw", "unfinished"][self as usize]
+    }
+}
+
+/// Why the rules' loop stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Over(Outcome),
+    /// The table gave no answer. Playing the state again asks the same question.
+    Waiting,
+}
+
+/// What each step of the rules returns, so that `?` leaves the loop.
+pub type Flow<T = ()> = Result<T, Halt>;
+
+/// One kind of choice that a strategy makes.
+pub struct Decision {
+    pub name: &'static str,
+    pub words: &'static [&'static str],
+    /// Whether it has moves besides its words.
+    pub has_moves: bool,
+    /// Whether its moves can lie in several groups at once.
+    pub spans_groups: bool,
+    /// The lines that decide where none of a strategy's own does. The last always yields.
+    pub default: &'static [&'static str],
+}
+
+/// A name that strategy lines may use.
+pub struct FactEntry<F> {
+    pub name: String,
+    pub meaning: Meaning<F>,
+    pub is_condition: bool,
+    /// The decisions that can know it, as bits.
+    pub decisions: u8,
+}
+
+#[derive(Clone)]
+pub enum Meaning<F> {
+    Constant(i64),
+    /// The index or the group of the move under test.
+    Index,
+    Group,
+    Read(Reading<F>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Reading<F> {
+    pub fact: F,
+    pub varies: Varies,
+    pub range: RangeInclusive<i64>,
+    /// The bits of [`Game::digest`] that settle its value, besides [`Game::DIGEST_BASE`].
+    pub digest_bits: u64,
+}
+
+/// How a value differs among the legal moves of one decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Varies {
+    Never,
+    ByGroup,
+    ByMove,
+}
+
+pub const MOST_EVENTS: usize = 16;
+
+pub trait Game: Sized + Send + Sync + 'static {
+    /// All that is fixed before a matchup's first game. Both players know it.
+    type Setup: Send + Sync;
+    type State: Copy;
+    type Moves: MoveSet;
+    type Fact: Copy + PartialEq + Send + Sync;
+    /// Something that a replay tells.
+    type Happening: Copy;
+
+    const DECISIONS: &'static [Decision];
+    const EVENTS: &'static [&'static str];
+    const GROUPS: usize;
+    const HIGHEST_INDEX: usize;
+    /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
+    const IS_OPEN: bool;
+    /// The bits of [`Self::digest`] that matter whatever facts a strategy reads.
+    const DIGEST_BASE: u64 = 0;
+
+    fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
+    /// Plays on from `state` until the game is over or the table gives no answer.
+    fn play(setup: &Self::Setup, state: &mut Self::State, table: &mut impl Table<Self>) -> Halt;
+    fn length(state: &Self::State) -> u32;
+    /// Whether nobody can win any more, whatever is chosen.
+    fn is_hopeless(setup: &Self::Setup, state: &Self::State) -> bool;
+
+    fn facts() -> Vec<FactEntry<Self::Fact>>;
+    /// A fact as `seat` knows it. `tested` matters only to a fact that varies.
+    fn fact(setup: &Self::Setup, state: &Self::State, seat: Seat, fact: Self::Fact, tested: Move) -> i64;
+    #[inline(always)]
+    fn fact_by_group(
+        setup: &Self::Setup,
+        state: &Self::State,
+        seat: Seat,
+        fact: Self::Fact,
+    ) -> [i64; MOST_GROUPS] {
+        let mut values = [0; MOST_GROUPS];
+        for (group, value) in values.iter_mut().enumerate().take(Self::GROUPS) {
+            *value = Self::fact(setup, state, seat, fact, Move::new(1, group));
+        }
+        values
+    }
+
+    /// Where the situation is so simple that a few bits settle the legal moves and every fact: those bits,
+    /// for a strategy to remember its answers by.
+    #[inline(always)]
+    fn digest(_setup: &Self::Setup, _state: &Self::State, _seat: Seat) -> Option<u64> {
+        None
+    }
+
+    /// The state with all that `seat` can't see drawn again.
+    fn redeal(setup: &Self::Setup, state: &Self::State, seat: Seat, rng: &mut Rng) -> Self::State;
+    /// Feeds all that `seat` can see, and nothing else, to `hasher`.
+    fn hash_sight(state: &Self::State, seat: Seat, hasher: &mut impl std::hash::Hasher);
+
+    /// The names of the cards that chance may deal to `seat`.
+    fn dealable(setup: &Self::Setup, seat: Seat) -> Vec<String>;
+    /// Visits each of those that it was dealt, once, with whether it was played.
+    fn for_each_dealt(setup: &Self::Setup, state: &Self::State, seat: Seat, visit: impl FnMut(usize, bool));
+
+    fn tell_start(setup: &Self::Setup, state: &Self::State, names: [&str; 2]) -> Vec<String>;
+    /// `None` for a move that is not worth a line.
+    fn tell_move(
+        setup: &Self::Setup,
+        state: &Self::State,
+        played: Played,
+        names: [&str; 2],
+    ) -> Option<String>;
+    fn tell(setup: &Self::Setup, state: &Self::State, happening: Self::Happening, names: [&str; 2]) -> Told;
+}
+
+/// A move about to be made.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub seat: Seat,
+    pub decision: usize,
+    pub choice: Move,
+    pub was_forced: bool,
+}
+
+pub enum Told {
+    /// Starts a round or a turn.
+    Heading(String),
+    Line(String),
+}
+
+/// Watches a game as much as it cares to. What it ignores compiles to nothing.
+pub trait Watcher<G: Game> {
+    #[inline(always)]
+    fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
+
+    #[inline(always)]
+    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening) {}
+}
+
+impl<G: Game> Watcher<G> for () {}
+
+/// Whoever sits at the game: makes the choices and holds the dice.
+pub trait Table<G: Game>: Watcher<G> {
+    /// Also asked where only one move is legal.
+    fn ask(&mut self, view: View<G>) -> Flow<Move>;
+    fn rng(&mut self) -> &mut Rng;
+}

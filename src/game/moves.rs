@@ -1,0 +1,214 @@
+//! Moves, and sets of them as bits.
+//!
+//! A move is an index and a group: a rank and a suit, or a card and its target. Index 0 holds the
+//! decision's words. The four groups of one index share a nibble, so "the highest card" is one bit scan.
+
+use std::fmt::Debug;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+
+use super::Rng;
+
+pub const MOST_GROUPS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(u8);
+
+impl Move {
+    #[inline(always)]
+    pub const fn new(index: usize, group: usize) -> Self {
+        Self((index * MOST_GROUPS + group) as u8)
+    }
+
+    /// The decision's word of this number.
+    pub const fn word(number: usize) -> Self {
+        Self::new(0, number)
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize / MOST_GROUPS
+    }
+
+    #[inline(always)]
+    pub const fn group(self) -> usize {
+        self.0 as usize % MOST_GROUPS
+    }
+
+    #[inline(always)]
+    pub const fn is_word(self) -> bool {
+        self.index() == 0
+    }
+}
+
+pub trait MoveSet:
+    Copy
+    + Eq
+    + Debug
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+{
+    const NONE: Self;
+    const WORDS: Self;
+
+    fn only(choice: Move) -> Self;
+    fn of_group(group: usize) -> Self;
+    /// The moves of `index` in the groups whose bits are set.
+    fn of_index(index: usize, groups: u8) -> Self;
+    /// The groups that hold a move of `index`, as bits.
+    fn groups_at(self, index: usize) -> u8;
+    fn count(self) -> u32;
+    /// Of an empty set, some move that is not in it.
+    fn first(self) -> Move;
+    fn last(self) -> Move;
+    fn without_first(self) -> Self;
+    /// The move with `position` others below it.
+    fn nth(self, position: u32) -> Move;
+    /// The set itself where `keep` holds, else nothing; without a branch.
+    fn when(self, keep: bool) -> Self;
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    #[inline(always)]
+    fn has_several(self) -> bool {
+        !self.without_first().is_empty()
+    }
+
+    #[inline(always)]
+    fn contains(self, choice: Move) -> bool {
+        !(self & Self::only(choice)).is_empty()
+    }
+
+    #[inline(always)]
+    fn moves(mut self) -> impl Iterator<Item = Move> {
+        std::iter::from_fn(move || {
+            let next = (!self.is_empty()).then(|| self.first());
+            self = self.without_first();
+            next
+        })
+    }
+
+    #[inline(always)]
+    fn pick(self, rng: &mut Rng) -> Move {
+        self.nth(rng.below(self.count()))
+    }
+
+    /// [`Self::pick`] among the moves of one index, which is quicker.
+    #[inline(always)]
+    fn pick_at(self, index: usize, rng: &mut Rng) -> Move {
+        let groups = self.groups_at(index);
+        let position = rng.below(groups.count_ones()) as usize;
+        Move::new(index, NTH_BIT[usize::from(groups)][position % 8].into())
+    }
+}
+
+/// `NTH_BIT[byte][n]` is the place of the byte's nth set bit.
+static NTH_BIT: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut position) = (byte, 0);
+        while rest != 0 {
+            table[byte][position] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+            position += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+macro_rules! move_set {
+    ($bits:ty) => {
+        impl MoveSet for $bits {
+            const NONE: Self = 0;
+            const WORDS: Self = 0b1111;
+
+            #[inline(always)]
+            fn only(choice: Move) -> Self {
+                1 << choice.0
+            }
+
+            #[inline(always)]
+            fn of_group(group: usize) -> Self {
+                (Self::MAX / 0b1111) << group
+            }
+
+            #[inline(always)]
+            fn of_index(index: usize, groups: u8) -> Self {
+                Self::from(groups) << (index * MOST_GROUPS)
+            }
+
+            #[inline(always)]
+            fn groups_at(self, index: usize) -> u8 {
+                (self >> (index * MOST_GROUPS)) as u8 & 0b1111
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn first(self) -> Move {
+                Move((self.trailing_zeros() % Self::BITS) as u8)
+            }
+
+            #[inline(always)]
+            fn last(self) -> Move {
+                Move((self | 1).ilog2() as u8)
+            }
+
+            #[inline(always)]
+            fn without_first(self) -> Self {
+                self & self.wrapping_sub(1)
+            }
+
+            /// Halves its way to the right byte, with no branch to mispredict.
+            #[inline(always)]
+            fn nth(self, mut position: u32) -> Move {
+                let (mut skipped, mut width) = (0, Self::BITS / 2);
+                while width >= 8 {
+                    let in_lower_half = ((self >> skipped) & ((1 << width) - 1)).count_ones();
+                    let upper = u32::from(position >= in_lower_half);
+                    position -= upper * in_lower_half;
+                    skipped += upper * width;
+                    width /= 2;
+                }
+                Move(skipped as u8 + NTH_BIT[usize::from((self >> skipped) as u8)][position as usize % 8])
+            }
+
+            #[inline(always)]
+            fn when(self, keep: bool) -> Self {
+                self & Self::from(keep).wrapping_neg()
+            }
+        }
+    };
+}
+
+move_set!(u64);
+move_set!(u128);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nth_agrees_with_walking_the_set() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..2_000 {
+            let narrow = rng.bits() & rng.bits();
+            let wide = u128::from(narrow) << 64 | u128::from(rng.bits());
+            assert!(narrow.moves().eq((0..narrow.count()).map(|position| narrow.nth(position))));
+            assert!(wide.moves().eq((0..wide.count()).map(|position| wide.nth(position))));
+        }
+    }
+}

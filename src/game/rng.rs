@@ -1,0 +1,97 @@
+//! Random streams: one for each game, so that a game is the same wherever and whenever it is played.
+
+use rand::{Rng as _, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// The random stream of one game. A strategy that draws only from it is repeatable from the seed.
+pub struct Rng {
+    stream: Xoshiro256PlusPlus,
+    had_a_say: bool,
+}
+
+impl Rng {
+    #[inline(always)]
+    pub(crate) fn for_game(key: StreamKey, game: u64) -> Self {
+        Self::from_seed(mix(key.0 ^ game))
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_seed(seed: u64) -> Self {
+        Self { stream: Xoshiro256PlusPlus::seed_from_u64(seed), had_a_say: false }
+    }
+
+    /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
+    #[inline(always)]
+    pub fn below(&mut self, options: u32) -> u32 {
+        self.had_a_say |= options > 1;
+        ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
+    }
+
+    /// Raw bits. The caller says through [`Self::note_say`] whether they could change anything.
+    #[inline(always)]
+    pub(crate) fn bits(&mut self) -> u64 {
+        self.stream.next_u64()
+    }
+
+    /// A number from 0 up to but not including 1. As with [`Self::bits`], the caller notes its say.
+    #[inline(always)]
+    pub(crate) fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_say(&mut self, had_a_say: bool) {
+        self.had_a_say |= had_a_say;
+    }
+
+    /// Whether any draw so far had two options.
+    pub(crate) fn had_a_say(&self) -> bool {
+        self.had_a_say
+    }
+}
+
+/// What the streams of one matchup have in common.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StreamKey(u64);
+
+impl StreamKey {
+    /// `docs/statistics.md` spells this hash out. Stored results depend on it.
+    pub fn new(seed: u64, names: [&str; 2]) -> Self {
+        let absorb = |key: u64, word: u64| mix(key ^ word);
+        let absorb_name =
+            |key, name: &str| name.bytes().map(u64::from).fold(absorb(key, name.len() as u64), absorb);
+        Self(names.into_iter().fold(mix(seed), absorb_name))
+    }
+}
+
+/// One step of SplitMix64.
+#[inline(always)]
+pub fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn near_seeds_and_near_names_share_no_games() {
+        let keys = [(1, ["a", "b"]), (2, ["a", "b"]), (1, ["b", "a"]), (1, ["ab", ""]), (0, ["a", "b"])];
+        let first_draws = keys.iter().flat_map(|&(seed, names)| {
+            (0..100_000).map(move |game| Rng::for_game(StreamKey::new(seed, names), game).bits())
+        });
+        assert_eq!(first_draws.collect::<HashSet<_>>().len(), 500_000);
+    }
+
+    /// The values come from a separate implementation of the recipe in `docs/statistics.md`.
+    #[test]
+    fn the_draws_are_the_documented_ones() {
+        let mut rng = Rng::for_game(StreamKey::new(1, ["a", "b"]), 7);
+        assert_eq!([rng.bits(), rng.bits()], [2373045671287457039, 16041289373416003472]);
+    }
+}

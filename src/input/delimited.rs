@@ -1,0 +1,86 @@
+//! Comma-, semicolon- and tab-separated text.
+//!
+//! The `csv` crate is not used for reading: it lets an unclosed quote swallow the rest of the file, and
+//! skips empty rows, so that cells could not be named as the spreadsheet names them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::sheet::{Cell, Row, Tab, check_size};
+use super::{Place, Result};
+
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
+pub fn parse(name: Arc<str>, text: &str, is_header: fn(&str) -> bool) -> Result<Tab> {
+    let (separator, mut rest) =
+        declared_separator(text).unwrap_or_else(|| (likely_separator(text, is_header), text));
+    let (mut rows, mut filled_rows) = (Vec::new(), 0);
+    for number in 0.. {
+        if rest.is_empty() {
+            break;
+        }
+        let (mut cells, mut width, mut filled_width) = (Vec::new(), 0, 0);
+        loop {
+            let (content, after) = next_cell(rest, separator).ok_or_else(|| {
+                Place::Cell { sheet: name.clone(), row: number, column: width }
+                    .error("an unclosed quote: this cell opens a quote (\") that doesn't close where the cell ends")
+                    .help("close the quote or remove it; inside quotes, write a quote twice (\"\")")
+            })?;
+            width += 1;
+            if !content.trim().is_empty() {
+                filled_width = width as usize;
+                // Past a limit, only count on, so that the message can give the real size.
+                if check_size(filled_rows, filled_width).is_ok() {
+                    cells.push((width - 1, Cell { text: content.trim().to_owned(), is_date: false }));
+                }
+            }
+            rest = after.get(1..).unwrap_or("");
+            if !after.starts_with(separator) {
+                break;
+            }
+        }
+        check_size(0, filled_width)?;
+        filled_rows += usize::from(filled_width > 0);
+        if check_size(filled_rows, 0).is_err() {
+            check_size(filled_rows + rest.lines().count(), 0)?;
+        }
+        if !cells.is_empty() {
+            rows.push(Row { number, cells, width: Some(width) });
+        }
+    }
+    Ok(Tab { name, rows })
+}
+
+/// Excel's `sep=;` line, and the text under it.
+fn declared_separator(text: &str) -> Option<(char, &str)> {
+    let (first, rest) = text.split_once('\n')?;
+    let declared = first.trim_start_matches('"').to_ascii_lowercase().strip_prefix("sep=")?.chars().next()?;
+    declared.is_ascii().then_some((declared, rest))
+}
+
+/// The separator that splits some early line into the most known column names.
+fn likely_separator(text: &str, is_header: fn(&str) -> bool) -> char {
+    let known_names = |separator: char| {
+        let in_line = |line: &str| {
+            let cells = line.split(separator).take(2_000);
+            cells.filter(|cell| cell.len() < 100 && is_header(cell.trim().trim_matches('"'))).count()
+        };
+        text.lines().take(200).map(in_line).max()
+    };
+    SEPARATORS.into_iter().rev().max_by_key(|&separator| known_names(separator)).unwrap_or(',')
+}
+
+/// One cell's content, and the text from the separator or line end after it. `None` for a broken quote.
+fn next_cell(text: &str, separator: char) -> Option<(Cow<'_, str>, &str)> {
+    let Some(quoted) = text.trim_start_matches(' ').strip_prefix('"') else {
+        let (content, after) = text.split_at(text.find([separator, '\n']).unwrap_or(text.len()));
+        return Some((content.into(), after));
+    };
+    let mut end = quoted.find('"')?;
+    while quoted[end + 1..].starts_with('"') {
+        end += 2 + quoted[end + 2..].find('"')?;
+    }
+    let after = quoted[end + 1..].trim_start_matches(' ');
+    (after.is_empty() || after.starts_with([separator, '\n']))
+        .then(|| (quoted[..end].replace("\"\"", "\"").into(), after))
+}

@@ -1,0 +1,191 @@
+//! The one error type: a cause, the place that it points at, and a remedy.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::wording::shortened;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The text of a file or of a command-line flag.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// What the paths written in this text are relative to.
+    pub folder: PathBuf,
+}
+
+impl Source {
+    /// A text that is no file, so its paths are relative to the working directory.
+    pub fn loose(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), folder: PathBuf::new() }
+    }
+}
+
+/// Where a value was written.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Span(Arc<Source>, Range<usize>),
+    /// Rows and columns count from 0.
+    Cell {
+        sheet: Arc<str>,
+        row: u32,
+        column: u32,
+    },
+    Whole(Arc<str>),
+}
+
+impl Place {
+    pub fn whole(name: impl fmt::Display) -> Self {
+        Self::Whole(name.to_string().into())
+    }
+
+    pub fn folder(&self) -> &Path {
+        match self {
+            Self::Span(source, _) => &source.folder,
+            _ => Path::new(""),
+        }
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Error::new(cause).at(self)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Span(source, span) => write!(f, "{}:{}", source.name, line_of(&source.text, span.start).0),
+            Self::Cell { sheet, row, column } => {
+                write!(f, "{sheet}, cell {}{} (row {1})", column_letters(*column), row + 1)
+            }
+            Self::Whole(name) => f.write_str(name),
+        }
+    }
+}
+
+fn column_letters(column: u32) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    if column < 26 { last.to_string() } else { format!("{}{last}", column_letters(column / 26 - 1)) }
+}
+
+/// The number and extent of the line that holds byte `offset`.
+fn line_of(text: &str, offset: usize) -> (usize, Range<usize>) {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+    let end = before.len() + after.iter().position(|&byte| byte == b'\n').unwrap_or(after.len());
+    (1 + before.iter().filter(|&&byte| byte == b'\n').count(), start..end)
+}
+
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: String,
+    place: Option<Place>,
+    remedy: Option<String>,
+    context: Vec<String>,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    BadInput,
+    /// A change that is well formed, but that this side can't take.
+    ImpossibleChange,
+    FailedWrite,
+}
+
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self(Box::new(Details {
+            cause,
+            place: None,
+            remedy: None,
+            context: Vec::new(),
+            kind: Kind::BadInput,
+        }))
+    }
+
+    /// A failure to write results, which has its own exit status.
+    pub fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::new(format!("could not write {}: {cause}", path.display()))
+            .of_kind(Kind::FailedWrite)
+            .help("free some space, or give --out a folder that you may write to; earlier results are whole")
+    }
+
+    /// Points at `place`, unless a more exact place is known already.
+    pub fn at(mut self, place: &Place) -> Self {
+        self.0.place.get_or_insert_with(|| place.clone());
+        self
+    }
+
+    pub fn help(mut self, remedy: impl Into<String>) -> Self {
+        self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    /// Says which side, card or sweep point was being read.
+    pub fn note(mut self, context: impl Into<String>) -> Self {
+        self.0.context.push(context.into());
+        self
+    }
+
+    pub fn of_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.0.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Details { cause, place, remedy, context, .. } = &*self.0;
+        let title = |text: String| Group::with_title(Level::ERROR.primary_title(shortened(&text, 600)));
+        let mut report = match place {
+            Some(Place::Span(source, span)) => match excerpt(source, span) {
+                Some(snippet) => title(cause.clone()).element(snippet),
+                None => title(format!("{}:{}: {cause}", source.name, line_of(&source.text, span.start).0)),
+            },
+            Some(place) => title(format!("{place}: {cause}")),
+            None => title(cause.clone()),
+        };
+        report = report.elements(context.iter().map(|note| Level::NOTE.message(printable(note))));
+        report = report.elements(remedy.iter().map(|remedy| Level::HELP.message(printable(remedy))));
+        f.write_str(&Renderer::plain().render(&[report]))
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn printable(text: &str) -> String {
+    shortened(text, 600).replace(char::is_control, "\u{fffd}")
+}
+
+/// The line with the span marked, where it is short enough to be worth showing.
+fn excerpt<'a>(
+    source: &'a Source,
+    span: &Range<usize>,
+) -> Option<Snippet<'a, annotate_snippets::Annotation<'a>>> {
+    let (number, extent) = line_of(&source.text, span.start);
+    let line = source.text[extent.clone()].trim_end_matches('\r');
+    let within = |offset: usize| offset.saturating_sub(extent.start).min(line.len());
+    let mark = within(span.start)..within(span.end);
+    line.get(mark.clone()).filter(|_| !line.is_empty() && line.len() <= 300)?;
+    Some(
+        Snippet::source(line)
+            .line_start(number)
+            .path(&source.name)
+            .annotation(AnnotationKind::Primary.span(mark)),
+    )
+}

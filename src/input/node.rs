@@ -1,0 +1,269 @@
+//! A tree of values in which each value remembers where it was written.
+
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::wording::{shortened, suggestion, thousands};
+use super::{Error, Place, Result, text};
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub at: Place,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Whole(i64),
+    Fraction(f64),
+    Flag(bool),
+    Text(Arc<str>),
+    List(Arc<[Node]>),
+    Table(Table),
+}
+
+/// Keys in written order. Cloning is cheap, since each sweep point starts from a copy.
+#[derive(Clone, Debug, Default)]
+pub struct Table(Arc<IndexMap<String, (Place, Node)>>);
+
+impl Table {
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.0.get(key).map(|(_, node)| node)
+    }
+
+    /// The value at a path of keys.
+    pub fn at(&self, path: &[&str]) -> Option<&Node> {
+        match (self.get(path.first()?)?, &path[1..]) {
+            (node, []) => Some(node),
+            (Node { value: Value::Table(inner), .. }, rest) => inner.at(rest),
+            _ => None,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// Each key, the key's own place, and its value.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Place, &Node)> {
+        self.0.iter().map(|(key, (at, node))| (key.as_str(), at, node))
+    }
+
+    pub fn insert(&mut self, key: &str, node: Node) {
+        self.insert_at(key, node.at.clone(), node);
+    }
+
+    pub fn insert_at(&mut self, key: &str, key_at: Place, node: Node) {
+        Arc::make_mut(&mut self.0).insert(key.to_owned(), (key_at, node));
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        Arc::make_mut(&mut self.0).shift_remove(key).map(|(_, node)| node)
+    }
+
+    /// Lays `top` over this table: tables merge key by key, and any other value replaces.
+    pub fn overlay(&mut self, top: &Table) {
+        for (key, key_at, node) in top.entries() {
+            match (Arc::make_mut(&mut self.0).get_mut(key), &node.value) {
+                (Some((_, Node { value: Value::Table(below), .. })), Value::Table(above)) => {
+                    below.overlay(above)
+                }
+                _ => self.insert_at(key, key_at.clone(), node.clone()),
+            }
+        }
+    }
+
+    /// Lays `node` over whatever stands at `path`.
+    pub fn set(&mut self, path: &[impl AsRef<str>], node: Node) {
+        let wrap = |inner: Node, key: &str| {
+            let mut table = Table::default();
+            table.insert(key, inner.clone());
+            inner.with(Value::Table(table))
+        };
+        if let Value::Table(top) = path.iter().rev().map(AsRef::as_ref).fold(node, wrap).value {
+            self.overlay(&top);
+        }
+    }
+
+    /// Takes out whatever stands at `path`.
+    pub fn unset(&mut self, path: &[String]) {
+        match path {
+            [] => {}
+            [key] => drop(self.remove(key)),
+            [key, rest @ ..] => {
+                if let Some((_, Node { value: Value::Table(inner), .. })) =
+                    Arc::make_mut(&mut self.0).get_mut(key)
+                {
+                    inner.unset(rest);
+                    if inner.is_empty() {
+                        self.remove(key);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Every value that is not a table with something in it, with its path.
+    pub fn leaves(&self) -> Vec<(Vec<String>, Node)> {
+        let mut leaves = Vec::new();
+        for (key, _, node) in self.entries() {
+            let below = match &node.value {
+                Value::Table(table) if !table.is_empty() => table.leaves(),
+                _ => vec![(Vec::new(), node.clone())],
+            };
+            leaves
+                .extend(below.into_iter().map(|(path, leaf)| ([vec![key.to_owned()], path].concat(), leaf)));
+        }
+        leaves
+    }
+}
+
+impl Node {
+    pub fn new_text(text: &str, at: &Place) -> Self {
+        Self { value: Value::Text(text.into()), at: at.clone() }
+    }
+
+    pub fn new_table(table: Table, at: &Place) -> Self {
+        Self { value: Value::Table(table), at: at.clone() }
+    }
+
+    /// Another value at the same place.
+    pub fn with(&self, value: Value) -> Self {
+        Self { value, at: self.at.clone() }
+    }
+
+    /// The place of some bytes of this text, where they can be told apart in the source.
+    pub fn part(&self, bytes: Range<usize>) -> Place {
+        if let (Value::Text(text), Place::Span(source, span)) = (&self.value, &self.at)
+            && source.text.get(span.start + 1..span.end.saturating_sub(1)) == Some(text)
+        {
+            return Place::Span(source.clone(), span.start + 1 + bytes.start..span.start + 1 + bytes.end);
+        }
+        self.at.clone()
+    }
+
+    /// The error for a value of the wrong sort.
+    pub fn mismatch(&self, key: &str, wanted: impl Display, example: impl Display) -> Error {
+        self.at
+            .error(format!("`{key}` must be {wanted}, not {}", shortened(&self.to_toml(), 60)))
+            .help(format!("write, for example, {example}"))
+    }
+
+    pub fn text(&self, key: &str) -> Result<&str> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.mismatch(key, "a text in quotes", format!("{key} = \"...\""))),
+        }
+    }
+
+    /// A side's or a card's name, which may look like a number.
+    pub fn name(&self, key: &str) -> Result<String> {
+        match self.value {
+            Value::Whole(number) => Ok(number.to_string()),
+            _ => self.text(key).map(str::to_owned),
+        }
+    }
+
+    pub fn table(&self, key: &str) -> Result<&Table> {
+        match &self.value {
+            Value::Table(table) => Ok(table),
+            _ => Err(self.mismatch(key, "a table of keys", format!("{key} = {{ key = value }}"))),
+        }
+    }
+
+    /// The items of a list. A single value counts as a list of one.
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Numbers may be written as texts, so that `each` can fill them in.
+    pub fn whole(&self, key: &str, allowed: RangeInclusive<i64>) -> Result<i64> {
+        let number = match &self.value {
+            Value::Whole(number) => Some(*number),
+            Value::Fraction(number) if number.fract() == 0.0 => Some(*number as i64),
+            Value::Text(text) => text::whole(text),
+            _ => None,
+        };
+        let (low, high) = (thousands(allowed.start()), thousands(allowed.end()));
+        match number {
+            Some(number) if allowed.contains(&number) => Ok(number),
+            Some(number) => Err(self
+                .at
+                .error(format!("`{key}` is {}: the limit is {low} to {high}", thousands(number)))
+                .help("choose a number in that range")),
+            None => Err(self.mismatch(key, "a whole number", 3.clamp(*allowed.start(), *allowed.end()))),
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        let number = match &self.value {
+            Value::Whole(number) => *number as f64,
+            Value::Fraction(number) => *number,
+            Value::Text(text) => text.trim().parse().ok()?,
+            _ => return None,
+        };
+        number.is_finite().then_some(number)
+    }
+
+    pub fn fraction(&self, key: &str) -> Result<f64> {
+        let fraction = self.number().filter(|number| (0.0..=1.0).contains(number));
+        fraction.ok_or_else(|| self.mismatch(key, "a fraction from 0 to 1", "0.05 for 5%"))
+    }
+
+    pub fn flag(&self, key: &str) -> Result<bool> {
+        match &self.value {
+            Value::Flag(flag) => Ok(*flag),
+            Value::Text(text) if text::plain(text) == "true" => Ok(true),
+            Value::Text(text) if text::plain(text) == "false" => Ok(false),
+            _ => Err(self.mismatch(key, "true or false", format!("{key} = true"))),
+        }
+    }
+
+    /// One of a few keywords, in any letter case.
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<T> {
+        let typed = text::plain(&self.label());
+        let found = choices.iter().find(|(word, _)| *word == typed).map(|(_, choice)| *choice);
+        found.ok_or_else(|| {
+            let remedy = suggestion(&typed, choices.iter().map(|(word, _)| *word));
+            self.at.error(format!("`{key}` can't be `{}`", shortened(&self.label(), 60))).help(remedy)
+        })
+    }
+
+    /// The value as people read it: a text without its quotes, and anything else as inline TOML.
+    pub fn label(&self) -> String {
+        match &self.value {
+            Value::Text(text) => text.to_string(),
+            _ => self.to_toml(),
+        }
+    }
+
+    /// The same tree with `rewrite` applied to every text.
+    pub fn map_texts(&self, rewrite: &impl Fn(&str) -> String) -> Node {
+        self.with(match &self.value {
+            Value::Text(text) => Value::Text(rewrite(text).into()),
+            Value::List(items) => Value::List(items.iter().map(|item| item.map_texts(rewrite)).collect()),
+            Value::Table(table) => {
+                let mut rewritten = Table::default();
+                for (key, at, node) in table.entries() {
+                    rewritten.insert_at(key, at.clone(), node.map_texts(rewrite));
+                }
+                Value::Table(rewritten)
+            }
+            other => other.clone(),
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! Files to text in any ordinary encoding, and the small forms that people type inside texts.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::wording::thousands;
+use super::{Error, Place, Result, limits};
+
+/// Reads a whole file, unless it is longer than `limit`.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let place = Place::whole(path.display());
+    let unreadable = |cause: std::io::Error| {
+        place.error(format!("can't be read: {cause}")).help(
+            "check the path: one in a scenario is relative to the scenario, and one on the command line to \
+             the working directory",
+        )
+    };
+    let too_large = |size: String| {
+        let limit = limit / limits::MIB;
+        place.error(format!("the file has {size} bytes: the limit is {limit} MiB")).help("split the file")
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > limit {
+        return Err(too_large(thousands(size)));
+    }
+    // A pipe reports no size.
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large(format!("over {}", thousands(limit))));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, and turns every line ending into `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
+    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if damaged || text.contains('\0') {
+        return Err(
+            Error::new("this is not a text file, or its encoding is damaged").help("save it as UTF-8")
+        );
+    }
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Keys and headers are ASCII, so UTF-16 shows as a zero in every other byte.
+    let zeros_from = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    match (zeros_from(0), zeros_from(1)) {
+        (0, 0) if str::from_utf8(bytes).is_ok() => UTF_8,
+        (0, 0) => WINDOWS_1252,
+        (even, odd) if odd.max(even) * 8 < bytes.len() => UTF_8,
+        (even, odd) if odd > even => UTF_16LE,
+        _ => UTF_16BE,
+    }
+}
+
+/// Lower case, with plain dashes and single spaces: the form in which keywords are compared.
+pub fn plain(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ").to_lowercase().replace(is_dash, "-")
+}
+
+pub fn is_dash(character: char) -> bool {
+    matches!(character, '-' | '−' | '–' | '—' | '‐' | '‑')
+}
+
+pub fn is_curly_quote(character: char) -> bool {
+    matches!(character, '“' | '”' | '‘' | '’' | '„')
+}
+
+/// A whole number with an optional sign. `+-1` is -1, which is what `"+{n}"` makes of a negative value.
+pub fn whole(text: &str) -> Option<i64> {
+    let text = text.trim().replace(is_dash, "-");
+    text.strip_prefix('+').filter(|rest| rest.starts_with('-')).unwrap_or(&text).parse().ok()
+}
+
+/// An inclusive range such as `2..8`.
+pub fn range(text: &str) -> Option<RangeInclusive<i64>> {
+    let (low, high) = text.split_once("..")?;
+    Some(whole(low)?..=whole(high.strip_prefix('=').unwrap_or(high))?)
+}
+
+/// A count such as `500000`, `500_000`, `500,000`, `5e5`, `500k` or `0.5M`.
+pub fn count(text: &str) -> Option<u128> {
+    let text = text.trim().to_lowercase().replace('_', "");
+    let grouped = text.split(',').skip(1).all(|group| group.len() == 3) && !text.starts_with(['0', ',']);
+    let text = if grouped { text.replace(',', "") } else { text };
+    let suffixes = [('k', 3), ('m', 6), ('b', 9), ('g', 9)];
+    let suffixed = suffixes.iter().find_map(|&(suffix, power)| Some((text.strip_suffix(suffix)?, power)));
+    let (number, power) = match (suffixed, text.split_once('e')) {
+        (Some(found), _) => found,
+        (None, Some((number, power))) => (number, power.parse().ok()?),
+        // `200.000` means two hundred thousand to some and two hundred to others.
+        (None, None) => return text.parse().ok(),
+    };
+    let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
+    let scale = 10u128.checked_pow(u32::checked_sub(power, decimals.len() as u32)?)?;
+    format!("{units}{decimals}").parse::<u128>().ok()?.checked_mul(scale)
+}
+
+/// Refuses a name of a side, card or strategy that could not be shown as it is.
+pub fn check_name(name: &str) -> Result<()> {
+    if name.trim().is_empty() {
+        return Err(Error::new("a name can't be empty").help("give it a name"));
+    }
+    limits::check(name.chars().count(), limits::NAME_CHARS, "characters in a name")
+        .map_err(|error| error.help("shorten the name"))?;
+    match name.chars().find(|character| character.is_control()) {
+        Some(control) => {
+            Err(Error::new(format!("the name {name:?} holds the control character U+{:04X}", control as u32))
+                .help("retype the name on one line, without tabs"))
+        }
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_exactly_or_not_at_all() {
+        for text in ["1500000", "1_500_000", "1,500,000", "1.5e6", "1500k", "1.5M"] {
+            assert_eq!(count(text), Some(1_500_000), "{text}");
+        }
+        for text in ["1,5M", "1.5", "200.000", "0,500", "-1", "k", "1.2345k", "1e99", ""] {
+            assert_eq!(count(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_ordinary_encoding_gives_the_same_text() {
+        let text = "name\r\nZoë";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let marked = [&[0xff, 0xfe], little.as_slice()].concat();
+        for bytes in
+            [text.as_bytes(), b"\xef\xbb\xbfname\nZo\xc3\xab", b"name\rZo\xeb", &little, &big, &marked]
+        {
+            assert_eq!(decode(bytes).unwrap(), "name\nZoë");
+        }
+    }
+}

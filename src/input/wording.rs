@@ -1,0 +1,85 @@
+//! Small pieces of English that messages and reports share.
+
+use std::fmt::Display;
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: impl Display) -> String {
+    let text = number.to_string();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    let mut grouped = String::from(sign);
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 game`, `2,000 games`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = thousands(count);
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// `a, b and c`, or `a, b and 5 more` where there are over `most`.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most {
+        let rest = items.drain(most.saturating_sub(1).max(1)..).count();
+        items.push(format!("{} more", thousands(rest)));
+    }
+    match items.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// At most `most` characters of `text`, with an ellipsis where it was cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(most - 1).chain(['…']).collect()
+}
+
+/// The known word that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = shortened(typed, 200).to_lowercase();
+    let likeness = |word: &str| {
+        let word = word.to_lowercase();
+        strsim::normalized_damerau_levenshtein(&typed, &word).max(strsim::jaro_winkler(&typed, &word) - 0.25)
+    };
+    let scored = known.into_iter().map(|word| (likeness(word), word)).filter(|(score, _)| *score >= 0.6);
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, word)| word)
+}
+
+/// The remedy for an unknown word: the nearest known one, or else the choices.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match closest(typed, known.iter().copied()) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None if known.is_empty() => "there are none to choose from".to_owned(),
+        None => format!("use {}", listed(known.iter().map(|word| format!("`{word}`")), "or", 24)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_lists_read_as_english() {
+        assert_eq!([thousands(-1234567), thousands(999), thousands(1000)], ["-1,234,567", "999", "1,000"]);
+        assert_eq!(listed(["a", "b", "c"], "and", 3), "a, b and c");
+        assert_eq!(listed(["a", "b", "c", "d"], "and", 3), "a, b and 2 more");
+    }
+
+    #[test]
+    fn only_near_words_are_suggested() {
+        assert_eq!(suggestion("shufle", ["opening", "shuffle"]), "did you mean `shuffle`?");
+        assert_eq!(suggestion("zebra", ["far", "near"]), "use `far` or `near`");
+    }
+}

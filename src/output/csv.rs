@@ -1,0 +1,92 @@
+//! Writes CSV cell by cell, so that numbers always have one form and users' text stays text.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use crate::stats::Interval;
+
+const MILLION: f64 = 1e6;
+
+pub struct Csv<'a> {
+    writer: ::csv::Writer<&'a mut dyn Write>,
+    cell: String,
+    row: ::csv::ByteRecord,
+}
+
+impl<'a> Csv<'a> {
+    /// `columns` are our own, with spaces between; `more` follow them.
+    pub fn new(out: &'a mut dyn Write, columns: &str, more: &[String]) -> io::Result<Self> {
+        let mut csv = Self {
+            writer: ::csv::Writer::from_writer(out),
+            cell: String::new(),
+            row: ::csv::ByteRecord::new(),
+        };
+        csv.texts(columns.split_whitespace()).end_with(more)?;
+        Ok(csv)
+    }
+
+    pub fn number(&mut self, number: impl Display) -> &mut Self {
+        self.cell.clear();
+        // Writing to a `String` can't fail.
+        let _ = write!(self.cell, "{number}");
+        self.row.push_field(self.cell.as_bytes());
+        self
+    }
+
+    pub fn numbers<T: Display>(&mut self, numbers: impl IntoIterator<Item = T>) -> &mut Self {
+        numbers.into_iter().fold(self, Self::number)
+    }
+
+    pub fn optional(&mut self, number: Option<impl Display>) -> &mut Self {
+        match number {
+            Some(number) => self.number(number),
+            None => self.number(""),
+        }
+    }
+
+    /// With a leading `'` where a spreadsheet would take it for a formula.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
+        let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
+        self.number(format_args!("{guard}{text}"))
+    }
+
+    pub fn texts<T: AsRef<str>>(&mut self, texts: impl IntoIterator<Item = T>) -> &mut Self {
+        texts.into_iter().fold(self, |csv, text| csv.text(text.as_ref()))
+    }
+
+    /// Six decimals; blank where it can't be known.
+    pub fn decimal(&mut self, value: impl Into<Option<f64>>) -> &mut Self {
+        match value.into().filter(|value| value.is_finite()) {
+            Some(value) => {
+                self.number(format_args!("{:.6}", if value.abs() < 0.5 / MILLION { 0.0 } else { value }))
+            }
+            None => self.number(""),
+        }
+    }
+
+    pub fn ratio(&mut self, count: u64, of: u64) -> &mut Self {
+        self.decimal(count as f64 / of as f64)
+    }
+
+    /// The value, and its bounds rounded outward.
+    pub fn interval(&mut self, interval: impl Into<Option<Interval>>) -> &mut Self {
+        let interval = interval.into();
+        // A bound that is a float's hair off a millionth, such as 1 - 1e-16, is that millionth.
+        let low = interval.map(|interval| (interval.low * MILLION + 1e-7).floor() / MILLION);
+        let high = interval.map(|interval| (interval.high * MILLION - 1e-7).ceil() / MILLION);
+        self.decimal(interval.map(|interval| interval.value)).decimal(low).decimal(high)
+    }
+
+    /// Ends the row with these texts.
+    pub fn end_with(&mut self, texts: &[String]) -> io::Result<()> {
+        self.texts(texts);
+        let written = self.writer.write_byte_record(&self.row);
+        self.row.clear();
+        Ok(written?)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}

@@ -1,0 +1,43 @@
+//! What `--dry-run` prints.
+
+use super::format::aligned;
+use crate::input::wording::{counted, shortened};
+use crate::scenario::Outline;
+
+const MOST_ROWS: usize = 40;
+
+pub fn text(name: &str, outline: &Outline) -> String {
+    let matchups = outline.matchups().count();
+    let most = if outline.precision.is_some() { "at most " } else { "" };
+    let mut lines = vec![format!(
+        "{name} would play {} of {most}{} each: {most}{} in all.",
+        counted(matchups, "matchup"),
+        counted(outline.games, "game"),
+        counted(outline.games * matchups as u64, "game")
+    )];
+    let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
+        lines.push(format!("\n{heading}"));
+        lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
+        lines.extend((count > MOST_ROWS).then(|| format!("  … and {}", counted(count - MOST_ROWS, "other"))));
+    };
+    let sides = &outline.points[0].sides;
+    let side_rows = sides.iter().take(MOST_ROWS).map(|side| {
+        vec![side.name.clone(), outline.strategies[side.strategy].name.clone(), shortened(&side.cards, 200)]
+    });
+    let heading = if outline.points.len() > 1 {
+        format!("Sides, at the first of {}:", counted(outline.points.len(), "sweep point"))
+    } else {
+        "Sides:".into()
+    };
+    section(heading, side_rows.collect(), sides.len(), "<<<");
+    let matchup_rows = outline.matchups().zip(1..=MOST_ROWS).map(|(matchup, number)| {
+        vec![
+            number.to_string(),
+            outline.names(matchup).join(" against "),
+            outline.describe_point(matchup.point),
+        ]
+    });
+    section("Matchups:".into(), matchup_rows.collect(), matchups, "><<");
+    lines.extend(outline.cautions.iter().map(|caution| caution.text.clone()));
+    lines.join("\n")
+}

@@ -1,0 +1,3 @@
+pub fn page(_: &crate::results::Results) -> String {
+    String::new()
+}

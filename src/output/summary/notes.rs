@@ -1,0 +1,326 @@
+//! What the designer should know before trusting the answer, each with the next thing to type.
+
+use std::path::Path;
+
+use crate::engine::{self, Shard};
+use crate::game::Outcome;
+use crate::input::limits;
+use crate::input::wording::{counted, shortened, thousands};
+use crate::output::format::{command_line, plus_minus, whole_percent};
+use crate::output::pooled::{self, Use};
+use crate::results::Results;
+use crate::stats::{Par, Tally, Verdict};
+use crate::strategy::Reason;
+
+/// Games without a winner get a note from this share on.
+const NOTABLE_SHARE: f64 = 0.05;
+const EXTREME_SCORE: f64 = 0.95;
+
+pub struct Note {
+    pub text: String,
+    pub command: String,
+}
+
+/// `folder` holds the results, where it may be named.
+pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
+    let notes = Notes { results, folder };
+    let fired = pooled::fired(results);
+    let mut all: Vec<Note> = notes.shard().into_iter().chain(notes.cautions()).collect();
+    all.extend(
+        [
+            notes.no_winner(),
+            notes.saturated(),
+            notes.no_chance(),
+            notes.imprecise().or_else(|| notes.unclear()),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    all.extend(
+        [notes.idle_lines(&fired), notes.fell_through(&fired), notes.losing_strategy()].into_iter().flatten(),
+    );
+    all
+}
+
+/// Whether most scores at this point, or par, are too near 0 or 1 for a difference to show.
+pub fn is_saturated(results: &Results, point: usize) -> bool {
+    let is_extreme = |score: f64| !(1.0 - EXTREME_SCORE..=EXTREME_SCORE).contains(&score);
+    let standings = &results.points[point].standings;
+    let has_chance = || results.run.tallies.iter().any(|tally| tally.with_chance > 0);
+    let extremes = standings.iter().filter(|standing| is_extreme(standing.score.value)).count();
+    (2 * extremes > standings.len() || standings.first().is_some_and(|standing| is_extreme(standing.par)))
+        && has_chance()
+}
+
+struct Notes<'a> {
+    results: &'a Results,
+    folder: Option<&'a Path>,
+}
+
+impl Notes<'_> {
+    /// The run's own command with one more flag, which takes the place of an earlier one like it.
+    fn rerun(&self, text: String, flag: &str, value: &str) -> Note {
+        let mut command = self.results.run.command.clone();
+        let key = |value: &str| value.split_once('=').map(|(key, _)| key.to_owned());
+        if let Some(earlier) =
+            command.windows(2).position(|pair| pair[0] == flag && key(&pair[1]) == key(value))
+        {
+            command.drain(earlier..earlier + 2);
+        }
+        Note {
+            text,
+            command: command_line(
+                ["run"].into_iter().chain(command.iter().map(String::as_str)).chain([flag, value]),
+            ),
+        }
+    }
+
+    fn replay(&self, text: String, flags: &[&str]) -> Note {
+        let source =
+            self.folder.map_or(self.results.run.command.clone(), |folder| vec![folder.display().to_string()]);
+        Note {
+            text,
+            command: command_line(
+                ["replay"].into_iter().chain(source.iter().map(String::as_str)).chain(flags.iter().copied()),
+            ),
+        }
+    }
+
+    /// `in 3 of 12 matchups`, or nothing where there is just one.
+    fn in_matchups(&self, count: usize) -> String {
+        match self.results.matchups.len() {
+            1 => String::new(),
+            all => format!(" in {} of {}", thousands(count), counted(all, "matchup")),
+        }
+    }
+
+    fn shard(&self) -> Option<Note> {
+        let shard = self.results.run.shard;
+        (shard != Shard::WHOLE).then(|| Note {
+            text: format!("This is only shard {shard} of the run."),
+            command: "evenhand merge SHARD-FOLDERS... --out FOLDER".into(),
+        })
+    }
+
+    fn cautions(&self) -> Vec<Note> {
+        let outline = self.results.outline();
+        let mut notes: Vec<Note> = outline
+            .cautions
+            .iter()
+            .map(|caution| self.rerun(caution.text.clone(), "--set", &caution.remedy))
+            .collect();
+        let more = outline.caution_count.saturating_sub(notes.len());
+        if let Some(last) = notes.last_mut().filter(|_| more > 0) {
+            last.text += &format!(" The like holds in {}.", counted(more, "more case"));
+        }
+        notes
+    }
+
+    fn no_winner(&self) -> Option<Note> {
+        let (results, game) = (self.results, &self.results.outline().game);
+        let sum = |count: fn(&Tally) -> u64| pooled::sum(results, count);
+        let (games, undecided) = (sum(|tally| tally.games), sum(Tally::undecided));
+        let is_any_stalled = results.standings().any(|(.., standing)| standing.verdict == Verdict::Stalled);
+        if undecided == 0.0 || undecided < NOTABLE_SHARE * games && !is_any_stalled {
+            return None;
+        }
+        let (hopeless, unfinished) =
+            (sum(|tally| tally.hopeless), sum(|tally| tally.count(Outcome::Unfinished)));
+        let opening = |cause: f64| {
+            let part = if cause > 0.995 * undecided {
+                ":".to_owned()
+            } else {
+                format!(", {} of them because", whole_percent(cause / undecided))
+            };
+            let share = whole_percent(undecided / games);
+            format!("{} had no winner{part}", share.replacen("under", "Under", 1).replacen("over", "Over", 1))
+        };
+        let (worst, number) =
+            results.run.tallies.iter().zip(1..).max_by_key(|(tally, number)| (tally.undecided(), -number))?;
+        Some(if 2.0 * hopeless >= undecided {
+            self.rerun(
+                format!("{} {}.", opening(hopeless), game.hopeless.text),
+                "--set",
+                &game.hopeless.remedy,
+            )
+        } else if 2.0 * unfinished >= undecided {
+            let text = format!("{} they reached `{}`.", opening(unfinished), game.length_key);
+            match worst.lengths.percentile(100).map(i64::from).filter(|&limit| limit < 1_000) {
+                Some(limit) => self.rerun(text, "--set", &format!("rules.{}={}", game.length_key, limit * 5)),
+                None => self.replay(text, &["--matchup", &number.to_string(), "--longest"]),
+            }
+        } else {
+            let text = format!(
+                "{} they ended in a draw, which counts as half a win.",
+                opening(undecided - unfinished)
+            );
+            self.replay(text, &["--matchup", &number.to_string(), "--drawn"])
+        })
+    }
+
+    fn saturated(&self) -> Option<Note> {
+        let number = (0..self.results.points.len()).find(|&point| is_saturated(self.results, point))?;
+        let outline = self.results.outline();
+        let point = &outline.points[number];
+        let place = if outline.points.len() > 1 {
+            format!(" at {}", outline.describe_point(number))
+        } else {
+            String::new()
+        };
+        let text = format!(
+            "Scores{place} are too near 0% or 100% to compare: they can't show how large a difference is."
+        );
+        let is_free = |side: &usize| {
+            let names_par = matches!(&point.par, Par::Sides(makers) if makers.contains(side))
+                && self.results.run.scenario.get("par").is_some();
+            Some(*side) != point.against
+                && Some(&point.sides[*side].name) != outline.ask.as_ref()
+                && !names_par
+        };
+        Some(
+            match (0..point.sides.len())
+                .find(is_free)
+                .filter(|_| point.against.is_some() && point.ranked() > 1)
+            {
+                Some(side) => self.rerun(text, "--set", &format!("against={}", point.sides[side].name)),
+                None => self.rerun(text, "--set", "mistakes=0.25"),
+            },
+        )
+    }
+
+    fn no_chance(&self) -> Option<Note> {
+        let fixed =
+            self.results.run.tallies.iter().filter(|tally| tally.games > 0 && tally.with_chance == 0).count();
+        let outline = self.results.outline();
+        let games = if outline.starter.distinct_games() == 1 {
+            "one game was"
+        } else {
+            "two games, one for each starter, were"
+        };
+        let text = format!(
+            "Chance never had a say{}: the same {games} played over and over, and count only once.",
+            self.in_matchups(fixed)
+        );
+        (fixed > 0).then(|| self.rerun(text, "--set", &outline.game.more_chance))
+    }
+
+    fn more_games(&self, text: String) -> Note {
+        self.rerun(
+            text,
+            "--games",
+            &self.results.outline().games.saturating_mul(10).clamp(10_000, limits::GAMES).to_string(),
+        )
+    }
+
+    fn imprecise(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let precision = outline.precision?;
+        let short =
+            self.results.run.tallies.iter().filter(|tally| !engine::is_precise(tally, precision)).count();
+        let text = format!(
+            "The cap of {} came before a precision of ±{precision}{}.",
+            counted(outline.games, "game"),
+            self.in_matchups(short)
+        );
+        (short > 0).then(|| self.more_games(text))
+    }
+
+    fn unclear(&self) -> Option<Note> {
+        let unclear = self.results.standings().filter(|(.., standing)| standing.verdict == Verdict::Unclear);
+        let widest = unclear.map(|(.., standing)| standing.edge.half_width()).reduce(f64::max)?;
+        if self.results.run.tallies.iter().all(|tally| tally.with_chance == 0) {
+            return None;
+        }
+        let outline = self.results.outline();
+        let cause = if widest > outline.judging.margin / 2.0 {
+            "there are too few games to tell"
+        } else {
+            "the edge lies too near the margin to tell"
+        };
+        let text =
+            format!("Where a verdict is unclear, {cause} (edges are known to {}).", plus_minus(widest));
+        Some(match outline.precision {
+            Some(precision) => self.rerun(text, "--precision", &format!("{:.1e}", precision / 3.0)),
+            None => self.more_games(text),
+        })
+    }
+
+    /// The user's own strategies that played, each with its position and its lines' uses.
+    fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<Use<'_>>)> {
+        let strategies = self.results.outline().strategies.iter().zip(fired).enumerate();
+        let own = strategies.filter(|(_, (strategy, fired))| strategy.is_own && !fired.is_empty());
+        own.map(|(position, (strategy, fired))| {
+            (position, strategy.name.as_str(), pooled::uses(&strategy.reasons, fired))
+        })
+        .collect()
+    }
+
+    fn watch_strategy(&self, text: String, strategy: usize) -> Option<Note> {
+        let points = &self.results.outline().points;
+        let matchup =
+            self.results.matchups.iter().position(|it| {
+                it.sides.iter().any(|&side| points[it.point].sides[side].strategy == strategy)
+            })?;
+        Some(self.replay(
+            text,
+            &["--matchup", &(matchup + 1).to_string(), "--game", &self.results.run.games().start.to_string()],
+        ))
+    }
+
+    fn idle_lines(&self, fired: &[Vec<u64>]) -> Option<Note> {
+        let strategies = self.own_strategies(fired);
+        let mut idle = strategies.iter().flat_map(|(position, name, uses)| {
+            uses.iter()
+                .filter(|line| line.reason.is_written_line() && line.fired == 0)
+                .map(move |line| (*position, name, line.reason))
+        });
+        let (strategy, name, Reason { decision, line, text }) = idle.next()?;
+        let others = match idle.count() {
+            0 => String::new(),
+            more => format!(" Nor did {}: see lines.csv.", counted(more, "other line")),
+        };
+        self.watch_strategy(
+            format!(
+                "In {name}, line {line} of `{decision}` never fired: \"{}\".{others}",
+                shortened(text, 60)
+            ),
+            strategy,
+        )
+    }
+
+    fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
+        self.own_strategies(fired).iter().find_map(|(strategy, name, uses)| {
+            let defaults = || uses.iter().filter(|line| line.reason.line == Reason::DEFAULT);
+            let has_lines = |default: &&Use| {
+                uses.iter().any(|line| {
+                    line.reason.decision == default.reason.decision && line.reason.is_written_line()
+                })
+            };
+            let overall = defaults().map(|line| line.fired as f64).sum::<f64>()
+                / uses.iter().map(|line| line.fired as f64).sum::<f64>();
+            let in_one = defaults().filter(has_lines).find_map(|line| {
+                Some((line.share.filter(|share| *share > 0.5)?, format!("`{}` ", line.reason.decision)))
+            });
+            let (share, which) = in_one.or((overall > 0.5).then(|| (overall, String::new())))?;
+            self.watch_strategy(
+                format!(
+                    "In {name}, {} of {which}decisions fell through to the default.",
+                    whole_percent(share)
+                ),
+                *strategy,
+            )
+        })
+    }
+
+    fn losing_strategy(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let (_, name, _) = self.results.standings().find(|&(point, _, standing)| {
+            let sides = &outline.points[point].sides;
+            let strategy = sides[standing.side].strategy;
+            standing.verdict == Verdict::Underpowered
+                && outline.strategies[strategy].is_own
+                && sides.iter().any(|side| side.strategy != strategy)
+        })?;
+        Some(self.replay(format!("To see why {name} loses, read a game that it lost."), &["--lost-by", name]))
+    }
+}

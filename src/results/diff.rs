@@ -1,0 +1,89 @@
+//! What moved between two runs.
+
+use indexmap::IndexMap;
+
+use super::Results;
+use super::inputs::{self, Difference};
+use crate::stats::{self, Interval, Standing};
+
+pub struct Diff<'a> {
+    pub inputs: Vec<Difference>,
+    /// How many standings the two runs have in common.
+    pub compared: usize,
+    /// The largest move first.
+    pub moved: Vec<Moved<'a>>,
+    /// The widest half interval of a change that did not count as a move.
+    pub noise: f64,
+    pub only_old: Vec<String>,
+    pub only_new: Vec<String>,
+}
+
+pub struct Moved<'a> {
+    pub row: String,
+    pub old: &'a Standing,
+    pub new: &'a Standing,
+    pub change: Interval,
+}
+
+struct Row<'a> {
+    label: String,
+    point: usize,
+    standing: &'a Standing,
+}
+
+pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
+    let (old_rows, new_rows) = (rows(old, new), rows(new, old));
+    let common: Vec<(&Row, &Row)> =
+        new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
+    let z = stats::corrected_z(common.len());
+    let score = |results: &Results, row: &Row| {
+        stats::mean_score(&results.points[row.point].pairings[row.standing.side], z)
+    };
+    let (mut moved, mut noise) = (Vec::new(), 0.0f64);
+    for &(was, is) in &common {
+        let Some((before, after)) = score(old, was).zip(score(new, is)) else { continue };
+        let change = Interval::combine([(1.0, after), (-1.0, before)]);
+        if change.excludes_zero() {
+            moved.push(Moved { row: is.label.clone(), old: was.standing, new: is.standing, change });
+        } else {
+            noise = noise.max(change.half_width());
+        }
+    }
+    moved.sort_by(|a, b| b.change.value.abs().total_cmp(&a.change.value.abs()));
+    let only_in = |these: &Rows, those: &Rows| {
+        these.iter().filter(|(key, _)| !those.contains_key(*key)).map(|(_, row)| row.label.clone()).collect()
+    };
+    Diff {
+        inputs: inputs::differences(&old.run, &new.run),
+        compared: common.len(),
+        moved,
+        noise,
+        only_old: only_in(&old_rows, &new_rows),
+        only_new: only_in(&new_rows, &old_rows),
+    }
+}
+
+/// By the side's name and the sweep's values.
+type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), Row<'a>>;
+
+/// An axis with one value that `other` doesn't sweep is no part of the key, so it doesn't hinder a match.
+fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
+    let outline = results.outline();
+    let tells_apart = |(axis, name): (usize, &String)| {
+        other.outline().axes.contains(name)
+            || outline.points.iter().any(|point| point.values[axis] != outline.points[0].values[axis])
+    };
+    let is_in_key: Vec<bool> = outline.axes.iter().enumerate().map(tells_apart).collect();
+    let row = |(point, name, standing): (usize, &'a str, &'a Standing)| {
+        let values = outline.axes.iter().zip(&outline.points[point].values).zip(&is_in_key);
+        let mut values: Vec<_> = values.filter_map(|(value, is_in_key)| is_in_key.then_some(value)).collect();
+        values.sort();
+        let label = if values.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name} at {}", outline.describe_point(point))
+        };
+        ((name, values), Row { label, point, standing })
+    };
+    results.standings().map(row).collect()
+}

@@ -1,0 +1,80 @@
+//! What differs between the inputs of two runs.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+
+use super::Run;
+use crate::input::wording::shortened;
+use crate::input::{Node, Place, Table, Value};
+
+pub struct Difference {
+    pub path: String,
+    /// `None` where the key is not given.
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [old, new] = [&self.old, &self.new]
+            .map(|value| value.as_ref().map_or("(not set)".into(), |value| shortened(value, 70)));
+        write!(f, "{}: {old} → {new}", self.path)
+    }
+}
+
+pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
+    let (old, new) = (flattened(old), flattened(new));
+    let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
+    let compared = paths.map(|path| Difference {
+        path: path.clone(),
+        old: old.get(path).cloned(),
+        new: new.get(path).cloned(),
+    });
+    compared.filter(|difference| difference.old != difference.new).collect()
+}
+
+/// Why the games of two runs can't be counted together, if they can't.
+pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
+    // A file may be reached by another path on another machine; what it held is compared all the same.
+    let first = differences(old, new).into_iter().find(|difference| difference.path != "cards");
+    let sheets = |run: &Run| run.files.sheets.values().map(ToString::to_string).collect::<Vec<_>>();
+    let is_reordered = || old.outline != new.outline || sheets(old) != sheets(new);
+    first
+        .map(|difference| difference.to_string())
+        .or_else(|| is_reordered().then(|| "the order of the sides, values or cards".into()))
+}
+
+/// Every input by its path, with the files that the scenario names as if they were written in it.
+fn flattened(run: &Run) -> IndexMap<String, String> {
+    let at = Place::whole(&run.name);
+    let mut inputs = Table::default();
+    inputs.insert("version", Node::new_text(&run.program_version, &at));
+    for keys in run.files.sheets.values().chain([&run.scenario]) {
+        if let Value::Table(keys) = Node::from_json(keys, &at).value {
+            inputs.overlay(&keys);
+        }
+    }
+    for (name, keys) in &run.files.strategies {
+        inputs.set(&["strategies", name], Node::from_json(keys, &at));
+    }
+    let mut flat = IndexMap::new();
+    for (path, node) in inputs.leaves() {
+        match &node.value {
+            Value::List(lines) if path[0] == "strategies" => {
+                flat.extend(
+                    lines
+                        .iter()
+                        .zip(1..)
+                        .map(|(line, number)| (format!("{} line {number}", path.join(".")), line.label())),
+                );
+            }
+            Value::Table(_) if path[0] != "sides" => {}
+            _ => drop(flat.insert(path.join("."), node.label())),
+        }
+    }
+    // However they were written, and also where they were left to their defaults.
+    flat.insert("seed".into(), run.outline.seed.to_string());
+    flat.insert("games".into(), run.outline.games.to_string());
+    flat
+}

@@ -1,0 +1,51 @@
+//! Joins the shards of one run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Run, inputs, open_finished};
+use crate::engine::Shard;
+use crate::input::wording::listed;
+use crate::input::{Error, Place, Result};
+
+/// Reads one folder at a time, so memory doesn't grow with their number.
+pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Run> {
+    let mut merged = open_finished(first)?;
+    let mut tallies = std::mem::take(&mut merged.tallies);
+    let mut seen = BTreeMap::from([(merged.shard.number, first)]);
+    for folder in others {
+        let (run, at) = (open_finished(folder)?, Place::whole(folder.display()));
+        let split = (run.shard.of != merged.shard.of)
+            .then(|| format!("the number of shards: {} → {}", merged.shard.of, run.shard.of));
+        if let Some(difference) = inputs::first_mismatch(&merged, &run).or(split) {
+            let cause = format!(
+                "shard {} is not of the same run as {}; the first difference is {difference}",
+                run.shard,
+                first.display()
+            );
+            return Err(at
+                .error(cause)
+                .help("run it again with the same scenario, flags and version as the others"));
+        }
+        if let Some(earlier) = seen.insert(run.shard.number, folder) {
+            return Err(at
+                .error(format!("shard {} is given twice; it is also in {}", run.shard, earlier.display()))
+                .help("name each shard once"));
+        }
+        tallies.iter_mut().zip(&run.tallies).for_each(|(sum, tally)| sum.add(tally));
+    }
+    let of = merged.shard.of;
+    let missing: Vec<Shard> =
+        (1..=of).filter(|number| !seen.contains_key(number)).map(|number| Shard { number, of }).collect();
+    if let Some(shard) = missing.first() {
+        let cause = if missing.len() == 1 {
+            format!("shard {shard} is missing")
+        } else {
+            format!("shards {} are missing", listed(&missing, "and", 8))
+        };
+        return Err(Error::new(cause).help(format!("name its folder too, or play it with --shard {shard}")));
+    }
+    (merged.shard, merged.games_csv) = (Shard::WHOLE, false);
+    merged.record(tallies, true);
+    Ok(merged)
+}

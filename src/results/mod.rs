@@ -1,0 +1,104 @@
+//! A run as it is stored, the folder that holds it, and the one [`Results`] that every output is made from.
+
+pub mod diff;
+mod folder;
+mod inputs;
+pub mod merge;
+mod run;
+
+use crate::game::Seat;
+use crate::scenario::{Matchup, Outline};
+use crate::stats::{self, Interval, Pairing, Ratings, Sample, Standing, Tally, Verdict, Z95};
+pub use folder::{Folder, GAMES_CSV, Intent, RUN, Staging, not_ours, open_finished, open_previous};
+pub use run::Run;
+
+pub struct Results {
+    pub run: Run,
+    pub matchups: Vec<Matchup>,
+    pub points: Vec<PointResults>,
+}
+
+pub struct PointResults {
+    /// For each side, its matchups; none for the `against` side.
+    pub pairings: Vec<Vec<Pairing>>,
+    /// In the sides' order. Empty where a shard has no games.
+    pub standings: Vec<Standing>,
+    /// Where every pair met.
+    pub ratings: Option<Vec<Ratings>>,
+}
+
+/// Each ranked side's matchups at one sweep point.
+pub fn pairings<'a>(
+    outline: &Outline,
+    point: usize,
+    tallies: impl IntoIterator<Item = &'a Tally>,
+) -> Vec<Vec<Pairing>> {
+    let point = &outline.points[point];
+    let mut by_side = vec![Vec::new(); point.sides.len()];
+    for (sides, tally) in point.pairs().zip(tallies) {
+        for seat in Seat::BOTH.into_iter().filter(|&seat| Some(sides[seat]) != point.against) {
+            let sample = tally.sample(seat, outline.starter.distinct_games());
+            let decided = tally.games - tally.undecided();
+            by_side[sides[seat]].push(Pairing {
+                opponent: sides[seat.other()],
+                sample,
+                games: tally.games,
+                decided,
+            });
+        }
+    }
+    by_side
+}
+
+/// The z at which all of a run's edges hold together.
+pub fn z_for_edges(outline: &Outline) -> f64 {
+    stats::corrected_z(outline.points.iter().map(|point| point.par.comparisons(point.ranked())).sum())
+}
+
+impl Results {
+    pub fn new(run: Run) -> Self {
+        let outline = &run.outline;
+        let z = z_for_edges(outline);
+        let mut tallies = run.tallies.iter();
+        let points = outline.points.iter().enumerate().map(|(number, point)| {
+            let pairings = pairings(outline, number, &mut tallies);
+            let standings = stats::standings(&pairings, &point.par, outline.judging, z).unwrap_or_default();
+            let ratings = if point.against.is_none() { stats::rate(&pairings) } else { None };
+            PointResults { pairings, standings, ratings }
+        });
+        Self { points: points.collect(), matchups: outline.matchups().collect(), run }
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.run.outline
+    }
+
+    pub fn tallies(&self) -> impl Iterator<Item = (Matchup, &Tally)> {
+        self.matchups.iter().copied().zip(&self.run.tallies)
+    }
+
+    pub fn sample(&self, tally: &Tally, seat: Seat) -> Sample {
+        tally.sample(seat, self.outline().starter.distinct_games())
+    }
+
+    pub fn score(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
+        self.sample(tally, seat).score(Z95)
+    }
+
+    /// Every standing, with its sweep point and its side's name.
+    pub fn standings(&self) -> impl Iterator<Item = (usize, &str, &Standing)> {
+        self.points.iter().enumerate().flat_map(move |(point, results)| {
+            let sides = &self.outline().points[point].sides;
+            results
+                .standings
+                .iter()
+                .map(move |standing| (point, sides[standing.side].name.as_str(), standing))
+        })
+    }
+
+    /// The first standing of the `ask` side, or else of any side, with one of these verdicts.
+    pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &Standing)> {
+        let is_judged = |name: &str| self.outline().ask.as_ref().is_none_or(|ask| ask == name);
+        self.standings().find(|(_, name, standing)| is_judged(name) && verdicts.contains(&standing.verdict))
+    }
+}

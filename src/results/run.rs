@@ -1,0 +1,178 @@
+//! `run.json`: what was asked and the exact tallies. Every other file can be made again from it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::engine::{self, Shard};
+use crate::game::{Seat, mix};
+use crate::input::{Error, Node, Place, Result};
+use crate::scenario::{Library, Outline, Plugins, Scenario, Stored};
+use crate::stats::Tally;
+
+const PROGRAM: &str = "evenhand";
+/// Raise this when an older program would misread the file, and keep reading the older formats.
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    program: String,
+    format_version: u64,
+    pub program_version: String,
+    pub complete: bool,
+    pub name: String,
+    /// The arguments after `evenhand run` that give these results.
+    pub command: Vec<String>,
+    pub shard: Shard,
+    pub games_csv: bool,
+    /// The scenario's keys, with the command line's laid over them.
+    pub scenario: Json,
+    pub files: Stored,
+    #[serde(flatten)]
+    pub outline: Outline,
+    /// Of the tallies: damage to an event's count would still add up.
+    checksum: String,
+    pub tallies: Vec<Tally>,
+}
+
+/// What can be read of any format.
+#[derive(Deserialize)]
+struct Label {
+    program: String,
+    format_version: u64,
+}
+
+impl Run {
+    /// With no games yet.
+    pub fn new(name: &str, command: Vec<String>, scenario: &Scenario, shard: Shard, games_csv: bool) -> Self {
+        let mut run = Self {
+            program: PROGRAM.into(),
+            format_version: FORMAT,
+            program_version: env!("CARGO_PKG_VERSION").into(),
+            complete: false,
+            name: name.into(),
+            command,
+            shard,
+            games_csv,
+            scenario: scenario.keys.to_json(),
+            files: scenario.stored.clone(),
+            outline: scenario.outline.clone(),
+            checksum: String::new(),
+            tallies: Vec::new(),
+        };
+        run.record(scenario.outline.matchups().map(|_| Tally::default()).collect(), false);
+        run
+    }
+
+    pub fn record(&mut self, tallies: Vec<Tally>, complete: bool) {
+        (self.checksum, self.tallies, self.complete) = (checksum(&tallies), tallies, complete);
+    }
+
+    /// The numbers of the games that each matchup may play.
+    pub fn games(&self) -> Range<u64> {
+        self.shard.games(self.outline.games)
+    }
+
+    pub fn games_played(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.games).sum()
+    }
+
+    /// The scenario as it was, whatever has become of its files.
+    pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
+        let at = Place::whole(path.display());
+        let scenario = Scenario::read(
+            Node::from_json(&self.scenario, &at),
+            Library::from_stored(&self.files, &at, plugins),
+        )?;
+        let (now, then) = (&scenario.outline, &self.outline);
+        if now.seed != then.seed
+            || !now.matchups().map(|it| now.names(it)).eq(then.matchups().map(|it| then.names(it)))
+        {
+            return Err(damaged(&at, "its scenario doesn't give its matchups"));
+        }
+        Ok(scenario)
+    }
+
+    /// Whether these bytes, perhaps cut short or otherwise damaged, were once a file of ours.
+    pub fn is_ours(bytes: &[u8]) -> bool {
+        String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).contains(&format!("\"{PROGRAM}\""))
+    }
+
+    pub fn parse(bytes: &[u8], at: &Place) -> Result<Self> {
+        let run = Self::parse_without_checksum(bytes, at)?;
+        if run.checksum != checksum(&run.tallies) {
+            return Err(damaged(at, "the tallies don't add up to their checksum"));
+        }
+        Ok(run)
+    }
+
+    pub fn parse_without_checksum(bytes: &[u8], at: &Place) -> Result<Self> {
+        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        match serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))? {
+            Label { program, .. } if program != PROGRAM => {
+                return Err(damaged(at, "another program wrote it"));
+            }
+            Label { format_version: FORMAT, .. } => {}
+            Label { format_version, .. } => {
+                return Err(at
+                    .error(format!("this file has format version {format_version}, and this program reads version {FORMAT}"))
+                    .help("install a newer evenhand"));
+            }
+        }
+        let run: Self = serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))?;
+        run.check().map_err(|cause| damaged(at, cause))?;
+        Ok(run)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let outline = &self.outline;
+        if !self.shard.is_sound() || !outline.is_sound() || outline.matchups().count() != self.tallies.len() {
+            return Err("its sides and matchups don't fit together".into());
+        }
+        let cap = self.games().end - self.games().start;
+        for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {
+            let has_its_counts = |seat: Seat| {
+                let strategy =
+                    &outline.strategies[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+                let counts = (tally.sides[seat].events.len(), tally.sides[seat].lines.len());
+                counts
+                    == if tally.games == 0 {
+                        (0, 0)
+                    } else {
+                        (outline.game.events.len(), strategy.reasons.len())
+                    }
+            };
+            let is_sound =
+                tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_its_counts);
+            if !is_sound || self.complete && !engine::is_finished(tally, cap, outline.precision) {
+                return Err(format!("the tallies of matchup {number} don't add up"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn damaged(at: &Place, cause: impl std::fmt::Display) -> Error {
+    at.error(format!("this file is damaged: {cause}"))
+        .help("restore it from a copy, or run the scenario again with --fresh")
+}
+
+fn checksum(tallies: &[Tally]) -> String {
+    let mut sum = 0;
+    let mut add = |counts: &[u64]| counts.iter().for_each(|count| sum = mix(sum ^ count));
+    for tally in tallies {
+        add(&[tally.games, tally.starter_wins, tally.with_chance, tally.hopeless]);
+        for (length, counts) in &tally.lengths.0 {
+            add(&[(*length).into()]);
+            add(counts);
+        }
+        for side in &tally.sides {
+            add(&side.events);
+            add(&side.lines);
+            side.cards.values().for_each(|card| add(&[card.losses, card.undecided, card.wins, card.played]));
+        }
+    }
+    format!("{sum:016x}")
+}

@@ -1,0 +1,30 @@
+//! The files under `scenarios/`, which are built into the program.
+
+macro_rules! scenarios {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".toml")))),*]
+    };
+}
+
+/// Names and files.
+pub const SCENARIOS: &[(&str, &str)] = scenarios!(
+    "is-psyche-overpowered",
+    "playtest",
+    "amber-strategies",
+    "does-pause-abuse-pay",
+    "card-values",
+    "deck-trades",
+    "fair-duel",
+    "strongest-deck",
+    "stat-lines",
+    "stat-values",
+    "light-vs-dark",
+    "rank-combatants",
+    "equilibrium-strategies"
+);
+
+pub const SHEETS: &[(&str, &str)] = &[("starter-set", include_str!("../../scenarios/starter-set.csv"))];
+
+pub fn find(files: &[(&'static str, &'static str)], name: &str) -> Option<(&'static str, &'static str)> {
+    files.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+}

@@ -1,0 +1,107 @@
+//! A scenario's keys before they are checked: found by name or path, or made up from the command line, and
+//! then overridden by flags.
+
+use std::path::Path;
+
+use super::games::GameKind;
+use super::{GAMES, built_in, find_game, sides, sweep};
+use crate::input::wording::closest;
+use crate::input::{Error, Node, Place, Result, Source, Table, Value, parse_toml, read_toml, sheet};
+
+pub struct Document {
+    /// Names the default result folder.
+    pub name: String,
+    pub keys: Node,
+}
+
+impl Document {
+    /// `source` is a scenario, a card sheet or a game; only a game takes `sides`.
+    pub fn find(source: &str, sides: &[String]) -> Result<Self> {
+        let path = Path::new(source);
+        let is_file = path.exists() && !path.is_dir();
+        let game = find_game(source).ok().filter(|_| !is_file);
+        if game.is_none() && !sides.is_empty() {
+            return Err(Error::new(format!("--side goes with a game's name, not with `{source}`"))
+                .help("write, for example, evenhand run equilibrium --side 4/2/1 --side 5/1/0"));
+        }
+        let stem = path.file_stem().map_or(source.into(), |stem| stem.to_string_lossy());
+        let scenario = built_in::find(built_in::SCENARIOS, source).filter(|_| !is_file);
+        let is_sheet =
+            sheet::is_sheet(path) || !is_file && built_in::find(built_in::SHEETS, source).is_some();
+        let (name, keys) = match (game, scenario) {
+            (Some(game), _) => (game.name(), quick_sides(game, sides)?),
+            (_, Some((name, text))) => (name, parse_toml(Source::loose(name, text))?),
+            _ if is_sheet => (&*stem, sheet_ranking(source)?),
+            _ if is_file => (&*stem, read_toml(path)?),
+            _ => return Err(not_found(source)),
+        };
+        Ok(Self { name: name.to_owned(), keys })
+    }
+
+    /// Sets one key, and pins it where it is swept.
+    pub fn set(&mut self, path: &[String], value: Node) -> Result<()> {
+        let mut keys = self.keys.table("a scenario")?.clone();
+        sides::check_for_a_misspelt_side(&keys, path, &value.at)?;
+        sweep::pin(&mut keys, path, &value)?;
+        if path[0] == "sweep" {
+            keys.unset(path);
+        }
+        keys.set(path, value);
+        self.keys.value = Value::Table(keys);
+        Ok(())
+    }
+}
+
+fn not_found(source: &str) -> Error {
+    let known = built_in::SCENARIOS.iter().map(|(name, _)| *name).chain(GAMES.map(|game| game.name()));
+    let with_ending = format!("{source}.toml");
+    let near =
+        if Path::new(&with_ending).is_file() { Some(with_ending.as_str()) } else { closest(source, known) };
+    let what = if Path::new(source).is_dir() {
+        "a folder, not a scenario"
+    } else {
+        "neither a file nor a built-in scenario"
+    };
+    Error::new(format!("`{source}` is {what}")).help(
+        near.map_or("check the path; `evenhand list` shows what is built in".into(), |near| {
+            format!("did you mean `{near}`?")
+        }),
+    )
+}
+
+fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
+    if texts.len() < 2 {
+        return Err(Error::new(format!("`{}` needs two or more of --side", game.name())).help(
+            "write, for example, evenhand run amber --side standard --side \"psyche +7\", or evenhand run \
+             equilibrium --side 4/2/1 --side 5/1/0",
+        ));
+    }
+    let mut sides = Table::default();
+    for text in texts {
+        let text_node = Node::new_text(text, &Place::whole(format!("--side {text}")));
+        let mut keys = Table::default();
+        game.quick_side(&text_node).into_iter().for_each(|key| keys.insert(key, text_node.clone()));
+        let numbered = (2..).map(|copy| format!("{} ({copy})", text.trim()));
+        let name =
+            [text.trim().to_owned()].into_iter().chain(numbered).find(|name| sides.get(name).is_none());
+        sides.insert(&name.unwrap_or_default(), text_node.with(Value::Table(keys)));
+    }
+    let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.quick_rules());
+    with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
+}
+
+fn sheet_ranking(sheet: &str) -> Result<Node> {
+    let game = GAMES.into_iter().find(|game| game.has_sheets()).map_or("", |game| game.name());
+    let text = format!(
+        "game = \"{game}\"\ngames = 10_000\n[sides]\n\"{{card}}\" = {{ each.card = \"combatants\", team = \"{{card}}\" }}"
+    );
+    // The text is ours, so errors point at the sheet and not at a line that the user never wrote.
+    let keys = Node::from_json(&parse_toml(Source::loose(sheet, text))?.to_json(), &Place::whole(sheet));
+    with_key(keys, "cards", Value::Text(sheet.into()))
+}
+
+fn with_key(document: Node, key: &str, value: Value) -> Result<Node> {
+    let mut keys = document.table("a scenario")?.clone();
+    keys.insert(key, document.with(value));
+    Ok(document.with(Value::Table(keys)))
+}

@@ -1,0 +1,128 @@
+//! The strategies and card sheets that a scenario names. Each is read once, and a copy goes into the
+//! results, so that they can be replayed after the files have changed or gone.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::built_in;
+use crate::game::Design;
+use crate::input::wording::listed;
+use crate::input::{Node, Place, Result, Source, limits, parse_toml, read_toml, text};
+use crate::strategy::Strategy;
+
+pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    pub strategies: IndexMap<String, Json>,
+    pub sheets: IndexMap<String, Json>,
+}
+
+pub struct Library {
+    pub plugins: Plugins,
+    strategies: IndexMap<String, Node>,
+    sheets: IndexMap<String, Node>,
+    /// The file behind each name that is a path.
+    paths: HashMap<String, PathBuf>,
+    /// The scenario comes from a result folder, so no file is read.
+    is_sealed: bool,
+    pub notes: Vec<String>,
+}
+
+impl Library {
+    pub fn new(plugins: &Plugins) -> Self {
+        let (strategies, sheets, paths, notes) = Default::default();
+        Self { plugins: plugins.clone(), strategies, sheets, paths, is_sealed: false, notes }
+    }
+
+    pub fn from_stored(stored: &Stored, at: &Place, plugins: &Plugins) -> Self {
+        let nodes = |files: &IndexMap<String, Json>| {
+            files.iter().map(|(name, json)| (name.clone(), Node::from_json(json, at))).collect()
+        };
+        Self {
+            strategies: nodes(&stored.strategies),
+            sheets: nodes(&stored.sheets),
+            is_sealed: true,
+            ..Self::new(plugins)
+        }
+    }
+
+    pub fn stored(&self) -> Stored {
+        let json = |files: &IndexMap<String, Node>| {
+            files.iter().map(|(name, node)| (name.clone(), node.to_json())).collect()
+        };
+        Stored { strategies: json(&self.strategies), sheets: json(&self.sheets) }
+    }
+
+    pub fn built_in_strategy<G: Design>(&mut self, name: &str) -> Result<Option<Node>> {
+        let Some((name, file)) = built_in::find(G::STRATEGIES, name) else { return Ok(None) };
+        if !self.strategies.contains_key(name) {
+            self.strategies.insert(name.to_owned(), parse_toml(Source::loose(name, file))?);
+        }
+        Ok(self.strategies.get(name).cloned())
+    }
+
+    pub fn strategy_file(&mut self, named: &Node) -> Result<Node> {
+        let (name, path) = self.locate(named, "strategy")?;
+        if !self.strategies.contains_key(name) {
+            self.check_readable(named, &path)?;
+            self.strategies.insert(name.to_owned(), read_toml(&path)?);
+        }
+        Ok(self.strategies[name].clone())
+    }
+
+    /// The sheet's tables of cards.
+    pub fn sheet<G: Design>(&mut self, named: &Node) -> Result<Node> {
+        let (name, path) = self.locate(named, "cards")?;
+        if !self.sheets.contains_key(name) {
+            let sheet = match built_in::find(built_in::SHEETS, name) {
+                Some((name, file)) => G::read_sheet(name, file.as_bytes()),
+                None => {
+                    self.check_readable(named, &path)?;
+                    G::read_sheet(&path.display().to_string(), &text::read_bytes(&path, limits::SHEET_BYTES)?)
+                }
+            };
+            let sheet = sheet.map_err(|error| error.at(&named.at))?;
+            if !sheet.unused_columns.is_empty() && built_in::find(built_in::SHEETS, name).is_none() {
+                self.notes.push(format!(
+                    "{name}: columns left alone: {}",
+                    listed(&sheet.unused_columns, "and", 20)
+                ));
+            }
+            self.sheets.insert(name.to_owned(), Node::new_table(sheet.tables, &named.at));
+        }
+        Ok(self.sheets[name].clone())
+    }
+
+    /// A path is relative to where it was written, so one name could mean two files.
+    fn locate<'a>(&mut self, named: &'a Node, key: &str) -> Result<(&'a str, PathBuf)> {
+        let name = named.text(key)?;
+        let path = named.at.folder().join(name.replace('\\', "/"));
+        let first = self.paths.entry(name.to_owned()).or_insert_with(|| path.clone());
+        if *first != path && first.canonicalize().ok() != path.canonicalize().ok() {
+            let cause = format!("`{name}` stands for both {} and {}", first.display(), path.display());
+            return Err(named.at.error(cause).help(format!("write one of them as ./{name}")));
+        }
+        Ok((name, path))
+    }
+
+    fn check_readable(&self, named: &Node, path: &std::path::Path) -> Result<()> {
+        if self.is_sealed {
+            return Err(named
+                .at
+                .error(format!("these results hold no copy of `{}`", named.label()))
+                .help("run the scenario again"));
+        }
+        if !path.exists() {
+            return Err(named.at.error(format!("there is no file {}", path.display())).help(
+                "a path in a scenario is relative to the scenario, and one on the command line to the working directory",
+            ));
+        }
+        Ok(())
+    }
+}

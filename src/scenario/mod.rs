@@ -1,0 +1,51 @@
+//! From what users type to a checked [`Scenario`]: sweeps, families and overrides become a list of matchups
+//! with compiled strategies. Everything that can fail has failed before the first game.
+
+pub mod built_in;
+mod document;
+mod each;
+mod games;
+mod library;
+mod outline;
+mod resolve;
+mod roster;
+mod settings;
+mod sides;
+mod strategies;
+mod sweep;
+mod tuning;
+
+use std::sync::Arc;
+
+use crate::input::{Node, Result};
+pub use document::Document;
+pub use games::{GAMES, find_game};
+pub use library::{Library, Plugins, Stored};
+pub use outline::{Matchup, Outline};
+pub use roster::{Bout, Roster};
+pub use strategies::SEARCH;
+pub use tuning::{Aim, Step, Tuning};
+
+pub struct Scenario {
+    /// The scenario's keys, with the command line's laid over them.
+    pub keys: Node,
+    /// The strategies and card sheets that the keys name.
+    pub stored: Stored,
+    pub outline: Outline,
+    /// One for each sweep point.
+    pub rosters: Vec<Arc<dyn Roster>>,
+    pub tuning: Tuning,
+    /// Things about the input to mention once.
+    pub notes: Vec<String>,
+}
+
+impl Scenario {
+    pub fn read(keys: Node, library: Library) -> Result<Self> {
+        games::game_of(&keys)?.resolve(keys, library)
+    }
+
+    pub fn bout(&self, matchup: Matchup) -> Bout {
+        let (starter, seed) = (self.outline.starter, self.outline.seed);
+        Bout { roster: self.rosters[matchup.point].clone(), sides: matchup.sides, starter, seed }
+    }
+}

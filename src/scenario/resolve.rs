@@ -1,0 +1,218 @@
+//! Reads a scenario for one game, sweep point by sweep point.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::outline::{Point, SideOutline, describe_values};
+use super::roster::{Entrant, Lineup, apply_change};
+use super::sides::{self, Draft, Family};
+use super::strategies::Strategies;
+use super::sweep::Sweep;
+use super::{Library, Roster, Scenario, Tuning, settings};
+use crate::game::{Caution, Design};
+use crate::input::wording::{shortened, suggestion};
+use crate::input::{Error, Fields, Node, Result, Table, Value, limits};
+use crate::strategy::Player;
+
+const CAUTIONS_KEPT: usize = 2;
+
+pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
+    let base = settings::check_keys(&keys, G::CARD_TABLES)?;
+    let mut outline = settings::read::<G>(&base)?;
+    let table = keys.table("a scenario")?;
+    let sweep = Sweep::read(table, G::CARD_TABLES)?;
+    outline.axes = sweep.axes();
+    let mut resolver = Resolver::<G> {
+        sweep: &sweep,
+        library,
+        strategies: Strategies::new(),
+        cards: None,
+        matchups: 0,
+        cautions: IndexMap::new(),
+    };
+    let mut rosters: Vec<Arc<dyn Roster>> = Vec::new();
+    for (values, table) in sweep.points(table) {
+        let at_point = describe_values(&outline.axes, &values);
+        let (point, lineup) =
+            resolver.point(&keys.with(Value::Table(table)), values, rosters.len()).map_err(|error| {
+                if at_point.is_empty() { error } else { error.note(format!("at the sweep point {at_point}")) }
+            })?;
+        outline.points.push(point);
+        rosters.push(Arc::new(lineup));
+    }
+
+    let Resolver { library, strategies, cards, cautions, .. } = resolver;
+    outline.strategies = strategies.outlines.into_iter().collect();
+    outline.caution_count = cautions.len();
+    for (mut caution, points) in cautions.into_values().take(CAUTIONS_KEPT) {
+        if points.len() < rosters.len() {
+            caution.text = format!("At {}: {}", outline.describe_point(points[0]), caution.text);
+        }
+        outline.cautions.push(caution);
+    }
+    let tuning = Tuning::read(&base, &card_names::<G>(&cards.unwrap_or_default()))?;
+    Ok(Scenario { stored: library.stored(), notes: library.notes, keys, outline, rosters, tuning })
+}
+
+struct Resolver<'a, G: Design> {
+    sweep: &'a Sweep,
+    library: Library,
+    strategies: Strategies<G>,
+    cards: Option<Arc<G::Cards>>,
+    matchups: u128,
+    /// By their text, each with the points at which it holds.
+    cautions: IndexMap<String, (Caution, Vec<usize>)>,
+}
+
+fn card_names<G: Design>(cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
+    move |table| G::CARD_TABLES.contains(&table).then(|| G::card_names(cards, table))
+}
+
+impl<G: Design> Resolver<'_, G> {
+    fn point(&mut self, keys: &Node, values: Vec<String>, number: usize) -> Result<(Point, Lineup<G>)> {
+        let scenario = settings::check_keys(keys, G::CARD_TABLES)?;
+        let no_rules = keys.with(Value::Table(Table::default()));
+        let rules = G::read_rules(&Fields::new(
+            scenario.get("rules").unwrap_or(&no_rules),
+            "[rules]",
+            G::RULE_KEYS,
+        )?)?;
+        let cards = match &self.cards {
+            Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(G::CARD_TABLES) => {
+                cards.clone()
+            }
+            _ => Arc::new(self.read_cards(&scenario)?),
+        };
+        self.cards = Some(cards.clone());
+        if number == 0 || self.sweep.touches(&["strategies"]) {
+            self.strategies.write_in_place(&scenario)?;
+        }
+
+        let families = sides::families(&scenario, G::SIDE_KEYS, &card_names::<G>(&cards))?;
+        self.count_matchups(&scenario, &families, number)?;
+        let mut drafts = sides::spell_out(&families, G::RIVAL_KEYS)?;
+        add_edits(&scenario, &mut drafts)?;
+        let (mut entrants, mut sides) = (Vec::new(), Vec::new());
+        for (name, draft) in drafts {
+            let in_side = format!("in the side `{name}`");
+            let (entrant, side) =
+                self.side(&scenario, name, &draft, &rules, &cards).map_err(|error| error.note(in_side))?;
+            entrants.push(Arc::new(entrant));
+            sides.push(side);
+        }
+
+        let (against, par) = settings::read_roles(&scenario, &sides)?;
+        let in_force =
+            G::describe_rules(&rules).into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        let point = Point { values, rules: in_force, sides, against, par };
+        let lineup = Lineup { rules: Arc::new(rules), entrants };
+        self.collect_cautions(&point, &lineup, number);
+        Ok((point, lineup))
+    }
+
+    /// The scenario's own card keys lie over those of its sheets.
+    fn read_cards(&mut self, scenario: &Fields) -> Result<G::Cards> {
+        let mut tables = Table::default();
+        let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
+        for named in scenario.get("cards").map_or(&[][..], Node::items) {
+            let sheet = self.library.sheet::<G>(named)?;
+            let sheet = sheet.table("cards")?;
+            for (table, _, cards) in sheet.entries() {
+                for (name, _, card) in cards.table(table)?.entries() {
+                    if let Some(first) = sheet_of.insert(name.to_owned(), named) {
+                        let cause =
+                            format!("two cards are named `{name}`; the first is in {}", first.label());
+                        return Err(card.at.error(cause).help("rename one, or list only one of the sheets"));
+                    }
+                }
+            }
+            tables.overlay(sheet);
+        }
+        for table in G::CARD_TABLES {
+            scenario.get(table).into_iter().for_each(|cards| tables.set(&[table], cards.clone()));
+        }
+        G::read_cards(&tables)
+    }
+
+    /// Where every point has the same sides, the first already tells the total.
+    fn count_matchups(&mut self, scenario: &Fields, families: &[Family], number: usize) -> Result<()> {
+        let here = sides::count_matchups(scenario, families)?;
+        self.matchups += here;
+        let to_come = if self.sweep.may_change_the_sides() {
+            0
+        } else {
+            here * (self.sweep.count() - 1 - number as u128)
+        };
+        limits::check(self.matchups + to_come, limits::MATCHUPS, "matchups").map_err(|error| {
+            error.at(scenario.at).help("sweep fewer values, use fewer sides, or set `against`")
+        })
+    }
+
+    fn side(
+        &mut self,
+        scenario: &Fields,
+        name: String,
+        draft: &Draft,
+        rules: &G::Rules,
+        cards: &G::Cards,
+    ) -> Result<(Entrant<G>, SideOutline)> {
+        let keys = Node::new_table(draft.keys.clone(), &draft.at);
+        let fields = Fields::new(&keys, "a side", &[G::SIDE_KEYS, &sides::SHARED_KEYS].concat())?;
+        let mut side = G::read_side(&fields, rules, cards)?;
+        for change in &draft.changes {
+            apply_change::<G>(&mut side, change.text("change")?)
+                .map_err(|error: Error| error.at(&change.at))?;
+        }
+
+        let greedy = Node::new_text("greedy", &draft.at);
+        let usual = scenario.get("strategy").unwrap_or(&greedy);
+        let strategy = fields.get("strategy").unwrap_or(usual);
+        let mut params = Table::default();
+        for given in
+            [scenario.get("params").filter(|_| strategy.label() == usual.label()), fields.get("params")]
+                .into_iter()
+                .flatten()
+        {
+            params.overlay(given.table("params")?);
+        }
+        let params = (!params.is_empty()).then(|| Node::new_table(params, &draft.at));
+        let (brain, strategy) = self.strategies.find(strategy, params.as_ref(), &mut self.library)?;
+        let usual_mistakes = scenario.optional("mistakes", Node::fraction)?;
+        let mistakes = fields.optional("mistakes", Node::fraction)?.or(usual_mistakes).unwrap_or(0.0);
+
+        let outline = SideOutline {
+            name: name.clone(),
+            cards: shortened(&G::describe_side(&side), 1_000),
+            strategy,
+            params: params.as_ref().map(Node::to_toml).unwrap_or_default(),
+            mistakes,
+            each: draft.filling.0.iter().map(|(name, value)| (name.clone(), value.label())).collect(),
+        };
+        Ok((Entrant { name, side, player: Player { brain, mistakes } }, outline))
+    }
+
+    fn collect_cautions(&mut self, point: &Point, lineup: &Lineup<G>, number: usize) {
+        for pair in point.pairs().flat_map(|[a, b]| [[a, b], [b, a]]) {
+            let entrants = pair.map(|side| &*lineup.entrants[side]);
+            if let Some(caution) =
+                G::caution(&lineup.rules, entrants.map(|it| &it.side), entrants.map(|it| it.name.as_str()))
+            {
+                let (_, points) = self.cautions.entry(caution.text.clone()).or_insert((caution, Vec::new()));
+                points.extend((points.last() != Some(&number)).then_some(number));
+            }
+        }
+    }
+}
+
+/// `[edits]` changes one side by its final name, and no side that is like it.
+fn add_edits(scenario: &Fields, drafts: &mut IndexMap<String, Draft>) -> Result<()> {
+    for (name, at, change) in scenario.optional("edits", Node::table)?.into_iter().flat_map(Table::entries) {
+        let Some(draft) = drafts.get_mut(name) else {
+            let remedy = suggestion(name, drafts.keys().map(String::as_str));
+            return Err(at.error(format!("[edits] names `{name}`, which is not a side")).help(remedy));
+        };
+        draft.changes.extend_from_slice(change.items());
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! The keys that steer a run or judge it. They hold at every sweep point.
+
+use super::outline::{GameOutline, Outline, SideOutline};
+use crate::game::{Caution, Design};
+use crate::input::wording::suggestion;
+use crate::input::{Fields, Node, Result, Value, limits, text};
+use crate::stats::{Judging, Par};
+use crate::strategy::Starter;
+
+pub const SWEEPABLE_KEYS: [&str; 8] =
+    ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
+const FIXED_KEYS: [&str; 13] = [
+    "game",
+    "about",
+    "games",
+    "seed",
+    "precision",
+    "starter",
+    "against",
+    "ask",
+    "par",
+    "margin",
+    "decided",
+    "sweep",
+    "tune",
+];
+
+pub fn check_keys<'a>(keys: &'a Node, card_tables: &[&str]) -> Result<Fields<'a>> {
+    Fields::new(keys, "a scenario", &[&FIXED_KEYS[..], &SWEEPABLE_KEYS, card_tables].concat())
+}
+
+pub fn is_fixed(key: &str) -> bool {
+    FIXED_KEYS.contains(&key)
+}
+
+/// An outline without its points.
+pub fn read<G: Design>(fields: &Fields) -> Result<Outline> {
+    let starters = [("alternate", Starter::Alternate), ("a", Starter::A), ("b", Starter::B)];
+    let fraction = |key, default| Ok(fields.optional(key, Node::fraction)?.unwrap_or(default));
+    Ok(Outline {
+        game: GameOutline {
+            name: G::NAME.into(),
+            length_unit: G::LENGTH_UNIT.into(),
+            length_key: G::LENGTH_KEY.into(),
+            events: G::EVENTS.iter().map(|event| event.to_string()).collect(),
+            hopeless: Caution { text: G::HOPELESS.0.into(), remedy: G::HOPELESS.1.into() },
+            more_chance: G::MORE_CHANCE.into(),
+        },
+        about: fields
+            .optional("about", Node::name)?
+            .unwrap_or_default()
+            .replace(char::is_control, " ")
+            .trim()
+            .into(),
+        seed: fields.optional("seed", read_seed)?.unwrap_or(1),
+        games: fields.optional("games", read_games)?.unwrap_or(100_000),
+        precision: fields.optional("precision", read_precision)?,
+        starter: fields.choice("starter", &starters)?,
+        judging: Judging { margin: fraction("margin", 0.05)?, decided: fraction("decided", 0.5)? },
+        ask: fields.optional("ask", Node::name)?,
+        axes: Vec::new(),
+        strategies: Vec::new(),
+        points: Vec::new(),
+        cautions: Vec::new(),
+        caution_count: 0,
+    })
+}
+
+fn read_seed(node: &Node, key: &str) -> Result<u64> {
+    node.label()
+        .trim()
+        .parse()
+        .map_err(|_| node.mismatch(key, "a whole number from 0 to 2^64 - 1", "seed = 2"))
+}
+
+pub fn read_games(node: &Node, key: &str) -> Result<u64> {
+    let games = match node.value {
+        // `200.000` is how some write two hundred thousand, and reads as the fraction 200.0.
+        Value::Fraction(games) if games.fract() == 0.0 && games >= 1_000.0 => Some(games as u128),
+        _ => text::count(&node.label()),
+    };
+    let games = games
+        .filter(|&games| games > 0)
+        .ok_or_else(|| node.mismatch(key, "a whole number above 0", "200000, 1e6, \"500k\" or \"2M\""))?;
+    limits::check(games, limits::GAMES, "games for each matchup")
+        .map_err(|error| error.at(&node.at).help("ask for fewer"))?;
+    Ok(games as u64)
+}
+
+pub fn read_precision(node: &Node, key: &str) -> Result<f64> {
+    let precision = node.number().filter(|precision| *precision > 0.0 && *precision <= 0.5);
+    precision.ok_or_else(|| {
+        node.mismatch(key, "a fraction above 0 and at most 0.5", "0.005 for half a percentage point")
+    })
+}
+
+/// Finds the sides that `against`, `ask` and `par` name at one sweep point.
+pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usize>, Par)> {
+    let find = |node: &Node, key: &str| {
+        let name = node.name(key)?;
+        sides.iter().position(|side| side.name == name).ok_or_else(|| {
+            let remedy = suggestion(&name, sides.iter().map(|side| side.name.as_str()));
+            node.at.error(format!("`{key}` names `{name}`, which is not a side")).help(remedy)
+        })
+    };
+    let against = fields.optional("against", find)?;
+    let find_ranked = |node: &Node, key: &str| match find(node, key)? {
+        side if Some(side) == against => Err(node
+            .at
+            .error(format!(
+                "`{}` is the `against` side, which is not ranked, so it can't be in `{key}`",
+                sides[side].name
+            ))
+            .help(if key == "par" {
+                "write par = 0.5 to judge the others by it"
+            } else {
+                "name another side"
+            })),
+        side => Ok(side),
+    };
+    fields.optional("ask", find_ranked)?;
+    let ranked: Vec<usize> = (0..sides.len()).filter(|&side| Some(side) != against).collect();
+    let par = match fields.get("par") {
+        None if ranked.len() == 1 => Par::Score(0.5),
+        None => Par::Sides(ranked),
+        Some(node) if !matches!(node.value, Value::List(_) | Value::Text(_)) => {
+            Par::Score(node.fraction("par")?)
+        }
+        Some(node) if node.items().is_empty() => {
+            return Err(node.mismatch("par", "a score or a list of sides", "par = 0.5"));
+        }
+        Some(node) => {
+            let mut makers: Vec<usize> =
+                node.items().iter().map(|item| find_ranked(item, "par")).collect::<Result<_>>()?;
+            makers.sort_unstable();
+            makers.dedup();
+            Par::Sides(makers)
+        }
+    };
+    Ok((against, par))
+}

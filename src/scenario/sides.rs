@@ -1,0 +1,160 @@
+//! `[sides]` spelt out: one draft for each side, after `each` and `like`.
+
+use indexmap::IndexMap;
+
+use super::each::{CardNames, Each, Filling};
+use crate::input::wording::suggestion;
+use crate::input::{Fields, Node, Place, Result, Table, Value, limits, text, toml_key};
+
+pub const SHARED_KEYS: [&str; 6] = ["strategy", "params", "mistakes", "like", "change", "each"];
+
+#[derive(Clone)]
+pub struct Draft {
+    pub at: Place,
+    /// Without `each`, `like` and `change`.
+    pub keys: Table,
+    /// Those of the side that it is like, and then its own.
+    pub changes: Vec<Node>,
+    pub filling: Filling,
+    like: Option<Node>,
+}
+
+/// A side's table as written, which `each` may make many sides of.
+pub struct Family<'a> {
+    name: &'a str,
+    at: &'a Place,
+    keys: &'a Table,
+    each: Each,
+}
+
+pub fn families<'a>(
+    scenario: &Fields<'a>,
+    game_keys: &[&str],
+    card_names: CardNames,
+) -> Result<Vec<Family<'a>>> {
+    let sides =
+        scenario.required("sides", "{ first = {}, second = {} }, or as a [sides.NAME] table for each")?;
+    let known = [game_keys, &SHARED_KEYS].concat();
+    let family = |(name, at, keys): (&'a str, &'a Place, &'a Node)| {
+        let each = Each::read(Fields::new(keys, "a side", &known)?.get("each"), card_names)?;
+        Ok(Family { name, at, keys: keys.table(name)?, each })
+    };
+    sides.table("sides")?.entries().map(family).collect()
+}
+
+/// How many matchups the families make at one sweep point, where that is within the limits.
+pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
+    let sides = families.iter().fold(0, |sides: u128, family| sides.saturating_add(family.each.grid.count()));
+    let at =
+        families.iter().max_by_key(|family| family.each.grid.count()).map_or(scenario.at, |family| family.at);
+    if sides < 2 {
+        return Err(at
+            .error(format!("a scenario needs two or more sides, and this has {sides}"))
+            .help("add a [sides.NAME] table"));
+    }
+    limits::check(sides, limits::SIDES, "sides")
+        .map_err(|error| error.at(at).help("use fewer values, or split the study"))?;
+    if scenario.get("against").is_some() {
+        return Ok(sides - 1);
+    }
+    limits::check(sides, limits::ROUND_ROBIN_SIDES, "sides in a round robin").map_err(|error| {
+        error.at(at).help("set `against` to one side, so that the others meet only that one")
+    })?;
+    Ok(sides * (sides - 1) / 2)
+}
+
+pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexMap<String, Draft>> {
+    let mut drafts = IndexMap::new();
+    for family in families {
+        for filling in family.each.fillings() {
+            let name = filling.fill_text(family.name);
+            text::check_name(&name).map_err(|error| error.at(family.at))?;
+            let mut keys = Table::default();
+            for (key, at, node) in family.keys.entries().filter(|(key, ..)| *key != "each") {
+                keys.insert_at(
+                    key,
+                    at.clone(),
+                    if filling.0.is_empty() { node.clone() } else { filling.fill(node) },
+                );
+            }
+            let (like, changes) =
+                (keys.remove("like"), keys.remove("change").map_or(Vec::new(), |node| node.items().to_vec()));
+            if drafts
+                .insert(name.clone(), Draft { at: family.at.clone(), keys, changes, filling, like })
+                .is_some()
+            {
+                return Err(family.at.error(format!("two sides are named `{name}`")).help(format!(
+                    "put every {{NAME}} of an `each` in its side's name; to alter just one side that `each` makes, use edits.{}",
+                    toml_key(&name)
+                )));
+            }
+        }
+    }
+    for side in 0..drafts.len() {
+        inherit(&mut drafts, side, rival_keys)?;
+    }
+    Ok(drafts)
+}
+
+/// Follows `like` from `side` to a draft that is whole, and then works back down.
+fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&str; 2]]) -> Result<()> {
+    let mut chain = vec![side];
+    while let Some(like) = &drafts[chain[chain.len() - 1]].like {
+        let name = like.name("like")?;
+        let model = drafts.get_index_of(&name).ok_or_else(|| {
+            like.at
+                .error(format!("`like` names `{name}`, which is not a side"))
+                .help(suggestion(&name, drafts.keys().map(String::as_str)))
+        })?;
+        if chain.contains(&model) {
+            return Err(like
+                .at
+                .error(format!("`like` goes round in a circle through `{name}`"))
+                .help("give one of these sides its own keys"));
+        }
+        chain.push(model);
+    }
+    for pair in chain.windows(2).rev() {
+        let Draft { mut keys, changes, .. } = drafts[pair[1]].clone();
+        let draft = &mut drafts[pair[0]];
+        // Params belong to a strategy, and don't carry over to another.
+        if draft
+            .keys
+            .get("strategy")
+            .is_some_and(|own| keys.get("strategy").is_none_or(|model| model.label() != own.label()))
+        {
+            keys.remove("params");
+        }
+        for rivals in
+            rival_keys.iter().filter(|rivals| rivals.iter().any(|key| draft.keys.get(key).is_some()))
+        {
+            rivals.iter().for_each(|key| drop(keys.remove(key)));
+        }
+        keys.overlay(&draft.keys);
+        (draft.keys, draft.like) = (keys, None);
+        draft.changes.splice(..0, changes);
+    }
+    Ok(())
+}
+
+/// A path through a side that isn't there makes that side. That is refused where it looks like a slip.
+pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) -> Result<()> {
+    let ([first, name, _, ..], Some(Node { value: Value::Table(sides), .. })) = (path, scenario.get("sides"))
+    else {
+        return Ok(());
+    };
+    let letters = |name: &str| name.replace(|character: char| !character.is_alphabetic(), "");
+    let is_near = |side: &&str| {
+        let distance = strsim::damerau_levenshtein(&side.to_lowercase(), &name.to_lowercase());
+        letters(side) != letters(name) && distance <= 2 && distance * 4 <= side.chars().count()
+    };
+    match sides.keys().filter(|side| side.len().max(name.len()) <= 800).find(is_near) {
+        Some(near) if first == "sides" && sides.get(name).is_none() => {
+            Err(at.error(format!("there is no side `{name}`")).help(format!(
+                "did you mean `{near}`? To add a side, first give sides.{} = {{}}",
+                toml_key(name)
+            )))
+        }
+        _ => Ok(()),
+    }
+}

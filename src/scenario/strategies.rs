@@ -1,0 +1,96 @@
+//! Finds the strategy that a side names, and compiles each once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Library;
+use super::outline::StrategyOutline;
+use crate::game::Design;
+use crate::input::wording::suggestion;
+use crate::input::{Fields, Node, Result, Table, limits, text};
+use crate::strategy::{Brain, List, Plugin, Search, Written};
+
+pub const SEARCH: &str = "search";
+
+/// A compiled strategy, and its position among the outlines.
+pub type Found<G> = (Arc<Brain<G>>, usize);
+
+pub struct Strategies<G: Design> {
+    in_place: Table,
+    /// By name and params.
+    compiled: HashMap<(String, String), Found<G>>,
+    pub outlines: IndexSet<StrategyOutline>,
+}
+
+impl<G: Design> Strategies<G> {
+    pub fn new() -> Self {
+        Self { in_place: Table::default(), compiled: HashMap::new(), outlines: IndexSet::new() }
+    }
+
+    /// Takes up the scenario's `[strategies]`, and checks them whether or not a side uses them.
+    pub fn write_in_place(&mut self, scenario: &Fields) -> Result<()> {
+        self.in_place = scenario.optional("strategies", Node::table)?.cloned().unwrap_or_default();
+        self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
+        for (name, at, keys) in self.in_place.entries() {
+            text::check_name(name).map_err(|error| error.at(at))?;
+            compile::<G>(name, keys, None)?;
+        }
+        Ok(())
+    }
+
+    pub fn find(&mut self, named: &Node, params: Option<&Node>, library: &mut Library) -> Result<Found<G>> {
+        let name = named.name("strategy")?;
+        let key = (name.clone(), params.map(Node::to_toml).unwrap_or_default());
+        let is_file = self.in_place.get(&name).is_none() && name.to_lowercase().ends_with(".toml");
+        let file = if is_file { Some(library.strategy_file(named)?) } else { None };
+        if let Some(found) = self.compiled.get(&key) {
+            return Ok(found.clone());
+        }
+        let own = self.in_place.get(&name).cloned().or(file);
+        let brain = if let Some(keys) = &own {
+            Brain::List(compile(&name, keys, params)?)
+        } else if let Some(strategy) = library.plugins.get(&name) {
+            params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
+            Brain::Plugin(Plugin::new(strategy.clone()))
+        } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
+            Brain::List(compile(&name, &keys, params)?)
+        } else if text::plain(&name) == SEARCH {
+            Brain::Search(search(named, params, library)?)
+        } else {
+            let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH]);
+            let known =
+                self.in_place.keys().chain(library.plugins.keys().map(String::as_str)).chain(built_in);
+            return Err(named
+                .at
+                .error(format!("{} has no strategy `{name}`", G::NAME))
+                .help(suggestion(&name, known)));
+        };
+        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: brain.reasons() };
+        let found = (Arc::new(brain), self.outlines.insert_full(outline).0);
+        self.compiled.insert(key, found.clone());
+        Ok(found)
+    }
+}
+
+fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<List<G>> {
+    let mut written = Written::read::<G>(keys)?;
+    params.map(|params| written.override_params(params, name)).transpose()?;
+    List::compile(&written).map_err(|error| error.note(format!("in the strategy `{name}`")))
+}
+
+fn search<G: Design>(named: &Node, params: Option<&Node>, library: &mut Library) -> Result<Search<G>> {
+    let playouts = match params {
+        Some(params) => Fields::new(params, "the params of `search`", &["playouts"])?.whole(
+            "playouts",
+            1..=limits::PLAYOUTS,
+            G::DEFAULT_PLAYOUTS,
+        )?,
+        None => G::DEFAULT_PLAYOUTS,
+    };
+    let keys = library
+        .built_in_strategy::<G>(G::PLAYOUT_LIST)?
+        .ok_or_else(|| named.at.error("this game has no list to look ahead with"))?;
+    Ok(Search { playouts: playouts as u32, policy: compile(G::PLAYOUT_LIST, &keys, None)? })
+}

@@ -1,0 +1,100 @@
+//! `[tune]`: what may change, and toward what.
+
+use std::ops::RangeInclusive;
+
+use super::each::{CardNames, Each};
+use crate::input::{Fields, Node, Place, Result, Table, limits, text};
+
+const KEYS: [&str; 8] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    Fair,
+    Strongest,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub change: String,
+    pub cost: f64,
+    pub at: Place,
+}
+
+pub struct Tuning {
+    pub at: Place,
+    pub side: Option<Node>,
+    pub aim: Aim,
+    /// `None` for the game's smallest changes, each at `plain_cost`.
+    pub steps: Option<Vec<Step>>,
+    pub plain_cost: f64,
+    pub budget: f64,
+    pub length: Option<RangeInclusive<i64>>,
+    pub tries: usize,
+}
+
+impl Tuning {
+    pub fn read(scenario: &Fields, card_names: CardNames) -> Result<Self> {
+        let absent = Node::new_table(Table::default(), scenario.at);
+        let fields = Fields::new(scenario.get("tune").unwrap_or(&absent), "[tune]", &KEYS)?;
+        let steps =
+            fields.get("changes").map(|changes| read_steps(&fields, changes, card_names)).transpose()?;
+        if let (Some(each), None) = (fields.get("each"), &steps) {
+            return Err(each
+                .at
+                .error("`each` has no `changes` to fill in")
+                .help("add changes = [\"{suit} +{rank}\"], or remove `each`"));
+        }
+        let read_length = |node: &Node, key: &str| {
+            let range = text::range(&node.label()).filter(|range| !range.is_empty());
+            range.ok_or_else(|| node.mismatch(key, "a rising range", "length = \"15..40\""))
+        };
+        let read_budget = |node: &Node, key: &str| {
+            node.number()
+                .filter(|budget| *budget >= 0.0)
+                .ok_or_else(|| node.mismatch(key, "a number, 0 or more", "budget = 3"))
+        };
+        Ok(Self {
+            at: fields.at.clone(),
+            side: fields.get("side").or(scenario.get("ask")).cloned(),
+            aim: fields.choice("aim", &[("fair", Aim::Fair), ("strongest", Aim::Strongest)])?,
+            plain_cost: if steps.is_some() {
+                1.0
+            } else {
+                fields.optional("cost", read_cost)?.unwrap_or(1.0)
+            },
+            steps,
+            budget: fields.optional("budget", read_budget)?.unwrap_or(3.0),
+            length: fields.optional("length", read_length)?,
+            tries: fields.whole("tries", 1..=limits::TRIES, 2_000)? as usize,
+        })
+    }
+}
+
+fn read_cost(node: &Node, key: &str) -> Result<f64> {
+    node.number()
+        .filter(|cost| *cost >= 1e-6)
+        .ok_or_else(|| node.mismatch(key, "a number above 0", "cost = 1 or cost = \"{rank}\""))
+}
+
+fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<Step>> {
+    let each = Each::read(fields.get("each"), card_names)?;
+    let count = each.grid.count().saturating_mul(changes.items().len() as u128);
+    if count == 0 {
+        return Err(changes.mismatch("changes", "one or more changes", "changes = [\"psyche +7\"]"));
+    }
+    limits::check(count, limits::TUNING_STEPS, "tuning steps")
+        .map_err(|error| error.at(&changes.at).help("use fewer values"))?;
+    let mut steps = Vec::new();
+    for change in changes.items() {
+        for filling in each.fillings() {
+            let cost =
+                fields.optional("cost", |cost, key| read_cost(&filling.fill(cost), key))?.unwrap_or(1.0);
+            steps.push(Step {
+                change: filling.fill_text(change.text("changes")?),
+                cost,
+                at: change.at.clone(),
+            });
+        }
+    }
+    Ok(steps)
+}

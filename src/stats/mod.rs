@@ -1,0 +1,14 @@
+//! The exact [`Tally`], and pure functions from it to intervals, verdicts and ratings.
+//! `docs/statistics.md` gives the formulas.
+
+mod interval;
+mod ratings;
+mod standings;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use interval::{Interval, Sample, Z95, corrected_z, median};
+pub use ratings::{Ratings, rate};
+pub use standings::{Judging, Pairing, Par, Standing, Verdict, mean_score, standings};
+pub use tally::{CardTally, Lengths, SideTally, Tally};

@@ -1,0 +1,156 @@
+//! From the matchups of one sweep point to each side's score, edge and verdict.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Interval, Sample, Z95, median};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    Overpowered,
+    Underpowered,
+    Stalled,
+    Unclear,
+    Balanced,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 5] =
+        [Self::Overpowered, Self::Underpowered, Self::Stalled, Self::Unclear, Self::Balanced];
+
+    pub fn name(self) -> &'static str {
+        ["overpowered", "underpowered", "stalled", "unclear", "balanced"][self as usize]
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Par {
+    Score(f64),
+    /// The median score of these sides.
+    Sides(Vec<usize>),
+}
+
+impl Par {
+    /// How many comparisons judging `ranked` sides takes.
+    pub fn comparisons(&self, ranked: usize) -> usize {
+        match self {
+            Self::Score(_) => ranked,
+            Self::Sides(makers) => {
+                makers.len() * (makers.len() - 1) / 2 + makers.len() * (ranked - makers.len())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Judging {
+    pub margin: f64,
+    /// The least share of a side's games that must have a winner.
+    pub decided: f64,
+}
+
+impl Judging {
+    pub fn verdict(self, decided: f64, edge: Interval) -> Verdict {
+        if decided < self.decided {
+            Verdict::Stalled
+        } else if edge.low > self.margin {
+            Verdict::Overpowered
+        } else if edge.high < -self.margin {
+            Verdict::Underpowered
+        } else if edge.low >= -self.margin && edge.high <= self.margin {
+            Verdict::Balanced
+        } else {
+            Verdict::Unclear
+        }
+    }
+}
+
+/// One matchup, as one of its sides sees it.
+#[derive(Clone, Copy)]
+pub struct Pairing {
+    pub opponent: usize,
+    pub sample: Sample,
+    pub games: u64,
+    pub decided: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub side: usize,
+    pub games: u64,
+    /// The share of its games that had a winner.
+    pub decided: f64,
+    pub score: Interval,
+    pub par: f64,
+    pub edge: Interval,
+    pub verdict: Verdict,
+}
+
+/// A side's score over its matchups. `None` where one has no games.
+pub fn mean_score(pairings: &[Pairing], z: f64) -> Option<Interval> {
+    let weight = 1.0 / pairings.len() as f64;
+    let terms: Option<Vec<_>> =
+        pairings.iter().map(|pairing| Some((weight, pairing.sample.score(z)?))).collect();
+    terms.map(Interval::combine)
+}
+
+/// A standing for each side with matchups in `by_side`, which lists them in the order of the opponents.
+/// `z` is for the edges. `None` where a matchup has no games.
+pub fn standings(by_side: &[Vec<Pairing>], par: &Par, judging: Judging, z: f64) -> Option<Vec<Standing>> {
+    let wide: Vec<Interval> =
+        by_side.iter().map(|pairings| mean_score(pairings, z)).collect::<Option<_>>()?;
+    let shared = |side: usize, other: usize| {
+        let found = by_side[side].binary_search_by_key(&other, |pairing| pairing.opponent).ok()?;
+        by_side[side][found].sample.score(z)
+    };
+    let difference = |side: usize, other: usize| match shared(side, other).zip(shared(other, side)) {
+        _ if side == other => Interval::exactly(0.0),
+        None => Interval::combine([(1.0, wide[side]), (-1.0, wide[other])]),
+        // Their own matchup is in both scores, so it counts once, at double weight.
+        Some((mine, theirs)) => {
+            let weight = 1.0 / by_side[side].len() as f64;
+            Interval::combine([
+                (1.0, wide[side].without(weight, mine)),
+                (-1.0, wide[other].without(weight, theirs)),
+                (2.0 * weight, mine),
+                (-weight, Interval::exactly(1.0)),
+            ])
+        }
+    };
+    let par_score = match par {
+        Par::Score(score) => *score,
+        Par::Sides(makers) => median(makers.iter().map(|&maker| wide[maker].value)),
+    };
+    let standing = |(side, pairings): (usize, &Vec<Pairing>)| {
+        let differences: Vec<Interval> = match par {
+            Par::Score(score) => {
+                vec![Interval::combine([(1.0, wide[side]), (-1.0, Interval::exactly(*score))])]
+            }
+            Par::Sides(makers) => makers.iter().map(|&maker| difference(side, maker)).collect(),
+        };
+        let middle = |part: fn(&Interval) -> f64| median(differences.iter().map(part));
+        let edge =
+            Interval { value: middle(|it| it.value), low: middle(|it| it.low), high: middle(|it| it.high) };
+        let games = pairings.iter().map(|pairing| pairing.games).sum();
+        let decided = pairings.iter().map(|pairing| pairing.decided).sum::<u64>() as f64 / games as f64;
+        let score = mean_score(pairings, Z95)?;
+        Some(Standing {
+            side,
+            games,
+            decided,
+            score,
+            par: par_score,
+            edge,
+            verdict: judging.verdict(decided, edge),
+        })
+    };
+    by_side.iter().enumerate().filter(|(_, pairings)| !pairings.is_empty()).map(standing).collect()
+}

@@ -1,0 +1,176 @@
+//! What a matchup's games came to, in whole numbers. Adding tallies is the only merge there is, so threads,
+//! shards and a resumed run all give the same bytes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Interval, Sample, Z95};
+use crate::game::{Outcome, Seat};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub games: u64,
+    pub lengths: Lengths,
+    pub starter_wins: u64,
+    /// Games in which some random choice had two options.
+    pub with_chance: u64,
+    /// Games that ended without a winner in a position where there could be none.
+    pub hopeless: u64,
+    pub sides: [SideTally; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SideTally {
+    pub events: Vec<u64>,
+    /// How often each line of the side's strategy decided.
+    pub lines: Vec<u64>,
+    /// For each card that chance may deal it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cards: BTreeMap<String, CardTally>,
+}
+
+/// Counts over the games in which a card was dealt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CardTally {
+    pub losses: u64,
+    pub undecided: u64,
+    pub wins: u64,
+    pub played: u64,
+}
+
+/// Each length that occurred, ascending, with its games by [`Outcome`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lengths(pub Vec<(u32, [u64; 4])>);
+
+impl Tally {
+    pub fn add(&mut self, other: &Tally) {
+        self.games += other.games;
+        self.lengths.add(&other.lengths);
+        self.starter_wins += other.starter_wins;
+        self.with_chance += other.with_chance;
+        self.hopeless += other.hopeless;
+        for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
+            add_counts(&mut mine.events, &theirs.events);
+            add_counts(&mut mine.lines, &theirs.lines);
+            for (name, card) in &theirs.cards {
+                let sum = mine.cards.entry(name.clone()).or_default();
+                sum.losses += card.losses;
+                sum.undecided += card.undecided;
+                sum.wins += card.wins;
+                sum.played += card.played;
+            }
+        }
+    }
+
+    pub fn count(&self, outcome: Outcome) -> u64 {
+        self.lengths.count(outcome)
+    }
+
+    pub fn wins(&self, seat: Seat) -> u64 {
+        self.count(Outcome::win_for(seat))
+    }
+
+    pub fn undecided(&self) -> u64 {
+        self.count(Outcome::Draw) + self.count(Outcome::Unfinished)
+    }
+
+    /// The evidence on `seat`'s score. Without chance, that is only the `starters` different games.
+    pub fn sample(&self, seat: Seat, starters: u64) -> Sample {
+        let sample = Sample::new(self.wins(seat), self.undecided(), self.games);
+        if self.with_chance == 0 { sample.worth(starters.min(self.games)) } else { sample }
+    }
+
+    /// The scores with a card and without it, and the difference.
+    pub fn lift(&self, seat: Seat, card: &CardTally) -> (Option<f64>, Option<f64>, Option<Interval>) {
+        let dealt = Sample::new(card.wins, card.undecided, card.games());
+        let rest = Sample::new(
+            self.wins(seat) - card.wins,
+            self.undecided() - card.undecided,
+            self.games - card.games(),
+        );
+        let [dealt, rest] = [dealt, rest].map(|sample| sample.score(Z95));
+        let lift = dealt.zip(rest).map(|(dealt, rest)| Interval::combine([(1.0, dealt), (-1.0, rest)]));
+        (dealt.map(|score| score.value), rest.map(|score| score.value), lift)
+    }
+
+    /// Whether the counts agree with each other, as those of a damaged file may not.
+    pub fn adds_up(&self) -> bool {
+        let rows = &self.lengths.0;
+        let by_length: u128 =
+            rows.iter().flat_map(|(_, counts)| counts).map(|&count| u128::from(count)).sum();
+        let card_fits = |seat: Seat, card: &CardTally| {
+            card.wins <= self.wins(seat)
+                && card.losses <= self.wins(seat.other())
+                && card.undecided <= self.undecided()
+                && card.played <= card.games()
+        };
+        by_length == self.games.into()
+            && rows.windows(2).all(|pair| pair[0].0 < pair[1].0)
+            && rows.iter().all(|(_, counts)| *counts != [0; 4])
+            && self.starter_wins <= self.games - self.undecided()
+            && self.with_chance <= self.games
+            && self.hopeless <= self.undecided()
+            && Seat::BOTH
+                .into_iter()
+                .all(|seat| self.sides[seat].cards.values().all(|card| card_fits(seat, card)))
+    }
+}
+
+fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
+    sums.resize(sums.len().max(counts.len()), 0);
+    sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(*count));
+}
+
+impl CardTally {
+    pub fn games(&self) -> u64 {
+        self.losses + self.undecided + self.wins
+    }
+}
+
+impl Lengths {
+    pub fn add(&mut self, other: &Lengths) {
+        let mut merged = [self.0.as_slice(), other.0.as_slice()].concat();
+        merged.sort_by_key(|(length, _)| *length);
+        merged.dedup_by(|later, kept| {
+            if later.0 == kept.0 {
+                kept.1 = std::array::from_fn(|outcome| kept.1[outcome] + later.1[outcome]);
+            }
+            later.0 == kept.0
+        });
+        merged.shrink_to_fit();
+        self.0 = merged;
+    }
+
+    pub fn count(&self, outcome: Outcome) -> u64 {
+        self.0.iter().map(|(_, counts)| counts[outcome as usize]).sum()
+    }
+
+    fn totals(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.0.iter().map(|(length, counts)| (*length, counts.iter().sum()))
+    }
+
+    pub fn games(&self) -> u64 {
+        self.totals().map(|(_, games)| games).sum()
+    }
+
+    /// The mean and the standard deviation, which divides by the games.
+    pub fn mean_and_sd(&self) -> Option<(f64, f64)> {
+        let games = self.games() as f64;
+        let mean_of = |value: &dyn Fn(f64) -> f64| {
+            self.totals().map(|(length, count)| value(length.into()) * count as f64).sum::<f64>() / games
+        };
+        let mean = mean_of(&|length| length);
+        (games > 0.0).then(|| (mean, mean_of(&|length| (length - mean).powi(2)).sqrt()))
+    }
+
+    /// The least length that `percent` of games don't exceed: the shortest at 0 and the longest at 100.
+    pub fn percentile(&self, percent: u64) -> Option<u32> {
+        let (wanted, mut so_far) = (self.games() * percent, 0);
+        let reached = self.totals().find(|(_, games)| {
+            so_far += games;
+            so_far * 100 >= wanted
+        });
+        reached.map(|(length, _)| length)
+    }
+}

@@ -1,0 +1,154 @@
+//! Plays the games of one matchup, and counts them.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Player, Seated, with_fast_bit_instructions};
+use crate::game::{
+    Flow, Game, Halt, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, Table, View, Watcher,
+};
+use crate::stats::{CardTally, Lengths, SideTally, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Starter {
+    Alternate,
+    A,
+    B,
+}
+
+impl Starter {
+    #[inline(always)]
+    pub fn of_game(self, game: u64) -> Seat {
+        Seat::A.or_other((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
+    }
+
+    /// How many different games a matchup without chance has.
+    pub fn distinct_games(self) -> u64 {
+        if self == Self::Alternate { 2 } else { 1 }
+    }
+}
+
+pub struct Contest<'a, G: Game> {
+    pub setup: G::Setup,
+    pub players: [&'a Player<G>; 2],
+    pub starter: Starter,
+    pub key: StreamKey,
+}
+
+/// One game's own figures.
+pub struct Record {
+    pub game: u64,
+    pub starter: Seat,
+    pub outcome: Outcome,
+    pub length: u32,
+    pub events: [[u64; MOST_EVENTS]; 2],
+}
+
+impl<G: Game> Contest<'_, G> {
+    /// Also keeps a record of each game, where `records` is given.
+    pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
+        play_and_count(self, games, records)
+    }
+
+    /// The one way in which a numbered game is played, whoever watches.
+    #[inline(always)]
+    pub(super) fn play_game(
+        &self,
+        game: u64,
+        table: &mut impl Table<G>,
+        started: impl FnOnce(&G::State),
+    ) -> (Outcome, G::State) {
+        *table.rng() = Rng::for_game(self.key, game);
+        let mut state = G::start(&self.setup, self.starter.of_game(game), table.rng());
+        started(&state);
+        match G::play(&self.setup, &mut state, table) {
+            Halt::Over(outcome) => (outcome, state),
+            Halt::Waiting => unreachable!("seated players always answer"),
+        }
+    }
+}
+
+struct Counting<'a, G: Game> {
+    seated: [Seated<'a, G>; 2],
+    rng: Rng,
+    events: [[u64; MOST_EVENTS]; 2],
+    reasons: [Vec<u64>; 2],
+}
+
+impl<G: Game> Watcher<G> for Counting<'_, G> {
+    #[inline(always)]
+    fn count(&mut self, seat: Seat, event: usize, times: u64) {
+        self.events[seat][event % MOST_EVENTS] += times;
+    }
+}
+
+impl<G: Game> Table<G> for Counting<'_, G> {
+    #[inline(always)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        if !view.legal.has_several() {
+            return Ok(view.legal.first());
+        }
+        let (choice, reason) = self.seated[view.seat].choose(view, &mut self.rng);
+        self.reasons[view.seat][reason] += 1;
+        Ok(choice)
+    }
+
+    #[inline(always)]
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+}
+
+/// A card's games by half points scored, and then those in which it was played.
+type CardCounts = [u64; 4];
+
+with_fast_bit_instructions! {
+    fn play_and_count<G: Game>(contest: &Contest<G>, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
+        let setup = &contest.setup;
+        let mut table = Counting {
+            seated: contest.players.map(Seated::new),
+            rng: Rng::from_seed(0),
+            events: [[0; MOST_EVENTS]; 2],
+            reasons: contest.players.map(|player| vec![0; player.brain.reason_count()]),
+        };
+        let card_names = Seat::BOTH.map(|seat| G::dealable(setup, seat));
+        let mut cards = Seat::BOTH.map(|seat| vec![CardCounts::default(); card_names[seat].len()]);
+        let mut by_length: Vec<[u64; 4]> = Vec::new();
+        let mut tally = Tally { games: games.end - games.start, ..Tally::default() };
+        let mut recorded_events = table.events;
+        for game in games {
+            let (outcome, state) = contest.play_game(game, &mut table, |_| {});
+            let (starter, length) = (contest.starter.of_game(game), G::length(&state));
+            if by_length.len() <= length as usize {
+                by_length.resize(length as usize + 1, [0; 4]);
+            }
+            by_length[length as usize][outcome as usize] += 1;
+            tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
+            tally.with_chance += u64::from(table.rng.had_a_say());
+            tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, &state));
+            for seat in Seat::BOTH {
+                G::for_each_dealt(setup, &state, seat, |card, was_played| {
+                    cards[seat][card][usize::from(outcome.half_points(seat))] += 1;
+                    cards[seat][card][3] += u64::from(was_played);
+                });
+            }
+            if let Some(records) = &mut records {
+                let before = std::mem::replace(&mut recorded_events, table.events);
+                let events = Seat::BOTH.map(|seat| std::array::from_fn(|event| table.events[seat][event] - before[seat][event]));
+                records.push(Record { game, starter, outcome, length, events });
+            }
+        }
+        tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
+        for seat in Seat::BOTH {
+            let tallies = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally { losses, undecided, wins, played });
+            tally.sides[seat] = SideTally {
+                events: table.events[seat][..G::EVENTS.len()].to_vec(),
+                lines: std::mem::take(&mut table.reasons[seat]),
+                cards: card_names[seat].iter().cloned().zip(tallies).collect(),
+            };
+        }
+        tally
+    }
+}

@@ -1,0 +1,200 @@
+//! Checked numbers and conditions. A number is kept as a flat sum, which is far quicker to work out than a
+//! tree, and shows at once how it depends on the move.
+
+use std::cmp::Ordering;
+
+use crate::game::{Move, Reading, Varies};
+
+/// All arithmetic wraps. That gives the true value, since the parser has shown that it fits 64 bits.
+#[derive(Clone)]
+pub struct Number<F> {
+    pub constant: i64,
+    pub per_index: i64,
+    pub per_group: i64,
+    pub facts: Vec<(i64, Reading<F>)>,
+    /// Weighted terms that are not linear.
+    pub nested: Vec<(i64, Operation, Number<F>, Number<F>)>,
+    /// No value lies outside these.
+    pub bounds: (i128, i128),
+}
+
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Times,
+    Min,
+    Max,
+}
+
+impl Operation {
+    fn apply(self, left: i64, right: i64) -> i64 {
+        match self {
+            Self::Times => left.wrapping_mul(right),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+        }
+    }
+}
+
+impl<F: Copy + PartialEq> Number<F> {
+    pub fn constant(value: i64) -> Self {
+        let bounds = (value.into(), value.into());
+        Self { constant: value, per_index: 0, per_group: 0, facts: Vec::new(), nested: Vec::new(), bounds }
+    }
+
+    pub fn fact(reading: Reading<F>) -> Self {
+        let bounds = ((*reading.range.start()).into(), (*reading.range.end()).into());
+        Self { facts: vec![(1, reading)], bounds, ..Self::constant(0) }
+    }
+
+    pub fn fits(&self) -> bool {
+        [self.bounds.0, self.bounds.1].iter().all(|&bound| i64::try_from(bound).is_ok())
+    }
+
+    pub fn as_constant(&self) -> Option<i64> {
+        (self.per_index == 0 && self.per_group == 0 && self.facts.is_empty() && self.nested.is_empty())
+            .then_some(self.constant)
+    }
+
+    pub fn plus(mut self, other: Self) -> Self {
+        self.constant = self.constant.wrapping_add(other.constant);
+        self.per_index = self.per_index.wrapping_add(other.per_index);
+        self.per_group = self.per_group.wrapping_add(other.per_group);
+        self.facts.extend(other.facts);
+        self.nested.extend(other.nested);
+        self.bounds = (self.bounds.0 + other.bounds.0, self.bounds.1 + other.bounds.1);
+        self
+    }
+
+    pub fn scaled(mut self, factor: i64) -> Self {
+        let terms = self
+            .facts
+            .iter_mut()
+            .map(|term| &mut term.0)
+            .chain(self.nested.iter_mut().map(|term| &mut term.0));
+        for weight in terms.chain([&mut self.constant, &mut self.per_index, &mut self.per_group]) {
+            *weight = weight.wrapping_mul(factor);
+        }
+        let (from, to) = (self.bounds.0 * i128::from(factor), self.bounds.1 * i128::from(factor));
+        self.bounds = (from.min(to), from.max(to));
+        self
+    }
+
+    pub fn combined(self, operation: Operation, other: Self) -> Self {
+        let ((low, high), (other_low, other_high)) = (self.bounds, other.bounds);
+        let bounds = match (operation, self.as_constant(), other.as_constant()) {
+            (Operation::Times, Some(factor), _) => return other.scaled(factor),
+            (Operation::Times, _, Some(factor)) => return self.scaled(factor),
+            (_, Some(left), Some(right)) => return Self::constant(operation.apply(left, right)),
+            (Operation::Min, ..) => (low.min(other_low), high.min(other_high)),
+            (Operation::Max, ..) => (low.max(other_low), high.max(other_high)),
+            (Operation::Times, ..) => {
+                let corners = [low * other_low, low * other_high, high * other_low, high * other_high];
+                corners
+                    .into_iter()
+                    .fold((i128::MAX, i128::MIN), |(low, high), corner| (low.min(corner), high.max(corner)))
+            }
+        };
+        Self { nested: vec![(1, operation, self, other)], bounds, ..Self::constant(0) }
+    }
+
+    pub fn varies(&self) -> Varies {
+        let own = if self.per_index != 0 {
+            Varies::ByMove
+        } else if self.per_group != 0 {
+            Varies::ByGroup
+        } else {
+            Varies::Never
+        };
+        let nested = self.nested.iter().map(|(_, _, left, right)| left.varies().max(right.varies()));
+        self.facts.iter().map(|(_, reading)| reading.varies).chain(nested).fold(own, Varies::max)
+    }
+
+    /// Every mention of a fact.
+    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
+        readings.extend(self.facts.iter().map(|(_, reading)| reading));
+        for (_, _, left, right) in &self.nested {
+            left.collect_readings(readings);
+            right.collect_readings(readings);
+        }
+    }
+
+    /// The value for one move, where `read` gives that move's facts.
+    pub fn value(&self, tested: Move, read: &impl Fn(F) -> i64) -> i64 {
+        let own = [(self.per_index, tested.index() as i64), (self.per_group, tested.group() as i64)];
+        let facts = self.facts.iter().map(|(weight, reading)| (*weight, read(reading.fact)));
+        let nested = self.nested.iter().map(|(weight, operation, left, right)| {
+            (*weight, operation.apply(left.value(tested, read), right.value(tested, read)))
+        });
+        own.into_iter()
+            .chain(facts)
+            .chain(nested)
+            .fold(self.constant, |sum, (weight, value)| sum.wrapping_add(weight.wrapping_mul(value)))
+    }
+}
+
+/// Which of less, equal and greater a comparison accepts.
+#[derive(Clone, Copy)]
+pub struct Comparison([bool; 3]);
+
+impl Comparison {
+    pub const UNEQUAL: Self = Self([true, false, true]);
+
+    pub fn from_sign(sign: &str) -> Option<Self> {
+        let accepts = [sign.contains('<'), sign.contains('='), sign.contains('>')];
+        match sign {
+            "!=" => Some(Self::UNEQUAL),
+            _ => accepts.contains(&true).then_some(Self(accepts)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, ordering: Ordering) -> bool {
+        self.0[(ordering as i8 + 1) as usize]
+    }
+}
+
+#[derive(Clone)]
+pub enum Condition<F> {
+    Compare(Number<F>, Comparison, Number<F>),
+    Chance(Number<F>),
+    Not(Box<Condition<F>>),
+    All(Vec<Condition<F>>),
+    Any(Vec<Condition<F>>),
+}
+
+impl<F: Copy + PartialEq> Condition<F> {
+    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
+        match self {
+            Self::Compare(left, _, right) => {
+                [left, right].iter().for_each(|side| side.collect_readings(readings))
+            }
+            Self::Chance(percent) => percent.collect_readings(readings),
+            Self::Not(inner) => inner.collect_readings(readings),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.collect_readings(readings))
+            }
+        }
+    }
+
+    pub fn has_chance(&self) -> bool {
+        match self {
+            Self::Compare(..) => false,
+            Self::Chance(_) => true,
+            Self::Not(inner) => inner.has_chance(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(Self::has_chance),
+        }
+    }
+
+    /// Whether it holds for one move, if each `chance` draws `draw`.
+    pub fn holds(&self, tested: Move, read: &impl Fn(F) -> i64, draw: i64) -> bool {
+        match self {
+            Self::Compare(left, comparison, right) => {
+                comparison.holds(left.value(tested, read).cmp(&right.value(tested, read)))
+            }
+            Self::Chance(percent) => draw < percent.value(tested, read),
+            Self::Not(inner) => !inner.holds(tested, read, draw),
+            Self::All(parts) => parts.iter().all(|part| part.holds(tested, read, draw)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(tested, read, draw)),
+        }
+    }
+}

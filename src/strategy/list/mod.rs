@@ -1,0 +1,111 @@
+//! Priority lists: text (`tokens`, `parse`) to checked expressions (`expression`) to tests on whole sets of
+//! moves (`compile`), which `run` carries out.
+
+mod compile;
+mod expression;
+mod parse;
+mod run;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use indexmap::IndexMap;
+
+use super::Reason;
+use crate::game::{FactEntry, Game};
+use crate::input::wording::{listed, suggestion};
+use crate::input::{Fields, Node, Place, Result, limits};
+use compile::Program;
+pub use run::Memo;
+
+pub const MOST_DECISIONS: usize = 6;
+
+/// A strategy's keys, not yet compiled.
+pub struct Written<'a> {
+    fields: Fields<'a>,
+    pub params: IndexMap<&'a str, i64>,
+}
+
+impl<'a> Written<'a> {
+    pub fn read<G: Game>(keys: &'a Node) -> Result<Self> {
+        let known: Vec<&str> =
+            G::DECISIONS.iter().map(|decision| decision.name).chain(["about", "params"]).collect();
+        let fields = Fields::new(keys, "a strategy", &known)?;
+        fields.optional("about", Node::text)?;
+        let mut params = IndexMap::new();
+        if let Some(declared) = fields.optional("params", Node::table)? {
+            let facts = G::facts();
+            for (name, at, value) in declared.entries() {
+                check_param_name::<G>(name, at, &facts)?;
+                params.insert(name, param_value(name, value)?);
+            }
+        }
+        Ok(Self { fields, params })
+    }
+
+    /// Lays a side's `params` over the declared ones.
+    pub fn override_params(&mut self, overrides: &Node, strategy: &str) -> Result<()> {
+        for (name, at, value) in overrides.table("params")?.entries() {
+            let remedy = match self.params.len() {
+                0 => "remove it, or declare it under the strategy's [params]".to_owned(),
+                _ => suggestion(name, self.params.keys().copied()),
+            };
+            let unknown =
+                || at.error(format!("the strategy `{strategy}` has no param `{name}`")).help(remedy);
+            *self.params.get_mut(name).ok_or_else(unknown)? = param_value(name, value)?;
+        }
+        Ok(())
+    }
+}
+
+fn param_value(name: &str, value: &Node) -> Result<i64> {
+    value.whole(name, -limits::LITERAL..=limits::LITERAL)
+}
+
+fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>]) -> Result<()> {
+    let cause = if facts.iter().any(|fact| fact.name == name) {
+        "it is the name of a fact".to_owned()
+    } else if parse::KEYWORDS.contains(&name) {
+        format!("{} are part of the language", listed(parse::KEYWORDS, "and", 20))
+    } else if !tokens::is_name(name) {
+        "a name is letters, digits and _, and starts with a letter".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(at.error(format!("a param can't be called `{name}`: {cause}")).help("rename the param"))
+}
+
+pub struct List<G: Game> {
+    programs: [Program<G>; MOST_DECISIONS],
+    reasons: Vec<Reason>,
+}
+
+impl<G: Game> List<G> {
+    pub fn compile(written: &Written) -> Result<Self> {
+        let facts = G::facts();
+        let mut list = Self { programs: Default::default(), reasons: Vec::new() };
+        for (number, decision) in G::DECISIONS.iter().enumerate() {
+            let scope = parse::Scope { decision: number, facts: &facts, params: &written.params };
+            let lines = written.fields.get(decision.name).map_or(&[][..], Node::items);
+            let at = written.fields.get(decision.name).map_or(written.fields.at, |node| &node.at);
+            limits::check(lines.len(), limits::LINES, "lines for a decision")
+                .map_err(|error| error.at(at).help("join lines with `or`, or drop those that never fire"))?;
+            for (line, position) in lines.iter().zip(1..) {
+                let parsed = parse::line::<G>(line, &scope)
+                    .map_err(|error| error.note(format!("in line {position} of `{}`", decision.name)))?;
+                list.programs[number].push(parsed, list.reasons.len());
+                list.reasons.push(Reason::new(decision.name, position, line.label()));
+            }
+            for line in decision.default {
+                list.programs[number]
+                    .push(parse::line::<G>(&Node::new_text(line, at), &scope)?, list.reasons.len());
+            }
+            list.reasons.push(Reason::new(decision.name, Reason::DEFAULT, decision.default.join("; ")));
+        }
+        Ok(list)
+    }
+
+    pub fn reasons(&self) -> &[Reason] {
+        &self.reasons
+    }
+}

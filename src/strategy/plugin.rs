@@ -1,0 +1,115 @@
+//! Strategies written in Rust.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::game::{Game, Meaning, Move, MoveSet, Rng, Varies, View};
+
+/// A way of playing, written in Rust. It knows the same facts as a strategy file, by the same names.
+pub trait Strategy: Send + Sync {
+    /// Picks one of the situation's choices, of which there are always two or more.
+    ///
+    /// For runs to be repeatable, keep nothing from call to call and draw only from `rng`.
+    fn choose<'a>(&self, situation: &Situation<'a>, rng: &mut Rng) -> Choice<'a>;
+}
+
+/// One decision, as the player who must make it sees it.
+pub struct Situation<'a> {
+    known: &'a dyn Known,
+    choices: Vec<Choice<'a>>,
+}
+
+/// A legal move or word. It can't outlive its [`Situation`], so a strategy can't return an illegal one.
+#[derive(Clone, Copy)]
+pub struct Choice<'a> {
+    known: &'a dyn Known,
+    choice: Move,
+}
+
+impl<'a> Situation<'a> {
+    /// The decision's name, such as `"attack"` or `"declare"`.
+    pub fn decision(&self) -> &'static str {
+        self.known.decision()
+    }
+
+    /// The legal words, and then the legal moves.
+    pub fn choices(&self) -> &[Choice<'a>] {
+        &self.choices
+    }
+
+    /// The choice that is this word, such as `"veto"`, if it is legal now.
+    pub fn word(&self, word: &str) -> Option<Choice<'a>> {
+        self.choices.iter().copied().find(|choice| choice.word() == Some(word))
+    }
+
+    /// A fact that is the same for every move, such as `"round"`; a condition is 1 or 0. `None` where this
+    /// decision has no such fact.
+    pub fn fact(&self, name: &str) -> Option<i64> {
+        self.known.fact(name, None)
+    }
+}
+
+impl Choice<'_> {
+    /// The word, where this choice is one.
+    pub fn word(&self) -> Option<&'static str> {
+        self.choice.is_word().then(|| self.known.word(self.choice))
+    }
+
+    /// Any fact, with this move under test, such as `"card"` or `"odds"`. `None` where this decision has no
+    /// such fact, and for a fact about a move where this choice is a word.
+    pub fn fact(&self, name: &str) -> Option<i64> {
+        self.known.fact(name, Some(self.choice).filter(|choice| !choice.is_word()))
+    }
+}
+
+/// A [`View`] without its game's type.
+trait Known {
+    fn decision(&self) -> &'static str;
+    fn word(&self, word: Move) -> &'static str;
+    fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64>;
+}
+
+pub struct Plugin<G: Game> {
+    strategy: Arc<dyn Strategy>,
+    /// For each decision, by name.
+    facts: Vec<HashMap<String, Meaning<G::Fact>>>,
+}
+
+impl<G: Game> Plugin<G> {
+    pub fn new(strategy: Arc<dyn Strategy>) -> Self {
+        let known_in = |decision: usize| {
+            let facts = G::facts().into_iter().filter(|fact| fact.decisions >> decision & 1 == 1);
+            facts.map(|fact| (fact.name, fact.meaning)).collect()
+        };
+        Self { strategy, facts: (0..G::DECISIONS.len()).map(known_in).collect() }
+    }
+
+    pub fn choose(&self, view: View<G>, rng: &mut Rng) -> Move {
+        let known = &(self, view);
+        let choices = view.legal.moves().map(|choice| Choice { known, choice }).collect();
+        self.strategy.choose(&Situation { known, choices }, rng).choice
+    }
+}
+
+impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
+    fn decision(&self) -> &'static str {
+        G::DECISIONS[self.1.decision].name
+    }
+
+    fn word(&self, word: Move) -> &'static str {
+        G::DECISIONS[self.1.decision].words[word.group()]
+    }
+
+    fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
+        let (plugin, view) = self;
+        match plugin.facts[view.decision].get(name)? {
+            Meaning::Constant(value) => Some(*value),
+            Meaning::Index => Some(tested?.index() as i64),
+            Meaning::Group => Some(tested?.group() as i64),
+            Meaning::Read(reading) if reading.varies == Varies::Never => {
+                Some(view.fact(reading.fact, Move::word(0)))
+            }
+            Meaning::Read(reading) => Some(view.fact(reading.fact, tested?)),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Makes the variants of a side, the cheapest first and each only once.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::input::{ErrorKind, Result};
+use crate::scenario::{Scenario, Step};
+
+/// Costs are kept in millionths, so that sums of them compare exactly.
+const UNIT: f64 = 1e6;
+
+#[derive(Clone)]
+pub struct Variants<'a> {
+    scenario: &'a Scenario,
+    /// The side's position at each sweep point.
+    positions: Vec<usize>,
+    steps: Vec<(String, u64)>,
+    /// The costs that sums of steps can come to and that are yet to be tried.
+    costs: BTreeSet<u64>,
+    /// Each variant so far, with its cost.
+    made: Vec<(String, u64)>,
+    /// What they look like, so that two ways to one deck count once.
+    seen: HashSet<String>,
+    /// The tries are too few for every variant, so each cost gets only its share of them.
+    is_rationed: bool,
+    pub left_some_out: bool,
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(scenario: &'a Scenario, positions: &[usize]) -> Result<Self> {
+        let tuning = &scenario.tuning;
+        let (roster, side) = (&scenario.rosters[0], positions[0]);
+        let plain = |change| Step { change, cost: tuning.plain_cost, at: tuning.at.clone() };
+        let steps = tuning
+            .steps
+            .clone()
+            .unwrap_or_else(|| roster.smallest_changes(side).into_iter().map(plain).collect());
+        for step in steps.iter().filter(|_| tuning.steps.is_some()) {
+            match roster.changed(side, &step.change) {
+                Err(error) if error.kind() != ErrorKind::ImpossibleChange => return Err(error.at(&step.at)),
+                _ => {}
+            }
+        }
+        let steps: Vec<(String, u64)> =
+            steps.into_iter().map(|step| (step.change, (step.cost * UNIT).round() as u64)).collect();
+        let costs = reachable_costs(&steps, (tuning.budget * UNIT).round() as u64, tuning.tries + 1);
+        let (made, seen) = Default::default();
+        let mut variants = Self {
+            scenario,
+            positions: positions.to_vec(),
+            steps,
+            costs,
+            made,
+            seen,
+            is_rationed: false,
+            left_some_out: false,
+        };
+        let mut rehearsal = variants.clone();
+        while rehearsal.next_cost(&|_| 0.0).is_some() {}
+        variants.is_rationed = rehearsal.left_some_out;
+        Ok(variants)
+    }
+
+    /// The next cost and its variants. Where not all can be tried, those come first that build on the
+    /// variants with the least `distance`.
+    pub fn next_cost(&mut self, distance: &dyn Fn(usize) -> f64) -> Option<(f64, Vec<String>)> {
+        loop {
+            let tries_left = self.scenario.tuning.tries - self.made.len();
+            let share =
+                if self.is_rationed { tries_left.div_ceil(self.costs.len().max(1)) } else { tries_left };
+            // A first step is what all the others build on, so those get what they need.
+            let cost = self.costs.pop_first()?;
+            let first_steps = self.steps.iter().filter(|step| step.1 == cost).count();
+            let changes = self.make(cost, share.max(first_steps).min(tries_left), distance);
+            self.made.extend(changes.iter().map(|change| (change.clone(), cost)));
+            if !changes.is_empty() {
+                return Some((cost as f64 / UNIT, changes));
+            }
+            if tries_left == 0 && self.left_some_out {
+                return None;
+            }
+        }
+    }
+
+    fn make(&mut self, cost: u64, most: usize, distance: &dyn Fn(usize) -> f64) -> Vec<String> {
+        let shortfalls: HashSet<u64> = self.steps.iter().map(|step| step.1).collect();
+        let mut parents: Vec<usize> = (0..self.made.len())
+            .filter(|&parent| shortfalls.contains(&(cost - self.made[parent].1)))
+            .collect();
+        parents.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let (made, steps) = (&self.made, &self.steps);
+        let children = parents.into_iter().flat_map(|parent| {
+            let (change, paid) = &made[parent];
+            let fitting = steps.iter().filter(move |step| step.1 == cost - paid);
+            fitting.map(
+                move |(step, _)| if change.is_empty() { step.clone() } else { format!("{change}; {step}") },
+            )
+        });
+        let mut changes = Vec::new();
+        for change in (cost == 0).then(String::new).into_iter().chain(children) {
+            let rosters = self.scenario.rosters.iter().zip(&self.positions);
+            let looks: Result<String> =
+                rosters.map(|(roster, &side)| Ok(roster.changed(side, &change)?.describe(side))).collect();
+            let Some(looks) = looks.ok().filter(|looks| !self.seen.contains(looks)) else { continue };
+            if changes.len() == most {
+                self.left_some_out = true;
+                break;
+            }
+            self.seen.insert(looks);
+            changes.push(change);
+        }
+        changes
+    }
+}
+
+/// The lowest `most` sums of the steps' costs within the budget, 0 included.
+fn reachable_costs(steps: &[(String, u64)], budget: u64, most: usize) -> BTreeSet<u64> {
+    let prices: BTreeSet<u64> = steps.iter().map(|step| step.1).collect();
+    let (mut reached, mut frontier) = (BTreeSet::new(), BTreeSet::from([0u64]));
+    while let Some(cost) = frontier.pop_first().filter(|_| reached.len() < most) {
+        reached.insert(cost);
+        frontier.extend(
+            prices
+                .iter()
+                .map(|price| cost.saturating_add(*price))
+                .filter(|sum| *sum <= budget && *sum > cost),
+        );
+    }
+    reached
+}
