@@ -189,7 +189,7 @@ impl Session<'_> {
         match &published {
             Err(Stop::Failure(_)) if !self.has_saved_games => self.folder.drop_checkpoint(),
             Err(_) if !was_finished => {
-                drop(self.folder.checkpoint(&Run { complete: false, ..results.run.clone() }))
+                drop(self.folder.checkpoint(&results.run.as_checkpoint()))
             }
             _ => {}
         }
@@ -242,7 +242,7 @@ impl Session<'_> {
         if results.run.games_csv {
             // This plays every game again, so save them first.
             if !was_finished {
-                self.folder.checkpoint(&Run { complete: false, ..results.run.clone() })?;
+                self.folder.checkpoint(&results.run.as_checkpoint())?;
             }
             let bar = Bar::new(self.quiet, "games.csv", results.run.games_played());
             let staged = output::stage_games(&mut staging, results, self.scenario, self.engine, |games| {

@@ -86,7 +86,7 @@ pub struct Caution {
 /// The files in `strategies/GAME/`, for [`Design::STRATEGIES`].
 macro_rules! built_in_lists {
     ($game:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../../strategies/", $game, "/", $name, ".toml")))),*]
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml")))),*]
     };
 }
 pub(super) use built_in_lists;

@@ -70,6 +70,11 @@ impl Run {
         (self.checksum, self.tallies, self.complete) = (checksum(&tallies), tallies, complete);
     }
 
+    /// The same games, with their files yet to be written.
+    pub fn as_checkpoint(&self) -> Self {
+        Self { complete: false, ..self.clone() }
+    }
+
     /// The numbers of the games that each matchup may play.
     pub fn games(&self) -> Range<u64> {
         self.shard.games(self.outline.games)
