@@ -22,6 +22,9 @@
 
 mod cli;
 mod engine;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod input;
 mod output;

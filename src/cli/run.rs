@@ -188,9 +188,7 @@ impl Session<'_> {
         let published = self.publish(&results, was_finished);
         match &published {
             Err(Stop::Failure(_)) if !self.has_saved_games => self.folder.drop_checkpoint(),
-            Err(_) if !was_finished => {
-                drop(self.folder.checkpoint(&results.run.as_checkpoint()))
-            }
+            Err(_) if !was_finished => drop(self.folder.checkpoint(&results.run.as_checkpoint())),
             _ => {}
         }
         published.map(|()| results)

@@ -24,8 +24,8 @@ pub trait Design: Game {
     const CARD_TABLES: &'static [&'static str] = &[];
     /// The built-in lists, as names and the texts of their files.
     const STRATEGIES: &'static [(&'static str, &'static str)];
-    /// The built-in list that `search` imagines both players to follow.
-    const PLAYOUT_LIST: &'static str;
+    /// The files of the lists that `search` imagines: it follows the first, and its opponent any of them.
+    const PLAYOUT_LISTS: &'static [&'static str];
     const DEFAULT_PLAYOUTS: i64;
     /// The commented scenario that `new` writes.
     const TEMPLATE: &'static str;

@@ -8,6 +8,8 @@ mod design;
 pub mod equilibrium;
 mod moves;
 mod rng;
+#[cfg(test)]
+pub mod testing;
 mod view;
 
 use std::ops::{Index, IndexMut, RangeInclusive};
@@ -74,8 +76,9 @@ impl Outcome {
         [Self::AWins, Self::BWins][seat]
     }
 
+    #[inline(always)]
     pub fn winner(self) -> Option<Seat> {
-        Seat::BOTH.into_iter().find(|&seat| self == Self::win_for(seat))
+        [Some(Seat::A), Some(Seat::B), None, None][self as usize]
     }
 
     /// A win is 2, a loss 0 and anything else 1.
@@ -112,6 +115,13 @@ pub struct Decision {
     pub default: &'static [&'static str],
 }
 
+impl Decision {
+    #[inline(always)]
+    pub fn is_yes_or_no(&self) -> bool {
+        !self.has_moves && self.words.len() == 2
+    }
+}
+
 /// A name that strategy lines may use.
 pub struct FactEntry<F> {
     pub name: String,
@@ -135,7 +145,7 @@ pub struct Reading<F> {
     pub fact: F,
     pub varies: Varies,
     pub range: RangeInclusive<i64>,
-    /// The bits of [`Game::digest`] that settle its value, besides [`Game::DIGEST_BASE`].
+    /// The bits of [`View::digest`] that settle its value, besides [`Game::DIGEST_BASE`].
     pub digest_bits: u64,
 }
 
@@ -164,7 +174,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     const HIGHEST_INDEX: usize;
     /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
     const IS_OPEN: bool;
-    /// The bits of [`Self::digest`] that matter whatever facts a strategy reads.
+    /// The bits of [`View::digest`] that matter whatever facts a strategy reads.
     const DIGEST_BASE: u64 = 0;
 
     fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
@@ -191,17 +201,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         values
     }
 
-    /// Where the situation is so simple that a few bits settle the legal moves and every fact: those bits,
-    /// for a strategy to remember its answers by.
-    #[inline(always)]
-    fn digest(_setup: &Self::Setup, _state: &Self::State, _seat: Seat) -> Option<u64> {
-        None
-    }
-
     /// The state with all that `seat` can't see drawn again.
     fn redeal(setup: &Self::Setup, state: &Self::State, seat: Seat, rng: &mut Rng) -> Self::State;
-    /// Feeds all that `seat` can see, and nothing else, to `hasher`.
-    fn hash_sight(state: &Self::State, seat: Seat, hasher: &mut impl std::hash::Hasher);
+    /// Equal for states with the same future. Only a game that [`Self::IS_OPEN`] needs it.
+    fn fingerprint(_state: &Self::State) -> u64 {
+        0
+    }
 
     /// The names of the cards that chance may deal to `seat`.
     fn dealable(setup: &Self::Setup, seat: Seat) -> Vec<String>;

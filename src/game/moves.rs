@@ -24,6 +24,13 @@ impl Move {
         Self::new(0, number)
     }
 
+    /// The move of `index` in one of the groups whose bits are set.
+    #[inline(always)]
+    pub fn pick(index: usize, groups: u8, rng: &mut Rng) -> Self {
+        let position = rng.below(groups.count_ones()) as usize;
+        Self::new(index, NTH_BIT[usize::from(groups)][position % 8].into())
+    }
+
     #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize / MOST_GROUPS
@@ -54,7 +61,6 @@ pub trait MoveSet:
     + BitOrAssign
 {
     const NONE: Self;
-    const WORDS: Self;
 
     fn only(choice: Move) -> Self;
     fn of_group(group: usize) -> Self;
@@ -104,9 +110,7 @@ pub trait MoveSet:
     /// [`Self::pick`] among the moves of one index, which is quicker.
     #[inline(always)]
     fn pick_at(self, index: usize, rng: &mut Rng) -> Move {
-        let groups = self.groups_at(index);
-        let position = rng.below(groups.count_ones()) as usize;
-        Move::new(index, NTH_BIT[usize::from(groups)][position % 8].into())
+        Move::pick(index, self.groups_at(index), rng)
     }
 }
 
@@ -130,7 +134,6 @@ macro_rules! move_set {
     ($bits:ty) => {
         impl MoveSet for $bits {
             const NONE: Self = 0;
-            const WORDS: Self = 0b1111;
 
             #[inline(always)]
             fn only(choice: Move) -> Self {

@@ -17,7 +17,12 @@ impl Rng {
 
     #[inline(always)]
     pub(crate) fn from_seed(seed: u64) -> Self {
-        Self { stream: Xoshiro256PlusPlus::seed_from_u64(seed), had_a_say: false }
+        let word = |step: u64| mix(seed.wrapping_add(step.wrapping_mul(SPLITMIX_STEP)));
+        // With one bit sure to be set, the generator's test for an empty state compiles to nothing.
+        let words = [word(0) | 1, word(1), word(2), word(3)];
+        let mut bytes = [0; 32];
+        bytes.as_chunks_mut().0.copy_from_slice(&words.map(u64::to_le_bytes));
+        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), had_a_say: false }
     }
 
     /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
@@ -64,10 +69,12 @@ impl StreamKey {
     }
 }
 
+const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// One step of SplitMix64.
 #[inline(always)]
 pub fn mix(word: u64) -> u64 {
-    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = word.wrapping_add(SPLITMIX_STEP);
     let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ (word >> 31)

@@ -17,17 +17,18 @@ use crate::stats::Tally;
 type Writer = fn(&Results, &mut dyn Write) -> io::Result<()>;
 
 /// Every file but `games.csv` and `run.json`.
+pub const FILES: [(&str, Writer); 7] = [
+    ("matchups.csv", matchups),
+    ("lengths.csv", lengths),
+    ("events.csv", events),
+    ("lines.csv", lines),
+    ("standings.csv", standings),
+    ("cards.csv", cards),
+    ("report.html", |results, out| out.write_all(report::page(results).as_bytes())),
+];
+
 pub fn stage_results(staging: &mut Staging, results: &Results) -> Result<()> {
-    let files: [(&str, Writer); 7] = [
-        ("matchups.csv", matchups),
-        ("lengths.csv", lengths),
-        ("events.csv", events),
-        ("lines.csv", lines),
-        ("standings.csv", standings),
-        ("cards.csv", cards),
-        ("report.html", |results, out| out.write_all(report::page(results).as_bytes())),
-    ];
-    files.into_iter().try_for_each(|(name, write)| staging.add(name, |out| write(results, out)))
+    FILES.into_iter().try_for_each(|(name, write)| staging.add(name, |out| write(results, out)))
 }
 
 /// One matchup, with what its rows start and end with.

@@ -13,5 +13,7 @@ mod report;
 pub mod summary;
 pub mod tune;
 
+#[cfg(any(test, fuzzing))]
+pub use files::FILES;
 pub use files::{stage_games, stage_results};
 pub use format::{aligned, command_line};

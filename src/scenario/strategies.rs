@@ -50,14 +50,14 @@ impl<G: Design> Strategies<G> {
         }
         let own = self.in_place.get(&name).cloned().or(file);
         let brain = if let Some(keys) = &own {
-            Brain::List(compile(&name, keys, params)?)
+            Brain::List(compile(&name, keys, params)?.into())
         } else if let Some(strategy) = library.plugins.get(&name) {
             params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
             Brain::Plugin(Plugin::new(strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
-            Brain::List(compile(&name, &keys, params)?)
+            Brain::List(compile(&name, &keys, params)?.into())
         } else if text::plain(&name) == SEARCH {
-            Brain::Search(search(named, params, library)?)
+            Brain::Search(search(params)?)
         } else {
             let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH]);
             let known =
@@ -80,17 +80,9 @@ fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<
     List::compile(&written).map_err(|error| error.note(format!("in the strategy `{name}`")))
 }
 
-fn search<G: Design>(named: &Node, params: Option<&Node>, library: &mut Library) -> Result<Search<G>> {
-    let playouts = match params {
-        Some(params) => Fields::new(params, "the params of `search`", &["playouts"])?.whole(
-            "playouts",
-            1..=limits::PLAYOUTS,
-            G::DEFAULT_PLAYOUTS,
-        )?,
-        None => G::DEFAULT_PLAYOUTS,
-    };
-    let keys = library
-        .built_in_strategy::<G>(G::PLAYOUT_LIST)?
-        .ok_or_else(|| named.at.error("this game has no list to look ahead with"))?;
-    Ok(Search { playouts: playouts as u32, policy: compile(G::PLAYOUT_LIST, &keys, None)? })
+fn search<G: Design>(params: Option<&Node>) -> Result<Search<G>> {
+    let fields =
+        params.map(|params| Fields::new(params, "the params of `search`", &["playouts"])).transpose()?;
+    let read = |fields: Fields| fields.whole("playouts", 1..=limits::PLAYOUTS, G::DEFAULT_PLAYOUTS);
+    Search::new(fields.map_or(Ok(G::DEFAULT_PLAYOUTS), read)? as u32)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Seated, with_fast_bit_instructions};
+use super::{Chosen, Player, Seated, with_fast_bit_instructions};
 use crate::game::{
     Flow, Game, Halt, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, Table, View, Watcher,
 };
@@ -52,19 +52,17 @@ impl<G: Game> Contest<'_, G> {
         play_and_count(self, games, records)
     }
 
-    /// The one way in which a numbered game is played, whoever watches.
+    /// Seeds `rng` for a numbered game, and sets that game up.
     #[inline(always)]
-    pub(super) fn play_game(
-        &self,
-        game: u64,
-        table: &mut impl Table<G>,
-        started: impl FnOnce(&G::State),
-    ) -> (Outcome, G::State) {
-        *table.rng() = Rng::for_game(self.key, game);
-        let mut state = G::start(&self.setup, self.starter.of_game(game), table.rng());
-        started(&state);
-        match G::play(&self.setup, &mut state, table) {
-            Halt::Over(outcome) => (outcome, state),
+    pub(super) fn start(&self, game: u64, rng: &mut Rng) -> G::State {
+        *rng = Rng::for_game(self.key, game);
+        G::start(&self.setup, self.starter.of_game(game), rng)
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&self, state: &mut G::State, table: &mut impl Table<G>) -> Outcome {
+        match G::play(&self.setup, state, table) {
+            Halt::Over(outcome) => outcome,
             Halt::Waiting => unreachable!("seated players always answer"),
         }
     }
@@ -90,8 +88,8 @@ impl<G: Game> Table<G> for Counting<'_, G> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
-        let (choice, reason) = self.seated[view.seat].choose(view, &mut self.rng);
-        self.reasons[view.seat][reason] += 1;
+        let Chosen { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
+        self.reasons[view.seat][usize::from(reason)] += 1;
         Ok(choice)
     }
 
@@ -119,7 +117,8 @@ with_fast_bit_instructions! {
         let mut tally = Tally { games: games.end - games.start, ..Tally::default() };
         let mut recorded_events = table.events;
         for game in games {
-            let (outcome, state) = contest.play_game(game, &mut table, |_| {});
+            let mut state = contest.start(game, &mut table.rng);
+            let outcome = contest.finish(&mut state, &mut table);
             let (starter, length) = (contest.starter.of_game(game), G::length(&state));
             if by_length.len() <= length as usize {
                 by_length.resize(length as usize + 1, [0; 4]);

@@ -12,15 +12,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
 pub use contest::{Contest, Record, Starter};
+use list::Runner;
 pub use list::{List, Written};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
 pub use replay::{Entry, Transcript};
 pub use search::Search;
+use search::Searcher;
 
 pub enum Brain<G: Game> {
-    List(List<G>),
+    List(Box<List<G>>),
     Search(Search<G>),
     Plugin(Plugin<G>),
+}
+
+/// A move, and the place of its reason in [`Brain::reasons`]. It fits one register.
+#[derive(Clone, Copy)]
+struct Chosen {
+    choice: Move,
+    reason: u16,
 }
 
 /// One thing that can decide a move, whose uses are counted.
@@ -48,16 +57,16 @@ impl Reason {
 }
 
 impl<G: Game> Brain<G> {
-    /// Each decision's mistakes come first, and then what the strategy itself can give as a reason.
+    /// What the strategy itself can give as a reason, and then each decision's mistakes.
     pub fn reasons(&self) -> Vec<Reason> {
         let each_decision =
             |line, text| G::DECISIONS.iter().map(move |decision| Reason::new(decision.name, line, text));
-        let mut reasons: Vec<Reason> = each_decision(Reason::MISTAKE, "a move at random").collect();
-        match self {
-            Self::List(list) => reasons.extend_from_slice(list.reasons()),
-            Self::Search(_) => reasons.extend(each_decision(Reason::WHOLE, "looked ahead")),
-            Self::Plugin(_) => reasons.extend(each_decision(Reason::WHOLE, "chosen in Rust")),
-        }
+        let mut reasons = match self {
+            Self::List(list) => list.reasons().to_vec(),
+            Self::Search(_) => each_decision(Reason::WHOLE, "looked ahead").collect(),
+            Self::Plugin(_) => each_decision(Reason::WHOLE, "chosen in Rust").collect(),
+        };
+        reasons.extend(each_decision(Reason::MISTAKE, "a move at random"));
         reasons
     }
 
@@ -79,54 +88,63 @@ impl<G: Game> Clone for Player<G> {
     }
 }
 
+#[cfg(test)]
+impl<G: Game> Player<G> {
+    pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
+        Seated::new(self).choose(view, &mut Rng::from_seed(seed)).choice
+    }
+}
+
 /// A player at one table, with the working memory that it keeps from game to game. The memory only ever
 /// saves time: a game is the same whatever was played before it.
 struct Seated<'a, G: Game> {
-    player: &'a Player<G>,
     /// The player's list, where it never makes a mistake.
-    faultless_list: Option<&'a List<G>>,
-    memo: list::Memo<G>,
-    search_memory: search::Memory<G>,
+    faultless: Runner<'a, G>,
+    player: &'a Player<G>,
+    mind: Mind<'a, G>,
+}
+
+enum Mind<'a, G: Game> {
+    List(Box<Runner<'a, G>>),
+    Search(Box<Searcher<'a, G>>),
+    Plugin(&'a Plugin<G>),
 }
 
 impl<'a, G: Game> Seated<'a, G> {
     fn new(player: &'a Player<G>) -> Self {
-        let faultless_list = match &*player.brain {
-            Brain::List(list) if player.mistakes == 0.0 => Some(list),
-            _ => None,
+        let (mind, list) = match &*player.brain {
+            Brain::List(list) => (Mind::List(Box::new(Runner::new(Some(list)))), Some(&**list)),
+            Brain::Search(search) => (Mind::Search(Box::new(Searcher::new(search))), None),
+            Brain::Plugin(plugin) => (Mind::Plugin(plugin), None),
         };
-        Self { player, faultless_list, memo: list::Memo::default(), search_memory: search::Memory::default() }
+        Self { faultless: Runner::new(list.filter(|_| player.mistakes == 0.0)), player, mind }
     }
 
-    /// One of several legal moves, and the place of its reason in [`Brain::reasons`].
+    /// One of several legal moves.
     #[inline(always)]
-    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> (Move, usize) {
-        let list = match self.faultless_list {
-            Some(list) => list,
-            None => match self.slip_or_think(view, rng) {
-                Ok(chosen) => return chosen,
-                Err(list) => list,
-            },
-        };
-        let (choice, reason) = list.choose(view, rng, &mut self.memo);
-        (choice, G::DECISIONS.len() + reason)
+    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+        match self.faultless.choose(view, rng) {
+            Some(chosen) => chosen,
+            None => self.slip_or_think(view.spilled(), rng),
+        }
     }
 
-    /// Hands a list back, so that the code that runs lists is inlined just once.
+    #[cold]
     #[inline(never)]
-    fn slip_or_think(&mut self, view: View<G>, rng: &mut Rng) -> Result<(Move, usize), &'a List<G>> {
+    fn slip_or_think(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         if self.player.mistakes > 0.0 {
             rng.note_say(true);
             if rng.unit() < self.player.mistakes {
-                return Ok((view.legal.pick(rng), view.decision));
+                let reason = self.player.brain.reason_count() - G::DECISIONS.len() + view.decision;
+                return Chosen { choice: view.legal.pick(rng), reason: reason as u16 };
             }
         }
-        let choice = match &*self.player.brain {
-            Brain::List(list) => return Err(list),
-            Brain::Search(search) => search.choose(view, rng, &mut self.search_memory),
-            Brain::Plugin(plugin) => plugin.choose(view, rng),
+        let choice = match &mut self.mind {
+            Mind::List(runner) => return runner.decide(view, rng),
+            Mind::Search(searcher) => searcher.choose(view, rng),
+            Mind::Plugin(plugin) => plugin.choose(view, rng),
         };
-        Ok((choice, G::DECISIONS.len() + view.decision))
+        Chosen { choice, reason: view.decision as u16 }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Plays one game again with a narrator at the table.
 
-use super::{Contest, Reason, Seated};
+use super::{Chosen, Contest, Reason, Seated};
 use crate::game::{Flow, Game, Move, MoveSet, Outcome, Rng, Seat, Table, Told, View, Watcher};
 
 pub struct Transcript {
@@ -42,9 +42,9 @@ impl<G: Game> Contest<'_, G> {
             entries: Vec::new(),
             events: Seat::BOTH.map(|_| vec![0; G::EVENTS.len()]),
         };
-        let mut opening = Vec::new();
-        let (outcome, state) =
-            self.play_game(game, &mut table, |state| opening = G::tell_start(&self.setup, state, names));
+        let mut state = self.start(game, &mut table.rng);
+        let opening = G::tell_start(&self.setup, &state, names);
+        let outcome = self.finish(&mut state, &mut table);
         let (starter, length) = (self.starter.of_game(game), G::length(&state));
         Transcript { starter, opening, entries: table.entries, outcome, length, events: table.events }
     }
@@ -65,8 +65,8 @@ impl<G: Game> Table<G> for Narrating<'_, G> {
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let seat = view.seat;
         let (choice, reason) = if view.legal.has_several() {
-            let (choice, reason) = self.seated[seat].choose(view, &mut self.rng);
-            (choice, Some(self.reasons[seat][reason].clone()))
+            let Chosen { choice, reason } = self.seated[seat].choose(view, &mut self.rng);
+            (choice, Some(self.reasons[seat][usize::from(reason)].clone()))
         } else {
             (view.legal.first(), None)
         };

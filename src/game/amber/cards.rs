@@ -19,19 +19,32 @@ pub fn name(card: Move) -> String {
     format!("{} {}", SUITS[card.group()], card.index())
 }
 
-/// The cards of one suit: a nibble for each rank holds its copies, which a shuffle can raise to 14.
+/// The cards of one suit. A nibble for each rank holds its copies, which a shuffle can raise to 14. The
+/// count lies below those and the total above, so that one addition keeps all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pile(u64);
+
+const TOTAL_SHIFT: usize = 48;
+
+/// The pile of a single card, by rank.
+static ONE_CARD: [u64; 16] = {
+    let (mut piles, mut rank) = ([0; 16], *RANKS.start());
+    while rank <= *RANKS.end() {
+        piles[rank] = 1 + (1 << (4 * rank)) + ((rank as u64) << TOTAL_SHIFT);
+        rank += 1;
+    }
+    piles
+};
 
 impl Pile {
     #[inline(always)]
     pub fn add(&mut self, rank: usize) {
-        self.0 += 1 << (4 * rank);
+        self.0 += ONE_CARD[rank % 16];
     }
 
     #[inline(always)]
     pub fn remove(&mut self, rank: usize) {
-        self.0 -= 1 << (4 * rank);
+        self.0 -= ONE_CARD[rank % 16];
     }
 
     #[inline(always)]
@@ -41,13 +54,12 @@ impl Pile {
 
     #[inline(always)]
     pub fn count(self) -> u32 {
-        const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
-        let byte_sums = (self.0 & LOW_NIBBLES) + (self.0 >> 4 & LOW_NIBBLES);
-        (byte_sums.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u32
+        (self.0 as u8).into()
     }
 
+    #[inline(always)]
     pub fn total(self) -> u32 {
-        RANKS.map(|rank| rank as u32 * self.copies(rank)).sum()
+        (self.0 >> TOTAL_SHIFT) as u32
     }
 
     /// Each card's rank, lowest first.
@@ -80,8 +92,8 @@ pub struct Fighter {
     pub ready: CardSet,
     pub pocket: CardSet,
     pub dealt: CardSet,
-    /// Played or flipped at some time in this conflict.
-    pub played: CardSet,
+    /// Flipped, or played and no longer in the pocket.
+    left_the_pocket: CardSet,
 }
 
 impl Fighter {
@@ -98,7 +110,6 @@ impl Fighter {
         let pile = &mut self.ready_piles[card.group()];
         pile.remove(card.index());
         self.ready ^= CardSet::only(card).when(pile.copies(card.index()) == 0);
-        self.played |= CardSet::only(card);
     }
 
     #[inline(always)]
@@ -111,18 +122,27 @@ impl Fighter {
     pub fn flip(&mut self, rank: usize) {
         self.take(Move::new(rank, ENDURANCE));
         self.owned_piles[ENDURANCE].remove(rank);
+        self.left_the_pocket |= CardSet::only(Move::new(rank, ENDURANCE));
     }
 
     #[inline(always)]
     pub fn forfeit(&mut self, card: Move) {
         self.owned_piles[card.group()].remove(card.index());
+        self.left_the_pocket |= CardSet::only(card);
         self.pocket ^= CardSet::only(card).when(self.pocket_pile(card.group()).copies(card.index()) == 0);
     }
 
     #[inline(always)]
     pub fn empty_pocket(&mut self) {
         self.ready_piles = self.owned_piles;
+        self.left_the_pocket |= self.pocket;
         self.ready |= std::mem::take(&mut self.pocket);
+    }
+
+    /// Played or flipped at some time in this conflict.
+    #[inline(always)]
+    pub fn played(&self) -> CardSet {
+        self.pocket | self.left_the_pocket
     }
 
     #[inline(always)]

@@ -71,32 +71,65 @@ impl Conflict {
         }
     }
 
-    /// The steps stand in a row, not in a `match`, so that each falls through to the next without a jump.
     #[inline(always)]
     pub fn play(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Infallible> {
-        if self.step == Step::Open {
-            self.open(setup, table)?;
-        }
+        let mut step = if self.step == Step::Open { self.open(setup, table)? } else { self.step };
+        // Each seat gets its own copy of the code, in which addresses are fixed and branches learn its habits.
         loop {
-            if self.step == Step::Attack {
-                self.attack(setup, table)?;
+            if self.holder == Seat::A {
+                step = self.hold_the_initiative(Seat::A, step, setup, table)?;
             }
-            if self.step == Step::Defend {
-                self.defend(setup, table)?;
-            }
-            if self.step == Step::Forfeit {
-                self.forfeit(setup, table)?;
-            }
-            if self.step == Step::Pause {
-                self.call_or_press(setup, table)?;
-            }
-            if self.step == Step::Veto {
-                self.veto_or_pause(setup, table)?;
-            }
-            while matches!(self.step, Step::HolderResumes | Step::OpponentResumes) {
-                self.resume(setup, table)?;
-            }
+            step = self.hold_the_initiative(Seat::B, step, setup, table)?;
         }
+    }
+
+    /// Plays until the initiative changes hands. Each step returns the next.
+    #[inline(always)]
+    fn hold_the_initiative(
+        &mut self,
+        holder: Seat,
+        mut step: Step,
+        setup: &Setup,
+        table: &mut impl Table<Amber>,
+    ) -> Flow<Step> {
+        while self.holder == holder {
+            // In a row, not in a `match`, so that each falls through to the next without a jump.
+            if step == Step::Pause {
+                step = self.call_or_press(holder, setup, table)?;
+            }
+            if step == Step::Attack {
+                step = self.attack(holder, setup, table)?;
+            }
+            step = match step {
+                Step::Defend => self.defend(holder.other(), setup, table)?,
+                Step::Forfeit => self.forfeit(holder.other(), setup, table)?,
+                Step::Veto => self.veto_or_pause(holder.other(), setup, table)?,
+                _ => self.resume(step, setup, table)?,
+            };
+        }
+        Ok(step)
+    }
+
+    /// Notes the step first, so that a copy of the state goes on from this question.
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        step: Step,
+        seat: Seat,
+        legal: CardSet,
+        setup: &Setup,
+        table: &mut impl Table<Amber>,
+    ) -> Flow<Move> {
+        self.step = step;
+        let decision = match step {
+            Step::Open | Step::Attack => decision::ATTACK,
+            Step::Defend => decision::DEFEND,
+            Step::Forfeit => decision::FORFEIT,
+            Step::Pause => decision::PAUSE,
+            Step::Veto => decision::VETO,
+            Step::HolderResumes | Step::OpponentResumes => decision::RESUME,
+        };
+        table.ask(View::new(setup, self, seat, decision, legal))
     }
 
     #[inline(always)]
@@ -113,11 +146,11 @@ impl Conflict {
     }
 
     #[inline(always)]
-    fn open(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
+    fn open(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         for seat in [self.holder, self.holder.other()] {
             if !self.attacks(seat).is_empty() {
-                (self.holder, self.step) = (seat, Step::Attack);
-                return Ok(());
+                self.holder = seat;
+                return Ok(Step::Attack);
             }
             table.see(setup, self, Happening::CannotOpen(seat));
         }
@@ -125,69 +158,62 @@ impl Conflict {
     }
 
     #[inline(always)]
-    fn attack(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let attacker = self.holder;
+    fn attack(&mut self, attacker: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         table.see(setup, self, Happening::Round);
-        let card = table.ask(View::new(setup, self, attacker, decision::ATTACK, self.attacks(attacker)))?;
+        let card = self.ask(Step::Attack, attacker, self.attacks(attacker), setup, table)?;
         table.count(attacker, event::ATTACK + card.group(), 1);
         self.fighters[attacker].play(card);
         self.round += 1;
         (self.attack, self.range) = (card.index() as u8, card.group() as u8);
         self.reach = setup.reach_after[card.group()];
-        self.step = Step::Defend;
-        Ok(())
+        Ok(Step::Defend)
     }
 
     #[inline(always)]
-    fn defend(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let defender = self.holder.other();
+    fn defend(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         let answers = self.fighters[defender].ready & CardSet::of_group(self.range.into());
         if answers.is_empty() {
             table.see(setup, self, Happening::NoAnswer(defender));
-            return self.go_unanswered(setup, table);
+            return self.go_unanswered(defender, setup, table);
         }
         let legal = answers | CardSet::only(word::DECLINE).when(setup.rules.may_decline);
-        let answer = table.ask(View::new(setup, self, defender, decision::DEFEND, legal))?;
+        let answer = self.ask(Step::Defend, defender, legal, setup, table)?;
         if answer == word::DECLINE {
-            return self.go_unanswered(setup, table);
+            return self.go_unanswered(defender, setup, table);
         }
         self.fighters[defender].play(answer);
         let (attack, answer) = (usize::from(self.attack), answer.index());
         if answer > attack {
-            self.report(setup, table, event::REVERSAL);
+            self.report(defender, setup, table, event::REVERSAL);
             self.holder = defender;
         } else if answer == attack {
-            self.report(setup, table, event::PARRY);
+            self.report(defender, setup, table, event::PARRY);
         } else {
-            self.report(setup, table, event::PARTIAL_DEFEAT);
-            self.wound_defender(setup, table, attack - answer)?;
+            self.report(defender, setup, table, event::PARTIAL_DEFEAT);
+            self.wound(defender, setup, table, attack - answer)?;
         }
-        self.step = Step::Pause;
-        Ok(())
+        Ok(Step::Pause)
     }
 
     #[inline(always)]
-    fn go_unanswered(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let defender = self.holder.other();
+    fn go_unanswered(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         if (self.fighters[defender].ready & HEARTS).is_empty() {
-            self.report(setup, table, event::COMPLETE_DEFEAT);
+            self.report(defender, setup, table, event::COMPLETE_DEFEAT);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
-        self.report(setup, table, event::MAJOR_DEFEAT);
-        self.wound_defender(setup, table, self.attack.into())?;
-        self.step = if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit };
-        Ok(())
+        self.report(defender, setup, table, event::MAJOR_DEFEAT);
+        self.wound(defender, setup, table, self.attack.into())?;
+        Ok(if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit })
     }
 
     #[inline(always)]
-    fn report(&self, setup: &Setup, table: &mut impl Table<Amber>, result: usize) {
-        table.count(self.holder.other(), result, 1);
-        table.see(setup, self, Happening::Result(self.holder.other(), result));
+    fn report(&self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>, result: usize) {
+        table.count(defender, result, 1);
+        table.see(setup, self, Happening::Result(defender, result));
     }
 
     #[inline(always)]
-    fn wound_defender(&mut self, setup: &Setup, table: &mut impl Table<Amber>, mut wound: usize) -> Flow {
-        let seat = self.holder.other();
+    fn wound(&mut self, seat: Seat, setup: &Setup, table: &mut impl Table<Amber>, mut wound: usize) -> Flow {
         loop {
             let hearts = self.fighters[seat].ready & HEARTS;
             if hearts.is_empty() {
@@ -207,50 +233,43 @@ impl Conflict {
         }
         table.see(setup, self, Happening::Unpaid { seat, wound });
         if setup.rules.unpaid_wound_is_fatal {
-            self.report(setup, table, event::FATAL_WOUND);
+            self.report(seat, setup, table, event::FATAL_WOUND);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn forfeit(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let defender = self.holder.other();
-        let card =
-            table.ask(View::new(setup, self, defender, decision::FORFEIT, self.fighters[defender].pocket))?;
+    fn forfeit(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+        let card = self.ask(Step::Forfeit, defender, self.fighters[defender].pocket, setup, table)?;
         self.fighters[defender].forfeit(card);
-        self.step = Step::Pause;
-        Ok(())
+        Ok(Step::Pause)
     }
 
     #[inline(always)]
-    fn call_or_press(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
+    fn call_or_press(&mut self, holder: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         if self.round >= setup.rules.max_rounds {
             return Err(Halt::Over(Outcome::Unfinished));
         }
-        let holder = self.holder;
         let can_attack = !self.attacks(holder).is_empty();
-        let can_call = !can_attack | (self.calls_left[holder] > 0);
-        let legal = CardSet::only(word::CALL).when(can_call) | CardSet::only(word::PRESS).when(can_attack);
-        if table.ask(View::new(setup, self, holder, decision::PAUSE, legal))? == word::PRESS {
-            self.step = Step::Attack;
-            return Ok(());
+        let (call, press) = (CardSet::only(word::CALL), CardSet::only(word::PRESS));
+        let legal = if can_attack { press | call.when(self.calls_left[holder] > 0) } else { call };
+        if self.ask(Step::Pause, holder, legal, setup, table)? == word::PRESS {
+            return Ok(Step::Attack);
         }
         table.count(holder, event::PAUSE_CALL, 1);
         self.calls_left[holder] -= u32::from(can_attack & setup.rules.max_pauses.is_some());
-        self.step = Step::Veto;
-        Ok(())
+        Ok(Step::Veto)
     }
 
     #[inline(always)]
-    fn veto_or_pause(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let opponent = self.holder.other();
+    fn veto_or_pause(&mut self, opponent: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
         let legal =
             CardSet::only(word::AGREE) | CardSet::only(word::VETO).when(!self.attacks(opponent).is_empty());
-        if table.ask(View::new(setup, self, opponent, decision::VETO, legal))? == word::VETO {
+        if self.ask(Step::Veto, opponent, legal, setup, table)? == word::VETO {
             table.count(opponent, event::VETO, 1);
-            (self.holder, self.step) = (opponent, Step::Attack);
-            return Ok(());
+            self.holder = opponent;
+            return Ok(Step::Attack);
         }
         self.fighters.iter_mut().for_each(Fighter::empty_pocket);
         if setup.rules.pause_resets_range {
@@ -258,23 +277,19 @@ impl Conflict {
             self.reach = CardSet::of_group(self.opening.into());
         }
         table.see(setup, self, Happening::Paused);
-        self.step = Step::HolderResumes;
-        Ok(())
+        Ok(Step::HolderResumes)
     }
 
     #[inline(always)]
-    fn resume(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow {
-        let is_last_word = self.step == Step::OpponentResumes;
+    fn resume(&mut self, step: Step, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+        let is_last_word = step == Step::OpponentResumes;
         let seat = self.holder.or_other(is_last_word);
         let legal =
             CardSet::only(word::STOP) | CardSet::only(word::FIGHT).when(!self.attacks(seat).is_empty());
-        if table.ask(View::new(setup, self, seat, decision::RESUME, legal))? == word::FIGHT {
-            (self.holder, self.step) = (seat, Step::Attack);
-        } else if is_last_word {
-            return Err(Halt::Over(Outcome::Draw));
-        } else {
-            self.step = Step::OpponentResumes;
+        if self.ask(step, seat, legal, setup, table)? == word::FIGHT {
+            self.holder = seat;
+            return Ok(Step::Attack);
         }
-        Ok(())
+        if is_last_word { Err(Halt::Over(Outcome::Draw)) } else { Ok(Step::OpponentResumes) }
     }
 }

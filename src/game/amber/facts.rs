@@ -1,82 +1,110 @@
 //! What Amber strategies can know.
 
-use super::cards::{ATTACK_SUITS, CardSet, HEARTS, MOST_COPIES, RANKS, SUITS};
+use super::cards::{ATTACK_SUITS, CardSet, Fighter, HEARTS, MOST_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
 use super::setup::Rules;
-use crate::game::{FactEntry, Meaning, Move, MoveSet, Reading, Seat, Varies};
+use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Reading, Seat, Varies};
 use crate::input::limits;
 
-/// Flat, so that reading a fact is one jump. `theirs` tells whose cards are meant.
+/// Flat, so that reading a fact is one jump. Each `bool` tells whether the opponent's cards are meant.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u8, align(4))]
 pub enum Fact {
     Range,
     Attack,
     Round,
     Deadlocked,
-    /// Of the ready cards in `suit`, or else in the suit of the move under test.
-    SuitCount {
-        theirs: bool,
-        suit: Option<u8>,
-    },
-    SuitTotal {
-        theirs: bool,
-        suit: Option<u8>,
-    },
-    SuitHigh {
-        theirs: bool,
-        suit: Option<u8>,
-    },
-    SuitLow {
-        theirs: bool,
-        suit: Option<u8>,
-    },
-    /// Of the three attack suits together, ready or in the pocket.
-    Count {
-        theirs: bool,
-        pocket: bool,
-    },
-    Total {
-        theirs: bool,
-        pocket: bool,
-    },
-    High {
-        theirs: bool,
-        pocket: bool,
-    },
-    Low {
-        theirs: bool,
-        pocket: bool,
-    },
+    /// Of the ready cards in one suit, or in [`TESTED_SUIT`].
+    SuitCount(bool, u8),
+    SuitTotal(bool, u8),
+    SuitHigh(bool, u8),
+    SuitLow(bool, u8),
+    /// Of the three attack suits together.
+    Count(bool, Zone),
+    Total(bool, Zone),
+    High(bool, Zone),
+    Low(bool, Zone),
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Zone {
+    Ready,
+    Pocket,
+}
+
+/// Stands for the suit of the move under test.
+const TESTED_SUIT: u8 = SUITS.len() as u8;
 
 impl Fact {
     #[inline(always)]
     pub fn read(self, rules: &Rules, state: &Conflict, seat: Seat, tested: Move) -> i64 {
         let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
-        let meant = |suit: Option<u8>| suit.map_or(tested.group(), usize::from) % SUITS.len();
-        let suit_set = |theirs, suit| fighter(theirs).ready & CardSet::of_group(meant(suit));
-        let set =
-            |theirs, pocket| if pocket { fighter(theirs).pocket } else { fighter(theirs).ready & !HEARTS };
-        let piles = |theirs, pocket| {
-            let fighter = fighter(theirs);
-            (0..ATTACK_SUITS)
-                .map(move |suit| if pocket { fighter.pocket_pile(suit) } else { fighter.ready_piles[suit] })
-        };
+        let meant = |suit| if suit == TESTED_SUIT { tested.group() } else { usize::from(suit) % SUITS.len() };
         match self {
             Self::Range => state.range.into(),
             Self::Attack => state.attack.into(),
             Self::Round => state.round.into(),
             Self::Deadlocked => state.is_deadlocked(rules).into(),
-            Self::SuitCount { theirs, suit } => fighter(theirs).ready_piles[meant(suit)].count().into(),
-            Self::SuitTotal { theirs, suit } => fighter(theirs).ready_piles[meant(suit)].total().into(),
-            Self::SuitHigh { theirs, suit } => suit_set(theirs, suit).last().index() as i64,
-            Self::SuitLow { theirs, suit } => suit_set(theirs, suit).first().index() as i64,
-            Self::Count { theirs, pocket } => piles(theirs, pocket).map(|pile| i64::from(pile.count())).sum(),
-            Self::Total { theirs, pocket } => piles(theirs, pocket).map(|pile| i64::from(pile.total())).sum(),
-            Self::High { theirs, pocket } => set(theirs, pocket).last().index() as i64,
-            Self::Low { theirs, pocket } => set(theirs, pocket).first().index() as i64,
+            Self::SuitCount(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].count().into(),
+            Self::SuitTotal(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].total().into(),
+            Self::SuitHigh(theirs, suit) => high(ready_in(fighter(theirs), meant(suit))),
+            Self::SuitLow(theirs, suit) => low(ready_in(fighter(theirs), meant(suit))),
+            Self::Count(theirs, zone) => zone.sum(fighter(theirs), Pile::count),
+            Self::Total(theirs, zone) => zone.sum(fighter(theirs), Pile::total),
+            Self::High(theirs, zone) => high(zone.cards(fighter(theirs))),
+            Self::Low(theirs, zone) => low(zone.cards(fighter(theirs))),
         }
     }
+
+    /// The same with a move of each suit under test, in one jump.
+    #[inline(always)]
+    pub fn read_by_suit(self, rules: &Rules, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
+        #[inline(always)]
+        fn each(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
+            [read(0), read(1), read(2), 0]
+        }
+        let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
+        match self {
+            Self::SuitCount(theirs, TESTED_SUIT) => {
+                each(|suit| fighter(theirs).ready_piles[suit].count().into())
+            }
+            Self::SuitTotal(theirs, TESTED_SUIT) => {
+                each(|suit| fighter(theirs).ready_piles[suit].total().into())
+            }
+            Self::SuitHigh(theirs, TESTED_SUIT) => each(|suit| high(ready_in(fighter(theirs), suit))),
+            Self::SuitLow(theirs, TESTED_SUIT) => each(|suit| low(ready_in(fighter(theirs), suit))),
+            _ => [self.read(rules, state, seat, Move::word(0)); MOST_GROUPS],
+        }
+    }
+}
+
+impl Zone {
+    #[inline(always)]
+    fn cards(self, fighter: &Fighter) -> CardSet {
+        if self == Self::Pocket { fighter.pocket } else { fighter.ready & !HEARTS }
+    }
+
+    #[inline(always)]
+    fn sum(self, fighter: &Fighter, measure: impl Fn(Pile) -> u32) -> i64 {
+        let sum = |piles: &[Pile; 4]| i64::from(measure(piles[0]) + measure(piles[1]) + measure(piles[2]));
+        let ready = sum(&fighter.ready_piles);
+        if self == Self::Pocket { sum(&fighter.owned_piles) - ready } else { ready }
+    }
+}
+
+#[inline(always)]
+fn ready_in(fighter: &Fighter, suit: usize) -> CardSet {
+    fighter.ready & CardSet::of_group(suit)
+}
+
+#[inline(always)]
+fn high(cards: CardSet) -> i64 {
+    cards.last().index() as i64
+}
+
+#[inline(always)]
+fn low(cards: CardSet) -> i64 {
+    cards.first().index() as i64
 }
 
 pub fn all() -> Vec<FactEntry<Fact>> {
@@ -112,28 +140,14 @@ pub fn all() -> Vec<FactEntry<Fact>> {
                 entries.push(entry(&format!("{owner}.{pile}.{measure}"), read(fact, varies, most)));
             }
         };
-        for (pile, suit) in SUITS.into_iter().zip((0..).map(Some)).chain([("suit", None)]) {
-            let facts = [
-                Fact::SuitCount { theirs, suit },
-                Fact::SuitTotal { theirs, suit },
-                Fact::SuitHigh { theirs, suit },
-                Fact::SuitLow { theirs, suit },
-            ];
-            add_pile(
-                pile,
-                if suit.is_some() { Varies::Never } else { Varies::ByGroup },
-                most_in_a_suit,
-                facts,
-            );
+        for (pile, suit) in SUITS.into_iter().chain(["suit"]).zip(0..) {
+            let facts = [Fact::SuitCount, Fact::SuitTotal, Fact::SuitHigh, Fact::SuitLow];
+            let varies = if suit == TESTED_SUIT { Varies::ByGroup } else { Varies::Never };
+            add_pile(pile, varies, most_in_a_suit, facts.map(|fact| fact(theirs, suit)));
         }
-        for (pile, pocket) in [("ready", false), ("pocket", true)] {
-            let facts = [
-                Fact::Count { theirs, pocket },
-                Fact::Total { theirs, pocket },
-                Fact::High { theirs, pocket },
-                Fact::Low { theirs, pocket },
-            ];
-            add_pile(pile, Varies::Never, 3 * most_in_a_suit, facts);
+        for (pile, zone) in [("ready", Zone::Ready), ("pocket", Zone::Pocket)] {
+            let facts = [Fact::Count, Fact::Total, Fact::High, Fact::Low];
+            add_pile(pile, Varies::Never, 3 * most_in_a_suit, facts.map(|fact| fact(theirs, zone)));
         }
     }
     entries

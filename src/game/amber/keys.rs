@@ -44,8 +44,9 @@ impl Design for Amber {
         &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
     const STRATEGIES: &'static [(&'static str, &'static str)] =
         built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "random");
-    const PLAYOUT_LIST: &'static str = "suit-counter";
-    const DEFAULT_PLAYOUTS: i64 = 300;
+    const PLAYOUT_LISTS: &'static [&'static str] =
+        &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")];
+    const DEFAULT_PLAYOUTS: i64 = 200;
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
     const QUICK_RULES: &'static str = "shuffle = [8]";
     const HOPELESS: (&'static str, &'static str) =

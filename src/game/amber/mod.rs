@@ -9,9 +9,9 @@ mod setup;
 #[cfg(test)]
 mod tests;
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
-use super::{Decision, FactEntry, Game, Halt, Move, MoveSet, Played, Rng, Seat, Table, Told};
+use super::{Decision, FactEntry, Game, Halt, MOST_GROUPS, Move, MoveSet, Played, Rng, Seat, Table, Told};
 use conflict::{Conflict, Happening};
 use setup::Setup;
 
@@ -130,13 +130,17 @@ impl Game for Amber {
         fact.read(&setup.rules, state, seat, tested)
     }
 
+    #[inline(always)]
+    fn fact_by_group(setup: &Setup, state: &Conflict, seat: Seat, fact: facts::Fact) -> [i64; MOST_GROUPS] {
+        fact.read_by_suit(&setup.rules, state, seat)
+    }
+
     fn redeal(_: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {
         *state
     }
 
-    #[inline(always)]
-    fn hash_sight(state: &Conflict, _: Seat, hasher: &mut impl Hasher) {
-        state.hash(hasher);
+    fn fingerprint(state: &Conflict) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(state)
     }
 
     fn dealable(setup: &Setup, _: Seat) -> Vec<String> {
@@ -148,7 +152,7 @@ impl Game for Amber {
         let fighter = &state.fighters[seat];
         for card in (fighter.dealt & setup.shuffled).moves() {
             let position = (setup.shuffled & (u64::only(card) - 1)).count();
-            visit(position as usize, fighter.played.contains(card));
+            visit(position as usize, fighter.played().contains(card));
         }
     }
 

@@ -1,5 +1,7 @@
 //! The Combatants in play and the morale track.
 
+use std::hint::select_unpredictable;
+
 use super::cards::Stats;
 use super::effect::Stat;
 use super::setup::Rules;
@@ -80,10 +82,13 @@ impl Roll {
     /// The rolls that `seat` makes in `pairs`.
     #[inline(always)]
     pub fn each(seat: Seat, pairs: Pairs) -> impl Iterator<Item = Self> {
-        bits(pairs.into()).map(move |pair| {
-            let fighters = [Fighter::new(Seat::A, pair / TEAM), Fighter::new(Seat::B, pair)];
-            Self { roller: fighters[seat], target: fighters[seat.other()] }
-        })
+        bits(pairs.into()).map(move |pair| Self::in_pair(seat, pair))
+    }
+
+    #[inline(always)]
+    pub fn in_pair(seat: Seat, pair: usize) -> Self {
+        let fighters = [Fighter::new(Seat::A, pair / TEAM), Fighter::new(Seat::B, pair)];
+        Self { roller: fighters[seat], target: fighters[seat.other()] }
     }
 
     #[inline(always)]
@@ -97,7 +102,7 @@ impl Roll {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Board {
     /// As changed; a sum may be below 0.
     pub stats: [Stats; 2 * TEAM],
@@ -170,7 +175,8 @@ impl Board {
     #[inline(always)]
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         let has_won = |seat: Seat| (self.lead(seat) >= rules.goal) | (self.standing_of(seat.other()) == 0);
-        [None, Some(Outcome::AWins), Some(Outcome::BWins), Some(Outcome::Draw)]
-            [usize::from(has_won(Seat::A)) + 2 * usize::from(has_won(Seat::B))]
+        let (a, b) = (has_won(Seat::A), has_won(Seat::B));
+        let sole_winner = select_unpredictable(a, Outcome::AWins, Outcome::BWins);
+        (a | b).then_some(select_unpredictable(a & b, Outcome::Draw, sole_winner))
     }
 }

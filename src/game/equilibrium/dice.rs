@@ -52,6 +52,30 @@ impl Dice {
     }
 }
 
+/// The draw that settles a roll: the lower, the more hits.
+#[derive(Clone, Copy)]
+pub struct Luck(pub u32);
+
+impl Luck {
+    const DRAWS: f64 = (1u64 << 32) as f64;
+
+    /// How many of the draws succeed at this chance.
+    #[inline(always)]
+    pub fn bar(chance: f64) -> u64 {
+        (chance * Self::DRAWS).ceil() as u64
+    }
+
+    #[inline(always)]
+    pub fn clears(self, bar: u64) -> bool {
+        u64::from(self.0) < bar
+    }
+
+    #[inline(always)]
+    pub fn as_fraction(self) -> f64 {
+        f64::from(self.0) / Self::DRAWS
+    }
+}
+
 /// The chance of at least 0, 1, ... `dice` hits.
 #[cold]
 fn tails(hit_on: u32, dice: usize) -> Vec<f64> {

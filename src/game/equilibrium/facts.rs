@@ -1,6 +1,6 @@
 //! What Equilibrium strategies can know. No fact reads the opponent's hand or sealed declarations.
 
-use super::board::{Fighter, Roll, team_of};
+use super::board::{Fighter, Pairs, Roll, team_of};
 use super::decision::{DECLARE, PREPARE, REACT};
 use super::effect::{STATS, Stat};
 use super::plays::{LARGEST_HAND, Play, SLOTS};
@@ -78,14 +78,22 @@ const LEAD_BITS: u64 = 0xfff << 34;
 const TURN_BITS: u64 = 0x1_ffff << 46;
 
 #[inline(always)]
-pub fn digest(state: &State, seat: Seat) -> u64 {
-    let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
+fn field(value: u64, bits: u64) -> u64 {
+    (value << bits.trailing_zeros()) & bits
+}
+
+/// The part of a digest that holds through a Declare step.
+#[inline(always)]
+pub fn digest_of_turn(state: &State) -> u64 {
     u64::from(state.board.standing)
         | u64::from(state.board.wounded) << 8
-        | (state.chooser(seat).place() as u64) << 16
-        | field(state.named[seat].into(), NAMED_BITS)
-        | field(state.board.lead(seat) as u64, LEAD_BITS)
+        | field(state.board.lead(Seat::A) as u64, LEAD_BITS)
         | field(state.turn.into(), TURN_BITS)
+}
+
+#[inline(always)]
+pub fn digest_of_chooser(chooser: Fighter, named: Pairs) -> u64 {
+    (chooser.place() as u64) << 16 | field(named.into(), NAMED_BITS)
 }
 
 pub fn all() -> Vec<FactEntry<Fact>> {

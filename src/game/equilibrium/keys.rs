@@ -36,8 +36,11 @@ impl Design for Equilibrium {
     const CARD_TABLES: &'static [&'static str] = &["combatants", "advantages"];
     const STRATEGIES: &'static [(&'static str, &'static str)] =
         built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random");
-    const PLAYOUT_LIST: &'static str = "greedy";
-    const DEFAULT_PLAYOUTS: i64 = 300;
+    const PLAYOUT_LISTS: &'static [&'static str] = &[
+        include_str!("../../../strategies/equilibrium/cautious.toml"),
+        include_str!("../../../strategies/equilibrium/greedy.toml"),
+    ];
+    const DEFAULT_PLAYOUTS: i64 = 200;
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/equilibrium.toml");
     const HOPELESS: (&'static str, &'static str) =
         ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet");

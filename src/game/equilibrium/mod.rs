@@ -18,8 +18,6 @@ mod team;
 mod tests;
 mod turn;
 
-use std::hash::Hasher;
-
 use super::{Decision, FactEntry, Game, Halt, Move, Played, Rng, Seat, Table, Told};
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
@@ -88,7 +86,8 @@ impl Game for Equilibrium {
 
     #[inline(always)]
     fn play(setup: &Setup, state: &mut State, table: &mut impl Table<Self>) -> Halt {
-        let Err(halt) = state.play(setup, table);
+        let Err(halt) =
+            if setup.is_plain { state.play::<true>(setup, table) } else { state.play::<false>(setup, table) };
         halt
     }
 
@@ -109,20 +108,11 @@ impl Game for Equilibrium {
         fact.read(setup, state, seat, tested)
     }
 
-    #[inline(always)]
-    fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
-        setup.is_plain.then(|| facts::digest(state, seat))
-    }
-
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
         let mut imagined = *state;
         setup.deal_hand_again(&mut imagined, seat.other(), rng);
         imagined.unseal(seat);
         imagined
-    }
-
-    fn hash_sight(state: &State, seat: Seat, hasher: &mut impl Hasher) {
-        state.hash_sight(seat, hasher);
     }
 
     fn dealable(setup: &Setup, seat: Seat) -> Vec<String> {

@@ -27,10 +27,10 @@ impl Narrator<'_> {
                 lines.extend((!cards.is_empty()).then(|| format!("{} {verb}{cards}", self.names[seat])));
             };
             list(
-                if side.sign > 0 { "is light, and fields" } else { "is dark, and fields" },
+                if side.sign > 0 { "fields, for the light:" } else { "fields, for the dark:" },
                 side.team_slots(),
             );
-            list("holds", side.hand_slots());
+            list("holds:", side.hand_slots());
         }
         lines.push(format!(
             "{} starts. A lead of {} wins.",

@@ -51,7 +51,7 @@ impl Holding {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Play {
     pub seat: Seat,
     slot: u8,

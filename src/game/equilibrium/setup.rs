@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::board::{Fighter, TEAM, bits};
+use super::board::{Fighter, Roll, TEAM, bits};
 use super::cards::{Card, Timing};
-use super::dice::Dice;
+use super::dice::{Dice, Luck};
 use super::plays::Holding;
 use super::team::{CardList, Team};
 use super::turn::State;
@@ -171,6 +171,8 @@ pub struct Setup {
     pub has_deal: bool,
     /// Fixed teams and nothing to play.
     pub is_plain: bool,
+    /// There, the [`Luck::bar`] of each roll: by pair, and then by seat.
+    plain_bars: [[u64; 2]; TEAM * TEAM],
     undealt: State,
 }
 
@@ -194,24 +196,40 @@ impl Setup {
             }
         }
         let is_plain = !has_plays && !has_deal;
-        let mut setup =
-            Self { rules: rules.clone(), sides, dice_are_seen, has_plays, has_deal, is_plain, undealt };
+        let mut setup = Self {
+            rules: rules.clone(),
+            sides,
+            dice_are_seen,
+            has_plays,
+            has_deal,
+            is_plain,
+            plain_bars: Default::default(),
+            undealt,
+        };
         Seat::BOTH.into_iter().for_each(|seat| setup.take_places(&mut undealt, seat));
         setup.undealt = undealt;
+        let bar = |seat, pair| Luck::bar(undealt.board.odds(rules, Roll::in_pair(seat, pair)));
+        setup.plain_bars = std::array::from_fn(|pair| Seat::BOTH.map(|seat| bar(seat, pair)));
         setup
     }
 
     #[inline(always)]
+    pub fn plain_bar(&self, seat: Seat, pair: usize) -> u64 {
+        self.plain_bars[pair % (TEAM * TEAM)][seat]
+    }
+
+    #[inline(always)]
     pub fn start(&self, starter: Seat, rng: &mut Rng) -> State {
-        let mut state = self.undealt;
-        state.owner = starter;
-        if self.has_deal {
-            for seat in Seat::BOTH {
-                self.sides[seat]
-                    .dealt_supplies()
-                    .for_each(|supply| supply.deal(&mut state.holdings[seat], u32::MAX, rng));
-                self.take_places(&mut state, seat);
-            }
+        if self.has_deal { self.deal(starter, rng) } else { self.undealt.started_by(starter) }
+    }
+
+    #[inline(never)]
+    fn deal(&self, starter: Seat, rng: &mut Rng) -> State {
+        let mut state = self.undealt.started_by(starter);
+        for seat in Seat::BOTH {
+            let holding = &mut state.holdings[seat];
+            self.sides[seat].dealt_supplies().for_each(|supply| supply.deal(holding, u32::MAX, rng));
+            self.take_places(&mut state, seat);
         }
         state
     }

@@ -1,14 +1,15 @@
 //! The rules of a turn, step by step. Playing cards and abilities is in `plays.rs`.
 
 use std::convert::Infallible;
-use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 
 use super::board::{Board, Fighter, Fighters, Pairs, Roll, TEAM, bits, team_of};
 use super::cards::Timing;
+use super::dice::Luck;
 use super::effect::Stat;
 use super::plays::{ABILITIES, Holding, Play, Stack};
 use super::setup::Setup;
-use super::{Equilibrium, HOLD, decision, event};
+use super::{Equilibrium, HOLD, decision, event, facts};
 use crate::game::{Flow, Halt, MoveSet, Outcome, Seat, Table, View, Watcher};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +33,7 @@ pub struct State {
     open_hits: [[u16; TEAM * TEAM]; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Step {
     #[default]
     Reset,
@@ -70,43 +71,59 @@ pub enum Happening {
 }
 
 impl State {
-    /// The steps stand in a row, not in a `match`, so that each falls through to the next without a jump.
     #[inline(always)]
-    pub fn play(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow<Infallible> {
+    pub fn started_by(&self, owner: Seat) -> Self {
+        Self { owner, ..*self }
+    }
+
+    /// The steps stand in a row, not in a `match`, so that each falls through to the next without a jump.
+    /// `PLAIN` is [`Setup::is_plain`], known as the code is compiled so that what can't happen costs nothing.
+    #[inline(always)]
+    pub fn play<const PLAIN: bool>(
+        &mut self,
+        setup: &Setup,
+        table: &mut impl Table<Equilibrium>,
+    ) -> Flow<Infallible> {
         loop {
             if self.step == Step::Reset {
-                self.reset(setup, table);
+                self.reset::<PLAIN>(setup, table);
             }
             if self.step == Step::BeginDeclaring {
                 (self.named, self.yet_to_declare) = ([0; 2], self.board.standing);
                 self.step = Step::Declare;
             }
             if self.step == Step::Declare {
-                self.declare(setup, table)?;
+                self.declare::<PLAIN>(setup, table)?;
             }
             if self.step == Step::InitialRoll {
-                self.initial_roll(setup, table);
+                self.initial_roll::<PLAIN>(setup, table);
             }
             if self.step == Step::Resolution {
-                self.resolution(setup, table)?;
+                self.resolution::<PLAIN>(setup, table)?;
             }
             if self.step == Step::End {
-                self.end(setup, table)?;
+                self.end::<PLAIN>(setup, table)?;
             }
-            if let Step::Plays(timing) = self.step {
+            if !PLAIN && let Step::Plays(timing) = self.step {
                 self.make_plays(setup, table, timing)?;
                 self.step = step_after(timing);
             }
         }
     }
 
-    /// Lets those of `seats` play who hold something for this time, or else moves on.
+    /// Lets `seats` play, or moves on where none holds anything for this time.
     #[inline(always)]
-    fn open(&mut self, setup: &Setup, timing: Timing, seats: impl FnOnce(&Self) -> [Option<Seat>; 2]) {
+    fn open<const PLAIN: bool>(
+        &mut self,
+        setup: &Setup,
+        timing: Timing,
+        seats: impl FnOnce(&Self) -> [Option<Seat>; 2],
+    ) {
         self.step = step_after(timing);
-        if setup.has_plays {
-            let holds_a_play = |seat: &Seat| self.holdings[*seat].waiting_for(timing) != 0;
-            let mut able = seats(self).into_iter().flatten().filter(holds_a_play);
+        if !PLAIN && setup.has_plays {
+            // The second stays whatever it holds, or the queue would tell the first of a hidden hand.
+            let holds_nothing = |seat: &Seat| self.holdings[*seat].waiting_for(timing) == 0;
+            let mut able = seats(self).into_iter().flatten().skip_while(holds_nothing);
             self.queue = [able.next(), able.next()];
             if self.queue[0].is_some() {
                 self.step = Step::Plays(timing);
@@ -120,53 +137,61 @@ impl State {
     }
 
     #[inline(always)]
-    fn open_in_battle(&mut self, setup: &Setup, timing: Timing) {
-        self.open(setup, timing, |state| state.window_order(|_| state.battles() != 0));
+    fn open_in_battle<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing) {
+        self.open::<PLAIN>(setup, timing, |state| state.window_order(|_| state.battles() != 0));
     }
 
     #[inline(always)]
-    fn reset(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
+    fn reset<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
         self.turn += 1;
         if setup.rules.wounds_heal {
             self.board.wounded = 0;
         }
-        if setup.has_plays {
+        if !PLAIN && setup.has_plays {
             self.board.stats = self.lasting_stats(setup, 0);
             self.holdings.iter_mut().for_each(|holding| holding.unspent |= ABILITIES);
         }
         table.see(setup, self, Happening::Turn);
         let both = setup.rules.both_prepare;
-        self.open(setup, Timing::Preparation, |state| {
+        self.open::<PLAIN>(setup, Timing::Preparation, |state| {
             [Some(state.owner), both.then_some(state.owner.other())]
         });
     }
 
     /// Side b chooses after side a, but no fact and no imagined state shows it what a chose.
     #[inline(always)]
-    fn declare(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn declare<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
         loop {
             if !self.b_declares_first {
-                self.declare_for(Seat::A, setup, table)?;
+                self.declare_for::<PLAIN>(Seat::A, setup, table)?;
             }
-            self.declare_for(Seat::B, setup, table)?;
+            self.declare_for::<PLAIN>(Seat::B, setup, table)?;
             if !std::mem::take(&mut self.b_declares_first) {
                 break;
             }
         }
-        self.open_in_battle(setup, Timing::Declared);
+        self.open_in_battle::<PLAIN>(setup, Timing::Declared);
         Ok(())
     }
 
     #[inline(always)]
-    fn declare_for(&mut self, seat: Seat, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn declare_for<const PLAIN: bool>(
+        &mut self,
+        seat: Seat,
+        setup: &Setup,
+        table: &mut impl Table<Equilibrium>,
+    ) -> Flow {
         let enemies = self.board.standing_of(seat.other()) >> (seat.other() as usize * TEAM);
         let legal = u128::only(HOLD) | u128::of_index(1, enemies);
-        while self.yet_to_declare & team_of(seat) != 0 {
-            let choice = table.ask(View::new(setup, self, seat, decision::DECLARE, legal))?;
-            let roll =
-                Roll { roller: self.chooser(seat), target: Fighter::new(seat.other(), choice.group()) };
+        let digest_of_turn = facts::digest_of_turn(self);
+        for roller in Fighter::each(self.yet_to_declare & team_of(seat)) {
+            let roller = Fighter::new(seat, roller.place());
+            let digest = PLAIN.then(|| digest_of_turn | facts::digest_of_chooser(roller, self.named[seat]));
+            let choice =
+                table.ask(View::new(setup, self, seat, decision::DECLARE, legal).with_digest(digest))?;
+            let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
             self.named[seat] |= Pairs::from(choice != HOLD) << roll.pair();
-            self.yet_to_declare ^= roll.roller.bit();
+            self.yet_to_declare ^= roller.bit();
         }
         Ok(())
     }
@@ -198,15 +223,14 @@ impl State {
     }
 
     #[inline(always)]
-    fn initial_roll(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
-        for seat in Seat::BOTH {
-            table.count(seat, event::ROLL, self.rolls(setup, seat).count_ones().into());
-        }
-        table.rng().note_say(setup.rules.dice.are_random() & (self.battles() != 0));
-        if setup.dice_are_seen {
+    fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
+        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        table.count(Seat::A, event::ROLL, rolls[Seat::A].count_ones().into());
+        table.count(Seat::B, event::ROLL, rolls[Seat::B].count_ones().into());
+        table.rng().note_say(setup.rules.dice.are_random() & (rolls != [0; 2]));
+        if !PLAIN && setup.dice_are_seen {
             self.open_hits = Default::default();
-            for roll in Seat::BOTH.map(|seat| Roll::each(seat, self.rolls(setup, seat))).into_iter().flatten()
-            {
+            for roll in Seat::BOTH.map(|seat| Roll::each(seat, rolls[seat])).into_iter().flatten() {
                 let dice = self.board.stat(roll.roller, Stat::Attack);
                 self.open_dice[roll.roller.number()] = dice as u16;
                 self.open_hits[roll.roller.seat()][roll.pair()] =
@@ -214,7 +238,7 @@ impl State {
                 table.see(setup, self, Happening::InitialRoll(roll));
             }
         }
-        self.open_in_battle(setup, Timing::Rolled);
+        self.open_in_battle::<PLAIN>(setup, Timing::Rolled);
     }
 
     /// A roll's dice, the hits that are showing, and how many dice are still to be thrown.
@@ -239,31 +263,42 @@ impl State {
     }
 
     #[inline(always)]
-    fn resolution(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn resolution<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
         let before = self.board;
-        let (mut hit_once, mut hit_twice) = (0, 0);
-        for seat in Seat::BOTH {
-            let (mut successes, mut points) = (0, 0);
-            for roll in Roll::each(seat, self.rolls(setup, seat)) {
-                let luck = table.rng().unit();
-                let success = luck < self.odds_as_rolled(setup, roll);
-                table.see(setup, self, Happening::Rolled { roll, luck, success });
-                let hit = roll.target.bit() * u8::from(success);
+        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        let (mut hit_once, mut hit_twice, mut successes, mut points) = (0, 0, [0; 2], [0; 2]);
+        for pair in bits(self.battles().into()) {
+            // One draw serves both rolls of a battle.
+            let draw = table.rng().bits();
+            for (seat, luck) in [(Seat::A, Luck(draw as u32)), (Seat::B, Luck((draw >> 32) as u32))] {
+                let (roll, is_made) = (Roll::in_pair(seat, pair), rolls[seat] >> pair & 1 == 1);
+                let bar = if PLAIN {
+                    setup.plain_bar(seat, pair)
+                } else {
+                    Luck::bar(self.odds_as_rolled(setup, roll))
+                };
+                let success = is_made & luck.clears(bar);
+                if is_made {
+                    table.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
+                }
+                let hit = select_unpredictable(success, roll.target.bit(), 0);
                 hit_twice |= hit_once & hit;
                 hit_once |= hit;
-                successes += u64::from(success);
-                points += self.board.morale[roll.roller.number()] * i32::from(success);
+                successes[seat] += u64::from(success);
+                points[seat] += select_unpredictable(success, self.board.morale[roll.roller.number()], 0);
             }
-            table.count(seat, event::WOUND, successes);
-            self.board.score(seat, points);
         }
         let knocked_out = self.board.wound(hit_once) | self.board.wound(hit_twice);
         for seat in Seat::BOTH {
+            self.board.score(seat, points[seat]);
+            table.count(seat, event::WOUND, successes[seat]);
             table.count(seat, event::KNOCKOUT, (knocked_out & team_of(seat.other())).count_ones().into());
         }
         table.see(setup, self, Happening::Resolution(before));
         self.check_for_a_win(setup, table)?;
-        self.open(setup, Timing::Wounded, |state| state.window_order(|seat| hit_once & team_of(seat) != 0));
+        self.open::<PLAIN>(setup, Timing::Wounded, |state| {
+            state.window_order(|seat| hit_once & team_of(seat) != 0)
+        });
         Ok(())
     }
 
@@ -284,8 +319,8 @@ impl State {
     }
 
     #[inline(always)]
-    fn end(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
-        if setup.has_plays {
+    fn end<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+        if !PLAIN && setup.has_plays {
             for seat in Seat::BOTH {
                 for slot in bits(self.holdings[seat].age_passives()) {
                     table.see(setup, self, Happening::Expired(seat, slot));
@@ -314,24 +349,6 @@ impl State {
             && !Seat::BOTH.into_iter().any(can_wound)
             && !self.holdings.iter().any(may_play)
             && is_as_printed()
-    }
-
-    pub fn hash_sight(&self, seat: Seat, hasher: &mut impl Hasher) {
-        let (mine, theirs) = (&self.holdings[seat], &self.holdings[seat.other()]);
-        (self.board, self.turn, self.step, self.stack.plays(), mine.cards, mine.unspent).hash(hasher);
-        (
-            theirs.unspent & ABILITIES,
-            theirs.hand_size(),
-            self.yet_to_declare & team_of(seat),
-            self.named[seat],
-        )
-            .hash(hasher);
-        if self.step != Step::Declare {
-            self.named[seat.other()].hash(hasher);
-        }
-        if self.step == Step::Plays(Timing::Rolled) {
-            self.open_hits.hash(hasher);
-        }
     }
 }
 

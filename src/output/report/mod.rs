@@ -1,3 +1,77 @@
-pub fn page(_: &crate::results::Results) -> String {
-    String::new()
+//! `report.html`: one page that opens offline, with no script. maud escapes all text, in SVG too.
+
+mod cards;
+mod chart;
+mod counts;
+mod heat_map;
+mod inputs;
+mod lengths;
+mod scores;
+mod sweep;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::summary;
+use crate::input::wording::counted;
+use crate::results::Results;
+
+pub fn page(results: &Results) -> String {
+    let (run, outline) = (&results.run, results.outline());
+    let charts = [
+        scores::section,
+        heat_map::section,
+        lengths::section,
+        sweep::section,
+        cards::section,
+        counts::events,
+        counts::lines,
+    ];
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (run.name) " · evenhand" }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header {
+                    h1 { (summary::answer(results)) }
+                    @if !outline.about.is_empty() { p { (outline.about) } }
+                    p.aside {
+                        (run.name) ": " (counted(run.games_played(), "game")) " in "
+                        (counted(results.matchups.len(), "matchup")) "."
+                    }
+                    @for note in summary::notes(results, None) {
+                        p.note { (note.text) code { (note.command) } }
+                    }
+                }
+                @if run.games_played() > 0 {
+                    @for chart in charts.iter().filter_map(|chart| chart(results)) { (chart) }
+                }
+                (inputs::rules(results))
+                (inputs::command(results))
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Markup {
+    html! { section id=(id) { h2 { (heading) } p.aside { (how_to_read) } (body) } }
+}
+
+/// All of `sorted`, or else `most` from its two ends.
+fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
+    if sorted.len() > most {
+        sorted.drain(most / 2..sorted.len() - most / 2);
+    }
+    sorted
+}
+
+/// Says where the rest is, if not all is shown.
+fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
+    html! { @if shown < all { p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." } } }
 }

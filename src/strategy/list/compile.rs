@@ -2,12 +2,15 @@
 //!
 //! Whatever reads no fact becomes a mask, and whatever reads one small fact becomes a table of masks.
 
+use std::ops::RangeInclusive;
+
 use super::expression::{Comparison, Condition, Number};
 use super::parse::{self, Pick};
 use crate::game::{Game, Move, MoveSet, Reading, Varies};
+use crate::strategy::Chosen;
 
 /// The most values that a fact may take, and the most mentions of it, for a table to be worth building.
-const TABLE_VALUES: i64 = 128;
+const TABLE_VALUES: usize = 128;
 const TABLE_MENTIONS: usize = 8;
 
 /// The lines of one decision, its default included.
@@ -20,24 +23,38 @@ pub struct Program<G: Game> {
 pub struct Line<G: Game> {
     /// The moves or the word that can pass, whatever the state.
     pub mask: G::Moves,
-    pub tests: Vec<Test<G>>,
+    /// Most lines have one test at most, so the first is kept at hand.
+    pub test: Test<G>,
+    pub more_tests: Vec<Test<G>>,
     pub order: Order<G>,
-    pub reason: usize,
+    pub reason: u16,
 }
 
+/// The moves that pass, for each value of one fact.
+pub struct Masks<M>(Box<[M; TABLE_VALUES]>);
+
+impl<M: MoveSet> Masks<M> {
+    fn new(values: RangeInclusive<i64>, passing: impl Fn(i64) -> M) -> Self {
+        let mut masks = Box::new([M::NONE; TABLE_VALUES]);
+        values.for_each(|value| masks[value as usize % TABLE_VALUES] = passing(value));
+        Self(masks)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, value: i64) -> M {
+        self.0[value as usize % TABLE_VALUES]
+    }
+}
+
+/// A plain tag is quicker to read than one that is packed into a field.
+#[repr(u8)]
 pub enum Test<G: Game> {
-    /// `masks[fact - lowest]`.
-    Table {
-        fact: G::Fact,
-        lowest: i64,
-        masks: Vec<G::Moves>,
-    },
+    Always,
+    Table(G::Fact, Masks<G::Moves>),
     /// The same, looked up for each group.
-    GroupTable {
-        fact: G::Fact,
-        lowest: i64,
-        masks: Vec<G::Moves>,
-    },
+    GroupTable(G::Fact, Masks<G::Moves>),
+    /// `chance` of a fixed percentage, from 1 to 99.
+    Chance(u32),
     /// A sum of facts that are the same for every move, against 0.
     Sum(Number<G::Fact>, Comparison),
     GroupSum(Number<G::Fact>, Comparison),
@@ -45,6 +62,7 @@ pub enum Test<G: Game> {
 }
 
 /// Which of the moves that pass are best.
+#[repr(u8)]
 pub enum Order<G: Game> {
     Word,
     Any,
@@ -65,7 +83,24 @@ impl<G: Game> Default for Program<G> {
 }
 
 impl<G: Game> Program<G> {
-    pub fn push(&mut self, parse::Line { pick, condition }: parse::Line<G::Fact>, reason: usize) {
+    pub fn standing_word(&self) -> Option<Chosen> {
+        let line = self.lines.first()?;
+        let is_standing =
+            matches!((&line.test, &line.order), (Test::Always, Order::Word)) && !line.mask.is_empty();
+        is_standing.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
+    }
+
+    /// The first lines, as far as each has one table at most and a simple order.
+    pub fn simple_lines(&self) -> &[Line<G>] {
+        let is_simple = |line: &&Line<G>| {
+            matches!(line.test, Test::Always | Test::Table(..) | Test::GroupTable(..))
+                && line.more_tests.is_empty()
+                && line.order.is_simple()
+        };
+        &self.lines[..self.lines.iter().take_while(is_simple).count()]
+    }
+
+    pub fn push(&mut self, parse::Line { pick, condition }: parse::Line<G::Fact>, reason: u16) {
         let mut readings = Vec::new();
         condition.iter().for_each(|condition| condition.collect_readings(&mut readings));
         if let Pick::Highest(number) | Pick::Lowest(number) = &pick {
@@ -84,7 +119,7 @@ impl<G: Game> Program<G> {
             Pick::Highest(number) => (every_move, Order::new(number, false)),
             Pick::Lowest(number) => (every_move, Order::new(number, true)),
         };
-        let mut line = Line { mask, tests: Vec::new(), order, reason };
+        let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, reason };
         condition.into_iter().for_each(|condition| line.require(condition));
         self.lines.push(line);
     }
@@ -102,20 +137,18 @@ impl<G: Game> Line<G> {
             passes.fold(G::Moves::NONE, |set, tested| set | G::Moves::only(tested))
         };
         let test = match readings.as_slice() {
-            _ if condition.has_chance() => Test::General(condition),
+            _ if condition.has_chance() => Test::chance(&condition).unwrap_or(Test::General(condition)),
             [] => return self.mask = passing(0),
             [only, ..] if suits_a_table(&readings) => {
-                let (fact, lowest, masks) =
-                    (only.fact, *only.range.start(), only.range.clone().map(passing).collect());
-                if only.varies == Varies::Never {
-                    Test::Table { fact, lowest, masks }
-                } else {
-                    Test::GroupTable { fact, lowest, masks }
-                }
+                let table = if only.varies == Varies::Never { Test::Table } else { Test::GroupTable };
+                table(only.fact, Masks::new(only.range.clone(), passing))
             }
             _ => Test::sum(&condition).unwrap_or(Test::General(condition)),
         };
-        self.tests.push(test);
+        match self.test {
+            Test::Always => self.test = test,
+            _ => self.more_tests.push(test),
+        }
     }
 }
 
@@ -124,10 +157,15 @@ fn suits_a_table<F: PartialEq>(readings: &[&Reading<F>]) -> bool {
     readings.len() <= TABLE_MENTIONS
         && readings.iter().all(|reading| reading.fact == first.fact)
         && first.varies != Varies::ByMove
-        && first.range.end() - first.range.start() < TABLE_VALUES
+        && first.range.end() - first.range.start() < TABLE_VALUES as i64
 }
 
 impl<G: Game> Test<G> {
+    fn chance(condition: &Condition<G::Fact>) -> Option<Self> {
+        let Condition::Chance(percent) = condition else { return None };
+        percent.as_constant().filter(|percent| (1..100).contains(percent)).map(|it| Self::Chance(it as u32))
+    }
+
     fn sum(condition: &Condition<G::Fact>) -> Option<Self> {
         let Condition::Compare(left, comparison, right) = condition else { return None };
         let difference = left.clone().plus(right.clone().scaled(-1));
@@ -141,6 +179,12 @@ impl<G: Game> Test<G> {
 }
 
 impl<G: Game> Order<G> {
+    /// Whether it reads no fact.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        !matches!(self, Self::GroupSum(_) | Self::General { .. })
+    }
+
     fn new(number: Number<G::Fact>, lowest: bool) -> Self {
         let to_raise = number.clone().scaled(if lowest { -1 } else { 1 });
         let besides_index = Number { per_index: 0, ..number.clone() }.varies();

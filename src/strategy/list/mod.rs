@@ -3,6 +3,7 @@
 
 mod compile;
 mod expression;
+mod memo;
 mod parse;
 mod run;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use crate::game::{FactEntry, Game};
 use crate::input::wording::{listed, suggestion};
 use crate::input::{Fields, Node, Place, Result, limits};
 use compile::Program;
-pub use run::Memo;
+pub use run::Runner;
 
 pub const MOST_DECISIONS: usize = 6;
 
@@ -93,12 +94,12 @@ impl<G: Game> List<G> {
             for (line, position) in lines.iter().zip(1..) {
                 let parsed = parse::line::<G>(line, &scope)
                     .map_err(|error| error.note(format!("in line {position} of `{}`", decision.name)))?;
-                list.programs[number].push(parsed, list.reasons.len());
+                list.programs[number].push(parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }
             for line in decision.default {
                 list.programs[number]
-                    .push(parse::line::<G>(&Node::new_text(line, at), &scope)?, list.reasons.len());
+                    .push(parse::line::<G>(&Node::new_text(line, at), &scope)?, list.reasons.len() as u16);
             }
             list.reasons.push(Reason::new(decision.name, Reason::DEFAULT, decision.default.join("; ")));
         }

@@ -1,118 +1,166 @@
 //! Carries out a compiled list. This is the hottest code in the program.
 
-use super::List;
 use super::compile::{Line, Order, Program, Test, any_move_of};
 use super::expression::{Condition, Number};
+use super::memo::{Answer, Memo};
+use super::{List, MOST_DECISIONS};
 use crate::game::{Game, MOST_GROUPS, Move, MoveSet, Rng, Varies, View};
+use crate::strategy::{Chosen, with_fast_bit_instructions};
 
-const MEMO_ENTRIES: usize = 512;
-
-/// What a list yielded in recent situations, by their digest. It holds for one seat of one matchup.
-pub struct Memo<G: Game>(Box<[Remembered<G>; MEMO_ENTRIES]>);
-
-struct Remembered<G: Game> {
-    digest: u64,
-    reason: usize,
-    ties: G::Moves,
+/// A list at one seat of one matchup.
+pub struct Runner<'a, G: Game> {
+    list: Option<&'a List<G>>,
+    /// For each decision, as many of its first lines as are simple.
+    simple_lines: [&'a [Line<G>]; MOST_DECISIONS],
+    /// Where a decision's first line is a word with no condition.
+    standing_words: [Option<Chosen>; MOST_DECISIONS],
+    digest_bits: [Option<u64>; MOST_DECISIONS],
+    memo: Memo,
 }
 
-impl<G: Game> Default for Memo<G> {
-    fn default() -> Self {
-        Self(Box::new(std::array::from_fn(|_| Remembered {
-            digest: u64::MAX,
-            reason: 0,
-            ties: G::Moves::NONE,
-        })))
+impl<'a, G: Game> Runner<'a, G> {
+    /// Without a list it never yields, which spares its caller a test on every decision.
+    pub fn new(list: Option<&'a List<G>>) -> Self {
+        let programs = list.map_or([None; MOST_DECISIONS], |list| list.programs.each_ref().map(Some));
+        Self {
+            list,
+            simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines)),
+            standing_words: programs.map(|program| program?.standing_word()),
+            digest_bits: programs.map(|program| program?.digest_bits),
+            memo: Memo::default(),
+        }
     }
-}
 
-impl<G: Game> List<G> {
-    /// One of the legal moves, and the place of its reason in [`List::reasons`].
+    /// Only simple lines are run in place. With no call in their loop, it stays in registers.
     #[inline(always)]
-    pub fn choose(&self, view: View<G>, rng: &mut Rng, memo: &mut Memo<G>) -> (Move, usize) {
-        let program = &self.programs[view.decision];
-        if let Some(digest) = view.digest()
-            && let Some(bits) = program.digest_bits
+    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+        // A strategy is asked only where there is a choice, so here both words are legal.
+        if G::DECISIONS[view.decision].is_yes_or_no()
+            && let Some(word) = self.standing_words[view.decision]
         {
-            let digest = digest & bits;
-            let entry = &mut memo.0
-                [(digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - MEMO_ENTRIES.ilog2())) as usize];
-            if entry.digest != digest {
-                *entry = program.work_out(view, rng, digest);
-            }
-            return (pick_if_tied(entry.ties, rng), entry.reason);
+            return Some(word);
         }
-        let (line, passing) = program.first_to_yield(view, rng);
-        (line.order.choose(view, passing, rng), line.reason)
+        let mut tried = 0;
+        if let Some(digest) = view.digest {
+            if let Some(bits) = self.digest_bits[view.decision] {
+                let answer = match self.memo.recall(digest & bits) {
+                    Some(answer) => answer,
+                    None => self.work_out(view.spilled(), rng, digest & bits)?,
+                };
+                return Some(answer.pick(rng));
+            }
+        } else {
+            for line in self.simple_lines[view.decision] {
+                let passing = view.legal & line.mask & line.test.look_up(view);
+                if !passing.is_empty() {
+                    return Some(Chosen {
+                        choice: line.order.choose_simply(view, passing, rng),
+                        reason: line.reason,
+                    });
+                }
+            }
+            tried = self.simple_lines[view.decision].len();
+        }
+        choose_in_general(&self.list?.programs[view.decision].lines[tried..], view.spilled(), rng)
     }
-}
 
-impl<G: Game> Program<G> {
+    /// [`Self::choose`], where there is a list.
     #[inline(always)]
-    fn first_to_yield(&self, view: View<G>, rng: &mut Rng) -> (&Line<G>, G::Moves) {
-        for line in &self.lines {
-            let mut passing = view.legal & line.mask;
-            for test in &line.tests {
-                passing &= test.passing(view, passing, rng);
-            }
-            if !passing.is_empty() {
-                return (line, passing);
-            }
-        }
-        unreachable!("a decision's last default line always yields")
+    pub fn decide(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+        self.choose(view, rng).expect("a decision's last default line always yields")
     }
 
     #[cold]
     #[inline(never)]
-    fn work_out(&self, view: View<G>, rng: &mut Rng, digest: u64) -> Remembered<G> {
-        let (line, passing) = self.first_to_yield(view, rng);
-        Remembered { digest, reason: line.reason, ties: line.order.best(view, passing) }
+    fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Answer> {
+        let answer = match self.memo.recall_displaced(digest) {
+            Some(answer) => answer,
+            None => {
+                let (line, passing) = first_to_yield(&self.list?.programs[view.decision].lines, view, rng)?;
+                Answer::new(line.order.best(view, passing), line.reason)
+            }
+        };
+        self.memo.keep(digest, answer);
+        Some(answer)
+    }
+}
+
+with_fast_bit_instructions! {
+    #[inline(never)]
+    fn choose_in_general<G: Game>(lines: &[Line<G>], view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+        let (line, passing) = first_to_yield(lines, view, rng)?;
+        let choice = match line.order {
+            _ if line.order.is_simple() => line.order.choose_simply(view, passing, rng),
+            _ => line.order.best(view, passing).pick(rng),
+        };
+        Some(Chosen { choice, reason: line.reason })
     }
 }
 
 #[inline(always)]
-fn pick_if_tied<M: MoveSet>(ties: M, rng: &mut Rng) -> Move {
-    if ties.has_several() { ties.pick(rng) } else { ties.first() }
+fn first_to_yield<'a, G: Game>(
+    lines: &'a [Line<G>],
+    view: View<G>,
+    rng: &mut Rng,
+) -> Option<(&'a Line<G>, G::Moves)> {
+    for line in lines {
+        let (mut passing, mut test, mut more_tests) =
+            (view.legal & line.mask, &line.test, line.more_tests.iter());
+        while !passing.is_empty() {
+            passing &= test.passing(view, passing, rng);
+            match more_tests.next() {
+                Some(next) => test = next,
+                None if passing.is_empty() => break,
+                None => return Some((line, passing)),
+            }
+        }
+    }
+    None
 }
 
 impl<G: Game> Test<G> {
+    /// The moves that pass a simple test, legal or not.
+    #[inline(always)]
+    fn look_up(&self, view: View<G>) -> G::Moves {
+        match self {
+            Self::Table(fact, masks) => masks.at(view.fact(*fact, any_move_of(0))),
+            Self::GroupTable(fact, masks) if G::DECISIONS[view.decision].has_moves => {
+                let values = fact_by_group(view, *fact, view.legal);
+                join_groups::<G>(|group| masks.at(values[group]))
+            }
+            _ => !G::Moves::NONE,
+        }
+    }
+
     /// May hold moves outside `among`.
     #[inline(always)]
     fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
-        let decision = &G::DECISIONS[view.decision];
         match self {
-            Self::Table { fact, lowest, masks } => {
-                masks[(view.fact(*fact, any_move_of(0)) - lowest) as usize]
-            }
+            Self::Always | Self::Table(..) | Self::GroupTable(..) => self.look_up(view),
             Self::Sum(sum, comparison) => among.when(comparison.holds(sum_for_group(sum, view, 0).cmp(&0))),
-            Self::GroupTable { fact, lowest, masks } if decision.has_moves => {
-                let values = fact_by_group(view, *fact, among);
-                join_groups::<G>(|group| masks[(values[group] - lowest) as usize])
-            }
-            Self::GroupSum(sum, comparison) if decision.has_moves => {
+            Self::GroupSum(sum, comparison) => {
                 let sums = sum_by_group(sum, view, among);
                 join_groups::<G>(|group| among.when(comparison.holds(sums[group].cmp(&0))))
             }
-            Self::General(condition) => passing_in_general(condition, view, among, rng),
-            Self::GroupTable { .. } | Self::GroupSum(..) => unreachable!("words have no groups"),
+            Self::Chance(percent) => among.when(rng.below(100) < *percent),
+            Self::General(condition) => passing_in_general(condition, view.spilled(), among, rng),
         }
     }
 }
 
 impl<G: Game> Order<G> {
     #[inline(always)]
-    fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
+    fn choose_simply(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let decision = &G::DECISIONS[view.decision];
+        let best = match self {
+            _ if !decision.has_moves => return among.first(),
+            Self::HighestIndex => among.last(),
+            Self::LowestIndex => among.first(),
+            Self::Any => return among.pick(rng),
+            _ => return among.first(),
+        };
         // Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
-        let mut tie_break =
-            |best: Move| if decision.spans_groups { among.pick_at(best.index(), rng) } else { best };
-        match self {
-            _ if !decision.has_moves => among.first(),
-            Self::Word => among.first(),
-            Self::HighestIndex => tie_break(among.last()),
-            Self::LowestIndex => tie_break(among.first()),
-            _ => self.best(view, among).pick(rng),
-        }
+        if decision.spans_groups { among.pick_at(best.index(), rng) } else { best }
     }
 
     /// All the moves that tie for best.
@@ -124,7 +172,7 @@ impl<G: Game> Order<G> {
             Self::HighestIndex => at_index_of(among.last()),
             Self::LowestIndex => at_index_of(among.first()),
             Self::GroupSum(sum) => best_by_group(sum, view, among),
-            Self::General { number, lowest } => best_in_general(number, *lowest, view, among),
+            Self::General { number, lowest } => best_in_general(number, *lowest, view.spilled(), among),
         }
     }
 }

@@ -1,1 +1,156 @@
+//! Compiled lists against the plain meaning of their lines, worked out move by move.
 
+use std::rc::Rc;
+
+use super::*;
+use crate::game::amber::Amber;
+use crate::game::equilibrium::Equilibrium;
+use crate::game::testing::{one_of, play_at_random, setup};
+use crate::game::{Meaning, Move, MoveSet, Rng, Varies};
+use crate::input::{Source, parse_toml};
+
+/// A piece of a line: its text, and its value given each fact's value by number.
+type Piece = (String, Rc<dyn Fn(&[i64]) -> i64>);
+
+type Apply = fn(i64, i64) -> i64;
+
+fn join(left: Piece, sign: &str, right: Piece, apply: Apply) -> Piece {
+    let (a, b) = (left.0, right.0);
+    let text = if sign.starts_with('m') { format!("{sign}({a}, {b})") } else { format!("({a} {sign} {b})") };
+    (text, Rc::new(move |facts| apply(left.1(facts), right.1(facts))))
+}
+
+fn number(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
+    let operations: [(&str, Apply); 5] =
+        [("+", |a, b| a + b), ("-", |a, b| a - b), ("*", |a, b| a * b), ("min", i64::min), ("max", i64::max)];
+    match rng.below(if depth == 0 { 3 } else { 5 }) {
+        0 => {
+            let literal = i64::from(rng.below(12)) - 2;
+            (literal.to_string(), Rc::new(move |_| literal))
+        }
+        1 | 2 => {
+            let fact = rng.below(names.len() as u32) as usize;
+            (names[fact].to_owned(), Rc::new(move |facts| facts[fact]))
+        }
+        _ => {
+            let (sign, apply) = one_of(rng, &operations);
+            join(number(rng, names, depth - 1), sign, number(rng, names, depth - 1), apply)
+        }
+    }
+}
+
+fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
+    let signs: [(&str, Apply); 6] = [
+        ("<", |a, b| (a < b).into()),
+        ("<=", |a, b| (a <= b).into()),
+        ("==", |a, b| (a == b).into()),
+        ("!=", |a, b| (a != b).into()),
+        (">=", |a, b| (a >= b).into()),
+        (">", |a, b| (a > b).into()),
+    ];
+    match rng.below(if depth == 0 { 1 } else { 6 }) {
+        3 => join(condition(rng, names, depth - 1), "and", condition(rng, names, depth - 1), |a, b| a & b),
+        4 => join(condition(rng, names, depth - 1), "or", condition(rng, names, depth - 1), |a, b| a | b),
+        5 => {
+            let (text, value) = condition(rng, names, depth - 1);
+            (format!("(not {text})"), Rc::new(move |facts| 1 - value(facts)))
+        }
+        _ => {
+            let (sign, apply) = one_of(rng, &signs);
+            join(number(rng, names, 1), sign, number(rng, names, 0), apply)
+        }
+    }
+}
+
+fn compile<G: Game>(text: &str) -> Result<List<G>> {
+    List::compile(&Written::read::<G>(&parse_toml(Source::loose("test", text))?)?)
+}
+
+fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]) {
+    let (mut rng, facts) = (Rng::from_seed(1), G::facts());
+    let known =
+        |name: &&str| facts.iter().find(|it| it.name == *name && it.decisions >> decision & 1 == 1).unwrap();
+    let meanings: Vec<_> = names.iter().map(|name| &known(name).meaning).collect();
+    for seed in 0..400 {
+        let lines: Vec<(i64, Piece, Piece)> = (0..3)
+            .map(|_| (one_of(&mut rng, &[1, -1]), number(&mut rng, names, 2), condition(&mut rng, names, 2)))
+            .collect();
+        let texts: Vec<String> = lines
+            .iter()
+            .map(|(sign, order, test)| {
+                format!("{} {} if {}", if *sign > 0 { "highest" } else { "lowest" }, order.0, test.0)
+            })
+            .collect();
+        let list = compile::<G>(&format!("{} = {texts:?}", G::DECISIONS[decision].name)).unwrap();
+        let mut runners = [Runner::new(Some(&list)), Runner::new(Some(&list))];
+        play_at_random::<G>(setup, seed, |_, view| {
+            if view.decision != decision || !view.legal.has_several() {
+                return;
+            }
+            let values = |tested: Move| -> Vec<i64> {
+                let value = |meaning: &&Meaning<G::Fact>| match meaning {
+                    Meaning::Constant(value) => *value,
+                    Meaning::Index => tested.index() as i64,
+                    Meaning::Group => tested.group() as i64,
+                    Meaning::Read(reading) if reading.varies == Varies::Never => {
+                        view.fact(reading.fact, Move::word(0))
+                    }
+                    Meaning::Read(reading) => view.fact(reading.fact, tested),
+                };
+                meanings.iter().map(value).collect()
+            };
+            let chosen = runners[view.seat].decide(view, &mut rng);
+            let passing = |test: &Piece| -> Vec<Move> {
+                view.legal.moves().filter(|&it| !it.is_word() && test.1(&values(it)) == 1).collect()
+            };
+            let yielding = lines.iter().position(|(.., test)| !passing(test).is_empty());
+            let line = yielding.map_or(Reason::DEFAULT.to_owned(), |line| (line + 1).to_string());
+            assert_eq!(list.reasons()[usize::from(chosen.reason)].line, line, "{texts:?}");
+            if let Some((sign, order, test)) = yielding.map(|line| &lines[line]) {
+                let worth = |choice| sign * order.1(&values(choice));
+                assert!(passing(test).contains(&chosen.choice), "{texts:?}");
+                assert_eq!(
+                    Some(worth(chosen.choice)),
+                    passing(test).into_iter().map(worth).max(),
+                    "{texts:?}"
+                );
+            }
+        });
+    }
+}
+
+#[test]
+fn random_amber_lists_do_what_their_lines_say() {
+    let setup = setup::<Amber>("rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
+    let names =
+        ["card", "card", "suit", "attack", "their.suit.high", "my.suit.count", "my.pocket.total", "round"];
+    (0..3).for_each(|decision| check_random_lists::<Amber>(&setup, decision, &names));
+}
+
+#[test]
+fn random_equilibrium_lists_do_what_their_lines_say() {
+    let teams = "rules.fielded = 3\na.combatants = ['4/1/1 +1', '5/1/0', '3/2/2']\nb.combatants = ['5/2/1 -1', '3/1/2', '4/0/0']";
+    let names = ["odds", "risk", "named", "target.wounded", "target.morale", "self.attack", "lead", "turn"];
+    check_random_lists::<Equilibrium>(&setup::<Equilibrium>(teams), 2, &names);
+}
+
+#[test]
+fn faults_in_a_list_are_found_when_it_is_read() {
+    let faults = [
+        ("attack = ['highest card if card']", "condition"),
+        ("attack = ['highest card > 3']", "number"),
+        ("attack = ['any if 1 < card < 5']", "chain"),
+        ("attack = ['highest crad']", "did you mean `card`"),
+        ("defend = ['decline if card > 3']", "card"),
+        ("veto = ['veto if my.suit.high > 3']", "my.suit.high"),
+        ("pause = ['any']", "call"),
+        ("attack = ['veto']", "veto"),
+        ("params.round = 3", "name of a fact"),
+        ("attack = ['highest round * 1000000000 * 1000000000']", "64 bits"),
+        ("atack = ['any']", "did you mean `attack`"),
+    ];
+    for (text, words) in faults {
+        let error = compile::<Amber>(text).err().expect(text).to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

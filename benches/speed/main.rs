@@ -1,0 +1,156 @@
+//! `cargo bench` prints every figure in `docs/performance.md`; `cargo bench -- WORD` only the parts whose
+//! name holds that word.
+
+mod measure;
+
+use std::process::Command;
+
+use measure::{Bench, Run, median};
+
+const AMBER: &str = "benches/workloads/amber.toml";
+const EQUILIBRIUM: &str = "benches/workloads/equilibrium.toml";
+const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
+
+type Part = fn(&Bench);
+
+fn main() {
+    let parts: [(&str, Part); 9] = [
+        ("yardstick", yardstick),
+        ("threads", threads),
+        ("strategies", strategies),
+        ("search", search),
+        ("round robin", round_robin),
+        ("built-in", built_in),
+        ("memory and scale", memory_and_scale),
+        ("refusals", refusals),
+        ("open_spiel", open_spiel),
+    ];
+    let (bench, wanted) = (Bench::new(), std::env::args().skip(1).find(|word| !word.starts_with('-')));
+    for (name, part) in
+        parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|word| name.contains(word)))
+    {
+        println!("\n{name}");
+        part(&bench);
+    }
+}
+
+/// Prints the medians of two rates and of their ratio, over pairs measured back to back.
+fn compare(label: &str, unit: &str, ours: impl Fn() -> f64, theirs: impl Fn() -> f64) {
+    let pairs: Vec<(f64, f64)> = (0..measure::PAIRS).map(|_| (ours(), theirs())).collect();
+    let middle = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure));
+    let (ratio, ours, theirs) = (middle(|it| it.0 / it.1), middle(|it| it.0), middle(|it| it.1));
+    println!("  {label:<52} {ratio:>6.2}   ({ours:.0} against {theirs:.0} {unit})");
+}
+
+fn yardstick(bench: &Bench) {
+    let yardstick = bench.build_yardstick();
+    for (game, workload, games) in [("amber", AMBER, "1000000"), ("equilibrium", EQUILIBRIUM, "6000000")] {
+        let ours = || bench.run(&format!("{workload} --games {games}"), 1).games_a_second();
+        let theirs =
+            || games.parse::<f64>().unwrap() / measure::seconds(Command::new(&yardstick).args([game, games]));
+        compare(&format!("{game} against the yardstick"), "games/s", ours, theirs);
+    }
+}
+
+fn threads(bench: &Bench) {
+    for (game, workload, games) in [("amber", AMBER, "1M"), ("equilibrium", EQUILIBRIUM, "6M")] {
+        let on = |threads| bench.run(&format!("{workload} --games {games}"), threads).games_a_second();
+        compare(&format!("{game}, two threads against one"), "games/s", || on(2), || on(1));
+    }
+}
+
+fn strategies(bench: &Bench) {
+    let pace = |run: &str| bench.run(run, 1).steps_a_second();
+    for list in measure::lists("amber") {
+        let ours = || pace(&format!("playtest --games 200k --set strategy={list}"));
+        compare(&format!("{list} against the Amber workload"), "rounds/s", ours, || {
+            pace(&format!("{AMBER} --games 300k"))
+        });
+    }
+    for list in measure::lists("equilibrium") {
+        let ours = || pace(&format!("light-vs-dark --games 50k --set strategy={list}"));
+        let label = format!("{list}, starter cards, against the workload");
+        compare(&label, "turns/s", ours, || pace(&format!("{EQUILIBRIUM} --games 1M")));
+    }
+}
+
+fn search(bench: &Bench) {
+    const PLAYOUTS: f64 = 200.0;
+    let report = |label: &str, run: &str, side: &str| {
+        let run = format!("{run} --set sides.{side}.strategy=search");
+        let runs: Vec<Run> = (0..measure::PAIRS).map(|_| bench.run(&run, 1)).collect();
+        let games = median(runs.iter().map(Run::games_a_second));
+        let playouts =
+            median(runs.iter().map(|run| run.decisions(|name| name == side) * PLAYOUTS / run.seconds));
+        println!("  {label:<52} {games:.0} games/s, {playouts:.0} playouts/s");
+    };
+    // Search rests in a deadlock, which would flatter its playouts; under fatal wounds there is none.
+    let playtest = "playtest --games 60 --set strategy=suit-counter";
+    report("amber, against suit-counter", playtest, "vaxalon");
+    report("the same, with no deadlocks", &format!("{playtest} --set rules.unpaid_wound=fatal"), "vaxalon");
+    report("equilibrium, starter cards, against greedy", "light-vs-dark --games 60", "light");
+}
+
+fn round_robin(bench: &Bench) {
+    let long = || bench.run(&format!("{EQUILIBRIUM} --games 10M"), 2).steps_a_second();
+    let peak = std::cell::Cell::new(0.0f64);
+    let many = || {
+        let run = bench.run(ROUND_ROBIN, 2);
+        peak.set(peak.get().max(run.megabytes));
+        run.steps_a_second()
+    };
+    compare("100 Combatants against one long matchup", "turns/s", many, long);
+    println!("  {:<52} {:.0} MB", "its peak memory", peak.get());
+}
+
+fn built_in(bench: &Bench) {
+    let games = bench.run("is-psyche-overpowered", 2).games;
+    let time = |run: &str| 1_000.0 * bench.run(run, 2).seconds;
+    let label = "is-psyche-overpowered against as many workload games";
+    compare(label, "ms", || time("is-psyche-overpowered"), || time(&format!("{AMBER} --games {games}")));
+}
+
+fn memory_and_scale(bench: &Bench) {
+    for games in ["1M", "10M", "100M"] {
+        let run = bench.run(&format!("{AMBER} --games {games}"), 2);
+        println!(
+            "  {:<52} {:.1} MB, {:.1} s",
+            format!("the Amber workload, {games} games"),
+            run.megabytes,
+            run.seconds
+        );
+    }
+    let time = |points: u32| {
+        1_000.0
+            * bench
+                .run(&format!("stat-lines --games 1000 --set sweep.rules.max_turns=101..{}", 100 + points), 2)
+                .seconds
+    };
+    compare("42,000 matchups against 4,200", "ms", || time(2_000), || time(200));
+}
+
+fn refusals(bench: &Bench) {
+    for set in ["sweep.rules.max_pauses=1..1000000000", "sides.x{n}.each.n=1..1000000000"] {
+        let seconds = bench.seconds_to_refuse(&["run", "playtest", "--set", set]);
+        println!("  {set:<52} {:.0} ms", 1_000.0 * seconds);
+    }
+}
+
+fn open_spiel(bench: &Bench) {
+    let fastest = || {
+        let output = Command::new("python3").arg("benches/peers/open_spiel_rate.py").output().ok()?;
+        let text = String::from_utf8(output.stdout).ok()?.replace(',', "");
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let rates =
+            words.windows(2).filter(|pair| pair[1] == "decisions/s").filter_map(|pair| pair[0].parse().ok());
+        rates.reduce(f64::max)
+    };
+    if fastest().is_none() {
+        return println!("  not measured: it needs `pip install open_spiel`");
+    }
+    let ours = || {
+        let run = bench.run(&format!("{AMBER} --games 1M"), 1);
+        run.decisions(|_| true) / run.seconds
+    };
+    compare("amber against OpenSpiel's fastest game", "decisions/s", ours, || fastest().unwrap());
+}

@@ -1,0 +1,110 @@
+//! Runs the real program and times it from outside, so that reading and writing count too.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+pub const PAIRS: usize = 5;
+const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
+
+pub struct Bench(tempfile::TempDir);
+
+pub struct Run {
+    pub seconds: f64,
+    pub megabytes: f64,
+    pub games: f64,
+    /// Rounds or turns.
+    steps: f64,
+    /// By side. Only those with more than one legal move count.
+    decisions: HashMap<String, f64>,
+}
+
+impl Run {
+    pub fn games_a_second(&self) -> f64 {
+        self.games / self.seconds
+    }
+
+    pub fn steps_a_second(&self) -> f64 {
+        self.steps / self.seconds
+    }
+
+    pub fn decisions(&self, of_side: impl Fn(&str) -> bool) -> f64 {
+        self.decisions.iter().filter(|(side, _)| of_side(side)).map(|(_, count)| count).sum()
+    }
+}
+
+impl Bench {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn build_yardstick(&self) -> PathBuf {
+        let path = self.0.path().join("yardstick");
+        seconds(
+            Command::new("rustc")
+                .args(["--edition", "2021", "-O", "benches/peers/yardstick.rs", "-o"])
+                .arg(&path),
+        );
+        path
+    }
+
+    pub fn run(&self, arguments: &str, threads: u32) -> Run {
+        let out = tempfile::tempdir_in(&self.0).unwrap();
+        let mut command = Command::new(PROGRAM);
+        command.arg("run").args(arguments.split(' ')).args([
+            "--quiet",
+            "--threads",
+            &threads.to_string(),
+            "--out",
+        ]);
+        let started = Instant::now();
+        let used = command.arg(out.path()).spawn().and_then(|mut child| child.wait4()).unwrap();
+        let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
+        assert!(used.status.success(), "{arguments}");
+        let mut run = Run { seconds, megabytes, games: 0.0, steps: 0.0, decisions: HashMap::new() };
+        for_each_row(&out.path().join("matchups.csv"), ["games", "length_mean"], |cells| {
+            let [games, length]: [f64; 2] = cells.map(|cell| cell.parse().unwrap());
+            (run.games, run.steps) = (run.games + games, run.steps + games * length);
+        });
+        for_each_row(&out.path().join("lines.csv"), ["side", "fired"], |[side, fired]| {
+            *run.decisions.entry(side.to_owned()).or_default() += fired.parse::<f64>().unwrap();
+        });
+        run
+    }
+
+    pub fn seconds_to_refuse(&self, arguments: &[&str]) -> f64 {
+        let started = Instant::now();
+        let output = Command::new(PROGRAM).args(arguments).current_dir(&self.0).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("the limit is"));
+        started.elapsed().as_secs_f64()
+    }
+}
+
+fn for_each_row(path: &Path, columns: [&str; 2], mut visit: impl FnMut([&str; 2])) {
+    let mut reader = csv::Reader::from_path(path).unwrap();
+    let places = columns.map(|column| reader.headers().unwrap().iter().position(|it| it == column).unwrap());
+    reader.records().map(Result::unwrap).for_each(|row| visit(places.map(|place| &row[place])));
+}
+
+pub fn seconds(command: &mut Command) -> f64 {
+    let started = Instant::now();
+    assert!(command.stdout(Stdio::null()).status().unwrap().success());
+    started.elapsed().as_secs_f64()
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub fn lists(game: &str) -> Vec<String> {
+    let files = std::fs::read_dir(Path::new("strategies").join(game)).unwrap();
+    let mut names: Vec<String> =
+        files.map(|file| file.unwrap().path().file_stem().unwrap().display().to_string()).collect();
+    names.sort();
+    names
+}

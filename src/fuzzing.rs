@@ -1,0 +1,204 @@
+//! Each reader as a function of any bytes, for the property tests below and the fuzzers in `fuzz/`. Whatever
+//! a reader accepts is then played or shown, since that must not panic either.
+
+use std::io;
+use std::path::Path;
+
+use crate::game::Design;
+use crate::game::equilibrium::Equilibrium;
+use crate::input::{Error, Node, Place, Result, Source, parse_assignment, parse_toml, text};
+use crate::output;
+use crate::results::{Results, Run};
+use crate::scenario::{Library, Plugins, Scenario, Stored};
+
+pub fn scenario(bytes: &[u8]) {
+    show_any_error(
+        text::decode(bytes).and_then(|text| parse_toml(Source::loose("scenario", text))).and_then(play),
+    );
+}
+
+pub fn strategy_line(bytes: &[u8]) {
+    let line = toml::Value::from(&*String::from_utf8_lossy(bytes));
+    let (amber, equilibrium) =
+        ("sides.a = {}\nsides.b = {}", "sides.a.team = '4/1/1'\nsides.b.team = '3/1/2 -2'");
+    for (game, sides, decision) in
+        [("amber", amber, "attack"), ("amber", amber, "veto"), ("equilibrium", equilibrium, "declare")]
+    {
+        let strategy = format!("strategy = 's'\nstrategies.s = {{ params.bait = 5, {decision} = [{line}] }}");
+        scenario(format!("game = '{game}'\n{sides}\n{strategy}").as_bytes());
+    }
+}
+
+/// The text as an effect, a stat line, a range, a list of ranks, a change and a `--set`.
+pub fn card_text(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let quoted = toml::Value::from(&*text);
+    let with_card = "game = 'equilibrium'\nsides.b.team = '4/1/0'\nsides.a.team = 'c'\n[combatants.c]\nattack = 4\ndefense = 1";
+    let scenarios = [
+        format!("{with_card}\neffect = {quoted}"),
+        format!("{with_card}\ntrigger = 'rolled'\neffect = 'self hits +1'\nrange = {quoted}"),
+        format!("{with_card}\n[sides.c]\nteam = {quoted}"),
+        format!("{with_card}\n[edits]\na = {quoted}"),
+        format!("game = 'amber'\nsides.a = {{}}\nsides.b.psyche = {quoted}"),
+        format!("game = 'amber'\nsides.a = {{}}\nsides.b.change = {quoted}"),
+    ];
+    scenarios.iter().for_each(|text| scenario(text.as_bytes()));
+    show_any_error(parse_assignment("--set", &text).map(drop));
+}
+
+pub fn sheet(bytes: &[u8]) {
+    show_any_error(
+        Equilibrium::read_sheet("sheet.csv", bytes)
+            .and_then(|sheet| Equilibrium::read_cards(&sheet.tables))
+            .map(drop),
+    );
+}
+
+/// Without the checksum, which would turn nearly every change away at the door.
+pub fn run_json(bytes: &[u8]) {
+    show_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
+        let results = Results::new(run);
+        output::summary::text(&results, Path::new("results"));
+        for (name, write) in output::FILES {
+            write(&results, &mut io::sink()).map_err(|cause| Error::writing(name.as_ref(), cause))?;
+        }
+        results.run.scenario(Path::new("run.json"), &Plugins::default()).map(drop)
+    }));
+}
+
+fn play(keys: Node) -> Result<()> {
+    // A sealed library reads no file, whatever path the bytes spell.
+    let library = Library::from_stored(&Stored::default(), &keys.at, &Plugins::default());
+    let scenario = Scenario::read(keys, library)?;
+    // One game of `search` may take minutes.
+    let bouts = scenario.outline.matchups().take(2).map(|matchup| scenario.bout(matchup));
+    for bout in bouts.filter(|bout| bout.batch_size() > 1) {
+        assert!(bout.play(0..2).adds_up());
+        bout.tell(0);
+    }
+    Ok(())
+}
+
+fn show_any_error(result: Result<()>) {
+    assert!(result.err().is_none_or(|error| !error.to_string().is_empty()));
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use crate::scenario::built_in;
+
+    const SCRAPS: &[&str] = &[
+        "",
+        "0",
+        "-1",
+        "7",
+        "99999999999999999999",
+        "1e9",
+        "\"",
+        "'",
+        "[",
+        "]",
+        "{",
+        "}",
+        "(",
+        ")",
+        ",",
+        ";",
+        ".",
+        "..",
+        "=",
+        "\n",
+        "/",
+        "-",
+        "+",
+        "*",
+        " not ",
+        " if ",
+        "−",
+        "“",
+        "é",
+        "語",
+        "\u{feff}",
+        "\0",
+        "null",
+        "{suit}",
+    ];
+
+    /// Feeds `read` the samples with a few spans cut, doubled or replaced.
+    fn mangle(samples: Vec<&'static str>, cases: u32, read: fn(&[u8])) {
+        let edit = (any::<Index>(), 0..6usize, prop::option::weighted(0.8, select(SCRAPS)));
+        let config =
+            Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let outcome = TestRunner::new(config).run(
+            &(select(samples), prop::collection::vec(edit, 1..4)),
+            |(sample, edits)| {
+                let mut bytes = sample.as_bytes().to_vec();
+                for (at, length, scrap) in edits {
+                    let start = at.index(bytes.len() + 1);
+                    let span = start..bytes.len().min(start + length);
+                    let replacement = scrap.map_or(bytes[span.clone()].repeat(2), Vec::from);
+                    bytes.splice(span, replacement);
+                }
+                read(&bytes);
+                Ok(())
+            },
+        );
+        outcome.unwrap();
+    }
+
+    #[test]
+    fn mangled_scenarios_cause_no_panic() {
+        let templates = crate::scenario::GAMES.map(|game| game.template());
+        mangle(
+            built_in::SCENARIOS.iter().map(|(_, file)| *file).chain(templates).collect(),
+            3_000,
+            super::scenario,
+        );
+    }
+
+    #[test]
+    fn mangled_strategy_lines_cause_no_panic() {
+        let lines = vec![
+            "lowest card * 3 - min(bait, their.suit.high) if not (card > 4 or chance(30)) and round != 2",
+            "agree if my.pocket.high >= -their.pocket.total * 2",
+            "highest odds * (2 + target.wounded) - risk if named == 0",
+        ];
+        mangle(lines, 1_500, super::strategy_line);
+    }
+
+    #[test]
+    fn mangled_effects_and_other_texts_cause_no_panic() {
+        let texts = vec![
+            "ally attack +2; ally defense -1; enemies wound",
+            "+3/-2",
+            "5/1/0 -3",
+            "2-8 10 10",
+            "psyche +7; hearts -2",
+            "c morale -1",
+            "sides.\"a.b\".psyche=[2, 3]",
+        ];
+        mangle(texts, 1_500, super::card_text);
+    }
+
+    #[test]
+    fn mangled_sheets_cause_no_panic() {
+        mangle(
+            vec![built_in::SHEETS[0].1, "sep=;\nname;stats;qty\n\"A; B\";4/2/1 +2;2\n"],
+            3_000,
+            super::sheet,
+        );
+    }
+
+    #[test]
+    fn mangled_results_cause_no_panic() {
+        let stored = vec![
+            include_str!("../tests/data/format-1/amber/run.json"),
+            include_str!("../tests/data/format-1/equilibrium/run.json"),
+        ];
+        mangle(stored, 3_000, super::run_json);
+    }
+}

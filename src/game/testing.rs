@@ -1,0 +1,79 @@
+//! Random play, for the tests of every game.
+
+use super::{Design, Flow, Game, Halt, Move, MoveSet, Outcome, Rng, Seat, Table, View, Watcher};
+use crate::input::{Fields, Source, parse_toml};
+
+/// `text` has the tables `[rules]`, `[a]` and `[b]`, and any cards.
+pub fn setup<G: Design>(text: &str) -> G::Setup {
+    let keys = parse_toml(Source::loose("test", text)).unwrap();
+    let keys = keys.table("test").unwrap();
+    let fields = |name, known| Fields::new(keys.get(name).unwrap(), "test", known).unwrap();
+    let rules = G::read_rules(&fields("rules", G::RULE_KEYS)).unwrap();
+    let cards = G::read_cards(keys).unwrap();
+    let [a, b] = ["a", "b"].map(|side| G::read_side(&fields(side, G::SIDE_KEYS), &rules, &cards).unwrap());
+    G::setup(&rules, [&a, &b])
+}
+
+pub fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.below(options.len() as u32) as usize]
+}
+
+/// Gives one answer and then none, so that every decision is also a test of stopping and going on.
+struct Stepping<G: Game> {
+    answer: Option<Move>,
+    question: Option<(Seat, usize, G::Moves, Option<u64>)>,
+    rng: Rng,
+    events: [Vec<u64>; 2],
+}
+
+impl<G: Game> Watcher<G> for Stepping<G> {
+    fn count(&mut self, seat: Seat, event: usize, times: u64) {
+        self.events[seat][event] += times;
+    }
+}
+
+impl<G: Game> Table<G> for Stepping<G> {
+    #[inline(never)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        let asked = self.question.replace((view.seat, view.decision, view.legal, view.digest));
+        if self.answer.is_some() {
+            assert_eq!(asked, self.question, "a stopped game must go on with the same question");
+        }
+        self.answer.take().ok_or(Halt::Waiting)
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+}
+
+/// Plays one game by uniform picks, and shows `inspect` every question. Returns each seat's events too.
+pub fn play_at_random<G: Game>(
+    setup: &G::Setup,
+    seed: u64,
+    mut inspect: impl FnMut(&G::State, View<G>),
+) -> (Outcome, G::State, [Vec<u64>; 2]) {
+    let events = [vec![0; G::EVENTS.len()], vec![0; G::EVENTS.len()]];
+    let mut table = Stepping::<G> { answer: None, question: None, rng: Rng::from_seed(seed), events };
+    let mut state = G::start(setup, Seat::A.or_other(seed % 2 == 1), &mut table.rng);
+    for _ in 0..100_000 {
+        if let Halt::Over(outcome) = G::play(setup, &mut state, &mut table) {
+            return (outcome, state, table.events);
+        }
+        let (seat, decision, legal, digest) = table.question.unwrap();
+        assert!(!legal.is_empty());
+        inspect(&state, View::new(setup, &state, seat, decision, legal).with_digest(digest));
+        table.answer = Some(legal.pick(&mut table.rng));
+    }
+    panic!("the game of seed {seed} never ends");
+}
+
+/// Tables of masks rely on this.
+pub fn check_facts_keep_to_their_ranges<G: Game>(facts: &[super::FactEntry<G::Fact>], view: View<G>) {
+    for entry in facts.iter().filter(|entry| entry.decisions >> view.decision & 1 == 1) {
+        let super::Meaning::Read(reading) = &entry.meaning else { continue };
+        for tested in view.legal.moves().filter(|tested| !tested.is_word()) {
+            assert!(reading.range.contains(&view.fact(reading.fact, tested)), "{}", entry.name);
+        }
+    }
+}

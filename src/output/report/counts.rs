@@ -1,0 +1,82 @@
+//! What happened in the games: events, and the strategy lines that decided.
+
+use maud::{Markup, html};
+
+use super::chart::{self, Scale};
+use super::{rest_in, section};
+use crate::game::Seat;
+use crate::input::wording::shortened;
+use crate::output::format::percent;
+use crate::output::pooled::{self, Use};
+use crate::results::Results;
+use crate::strategy::Reason;
+
+const MOST_STRATEGIES: usize = 12;
+const MOST_LINES: usize = 100;
+
+pub fn events(results: &Results) -> Option<Markup> {
+    let outline = results.outline();
+    let names = outline.names(*results.matchups.first()?);
+    let is_a_duel = results.matchups.iter().all(|&matchup| outline.names(matchup) == names);
+    let games = pooled::sum(results, |tally| tally.games);
+    let per_game = |event: usize| {
+        let count = |seat: Seat| {
+            pooled::sum(results, |tally| tally.sides[seat].events.get(event).copied().unwrap_or(0))
+        };
+        let [a, b] = Seat::BOTH.map(|seat| count(seat) / games);
+        if is_a_duel { vec![a, b] } else { vec![a.midpoint(b)] }
+    };
+    let events = outline.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));
+    let events: Vec<_> = events.filter(|(_, rates)| rates.iter().any(|&rate| rate > 0.0)).collect();
+    let scale = Scale::covering(events.iter().flat_map(|(_, rates)| rates).copied().chain([0.0]), 1.0);
+    let rows = html! {
+        (scale.axis(|rate| rate.to_string()))
+        @for (name, rates) in &events {
+            @let figures: Vec<String> = rates.iter().map(|rate| format!("{rate:.2}")).collect();
+            (chart::row(html! { (name.replace('_', " ")) }, html! { (scale.grid()) (scale.bars(rates)) }, html! { (figures.join(" / ")) }))
+        }
+    };
+    let body = html! { @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) } (chart::rows(rows)) };
+    (!events.is_empty()).then(|| {
+        section("events", "Events", "How often each happens to one side in one game, on average.", body)
+    })
+}
+
+pub fn lines(results: &Results) -> Option<Markup> {
+    let fired = pooled::fired(results);
+    let mut strategies: Vec<_> = results.outline().strategies.iter().zip(&fired).collect();
+    strategies.retain(|(strategy, fired)| {
+        !fired.is_empty() && strategy.reasons.iter().any(Reason::is_written_line)
+    });
+    strategies.sort_by_key(|(strategy, _)| !strategy.is_own);
+    let body = html! {
+        @for (strategy, fired) in strategies.iter().take(MOST_STRATEGIES) {
+            details open[strategy.is_own || strategies.len() <= 2] {
+                summary { (strategy.name) }
+                (uses(pooled::uses(&strategy.reasons, fired)))
+            }
+        }
+        (rest_in("lines.csv", strategies.len().min(MOST_STRATEGIES), strategies.len(), "list"))
+    };
+    let how_to_read =
+        "The share of each decision that each line made, where there was more than one legal move.";
+    (!strategies.is_empty()).then(|| section("lines", "Strategy lines", how_to_read, body))
+}
+
+fn uses(mut uses: Vec<Use>) -> Markup {
+    uses.retain(|line| line.fired > 0 || line.reason.is_written_line());
+    let (scale, shown) = (Scale::covering([0.0, 1.0], 0.5), &uses[..uses.len().min(MOST_LINES)]);
+    let rows = html! {
+        @for decision in shown.chunk_by(|a, b| a.reason.decision == b.reason.decision) {
+            h3 { (decision[0].reason.decision) }
+            @for Use { reason, fired, share } in decision {
+                (chart::row(
+                    html! { @if !reason.is_written_line() { (reason.line) ": " } code { (shortened(&reason.text, 200)) } },
+                    html! { (scale.grid()) (scale.bars(&[share.unwrap_or(0.0)])) },
+                    html! { @if *fired == 0 { "never" } @else { (percent(share.unwrap_or(0.0))) } },
+                ))
+            }
+        }
+    };
+    html! { div.rows.wordy { (rows) } (rest_in("lines.csv", shown.len(), uses.len(), "line")) }
+}

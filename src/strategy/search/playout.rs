@@ -1,0 +1,99 @@
+//! Imagined games, played to their end by lists.
+
+use std::ops::Range;
+
+use crate::game::{Flow, Game, Halt, Move, MoveSet, Rng, Seat, Table, View, Watcher, mix};
+use crate::strategy::list::Runner;
+use crate::strategy::{List, with_fast_bit_instructions};
+
+/// The imagined opponent draws its list anew at one decision in so many.
+const CHANGE_OF_STYLE: u32 = 12;
+
+/// The searcher follows the first list, and its opponent any of them. Each seat has its own runners.
+pub struct Playouts<'a, G: Game>([Vec<Runner<'a, G>>; 2]);
+
+/// What some playouts came to.
+#[derive(Default)]
+pub struct Run {
+    pub half_points: u64,
+    /// The legal moves at all of their decisions.
+    pub options: u64,
+}
+
+impl<'a, G: Game> Playouts<'a, G> {
+    pub fn new(lists: &'a [List<G>]) -> Self {
+        Self(Seat::BOTH.map(|_| lists.iter().map(|list| Runner::new(Some(list))).collect()))
+    }
+
+    /// What the searcher's list would do.
+    #[inline(never)]
+    pub fn habit(&mut self, view: View<G>, rng: &mut Rng) -> Move {
+        self.0[view.seat][0].decide(view, rng).choice
+    }
+
+    /// A playout's number and `seed` settle its deal and its dice, so that rival moves meet the same luck.
+    pub fn run(&mut self, view: View<G>, first: Move, seed: u64, numbers: Range<u64>) -> Run {
+        play_out(self, view, first, seed, numbers)
+    }
+}
+
+struct Imagining<'a, 'b, G: Game> {
+    runners: &'a mut [Vec<Runner<'b, G>>; 2],
+    /// The list that each seat follows just now.
+    styles: [usize; 2],
+    opponent: Seat,
+    first: Option<Move>,
+    /// Apart from the choices' stream, so that one more choice doesn't shift the dice.
+    dice: Rng,
+    choices: Rng,
+    options: u64,
+}
+
+impl<G: Game> Watcher<G> for Imagining<'_, '_, G> {}
+
+impl<G: Game> Table<G> for Imagining<'_, '_, G> {
+    #[inline(always)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        if !view.legal.has_several() {
+            return Ok(view.legal.first());
+        }
+        if let Some(first) = self.first.take() {
+            return Ok(first);
+        }
+        self.options += u64::from(view.legal.count());
+        let runners = &mut self.runners[view.seat];
+        if view.seat == self.opponent && self.choices.below(CHANGE_OF_STYLE) == 0 {
+            self.styles[view.seat] = self.choices.below(runners.len() as u32) as usize;
+        }
+        Ok(runners[self.styles[view.seat]].decide(view, &mut self.choices).choice)
+    }
+
+    #[inline(always)]
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.dice
+    }
+}
+
+with_fast_bit_instructions! {
+    fn play_out<G: Game>(
+        playouts: &mut Playouts<G>,
+        view: View<G>,
+        first: Move,
+        seed: u64,
+        numbers: Range<u64>,
+    ) -> Run {
+        let (opponent, mut run) = (view.seat.other(), Run::default());
+        for number in numbers {
+            let mut dice = Rng::from_seed(mix(seed ^ number));
+            let (choices, mut state) = (Rng::from_seed(dice.bits()), view.imagine(&mut dice));
+            let (runners, first, mut styles) = (&mut playouts.0, Some(first), [0; 2]);
+            styles[opponent] = number as usize % runners[opponent].len();
+            let mut table = Imagining { runners, styles, opponent, first, dice, choices, options: 0 };
+            if let Halt::Over(outcome) = G::play(view.setup, &mut state, &mut table) {
+                run.half_points += u64::from(outcome.half_points(view.seat));
+            }
+            run.options += table.options;
+        }
+        run
+    }
+}

@@ -1,0 +1,216 @@
+//! Shards, signals and faults: nothing is lost, and nothing is overwritten.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+const ENDLESS: &str = "run playtest --games 1e11 --threads 1 --quiet --out o";
+
+/// Ends its process when dropped, so that a failed test leaves none behind.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        drop(self.0.kill().and_then(|()| self.0.wait()));
+    }
+}
+
+impl Running {
+    /// Returns once `checkpoint` is there.
+    fn start(desk: &Desk, arguments: &str, checkpoint: &str) -> Self {
+        let running = Self(desk.command(arguments).stderr(Stdio::null()).spawn().unwrap());
+        wait_for(|| desk.path(checkpoint).exists());
+        running
+    }
+
+    fn signal(&self, signal: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -s {signal} {}", self.0.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    fn end(mut self, signal: &str) -> Option<i32> {
+        self.signal(signal);
+        self.0.wait().unwrap().code()
+    }
+}
+
+fn wait_for(condition: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+fn saved_games(desk: &Desk, checkpoint: &str) -> u64 {
+    let run: Value = serde_json::from_str(&desk.read(checkpoint)).unwrap();
+    assert_eq!(run["complete"], false);
+    run["tallies"].as_array().unwrap().iter().map(|tally| tally["games"].as_u64().unwrap()).sum()
+}
+
+/// Finished results in `o`, which `check` must leave as they are.
+fn with_old_results(check: impl FnOnce(&Desk)) {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 100 --out o");
+    let old = desk.files("o", "");
+    check(&desk);
+    assert!(old.iter().all(|(name, text)| desk.read(&format!("o/{name}")) == *text));
+}
+
+#[test]
+fn shards_merged_in_any_order_give_the_bytes_of_one_run() {
+    let desk = Desk::new();
+    for run in ["is-psyche-overpowered --games 1001", "light-vs-dark --games 2"] {
+        desk.ok(&format!("run {run} --out whole"));
+        (1..=3).for_each(|shard| drop(desk.ok(&format!("run {run} --shard {shard}/3 --out {shard}"))));
+        for order in ["1 2 3", "3 1 2", "2 3 1"] {
+            desk.ok(&format!("merge {order} --out merged"));
+            desk.assert_same_csv("whole", "merged");
+        }
+    }
+}
+
+#[test]
+fn a_run_resumed_after_any_signal_gives_the_bytes_of_an_unbroken_one() {
+    let (desk, run) = (Desk::new(), "run is-psyche-overpowered --games 40k --quiet");
+    desk.ok(&format!("{run} --out whole"));
+    for (signal, status) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
+        let checkpoint = format!("{signal}/run.json");
+        let running = Running::start(&desk, &format!("{run} --threads 1 --out {signal}"), &checkpoint);
+        std::thread::sleep(Duration::from_millis(300));
+        if signal == "KILL" {
+            // Held still until a checkpoint is due, so that the run can't finish first on a quick machine.
+            running.signal("STOP");
+            std::thread::sleep(Duration::from_secs(5));
+            running.signal("CONT");
+            wait_for(|| saved_games(&desk, &checkpoint) > 0);
+        }
+        assert_eq!(running.end(signal), status);
+        assert!(saved_games(&desk, &checkpoint) > 0);
+        desk.ok(&format!("{run} --resume --out {signal}"));
+        desk.assert_same_csv("whole", signal);
+    }
+}
+
+#[test]
+fn a_second_run_is_locked_out_and_unfinished_work_is_kept() {
+    with_old_results(|desk| {
+        let running = Running::start(desk, ENDLESS, "o/unfinished.json");
+        desk.refused("run playtest --fresh --out o", &["locked"]);
+        assert_eq!(running.end("TERM"), Some(143));
+        let unfinished = desk.read("o/unfinished.json");
+        desk.refused(ENDLESS, &["unfinished run", "--resume", "--fresh"]);
+        desk.refused(&format!("{ENDLESS} --resume --seed 2"), &["not this one", "seed"]);
+        assert_eq!(desk.read("o/unfinished.json"), unfinished);
+    });
+}
+
+#[test]
+fn a_new_run_keeps_the_old_for_diff_and_removes_only_its_own_stale_files() {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 100 --games-csv --out o");
+    desk.write("o/notes.csv", "mine");
+    let old = desk.read("o/run.json");
+    Running::start(&desk, ENDLESS, "o/unfinished.json").end("KILL");
+    desk.ok("run playtest --games 200 --fresh --out o");
+    assert_eq!([desk.read("o/previous.json"), desk.read("o/notes.csv")], [old, "mine".into()]);
+    assert!(!desk.path("o/games.csv").exists() && !desk.path("o/unfinished.json").exists());
+}
+
+#[test]
+fn files_of_others_are_not_overwritten() {
+    for name in ["matchups.csv", "run.json"] {
+        let desk = Desk::new();
+        desk.write(&format!("o/{name}"), "mine");
+        desk.refused("run playtest --fresh --out o", &[name, "did not write this file"]);
+        assert_eq!(desk.files("o", "").into_values().collect::<Vec<_>>(), ["mine"]);
+    }
+}
+
+#[test]
+fn a_failed_write_exits_3_and_leaves_the_old_results_whole() {
+    with_old_results(|desk| {
+        let names = || desk.files("o", "").into_keys().collect::<Vec<_>>();
+        let before = names();
+        for blocks in [1, 60] {
+            desk.shell(&format!("ulimit -f {blocks}; evenhand run playtest --games 5k --games-csv --out o"))
+                .failed(3, &["could not write"]);
+            assert_eq!(names(), before);
+        }
+        desk.run("run playtest --games 1e11 --out o/run.json/below").failed(3, &["could not write"]);
+    });
+}
+
+#[test]
+fn shards_and_merges_that_cannot_be_right_are_refused() {
+    with_old_results(|desk| {
+        let shard = |flags: &str, folder: &str| {
+            drop(desk.ok(&format!("run playtest --games 100 --shard {flags} --out {folder}")))
+        };
+        shard("1/2", "first");
+        shard("2/2", "second");
+        shard("2/2 --seed 2", "reseeded");
+        shard("2/2 --set rules.max_rounds=50", "altered");
+        shard("2/3", "third");
+        desk.write(
+            "newer/run.json",
+            desk.read("second/run.json").replace(env!("CARGO_PKG_VERSION"), "99.0.0"),
+        );
+        Running::start(desk, "run playtest --games 1e11 --shard 2/2 --out stopped", "stopped/run.json")
+            .end("INT");
+        let merges: [(&str, &[&str]); 7] = [
+            ("", &["shard 2/2 is missing"]),
+            ("second first", &["shard 1/2 is given twice"]),
+            ("stopped", &["shard 2/2 is unfinished"]),
+            ("reseeded", &["shard 2/2", "seed: 1 → 2"]),
+            ("altered", &["shard 2/2", "max_rounds"]),
+            ("third", &["shard 2/3", "number of shards"]),
+            ("newer", &["shard 2/2", "version", "99.0.0"]),
+        ];
+        merges
+            .iter()
+            .for_each(|(others, phrases)| desk.refused(&format!("merge first {others} --out o"), phrases));
+        desk.refused("run playtest --shard 1/2 --precision 0.01 --out o", &["--shard", "precision"]);
+        desk.refused("run playtest --shard 1/2 --games-csv --out o", &["--shard", "--games-csv"]);
+    });
+}
+
+#[test]
+fn a_damaged_run_json_is_refused() {
+    with_old_results(|desk| {
+        let whole = desk.read("o/run.json");
+        let with_more = |pointer: &str| {
+            let mut run: Value = serde_json::from_str(&whole).unwrap();
+            let count = run.pointer_mut(pointer).unwrap();
+            *count = (count.as_u64().unwrap() + 1).into();
+            run.to_string()
+        };
+        let damages = [
+            (whole[..whole.len() / 2].to_owned(), "damaged"),
+            (with_more("/tallies/0/games"), "don't add up"),
+            (with_more("/tallies/0/sides/0/events/3"), "don't add up"),
+            (with_more("/format_version"), "install a newer evenhand"),
+        ];
+        for (text, phrase) in damages {
+            desk.write("bad/run.json", &text);
+            for command in [
+                "report bad",
+                "replay bad --game 0",
+                "diff bad o",
+                "merge bad --out o",
+                "run playtest --resume --out bad",
+            ] {
+                desk.refused(command, &["run.json", phrase]);
+            }
+            assert_eq!(desk.read("bad/run.json"), text);
+        }
+    });
+}

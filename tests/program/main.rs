@@ -1,0 +1,20 @@
+//! Tests that run the real program, as users do. They are one binary, since each more would be linked anew.
+
+mod amber;
+#[cfg(unix)]
+mod batch_jobs;
+mod cases;
+mod commands;
+mod equilibrium;
+#[cfg(unix)]
+mod limits;
+#[cfg(unix)]
+mod manual;
+mod page;
+mod repeatability;
+mod scenarios;
+mod search;
+mod sheets;
+mod support;
+mod tuning;
+mod verdicts;

@@ -1,0 +1,92 @@
+//! `report.html`, as text and in a real browser.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, Ran, in_project, shipped_scenarios};
+
+const MARKUP: &str = "game = 'equilibrium'\nabout = '<img src=\"x.png\">'\n[sides.'<i>x</i>']\nteam = '4/1/1'\n[sides.b]\nteam = '5/1/0'\n[sides.c]\nteam = '3/1/2'";
+
+fn sections(page: &str) -> Vec<&str> {
+    page.split("<section id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+#[test]
+fn only_what_applies_is_drawn() {
+    let desk = Desk::with(MARKUP);
+    desk.ok("run s.toml is-psyche-overpowered light-vs-dark --games 200 --out o");
+    let page = |name: &str| desk.read(&format!("o/{name}/report.html"));
+    assert_eq!(
+        sections(&page("s")),
+        ["scores", "matchups", "lengths", "events", "lines", "rules", "command"]
+    );
+    assert_eq!(
+        sections(&page("light-vs-dark")),
+        ["scores", "lengths", "cards", "events", "lines", "rules", "command"]
+    );
+    assert_eq!(
+        sections(&page("is-psyche-overpowered"))[..5],
+        ["scores", "matchups", "lengths", "sweep", "cards"]
+    );
+    assert!(
+        page("s").contains("&lt;i&gt;x&lt;/i&gt;")
+            && !page("s").contains("<i>")
+            && !page("s").contains("<img")
+    );
+}
+
+/// Opens each page in a frame of a phone's width, and returns what `measure.html` finds there.
+fn measure(desk: &Desk, pages: &[String]) -> Vec<Value> {
+    let frames: String =
+        pages.iter().map(|page| format!("<iframe width=340 src='o/{page}/report.html'></iframe>")).collect();
+    desk.write(
+        "measure.html",
+        std::fs::read_to_string(in_project("tests/data/measure.html")).unwrap() + &frames,
+    );
+    let mut browser = Command::new(std::env::var("CHROMIUM").unwrap_or("chromium".into()));
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]);
+    browser.args([
+        "--disable-component-update",
+        "--disable-sync",
+        "--allow-file-access-from-files",
+        "--dump-dom",
+    ]);
+    if Ran::of(Command::new("id").arg("-u")).out.trim() == "0" {
+        browser.arg("--no-sandbox");
+    }
+    let ran = Ran::of(
+        browser
+            .arg(format!("--user-data-dir={}", desk.path("profile").display()))
+            .arg(desk.path("measure.html")),
+    );
+    let found =
+        ran.out.split_once("<output>").and_then(|(_, rest)| rest.split_once("</output>")).expect(&ran.err).0;
+    serde_json::from_str(found).unwrap()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_a_browser_the_charts_are_drawn_and_fit_a_phone() {
+    let desk = Desk::with(MARKUP);
+    let long_name = "W".repeat(150);
+    desk.write("many.toml", format!("game = 'equilibrium'\n[sides.'{{a}}/{{r}} {long_name}']\neach = {{ a = '3..12', r = '0..6' }}\nteam = '{{a}}/1/{{r}}'"));
+    let mut pages = shipped_scenarios();
+    desk.ok(&format!("run s.toml many.toml {} --games 200 --out o", pages.join(" ")));
+    pages.extend(["many".into(), "s".into()]);
+    let measured = measure(&desk, &pages);
+    assert_eq!(measured.len(), pages.len());
+    for (page, found) in pages.iter().zip(measured) {
+        assert!(found["charts"].as_u64().unwrap() >= 4, "{page}: {found}");
+        for fault in ["blankCharts", "overflowing", "overlapping", "fetching"] {
+            assert_eq!(found[fault], json!([]), "{page}: {fault}");
+        }
+        assert_eq!(found["showsMarkupAsText"], page == "s");
+    }
+}

@@ -1,0 +1,156 @@
+//! An empty folder to run the program in.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
+
+pub fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Desk(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    #[track_caller]
+    pub fn failed(self, status: i32, phrases: &[&str]) {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        says(&self.err, phrases);
+    }
+}
+
+/// Line breaks make no difference.
+#[track_caller]
+pub fn says(text: &str, phrases: &[&str]) {
+    let flat = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for phrase in phrases {
+        assert!(flat.contains(phrase), "`{phrase}` is not in:\n{text}");
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Row(pub HashMap<String, String>);
+
+impl Row {
+    #[track_caller]
+    pub fn text(&self, column: &str) -> &str {
+        &self.0[column]
+    }
+
+    #[track_caller]
+    pub fn number(&self, column: &str) -> f64 {
+        self.text(column).parse().unwrap()
+    }
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With `s.toml` on it.
+    pub fn with(scenario: &str) -> Self {
+        let desk = Self::new();
+        desk.write("s.toml", scenario);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    /// A script in which `evenhand` is the program under test.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let path =
+            format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        Ran::of(Command::new("bash").args(["-euc", script]).env("PATH", path).current_dir(self.0.path()))
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+
+    /// Standard output, of a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> String {
+        let ran = self.run(arguments);
+        assert_eq!(ran.status, 0, "{arguments}\n{}{}", ran.out, ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    pub fn refused(&self, arguments: &str, phrases: &[&str]) {
+        self.run(arguments).failed(2, phrases);
+    }
+
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(|row| Row(row.unwrap())).collect()
+    }
+
+    pub fn column(&self, name: &str, column: &str) -> Vec<String> {
+        self.rows(name).iter().map(|row| row.text(column).to_owned()).collect()
+    }
+
+    /// The first row of `matchups.csv` after `run`.
+    #[track_caller]
+    pub fn matchup(&self, arguments: &str) -> Row {
+        self.ok(&format!("run {arguments} --out last"));
+        self.rows("last/matchups.csv").remove(0)
+    }
+
+    /// The files of a folder whose names end so.
+    pub fn files(&self, folder: &str, ending: &str) -> BTreeMap<String, String> {
+        let names = fs::read_dir(self.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let wanted = names.filter(|name| name.ends_with(ending) && self.path(folder).join(name).is_file());
+        let files: BTreeMap<_, _> =
+            wanted.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect();
+        assert!(!files.is_empty());
+        files
+    }
+
+    #[track_caller]
+    pub fn assert_same_csv(&self, folder: &str, other: &str) {
+        assert!(self.files(folder, ".csv") == self.files(other, ".csv"), "{folder} and {other} differ");
+    }
+}
+
+/// The names of the built-in scenarios, as the files under `scenarios/` give them.
+pub fn shipped_scenarios() -> Vec<String> {
+    let names = fs::read_dir(in_project("scenarios"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned())).collect()
+}

@@ -1,0 +1,140 @@
+//! Verdicts, the summary's words, and `diff`.
+
+use crate::support::{Desk, says};
+
+const EQUALS: &str =
+    "game = 'equilibrium'\ngames = 20000\n[sides.'equal {n}']\neach.n = '1..3'\nteam = '4/1/1 +2'\n";
+
+#[test]
+fn three_equal_teams_and_a_far_stronger_one() {
+    let desk = Desk::with(&format!("{EQUALS}[sides.giant]\nteam = '8/3/1 +2'"));
+    assert!(desk.ok("run s.toml --out o").starts_with("giant is overpowered; 3 sides are balanced."));
+    assert_eq!(
+        desk.column("o/standings.csv", "verdict"),
+        ["balanced", "balanced", "balanced", "overpowered"]
+    );
+    assert_eq!(desk.column("o/standings.csv", "n"), ["1", "2", "3", ""]);
+    assert!(desk.rows("o/standings.csv")[3].number("nash") > 0.99);
+    desk.run("run s.toml --out o --fail-on overpowered,stalled").failed(1, &["giant is overpowered"]);
+    desk.ok("run s.toml --out o --fail-on overpowered --set 'ask=equal 1'");
+}
+
+#[test]
+fn a_lone_ranked_side_is_judged_against_one_half() {
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 5000\nagainst = 'b'\nsides.a.team = '4/2/1'\nsides.b.team = '5/1/0'",
+    );
+    desk.ok("run s.toml --out o");
+    let [standing] = &desk.rows("o/standings.csv")[..] else { panic!() };
+    assert!(standing.number("score") > 0.85);
+    assert_eq!((standing.number("par"), standing.text("verdict")), (0.5, "overpowered"));
+}
+
+#[test]
+fn twenty_games_are_unclear() {
+    let desk = Desk::with(EQUALS);
+    says(
+        &desk.ok("run s.toml --games 20 --out o"),
+        &["All 3 sides are unclear", "too few games", "--games 10000"],
+    );
+}
+
+#[test]
+fn no_cell_is_nan_and_no_interval_empty_at_the_extremes() {
+    let desk = Desk::new();
+    for sides in [
+        "--side 9/9/0 --side 1/0/0",
+        "--side 1/0/0 --side 9/9/0",
+        "--side 1/1/0 --side 1/2/0",
+        "--side 9/0/9 --side 9/0/8 --set rules.hit_on=1",
+    ] {
+        let matchup = desk.matchup(&format!("equilibrium {sides} --games 1000"));
+        assert!(desk.files("last", "").values().all(|text| !text.contains("NaN") && !text.contains(",inf")));
+        let standing = desk.rows("last/standings.csv").remove(0);
+        for (row, figure) in [
+            (&matchup, "a_win"),
+            (&matchup, "b_win"),
+            (&matchup, "a_score"),
+            (&standing, "score"),
+            (&standing, "edge"),
+        ] {
+            assert!(row.number(&format!("{figure}_low")) < row.number(&format!("{figure}_high")), "{row:?}");
+        }
+    }
+}
+
+#[test]
+fn precision_stops_early_and_says_when_the_cap_came_first() {
+    let desk = Desk::with(EQUALS);
+    let row = desk.matchup("s.toml --precision 0.02");
+    assert_eq!(row.number("games"), 3_000.0);
+    assert!(row.number("a_score_high") - row.number("a_score_low") <= 0.04);
+    says(&desk.ok("run s.toml --precision 0.001"), &["The cap of 20,000 games came before"]);
+}
+
+#[test]
+fn a_verdict_that_differs_along_the_sweep_says_what_it_depends_on() {
+    let sweep = "[sweep]\nrules.max_turns = [50, 100]\nsides.a.team = ['4/1/1', '6/2/1']";
+    let desk = Desk::with(&format!(
+        "game = 'equilibrium'\ngames = 5000\nask = 'a'\nsides.a = {{}}\nsides.b.team = '4/1/1'\n{sweep}"
+    ));
+    assert!(desk.ok("run s.toml").starts_with("It depends on sides.a.team: a is overpowered"));
+}
+
+#[test]
+fn every_note_gives_a_command_that_works() {
+    let own = "game = 'amber'\nrules.shuffle = [8]\nsides.a.strategy = 's'\nsides.b.strategy = 'suit-counter'\nstrategies.s.attack = ['any if card > 10', 'any if card == 2']";
+    let desk = Desk::with(own);
+    let runs: [(&str, &[&str]); 4] = [
+        (
+            "s.toml --games 2000",
+            &[
+                "line 1 of `attack` never fired",
+                "fell through to the default",
+                "To see why a loses",
+                "had no winner",
+            ],
+        ),
+        ("equilibrium --side 9/3/0 --side 4/0/0 --games 2000", &["too near 0% or 100%"]),
+        ("equilibrium --side 1/1/0 --side 3/4/0 --games 200", &["can never wound"]),
+        ("amber --side 'psyche +8' --side standard --games 200", &["dealt away"]),
+    ];
+    for (run, phrases) in runs {
+        let summary = desk.ok(&format!("run {run}"));
+        says(&summary, phrases);
+        let commands: Vec<&str> =
+            summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).collect();
+        assert!(!commands.is_empty());
+        commands.iter().rev().for_each(|command| drop(desk.ok(command)));
+    }
+}
+
+#[test]
+fn the_summary_of_300_sides_fits_a_screen_and_the_page_5_megabytes() {
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 10\n[sides.'{a}/{d}/{r}']\neach = { a = '4..13', d = '0..2', r = '0..9' }\nteam = '{a}/{d}/{r}'",
+    );
+    let summary = desk.ok("run s.toml --out o");
+    assert!(
+        summary.lines().count() <= 24 && summary.lines().all(|line| line.chars().count() <= 100),
+        "{summary}"
+    );
+    says(&summary, &["292 more"]);
+    assert!(desk.read("o/report.html").len() < 5_000_000);
+}
+
+#[test]
+fn diff_is_quiet_between_seeds_and_names_what_moved() {
+    let desk = Desk::new();
+    desk.ok("run stat-lines --games 1000 --out o");
+    desk.refused("diff o", &["no earlier results"]);
+    let alarms = (2..42).filter(|seed| {
+        desk.ok(&format!("run stat-lines --games 1000 --seed {seed} --out o"));
+        desk.run("diff o --fail-on moved").status != 0
+    });
+    assert!(alarms.count() <= 4);
+    desk.ok("run stat-lines --games 1000 --seed 41 --set 'edits.6/1/0=defense +1' --out o");
+    let ran = desk.run("diff o --fail-on moved");
+    assert_eq!(ran.status, 1);
+    says(&ran.out, &["6/1/0 moved most", "Inputs that changed", "defense +1"]);
+}
