@@ -130,6 +130,19 @@ static NTH_BIT: [[u8; 8]; 256] = {
     table
 };
 
+/// Counts the bits of all eight bytes at once to find the right one, with no branch to mispredict.
+#[inline(always)]
+fn nth_bit(bits: u64, position: u32) -> u8 {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let pairs = bits - ((bits >> 1) & (0x55 * EACH_BYTE));
+    let nibbles = (pairs & (0x33 * EACH_BYTE)) + ((pairs >> 2) & (0x33 * EACH_BYTE));
+    let running_counts = ((nibbles + (nibbles >> 4)) & (0x0f * EACH_BYTE)).wrapping_mul(EACH_BYTE);
+    let passed = ((u64::from(position) | 0x80) * EACH_BYTE - running_counts) & (0x80 * EACH_BYTE);
+    let skipped = passed.count_ones() * 8 % 64;
+    let within = position - u32::from((running_counts << 8 >> skipped) as u8);
+    skipped as u8 + NTH_BIT[usize::from((bits >> skipped) as u8)][within as usize % 8]
+}
+
 macro_rules! move_set {
     ($bits:ty) => {
         impl MoveSet for $bits {
@@ -175,18 +188,13 @@ macro_rules! move_set {
                 self & self.wrapping_sub(1)
             }
 
-            /// Halves its way to the right byte, with no branch to mispredict.
             #[inline(always)]
-            fn nth(self, mut position: u32) -> Move {
-                let (mut skipped, mut width) = (0, Self::BITS / 2);
-                while width >= 8 {
-                    let in_lower_half = ((self >> skipped) & ((1 << width) - 1)).count_ones();
-                    let upper = u32::from(position >= in_lower_half);
-                    position -= upper * in_lower_half;
-                    skipped += upper * width;
-                    width /= 2;
+            fn nth(self, position: u32) -> Move {
+                let (low, high) = (self as u64, (self as u128 >> 64) as u64);
+                match position.checked_sub(low.count_ones()) {
+                    Some(beyond) if high != 0 => Move(64 + nth_bit(high, beyond)),
+                    _ => Move(nth_bit(low, position)),
                 }
-                Move(skipped as u8 + NTH_BIT[usize::from((self >> skipped) as u8)][position as usize % 8])
             }
 
             #[inline(always)]

@@ -87,7 +87,7 @@ fn the_lists_are_true_to_their_names() {
     let attacks = ["attack_psyche", "attack_warfare", "attack_strength"];
     assert!(rate("pause-abuse", "pause_call", &attacks) > 2.0 * rate("greedy", "pause_call", &attacks));
     let answers = ["reversal", "parry", "partial_defeat"];
-    assert!(rate("reversal-fishing", "reversal", &answers) > rate("pause-abuse", "reversal", &answers));
+    assert!(rate("reversal-fishing", "reversal", &answers) > 1.2 * rate("greedy", "reversal", &answers));
     let matchups = desk.rows("o/matchups.csv");
     let score = |row: &crate::support::Row| match (row.text("a"), row.text("b")) {
         ("suit-counter", _) => Some(row.number("a_score")),

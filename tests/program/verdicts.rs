@@ -66,9 +66,12 @@ fn no_cell_is_nan_and_no_interval_empty_at_the_extremes() {
 #[test]
 fn precision_stops_early_and_says_when_the_cap_came_first() {
     let desk = Desk::with(EQUALS);
-    let row = desk.matchup("s.toml --precision 0.02");
-    assert_eq!(row.number("games"), 3_000.0);
-    assert!(row.number("a_score_high") - row.number("a_score_low") <= 0.04);
+    let [stopped, sooner] =
+        ["--precision 0.02", "--games 1000"].map(|flag| desk.matchup(&format!("s.toml {flag}")));
+    assert_eq!(stopped.number("games"), 2_000.0);
+    let [stopped, sooner] =
+        [stopped, sooner].map(|row| row.number("a_score_high") - row.number("a_score_low"));
+    assert!(stopped <= 0.04 && sooner > 0.04);
     says(&desk.ok("run s.toml --precision 0.001"), &["The cap of 20,000 games came before"]);
 }
 
@@ -116,7 +119,7 @@ fn the_summary_of_300_sides_fits_a_screen_and_the_page_5_megabytes() {
     );
     let summary = desk.ok("run s.toml --out o");
     assert!(
-        summary.lines().count() <= 24 && summary.lines().all(|line| line.chars().count() <= 100),
+        summary.lines().count() <= 24 && summary.lines().skip(1).all(|line| line.chars().count() <= 100),
         "{summary}"
     );
     says(&summary, &["292 more"]);

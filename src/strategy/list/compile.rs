@@ -90,12 +90,11 @@ impl<G: Game> Program<G> {
         is_standing.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
     }
 
-    /// The first lines, as far as each has one table at most and a simple order.
+    /// The first lines, as far as each has one test at most and nothing that takes the general way.
     pub fn simple_lines(&self) -> &[Line<G>] {
         let is_simple = |line: &&Line<G>| {
-            matches!(line.test, Test::Always | Test::Table(..) | Test::GroupTable(..))
+            !matches!((&line.test, &line.order), (Test::General(_), _) | (_, Order::General { .. }))
                 && line.more_tests.is_empty()
-                && line.order.is_simple()
         };
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
@@ -179,12 +178,6 @@ impl<G: Game> Test<G> {
 }
 
 impl<G: Game> Order<G> {
-    /// Whether it reads no fact.
-    #[inline(always)]
-    pub fn is_simple(&self) -> bool {
-        !matches!(self, Self::GroupSum(_) | Self::General { .. })
-    }
-
     fn new(number: Number<G::Fact>, lowest: bool) -> Self {
         let to_raise = number.clone().scaled(if lowest { -1 } else { 1 });
         let besides_index = Number { per_index: 0, ..number.clone() }.varies();

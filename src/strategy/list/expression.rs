@@ -132,24 +132,39 @@ impl<F: Copy + PartialEq> Number<F> {
     }
 }
 
-/// Which of less, equal and greater a comparison accepts.
+/// The differences that a comparison accepts: `span` more after `from`, wrapping round for `!=`.
 #[derive(Clone, Copy)]
-pub struct Comparison([bool; 3]);
+pub struct Comparison {
+    from: i64,
+    span: u64,
+}
 
 impl Comparison {
-    pub const UNEQUAL: Self = Self([true, false, true]);
+    pub const UNEQUAL: Self = Self::accepting(1, -1);
+
+    const fn accepting(from: i64, to: i64) -> Self {
+        Self { from, span: to.wrapping_sub(from) as u64 }
+    }
 
     pub fn from_sign(sign: &str) -> Option<Self> {
-        let accepts = [sign.contains('<'), sign.contains('='), sign.contains('>')];
-        match sign {
-            "!=" => Some(Self::UNEQUAL),
-            _ => accepts.contains(&true).then_some(Self(accepts)),
-        }
+        Some(match sign {
+            "<" => Self::accepting(i64::MIN, -1),
+            "<=" => Self::accepting(i64::MIN, 0),
+            "==" => Self::accepting(0, 0),
+            "!=" => Self::UNEQUAL,
+            ">=" => Self::accepting(0, i64::MAX),
+            ">" => Self::accepting(1, i64::MAX),
+            _ => return None,
+        })
+    }
+
+    pub fn holds(self, ordering: Ordering) -> bool {
+        self.holds_against_zero(ordering as i64)
     }
 
     #[inline(always)]
-    pub fn holds(self, ordering: Ordering) -> bool {
-        self.0[(ordering as i8 + 1) as usize]
+    pub fn holds_against_zero(self, value: i64) -> bool {
+        value.wrapping_sub(self.from) as u64 <= self.span
     }
 }
 

@@ -5,7 +5,7 @@ use super::expression::{Condition, Number};
 use super::memo::{Answer, Memo};
 use super::{List, MOST_DECISIONS};
 use crate::game::{Game, MOST_GROUPS, Move, MoveSet, Rng, Varies, View};
-use crate::strategy::{Chosen, with_fast_bit_instructions};
+use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
 pub struct Runner<'a, G: Game> {
@@ -51,10 +51,11 @@ impl<'a, G: Game> Runner<'a, G> {
             }
         } else {
             for line in self.simple_lines[view.decision] {
-                let passing = view.legal & line.mask & line.test.look_up(view);
+                let among = view.legal & line.mask;
+                let passing = among & line.test.passing(view, among, rng);
                 if !passing.is_empty() {
                     return Some(Chosen {
-                        choice: line.order.choose_simply(view, passing, rng),
+                        choice: line.order.choose(view, passing, rng),
                         reason: line.reason,
                     });
                 }
@@ -85,86 +86,74 @@ impl<'a, G: Game> Runner<'a, G> {
     }
 }
 
-with_fast_bit_instructions! {
-    #[inline(never)]
-    fn choose_in_general<G: Game>(lines: &[Line<G>], view: View<G>, rng: &mut Rng) -> Option<Chosen> {
-        let (line, passing) = first_to_yield(lines, view, rng)?;
-        let choice = match line.order {
-            _ if line.order.is_simple() => line.order.choose_simply(view, passing, rng),
-            _ => line.order.best(view, passing).pick(rng),
-        };
-        Some(Chosen { choice, reason: line.reason })
-    }
+#[inline(never)]
+fn choose_in_general<G: Game>(lines: &[Line<G>], view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+    let (line, passing) = first_to_yield(lines, view, rng)?;
+    Some(Chosen { choice: line.order.best(view, passing).pick(rng), reason: line.reason })
 }
 
-#[inline(always)]
+#[inline(never)]
 fn first_to_yield<'a, G: Game>(
     lines: &'a [Line<G>],
     view: View<G>,
     rng: &mut Rng,
 ) -> Option<(&'a Line<G>, G::Moves)> {
-    for line in lines {
-        let (mut passing, mut test, mut more_tests) =
-            (view.legal & line.mask, &line.test, line.more_tests.iter());
-        while !passing.is_empty() {
-            passing &= test.passing(view, passing, rng);
-            match more_tests.next() {
-                Some(next) => test = next,
-                None if passing.is_empty() => break,
-                None => return Some((line, passing)),
-            }
+    lines.iter().find_map(|line| {
+        let mut passing = view.legal & line.mask;
+        for test in std::iter::once(&line.test).chain(&line.more_tests) {
+            passing &= match test {
+                _ if passing.is_empty() => return None,
+                Test::General(condition) => passing_in_general(condition, view, passing, rng),
+                simple => simple.passing(view, passing, rng),
+            };
         }
-    }
-    None
+        (!passing.is_empty()).then_some((line, passing))
+    })
 }
 
 impl<G: Game> Test<G> {
-    /// The moves that pass a simple test, legal or not.
+    /// For all but [`Test::General`]. It may hold moves outside `among`.
     #[inline(always)]
-    fn look_up(&self, view: View<G>) -> G::Moves {
+    fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
+        let has_moves = G::DECISIONS[view.decision].has_moves;
         match self {
             Self::Table(fact, masks) => masks.at(view.fact(*fact, any_move_of(0))),
-            Self::GroupTable(fact, masks) if G::DECISIONS[view.decision].has_moves => {
+            Self::GroupTable(fact, masks) if has_moves => {
                 let values = fact_by_group(view, *fact, view.legal);
                 join_groups::<G>(|group| masks.at(values[group]))
             }
-            _ => !G::Moves::NONE,
-        }
-    }
-
-    /// May hold moves outside `among`.
-    #[inline(always)]
-    fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
-        match self {
-            Self::Always | Self::Table(..) | Self::GroupTable(..) => self.look_up(view),
-            Self::Sum(sum, comparison) => among.when(comparison.holds(sum_for_group(sum, view, 0).cmp(&0))),
-            Self::GroupSum(sum, comparison) => {
-                let sums = sum_by_group(sum, view, among);
-                join_groups::<G>(|group| among.when(comparison.holds(sums[group].cmp(&0))))
+            Self::Sum(sum, comparison) => among.when(comparison.holds_against_zero(plain_sum(sum, view))),
+            Self::GroupSum(sum, comparison) if has_moves => {
+                let sums = sum_by_group(sum, view, view.legal);
+                join_groups::<G>(|group| among.when(comparison.holds_against_zero(sums[group])))
             }
-            Self::Chance(percent) => among.when(rng.below(100) < *percent),
-            Self::General(condition) => passing_in_general(condition, view.spilled(), among, rng),
+            Self::Chance(percent) if !among.is_empty() => among.when(rng.below(100) < *percent),
+            _ => among,
         }
     }
 }
 
 impl<G: Game> Order<G> {
+    /// For all but [`Order::General`].
     #[inline(always)]
-    fn choose_simply(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
+    fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let decision = &G::DECISIONS[view.decision];
         let best = match self {
             _ if !decision.has_moves => return among.first(),
             Self::HighestIndex => among.last(),
             Self::LowestIndex => among.first(),
             Self::Any => return among.pick(rng),
-            _ => return among.first(),
+            Self::GroupSum(sum) => {
+                let ties = best_by_group(sum, view, among);
+                return if ties.has_several() { ties.pick(rng) } else { ties.first() };
+            }
+            Self::Word | Self::General { .. } => return among.first(),
         };
         // Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
         if decision.spans_groups { among.pick_at(best.index(), rng) } else { best }
     }
 
     /// All the moves that tie for best.
-    #[inline(always)]
     fn best(&self, view: View<G>, among: G::Moves) -> G::Moves {
         let at_index_of = |best: Move| among & G::Moves::of_index(best.index(), 0b1111);
         match self {
@@ -172,7 +161,7 @@ impl<G: Game> Order<G> {
             Self::HighestIndex => at_index_of(among.last()),
             Self::LowestIndex => at_index_of(among.first()),
             Self::GroupSum(sum) => best_by_group(sum, view, among),
-            Self::General { number, lowest } => best_in_general(number, *lowest, view.spilled(), among),
+            Self::General { number, lowest } => best_in_general(number, *lowest, view, among),
         }
     }
 }
@@ -194,12 +183,12 @@ fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64
     view.fact_by_group(fact)
 }
 
-/// A sum without its index term. It has no nested terms.
+/// A sum of facts that are the same for every move.
 #[inline(always)]
-fn sum_for_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, group: usize) -> i64 {
+fn plain_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
     let mut total = sum.constant;
     for (weight, reading) in &sum.facts {
-        total = total.wrapping_add(weight.wrapping_mul(view.fact(reading.fact, any_move_of(group))));
+        total = total.wrapping_add(weight.wrapping_mul(view.fact(reading.fact, any_move_of(0))));
     }
     total
 }
