@@ -36,6 +36,7 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
     let texts = [
         CLEAN.replace(',', ";").replace(";3\n", ";3,0\n"),
         CLEAN.replace(',', "\t"),
+        CLEAN.replace("Hound,5", "Hound,5.00E+00"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         format!("My cards,,,,\n,,,,\n{}\n\n", CLEAN.replace("\nWall", "\n,,,,\nWall")),
@@ -60,8 +61,9 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
 #[test]
 fn faults_name_the_cell_and_the_cause() {
     let ability = "name,attack,defense,effect,range\nA,4,1,ally heal,RANGE\nB,4,1,,\n";
-    let faults: [(String, &[&str]); 9] = [
+    let faults: [(String, &[&str]); 10] = [
         (CLEAN.replace("Wall", "Hound"), &["A4", "two cards are named `Hound`"]),
+        (format!("{CLEAN}Total,12,4,3,0"), &["A5", "sum of the rows above"]),
         (CLEAN.replace("morale", "ATK"), &["E1", "two columns have one meaning"]),
         (CLEAN.replace("Hound,5", "Hound,"), &["B3", "attack"]),
         (CLEAN.replace("Hound,5", "Hound,4.5"), &["B3", "not a whole number"]),
@@ -87,9 +89,9 @@ fn faults_name_the_cell_and_the_cause() {
 #[test]
 fn a_scenario_lays_its_keys_over_a_sheet_and_results_outlive_the_sheet() {
     let desk = Desk::with(
-        "game = 'equilibrium'\ngames = 10\ncards = 'cards.csv'\ncombatants.Wall.defense = 0\nsides.a.team = 'Wall'\nsides.b.team = 'Hound'",
+        "game = 'equilibrium'\ngames = 10\ncards = 'cards.csv'\ncombatants.Wall.defense = 0\nsides.a.team = 'Wall'\nsides.b.team = 'Grave Hound'",
     );
-    desk.write("cards.csv", CLEAN);
+    desk.write("cards.csv", CLEAN.replace("Hound", "Grave\u{a0}Hound"));
     desk.ok("run s.toml --out o");
     std::fs::remove_file(desk.path("cards.csv")).unwrap();
     says(&desk.ok("replay o --game 3"), &["3/0/2"]);

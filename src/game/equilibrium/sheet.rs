@@ -64,6 +64,10 @@ fn cards_of(file: &str, tabs: &[Tab]) -> Result<Sheet> {
                 let cause = format!("two cards are named `{name}`; the first is at {}", first.at);
                 return Err(keys.at.error(cause).help("rename one, or keep one row and give it `copies`"));
             }
+            if is_a_sum(&name, &keys, &combatants) {
+                let cause = format!("`{name}` looks like the sum of the rows above, not a card");
+                return Err(keys.at.error(cause).help("delete the row, or rename the card"));
+            }
             if is_advantage { &mut advantages } else { &mut combatants }.insert(&name, keys);
         }
     }
@@ -77,6 +81,12 @@ fn cards_of(file: &str, tabs: &[Tab]) -> Result<Sheet> {
     tables.insert("combatants", Node::new_table(combatants, &at));
     tables.insert("advantages", Node::new_table(advantages, &at));
     Ok(Sheet { tables, unused_columns: unused_columns.into_iter().collect() })
+}
+
+fn is_a_sum(name: &str, keys: &Node, above: &Table) -> bool {
+    let attack = |keys: &Node| keys.table("a card").ok()?.get("attack")?.number();
+    ["total", "totals", "sum", "grand total"].contains(&text::plain(name).trim_end_matches(':'))
+        && attack(keys) == above.entries().map(|(.., card)| attack(card)).sum()
 }
 
 struct Header {
@@ -175,7 +185,8 @@ impl Entry<'_> {
         let keys =
             if is_advantage { self.keys(&ADVANTAGE_KEYS, "an Advantage") } else { self.combatant_keys(kind) };
         let keys = keys.map_err(|error| error.note(format!("in the card `{}`", name.text)))?;
-        Ok(Some((name.text.clone(), is_advantage, Node::new_table(keys, &at))))
+        // A no-break space looks like a space, and nobody would type one to name the card.
+        Ok(Some((name.text.replace('\u{a0}', " "), is_advantage, Node::new_table(keys, &at))))
     }
 
     fn keys(&self, known: &[&str], what: &str) -> Result<Table> {
@@ -284,11 +295,18 @@ impl Entry<'_> {
 }
 
 fn is_number(text: &str) -> bool {
-    text::plain(text).replace(',', ".").parse::<f64>().is_ok()
+    as_number(text).is_some()
 }
 
-/// `3`, `+3`, `3.0`, `3,0` or `−3`.
+fn as_number(text: &str) -> Option<f64> {
+    text::plain(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `3`, `+3`, `3.0`, `3,0`, `−3` or `3.00E+00`.
 fn whole_number(key: &str, written: &str) -> Result<i64> {
+    if let Some(number) = as_number(written).filter(|it| written.contains(['e', 'E']) && it.fract() == 0.0) {
+        return Ok(number as i64);
+    }
     let (units, decimals) = written.split_once(['.', ',']).unwrap_or((written, ""));
     let shown = shortened(written, 40);
     match text::whole(units) {

@@ -51,7 +51,7 @@ pub fn lines(results: &Results) -> Option<Markup> {
     strategies.sort_by_key(|(strategy, _)| !strategy.is_own);
     let body = html! {
         @for (strategy, fired) in strategies.iter().take(MOST_STRATEGIES) {
-            details open[strategy.is_own || strategies.len() <= 2] {
+            details open[strategy.is_own || strategy.name == strategies[0].0.name] {
                 summary { (strategy.name) }
                 (uses(pooled::uses(&strategy.reasons, fired)))
             }
@@ -64,7 +64,7 @@ pub fn lines(results: &Results) -> Option<Markup> {
 }
 
 fn uses(mut uses: Vec<Use>) -> Markup {
-    uses.retain(|line| line.fired > 0 || line.reason.is_written_line());
+    uses.retain(|line| line.fired > 0 || line.reason.is_written_line() && line.share.is_some());
     let (scale, shown) = (Scale::covering([0.0, 1.0], 0.5), &uses[..uses.len().min(MOST_LINES)]);
     let rows = html! {
         @for decision in shown.chunk_by(|a, b| a.reason.decision == b.reason.decision) {

@@ -8,6 +8,7 @@ use crate::input::wording::{counted, thousands};
 use crate::output::format::whole_percent;
 use crate::output::{pooled, summary};
 use crate::results::Results;
+use crate::stats::Lengths;
 
 const MOST_BARS: u32 = 70;
 
@@ -20,14 +21,15 @@ struct Ending {
 
 pub fn section(results: &Results) -> Option<Markup> {
     let lengths = pooled::lengths(results);
-    let (longest, games) = (lengths.percentile(100)?, lengths.games() as f64);
+    let (longest, games) = (longest_worth_drawing(&lengths)?, lengths.games() as f64);
     let per_bar = (longest + 1).div_ceil(MOST_BARS);
     let mut bars = vec![[0.0; 4]; (longest / per_bar + 1) as usize];
-    for (length, counts) in &lengths.0 {
+    for (length, counts) in lengths.0.iter().take_while(|(length, _)| *length <= longest) {
         let bar = &mut bars[(length / per_bar) as usize];
         bar.iter_mut().zip(counts).for_each(|(share, &count)| *share += count as f64 / games);
     }
-    let across = Scale::covering([0.0, f64::from((longest / per_bar + 1) * per_bar) - 0.5], 1.0);
+    // A wide bar needs room past its length; a narrow one isn't worth another tick.
+    let across = Scale::covering([0.0, f64::from(longest) + if per_bar == 1 { 0.5 } else { 0.0 }], 1.0);
     let up = Scale::covering(bars.iter().map(|bar| bar.iter().sum()).chain([0.0]), 0.01);
     let part =
         |ending: &Ending, bar: &[f64; 4]| ending.outcomes.iter().map(|&it| bar[it as usize]).sum::<f64>();
@@ -46,7 +48,9 @@ pub fn section(results: &Results) -> Option<Markup> {
             });
         }
     }
-    let shares = endings.iter().map(|ending| (ending, bars.iter().map(|bar| part(ending, bar)).sum::<f64>()));
+    let shares = endings.iter().map(|ending| {
+        (ending, ending.outcomes.iter().map(|&it| lengths.count(it) as f64 / games).sum::<f64>())
+    });
     let legend = shares
         .filter(|(_, share)| *share > 0.0)
         .map(|(ending, share)| (ending.series, format!("{}: {}", ending.name, whole_percent(share))));
@@ -66,11 +70,22 @@ pub fn section(results: &Results) -> Option<Markup> {
     };
     let unit = &results.outline().game.length_unit;
     let how_to_read = format!(
-        "{} Each bar is the share of all games in a span of {}.",
+        "{} Each bar is the share of all games in a span of {}. The longest lasted {}.",
         summary::lengths(results)?,
-        counted(per_bar, unit)
+        counted(per_bar, unit),
+        thousands(lengths.percentile(100)?)
     );
     Some(super::section("lengths", &format!("Length in {unit}s"), &how_to_read, body))
+}
+
+/// A tail of under one game in a thousand would only squeeze the rest.
+fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
+    let (games, mut in_the_tail) = (lengths.games(), 0);
+    let last = lengths.0.iter().rfind(|(_, counts)| {
+        in_the_tail += counts.iter().sum::<u64>();
+        in_the_tail >= games / 1_000
+    });
+    last.map(|(length, _)| *length)
 }
 
 /// Wins are split by seat only where one of the seats is always the same side.

@@ -25,13 +25,20 @@ pub fn section(results: &Results) -> Option<Markup> {
     let reach =
         standings.iter().flat_map(|(.., it)| [it.score.low, it.score.high, it.par - margin, it.par + margin]);
     let scale = Scale::covering(reach.map(|score| score.clamp(0.0, 1.0)), 0.01);
+    let is_one_side = standings.iter().all(|(_, name, _)| *name == standings[0].1);
+    let label = |point: usize, name: &str| match (points > 1 && !is_grouped, is_one_side) {
+        (true, true) => html! { (point_label(results, point)) },
+        (true, false) => html! { (name) small { (point_label(results, point)) } },
+        (false, _) => html! { (name) },
+    };
     let rows = html! {
         (scale.axis(chart::percent_tick))
+        @if points > 1 && is_one_side && let Some((_, name, _)) = standings.first() { h3 { (name) } }
         @for group in standings.chunk_by(|a, b| a.0 == b.0) {
             @if is_grouped { h3 { (point_label(results, group[0].0)) } }
             @for &(point, name, standing) in group {
                 (chart::row(
-                    html! { (name) @if points > 1 && !is_grouped { small { (point_label(results, point)) } } },
+                    label(point, name),
                     html! {
                         (scale.band(standing.par - margin, standing.par + margin))
                         (scale.grid())

@@ -144,11 +144,7 @@ impl Notes<'_> {
                 &game.hopeless.remedy,
             )
         } else if 2.0 * unfinished >= undecided {
-            let text = format!("{} they reached `{}`.", opening(unfinished), game.length_key);
-            match worst.lengths.percentile(100).map(i64::from).filter(|&limit| limit < 1_000) {
-                Some(limit) => self.rerun(text, "--set", &format!("rules.{}={}", game.length_key, limit * 5)),
-                None => self.replay(text, &["--matchup", &number.to_string(), "--longest"]),
-            }
+            self.unfinished(&opening(unfinished), worst, number)
         } else {
             let text = format!(
                 "{} they ended in a draw, which counts as half a win.",
@@ -156,6 +152,21 @@ impl Notes<'_> {
             );
             self.replay(text, &["--matchup", &number.to_string(), "--drawn"])
         })
+    }
+
+    /// A higher limit helps only where games were still ending as they neared it.
+    fn unfinished(&self, opening: &str, worst: &Tally, number: i32) -> Note {
+        let (game, limit) = (&self.results.outline().game, worst.lengths.percentile(100).unwrap_or(0));
+        let late = worst.lengths.0.iter().filter(|(length, _)| 2 * length > limit);
+        let ended_late: u64 = late.map(|(_, [a_wins, b_wins, draws, _])| a_wins + b_wins + draws).sum();
+        let text = format!("{opening} they reached `{}`", game.length_key);
+        if limit >= 1_000 {
+            self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
+        } else if limit >= 50 && 50 * ended_late < worst.count(Outcome::Unfinished) {
+            self.rerun(text + " with the players going round in circles.", "--set", &game.more_chance)
+        } else {
+            self.rerun(text + ".", "--set", &format!("rules.{}={}", game.length_key, limit * 5))
+        }
     }
 
     fn saturated(&self) -> Option<Note> {
