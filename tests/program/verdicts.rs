@@ -40,6 +40,12 @@ fn twenty_games_are_unclear() {
 }
 
 #[test]
+fn a_side_on_the_margin_is_better_but_gets_no_verdict() {
+    let summary = Desk::new().ok("run equilibrium --side 5/1/1 --side 4/1/1 --games 2000 --set margin=0.135");
+    says(&summary, &["5/1/1 is better than 4/1/1", "unclear whether that is within the margin"]);
+}
+
+#[test]
 fn no_cell_is_nan_and_no_interval_empty_at_the_extremes() {
     let desk = Desk::new();
     for sides in [

@@ -97,11 +97,14 @@ fn about_one(results: &Results, subject: &Profile) -> String {
         format!("it scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
     match rival {
         Some(_) if !peers.is_empty() && (standing.score.low > 0.5 || standing.score.high < 0.5) => {
-            let degree = if verdict == Verdict::Balanced { "slightly " } else { "" };
-            format!(
-                "{claim}: {score}, so it is {degree}{}",
-                if standing.score.low > 0.5 { "better" } else { "worse" }
-            )
+            let standing = if standing.score.low > 0.5 { "better" } else { "worse" };
+            match verdict {
+                Verdict::Balanced => format!("{claim}: {score}, so it is slightly {standing}"),
+                Verdict::Unclear => format!(
+                    "{name} is {standing} than {peers}: {score}, and it is unclear whether that is within the margin"
+                ),
+                _ => format!("{claim}: {score}, so it is {standing}"),
+            }
         }
         Some(_) if !peers.is_empty() => format!("{claim}: {score}"),
         _ => format!("{claim}: {score}, and par is {}", percent(standing.par)),
