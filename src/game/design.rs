@@ -64,6 +64,10 @@ pub trait Design: Game {
     fn describe_side(side: &Self::Side) -> String;
     /// Every smallest change, for `tune`.
     fn smallest_changes(side: &Self::Side) -> Vec<String>;
+    /// What a reader might mistake about an edit.
+    fn gloss(_edit: &str) -> Option<&'static str> {
+        None
+    }
 
     fn setup(rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
     /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.

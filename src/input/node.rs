@@ -216,8 +216,10 @@ impl Node {
     }
 
     pub fn fraction(&self, key: &str) -> Result<f64> {
+        let percent = self.number().filter(|number| (1.0..=100.0).contains(number)).unwrap_or(5.0);
+        let example = || format!("{} for {percent}%", percent / 100.0);
         let fraction = self.number().filter(|number| (0.0..=1.0).contains(number));
-        fraction.ok_or_else(|| self.mismatch(key, "a fraction from 0 to 1", "0.05 for 5%"))
+        fraction.ok_or_else(|| self.mismatch(key, "a fraction from 0 to 1", example()))
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {

@@ -35,6 +35,9 @@ fn label(attempt: &Try) -> &str {
 fn answer(tuned: &Tuned, aim: Aim) -> String {
     let (side, winner) = (&tuned.side, tuned.winner());
     let score = format!("{} ({})", percent(winner.figures.score), plus_minus(winner.figures.half_width));
+    let is_par_even = aim != Aim::Fair || (winner.figures.par - 0.5).abs() < 0.005;
+    let score =
+        if is_par_even { score } else { format!("{score}, and par is {}", percent(winner.figures.par)) };
     match (tuned.succeeded(), aim) {
         (false, _) => {
             let sought = if aim == Aim::Fair { "cure" } else { "variant that passes" };
@@ -48,7 +51,7 @@ fn answer(tuned: &Tuned, aim: Aim) -> String {
             format!("{side} is balanced already, and needs no change: it scores {score}.")
         }
         (true, Aim::Fair) => format!(
-            "{side} is balanced with {}, at a cost of {}: it scores {score}.",
+            "{side} is balanced after the change \"{}\", at a cost of {}: it scores {score}.",
             winner.change, winner.cost
         ),
         (true, Aim::Strongest) => format!(
@@ -95,6 +98,9 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
     let worst = if outline.points.len() > 1 { ", each at its worst sweep point" } else { "" };
     let mut lines = vec![answer(tuned, aim), String::new()];
     lines.extend(aligned(&rows, "<>>>><"));
+    let mut shown = tuned.best.iter().map(|&variant| &tuned.tries[variant].change);
+    lines
+        .extend(shown.find_map(|change| scenario.rosters[0].gloss(change)).map(|gloss| format!("({gloss})")));
     lines.push(String::new());
     lines.push(wrapped(&format!(
         "{coverage} The figures are from a last run on another seed ({}){worst}.",

@@ -137,7 +137,14 @@ impl Folder {
         let at = Place::whole(path.display());
         let shard =
             (latest.shard != run.shard).then(|| format!("the shard: {} → {}", latest.shard, run.shard));
-        match (intent, inputs::first_mismatch(&latest, run).or(shard)) {
+        let mismatch = inputs::first_mismatch(&latest, run);
+        let is_a_sibling = mismatch.is_none() && shard.is_some() && latest.shard.of == run.shard.of;
+        match (intent, mismatch.or(shard)) {
+            (Intent::Start | Intent::Resume, _) if is_a_sibling && latest.complete => {
+                return Err(at
+                    .error(format!("this folder holds shard {} of the same run", latest.shard))
+                    .help("give each shard its own --out, or add --fresh to replace it"));
+            }
             (Intent::Start, _) if !latest.complete => {
                 return Err(at
                     .error(format!(

@@ -8,9 +8,19 @@ use crate::engine::Shard;
 use crate::input::wording::listed;
 use crate::input::{Error, Place, Result};
 
+fn holds_shards(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| entry.file_name().to_string_lossy().starts_with("shard-"))
+}
+
 /// Reads one folder at a time, so memory doesn't grow with their number.
 pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Run> {
     let mut merged = open_finished(first)?;
+    if merged.shard == Shard::WHOLE && holds_shards(first) {
+        return Err(Place::whole(first.display())
+            .error("this folder holds a whole run; the shards are in folders inside it")
+            .help(format!("name those: {}", first.join("shard-*").display())));
+    }
     let mut tallies = std::mem::take(&mut merged.tallies);
     let mut seen = BTreeMap::from([(merged.shard.number, first)]);
     for folder in others {

@@ -11,7 +11,7 @@ use super::strategies::Strategies;
 use super::sweep::Sweep;
 use super::{Library, Roster, Scenario, Tuning, settings};
 use crate::game::{Caution, Design};
-use crate::input::wording::{shortened, suggestion};
+use crate::input::wording::{closest, shortened, suggestion};
 use crate::input::{Error, Fields, Node, Result, Table, Value, limits};
 use crate::strategy::Player;
 
@@ -132,7 +132,7 @@ impl<G: Design> Resolver<'_, G> {
         for table in G::CARD_TABLES {
             scenario.get(table).into_iter().for_each(|cards| tables.set(&[table], cards.clone()));
         }
-        G::read_cards(&tables)
+        G::read_cards(&tables).map_err(|error| misspelt_card::<G>(&tables).unwrap_or(error))
     }
 
     /// Where every point has the same sides, the first already tells the total.
@@ -203,6 +203,21 @@ impl<G: Design> Resolver<'_, G> {
             }
         }
     }
+}
+
+/// Setting one key of a misspelt card makes a new card, and the error would ask for its other keys.
+fn misspelt_card<G: Design>(tables: &Table) -> Option<Error> {
+    tables.entries().find_map(|(table, _, cards)| {
+        let cards = cards.table(table).ok()?;
+        let (name, at, _) = cards.entries().last()?;
+        let near = closest(name, cards.keys().filter(|other| *other != name))?;
+        let mut without = tables.clone();
+        without.unset(&[table.to_owned(), name.to_owned()]);
+        let has_one_key = cards.get(name)?.table(name).ok()?.keys().count() == 1;
+        (has_one_key && G::read_cards(&without).is_ok()).then(|| {
+            at.error(format!("there is no card `{name}` to change")).help(format!("did you mean `{near}`?"))
+        })
+    })
 }
 
 /// `[edits]` changes one side by its final name, and no side that is like it.

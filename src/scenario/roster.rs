@@ -17,6 +17,7 @@ pub trait Roster: Send + Sync {
     fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Roster>>;
     fn describe(&self, side: usize) -> String;
     fn smallest_changes(&self, side: usize) -> Vec<String>;
+    fn gloss(&self, change: &str) -> Option<&'static str>;
 }
 
 /// One matchup, ready to play.
@@ -112,5 +113,9 @@ impl<G: Design> Roster for Lineup<G> {
 
     fn smallest_changes(&self, side: usize) -> Vec<String> {
         G::smallest_changes(&self.entrants[side].side)
+    }
+
+    fn gloss(&self, change: &str) -> Option<&'static str> {
+        change.split(';').find_map(G::gloss)
     }
 }

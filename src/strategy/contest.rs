@@ -75,6 +75,21 @@ struct Counting<'a, G: Game> {
     reasons: [Vec<u64>; 2],
 }
 
+impl<'a, G: Game> Counting<'a, G> {
+    fn new(players: [&'a Player<G>; 2]) -> Self {
+        Self {
+            seated: players.map(Seated::new),
+            rng: Rng::from_seed(0),
+            events: [[0; MOST_EVENTS]; 2],
+            reasons: players.map(|player| vec![0; player.brain.reason_count()]),
+        }
+    }
+
+    fn events_since(&self, before: [[u64; MOST_EVENTS]; 2]) -> [[u64; MOST_EVENTS]; 2] {
+        Seat::BOTH.map(|seat| std::array::from_fn(|event| self.events[seat][event] - before[seat][event]))
+    }
+}
+
 impl<G: Game> Watcher<G> for Counting<'_, G> {
     #[inline(always)]
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
@@ -99,55 +114,75 @@ impl<G: Game> Table<G> for Counting<'_, G> {
     }
 }
 
-/// A card's games by half points scored, and then those in which it was played.
-type CardCounts = [u64; 4];
+/// The counts over whole games, in the forms that are quickest to add to.
+struct Ledger {
+    tally: Tally,
+    by_length: Vec<[u64; 4]>,
+    card_names: [Vec<String>; 2],
+    /// Each card's games by half points scored, and then those in which it was played.
+    cards: [Vec<[u64; 4]>; 2],
+}
 
-with_fast_bit_instructions! {
-    fn play_and_count<G: Game>(contest: &Contest<G>, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
-        let setup = &contest.setup;
-        let mut table = Counting {
-            seated: contest.players.map(Seated::new),
-            rng: Rng::from_seed(0),
-            events: [[0; MOST_EVENTS]; 2],
-            reasons: contest.players.map(|player| vec![0; player.brain.reason_count()]),
-        };
+impl Ledger {
+    fn new<G: Game>(setup: &G::Setup, games: u64) -> Self {
         let card_names = Seat::BOTH.map(|seat| G::dealable(setup, seat));
-        let mut cards = Seat::BOTH.map(|seat| vec![CardCounts::default(); card_names[seat].len()]);
-        let mut by_length: Vec<[u64; 4]> = Vec::new();
-        let mut tally = Tally { games: games.end - games.start, ..Tally::default() };
-        let mut recorded_events = table.events;
-        for game in games {
-            let mut state = contest.start(game, &mut table.rng);
-            let outcome = contest.finish(&mut state, &mut table);
-            let (starter, length) = (contest.starter.of_game(game), G::length(&state));
-            if by_length.len() <= length as usize {
-                by_length.resize(length as usize + 1, [0; 4]);
-            }
-            by_length[length as usize][outcome as usize] += 1;
-            tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
-            tally.with_chance += u64::from(table.rng.had_a_say());
-            tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, &state));
-            for seat in Seat::BOTH {
-                G::for_each_dealt(setup, &state, seat, |card, was_played| {
-                    cards[seat][card][usize::from(outcome.half_points(seat))] += 1;
-                    cards[seat][card][3] += u64::from(was_played);
-                });
-            }
-            if let Some(records) = &mut records {
-                let before = std::mem::replace(&mut recorded_events, table.events);
-                let events = Seat::BOTH.map(|seat| std::array::from_fn(|event| table.events[seat][event] - before[seat][event]));
-                records.push(Record { game, starter, outcome, length, events });
-            }
+        let cards = card_names.each_ref().map(|names| vec![[0; 4]; names.len()]);
+        Self { tally: Tally { games, ..Tally::default() }, by_length: Vec::new(), card_names, cards }
+    }
+
+    #[inline(always)]
+    fn add<G: Game>(&mut self, setup: &G::Setup, end: &G::State, starter: Seat, outcome: Outcome) {
+        let length = G::length(end) as usize;
+        if self.by_length.len() <= length {
+            self.by_length.resize(length + 1, [0; 4]);
         }
-        tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
+        self.by_length[length][outcome as usize] += 1;
+        self.tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
+        self.tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, end));
         for seat in Seat::BOTH {
-            let tallies = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally { losses, undecided, wins, played });
-            tally.sides[seat] = SideTally {
-                events: table.events[seat][..G::EVENTS.len()].to_vec(),
-                lines: std::mem::take(&mut table.reasons[seat]),
-                cards: card_names[seat].iter().cloned().zip(tallies).collect(),
-            };
+            G::for_each_dealt(setup, end, seat, |card, was_played| {
+                self.cards[seat][card][usize::from(outcome.half_points(seat))] += 1;
+                self.cards[seat][card][3] += u64::from(was_played);
+            });
+        }
+    }
+
+    fn close<G: Game>(self, table: Counting<G>) -> Tally {
+        let Self { mut tally, by_length, card_names, cards } = self;
+        tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
+        for ((seat, names), lines) in Seat::BOTH.into_iter().zip(card_names).zip(table.reasons) {
+            let cards = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally {
+                losses,
+                undecided,
+                wins,
+                played,
+            });
+            let events = table.events[seat][..G::EVENTS.len()].to_vec();
+            tally.sides[seat] = SideTally { events, lines, cards: names.into_iter().zip(cards).collect() };
         }
         tally
+    }
+}
+
+with_fast_bit_instructions! {
+    fn play_and_count<G: Game>(
+        contest: &Contest<G>,
+        games: Range<u64>,
+        mut records: Option<&mut Vec<Record>>,
+    ) -> Tally {
+        let mut table = Counting::new(contest.players);
+        let mut ledger = Ledger::new::<G>(&contest.setup, games.end - games.start);
+        let mut recorded = table.events;
+        for game in games {
+            let mut state = contest.start(game, &mut table.rng);
+            let (starter, outcome) = (contest.starter.of_game(game), contest.finish(&mut state, &mut table));
+            ledger.add::<G>(&contest.setup, &state, starter, outcome);
+            ledger.tally.with_chance += u64::from(table.rng.had_a_say());
+            if let Some(records) = &mut records {
+                let events = table.events_since(std::mem::replace(&mut recorded, table.events));
+                records.push(Record { game, starter, outcome, length: G::length(&state), events });
+            }
+        }
+        ledger.close(table)
     }
 }

@@ -178,6 +178,12 @@ fn shards_and_merges_that_cannot_be_right_are_refused() {
         merges
             .iter()
             .for_each(|(others, phrases)| desk.refused(&format!("merge first {others} --out o"), phrases));
+        desk.refused(
+            "run playtest --games 100 --shard 2/2 --out first",
+            &["holds shard 1/2 of the same run"],
+        );
+        shard("1/2", "o/shard-1-of-2");
+        desk.refused("merge o --out joined", &["holds a whole run", "shard-*"]);
         desk.refused("run playtest --shard 1/2 --precision 0.01 --out o", &["--shard", "precision"]);
         desk.refused("run playtest --shard 1/2 --games-csv --out o", &["--shard", "--games-csv"]);
     });

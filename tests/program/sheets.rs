@@ -61,9 +61,11 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
 #[test]
 fn faults_name_the_cell_and_the_cause() {
     let ability = "name,attack,defense,effect,range\nA,4,1,ally heal,RANGE\nB,4,1,,\n";
-    let faults: [(String, &[&str]); 10] = [
+    let faults: [(String, &[&str]); 12] = [
         (CLEAN.replace("Wall", "Hound"), &["A4", "two cards are named `Hound`"]),
         (format!("{CLEAN}Total,12,4,3,0"), &["A5", "sum of the rows above"]),
+        (CLEAN.replace("rerolls", "Rerols"), &["D1", "did you mean `rerolls`"]),
+        (CLEAN.replace("morale", "Morale pts"), &["E1", "did you mean `morale`"]),
         (CLEAN.replace("morale", "ATK"), &["E1", "two columns have one meaning"]),
         (CLEAN.replace("Hound,5", "Hound,"), &["B3", "attack"]),
         (CLEAN.replace("Hound,5", "Hound,4.5"), &["B3", "not a whole number"]),
@@ -93,6 +95,7 @@ fn a_scenario_lays_its_keys_over_a_sheet_and_results_outlive_the_sheet() {
     );
     desk.write("cards.csv", CLEAN.replace("Hound", "Grave\u{a0}Hound"));
     desk.ok("run s.toml --out o");
+    desk.refused("run s.toml --set combatants.wall.attack=5", &["no card `wall`", "did you mean `Wall`"]);
     std::fs::remove_file(desk.path("cards.csv")).unwrap();
     says(&desk.ok("replay o --game 3"), &["3/0/2"]);
 }

@@ -9,7 +9,10 @@ fn a_planted_change_is_undone_as_cheaply_in_both_games() {
     let decks = "game = 'amber'\ngames = 10000\nask = 'a'\nrules.shuffle = [8]\nsides.a.change = 'warfare +9'\nsides.b = {}";
     for scenario in [decks, TEAMS] {
         let desk = Desk::with(scenario);
-        says(&desk.ok("tune s.toml --out t"), &["a is balanced with", "at a cost of 1", "tried everything"]);
+        says(
+            &desk.ok("tune s.toml --out t"),
+            &["a is balanced after the change", "at a cost of 1", "tried everything"],
+        );
         assert_eq!(desk.rows("t/tune.csv")[0].text("outcome"), "overpowered");
         assert_eq!(desk.read("s.toml"), scenario);
         desk.ok("run t/tuned.toml --seed 77 --out o");
@@ -23,7 +26,14 @@ fn without_a_cure_it_shows_the_nearest_miss_and_exits_1() {
     let ran =
         desk.run("tune s.toml --set 'tune.changes=[\"rerolls -1\", \"attack +1\"]' --set tune.budget=2");
     assert_eq!(ran.status, 1);
-    says(&ran.out, &["No cure was found", "The nearest miss is rerolls -1: overpowered"]);
+    says(
+        &ran.out,
+        &[
+            "No cure was found",
+            "The nearest miss is rerolls -1: overpowered",
+            "only the team's first Combatant",
+        ],
+    );
     let ran = desk.run("tune s.toml --set tune.length=30..40 --set tune.budget=1");
     assert_eq!(ran.status, 1);
     says(&ran.out, &["too short"]);

@@ -94,7 +94,7 @@ fn a_verdict_that_differs_along_the_sweep_says_what_it_depends_on() {
 fn every_note_gives_a_command_that_works() {
     let own = "game = 'amber'\nrules.shuffle = [8]\nsides.a.strategy = 's'\nsides.b.strategy = 'suit-counter'\nstrategies.s.attack = ['any if card > 10', 'any if card == 2']";
     let desk = Desk::with(own);
-    let runs: [(&str, &[&str]); 6] = [
+    let runs: [(&str, &[&str]); 8] = [
         (
             "s.toml --games 2000",
             &[
@@ -106,6 +106,11 @@ fn every_note_gives_a_command_that_works() {
         ),
         ("playtest --games 2000 --set rules.unpaid_wound=fatal", &["going round in circles", "mistakes="]),
         ("playtest --games 2000 --set rules.max_rounds=30", &["reached `max_rounds`.", "max_rounds=150"]),
+        (
+            "equilibrium --side 5/1/1 --side 6/1/0 --side 3/1/1 --set against=3/1/1 --games 5000",
+            &["not with 3/1/1", "par=0.5"],
+        ),
+        ("equilibrium --side 5/1/1 --side 4/1/1 --set margin=0.14 --precision 0.5", &["--precision 0.008"]),
         ("equilibrium --side 9/3/0 --side 4/0/0 --games 2000", &["too near 0% or 100%"]),
         ("equilibrium --side 1/1/0 --side 3/4/0 --games 200", &["can never wound"]),
         ("amber --side 'psyche +8' --side standard --games 200", &["dealt away"]),

@@ -6,7 +6,7 @@ use super::dice::Dice;
 use super::effect::{Clause, Stat};
 use super::plays::LARGEST_HAND;
 use super::setup::{Rules, Setup};
-use super::team::Team;
+use super::team::{self, Team};
 use super::{Equilibrium, sheet};
 use crate::game::design::built_in_lists;
 use crate::game::{Caution, Design, Sheet};
@@ -110,6 +110,12 @@ impl Design for Equilibrium {
 
     fn smallest_changes(side: &Team) -> Vec<String> {
         side.smallest_changes()
+    }
+
+    fn gloss(edit: &str) -> Option<&'static str> {
+        let names_no_card = team::split_edit(edit).is_ok_and(|(name, ..)| name.is_empty());
+        names_no_card
+            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
     }
 
     fn setup(rules: &Rules, sides: [&Team; 2]) -> Setup {

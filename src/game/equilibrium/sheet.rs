@@ -15,7 +15,7 @@ const COLUMNS: [(&str, &[&str]); 12] = [
     ("name", &["card", "card name", "title"]),
     ("attack", &["av", "atk", "attack value", "combat value"]),
     ("defense", &["dv", "def", "defence", "defense value", "defence value"]),
-    ("rerolls", &["rrv", "reroll", "reroll value"]),
+    ("rerolls", &["rrv", "reroll", "reroll value", "re-rolls", "re-roll"]),
     ("stats", &["stat line"]),
     ("kind", &["type", "subtype"]),
     ("copies", &["qty", "quantity", "count"]),
@@ -26,6 +26,8 @@ const COLUMNS: [(&str, &[&str]); 12] = [
     ("turns", &[]),
 ];
 const STAT_KEYS: [&str; 3] = ["attack", "defense", "rerolls"];
+/// Were one of these columns missed, the cards would still read, but as other cards.
+const DEFAULTED_KEYS: [&str; 5] = ["rerolls", "morale", "effect", "trigger", "copies"];
 const KEEP_AS_TEXT: &str =
     "format the column as Text and type the value again, or start it with an apostrophe (')";
 
@@ -39,6 +41,13 @@ fn meaning(header: &str) -> Option<&'static str> {
         .iter()
         .find(|(key, others)| *key == header || others.contains(&header.as_str()))
         .map(|(key, _)| *key)
+}
+
+/// A slip for `key`, or `key` with a word added, as in `Morale pts`.
+fn resembles(header: &str, key: &str) -> bool {
+    let header = text::plain(&shortened(header, 40));
+    let is_near = |word: &str| strsim::damerau_levenshtein(word, key) <= key.len() / 6;
+    is_near(&header) || ["rerolls", "morale"].contains(&key) && header.split([' ', '_']).any(is_near)
 }
 
 fn is_header(text: &str) -> bool {
@@ -128,6 +137,17 @@ impl Header {
                     .help("remove or rename the one that should not be read"));
             }
             columns.insert(key, *column);
+        }
+        for (column, cell) in row.cells.iter().filter(|(_, cell)| !is_header(&cell.text)) {
+            let mut absent = DEFAULTED_KEYS.iter().filter(|key| !columns.contains_key(*key));
+            if let Some(key) = absent.find(|key| resembles(&cell.text, key)) {
+                let cause = format!(
+                    "the column `{}` would not be read, and there is no `{key}`",
+                    shortened(&cell.text, 40)
+                );
+                let remedy = format!("did you mean `{key}`? If not, add an empty `{key}` column");
+                return Err(tab.place(row, *column).error(cause).help(remedy));
+            }
         }
         Ok(Self { columns, width: row.width })
     }

@@ -148,7 +148,7 @@ impl Team {
 }
 
 /// The card's name, the key and the amount.
-fn split_edit(edit: &str) -> Result<(&str, String, i64)> {
+pub fn split_edit(edit: &str) -> Result<(&str, String, i64)> {
     let split = || {
         let before_digits = edit.trim_end().trim_end_matches(|digit: char| digit.is_ascii_digit()).trim_end();
         let words = before_digits.trim_end_matches(|sign| sign == '+' || text::is_dash(sign));

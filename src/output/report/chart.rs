@@ -62,13 +62,15 @@ impl Scale {
     }
 
     pub fn band(&self, from: f64, to: f64) -> Markup {
-        html! { rect.band x=(self.at(from)) width=(share(self.fraction(to) - self.fraction(from))) height="100%" {} }
+        let width = share(self.fraction(to) - self.fraction(from));
+        html! { rect.band x=(self.at(from)) width=(width) height="100%" {} }
     }
 
     /// A mark at the value, on a line across its interval.
     pub fn estimate(&self, interval: Interval, series: usize) -> Markup {
         html! {
-            line class={ "interval series-" (series) } x1=(self.at(interval.low)) x2=(self.at(interval.high)) y1="50%" y2="50%" {}
+            line class={ "interval series-" (series) }
+                x1=(self.at(interval.low)) x2=(self.at(interval.high)) y1="50%" y2="50%" {}
             (mark(series, &self.at(interval.value)))
         }
     }
@@ -115,5 +117,9 @@ pub fn mark(series: usize, x: &str) -> Markup {
 }
 
 pub fn legend(entries: impl IntoIterator<Item = (usize, String)>) -> Markup {
-    html! { ul.legend { @for (series, name) in entries { li { svg aria-hidden="true" { (mark(series, "50%")) } (name) } } } }
+    html! {
+        ul.legend {
+            @for (series, name) in entries { li { svg aria-hidden="true" { (mark(series, "50%")) } (name) } }
+        }
+    }
 }

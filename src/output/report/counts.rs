@@ -33,10 +33,17 @@ pub fn events(results: &Results) -> Option<Markup> {
         (scale.axis(|rate| rate.to_string()))
         @for (name, rates) in &events {
             @let figures: Vec<String> = rates.iter().map(|rate| format!("{rate:.2}")).collect();
-            (chart::row(html! { (name.replace('_', " ")) }, html! { (scale.grid()) (scale.bars(rates)) }, html! { (figures.join(" / ")) }))
+            (chart::row(
+                html! { (name.replace('_', " ")) },
+                html! { (scale.grid()) (scale.bars(rates)) },
+                html! { (figures.join(" / ")) },
+            ))
         }
     };
-    let body = html! { @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) } (chart::rows(rows)) };
+    let body = html! {
+        @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) }
+        (chart::rows(rows))
+    };
     (!events.is_empty()).then(|| {
         section("events", "Events", "How often each happens to one side in one game, on average.", body)
     })
@@ -71,7 +78,10 @@ fn uses(mut uses: Vec<Use>) -> Markup {
             h3 { (decision[0].reason.decision) }
             @for Use { reason, fired, share } in decision {
                 (chart::row(
-                    html! { @if !reason.is_written_line() { (reason.line) ": " } code { (shortened(&reason.text, 200)) } },
+                    html! {
+                        @if !reason.is_written_line() { (reason.line) ": " }
+                        code { (shortened(&reason.text, 200)) }
+                    },
                     html! { (scale.grid()) (scale.bars(&[share.unwrap_or(0.0)])) },
                     html! { @if *fired == 0 { "never" } @else { (percent(share.unwrap_or(0.0))) } },
                 ))

@@ -38,7 +38,7 @@ pub fn section(results: &Results) -> Option<Markup> {
                 }
                 (rest_in("matchups.csv", shown, points, "sweep point"))
             };
-            ("The score of each row's side against each column's, in percent. Both run from the strongest to the weakest.".to_owned(), grids)
+            ("Each row's score against each column, in percent, with the strongest first.".to_owned(), grids)
         }
         Some(against) if points > 1 && first.ranked() > 1 => (
             format!(
@@ -112,7 +112,7 @@ impl Grid {
                         g class={ "shade-" (shade(score)) } {
                             title { (column + 1) ": " (percent(score)) }
                             rect x=(share(column as f64 * width)) width=(share(width)) height="100%" {}
-                            @if has_figures { text x=(middle(column)) y="50%" { (format!("{:.0}", score * 100.0)) } }
+                            @if has_figures { text x=(middle(column)) y="50%" { ((score * 100.0).round()) } }
                         }
                     }
                 }
@@ -121,7 +121,9 @@ impl Grid {
         });
         html! {
             div.rows.cells { (chart::row(html! {}, heading, html! {})) @for row in rows { (row) } }
-            @if self.columns.is_some() { ul.legend { @for (name, number) in columns.iter().zip(1..) { li { b { (number) } (name) } } } }
+            @if self.columns.is_some() {
+                ul.legend { @for (name, number) in columns.iter().zip(1..) { li { b { (number) } (name) } } }
+            }
         }
     }
 
@@ -136,7 +138,8 @@ impl Grid {
         }
         let ends = |names: &[String]| format!("from {} to {}", names[0], names[names.len() - 1]);
         html! {
-            svg.picture viewBox={ "0 0 " (columns.len()) " " (self.rows.len()) } preserveAspectRatio="none" aria-hidden="true" {
+            svg.picture viewBox={ "0 0 " (columns.len()) " " (self.rows.len()) }
+                preserveAspectRatio="none" aria-hidden="true" {
                 @for (shade, path) in paths.iter().enumerate() { path class={ "shade-" (shade) } d=(path) {} }
             }
             p.aside { "Rows run down " (ends(&self.rows)) ", and columns across " (ends(columns)) "." }
@@ -149,7 +152,8 @@ fn key() -> Markup {
     html! {
         svg.key aria-hidden="true" {
             @for shade in 0..=SHADES_FROM.len() {
-                rect class={ "shade-" (shade) } x=(share(shade as f64 * width)) width=(share(width)) height="12" {}
+                rect class={ "shade-" (shade) }
+                    x=(share(shade as f64 * width)) width=(share(width)) height="12" {}
             }
             @for (from, shade) in SHADES_FROM.iter().zip(1..) {
                 text.tick x=(share(f64::from(shade) * width)) y="26" { (chart::percent_tick(*from)) }

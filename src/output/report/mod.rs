@@ -32,7 +32,8 @@ pub fn page(results: &Results) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (run.name) " · evenhand" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
@@ -73,5 +74,9 @@ fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
 
 /// Says where the rest is, if not all is shown.
 fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
-    html! { @if shown < all { p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." } } }
+    html! {
+        @if shown < all {
+            p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." }
+        }
+    }
 }

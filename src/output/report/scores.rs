@@ -51,7 +51,7 @@ pub fn section(results: &Results) -> Option<Markup> {
         }
     };
     let how_to_read = "A win counts 1, and a game without a winner ½. The line through each mark is its 95% \
-                       interval, which is often narrower than the mark. The shaded band around par counts as balanced.";
+                       interval, which is often narrower than the mark. The band around par counts as balanced.";
     let body = html! { (chart::rows(rows)) (rest_in("standings.csv", standings.len(), all, "score")) };
     (all > 0).then(|| super::section("scores", "Scores", how_to_read, body))
 }

@@ -55,12 +55,16 @@ fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup
         @for (row, value) in values.iter().enumerate() {
             (chart::row(
                 html! { (value_label(key, value)) },
-                html! { (scale.grid()) @for (series, curve) in curves.iter().enumerate() { (stretch(&scale, curve, row, series)) } },
-                html! { @if let [only] = curves.as_slice() && let Some(score) = only[row] { (percent(score)) } },
+                html! {
+                    (scale.grid())
+                    @for (series, curve) in curves.iter().enumerate() { (stretch(&scale, curve, row, series)) }
+                },
+                html! { @if let [only] = &curves[..] && let Some(score) = only[row] { (percent(score)) } },
             ))
         }
     };
-    (values.len() > 1).then(|| html! { h3 { (key) } (chart::rows(rows)) (rest_in("standings.csv", values.len(), all_values.len(), "value")) })
+    let rest = rest_in("standings.csv", values.len(), all_values.len(), "value");
+    (values.len() > 1).then(|| html! { h3 { (key) } (chart::rows(rows)) (rest) })
 }
 
 /// One row's part of a curve: its mark, and half of the way to each neighbour.
@@ -70,7 +74,8 @@ fn stretch(scale: &Scale, curve: &[Option<f64>], row: usize, series: usize) -> M
     html! {
         @for (neighbour, y) in neighbours {
             @if let Some(Some(other)) = curve.get(neighbour) {
-                line class={ "curve series-" (series) } x1=(scale.at(score)) y1="50%" x2=(scale.at(score.midpoint(*other))) y2=(y) {}
+                line class={ "curve series-" (series) }
+                    x1=(scale.at(score)) y1="50%" x2=(scale.at(score.midpoint(*other))) y2=(y) {}
             }
         }
         (chart::mark(series, &scale.at(score)))

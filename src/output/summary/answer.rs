@@ -90,11 +90,14 @@ fn about_one(results: &Results, subject: &Profile) -> String {
     if subject.standings.len() > 1 {
         return format!("{claim}{}", everywhere(results));
     }
-    if verdict == Verdict::Stalled {
-        return format!("{claim}: {} of its games had no winner", whole_percent(1.0 - standing.decided));
-    }
     let score =
         format!("it scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
+    if verdict == Verdict::Stalled {
+        return format!(
+            "{claim}: {} of its games had no winner, and {score}",
+            whole_percent(1.0 - standing.decided)
+        );
+    }
     match rival {
         Some(_) if !peers.is_empty() && (standing.score.low > 0.5 || standing.score.high < 0.5) => {
             let standing = if standing.score.low > 0.5 { "better" } else { "worse" };

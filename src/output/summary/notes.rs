@@ -29,6 +29,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     all.extend(
         [
             notes.no_winner(),
+            notes.lopsided(),
             notes.saturated(),
             notes.no_chance(),
             notes.imprecise().or_else(|| notes.unclear()),
@@ -162,11 +163,26 @@ impl Notes<'_> {
         let text = format!("{opening} they reached `{}`", game.length_key);
         if limit >= 1_000 {
             self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
-        } else if limit >= 50 && 50 * ended_late < worst.count(Outcome::Unfinished) {
+        } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
             self.rerun(text + " with the players going round in circles.", "--set", &game.more_chance)
         } else {
             self.rerun(text + ".", "--set", &format!("rules.{}={}", game.length_key, limit * 5))
         }
+    }
+
+    /// Sides that all beat the `against` side are balanced with each other, which is easily misread.
+    fn lopsided(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let (point, _, standing) = self.results.standings().find(|(.., standing)| {
+            standing.verdict == Verdict::Balanced && (standing.par - 0.5).abs() > outline.judging.margin
+        })?;
+        let point = &outline.points[point];
+        let text = format!(
+            "Par is {}: the verdicts compare the sides with each other, not with {}.",
+            whole_percent(standing.par),
+            point.sides[point.against?].name
+        );
+        self.results.run.scenario.get("par").is_none().then(|| self.rerun(text, "--set", "par=0.5"))
     }
 
     fn saturated(&self) -> Option<Note> {
@@ -239,7 +255,8 @@ impl Notes<'_> {
     fn unclear(&self) -> Option<Note> {
         let unclear = self.results.standings().filter(|(.., standing)| standing.verdict == Verdict::Unclear);
         let widest = unclear.map(|(.., standing)| standing.edge.half_width()).reduce(f64::max)?;
-        if self.results.run.tallies.iter().all(|tally| tally.with_chance == 0) {
+        let run = &self.results.run;
+        if run.shard != Shard::WHOLE || run.tallies.iter().all(|tally| tally.with_chance == 0) {
             return None;
         }
         let outline = self.results.outline();
@@ -251,7 +268,10 @@ impl Notes<'_> {
         let text =
             format!("Where a verdict is unclear, {cause} (edges are known to {}).", plus_minus(widest));
         Some(match outline.precision {
-            Some(precision) => self.rerun(text, "--precision", &format!("{:.1e}", precision / 3.0)),
+            Some(precision) => {
+                let finer = ((precision.min(widest) / 3.0 * 1e4).ceil() / 1e4).to_string();
+                self.rerun(text, "--precision", &finer)
+            }
             None => self.more_games(text),
         })
     }
