@@ -80,7 +80,9 @@ fn shards_merged_in_any_order_give_the_bytes_of_one_run() {
 
 #[test]
 fn a_run_resumed_after_any_signal_gives_the_bytes_of_an_unbroken_one() {
-    let (desk, run) = (Desk::new(), "run is-psyche-overpowered --games 40k --quiet");
+    // The high limit makes batches small, so that even a busy machine has finished one by the signal.
+    let (desk, run) =
+        (Desk::new(), "run is-psyche-overpowered --games 40k --set rules.max_rounds=5000 --quiet");
     desk.ok(&format!("{run} --out whole"));
     for (signal, status) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
         let checkpoint = format!("{signal}/run.json");
