@@ -6,7 +6,7 @@ use super::*;
 use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
 use crate::input::{Source, parse_toml};
-use crate::strategy::{Brain, List, Player, Search, Written};
+use crate::strategy::{Brain, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
     exact_duel(lines, &parse_toml(Source::loose("rules", rules)).unwrap()).unwrap()
@@ -138,11 +138,9 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
 
 /// Every built-in list, and `search`.
 fn players() -> Vec<Player<Equilibrium>> {
-    let list = |file: &str| {
-        let keys = parse_toml(Source::loose("list", file)).unwrap();
-        List::compile(&Written::read::<Equilibrium>(&keys).unwrap()).unwrap()
-    };
-    let lists = Equilibrium::STRATEGIES.iter().map(|(_, file)| Brain::List(list(file).into()));
+    let lists = Equilibrium::STRATEGIES
+        .iter()
+        .map(|(name, file)| Brain::List(List::from_text(name, file).unwrap().into()));
     let search = Brain::Search(Search::new(12).unwrap());
     lists.chain([search]).map(|brain| Player { brain: brain.into(), mistakes: 0.0 }).collect()
 }

@@ -115,11 +115,8 @@ pub fn value_label(axis: &str, value: &str) -> String {
         Some(table) => table.replace('"', ""),
         None if value == "{}" => format!("{axis} as given"),
         None if axis == "strategy" => value.to_owned(),
-        None if axis.starts_with("sides.")
-            && axis.ends_with(".strategy")
-            && axis.matches('.').count() > 1 =>
-        {
-            format!("{} playing {value}", &axis["sides.".len()..axis.len() - ".strategy".len()])
+        None if let Some(side) = axis.strip_prefix("sides.").and_then(|it| it.strip_suffix(".strategy")) => {
+            format!("{side} playing {value}")
         }
         None if value.is_empty() => format!("no {}", axis.rsplit('.').next().unwrap_or(axis)),
         None => format!(

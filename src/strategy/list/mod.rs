@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use super::Reason;
 use crate::game::{FactEntry, Game};
 use crate::input::wording::{listed, suggestion};
-use crate::input::{Fields, Node, Place, Result, limits};
+use crate::input::{Fields, Node, Place, Result, Source, limits, parse_toml};
 use compile::Program;
 pub use run::Runner;
 
@@ -104,6 +104,11 @@ impl<G: Game> List<G> {
             list.reasons.push(Reason::new(decision.name, Reason::DEFAULT, decision.default.join("; ")));
         }
         Ok(list)
+    }
+
+    /// The list of a whole file, with its params as they are written.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        Self::compile(&Written::read::<G>(&parse_toml(Source::loose(name, text))?)?)
     }
 
     pub fn reasons(&self) -> &[Reason] {

@@ -7,7 +7,6 @@ use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::testing::{one_of, play_at_random, setup};
 use crate::game::{Meaning, Move, MoveSet, Rng, Varies};
-use crate::input::{Source, parse_toml};
 
 /// A piece of a line: its text, and its value given each fact's value by number.
 type Piece = (String, Rc<dyn Fn(&[i64]) -> i64>);
@@ -62,10 +61,6 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
     }
 }
 
-fn compile<G: Game>(text: &str) -> Result<List<G>> {
-    List::compile(&Written::read::<G>(&parse_toml(Source::loose("test", text))?)?)
-}
-
 fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]) {
     let (mut rng, facts) = (Rng::from_seed(1), G::facts());
     let known =
@@ -81,7 +76,8 @@ fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]
                 format!("{} {} if {}", if *sign > 0 { "highest" } else { "lowest" }, order.0, test.0)
             })
             .collect();
-        let list = compile::<G>(&format!("{} = {texts:?}", G::DECISIONS[decision].name)).unwrap();
+        let list =
+            List::<G>::from_text("test", &format!("{} = {texts:?}", G::DECISIONS[decision].name)).unwrap();
         let mut runners = [Runner::new(Some(&list)), Runner::new(Some(&list))];
         play_at_random::<G>(setup, seed, |_, view| {
             if view.decision != decision || !view.legal.has_several() {
@@ -150,7 +146,7 @@ fn faults_in_a_list_are_found_when_it_is_read() {
         ("atack = ['any']", "did you mean `attack`"),
     ];
     for (text, words) in faults {
-        let error = compile::<Amber>(text).err().expect(text).to_string();
+        let error = List::<Amber>::from_text("test", text).err().expect(text).to_string();
         assert!(error.contains(words), "{error}");
     }
 }

@@ -8,7 +8,7 @@ mod solver;
 
 use super::List;
 use crate::game::{Design, Game, Move, MoveSet, Rng, View};
-use crate::input::{Result, Source, parse_toml};
+use crate::input::Result;
 use playout::Playouts;
 use solver::Solver;
 
@@ -27,10 +27,8 @@ pub struct Search<G: Game> {
 
 impl<G: Design> Search<G> {
     pub fn new(playouts: u32) -> Result<Self> {
-        let compile = |file: &&str| {
-            List::compile(&super::Written::read::<G>(&parse_toml(Source::loose("search", *file))?)?)
-        };
-        Ok(Self { playouts, lists: G::PLAYOUT_LISTS.iter().map(compile).collect::<Result<_>>()? })
+        let lists = G::PLAYOUT_LISTS.iter().map(|file| List::from_text("search", file));
+        Ok(Self { playouts, lists: lists.collect::<Result<_>>()? })
     }
 }
 
