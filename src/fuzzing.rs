@@ -4,9 +4,10 @@
 use std::io;
 use std::path::Path;
 
+use crate::error::{Error, Place, Result, Source};
 use crate::game::Design;
 use crate::game::equilibrium::Equilibrium;
-use crate::input::{Error, Node, Place, Result, Source, parse_assignment, parse_toml, text};
+use crate::input::{Node, parse_assignment, parse_toml, text};
 use crate::output;
 use crate::results::{Results, Run};
 use crate::scenario::{Library, Plugins, Scenario, Stored};

@@ -22,6 +22,7 @@
 
 mod cli;
 mod engine;
+mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -33,6 +34,7 @@ mod scenario;
 mod stats;
 mod strategy;
 mod tune;
+mod wording;
 
 use std::ffi::OsString;
 use std::sync::Arc;

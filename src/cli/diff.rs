@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{say, status};
-use crate::input::Result;
+use crate::error::Result;
 use crate::output;
 use crate::results::{self, Results, open_finished, open_previous};
 

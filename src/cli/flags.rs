@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::{remark, status};
 use crate::engine::Engine;
-use crate::input::wording::{suggestion, thousands};
-use crate::input::{Node, Place, Result, limits, parse_assignment, text};
+use crate::error::{Place, Result};
+use crate::input::{Node, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::scenario::{Document, Library, Plugins, Scenario};
 use crate::stats::Verdict;
+use crate::wording::{suggestion, thousands};
 
 /// What shapes a scenario from the command line.
 #[derive(Args, PartialEq, Default)]

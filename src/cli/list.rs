@@ -3,11 +3,12 @@
 use clap::Args;
 
 use super::{say, status};
-use crate::input::wording::suggestion;
-use crate::input::{Error, Node, Result, Source, parse_toml};
+use crate::error::{Error, Result, Source};
+use crate::input::{Node, parse_toml};
 use crate::output::aligned;
 use crate::scenario::built_in::{SCENARIOS, SHEETS};
 use crate::scenario::{GAMES, Plugins, SEARCH};
+use crate::wording::suggestion;
 
 #[derive(Args)]
 pub struct Arguments {

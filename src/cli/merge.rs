@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::FailOn;
 use super::say;
-use crate::input::{Place, Result};
+use crate::error::{Place, Result};
 use crate::output;
 use crate::results::{self, Folder, Intent, Results};
 

@@ -19,7 +19,7 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::input::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::scenario::Plugins;
 
 /// Exit statuses.
@@ -119,7 +119,7 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8> {
 fn say(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(crate::input::Error::writing("standard output".as_ref(), cause))
+            Err(crate::error::Error::writing("standard output".as_ref(), cause))
         }
         _ => Ok(()),
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{say, status};
-use crate::input::{Error, Place, Result};
+use crate::error::{Error, Place, Result};
 use crate::output::command_line;
 use crate::scenario::find_game;
 

@@ -3,8 +3,9 @@
 use clap::Args;
 
 use super::{say, status};
+use crate::error::{Place, Result};
 use crate::game::equilibrium::exact_duel;
-use crate::input::{Fields, Node, Place, Result, Table, parse_assignment};
+use crate::input::{Fields, Node, Table, parse_assignment};
 use crate::output;
 
 #[derive(Args)]

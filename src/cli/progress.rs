@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::engine::Progress;
-use crate::input::wording::thousands;
+use crate::wording::thousands;
 
 pub struct Bar(ProgressBar);
 

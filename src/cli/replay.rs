@@ -8,13 +8,13 @@ use clap::{ArgGroup, Args};
 use super::flags::{Overrides, Threads};
 use super::{remark, say, status};
 use crate::engine::{Engine, Job};
+use crate::error::{Error, Result};
 use crate::game::{Outcome, Seat};
-use crate::input::wording::{counted, suggestion, thousands};
-use crate::input::{Error, Result};
 use crate::output::replay::Replay;
 use crate::results::{RUN, Run, open_finished};
 use crate::scenario::{Matchup, Plugins, Scenario};
 use crate::stats::Tally;
+use crate::wording::{counted, suggestion, thousands};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").required(true).args(["game", "lost_by", "longest", "drawn"])))]

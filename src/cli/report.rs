@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{say, status};
 use crate::engine::Engine;
-use crate::input::Result;
+use crate::error::Result;
 use crate::output;
 use crate::results::{Folder, GAMES_CSV, RUN, Results, open_finished};
 use crate::scenario::Plugins;

@@ -11,11 +11,11 @@ use super::progress::Bar;
 use super::signals::Signals;
 use super::{remark, say, status};
 use crate::engine::{Engine, Job, Shard};
-use crate::input::wording::{counted, thousands};
-use crate::input::{Error, Result};
+use crate::error::{Error, Result};
 use crate::output;
 use crate::results::{Folder, Intent, Results, Run};
 use crate::scenario::{Plugins, Scenario};
+use crate::wording::{counted, thousands};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 

@@ -8,7 +8,7 @@ use clap::Args;
 use super::flags::{Overrides, Threads};
 use super::progress::Bar;
 use super::{say, status};
-use crate::input::{Place, Result};
+use crate::error::{Place, Result};
 use crate::output::tune::{self as output, FILES, TUNED_TOML};
 use crate::results::{Folder, not_ours};
 use crate::scenario::Plugins;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::input::{Error, Result};
+use crate::error::{Error, Result};
 use crate::scenario::Bout;
 use crate::stats::Tally;
 use crate::strategy::Record;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Game;
-use crate::input::{Error, Fields, Node, Result, Table};
+use crate::error::{Error, Result};
+use crate::input::{Fields, Node, Table};
 
 pub trait Design: Game {
     type Rules: Send + Sync;

@@ -1,7 +1,8 @@
 //! Random play, for the tests of every game.
 
 use super::{Design, Flow, Game, Halt, Move, MoveSet, Outcome, Rng, Seat, Table, View, Watcher};
-use crate::input::{Fields, Source, parse_toml};
+use crate::error::Source;
+use crate::input::{Fields, parse_toml};
 
 /// `text` has the tables `[rules]`, `[a]` and `[b]`, and any cards.
 pub fn setup<G: Design>(text: &str) -> G::Setup {

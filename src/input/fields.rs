@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::wording::suggestion;
-use super::{Node, Place, Result, Table};
+use super::{Node, Table};
+use crate::error::{Place, Result};
+use crate::wording::suggestion;
 
 pub struct Fields<'a> {
     table: &'a Table,

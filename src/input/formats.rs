@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Error, Node, Place, Result, Source, Table, Value, limits, text};
+use super::{Node, Table, Value, limits, text};
+use crate::error::{Error, Place, Result, Source};
 
 /// Tables whose keys are the user's own names. Every other key is a keyword, in any letter case.
 const NAMED_TABLES: [&str; 6] = ["sides", "strategies", "combatants", "advantages", "each", "edits"];

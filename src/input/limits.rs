@@ -1,7 +1,7 @@
 //! The largest input that is accepted. `docs/batch-jobs.md` lists these for users.
 
-use super::wording::thousands;
-use super::{Error, Result};
+use crate::error::{Error, Result};
+use crate::wording::thousands;
 
 pub const MIB: u64 = 1 << 20;
 pub const TOML_BYTES: u64 = 16 * MIB;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::wording::{shortened, suggestion, thousands};
-use super::{Error, Place, Result, text};
+use super::text;
+use crate::error::{Error, Place, Result};
+use crate::wording::{shortened, suggestion, thousands};
 
 #[derive(Clone, Debug)]
 pub struct Node {

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Place, Result, delimited, limits, text, workbook};
+use super::{delimited, limits, text, workbook};
+use crate::error::{Place, Result};
 
 const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
 

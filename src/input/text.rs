@@ -7,8 +7,9 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::wording::thousands;
-use super::{Error, Place, Result, limits};
+use super::limits;
+use crate::error::{Error, Place, Result};
+use crate::wording::thousands;
 
 /// Reads a whole file, unless it is longer than `limit`.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {

@@ -6,9 +6,10 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{Data, Reader, Sheets, Xlsx};
 
+use super::limits;
 use super::sheet::{Cell, Row, Tab, check_size};
-use super::wording::thousands;
-use super::{Error, Result, limits};
+use crate::error::{Error, Result};
+use crate::wording::thousands;
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 const OLD_EXCEL_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";

@@ -1,8 +1,8 @@
 //! What `diff` prints.
 
 use super::format::{aligned, percent, plus_minus, points};
-use crate::input::wording::{counted, listed, shortened};
 use crate::results::diff::{Diff, Moved};
+use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 15;
 

@@ -3,7 +3,7 @@
 use super::format::{aligned, percent};
 use crate::game::equilibrium::Duel;
 use crate::game::{Outcome, Seat};
-use crate::input::wording::counted;
+use crate::wording::counted;
 
 pub fn table(lines: [&str; 2], duel: &Duel) -> String {
     let row =

@@ -1,8 +1,8 @@
 //! What `--dry-run` prints.
 
 use super::format::aligned;
-use crate::input::wording::{counted, shortened};
 use crate::scenario::Outline;
+use crate::wording::{counted, shortened};
 
 const MOST_ROWS: usize = 40;
 

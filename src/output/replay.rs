@@ -3,9 +3,9 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::game::{Outcome, Seat, Told};
-use crate::input::wording::counted;
 use crate::scenario::{Matchup, Outline};
 use crate::strategy::{Entry, Reason, Transcript};
+use crate::wording::counted;
 
 pub struct Replay<'a> {
     pub outline: &'a Outline,

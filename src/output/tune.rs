@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::csv::Csv;
 use super::format::{aligned, command_line, percent, plus_minus, wrapped};
-use crate::input::wording::{counted, shortened};
-use crate::input::{Node, Result, Value};
+use crate::error::Result;
+use crate::input::{Node, Value};
 use crate::results::Staging;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
 use crate::tune::{Finding, Try, Tuned};
+use crate::wording::{counted, shortened};
 
 pub const TUNED_TOML: &str = "tuned.toml";
 /// Each file, and what it starts with where it is ours.

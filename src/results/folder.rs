@@ -11,8 +11,8 @@ use tempfile::TempPath;
 
 use super::{Run, inputs};
 use crate::engine::Shard;
-use crate::input::wording::counted;
-use crate::input::{Error, Place, Result};
+use crate::error::{Error, Place, Result};
+use crate::wording::counted;
 
 pub const RUN: &str = "run.json";
 const PREVIOUS: &str = "previous.json";

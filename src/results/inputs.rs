@@ -5,8 +5,9 @@ use std::fmt;
 use indexmap::IndexMap;
 
 use super::Run;
-use crate::input::wording::shortened;
-use crate::input::{Node, Place, Table, Value};
+use crate::error::Place;
+use crate::input::{Node, Table, Value};
+use crate::wording::shortened;
 
 pub struct Difference {
     pub path: String,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Run, inputs, open_finished};
 use crate::engine::Shard;
-use crate::input::wording::listed;
-use crate::input::{Error, Place, Result};
+use crate::error::{Error, Place, Result};
+use crate::wording::listed;
 
 fn holds_shards(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();

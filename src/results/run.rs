@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::engine::{self, Shard};
+use crate::error::{Error, Place, Result};
 use crate::game::{Seat, mix};
-use crate::input::{Error, Node, Place, Result};
+use crate::input::Node;
 use crate::scenario::{Library, Outline, Plugins, Scenario, Stored};
 use crate::stats::Tally;
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::games::GameKind;
 use super::{GAMES, built_in, find_game, sides, sweep};
-use crate::input::wording::closest;
-use crate::input::{Error, Node, Place, Result, Source, Table, Value, parse_toml, read_toml, sheet};
+use crate::error::{Error, Place, Result, Source};
+use crate::input::{Node, Table, Value, parse_toml, read_toml, sheet};
+use crate::wording::closest;
 
 pub struct Document {
     /// Names the default result folder.

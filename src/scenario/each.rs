@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::input::{Node, Result, Value, text};
+use crate::error::Result;
+use crate::input::{Node, Value, text};
 
 /// The values of one axis or one name. A range is not spelt out, as it may be far past a limit.
 pub enum Values {

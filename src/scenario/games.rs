@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 
 use super::{Library, Scenario, resolve};
+use crate::error::{Error, Result};
 use crate::game::Design;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
-use crate::input::wording::suggestion;
-use crate::input::{Error, Node, Result, text};
+use crate::input::{Node, text};
+use crate::wording::suggestion;
 
 /// A new game is a folder under `game/` and an entry here.
 pub const GAMES: [&dyn GameKind; 2] = [&PhantomData::<Amber>, &PhantomData::<Equilibrium>];

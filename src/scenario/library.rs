@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::built_in;
+use crate::error::{Place, Result, Source};
 use crate::game::Design;
-use crate::input::wording::listed;
-use crate::input::{Node, Place, Result, Source, limits, parse_toml, read_toml, text};
+use crate::input::{Node, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
+use crate::wording::listed;
 
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
 

@@ -17,7 +17,8 @@ mod tuning;
 
 use std::sync::Arc;
 
-use crate::input::{Node, Result};
+use crate::error::Result;
+use crate::input::Node;
 pub use document::Document;
 pub use games::{GAMES, find_game};
 pub use library::{Library, Plugins, Stored};

@@ -10,10 +10,11 @@ use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
 use super::{Library, Roster, Scenario, Tuning, settings};
+use crate::error::{Error, Result};
 use crate::game::{Caution, Design};
-use crate::input::wording::{closest, shortened, suggestion};
-use crate::input::{Error, Fields, Node, Result, Table, Value, limits};
+use crate::input::{Fields, Node, Table, Value, limits};
 use crate::strategy::Player;
+use crate::wording::{closest, shortened, suggestion};
 
 const CAUTIONS_KEPT: usize = 2;
 

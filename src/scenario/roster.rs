@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::error::Result;
 use crate::game::{Design, StreamKey};
-use crate::input::Result;
 use crate::stats::Tally;
 use crate::strategy::{Brain, Contest, Player, Record, Starter, Transcript};
 

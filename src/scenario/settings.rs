@@ -1,11 +1,12 @@
 //! The keys that steer a run or judge it. They hold at every sweep point.
 
 use super::outline::{GameOutline, Outline, SideOutline};
+use crate::error::Result;
 use crate::game::{Caution, Design};
-use crate::input::wording::suggestion;
-use crate::input::{Fields, Node, Result, Value, limits, text};
+use crate::input::{Fields, Node, Value, limits, text};
 use crate::stats::{Judging, Par};
 use crate::strategy::Starter;
+use crate::wording::suggestion;
 
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];

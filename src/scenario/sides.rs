@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 
 use super::each::{CardNames, Each, Filling};
-use crate::input::wording::suggestion;
-use crate::input::{Fields, Node, Place, Result, Table, Value, limits, text, toml_key};
+use crate::error::{Place, Result};
+use crate::input::{Fields, Node, Table, Value, limits, text, toml_key};
+use crate::wording::suggestion;
 
 pub const SHARED_KEYS: [&str; 6] = ["strategy", "params", "mistakes", "like", "change", "each"];
 

@@ -7,10 +7,11 @@ use indexmap::IndexSet;
 
 use super::Library;
 use super::outline::StrategyOutline;
+use crate::error::Result;
 use crate::game::Design;
-use crate::input::wording::suggestion;
-use crate::input::{Fields, Node, Result, Table, limits, text};
+use crate::input::{Fields, Node, Table, limits, text};
 use crate::strategy::{Brain, List, Plugin, Search, Written};
+use crate::wording::suggestion;
 
 pub const SEARCH: &str = "search";
 

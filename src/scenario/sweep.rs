@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use super::each::{Grid, Values};
 use super::settings::{SWEEPABLE_KEYS, is_fixed};
 use super::sides;
-use crate::input::wording::suggestion;
-use crate::input::{Node, Result, Table, Value, key_path, limits};
+use crate::error::Result;
+use crate::input::{Node, Table, Value, key_path, limits};
+use crate::wording::suggestion;
 
 #[derive(Default)]
 pub struct Sweep {

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::each::{CardNames, Each};
-use crate::input::{Fields, Node, Place, Result, Table, limits, text};
+use crate::error::{Place, Result};
+use crate::input::{Fields, Node, Table, limits, text};
 
 const KEYS: [&str; 8] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries"];
 

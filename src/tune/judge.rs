@@ -2,8 +2,8 @@
 
 use super::Try;
 use crate::engine::{Engine, Job, Progress};
+use crate::error::Result;
 use crate::game::mix;
-use crate::input::Result;
 use crate::results::{pairings, z_for_edges};
 use crate::scenario::{Aim, Bout, Matchup, Scenario};
 use crate::stats::{self, Lengths, Standing, Tally, Verdict};

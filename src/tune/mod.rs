@@ -7,8 +7,9 @@ mod judge;
 mod variants;
 
 use crate::engine::{Engine, Progress};
-use crate::input::{Result, wording};
+use crate::error::Result;
 use crate::scenario::{Aim, Scenario};
+use crate::wording;
 use judge::Judge;
 pub use judge::{Figures, Finding};
 use variants::Variants;

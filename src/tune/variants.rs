@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::input::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::scenario::{Scenario, Step};
 
 /// Costs are kept in millionths, so that sums of them compare exactly.

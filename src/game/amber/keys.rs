@@ -3,10 +3,11 @@
 use super::Amber;
 use super::cards::{self, MOST_COPIES, Pile, RANKS, SUITS};
 use super::setup::{Deck, Rules, Setup};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::design::built_in_lists;
 use crate::game::{Caution, Design};
-use crate::input::wording::suggestion;
-use crate::input::{Error, ErrorKind, Fields, Node, Result, Value, limits, text};
+use crate::input::{Fields, Node, Value, limits, text};
+use crate::wording::suggestion;
 
 pub const RANGES: [&str; 3] = ["far", "near", "touching"];
 /// The four suits, and then what they are on ordinary cards.

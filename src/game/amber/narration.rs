@@ -6,7 +6,7 @@ use super::keys::RANGES;
 use super::setup::Setup;
 use super::{decision, event, word};
 use crate::game::{Played, Seat, Told};
-use crate::input::wording::listed;
+use crate::wording::listed;
 
 pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::effect::{Clause, Effect, Who};
-use crate::input::wording::{shortened, thousands};
-use crate::input::{Error, Fields, Node, Result, Table, limits, text};
+use crate::error::{Error, Result};
+use crate::input::{Fields, Node, Table, limits, text};
+use crate::wording::{shortened, thousands};
 
 pub const COMBATANT_KEYS: [&str; 8] =
     ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies"];

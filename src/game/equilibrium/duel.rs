@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::Equilibrium;
 use super::board::{Board, Fighter, Roll};
 use super::cards::Card;
+use crate::error::{Error, Result};
 use crate::game::{Design, Outcome, Seat};
-use crate::input::{Error, Fields, Node, Result};
+use crate::input::{Fields, Node};
 
 pub struct Duel {
     /// The chance that one roll of each wounds the other.

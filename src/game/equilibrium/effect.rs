@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::input::wording::{shortened, suggestion, thousands};
-use crate::input::{Error, Result, limits, text};
+use crate::error::{Error, Result};
+use crate::input::{limits, text};
+use crate::wording::{shortened, suggestion, thousands};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stat {

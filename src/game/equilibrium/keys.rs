@@ -8,9 +8,10 @@ use super::plays::LARGEST_HAND;
 use super::setup::{Rules, Setup};
 use super::team::{self, Team};
 use super::{Equilibrium, sheet};
+use crate::error::Result;
 use crate::game::design::built_in_lists;
 use crate::game::{Caution, Design, Sheet};
-use crate::input::{Fields, Node, Result, Table, limits};
+use crate::input::{Fields, Node, Table, limits};
 
 impl Design for Equilibrium {
     type Rules = Rules;

@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::turn::{Happening, State, Step};
 use super::{HOLD, PASS, decision, event};
 use crate::game::{Played, Seat, Told};
-use crate::input::wording::counted;
+use crate::wording::counted;
 
 pub struct Narrator<'a> {
     pub setup: &'a Setup,

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, KINDS};
+use crate::error::{Error, Place, Result};
 use crate::game::Sheet;
 use crate::input::sheet::{self, Cell, Row, Tab};
-use crate::input::wording::{closest, shortened};
-use crate::input::{Error, Node, Place, Result, Table, Value, limits, text};
+use crate::input::{Node, Table, Value, limits, text};
+use crate::wording::{closest, shortened};
 
 /// Each column's meaning, and the other headers that have it.
 const COLUMNS: [(&str, &[&str]); 12] = [

@@ -6,8 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::cards::{self, Card, Catalogue, Kind};
 use super::effect::{STATS, Stat};
-use crate::input::wording::{closest, shortened, suggestion};
-use crate::input::{Error, ErrorKind, Fields, Node, Result, Value, text};
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::{Fields, Node, Value, text};
+use crate::wording::{closest, shortened, suggestion};
 
 /// Cards in written order, each with its number of copies.
 pub type CardList = Vec<(Arc<Card>, u32)>;

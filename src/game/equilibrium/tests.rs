@@ -3,9 +3,10 @@ use super::cards::Timing;
 use super::plays::Play;
 use super::turn::Step;
 use super::*;
+use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
-use crate::input::{Source, parse_toml};
+use crate::input::parse_toml;
 use crate::strategy::{Brain, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {

@@ -5,11 +5,11 @@ use maud::{Markup, html};
 use super::chart::{self, Scale};
 use super::{rest_in, section};
 use crate::game::Seat;
-use crate::input::wording::shortened;
 use crate::output::format::percent;
 use crate::output::pooled::{self, Use};
 use crate::results::Results;
 use crate::strategy::Reason;
+use crate::wording::shortened;
 
 const MOST_STRATEGIES: usize = 12;
 const MOST_LINES: usize = 100;

@@ -4,9 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::{rest_in, section};
-use crate::input::wording::{listed, shortened};
 use crate::output::format::command_line;
 use crate::results::Results;
+use crate::wording::{listed, shortened};
 
 const MOST_SIDES: usize = 300;
 

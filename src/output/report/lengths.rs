@@ -4,11 +4,11 @@ use maud::{Markup, html};
 
 use super::chart::{self, Scale, share};
 use crate::game::Outcome;
-use crate::input::wording::{counted, thousands};
 use crate::output::format::whole_percent;
 use crate::output::{pooled, summary};
 use crate::results::Results;
 use crate::stats::Lengths;
+use crate::wording::{counted, thousands};
 
 const MOST_BARS: u32 = 70;
 

@@ -12,8 +12,8 @@ mod sweep;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary;
-use crate::input::wording::counted;
 use crate::results::Results;
+use crate::wording::counted;
 
 pub fn page(results: &Results) -> String {
     let (run, outline) = (&results.run, results.outline());

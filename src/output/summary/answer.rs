@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Profile, notes, point_label, profiles, subject};
-use crate::input::wording::{counted, listed, shortened, thousands};
 use crate::output::format::{percent, plus_minus, whole_percent};
 use crate::results::Results;
 use crate::stats::{Par, Standing, Verdict};
+use crate::wording::{counted, listed, shortened, thousands};
 
 pub fn answer(results: &Results) -> String {
     let profiles = profiles(results);

@@ -11,9 +11,9 @@ use indexmap::IndexMap;
 use super::format::{whole_percent, wrapped};
 use super::pooled;
 use crate::game::Seat;
-use crate::input::wording::counted;
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
+use crate::wording::counted;
 pub use answer::answer;
 pub use notes::notes;
 

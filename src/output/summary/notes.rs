@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::engine::{self, Shard};
 use crate::game::Outcome;
 use crate::input::limits;
-use crate::input::wording::{counted, shortened, thousands};
 use crate::output::format::{command_line, plus_minus, whole_percent};
 use crate::output::pooled::{self, Use};
 use crate::results::Results;
 use crate::stats::{Par, Tally, Verdict};
 use crate::strategy::Reason;
+use crate::wording::{counted, shortened, thousands};
 
 /// Games without a winner get a note from this share on.
 const NOTABLE_SHARE: f64 = 0.05;

@@ -3,10 +3,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Profile, point_label, profiles, subject};
-use crate::input::wording::{shortened, thousands};
 use crate::output::format::{SCREEN_WIDTH, aligned, percent, plus_minus, points};
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
+use crate::wording::{shortened, thousands};
 
 const MOST_ROWS: usize = 12;
 /// How many rows stay at each end where there are more.

@@ -13,9 +13,10 @@ mod tokens;
 use indexmap::IndexMap;
 
 use super::Reason;
+use crate::error::{Place, Result, Source};
 use crate::game::{FactEntry, Game};
-use crate::input::wording::{listed, suggestion};
-use crate::input::{Fields, Node, Place, Result, Source, limits, parse_toml};
+use crate::input::{Fields, Node, limits, parse_toml};
+use crate::wording::{listed, suggestion};
 use compile::Program;
 pub use run::Runner;
 

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::expression::{Comparison, Condition, Number, Operation};
 use super::tokens::{self, Token};
+use crate::error::{Error, Result};
 use crate::game::{FactEntry, Game, Meaning, Move, Varies};
-use crate::input::wording::{closest, listed, suggestion, thousands};
-use crate::input::{Error, Node, Result, limits};
+use crate::input::{Node, limits};
+use crate::wording::{closest, listed, suggestion, thousands};
 
 pub const KEYWORDS: [&str; 10] =
     ["highest", "lowest", "any", "if", "and", "or", "not", "min", "max", "chance"];

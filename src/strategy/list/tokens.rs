@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::input::{Node, Result, text};
+use crate::error::Result;
+use crate::input::{Node, text};
 
 const SIGNS: [&str; 12] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "(", ")", ","];
 

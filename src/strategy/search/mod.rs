@@ -7,8 +7,8 @@ mod playout;
 mod solver;
 
 use super::List;
+use crate::error::Result;
 use crate::game::{Design, Game, Move, MoveSet, Rng, View};
-use crate::input::Result;
 use playout::Playouts;
 use solver::Solver;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::wording::shortened;
+use crate::wording::shortened;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -91,11 +91,11 @@ struct Details {
     place: Option<Place>,
     remedy: Option<String>,
     context: Vec<String>,
-    kind: Kind,
+    kind: ErrorKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ErrorKind {
     BadInput,
     /// A change that is well formed, but that this side can't take.
     ImpossibleChange,
@@ -110,14 +110,14 @@ impl Error {
             place: None,
             remedy: None,
             context: Vec::new(),
-            kind: Kind::BadInput,
+            kind: ErrorKind::BadInput,
         }))
     }
 
     /// A failure to write results, which has its own exit status.
     pub fn writing(path: &Path, cause: impl fmt::Display) -> Self {
         Self::new(format!("could not write {}: {cause}", path.display()))
-            .of_kind(Kind::FailedWrite)
+            .of_kind(ErrorKind::FailedWrite)
             .help("free some space, or give --out a folder that you may write to; earlier results are whole")
     }
 
@@ -138,12 +138,12 @@ impl Error {
         self
     }
 
-    pub fn of_kind(mut self, kind: Kind) -> Self {
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 }
