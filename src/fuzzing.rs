@@ -72,10 +72,10 @@ fn play(keys: Node) -> Result<()> {
     let library = Library::from_stored(&Stored::default(), &keys.at, &Plugins::default());
     let scenario = Scenario::read(keys, library)?;
     // One game of `search` may take minutes.
-    let bouts = scenario.outline.matchups().take(2).map(|matchup| scenario.bout(matchup));
-    for bout in bouts.filter(|bout| bout.batch_size() > 1) {
-        assert!(bout.play(0..2).adds_up());
-        bout.tell(0);
+    let matchups = scenario.outline.matchups().take(2).map(|matchup| scenario.ready(matchup));
+    for ready in matchups.filter(|ready| ready.batch_size() > 1) {
+        assert!(ready.play(0..2).adds_up());
+        ready.tell(0);
     }
     Ok(())
 }

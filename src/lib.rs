@@ -29,6 +29,7 @@ pub mod fuzzing;
 mod game;
 mod input;
 mod output;
+mod playing;
 mod results;
 mod scenario;
 mod stats;

@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args};
 
 use super::flags::{Overrides, Threads};
 use super::{remark, say, status};
-use crate::engine::{Engine, Job};
+use crate::engine::{Engine, MatchupWork};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Seat};
 use crate::output::replay::Replay;
@@ -79,7 +79,7 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
         Some(game) => numbered(&candidates[0], game)?,
         None => arguments.search(&scenario, &mut candidates)?,
     };
-    let transcript = scenario.bout(candidate.matchup).tell(game);
+    let transcript = scenario.ready(candidate.matchup).tell(game);
     let replay =
         Replay { outline, matchup: candidate.matchup, matchup_number: candidate.number, game, transcript };
     say(if arguments.json { replay.json() } else { replay.text() }).map(|()| status::DONE)
@@ -153,7 +153,7 @@ impl Arguments {
                 None => Outcome::ALL.iter().any(|&outcome| is_wanted(outcome, 0)),
             };
             let games = if may_have_one { candidate.games.clone() } else { 0..0 };
-            let found = engine.record(&scenario.bout(candidate.matchup), games, |records| {
+            let found = engine.record(&scenario.ready(candidate.matchup), games, |records| {
                 let found = records.iter().find(|record| is_wanted(record.outcome, record.length));
                 found.map_or(ControlFlow::Continue(()), |record| ControlFlow::Break(record.game))
             });
@@ -175,7 +175,11 @@ fn count(scenario: &Scenario, candidates: &mut [Candidate], engine: &Engine) {
         candidates.iter_mut().filter(|candidate| candidate.tally.is_none()).collect();
     let jobs = uncounted
         .iter()
-        .map(|it| Job { bout: scenario.bout(it.matchup), games: it.games.clone(), done: Tally::default() })
+        .map(|it| MatchupWork {
+            ready: scenario.ready(it.matchup),
+            games: it.games.clone(),
+            done: Tally::default(),
+        })
         .collect();
     for (candidate, tally) in
         uncounted.iter_mut().zip(engine.play_through(jobs, scenario.outline.precision, |_| {}))

@@ -10,7 +10,7 @@ use super::flags::{FailOn, Loaded, Overrides, Threads};
 use super::progress::Bar;
 use super::signals::Signals;
 use super::{remark, say, status};
-use crate::engine::{Engine, Job, Shard};
+use crate::engine::{Engine, MatchupWork, Shard};
 use crate::error::{Error, Result};
 use crate::output;
 use crate::results::{Folder, Intent, Results, Run};
@@ -197,8 +197,8 @@ impl Session<'_> {
     fn play(&mut self, run: &mut Run) -> Result<(), Stop> {
         let matchups = self.scenario.outline.matchups().zip(&run.tallies);
         let jobs = matchups
-            .map(|(matchup, done)| Job {
-                bout: self.scenario.bout(matchup),
+            .map(|(matchup, done)| MatchupWork {
+                ready: self.scenario.ready(matchup),
                 games: run.games(),
                 done: done.clone(),
             })

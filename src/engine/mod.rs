@@ -12,9 +12,9 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::scenario::Bout;
+use crate::playing::Record;
+use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
-use crate::strategy::Record;
 use queue::Queue;
 pub use shard::Shard;
 pub use stopping::{is_finished, is_precise};
@@ -23,8 +23,8 @@ pub use stopping::{is_finished, is_precise};
 const TICK: Duration = Duration::from_millis(50);
 
 /// A run of one matchup's games, of which those in `done` are played already.
-pub struct Job {
-    pub bout: Bout,
+pub struct MatchupWork {
+    pub ready: ReadyMatchup,
     pub games: Range<u64>,
     pub done: Tally,
 }
@@ -74,7 +74,7 @@ impl Engine {
     /// waited for, since one game of `search` can take minutes.
     pub fn play<B>(
         &self,
-        jobs: Vec<Job>,
+        jobs: Vec<MatchupWork>,
         precision: Option<f64>,
         mut watch: impl FnMut(&Progress) -> ControlFlow<B>,
     ) -> ControlFlow<B, Vec<Tally>> {
@@ -106,7 +106,7 @@ impl Engine {
     /// [`Self::play`], with no way to break off.
     pub fn play_through(
         &self,
-        jobs: Vec<Job>,
+        jobs: Vec<MatchupWork>,
         precision: Option<f64>,
         mut watch: impl FnMut(&Progress),
     ) -> Vec<Tally> {
@@ -120,15 +120,15 @@ impl Engine {
     /// Plays games again for their own figures, and hands those to `take` in order, a stretch at a time.
     pub fn record<B>(
         &self,
-        bout: &Bout,
+        ready: &ReadyMatchup,
         games: Range<u64>,
         mut take: impl FnMut(&[Record]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let batch = bout.batch_size().min(2_000);
+        let batch = ready.batch_size().min(2_000);
         let mut starts = games.clone().step_by(batch as usize).peekable();
         while starts.peek().is_some() {
             let wave: Vec<u64> = starts.by_ref().take(4 * self.pool.current_num_threads().min(16)).collect();
-            let record = |&start: &u64| bout.record(start..games.end.min(start + batch));
+            let record = |&start: &u64| ready.record(start..games.end.min(start + batch));
             let batches: Vec<Vec<Record>> = self.pool.install(|| wave.par_iter().map(record).collect());
             batches.iter().try_for_each(|records| take(records))?;
         }
@@ -144,7 +144,7 @@ fn work(shared: &Shared) {
             continue;
         };
         drop(queue);
-        let tally = batch.bout.play(batch.games.clone());
+        let tally = batch.ready.play(batch.games.clone());
         queue = shared.lock();
         if queue.hand_in(batch, tally) {
             shared.changed.notify_all();

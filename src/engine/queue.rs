@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use super::{Job, stopping};
-use crate::scenario::Bout;
+use super::{MatchupWork, stopping};
+use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 
 pub struct Batch {
-    pub bout: Bout,
+    pub ready: ReadyMatchup,
     pub games: Range<u64>,
     job: usize,
 }
 
 struct Work {
-    job: Job,
+    job: MatchupWork,
     /// Those not yet handed out, up to the next test of precision.
     unclaimed: Range<u64>,
     /// Batches that came back before an earlier one, by their first game.
@@ -33,7 +33,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn new(jobs: Vec<Job>, precision: Option<f64>, threads: usize) -> Self {
+    pub fn new(jobs: Vec<MatchupWork>, precision: Option<f64>, threads: usize) -> Self {
         let played = jobs.iter().map(|job| job.done.games).sum();
         let planned = jobs.iter().map(|job| job.games.end - job.games.start).sum();
         let work: Vec<Work> =
@@ -60,8 +60,8 @@ impl Queue {
 
     pub fn claim(&mut self) -> Option<Batch> {
         let job = *self.open.front()?;
-        let Work { job: Job { bout, .. }, unclaimed, .. } = &mut self.work[job];
-        let (left, largest) = (unclaimed.end - unclaimed.start, bout.batch_size());
+        let Work { job: MatchupWork { ready, .. }, unclaimed, .. } = &mut self.work[job];
+        let (left, largest) = (unclaimed.end - unclaimed.start, ready.batch_size());
         // Batches shrink toward the end, so that no thread is left to finish alone.
         let is_near_the_end = self.open.len() < 2 * self.threads;
         let share = if is_near_the_end {
@@ -74,7 +74,7 @@ impl Queue {
         if unclaimed.is_empty() {
             self.open.pop_front();
         }
-        Some(Batch { bout: bout.clone(), games, job })
+        Some(Batch { ready: ready.clone(), games, job })
     }
 
     /// Returns whether anyone who waits has something to wake for.

@@ -66,7 +66,7 @@ pub trait Design: Game {
     /// Every smallest change, for `tune`.
     fn smallest_changes(side: &Self::Side) -> Vec<String>;
     /// What a reader might mistake about an edit.
-    fn gloss(_edit: &str) -> Option<&'static str> {
+    fn caveat(_edit: &str) -> Option<&'static str> {
         None
     }
 

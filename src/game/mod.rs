@@ -1,7 +1,7 @@
 //! What a game is, and a folder for each game.
 //!
 //! [`Game`] is the rules in motion; [`Design`] is the keys that users type. The rules are written once, as
-//! a loop that asks a [`Table`] for each decision, and `run`, `replay` and `search` each bring a table.
+//! a loop that asks a [`Host`] for each decision, and `run`, `replay` and `search` each bring a host.
 
 pub mod amber;
 mod design;
@@ -96,7 +96,7 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     Over(Outcome),
-    /// The table gave no answer. Playing the state again asks the same question.
+    /// The host gave no answer. Playing the state again asks the same question.
     Waiting,
 }
 
@@ -178,8 +178,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     const DIGEST_BASE: u64 = 0;
 
     fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
-    /// Plays on from `state` until the game is over or the table gives no answer.
-    fn play(setup: &Self::Setup, state: &mut Self::State, table: &mut impl Table<Self>) -> Halt;
+    /// Plays on from `state` until the game is over or the host gives no answer.
+    fn play(setup: &Self::Setup, state: &mut Self::State, host: &mut impl Host<Self>) -> Halt;
     fn length(state: &Self::State) -> u32;
     /// Whether nobody can win any more, whatever is chosen.
     fn is_hopeless(setup: &Self::Setup, state: &Self::State) -> bool;
@@ -221,7 +221,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         played: Played,
         names: [&str; 2],
     ) -> Option<String>;
-    fn tell(setup: &Self::Setup, state: &Self::State, happening: Self::Happening, names: [&str; 2]) -> Told;
+    fn tell(
+        setup: &Self::Setup,
+        state: &Self::State,
+        happening: Self::Happening,
+        names: [&str; 2],
+    ) -> Narration;
 }
 
 /// A move about to be made.
@@ -233,7 +238,7 @@ pub struct Played {
     pub was_forced: bool,
 }
 
-pub enum Told {
+pub enum Narration {
     /// Starts a round or a turn.
     Heading(String),
     Line(String),
@@ -251,7 +256,7 @@ pub trait Watcher<G: Game> {
 impl<G: Game> Watcher<G> for () {}
 
 /// Whoever sits at the game: makes the choices and holds the dice.
-pub trait Table<G: Game>: Watcher<G> {
+pub trait Host<G: Game>: Watcher<G> {
     /// Also asked where only one move is legal.
     fn ask(&mut self, view: View<G>) -> Flow<Move>;
     fn rng(&mut self) -> &mut Rng;

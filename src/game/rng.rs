@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// The random stream of one game. A strategy that draws only from it is repeatable from the seed.
 pub struct Rng {
     stream: Xoshiro256PlusPlus,
-    had_a_say: bool,
+    met_chance: bool,
 }
 
 impl Rng {
@@ -22,17 +22,17 @@ impl Rng {
         let words = [word(0) | 1, word(1), word(2), word(3)];
         let mut bytes = [0; 32];
         bytes.as_chunks_mut().0.copy_from_slice(&words.map(u64::to_le_bytes));
-        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), had_a_say: false }
+        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), met_chance: false }
     }
 
     /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
     #[inline(always)]
     pub fn below(&mut self, options: u32) -> u32 {
-        self.had_a_say |= options > 1;
+        self.met_chance |= options > 1;
         ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
     }
 
-    /// Raw bits. The caller says through [`Self::note_say`] whether they could change anything.
+    /// Raw bits. The caller says through [`Self::note_chance`] whether they could change anything.
     #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
         self.stream.next_u64()
@@ -45,13 +45,13 @@ impl Rng {
     }
 
     #[inline(always)]
-    pub(crate) fn note_say(&mut self, had_a_say: bool) {
-        self.had_a_say |= had_a_say;
+    pub(crate) fn note_chance(&mut self, met_chance: bool) {
+        self.met_chance |= met_chance;
     }
 
     /// Whether any draw so far had two options.
-    pub(crate) fn had_a_say(&self) -> bool {
-        self.had_a_say
+    pub(crate) fn met_chance(&self) -> bool {
+        self.met_chance
     }
 }
 

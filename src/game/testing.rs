@@ -1,6 +1,6 @@
 //! Random play, for the tests of every game.
 
-use super::{Design, Flow, Game, Halt, Move, MoveSet, Outcome, Rng, Seat, Table, View, Watcher};
+use super::{Design, Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, View, Watcher};
 use crate::error::Source;
 use crate::input::{Fields, parse_toml};
 
@@ -33,7 +33,7 @@ impl<G: Game> Watcher<G> for Stepping<G> {
     }
 }
 
-impl<G: Game> Table<G> for Stepping<G> {
+impl<G: Game> Host<G> for Stepping<G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let asked = self.question.replace((view.seat, view.decision, view.legal, view.digest));
@@ -55,16 +55,16 @@ pub fn play_at_random<G: Game>(
     mut inspect: impl FnMut(&G::State, View<G>),
 ) -> (Outcome, G::State, [Vec<u64>; 2]) {
     let events = [vec![0; G::EVENTS.len()], vec![0; G::EVENTS.len()]];
-    let mut table = Stepping::<G> { answer: None, question: None, rng: Rng::from_seed(seed), events };
-    let mut state = G::start(setup, Seat::A.or_other(seed % 2 == 1), &mut table.rng);
+    let mut host = Stepping::<G> { answer: None, question: None, rng: Rng::from_seed(seed), events };
+    let mut state = G::start(setup, Seat::A.or_other(seed % 2 == 1), &mut host.rng);
     for _ in 0..100_000 {
-        if let Halt::Over(outcome) = G::play(setup, &mut state, &mut table) {
-            return (outcome, state, table.events);
+        if let Halt::Over(outcome) = G::play(setup, &mut state, &mut host) {
+            return (outcome, state, host.events);
         }
-        let (seat, decision, legal, digest) = table.question.unwrap();
+        let (seat, decision, legal, digest) = host.question.unwrap();
         assert!(!legal.is_empty());
         inspect(&state, View::new(setup, &state, seat, decision, legal).with_digest(digest));
-        table.answer = Some(legal.pick(&mut table.rng));
+        host.answer = Some(legal.pick(&mut host.rng));
     }
     panic!("the game of seed {seed} never ends");
 }

@@ -210,7 +210,7 @@ pub fn stage_games(
     let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
     staging.add(GAMES_CSV, |out| {
         by_matchup(results, out, &columns, |csv, rows| {
-            let flow = engine.record(&scenario.bout(rows.matchup), 0..rows.tally.games, |records| {
+            let flow = engine.record(&scenario.ready(rows.matchup), 0..rows.tally.games, |records| {
                 let written = records.iter().try_for_each(|record| {
                     csv.number(rows.number)
                         .number(record.game)

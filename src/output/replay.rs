@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::game::{Outcome, Seat, Told};
+use crate::game::{Narration, Outcome, Seat};
+use crate::playing::{Entry, Transcript};
 use crate::scenario::{Matchup, Outline};
-use crate::strategy::{Entry, Reason, Transcript};
+use crate::strategy::Reason;
 use crate::wording::counted;
 
 pub struct Replay<'a> {
@@ -41,8 +42,8 @@ impl Replay<'_> {
         lines.push(String::new());
         lines.extend_from_slice(&self.transcript.opening);
         lines.extend(self.transcript.entries.iter().map(|entry| match entry {
-            Entry::Told(Told::Heading(heading)) => format!("\n{heading}"),
-            Entry::Told(Told::Line(text)) => format!("    {}", text.replace('\n', "\n    ")),
+            Entry::Narration(Narration::Heading(heading)) => format!("\n{heading}"),
+            Entry::Narration(Narration::Line(text)) => format!("    {}", text.replace('\n', "\n    ")),
             Entry::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
             Entry::Move { text, reason: Some(reason), .. } => format!("  {text:<50}  [{}]", describe(reason)),
         }));
@@ -62,8 +63,8 @@ impl Replay<'_> {
                 .collect()
         };
         let steps = transcript.entries.iter().map(|entry| match entry {
-            Entry::Told(Told::Heading(text)) => json!({ "kind": "heading", "text": text }),
-            Entry::Told(Told::Line(text)) => json!({ "kind": "event", "text": text }),
+            Entry::Narration(Narration::Heading(text)) => json!({ "kind": "heading", "text": text }),
+            Entry::Narration(Narration::Line(text)) => json!({ "kind": "event", "text": text }),
             Entry::Move { seat, decision, text, reason } => json!({
                 "kind": "move",
                 "side": names[*seat],

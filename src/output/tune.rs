@@ -100,8 +100,9 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
     let mut lines = vec![answer(tuned, aim), String::new()];
     lines.extend(aligned(&rows, "<>>>><"));
     let mut shown = tuned.best.iter().map(|&variant| &tuned.tries[variant].change);
-    lines
-        .extend(shown.find_map(|change| scenario.rosters[0].gloss(change)).map(|gloss| format!("({gloss})")));
+    lines.extend(
+        shown.find_map(|change| scenario.lineups[0].caveat(change)).map(|caveat| format!("({caveat})")),
+    );
     lines.push(String::new());
     lines.push(wrapped(&format!(
         "{coverage} The figures are from a last run on another seed ({}){worst}.",

@@ -37,7 +37,7 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
     let z = stats::corrected_z(common.len());
     let score = |results: &Results, row: &Row| {
-        stats::mean_score(&results.points[row.point].pairings[row.standing.side], z)
+        stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
     let (mut moved, mut noise) = (Vec::new(), 0.0f64);
     for &(was, is) in &common {

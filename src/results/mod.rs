@@ -8,7 +8,7 @@ mod run;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
-use crate::stats::{self, Interval, Pairing, Ratings, Sample, Standing, Tally, Verdict, Z95};
+use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
 pub use folder::{Folder, GAMES_CSV, Intent, RUN, Staging, not_ours, open_finished, open_previous};
 pub use run::Run;
 
@@ -20,7 +20,7 @@ pub struct Results {
 
 pub struct PointResults {
     /// For each side, its matchups; none for the `against` side.
-    pub pairings: Vec<Vec<Pairing>>,
+    pub scores: Vec<Vec<MatchupScore>>,
     /// In the sides' order. Empty where a shard has no games.
     pub standings: Vec<Standing>,
     /// Where every pair met.
@@ -28,18 +28,18 @@ pub struct PointResults {
 }
 
 /// Each ranked side's matchups at one sweep point.
-pub fn pairings<'a>(
+pub fn scores<'a>(
     outline: &Outline,
     point: usize,
     tallies: impl IntoIterator<Item = &'a Tally>,
-) -> Vec<Vec<Pairing>> {
+) -> Vec<Vec<MatchupScore>> {
     let point = &outline.points[point];
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
         for seat in Seat::BOTH.into_iter().filter(|&seat| Some(sides[seat]) != point.against) {
             let sample = tally.sample(seat, outline.starter.distinct_games());
             let decided = tally.games - tally.undecided();
-            by_side[sides[seat]].push(Pairing {
+            by_side[sides[seat]].push(MatchupScore {
                 opponent: sides[seat.other()],
                 sample,
                 games: tally.games,
@@ -61,10 +61,10 @@ impl Results {
         let z = z_for_edges(outline);
         let mut tallies = run.tallies.iter();
         let points = outline.points.iter().enumerate().map(|(number, point)| {
-            let pairings = pairings(outline, number, &mut tallies);
-            let standings = stats::standings(&pairings, &point.par, outline.judging, z).unwrap_or_default();
-            let ratings = if point.against.is_none() { stats::rate(&pairings) } else { None };
-            PointResults { pairings, standings, ratings }
+            let scores = scores(outline, number, &mut tallies);
+            let standings = stats::standings(&scores, &point.par, outline.judging, z).unwrap_or_default();
+            let ratings = if point.against.is_none() { stats::rate(&scores) } else { None };
+            PointResults { scores, standings, ratings }
         });
         Self { points: points.collect(), matchups: outline.matchups().collect(), run }
     }

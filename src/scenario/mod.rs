@@ -6,9 +6,9 @@ mod document;
 mod each;
 mod games;
 mod library;
+mod lineup;
 mod outline;
 mod resolve;
-mod roster;
 mod settings;
 mod sides;
 mod strategies;
@@ -22,8 +22,8 @@ use crate::input::Node;
 pub use document::Document;
 pub use games::{GAMES, find_game};
 pub use library::{Library, Plugins, Stored};
+pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline};
-pub use roster::{Bout, Roster};
 pub use strategies::SEARCH;
 pub use tuning::{Aim, Step, Tuning};
 
@@ -34,7 +34,7 @@ pub struct Scenario {
     pub stored: Stored,
     pub outline: Outline,
     /// One for each sweep point.
-    pub rosters: Vec<Arc<dyn Roster>>,
+    pub lineups: Vec<Arc<dyn Lineup>>,
     pub tuning: Tuning,
     /// Things about the input to mention once.
     pub notes: Vec<String>,
@@ -45,8 +45,8 @@ impl Scenario {
         games::game_of(&keys)?.resolve(keys, library)
     }
 
-    pub fn bout(&self, matchup: Matchup) -> Bout {
+    pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {
         let (starter, seed) = (self.outline.starter, self.outline.seed);
-        Bout { roster: self.rosters[matchup.point].clone(), sides: matchup.sides, starter, seed }
+        ReadyMatchup { lineup: self.lineups[matchup.point].clone(), sides: matchup.sides, starter, seed }
     }
 }

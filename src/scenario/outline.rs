@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Caution;
 use crate::input::limits;
+use crate::playing::Starter;
 use crate::stats::{Judging, Par};
-use crate::strategy::{Reason, Starter};
+use crate::strategy::Reason;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::lineup::{ReadySide, TypedLineup, apply_change};
 use super::outline::{Point, SideOutline, describe_values};
-use super::roster::{Entrant, Lineup, apply_change};
 use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
-use super::{Library, Roster, Scenario, Tuning, settings};
+use super::{Library, Lineup, Scenario, Tuning, settings};
 use crate::error::{Error, Result};
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Table, Value, limits};
@@ -32,28 +32,28 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
         matchups: 0,
         cautions: IndexMap::new(),
     };
-    let mut rosters: Vec<Arc<dyn Roster>> = Vec::new();
+    let mut lineups: Vec<Arc<dyn Lineup>> = Vec::new();
     for (values, table) in sweep.points(table) {
         let at_point = describe_values(&outline.axes, &values);
         let (point, lineup) =
-            resolver.point(&keys.with(Value::Table(table)), values, rosters.len()).map_err(|error| {
+            resolver.point(&keys.with(Value::Table(table)), values, lineups.len()).map_err(|error| {
                 if at_point.is_empty() { error } else { error.note(format!("at the sweep point {at_point}")) }
             })?;
         outline.points.push(point);
-        rosters.push(Arc::new(lineup));
+        lineups.push(Arc::new(lineup));
     }
 
     let Resolver { library, strategies, cards, cautions, .. } = resolver;
     outline.strategies = strategies.outlines.into_iter().collect();
     outline.caution_count = cautions.len();
     for (mut caution, points) in cautions.into_values().take(CAUTIONS_KEPT) {
-        if points.len() < rosters.len() {
+        if points.len() < lineups.len() {
             caution.text = format!("At {}: {}", outline.describe_point(points[0]), caution.text);
         }
         outline.cautions.push(caution);
     }
     let tuning = Tuning::read(&base, &card_names::<G>(&cards.unwrap_or_default()))?;
-    Ok(Scenario { stored: library.stored(), notes: library.notes, keys, outline, rosters, tuning })
+    Ok(Scenario { stored: library.stored(), notes: library.notes, keys, outline, lineups, tuning })
 }
 
 struct Resolver<'a, G: Design> {
@@ -71,7 +71,7 @@ fn card_names<G: Design>(cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<S
 }
 
 impl<G: Design> Resolver<'_, G> {
-    fn point(&mut self, keys: &Node, values: Vec<String>, number: usize) -> Result<(Point, Lineup<G>)> {
+    fn point(&mut self, keys: &Node, values: Vec<String>, number: usize) -> Result<(Point, TypedLineup<G>)> {
         let scenario = settings::check_keys(keys, G::CARD_TABLES)?;
         let no_rules = keys.with(Value::Table(Table::default()));
         let rules = G::read_rules(&Fields::new(
@@ -94,12 +94,12 @@ impl<G: Design> Resolver<'_, G> {
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::spell_out(&families, G::RIVAL_KEYS)?;
         add_edits(&scenario, &mut drafts)?;
-        let (mut entrants, mut sides) = (Vec::new(), Vec::new());
+        let (mut ready_sides, mut sides) = (Vec::new(), Vec::new());
         for (name, draft) in drafts {
             let in_side = format!("in the side `{name}`");
-            let (entrant, side) =
+            let (ready_side, side) =
                 self.side(&scenario, name, &draft, &rules, &cards).map_err(|error| error.note(in_side))?;
-            entrants.push(Arc::new(entrant));
+            ready_sides.push(Arc::new(ready_side));
             sides.push(side);
         }
 
@@ -107,7 +107,7 @@ impl<G: Design> Resolver<'_, G> {
         let in_force =
             G::describe_rules(&rules).into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         let point = Point { values, rules: in_force, sides, against, par };
-        let lineup = Lineup { rules: Arc::new(rules), entrants };
+        let lineup = TypedLineup { rules: Arc::new(rules), ready_sides };
         self.collect_cautions(&point, &lineup, number);
         Ok((point, lineup))
     }
@@ -157,7 +157,7 @@ impl<G: Design> Resolver<'_, G> {
         draft: &Draft,
         rules: &G::Rules,
         cards: &G::Cards,
-    ) -> Result<(Entrant<G>, SideOutline)> {
+    ) -> Result<(ReadySide<G>, SideOutline)> {
         let keys = Node::new_table(draft.keys.clone(), &draft.at);
         let fields = Fields::new(&keys, "a side", &[G::SIDE_KEYS, &sides::SHARED_KEYS].concat())?;
         let mut side = G::read_side(&fields, rules, cards)?;
@@ -178,7 +178,7 @@ impl<G: Design> Resolver<'_, G> {
             params.overlay(given.table("params")?);
         }
         let params = (!params.is_empty()).then(|| Node::new_table(params, &draft.at));
-        let (brain, strategy) = self.strategies.find(strategy, params.as_ref(), &mut self.library)?;
+        let (compiled, strategy) = self.strategies.find(strategy, params.as_ref(), &mut self.library)?;
         let usual_mistakes = scenario.optional("mistakes", Node::fraction)?;
         let mistakes = fields.optional("mistakes", Node::fraction)?.or(usual_mistakes).unwrap_or(0.0);
 
@@ -190,15 +190,17 @@ impl<G: Design> Resolver<'_, G> {
             mistakes,
             each: draft.filling.0.iter().map(|(name, value)| (name.clone(), value.label())).collect(),
         };
-        Ok((Entrant { name, side, player: Player { brain, mistakes } }, outline))
+        Ok((ReadySide { name, side, player: Player { strategy: compiled, mistakes } }, outline))
     }
 
-    fn collect_cautions(&mut self, point: &Point, lineup: &Lineup<G>, number: usize) {
+    fn collect_cautions(&mut self, point: &Point, lineup: &TypedLineup<G>, number: usize) {
         for pair in point.pairs().flat_map(|[a, b]| [[a, b], [b, a]]) {
-            let entrants = pair.map(|side| &*lineup.entrants[side]);
-            if let Some(caution) =
-                G::caution(&lineup.rules, entrants.map(|it| &it.side), entrants.map(|it| it.name.as_str()))
-            {
+            let ready_sides = pair.map(|side| &*lineup.ready_sides[side]);
+            if let Some(caution) = G::caution(
+                &lineup.rules,
+                ready_sides.map(|it| &it.side),
+                ready_sides.map(|it| it.name.as_str()),
+            ) {
                 let (_, points) = self.cautions.entry(caution.text.clone()).or_insert((caution, Vec::new()));
                 points.extend((points.last() != Some(&number)).then_some(number));
             }

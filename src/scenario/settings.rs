@@ -4,8 +4,8 @@ use super::outline::{GameOutline, Outline, SideOutline};
 use crate::error::Result;
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Value, limits, text};
+use crate::playing::Starter;
 use crate::stats::{Judging, Par};
-use crate::strategy::Starter;
 use crate::wording::suggestion;
 
 pub const SWEEPABLE_KEYS: [&str; 8] =

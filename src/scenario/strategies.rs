@@ -10,13 +10,13 @@ use super::outline::StrategyOutline;
 use crate::error::Result;
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::{Brain, List, Plugin, Search, Written};
+use crate::strategy::{CompiledStrategy, List, Plugin, Search, Written};
 use crate::wording::suggestion;
 
 pub const SEARCH: &str = "search";
 
 /// A compiled strategy, and its position among the outlines.
-pub type Found<G> = (Arc<Brain<G>>, usize);
+pub type Found<G> = (Arc<CompiledStrategy<G>>, usize);
 
 pub struct Strategies<G: Design> {
     in_place: Table,
@@ -50,15 +50,15 @@ impl<G: Design> Strategies<G> {
             return Ok(found.clone());
         }
         let own = self.in_place.get(&name).cloned().or(file);
-        let brain = if let Some(keys) = &own {
-            Brain::List(compile(&name, keys, params)?.into())
+        let strategy = if let Some(keys) = &own {
+            CompiledStrategy::List(compile(&name, keys, params)?.into())
         } else if let Some(strategy) = library.plugins.get(&name) {
             params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
-            Brain::Plugin(Plugin::new(strategy.clone()))
+            CompiledStrategy::Plugin(Plugin::new(strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
-            Brain::List(compile(&name, &keys, params)?.into())
+            CompiledStrategy::List(compile(&name, &keys, params)?.into())
         } else if text::plain(&name) == SEARCH {
-            Brain::Search(search(params)?)
+            CompiledStrategy::Search(search(params)?)
         } else {
             let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH]);
             let known =
@@ -68,8 +68,8 @@ impl<G: Design> Strategies<G> {
                 .error(format!("{} has no strategy `{name}`", G::NAME))
                 .help(suggestion(&name, known)));
         };
-        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: brain.reasons() };
-        let found = (Arc::new(brain), self.outlines.insert_full(outline).0);
+        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons() };
+        let found = (Arc::new(strategy), self.outlines.insert_full(outline).0);
         self.compiled.insert(key, found.clone());
         Ok(found)
     }

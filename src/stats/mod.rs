@@ -10,5 +10,5 @@ mod tests;
 
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use ratings::{Ratings, rate};
-pub use standings::{Judging, Pairing, Par, Standing, Verdict, mean_score, standings};
+pub use standings::{Judging, MatchupScore, Par, Standing, Verdict, mean_score, standings};
 pub use tally::{CardTally, Lengths, SideTally, Tally};

@@ -1,6 +1,6 @@
 //! Elo and Nash, for sweep points at which every pair of sides met.
 
-use super::{Pairing, Z95};
+use super::{MatchupScore, Z95};
 
 #[derive(Clone, Debug)]
 pub struct Ratings {
@@ -14,22 +14,22 @@ pub struct Ratings {
 type Matrix = Vec<Vec<f64>>;
 
 /// `None` where a matchup has no games.
-pub fn rate(by_side: &[Vec<Pairing>]) -> Option<Vec<Ratings>> {
+pub fn rate(by_side: &[Vec<MatchupScore>]) -> Option<Vec<Ratings>> {
     let sides = by_side.len();
     let (mut smoothed, mut advantage) = (vec![vec![0.5; sides]; sides], vec![vec![0.0; sides]; sides]);
     let mut squared_errors = 0.0;
-    for (side, pairings) in by_side.iter().enumerate() {
-        for pairing in pairings {
-            let score = pairing.sample.score(Z95)?;
-            smoothed[side][pairing.opponent] = pairing.sample.smoothed().clamp(0.001, 0.999);
-            advantage[side][pairing.opponent] = score.value - 0.5;
+    for (side, scores) in by_side.iter().enumerate() {
+        for met in scores {
+            let score = met.sample.score(Z95)?;
+            smoothed[side][met.opponent] = met.sample.smoothed().clamp(0.001, 0.999);
+            advantage[side][met.opponent] = score.value - 0.5;
             squared_errors += (score.half_width() / Z95).powi(2);
         }
     }
     let typical_error = (squared_errors / (sides * (sides - 1)) as f64).sqrt();
     let (elo, nash) = (elo(&smoothed), nash(&advantage, (5.0 * typical_error).max(0.002)));
     let ratings = |side: usize| {
-        let opponents = || by_side[side].iter().map(|pairing| pairing.opponent);
+        let opponents = || by_side[side].iter().map(|met| met.opponent);
         let by_score = |a: &usize, b: &usize| advantage[side][*a].total_cmp(&advantage[side][*b]);
         let (best_against, worst_against) =
             (opponents().rev().max_by(by_score)?, opponents().min_by(by_score)?);

@@ -75,7 +75,7 @@ impl Judging {
 
 /// One matchup, as one of its sides sees it.
 #[derive(Clone, Copy)]
-pub struct Pairing {
+pub struct MatchupScore {
     pub opponent: usize,
     pub sample: Sample,
     pub games: u64,
@@ -95,20 +95,23 @@ pub struct Standing {
 }
 
 /// A side's score over its matchups. `None` where one has no games.
-pub fn mean_score(pairings: &[Pairing], z: f64) -> Option<Interval> {
-    let weight = 1.0 / pairings.len() as f64;
-    let terms: Option<Vec<_>> =
-        pairings.iter().map(|pairing| Some((weight, pairing.sample.score(z)?))).collect();
+pub fn mean_score(scores: &[MatchupScore], z: f64) -> Option<Interval> {
+    let weight = 1.0 / scores.len() as f64;
+    let terms: Option<Vec<_>> = scores.iter().map(|met| Some((weight, met.sample.score(z)?))).collect();
     terms.map(Interval::combine)
 }
 
 /// A standing for each side with matchups in `by_side`, which lists them in the order of the opponents.
 /// `z` is for the edges. `None` where a matchup has no games.
-pub fn standings(by_side: &[Vec<Pairing>], par: &Par, judging: Judging, z: f64) -> Option<Vec<Standing>> {
-    let wide: Vec<Interval> =
-        by_side.iter().map(|pairings| mean_score(pairings, z)).collect::<Option<_>>()?;
+pub fn standings(
+    by_side: &[Vec<MatchupScore>],
+    par: &Par,
+    judging: Judging,
+    z: f64,
+) -> Option<Vec<Standing>> {
+    let wide: Vec<Interval> = by_side.iter().map(|scores| mean_score(scores, z)).collect::<Option<_>>()?;
     let shared = |side: usize, other: usize| {
-        let found = by_side[side].binary_search_by_key(&other, |pairing| pairing.opponent).ok()?;
+        let found = by_side[side].binary_search_by_key(&other, |met| met.opponent).ok()?;
         by_side[side][found].sample.score(z)
     };
     let difference = |side: usize, other: usize| match shared(side, other).zip(shared(other, side)) {
@@ -129,7 +132,7 @@ pub fn standings(by_side: &[Vec<Pairing>], par: &Par, judging: Judging, z: f64) 
         Par::Score(score) => *score,
         Par::Sides(makers) => median(makers.iter().map(|&maker| wide[maker].value)),
     };
-    let standing = |(side, pairings): (usize, &Vec<Pairing>)| {
+    let standing = |(side, scores): (usize, &Vec<MatchupScore>)| {
         let differences: Vec<Interval> = match par {
             Par::Score(score) => {
                 vec![Interval::combine([(1.0, wide[side]), (-1.0, Interval::exactly(*score))])]
@@ -139,9 +142,9 @@ pub fn standings(by_side: &[Vec<Pairing>], par: &Par, judging: Judging, z: f64) 
         let middle = |part: fn(&Interval) -> f64| median(differences.iter().map(part));
         let edge =
             Interval { value: middle(|it| it.value), low: middle(|it| it.low), high: middle(|it| it.high) };
-        let games = pairings.iter().map(|pairing| pairing.games).sum();
-        let decided = pairings.iter().map(|pairing| pairing.decided).sum::<u64>() as f64 / games as f64;
-        let score = mean_score(pairings, Z95)?;
+        let games = scores.iter().map(|met| met.games).sum();
+        let decided = scores.iter().map(|met| met.decided).sum::<u64>() as f64 / games as f64;
+        let score = mean_score(scores, Z95)?;
         Some(Standing {
             side,
             games,
@@ -152,5 +155,5 @@ pub fn standings(by_side: &[Vec<Pairing>], par: &Par, judging: Judging, z: f64) 
             verdict: judging.verdict(decided, edge),
         })
     };
-    by_side.iter().enumerate().filter(|(_, pairings)| !pairings.is_empty()).map(standing).collect()
+    by_side.iter().enumerate().filter(|(_, scores)| !scores.is_empty()).map(standing).collect()
 }

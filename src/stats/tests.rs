@@ -25,12 +25,16 @@ fn bounds(sample: Sample) -> [f64; 2] {
 }
 
 /// Each pair of `sides` meets with the counts that `play` gives for the first of the two.
-fn round_robin(sides: usize, games: u64, mut play: impl FnMut(usize, usize) -> u64) -> Vec<Vec<Pairing>> {
+fn round_robin(
+    sides: usize,
+    games: u64,
+    mut play: impl FnMut(usize, usize) -> u64,
+) -> Vec<Vec<MatchupScore>> {
     let mut by_side = vec![Vec::new(); sides];
     for (a, b) in (0..sides).flat_map(|a| (a + 1..sides).map(move |b| (a, b))) {
         let wins = play(a, b);
         for (side, opponent, wins) in [(a, b, wins), (b, a, games - wins)] {
-            by_side[side].push(Pairing {
+            by_side[side].push(MatchupScore {
                 opponent,
                 sample: Sample::new(wins, 0, games),
                 games,

@@ -1,9 +1,7 @@
-//! Ways to choose moves, and the loop that plays games with them. Nothing here knows which game it plays.
+//! Ways to choose moves. Nothing here knows which game it plays.
 
-mod contest;
 mod list;
 mod plugin;
-mod replay;
 mod search;
 
 use std::sync::Arc;
@@ -11,25 +9,23 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
-pub use contest::{Contest, Record, Starter};
 use list::Runner;
 pub use list::{List, Written};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
-pub use replay::{Entry, Transcript};
 pub use search::Search;
 use search::Searcher;
 
-pub enum Brain<G: Game> {
+pub enum CompiledStrategy<G: Game> {
     List(Box<List<G>>),
     Search(Search<G>),
     Plugin(Plugin<G>),
 }
 
-/// A move, and the place of its reason in [`Brain::reasons`]. It fits one register.
+/// A move, and the place of its reason in [`CompiledStrategy::reasons`]. It fits one register.
 #[derive(Clone, Copy)]
-struct Chosen {
-    choice: Move,
-    reason: u16,
+pub struct Chosen {
+    pub choice: Move,
+    pub reason: u16,
 }
 
 /// One thing that can decide a move, whose uses are counted.
@@ -56,7 +52,7 @@ impl Reason {
     }
 }
 
-impl<G: Game> Brain<G> {
+impl<G: Game> CompiledStrategy<G> {
     /// What the strategy itself can give as a reason, and then each decision's mistakes.
     pub fn reasons(&self) -> Vec<Reason> {
         let each_decision =
@@ -70,7 +66,7 @@ impl<G: Game> Brain<G> {
         reasons
     }
 
-    fn reason_count(&self) -> usize {
+    pub fn reason_count(&self) -> usize {
         G::DECISIONS.len()
             + if let Self::List(list) = self { list.reasons().len() } else { G::DECISIONS.len() }
     }
@@ -78,51 +74,55 @@ impl<G: Game> Brain<G> {
 
 /// A strategy, and how often it slips.
 pub struct Player<G: Game> {
-    pub brain: Arc<Brain<G>>,
+    pub strategy: Arc<CompiledStrategy<G>>,
     pub mistakes: f64,
 }
 
 impl<G: Game> Clone for Player<G> {
     fn clone(&self) -> Self {
-        Self { brain: self.brain.clone(), mistakes: self.mistakes }
+        Self { strategy: self.strategy.clone(), mistakes: self.mistakes }
     }
 }
 
 #[cfg(test)]
 impl<G: Game> Player<G> {
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
-        Seated::new(self).choose(view, &mut Rng::from_seed(seed)).choice
+        SeatedPlayer::new(self).choose(view, &mut Rng::from_seed(seed)).choice
     }
 }
 
 /// A player at one table, with the working memory that it keeps from game to game. The memory only ever
 /// saves time: a game is the same whatever was played before it.
-struct Seated<'a, G: Game> {
+pub struct SeatedPlayer<'a, G: Game> {
     /// The player's list, where it never makes a mistake.
     faultless: Runner<'a, G>,
     player: &'a Player<G>,
-    mind: Mind<'a, G>,
+    memory: WorkingMemory<'a, G>,
 }
 
-enum Mind<'a, G: Game> {
+enum WorkingMemory<'a, G: Game> {
     List(Box<Runner<'a, G>>),
     Search(Box<Searcher<'a, G>>),
     Plugin(&'a Plugin<G>),
 }
 
-impl<'a, G: Game> Seated<'a, G> {
-    fn new(player: &'a Player<G>) -> Self {
-        let (mind, list) = match &*player.brain {
-            Brain::List(list) => (Mind::List(Box::new(Runner::new(Some(list)))), Some(&**list)),
-            Brain::Search(search) => (Mind::Search(Box::new(Searcher::new(search))), None),
-            Brain::Plugin(plugin) => (Mind::Plugin(plugin), None),
+impl<'a, G: Game> SeatedPlayer<'a, G> {
+    pub fn new(player: &'a Player<G>) -> Self {
+        let (memory, list) = match &*player.strategy {
+            CompiledStrategy::List(list) => {
+                (WorkingMemory::List(Box::new(Runner::new(Some(list)))), Some(&**list))
+            }
+            CompiledStrategy::Search(search) => {
+                (WorkingMemory::Search(Box::new(Searcher::new(search))), None)
+            }
+            CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
         };
-        Self { faultless: Runner::new(list.filter(|_| player.mistakes == 0.0)), player, mind }
+        Self { faultless: Runner::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
     }
 
     /// One of several legal moves.
     #[inline(always)]
-    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         match self.faultless.choose(view, rng) {
             Some(chosen) => chosen,
             None => self.slip_or_think(view.spilled(), rng),
@@ -133,16 +133,16 @@ impl<'a, G: Game> Seated<'a, G> {
     #[inline(never)]
     fn slip_or_think(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         if self.player.mistakes > 0.0 {
-            rng.note_say(true);
+            rng.note_chance(true);
             if rng.unit() < self.player.mistakes {
-                let reason = self.player.brain.reason_count() - G::DECISIONS.len() + view.decision;
+                let reason = self.player.strategy.reason_count() - G::DECISIONS.len() + view.decision;
                 return Chosen { choice: view.legal.pick(rng), reason: reason as u16 };
             }
         }
-        let choice = match &mut self.mind {
-            Mind::List(runner) => return runner.decide(view, rng),
-            Mind::Search(searcher) => searcher.choose(view, rng),
-            Mind::Plugin(plugin) => plugin.choose(view, rng),
+        let choice = match &mut self.memory {
+            WorkingMemory::List(runner) => return runner.decide(view, rng),
+            WorkingMemory::Search(searcher) => searcher.choose(view, rng),
+            WorkingMemory::Plugin(plugin) => plugin.choose(view, rng),
         };
         Chosen { choice, reason: view.decision as u16 }
     }
@@ -156,4 +156,4 @@ macro_rules! with_fast_bit_instructions {
         $function
     };
 }
-use with_fast_bit_instructions;
+pub(crate) use with_fast_bit_instructions;

@@ -1,11 +1,11 @@
 //! Plays variants of the tuned side, and judges them as `run` would.
 
 use super::Try;
-use crate::engine::{Engine, Job, Progress};
+use crate::engine::{Engine, MatchupWork, Progress};
 use crate::error::Result;
 use crate::game::mix;
-use crate::results::{pairings, z_for_edges};
-use crate::scenario::{Aim, Bout, Matchup, Scenario};
+use crate::results::{scores, z_for_edges};
+use crate::scenario::{Aim, Matchup, ReadyMatchup, Scenario};
 use crate::stats::{self, Lengths, Standing, Tally, Verdict};
 
 /// Variants are played this many matchups at a time, which bounds the memory.
@@ -58,11 +58,12 @@ impl<'a> Judge<'a> {
         let mut by_point = vec![Vec::new(); outline.points.len()];
         let mut judge =
             Self { scenario, positions: positions.clone(), engine, watch, own_matchups, others: Vec::new() };
-        let bouts = others
+        let matchups = others
             .iter()
-            .map(|&matchup| Bout { seed: judge.last_seed(), ..scenario.bout(matchup) })
+            .map(|&matchup| ReadyMatchup { seed: judge.last_seed(), ..scenario.ready(matchup) })
             .collect();
-        let mut tallies = judge.play(bouts, outline.games, outline.precision, "the other sides").into_iter();
+        let mut tallies =
+            judge.play(matchups, outline.games, outline.precision, "the other sides").into_iter();
         outline.matchups().for_each(|matchup| {
             by_point[matchup.point].push(if is_own(&matchup) { None } else { tallies.next() })
         });
@@ -102,20 +103,20 @@ impl<'a> Judge<'a> {
     ) -> Result<()> {
         let each = self.own_matchups.len();
         for variants in pool.chunks(MATCHUPS_AT_ONCE.div_ceil(each)) {
-            let mut bouts = Vec::new();
+            let mut matchups = Vec::new();
             for &variant in variants {
-                let rosters = self.scenario.rosters.iter().zip(&self.positions);
-                let rosters: Vec<_> = rosters
-                    .map(|(roster, &side)| roster.changed(side, &tries[variant].change))
+                let lineups = self.scenario.lineups.iter().zip(&self.positions);
+                let lineups: Vec<_> = lineups
+                    .map(|(lineup, &side)| lineup.changed(side, &tries[variant].change))
                     .collect::<Result<_>>()?;
-                let bout = |&matchup: &Matchup| Bout {
-                    roster: rosters[matchup.point].clone(),
+                let ready = |&matchup: &Matchup| ReadyMatchup {
+                    lineup: lineups[matchup.point].clone(),
                     seed,
-                    ..self.scenario.bout(matchup)
+                    ..self.scenario.ready(matchup)
                 };
-                bouts.extend(self.own_matchups.iter().map(bout));
+                matchups.extend(self.own_matchups.iter().map(ready));
             }
-            let tallies = self.play(bouts, games, precision, stage);
+            let tallies = self.play(matchups, games, precision, stage);
             variants
                 .iter()
                 .zip(tallies.chunks(each))
@@ -124,9 +125,17 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn play(&mut self, bouts: Vec<Bout>, games: u64, precision: Option<f64>, stage: &str) -> Vec<Tally> {
-        let jobs =
-            bouts.into_iter().map(|bout| Job { bout, games: 0..games, done: Tally::default() }).collect();
+    fn play(
+        &mut self,
+        matchups: Vec<ReadyMatchup>,
+        games: u64,
+        precision: Option<f64>,
+        stage: &str,
+    ) -> Vec<Tally> {
+        let jobs = matchups
+            .into_iter()
+            .map(|ready| MatchupWork { ready, games: 0..games, done: Tally::default() })
+            .collect();
         self.engine.play_through(jobs, precision, |progress| (self.watch)(stage, progress))
     }
 
@@ -139,7 +148,7 @@ impl<'a> Judge<'a> {
                 other.as_ref().or_else(|| own.next().inspect(|tally| lengths.add(&tally.lengths)))
             });
             let standings = stats::standings(
-                &pairings(outline, point, tallies),
+                &scores(outline, point, tallies),
                 &outline.points[point].par,
                 outline.judging,
                 z,

@@ -28,14 +28,14 @@ pub struct Variants<'a> {
 impl<'a> Variants<'a> {
     pub fn new(scenario: &'a Scenario, positions: &[usize]) -> Result<Self> {
         let tuning = &scenario.tuning;
-        let (roster, side) = (&scenario.rosters[0], positions[0]);
+        let (lineup, side) = (&scenario.lineups[0], positions[0]);
         let plain = |change| Step { change, cost: tuning.plain_cost, at: tuning.at.clone() };
         let steps = tuning
             .steps
             .clone()
-            .unwrap_or_else(|| roster.smallest_changes(side).into_iter().map(plain).collect());
+            .unwrap_or_else(|| lineup.smallest_changes(side).into_iter().map(plain).collect());
         for step in steps.iter().filter(|_| tuning.steps.is_some()) {
-            match roster.changed(side, &step.change) {
+            match lineup.changed(side, &step.change) {
                 Err(error) if error.kind() != ErrorKind::ImpossibleChange => return Err(error.at(&step.at)),
                 _ => {}
             }
@@ -97,9 +97,9 @@ impl<'a> Variants<'a> {
         });
         let mut changes = Vec::new();
         for change in (cost == 0).then(String::new).into_iter().chain(children) {
-            let rosters = self.scenario.rosters.iter().zip(&self.positions);
+            let lineups = self.scenario.lineups.iter().zip(&self.positions);
             let looks: Result<String> =
-                rosters.map(|(roster, &side)| Ok(roster.changed(side, &change)?.describe(side))).collect();
+                lineups.map(|(lineup, &side)| Ok(lineup.changed(side, &change)?.describe(side))).collect();
             let Some(looks) = looks.ok().filter(|looks| !self.seen.contains(looks)) else { continue };
             if changes.len() == most {
                 self.left_some_out = true;

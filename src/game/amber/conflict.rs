@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, HEARTS};
 use super::setup::{Rules, Setup};
 use super::{Amber, decision, event, word};
-use crate::game::{Flow, Halt, Move, MoveSet, Outcome, Seat, Table, View};
+use crate::game::{Flow, Halt, Host, Move, MoveSet, Outcome, Seat, View};
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Conflict {
@@ -72,14 +72,14 @@ impl Conflict {
     }
 
     #[inline(always)]
-    pub fn play(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Infallible> {
-        let mut step = if self.step == Step::Open { self.open(setup, table)? } else { self.step };
+    pub fn play(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Infallible> {
+        let mut step = if self.step == Step::Open { self.open(setup, host)? } else { self.step };
         // Each seat gets its own copy of the code, in which addresses are fixed and branches learn its habits.
         loop {
             if self.holder == Seat::A {
-                step = self.hold_the_initiative(Seat::A, step, setup, table)?;
+                step = self.hold_the_initiative(Seat::A, step, setup, host)?;
             }
-            step = self.hold_the_initiative(Seat::B, step, setup, table)?;
+            step = self.hold_the_initiative(Seat::B, step, setup, host)?;
         }
     }
 
@@ -90,21 +90,21 @@ impl Conflict {
         holder: Seat,
         mut step: Step,
         setup: &Setup,
-        table: &mut impl Table<Amber>,
+        host: &mut impl Host<Amber>,
     ) -> Flow<Step> {
         while self.holder == holder {
             // In a row, not in a `match`, so that each falls through to the next without a jump.
             if step == Step::Pause {
-                step = self.call_or_press(holder, setup, table)?;
+                step = self.call_or_press(holder, setup, host)?;
             }
             if step == Step::Attack {
-                step = self.attack(holder, setup, table)?;
+                step = self.attack(holder, setup, host)?;
             }
             step = match step {
-                Step::Defend => self.defend(holder.other(), setup, table)?,
-                Step::Forfeit => self.forfeit(holder.other(), setup, table)?,
-                Step::Veto => self.veto_or_pause(holder.other(), setup, table)?,
-                _ => self.resume(step, setup, table)?,
+                Step::Defend => self.defend(holder.other(), setup, host)?,
+                Step::Forfeit => self.forfeit(holder.other(), setup, host)?,
+                Step::Veto => self.veto_or_pause(holder.other(), setup, host)?,
+                _ => self.resume(step, setup, host)?,
             };
         }
         Ok(step)
@@ -118,7 +118,7 @@ impl Conflict {
         seat: Seat,
         legal: CardSet,
         setup: &Setup,
-        table: &mut impl Table<Amber>,
+        host: &mut impl Host<Amber>,
     ) -> Flow<Move> {
         self.step = step;
         let decision = match step {
@@ -129,7 +129,7 @@ impl Conflict {
             Step::Veto => decision::VETO,
             Step::HolderResumes | Step::OpponentResumes => decision::RESUME,
         };
-        table.ask(View::new(setup, self, seat, decision, legal))
+        host.ask(View::new(setup, self, seat, decision, legal))
     }
 
     #[inline(always)]
@@ -146,22 +146,22 @@ impl Conflict {
     }
 
     #[inline(always)]
-    fn open(&mut self, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn open(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         for seat in [self.holder, self.holder.other()] {
             if !self.attacks(seat).is_empty() {
                 self.holder = seat;
                 return Ok(Step::Attack);
             }
-            table.see(setup, self, Happening::CannotOpen(seat));
+            host.see(setup, self, Happening::CannotOpen(seat));
         }
         Err(Halt::Over(Outcome::Draw))
     }
 
     #[inline(always)]
-    fn attack(&mut self, attacker: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
-        table.see(setup, self, Happening::Round);
-        let card = self.ask(Step::Attack, attacker, self.attacks(attacker), setup, table)?;
-        table.count(attacker, event::ATTACK + card.group(), 1);
+    fn attack(&mut self, attacker: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
+        host.see(setup, self, Happening::Round);
+        let card = self.ask(Step::Attack, attacker, self.attacks(attacker), setup, host)?;
+        host.count(attacker, event::ATTACK + card.group(), 1);
         self.fighters[attacker].play(card);
         self.round += 1;
         (self.attack, self.range) = (card.index() as u8, card.group() as u8);
@@ -170,50 +170,50 @@ impl Conflict {
     }
 
     #[inline(always)]
-    fn defend(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn defend(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         let answers = self.fighters[defender].ready & CardSet::of_group(self.range.into());
         if answers.is_empty() {
-            table.see(setup, self, Happening::NoAnswer(defender));
-            return self.go_unanswered(defender, setup, table);
+            host.see(setup, self, Happening::NoAnswer(defender));
+            return self.go_unanswered(defender, setup, host);
         }
         let legal = answers | CardSet::only(word::DECLINE).when(setup.rules.may_decline);
-        let answer = self.ask(Step::Defend, defender, legal, setup, table)?;
+        let answer = self.ask(Step::Defend, defender, legal, setup, host)?;
         if answer == word::DECLINE {
-            return self.go_unanswered(defender, setup, table);
+            return self.go_unanswered(defender, setup, host);
         }
         self.fighters[defender].play(answer);
         let (attack, answer) = (usize::from(self.attack), answer.index());
         if answer > attack {
-            self.report(defender, setup, table, event::REVERSAL);
+            self.report(defender, setup, host, event::REVERSAL);
             self.holder = defender;
         } else if answer == attack {
-            self.report(defender, setup, table, event::PARRY);
+            self.report(defender, setup, host, event::PARRY);
         } else {
-            self.report(defender, setup, table, event::PARTIAL_DEFEAT);
-            self.wound(defender, setup, table, attack - answer)?;
+            self.report(defender, setup, host, event::PARTIAL_DEFEAT);
+            self.wound(defender, setup, host, attack - answer)?;
         }
         Ok(Step::Pause)
     }
 
     #[inline(always)]
-    fn go_unanswered(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn go_unanswered(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         if (self.fighters[defender].ready & HEARTS).is_empty() {
-            self.report(defender, setup, table, event::COMPLETE_DEFEAT);
+            self.report(defender, setup, host, event::COMPLETE_DEFEAT);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
-        self.report(defender, setup, table, event::MAJOR_DEFEAT);
-        self.wound(defender, setup, table, self.attack.into())?;
+        self.report(defender, setup, host, event::MAJOR_DEFEAT);
+        self.wound(defender, setup, host, self.attack.into())?;
         Ok(if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit })
     }
 
     #[inline(always)]
-    fn report(&self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>, result: usize) {
-        table.count(defender, result, 1);
-        table.see(setup, self, Happening::Result(defender, result));
+    fn report(&self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>, result: usize) {
+        host.count(defender, result, 1);
+        host.see(setup, self, Happening::Result(defender, result));
     }
 
     #[inline(always)]
-    fn wound(&mut self, seat: Seat, setup: &Setup, table: &mut impl Table<Amber>, mut wound: usize) -> Flow {
+    fn wound(&mut self, seat: Seat, setup: &Setup, host: &mut impl Host<Amber>, mut wound: usize) -> Flow {
         loop {
             let hearts = self.fighters[seat].ready & HEARTS;
             if hearts.is_empty() {
@@ -222,7 +222,7 @@ impl Conflict {
             let covering = hearts & !(CardSet::only(Move::new(wound, 0)) - 1);
             let heart = if covering.is_empty() { hearts.last() } else { covering.first() }.index();
             self.fighters[seat].flip(heart);
-            table.see(setup, self, Happening::Flipped { seat, heart, wound });
+            host.see(setup, self, Happening::Flipped { seat, heart, wound });
             if heart >= wound {
                 return Ok(());
             }
@@ -231,43 +231,43 @@ impl Conflict {
                 break;
             }
         }
-        table.see(setup, self, Happening::Unpaid { seat, wound });
+        host.see(setup, self, Happening::Unpaid { seat, wound });
         if setup.rules.unpaid_wound_is_fatal {
-            self.report(seat, setup, table, event::FATAL_WOUND);
+            self.report(seat, setup, host, event::FATAL_WOUND);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn forfeit(&mut self, defender: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
-        let card = self.ask(Step::Forfeit, defender, self.fighters[defender].pocket, setup, table)?;
+    fn forfeit(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
+        let card = self.ask(Step::Forfeit, defender, self.fighters[defender].pocket, setup, host)?;
         self.fighters[defender].forfeit(card);
         Ok(Step::Pause)
     }
 
     #[inline(always)]
-    fn call_or_press(&mut self, holder: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn call_or_press(&mut self, holder: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         if self.round >= setup.rules.max_rounds {
             return Err(Halt::Over(Outcome::Unfinished));
         }
         let can_attack = !self.attacks(holder).is_empty();
         let (call, press) = (CardSet::only(word::CALL), CardSet::only(word::PRESS));
         let legal = if can_attack { press | call.when(self.calls_left[holder] > 0) } else { call };
-        if self.ask(Step::Pause, holder, legal, setup, table)? == word::PRESS {
+        if self.ask(Step::Pause, holder, legal, setup, host)? == word::PRESS {
             return Ok(Step::Attack);
         }
-        table.count(holder, event::PAUSE_CALL, 1);
+        host.count(holder, event::PAUSE_CALL, 1);
         self.calls_left[holder] -= u32::from(can_attack & setup.rules.max_pauses.is_some());
         Ok(Step::Veto)
     }
 
     #[inline(always)]
-    fn veto_or_pause(&mut self, opponent: Seat, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn veto_or_pause(&mut self, opponent: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         let legal =
             CardSet::only(word::AGREE) | CardSet::only(word::VETO).when(!self.attacks(opponent).is_empty());
-        if self.ask(Step::Veto, opponent, legal, setup, table)? == word::VETO {
-            table.count(opponent, event::VETO, 1);
+        if self.ask(Step::Veto, opponent, legal, setup, host)? == word::VETO {
+            host.count(opponent, event::VETO, 1);
             self.holder = opponent;
             return Ok(Step::Attack);
         }
@@ -276,17 +276,17 @@ impl Conflict {
             self.range = self.opening;
             self.reach = CardSet::of_group(self.opening.into());
         }
-        table.see(setup, self, Happening::Paused);
+        host.see(setup, self, Happening::Paused);
         Ok(Step::HolderResumes)
     }
 
     #[inline(always)]
-    fn resume(&mut self, step: Step, setup: &Setup, table: &mut impl Table<Amber>) -> Flow<Step> {
+    fn resume(&mut self, step: Step, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         let is_last_word = step == Step::OpponentResumes;
         let seat = self.holder.or_other(is_last_word);
         let legal =
             CardSet::only(word::STOP) | CardSet::only(word::FIGHT).when(!self.attacks(seat).is_empty());
-        if self.ask(step, seat, legal, setup, table)? == word::FIGHT {
+        if self.ask(step, seat, legal, setup, host)? == word::FIGHT {
             self.holder = seat;
             return Ok(Step::Attack);
         }

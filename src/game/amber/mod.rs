@@ -11,7 +11,9 @@ mod tests;
 
 use std::hash::BuildHasher;
 
-use super::{Decision, FactEntry, Game, Halt, MOST_GROUPS, Move, MoveSet, Played, Rng, Seat, Table, Told};
+use super::{
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Move, MoveSet, Narration, Played, Rng, Seat,
+};
 use conflict::{Conflict, Happening};
 use setup::Setup;
 
@@ -107,8 +109,8 @@ impl Game for Amber {
     }
 
     #[inline(always)]
-    fn play(setup: &Setup, state: &mut Conflict, table: &mut impl Table<Self>) -> Halt {
-        let Err(halt) = state.play(setup, table);
+    fn play(setup: &Setup, state: &mut Conflict, host: &mut impl Host<Self>) -> Halt {
+        let Err(halt) = state.play(setup, host);
         halt
     }
 
@@ -164,7 +166,7 @@ impl Game for Amber {
         narration::choice(state, played, names)
     }
 
-    fn tell(_: &Setup, state: &Conflict, happening: Happening, names: [&str; 2]) -> Told {
+    fn tell(_: &Setup, state: &Conflict, happening: Happening, names: [&str; 2]) -> Narration {
         narration::happening(state, happening, names)
     }
 }

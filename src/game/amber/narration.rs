@@ -5,7 +5,7 @@ use super::conflict::{Conflict, Happening};
 use super::keys::RANGES;
 use super::setup::Setup;
 use super::{decision, event, word};
-use crate::game::{Played, Seat, Told};
+use crate::game::{Narration, Played, Seat};
 use crate::wording::listed;
 
 pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
@@ -49,9 +49,9 @@ pub fn choice(state: &Conflict, played: Played, names: [&str; 2]) -> Option<Stri
     Some(format!("{} {action}", names[seat]))
 }
 
-pub fn happening(state: &Conflict, happening: Happening, names: [&str; 2]) -> Told {
-    Told::Line(match happening {
-        Happening::Round => return Told::Heading(format!("Round {}", state.round + 1)),
+pub fn happening(state: &Conflict, happening: Happening, names: [&str; 2]) -> Narration {
+    Narration::Line(match happening {
+        Happening::Round => return Narration::Heading(format!("Round {}", state.round + 1)),
         Happening::CannotOpen(seat) => format!("{} has no legal attack to open with", names[seat]),
         Happening::NoAnswer(seat) => {
             format!("{} has no ready {} card", names[seat], cards::SUITS[usize::from(state.range)])

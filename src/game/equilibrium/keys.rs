@@ -113,7 +113,7 @@ impl Design for Equilibrium {
         side.smallest_changes()
     }
 
-    fn gloss(edit: &str) -> Option<&'static str> {
+    fn caveat(edit: &str) -> Option<&'static str> {
         let names_no_card = team::split_edit(edit).is_ok_and(|(name, ..)| name.is_empty());
         names_no_card
             .then_some("a change that names no card alters only the team's first Combatant, not its twins")

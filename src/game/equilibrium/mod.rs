@@ -18,7 +18,7 @@ mod team;
 mod tests;
 mod turn;
 
-use super::{Decision, FactEntry, Game, Halt, Move, Played, Rng, Seat, Table, Told};
+use super::{Decision, FactEntry, Game, Halt, Host, Move, Narration, Played, Rng, Seat};
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
 use turn::{Happening, State};
@@ -85,9 +85,9 @@ impl Game for Equilibrium {
     }
 
     #[inline(always)]
-    fn play(setup: &Setup, state: &mut State, table: &mut impl Table<Self>) -> Halt {
+    fn play(setup: &Setup, state: &mut State, host: &mut impl Host<Self>) -> Halt {
         let Err(halt) =
-            if setup.is_plain { state.play::<true>(setup, table) } else { state.play::<false>(setup, table) };
+            if setup.is_plain { state.play::<true>(setup, host) } else { state.play::<false>(setup, host) };
         halt
     }
 
@@ -134,7 +134,7 @@ impl Game for Equilibrium {
         narration::Narrator { setup, state, names }.choice(played)
     }
 
-    fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Told {
+    fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
         narration::Narrator { setup, state, names }.happening(happening)
     }
 }

@@ -7,7 +7,7 @@ use super::plays::Play;
 use super::setup::Setup;
 use super::turn::{Happening, State, Step};
 use super::{HOLD, PASS, decision, event};
-use crate::game::{Played, Seat, Told};
+use crate::game::{Narration, Played, Seat};
 use crate::wording::counted;
 
 pub struct Narrator<'a> {
@@ -71,11 +71,11 @@ impl Narrator<'_> {
         ))
     }
 
-    pub fn happening(&self, happening: Happening) -> Told {
+    pub fn happening(&self, happening: Happening) -> Narration {
         let owned = |play: Play| format!("{}'s {}", self.names[play.seat], self.card_name(play));
-        Told::Line(match happening {
+        Narration::Line(match happening {
             Happening::Turn => {
-                return Told::Heading(format!(
+                return Narration::Heading(format!(
                     "Turn {}: {}'s",
                     self.state.turn, self.names[self.state.owner]
                 ));

@@ -6,7 +6,7 @@ use super::effect::{Clause, Who};
 use super::setup::Setup;
 use super::turn::{Happening, State};
 use super::{Equilibrium, PASS, decision, event};
-use crate::game::{Flow, Move, MoveSet, Seat, Table, View, Watcher};
+use crate::game::{Flow, Host, Move, MoveSet, Seat, View, Watcher};
 
 pub const LARGEST_HAND: usize = 16;
 /// A side's cards sit in slots: its Combatants, and then its hand.
@@ -133,28 +133,28 @@ impl State {
 
     /// Each side in the queue plays until it passes. Every Advantage may be answered before it resolves.
     #[inline(always)]
-    pub fn make_plays(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>, timing: Timing) -> Flow {
+    pub fn make_plays(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>, timing: Timing) -> Flow {
         while let Some(acting) = self.queue[0] {
             let answered = self.stack.plays().last().copied();
             let (seat, timing) =
                 answered.map_or((acting, timing), |play| (play.seat.other(), Timing::Advantage));
             let decision = if timing == Timing::Preparation { decision::PREPARE } else { decision::REACT };
             let legal = u128::only(PASS) | self.legal_plays(setup, seat, timing);
-            let choice = table.ask(View::new(setup, self, seat, decision, legal))?;
+            let choice = host.ask(View::new(setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
                 self.queue = [self.queue[1], None];
                 continue;
             }
             if choice != PASS {
                 let play = Play::new(seat, choice);
-                table.count(seat, if play.is_ability() { event::ABILITY } else { event::ADVANTAGE }, 1);
+                host.count(seat, if play.is_ability() { event::ABILITY } else { event::ADVANTAGE }, 1);
                 self.holdings[seat].unspent ^= 1 << play.slot;
                 self.stack.push(play);
                 if !play.is_ability() {
                     continue;
                 }
             }
-            self.resolve_stack(setup, table)?;
+            self.resolve_stack(setup, host)?;
         }
         Ok(())
     }

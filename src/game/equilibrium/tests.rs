@@ -7,7 +7,7 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
 use crate::input::parse_toml;
-use crate::strategy::{Brain, List, Player, Search};
+use crate::strategy::{CompiledStrategy, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
     exact_duel(lines, &parse_toml(Source::loose("rules", rules)).unwrap()).unwrap()
@@ -141,9 +141,9 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
 fn players() -> Vec<Player<Equilibrium>> {
     let lists = Equilibrium::STRATEGIES
         .iter()
-        .map(|(name, file)| Brain::List(List::from_text(name, file).unwrap().into()));
-    let search = Brain::Search(Search::new(12).unwrap());
-    lists.chain([search]).map(|brain| Player { brain: brain.into(), mistakes: 0.0 }).collect()
+        .map(|(name, file)| CompiledStrategy::List(List::from_text(name, file).unwrap().into()));
+    let search = CompiledStrategy::Search(Search::new(12).unwrap());
+    lists.chain([search]).map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 }).collect()
 }
 
 #[test]

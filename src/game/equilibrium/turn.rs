@@ -10,7 +10,7 @@ use super::effect::Stat;
 use super::plays::{ABILITIES, Holding, Play, Stack};
 use super::setup::Setup;
 use super::{Equilibrium, HOLD, decision, event, facts};
-use crate::game::{Flow, Halt, MoveSet, Outcome, Seat, Table, View, Watcher};
+use crate::game::{Flow, Halt, Host, MoveSet, Outcome, Seat, View, Watcher};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct State {
@@ -82,30 +82,30 @@ impl State {
     pub fn play<const PLAIN: bool>(
         &mut self,
         setup: &Setup,
-        table: &mut impl Table<Equilibrium>,
+        host: &mut impl Host<Equilibrium>,
     ) -> Flow<Infallible> {
         loop {
             if self.step == Step::Reset {
-                self.reset::<PLAIN>(setup, table);
+                self.reset::<PLAIN>(setup, host);
             }
             if self.step == Step::BeginDeclaring {
                 (self.named, self.yet_to_declare) = ([0; 2], self.board.standing);
                 self.step = Step::Declare;
             }
             if self.step == Step::Declare {
-                self.declare::<PLAIN>(setup, table)?;
+                self.declare::<PLAIN>(setup, host)?;
             }
             if self.step == Step::InitialRoll {
-                self.initial_roll::<PLAIN>(setup, table);
+                self.initial_roll::<PLAIN>(setup, host);
             }
             if self.step == Step::Resolution {
-                self.resolution::<PLAIN>(setup, table)?;
+                self.resolution::<PLAIN>(setup, host)?;
             }
             if self.step == Step::End {
-                self.end::<PLAIN>(setup, table)?;
+                self.end::<PLAIN>(setup, host)?;
             }
             if !PLAIN && let Step::Plays(timing) = self.step {
-                self.make_plays(setup, table, timing)?;
+                self.make_plays(setup, host, timing)?;
                 self.step = step_after(timing);
             }
         }
@@ -142,7 +142,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn reset<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
+    fn reset<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
         self.turn += 1;
         if setup.rules.wounds_heal {
             self.board.wounded = 0;
@@ -151,7 +151,7 @@ impl State {
             self.board.stats = self.lasting_stats(setup, 0);
             self.holdings.iter_mut().for_each(|holding| holding.unspent |= ABILITIES);
         }
-        table.see(setup, self, Happening::Turn);
+        host.see(setup, self, Happening::Turn);
         let both = setup.rules.both_prepare;
         self.open::<PLAIN>(setup, Timing::Preparation, |state| {
             [Some(state.owner), both.then_some(state.owner.other())]
@@ -160,12 +160,12 @@ impl State {
 
     /// Side b chooses after side a, but no fact and no imagined state shows it what a chose.
     #[inline(always)]
-    fn declare<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn declare<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
         loop {
             if !self.b_declares_first {
-                self.declare_for::<PLAIN>(Seat::A, setup, table)?;
+                self.declare_for::<PLAIN>(Seat::A, setup, host)?;
             }
-            self.declare_for::<PLAIN>(Seat::B, setup, table)?;
+            self.declare_for::<PLAIN>(Seat::B, setup, host)?;
             if !std::mem::take(&mut self.b_declares_first) {
                 break;
             }
@@ -179,7 +179,7 @@ impl State {
         &mut self,
         seat: Seat,
         setup: &Setup,
-        table: &mut impl Table<Equilibrium>,
+        host: &mut impl Host<Equilibrium>,
     ) -> Flow {
         let enemies = self.board.standing_of(seat.other()) >> (seat.other() as usize * TEAM);
         let legal = u128::only(HOLD) | u128::of_index(1, enemies);
@@ -188,7 +188,7 @@ impl State {
             let roller = Fighter::new(seat, roller.place());
             let digest = PLAIN.then(|| digest_of_turn | facts::digest_of_chooser(roller, self.named[seat]));
             let choice =
-                table.ask(View::new(setup, self, seat, decision::DECLARE, legal).with_digest(digest))?;
+                host.ask(View::new(setup, self, seat, decision::DECLARE, legal).with_digest(digest))?;
             let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
             self.named[seat] |= Pairs::from(choice != HOLD) << roll.pair();
             self.yet_to_declare ^= roller.bit();
@@ -223,19 +223,19 @@ impl State {
     }
 
     #[inline(always)]
-    fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) {
+    fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
         let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
-        table.count(Seat::A, event::ROLL, rolls[Seat::A].count_ones().into());
-        table.count(Seat::B, event::ROLL, rolls[Seat::B].count_ones().into());
-        table.rng().note_say(setup.rules.dice.are_random() & (rolls != [0; 2]));
+        host.count(Seat::A, event::ROLL, rolls[Seat::A].count_ones().into());
+        host.count(Seat::B, event::ROLL, rolls[Seat::B].count_ones().into());
+        host.rng().note_chance(setup.rules.dice.are_random() & (rolls != [0; 2]));
         if !PLAIN && setup.dice_are_seen {
             self.open_hits = Default::default();
             for roll in Seat::BOTH.map(|seat| Roll::each(seat, rolls[seat])).into_iter().flatten() {
                 let dice = self.board.stat(roll.roller, Stat::Attack);
                 self.open_dice[roll.roller.number()] = dice as u16;
                 self.open_hits[roll.roller.seat()][roll.pair()] =
-                    setup.rules.dice.hits(dice, table.rng().unit()) as u16;
-                table.see(setup, self, Happening::InitialRoll(roll));
+                    setup.rules.dice.hits(dice, host.rng().unit()) as u16;
+                host.see(setup, self, Happening::InitialRoll(roll));
             }
         }
         self.open_in_battle::<PLAIN>(setup, Timing::Rolled);
@@ -263,13 +263,13 @@ impl State {
     }
 
     #[inline(always)]
-    fn resolution<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn resolution<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
         let before = self.board;
         let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
         let (mut hit_once, mut hit_twice, mut successes, mut points) = (0, 0, [0; 2], [0; 2]);
         for pair in bits(self.battles().into()) {
             // One draw serves both rolls of a battle.
-            let draw = table.rng().bits();
+            let draw = host.rng().bits();
             for (seat, luck) in [(Seat::A, Luck(draw as u32)), (Seat::B, Luck((draw >> 32) as u32))] {
                 let (roll, is_made) = (Roll::in_pair(seat, pair), rolls[seat] >> pair & 1 == 1);
                 let bar = if PLAIN {
@@ -279,7 +279,7 @@ impl State {
                 };
                 let success = is_made & luck.clears(bar);
                 if is_made {
-                    table.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
+                    host.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
                 }
                 let hit = select_unpredictable(success, roll.target.bit(), 0);
                 hit_twice |= hit_once & hit;
@@ -291,11 +291,11 @@ impl State {
         let knocked_out = self.board.wound(hit_once) | self.board.wound(hit_twice);
         for seat in Seat::BOTH {
             self.board.score(seat, points[seat]);
-            table.count(seat, event::WOUND, successes[seat]);
-            table.count(seat, event::KNOCKOUT, (knocked_out & team_of(seat.other())).count_ones().into());
+            host.count(seat, event::WOUND, successes[seat]);
+            host.count(seat, event::KNOCKOUT, (knocked_out & team_of(seat.other())).count_ones().into());
         }
-        table.see(setup, self, Happening::Resolution(before));
-        self.check_for_a_win(setup, table)?;
+        host.see(setup, self, Happening::Resolution(before));
+        self.check_for_a_win(setup, host)?;
         self.open::<PLAIN>(setup, Timing::Wounded, |state| {
             state.window_order(|seat| hit_once & team_of(seat) != 0)
         });
@@ -319,11 +319,11 @@ impl State {
     }
 
     #[inline(always)]
-    fn end<const PLAIN: bool>(&mut self, setup: &Setup, table: &mut impl Table<Equilibrium>) -> Flow {
+    fn end<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
         if !PLAIN && setup.has_plays {
             for seat in Seat::BOTH {
                 for slot in bits(self.holdings[seat].age_passives()) {
-                    table.see(setup, self, Happening::Expired(seat, slot));
+                    host.see(setup, self, Happening::Expired(seat, slot));
                 }
             }
         }

@@ -57,9 +57,9 @@ fn round_robin(results: &Results, point: usize) -> Grid {
     let mut standings: Vec<_> = at_point.standings.iter().collect();
     standings.sort_by(|a, b| b.score.value.total_cmp(&a.score.value));
     let score = |side: usize, opponent: usize| {
-        let pairings = &at_point.pairings[side];
-        let found = pairings.binary_search_by_key(&opponent, |pairing| pairing.opponent).ok()?;
-        Some(pairings[found].sample.score(Z95)?.value)
+        let scores = &at_point.scores[side];
+        let found = scores.binary_search_by_key(&opponent, |met| met.opponent).ok()?;
+        Some(scores[found].sample.score(Z95)?.value)
     };
     Grid {
         rows: standings.iter().map(|standing| sides[standing.side].name.clone()).collect(),

@@ -26,7 +26,7 @@ pub fn lines(results: &Results) -> Vec<String> {
         });
     let caption =
         format!("score against {} (each {} or closer)", shortened(opponent, NAME_WIDTH), plus_minus(widest));
-    let table = Table { results, profiles: &profiles };
+    let table = Layout { results, profiles: &profiles };
     let fits = |lines: &Vec<String>| lines.iter().all(|line| line.width() <= SCREEN_WIDTH);
     let lines = match (outline.points.len(), subject(results, &profiles)) {
         (1, _) => table.one_point(),
@@ -41,7 +41,7 @@ pub fn lines(results: &Results) -> Vec<String> {
     [caption].into_iter().chain(lines).collect()
 }
 
-struct Table<'a> {
+struct Layout<'a> {
     results: &'a Results,
     profiles: &'a [Profile<'a>],
 }
@@ -66,7 +66,7 @@ fn abridged<T>(items: &[T], keep: impl Fn(&T) -> bool, row: impl Fn(&T) -> Vec<S
     rows
 }
 
-impl Table<'_> {
+impl Layout<'_> {
     fn side_rows(&self, figures: impl Fn(&Profile) -> Vec<String>) -> Vec<Vec<String>> {
         let is_asked = |profile: &Profile| self.results.outline().ask.as_deref() == Some(profile.name);
         abridged(self.profiles, is_asked, |profile| {

@@ -270,7 +270,7 @@ fn passing_in_general<G: Game>(
             let draw = (rng.unit() * 100.0) as i64;
             keep(percent.varies(), &mut |tested| {
                 let percent = value_for(percent, view, tested);
-                rng.note_say((1..100).contains(&percent));
+                rng.note_chance((1..100).contains(&percent));
                 draw < percent
             })
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::game::{Flow, Game, Halt, Move, MoveSet, Rng, Seat, Table, View, Watcher, mix};
+use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher, mix};
 use crate::strategy::list::Runner;
 use crate::strategy::{List, with_fast_bit_instructions};
 
@@ -51,7 +51,7 @@ struct Imagining<'a, 'b, G: Game> {
 
 impl<G: Game> Watcher<G> for Imagining<'_, '_, G> {}
 
-impl<G: Game> Table<G> for Imagining<'_, '_, G> {
+impl<G: Game> Host<G> for Imagining<'_, '_, G> {
     #[inline(always)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if !view.legal.has_several() {
@@ -88,11 +88,11 @@ with_fast_bit_instructions! {
             let (choices, mut state) = (Rng::from_seed(dice.bits()), view.imagine(&mut dice));
             let (runners, first, mut styles) = (&mut playouts.0, Some(first), [0; 2]);
             styles[opponent] = number as usize % runners[opponent].len();
-            let mut table = Imagining { runners, styles, opponent, first, dice, choices, options: 0 };
-            if let Halt::Over(outcome) = G::play(view.setup, &mut state, &mut table) {
+            let mut host = Imagining { runners, styles, opponent, first, dice, choices, options: 0 };
+            if let Halt::Over(outcome) = G::play(view.setup, &mut state, &mut host) {
                 run.half_points += u64::from(outcome.half_points(view.seat));
             }
-            run.options += table.options;
+            run.options += host.options;
         }
         run
     }

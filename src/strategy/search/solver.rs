@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Flow, Game, Halt, Move, MoveSet, Rng, Seat, Table, View, Watcher};
+use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher};
 
 /// In decisions. Beyond it a line counts as unknown, so that one long line can't use up the budget.
 const HORIZON: u32 = 48;
@@ -56,8 +56,8 @@ impl Solver {
     ) -> Option<bool> {
         let depth = depth.checked_sub(1)?;
         self.positions_left = self.positions_left.checked_sub(1)?;
-        let mut table = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
-        let (seat, legal) = match (G::play(setup, &mut state, &mut table), table.next) {
+        let mut host = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
+        let (seat, legal) = match (G::play(setup, &mut state, &mut host), host.next) {
             (Halt::Over(outcome), _) => return Some(outcome.half_points(self.seat) >= self.goal),
             (Halt::Waiting, Some(next)) if !G::is_hopeless(setup, &state) => next,
             (Halt::Waiting, _) => return Some(DRAW >= self.goal),
@@ -92,7 +92,7 @@ struct OneMove<G: Game> {
 
 impl<G: Game> Watcher<G> for OneMove<G> {}
 
-impl<G: Game> Table<G> for OneMove<G> {
+impl<G: Game> Host<G> for OneMove<G> {
     #[inline(always)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if !view.legal.has_several() {

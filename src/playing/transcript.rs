@@ -1,7 +1,8 @@
-//! Plays one game again with a narrator at the table.
+//! Plays one game again with a narrator watching.
 
-use super::{Chosen, Contest, Reason, Seated};
-use crate::game::{Flow, Game, Move, MoveSet, Outcome, Rng, Seat, Table, Told, View, Watcher};
+use super::TypedMatchup;
+use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, View, Watcher};
+use crate::strategy::{Chosen, Reason, SeatedPlayer};
 
 pub struct Transcript {
     pub starter: Seat,
@@ -13,7 +14,7 @@ pub struct Transcript {
 }
 
 pub enum Entry {
-    Told(Told),
+    Narration(Narration),
     /// `reason` is `None` where no other move was legal.
     Move {
         seat: Seat,
@@ -24,7 +25,7 @@ pub enum Entry {
 }
 
 struct Narrating<'a, G: Game> {
-    seated: [Seated<'a, G>; 2],
+    seated: [SeatedPlayer<'a, G>; 2],
     reasons: [Vec<Reason>; 2],
     names: [&'a str; 2],
     rng: Rng,
@@ -32,21 +33,21 @@ struct Narrating<'a, G: Game> {
     events: [Vec<u64>; 2],
 }
 
-impl<G: Game> Contest<'_, G> {
+impl<G: Game> TypedMatchup<'_, G> {
     pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
-        let mut table = Narrating {
-            seated: self.players.map(Seated::new),
-            reasons: self.players.map(|player| player.brain.reasons()),
+        let mut host = Narrating {
+            seated: self.players.map(SeatedPlayer::new),
+            reasons: self.players.map(|player| player.strategy.reasons()),
             names,
             rng: Rng::from_seed(0),
             entries: Vec::new(),
             events: Seat::BOTH.map(|_| vec![0; G::EVENTS.len()]),
         };
-        let mut state = self.start(game, &mut table.rng);
+        let mut state = self.start(game, &mut host.rng);
         let opening = G::tell_start(&self.setup, &state, names);
-        let outcome = self.finish(&mut state, &mut table);
+        let outcome = self.finish(&mut state, &mut host);
         let (starter, length) = (self.starter.of_game(game), G::length(&state));
-        Transcript { starter, opening, entries: table.entries, outcome, length, events: table.events }
+        Transcript { starter, opening, entries: host.entries, outcome, length, events: host.events }
     }
 }
 
@@ -56,11 +57,11 @@ impl<G: Game> Watcher<G> for Narrating<'_, G> {
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening) {
-        self.entries.push(Entry::Told(G::tell(setup, state, happening, self.names)));
+        self.entries.push(Entry::Narration(G::tell(setup, state, happening, self.names)));
     }
 }
 
-impl<G: Game> Table<G> for Narrating<'_, G> {
+impl<G: Game> Host<G> for Narrating<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let seat = view.seat;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chosen, Player, Seated, with_fast_bit_instructions};
 use crate::game::{
-    Flow, Game, Halt, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, Table, View, Watcher,
+    Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
 };
 use crate::stats::{CardTally, Lengths, SideTally, Tally};
+use crate::strategy::{Chosen, Player, SeatedPlayer, with_fast_bit_instructions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,7 +30,7 @@ impl Starter {
     }
 }
 
-pub struct Contest<'a, G: Game> {
+pub struct TypedMatchup<'a, G: Game> {
     pub setup: G::Setup,
     pub players: [&'a Player<G>; 2],
     pub starter: Starter,
@@ -46,7 +46,7 @@ pub struct Record {
     pub events: [[u64; MOST_EVENTS]; 2],
 }
 
-impl<G: Game> Contest<'_, G> {
+impl<G: Game> TypedMatchup<'_, G> {
     /// Also keeps a record of each game, where `records` is given.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
         play_and_count(self, games, records)
@@ -60,8 +60,8 @@ impl<G: Game> Contest<'_, G> {
     }
 
     #[inline(always)]
-    pub(super) fn finish(&self, state: &mut G::State, table: &mut impl Table<G>) -> Outcome {
-        match G::play(&self.setup, state, table) {
+    pub(super) fn finish(&self, state: &mut G::State, host: &mut impl Host<G>) -> Outcome {
+        match G::play(&self.setup, state, host) {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => unreachable!("seated players always answer"),
         }
@@ -69,7 +69,7 @@ impl<G: Game> Contest<'_, G> {
 }
 
 struct Counting<'a, G: Game> {
-    seated: [Seated<'a, G>; 2],
+    seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     events: [[u64; MOST_EVENTS]; 2],
     reasons: [Vec<u64>; 2],
@@ -78,10 +78,10 @@ struct Counting<'a, G: Game> {
 impl<'a, G: Game> Counting<'a, G> {
     fn new(players: [&'a Player<G>; 2]) -> Self {
         Self {
-            seated: players.map(Seated::new),
+            seated: players.map(SeatedPlayer::new),
             rng: Rng::from_seed(0),
             events: [[0; MOST_EVENTS]; 2],
-            reasons: players.map(|player| vec![0; player.brain.reason_count()]),
+            reasons: players.map(|player| vec![0; player.strategy.reason_count()]),
         }
     }
 
@@ -97,7 +97,7 @@ impl<G: Game> Watcher<G> for Counting<'_, G> {
     }
 }
 
-impl<G: Game> Table<G> for Counting<'_, G> {
+impl<G: Game> Host<G> for Counting<'_, G> {
     #[inline(always)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if !view.legal.has_several() {
@@ -147,17 +147,17 @@ impl Ledger {
         }
     }
 
-    fn close<G: Game>(self, table: Counting<G>) -> Tally {
+    fn close<G: Game>(self, host: Counting<G>) -> Tally {
         let Self { mut tally, by_length, card_names, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
-        for ((seat, names), lines) in Seat::BOTH.into_iter().zip(card_names).zip(table.reasons) {
+        for ((seat, names), lines) in Seat::BOTH.into_iter().zip(card_names).zip(host.reasons) {
             let cards = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally {
                 losses,
                 undecided,
                 wins,
                 played,
             });
-            let events = table.events[seat][..G::EVENTS.len()].to_vec();
+            let events = host.events[seat][..G::EVENTS.len()].to_vec();
             tally.sides[seat] = SideTally { events, lines, cards: names.into_iter().zip(cards).collect() };
         }
         tally
@@ -166,23 +166,23 @@ impl Ledger {
 
 with_fast_bit_instructions! {
     fn play_and_count<G: Game>(
-        contest: &Contest<G>,
+        typed: &TypedMatchup<G>,
         games: Range<u64>,
         mut records: Option<&mut Vec<Record>>,
     ) -> Tally {
-        let mut table = Counting::new(contest.players);
-        let mut ledger = Ledger::new::<G>(&contest.setup, games.end - games.start);
-        let mut recorded = table.events;
+        let mut host = Counting::new(typed.players);
+        let mut ledger = Ledger::new::<G>(&typed.setup, games.end - games.start);
+        let mut recorded = host.events;
         for game in games {
-            let mut state = contest.start(game, &mut table.rng);
-            let (starter, outcome) = (contest.starter.of_game(game), contest.finish(&mut state, &mut table));
-            ledger.add::<G>(&contest.setup, &state, starter, outcome);
-            ledger.tally.with_chance += u64::from(table.rng.had_a_say());
+            let mut state = typed.start(game, &mut host.rng);
+            let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host));
+            ledger.add::<G>(&typed.setup, &state, starter, outcome);
+            ledger.tally.with_chance += u64::from(host.rng.met_chance());
             if let Some(records) = &mut records {
-                let events = table.events_since(std::mem::replace(&mut recorded, table.events));
+                let events = host.events_since(std::mem::replace(&mut recorded, host.events));
                 records.push(Record { game, starter, outcome, length: G::length(&state), events });
             }
         }
-        ledger.close(table)
+        ledger.close(host)
     }
 }

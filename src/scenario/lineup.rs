@@ -1,0 +1,122 @@
+//! The sides of one sweep point, ready to play. From here on nothing needs the game's type.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::game::{Design, StreamKey};
+use crate::playing::{Record, Starter, Transcript, TypedMatchup};
+use crate::stats::Tally;
+use crate::strategy::{CompiledStrategy, Player};
+
+pub trait Lineup: Send + Sync {
+    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally;
+    fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
+    /// How many games of these sides are sure to take no more than a moment.
+    fn batch_size(&self, sides: [usize; 2]) -> u64;
+    /// The same sides, with a `change` made to one.
+    fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Lineup>>;
+    fn describe(&self, side: usize) -> String;
+    fn smallest_changes(&self, side: usize) -> Vec<String>;
+    fn caveat(&self, change: &str) -> Option<&'static str>;
+}
+
+/// One matchup, ready to play.
+#[derive(Clone)]
+pub struct ReadyMatchup {
+    pub lineup: Arc<dyn Lineup>,
+    pub sides: [usize; 2],
+    pub starter: Starter,
+    pub seed: u64,
+}
+
+impl ReadyMatchup {
+    pub fn play(&self, games: Range<u64>) -> Tally {
+        self.lineup.play(self, games, None)
+    }
+
+    pub fn record(&self, games: Range<u64>) -> Vec<Record> {
+        let mut records = Vec::new();
+        self.lineup.play(self, games, Some(&mut records));
+        records
+    }
+
+    pub fn tell(&self, game: u64) -> Transcript {
+        self.lineup.tell(self, game)
+    }
+
+    pub fn batch_size(&self) -> u64 {
+        self.lineup.batch_size(self.sides)
+    }
+}
+
+pub struct ReadySide<G: Design> {
+    pub name: String,
+    pub side: G::Side,
+    pub player: Player<G>,
+}
+
+pub struct TypedLineup<G: Design> {
+    pub rules: Arc<G::Rules>,
+    pub ready_sides: Vec<Arc<ReadySide<G>>>,
+}
+
+/// Makes the edits of a `change`, which are joined by `;`.
+pub fn apply_change<G: Design>(side: &mut G::Side, change: &str) -> Result<()> {
+    change.split(';').filter(|edit| !edit.trim().is_empty()).try_for_each(|edit| G::edit(side, edit))
+}
+
+impl<G: Design> TypedLineup<G> {
+    fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
+        let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
+        let names = ready_sides.map(|ready_side| ready_side.name.as_str());
+        let typed = TypedMatchup {
+            setup: G::setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
+            players: ready_sides.map(|ready_side| &ready_side.player),
+            starter: ready.starter,
+            key: StreamKey::new(ready.seed, names),
+        };
+        (typed, names)
+    }
+}
+
+impl<G: Design> Lineup for TypedLineup<G> {
+    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
+        self.typed(ready).0.play(games, records)
+    }
+
+    fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
+        let (typed, names) = self.typed(ready);
+        typed.tell(game, names)
+    }
+
+    fn batch_size(&self, sides: [usize; 2]) -> u64 {
+        let steps = sides.map(|side| match *self.ready_sides[side].player.strategy {
+            CompiledStrategy::List(_) => 2_000_000,
+            CompiledStrategy::Plugin(_) => 20_000,
+            CompiledStrategy::Search(_) => 1,
+        });
+        (steps[0].min(steps[1]) / u64::from(G::longest_game(&self.rules))).clamp(1, 20_000)
+    }
+
+    fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Lineup>> {
+        let ReadySide { name, side: cards, player } = &*self.ready_sides[side];
+        let mut ready_side = ReadySide { name: name.clone(), side: cards.clone(), player: player.clone() };
+        apply_change::<G>(&mut ready_side.side, change)?;
+        let mut ready_sides = self.ready_sides.clone();
+        ready_sides[side] = Arc::new(ready_side);
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides }))
+    }
+
+    fn describe(&self, side: usize) -> String {
+        G::describe_side(&self.ready_sides[side].side)
+    }
+
+    fn smallest_changes(&self, side: usize) -> Vec<String> {
+        G::smallest_changes(&self.ready_sides[side].side)
+    }
+
+    fn caveat(&self, change: &str) -> Option<&'static str> {
+        change.split(';').find_map(G::caveat)
+    }
+}
