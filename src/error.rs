@@ -37,12 +37,19 @@ pub enum Place {
         row: u32,
         column: u32,
     },
+    /// All of a file on disk.
+    File(Arc<Path>),
+    /// All of anything else, such as a flag or a tab.
     Whole(Arc<str>),
 }
 
 impl Place {
     pub fn whole(name: impl fmt::Display) -> Self {
         Self::Whole(name.to_string().into())
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
     }
 
     pub fn folder(&self) -> &Path {
@@ -64,6 +71,7 @@ impl fmt::Display for Place {
             Self::Cell { sheet, row, column } => {
                 write!(f, "{sheet}, cell {}{} (row {1})", column_letters(*column), row + 1)
             }
+            Self::File(path) => path.display().fmt(f),
             Self::Whole(name) => f.write_str(name),
         }
     }

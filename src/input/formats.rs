@@ -16,8 +16,10 @@ const NAMED_TABLES: [&str; 6] = ["sides", "strategies", "combatants", "advantage
 pub fn read_toml(path: &Path) -> Result<Node> {
     let name = path.display().to_string();
     let bytes = text::read_bytes(path, limits::TOML_BYTES)?;
-    let text = text::decode(&bytes).map_err(|error| error.at(&Place::whole(&name)))?;
-    parse_toml(Source { name, text, folder: path.parent().unwrap_or(path).to_owned() })
+    let at = Place::File(path.into());
+    let text = text::decode(&bytes).map_err(|error| error.at(&at))?;
+    let keys = parse_toml(Source { name, text, folder: path.parent().unwrap_or(path).to_owned() })?;
+    Ok(Node { at, ..keys })
 }
 
 pub fn parse_toml(source: Source) -> Result<Node> {

@@ -33,12 +33,13 @@ pub struct Library {
     /// The scenario comes from a result folder, so no file is read.
     is_sealed: bool,
     pub notes: Vec<String>,
+    pub files_read: Vec<PathBuf>,
 }
 
 impl Library {
     pub fn new(plugins: &Plugins) -> Self {
-        let (strategies, sheets, paths, notes) = Default::default();
-        Self { plugins: plugins.clone(), strategies, sheets, paths, is_sealed: false, notes }
+        let (strategies, sheets, paths, notes, files_read) = Default::default();
+        Self { plugins: plugins.clone(), strategies, sheets, paths, is_sealed: false, notes, files_read }
     }
 
     pub fn from_stored(stored: &Stored, at: &Place, plugins: &Plugins) -> Self {
@@ -73,6 +74,7 @@ impl Library {
         if !self.strategies.contains_key(name) {
             self.check_readable(named, &path)?;
             self.strategies.insert(name.to_owned(), read_toml(&path)?);
+            self.files_read.push(path);
         }
         Ok(self.strategies[name].clone())
     }
@@ -85,6 +87,7 @@ impl Library {
                 Some((name, file)) => G::read_sheet(name, file.as_bytes()),
                 None => {
                     self.check_readable(named, &path)?;
+                    self.files_read.push(path.clone());
                     G::read_sheet(&path.display().to_string(), &text::read_bytes(&path, limits::SHEET_BYTES)?)
                 }
             };

@@ -15,6 +15,7 @@ mod strategies;
 mod sweep;
 mod tuning;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -38,6 +39,9 @@ pub struct Scenario {
     pub tuning: Tuning,
     /// Things about the input to mention once.
     pub notes: Vec<String>,
+    /// Every file that was read: the scenario's own, its sheets and its strategies.
+    #[allow(dead_code)]
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Scenario {

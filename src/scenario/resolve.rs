@@ -1,5 +1,6 @@
 //! Reads a scenario for one game, sweep point by sweep point.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -53,7 +54,9 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
         outline.cautions.push(caution);
     }
     let tuning = Tuning::read(&base, &card_names::<G>(&cards.unwrap_or_default()))?;
-    Ok(Scenario { stored: library.stored(), notes: library.notes, keys, outline, lineups, tuning })
+    let stored = library.stored();
+    let inputs = keys.at.file().map(Path::to_owned).into_iter().chain(library.files_read).collect();
+    Ok(Scenario { stored, notes: library.notes, inputs, keys, outline, lineups, tuning })
 }
 
 struct Resolver<'a, G: Design> {
