@@ -105,6 +105,26 @@ fn the_bench_signature_holds() {
     );
 }
 
+/// The figures are those of version 0.1.0: wins, losses, draws, the mean length and the sum of all events.
+#[test]
+fn seeded_play_with_cards_gives_the_released_games() {
+    let desk = Desk::new();
+    let released = [
+        ("random --games 2000", "817 968 215 3.810500 69324"),
+        ("greedy --games 2000", "879 896 225 4.406500 79540"),
+        ("cautious --games 2000", "920 855 225 7.779500 81820"),
+        ("focus-fire --games 2000", "850 916 234 4.421500 79767"),
+        ("morale-rush --games 2000", "848 911 241 4.084000 80294"),
+        ("search --games 20 --set params.playouts=10", "13 6 1 6.900000 801"),
+    ];
+    for (flags, figures) in released {
+        let row = desk.matchup(&format!("light-vs-dark --set strategy={flags}"));
+        let counts = ["a_wins", "b_wins", "draws", "length_mean"].map(|column| row.text(column)).join(" ");
+        let events: f64 = desk.rows("last/events.csv").iter().map(|row| row.number("count")).sum();
+        assert_eq!(format!("{counts} {events}"), figures, "{flags}");
+    }
+}
+
 /// Never make these folders again: they stand for what users have stored.
 #[test]
 fn result_folders_of_format_1_still_open() {
