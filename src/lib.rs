@@ -34,7 +34,7 @@ mod results;
 mod scenario;
 mod stats;
 mod strategy;
-mod tune;
+mod study;
 mod wording;
 
 use std::ffi::OsString;

@@ -10,10 +10,10 @@ use super::flags::{FailOn, Loaded, Overrides, Threads};
 use super::progress::Bar;
 use super::signals::Signals;
 use super::{remark, say, status};
-use crate::engine::{Engine, MatchupWork, Shard};
+use crate::engine::{Engine, MatchupWork};
 use crate::error::{Error, Result};
 use crate::output;
-use crate::results::{Folder, Intent, Results, Run};
+use crate::results::{Folder, Intent, Results, Run, Shard};
 use crate::scenario::{Plugins, Scenario};
 use crate::wording::{counted, thousands};
 

@@ -32,7 +32,7 @@ pub struct Arguments {
 
 pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
     let loaded = arguments.overrides.load(&arguments.source, plugins)?;
-    let tuner = crate::tune::Tuner::new(&loaded.scenario)?;
+    let tuner = crate::study::tune::Tuner::new(&loaded.scenario)?;
     if !arguments.quiet {
         loaded.remark_on_input();
     }

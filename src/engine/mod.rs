@@ -1,8 +1,6 @@
 //! Spreads games over threads. It knows neither game's rules, and nothing of terminals.
 
 mod queue;
-mod shard;
-mod stopping;
 
 use std::convert::Infallible;
 use std::ops::{ControlFlow, Range};
@@ -16,8 +14,6 @@ use crate::playing::Record;
 use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 use queue::Queue;
-pub use shard::Shard;
-pub use stopping::{is_finished, is_precise};
 
 /// How often the caller gets a look at the work.
 const TICK: Duration = Duration::from_millis(50);

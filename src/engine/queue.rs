@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use super::{MatchupWork, stopping};
+use super::MatchupWork;
 use crate::scenario::ReadyMatchup;
-use crate::stats::Tally;
+use crate::stats::{Tally, stopping};
 
 pub struct Batch {
     pub ready: ReadyMatchup,

@@ -10,7 +10,7 @@ use crate::input::{Node, Value};
 use crate::results::Staging;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
-use crate::tune::{Finding, Try, Tuned};
+use crate::study::tune::{Finding, Try, Tuned};
 use crate::wording::{counted, shortened};
 
 pub const TUNED_TOML: &str = "tuned.toml";

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::Shard;
 use super::{Run, inputs};
-use crate::engine::Shard;
 use crate::error::{Error, Place, Result};
 use crate::wording::counted;
 

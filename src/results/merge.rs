@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Shard;
 use super::{Run, inputs, open_finished};
-use crate::engine::Shard;
 use crate::error::{Error, Place, Result};
 use crate::wording::listed;
 

@@ -5,12 +5,14 @@ mod folder;
 mod inputs;
 pub mod merge;
 mod run;
+mod shard;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
 use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
 pub use folder::{Folder, GAMES_CSV, Intent, RUN, Staging, not_ours, open_finished, open_previous};
 pub use run::Run;
+pub use shard::Shard;
 
 pub struct Results {
     pub run: Run,

@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::engine::{self, Shard};
+use super::Shard;
 use crate::error::{Error, Place, Result};
 use crate::game::{Seat, mix};
 use crate::input::Node;
 use crate::scenario::{Library, Outline, Plugins, Scenario, Stored};
-use crate::stats::Tally;
+use crate::stats::{Tally, stopping};
 
 const PROGRAM: &str = "evenhand";
 /// Raise this when an older program would misread the file, and keep reading the older formats.
@@ -152,7 +152,7 @@ impl Run {
             };
             let is_sound =
                 tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_its_counts);
-            if !is_sound || self.complete && !engine::is_finished(tally, cap, outline.precision) {
+            if !is_sound || self.complete && !stopping::is_finished(tally, cap, outline.precision) {
                 return Err(format!("the tallies of matchup {number} don't add up"));
             }
         }

@@ -4,6 +4,7 @@
 mod interval;
 mod ratings;
 mod standings;
+pub mod stopping;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::engine::{self, Shard};
 use crate::game::Outcome;
 use crate::input::limits;
 use crate::output::format::{command_line, plus_minus, whole_percent};
 use crate::output::pooled::{self, Use};
-use crate::results::Results;
-use crate::stats::{Par, Tally, Verdict};
+use crate::results::{Results, Shard};
+use crate::stats::{Par, Tally, Verdict, stopping};
 use crate::strategy::Reason;
 use crate::wording::{counted, shortened, thousands};
 
@@ -243,7 +242,7 @@ impl Notes<'_> {
         let outline = self.results.outline();
         let precision = outline.precision?;
         let short =
-            self.results.run.tallies.iter().filter(|tally| !engine::is_precise(tally, precision)).count();
+            self.results.run.tallies.iter().filter(|tally| !stopping::is_precise(tally, precision)).count();
         let text = format!(
             "The cap of {} came before a precision of ±{precision}{}.",
             counted(outline.games, "game"),

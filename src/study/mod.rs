@@ -1,0 +1,3 @@
+//! The workflows behind the commands.
+
+pub mod tune;
