@@ -60,7 +60,7 @@ pub fn run_json(bytes: &[u8]) {
     show_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
         let results = Results::new(run);
         output::summary::text(&results, Path::new("results"));
-        for (name, write) in output::FILES {
+        for crate::study::ResultFile { name, write } in output::RUN_FILES.always {
             write(&results, &mut io::sink()).map_err(|cause| Error::writing(name.as_ref(), cause))?;
         }
         results.run.scenario(Path::new("run.json"), &Plugins::default()).map(drop)

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::console::Console;
 use super::{remark, status};
-use crate::engine::Engine;
 use crate::error::{Place, Result};
 use crate::input::{Node, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::scenario::{Document, Library, Plugins, Scenario};
 use crate::stats::Verdict;
+use crate::study::Runner;
 use crate::wording::{suggestion, thousands};
 
 /// What shapes a scenario from the command line.
@@ -68,10 +69,6 @@ impl Loaded {
     pub fn default_folder(&self) -> PathBuf {
         Path::new("results").join(&self.name)
     }
-
-    pub fn remark_on_input(&self) {
-        self.scenario.notes.iter().for_each(|note| remark(format_args!("note: {note}")));
-    }
 }
 
 #[derive(Args)]
@@ -82,8 +79,8 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn engine(&self) -> Result<Engine> {
-        Engine::new(self.threads)
+    pub fn runner<'a>(&self, console: &'a Console) -> Result<Runner<'a>> {
+        Runner::new(self.threads, console)
     }
 }
 

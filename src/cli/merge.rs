@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console::Console;
 use super::flags::FailOn;
-use super::say;
-use crate::error::{Place, Result};
 use crate::output;
-use crate::results::{self, Folder, Intent, Results};
+use crate::study::{self, Intent, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,21 +27,10 @@ pub struct Arguments {
     fail_on: FailOn,
 }
 
-pub fn merge(arguments: &Arguments) -> Result<u8> {
-    let Arguments { shards, out, .. } = arguments;
-    let mut run = results::merge::merge(&shards[0], &shards[1..])?;
-    if shards.iter().any(|shard| shard.canonicalize().ok() == out.canonicalize().ok()) {
-        return Err(Place::whole(out.display())
-            .error("this folder holds one of the shards")
-            .help("give --out another folder"));
-    }
-    let folder = Folder::claim(out, &mut run, if arguments.fresh { Intent::Fresh } else { Intent::Start })?;
-    let results = Results::new(run);
-    let mut staging = folder.staging();
-    output::stage_results(&mut staging, &results)?;
-    folder.finish(staging, &results.run, true)?;
-    if !arguments.quiet {
-        say(output::summary::text(&results, out))?;
-    }
+pub fn merge(arguments: &Arguments) -> Result<u8, Stop> {
+    let (out, console) = (&arguments.out, Console::catching_signals(arguments.quiet));
+    let intent = if arguments.fresh { Intent::Fresh } else { Intent::Start };
+    let results = study::merge::merge(&arguments.shards, (out, intent), &output::RUN_FILES, &console)?;
+    console.say(|| output::summary::text(&results, out))?;
     Ok(arguments.fail_on.status(&results))
 }

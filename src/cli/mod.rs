@@ -1,12 +1,12 @@
 //! The command line: a short file for each command, and progress, signals and exit statuses.
 
+mod console;
 mod diff;
 mod flags;
 mod list;
 mod merge;
 mod new;
 mod odds;
-mod progress;
 mod replay;
 mod report;
 mod run;
@@ -21,6 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{ErrorKind, Result};
 use crate::scenario::Plugins;
+use crate::study::Stop;
 
 /// Exit statuses.
 mod status {
@@ -89,30 +90,38 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
         }
     };
     signals::survive_the_file_size_limit();
-    carry_out(command, plugins).unwrap_or_else(|error| {
-        remark(&error);
-        if error.kind() == ErrorKind::FailedWrite { status::NOT_WRITTEN } else { status::BAD_INPUT }
-    })
+    match carry_out(command, plugins) {
+        Ok(status) => status,
+        Err(Stop::Cancelled) => {
+            remark("Stopped. No file was changed.");
+            signals::status()
+        }
+        Err(Stop::Failed(error)) => {
+            remark(&error);
+            if error.kind() == ErrorKind::FailedWrite { status::NOT_WRITTEN } else { status::BAD_INPUT }
+        }
+    }
 }
 
-fn carry_out(command: Command, plugins: &Plugins) -> Result<u8> {
-    match command {
-        Command::Run(arguments) => run::run(&arguments, plugins),
-        Command::Replay(arguments) => replay::replay(&arguments, plugins),
-        Command::Odds(arguments) => odds::odds(&arguments),
-        Command::Diff(arguments) => diff::diff(&arguments),
-        Command::Tune(arguments) => tune::tune(&arguments, plugins),
-        Command::Merge(arguments) => merge::merge(&arguments),
-        Command::Report(arguments) => report::report(&arguments, plugins),
-        Command::New(arguments) => new::new(&arguments),
-        Command::List(arguments) => list::list(&arguments, plugins),
+fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
+    Ok(match command {
+        Command::Run(arguments) => run::run(&arguments, plugins)?,
+        Command::Replay(arguments) => replay::replay(&arguments, plugins)?,
+        Command::Odds(arguments) => odds::odds(&arguments)?,
+        Command::Diff(arguments) => diff::diff(&arguments)?,
+        Command::Tune(arguments) => tune::tune(&arguments, plugins)?,
+        Command::Merge(arguments) => merge::merge(&arguments)?,
+        Command::Report(arguments) => report::report(&arguments, plugins)?,
+        Command::New(arguments) => new::new(&arguments)?,
+        Command::List(arguments) => list::list(&arguments, plugins)?,
         Command::Completions { shell } => {
             // Into memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "evenhand", &mut script);
-            say(String::from_utf8_lossy(&script).trim_end()).map(|()| status::DONE)
+            say(String::from_utf8_lossy(&script).trim_end())?;
+            status::DONE
         }
-    }
+    })
 }
 
 /// To standard output. A closed pipe, as after `| head`, is no fault.

@@ -1,20 +1,18 @@
 //! `evenhand replay`.
 
-use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use clap::{ArgGroup, Args};
 
+use super::console::Console;
 use super::flags::{Overrides, Threads};
-use super::{remark, say, status};
-use crate::engine::{Engine, MatchupWork};
+use super::{remark, status};
 use crate::error::{Error, Result};
-use crate::game::{Outcome, Seat};
-use crate::output::replay::Replay;
+use crate::output;
 use crate::results::{RUN, Run, open_finished};
-use crate::scenario::{Matchup, Plugins, Scenario};
-use crate::stats::Tally;
-use crate::wording::{counted, suggestion, thousands};
+use crate::scenario::{Plugins, Scenario};
+use crate::study::replay::Wanted;
+use crate::study::{self, Stop};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("which").required(true).args(["game", "lost_by", "longest", "drawn"])))]
@@ -45,53 +43,16 @@ pub struct Arguments {
     threads: Threads,
 }
 
-/// A matchup in which the game may be.
-struct Candidate {
-    number: usize,
-    matchup: Matchup,
-    games: Range<u64>,
-    /// Where the games have been counted.
-    tally: Option<Tally>,
-}
-
-pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
+pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (scenario, run) = arguments.load(plugins)?;
-    let outline = &scenario.outline;
-    let mut candidates: Vec<Candidate> = outline
-        .matchups()
-        .zip(1..)
-        .map(|(matchup, number)| {
-            let counted = run.as_ref().map(|run| (run.games().start, run.tallies[number - 1].clone()));
-            let games =
-                counted.as_ref().map_or(0..outline.games, |(first, tally)| *first..first + tally.games);
-            Candidate { number, matchup, games, tally: counted.map(|(_, tally)| tally) }
-        })
-        .collect();
-    if let Some(wanted) = arguments.matchup {
-        let count = candidates.len();
-        candidates.retain(|candidate| candidate.number == wanted);
-        if candidates.is_empty() {
-            return Err(Error::new(format!("there is no matchup {wanted}"))
-                .help(format!("choose one from 1 to {count}")));
-        }
-    }
-    let (candidate, game) = match arguments.game {
-        Some(game) => numbered(&candidates[0], game)?,
-        None => arguments.search(&scenario, &mut candidates)?,
-    };
-    let transcript = scenario.ready(candidate.matchup).tell(game);
+    let console = Console::new(false);
+    console.begin_job(&arguments.source, &[]);
+    let runner = &mut arguments.threads.runner(&console)?;
     let replay =
-        Replay { outline, matchup: candidate.matchup, matchup_number: candidate.number, game, transcript };
-    say(if arguments.json { replay.json() } else { replay.text() }).map(|()| status::DONE)
-}
-
-fn numbered(candidate: &Candidate, game: u64) -> Result<(&Candidate, u64)> {
-    let Range { start, end } = candidate.games;
-    if !candidate.games.contains(&game) {
-        return Err(Error::new(format!("matchup {} has no game {}", candidate.number, thousands(game)))
-            .help(format!("it has {}, numbered from {start}", counted(end - start, "game"))));
-    }
-    Ok((candidate, game))
+        study::replay::replay(&scenario, run.as_ref(), arguments.matchup, arguments.wanted(), runner)?;
+    console
+        .say(|| if arguments.json { output::replay::json(&replay) } else { output::replay::text(&replay) })?;
+    Ok(status::DONE)
 }
 
 impl Arguments {
@@ -116,74 +77,12 @@ impl Arguments {
         Ok((run.scenario(&folder.join(RUN), plugins)?, Some(run)))
     }
 
-    fn search<'a>(
-        &self,
-        scenario: &Scenario,
-        candidates: &'a mut [Candidate],
-    ) -> Result<(&'a Candidate, u64)> {
-        let (outline, engine) = (&scenario.outline, self.threads.engine()?);
-        let names = |candidate: &Candidate| outline.names(candidate.matchup);
-        if let Some(side) = self
-            .lost_by
-            .as_deref()
-            .filter(|side| !candidates.iter().any(|candidate| names(candidate).contains(side)))
-        {
-            let known: indexmap::IndexSet<&str> = candidates.iter().flat_map(names).collect();
-            return Err(Error::new(format!("`{side}` is not a side here")).help(suggestion(side, known)));
+    fn wanted(&self) -> Wanted<'_> {
+        match (self.game, &self.lost_by) {
+            (Some(game), _) => Wanted::Numbered(game),
+            (_, Some(side)) => Wanted::LostBy(side),
+            _ if self.drawn => Wanted::Drawn,
+            _ => Wanted::Longest,
         }
-        if self.longest || outline.precision.is_some() {
-            count(scenario, candidates, &engine);
-        }
-        let longest =
-            candidates.iter().filter_map(|candidate| candidate.tally.as_ref()?.lengths.percentile(100)).max();
-        for candidate in candidates.iter() {
-            let is_wanted = |outcome: Outcome, length: u32| match self.lost_by.as_deref() {
-                Some(side) => {
-                    outcome.winner().map(Seat::other).is_some_and(|loser| names(candidate)[loser] == side)
-                }
-                None if self.drawn => outcome == Outcome::Draw,
-                None => Some(length) == longest,
-            };
-            let may_have_one = match &candidate.tally {
-                Some(tally) => tally.lengths.0.iter().any(|(length, counts)| {
-                    Outcome::ALL
-                        .iter()
-                        .any(|&outcome| counts[outcome as usize] > 0 && is_wanted(outcome, *length))
-                }),
-                None => Outcome::ALL.iter().any(|&outcome| is_wanted(outcome, 0)),
-            };
-            let games = if may_have_one { candidate.games.clone() } else { 0..0 };
-            let found = engine.record(&scenario.ready(candidate.matchup), games, |records| {
-                let found = records.iter().find(|record| is_wanted(record.outcome, record.length));
-                found.map_or(ControlFlow::Continue(()), |record| ControlFlow::Break(record.game))
-            });
-            if let ControlFlow::Break(game) = found {
-                return Ok((candidate, game));
-            }
-        }
-        let cause = self
-            .lost_by
-            .as_ref()
-            .map_or("there is no such game here".into(), |side| format!("{side} lost no game here"));
-        Err(Error::new(cause).help("try another matchup, or --game 0"))
-    }
-}
-
-/// Plays the matchups that have no tally yet, as `run` would.
-fn count(scenario: &Scenario, candidates: &mut [Candidate], engine: &Engine) {
-    let mut uncounted: Vec<&mut Candidate> =
-        candidates.iter_mut().filter(|candidate| candidate.tally.is_none()).collect();
-    let jobs = uncounted
-        .iter()
-        .map(|it| MatchupWork {
-            ready: scenario.ready(it.matchup),
-            games: it.games.clone(),
-            done: Tally::default(),
-        })
-        .collect();
-    for (candidate, tally) in
-        uncounted.iter_mut().zip(engine.play_through(jobs, scenario.outline.precision, |_| {}))
-    {
-        (candidate.games, candidate.tally) = (0..tally.games, Some(tally));
     }
 }

@@ -1,23 +1,18 @@
 //! `evenhand run`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::console::Console;
 use super::flags::{FailOn, Loaded, Overrides, Threads};
-use super::progress::Bar;
-use super::signals::Signals;
-use super::{remark, say, status};
-use crate::engine::{Engine, MatchupWork};
+use super::{say, signals, status};
 use crate::error::{Error, Result};
 use crate::output;
-use crate::results::{Folder, Intent, Results, Run, Shard};
-use crate::scenario::{Plugins, Scenario};
-use crate::wording::{counted, thousands};
-
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
+use crate::results::{Run, Shard};
+use crate::scenario::Plugins;
+use crate::study::run::{ClaimedRun, Finished};
+use crate::study::{self, Intent, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,7 +29,7 @@ pub struct Arguments {
     /// Print nothing but errors
     #[arg(long, short)]
     quiet: bool,
-    /// Check the scenario and show what would be played, without playing or writing anything
+    /// Check the scenario and show what would be played and how long it would take; write nothing
     #[arg(long)]
     dry_run: bool,
     /// Also write games.csv, with a row for each game
@@ -55,7 +50,7 @@ pub struct Arguments {
 
 /// Every scenario is read and every folder claimed before the first game, so that a slip in the last doesn't
 /// show only in the morning.
-pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
+pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let loaded: Vec<Loaded> =
         arguments.sources.iter().map(|source| arguments.load(source, plugins)).collect::<Result<_>>()?;
     if let Some((_, twice)) = loaded
@@ -67,65 +62,72 @@ pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
             "two of these scenarios are named `{}`, and would share a folder",
             twice.name
         ))
-        .help("rename one, or run them one at a time with --out"));
+        .help("rename one, or run them one at a time with --out")
+        .into());
     }
     if arguments.dry_run {
-        return loaded
-            .iter()
-            .try_for_each(|it| say(output::plan::text(&it.name, &it.scenario.outline)))
-            .map(|()| status::DONE);
+        return dry_run(arguments, &loaded);
     }
 
-    let (signals, engine) = (Signals::catch(), arguments.threads.engine()?);
-    let intent = if arguments.resume {
-        Intent::Resume
-    } else if arguments.fresh {
-        Intent::Fresh
-    } else {
-        Intent::Start
-    };
-    let claim = |loaded: &Loaded| {
-        let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-        let mut run =
-            Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, shard, arguments.games_csv);
-        Ok((Folder::claim(&arguments.folder(loaded), &mut run, intent)?, run))
-    };
-    let claimed: Vec<(Folder, Run)> = loaded.iter().map(claim).collect::<Result<_>>()?;
+    let console = Console::catching_signals(arguments.quiet);
+    let mut runner = arguments.threads.runner(&console)?;
+    let inputs: Vec<PathBuf> = loaded.iter().flat_map(|it| it.scenario.inputs.iter().cloned()).collect();
+    let mut claimed = Vec::new();
+    for it in &loaded {
+        let (run, into) = (arguments.run(it), (&*arguments.folder(it), arguments.intent()));
+        claimed.push(ClaimedRun::new(&it.scenario, run, into, &inputs, &output::RUN_FILES, &console)?);
+    }
     let mut worst = status::DONE;
-    for (position, (loaded, (folder, run))) in loaded.iter().zip(claimed).enumerate() {
-        let mut session = Session {
-            quiet: arguments.quiet,
-            scenario: &loaded.scenario,
-            folder: &folder,
-            engine: &engine,
-            signals: &signals,
-            has_saved_games: run.games_played() > 0,
-        };
-        let results = match session.play_and_publish(run) {
-            Ok(results) => results,
-            Err(Stop::Failure(error)) => return Err(error),
-            Err(Stop::Signal(status)) => {
-                remark(format_args!(
+    for (position, (loaded, claimed)) in loaded.iter().zip(claimed).enumerate() {
+        let path = arguments.folder(loaded);
+        console.begin_job(&loaded.name, &loaded.scenario.notes);
+        let Finished { results, effort } = match claimed.finish(&mut runner) {
+            Err(Stop::Cancelled) => {
+                console.alert(format_args!(
                     "Stopped. The games so far are saved in {}: give the same command with --resume to finish.",
-                    folder.path.display()
+                    path.display()
                 ));
-                return Ok(status);
+                return Ok(signals::status());
             }
+            finished => finished?,
         };
-        if !arguments.quiet {
-            let heading = if arguments.sources.len() > 1 {
-                format!("{}== {}\n", if position > 0 { "\n" } else { "" }, loaded.name)
-            } else {
-                String::new()
-            };
-            say(heading + &output::summary::text(&results, &folder.path))?;
+        if let Some((games, time)) = effort {
+            console.remark(output::progress::effort(games, time));
         }
+        if arguments.sources.len() > 1 {
+            console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
+        }
+        console.say(|| output::summary::text(&results, &path))?;
         worst = worst.max(arguments.fail_on.status(&results));
     }
     Ok(worst)
 }
 
+fn dry_run(arguments: &Arguments, loaded: &[Loaded]) -> Result<u8, Stop> {
+    let console = Console::new(arguments.quiet);
+    let mut runner = arguments.threads.runner(&console)?;
+    for it in loaded {
+        console.mention(&it.scenario.notes);
+        let estimate = study::run::estimate(&it.scenario, &arguments.run(it), &mut runner)?;
+        say(output::plan::text(&it.name, &it.scenario.outline, estimate, runner.threads()))?;
+    }
+    Ok(status::DONE)
+}
+
 impl Arguments {
+    fn run(&self, loaded: &Loaded) -> Run {
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, shard, self.games_csv)
+    }
+
+    fn intent(&self) -> Intent {
+        match (self.resume, self.fresh) {
+            (true, _) => Intent::Resume,
+            (_, true) => Intent::Fresh,
+            _ => Intent::Start,
+        }
+    }
+
     fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
         let loaded = self.overrides.load(source, plugins)?;
         if self.shard.is_some() && self.games_csv {
@@ -134,9 +136,6 @@ impl Arguments {
         if self.shard.is_some() && loaded.scenario.outline.precision.is_some() {
             return Err(Error::new("--shard can't go with `precision`: no shard could know when to stop")
                 .help("remove `precision`, and set `games`"));
-        }
-        if !self.quiet {
-            loaded.remark_on_input();
         }
         Ok(loaded)
     }
@@ -150,109 +149,5 @@ impl Arguments {
             }
             (None, None) => loaded.default_folder(),
         }
-    }
-}
-
-enum Stop {
-    /// With its exit status.
-    Signal(u8),
-    Failure(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failure(error)
-    }
-}
-
-/// One scenario on its way into its folder.
-struct Session<'a> {
-    quiet: bool,
-    scenario: &'a Scenario,
-    folder: &'a Folder,
-    engine: &'a Engine,
-    signals: &'a Signals,
-    /// The checkpoint is worth keeping after a failure.
-    has_saved_games: bool,
-}
-
-impl Session<'_> {
-    fn play_and_publish(&mut self, mut run: Run) -> Result<Results, Stop> {
-        let was_finished = run.complete;
-        if !was_finished {
-            // Also shows, before any game is played, whether the folder can be written to.
-            self.folder.checkpoint(&run)?;
-            self.play(&mut run)?;
-        }
-        let results = Results::new(run);
-        let published = self.publish(&results, was_finished);
-        match &published {
-            Err(Stop::Failure(_)) if !self.has_saved_games => self.folder.drop_checkpoint(),
-            Err(_) if !was_finished => drop(self.folder.checkpoint(&results.run.as_checkpoint())),
-            _ => {}
-        }
-        published.map(|()| results)
-    }
-
-    fn play(&mut self, run: &mut Run) -> Result<(), Stop> {
-        let matchups = self.scenario.outline.matchups().zip(&run.tallies);
-        let jobs = matchups
-            .map(|(matchup, done)| MatchupWork {
-                ready: self.scenario.ready(matchup),
-                games: run.games(),
-                done: done.clone(),
-            })
-            .collect();
-        let (name, resumed_games, started) = (run.name.clone(), run.games_played(), Instant::now());
-        let (bar, mut last_saved) = (Bar::new(self.quiet, &name, 0), started);
-        let played = self.engine.play(jobs, self.scenario.outline.precision, |progress| {
-            bar.show(&name, progress);
-            let signal = self.signals.status();
-            if signal.is_some() || last_saved.elapsed() >= CHECKPOINT_EVERY {
-                last_saved = Instant::now();
-                run.record(progress.tallies(), false);
-                if let Err(error) = self.folder.checkpoint(run) {
-                    return ControlFlow::Break(Stop::Failure(error));
-                }
-                self.has_saved_games = true;
-            }
-            signal.map_or(ControlFlow::Continue(()), |status| ControlFlow::Break(Stop::Signal(status)))
-        });
-        drop(bar);
-        match played {
-            ControlFlow::Continue(tallies) => run.record(tallies, true),
-            ControlFlow::Break(stop) => return Err(stop),
-        }
-        if !self.quiet {
-            let (games, seconds) = (run.games_played() - resumed_games, started.elapsed().as_secs_f64());
-            remark(format_args!(
-                "Played {} in {seconds:.2} s ({} a second).",
-                counted(games, "game"),
-                thousands((games as f64 / seconds) as u64)
-            ));
-        }
-        Ok(())
-    }
-
-    fn publish(&self, results: &Results, was_finished: bool) -> Result<(), Stop> {
-        let mut staging = self.folder.staging();
-        output::stage_results(&mut staging, results)?;
-        if results.run.games_csv {
-            // This plays every game again, so save them first.
-            if !was_finished {
-                self.folder.checkpoint(&results.run.as_checkpoint())?;
-            }
-            let bar = Bar::new(self.quiet, "games.csv", results.run.games_played());
-            let staged = output::stage_games(&mut staging, results, self.scenario, self.engine, |games| {
-                bar.advance(games);
-                if self.signals.status().is_some() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            });
-            staged.map_err(|error| self.signals.status().map_or(Stop::Failure(error), Stop::Signal))?;
-        }
-        Ok(self.folder.finish(staging, &results.run, !was_finished)?)
     }
 }

@@ -1,26 +1,36 @@
 //! Turns Ctrl-C and SIGTERM into a request to save and stop.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-pub struct Signals(Arc<AtomicUsize>);
+/// The signal that came, or 0.
+static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
-impl Signals {
-    /// Where a handler can't be set, the signal ends the program and the last checkpoint stands.
-    pub fn catch() -> Self {
+/// Where a handler can't be set, the signal ends the program and the last checkpoint stands.
+pub fn catch() {
+    let caught = CAUGHT.get_or_init(|| {
         let caught = Arc::default();
         for signal in [SIGINT, SIGTERM] {
             drop(signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize));
         }
-        Self(caught)
-    }
+        caught
+    });
+    caught.store(0, Ordering::Relaxed);
+}
 
-    /// The exit status, once a signal has come.
-    pub fn status(&self) -> Option<u8> {
-        Some(self.0.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0).map(|signal| 128 + signal)
-    }
+fn caught() -> u8 {
+    CAUGHT.get().map_or(0, |caught| caught.load(Ordering::Relaxed) as u8)
+}
+
+pub fn has_come() -> bool {
+    caught() != 0
+}
+
+/// The exit status for the signal that has come.
+pub fn status() -> u8 {
+    128 + caught()
 }
 
 /// With a handler, a file past `ulimit -f` is a failed write like any other, and not a crash.

@@ -1,17 +1,16 @@
 //! `evenhand tune`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console::Console;
 use super::flags::{Overrides, Threads};
-use super::progress::Bar;
-use super::{say, status};
-use crate::error::{Place, Result};
-use crate::output::tune::{self as output, FILES, TUNED_TOML};
-use crate::results::{Folder, not_ours};
+use super::{signals, status};
+use crate::error::Result;
+use crate::output;
 use crate::scenario::Plugins;
+use crate::study::tune::Tuner;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,35 +31,15 @@ pub struct Arguments {
 
 pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
     let loaded = arguments.overrides.load(&arguments.source, plugins)?;
-    let tuner = crate::study::tune::Tuner::new(&loaded.scenario)?;
-    if !arguments.quiet {
-        loaded.remark_on_input();
-    }
+    let tuner = Tuner::new(&loaded.scenario)?;
     let path = arguments.out.clone().unwrap_or_else(|| loaded.default_folder());
-    check_nothing_is_lost(&path, Path::new(&arguments.source))?;
-    let (folder, engine) = (Folder::lock(&path)?, arguments.threads.engine()?);
-
-    let bar = Bar::new(arguments.quiet, "", 0);
-    let tuned = tuner.run(&engine, &mut |stage, progress| bar.show(stage, progress))?;
-    drop(bar);
-    let mut staging = folder.staging();
-    output::stage(&mut staging, &tuned, &loaded.scenario)?;
-    staging.commit()?;
-    if !arguments.quiet {
-        say(output::text(&tuned, &loaded.scenario, &path))?;
+    let console = Console::catching_signals(arguments.quiet);
+    console.begin_job(&loaded.name, &loaded.scenario.notes);
+    let tuned = tuner.run(&path, &output::tune::FILES, &mut arguments.threads.runner(&console)?)?;
+    if !tuned.is_complete {
+        console.alert(output::tune::incomplete(&tuned, &path));
+        return Ok(signals::status());
     }
+    console.say(|| output::tune::text(&tuned, &loaded.scenario, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
-}
-
-fn check_nothing_is_lost(folder: &Path, source: &Path) -> Result<()> {
-    let tuned = folder.join(TUNED_TOML);
-    if tuned.canonicalize().is_ok_and(|tuned| source.canonicalize().is_ok_and(|source| source == tuned)) {
-        return Err(Place::whole(tuned.display())
-            .error("this is the scenario being tuned, and would be overwritten")
-            .help("give --out another folder"));
-    }
-    let is_foreign = |&(name, start): &(&str, &str)| {
-        fs::read(folder.join(name)).is_ok_and(|bytes| !bytes.starts_with(start.as_bytes()))
-    };
-    FILES.into_iter().find(is_foreign).map_or(Ok(()), |(name, _)| Err(not_ours(&folder.join(name))))
 }

@@ -2,7 +2,6 @@
 
 mod queue;
 
-use std::convert::Infallible;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -25,6 +24,16 @@ pub struct MatchupWork {
     pub done: Tally,
 }
 
+impl MatchupWork {
+    pub fn new(ready: ReadyMatchup, games: Range<u64>) -> Self {
+        Self { ready, games, done: Tally::default() }
+    }
+
+    pub fn games_left(&self) -> u64 {
+        self.games.end - self.games.start - self.done.games
+    }
+}
+
 pub struct Engine {
     pool: rayon::ThreadPool,
 }
@@ -42,14 +51,14 @@ impl Shared {
 }
 
 /// A look at work in hand.
-pub struct Progress<'a> {
+pub struct Snapshot<'a> {
     pub played: u64,
     /// Falls as matchups reach their precision.
     pub planned: u64,
     shared: &'a Shared,
 }
 
-impl Progress<'_> {
+impl Snapshot<'_> {
     /// For each job, an unbroken run of games from its first.
     pub fn tallies(&self) -> Vec<Tally> {
         self.shared.lock().tallies()
@@ -66,15 +75,19 @@ impl Engine {
         Ok(Self { pool })
     }
 
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
     /// Plays the jobs while this thread calls `watch`. Where `watch` breaks off, batches in hand are not
     /// waited for, since one game of `search` can take minutes.
     pub fn play<B>(
         &self,
         jobs: Vec<MatchupWork>,
         precision: Option<f64>,
-        mut watch: impl FnMut(&Progress) -> ControlFlow<B>,
+        mut watch: impl FnMut(&Snapshot) -> ControlFlow<B>,
     ) -> ControlFlow<B, Vec<Tally>> {
-        let threads = self.pool.current_num_threads();
+        let threads = self.threads();
         let shared = Arc::new(Shared {
             queue: Mutex::new(Queue::new(jobs, precision, threads)),
             changed: Condvar::new(),
@@ -89,28 +102,14 @@ impl Engine {
             if queue.is_over() {
                 return ControlFlow::Continue(queue.take_tallies());
             }
-            let progress = Progress { played: queue.played, planned: queue.planned, shared: &shared };
+            let snapshot = Snapshot { played: queue.played, planned: queue.planned, shared: &shared };
             drop(queue);
-            if let ControlFlow::Break(reason) = watch(&progress) {
+            if let ControlFlow::Break(reason) = watch(&snapshot) {
                 shared.lock().call_off();
                 shared.changed.notify_all();
                 return ControlFlow::Break(reason);
             }
         }
-    }
-
-    /// [`Self::play`], with no way to break off.
-    pub fn play_through(
-        &self,
-        jobs: Vec<MatchupWork>,
-        precision: Option<f64>,
-        mut watch: impl FnMut(&Progress),
-    ) -> Vec<Tally> {
-        let ControlFlow::Continue(tallies) = self.play(jobs, precision, |progress| {
-            watch(progress);
-            ControlFlow::<Infallible>::Continue(())
-        });
-        tallies
     }
 
     /// Plays games again for their own figures, and hands those to `take` in order, a stretch at a time.
@@ -123,7 +122,7 @@ impl Engine {
         let batch = ready.batch_size().min(2_000);
         let mut starts = games.clone().step_by(batch as usize).peekable();
         while starts.peek().is_some() {
-            let wave: Vec<u64> = starts.by_ref().take(4 * self.pool.current_num_threads().min(16)).collect();
+            let wave: Vec<u64> = starts.by_ref().take(4 * self.threads().min(16)).collect();
             let record = |&start: &u64| ready.record(start..games.end.min(start + batch));
             let batches: Vec<Vec<Record>> = self.pool.install(|| wave.par_iter().map(record).collect());
             batches.iter().try_for_each(|records| take(records))?;

@@ -16,13 +16,13 @@ pub struct Csv<'a> {
 impl<'a> Csv<'a> {
     /// `columns` are our own, with spaces between; `more` follow them.
     pub fn new(out: &'a mut dyn Write, columns: &str, more: &[String]) -> io::Result<Self> {
-        let mut csv = Self {
-            writer: ::csv::Writer::from_writer(out),
-            cell: String::new(),
-            row: ::csv::ByteRecord::new(),
-        };
+        let mut csv = Self::without_header(out);
         csv.texts(columns.split_whitespace()).end_with(more)?;
         Ok(csv)
+    }
+
+    pub fn without_header(out: &'a mut dyn Write) -> Self {
+        Self { writer: ::csv::Writer::from_writer(out), cell: String::new(), row: ::csv::ByteRecord::new() }
     }
 
     pub fn number(&mut self, number: impl Display) -> &mut Self {

@@ -1,35 +1,33 @@
 //! The result files. `docs/results.md` describes each column.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
 use super::csv::Csv;
 use super::{pooled, report};
-use crate::engine::Engine;
-use crate::error::Result;
 use crate::game::{Outcome, Seat};
-use crate::results::{GAMES_CSV, Results, Staging};
-use crate::scenario::{Matchup, Scenario};
+use crate::playing::Record;
+use crate::results::Results;
+use crate::scenario::Matchup;
 use crate::stats::Tally;
+use crate::study::{ResultFile, RunFiles};
 
-type Writer = fn(&Results, &mut dyn Write) -> io::Result<()>;
+pub const PAGE: &str = "report.html";
 
-/// Every file but `games.csv` and `run.json`.
-pub const FILES: [(&str, Writer); 7] = [
-    ("matchups.csv", matchups),
-    ("lengths.csv", lengths),
-    ("events.csv", events),
-    ("lines.csv", lines),
-    ("standings.csv", standings),
-    ("cards.csv", cards),
-    ("report.html", |results, out| out.write_all(report::page(results).as_bytes())),
-];
-
-pub fn stage_results(staging: &mut Staging, results: &Results) -> Result<()> {
-    FILES.into_iter().try_for_each(|(name, write)| staging.add(name, |out| write(results, out)))
-}
+pub const RUN_FILES: RunFiles = RunFiles {
+    always: &[
+        ResultFile { name: "matchups.csv", write: matchups },
+        ResultFile { name: "lengths.csv", write: lengths },
+        ResultFile { name: "events.csv", write: events },
+        ResultFile { name: "lines.csv", write: lines },
+        ResultFile { name: "standings.csv", write: standings },
+        ResultFile { name: "cards.csv", write: cards },
+        ResultFile { name: PAGE, write: |results, out| out.write_all(report::page(results).as_bytes()) },
+    ],
+    games: ResultFile { name: "games.csv", write: games_header },
+    game_rows,
+};
 
 /// One matchup, with what its rows start and end with.
 struct Rows<'a> {
@@ -195,37 +193,22 @@ fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-/// Plays the counted games again, so that memory doesn't grow with them. `watch` is told how many more are
-/// written, and may break off.
-pub fn stage_games(
-    staging: &mut Staging,
-    results: &Results,
-    scenario: &Scenario,
-    engine: &Engine,
-    mut watch: impl FnMut(u64) -> ControlFlow<()>,
-) -> Result<()> {
+fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let events = &results.outline().game.events;
     let event_columns = Seat::BOTH
         .map(|seat| events.iter().map(|event| format!(" {}_{event}", seat.letter())).collect::<String>());
     let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
-    staging.add(GAMES_CSV, |out| {
-        by_matchup(results, out, &columns, |csv, rows| {
-            let flow = engine.record(&scenario.ready(rows.matchup), 0..rows.tally.games, |records| {
-                let written = records.iter().try_for_each(|record| {
-                    csv.number(rows.number)
-                        .number(record.game)
-                        .texts(rows.names)
-                        .texts([record.starter.letter(), record.outcome.name()]);
-                    csv.number(record.length)
-                        .numbers(record.events.iter().flat_map(|counts| counts.iter().take(events.len())))
-                        .end_with(rows.swept)
-                });
-                match written {
-                    Ok(()) => watch(records.len() as u64).map_break(|()| io::Error::other("stopped")),
-                    Err(failure) => ControlFlow::Break(failure),
-                }
-            });
-            flow.break_value().map_or(Ok(()), Err)
-        })
-    })
+    Csv::new(out, &columns, &results.outline().axes)?.finish()
+}
+
+fn game_rows(results: &Results, position: usize, records: &[Record], out: &mut dyn Write) -> io::Result<()> {
+    let (outline, matchup) = (results.outline(), results.matchups[position]);
+    let mut csv = Csv::without_header(out);
+    for record in records {
+        csv.number(position + 1).number(record.game).texts(outline.names(matchup));
+        csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);
+        csv.numbers(record.events.iter().flat_map(|counts| &counts[..outline.game.events.len()]));
+        csv.end_with(&outline.points[matchup.point].values)?;
+    }
+    csv.finish()
 }

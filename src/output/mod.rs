@@ -8,12 +8,11 @@ mod format;
 pub mod odds;
 pub mod plan;
 mod pooled;
+pub mod progress;
 pub mod replay;
 mod report;
 pub mod summary;
 pub mod tune;
 
-#[cfg(any(test, fuzzing))]
-pub use files::FILES;
-pub use files::{stage_games, stage_results};
+pub use files::RUN_FILES;
 pub use format::{aligned, command_line};

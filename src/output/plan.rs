@@ -1,12 +1,14 @@
 //! What `--dry-run` prints.
 
 use super::format::aligned;
+use super::progress::duration;
 use crate::scenario::Outline;
+use crate::study::Estimate;
 use crate::wording::{counted, shortened};
 
 const MOST_ROWS: usize = 40;
 
-pub fn text(name: &str, outline: &Outline) -> String {
+pub fn text(name: &str, outline: &Outline, estimate: Estimate, threads: usize) -> String {
     let matchups = outline.matchups().count();
     let most = if outline.precision.is_some() { "at most " } else { "" };
     let mut lines = vec![format!(
@@ -15,6 +17,9 @@ pub fn text(name: &str, outline: &Outline) -> String {
         counted(outline.games, "game"),
         counted(outline.games * matchups as u64, "game")
     )];
+    // Finer figures would differ from one dry run to the next, and help no one.
+    let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };
+    lines.push(format!("That takes {time} here, on {}.", counted(threads, "thread")));
     let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
         lines.push(format!("\n{heading}"));
         lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));

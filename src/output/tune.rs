@@ -5,22 +5,20 @@ use std::path::Path;
 
 use super::csv::Csv;
 use super::format::{aligned, command_line, percent, plus_minus, wrapped};
-use crate::error::Result;
-use crate::input::{Node, Value};
-use crate::results::Staging;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
-use crate::study::tune::{Finding, Try, Tuned};
+use crate::study::ResultFile;
+use crate::study::tune::{Evidence, Finding, Try, Tuned};
 use crate::wording::{counted, shortened};
 
-pub const TUNED_TOML: &str = "tuned.toml";
-/// Each file, and what it starts with where it is ours.
-pub const FILES: [(&str, &str); 2] =
-    [("tune.csv", "change,cost,games,"), (TUNED_TOML, "# Written by `evenhand tune`.")];
+const TUNED_TOML: &str = "tuned.toml";
+pub const FILES: [ResultFile<Tuned>; 2] =
+    [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
 
 fn outcome(attempt: &Try, aim: Aim) -> &'static str {
     match attempt.figures.finding {
-        _ if !attempt.is_confirmed => "dropped",
+        _ if attempt.evidence == Evidence::Screened => "dropped",
+        _ if attempt.evidence == Evidence::Interrupted => "incomplete",
         Finding::Passes if aim == Aim::Fair => Verdict::Balanced.name(),
         Finding::Passes => "passes",
         Finding::Fails(verdict) => verdict.name(),
@@ -122,68 +120,42 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
     lines.join("\n")
 }
 
-pub fn stage(staging: &mut Staging, tuned: &Tuned, scenario: &Scenario) -> Result<()> {
-    staging.add(FILES[0].0, |out| tries(tuned, scenario.tuning.aim, out))?;
-    let keys = tuned_keys(tuned, scenario)?;
-    staging.add(TUNED_TOML, |out| {
-        let caveat = if tuned.succeeded() { "" } else { " Nothing passed, so it is only the nearest miss." };
-        let body = toml::to_string(&keys.to_json()).map_err(io::Error::other)?;
-        write!(out, "{} The change is under [edits].{caveat}\n{body}", FILES[1].1)
-    })
+/// For a search that was stopped.
+pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
+    let measured = tuned.tries.iter().filter(|attempt| attempt.figures.games > 0).count();
+    let (winner, figures) = (tuned.winner(), &tuned.winner().figures);
+    let best = if measured == 0 {
+        String::new()
+    } else {
+        let doubt =
+            if winner.evidence == Evidence::Confirmed { "" } else { ", not yet checked on another seed" };
+        let score = format!("{} ({})", percent(figures.score), plus_minus(figures.half_width));
+        format!(" The best so far is {}, at {score}{doubt}.", label(winner))
+    };
+    wrapped(&format!(
+        "Stopped after {}.{best} The tries are saved in {}, marked incomplete.",
+        counted(measured, "variant"),
+        folder.display()
+    ))
 }
 
-fn tries(tuned: &Tuned, aim: Aim, out: &mut dyn Write) -> io::Result<()> {
+fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
+    let caveat = match (tuned.is_complete, tuned.succeeded()) {
+        (false, _) => " The search is incomplete, so it is only the best so far.",
+        (true, false) => " Nothing passed, so it is only the nearest miss.",
+        (true, true) => "",
+    };
+    let body = toml::to_string(&tuned.keys.to_json()).map_err(io::Error::other)?;
+    write!(out, "# Written by `evenhand tune`. The change is under [edits].{caveat}\n{body}")
+}
+
+fn tries(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "change cost games score length_p50 outcome", &[])?;
     for attempt in &tuned.tries {
-        let figures = &attempt.figures;
-        csv.text(&attempt.change).number(attempt.cost).number(figures.games).decimal(figures.score);
-        csv.number(figures.median_length).text(outcome(attempt, aim)).end_with(&[])?;
+        let figures = Some(&attempt.figures).filter(|figures| figures.games > 0);
+        csv.text(&attempt.change).number(attempt.cost).number(attempt.figures.games);
+        csv.decimal(figures.map(|it| it.score)).optional(figures.map(|it| it.median_length));
+        csv.text(outcome(attempt, tuned.aim)).end_with(&[])?;
     }
     csv.finish()
-}
-
-/// The scenario with the change, and with the files that it names written into it, so that it runs anywhere.
-fn tuned_keys(tuned: &Tuned, scenario: &Scenario) -> Result<Node> {
-    let at = &scenario.keys.at;
-    let mut keys = scenario.keys.table("a scenario")?.clone();
-    keys.remove("tune");
-    let change = Node::new_text(&tuned.winner().change, at);
-    let with_change = |earlier: &Node| {
-        let edits: Vec<String> = earlier
-            .items()
-            .iter()
-            .chain([&change])
-            .map(Node::label)
-            .filter(|edit| !edit.is_empty())
-            .collect();
-        Node::new_text(&edits.join("; "), at)
-    };
-    let mut sheets_are_swept = false;
-    keys.set(&["edits", &tuned.side], keys.at(&["edits", &tuned.side]).map_or(change.clone(), with_change));
-    if let Some(swept) = keys.at(&["sweep", "edits", &tuned.side]) {
-        keys.set(
-            &["sweep", "edits", &tuned.side],
-            swept.with(Value::List(swept.items().iter().map(with_change).collect())),
-        );
-    }
-    if let Some(swept) = keys.at(&["sweep", "cards"]) {
-        let anchored = swept.map_texts(&|name| {
-            swept.at.folder().join(name).canonicalize().map_or(name.into(), |path| path.display().to_string())
-        });
-        keys.set(&["sweep", "cards"], anchored);
-        sheets_are_swept = true;
-    }
-    keys.remove("cards");
-    for sheet in scenario.stored.sheets.values().rev().filter(|_| !sheets_are_swept) {
-        for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
-            let own = keys.remove(table);
-            [Some(cards.clone()), own].into_iter().flatten().for_each(|cards| keys.set(&[table], cards));
-        }
-    }
-    for (name, strategy) in
-        scenario.stored.strategies.iter().filter(|(name, _)| name.to_lowercase().ends_with(".toml"))
-    {
-        keys.set(&["strategies", name], Node::from_json(strategy, at));
-    }
-    Ok(Node::new_table(keys, at))
 }

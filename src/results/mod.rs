@@ -1,18 +1,18 @@
-//! A run as it is stored, the folder that holds it, and the one [`Results`] that every output is made from.
+//! A run as it is stored, and the one [`Results`] that every output is made from.
 
 pub mod diff;
-mod folder;
 mod inputs;
-pub mod merge;
 mod run;
 mod shard;
+mod stored;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
 use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
-pub use folder::{Folder, GAMES_CSV, Intent, RUN, Staging, not_ours, open_finished, open_previous};
+pub use inputs::first_mismatch;
 pub use run::Run;
 pub use shard::Shard;
+pub use stored::{PREVIOUS, RUN, UNFINISHED, open, open_finished, open_previous};
 
 pub struct Results {
     pub run: Run,

@@ -1,5 +1,6 @@
 //! `run.json`: what was asked and the exact tallies. Every other file can be made again from it.
 
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -99,6 +100,13 @@ impl Run {
             return Err(damaged(&at, "its scenario doesn't give its matchups"));
         }
         Ok(scenario)
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = io::BufWriter::new(out);
+        serde_json::to_writer(&mut out, self)?;
+        writeln!(out)?;
+        out.flush()
     }
 
     /// Whether these bytes, perhaps cut short or otherwise damaged, were once a file of ours.

@@ -1,3 +1,25 @@
-//! The workflows behind the commands.
+//! The workflows behind the commands and the library, a file for each. They print nothing and render nothing.
+//!
+//! Three things are shared. A [`Runner`] plays every game, in named stages. A [`Monitor`] is told how those
+//! go, and may cancel. A [`Folder`] is claimed before the first game, and then publishes the [`ResultFile`]s
+//! that the caller hands in.
 
+mod clock;
+mod folder;
+mod forecast;
+mod halving;
+pub mod merge;
+mod monitor;
+pub mod replay;
+pub mod report;
+pub mod run;
+mod run_folder;
+mod runner;
 pub mod tune;
+mod written;
+
+pub use clock::{Bound, Estimate};
+pub use folder::{Folder, ResultFile};
+pub use monitor::{Monitor, Progress, Stop};
+pub use run_folder::{Intent, RunFiles};
+pub use runner::Runner;

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::files::PAGE;
 use super::format::{whole_percent, wrapped};
 use super::pooled;
 use crate::game::Seat;
@@ -26,7 +27,7 @@ pub fn text(results: &Results, folder: &Path) -> String {
         lines.push(wrapped(&note.text));
         lines.push(format!("  Try: {}", note.command));
     }
-    lines.push(format!("Charts: {}", folder.join("report.html").display()));
+    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
     lines.join("\n")
 }
 

@@ -1,12 +1,13 @@
 //! Plays variants of the tuned side, and judges them as `run` would.
 
-use super::Try;
-use crate::engine::{Engine, MatchupWork, Progress};
+use super::{Evidence, Try};
+use crate::engine::MatchupWork;
 use crate::error::Result;
 use crate::game::mix;
 use crate::results::{scores, z_for_edges};
 use crate::scenario::{Aim, Matchup, ReadyMatchup, Scenario};
 use crate::stats::{self, Lengths, Standing, Tally, Verdict};
+use crate::study::{Runner, Stop};
 
 /// Variants are played this many matchups at a time, which bounds the memory.
 const MATCHUPS_AT_ONCE: usize = 4_000;
@@ -38,41 +39,31 @@ pub struct Figures {
 pub struct Judge<'a> {
     scenario: &'a Scenario,
     positions: Vec<usize>,
-    engine: &'a Engine,
-    watch: &'a mut dyn FnMut(&str, &Progress),
     own_matchups: Vec<Matchup>,
-    /// The matchups that the side is not in, which may set its par. They are played once.
+    /// By sweep point, the matchups that the side is not in, which may set its par. They are played once,
+    /// before the first variant.
     others: Vec<Vec<Option<Tally>>>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(
-        scenario: &'a Scenario,
-        positions: Vec<usize>,
-        engine: &'a Engine,
-        watch: &'a mut dyn FnMut(&str, &Progress),
-    ) -> Self {
-        let outline = &scenario.outline;
-        let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
-        let (own_matchups, others): (Vec<_>, Vec<_>) = outline.matchups().partition(is_own);
-        let mut by_point = vec![Vec::new(); outline.points.len()];
-        let mut judge =
-            Self { scenario, positions: positions.clone(), engine, watch, own_matchups, others: Vec::new() };
-        let matchups = others
-            .iter()
-            .map(|&matchup| ReadyMatchup { seed: judge.last_seed(), ..scenario.ready(matchup) })
-            .collect();
-        let mut tallies =
-            judge.play(matchups, outline.games, outline.precision, "the other sides").into_iter();
-        outline.matchups().for_each(|matchup| {
-            by_point[matchup.point].push(if is_own(&matchup) { None } else { tallies.next() })
-        });
-        judge.others = by_point;
-        judge
-    }
+/// The games that each matchup of a stage plays.
+#[derive(Clone, Copy)]
+struct Sampling {
+    seed: u64,
+    games: u64,
+    precision: Option<f64>,
+}
 
-    pub fn most_games(&self) -> u64 {
-        self.scenario.outline.games
+impl Sampling {
+    fn work(self, ready: ReadyMatchup) -> MatchupWork {
+        MatchupWork::new(ReadyMatchup { seed: self.seed, ..ready }, 0..self.games)
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(scenario: &'a Scenario, positions: Vec<usize>) -> Self {
+        let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
+        let own_matchups = scenario.outline.matchups().filter(is_own).collect();
+        Self { scenario, positions, own_matchups, others: Vec::new() }
     }
 
     /// The best of many close variants looks better than it is on the seed that it was picked on.
@@ -80,63 +71,90 @@ impl<'a> Judge<'a> {
         mix(self.scenario.outline.seed) % 1_000_000_000
     }
 
-    pub fn screen(&mut self, tries: &mut [Try], pool: &[usize], games: u64, stage: &str) -> Result<()> {
-        self.measure(tries, pool, (self.scenario.outline.seed, games.min(self.most_games()), None), stage)
+    pub fn has_precision(&self) -> bool {
+        self.scenario.outline.precision.is_some()
     }
 
-    pub fn confirm(&mut self, tries: &mut [Try], pool: &[usize]) -> Result<()> {
-        pool.iter().for_each(|&variant| tries[variant].is_confirmed = true);
-        self.measure(
-            tries,
-            pool,
-            (self.last_seed(), self.most_games(), self.scenario.outline.precision),
-            "checking the finalists",
-        )
+    /// The games in all, where screening takes so many for each of the side's matchups, and so many
+    /// variants are confirmed.
+    pub fn games_for(&self, screening: f64, confirmed: usize) -> u64 {
+        let (outline, own) = (&self.scenario.outline, self.own_matchups.len());
+        let in_full = confirmed * own + outline.matchups().count() - own;
+        (screening * own as f64 + in_full as f64 * outline.games as f64) as u64
+    }
+
+    /// Returns each variant's distance from the aim.
+    pub fn screen(
+        &mut self,
+        runner: &mut Runner,
+        stage: &str,
+        tries: &mut [Try],
+        pool: &[usize],
+        games: u64,
+    ) -> Result<Vec<f64>, Stop> {
+        let sampling = Sampling { seed: self.scenario.outline.seed, games, precision: None };
+        self.measure(runner, stage, tries, pool, sampling, Evidence::Screened)?;
+        Ok(pool.iter().map(|&variant| tries[variant].figures.distance).collect())
+    }
+
+    pub fn confirm(&mut self, runner: &mut Runner, tries: &mut [Try], pool: &[usize]) -> Result<(), Stop> {
+        self.measure(runner, "checking the finalists", tries, pool, self.last_run(), Evidence::Confirmed)
+    }
+
+    fn last_run(&self) -> Sampling {
+        let outline = &self.scenario.outline;
+        Sampling { seed: self.last_seed(), games: outline.games, precision: outline.precision }
     }
 
     fn measure(
         &mut self,
+        runner: &mut Runner,
+        stage: &str,
         tries: &mut [Try],
         pool: &[usize],
-        (seed, games, precision): (u64, u64, Option<f64>),
-        stage: &str,
-    ) -> Result<()> {
+        sampling: Sampling,
+        evidence: Evidence,
+    ) -> Result<(), Stop> {
+        pool.iter().for_each(|&variant| tries[variant].evidence = Evidence::Interrupted);
+        if self.others.is_empty() {
+            self.play_the_others(runner)?;
+        }
         let each = self.own_matchups.len();
         for variants in pool.chunks(MATCHUPS_AT_ONCE.div_ceil(each)) {
-            let mut matchups = Vec::new();
+            let mut work = Vec::new();
             for &variant in variants {
-                let lineups = self.scenario.lineups.iter().zip(&self.positions);
-                let lineups: Vec<_> = lineups
-                    .map(|(lineup, &side)| lineup.changed(side, &tries[variant].change))
-                    .collect::<Result<_>>()?;
-                let ready = |&matchup: &Matchup| ReadyMatchup {
-                    lineup: lineups[matchup.point].clone(),
-                    seed,
-                    ..self.scenario.ready(matchup)
-                };
-                matchups.extend(self.own_matchups.iter().map(ready));
+                work.extend(self.matchups_with(&tries[variant].change)?.map(|ready| sampling.work(ready)));
             }
-            let tallies = self.play(matchups, games, precision, stage);
-            variants
-                .iter()
-                .zip(tallies.chunks(each))
-                .for_each(|(&variant, own)| tries[variant].figures = self.figures(own));
+            let tallies = runner.play(stage, work, sampling.precision)?;
+            for (&variant, own) in variants.iter().zip(tallies.chunks(each)) {
+                tries[variant].figures = self.figures(own);
+            }
         }
+        pool.iter().for_each(|&variant| tries[variant].evidence = evidence);
         Ok(())
     }
 
-    fn play(
-        &mut self,
-        matchups: Vec<ReadyMatchup>,
-        games: u64,
-        precision: Option<f64>,
-        stage: &str,
-    ) -> Vec<Tally> {
-        let jobs = matchups
-            .into_iter()
-            .map(|ready| MatchupWork { ready, games: 0..games, done: Tally::default() })
-            .collect();
-        self.engine.play_through(jobs, precision, |progress| (self.watch)(stage, progress))
+    fn matchups_with(&self, change: &str) -> Result<impl Iterator<Item = ReadyMatchup>> {
+        let lineups = self.scenario.lineups.iter().zip(&self.positions);
+        let lineups: Vec<_> =
+            lineups.map(|(lineup, &side)| lineup.changed(side, change)).collect::<Result<_>>()?;
+        Ok(self.own_matchups.iter().map(move |&matchup| ReadyMatchup {
+            lineup: lineups[matchup.point].clone(),
+            ..self.scenario.ready(matchup)
+        }))
+    }
+
+    fn play_the_others(&mut self, runner: &mut Runner) -> Result<(), Stop> {
+        let (outline, sampling) = (&self.scenario.outline, self.last_run());
+        let is_other = |matchup: &Matchup| !matchup.sides.contains(&self.positions[matchup.point]);
+        let work =
+            outline.matchups().filter(is_other).map(|matchup| sampling.work(self.scenario.ready(matchup)));
+        let mut tallies = runner.play("the other sides", work.collect(), sampling.precision)?.into_iter();
+        self.others = vec![Vec::new(); outline.points.len()];
+        for matchup in outline.matchups() {
+            self.others[matchup.point].push(if is_other(&matchup) { tallies.next() } else { None });
+        }
+        Ok(())
     }
 
     fn figures(&self, own: &[Tally]) -> Figures {

@@ -1,39 +1,59 @@
 //! Looks for the change that makes one side fair, or strongest. It knows neither game's rules.
-//!
-//! Variants are tried cost by cost. Within a cost, successive halving picks a few finalists, and only their
-//! figures from a last run on another seed are trusted.
 
 mod judge;
+mod keys;
+mod search;
 mod variants;
 
-use crate::engine::{Engine, Progress};
+use std::fs;
+use std::path::Path;
+
+use super::folder::{Claim, Origin};
+use super::{Folder, ResultFile, Runner, Stop};
 use crate::error::Result;
+use crate::input::Node;
 use crate::scenario::{Aim, Scenario};
 use crate::wording;
 use judge::Judge;
 pub use judge::{Figures, Finding};
+use search::Search;
 use variants::Variants;
 
-const FIRST_GAMES: u64 = 500;
-const FINALISTS: usize = 5;
+/// How each of our files starts. It tells those that were written without a record.
+const KNOWN_STARTS: [&str; 2] = ["change,cost,games,", "# Written by `evenhand tune`."];
 
 pub struct Try {
     /// Empty for the side unchanged.
     pub change: String,
     pub cost: f64,
+    /// They count no games where the search was stopped before this try.
     pub figures: Figures,
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    /// The figures are from the seed that the finalists were picked on.
+    Screened,
     /// The figures are from the last run.
-    pub is_confirmed: bool,
+    Confirmed,
+    /// The search was stopped while this try was being played.
+    Interrupted,
 }
 
 pub struct Tuned {
     pub side: String,
+    pub aim: Aim,
     /// The first is the side unchanged.
     pub tries: Vec<Try>,
     /// Positions in `tries`, the best first.
     pub best: Vec<usize>,
+    /// The scenario with the best change.
+    pub keys: Node,
     /// No variant was left out, up to the dearest cost that was tried.
     pub was_exhaustive: bool,
+    /// It was not cancelled.
+    pub is_complete: bool,
     pub last_seed: u64,
 }
 
@@ -43,7 +63,7 @@ impl Tuned {
     }
 
     pub fn succeeded(&self) -> bool {
-        self.winner().figures.finding == Finding::Passes
+        self.is_complete && self.winner().figures.finding == Finding::Passes
     }
 }
 
@@ -51,92 +71,56 @@ impl Tuned {
 pub struct Tuner<'a> {
     scenario: &'a Scenario,
     side: String,
-    positions: Vec<usize>,
-    variants: Variants<'a>,
+    search: Search<'a>,
 }
 
 impl<'a> Tuner<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let (side, positions) = find_side(scenario)?;
-        Ok(Self { scenario, side, variants: Variants::new(scenario, &positions)?, positions })
+        let variants = Variants::new(scenario, &positions)?;
+        Ok(Self { scenario, side, search: Search::new(scenario, variants, Judge::new(scenario, positions)) })
     }
 
-    /// `watch` is told what is being played, and how far it has come.
-    pub fn run(self, engine: &Engine, watch: &mut dyn FnMut(&str, &Progress)) -> Result<Tuned> {
-        let Self { scenario, side, positions, mut variants } = self;
-        let mut judge = Judge::new(scenario, positions, engine, watch);
-        let seeks_fair = scenario.tuning.aim == Aim::Fair;
-        let mut tries: Vec<Try> = Vec::new();
-        let mut finalists = Vec::new();
-        while let Some((cost, changes)) = variants.next_cost(&|variant| tries[variant].figures.distance) {
-            let first = tries.len();
-            tries.extend(changes.into_iter().map(|change| Try {
-                change,
-                cost,
-                figures: Figures::default(),
-                is_confirmed: false,
-            }));
-            let pool = (first..tries.len()).collect();
-            let survivors = halve(&mut judge, &mut tries, pool, FIRST_GAMES, &format!("cost {cost}"))?;
-            if seeks_fair {
-                judge.confirm(&mut tries, &survivors)?;
-            }
-            finalists.extend(&survivors);
-            if seeks_fair && survivors.iter().any(|&variant| tries[variant].figures.passes_with_room) {
-                break;
-            }
-        }
-        if !seeks_fair {
-            finalists = halve(&mut judge, &mut tries, finalists, 16 * FIRST_GAMES, "the best of each cost")?;
-            let with_the_start: Vec<usize> =
-                finalists.iter().copied().filter(|&variant| variant != 0).chain([0]).collect();
-            judge.confirm(&mut tries, &with_the_start)?;
-            finalists = with_the_start;
-        }
-        let rank = |variant: usize| {
-            let Try { cost, figures, .. } = &tries[variant];
-            let passes = figures.finding == Finding::Passes;
-            (
-                !figures.passes_with_room,
-                !passes,
-                if seeks_fair && passes { *cost } else { 0.0 },
-                figures.distance,
-            )
+    /// Searches, and writes `files`. If it is cancelled, they hold the tries so far.
+    pub fn run(self, path: &Path, files: &[ResultFile<Tuned>], runner: &mut Runner) -> Result<Tuned> {
+        let names = files.iter().map(|file| file.name).collect();
+        let recognise = |name: &str, _: &_| {
+            let bytes = fs::read(path.join(name)).unwrap_or_default();
+            let is_known = KNOWN_STARTS.iter().any(|start| bytes.starts_with(start.as_bytes()));
+            if is_known { Origin::OnceOurs } else { Origin::Foreign }
         };
-        finalists.sort_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
-        finalists.truncate(FINALISTS);
-        Ok(Tuned {
-            side,
-            tries,
-            best: finalists,
-            was_exhaustive: !variants.left_some_out,
-            last_seed: judge.last_seed(),
-        })
-    }
-}
-
-/// Keeps the better half and doubles the games, until only the finalists are left.
-fn halve(
-    judge: &mut Judge,
-    tries: &mut [Try],
-    mut pool: Vec<usize>,
-    mut games: u64,
-    stage: &str,
-) -> Result<Vec<usize>> {
-    loop {
-        judge.screen(
-            tries,
-            &pool,
-            games,
-            &format!("{stage}: {}", wording::counted(pool.len(), "variant")),
-        )?;
-        pool.sort_by(|&a, &b| tries[a].figures.distance.total_cmp(&tries[b].figures.distance));
-        let is_last_round = pool.len() <= 2 * FINALISTS || games >= judge.most_games();
-        pool.truncate(if is_last_round { FINALISTS } else { pool.len().div_ceil(2) });
-        if is_last_round {
-            return Ok(pool);
+        let claim = Claim { path, names, inputs: &self.scenario.inputs };
+        let mut folder = Folder::claim(&claim, recognise, runner.monitor)?;
+        let tuned = self.search(runner)?;
+        let staging = folder.stage_all(files, &tuned)?;
+        if !tuned.is_complete {
+            files.iter().try_for_each(|file| folder.keep(file.name, "is from an earlier search"))?;
         }
-        games *= 2;
+        folder.publish(staging)?;
+        Ok(tuned)
+    }
+
+    fn search(self, runner: &mut Runner) -> Result<Tuned> {
+        let Self { scenario, side, mut search } = self;
+        let (finalists, is_complete) = match search.run(runner) {
+            Ok(finalists) => (finalists, true),
+            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::Cancelled) => {
+                let is_measured = |&variant: &usize| variant == 0 || search.tries[variant].figures.games > 0;
+                ((0..search.tries.len()).filter(is_measured).collect(), false)
+            }
+        };
+        let best = search.best_of(finalists);
+        Ok(Tuned {
+            keys: keys::with_change(scenario, &side, &search.tries[best[0]].change)?,
+            side,
+            aim: scenario.tuning.aim,
+            best,
+            was_exhaustive: !search.variants.left_some_out,
+            is_complete,
+            last_seed: search.judge.last_seed(),
+            tries: search.tries,
+        })
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Variants<'a> {
     /// The tries are too few for every variant, so each cost gets only its share of them.
     is_rationed: bool,
     pub left_some_out: bool,
+    /// About how many variants each cost will have.
+    pub count_by_cost: Vec<usize>,
 }
 
 impl<'a> Variants<'a> {
@@ -53,11 +55,20 @@ impl<'a> Variants<'a> {
             seen,
             is_rationed: false,
             left_some_out: false,
+            count_by_cost: Vec::new(),
         };
-        let mut rehearsal = variants.clone();
-        while rehearsal.next_cost(&|_| 0.0).is_some() {}
-        variants.is_rationed = rehearsal.left_some_out;
+        (variants.count_by_cost, variants.is_rationed) = variants.rehearse();
+        if variants.is_rationed {
+            variants.count_by_cost = variants.rehearse().0;
+        }
         Ok(variants)
+    }
+
+    /// How many variants each cost has where all are equally promising, and whether some are left out.
+    fn rehearse(&self) -> (Vec<usize>, bool) {
+        let mut rehearsal = self.clone();
+        let costs = std::iter::from_fn(|| rehearsal.next_cost(&|_| 0.0));
+        (costs.map(|(_, changes)| changes.len()).collect(), rehearsal.left_some_out)
     }
 
     /// The next cost and its variants. Where not all can be tried, those come first that build on the

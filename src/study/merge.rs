@@ -3,10 +3,31 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Shard;
-use super::{Run, inputs, open_finished};
-use crate::error::{Error, Place, Result};
+use super::run_folder::RunFolder;
+use super::{Intent, Monitor, RunFiles, Stop};
+use crate::error::{Error, Place};
+use crate::results::{Results, Run, Shard, first_mismatch, open_finished};
 use crate::wording::listed;
+
+/// There must be at least one shard.
+pub fn merge(
+    shards: &[PathBuf],
+    (out, intent): (&Path, Intent),
+    files: &RunFiles,
+    monitor: &dyn Monitor,
+) -> Result<Results, Stop> {
+    let mut run = join(&shards[0], &shards[1..], monitor)?;
+    if shards.iter().any(|shard| shard.canonicalize().ok() == out.canonicalize().ok()) {
+        let at = Place::whole(out.display());
+        return Err(at.error("this folder holds one of the shards").help("give --out another folder").into());
+    }
+    let mut folder = RunFolder::claim(out, &mut run, intent, &[], files, monitor)?;
+    let results = Results::new(run);
+    let staging = folder.folder.stage_all(files.always, &results)?;
+    monitor.stop_if_cancelled()?;
+    folder.finish(staging, &results.run, true)?;
+    Ok(results)
+}
 
 fn holds_shards(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
@@ -14,20 +35,22 @@ fn holds_shards(folder: &Path) -> bool {
 }
 
 /// Reads one folder at a time, so memory doesn't grow with their number.
-pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Run> {
+fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, Stop> {
     let mut merged = open_finished(first)?;
     if merged.shard == Shard::WHOLE && holds_shards(first) {
         return Err(Place::whole(first.display())
             .error("this folder holds a whole run; the shards are in folders inside it")
-            .help(format!("name those: {}", first.join("shard-*").display())));
+            .help(format!("name those: {}", first.join("shard-*").display()))
+            .into());
     }
     let mut tallies = std::mem::take(&mut merged.tallies);
     let mut seen = BTreeMap::from([(merged.shard.number, first)]);
     for folder in others {
+        monitor.stop_if_cancelled()?;
         let (run, at) = (open_finished(folder)?, Place::whole(folder.display()));
         let split = (run.shard.of != merged.shard.of)
             .then(|| format!("the number of shards: {} → {}", merged.shard.of, run.shard.of));
-        if let Some(difference) = inputs::first_mismatch(&merged, &run).or(split) {
+        if let Some(difference) = first_mismatch(&merged, &run).or(split) {
             let cause = format!(
                 "shard {} is not of the same run as {}; the first difference is {difference}",
                 run.shard,
@@ -35,12 +58,14 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Run> {
             );
             return Err(at
                 .error(cause)
-                .help("run it again with the same scenario, flags and version as the others"));
+                .help("run it again with the same scenario, flags and version as the others")
+                .into());
         }
         if let Some(earlier) = seen.insert(run.shard.number, folder) {
             return Err(at
                 .error(format!("shard {} is given twice; it is also in {}", run.shard, earlier.display()))
-                .help("name each shard once"));
+                .help("name each shard once")
+                .into());
         }
         tallies.iter_mut().zip(&run.tallies).for_each(|(sum, tally)| sum.add(tally));
     }
@@ -53,7 +78,9 @@ pub fn merge(first: &Path, others: &[PathBuf]) -> Result<Run> {
         } else {
             format!("shards {} are missing", listed(&missing, "and", 8))
         };
-        return Err(Error::new(cause).help(format!("name its folder too, or play it with --shard {shard}")));
+        return Err(Error::new(cause)
+            .help(format!("name its folder too, or play it with --shard {shard}"))
+            .into());
     }
     (merged.shard, merged.games_csv) = (Shard::WHOLE, false);
     merged.record(tallies, true);

@@ -1,0 +1,117 @@
+//! Shows how a study goes: by a progress bar in a terminal, and else by one line for the log.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::signals;
+use crate::error::Result;
+use crate::output::progress;
+use crate::study::{Monitor, Progress};
+
+/// A job counts as long once it has played for this time, and has more than this many seconds left.
+const LONG: (Duration, f64) = (Duration::from_secs(2), 10.0);
+
+pub struct Console {
+    quiet: bool,
+    is_stoppable: bool,
+    bar: RefCell<Option<ProgressBar>>,
+    /// Until it turns out to be long.
+    job: RefCell<Option<Job>>,
+}
+
+struct Job {
+    name: String,
+    notes: Vec<String>,
+}
+
+impl Console {
+    /// For a command that writes nothing, so that a signal may simply end it.
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, is_stoppable: false, bar: RefCell::default(), job: RefCell::default() }
+    }
+
+    /// Ctrl-C and SIGTERM cancel the study.
+    pub fn catching_signals(quiet: bool) -> Self {
+        signals::catch();
+        Self { is_stoppable: true, ..Self::new(quiet) }
+    }
+
+    /// The summary repeats the notes on the input, so a terminal gets them early only where the job is long.
+    pub fn begin_job(&self, name: &str, notes: &[String]) {
+        let (now, later) = if io::stdout().is_terminal() { (&[][..], notes) } else { (notes, &[][..]) };
+        self.mention(now);
+        self.job.replace(Some(Job { name: name.to_owned(), notes: later.to_vec() }));
+    }
+
+    pub fn mention(&self, notes: &[String]) {
+        notes.iter().for_each(|note| self.remark(format_args!("note: {note}")));
+    }
+
+    /// To standard output, unless the command is quiet.
+    pub fn say(&self, text: impl FnOnce() -> String) -> Result<()> {
+        self.bar.take();
+        if self.quiet { Ok(()) } else { super::say(text()) }
+    }
+
+    /// To standard error, unless the command is quiet.
+    pub fn remark(&self, text: impl Display) {
+        if !self.quiet {
+            self.alert(text);
+        }
+    }
+
+    /// To standard error.
+    pub fn alert(&self, text: impl Display) {
+        self.bar.take();
+        super::remark(text);
+    }
+
+    fn draw(&self, progress: &Progress) {
+        let mut bar = self.bar.borrow_mut();
+        let bar = bar.get_or_insert_with(|| {
+            let style =
+                ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} games{msg}");
+            let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(progress.planned).with_style(style).with_finish(ProgressFinish::AndClear)
+        });
+        bar.update(|state| {
+            state.set_len(progress.planned);
+            state.set_pos(progress.played);
+        });
+        bar.set_prefix(progress.stage.to_owned());
+        bar.set_message(progress::pace(progress));
+    }
+}
+
+impl Monitor for Console {
+    fn progress(&self, progress: &Progress) {
+        if self.quiet {
+            return;
+        }
+        let has_bar = io::stderr().is_terminal();
+        let left = progress.time_left.filter(|left| progress.time_spent >= LONG.0 && left.seconds > LONG.1);
+        if let Some(left) = left
+            && let Some(job) = self.job.take()
+        {
+            self.mention(&job.notes);
+            if !has_bar {
+                self.remark(format_args!("{}: {} left.", job.name, progress::duration(left)));
+            }
+        }
+        if has_bar {
+            self.draw(progress);
+        }
+    }
+
+    fn warn(&self, warning: &str) {
+        self.alert(format_args!("warning: {warning}"));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.is_stoppable && signals::has_come()
+    }
+}

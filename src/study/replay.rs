@@ -1,0 +1,150 @@
+//! Finds one of the games that `run` counts, and tells it.
+
+use std::ops::{ControlFlow, Range};
+
+use indexmap::IndexSet;
+
+use super::{Bound, Runner, Stop};
+use crate::engine::MatchupWork;
+use crate::error::{Error, Result};
+use crate::game::{Outcome, Seat};
+use crate::playing::Transcript;
+use crate::results::Run;
+use crate::scenario::{Matchup, Outline, Scenario};
+use crate::stats::Tally;
+use crate::wording::{counted, suggestion, thousands};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted<'a> {
+    Numbered(u64),
+    LostBy(&'a str),
+    Longest,
+    Drawn,
+}
+
+pub struct Replay<'a> {
+    pub outline: &'a Outline,
+    pub matchup: Matchup,
+    pub matchup_number: usize,
+    pub game: u64,
+    pub transcript: Transcript,
+}
+
+/// A matchup in which the game may be.
+struct Candidate {
+    number: usize,
+    matchup: Matchup,
+    games: Range<u64>,
+    /// Where the games have been counted.
+    tally: Option<Tally>,
+}
+
+/// The first such game, in the matchup with this number or else in any. `run` holds the games, where they
+/// have been counted already.
+pub fn replay<'a>(
+    scenario: &'a Scenario,
+    run: Option<&Run>,
+    matchup_number: Option<usize>,
+    wanted: Wanted,
+    runner: &mut Runner,
+) -> Result<Replay<'a>, Stop> {
+    let outline = &scenario.outline;
+    let mut candidates = candidates(outline, run, matchup_number)?;
+    let (position, game) = match wanted {
+        Wanted::Numbered(game) => (0, numbered(&candidates[0], game)?),
+        _ => search(scenario, &mut candidates, wanted, runner)?,
+    };
+    let Candidate { number, matchup, .. } = candidates[position];
+    let transcript = runner.tell(&scenario.ready(matchup), game)?;
+    Ok(Replay { outline, matchup, matchup_number: number, game, transcript })
+}
+
+fn candidates(outline: &Outline, run: Option<&Run>, only: Option<usize>) -> Result<Vec<Candidate>> {
+    let count = outline.matchups().count();
+    if let Some(number) = only.filter(|number| !(1..=count).contains(number)) {
+        return Err(
+            Error::new(format!("there is no matchup {number}")).help(format!("choose one from 1 to {count}"))
+        );
+    }
+    let numbered = outline.matchups().zip(1..).filter(|(_, number)| only.is_none_or(|only| only == *number));
+    let candidates = numbered.map(|(matchup, number)| match run {
+        Some(run) => {
+            let (first, tally) = (run.games().start, run.tallies[number - 1].clone());
+            Candidate { number, matchup, games: first..first + tally.games, tally: Some(tally) }
+        }
+        None => Candidate { number, matchup, games: 0..outline.games, tally: None },
+    });
+    Ok(candidates.collect())
+}
+
+fn numbered(candidate: &Candidate, game: u64) -> Result<u64> {
+    let Range { start, end } = candidate.games;
+    if !candidate.games.contains(&game) {
+        return Err(Error::new(format!("matchup {} has no game {}", candidate.number, thousands(game)))
+            .help(format!("it has {}, numbered from {start}", counted(end - start, "game"))));
+    }
+    Ok(game)
+}
+
+/// The position of the game's candidate, and its number.
+fn search(
+    scenario: &Scenario,
+    candidates: &mut [Candidate],
+    wanted: Wanted,
+    runner: &mut Runner,
+) -> Result<(usize, u64), Stop> {
+    let outline = &scenario.outline;
+    if let Wanted::LostBy(side) = wanted {
+        let known: IndexSet<&str> = candidates.iter().flat_map(|it| outline.names(it.matchup)).collect();
+        if !known.contains(side) {
+            Err(Error::new(format!("`{side}` is not a side here")).help(suggestion(side, known)))?;
+        }
+    }
+    if wanted == Wanted::Longest || outline.precision.is_some() {
+        count(scenario, candidates, runner)?;
+    }
+    let longest = candidates.iter().filter_map(|it| it.tally.as_ref()?.lengths.percentile(100)).max();
+    let is_wanted = |candidate: &Candidate, outcome: Outcome, length: u32| match wanted {
+        Wanted::LostBy(side) => outcome
+            .winner()
+            .map(Seat::other)
+            .is_some_and(|loser| outline.names(candidate.matchup)[loser] == side),
+        Wanted::Drawn => outcome == Outcome::Draw,
+        _ => Some(length) == longest,
+    };
+    let may_have_one = |candidate: &Candidate| {
+        Outcome::ALL.into_iter().any(|outcome| match &candidate.tally {
+            Some(tally) => tally.lengths.0.iter().any(|(length, counts)| {
+                counts[outcome as usize] > 0 && is_wanted(candidate, outcome, *length)
+            }),
+            None => is_wanted(candidate, outcome, 0),
+        })
+    };
+    let work: Vec<_> = candidates
+        .iter()
+        .map(|it| (scenario.ready(it.matchup), if may_have_one(it) { it.games.clone() } else { 0..0 }))
+        .collect();
+    runner.begin_job(0, Bound::AtMost, None);
+    let found = runner.record("looking for the game", &work, |position, records| {
+        let found = records.iter().find(|it| is_wanted(&candidates[position], it.outcome, it.length));
+        found.map_or(ControlFlow::Continue(()), |record| ControlFlow::Break((position, record.game)))
+    })?;
+    let cause = match wanted {
+        Wanted::LostBy(side) => format!("{side} lost no game here"),
+        _ => "there is no such game here".into(),
+    };
+    Ok(found.ok_or_else(|| Error::new(cause).help("try another matchup, or --game 0"))?)
+}
+
+/// Plays the matchups that have no tally yet, as `run` would.
+fn count(scenario: &Scenario, candidates: &mut [Candidate], runner: &mut Runner) -> Result<(), Stop> {
+    let uncounted: Vec<&mut Candidate> = candidates.iter_mut().filter(|it| it.tally.is_none()).collect();
+    let work = uncounted.iter().map(|it| MatchupWork::new(scenario.ready(it.matchup), it.games.clone()));
+    let precision = scenario.outline.precision;
+    runner.begin_job(0, if precision.is_some() { Bound::AtMost } else { Bound::About }, None);
+    let tallies = runner.play("counting the games", work.collect(), precision)?;
+    for (candidate, tally) in uncounted.into_iter().zip(tallies) {
+        (candidate.games, candidate.tally) = (0..tally.games, Some(tally));
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! Writes a result folder's files again from its `run.json`.
+
+use std::path::Path;
+
+use super::folder::Claim;
+use super::{Monitor, RunFiles, Runner, Stop};
+use crate::results::{RUN, Results, open_finished};
+use crate::scenario::Plugins;
+
+pub fn report(
+    path: &Path,
+    plugins: &Plugins,
+    files: &RunFiles,
+    monitor: &dyn Monitor,
+) -> Result<Results, Stop> {
+    // A folder without results is refused before a lock is left in it; one with them is read under the lock.
+    open_finished(path)?;
+    let mut folder =
+        files.claim(&Claim { path, names: files.names(false).collect(), inputs: &[] }, monitor)?;
+    let results = Results::new(open_finished(path)?);
+    let mut staging = folder.stage_all(files.always, &results)?;
+    if results.run.games_csv && !path.join(files.games.name).exists() {
+        let scenario = results.run.scenario(&path.join(RUN), plugins)?;
+        files.stage_games((&folder, &mut staging), &results, &scenario, &mut Runner::new(None, monitor)?)?;
+    }
+    folder.publish_unless_cancelled(staging)?;
+    Ok(results)
+}

@@ -1,0 +1,126 @@
+//! Plays every matchup of a scenario, into a folder or only into memory.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::run_folder::RunFolder;
+use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, forecast};
+use crate::engine::MatchupWork;
+use crate::error::Result;
+use crate::results::{Results, Run};
+use crate::scenario::Scenario;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
+
+/// The games of `run` that are yet to be played.
+fn work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
+    let matchups = scenario.outline.matchups().zip(&run.tallies);
+    let work = matchups.map(|(matchup, done)| MatchupWork {
+        done: done.clone(),
+        ..MatchupWork::new(scenario.ready(matchup), run.games())
+    });
+    work.collect()
+}
+
+fn bound(run: &Run) -> Bound {
+    if run.outline.precision.is_some() { Bound::AtMost } else { Bound::About }
+}
+
+/// How long `run` would take, from timing a few of its games.
+pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
+    let once = forecast::forecast(runner, &work(scenario, run), bound(run))?;
+    // games.csv plays every game again.
+    Ok(Estimate { seconds: if run.games_csv { 2.0 * once.seconds } else { once.seconds }, ..once })
+}
+
+/// A run with the folder that it has claimed.
+pub struct ClaimedRun<'a> {
+    scenario: &'a Scenario,
+    run: Run,
+    folder: RunFolder<'a>,
+}
+
+pub struct Finished {
+    pub results: Results,
+    /// The games that were counted now, and the time that they took. `None` where all were played before.
+    pub effort: Option<(u64, Duration)>,
+}
+
+impl<'a> ClaimedRun<'a> {
+    /// `inputs` are the files that must not be replaced.
+    pub fn new(
+        scenario: &'a Scenario,
+        mut run: Run,
+        (path, intent): (&Path, Intent),
+        inputs: &[PathBuf],
+        files: &'a RunFiles,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let folder = RunFolder::claim(path, &mut run, intent, inputs, files, monitor)?;
+        Ok(Self { scenario, run, folder })
+    }
+
+    /// Plays what is left and writes the files. If it is cancelled, the games so far are saved.
+    pub fn finish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
+        let was_finished = self.run.complete;
+        let mut has_saved_games = self.run.games_played() > 0;
+        if was_finished {
+            runner.begin_job(0, Bound::About, None);
+        } else {
+            // Also shows, before any game is played, whether the folder can be written to.
+            self.folder.checkpoint(&self.run)?;
+            has_saved_games |= self.play(runner)?;
+        }
+        let effort = (!was_finished).then(|| runner.effort());
+        let Self { scenario, run, mut folder } = self;
+        let results = Results::new(run);
+        let published = publish(&mut folder, &results, scenario, was_finished, runner);
+        match &published {
+            Err(Stop::Failed(_)) if !has_saved_games => folder.drop_checkpoint(),
+            Err(_) if !was_finished => drop(folder.checkpoint(&results.run.as_checkpoint())),
+            _ => {}
+        }
+        published.map(|()| Finished { results, effort })
+    }
+
+    /// Returns whether it saved a checkpoint on the way.
+    fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
+        let Self { scenario, run, folder } = self;
+        let work = work(scenario, run);
+        let left: u64 = work.iter().map(MatchupWork::games_left).sum();
+        let again = if run.games_csv { left + run.games_played() } else { 0 };
+        let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;
+        runner.begin_job(left + again, bound(run), whole);
+
+        let (name, mut last_saved, mut has_saved) = (run.name.clone(), Instant::now(), false);
+        let tallies =
+            runner.play_and_save(&name, work, scenario.outline.precision, |snapshot, is_last| {
+                if is_last || last_saved.elapsed() >= CHECKPOINT_EVERY {
+                    run.record(snapshot.tallies(), false);
+                    folder.checkpoint(run)?;
+                    (last_saved, has_saved) = (Instant::now(), true);
+                }
+                Ok(())
+            })?;
+        run.record(tallies, true);
+        Ok(has_saved)
+    }
+}
+
+fn publish(
+    folder: &mut RunFolder,
+    results: &Results,
+    scenario: &Scenario,
+    was_finished: bool,
+    runner: &mut Runner,
+) -> Result<(), Stop> {
+    let mut staging = folder.folder.stage_all(folder.files.always, results)?;
+    if results.run.games_csv {
+        // This plays every game again, so save them first.
+        if !was_finished {
+            folder.checkpoint(&results.run.as_checkpoint())?;
+        }
+        folder.files.stage_games((&folder.folder, &mut staging), results, scenario, runner)?;
+    }
+    Ok(folder.finish(staging, &results.run, !was_finished)?)
+}

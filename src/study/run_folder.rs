@@ -1,0 +1,191 @@
+//! The folder of a run: unfinished work, checkpoints, and the run that a new one replaces.
+//!
+//! Finished results are never touched until new ones are whole. So a checkpoint is `run.json` only in a
+//! folder that has no finished run, and `unfinished.json` beside one.
+
+use std::cell::LazyCell;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::folder::{Claim, LOCK, Origin, Staging};
+use super::written::{Fingerprint, Written};
+use super::{Folder, Monitor, ResultFile, Runner, Stop};
+use crate::error::{Place, Result};
+use crate::playing::Record;
+use crate::results::{self, PREVIOUS, RUN, Results, Run, UNFINISHED};
+use crate::scenario::Scenario;
+use crate::wording::counted;
+
+/// What a run writes besides `run.json`.
+pub struct RunFiles {
+    pub always: &'static [ResultFile<Results>],
+    /// The header of the file that has a row for each game.
+    pub games: ResultFile<Results>,
+    /// Its rows for some games of the matchup at a position.
+    pub game_rows: fn(&Results, usize, &[Record], &mut dyn Write) -> io::Result<()>,
+}
+
+impl RunFiles {
+    pub(super) fn names(&self, with_games: bool) -> impl Iterator<Item = &'static str> {
+        self.always.iter().map(|file| file.name).chain(with_games.then_some(self.games.name))
+    }
+
+    /// Claims a folder in which these files may lie without a record. Those of a finished run are told by
+    /// making them again from its `run.json`.
+    pub(super) fn claim<'a>(&self, claim: &Claim, monitor: &'a dyn Monitor) -> Result<Folder<'a>> {
+        let stored = |name: &str| results::open(&claim.path.join(name)).ok().flatten();
+        let has_our_run = LazyCell::new(|| {
+            let was_locked = claim.path.join(LOCK).exists();
+            fs::read(claim.path.join(RUN)).is_ok_and(|bytes| was_locked || Run::is_ours(&bytes))
+        });
+        let results = LazyCell::new(|| stored(RUN).filter(|run| run.complete).map(Results::new));
+        let is_made_again = |file: &ResultFile<Results>| {
+            let made = results.as_ref().and_then(|it| Fingerprint::of(|out| (file.write)(it, out)).ok());
+            made.is_some() && made == Fingerprint::of_file(&claim.path.join(file.name))
+        };
+        let recognise = |name: &str, record: &Written| match name {
+            _ if !*has_our_run => Origin::Foreign,
+            RUN | PREVIOUS | UNFINISHED => match stored(name) {
+                Some(run) if !run.complete || !record.lists(RUN) => Origin::Ours,
+                _ => Origin::OnceOurs,
+            },
+            _ if name == self.games.name => {
+                // A damaged run.json can't say whether it had this file.
+                let had_games = stored(RUN).is_none_or(|run| run.games_csv);
+                if had_games { Origin::OnceOurs } else { Origin::Foreign }
+            }
+            _ if self.always.iter().any(|file| file.name == name && is_made_again(file)) => Origin::Ours,
+            _ => Origin::OnceOurs,
+        };
+        Folder::claim(claim, recognise, monitor)
+    }
+
+    /// Plays the counted games again for their rows, so that memory doesn't grow with them.
+    pub(super) fn stage_games(
+        &self,
+        (folder, staging): (&Folder, &mut Staging),
+        results: &Results,
+        scenario: &Scenario,
+        runner: &mut Runner,
+    ) -> Result<(), Stop> {
+        let work: Vec<_> =
+            results.tallies().map(|(matchup, tally)| (scenario.ready(matchup), 0..tally.games)).collect();
+        let mut stop = None;
+        let staged = folder.stage(staging, self.games.name, |out| {
+            (self.games.write)(results, out)?;
+            let failed_write = runner.record(self.games.name, &work, |position, records| {
+                let written = (self.game_rows)(results, position, records, out);
+                written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            });
+            match failed_write {
+                Ok(failure) => failure.map_or(Ok(()), Err),
+                Err(reason) => {
+                    stop = Some(reason);
+                    Err(io::ErrorKind::Interrupted.into())
+                }
+            }
+        });
+        stop.map_or(staged.map_err(Stop::Failed), Err)
+    }
+}
+
+/// What to do about unfinished work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Start,
+    Resume,
+    Fresh,
+}
+
+pub struct RunFolder<'a> {
+    pub folder: Folder<'a>,
+    pub files: &'a RunFiles,
+    has_finished_run: bool,
+    has_games_csv: bool,
+}
+
+impl<'a> RunFolder<'a> {
+    /// Takes the folder for `run`. On [`Intent::Resume`], `run` gets the games that were played already.
+    pub fn claim(
+        path: &Path,
+        run: &mut Run,
+        intent: Intent,
+        inputs: &[PathBuf],
+        files: &'a RunFiles,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv)).collect();
+        let folder = files.claim(&Claim { path, names, inputs }, monitor)?;
+        let stored = |name: &str| match results::open(&path.join(name)) {
+            Err(_) if intent == Intent::Fresh => Ok(None),
+            opened => opened,
+        };
+        let (main, beside) = (stored(RUN)?, stored(UNFINISHED)?);
+        let has_finished_run = main.as_ref().is_some_and(|run| run.complete);
+        let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
+        if let Some(latest) = beside.or(main) {
+            follow(latest, run, intent, &Place::whole(path.display()))?;
+        }
+        Ok(Self { folder, files, has_finished_run, has_games_csv })
+    }
+
+    fn checkpoint_name(&self) -> &'static str {
+        if self.has_finished_run { UNFINISHED } else { RUN }
+    }
+
+    pub fn checkpoint(&mut self, run: &Run) -> Result<()> {
+        let mut staging = Staging::default();
+        self.folder.stage(&mut staging, self.checkpoint_name(), |out| run.write(out))?;
+        self.folder.publish_unrecorded(staging)
+    }
+
+    /// For a checkpoint that holds nothing worth resuming.
+    pub fn drop_checkpoint(&mut self) {
+        drop(self.folder.retire(self.checkpoint_name()));
+    }
+
+    /// Puts the staged files and `run` in place. `run.json` goes last, so until then the folder counts as
+    /// unfinished, and `--resume` mends a crash between two renames.
+    pub fn finish(&mut self, mut staging: Staging, run: &Run, keep_replaced: bool) -> Result<()> {
+        let folder = &mut self.folder;
+        if self.has_finished_run && keep_replaced {
+            let replaced = folder.path.join(RUN);
+            folder
+                .stage(&mut staging, PREVIOUS, |out| io::copy(&mut File::open(replaced)?, out).map(drop))?;
+        }
+        folder.stage(&mut staging, RUN, |out| run.write(out))?;
+        folder.publish(staging)?;
+        if self.has_games_csv && !run.games_csv {
+            folder.retire(self.files.games.name)?;
+        }
+        folder.retire(UNFINISHED)
+    }
+}
+
+/// Whether `run` may follow the `latest` in its folder, and with which of its games.
+fn follow(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> {
+    let shard = (latest.shard != run.shard).then(|| format!("the shard: {} → {}", latest.shard, run.shard));
+    let mismatch = results::first_mismatch(&latest, run);
+    let is_a_sibling = mismatch.is_none() && shard.is_some() && latest.shard.of == run.shard.of;
+    match (intent, mismatch.or(shard)) {
+        (Intent::Start | Intent::Resume, _) if is_a_sibling && latest.complete => Err(at
+            .error(format!("this folder holds shard {} of the same run", latest.shard))
+            .help("give each shard its own --out, or add --fresh to replace it")),
+        (Intent::Start, _) if !latest.complete => Err(at
+            .error(format!(
+                "this folder holds an unfinished run, with {} played",
+                counted(latest.games_played(), "game")
+            ))
+            .help("add --resume to finish it, or --fresh to throw it away")),
+        (Intent::Resume, None) => {
+            run.record(latest.tallies, latest.complete);
+            Ok(())
+        }
+        (Intent::Resume, Some(difference)) if !latest.complete => Err(at
+            .error(format!("the unfinished run here is not this one; the first difference is {difference}"))
+            .help("give the scenario and flags that it began with, or --fresh to throw it away")),
+        _ => Ok(()),
+    }
+}

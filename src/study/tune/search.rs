@@ -1,0 +1,105 @@
+//! Variants are tried cost by cost. Within a cost, successive halving picks a few finalists, and only their
+//! figures from a last run on another seed are trusted.
+
+use std::cmp::Ordering;
+
+use super::judge::Judge;
+use super::variants::Variants;
+use super::{Evidence, Figures, Finding, Try};
+use crate::scenario::{Aim, Scenario};
+use crate::study::halving::Halving;
+use crate::study::{Bound, Runner, Stop};
+use crate::wording::counted;
+
+const FIRST_GAMES: u64 = 500;
+const FINALISTS: usize = 5;
+
+pub struct Search<'a> {
+    pub variants: Variants<'a>,
+    pub judge: Judge<'a>,
+    pub tries: Vec<Try>,
+    seeks_fair: bool,
+    within_a_cost: Halving,
+    across_costs: Halving,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(scenario: &'a Scenario, variants: Variants<'a>, judge: Judge<'a>) -> Self {
+        let halving =
+            |first_games| Halving { finalists: FINALISTS, first_games, most_games: scenario.outline.games };
+        Self {
+            variants,
+            judge,
+            tries: Vec::new(),
+            seeks_fair: scenario.tuning.aim == Aim::Fair,
+            within_a_cost: halving(FIRST_GAMES),
+            across_costs: halving(16 * FIRST_GAMES),
+        }
+    }
+
+    /// Returns the finalists, as positions in `tries`.
+    pub fn run(&mut self, runner: &mut Runner) -> Result<Vec<usize>, Stop> {
+        let may_end_early = self.seeks_fair || self.judge.has_precision();
+        runner.begin_job(self.most_games(), if may_end_early { Bound::AtMost } else { Bound::About }, None);
+        let Self { variants, judge, tries, .. } = self;
+        let mut finalists = Vec::new();
+        while let Some((cost, changes)) = variants.next_cost(&|variant| tries[variant].figures.distance) {
+            let first = tries.len();
+            let untried =
+                |change| Try { change, cost, figures: Figures::default(), evidence: Evidence::Screened };
+            tries.extend(changes.into_iter().map(untried));
+            let survivors = self.within_a_cost.run((first..tries.len()).collect(), |pool, games| {
+                judge.screen(
+                    runner,
+                    &format!("cost {cost}: {}", counted(pool.len(), "variant")),
+                    tries,
+                    pool,
+                    games,
+                )
+            })?;
+            finalists.extend(&survivors);
+            if self.seeks_fair {
+                judge.confirm(runner, tries, &survivors)?;
+                if survivors.iter().any(|&variant| tries[variant].figures.passes_with_room) {
+                    break;
+                }
+            }
+        }
+        if !self.seeks_fair {
+            finalists = self.across_costs.run(finalists, |pool, games| {
+                let stage = format!("the best of each cost: {}", counted(pool.len(), "variant"));
+                judge.screen(runner, &stage, tries, pool, games)
+            })?;
+            finalists.retain(|&variant| variant != 0);
+            finalists.push(0);
+            judge.confirm(runner, tries, &finalists)?;
+        }
+        Ok(finalists)
+    }
+
+    /// The games of the whole search, if it tries every cost.
+    fn most_games(&self) -> u64 {
+        let counts = &self.variants.count_by_cost;
+        let survivors: usize = counts.iter().map(|&count| count.min(FINALISTS)).sum();
+        let screening: f64 = counts.iter().map(|&count| self.within_a_cost.games(count)).sum();
+        let (last_screening, confirmed) = if self.seeks_fair {
+            (0.0, survivors)
+        } else {
+            (self.across_costs.games(survivors), FINALISTS + 1)
+        };
+        self.judge.games_for(screening + last_screening, confirmed)
+    }
+
+    /// The best few of these tries, in order. Only one that was confirmed can be said to pass.
+    pub fn best_of(&self, mut candidates: Vec<usize>) -> Vec<usize> {
+        let rank = |variant: usize| {
+            let Try { cost, figures, evidence, .. } = &self.tries[variant];
+            let passes = *evidence == Evidence::Confirmed && figures.finding == Finding::Passes;
+            let cost = if self.seeks_fair && passes { *cost } else { 0.0 };
+            (!(passes && figures.passes_with_room), !passes, cost, figures.distance)
+        };
+        candidates.sort_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
+        candidates.truncate(FINALISTS);
+        candidates
+    }
+}
