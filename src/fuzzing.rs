@@ -80,8 +80,13 @@ fn play(keys: Node) -> Result<()> {
     Ok(())
 }
 
+/// Every refusal gives a remedy, and none passes the input's control characters on to a terminal.
 fn show_any_error(result: Result<()>) {
-    assert!(result.err().is_none_or(|error| !error.to_string().is_empty()));
+    if let Err(error) = result {
+        let shown = error.to_string();
+        assert!(shown.contains("= help: "), "no remedy in:\n{shown}");
+        assert!(!shown.contains(['\0', '\u{1b}']), "{shown:?}");
+    }
 }
 
 #[cfg(test)]

@@ -233,3 +233,45 @@ fn a_card_that_only_harms_its_holder_never_gains() {
     }
     assert!(plays > 1_000);
 }
+
+/// The `gain` of each play at the first question, with side a starting.
+fn first_gains(table: &str) -> Vec<i64> {
+    let (setup, mut first) = (setup::<Equilibrium>(table), None);
+    play_at_random::<Equilibrium>(&setup, 0, |_, view| {
+        let plays = view.legal.moves().filter(|choice| !choice.is_word());
+        first.get_or_insert_with(|| plays.map(|play| view.fact(facts::Fact::Gain, play)).collect());
+    });
+    first.unwrap()
+}
+
+#[test]
+fn gain_is_what_the_manual_s_weights_give_on_paper() {
+    let gain_of = |card: &str| {
+        let sides = "a = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = '2/1/0 -1'";
+        first_gains(&format!("rules.fielded = 1\n{sides}\n[advantages.c]\n{card}"))
+    };
+    // Each wounds the other one time in 9, so a first wound is 250 × 10/9 = 277.8. A point of lead is 50.
+    assert_eq!(gain_of("kind = 'active'\nmorale = 2"), [100]);
+    assert_eq!(gain_of("kind = 'active'\nmorale = 10"), [1_000]);
+    assert_eq!(gain_of("kind = 'active'\neffect = 'enemy wound'"), [278]);
+    // A third die wounds 7 times in 27: 4/27 × (277.8 + 50) = 48.6, and 1.7 times that for two turns.
+    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack +1'"), [49]);
+    assert_eq!(gain_of("kind = 'passive'\nturns = 2\neffect = 'ally attack +1'"), [83]);
+    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack -1'"), [-37]);
+}
+
+/// Stored results rest on these values, and on the draws that lead to them.
+#[test]
+fn gain_keeps_its_released_values() {
+    let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
+    for seed in 0..2_000 {
+        let setup = setup::<Equilibrium>(&random_table(&mut rng));
+        play_at_random::<Equilibrium>(&setup, seed, |_, view| {
+            for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
+                signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
+                plays += 1;
+            }
+        });
+    }
+    assert_eq!((plays, signature), (47_632, 11_840_829_783_669_073_361));
+}

@@ -132,17 +132,18 @@ fn random_equilibrium_lists_do_what_their_lines_say() {
 
 #[test]
 fn faults_in_a_list_are_found_when_it_is_read() {
+    // An error quotes the line, so these are words that only the cause or the remedy can hold.
     let faults = [
-        ("attack = ['highest card if card']", "condition"),
-        ("attack = ['highest card > 3']", "number"),
-        ("attack = ['any if 1 < card < 5']", "chain"),
+        ("attack = ['highest card if card']", "this is a number, where a condition belongs"),
+        ("attack = ['highest card > 3']", "this is a condition, where a number belongs"),
+        ("attack = ['any if 1 < card < 5']", "comparisons don't chain"),
         ("attack = ['highest crad']", "did you mean `card`"),
-        ("defend = ['decline if card > 3']", "card"),
-        ("veto = ['veto if my.suit.high > 3']", "my.suit.high"),
-        ("pause = ['any']", "call"),
-        ("attack = ['veto']", "veto"),
-        ("params.round = 3", "name of a fact"),
-        ("attack = ['highest round * 1000000000 * 1000000000']", "64 bits"),
+        ("defend = ['decline if card > 3']", "yields a word can't know `card`"),
+        ("veto = ['veto if my.suit.high > 3']", "yields a word can't know `my.suit.high`"),
+        ("pause = ['any']", "start with call or press"),
+        ("attack = ['veto']", "can't start with `veto`"),
+        ("params.round = 3", "it is the name of a fact"),
+        ("attack = ['highest round * 1000000000 * 1000000000']", "could pass 64 bits"),
         ("atack = ['any']", "did you mean `attack`"),
     ];
     for (text, words) in faults {
