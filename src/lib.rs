@@ -23,6 +23,7 @@
 mod cli;
 mod engine;
 mod error;
+mod expression;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -12,7 +12,6 @@ pub trait Design: Game {
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
 
-    const NAME: &'static str;
     /// What a game's length counts.
     const LENGTH_UNIT: &'static str;
     /// The rule key that ends a game as unfinished.

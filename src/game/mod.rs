@@ -12,8 +12,9 @@ mod rng;
 pub mod testing;
 mod view;
 
-use std::ops::{Index, IndexMut, RangeInclusive};
+use std::ops::{Index, IndexMut};
 
+use crate::expression::Reading;
 pub use design::{Caution, Design, Sheet};
 pub use moves::{MOST_GROUPS, Move, MoveSet};
 pub use rng::{Rng, StreamKey, mix};
@@ -131,6 +132,12 @@ pub struct FactEntry<F> {
     pub decisions: u8,
 }
 
+impl<F> FactEntry<F> {
+    pub fn is_known_in(&self, decision: usize) -> bool {
+        self.decisions >> decision & 1 == 1
+    }
+}
+
 #[derive(Clone)]
 pub enum Meaning<F> {
     Constant(i64),
@@ -138,23 +145,6 @@ pub enum Meaning<F> {
     Index,
     Group,
     Read(Reading<F>),
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Reading<F> {
-    pub fact: F,
-    pub varies: Varies,
-    pub range: RangeInclusive<i64>,
-    /// The bits of [`View::digest`] that settle its value, besides [`Game::DIGEST_BASE`].
-    pub digest_bits: u64,
-}
-
-/// How a value differs among the legal moves of one decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Varies {
-    Never,
-    ByGroup,
-    ByMove,
 }
 
 pub const MOST_EVENTS: usize = 16;
@@ -168,6 +158,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Something that a replay tells.
     type Happening: Copy;
 
+    const NAME: &'static str;
     const DECISIONS: &'static [Decision];
     const EVENTS: &'static [&'static str];
     const GROUPS: usize;
@@ -199,6 +190,11 @@ pub trait Game: Sized + Send + Sync + 'static {
             *value = Self::fact(setup, state, seat, fact, Move::new(1, group));
         }
         values
+    }
+
+    /// The bits of [`View::digest`] that settle a fact's value, besides [`Self::DIGEST_BASE`].
+    fn digest_bits(_fact: Self::Fact) -> u64 {
+        0
     }
 
     /// The state with all that `seat` can't see drawn again.

@@ -7,6 +7,7 @@ use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
 use super::Rng;
+use crate::expression::Tested;
 
 pub const MOST_GROUPS: usize = 4;
 
@@ -44,6 +45,12 @@ impl Move {
     #[inline(always)]
     pub const fn is_word(self) -> bool {
         self.index() == 0
+    }
+}
+
+impl From<Move> for Tested {
+    fn from(tested: Move) -> Self {
+        Self { index: tested.index() as i64, group: tested.group() as i64 }
     }
 }
 

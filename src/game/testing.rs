@@ -71,7 +71,7 @@ pub fn play_at_random<G: Game>(
 
 /// Tables of masks rely on this.
 pub fn check_facts_keep_to_their_ranges<G: Game>(facts: &[super::FactEntry<G::Fact>], view: View<G>) {
-    for entry in facts.iter().filter(|entry| entry.decisions >> view.decision & 1 == 1) {
+    for entry in facts.iter().filter(|entry| entry.is_known_in(view.decision)) {
         let super::Meaning::Read(reading) = &entry.meaning else { continue };
         for tested in view.legal.moves().filter(|tested| !tested.is_word()) {
             assert!(reading.range.contains(&view.fact(reading.fact, tested)), "{}", entry.name);

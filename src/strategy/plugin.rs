@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::game::{Game, Meaning, Move, MoveSet, Rng, Varies, View};
+use crate::expression::Varies;
+use crate::game::{Game, Meaning, Move, MoveSet, Rng, View};
 
 /// A way of playing, written in Rust. It knows the same facts as a strategy file, by the same names.
 pub trait Strategy: Send + Sync {
@@ -78,7 +79,7 @@ pub struct Plugin<G: Game> {
 impl<G: Game> Plugin<G> {
     pub fn new(strategy: Arc<dyn Strategy>) -> Self {
         let known_in = |decision: usize| {
-            let facts = G::facts().into_iter().filter(|fact| fact.decisions >> decision & 1 == 1);
+            let facts = G::facts().into_iter().filter(|fact| fact.is_known_in(decision));
             facts.map(|fact| (fact.name, fact.meaning)).collect()
         };
         Self { strategy, facts: (0..G::DECISIONS.len()).map(known_in).collect() }

@@ -3,7 +3,8 @@
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, HEARTS, MOST_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
 use super::setup::Rules;
-use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Reading, Seat, Varies};
+use crate::expression::{Reading, Varies};
+use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Seat};
 use crate::input::limits;
 
 /// Flat, so that reading a fact is one jump. Each `bool` tells whether the opponent's cards are meant.
@@ -114,8 +115,7 @@ pub fn all() -> Vec<FactEntry<Fact>> {
         is_condition: false,
         decisions: u8::MAX,
     };
-    let read =
-        |fact, varies, most: i64| Meaning::Read(Reading { fact, varies, range: 0..=most, digest_bits: 0 });
+    let read = |fact, varies, most: i64| Meaning::Read(Reading { fact, varies, range: 0..=most });
     let top_rank = *RANKS.end() as i64;
     let mut entries = vec![
         entry("card", Meaning::Index),

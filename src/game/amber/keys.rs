@@ -26,7 +26,6 @@ impl Design for Amber {
     type Side = Side;
     type Cards = ();
 
-    const NAME: &'static str = "amber";
     const LENGTH_UNIT: &'static str = "round";
     const LENGTH_KEY: &'static str = "max_rounds";
     const RULE_KEYS: &'static [&'static str] = &[

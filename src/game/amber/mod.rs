@@ -66,6 +66,7 @@ impl Game for Amber {
     type Fact = facts::Fact;
     type Happening = Happening;
 
+    const NAME: &'static str = "amber";
     const DECISIONS: &'static [Decision] = &[
         Decision { name: "attack", words: &[], has_moves: true, spans_groups: true, default: &["any"] },
         Decision {

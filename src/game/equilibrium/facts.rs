@@ -7,7 +7,8 @@ use super::plays::{LARGEST_HAND, Play, SLOTS};
 use super::setup::Setup;
 use super::turn::{State, Step};
 use super::{dice, gain};
-use crate::game::{FactEntry, Meaning, Move, Reading, Seat, Varies};
+use crate::expression::{Reading, Varies};
+use crate::game::{FactEntry, Meaning, Move, Seat};
 use crate::input::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,17 +97,20 @@ pub fn digest_of_chooser(chooser: Fighter, named: Pairs) -> u64 {
     (chooser.place() as u64) << 16 | field(named.into(), NAMED_BITS)
 }
 
+pub fn digest_bits(fact: Fact) -> u64 {
+    match fact {
+        Fact::Turn => TURN_BITS,
+        Fact::Lead => LEAD_BITS,
+        Fact::Named => NAMED_BITS,
+        _ => 0,
+    }
+}
+
 pub fn all() -> Vec<FactEntry<Fact>> {
     let (anywhere, declaring, playing) = (u8::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
     let mut entries = Vec::new();
     let mut add = |name: &str, fact, decisions, varies, range| {
-        let digest_bits = match fact {
-            Fact::Turn => TURN_BITS,
-            Fact::Lead => LEAD_BITS,
-            Fact::Named => NAMED_BITS,
-            _ => 0,
-        };
-        let meaning = Meaning::Read(Reading { fact, varies, range, digest_bits });
+        let meaning = Meaning::Read(Reading { fact, varies, range });
         entries.push(FactEntry { name: name.to_owned(), meaning, is_condition: false, decisions });
     };
     let morale = -limits::MORALE..=limits::MORALE;

@@ -18,7 +18,6 @@ impl Design for Equilibrium {
     type Side = Team;
     type Cards = Catalogue;
 
-    const NAME: &'static str = "equilibrium";
     const LENGTH_UNIT: &'static str = "turn";
     const LENGTH_KEY: &'static str = "max_turns";
     const RULE_KEYS: &'static [&'static str] = &[

@@ -55,6 +55,7 @@ impl Game for Equilibrium {
     type Fact = facts::Fact;
     type Happening = Happening;
 
+    const NAME: &'static str = "equilibrium";
     const DECISIONS: &'static [Decision] = &[
         Decision {
             name: "prepare",
@@ -106,6 +107,10 @@ impl Game for Equilibrium {
     #[inline(always)]
     fn fact(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
         fact.read(setup, state, seat, tested)
+    }
+
+    fn digest_bits(fact: facts::Fact) -> u64 {
+        facts::digest_bits(fact)
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {

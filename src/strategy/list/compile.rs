@@ -4,9 +4,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::expression::{Comparison, Condition, Number};
 use super::parse::{self, Pick};
-use crate::game::{Game, Move, MoveSet, Reading, Varies};
+use crate::expression::{Comparison, Condition, Number, Reading, Varies};
+use crate::game::{Game, Move, MoveSet};
 use crate::strategy::Chosen;
 
 /// The most values that a fact may take, and the most mentions of it, for a table to be worth building.
@@ -107,8 +107,8 @@ impl<G: Game> Program<G> {
         }
         let without_chance =
             self.digest_bits.filter(|_| !condition.as_ref().is_some_and(Condition::has_chance));
-        self.digest_bits =
-            without_chance.map(|bits| readings.iter().fold(bits, |bits, reading| bits | reading.digest_bits));
+        self.digest_bits = without_chance
+            .map(|bits| readings.iter().fold(bits, |bits, reading| bits | G::digest_bits(reading.fact)));
 
         let every_move = (1..=G::HIGHEST_INDEX).map(|index| G::Moves::of_index(index, (1 << G::GROUPS) - 1));
         let every_move = every_move.fold(G::Moves::NONE, |all, moves| all | moves);
@@ -132,7 +132,10 @@ impl<G: Game> Line<G> {
         let mut readings = Vec::new();
         condition.collect_readings(&mut readings);
         let passing = |value: i64| {
-            let passes = self.mask.moves().filter(|&tested| condition.holds(tested, &|_| value, 0));
+            let passes = self
+                .mask
+                .moves()
+                .filter(|&tested| condition.holds(tested.into(), &|_| value, &mut |_| false));
             passes.fold(G::Moves::NONE, |set, tested| set | G::Moves::only(tested))
         };
         let test = match readings.as_slice() {

@@ -1,19 +1,17 @@
-//! Priority lists: text (`tokens`, `parse`) to checked expressions (`expression`) to tests on whole sets of
-//! moves (`compile`), which `run` carries out.
+//! Priority lists: text (`parse`) to tests on whole sets of moves (`compile`), which `run` carries out.
 
 mod compile;
-mod expression;
 mod memo;
 mod parse;
 mod run;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use indexmap::IndexMap;
 
 use super::Reason;
 use crate::error::{Place, Result, Source};
+use crate::expression;
 use crate::game::{FactEntry, Game};
 use crate::input::{Fields, Node, limits, parse_toml};
 use crate::wording::{listed, suggestion};
@@ -67,9 +65,9 @@ fn param_value(name: &str, value: &Node) -> Result<i64> {
 fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>]) -> Result<()> {
     let cause = if facts.iter().any(|fact| fact.name == name) {
         "it is the name of a fact".to_owned()
-    } else if parse::KEYWORDS.contains(&name) {
-        format!("{} are part of the language", listed(parse::KEYWORDS, "and", 20))
-    } else if !tokens::is_name(name) {
+    } else if parse::keywords().any(|keyword| keyword == name) {
+        format!("{} are part of the language", listed(parse::keywords(), "and", 20))
+    } else if !expression::is_name(name) {
         "a name is letters, digits and _, and starts with a letter".to_owned()
     } else {
         return Ok(());

@@ -1,10 +1,10 @@
 //! Carries out a compiled list. This is the hottest code in the program.
 
 use super::compile::{Line, Order, Program, Test, any_move_of};
-use super::expression::{Condition, Number};
 use super::memo::{Answer, Memo};
 use super::{List, MOST_DECISIONS};
-use crate::game::{Game, MOST_GROUPS, Move, MoveSet, Rng, Varies, View};
+use crate::expression::{Condition, Number, Varies};
+use crate::game::{Game, MOST_GROUPS, Move, MoveSet, Rng, View};
 use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
@@ -222,7 +222,7 @@ fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves)
 }
 
 fn value_for<G: Game>(number: &Number<G::Fact>, view: View<G>, tested: Move) -> i64 {
-    number.value(tested, &|fact| view.fact(fact, tested))
+    number.value(tested.into(), &|fact| view.fact(fact, tested))
 }
 
 #[inline(never)]

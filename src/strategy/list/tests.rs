@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::*;
+use crate::expression::Varies;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::testing::{one_of, play_at_random, setup};
-use crate::game::{Meaning, Move, MoveSet, Rng, Varies};
+use crate::game::{Meaning, Move, MoveSet, Rng};
 
 /// A piece of a line: its text, and its value given each fact's value by number.
 type Piece = (String, Rc<dyn Fn(&[i64]) -> i64>);
@@ -63,8 +64,7 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
 
 fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]) {
     let (mut rng, facts) = (Rng::from_seed(1), G::facts());
-    let known =
-        |name: &&str| facts.iter().find(|it| it.name == *name && it.decisions >> decision & 1 == 1).unwrap();
+    let known = |name: &&str| facts.iter().find(|it| it.name == *name && it.is_known_in(decision)).unwrap();
     let meanings: Vec<_> = names.iter().map(|name| &known(name).meaning).collect();
     for seed in 0..400 {
         let lines: Vec<(i64, Piece, Piece)> = (0..3)
@@ -138,6 +138,7 @@ fn faults_in_a_list_are_found_when_it_is_read() {
         ("attack = ['highest card > 3']", "this is a condition, where a number belongs"),
         ("attack = ['any if 1 < card < 5']", "comparisons don't chain"),
         ("attack = ['highest crad']", "did you mean `card`"),
+        ("attack = ['highest zebra']", "a fact from docs/amber.md"),
         ("defend = ['decline if card > 3']", "yields a word can't know `card`"),
         ("veto = ['veto if my.suit.high > 3']", "yields a word can't know `my.suit.high`"),
         ("pause = ['any']", "start with call or press"),

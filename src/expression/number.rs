@@ -1,9 +1,14 @@
-//! Checked numbers and conditions. A number is kept as a flat sum, which is far quicker to work out than a
+//! Checked numbers. A number is kept as a flat sum, which is far quicker to work out than a
 //! tree, and shows at once how it depends on the move.
 
-use std::cmp::Ordering;
+use super::{Reading, Varies};
 
-use crate::game::{Move, Reading, Varies};
+/// The move under test, where there is one.
+#[derive(Clone, Copy, Default)]
+pub struct Tested {
+    pub index: i64,
+    pub group: i64,
+}
 
 /// All arithmetic wraps. That gives the true value, since the parser has shown that it fits 64 bits.
 #[derive(Clone)]
@@ -119,8 +124,8 @@ impl<F: Copy + PartialEq> Number<F> {
     }
 
     /// The value for one move, where `read` gives that move's facts.
-    pub fn value(&self, tested: Move, read: &impl Fn(F) -> i64) -> i64 {
-        let own = [(self.per_index, tested.index() as i64), (self.per_group, tested.group() as i64)];
+    pub fn value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+        let own = [(self.per_index, tested.index), (self.per_group, tested.group)];
         let facts = self.facts.iter().map(|(weight, reading)| (*weight, read(reading.fact)));
         let nested = self.nested.iter().map(|(weight, operation, left, right)| {
             (*weight, operation.apply(left.value(tested, read), right.value(tested, read)))
@@ -129,87 +134,5 @@ impl<F: Copy + PartialEq> Number<F> {
             .chain(facts)
             .chain(nested)
             .fold(self.constant, |sum, (weight, value)| sum.wrapping_add(weight.wrapping_mul(value)))
-    }
-}
-
-/// The differences that a comparison accepts: `span` more after `from`, wrapping round for `!=`.
-#[derive(Clone, Copy)]
-pub struct Comparison {
-    from: i64,
-    span: u64,
-}
-
-impl Comparison {
-    pub const UNEQUAL: Self = Self::accepting(1, -1);
-
-    const fn accepting(from: i64, to: i64) -> Self {
-        Self { from, span: to.wrapping_sub(from) as u64 }
-    }
-
-    pub fn from_sign(sign: &str) -> Option<Self> {
-        Some(match sign {
-            "<" => Self::accepting(i64::MIN, -1),
-            "<=" => Self::accepting(i64::MIN, 0),
-            "==" => Self::accepting(0, 0),
-            "!=" => Self::UNEQUAL,
-            ">=" => Self::accepting(0, i64::MAX),
-            ">" => Self::accepting(1, i64::MAX),
-            _ => return None,
-        })
-    }
-
-    pub fn holds(self, ordering: Ordering) -> bool {
-        self.holds_against_zero(ordering as i64)
-    }
-
-    #[inline(always)]
-    pub fn holds_against_zero(self, value: i64) -> bool {
-        value.wrapping_sub(self.from) as u64 <= self.span
-    }
-}
-
-#[derive(Clone)]
-pub enum Condition<F> {
-    Compare(Number<F>, Comparison, Number<F>),
-    Chance(Number<F>),
-    Not(Box<Condition<F>>),
-    All(Vec<Condition<F>>),
-    Any(Vec<Condition<F>>),
-}
-
-impl<F: Copy + PartialEq> Condition<F> {
-    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
-        match self {
-            Self::Compare(left, _, right) => {
-                [left, right].iter().for_each(|side| side.collect_readings(readings))
-            }
-            Self::Chance(percent) => percent.collect_readings(readings),
-            Self::Not(inner) => inner.collect_readings(readings),
-            Self::All(parts) | Self::Any(parts) => {
-                parts.iter().for_each(|part| part.collect_readings(readings))
-            }
-        }
-    }
-
-    pub fn has_chance(&self) -> bool {
-        match self {
-            Self::Compare(..) => false,
-            Self::Chance(_) => true,
-            Self::Not(inner) => inner.has_chance(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().any(Self::has_chance),
-        }
-    }
-
-    /// Whether it holds for one move, if each `chance` draws `draw`.
-    pub fn holds(&self, tested: Move, read: &impl Fn(F) -> i64, draw: i64) -> bool {
-        match self {
-            Self::Compare(left, comparison, right) => {
-                comparison.holds(left.value(tested, read).cmp(&right.value(tested, read)))
-            }
-            Self::Chance(percent) => draw < percent.value(tested, read),
-            Self::Not(inner) => !inner.holds(tested, read, draw),
-            Self::All(parts) => parts.iter().all(|part| part.holds(tested, read, draw)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(tested, read, draw)),
-        }
     }
 }

@@ -1,0 +1,224 @@
+//! Parses a number or a condition, and checks its types and the size of its numbers.
+
+use std::ops::Range;
+
+use super::number::Operation;
+use super::{Comparison, Condition, Number, Token, Tokens};
+use crate::error::Result;
+use crate::input::limits;
+use crate::wording::thousands;
+
+pub const KEYWORDS: [&str; 7] = ["if", "and", "or", "not", "min", "max", "chance"];
+
+pub enum Value<F> {
+    Number(Number<F>),
+    Condition(Condition<F>),
+}
+
+/// What the names in an expression mean.
+pub trait Names: Sized {
+    type Fact: Copy + PartialEq;
+
+    /// The error is then pointed at the name.
+    fn meaning(&self, name: &str) -> Result<Value<Self::Fact>>;
+
+    fn read_number(&self, tokens: &mut Tokens) -> Result<Number<Self::Fact>> {
+        Parser { tokens, names: self, depth: 0 }.number(Parser::either)
+    }
+
+    fn read_condition(&self, tokens: &mut Tokens) -> Result<Condition<Self::Fact>> {
+        Parser { tokens, names: self, depth: 0 }.condition(Parser::either)
+    }
+}
+
+/// A value and the bytes that it was written in.
+type Parsed<N> = (Value<<N as Names>::Fact>, Range<usize>);
+
+struct Parser<'a, 'text, N> {
+    tokens: &'a mut Tokens<'text>,
+    names: &'a N,
+    depth: u64,
+}
+
+impl<N: Names> Parser<'_, '_, N> {
+    fn either(&mut self) -> Result<Parsed<N>> {
+        self.joined("or", Self::both, Condition::Any)
+    }
+
+    fn both(&mut self) -> Result<Parsed<N>> {
+        self.joined("and", Self::negation, Condition::All)
+    }
+
+    fn joined(&mut self, word: &str, part: Rule<Self, N>, join: Join<N::Fact>) -> Result<Parsed<N>> {
+        let first = part(self)?;
+        if self.tokens.peek() != word {
+            return Ok(first);
+        }
+        let start = first.1.start;
+        let mut parts = vec![self.as_condition(first)?];
+        while self.tokens.take(word) {
+            parts.push(self.condition(part)?);
+        }
+        Ok((Value::Condition(join(parts)), self.tokens.since(start)))
+    }
+
+    fn negation(&mut self) -> Result<Parsed<N>> {
+        let start = self.tokens.ahead(0).bytes.start;
+        if !self.tokens.take("not") {
+            return self.comparison();
+        }
+        let inner = self.nested(|parser| parser.condition(Self::negation))?;
+        Ok((Value::Condition(Condition::Not(Box::new(inner))), self.tokens.since(start)))
+    }
+
+    fn comparison(&mut self) -> Result<Parsed<N>> {
+        let left = self.sum()?;
+        let Some(comparison) = Comparison::from_sign(self.tokens.peek()) else { return Ok(left) };
+        self.tokens.advance();
+        let start = left.1.start;
+        let compared = Condition::Compare(self.as_number(left)?, comparison, self.number(Self::sum)?);
+        if Comparison::from_sign(self.tokens.peek()).is_some() {
+            let sign = self.tokens.advance();
+            return Err(self
+                .tokens
+                .error(sign.bytes, "comparisons don't chain")
+                .help("write `a < b and b < c`"));
+        }
+        Ok((Value::Condition(compared), self.tokens.since(start)))
+    }
+
+    fn sum(&mut self) -> Result<Parsed<N>> {
+        let mut sum = self.product()?;
+        while matches!(self.tokens.peek(), "+" | "-") {
+            let (start, sign) = (sum.1.start, if self.tokens.advance().text == "+" { 1 } else { -1 });
+            let total = self.as_number(sum)?.plus(self.number(Self::product)?.scaled(sign));
+            sum = self.sized(total, start)?;
+        }
+        Ok(sum)
+    }
+
+    fn product(&mut self) -> Result<Parsed<N>> {
+        let mut product = self.signed()?;
+        while self.tokens.take("*") {
+            let start = product.1.start;
+            let total = self.as_number(product)?.combined(Operation::Times, self.number(Self::signed)?);
+            product = self.sized(total, start)?;
+        }
+        Ok(product)
+    }
+
+    fn signed(&mut self) -> Result<Parsed<N>> {
+        let start = self.tokens.ahead(0).bytes.start;
+        if !self.tokens.take("-") {
+            return self.atom();
+        }
+        let negated = self.nested(|parser| parser.number(Self::signed))?.scaled(-1);
+        self.sized(negated, start)
+    }
+
+    fn atom(&mut self) -> Result<Parsed<N>> {
+        let token = self.tokens.advance();
+        let value = match token.text.as_str() {
+            "(" => self.nested(Self::either)?.0,
+            "chance" => {
+                self.tokens.expect("(", "`(`, as in chance(25)")?;
+                Value::Condition(Condition::Chance(self.nested(|parser| parser.number(Self::either))?))
+            }
+            name @ ("min" | "max") => {
+                self.tokens.expect("(", "`(`, as in min(a, b)")?;
+                let left = self.nested(|parser| parser.number(Self::either))?;
+                self.tokens.expect(",", "`,` and a second number")?;
+                let right = self.nested(|parser| parser.number(Self::either))?;
+                Value::Number(
+                    left.combined(if name == "min" { Operation::Min } else { Operation::Max }, right),
+                )
+            }
+            digits if digits.starts_with(|first: char| first.is_ascii_digit()) => {
+                return Ok((self.literal(&token)?, token.bytes));
+            }
+            name if name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+                && !KEYWORDS.contains(&name) =>
+            {
+                let meaning = self.names.meaning(name);
+                return Ok((
+                    meaning.map_err(|error| self.tokens.point_at(token.bytes.clone(), error))?,
+                    token.bytes,
+                ));
+            }
+            _ => return Err(self.tokens.unexpected(&token, "a number, a fact or `(`")),
+        };
+        self.tokens.expect(")", "`)`")?;
+        Ok((value, self.tokens.since(token.bytes.start)))
+    }
+
+    fn literal(&self, token: &Token) -> Result<Value<N::Fact>> {
+        let digits = token.text.replace('_', "");
+        match digits.parse::<i64>() {
+            Ok(value) if value <= limits::LITERAL => Ok(Value::Number(Number::constant(value))),
+            _ if digits.bytes().all(|digit| digit.is_ascii_digit()) => Err(self
+                .tokens
+                .error(
+                    token.bytes.clone(),
+                    format!("the number {}: the limit is {}", thousands(digits), thousands(limits::LITERAL)),
+                )
+                .help("use a smaller number")),
+            _ => Err(self
+                .tokens
+                .error(token.bytes.clone(), format!("`{}` is not a whole number", token.text))
+                .help("numbers are whole, and chances are in percent: 25, not 0.25")),
+        }
+    }
+
+    fn number(&mut self, rule: Rule<Self, N>) -> Result<Number<N::Fact>> {
+        let parsed = rule(self)?;
+        self.as_number(parsed)
+    }
+
+    fn condition(&mut self, rule: Rule<Self, N>) -> Result<Condition<N::Fact>> {
+        let parsed = rule(self)?;
+        self.as_condition(parsed)
+    }
+
+    fn as_number(&self, (value, bytes): Parsed<N>) -> Result<Number<N::Fact>> {
+        match value {
+            Value::Number(number) => Ok(number),
+            Value::Condition(_) => Err(self
+                .tokens
+                .error(bytes, "this is a condition, where a number belongs")
+                .help("put conditions after `if`, and join them with `and` or `or`")),
+        }
+    }
+
+    fn as_condition(&self, (value, bytes): Parsed<N>) -> Result<Condition<N::Fact>> {
+        match value {
+            Value::Condition(condition) => Ok(condition),
+            Value::Number(_) => Err(self
+                .tokens
+                .error(bytes, "this is a number, where a condition belongs")
+                .help("compare it, as with `> 0`")),
+        }
+    }
+
+    fn sized(&self, number: Number<N::Fact>, start: usize) -> Result<Parsed<N>> {
+        if !number.fits() {
+            return Err(self
+                .tokens
+                .error(self.tokens.since(start), "this number could pass 64 bits")
+                .help("use smaller factors"));
+        }
+        Ok((Value::Number(number), self.tokens.since(start)))
+    }
+
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        limits::check(self.depth, limits::NESTING, "levels of nesting").map_err(|error| {
+            self.tokens.point_at(self.tokens.ahead(0).bytes.clone(), error).help("drop needless brackets")
+        })?;
+        let parsed = rule(self);
+        self.depth -= 1;
+        parsed
+    }
+}
+
+type Rule<P, N> = fn(&mut P) -> Result<Parsed<N>>;
+type Join<F> = fn(Vec<Condition<F>>) -> Condition<F>;
