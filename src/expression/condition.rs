@@ -34,7 +34,6 @@ impl Comparison {
         self.holds_against_zero(ordering as i64)
     }
 
-    #[inline(always)]
     pub fn holds_against_zero(self, value: i64) -> bool {
         value.wrapping_sub(self.from) as u64 <= self.span
     }

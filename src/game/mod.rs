@@ -16,7 +16,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::expression::Reading;
 pub use design::{Caution, Design, Sheet};
-pub use moves::{MOST_GROUPS, Move, MoveSet};
+pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet};
 pub use rng::{Rng, StreamKey, mix};
 pub use view::View;
 
@@ -30,12 +30,10 @@ pub enum Seat {
 impl Seat {
     pub const BOTH: [Seat; 2] = [Seat::A, Seat::B];
 
-    #[inline(always)]
     pub fn other(self) -> Seat {
         self.or_other(true)
     }
 
-    #[inline(always)]
     pub fn or_other(self, other: bool) -> Seat {
         if (self == Seat::B) != other { Seat::B } else { Seat::A }
     }
@@ -48,14 +46,12 @@ impl Seat {
 impl<T> Index<Seat> for [T; 2] {
     type Output = T;
 
-    #[inline(always)]
     fn index(&self, seat: Seat) -> &T {
         &self[seat as usize]
     }
 }
 
 impl<T> IndexMut<Seat> for [T; 2] {
-    #[inline(always)]
     fn index_mut(&mut self, seat: Seat) -> &mut T {
         &mut self[seat as usize]
     }
@@ -72,18 +68,15 @@ pub enum Outcome {
 impl Outcome {
     pub const ALL: [Self; 4] = [Self::AWins, Self::BWins, Self::Draw, Self::Unfinished];
 
-    #[inline(always)]
     pub fn win_for(seat: Seat) -> Self {
         [Self::AWins, Self::BWins][seat]
     }
 
-    #[inline(always)]
     pub fn winner(self) -> Option<Seat> {
         [Some(Seat::A), Some(Seat::B), None, None][self as usize]
     }
 
     /// A win is 2, a loss 0 and anything else 1.
-    #[inline(always)]
     pub fn half_points(self, seat: Seat) -> u8 {
         [[2, 0, 1, 1], [0, 2, 1, 1]][seat][self as usize]
     }
@@ -117,7 +110,6 @@ pub struct Decision {
 }
 
 impl Decision {
-    #[inline(always)]
     pub fn is_yes_or_no(&self) -> bool {
         !self.has_moves && self.words.len() == 2
     }
@@ -129,7 +121,7 @@ pub struct FactEntry<F> {
     pub meaning: Meaning<F>,
     pub is_condition: bool,
     /// The decisions that can know it, as bits.
-    pub decisions: u8,
+    pub decisions: u32,
 }
 
 impl<F> FactEntry<F> {
@@ -147,6 +139,7 @@ pub enum Meaning<F> {
     Read(Reading<F>),
 }
 
+pub const MOST_DECISIONS: usize = u32::BITS as usize;
 pub const MOST_EVENTS: usize = 16;
 
 pub trait Game: Sized + Send + Sync + 'static {
@@ -165,8 +158,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     const HIGHEST_INDEX: usize;
     /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
     const IS_OPEN: bool;
-    /// The bits of [`View::digest`] that matter whatever facts a strategy reads.
-    const DIGEST_BASE: u64 = 0;
 
     fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
     /// Plays on from `state` until the game is over or the host gives no answer.
@@ -192,9 +183,14 @@ pub trait Game: Sized + Send + Sync + 'static {
         values
     }
 
-    /// The bits of [`View::digest`] that settle a fact's value, besides [`Self::DIGEST_BASE`].
-    fn digest_bits(_fact: Self::Fact) -> u64 {
-        0
+    /// Where the question is so simple that a few bits settle the legal moves and every fact, and the moves
+    /// all have one index: those bits, for a strategy to remember its answers by.
+    fn digest(_setup: &Self::Setup, _state: &Self::State, _seat: Seat) -> Option<u64> {
+        None
+    }
+    /// The bits of a digest that matter to a strategy that reads only these facts.
+    fn digest_mask(_facts: &[Self::Fact]) -> u64 {
+        u64::MAX
     }
 
     /// The state with all that `seat` can't see drawn again.
@@ -242,10 +238,8 @@ pub enum Narration {
 
 /// Watches a game as much as it cares to. What it ignores compiles to nothing.
 pub trait Watcher<G: Game> {
-    #[inline(always)]
     fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
 
-    #[inline(always)]
     fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening) {}
 }
 

@@ -15,7 +15,6 @@ pub const MOST_GROUPS: usize = 4;
 pub struct Move(u8);
 
 impl Move {
-    #[inline(always)]
     pub const fn new(index: usize, group: usize) -> Self {
         Self((index * MOST_GROUPS + group) as u8)
     }
@@ -26,23 +25,19 @@ impl Move {
     }
 
     /// The move of `index` in one of the groups whose bits are set.
-    #[inline(always)]
     pub fn pick(index: usize, groups: u8, rng: &mut Rng) -> Self {
         let position = rng.below(groups.count_ones()) as usize;
         Self::new(index, NTH_BIT[usize::from(groups)][position % 8].into())
     }
 
-    #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize / MOST_GROUPS
     }
 
-    #[inline(always)]
     pub const fn group(self) -> usize {
         self.0 as usize % MOST_GROUPS
     }
 
-    #[inline(always)]
     pub const fn is_word(self) -> bool {
         self.index() == 0
     }
@@ -70,6 +65,8 @@ pub trait MoveSet:
     const NONE: Self;
 
     fn only(choice: Move) -> Self;
+    /// Every move that is lower than `choice`.
+    fn before(choice: Move) -> Self;
     fn of_group(group: usize) -> Self;
     /// The moves of `index` in the groups whose bits are set.
     fn of_index(index: usize, groups: u8) -> Self;
@@ -85,22 +82,18 @@ pub trait MoveSet:
     /// The set itself where `keep` holds, else nothing; without a branch.
     fn when(self, keep: bool) -> Self;
 
-    #[inline(always)]
     fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
-    #[inline(always)]
     fn has_several(self) -> bool {
         !self.without_first().is_empty()
     }
 
-    #[inline(always)]
     fn contains(self, choice: Move) -> bool {
         !(self & Self::only(choice)).is_empty()
     }
 
-    #[inline(always)]
     fn moves(mut self) -> impl Iterator<Item = Move> {
         std::iter::from_fn(move || {
             let next = (!self.is_empty()).then(|| self.first());
@@ -109,13 +102,11 @@ pub trait MoveSet:
         })
     }
 
-    #[inline(always)]
     fn pick(self, rng: &mut Rng) -> Move {
         self.nth(rng.below(self.count()))
     }
 
     /// [`Self::pick`] among the moves of one index, which is quicker.
-    #[inline(always)]
     fn pick_at(self, index: usize, rng: &mut Rng) -> Move {
         Move::pick(index, self.groups_at(index), rng)
     }
@@ -150,70 +141,118 @@ fn nth_bit(bits: u64, position: u32) -> u8 {
     skipped as u8 + NTH_BIT[usize::from((bits >> skipped) as u8)][within as usize % 8]
 }
 
+/// Gives a newtype over bits its `&`, `|` and `!`.
+macro_rules! set_operators {
+    ($set:ident) => {
+        impl std::ops::BitAnd for $set {
+            type Output = Self;
+
+            fn bitand(self, other: Self) -> Self {
+                Self(self.0 & other.0)
+            }
+        }
+
+        impl std::ops::BitOr for $set {
+            type Output = Self;
+
+            fn bitor(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+        }
+
+        impl std::ops::Not for $set {
+            type Output = Self;
+
+            fn not(self) -> Self {
+                Self(!self.0)
+            }
+        }
+
+        impl std::ops::BitAndAssign for $set {
+            fn bitand_assign(&mut self, other: Self) {
+                self.0 &= other.0;
+            }
+        }
+
+        impl std::ops::BitOrAssign for $set {
+            fn bitor_assign(&mut self, other: Self) {
+                self.0 |= other.0;
+            }
+        }
+    };
+}
+
 macro_rules! move_set {
-    ($bits:ty) => {
-        impl MoveSet for $bits {
-            const NONE: Self = 0;
+    ($(#[$doc:meta])* $set:ident($bits:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $set($bits);
 
-            #[inline(always)]
+        set_operators!($set);
+
+        impl MoveSet for $set {
+            const NONE: Self = Self(0);
+
             fn only(choice: Move) -> Self {
-                1 << choice.0
+                Self(1 << choice.0)
             }
 
-            #[inline(always)]
+            fn before(choice: Move) -> Self {
+                Self((1 << choice.0) - 1)
+            }
+
             fn of_group(group: usize) -> Self {
-                (Self::MAX / 0b1111) << group
+                Self((<$bits>::MAX / 0b1111) << group)
             }
 
-            #[inline(always)]
             fn of_index(index: usize, groups: u8) -> Self {
-                Self::from(groups) << (index * MOST_GROUPS)
+                Self(<$bits>::from(groups) << (index * MOST_GROUPS))
             }
 
-            #[inline(always)]
             fn groups_at(self, index: usize) -> u8 {
-                (self >> (index * MOST_GROUPS)) as u8 & 0b1111
+                (self.0 >> (index * MOST_GROUPS)) as u8 & 0b1111
             }
 
-            #[inline(always)]
             fn count(self) -> u32 {
-                self.count_ones()
+                self.0.count_ones()
             }
 
-            #[inline(always)]
             fn first(self) -> Move {
-                Move((self.trailing_zeros() % Self::BITS) as u8)
+                Move((self.0.trailing_zeros() % <$bits>::BITS) as u8)
             }
 
-            #[inline(always)]
             fn last(self) -> Move {
-                Move((self | 1).ilog2() as u8)
+                Move((self.0 | 1).ilog2() as u8)
             }
 
-            #[inline(always)]
             fn without_first(self) -> Self {
-                self & self.wrapping_sub(1)
+                Self(self.0 & self.0.wrapping_sub(1))
             }
 
             #[inline(always)]
             fn nth(self, position: u32) -> Move {
-                let (low, high) = (self as u64, (self as u128 >> 64) as u64);
+                let (low, high) = (self.0 as u64, (self.0 as u128 >> 64) as u64);
                 match position.checked_sub(low.count_ones()) {
                     Some(beyond) if high != 0 => Move(64 + nth_bit(high, beyond)),
                     _ => Move(nth_bit(low, position)),
                 }
             }
 
-            #[inline(always)]
             fn when(self, keep: bool) -> Self {
-                self & Self::from(keep).wrapping_neg()
+                Self(self.0 & <$bits>::from(keep).wrapping_neg())
             }
         }
     };
 }
 
-move_set!(u64);
-move_set!(u128);
+move_set! {
+    /// Moves of up to 15 indexes.
+    FewMoves(u64)
+}
+move_set! {
+    /// Moves of up to 31 indexes.
+    ManyMoves(u128)
+}
 
 #[cfg(test)]
 mod tests {
@@ -223,8 +262,8 @@ mod tests {
     fn nth_agrees_with_walking_the_set() {
         let mut rng = Rng::from_seed(1);
         for _ in 0..2_000 {
-            let narrow = rng.bits() & rng.bits();
-            let wide = u128::from(narrow) << 64 | u128::from(rng.bits());
+            let narrow = FewMoves(rng.bits() & rng.bits());
+            let wide = ManyMoves(u128::from(narrow.0) << 64 | u128::from(rng.bits()));
             assert!(narrow.moves().eq((0..narrow.count()).map(|position| narrow.nth(position))));
             assert!(wide.moves().eq((0..wide.count()).map(|position| wide.nth(position))));
         }

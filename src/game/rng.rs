@@ -26,25 +26,21 @@ impl Rng {
     }
 
     /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
-    #[inline(always)]
     pub fn below(&mut self, options: u32) -> u32 {
         self.met_chance |= options > 1;
         ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
     }
 
     /// Raw bits. The caller says through [`Self::note_chance`] whether they could change anything.
-    #[inline(always)]
     pub(crate) fn bits(&mut self) -> u64 {
         self.stream.next_u64()
     }
 
     /// A number from 0 up to but not including 1. As with [`Self::bits`], the caller notes its say.
-    #[inline(always)]
     pub(crate) fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    #[inline(always)]
     pub(crate) fn note_chance(&mut self, met_chance: bool) {
         self.met_chance |= met_chance;
     }
@@ -72,7 +68,6 @@ impl StreamKey {
 const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// One step of SplitMix64.
-#[inline(always)]
 pub fn mix(word: u64) -> u64 {
     let word = word.wrapping_add(SPLITMIX_STEP);
     let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -22,7 +22,7 @@ pub fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
 /// Gives one answer and then none, so that every decision is also a test of stopping and going on.
 struct Stepping<G: Game> {
     answer: Option<Move>,
-    question: Option<(Seat, usize, G::Moves, Option<u64>)>,
+    question: Option<(Seat, usize, G::Moves)>,
     rng: Rng,
     events: [Vec<u64>; 2],
 }
@@ -36,7 +36,7 @@ impl<G: Game> Watcher<G> for Stepping<G> {
 impl<G: Game> Host<G> for Stepping<G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let asked = self.question.replace((view.seat, view.decision, view.legal, view.digest));
+        let asked = self.question.replace((view.seat, view.decision, view.legal));
         if self.answer.is_some() {
             assert_eq!(asked, self.question, "a stopped game must go on with the same question");
         }
@@ -61,9 +61,9 @@ pub fn play_at_random<G: Game>(
         if let Halt::Over(outcome) = G::play(setup, &mut state, &mut host) {
             return (outcome, state, host.events);
         }
-        let (seat, decision, legal, digest) = host.question.unwrap();
+        let (seat, decision, legal) = host.question.unwrap();
         assert!(!legal.is_empty());
-        inspect(&state, View::new(setup, &state, seat, decision, legal).with_digest(digest));
+        inspect(&state, View::new(setup, &state, seat, decision, legal));
         host.answer = Some(legal.pick(&mut host.rng));
     }
     panic!("the game of seed {seed} never ends");

@@ -12,9 +12,6 @@ pub struct View<'a, G: Game> {
     pub seat: Seat,
     pub decision: usize,
     pub legal: G::Moves,
-    /// Where the situation is so simple that a few bits settle the legal moves and every fact, and the moves
-    /// all have one index: those bits, for a strategy to remember its answers by.
-    pub digest: Option<u64>,
 }
 
 impl<G: Game> Clone for View<'_, G> {
@@ -26,7 +23,6 @@ impl<G: Game> Clone for View<'_, G> {
 impl<G: Game> Copy for View<'_, G> {}
 
 impl<'a, G: Game> View<'a, G> {
-    #[inline(always)]
     pub fn new(
         setup: &'a G::Setup,
         state: &'a G::State,
@@ -34,40 +30,32 @@ impl<'a, G: Game> View<'a, G> {
         decision: usize,
         legal: G::Moves,
     ) -> Self {
-        Self { setup, state, seat, decision, legal, digest: None }
+        Self { setup, state, seat, decision, legal }
     }
 
-    #[inline(always)]
-    pub fn with_digest(self, digest: Option<u64>) -> Self {
-        Self { digest, ..self }
+    /// See [`Game::digest`].
+    pub fn digest(&self) -> Option<u64> {
+        G::digest(self.setup, self.state, self.seat)
     }
 
-    /// A copy to hand to a function that is not inlined. The compiler can't tell that it is the same, so
-    /// it keeps the original in registers, where its seat and decision are constants.
-    #[inline(always)]
-    pub fn spilled(&self) -> Self {
-        Self { decision: black_box(self.decision), ..*self }
-    }
-
-    /// Stops the compiler from working out every fact before a list's first line, in case one is read.
-    #[inline(always)]
-    fn state_afresh(&self) -> &G::State {
+    /// Left alone, the compiler works out every fact before a list's first line, in case one is read. That
+    /// costs Amber a sixth of its speed.
+    fn state_when_asked(&self) -> &G::State {
         black_box(self.state)
     }
 
     #[inline(always)]
     pub fn fact(&self, fact: G::Fact, tested: Move) -> i64 {
-        G::fact(self.setup, self.state_afresh(), self.seat, fact, tested)
+        G::fact(self.setup, self.state_when_asked(), self.seat, fact, tested)
     }
 
     /// A fact that doesn't vary within a group, for each group.
     #[inline(always)]
     pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
-        G::fact_by_group(self.setup, self.state_afresh(), self.seat, fact)
+        G::fact_by_group(self.setup, self.state_when_asked(), self.seat, fact)
     }
 
     /// A state that this player can't tell from the real one.
-    #[inline(always)]
     pub fn imagine(&self, rng: &mut Rng) -> G::State {
         G::redeal(self.setup, self.state, self.seat, rng)
     }

@@ -19,7 +19,6 @@ pub enum Starter {
 }
 
 impl Starter {
-    #[inline(always)]
     pub fn of_game(self, game: u64) -> Seat {
         Seat::A.or_other((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
     }
@@ -91,7 +90,6 @@ impl<'a, G: Game> Counting<'a, G> {
 }
 
 impl<G: Game> Watcher<G> for Counting<'_, G> {
-    #[inline(always)]
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
         self.events[seat][event % MOST_EVENTS] += times;
     }
@@ -108,7 +106,6 @@ impl<G: Game> Host<G> for Counting<'_, G> {
         Ok(choice)
     }
 
-    #[inline(always)]
     fn rng(&mut self) -> &mut Rng {
         &mut self.rng
     }

@@ -125,7 +125,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         match self.faultless.choose(view, rng) {
             Some(chosen) => chosen,
-            None => self.slip_or_think(view.spilled(), rng),
+            None => self.slip_or_think(view, rng),
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
 }
 
 /// Compiles a function a second time for processors with bit-counting instructions, and picks at run time.
-/// Only what is inlined into it gains, which is why the rules and the lists are `#[inline(always)]`.
+/// Only what is inlined into it gains, so the large steps of the rules and the lists insist on it.
 macro_rules! with_fast_bit_instructions {
     ($function:item) => {
         #[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))]

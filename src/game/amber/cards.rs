@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
-use crate::game::{Move, MoveSet};
+use crate::game::{FewMoves, Move, MoveSet};
 
 pub const SUITS: [&str; 4] = ["psyche", "warfare", "strength", "endurance"];
 pub const ATTACK_SUITS: usize = 3;
@@ -11,9 +11,8 @@ pub const ENDURANCE: usize = 3;
 pub const RANKS: RangeInclusive<usize> = 2..=10;
 pub const MOST_COPIES: u32 = 7;
 
-/// Different cards, as bits.
-pub type CardSet = u64;
-pub const HEARTS: CardSet = 0x8888_8888_8888_8888;
+/// Different cards.
+pub type CardSet = FewMoves;
 
 pub fn name(card: Move) -> String {
     format!("{} {}", SUITS[card.group()], card.index())
@@ -37,27 +36,22 @@ static ONE_CARD: [u64; 16] = {
 };
 
 impl Pile {
-    #[inline(always)]
     pub fn add(&mut self, rank: usize) {
         self.0 += ONE_CARD[rank % 16];
     }
 
-    #[inline(always)]
     pub fn remove(&mut self, rank: usize) {
         self.0 -= ONE_CARD[rank % 16];
     }
 
-    #[inline(always)]
     pub fn copies(self, rank: usize) -> u32 {
         (self.0 >> (4 * rank)) as u32 & 0b1111
     }
 
-    #[inline(always)]
     pub fn count(self) -> u32 {
         (self.0 as u8).into()
     }
 
-    #[inline(always)]
     pub fn total(self) -> u32 {
         (self.0 >> TOTAL_SHIFT) as u32
     }
@@ -97,7 +91,6 @@ pub struct Fighter {
 }
 
 impl Fighter {
-    #[inline(always)]
     pub fn deal(&mut self, card: Move) {
         self.ready_piles[card.group()].add(card.index());
         self.owned_piles[card.group()].add(card.index());
@@ -105,47 +98,44 @@ impl Fighter {
         self.dealt |= CardSet::only(card);
     }
 
-    #[inline(always)]
     fn take(&mut self, card: Move) {
         let pile = &mut self.ready_piles[card.group()];
         pile.remove(card.index());
-        self.ready ^= CardSet::only(card).when(pile.copies(card.index()) == 0);
+        self.ready &= !CardSet::only(card).when(pile.copies(card.index()) == 0);
     }
 
-    #[inline(always)]
     pub fn play(&mut self, card: Move) {
         self.take(card);
         self.pocket |= CardSet::only(card);
     }
 
-    #[inline(always)]
     pub fn flip(&mut self, rank: usize) {
         self.take(Move::new(rank, ENDURANCE));
         self.owned_piles[ENDURANCE].remove(rank);
         self.left_the_pocket |= CardSet::only(Move::new(rank, ENDURANCE));
     }
 
-    #[inline(always)]
     pub fn forfeit(&mut self, card: Move) {
         self.owned_piles[card.group()].remove(card.index());
         self.left_the_pocket |= CardSet::only(card);
-        self.pocket ^= CardSet::only(card).when(self.pocket_pile(card.group()).copies(card.index()) == 0);
+        self.pocket &= !CardSet::only(card).when(self.pocket_pile(card.group()).copies(card.index()) == 0);
     }
 
-    #[inline(always)]
     pub fn empty_pocket(&mut self) {
         self.ready_piles = self.owned_piles;
         self.left_the_pocket |= self.pocket;
         self.ready |= std::mem::take(&mut self.pocket);
     }
 
+    pub fn hearts(&self) -> CardSet {
+        self.ready & CardSet::of_group(ENDURANCE)
+    }
+
     /// Played or flipped at some time in this conflict.
-    #[inline(always)]
     pub fn played(&self) -> CardSet {
         self.pocket | self.left_the_pocket
     }
 
-    #[inline(always)]
     pub fn pocket_pile(&self, suit: usize) -> Pile {
         Pile(self.owned_piles[suit].0 - self.ready_piles[suit].0)
     }
@@ -153,7 +143,6 @@ impl Fighter {
 
 /// Only the piles bear on the rest of the conflict.
 impl Hash for Fighter {
-    #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.ready_piles
             .iter()

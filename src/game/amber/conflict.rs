@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::cards::{ATTACK_SUITS, CardSet, Fighter, HEARTS};
+use super::cards::{ATTACK_SUITS, CardSet, Fighter};
 use super::setup::{Rules, Setup};
 use super::{Amber, decision, event, word};
 use crate::game::{Flow, Halt, Host, Move, MoveSet, Outcome, Seat, View};
@@ -56,7 +56,6 @@ pub enum Happening {
 }
 
 impl Conflict {
-    #[inline(always)]
     pub fn new(fighters: [Fighter; 2], starter: Seat, opening: usize, calls: u32) -> Self {
         Self {
             fighters,
@@ -132,7 +131,6 @@ impl Conflict {
         host.ask(View::new(setup, self, seat, decision, legal))
     }
 
-    #[inline(always)]
     pub fn is_deadlocked(&self, rules: &Rules) -> bool {
         let [a, b] = &self.fighters;
         let level =
@@ -140,12 +138,10 @@ impl Conflict {
         (0..ATTACK_SUITS).fold(!rules.unpaid_wound_is_fatal && !rules.may_decline, level)
     }
 
-    #[inline(always)]
     fn attacks(&self, seat: Seat) -> CardSet {
         self.fighters[seat].ready & self.reach
     }
 
-    #[inline(always)]
     fn open(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         for seat in [self.holder, self.holder.other()] {
             if !self.attacks(seat).is_empty() {
@@ -197,7 +193,7 @@ impl Conflict {
 
     #[inline(always)]
     fn go_unanswered(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
-        if (self.fighters[defender].ready & HEARTS).is_empty() {
+        if self.fighters[defender].hearts().is_empty() {
             self.report(defender, setup, host, event::COMPLETE_DEFEAT);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
@@ -206,7 +202,6 @@ impl Conflict {
         Ok(if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit })
     }
 
-    #[inline(always)]
     fn report(&self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>, result: usize) {
         host.count(defender, result, 1);
         host.see(setup, self, Happening::Result(defender, result));
@@ -215,11 +210,11 @@ impl Conflict {
     #[inline(always)]
     fn wound(&mut self, seat: Seat, setup: &Setup, host: &mut impl Host<Amber>, mut wound: usize) -> Flow {
         loop {
-            let hearts = self.fighters[seat].ready & HEARTS;
+            let hearts = self.fighters[seat].hearts();
             if hearts.is_empty() {
                 break;
             }
-            let covering = hearts & !(CardSet::only(Move::new(wound, 0)) - 1);
+            let covering = hearts & !CardSet::before(Move::new(wound, 0));
             let heart = if covering.is_empty() { hearts.last() } else { covering.first() }.index();
             self.fighters[seat].flip(heart);
             host.see(setup, self, Happening::Flipped { seat, heart, wound });

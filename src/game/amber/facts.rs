@@ -1,6 +1,6 @@
 //! What Amber strategies can know.
 
-use super::cards::{ATTACK_SUITS, CardSet, Fighter, HEARTS, MOST_COPIES, Pile, RANKS, SUITS};
+use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
 use super::setup::Rules;
 use crate::expression::{Reading, Varies};
@@ -60,7 +60,6 @@ impl Fact {
     /// The same with a move of each suit under test, in one jump.
     #[inline(always)]
     pub fn read_by_suit(self, rules: &Rules, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
-        #[inline(always)]
         fn each(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
             [read(0), read(1), read(2), 0]
         }
@@ -80,12 +79,10 @@ impl Fact {
 }
 
 impl Zone {
-    #[inline(always)]
     fn cards(self, fighter: &Fighter) -> CardSet {
-        if self == Self::Pocket { fighter.pocket } else { fighter.ready & !HEARTS }
+        if self == Self::Pocket { fighter.pocket } else { fighter.ready & !fighter.hearts() }
     }
 
-    #[inline(always)]
     fn sum(self, fighter: &Fighter, measure: impl Fn(Pile) -> u32) -> i64 {
         let sum = |piles: &[Pile; 4]| i64::from(measure(piles[0]) + measure(piles[1]) + measure(piles[2]));
         let ready = sum(&fighter.ready_piles);
@@ -93,17 +90,14 @@ impl Zone {
     }
 }
 
-#[inline(always)]
 fn ready_in(fighter: &Fighter, suit: usize) -> CardSet {
     fighter.ready & CardSet::of_group(suit)
 }
 
-#[inline(always)]
 fn high(cards: CardSet) -> i64 {
     cards.last().index() as i64
 }
 
-#[inline(always)]
 fn low(cards: CardSet) -> i64 {
     cards.first().index() as i64
 }
@@ -113,7 +107,7 @@ pub fn all() -> Vec<FactEntry<Fact>> {
         name: name.to_owned(),
         meaning,
         is_condition: false,
-        decisions: u8::MAX,
+        decisions: u32::MAX,
     };
     let read = |fact, varies, most: i64| Meaning::Read(Reading { fact, varies, range: 0..=most });
     let top_rank = *RANKS.end() as i64;

@@ -14,6 +14,7 @@ use std::hash::BuildHasher;
 use super::{
     Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Move, MoveSet, Narration, Played, Rng, Seat,
 };
+use cards::CardSet;
 use conflict::{Conflict, Happening};
 use setup::Setup;
 
@@ -62,7 +63,7 @@ const fn words_only(name: &'static str, words: &'static [&str], default: &'stati
 impl Game for Amber {
     type Setup = Setup;
     type State = Conflict;
-    type Moves = u64;
+    type Moves = CardSet;
     type Fact = facts::Fact;
     type Happening = Happening;
 
@@ -119,7 +120,6 @@ impl Game for Amber {
         state.round
     }
 
-    #[inline(always)]
     fn is_hopeless(setup: &Setup, state: &Conflict) -> bool {
         state.is_deadlocked(&setup.rules)
     }
@@ -154,7 +154,7 @@ impl Game for Amber {
     fn for_each_dealt(setup: &Setup, state: &Conflict, seat: Seat, mut visit: impl FnMut(usize, bool)) {
         let fighter = &state.fighters[seat];
         for card in (fighter.dealt & setup.shuffled).moves() {
-            let position = (setup.shuffled & (u64::only(card) - 1)).count();
+            let position = (setup.shuffled & CardSet::before(card)).count();
             visit(position as usize, fighter.played().contains(card));
         }
     }

@@ -44,7 +44,7 @@ pub struct Setup {
 impl Setup {
     pub fn new(rules: &Rules, decks: [&Deck; 2]) -> Self {
         let mut fighters = [Fighter::default(); 2];
-        let (mut pools, mut shuffled) = (Vec::new(), 0);
+        let (mut pools, mut shuffled) = (Vec::new(), CardSet::NONE);
         for rank in RANKS {
             let given = decks.map(|deck| {
                 let copies = |suit: usize| {
@@ -53,7 +53,7 @@ impl Setup {
                 (0..4).flat_map(copies).collect::<Vec<_>>()
             });
             let pooled = given.concat();
-            let kinds = pooled.iter().fold(0, |kinds, &card| kinds | CardSet::only(card));
+            let kinds = pooled.iter().fold(CardSet::NONE, |kinds, &card| kinds | CardSet::only(card));
             if rules.shuffle.contains(&rank)
                 && kinds.has_several()
                 && given.iter().all(|cards| !cards.is_empty())
@@ -69,7 +69,7 @@ impl Setup {
         }
         let reach_after = std::array::from_fn(|suit: usize| {
             let allowed = (0..ATTACK_SUITS).filter(|next| rules.free_range || next.abs_diff(suit) <= 1);
-            allowed.fold(0, |reach, next| reach | CardSet::of_group(next))
+            allowed.fold(CardSet::NONE, |reach, next| reach | CardSet::of_group(next))
         });
         Self { rules: rules.clone(), fighters, pools, shuffled, reach_after }
     }

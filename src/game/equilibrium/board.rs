@@ -18,49 +18,40 @@ pub struct Fighter(u8);
 pub type Fighters = u8;
 
 impl Fighter {
-    #[inline(always)]
     pub fn new(seat: Seat, place: usize) -> Self {
         Self((seat as usize * TEAM + place % TEAM) as u8)
     }
 
-    #[inline(always)]
     pub fn first_of(fighters: Fighters) -> Self {
         Self(fighters.trailing_zeros() as u8 % 8)
     }
 
-    #[inline(always)]
     pub fn each(fighters: Fighters) -> impl Iterator<Item = Self> {
         bits(fighters.into()).map(|bit| Self(bit as u8))
     }
 
-    #[inline(always)]
     pub fn seat(self) -> Seat {
         Seat::A.or_other(self.number() >= TEAM)
     }
 
-    #[inline(always)]
     pub fn place(self) -> usize {
         self.number() % TEAM
     }
 
-    #[inline(always)]
     pub fn number(self) -> usize {
         usize::from(self.0) % (2 * TEAM)
     }
 
-    #[inline(always)]
     pub fn bit(self) -> Fighters {
         1 << self.number()
     }
 }
 
-#[inline(always)]
 pub fn team_of(seat: Seat) -> Fighters {
     0b1111 << (seat as usize * TEAM)
 }
 
 /// The places of the set bits, lowest first.
-#[inline(always)]
 pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
@@ -80,18 +71,15 @@ pub struct Roll {
 
 impl Roll {
     /// The rolls that `seat` makes in `pairs`.
-    #[inline(always)]
     pub fn each(seat: Seat, pairs: Pairs) -> impl Iterator<Item = Self> {
         bits(pairs.into()).map(move |pair| Self::in_pair(seat, pair))
     }
 
-    #[inline(always)]
     pub fn in_pair(seat: Seat, pair: usize) -> Self {
         let fighters = [Fighter::new(Seat::A, pair / TEAM), Fighter::new(Seat::B, pair)];
         Self { roller: fighters[seat], target: fighters[seat.other()] }
     }
 
-    #[inline(always)]
     pub fn pair(self) -> usize {
         let (a, b) = if self.roller.seat() == Seat::A {
             (self.roller, self.target)
@@ -119,29 +107,24 @@ impl Board {
         Self { stats, ..self }
     }
 
-    #[inline(always)]
     pub fn lead(&self, seat: Seat) -> i32 {
         if seat == Seat::A { self.lead_of_a } else { -self.lead_of_a }
     }
 
-    #[inline(always)]
     pub fn score(&mut self, seat: Seat, points: i32) {
         self.lead_of_a += if seat == Seat::A { points } else { -points };
     }
 
-    #[inline(always)]
     pub fn stat(&self, fighter: Fighter, stat: Stat) -> i32 {
         let sum = self.stats[fighter.number()][stat as usize];
         if stat == Stat::Hits { sum } else { sum.max(0) }
     }
 
-    #[inline(always)]
     pub fn standing_of(&self, seat: Seat) -> Fighters {
         self.standing & team_of(seat)
     }
 
     /// Wounds each of `fighters` once, and returns those whom that knocks out.
-    #[inline(always)]
     pub fn wound(&mut self, fighters: Fighters) -> Fighters {
         let knocked_out = fighters & self.wounded;
         self.wounded ^= fighters & self.standing;
@@ -149,7 +132,6 @@ impl Board {
         knocked_out
     }
 
-    #[inline(always)]
     pub fn standing_pairs(&self) -> Pairs {
         let (a, b) = (Pairs::from(self.standing & 0b1111), Pairs::from(self.standing >> TEAM));
         let a_nibbles = (a | a << 3 | a << 6 | a << 9) & 0x1111;
@@ -157,7 +139,6 @@ impl Board {
     }
 
     /// How many dice must hit for the roll to succeed.
-    #[inline(always)]
     pub fn hits_needed(&self, rules: &Rules, roll: Roll) -> i32 {
         let total = self.stat(roll.target, Stat::Defense) + i32::from(!rules.meeting_wounds);
         // A total is never below 0, so no loss of hits can fail a roll that needs none.
@@ -165,14 +146,12 @@ impl Board {
     }
 
     /// The exact chance that a roll succeeds, before any die is seen.
-    #[inline(always)]
     pub fn odds(&self, rules: &Rules, roll: Roll) -> f64 {
         let (dice, needed) = (self.stat(roll.roller, Stat::Attack), self.hits_needed(rules, roll));
         let tries = dice + self.stat(roll.roller, Stat::Rerolls);
         rules.dice.at_least(if needed > dice { 0 } else { tries }, needed)
     }
 
-    #[inline(always)]
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         let has_won = |seat: Seat| (self.lead(seat) >= rules.goal) | (self.standing_of(seat.other()) == 0);
         let (a, b) = (has_won(Seat::A), has_won(Seat::B));

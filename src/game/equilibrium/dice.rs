@@ -26,13 +26,11 @@ impl Dice {
         Self { hit_on, tails: TABLES[hit_on as usize - 1].get_or_init(tabulate) }
     }
 
-    #[inline(always)]
     pub fn are_random(self) -> bool {
         self.hit_on > 1
     }
 
     /// The chance that `dice` dice show `hits` hits or more.
-    #[inline(always)]
     pub fn at_least(self, dice: i32, hits: i32) -> f64 {
         let (dice, hits) = (dice as usize, hits.max(0) as usize);
         if dice < TABULATED - 1 {
@@ -60,17 +58,14 @@ impl Luck {
     const DRAWS: f64 = (1u64 << 32) as f64;
 
     /// How many of the draws succeed at this chance.
-    #[inline(always)]
     pub fn bar(chance: f64) -> u64 {
         (chance * Self::DRAWS).ceil() as u64
     }
 
-    #[inline(always)]
     pub fn clears(self, bar: u64) -> bool {
         u64::from(self.0) < bar
     }
 
-    #[inline(always)]
     pub fn as_fraction(self) -> f64 {
         f64::from(self.0) / Self::DRAWS
     }
@@ -97,7 +92,6 @@ fn tails(hit_on: u32, dice: usize) -> Vec<f64> {
 }
 
 /// A chance in whole percent, rounded half up even where the float fell a hair short of the half.
-#[inline(always)]
 pub fn percent(chance: f64) -> i64 {
     (chance * 100.0 + 0.5 + 1e-9) as i64
 }

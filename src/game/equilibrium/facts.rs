@@ -1,6 +1,6 @@
 //! What Equilibrium strategies can know. No fact reads the opponent's hand or sealed declarations.
 
-use super::board::{Fighter, Pairs, Roll, team_of};
+use super::board::{Fighter, Roll, team_of};
 use super::decision::{DECLARE, PREPARE, REACT};
 use super::effect::{STATS, Stat};
 use super::plays::{LARGEST_HAND, Play, SLOTS};
@@ -72,42 +72,8 @@ impl Fact {
     }
 }
 
-/// Who stands, who is wounded and who is choosing.
-pub const DIGEST_BASE: u64 = (1 << 18) - 1;
-const NAMED_BITS: u64 = 0xffff << 18;
-const LEAD_BITS: u64 = 0xfff << 34;
-const TURN_BITS: u64 = 0x1_ffff << 46;
-
-#[inline(always)]
-fn field(value: u64, bits: u64) -> u64 {
-    (value << bits.trailing_zeros()) & bits
-}
-
-/// The part of a digest that holds through a Declare step.
-#[inline(always)]
-pub fn digest_of_turn(state: &State) -> u64 {
-    u64::from(state.board.standing)
-        | u64::from(state.board.wounded) << 8
-        | field(state.board.lead(Seat::A) as u64, LEAD_BITS)
-        | field(state.turn.into(), TURN_BITS)
-}
-
-#[inline(always)]
-pub fn digest_of_chooser(chooser: Fighter, named: Pairs) -> u64 {
-    (chooser.place() as u64) << 16 | field(named.into(), NAMED_BITS)
-}
-
-pub fn digest_bits(fact: Fact) -> u64 {
-    match fact {
-        Fact::Turn => TURN_BITS,
-        Fact::Lead => LEAD_BITS,
-        Fact::Named => NAMED_BITS,
-        _ => 0,
-    }
-}
-
 pub fn all() -> Vec<FactEntry<Fact>> {
-    let (anywhere, declaring, playing) = (u8::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
+    let (anywhere, declaring, playing) = (u32::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
     let mut entries = Vec::new();
     let mut add = |name: &str, fact, decisions, varies, range| {
         let meaning = Meaning::Read(Reading { fact, varies, range });

@@ -4,6 +4,7 @@
 mod board;
 mod cards;
 mod dice;
+mod digest;
 mod duel;
 mod effect;
 mod facts;
@@ -18,7 +19,7 @@ mod team;
 mod tests;
 mod turn;
 
-use super::{Decision, FactEntry, Game, Halt, Host, Move, Narration, Played, Rng, Seat};
+use super::{Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, Narration, Played, Rng, Seat};
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
 use turn::{Happening, State};
@@ -51,7 +52,7 @@ impl Game for Equilibrium {
     type Setup = Setup;
     type State = State;
     /// A play's index is its slot plus one and a declaration's is 1; the group is the target.
-    type Moves = u128;
+    type Moves = ManyMoves;
     type Fact = facts::Fact;
     type Happening = Happening;
 
@@ -78,7 +79,6 @@ impl Game for Equilibrium {
     const GROUPS: usize = board::TEAM;
     const HIGHEST_INDEX: usize = plays::SLOTS;
     const IS_OPEN: bool = false;
-    const DIGEST_BASE: u64 = facts::DIGEST_BASE;
 
     #[inline(always)]
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
@@ -109,8 +109,12 @@ impl Game for Equilibrium {
         fact.read(setup, state, seat, tested)
     }
 
-    fn digest_bits(fact: facts::Fact) -> u64 {
-        facts::digest_bits(fact)
+    fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
+        setup.is_plain.then(|| digest::digest(state, seat))
+    }
+
+    fn digest_mask(facts: &[facts::Fact]) -> u64 {
+        digest::mask(facts)
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {

@@ -6,7 +6,7 @@ use super::effect::{Clause, Who};
 use super::setup::Setup;
 use super::turn::{Happening, State};
 use super::{Equilibrium, PASS, decision, event};
-use crate::game::{Flow, Host, Move, MoveSet, Seat, View, Watcher};
+use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View, Watcher};
 
 pub const LARGEST_HAND: usize = 16;
 /// A side's cards sit in slots: its Combatants, and then its hand.
@@ -28,18 +28,15 @@ pub struct Holding {
 }
 
 impl Holding {
-    #[inline(always)]
     pub fn waiting_for(&self, timing: Timing) -> u32 {
         self.timed[timing as usize] & self.unspent
     }
 
-    #[inline(always)]
     pub fn hand_size(&self) -> u32 {
         (self.unspent & !ABILITIES).count_ones()
     }
 
     /// An End phase passes. Returns the cards that it removes.
-    #[inline(always)]
     pub fn age_passives(&mut self) -> u32 {
         let mut expired = 0;
         for slot in bits(self.passives) {
@@ -59,29 +56,24 @@ pub struct Play {
 }
 
 impl Play {
-    #[inline(always)]
     pub fn new(seat: Seat, choice: Move) -> Self {
         Self { seat, slot: choice.index() as u8 - 1, target: choice.group() as u8 }
     }
 
-    #[inline(always)]
     pub fn slot(self) -> usize {
         self.slot.into()
     }
 
-    #[inline(always)]
     pub fn is_ability(self) -> bool {
         self.slot() < TEAM
     }
 
     /// The Combatant chosen for `ally` or `enemy`.
-    #[inline(always)]
     pub fn chosen(self, card: &Card) -> Option<Fighter> {
         card.effect.chosen.map(|who| Fighter::new(self.seat.or_other(who == Who::Enemy), self.target.into()))
     }
 
     /// Whom `who` means in this play, standing or not.
-    #[inline(always)]
     fn fighters(self, who: Who) -> Fighters {
         match who {
             Who::Owner => Fighter::new(self.seat, self.slot()).bit(),
@@ -107,18 +99,15 @@ impl Default for Stack {
 }
 
 impl Stack {
-    #[inline(always)]
     pub fn plays(&self) -> &[Play] {
         &self.plays[..self.height.into()]
     }
 
-    #[inline(always)]
     pub fn push(&mut self, play: Play) {
         self.plays[usize::from(self.height)] = play;
         self.height += 1;
     }
 
-    #[inline(always)]
     fn pop(&mut self) -> Option<Play> {
         self.height = self.height.checked_sub(1)?;
         Some(self.plays[usize::from(self.height)])
@@ -126,7 +115,6 @@ impl Stack {
 }
 
 impl State {
-    #[inline(always)]
     pub fn card<'a>(&self, setup: &'a Setup, seat: Seat, slot: usize) -> &'a Card {
         setup.sides[seat].card(&self.holdings[seat], slot)
     }
@@ -139,7 +127,7 @@ impl State {
             let (seat, timing) =
                 answered.map_or((acting, timing), |play| (play.seat.other(), Timing::Advantage));
             let decision = if timing == Timing::Preparation { decision::PREPARE } else { decision::REACT };
-            let legal = u128::only(PASS) | self.legal_plays(setup, seat, timing);
+            let legal = ManyMoves::only(PASS) | self.legal_plays(setup, seat, timing);
             let choice = host.ask(View::new(setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
                 self.queue = [self.queue[1], None];
@@ -160,12 +148,12 @@ impl State {
     }
 
     #[inline(always)]
-    fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> u128 {
+    fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
         let holding = &self.holdings[seat];
         let places = |seat: Seat| self.board.standing_of(seat) >> (seat as usize * TEAM);
         let waiting = holding.waiting_for(timing) & (!ABILITIES | u32::from(places(seat)));
         let score = self.board.lead(seat) * setup.sides[seat].sign;
-        let mut legal = 0;
+        let mut legal = ManyMoves::NONE;
         for slot in bits(waiting) {
             let card = self.card(setup, seat, slot);
             let earlier_in_hand = waiting & !ABILITIES & ((1 << slot) - 1);
@@ -176,14 +164,14 @@ impl State {
             let targets = card.effect.chosen.map_or(1, |who| places(seat.or_other(who == Who::Enemy)));
             for target in bits(targets.into()) {
                 let choice = Move::new(slot + 1, target);
-                legal |= u128::only(choice).when(self.has_someone_to_heal(card, Play::new(seat, choice)));
+                legal |=
+                    ManyMoves::only(choice).when(self.has_someone_to_heal(card, Play::new(seat, choice)));
             }
         }
         legal
     }
 
     /// True also of a card that doesn't heal.
-    #[inline(always)]
     fn has_someone_to_heal(&self, card: &Card, play: Play) -> bool {
         let healed = card.effect.clauses.iter().fold(0, |healed, clause| match clause {
             Clause::Heal(who) => healed | play.fighters(*who),
@@ -217,7 +205,6 @@ impl State {
         Ok(())
     }
 
-    #[inline(always)]
     fn apply(&mut self, clause: Clause, play: Play, watcher: &mut impl Watcher<Equilibrium>) {
         let board = &mut self.board;
         match clause {

@@ -106,7 +106,6 @@ impl SideSetup {
         Self { cards: cards.into_iter().collect(), team, hand, sign: side.sign }
     }
 
-    #[inline(always)]
     pub fn card(&self, holding: &Holding, slot: usize) -> &Card {
         &self.cards[holding.cards[slot] as usize]
     }
@@ -213,7 +212,6 @@ impl Setup {
         setup
     }
 
-    #[inline(always)]
     pub fn plain_bar(&self, seat: Seat, pair: usize) -> u64 {
         self.plain_bars[pair % (TEAM * TEAM)][seat]
     }

@@ -9,8 +9,8 @@ use super::dice::Luck;
 use super::effect::Stat;
 use super::plays::{ABILITIES, Holding, Play, Stack};
 use super::setup::Setup;
-use super::{Equilibrium, HOLD, decision, event, facts};
-use crate::game::{Flow, Halt, Host, MoveSet, Outcome, Seat, View, Watcher};
+use super::{Equilibrium, HOLD, decision, event};
+use crate::game::{Flow, Halt, Host, ManyMoves, MoveSet, Outcome, Seat, View, Watcher};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct State {
@@ -71,7 +71,6 @@ pub enum Happening {
 }
 
 impl State {
-    #[inline(always)]
     pub fn started_by(&self, owner: Seat) -> Self {
         Self { owner, ..*self }
     }
@@ -131,7 +130,6 @@ impl State {
         }
     }
 
-    #[inline(always)]
     fn window_order(&self, opens_for: impl Fn(Seat) -> bool) -> [Option<Seat>; 2] {
         [self.owner.other(), self.owner].map(|seat| opens_for(seat).then_some(seat))
     }
@@ -163,9 +161,9 @@ impl State {
     fn declare<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
         loop {
             if !self.b_declares_first {
-                self.declare_for::<PLAIN>(Seat::A, setup, host)?;
+                self.declare_for(Seat::A, setup, host)?;
             }
-            self.declare_for::<PLAIN>(Seat::B, setup, host)?;
+            self.declare_for(Seat::B, setup, host)?;
             if !std::mem::take(&mut self.b_declares_first) {
                 break;
             }
@@ -175,20 +173,12 @@ impl State {
     }
 
     #[inline(always)]
-    fn declare_for<const PLAIN: bool>(
-        &mut self,
-        seat: Seat,
-        setup: &Setup,
-        host: &mut impl Host<Equilibrium>,
-    ) -> Flow {
+    fn declare_for(&mut self, seat: Seat, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
         let enemies = self.board.standing_of(seat.other()) >> (seat.other() as usize * TEAM);
-        let legal = u128::only(HOLD) | u128::of_index(1, enemies);
-        let digest_of_turn = facts::digest_of_turn(self);
+        let legal = ManyMoves::only(HOLD) | ManyMoves::of_index(1, enemies);
         for roller in Fighter::each(self.yet_to_declare & team_of(seat)) {
             let roller = Fighter::new(seat, roller.place());
-            let digest = PLAIN.then(|| digest_of_turn | facts::digest_of_chooser(roller, self.named[seat]));
-            let choice =
-                host.ask(View::new(setup, self, seat, decision::DECLARE, legal).with_digest(digest))?;
+            let choice = host.ask(View::new(setup, self, seat, decision::DECLARE, legal))?;
             let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
             self.named[seat] |= Pairs::from(choice != HOLD) << roll.pair();
             self.yet_to_declare ^= roller.bit();
@@ -197,7 +187,6 @@ impl State {
     }
 
     /// The Combatant of `seat` that declares next.
-    #[inline(always)]
     pub fn chooser(&self, seat: Seat) -> Fighter {
         Fighter::new(seat, Fighter::first_of(self.yet_to_declare & team_of(seat)).place())
     }
@@ -211,13 +200,11 @@ impl State {
         }
     }
 
-    #[inline(always)]
     pub fn battles(&self) -> Pairs {
         (self.named[Seat::A] | self.named[Seat::B]) & self.board.standing_pairs()
     }
 
     /// The battles in which `seat` rolls.
-    #[inline(always)]
     pub fn rolls(&self, setup: &Setup, seat: Seat) -> Pairs {
         self.battles() & if setup.rules.one_way { self.named[seat] } else { Pairs::MAX }
     }
@@ -242,7 +229,6 @@ impl State {
     }
 
     /// A roll's dice, the hits that are showing, and how many dice are still to be thrown.
-    #[inline(always)]
     pub fn dice_of(&self, setup: &Setup, roll: Roll) -> (i32, i32, i32) {
         let rerolls = self.board.stat(roll.roller, Stat::Rerolls);
         if setup.dice_are_seen {
@@ -255,7 +241,6 @@ impl State {
     }
 
     /// The exact chance that a roll succeeds, once the Initial Roll step has passed.
-    #[inline(always)]
     pub fn odds_as_rolled(&self, setup: &Setup, roll: Roll) -> f64 {
         let ((dice, showing, to_throw), needed) =
             (self.dice_of(setup, roll), self.board.hits_needed(&setup.rules, roll));
@@ -352,7 +337,6 @@ impl State {
     }
 }
 
-#[inline(always)]
 fn step_after(timing: Timing) -> Step {
     match timing {
         Timing::Preparation => Step::BeginDeclaring,

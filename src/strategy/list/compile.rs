@@ -16,8 +16,9 @@ const TABLE_MENTIONS: usize = 8;
 /// The lines of one decision, its default included.
 pub struct Program<G: Game> {
     pub lines: Vec<Line<G>>,
-    /// The bits of the game's digest that settle what the lines yield. `None` where they use `chance`.
-    pub digest_bits: Option<u64>,
+    /// Every fact that the lines read.
+    pub facts: Vec<G::Fact>,
+    pub has_chance: bool,
 }
 
 pub struct Line<G: Game> {
@@ -40,7 +41,6 @@ impl<M: MoveSet> Masks<M> {
         Self(masks)
     }
 
-    #[inline(always)]
     pub fn at(&self, value: i64) -> M {
         self.0[value as usize % TABLE_VALUES]
     }
@@ -78,7 +78,7 @@ pub enum Order<G: Game> {
 
 impl<G: Game> Default for Program<G> {
     fn default() -> Self {
-        Self { lines: Vec::new(), digest_bits: Some(G::DIGEST_BASE) }
+        Self { lines: Vec::new(), facts: Vec::new(), has_chance: false }
     }
 }
 
@@ -105,10 +105,8 @@ impl<G: Game> Program<G> {
         if let Pick::Highest(number) | Pick::Lowest(number) = &pick {
             number.collect_readings(&mut readings);
         }
-        let without_chance =
-            self.digest_bits.filter(|_| !condition.as_ref().is_some_and(Condition::has_chance));
-        self.digest_bits = without_chance
-            .map(|bits| readings.iter().fold(bits, |bits, reading| bits | G::digest_bits(reading.fact)));
+        self.facts.extend(readings.iter().map(|reading| reading.fact));
+        self.has_chance |= condition.as_ref().is_some_and(Condition::has_chance);
 
         let every_move = (1..=G::HIGHEST_INDEX).map(|index| G::Moves::of_index(index, (1 << G::GROUPS) - 1));
         let every_move = every_move.fold(G::Moves::NONE, |all, moves| all | moves);
@@ -197,7 +195,6 @@ impl<G: Game> Order<G> {
 }
 
 /// A move that stands for its whole group, where only the group matters.
-#[inline(always)]
 pub fn any_move_of(group: usize) -> Move {
     Move::new(1, group)
 }

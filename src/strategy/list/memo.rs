@@ -1,6 +1,6 @@
 //! What a list yielded in recent situations, by their digest.
 
-use crate::game::{Move, MoveSet, Rng};
+use crate::game::{FewMoves, Move, MoveSet, Rng};
 use crate::strategy::Chosen;
 
 const ENTRIES: usize = 1024;
@@ -25,7 +25,6 @@ impl Answer {
         Self { reason, first, tied_groups }
     }
 
-    #[inline(always)]
     pub fn pick(self, rng: &mut Rng) -> Chosen {
         let choice = match self.tied_groups {
             0 => self.first,
@@ -37,12 +36,11 @@ impl Answer {
 
 impl Default for Memo {
     fn default() -> Self {
-        Self(Box::new([(VACANT, Answer::new(0u64, 0)); ENTRIES]))
+        Self(Box::new([(VACANT, Answer::new(FewMoves::NONE, 0)); ENTRIES]))
     }
 }
 
 impl Memo {
-    #[inline(always)]
     pub fn recall(&self, digest: u64) -> Option<Answer> {
         self.at(home(digest), digest)
     }
@@ -59,14 +57,12 @@ impl Memo {
         }
     }
 
-    #[inline(always)]
     fn at(&self, place: usize, digest: u64) -> Option<Answer> {
         let (kept, answer) = self.0[place];
         (kept == digest).then_some(answer)
     }
 }
 
-#[inline(always)]
 fn home(digest: u64) -> usize {
     (digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - ENTRIES.ilog2())) as usize
 }

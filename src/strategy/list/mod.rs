@@ -18,8 +18,6 @@ use crate::wording::{listed, suggestion};
 use compile::Program;
 pub use run::Runner;
 
-pub const MOST_DECISIONS: usize = 6;
-
 /// A strategy's keys, not yet compiled.
 pub struct Written<'a> {
     fields: Fields<'a>,
@@ -76,14 +74,15 @@ fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>
 }
 
 pub struct List<G: Game> {
-    programs: [Program<G>; MOST_DECISIONS],
+    programs: Vec<Program<G>>,
     reasons: Vec<Reason>,
 }
 
 impl<G: Game> List<G> {
     pub fn compile(written: &Written) -> Result<Self> {
         let facts = G::facts();
-        let mut list = Self { programs: Default::default(), reasons: Vec::new() };
+        let mut list =
+            Self { programs: G::DECISIONS.iter().map(|_| Program::default()).collect(), reasons: Vec::new() };
         for (number, decision) in G::DECISIONS.iter().enumerate() {
             let scope = parse::Scope { decision: number, facts: &facts, params: &written.params };
             let lines = written.fields.get(decision.name).map_or(&[][..], Node::items);

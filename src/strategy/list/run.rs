@@ -1,10 +1,10 @@
 //! Carries out a compiled list. This is the hottest code in the program.
 
+use super::List;
 use super::compile::{Line, Order, Program, Test, any_move_of};
 use super::memo::{Answer, Memo};
-use super::{List, MOST_DECISIONS};
 use crate::expression::{Condition, Number, Varies};
-use crate::game::{Game, MOST_GROUPS, Move, MoveSet, Rng, View};
+use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, Rng, View};
 use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
@@ -14,19 +14,21 @@ pub struct Runner<'a, G: Game> {
     simple_lines: [&'a [Line<G>]; MOST_DECISIONS],
     /// Where a decision's first line is a word with no condition.
     standing_words: [Option<Chosen>; MOST_DECISIONS],
-    digest_bits: [Option<u64>; MOST_DECISIONS],
+    /// For the decisions that the memo can answer, which are those without `chance`.
+    digest_masks: [Option<u64>; MOST_DECISIONS],
     memo: Memo,
 }
 
 impl<'a, G: Game> Runner<'a, G> {
     /// Without a list it never yields, which spares its caller a test on every decision.
     pub fn new(list: Option<&'a List<G>>) -> Self {
-        let programs = list.map_or([None; MOST_DECISIONS], |list| list.programs.each_ref().map(Some));
+        let programs = std::array::from_fn(|decision| list?.programs.get(decision));
         Self {
             list,
             simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines)),
             standing_words: programs.map(|program| program?.standing_word()),
-            digest_bits: programs.map(|program| program?.digest_bits),
+            digest_masks: programs
+                .map(|program| program.filter(|it| !it.has_chance).map(|it| G::digest_mask(&it.facts))),
             memo: Memo::default(),
         }
     }
@@ -41,11 +43,11 @@ impl<'a, G: Game> Runner<'a, G> {
             return Some(word);
         }
         let mut tried = 0;
-        if let Some(digest) = view.digest {
-            if let Some(bits) = self.digest_bits[view.decision] {
+        if let Some(digest) = view.digest() {
+            if let Some(bits) = self.digest_masks[view.decision] {
                 let answer = match self.memo.recall(digest & bits) {
                     Some(answer) => answer,
-                    None => self.work_out(view.spilled(), rng, digest & bits)?,
+                    None => self.work_out(view, rng, digest & bits)?,
                 };
                 return Some(answer.pick(rng));
             }
@@ -62,7 +64,7 @@ impl<'a, G: Game> Runner<'a, G> {
             }
             tried = self.simple_lines[view.decision].len();
         }
-        choose_in_general(&self.list?.programs[view.decision].lines[tried..], view.spilled(), rng)
+        choose_in_general(&self.list?.programs[view.decision].lines[tried..], view, rng)
     }
 
     /// [`Self::choose`], where there is a list.
@@ -166,7 +168,6 @@ impl<G: Game> Order<G> {
     }
 }
 
-#[inline(always)]
 fn join_groups<G: Game>(moves: impl Fn(usize) -> G::Moves) -> G::Moves {
     let mut joined = G::Moves::NONE;
     for group in 0..G::GROUPS {

@@ -68,7 +68,6 @@ impl<G: Game> Host<G> for Imagining<'_, '_, G> {
         Ok(runners[self.styles[view.seat]].decide(view, &mut self.choices).choice)
     }
 
-    #[inline(always)]
     fn rng(&mut self) -> &mut Rng {
         &mut self.dice
     }

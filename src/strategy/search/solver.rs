@@ -93,7 +93,6 @@ struct OneMove<G: Game> {
 impl<G: Game> Watcher<G> for OneMove<G> {}
 
 impl<G: Game> Host<G> for OneMove<G> {
-    #[inline(always)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());

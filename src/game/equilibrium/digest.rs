@@ -1,0 +1,32 @@
+//! Without cards, a declaration depends on so little that it fits one word.
+
+use super::facts::Fact;
+use super::turn::State;
+use crate::game::Seat;
+
+const STANDING: u64 = 0xff;
+const WOUNDED: u64 = 0xff << 8;
+const CHOOSER: u64 = 0b11 << 16;
+const NAMED: u64 = 0xffff << 18;
+const LEAD: u64 = 0xfff << 34;
+const TURN: u64 = 0x1_ffff << 46;
+
+pub fn digest(state: &State, seat: Seat) -> u64 {
+    let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
+    field(state.board.standing.into(), STANDING)
+        | field(state.board.wounded.into(), WOUNDED)
+        | field(state.chooser(seat).place() as u64, CHOOSER)
+        | field(state.named[seat].into(), NAMED)
+        | field(state.board.lead(Seat::A) as u64, LEAD)
+        | field(state.turn.into(), TURN)
+}
+
+pub fn mask(facts: &[Fact]) -> u64 {
+    let bits_of = |fact: &Fact| match fact {
+        Fact::Turn => TURN,
+        Fact::Lead => LEAD,
+        Fact::Named => NAMED,
+        _ => 0,
+    };
+    facts.iter().map(bits_of).fold(STANDING | WOUNDED | CHOOSER, |mask, bits| mask | bits)
+}
