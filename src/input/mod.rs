@@ -1,13 +1,11 @@
 //! Bytes to text, and to tables and sheet rows that remember their place.
 
-mod delimited;
 mod fields;
 mod formats;
 pub mod limits;
 mod node;
 pub mod sheet;
 pub mod text;
-mod workbook;
 
 pub use fields::Fields;
 pub use formats::{key_path, parse_assignment, parse_toml, read_toml, toml_key};

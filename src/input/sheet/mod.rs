@@ -1,9 +1,12 @@
 //! Spreadsheets in any format, as tabs of rows of text.
 
+mod delimited;
+mod workbook;
+
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{delimited, limits, text, workbook};
+use super::{limits, text};
 use crate::error::{Place, Result};
 
 const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
@@ -50,7 +53,7 @@ pub fn read(name: &str, bytes: &[u8], is_header: fn(&str) -> bool) -> Result<Vec
 }
 
 /// Refuses a tab with more rows of cards, or more columns, than the limits.
-pub(super) fn check_size(rows: usize, columns: usize) -> Result<()> {
+fn check_size(rows: usize, columns: usize) -> Result<()> {
     limits::check(rows.saturating_sub(1), limits::ROWS, "rows under the header")
         .and(limits::check(columns, limits::COLUMNS, "columns"))
         .map_err(|error| error.help("delete what is not a card, or split the sheet"))

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::sheet::{Cell, Row, Tab, check_size};
+use super::{Cell, Row, Tab, check_size};
 use crate::error::{Place, Result};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];

@@ -6,9 +6,9 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{Data, Reader, Sheets, Xlsx};
 
-use super::limits;
-use super::sheet::{Cell, Row, Tab, check_size};
+use super::{Cell, Row, Tab, check_size};
 use crate::error::{Error, Result};
+use crate::input::limits;
 use crate::wording::thousands;
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
