@@ -1,13 +1,17 @@
 //! The one error type: a cause, the place that it points at, and a remedy.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use indexmap::IndexSet;
 
-use crate::wording::shortened;
+use crate::wording::{counted, shortened};
+
+const ERRORS_SHOWN: usize = 20;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,12 +22,23 @@ pub struct Source {
     pub text: String,
     /// What the paths written in this text are relative to.
     pub folder: PathBuf,
+    pub origin: Origin,
+}
+
+/// What is worth a note about where a text came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Ordinary,
+    /// A file that is not UTF-8, and so may be garbled.
+    Windows1252,
+    /// One key, laid over a scenario.
+    Assignment,
 }
 
 impl Source {
     /// A text that is no file, so its paths are relative to the working directory.
     pub fn loose(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), folder: PathBuf::new() }
+        Self { name: name.into(), text: text.into(), folder: PathBuf::new(), origin: Origin::Ordinary }
     }
 }
 
@@ -52,6 +67,21 @@ impl Place {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
+    /// Whether `other` is this very value or a part of it.
+    pub fn holds(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Span(source, span), Self::Span(other, part)) => {
+                Arc::ptr_eq(source, other) && span.start <= part.start && part.end <= span.end
+            }
+            (Self::Cell { .. }, Self::Cell { .. }) => self.to_string() == other.to_string(),
+            _ => false,
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        if let Self::Span(source, _) = self { source.origin } else { Origin::Ordinary }
+    }
+
     pub fn folder(&self) -> &Path {
         match self {
             Self::Span(source, _) => &source.folder,
@@ -77,7 +107,7 @@ impl fmt::Display for Place {
     }
 }
 
-fn column_letters(column: u32) -> String {
+pub fn column_letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.to_string() } else { format!("{}{last}", column_letters(column / 26 - 1)) }
 }
@@ -100,6 +130,8 @@ struct Details {
     remedy: Option<String>,
     context: Vec<String>,
     kind: ErrorKind,
+    /// Others that were found in the same reading.
+    further: Vec<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,6 +151,7 @@ impl Error {
             remedy: None,
             context: Vec::new(),
             kind: ErrorKind::BadInput,
+            further: Vec::new(),
         }))
     }
 
@@ -154,10 +187,12 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    fn render(&self) -> String {
         let Details { cause, place, remedy, context, .. } = &*self.0;
         let title = |text: String| Group::with_title(Level::ERROR.primary_title(shortened(&text, 600)));
         let mut report = match place {
@@ -170,11 +205,83 @@ impl fmt::Display for Error {
         };
         report = report.elements(context.iter().map(|note| Level::NOTE.message(printable(note))));
         report = report.elements(remedy.iter().map(|remedy| Level::HELP.message(printable(remedy))));
-        f.write_str(&Renderer::plain().render(&[report]))
+        Renderer::plain().render(&[report])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let further = &self.0.further;
+        f.write_str(&self.render())?;
+        for error in further.iter().take(ERRORS_SHOWN - 1) {
+            write!(f, "\n\n{}", error.render())?;
+        }
+        match 1 + further.len() {
+            1 => Ok(()),
+            count @ ..=ERRORS_SHOWN => write!(f, "\n\n{} in all.", counted(count, "error")),
+            count => write!(f, "\n\nThese are the first {ERRORS_SHOWN} of {}.", counted(count, "error")),
+        }
     }
 }
 
 impl std::error::Error for Error {}
+
+/// Gathers errors, so that one round of editing can mend them all.
+#[derive(Default)]
+pub struct Errors(Vec<Error>);
+
+impl Errors {
+    pub fn push(&mut self, mut error: Error) {
+        let further = std::mem::take(&mut error.0.further);
+        self.0.push(error);
+        self.0.extend(further);
+    }
+
+    /// The value, or else `None` with the error gathered.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.push(error)).ok()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// One error that shows them all: each once, and those of a tab from top to bottom.
+    pub fn into_result(mut self) -> Result<()> {
+        let mut tabs = IndexSet::new();
+        self.0.sort_by_cached_key(|error| match error.place() {
+            Some(Place::Cell { sheet, row, column }) => {
+                Some((tabs.insert_full(sheet.clone()).0, *row, *column))
+            }
+            _ => None,
+        });
+        let mut seen = HashSet::new();
+        self.0.retain(|error| seen.insert((error.place().map(Place::to_string), error.0.cause.clone())));
+        let mut errors = self.0.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.0.further = errors.collect();
+        Err(first)
+    }
+}
+
+impl Extend<Error> for Errors {
+    fn extend<T: IntoIterator<Item = Error>>(&mut self, errors: T) {
+        errors.into_iter().for_each(|error| self.push(error));
+    }
+}
+
+impl IntoIterator for Errors {
+    type Item = Error;
+    type IntoIter = std::vec::IntoIter<Error>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
 
 fn printable(text: &str) -> String {
     shortened(text, 600).replace(char::is_control, "\u{fffd}")

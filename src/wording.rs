@@ -2,18 +2,11 @@
 
 use std::fmt::Display;
 
+use thousands::Separable;
+
 /// `1234567` as `1,234,567`.
 pub fn thousands(number: impl Display) -> String {
-    let text = number.to_string();
-    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-    let mut grouped = String::from(sign);
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
+    number.separate_with_commas()
 }
 
 /// `1 game`, `2,000 games`.

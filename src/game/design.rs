@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use crate::error::{Error, Result};
+pub use crate::input::sheet::Sheet;
+use crate::input::sheet::{self, Schema};
 use crate::input::{Fields, Node, Table};
 
 pub trait Design: Game {
@@ -20,8 +22,13 @@ pub trait Design: Game {
     const SIDE_KEYS: &'static [&'static str];
     /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
     const RIVAL_KEYS: &'static [[&'static str; 2]];
+    /// How its sheets are laid out, if it reads any.
+    const SHEET: Option<&'static Schema> = None;
     /// The scenario's tables of cards, by type.
-    const CARD_TABLES: &'static [&'static str] = &[];
+    const CARD_TABLES: &'static [&'static str] = match Self::SHEET {
+        Some(schema) => schema.tables,
+        None => &[],
+    };
     /// The built-in lists, as names and the texts of their files.
     const STRATEGIES: &'static [(&'static str, &'static str)];
     /// The files of the lists that `search` imagines: it follows the first, and its opponent any of them.
@@ -31,6 +38,8 @@ pub trait Design: Game {
     const TEMPLATE: &'static str;
     /// The `[rules]` of `run GAME --side ...`.
     const QUICK_RULES: &'static str = "";
+    /// The flags of an example of that command.
+    const QUICK_EXAMPLE: &'static str;
     /// Why a hopeless game is so, and a `--set` that changes it.
     const HOPELESS: (&'static str, &'static str);
     /// A `--set` that brings chance into a matchup that has none.
@@ -41,8 +50,9 @@ pub trait Design: Game {
     fn describe_rules(rules: &Self::Rules) -> Vec<(&'static str, String)>;
     fn longest_game(rules: &Self::Rules) -> u32;
 
-    fn read_sheet(_name: &str, _bytes: &[u8]) -> Result<Sheet> {
-        Err(Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`"))
+    fn read_sheet(name: &str, bytes: &[u8]) -> Result<Sheet> {
+        let none = || Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`");
+        sheet::read(name, bytes, Self::SHEET.ok_or_else(none)?, |tables| Self::read_cards(tables).map(drop))
     }
 
     /// `tables` holds the [`Self::CARD_TABLES`], from sheets and from the scenario.
@@ -72,12 +82,6 @@ pub trait Design: Game {
     fn setup(rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
     /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
     fn caution(rules: &Self::Rules, sides: [&Self::Side; 2], names: [&str; 2]) -> Option<Caution>;
-}
-
-/// A card sheet, read into the tables that a scenario would hold.
-pub struct Sheet {
-    pub tables: Table,
-    pub unused_columns: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

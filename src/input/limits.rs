@@ -9,6 +9,7 @@ pub const SHEET_BYTES: u64 = 64 * MIB;
 pub const INFLATED_BYTES: u64 = 256 * MIB;
 pub const ROWS: u64 = 100_000;
 pub const COLUMNS: u64 = 1_024;
+pub const CELLS: u64 = 5_000_000;
 pub const NAME_CHARS: u64 = 200;
 pub const SIDES: u64 = 5_000;
 pub const ROUND_ROBIN_SIDES: u64 = 300;

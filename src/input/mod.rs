@@ -4,9 +4,13 @@ mod fields;
 mod formats;
 pub mod limits;
 mod node;
+mod paths;
 pub mod sheet;
+mod shelf;
 pub mod text;
 
 pub use fields::Fields;
-pub use formats::{key_path, parse_assignment, parse_toml, read_toml, toml_key};
+pub use formats::{parse_toml, read_toml, toml_key};
 pub use node::{Node, Table, Value};
+pub use paths::{key_path, parse_assignment, quoting_hint};
+pub use shelf::Shelf;

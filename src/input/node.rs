@@ -26,13 +26,28 @@ pub enum Value {
     Table(Table),
 }
 
-/// Keys in written order. Cloning is cheap, since each sweep point starts from a copy.
+/// Keys in written order. Cloning is cheap, since each sweep point starts from a copy. A key is found however
+/// its accents are composed.
 #[derive(Clone, Debug, Default)]
-pub struct Table(Arc<IndexMap<String, (Place, Node)>>);
+pub struct Table(Arc<IndexMap<String, Item>>);
+
+#[derive(Clone, Debug)]
+struct Item {
+    written_key: String,
+    key_at: Place,
+    node: Node,
+}
 
 impl Table {
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.0.get(key).map(|(_, node)| node)
+        self.0.get(&*text::composed(key)).map(|item| &item.node)
+    }
+
+    fn inner_table(&mut self, key: &str) -> Option<&mut Table> {
+        match &mut Arc::make_mut(&mut self.0).get_mut(&*text::composed(key))?.node.value {
+            Value::Table(inner) => Some(inner),
+            _ => None,
+        }
     }
 
     /// The value at a path of keys.
@@ -49,12 +64,12 @@ impl Table {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.0.values().map(|item| item.written_key.as_str())
     }
 
     /// Each key, the key's own place, and its value.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Place, &Node)> {
-        self.0.iter().map(|(key, (at, node))| (key.as_str(), at, node))
+        self.0.values().map(|item| (item.written_key.as_str(), &item.key_at, &item.node))
     }
 
     pub fn insert(&mut self, key: &str, node: Node) {
@@ -62,20 +77,19 @@ impl Table {
     }
 
     pub fn insert_at(&mut self, key: &str, key_at: Place, node: Node) {
-        Arc::make_mut(&mut self.0).insert(key.to_owned(), (key_at, node));
+        let item = Item { written_key: key.to_owned(), key_at, node };
+        Arc::make_mut(&mut self.0).insert(text::composed(key).into_owned(), item);
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        Arc::make_mut(&mut self.0).shift_remove(key).map(|(_, node)| node)
+        Arc::make_mut(&mut self.0).shift_remove(&*text::composed(key)).map(|item| item.node)
     }
 
     /// Lays `top` over this table: tables merge key by key, and any other value replaces.
     pub fn overlay(&mut self, top: &Table) {
         for (key, key_at, node) in top.entries() {
-            match (Arc::make_mut(&mut self.0).get_mut(key), &node.value) {
-                (Some((_, Node { value: Value::Table(below), .. })), Value::Table(above)) => {
-                    below.overlay(above)
-                }
+            match (self.inner_table(key), &node.value) {
+                (Some(below), Value::Table(above)) => below.overlay(above),
                 _ => self.insert_at(key, key_at.clone(), node.clone()),
             }
         }
@@ -99,9 +113,7 @@ impl Table {
             [] => {}
             [key] => drop(self.remove(key)),
             [key, rest @ ..] => {
-                if let Some((_, Node { value: Value::Table(inner), .. })) =
-                    Arc::make_mut(&mut self.0).get_mut(key)
-                {
+                if let Some(inner) = self.inner_table(key) {
                     inner.unset(rest);
                     if inner.is_empty() {
                         self.remove(key);

@@ -1,11 +1,13 @@
 //! Files to text in any ordinary encoding, and the small forms that people type inside texts.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
 use crate::error::{Error, Place, Result};
@@ -50,6 +52,15 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// Whether [`decode`] falls back on Windows-1252, which garbles any other old encoding.
+pub fn is_windows_1252(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_none() && unmarked_encoding(bytes) == WINDOWS_1252
+}
+
+pub fn windows_1252_note(file: &str, format: &str) -> String {
+    format!("{file} is not UTF-8, and was read as Windows-1252. If names look wrong, save it as {format}.")
+}
+
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
     // Keys and headers are ASCII, so UTF-16 shows as a zero in every other byte.
     let zeros_from = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
@@ -66,6 +77,15 @@ fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
 pub fn plain(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     words.join(" ").to_lowercase().replace(is_dash, "-")
+}
+
+/// With each accent joined to its letter: the form in which names are compared. They are kept as written.
+pub fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
+}
+
+pub fn same_name(name: &str, other: &str) -> bool {
+    name == other || composed(name) == composed(other)
 }
 
 pub fn is_dash(character: char) -> bool {

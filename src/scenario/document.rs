@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use super::games::GameKind;
+use super::games::{GameKind, game_of_sheet};
 use super::{GAMES, built_in, find_game, sides, sweep};
 use crate::error::{Error, Place, Result, Source};
-use crate::input::{Node, Table, Value, parse_toml, read_toml, sheet};
+use crate::input::{Node, Table, Value, limits, parse_toml, read_toml, sheet, text};
 use crate::wording::closest;
 
 pub struct Document {
@@ -22,8 +22,9 @@ impl Document {
         let is_file = path.exists() && !path.is_dir();
         let game = find_game(source).ok().filter(|_| !is_file);
         if game.is_none() && !sides.is_empty() {
-            return Err(Error::new(format!("--side goes with a game's name, not with `{source}`"))
-                .help("write, for example, evenhand run equilibrium --side 4/2/1 --side 5/1/0"));
+            return Err(Error::new(format!("--side goes with a game's name, not with `{source}`")).help(
+                format!("write, for example, {}", GAMES.map(|game| game.quick_example()).join(", or ")),
+            ));
         }
         let stem = path.file_stem().map_or(source.into(), |stem| stem.to_string_lossy());
         let scenario = built_in::find(built_in::SCENARIOS, source).filter(|_| !is_file);
@@ -72,10 +73,8 @@ fn not_found(source: &str) -> Error {
 
 fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
     if texts.len() < 2 {
-        return Err(Error::new(format!("`{}` needs two or more of --side", game.name())).help(
-            "write, for example, evenhand run amber --side standard --side \"psyche +7\", or evenhand run \
-             equilibrium --side 4/2/1 --side 5/1/0",
-        ));
+        return Err(Error::new(format!("`{}` needs two or more of --side", game.name()))
+            .help(format!("write, for example, {}", game.quick_example())));
     }
     let mut sides = Table::default();
     for text in texts {
@@ -92,10 +91,14 @@ fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
 }
 
 fn sheet_ranking(sheet: &str) -> Result<Node> {
-    let game = GAMES.into_iter().find(|game| game.has_sheets()).map_or("", |game| game.name());
-    let text = format!(
-        "game = \"{game}\"\ngames = 10_000\n[sides]\n\"{{card}}\" = {{ each.card = \"combatants\", team = \"{{card}}\" }}"
-    );
+    let bytes = match built_in::find(built_in::SHEETS, sheet) {
+        Some((_, file)) => file.into(),
+        None if Path::new(sheet).is_file() => text::read_bytes(sheet.as_ref(), limits::SHEET_BYTES)?,
+        // A pipe can be read only once, and a missing file is reported with the scenario.
+        None => Vec::new(),
+    };
+    let (game, schema) = game_of_sheet(sheet, &bytes)?;
+    let text = format!("game = '{}'\n{}", game.name(), schema.ranking);
     // The text is ours, so errors point at the sheet and not at a line that the user never wrote.
     let keys = Node::from_json(&parse_toml(Source::loose(sheet, text))?.to_json(), &Place::whole(sheet));
     with_key(keys, "cards", Value::Text(sheet.into()))

@@ -7,8 +7,9 @@ use crate::error::{Error, Result};
 use crate::game::Design;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
+use crate::input::sheet::{self, Schema, Sheet};
 use crate::input::{Node, text};
-use crate::wording::suggestion;
+use crate::wording::{listed, suggestion};
 
 /// A new game is a folder under `game/` and an entry here.
 pub const GAMES: [&dyn GameKind; 2] = [&PhantomData::<Amber>, &PhantomData::<Equilibrium>];
@@ -17,9 +18,11 @@ pub const GAMES: [&dyn GameKind; 2] = [&PhantomData::<Amber>, &PhantomData::<Equ
 pub trait GameKind {
     fn name(&self) -> &'static str;
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
-    fn has_sheets(&self) -> bool;
+    fn schema(&self) -> Option<&'static Schema>;
+    fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet>;
     fn template(&self) -> &'static str;
     fn quick_rules(&self) -> &'static str;
+    fn quick_example(&self) -> String;
     fn quick_side(&self, text: &Node) -> Option<&'static str>;
     /// Each built-in list's name and file.
     fn strategies(&self) -> &'static [(&'static str, &'static str)];
@@ -34,8 +37,16 @@ impl<G: Design> GameKind for PhantomData<G> {
         resolve::resolve::<G>(keys, library)
     }
 
-    fn has_sheets(&self) -> bool {
-        !G::CARD_TABLES.is_empty()
+    fn schema(&self) -> Option<&'static Schema> {
+        G::SHEET
+    }
+
+    fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet> {
+        G::read_sheet(name, bytes)
+    }
+
+    fn quick_example(&self) -> String {
+        format!("evenhand run {} {}", G::NAME, G::QUICK_EXAMPLE)
     }
 
     fn template(&self) -> &'static str {
@@ -66,11 +77,26 @@ pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     let table = keys.table("a scenario")?;
     let Some(game) = table.get("game") else {
         // A misspelt `game` is better reported as such.
-        super::settings::check_keys(keys, &["combatants", "advantages"])?;
-        return Err(keys
-            .at
-            .error("a scenario needs `game`")
-            .help("add game = \"amber\" or game = \"equilibrium\" at the top"));
+        let schemas = GAMES.into_iter().filter_map(|game| game.schema());
+        super::settings::check_keys(
+            keys,
+            &schemas.flat_map(|schema| schema.tables).copied().collect::<Vec<_>>(),
+        )?;
+        let choices = listed(GAMES.map(|game| format!("game = \"{}\"", game.name())), "or", GAMES.len());
+        return Err(keys.at.error("a scenario needs `game`").help(format!("add {choices} at the top")));
     };
     find_game(game.text("game")?).map_err(|error| error.at(&game.at))
+}
+
+/// The game whose columns a sheet has. Where it has those of several, one that can read it comes first.
+pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind, &'static Schema)> {
+    let games: Vec<_> = GAMES.into_iter().filter_map(|game| Some((game, game.schema()?))).collect();
+    let likeness =
+        sheet::likeness(name, bytes, &games.iter().map(|(_, schema)| *schema).collect::<Vec<_>>())?;
+    let is_in_doubt = likeness.iter().filter(|columns| **columns > 0).count() > 1;
+    let fit = |((game, _), columns): &((&dyn GameKind, _), usize)| {
+        (is_in_doubt && *columns > 0 && game.read_sheet(name, bytes).is_ok(), *columns)
+    };
+    let best = games.into_iter().zip(likeness).max_by_key(fit);
+    best.map(|(game, _)| game).ok_or_else(|| Error::new("no game reads sheets"))
 }

@@ -11,10 +11,10 @@ use serde_json::Value as Json;
 
 use super::built_in;
 use crate::error::{Place, Result, Source};
-use crate::game::Design;
+use crate::game::{Design, Sheet};
+use crate::input::sheet::Entry;
 use crate::input::{Node, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
-use crate::wording::listed;
 
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
 
@@ -34,12 +34,22 @@ pub struct Library {
     is_sealed: bool,
     pub notes: Vec<String>,
     pub files_read: Vec<PathBuf>,
+    pub rows: IndexMap<String, Entry>,
 }
 
 impl Library {
     pub fn new(plugins: &Plugins) -> Self {
-        let (strategies, sheets, paths, notes, files_read) = Default::default();
-        Self { plugins: plugins.clone(), strategies, sheets, paths, is_sealed: false, notes, files_read }
+        let (strategies, sheets, paths, notes, files_read, rows) = Default::default();
+        Self {
+            plugins: plugins.clone(),
+            strategies,
+            sheets,
+            paths,
+            is_sealed: false,
+            notes,
+            files_read,
+            rows,
+        }
     }
 
     pub fn from_stored(stored: &Stored, at: &Place, plugins: &Plugins) -> Self {
@@ -73,7 +83,9 @@ impl Library {
         let (name, path) = self.locate(named, "strategy")?;
         if !self.strategies.contains_key(name) {
             self.check_readable(named, &path)?;
-            self.strategies.insert(name.to_owned(), read_toml(&path)?);
+            let keys = read_toml(&path)?;
+            self.notes.extend(keys.encoding_note());
+            self.strategies.insert(name.to_owned(), keys);
             self.files_read.push(path);
         }
         Ok(self.strategies[name].clone())
@@ -91,14 +103,12 @@ impl Library {
                     G::read_sheet(&path.display().to_string(), &text::read_bytes(&path, limits::SHEET_BYTES)?)
                 }
             };
-            let sheet = sheet.map_err(|error| error.at(&named.at))?;
-            if !sheet.unused_columns.is_empty() && built_in::find(built_in::SHEETS, name).is_none() {
-                self.notes.push(format!(
-                    "{name}: columns left alone: {}",
-                    listed(&sheet.unused_columns, "and", 20)
-                ));
+            let Sheet { tables, entries, notes } = sheet.map_err(|error| error.at(&named.at))?;
+            if built_in::find(built_in::SHEETS, name).is_none() {
+                self.notes.extend(notes);
             }
-            self.sheets.insert(name.to_owned(), Node::new_table(sheet.tables, &named.at));
+            self.rows.extend(entries);
+            self.sheets.insert(name.to_owned(), Node::new_table(tables, &named.at));
         }
         Ok(self.sheets[name].clone())
     }

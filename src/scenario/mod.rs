@@ -18,8 +18,11 @@ mod tuning;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::error::Result;
 use crate::input::Node;
+use crate::input::sheet::Entry;
 pub use document::Document;
 pub use games::{GAMES, find_game};
 pub use library::{Library, Plugins, Stored};
@@ -37,8 +40,11 @@ pub struct Scenario {
     /// One for each sweep point.
     pub lineups: Vec<Arc<dyn Lineup>>,
     pub tuning: Tuning,
-    /// Things about the input to mention once.
+    /// What was skipped, left alone or added in the input, in whole sentences.
     pub notes: Vec<String>,
+    /// The row of each card that was read from a sheet, with its cells' places and its unread columns.
+    #[allow(dead_code)]
+    pub rows: IndexMap<String, Entry>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
     #[allow(dead_code)]
     pub inputs: Vec<PathBuf>,

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::Caution;
-use crate::input::limits;
+use crate::input::{limits, text};
 use crate::playing::Starter;
 use crate::stats::{Judging, Par};
 use crate::strategy::Reason;
@@ -93,7 +93,8 @@ impl Point {
     }
 
     pub fn side_named(&self, name: &str) -> Option<usize> {
-        self.sides.iter().position(|side| side.name == name)
+        let exact = self.sides.iter().position(|side| side.name == name);
+        exact.or_else(|| self.sides.iter().position(|side| text::same_name(&side.name, name)))
     }
 
     fn is_sound(&self, outline: &Outline) -> bool {

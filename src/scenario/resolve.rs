@@ -11,9 +11,9 @@ use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
 use super::{Library, Lineup, Scenario, Tuning, settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, Errors, Result};
 use crate::game::{Caution, Design};
-use crate::input::{Fields, Node, Table, Value, limits};
+use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::strategy::Player;
 use crate::wording::{closest, shortened, suggestion};
 
@@ -56,7 +56,9 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
     let tuning = Tuning::read(&base, &card_names::<G>(&cards.unwrap_or_default()))?;
     let stored = library.stored();
     let inputs = keys.at.file().map(Path::to_owned).into_iter().chain(library.files_read).collect();
-    Ok(Scenario { stored, notes: library.notes, inputs, keys, outline, lineups, tuning })
+    let notes =
+        keys.encoding_note().into_iter().chain(library.notes).chain(sides::note_on_added(table)).collect();
+    Ok(Scenario { stored, notes, rows: library.rows, inputs, keys, outline, lineups, tuning })
 }
 
 struct Resolver<'a, G: Design> {
@@ -119,20 +121,22 @@ impl<G: Design> Resolver<'_, G> {
     fn read_cards(&mut self, scenario: &Fields) -> Result<G::Cards> {
         let mut tables = Table::default();
         let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
+        let mut errors = Errors::default();
         for named in scenario.get("cards").map_or(&[][..], Node::items) {
-            let sheet = self.library.sheet::<G>(named)?;
+            let Some(sheet) = errors.keep(self.library.sheet::<G>(named)) else { continue };
             let sheet = sheet.table("cards")?;
             for (table, _, cards) in sheet.entries() {
                 for (name, _, card) in cards.table(table)?.entries() {
-                    if let Some(first) = sheet_of.insert(name.to_owned(), named) {
+                    if let Some(first) = sheet_of.insert(text::composed(name).into(), named) {
                         let cause =
                             format!("two cards are named `{name}`; the first is in {}", first.label());
-                        return Err(card.at.error(cause).help("rename one, or list only one of the sheets"));
+                        errors.push(card.at.error(cause).help("rename one, or list only one of the sheets"));
                     }
                 }
             }
             tables.overlay(sheet);
         }
+        errors.into_result()?;
         for table in G::CARD_TABLES {
             scenario.get(table).into_iter().for_each(|cards| tables.set(&[table], cards.clone()));
         }
@@ -216,24 +220,26 @@ fn misspelt_card<G: Design>(tables: &Table) -> Option<Error> {
     tables.entries().find_map(|(table, _, cards)| {
         let cards = cards.table(table).ok()?;
         let (name, at, _) = cards.entries().last()?;
-        let near = closest(name, cards.keys().filter(|other| *other != name))?;
+        let near = || closest(name, cards.keys().filter(|other| *other != name));
+        let remedy = quoting_hint(table, name, cards.keys())
+            .or_else(|| Some(format!("did you mean `{}`?", near()?)))?;
         let mut without = tables.clone();
         without.unset(&[table.to_owned(), name.to_owned()]);
         let has_one_key = cards.get(name)?.table(name).ok()?.keys().count() == 1;
-        (has_one_key && G::read_cards(&without).is_ok()).then(|| {
-            at.error(format!("there is no card `{name}` to change")).help(format!("did you mean `{near}`?"))
-        })
+        (has_one_key && G::read_cards(&without).is_ok())
+            .then(|| at.error(format!("there is no card `{name}` to change")).help(remedy))
     })
 }
 
 /// `[edits]` changes one side by its final name, and no side that is like it.
 fn add_edits(scenario: &Fields, drafts: &mut IndexMap<String, Draft>) -> Result<()> {
     for (name, at, change) in scenario.optional("edits", Node::table)?.into_iter().flat_map(Table::entries) {
-        let Some(draft) = drafts.get_mut(name) else {
-            let remedy = suggestion(name, drafts.keys().map(String::as_str));
+        let Some(side) = sides::position(drafts, name) else {
+            let known = || drafts.keys().map(String::as_str);
+            let remedy = quoting_hint("edits", name, known()).unwrap_or_else(|| suggestion(name, known()));
             return Err(at.error(format!("[edits] names `{name}`, which is not a side")).help(remedy));
         };
-        draft.changes.extend_from_slice(change.items());
+        drafts[side].changes.extend_from_slice(change.items());
     }
     Ok(())
 }

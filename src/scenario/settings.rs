@@ -99,7 +99,7 @@ pub fn read_precision(node: &Node, key: &str) -> Result<f64> {
 pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usize>, Par)> {
     let find = |node: &Node, key: &str| {
         let name = node.name(key)?;
-        sides.iter().position(|side| side.name == name).ok_or_else(|| {
+        sides.iter().position(|side| text::same_name(&side.name, &name)).ok_or_else(|| {
             let remedy = suggestion(&name, sides.iter().map(|side| side.name.as_str()));
             node.at.error(format!("`{key}` names `{name}`, which is not a side")).help(remedy)
         })

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::each::{CardNames, Each, Filling};
-use crate::error::{Place, Result};
-use crate::input::{Fields, Node, Table, Value, limits, text, toml_key};
-use crate::wording::suggestion;
+use crate::error::{Origin, Place, Result};
+use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text, toml_key};
+use crate::wording::{listed, suggestion};
 
 pub const SHARED_KEYS: [&str; 6] = ["strategy", "params", "mistakes", "like", "change", "each"];
 
@@ -97,12 +97,16 @@ pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexM
     Ok(drafts)
 }
 
+pub fn position(drafts: &IndexMap<String, Draft>, name: &str) -> Option<usize> {
+    drafts.get_index_of(name).or_else(|| drafts.keys().position(|side| text::same_name(side, name)))
+}
+
 /// Follows `like` from `side` to a draft that is whole, and then works back down.
 fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&str; 2]]) -> Result<()> {
     let mut chain = vec![side];
     while let Some(like) = &drafts[chain[chain.len() - 1]].like {
         let name = like.name("like")?;
-        let model = drafts.get_index_of(&name).ok_or_else(|| {
+        let model = position(drafts, &name).ok_or_else(|| {
             like.at
                 .error(format!("`like` names `{name}`, which is not a side"))
                 .help(suggestion(&name, drafts.keys().map(String::as_str)))
@@ -144,6 +148,14 @@ pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) 
     else {
         return Ok(());
     };
+    if let Some(remedy) = quoting_hint("sides", name, sides.keys())
+        && first == "sides"
+        && sides.get(name).is_none()
+        && path[2..].len() > 1
+        && !SHARED_KEYS.contains(&path[2].as_str())
+    {
+        return Err(at.error(format!("there is no side `{name}`")).help(remedy));
+    }
     let letters = |name: &str| name.replace(|character: char| !character.is_alphabetic(), "");
     let is_near = |side: &&str| {
         let distance = strsim::damerau_levenshtein(&side.to_lowercase(), &name.to_lowercase());
@@ -158,4 +170,16 @@ pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) 
         }
         _ => Ok(()),
     }
+}
+
+/// Names the sides that only an assignment has made, since a slip in a name makes one too.
+pub fn note_on_added(scenario: &Table) -> Option<String> {
+    let sides = scenario.get("sides")?.table("sides").ok()?.entries();
+    let added: Vec<String> = sides
+        .filter(|(_, at, _)| at.origin() == Origin::Assignment)
+        .map(|(name, ..)| format!("`{name}`"))
+        .collect();
+    let (noun, pronoun) = if added.len() == 1 { ("side", "it") } else { ("sides", "them") };
+    (!added.is_empty())
+        .then(|| format!("The scenario has no {noun} {}, so --set added {pronoun}.", listed(&added, "or", 8)))
 }

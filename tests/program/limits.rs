@@ -8,7 +8,7 @@ const AMBER: &str = "game = 'amber'\nsides.a = {}\nsides.b = {}\n";
 const EQUILIBRIUM: &str = "game = 'equilibrium'\nsides.a.team = '4/1/1'\nsides.b.team = '4/1/1'\n";
 
 #[track_caller]
-fn refused(desk: &Desk, arguments: &str, phrases: &[&str]) {
+pub fn refused(desk: &Desk, arguments: &str, phrases: &[&str]) {
     let cap = if cfg!(target_os = "linux") { "ulimit -v 1048576;" } else { "" };
     desk.shell(&format!("{cap} evenhand {arguments}")).failed(2, phrases);
     assert!(!desk.path("results").exists());

@@ -98,3 +98,29 @@ fn names_stay_text_in_csv_and_make_no_path() {
     assert_eq!(desk.column("o/standings.csv", "side"), ["'=1+1", "'@home", "-5", "../a, \"b\""]);
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn set_says_when_it_adds_a_side() {
+    let desk = Desk::with("game = 'amber'\n[sides.corwin]\n[sides.'St. \"Ace\" Lee']");
+    let told = |flags: &str| {
+        let ran = desk.run(&format!("run s.toml --games 2 --out o {flags}"));
+        ran.out + &ran.err
+    };
+    says(&told("--set sides.zzz.strategy=random"), &["no side `zzz`, so --set added it"]);
+    assert_eq!(desk.rows("o/standings.csv").len(), 3);
+    assert!(!told("--set sides.corwin.strategy=random").contains("added"));
+    let plan = desk.ok(r#"run s.toml --dry-run --set 'edits."St. \"Ace\" Lee"=psyche -2'"#);
+    says(&plan, &["Lee greedy psyche 3-10"]);
+    for path in ["edits.St. Ace=psyche -2", "sides.St. Ace.psyche=2"] {
+        desk.refused(&format!("run s.toml --set '{path}'"), &["needs quotes", r#""St. \"Ace\" Lee""#]);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_utf_8_gets_a_note() {
+    let desk = Desk::new();
+    desk.write("s.toml", [b"# Caf\xe9\n", DUEL.as_bytes()].concat());
+    desk.write("lists/low.toml", [b"# Caf\xe9\n", LIST.as_bytes()].concat());
+    let ran = desk.run("run s.toml --dry-run");
+    says(&(ran.out + &ran.err), &["s.toml is not UTF-8", "low.toml is not UTF-8"]);
+}

@@ -1,5 +1,8 @@
 //! Card sheets, as spreadsheets save them.
 
+mod layouts;
+mod workbooks;
+
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::scenarios::utf16;
@@ -11,6 +14,15 @@ fn results(desk: &Desk, name: &str, sheet: impl AsRef<[u8]>) -> String {
     desk.write(name, sheet);
     desk.ok(&format!("run {name} --games 300 --out o"));
     desk.read("o/matchups.csv")
+}
+
+/// The ranked sides, in the sheet's order, once the notes are seen to hold `phrases`.
+#[track_caller]
+fn ranked(desk: &Desk, arguments: &str, phrases: &[&str]) -> Vec<String> {
+    let ran = desk.run(&format!("run {arguments} --games 2 --out ranked"));
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    says(&(ran.out + &ran.err), phrases);
+    desk.column("ranked/standings.csv", "side")
 }
 
 fn workbook(tabs: &[&str]) -> Workbook {
@@ -61,12 +73,17 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
 #[test]
 fn faults_name_the_cell_and_the_cause() {
     let ability = "name,attack,defense,effect,range\nA,4,1,ally heal,RANGE\nB,4,1,,\n";
-    let faults: [(String, &[&str]); 12] = [
+    let faults: [(String, &[&str]); 17] = [
         (CLEAN.replace("Wall", "Hound"), &["A4", "two cards are named `Hound`"]),
-        (format!("{CLEAN}Total,12,4,3,0"), &["A5", "sum of the rows above"]),
+        (CLEAN.replace("Hound", "#REF!"), &["A3", "spreadsheet error `#REF!`"]),
+        (CLEAN.replace("attack", "Atack"), &["B1", "did you mean `attack`"]),
+        (CLEAN.replace("defense", "Armor"), &["A1", "no `defense` column", "`Armor`"]),
+        (CLEAN.replace("name", "Unit"), &["A1", "no `name` column among `Unit`, `attack`"]),
+        ("Unit,Power\nA,4\n".into(), &["no cards", "`Unit` and `Power`"]),
+        (ability.replace("RANGE", "3"), &["E2", "must be +X/-Y", "rename it"]),
         (CLEAN.replace("rerolls", "Rerols"), &["D1", "did you mean `rerolls`"]),
         (CLEAN.replace("morale", "Morale pts"), &["E1", "did you mean `morale`"]),
-        (CLEAN.replace("morale", "ATK"), &["E1", "two columns have one meaning"]),
+        (CLEAN.replace("morale", "Attack"), &["E1", "two columns have one meaning"]),
         (CLEAN.replace("Hound,5", "Hound,"), &["B3", "attack"]),
         (CLEAN.replace("Hound,5", "Hound,4.5"), &["B3", "not a whole number"]),
         (CLEAN.replace("Hound", "\"Hound"), &["A3", "unclosed quote"]),

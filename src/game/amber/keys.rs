@@ -49,6 +49,7 @@ impl Design for Amber {
     const DEFAULT_PLAYOUTS: i64 = 200;
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
     const QUICK_RULES: &'static str = "shuffle = [8]";
+    const QUICK_EXAMPLE: &'static str = "--side standard --side \"psyche +7\"";
     const HOPELESS: (&'static str, &'static str) =
         ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal");
     const MORE_CHANCE: &'static str = "mistakes=0.05";

@@ -4,11 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::effect::{Clause, Effect, Who};
-use crate::error::{Error, Result};
-use crate::input::{Fields, Node, Table, limits, text};
+use crate::error::{Error, Errors, Result};
+use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
 use crate::wording::{shortened, thousands};
 
 pub const COMBATANT_KEYS: [&str; 8] =
@@ -63,36 +61,47 @@ pub struct Card {
 
 #[derive(Default)]
 pub struct Catalogue {
-    pub combatants: IndexMap<String, Arc<Card>>,
-    pub advantages: IndexMap<String, Arc<Card>>,
+    pub combatants: Shelf<Arc<Card>>,
+    pub advantages: Shelf<Arc<Card>>,
 }
 
 impl Catalogue {
     pub fn read(tables: &Table) -> Result<Self> {
-        let mut catalogue = Self::default();
-        for (table, is_combatant) in [("combatants", true), ("advantages", false)] {
-            let Some(cards) = tables.get(table) else { continue };
-            for (name, name_at, keys) in cards.table(table)?.entries() {
-                text::check_name(name).map_err(|error| error.at(name_at))?;
-                if catalogue.combatants.contains_key(name) {
-                    return Err(name_at
-                        .error(format!("two cards are named `{name}`"))
-                        .help("rename one of them"));
-                }
-                let card = if is_combatant {
-                    Card::read_combatant(name, keys)
-                } else {
-                    Card::read_advantage(name, keys)
-                };
-                let card = card.map_err(|error| error.note(format!("in the card `{name}`")))?;
-                if card.copies > 0 {
-                    let shelf =
-                        if is_combatant { &mut catalogue.combatants } else { &mut catalogue.advantages };
-                    shelf.insert(name.to_owned(), Arc::new(card));
-                }
+        let mut errors = Errors::default();
+        let combatants = Shelf::read(tables, "combatants", "card", &mut errors, |name, keys| {
+            card_in_play(keys, |keys| Card::read_combatant(name, keys))
+        });
+        let advantages = Shelf::read(tables, "advantages", "card", &mut errors, |name, keys| {
+            if combatants.get(name).is_some() {
+                return Err(keys
+                    .at
+                    .error(format!("two cards are named `{name}`"))
+                    .help("rename one of them"));
             }
-        }
-        Ok(catalogue)
+            card_in_play(keys, |keys| Card::read_advantage(name, keys))
+        });
+        errors.into_result().map(|()| Self { combatants, advantages })
+    }
+}
+
+/// After a fault in one key the card is read again with a harmless value there, to find its other faults.
+fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Option<Arc<Card>>> {
+    let (mut table, mut errors) = (keys.table("a card")?.clone(), Errors::default());
+    let mut stand_ins =
+        vec![("attack", "0"), ("defense", "0"), ("rerolls", "0"), ("morale", "0"), ("copies", "1")];
+    stand_ins.extend([("turns", "1"), ("range", "+0/-0"), ("trigger", "advantage"), ("effect", "")]);
+    loop {
+        let error = match read(&keys.with(Value::Table(table.clone()))) {
+            Ok(card) => return errors.into_result().map(|()| (card.copies > 0).then(|| Arc::new(card))),
+            Err(error) => error,
+        };
+        let at = error.place().unwrap_or(&keys.at).clone();
+        errors.push(error);
+        let at_fault =
+            stand_ins.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
+        let Some(at_fault) = at_fault else { return errors.into_result().map(|()| None) };
+        let (key, harmless) = stand_ins.remove(at_fault);
+        table.insert(key, Node::new_text(harmless, &at));
     }
 }
 

@@ -10,7 +10,8 @@ use super::team::{self, Team};
 use super::{Equilibrium, sheet};
 use crate::error::Result;
 use crate::game::design::built_in_lists;
-use crate::game::{Caution, Design, Sheet};
+use crate::game::{Caution, Design};
+use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, limits};
 
 impl Design for Equilibrium {
@@ -33,7 +34,7 @@ impl Design for Equilibrium {
     ];
     const SIDE_KEYS: &'static [&'static str] = &Team::KEYS;
     const RIVAL_KEYS: &'static [[&'static str; 2]] = &[["combatants", "team"]];
-    const CARD_TABLES: &'static [&'static str] = &["combatants", "advantages"];
+    const SHEET: Option<&'static Schema> = Some(&sheet::SCHEMA);
     const STRATEGIES: &'static [(&'static str, &'static str)] =
         built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random");
     const PLAYOUT_LISTS: &'static [&'static str] = &[
@@ -42,6 +43,7 @@ impl Design for Equilibrium {
     ];
     const DEFAULT_PLAYOUTS: i64 = 200;
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/equilibrium.toml");
+    const QUICK_EXAMPLE: &'static str = "--side 4/2/1 --side 5/1/0";
     const HOPELESS: (&'static str, &'static str) =
         ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet");
     const MORE_CHANCE: &'static str = "mistakes=0.05";
@@ -80,16 +82,15 @@ impl Design for Equilibrium {
         rules.max_turns
     }
 
-    fn read_sheet(name: &str, bytes: &[u8]) -> Result<Sheet> {
-        sheet::read(name, bytes)
-    }
-
     fn read_cards(tables: &Table) -> Result<Catalogue> {
         Catalogue::read(tables)
     }
 
     fn card_names(cards: &Catalogue, table: &str) -> Vec<String> {
-        if table == "combatants" { &cards.combatants } else { &cards.advantages }.keys().cloned().collect()
+        if table == "combatants" { &cards.combatants } else { &cards.advantages }
+            .names()
+            .map(str::to_owned)
+            .collect()
     }
 
     fn read_side(fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::cards::{self, Card, Catalogue, Kind};
 use super::effect::{STATS, Stat};
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Fields, Node, Value, text};
+use crate::input::{Fields, Node, Shelf, Value, text};
 use crate::wording::{closest, shortened, suggestion};
 
 /// Cards in written order, each with its number of copies.
@@ -106,12 +106,12 @@ impl Team {
             }
             return alter(&mut self.combatants[0].0);
         }
-        if !self.cards().any(|card| card.name == name) {
+        if !self.cards().any(|card| text::same_name(&card.name, name)) {
             let remedy = suggestion(name, self.names());
             return Err(Error::new(format!("this side has no card named `{name}`")).help(remedy));
         }
         let cards = self.combatants.iter_mut().chain(&mut self.advantages).map(|(card, _)| card);
-        cards.filter(|card| card.name == name).try_for_each(alter)
+        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(alter)
     }
 
     fn names(&self) -> IndexSet<&str> {
@@ -168,8 +168,8 @@ fn is_all(node: &Node) -> bool {
     matches!(&node.value, Value::Text(word) if text::plain(word) == "all")
 }
 
-fn all_that_favour(cards: &IndexMap<String, Arc<Card>>, sign: i32) -> CardList {
-    cards.values().filter(|card| card.morale * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
+fn all_that_favour(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
+    cards.cards().filter(|card| card.morale * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
 }
 
 fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
@@ -178,8 +178,8 @@ fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
         return Ok(card.clone());
     }
     let unknown = || {
-        let remedy = match closest(&name, catalogue.combatants.keys().map(String::as_str)) {
-            _ if catalogue.advantages.contains_key(&name) => {
+        let remedy = match closest(&name, catalogue.combatants.names()) {
+            _ if catalogue.advantages.get(&name).is_some() => {
                 "that card is an Advantage: list it under `advantages`".into()
             }
             Some(card) => format!("did you mean `{card}`?"),
@@ -197,10 +197,10 @@ fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
 fn find_advantage(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
     let name = node.name("advantages")?;
     catalogue.advantages.get(name.trim()).cloned().ok_or_else(|| {
-        let remedy = if catalogue.advantages.is_empty() {
+        let remedy = if catalogue.advantages.names().next().is_none() {
             "define it under [advantages], or name a card sheet with `cards`".into()
         } else {
-            suggestion(&name, catalogue.advantages.keys().map(String::as_str))
+            suggestion(&name, catalogue.advantages.names())
         };
         node.at.error(format!("there is no Advantage named `{}`", shortened(&name, 80))).help(remedy)
     })

@@ -1,17 +1,17 @@
 //! Comma-, semicolon- and tab-separated text.
 //!
-//! The `csv` crate is not used for reading: it lets an unclosed quote swallow the rest of the file, and
-//! skips empty rows, so that cells could not be named as the spreadsheet names them.
+//! The `csv` crate is not used for reading: it lets an unclosed quote swallow the rest of the file, takes
+//! a quote after a space for text, and skips empty rows, by which a spreadsheet's cells are named.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Cell, Row, Tab, check_size};
+use super::grid::{Cell, Content, Row, Tab, check_size};
 use crate::error::{Place, Result};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
-pub fn parse(name: Arc<str>, text: &str, is_header: fn(&str) -> bool) -> Result<Tab> {
+pub fn parse(name: Arc<str>, text: &str, is_header: &dyn Fn(&str) -> bool) -> Result<Tab> {
     let (separator, mut rest) =
         declared_separator(text).unwrap_or_else(|| (likely_separator(text, is_header), text));
     let (mut rows, mut filled_rows) = (Vec::new(), 0);
@@ -31,7 +31,7 @@ pub fn parse(name: Arc<str>, text: &str, is_header: fn(&str) -> bool) -> Result<
                 filled_width = width as usize;
                 // Past a limit, only count on, so that the message can give the real size.
                 if check_size(filled_rows, filled_width).is_ok() {
-                    cells.push((width - 1, Cell { text: content.trim().to_owned(), is_date: false }));
+                    cells.extend(Cell::new((number, width - 1), &content, Content::Plain));
                 }
             }
             rest = after.get(1..).unwrap_or("");
@@ -48,7 +48,7 @@ pub fn parse(name: Arc<str>, text: &str, is_header: fn(&str) -> bool) -> Result<
             rows.push(Row { number, cells, width: Some(width) });
         }
     }
-    Ok(Tab { name, rows })
+    Ok(Tab { name, is_hidden: false, rows })
 }
 
 /// Excel's `sep=;` line, and the text under it.
@@ -59,7 +59,7 @@ fn declared_separator(text: &str) -> Option<(char, &str)> {
 }
 
 /// The separator that splits some early line into the most known column names.
-fn likely_separator(text: &str, is_header: fn(&str) -> bool) -> char {
+fn likely_separator(text: &str, is_header: &dyn Fn(&str) -> bool) -> char {
     let known_names = |separator: char| {
         let in_line = |line: &str| {
             let cells = line.split(separator).take(2_000);

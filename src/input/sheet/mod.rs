@@ -1,60 +1,76 @@
-//! Spreadsheets in any format, as tabs of rows of text.
+//! Spreadsheets in any format, read into the tables that a scenario would hold. A game gives its [`Schema`];
+//! tabs, headers, headings, summary rows, notes and errors are dealt with here.
 
+mod cards;
 mod delimited;
+mod entry;
+mod grid;
+mod header;
+mod notes;
+mod open_document;
+mod schema;
+mod sections;
+mod summary_rows;
 mod workbook;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{limits, text};
+use indexmap::IndexMap;
+
+use super::{Table, text};
 use crate::error::{Place, Result};
+pub use entry::{Entry, as_number};
+use grid::Tab;
+pub use schema::{Column, Reading, Role, Schema};
 
 const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
+/// The key of a card that plays only where it is named.
+pub const HIDDEN: &str = "hidden";
 
-pub struct Tab {
-    /// The file's name, and the tab's where there can be several.
-    pub name: Arc<str>,
-    /// Empty rows are left out.
-    pub rows: Vec<Row>,
+pub struct Sheet {
+    pub tables: Table,
+    /// Each card's row, by the card's name.
+    pub entries: IndexMap<String, Entry>,
+    /// What was skipped or left alone, in whole sentences.
+    pub notes: Vec<String>,
 }
 
-pub struct Row {
-    pub number: u32,
-    /// The cells that hold something, by column, without the spaces around them.
-    pub cells: Vec<(u32, Cell)>,
-    /// In delimited text, how many cells the row has, empty ones included.
-    pub width: Option<u32>,
-}
-
-pub struct Cell {
-    pub text: String,
-    /// The workbook stores this cell as a date or a time.
-    pub is_date: bool,
-}
-
-impl Tab {
-    pub fn place(&self, row: &Row, column: u32) -> Place {
-        Place::Cell { sheet: self.name.clone(), row: row.number, column }
-    }
-}
+/// A game's own check of some tables of cards.
+pub type Check = fn(&Table) -> Result<()>;
 
 pub fn is_sheet(path: &Path) -> bool {
     path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-/// `is_header` tells the known column names, by which the separator of a text file is found.
-pub fn read(name: &str, bytes: &[u8], is_header: fn(&str) -> bool) -> Result<Vec<Tab>> {
-    let tabs = if workbook::is_workbook(bytes) {
-        workbook::parse(name, bytes)
-    } else {
-        text::decode(bytes).and_then(|text| Ok(vec![delimited::parse(name.into(), &text, is_header)?]))
-    };
-    tabs.map_err(|error| error.at(&Place::whole(name)))
+/// `check` only adds to the errors of a sheet that has some, since a scenario may yet mend a card's keys.
+pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: Check) -> Result<Sheet> {
+    let tabs = tabs(file, bytes, &[schema])?;
+    let sheet = cards::read(file, tabs, schema, check);
+    if workbook::is_workbook(bytes) || !text::is_windows_1252(bytes) {
+        return sheet;
+    }
+    let note = text::windows_1252_note(file, "\"CSV UTF-8\"");
+    let mut sheet = sheet.map_err(|error| error.note(&note))?;
+    sheet.notes.insert(0, note);
+    Ok(sheet)
 }
 
-/// Refuses a tab with more rows of cards, or more columns, than the limits.
-fn check_size(rows: usize, columns: usize) -> Result<()> {
-    limits::check(rows.saturating_sub(1), limits::ROWS, "rows under the header")
-        .and(limits::check(columns, limits::COLUMNS, "columns"))
-        .map_err(|error| error.help("delete what is not a card, or split the sheet"))
+/// For each schema, the most columns that are particular to it in any one row.
+pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usize>> {
+    let tabs = tabs(file, bytes, schemas)?;
+    let rows = || tabs.iter().flat_map(|tab| tab.rows.iter().take(200));
+    Ok(schemas
+        .iter()
+        .map(|schema| rows().map(|row| schema.telling_columns(row)).max().unwrap_or(0))
+        .collect())
+}
+
+fn tabs(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<Tab>> {
+    let is_header = |text: &str| schemas.iter().any(|schema| schema.meaning(text).is_some());
+    let tabs = if workbook::is_workbook(bytes) {
+        workbook::parse(file, bytes)
+    } else {
+        text::decode(bytes).and_then(|text| Ok(vec![delimited::parse(file.into(), &text, &is_header)?]))
+    };
+    tabs.map_err(|error| error.at(&Place::whole(file)))
 }

@@ -1,0 +1,233 @@
+//! Decides which tabs and rows hold cards, and gathers those with all of their errors.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::grid::Tab;
+use super::header::{has_numbers, headers_in};
+use super::notes::Notes;
+use super::schema::{NAME, Reading, Schema};
+use super::sections::{self, Section};
+use super::summary_rows::{self, Likeness};
+use super::{Check, Entry, HIDDEN, Sheet};
+use crate::error::{Error, Errors, Place, Result};
+use crate::input::{Node, Table, Value, text};
+
+struct Card {
+    name: String,
+    table: &'static str,
+    keys: Table,
+    entry: Entry,
+    /// It plays only where a scenario names it.
+    is_hidden: bool,
+}
+
+struct Reader {
+    schema: &'static Schema,
+    check: Check,
+    cards: Vec<Card>,
+    notes: Notes,
+    errors: Errors,
+}
+
+pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Check) -> Result<Sheet> {
+    let mut sections: Vec<Vec<Section>> = tabs.iter_mut().map(|tab| sections::take(tab, schema)).collect();
+    sections.iter_mut().for_each(|sections| sections.retain(|section| !section.entries.is_empty()));
+    let in_view =
+        || tabs.iter().zip(&sections).filter(|(tab, _)| !tab.is_hidden).flat_map(|(_, sections)| sections);
+    // The cards may lie hidden behind a tab that only shows them off.
+    let nothing_in_view = in_view().next().is_none();
+    let telling = in_view().filter(|section| section.header.is_telling());
+    let defined: HashSet<String> =
+        telling.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
+
+    let mut reader = Reader::new(schema, check);
+    for (tab, sections) in tabs.iter().zip(sections) {
+        if tab.is_hidden && !nothing_in_view {
+            reader.hidden_tab(tab, sections);
+            continue;
+        }
+        reader.rows_above_the_header(tab, sections.first());
+        for section in sections {
+            if reader.is_a_side_list(&section, &defined) {
+                reader.skip_side_list(tab, &section);
+            } else {
+                reader.section(section);
+            }
+        }
+    }
+    if reader.cards.is_empty() && reader.errors.is_empty() {
+        return Err(no_cards(file, &tabs, schema));
+    }
+    reader.finish(file)
+}
+
+impl Reader {
+    fn new(schema: &'static Schema, check: Check) -> Self {
+        Self { schema, check, cards: Vec::new(), notes: Notes::default(), errors: Errors::default() }
+    }
+
+    fn rows_above_the_header(&mut self, tab: &Tab, first: Option<&Section>) {
+        let remark = match (first, sections::without_names(tab, self.schema)) {
+            (None, Some(error)) if !tab.is_hidden => return self.errors.push(error),
+            (None, _) if !tab.rows.is_empty() => {
+                format!(
+                    "{} was skipped: it has no header row with `name` and {}.",
+                    tab.name, self.schema.needs
+                )
+            }
+            (Some(section), _) if tab.rows.iter().any(|row| row.cells.len() > 2 && has_numbers(row)) => {
+                let row = section.header.row.number + 1;
+                format!("In {}, the rows above the header in row {row} were skipped.", tab.name)
+            }
+            _ => return,
+        };
+        self.notes.remarks.insert(remark);
+    }
+
+    /// A deck list or an index: it has no column that only cards have, and names cards or fails as cards.
+    fn is_a_side_list(&self, section: &Section, defined: &HashSet<String>) -> bool {
+        let is_no_new_card = |entry: &Entry| {
+            let mut errors = Errors::default();
+            (self.schema.read)(entry, &mut errors);
+            !errors.is_empty() && !entry.has_only_a_name()
+                || entry.name().is_ok_and(|name| defined.contains(&name))
+        };
+        !section.header.is_telling() && !defined.is_empty() && section.entries.iter().any(is_no_new_card)
+    }
+
+    fn skip_side_list(&mut self, tab: &Tab, section: &Section) {
+        let (row, noun) = (&section.header.row, self.schema.noun);
+        self.notes.remarks.insert(format!(
+            "In {}, the list under {} (row {}) was skipped, as it doesn't define {noun}s.",
+            tab.name,
+            headers_in(row),
+            row.number + 1
+        ));
+    }
+
+    /// Old versions and scraps are often kept so. Their faults stop nothing.
+    fn hidden_tab(&mut self, tab: &Tab, sections: Vec<Section>) {
+        let before = self.cards.len();
+        for section in sections {
+            let mut errors = Errors::default();
+            section.header.check(&mut errors);
+            if errors.is_empty() {
+                section.entries.into_iter().for_each(|entry| self.keep_hidden(entry));
+            }
+        }
+        let fate = if self.cards.len() > before {
+            format!("its {}s play only where a scenario names them", self.schema.noun)
+        } else {
+            "it was skipped".to_owned()
+        };
+        self.notes.remarks.insert(format!("{} is hidden, so {fate}.", tab.name));
+    }
+
+    fn keep_hidden(&mut self, entry: Entry) {
+        let mut errors = Errors::default();
+        let reading = (self.schema.read)(&entry, &mut errors);
+        if let (Ok(name), Reading::Card(table, keys), true) = (entry.name(), reading, errors.is_empty()) {
+            let (card, mut alone) = (Card { name, table, keys, entry, is_hidden: true }, Table::default());
+            alone.set(&[table, &card.name], card.node());
+            self.cards.extend((self.check)(&alone).is_ok().then_some(card));
+        }
+    }
+
+    fn section(&mut self, section: Section) {
+        section.header.check(&mut self.errors);
+        self.notes.of_header(&section.header);
+        let likenesses = summary_rows::find(&section.entries);
+        for (entry, likeness) in section.entries.into_iter().zip(likenesses) {
+            if self.errors.keep(entry.check_width()).is_some() {
+                self.row(entry, likeness);
+            }
+        }
+    }
+
+    fn row(&mut self, entry: Entry, likeness: Likeness) {
+        let label =
+            entry.banner().or(entry.written(NAME)).map_or(String::new(), |cell| cell.text.to_string());
+        if entry.banner().is_some() || entry.has_only_a_name() && self.schema.bare_name.is_none() {
+            return self.notes.headings.push(label);
+        }
+        let mut errors = Errors::default();
+        let Reading::Card(table, keys) = (self.schema.read)(&entry, &mut errors) else {
+            return self.notes.left_out.extend((!label.is_empty()).then_some(label));
+        };
+        if likeness == Likeness::Summary || likeness == Likeness::InName && !errors.is_empty() {
+            self.notes.summaries.push(label);
+            return self.keep_hidden(entry);
+        }
+        let name = self.errors.keep(entry.name());
+        for error in errors {
+            let is_in_row =
+                matches!(error.place(), Some(Place::Cell { row, .. }) if *row == entry.row.number);
+            self.errors.push(match &name {
+                Some(name) if is_in_row => error.note(format!("in the {} `{name}`", self.schema.noun)),
+                _ => error,
+            });
+        }
+        let Some(name) = name else { return };
+        self.notes.named_like_summaries.extend((likeness == Likeness::InName).then(|| name.clone()));
+        self.notes.bare_names.extend(entry.has_only_a_name().then(|| name.clone()));
+        self.notes.of_card(&name, &entry, &keys);
+        self.cards.push(Card { name, table, keys, entry, is_hidden: false });
+    }
+
+    fn finish(mut self, file: &str) -> Result<Sheet> {
+        let (at, noun) = (Place::whole(file), self.schema.noun);
+        let shown: HashSet<String> = self
+            .cards
+            .iter()
+            .filter(|card| !card.is_hidden)
+            .map(|card| text::composed(&card.name).into())
+            .collect();
+        let mut tables: IndexMap<&str, Table> =
+            self.schema.tables.iter().map(|table| (*table, Table::default())).collect();
+        let mut entries = IndexMap::new();
+        for card in self.cards {
+            let first = tables.values().find_map(|cards| cards.get(&card.name));
+            if card.is_hidden && (first.is_some() || shown.contains(&*text::composed(&card.name))) {
+                continue;
+            }
+            if let Some(first) = first {
+                let cause = format!("two {noun}s are named `{}`; the first is at {}", card.name, first.at);
+                self.errors
+                    .push(card.entry.place(NAME).error(cause).help("rename one, or keep only one row"));
+                continue;
+            }
+            tables.entry(card.table).or_default().insert(&card.name, card.node());
+            entries.insert(card.name, card.entry);
+        }
+        let mut all = Table::default();
+        tables.into_iter().for_each(|(table, cards)| all.insert(table, Node::new_table(cards, &at)));
+        if !self.errors.is_empty() {
+            self.errors.keep((self.check)(&all));
+        }
+        self.errors.into_result()?;
+        Ok(Sheet { tables: all, entries, notes: self.notes.sentences(file, self.schema) })
+    }
+}
+
+impl Card {
+    fn node(&self) -> Node {
+        let (mut keys, at) = (self.keys.clone(), self.entry.place(NAME));
+        if self.is_hidden {
+            keys.insert(HIDDEN, Node { value: Value::Flag(true), at: at.clone() });
+        }
+        Node::new_table(keys, &at)
+    }
+}
+
+fn no_cards(file: &str, tabs: &[Tab], schema: &Schema) -> Error {
+    let early_rows = tabs.iter().flat_map(|tab| tab.rows.iter().take(10));
+    let likely_header = early_rows.min_by_key(|row| std::cmp::Reverse(row.unmerged().count()));
+    let seen =
+        likely_header.map_or(String::new(), |row| format!("; the headers seem to be {}", headers_in(row)));
+    let (noun, needs) = (schema.noun, schema.needs);
+    Place::whole(file)
+        .error(format!("no {noun}s were found{seen}"))
+        .help(format!("put a {noun} in each row, under a header row with `name` and {needs}"))
+}

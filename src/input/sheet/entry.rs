@@ -1,0 +1,177 @@
+//! One row under a header.
+
+use std::sync::Arc;
+
+use super::grid::{Cell, Content, Row};
+use super::header::{Header, shown};
+use super::schema::NAME;
+use crate::error::{Error, Place, Result, column_letters};
+use crate::input::{limits, text};
+
+const KEEP_AS_TEXT: &str =
+    "format the column as Text and type the value again, or start it with an apostrophe (')";
+
+#[derive(Clone)]
+pub struct Entry {
+    pub(super) header: Arc<Header>,
+    pub(super) row: Row,
+}
+
+impl Entry {
+    pub(super) fn new(header: Arc<Header>, row: Row) -> Self {
+        Self { header, row }
+    }
+
+    pub fn has_column(&self, key: &str) -> bool {
+        self.header.column(key).is_some()
+    }
+
+    /// Where the key's value is or would be written; the name's place where there is no such column.
+    pub fn place(&self, key: &str) -> Place {
+        let (tab, column) =
+            (&self.header.tab, self.header.column(key).or(self.header.column(NAME)).unwrap_or(0));
+        let blank = || Place::Cell { sheet: tab.clone(), row: self.row.number, column };
+        self.row.cell(column).map_or_else(blank, |cell| cell.place(tab))
+    }
+
+    /// The cell as it stands, whatever it holds.
+    pub fn written(&self, key: &str) -> Option<&Cell> {
+        self.row.cell(self.header.column(key)?)
+    }
+
+    /// `None` for a blank, or a lone dash that stands for one.
+    pub fn cell(&self, key: &str) -> Result<Option<&Cell>> {
+        let Some(cell) = self.written(key) else { return Ok(None) };
+        check_content(cell, &self.header.tab)?;
+        if cell.content == Content::Date {
+            return Err(self.turned(key, "a date"));
+        }
+        Ok((key == NAME || !is_dash(cell)).then_some(cell))
+    }
+
+    /// The filled cells that are not read, each with its header, or else its column's letters.
+    pub fn unread(&self) -> impl Iterator<Item = (String, &Cell)> {
+        self.row.unmerged().filter(|cell| !self.header.reads(cell.column)).map(|cell| {
+            let letters = || format!("column {}", column_letters(cell.column));
+            (self.header.row.cell(cell.column).map_or_else(letters, |header| shown(&header.text)), cell)
+        })
+    }
+
+    /// The error, at the header, for a column that this row needs.
+    pub fn lacks_column(&self, key: &str) -> Error {
+        self.header.lacks(key)
+    }
+
+    /// The error for a cell that the spreadsheet took for something else as it was typed.
+    pub fn turned(&self, key: &str, into: &str) -> Error {
+        let cell = self.written(key).filter(|cell| cell.content != Content::Date);
+        let now = cell.map_or(String::new(), |cell| format!(" (`{}`)", shown(&cell.text)));
+        self.place(key)
+            .error(format!("the spreadsheet has turned this `{key}` cell into {into}{now}"))
+            .help(KEEP_AS_TEXT)
+    }
+
+    /// Without the apostrophe that keeps a value from being taken for a date or a number.
+    pub fn text(&self, key: &str) -> Result<Option<&str>> {
+        Ok(self.cell(key)?.map(|cell| cell.text.trim_start_matches('\'')))
+    }
+
+    pub fn whole(&self, key: &str) -> Result<Option<i64>> {
+        let number = self.text(key)?.map(|written| whole_number(key, written));
+        number.transpose().map_err(|error| error.at(&self.place(key)))
+    }
+
+    pub(super) fn name(&self) -> Result<String> {
+        let (at, noun) = (self.place(NAME), self.header.schema.noun);
+        let nameless = || at.error(format!("this {noun} has no name")).help("name it, or clear the row");
+        let name = &self.cell(NAME)?.ok_or_else(nameless)?.text;
+        text::check_name(name).map_err(|error| error.at(&at))?;
+        // A no-break space looks like a space, and nobody would type one to name the card.
+        Ok(name.replace('\u{a0}', " "))
+    }
+
+    /// The filled cells of the columns that are read.
+    pub(super) fn read_cells(&self) -> impl Iterator<Item = &Cell> {
+        let is_name = |cell: &Cell| self.header.column(NAME) == Some(cell.column);
+        self.row
+            .cells
+            .iter()
+            .filter(move |cell| self.header.reads(cell.column) && (is_name(cell) || !is_dash(cell)))
+    }
+
+    /// Nothing that is read was written in this row, though a merged cell may reach down into it.
+    pub(super) fn is_empty(&self) -> bool {
+        self.read_cells().all(|cell| cell.origin.0 != self.row.number) && self.check_width().is_ok()
+    }
+
+    pub(super) fn has_only_a_name(&self) -> bool {
+        self.read_cells().count() == 1
+            && self.written(NAME).is_some_and(|name| name.content == Content::Plain)
+    }
+
+    /// The one cell that is merged across all that is read of this row, if there is one.
+    pub(super) fn banner(&self) -> Option<&Cell> {
+        let first = self.read_cells().next()?;
+        let is_merged = first.origin.1 != first.column || self.read_cells().count() > 1;
+        (is_merged && self.read_cells().all(|cell| cell.origin == first.origin)).then_some(first)
+    }
+
+    pub(super) fn check_width(&self) -> Result<()> {
+        match self.row.cells.last().zip(self.header.row.width) {
+            Some((cell, width)) if cell.column >= width => Err(cell
+                .place(&self.header.tab)
+                .error("this row has more cells than the header, so its columns may have slipped")
+                .help(
+                    "put quotes around any cell that holds the separator, or give the extra column a header",
+                )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn is_dash(cell: &Cell) -> bool {
+    cell.content == Content::Plain && cell.text.chars().all(text::is_dash)
+}
+
+/// Refuses a formula that has failed or was never calculated.
+pub(super) fn check_content(cell: &Cell, tab: &Arc<str>) -> Result<()> {
+    match cell.content {
+        Content::Uncalculated => Err(cell
+            .place(tab)
+            .error("this cell holds a formula, and the workbook has no saved value for it")
+            .help(
+                "open it in a spreadsheet, recalculate (Ctrl+Alt+F9; in LibreOffice Ctrl+Shift+F9) and save",
+            )),
+        Content::Error => Err(cell
+            .place(tab)
+            .error(format!("this cell holds the spreadsheet error `{}`", shown(&cell.text)))
+            .help(format!("mend its formula; if it was not meant as one, {KEEP_AS_TEXT}"))),
+        Content::Plain | Content::Date => Ok(()),
+    }
+}
+
+/// With a decimal point or a decimal comma.
+pub fn as_number(text: &str) -> Option<f64> {
+    text::plain(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `3`, `+3`, `3.0`, `3,0`, `−3` or `3.00E+00`.
+fn whole_number(key: &str, written: &str) -> Result<i64> {
+    if let Some(number) = as_number(written).filter(|it| written.contains(['e', 'E']) && it.fract() == 0.0) {
+        return Ok(number as i64);
+    }
+    let (units, decimals) = written.split_once(['.', ',']).unwrap_or((written, ""));
+    let shown = shown(written);
+    match text::whole(units) {
+        Some(units) if units != 0 && decimals == "000" => {
+            Err(Error::new(format!("`{key}` is `{shown}`, which could be {units} or {units}000"))
+                .help(format!("write it without a separator; the limit is {}", limits::COPIES)))
+        }
+        Some(units) if decimals.bytes().all(|digit| digit == b'0') => Ok(units),
+        _ if as_number(written).is_some() => {
+            Err(Error::new(format!("`{key}` is `{shown}`, which is not a whole number")).help("round it"))
+        }
+        _ => Err(Error::new(format!("`{key}` is `{shown}`, which is not a number"))
+            .help("write a whole number, such as 3")),
+    }
+}

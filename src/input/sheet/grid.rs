@@ -1,0 +1,146 @@
+//! A sheet of any format, as tabs of rows of text.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calamine::Dimensions;
+
+use crate::error::{Place, Result};
+use crate::input::limits;
+
+const ERROR_VALUES: [&str; 10] =
+    ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"];
+
+pub struct Tab {
+    /// The file's name, and the tab's where there can be several.
+    pub name: Arc<str>,
+    pub is_hidden: bool,
+    /// Empty rows are left out.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub number: u32,
+    /// The cells that hold something, from left to right.
+    pub cells: Vec<Cell>,
+    /// In delimited text, how many cells the row has, empty ones included.
+    pub width: Option<u32>,
+}
+
+#[derive(Clone)]
+pub struct Cell {
+    pub column: u32,
+    /// Without the spaces around it.
+    pub text: Arc<str>,
+    pub content: Content,
+    /// The row and column at which it was written: in a merged cell, the top left.
+    pub origin: (u32, u32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Plain,
+    /// The workbook stores it as a date or a time.
+    Date,
+    /// Such as `#REF!`.
+    Error,
+    /// A formula whose value the workbook doesn't hold.
+    Uncalculated,
+}
+
+impl Cell {
+    /// `None` for a blank.
+    pub fn new(origin: (u32, u32), text: &str, content: Content) -> Option<Self> {
+        let text = text.trim();
+        let is_error = ERROR_VALUES.contains(&text)
+            || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
+        let content = if is_error { Content::Error } else { content };
+        (!text.is_empty() || content == Content::Uncalculated).then(|| Self {
+            column: origin.1,
+            text: text.into(),
+            content,
+            origin,
+        })
+    }
+
+    pub fn place(&self, tab: &Arc<str>) -> Place {
+        Place::Cell { sheet: tab.clone(), row: self.origin.0, column: self.origin.1 }
+    }
+}
+
+impl Row {
+    pub fn cell(&self, column: u32) -> Option<&Cell> {
+        self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &self.cells[index])
+    }
+
+    /// Its cells, with one that is merged across several columns given once.
+    pub fn unmerged(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| cell.origin.1 == cell.column)
+    }
+}
+
+/// Gathers a workbook's cells tab by tab. Only filled cells take room, however far apart they lie.
+pub struct Grid<'a> {
+    file: &'a str,
+    rows: BTreeMap<u32, Vec<Cell>>,
+    cell_count: u64,
+    pub tabs: Vec<Tab>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(file: &'a str) -> Self {
+        Self { file, rows: BTreeMap::new(), cell_count: 0, tabs: Vec::new() }
+    }
+
+    pub fn add(&mut self, cell: Cell) -> Result<()> {
+        let columns = (cell.column as usize).saturating_add(1);
+        self.rows.entry(cell.origin.0).or_default().push(cell);
+        count_cells(&mut self.cell_count, 1)?;
+        check_size(self.rows.len(), columns)
+    }
+
+    pub fn end_tab(&mut self, title: &str, is_hidden: bool, merges: &[Dimensions]) -> Result<()> {
+        self.rows.values_mut().for_each(|cells| cells.sort_by_key(|cell| cell.column));
+        for merge in merges {
+            self.spread(merge)?;
+        }
+        let rows = std::mem::take(&mut self.rows).into_iter();
+        self.tabs.push(Tab {
+            name: format!("{}, tab \"{title}\"", self.file).into(),
+            is_hidden,
+            rows: rows.map(|(number, cells)| Row { number, cells, width: None }).collect(),
+        });
+        Ok(())
+    }
+
+    /// Copies a merged cell's value over all of it, in the rows that hold anything.
+    fn spread(
+        &mut self,
+        &Dimensions { start: (top, left), end: (bottom, right) }: &Dimensions,
+    ) -> Result<()> {
+        let first = self.rows.get(&top).and_then(|cells| cells.iter().find(|cell| cell.column == left));
+        let Some(first) = first.cloned().filter(|_| top <= bottom && left <= right) else { return Ok(()) };
+        let right = right.min(limits::COLUMNS as u32 - 1);
+        for (_, cells) in self.rows.range_mut(top..=bottom) {
+            count_cells(&mut self.cell_count, (right - left + 1).into())?;
+            let covered = cells.partition_point(|cell| cell.column < left)
+                ..cells.partition_point(|cell| cell.column <= right);
+            cells.splice(covered, (left..=right).map(|column| Cell { column, ..first.clone() }));
+        }
+        Ok(())
+    }
+}
+
+fn count_cells(count: &mut u64, more: u64) -> Result<()> {
+    *count += more;
+    limits::check(*count, limits::CELLS, "or more filled cells")
+        .map_err(|error| error.help("copy the cards into a new workbook"))
+}
+
+/// Refuses a tab with more rows of cards, or more columns, than the limits.
+pub fn check_size(rows: usize, columns: usize) -> Result<()> {
+    limits::check(rows.saturating_sub(1), limits::ROWS, "rows under the header")
+        .and(limits::check(columns, limits::COLUMNS, "columns"))
+        .map_err(|error| error.help("delete what is not a card, or split the sheet"))
+}

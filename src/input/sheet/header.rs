@@ -1,0 +1,134 @@
+//! A header row: which column holds which key.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::entry::check_content;
+use super::grid::{Cell, Content, Row, Tab};
+use super::schema::{Meaning, NAME, Role, Schema};
+use crate::error::{Error, Errors, Place};
+use crate::input::text;
+use crate::wording::{closest, listed, shortened};
+
+pub struct Header {
+    /// As [`Tab::name`].
+    pub tab: Arc<str>,
+    pub row: Row,
+    pub schema: &'static Schema,
+    read: IndexMap<&'static str, (Meaning, Cell)>,
+}
+
+impl Header {
+    /// A title such as "Card" is not a header: that takes a second known column. Under another header it
+    /// takes more where the row could be a card that has such words in its cells.
+    pub fn is_in(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
+        let meanings = schema.meanings(row);
+        let (names, others): (Vec<&Meaning>, Vec<_>) = meanings.iter().partition(|it| it.column.key == NAME);
+        let could_be_a_card = has_numbers(row) || is_under_another && names.iter().all(|name| name.is_type);
+        let words = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
+        !names.is_empty() && !others.is_empty() && (words > 2 || !could_be_a_card)
+    }
+
+    pub fn new(tab: &Tab, row: Row, schema: &'static Schema) -> Self {
+        let mut read: IndexMap<&str, (Meaning, Cell)> = IndexMap::new();
+        for cell in row.unmerged() {
+            let Some(meaning) = schema.meaning(&cell.text) else { continue };
+            if read.get(meaning.column.key).is_none_or(|(first, _)| meaning.rank < first.rank) {
+                read.insert(meaning.column.key, (meaning, cell.clone()));
+            }
+        }
+        Self { tab: tab.name.clone(), row, schema, read }
+    }
+
+    pub fn column(&self, key: &str) -> Option<u32> {
+        self.read.get(key).map(|(_, cell)| cell.column)
+    }
+
+    pub fn reads(&self, column: u32) -> bool {
+        self.read.values().any(|(_, cell)| cell.column == column)
+    }
+
+    /// Whether only a table of cards would have such columns.
+    pub fn is_telling(&self) -> bool {
+        self.read.values().any(|(meaning, _)| meaning.column.role == Role::Telling)
+    }
+
+    pub fn unread(&self) -> impl Iterator<Item = &Cell> {
+        self.row.unmerged().filter(|cell| !self.reads(cell.column))
+    }
+
+    /// Each unread header that has a meaning, with the header that is read for it.
+    pub fn outranked(&self) -> impl Iterator<Item = (&Cell, &Cell)> {
+        self.unread()
+            .filter_map(|cell| Some((cell, &self.read[self.schema.meaning(&cell.text)?.column.key].1)))
+    }
+
+    pub fn place(&self) -> Place {
+        Place::Cell { sheet: self.tab.clone(), row: self.row.number, column: self.column(NAME).unwrap_or(0) }
+    }
+
+    /// The error for a column that a row needs.
+    pub fn lacks(&self, key: &str) -> Error {
+        match self.unread().find(|cell| closest(&cell.text, [key]).is_some()) {
+            Some(cell) => self.would_not_read(cell, key).help(format!("did you mean `{key}`?")),
+            None => self
+                .place()
+                .error(format!("there is no `{key}` column among {}", headers_in(&self.row)))
+                .help(format!("a header needs `name` and {}", self.schema.needs)),
+        }
+    }
+
+    fn would_not_read(&self, cell: &Cell, key: &str) -> Error {
+        let cause = format!("the column `{}` would not be read, and there is no `{key}`", shown(&cell.text));
+        cell.place(&self.tab).error(cause)
+    }
+
+    pub fn check(&self, errors: &mut Errors) {
+        let one_meaning = |first: &Cell, second: &Cell| {
+            second
+                .place(&self.tab)
+                .error(format!("two columns have one meaning: `{}` and `{}`", first.text, second.text))
+                .help("remove or rename the one that should not be read")
+        };
+        for (loser, winner) in self.outranked() {
+            if text::plain(&loser.text) == text::plain(&winner.text) {
+                errors.push(one_meaning(winner, loser));
+            }
+        }
+        for (meaning, cell) in self.read.values() {
+            let replaced = meaning.column.replaces.iter().find_map(|key| self.read.get(key));
+            errors.extend(replaced.map(|(_, other)| one_meaning(other, cell)));
+        }
+        for cell in self.unread().filter(|cell| self.schema.meaning(&cell.text).is_none()) {
+            if cell.content == Content::Uncalculated {
+                errors.keep(check_content(cell, &self.tab));
+            }
+            let mut absent = self.schema.defaulted.iter().filter(|key| self.column(key).is_none());
+            if let Some(key) = absent.find(|key| self.resembles(&cell.text, key)) {
+                let remedy = format!("did you mean `{key}`? If not, add an empty `{key}` column");
+                errors.push(self.would_not_read(cell, key).help(remedy));
+            }
+        }
+    }
+
+    /// A slip for `key`, or `key` with a word added, as in `Morale pts`.
+    fn resembles(&self, header: &str, key: &str) -> bool {
+        let header = text::plain(&shortened(header, 40));
+        let is_near = |word: &str| strsim::damerau_levenshtein(word, key) <= key.len() / 6;
+        is_near(&header) || self.schema.qualified.contains(&key) && header.split([' ', '_']).any(is_near)
+    }
+}
+
+pub fn has_numbers(row: &Row) -> bool {
+    row.cells.iter().any(|cell| text::whole(&cell.text).is_some())
+}
+
+pub fn headers_in(row: &Row) -> String {
+    listed(row.unmerged().map(|cell| format!("`{}`", shown(&cell.text))), "and", 12)
+}
+
+/// A cell's text, fit for a message.
+pub fn shown(text: &str) -> String {
+    shortened(text, 40).replace(char::is_control, " ")
+}

@@ -1,0 +1,101 @@
+//! What was skipped or left alone in a sheet, gathered into a sentence of each kind.
+
+use indexmap::IndexSet;
+
+use super::Entry;
+use super::header::{Header, shown};
+use super::schema::Schema;
+use crate::input::{Table, text};
+use crate::wording::{counted, listed};
+
+/// In a header, these mark a column that says in words what a card does.
+const PROSE_WORDS: [&str; 12] = [
+    "ability",
+    "abilities",
+    "text",
+    "rule",
+    "rules",
+    "description",
+    "effect",
+    "effects",
+    "power",
+    "special",
+    "skill",
+    "keywords",
+];
+const FLAVOUR_WORDS: [&str; 5] = ["flavor", "flavour", "art", "image", "lore"];
+
+#[derive(Default)]
+pub struct Notes {
+    /// Whole sentences, each about one tab or header.
+    pub remarks: IndexSet<String>,
+    pub headings: Vec<String>,
+    pub bare_names: Vec<String>,
+    pub summaries: Vec<String>,
+    pub named_like_summaries: Vec<String>,
+    pub left_out: Vec<String>,
+    unread_columns: IndexSet<String>,
+    prose_columns: IndexSet<String>,
+    without_ability: Vec<String>,
+}
+
+impl Notes {
+    pub fn of_header(&mut self, header: &Header) {
+        self.unread_columns.extend(header.unread().map(|cell| shown(&cell.text)));
+        for (loser, winner) in header.outranked() {
+            let (tab, loser, winner) = (&header.tab, &loser.text, &winner.text);
+            self.remarks.insert(format!(
+                "In {tab}, `{winner}` and `{loser}` could mean the same; `{winner}` was read."
+            ));
+        }
+    }
+
+    pub fn of_card(&mut self, name: &str, entry: &Entry, keys: &Table) {
+        let lacks_ability = entry.header.schema.ability.is_some_and(|key| keys.get(key).is_none());
+        let mut has_prose = false;
+        for (header, cell) in entry.unread() {
+            if lacks_ability && is_prose(&header, &cell.text) {
+                has_prose = true;
+                self.prose_columns.insert(format!("`{header}`"));
+            }
+            self.unread_columns.insert(header);
+        }
+        self.without_ability.extend(has_prose.then(|| name.to_owned()));
+    }
+
+    pub fn sentences(self, file: &str, schema: &Schema) -> Vec<String> {
+        let mut sentences = Vec::new();
+        let mut say = |names: &[String], noun: &str, fate: &str| {
+            if !names.is_empty() {
+                let (count, verb) =
+                    (counted(names.len(), noun), if names.len() == 1 { "was" } else { "were" });
+                let names = listed(names.iter().map(|name| shown(name)), "and", 8);
+                sentences.push(format!("In {file}, {count} {verb} {fate}: {names}."));
+            }
+        };
+        let (prose, key) = (listed(&self.prose_columns, "or", 4), schema.ability.unwrap_or_default());
+        let no_ability =
+            format!("played without an ability, as text under {prose} is not read and there is no `{key}`");
+        say(&self.without_ability, schema.noun, &no_ability);
+        say(&self.summaries, "row", "taken for a summary of other rows, and not ranked");
+        say(&self.named_like_summaries, "row", "played, though named like a summary");
+        say(&self.headings, "row", "skipped, as a row with only a name is taken for a heading");
+        let bare = format!("played as {}, having only a name", schema.bare_name.unwrap_or_default());
+        say(&self.bare_names, "row", &bare);
+        say(&self.left_out, schema.noun, "left out, having no copies");
+        sentences.extend(self.remarks);
+        if !self.unread_columns.is_empty() {
+            sentences
+                .push(format!("{file} has columns left alone: {}.", listed(&self.unread_columns, "and", 20)));
+        }
+        sentences
+    }
+}
+
+fn is_prose(header: &str, cell: &str) -> bool {
+    let header = text::plain(header);
+    let has = |known: &[&str]| header.split(|it: char| !it.is_alphabetic()).any(|word| known.contains(&word));
+    let says_something =
+        cell.contains(char::is_alphabetic) && !["none", "n/a"].contains(&&*text::plain(cell));
+    has(&PROSE_WORDS) && !has(&FLAVOUR_WORDS) && says_something
+}

@@ -1,0 +1,131 @@
+//! Rows such as `Total` and `Average`. A card may have such a name too, so its numbers are checked.
+
+use std::collections::HashMap;
+
+use super::schema::NAME;
+use super::{Entry, as_number};
+use crate::input::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    None,
+    /// Its name is nothing but a word for a summary, though its numbers don't bear that out.
+    InName,
+    Summary,
+}
+
+#[derive(Clone, Copy)]
+enum Statistic {
+    Sum,
+    Mean,
+    Median,
+    Lowest,
+    Highest,
+    Count,
+    Other,
+}
+
+/// Words that hardly name a card.
+const SURE_WORDS: [(&[&str], Statistic); 7] = [
+    (&["total", "totals", "sum", "grand total", "subtotal"], Statistic::Sum),
+    (&["average", "averages", "avg", "mean"], Statistic::Mean),
+    (&["median"], Statistic::Median),
+    (&["minimum", "lowest"], Statistic::Lowest),
+    (&["maximum", "highest"], Statistic::Highest),
+    (&["number of cards"], Statistic::Count),
+    (&["stdev", "std dev", "standard deviation", "variance", "mode"], Statistic::Other),
+];
+const NAMES_TOO: [(&[&str], Statistic); 3] =
+    [(&["min"], Statistic::Lowest), (&["max"], Statistic::Highest), (&["count"], Statistic::Count)];
+
+/// Each column's numbers over some rows, in rising order, with their sum.
+struct Columns(HashMap<u32, (Vec<f64>, f64)>);
+
+impl Columns {
+    fn of<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
+        let mut columns: HashMap<u32, (Vec<f64>, f64)> = HashMap::new();
+        for (column, number) in entries.flat_map(numbers) {
+            let (all, sum) = columns.entry(column).or_default();
+            all.push(number);
+            *sum += number;
+        }
+        columns.values_mut().for_each(|(all, _)| all.sort_by(f64::total_cmp));
+        Self(columns)
+    }
+
+    /// To the nearest whole number, as a spreadsheet may show it.
+    fn give(&self, statistic: Statistic, (column, number): (u32, f64)) -> bool {
+        let Some((all, sum)) = self.0.get(&column).filter(|(all, _)| all.len() > 1) else {
+            return number == 0.0;
+        };
+        let count = all.len();
+        let expected = match statistic {
+            Statistic::Sum => *sum,
+            Statistic::Mean => sum / count as f64,
+            Statistic::Median => all[(count - 1) / 2].midpoint(all[count / 2]),
+            Statistic::Lowest => all[0],
+            Statistic::Highest => all[count - 1],
+            Statistic::Count => count as f64,
+            Statistic::Other => return false,
+        };
+        (number - expected).abs() <= 0.5
+    }
+}
+
+fn numbers(entry: &Entry) -> impl Iterator<Item = (u32, f64)> {
+    entry.read_cells().filter_map(|cell| Some((cell.column, as_number(&cell.text)?)))
+}
+
+/// The statistic that a row's name speaks of, and whether that leaves little doubt.
+fn named_statistic(entry: &Entry) -> Option<(Statistic, bool)> {
+    let name = text::plain(&entry.written(NAME)?.text);
+    let name = name.trim_matches(|character: char| !character.is_alphanumeric());
+    let among = |known: &[(&[&str], Statistic)], word: &str| {
+        known.iter().find(|(words, _)| words.contains(&word)).map(|(_, statistic)| *statistic)
+    };
+    let in_part = || name.split(' ').find_map(|word| among(&SURE_WORDS, word).or(among(&NAMES_TOO, word)));
+    among(&SURE_WORDS, name).map(|statistic| (statistic, true)).or_else(|| Some((in_part()?, false)))
+}
+
+/// One for each entry. A row may sum up all the others, or those since the last heading or summary.
+pub fn find(entries: &[Entry]) -> Vec<Likeness> {
+    let named: Vec<_> = entries.iter().map(named_statistic).collect();
+    if named.iter().all(Option::is_none) {
+        return vec![Likeness::None; entries.len()];
+    }
+    let all = Columns::of(entries.iter().zip(&named).filter(|(_, named)| named.is_none()).map(|(it, _)| it));
+    let (mut found, mut group) = (Vec::new(), Vec::new());
+    let mut last_group = Columns::of([].into_iter());
+    for (entry, named) in entries.iter().zip(named) {
+        let Some((statistic, is_sure)) = named else {
+            if entry.has_only_a_name() || entry.banner().is_some() {
+                group.clear();
+            } else {
+                group.push(entry);
+            }
+            found.push(Likeness::None);
+            continue;
+        };
+        if !group.is_empty() {
+            last_group = Columns::of(group.drain(..));
+        }
+        let numbers: Vec<_> = numbers(entry).collect();
+        let sums_up = |columns: &Columns| {
+            let is_right = |number: &(u32, f64)| columns.give(statistic, *number);
+            if is_sure {
+                numbers.first().is_some_and(is_right)
+            } else {
+                numbers.len() > 1 && numbers.iter().all(is_right)
+            }
+        };
+        // Max may be a card with the highest numbers, so a doubtful name must also stand apart from the cards.
+        let next = entries.get(found.len() + 1).filter(|next| next.row.number == entry.row.number + 1);
+        let ends_a_group = next.is_none_or(|next| named_statistic(next).is_some() || next.has_only_a_name());
+        found.push(match (sums_up(&all) || sums_up(&last_group), is_sure) {
+            (true, _) if is_sure || ends_a_group => Likeness::Summary,
+            (false, true) => Likeness::InName,
+            _ => Likeness::None,
+        });
+    }
+    found
+}
