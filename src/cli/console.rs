@@ -78,12 +78,12 @@ impl Console {
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(progress.planned).with_style(style).with_finish(ProgressFinish::AndClear)
         });
+        bar.set_prefix(progress.stage.to_owned());
+        bar.set_message(progress::pace(progress));
         bar.update(|state| {
             state.set_len(progress.planned);
             state.set_pos(progress.played);
         });
-        bar.set_prefix(progress.stage.to_owned());
-        bar.set_message(progress::pace(progress));
     }
 }
 

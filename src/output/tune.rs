@@ -5,6 +5,8 @@ use std::path::Path;
 
 use super::csv::Csv;
 use super::format::{aligned, command_line, percent, plus_minus, wrapped};
+use super::summary::input_notes;
+use crate::input::limits;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
 use crate::study::ResultFile;
@@ -106,11 +108,12 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
         "{coverage} The figures are from a last run on another seed ({}){worst}.",
         tuned.last_seed
     )));
+    lines.extend(input_notes(&scenario.notes));
     let tuned_toml = folder.join(TUNED_TOML).display().to_string();
     lines.push(match tuned.winner().figures.finding {
         Finding::Passes => format!("  Try: {}", command_line(["run", &tuned_toml])),
-        Finding::Fails(Verdict::Unclear) => {
-            format!("  Try: the same with --games {}", outline.games.saturating_mul(10))
+        Finding::Fails(Verdict::Unclear) if outline.games < limits::GAMES => {
+            format!("  Try: the same with --games {}", (10 * outline.games).min(limits::GAMES))
         }
         _ => format!(
             "  Try: the same with --set tune.budget={}",

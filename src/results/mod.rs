@@ -1,15 +1,19 @@
 //! A run as it is stored, and the one [`Results`] that every output is made from.
 
+mod checksum;
 pub mod diff;
 mod inputs;
+mod rerun;
 mod run;
 mod shard;
 mod stored;
+mod undealt;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
 use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
 pub use inputs::first_mismatch;
+pub use rerun::text_assignment;
 pub use run::Run;
 pub use shard::Shard;
 pub use stored::{PREVIOUS, RUN, UNFINISHED, open, open_finished, open_previous};

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Shard;
+use super::checksum::checksum;
+use super::undealt::{self, Pools};
 use crate::error::{Error, Place, Result};
-use crate::game::{Seat, mix};
+use crate::game::Seat;
 use crate::input::Node;
 use crate::scenario::{Library, Outline, Plugins, Scenario, Stored};
 use crate::stats::{Tally, stopping};
@@ -32,11 +34,17 @@ pub struct Run {
     /// The scenario's keys, with the command line's laid over them.
     pub scenario: Json,
     pub files: Stored,
+    /// What was skipped or left alone in the input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(flatten)]
     pub outline: Outline,
     /// Of the tallies: damage to an event's count would still add up.
     checksum: String,
     pub tallies: Vec<Tally>,
+    /// Only in the file: in memory the tallies list every card.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pools: Option<Pools>,
 }
 
 /// What can be read of any format.
@@ -60,9 +68,11 @@ impl Run {
             games_csv,
             scenario: scenario.keys.to_json(),
             files: scenario.stored.clone(),
+            notes: scenario.notes.clone(),
             outline: scenario.outline.clone(),
             checksum: String::new(),
             tallies: Vec::new(),
+            pools: None,
         };
         run.record(scenario.outline.matchups().map(|_| Tally::default()).collect(), false);
         run
@@ -104,7 +114,13 @@ impl Run {
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut out = io::BufWriter::new(out);
-        serde_json::to_writer(&mut out, self)?;
+        if undealt::are_many(&self.tallies) {
+            let mut short = self.clone();
+            short.pools = Some(Pools::take_from(&mut short.tallies));
+            serde_json::to_writer(&mut out, &short)?;
+        } else {
+            serde_json::to_writer(&mut out, self)?;
+        }
         writeln!(out)?;
         out.flush()
     }
@@ -135,7 +151,12 @@ impl Run {
                     .help("install a newer evenhand"));
             }
         }
-        let run: Self = serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))?;
+        let mut run: Self = serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))?;
+        if let Some(pools) = run.pools.take() {
+            pools
+                .put_back(&mut run.tallies)
+                .ok_or_else(|| damaged(at, "its pools don't fit its matchups"))?;
+        }
         run.check().map_err(|cause| damaged(at, cause))?;
         Ok(run)
     }
@@ -171,22 +192,4 @@ impl Run {
 fn damaged(at: &Place, cause: impl std::fmt::Display) -> Error {
     at.error(format!("this file is damaged: {cause}"))
         .help("restore it from a copy, or run the scenario again with --fresh")
-}
-
-fn checksum(tallies: &[Tally]) -> String {
-    let mut sum = 0;
-    let mut add = |counts: &[u64]| counts.iter().for_each(|count| sum = mix(sum ^ count));
-    for tally in tallies {
-        add(&[tally.games, tally.starter_wins, tally.with_chance, tally.hopeless]);
-        for (length, counts) in &tally.lengths.0 {
-            add(&[(*length).into()]);
-            add(counts);
-        }
-        for side in &tally.sides {
-            add(&side.events);
-            add(&side.lines);
-            side.cards.values().for_each(|card| add(&[card.losses, card.undecided, card.wins, card.played]));
-        }
-    }
-    format!("{sum:016x}")
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Interval, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
+/// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub games: u64,

@@ -45,8 +45,9 @@ pub fn page(results: &Results) -> String {
                         (run.name) ": " (counted(run.games_played(), "game")) " in "
                         (counted(results.matchups.len(), "matchup")) "."
                     }
+                    @for note in &run.notes { p.note { (note) } }
                     @for note in summary::notes(results, None) {
-                        p.note { (note.text) code { (note.command) } }
+                        p.note { (note.text) @if let Some(command) = note.command { code { (command) } } }
                     }
                 }
                 @if run.games_played() > 0 {

@@ -23,12 +23,22 @@ pub fn text(results: &Results, folder: &Path) -> String {
     lines.extend(table::lines(results));
     lines.push(String::new());
     lines.extend(lengths(results).as_deref().map(wrapped));
+    lines.extend(input_notes(&results.run.notes));
     for note in notes(results, Some(folder)) {
         lines.push(wrapped(&note.text));
-        lines.push(format!("  Try: {}", note.command));
+        lines.extend(note.command.map(|command| format!("  Try: {command}")));
     }
     lines.push(format!("Charts: {}", folder.join(PAGE).display()));
     lines.join("\n")
+}
+
+/// What was skipped or left alone in the input, as much of it as leaves room for the answer.
+pub fn input_notes(notes: &[String]) -> impl Iterator<Item = String> {
+    const MOST: usize = 6;
+    let more = (notes.len() > MOST).then(|| {
+        format!("… and {} on the input; --dry-run lists them all.", counted(notes.len() - MOST, "more note"))
+    });
+    notes.iter().take(MOST).map(|note| wrapped(&format!("Note: {note}"))).chain(more)
 }
 
 /// How long games last, and how the starter fares.
@@ -120,12 +130,12 @@ pub fn value_label(axis: &str, value: &str) -> String {
             format!("{side} playing {value}")
         }
         None if value.is_empty() => format!("no {}", axis.rsplit('.').next().unwrap_or(axis)),
-        None => format!(
-            "{} = {value}",
-            axis.strip_prefix("rules.")
-                .or(axis.strip_prefix("sides."))
-                .or(axis.strip_prefix("combatants."))
-                .unwrap_or(axis)
-        ),
+        None => match axis.split_once('.') {
+            // A rule, a side or a card is known by its name alone.
+            Some((table, name)) if !["params", "strategies", "edits"].contains(&table) => {
+                format!("{name} = {value}")
+            }
+            _ => format!("{axis} = {value}"),
+        },
     }
 }

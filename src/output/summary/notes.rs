@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use crate::game::Outcome;
-use crate::input::limits;
 use crate::output::format::{command_line, plus_minus, whole_percent};
 use crate::output::pooled::{self, Use};
-use crate::results::{Results, Shard};
+use crate::results::{Results, Shard, text_assignment};
 use crate::stats::{Par, Tally, Verdict, stopping};
 use crate::strategy::Reason;
 use crate::wording::{counted, shortened, thousands};
@@ -17,7 +16,8 @@ const EXTREME_SCORE: f64 = 0.95;
 
 pub struct Note {
     pub text: String,
-    pub command: String,
+    /// `None` where the remedy that we know of is in force already.
+    pub command: Option<String>,
 }
 
 /// `folder` holds the results, where it may be named.
@@ -58,32 +58,22 @@ struct Notes<'a> {
 }
 
 impl Notes<'_> {
-    /// The run's own command with one more flag, which takes the place of an earlier one like it.
-    fn rerun(&self, text: String, flag: &str, value: &str) -> Note {
-        let mut command = self.results.run.command.clone();
-        let key = |value: &str| value.split_once('=').map(|(key, _)| key.to_owned());
-        if let Some(earlier) =
-            command.windows(2).position(|pair| pair[0] == flag && key(&pair[1]) == key(value))
-        {
-            command.drain(earlier..earlier + 2);
-        }
-        Note {
-            text,
-            command: command_line(
-                ["run"].into_iter().chain(command.iter().map(String::as_str)).chain([flag, value]),
-            ),
-        }
+    fn rerun(&self, text: String, arguments: Option<Vec<String>>) -> Note {
+        let command =
+            arguments.map(|arguments| command_line(["run".to_owned()].into_iter().chain(arguments)));
+        Note { text, command }
+    }
+
+    fn set(&self, text: String, assignment: &str) -> Note {
+        self.rerun(text, self.results.run.with_set(assignment))
     }
 
     fn replay(&self, text: String, flags: &[&str]) -> Note {
         let source =
             self.folder.map_or(self.results.run.command.clone(), |folder| vec![folder.display().to_string()]);
-        Note {
-            text,
-            command: command_line(
-                ["replay"].into_iter().chain(source.iter().map(String::as_str)).chain(flags.iter().copied()),
-            ),
-        }
+        let source = source.iter().map(String::as_str);
+        let command = command_line(["replay"].into_iter().chain(source).chain(flags.iter().copied()));
+        Note { text, command: Some(command) }
     }
 
     /// `in 3 of 12 matchups`, or nothing where there is just one.
@@ -98,17 +88,14 @@ impl Notes<'_> {
         let shard = self.results.run.shard;
         (shard != Shard::WHOLE).then(|| Note {
             text: format!("This is only shard {shard} of the run."),
-            command: "evenhand merge SHARD-FOLDERS... --out FOLDER".into(),
+            command: Some("evenhand merge SHARD-FOLDERS... --out FOLDER".into()),
         })
     }
 
     fn cautions(&self) -> Vec<Note> {
         let outline = self.results.outline();
-        let mut notes: Vec<Note> = outline
-            .cautions
-            .iter()
-            .map(|caution| self.rerun(caution.text.clone(), "--set", &caution.remedy))
-            .collect();
+        let mut notes: Vec<Note> =
+            outline.cautions.iter().map(|caution| self.set(caution.text.clone(), &caution.remedy)).collect();
         let more = outline.caution_count.saturating_sub(notes.len());
         if let Some(last) = notes.last_mut().filter(|_| more > 0) {
             last.text += &format!(" The like holds in {}.", counted(more, "more case"));
@@ -138,11 +125,7 @@ impl Notes<'_> {
         let (worst, number) =
             results.run.tallies.iter().zip(1..).max_by_key(|(tally, number)| (tally.undecided(), -number))?;
         Some(if 2.0 * hopeless >= undecided {
-            self.rerun(
-                format!("{} {}.", opening(hopeless), game.hopeless.text),
-                "--set",
-                &game.hopeless.remedy,
-            )
+            self.set(format!("{} {}.", opening(hopeless), game.hopeless.text), &game.hopeless.remedy)
         } else if 2.0 * unfinished >= undecided {
             self.unfinished(&opening(unfinished), worst, number)
         } else {
@@ -163,9 +146,9 @@ impl Notes<'_> {
         if limit >= 1_000 {
             self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
         } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
-            self.rerun(text + " with the players going round in circles.", "--set", &game.more_chance)
+            self.set(text + " with the players going round in circles.", &game.more_chance)
         } else {
-            self.rerun(text + ".", "--set", &format!("rules.{}={}", game.length_key, limit * 5))
+            self.set(text + ".", &format!("rules.{}={}", game.length_key, limit * 5))
         }
     }
 
@@ -181,7 +164,7 @@ impl Notes<'_> {
             whole_percent(standing.par),
             point.sides[point.against?].name
         );
-        self.results.run.scenario.get("par").is_none().then(|| self.rerun(text, "--set", "par=0.5"))
+        self.results.run.scenario.get("par").is_none().then(|| self.set(text, "par=0.5"))
     }
 
     fn saturated(&self) -> Option<Note> {
@@ -208,8 +191,8 @@ impl Notes<'_> {
                 .find(is_free)
                 .filter(|_| point.against.is_some() && point.ranked() > 1)
             {
-                Some(side) => self.rerun(text, "--set", &format!("against={}", point.sides[side].name)),
-                None => self.rerun(text, "--set", "mistakes=0.25"),
+                Some(side) => self.set(text, &text_assignment(&["against"], &point.sides[side].name)),
+                None => self.set(text, "mistakes=0.25"),
             },
         )
     }
@@ -227,15 +210,11 @@ impl Notes<'_> {
             "Chance never had a say{}: the same {games} played over and over, and count only once.",
             self.in_matchups(fixed)
         );
-        (fixed > 0).then(|| self.rerun(text, "--set", &outline.game.more_chance))
+        (fixed > 0).then(|| self.set(text, &outline.game.more_chance))
     }
 
     fn more_games(&self, text: String) -> Note {
-        self.rerun(
-            text,
-            "--games",
-            &self.results.outline().games.saturating_mul(10).clamp(10_000, limits::GAMES).to_string(),
-        )
+        self.rerun(text, self.results.run.with_more_games())
     }
 
     fn imprecise(&self) -> Option<Note> {
@@ -268,8 +247,8 @@ impl Notes<'_> {
             format!("Where a verdict is unclear, {cause} (edges are known to {}).", plus_minus(widest));
         Some(match outline.precision {
             Some(precision) => {
-                let finer = ((precision.min(widest) / 3.0 * 1e4).ceil() / 1e4).to_string();
-                self.rerun(text, "--precision", &finer)
+                let finer = (precision.min(widest) / 3.0 * 1e4).ceil() / 1e4;
+                self.rerun(text, run.with_precision(finer))
             }
             None => self.more_games(text),
         })

@@ -1,0 +1,74 @@
+//! A checksum of every whole number that the tallies store, so that a new counter is covered unasked.
+
+use std::io;
+
+use serde::Serialize;
+use serde_json::ser::Formatter;
+
+use crate::game::mix;
+
+/// The order is that of stored checksums: a tally's own numbers, and then those in its lists.
+pub fn checksum(tallies: &[impl Serialize]) -> String {
+    let mut sum = 0;
+    for tally in tallies {
+        let mut numbers = Numbers::default();
+        let mut serializer = serde_json::Serializer::with_formatter(io::sink(), &mut numbers);
+        tally.serialize(&mut serializer).expect("a tally can be written as JSON");
+        sum = numbers.own.iter().chain(&numbers.listed).fold(sum, |sum, number| mix(sum ^ number));
+    }
+    format!("{sum:016x}")
+}
+
+/// Collects the numbers as JSON is written.
+#[derive(Default)]
+struct Numbers {
+    own: Vec<u64>,
+    listed: Vec<u64>,
+    open_lists: usize,
+}
+
+macro_rules! collect {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method<W: ?Sized + io::Write>(&mut self, _: &mut W, number: $type) -> io::Result<()> {
+            if self.open_lists == 0 { &mut self.own } else { &mut self.listed }.push(number as u64);
+            Ok(())
+        }
+    )*};
+}
+
+impl Formatter for &mut Numbers {
+    collect!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+    collect!(write_i8: i8, write_i16: i16, write_i32: i32, write_i64: i64, write_i128: i128);
+
+    fn begin_array<W: ?Sized + io::Write>(&mut self, _: &mut W) -> io::Result<()> {
+        self.open_lists += 1;
+        Ok(())
+    }
+
+    fn end_array<W: ?Sized + io::Write>(&mut self, _: &mut W) -> io::Result<()> {
+        self.open_lists -= 1;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Tally;
+
+    #[test]
+    fn a_new_counter_is_covered_and_changes_nothing_while_it_is_empty() {
+        #[derive(Serialize)]
+        struct Grown {
+            #[serde(flatten)]
+            old: Tally,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            new: Vec<i64>,
+        }
+        let old = Tally { games: 7, starter_wins: 3, ..Tally::default() };
+        let with = |new: &[i64]| checksum(&[Grown { old: old.clone(), new: new.to_vec() }]);
+        assert_eq!(with(&[]), checksum(std::slice::from_ref(&old)));
+        assert_ne!(with(&[]), with(&[-1]));
+        assert_ne!(with(&[-1]), with(&[-2]));
+    }
+}

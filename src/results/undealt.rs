@@ -1,0 +1,54 @@
+//! Keeps `run.json` in step with what was dealt. A tally lists every card that its side could be dealt; with
+//! a large pool and few games nearly all of those count nothing, so each pool's names are stored only once.
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{CardTally, Tally};
+
+/// Up to this many undealt cards stay in the tallies, where every version of the program can read them.
+const MOST_LEFT_IN: usize = 10_000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pools {
+    names: Vec<Vec<String>>,
+    /// For each matchup's two sides, a position in `names`.
+    of_matchups: Vec<[usize; 2]>,
+}
+
+fn is_undealt(card: &CardTally) -> bool {
+    *card == CardTally::default()
+}
+
+pub fn are_many(tallies: &[Tally]) -> bool {
+    let cards = tallies.iter().flat_map(|tally| &tally.sides).flat_map(|side| side.cards.values());
+    cards.filter(|card| is_undealt(card)).nth(MOST_LEFT_IN).is_some()
+}
+
+impl Pools {
+    /// Takes the undealt cards out of the tallies.
+    pub fn take_from(tallies: &mut [Tally]) -> Self {
+        let mut names: IndexSet<Vec<String>> = IndexSet::new();
+        let mut of_matchups = Vec::new();
+        for tally in tallies {
+            of_matchups.push(tally.sides.each_mut().map(|side| {
+                let (position, _) = names.insert_full(side.cards.keys().cloned().collect());
+                side.cards.retain(|_, card| !is_undealt(card));
+                position
+            }));
+        }
+        Self { names: names.into_iter().collect(), of_matchups }
+    }
+
+    /// `None` where the pools don't fit the tallies.
+    pub fn put_back(&self, tallies: &mut [Tally]) -> Option<()> {
+        for (position, tally) in tallies.iter_mut().enumerate() {
+            for (side, &pool) in tally.sides.iter_mut().zip(self.of_matchups.get(position)?) {
+                for name in self.names.get(pool)? {
+                    side.cards.entry(name.clone()).or_default();
+                }
+            }
+        }
+        Some(())
+    }
+}
