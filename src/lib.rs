@@ -1,25 +1,40 @@
 //! A Monte Carlo balance simulator for the tabletop games Amber by the Cards and Equilibrium.
 //!
-//! Most users want the `evenhand` program. The library is for strategies that a priority list can't express:
-//! implement [`Strategy`], give it a name with [`Evenhand::with_strategy`], and every command can use it.
+//! Most users want the `evenhand` program. The library is for two things. A [`Study`] runs a scenario and
+//! gives its scores and verdicts as values, so that a test of your own can guard a design:
 //!
 //! ```
-//! use evenhand::{Choice, Evenhand, Rng, Situation, Strategy};
+//! use evenhand::{Study, Verdict};
 //!
-//! struct HighestCard;
+//! let study = Study::load("is-psyche-overpowered")?.set("strategy", "suit-counter")?.set("games", 20_000)?;
+//! assert_eq!(study.run()?.side("psyche")?.verdict, Verdict::Balanced);
+//! # Ok::<(), evenhand::Error>(())
+//! ```
 //!
-//! impl Strategy for HighestCard {
+//! And a [`Strategy`] plays in a way that a priority list can't express. Give it a name with
+//! [`Study::with_strategy`], or with [`Evenhand::with_strategy`] for every command to use:
+//!
+//! ```
+//! use evenhand::{Choice, Rng, Situation, Strategy, Study};
+//!
+//! struct LowestCard;
+//!
+//! impl Strategy for LowestCard {
 //!     fn choose<'a>(&self, situation: &Situation<'a>, _: &mut Rng) -> Choice<'a> {
-//!         *situation.choices().iter().max_by_key(|choice| choice.fact("card")).unwrap()
+//!         let lowest = situation.choices().iter().min_by_key(|choice| choice.fact("card").unwrap_or(99));
+//!         situation.word("press").or(situation.word("fight")).or(lowest.copied()).unwrap()
 //!     }
 //! }
 //!
-//! let program = Evenhand::new().with_strategy("highest-card", HighestCard);
-//! let status = program.run(["run", "playtest", "--set", "strategy=highest-card", "--dry-run"]);
-//! assert_eq!(status, 0);
+//! let study = Study::load("playtest")?.with_strategy("lowest-card", LowestCard).set("games", 500)?;
+//! let usual = study.run()?;
+//! let lowest = study.set("sides.brenna.strategy", "lowest-card")?.run()?;
+//! assert_ne!(lowest.side("brenna")?.score, usual.side("brenna")?.score);
+//! # Ok::<(), evenhand::Error>(())
 //! ```
 #![warn(missing_docs)]
 
+mod api;
 mod cli;
 mod engine;
 mod error;
@@ -41,7 +56,9 @@ mod wording;
 use std::ffi::OsString;
 use std::sync::Arc;
 
+pub use api::{Error, Findings, Matchup, Standing, Study};
 pub use game::Rng;
+pub use stats::{Interval, Verdict};
 pub use strategy::{Choice, Situation, Strategy};
 
 /// The `evenhand` program, with any strategies of your own.
@@ -65,8 +82,8 @@ impl Evenhand {
 
     /// Carries out a command line, given without the program's name, and returns its exit status.
     ///
-    /// It prints and writes as the program does. From the first `run` on, the process catches SIGINT and
-    /// SIGTERM, so exit when the status is 130 or 143.
+    /// It prints and writes as the program does. From the first command that writes results on, the process
+    /// catches SIGINT and SIGTERM, so exit when the status is 130 or 143.
     pub fn run(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         cli::main(["evenhand".into()].into_iter().chain(arguments.into_iter().map(Into::into)), &self.plugins)
     }

@@ -9,24 +9,28 @@ pub fn corrected_z(comparisons: usize) -> f64 {
     Normal::standard().inverse_cdf(1.0 - 0.025 / comparisons.max(1) as f64)
 }
 
+/// An estimate, with the bounds that hold the true value 95% of the time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
+    /// The estimate.
     pub value: f64,
+    /// The lower bound.
     pub low: f64,
+    /// The upper bound.
     pub high: f64,
 }
 
 impl Interval {
-    pub fn exactly(value: f64) -> Self {
+    pub(crate) fn exactly(value: f64) -> Self {
         Self { value, low: value, high: value }
     }
 
-    pub fn half_width(self) -> f64 {
+    pub(crate) fn half_width(self) -> f64 {
         (self.high - self.low) / 2.0
     }
 
     /// The weighted sum of independent estimates.
-    pub fn combine(terms: impl IntoIterator<Item = (f64, Interval)>) -> Self {
+    pub(crate) fn combine(terms: impl IntoIterator<Item = (f64, Interval)>) -> Self {
         let (mut value, mut down_squared, mut up_squared) = (0.0, 0.0, 0.0);
         for (weight, term) in terms {
             let (down, up) = (term.value - term.low, term.high - term.value);
@@ -39,7 +43,7 @@ impl Interval {
     }
 
     /// The sum without one of its terms.
-    pub fn without(self, weight: f64, term: Interval) -> Self {
+    pub(crate) fn without(self, weight: f64, term: Interval) -> Self {
         let value = self.value - weight * term.value;
         let rest = |whole: f64, part: f64| (whole.powi(2) - (weight * part).powi(2)).max(0.0).sqrt();
         let (down, up) = (
@@ -49,7 +53,7 @@ impl Interval {
         Self { value, low: value - down, high: value + up }
     }
 
-    pub fn excludes_zero(self) -> bool {
+    pub(crate) fn excludes_zero(self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }
 }

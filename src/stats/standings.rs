@@ -6,19 +6,27 @@ use serde::{Deserialize, Serialize};
 
 use super::{Interval, Sample, Z95, median};
 
+/// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// Its edge is surely above the margin.
     Overpowered,
+    /// Its edge is surely below minus the margin.
     Underpowered,
+    /// Too few of its games had a winner to judge it by.
     Stalled,
+    /// The games leave it open whether its edge is within the margin.
     Unclear,
+    /// Its edge is surely within the margin.
     Balanced,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Overpowered, Self::Underpowered, Self::Stalled, Self::Unclear, Self::Balanced];
 
+    /// The word in `standings.csv`, such as `"balanced"`.
     pub fn name(self) -> &'static str {
         ["overpowered", "underpowered", "stalled", "unclear", "balanced"][self as usize]
     }

@@ -33,6 +33,14 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
     Ok(Estimate { seconds: if run.games_csv { 2.0 * once.seconds } else { once.seconds }, ..once })
 }
 
+/// Plays `run` and writes nothing.
+pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Result<Results, Stop> {
+    runner.begin_job(0, bound(&run), None);
+    let tallies = runner.play(&run.name, work(scenario, &run), scenario.outline.precision)?;
+    run.record(tallies, true);
+    Ok(Results::new(run))
+}
+
 /// A run with the folder that it has claimed.
 pub struct ClaimedRun<'a> {
     scenario: &'a Scenario,

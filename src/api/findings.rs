@@ -1,0 +1,133 @@
+//! A study's results as plain values.
+
+use indexmap::IndexSet;
+
+use super::Error;
+use crate::error;
+use crate::game::{Outcome, Seat};
+use crate::output::summary;
+use crate::results::Results;
+use crate::stats::{Interval, Verdict};
+use crate::wording::{counted, suggestion};
+
+/// What a [`Study`](crate::Study) found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Findings {
+    answer: String,
+    notes: Vec<String>,
+    standings: Vec<Standing>,
+    matchups: Vec<Matchup>,
+}
+
+/// How one side fared at one sweep point: a row of `standings.csv`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The side's name.
+    pub side: String,
+    /// Each swept key's path, with its value here. Empty without a sweep.
+    pub point: Vec<(String, String)>,
+    /// Over all of its matchups.
+    pub games: u64,
+    /// A win counts 1, and a game without a winner ½.
+    pub score: Interval,
+    /// The score that it is judged by.
+    pub par: f64,
+    /// Its score less par. All of a study's edges hold together.
+    pub edge: Interval,
+    /// What the edge says, given the scenario's `margin`.
+    pub verdict: Verdict,
+}
+
+/// The games between two sides at one sweep point: a row of `matchups.csv`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Matchup {
+    /// The two sides' names.
+    pub sides: [String; 2],
+    /// Each swept key's path, with its value here. Empty without a sweep.
+    pub point: Vec<(String, String)>,
+    /// The games that were played.
+    pub games: u64,
+    /// Those that each side won.
+    pub wins: [u64; 2],
+    /// Those that ended in a draw. The rest reached the limit on a game's length.
+    pub draws: u64,
+    /// The first side's score.
+    pub score: Interval,
+}
+
+impl Findings {
+    pub(super) fn new(results: &Results) -> Self {
+        let outline = results.outline();
+        let swept = |point: usize| {
+            outline.axes.iter().cloned().zip(outline.points[point].values.iter().cloned()).collect()
+        };
+        let standings = results.standings().map(|(point, name, standing)| Standing {
+            side: name.to_owned(),
+            point: swept(point),
+            games: standing.games,
+            score: standing.score,
+            par: standing.par,
+            edge: standing.edge,
+            verdict: standing.verdict,
+        });
+        let matchups = results.tallies().filter_map(|(matchup, tally)| {
+            Some(Matchup {
+                sides: outline.names(matchup).map(str::to_owned),
+                point: swept(matchup.point),
+                games: tally.games,
+                wins: Seat::BOTH.map(|seat| tally.wins(seat)),
+                draws: tally.count(Outcome::Draw),
+                score: results.score(tally, Seat::A)?,
+            })
+        });
+        let on_play = summary::notes(results, None).into_iter().map(|note| note.text);
+        Self {
+            answer: summary::answer(results),
+            notes: results.run.notes.iter().cloned().chain(on_play).collect(),
+            standings: standings.collect(),
+            matchups: matchups.collect(),
+        }
+    }
+
+    /// The summary's first line, for people to read. Its wording may change.
+    pub fn answer(&self) -> &str {
+        &self.answer
+    }
+
+    /// What to know before trusting the answer, such as input that was skipped or games without a winner.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Every side at every sweep point, except the `against` side, which gets no verdict.
+    pub fn standings(&self) -> &[Standing] {
+        &self.standings
+    }
+
+    /// In the order of their numbers.
+    pub fn matchups(&self) -> &[Matchup] {
+        &self.matchups
+    }
+
+    /// The standing of the side with this name. It is an error if a sweep gives it several, since no one of
+    /// them is the answer: pin the sweep with [`Study::set`](crate::Study::set), or read [`Self::standings`].
+    pub fn side(&self, name: &str) -> Result<&Standing, Error> {
+        let found: Vec<&Standing> = self.standings.iter().filter(|standing| standing.side == name).collect();
+        let error = match found.as_slice() {
+            [only] => return Ok(only),
+            [] => {
+                let known: IndexSet<&str> = self.standings.iter().map(|it| it.side.as_str()).collect();
+                error::Error::new(format!("no side named `{name}` has a verdict"))
+                    .help(suggestion(name, known))
+            }
+            several => {
+                let points = counted(several.len(), "sweep point");
+                error::Error::new(format!("`{name}` has a standing at each of {points}"))
+                    .help("pin the swept keys with `set`, or go through `standings`")
+            }
+        };
+        Err(error.into())
+    }
+}
