@@ -1,11 +1,13 @@
 //! Shards, signals and faults: nothing is lost, and nothing is overwritten.
 
+use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::{Desk, says};
 
 const ENDLESS: &str = "run playtest --games 1e11 --threads 1 --quiet --out o";
 
@@ -100,6 +102,75 @@ fn a_run_resumed_after_any_signal_gives_the_bytes_of_an_unbroken_one() {
         desk.ok(&format!("{run} --resume --out {signal}"));
         desk.assert_same_csv("whole", signal);
     }
+}
+
+/// Returns once it has said how long it will take, with that line.
+fn start_and_hear_the_estimate(desk: &Desk, arguments: &str) -> (Running, String) {
+    let mut running = Running(desk.command(arguments).stderr(Stdio::piped()).spawn().unwrap());
+    let mut line = String::new();
+    BufReader::new(running.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    (running, line)
+}
+
+#[test]
+fn a_log_is_told_once_how_long_a_run_will_take() {
+    let desk = Desk::new();
+    let (mut running, line) = start_and_hear_the_estimate(&desk, "run playtest --games 1e11 --threads 1");
+    says(&line, &["playtest: about ", " left."]);
+    let log = running.0.stderr.take().unwrap();
+    std::thread::sleep(Duration::from_millis(200));
+    assert_eq!(running.end("TERM"), Some(143));
+    let rest = std::io::read_to_string(log).unwrap();
+    assert!(rest.starts_with("Stopped.") && rest.lines().count() == 1, "{rest}");
+}
+
+#[test]
+fn an_interrupted_tune_writes_its_tries_and_keeps_the_earlier_ones() {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let desk = Desk::new();
+        desk.run("tune fair-duel --games 20 --set tune.budget=0 --out o");
+        let earlier = desk.read("o/tuned.toml");
+        let endless = "tune strongest-deck --games 1e11 --set tune.tries=12 --threads 1 --out o";
+        let (running, line) = start_and_hear_the_estimate(&desk, endless);
+        says(&line, &["strongest-deck: about ", " left."]);
+        assert_eq!(running.end(signal), Some(status));
+
+        let tries = desk.rows("o/tune.csv");
+        assert!(tries.iter().any(|row| row.text("outcome") == "incomplete"));
+        let measured = tries.iter().filter(|row| row.number("games") > 0.0);
+        let best = measured.max_by(|a, b| a.number("score").total_cmp(&b.number("score"))).unwrap();
+        says(&desk.read("o/tuned.toml"), &["incomplete", best.text("change")]);
+        assert_eq!(desk.read("o/tuned.kept-1.toml"), earlier);
+        desk.ok("run o/tuned.toml --games 10");
+    }
+}
+
+#[test]
+fn an_interrupted_report_leaves_no_staged_file() {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 300k --out o");
+    desk.write("o/run.json", desk.read("o/run.json").replace("\"games_csv\":false", "\"games_csv\":true"));
+    let before = desk.files("o", "");
+    let running = Running(desk.command("report o").stderr(Stdio::null()).spawn().unwrap());
+    wait_for(|| fs::read_dir(desk.path("o")).unwrap().count() > before.len());
+    assert_eq!(running.end("INT"), Some(130));
+    assert!(desk.files("o", "") == before);
+}
+
+#[test]
+fn an_interrupted_merge_leaves_no_staged_file() {
+    with_old_results(|desk| {
+        let before = desk.files("o", "").len();
+        desk.ok("run playtest --games 100 --shard 1/1 --out shard");
+        // The shard comes through a pipe, so that the signal finds the merge at work.
+        assert_eq!(desk.shell("mkdir slow; mkfifo slow/run.json").status, 0);
+        let mut running = Running(desk.command("merge slow --out o").stderr(Stdio::null()).spawn().unwrap());
+        let mut pipe = fs::File::create(desk.path("slow/run.json")).unwrap();
+        running.signal("TERM");
+        std::io::Write::write_all(&mut pipe, desk.read("shard/run.json").as_bytes()).unwrap();
+        drop(pipe);
+        assert_eq!((running.0.wait().unwrap().code(), desk.files("o", "").len()), (Some(143), before));
+    });
 }
 
 #[test]

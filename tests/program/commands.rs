@@ -42,6 +42,38 @@ fn replay_finds_a_lost_game_and_the_longest() {
     desk.refused("replay last --game 2000", &["has no game 2,000"]);
 }
 
+#[test]
+fn a_dry_run_says_how_long_the_games_would_take() {
+    let desk = Desk::new();
+    // Only units that no machine could change are checked.
+    says(
+        &desk.ok("run playtest --dry-run --games 10 --threads 1"),
+        &["takes under a minute here, on 1 thread."],
+    );
+    says(&desk.ok("run stat-lines --dry-run --games 1e12 --precision 0.001"), &["That takes at most "]);
+    let huge = "run playtest --dry-run --games 1e12 --threads 1 --set params.playouts=10";
+    says(&desk.ok(&format!("{huge} --set strategy=search")), &[" years here"]);
+    assert!(!desk.path("results").exists());
+}
+
+#[test]
+fn run_json_grows_with_the_cards_dealt_and_not_with_the_pool() {
+    let cards: String = (0..300)
+        .map(|card| format!("c{card} = {{ kind = 'active', effect = 'ally attack +1' }}\n"))
+        .collect();
+    let desk = Desk::with(&format!(
+        "game = 'equilibrium'\ngames = 2\n[sides.'s{{n}}']\neach.n = '1..12'\nteam = '4/1/1'\n\
+         advantages = 'all'\n[advantages]\n{cards}"
+    ));
+    desk.ok("run s.toml --out whole");
+    // Listing each of 300 cards for both sides of 66 matchups would take over 2 MB.
+    assert!(desk.read("whole/run.json").len() < 400_000);
+    assert_eq!(desk.rows("whole/cards.csv").len(), 66 * 2 * 300);
+    (1..=2).for_each(|shard| drop(desk.ok(&format!("run s.toml --shard {shard}/2 --out {shard}"))));
+    desk.ok("merge 1 2 --out merged");
+    desk.assert_same_csv("whole", "merged");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_closed_pipe_is_no_fault_and_a_pipe_gets_no_progress_bar() {

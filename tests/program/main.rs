@@ -6,10 +6,13 @@ mod batch_jobs;
 mod cases;
 mod commands;
 mod equilibrium;
+mod hints;
+mod library;
 #[cfg(unix)]
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod own_files;
 mod page;
 mod repeatability;
 mod scenarios;

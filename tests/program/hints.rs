@@ -1,0 +1,60 @@
+//! What the summary tells users of their input, and what it tells them to type next.
+
+use crate::support::{Desk, says};
+
+fn hints(summary: &str) -> Vec<&str> {
+    summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).collect()
+}
+
+#[test]
+fn following_hints_never_leads_back_to_the_same_command() {
+    let starts = [
+        "run equilibrium --side 9/5/0 --side 1/0/0 --games 200",
+        "run equilibrium --side 1/5/0 --side 1/6/0 --games 200",
+        "run amber --side standard --side standard --set rules.shuffle=[] --games 200",
+        "run amber --side 'psyche +8' --side 'psyche -2; psyche -3; psyche -4; psyche -5' --games 200",
+    ];
+    let desk = Desk::new();
+    for start in starts {
+        let mut commands = vec![start.to_owned()];
+        for _ in 0..3 {
+            let mut next = Vec::new();
+            for command in &commands {
+                let summary = desk.ok(&format!("{command} --out o"));
+                let sorted = |command: &str| {
+                    let mut words = shlex::split(command).unwrap();
+                    words.sort();
+                    words
+                };
+                for hint in hints(&summary) {
+                    assert_ne!(sorted(hint), sorted(command), "{summary}");
+                    next.extend(
+                        (hint.starts_with("run") && hint.contains("--games 200 ")).then(|| hint.to_owned()),
+                    );
+                }
+            }
+            commands = next;
+        }
+    }
+    let summary = desk.ok("run equilibrium --side 9/5/0 --side 6/0/0 --games 2k --set mistakes=0.25");
+    says(&summary, &["too near 0% or 100%"]);
+    assert_eq!(hints(&summary), [""; 0]);
+}
+
+#[test]
+fn a_hinted_edit_adds_to_the_edits_that_were_made() {
+    let desk = Desk::with("game = 'equilibrium'\ngames = 50\nsides.a.team = '1/0/0'\nsides.b.team = '4/4/0'");
+    let summary = desk.ok("run s.toml --set 'edits.a=attack +2'");
+    says(&summary, &["a can never wound b", "edits.a=attack +2; attack +2"]);
+    assert!(!desk.ok(hints(&summary)[0]).contains("can never wound"));
+}
+
+#[test]
+fn notes_on_the_input_stay_with_the_results() {
+    let desk = Desk::new();
+    desk.write("set.csv", "name,attack,defense,rerolls,<art>\nA,4,1,1,x\nB,5,1,0,y\n");
+    says(&desk.ok("run set.csv --games 20 --out o"), &["left alone", "<art>"]);
+    desk.write("copy/run.json", desk.read("o/run.json"));
+    says(&desk.ok("report copy"), &["left alone", "<art>"]);
+    says(&desk.read("copy/report.html"), &["left alone", "&lt;art&gt;"]);
+}

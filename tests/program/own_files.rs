@@ -1,0 +1,111 @@
+//! No command loses a file of the user's, whatever its name.
+
+use std::fs;
+
+use crate::support::{Desk, in_project, says};
+
+const RECORD: &str = ".evenhand-files.json";
+const TUNE: &str = "tune fair-duel --games 20 --set tune.budget=0 --out o";
+const RUN: &str = "run playtest --games 20 --games-csv --out o";
+
+/// Every command that writes to `o`, after one that fills it. A new command belongs here; the names of its
+/// files are found by running it.
+const WRITERS: [(&str, &str); 7] = [
+    (RUN, "run playtest --games 30 --games-csv --out o"),
+    (RUN, "run playtest --games 30 --games-csv --fresh --out o"),
+    (RUN, "run playtest --games 20 --games-csv --resume --out o"),
+    (RUN, "run playtest --games 30 --out o"),
+    (RUN, "report o"),
+    (RUN, "merge shard --fresh --out o"),
+    (TUNE, TUNE),
+];
+
+fn copy_folder(from: &std::path::Path, to: &std::path::Path) {
+    drop(fs::remove_dir_all(to));
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+    }
+}
+
+fn kept_files(desk: &Desk) -> Vec<String> {
+    desk.files("o", "").into_keys().filter(|name| name.contains(".kept-")).collect()
+}
+
+#[test]
+fn a_file_planted_under_any_of_our_names_is_never_lost() {
+    for (filler, command) in WRITERS {
+        let desk = Desk::new();
+        desk.ok("run playtest --games 20 --shard 1/1 --out shard");
+        // Twice, for the files that only a second run leaves.
+        (0..2).for_each(|_| drop(desk.run(filler)));
+        assert_eq!(kept_files(&desk), [""; 0]);
+        copy_folder(&desk.path("o"), &desk.path("filled"));
+        let mut names: Vec<String> = desk.files("o", "").into_keys().collect();
+        names.push("unfinished.json".into());
+        assert!(names.len() >= 5, "{names:?}");
+
+        for name in &names {
+            for folder in ["new", "filled", "filled without a record"] {
+                copy_folder(&desk.path("filled"), &desk.path("o"));
+                match folder {
+                    "new" => fs::remove_dir_all(desk.path("o")).unwrap(),
+                    "filled" => {}
+                    _ => fs::remove_file(desk.path(&format!("o/{RECORD}"))).unwrap(),
+                }
+                // An edit at the end leaves the file looking most like ours.
+                let ours = fs::read_to_string(desk.path(&format!("o/{name}"))).unwrap_or_default();
+                let mine = ours + "my own line\n";
+                desk.write(&format!("o/{name}"), &mine);
+                let ran = desk.run(&format!("{command} --quiet"));
+                let context = format!("{name} in a folder that is {folder}, under `{command}`\n{}", ran.err);
+                assert!(ran.status <= 2, "{context}");
+                let now_in =
+                    desk.files("o", "").into_iter().find(|(_, text)| *text == mine).expect(&context).0;
+                assert!(now_in == *name || ran.err.contains(&now_in), "{context}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_input_is_refused_as_a_result_file_before_any_game() {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 20 --out .");
+    let sheet = desk.ok("list starter-set");
+    desk.write("cards.csv", &sheet);
+    desk.write("s.toml", desk.ok("list light-vs-dark").replace("\"starter-set\"", "\"./cards.csv\""));
+    for command in ["cards.csv", "cards.csv --fresh", "s.toml"] {
+        desk.refused(&format!("run {command} --games 1e11 --out ."), &["cards.csv", "is an input"]);
+    }
+    assert_eq!(desk.read("cards.csv"), sheet);
+
+    desk.run(TUNE);
+    desk.refused("tune o/tuned.toml --out o", &["tuned.toml", "is an input"]);
+}
+
+#[test]
+fn a_changed_file_is_kept_each_time_and_the_user_is_told_where() {
+    let desk = Desk::new();
+    desk.ok(RUN);
+    for (edit, kept) in [("first", "o/standings.kept-1.csv"), ("second", "o/standings.kept-2.csv")] {
+        desk.write("o/standings.csv", edit);
+        let ran = desk.run("report o --quiet");
+        assert_eq!((ran.status, desk.read(kept)), (0, edit.to_owned()));
+        says(&ran.err, &["standings.csv may hold changes of yours", kept]);
+        assert_eq!(desk.rows("o/standings.csv").len(), 2);
+    }
+}
+
+#[test]
+fn a_folder_of_the_release_is_reused_without_copies() {
+    for game in ["amber", "equilibrium"] {
+        let desk = Desk::new();
+        copy_folder(&in_project("tests/data/format-1").join(game), &desk.path("o"));
+        let stored = desk.files("o", ".csv");
+        desk.ok("run o/scenario.toml --out o");
+        assert_eq!(desk.files("o", ".csv"), stored);
+        desk.ok("run playtest --games 20 --out o");
+        assert_eq!(kept_files(&desk), [""; 0]);
+    }
+}
