@@ -1,7 +1,10 @@
 //! The half of a game that users type: rule keys, side keys, cards and changes.
 
+pub mod rule;
+
 use serde::{Deserialize, Serialize};
 
+use self::rule::Rule;
 use super::Game;
 use crate::error::{Error, Result};
 pub use crate::input::sheet::Sheet;
@@ -9,7 +12,7 @@ use crate::input::sheet::{self, Schema};
 use crate::input::{Fields, Node, Table};
 
 pub trait Design: Game {
-    type Rules: Send + Sync;
+    type Rules: Send + Sync + 'static;
     type Side: Clone + Send + Sync;
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
@@ -18,6 +21,8 @@ pub trait Design: Game {
     const LENGTH_UNIT: &'static str;
     /// The rule key that ends a game as unfinished.
     const LENGTH_KEY: &'static str;
+    const RULES: &'static [Rule<Self::Rules>];
+    /// [`rule::keys`] of those.
     const RULE_KEYS: &'static [&'static str];
     const SIDE_KEYS: &'static [&'static str];
     /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
@@ -45,10 +50,16 @@ pub trait Design: Game {
     /// A `--set` that brings chance into a matchup that has none.
     const MORE_CHANCE: &'static str;
 
-    fn read_rules(fields: &Fields) -> Result<Self::Rules>;
-    /// Every rule key with its value in force.
-    fn describe_rules(rules: &Self::Rules) -> Vec<(&'static str, String)>;
+    fn default_rules() -> Self::Rules;
     fn longest_game(rules: &Self::Rules) -> u32;
+
+    fn read_rules(fields: &Fields) -> Result<Self::Rules> {
+        let mut rules = Self::default_rules();
+        for rule in Self::RULES {
+            fields.optional(rule.key, |node, _| rule.read(&mut rules, node))?;
+        }
+        Ok(rules)
+    }
 
     fn read_sheet(name: &str, bytes: &[u8]) -> Result<Sheet> {
         let none = || Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`");

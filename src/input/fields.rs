@@ -49,10 +49,6 @@ impl<'a> Fields<'a> {
         Ok(self.optional(key, |node, key| node.whole(key, allowed))?.unwrap_or(default))
     }
 
-    pub fn flag(&self, key: &str, default: bool) -> Result<bool> {
-        Ok(self.optional(key, Node::flag)?.unwrap_or(default))
-    }
-
     /// The first choice is the default.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<T> {
         Ok(self.optional(key, |node, key| node.choice(key, choices))?.unwrap_or(choices[0].1))

@@ -24,6 +24,9 @@ pub trait GameKind {
     fn quick_rules(&self) -> &'static str;
     fn quick_example(&self) -> String;
     fn quick_side(&self, text: &Node) -> Option<&'static str>;
+    /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
+    #[cfg_attr(not(test), allow(dead_code))]
+    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
     /// Each built-in list's name and file.
     fn strategies(&self) -> &'static [(&'static str, &'static str)];
 }
@@ -47,6 +50,12 @@ impl<G: Design> GameKind for PhantomData<G> {
 
     fn quick_example(&self) -> String {
         format!("evenhand run {} {}", G::NAME, G::QUICK_EXAMPLE)
+    }
+
+    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)> {
+        let all = G::RULES.iter().flat_map(|rule| rule.rulings.iter().map(|value| (rule.key, *value)));
+        all.filter(|ruling| in_force.iter().all(|(key, value)| (key.as_str(), value.as_str()) != *ruling))
+            .collect()
     }
 
     fn template(&self) -> &'static str {
@@ -99,4 +108,33 @@ pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind,
     };
     let best = games.into_iter().zip(likeness).max_by_key(fit);
     best.map(|(game, _)| game).ok_or_else(|| Error::new("no game reads sheets"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Source;
+    use crate::input::{parse_assignment, parse_toml};
+    use crate::scenario::Plugins;
+
+    #[test]
+    fn each_other_ruling_can_be_set_and_changes_that_rule_alone() {
+        for (game, expected) in GAMES.into_iter().zip([9, 4]) {
+            let keys = parse_toml(Source::loose("template", game.template())).unwrap();
+            let in_force = |keys: Node| {
+                game.resolve(keys, Library::new(&Plugins::default())).unwrap().outline.points.remove(0).rules
+            };
+            let usual = in_force(keys.clone());
+            let others = game.other_rulings(&usual);
+            assert_eq!(others.len(), expected);
+            for (key, value) in others {
+                let (path, node) = parse_assignment("--set", &format!("rules.{key}={value}")).unwrap();
+                let mut table = keys.table("template").unwrap().clone();
+                table.set(&path, node);
+                let mut changed = in_force(Node::new_table(table, &keys.at));
+                changed.retain(|rule| !usual.contains(rule));
+                assert_eq!(changed, [(key.to_owned(), value.to_owned())]);
+            }
+        }
+    }
 }

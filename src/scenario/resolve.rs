@@ -109,8 +109,7 @@ impl<G: Design> Resolver<'_, G> {
         }
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
-        let in_force =
-            G::describe_rules(&rules).into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        let in_force = G::RULES.iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
         let point = Point { values, rules: in_force, sides, against, par };
         let lineup = TypedLineup { rules: Arc::new(rules), ready_sides };
         self.collect_cautions(&point, &lineup, number);

@@ -5,6 +5,7 @@ use super::cards::{self, MOST_COPIES, Pile, RANKS, SUITS};
 use super::setup::{Deck, Rules, Setup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::design::built_in_lists;
+use crate::game::design::rule::{self, FLAG, Rule};
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Value, limits, text};
 use crate::wording::suggestion;
@@ -13,6 +14,59 @@ pub const RANGES: [&str; 3] = ["far", "near", "touching"];
 /// The four suits, and then what they are on ordinary cards.
 const SUIT_KEYS: [&str; 8] =
     ["psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
+
+const RULES: [Rule<Rules>; 9] = [
+    Rule::other("shuffle", |it| format!("{:?}", it.shuffle), read_shuffle),
+    Rule::words(
+        "opening",
+        &["random", RANGES[0], RANGES[1], RANGES[2]],
+        |it| it.opening.map_or(0, |suit| suit + 1),
+        |it, word| it.opening = word.checked_sub(1),
+    ),
+    Rule::words(
+        "unpaid_wound",
+        &["ignored", "fatal"],
+        |it| it.unpaid_wound_is_fatal.into(),
+        |it, word| it.unpaid_wound_is_fatal = word == 1,
+    ),
+    Rule::words(
+        "combine_hearts",
+        FLAG,
+        |it| it.combine_hearts.into(),
+        |it, word| it.combine_hearts = word == 1,
+    ),
+    Rule::words("may_decline", FLAG, |it| it.may_decline.into(), |it, word| it.may_decline = word == 1),
+    Rule::words("free_range", FLAG, |it| it.free_range.into(), |it, word| it.free_range = word == 1),
+    Rule::words(
+        "after_pause",
+        &["same-range", "opening"],
+        |it| it.pause_resets_range.into(),
+        |it, word| it.pause_resets_range = word == 1,
+    ),
+    Rule::other("max_pauses", show_max_pauses, read_max_pauses).ruling(&["2"]),
+    Rule::whole(
+        "max_rounds",
+        1..=limits::LENGTH,
+        |it| it.max_rounds.into(),
+        |it, rounds| it.max_rounds = rounds as u32,
+    ),
+];
+
+fn read_shuffle(rules: &mut Rules, node: &Node, key: &str) -> Result<()> {
+    rules.shuffle = read_ranks(node, key)?;
+    rules.shuffle.sort_unstable();
+    rules.shuffle.dedup();
+    Ok(())
+}
+
+fn show_max_pauses(rules: &Rules) -> String {
+    rules.max_pauses.map_or("no limit".into(), |pauses| pauses.to_string())
+}
+
+fn read_max_pauses(rules: &mut Rules, node: &Node, key: &str) -> Result<()> {
+    rules.max_pauses = Some(node.whole(key, 0..=limits::LITERAL)? as u32);
+    Ok(())
+}
 
 #[derive(Clone)]
 pub struct Side {
@@ -28,17 +82,8 @@ impl Design for Amber {
 
     const LENGTH_UNIT: &'static str = "round";
     const LENGTH_KEY: &'static str = "max_rounds";
-    const RULE_KEYS: &'static [&'static str] = &[
-        "shuffle",
-        "opening",
-        "unpaid_wound",
-        "combine_hearts",
-        "may_decline",
-        "free_range",
-        "after_pause",
-        "max_pauses",
-        "max_rounds",
-    ];
+    const RULES: &'static [Rule<Rules>] = &RULES;
+    const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
     const SIDE_KEYS: &'static [&'static str] = &SUIT_KEYS;
     const RIVAL_KEYS: &'static [[&'static str; 2]] =
         &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
@@ -54,37 +99,18 @@ impl Design for Amber {
         ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal");
     const MORE_CHANCE: &'static str = "mistakes=0.05";
 
-    fn read_rules(fields: &Fields) -> Result<Rules> {
-        let mut shuffle = fields.optional("shuffle", read_ranks)?.unwrap_or_default();
-        shuffle.sort_unstable();
-        shuffle.dedup();
-        let openings = [("random", None), (RANGES[0], Some(0)), (RANGES[1], Some(1)), (RANGES[2], Some(2))];
-        let pauses = fields.optional("max_pauses", |node, key| node.whole(key, 0..=limits::LITERAL))?;
-        Ok(Rules {
-            shuffle,
-            opening: fields.choice("opening", &openings)?,
-            unpaid_wound_is_fatal: fields.choice("unpaid_wound", &[("ignored", false), ("fatal", true)])?,
-            combine_hearts: fields.flag("combine_hearts", true)?,
-            may_decline: fields.flag("may_decline", false)?,
-            free_range: fields.flag("free_range", false)?,
-            pause_resets_range: fields.choice("after_pause", &[("same-range", false), ("opening", true)])?,
-            max_pauses: pauses.map(|pauses| pauses as u32),
-            max_rounds: fields.whole("max_rounds", 1..=limits::LENGTH, 200)? as u32,
-        })
-    }
-
-    fn describe_rules(rules: &Rules) -> Vec<(&'static str, String)> {
-        vec![
-            ("shuffle", format!("{:?}", rules.shuffle)),
-            ("opening", rules.opening.map_or("random", |suit| RANGES[suit]).into()),
-            ("unpaid_wound", if rules.unpaid_wound_is_fatal { "fatal" } else { "ignored" }.into()),
-            ("combine_hearts", rules.combine_hearts.to_string()),
-            ("may_decline", rules.may_decline.to_string()),
-            ("free_range", rules.free_range.to_string()),
-            ("after_pause", if rules.pause_resets_range { "opening" } else { "same-range" }.into()),
-            ("max_pauses", rules.max_pauses.map_or("no limit".into(), |pauses| pauses.to_string())),
-            ("max_rounds", rules.max_rounds.to_string()),
-        ]
+    fn default_rules() -> Rules {
+        Rules {
+            shuffle: Vec::new(),
+            opening: None,
+            unpaid_wound_is_fatal: false,
+            combine_hearts: true,
+            may_decline: false,
+            free_range: false,
+            pause_resets_range: false,
+            max_pauses: None,
+            max_rounds: 200,
+        }
     }
 
     fn longest_game(rules: &Rules) -> u32 {

@@ -10,9 +10,42 @@ use super::team::{self, Team};
 use super::{Equilibrium, sheet};
 use crate::error::Result;
 use crate::game::design::built_in_lists;
+use crate::game::design::rule::{self, FLAG, Rule};
 use crate::game::{Caution, Design};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, limits};
+
+const RULES: [Rule<Rules>; 9] = [
+    Rule::whole("goal", 1..=limits::MORALE, |it| it.goal.into(), |it, goal| it.goal = goal as i32),
+    Rule::whole("fielded", 1..=TEAM as i64, |it| it.fielded as i64, |it, count| it.fielded = count as usize),
+    Rule::whole("hand", 0..=LARGEST_HAND as i64, |it| it.hand as i64, |it, count| it.hand = count as usize),
+    Rule::whole(
+        "hit_on",
+        1..=6,
+        |it| it.hit_on.into(),
+        |it, face| (it.hit_on, it.dice) = (face as u32, Dice::new(face as u32)),
+    ),
+    Rule::words(
+        "wound_on",
+        &["beat", "meet"],
+        |it| it.meeting_wounds.into(),
+        |it, word| it.meeting_wounds = word == 1,
+    ),
+    Rule::words("wounds_heal", FLAG, |it| it.wounds_heal.into(), |it, word| it.wounds_heal = word == 1),
+    Rule::words("battles", &["mutual", "one-way"], |it| it.one_way.into(), |it, word| it.one_way = word == 1),
+    Rule::words(
+        "preparation",
+        &["owner", "both"],
+        |it| it.both_prepare.into(),
+        |it, word| it.both_prepare = word == 1,
+    ),
+    Rule::whole(
+        "max_turns",
+        1..=limits::LENGTH,
+        |it| it.max_turns.into(),
+        |it, turns| it.max_turns = turns as u32,
+    ),
+];
 
 impl Design for Equilibrium {
     type Rules = Rules;
@@ -21,17 +54,8 @@ impl Design for Equilibrium {
 
     const LENGTH_UNIT: &'static str = "turn";
     const LENGTH_KEY: &'static str = "max_turns";
-    const RULE_KEYS: &'static [&'static str] = &[
-        "goal",
-        "fielded",
-        "hand",
-        "hit_on",
-        "wound_on",
-        "wounds_heal",
-        "battles",
-        "preparation",
-        "max_turns",
-    ];
+    const RULES: &'static [Rule<Rules>] = &RULES;
+    const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
     const SIDE_KEYS: &'static [&'static str] = &Team::KEYS;
     const RIVAL_KEYS: &'static [[&'static str; 2]] = &[["combatants", "team"]];
     const SHEET: Option<&'static Schema> = Some(&sheet::SCHEMA);
@@ -48,34 +72,20 @@ impl Design for Equilibrium {
         ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet");
     const MORE_CHANCE: &'static str = "mistakes=0.05";
 
-    fn read_rules(fields: &Fields) -> Result<Rules> {
-        let hit_on = fields.whole("hit_on", 1..=6, 5)? as u32;
-        Ok(Rules {
-            goal: fields.whole("goal", 1..=limits::MORALE, 10)? as i32,
-            fielded: fields.whole("fielded", 1..=TEAM as i64, 2)? as usize,
-            hand: fields.whole("hand", 0..=LARGEST_HAND as i64, 4)? as usize,
+    fn default_rules() -> Rules {
+        let hit_on = 5;
+        Rules {
+            goal: 10,
+            fielded: 2,
+            hand: 4,
             hit_on,
             dice: Dice::new(hit_on),
-            meeting_wounds: fields.choice("wound_on", &[("beat", false), ("meet", true)])?,
-            wounds_heal: fields.flag("wounds_heal", false)?,
-            one_way: fields.choice("battles", &[("mutual", false), ("one-way", true)])?,
-            both_prepare: fields.choice("preparation", &[("owner", false), ("both", true)])?,
-            max_turns: fields.whole("max_turns", 1..=limits::LENGTH, 100)? as u32,
-        })
-    }
-
-    fn describe_rules(rules: &Rules) -> Vec<(&'static str, String)> {
-        vec![
-            ("goal", rules.goal.to_string()),
-            ("fielded", rules.fielded.to_string()),
-            ("hand", rules.hand.to_string()),
-            ("hit_on", rules.hit_on.to_string()),
-            ("wound_on", if rules.meeting_wounds { "meet" } else { "beat" }.into()),
-            ("wounds_heal", rules.wounds_heal.to_string()),
-            ("battles", if rules.one_way { "one-way" } else { "mutual" }.into()),
-            ("preparation", if rules.both_prepare { "both" } else { "owner" }.into()),
-            ("max_turns", rules.max_turns.to_string()),
-        ]
+            meeting_wounds: false,
+            wounds_heal: false,
+            one_way: false,
+            both_prepare: false,
+            max_turns: 100,
+        }
     }
 
     fn longest_game(rules: &Rules) -> u32 {

@@ -1,0 +1,103 @@
+//! One key under `[rules]`: how it is read and shown, and what else it could be.
+
+use std::ops::RangeInclusive;
+
+use crate::error::Result;
+use crate::input::Node;
+
+/// `R` is a game's rules.
+pub struct Rule<R> {
+    pub key: &'static str,
+    /// For a ruling, the values to try an answer under, as `--set` takes them. Empty for any other key.
+    pub rulings: &'static [&'static str],
+    form: Form<R>,
+}
+
+enum Form<R> {
+    Whole {
+        low: i64,
+        high: i64,
+        get: fn(&R) -> i64,
+        set: fn(&mut R, i64),
+    },
+    /// The functions deal in a word's position.
+    Words {
+        words: &'static [&'static str],
+        get: fn(&R) -> usize,
+        set: fn(&mut R, usize),
+    },
+    Other {
+        show: fn(&R) -> String,
+        read: fn(&mut R, &Node, &str) -> Result<()>,
+    },
+}
+
+pub const FLAG: &[&str] = &["false", "true"];
+
+impl<R> Rule<R> {
+    pub const fn whole(
+        key: &'static str,
+        allowed: RangeInclusive<i64>,
+        get: fn(&R) -> i64,
+        set: fn(&mut R, i64),
+    ) -> Self {
+        Self {
+            key,
+            rulings: &[],
+            form: Form::Whole { low: *allowed.start(), high: *allowed.end(), get, set },
+        }
+    }
+
+    /// A ruling, each of whose words is one reading of the author's text.
+    pub const fn words(
+        key: &'static str,
+        words: &'static [&'static str],
+        get: fn(&R) -> usize,
+        set: fn(&mut R, usize),
+    ) -> Self {
+        Self { key, rulings: words, form: Form::Words { words, get, set } }
+    }
+
+    pub const fn other(
+        key: &'static str,
+        show: fn(&R) -> String,
+        read: fn(&mut R, &Node, &str) -> Result<()>,
+    ) -> Self {
+        Self { key, rulings: &[], form: Form::Other { show, read } }
+    }
+
+    /// Makes it a ruling, with the values that are worth a try.
+    pub const fn ruling(self, rulings: &'static [&'static str]) -> Self {
+        Self { rulings, ..self }
+    }
+
+    pub fn read(&self, rules: &mut R, node: &Node) -> Result<()> {
+        match self.form {
+            Form::Whole { low, high, set, .. } => set(rules, node.whole(self.key, low..=high)?),
+            Form::Words { words, set, .. } => {
+                let choices: Vec<_> = words.iter().copied().zip(0..).collect();
+                set(rules, node.choice(self.key, &choices)?);
+            }
+            Form::Other { read, .. } => read(rules, node, self.key)?,
+        }
+        Ok(())
+    }
+
+    /// Its value in force.
+    pub fn show(&self, rules: &R) -> String {
+        match self.form {
+            Form::Whole { get, .. } => get(rules).to_string(),
+            Form::Words { words, get, .. } => words[get(rules)].to_owned(),
+            Form::Other { show, .. } => show(rules),
+        }
+    }
+}
+
+pub const fn keys<R, const N: usize>(rules: &[Rule<R>; N]) -> [&'static str; N] {
+    let (mut keys, mut index) = ([""; N], 0);
+    while index < N {
+        keys[index] = rules[index].key;
+        index += 1;
+    }
+    keys
+}
