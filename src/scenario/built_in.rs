@@ -23,8 +23,16 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "equilibrium-strategies"
 );
 
-pub const SHEETS: &[(&str, &str)] = &[("starter-set", include_str!("../../scenarios/starter-set.csv"))];
+pub const SHEETS: &[(&str, &str)] = &[
+    ("starter-set", include_str!("../../scenarios/starter-set.csv")),
+    ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
+];
 
 pub fn find(files: &[(&'static str, &'static str)], name: &str) -> Option<(&'static str, &'static str)> {
     files.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+}
+
+/// `cards = "starter-set"` has always meant ours. Under any other name, a user's own file comes first.
+pub fn is_reserved(sheet: &str) -> bool {
+    sheet == "starter-set"
 }

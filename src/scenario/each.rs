@@ -95,7 +95,7 @@ impl Each {
                 (None, None) => {
                     return Err(node.mismatch(
                         name,
-                        "a list, a range or a type of card",
+                        "a list, a range or a type of card or character",
                         "[2, 5], \"2..8\" or \"combatants\"",
                     ));
                 }

@@ -95,7 +95,9 @@ impl Library {
     pub fn sheet<G: Design>(&mut self, named: &Node) -> Result<Node> {
         let (name, path) = self.locate(named, "cards")?;
         if !self.sheets.contains_key(name) {
-            let sheet = match built_in::find(built_in::SHEETS, name) {
+            let built_in = built_in::find(built_in::SHEETS, name)
+                .filter(|(name, _)| self.is_sealed || built_in::is_reserved(name) || !path.is_file());
+            let sheet = match built_in {
                 Some((name, file)) => G::read_sheet(name, file.as_bytes()),
                 None => {
                     self.check_readable(named, &path)?;
@@ -104,7 +106,7 @@ impl Library {
                 }
             };
             let Sheet { tables, entries, notes } = sheet.map_err(|error| error.at(&named.at))?;
-            if built_in::find(built_in::SHEETS, name).is_none() {
+            if built_in.is_none() {
                 self.notes.extend(notes);
             }
             self.rows.extend(entries);

@@ -9,7 +9,7 @@ use crate::playing::Starter;
 use crate::stats::{Judging, Par};
 use crate::strategy::Reason;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
     pub game: GameOutline,
     pub about: String,
@@ -27,6 +27,31 @@ pub struct Outline {
     /// The first few, and how many there are in all.
     pub cautions: Vec<Caution>,
     pub caution_count: usize,
+}
+
+/// Cautions are left out: they change no game, and stored results may hold fewer than are given now.
+impl PartialEq for Outline {
+    fn eq(&self, other: &Self) -> bool {
+        let Self {
+            game,
+            about,
+            seed,
+            games,
+            precision,
+            starter,
+            judging,
+            ask,
+            axes,
+            strategies,
+            points,
+            cautions: _,
+            caution_count: _,
+        } = self;
+        (game, about, seed, games) == (&other.game, &other.about, &other.seed, &other.games)
+            && (precision, starter, judging, ask)
+                == (&other.precision, &other.starter, &other.judging, &other.ask)
+            && (axes, strategies, points) == (&other.axes, &other.strategies, &other.points)
+    }
 }
 
 /// The game's own words for its results.

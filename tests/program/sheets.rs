@@ -1,6 +1,7 @@
 //! Card sheets, as spreadsheets save them.
 
 mod layouts;
+mod rosters;
 mod workbooks;
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};

@@ -1,19 +1,21 @@
 //! Amber as users type it: rule keys, decks and changes.
 
+mod deck;
+mod roster;
+
+use self::deck::{SUIT_KEYS, add, checked_rank, read_ranks};
 use super::Amber;
-use super::cards::{self, MOST_COPIES, Pile, RANKS, SUITS};
+use super::cards::{self, RANKS, SUITS};
 use super::setup::{Deck, Rules, Setup};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::design::built_in_lists;
 use crate::game::design::rule::{self, FLAG, Rule};
 use crate::game::{Caution, Design};
-use crate::input::{Fields, Node, Value, limits, text};
+use crate::input::sheet::Schema;
+use crate::input::{Fields, Node, Shelf, Table, limits, text};
 use crate::wording::suggestion;
 
 pub const RANGES: [&str; 3] = ["far", "near", "touching"];
-/// The four suits, and then what they are on ordinary cards.
-const SUIT_KEYS: [&str; 8] =
-    ["psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
 
 const RULES: [Rule<Rules>; 9] = [
     Rule::other("shuffle", |it| format!("{:?}", it.shuffle), read_shuffle),
@@ -78,13 +80,15 @@ pub struct Side {
 impl Design for Amber {
     type Rules = Rules;
     type Side = Side;
-    type Cards = ();
+    type Cards = Shelf<Deck>;
 
     const LENGTH_UNIT: &'static str = "round";
     const LENGTH_KEY: &'static str = "max_rounds";
     const RULES: &'static [Rule<Rules>] = &RULES;
     const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
-    const SIDE_KEYS: &'static [&'static str] = &SUIT_KEYS;
+    const SIDE_KEYS: &'static [&'static str] =
+        &["character", "psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
+    const SHEET: Option<&'static Schema> = Some(&roster::SCHEMA);
     const RIVAL_KEYS: &'static [[&'static str; 2]] =
         &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
     const STRATEGIES: &'static [(&'static str, &'static str)] =
@@ -117,24 +121,30 @@ impl Design for Amber {
         rules.max_rounds
     }
 
-    fn read_side(fields: &Fields, _: &Rules, (): &()) -> Result<Side> {
-        let mut deck = Deck::default();
-        for (suit, pile) in deck.iter_mut().enumerate() {
-            let (name, alias) = (SUIT_KEYS[suit], SUIT_KEYS[suit + SUITS.len()]);
-            match (fields.get(name), fields.get(alias)) {
-                (Some(_), Some(twice)) => {
-                    return Err(twice
-                        .at
-                        .error(format!("`{alias}` and `{name}` are one suit"))
-                        .help("keep one of the two"));
-                }
-                (Some(node), None) | (None, Some(node)) => {
-                    let mut ranks = read_ranks(node, name)?.into_iter();
-                    ranks.try_for_each(|rank| add(pile, suit, rank)).map_err(|error| error.at(&node.at))?;
-                }
-                (None, None) => RANKS.for_each(|rank| pile.add(rank)),
-            }
-        }
+    fn read_cards(tables: &Table) -> Result<Shelf<Deck>> {
+        let mut errors = Errors::default();
+        let characters = Shelf::read(tables, roster::TABLE, "character", &mut errors, |_, keys| {
+            deck::read(&Fields::new(keys, "a character", &SUIT_KEYS)?, deck::standard()).map(Some)
+        });
+        errors.into_result().map(|()| characters)
+    }
+
+    fn card_names(characters: &Shelf<Deck>, _: &str) -> Vec<String> {
+        characters.names().map(str::to_owned).collect()
+    }
+
+    fn read_side(fields: &Fields, _: &Rules, characters: &Shelf<Deck>) -> Result<Side> {
+        let character = fields.optional("character", |node, key| {
+            let name = node.name(key)?;
+            characters.get(name.trim()).copied().ok_or_else(|| {
+                let remedy = match characters.names().next() {
+                    Some(_) => suggestion(&name, characters.names()),
+                    None => "name a roster with `cards`, or define it under [characters]".to_owned(),
+                };
+                node.at.error(format!("there is no character named `{name}`")).help(remedy)
+            })
+        })?;
+        let deck = deck::read(fields, character.unwrap_or_else(deck::standard))?;
         Ok(Side { deck, written: deck })
     }
 
@@ -189,69 +199,33 @@ impl Design for Amber {
         Setup::new(rules, sides.map(|side| &side.deck))
     }
 
-    fn caution(rules: &Rules, [side, _]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {
-        let is_changed =
-            |rank: usize| (0..4).any(|suit| side.deck[suit].copies(rank) != side.written[suit].copies(rank));
-        let rank = rules.shuffle.iter().copied().find(|&rank| is_changed(rank))?;
-        let is_free = |other: &usize| !rules.shuffle.contains(other) && !is_changed(*other);
-        let other = RANKS.filter(is_free).min_by_key(|other| other.abs_diff(rank));
-        let kept = rules.shuffle.iter().copied().filter(|&rank| !is_changed(rank));
-        let shuffle: Vec<String> = kept.chain(other).map(|rank| rank.to_string()).collect();
-        Some(Caution {
-            text: format!(
+    fn caution(rules: &Rules, [side, opponent]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {
+        let differs = |other: &Deck, rank: usize| {
+            side.deck.iter().zip(other).any(|(pile, other)| pile.copies(rank) != other.copies(rank))
+        };
+        if let Some((rank, remedy)) = dealt_away(rules, |rank| differs(&side.written, rank)) {
+            let text = format!(
                 "The change to {name} is dealt away: the {rank}s are shuffled, so it counts as a card of any suit."
-            ),
-            remedy: format!("rules.shuffle=[{}]", shuffle.join(",")),
-        })
-    }
-}
-
-fn add(pile: &mut Pile, suit: usize, rank: usize) -> Result<()> {
-    if pile.copies(rank) == MOST_COPIES {
-        return Err(Error::new(format!("8 copies of {} {rank}: the limit is {MOST_COPIES}", SUITS[suit]))
-            .of_kind(ErrorKind::ImpossibleChange)
-            .help("use a neighbouring rank for the rest"));
-    }
-    pile.add(rank);
-    Ok(())
-}
-
-fn checked_rank(number: i64) -> Result<usize> {
-    usize::try_from(number).ok().filter(|rank| RANKS.contains(rank)).ok_or_else(|| {
-        Error::new(format!("there is no rank {number}"))
-            .help("ranks run from 2 to 10; aces and court cards are not used")
-    })
-}
-
-/// Ranks as an array, or as a text such as `2-8 10 10` or `2, 3, 4`.
-fn read_ranks(node: &Node, key: &str) -> Result<Vec<usize>> {
-    let mut ranks = Vec::new();
-    for item in node.items() {
-        let read = match &item.value {
-            Value::Text(list) => ranks_in(list),
-            _ => checked_rank(item.whole(key, i64::MIN..=i64::MAX)?).map(|rank| vec![rank]),
-        };
-        ranks.extend(read.map_err(|error| error.at(&item.at))?);
-    }
-    Ok(ranks)
-}
-
-fn ranks_in(list: &str) -> Result<Vec<usize>> {
-    let list = text::plain(list).replace("..", "-").replace(" - ", "-");
-    let mut ranks = Vec::new();
-    for run in list.split([' ', ',', ';']).filter(|run| !run.is_empty()) {
-        let unreadable = || {
-            Error::new(format!("`{run}` is not a rank or a rising run of ranks"))
-                .help("write ranks from 2 to 10, as in \"2-8 10 10\", or \"\" for none")
-        };
-        let (low, high) = run.split_once('-').unwrap_or((run, run));
-        let [low, high] =
-            [low, high].map(|rank| rank.parse().map_err(|_| unreadable()).and_then(checked_rank));
-        let run = low?..=high?;
-        if run.is_empty() {
-            return Err(unreadable());
+            );
+            return Some(Caution { text, remedy });
         }
-        ranks.extend(run);
+        let standard = deck::standard();
+        let (rank, remedy) =
+            dealt_away(rules, |rank| differs(&standard, rank) && differs(&opponent.deck, rank))?;
+        let text = format!(
+            "What sets {name} apart at rank {rank} is dealt away: the {rank}s are shuffled, so only their number \
+             counts, not their suits."
+        );
+        Some(Caution { text, remedy })
     }
-    Ok(ranks)
+}
+
+/// The first shuffled rank in which a deck is special, and a `--set` that shuffles the nearest ordinary one.
+fn dealt_away(rules: &Rules, is_special: impl Fn(usize) -> bool) -> Option<(usize, String)> {
+    let rank = rules.shuffle.iter().copied().find(|&rank| is_special(rank))?;
+    let is_free = |other: &usize| !rules.shuffle.contains(other) && !is_special(*other);
+    let other = RANKS.filter(is_free).min_by_key(|other| other.abs_diff(rank));
+    let kept = rules.shuffle.iter().copied().filter(|&rank| !is_special(rank));
+    let shuffle: Vec<String> = kept.chain(other).map(|rank| rank.to_string()).collect();
+    Some((rank, format!("rules.shuffle=[{}]", shuffle.join(","))))
 }

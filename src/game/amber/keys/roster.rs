@@ -1,0 +1,73 @@
+//! Rosters: sheets with a character in each row.
+
+use crate::error::{Errors, Result};
+use crate::game::amber::cards::SUITS;
+use crate::input::sheet::Role::Telling;
+use crate::input::sheet::{Column, Entry, Reading, Schema};
+use crate::input::{Node, Table, text};
+
+pub const TABLE: &str = "characters";
+
+pub const SCHEMA: Schema = Schema {
+    noun: "character",
+    types: &["character"],
+    tables: &[TABLE],
+    columns: &[
+        Column::new(SUITS[0], Telling, &["diamonds", "diamond"]),
+        Column::new(SUITS[1], Telling, &["spades", "spade"]),
+        Column::new(SUITS[2], Telling, &["clubs", "club"]),
+        Column::new(SUITS[3], Telling, &["hearts", "heart"]),
+    ],
+    defaulted: &[],
+    qualified: &[],
+    needs: "`psyche`, `warfare`, `strength` and `endurance`",
+    bare_name: Some("the standard deck"),
+    ability: None,
+    ranking: "games = 10_000\nrules.shuffle = [8]\nsides.'{name}' = { each.name = 'characters', character = '{name}' }",
+    read,
+};
+
+fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+    let mut keys = Table::default();
+    for suit in SUITS {
+        if let Some(ranks) = errors.keep(ranks(entry, suit)).flatten() {
+            keys.insert(suit, Node::new_text(ranks, &entry.place(suit)));
+        }
+    }
+    Reading::Card(TABLE, keys)
+}
+
+fn ranks<'a>(entry: &'a Entry, suit: &str) -> Result<Option<&'a str>> {
+    // Were a misspelt suit left alone, everyone would silently hold all of it.
+    if !entry.has_column(suit) {
+        return Err(entry.lacks_column(suit));
+    }
+    match entry.text(suit)? {
+        None if entry.written(suit).is_some() => Err(entry
+            .place(suit)
+            .error("a dash could mean no cards or the usual ones")
+            .help("write `none`, or clear the cell for 2-10")),
+        Some(ranks) if text::plain(ranks).split(' ').any(is_date) => Err(entry.turned(suit, "a date")),
+        Some(ranks) if is_number_but_no_rank(ranks) => Err(entry.turned(suit, "a date or a number")),
+        ranks => Ok(ranks),
+    }
+}
+
+/// What becomes of `2-10`: `10-Feb`, `02-10`, `2/10`, `10.02.2026` or `2026-02-10`.
+fn is_date(word: &str) -> bool {
+    let word = word.replace("..", "-");
+    let is_date_run = |run: &str| {
+        let parts: Vec<&str> = run.split(['-', '/', '.']).collect();
+        let is_padded = |part: &&str| part.len() == 2 && part.starts_with('0');
+        let is_month = |part: &&str| part.chars().filter(|letter| letter.is_alphabetic()).count() >= 3;
+        let has_a_day = parts.iter().any(|part| part.parse::<u8>().is_ok());
+        let has_month = parts.len() == 2 && parts.iter().any(is_month);
+        has_a_day && (run.contains('/') || parts.len() > 2 || has_month || parts.iter().any(is_padded))
+    };
+    word.split([',', ';']).any(is_date_run)
+}
+
+/// A date's serial number, or `2,3` taken for a fraction.
+fn is_number_but_no_rank(ranks: &str) -> bool {
+    ranks.parse::<f64>().is_ok_and(|number| number.is_finite() && (number >= 1_000.0 || ranks.contains('.')))
+}
