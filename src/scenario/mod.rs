@@ -46,7 +46,6 @@ pub struct Scenario {
     #[allow(dead_code)]
     pub rows: IndexMap<String, Entry>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
-    #[allow(dead_code)]
     pub inputs: Vec<PathBuf>,
 }
 

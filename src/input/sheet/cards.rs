@@ -149,7 +149,8 @@ impl Reader {
     fn row(&mut self, entry: Entry, likeness: Likeness) {
         let label =
             entry.banner().or(entry.written(NAME)).map_or(String::new(), |cell| cell.text.to_string());
-        if entry.banner().is_some() || entry.has_only_a_name() && self.schema.bare_name.is_none() {
+        let can_stand_alone = self.schema.bare_name.is_some() && label.contains(char::is_alphanumeric);
+        if entry.banner().is_some() || entry.has_only_a_name() && !can_stand_alone {
             return self.notes.headings.push(label);
         }
         let mut errors = Errors::default();

@@ -16,6 +16,7 @@ fn a_roster_in_any_form_plays_as_the_scenario_that_spells_it_out() {
     let spelt_out = results(&desk, "s.toml", SPELT_OUT);
     let texts = [
         ROSTER.to_owned(),
+        ROSTER.replace("Cy", "-----\nCy"),
         ROSTER.replace(',', ";").replace("2-10 9 9", "2–10, 9, 9").replace("none", "None"),
         ROSTER.replace("name,psyche,warfare,strength,endurance", "Character,Diamonds,Spades,Clubs,Hearts"),
     ];
