@@ -1,7 +1,7 @@
 //! `report.html`: one page that opens offline, with no script. maud escapes all text, in SVG too.
 
 mod cards;
-mod chart;
+pub mod chart;
 mod counts;
 mod heat_map;
 mod inputs;
@@ -26,6 +26,30 @@ pub fn page(results: &Results) -> String {
         counts::events,
         counts::lines,
     ];
+    let body = html! {
+        header {
+            h1 { (summary::answer(results)) }
+            @if !outline.about.is_empty() { p { (outline.about) } }
+            p.aside {
+                (run.name) ": " (counted(run.games_played(), "game")) " in "
+                (counted(results.matchups.len(), "matchup")) "."
+            }
+            @for note in &run.notes { p.note { (note) } }
+            @for note in summary::notes(results, None) {
+                p.note { (note.text) @if let Some(command) = note.command { code { (command) } } }
+            }
+        }
+        @if run.games_played() > 0 {
+            @for chart in charts.iter().filter_map(|chart| chart(results)) { (chart) }
+        }
+        (inputs::rules(results))
+        (inputs::command(results))
+    };
+    frame(&run.name, body)
+}
+
+/// A whole page, with the styles that every command's page shares.
+pub fn frame(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -34,39 +58,21 @@ pub fn page(results: &Results) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy"
                     content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (run.name) " · evenhand" }
+                title { (title) " · evenhand" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
-            body {
-                header {
-                    h1 { (summary::answer(results)) }
-                    @if !outline.about.is_empty() { p { (outline.about) } }
-                    p.aside {
-                        (run.name) ": " (counted(run.games_played(), "game")) " in "
-                        (counted(results.matchups.len(), "matchup")) "."
-                    }
-                    @for note in &run.notes { p.note { (note) } }
-                    @for note in summary::notes(results, None) {
-                        p.note { (note.text) @if let Some(command) = note.command { code { (command) } } }
-                    }
-                }
-                @if run.games_played() > 0 {
-                    @for chart in charts.iter().filter_map(|chart| chart(results)) { (chart) }
-                }
-                (inputs::rules(results))
-                (inputs::command(results))
-            }
+            body { (body) }
         }
     };
     page.into_string()
 }
 
-fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Markup {
+pub fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Markup {
     html! { section id=(id) { h2 { (heading) } p.aside { (how_to_read) } (body) } }
 }
 
 /// All of `sorted`, or else `most` from its two ends.
-fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
+pub fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
     if sorted.len() > most {
         sorted.drain(most / 2..sorted.len() - most / 2);
     }
@@ -74,7 +80,7 @@ fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
 }
 
 /// Says where the rest is, if not all is shown.
-fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
+pub fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
     html! {
         @if shown < all {
             p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." }
