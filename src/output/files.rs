@@ -71,7 +71,7 @@ fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
             .number(tally.games)
             .numbers(Outcome::ALL.map(|outcome| tally.count(outcome)));
         for seat in Seat::BOTH {
-            csv.interval(results.sample(tally, seat).win_rate());
+            csv.interval(results.win_rate(tally, seat));
         }
         let (mean, sd) = tally.lengths.mean_and_sd().unzip();
         csv.interval(results.score(tally, Seat::A)).number(tally.starter_wins).decimal(mean).decimal(sd);
@@ -138,7 +138,7 @@ fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
         for seat in Seat::BOTH {
             for (name, card) in &tally.sides[seat].cards {
-                let (dealt, not_dealt, lift) = tally.lift(seat, card);
+                let (dealt, not_dealt, lift) = tally.lift(seat, name);
                 csv.number(number)
                     .texts([names[seat], name])
                     .number(card.games())

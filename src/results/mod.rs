@@ -50,6 +50,7 @@ pub fn scores<'a>(
                 sample,
                 games: tally.games,
                 decided,
+                by_player: tally.scores_by_player(seat),
             });
         }
     }
@@ -88,7 +89,11 @@ impl Results {
     }
 
     pub fn score(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
-        self.sample(tally, seat).score(Z95)
+        tally.estimate(Z95, |tally| self.sample(tally, seat).score(Z95)).map(Interval::within_0_and_1)
+    }
+
+    pub fn win_rate(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
+        tally.estimate(Z95, |tally| self.sample(tally, seat).win_rate()).map(Interval::within_0_and_1)
     }
 
     /// Every standing, with its sweep point and its side's name.

@@ -3,6 +3,7 @@
 
 mod interval;
 mod ratings;
+mod spread;
 mod standings;
 pub mod stopping;
 mod tally;
@@ -11,5 +12,6 @@ mod tests;
 
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use ratings::{Ratings, rate};
+pub use spread::PLAYERS;
 pub use standings::{Judging, MatchupScore, Par, Standing, Verdict, mean_score, standings};
 pub use tally::{CardTally, Lengths, SideTally, Tally};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, Sample, Z95, median};
+use super::{Interval, PLAYERS, Sample, Z95, median};
 
 /// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,6 +88,8 @@ pub struct MatchupScore {
     pub sample: Sample,
     pub games: u64,
     pub decided: u64,
+    /// Where a side is learned, the score of each of its players.
+    pub by_player: Option<[f64; PLAYERS]>,
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +106,25 @@ pub struct Standing {
 
 /// A side's score over its matchups. `None` where one has no games.
 pub fn mean_score(scores: &[MatchupScore], z: f64) -> Option<Interval> {
+    let sampled = sampled_mean(scores, z)?;
+    Some(
+        mean_by_player(scores)
+            .map_or(sampled, |by_player| sampled.with_spread(&by_player, z).within_0_and_1()),
+    )
+}
+
+/// One player's faults run through all of its matchups, so they are averaged first and the spread taken last.
+fn mean_by_player(scores: &[MatchupScore]) -> Option<[f64; PLAYERS]> {
+    scores.iter().find(|met| met.by_player.is_some())?;
+    let of = |met: &MatchupScore, player: usize| met.by_player.map_or(0.0, |by_player| by_player[player]);
+    // The other matchups add the same to each, which has no bearing on a spread.
+    Some(std::array::from_fn(|player| {
+        scores.iter().map(|met| of(met, player)).sum::<f64>() / scores.len() as f64
+    }))
+}
+
+/// With the noise of the dice alone.
+fn sampled_mean(scores: &[MatchupScore], z: f64) -> Option<Interval> {
     let weight = 1.0 / scores.len() as f64;
     let terms: Option<Vec<_>> = scores.iter().map(|met| Some((weight, met.sample.score(z)?))).collect();
     terms.map(Interval::combine)
@@ -117,7 +138,7 @@ pub fn standings(
     judging: Judging,
     z: f64,
 ) -> Option<Vec<Standing>> {
-    let wide: Vec<Interval> = by_side.iter().map(|scores| mean_score(scores, z)).collect::<Option<_>>()?;
+    let wide: Vec<Interval> = by_side.iter().map(|scores| sampled_mean(scores, z)).collect::<Option<_>>()?;
     let shared = |side: usize, other: usize| {
         let found = by_side[side].binary_search_by_key(&other, |met| met.opponent).ok()?;
         by_side[side][found].sample.score(z)
@@ -136,6 +157,17 @@ pub fn standings(
             ])
         }
     };
+    let by_player: Vec<_> = by_side.iter().map(|scores| mean_by_player(scores)).collect();
+    let with_spread = |difference: Interval, side: usize, other: Option<usize>| match [
+        by_player[side],
+        other.and_then(|other| by_player[other]),
+    ] {
+        [None, None] => difference,
+        both => {
+            let [mine, theirs] = both.map(Option::unwrap_or_default);
+            difference.with_spread(&std::array::from_fn::<_, PLAYERS, _>(|it| mine[it] - theirs[it]), z)
+        }
+    };
     let par_score = match par {
         Par::Score(score) => *score,
         Par::Sides(makers) => median(makers.iter().map(|&maker| wide[maker].value)),
@@ -143,9 +175,15 @@ pub fn standings(
     let standing = |(side, scores): (usize, &Vec<MatchupScore>)| {
         let differences: Vec<Interval> = match par {
             Par::Score(score) => {
-                vec![Interval::combine([(1.0, wide[side]), (-1.0, Interval::exactly(*score))])]
+                vec![with_spread(
+                    Interval::combine([(1.0, wide[side]), (-1.0, Interval::exactly(*score))]),
+                    side,
+                    None,
+                )]
             }
-            Par::Sides(makers) => makers.iter().map(|&maker| difference(side, maker)).collect(),
+            Par::Sides(makers) => {
+                makers.iter().map(|&maker| with_spread(difference(side, maker), side, Some(maker))).collect()
+            }
         };
         let middle = |part: fn(&Interval) -> f64| median(differences.iter().map(part));
         let edge =

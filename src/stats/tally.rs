@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, Sample, Z95};
+use super::{Interval, PLAYERS, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
 /// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
@@ -19,6 +19,9 @@ pub struct Tally {
     /// Games that ended without a winner in a position where there could be none.
     pub hopeless: u64,
     pub sides: [SideTally; 2],
+    /// Where a side is learned: the same games again, by player, in brief.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_player: Vec<Tally>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +54,8 @@ impl Tally {
         self.starter_wins += other.starter_wins;
         self.with_chance += other.with_chance;
         self.hopeless += other.hopeless;
+        self.by_player.resize(self.by_player.len().max(other.by_player.len()), Tally::default());
+        self.by_player.iter_mut().zip(&other.by_player).for_each(|(mine, theirs)| mine.add(theirs));
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
             add_counts(&mut mine.events, &theirs.events);
             add_counts(&mut mine.lines, &theirs.lines);
@@ -62,6 +67,27 @@ impl Tally {
                 sum.played += card.played;
             }
         }
+    }
+
+    /// Without what no interval is made from, to keep for one player.
+    #[allow(dead_code)]
+    pub fn in_brief(mut self) -> Self {
+        let outcomes = Outcome::ALL.map(|outcome| self.count(outcome));
+        self.lengths = Lengths((self.games > 0).then_some((0, outcomes)).into_iter().collect());
+        self.sides.iter_mut().for_each(|side| (side.events, side.lines) = Default::default());
+        self
+    }
+
+    /// A figure with all of its noise: `figure` is its interval from the dice alone, at this `z`.
+    pub fn estimate(&self, z: f64, figure: impl Fn(&Tally) -> Option<Interval>) -> Option<Interval> {
+        let by_player: Vec<f64> = self.by_player.iter().filter_map(|own| Some(figure(own)?.value)).collect();
+        Some(figure(self)?.with_spread(&by_player, z))
+    }
+
+    /// Each learned player's score, once all have played.
+    pub fn scores_by_player(&self, seat: Seat) -> Option<[f64; PLAYERS]> {
+        let score = |own: &Tally| Some(own.sample(seat, own.games).score(Z95)?.value);
+        self.by_player.iter().map(score).collect::<Option<Vec<f64>>>()?.try_into().ok()
     }
 
     pub fn count(&self, outcome: Outcome) -> u64 {
@@ -82,17 +108,26 @@ impl Tally {
         if self.with_chance == 0 { sample.worth(starters.min(self.games)) } else { sample }
     }
 
-    /// The scores with a card and without it, and the difference.
-    pub fn lift(&self, seat: Seat, card: &CardTally) -> (Option<f64>, Option<f64>, Option<Interval>) {
+    /// The scores in the games in which a card was dealt, and in the rest.
+    fn with_and_without(&self, seat: Seat, card: &str, z: f64) -> [Option<Interval>; 2] {
+        let card = self.sides[seat].cards.get(card).copied().unwrap_or_default();
         let dealt = Sample::new(card.wins, card.undecided, card.games());
         let rest = Sample::new(
             self.wins(seat) - card.wins,
             self.undecided() - card.undecided,
             self.games - card.games(),
         );
-        let [dealt, rest] = [dealt, rest].map(|sample| sample.score(Z95));
-        let lift = dealt.zip(rest).map(|(dealt, rest)| Interval::combine([(1.0, dealt), (-1.0, rest)]));
-        (dealt.map(|score| score.value), rest.map(|score| score.value), lift)
+        [dealt, rest].map(|sample| sample.score(z))
+    }
+
+    /// The scores with a card and without it, and the difference.
+    pub fn lift(&self, seat: Seat, card: &str) -> (Option<f64>, Option<f64>, Option<Interval>) {
+        let lift = self.estimate(Z95, |tally| {
+            let [dealt, rest] = tally.with_and_without(seat, card, Z95);
+            Some(Interval::combine([(1.0, dealt?), (-1.0, rest?)]))
+        });
+        let [dealt, rest] = self.with_and_without(seat, card, Z95).map(|score| Some(score?.value));
+        (dealt, rest, lift)
     }
 
     /// Whether the counts agree with each other, as those of a damaged file may not.
@@ -111,6 +146,7 @@ impl Tally {
             && rows.iter().all(|(_, counts)| *counts != [0; 4])
             && self.starter_wins <= self.games - self.undecided()
             && self.with_chance <= self.games
+            && self.by_player.iter().all(|own| own.games <= self.games && own.adds_up())
             && self.hopeless <= self.undecided()
             && Seat::BOTH
                 .into_iter()

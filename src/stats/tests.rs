@@ -35,6 +35,7 @@ fn round_robin(
         let wins = play(a, b);
         for (side, opponent, wins) in [(a, b, wins), (b, a, games - wins)] {
             by_side[side].push(MatchupScore {
+                by_player: None,
                 opponent,
                 sample: Sample::new(wins, 0, games),
                 games,
@@ -139,4 +140,24 @@ fn a_percentile_is_the_least_length_that_so_many_games_do_not_exceed() {
         [1, 1, 4, 4, 9, 9]
     );
     assert_eq!(lengths.mean_and_sd(), Some((3.0, 6f64.sqrt())));
+}
+
+#[test]
+fn an_interval_with_the_players_spread_covers_what_players_score_on_average() {
+    let (mut rng, mut covered, mut covered_by_dice_alone) = (Rng::from_seed(9), 0, 0);
+    for _ in 0..1_000 {
+        // Players that score from 45% to 55%, and so 50% on average.
+        let wins: [u64; PLAYERS] = std::array::from_fn(|_| {
+            let skill = 0.45 + 0.1 * rng.unit();
+            (0..2_000).map(|_| u64::from(rng.unit() < skill)).sum()
+        });
+        let dice = Sample::new(wins.iter().sum(), 0, 2_000 * PLAYERS as u64).score(Z95).unwrap();
+        let whole = dice.with_spread(&wins.map(|wins| wins as f64 / 2_000.0), Z95);
+        covered += u32::from((whole.low..whole.high).contains(&0.5));
+        covered_by_dice_alone += u32::from((dice.low..dice.high).contains(&0.5));
+    }
+    assert!(
+        (925..=975).contains(&covered) && covered_by_dice_alone < 600,
+        "{covered}, {covered_by_dice_alone}"
+    );
 }

@@ -51,8 +51,8 @@ fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
     let mut by_side: IndexMap<&str, IndexMap<&str, Vec<Interval>>> = IndexMap::new();
     for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
         for seat in Seat::BOTH {
-            for (name, card) in &tally.sides[seat].cards {
-                if let (.., Some(lift)) = tally.lift(seat, card) {
+            for name in tally.sides[seat].cards.keys() {
+                if let (.., Some(lift)) = tally.lift(seat, name) {
                     by_side
                         .entry(results.outline().names(matchup)[seat])
                         .or_default()
