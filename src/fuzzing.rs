@@ -37,6 +37,8 @@ pub fn card_text(bytes: &[u8]) {
     let with_card = "game = 'equilibrium'\nsides.b.team = '4/1/0'\nsides.a.team = 'c'\n[combatants.c]\nattack = 4\ndefense = 1";
     let scenarios = [
         format!("{with_card}\neffect = {quoted}"),
+        format!("{with_card}\ntags = 'knight'\ntrigger = 'always'\neffect = {quoted}"),
+        format!("{with_card}\ntags = 'knight'\ntrigger = 'fallen'\neffect = {quoted}"),
         format!("{with_card}\ntrigger = 'rolled'\neffect = 'self hits +1'\nrange = {quoted}"),
         format!("{with_card}\n[sides.c]\nteam = {quoted}"),
         format!("{with_card}\n[edits]\na = {quoted}"),
@@ -49,7 +51,7 @@ pub fn card_text(bytes: &[u8]) {
 
 pub fn sheet(bytes: &[u8]) {
     show_any_error(
-        Equilibrium::read_sheet("sheet.csv", bytes)
+        Equilibrium::read_sheet("sheet.csv", bytes, &Default::default())
             .and_then(|sheet| Equilibrium::read_cards(&sheet.tables))
             .map(drop),
     );
@@ -180,6 +182,9 @@ mod tests {
     fn mangled_effects_and_other_texts_cause_no_panic() {
         let texts = vec![
             "ally attack +2; ally defense -1; enemies wound",
+            "3 times, if lead < 0: self revive; knight allies shield for 2 turns if chance(50); draw (my.hand)",
+            "other allies hit_on -(min(turn, 2)) if foe.wounded == 1; self health +1; self taunt",
+            "foes strike (self.attack); lead -(lead); discard 1; dispel; silence; ally morale +1 for good",
             "+3/-2",
             "5/1/0 -3",
             "2-8 10 10",

@@ -109,7 +109,7 @@ fn dry_run(arguments: &Arguments, loaded: &[Loaded]) -> Result<u8, Stop> {
     for it in loaded {
         console.mention(&it.scenario.notes);
         let estimate = study::run::estimate(&it.scenario, &arguments.run(it), &mut runner)?;
-        say(output::plan::text(&it.name, &it.scenario.outline, estimate, runner.threads()))?;
+        say(output::plan::text(&it.name, &it.scenario, estimate, runner.threads()))?;
     }
     Ok(status::DONE)
 }

@@ -124,15 +124,35 @@ impl<F: Copy + PartialEq> Number<F> {
     }
 
     /// The value for one move, where `read` gives that move's facts.
+    #[inline(always)]
     pub fn value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
-        let own = [(self.per_index, tested.index), (self.per_group, tested.group)];
-        let facts = self.facts.iter().map(|(weight, reading)| (*weight, read(reading.fact)));
-        let nested = self.nested.iter().map(|(weight, operation, left, right)| {
-            (*weight, operation.apply(left.value(tested, read), right.value(tested, read)))
-        });
-        own.into_iter()
-            .chain(facts)
-            .chain(nested)
-            .fold(self.constant, |sum, (weight, value)| sum.wrapping_add(weight.wrapping_mul(value)))
+        let mut sum = self.linear_part(tested, read);
+        for (weight, operation, left, right) in &self.nested {
+            let term = operation.apply(left.inner_value(tested, read), right.inner_value(tested, read));
+            sum = sum.wrapping_add(weight.wrapping_mul(term));
+        }
+        sum
+    }
+
+    /// Recursion can't be inlined, so it begins only where terms are nested twice.
+    #[inline(always)]
+    fn inner_value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+        if self.nested.is_empty() { self.linear_part(tested, read) } else { self.deep_value(tested, read) }
+    }
+
+    #[inline(never)]
+    fn deep_value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+        self.value(tested, read)
+    }
+
+    #[inline(always)]
+    fn linear_part(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+        let own =
+            self.per_index.wrapping_mul(tested.index).wrapping_add(self.per_group.wrapping_mul(tested.group));
+        let mut sum = self.constant.wrapping_add(own);
+        for (weight, reading) in &self.facts {
+            sum = sum.wrapping_add(weight.wrapping_mul(read(reading.fact)));
+        }
+        sum
     }
 }

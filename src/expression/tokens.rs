@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use unicode_width::UnicodeWidthStr;
+
+use crate::error::{Error, Place, Result};
 use crate::input::{Node, text};
 
 const SIGNS: [&str; 12] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "(", ")", ","];
@@ -102,7 +104,15 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn point_at(&self, bytes: Range<usize>, error: Error) -> Error {
-        error.at(&self.node.part(bytes))
+        let (error, text) = (error.at(&self.node.part(bytes.clone())), self.node.label());
+        let has_its_own_excerpt = matches!(self.node.at, Place::Span(..));
+        match text.get(..bytes.start).zip(text.get(bytes)) {
+            Some((before, marked)) if !has_its_own_excerpt && text.len() <= 200 => {
+                let marks = " ".repeat(before.width()) + &"^".repeat(marked.width().max(1));
+                error.note(text.replace(char::is_whitespace, " ")).note(marks)
+            }
+            _ => error,
+        }
     }
 }
 

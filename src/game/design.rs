@@ -61,7 +61,8 @@ pub trait Design: Game {
         Ok(rules)
     }
 
-    fn read_sheet(name: &str, bytes: &[u8]) -> Result<Sheet> {
+    /// `_own` holds the scenario's own tables of cards.
+    fn read_sheet(name: &str, bytes: &[u8], _own: &Table) -> Result<Sheet> {
         let none = || Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`");
         sheet::read(name, bytes, Self::SHEET.ok_or_else(none)?, |tables| Self::read_cards(tables).map(drop))
     }
@@ -73,6 +74,11 @@ pub trait Design: Game {
 
     /// The cards in play from one of the [`Self::CARD_TABLES`].
     fn card_names(_cards: &Self::Cards, _table: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Each card's name and what it does, in plain English.
+    fn cards_in_words(_side: &Self::Side) -> Vec<(String, String)> {
         Vec::new()
     }
 

@@ -16,7 +16,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::expression::Reading;
 pub use design::{Caution, Design, Sheet};
-pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet};
+pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
 pub use view::View;
 
@@ -145,11 +145,11 @@ pub const MOST_EVENTS: usize = 16;
 pub trait Game: Sized + Send + Sync + 'static {
     /// All that is fixed before a matchup's first game. Both players know it.
     type Setup: Send + Sync;
-    type State: Copy;
+    type State: Clone;
     type Moves: MoveSet;
     type Fact: Copy + PartialEq + Send + Sync;
     /// Something that a replay tells.
-    type Happening: Copy;
+    type Happening<'a>: Copy;
 
     const NAME: &'static str;
     const DECISIONS: &'static [Decision];
@@ -158,8 +158,15 @@ pub trait Game: Sized + Send + Sync + 'static {
     const HIGHEST_INDEX: usize;
     /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
     const IS_OPEN: bool;
+    /// A fact that is so slow to work out that a strategy should ask for it once, for all its moves.
+    const COSTLY_FACT: Option<Self::Fact> = None;
 
     fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
+    /// The same, in place of an earlier game of this setup.
+    #[inline(always)]
+    fn start_again(setup: &Self::Setup, state: &mut Self::State, starter: Seat, rng: &mut Rng) {
+        *state = Self::start(setup, starter, rng);
+    }
     /// Plays on from `state` until the game is over or the host gives no answer.
     fn play(setup: &Self::Setup, state: &mut Self::State, host: &mut impl Host<Self>) -> Halt;
     fn length(state: &Self::State) -> u32;
@@ -181,6 +188,9 @@ pub trait Game: Sized + Send + Sync + 'static {
             *value = Self::fact(setup, state, seat, fact, Move::new(1, group));
         }
         values
+    }
+
+    fn costly_fact(_: &Self::Setup, _: &Self::State, _: Seat, _moves: Self::Moves, _values: &mut MoveValues) {
     }
 
     /// Where the question is so simple that a few bits settle the legal moves and every fact, and the moves
@@ -216,7 +226,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn tell(
         setup: &Self::Setup,
         state: &Self::State,
-        happening: Self::Happening,
+        happening: Self::Happening<'_>,
         names: [&str; 2],
     ) -> Narration;
 }
@@ -240,7 +250,7 @@ pub enum Narration {
 pub trait Watcher<G: Game> {
     fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
 
-    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening) {}
+    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening<'_>) {}
 }
 
 impl<G: Game> Watcher<G> for () {}
@@ -251,3 +261,13 @@ pub trait Host<G: Game>: Watcher<G> {
     fn ask(&mut self, view: View<G>) -> Flow<Move>;
     fn rng(&mut self) -> &mut Rng;
 }
+
+/// Compiles a function a second time for processors with bit-counting instructions, and picks at run time.
+/// Only what is inlined into it gains, so the large steps of the rules and the lists insist on it.
+macro_rules! with_fast_bit_instructions {
+    ($function:item) => {
+        #[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))]
+        $function
+    };
+}
+pub(crate) use with_fast_bit_instructions;

@@ -4,7 +4,7 @@
 //! decision's words. The four groups of one index share a nibble, so "the highest card" is one bit scan.
 
 use std::fmt::Debug;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
 
 use super::Rng;
 use crate::expression::Tested;
@@ -40,6 +40,29 @@ impl Move {
 
     pub const fn is_word(self) -> bool {
         self.index() == 0
+    }
+}
+
+/// A number for each move.
+pub struct MoveValues([i32; 128]);
+
+impl Default for MoveValues {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+impl Index<Move> for MoveValues {
+    type Output = i32;
+
+    fn index(&self, choice: Move) -> &i32 {
+        &self.0[usize::from(choice.0) % self.0.len()]
+    }
+}
+
+impl IndexMut<Move> for MoveValues {
+    fn index_mut(&mut self, choice: Move) -> &mut i32 {
+        &mut self.0[usize::from(choice.0) % self.0.len()]
     }
 }
 
@@ -96,12 +119,16 @@ pub trait MoveSet:
 
     fn moves(mut self) -> impl Iterator<Item = Move> {
         std::iter::from_fn(move || {
-            let next = (!self.is_empty()).then(|| self.first());
+            if self.is_empty() {
+                return None;
+            }
+            let next = self.first();
             self = self.without_first();
-            next
+            Some(next)
         })
     }
 
+    #[inline(always)]
     fn pick(self, rng: &mut Rng) -> Move {
         self.nth(rng.below(self.count()))
     }
@@ -181,6 +208,7 @@ macro_rules! set_operators {
         }
     };
 }
+pub(super) use set_operators;
 
 macro_rules! move_set {
     ($(#[$doc:meta])* $set:ident($bits:ty)) => {

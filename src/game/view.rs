@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::{Game, MOST_GROUPS, Move, Rng, Seat};
+use super::{Game, MOST_GROUPS, Move, MoveValues, Rng, Seat};
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
 /// choice: it gets facts, or a state in which all that is hidden has been drawn again.
@@ -38,6 +38,12 @@ impl<'a, G: Game> View<'a, G> {
         G::digest(self.setup, self.state, self.seat)
     }
 
+    /// A copy to hand to a function that is not inlined. The compiler can't tell that it is the same, so it
+    /// keeps the original in registers, where the seat and the decision are constants. That doubles Amber's speed.
+    pub fn for_a_call(&self) -> Self {
+        Self { decision: black_box(self.decision), ..*self }
+    }
+
     /// Left alone, the compiler works out every fact before a list's first line, in case one is read. That
     /// costs Amber a sixth of its speed.
     fn state_when_asked(&self) -> &G::State {
@@ -53,6 +59,11 @@ impl<'a, G: Game> View<'a, G> {
     #[inline(always)]
     pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
         G::fact_by_group(self.setup, self.state_when_asked(), self.seat, fact)
+    }
+
+    /// [`Game::COSTLY_FACT`] for each of `moves`.
+    pub fn costly_fact(&self, moves: G::Moves, values: &mut MoveValues) {
+        G::costly_fact(self.setup, self.state, self.seat, moves, values);
     }
 
     /// A state that this player can't tell from the real one.

@@ -1,14 +1,15 @@
 //! What `--dry-run` prints.
 
-use super::format::aligned;
+use super::format::{SCREEN_WIDTH, aligned};
 use super::progress::duration;
-use crate::scenario::Outline;
+use crate::scenario::Scenario;
 use crate::study::Estimate;
 use crate::wording::{counted, shortened};
 
 const MOST_ROWS: usize = 40;
 
-pub fn text(name: &str, outline: &Outline, estimate: Estimate, threads: usize) -> String {
+pub fn text(name: &str, scenario: &Scenario, estimate: Estimate, threads: usize) -> String {
+    let outline = &scenario.outline;
     let matchups = outline.matchups().count();
     let most = if outline.precision.is_some() { "at most " } else { "" };
     let mut lines = vec![format!(
@@ -43,6 +44,10 @@ pub fn text(name: &str, outline: &Outline, estimate: Estimate, threads: usize) -
         ]
     });
     section("Matchups:".into(), matchup_rows.collect(), matchups, "><<");
+    let cards = scenario.lineups[0].cards_in_words();
+    lines.extend((!cards.is_empty()).then(|| "\nCards with effects, as they were understood:".to_owned()));
+    let hanging = textwrap::Options::new(SCREEN_WIDTH).initial_indent("  ").subsequent_indent("      ");
+    lines.extend(cards.iter().map(|(name, words)| textwrap::fill(&format!("{name}: {words}"), &hanging)));
     lines.extend(outline.cautions.iter().map(|caution| caution.text.clone()));
     lines.join("\n")
 }

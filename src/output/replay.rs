@@ -34,7 +34,9 @@ pub fn text(replay: &Replay) -> String {
     lines.extend_from_slice(&replay.transcript.opening);
     lines.extend(replay.transcript.entries.iter().map(|entry| match entry {
         Entry::Narration(Narration::Heading(heading)) => format!("\n{heading}"),
-        Entry::Narration(Narration::Line(text)) => format!("    {}", text.replace('\n', "\n    ")),
+        Entry::Narration(Narration::Line(text)) => {
+            format!("    {}", text.replace('\n', "\n    "))
+        }
         Entry::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
         Entry::Move { text, reason: Some(reason), .. } => format!("  {text:<50}  [{}]", describe(reason)),
     }));
@@ -56,7 +58,9 @@ pub fn json(replay: &Replay) -> String {
     };
     let steps = transcript.entries.iter().map(|entry| match entry {
         Entry::Narration(Narration::Heading(text)) => json!({ "kind": "heading", "text": text }),
-        Entry::Narration(Narration::Line(text)) => json!({ "kind": "event", "text": text }),
+        Entry::Narration(Narration::Line(text)) => {
+            json!({ "kind": "event", "text": text })
+        }
         Entry::Move { seat, decision, text, reason } => json!({
             "kind": "move",
             "side": names[*seat],

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{
     Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
+    with_fast_bit_instructions,
 };
 use crate::stats::{CardTally, Lengths, SideTally, Tally};
-use crate::strategy::{Chosen, Player, SeatedPlayer, with_fast_bit_instructions};
+use crate::strategy::{Chosen, Player, SeatedPlayer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,7 +53,6 @@ impl<G: Game> TypedMatchup<'_, G> {
     }
 
     /// Seeds `rng` for a numbered game, and sets that game up.
-    #[inline(always)]
     pub(super) fn start(&self, game: u64, rng: &mut Rng) -> G::State {
         *rng = Rng::for_game(self.key, game);
         G::start(&self.setup, self.starter.of_game(game), rng)
@@ -170,8 +170,10 @@ with_fast_bit_instructions! {
         let mut host = Counting::new(typed.players);
         let mut ledger = Ledger::new::<G>(&typed.setup, games.end - games.start);
         let mut recorded = host.events;
+        let mut state = typed.start(games.start, &mut host.rng);
         for game in games {
-            let mut state = typed.start(game, &mut host.rng);
+            host.rng = Rng::for_game(typed.key, game);
+            G::start_again(&typed.setup, &mut state, typed.starter.of_game(game), &mut host.rng);
             let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host));
             ledger.add::<G>(&typed.setup, &state, starter, outcome);
             ledger.tally.with_chance += u64::from(host.rng.met_chance());

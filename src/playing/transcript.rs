@@ -56,7 +56,7 @@ impl<G: Game> Watcher<G> for Narrating<'_, G> {
         self.events[seat][event] += times;
     }
 
-    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening) {
+    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
         self.entries.push(Entry::Narration(G::tell(setup, state, happening, self.names)));
     }
 }

@@ -19,12 +19,14 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "stat-lines",
     "stat-values",
     "light-vs-dark",
+    "showcase",
     "rank-combatants",
     "equilibrium-strategies"
 );
 
 pub const SHEETS: &[(&str, &str)] = &[
     ("starter-set", include_str!("../../scenarios/starter-set.csv")),
+    ("showcase-set", include_str!("../../scenarios/showcase-set.csv")),
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
 

@@ -45,7 +45,7 @@ impl<G: Design> GameKind for PhantomData<G> {
     }
 
     fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet> {
-        G::read_sheet(name, bytes)
+        G::read_sheet(name, bytes, &Default::default())
     }
 
     fn quick_example(&self) -> String {

@@ -13,7 +13,7 @@ use super::built_in;
 use crate::error::{Place, Result, Source};
 use crate::game::{Design, Sheet};
 use crate::input::sheet::Entry;
-use crate::input::{Node, limits, parse_toml, read_toml, text};
+use crate::input::{Node, Table, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
 
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
@@ -92,17 +92,21 @@ impl Library {
     }
 
     /// The sheet's tables of cards.
-    pub fn sheet<G: Design>(&mut self, named: &Node) -> Result<Node> {
+    pub fn sheet<G: Design>(&mut self, named: &Node, own: &Table) -> Result<Node> {
         let (name, path) = self.locate(named, "cards")?;
         if !self.sheets.contains_key(name) {
             let built_in = built_in::find(built_in::SHEETS, name)
                 .filter(|(name, _)| self.is_sealed || built_in::is_reserved(name) || !path.is_file());
             let sheet = match built_in {
-                Some((name, file)) => G::read_sheet(name, file.as_bytes()),
+                Some((name, file)) => G::read_sheet(name, file.as_bytes(), own),
                 None => {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());
-                    G::read_sheet(&path.display().to_string(), &text::read_bytes(&path, limits::SHEET_BYTES)?)
+                    G::read_sheet(
+                        &path.display().to_string(),
+                        &text::read_bytes(&path, limits::SHEET_BYTES)?,
+                        own,
+                    )
                 }
             };
             let Sheet { tables, entries, notes } = sheet.map_err(|error| error.at(&named.at))?;

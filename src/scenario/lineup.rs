@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use crate::error::Result;
 use crate::game::{Design, StreamKey};
 use crate::playing::{Record, Starter, Transcript, TypedMatchup};
@@ -17,6 +19,8 @@ pub trait Lineup: Send + Sync {
     /// The same sides, with a `change` made to one.
     fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Lineup>>;
     fn describe(&self, side: usize) -> String;
+    /// Each different card with an effect, by name, in plain English.
+    fn cards_in_words(&self) -> IndexSet<(String, String)>;
     fn smallest_changes(&self, side: usize) -> Vec<String>;
     fn caveat(&self, change: &str) -> Option<&'static str>;
 }
@@ -110,6 +114,10 @@ impl<G: Design> Lineup for TypedLineup<G> {
 
     fn describe(&self, side: usize) -> String {
         G::describe_side(&self.ready_sides[side].side)
+    }
+
+    fn cards_in_words(&self) -> IndexSet<(String, String)> {
+        self.ready_sides.iter().flat_map(|ready| G::cards_in_words(&ready.side)).collect()
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<String> {

@@ -120,9 +120,12 @@ impl<G: Design> Resolver<'_, G> {
     fn read_cards(&mut self, scenario: &Fields) -> Result<G::Cards> {
         let mut tables = Table::default();
         let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
-        let mut errors = Errors::default();
+        let (mut errors, mut own) = (Errors::default(), Table::default());
+        for table in G::CARD_TABLES {
+            scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
+        }
         for named in scenario.get("cards").map_or(&[][..], Node::items) {
-            let Some(sheet) = errors.keep(self.library.sheet::<G>(named)) else { continue };
+            let Some(sheet) = errors.keep(self.library.sheet::<G>(named, &own)) else { continue };
             let sheet = sheet.table("cards")?;
             for (table, _, cards) in sheet.entries() {
                 for (name, _, card) in cards.table(table)?.entries() {
@@ -136,9 +139,7 @@ impl<G: Design> Resolver<'_, G> {
             tables.overlay(sheet);
         }
         errors.into_result()?;
-        for table in G::CARD_TABLES {
-            scenario.get(table).into_iter().for_each(|cards| tables.set(&[table], cards.clone()));
-        }
+        tables.overlay(&own);
         G::read_cards(&tables).map_err(|error| misspelt_card::<G>(&tables).unwrap_or(error))
     }
 

@@ -125,7 +125,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         match self.faultless.choose(view, rng) {
             Some(chosen) => chosen,
-            None => self.slip_or_think(view, rng),
+            None => self.slip_or_think(view.for_a_call(), rng),
         }
     }
 
@@ -147,13 +147,3 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         Chosen { choice, reason: view.decision as u16 }
     }
 }
-
-/// Compiles a function a second time for processors with bit-counting instructions, and picks at run time.
-/// Only what is inlined into it gains, so the large steps of the rules and the lists insist on it.
-macro_rules! with_fast_bit_instructions {
-    ($function:item) => {
-        #[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))]
-        $function
-    };
-}
-pub(crate) use with_fast_bit_instructions;

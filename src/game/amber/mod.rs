@@ -65,7 +65,7 @@ impl Game for Amber {
     type State = Conflict;
     type Moves = CardSet;
     type Fact = facts::Fact;
-    type Happening = Happening;
+    type Happening<'a> = Happening;
 
     const NAME: &'static str = "amber";
     const DECISIONS: &'static [Decision] = &[

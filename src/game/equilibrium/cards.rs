@@ -4,21 +4,27 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::effect::{Clause, Effect, Who};
+use super::effect::{Action, Context, Effect, Tags};
 use crate::error::{Error, Errors, Result};
 use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
 use crate::wording::{shortened, thousands};
 
-pub const COMBATANT_KEYS: [&str; 8] =
-    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies"];
+pub const COMBATANT_KEYS: [&str; 9] =
+    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags"];
 pub const ADVANTAGE_KEYS: [&str; 6] = ["kind", "morale", "effect", "trigger", "turns", "copies"];
 pub const KINDS: [(&str, Kind); 3] =
     [("active", Kind::Active), ("passive", Kind::Passive), ("reactive", Kind::Reactive)];
-const TRIGGERS: [(&str, Timing); 4] = [
+const TRIGGERS: [(&str, Timing); 10] = [
     ("declared", Timing::Declared),
     ("rolled", Timing::Rolled),
+    ("rerolled", Timing::Rerolled),
     ("wounded", Timing::Wounded),
+    ("scored", Timing::Scored),
+    ("dodged", Timing::Dodged),
+    ("fallen", Timing::Fallen),
+    ("end", Timing::End),
     ("advantage", Timing::Advantage),
+    ("always", Timing::Always),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,26 +35,31 @@ pub enum Kind {
     Combatant,
 }
 
-/// When a play can be made: in one of the four windows, or else in Preparation.
+/// When a play can be made: in a window, or else in Preparation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Timing {
     Declared,
     Rolled,
+    Rerolled,
     Wounded,
+    Scored,
+    Dodged,
+    Fallen,
+    End,
     Advantage,
+    /// Never: the effect simply holds.
+    Always,
     Preparation,
 }
 
-pub const TIMINGS: usize = 5;
-
-/// Attack, defense, rerolls and extra hits, in the order of [`super::effect::Stat`].
-pub type Stats = [i32; 4];
+pub const TIMINGS: usize = TRIGGERS.len() + 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Card {
     pub name: String,
     pub kind: Kind,
-    pub stats: Stats,
+    /// Attack, defense and rerolls.
+    pub stats: [i32; 3],
     pub morale: i32,
     pub effect: Effect,
     pub timing: Timing,
@@ -57,6 +68,8 @@ pub struct Card {
     /// How long a passive card stays; 0 for any other.
     pub turns: u16,
     pub copies: u32,
+    /// As [`Tags`] numbers them.
+    pub tags: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -67,9 +80,9 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn read(tables: &Table) -> Result<Self> {
-        let mut errors = Errors::default();
+        let (mut errors, tags) = (Errors::default(), Tags::default());
         let combatants = Shelf::read(tables, "combatants", "card", &mut errors, |name, keys| {
-            card_in_play(keys, |keys| Card::read_combatant(name, keys))
+            card_in_play(keys, |keys| Card::read_combatant(name, keys, &tags))
         });
         let advantages = Shelf::read(tables, "advantages", "card", &mut errors, |name, keys| {
             if combatants.get(name).is_some() {
@@ -78,8 +91,9 @@ impl Catalogue {
                     .error(format!("two cards are named `{name}`"))
                     .help("rename one of them"));
             }
-            card_in_play(keys, |keys| Card::read_advantage(name, keys))
+            card_in_play(keys, |keys| Card::read_advantage(name, keys, &tags))
         });
+        errors.extend(tags.unknown());
         errors.into_result().map(|()| Self { combatants, advantages })
     }
 }
@@ -96,7 +110,13 @@ fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Opt
             Err(error) => error,
         };
         let at = error.place().unwrap_or(&keys.at).clone();
-        errors.push(error);
+        // Under another trigger a sound effect might be refused.
+        let is_spurious = stand_ins.iter().all(|(key, _)| *key != "trigger")
+            && table.get("effect").is_some_and(|effect| effect.at.holds(&at))
+            && depends_on_the_trigger(&table, keys, &read);
+        if !is_spurious {
+            errors.push(error);
+        }
         let at_fault =
             stand_ins.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
         let Some(at_fault) = at_fault else { return errors.into_result().map(|()| None) };
@@ -105,10 +125,29 @@ fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Opt
     }
 }
 
+fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> bool {
+    ["always", "fallen"].into_iter().any(|trigger| {
+        let mut table = table.clone();
+        table.insert("trigger", Node::new_text(trigger, &keys.at));
+        read(&keys.with(Value::Table(table))).is_ok()
+    })
+}
+
 impl Card {
     fn blank(name: &str, kind: Kind) -> Self {
         let (name, effect, timing) = (name.to_owned(), Effect::default(), Timing::Preparation);
-        Self { name, kind, stats: [0; 4], morale: 0, effect, timing, range: None, turns: 0, copies: 1 }
+        Self {
+            name,
+            kind,
+            stats: [0; 3],
+            morale: 0,
+            effect,
+            timing,
+            range: None,
+            turns: 0,
+            copies: 1,
+            tags: Vec::new(),
+        }
     }
 
     /// A Combatant written as `4/2/1` or `5/1/0 -3`; `None` where the text doesn't have that shape.
@@ -121,7 +160,7 @@ impl Card {
             if morale.is_empty() { 0 } else { text::whole(&morale.replace("+ ", "+").replace("- ", "-"))? };
         let read = || {
             let stats =
-                [checked("attack", attack)?, checked("defense", defense)?, checked("rerolls", rerolls)?, 0];
+                [checked("attack", attack)?, checked("defense", defense)?, checked("rerolls", rerolls)?];
             Ok(Self {
                 stats,
                 morale: checked("morale", morale)?,
@@ -131,27 +170,32 @@ impl Card {
         Some(read())
     }
 
-    fn read_combatant(name: &str, keys: &Node) -> Result<Self> {
+    fn read_combatant(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
         let fields = Fields::new(keys, "a Combatant", &COMBATANT_KEYS)?;
         let required = |key| fields.required(key, "3")?.whole(key, allowed(key));
         let stats =
-            [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?, 0];
+            [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?];
         let range = fields.optional("range", read_range)?;
         Ok(Self {
             stats: stats.map(|stat| stat as i32),
             range,
-            ..Self::read_shared(name, Kind::Combatant, &fields)?
+            tags: fields.get("tags").map_or(Vec::new(), |node| tags.read(node)),
+            ..Self::read_shared(name, Kind::Combatant, &fields, tags)?
         })
     }
 
-    fn read_advantage(name: &str, keys: &Node) -> Result<Self> {
+    fn read_advantage(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
         let fields = Fields::new(keys, "an Advantage", &ADVANTAGE_KEYS)?;
         let kind = fields.required("kind", "\"active\"")?.choice("kind", &KINDS)?;
         match (kind, fields.get("trigger"), fields.get("turns")) {
             (Kind::Reactive, None, _) => Err(keys
                 .at
                 .error("a reactive card needs a `trigger`")
-                .help("give it declared, rolled, wounded or advantage")),
+                .help("give it the window in which it is played, such as declared, rolled, wounded or advantage")),
+            (_, Some(trigger), _) if text::plain(&trigger.label()) == "always" => Err(trigger
+                .at
+                .error("only a Combatant's effect can hold `always`")
+                .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
             (Kind::Active, Some(trigger), _) => Err(trigger
                 .at
                 .error("an active card can't have a `trigger`")
@@ -163,31 +207,17 @@ impl Card {
             _ => {
                 let turns =
                     fields.whole("turns", 1..=limits::TURNS, i64::from(kind == Kind::Passive))? as u16;
-                Ok(Self { turns, ..Self::read_shared(name, kind, &fields)? })
+                Ok(Self { turns, ..Self::read_shared(name, kind, &fields, tags)? })
             }
         }
     }
 
-    fn read_shared(name: &str, kind: Kind, fields: &Fields) -> Result<Self> {
+    fn read_shared(name: &str, kind: Kind, fields: &Fields, tags: &Tags) -> Result<Self> {
         let timing = fields
             .optional("trigger", |node, key| node.choice(key, &TRIGGERS))?
             .unwrap_or(Timing::Preparation);
-        let effect = fields.optional("effect", |node, key| {
-            let effect = Effect::parse(node.text(key)?).map_err(|error| error.at(&node.at))?;
-            if effect.clauses.contains(&Clause::Counter) && timing != Timing::Advantage {
-                return Err(node
-                    .at
-                    .error("`counter` needs the trigger `advantage`")
-                    .help("give the card that trigger"));
-            }
-            if effect.affects(Who::Owner) && kind != Kind::Combatant {
-                return Err(node
-                    .at
-                    .error("only a Combatant's ability has a `self`")
-                    .help("write `ally` or `allies`"));
-            }
-            Ok(effect)
-        })?;
+        let context = Context { is_ability: kind == Kind::Combatant, timing };
+        let effect = fields.optional("effect", |node, _| Effect::read(node, context, tags))?;
         Ok(Self {
             morale: fields.whole("morale", allowed("morale"), 0)? as i32,
             copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
@@ -199,12 +229,18 @@ impl Card {
 
     /// Whether it can be played: any Advantage, and a Combatant with an ability.
     pub fn is_playable(&self) -> bool {
-        self.kind != Kind::Combatant || !self.effect.clauses.is_empty()
+        self.kind != Kind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
+    }
+
+    /// Whether it changes stats just by standing. Health is not one: it is settled at the start.
+    pub fn has_aura(&self) -> bool {
+        self.timing == Timing::Always
+            && self.effect.actions().any(|action| !matches!(action, Action::Health(_)))
     }
 
     /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
     pub fn details(&self) -> String {
-        let [attack, defense, rerolls, _] = self.stats;
+        let [attack, defense, rerolls] = self.stats;
         let mut details = match self.kind {
             Kind::Combatant => format!("{attack}/{defense}/{rerolls}"),
             Kind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),

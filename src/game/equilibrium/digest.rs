@@ -1,7 +1,7 @@
 //! Without cards, a declaration depends on so little that it fits one word.
 
 use super::facts::Fact;
-use super::turn::State;
+use super::state::State;
 use crate::game::Seat;
 
 const STANDING: u64 = 0xff;

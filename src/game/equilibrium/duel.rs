@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Equilibrium;
-use super::board::{Board, Fighter, Roll};
+use super::board::{Board, HEALTH, Stat, Stats};
 use super::cards::Card;
+use super::dice::Throw;
+use super::sets::Fighter;
 use crate::error::{Error, Result};
 use crate::game::{Design, Outcome, Seat};
 use crate::input::{Fields, Node};
@@ -29,14 +31,13 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
                 .help("write attack/defense/rerolls and any morale, as in 4/2/1 or \"5/1/0 -3\"")
         })??;
         // Alone on its side, a Combatant is of the alignment that its morale favours.
-        (start.stats[fighter.number()], start.morale[fighter.number()]) = (card.stats, card.morale.abs());
-        start.standing |= fighter.bit();
+        start.field(fighter, Stats::printed(card.stats, card.morale.abs()), HEALTH);
     }
     let wound = Seat::BOTH
-        .map(|seat| start.odds(&rules, Roll { roller: fighters[seat], target: fighters[seat.other()] }));
+        .map(|seat| Throw::new(&rules, &start[fighters[seat]], &start[fighters[seat.other()]]).odds());
 
     let mut duel = Duel { wound, outcomes: [0.0; 4], mean_turns: 0.0, max_turns: rules.max_turns };
-    let mut open = BTreeMap::from([((0, 0), (start, 1.0))]);
+    let mut open = BTreeMap::from([((start.wounded, 0), (start, 1.0))]);
     for _ in 0..rules.max_turns {
         for (board, chance) in std::mem::take(&mut open).into_values() {
             duel.mean_turns += chance;
@@ -45,14 +46,16 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
                 for seat in Seat::BOTH {
                     chance *= if successes[seat] { wound[seat] } else { 1.0 - wound[seat] };
                     if successes[seat] {
-                        board.wound(fighters[seat.other()].bit());
-                        board.score(seat, board.morale[fighters[seat].number()]);
+                        board.wound(fighters[seat.other()]);
+                        board.score(seat, board[fighters[seat]][Stat::Morale]);
                     }
                 }
                 if let Some(outcome) = board.outcome(&rules) {
                     duel.outcomes[outcome as usize] += chance;
                 } else if chance > 1e-30 {
-                    board.wounded *= u8::from(!rules.wounds_heal);
+                    if rules.wounds_heal {
+                        board.heal_everyone();
+                    }
                     open.entry((board.wounded, board.lead(Seat::A))).or_insert((board, 0.0)).1 += chance;
                 }
             }

@@ -1,14 +1,15 @@
 //! What Equilibrium strategies can know. No fact reads the opponent's hand or sealed declarations.
 
-use super::board::{Fighter, Roll, team_of};
+use super::board::{HIGHEST_STAT, Stat};
 use super::decision::{DECLARE, PREPARE, REACT};
-use super::effect::{STATS, Stat};
-use super::plays::{LARGEST_HAND, Play, SLOTS};
-use super::setup::Setup;
-use super::turn::{State, Step};
+use super::effect::{TRAITS, Trait};
+use super::outlook::Outlook;
+use super::plays::Play;
+use super::sets::{Fighter, Fighters, LARGEST_HAND, Roll};
+use super::state::Step;
 use super::{dice, gain};
 use crate::expression::{Reading, Varies};
-use crate::game::{FactEntry, Meaning, Move, Seat};
+use crate::game::{FactEntry, ManyMoves, Meaning, Move, MoveSet, MoveValues, Seat};
 use crate::input::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,48 +28,46 @@ pub enum Fact {
     Gain,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Trait {
-    Stat(Stat),
-    Morale,
-    Wounded,
-}
-
 impl Fact {
     #[inline(always)]
-    pub fn read(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
-        let board = &state.board;
-        let enemy = Fighter::new(seat.other(), tested.group());
-        let of = |fighter: Fighter, wanted: Trait| match wanted {
-            Trait::Stat(stat) => i64::from(board.stat(fighter, stat)),
-            Trait::Morale => board.morale[fighter.number()].into(),
-            Trait::Wounded => (board.wounded & fighter.bit() != 0).into(),
-        };
-        let play = || Play::new(seat, tested);
+    pub fn read(self, outlook: Outlook, seat: Seat, tested: Move) -> i64 {
+        let Outlook { setup, state, board } = outlook;
+        let battle =
+            || Roll { roller: state.chooser(seat), target: Fighter::new(seat.other(), tested.group()) };
+        let play = || Play::new(outlook, seat, tested);
         match self {
             Self::Turn => state.turn.into(),
             Self::Lead => board.lead(seat).into(),
-            Self::Standing { theirs } => board.standing_of(seat.or_other(theirs)).count_ones().into(),
-            Self::Wounded { theirs } => (board.wounded & team_of(seat.or_other(theirs))).count_ones().into(),
-            Self::Hand { theirs } => state.holdings[seat.or_other(theirs)].hand_size().into(),
-            Self::Chooser(wanted) => of(state.chooser(seat), wanted),
-            Self::Target(wanted) if state.step == Step::Declare => of(enemy, wanted),
+            Self::Standing { theirs } => board.standing.of(seat.or_other(theirs)).count().into(),
+            Self::Wounded { theirs } => board.wounded.of(seat.or_other(theirs)).count().into(),
+            Self::Hand { theirs } => state.holdings[seat.or_other(theirs)].hand().count().into(),
+            Self::Chooser(wanted) => trait_of(outlook, battle().roller, wanted),
+            Self::Target(wanted) if state.step == Step::Declare => trait_of(outlook, battle().target, wanted),
             Self::Target(wanted) => {
-                play().chosen(state.card(setup, seat, play().slot())).map_or(0, |chosen| of(chosen, wanted))
+                play().chosen(play().card(setup)).map_or(0, |it| trait_of(outlook, it, wanted))
             }
-            Self::Odds => {
-                dice::percent(board.odds(&setup.rules, Roll { roller: state.chooser(seat), target: enemy }))
-            }
-            Self::Risk => {
-                dice::percent(board.odds(&setup.rules, Roll { roller: enemy, target: state.chooser(seat) }))
-            }
-            Self::Named => {
-                Roll::each(seat, state.named[seat]).filter(|roll| roll.target == enemy).count() as i64
-            }
+            Self::Odds => dice::percent(outlook.odds(battle())),
+            Self::Risk => dice::percent(outlook.odds(battle().answer())),
+            Self::Named => state.named[seat].involving(Fighters::only(battle().target)).count().into(),
             Self::Morale if play().is_ability() => 0,
-            Self::Morale => (state.card(setup, seat, play().slot()).morale * setup.sides[seat].sign).into(),
-            Self::Gain => gain::gain(setup, state, play()),
+            Self::Morale => (play().card(setup).morale * setup.sides[seat].sign).into(),
+            Self::Gain => {
+                let mut gains = MoveValues::default();
+                gain::gains(setup, state, seat, ManyMoves::only(tested), &mut gains);
+                gains[tested].into()
+            }
         }
+    }
+}
+
+/// As changed, with no foe. The knocked out have their printed stats.
+fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
+    match wanted {
+        Trait::Wounded => outlook.wounded().contains(fighter).into(),
+        Trait::Stat(stat) if outlook.board.standing.contains(fighter) => {
+            outlook.stats(fighter, None).value(stat).into()
+        }
+        Trait::Stat(stat) => outlook.printed(fighter).value(stat).into(),
     }
 }
 
@@ -93,12 +92,12 @@ pub fn all() -> Vec<FactEntry<Fact>> {
             0..=LARGEST_HAND as i64,
         );
     }
-    // Every clause of every play of both sides could raise one stat at once.
-    let highest_stat = limits::STAT * (1 + 2 * SLOTS as i64 * limits::CLAUSES as i64);
-    let stats = STATS[..3].iter().map(|&(name, stat)| (name, Trait::Stat(stat), 0..=highest_stat));
-    for (name, wanted, range) in
-        stats.chain([("morale", Trait::Morale, morale.clone()), ("wounded", Trait::Wounded, 0..=1)])
-    {
+    for (name, wanted) in TRAITS {
+        let range = match wanted {
+            Trait::Wounded => 0..=1,
+            Trait::Stat(Stat::Morale) => morale.clone(),
+            Trait::Stat(_) => 0..=HIGHEST_STAT.into(),
+        };
         add(&format!("self.{name}"), Fact::Chooser(wanted), declaring, Varies::Never, range.clone());
         add(&format!("target.{name}"), Fact::Target(wanted), declaring, Varies::ByGroup, range.clone());
         add(&format!("target.{name}"), Fact::Target(wanted), playing, Varies::ByMove, range);

@@ -1,17 +1,17 @@
 //! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
 
-use super::board::TEAM;
+use super::board::Stat;
 use super::cards::Catalogue;
 use super::dice::Dice;
-use super::effect::{Clause, Stat};
-use super::plays::LARGEST_HAND;
+use super::effect::{Action, Amount};
+use super::sets::{LARGEST_HAND, TEAM};
 use super::setup::{Rules, Setup};
 use super::team::{self, Team};
 use super::{Equilibrium, sheet};
 use crate::error::Result;
 use crate::game::design::built_in_lists;
 use crate::game::design::rule::{self, FLAG, Rule};
-use crate::game::{Caution, Design};
+use crate::game::{Caution, Design, Sheet};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, limits};
 
@@ -92,6 +92,15 @@ impl Design for Equilibrium {
         rules.max_turns
     }
 
+    fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+        sheet::read_sheet(name, bytes, own)
+    }
+
+    fn cards_in_words(side: &Team) -> Vec<(String, String)> {
+        let with_effects = side.cards().filter(|card| card.is_playable() || !card.effect.clauses.is_empty());
+        with_effects.map(|card| (card.name.clone(), card.in_words())).collect()
+    }
+
     fn read_cards(tables: &Table) -> Result<Catalogue> {
         Catalogue::read(tables)
     }
@@ -143,13 +152,14 @@ impl Design for Equilibrium {
         };
         let attack = stats(side, Stat::Attack).into_iter().max()?;
         let defense = stats(opponent, Stat::Defense).into_iter().min()?;
-        let might_help = |clause: &Clause| match *clause {
-            Clause::Change(_, Stat::Attack | Stat::Hits, amount) => amount > 0,
-            Clause::Change(_, Stat::Defense, amount) => amount < 0,
-            clause => matches!(clause, Clause::Wound(_)),
+        let might_help = |action: &Action| match action {
+            Action::Change(Stat::Attack | Stat::Hits, Amount::Fixed(amount)) => *amount > 0,
+            Action::Change(Stat::Defense, Amount::Fixed(amount)) => *amount < 0,
+            Action::Change(stat, _) => matches!(stat, Stat::Attack | Stat::Hits | Stat::Defense),
+            action => matches!(action, Action::Wound | Action::Strike(_)),
         };
-        let mut clauses = side.cards().chain(opponent.cards()).flat_map(|card| &card.effect.clauses);
-        if attack + i32::from(rules.meeting_wounds) > defense || clauses.any(might_help) {
+        let mut actions = side.cards().chain(opponent.cards()).flat_map(|card| card.effect.actions());
+        if attack + i32::from(rules.meeting_wounds) > defense || actions.any(might_help) {
             return None;
         }
         let relation = if rules.meeting_wounds { "below" } else { "not above" };

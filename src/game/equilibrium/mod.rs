@@ -1,6 +1,7 @@
 //! Equilibrium, a card and dice game by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they are
 //! played here.
 
+mod actions;
 mod board;
 mod cards;
 mod dice;
@@ -9,20 +10,32 @@ mod duel;
 mod effect;
 mod facts;
 mod gain;
+mod holding;
 mod keys;
+mod lasting;
 mod narration;
+mod outlook;
 mod plays;
+#[cfg(test)]
+mod random_cards;
+mod rolls;
+mod sets;
 mod setup;
 mod sheet;
+mod state;
+mod supply;
 mod team;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod wording;
 
-use super::{Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, Narration, Played, Rng, Seat};
+use super::{
+    Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, MoveValues, Narration, Played, Rng, Seat,
+};
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
-use turn::{Happening, State};
+use state::{Happening, State};
 
 pub struct Equilibrium;
 
@@ -54,7 +67,7 @@ impl Game for Equilibrium {
     /// A play's index is its slot plus one and a declaration's is 1; the group is the target.
     type Moves = ManyMoves;
     type Fact = facts::Fact;
-    type Happening = Happening;
+    type Happening<'a> = Happening<'a>;
 
     const NAME: &'static str = "equilibrium";
     const DECISIONS: &'static [Decision] = &[
@@ -76,13 +89,17 @@ impl Game for Equilibrium {
     ];
     const EVENTS: &'static [&'static str] =
         &["roll", "wound", "knockout", "advantage", "ability", "counter", "win_morale", "win_knockout"];
-    const GROUPS: usize = board::TEAM;
-    const HIGHEST_INDEX: usize = plays::SLOTS;
+    const GROUPS: usize = sets::TEAM;
+    const HIGHEST_INDEX: usize = sets::SLOTS;
     const IS_OPEN: bool = false;
+    const COSTLY_FACT: Option<facts::Fact> = Some(facts::Fact::Gain);
 
-    #[inline(always)]
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
         setup.start(starter, rng)
+    }
+
+    fn start_again(setup: &Setup, state: &mut State, starter: Seat, rng: &mut Rng) {
+        setup.start_again(state, starter, rng);
     }
 
     #[inline(always)]
@@ -106,7 +123,11 @@ impl Game for Equilibrium {
 
     #[inline(always)]
     fn fact(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
-        fact.read(setup, state, seat, tested)
+        fact.read(state.outlook(setup), seat, tested)
+    }
+
+    fn costly_fact(setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, values: &mut MoveValues) {
+        gain::gains(setup, state, seat, moves, values);
     }
 
     fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
@@ -118,8 +139,8 @@ impl Game for Equilibrium {
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
-        let mut imagined = *state;
-        setup.deal_hand_again(&mut imagined, seat.other(), rng);
+        let mut imagined = state.clone();
+        setup.sides[seat.other()].deal_hand_again(&mut imagined.holdings[seat.other()], rng);
         imagined.unseal(seat);
         imagined
     }
@@ -130,7 +151,7 @@ impl Game for Equilibrium {
 
     #[inline(always)]
     fn for_each_dealt(setup: &Setup, state: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
-        if setup.has_deal {
+        if setup.has.deal {
             setup.sides[seat].for_each_dealt(&state.holdings[seat], visit);
         }
     }

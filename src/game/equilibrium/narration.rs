@@ -1,11 +1,13 @@
 //! A game in words, complete enough to follow with real cards and dice.
 
-use super::board::{Board, Fighter, Roll};
+use super::board::{Board, Stat};
 use super::cards::Timing;
-use super::effect::{Clause, STATS, Stat};
+use super::dice::Throw;
+use super::effect::{Action, STATS};
 use super::plays::Play;
+use super::sets::{Fighter, Roll, Slots};
 use super::setup::Setup;
-use super::turn::{Happening, State, Step};
+use super::state::{Happening, State, Step};
 use super::{HOLD, PASS, decision, event};
 use crate::game::{Narration, Played, Seat};
 use crate::wording::counted;
@@ -21,16 +23,18 @@ impl Narrator<'_> {
         let mut lines = Vec::new();
         for seat in Seat::BOTH {
             let side = &self.setup.sides[seat];
-            let mut list = |verb: &str, slots: std::ops::Range<usize>| {
-                let cards: String =
-                    slots.map(|slot| format!("\n  {}", self.state.card(self.setup, seat, slot))).collect();
+            let mut list = |verb: &str, slots: Slots| {
+                let cards: String = slots
+                    .iter()
+                    .map(|slot| format!("\n  {}", self.state.card(self.setup, seat, slot)))
+                    .collect();
                 lines.extend((!cards.is_empty()).then(|| format!("{} {verb}{cards}", self.names[seat])));
             };
             list(
                 if side.sign > 0 { "fields, for the light:" } else { "fields, for the dark:" },
-                side.team_slots(),
+                side.team.slots,
             );
-            list("holds:", side.hand_slots());
+            list("holds:", side.hand.slots);
         }
         lines.push(format!(
             "{} starts. A lead of {} wins.",
@@ -54,14 +58,19 @@ impl Narrator<'_> {
             (Some(&answered), _) => format!("in answer to {}", self.card_name(answered)),
             (None, Step::Plays(Timing::Declared)) => "after the declarations".to_owned(),
             (None, Step::Plays(Timing::Rolled)) => "after the roll".to_owned(),
+            (None, Step::Plays(Timing::Rerolled)) => "after the rerolls".to_owned(),
             (None, Step::Plays(Timing::Wounded)) => "after the wounds".to_owned(),
+            (None, Step::Plays(Timing::Scored)) => "having wounded".to_owned(),
+            (None, Step::Plays(Timing::Dodged)) => "having been missed".to_owned(),
+            (None, Step::Plays(Timing::Fallen)) => "after the knockouts".to_owned(),
+            (None, Step::Plays(Timing::End)) => "at the turn's end".to_owned(),
             (None, _) => "in preparation".to_owned(),
         };
         if choice == PASS {
             return (!was_forced).then(|| format!("{occasion}, {side} passes"));
         }
-        let play = Play::new(seat, choice);
-        let card = self.state.card(self.setup, seat, play.slot());
+        let play = Play::new(self.state.outlook(self.setup), seat, choice);
+        let card = play.card(self.setup);
         let target =
             play.chosen(card).map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
         Some(format!(
@@ -81,80 +90,129 @@ impl Narrator<'_> {
                 ));
             }
             Happening::InitialRoll(roll) => {
-                let (dice, showing, _) = self.state.dice_of(self.setup, roll);
+                let throw = self.state.outlook(self.setup).as_rolled(roll);
                 format!(
-                    "{} throws {dice}d6 at {}: {}",
+                    "{} throws {} at {}: {}",
                     self.fighter(roll.roller),
+                    self.dice(&throw),
                     self.fighter(roll.target),
-                    counted(showing, "hit")
+                    counted(throw.showing, "hit")
                 )
             }
             Happening::Rolled { roll, luck, success } => self.roll(roll, luck, success),
-            Happening::Resolution(before) => format!("resolution: {}", self.changes(&before)),
+            Happening::Resolution(before) => format!("resolution: {}", self.changes(before)),
+            Happening::Rerolled(roll) => {
+                let hits = counted(self.state.outlook(self.setup).as_rolled(roll).showing, "hit");
+                format!("{} rerolls at {}: {hits} now", self.fighter(roll.roller), self.fighter(roll.target))
+            }
             Happening::Resolved { play, before } => {
-                let counters = self
-                    .state
-                    .card(self.setup, play.seat, play.slot())
-                    .effect
-                    .clauses
-                    .contains(&Clause::Counter);
-                match self.changes(&before) {
-                    changes if counters && changes == NO_CHANGE => format!("{} resolves", owned(play)),
+                let is_told_apart = |action: &Action| {
+                    matches!(action, Action::Counter | Action::Draw(_) | Action::Discard(_) | Action::Silence)
+                };
+                match self.changes(before) {
+                    changes
+                        if changes == NO_CHANGE
+                            && play.card(self.setup).effect.actions().any(is_told_apart) =>
+                    {
+                        format!("{} resolves", owned(play))
+                    }
                     changes => format!("{} resolves: {changes}", owned(play)),
                 }
             }
+            Happening::Failed { play, clause, target } => {
+                let clause = &play.card(self.setup).effect.clauses[clause];
+                let whom = target.map_or(String::new(), |target| format!(" for {}", self.fighter(target)));
+                format!("the condition of `{clause}` fails{whom}")
+            }
+            Happening::Shielded(fighter) => format!("{}'s shield cancels the wound", self.fighter(fighter)),
+            Happening::Struck { target, dice, success } => format!(
+                "a strike of {dice}d6 at {}, who has defense {}: {}",
+                self.fighter(target),
+                self.state.outlook(self.setup).stats(target, None).value(Stat::Defense),
+                if success { "a wound" } else { "no wound" }
+            ),
+            Happening::Drew { seat, card } => {
+                format!("{} draws {}", self.names[seat], self.setup.sides[seat].card(card))
+            }
+            Happening::Discarded { seat, card } => {
+                format!("{} discards {}", self.names[seat], self.setup.sides[seat].card(card).name)
+            }
+            Happening::Dispelled(seat) => {
+                format!("what {}'s plays had changed is dispelled", self.names[seat])
+            }
+            Happening::Silenced(seat) => format!("{} can make no more plays this turn", self.names[seat]),
             Happening::Countered { play, by } => format!("{} is cancelled by {}", owned(play), owned(by)),
-            Happening::Expired(seat, slot) => {
-                format!("{}'s {} leaves play", self.names[seat], self.state.card(self.setup, seat, slot).name)
+            Happening::Expired { seat, card } => {
+                format!("{}'s {} leaves play", self.names[seat], self.setup.sides[seat].card(card).name)
             }
             Happening::Won(seat, event::WIN_MORALE) => format!("{} has reached the goal", self.names[seat]),
             Happening::Won(seat, _) => format!("{} has nobody standing", self.names[seat.other()]),
         })
     }
 
+    fn dice(&self, throw: &Throw) -> String {
+        match throw.dice.hit_on() {
+            usual if usual == self.setup.rules.dice.hit_on() => format!("{}d6", throw.count),
+            face => format!("{}d6 (hitting on {face})", throw.count),
+        }
+    }
+
     fn roll(&self, roll: Roll, luck: f64, success: bool) -> String {
-        let board = &self.state.board;
-        let (dice, showing, to_throw) = self.state.dice_of(self.setup, roll);
-        let hits = counted(dice.min(showing + self.setup.rules.dice.hits(to_throw, luck)), "hit");
-        let rerolls = match board.stat(roll.roller, Stat::Rerolls) {
+        let outlook = self.state.outlook(self.setup);
+        let (throw, stats) = (outlook.as_rolled(roll), outlook.stats(roll.roller, Some(roll.target)));
+        let rerolls = match stats.value(Stat::Rerolls) {
             0 => String::new(),
             rerolls => format!(" and {}", counted(rerolls, "reroll")),
         };
-        let extra = match board.stat(roll.roller, Stat::Hits) {
+        let extra = match stats.value(Stat::Hits) {
             0 => String::new(),
             extra => format!(" {extra:+}"),
         };
         format!(
-            "{} gets {hits}{extra} from {dice}d6{rerolls}; {} has defense {}: {}",
+            "{} gets {}{extra} from {}{rerolls}; {} has defense {}: {}",
             self.fighter(roll.roller),
+            counted(throw.hits(luck), "hit"),
+            self.dice(&throw),
             self.fighter(roll.target),
-            board.stat(roll.target, Stat::Defense),
+            outlook.stats(roll.target, Some(roll.roller)).value(Stat::Defense),
             if success { "a wound" } else { "no wound" }
         )
+    }
+
+    /// What has become of one who stands, and who stood before.
+    fn changes_to(&self, fighter: Fighter, before: &Board) -> Vec<String> {
+        let (after, mut changes) = (&self.state.board, Vec::new());
+        let (had, has, health) = (before.wounds(fighter), after.wounds(fighter), after.health(fighter));
+        if had != has {
+            let count = if health > 2 { format!(" ({has} of {health} wounds)") } else { String::new() };
+            changes.push(format!("is {}{count}", if has < had { "healed" } else { "wounded" }));
+        }
+        let moved = |stat| Some(after[fighter].value(stat)).filter(|&now| now != before[fighter].value(stat));
+        for &(word, stat) in &STATS[..6] {
+            changes.extend(moved(stat).map(|now| match stat {
+                Stat::Hits | Stat::Morale | Stat::HitOn => format!("has {word} {now:+}"),
+                _ => format!("has {word} {now}"),
+            }));
+        }
+        changes.extend(moved(Stat::Shields).map(|now| format!("has {}", counted(now, "shield"))));
+        changes.extend(
+            moved(Stat::Taunts).map(|now| if now > 0 { "taunts" } else { "taunts no more" }.to_owned()),
+        );
+        changes
     }
 
     fn changes(&self, before: &Board) -> String {
         let after = &self.state.board;
         let mut changes = Vec::new();
-        for fighter in Fighter::each(before.standing) {
+        for fighter in (before.standing | after.standing).iter() {
             let name = self.fighter(fighter);
-            if after.standing & fighter.bit() == 0 {
-                changes.push(format!("{name} is knocked out"));
-                continue;
+            match (before.standing.contains(fighter), after.standing.contains(fighter)) {
+                (_, false) => changes.push(format!("{name} is knocked out")),
+                (false, _) => changes
+                    .push(format!("{name} stands again, with {}", counted(after.wounds(fighter), "wound"))),
+                _ => changes
+                    .extend(self.changes_to(fighter, before).iter().map(|change| format!("{name} {change}"))),
             }
-            if (before.wounded ^ after.wounded) & fighter.bit() != 0 {
-                changes.push(format!(
-                    "{name} is {}",
-                    if after.wounded & fighter.bit() == 0 { "healed" } else { "wounded" }
-                ));
-            }
-            let moved = STATS[..4]
-                .iter()
-                .filter(|&&(_, stat)| before.stat(fighter, stat) != after.stat(fighter, stat));
-            changes.extend(moved.map(|&(word, stat)| match stat {
-                Stat::Hits => format!("{name} has hits {:+}", after.stat(fighter, stat)),
-                _ => format!("{name} has {word} {}", after.stat(fighter, stat)),
-            }));
         }
         match after.lead(Seat::A) {
             lead if lead == before.lead(Seat::A) => {}
@@ -167,17 +225,19 @@ impl Narrator<'_> {
     }
 
     fn card_name(&self, play: Play) -> String {
-        let name = &self.state.card(self.setup, play.seat, play.slot()).name;
+        let name = &play.card(self.setup).name;
         if play.is_ability() { format!("{name}'s ability") } else { name.clone() }
     }
 
     /// The card's name, with its side and its place where that alone would not tell it apart.
     fn fighter(&self, fighter: Fighter) -> String {
         let seat = fighter.seat();
-        let name = &self.state.card(self.setup, seat, fighter.place()).name;
+        let name = &self.state.card(self.setup, seat, fighter.slot()).name;
         let namesakes = |seat: Seat| {
             self.setup.sides[seat]
-                .team_slots()
+                .team
+                .slots
+                .iter()
                 .filter(|&place| self.state.card(self.setup, seat, place).name == *name)
                 .count()
         };

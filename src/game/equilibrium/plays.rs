@@ -1,87 +1,116 @@
-//! Playing Advantages and abilities: what is legal, answers to answers, and what the effects do.
+//! Playing Advantages and abilities: what is legal, and answers to answers. What they do is in `actions.rs`.
 
-use super::board::{Fighter, Fighters, TEAM, bits, team_of};
-use super::cards::{Card, Stats, TIMINGS, Timing};
-use super::effect::{Clause, Who};
+use super::cards::{Card, Timing};
+use super::effect::{Action, Aim, Subject, Who};
+use super::outlook::{Cast, Outlook};
+use super::sets::{Fighter, Fighters, LARGEST_HAND, Slot, Slots};
 use super::setup::Setup;
-use super::turn::{Happening, State};
+use super::state::State;
 use super::{Equilibrium, PASS, decision, event};
-use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View, Watcher};
+use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View};
 
-pub const LARGEST_HAND: usize = 16;
-/// A side's cards sit in slots: its Combatants, and then its hand.
-pub const SLOTS: usize = TEAM + LARGEST_HAND;
-pub const ABILITIES: u32 = (1 << TEAM) - 1;
-
-/// One side's cards. The sets are bits, one for each slot.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Holding {
-    pub cards: [u32; SLOTS],
-    /// Cards still in hand, and abilities not yet used this turn.
-    pub unspent: u32,
-    /// What can be played at each [`Timing`].
-    pub timed: [u32; TIMINGS],
-    /// Passive cards in play, with the End phases that each has left and its target.
-    pub passives: u32,
-    turns_left: [u16; SLOTS],
-    targets: [u8; SLOTS],
-}
-
-impl Holding {
-    pub fn waiting_for(&self, timing: Timing) -> u32 {
-        self.timed[timing as usize] & self.unspent
-    }
-
-    pub fn hand_size(&self) -> u32 {
-        (self.unspent & !ABILITIES).count_ones()
-    }
-
-    /// An End phase passes. Returns the cards that it removes.
-    pub fn age_passives(&mut self) -> u32 {
-        let mut expired = 0;
-        for slot in bits(self.passives) {
-            self.turns_left[slot] -= 1;
-            expired |= u32::from(self.turns_left[slot] == 0) << slot;
-        }
-        self.passives ^= expired;
-        expired
-    }
-}
-
+/// An Advantage or an ability, with its targets.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Play {
+    /// Not left to the slot, which a draw may fill again before this resolves.
+    number: u32,
     pub seat: Seat,
-    slot: u8,
-    target: u8,
+    pub slot: Slot,
+    /// Whom `ally` and `enemy` mean, where the effect has them.
+    allies: Fighters,
+    enemies: Fighters,
 }
 
 impl Play {
-    pub fn new(seat: Seat, choice: Move) -> Self {
-        Self { seat, slot: choice.index() as u8 - 1, target: choice.group() as u8 }
+    #[inline(always)]
+    pub fn new(outlook: Outlook, seat: Seat, choice: Move) -> Self {
+        let slot = Slot::new(choice.index() - 1);
+        let number = outlook.state.holdings[seat][slot];
+        let named = |seat| Fighters::only(Fighter::new(seat, choice.group()));
+        let mut play = Self { number, seat, slot, allies: named(seat), enemies: named(seat.other()) };
+        if play.card(outlook.setup).effect.aim == Some(Aim::EnemyAndAlly) {
+            play.allies = play.neediest_ally(outlook);
+        }
+        play
     }
 
-    pub fn slot(self) -> usize {
-        self.slot.into()
+    pub fn card(self, setup: &Setup) -> &Card {
+        setup.sides[self.seat].card(self.number)
+    }
+
+    pub fn card_number(self) -> u32 {
+        self.number
     }
 
     pub fn is_ability(self) -> bool {
-        self.slot() < TEAM
+        self.slot.is_combatant()
     }
 
-    /// The Combatant chosen for `ally` or `enemy`.
+    pub fn owner(self) -> Option<Fighter> {
+        self.is_ability().then(|| Fighter::new(self.seat, self.slot.number()))
+    }
+
+    /// The Combatant that the move named.
     pub fn chosen(self, card: &Card) -> Option<Fighter> {
-        card.effect.chosen.map(|who| Fighter::new(self.seat.or_other(who == Who::Enemy), self.target.into()))
+        card.effect.aim.map(|aim| match aim {
+            Aim::Ally | Aim::FallenAlly => self.allies.first_of(self.seat),
+            Aim::Enemy | Aim::EnemyAndAlly => self.enemies.first_of(self.seat.other()),
+        })
     }
 
-    /// Whom `who` means in this play, standing or not.
-    fn fighters(self, who: Who) -> Fighters {
+    pub fn cast(self, target: Option<Fighter>) -> Cast {
+        Cast { seat: self.seat, owner: self.owner(), target, foe: None }
+    }
+
+    /// Whom `who` means, standing or not.
+    #[inline(always)]
+    pub fn reach(self, state: &State, who: Who) -> Fighters {
+        let owner = Fighter::new(self.seat, self.slot.number());
         match who {
-            Who::Owner => Fighter::new(self.seat, self.slot()).bit(),
-            Who::Ally => Fighter::new(self.seat, self.target.into()).bit(),
-            Who::Enemy => Fighter::new(self.seat.other(), self.target.into()).bit(),
-            Who::Allies => team_of(self.seat),
-            Who::Enemies => team_of(self.seat.other()),
+            Who::Owner => Fighters::only(owner),
+            Who::Ally => self.allies,
+            Who::Enemy => self.enemies,
+            Who::Allies => Fighters::ALL.of(self.seat),
+            Who::Enemies => Fighters::ALL.of(self.seat.other()),
+            Who::Foes => (state.named[Seat::A] | state.named[Seat::B]).opponents_of(owner),
         }
+    }
+
+    /// Those who stand and whom a clause falls on. One who was chosen need fit no longer.
+    pub fn standing_subjects(self, outlook: Outlook, subject: &Subject) -> Fighters {
+        let standing = self.reach(outlook.state, subject.who) & outlook.board.standing;
+        match subject.who {
+            Who::Ally | Who::Enemy => standing,
+            _ => outlook.fitting(standing, &subject.filter, self.owner()),
+        }
+    }
+
+    /// Those of `fighters` who fit the word before every `who` in the effect.
+    fn fitting_every(self, outlook: Outlook, who: Who, fighters: Fighters) -> Fighters {
+        let subjects = self.card(outlook.setup).effect.subjects().filter(|subject| subject.who == who);
+        subjects.fold(fighters, |fitting, subject| outlook.fitting(fitting, &subject.filter, self.owner()))
+    }
+
+    /// Of the allies that fit, the one with most wounds, and the first of equals.
+    fn neediest_ally(self, outlook: Outlook) -> Fighters {
+        let allies = self.fitting_every(outlook, Who::Ally, outlook.board.standing.of(self.seat));
+        allies.iter().min_by_key(|&ally| -outlook.board.wounds(ally)).map_or(Fighters::NONE, Fighters::only)
+    }
+
+    /// Whether it keeps to what its effect demands of the targets and of the game.
+    fn is_allowed(self, outlook: Outlook) -> bool {
+        let card = self.card(outlook.setup);
+        let fits = |who, chosen| !self.fitting_every(outlook, who, chosen).is_empty();
+        let heals_someone = || {
+            let heals = card.effect.clauses.iter().filter(|clause| clause.action == Action::Heal);
+            let mut healed =
+                heals.flat_map(|clause| &clause.subject).map(|it| self.standing_subjects(outlook, it));
+            healed.any(|fighters| !(fighters & outlook.board.wounded).is_empty())
+        };
+        (!card.effect.must_heal || heals_someone())
+            && fits(Who::Ally, self.allies)
+            && fits(Who::Enemy, self.enemies)
+            && card.effect.may_be_played(&|term| outlook.term(term, self.cast(self.chosen(card))))
     }
 }
 
@@ -103,22 +132,18 @@ impl Stack {
         &self.plays[..self.height.into()]
     }
 
-    pub fn push(&mut self, play: Play) {
+    fn push(&mut self, play: Play) {
         self.plays[usize::from(self.height)] = play;
         self.height += 1;
     }
 
-    fn pop(&mut self) -> Option<Play> {
+    pub fn pop(&mut self) -> Option<Play> {
         self.height = self.height.checked_sub(1)?;
         Some(self.plays[usize::from(self.height)])
     }
 }
 
 impl State {
-    pub fn card<'a>(&self, setup: &'a Setup, seat: Seat, slot: usize) -> &'a Card {
-        setup.sides[seat].card(&self.holdings[seat], slot)
-    }
-
     /// Each side in the queue plays until it passes. Every Advantage may be answered before it resolves.
     #[inline(always)]
     pub fn make_plays(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>, timing: Timing) -> Flow {
@@ -134,10 +159,9 @@ impl State {
                 continue;
             }
             if choice != PASS {
-                let play = Play::new(seat, choice);
+                let play = Play::new(self.outlook(setup), seat, choice);
                 host.count(seat, if play.is_ability() { event::ABILITY } else { event::ADVANTAGE }, 1);
-                self.holdings[seat].unspent ^= 1 << play.slot;
-                self.stack.push(play);
+                self.put_on_the_stack(setup, play);
                 if !play.is_ability() {
                     continue;
                 }
@@ -147,97 +171,46 @@ impl State {
         Ok(())
     }
 
+    pub fn put_on_the_stack(&mut self, setup: &Setup, play: Play) {
+        self.holdings[play.seat].play(play.slot, play.card(setup));
+        self.stack.push(play);
+    }
+
+    /// The cards and abilities that `seat` has for this time, whatever their effects demand.
+    fn waiting(&self, seat: Seat, timing: Timing) -> Slots {
+        let present = if timing == Timing::Fallen { !self.board.standing } else { self.board.standing };
+        let able = Slots::HAND | (present & self.cause_of(timing)).slots(seat);
+        (self.holdings[seat].waiting_for(timing) & able).when(!self.silenced[seat])
+    }
+
     #[inline(always)]
     fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
-        let holding = &self.holdings[seat];
-        let places = |seat: Seat| self.board.standing_of(seat) >> (seat as usize * TEAM);
-        let waiting = holding.waiting_for(timing) & (!ABILITIES | u32::from(places(seat)));
-        let score = self.board.lead(seat) * setup.sides[seat].sign;
+        let (outlook, side, holding) = (self.outlook(setup), &setup.sides[seat], &self.holdings[seat]);
+        let (waiting, standing) = (self.waiting(seat, timing), self.board.standing);
         let mut legal = ManyMoves::NONE;
-        for slot in bits(waiting) {
-            let card = self.card(setup, seat, slot);
-            let earlier_in_hand = waiting & !ABILITIES & ((1 << slot) - 1);
-            let is_copy = bits(earlier_in_hand).any(|earlier| holding.cards[earlier] == holding.cards[slot]);
-            if is_copy || card.range.as_ref().is_some_and(|range| !range.contains(&score)) {
+        for slot in waiting.iter() {
+            let card = side.card(holding[slot]);
+            let is_a_copy = || {
+                (waiting & Slots::HAND).before(slot).iter().any(|earlier| holding[earlier] == holding[slot])
+            };
+            if side.hand.has_copies && is_a_copy() {
                 continue;
             }
-            let targets = card.effect.chosen.map_or(1, |who| places(seat.or_other(who == Who::Enemy)));
-            for target in bits(targets.into()) {
-                let choice = Move::new(slot + 1, target);
-                legal |=
-                    ManyMoves::only(choice).when(self.has_someone_to_heal(card, Play::new(seat, choice)));
-            }
+            let targets = match card.effect.aim {
+                None => 1,
+                Some(Aim::Ally) => standing.places(seat),
+                Some(Aim::FallenAlly) => (!standing).places(seat) & u64::from(side.team.slots) as u8,
+                Some(Aim::Enemy | Aim::EnemyAndAlly) => standing.places(seat.other()),
+            };
+            let moves = ManyMoves::of_index(slot.number() + 1, targets).when(outlook.is_in_range(seat, card));
+            legal |= if card.effect.has_demands { allowed_among(outlook, seat, moves) } else { moves };
         }
         legal
     }
+}
 
-    /// True also of a card that doesn't heal.
-    fn has_someone_to_heal(&self, card: &Card, play: Play) -> bool {
-        let healed = card.effect.clauses.iter().fold(0, |healed, clause| match clause {
-            Clause::Heal(who) => healed | play.fighters(*who),
-            _ => healed,
-        });
-        healed == 0 || healed & self.board.wounded != 0
-    }
-
-    /// Last first. A win leaves the earlier plays unresolved.
-    pub fn resolve_stack(&mut self, setup: &Setup, watcher: &mut impl Watcher<Equilibrium>) -> Flow {
-        while let Some(play) = self.stack.pop() {
-            let (card, before) = (self.card(setup, play.seat, play.slot()), self.board);
-            if !play.is_ability() {
-                self.board.score(play.seat, card.morale * setup.sides[play.seat].sign);
-            }
-            card.effect.clauses.iter().for_each(|&clause| self.apply(clause, play, watcher));
-            if card.turns > 0 {
-                let holding = &mut self.holdings[play.seat];
-                holding.passives |= 1 << play.slot;
-                (holding.turns_left[play.slot()], holding.targets[play.slot()]) = (card.turns, play.target);
-            }
-            watcher.see(setup, self, Happening::Resolved { play, before });
-            if card.effect.clauses.contains(&Clause::Counter)
-                && let Some(countered) = self.stack.pop()
-            {
-                watcher.count(play.seat, event::COUNTER, 1);
-                watcher.see(setup, self, Happening::Countered { play: countered, by: play });
-            }
-            self.check_for_a_win(setup, watcher)?;
-        }
-        Ok(())
-    }
-
-    fn apply(&mut self, clause: Clause, play: Play, watcher: &mut impl Watcher<Equilibrium>) {
-        let board = &mut self.board;
-        match clause {
-            Clause::Change(who, stat, amount) => Fighter::each(play.fighters(who) & board.standing)
-                .for_each(|fighter| board.stats[fighter.number()][stat as usize] += amount),
-            Clause::Heal(who) => board.wounded &= !play.fighters(who),
-            Clause::Wound(who) => {
-                let hit = play.fighters(who) & board.standing;
-                watcher.count(play.seat, event::WOUND, hit.count_ones().into());
-                watcher.count(play.seat, event::KNOCKOUT, board.wound(hit).count_ones().into());
-            }
-            Clause::Counter => {}
-        }
-    }
-
-    /// The printed stats, as changed by the passive cards that outlast `ends` more End phases.
-    pub fn lasting_stats(&self, setup: &Setup, ends: u16) -> [Stats; 2 * TEAM] {
-        let mut stats = [[0; 4]; 2 * TEAM];
-        for fighter in Fighter::each(self.board.standing) {
-            stats[fighter.number()] = self.card(setup, fighter.seat(), fighter.place()).stats;
-        }
-        for seat in Seat::BOTH {
-            let holding = &self.holdings[seat];
-            for slot in bits(holding.passives).filter(|&slot| holding.turns_left[slot] > ends) {
-                let play = Play { seat, slot: slot as u8, target: holding.targets[slot] };
-                for clause in &self.card(setup, seat, slot).effect.clauses {
-                    if let Clause::Change(who, stat, amount) = *clause {
-                        Fighter::each(play.fighters(who) & self.board.standing)
-                            .for_each(|fighter| stats[fighter.number()][stat as usize] += amount);
-                    }
-                }
-            }
-        }
-        stats
-    }
+#[inline(never)]
+fn allowed_among(outlook: Outlook, seat: Seat, moves: ManyMoves) -> ManyMoves {
+    let allowed = moves.moves().filter(|&choice| Play::new(outlook, seat, choice).is_allowed(outlook));
+    allowed.fold(ManyMoves::NONE, |all, choice| all | ManyMoves::only(choice))
 }

@@ -1,40 +1,71 @@
 //! Card sheets: their columns, and the keys that a scenario would give the card in a row.
 
-use super::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, KINDS};
+use super::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS};
+use super::effect::Tags;
 use crate::error::{Error, Errors, Result};
 use crate::input::sheet::Role::{Common, Telling};
-use crate::input::sheet::{Column, Entry, Reading, Schema, as_number};
+use crate::input::sheet::{self, Column, Entry, Reading, Schema, Sheet, as_number};
 use crate::input::{Node, Table, Value, text};
 use crate::wording::{closest, shortened};
 
 const STAT_KEYS: [&str; 3] = ["attack", "defense", "rerolls"];
 const NUMBER_KEYS: [&str; 6] = ["attack", "defense", "rerolls", "morale", "turns", "copies"];
 
+const COLUMNS: &[Column] = &[
+    Column::new("attack", Telling, &["av", "atk", "attack value", "combat value"]),
+    Column::new("defense", Telling, &["dv", "def", "defence", "defense value", "defence value"]),
+    Column::new("rerolls", Telling, &["rrv", "reroll", "reroll value", "re-rolls", "re-roll"]),
+    Column { replaces: &STAT_KEYS, ..Column::new("stats", Telling, &["stat line"]) },
+    Column::new("kind", Common, &["type", "subtype"]),
+    Column::new("copies", Common, &["qty", "quantity", "count"]),
+    Column::new("morale", Telling, &[]),
+    Column::new("effect", Telling, &[]),
+    Column::new("trigger", Telling, &[]),
+    Column::new("range", Telling, &[]),
+    Column::new("turns", Telling, &[]),
+    Column::new("tags", Common, &["tag"]),
+];
+
 pub const SCHEMA: Schema = Schema {
     noun: "card",
     types: &["combatant", "advantage"],
     tables: &["combatants", "advantages"],
-    columns: &[
-        Column::new("attack", Telling, &["av", "atk", "attack value", "combat value"]),
-        Column::new("defense", Telling, &["dv", "def", "defence", "defense value", "defence value"]),
-        Column::new("rerolls", Telling, &["rrv", "reroll", "reroll value", "re-rolls", "re-roll"]),
-        Column { replaces: &STAT_KEYS, ..Column::new("stats", Telling, &["stat line"]) },
-        Column::new("kind", Common, &["type", "subtype"]),
-        Column::new("copies", Common, &["qty", "quantity", "count"]),
-        Column::new("morale", Telling, &[]),
-        Column::new("effect", Telling, &[]),
-        Column::new("trigger", Telling, &[]),
-        Column::new("range", Telling, &[]),
-        Column::new("turns", Telling, &[]),
-    ],
+    columns: COLUMNS.split_last().unwrap().1,
     defaulted: &["rerolls", "morale", "effect", "trigger", "copies"],
     qualified: &["rerolls", "morale"],
     needs: "`attack` and `defense`, `stats` or `kind`",
     bare_name: None,
     ability: Some("effect"),
+    advice: &[
+        (
+            &["uses", "charges", "limit"],
+            "to limit an ability, start its `effect` with `once:`, `twice:` or `3 times:`",
+        ),
+        (
+            &["health", "hp", "wounds", "life", "hit points"],
+            "for a Combatant that falls at 3 wounds and not 2, write the `effect` `self health +1` with the `trigger` `always`",
+        ),
+        (&["duration", "lasts"], "end a clause of the `effect` with `for 2 turns` or `for good`"),
+        (
+            &["condition", "requires", "requirement"],
+            "start the `effect` with a condition, as in `if lead < 0: ally attack +2`",
+        ),
+    ],
     ranking: "games = 10_000\nsides.'{card}' = { each.card = 'combatants', team = '{card}' }",
     read,
 };
+
+const WITH_TAGS: Schema = Schema { columns: COLUMNS, ..SCHEMA };
+
+/// A `tags` column may be there for the designer's own ends, so it is read only where an effect names a tag:
+/// in the sheet, or among the scenario's `own` cards.
+pub fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+    let read = |schema| sheet::read(name, bytes, schema, |tables| Catalogue::read(tables).map(drop));
+    match read(&SCHEMA) {
+        Ok(sheet) if !Tags::are_named_in(&sheet.tables) && !Tags::are_named_in(own) => Ok(sheet),
+        _ => read(&WITH_TAGS),
+    }
+}
 
 fn read(entry: &Entry, errors: &mut Errors) -> Reading {
     if matches!(entry.whole("copies"), Ok(Some(0))) {
@@ -52,14 +83,8 @@ fn combatant_keys(entry: &Entry, kind: Option<String>, errors: &mut Errors) -> T
     let needed: &[&str] = if entry.has_column("stats") { &["stats"] } else { &["attack", "defense"] };
     let missing: Vec<&str> =
         needed.iter().copied().filter(|key| matches!(entry.cell(key), Ok(None))).collect();
-    let meant = kind.and_then(|kind| closest(&kind, KINDS.map(|(word, _)| word)));
-    match meant.filter(|_| missing == needed) {
-        Some(meant) => errors.push(
-            entry
-                .place("kind")
-                .error("there is no such kind")
-                .help(format!("did you mean the kind `{meant}`?")),
-        ),
+    match kind.as_deref().and_then(remedy_for_kind).filter(|_| missing == needed) {
+        Some(remedy) => errors.push(entry.place("kind").error("there is no such kind").help(remedy)),
         None => errors.extend(missing.iter().map(|key| missing_stat(entry, key))),
     }
     // With no stats it may be no Combatant at all, and then its other cells are not at fault.
@@ -78,9 +103,26 @@ fn combatant_keys(entry: &Entry, kind: Option<String>, errors: &mut Errors) -> T
     keys
 }
 
+/// For a row with no stats. Any other word under `kind` may be a sort of Combatant.
+fn remedy_for_kind(kind: &str) -> Option<String> {
+    Some(match (kind, closest(kind, KINDS.map(|(word, _)| word))) {
+        (_, Some(meant)) => format!("did you mean the kind `{meant}`?"),
+        ("equipment" | "item" | "weapon" | "armor" | "armour" | "gear" | "upgrade" | "enchantment", _) => {
+            "make it `active`, with an effect that lasts, such as `ally attack +1 for good`".to_owned()
+        }
+        ("instant" | "interrupt" | "reaction" | "trap" | "trick", _) => {
+            "make it `reactive`, and give it a `trigger` such as `declared` or `rolled`".to_owned()
+        }
+        ("advantage" | "spell" | "event" | "action" | "tactic", _) => {
+            "an Advantage's `kind` is active, passive or reactive".to_owned()
+        }
+        _ => return None,
+    })
+}
+
 fn keys(entry: &Entry, known: &[&str], what: &str, errors: &mut Errors) -> Table {
     let mut keys = Table::default();
-    for &Column { key, .. } in SCHEMA.columns {
+    for &Column { key, .. } in COLUMNS {
         let is_read_apart = key == "stats" && known.contains(&"attack");
         if is_read_apart {
             continue;
@@ -89,7 +131,7 @@ fn keys(entry: &Entry, known: &[&str], what: &str, errors: &mut Errors) -> Table
             Some(node) if known.contains(&key) => keys.insert(key, node),
             // A sheet often has 0 where it means that the column doesn't apply.
             None | Some(Node { value: Value::Whole(0), .. }) => {}
-            Some(_) if key == "kind" => {}
+            Some(_) if key == "kind" || key == "tags" => {}
             Some(node) => errors.push(
                 node.at
                     .error(format!("{what} has no `{key}`"))

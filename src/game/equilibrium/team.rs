@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::board::Stat;
 use super::cards::{self, Card, Catalogue, Kind};
-use super::effect::{STATS, Stat};
+use super::effect::{Action, STATS};
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::{Fields, Node, Shelf, Value, text};
+use crate::input::{Fields, Node, Shelf, Value, limits, text};
 use crate::wording::{closest, shortened, suggestion};
 
 /// Cards in written order, each with its number of copies.
@@ -68,18 +69,32 @@ impl Team {
                 .map(|node| Ok((find_advantage(node, catalogue)?, 1)))
                 .collect::<Result<_>>()?,
         };
-        Ok(Self { combatants, advantages, sign })
+        let team = Self { combatants, advantages, sign };
+        if team.can_draw() {
+            let pile: u64 = team.advantages.iter().map(|(_, copies)| u64::from(*copies)).sum();
+            limits::check(pile, limits::DRAW_PILE, "Advantages on a side that can draw")
+                .map_err(|error| error.at(fields.at).help("list fewer, or give them fewer `copies`"))?;
+        }
+        Ok(team)
     }
 
     pub fn cards(&self) -> impl Iterator<Item = &Card> {
         self.combatants.iter().chain(&self.advantages).map(|(card, _)| &**card)
     }
 
+    pub fn can_draw(&self) -> bool {
+        self.cards().flat_map(|card| card.effect.actions()).any(|action| matches!(action, Action::Draw(_)))
+    }
+
     /// `attack +1` for the first Combatant, or `Abyss Knight morale -1` for every copy of a card.
     pub fn edit(&mut self, edit: &str) -> Result<()> {
         let (name, key, amount) = split_edit(edit)?;
-        let stat =
-            STATS.iter().find(|&&(word, stat)| word == key && stat != Stat::Hits).map(|(_, stat)| *stat);
+        let stat = STATS
+            .iter()
+            .find(|&&(word, stat)| {
+                word == key && matches!(stat, Stat::Attack | Stat::Defense | Stat::Rerolls)
+            })
+            .map(|(_, stat)| *stat);
         if stat.is_none() && key != "morale" {
             let known = ["attack", "defense", "rerolls", "morale"];
             return Err(

@@ -1,10 +1,11 @@
-use super::board::{Fighter, Roll, TEAM};
+use super::board::Stat;
 use super::cards::Timing;
-use super::plays::Play;
-use super::turn::Step;
+use super::random_cards::{released_table, whole_language_table};
+use super::sets::{Battles, Fighters, Roll};
+use super::state::Step;
 use super::*;
 use crate::error::Source;
-use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
+use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
 use crate::input::parse_toml;
 use crate::strategy::{CompiledStrategy, List, Player, Search};
@@ -52,86 +53,58 @@ fn the_odds_match_rerolling_one_missed_die_at_a_time() {
     }
 }
 
-/// Random rules, and random cards that both sides are dealt from.
+/// Half with the first release's effects, and half with any.
 fn random_table(rng: &mut Rng) -> String {
-    let mut text = format!(
-        "[rules]\ngoal = {}\nfielded = {}\nhand = {}\nmax_turns = 12\n",
-        3 + rng.below(12),
-        1 + rng.below(4),
-        rng.below(7)
-    );
-    let keys: [(&str, &[&str]); 5] = [
-        ("hit_on", &["1", "4", "5", "5"]),
-        ("wound_on", &["'beat'", "'meet'"]),
-        ("wounds_heal", &["true", "false"]),
-        ("battles", &["'mutual'", "'one-way'"]),
-        ("preparation", &["'owner'", "'both'"]),
-    ];
-    keys.iter().for_each(|(key, values)| text += &format!("{key} = {}\n", one_of(rng, values)));
-    let effect = |rng: &mut Rng| {
-        let what = [
-            "attack +2",
-            "attack -3",
-            "defense +1",
-            "defense -2",
-            "rerolls +2",
-            "hits +1",
-            "hits -1",
-            "heal",
-            "wound",
-        ];
-        format!("{} {}", one_of(rng, &["ally", "enemy", "allies", "enemies"]), one_of(rng, &what))
-    };
-    let trigger = |rng: &mut Rng| {
-        format!("trigger = '{}'", one_of(rng, &["declared", "rolled", "wounded", "advantage"]))
-    };
-    for number in 0..6 {
-        text += &format!(
-            "[combatants.c{number}]\nattack = {}\ndefense = {}\nmorale = {}\n",
-            1 + rng.below(5),
-            rng.below(3),
-            rng.below(3)
-        );
-        if rng.below(3) == 0 {
-            text += &format!("effect = '{}'\n{}\n", effect(rng), trigger(rng));
+    if rng.below(2) == 0 { released_table(rng) } else { whole_language_table(rng) }
+}
+
+fn check_the_position(setup: &Setup, state: &State) {
+    let board = &state.board;
+    assert_eq!(board.wounded & !board.standing, Fighters::NONE);
+    assert_eq!(board.outcome(&setup.rules), None);
+    let unchanged = state.lasting.board_in(u32::MAX, board);
+    for fighter in board.standing.iter() {
+        assert!((0..board.health(fighter)).contains(&board.wounds(fighter)));
+        assert!(board[fighter][Stat::Shields] >= 0 && board[fighter][Stat::Taunts] >= 0);
+        if !state.lasting.outlasts(u32::MAX - 1) {
+            assert_eq!(unchanged[fighter], state.outlook(setup).printed(fighter));
         }
     }
-    for number in 0..9 {
-        let keys = match rng.below(4) {
-            0 => format!("kind = 'active'\neffect = '{}'", effect(rng)),
-            1 => format!("kind = 'passive'\nturns = 2\neffect = '{}'", effect(rng)),
-            2 => format!("kind = 'reactive'\n{}\neffect = '{}'", trigger(rng), effect(rng)),
-            _ => "kind = 'reactive'\ntrigger = 'advantage'\neffect = 'counter'".to_owned(),
-        };
-        text += &format!("[advantages.a{number}]\nmorale = {}\n{keys}\n", rng.below(2));
+    for seat in Seat::BOTH.into_iter().filter(|&seat| setup.sides[seat].draws) {
+        // No card is drawn more often than the side lists it.
+        let (pile, out) = (&setup.sides[seat].hand, state.holdings[seat].out_of_the_pile());
+        let listed: Vec<u32> = (0..pile.total()).map(|position| pile.card_at(position).0).collect();
+        let copies = |cards: &[u32], card| cards.iter().filter(|&it| it == card).count();
+        assert!(out.iter().all(|card| copies(&out, card) <= copies(&listed, card)));
     }
-    text + "[a]\ncombatants = 'all'\nadvantages = 'all'\n[b]\ncombatants = 'all'\nadvantages = 'all'"
 }
 
 #[test]
 fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     let (mut rng, facts, mut outcomes) = (Rng::from_seed(2), Equilibrium::facts(), [0; 4]);
-    for seed in 0..1_500 {
-        let setup = setup::<Equilibrium>(&random_table(&mut rng));
+    for seed in 0..2_000 {
+        let table = random_table(&mut rng);
+        let setup = setup::<Equilibrium>(&table);
         let (outcome, end, events) = play_at_random::<Equilibrium>(&setup, seed, |state, view| {
-            assert_eq!(state.board.wounded & !state.board.standing, 0);
-            assert_eq!(state.board.outcome(&setup.rules), None);
+            check_the_position(&setup, state);
             check_facts_keep_to_their_ranges(&facts, view);
         });
         for seat in Seat::BOTH {
-            let (mine, theirs) = (&events[seat], &events[seat.other()]);
-            assert_eq!(
-                mine[event::ADVANTAGE] + u64::from(end.holdings[seat].hand_size()),
-                setup.rules.hand as u64
+            let (mine, theirs, holding) = (&events[seat], &events[seat.other()], &end.holdings[seat]);
+            let had =
+                if setup.sides[seat].draws { holding.out_of_the_pile().len() } else { setup.rules.hand };
+            let accounted_for = mine[event::ADVANTAGE] + u64::from(holding.hand().count());
+            assert!(
+                accounted_for == had as u64 || accounted_for < had as u64 && table.contains("discard"),
+                "{table}"
             );
-            assert_eq!(
-                mine[event::WIN_MORALE] + mine[event::WIN_KNOCKOUT],
-                u64::from(outcome == Outcome::win_for(seat))
-            );
+            let wins = mine[event::WIN_MORALE] + mine[event::WIN_KNOCKOUT];
+            assert_eq!(wins, u64::from(outcome == Outcome::win_for(seat)));
             assert!(mine[event::COUNTER] <= theirs[event::ADVANTAGE]);
         }
         let knockouts = events[0][event::KNOCKOUT] + events[1][event::KNOCKOUT];
-        assert_eq!(knockouts + u64::from(end.board.standing.count_ones()), 2 * setup.rules.fielded as u64);
+        let down = 2 * setup.rules.fielded as u64 - u64::from(end.board.standing.count());
+        assert!(knockouts == down || knockouts > down && table.contains("revive"), "{table}");
         outcomes[outcome as usize] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
@@ -156,16 +129,19 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
             if !view.legal.has_several() {
                 return;
             }
-            let (opponent, mut altered) = (view.seat.other(), *state);
-            setup.deal_hand_again(&mut altered, opponent, &mut rng);
+            let (opponent, mut altered) = (view.seat.other(), state.clone());
+            setup.sides[opponent].deal_hand_again(&mut altered.holdings[opponent], &mut rng);
             if state.step == Step::Declare && opponent == Seat::A {
                 let roll =
-                    Roll { roller: Fighter::first_of(state.board.standing), target: state.chooser(Seat::B) };
-                altered.named[opponent] ^= 1 << roll.pair();
+                    Roll { roller: state.board.standing.first_of(Seat::A), target: state.chooser(Seat::B) };
+                altered.named[opponent] = Battles::only(roll.battle()) & !state.named[opponent];
                 other_declarations += 1;
             }
-            other_hands +=
-                u32::from(altered.holdings[opponent].cards[TEAM..] != state.holdings[opponent].cards[TEAM..]);
+            let hand = |state: &State| {
+                let holding = &state.holdings[opponent];
+                holding.hand().iter().map(|slot| holding[slot]).collect::<Vec<_>>()
+            };
+            other_hands += u32::from(hand(&altered) != hand(state));
             for player in &players {
                 let choose = |state| {
                     player.choose_once(View::new(&setup, state, view.seat, view.decision, view.legal), seed)
@@ -187,91 +163,9 @@ fn who_is_yet_to_play_in_a_window_tells_nothing_of_their_hand() {
                 && state.queue[0] != Some(state.owner)
             {
                 assert_eq!(state.queue[1], Some(state.owner));
-                with_nothing += u32::from(state.holdings[state.owner].waiting_for(timing) == 0);
+                with_nothing += u32::from(state.holdings[state.owner].waiting_for(timing).is_empty());
             }
         });
     }
     assert!(with_nothing > 20);
-}
-
-#[test]
-fn a_card_that_only_harms_its_holder_never_gains() {
-    let (mut rng, mut plays) = (Rng::from_seed(5), 0);
-    let harms = [
-        "ally wound",
-        "allies attack -1",
-        "ally defense -1",
-        "enemies hits +1",
-        "enemy heal",
-        "enemy rerolls +3",
-    ];
-    for seed in 0..600 {
-        let kind = one_of(
-            &mut rng,
-            &[
-                "'active'",
-                "'passive'\nturns = 3",
-                "'reactive'\ntrigger = 'declared'",
-                "'reactive'\ntrigger = 'rolled'",
-            ],
-        );
-        let harm = format!(
-            "\n[advantages.harm]\ncopies = 6\neffect = '{}'\nkind = {kind}",
-            one_of(&mut rng, &harms)
-        );
-        let setup = setup::<Equilibrium>(&(random_table(&mut rng) + &harm));
-        play_at_random::<Equilibrium>(&setup, seed, |state, view| {
-            let moves =
-                view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word());
-            for play in moves.map(|choice| Play::new(view.seat, choice)) {
-                if state.card(&setup, view.seat, play.slot()).name == "harm" {
-                    assert!(gain::gain(&setup, state, play) <= 0, "{harm}");
-                    plays += 1;
-                }
-            }
-        });
-    }
-    assert!(plays > 1_000);
-}
-
-/// The `gain` of each play at the first question, with side a starting.
-fn first_gains(table: &str) -> Vec<i64> {
-    let (setup, mut first) = (setup::<Equilibrium>(table), None);
-    play_at_random::<Equilibrium>(&setup, 0, |_, view| {
-        let plays = view.legal.moves().filter(|choice| !choice.is_word());
-        first.get_or_insert_with(|| plays.map(|play| view.fact(facts::Fact::Gain, play)).collect());
-    });
-    first.unwrap()
-}
-
-#[test]
-fn gain_is_what_the_manual_s_weights_give_on_paper() {
-    let gain_of = |card: &str| {
-        let sides = "a = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = '2/1/0 -1'";
-        first_gains(&format!("rules.fielded = 1\n{sides}\n[advantages.c]\n{card}"))
-    };
-    // Each wounds the other one time in 9, so a first wound is 250 × 10/9 = 277.8. A point of lead is 50.
-    assert_eq!(gain_of("kind = 'active'\nmorale = 2"), [100]);
-    assert_eq!(gain_of("kind = 'active'\nmorale = 10"), [1_000]);
-    assert_eq!(gain_of("kind = 'active'\neffect = 'enemy wound'"), [278]);
-    // A third die wounds 7 times in 27: 4/27 × (277.8 + 50) = 48.6, and 1.7 times that for two turns.
-    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack +1'"), [49]);
-    assert_eq!(gain_of("kind = 'passive'\nturns = 2\neffect = 'ally attack +1'"), [83]);
-    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack -1'"), [-37]);
-}
-
-/// Stored results rest on these values, and on the draws that lead to them.
-#[test]
-fn gain_keeps_its_released_values() {
-    let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
-    for seed in 0..2_000 {
-        let setup = setup::<Equilibrium>(&random_table(&mut rng));
-        play_at_random::<Equilibrium>(&setup, seed, |_, view| {
-            for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
-                signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
-                plays += 1;
-            }
-        });
-    }
-    assert_eq!((plays, signature), (47_632, 11_840_829_783_669_073_361));
 }

@@ -88,6 +88,10 @@ impl Notes {
             sentences
                 .push(format!("{file} has columns left alone: {}.", listed(&self.unread_columns, "and", 20)));
         }
+        for column in &self.unread_columns {
+            let advice = schema.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
+            sentences.extend(advice.map(|(_, advice)| format!("`{column}` is not read: {advice}.")));
+        }
         sentences
     }
 }

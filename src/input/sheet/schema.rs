@@ -28,6 +28,8 @@ pub struct Schema {
     pub bare_name: Option<&'static str>,
     /// The key that holds what a card does, where a column of prose may have been meant to.
     pub ability: Option<&'static str>,
+    /// For headers that are left alone though the game has what they mean: how to write that instead.
+    pub advice: &'static [(&'static [&'static str], &'static str)],
     /// The scenario of `run SHEET`, without its `game` and `cards`.
     pub ranking: &'static str,
     /// Adds a row's faults to the errors, and gives what could be read in spite of them.

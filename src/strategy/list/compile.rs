@@ -28,6 +28,8 @@ pub struct Line<G: Game> {
     pub test: Test<G>,
     pub more_tests: Vec<Test<G>>,
     pub order: Order<G>,
+    /// It reads [`Game::COSTLY_FACT`].
+    pub is_costly: bool,
     pub reason: u16,
 }
 
@@ -58,6 +60,7 @@ pub enum Test<G: Game> {
     /// A sum of facts that are the same for every move, against 0.
     Sum(Number<G::Fact>, Comparison),
     GroupSum(Number<G::Fact>, Comparison),
+    MoveSum(Number<G::Fact>, Comparison),
     General(Condition<G::Fact>),
 }
 
@@ -93,8 +96,10 @@ impl<G: Game> Program<G> {
     /// The first lines, as far as each has one test at most and nothing that takes the general way.
     pub fn simple_lines(&self) -> &[Line<G>] {
         let is_simple = |line: &&Line<G>| {
-            !matches!((&line.test, &line.order), (Test::General(_), _) | (_, Order::General { .. }))
-                && line.more_tests.is_empty()
+            !matches!(
+                (&line.test, &line.order),
+                (Test::MoveSum(..) | Test::General(_), _) | (_, Order::General { .. })
+            ) && line.more_tests.is_empty()
         };
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
@@ -106,6 +111,7 @@ impl<G: Game> Program<G> {
             number.collect_readings(&mut readings);
         }
         self.facts.extend(readings.iter().map(|reading| reading.fact));
+        let is_costly = readings.iter().any(|reading| Some(reading.fact) == G::COSTLY_FACT);
         self.has_chance |= condition.as_ref().is_some_and(Condition::has_chance);
 
         let every_move = (1..=G::HIGHEST_INDEX).map(|index| G::Moves::of_index(index, (1 << G::GROUPS) - 1));
@@ -116,7 +122,7 @@ impl<G: Game> Program<G> {
             Pick::Highest(number) => (every_move, Order::new(number, false)),
             Pick::Lowest(number) => (every_move, Order::new(number, true)),
         };
-        let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, reason };
+        let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, is_costly, reason };
         condition.into_iter().for_each(|condition| line.require(condition));
         self.lines.push(line);
     }
@@ -173,7 +179,7 @@ impl<G: Game> Test<G> {
             _ if !difference.fits() || !difference.nested.is_empty() => None,
             Varies::Never => Some(Self::Sum(difference, *comparison)),
             Varies::ByGroup => Some(Self::GroupSum(difference, *comparison)),
-            Varies::ByMove => None,
+            Varies::ByMove => Some(Self::MoveSum(difference, *comparison)),
         }
     }
 }

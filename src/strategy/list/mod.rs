@@ -1,6 +1,7 @@
-//! Priority lists: text (`parse`) to tests on whole sets of moves (`compile`), which `run` carries out.
+//! Priority lists: text (`parse`) to tests on whole sets of moves (`compile`), which `run` and `general` carry out.
 
 mod compile;
+mod general;
 mod memo;
 mod parse;
 mod run;

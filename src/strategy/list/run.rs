@@ -1,10 +1,11 @@
-//! Carries out a compiled list. This is the hottest code in the program.
+//! Carries out the simple lines of a compiled list. This is the hottest code in the program.
 
 use super::List;
 use super::compile::{Line, Order, Program, Test, any_move_of};
+use super::general::{self, Inquiry};
 use super::memo::{Answer, Memo};
-use crate::expression::{Condition, Number, Varies};
-use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, Rng, View};
+use crate::expression::Number;
+use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Rng, View};
 use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
@@ -17,6 +18,7 @@ pub struct Runner<'a, G: Game> {
     /// For the decisions that the memo can answer, which are those without `chance`.
     digest_masks: [Option<u64>; MOST_DECISIONS],
     memo: Memo,
+    costly: Box<MoveValues>,
 }
 
 impl<'a, G: Game> Runner<'a, G> {
@@ -30,6 +32,7 @@ impl<'a, G: Game> Runner<'a, G> {
             digest_masks: programs
                 .map(|program| program.filter(|it| !it.has_chance).map(|it| G::digest_mask(&it.facts))),
             memo: Memo::default(),
+            costly: Box::default(),
         }
     }
 
@@ -47,7 +50,7 @@ impl<'a, G: Game> Runner<'a, G> {
             if let Some(bits) = self.digest_masks[view.decision] {
                 let answer = match self.memo.recall(digest & bits) {
                     Some(answer) => answer,
-                    None => self.work_out(view, rng, digest & bits)?,
+                    None => self.work_out(view.for_a_call(), rng, digest & bits)?,
                 };
                 return Some(answer.pick(rng));
             }
@@ -64,7 +67,12 @@ impl<'a, G: Game> Runner<'a, G> {
             }
             tried = self.simple_lines[view.decision].len();
         }
-        choose_in_general(&self.list?.programs[view.decision].lines[tried..], view, rng)
+        general::choose(
+            &self.list?.programs[view.decision].lines[tried..],
+            view.for_a_call(),
+            &mut self.costly,
+            rng,
+        )
     }
 
     /// [`Self::choose`], where there is a list.
@@ -79,8 +87,9 @@ impl<'a, G: Game> Runner<'a, G> {
         let answer = match self.memo.recall_displaced(digest) {
             Some(answer) => answer,
             None => {
-                let (line, passing) = first_to_yield(&self.list?.programs[view.decision].lines, view, rng)?;
-                Answer::new(line.order.best(view, passing), line.reason)
+                let lines = &self.list?.programs[view.decision].lines;
+                let (ties, reason) = Inquiry::new(view, &mut self.costly).best(lines, rng)?;
+                Answer::new(ties, reason)
             }
         };
         self.memo.keep(digest, answer);
@@ -88,35 +97,10 @@ impl<'a, G: Game> Runner<'a, G> {
     }
 }
 
-#[inline(never)]
-fn choose_in_general<G: Game>(lines: &[Line<G>], view: View<G>, rng: &mut Rng) -> Option<Chosen> {
-    let (line, passing) = first_to_yield(lines, view, rng)?;
-    Some(Chosen { choice: line.order.best(view, passing).pick(rng), reason: line.reason })
-}
-
-#[inline(never)]
-fn first_to_yield<'a, G: Game>(
-    lines: &'a [Line<G>],
-    view: View<G>,
-    rng: &mut Rng,
-) -> Option<(&'a Line<G>, G::Moves)> {
-    lines.iter().find_map(|line| {
-        let mut passing = view.legal & line.mask;
-        for test in std::iter::once(&line.test).chain(&line.more_tests) {
-            passing &= match test {
-                _ if passing.is_empty() => return None,
-                Test::General(condition) => passing_in_general(condition, view, passing, rng),
-                simple => simple.passing(view, passing, rng),
-            };
-        }
-        (!passing.is_empty()).then_some((line, passing))
-    })
-}
-
 impl<G: Game> Test<G> {
-    /// For all but [`Test::General`]. It may hold moves outside `among`.
+    /// For a simple test. It may hold moves outside `among`.
     #[inline(always)]
-    fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
+    pub(super) fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let has_moves = G::DECISIONS[view.decision].has_moves;
         match self {
             Self::Table(fact, masks) => masks.at(view.fact(*fact, any_move_of(0))),
@@ -153,18 +137,6 @@ impl<G: Game> Order<G> {
         };
         // Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
         if decision.spans_groups { among.pick_at(best.index(), rng) } else { best }
-    }
-
-    /// All the moves that tie for best.
-    fn best(&self, view: View<G>, among: G::Moves) -> G::Moves {
-        let at_index_of = |best: Move| among & G::Moves::of_index(best.index(), 0b1111);
-        match self {
-            Self::Word | Self::Any => among,
-            Self::HighestIndex => at_index_of(among.last()),
-            Self::LowestIndex => at_index_of(among.first()),
-            Self::GroupSum(sum) => best_by_group(sum, view, among),
-            Self::General { number, lowest } => best_in_general(number, *lowest, view, among),
-        }
     }
 }
 
@@ -208,7 +180,7 @@ fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) 
 
 /// Within a group only the index matters, so each group puts up its best move and those are compared.
 #[inline(always)]
-fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> G::Moves {
+pub(super) fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> G::Moves {
     let mut values = sum_by_group(sum, view, among);
     let mut entrants = [G::Moves::NONE; MOST_GROUPS];
     let mut best = i64::MIN;
@@ -220,67 +192,4 @@ fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves)
         best = best.max(std::hint::select_unpredictable(moves.is_empty(), i64::MIN, values[group]));
     }
     join_groups::<G>(|group| entrants[group].when(values[group] == best))
-}
-
-fn value_for<G: Game>(number: &Number<G::Fact>, view: View<G>, tested: Move) -> i64 {
-    number.value(tested.into(), &|fact| view.fact(fact, tested))
-}
-
-#[inline(never)]
-fn best_in_general<G: Game>(
-    number: &Number<G::Fact>,
-    lowest: bool,
-    view: View<G>,
-    among: G::Moves,
-) -> G::Moves {
-    if !among.has_several() {
-        return among;
-    }
-    let (mut best, mut ties) = (i64::MIN, G::Moves::NONE);
-    for tested in among.moves() {
-        let value = value_for(number, view, tested);
-        // `!` reverses the order as negation does, and can't overflow.
-        let value = if lowest { !value } else { value };
-        ties = ties.when(value <= best) | G::Moves::only(tested).when(value >= best);
-        best = best.max(value);
-    }
-    ties
-}
-
-#[inline(never)]
-fn passing_in_general<G: Game>(
-    condition: &Condition<G::Fact>,
-    view: View<G>,
-    among: G::Moves,
-    rng: &mut Rng,
-) -> G::Moves {
-    let keep = |varies: Varies, holds: &mut dyn FnMut(Move) -> bool| match varies {
-        Varies::Never => among.when(holds(among.first())),
-        _ => among
-            .moves()
-            .fold(G::Moves::NONE, |kept, tested| kept | G::Moves::only(tested).when(holds(tested))),
-    };
-    match condition {
-        _ if among.is_empty() => among,
-        Condition::Compare(left, comparison, right) => {
-            keep(left.varies().max(right.varies()), &mut |tested| {
-                comparison.holds(value_for(left, view, tested).cmp(&value_for(right, view, tested)))
-            })
-        }
-        Condition::Chance(percent) => {
-            let draw = (rng.unit() * 100.0) as i64;
-            keep(percent.varies(), &mut |tested| {
-                let percent = value_for(percent, view, tested);
-                rng.note_chance((1..100).contains(&percent));
-                draw < percent
-            })
-        }
-        Condition::Not(inner) => among & !passing_in_general(inner, view, among, rng),
-        Condition::All(parts) => {
-            parts.iter().fold(among, |left, part| passing_in_general(part, view, left, rng))
-        }
-        Condition::Any(parts) => parts.iter().fold(G::Moves::NONE, |passed, part| {
-            passed | passing_in_general(part, view, among & !passed, rng)
-        }),
-    }
 }

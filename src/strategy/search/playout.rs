@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher, mix};
+use crate::game::{
+    Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher, mix, with_fast_bit_instructions,
+};
+use crate::strategy::List;
 use crate::strategy::list::Runner;
-use crate::strategy::{List, with_fast_bit_instructions};
 
 /// The imagined opponent draws its list anew at one decision in so many.
 const CHANGE_OF_STYLE: u32 = 12;

@@ -32,12 +32,12 @@ impl Solver {
         (self.seat, self.positions_left) = (seat, positions);
         self.aim_for(WIN);
         if let Some(winning) =
-            moves.clone().find(|&it| self.forces::<G>(setup, *state, it, HORIZON) == Some(true))
+            moves.clone().find(|&it| self.forces::<G>(setup, state.clone(), it, HORIZON) == Some(true))
         {
             return G::Moves::only(winning);
         }
         self.aim_for(DRAW);
-        let holding = moves.filter(|&it| self.forces::<G>(setup, *state, it, HORIZON) != Some(false));
+        let holding = moves.filter(|&it| self.forces::<G>(setup, state.clone(), it, HORIZON) != Some(false));
         holding.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
     }
 
@@ -72,7 +72,7 @@ impl Solver {
         while !untried.is_empty() && answer != Some(wanted) {
             let reply = untried.last();
             untried &= !G::Moves::only(reply);
-            match self.forces::<G>(setup, state, reply, depth) {
+            match self.forces::<G>(setup, state.clone(), reply, depth) {
                 Some(forced) if forced != wanted => {}
                 other => answer = other,
             }

@@ -23,6 +23,7 @@ pub const SCHEMA: Schema = Schema {
     needs: "`psyche`, `warfare`, `strength` and `endurance`",
     bare_name: Some("the standard deck"),
     ability: None,
+    advice: &[],
     ranking: "games = 10_000\nrules.shuffle = [8]\nsides.'{name}' = { each.name = 'characters', character = '{name}' }",
     read,
 };

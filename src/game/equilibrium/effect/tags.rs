@@ -1,0 +1,84 @@
+//! The tags of one set of cards, as numbers.
+
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+
+use super::WHOS;
+use super::read::SEPARATORS;
+use crate::error::Error;
+use crate::expression::{Tokens, is_name};
+use crate::input::{Node, Table, text};
+use crate::wording::closest;
+
+const FILTERS: [&str; 2] = ["other", "wounded"];
+const NEEDLESS_WORDS: [&str; 10] = ["all", "every", "each", "an", "a", "one", "the", "my", "your", "target"];
+
+#[derive(Default)]
+pub struct Tags(RefCell<IndexMap<String, Tag>>);
+
+#[derive(Default)]
+struct Tag {
+    is_borne: bool,
+    /// What to say if an effect names it and nobody has it.
+    if_unknown: Option<Error>,
+}
+
+impl Tags {
+    fn number(&self, tag: &str, note: impl FnOnce(&mut Tag)) -> u32 {
+        let mut tags = self.0.borrow_mut();
+        let entry = tags.entry(text::composed(tag).into());
+        let number = entry.index() as u32;
+        note(entry.or_default());
+        number
+    }
+
+    /// A Combatant's `tags`.
+    pub fn read(&self, node: &Node) -> Vec<u32> {
+        let listed = text::plain(&node.items().iter().map(Node::label).collect::<Vec<_>>().join(" "));
+        let tags = listed.split([' ', ',', ';']).filter(|tag| !tag.is_empty());
+        tags.map(|tag| self.number(tag, |it| it.is_borne = true)).collect()
+    }
+
+    pub(super) fn named(&self, tag: &str, if_unknown: Error) -> u32 {
+        self.number(tag, |it| _ = it.if_unknown.get_or_insert(if_unknown))
+    }
+
+    /// An error for each tag that an effect names and no Combatant has.
+    pub fn unknown(self) -> Vec<Error> {
+        let (borne, others): (Vec<_>, Vec<_>) =
+            self.0.into_inner().into_iter().partition(|(_, it)| it.is_borne);
+        let remedy = |tag: &str| match closest(tag, borne.iter().map(|(tag, _)| tag.as_str()).chain(FILTERS))
+        {
+            _ if NEEDLESS_WORDS.contains(&tag) => {
+                format!(
+                    "drop `{tag}`: `ally` and `enemy` are one that you choose, and `allies` and `enemies` are all"
+                )
+            }
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("put `{tag}` in some Combatant's `tags`, or use `other` or `wounded`"),
+        };
+        others.into_iter().filter_map(|(tag, it)| Some(it.if_unknown?.help(remedy(&tag)))).collect()
+    }
+
+    /// Whether any effect in these tables of cards has a tag before its WHO.
+    pub fn are_named_in(tables: &Table) -> bool {
+        let names_one = |effect: &Node| {
+            let Ok(mut tokens) = Tokens::split(effect, &effect.label(), "effect", &SEPARATORS) else {
+                return false;
+            };
+            std::iter::from_fn(|| {
+                (!tokens.peek().is_empty()).then(|| (tokens.advance().text, tokens.peek().to_owned()))
+            })
+            .any(|(word, next)| {
+                is_name(&word)
+                    && !FILTERS.contains(&word.as_str())
+                    && WHOS.iter().any(|(who, _)| *who == next)
+            })
+        };
+        tables
+            .leaves()
+            .iter()
+            .any(|(path, node)| path.last().is_some_and(|key| key == "effect") && names_one(node))
+    }
+}

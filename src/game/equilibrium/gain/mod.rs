@@ -1,0 +1,153 @@
+//! The `gain` fact: what a play is worth, in thousandths of a win. `docs/equilibrium.md` describes it.
+//!
+//! It adds up differences that are each weighed at the stakes before the play. So a play that only harms
+//! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
+
+mod fate;
+mod stakes;
+#[cfg(test)]
+mod tests;
+mod wards;
+
+use super::board::{Board, Stat, Stats};
+use super::effect::{Action, Who};
+use super::outlook::Outlook;
+use super::plays::Play;
+use super::sets::Fighters;
+use super::setup::Setup;
+use super::state::State;
+use crate::game::{Halt, ManyMoves, MoveSet, MoveValues, Outcome, Seat, with_fast_bit_instructions};
+use fate::Fates;
+use stakes::{Changed, LATER_TURNS, Stakes};
+
+pub const WIN: i64 = 1_000;
+
+/// What a matchup's cards can change besides wounds, the lead and the odds of rolls, which always count.
+#[derive(Clone, Copy, Default)]
+pub struct Aspects {
+    morale: bool,
+    shields: bool,
+    taunts: bool,
+    hands: bool,
+    silence: bool,
+}
+
+impl Aspects {
+    pub fn of<'a>(actions: impl Iterator<Item = &'a Action>) -> Self {
+        let mut aspects = Self::default();
+        for action in actions {
+            match action {
+                Action::Health(_) | Action::Heal | Action::Wound | Action::Strike(_) | Action::Revive => {}
+                Action::Change(Stat::Morale, _) => aspects.morale = true,
+                Action::Change(..) | Action::Lead(_) => {}
+                // These are worth what they undo.
+                Action::Counter | Action::Dispel => {}
+                Action::Shield => aspects.shields = true,
+                Action::Taunt => aspects.taunts = true,
+                Action::Draw(_) | Action::Discard(_) => aspects.hands = true,
+                Action::Silence => aspects.silence = true,
+            }
+        }
+        aspects
+    }
+}
+
+with_fast_bit_instructions! {
+    /// The gain of each of `plays`. They share the work of weighing the stakes.
+    pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
+        let outlook = state.outlook(setup);
+        let (stakes, mut board) = (Stakes::new(outlook, seat), state.board);
+        // Under `always`, spending a card or moving the lead can bear on more than the shifted rolls.
+        let is_simple = state.stack.plays().is_empty() && !setup.has.auras;
+        for choice in plays.moves() {
+            let play = Play::new(outlook, seat, choice);
+            gains[choice] = match &play.card(setup).effect.shift {
+                Some((who, by)) if is_simple => of_a_shift(&stakes, &mut board, play, *who, by),
+                _ => by_resolving(setup, state, play),
+            } as i32;
+        }
+    }
+}
+
+/// Most plays only shift stats, and nothing waits under them. They are tried on a copy of the board alone,
+/// which is then put back as it was.
+#[inline(always)]
+fn of_a_shift(stakes: &Stakes, board: &mut Board, play: Play, who: Who, by: &Stats) -> i64 {
+    let (now @ Outlook { setup, state, .. }, card) = (stakes.outlook, play.card(stakes.outlook.setup));
+    let morale = if play.is_ability() { 0 } else { card.morale * setup.sides[play.seat].sign };
+    let lead = board.lead(play.seat) + morale;
+    if lead.abs() >= setup.rules.goal {
+        return WIN * i64::from(lead.signum());
+    }
+    let shifted = play.reach(state, who) & board.standing;
+    let changed = Changed {
+        rollers: shifted.when(by.bear_on_own_rolls()),
+        targets: shifted.when(by[Stat::Defense] != 0),
+    };
+    board.shift(shifted, by);
+    let mut gain = stakes.of_lead(morale) + stakes.of_this_turn(Outlook { board, ..now }, changed);
+    board.restore(shifted, now.board);
+    if card.turns > 1 {
+        gain += of_a_lasting_shift(stakes, card.turns, shifted, by, changed);
+    }
+    rounded(gain).clamp(1 - WIN, WIN - 1)
+}
+
+fn of_a_lasting_shift(stakes: &Stakes, turns: u16, shifted: Fighters, by: &Stats, changed: Changed) -> f64 {
+    let now = stakes.outlook;
+    let later_turns = (1..u32::from(turns)).zip(LATER_TURNS).map(|(ahead, weight)| {
+        let before = now.state.lasting.board_in(now.state.turn + ahead, now.board);
+        let mut after = before;
+        after.shift(shifted, by);
+        weight
+            * stakes.of_a_later_turn(
+                Outlook { board: &before, ..now },
+                Outlook { board: &after, ..now },
+                changed,
+            )
+    });
+    later_turns.sum()
+}
+
+with_fast_bit_instructions! {
+    /// Resolves the plays that wait, with this one and without it, under every way that chance could fall.
+    fn by_resolving(setup: &Setup, state: &State, play: Play) -> i64 {
+        let (mut fates, mut expected) = (Fates::default(), 0.0);
+        loop {
+            let mut resolve = |state: &mut State| match state.resolve_stack(setup, &mut fates) {
+                Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
+                _ => None,
+            };
+            let mut resolved;
+            let (without, ending_without) = if state.stack.plays().is_empty() {
+                (state, None)
+            } else {
+                resolved = state.clone();
+                let ending = resolve(&mut resolved);
+                (&resolved, ending)
+            };
+            let mut with = state.clone();
+            with.put_on_the_stack(setup, play);
+            let gain = match (ending_without, resolve(&mut with)) {
+                (None, None) => {
+                    let stakes = Stakes::new(without.outlook(setup), play.seat);
+                    rounded(stakes.of_everything(with.outlook(setup), play)).clamp(1 - WIN, WIN - 1)
+                }
+                (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
+            };
+            expected += fates.likelihood() * gain as f64;
+            if !fates.try_another() {
+                return rounded(expected);
+            }
+        }
+    }
+}
+
+fn of_an_ending(outcome: Outcome, seat: Seat) -> i64 {
+    (i64::from(outcome.half_points(seat)) - 1) * WIN
+}
+
+/// Away from 0, so that `gain > 0` means "helps at all".
+fn rounded(gain: f64) -> i64 {
+    (gain.abs() - 1e-6).ceil().copysign(gain) as i64
+}

@@ -1,0 +1,98 @@
+//! What shields and taunts are worth.
+
+use super::super::board::{Board, Stat};
+use super::super::outlook::Outlook;
+use super::super::sets::{Fighter, Fighters, Roll};
+use super::stakes::{LATER_TURNS, Stage, Stakes};
+use crate::game::Seat;
+
+/// More shields than this on one Combatant are taken never to be needed.
+const MOST_SHIELDS: usize = 6;
+
+impl Stakes<'_> {
+    /// This turn and the next few, each with its weight, its stage and its board.
+    fn turns(&self, outlook: Outlook) -> impl Iterator<Item = (f64, Stage, Board)> {
+        let later = (1..).zip(LATER_TURNS).map(move |(ahead, weight)| {
+            (
+                weight,
+                Stage::Undeclared,
+                outlook.state.lasting.board_in(outlook.state.turn + ahead, outlook.board),
+            )
+        });
+        [(1.0, self.stage, *outlook.board)].into_iter().chain(later)
+    }
+
+    pub fn of_shields(&self, after: Outlook) -> f64 {
+        let before = self.outlook;
+        let has_shields =
+            |fighter| before.board[fighter][Stat::Shields] + after.board[fighter][Stat::Shields] > 0;
+        let shielded = (before.board.standing & after.board.standing).such_that(has_shields).iter();
+        shielded
+            .map(|it| self.toward_me(it.seat(), self.warded_off(it, after) - self.warded_off(it, before)))
+            .sum()
+    }
+
+    /// The worth of the wounds that the shields which `target` has in `shielded` can be expected to cancel.
+    fn warded_off(&self, target: Fighter, shielded: Outlook) -> f64 {
+        // The chance that so many shields are spent.
+        let (mut spent, mut worth) = ([0.0; MOST_SHIELDS + 1], 0.0);
+        spent[0] = 1.0;
+        for ((weight, stage, board), (.., shielded)) in self.turns(self.outlook).zip(self.turns(shielded)) {
+            let (outlook, shields) =
+                (Outlook { board: &board, ..self.outlook }, shielded[target][Stat::Shields] as usize);
+            let battles = match stage {
+                Stage::Undeclared => board.standing.battles(),
+                Stage::Declared | Stage::Rolled => outlook.state.battles(),
+                Stage::Resolved => continue,
+            };
+            for roll in battles.involving(Fighters::only(target)).rolls_of(target.seat().other()) {
+                let throw = stage.throw(outlook, roll);
+                let chance = stage.chance_of_being_made(outlook, roll) * throw.odds();
+                for count in (0..shields.min(MOST_SHIELDS)).rev() {
+                    let cancelled = spent[count] * chance;
+                    spent[count] -= cancelled;
+                    spent[count + 1] += cancelled;
+                    worth += weight * cancelled * self.of_a_success(roll, &throw);
+                }
+            }
+        }
+        worth
+    }
+
+    /// A taunt is worth what each enemy loses by not having the battle that suits it best.
+    pub fn of_taunts(&self, after: Outlook) -> f64 {
+        let mut worth = 0.0;
+        let turns = self
+            .turns(self.outlook)
+            .zip(self.turns(after))
+            .filter(|((_, stage, _), _)| *stage == Stage::Undeclared);
+        for ((weight, _, board), (.., board_after)) in turns {
+            let (before, after) =
+                (Outlook { board: &board, ..self.outlook }, Outlook { board: &board_after, ..after });
+            let present = board.standing & board_after.standing;
+            for seat in Seat::BOTH {
+                let [were_open, are_open] = [before, after].map(|it| it.nameable_by(seat) & present);
+                if were_open == are_open {
+                    continue;
+                }
+                for chooser in present.of(seat).iter() {
+                    let best = |targets| self.of_the_best_battle(before, chooser, targets);
+                    worth += weight * self.toward_me(seat, best(are_open) - best(were_open));
+                }
+            }
+        }
+        worth
+    }
+
+    /// Never below 0, since a Combatant may hold.
+    fn of_the_best_battle(&self, outlook: Outlook, roller: Fighter, targets: Fighters) -> f64 {
+        let of_roll = |roll: Roll| {
+            let throw = outlook.throw(roll);
+            throw.odds() * self.of_a_success(roll, &throw)
+        };
+        let of_battle = |roll: Roll| {
+            of_roll(roll) - if outlook.setup.rules.one_way { 0.0 } else { of_roll(roll.answer()) }
+        };
+        targets.iter().map(|target| of_battle(Roll { roller, target })).fold(0.0, f64::max)
+    }
+}

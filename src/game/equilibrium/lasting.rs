@@ -1,0 +1,115 @@
+//! What plays have done to Combatants for a while. The board holds the sums; this knows when to take each
+//! change out of them again.
+
+use smallvec::SmallVec;
+
+use super::board::{Board, Stat};
+use super::sets::Fighter;
+use crate::game::Seat;
+use crate::input::limits;
+
+pub const FOR_GOOD: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub fighter: Fighter,
+    pub stat: Stat,
+    pub maker: Seat,
+    pub amount: i32,
+    /// It ends with this turn.
+    pub last_turn: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Passive {
+    pub seat: Seat,
+    pub card: u32,
+    pub last_turn: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lasting {
+    /// The oldest first.
+    changes: SmallVec<[Change; 8]>,
+    /// The passive cards in play. What they did is among the changes.
+    passives: SmallVec<[Passive; 2]>,
+}
+
+impl Lasting {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.passives.is_empty()
+    }
+
+    pub fn make(&mut self, board: &mut Board, change: Change) {
+        let Change { fighter, stat, maker, amount, last_turn } = change;
+        if stat == Stat::Shields && board[fighter][stat] >= limits::SHIELDS {
+            return;
+        }
+        board[fighter][stat] += amount;
+        // Changes for good are added up, or an ability could lengthen the list in every turn.
+        let is_alike = |it: &&mut Change| {
+            (it.fighter, it.stat, it.maker, it.last_turn) == (fighter, stat, maker, FOR_GOOD)
+        };
+        if last_turn == FOR_GOOD
+            && stat != Stat::Shields
+            && let Some(earlier) = self.changes.iter_mut().find(is_alike)
+        {
+            earlier.amount += amount;
+        } else {
+            self.changes.push(change);
+        }
+    }
+
+    pub fn end(&mut self, board: &mut Board, is_over: impl Fn(&Change) -> bool) {
+        let mut kept = 0;
+        let changes = self.changes.as_mut_slice();
+        for position in 0..changes.len() {
+            let change = changes[position];
+            let ends = is_over(&change);
+            board[change.fighter][change.stat] -= change.amount * i32::from(ends);
+            changes[kept] = change;
+            kept += usize::from(!ends);
+        }
+        self.changes.truncate(kept);
+    }
+
+    /// Spends the shield that would end soonest, if there is one.
+    pub fn spend_shield(&mut self, board: &mut Board, fighter: Fighter) -> bool {
+        if board[fighter][Stat::Shields] == 0 {
+            return false;
+        }
+        let shields = self
+            .changes
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.fighter == fighter && it.stat == Stat::Shields);
+        if let Some((soonest, _)) = shields.min_by_key(|(_, shield)| shield.last_turn) {
+            self.changes.remove(soonest);
+        }
+        board[fighter][Stat::Shields] -= 1;
+        true
+    }
+
+    /// The board as it will be in a later turn, if nothing more is played.
+    pub fn board_in(&self, turn: u32, board: &Board) -> Board {
+        let mut later = *board;
+        for change in &self.changes {
+            later[change.fighter][change.stat] -= change.amount * i32::from(change.last_turn < turn);
+        }
+        later
+    }
+
+    pub fn outlasts(&self, turn: u32) -> bool {
+        self.changes.iter().any(|change| change.last_turn > turn)
+    }
+
+    pub fn put_in_play(&mut self, passive: Passive) {
+        self.passives.push(passive);
+    }
+
+    /// Takes out one of the passive cards that leave with this turn.
+    pub fn next_to_leave(&mut self, turn: u32) -> Option<Passive> {
+        let leaving = self.passives.iter().position(|passive| passive.last_turn <= turn)?;
+        Some(self.passives.remove(leaving))
+    }
+}

@@ -1,0 +1,150 @@
+//! Reads a board as the players do: with every `always` effect added to the stats.
+
+use super::board::{Board, Stat, Stats};
+use super::cards::Card;
+use super::dice::Throw;
+use super::effect::{Action, Filter, Person, Term, Trait, Who};
+use super::sets::{Fighter, Fighters, Roll};
+use super::setup::Setup;
+use super::state::State;
+use crate::game::Seat;
+
+#[derive(Clone, Copy)]
+pub struct Outlook<'a> {
+    pub setup: &'a Setup,
+    pub state: &'a State,
+    /// The state's own, or one that it might come to.
+    pub board: &'a Board,
+}
+
+/// Whom the words of an effect mean.
+#[derive(Clone, Copy)]
+pub struct Cast {
+    pub seat: Seat,
+    pub owner: Option<Fighter>,
+    pub target: Option<Fighter>,
+    pub foe: Option<Fighter>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn card(self, fighter: Fighter) -> &'a Card {
+        self.state.card(self.setup, fighter.seat(), fighter.slot())
+    }
+
+    pub fn printed(self, fighter: Fighter) -> Stats {
+        self.setup.sides[fighter.seat()].printed(self.card(fighter))
+    }
+
+    /// `foe` is the other one in the battle, where one is in question.
+    pub fn stats(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+        if self.setup.has.auras { self.with_auras(fighter, foe) } else { self.board[fighter] }
+    }
+
+    #[inline(always)]
+    pub fn throw(self, roll: Roll) -> Throw {
+        if self.setup.has.auras {
+            return self.throw_with_auras(roll);
+        }
+        Throw::new(&self.setup.rules, &self.board[roll.roller], &self.board[roll.target])
+    }
+
+    /// The exact chance that a roll succeeds, before any die is seen.
+    #[inline(always)]
+    pub fn odds(self, roll: Roll) -> f64 {
+        self.throw(roll).odds()
+    }
+
+    /// The enemies that a Combatant of `seat` may name.
+    pub fn nameable_by(self, seat: Seat) -> Fighters {
+        let enemies = self.board.standing.of(seat.other());
+        if !self.setup.has.taunts {
+            return enemies;
+        }
+        let taunting = enemies.such_that(|enemy| self.stats(enemy, None)[Stat::Taunts] > 0);
+        if taunting.is_empty() { enemies } else { taunting }
+    }
+
+    pub fn is_in_range(self, seat: Seat, card: &Card) -> bool {
+        let score = self.board.lead(seat) * self.setup.sides[seat].sign;
+        card.range.as_ref().is_none_or(|range| range.contains(&score))
+    }
+
+    /// The knocked out are wounded too.
+    pub fn wounded(self) -> Fighters {
+        self.board.wounded | !self.board.standing
+    }
+
+    pub fn fitting(self, fighters: Fighters, filter: &Filter, owner: Option<Fighter>) -> Fighters {
+        match filter {
+            Filter::Any => fighters,
+            Filter::Other => fighters & !owner.map_or(Fighters::NONE, Fighters::only),
+            Filter::Wounded => fighters & self.wounded(),
+            Filter::Tag { number, .. } => {
+                fighters.such_that(|fighter| self.card(fighter).tags.contains(number))
+            }
+        }
+    }
+
+    /// What a name in an effect stands for. Stats are the printed ones, so that nothing depends on itself.
+    pub fn term(self, term: Term, cast: Cast) -> i64 {
+        let side = |theirs| cast.seat.or_other(theirs);
+        match term {
+            Term::Turn => self.state.turn.into(),
+            Term::Lead => self.board.lead(cast.seat).into(),
+            Term::Standing { theirs } => self.board.standing.of(side(theirs)).count().into(),
+            Term::Wounded { theirs } => self.board.wounded.of(side(theirs)).count().into(),
+            Term::Hand { theirs } => self.state.holdings[side(theirs)].hand().count().into(),
+            Term::Of(person, wanted) => {
+                let fighter = match person {
+                    Person::Owner => cast.owner,
+                    Person::Target => cast.target,
+                    Person::Foe => cast.foe,
+                };
+                fighter.map_or(0, |fighter| match wanted {
+                    Trait::Stat(stat) => self.printed(fighter)[stat].into(),
+                    Trait::Wounded => self.wounded().contains(fighter).into(),
+                })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn throw_with_auras(self, roll: Roll) -> Throw {
+        let Roll { roller, target } = roll;
+        Throw::new(
+            &self.setup.rules,
+            &self.with_auras(roller, Some(target)),
+            &self.with_auras(target, Some(roller)),
+        )
+    }
+
+    fn with_auras(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+        let mut stats = self.board[fighter];
+        for owner in (self.state.with_auras & self.board.standing).iter() {
+            let (seat, card) = (owner.seat(), self.card(owner));
+            if !self.is_in_range(seat, card) {
+                continue;
+            }
+            let cast = Cast { seat, owner: Some(owner), target: Some(fighter), foe };
+            let read = |term| self.term(term, cast);
+            for clause in &card.effect.clauses {
+                let Some(subject) = &clause.subject else { continue };
+                let reached = match subject.who {
+                    Who::Owner => Fighters::only(owner),
+                    who => Fighters::ALL.of(seat.or_other(who == Who::Enemies)),
+                };
+                if self.fitting(reached & Fighters::only(fighter), &subject.filter, cast.owner).is_empty()
+                    || !clause.holds(&read, &mut |_| false)
+                {
+                    continue;
+                }
+                match &clause.action {
+                    Action::Change(stat, amount) => stats[*stat] += amount.value(&read),
+                    Action::Taunt => stats[Stat::Taunts] += 1,
+                    _ => {}
+                }
+            }
+        }
+        stats
+    }
+}

@@ -1,0 +1,148 @@
+//! Random rules and cards that both sides are dealt from, for tests.
+
+use crate::game::Rng;
+use crate::game::testing::one_of;
+
+const SIDES: &str =
+    "[a]\ncombatants = 'all'\nadvantages = 'all'\n[b]\ncombatants = 'all'\nadvantages = 'all'";
+
+fn rules(rng: &mut Rng) -> String {
+    let mut text = format!(
+        "[rules]\ngoal = {}\nfielded = {}\nhand = {}\nmax_turns = 12\n",
+        3 + rng.below(12),
+        1 + rng.below(4),
+        rng.below(7)
+    );
+    let keys: [(&str, &[&str]); 5] = [
+        ("hit_on", &["1", "4", "5", "5"]),
+        ("wound_on", &["'beat'", "'meet'"]),
+        ("wounds_heal", &["true", "false"]),
+        ("battles", &["'mutual'", "'one-way'"]),
+        ("preparation", &["'owner'", "'both'"]),
+    ];
+    keys.iter().for_each(|(key, values)| text += &format!("{key} = {}\n", one_of(rng, values)));
+    text
+}
+
+/// With only the effects that the first release could read. A pinned signature rests on its draws.
+pub fn released_table(rng: &mut Rng) -> String {
+    let mut text = rules(rng);
+    let effect = |rng: &mut Rng| {
+        let what = [
+            "attack +2",
+            "attack -3",
+            "defense +1",
+            "defense -2",
+            "rerolls +2",
+            "hits +1",
+            "hits -1",
+            "heal",
+            "wound",
+        ];
+        format!("{} {}", one_of(rng, &["ally", "enemy", "allies", "enemies"]), one_of(rng, &what))
+    };
+    let trigger = |rng: &mut Rng| {
+        format!("trigger = '{}'", one_of(rng, &["declared", "rolled", "wounded", "advantage"]))
+    };
+    for number in 0..6 {
+        text += &format!(
+            "[combatants.c{number}]\nattack = {}\ndefense = {}\nmorale = {}\n",
+            1 + rng.below(5),
+            rng.below(3),
+            rng.below(3)
+        );
+        if rng.below(3) == 0 {
+            text += &format!("effect = '{}'\n{}\n", effect(rng), trigger(rng));
+        }
+    }
+    for number in 0..9 {
+        let keys = match rng.below(4) {
+            0 => format!("kind = 'active'\neffect = '{}'", effect(rng)),
+            1 => format!("kind = 'passive'\nturns = 2\neffect = '{}'", effect(rng)),
+            2 => format!("kind = 'reactive'\n{}\neffect = '{}'", trigger(rng), effect(rng)),
+            _ => "kind = 'reactive'\ntrigger = 'advantage'\neffect = 'counter'".to_owned(),
+        };
+        text += &format!("[advantages.a{number}]\nmorale = {}\n{keys}\n", rng.below(2));
+    }
+    text + SIDES
+}
+
+pub fn whole_language_table(rng: &mut Rng) -> String {
+    const WINDOWS: [&str; 9] =
+        ["declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end", "advantage"];
+    let mut text = rules(rng);
+    for number in 0..6 {
+        let (attack, defense, morale, tags) =
+            (1 + rng.below(5), rng.below(3), rng.below(3), ["knight", "mage"][number % 2]);
+        text += &format!(
+            "[combatants.c{number}]\nattack = {attack}\ndefense = {defense}\nmorale = {morale}\ntags = '{tags}'\n"
+        );
+        text += &match (rng.below(5), one_of(rng, &WINDOWS)) {
+            (0, _) => String::new(),
+            (1, _) => format!("trigger = 'always'\neffect = '{}'\n", aura(rng)),
+            (2, _) => format!("effect = '{}'\n", effect(rng, true, "")),
+            (_, window) => format!("trigger = '{window}'\neffect = '{}'\n", effect(rng, true, window)),
+        };
+    }
+    for number in 0..9 {
+        let (kind, window) = match rng.below(4) {
+            0 => ("'active'".to_owned(), ""),
+            1 => ("'passive'\nturns = 2".to_owned(), ""),
+            _ => ("'reactive'".to_owned(), one_of(rng, &WINDOWS)),
+        };
+        let trigger = if window.is_empty() { String::new() } else { format!("trigger = '{window}'\n") };
+        let (copies, effect) = (1 + rng.below(2), effect(rng, false, window));
+        text += &format!(
+            "[advantages.a{number}]\ncopies = {copies}\nkind = {kind}\n{trigger}effect = '{effect}'\n"
+        );
+    }
+    text + SIDES
+}
+
+fn stat_change(rng: &mut Rng) -> String {
+    let stat = one_of(rng, &["attack", "defense", "rerolls", "hits", "morale", "hit_on"]);
+    format!(
+        "{stat} {}",
+        one_of(rng, &["+1", "+2", "-1", "-100", "+100", "+(lead)", "-(target.attack * turn)"])
+    )
+}
+
+fn aura(rng: &mut Rng) -> String {
+    let who = one_of(rng, &["self", "allies", "other allies", "enemies", "wounded enemies", "mage allies"]);
+    let condition =
+        one_of(rng, &["", " if foe.wounded == 1", " if my.hand > their.standing", " if lead < 0"]);
+    match rng.below(4) {
+        0 => format!("self health {}", one_of(rng, &["-1", "+1", "+4"])),
+        1 => format!("{who} taunt{condition}"),
+        _ => format!("{who} {}{condition}", stat_change(rng)),
+    }
+}
+
+fn effect(rng: &mut Rng, is_ability: bool, window: &str) -> String {
+    let limits = ["", "", "", "if turn > 1: ", "if target.wounded == 0: ", "once: ", "twice, if lead <= 0: "];
+    let limits = one_of(rng, &limits[..if is_ability { 7 } else { 5 }]);
+    if rng.below(8) == 0 {
+        let who = if is_ability && window == "fallen" { "self" } else { "ally" };
+        return format!("{limits}{who} revive; {who} shield");
+    }
+    let clauses: Vec<String> = (0..=rng.below(3)).map(|_| clause(rng, is_ability, window)).collect();
+    format!("{limits}{}", clauses.join("; "))
+}
+
+fn clause(rng: &mut Rng, is_ability: bool, window: &str) -> String {
+    let whos =
+        ["ally", "enemy", "allies", "enemies", "wounded ally", "knight enemy", "self", "foes", "other ally"];
+    let who = one_of(rng, &whos[..if is_ability { 9 } else { 6 }]);
+    let duration = one_of(rng, &["", "", " for 2 turns", " for good"]);
+    let action = match rng.below(8) {
+        0 | 1 => format!("{who} {}{duration}", stat_change(rng)),
+        2 => format!("{who} {}{duration}", one_of(rng, &["shield", "taunt"])),
+        3 | 4 => format!("{who} {}", one_of(rng, &["heal", "wound", "strike 3", "strike (turn - 2)"])),
+        5 if window == "advantage" => "counter".to_owned(),
+        _ => {
+            one_of(rng, &["lead +1", "lead -(lead)", "draw 2", "draw 100", "discard 1", "dispel", "silence"])
+                .to_owned()
+        }
+    };
+    action + one_of(rng, &["", "", "", " if chance(50)", " if target.attack > 2 or my.wounded > 0"])
+}

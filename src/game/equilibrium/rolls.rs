@@ -1,0 +1,173 @@
+//! The steps with dice in them: the Initial Roll, the Reroll and Resolution.
+//!
+//! Dice are only thrown one step at a time where a card could look at them in between. Otherwise one draw
+//! against the exact odds settles a whole roll.
+
+use std::hint::select_unpredictable;
+
+use super::board::Stat;
+use super::dice::{Luck, Throw};
+use super::outlook::Outlook;
+use super::sets::{BATTLES, FIGHTERS, Fighter, Fighters, Roll, Rolls};
+use super::setup::Setup;
+use super::state::{Happening, State};
+use super::{Equilibrium, event};
+use crate::game::{Host, Seat};
+
+/// The dice on the table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenDice {
+    rolls: [[OpenRoll; BATTLES]; 2],
+    are_final: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct OpenRoll {
+    dice: u16,
+    hits: u16,
+    hit_on: u8,
+}
+
+impl OpenDice {
+    fn of(&mut self, roll: Roll) -> &mut OpenRoll {
+        &mut self.rolls[roll.roller.seat()][roll.battle().number()]
+    }
+}
+
+impl Outlook<'_> {
+    /// A roll once the Initial Roll step has passed, which fixed its dice and the faces that hit.
+    #[inline(always)]
+    pub fn as_rolled(self, roll: Roll) -> Throw {
+        let throw = self.throw(roll);
+        if !self.setup.has.open_dice {
+            return throw;
+        }
+        let OpenDice { rolls, are_final } = &self.state.open_dice;
+        let open = rolls[roll.roller.seat()][roll.battle().number()];
+        Throw {
+            dice: throw.dice.hitting_on(open.hit_on.into()),
+            count: open.dice.into(),
+            showing: open.hits.into(),
+            to_come: if *are_final { 0 } else { throw.to_come - throw.count },
+            ..throw
+        }
+    }
+}
+
+/// What one Resolution's successes come to.
+#[derive(Default)]
+struct Blows {
+    once: Fighters,
+    twice: Fighters,
+    taken: [u8; FIGHTERS],
+    dealt: [u64; 2],
+    morale: [i32; 2],
+}
+
+impl Blows {
+    fn add(&mut self, roll: Roll, seat: Seat, lands: bool, morale: i32) {
+        let hit = Fighters::only(roll.target).when(lands);
+        self.twice |= self.once & hit;
+        self.once |= hit;
+        self.dealt[seat] += u64::from(lands);
+        self.morale[seat] += select_unpredictable(lands, morale, 0);
+    }
+}
+
+impl State {
+    #[inline(always)]
+    pub fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
+        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        host.count(Seat::A, event::ROLL, rolls[Seat::A].count().into());
+        host.count(Seat::B, event::ROLL, rolls[Seat::B].count().into());
+        host.rng().note_chance(setup.rules.dice.are_random() & !self.battles().is_empty());
+        if PLAIN || !setup.has.open_dice {
+            return;
+        }
+        self.open_dice.are_final = false;
+        for roll in Rolls::new(rolls).iter() {
+            let Throw { dice, count, .. } = self.outlook(setup).throw(roll);
+            let hits = dice.hits(count, host.rng().unit());
+            *self.open_dice.of(roll) =
+                OpenRoll { dice: count as u16, hits: hits as u16, hit_on: dice.hit_on() };
+            host.see(setup, self, Happening::InitialRoll(roll));
+        }
+    }
+
+    pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
+        for seat in Seat::BOTH {
+            for roll in self.rolls(setup, seat).rolls_of(seat) {
+                let throw = self.outlook(setup).as_rolled(roll);
+                if throw.to_come > 0 && throw.showing < throw.count {
+                    self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
+                    host.see(setup, self, Happening::Rerolled(roll));
+                }
+            }
+        }
+        self.open_dice.are_final = true;
+    }
+
+    /// Returns those who took a wound.
+    #[inline(always)]
+    pub fn resolution<const PLAIN: bool>(
+        &mut self,
+        setup: &Setup,
+        host: &mut impl Host<Equilibrium>,
+    ) -> Fighters {
+        let before = self.board;
+        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        let (mut blows, mut scored, mut dodged) = (Blows::default(), Fighters::NONE, Fighters::NONE);
+        for battle in self.battles().iter() {
+            // One draw serves both rolls of a battle.
+            let draw = host.rng().bits();
+            for seat in Seat::BOTH {
+                let luck = Luck((draw >> (32 * seat as u32)) as u32);
+                let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
+                let (is_enough, morale) = if PLAIN {
+                    (luck.clears(setup.plain_bar(seat, battle)), self.board[roll.roller][Stat::Morale])
+                } else {
+                    let throw = self.outlook(setup).as_rolled(roll);
+                    host.rng().note_chance(is_made & throw.dice.are_random());
+                    (luck.as_fraction() < throw.odds(), throw.morale)
+                };
+                let success = is_made & is_enough;
+                if is_made {
+                    host.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
+                }
+                let is_shielded =
+                    !PLAIN && setup.has.armour && success && self.spend_shield(setup, host, roll.target);
+                let lands = success & !is_shielded;
+                blows.add(roll, seat, lands, morale);
+                if !PLAIN {
+                    blows.taken[roll.target.number()] += u8::from(lands);
+                    scored |= Fighters::only(roll.roller).when(lands);
+                    dodged |= Fighters::only(roll.target).when(is_made & !success);
+                }
+            }
+        }
+        let knocked_out = if !PLAIN && setup.has.armour {
+            self.wound_one_by_one(&blows)
+        } else {
+            self.board.wound_together(blows.once) | self.board.wound_together(blows.twice)
+        };
+        for seat in Seat::BOTH {
+            self.board.score(seat, blows.morale[seat]);
+            host.count(seat, event::WOUND, blows.dealt[seat]);
+            host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
+        }
+        if !PLAIN {
+            (self.aftermath.scored, self.aftermath.dodged) = (scored, dodged);
+            self.fallen |= knocked_out;
+        }
+        host.see(setup, self, Happening::Resolution(&before));
+        blows.once
+    }
+
+    fn wound_one_by_one(&mut self, blows: &Blows) -> Fighters {
+        let times = |fighter: Fighter| std::iter::repeat_n(fighter, blows.taken[fighter.number()].into());
+        let wounds = blows.once.iter().flat_map(times);
+        wounds.fold(Fighters::NONE, |fallen, fighter| {
+            fallen | Fighters::only(fighter).when(self.board.wound(fighter))
+        })
+    }
+}
