@@ -56,3 +56,8 @@ fn equilibrium() {
 fn best_play() {
     check("best-play", 10);
 }
+
+#[test]
+fn cards() {
+    check("cards", 47);
+}

@@ -3,6 +3,7 @@
 mod amber;
 #[cfg(unix)]
 mod batch_jobs;
+mod cards;
 mod cases;
 mod commands;
 mod equilibrium;
