@@ -2,6 +2,9 @@
 
 pub mod rule;
 
+use std::fmt::Display;
+use std::hash::Hash;
+
 use serde::{Deserialize, Serialize};
 
 use self::rule::Rule;
@@ -14,6 +17,8 @@ use crate::input::{Fields, Node, Table};
 pub trait Design: Game {
     type Rules: Send + Sync + 'static;
     type Side: Clone + Send + Sync;
+    /// One edit to a side. It is shown as users would type it.
+    type Edit: Display + Send + Sync + 'static;
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
 
@@ -85,14 +90,16 @@ pub trait Design: Game {
     fn read_side(fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
     /// The side key that the text of a `--side` stands for, if any.
     fn quick_side(text: &Node) -> Option<&'static str>;
-    /// Makes one edit of a `change`.
-    fn edit(side: &mut Self::Side, edit: &str) -> Result<()>;
-    /// Equal for two sides only where they are the same deck or team.
+    /// Reads one edit of a `change`.
+    fn read_edit(text: &str) -> Result<Self::Edit>;
+    fn edit(side: &mut Self::Side, edit: &Self::Edit) -> Result<()>;
     fn describe_side(side: &Self::Side) -> String;
-    /// Every smallest change, for `tune`.
-    fn smallest_changes(side: &Self::Side) -> Vec<String>;
+    /// Equal for two sides only where they are the same deck or team, however they came to be.
+    fn identity(side: &Self::Side) -> impl Hash;
+    /// Every smallest edit, for `tune`.
+    fn smallest_edits(side: &Self::Side) -> Vec<Self::Edit>;
     /// What a reader might mistake about an edit.
-    fn caveat(_edit: &str) -> Option<&'static str> {
+    fn caveat(_edit: &Self::Edit) -> Option<&'static str> {
         None
     }
 

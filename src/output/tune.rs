@@ -30,7 +30,7 @@ fn outcome(attempt: &Try, aim: Aim) -> &'static str {
 }
 
 fn label(attempt: &Try) -> &str {
-    if attempt.change.is_empty() { "unchanged" } else { &attempt.change }
+    if attempt.change.text.is_empty() { "unchanged" } else { &attempt.change.text }
 }
 
 fn answer(tuned: &Tuned, aim: Aim) -> String {
@@ -48,12 +48,12 @@ fn answer(tuned: &Tuned, aim: Aim) -> String {
                 outcome(winner, aim)
             )
         }
-        (true, Aim::Fair) if winner.change.is_empty() => {
+        (true, Aim::Fair) if winner.change.text.is_empty() => {
             format!("{side} is balanced already, and needs no change: it scores {score}.")
         }
         (true, Aim::Fair) => format!(
             "{side} is balanced after the change \"{}\", at a cost of {}: it scores {score}.",
-            winner.change, winner.cost
+            winner.change.text, winner.cost
         ),
         (true, Aim::Strongest) => format!(
             "The strongest {side} found is {}, at a cost of {}: it scores {score}.",
@@ -100,9 +100,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
     let mut lines = vec![answer(tuned, aim), String::new()];
     lines.extend(aligned(&rows, "<>>>><"));
     let mut shown = tuned.best.iter().map(|&variant| &tuned.tries[variant].change);
-    lines.extend(
-        shown.find_map(|change| scenario.lineups[0].caveat(change)).map(|caveat| format!("({caveat})")),
-    );
+    lines.extend(shown.find_map(|change| change.caveat).map(|caveat| format!("({caveat})")));
     lines.push(String::new());
     lines.push(wrapped(&format!(
         "{coverage} The figures are from a last run on another seed ({}){worst}.",
@@ -156,7 +154,7 @@ fn tries(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "change cost games score length_p50 outcome", &[])?;
     for attempt in &tuned.tries {
         let figures = Some(&attempt.figures).filter(|figures| figures.games > 0);
-        csv.text(&attempt.change).number(attempt.cost).number(attempt.figures.games);
+        csv.text(&attempt.change.text).number(attempt.cost).number(attempt.figures.games);
         csv.decimal(figures.map(|it| it.score)).optional(figures.map(|it| it.median_length));
         csv.text(outcome(attempt, tuned.aim)).end_with(&[])?;
     }

@@ -1,10 +1,13 @@
 //! The sides of one sweep point, ready to play. From here on nothing needs the game's type.
 
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use xxhash_rust::xxh3::Xxh3;
 
+use super::Change;
 use crate::error::Result;
 use crate::game::{Design, StreamKey};
 use crate::playing::{Record, Starter, Transcript, TypedMatchup};
@@ -16,13 +19,14 @@ pub trait Lineup: Send + Sync {
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides are sure to take no more than a moment.
     fn batch_size(&self, sides: [usize; 2]) -> u64;
+    fn read_change(&self, text: &str) -> Result<Change>;
     /// The same sides, with a `change` made to one.
-    fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Lineup>>;
-    fn describe(&self, side: usize) -> String;
+    fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>>;
+    /// A hash that tells one deck or team from another.
+    fn identity(&self, side: usize) -> u128;
     /// Each different card with an effect, by name, in plain English.
     fn cards_in_words(&self) -> IndexSet<(String, String)>;
-    fn smallest_changes(&self, side: usize) -> Vec<String>;
-    fn caveat(&self, change: &str) -> Option<&'static str>;
+    fn smallest_changes(&self, side: usize) -> Vec<Change>;
 }
 
 /// One matchup, ready to play.
@@ -65,11 +69,6 @@ pub struct TypedLineup<G: Design> {
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
 }
 
-/// Makes the edits of a `change`, which are joined by `;`.
-pub fn apply_change<G: Design>(side: &mut G::Side, change: &str) -> Result<()> {
-    change.split(';').filter(|edit| !edit.trim().is_empty()).try_for_each(|edit| G::edit(side, edit))
-}
-
 impl<G: Design> TypedLineup<G> {
     fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
@@ -103,28 +102,30 @@ impl<G: Design> Lineup for TypedLineup<G> {
         (steps[0].min(steps[1]) / u64::from(G::longest_game(&self.rules))).clamp(1, 20_000)
     }
 
-    fn changed(&self, side: usize, change: &str) -> Result<Arc<dyn Lineup>> {
+    fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
         let ReadySide { name, side: cards, player } = &*self.ready_sides[side];
         let mut ready_side = ReadySide { name: name.clone(), side: cards.clone(), player: player.clone() };
-        apply_change::<G>(&mut ready_side.side, change)?;
+        change.make::<G>(&mut ready_side.side)?;
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = Arc::new(ready_side);
         Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides }))
     }
 
-    fn describe(&self, side: usize) -> String {
-        G::describe_side(&self.ready_sides[side].side)
+    fn read_change(&self, text: &str) -> Result<Change> {
+        Change::read::<G>(text)
+    }
+
+    fn identity(&self, side: usize) -> u128 {
+        let mut hash = Xxh3::new();
+        G::identity(&self.ready_sides[side].side).hash(&mut hash);
+        hash.digest128()
     }
 
     fn cards_in_words(&self) -> IndexSet<(String, String)> {
         self.ready_sides.iter().flat_map(|ready| G::cards_in_words(&ready.side)).collect()
     }
 
-    fn smallest_changes(&self, side: usize) -> Vec<String> {
-        G::smallest_changes(&self.ready_sides[side].side)
-    }
-
-    fn caveat(&self, change: &str) -> Option<&'static str> {
-        change.split(';').find_map(G::caveat)
+    fn smallest_changes(&self, side: usize) -> Vec<Change> {
+        G::smallest_edits(&self.ready_sides[side].side).into_iter().map(Change::of::<G>).collect()
     }
 }

@@ -2,6 +2,7 @@
 //! with compiled strategies. Everything that can fail has failed before the first game.
 
 pub mod built_in;
+mod change;
 mod document;
 mod each;
 mod games;
@@ -23,13 +24,14 @@ use indexmap::IndexMap;
 use crate::error::Result;
 use crate::input::Node;
 use crate::input::sheet::Entry;
+pub use change::Change;
 pub use document::Document;
 pub use games::{GAMES, find_game};
 pub use library::{Library, Plugins, Stored};
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline};
 pub use strategies::SEARCH;
-pub use tuning::{Aim, Step, Tuning};
+pub use tuning::{Aim, Tuning};
 
 pub struct Scenario {
     /// The scenario's keys, with the command line's laid over them.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::lineup::{ReadySide, TypedLineup, apply_change};
+use super::lineup::{ReadySide, TypedLineup};
 use super::outline::{Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
-use super::{Library, Lineup, Scenario, Tuning, settings};
+use super::{Change, Library, Lineup, Scenario, Tuning, settings};
 use crate::error::{Error, Errors, Result};
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
@@ -169,7 +169,8 @@ impl<G: Design> Resolver<'_, G> {
         let fields = Fields::new(&keys, "a side", &[G::SIDE_KEYS, &sides::SHARED_KEYS].concat())?;
         let mut side = G::read_side(&fields, rules, cards)?;
         for change in &draft.changes {
-            apply_change::<G>(&mut side, change.text("change")?)
+            Change::read::<G>(change.text("change")?)
+                .and_then(|read| read.make::<G>(&mut side))
                 .map_err(|error: Error| error.at(&change.at))?;
         }
 

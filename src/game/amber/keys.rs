@@ -1,13 +1,17 @@
 //! Amber as users type it: rule keys, decks and changes.
 
 mod deck;
+mod edit;
 mod roster;
 
-use self::deck::{SUIT_KEYS, add, checked_rank, read_ranks};
+use std::hash::Hash;
+
+use self::deck::{SUIT_KEYS, read_ranks};
+use self::edit::Edit;
 use super::Amber;
-use super::cards::{self, RANKS, SUITS};
+use super::cards::{self, RANKS};
 use super::setup::{Deck, Rules, Setup};
-use crate::error::{Error, ErrorKind, Errors, Result};
+use crate::error::{Errors, Result};
 use crate::game::design::built_in_lists;
 use crate::game::design::rule::{self, FLAG, Rule};
 use crate::game::{Caution, Design};
@@ -80,6 +84,7 @@ pub struct Side {
 impl Design for Amber {
     type Rules = Rules;
     type Side = Side;
+    type Edit = Edit;
     type Cards = Shelf<Deck>;
 
     const LENGTH_UNIT: &'static str = "round";
@@ -152,47 +157,24 @@ impl Design for Amber {
         (text::plain(&text.label()) != "standard").then_some("change")
     }
 
-    fn edit(side: &mut Side, edit: &str) -> Result<()> {
-        let edit = text::plain(edit);
-        let malformed = || {
-            Error::new(format!("`{edit}` is not a change to a deck")).help(
-                "write a suit, a sign and a rank: \"psyche +7\" adds a 7, and \"warfare -2\" removes a 2",
-            )
-        };
-        let (name, amounts) = edit.split_at(edit.find(['+', '-']).ok_or_else(malformed)?);
-        let name = name.trim();
-        let suit = SUIT_KEYS.iter().position(|key| *key == name).ok_or_else(|| {
-            if name.contains(' ') || name.is_empty() {
-                return malformed();
-            }
-            Error::new(format!("`{name}` is not a suit")).help(suggestion(name, SUIT_KEYS))
-        })? % SUITS.len();
-        let pile = &mut side.deck[suit];
-        for amount in amounts.replace("+ ", "+").replace("- ", "-").split(' ') {
-            let amount =
-                text::whole(amount).filter(|_| amount.starts_with(['+', '-'])).ok_or_else(malformed)?;
-            let rank = checked_rank(amount.saturating_abs())?;
-            if amount > 0 {
-                add(pile, suit, rank)?;
-            } else if pile.copies(rank) > 0 {
-                pile.remove(rank);
-            } else {
-                return Err(Error::new(format!("this deck has no {} {rank} to remove", SUITS[suit]))
-                    .of_kind(ErrorKind::ImpossibleChange)
-                    .help(format!("remove one that it has: {}", pile.describe())));
-            }
-        }
-        Ok(())
+    fn read_edit(text: &str) -> Result<Edit> {
+        Edit::read(text)
+    }
+
+    fn edit(side: &mut Side, edit: &Edit) -> Result<()> {
+        edit.make(&mut side.deck)
     }
 
     fn describe_side(side: &Side) -> String {
         cards::describe(&side.deck)
     }
 
-    fn smallest_changes(_: &Side) -> Vec<String> {
-        let of_suit =
-            |suit| RANKS.flat_map(move |rank| ['-', '+'].map(|sign| format!("{suit} {sign}{rank}")));
-        SUITS.into_iter().flat_map(of_suit).collect()
+    fn identity(side: &Side) -> impl Hash {
+        side.deck.map(|pile| RANKS.map(|rank| pile.copies(rank)).collect::<Vec<_>>())
+    }
+
+    fn smallest_edits(_: &Side) -> Vec<Edit> {
+        Edit::smallest()
     }
 
     fn setup(rules: &Rules, sides: [&Side; 2]) -> Setup {

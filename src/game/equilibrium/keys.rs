@@ -1,12 +1,15 @@
 //! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
 
+use std::hash::Hash;
+
 use super::board::Stat;
 use super::cards::Catalogue;
 use super::dice::Dice;
 use super::effect::{Action, Amount};
 use super::sets::{LARGEST_HAND, TEAM};
 use super::setup::{Rules, Setup};
-use super::team::{self, Team};
+use super::team::Team;
+use super::team::edit::Edit;
 use super::{Equilibrium, sheet};
 use crate::error::Result;
 use crate::game::design::built_in_lists;
@@ -50,6 +53,7 @@ const RULES: [Rule<Rules>; 9] = [
 impl Design for Equilibrium {
     type Rules = Rules;
     type Side = Team;
+    type Edit = Edit;
     type Cards = Catalogue;
 
     const LENGTH_UNIT: &'static str = "turn";
@@ -120,21 +124,29 @@ impl Design for Equilibrium {
         Some("team")
     }
 
-    fn edit(side: &mut Team, edit: &str) -> Result<()> {
-        side.edit(edit)
+    fn read_edit(text: &str) -> Result<Edit> {
+        Edit::read(text)
+    }
+
+    fn edit(side: &mut Team, edit: &Edit) -> Result<()> {
+        edit.make(side)
     }
 
     fn describe_side(side: &Team) -> String {
         side.describe()
     }
 
-    fn smallest_changes(side: &Team) -> Vec<String> {
-        side.smallest_changes()
+    fn identity(side: &Team) -> impl Hash {
+        side.identity()
     }
 
-    fn caveat(edit: &str) -> Option<&'static str> {
-        let names_no_card = team::split_edit(edit).is_ok_and(|(name, ..)| name.is_empty());
-        names_no_card
+    fn smallest_edits(side: &Team) -> Vec<Edit> {
+        Edit::smallest(side)
+    }
+
+    fn caveat(edit: &Edit) -> Option<&'static str> {
+        edit.card
+            .is_none()
             .then_some("a change that names no card alters only the team's first Combatant, not its twins")
     }
 

@@ -1,13 +1,13 @@
-//! One side's lists of cards, and changes to them.
+//! One side's lists of cards.
 
+pub mod edit;
+
+use std::hash::Hash;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
-use super::board::Stat;
-use super::cards::{self, Card, Catalogue, Kind};
-use super::effect::{Action, STATS};
-use crate::error::{Error, ErrorKind, Result};
+use super::cards::{Card, Catalogue};
+use super::effect::Action;
+use crate::error::{Error, Result};
 use crate::input::{Fields, Node, Shelf, Value, limits, text};
 use crate::wording::{closest, shortened, suggestion};
 
@@ -86,70 +86,15 @@ impl Team {
         self.cards().flat_map(|card| card.effect.actions()).any(|action| matches!(action, Action::Draw(_)))
     }
 
-    /// `attack +1` for the first Combatant, or `Abyss Knight morale -1` for every copy of a card.
-    pub fn edit(&mut self, edit: &str) -> Result<()> {
-        let (name, key, amount) = split_edit(edit)?;
-        let stat = STATS
-            .iter()
-            .find(|&&(word, stat)| {
-                word == key && matches!(stat, Stat::Attack | Stat::Defense | Stat::Rerolls)
-            })
-            .map(|(_, stat)| *stat);
-        if stat.is_none() && key != "morale" {
-            let known = ["attack", "defense", "rerolls", "morale"];
-            return Err(
-                Error::new(format!("`{key}` is not a number on a card")).help(suggestion(&key, known))
-            );
-        }
-        let alter = |card: &mut Arc<Card>| {
-            let card = Arc::make_mut(card);
-            let value = match stat {
-                None => &mut card.morale,
-                Some(stat) if card.kind == Kind::Combatant => &mut card.stats[stat as usize],
-                Some(_) => {
-                    return Err(Error::new(format!("an Advantage has no `{key}`")).help("change its morale"));
-                }
-            };
-            *value = cards::checked(&key, amount.saturating_add((*value).into()))
-                .map_err(|error| error.of_kind(ErrorKind::ImpossibleChange))?;
-            Ok(())
-        };
-        if name.is_empty() {
-            let (first, copies) = self.combatants[0].clone();
-            if copies > 1 {
-                self.combatants.splice(..1, [(first.clone(), 1), (first, copies - 1)]);
-            }
-            return alter(&mut self.combatants[0].0);
-        }
-        if !self.cards().any(|card| text::same_name(&card.name, name)) {
-            let remedy = suggestion(name, self.names());
-            return Err(Error::new(format!("this side has no card named `{name}`")).help(remedy));
-        }
-        let cards = self.combatants.iter_mut().chain(&mut self.advantages).map(|(card, _)| card);
-        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(alter)
-    }
-
-    fn names(&self) -> IndexSet<&str> {
-        self.cards().map(|card| card.name.as_str()).collect()
-    }
-
-    pub fn smallest_changes(&self) -> Vec<String> {
-        let mut keys: IndexSet<String> = IndexSet::new();
-        // The first Combatant alone, too, where it has a twin that should stay as it is.
-        let combatants = self.combatants.iter().map(|(card, _)| format!("{} ", card.name));
-        for owner in [String::new()].into_iter().chain(combatants) {
-            keys.extend(["attack", "defense", "rerolls", "morale"].map(|key| format!("{owner}{key}")));
-        }
-        keys.extend(self.advantages.iter().map(|(card, _)| format!("{} morale", card.name)));
-        keys.iter().flat_map(|key| [format!("{key} -1"), format!("{key} +1")]).collect()
+    pub fn identity(&self) -> impl Hash {
+        (self.sign, runs(&self.combatants), runs(&self.advantages))
     }
 
     pub fn describe(&self) -> String {
         let list = |cards: &CardList| {
-            let runs = cards.chunk_by(|first, second| first.0 == second.0);
-            let described = runs.map(|run| match run.iter().map(|(_, copies)| copies).sum() {
-                1u32 => run[0].0.to_string(),
-                copies => format!("{copies} × {}", run[0].0),
+            let described = runs(cards).into_iter().map(|(card, copies)| match copies {
+                1 => card.to_string(),
+                copies => format!("{copies} × {card}"),
             });
             described.collect::<Vec<_>>().join(", ")
         };
@@ -163,20 +108,10 @@ impl Team {
     }
 }
 
-/// The card's name, the key and the amount.
-pub fn split_edit(edit: &str) -> Result<(&str, String, i64)> {
-    let split = || {
-        let before_digits = edit.trim_end().trim_end_matches(|digit: char| digit.is_ascii_digit()).trim_end();
-        let words = before_digits.trim_end_matches(|sign| sign == '+' || text::is_dash(sign));
-        let amount = text::whole(&edit[words.len()..].replace(' ', "")).filter(|_| words != before_digits)?;
-        let (name, key) = words.trim().rsplit_once(' ').unwrap_or(("", words.trim()));
-        Some((name.trim(), key.to_lowercase(), amount))
-    };
-    split().ok_or_else(|| {
-        Error::new(format!("`{}` is not a change to a card", shortened(edit, 80))).help(
-            "write \"attack +1\" for the first Combatant, or \"Abyss Knight morale -1\" for a card by name",
-        )
-    })
+/// With neighbours that are the same card joined.
+fn runs(cards: &CardList) -> Vec<(&Card, u32)> {
+    let runs = cards.chunk_by(|first, second| first.0 == second.0);
+    runs.map(|run| (&*run[0].0, run.iter().map(|(_, copies)| copies).sum())).collect()
 }
 
 fn is_all(node: &Node) -> bool {

@@ -5,7 +5,7 @@ use crate::engine::MatchupWork;
 use crate::error::Result;
 use crate::game::mix;
 use crate::results::{scores, z_for_edges};
-use crate::scenario::{Aim, Matchup, ReadyMatchup, Scenario};
+use crate::scenario::{Aim, Change, Matchup, ReadyMatchup, Scenario};
 use crate::stats::{self, Lengths, Standing, Tally, Verdict};
 use crate::study::{Runner, Stop};
 
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn matchups_with(&self, change: &str) -> Result<impl Iterator<Item = ReadyMatchup>> {
+    fn matchups_with(&self, change: &Change) -> Result<impl Iterator<Item = ReadyMatchup>> {
         let lineups = self.scenario.lineups.iter().zip(&self.positions);
         let lineups: Vec<_> =
             lineups.map(|(lineup, &side)| lineup.changed(side, change)).collect::<Result<_>>()?;

@@ -12,7 +12,7 @@ use super::folder::{Claim, Origin};
 use super::{Folder, ResultFile, Runner, Stop};
 use crate::error::Result;
 use crate::input::Node;
-use crate::scenario::{Aim, Scenario};
+use crate::scenario::{Aim, Change, Scenario};
 use crate::wording;
 use judge::Judge;
 pub use judge::{Figures, Finding};
@@ -23,8 +23,7 @@ use variants::Variants;
 const KNOWN_STARTS: [&str; 2] = ["change,cost,games,", "# Written by `evenhand tune`."];
 
 pub struct Try {
-    /// Empty for the side unchanged.
-    pub change: String,
+    pub change: Change,
     pub cost: f64,
     /// They count no games where the search was stopped before this try.
     pub figures: Figures,
@@ -112,7 +111,7 @@ impl<'a> Tuner<'a> {
         };
         let best = search.best_of(finalists);
         Ok(Tuned {
-            keys: keys::with_change(scenario, &side, &search.tries[best[0]].change)?,
+            keys: keys::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
             side,
             aim: scenario.tuning.aim,
             best,

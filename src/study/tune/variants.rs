@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::error::{ErrorKind, Result};
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Change, Scenario};
 
 /// Costs are kept in millionths, so that sums of them compare exactly.
 const UNIT: f64 = 1e6;
@@ -13,13 +13,13 @@ pub struct Variants<'a> {
     scenario: &'a Scenario,
     /// The side's position at each sweep point.
     positions: Vec<usize>,
-    steps: Vec<(String, u64)>,
+    steps: Vec<(Change, u64)>,
     /// The costs that sums of steps can come to and that are yet to be tried.
     costs: BTreeSet<u64>,
     /// Each variant so far, with its cost.
-    made: Vec<(String, u64)>,
+    made: Vec<(Change, u64)>,
     /// What they look like, so that two ways to one deck count once.
-    seen: HashSet<String>,
+    seen: HashSet<Vec<u128>>,
     /// The tries are too few for every variant, so each cost gets only its share of them.
     is_rationed: bool,
     pub left_some_out: bool,
@@ -31,20 +31,20 @@ impl<'a> Variants<'a> {
     pub fn new(scenario: &'a Scenario, positions: &[usize]) -> Result<Self> {
         let tuning = &scenario.tuning;
         let (lineup, side) = (&scenario.lineups[0], positions[0]);
-        let plain = |change| Step { change, cost: tuning.plain_cost, at: tuning.at.clone() };
-        let steps = tuning
-            .steps
-            .clone()
-            .unwrap_or_else(|| lineup.smallest_changes(side).into_iter().map(plain).collect());
-        for step in steps.iter().filter(|_| tuning.steps.is_some()) {
-            match lineup.changed(side, &step.change) {
+        let in_units = |cost: f64| (cost * UNIT).round() as u64;
+        let mut steps = Vec::new();
+        for step in tuning.steps.iter().flatten() {
+            let change = lineup.read_change(&step.change).map_err(|error| error.at(&step.at))?;
+            match lineup.changed(side, &change) {
                 Err(error) if error.kind() != ErrorKind::ImpossibleChange => return Err(error.at(&step.at)),
-                _ => {}
+                _ => steps.push((change, in_units(step.cost))),
             }
         }
-        let steps: Vec<(String, u64)> =
-            steps.into_iter().map(|step| (step.change, (step.cost * UNIT).round() as u64)).collect();
-        let costs = reachable_costs(&steps, (tuning.budget * UNIT).round() as u64, tuning.tries + 1);
+        if tuning.steps.is_none() {
+            let smallest = lineup.smallest_changes(side).into_iter();
+            steps.extend(smallest.map(|change| (change, in_units(tuning.plain_cost))));
+        }
+        let costs = reachable_costs(&steps, in_units(tuning.budget), tuning.tries + 1);
         let (made, seen) = Default::default();
         let mut variants = Self {
             scenario,
@@ -73,7 +73,7 @@ impl<'a> Variants<'a> {
 
     /// The next cost and its variants. Where not all can be tried, those come first that build on the
     /// variants with the least `distance`.
-    pub fn next_cost(&mut self, distance: &dyn Fn(usize) -> f64) -> Option<(f64, Vec<String>)> {
+    pub fn next_cost(&mut self, distance: &dyn Fn(usize) -> f64) -> Option<(f64, Vec<Change>)> {
         loop {
             let tries_left = self.scenario.tuning.tries - self.made.len();
             let share =
@@ -92,7 +92,7 @@ impl<'a> Variants<'a> {
         }
     }
 
-    fn make(&mut self, cost: u64, most: usize, distance: &dyn Fn(usize) -> f64) -> Vec<String> {
+    fn make(&mut self, cost: u64, most: usize, distance: &dyn Fn(usize) -> f64) -> Vec<Change> {
         let shortfalls: HashSet<u64> = self.steps.iter().map(|step| step.1).collect();
         let mut parents: Vec<usize> = (0..self.made.len())
             .filter(|&parent| shortfalls.contains(&(cost - self.made[parent].1)))
@@ -102,15 +102,13 @@ impl<'a> Variants<'a> {
         let children = parents.into_iter().flat_map(|parent| {
             let (change, paid) = &made[parent];
             let fitting = steps.iter().filter(move |step| step.1 == cost - paid);
-            fitting.map(
-                move |(step, _)| if change.is_empty() { step.clone() } else { format!("{change}; {step}") },
-            )
+            fitting.map(move |(step, _)| change.then(step))
         });
         let mut changes = Vec::new();
-        for change in (cost == 0).then(String::new).into_iter().chain(children) {
+        for change in (cost == 0).then(Change::default).into_iter().chain(children) {
             let lineups = self.scenario.lineups.iter().zip(&self.positions);
-            let looks: Result<String> =
-                lineups.map(|(lineup, &side)| Ok(lineup.changed(side, &change)?.describe(side))).collect();
+            let looks: Result<Vec<u128>> =
+                lineups.map(|(lineup, &side)| Ok(lineup.changed(side, &change)?.identity(side))).collect();
             let Some(looks) = looks.ok().filter(|looks| !self.seen.contains(looks)) else { continue };
             if changes.len() == most {
                 self.left_some_out = true;
@@ -124,7 +122,7 @@ impl<'a> Variants<'a> {
 }
 
 /// The lowest `most` sums of the steps' costs within the budget, 0 included.
-fn reachable_costs(steps: &[(String, u64)], budget: u64, most: usize) -> BTreeSet<u64> {
+fn reachable_costs(steps: &[(Change, u64)], budget: u64, most: usize) -> BTreeSet<u64> {
     let prices: BTreeSet<u64> = steps.iter().map(|step| step.1).collect();
     let (mut reached, mut frontier) = (BTreeSet::new(), BTreeSet::from([0u64]));
     while let Some(cost) = frontier.pop_first().filter(|_| reached.len() < most) {
