@@ -81,6 +81,19 @@ fn shards_merged_in_any_order_give_the_bytes_of_one_run() {
 }
 
 #[test]
+fn merge_expands_a_pattern_that_no_shell_has() {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 100 --out whole");
+    (1..=2).for_each(|shard| {
+        drop(desk.ok(&format!("run playtest --games 100 --shard {shard}/2 --out shards/{shard}")))
+    });
+    desk.write("shards/log.txt", "no shard");
+    desk.ok("merge shards/* --out merged");
+    desk.assert_same_csv("whole", "merged");
+    desk.refused("merge shard/* --out merged", &["shard/*", "no folder matches"]);
+}
+
+#[test]
 fn a_run_resumed_after_any_signal_gives_the_bytes_of_an_unbroken_one() {
     // The high limit makes batches small, so that even a busy machine has finished one by the signal.
     let (desk, run) =
