@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console::Console;
 use super::{say, status};
-use crate::error::Result;
 use crate::output;
 use crate::results::{self, Results, open_finished, open_previous};
+use crate::study::{self, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -17,12 +18,15 @@ pub struct Arguments {
     /// The new result folder
     #[arg(value_name = "NEW")]
     second: Option<PathBuf>,
+    /// Also write a before-and-after page, diff.html, into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Exit with status 1 if any side moved
     #[arg(long, value_name = "moved", value_parser = ["moved"], ignore_case = true)]
     fail_on: Option<String>,
 }
 
-pub fn diff(arguments: &Arguments) -> Result<u8> {
+pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
     let first = open_finished(&arguments.first)?;
     let [old, new] = match &arguments.second {
         Some(second) => [first, open_finished(second)?],
@@ -30,6 +34,11 @@ pub fn diff(arguments: &Arguments) -> Result<u8> {
     }
     .map(Results::new);
     let diff = results::diff::diff(&old, &new);
-    say(output::diff::text(&diff))?;
+    if let Some(folder) = &arguments.out {
+        let page = output::diff::page(&diff, &old, &new);
+        study::report::write_page(folder, output::diff::PAGE, &page, &Console::catching_signals(false))?;
+    }
+    let page = arguments.out.as_ref().map(|folder| folder.join(output::diff::PAGE));
+    say(output::diff::text(&diff, page.as_deref()))?;
     Ok(if arguments.fail_on.is_some() && !diff.moved.is_empty() { status::FAILED } else { status::DONE })
 }

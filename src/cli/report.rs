@@ -18,11 +18,15 @@ pub struct Arguments {
     /// Print nothing but errors
     #[arg(long, short)]
     quiet: bool,
+    /// Print every row of the table, however many
+    #[arg(long, conflicts_with = "quiet")]
+    all: bool,
 }
 
 pub fn report(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (path, console) = (&arguments.folder, Console::catching_signals(arguments.quiet));
     let results = study::report::report(path, plugins, &output::RUN_FILES, &console)?;
-    console.say(|| output::summary::text(&results, path))?;
+    let summary = if arguments.all { output::summary::text_in_full } else { output::summary::text };
+    console.say(|| summary(&results, path))?;
     Ok(status::DONE)
 }

@@ -1,14 +1,19 @@
 //! What `diff` prints.
 
-use super::format::{aligned, percent, plus_minus, points};
+use std::path::Path;
+
+use super::format::{aligned, percent, plus_minus, points, told_apart};
+pub use super::report::diff::page;
 use crate::results::diff::{Diff, Moved};
-use crate::wording::{counted, listed, shortened};
+use crate::wording::{counted, listed};
 
 const MOST_ROWS: usize = 15;
 
-pub fn text(diff: &Diff) -> String {
+pub const PAGE: &str = "diff.html";
+
+pub fn headline(diff: &Diff) -> String {
     let compared = counted(diff.compared, "score");
-    let mut lines = vec![match diff.moved.first() {
+    match diff.moved.first() {
         _ if diff.compared == 0 => {
             "Nothing can be compared: these runs have no side in common at the same sweep values.".to_owned()
         }
@@ -22,9 +27,16 @@ pub fn text(diff: &Diff) -> String {
             most.row,
             points(most.change.value)
         ),
-    }];
+    }
+}
+
+/// `page` is where the page was written, if it was.
+pub fn text(diff: &Diff, page: Option<&Path>) -> String {
+    let mut lines = vec![headline(diff)];
     if !diff.moved.is_empty() {
         let header = ["side", "old", "new", "change", "", "verdict"].map(String::from).to_vec();
+        let names = told_apart(diff.moved.iter().map(|moved| moved.row.as_str()), 60);
+        let row = |moved: &Moved| row(&names[moved.row.as_str()], moved);
         let rows: Vec<Vec<String>> =
             [header].into_iter().chain(diff.moved.iter().take(MOST_ROWS).map(row)).collect();
         lines.push(String::new());
@@ -42,24 +54,31 @@ pub fn text(diff: &Diff) -> String {
             (!rows.is_empty()).then(|| format!("Only in the {which} run: {}.", listed(rows, "and", 5))),
         );
     }
+    let is_cut = diff.moved.len().max(diff.inputs.len()) > MOST_ROWS;
+    match page {
+        Some(page) => lines.push(format!("Charts: {}", page.display())),
+        None if is_cut => lines.push("Add --out FOLDER for a page that shows the rest.".to_owned()),
+        None => {}
+    }
     lines.join("\n")
 }
 
-fn row(moved: &Moved) -> Vec<String> {
+/// `balanced`, or `overpowered → balanced`.
+pub fn verdicts(moved: &Moved) -> String {
+    let (old, new) = (moved.old.verdict, moved.new.verdict);
+    if old == new { new.to_string() } else { format!("{old} → {new}") }
+}
+
+fn row(name: &str, moved: &Moved) -> Vec<String> {
     let (old, new) = (moved.old, moved.new);
-    let verdict = if old.verdict == new.verdict {
-        new.verdict.to_string()
-    } else {
-        format!("{} → {}", old.verdict, new.verdict)
-    };
     let change = moved.change;
     vec![
-        shortened(&moved.row, 60),
+        name.to_owned(),
         percent(old.score.value),
         percent(new.score.value),
         points(change.value),
         plus_minus(change.half_width()),
-        verdict,
+        verdicts(moved),
     ]
 }
 

@@ -1,6 +1,13 @@
 //! Numbers, tables and commands as people read them.
 
+mod shell;
+
+use std::collections::HashMap;
+
 use unicode_width::UnicodeWidthStr;
+
+use crate::wording::shortened;
+pub use shell::command_line;
 
 pub const SCREEN_WIDTH: usize = 100;
 
@@ -53,18 +60,61 @@ pub fn wrapped(text: &str) -> String {
     )
 }
 
-/// A command to paste into a shell. Double quotes are preferred, as they also work on Windows.
-pub fn command_line<T: AsRef<str>>(arguments: impl IntoIterator<Item = T>) -> String {
-    let quoted = arguments.into_iter().map(|argument| match argument.as_ref() {
-        bare if !bare.is_empty()
-            && bare
-                .chars()
-                .all(|character| character.is_alphanumeric() || "-_./=:,+@".contains(character)) =>
-        {
-            bare.to_owned()
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// Each name cut to `most` characters, keeping the part that sets it apart. Those that would still look
+/// alike stay whole.
+pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> HashMap<&'a str, String> {
+    let mut names: Vec<&str> = names.into_iter().collect();
+    names.sort_unstable();
+    names.dedup();
+    let cut = |(position, name): (usize, &&str)| {
+        // In sorted order, the name that starts most like it is next to it.
+        let neighbours = [position.wrapping_sub(1), position + 1].map(|it| names.get(it));
+        let in_common = |other: &&str| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let shared = neighbours.into_iter().flatten().map(in_common).max().unwrap_or(0);
+        let length = name.chars().count();
+        if length <= most || shared < most - 1 {
+            return shortened(name, most);
         }
-        plain if !plain.contains(['"', '$', '`', '\\', '!']) => format!("\"{plain}\""),
-        awkward => format!("'{}'", awkward.replace('\'', r"'\''")),
-    });
-    ["evenhand".to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
+        let (head, tail) = (most / 3, most - most / 3);
+        let from = (shared - tail / 2).min(length - tail);
+        shortened(name, head) + &shortened(&name.chars().skip(from).collect::<String>(), tail)
+    };
+    let cuts: Vec<String> = names.iter().enumerate().map(cut).collect();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    cuts.iter().for_each(|cut| *uses.entry(cut).or_default() += 1);
+    let distinct = |(&name, cut): (&&'a str, &String)| {
+        (name, if uses[cut.as_str()] > 1 { name } else { cut }.to_owned())
+    };
+    names.iter().zip(&cuts).map(distinct).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_cut_keeps_what_sets_a_name_apart() {
+        let [red, blue] = ["red", "blue"].map(|colour| format!("Knight of the Most Noble Order, {colour}"));
+        let cut = told_apart([&red, &blue, "Squire of the Most Noble Order"], 21);
+        assert_eq!([&cut[&*red], &cut[&*blue]], ["Knight…ble Order, red", "Knight…le Order, blue"]);
+        assert_eq!(cut["Squire of the Most Noble Order"], "Squire of the Most N…");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn no_two_names_look_alike(names in prop::collection::hash_set("(é{9}|[ab]){0,5}", 0..20)) {
+            let cut = told_apart(names.iter().map(String::as_str), 12);
+            prop_assert_eq!(cut.values().collect::<HashSet<_>>().len(), names.len());
+        }
+    }
 }

@@ -12,6 +12,8 @@ pub struct Diff<'a> {
     pub compared: usize,
     /// The largest move first.
     pub moved: Vec<Moved<'a>>,
+    /// The others, in the same order.
+    pub steady: Vec<Moved<'a>>,
     /// The widest half interval of a change that did not count as a move.
     pub noise: f64,
     pub only_old: Vec<String>,
@@ -39,17 +41,14 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let score = |results: &Results, row: &Row| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
-    let (mut moved, mut noise) = (Vec::new(), 0.0f64);
-    for &(was, is) in &common {
-        let Some((before, after)) = score(old, was).zip(score(new, is)) else { continue };
-        let change = Interval::combine([(1.0, after), (-1.0, before)]);
-        if change.excludes_zero() {
-            moved.push(Moved { row: is.label.clone(), old: was.standing, new: is.standing, change });
-        } else {
-            noise = noise.max(change.half_width());
-        }
-    }
-    moved.sort_by(|a, b| b.change.value.abs().total_cmp(&a.change.value.abs()));
+    let compare = |&(was, is): &(&Row<'a>, &Row<'a>)| {
+        let change = Interval::combine([(1.0, score(new, is)?), (-1.0, score(old, was)?)]);
+        Some(Moved { row: is.label.clone(), old: was.standing, new: is.standing, change })
+    };
+    let mut all: Vec<Moved> = common.iter().filter_map(compare).collect();
+    all.sort_by(|a, b| b.change.value.abs().total_cmp(&a.change.value.abs()));
+    let (moved, steady): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| row.change.excludes_zero());
+    let noise = steady.iter().map(|row| row.change.half_width()).fold(0.0, f64::max);
     let only_in = |these: &Rows, those: &Rows| {
         these.iter().filter(|(key, _)| !those.contains_key(*key)).map(|(_, row)| row.label.clone()).collect()
     };
@@ -57,6 +56,7 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         inputs: inputs::differences(&old.run, &new.run),
         compared: common.len(),
         moved,
+        steady,
         noise,
         only_old: only_in(&old_rows, &new_rows),
         only_new: only_in(&new_rows, &old_rows),

@@ -29,6 +29,10 @@ fn only_what_applies_is_drawn() {
         sections(&page("is-psyche-overpowered"))[..5],
         ["scores", "matchups", "lengths", "sweep", "cards"]
     );
+    let events =
+        page("s").split_once("For each side").unwrap().1.split("</section>").next().unwrap().to_owned();
+    assert_eq!(events.matches("<div class=\"label\">c</div>").count(), events.matches("<h3>").count());
+    assert!(events.contains("<h3>knockout</h3>"));
     assert!(
         page("s").contains("&lt;i&gt;x&lt;/i&gt;")
             && !page("s").contains("<i>")
@@ -79,14 +83,17 @@ fn in_a_browser_the_charts_are_drawn_and_fit_a_phone() {
     desk.write("many.toml", format!("game = 'equilibrium'\n[sides.'{{a}}/{{r}} {long_name}']\neach = {{ a = '3..12', r = '0..6' }}\nteam = '{{a}}/1/{{r}}'"));
     let mut pages = shipped_scenarios();
     desk.ok(&format!("run s.toml many.toml {} --games 200 --out o", pages.join(" ")));
-    pages.extend(["many".into(), "s".into()]);
+    desk.ok("run s.toml --games 200 --set 'edits.b=defense +1' --out changed");
+    desk.ok("diff o/s changed --out changed");
+    desk.write("o/diff/report.html", desk.read("changed/diff.html"));
+    pages.extend(["many".into(), "s".into(), "diff".into()]);
     let measured = measure(&desk, &pages);
     assert_eq!(measured.len(), pages.len());
     for (page, found) in pages.iter().zip(measured) {
-        assert!(found["charts"].as_u64().unwrap() >= 4, "{page}: {found}");
+        assert!(found["charts"].as_u64().unwrap() >= if page == "diff" { 1 } else { 4 }, "{page}: {found}");
         for fault in ["blankCharts", "overflowing", "overlapping", "fetching"] {
             assert_eq!(found[fault], json!([]), "{page}: {fault}");
         }
-        assert_eq!(found["showsMarkupAsText"], page == "s");
+        assert_eq!(found["showsMarkupAsText"], page == "s" || page == "diff");
     }
 }

@@ -1,5 +1,7 @@
 //! Verdicts, the summary's words, and `diff`.
 
+mod summary;
+
 use crate::support::{Desk, says};
 
 const EQUALS: &str =
@@ -87,7 +89,7 @@ fn a_verdict_that_differs_along_the_sweep_says_what_it_depends_on() {
     let desk = Desk::with(&format!(
         "game = 'equilibrium'\ngames = 5000\nask = 'a'\nsides.a = {{}}\nsides.b.team = '4/1/1'\n{sweep}"
     ));
-    assert!(desk.ok("run s.toml").starts_with("It depends on sides.a.team: a is overpowered"));
+    assert!(desk.ok("run s.toml").starts_with("It depends on sides.a.team: a can be overpowered or"));
 }
 
 #[test]
@@ -132,10 +134,11 @@ fn the_summary_of_300_sides_fits_a_screen_and_the_page_5_megabytes() {
     );
     let summary = desk.ok("run s.toml --out o");
     assert!(
-        summary.lines().count() <= 24 && summary.lines().skip(1).all(|line| line.chars().count() <= 100),
+        summary.lines().count() <= 30 && summary.lines().all(|line| line.chars().count() <= 100),
         "{summary}"
     );
-    says(&summary, &["292 more"]);
+    says(&summary, &[" more: evenhand report o --all"]);
+    assert_eq!(desk.ok("report o --all").lines().filter(|line| line.contains("%   ")).count(), 300);
     assert!(desk.read("o/report.html").len() < 5_000_000);
 }
 
@@ -153,4 +156,9 @@ fn diff_is_quiet_between_seeds_and_names_what_moved() {
     let ran = desk.run("diff o --fail-on moved");
     assert_eq!(ran.status, 1);
     says(&ran.out, &["6/1/0 moved most", "Inputs that changed", "defense +1"]);
+    says(&desk.ok("diff o --out o"), &["diff.html"]);
+    says(&desk.read("o/diff.html"), &["6/1/0 moved most", "underpowered → ", "defense +1"]);
+    desk.ok("diff o --out o");
+    desk.write("mine/diff.html", "mine");
+    desk.refused("diff o --out mine", &["did not write this file"]);
 }

@@ -1,20 +1,15 @@
 //! What being dealt each card does to a side's score.
 
-use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::chart::{self, Scale};
 use super::{extremes, rest_in};
-use crate::game::Seat;
 use crate::output::format::points;
-use crate::output::summary::point_label;
+use crate::output::summary::{lifts_by_side, point_label};
 use crate::results::Results;
-use crate::stats::Interval;
 
 const MOST_SIDES: usize = 4;
 const MOST_CARDS: usize = 60;
-
-type Lifts<'a> = Vec<(&'a str, Interval)>;
 
 pub fn section(results: &Results) -> Option<Markup> {
     let mut sides = lifts_by_side(results);
@@ -43,32 +38,4 @@ pub fn section(results: &Results) -> Option<Markup> {
         format!("A side's score when it is dealt the card, less its score when it is not, in points{place}.");
     let body = html! { (chart::rows(rows)) (rest_in("cards.csv", shown().count(), all_lifts, "lift")) };
     (all_sides > 0).then(|| super::section("cards", "Card lifts", &how_to_read, body))
-}
-
-/// The mean over each side's matchups, highest first. Sweep points share their streams, so their lifts
-/// can't be combined as independent: only the first point counts.
-fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
-    let mut by_side: IndexMap<&str, IndexMap<&str, Vec<Interval>>> = IndexMap::new();
-    for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
-        for seat in Seat::BOTH {
-            for name in tally.sides[seat].cards.keys() {
-                if let (.., Some(lift)) = tally.lift(seat, name) {
-                    by_side
-                        .entry(results.outline().names(matchup)[seat])
-                        .or_default()
-                        .entry(name)
-                        .or_default()
-                        .push(lift);
-                }
-            }
-        }
-    }
-    let mean =
-        |lifts: Vec<Interval>| Interval::combine(lifts.iter().map(|&lift| (1.0 / lifts.len() as f64, lift)));
-    let sides = by_side.into_iter().map(|(side, cards)| {
-        let mut lifts: Lifts = cards.into_iter().map(|(card, lifts)| (card, mean(lifts))).collect();
-        lifts.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
-        (side, lifts)
-    });
-    sides.collect()
 }

@@ -1,9 +1,10 @@
 //! What happened in the games: events, and the strategy lines that decided.
 
+use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use super::chart::{self, Scale};
-use super::{rest_in, section};
+use super::{extremes, rest_in, section};
 use crate::game::Seat;
 use crate::output::format::percent;
 use crate::output::pooled::{self, Use};
@@ -11,6 +12,7 @@ use crate::results::Results;
 use crate::strategy::Reason;
 use crate::wording::shortened;
 
+const MOST_SIDES: usize = 20;
 const MOST_STRATEGIES: usize = 12;
 const MOST_LINES: usize = 100;
 
@@ -43,10 +45,45 @@ pub fn events(results: &Results) -> Option<Markup> {
     let body = html! {
         @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) }
         (chart::rows(rows))
+        @if !is_a_duel { (events_by_side(results)) }
     };
     (!events.is_empty()).then(|| {
         section("events", "Events", "How often each happens to one side in one game, on average.", body)
     })
+}
+
+/// Each event that happened, folded away, with the sides to which it happens most first.
+fn events_by_side(results: &Results) -> Markup {
+    let outline = results.outline();
+    let mut by_side: IndexMap<&str, (f64, Vec<f64>)> = IndexMap::new();
+    for (matchup, tally) in results.tallies().filter(|(_, tally)| tally.games > 0) {
+        for (name, side) in outline.names(matchup).into_iter().zip(&tally.sides) {
+            let (games, counts) = by_side.entry(name).or_insert_with(|| (0.0, vec![0.0; side.events.len()]));
+            *games += tally.games as f64;
+            counts.iter_mut().zip(&side.events).for_each(|(sum, &count)| *sum += count as f64);
+        }
+    }
+    let chart = |event: usize| {
+        let mut rates: Vec<(&str, f64)> =
+            by_side.iter().map(|(name, (games, counts))| (*name, counts[event] / games)).collect();
+        rates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let highest = rates.first().map(|(_, rate)| *rate).filter(|rate| *rate > 0.0)?;
+        let (scale, shown) = (Scale::covering([0.0, highest], 0.01), extremes(rates, MOST_SIDES));
+        let rows = html! {
+            @for (name, rate) in &shown {
+                (chart::row(html! { (name) }, scale.bars(&[*rate]), html! { (format!("{rate:.2}")) }))
+            }
+        };
+        Some(html! { (chart::rows(rows)) (rest_in("events.csv", shown.len(), by_side.len(), "side")) })
+    };
+    html! {
+        details {
+            summary { "For each side" }
+            @for (event, name) in outline.game.events.iter().enumerate() {
+                @if let Some(chart) = chart(event) { h3 { (name.replace('_', " ")) } (chart) }
+            }
+        }
+    }
 }
 
 pub fn lines(results: &Results) -> Option<Markup> {

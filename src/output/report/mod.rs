@@ -3,6 +3,7 @@
 mod cards;
 pub mod chart;
 mod counts;
+pub mod diff;
 mod heat_map;
 mod inputs;
 mod lengths;
@@ -11,7 +12,7 @@ mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::summary;
+use super::summary::{self, Answer, Note};
 use crate::results::Results;
 use crate::wording::counted;
 
@@ -26,18 +27,19 @@ pub fn page(results: &Results) -> String {
         counts::events,
         counts::lines,
     ];
+    let Answer { headline, detail } = Answer::new(results);
     let body = html! {
         header {
-            h1 { (summary::answer(results)) }
-            @if !outline.about.is_empty() { p { (outline.about) } }
+            @if !outline.about.is_empty() { p.question { (outline.about) } }
+            h1 { (headline) }
+            @for sentence in detail.into_iter().chain(summary::findings(results)) { p { (sentence) } }
             p.aside {
                 (run.name) ": " (counted(run.games_played(), "game")) " in "
                 (counted(results.matchups.len(), "matchup")) "."
             }
             @for note in &run.notes { p.note { (note) } }
-            @for note in summary::notes(results, None) {
-                p.note { (note.text) @if let Some(command) = note.command { code { (command) } } }
-            }
+            @for it in summary::notes(results, None) { (note(&it)) }
+            (note(&summary::basis(results)))
         }
         @if run.games_played() > 0 {
             @for chart in charts.iter().filter_map(|chart| chart(results)) { (chart) }
@@ -46,6 +48,10 @@ pub fn page(results: &Results) -> String {
         (inputs::command(results))
     };
     frame(&run.name, body)
+}
+
+pub fn note(note: &Note) -> Markup {
+    html! { p.note { (note.text) @if let Some(command) = &note.command { code { (command) } } } }
 }
 
 /// A whole page, with the styles that every command's page shares.

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::chart::{self, Scale};
 use super::{extremes, rest_in};
 use crate::output::format::percent;
-use crate::output::summary::point_label;
+use crate::output::summary::{Stalls, point_label};
 use crate::results::Results;
 use crate::stats::Verdict;
 
@@ -31,6 +31,7 @@ pub fn section(results: &Results) -> Option<Markup> {
         (true, false) => html! { (name) small { (point_label(results, point)) } },
         (false, _) => html! { (name) },
     };
+    let stalls = Stalls::new(results);
     let rows = html! {
         (scale.axis(chart::percent_tick))
         @if points > 1 && is_one_side && let Some((_, name, _)) = standings.first() { h3 { (name) } }
@@ -45,7 +46,10 @@ pub fn section(results: &Results) -> Option<Markup> {
                         (scale.upright("par", standing.par))
                         (scale.estimate(standing.score, series(standing.verdict)))
                     },
-                    html! { (percent(standing.score.value)) " " span.verdict { (standing.verdict) } },
+                    html! {
+                        (percent(standing.score.value)) " "
+                        span.verdict { (stalls.label(standing.verdict, &[(point, standing)])) }
+                    },
                 ))
             }
         }

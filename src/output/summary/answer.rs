@@ -1,158 +1,224 @@
-//! The first line. It is never more certain than the verdicts.
+//! The first line: one short sentence, which is never more certain than the verdicts.
 
 use std::collections::HashMap;
 
-use super::{Profile, notes, point_label, profiles, subject};
-use crate::output::format::{percent, plus_minus, whole_percent};
+use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
+
+use super::stalls::{Stall, Stalls};
+use super::{Names, Profile, notes, point_label, profiles, subject};
+use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
 use crate::results::Results;
 use crate::stats::{Par, Standing, Verdict};
-use crate::wording::{counted, listed, shortened, thousands};
+use crate::wording::{counted, listed, thousands};
+
+const NAME_WIDTH: usize = 30;
+
+/// Both parts are whole sentences.
+pub struct Answer {
+    pub headline: String,
+    /// What would have made the headline long.
+    pub detail: Option<String>,
+}
 
 pub fn answer(results: &Results) -> String {
-    let profiles = profiles(results);
-    let mut answer = match subject(results, &profiles) {
-        _ if profiles.is_empty() => "There is no answer yet: this shard has no games".to_owned(),
-        Some(subject) => about_one(results, subject),
-        None => about_all(results, &profiles),
-    };
-    let is_blunted = |(point, _, standing): (usize, &str, &Standing)| {
-        standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
-    };
-    if results.standings().any(is_blunted) {
-        answer += "; but scores this near 0% or 100% can hide a real difference";
-    }
-    answer + "."
+    Answer::new(results).headline
 }
 
-fn about_one(results: &Results, subject: &Profile) -> String {
-    let (name, verdicts) = (shortened(subject.name, 60), subject.verdicts());
-    let (point, standing) = subject.standings[0];
-    let &[verdict] = verdicts.as_slice() else {
-        let at = |verdict: &Verdict| {
-            let points: Vec<usize> = subject
-                .standings
-                .iter()
-                .filter(|(_, it)| it.verdict == *verdict)
-                .map(|(point, _)| *point)
-                .collect();
-            let labels = listed(points.iter().map(|&point| point_label(results, point)), "or", usize::MAX);
-            let is_short = points.len() <= 3 && labels.len() <= 50;
-            if is_short {
-                format!("{verdict} with {labels}")
+impl Answer {
+    pub fn new(results: &Results) -> Self {
+        let profiles = profiles(results);
+        let speaker =
+            Speaker { results, names: Names::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
+        let (mut headline, detail) = match subject(results, &profiles) {
+            _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
+            Some(subject) => speaker.about_one(subject),
+            None => speaker.about_all(&profiles),
+        };
+        let is_blunted = |(point, _, standing): (usize, &str, &Standing)| {
+            standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
+        };
+        if results.standings().any(is_blunted) {
+            headline += ", but such extreme scores can hide a difference";
+        }
+        Self { headline: headline + ".", detail: detail.map(|detail| detail + ".") }
+    }
+}
+
+/// A headline and its detail, without their full stops.
+type Said = (String, Option<String>);
+
+struct Speaker<'a> {
+    results: &'a Results,
+    names: Names<'a>,
+    stalls: Stalls,
+}
+
+/// What follows one name, or several: `is balanced`, `draw too often to be judged`.
+fn predicate(verdict: Verdict, stall: Stall, is_plural: bool) -> String {
+    let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
+    match (verdict, stall) {
+        (Verdict::Stalled, Stall::Draws) => format!("draw{ending} too often to be judged"),
+        (Verdict::Stalled, Stall::Endless) => format!("play{ending} too many endless games to be judged"),
+        _ => format!("{be} {verdict}"),
+    }
+}
+
+impl Speaker<'_> {
+    fn about_one(&self, subject: &Profile) -> Said {
+        let name = self.names.of(subject.name);
+        let &[verdict] = subject.verdicts().as_slice() else { return self.about_one_that_varies(subject) };
+        let (point, standing) = subject.standings[0];
+        let (rival, peers) = self.rival_and_peers(point, standing);
+        let with_peers =
+            |word: &str| peers.as_ref().map_or(String::new(), |peers| format!(" {word} {peers}"));
+        let (yes, no) = self.yes_and_no(subject);
+        let claim = match verdict {
+            Verdict::Balanced => format!("{no}{name} is balanced{}", with_peers("with")),
+            Verdict::Overpowered => format!("{yes}{name} is overpowered{}", with_peers("next to")),
+            Verdict::Underpowered => format!("{no}{name} is underpowered{}", with_peers("next to")),
+            Verdict::Unclear => format!("It is unclear how {name} stands{}", with_peers("next to")),
+            Verdict::Stalled => format!(
+                "{name} {}{}",
+                predicate(verdict, self.stalls.of(subject), false),
+                rival.map_or(String::new(), |rival| format!(" against {rival}"))
+            ),
+        };
+        if subject.standings.len() > 1 {
+            return (claim + &everywhere(self.results), None);
+        }
+        let score =
+            format!("scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
+        let side = match standing.score {
+            score if score.low > 0.5 => Some("better"),
+            score if score.high < 0.5 => Some("worse"),
+            _ => None,
+        };
+        let figures = match (verdict, rival.and(peers.as_ref()), side) {
+            (Verdict::Stalled, ..) => {
+                let undecided = whole_percent(1.0 - standing.decided);
+                return (claim, Some(format!("It {score}, and {undecided} of its games had no winner")));
+            }
+            (Verdict::Unclear, Some(rival), Some(side)) => {
+                let detail = format!("It {score}, and it is unclear whether that is within the margin");
+                return (format!("{name} is {side} than {rival}"), Some(detail));
+            }
+            (Verdict::Balanced, Some(_), Some(side)) => format!("{score}, so it is slightly {side}"),
+            (_, Some(_), _) => score,
+            (_, None, _) => format!("{score}, and par is {}", percent(standing.par)),
+        };
+        let both = format!("{claim}: it {figures}");
+        if both.width() < SCREEN_WIDTH { (both, None) } else { (claim, Some(format!("It {figures}"))) }
+    }
+
+    /// The only other side, if there is just one; and the sides that make par, if they are few.
+    fn rival_and_peers(&self, point: usize, standing: &Standing) -> (Option<&str>, Option<String>) {
+        let point = &self.results.outline().points[point];
+        let name = |side: usize| self.names.of(&point.sides[side].name);
+        let rival = (point.sides.len() == 2).then(|| name(1 - standing.side));
+        let peers = match (&point.par, rival) {
+            (Par::Sides(makers), None) if makers.len() <= 4 => {
+                let others = makers.iter().filter(|&&maker| maker != standing.side);
+                Some(listed(others.map(|&maker| name(maker)), "and", 4))
+                    .filter(|peers| (1..=NAME_WIDTH + 10).contains(&peers.width()))
+            }
+            (Par::Sides(_), Some(rival)) if point.against.is_none() => Some(rival.to_owned()),
+            (Par::Score(0.5), Some(rival)) => Some(rival.to_owned()),
+            _ => None,
+        };
+        (rival, peers)
+    }
+
+    /// How to start, where `about` asks whether this side is too strong.
+    fn yes_and_no(&self, subject: &Profile) -> (&'static str, &'static str) {
+        let (about, name) = (self.results.outline().about.to_lowercase(), subject.name.to_lowercase());
+        let questions = [format!("is {name} overpowered?"), format!("does {name} pay?")];
+        if questions.iter().any(|question| about.starts_with(question)) {
+            ("Yes: ", "No: ")
+        } else {
+            ("", "")
+        }
+    }
+
+    fn about_one_that_varies(&self, subject: &Profile) -> Said {
+        let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
+        let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "sweep point")));
+        let at = |&verdict: &Verdict| {
+            let points = subject.standings.iter().filter(|(_, standing)| standing.verdict == verdict);
+            let labels: Vec<String> = points.map(|(point, _)| point_label(results, *point)).collect();
+            let place = match listed(&labels, "or", usize::MAX) {
+                few if labels.len() <= 3 && few.width() <= 50 => format!("with {few}"),
+                _ => format!("at {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
+            };
+            format!("{} {place}", predicate(verdict, self.stalls.of(subject), false))
+        };
+        let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
+        let is_always = |holds: fn(&Standing) -> bool| {
+            !verdicts.contains(&Verdict::Balanced) && subject.standings.iter().all(|(_, it)| holds(it))
+        };
+        let headline = if is_always(|standing| standing.edge.high < 0.0) {
+            format!("{}{name} scores below par{}", self.yes_and_no(subject).1, everywhere(results))
+        } else if is_always(|standing| standing.edge.low > 0.0) {
+            format!("{name} scores above par{}", everywhere(results))
+        } else if subject.verdict().is_none() {
+            let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
+            let axes = deciding_axes(results, [subject]);
+            let both = format!("It depends on {axes}: {name} can be {}", listed(clear, "or", usize::MAX));
+            if both.width() < SCREEN_WIDTH { both } else { format!("How {name} stands depends on {axes}") }
+        } else {
+            format!("It is partly unclear how {name} stands")
+        };
+        (headline, Some(detail))
+    }
+
+    fn about_all(&self, profiles: &[Profile]) -> Said {
+        let mut groups: IndexMap<Option<(Verdict, Stall)>, Vec<&Profile>> = IndexMap::new();
+        for profile in profiles {
+            let kind = profile.verdict().map(|verdict| (verdict, self.stalls.of(profile)));
+            groups.entry(kind).or_default().push(profile);
+        }
+        // Sides that are only unclear or balanced are the least news.
+        groups.sort_by_key(|kind, _| match kind {
+            Some((verdict, _)) => (*verdict >= Verdict::Unclear, false, Some(*verdict)),
+            None => (false, true, None),
+        });
+        if let [Some((verdict, stall))] = groups.keys().copied().collect::<Vec<_>>()[..] {
+            let scope = if verdict == Verdict::Unclear { String::new() } else { everywhere(self.results) };
+            let all = if profiles.len() == 2 {
+                "Both".to_owned()
             } else {
-                format!(
-                    "{verdict} at {} of {}",
-                    thousands(points.len()),
-                    counted(subject.standings.len(), "sweep point")
-                )
-            }
-        };
-        let opening = if subject.verdict().is_none() {
-            format!("It depends on {}", deciding_axes(results, [subject]))
-        } else {
-            "Partly unclear".into()
-        };
-        return format!("{opening}: {name} is {}", verdicts.iter().map(at).collect::<Vec<_>>().join("; "));
-    };
-
-    let outline = results.outline();
-    let (sides, against) = (&outline.points[point].sides, outline.points[point].against);
-    let rival = (sides.len() == 2).then(|| shortened(&sides[1 - standing.side].name, 60));
-    let peers = match (&outline.points[point].par, &rival) {
-        (Par::Sides(makers), None) if makers.len() <= 4 => listed(
-            makers
-                .iter()
-                .filter(|&&maker| maker != standing.side)
-                .map(|&maker| shortened(&sides[maker].name, 30)),
-            "and",
-            4,
-        ),
-        (Par::Sides(_), Some(rival)) if against.is_none() => rival.clone(),
-        (Par::Score(0.5), Some(rival)) => rival.clone(),
-        _ => String::new(),
-    };
-    let with_peers = |word: &str| if peers.is_empty() { String::new() } else { format!(" {word} {peers}") };
-    let is_asked_if_overpowered =
-        outline.about.to_lowercase().starts_with(&format!("is {} overpowered?", subject.name.to_lowercase()));
-    let lead_in = |word: &'static str| if is_asked_if_overpowered { word } else { "" };
-    let claim = match verdict {
-        Verdict::Balanced => format!("{}{name} is balanced{}", lead_in("No: "), with_peers("with")),
-        Verdict::Overpowered => format!("{}{name} is overpowered{}", lead_in("Yes: "), with_peers("next to")),
-        Verdict::Underpowered => {
-            format!("{}{name} is underpowered{}", lead_in("No: "), with_peers("next to"))
+                format!("All {}", thousands(profiles.len()))
+            };
+            return (format!("{all} sides {}{scope}", predicate(verdict, stall, true)), None);
         }
-        Verdict::Unclear => format!("It is unclear how {name} stands{}", with_peers("next to")),
-        Verdict::Stalled => format!(
-            "{name} is stalled{}",
-            rival.as_ref().map_or(String::new(), |rival| format!(" against {rival}"))
-        ),
-    };
-    if subject.standings.len() > 1 {
-        return format!("{claim}{}", everywhere(results));
-    }
-    let score =
-        format!("it scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
-    if verdict == Verdict::Stalled {
-        return format!(
-            "{claim}: {} of its games had no winner, and {score}",
-            whole_percent(1.0 - standing.decided)
-        );
-    }
-    match rival {
-        Some(_) if !peers.is_empty() && (standing.score.low > 0.5 || standing.score.high < 0.5) => {
-            let standing = if standing.score.low > 0.5 { "better" } else { "worse" };
-            match verdict {
-                Verdict::Balanced => format!("{claim}: {score}, so it is slightly {standing}"),
-                Verdict::Unclear => format!(
-                    "{name} is {standing} than {peers}: {score}, and it is unclear whether that is within the margin"
-                ),
-                _ => format!("{claim}: {score}, so it is {standing}"),
-            }
-        }
-        Some(_) if !peers.is_empty() => format!("{claim}: {score}"),
-        _ => format!("{claim}: {score}, and par is {}", percent(standing.par)),
-    }
-}
-
-fn about_all(results: &Results, profiles: &[Profile]) -> String {
-    let with = |verdict: Option<Verdict>| profiles.iter().filter(move |profile| profile.verdict() == verdict);
-    if let Some(verdict) =
-        Verdict::ALL.into_iter().find(|&verdict| with(Some(verdict)).count() == profiles.len())
-    {
-        let scope = if verdict == Verdict::Unclear { String::new() } else { everywhere(results) };
-        let all = if profiles.len() == 2 {
-            "Both".to_owned()
-        } else {
-            format!("All {}", thousands(profiles.len()))
+        let clauses: Vec<String> = groups.into_iter().map(|(kind, group)| self.clause(kind, group)).collect();
+        let in_headline = if clauses.len() <= 2 && clauses.join("; ").width() < SCREEN_WIDTH { 2 } else { 1 };
+        let (first, rest) = clauses.split_at(in_headline.min(clauses.len()));
+        // A side's name keeps its own case.
+        let sentence = |clauses: &[String]| match clauses.join("; ") {
+            ours if ours.starts_with("for ") => capitalised(&ours),
+            named => named,
         };
-        return format!("{all} sides are {verdict}{scope}");
+        (sentence(first), (!rest.is_empty()).then(|| sentence(rest)))
     }
-    let who = |mut group: Vec<&Profile>, verdict: Option<Verdict>| {
+
+    fn clause(&self, kind: Option<(Verdict, Stall)>, mut group: Vec<&Profile>) -> String {
+        let verdict = kind.map(|(verdict, _)| verdict);
         if verdict == Some(Verdict::Underpowered) {
             group.reverse();
         }
-        let names = listed(group.iter().map(|profile| shortened(profile.name, 30)), "and", 3);
-        let is_named =
-            matches!(verdict, Some(Verdict::Overpowered | Verdict::Underpowered)) || group.len() == 1;
-        if is_named { names } else { counted(group.len(), "side") }
-    };
-    let clauses = Verdict::ALL
-        .map(Some)
-        .into_iter()
-        .chain([None])
-        .filter(|&verdict| with(verdict).next().is_some())
-        .map(|verdict| {
-            let (verb, who) = (
-                if with(verdict).count() == 1 { "is" } else { "are" },
-                who(with(verdict).collect(), verdict),
-            );
-            match verdict {
-                Some(verdict) => format!("{who} {verb} {verdict}"),
-                None => format!("for {who} it depends on {}", deciding_axes(results, with(None))),
-            }
-        });
-    let sentence = clauses.collect::<Vec<_>>().join("; ");
-    sentence.strip_prefix("for ").map_or(sentence.clone(), |rest| format!("For {rest}"))
+        let names = |most| listed(group.iter().map(|profile| self.names.of(profile.name)), "and", most);
+        let who = match verdict {
+            _ if group.len() == 1 => names(1),
+            Some(Verdict::Overpowered | Verdict::Underpowered) => names(3),
+            _ => counted(group.len(), "side"),
+        };
+        let who = if who.width() > 2 * NAME_WIDTH { names(1) } else { who };
+        match kind {
+            Some((verdict, stall)) => format!("{who} {}", predicate(verdict, stall, group.len() > 1)),
+            None => format!("for {who} it depends on {}", deciding_axes(self.results, group.iter().copied())),
+        }
+    }
 }
 
 fn everywhere(results: &Results) -> String {

@@ -1,35 +1,66 @@
 //! The summary: the answer in words, then the figures, then what the designer should know.
 
 mod answer;
+mod basis;
+mod cards;
+mod lopsided;
 mod notes;
+mod picks;
+mod stalls;
 mod table;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
 
 use super::files::PAGE;
-use super::format::{whole_percent, wrapped};
+use super::format::{capitalised, told_apart, whole_percent, wrapped};
 use super::pooled;
 use crate::game::Seat;
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
 use crate::wording::counted;
-pub use answer::answer;
-pub use notes::notes;
+pub use answer::{Answer, answer};
+pub use basis::basis;
+pub use cards::lifts_by_side;
+pub use notes::{Note, notes};
+pub use stalls::Stalls;
+
+/// The lines of a new terminal window on Windows. The table gives way to keep the summary within them.
+const SCREEN_HEIGHT: usize = 30;
 
 pub fn text(results: &Results, folder: &Path) -> String {
-    let mut lines = vec![answer(results), String::new()];
-    lines.extend(table::lines(results));
-    lines.push(String::new());
-    lines.extend(lengths(results).as_deref().map(wrapped));
-    lines.extend(input_notes(&results.run.notes));
-    for note in notes(results, Some(folder)) {
-        lines.push(wrapped(&note.text));
-        lines.extend(note.command.map(|command| format!("  Try: {command}")));
+    compose(results, folder, Some(SCREEN_HEIGHT))
+}
+
+/// With no row of the table left out.
+pub fn text_in_full(results: &Results, folder: &Path) -> String {
+    compose(results, folder, None)
+}
+
+fn compose(results: &Results, folder: &Path, height: Option<usize>) -> String {
+    let Answer { headline, detail } = Answer::new(results);
+    let above: Vec<String> = [headline].into_iter().chain(detail.as_deref().map(wrapped)).collect();
+
+    let mut below: Vec<String> =
+        lengths(results).into_iter().chain(findings(results)).map(|it| wrapped(&it)).collect();
+    below.extend(input_notes(&results.run.notes));
+    let labelled = notes(results, Some(folder)).into_iter().map(|note| ("Try", note));
+    for (label, note) in labelled.chain([("Check", basis(results))]) {
+        below.push(wrapped(&note.text));
+        below.extend(note.command.map(|command| format!("  {label}: {command}")));
     }
-    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
-    lines.join("\n")
+    below.push(format!("Charts: {}", folder.join(PAGE).display()));
+
+    let [above, below] = [above, below].map(|lines| lines.join("\n"));
+    let room = height.map(|height| height.saturating_sub(above.lines().count() + below.lines().count() + 2));
+    [above, table::lines(results, folder, room).join("\n"), below].join("\n\n")
+}
+
+/// What the table doesn't show: which sides players would pick, and which cards matter most.
+pub fn findings(results: &Results) -> impl Iterator<Item = String> {
+    picks::picks(results).into_iter().chain(cards::strongest_and_weakest(results))
 }
 
 /// What was skipped or left alone in the input, as much of it as leaves room for the answer.
@@ -50,11 +81,25 @@ pub fn lengths(results: &Results) -> Option<String> {
     let decided = pooled::sum(results, |tally| tally.wins(Seat::A) + tally.wins(Seat::B));
     if decided > 0.0 {
         text += &format!(
-            " The starter wins {} of those decided.",
+            " The starter gets {} of the wins.",
             whole_percent(pooled::sum(results, |tally| tally.starter_wins) / decided)
         );
     }
     Some(text)
+}
+
+/// The sides' names, cut to a width but so that no two look alike.
+struct Names<'a>(HashMap<&'a str, String>);
+
+impl<'a> Names<'a> {
+    fn new(results: &'a Results, most: usize) -> Self {
+        let sides = results.outline().points.iter().flat_map(|point| &point.sides);
+        Self(told_apart(sides.map(|side| side.name.as_str()), most))
+    }
+
+    fn of(&self, name: &str) -> &str {
+        &self.0[name]
+    }
 }
 
 /// One side's standings at every sweep point that it is at.
@@ -119,6 +164,14 @@ pub fn point_label(results: &Results, point: usize) -> String {
     });
     let labels = varying.map(|axis| value_label(&outline.axes[axis], &outline.points[point].values[axis]));
     labels.collect::<Vec<_>>().join(", ")
+}
+
+/// A sentence, which says where it holds if there is a sweep.
+fn at_point(results: &Results, point: usize, clause: &str) -> String {
+    match results.points.len() {
+        1 => format!("{}.", capitalised(clause)),
+        _ => format!("With {}, {clause}.", point_label(results, point)),
+    }
 }
 
 pub fn value_label(axis: &str, value: &str) -> String {

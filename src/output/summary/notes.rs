@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::game::Outcome;
-use crate::output::format::{command_line, plus_minus, whole_percent};
+use super::lopsided::lopsided_matchups;
+use crate::game::{Outcome, Seat};
+use crate::output::format::{capitalised, command_line, plus_minus, whole_percent};
 use crate::output::pooled::{self, Use};
 use crate::results::{Results, Shard, text_assignment};
 use crate::stats::{Par, Tally, Verdict, stopping};
@@ -12,11 +13,13 @@ use crate::wording::{counted, shortened, thousands};
 
 /// Games without a winner get a note from this share on.
 const NOTABLE_SHARE: f64 = 0.05;
+/// A side that holds this often is waiting for the other to attack.
+const WAITING_SHARE: f64 = 0.15;
 const EXTREME_SCORE: f64 = 0.95;
 
 pub struct Note {
     pub text: String,
-    /// `None` where the remedy that we know of is in force already.
+    /// `None` where we know of no remedy that is not in force already.
     pub command: Option<String>,
 }
 
@@ -27,8 +30,11 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let mut all: Vec<Note> = notes.shard().into_iter().chain(notes.cautions()).collect();
     all.extend(
         [
+            notes.no_advantages(),
+            lopsided_matchups(results).map(|text| Note { text, command: None }),
             notes.no_winner(),
-            notes.lopsided(),
+            notes.holding(),
+            notes.far_par(),
             notes.saturated(),
             notes.no_chance(),
             notes.imprecise().or_else(|| notes.unclear()),
@@ -103,6 +109,53 @@ impl Notes<'_> {
         notes
     }
 
+    /// `run SHEET` ranks Combatants alone.
+    fn no_advantages(&self) -> Option<Note> {
+        let run = &self.results.run;
+        let is_a_sheet = run.command.first().is_some_and(|source| run.scenario["cards"] == **source);
+        let advantage = run.outline.game.events.iter().position(|event| event == "advantage")?;
+        let mut sides = run.tallies.iter().flat_map(|tally| &tally.sides);
+        let is_any_dealt = sides.any(|side| {
+            !side.cards.is_empty() || side.events.get(advantage).is_some_and(|&played| played > 0)
+        });
+        (is_a_sheet && !is_any_dealt).then(|| Note {
+            text: "No Advantages were dealt, and each Combatant had only its twins beside it.".into(),
+            command: Some(command_line(["rate"].into_iter().chain(run.command.iter().map(String::as_str)))),
+        })
+    }
+
+    /// Where both sides wait, a game lasts until one of the lists loses patience.
+    fn holding(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
+        let waiting = self.results.tallies().filter_map(|(matchup, tally)| {
+            let [first, second] = Seat::BOTH.map(|seat| {
+                let strategy =
+                    &outline.strategies[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+                let uses = pooled::uses(&strategy.reasons, &tally.sides[seat].lines);
+                let held: f64 =
+                    uses.iter().filter(|line| is_a_hold(line.reason)).filter_map(|line| line.share).sum();
+                (held >= WAITING_SHARE).then_some(strategy)
+            });
+            first.and(second)
+        });
+        let waiting: Vec<_> = waiting.collect();
+        let strategy = waiting
+            .first()
+            .filter(|_| waiting.len() as f64 >= NOTABLE_SHARE * self.results.matchups.len() as f64)?;
+        let text = format!(
+            "Holding drives the length{}: both sides wait, so it tells more of {} than of the rules.",
+            self.in_matchups(waiting.len()),
+            strategy.name
+        );
+        let has_patience = |reason: &Reason| is_a_hold(reason) && reason.text.ends_with("turn < patience");
+        Some(if strategy.reasons.iter().any(has_patience) {
+            self.set(text, "params.patience=1")
+        } else {
+            Note { text, command: None }
+        })
+    }
+
     fn no_winner(&self) -> Option<Note> {
         let (results, game) = (self.results, &self.results.outline().game);
         let sum = |count: fn(&Tally) -> u64| pooled::sum(results, count);
@@ -120,7 +173,7 @@ impl Notes<'_> {
                 format!(", {} of them because", whole_percent(cause / undecided))
             };
             let share = whole_percent(undecided / games);
-            format!("{} had no winner{part}", share.replacen("under", "Under", 1).replacen("over", "Over", 1))
+            format!("{} had no winner{part}", capitalised(&share))
         };
         let (worst, number) =
             results.run.tallies.iter().zip(1..).max_by_key(|(tally, number)| (tally.undecided(), -number))?;
@@ -153,7 +206,7 @@ impl Notes<'_> {
     }
 
     /// Sides that all beat the `against` side are balanced with each other, which is easily misread.
-    fn lopsided(&self) -> Option<Note> {
+    fn far_par(&self) -> Option<Note> {
         let outline = self.results.outline();
         let (point, _, standing) = self.results.standings().find(|(.., standing)| {
             standing.verdict == Verdict::Balanced && (standing.par - 0.5).abs() > outline.judging.margin

@@ -1,34 +1,41 @@
 //! The summary's figures, in whichever shape fits a screen.
 
+use std::path::Path;
+
 use unicode_width::UnicodeWidthStr;
 
-use super::{Profile, point_label, profiles, subject};
-use crate::output::format::{SCREEN_WIDTH, aligned, percent, plus_minus, points};
+use super::{Names, Profile, Stalls, point_label, profiles, subject};
+use crate::output::format::{SCREEN_WIDTH, aligned, command_line, percent, plus_minus, points, told_apart};
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
-use crate::wording::{shortened, thousands};
+use crate::wording::thousands;
 
 const MOST_ROWS: usize = 12;
-/// How many rows stay at each end where there are more.
+/// How many rows stay at each end where there are more, as far as there is room.
 const EXTREMES: usize = 4;
+/// The caption, the heading and par.
+const OTHER_LINES: usize = 3;
 const NAME_WIDTH: usize = 40;
 
-pub fn lines(results: &Results) -> Vec<String> {
+/// `room` is the lines that the table may fill; without it, every row is shown.
+pub fn lines(results: &Results, folder: &Path, room: Option<usize>) -> Vec<String> {
     let (outline, profiles) = (results.outline(), profiles(results));
     let Some(widest) = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)
     else {
         return Vec::new();
     };
     let first = &outline.points[0];
-    let opponent =
-        first.against.map_or(if first.sides.len() == 2 { "each other" } else { "the others" }, |side| {
-            &first.sides[side].name
-        });
-    let caption =
-        format!("score against {} (each {} or closer)", shortened(opponent, NAME_WIDTH), plus_minus(widest));
-    let table = Layout { results, profiles: &profiles };
+    let names = Names::new(results, NAME_WIDTH);
+    let opponent = match first.against {
+        Some(side) => names.of(&first.sides[side].name),
+        None if first.sides.len() == 2 => "each other",
+        None => "the others",
+    };
+    let caption = format!("score against {opponent} (each {} or closer)", plus_minus(widest));
+    let room = room.map(|room| room.saturating_sub(OTHER_LINES));
+    let table = Layout { results, profiles: &profiles, names, stalls: Stalls::new(results), room };
     let fits = |lines: &Vec<String>| lines.iter().all(|line| line.width() <= SCREEN_WIDTH);
-    let lines = match (outline.points.len(), subject(results, &profiles)) {
+    let mut lines = match (outline.points.len(), subject(results, &profiles)) {
         (1, _) => table.one_point(),
         (points, subject) => {
             (points <= 8).then(|| table.column_for_each_point()).filter(fits).unwrap_or_else(|| match subject
@@ -38,26 +45,47 @@ pub fn lines(results: &Results) -> Vec<String> {
             })
         }
     };
+    if let Some(gap) = lines.iter_mut().find(|line| is_a_gap(line)) {
+        *gap += &format!(": {}", command_line(["report", &folder.display().to_string(), "--all"]));
+    }
     [caption].into_iter().chain(lines).collect()
 }
 
 struct Layout<'a> {
     results: &'a Results,
     profiles: &'a [Profile<'a>],
+    names: Names<'a>,
+    stalls: Stalls,
+    /// The lines for the rows.
+    room: Option<usize>,
 }
 
 fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).to_vec()
 }
 
+fn is_a_gap(line: &str) -> bool {
+    line.starts_with("… ") && line.ends_with(" more")
+}
+
 /// All the items, or else the extremes and those to `keep`, with a count for each gap.
-fn abridged<T>(items: &[T], keep: impl Fn(&T) -> bool, row: impl Fn(&T) -> Vec<String>) -> Vec<Vec<String>> {
+fn abridged<T>(
+    items: &[T],
+    room: Option<usize>,
+    keep: impl Fn(&T) -> bool,
+    rows_of: impl Fn(&T) -> Vec<Vec<String>>,
+) -> Vec<Vec<String>> {
+    let ends = match room {
+        Some(room) if items.len() > room.clamp(4, MOST_ROWS) => {
+            (room.saturating_sub(1) / 2).clamp(2, EXTREMES)
+        }
+        _ => items.len(),
+    };
     let (mut rows, mut skipped) = (Vec::new(), 0);
     for (position, item) in items.iter().enumerate() {
-        if items.len() <= MOST_ROWS || position < EXTREMES || position >= items.len() - EXTREMES || keep(item)
-        {
+        if position < ends || position >= items.len() - ends || keep(item) {
             rows.extend((skipped > 0).then(|| vec![format!("… {} more", thousands(skipped))]));
-            rows.push(row(item));
+            rows.extend(rows_of(item));
             skipped = 0;
         } else {
             skipped += 1;
@@ -67,12 +95,27 @@ fn abridged<T>(items: &[T], keep: impl Fn(&T) -> bool, row: impl Fn(&T) -> Vec<S
 }
 
 impl Layout<'_> {
+    fn is_asked(&self, profile: &Profile) -> bool {
+        self.results.outline().ask.as_deref() == Some(profile.name)
+    }
+
+    fn verdict(&self, profile: &Profile) -> &'static str {
+        profile.verdict().map_or("depends", |verdict| self.stalls.label(verdict, &profile.standings))
+    }
+
     fn side_rows(&self, figures: impl Fn(&Profile) -> Vec<String>) -> Vec<Vec<String>> {
-        let is_asked = |profile: &Profile| self.results.outline().ask.as_deref() == Some(profile.name);
-        abridged(self.profiles, is_asked, |profile| {
-            let verdict = profile.verdict().map_or("depends", Verdict::name);
-            [vec![shortened(profile.name, NAME_WIDTH)], figures(profile), vec![verdict.to_owned()]].concat()
-        })
+        let row = |profile: &Profile| {
+            [cells([self.names.of(profile.name)]), figures(profile), cells([self.verdict(profile)])].concat()
+        };
+        abridged(self.profiles, self.room, |profile| self.is_asked(profile), |profile| vec![row(profile)])
+    }
+
+    /// For each sweep point.
+    fn point_labels(&self, most: usize) -> Vec<String> {
+        let labels: Vec<String> =
+            (0..self.results.points.len()).map(|point| point_label(self.results, point)).collect();
+        let cut = told_apart(labels.iter().map(String::as_str), most);
+        labels.iter().map(|label| cut[label.as_str()].clone()).collect()
     }
 
     fn par_label(&self) -> String {
@@ -130,43 +173,45 @@ impl Layout<'_> {
 
     fn row_for_each_point(&self, subject: &Profile) -> Vec<String> {
         let mut standings = subject.standings.clone();
-        if standings.len() > MOST_ROWS {
+        if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
             standings.sort_by(|a, b| b.1.edge.value.total_cmp(&a.1.edge.value));
         }
-        let mut rows = vec![cells([
-            &format!("{}, with", shortened(subject.name, NAME_WIDTH)),
-            "score",
-            &self.par_label(),
-        ])];
-        rows.extend(abridged(
-            &standings,
-            |_| false,
-            |(point, standing)| {
-                vec![
-                    shortened(&point_label(self.results, *point), 64),
-                    percent(standing.score.value),
-                    percent(standing.par),
-                    standing.verdict.to_string(),
-                ]
-            },
-        ));
+        let mut rows =
+            vec![cells([&format!("{}, with", self.names.of(subject.name)), "score", &self.par_label()])];
+        let labels = self.point_labels(60);
+        let row = |&(point, standing): &(usize, &Standing)| {
+            let verdict = self.stalls.label(standing.verdict, &[(point, standing)]);
+            vec![cells([&labels[point], &percent(standing.score.value), &percent(standing.par), verdict])]
+        };
+        rows.extend(abridged(&standings, self.room, |_| false, row));
         aligned(&rows, "<>><")
     }
 
+    /// Two rows for each side: where it does best, and where worst.
     fn spread(&self) -> Vec<String> {
-        let mut rows = vec![cells([
-            &format!("side, over {} sweep points", thousands(self.results.points.len())),
-            "lowest",
-            "mean",
-            "highest",
-        ])];
-        rows.extend(self.side_rows(|profile| {
-            let scores = || profile.standings.iter().map(|(_, standing)| standing.score.value);
-            [scores().fold(1.0, f64::min), profile.mean_score(), scores().fold(0.0, f64::max)]
-                .map(percent)
-                .to_vec()
-        }));
-        aligned(&rows, "<>>><")
+        let (names, labels) = (Names::new(self.results, 20), self.point_labels(41));
+        let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
+        let mut rows = vec![cells(["side", "mean", "", &extremes])];
+        let rows_of = |profile: &Profile| {
+            let mut standings = profile.standings.clone();
+            standings.sort_by(|a, b| b.1.score.value.total_cmp(&a.1.score.value));
+            let [highest, lowest] =
+                [standings[0], standings[standings.len() - 1]].map(|(point, standing)| {
+                    format!("{:>6} with {}", percent(standing.score.value), labels[point])
+                });
+            vec![
+                cells([
+                    names.of(profile.name),
+                    &percent(profile.mean_score()),
+                    self.verdict(profile),
+                    &highest,
+                ]),
+                cells(["", "", "", &lowest]),
+            ]
+        };
+        let room = self.room.map(|room| room / 2);
+        rows.extend(abridged(self.profiles, room, |profile| self.is_asked(profile), rows_of));
+        aligned(&rows, "<><<")
     }
 }
 

@@ -1,0 +1,113 @@
+//! What a summary says beyond the verdicts, and what it says that it rests on.
+
+use crate::support::{Desk, says, shipped_scenarios};
+
+fn hint<'a>(summary: &'a str, ending: &str) -> &'a str {
+    let mut hints = summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand "));
+    hints.find(|hint| hint.ends_with(ending)).expect(summary)
+}
+
+#[test]
+fn every_shipped_study_has_a_short_headline_fits_a_screen_and_says_what_it_rests_on() {
+    let desk = Desk::new();
+    for name in shipped_scenarios() {
+        let summary = desk.ok(&format!("run {name} --games 200"));
+        let headline = summary.lines().next().unwrap();
+        assert!(headline.chars().count() <= 100 && headline.matches(';').count() <= 1, "{summary}");
+        assert!(summary.lines().count() <= 30, "{summary}");
+        let basis =
+            ["This rests on our rulings, and on how", &format!("evenhand cross-check {name} --games 200")];
+        says(&summary, &basis);
+        says(&desk.read(&format!("results/{name}/report.html")), &basis);
+    }
+    says(
+        &desk.ok("run playtest --games 20 --set sides.brenna.strategy=random"),
+        &["how greedy and random play."],
+    );
+}
+
+#[test]
+fn the_headline_answers_whether_a_strategy_pays() {
+    let summary = Desk::new().ok("run does-pause-abuse-pay --games 2k");
+    assert!(summary.starts_with("No: pause-abuse scores below par at all 12 sweep points.\n"), "{summary}");
+}
+
+#[test]
+fn only_a_ranking_of_combatants_says_that_no_advantages_were_dealt() {
+    let desk = Desk::new();
+    says(&desk.ok("run starter-set --games 20"), &["No Advantages were dealt", "evenhand rate starter-set"]);
+    assert!(!desk.ok("run starter-roster light-vs-dark --games 20").contains("Advantages"));
+}
+
+#[test]
+fn draws_are_told_from_endless_games() {
+    let desk = Desk::new();
+    for (sides, words, label) in [
+        ("--side 20/0/9 --side 21/0/9", "draws too often", "stalled (draws)"),
+        ("--side 1/5/0 --side 1/6/0", "too many endless games", "stalled (endless)"),
+    ] {
+        says(&desk.ok(&format!("run equilibrium {sides} --games 500 --out o")), &[words, label]);
+        says(&desk.read("o/report.html"), &[words, label]);
+        assert_eq!(desk.column("o/standings.csv", "verdict"), ["stalled", "stalled"]);
+    }
+}
+
+#[test]
+fn holding_is_named_where_it_drives_the_length() {
+    let (desk, run) = (Desk::new(), "run equilibrium --side 4/1/1 --side 5/1/0 --games 500");
+    let waiting = desk.ok(&format!("{run} --set strategy=cautious"));
+    says(&waiting, &["within 8 turns", "Holding drives the length"]);
+    let one_waits = "run equilibrium --side 4/2/1 --side 5/1/0 --games 500 --set strategy=cautious";
+    for prompt in [hint(&waiting, "patience=1"), run, one_waits] {
+        let summary = desk.ok(prompt);
+        assert!(!summary.contains("Holding") && !summary.contains("within 8 turns"), "{summary}");
+    }
+}
+
+#[test]
+fn a_wide_sweep_names_where_each_side_does_best_and_worst() {
+    let sides = "sides.a = {}\nsides.b.team = '4/1/1'\nsides.c.team = '5/1/0'";
+    let sweep = "[sweep]\nsides.a.team = ['4/1/1', '3/1/0', '5/2/1']\nrules.max_turns = [1, 2, 100]";
+    let summary =
+        Desk::with(&format!("game = 'equilibrium'\ngames = 1000\n{sides}\n{sweep}")).ok("run s.toml");
+    let of_a: Vec<&str> = summary.lines().skip_while(|line| !line.starts_with("a   ")).take(2).collect();
+    says(of_a[0], &["with a.team = 5/2/1, max_turns = 100"]);
+    says(of_a[1], &["with a.team = 3/1/0, max_turns = 100"]);
+}
+
+#[test]
+fn long_names_that_start_alike_are_told_apart() {
+    let name = "Knight of the Most Noble and Most Ancient Order of the {colour} Rose";
+    let sides = format!("[sides.'{name}']\neach.colour = ['Red', 'White', 'Black']\nteam = '4/1/1'");
+    let summary = Desk::with(&format!("game = 'equilibrium'\ngames = 20\n{sides}")).ok("run s.toml");
+    says(&summary, &["Red Rose", "White Rose", "Black Rose"]);
+}
+
+#[test]
+fn the_strongest_and_weakest_cards_are_named_only_beyond_noise() {
+    let with = |stats: [(u8, u8); 4]| {
+        let card = |(name, (attack, defense))| {
+            format!("{name} = {{ attack = {attack}, defense = {defense}, rerolls = 1 }}\n")
+        };
+        let cards: String = ["ant", "bee", "cat", "dog"].into_iter().zip(stats).map(card).collect();
+        let sides = "sides.a.combatants = 'all'\nsides.b.combatants = 'all'";
+        Desk::with(&format!("game = 'equilibrium'\ngames = 3000\n{sides}\n[combatants]\n{cards}"))
+            .ok("run s.toml")
+    };
+    says(&with([(4, 1), (1, 0), (7, 2), (4, 1)]), &["card to be dealt is cat (+", "the weakest bee (-"]);
+    says(&with([(4, 1); 4]), &["No card that was dealt stands out"]);
+}
+
+#[test]
+fn a_round_robin_says_who_dominates_and_what_a_balanced_score_hides() {
+    let desk = Desk::new();
+    let ladder = desk.ok("run equilibrium --side 6/3/1 --side 5/2/1 --side 4/1/0 --games 2k");
+    says(&ladder, &["6/3/1 dominates", "pick 6/3/1 (", "Nash mix", "5/2/1 is balanced overall, but scores"]);
+    says(&ladder, &["against 6/3/1 and", "In 3 of 3 matchups"]);
+    let twins = desk.ok("run equilibrium --side 5/1/1 --side 6/1/0 --side 4/1/2 --games 2k");
+    says(&twins, &["No side clearly beats every other"]);
+    assert!(!twins.contains("lopsided"), "{twins}");
+
+    let decks = "--side 'warfare +10; warfare +10' --side standard --side 'warfare -9; warfare -10'";
+    says(&desk.ok(&format!("run amber {decks} --games 1k")), &["standard is balanced overall, but scores"]);
+}
