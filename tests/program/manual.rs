@@ -3,6 +3,8 @@
 //! A `console` block holds commands after `$ `, each with the lines that it prints; a line of `...` skips
 //! some. A `toml` or `csv` block is saved where the line before it ends in a file's name and a colon.
 
+mod recipes;
+
 use std::fs;
 
 use crate::support::{Desk, in_project};
@@ -64,17 +66,4 @@ fn the_readme() {
 #[test]
 fn the_first_study() {
     follow("docs/first-study.md");
-}
-
-#[test]
-#[ignore = "needs GNU parallel"]
-fn the_recipe_for_gnu_parallel() {
-    let recipe =
-        blocks("docs/batch-jobs.md").into_iter().find(|block| block.text.contains("parallel ")).unwrap();
-    let desk = Desk::new();
-    desk.write("study.toml", desk.ok("list stat-lines"));
-    let ran = desk.shell(&recipe.text);
-    assert_eq!(ran.status, 0, "{}", ran.err);
-    desk.ok("run study.toml --out whole");
-    desk.assert_same_csv("whole", "results/study");
 }
