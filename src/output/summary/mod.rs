@@ -55,7 +55,8 @@ fn compose(results: &Results, folder: &Path, height: Option<usize>) -> String {
 
     let [above, below] = [above, below].map(|lines| lines.join("\n"));
     let room = height.map(|height| height.saturating_sub(above.lines().count() + below.lines().count() + 2));
-    [above, table::lines(results, folder, room).join("\n"), below].join("\n\n")
+    let parts = [above, table::lines(results, folder, room).join("\n"), below];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// What the table doesn't show: which sides players would pick, and which cards matter most.
