@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use indexmap::IndexSet;
 
 use super::console::Console;
 use super::{remark, status};
-use crate::error::{Place, Result};
+use crate::error::{Error, Place, Result};
 use crate::input::{Node, limits, parse_assignment, text};
 use crate::results::Results;
-use crate::scenario::{Document, Library, Plugins, Scenario};
+use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, Usual, find_game};
 use crate::stats::Verdict;
 use crate::study::Runner;
-use crate::wording::{suggestion, thousands};
+use crate::wording::{listed, suggestion, thousands};
 
 /// What shapes a scenario from the command line.
 #[derive(Args, PartialEq, Default)]
@@ -39,11 +40,41 @@ pub struct Loaded {
     /// The arguments that give this scenario.
     pub command: Vec<String>,
     pub scenario: Scenario,
+    /// Where it was loaded as a set of cards.
+    pub rating: Option<Rating>,
+}
+
+/// A document with the flags laid over it, yet to be checked.
+pub struct Found {
+    pub document: Document,
+    command: Vec<String>,
 }
 
 impl Overrides {
     pub fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
-        let mut document = Document::find(source, &self.side)?;
+        self.lay_over(Document::find(source, &self.side)?, source)?.load(plugins)
+    }
+
+    /// As [`Self::load`], without reading a scenario's file twice: it may be a pipe.
+    pub fn load_found(&self, found: Found, plugins: &Plugins) -> Result<Loaded> {
+        let source = &found.command[0];
+        let has_own_sides = !Document::is_a_sheet(source) && find_game(source).is_err();
+        if has_own_sides { found.load(plugins) } else { self.load(source, plugins) }
+    }
+
+    pub fn has_sides(&self) -> bool {
+        !self.side.is_empty()
+    }
+
+    pub fn find_set(&self, source: &str) -> Result<Found> {
+        if self.has_sides() {
+            return Err(Error::new("`rate` makes its own sides, and takes no --side")
+                .help("compare sides with `run`"));
+        }
+        self.lay_over(Document::find_set(source)?, source)
+    }
+
+    fn lay_over(&self, mut document: Document, source: &str) -> Result<Found> {
         let mut command = vec![source.to_owned()];
         command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
         for assignment in &self.set {
@@ -57,15 +88,31 @@ impl Overrides {
                 command.extend([format!("--{key}"), value.clone()]);
             }
         }
-        Ok(Loaded {
-            name: document.name,
-            command,
-            scenario: Scenario::read(document.keys, Library::new(plugins))?,
-        })
+        Ok(Found { document, command })
+    }
+}
+
+impl Found {
+    fn load(self, plugins: &Plugins) -> Result<Loaded> {
+        let Self { document: Document { name, keys }, command } = self;
+        Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
+    }
+
+    pub fn load_set(self, plugins: &Plugins, strategy: Usual) -> Result<Loaded> {
+        let Self { document: Document { name, keys }, command } = self;
+        let CardSet { scenario, rating } = CardSet::read(keys, Library::new(plugins), strategy)?;
+        Ok(Loaded { name, command, scenario, rating: Some(rating) })
     }
 }
 
 impl Loaded {
+    /// Whether it is `run SHEET` in a game that deals.
+    pub fn has_a_set_to_rate(&self) -> bool {
+        Document::is_a_sheet(&self.command[0])
+            && self.rating.is_none()
+            && self.scenario.lineups[0].pools().is_some()
+    }
+
     pub fn default_folder(&self) -> PathBuf {
         Path::new("results").join(&self.name)
     }
@@ -96,13 +143,22 @@ fn thread_count(text: &str) -> Result<usize, String> {
 
 #[derive(Args)]
 pub struct FailOn {
-    /// Exit with status 1 if the `ask` side, or else any side, gets one of these verdicts
+    /// Exit with status 1 if the `ask` side, or else any side or rated card, gets one of these verdicts
     #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict)]
     fail_on: Vec<Verdict>,
 }
 
 impl FailOn {
     pub fn status(&self, results: &Results) -> u8 {
+        let cards = results.rated.iter().flat_map(|rated| rated.worst_first());
+        let failed: IndexSet<String> = cards
+            .filter(|it| self.fail_on.contains(&it.worth.verdict))
+            .map(|it| format!("{} is {}", it.card.name, it.worth.verdict))
+            .collect();
+        if !failed.is_empty() {
+            remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));
+            return status::FAILED;
+        }
         let Some((point, name, standing)) = results.first_judged(&self.fail_on) else { return status::DONE };
         let point = results.outline().describe_point(point);
         remark(format_args!(

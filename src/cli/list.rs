@@ -6,13 +6,13 @@ use super::{say, status};
 use crate::error::{Error, Result, Source};
 use crate::input::{Node, parse_toml};
 use crate::output::aligned;
-use crate::scenario::built_in::{SCENARIOS, SHEETS};
+use crate::scenario::built_in::{SCENARIOS, SHEETS, about_sheet};
 use crate::scenario::{GAMES, Plugins, SEARCH};
 use crate::wording::suggestion;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scenario, a card sheet, or a strategy as GAME/NAME, to print its file
+    /// A scenario, a card sheet, a roster, or a strategy as GAME/NAME, to print its file
     name: Option<String>,
 }
 
@@ -64,10 +64,8 @@ fn overview(plugins: &Plugins) -> Result<String> {
         rows.extend(plugins.keys().map(|name| row(name, "Written in Rust.")));
         sections.push((format!("Strategies for {}", game.name()), rows));
     }
-    sections.push((
-        "Card sheets".to_owned(),
-        SHEETS.iter().map(|(name, _)| row(name, "Equilibrium cards to start from.")).collect(),
-    ));
+    sections
+        .push(("Sheets".to_owned(), SHEETS.iter().map(|(name, _)| row(name, about_sheet(name))).collect()));
     let sections =
         sections.iter().map(|(heading, rows)| format!("{heading}\n{}\n\n", aligned(rows, "<<").join("\n")));
     Ok(sections.collect::<String>() + "To print one of these files: evenhand list NAME")

@@ -7,6 +7,7 @@ mod list;
 mod merge;
 mod new;
 mod odds;
+mod rate;
 mod replay;
 mod report;
 mod run;
@@ -48,8 +49,14 @@ enum Command {
   evenhand run is-psyche-overpowered
   evenhand run playtest --games 2M --set rules.unpaid_wound=fatal
   evenhand run equilibrium --side 4/2/1 --side 5/1/0
-  evenhand run starter-set")]
+  evenhand run starter-roster")]
     Run(run::Arguments),
+    /// Say what each card of a set is worth, which pairs are combos, and what to fix first
+    #[command(after_help = "Examples:
+  evenhand rate starter-set
+  evenhand rate cards.xlsx --fail-on overpowered
+  evenhand rate amber")]
+    Rate(rate::Arguments),
     /// Tell one game move by move, with the line that chose each move
     #[command(after_help = "Examples:
   evenhand replay playtest --game 7
@@ -61,8 +68,8 @@ enum Command {
     /// Show what changed between two runs, and which sides moved beyond noise
     #[command(after_help = "Example:\n  evenhand diff results/playtest")]
     Diff(diff::Arguments),
-    /// Search for the smallest change that makes a side fair, or for its strongest
-    #[command(after_help = "Example:\n  evenhand tune fair-duel")]
+    /// Search for the fewest edits that balance a card sheet, or that make one side fair
+    #[command(after_help = "Examples:\n  evenhand tune starter-set\n  evenhand tune fair-duel")]
     Tune(tune::Arguments),
     /// Join the shards of a run
     #[command(after_help = "Example:\n  evenhand merge shards/1 shards/2 --out results/whole")]
@@ -106,6 +113,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
 fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
     Ok(match command {
         Command::Run(arguments) => run::run(&arguments, plugins)?,
+        Command::Rate(arguments) => rate::rate(&arguments, plugins)?,
         Command::Replay(arguments) => replay::replay(&arguments, plugins)?,
         Command::Odds(arguments) => odds::odds(&arguments)?,
         Command::Diff(arguments) => diff::diff(&arguments)?,

@@ -16,11 +16,18 @@ use crate::study::{self, Intent, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scenario's path or built-in name; a game's name, with --side; or a card sheet, to rank its Combatants
+    /// A scenario's path or built-in name; a game's name, with --side; a roster, to rank its characters; or a card sheet, to pit its Combatants against each other (`rate` judges the whole set)
     #[arg(required = true, value_name = "SCENARIO")]
     sources: Vec<String>,
     #[command(flatten)]
-    overrides: Overrides,
+    options: Options,
+}
+
+/// The flags of `run` and `rate`.
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    pub overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
     /// Where the results go; with several scenarios, into a folder each [default: results/SCENARIO-NAME]
@@ -48,11 +55,16 @@ pub struct Arguments {
     fail_on: FailOn,
 }
 
+pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let loaded = arguments.sources.iter().map(|source| arguments.options.overrides.load(source, plugins));
+    play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options)
+}
+
 /// Every scenario is read and every folder claimed before the first game, so that a slip in the last doesn't
 /// show only in the morning.
-pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded: Vec<Loaded> =
-        arguments.sources.iter().map(|source| arguments.load(source, plugins)).collect::<Result<_>>()?;
+pub fn play(loaded: &[Loaded], options: &Options) -> Result<u8, Stop> {
+    loaded.iter().try_for_each(|it| options.check(it))?;
+    let is_one_of_several = loaded.len() > 1;
     if let Some((_, twice)) = loaded
         .iter()
         .enumerate()
@@ -65,21 +77,21 @@ pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         .help("rename one, or run them one at a time with --out")
         .into());
     }
-    if arguments.dry_run {
-        return dry_run(arguments, &loaded);
+    if options.dry_run {
+        return dry_run(options, loaded);
     }
 
-    let console = Console::catching_signals(arguments.quiet);
-    let mut runner = arguments.threads.runner(&console)?;
+    let console = Console::catching_signals(options.quiet);
+    let mut runner = options.threads.runner(&console)?;
     let inputs: Vec<PathBuf> = loaded.iter().flat_map(|it| it.scenario.inputs.iter().cloned()).collect();
     let mut claimed = Vec::new();
-    for it in &loaded {
-        let (run, into) = (arguments.run(it), (&*arguments.folder(it), arguments.intent()));
+    for it in loaded {
+        let (run, into) = (options.run(it), (&*options.folder(it, is_one_of_several), options.intent()));
         claimed.push(ClaimedRun::new(&it.scenario, run, into, &inputs, &output::RUN_FILES, &console)?);
     }
     let mut worst = status::DONE;
     for (position, (loaded, claimed)) in loaded.iter().zip(claimed).enumerate() {
-        let path = arguments.folder(loaded);
+        let path = options.folder(loaded, is_one_of_several);
         console.begin_job(&loaded.name, &loaded.scenario.notes);
         let Finished { results, effort } = match claimed.finish(&mut runner) {
             Err(Stop::Cancelled) => {
@@ -94,30 +106,35 @@ pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         if let Some((games, time)) = effort {
             console.remark(output::progress::effort(games, time));
         }
-        if arguments.sources.len() > 1 {
+        if is_one_of_several {
             console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
-        console.say(|| output::summary::text(&results, &path))?;
-        worst = worst.max(arguments.fail_on.status(&results));
+        console.say(|| output::summary_of(&results, &path))?;
+        if loaded.has_a_set_to_rate() {
+            console.say(|| output::pointer_to_rate(&loaded.command[0]))?;
+        }
+        worst = worst.max(options.fail_on.status(&results));
     }
     Ok(worst)
 }
 
-fn dry_run(arguments: &Arguments, loaded: &[Loaded]) -> Result<u8, Stop> {
-    let console = Console::new(arguments.quiet);
-    let mut runner = arguments.threads.runner(&console)?;
+fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
+    let console = Console::new(options.quiet);
+    let mut runner = options.threads.runner(&console)?;
     for it in loaded {
         console.mention(&it.scenario.notes);
-        let estimate = study::run::estimate(&it.scenario, &arguments.run(it), &mut runner)?;
+        let estimate = study::run::estimate(&it.scenario, &options.run(it), &mut runner)?;
         say(output::plan::text(&it.name, &it.scenario, estimate, runner.threads()))?;
     }
     Ok(status::DONE)
 }
 
-impl Arguments {
+impl Options {
     fn run(&self, loaded: &Loaded) -> Run {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, shard, self.games_csv)
+        let mut run = Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, shard, self.games_csv);
+        run.rating.clone_from(&loaded.rating);
+        run
     }
 
     fn intent(&self) -> Intent {
@@ -128,8 +145,7 @@ impl Arguments {
         }
     }
 
-    fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
-        let loaded = self.overrides.load(source, plugins)?;
+    fn check(&self, loaded: &Loaded) -> Result<()> {
         if self.shard.is_some() && self.games_csv {
             return Err(Error::new("--shard can't go with --games-csv").help("drop one of the two"));
         }
@@ -137,12 +153,12 @@ impl Arguments {
             return Err(Error::new("--shard can't go with `precision`: no shard could know when to stop")
                 .help("remove `precision`, and set `games`"));
         }
-        Ok(loaded)
+        Ok(())
     }
 
-    fn folder(&self, loaded: &Loaded) -> PathBuf {
+    fn folder(&self, loaded: &Loaded, is_one_of_several: bool) -> PathBuf {
         match (&self.out, self.shard) {
-            (Some(out), _) if self.sources.len() == 1 => out.clone(),
+            (Some(out), _) if !is_one_of_several => out.clone(),
             (Some(out), _) => out.join(&loaded.name),
             (None, Some(Shard { number, of })) => {
                 loaded.default_folder().join(format!("shard-{number}-of-{of}"))

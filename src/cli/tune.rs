@@ -5,23 +5,25 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::Console;
-use super::flags::{Overrides, Threads};
+use super::flags::{Loaded, Overrides, Threads};
 use super::{signals, status};
 use crate::error::Result;
 use crate::output;
-use crate::scenario::Plugins;
+use crate::scenario::{Plugins, Usual, game_of};
+use crate::study::Stop;
 use crate::study::tune::Tuner;
+use crate::study::tune::set::SetTuner;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scenario's path or built-in name, or a game's name with --side
+    /// A card sheet or a roster, to balance all of it; or a scenario, or a game's name with --side, to tune one side
     #[arg(value_name = "SCENARIO")]
     source: String,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
-    /// Where tune.csv and tuned.toml go [default: results/SCENARIO-NAME]
+    /// Where the results go [default: results/SCENARIO-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print nothing but errors
@@ -29,12 +31,39 @@ pub struct Arguments {
     quiet: bool,
 }
 
-pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
-    let loaded = arguments.overrides.load(&arguments.source, plugins)?;
+pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let Arguments { source, overrides, .. } = arguments;
+    let found = (!overrides.has_sides()).then(|| overrides.find_set(source)).transpose()?;
+    match found {
+        Some(found) if found.document.is_a_set_to_tune() => {
+            let deals = game_of(&found.document.keys)?.deals();
+            let loaded = if deals {
+                found.load_set(plugins, Usual::List)?
+            } else {
+                overrides.load_found(found, plugins)?
+            };
+            tune_a_set(arguments, &loaded, plugins)
+        }
+        Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),
+        None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
+    }
+}
+
+fn tune_a_set(arguments: &Arguments, loaded: &Loaded, plugins: &Plugins) -> Result<u8, Stop> {
+    let tuner = SetTuner::new(&loaded.name, &loaded.scenario, plugins)?;
+    let (path, console) = arguments.begin(loaded);
+    let tuned = tuner.run(&path, &output::tune::set::FILES, &mut arguments.threads.runner(&console)?)?;
+    if !tuned.is_complete {
+        console.alert(output::tune::set::incomplete(&tuned, &path));
+        return Ok(signals::status());
+    }
+    console.say(|| output::tune::set::text(&tuned, &loaded.scenario, &loaded.command, &path))?;
+    Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8> {
     let tuner = Tuner::new(&loaded.scenario)?;
-    let path = arguments.out.clone().unwrap_or_else(|| loaded.default_folder());
-    let console = Console::catching_signals(arguments.quiet);
-    console.begin_job(&loaded.name, &loaded.scenario.notes);
+    let (path, console) = arguments.begin(loaded);
     let tuned = tuner.run(&path, &output::tune::FILES, &mut arguments.threads.runner(&console)?)?;
     if !tuned.is_complete {
         console.alert(output::tune::incomplete(&tuned, &path));
@@ -42,4 +71,12 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
     }
     console.say(|| output::tune::text(&tuned, &loaded.scenario, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+impl Arguments {
+    fn begin(&self, loaded: &Loaded) -> (PathBuf, Console) {
+        let console = Console::catching_signals(self.quiet);
+        console.begin_job(&loaded.name, &loaded.scenario.notes);
+        (self.out.clone().unwrap_or_else(|| loaded.default_folder()), console)
+    }
 }

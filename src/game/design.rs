@@ -1,6 +1,7 @@
 //! The half of a game that users type: rule keys, side keys, cards and changes.
 
 pub mod rule;
+pub mod set;
 
 use std::fmt::Display;
 use std::hash::Hash;
@@ -8,10 +9,11 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 
 use self::rule::Rule;
-use super::Game;
+use self::set::{Dial, Pool, Trial};
+use super::{Game, Seat};
 use crate::error::{Error, Result};
 pub use crate::input::sheet::Sheet;
-use crate::input::sheet::{self, Schema};
+use crate::input::sheet::{self, Entry, Schema};
 use crate::input::{Fields, Node, Table};
 
 pub trait Design: Game {
@@ -32,6 +34,8 @@ pub trait Design: Game {
     const SIDE_KEYS: &'static [&'static str];
     /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
     const RIVAL_KEYS: &'static [[&'static str; 2]];
+    /// Whether a side's cards are dealt from a pool.
+    const DEALS: bool = false;
     /// How its sheets are laid out, if it reads any.
     const SHEET: Option<&'static Schema> = None;
     /// The scenario's tables of cards, by type.
@@ -41,6 +45,8 @@ pub trait Design: Game {
     };
     /// The built-in lists, as names and the texts of their files.
     const STRATEGIES: &'static [(&'static str, &'static str)];
+    /// The name of the strongest of those.
+    const BEST_LIST: &'static str;
     /// The files of the lists that `search` imagines: it follows the first, and its opponent any of them.
     const PLAYOUT_LISTS: &'static [&'static str];
     const DEFAULT_PLAYOUTS: i64;
@@ -106,6 +112,30 @@ pub trait Design: Game {
     fn setup(rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
     /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
     fn caution(rules: &Self::Rules, sides: [&Self::Side; 2], names: [&str; 2]) -> Option<Caution>;
+
+    /// The sides that `rate` plays for these cards, as a scenario's TOML.
+    fn rated_sides(cards: &Self::Cards) -> Result<&'static str>;
+
+    /// The numbers that `tune` may change on the card with these keys.
+    fn dials(card: &Table) -> Vec<Dial>;
+    /// The keys that change when its dials are set to `values`.
+    fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
+    /// The column of a card's row that holds a key, with what it would say for these keys.
+    fn cell(row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
+    }
+
+    /// What `seat` is dealt from, in a game that deals. `side` is the one in that seat.
+    fn pool(_setup: &Self::Setup, _seat: Seat, _side: &Self::Side, _name: &str) -> Option<Pool> {
+        None
+    }
+
+    /// Visits each copy of a pool's card that `seat` was dealt, with whether it was played or its ability used.
+    fn for_each_copy(_setup: &Self::Setup, _end: &Self::State, _seat: Seat, _visit: impl FnMut(usize, bool)) {
+    }
+
+    /// Changes a game that has just been dealt.
+    fn tamper(_setup: &Self::Setup, _start: &mut Self::State, _seat: Seat, _trial: &Trial) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

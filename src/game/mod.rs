@@ -15,7 +15,7 @@ mod view;
 use std::ops::{Index, IndexMut};
 
 use crate::expression::Reading;
-pub use design::{Caution, Design, Sheet};
+pub use design::{Caution, Design, Sheet, set};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
 pub use view::View;

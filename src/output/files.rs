@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexSet;
 
 use super::csv::Csv;
-use super::{pooled, report};
+use super::{pooled, rate, report};
 use crate::game::{Outcome, Seat};
 use crate::playing::Record;
 use crate::results::Results;
@@ -23,11 +23,16 @@ pub const RUN_FILES: RunFiles = RunFiles {
         ResultFile { name: "lines.csv", write: lines },
         ResultFile { name: "standings.csv", write: standings },
         ResultFile { name: "cards.csv", write: cards },
-        ResultFile { name: PAGE, write: |results, out| out.write_all(report::page(results).as_bytes()) },
+        ResultFile { name: PAGE, write: page },
     ],
+    rated: rate::files,
     games: ResultFile { name: "games.csv", write: games_header },
     game_rows,
 };
+
+fn page(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(rate::page(results).unwrap_or_else(|| report::page(results)).as_bytes())
+}
 
 /// One matchup, with what its rows start and end with.
 struct Rows<'a> {

@@ -9,10 +9,25 @@ pub mod odds;
 pub mod plan;
 mod pooled;
 pub mod progress;
+mod rate;
 pub mod replay;
 mod report;
 pub mod summary;
 pub mod tune;
 
+use std::path::Path;
+
+use crate::results::Results;
 pub use files::RUN_FILES;
 pub use format::{aligned, command_line};
+
+/// The summary of whichever command made these results.
+pub fn summary_of(results: &Results, folder: &Path) -> String {
+    rate::text(results, folder).unwrap_or_else(|| summary::text(results, folder))
+}
+
+/// Follows the summary of `run SHEET`.
+pub fn pointer_to_rate(sheet: &str) -> String {
+    let [rate, tune] = ["rate", "tune"].map(|command| command_line([command, sheet]));
+    format!("To judge every card in dealt games: {rate}\nTo balance them: {tune}")
+}

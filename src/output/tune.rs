@@ -1,5 +1,7 @@
 //! What `tune` prints and writes.
 
+pub mod set;
+
 use std::io::{self, Write};
 use std::path::Path;
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::dealing::Dealer;
 use crate::game::{
     Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
@@ -49,7 +50,11 @@ pub struct Record {
 impl<G: Game> TypedMatchup<'_, G> {
     /// Also keeps a record of each game, where `records` is given.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
-        play_and_count(self, games, records)
+        play_and_count(self, games, records, None)
+    }
+
+    pub(super) fn play_with(&self, games: Range<u64>, dealer: &mut dyn Dealer<G>) -> Tally {
+        play_and_count(self, games, None, Some(dealer))
     }
 
     /// Seeds `rng` for a numbered game, and sets that game up.
@@ -155,7 +160,8 @@ impl Ledger {
                 played,
             });
             let events = host.events[seat][..G::EVENTS.len()].to_vec();
-            tally.sides[seat] = SideTally { events, lines, cards: names.into_iter().zip(cards).collect() };
+            tally.sides[seat] =
+                SideTally { events, lines, cards: names.into_iter().zip(cards).collect(), deals: None };
         }
         tally
     }
@@ -166,6 +172,7 @@ with_fast_bit_instructions! {
         typed: &TypedMatchup<G>,
         games: Range<u64>,
         mut records: Option<&mut Vec<Record>>,
+        mut dealer: Option<&mut dyn Dealer<G>>,
     ) -> Tally {
         let mut host = Counting::new(typed.players);
         let mut ledger = Ledger::new::<G>(&typed.setup, games.end - games.start);
@@ -174,9 +181,15 @@ with_fast_bit_instructions! {
         for game in games {
             host.rng = Rng::for_game(typed.key, game);
             G::start_again(&typed.setup, &mut state, typed.starter.of_game(game), &mut host.rng);
+            if let Some(dealer) = &mut dealer {
+                dealer.begin(game, &mut state, &mut host.rng);
+            }
             let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host));
             ledger.add::<G>(&typed.setup, &state, starter, outcome);
             ledger.tally.with_chance += u64::from(host.rng.met_chance());
+            if let Some(dealer) = &mut dealer {
+                dealer.end(game, &state, outcome);
+            }
             if let Some(records) = &mut records {
                 let events = host.events_since(std::mem::replace(&mut recorded, host.events));
                 records.push(Record { game, starter, outcome, length: G::length(&state), events });

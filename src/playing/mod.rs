@@ -1,7 +1,9 @@
 //! Seats two players at a game and plays it: to count many games, or to tell one.
 
 mod counting;
+mod dealing;
 mod transcript;
 
 pub use counting::{Record, Starter, TypedMatchup};
+pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME};
 pub use transcript::{Entry, Transcript};

@@ -51,6 +51,7 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     let at = Place::whole(&run.name);
     let mut inputs = Table::default();
     inputs.insert("version", Node::new_text(&run.program_version, &at));
+    inputs.insert("command", Node::new_text(if run.rating.is_some() { "rate" } else { "run" }, &at));
     for keys in run.files.sheets.values().chain([&run.scenario]) {
         if let Value::Table(keys) = Node::from_json(keys, &at).value {
             inputs.overlay(&keys);

@@ -3,6 +3,7 @@
 mod checksum;
 pub mod diff;
 mod inputs;
+pub mod rated;
 mod rerun;
 mod run;
 mod shard;
@@ -13,6 +14,7 @@ use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
 use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
 pub use inputs::first_mismatch;
+use rated::Rated;
 pub use rerun::text_assignment;
 pub use run::Run;
 pub use shard::Shard;
@@ -22,6 +24,8 @@ pub struct Results {
     pub run: Run,
     pub matchups: Vec<Matchup>,
     pub points: Vec<PointResults>,
+    /// Where the command was `rate`.
+    pub rated: Option<Rated>,
 }
 
 pub struct PointResults {
@@ -73,7 +77,7 @@ impl Results {
             let ratings = if point.against.is_none() { stats::rate(&scores) } else { None };
             PointResults { scores, standings, ratings }
         });
-        Self { points: points.collect(), matchups: outline.matchups().collect(), run }
+        Self { points: points.collect(), matchups: outline.matchups().collect(), rated: Rated::of(&run), run }
     }
 
     pub fn outline(&self) -> &Outline {

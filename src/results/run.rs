@@ -13,7 +13,7 @@ use super::undealt::{self, Pools};
 use crate::error::{Error, Place, Result};
 use crate::game::Seat;
 use crate::input::Node;
-use crate::scenario::{Library, Outline, Plugins, Scenario, Stored};
+use crate::scenario::{Library, Outline, Plugins, Rating, Scenario, Stored};
 use crate::stats::{Tally, stopping};
 
 const PROGRAM: &str = "evenhand";
@@ -37,6 +37,9 @@ pub struct Run {
     /// What was skipped or left alone in the input.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Where the command was `rate`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
     #[serde(flatten)]
     pub outline: Outline,
     /// Of the tallies: damage to an event's count would still add up.
@@ -69,6 +72,7 @@ impl Run {
             scenario: scenario.keys.to_json(),
             files: scenario.stored.clone(),
             notes: scenario.notes.clone(),
+            rating: None,
             outline: scenario.outline.clone(),
             checksum: String::new(),
             tallies: Vec::new(),
@@ -165,6 +169,9 @@ impl Run {
         let outline = &self.outline;
         if !self.shard.is_sound() || !outline.is_sound() || outline.matchups().count() != self.tallies.len() {
             return Err("its sides and matchups don't fit together".into());
+        }
+        if !self.rating.iter().flat_map(|rating| &rating.pools).all(|pool| pool.is_sound()) {
+            return Err("its cards and their types don't fit together".into());
         }
         let cap = self.games().end - self.games().start;
         for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {

@@ -30,6 +30,15 @@ pub const SHEETS: &[(&str, &str)] = &[
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
 
+pub fn about_sheet(name: &str) -> &'static str {
+    match name {
+        "starter-set" => "Equilibrium cards to start from. They are not balanced: try `rate` and `tune`.",
+        "showcase-set" => "Equilibrium cards that show what effects can do.",
+        "starter-roster" => "A roster of Amber characters to start from.",
+        _ => "",
+    }
+}
+
 pub fn find(files: &[(&'static str, &'static str)], name: &str) -> Option<(&'static str, &'static str)> {
     files.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
 }

@@ -18,26 +18,48 @@ pub struct Document {
 impl Document {
     /// `source` is a scenario, a card sheet or a game; only a game takes `sides`.
     pub fn find(source: &str, sides: &[String]) -> Result<Self> {
+        Self::find_with(source, Some(sides))
+    }
+
+    /// The same, but a sheet or a game's name gets no sides.
+    pub fn find_set(source: &str) -> Result<Self> {
+        Self::find_with(source, None)
+    }
+
+    fn find_with(source: &str, sides: Option<&[String]>) -> Result<Self> {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
         let game = find_game(source).ok().filter(|_| !is_file);
-        if game.is_none() && !sides.is_empty() {
+        if game.is_none() && sides.is_some_and(|sides| !sides.is_empty()) {
             return Err(Error::new(format!("--side goes with a game's name, not with `{source}`")).help(
                 format!("write, for example, {}", GAMES.map(|game| game.quick_example()).join(", or ")),
             ));
         }
         let stem = path.file_stem().map_or(source.into(), |stem| stem.to_string_lossy());
         let scenario = built_in::find(built_in::SCENARIOS, source).filter(|_| !is_file);
-        let is_sheet =
-            sheet::is_sheet(path) || !is_file && built_in::find(built_in::SHEETS, source).is_some();
         let (name, keys) = match (game, scenario) {
-            (Some(game), _) => (game.name(), quick_sides(game, sides)?),
+            (Some(game), _) if let Some(sides) = sides => (game.name(), quick_sides(game, sides)?),
+            (Some(game), _) => {
+                (game.name(), our_keys(&format!("game = '{}'", game.name()), &Place::whole(source))?)
+            }
             (_, Some((name, text))) => (name, parse_toml(Source::loose(name, text))?),
-            _ if is_sheet => (&*stem, sheet_ranking(source)?),
+            _ if Self::is_a_sheet(source) => (&*stem, sheet_keys(source, sides.is_some())?),
             _ if is_file => (&*stem, read_toml(path)?),
             _ => return Err(not_found(source)),
         };
         Ok(Self { name: name.to_owned(), keys })
+    }
+
+    pub fn is_a_sheet(source: &str) -> bool {
+        let path = Path::new(source);
+        let is_file = path.exists() && !path.is_dir();
+        sheet::is_sheet(path) || !is_file && built_in::find(built_in::SHEETS, source).is_some()
+    }
+
+    /// It has a sheet, and names no side to tune.
+    pub fn is_a_set_to_tune(&self) -> bool {
+        let has = |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.at(path).is_some());
+        has(&["cards"]) && !has(&["ask"]) && !has(&["tune", "side"])
     }
 
     /// Sets one key, and pins it where it is swept.
@@ -90,7 +112,7 @@ fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
     with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
 }
 
-fn sheet_ranking(sheet: &str) -> Result<Node> {
+fn sheet_keys(sheet: &str, with_sides: bool) -> Result<Node> {
     let bytes = match built_in::find(built_in::SHEETS, sheet) {
         Some((_, file)) => file.into(),
         None if Path::new(sheet).is_file() => text::read_bytes(sheet.as_ref(), limits::SHEET_BYTES)?,
@@ -98,10 +120,13 @@ fn sheet_ranking(sheet: &str) -> Result<Node> {
         None => Vec::new(),
     };
     let (game, schema) = game_of_sheet(sheet, &bytes)?;
-    let text = format!("game = '{}'\n{}", game.name(), schema.ranking);
-    // The text is ours, so errors point at the sheet and not at a line that the user never wrote.
-    let keys = Node::from_json(&parse_toml(Source::loose(sheet, text))?.to_json(), &Place::whole(sheet));
-    with_key(keys, "cards", Value::Text(sheet.into()))
+    let text = format!("game = '{}'\n{}", game.name(), if with_sides { schema.ranking } else { "" });
+    with_key(our_keys(&text, &Place::whole(sheet))?, "cards", Value::Text(sheet.into()))
+}
+
+/// For a text of our own, so that errors point at what the user gave and not at a line that they never wrote.
+pub fn our_keys(text: &str, at: &Place) -> Result<Node> {
+    Ok(Node::from_json(&parse_toml(Source::loose(at.to_string(), text))?.to_json(), at))
 }
 
 fn with_key(document: Node, key: &str, value: Value) -> Result<Node> {

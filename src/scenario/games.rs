@@ -7,8 +7,9 @@ use crate::error::{Error, Result};
 use crate::game::Design;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
-use crate::input::sheet::{self, Schema, Sheet};
-use crate::input::{Node, text};
+use crate::game::set::Dial;
+use crate::input::sheet::{self, Entry, Schema, Sheet};
+use crate::input::{Node, Table, text};
 use crate::wording::{listed, suggestion};
 
 /// A new game is a folder under `game/` and an entry here.
@@ -18,8 +19,15 @@ pub const GAMES: [&dyn GameKind; 2] = [&PhantomData::<Amber>, &PhantomData::<Equ
 pub trait GameKind {
     fn name(&self) -> &'static str;
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
+    /// The keys with which `rate` plays the cards that these keys name.
+    fn rated_sides(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
     fn schema(&self) -> Option<&'static Schema>;
     fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet>;
+    fn deals(&self) -> bool;
+    fn dials(&self, card: &Table) -> Vec<Dial>;
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)>;
+    fn best_list(&self) -> &'static str;
     fn template(&self) -> &'static str;
     fn quick_rules(&self) -> &'static str;
     fn quick_example(&self) -> String;
@@ -40,6 +48,11 @@ impl<G: Design> GameKind for PhantomData<G> {
         resolve::resolve::<G>(keys, library)
     }
 
+    fn rated_sides(&self, keys: &Node, library: &mut Library) -> Result<&'static str> {
+        let cards = resolve::read_cards::<G>(&super::settings::check_keys(keys, G::CARD_TABLES)?, library)?;
+        G::rated_sides(&cards).map_err(|error| error.at(&keys.at))
+    }
+
     fn schema(&self) -> Option<&'static Schema> {
         G::SHEET
     }
@@ -56,6 +69,26 @@ impl<G: Design> GameKind for PhantomData<G> {
         let all = G::RULES.iter().flat_map(|rule| rule.rulings.iter().map(|value| (rule.key, *value)));
         all.filter(|ruling| in_force.iter().all(|(key, value)| (key.as_str(), value.as_str()) != *ruling))
             .collect()
+    }
+
+    fn deals(&self) -> bool {
+        G::DEALS
+    }
+
+    fn dials(&self, card: &Table) -> Vec<Dial> {
+        G::dials(card)
+    }
+
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        G::turned(card, values)
+    }
+
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        G::cell(row, card, key)
+    }
+
+    fn best_list(&self) -> &'static str {
+        G::BEST_LIST
     }
 
     fn template(&self) -> &'static str {

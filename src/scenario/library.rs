@@ -24,6 +24,7 @@ pub struct Stored {
     pub sheets: IndexMap<String, Json>,
 }
 
+#[derive(Clone)]
 pub struct Library {
     pub plugins: Plugins,
     strategies: IndexMap<String, Node>,
@@ -35,6 +36,9 @@ pub struct Library {
     pub notes: Vec<String>,
     pub files_read: Vec<PathBuf>,
     pub rows: IndexMap<String, Entry>,
+    pub sheet_files: Vec<(String, Arc<[u8]>)>,
+    /// Headers that the command reads from the rows itself, so that they are not said to be left alone.
+    pub own_columns: &'static [&'static str],
 }
 
 impl Library {
@@ -49,6 +53,8 @@ impl Library {
             notes,
             files_read,
             rows,
+            sheet_files: Vec::new(),
+            own_columns: &[],
         }
     }
 
@@ -97,21 +103,19 @@ impl Library {
         if !self.sheets.contains_key(name) {
             let built_in = built_in::find(built_in::SHEETS, name)
                 .filter(|(name, _)| self.is_sealed || built_in::is_reserved(name) || !path.is_file());
-            let sheet = match built_in {
-                Some((name, file)) => G::read_sheet(name, file.as_bytes(), own),
+            let (file, bytes): (String, Arc<[u8]>) = match built_in {
+                Some((name, file)) => (name.to_owned(), file.as_bytes().into()),
                 None => {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());
-                    G::read_sheet(
-                        &path.display().to_string(),
-                        &text::read_bytes(&path, limits::SHEET_BYTES)?,
-                        own,
-                    )
+                    (path.display().to_string(), text::read_bytes(&path, limits::SHEET_BYTES)?.into())
                 }
             };
-            let Sheet { tables, entries, notes } = sheet.map_err(|error| error.at(&named.at))?;
+            let sheet = G::read_sheet(&file, &bytes, own);
+            self.sheet_files.push((file, bytes));
+            let Sheet { tables, entries, notes, unread } = sheet.map_err(|error| error.at(&named.at))?;
             if built_in.is_none() {
-                self.notes.extend(notes);
+                self.notes.extend(notes.into_iter().chain(unread.notes(self.own_columns)));
             }
             self.rows.extend(entries);
             self.sheets.insert(name.to_owned(), Node::new_table(tables, &named.at));

@@ -9,8 +9,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Change;
 use crate::error::Result;
-use crate::game::{Design, StreamKey};
-use crate::playing::{Record, Starter, Transcript, TypedMatchup};
+use crate::game::set::Pool;
+use crate::game::{Caution, Design, Seat, StreamKey};
+use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
 use crate::stats::Tally;
 use crate::strategy::{CompiledStrategy, Player};
 
@@ -27,6 +28,9 @@ pub trait Lineup: Send + Sync {
     /// Each different card with an effect, by name, in plain English.
     fn cards_in_words(&self) -> IndexSet<(String, String)>;
     fn smallest_changes(&self, side: usize) -> Vec<Change>;
+    fn caution(&self, sides: [usize; 2]) -> Option<Caution>;
+    /// What the first two sides are dealt from, in a game that deals.
+    fn pools(&self) -> Option<[Pool; 2]>;
 }
 
 /// One matchup, ready to play.
@@ -36,6 +40,7 @@ pub struct ReadyMatchup {
     pub sides: [usize; 2],
     pub starter: Starter,
     pub seed: u64,
+    pub dealing: Dealing,
 }
 
 impl ReadyMatchup {
@@ -85,7 +90,8 @@ impl<G: Design> TypedLineup<G> {
 
 impl<G: Design> Lineup for TypedLineup<G> {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
-        self.typed(ready).0.play(games, records)
+        let (typed, _) = self.typed(ready);
+        if records.is_some() { typed.play(games, records) } else { typed.play_dealing(&ready.dealing, games) }
     }
 
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
@@ -123,6 +129,18 @@ impl<G: Design> Lineup for TypedLineup<G> {
 
     fn cards_in_words(&self) -> IndexSet<(String, String)> {
         self.ready_sides.iter().flat_map(|ready| G::cards_in_words(&ready.side)).collect()
+    }
+
+    fn caution(&self, sides: [usize; 2]) -> Option<Caution> {
+        let sides = sides.map(|side| &*self.ready_sides[side]);
+        G::caution(&self.rules, sides.map(|ready| &ready.side), sides.map(|ready| ready.name.as_str()))
+    }
+
+    fn pools(&self) -> Option<[Pool; 2]> {
+        let sides = [0, 1].map(|side| &*self.ready_sides[side]);
+        let setup = G::setup(&self.rules, sides.map(|ready| &ready.side));
+        let [a, b] = Seat::BOTH.map(|seat| G::pool(&setup, seat, &sides[seat].side, &sides[seat].name));
+        Some([a?, b?])
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<Change> {

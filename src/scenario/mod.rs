@@ -10,6 +10,7 @@ mod library;
 mod lineup;
 mod outline;
 mod resolve;
+mod set;
 mod settings;
 mod sides;
 mod strategies;
@@ -24,12 +25,14 @@ use indexmap::IndexMap;
 use crate::error::Result;
 use crate::input::Node;
 use crate::input::sheet::Entry;
+use crate::playing::Dealing;
 pub use change::Change;
 pub use document::Document;
-pub use games::{GAMES, find_game};
+pub use games::{GAMES, GameKind, find_game, game_of};
 pub use library::{Library, Plugins, Stored};
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline};
+pub use set::{CardSet, Rating, Usual};
 pub use strategies::SEARCH;
 pub use tuning::{Aim, Tuning};
 
@@ -45,8 +48,9 @@ pub struct Scenario {
     /// What was skipped, left alone or added in the input, in whole sentences.
     pub notes: Vec<String>,
     /// The row of each card that was read from a sheet, with its cells' places and its unread columns.
-    #[allow(dead_code)]
     pub rows: IndexMap<String, Entry>,
+    /// The sheets as they were read, each with the name that places in it have.
+    pub sheet_files: Vec<(String, Arc<[u8]>)>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
     pub inputs: Vec<PathBuf>,
 }
@@ -58,6 +62,12 @@ impl Scenario {
 
     pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {
         let (starter, seed) = (self.outline.starter, self.outline.seed);
-        ReadyMatchup { lineup: self.lineups[matchup.point].clone(), sides: matchup.sides, starter, seed }
+        ReadyMatchup {
+            lineup: self.lineups[matchup.point].clone(),
+            sides: matchup.sides,
+            starter,
+            seed,
+            dealing: Dealing::Plain,
+        }
     }
 }

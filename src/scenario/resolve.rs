@@ -58,7 +58,17 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
     let inputs = keys.at.file().map(Path::to_owned).into_iter().chain(library.files_read).collect();
     let notes =
         keys.encoding_note().into_iter().chain(library.notes).chain(sides::note_on_added(table)).collect();
-    Ok(Scenario { stored, notes, rows: library.rows, inputs, keys, outline, lineups, tuning })
+    Ok(Scenario {
+        stored,
+        notes,
+        rows: library.rows,
+        sheet_files: library.sheet_files,
+        inputs,
+        keys,
+        outline,
+        lineups,
+        tuning,
+    })
 }
 
 struct Resolver<'a, G: Design> {
@@ -88,7 +98,7 @@ impl<G: Design> Resolver<'_, G> {
             Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(G::CARD_TABLES) => {
                 cards.clone()
             }
-            _ => Arc::new(self.read_cards(&scenario)?),
+            _ => Arc::new(read_cards::<G>(&scenario, &mut self.library)?),
         };
         self.cards = Some(cards.clone());
         if number == 0 || self.sweep.touches(&["strategies"]) {
@@ -114,33 +124,6 @@ impl<G: Design> Resolver<'_, G> {
         let lineup = TypedLineup { rules: Arc::new(rules), ready_sides };
         self.collect_cautions(&point, &lineup, number);
         Ok((point, lineup))
-    }
-
-    /// The scenario's own card keys lie over those of its sheets.
-    fn read_cards(&mut self, scenario: &Fields) -> Result<G::Cards> {
-        let mut tables = Table::default();
-        let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
-        let (mut errors, mut own) = (Errors::default(), Table::default());
-        for table in G::CARD_TABLES {
-            scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
-        }
-        for named in scenario.get("cards").map_or(&[][..], Node::items) {
-            let Some(sheet) = errors.keep(self.library.sheet::<G>(named, &own)) else { continue };
-            let sheet = sheet.table("cards")?;
-            for (table, _, cards) in sheet.entries() {
-                for (name, _, card) in cards.table(table)?.entries() {
-                    if let Some(first) = sheet_of.insert(text::composed(name).into(), named) {
-                        let cause =
-                            format!("two cards are named `{name}`; the first is in {}", first.label());
-                        errors.push(card.at.error(cause).help("rename one, or list only one of the sheets"));
-                    }
-                }
-            }
-            tables.overlay(sheet);
-        }
-        errors.into_result()?;
-        tables.overlay(&own);
-        G::read_cards(&tables).map_err(|error| misspelt_card::<G>(&tables).unwrap_or(error))
     }
 
     /// Where every point has the same sides, the first already tells the total.
@@ -203,17 +186,38 @@ impl<G: Design> Resolver<'_, G> {
 
     fn collect_cautions(&mut self, point: &Point, lineup: &TypedLineup<G>, number: usize) {
         for pair in point.pairs().flat_map(|[a, b]| [[a, b], [b, a]]) {
-            let ready_sides = pair.map(|side| &*lineup.ready_sides[side]);
-            if let Some(caution) = G::caution(
-                &lineup.rules,
-                ready_sides.map(|it| &it.side),
-                ready_sides.map(|it| it.name.as_str()),
-            ) {
+            if let Some(caution) = lineup.caution(pair) {
                 let (_, points) = self.cautions.entry(caution.text.clone()).or_insert((caution, Vec::new()));
                 points.extend((points.last() != Some(&number)).then_some(number));
             }
         }
     }
+}
+
+/// The scenario's own card keys lie over those of its sheets.
+pub fn read_cards<G: Design>(scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
+    let mut tables = Table::default();
+    let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
+    let (mut errors, mut own) = (Errors::default(), Table::default());
+    for table in G::CARD_TABLES {
+        scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
+    }
+    for named in scenario.get("cards").map_or(&[][..], Node::items) {
+        let Some(sheet) = errors.keep(library.sheet::<G>(named, &own)) else { continue };
+        let sheet = sheet.table("cards")?;
+        for (table, _, cards) in sheet.entries() {
+            for (name, _, card) in cards.table(table)?.entries() {
+                if let Some(first) = sheet_of.insert(text::composed(name).into(), named) {
+                    let cause = format!("two cards are named `{name}`; the first is in {}", first.label());
+                    errors.push(card.at.error(cause).help("rename one, or list only one of the sheets"));
+                }
+            }
+        }
+        tables.overlay(sheet);
+    }
+    errors.into_result()?;
+    tables.overlay(&own);
+    G::read_cards(&tables).map_err(|error| misspelt_card::<G>(&tables).unwrap_or(error))
 }
 
 /// Setting one key of a misspelt card makes a new card, and the error would ask for its other keys.

@@ -6,7 +6,7 @@ use super::each::{CardNames, Each};
 use crate::error::{Place, Result};
 use crate::input::{Fields, Node, Table, limits, text};
 
-const KEYS: [&str; 8] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries"];
+const KEYS: [&str; 9] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries", "lock"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Aim {
@@ -31,6 +31,8 @@ pub struct Tuning {
     pub budget: f64,
     pub length: Option<RangeInclusive<i64>>,
     pub tries: usize,
+    /// The cards and keys of a sheet that must stay as they are.
+    pub lock: Option<Node>,
 }
 
 impl Tuning {
@@ -64,6 +66,7 @@ impl Tuning {
                 fields.optional("cost", read_cost)?.unwrap_or(1.0)
             },
             steps,
+            lock: fields.get("lock").cloned(),
             budget: fields.optional("budget", read_budget)?.unwrap_or(3.0),
             length: fields.optional("length", read_length)?,
             tries: fields.whole("tries", 1..=limits::TRIES, 2_000)? as usize,

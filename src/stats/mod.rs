@@ -1,15 +1,21 @@
 //! The exact [`Tally`], and pure functions from it to intervals, verdicts and ratings.
 //! `docs/statistics.md` gives the formulas.
 
+pub mod costs;
+mod deals;
 mod interval;
+pub mod picks;
 mod ratings;
 mod spread;
 mod standings;
 pub mod stopping;
+pub mod synergy;
 mod tally;
 #[cfg(test)]
 mod tests;
+pub mod worth;
 
+pub use deals::{Deals, Games, Held, PoolGames};
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use ratings::{Ratings, rate};
 pub use spread::PLAYERS;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, PLAYERS, Sample, Z95};
+use super::{Deals, Interval, PLAYERS, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
 /// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
@@ -32,6 +32,9 @@ pub struct SideTally {
     /// For each card that chance may deal it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cards: BTreeMap<String, CardTally>,
+    /// Only `rate` counts these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deals: Option<Box<Deals>>,
 }
 
 /// Counts over the games in which a card was dealt.
@@ -59,6 +62,7 @@ impl Tally {
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
             add_counts(&mut mine.events, &theirs.events);
             add_counts(&mut mine.lines, &theirs.lines);
+            theirs.deals.iter().for_each(|deals| mine.deals.get_or_insert_default().add(deals));
             for (name, card) in &theirs.cards {
                 let sum = mine.cards.entry(name.clone()).or_default();
                 sum.losses += card.losses;

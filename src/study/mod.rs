@@ -15,6 +15,7 @@ pub mod report;
 pub mod run;
 mod run_folder;
 mod runner;
+mod scouting;
 pub mod tune;
 mod written;
 

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::run_folder::RunFolder;
-use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, forecast};
+use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, forecast, scouting};
 use crate::engine::MatchupWork;
 use crate::error::Result;
+use crate::playing::GAMES_PER_TRIAL_GAME;
 use crate::results::{Results, Run};
-use crate::scenario::Scenario;
+use crate::scenario::{Rating, Scenario};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
@@ -22,6 +23,11 @@ fn work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
     work.collect()
 }
 
+/// The pools, where `run` rates cards by dealing them.
+fn dealt(run: &Run) -> Option<&Rating> {
+    run.rating.as_ref().filter(|rating| !rating.pools.is_empty())
+}
+
 fn bound(run: &Run) -> Bound {
     if run.outline.precision.is_some() { Bound::AtMost } else { Bound::About }
 }
@@ -30,7 +36,12 @@ fn bound(run: &Run) -> Bound {
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
     let once = forecast::forecast(runner, &work(scenario, run), bound(run))?;
     // games.csv plays every game again.
-    Ok(Estimate { seconds: if run.games_csv { 2.0 * once.seconds } else { once.seconds }, ..once })
+    let mut times = if run.games_csv { 2.0 } else { 1.0 };
+    if dealt(run).is_some() {
+        let games = (run.games().end - run.games().start).max(1);
+        times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::games(scenario) as f64 / games as f64;
+    }
+    Ok(Estimate { seconds: times * once.seconds, ..once })
 }
 
 /// Plays `run` and writes nothing.
@@ -94,11 +105,15 @@ impl<'a> ClaimedRun<'a> {
     /// Returns whether it saved a checkpoint on the way.
     fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
         let Self { scenario, run, folder } = self;
-        let work = work(scenario, run);
+        let mut work = work(scenario, run);
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
         let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;
-        runner.begin_job(left + again, bound(run), whole);
+        let scouting = dealt(run).map_or(0, |_| scouting::games(scenario));
+        runner.begin_job(scouting + left + again, bound(run), whole);
+        if let Some(rating) = dealt(run) {
+            work[0].ready.dealing = scouting::scout(scenario, rating, runner)?;
+        }
 
         let (name, mut last_saved, mut has_saved) = (run.name.clone(), Instant::now(), false);
         let tallies =

@@ -21,6 +21,8 @@ use crate::wording::counted;
 /// What a run writes besides `run.json`.
 pub struct RunFiles {
     pub always: &'static [ResultFile<Results>],
+    /// Those that `rate` adds.
+    pub rated: fn(&Run) -> &'static [ResultFile<Results>],
     /// The header of the file that has a row for each game.
     pub games: ResultFile<Results>,
     /// Its rows for some games of the matchup at a position.
@@ -104,6 +106,8 @@ pub struct RunFolder<'a> {
     pub files: &'a RunFiles,
     has_finished_run: bool,
     has_games_csv: bool,
+    /// The files that `rate` added to the runs that are here.
+    earlier_ratings: Vec<&'static str>,
 }
 
 impl<'a> RunFolder<'a> {
@@ -116,7 +120,8 @@ impl<'a> RunFolder<'a> {
         files: &'a RunFiles,
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
-        let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv)).collect();
+        let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv));
+        let names = names.chain((files.rated)(run).iter().map(|file| file.name)).collect();
         let folder = files.claim(&Claim { path, names, inputs }, monitor)?;
         let stored = |name: &str| match results::open(&path.join(name)) {
             Err(_) if intent == Intent::Fresh => Ok(None),
@@ -125,10 +130,11 @@ impl<'a> RunFolder<'a> {
         let (main, beside) = (stored(RUN)?, stored(UNFINISHED)?);
         let has_finished_run = main.as_ref().is_some_and(|run| run.complete);
         let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
+        let earlier_ratings = main.iter().flat_map(files.rated).map(|file| file.name).collect();
         if let Some(latest) = beside.or(main) {
             follow(latest, run, intent, &Place::whole(path.display()))?;
         }
-        Ok(Self { folder, files, has_finished_run, has_games_csv })
+        Ok(Self { folder, files, has_finished_run, has_games_csv, earlier_ratings })
     }
 
     fn checkpoint_name(&self) -> &'static str {
@@ -150,6 +156,11 @@ impl<'a> RunFolder<'a> {
     /// unfinished, and `--resume` mends a crash between two renames.
     pub fn finish(&mut self, mut staging: Staging, run: &Run, keep_replaced: bool) -> Result<()> {
         let folder = &mut self.folder;
+        let rated = (self.files.rated)(run);
+        let results = LazyCell::new(|| Results::new(run.clone()));
+        for file in rated {
+            folder.stage(&mut staging, file.name, |out| (file.write)(&results, out))?;
+        }
         if self.has_finished_run && keep_replaced {
             let replaced = folder.path.join(RUN);
             folder
@@ -159,6 +170,9 @@ impl<'a> RunFolder<'a> {
         folder.publish(staging)?;
         if self.has_games_csv && !run.games_csv {
             folder.retire(self.files.games.name)?;
+        }
+        for name in self.earlier_ratings.iter().filter(|name| rated.iter().all(|file| file.name != **name)) {
+            folder.retire(name)?;
         }
         folder.retire(UNFINISHED)
     }

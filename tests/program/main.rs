@@ -15,6 +15,7 @@ mod limits;
 mod manual;
 mod own_files;
 mod page;
+mod rating;
 mod repeatability;
 mod scenarios;
 mod search;

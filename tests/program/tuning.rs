@@ -1,5 +1,6 @@
 //! `tune`.
 
+use crate::rating::{accused, desk_with};
 use crate::support::{Desk, says};
 
 const TEAMS: &str = "game = 'equilibrium'\ngames = 20000\nask = 'a'\n[sides.b]\ncombatants = ['4/1/1 +2', '5/1/0 +3']\n[sides.a]\nlike = 'b'\nchange = 'defense +1'\n";
@@ -45,4 +46,74 @@ fn the_strongest_variant_spends_the_budget_on_what_helps() {
         "{TEAMS}[tune]\naim = 'strongest'\nbudget = 2\nchanges = ['attack +1', 'attack -1', 'defense -1']"
     ));
     says(&desk.ok("tune s.toml"), &["The strongest a found is attack +1; attack +1, at a cost of 2"]);
+}
+
+const SET: &str = "tune set.csv --set strategy=greedy --games 60k --out t";
+
+#[test]
+fn planted_faults_in_a_sheet_are_mended_and_nothing_else_is_touched() {
+    let desk = desk_with("Titan,,4,2,1,2,,,,,3\nSurge,active,,,,-1,\"ally  attack +4\",,,,2\n");
+    let sheet = format!("My set\r\n\r\n{}", desk.read("set.csv").replace(',', ";").replace('\n', "\r\n"));
+    desk.write("set.csv", &sheet);
+    says(
+        &desk.ok(&format!("{SET} --games 90k")),
+        &["Every card is balanced after", "Titan", "play of greedy"],
+    );
+    let edits = desk.rows("t/edits.csv");
+    assert!(edits.iter().all(|edit| ["Titan", "Surge"].contains(&edit.text("card"))), "{edits:?}");
+    let (tuned, untouched) = (desk.read("t/tuned.csv"), sheet.split("Titan").next().unwrap());
+    assert!(tuned.starts_with(untouched) && tuned.ends_with(";;;;2\r\n"), "{tuned}");
+    says(&desk.read("t/tuned.html"), &["Before and after", "Titan"]);
+    desk.ok("rate t/tuned.csv --set strategy=greedy --games 30k --seed 77 --out o");
+    assert_eq!(accused(&desk, "o"), [""; 0]);
+    assert_eq!(desk.read("set.csv"), sheet);
+}
+
+#[test]
+fn what_is_locked_or_has_no_number_is_named_and_fails() {
+    let desk = desk_with("Titan,,4,2,1,2,,,,,\nDoom,active,,,,0,enemies wound,,,,\n");
+    let ran = desk.run(&format!(
+        "{SET} --games 15k --set 'tune.lock=[\"Titan\", \"effect\", \"morale\"]' --set tune.budget=2"
+    ));
+    assert_eq!(ran.status, 1);
+    says(
+        &ran.out,
+        &["No number can fix Doom (+", "rewrite the effect", "No number can fix Titan (+", "is locked"],
+    );
+    let edits = desk.rows("t/edits.csv");
+    assert!(
+        edits
+            .iter()
+            .all(|edit| edit.text("card") != "Titan" && !["effect", "morale"].contains(&edit.text("key")))
+    );
+    assert!(edits.iter().map(|edit| edit.number("points")).sum::<f64>() <= 2.0);
+    desk.refused(&format!("{SET} --set tune.lock=Titen"), &["`Titen` is neither", "did you mean `Titan`?"]);
+    desk.refused(&format!("{SET} --set tune.aim=strongest"), &["`aim` is for tuning one side"]);
+}
+
+#[test]
+fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
+    let (desk, mut book) = (Desk::new(), rust_xlsxwriter::Workbook::new());
+    for (title, morale) in [("Sun", "+2"), ("Moon", "-2")] {
+        let tab = book.add_worksheet().set_name(title).unwrap();
+        tab.write_row(0, 0, ["name", "stats", "lore"]).unwrap();
+        for row in 1..=5 {
+            let line = format!("4/{}/1 {morale}", if (title, row) == ("Moon", 5) { 2 } else { 1 });
+            tab.write_row(row, 0, [&format!("{title} {row}"), &line, "=Éowyn, \"bold\""]).unwrap();
+        }
+    }
+    book.save(desk.path("set.xlsx")).unwrap();
+    desk.ok("tune set.xlsx --games 60k --out t");
+    assert_eq!(desk.read("t/edits.csv"), "card,key,before,after,points\nMoon 5,defense,2,1,1\n");
+    assert!(desk.read("t/tuned.csv").ends_with("Moon 5,4/1/1 -2,\"'=Éowyn, \"\"bold\"\"\"\n"));
+    says(&desk.ok("rate t/tuned.csv --set strategy=cautious --games 60k"), &["Every card is balanced."]);
+}
+
+#[test]
+fn a_roster_is_evened_out() {
+    let desk = Desk::new();
+    desk.write("r.csv", "name,psyche,warfare,strength,endurance\nAda\nBo,,,,\nCy,,,,\nDee,,2-10 9,,\n");
+    says(&desk.ok("tune r.csv --games 4000 --out t"), &["Every side is balanced after 1 point of edits"]);
+    desk.ok("run t/tuned.csv --seed 77 --games 4000 --out o");
+    assert_eq!(desk.column("o/standings.csv", "verdict"), ["balanced"; 4]);
 }

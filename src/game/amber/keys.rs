@@ -1,6 +1,7 @@
 //! Amber as users type it: rule keys, decks and changes.
 
 mod deck;
+mod dials;
 mod edit;
 mod roster;
 
@@ -11,9 +12,10 @@ use self::edit::Edit;
 use super::Amber;
 use super::cards::{self, RANKS};
 use super::setup::{Deck, Rules, Setup};
-use crate::error::{Errors, Result};
+use crate::error::{Error, Errors, Result};
 use crate::game::design::built_in_lists;
 use crate::game::design::rule::{self, FLAG, Rule};
+use crate::game::set::Dial;
 use crate::game::{Caution, Design};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Shelf, Table, limits, text};
@@ -98,6 +100,7 @@ impl Design for Amber {
         &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
     const STRATEGIES: &'static [(&'static str, &'static str)] =
         built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "random");
+    const BEST_LIST: &'static str = "suit-counter";
     const PLAYOUT_LISTS: &'static [&'static str] =
         &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")];
     const DEFAULT_PLAYOUTS: i64 = 200;
@@ -179,6 +182,22 @@ impl Design for Amber {
 
     fn setup(rules: &Rules, sides: [&Side; 2]) -> Setup {
         Setup::new(rules, sides.map(|side| &side.deck))
+    }
+
+    fn rated_sides(characters: &Shelf<Deck>) -> Result<&'static str> {
+        if characters.names().next().is_some() {
+            return Err(Error::new("in Amber, `rate` says what a card is worth, and these are characters")
+                .help("rank them with `run`, or give `evenhand rate amber`"));
+        }
+        Ok(include_str!("keys/rated.toml"))
+    }
+
+    fn dials(character: &Table) -> Vec<Dial> {
+        dials::dials(character)
+    }
+
+    fn turned(character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        dials::turned(character, values)
     }
 
     fn caution(rules: &Rules, [side, opponent]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {

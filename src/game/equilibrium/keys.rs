@@ -1,5 +1,8 @@
 //! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
 
+mod dials;
+mod pools;
+
 use std::hash::Hash;
 
 use super::board::Stat;
@@ -8,14 +11,16 @@ use super::dice::Dice;
 use super::effect::{Action, Amount};
 use super::sets::{LARGEST_HAND, TEAM};
 use super::setup::{Rules, Setup};
+use super::state::State;
 use super::team::Team;
 use super::team::edit::Edit;
 use super::{Equilibrium, sheet};
 use crate::error::Result;
 use crate::game::design::built_in_lists;
 use crate::game::design::rule::{self, FLAG, Rule};
-use crate::game::{Caution, Design, Sheet};
-use crate::input::sheet::Schema;
+use crate::game::set::{Dial, Pool, Trial};
+use crate::game::{Caution, Design, Seat, Sheet};
+use crate::input::sheet::{Entry, Schema};
 use crate::input::{Fields, Node, Table, limits};
 
 const RULES: [Rule<Rules>; 9] = [
@@ -62,9 +67,11 @@ impl Design for Equilibrium {
     const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
     const SIDE_KEYS: &'static [&'static str] = &Team::KEYS;
     const RIVAL_KEYS: &'static [[&'static str; 2]] = &[["combatants", "team"]];
+    const DEALS: bool = true;
     const SHEET: Option<&'static Schema> = Some(&sheet::SCHEMA);
     const STRATEGIES: &'static [(&'static str, &'static str)] =
         built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random");
+    const BEST_LIST: &'static str = "cautious";
     const PLAYOUT_LISTS: &'static [&'static str] = &[
         include_str!("../../../strategies/equilibrium/cautious.toml"),
         include_str!("../../../strategies/equilibrium/greedy.toml"),
@@ -152,6 +159,34 @@ impl Design for Equilibrium {
 
     fn setup(rules: &Rules, sides: [&Team; 2]) -> Setup {
         Setup::new(rules, sides)
+    }
+
+    fn rated_sides(cards: &Catalogue) -> Result<&'static str> {
+        pools::sides(cards)
+    }
+
+    fn dials(card: &Table) -> Vec<Dial> {
+        dials::dials(card)
+    }
+
+    fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        dials::turned(card, values)
+    }
+
+    fn cell(row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        dials::cell(row, card, key)
+    }
+
+    fn pool(setup: &Setup, seat: Seat, side: &Team, name: &str) -> Option<Pool> {
+        Some(pools::pool(&setup.sides[seat], side, name))
+    }
+
+    fn for_each_copy(setup: &Setup, end: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
+        pools::for_each_copy(setup, end, seat, visit);
+    }
+
+    fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+        pools::tamper(setup, start, seat, trial);
     }
 
     fn caution(

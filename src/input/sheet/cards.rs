@@ -208,7 +208,8 @@ impl Reader {
             self.errors.keep((self.check)(&all));
         }
         self.errors.into_result()?;
-        Ok(Sheet { tables: all, entries, notes: self.notes.sentences(file, self.schema) })
+        let unread = self.notes.unread(file, self.schema);
+        Ok(Sheet { tables: all, entries, notes: self.notes.sentences(file, self.schema), unread })
     }
 }
 

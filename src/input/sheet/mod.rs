@@ -8,6 +8,7 @@ mod grid;
 mod header;
 mod notes;
 mod open_document;
+mod rewrite;
 mod schema;
 mod sections;
 mod summary_rows;
@@ -21,6 +22,8 @@ use super::{Table, text};
 use crate::error::{Place, Result};
 pub use entry::{Entry, as_number};
 use grid::Tab;
+pub use notes::Unread;
+pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, Reading, Role, Schema};
 
 const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
@@ -31,8 +34,9 @@ pub struct Sheet {
     pub tables: Table,
     /// Each card's row, by the card's name.
     pub entries: IndexMap<String, Entry>,
-    /// What was skipped or left alone, in whole sentences.
+    /// What was skipped, in whole sentences.
     pub notes: Vec<String>,
+    pub unread: Unread,
 }
 
 /// A game's own check of some tables of cards.

@@ -84,12 +84,33 @@ impl Notes {
         say(&self.bare_names, "row", &bare);
         say(&self.left_out, schema.noun, "left out, having no copies");
         sentences.extend(self.remarks);
-        if !self.unread_columns.is_empty() {
-            sentences
-                .push(format!("{file} has columns left alone: {}.", listed(&self.unread_columns, "and", 20)));
+        sentences
+    }
+
+    pub fn unread(&self, file: &str, schema: &'static Schema) -> Unread {
+        Unread { file: file.to_owned(), columns: self.unread_columns.clone(), schema }
+    }
+}
+
+/// The columns that the game doesn't read.
+pub struct Unread {
+    file: String,
+    columns: IndexSet<String>,
+    schema: &'static Schema,
+}
+
+impl Unread {
+    /// Sentences on all but those that something else reads.
+    pub fn notes(&self, but: &[&str]) -> Vec<String> {
+        let columns: Vec<_> =
+            self.columns.iter().filter(|header| !but.contains(&&*text::plain(header))).collect();
+        let mut sentences = Vec::new();
+        if !columns.is_empty() {
+            sentences.push(format!("{} has columns left alone: {}.", self.file, listed(&columns, "and", 20)));
         }
-        for column in &self.unread_columns {
-            let advice = schema.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
+        for column in columns {
+            let advice =
+                self.schema.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
             sentences.extend(advice.map(|(_, advice)| format!("`{column}` is not read: {advice}.")));
         }
         sentences

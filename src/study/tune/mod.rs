@@ -3,6 +3,7 @@
 mod judge;
 mod keys;
 mod search;
+pub mod set;
 mod variants;
 
 use std::fs;
@@ -132,6 +133,12 @@ fn find_side(scenario: &Scenario) -> Result<(String, Vec<usize>)> {
             .error("`tune` needs to know which side may change")
             .help("add side = \"NAME\" under [tune], or give --set tune.side=NAME")
     })?;
+    if let Some(lock) = &tuning.lock {
+        return Err(lock
+            .at
+            .error("`lock` is for balancing a whole sheet, and this tunes one side")
+            .help("list what may change under `changes`"));
+    }
     let name = named.name("side")?;
     let positions = scenario.outline.points.iter().map(|point| match point.side_named(&name) {
         None => Err(named

@@ -1,0 +1,27 @@
+//! `evenhand rate`.
+
+use clap::Args;
+
+use super::run::{self, Options};
+use crate::error::Result;
+use crate::scenario::{Plugins, Usual};
+use crate::study::Stop;
+
+/// It plays unless the scenario or `--set` names another.
+const STRATEGY: Usual = Usual::List;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A card sheet, or a scenario with cards; or `amber`, for what each card of a deck is worth
+    #[arg(required = true, value_name = "SHEET")]
+    sources: Vec<String>,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn rate(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let overrides = &arguments.options.overrides;
+    let loaded =
+        arguments.sources.iter().map(|source| overrides.find_set(source)?.load_set(plugins, STRATEGY));
+    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options)
+}

@@ -1,0 +1,39 @@
+//! What `tune` may change in a character: how many it has of each card.
+
+use super::deck::{self, SUIT_KEYS};
+use crate::error::Place;
+use crate::game::amber::cards::{MOST_COPIES, Pile, RANKS, SUITS};
+use crate::game::amber::setup::Deck;
+use crate::game::set::Dial;
+use crate::input::{Fields, Node, Table};
+
+fn deck_of(character: &Table) -> Option<Deck> {
+    let keys = Node::new_table(character.clone(), &Place::whole("a character"));
+    deck::read(&Fields::new(&keys, "a character", &SUIT_KEYS).ok()?, deck::standard()).ok()
+}
+
+pub fn dials(character: &Table) -> Vec<Dial> {
+    let of_suit = |(key, pile): (&'static str, Pile)| {
+        RANKS.map(move |rank| Dial {
+            key,
+            value: pile.copies(rank) as i32,
+            step: 1,
+            allowed: 0..=MOST_COPIES as i32,
+        })
+    };
+    SUITS.into_iter().zip(deck_of(character).into_iter().flatten()).flat_map(of_suit).collect()
+}
+
+pub fn turned(character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+    let mut changed = Vec::new();
+    let suits = SUITS.into_iter().zip(deck_of(character).into_iter().flatten());
+    for ((key, written), copies) in suits.zip(values.chunks(RANKS.count())) {
+        let mut pile = Pile::default();
+        RANKS.zip(copies).for_each(|(rank, &copies)| (0..copies).for_each(|_| pile.add(rank)));
+        let ranks = pile.describe();
+        // A spreadsheet would turn a lone `3-10` into a date.
+        let ranks = if ranks.contains(' ') { ranks } else { ranks.replace('-', "..") };
+        changed.extend((pile != written).then_some((key, ranks)));
+    }
+    changed
+}

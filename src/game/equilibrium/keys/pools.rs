@@ -1,0 +1,107 @@
+//! A set of cards as `rate` sees it: its pools, and deals from them.
+
+use std::ops::Range;
+
+use crate::error::{Error, Result};
+use crate::game::Seat;
+use crate::game::equilibrium::cards::{Card, Catalogue};
+use crate::game::equilibrium::sets::{Fighter, Fighters};
+use crate::game::equilibrium::setup::{Setup, SideSetup};
+use crate::game::equilibrium::state::State;
+use crate::game::equilibrium::supply::Supply;
+use crate::game::equilibrium::team::edit::{PRINTED, key_of};
+use crate::game::equilibrium::team::{CardList, Team};
+use crate::game::set::{CardType, Pool, PoolCard, Trial};
+
+macro_rules! sides {
+    ($($name:literal as $alignment:literal),*) => {
+        concat!($("sides.'", $name, "' = { combatants = 'all', advantages = 'all', alignment = '", $alignment, "' }\n"),*)
+    };
+}
+
+/// Light against dark; or one of them against itself, where the other has no card of its own to field.
+pub fn sides(cards: &Catalogue) -> Result<&'static str> {
+    if cards.combatants.names().next().is_none() {
+        return Err(Error::new("there are no Combatants to deal from")
+            .help("name a card sheet that has some, as in `evenhand rate starter-set`"));
+    }
+    let has_neutrals = cards.combatants.cards().any(|card| card.morale == 0);
+    let is_a_pool = |sign: i32| {
+        let is_own = |card: &Card| card.morale * sign > 0;
+        cards.combatants.cards().any(|card| is_own(card))
+            || has_neutrals && cards.advantages.cards().any(|card| is_own(card))
+    };
+    Ok(match [1, -1].map(is_a_pool) {
+        [true, true] => sides!("light" as "light", "dark" as "dark"),
+        [true, false] => sides!("light" as "light", "light again" as "light"),
+        [false, true] => sides!("dark" as "dark", "dark again" as "dark"),
+        [false, false] => sides!("all" as "light", "all again" as "light"),
+    })
+}
+
+fn dealt_supplies(side: &SideSetup) -> impl Iterator<Item = &Supply> {
+    [&side.team, &side.hand].into_iter().filter(|supply| supply.is_dealt)
+}
+
+/// The side's own number for the pool's card 0.
+fn first_number(side: &SideSetup) -> usize {
+    dealt_supplies(side).next().map_or(0, |supply| supply.numbers().start)
+}
+
+pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
+    let stats = PRINTED.map(|stat| key_of(stat).to_owned()).to_vec();
+    let mut pool = Pool { name: name.to_owned(), types: Vec::new(), cards: Vec::new(), stats };
+    let mut names = side.dealable().into_iter();
+    let mut add = |supply: &Supply, list: &CardList, words: [&str; 3]| {
+        let numbers: Range<usize> = if supply.is_dealt { supply.numbers() } else { 0..0 };
+        for (number, name) in numbers.zip(&mut names) {
+            let card = side.card(number as u32);
+            pool.cards.push(PoolCard {
+                name,
+                of_type: pool.types.len(),
+                copies: list.iter().filter(|(listed, _)| **listed == *card).map(|(_, copies)| copies).sum(),
+                details: card.details(),
+                in_words: card.in_words(),
+                is_playable: card.is_playable(),
+                cost: None,
+            });
+        }
+        let undealt = list.iter().filter(|_| !supply.is_dealt).map(|(card, _)| card.name.clone()).collect();
+        let [noun, heading, rule] = words.map(str::to_owned);
+        pool.types.push(CardType { noun, heading, dealt: supply.slots.count() as usize, rule, undealt });
+    };
+    add(&side.team, &team.combatants, ["Combatant", "combatants", "fielded"]);
+    add(&side.hand, &team.advantages, ["Advantage", "hand", "hand"]);
+    pool
+}
+
+pub fn for_each_copy(setup: &Setup, end: &State, seat: Seat, mut visit: impl FnMut(usize, bool)) {
+    let side = &setup.sides[seat];
+    for slot in dealt_supplies(side).flat_map(|supply| supply.slots.iter()) {
+        let (number, was_used) = end.holdings[seat].as_dealt(slot);
+        visit(number as usize - first_number(side), was_used);
+    }
+}
+
+pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+    let side = &setup.sides[seat];
+    match trial {
+        Trial::Point(stat) => start.board[Fighter::new(seat, 0)][PRINTED[*stat]] += 1,
+        Trial::Team(cards) => {
+            for supply in dealt_supplies(side) {
+                start.holdings[seat].vacate(supply.slots);
+            }
+            for (slot, card) in dealt_supplies(side).flat_map(|supply| supply.slots.iter()).zip(cards) {
+                let number = (first_number(side) + card) as u32;
+                let card = side.card(number);
+                start.holdings[seat].put(slot, number, card);
+                if slot.is_combatant() {
+                    let fighter = Fighter::new(seat, slot.number());
+                    start.board.field(fighter, side.printed(card), card.effect.health);
+                    start.with_auras &= !Fighters::only(fighter);
+                    start.with_auras |= Fighters::only(fighter).when(card.has_aura());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The CSV files of a set that is dealt.
+
+use std::io::{self, Write};
+
+use crate::output::csv::Csv;
+use crate::results::Results;
+use crate::results::rated::{RatedCard, RatedPool};
+use crate::study::ResultFile;
+
+pub const RATINGS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
+
+pub const FILES: [ResultFile<Results>; 4] = [
+    ResultFile { name: "ratings.csv", write: ratings },
+    ResultFile { name: "pairs.csv", write: pairs },
+    ResultFile { name: "teams.csv", write: teams },
+    ResultFile { name: "prices.csv", write: prices },
+];
+
+fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
+    results.rated.iter().flat_map(|rated| &rated.pools)
+}
+
+fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = Csv::new(out, RATINGS, &[])?;
+    for rated in pools(results) {
+        for RatedCard { pool, card, noun, worth, fair } in
+            (0..rated.pool.types.len()).flat_map(|it| rated.ranked(it))
+        {
+            csv.texts([&pool.name, &card.name, &noun.to_lowercase()])
+                .number(worth.games)
+                .interval(worth.worth);
+            csv.decimal(worth.play_rate).text(worth.verdict.name());
+            csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge).end_with(&[])?;
+        }
+    }
+    csv.finish()
+}
+
+fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = Csv::new(out, "pool card_a card_b games synergy synergy_low synergy_high", &[])?;
+    let mut all: Vec<_> =
+        pools(results).flat_map(|it| it.pairs.iter().map(move |pair| (&it.pool, pair))).collect();
+    all.sort_by(|(_, a), (_, b)| b.rank().total_cmp(&a.rank()));
+    for (pool, pair) in all {
+        csv.text(&pool.name).texts(pair.cards.map(|card| &pool.cards[card].name));
+        csv.number(pair.games).interval(pair.synergy).end_with(&[])?;
+    }
+    csv.finish()
+}
+
+fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let types = pools(results).take(1).flat_map(|rated| &rated.pool.types);
+    let headings: Vec<&str> = types.map(|card_type| card_type.heading.as_str()).collect();
+    let mut csv =
+        Csv::new(out, &format!("pool {} games score score_low score_high", headings.join(" ")), &[])?;
+    let mut all: Vec<_> =
+        pools(results).flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team))).collect();
+    all.sort_by(|(_, a), (_, b)| b.rank().total_cmp(&a.rank()));
+    for (pool, team) in all {
+        csv.text(&pool.name).texts(pool.names_by_type(&team.what).iter().map(|names| names.join("; ")));
+        csv.number(team.games).interval(team.figure).end_with(&[])?;
+    }
+    csv.finish()
+}
+
+fn prices(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = Csv::new(out, "pool stat games worth worth_low worth_high", &[])?;
+    for rated in pools(results) {
+        for price in &rated.prices {
+            csv.texts([&rated.pool.name, &price.what])
+                .number(price.games)
+                .interval(price.figure)
+                .end_with(&[])?;
+        }
+    }
+    csv.finish()
+}

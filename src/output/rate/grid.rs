@@ -1,0 +1,141 @@
+//! The rating of a game that doesn't deal. Each side is the standard one with a card more or fewer, and the
+//! values of its `each` place it in a grid.
+
+use std::io::{self, Write};
+
+use indexmap::{IndexMap, IndexSet};
+use maud::html;
+
+use super::files::RATINGS;
+use crate::output::csv::Csv;
+use crate::output::format::{aligned, plus_minus, points, wrapped};
+use crate::output::report::{chart, section};
+use crate::results::Results;
+use crate::stats::{Interval, Standing, Verdict};
+use crate::study::ResultFile;
+
+pub const FILES: [ResultFile<Results>; 1] = [ResultFile { name: "ratings.csv", write: ratings }];
+
+struct Card<'a> {
+    name: &'a str,
+    standing: &'a Standing,
+    worth: Interval,
+    caution: Option<&'a str>,
+    row: String,
+    column: &'a str,
+}
+
+impl Card<'_> {
+    fn label(&self) -> String {
+        let stalled = if self.standing.verdict == Verdict::Stalled { "?" } else { "" };
+        format!("{}{}{stalled}", points(self.worth.value), if self.caution.is_some() { "*" } else { "" })
+    }
+}
+
+fn cards<'a>(results: &'a Results) -> Vec<Card<'a>> {
+    let card = |(point, name, standing): (usize, &'a str, &'a Standing)| {
+        let Standing { side, score, .. } = *standing;
+        let mut values =
+            results.outline().points[point].sides[side].each.iter().map(|(_, value)| value.as_str());
+        Card {
+            name,
+            standing,
+            worth: Interval::combine([(1.0, score), (-1.0, Interval::exactly(0.5))]),
+            caution: results.run.rating.as_ref().and_then(|it| it.cautions.get(&side)).map(String::as_str),
+            column: values.next_back().unwrap_or_default(),
+            row: values.rev().collect::<Vec<_>>().join(" "),
+        }
+    };
+    results.standings().map(card).collect()
+}
+
+/// The columns' headings, and each row's cards.
+fn grid<'a>(cards: &'a [Card]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<&'a Card<'a>>>) {
+    let mut rows: IndexMap<&str, Vec<&Card>> = IndexMap::new();
+    cards.iter().for_each(|card| rows.entry(&card.row).or_default().push(card));
+    (cards.iter().map(|card| card.column).collect(), rows)
+}
+
+fn answer(cards: &[Card]) -> String {
+    let by_worth = |a: &&Card, b: &&Card| a.worth.value.total_cmp(&b.worth.value);
+    let Some((most, least)) = cards.iter().max_by(by_worth).zip(cards.iter().min_by(by_worth)) else {
+        return "No game was played.".to_owned();
+    };
+    let [high, low] = [most, least].map(|card| points(card.worth.value));
+    format!("One card is worth from {low} points ({}) to {high} ({}).", least.name, most.name)
+}
+
+fn marks(cards: &[Card]) -> impl Iterator<Item = String> {
+    let caution = cards
+        .iter()
+        .find_map(|card| card.caution)
+        .map(|first| format!("* {first} The like holds for each that is marked."));
+    let is_any_stalled = cards.iter().any(|card| card.standing.verdict == Verdict::Stalled);
+    caution.into_iter().chain(is_any_stalled.then(|| "? Too few of its games had a winner.".to_owned()))
+}
+
+fn how_to_read(cards: &[Card]) -> String {
+    let widest = cards.iter().map(|card| card.worth.half_width()).fold(0.0, f64::max);
+    format!(
+        "points over 50% against the standard deck, with a card added or removed (each {} or closer)",
+        plus_minus(widest)
+    )
+}
+
+pub fn lines(results: &Results) -> Vec<String> {
+    let cards = cards(results);
+    let (columns, rows) = grid(&cards);
+    let mut table = vec![[""].iter().chain(&columns).map(|heading| heading.to_string()).collect()];
+    table.extend(rows.iter().map(|(row, cards)| {
+        [row.to_string()].into_iter().chain(cards.iter().map(|card| card.label())).collect()
+    }));
+    let mut lines = vec![answer(&cards), String::new(), how_to_read(&cards)];
+    lines.extend(aligned(&table, &format!("<{}", ">".repeat(columns.len()))));
+    lines.push(String::new());
+    lines.extend(marks(&cards).map(|mark| wrapped(&mark)));
+    lines
+}
+
+pub fn page(results: &Results) -> String {
+    let cards = cards(results);
+    let (columns, rows) = grid(&cards);
+    let at = |column: f64| chart::share(column / columns.len() as f64);
+    let largest = cards.iter().map(|card| card.worth.value.abs()).fold(0.01, f64::max);
+    let shade = |card: &Card| (4.0 + 4.0 * card.worth.value / largest).round();
+    let headings = html! { @for (column, heading) in columns.iter().enumerate() { text.tick x=(at(column as f64 + 0.5)) y="70%" { (heading) } } };
+    let grid = html! {
+        div.rows.cells {
+            (chart::row(html! {}, headings, html! {}))
+            @for (row, cards) in rows {
+                (chart::row(html! { (row) }, html! {
+                    @for (column, card) in cards.iter().enumerate() {
+                        g class={ "shade-" (shade(card)) } {
+                            title { (card.name) }
+                            rect x=(at(column as f64)) width=(at(1.0)) height="100%" {}
+                            text x=(at(column as f64 + 0.5)) y="50%" { (card.label()) }
+                        }
+                    }
+                }, html! {}))
+            }
+        }
+        @for mark in marks(&cards) { p.aside { (mark) } }
+    };
+    let chart = section("worths", "What each card is worth", &format!("In {}.", how_to_read(&cards)), grid);
+    super::page::whole(results, html! { h1 { (answer(&cards)) } }, chart)
+}
+
+fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = Csv::new(out, RATINGS, &["note".into()])?;
+    let point = &results.outline().points[0];
+    let pool = point.against.map_or("", |side| &point.sides[side].name);
+    for Card { name, standing, worth, caution, .. } in cards(results) {
+        csv.texts([pool, name, "card"]).number(standing.games).interval(worth).texts([
+            "",
+            standing.verdict.name(),
+            "",
+            "",
+        ]);
+        csv.interval(standing.edge).text(caution.unwrap_or_default()).end_with(&[])?;
+    }
+    csv.finish()
+}

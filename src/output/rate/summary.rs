@@ -1,0 +1,198 @@
+//! The summary of a set that is dealt: what to fix first, the figures, and what else was found.
+
+use indexmap::IndexSet;
+
+use crate::output::format::{aligned, percent, plus_minus, points, whole_percent, wrapped};
+use crate::results::rated::{Rated, RatedCard};
+use crate::stats::Verdict;
+use crate::wording::{counted, listed, shortened};
+
+const MOST_ROWS: usize = 10;
+/// A card that is played in less than this share of its games can't be judged by its worth.
+const HARDLY_PLAYED: f64 = 0.02;
+
+pub fn lines(rated: &Rated) -> Vec<String> {
+    let mut lines = vec![wrapped(&answer(rated)), wrapped(&overview(rated)), String::new()];
+    lines.extend(table(rated));
+    lines.push(String::new());
+    lines.extend(findings(rated).iter().map(|finding| wrapped(finding)));
+    lines
+}
+
+pub fn answer(rated: &Rated) -> String {
+    let cards = rated.worst_first();
+    let named = |wanted: &dyn Fn(&RatedCard) -> bool| -> IndexSet<&str> {
+        cards.iter().filter(|it| wanted(it)).map(|it| it.card.name.as_str()).collect()
+    };
+    let with = |verdict| named(&|it| it.worth.verdict == verdict).len();
+    let Some(worst) = cards.iter().find(|card| card.is_off()) else {
+        return match (with(Verdict::Stalled), with(Verdict::Unclear), rated.combos().first()) {
+            (1.., ..) => {
+                "Fix the stalled games first: too few have a winner to judge every card by.".to_owned()
+            }
+            (.., Some((_, [a, b], _))) => {
+                format!("Fix the combo of {a} and {b} first; no single card is clearly off.")
+            }
+            (_, 0, None) => "Every card is balanced.".to_owned(),
+            (_, unclear, None) => {
+                format!("No card is clearly off, but {} can't be judged yet.", counted(unclear, "card"))
+            }
+        };
+    };
+    format!(
+        "Fix {} first: it is {}, {:.1} points {} the median {}{}.",
+        worst.card.name,
+        worst.worth.verdict,
+        100.0 * worst.edge().abs(),
+        if worst.edge() > 0.0 { "above" } else { "below" },
+        if rated.pools.len() == 1 { String::new() } else { format!("{} ", worst.pool.name) },
+        worst.noun
+    )
+}
+
+/// How many cards are off, and whether the pools are even.
+pub fn overview(rated: &Rated) -> String {
+    let names = |only_off: bool| -> IndexSet<&str> {
+        rated.cards().filter(|it| it.is_off() || !only_off).map(|it| it.card.name.as_str()).collect()
+    };
+    let count = match names(true).len() {
+        0 => String::new(),
+        1 => "No other card is clearly off. ".to_owned(),
+        off => format!("{off} of {} are off. ", counted(names(false).len(), "card")),
+    };
+    count + &evenness(rated)
+}
+
+fn evenness(rated: &Rated) -> String {
+    let ([first, second], Some((score, verdict))) = (&rated.pools[..], rated.evenness) else {
+        let why = if rated.pools.len() == 1 {
+            "The set has one pool, which played against itself."
+        } else {
+            "No game was played."
+        };
+        return why.to_owned();
+    };
+    let standing = match verdict {
+        Verdict::Balanced => "are even",
+        Verdict::Overpowered | Verdict::Underpowered => "are not even",
+        Verdict::Stalled => "seldom have a winner",
+        Verdict::Unclear => "may or may not be even",
+    };
+    let (first, second) = (&first.pool.name, &second.pool.name);
+    format!(
+        "The pools {first} and {second} {standing}: {first} scores {} ({}).",
+        percent(score.value),
+        plus_minus(score.half_width())
+    )
+}
+
+fn table(rated: &Rated) -> Vec<String> {
+    let cards = rated.worst_first();
+    let widest = cards.iter().filter_map(|it| Some(it.worth.edge?.half_width())).fold(0.0, f64::max);
+    let mut rows = vec![["card", "pool", "type", "worth", "edge", "played", ""].map(String::from).to_vec()];
+    rows.extend(cards.iter().take(MOST_ROWS).map(|RatedCard { pool, card, noun, worth, .. }| {
+        let [lift, edge] =
+            [worth.worth, worth.edge].map(|it| it.map_or(String::new(), |it| points(it.value)));
+        let played = worth.play_rate.map(whole_percent).unwrap_or_default();
+        vec![
+            shortened(&card.name, 32),
+            shortened(&pool.name, 12),
+            (*noun).to_owned(),
+            lift,
+            edge,
+            played,
+            worth.verdict.to_string(),
+        ]
+    }));
+    let mut lines = vec![format!(
+        "points of score that a card adds, and its edge over the median (each {} or closer)",
+        plus_minus(widest)
+    )];
+    lines.extend(aligned(&rows, "<<<>>><"));
+    let rest = cards.get(MOST_ROWS..).unwrap_or_default();
+    let balanced = rest.iter().filter(|it| it.worth.verdict == Verdict::Balanced).count();
+    let share = if balanced == rest.len() { "all".to_owned() } else { format!("{balanced} of them") };
+    lines.extend(
+        (!rest.is_empty())
+            .then(|| format!("… and {} in ratings.csv, {share} balanced", counted(rest.len(), "more row"))),
+    );
+    lines
+}
+
+pub fn findings(rated: &Rated) -> Vec<String> {
+    [Some(combos(rated)), unplayed(rated), mispriced(rated), best_team(rated), prices(rated)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn combos(rated: &Rated) -> String {
+    let combos = rated.combos();
+    let named = combos.iter().map(|(pool, [a, b], synergy)| {
+        let place = if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
+        format!("{a} with {b} ({}{place})", points(synergy.value))
+    });
+    if combos.is_empty() {
+        let tried: usize = rated.pools.iter().map(|pool| pool.pairs.len()).sum();
+        format!("No combo stands out among {}.", counted(tried, "pair"))
+    } else {
+        format!("Combos, in points beyond their cards' own worths: {}.", listed(named, "and", 4))
+    }
+}
+
+fn unplayed(rated: &Rated) -> Option<String> {
+    let idle = || rated.cards().filter(|it| it.worth.play_rate.is_some_and(|rate| rate < HARDLY_PLAYED));
+    let names: IndexSet<&str> = idle().map(|it| it.card.name.as_str()).collect();
+    let how_often = if idle().all(|it| it.worth.play_rate == Some(0.0)) { "never" } else { "hardly ever" };
+    (!names.is_empty()).then(|| {
+        format!(
+            "The effect of {} was {how_often} played: it had no occasion, or the strategy sees no use in it. Its worth says nothing of that effect.",
+            listed(names, "and", 6)
+        )
+    })
+}
+
+fn mispriced(rated: &Rated) -> Option<String> {
+    let cards = rated.worst_first();
+    let priced = || cards.iter().filter_map(|it| Some((&it.card.name, it.card.cost?, it.fair?)));
+    priced().next()?;
+    let mut wrong: Vec<_> = priced().filter(|(.., fair)| fair.is_mispriced).collect();
+    wrong.sort_by(|a, b| (b.2.cost - b.1).abs().total_cmp(&(a.2.cost - a.1).abs()));
+    let mut seen = IndexSet::new();
+    wrong.retain(|(name, ..)| seen.insert(*name));
+    let named =
+        wrong.iter().map(|(name, cost, fair)| format!("{name} (costs {cost}, worth {:.1})", fair.cost));
+    let text = if wrong.is_empty() {
+        "No card is clearly mispriced.".to_owned()
+    } else {
+        format!("Mispriced: {}.", listed(named, "and", 5))
+    };
+    let caveat =
+        " Where dearer cards are no better, fair costs take 25 points of worth to double the median cost.";
+    Some(if priced().all(|(.., fair)| fair.is_fitted) { text } else { text + caveat })
+}
+
+fn best_team(rated: &Rated) -> Option<String> {
+    let firsts = rated.pools.iter().filter_map(|it| Some((&it.pool, it.teams.first()?)));
+    let (pool, team) = firsts.max_by(|a, b| a.1.rank().total_cmp(&b.1.rank()))?;
+    let names = pool.names_by_type(&team.what).into_iter().filter(|names| !names.is_empty());
+    let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
+    let score = team.figure?;
+    Some(format!(
+        "The best pick, {}, scores {} ({}) against a dealt side.",
+        names.join(" with "),
+        percent(score.value),
+        plus_minus(score.half_width())
+    ))
+}
+
+/// The mean over the pools.
+fn prices(rated: &Rated) -> Option<String> {
+    let first = rated.pools.first().filter(|first| !first.prices.is_empty())?;
+    let price = |(stat, name): (usize, &String)| {
+        let each = rated.pools.iter().map(|pool| Some(pool.prices.get(stat)?.figure?.value));
+        Some(format!("{name} {}", points(each.sum::<Option<f64>>()? / rated.pools.len() as f64)))
+    };
+    let prices: Vec<String> = first.pool.stats.iter().enumerate().map(price).collect::<Option<_>>()?;
+    Some(format!("A point more on one {} is worth about: {}.", first.pool.types[0].noun, prices.join(", ")))
+}

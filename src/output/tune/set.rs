@@ -1,0 +1,234 @@
+//! What `tune` prints and writes for a whole sheet.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use indexmap::{IndexMap, IndexSet};
+use maud::{Markup, html};
+
+use crate::output::csv::Csv;
+use crate::output::format::{aligned, command_line, percent, plus_minus, points, wrapped};
+use crate::output::rate::page::points_tick;
+use crate::output::report::chart::{self, Scale};
+use crate::output::report::{frame, section};
+use crate::output::summary::input_notes;
+use crate::scenario::Scenario;
+use crate::stats::Verdict;
+use crate::study::ResultFile;
+use crate::study::tune::set::{Edit, Obstacle, Standing, Survey, TunedSet};
+use crate::wording::{counted, listed, shortened};
+
+const SHEET: &str = "tuned.csv";
+const PAGE: &str = "tuned.html";
+const MOST_ROWS: usize = 16;
+
+pub const FILES: [ResultFile<TunedSet>; 3] = [
+    ResultFile { name: SHEET, write: |tuned, out| out.write_all(tuned.sheet.as_bytes()) },
+    ResultFile { name: "edits.csv", write: edits },
+    ResultFile { name: PAGE, write: |tuned, out| out.write_all(page(tuned).as_bytes()) },
+];
+
+fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = Csv::new(out, "card key before after points", &[])?;
+    for Edit { card, key, before, after, points } in &tuned.edits {
+        csv.texts([card, *key, before, after]).number(points).end_with(&[])?;
+    }
+    csv.finish()
+}
+
+/// Each edited card's edits, in words.
+fn by_card(tuned: &TunedSet) -> IndexMap<&str, String> {
+    let of_cards = tuned.edits.chunk_by(|a, b| a.card == b.card).map(|edits| {
+        let each = edits.iter().map(|Edit { key, before, after, .. }| format!("{key} {before} → {after}"));
+        (edits[0].card.as_str(), each.collect::<Vec<_>>().join(", "))
+    });
+    of_cards.collect()
+}
+
+fn size_of_the_edits(tuned: &TunedSet) -> String {
+    let points: u32 = tuned.edits.iter().map(|edit| edit.points).sum();
+    format!("{} of edits to {}", counted(points, "point"), counted(by_card(tuned).len(), noun(tuned)))
+}
+
+fn noun(tuned: &TunedSet) -> &'static str {
+    if tuned.is_dealt { "card" } else { "side" }
+}
+
+/// How many are balanced wherever they stand, and how many there are.
+fn balanced(survey: &Survey) -> (usize, usize) {
+    let all: IndexSet<usize> = survey.standings.iter().map(|it| it.card).collect();
+    let others: IndexSet<usize> =
+        survey.standings.iter().filter(|it| it.verdict != Verdict::Balanced).map(|it| it.card).collect();
+    (all.len() - others.len(), all.len())
+}
+
+fn answer(tuned: &TunedSet) -> String {
+    let ((fine, all), noun) = (balanced(&tuned.after), noun(tuned));
+    let state = if fine == all && all > 0 {
+        format!("Every {noun} is balanced")
+    } else {
+        format!("{fine} of {} are balanced", counted(all, noun))
+    };
+    match (tuned.edits.is_empty(), tuned.succeeded()) {
+        (true, true) => format!("{state} already, and none needs an edit."),
+        (true, false) => format!("{state}, and no edit was found that helps."),
+        (false, _) => format!("{state} after {}.", size_of_the_edits(tuned)),
+    }
+}
+
+fn findings(tuned: &TunedSet) -> Vec<String> {
+    let mut findings = Vec::new();
+    let reasons = [
+        (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
+        (Obstacle::Locked, "No number can fix", "all that could change is locked"),
+        (Obstacle::NoneFound, "No edit was found that fixes", "try another effect, or fewer locks"),
+    ];
+    for (obstacle, opening, remedy) in reasons {
+        let cards = tuned.unfixed.iter().filter(|(_, it)| *it == obstacle);
+        let cards: Vec<String> =
+            cards.map(|(name, _)| format!("{name} ({})", farthest(&tuned.after, name))).collect();
+        findings
+            .extend((!cards.is_empty()).then(|| format!("{opening} {}: {remedy}.", listed(cards, "or", 12))));
+    }
+    let is_unfixed = |it: &Standing| tuned.unfixed.iter().any(|(name, _)| *name == it.name);
+    let unclear = tuned.after.standings.iter().filter(|it| it.verdict == Verdict::Unclear && !is_unfixed(it));
+    let unclear: IndexSet<String> =
+        unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
+    if !unclear.is_empty() {
+        findings
+            .push(format!("Too near the margin to tell with these games: {}.", listed(unclear, "and", 6)));
+    }
+    if let (Some((_, before, _)), Some(([first, second], after, _))) =
+        (&tuned.before.evenness, &tuned.after.evenness)
+    {
+        findings.push(format!(
+            "The pools {first} and {second} are {}even: {first} scores {} ({}), from {}.",
+            if tuned.is_even() { "" } else { "not surely " },
+            percent(after.value),
+            plus_minus(after.half_width()),
+            percent(before.value)
+        ));
+    }
+    findings
+}
+
+/// A card's edge, where it is farthest from the median.
+fn farthest(survey: &Survey, name: &str) -> String {
+    let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.edge.value);
+    edges.max_by(|a, b| a.abs().total_cmp(&b.abs())).map(points).unwrap_or_default()
+}
+
+fn basis(tuned: &TunedSet) -> String {
+    let played =
+        format!("This rests on our rulings, and on the play of {}", listed(&tuned.strategies, "and", 3));
+    let stand_in = tuned
+        .stand_in
+        .map(|list| format!("; single edits were tried with {list}, which is quicker"))
+        .unwrap_or_default();
+    let last = if tuned.is_complete {
+        format!("The figures after the edits are from a last run on another seed ({}).", tuned.last_seed)
+    } else {
+        "The search was stopped, so these are only the best edits so far, and not confirmed.".to_owned()
+    };
+    format!("{played}{stand_in}. {last}")
+}
+
+/// `command` holds the arguments that gave `scenario`.
+pub fn text(tuned: &TunedSet, scenario: &Scenario, command: &[String], folder: &Path) -> String {
+    let mut lines = vec![answer(tuned)];
+    let edited = by_card(tuned);
+    if !edited.is_empty() {
+        let mut rows = vec![[noun(tuned), "edits", "edge before", "after"].map(String::from).to_vec()];
+        rows.extend(edited.iter().take(MOST_ROWS).map(|(name, edits)| {
+            vec![
+                shortened(name, 24),
+                shortened(edits, 52),
+                farthest(&tuned.before, name),
+                farthest(&tuned.after, name),
+            ]
+        }));
+        lines.push(format!("\n{}", aligned(&rows, "<<>>").join("\n")));
+        lines.extend(
+            (edited.len() > MOST_ROWS)
+                .then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS)),
+        );
+    }
+    lines.push(String::new());
+    lines.extend(findings(tuned).iter().map(|finding| wrapped(finding)));
+    lines.extend(input_notes(&scenario.notes));
+    lines.push(wrapped(&basis(tuned)));
+    lines.push(format!(
+        "  Try: {}",
+        check(tuned, scenario, command, &folder.join(SHEET).display().to_string())
+    ));
+    lines.push(format!("Before and after: {}", folder.join(PAGE).display()));
+    lines.join("\n")
+}
+
+/// The command that judges the tuned sheet under the same keys.
+fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
+    let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
+    let is_the_sheet = scenario.stored.sheets.contains_key(source);
+    let mut arguments =
+        vec![if tuned.is_dealt { "rate" } else { "run" }, if is_the_sheet { sheet } else { source }];
+    arguments.extend(flags.filter(|flag| !flag[1].starts_with("tune.")).flatten().map(String::as_str));
+    let cards = format!("cards={sheet}");
+    arguments.extend(["--set", &cards].into_iter().filter(|_| !is_the_sheet));
+    command_line(arguments)
+}
+
+/// For a search that was stopped.
+pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
+    wrapped(&format!(
+        "Stopped. The best so far, with {}, is saved in {}, not yet confirmed.",
+        size_of_the_edits(tuned),
+        folder.display()
+    ))
+}
+
+fn page(tuned: &TunedSet) -> String {
+    let edited = by_card(tuned);
+    let body = html! {
+        header {
+            h1 { (answer(tuned)) }
+            @for finding in findings(tuned) { p { (finding) } }
+            p.note { (basis(tuned)) }
+        }
+        @if !edited.is_empty() {
+            (section("edits", "The edits", "tuned.csv is the sheet with these made.", html! {
+                dl { @for (name, edits) in &edited { dt { (name) } dd { (edits) } } }
+            }))
+        }
+        (before_and_after(tuned, &edited))
+    };
+    frame(&tuned.name, body)
+}
+
+fn before_and_after(tuned: &TunedSet, edited: &IndexMap<&str, String>) -> Markup {
+    let all = tuned.before.standings.iter().chain(&tuned.after.standings);
+    let scale =
+        Scale::covering(all.flat_map(|it| [it.edge.low, it.edge.high, -tuned.margin, tuned.margin]), 0.01);
+    let row = |after: &Standing| {
+        let before =
+            tuned.before.standings.iter().find(|it| (it.card, &it.group) == (after.card, &after.group));
+        chart::row(
+            html! { (after.name) @if let Some(edits) = edited.get(&*after.name) { small { (edits) } } },
+            html! {
+                (scale.band(-tuned.margin, tuned.margin)) (scale.grid()) (scale.upright("par", 0.0))
+                @if let Some(before) = before { (scale.estimate(before.edge, 3)) }
+                (scale.estimate(after.edge, 0))
+            },
+            html! { (points(after.edge.value)) " " span.verdict { (after.verdict) } },
+        )
+    };
+    let rows = html! {
+        @for group in tuned.after.standings.chunk_by(|a, b| a.group == b.group) {
+            h3 { (group[0].group) }
+            (scale.axis(points_tick))
+            @for standing in group { (row(standing)) }
+        }
+    };
+    let legend = chart::legend([(3, "before".to_owned()), (0, "after".to_owned())]);
+    let how_to_read = "Each one's edge over the median, in points of score. The band counts as balanced.";
+    section("edges", "Before and after", how_to_read, html! { (legend) (chart::rows(rows)) })
+}

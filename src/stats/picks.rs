@@ -1,0 +1,69 @@
+//! The teams that look best on paper: by their cards' worths and their pairs' synergies.
+
+use std::collections::HashMap;
+
+use super::synergy::Pair;
+use super::worth::Worth;
+use crate::game::set::Pool;
+
+/// How many teams have all their neighbours looked at.
+const EXPLORED: usize = 60;
+/// Of each type, besides those in a combo.
+const CARDS_CONSIDERED: usize = 24;
+
+/// The best first, each with its cards in rising order.
+pub fn best_teams(pool: &Pool, worths: &[Worth], pairs: &[Pair], count: usize) -> Vec<Vec<usize>> {
+    let worth = |card: usize| worths[card].worth.map_or(0.0, |worth| worth.value);
+    let clear = pairs
+        .iter()
+        .filter_map(|pair| Some((pair.cards, pair.synergy.filter(|it| it.excludes_zero())?.value)));
+    let combos: HashMap<[usize; 2], f64> = clear.clone().collect();
+    let on_paper = |team: &[usize]| {
+        let pairs = team.iter().enumerate().flat_map(|(at, &a)| team[at + 1..].iter().map(move |&b| [a, b]));
+        team.iter().map(|&card| worth(card)).sum::<f64>()
+            + pairs.filter_map(|pair| combos.get(&pair)).sum::<f64>()
+    };
+
+    let (mut greedy, mut swaps) = (Vec::new(), Vec::<Vec<usize>>::new());
+    for (of_type, card_type) in pool.types.iter().enumerate() {
+        let mut cards: Vec<usize> = pool.of_type(of_type).collect();
+        cards.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
+        let copies = cards.iter().flat_map(|&card| (0..pool.cards[card].copies).map(move |_| card));
+        greedy.extend(copies.take(card_type.dealt));
+        swaps.extend(cards.iter().take(CARDS_CONSIDERED).map(|&card| vec![card]));
+    }
+    // The two halves of a combo may each be poor alone, so they come in together.
+    swaps.extend(clear.take(CARDS_CONSIDERED).map(|(cards, _)| cards.to_vec()));
+    greedy.sort_unstable();
+
+    let mut found = vec![(on_paper(&greedy), greedy)];
+    let mut explored: Vec<Vec<usize>> = Vec::new();
+    while explored.len() < EXPLORED
+        && let Some((_, team)) = found.iter().find(|(_, team)| !explored.contains(team)).cloned()
+    {
+        for incoming in &swaps {
+            found.extend(with_cards(pool, &team, incoming).into_iter().map(|team| (on_paper(&team), team)));
+        }
+        found.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        found.dedup();
+        found.truncate(EXPLORED);
+        explored.push(team);
+    }
+    found.into_iter().take(count).map(|(_, team)| team).collect()
+}
+
+/// Every team that has the `incoming` cards in place of others of their types.
+fn with_cards(pool: &Pool, team: &[usize], incoming: &[usize]) -> Vec<Vec<usize>> {
+    let Some((&card, rest)) = incoming.split_first() else { return vec![team.to_vec()] };
+    if team.iter().filter(|&&held| held == card).count() >= pool.cards[card].copies as usize {
+        return with_cards(pool, team, rest);
+    }
+    let places = (0..team.len()).filter(|&place| pool.cards[team[place]].of_type == pool.cards[card].of_type);
+    let swapped = places.flat_map(|place| {
+        let mut team = team.to_vec();
+        team[place] = card;
+        team.sort_unstable();
+        with_cards(pool, &team, rest)
+    });
+    swapped.collect()
+}

@@ -1,0 +1,67 @@
+//! What each card of a pool is worth, and how that stands next to the others of its type.
+
+use super::{Interval, Judging, PoolGames, Verdict, median};
+use crate::game::set::{Pool, PoolCard};
+
+#[derive(Clone, Debug)]
+pub struct Worth {
+    /// Those in which it was dealt.
+    pub games: u64,
+    /// The score with it, less the score without. `None` where it was always dealt, or never.
+    pub worth: Option<Interval>,
+    /// Its worth less the median of its type.
+    pub edge: Option<Interval>,
+    /// `None` for a card that has nothing to play.
+    pub play_rate: Option<f64>,
+    pub verdict: Verdict,
+}
+
+/// One for each of the pool's cards.
+pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<Worth> {
+    let of_all = lifts_and_edges(pool, games, z);
+    let by_player: Vec<_> = games.by_player.iter().map(|own| lifts_and_edges(pool, own, z)).collect();
+    let judge = |(number, card): (usize, &PoolCard)| {
+        let [worth, edge] = [0, 1].map(|figure| {
+            let values: Vec<f64> =
+                by_player.iter().filter_map(|own| Some(own[number]?[figure].value)).collect();
+            Some(of_all[number]?[figure].with_spread(&values, z))
+        });
+        let dealt = games.deals.with_any(number);
+        let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
+        Worth {
+            games: dealt.count(),
+            worth,
+            edge,
+            play_rate: (card.is_playable && dealt.count() > 0).then(|| used as f64 / dealt.count() as f64),
+            verdict: edge.map_or(Verdict::Unclear, |edge| judging.verdict(dealt.decided(), edge)),
+        }
+    };
+    pool.cards.iter().enumerate().map(judge).collect()
+}
+
+fn lifts_and_edges(pool: &Pool, games: &PoolGames, z: f64) -> Vec<Option<[Interval; 2]>> {
+    let lift = |card: usize| {
+        let dealt = games.deals.with_any(card);
+        Some(Interval::combine([(1.0, dealt.score(z)?), (-1.0, (games.all - dealt).score(z)?)]))
+    };
+    let mut figures = vec![None; pool.cards.len()];
+    for of_type in 0..pool.types.len() {
+        let lifts: Vec<_> = pool.of_type(of_type).filter_map(|card| Some((card, lift(card)?))).collect();
+        if lifts.is_empty() {
+            continue;
+        }
+        // Where every lift is within its bounds, so is their median, however they depend on each other.
+        let middle = |part: fn(&Interval) -> f64| median(lifts.iter().map(|(_, lift)| part(lift)));
+        let (par, lowest_par, highest_par) =
+            (middle(|it| it.value), middle(|it| it.low), middle(|it| it.high));
+        for &(card, lift) in &lifts {
+            let edge = Interval {
+                value: lift.value - par,
+                low: lift.low - highest_par,
+                high: lift.high - lowest_par,
+            };
+            figures[card] = Some([lift, edge]);
+        }
+    }
+    figures
+}

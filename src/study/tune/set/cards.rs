@@ -1,0 +1,215 @@
+//! The cards of a sheet with their dials, and the scenario and the sheet that come of turning them.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::error::Result;
+use crate::game::set::Dial;
+use crate::input::sheet::{self, Changes};
+use crate::input::{Node, Table, Value, text};
+use crate::scenario::{GameKind, Library, Plugins, Scenario, game_of};
+use crate::wording::suggestion;
+
+/// A value for each of a card's dials.
+pub type Version = Vec<i32>;
+
+pub struct Card {
+    pub name: String,
+    table: String,
+    keys: Table,
+    /// One that may not be turned allows only its own value.
+    dials: Vec<Dial>,
+    /// It has a number that could change, but for `lock` or the scenario's own keys for it.
+    pub is_locked: bool,
+}
+
+/// One key of one card that changed.
+pub struct Edit {
+    pub card: String,
+    pub key: &'static str,
+    pub before: String,
+    pub after: String,
+    pub points: u32,
+}
+
+pub struct Cards<'a> {
+    pub scenario: &'a Scenario,
+    pub game: &'static dyn GameKind,
+    plugins: &'a Plugins,
+    pub all: Vec<Card>,
+}
+
+impl Card {
+    pub fn as_written(&self) -> Version {
+        self.dials.iter().map(|dial| dial.value).collect()
+    }
+
+    /// How far a version is from the card as written.
+    pub fn points(&self, version: &Version) -> u32 {
+        self.points_where(version, |_| true)
+    }
+
+    fn points_where(&self, version: &Version, counts: impl Fn(&Dial) -> bool) -> u32 {
+        let counted = self.dials.iter().zip(version).filter(|(dial, _)| counts(dial));
+        counted.map(|(dial, value)| value.abs_diff(dial.value) / dial.step as u32).sum()
+    }
+
+    pub fn allows(&self, version: &Version) -> bool {
+        self.dials.iter().zip(version).all(|(dial, value)| dial.allowed.contains(value))
+    }
+
+    /// The versions one step away.
+    pub fn neighbours(&self, version: &Version) -> Vec<Version> {
+        let mut neighbours = Vec::new();
+        for (position, dial) in self.dials.iter().enumerate() {
+            for step in [-dial.step, dial.step] {
+                let mut neighbour = version.clone();
+                neighbour[position] += step;
+                neighbours.extend(self.allows(&neighbour).then_some(neighbour));
+            }
+        }
+        neighbours
+    }
+
+    fn hold(&mut self, is_held: impl Fn(&Dial) -> bool) -> bool {
+        let mut has_held_any = false;
+        for dial in self.dials.iter_mut().filter(|dial| is_held(dial)) {
+            (dial.allowed, has_held_any) = (dial.value..=dial.value, true);
+        }
+        has_held_any
+    }
+}
+
+impl<'a> Cards<'a> {
+    pub fn new(scenario: &'a Scenario, plugins: &'a Plugins) -> Result<Self> {
+        let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
+        let ([_], Some(sheet)) = (&scenario.sheet_files[..], scenario.stored.sheets.values().next()) else {
+            return Err(at
+                .error(format!("`tune` balances one sheet, and `cards` names {}", scenario.sheet_files.len()))
+                .help("put the cards in one sheet, or name a side with --set tune.side=NAME"));
+        };
+        let mut all = Vec::new();
+        for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
+            for (name, _, keys) in cards.table(table)?.entries() {
+                let keys = keys.table(name)?.clone();
+                let (name, table) = (name.to_owned(), table.to_owned());
+                let mut card =
+                    Card { dials: game.dials(&keys), name, table, keys: keys.clone(), is_locked: false };
+                let row = scenario.rows.get(&card.name);
+                card.hold(|dial| row.is_none_or(|row| game.cell(row, &keys, dial.key).is_none()));
+                // What the scenario says of a card would hide a change in the sheet.
+                let own = scenario.keys.table("a scenario")?;
+                let (table, name) = (card.table.clone(), card.name.clone());
+                card.is_locked = card.hold(|dial| own.at(&[&table, &name, dial.key]).is_some());
+                all.push(card);
+            }
+        }
+        for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
+            apply_lock(&mut all, lock)?;
+        }
+        Ok(Self { scenario, game, plugins, all })
+    }
+
+    pub fn as_written(&self) -> Vec<Version> {
+        self.all.iter().map(Card::as_written).collect()
+    }
+
+    pub fn points(&self, versions: &[Version]) -> u32 {
+        self.all.iter().zip(versions).map(|(card, version)| card.points(version)).sum()
+    }
+
+    fn changed<'v>(&self, versions: &'v [Version]) -> impl Iterator<Item = (&Card, &'v Version)> {
+        self.all.iter().zip(versions).filter(|(card, version)| card.points(version) > 0)
+    }
+
+    /// With `strategy` in place of any that the scenario names.
+    pub fn scenario_with(&self, versions: &[Version], strategy: Option<&str>) -> Result<Scenario> {
+        let (at, mut keys) = (&self.scenario.keys.at, self.scenario.keys.table("a scenario")?.clone());
+        for (card, version) in self.changed(versions) {
+            for (key, value) in self.game.turned(&card.keys, version) {
+                keys.set(&[&card.table, &card.name, key], Node::new_text(&value, at));
+            }
+        }
+        if let Some(strategy) = strategy {
+            let sides =
+                keys.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
+            let owners =
+                sides.keys().map(|side| vec!["sides".to_owned(), side.to_owned()]).chain([Vec::new()]);
+            for owner in owners {
+                keys.set(&[&owner[..], &["strategy".to_owned()]].concat(), Node::new_text(strategy, at));
+                keys.unset(&[&owner[..], &["params".to_owned()]].concat());
+            }
+        }
+        let library = Library::from_stored(&self.scenario.stored, at, self.plugins);
+        Scenario::read(self.scenario.keys.with(Value::Table(keys)), library)
+    }
+
+    pub fn edits(&self, versions: &[Version]) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (card, version) in self.changed(versions) {
+            // A key that is blank in the sheet is shown by its value.
+            let before: IndexMap<_, _> =
+                self.game.turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
+            for (key, after) in self.game.turned(&card.keys, version) {
+                let before =
+                    card.keys.get(key).map(Node::label).or(before.get(key).cloned()).unwrap_or_default();
+                let points = card.points_where(version, |dial| dial.key == key);
+                edits.push(Edit { card: card.name.clone(), key, before, after, points });
+            }
+        }
+        edits
+    }
+
+    fn keys_of(&self, card: &Card, version: &Version) -> Table {
+        let mut keys = card.keys.clone();
+        for (key, value) in self.game.turned(&card.keys, version) {
+            keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
+        }
+        keys
+    }
+
+    /// The user's sheet, with only the cells of these versions changed.
+    pub fn sheet_with(&self, versions: &[Version]) -> Result<String> {
+        let (rows, mut changes) = (&self.scenario.rows, Changes::default());
+        for (card, version) in self.changed(versions) {
+            let (row, keys) = (&rows[&card.name], self.keys_of(card, version));
+            for (key, _) in self.game.turned(&card.keys, version) {
+                self.game
+                    .cell(row, &keys, key)
+                    .into_iter()
+                    .for_each(|(column, text)| changes.set(row, column, text));
+            }
+        }
+        let (file, bytes) = &self.scenario.sheet_files[0];
+        sheet::rewritten(
+            (file, bytes),
+            self.game.schema().expect("it has read a sheet"),
+            rows.values(),
+            &changes,
+        )
+    }
+}
+
+/// A lock is a card's name, a key, or a name and then a key.
+fn apply_lock(cards: &mut [Card], lock: &Node) -> Result<()> {
+    let typed = lock.name("lock")?;
+    let keys: IndexSet<&str> = cards.iter().flat_map(|card| &card.dials).map(|dial| dial.key).collect();
+    let key_named = |word: &str| keys.get(&*text::plain(word)).copied();
+    let card_named = |name: &str| cards.iter().position(|card| text::same_name(&card.name, name.trim()));
+    let both = typed.trim().rsplit_once(' ').and_then(|(name, key)| card_named(name).zip(key_named(key)));
+    let (card, key) = match (card_named(&typed), key_named(&typed), both) {
+        (Some(card), ..) => (Some(card), None),
+        (_, Some(key), _) => (None, Some(key)),
+        (.., Some((card, key))) => (Some(card), Some(key)),
+        _ => {
+            let known = cards.iter().map(|card| card.name.as_str()).chain(keys.iter().copied());
+            let cause = format!("`{typed}` is neither a card nor a key that could change");
+            return Err(lock.at.error(cause).help(suggestion(&typed, known)));
+        }
+    };
+    for (_, locked) in
+        cards.iter_mut().enumerate().filter(|(position, _)| card.is_none_or(|card| card == *position))
+    {
+        locked.is_locked |= locked.hold(|dial| key.is_none_or(|key| key == dial.key));
+    }
+    Ok(())
+}

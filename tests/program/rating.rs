@@ -1,0 +1,185 @@
+//! `rate`.
+
+use crate::support::{Desk, Row, says};
+
+const HEADER: &str = "name,kind,attack,defense,rerolls,morale,effect,trigger,tags,copies,cost\n";
+const QUICK: &str = "--set strategy=greedy --games 30k";
+
+/// Six like Combatants and six like Advantages, whose morale has this sign.
+pub fn equal_pool(name: &str, sign: &str) -> String {
+    let combatants = (1..=6).map(|number| format!("{name} {number},,4,1,1,{sign}2,,,,,3\n"));
+    let advantages =
+        (1..=6).map(|number| format!("{name} trick {number},active,,,,{sign}1,ally attack +1,,,,2\n"));
+    combatants.chain(advantages).collect()
+}
+
+pub fn desk_with(rows: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("set.csv", format!("{HEADER}{}{}{rows}", equal_pool("Sun", "+"), equal_pool("Moon", "-")));
+    desk
+}
+
+/// Each card that is neither balanced nor unclear, with its verdict.
+pub fn accused(desk: &Desk, folder: &str) -> Vec<String> {
+    let rows = desk.rows(&format!("{folder}/ratings.csv"));
+    let off = rows.iter().filter(|row| !["balanced", "unclear"].contains(&row.text("verdict")));
+    off.map(|row| format!("{} {}", row.text("card"), row.text("verdict"))).collect()
+}
+
+fn row_of(rows: Vec<Row>, column: &str, wanted: &str) -> Row {
+    rows.into_iter().find(|row| row.text(column) == wanted).unwrap()
+}
+
+#[test]
+fn equal_cards_are_not_accused() {
+    let desk = desk_with("");
+    let summary =
+        desk.ok(&format!("rate set.csv {QUICK} --games 60k --out o --fail-on overpowered,underpowered"));
+    says(
+        &summary,
+        &[
+            "Every card is balanced.",
+            "light and dark are even",
+            "No combo stands out",
+            "No card is clearly mispriced",
+        ],
+    );
+    says(&summary, &["columns left alone: tags."]);
+    for row in desk.rows("o/ratings.csv") {
+        assert!(row.number("worth_low") < 0.0 && 0.0 < row.number("worth_high"), "{row:?}");
+    }
+    let pairs = desk.rows("o/pairs.csv");
+    assert_eq!(pairs.len(), 2 * 66);
+    assert!(pairs.iter().all(|row| row.number("synergy_low") < 0.0 && 0.0 < row.number("synergy_high")));
+}
+
+#[test]
+fn a_strong_card_and_a_weak_one_are_found_and_are_no_combo() {
+    let desk = desk_with("Titan,,6,1,2,2,,,,3,3\nPeasant,,2,1,0,-2,,,,,3\n");
+    let summary = desk.ok(&format!("rate set.csv {QUICK} --out o"));
+    assert_eq!(accused(&desk, "o"), ["Titan overpowered", "Peasant underpowered"]);
+    says(&summary, &["No combo stands out", "Mispriced:", "Titan (costs 3, worth", "are not even"]);
+    let titan = row_of(desk.rows("o/ratings.csv"), "card", "Titan");
+    assert!(titan.number("fair_cost") > 4.0);
+    assert_eq!(titan.text("worth"), row_of(desk.rows("o/cards.csv"), "card", "Titan").text("lift"));
+    assert_eq!(desk.rows("o/teams.csv")[0].text("combatants"), "Titan; Titan");
+    says(&desk.read("o/report.html"), &["Titan", "6/1/2 +2", "ally attack +1"]);
+}
+
+#[test]
+fn a_combo_is_named_and_no_other_pair() {
+    let desk = desk_with("Rider,,4,1,1,2,,,rider,,3\nSteed,,4,1,1,2,rider allies defense +1,always,,,3\n");
+    let summary = desk.ok(&format!("rate set.csv {QUICK} --games 60k --out o"));
+    says(&summary, &["own worths: Rider with Steed (+"]);
+    let pairs = desk.rows("o/pairs.csv");
+    assert_eq!([pairs[0].text("card_a"), pairs[0].text("card_b")], ["Rider", "Steed"]);
+    assert!(pairs[1..].iter().all(|row| row.number("synergy_low") < 0.0), "{:?}", pairs[1]);
+    let best = &desk.rows("o/teams.csv")[0];
+    assert_eq!(best.text("combatants"), "Rider; Steed");
+
+    // Every other team scores a half, so the synergy is what this one scores over that.
+    let fixed = "game = 'equilibrium'\ncards = 'set.csv'\nsides.light = { combatants = ['Rider', 'Steed'], advantages = 'all' }\n\
+                 sides.dark = { combatants = 'all', advantages = 'all', alignment = 'dark' }";
+    desk.write("s.toml", fixed);
+    let score = desk.matchup("s.toml --games 20k").number("a_score");
+    assert!((pairs[0].number("synergy") - (score - 0.5)).abs() < 0.03, "{score} {:?}", pairs[0]);
+    assert!((best.number("score") - score).abs() < 0.03, "{score} {best:?}");
+}
+
+#[test]
+fn a_price_is_what_a_changed_card_gains() {
+    let desk = desk_with("");
+    desk.ok("rate set.csv --set strategy=greedy --games 80k --set rules.hand=0 --out o");
+    for price in desk.rows("o/prices.csv").iter().filter(|row| row.text("pool") == "dark") {
+        let step = if price.text("stat") == "morale" { "-1" } else { "+1" };
+        desk.write("s.toml", format!(
+            "game = 'equilibrium'\nsides.a = {{ team = '4/1/1 -2', change = '{} {step}' }}\nsides.b.team = '4/1/1 +2'",
+            price.text("stat")
+        ));
+        let gain = desk.matchup("s.toml --games 50k").number("a_score") - 0.5;
+        assert!((price.number("worth") - gain).abs() < 0.035, "{gain} {price:?}");
+    }
+}
+
+#[test]
+fn a_broken_advantage_fails_every_night() {
+    let desk = desk_with("Doom,active,,,,-1,enemies wound,,,,\n");
+    for _night in 0..3 {
+        let ran = desk.run("rate set.csv --set strategy=greedy --games 5000 --quiet --fail-on overpowered");
+        ran.failed(1, &["--fail-on: Doom is overpowered"]);
+    }
+}
+
+#[test]
+fn an_ability_that_is_never_used_gets_a_note() {
+    let desk = desk_with("Sleeper,,4,1,1,2,if turn > 500: ally heal,,,,\nBusy,,4,1,1,2,self attack +1,,,,\n");
+    says(
+        &desk.ok("rate set.csv --set strategy=greedy --games 3000 --out o"),
+        &["The effect of Sleeper was never played"],
+    );
+    let rate_of = |card| row_of(desk.rows("o/ratings.csv"), "card", card).text("play_rate").to_owned();
+    assert_eq!(["Sleeper", "Sun 1"].map(rate_of), ["0.000000", ""]);
+    assert!(rate_of("Busy").parse::<f64>().unwrap() > 0.5);
+}
+
+#[test]
+fn shards_threads_and_the_folder_give_the_same_files() {
+    let desk = Desk::new();
+    let rate = "rate showcase-set --set strategy=greedy --games 1001";
+    desk.ok(&format!("{rate} --out whole --threads 1"));
+    (1..=3).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/3 --out s{shard}"))));
+    desk.ok("merge s3 s1 s2 --out merged");
+    desk.assert_same_csv("whole", "merged");
+    assert_eq!(desk.rows("merged/teams.csv").len(), 12);
+    says(&desk.ok("replay whole --game 3"), &["light", "dark"]);
+
+    desk.ok("run starter-set --games 10 --out whole");
+    assert!(!desk.path("whole/ratings.csv").exists());
+}
+
+#[test]
+fn one_pool_meets_itself_and_a_small_one_is_refused() {
+    let desk = Desk::new();
+    desk.write("set.csv", format!("{HEADER}{}Titan,,6,1,2,2,,,,,\n", equal_pool("Sun", "")));
+    says(&desk.ok(&format!("rate set.csv {QUICK} --out o")), &["Fix Titan first", "one pool"]);
+    assert_eq!(
+        (accused(&desk, "o"), desk.column("o/ratings.csv", "pool")),
+        (vec!["Titan overpowered".into()], vec!["light".into(); 13])
+    );
+    says(
+        &desk.ok("rate set.csv --set strategy=greedy --games 10 --set rules.hand=6"),
+        &["too few Advantages", "rules.hand=5"],
+    );
+
+    desk.write("two.csv", "name,attack,defense\nA,4,1\nB,5,1\n");
+    desk.refused("rate two.csv", &["two.csv", "too small to deal from", "rules.fielded=1"]);
+    desk.refused("rate starter-set --set 'sweep.rules.goal=[8,9]'", &["pin each swept key"]);
+    desk.refused("rate starter-roster", &["rank them with `run`"]);
+}
+
+#[test]
+fn a_scenario_keeps_its_own_pools_and_run_points_here() {
+    let desk = desk_with("");
+    desk.write("s.toml", "game = 'equilibrium'\ncards = 'set.csv'\nstrategy = 'greedy'\ngames = 100\n\
+        sides.elves.combatants = ['Sun 1', 'Sun 2', 'Sun 3']\nsides.orcs.combatants = ['Sun 4', 'Sun 5', 'Sun 6']");
+    desk.ok("rate s.toml --out o");
+    assert_eq!(desk.column("o/ratings.csv", "pool"), [["elves"; 3], ["orcs"; 3]].concat());
+    says(
+        &desk.ok("rate rank-combatants --games 100 --set strategy=greedy"),
+        &["set aside", "light and dark"],
+    );
+    says(&desk.ok("run set.csv --games 10"), &["evenhand rate set.csv", "evenhand tune set.csv"]);
+}
+
+#[test]
+fn in_amber_each_card_is_rated_against_the_standard_deck() {
+    let desk = Desk::new();
+    says(
+        &desk.ok("rate amber --set strategy=suit-counter --games 3000 --out o"),
+        &["psyche +", "the 8s are shuffled"],
+    );
+    let card = |name| row_of(desk.rows("o/ratings.csv"), "card", name);
+    assert!((card("psyche +7").number("worth") - 0.23).abs() < 0.03);
+    assert!(card("endurance +7").number("worth").abs() < 0.03);
+    assert!(card("warfare -2").text("note").is_empty() && !card("warfare -8").text("note").is_empty());
+}
