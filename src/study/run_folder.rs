@@ -64,6 +64,15 @@ impl RunFiles {
         Folder::claim(claim, recognise, monitor)
     }
 
+    pub(super) fn stage_rated(
+        &self,
+        (folder, staging): (&Folder, &mut Staging),
+        results: &Results,
+    ) -> Result<()> {
+        let mut files = (self.rated)(&results.run).iter();
+        files.try_for_each(|file| folder.stage(staging, file.name, |out| (file.write)(results, out)))
+    }
+
     /// Plays the counted games again for their rows, so that memory doesn't grow with them.
     pub(super) fn stage_games(
         &self,
@@ -157,9 +166,8 @@ impl<'a> RunFolder<'a> {
     pub fn finish(&mut self, mut staging: Staging, run: &Run, keep_replaced: bool) -> Result<()> {
         let folder = &mut self.folder;
         let rated = (self.files.rated)(run);
-        let results = LazyCell::new(|| Results::new(run.clone()));
-        for file in rated {
-            folder.stage(&mut staging, file.name, |out| (file.write)(&results, out))?;
+        if !rated.is_empty() {
+            self.files.stage_rated((folder, &mut staging), &Results::new(run.clone()))?;
         }
         if self.has_finished_run && keep_replaced {
             let replaced = folder.path.join(RUN);

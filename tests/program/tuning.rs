@@ -117,3 +117,29 @@ fn a_roster_is_evened_out() {
     desk.ok("run t/tuned.csv --seed 77 --games 4000 --out o");
     assert_eq!(desk.column("o/standings.csv", "verdict"), ["balanced"; 4]);
 }
+
+#[test]
+fn equal_cards_get_no_edits_however_few_the_games() {
+    let desk = desk_with("");
+    for seed in 1..=3 {
+        let ran = desk.run(&format!("{SET} --games 1500 --seed {seed}"));
+        assert_eq!((ran.status, desk.read("t/tuned.csv")), (1, desk.read("set.csv")));
+        says(&ran.out, &["Unclear, until there are more --games"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_search_of_a_sheet_saves_its_best() {
+    let rows: String = (0..100).map(|card| format!("Card {card},,4,{},1,2,,,,,\n", 1 + card % 2)).collect();
+    let desk = desk_with(&rows);
+    // The time left is told only after the first survey, and long before the end.
+    let ran = desk.shell(
+        "set -m; evenhand tune set.csv --games 45k --threads 1 --out t 2> log &
+         until grep -qs 'left\\.' log; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
+    );
+    assert_eq!(ran.status, 130);
+    says(&desk.read("log"), &["Stopped. The best so far"]);
+    says(&desk.read("t/tuned.html"), &["not confirmed"]);
+    assert_eq!(desk.rows("t/tuned.csv").len(), 124);
+}

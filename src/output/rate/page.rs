@@ -100,7 +100,8 @@ fn worths(rated: &Rated) -> Markup {
         }
     }
     let how_to_read = "A side's score when it is dealt the card, less its score when it is not, in points. The band \
-                       around the median of a type counts as balanced. The intervals all hold together, 95% of the time.";
+                       around the median of a type counts as balanced; the median has noise too, so a card near the \
+                       band's edge is unclear. The intervals all hold together, 95% of the time.";
     let body = html! { (chart::rows(html! { @for group in rows { (group) } })) (rest_in("ratings.csv", shown, rated.cards().count(), "rating")) };
     section("worths", "What each card is worth", how_to_read, body)
 }

@@ -39,10 +39,24 @@ fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
 /// Each edited card's edits, in words.
 fn by_card(tuned: &TunedSet) -> IndexMap<&str, String> {
     let of_cards = tuned.edits.chunk_by(|a, b| a.card == b.card).map(|edits| {
-        let each = edits.iter().map(|Edit { key, before, after, .. }| format!("{key} {before} → {after}"));
+        let each = edits.iter().map(in_words);
         (edits[0].card.as_str(), each.collect::<Vec<_>>().join(", "))
     });
     of_cards.collect()
+}
+
+/// A long text is cut down to the words that changed, each after the word before it.
+fn in_words(Edit { key, before, after, .. }: &Edit) -> String {
+    let [old, new] = [before, after].map(|text| {
+        text.split_whitespace().map(|word| word.trim_end_matches([';', ':', ','])).collect::<Vec<_>>()
+    });
+    if old.len() != new.len() || old.len() < 2 || !before.contains(char::is_alphabetic) {
+        return format!("{key} {before} → {after}");
+    }
+    let changed = (0..old.len()).filter(|&word| old[word] != new[word]);
+    let changed =
+        changed.map(|word| format!("{} → {}", old[word.saturating_sub(1)..=word].join(" "), new[word]));
+    format!("{key}: {}", changed.collect::<Vec<_>>().join(", "))
 }
 
 fn size_of_the_edits(tuned: &TunedSet) -> String {
@@ -81,7 +95,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let reasons = [
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
-        (Obstacle::NoneFound, "No edit was found that fixes", "try another effect, or fewer locks"),
+        (Obstacle::NoneFound, "No edit was found that fixes", "try another effect"),
     ];
     for (obstacle, opening, remedy) in reasons {
         let cards = tuned.unfixed.iter().filter(|(_, it)| *it == obstacle);
@@ -95,8 +109,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        findings
-            .push(format!("Too near the margin to tell with these games: {}.", listed(unclear, "and", 6)));
+        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 6)));
     }
     if let (Some((_, before, _)), Some(([first, second], after, _))) =
         (&tuned.before.evenness, &tuned.after.evenness)

@@ -92,11 +92,7 @@ impl<'a> Tuner<'a> {
         let claim = Claim { path, names, inputs: &self.scenario.inputs };
         let mut folder = Folder::claim(&claim, recognise, runner.monitor)?;
         let tuned = self.search(runner)?;
-        let staging = folder.stage_all(files, &tuned)?;
-        if !tuned.is_complete {
-            files.iter().try_for_each(|file| folder.keep(file.name, "is from an earlier search"))?;
-        }
-        folder.publish(staging)?;
+        publish(&mut folder, files, &tuned, tuned.is_complete)?;
         Ok(tuned)
     }
 
@@ -122,6 +118,15 @@ impl<'a> Tuner<'a> {
             tries: search.tries,
         })
     }
+}
+
+/// A search that was cut short doesn't replace an earlier one.
+fn publish<T>(folder: &mut Folder, files: &[ResultFile<T>], tuned: &T, is_complete: bool) -> Result<()> {
+    let staging = folder.stage_all(files, tuned)?;
+    if !is_complete {
+        files.iter().try_for_each(|file| folder.keep(file.name, "is from an earlier search"))?;
+    }
+    folder.publish(staging)
 }
 
 /// The tuned side's name, and its position at each sweep point.

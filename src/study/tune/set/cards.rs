@@ -57,13 +57,13 @@ impl Card {
         self.dials.iter().zip(version).all(|(dial, value)| dial.allowed.contains(value))
     }
 
-    /// The versions one step away.
-    pub fn neighbours(&self, version: &Version) -> Vec<Version> {
+    /// The versions with one dial turned by so many steps, either way.
+    pub fn neighbours(&self, version: &Version, steps: i32) -> Vec<Version> {
         let mut neighbours = Vec::new();
         for (position, dial) in self.dials.iter().enumerate() {
-            for step in [-dial.step, dial.step] {
+            for turn in [-steps * dial.step, steps * dial.step] {
                 let mut neighbour = version.clone();
-                neighbour[position] += step;
+                neighbour[position] += turn;
                 neighbours.extend(self.allows(&neighbour).then_some(neighbour));
             }
         }

@@ -113,11 +113,7 @@ impl<'a> SetTuner<'a> {
         };
         let mut folder = Folder::claim(&claim, |_, _| Origin::Foreign, runner.monitor)?;
         let tuned = self.search(runner)?;
-        let staging = folder.stage_all(files, &tuned)?;
-        if !tuned.is_complete {
-            files.iter().try_for_each(|file| folder.keep(file.name, "is from an earlier search"))?;
-        }
-        folder.publish(staging)?;
+        super::publish(&mut folder, files, &tuned, tuned.is_complete)?;
         Ok(tuned)
     }
 
@@ -165,7 +161,7 @@ impl<'a> SetTuner<'a> {
         let off: IndexSet<usize> = off.iter().map(|standing| standing.card).collect();
         let explain = |number: usize| {
             let card = &self.cards.all[number];
-            let obstacle = match card.neighbours(&card.as_written()).is_empty() {
+            let obstacle = match card.neighbours(&card.as_written(), 1).is_empty() {
                 true if card.is_locked => Obstacle::Locked,
                 true => Obstacle::NoNumber,
                 false => Obstacle::NoneFound,

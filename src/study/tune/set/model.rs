@@ -12,7 +12,7 @@ const SAFE: f64 = 0.6;
 /// The points of edits that it is worth to bring one card from the margin to safety.
 const AT_THE_MARGIN: f64 = 6.0;
 /// And to bring a card that stays off closer by a whole score.
-const BEYOND_THE_MARGIN: f64 = 25.0;
+const BEYOND_THE_MARGIN: f64 = 15.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
 /// In a larger group no few edits can move the median.
@@ -54,7 +54,14 @@ impl<'a> Model<'a> {
             let size = groups[&*standing.group].len().max(2) as f64;
             (earlier, standing.leverage * size / (size - 1.0))
         });
+        // With few games, a narrow margin would have it chase noise.
+        let noise = survey.standings.iter().map(|standing| standing.edge.half_width());
+        let margin = margin.max(median(noise.chain([0.0])));
         Self { survey, margin, budget, places: places.collect(), groups: groups.into_values().collect() }
+    }
+
+    pub fn is_astray(&self, card: usize) -> bool {
+        self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.edge.value) > 0.0)
     }
 
     /// Of the set as it was surveyed, in points of edits. Lower is better.

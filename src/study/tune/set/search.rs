@@ -89,9 +89,10 @@ impl<'a> Search<'a> {
     fn most_games(&self) -> u64 {
         let (outline, Effort { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
         let (matchups, cards) = (outline.matchups().count() as u64, self.cards.all.len() as u64);
-        let steps: usize = self.cards.all.iter().map(|card| card.neighbours(&card.as_written()).len()).sum();
-        let probes =
-            (steps as u64 * step + cards * CHECKS as u64 * check / 2) * (2 * matchups).div_ceil(cards.max(2));
+        let steps: usize =
+            self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
+        let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
+            * (2 * matchups).div_ceil(cards.max(2));
         matchups * (outline.games + ROUNDS * survey) + (ROUNDS - 1) * probes
     }
 
@@ -102,7 +103,7 @@ impl<'a> Search<'a> {
         prober: &Prober,
         runner: &mut Runner,
     ) -> Result<Option<Vec<Version>>, Stop> {
-        let mut candidates = self.candidates(round, prober, runner)?;
+        let mut candidates = self.candidates(round, model, prober, runner)?;
         for _ in 0..CHECKS {
             let choice = model.best(&candidates);
             let chosen =
@@ -134,21 +135,35 @@ impl<'a> Search<'a> {
     fn candidates(
         &self,
         round: &str,
+        model: &Model,
         prober: &Prober,
         runner: &mut Runner,
     ) -> Result<Vec<Vec<Candidate>>, Stop> {
         let standings = |card: usize| prober.survey.standings.iter().filter(|it| it.card == card).count();
-        let mut probes = Vec::new();
-        for (number, card) in self.cards.all.iter().enumerate().filter(|(number, _)| standings(*number) > 0) {
-            probes.extend(
-                card.neighbours(&prober.versions[number]).into_iter().map(|version| (number, version)),
-            );
-        }
-        let moves = prober.probe(&format!("{round}: trying edits"), &probes, self.effort.step, runner)?;
+        let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0);
+        let (astray, safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
         let mut steps = vec![Vec::new(); self.cards.all.len()];
-        for ((number, version), moves) in probes.into_iter().zip(moves) {
-            let points = self.cards.all[number].points(&version);
-            steps[number].extend(moves.map(|moves| Candidate { version, points, moves, is_checked: false }));
+        // A card that is off gets a closer look, and strides too: a weak dial shows nothing in one step.
+        for (cards, strides, games) in
+            [(safe, &[1][..], self.effort.step), (astray, &[1, 3], 2 * self.effort.step)]
+        {
+            let mut probes = Vec::new();
+            for card in cards {
+                let turned = strides
+                    .iter()
+                    .flat_map(|&stride| self.cards.all[card].neighbours(&prober.versions[card], stride));
+                probes.extend(turned.map(|version| (card, version)));
+            }
+            let moves = prober.probe(&format!("{round}: trying edits"), &probes, games, runner)?;
+            for ((card, version), moves) in probes.into_iter().zip(moves) {
+                let points = self.cards.all[card].points(&version);
+                steps[card].extend(moves.map(|moves| Candidate {
+                    version,
+                    points,
+                    moves,
+                    is_checked: false,
+                }));
+            }
         }
         let of_a_card = |(number, steps)| {
             let (card, version): (&Card, &Version) = (&self.cards.all[number], &prober.versions[number]);
