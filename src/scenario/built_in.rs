@@ -26,6 +26,7 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
 
 pub const SHEETS: &[(&str, &str)] = &[
     ("starter-set", include_str!("../../scenarios/starter-set.csv")),
+    ("balanced-set", include_str!("../../scenarios/balanced-set.csv")),
     ("showcase-set", include_str!("../../scenarios/showcase-set.csv")),
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
@@ -33,6 +34,7 @@ pub const SHEETS: &[(&str, &str)] = &[
 pub fn about_sheet(name: &str) -> &'static str {
     match name {
         "starter-set" => "Equilibrium cards to start from. They are not balanced: try `rate` and `tune`.",
+        "balanced-set" => "The same Equilibrium cards, balanced.",
         "showcase-set" => "Equilibrium cards that show what effects can do.",
         "starter-roster" => "A roster of Amber characters to start from.",
         _ => "",

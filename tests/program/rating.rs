@@ -183,3 +183,11 @@ fn in_amber_each_card_is_rated_against_the_standard_deck() {
     assert!(card("endurance +7").number("worth").abs() < 0.03);
     assert!(card("warfare -2").text("note").is_empty() && !card("warfare -8").text("note").is_empty());
 }
+
+#[test]
+fn the_balanced_set_is_balanced_and_the_starter_set_is_not() {
+    let desk = Desk::new();
+    desk.ok("rate balanced-set starter-set --set strategy=cautious --games 40k --seed 5 --out o");
+    assert!(desk.rows("o/balanced-set/ratings.csv").iter().all(|row| row.number("edge").abs() < 0.05));
+    assert_eq!(accused(&desk, "o/starter-set")[0], "Oathbound Squire overpowered");
+}
