@@ -2,6 +2,7 @@
 //! name holds that word.
 
 mod measure;
+mod sets;
 
 use std::process::Command;
 
@@ -14,13 +15,14 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 10] = [
         ("yardstick", yardstick),
         ("threads", threads),
         ("strategies", strategies),
         ("search", search),
         ("round robin", round_robin),
         ("built-in", built_in),
+        ("sets", sets::sets),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
         ("open_spiel", open_spiel),
