@@ -30,10 +30,33 @@ pub fn turned(character: &Table, values: &[i32]) -> Vec<(&'static str, String)> 
     for ((key, written), copies) in suits.zip(values.chunks(RANKS.count())) {
         let mut pile = Pile::default();
         RANKS.zip(copies).for_each(|(rank, &copies)| (0..copies).for_each(|_| pile.add(rank)));
-        let ranks = pile.describe();
-        // A spreadsheet would turn a lone `3-10` into a date.
-        let ranks = if ranks.contains(' ') { ranks } else { ranks.replace('-', "..") };
-        changed.extend((pile != written).then_some((key, ranks)));
+        changed.extend((pile != written).then(|| (key, cell(pile))));
     }
     changed
+}
+
+/// One of each rank and then the extra copies, as in `2-10 3 7`.
+fn cell(pile: Pile) -> String {
+    let mut firsts = Pile::default();
+    RANKS.filter(|&rank| pile.copies(rank) > 0).for_each(|rank| firsts.add(rank));
+    let extras = RANKS.flat_map(|rank| (1..pile.copies(rank)).map(move |_| format!(" {rank}")));
+    let ranks = firsts.describe() + &extras.collect::<String>();
+    // A spreadsheet would turn a lone `3-10` into a date.
+    if ranks.contains(' ') { ranks } else { ranks.replace('-', "..") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_suit_is_written_as_a_designer_would_and_never_like_a_date() {
+        let standard = Table::default();
+        let mut copies: Vec<i32> = dials(&standard).iter().map(|dial| dial.value).collect();
+        (copies[0], copies[9 + 1], copies[9 + 5]) = (0, 2, 3);
+        assert_eq!(
+            turned(&standard, &copies),
+            [("psyche", "3..10".into()), ("warfare", "2-10 3 7 7".into())]
+        );
+    }
 }
