@@ -8,6 +8,7 @@ use crate::input::{Node, parse_toml};
 use crate::output::aligned;
 use crate::scenario::built_in::{SCENARIOS, SHEETS, about_sheet};
 use crate::scenario::{GAMES, Plugins, SEARCH};
+use crate::strategy::{EXPERT, EXPLOITER};
 use crate::wording::suggestion;
 
 #[derive(Args)]
@@ -60,7 +61,9 @@ fn overview(plugins: &Plugins) -> Result<String> {
     let mut sections = vec![("Scenarios".to_owned(), described(SCENARIOS)?)];
     for game in GAMES {
         let mut rows = described(game.strategies())?;
-        rows.push(row(SEARCH, "Looks ahead. The strongest, and by far the slowest."));
+        rows.push(row(SEARCH, "Looks ahead. Strong, and by far the slowest."));
+        rows.push(row(EXPERT, "Practises on your rules and cards first, and then plays well and fast."));
+        rows.push(row(EXPLOITER, "Practises against its opponent, to show how far that can be beaten."));
         rows.extend(plugins.keys().map(|name| row(name, "Written in Rust.")));
         sections.push((format!("Strategies for {}", game.name()), rows));
     }

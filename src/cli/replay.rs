@@ -48,6 +48,7 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let console = Console::new(false);
     console.begin_job(&arguments.source, &[]);
     let runner = &mut arguments.threads.runner(&console)?;
+    runner.use_players_from(Path::new(&arguments.source));
     let replay =
         study::replay::replay(&scenario, run.as_ref(), arguments.matchup, arguments.wanted(), runner)?;
     console

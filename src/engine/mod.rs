@@ -3,7 +3,7 @@
 mod queue;
 
 use std::ops::{ControlFlow, Range};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -110,6 +110,24 @@ impl Engine {
                 return ControlFlow::Break(reason);
             }
         }
+    }
+
+    /// Does `work` for each task, while this thread calls `watch`.
+    pub fn share_out<T: Sync>(&self, tasks: &[T], work: impl Fn(&T) + Sync, mut watch: impl FnMut()) {
+        let (working, all_done) = mpsc::channel::<()>();
+        self.pool.in_place_scope_fifo(|scope| {
+            for task in tasks {
+                let (work, working) = (&work, working.clone());
+                scope.spawn_fifo(move |_| {
+                    work(task);
+                    drop(working);
+                });
+            }
+            drop(working);
+            while all_done.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+                watch();
+            }
+        });
     }
 
     /// Plays games again for their own figures, and hands those to `take` in order, a stretch at a time.

@@ -50,6 +50,10 @@ pub trait Design: Game {
     /// The files of the lists that `search` imagines: it follows the first, and its opponent any of them.
     const PLAYOUT_LISTS: &'static [&'static str];
     const DEFAULT_PLAYOUTS: i64;
+    /// The built-in lists that `expert` practises against, each as often as it is named; `None` for itself.
+    const SPARRING_PARTNERS: &'static [Option<&'static str>];
+    /// The games that each player of `expert` practises, and of `exploiter`.
+    const DEFAULT_PRACTICE: [i64; 2];
     /// The commented scenario that `new` writes.
     const TEMPLATE: &'static str;
     /// The `[rules]` of `run GAME --side ...`.

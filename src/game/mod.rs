@@ -8,6 +8,8 @@ mod design;
 pub mod equilibrium;
 mod moves;
 mod rng;
+mod senses;
+mod stepping;
 #[cfg(test)]
 pub mod testing;
 mod view;
@@ -18,6 +20,8 @@ use crate::expression::Reading;
 pub use design::{Caution, Design, Sheet, set};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
+pub use senses::{Case, Senses, Sensing};
+pub use stepping::{Stop, step};
 pub use view::View;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -103,6 +107,8 @@ pub struct Decision {
     pub words: &'static [&'static str],
     /// Whether it has moves besides its words.
     pub has_moves: bool,
+    /// What making one of those is called, such as "play a card".
+    pub move_verb: &'static str,
     /// Whether its moves can lie in several groups at once.
     pub spans_groups: bool,
     /// The lines that decide where none of a strategy's own does. The last always yields.
@@ -158,6 +164,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     const HIGHEST_INDEX: usize;
     /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
     const IS_OPEN: bool;
+    /// How many inputs [`Self::sense`] and [`Self::sense_move`] have between them.
+    const INPUTS: usize;
+    /// Whether [`Self::sense_move`] only adds to [`Self::sense`], where by default it takes its place.
+    const SENSES_MOVES_APART: bool = false;
     /// A fact that is so slow to work out that a strategy should ask for it once, for all its moves.
     const COSTLY_FACT: Option<Self::Fact> = None;
 
@@ -201,6 +211,27 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The bits of a digest that matter to a strategy that reads only these facts.
     fn digest_mask(_facts: &[Self::Fact]) -> u64 {
         u64::MAX
+    }
+
+    /// The position as `seat` sees it, for a learned player. It says what is so, and not what that is worth.
+    fn sense(setup: &Self::Setup, state: &Self::State, seat: Seat, senses: &mut Senses);
+    /// A move of `seat`'s, or else the outcome where that move settles it. By default that is the position that
+    /// it leads to, which suits only a game that [`Self::IS_OPEN`]. `costly` has [`Self::COSTLY_FACT`].
+    #[inline(always)]
+    fn sense_move(
+        setup: &Self::Setup,
+        state: &Self::State,
+        seat: Seat,
+        choice: Move,
+        _costly: &MoveValues,
+        senses: &mut Senses,
+    ) -> Option<Outcome> {
+        let mut after = state.clone();
+        match step::<Self>(setup, &mut after, choice) {
+            Stop::Over(outcome) => return Some(outcome),
+            Stop::Asking(..) => Self::sense(setup, &after, seat, senses),
+        }
+        None
     }
 
     /// The state with all that `seat` can't see drawn again.

@@ -45,6 +45,11 @@ impl Rng {
         self.met_chance |= met_chance;
     }
 
+    /// Another stream, which takes nothing from this one.
+    pub(crate) fn fork(&self) -> Self {
+        Self::from_seed(self.stream.clone().next_u64())
+    }
+
     /// Whether any draw so far had two options.
     pub(crate) fn met_chance(&self) -> bool {
         self.met_chance
@@ -62,6 +67,12 @@ impl StreamKey {
         let absorb_name =
             |key, name: &str| name.bytes().map(u64::from).fold(absorb(key, name.len() as u64), absorb);
         Self(names.into_iter().fold(mix(seed), absorb_name))
+    }
+}
+
+impl From<StreamKey> for u64 {
+    fn from(key: StreamKey) -> u64 {
+        key.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::{Game, MOST_GROUPS, Move, MoveValues, Rng, Seat};
+use super::{Game, MOST_GROUPS, Move, MoveValues, Outcome, Rng, Seat, Senses};
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
 /// choice: it gets facts, or a state in which all that is hidden has been drawn again.
@@ -64,6 +64,20 @@ impl<'a, G: Game> View<'a, G> {
     /// [`Game::COSTLY_FACT`] for each of `moves`.
     pub fn costly_fact(&self, moves: G::Moves, values: &mut MoveValues) {
         G::costly_fact(self.setup, self.state, self.seat, moves, values);
+    }
+
+    pub fn sense(&self, senses: &mut Senses) {
+        G::sense(self.setup, self.state, self.seat, senses);
+    }
+
+    #[inline(always)]
+    pub fn sense_move(&self, choice: Move, costly: &MoveValues, senses: &mut Senses) -> Option<Outcome> {
+        G::sense_move(self.setup, self.state, self.seat, choice, costly, senses)
+    }
+
+    /// Whether this player can see that nobody can win any more.
+    pub fn is_hopeless(&self) -> bool {
+        G::IS_OPEN && G::is_hopeless(self.setup, self.state)
     }
 
     /// A state that this player can't tell from the real one.

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::format::whole_percent;
 use crate::game::{Narration, Outcome, Seat};
 use crate::playing::Entry;
 use crate::strategy::Reason;
@@ -38,7 +39,10 @@ pub fn text(replay: &Replay) -> String {
             format!("    {}", text.replace('\n', "\n    "))
         }
         Entry::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
-        Entry::Move { text, reason: Some(reason), .. } => format!("  {text:<50}  [{}]", describe(reason)),
+        Entry::Move { text, reason: Some(reason), expectation, .. } => {
+            let expects = expectation.map(|score| format!("; expects {}", whole_percent(score.into())));
+            format!("  {text:<50}  [{}{}]", describe(reason), expects.unwrap_or_default())
+        }
     }));
     lines.push(format!("\n{}", ending(replay)));
     lines.join("\n")
@@ -61,13 +65,14 @@ pub fn json(replay: &Replay) -> String {
         Entry::Narration(Narration::Line(text)) => {
             json!({ "kind": "event", "text": text })
         }
-        Entry::Move { seat, decision, text, reason } => json!({
+        Entry::Move { seat, decision, text, reason, expectation } => json!({
             "kind": "move",
             "side": names[*seat],
             "decision": decision,
             "text": text,
             "line": reason.as_ref().map(|reason| &reason.line),
             "line_text": reason.as_ref().map(|reason| &reason.text),
+            "expected_score": expectation.map(|score| (f64::from(score) * 1e4).round() / 1e4),
         }),
     });
     let told = json!({
@@ -89,7 +94,7 @@ pub fn json(replay: &Replay) -> String {
 
 fn describe(reason: &Reason) -> String {
     match reason.line.as_str() {
-        Reason::WHOLE => reason.text.clone(),
+        Reason::WHOLE | Reason::DIFFERS => reason.text.clone(),
         line if reason.is_written_line() => format!("line {line}: {}", reason.text),
         line => format!("{line}: {}", reason.text),
     }

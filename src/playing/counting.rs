@@ -9,7 +9,8 @@ use crate::game::{
     Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
 };
-use crate::stats::{CardTally, Lengths, SideTally, Tally};
+use crate::stats::{CardTally, Lengths, SideTally, Tally, player_of};
+use crate::strategy::learned::Learner;
 use crate::strategy::{Chosen, Player, SeatedPlayer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,9 @@ impl Starter {
 pub struct TypedMatchup<'a, G: Game> {
     pub setup: G::Setup,
     pub players: [&'a Player<G>; 2],
+    pub learners: [Option<&'a Learner<G>>; 2],
+    /// Which of the learners' players sit down. They play only their own share of any games.
+    pub player: usize,
     pub starter: Starter,
     pub key: StreamKey,
 }
@@ -47,7 +51,30 @@ pub struct Record {
     pub events: [[u64; MOST_EVENTS]; 2],
 }
 
-impl<G: Game> TypedMatchup<'_, G> {
+impl<'a, G: Game> TypedMatchup<'a, G> {
+    pub fn is_learned(&self) -> bool {
+        self.learners.iter().any(Option::is_some)
+    }
+
+    /// With the players to whom this game falls.
+    pub fn for_game(self, game: u64) -> Self {
+        Self { player: player_of(game), ..self }
+    }
+
+    pub(super) fn seated(&self) -> [SeatedPlayer<'a, G>; 2] {
+        let sit = |seat: Seat, rival| {
+            SeatedPlayer::new(
+                self.players[seat],
+                self.learners[seat].map(|learner| learner.net(self.player)),
+                rival,
+            )
+        };
+        Seat::BOTH.map(|seat| {
+            let exploits = self.players[seat].strategy.as_learned().is_some_and(|learned| learned.exploits);
+            sit(seat, exploits.then(|| sit(seat.other(), None)))
+        })
+    }
+
     /// Also keeps a record of each game, where `records` is given.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
         play_and_count(self, games, records, None)
@@ -80,12 +107,12 @@ struct Counting<'a, G: Game> {
 }
 
 impl<'a, G: Game> Counting<'a, G> {
-    fn new(players: [&'a Player<G>; 2]) -> Self {
+    fn new(typed: &TypedMatchup<'a, G>) -> Self {
         Self {
-            seated: players.map(SeatedPlayer::new),
+            seated: typed.seated(),
             rng: Rng::from_seed(0),
             events: [[0; MOST_EVENTS]; 2],
-            reasons: players.map(|player| vec![0; player.strategy.reason_count()]),
+            reasons: typed.players.map(|player| vec![0; player.strategy.reason_count()]),
         }
     }
 
@@ -126,10 +153,10 @@ struct Ledger {
 }
 
 impl Ledger {
-    fn new<G: Game>(setup: &G::Setup, games: u64) -> Self {
+    fn new<G: Game>(setup: &G::Setup) -> Self {
         let card_names = Seat::BOTH.map(|seat| G::dealable(setup, seat));
         let cards = card_names.each_ref().map(|names| vec![[0; 4]; names.len()]);
-        Self { tally: Tally { games, ..Tally::default() }, by_length: Vec::new(), card_names, cards }
+        Self { tally: Tally::default(), by_length: Vec::new(), card_names, cards }
     }
 
     #[inline(always)]
@@ -152,6 +179,7 @@ impl Ledger {
     fn close<G: Game>(self, host: Counting<G>) -> Tally {
         let Self { mut tally, by_length, card_names, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
+        tally.games = tally.lengths.games();
         for ((seat, names), lines) in Seat::BOTH.into_iter().zip(card_names).zip(host.reasons) {
             let cards = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally {
                 losses,
@@ -174,11 +202,12 @@ with_fast_bit_instructions! {
         mut records: Option<&mut Vec<Record>>,
         mut dealer: Option<&mut dyn Dealer<G>>,
     ) -> Tally {
-        let mut host = Counting::new(typed.players);
-        let mut ledger = Ledger::new::<G>(&typed.setup, games.end - games.start);
+        let mut host = Counting::new(typed);
+        let mut ledger = Ledger::new::<G>(&typed.setup);
         let mut recorded = host.events;
         let mut state = typed.start(games.start, &mut host.rng);
-        for game in games {
+        let is_shared = typed.is_learned();
+        for game in games.filter(|&game| !is_shared || player_of(game) == typed.player) {
             host.rng = Rng::for_game(typed.key, game);
             G::start_again(&typed.setup, &mut state, typed.starter.of_game(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {

@@ -21,6 +21,8 @@ pub enum Entry {
         decision: &'static str,
         text: String,
         reason: Option<Reason>,
+        /// The score that a learned player expected of it.
+        expectation: Option<f32>,
     },
 }
 
@@ -36,7 +38,7 @@ struct Narrating<'a, G: Game> {
 impl<G: Game> TypedMatchup<'_, G> {
     pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
         let mut host = Narrating {
-            seated: self.players.map(SeatedPlayer::new),
+            seated: self.seated(),
             reasons: self.players.map(|player| player.strategy.reasons()),
             names,
             rng: Rng::from_seed(0),
@@ -66,13 +68,19 @@ impl<G: Game> Host<G> for Narrating<'_, G> {
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let seat = view.seat;
         let (choice, reason) = if view.legal.has_several() {
-            let Chosen { choice, reason } = self.seated[seat].choose(view, &mut self.rng);
+            let Chosen { choice, reason } = self.seated[seat].choose_apart(view, &mut self.rng);
             (choice, Some(self.reasons[seat][usize::from(reason)].clone()))
         } else {
             (view.legal.first(), None)
         };
         if let Some(text) = view.tell(choice, reason.is_none(), self.names) {
-            self.entries.push(Entry::Move { seat, decision: G::DECISIONS[view.decision].name, text, reason });
+            self.entries.push(Entry::Move {
+                seat,
+                decision: G::DECISIONS[view.decision].name,
+                text,
+                reason,
+                expectation: self.seated[seat].take_expectation(),
+            });
         }
         Ok(choice)
     }

@@ -8,11 +8,13 @@ use indexmap::IndexSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Change;
+use super::learners::Learners;
 use crate::error::Result;
 use crate::game::set::Pool;
 use crate::game::{Caution, Design, Seat, StreamKey};
 use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
-use crate::stats::Tally;
+use crate::stats::{PLAYERS, Tally};
+use crate::strategy::learned::Practice;
 use crate::strategy::{CompiledStrategy, Player};
 
 pub trait Lineup: Send + Sync {
@@ -20,6 +22,8 @@ pub trait Lineup: Send + Sync {
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides are sure to take no more than a moment.
     fn batch_size(&self, sides: [usize; 2]) -> u64;
+    /// Those that must have practised before these sides play.
+    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>>;
     fn read_change(&self, text: &str) -> Result<Change>;
     /// The same sides, with a `change` made to one.
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>>;
@@ -72,6 +76,8 @@ pub struct ReadySide<G: Design> {
 pub struct TypedLineup<G: Design> {
     pub rules: Arc<G::Rules>,
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
+    /// A changed lineup keeps them: they don't practise again for each variant.
+    pub learners: Arc<Learners<G>>,
 }
 
 impl<G: Design> TypedLineup<G> {
@@ -81,6 +87,11 @@ impl<G: Design> TypedLineup<G> {
         let typed = TypedMatchup {
             setup: G::setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
             players: ready_sides.map(|ready_side| &ready_side.player),
+            learners: self
+                .learners
+                .get(&ready.sides)
+                .map_or([None; 2], |both| both.each_ref().map(Option::as_deref)),
+            player: 0,
             starter: ready.starter,
             key: StreamKey::new(ready.seed, names),
         };
@@ -89,19 +100,35 @@ impl<G: Design> TypedLineup<G> {
 }
 
 impl<G: Design> Lineup for TypedLineup<G> {
-    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
-        let (typed, _) = self.typed(ready);
-        if records.is_some() { typed.play(games, records) } else { typed.play_dealing(&ready.dealing, games) }
+    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
+        let (mut typed, _) = self.typed(ready);
+        let mut play = |typed: &TypedMatchup<G>| match records.as_deref_mut() {
+            Some(records) => typed.play(games.clone(), Some(records)),
+            None => typed.play_dealing(&ready.dealing, games.clone()),
+        };
+        if !typed.is_learned() {
+            return play(&typed);
+        }
+        let mut whole = Tally::default();
+        for player in 0..PLAYERS {
+            typed.player = player;
+            let own = play(&typed);
+            whole.add(&own);
+            whole.by_player.push(own.in_brief());
+        }
+        records.into_iter().for_each(|records| records.sort_by_key(|record| record.game));
+        whole
     }
 
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
         let (typed, names) = self.typed(ready);
-        typed.tell(game, names)
+        typed.for_game(game).tell(game, names)
     }
 
     fn batch_size(&self, sides: [usize; 2]) -> u64 {
         let steps = sides.map(|side| match *self.ready_sides[side].player.strategy {
             CompiledStrategy::List(_) => 2_000_000,
+            CompiledStrategy::Learned(_) => 400_000,
             CompiledStrategy::Plugin(_) => 20_000,
             CompiledStrategy::Search(_) => 1,
         });
@@ -114,7 +141,17 @@ impl<G: Design> Lineup for TypedLineup<G> {
         change.make::<G>(&mut ready_side.side)?;
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = Arc::new(ready_side);
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides }))
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
+    }
+
+    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>> {
+        self.learners
+            .get(&sides)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|learner| learner.clone() as _)
+            .collect()
     }
 
     fn read_change(&self, text: &str) -> Result<Change> {

@@ -6,6 +6,7 @@ mod change;
 mod document;
 mod each;
 mod games;
+mod learners;
 mod library;
 mod lineup;
 mod outline;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::learners::{Class, School};
 use super::lineup::{ReadySide, TypedLineup};
 use super::outline::{Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};
@@ -29,6 +30,7 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
         sweep: &sweep,
         library,
         strategies: Strategies::new(),
+        school: School::new(&outline),
         cards: None,
         matchups: 0,
         cautions: IndexMap::new(),
@@ -75,6 +77,7 @@ struct Resolver<'a, G: Design> {
     sweep: &'a Sweep,
     library: Library,
     strategies: Strategies<G>,
+    school: School<G>,
     cards: Option<Arc<G::Cards>>,
     matchups: u128,
     /// By their text, each with the points at which it holds.
@@ -121,7 +124,13 @@ impl<G: Design> Resolver<'_, G> {
         let (against, par) = settings::read_roles(&scenario, &sides)?;
         let in_force = G::RULES.iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
         let point = Point { values, rules: in_force, sides, against, par };
-        let lineup = TypedLineup { rules: Arc::new(rules), ready_sides };
+        let rules = Arc::new(rules);
+        let learners = self.school.enrol(&Class { point: &point, rules: &rules, sides: &ready_sides });
+        let lineup = TypedLineup {
+            rules,
+            ready_sides,
+            learners: Arc::new(learners.map_err(|error| error.at(scenario.at))?),
+        };
         self.collect_cautions(&point, &lineup, number);
         Ok((point, lineup))
     }

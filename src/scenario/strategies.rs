@@ -10,10 +10,12 @@ use super::outline::StrategyOutline;
 use crate::error::Result;
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::{CompiledStrategy, List, Plugin, Search, Written};
+use crate::strategy::learned::Learned;
+use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Plugin, Search, Written};
 use crate::wording::suggestion;
 
 pub const SEARCH: &str = "search";
+const PRACTICE: &str = "practice";
 
 /// A compiled strategy, and its position among the outlines.
 pub type Found<G> = (Arc<CompiledStrategy<G>>, usize);
@@ -51,16 +53,22 @@ impl<G: Design> Strategies<G> {
         }
         let own = self.in_place.get(&name).cloned().or(file);
         let strategy = if let Some(keys) = &own {
-            CompiledStrategy::List(compile(&name, keys, params)?.into())
+            compile(&name, keys, params)?
         } else if let Some(strategy) = library.plugins.get(&name) {
             params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
             CompiledStrategy::Plugin(Plugin::new(strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
-            CompiledStrategy::List(compile(&name, &keys, params)?.into())
+            compile(&name, &keys, params)?
         } else if text::plain(&name) == SEARCH {
             CompiledStrategy::Search(search(params)?)
+        } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|it| *it == text::plain(&name)) {
+            params
+                .map(|params| Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE]).map(drop))
+                .transpose()?;
+            let practice = practice(params, G::DEFAULT_PRACTICE[kind])?;
+            CompiledStrategy::Learned(Learned::new(kind == 1, practice, None)?.into())
         } else {
-            let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH]);
+            let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH, EXPERT, EXPLOITER]);
             let known =
                 self.in_place.keys().chain(library.plugins.keys().map(String::as_str)).chain(built_in);
             return Err(named
@@ -75,10 +83,24 @@ impl<G: Design> Strategies<G> {
     }
 }
 
-fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<List<G>> {
+fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<CompiledStrategy<G>> {
     let mut written = Written::read::<G>(keys)?;
+    if written.hands_over {
+        written.params.entry(PRACTICE).or_insert(G::DEFAULT_PRACTICE[0]);
+    }
     params.map(|params| written.override_params(params, name)).transpose()?;
-    List::compile(&written).map_err(|error| error.note(format!("in the strategy `{name}`")))
+    let list = List::compile(&written).map_err(|error| error.note(format!("in the strategy `{name}`")))?;
+    if !written.hands_over {
+        return Ok(CompiledStrategy::List(list.into()));
+    }
+    let declared = practice(keys.table(name)?.get("params"), G::DEFAULT_PRACTICE[0])?;
+    Ok(CompiledStrategy::Learned(Learned::new(false, practice(params, declared as i64)?, Some(list))?.into()))
+}
+
+fn practice(params: Option<&Node>, default: i64) -> Result<u64> {
+    let given =
+        params.map(|params| params.table("params")).transpose()?.and_then(|params| params.get(PRACTICE));
+    Ok(given.map_or(Ok(default), |games| games.whole(PRACTICE, 1..=limits::PRACTICE))? as u64)
 }
 
 fn search<G: Design>(params: Option<&Node>) -> Result<Search<G>> {

@@ -18,6 +18,6 @@ pub mod worth;
 pub use deals::{Deals, Games, Held, PoolGames};
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use ratings::{Ratings, rate};
-pub use spread::PLAYERS;
+pub use spread::{PLAYERS, player_of};
 pub use standings::{Judging, MatchupScore, Par, Standing, Verdict, mean_score, standings};
 pub use tally::{CardTally, Lengths, SideTally, Tally};

@@ -7,6 +7,11 @@ use super::Interval;
 
 pub const PLAYERS: usize = 8;
 
+/// Each takes two games in a row, so that it meets both starters.
+pub fn player_of(game: u64) -> usize {
+    (game / 2 % PLAYERS as u64) as usize
+}
+
 impl Interval {
     /// Widened, where need be, to Student's interval for the mean of the same figure from each player.
     pub fn with_spread(self, by_player: &[f64], z: f64) -> Self {

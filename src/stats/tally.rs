@@ -74,7 +74,6 @@ impl Tally {
     }
 
     /// Without what no interval is made from, to keep for one player.
-    #[allow(dead_code)]
     pub fn in_brief(mut self) -> Self {
         let outcomes = Outcome::ALL.map(|outcome| self.count(outcome));
         self.lengths = Lengths((self.games > 0).then_some((0, outcomes)).into_iter().collect());

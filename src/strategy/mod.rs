@@ -1,5 +1,6 @@
 //! Ways to choose moves. Nothing here knows which game it plays.
 
+pub mod learned;
 mod list;
 mod plugin;
 mod search;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
+pub use learned::{EXPERT, EXPLOITER};
+use learned::{Learned, Net, Thinker};
 use list::Runner;
 pub use list::{List, Written};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
@@ -19,6 +22,7 @@ pub enum CompiledStrategy<G: Game> {
     List(Box<List<G>>),
     Search(Search<G>),
     Plugin(Plugin<G>),
+    Learned(Box<Learned<G>>),
 }
 
 /// A move, and the place of its reason in [`CompiledStrategy::reasons`]. It fits one register.
@@ -32,7 +36,7 @@ pub struct Chosen {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Reason {
     pub decision: String,
-    /// The line's number from 1, [`Self::DEFAULT`], [`Self::MISTAKE`], or [`Self::WHOLE`].
+    /// The line's number from 1, [`Self::DEFAULT`], [`Self::MISTAKE`], [`Self::WHOLE`] or [`Self::DIFFERS`].
     pub line: String,
     pub text: String,
 }
@@ -42,6 +46,8 @@ impl Reason {
     pub const MISTAKE: &str = "mistake";
     /// A strategy that has no lines.
     pub const WHOLE: &str = "all";
+    /// An exploiter does what its opponent wouldn't.
+    pub const DIFFERS: &str = "differs";
 
     fn new(decision: &str, line: impl ToString, text: impl Into<String>) -> Self {
         Self { decision: decision.to_owned(), line: line.to_string(), text: text.into() }
@@ -61,14 +67,31 @@ impl<G: Game> CompiledStrategy<G> {
             Self::List(list) => list.reasons().to_vec(),
             Self::Search(_) => each_decision(Reason::WHOLE, "looked ahead").collect(),
             Self::Plugin(_) => each_decision(Reason::WHOLE, "chosen in Rust").collect(),
+            Self::Learned(learned) => learned.reasons(),
         };
         reasons.extend(each_decision(Reason::MISTAKE, "a move at random"));
         reasons
     }
 
     pub fn reason_count(&self) -> usize {
-        G::DECISIONS.len()
-            + if let Self::List(list) = self { list.reasons().len() } else { G::DECISIONS.len() }
+        match self {
+            Self::List(list) => list.reasons().len() + G::DECISIONS.len(),
+            _ => self.reasons().len(),
+        }
+    }
+
+    /// The numbers that bear on its play and that its reasons don't show.
+    pub fn settings(&self) -> Vec<i64> {
+        match self {
+            Self::List(list) => list.params.clone(),
+            Self::Search(search) => vec![search.playouts.into()],
+            Self::Plugin(_) => Vec::new(),
+            Self::Learned(learned) => learned.lines.as_ref().map_or(Vec::new(), |lines| lines.params.clone()),
+        }
+    }
+
+    pub fn as_learned(&self) -> Option<&Learned<G>> {
+        if let Self::Learned(learned) = self { Some(learned) } else { None }
     }
 }
 
@@ -87,7 +110,7 @@ impl<G: Game> Clone for Player<G> {
 #[cfg(test)]
 impl<G: Game> Player<G> {
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
-        SeatedPlayer::new(self).choose(view, &mut Rng::from_seed(seed)).choice
+        SeatedPlayer::new(self, None, None).choose_apart(view, &mut Rng::from_seed(seed)).choice
     }
 }
 
@@ -104,10 +127,12 @@ enum WorkingMemory<'a, G: Game> {
     List(Box<Runner<'a, G>>),
     Search(Box<Searcher<'a, G>>),
     Plugin(&'a Plugin<G>),
+    Learned(Box<Thinker<'a, G>>),
 }
 
 impl<'a, G: Game> SeatedPlayer<'a, G> {
-    pub fn new(player: &'a Player<G>) -> Self {
+    /// A learned strategy needs its `net`, and an exploiter its `rival` too.
+    pub fn new(player: &'a Player<G>, net: Option<&'a Net>, rival: Option<Self>) -> Self {
         let (memory, list) = match &*player.strategy {
             CompiledStrategy::List(list) => {
                 (WorkingMemory::List(Box::new(Runner::new(Some(list)))), Some(&**list))
@@ -116,6 +141,10 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
                 (WorkingMemory::Search(Box::new(Searcher::new(search))), None)
             }
             CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
+            CompiledStrategy::Learned(learned) => {
+                let net = net.expect("a learned strategy is seated with its net");
+                (WorkingMemory::Learned(Box::new(Thinker::new(learned, net, rival))), None)
+            }
         };
         Self { faultless: Runner::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
     }
@@ -126,6 +155,19 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         match self.faultless.choose(view, rng) {
             Some(chosen) => chosen,
             None => self.slip_or_think(view.for_a_call(), rng),
+        }
+    }
+
+    /// [`Self::choose`], for a caller that is too slow to gain by a copy of its own.
+    pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+        self.slip_or_think(view, rng)
+    }
+
+    /// The score that a learned player expected of the move that it has just made.
+    pub fn take_expectation(&mut self) -> Option<f32> {
+        match &mut self.memory {
+            WorkingMemory::Learned(thinker) => thinker.expectation.take(),
+            _ => None,
         }
     }
 
@@ -141,6 +183,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         }
         let choice = match &mut self.memory {
             WorkingMemory::List(runner) => return runner.decide(view, rng),
+            WorkingMemory::Learned(thinker) => return thinker.choose(view, rng),
             WorkingMemory::Search(searcher) => searcher.choose(view, rng),
             WorkingMemory::Plugin(plugin) => plugin.choose(view, rng),
         };

@@ -15,7 +15,7 @@ use super::{Monitor, Stop};
 use crate::error::{Error, Place, Result};
 
 pub const LOCK: &str = ".evenhand.lock";
-const STAGED: &str = ".evenhand-staged-";
+pub const STAGED: &str = ".evenhand-staged-";
 
 /// A file that is made from a study's results.
 pub struct ResultFile<T> {

@@ -10,6 +10,7 @@ mod forecast;
 mod halving;
 pub mod merge;
 mod monitor;
+mod practice;
 pub mod replay;
 pub mod report;
 pub mod run;

@@ -34,14 +34,16 @@ fn bound(run: &Run) -> Bound {
 
 /// How long `run` would take, from timing a few of its games.
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
-    let once = forecast::forecast(runner, &work(scenario, run), bound(run))?;
+    let work = work(scenario, run);
+    let practice = runner.rehearse(&work);
+    let once = forecast::forecast(runner, &work, bound(run))?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
     if dealt(run).is_some() {
         let games = (run.games().end - run.games().start).max(1);
         times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::games(scenario) as f64 / games as f64;
     }
-    Ok(Estimate { seconds: times * once.seconds, ..once })
+    Ok(Estimate { seconds: practice + times * once.seconds, ..once })
 }
 
 /// Plays `run` and writes nothing.
@@ -81,6 +83,7 @@ impl<'a> ClaimedRun<'a> {
 
     /// Plays what is left and writes the files. If it is cancelled, the games so far are saved.
     pub fn finish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
+        runner.keep_players_in(&self.folder.folder.path);
         let was_finished = self.run.complete;
         let mut has_saved_games = self.run.games_played() > 0;
         if was_finished {
@@ -106,6 +109,7 @@ impl<'a> ClaimedRun<'a> {
     fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
         let Self { scenario, run, folder } = self;
         let mut work = work(scenario, run);
+        runner.practise(work.iter().map(|it| &it.ready))?;
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
         let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;

@@ -1,30 +1,62 @@
 //! The one place where studies get games played: counted, recorded one by one, timed or told.
 
 use std::ops::{ControlFlow, Range};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::clock::{Bound, Clock, Estimate};
+use super::practice::Graduates;
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
 use crate::error::Result;
 use crate::playing::{Record, Transcript};
 use crate::scenario::ReadyMatchup;
-use crate::stats::Tally;
+use crate::stats::{PLAYERS, Tally, player_of};
 
 pub struct Runner<'a> {
     engine: Engine,
     pub monitor: &'a dyn Monitor,
     clock: Clock,
+    graduates: Graduates,
 }
 
 impl<'a> Runner<'a> {
     /// One thread for each core, by default.
     pub fn new(threads: Option<usize>, monitor: &'a dyn Monitor) -> Result<Self> {
-        Ok(Self { engine: Engine::new(threads)?, monitor, clock: Clock::default() })
+        Ok(Self {
+            engine: Engine::new(threads)?,
+            monitor,
+            clock: Clock::default(),
+            graduates: Graduates::default(),
+        })
     }
 
     pub fn threads(&self) -> usize {
         self.engine.threads()
+    }
+
+    /// Takes up the learned players that are kept in a folder, and keeps there those that practise from now on.
+    /// The folder must be claimed.
+    pub(super) fn keep_players_in(&mut self, folder: &Path) {
+        self.graduates = Graduates::look_in(folder, true);
+    }
+
+    /// The same, with nothing written.
+    pub fn use_players_from(&mut self, folder: &Path) {
+        self.graduates = Graduates::look_in(folder, false);
+    }
+
+    /// Has every learned player of these matchups practise, unless it has. Each way of playing does this first.
+    pub(super) fn practise<'m>(
+        &mut self,
+        matchups: impl Iterator<Item = &'m ReadyMatchup>,
+    ) -> Result<(), Stop> {
+        self.graduates.make_ready(matchups, 0..PLAYERS, &self.engine, self.monitor)
+    }
+
+    /// The seconds of practice that are still to come. Only for a dry run: the players are spoilt for real games.
+    pub(super) fn rehearse(&self, work: &[MatchupWork]) -> f64 {
+        Graduates::rehearse(work.iter().map(|it| &it.ready), 0..PLAYERS, self.threads())
     }
 
     /// Says how many games the stages to come hold in all, so that the time left is that of the whole job.
@@ -57,6 +89,7 @@ impl<'a> Runner<'a> {
         mut save: impl FnMut(&Snapshot, bool) -> Result<()>,
     ) -> Result<Vec<Tally>, Stop> {
         self.monitor.stop_if_cancelled()?;
+        self.practise(work.iter().map(|it| &it.ready))?;
         let played = work.iter().map(|matchup| matchup.done.games).sum();
         let planned = work.iter().map(|matchup| matchup.games.end - matchup.games.start).sum();
         let stage = self.clock.begin(stage, played, planned);
@@ -86,6 +119,7 @@ impl<'a> Runner<'a> {
         work: &[(ReadyMatchup, Range<u64>)],
         mut take: impl FnMut(usize, &[Record]) -> ControlFlow<Found>,
     ) -> Result<Option<Found>, Stop> {
+        self.practise(work.iter().filter(|(_, games)| !games.is_empty()).map(|(ready, _)| ready))?;
         let (mut played, planned) = (0, work.iter().map(|(_, games)| games.end - games.start).sum());
         let stage = self.clock.begin(stage, played, planned);
         self.monitor.progress(&self.clock.progress(&stage, played, planned));
@@ -109,6 +143,7 @@ impl<'a> Runner<'a> {
         work: Vec<MatchupWork>,
         patience: Duration,
     ) -> Result<Option<Duration>, Stop> {
+        self.practise(work.iter().map(|it| &it.ready))?;
         let started = Instant::now();
         let ending = self.engine.play(work, None, |_| {
             let gives_up = started.elapsed() > patience || self.monitor.is_cancelled();
@@ -121,6 +156,8 @@ impl<'a> Runner<'a> {
     /// Plays one game with a narrator.
     pub(super) fn tell(&mut self, ready: &ReadyMatchup, game: u64) -> Result<Transcript, Stop> {
         self.monitor.stop_if_cancelled()?;
+        let player = player_of(game);
+        self.graduates.make_ready([ready].into_iter(), player..player + 1, &self.engine, self.monitor)?;
         Ok(ready.tell(game))
     }
 }

@@ -52,6 +52,14 @@ impl Pile {
         (self.0 as u8).into()
     }
 
+    /// How many cards are of this rank or higher.
+    pub fn count_from(self, rank: usize) -> u32 {
+        const EACH_BYTE: u64 = 0x01_0101_0101;
+        let ranks = (self.0 & ((1 << TOTAL_SHIFT) - 1)) >> (4 * rank.max(*RANKS.start()));
+        let in_pairs = (ranks & (0x0f * EACH_BYTE)) + (ranks >> 4 & (0x0f * EACH_BYTE));
+        (in_pairs.wrapping_mul(EACH_BYTE) >> 32) as u8 as u32
+    }
+
     pub fn total(self) -> u32 {
         (self.0 >> TOTAL_SHIFT) as u32
     }

@@ -11,21 +11,21 @@ use crate::game::{Flow, Halt, Host, Move, MoveSet, Outcome, Seat, View};
 pub struct Conflict {
     pub fighters: [Fighter; 2],
     /// The cards that the range allows an attack with.
-    reach: CardSet,
+    pub reach: CardSet,
     pub round: u32,
-    calls_left: [u32; 2],
+    pub calls_left: [u32; 2],
     /// The latest attack's rank.
     pub attack: u8,
     /// The current range's suit.
     pub range: u8,
-    opening: u8,
+    pub opening: u8,
     /// Who has the initiative.
     pub holder: Seat,
-    step: Step,
+    pub step: Step,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
+pub enum Step {
     Open,
     Attack,
     Defend,

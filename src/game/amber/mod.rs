@@ -5,6 +5,7 @@ mod conflict;
 mod facts;
 mod keys;
 mod narration;
+mod senses;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ mod tests;
 use std::hash::BuildHasher;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Move, MoveSet, Narration, Played, Rng, Seat,
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Move, MoveSet, Narration, Played, Rng, Seat, Senses,
 };
 use cards::CardSet;
 use conflict::{Conflict, Happening};
@@ -57,7 +58,7 @@ mod event {
 }
 
 const fn words_only(name: &'static str, words: &'static [&str], default: &'static [&str]) -> Decision {
-    Decision { name, words, has_moves: false, spans_groups: false, default }
+    Decision { name, words, has_moves: false, move_verb: "", spans_groups: false, default }
 }
 
 impl Game for Amber {
@@ -69,16 +70,25 @@ impl Game for Amber {
 
     const NAME: &'static str = "amber";
     const DECISIONS: &'static [Decision] = &[
-        Decision { name: "attack", words: &[], has_moves: true, spans_groups: true, default: &["any"] },
+        Decision {
+            name: "attack",
+            words: &[],
+            has_moves: true,
+            move_verb: "attack",
+            spans_groups: true,
+            default: &["any"],
+        },
         Decision {
             name: "defend",
             words: &["decline"],
+            move_verb: "answer",
             has_moves: true,
             spans_groups: false,
             default: &["any"],
         },
         Decision {
             name: "forfeit",
+            move_verb: "forfeit",
             words: &[],
             has_moves: true,
             spans_groups: true,
@@ -104,6 +114,7 @@ impl Game for Amber {
     const GROUPS: usize = cards::ATTACK_SUITS;
     const HIGHEST_INDEX: usize = *cards::RANKS.end();
     const IS_OPEN: bool = true;
+    const INPUTS: usize = senses::INPUTS;
 
     #[inline(always)]
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> Conflict {
@@ -136,6 +147,11 @@ impl Game for Amber {
     #[inline(always)]
     fn fact_by_group(setup: &Setup, state: &Conflict, seat: Seat, fact: facts::Fact) -> [i64; MOST_GROUPS] {
         fact.read_by_suit(&setup.rules, state, seat)
+    }
+
+    #[inline(always)]
+    fn sense(setup: &Setup, state: &Conflict, seat: Seat, senses: &mut Senses) {
+        senses::sense(&setup.rules, state, seat, &mut senses.starting_at(0));
     }
 
     fn redeal(_: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {

@@ -19,6 +19,7 @@ mod plays;
 #[cfg(test)]
 mod random_cards;
 mod rolls;
+mod senses;
 mod sets;
 mod setup;
 mod sheet;
@@ -31,11 +32,12 @@ mod turn;
 mod wording;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, MoveValues, Narration, Played, Rng, Seat,
+    Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, MoveValues, Narration, Outcome, Played, Rng,
+    Seat, Senses,
 };
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
-use state::{Happening, State};
+use state::{Happening, State, Step};
 
 pub struct Equilibrium;
 
@@ -74,14 +76,23 @@ impl Game for Equilibrium {
         Decision {
             name: "prepare",
             words: &["pass"],
+            move_verb: "play",
             has_moves: true,
             spans_groups: true,
             default: &["pass"],
         },
-        Decision { name: "react", words: &["pass"], has_moves: true, spans_groups: true, default: &["pass"] },
+        Decision {
+            name: "react",
+            words: &["pass"],
+            move_verb: "play",
+            has_moves: true,
+            spans_groups: true,
+            default: &["pass"],
+        },
         Decision {
             name: "declare",
             words: &["hold"],
+            move_verb: "name an enemy",
             has_moves: true,
             spans_groups: true,
             default: &["any"],
@@ -92,6 +103,8 @@ impl Game for Equilibrium {
     const GROUPS: usize = sets::TEAM;
     const HIGHEST_INDEX: usize = sets::SLOTS;
     const IS_OPEN: bool = false;
+    const INPUTS: usize = senses::INPUTS;
+    const SENSES_MOVES_APART: bool = true;
     const COSTLY_FACT: Option<facts::Fact> = Some(facts::Fact::Gain);
 
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
@@ -127,7 +140,9 @@ impl Game for Equilibrium {
     }
 
     fn costly_fact(setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, values: &mut MoveValues) {
-        gain::gains(setup, state, seat, moves, values);
+        if state.step != Step::Declare {
+            gain::gains(setup, state, seat, moves, values);
+        }
     }
 
     fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
@@ -136,6 +151,21 @@ impl Game for Equilibrium {
 
     fn digest_mask(facts: &[facts::Fact]) -> u64 {
         digest::mask(facts)
+    }
+
+    fn sense(setup: &Setup, state: &State, seat: Seat, senses: &mut Senses) {
+        senses::of_position(state.outlook(setup), seat, senses);
+    }
+
+    fn sense_move(
+        setup: &Setup,
+        state: &State,
+        seat: Seat,
+        choice: Move,
+        gains: &MoveValues,
+        senses: &mut Senses,
+    ) -> Option<Outcome> {
+        senses::of_move(state.outlook(setup), seat, choice, gains, senses)
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {

@@ -16,7 +16,7 @@ use super::sets::{BATTLES, Battle, Battles, Fighter, Fighters, Slot, Slots, TEAM
 use super::state::{State, Step};
 use super::supply::{Out, Supply};
 use super::team::Team;
-use crate::game::{Rng, Seat};
+use crate::game::{Rng, Seat, mix};
 
 #[derive(Clone)]
 pub struct Rules {
@@ -35,6 +35,8 @@ pub struct Rules {
 pub struct SideSetup {
     /// Each different card once; slots hold positions in this list.
     cards: Vec<Arc<Card>>,
+    /// For each, a number that is the same in every matchup.
+    name_hashes: Vec<u64>,
     pub team: Supply,
     pub hand: Supply,
     /// Combatants have the lower numbers, so the cards that are dealt are one run of them.
@@ -55,6 +57,10 @@ impl SideSetup {
             dealt_numbers: dealt.reduce(|team, hand| team.start..hand.end).unwrap_or(0..0),
             draws: side.can_draw() && hand.total() > hand.slots.count(),
             team_size: team.slots.count().into(),
+            name_hashes: cards
+                .iter()
+                .map(|card| card.name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
+                .collect(),
             cards: cards.into_iter().collect(),
             team,
             hand,
@@ -64,6 +70,10 @@ impl SideSetup {
 
     pub fn card(&self, number: u32) -> &Card {
         &self.cards[number as usize]
+    }
+
+    pub fn name_hash(&self, number: u32) -> u64 {
+        self.name_hashes[number as usize]
     }
 
     pub fn printed(&self, card: &Card) -> Stats {

@@ -10,7 +10,7 @@ mod tests;
 
 use indexmap::IndexMap;
 
-use super::Reason;
+use super::{EXPERT, Reason};
 use crate::error::{Place, Result, Source};
 use crate::expression;
 use crate::game::{FactEntry, Game};
@@ -23,12 +23,17 @@ pub use run::Runner;
 pub struct Written<'a> {
     fields: Fields<'a>,
     pub params: IndexMap<&'a str, i64>,
+    /// Where no line applies, the expert decides.
+    pub hands_over: bool,
 }
 
 impl<'a> Written<'a> {
     pub fn read<G: Game>(keys: &'a Node) -> Result<Self> {
-        let known: Vec<&str> =
-            G::DECISIONS.iter().map(|decision| decision.name).chain(["about", "params"]).collect();
+        let known: Vec<&str> = G::DECISIONS
+            .iter()
+            .map(|decision| decision.name)
+            .chain(["about", "params", "otherwise"])
+            .collect();
         let fields = Fields::new(keys, "a strategy", &known)?;
         fields.optional("about", Node::text)?;
         let mut params = IndexMap::new();
@@ -39,7 +44,9 @@ impl<'a> Written<'a> {
                 params.insert(name, param_value(name, value)?);
             }
         }
-        Ok(Self { fields, params })
+        let hands_over =
+            fields.optional("otherwise", |node, key| node.choice(key, &[(EXPERT, true)]))?.is_some();
+        Ok(Self { fields, params, hands_over })
     }
 
     /// Lays a side's `params` over the declared ones.
@@ -77,13 +84,18 @@ fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>
 pub struct List<G: Game> {
     programs: Vec<Program<G>>,
     reasons: Vec<Reason>,
+    /// The values that it was compiled with.
+    pub params: Vec<i64>,
 }
 
 impl<G: Game> List<G> {
     pub fn compile(written: &Written) -> Result<Self> {
         let facts = G::facts();
-        let mut list =
-            Self { programs: G::DECISIONS.iter().map(|_| Program::default()).collect(), reasons: Vec::new() };
+        let mut list = Self {
+            programs: G::DECISIONS.iter().map(|_| Program::default()).collect(),
+            reasons: Vec::new(),
+            params: written.params.values().copied().collect(),
+        };
         for (number, decision) in G::DECISIONS.iter().enumerate() {
             let scope = parse::Scope { decision: number, facts: &facts, params: &written.params };
             let lines = written.fields.get(decision.name).map_or(&[][..], Node::items);
@@ -96,11 +108,16 @@ impl<G: Game> List<G> {
                 list.programs[number].push(parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }
-            for line in decision.default {
+            let default = if written.hands_over { &[][..] } else { decision.default };
+            for line in default {
                 list.programs[number]
                     .push(parse::line::<G>(&Node::new_text(line, at), &scope)?, list.reasons.len() as u16);
             }
-            list.reasons.push(Reason::new(decision.name, Reason::DEFAULT, decision.default.join("; ")));
+            list.reasons.push(Reason::new(
+                decision.name,
+                Reason::DEFAULT,
+                if written.hands_over { EXPERT.to_owned() } else { default.join("; ") },
+            ));
         }
         Ok(list)
     }
@@ -108,6 +125,11 @@ impl<G: Game> List<G> {
     /// The list of a whole file, with its params as they are written.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Self::compile(&Written::read::<G>(&parse_toml(Source::loose(name, text))?)?)
+    }
+
+    pub fn default_reason(&self, decision: usize) -> usize {
+        let name = G::DECISIONS[decision].name;
+        self.reasons.iter().rposition(|reason| reason.decision == name).unwrap_or(0)
     }
 
     pub fn reasons(&self) -> &[Reason] {

@@ -75,7 +75,13 @@ impl<'a, G: Game> Runner<'a, G> {
         )
     }
 
-    /// [`Self::choose`], where there is a list.
+    /// [`Self::choose`], for a caller that is too slow to gain by a copy of its own.
+    #[inline(never)]
+    pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+        self.choose(view, rng)
+    }
+
+    /// [`Self::choose`], where there is a list that doesn't hand over.
     #[inline(always)]
     pub fn decide(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         self.choose(view, rng).expect("a decision's last default line always yields")

@@ -21,7 +21,7 @@ const SOLVER_POSITIONS_PER_PLAYOUT: u64 = 100;
 
 pub struct Search<G: Game> {
     /// For each decision.
-    playouts: u32,
+    pub playouts: u32,
     lists: Vec<List<G>>,
 }
 

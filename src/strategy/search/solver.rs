@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher};
+use crate::game::{Game, Move, MoveSet, Seat, Stop, step};
 
 /// In decisions. Beyond it a line counts as unknown, so that one long line can't use up the budget.
 const HORIZON: u32 = 48;
@@ -56,11 +56,9 @@ impl Solver {
     ) -> Option<bool> {
         let depth = depth.checked_sub(1)?;
         self.positions_left = self.positions_left.checked_sub(1)?;
-        let mut host = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
-        let (seat, legal) = match (G::play(setup, &mut state, &mut host), host.next) {
-            (Halt::Over(outcome), _) => return Some(outcome.half_points(self.seat) >= self.goal),
-            (Halt::Waiting, Some(next)) if !G::is_hopeless(setup, &state) => next,
-            (Halt::Waiting, _) => return Some(DRAW >= self.goal),
+        let (seat, legal) = match step::<G>(setup, &mut state, choice) {
+            Stop::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
+            Stop::Asking(seat, legal) => (seat, legal),
         };
         let fingerprint = G::fingerprint(&state);
         if let Some(&answer) = self.known.get(&fingerprint) {
@@ -79,31 +77,5 @@ impl Solver {
         }
         self.known.insert(fingerprint, answer);
         answer
-    }
-}
-
-/// Makes one move, and stops at the next real choice.
-struct OneMove<G: Game> {
-    choice: Option<Move>,
-    /// That choice's chooser and moves.
-    next: Option<(Seat, G::Moves)>,
-    rng: Rng,
-}
-
-impl<G: Game> Watcher<G> for OneMove<G> {}
-
-impl<G: Game> Host<G> for OneMove<G> {
-    fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        if !view.legal.has_several() {
-            return Ok(view.legal.first());
-        }
-        self.choice.take().ok_or_else(|| {
-            self.next = Some((view.seat, view.legal));
-            Halt::Waiting
-        })
-    }
-
-    fn rng(&mut self) -> &mut Rng {
-        &mut self.rng
     }
 }

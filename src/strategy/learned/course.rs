@@ -1,0 +1,108 @@
+//! What a learned strategy practises on, and the players that come of it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Net;
+use super::practice::Pupil;
+use crate::game::{Game, Seat, mix};
+use crate::stats::PLAYERS;
+use crate::strategy::{Player, SeatedPlayer};
+
+const GAMES_AT_A_SITTING: u64 = 4;
+
+pub struct Course<G: Game> {
+    /// Equal for two courses only where they give the same players. `None` where that can't be told.
+    pub key: Option<u128>,
+    pub seed: u64,
+    /// For each player.
+    pub games: u64,
+    /// The matchups to practise, which are set up only when they are needed.
+    pub setups: Box<dyn Fn() -> Vec<G::Setup> + Send + Sync>,
+    /// Who starts the even games, and the odd ones.
+    pub starters: [Seat; 2],
+    pub sparring: Sparring<G>,
+}
+
+pub enum Sparring<G: Game> {
+    /// In either seat, against one of these by lot; against itself where that is `None`.
+    Partners(Vec<Option<Player<G>>>),
+    /// Always in this seat, against this player, who may be learned too.
+    Opponent(Seat, Player<G>, Option<Arc<Learner<G>>>),
+}
+
+pub struct Learner<G: Game> {
+    course: Course<G>,
+    nets: [OnceLock<Arc<Net>>; PLAYERS],
+}
+
+/// A [`Learner`] without its game's type, for whoever spreads practice over threads.
+pub trait Practice: Send + Sync {
+    fn key(&self) -> Option<u128>;
+    fn games(&self) -> u64;
+    fn has_a_learned_opponent(&self) -> bool;
+    fn slot(&self, player: usize) -> &OnceLock<Arc<Net>>;
+    /// `None` where `carry_on`, which is asked after each game, said no.
+    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net>;
+}
+
+impl<G: Game> Learner<G> {
+    pub fn new(course: Course<G>) -> Self {
+        Self { course, nets: Default::default() }
+    }
+
+    /// A study has its learners practise beforehand, on every core. Anyone else waits for that here.
+    pub fn net(&self, player: usize) -> &Net {
+        let practise =
+            || self.practise(player, self.course.games, &|| true).expect("it was never told to stop");
+        self.nets[player].get_or_init(|| Arc::new(practise()))
+    }
+}
+
+impl<G: Game> Practice for Learner<G> {
+    fn key(&self) -> Option<u128> {
+        self.course.key
+    }
+
+    fn games(&self) -> u64 {
+        self.course.games
+    }
+
+    fn has_a_learned_opponent(&self) -> bool {
+        matches!(self.course.sparring, Sparring::Opponent(.., Some(_)))
+    }
+
+    fn slot(&self, player: usize) -> &OnceLock<Arc<Net>> {
+        &self.nets[player]
+    }
+
+    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net> {
+        let Course { seed, setups, starters, sparring, .. } = &self.course;
+        let (setups, mut pupil) = (setups(), Pupil::new(G::INPUTS, mix(mix(*seed) ^ player as u64)));
+        let (own_seat, partners): (_, Vec<_>) = match sparring {
+            Sparring::Partners(partners) => {
+                (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())
+            }
+            Sparring::Opponent(seat, opponent, learner) => {
+                (Some(*seat), vec![Some((opponent, learner.as_ref().map(|it| it.net(player))))])
+            }
+        };
+        // A list remembers its answers for one matchup and seat, so it sits down afresh with each.
+        let sit_down = |(player, net)| SeatedPlayer::new(player, net, None);
+        for first in (0..games).step_by(GAMES_AT_A_SITTING as usize) {
+            let setup = &setups[pupil.one_of(setups.len())];
+            let mut partner = partners[pupil.one_of(partners.len())].map(sit_down);
+            let seat = own_seat.unwrap_or(Seat::BOTH[pupil.one_of(2)]).other();
+            for game in first..games.min(first + GAMES_AT_A_SITTING) {
+                let progress = game as f32 / games as f32;
+                pupil.practise::<G>(
+                    setup,
+                    starters[game as usize % 2],
+                    partner.as_mut().map(|it| (seat, it)),
+                    progress,
+                );
+                carry_on().then_some(())?;
+            }
+        }
+        Some(pupil.graduate())
+    }
+}

@@ -1,0 +1,120 @@
+//! Players that teach themselves. `docs/learned-players.md` says what they do and how well.
+//!
+//! A [`Learner`] is a course of practice and the [`Net`]s that come of it, one for each player. Stored
+//! results rest on every number and draw in this module, and on each game's senses.
+
+mod course;
+mod lessons;
+mod net;
+mod practice;
+mod weigher;
+
+use super::list::Runner;
+use super::{Chosen, List, Reason, SeatedPlayer};
+use crate::error::Result;
+use crate::game::{Decision, Game, Move, Rng, View};
+pub use course::{Course, Learner, Practice, Sparring};
+pub use net::Net;
+use weigher::Weigher;
+
+pub const EXPERT: &str = "expert";
+pub const EXPLOITER: &str = "exploiter";
+
+/// A strategy that needs a [`Net`] to play.
+pub struct Learned<G: Game> {
+    /// It practises against the opponent that it will meet.
+    pub exploits: bool,
+    /// Games, for each player.
+    pub practice: u64,
+    /// The lines that come first, in a list with `otherwise`.
+    pub lines: Option<List<G>>,
+    /// Where nobody can win any more every move scores the same, so it plays each decision's default.
+    when_hopeless: List<G>,
+}
+
+impl<G: Game> Learned<G> {
+    pub fn new(exploits: bool, practice: u64, lines: Option<List<G>>) -> Result<Self> {
+        Ok(Self { exploits, practice, lines, when_hopeless: List::from_text(EXPERT, "")? })
+    }
+
+    pub fn reasons(&self) -> Vec<Reason> {
+        if let Some(lines) = &self.lines {
+            return lines.reasons().to_vec();
+        }
+        let mut reasons = Vec::new();
+        for decision in G::DECISIONS {
+            if !self.exploits {
+                reasons.push(Reason::new(decision.name, Reason::WHOLE, "as it learned"));
+                continue;
+            }
+            for (own, theirs) in
+                kinds(decision).flat_map(|own| kinds(decision).map(move |theirs| (own, theirs)))
+            {
+                reasons.push(if own == theirs {
+                    Reason::new(decision.name, Reason::WHOLE, format!("{own}, as its opponent would"))
+                } else {
+                    Reason::new(
+                        decision.name,
+                        Reason::DIFFERS,
+                        format!("{own} where its opponent would {theirs}"),
+                    )
+                });
+            }
+        }
+        reasons
+    }
+}
+
+/// What a decision's choices come down to: each word, and any move.
+fn kinds(decision: &Decision) -> impl Iterator<Item = &'static str> {
+    decision.words.iter().copied().chain(decision.has_moves.then_some(decision.move_verb))
+}
+
+fn kind_of(decision: &Decision, choice: Move) -> usize {
+    if choice.is_word() { choice.group() } else { decision.words.len() }
+}
+
+/// A [`Learned`] strategy at one seat of one matchup.
+pub struct Thinker<'a, G: Game> {
+    learned: &'a Learned<G>,
+    net: &'a Net,
+    weigher: Weigher,
+    lines: Runner<'a, G>,
+    when_hopeless: Runner<'a, G>,
+    /// For an exploiter: its opponent's strategy, which is asked what it would do in this seat.
+    rival: Option<SeatedPlayer<'a, G>>,
+    /// The score that it expected of its latest move, where the network chose it.
+    pub expectation: Option<f32>,
+}
+
+impl<'a, G: Game> Thinker<'a, G> {
+    pub fn new(learned: &'a Learned<G>, net: &'a Net, rival: Option<SeatedPlayer<'a, G>>) -> Self {
+        let [lines, when_hopeless] = [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(Runner::new);
+        Self { learned, net, weigher: Weigher::default(), lines, when_hopeless, rival, expectation: None }
+    }
+
+    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+        if let Some(chosen) = self.lines.choose_apart(view, rng) {
+            return chosen;
+        }
+        let (choice, expectation) =
+            match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
+                Some(Some(default)) => (default.choice, 0.5),
+                _ => self.weigher.best(self.net, view, rng),
+            };
+        self.expectation = Some(expectation);
+        Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }
+    }
+
+    fn reason_for(&mut self, view: View<G>, choice: Move, rng: &Rng) -> usize {
+        if let Some(lines) = &self.learned.lines {
+            return lines.default_reason(view.decision);
+        }
+        let Some(rival) = &mut self.rival else { return view.decision };
+        // The rival's draws are its own, so that asking it changes no game.
+        let theirs = rival.choose_apart(view, &mut rng.fork()).choice;
+        let decision = &G::DECISIONS[view.decision];
+        let earlier: usize = G::DECISIONS[..view.decision].iter().map(|it| kinds(it).count().pow(2)).sum();
+        earlier + kind_of(decision, choice) * kinds(decision).count() + kind_of(decision, theirs)
+    }
+}

@@ -1,0 +1,156 @@
+//! A small network from senses to an expected score.
+//!
+//! It uses only `+`, `-`, `*`, `/` and square roots, in a fixed order. Those round alike on every processor,
+//! with vector instructions or without, so practice gives the same player everywhere.
+
+use crate::game::{Rng, with_fast_bit_instructions};
+
+const LANES: usize = 8;
+const VECTORS: usize = 4;
+/// A game may have this many. With a table of just this size, no look-up needs a check.
+const MOST_INPUTS: usize = 1 << 13;
+/// A stored weight is a whole number of these to 1.
+const STEPS: f32 = 1_024.0;
+/// Shares of the learning rate: the least that an input gets, what a fresh one gets on top, and the output's.
+const SETTLED: f32 = 0.3;
+const FRESH: f32 = 10.0;
+const OUTPUT: f32 = 0.1;
+
+type Vector = [f32; LANES];
+
+/// One number for each hidden unit, laid out as the processor's vectors are.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Row([Vector; VECTORS]);
+
+impl Row {
+    fn of(mut value: impl FnMut(usize) -> f32) -> Self {
+        Self(std::array::from_fn(|vector| std::array::from_fn(|lane| value(vector * LANES + lane))))
+    }
+
+    #[inline(always)]
+    fn with(mut self, other: &Self, join: impl Fn(f32, f32) -> f32) -> Self {
+        for vector in 0..VECTORS {
+            for lane in 0..LANES {
+                self.0[vector][lane] = join(self.0[vector][lane], other.0[vector][lane]);
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self, times: f32) {
+        *self = self.with(other, |mine, theirs| mine + theirs * times);
+    }
+}
+
+pub struct Net {
+    /// What each input adds to the hidden units.
+    rows: Box<[Row; MOST_INPUTS]>,
+    /// The squared errors that each input has met. A rare one still learns fast when a common one has settled.
+    wear: Box<[f32; MOST_INPUTS]>,
+    bias: Row,
+    output: Row,
+}
+
+impl Net {
+    pub const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
+
+    fn blank() -> Self {
+        let Ok(rows) = vec![Row::default(); MOST_INPUTS].try_into() else {
+            unreachable!("it has that length")
+        };
+        Self { rows, wear: Box::new([1.0; MOST_INPUTS]), bias: Row::default(), output: Row::default() }
+    }
+
+    pub fn new(inputs: usize, rng: &mut Rng) -> Self {
+        let mut net =
+            Self { bias: Row::of(|_| 0.1), output: Row::of(|unit| [0.12, -0.12][unit % 2]), ..Self::blank() };
+        net.rows[..inputs].fill_with(|| Row::of(|_| 0.15 * (2.0 * rng.unit() as f32 - 1.0)));
+        net
+    }
+
+    /// As it is stored, so that it plays the same before and after. An input that it never met counts for nothing.
+    pub fn rounded(mut self) -> Self {
+        for (row, wear) in self.rows.iter_mut().zip(&*self.wear) {
+            *row = if *wear == 1.0 { Row::default() } else { *row };
+        }
+        Self::from_bytes(&self.to_bytes())
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let rows = [&self.bias, &self.output].into_iter().chain(self.rows.iter());
+        let weights = rows.flat_map(|row| row.0.as_flattened());
+        weights.flat_map(|weight| ((weight * STEPS).round() as i16).to_le_bytes()).collect()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let mut net = Self::blank();
+        let rows = [&mut net.bias, &mut net.output].into_iter().chain(net.rows.iter_mut());
+        for (weight, bytes) in rows.flat_map(|row| row.0.as_flattened_mut()).zip(bytes.as_chunks().0) {
+            *weight = f32::from(i16::from_le_bytes(*bytes)) / STEPS;
+        }
+        net
+    }
+
+    /// The hidden units before any input.
+    pub fn at_rest(&self) -> Row {
+        self.bias
+    }
+
+    /// The hidden units once these inputs are added, and the score that they give, from 0 to 1.
+    pub fn feel(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+        feel(self, units, marks, measures)
+    }
+
+    /// Moves its score for these senses a step toward `target`.
+    pub fn learn(&mut self, marks: &[u16], measures: &[(u16, f32)], target: f32, rate: f32) {
+        let mut units = self.bias;
+        let error = target - self.feel(&mut units, marks, measures);
+        correct(self, &units, marks, measures, error, rate);
+    }
+}
+
+// These stand alone because, inlined into a game's rules, their loops are no longer made of vectors.
+with_fast_bit_instructions! {
+    fn feel(net: &Net, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+        let mut sum = *units;
+        for &input in marks {
+            sum.add(&net.rows[usize::from(input) % MOST_INPUTS], 1.0);
+        }
+        for &(input, value) in measures {
+            sum.add(&net.rows[usize::from(input) % MOST_INPUTS], value);
+        }
+        *units = sum;
+        let mut lanes = [0.0; LANES];
+        for (units, weights) in sum.0.iter().zip(&net.output.0) {
+            for lane in 0..LANES {
+                lanes[lane] += rectified(units[lane]) * weights[lane];
+            }
+        }
+        let sum: f32 = lanes.iter().sum();
+        0.5 + 0.5 * sum / (1.0 + sum * sum).sqrt()
+    }
+}
+
+with_fast_bit_instructions! {
+    fn correct(net: &mut Net, units: &Row, marks: &[u16], measures: &[(u16, f32)], error: f32, rate: f32) {
+        let change = units.with(&net.output, |unit, weight| if unit > 0.0 { rate * error * weight } else { 0.0 });
+        net.output = net.output.with(units, |weight, unit| weight + rectified(unit) * (rate * error * OUTPUT));
+        net.bias.add(&change, SETTLED);
+        for &input in marks {
+            let input = usize::from(input) % MOST_INPUTS;
+            net.wear[input] += error * error;
+            net.rows[input].add(&change, SETTLED + FRESH / net.wear[input].sqrt());
+        }
+        for &(input, value) in measures {
+            let input = usize::from(input) % MOST_INPUTS;
+            net.wear[input] += (error * value) * (error * value);
+            net.rows[input].add(&change, value * (SETTLED + FRESH / net.wear[input].sqrt()));
+        }
+    }
+}
+
+fn rectified(unit: f32) -> f32 {
+    if unit > 0.0 { unit } else { 0.0 }
+}

@@ -1,0 +1,115 @@
+//! Practice: plays games, and moves the network's scores toward what came of its moves.
+
+use super::lessons::Lessons;
+use super::net::Net;
+use super::weigher::Weigher;
+use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher};
+use crate::strategy::SeatedPlayer;
+
+/// How often it tries a move at random, and how fast it learns: at the start of practice, and at the end.
+const TRIALS: [f32; 2] = [0.02, 0.005];
+const RATE: [f32; 2] = [0.08, 0.002];
+/// How far a move is judged by what came later, and not by the next position alone.
+const LAMBDA: f32 = 0.7;
+const LESSONS_AT_ONCE: usize = 3_000;
+
+/// One of the pupil's moves.
+struct Step {
+    /// None where the rules gave its score.
+    lesson: Option<usize>,
+    /// What the best move was expected to score.
+    best: f32,
+    is_a_trial: bool,
+}
+
+pub struct Pupil {
+    net: Net,
+    weigher: Weigher,
+    senses: Senses,
+    lessons: Lessons,
+    steps: [Vec<Step>; 2],
+    rng: Rng,
+}
+
+struct Practising<'a, 'b, G: Game> {
+    pupil: &'a mut Pupil,
+    /// Where the pupil doesn't take both seats.
+    partner: Option<(Seat, &'a mut SeatedPlayer<'b, G>)>,
+    trials: f64,
+}
+
+impl Pupil {
+    pub fn new(inputs: usize, seed: u64) -> Self {
+        let mut rng = Rng::from_seed(seed);
+        let (weigher, senses, lessons, steps) = Default::default();
+        Self { net: Net::new(inputs, &mut rng), weigher, senses, lessons, steps, rng }
+    }
+
+    pub fn one_of(&mut self, options: usize) -> usize {
+        self.rng.below(options as u32) as usize
+    }
+
+    pub fn graduate(mut self) -> Net {
+        self.lessons.teach(&mut self.net, RATE[1], &mut self.rng);
+        self.net.rounded()
+    }
+
+    /// Plays one game and learns from it. `progress` runs from 0 to 1 over the whole practice.
+    pub fn practise<G: Game>(
+        &mut self,
+        setup: &G::Setup,
+        starter: Seat,
+        partner: Option<(Seat, &mut SeatedPlayer<G>)>,
+        progress: f32,
+    ) {
+        let mut state = G::start(setup, starter, &mut self.rng);
+        let now = |[first, last]: [f32; 2]| first + (last - first) * progress;
+        let trials = now(TRIALS).into();
+        let outcome = match G::play(setup, &mut state, &mut Practising { pupil: self, partner, trials }) {
+            Halt::Over(outcome) => outcome,
+            Halt::Waiting => Outcome::Draw,
+        };
+        Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, outcome));
+        if self.lessons.len() >= LESSONS_AT_ONCE {
+            self.lessons.teach(&mut self.net, now(RATE), &mut self.rng);
+        }
+    }
+
+    /// TD(λ), from the last move back: each is to score a blend of the next one's expected score and its target.
+    fn look_back(&mut self, seat: Seat, outcome: Outcome) {
+        let mut score = f32::from(outcome.half_points(seat)) / 2.0;
+        for step in self.steps[seat].drain(..).rev() {
+            step.lesson.into_iter().for_each(|lesson| self.lessons.set_target(lesson, score));
+            // What came of a trial says nothing about the move before it.
+            let carried = if step.is_a_trial { 0.0 } else { LAMBDA };
+            score = carried * score + (1.0 - carried) * step.best;
+        }
+    }
+}
+
+impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
+
+impl<G: Game> Host<G> for Practising<'_, '_, G> {
+    #[inline(never)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        let Pupil { net, weigher, senses, lessons, steps, rng } = &mut *self.pupil;
+        if !view.legal.has_several() {
+            return Ok(view.legal.first());
+        }
+        if view.is_hopeless() {
+            return Err(Halt::Waiting);
+        }
+        if let Some((_, partner)) = self.partner.as_mut().filter(|(seat, _)| *seat == view.seat) {
+            return Ok(partner.choose_apart(view, rng).choice);
+        }
+        let (best_move, best) = weigher.best(net, view, rng);
+        let choice = if rng.unit() < self.trials { view.legal.pick(rng) } else { best_move };
+        let lesson = weigher.recall(view, choice, senses).then(|| lessons.add(senses));
+        steps[view.seat].push(Step { lesson, best, is_a_trial: choice != best_move });
+        Ok(choice)
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.pupil.rng
+    }
+}
