@@ -194,5 +194,8 @@ fn prices(rated: &Rated) -> Option<String> {
         Some(format!("{name} {}", points(each.sum::<Option<f64>>()? / rated.pools.len() as f64)))
     };
     let prices: Vec<String> = first.pool.stats.iter().enumerate().map(price).collect::<Option<_>>()?;
-    Some(format!("A point more on one {} is worth about: {}.", first.pool.types[0].noun, prices.join(", ")))
+    let noise =
+        rated.pools.iter().flat_map(|pool| &pool.prices).filter_map(|it| Some(it.figure?.half_width()));
+    let (noun, noise) = (&first.pool.types[0].noun, plus_minus(noise.fold(0.0, f64::max)));
+    Some(format!("A point more on one {noun} is worth: {} ({noise}).", prices.join(", ")))
 }
