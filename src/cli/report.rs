@@ -26,7 +26,11 @@ pub struct Arguments {
 pub fn report(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (path, console) = (&arguments.folder, Console::catching_signals(arguments.quiet));
     let results = study::report::report(path, plugins, &output::RUN_FILES, &console)?;
-    let summary = if arguments.all { output::summary::text_in_full } else { output::summary::text };
+    let summary = if arguments.all && results.run.rating.is_none() {
+        output::summary::text_in_full
+    } else {
+        output::summary_of
+    };
     console.say(|| summary(&results, path))?;
     Ok(status::DONE)
 }

@@ -14,11 +14,12 @@ pub fn report(
     monitor: &dyn Monitor,
 ) -> Result<Results, Stop> {
     // A folder without results is refused before a lock is left in it; one with them is read under the lock.
-    open_finished(path)?;
-    let mut folder =
-        files.claim(&Claim { path, names: files.names(false).collect(), inputs: &[] }, monitor)?;
+    let rated = (files.rated)(&open_finished(path)?).iter().map(|file| file.name);
+    let mut folder = files
+        .claim(&Claim { path, names: files.names(false).chain(rated).collect(), inputs: &[] }, monitor)?;
     let results = Results::new(open_finished(path)?);
     let mut staging = folder.stage_all(files.always, &results)?;
+    files.stage_rated((&folder, &mut staging), &results)?;
     if results.run.games_csv && !path.join(files.games.name).exists() {
         let scenario = results.run.scenario(&path.join(RUN), plugins)?;
         files.stage_games((&folder, &mut staging), &results, &scenario, &mut Runner::new(None, monitor)?)?;

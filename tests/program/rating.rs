@@ -128,7 +128,9 @@ fn shards_threads_and_the_folder_give_the_same_files() {
     let rate = "rate showcase-set --set strategy=greedy --games 1001";
     desk.ok(&format!("{rate} --out whole --threads 1"));
     (1..=3).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/3 --out s{shard}"))));
-    desk.ok("merge s3 s1 s2 --out merged");
+    says(&desk.ok("merge s3 s1 s2 --out merged"), &["points of score that a card adds"]);
+    std::fs::remove_file(desk.path("merged/pairs.csv")).unwrap();
+    says(&desk.ok("report merged"), &["points of score that a card adds"]);
     desk.assert_same_csv("whole", "merged");
     assert_eq!(desk.rows("merged/teams.csv").len(), 12);
     says(&desk.ok("replay whole --game 3"), &["light", "dark"]);

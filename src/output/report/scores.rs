@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::chart::{self, Scale};
 use super::{extremes, rest_in};
 use crate::output::format::percent;
+use crate::output::rate::page::series;
 use crate::output::summary::{Stalls, point_label};
 use crate::results::Results;
-use crate::stats::Verdict;
 
 const MOST_ROWS: usize = 300;
 const MOST_GROUPS: usize = 12;
@@ -58,14 +58,4 @@ pub fn section(results: &Results) -> Option<Markup> {
                        interval, which is often narrower than the mark. The band around par counts as balanced.";
     let body = html! { (chart::rows(rows)) (rest_in("standings.csv", standings.len(), all, "score")) };
     (all > 0).then(|| super::section("scores", "Scores", how_to_read, body))
-}
-
-fn series(verdict: Verdict) -> usize {
-    match verdict {
-        Verdict::Balanced => 0,
-        Verdict::Overpowered => 1,
-        Verdict::Underpowered => 2,
-        Verdict::Stalled => 3,
-        Verdict::Unclear => 4,
-    }
 }
