@@ -73,6 +73,9 @@ pub struct StrategyOutline {
     /// A list that the user wrote.
     pub is_own: bool,
     pub reasons: Vec<Reason>,
+    /// Games for each player, where it is learned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub practice: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

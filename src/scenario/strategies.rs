@@ -76,7 +76,8 @@ impl<G: Design> Strategies<G> {
                 .error(format!("{} has no strategy `{name}`", G::NAME))
                 .help(suggestion(&name, known)));
         };
-        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons() };
+        let practice = strategy.as_learned().map(|learned| learned.practice);
+        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons(), practice };
         let found = (Arc::new(strategy), self.outlines.insert_full(outline).0);
         self.compiled.insert(key, found.clone());
         Ok(found)

@@ -8,6 +8,7 @@ mod cases;
 mod commands;
 mod equilibrium;
 mod hints;
+mod learned;
 mod library;
 #[cfg(unix)]
 mod limits;

@@ -8,6 +8,7 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
 use crate::input::parse_toml;
+use crate::strategy::learned::Learned;
 use crate::strategy::{CompiledStrategy, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
@@ -110,13 +111,17 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
 }
 
-/// Every built-in list, and `search`.
+/// Every built-in list, `search` and `expert`.
 fn players() -> Vec<Player<Equilibrium>> {
     let lists = Equilibrium::STRATEGIES
         .iter()
         .map(|(name, file)| CompiledStrategy::List(List::from_text(name, file).unwrap().into()));
     let search = CompiledStrategy::Search(Search::new(12).unwrap());
-    lists.chain([search]).map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 }).collect()
+    let expert = CompiledStrategy::Learned(Learned::new(false, 1, None).unwrap().into());
+    lists
+        .chain([search, expert])
+        .map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 })
+        .collect()
 }
 
 #[test]

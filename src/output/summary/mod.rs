@@ -3,6 +3,7 @@
 mod answer;
 mod basis;
 mod cards;
+mod learned;
 mod lopsided;
 mod notes;
 mod picks;

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
+
+use super::learned;
 use super::lopsided::lopsided_matchups;
 use crate::game::{Outcome, Seat};
 use crate::output::format::{capitalised, command_line, plus_minus, whole_percent};
@@ -12,7 +15,7 @@ use crate::strategy::Reason;
 use crate::wording::{counted, shortened, thousands};
 
 /// Games without a winner get a note from this share on.
-const NOTABLE_SHARE: f64 = 0.05;
+pub const NOTABLE_SHARE: f64 = 0.05;
 /// A side that holds this often is waiting for the other to attack.
 const WAITING_SHARE: f64 = 0.15;
 const EXTREME_SCORE: f64 = 0.95;
@@ -37,7 +40,8 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
             notes.far_par(),
             notes.saturated(),
             notes.no_chance(),
-            notes.imprecise().or_else(|| notes.unclear()),
+            notes.more_practice().or_else(|| notes.imprecise()).or_else(|| notes.unclear()),
+            notes.exploits(),
         ]
         .into_iter()
         .flatten(),
@@ -270,6 +274,35 @@ impl Notes<'_> {
         self.rerun(text, self.results.run.with_more_games())
     }
 
+    fn more_practice(&self) -> Option<Note> {
+        let (text, practice) = learned::more_practice(self.results)?;
+        let outline = self.results.outline();
+        let sides = || outline.points.iter().flat_map(|point| &point.sides);
+        let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
+        let learners = sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
+        let learners: IndexSet<&str> = learners.collect();
+        let has_list = |name: &str| sides().any(|side| side.name == name && !is_learned(side.strategy));
+        // A list refuses a param that it doesn't declare.
+        Some(if sides().all(|side| is_learned(side.strategy)) {
+            self.set(text, &format!("params.practice={practice}"))
+        } else if learners.len() == 1 && !has_list(learners[0]) && self.is_written_side(learners[0]) {
+            self.set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
+        } else {
+            Note { text: format!("{text} Give them `params = {{ practice = {practice} }}`."), command: None }
+        })
+    }
+
+    /// Whether `--set` can reach it by its bare name.
+    fn is_written_side(&self, name: &str) -> bool {
+        !self.results.run.scenario["sides"][name].is_null()
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
+    }
+
+    fn exploits(&self) -> Option<Note> {
+        let (text, matchup, opponent) = learned::exploits(self.results)?;
+        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--lost-by", opponent]))
+    }
+
     fn imprecise(&self) -> Option<Note> {
         let outline = self.results.outline();
         let precision = outline.precision?;
@@ -351,7 +384,10 @@ impl Notes<'_> {
     }
 
     fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
-        self.own_strategies(fired).iter().find_map(|(strategy, name, uses)| {
+        // Handing over to `expert` is what such a list is for.
+        let mut lists = self.own_strategies(fired);
+        lists.retain(|(strategy, ..)| self.results.outline().strategies[*strategy].practice.is_none());
+        lists.iter().find_map(|(strategy, name, uses)| {
             let defaults = || uses.iter().filter(|line| line.reason.line == Reason::DEFAULT);
             let has_lines = |default: &&Use| {
                 uses.iter().any(|line| {

@@ -54,6 +54,8 @@ pub struct Net {
 }
 
 impl Net {
+    #[cfg(test)]
+    pub const MOST_INPUTS: usize = MOST_INPUTS;
     pub const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
 
     fn blank() -> Self {
