@@ -36,6 +36,7 @@ pub const PRACTICE: i64 = 100_000_000;
 pub const LEARNERS: u64 = 100;
 pub const TRIES: i64 = 100_000;
 pub const TUNING_STEPS: u64 = 10_000;
+pub const PURCHASES: u64 = 50;
 pub const SHARDS: u64 = 10_000;
 pub const THREADS: u64 = 1_024;
 

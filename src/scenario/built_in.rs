@@ -16,6 +16,7 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "deck-trades",
     "fair-duel",
     "strongest-deck",
+    "point-buy",
     "stat-lines",
     "stat-values",
     "light-vs-dark",

@@ -1,6 +1,7 @@
 //! From what users type to a checked [`Scenario`]: sweeps, families and overrides become a list of matchups
 //! with compiled strategies. Everything that can fail has failed before the first game.
 
+mod builds;
 pub mod built_in;
 mod change;
 mod document;
@@ -35,7 +36,7 @@ pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline};
 pub use set::{CardSet, Rating, Usual};
 pub use strategies::SEARCH;
-pub use tuning::{Aim, Tuning};
+pub use tuning::{Aim, Tuning, in_millionths};
 
 pub struct Scenario {
     /// The scenario's keys, with the command line's laid over them.

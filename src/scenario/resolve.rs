@@ -12,11 +12,11 @@ use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
 use super::{Change, Library, Lineup, Scenario, Tuning, settings};
-use crate::error::{Error, Errors, Result};
+use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::strategy::Player;
-use crate::wording::{closest, shortened, suggestion};
+use crate::wording::{closest, counted, shortened, suggestion};
 
 const CAUTIONS_KEPT: usize = 2;
 
@@ -28,6 +28,7 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
     outline.axes = sweep.axes();
     let mut resolver = Resolver::<G> {
         sweep: &sweep,
+        seed: outline.seed,
         library,
         strategies: Strategies::new(),
         school: School::new(&outline),
@@ -75,6 +76,7 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
 
 struct Resolver<'a, G: Design> {
     sweep: &'a Sweep,
+    seed: u64,
     library: Library,
     strategies: Strategies<G>,
     school: School<G>,
@@ -108,17 +110,32 @@ impl<G: Design> Resolver<'_, G> {
             self.strategies.write_in_place(&scenario)?;
         }
 
-        let families = sides::families(&scenario, G::SIDE_KEYS, &card_names::<G>(&cards))?;
+        let families = sides::families(&scenario, G::SIDE_KEYS, &card_names::<G>(&cards), self.seed)?;
+        families.iter().filter_map(Family::note_on_a_sample).for_each(|note| self.note(note));
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::spell_out(&families, G::RIVAL_KEYS)?;
         add_edits(&scenario, &mut drafts)?;
-        let (mut ready_sides, mut sides) = (Vec::new(), Vec::new());
+        let (mut ready_sides, mut sides, mut impossible) = (Vec::new(), Vec::new(), Vec::new());
         for (name, draft) in drafts {
             let in_side = format!("in the side `{name}`");
-            let (ready_side, side) =
-                self.side(&scenario, name, &draft, &rules, &cards).map_err(|error| error.note(in_side))?;
-            ready_sides.push(Arc::new(ready_side));
-            sides.push(side);
+            match self.side(&scenario, name, &draft, &rules, &cards).map_err(|error| error.note(in_side)) {
+                Ok((ready_side, side)) => {
+                    ready_sides.push(Arc::new(ready_side));
+                    sides.push(side);
+                }
+                Err(error) if draft.is_bought && error.kind() == ErrorKind::ImpossibleChange => {
+                    impossible.push(error)
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if sides.len() < 2 && !impossible.is_empty() {
+            return Err(impossible.remove(0));
+        } else if !impossible.is_empty() {
+            self.note(format!(
+                "We left out {} that the rules don't allow.",
+                counted(impossible.len(), "build")
+            ));
         }
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
@@ -133,6 +150,12 @@ impl<G: Design> Resolver<'_, G> {
         };
         self.collect_cautions(&point, &lineup, number);
         Ok((point, lineup))
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.library.notes.contains(&note) {
+            self.library.notes.push(note);
+        }
     }
 
     /// Where every point has the same sides, the first already tells the total.

@@ -2,52 +2,82 @@
 
 use indexmap::IndexMap;
 
+use super::builds::Builds;
 use super::each::{CardNames, Each, Filling};
 use crate::error::{Origin, Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text, toml_key};
-use crate::wording::{listed, suggestion};
+use crate::wording::{listed, suggestion, thousands};
 
-pub const SHARED_KEYS: [&str; 6] = ["strategy", "params", "mistakes", "like", "change", "each"];
+pub const SHARED_KEYS: [&str; 7] = ["strategy", "params", "mistakes", "like", "change", "each", "buy"];
+const BUILD: &str = "{build}";
 
 #[derive(Clone)]
 pub struct Draft {
     pub at: Place,
-    /// Without `each`, `like` and `change`.
+    /// Without `each`, `buy`, `like` and `change`.
     pub keys: Table,
     /// Those of the side that it is like, and then its own.
     pub changes: Vec<Node>,
     pub filling: Filling,
+    pub is_bought: bool,
     like: Option<Node>,
 }
 
-/// A side's table as written, which `each` may make many sides of.
+/// A side's table as written, which `each` and `buy` may make many sides of.
 pub struct Family<'a> {
     name: &'a str,
     at: &'a Place,
     keys: &'a Table,
     each: Each,
+    builds: Option<Builds>,
+}
+
+impl Family<'_> {
+    fn count(&self) -> u128 {
+        self.each
+            .grid
+            .count()
+            .saturating_mul(self.builds.as_ref().map_or(1, |builds| builds.taken.len() as u128))
+    }
+
+    pub fn note_on_a_sample(&self) -> Option<String> {
+        let Builds { taken, count } = self.builds.as_ref().filter(|it| it.count > it.taken.len() as f64)?;
+        let all = if *count < 1e15 { thousands(*count as u64) } else { format!("{count:.0e}") };
+        Some(format!(
+            "The budget allows {all} builds. These are {} of them, drawn by lot, so a better one may be missing: \
+             raise `tries`, or let `tune` seek the strongest.",
+            thousands(taken.len())
+        ))
+    }
 }
 
 pub fn families<'a>(
     scenario: &Fields<'a>,
     game_keys: &[&str],
     card_names: CardNames,
+    seed: u64,
 ) -> Result<Vec<Family<'a>>> {
     let sides =
         scenario.required("sides", "{ first = {}, second = {} }, or as a [sides.NAME] table for each")?;
     let known = [game_keys, &SHARED_KEYS].concat();
     let family = |(name, at, keys): (&'a str, &'a Place, &'a Node)| {
-        let each = Each::read(Fields::new(keys, "a side", &known)?.get("each"), card_names)?;
-        Ok(Family { name, at, keys: keys.table(name)?, each })
+        let fields = Fields::new(keys, "a side", &known)?;
+        let each = Each::read(fields.get("each"), card_names)?;
+        let builds = fields.get("buy").map(|buy| Builds::read(buy, card_names, seed)).transpose()?;
+        if builds.is_some() && !name.contains(BUILD) {
+            return Err(at
+                .error(format!("`buy` makes many sides, and they can't all be named `{name}`"))
+                .help(format!("write [sides.\"{BUILD}\"], or put {BUILD} into the name")));
+        }
+        Ok(Family { name, at, keys: keys.table(name)?, each, builds })
     };
     sides.table("sides")?.entries().map(family).collect()
 }
 
 /// How many matchups the families make at one sweep point, where that is within the limits.
 pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
-    let sides = families.iter().fold(0, |sides: u128, family| sides.saturating_add(family.each.grid.count()));
-    let at =
-        families.iter().max_by_key(|family| family.each.grid.count()).map_or(scenario.at, |family| family.at);
+    let sides = families.iter().fold(0, |sides: u128, family| sides.saturating_add(family.count()));
+    let at = families.iter().max_by_key(|family| family.count()).map_or(scenario.at, |family| family.at);
     if sides < 2 {
         return Err(at
             .error(format!("a scenario needs two or more sides, and this has {sides}"))
@@ -67,23 +97,28 @@ pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
 pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexMap<String, Draft>> {
     let mut drafts = IndexMap::new();
     for family in families {
-        for filling in family.each.fillings() {
+        let builds: Vec<_> =
+            family.builds.as_ref().map_or(vec![None], |it| it.taken.iter().map(Some).collect());
+        for (filling, build) in
+            family.each.fillings().flat_map(|it| builds.iter().map(move |build| (it.clone(), build)))
+        {
             let name = filling.fill_text(family.name);
+            let name = build.map_or(name.clone(), |build| name.replace(BUILD, &build.name));
             text::check_name(&name).map_err(|error| error.at(family.at))?;
             let mut keys = Table::default();
-            for (key, at, node) in family.keys.entries().filter(|(key, ..)| *key != "each") {
+            for (key, at, node) in family.keys.entries().filter(|(key, ..)| !["each", "buy"].contains(key)) {
                 keys.insert_at(
                     key,
                     at.clone(),
                     if filling.0.is_empty() { node.clone() } else { filling.fill(node) },
                 );
             }
-            let (like, changes) =
+            let (like, mut changes) =
                 (keys.remove("like"), keys.remove("change").map_or(Vec::new(), |node| node.items().to_vec()));
-            if drafts
-                .insert(name.clone(), Draft { at: family.at.clone(), keys, changes, filling, like })
-                .is_some()
-            {
+            changes.extend(build.iter().flat_map(|build| build.changes.clone()));
+            let draft =
+                Draft { at: family.at.clone(), keys, changes, filling, is_bought: build.is_some(), like };
+            if drafts.insert(name.clone(), draft).is_some() {
                 return Err(family.at.error(format!("two sides are named `{name}`")).help(format!(
                     "put every {{NAME}} of an `each` in its side's name; to alter just one side that `each` makes, use edits.{}",
                     toml_key(&name)

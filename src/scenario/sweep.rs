@@ -66,7 +66,7 @@ impl Sweep {
     /// Whether the number of sides could differ from point to point.
     pub fn may_change_the_sides(&self) -> bool {
         self.paths.iter().any(|path| match path[0].as_str() {
-            "sides" => path.get(2).is_none_or(|key| key == "each"),
+            "sides" => path.get(2).is_none_or(|key| key == "each" || key == "buy"),
             "rules" | "strategy" | "params" | "mistakes" | "strategies" | "edits" => false,
             _ => path.get(2).is_none_or(|key| key == "copies"),
         })

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::each::{CardNames, Each};
 use crate::error::{Place, Result};
-use crate::input::{Fields, Node, Table, limits, text};
+use crate::input::{Fields, Node, Table, Value, limits, text};
 
 const KEYS: [&str; 9] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries", "lock"];
 
@@ -51,11 +51,6 @@ impl Tuning {
             let range = text::range(&node.label()).filter(|range| !range.is_empty());
             range.ok_or_else(|| node.mismatch(key, "a rising range", "length = \"15..40\""))
         };
-        let read_budget = |node: &Node, key: &str| {
-            node.number()
-                .filter(|budget| *budget >= 0.0)
-                .ok_or_else(|| node.mismatch(key, "a number, 0 or more", "budget = 3"))
-        };
         Ok(Self {
             at: fields.at.clone(),
             side: fields.get("side").or(scenario.get("ask")).cloned(),
@@ -67,11 +62,25 @@ impl Tuning {
             },
             steps,
             lock: fields.get("lock").cloned(),
-            budget: fields.optional("budget", read_budget)?.unwrap_or(3.0),
+            budget: read_budget(&fields)?,
             length: fields.optional("length", read_length)?,
             tries: fields.whole("tries", 1..=limits::TRIES, 2_000)? as usize,
         })
     }
+}
+
+/// Costs are added up in this form, so that their sums compare exactly.
+pub fn in_millionths(cost: f64) -> u64 {
+    (cost * 1e6).round() as u64
+}
+
+pub fn read_budget(fields: &Fields) -> Result<f64> {
+    let read = |node: &Node, key: &str| {
+        node.number()
+            .filter(|budget| *budget >= 0.0)
+            .ok_or_else(|| node.mismatch(key, "a number, 0 or more", "budget = 3"))
+    };
+    Ok(fields.optional("budget", read)?.unwrap_or(3.0))
 }
 
 fn read_cost(node: &Node, key: &str) -> Result<f64> {
@@ -80,24 +89,31 @@ fn read_cost(node: &Node, key: &str) -> Result<f64> {
         .ok_or_else(|| node.mismatch(key, "a number above 0", "cost = 1 or cost = \"{rank}\""))
 }
 
-fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<Step>> {
+/// `changes` lists them all at one `cost`, or is a table of them with their prices.
+pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<Step>> {
     let each = Each::read(fields.get("each"), card_names)?;
-    let count = each.grid.count().saturating_mul(changes.items().len() as u128);
+    let priced: Vec<(&str, &Place, Option<&Node>)> = match (&changes.value, fields.get("cost")) {
+        (Value::Table(_), Some(cost)) => {
+            return Err(cost.at.error("`changes` has its own prices").help("remove `cost`"));
+        }
+        (Value::Table(prices), None) => {
+            prices.entries().map(|(text, at, cost)| (text, at, Some(cost))).collect()
+        }
+        (_, cost) => {
+            changes.items().iter().map(|it| Ok((it.text("changes")?, &it.at, cost))).collect::<Result<_>>()?
+        }
+    };
+    let count = each.grid.count().saturating_mul(priced.len() as u128);
     if count == 0 {
         return Err(changes.mismatch("changes", "one or more changes", "changes = [\"psyche +7\"]"));
     }
     limits::check(count, limits::TUNING_STEPS, "tuning steps")
         .map_err(|error| error.at(&changes.at).help("use fewer values"))?;
     let mut steps = Vec::new();
-    for change in changes.items() {
+    for (change, at, cost) in priced {
         for filling in each.fillings() {
-            let cost =
-                fields.optional("cost", |cost, key| read_cost(&filling.fill(cost), key))?.unwrap_or(1.0);
-            steps.push(Step {
-                change: filling.fill_text(change.text("changes")?),
-                cost,
-                at: change.at.clone(),
-            });
+            let cost = cost.map_or(Ok(1.0), |cost| read_cost(&filling.fill(cost), "cost"))?;
+            steps.push(Step { change: filling.fill_text(change), cost, at: at.clone() });
         }
     }
     Ok(steps)

@@ -16,6 +16,7 @@ mod limits;
 mod manual;
 mod own_files;
 mod page;
+mod point_buy;
 mod rating;
 mod repeatability;
 mod scenarios;

@@ -3,10 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::error::{ErrorKind, Result};
-use crate::scenario::{Change, Scenario};
-
-/// Costs are kept in millionths, so that sums of them compare exactly.
-const UNIT: f64 = 1e6;
+use crate::scenario::{Change, Scenario, in_millionths};
 
 #[derive(Clone)]
 pub struct Variants<'a> {
@@ -31,20 +28,19 @@ impl<'a> Variants<'a> {
     pub fn new(scenario: &'a Scenario, positions: &[usize]) -> Result<Self> {
         let tuning = &scenario.tuning;
         let (lineup, side) = (&scenario.lineups[0], positions[0]);
-        let in_units = |cost: f64| (cost * UNIT).round() as u64;
         let mut steps = Vec::new();
         for step in tuning.steps.iter().flatten() {
             let change = lineup.read_change(&step.change).map_err(|error| error.at(&step.at))?;
             match lineup.changed(side, &change) {
                 Err(error) if error.kind() != ErrorKind::ImpossibleChange => return Err(error.at(&step.at)),
-                _ => steps.push((change, in_units(step.cost))),
+                _ => steps.push((change, in_millionths(step.cost))),
             }
         }
         if tuning.steps.is_none() {
             let smallest = lineup.smallest_changes(side).into_iter();
-            steps.extend(smallest.map(|change| (change, in_units(tuning.plain_cost))));
+            steps.extend(smallest.map(|change| (change, in_millionths(tuning.plain_cost))));
         }
-        let costs = reachable_costs(&steps, in_units(tuning.budget), tuning.tries + 1);
+        let costs = reachable_costs(&steps, in_millionths(tuning.budget), tuning.tries + 1);
         let (made, seen) = Default::default();
         let mut variants = Self {
             scenario,
@@ -84,7 +80,7 @@ impl<'a> Variants<'a> {
             let changes = self.make(cost, share.max(first_steps).min(tries_left), distance);
             self.made.extend(changes.iter().map(|change| (change.clone(), cost)));
             if !changes.is_empty() {
-                return Some((cost as f64 / UNIT, changes));
+                return Some((cost as f64 / 1e6, changes));
             }
             if tries_left == 0 && self.left_some_out {
                 return None;
