@@ -5,10 +5,11 @@ use clap::Args;
 use super::run::{self, Options};
 use crate::error::Result;
 use crate::scenario::{Plugins, Usual};
+use crate::strategy::EXPERT;
 use crate::study::Stop;
 
 /// It plays unless the scenario or `--set` names another.
-const STRATEGY: Usual = Usual::List;
+const STRATEGY: Usual = Usual::Named(EXPERT);
 
 #[derive(Args)]
 pub struct Arguments {

@@ -22,7 +22,6 @@ const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
 /// Who plays, unless the keys name a strategy.
 #[derive(Clone, Copy)]
 pub enum Usual {
-    #[allow(dead_code)]
     Named(&'static str),
     /// The game's best list.
     List,

@@ -193,3 +193,16 @@ fn the_balanced_set_is_balanced_and_the_starter_set_is_not() {
     assert!(desk.rows("o/balanced-set/ratings.csv").iter().all(|row| row.number("edge").abs() < 0.05));
     assert_eq!(accused(&desk, "o/starter-set")[0], "Oathbound Squire overpowered");
 }
+
+#[test]
+fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
+    let desk = desk_with("Titan,,6,2,2,2,,,,,\n");
+    let rate = "rate set.csv --set params.practice=300 --games 2000";
+    says(&desk.ok(&format!("{rate} --out whole")), &["Fix Titan first", "the play of expert"]);
+    (1..=2).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/2 --out s{shard}"))));
+    desk.ok("merge s1 s2 --out merged");
+    desk.assert_same_csv("whole", "merged");
+
+    let ran = desk.run("tune set.csv --set strategy=expert --set params.practice=300 --games 3000");
+    says(&ran.out, &["the play of expert; single edits were tried with cautious"]);
+}

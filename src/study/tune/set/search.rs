@@ -44,7 +44,9 @@ impl<'a> Search<'a> {
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
         let are_lists =
             outline.strategies.iter().all(|it| it.reasons.iter().any(|reason| reason.is_written_line()));
-        let stand_in = (!are_lists).then(|| cards.game.best_list());
+        // A list may hand over to a learned player, which would practise anew for every edit.
+        let practises = outline.matchups().any(|it| !cards.scenario.lineups[0].learners(it.sides).is_empty());
+        let stand_in = (!are_lists || practises).then(|| cards.game.best_list());
         Self { cards, budget, effort: Effort { survey, step, check }, stand_in, surveyed: Vec::new() }
     }
 
