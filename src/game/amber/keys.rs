@@ -98,8 +98,7 @@ impl Design for Amber {
     const SHEET: Option<&'static Schema> = Some(&roster::SCHEMA);
     const RIVAL_KEYS: &'static [[&'static str; 2]] =
         &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
-    const STRATEGIES: &'static [(&'static str, &'static str)] =
-        built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "random");
+    const STRATEGIES: &'static [(&'static str, &'static str)] = built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "heart-drain", "random");
     const BEST_LIST: &'static str = "suit-counter";
     const PLAYOUT_LISTS: &'static [&'static str] =
         &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")];
