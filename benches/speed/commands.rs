@@ -1,4 +1,4 @@
-//! `rate` and `tune` on whole sets, on two threads.
+//! What a designer waits for, on two threads.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -7,7 +7,7 @@ use wait4::Wait4;
 
 use crate::measure::Bench;
 
-pub fn sets(_: &Bench) {
+pub fn commands(_: &Bench) {
     let folder = tempfile::tempdir().unwrap();
     for cards in [24, 240] {
         std::fs::write(folder.path().join(format!("{cards}-cards.csv")), sheet(cards)).unwrap();
@@ -18,6 +18,10 @@ pub fn sets(_: &Bench) {
         "tune starter-set",
         "rate 24-cards.csv --set strategy=cautious",
         "rate 240-cards.csv --set strategy=cautious",
+        "rate amber --set strategy=suit-counter",
+        "tune fair-duel",
+        "run point-buy",
+        "run is-psyche-overpowered --set strategy=expert --games 20k",
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenhand"));
         command.args(arguments.split(' ')).args(["--quiet", "--threads", "2"]);

@@ -1,8 +1,9 @@
 //! `cargo bench` prints every figure in `docs/performance.md`; `cargo bench -- WORD` only the parts whose
 //! name holds that word.
 
+mod commands;
+mod learned;
 mod measure;
-mod sets;
 
 use std::process::Command;
 
@@ -15,14 +16,15 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 10] = [
+    let parts: [(&str, Part); 11] = [
         ("yardstick", yardstick),
         ("threads", threads),
         ("strategies", strategies),
         ("search", search),
         ("round robin", round_robin),
         ("built-in", built_in),
-        ("sets", sets::sets),
+        ("learned", learned::learned),
+        ("commands", commands::commands),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
         ("open_spiel", open_spiel),
@@ -69,11 +71,18 @@ fn strategies(bench: &Bench) {
             pace(&format!("{AMBER} --games 300k"))
         });
     }
+    let plain = || pace(&format!("{EQUILIBRIUM} --games 1M"));
     for list in measure::lists("equilibrium") {
         let ours = || pace(&format!("light-vs-dark --games 50k --set strategy={list}"));
         let label = format!("{list}, starter cards, against the workload");
-        compare(&label, "turns/s", ours, || pace(&format!("{EQUILIBRIUM} --games 1M")));
+        compare(&label, "turns/s", ours, plain);
     }
+    compare(
+        "greedy, showcase cards, against the workload",
+        "turns/s",
+        || pace("showcase --games 10k"),
+        plain,
+    );
 }
 
 fn search(bench: &Bench) {

@@ -16,6 +16,8 @@ pub struct Run {
     pub seconds: f64,
     pub megabytes: f64,
     pub games: f64,
+    /// Side a's, with its interval, in the last matchup.
+    pub score: String,
     /// Rounds or turns.
     steps: f64,
     /// By side. Only those with more than one legal move count.
@@ -51,8 +53,15 @@ impl Bench {
         path
     }
 
+    pub fn folder(&self) -> tempfile::TempDir {
+        tempfile::tempdir_in(&self.0).unwrap()
+    }
+
     pub fn run(&self, arguments: &str, threads: u32) -> Run {
-        let out = tempfile::tempdir_in(&self.0).unwrap();
+        self.run_in(self.folder().path(), arguments, threads)
+    }
+
+    pub fn run_in(&self, out: &Path, arguments: &str, threads: u32) -> Run {
         let mut command = Command::new(PROGRAM);
         command.arg("run").args(arguments.split(' ')).args([
             "--quiet",
@@ -61,15 +70,27 @@ impl Bench {
             "--out",
         ]);
         let started = Instant::now();
-        let used = command.arg(out.path()).spawn().and_then(|mut child| child.wait4()).unwrap();
+        let used = command.arg(out).spawn().and_then(|mut child| child.wait4()).unwrap();
         let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
         assert!(used.status.success(), "{arguments}");
-        let mut run = Run { seconds, megabytes, games: 0.0, steps: 0.0, decisions: HashMap::new() };
-        for_each_row(&out.path().join("matchups.csv"), ["games", "length_mean"], |cells| {
-            let [games, length]: [f64; 2] = cells.map(|cell| cell.parse().unwrap());
-            (run.games, run.steps) = (run.games + games, run.steps + games * length);
-        });
-        for_each_row(&out.path().join("lines.csv"), ["side", "fired"], |[side, fired]| {
+        let mut run = Run {
+            seconds,
+            megabytes,
+            games: 0.0,
+            score: String::new(),
+            steps: 0.0,
+            decisions: HashMap::new(),
+        };
+        for_each_row(
+            &out.join("matchups.csv"),
+            ["games", "length_mean", "a_score", "a_score_high"],
+            |cells| {
+                let [games, length, score, high]: [f64; 4] = cells.map(|cell| cell.parse().unwrap());
+                run.score = format!("{score:.3} (±{:.3})", high - score);
+                (run.games, run.steps) = (run.games + games, run.steps + games * length);
+            },
+        );
+        for_each_row(&out.join("lines.csv"), ["side", "fired"], |[side, fired]| {
             *run.decisions.entry(side.to_owned()).or_default() += fired.parse::<f64>().unwrap();
         });
         run
@@ -83,7 +104,7 @@ impl Bench {
     }
 }
 
-fn for_each_row(path: &Path, columns: [&str; 2], mut visit: impl FnMut([&str; 2])) {
+fn for_each_row<const N: usize>(path: &Path, columns: [&str; N], mut visit: impl FnMut([&str; N])) {
     let mut reader = csv::Reader::from_path(path).unwrap();
     let places = columns.map(|column| reader.headers().unwrap().iter().position(|it| it == column).unwrap());
     reader.records().map(Result::unwrap).for_each(|row| visit(places.map(|place| &row[place])));
