@@ -13,11 +13,10 @@ fn case(name: &str) -> String {
 
 #[test]
 fn expert_wins_the_forced_wins() {
-    for number in 1..=10 {
+    // These take the usual practice, so the benchmark has the other seven.
+    for number in [1, 4, 9] {
         let desk = Desk::with(&case(&format!("best-play/best-play-{number:02}.toml")));
-        let matchup = desk.matchup(
-            "s.toml --games 48 --set sides.first.strategy=expert --set sides.first.params.practice=4000",
-        );
+        let matchup = desk.matchup("s.toml --games 48 --set sides.first.strategy=expert");
         assert!(matchup.number("a_wins") >= 0.9 * 48.0, "{number}: {matchup:?}");
     }
 }
@@ -72,7 +71,10 @@ fn released_players_stay_as_they_are() {
     };
     let exploiter =
         "playtest --games 400 --set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=300";
-    assert_eq!([AMBER, EQUILIBRIUM, exploiter].map(signature), ["", "", ""]);
+    assert_eq!(
+        [AMBER, EQUILIBRIUM, exploiter].map(signature),
+        ["137 131 67.950000", "62 86 23.765000", "158 156 36.040000"]
+    );
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn an_exploiter_finds_the_pause_and_the_summary_says_so() {
 #[test]
 fn players_that_disagree_widen_the_interval_and_ask_for_practice() {
     let desk = Desk::new();
-    let summary = desk.ok("run playtest --games 40k --set sides.vaxalon.strategy=expert --set sides.vaxalon.params.practice=100 --out r");
+    let summary = desk.ok("run playtest --games 40k --set sides.vaxalon.strategy=expert --set sides.vaxalon.params.practice=100 --set margin=0.02 --out r");
     let matchup = &desk.rows("r/matchups.csv")[0];
     let by_dice_alone = 2.0 * 1.96 * (0.25f64 / 40_000.0).sqrt();
     assert!(matchup.number("a_score_high") - matchup.number("a_score_low") > 2.0 * by_dice_alone);
