@@ -1,12 +1,16 @@
 //! The command line: a short file for each command, and progress, signals and exit statuses.
 
 mod console;
+mod cross_check;
 mod diff;
+mod feel;
 mod flags;
+mod inquiry;
 mod list;
 mod merge;
 mod new;
 mod odds;
+mod play;
 mod rate;
 mod replay;
 mod report;
@@ -57,6 +61,21 @@ enum Command {
   evenhand rate cards.xlsx --fail-on overpowered
   evenhand rate amber")]
     Rate(rate::Arguments),
+    /// Ask again under each other ruling and strategy, and say what flips the answer
+    #[command(after_help = "Examples:
+  evenhand cross-check is-psyche-overpowered
+  evenhand cross-check light-vs-dark --no-expert --fail-on flipped")]
+    CrossCheck(cross_check::Arguments),
+    /// Say how the game feels: comebacks, lead changes, luck, real choices and skill
+    #[command(after_help = "Examples:
+  evenhand feel light-vs-dark
+  evenhand feel equilibrium --side 4/1/1 --side 5/1/0 --no-expert")]
+    Feel(inquiry::Inquiry),
+    /// Take a seat yourself, against the other side's strategy
+    #[command(after_help = "Examples:
+  evenhand play playtest --as brenna
+  evenhand play light-vs-dark --as light --game 3")]
+    Play(play::Arguments),
     /// Tell one game move by move, with the line that chose each move
     #[command(after_help = "Examples:
   evenhand replay playtest --game 7
@@ -114,6 +133,9 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
     Ok(match command {
         Command::Run(arguments) => run::run(&arguments, plugins)?,
         Command::Rate(arguments) => rate::rate(&arguments, plugins)?,
+        Command::CrossCheck(arguments) => cross_check::cross_check(&arguments, plugins)?,
+        Command::Feel(arguments) => feel::feel(&arguments, plugins)?,
+        Command::Play(arguments) => play::play(&arguments, plugins)?,
         Command::Replay(arguments) => replay::replay(&arguments, plugins)?,
         Command::Odds(arguments) => odds::odds(&arguments)?,
         Command::Diff(arguments) => diff::diff(&arguments)?,

@@ -260,6 +260,24 @@ pub trait Game: Sized + Send + Sync + 'static {
         happening: Self::Happening<'_>,
         names: [&str; 2],
     ) -> Narration;
+    /// Whether it begins a round or a turn.
+    fn is_a_beginning(happening: Self::Happening<'_>) -> bool;
+
+    /// The events that count a win, each with the words for that way of winning.
+    const ENDINGS: &'static [(usize, &'static str)];
+    /// The decision whose moves both sides make in secret, and then show together.
+    const SEALED_DECISION: Option<usize> = None;
+
+    /// All that `seat` may see of the position.
+    fn tell_position(setup: &Self::Setup, state: &Self::State, seat: Seat, names: [&str; 2]) -> Vec<String>;
+    /// What `seat` is told in place of a happening that it may not see.
+    fn conceal(_happening: Self::Happening<'_>, _seat: Seat, _names: [&str; 2]) -> Option<String> {
+        None
+    }
+    /// Whether telling the opponent of this move would give away something hidden.
+    fn betrays_a_secret(_decision: usize, _choice: Move) -> bool {
+        false
+    }
 }
 
 /// A move about to be made.

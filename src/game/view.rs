@@ -85,6 +85,10 @@ impl<'a, G: Game> View<'a, G> {
         G::redeal(self.setup, self.state, self.seat, rng)
     }
 
+    pub fn tell_position(&self, names: [&str; 2]) -> Vec<String> {
+        G::tell_position(self.setup, self.state, self.seat, names)
+    }
+
     /// The replay's words for a move of this player.
     pub fn tell(&self, choice: Move, was_forced: bool, names: [&str; 2]) -> Option<String> {
         let played = super::Played { seat: self.seat, decision: self.decision, choice, was_forced };

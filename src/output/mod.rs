@@ -1,12 +1,15 @@
 //! Everything that users read: the summary, the CSV files and the page, all from one
 //! [`Results`](crate::results::Results); and the words of the other commands.
 
+pub mod cross_check;
 mod csv;
 pub mod diff;
+pub mod feel;
 mod files;
 mod format;
 pub mod odds;
 pub mod plan;
+pub mod play;
 mod pooled;
 pub mod progress;
 mod rate;

@@ -4,7 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::format::whole_percent;
 use crate::game::{Narration, Outcome, Seat};
-use crate::playing::Entry;
+use crate::playing::{Entry, Transcript};
+use crate::scenario::{Matchup, Outline};
 use crate::strategy::Reason;
 use crate::study::replay::Replay;
 use crate::wording::counted;
@@ -14,10 +15,10 @@ fn strategy<'a>(replay: &Replay<'a>, seat: Seat) -> &'a str {
     &replay.outline.strategies[side.strategy].name
 }
 
-fn ending(replay: &Replay) -> String {
-    let length = counted(replay.transcript.length, &replay.outline.game.length_unit);
-    match (replay.transcript.outcome.winner(), replay.transcript.outcome) {
-        (Some(seat), _) => format!("{} wins after {length}.", replay.outline.names(replay.matchup)[seat]),
+pub fn ending(outline: &Outline, matchup: Matchup, outcome: Outcome, length: u32) -> String {
+    let length = counted(length, &outline.game.length_unit);
+    match (outcome.winner(), outcome) {
+        (Some(seat), _) => format!("{} wins after {length}.", outline.names(matchup)[seat]),
         (None, Outcome::Draw) => format!("A draw after {length}."),
         (None, _) => format!("Unfinished after {length}, the limit."),
     }
@@ -34,17 +35,15 @@ pub fn text(replay: &Replay) -> String {
     lines.push(String::new());
     lines.extend_from_slice(&replay.transcript.opening);
     lines.extend(replay.transcript.entries.iter().map(|entry| match entry {
-        Entry::Narration(Narration::Heading(heading)) => format!("\n{heading}"),
-        Entry::Narration(Narration::Line(text)) => {
-            format!("    {}", text.replace('\n', "\n    "))
-        }
+        Entry::Narration(narration) => super::play::narration(narration),
         Entry::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
         Entry::Move { text, reason: Some(reason), expectation, .. } => {
             let expects = expectation.map(|score| format!("; expects {}", whole_percent(score.into())));
             format!("  {text:<50}  [{}{}]", describe(reason), expects.unwrap_or_default())
         }
     }));
-    lines.push(format!("\n{}", ending(replay)));
+    let Transcript { outcome, length, .. } = replay.transcript;
+    lines.push(format!("\n{}", ending(replay.outline, replay.matchup, outcome, length)));
     lines.join("\n")
 }
 

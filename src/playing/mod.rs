@@ -2,8 +2,12 @@
 
 mod counting;
 mod dealing;
+mod following;
+mod hosting;
 mod transcript;
 
 pub use counting::{Record, Starter, TypedMatchup};
 pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME};
+pub use following::Following;
+pub use hosting::{Guest, News, Question};
 pub use transcript::{Entry, Transcript};

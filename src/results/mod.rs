@@ -47,15 +47,8 @@ pub fn scores<'a>(
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
         for seat in Seat::BOTH.into_iter().filter(|&seat| Some(sides[seat]) != point.against) {
-            let sample = tally.sample(seat, outline.starter.distinct_games());
-            let decided = tally.games - tally.undecided();
-            by_side[sides[seat]].push(MatchupScore {
-                opponent: sides[seat.other()],
-                sample,
-                games: tally.games,
-                decided,
-                by_player: tally.scores_by_player(seat),
-            });
+            let starters = outline.starter.distinct_games();
+            by_side[sides[seat]].push(MatchupScore::of(tally, seat, sides[seat.other()], starters));
         }
     }
     by_side

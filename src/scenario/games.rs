@@ -33,7 +33,6 @@ pub trait GameKind {
     fn quick_example(&self) -> String;
     fn quick_side(&self, text: &Node) -> Option<&'static str>;
     /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
-    #[cfg_attr(not(test), allow(dead_code))]
     fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
     /// Each built-in list's name and file.
     fn strategies(&self) -> &'static [(&'static str, &'static str)];

@@ -8,16 +8,17 @@ use indexmap::IndexSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Change;
+use super::company::Company;
 use super::learners::Learners;
 use crate::error::Result;
 use crate::game::set::Pool;
 use crate::game::{Caution, Design, Seat, StreamKey};
 use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
 use crate::stats::{PLAYERS, Tally};
-use crate::strategy::learned::Practice;
+use crate::strategy::learned::{Net, Practice};
 use crate::strategy::{CompiledStrategy, Player};
 
-pub trait Lineup: Send + Sync {
+pub trait Lineup: Company + Send + Sync {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally;
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides are sure to take no more than a moment.
@@ -62,6 +63,11 @@ impl ReadyMatchup {
         self.lineup.tell(self, game)
     }
 
+    /// One of the players of its first learner, once that has practised.
+    pub fn net(&self, player: usize) -> Option<Arc<Net>> {
+        self.lineup.learners(self.sides).first()?.slot(player).get().cloned()
+    }
+
     pub fn batch_size(&self) -> u64 {
         self.lineup.batch_size(self.sides)
     }
@@ -81,7 +87,7 @@ pub struct TypedLineup<G: Design> {
 }
 
 impl<G: Design> TypedLineup<G> {
-    fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
+    pub(super) fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {

@@ -4,6 +4,7 @@
 mod builds;
 pub mod built_in;
 mod change;
+mod company;
 mod document;
 mod each;
 mod games;

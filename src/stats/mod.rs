@@ -3,7 +3,10 @@
 
 pub mod costs;
 mod deals;
+pub mod feel;
+mod holding;
 mod interval;
+mod luck;
 pub mod picks;
 mod ratings;
 mod spread;
@@ -16,6 +19,7 @@ mod tests;
 pub mod worth;
 
 pub use deals::{Deals, Games, Held, PoolGames};
+pub use holding::Holds;
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use ratings::{Ratings, rate};
 pub use spread::{PLAYERS, player_of};

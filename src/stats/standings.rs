@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, PLAYERS, Sample, Z95, median};
+use super::{Interval, PLAYERS, Sample, Tally, Z95, median};
+use crate::game::Seat;
 
 /// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,6 +91,19 @@ pub struct MatchupScore {
     pub decided: u64,
     /// Where a side is learned, the score of each of its players.
     pub by_player: Option<[f64; PLAYERS]>,
+}
+
+impl MatchupScore {
+    /// `starters` is as for [`Tally::sample`].
+    pub fn of(tally: &Tally, seat: Seat, opponent: usize, starters: u64) -> Self {
+        Self {
+            opponent,
+            sample: tally.sample(seat, starters),
+            games: tally.games,
+            decided: tally.games - tally.undecided(),
+            by_player: tally.scores_by_player(seat),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -82,6 +82,17 @@ impl<'a> Folder<'a> {
         Ok(Self { path: path.to_owned(), monitor, inputs, record, ours, _lock: lock })
     }
 
+    /// [`Self::claim`], for files that we have never written without a record.
+    pub fn claim_for<T>(
+        path: &Path,
+        files: &[ResultFile<T>],
+        inputs: &[PathBuf],
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let names = files.iter().map(|file| file.name).collect();
+        Self::claim(&Claim { path, names, inputs }, |_, _| Origin::Foreign, monitor)
+    }
+
     pub fn stage(
         &self,
         staging: &mut Staging,

@@ -5,11 +5,15 @@
 //! that the caller hands in.
 
 mod clock;
+pub mod cross_check;
+mod expertise;
+pub mod feel;
 mod folder;
 mod forecast;
 mod halving;
 pub mod merge;
 mod monitor;
+pub mod play;
 mod practice;
 pub mod replay;
 pub mod report;
@@ -21,6 +25,7 @@ pub mod tune;
 mod written;
 
 pub use clock::{Bound, Estimate};
+pub use expertise::Expertise;
 pub use folder::{Folder, ResultFile};
 pub use monitor::{Monitor, Progress, Stop};
 pub use run_folder::{Intent, RunFiles};

@@ -59,13 +59,18 @@ pub fn replay<'a>(
     Ok(Replay { outline, matchup, matchup_number: number, game, transcript })
 }
 
-fn candidates(outline: &Outline, run: Option<&Run>, only: Option<usize>) -> Result<Vec<Candidate>> {
+pub(super) fn check_matchup_number(outline: &Outline, number: Option<usize>) -> Result<()> {
     let count = outline.matchups().count();
-    if let Some(number) = only.filter(|number| !(1..=count).contains(number)) {
+    if let Some(number) = number.filter(|number| !(1..=count).contains(number)) {
         return Err(
             Error::new(format!("there is no matchup {number}")).help(format!("choose one from 1 to {count}"))
         );
     }
+    Ok(())
+}
+
+fn candidates(outline: &Outline, run: Option<&Run>, only: Option<usize>) -> Result<Vec<Candidate>> {
+    check_matchup_number(outline, only)?;
     let numbered = outline.matchups().zip(1..).filter(|(_, number)| only.is_none_or(|only| only == *number));
     let candidates = numbered.map(|(matchup, number)| match run {
         Some(run) => {

@@ -2,6 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::clock::{Bound, Clock, Estimate};
@@ -155,9 +157,45 @@ impl<'a> Runner<'a> {
 
     /// Plays one game with a narrator.
     pub(super) fn tell(&mut self, ready: &ReadyMatchup, game: u64) -> Result<Transcript, Stop> {
+        self.practise_for(ready, game)?;
+        Ok(ready.tell(game))
+    }
+
+    /// [`Self::practise`], for only the players of one game.
+    pub(super) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
         let player = player_of(game);
-        self.graduates.make_ready([ready].into_iter(), player..player + 1, &self.engine, self.monitor)?;
-        Ok(ready.tell(game))
+        self.graduates.make_ready([ready].into_iter(), player..player + 1, &self.engine, self.monitor)
+    }
+
+    /// Plays one stage as numbered tasks that can't be split, with `games` in all. After each game a task asks
+    /// whether to carry on, and if not it gives up with `None`.
+    pub(super) fn share_out<T: Send + Sync>(
+        &mut self,
+        stage: &str,
+        tasks: usize,
+        games: u64,
+        work: impl Fn(usize, &dyn Fn() -> bool) -> Option<T> + Sync,
+    ) -> Result<Vec<T>, Stop> {
+        let (played, is_cancelled) = (AtomicU64::new(0), AtomicBool::new(false));
+        let carry_on = || {
+            played.fetch_add(1, Relaxed);
+            !is_cancelled.load(Relaxed)
+        };
+        let slots: Vec<(usize, OnceLock<T>)> = (0..tasks).map(|task| (task, OnceLock::new())).collect();
+        let fill = |(task, slot): &(usize, OnceLock<T>)| {
+            if !is_cancelled.load(Relaxed)
+                && let Some(result) = work(*task, &carry_on)
+            {
+                slot.get_or_init(|| result);
+            }
+        };
+        let stage = self.clock.begin(stage, 0, games);
+        self.engine.share_out(&slots, fill, || {
+            self.monitor.progress(&self.clock.progress(&stage, played.load(Relaxed), games));
+            is_cancelled.store(self.monitor.is_cancelled(), Relaxed);
+        });
+        self.clock.end(&stage, played.into_inner());
+        slots.into_iter().map(|(_, slot)| slot.into_inner().ok_or(Stop::Cancelled)).collect()
     }
 }

@@ -306,3 +306,18 @@ fn a_damaged_run_json_is_refused() {
         }
     });
 }
+
+#[test]
+fn cross_check_and_feel_stop_at_a_signal_and_leave_their_old_results() {
+    for command in ["cross-check", "feel"] {
+        let desk = Desk::new();
+        desk.ok(&format!("{command} playtest --games 20 --no-expert --out o"));
+        let before = desk.files("o", ".csv");
+        for flags in ["--games 1e11 --no-expert", "--games 20 --practice 100M"] {
+            fs::remove_file(desk.path("o/.evenhand.lock")).unwrap();
+            let endless = format!("{command} playtest {flags} --threads 1 --out o");
+            assert_eq!(Running::start(&desk, &endless, "o/.evenhand.lock").end("INT"), Some(130));
+            assert_eq!(desk.files("o", ".csv"), before);
+        }
+    }
+}

@@ -9,8 +9,10 @@ const EQUILIBRIUM: &str = "game = 'equilibrium'\nsides.a.team = '4/1/1'\nsides.b
 
 #[track_caller]
 pub fn refused(desk: &Desk, arguments: &str, phrases: &[&str]) {
-    let cap = if cfg!(target_os = "linux") { "ulimit -v 1048576;" } else { "" };
-    desk.shell(&format!("{cap} evenhand {arguments}")).failed(2, phrases);
+    #[cfg(target_os = "linux")]
+    desk.shell(&format!("ulimit -v 1048576; evenhand {arguments}")).failed(2, phrases);
+    #[cfg(not(target_os = "linux"))]
+    desk.refused(arguments, phrases);
     assert!(!desk.path("results").exists());
 }
 

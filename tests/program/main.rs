@@ -6,16 +6,18 @@ mod batch_jobs;
 mod cards;
 mod cases;
 mod commands;
+mod cross_check;
 mod equilibrium;
+mod feel;
 mod hints;
 mod learned;
 mod library;
-#[cfg(unix)]
 mod limits;
 #[cfg(unix)]
 mod manual;
 mod own_files;
 mod page;
+mod play;
 mod point_buy;
 mod rating;
 mod repeatability;

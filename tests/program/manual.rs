@@ -67,3 +67,9 @@ fn the_readme() {
 fn the_first_study() {
     follow("docs/first-study.md");
 }
+
+#[test]
+fn the_pages_on_cross_check_and_feel() {
+    follow("docs/cross-check.md");
+    follow("docs/feel.md");
+}

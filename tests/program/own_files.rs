@@ -8,11 +8,13 @@ const RECORD: &str = ".evenhand-files.json";
 const TUNE: &str = "tune fair-duel --games 20 --set tune.budget=0 --out o";
 const RATE: &str = "rate starter-set --games 20 --set strategy=greedy --out o";
 const TUNE_A_SET: &str = "tune starter-set --games 3 --set margin=1 --out o";
+const CROSS_CHECK: &str = "cross-check playtest --games 20 --no-expert --out o";
+const FEEL: &str = "feel playtest --games 20 --no-expert --out o";
 const RUN: &str = "run playtest --games 20 --games-csv --out o";
 
 /// Every command that writes to `o`, after one that fills it. A new command belongs here; the names of its
 /// files are found by running it.
-const WRITERS: [(&str, &str); 10] = [
+const WRITERS: [(&str, &str); 12] = [
     (RUN, "run playtest --games 30 --games-csv --out o"),
     (RUN, "run playtest --games 30 --games-csv --fresh --out o"),
     (RUN, "run playtest --games 20 --games-csv --resume --out o"),
@@ -20,6 +22,8 @@ const WRITERS: [(&str, &str); 10] = [
     (RUN, "report o"),
     (RUN, "merge shard --fresh --out o"),
     (TUNE, TUNE),
+    (CROSS_CHECK, CROSS_CHECK),
+    (FEEL, FEEL),
     (RATE, RATE),
     (RATE, RUN),
     (TUNE_A_SET, TUNE_A_SET),

@@ -97,3 +97,27 @@ fn in_a_browser_the_charts_are_drawn_and_fit_a_phone() {
         assert_eq!(found["showsMarkupAsText"], page == "s" || page == "diff");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_a_browser_the_pages_of_cross_check_and_feel_fit_a_phone() {
+    let desk = Desk::with(MARKUP);
+    let mut pages = Vec::new();
+    for (command, charts) in [("cross-check", 2), ("feel", 3)] {
+        for source in ["s.toml", "does-pause-abuse-pay", "light-vs-dark"] {
+            desk.ok(&format!("{command} {source} --games 200 --practice 20 --out made"));
+            let page = format!("{command}-{source}");
+            desk.write(&format!("o/{page}/report.html"), desk.read(&format!("made/{command}.html")));
+            pages.push((page, charts));
+        }
+    }
+    let measured = measure(&desk, &pages.iter().map(|(page, _)| page.clone()).collect::<Vec<_>>());
+    assert_eq!(measured.len(), pages.len());
+    for ((page, charts), found) in pages.iter().zip(measured) {
+        assert_eq!(found["charts"], *charts, "{page}");
+        for fault in ["blankCharts", "overflowing", "overlapping", "fetching"] {
+            assert_eq!(found[fault], json!([]), "{page}: {fault}");
+        }
+        assert_eq!(found["showsMarkupAsText"], page.ends_with("s.toml"), "{page}");
+    }
+}

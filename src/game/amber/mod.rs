@@ -186,4 +186,15 @@ impl Game for Amber {
     fn tell(_: &Setup, state: &Conflict, happening: Happening, names: [&str; 2]) -> Narration {
         narration::happening(state, happening, names)
     }
+
+    fn is_a_beginning(happening: Happening) -> bool {
+        matches!(happening, Happening::Round)
+    }
+
+    const ENDINGS: &'static [(usize, &'static str)] =
+        &[(event::COMPLETE_DEFEAT, "a complete defeat"), (event::FATAL_WOUND, "a fatal wound")];
+
+    fn tell_position(_: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> Vec<String> {
+        narration::position(state, seat, names)
+    }
 }

@@ -5,7 +5,7 @@ use super::conflict::{Conflict, Happening};
 use super::keys::RANGES;
 use super::setup::Setup;
 use super::{decision, event, word};
-use crate::game::{Narration, Played, Seat};
+use crate::game::{MoveSet, Narration, Played, Seat};
 use crate::wording::listed;
 
 pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
@@ -24,6 +24,23 @@ pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
         cards::SUITS[range],
         names[state.holder]
     ));
+    lines
+}
+
+/// Both hands are open.
+pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for seat in [viewer.other(), viewer] {
+        let fighter = &state.fighters[seat];
+        lines.push(format!("{} has {}", names[seat], cards::describe(&fighter.ready_piles)));
+        if !fighter.pocket.is_empty() {
+            let pocket: [_; ATTACK_SUITS] = std::array::from_fn(|suit| fighter.pocket_pile(suit));
+            lines.push(format!("  in the pocket: {}", cards::describe(&pocket)));
+        }
+    }
+    let range = usize::from(state.range);
+    let (range, suit, holder) = (RANGES[range], cards::SUITS[range], names[state.holder]);
+    lines.push(format!("The range is {range} ({suit}). {holder} has the initiative."));
     lines
 }
 

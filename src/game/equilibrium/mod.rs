@@ -197,4 +197,28 @@ impl Game for Equilibrium {
     fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
         narration::Narrator { setup, state, names }.happening(happening)
     }
+
+    fn is_a_beginning(happening: Happening) -> bool {
+        matches!(happening, Happening::Turn)
+    }
+
+    const ENDINGS: &'static [(usize, &'static str)] =
+        &[(event::WIN_MORALE, "morale"), (event::WIN_KNOCKOUT, "a knockout")];
+    const SEALED_DECISION: Option<usize> = Some(decision::DECLARE);
+
+    fn tell_position(setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
+        narration::Narrator { setup, state, names }.position(seat)
+    }
+
+    fn conceal(happening: Happening, viewer: Seat, names: [&str; 2]) -> Option<String> {
+        match happening {
+            Happening::Drew { seat, .. } if seat != viewer => Some(format!("{} draws a card", names[seat])),
+            _ => None,
+        }
+    }
+
+    /// Only a side that holds something to play is ever seen to pass.
+    fn betrays_a_secret(decision: usize, choice: Move) -> bool {
+        decision != decision::DECLARE && choice == PASS
+    }
 }

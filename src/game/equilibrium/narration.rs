@@ -1,6 +1,6 @@
 //! A game in words, complete enough to follow with real cards and dice.
 
-use super::board::{Board, Stat};
+use super::board::{Board, Stat, Stats};
 use super::cards::Timing;
 use super::dice::Throw;
 use super::effect::{Action, STATS};
@@ -41,6 +41,60 @@ impl Narrator<'_> {
             self.names[self.state.owner], self.setup.rules.goal
         ));
         lines
+    }
+
+    /// Without the opponent's hand, and without declarations that are still sealed.
+    pub fn position(&self, viewer: Seat) -> Vec<String> {
+        let Self { setup, state, names } = *self;
+        let mut lines = Vec::new();
+        for seat in [viewer.other(), viewer] {
+            let (side, hand) = (&setup.sides[seat], state.holdings[seat].hand());
+            let banner = if side.sign > 0 { "light" } else { "dark" };
+            lines.push(format!(
+                "{}, for the {banner}, has {} in hand",
+                names[seat],
+                counted(hand.count(), "card")
+            ));
+            lines
+                .extend(side.team.slots.iter().map(|slot| self.condition(Fighter::new(seat, slot.number()))));
+            if seat == viewer {
+                lines.extend(hand.iter().map(|slot| format!("  in hand: {}", state.card(setup, seat, slot))));
+            }
+        }
+        if state.step != Step::Declare {
+            let battles = state.battles().rolls_of(viewer);
+            lines.extend(
+                battles.map(|it| {
+                    format!("In battle: {} and {}", self.fighter(it.roller), self.fighter(it.target))
+                }),
+            );
+        }
+        let waiting = state.stack.plays().iter();
+        lines.extend(
+            waiting.map(|play| format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup))),
+        );
+        lines.push(format!("For now {}. A lead of {} wins.", self.score(), setup.rules.goal));
+        lines
+    }
+
+    /// A Combatant's card, and how it differs from that now.
+    fn condition(&self, fighter: Fighter) -> String {
+        let (outlook, board) = (self.state.outlook(self.setup), &self.state.board);
+        let (name, details) = (self.fighter(fighter), outlook.card(fighter).details());
+        let card = if outlook.card(fighter).name == details { name } else { format!("{name} ({details})") };
+        if !board.standing.contains(fighter) {
+            return format!("  {card}: knocked out");
+        }
+        let mut marks = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
+        marks.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
+        format!("  {card}: {}", marks.join(", "))
+    }
+
+    fn score(&self) -> String {
+        match self.state.board.lead(Seat::A) {
+            0 => "the score is level".to_owned(),
+            lead => format!("{} leads by {}", self.names[Seat::A.or_other(lead < 0)], lead.abs()),
+        }
     }
 
     pub fn choice(&self, Played { seat, decision, choice, was_forced }: Played) -> Option<String> {
@@ -187,17 +241,7 @@ impl Narrator<'_> {
             let count = if health > 2 { format!(" ({has} of {health} wounds)") } else { String::new() };
             changes.push(format!("is {}{count}", if has < had { "healed" } else { "wounded" }));
         }
-        let moved = |stat| Some(after[fighter].value(stat)).filter(|&now| now != before[fighter].value(stat));
-        for &(word, stat) in &STATS[..6] {
-            changes.extend(moved(stat).map(|now| match stat {
-                Stat::Hits | Stat::Morale | Stat::HitOn => format!("has {word} {now:+}"),
-                _ => format!("has {word} {now}"),
-            }));
-        }
-        changes.extend(moved(Stat::Shields).map(|now| format!("has {}", counted(now, "shield"))));
-        changes.extend(
-            moved(Stat::Taunts).map(|now| if now > 0 { "taunts" } else { "taunts no more" }.to_owned()),
-        );
+        changes.extend(stat_changes(&before[fighter], &after[fighter]));
         changes
     }
 
@@ -214,13 +258,7 @@ impl Narrator<'_> {
                     .extend(self.changes_to(fighter, before).iter().map(|change| format!("{name} {change}"))),
             }
         }
-        match after.lead(Seat::A) {
-            lead if lead == before.lead(Seat::A) => {}
-            0 => changes.push("the score is level".to_owned()),
-            lead => {
-                changes.push(format!("{} leads by {}", self.names[Seat::A.or_other(lead < 0)], lead.abs()))
-            }
-        }
+        changes.extend((after.lead(Seat::A) != before.lead(Seat::A)).then(|| self.score()));
         if changes.is_empty() { NO_CHANGE.to_owned() } else { changes.join("; ") }
     }
 
@@ -246,6 +284,21 @@ impl Narrator<'_> {
         let place = if namesakes(seat) > 1 { format!(" #{}", fighter.place() + 1) } else { String::new() };
         format!("{side}{name}{place}")
     }
+}
+
+fn stat_changes(before: &Stats, after: &Stats) -> Vec<String> {
+    let mut changes = Vec::new();
+    let moved = |stat| Some(after.value(stat)).filter(|&now| now != before.value(stat));
+    for &(word, stat) in &STATS[..6] {
+        changes.extend(moved(stat).map(|now| match stat {
+            Stat::Hits | Stat::Morale | Stat::HitOn => format!("has {word} {now:+}"),
+            _ => format!("has {word} {now}"),
+        }));
+    }
+    changes.extend(moved(Stat::Shields).map(|now| format!("has {}", counted(now, "shield"))));
+    changes
+        .extend(moved(Stat::Taunts).map(|now| if now > 0 { "taunts" } else { "taunts no more" }.to_owned()));
+    changes
 }
 
 const NO_CHANGE: &str = "nothing changes";

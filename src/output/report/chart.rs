@@ -105,6 +105,10 @@ pub fn row(label: Markup, drawing: Markup, figure: Markup) -> Markup {
 
 /// Each series has its own shape as well as its own colour.
 pub fn mark(series: usize, x: &str) -> Markup {
+    mark_at(series, x, "50%")
+}
+
+pub fn mark_at(series: usize, x: &str, y: &str) -> Markup {
     const SHAPES: [&str; MOST_SERIES] = [
         "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
         "M0-5.5l5.5 9.5h-11z",
@@ -113,7 +117,7 @@ pub fn mark(series: usize, x: &str) -> Markup {
         "M0-6l6 6-6 6-6-6z",
         "M-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",
     ];
-    html! { svg x=(x) y="50%" { path class={ "series-" (series) } d=(SHAPES[series]) {} } }
+    html! { svg x=(x) y=(y) { path class={ "series-" (series) } d=(SHAPES[series]) {} } }
 }
 
 pub fn legend(entries: impl IntoIterator<Item = (usize, String)>) -> Markup {

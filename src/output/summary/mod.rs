@@ -20,10 +20,11 @@ use super::format::{capitalised, told_apart, whole_percent, wrapped};
 use super::pooled;
 use crate::game::Seat;
 use crate::results::Results;
+use crate::scenario::Outline;
 use crate::stats::{Standing, Verdict};
 use crate::wording::counted;
 pub use answer::{Answer, answer};
-pub use basis::basis;
+pub use basis::{basis, rests_on};
 pub use cards::lifts_by_side;
 pub use notes::{Note, notes};
 pub use stalls::Stalls;
@@ -160,11 +161,23 @@ pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option
 /// A point by its values alone where that is clear enough, and else with their keys.
 pub fn point_label(results: &Results, point: usize) -> String {
     let outline = results.outline();
-    let varying = (0..outline.axes.len()).filter(|&axis| {
-        outline.points.len() == 1
-            || outline.points.iter().any(|other| other.values[axis] != outline.points[0].values[axis])
-    });
-    let labels = varying.map(|axis| value_label(&outline.axes[axis], &outline.points[point].values[axis]));
+    if outline.points.len() == 1 {
+        labelled(outline, point, 0..outline.axes.len())
+    } else {
+        varying_values(outline, point)
+    }
+}
+
+/// The same, with only the values that set the point apart. Empty where it is the only one.
+pub fn varying_values(outline: &Outline, point: usize) -> String {
+    let varies = |&axis: &usize| {
+        outline.points.iter().any(|other| other.values[axis] != outline.points[0].values[axis])
+    };
+    labelled(outline, point, (0..outline.axes.len()).filter(varies))
+}
+
+fn labelled(outline: &Outline, point: usize, axes: impl Iterator<Item = usize>) -> String {
+    let labels = axes.map(|axis| value_label(&outline.axes[axis], &outline.points[point].values[axis]));
     labels.collect::<Vec<_>>().join(", ")
 }
 

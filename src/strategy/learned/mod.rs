@@ -14,8 +14,9 @@ use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Move, Rng, View};
 pub use course::{Course, Learner, Practice, Sparring};
+pub use lessons::Lessons;
 pub use net::Net;
-use weigher::Weigher;
+pub use weigher::Weigher;
 
 pub const EXPERT: &str = "expert";
 pub const EXPLOITER: &str = "exploiter";

@@ -1,0 +1,152 @@
+//! What holds everywhere and what flips the answer, in words.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
+
+use super::{PAGE, TABLE};
+use crate::output::format::{SCREEN_WIDTH, aligned, command_line, plus_minus, points, wrapped};
+use crate::output::summary::{Answer, Note, input_notes, varying_values};
+use crate::stats::{Holds, Verdict};
+use crate::study::cross_check::{Check, CrossCheck, Finding, Kind};
+use crate::wording::{counted, listed, shortened};
+
+pub fn text(checked: &CrossCheck, folder: &Path) -> String {
+    let mut lines = vec![headline(checked)];
+    lines.extend(details(checked).iter().map(|sentence| wrapped(sentence)));
+    let mut rows = vec![["change", "moves an edge by", "", "the answer"].map(String::from).to_vec()];
+    rows.extend(checked.checks.iter().map(|check| {
+        let effect = check.most_telling().effect;
+        let [effect, doubt] = match check.came_into_play() {
+            true => [points(effect.value), plus_minus(effect.half_width())],
+            false => Default::default(),
+        };
+        vec![check.change.clone(), effect, doubt, outcome(check).to_owned()]
+    }));
+    lines.extend([String::new(), aligned(&rows, "<>><").join("\n"), String::new()]);
+    lines.extend(input_notes(&checked.given.run.notes));
+    for note in notes(checked) {
+        lines.push(wrapped(&note.text));
+        lines.extend(note.command.map(|command| format!("  Try: {command}")));
+    }
+    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
+    lines.join("\n")
+}
+
+pub fn headline(checked: &CrossCheck) -> String {
+    let tried = counted(checked.checks.len(), "change");
+    let flipping: Vec<&str> = checked.with(Holds::No).map(|check| check.change.as_str()).collect();
+    let named = format!("The answer flips with {}.", listed(&flipping, "or", 3));
+    match (flipping.len(), checked.with(Holds::Unclear).count()) {
+        (0, 0) => match checked.checks.iter().filter(|check| check.came_into_play()).count() {
+            0 => format!("None of the {tried} came into play."),
+            all if all == checked.checks.len() => format!("The answer holds under all {tried}."),
+            _ => "The answer holds under every change that came into play.".to_owned(),
+        },
+        (0, unclear) => {
+            format!("No change surely flips the answer, but it is unclear under {unclear} of {tried}.")
+        }
+        (..=3, _) if named.width() <= SCREEN_WIDTH => named,
+        (flips, _) => format!("The answer flips under {flips} of {tried}."),
+    }
+}
+
+/// The answer as given, what it survives, and each flip.
+pub fn details(checked: &CrossCheck) -> Vec<String> {
+    let Answer { headline, detail } = Answer::new(&checked.given);
+    let mut sentences =
+        vec![format!("As given: “{headline}{}”", detail.map_or(String::new(), |it| format!(" {it}")))];
+    sentences.extend(checked.with(Holds::No).map(flip));
+    let kinds = [(Kind::Ruling, "another ruling"), (Kind::Strategy, "another strategy")];
+    let survived = kinds.into_iter().filter(|(kind, _)| {
+        let mut checks = checked.checks.iter().filter(|check| check.kind == *kind).peekable();
+        checks.peek().is_some() && checks.all(|check| check.holds() == Holds::Yes)
+    });
+    let survived: Vec<&str> = survived.map(|(_, words)| words).collect();
+    if !survived.is_empty() && checked.with(Holds::Yes).count() < checked.checks.len() {
+        sentences.push(format!("It holds wherever the only change is {}.", listed(survived, "or", 2)));
+    }
+    sentences
+}
+
+fn flip(check: &Check) -> String {
+    let mut places: IndexMap<(&str, String), Vec<&Finding>> = IndexMap::new();
+    for finding in check.findings.iter().filter(|finding| finding.holds == Holds::No) {
+        places.entry((&finding.side, predicate(finding))).or_default().push(finding);
+    }
+    let clauses = places.iter().map(|((side, predicate), findings)| {
+        let place = match findings.len() {
+            all if all == check.outline.points.len() => String::new(),
+            few @ (1 | 2) => {
+                format!(" under {}", listed(findings.iter().map(|it| place(check, it)), "or", few))
+            }
+            many => format!(" at {many} of {}", counted(check.outline.points.len(), "sweep point")),
+        };
+        format!("{} {predicate}{place}", shortened(side, 60))
+    });
+    format!("With {}, {}.", check.change, listed(clauses, "and", 3))
+}
+
+fn predicate(finding: &Finding) -> String {
+    match finding.standing.verdict {
+        Verdict::Stalled => "has too few games with a winner to be judged".to_owned(),
+        Verdict::Unclear => "no longer stands as it did".to_owned(),
+        verdict => format!("is {verdict}"),
+    }
+}
+
+/// A finding's sweep point, by the keys that vary.
+pub fn place(check: &Check, finding: &Finding) -> String {
+    varying_values(&check.outline, finding.point)
+}
+
+pub fn outcome(check: &Check) -> &'static str {
+    match check.holds() {
+        Holds::No => "flips",
+        _ if !check.came_into_play() => "untested",
+        Holds::Unclear => "is unclear",
+        Holds::Yes => "holds",
+    }
+}
+
+pub fn notes(checked: &CrossCheck) -> Vec<Note> {
+    let run = &checked.given.run;
+    let command = |name: &str, arguments: Vec<String>| {
+        command_line([name].into_iter().chain(arguments.iter().map(String::as_str)))
+    };
+    let mut notes = Vec::new();
+    let idle: Vec<&str> =
+        checked.checks.iter().filter(|it| !it.came_into_play()).map(|it| &*it.change).collect();
+    if !idle.is_empty() {
+        let text = format!(
+            "{} never came into play: with these players, the same games were won. Others might make use of {}.",
+            listed(&idle, "and", usize::MAX),
+            if idle.len() == 1 { "it" } else { "them" }
+        );
+        notes.push(Note { text, command: None });
+    }
+    if checked.with(Holds::Unclear).next().is_some() {
+        notes.push(Note {
+            text:
+                "Where the answer is unclear, an edge lies too near the margin to tell, with the change or \
+                   without it."
+                    .to_owned(),
+            command: run.with_more_games().map(|arguments| command("cross-check", arguments)),
+        });
+    }
+    notes.extend(checked.caveats.iter().map(|text| Note { text: text.clone(), command: None }));
+    // Another strategy would refuse the params of this one.
+    let has_params = run.outline.points.iter().flat_map(|it| &it.sides).any(|side| !side.params.is_empty());
+    let flip = checked.with(Holds::No).find(|check| check.kind != Kind::Strategy || !has_params);
+    notes.push(Note {
+        text: format!(
+            "One thing was changed at a time, in {}. Effects are in points of score; {TABLE} has them all.",
+            counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game")
+        ),
+        command: flip
+            .and_then(|check| run.with_set(&check.change))
+            .map(|arguments| command("run", arguments)),
+    });
+    notes
+}

@@ -1,0 +1,169 @@
+//! How the game feels, in words.
+
+use std::path::Path;
+
+use super::{MEASURES, PAGE, TABLE};
+use crate::output::format::{aligned, capitalised, command_line, told_apart, whole_percent, wrapped};
+use crate::output::summary::{Note, input_notes, rests_on, varying_values};
+use crate::stats::feel::FeelTally;
+use crate::study::feel::{Feel, RIVALS};
+use crate::wording::{counted, listed, thousands};
+
+const MOST_ROWS: usize = 16;
+const LABEL_WIDTH: usize = 44;
+/// A way of winning or an event in fewer games than this hardly matters.
+const RARE: f64 = 0.1;
+const POOR_CALIBRATION: f64 = 0.04;
+
+pub fn text(feel: &Feel, folder: &Path) -> String {
+    let mut lines = vec![headline(feel)];
+    lines.extend(details(feel).iter().map(|sentence| wrapped(sentence)));
+    lines.push(String::new());
+    if feel.matchups.len() > 1 {
+        lines.extend(table(feel));
+        lines.push(String::new());
+    }
+    lines.extend(input_notes(&feel.run.notes));
+    for note in notes(feel) {
+        lines.push(wrapped(&note.text));
+        lines.extend(note.command.map(|command| format!("  Try: {command}")));
+    }
+    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
+    lines.join("\n")
+}
+
+pub fn headline(feel: &Feel) -> String {
+    let [comebacks, _, decided_at, ..] = MEASURES.map(|measure| measure.mean(feel));
+    let Some((comebacks, decided_at)) = comebacks.zip(decided_at) else {
+        return "No game had a winner.".to_owned();
+    };
+    let when = match decided_at {
+        ..0.4 => "are settled early",
+        ..0.75 => "are settled midway",
+        _ => "stay open until late",
+    };
+    let how_often = match comebacks {
+        ..0.1 => "rare",
+        ..0.2 => "occasional",
+        _ => "common",
+    };
+    let games = if feel.matchups.len() > 1 { "On average, games" } else { "Games" };
+    format!("{games} {when}, and comebacks are {how_often}.")
+}
+
+pub fn details(feel: &Feel) -> Vec<String> {
+    let [comebacks, lead_changes, decided_at, deal_luck, real_choices, greedy, random] =
+        MEASURES.map(|measure| measure.mean(feel).map(|mean| measure.show(mean)));
+    let sentences = [
+        comebacks.zip(lead_changes).map(|(comebacks, changes)| {
+            format!("{comebacks} of winners once expected less than ⅓. The favourite changes {changes} times a game.")
+        }),
+        decided_at.map(|share| format!("The winner is all but sure once {share} of the game has gone by.")),
+        deal_luck.map(|share| format!("The deal and the start explain {share} of the outcome.")),
+        real_choices.map(|share| format!("{share} of decisions are real choices.")),
+        greedy.zip(random).map(|(greedy, random)| {
+            format!("An expert scores {greedy} against {}, and {random} against {}.", RIVALS[0], RIVALS[1])
+        }),
+    ];
+    let whole = pooled(feel);
+    let sentences = sentences.into_iter().chain([endings(feel, &whole), rare_events(feel, &whole)]);
+    sentences.flatten().map(|sentence| capitalised(&sentence)).collect()
+}
+
+pub fn pooled(feel: &Feel) -> FeelTally {
+    FeelTally::sum(feel.matchups.iter().map(|it| &it.tally))
+}
+
+fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
+    let share = |games: u64| games as f64 / whole.games as f64;
+    let mut clauses: Vec<String> = Vec::new();
+    for &(event, words) in feel.endings {
+        clauses.push(match share(whole.events[event]) {
+            0.0 => format!("{words} decides no game"),
+            share @ ..RARE => format!("{words} decides only {} of games", whole_percent(share)),
+            share => format!("{words} decides {} of games", whole_percent(share)),
+        });
+    }
+    let undecided = whole.games - whole.decided;
+    clauses.extend((undecided > 0).then(|| format!("{} have no winner", whole_percent(share(undecided)))));
+    (whole.decided > 0).then(|| format!("{}.", clauses.join("; ")))
+}
+
+fn rare_events(feel: &Feel, whole: &FeelTally) -> Option<String> {
+    let events = feel.run.outline.game.events.iter().zip(whole.events).enumerate();
+    let others = events.filter(|(event, _)| feel.endings.iter().all(|(ending, _)| ending != event));
+    let rare: Vec<String> = others
+        .map(|(_, (name, games))| (name.replace('_', " "), games as f64 / whole.games as f64))
+        .filter(|(_, share)| *share < RARE)
+        .map(|(name, share)| match share {
+            0.0 => format!("{name} (never)"),
+            _ => format!("{name} (in {} of games)", whole_percent(share)),
+        })
+        .collect();
+    (!rare.is_empty())
+        .then(|| format!("With these players, hardly in play: {}.", listed(rare, "and", usize::MAX)))
+}
+
+/// Each matchup's sides and sweep point, as far as those set it apart.
+pub fn labels(feel: &Feel) -> Vec<String> {
+    let outline = &feel.run.outline;
+    let label = |matchup| {
+        let ([a, b], point) = (outline.names(matchup), varying_values(outline, matchup.point));
+        let sides = match outline.points[matchup.point].against {
+            Some(_) if feel.matchups.len() > 1 => a.to_owned(),
+            _ => format!("{a} against {b}"),
+        };
+        if point.is_empty() { sides } else { format!("{sides}, {point}") }
+    };
+    feel.matchups.iter().map(|it| label(it.matchup)).collect()
+}
+
+fn table(feel: &Feel) -> Vec<String> {
+    let labels = labels(feel);
+    let cut = told_apart(labels.iter().map(String::as_str), LABEL_WIDTH);
+    let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.mean(feel).is_some()).collect();
+    // A heading's last word goes under the rest.
+    let mut rows = vec![vec![String::new()], vec![String::new()]];
+    for measure in &measures {
+        let (above, below) = measure.heading.rsplit_once(' ').unwrap_or(("", measure.heading));
+        rows[0].push(above.trim_end_matches(" over").to_owned());
+        rows[1].push(below.to_owned());
+    }
+    for (it, label) in feel.matchups.iter().zip(&labels).take(MOST_ROWS) {
+        let cell = |measure: &&super::Measure| (measure.of)(it).map(|figure| measure.show(figure.value));
+        let cells = measures
+            .iter()
+            .map(|measure| cell(measure).unwrap_or_default().replace("under ", "<").replace("over ", ">"));
+        rows.push([cut[label.as_str()].clone()].into_iter().chain(cells).collect());
+    }
+    let mut lines = aligned(&rows, &format!("<{}", ">".repeat(measures.len())));
+    let rest = feel.matchups.len().saturating_sub(MOST_ROWS);
+    lines.extend((rest > 0).then(|| format!("… {} more in {TABLE}", thousands(rest))));
+    lines
+}
+
+pub fn notes(feel: &Feel) -> Vec<Note> {
+    let (run, mut notes) = (&feel.run, Vec::new());
+    let errors: Vec<f64> = feel.matchups.iter().filter_map(|it| it.tally.calibration_error()).collect();
+    if let Some(worst) = errors.iter().copied().reduce(f64::max) {
+        let (is_poor, points) = (worst > POOR_CALIBRATION, format!("{:.1} points", 100.0 * worst));
+        let text = format!(
+            "Expected scores were fitted to {}{}. In fresh games they were off by {points} on average{}.{}",
+            counted(run.outline.games, "game"),
+            if errors.len() > 1 { " of each matchup" } else { "" },
+            if errors.len() > 1 { " in the worst one" } else { "" },
+            if is_poor {
+                " That is too far to trust comebacks, lead changes or when a game is settled."
+            } else {
+                ""
+            }
+        );
+        let arguments = run.with_more_games().filter(|_| is_poor);
+        let command =
+            arguments.map(|it| command_line(["feel"].into_iter().chain(it.iter().map(String::as_str))));
+        notes.push(Note { text, command });
+    }
+    let texts = feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]);
+    notes.extend(texts.map(|text| Note { text, command: None }));
+    notes
+}

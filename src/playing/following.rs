@@ -1,0 +1,183 @@
+//! Follows each side's expected score through games. A network for each seat first learns it, from other games
+//! of the same players.
+
+use super::TypedMatchup;
+use crate::game::{Flow, Game, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix};
+use crate::stats::feel::{Course, FeelTally};
+use crate::stats::player_of;
+use crate::strategy::SeatedPlayer;
+use crate::strategy::learned::{Lessons, Net, Weigher};
+
+/// Far above any counted game's number, so that these have streams of their own.
+const FIRST_FITTING_GAME: u64 = 1 << 61;
+const FIRST_SECOND_TRY: u64 = 1 << 60;
+/// How fast the networks learn, at the start and at the end.
+const RATE: [f32; 2] = [0.08, 0.0];
+/// How far a position is judged by the outcome, and not by the next position alone.
+const LAMBDA: f32 = 0.7;
+const LESSONS_AT_ONCE: usize = 1_000;
+/// A choice is real where the best move is expected to score this much more than the worst.
+const REAL_GAP: f32 = 0.05;
+
+/// One player's share of a matchup's games.
+#[derive(Clone, Copy)]
+pub struct Following<'a> {
+    pub player: usize,
+    /// Its own games to fit to.
+    pub fitting: u64,
+    /// The matchup's games to measure, of which it takes its share.
+    pub measured: u64,
+    /// Weighs the moves.
+    pub expert: Option<&'a Net>,
+    /// Is asked after each game.
+    pub carry_on: &'a dyn Fn() -> bool,
+}
+
+/// One seat's estimate of its own score.
+struct Forecaster {
+    net: Net,
+    lessons: Lessons,
+}
+
+struct Follower<'a, G: Game> {
+    seated: [SeatedPlayer<'a, G>; 2],
+    rng: Rng,
+    forecasters: [Forecaster; 2],
+    is_fitting: bool,
+    expert: Option<&'a Net>,
+    weigher: Weigher,
+    senses: Senses,
+    course: Course,
+}
+
+impl<G: Game> TypedMatchup<'_, G> {
+    /// `None` where it was told to stop.
+    pub fn follow(&self, following: Following) -> Option<FeelTally> {
+        let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ following.player as u64);
+        let forecaster =
+            |_| Forecaster { net: Net::new(G::INPUTS, &mut own_rng), lessons: Lessons::default() };
+        let mut host = Follower {
+            seated: self.seated(),
+            rng: Rng::from_seed(0),
+            forecasters: Seat::BOTH.map(forecaster),
+            is_fitting: true,
+            expert: None,
+            weigher: Weigher::default(),
+            senses: Senses::default(),
+            course: Course::default(),
+        };
+        self.fit(&mut host, following, &mut own_rng)?;
+        (host.is_fitting, host.expert) = (false, following.expert);
+        let mut tally = FeelTally::default();
+        for game in (0..following.measured).filter(|&game| player_of(game) == following.player) {
+            let mut state = self.start(game, &mut host.rng);
+            let (mut same_deal, was_dealt) = (state.clone(), host.rng.met_chance());
+            let outcome = self.finish(&mut state, &mut host);
+            let course = std::mem::take(&mut host.course);
+            let second_try = was_dealt.then(|| {
+                let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
+                self.finish(&mut same_deal, &mut Unwatched { seated: &mut host.seated, rng })
+            });
+            tally.add_deal(self.starter.of_game(game), outcome, second_try);
+            tally.add_game(game, course, outcome);
+            (following.carry_on)().then_some(())?;
+        }
+        Some(tally)
+    }
+
+    fn fit(&self, host: &mut Follower<G>, following: Following, rng: &mut Rng) -> Option<()> {
+        let games = (FIRST_FITTING_GAME..).filter(|&game| player_of(game) == following.player);
+        for (game, played) in games.zip(1..=following.fitting) {
+            let mut state = self.start(game, &mut host.rng);
+            let outcome = self.finish(&mut state, host);
+            let course = std::mem::take(&mut host.course);
+            let rate = RATE[0] + (RATE[1] - RATE[0]) * played as f32 / following.fitting as f32;
+            for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
+                forecaster.look_back(course.expected.iter().map(|both| both[seat]), outcome, seat);
+                // With few games, smaller batches still leave it many steps.
+                if forecaster.lessons.len() >= LESSONS_AT_ONCE.min(following.fitting as usize / 10) {
+                    forecaster.lessons.teach(&mut forecaster.net, rate, rng);
+                }
+            }
+            (following.carry_on)().then_some(())?;
+        }
+        Some(())
+    }
+}
+
+impl Forecaster {
+    /// Gives the latest lessons their targets, by TD(λ).
+    fn look_back(&mut self, expected: impl DoubleEndedIterator<Item = f32>, outcome: Outcome, seat: Seat) {
+        let mut target = f32::from(outcome.half_points(seat)) / 2.0;
+        for (lesson, expected) in (0..self.lessons.len()).rev().zip(expected.rev()) {
+            self.lessons.set_target(lesson, target);
+            target = LAMBDA * target + (1.0 - LAMBDA) * expected;
+        }
+    }
+}
+
+impl<G: Game> Watcher<G> for Follower<'_, G> {
+    fn count(&mut self, _: Seat, event: usize, times: u64) {
+        self.course.events[event] |= times > 0;
+    }
+
+    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
+        if !G::is_a_beginning(happening) {
+            return;
+        }
+        let expected = Seat::BOTH.map(|seat| {
+            let Forecaster { net, lessons } = &mut self.forecasters[seat];
+            self.senses.clear();
+            G::sense(setup, state, seat, &mut self.senses);
+            if self.is_fitting {
+                lessons.add(&self.senses);
+            }
+            net.feel(&mut net.at_rest(), self.senses.marks(), self.senses.measures())
+        });
+        self.course.expected.push(expected);
+    }
+}
+
+impl<G: Game> Host<G> for Follower<'_, G> {
+    #[inline(never)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        if let Some(expert) = self.expert.filter(|_| view.legal.has_several()) {
+            let scores = self.weigher.weigh(expert, view).iter().map(|(_, score)| *score);
+            let (worst, best) = scores.fold((1f32, 0f32), |(worst, best), it| (worst.min(it), best.max(it)));
+            self.course.decisions += 1;
+            // Where nobody can win any more, the expert's scores are only noise.
+            self.course.real_choices += u32::from(best - worst >= REAL_GAP && !view.is_hopeless());
+        }
+        Ok(answer(&mut self.seated, view, &mut self.rng))
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+}
+
+struct Unwatched<'a, 'b, G: Game> {
+    seated: &'a mut [SeatedPlayer<'b, G>; 2],
+    rng: Rng,
+}
+
+impl<G: Game> Watcher<G> for Unwatched<'_, '_, G> {}
+
+impl<G: Game> Host<G> for Unwatched<'_, '_, G> {
+    #[inline(never)]
+    fn ask(&mut self, view: View<G>) -> Flow<Move> {
+        Ok(answer(self.seated, view, &mut self.rng))
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+}
+
+fn answer<G: Game>(seated: &mut [SeatedPlayer<G>; 2], view: View<G>, rng: &mut Rng) -> Move {
+    if view.legal.has_several() {
+        seated[view.seat].choose_apart(view, rng).choice
+    } else {
+        view.legal.first()
+    }
+}

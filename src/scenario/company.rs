@@ -1,0 +1,82 @@
+//! A lineup in other company: with a guest, with an onlooker, or with other players in its seats.
+
+use std::sync::Arc;
+
+use super::learners::{Class, School};
+use super::lineup::{ReadySide, TypedLineup};
+use super::{Lineup, Outline, ReadyMatchup};
+use crate::error::{Error, Result};
+use crate::game::{Design, Outcome, Seat};
+use crate::playing::{Following, Guest, TypedMatchup};
+use crate::stats::feel::FeelTally;
+use crate::strategy::learned::Learned;
+use crate::strategy::{CompiledStrategy, List, Player};
+
+pub trait Company {
+    fn host(
+        &self,
+        ready: &ReadyMatchup,
+        game: u64,
+        seat: Seat,
+        guest: &mut dyn Guest,
+    ) -> Option<(Outcome, u32)>;
+    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally>;
+    /// The events that count a win, each with the words for that way of winning.
+    fn endings(&self) -> &'static [(usize, &'static str)];
+    /// The same sides, all played by `expert`. By default it practises as long as an expert that is there already.
+    fn with_experts(&self, outline: &Outline, point: usize, practice: Option<u64>)
+    -> Result<Arc<dyn Lineup>>;
+    /// The same, with one side played by a built-in list.
+    fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
+}
+
+impl<G: Design> Company for TypedLineup<G> {
+    fn host(
+        &self,
+        ready: &ReadyMatchup,
+        game: u64,
+        seat: Seat,
+        guest: &mut dyn Guest,
+    ) -> Option<(Outcome, u32)> {
+        let (typed, names) = self.typed(ready);
+        typed.for_game(game).host(game, names, seat, guest)
+    }
+
+    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally> {
+        TypedMatchup { player: following.player, ..self.typed(ready).0 }.follow(following)
+    }
+
+    fn endings(&self) -> &'static [(usize, &'static str)] {
+        G::ENDINGS
+    }
+
+    fn with_experts(
+        &self,
+        outline: &Outline,
+        point: usize,
+        practice: Option<u64>,
+    ) -> Result<Arc<dyn Lineup>> {
+        let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
+        let practice = practice.or(learned.find(|it| !it.exploits).map(|it| it.practice));
+        let expert = Learned::new(false, practice.unwrap_or(G::DEFAULT_PRACTICE[0] as u64), None)?;
+        let expert = Arc::new(CompiledStrategy::Learned(expert.into()));
+        let ready_sides: Vec<_> = self.ready_sides.iter().map(|it| played_by(it, expert.clone())).collect();
+        let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
+        let learners = Arc::new(School::new(outline).enrol(&class)?);
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
+    }
+
+    fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
+        let found = G::STRATEGIES.iter().find(|(known, _)| *known == name);
+        let (_, file) = found.ok_or_else(|| Error::new(format!("{} has no strategy `{name}`", G::NAME)))?;
+        let list = CompiledStrategy::List(List::from_text(name, file)?.into());
+        let mut ready_sides = self.ready_sides.clone();
+        ready_sides[side] = played_by(&ready_sides[side], list.into());
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
+    }
+}
+
+fn played_by<G: Design>(ready: &ReadySide<G>, strategy: Arc<CompiledStrategy<G>>) -> Arc<ReadySide<G>> {
+    let player = Player { strategy, mistakes: 0.0 };
+    Arc::new(ReadySide { name: ready.name.clone(), side: ready.side.clone(), player })
+}

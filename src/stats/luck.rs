@@ -1,0 +1,86 @@
+//! How much of the outcome's variance the deal and the start explain. No fitted score comes into it.
+
+use super::{Interval, Sample, Z95};
+use crate::game::{Outcome, Seat};
+
+/// Games by side a's half points.
+type Games = [u64; 3];
+
+#[derive(Clone, Default)]
+pub struct Luck {
+    /// Each deal that chance made was played twice: the second try's games, by the first's half points.
+    tries: [Games; 3],
+    /// The games whose only difference at the start was the starter.
+    by_starter: [Games; 2],
+}
+
+impl Luck {
+    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, second_try: Option<Outcome>) {
+        let points = |outcome: Outcome| usize::from(outcome.half_points(Seat::A));
+        match second_try {
+            Some(second) => self.tries[points(outcome)][points(second)] += 1,
+            None => self.by_starter[starter][points(outcome)] += 1,
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        let mine = self.tries.iter_mut().chain(&mut self.by_starter).flatten();
+        mine.zip(other.tries.iter().chain(&other.by_starter).flatten())
+            .for_each(|(sum, games)| *sum += games);
+    }
+
+    /// `None` where every game ended alike.
+    pub fn share(&self) -> Option<Interval> {
+        let share = if self.tries == [[0; 3]; 3] { self.of_the_start()? } else { self.of_the_deal()? };
+        Some(Interval { value: share.value.max(0.0), high: share.high.max(0.0), ..share }.within_0_and_1())
+    }
+
+    /// Two tries of one deal share nothing else, so their correlation is the share.
+    fn of_the_deal(&self) -> Option<Interval> {
+        let deals = self.tries.iter().flatten().sum::<u64>() as f64;
+        let mean_of = |figure: &dyn Fn(f64, f64) -> f64| {
+            let cells = (0..9).map(|cell| (cell / 3, cell % 3));
+            cells.map(|(a, b)| self.tries[a][b] as f64 * figure(a as f64, b as f64)).sum::<f64>() / deals
+        };
+        let mean = mean_of(&|a, b| a.midpoint(b));
+        let together = |a: f64, b: f64| (a - mean) * (b - mean);
+        let apart = |a: f64, b: f64| together(a, a).midpoint(together(b, b));
+        let variance = Some(mean_of(&apart)).filter(|variance| *variance > 0.0)?;
+        let value = mean_of(&together) / variance;
+        let noise = mean_of(&|a, b| (together(a, b) - value * apart(a, b)).powi(2));
+        let half_width = Z95 * (noise / deals).sqrt() / variance;
+        Some(Interval { value, low: value - half_width, high: value + half_width })
+    }
+
+    /// The variance between the two starters' scores, over the whole.
+    fn of_the_start(&self) -> Option<Interval> {
+        let [a, b] = self.by_starter;
+        let [losses, undecided, wins] = [0, 1, 2].map(|points| (a[points] + b[points]) as f64);
+        let games = losses + undecided + wins;
+        let mean = (wins + undecided / 2.0) / games;
+        let variance = Some((wins + undecided / 4.0) / games - mean * mean).filter(|it| *it > 0.0)?;
+        let score = |games: Games| Sample::new(games[2], games[1], games.iter().sum()).score(Z95);
+        let Some((a, b)) = score(a).zip(score(b)) else { return Some(Interval::exactly(0.0)) };
+        let gap = Interval::combine([(1.0, a), (-1.0, b)]);
+        let share = |gap: f64| gap * gap / 4.0 / variance;
+        let (one_end, other_end) = (share(gap.low), share(gap.high));
+        let low = if gap.excludes_zero() { one_end.min(other_end) } else { 0.0 };
+        Some(Interval { value: share(gap.value), low, high: one_end.max(other_end) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Half of the deals give side a 0.8 and half 0.2, so the share is 0.3² / 0.5², by either method.
+    #[test]
+    fn a_worked_example() {
+        let dealt = Luck { tries: [[3_400, 0, 1_600], [0; 3], [1_600, 0, 3_400]], ..Luck::default() };
+        let started = Luck { by_starter: [[1_000, 0, 4_000], [4_000, 0, 1_000]], ..Luck::default() };
+        for share in [dealt, started].map(|luck| luck.share().unwrap()) {
+            assert!((share.value - 0.36).abs() < 1e-9, "{share:?}");
+            assert!((0.015..0.022).contains(&share.half_width()), "{share:?}");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `cross-check`.
+
+use crate::support::{Desk, Row, says};
+
+fn of<'a>(rows: &'a [Row], change: &str) -> Vec<&'a Row> {
+    rows.iter().filter(|row| row.text("change") == change).collect()
+}
+
+#[test]
+fn it_finds_that_psyche_depends_on_the_opening_range() {
+    let desk = Desk::new();
+    let ran = desk.run("cross-check is-psyche-overpowered --no-expert --fail-on flipped --out o");
+    says(
+        &ran.out,
+        &[
+            "With rules.opening=far, psyche is overpowered under suit-counter.",
+            "With rules.opening=touching, psyche is underpowered under suit-counter.",
+            "rules.may_decline=true",
+            "never came into play",
+        ],
+    );
+    let hint = ran.out.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).next_back().unwrap();
+    assert!(desk.ok(hint).starts_with("It depends on strategy"));
+    ran.failed(1, &["--fail-on", "rules.opening=far"]);
+
+    let rows = desk.rows("o/cross-check.csv");
+    let far = of(&rows, "rules.opening=far");
+    let holds: Vec<_> = far.iter().map(|row| (row.text("strategy"), row.text("holds"))).collect();
+    assert_eq!((holds.len(), holds[3]), (4, ("suit-counter", "no")));
+    assert!(of(&rows, "rules.may_decline=true").iter().all(|row| row.text("came_into_play") == "no"));
+    assert!(of(&rows, "rules.free_range=true").iter().any(|row| row.text("came_into_play") == "yes"));
+    // The sweep has it already.
+    assert!(of(&rows, "strategy=greedy").is_empty());
+    assert!(far[3].number("games") < 100_000.0, "a clear verdict needs few games");
+}
+
+/// By symmetry every true edge is 0, and with no margin any flip is a false alarm.
+#[test]
+fn equal_sides_never_flip_however_many_changes_are_tried() {
+    let desk = Desk::new();
+    let mirror =
+        "cross-check equilibrium --side 4/1/1 --side 4/1/1 --set decided=0 --no-expert --fail-on flipped";
+    for seed in 1..=10 {
+        desk.ok(&format!("{mirror} --games 2500 --seed {seed} --set margin=0"));
+    }
+    says(
+        &desk.ok(&format!("{mirror},unclear")),
+        &["The answer holds under every change that came into play."],
+    );
+}
+
+#[test]
+fn a_row_is_what_run_gives_with_that_change() {
+    let desk = Desk::new();
+    desk.ok("cross-check light-vs-dark --games 500 --practice 50 --out o");
+    let rows = desk.rows("o/cross-check.csv");
+    for (change, more) in
+        [("rules.wound_on=meet", ""), ("mistakes=0.05", ""), ("strategy=expert", "--set params.practice=50")]
+    {
+        let matchup = desk.matchup(&format!("light-vs-dark --games 500 --set {change} {more}"));
+        assert_eq!(of(&rows, change)[0].text("score"), matchup.text("a_score"), "{change}");
+    }
+}
+
+#[test]
+fn the_check_line_of_any_summary_runs() {
+    let desk = Desk::with(
+        "game = 'equilibrium'\nstrategy = 'cautious'\nsides.a.params.patience = 2\nsides.b.team = '5/1/0'\n\
+         sides.a.team = '4/1/1'\nsweep.params.patience = [1, 3]",
+    );
+    let sources = [
+        "s.toml",
+        "starter-roster --precision 0.1",
+        "starter-set --seed 2",
+        "amber --side standard --side 'psyche -2' --set rules.opening=far",
+        "does-pause-abuse-pay",
+        "amber-strategies",
+    ];
+    for source in sources {
+        let summary = desk.ok(&format!("run {source} --games 20 --out o"));
+        let check = summary.lines().find_map(|line| line.strip_prefix("  Check: evenhand ")).unwrap();
+        let checked = desk.ok(&format!("{check} --no-expert --out o"));
+        assert!(!checked.contains("was not tried"), "{checked}");
+        let names_its_own = ["does-pause-abuse-pay", "amber-strategies"].contains(&source);
+        assert_eq!(checked.contains("strategy=random"), !names_its_own, "{checked}");
+    }
+}
+
+#[test]
+fn an_expert_that_would_practise_many_times_is_left_out() {
+    let summary = Desk::new().ok("cross-check playtest --games 20 --set sweep.rules.max_rounds=[20,30,40]");
+    says(&summary, &["strategy=expert was not tried", "practise 3 times over", "--practice"]);
+}
+
+#[test]
+fn any_thread_count_gives_the_same_bytes() {
+    for command in ["cross-check", "feel"] {
+        let desk = Desk::new();
+        for threads in [1, 3] {
+            let flags = format!("--games 2500 --practice 50 --threads {threads} --out {threads}");
+            desk.ok(&format!("{command} light-vs-dark {flags}"));
+        }
+        desk.assert_same_csv("1", "3");
+        assert!(desk.files("1", ".html") == desk.files("3", ".html"));
+    }
+}

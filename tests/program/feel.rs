@@ -1,0 +1,76 @@
+//! `feel`, against figures that can be worked out exactly.
+
+use crate::support::{Desk, Row, says};
+
+#[track_caller]
+fn holds(row: &Row, column: &str, exact: f64) {
+    let [low, high] = ["low", "high"].map(|end| row.number(&format!("{column}_{end}")));
+    assert!((low..=high).contains(&exact) && high - low < 0.05, "{column}: {exact} and {low} to {high}");
+}
+
+#[test]
+fn a_duel_of_equals_has_the_exact_comebacks_and_no_deal_luck() {
+    let desk = Desk::new();
+    let summary =
+        desk.ok("feel equilibrium --side 4/1/1 --side 4/1/1 --set rules.fielded=1 --no-expert --out o");
+    let row = desk.rows("o/feel.csv").remove(0);
+    // Two hits from four dice and a reroll. When next anyone is wounded, it is one side alone or both.
+    let wound = 131.0 / 243.0;
+    let (alone, both) = ((1.0 - wound) / (2.0 - wound), wound / (2.0 - wound));
+    let decided = 1.0 - (both + 2.0 * alone * alone) * both;
+    // A comeback is to be wounded first, to draw level, and to win.
+    let comebacks = 2.0 * alone * alone * alone / decided;
+    assert!((0.079..0.080).contains(&comebacks));
+    holds(&row, "comebacks", comebacks);
+    holds(&row, "lead_changes", comebacks * decided);
+    holds(&row, "deal_luck", 0.0);
+    assert!(row.number("deal_luck") < 0.001 && row.number("calibration_error") < 0.01);
+    assert_eq!(row.text("real_choices"), "");
+    says(&summary, &["8% of winners", "Morale decides no game", "advantage (never)"]);
+}
+
+#[test]
+fn where_the_deal_settles_everything_its_luck_is_1() {
+    // Every die hits, so the side that is dealt the attacker wins, unless both are.
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 20_000\nrules = { fielded = 1, hit_on = 1, max_turns = 5 }\n\
+         combatants.Wolf = { attack = 3, defense = 1 }\ncombatants.Lamb = { attack = 1, defense = 1 }\n\
+         sides.a.combatants = 'all'\nsides.b.combatants = 'all'",
+    );
+    desk.ok("feel s.toml --no-expert --out o");
+    let row = desk.rows("o/feel.csv").remove(0);
+    for (column, exact) in [("deal_luck", 1.0), ("comebacks", 0.0), ("decided_at", 0.0)] {
+        holds(&row, column, exact);
+    }
+}
+
+#[test]
+fn it_follows_the_games_that_run_counts() {
+    let desk = Desk::new();
+    desk.ok("feel light-vs-dark --games 2k --practice 300 --out o");
+    let page = desk.read("o/feel.html");
+    for game in 0..4 {
+        let told = desk.ok(&format!("replay light-vs-dark --game {game}"));
+        let ending = match told.lines().last().unwrap().split(' ').next().unwrap() {
+            "light" => "light wins",
+            "dark" => "light loses",
+            _ => "no winner",
+        };
+        says(&page, &[&format!("game {game}: {ending}")]);
+    }
+    let row = desk.rows("o/feel.csv").remove(0);
+    assert!(row.number("skill_random") > row.number("skill_greedy"));
+    assert!((0.01..1.0).contains(&row.number("real_choices")));
+}
+
+#[test]
+fn a_poor_fit_and_games_without_winners_are_owned_up_to() {
+    let desk = Desk::new();
+    says(
+        &desk.ok("feel playtest --games 50 --no-expert"),
+        &["too far to trust", "Try: evenhand feel playtest"],
+    );
+    let summary = desk.ok("feel equilibrium --side 1/5/0 --side 1/6/0 --games 50 --no-expert --out o");
+    assert!(summary.starts_with("No game had a winner."));
+    assert_eq!(desk.column("o/feel.csv", "comebacks"), [""]);
+}
