@@ -12,7 +12,7 @@ const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
 const USUAL_TRIES: i64 = 40;
 
 pub struct Build {
-    /// `2 × psyche +7, warfare +5`.
+    /// `2 × psyche +7 & warfare +5`.
     pub name: String,
     pub changes: Vec<Node>,
 }
@@ -57,7 +57,7 @@ fn build(basket: &[usize], steps: &[Step]) -> Build {
         (times, change) => format!("{times} × {change}"),
     });
     let changes = basket.iter().map(|&step| Node::new_text(&steps[step].change, &steps[step].at));
-    Build { name: parts.collect::<Vec<_>>().join(", "), changes: changes.collect() }
+    Build { name: parts.collect::<Vec<_>>().join(" & "), changes: changes.collect() }
 }
 
 /// Numbers the baskets, so that a sample needs no list of them all.

@@ -14,7 +14,7 @@ fn builds_play_as_the_sides_that_spell_them_out() {
         "t.toml",
         "game = 'amber'\ngames = 20\nrules.shuffle = [8]\n\
          sides.'3 × psyche +7'.change = 'psyche +7; psyche +7; psyche +7'\n\
-         sides.'psyche +7, warfare +5'.change = 'psyche +7; warfare +5'",
+         sides.'psyche +7 & warfare +5'.change = 'psyche +7; warfare +5'",
     );
     desk.ok("run t.toml --out written");
     assert_eq!(desk.read("bought/matchups.csv"), desk.read("written/matchups.csv"));
