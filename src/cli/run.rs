@@ -124,7 +124,7 @@ fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
     for it in loaded {
         console.mention(&it.scenario.notes);
         let estimate = study::run::estimate(&it.scenario, &options.run(it), &mut runner)?;
-        say(output::plan::text(&it.name, &it.scenario, estimate, runner.threads()))?;
+        say(output::plan::text(&it.name, &it.scenario, it.rating.as_ref(), estimate, runner.threads()))?;
     }
     Ok(status::DONE)
 }

@@ -2,13 +2,19 @@
 
 use super::format::{SCREEN_WIDTH, aligned};
 use super::progress::duration;
-use crate::scenario::Scenario;
+use crate::scenario::{Rating, Scenario};
 use crate::study::Estimate;
 use crate::wording::{counted, shortened};
 
 const MOST_ROWS: usize = 40;
 
-pub fn text(name: &str, scenario: &Scenario, estimate: Estimate, threads: usize) -> String {
+pub fn text(
+    name: &str,
+    scenario: &Scenario,
+    rating: Option<&Rating>,
+    estimate: Estimate,
+    threads: usize,
+) -> String {
     let outline = &scenario.outline;
     let matchups = outline.matchups().count();
     let most = if outline.precision.is_some() { "at most " } else { "" };
@@ -18,6 +24,9 @@ pub fn text(name: &str, scenario: &Scenario, estimate: Estimate, threads: usize)
         counted(outline.games, "game"),
         counted(outline.games * matchups as u64, "game")
     )];
+    if rating.is_some_and(|rating| !rating.pools.is_empty()) {
+        lines.push("Trying out teams and stats takes up to 70% more.".into());
+    }
     // Finer figures would differ from one dry run to the next, and help no one.
     let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };
     lines.push(format!("That takes {time} here, on {}.", counted(threads, "thread")));

@@ -110,11 +110,17 @@ fn table(rated: &Rated) -> Vec<String> {
     )];
     lines.extend(aligned(&rows, "<<<>>><"));
     let rest = cards.get(MOST_ROWS..).unwrap_or_default();
-    let balanced = rest.iter().filter(|it| it.worth.verdict == Verdict::Balanced).count();
-    let share = if balanced == rest.len() { "all".to_owned() } else { format!("{balanced} of them") };
+    let verdicts = Verdict::ALL.into_iter().filter_map(|verdict| {
+        match rest.iter().filter(|it| it.worth.verdict == verdict).count() {
+            0 => None,
+            count if count == rest.len() => Some(format!("all {verdict}")),
+            count => Some(format!("{count} {verdict}")),
+        }
+    });
+    let verdicts = verdicts.collect::<Vec<_>>().join(", ");
     lines.extend(
         (!rest.is_empty())
-            .then(|| format!("… and {} in ratings.csv, {share} balanced", counted(rest.len(), "more row"))),
+            .then(|| format!("… and {} in ratings.csv, {verdicts}", counted(rest.len(), "more row"))),
     );
     lines
 }

@@ -260,6 +260,14 @@ impl Reader<'_> {
                 };
                 (format!("`{word}` is not something that a card does to a Combatant"), remedy)
             }
+            (None, None) if ["other", "wounded"].contains(&word) => (
+                format!("`{word}` must stand right before whom it picks from, and only one such word may"),
+                format!("write, for example, `{word} allies attack +1`"),
+            ),
+            (None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
+                format!("a clause can't start with `{word}`"),
+                "write `foes` for those that an ability's owner fought this turn, or else `enemy`".to_owned(),
+            ),
             (None, None) => {
                 let remedy = match closest(word, whos.into_iter().chain(OF_SIDES.map(|(verb, _)| verb))) {
                     Some(near) => format!("did you mean `{near}`?"),

@@ -85,6 +85,8 @@ fn an_error_shows_the_nearest_right_form() {
     let faults = [
         ("always", "self attack +2 if wounded", "write `self.wounded == 1`"),
         ("always", "self attack +2 if enemy.wounded", "write `foe.wounded == 1`"),
+        ("always", "other knight allies attack +1", "only one such word"),
+        ("wounded", "attacker wound", "write `foes`"),
         ("active", "heal ally", "write `ally heal`"),
         ("active", "ally draw 2", "write `draw 1`"),
         ("active", "draw a card", "write `draw 1`"),

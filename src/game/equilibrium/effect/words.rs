@@ -139,7 +139,7 @@ fn expression(text: &str) -> String {
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
-        .replace("chance(", "a chance comes up (in percent: ");
+        .replace("chance(", "luck allows (chances in 100: ");
     for (name, term) in terms::all() {
         if let Term::Of(person, Trait::Wounded) = term {
             text = text.replace(&format!("{name} is 1"), &format!("{} is wounded", person.in_words()));
