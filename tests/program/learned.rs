@@ -13,8 +13,8 @@ fn case(name: &str) -> String {
 
 #[test]
 fn expert_wins_the_forced_wins() {
-    // These take the usual practice, so the benchmark has the other seven.
-    for number in [1, 4, 9] {
+    // These take the usual practice, so the benchmark has the other eight.
+    for number in [1, 2] {
         let desk = Desk::with(&case(&format!("best-play/best-play-{number:02}.toml")));
         let matchup = desk.matchup("s.toml --games 48 --set sides.first.strategy=expert");
         assert!(matchup.number("a_wins") >= 0.9 * 48.0, "{number}: {matchup:?}");
