@@ -112,3 +112,13 @@ fn mistakes_and_chance_come_at_their_stated_rates() {
     let expected = [0.8 * 0.3, 0.8 * 0.7 * 0.25, 0.8 * 0.7 * 0.75, 0.2];
     assert_eq!(shares.zip(expected).filter(|(share, expected)| (share - expected).abs() < 0.01).count(), 4);
 }
+
+#[test]
+fn heart_drain_makes_pauses_pay_where_nobody_vetoes() {
+    let desk = Desk::with(include_str!("../cases/pause-exploit.toml"));
+    let score = |more: &str| {
+        desk.matchup(&format!("s.toml --games 2000 --set sides.pauser.strategy=heart-drain {more}"))
+            .number("a_score")
+    };
+    assert!(score("") > 0.9 && score("--set rules.max_pauses=0") < 0.6);
+}
