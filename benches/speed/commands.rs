@@ -21,7 +21,8 @@ pub fn commands(_: &Bench) {
         "rate amber --set strategy=suit-counter",
         "tune fair-duel",
         "run point-buy",
-        "run is-psyche-overpowered --set strategy=expert --games 20k",
+        "cross-check is-psyche-overpowered",
+        "feel light-vs-dark",
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenhand"));
         command.args(arguments.split(' ')).args(["--quiet", "--threads", "2"]);

@@ -12,6 +12,7 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "playtest",
     "amber-strategies",
     "does-pause-abuse-pay",
+    "pause-exploit",
     "card-values",
     "deck-trades",
     "fair-duel",

@@ -9,6 +9,7 @@ mod commands;
 mod cross_check;
 mod equilibrium;
 mod feel;
+mod findings;
 mod hints;
 mod learned;
 mod library;
