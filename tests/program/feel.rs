@@ -68,7 +68,7 @@ fn a_poor_fit_and_games_without_winners_are_owned_up_to() {
     let desk = Desk::new();
     says(
         &desk.ok("feel playtest --games 50 --no-expert"),
-        &["too far to trust", "Try: evenhand feel playtest"],
+        &["take these figures as rough", "too far to trust", "Try: evenhand feel playtest"],
     );
     let summary = desk.ok("feel equilibrium --side 1/5/0 --side 1/6/0 --games 50 --no-expert --out o");
     assert!(summary.starts_with("No game had a winner."));

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{PAGE, TABLE};
 use crate::output::format::{SCREEN_WIDTH, aligned, command_line, plus_minus, points, wrapped};
-use crate::output::summary::{Answer, Note, input_notes, varying_values};
+use crate::output::summary::{Answer, Note, closing, varying_values};
 use crate::stats::{Holds, Verdict};
 use crate::study::cross_check::{Check, CrossCheck, Finding, Kind};
 use crate::wording::{counted, listed, shortened};
@@ -25,12 +25,7 @@ pub fn text(checked: &CrossCheck, folder: &Path) -> String {
         vec![check.change.clone(), effect, doubt, outcome(check).to_owned()]
     }));
     lines.extend([String::new(), aligned(&rows, "<>><").join("\n"), String::new()]);
-    lines.extend(input_notes(&checked.given.run.notes));
-    for note in notes(checked) {
-        lines.push(wrapped(&note.text));
-        lines.extend(note.command.map(|command| format!("  Try: {command}")));
-    }
-    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
+    lines.extend(closing(&checked.given.run.notes, notes(checked), &folder.join(PAGE)));
     lines.join("\n")
 }
 

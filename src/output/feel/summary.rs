@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{MEASURES, PAGE, TABLE};
 use crate::output::format::{aligned, capitalised, command_line, told_apart, whole_percent, wrapped};
-use crate::output::summary::{Note, input_notes, rests_on, varying_values};
+use crate::output::summary::{Note, closing, rests_on, varying_values};
 use crate::stats::feel::FeelTally;
 use crate::study::feel::{Feel, RIVALS};
 use crate::wording::{counted, listed, thousands};
@@ -23,12 +23,7 @@ pub fn text(feel: &Feel, folder: &Path) -> String {
         lines.extend(table(feel));
         lines.push(String::new());
     }
-    lines.extend(input_notes(&feel.run.notes));
-    for note in notes(feel) {
-        lines.push(wrapped(&note.text));
-        lines.extend(note.command.map(|command| format!("  Try: {command}")));
-    }
-    lines.push(format!("Charts: {}", folder.join(PAGE).display()));
+    lines.extend(closing(&feel.run.notes, notes(feel), &folder.join(PAGE)));
     lines.join("\n")
 }
 
@@ -37,6 +32,10 @@ pub fn headline(feel: &Feel) -> String {
     let Some((comebacks, decided_at)) = comebacks.zip(decided_at) else {
         return "No game had a winner.".to_owned();
     };
+    if worst_calibration(feel).is_some_and(|error| error > POOR_CALIBRATION) {
+        return "There were too few games to tell how they unfold, so take these figures as rough."
+            .to_owned();
+    }
     let when = match decided_at {
         ..0.4 => "are settled early",
         ..0.75 => "are settled midway",
@@ -142,16 +141,19 @@ fn table(feel: &Feel) -> Vec<String> {
     lines
 }
 
+fn worst_calibration(feel: &Feel) -> Option<f64> {
+    feel.matchups.iter().filter_map(|it| it.tally.calibration_error()).reduce(f64::max)
+}
+
 pub fn notes(feel: &Feel) -> Vec<Note> {
     let (run, mut notes) = (&feel.run, Vec::new());
-    let errors: Vec<f64> = feel.matchups.iter().filter_map(|it| it.tally.calibration_error()).collect();
-    if let Some(worst) = errors.iter().copied().reduce(f64::max) {
+    if let Some(worst) = worst_calibration(feel) {
         let (is_poor, points) = (worst > POOR_CALIBRATION, format!("{:.1} points", 100.0 * worst));
         let text = format!(
             "Expected scores were fitted to {}{}. In fresh games they were off by {points} on average{}.{}",
             counted(run.outline.games, "game"),
-            if errors.len() > 1 { " of each matchup" } else { "" },
-            if errors.len() > 1 { " in the worst one" } else { "" },
+            if feel.matchups.len() > 1 { " of each matchup" } else { "" },
+            if feel.matchups.len() > 1 { " in the worst one" } else { "" },
             if is_poor {
                 " That is too far to trust comebacks, lead changes or when a game is settled."
             } else {

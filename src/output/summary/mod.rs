@@ -75,6 +75,17 @@ pub fn input_notes(notes: &[String]) -> impl Iterator<Item = String> {
     notes.iter().take(MOST).map(|note| wrapped(&format!("Note: {note}"))).chain(more)
 }
 
+/// The last lines of a summary: the notes on the input, those on the answer, and where the page is.
+pub fn closing(on_the_input: &[String], notes: Vec<Note>, page: &Path) -> Vec<String> {
+    let mut lines: Vec<String> = input_notes(on_the_input).collect();
+    for note in notes {
+        lines.push(wrapped(&note.text));
+        lines.extend(note.command.map(|command| format!("  Try: {command}")));
+    }
+    lines.push(format!("Charts: {}", page.display()));
+    lines
+}
+
 /// How long games last, and how the starter fares.
 pub fn lengths(results: &Results) -> Option<String> {
     let lengths = pooled::lengths(results);
