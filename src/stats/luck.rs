@@ -48,7 +48,8 @@ impl Luck {
         let variance = Some(mean_of(&apart)).filter(|variance| *variance > 0.0)?;
         let value = mean_of(&together) / variance;
         let noise = mean_of(&|a, b| (together(a, b) - value * apart(a, b)).powi(2));
-        let half_width = Z95 * (noise / deals).sqrt() / variance;
+        // Even where every deal ended alike twice, three in so many might not, at 2 to the variance each.
+        let half_width = (Z95 * (noise / deals).sqrt()).max(6.0 / deals) / variance;
         Some(Interval { value, low: value - half_width, high: value + half_width })
     }
 
@@ -82,5 +83,11 @@ mod tests {
             assert!((share.value - 0.36).abs() < 1e-9, "{share:?}");
             assert!((0.015..0.022).contains(&share.half_width()), "{share:?}");
         }
+    }
+
+    #[test]
+    fn a_few_deals_that_all_agree_leave_doubt() {
+        let luck = Luck { tries: [[8, 0, 0], [0; 3], [0, 0, 8]], ..Luck::default() };
+        assert_eq!(luck.share(), Some(Interval { value: 1.0, low: 0.625, high: 1.0 }));
     }
 }
