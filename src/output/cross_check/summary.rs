@@ -121,7 +121,12 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
         );
         notes.push(Note { text, command: None });
     }
-    if checked.with(Holds::Unclear).next().is_some() {
+    if checked.with(Holds::Unclear).any(|check| check.is_learned) {
+        let text = "Learned players differ from each other, and that can leave an answer unclear however many \
+                    games they play. More practice may settle it.";
+        notes.push(Note { text: text.to_owned(), command: None });
+    }
+    if checked.with(Holds::Unclear).any(|check| !check.is_learned) {
         notes.push(Note {
             text:
                 "Where the answer is unclear, an edge lies too near the margin to tell, with the change or \

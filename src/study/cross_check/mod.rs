@@ -33,6 +33,8 @@ pub struct Check {
     pub kind: Kind,
     pub outline: Outline,
     pub games: u64,
+    /// Learned players took part, so the spread between them is in its intervals.
+    pub is_learned: bool,
     /// Never empty.
     pub findings: Vec<Finding>,
 }
@@ -115,6 +117,7 @@ fn play(
         kind: variant.kind,
         outline: variant.scenario.outline.clone(),
         games: trials.iter().flat_map(|trial| &trial.playing.tallies).map(|tally| tally.games).sum(),
+        is_learned: trials.iter().flat_map(|it| &it.playing.tallies).any(|it| !it.by_player.is_empty()),
         findings: trials.into_iter().flat_map(|trial| trial.findings).collect(),
     };
     Ok(variants.iter().zip(trials).map(check).filter(|check| !check.findings.is_empty()).collect())
