@@ -43,7 +43,7 @@ fn compare(label: &str, unit: &str, ours: impl Fn() -> f64, theirs: impl Fn() ->
     let pairs: Vec<(f64, f64)> = (0..measure::PAIRS).map(|_| (ours(), theirs())).collect();
     let middle = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure));
     let (ratio, ours, theirs) = (middle(|it| it.0 / it.1), middle(|it| it.0), middle(|it| it.1));
-    println!("  {label:<52} {ratio:>6.2}   ({ours:.0} against {theirs:.0} {unit})");
+    println!("  {label:<52} {ratio:>7.3}   ({ours:.0} against {theirs:.0} {unit})");
 }
 
 fn yardstick(bench: &Bench) {
