@@ -252,7 +252,7 @@ impl Setup {
     }
 }
 
-fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
+pub(super) fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
     side.put(&mut state.holdings[seat], slot, number);
     if slot.is_combatant() {
         let (fighter, card) = (Fighter::new(seat, slot.number()), side.card(number));

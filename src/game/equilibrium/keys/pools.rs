@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::game::Seat;
 use crate::game::equilibrium::cards::{Card, Catalogue};
 use crate::game::equilibrium::sets::{Fighter, Fighters};
-use crate::game::equilibrium::setup::{Setup, SideSetup};
+use crate::game::equilibrium::setup::{Setup, SideSetup, place};
 use crate::game::equilibrium::state::State;
 use crate::game::equilibrium::supply::Supply;
 use crate::game::equilibrium::team::edit::{PRINTED, key_of};
@@ -92,15 +92,10 @@ pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
                 start.holdings[seat].vacate(supply.slots);
             }
             for (slot, card) in dealt_supplies(side).flat_map(|supply| supply.slots.iter()).zip(cards) {
-                let number = (first_number(side) + card) as u32;
-                let card = side.card(number);
-                start.holdings[seat].put(slot, number, card);
                 if slot.is_combatant() {
-                    let fighter = Fighter::new(seat, slot.number());
-                    start.board.field(fighter, side.printed(card), card.effect.health);
-                    start.with_auras &= !Fighters::only(fighter);
-                    start.with_auras |= Fighters::only(fighter).when(card.has_aura());
+                    start.with_auras &= !Fighters::only(Fighter::new(seat, slot.number()));
                 }
+                place(start, side, seat, slot, (first_number(side) + card) as u32);
             }
         }
     }
