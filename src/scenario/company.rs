@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::learners::{Class, School};
 use super::lineup::{ReadySide, TypedLineup};
+use super::strategies::built_in_list;
 use super::{Lineup, Outline, ReadyMatchup};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Design, Outcome, Seat};
 use crate::playing::{Following, Guest, TypedMatchup};
 use crate::stats::feel::FeelTally;
 use crate::strategy::learned::Learned;
-use crate::strategy::{CompiledStrategy, List, Player};
+use crate::strategy::{CompiledStrategy, Player};
 
 pub trait Company {
     fn host(
@@ -67,11 +68,8 @@ impl<G: Design> Company for TypedLineup<G> {
     }
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
-        let found = G::STRATEGIES.iter().find(|(known, _)| *known == name);
-        let (_, file) = found.ok_or_else(|| Error::new(format!("{} has no strategy `{name}`", G::NAME)))?;
-        let list = CompiledStrategy::List(List::from_text(name, file)?.into());
         let mut ready_sides = self.ready_sides.clone();
-        ready_sides[side] = played_by(&ready_sides[side], list.into());
+        ready_sides[side] = played_by(&ready_sides[side], built_in_list::<G>(name)?);
         Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
     }
 }

@@ -12,11 +12,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::lineup::ReadySide;
 use super::outline::{Outline, Point};
+use super::strategies::built_in_list;
 use crate::error::{Error, Result};
 use crate::game::{Design, Seat, StreamKey};
 use crate::input::limits;
 use crate::strategy::learned::{Course, Learner, Practice, Sparring};
-use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Player};
+use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// Of a larger round robin, an expert practises an even spread.
 const MOST_MATCHUPS: usize = 1_000;
@@ -158,19 +159,13 @@ impl<G: Design> School<G> {
 }
 
 fn sparring_partners<G: Design>() -> Result<Sparring<G>> {
-    let player = |name: &str| {
-        let file = G::STRATEGIES.iter().find(|(known, _)| *known == name).map_or("", |(_, file)| file);
-        Ok(Player {
-            strategy: CompiledStrategy::List(List::from_text(name, file)?.into()).into(),
-            mistakes: 0.0,
-        })
-    };
+    let player = |name: &str| Ok(Player { strategy: built_in_list::<G>(name)?, mistakes: 0.0 });
     Ok(Sparring::Partners(
         G::SPARRING_PARTNERS.iter().map(|name| name.map(player).transpose()).collect::<Result<_>>()?,
     ))
 }
 
-fn hash(value: impl Hash) -> u128 {
+pub(super) fn hash(value: impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);
     hasher.digest128()

@@ -1,15 +1,13 @@
 //! The sides of one sweep point, ready to play. From here on nothing needs the game's type.
 
-use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::Change;
 use super::company::Company;
-use super::learners::Learners;
+use super::learners::{Learners, hash};
 use crate::error::Result;
 use crate::game::set::Pool;
 use crate::game::{Caution, Design, Seat, StreamKey};
@@ -165,9 +163,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn identity(&self, side: usize) -> u128 {
-        let mut hash = Xxh3::new();
-        G::identity(&self.ready_sides[side].side).hash(&mut hash);
-        hash.digest128()
+        hash(G::identity(&self.ready_sides[side].side))
     }
 
     fn cards_in_words(&self) -> IndexSet<(String, String)> {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::Library;
 use super::outline::StrategyOutline;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
 use crate::strategy::learned::Learned;
@@ -82,6 +82,13 @@ impl<G: Design> Strategies<G> {
         self.compiled.insert(key, found.clone());
         Ok(found)
     }
+}
+
+/// One of the game's own lists, whatever the user has defined under that name.
+pub fn built_in_list<G: Design>(name: &str) -> Result<Arc<CompiledStrategy<G>>> {
+    let found = G::STRATEGIES.iter().find(|(known, _)| *known == name);
+    let (_, file) = found.ok_or_else(|| Error::new(format!("{} has no strategy `{name}`", G::NAME)))?;
+    Ok(Arc::new(CompiledStrategy::List(List::from_text(name, file)?.into())))
 }
 
 fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<CompiledStrategy<G>> {
