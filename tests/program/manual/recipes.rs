@@ -42,7 +42,8 @@ const SSH: &str = r#"#!/bin/sh
 while [ "${1#-}" != "$1" ]; do shift; done
 machine=$1; shift
 [ "$1" = -- ] && shift
-export HOME=$MACHINES_FOLDER/$machine
+# Like sshd, set SHELL: without it parallel runs nothing, and reports success.
+export HOME=$MACHINES_FOLDER/$machine SHELL=/bin/sh
 mkdir -p "$HOME" && cd "$HOME" && PATH=$MACHINES_FOLDER/bin:$PATH exec sh -c "$*"
 "#;
 const FAILS_ONCE: &str =
