@@ -203,10 +203,14 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn costly_fact(_: &Self::Setup, _: &Self::State, _: Seat, _moves: Self::Moves, _values: &mut MoveValues) {
     }
 
-    /// Where the question is so simple that a few bits settle the legal moves and every fact, and the moves
-    /// all have one index: those bits, for a strategy to remember its answers by.
-    fn digest(_setup: &Self::Setup, _state: &Self::State, _seat: Seat) -> Option<u64> {
-        None
+    /// Whether every question is so simple that a few bits settle the legal moves and every fact, and the
+    /// moves all have one index.
+    fn has_digests(_setup: &Self::Setup) -> bool {
+        false
+    }
+    /// Those of the bits that are in `mask`, for a strategy to remember its answers by.
+    fn digest(_state: &Self::State, _seat: Seat, _mask: u64) -> u64 {
+        0
     }
     /// The bits of a digest that matter to a strategy that reads only these facts.
     fn digest_mask(_facts: &[Self::Fact]) -> u64 {

@@ -129,6 +129,29 @@ pub trait MoveSet:
     }
 
     #[inline(always)]
+    fn such_that(mut self, mut keep: impl FnMut(Move) -> bool) -> Self {
+        let mut kept = Self::NONE;
+        while !self.is_empty() {
+            let rest = self.without_first();
+            kept |= (self & !rest).when(keep(self.first()));
+            self = rest;
+        }
+        kept
+    }
+
+    /// Those that tie for the highest value.
+    #[inline(always)]
+    fn highest_by(mut self, value: impl Fn(Move) -> i64) -> Self {
+        let (mut best, mut ties) = (i64::MIN, Self::NONE);
+        while !self.is_empty() {
+            let (rest, value) = (self.without_first(), value(self.first()));
+            ties = ties.when(value <= best) | (self & !rest).when(value >= best);
+            (self, best) = (rest, best.max(value));
+        }
+        ties
+    }
+
+    #[inline(always)]
     fn pick(self, rng: &mut Rng) -> Move {
         self.nth(rng.below(self.count()))
     }

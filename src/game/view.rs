@@ -33,9 +33,13 @@ impl<'a, G: Game> View<'a, G> {
         Self { setup, state, seat, decision, legal }
     }
 
+    pub fn has_a_digest(&self) -> bool {
+        G::has_digests(self.setup)
+    }
+
     /// See [`Game::digest`].
-    pub fn digest(&self) -> Option<u64> {
-        G::digest(self.setup, self.state, self.seat)
+    pub fn digest(&self, mask: u64) -> u64 {
+        G::digest(self.state, self.seat, mask)
     }
 
     /// A copy to hand to a function that is not inlined. The compiler can't tell that it is the same, so it

@@ -74,9 +74,7 @@ impl<C: Chance> Resolving<'_, C> {
     /// Returns whether the play cancels the one under it.
     fn resolve(mut self) -> bool {
         let (play, card) = (self.play, self.play.card(self.setup));
-        if !play.is_ability() {
-            self.state.board.score(play.seat, card.morale * self.setup.sides[play.seat].sign);
-        }
+        self.state.board.score(play.seat, play.morale(self.setup));
         for (number, clause) in card.effect.clauses.iter().enumerate() {
             let Some(subject) = &clause.subject else {
                 self.try_clause(number, clause, play.chosen(card));

@@ -37,6 +37,10 @@ impl Stats {
         Self([attack, defense, rerolls, 0, morale, 0, 0, 0])
     }
 
+    pub fn reversed(&self) -> Self {
+        Self(self.0.map(|amount| -amount))
+    }
+
     pub fn bear_on_own_rolls(&self) -> bool {
         [Stat::Attack, Stat::Rerolls, Stat::Hits, Stat::Morale, Stat::HitOn]
             .iter()

@@ -5,20 +5,27 @@ use super::state::State;
 use crate::game::Seat;
 
 const STANDING: u64 = 0xff;
-const WOUNDED: u64 = 0xff << 8;
-const CHOOSER: u64 = 0b11 << 16;
+/// Between the two sets, or they would be read as one word just after being written apart, which is slow.
+const CHOOSER: u64 = 0b11 << 8;
+const WOUNDED: u64 = 0xff << 10;
 const NAMED: u64 = 0xffff << 18;
 const LEAD: u64 = 0xfff << 34;
 const TURN: u64 = 0x1_ffff << 46;
+/// What every list needs. Few read more.
+const BASIC: u64 = STANDING | WOUNDED | CHOOSER;
 
-pub fn digest(state: &State, seat: Seat) -> u64 {
+pub fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
     let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
-    field(state.board.standing.into(), STANDING)
+    let basic = field(state.board.standing.into(), STANDING)
         | field(state.board.wounded.into(), WOUNDED)
-        | field(state.chooser(seat).place() as u64, CHOOSER)
-        | field(state.named[seat].into(), NAMED)
+        | field(state.chooser(seat).place() as u64, CHOOSER);
+    if mask == BASIC {
+        return basic;
+    }
+    let rest = field(state.named[seat].into(), NAMED)
         | field(state.board.lead(Seat::A) as u64, LEAD)
-        | field(state.turn.into(), TURN)
+        | field(state.turn.into(), TURN);
+    basic | rest & mask
 }
 
 pub fn mask(facts: &[Fact]) -> u64 {
@@ -28,5 +35,5 @@ pub fn mask(facts: &[Fact]) -> u64 {
         Fact::Named => NAMED,
         _ => 0,
     };
-    facts.iter().map(bits_of).fold(STANDING | WOUNDED | CHOOSER, |mask, bits| mask | bits)
+    facts.iter().map(bits_of).fold(BASIC, |mask, bits| mask | bits)
 }

@@ -49,8 +49,7 @@ impl Fact {
             Self::Odds => dice::percent(outlook.odds(battle())),
             Self::Risk => dice::percent(outlook.odds(battle().answer())),
             Self::Named => state.named[seat].involving(Fighters::only(battle().target)).count().into(),
-            Self::Morale if play().is_ability() => 0,
-            Self::Morale => (play().card(setup).morale * setup.sides[seat].sign).into(),
+            Self::Morale => play().morale(setup).into(),
             Self::Gain => {
                 let mut gains = MoveValues::default();
                 gain::gains(setup, state, seat, ManyMoves::only(tested), &mut gains);

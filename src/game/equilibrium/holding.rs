@@ -18,16 +18,10 @@ pub struct Holding {
     /// The slots in which a card has been played or an ability used, before any draw filled them again.
     played: Slots,
     refilled: Slots,
-    /// Boxed, so that a side that never draws is quick to copy.
-    draws: Option<Box<Draws>>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Draws {
-    /// The Advantages that have left the hand. Everyone has seen them.
-    spent: Vec<u32>,
-    /// What the refilled slots held at the start.
-    first_in: Vec<(Slot, u32)>,
+    /// The slots whose card has been played or discarded, and still lies there.
+    spent: Slots,
+    /// The spent cards that a draw has taken the place of, the earliest first.
+    replaced: Vec<(Slot, u32)>,
 }
 
 impl Index<Slot> for Holding {
@@ -48,17 +42,17 @@ impl Holding {
 
     pub fn vacate(&mut self, slots: Slots) {
         self.unspent &= !slots;
+        self.spent &= !slots;
         self.timed.iter_mut().for_each(|timed| *timed &= !slots);
     }
 
     /// Makes room for a drawn card, unless the hand is full.
     pub fn slot_to_refill(&mut self) -> Option<Slot> {
         let slot = (Slots::HAND & !self.unspent).iter().next()?;
-        if !self.refilled.contains(slot) {
-            let dealt = self[slot];
-            self.draws.get_or_insert_default().first_in.push((slot, dealt));
-            self.refilled |= Slots::only(slot);
+        if self.spent.contains(slot) {
+            self.replaced.push((slot, self[slot]));
         }
+        self.refilled |= Slots::only(slot);
         self.vacate(Slots::only(slot));
         Some(slot)
     }
@@ -100,26 +94,18 @@ impl Holding {
 
     pub fn spend(&mut self, slot: Slot) {
         self.unspent &= !Slots::only(slot);
-        if let Some(draws) = self.draws.as_mut().filter(|_| !slot.is_combatant()) {
-            draws.spent.push(self.cards[slot.number()]);
-        }
-    }
-
-    /// From now on it keeps what a draw must know.
-    pub fn prepare_to_draw(&mut self) {
-        self.draws.get_or_insert_default();
+        self.spent |= Slots::only(slot);
     }
 
     /// The Advantages that are in the hand or have left it.
     pub fn out_of_the_pile(&self) -> Vec<u32> {
-        let spent = self.draws.iter().flat_map(|draws| &draws.spent).copied();
-        self.hand().iter().map(|slot| self[slot]).chain(spent).collect()
+        let in_slots = ((self.unspent | self.spent) & Slots::HAND).iter().map(|slot| self[slot]);
+        in_slots.chain(self.replaced.iter().map(|&(_, card)| card)).collect()
     }
 
     /// The card that a slot was dealt, and whether it was played or its ability used.
     pub fn as_dealt(&self, slot: Slot) -> (u32, bool) {
-        let first =
-            self.draws.as_ref().and_then(|it| it.first_in.iter().find(|(refilled, _)| *refilled == slot));
-        (first.map_or(self[slot], |(_, card)| *card), self.played.contains(slot))
+        let first = self.replaced.iter().find(|(refilled, _)| *refilled == slot);
+        (first.map_or(self[slot], |&(_, card)| card), self.played.contains(slot))
     }
 }

@@ -4,13 +4,13 @@
 use smallvec::SmallVec;
 
 use super::board::{Board, Stat};
-use super::sets::Fighter;
+use super::sets::{Fighter, Fighters};
 use crate::game::Seat;
 use crate::input::limits;
 
 pub const FOR_GOOD: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Change {
     pub fighter: Fighter,
     pub stat: Stat,
@@ -27,7 +27,7 @@ pub struct Passive {
     pub last_turn: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Lasting {
     /// The oldest first.
     changes: SmallVec<[Change; 8]>,
@@ -35,11 +35,19 @@ pub struct Lasting {
     passives: SmallVec<[Passive; 2]>,
 }
 
+/// The derived one would go change by change.
+impl Clone for Lasting {
+    fn clone(&self) -> Self {
+        Self { changes: SmallVec::from_slice(&self.changes), passives: SmallVec::from_slice(&self.passives) }
+    }
+}
+
 impl Lasting {
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty() && self.passives.is_empty()
     }
 
+    #[inline]
     pub fn make(&mut self, board: &mut Board, change: Change) {
         let Change { fighter, stat, maker, amount, last_turn } = change;
         if stat == Stat::Shields && board[fighter][stat] >= limits::SHIELDS {
@@ -97,6 +105,15 @@ impl Lasting {
             later[change.fighter][change.stat] -= change.amount * i32::from(change.last_turn < turn);
         }
         later
+    }
+
+    /// Those whose `stat` is not changed in just the same way in `other`.
+    pub fn differing_in(&self, stat: Stat, other: &Self) -> Fighters {
+        let [mine, theirs] = [self, other].map(|it| it.changes.iter().filter(move |it| it.stat == stat));
+        if mine.clone().eq(theirs.clone()) {
+            return Fighters::NONE;
+        }
+        mine.chain(theirs).fold(Fighters::NONE, |all, change| all | Fighters::only(change.fighter))
     }
 
     pub fn outlasts(&self, turn: u32) -> bool {

@@ -2,6 +2,7 @@
 //! played here.
 
 mod actions;
+mod auras;
 mod board;
 mod cards;
 mod dice;
@@ -145,8 +146,12 @@ impl Game for Equilibrium {
         }
     }
 
-    fn digest(setup: &Setup, state: &State, seat: Seat) -> Option<u64> {
-        setup.is_plain.then(|| digest::digest(state, seat))
+    fn has_digests(setup: &Setup) -> bool {
+        setup.is_plain
+    }
+
+    fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
+        digest::digest(state, seat, mask)
     }
 
     fn digest_mask(facts: &[facts::Fact]) -> u64 {

@@ -3,7 +3,7 @@
 use super::board::{Board, Stat, Stats};
 use super::cards::Card;
 use super::dice::Throw;
-use super::effect::{Action, Filter, Person, Term, Trait, Who};
+use super::effect::{Filter, Person, Term, Trait};
 use super::sets::{Fighter, Fighters, Roll};
 use super::setup::Setup;
 use super::state::State;
@@ -35,17 +35,17 @@ impl<'a> Outlook<'a> {
         self.setup.sides[fighter.seat()].printed(self.card(fighter))
     }
 
-    /// `foe` is the other one in the battle, where one is in question.
-    pub fn stats(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
-        if self.setup.has.auras { self.with_auras(fighter, foe) } else { self.board[fighter] }
-    }
-
     #[inline(always)]
     pub fn throw(self, roll: Roll) -> Throw {
-        if self.setup.has.auras {
-            return self.throw_with_auras(roll);
-        }
-        Throw::new(&self.setup.rules, &self.board[roll.roller], &self.board[roll.target])
+        let with_auras;
+        let [roller, target] = if self.setup.has.auras {
+            std::hint::cold_path();
+            with_auras = both_with_auras(self.setup, self.state, self.board, roll);
+            with_auras.each_ref()
+        } else {
+            [&self.board[roll.roller], &self.board[roll.target]]
+        };
+        Throw::new(&self.setup.rules, roller, target)
     }
 
     /// The exact chance that a roll succeeds, before any die is seen.
@@ -107,44 +107,11 @@ impl<'a> Outlook<'a> {
             }
         }
     }
+}
 
-    #[inline(never)]
-    fn throw_with_auras(self, roll: Roll) -> Throw {
-        let Roll { roller, target } = roll;
-        Throw::new(
-            &self.setup.rules,
-            &self.with_auras(roller, Some(target)),
-            &self.with_auras(target, Some(roller)),
-        )
-    }
-
-    fn with_auras(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
-        let mut stats = self.board[fighter];
-        for owner in (self.state.with_auras & self.board.standing).iter() {
-            let (seat, card) = (owner.seat(), self.card(owner));
-            if !self.is_in_range(seat, card) {
-                continue;
-            }
-            let cast = Cast { seat, owner: Some(owner), target: Some(fighter), foe };
-            let read = |term| self.term(term, cast);
-            for clause in &card.effect.clauses {
-                let Some(subject) = &clause.subject else { continue };
-                let reached = match subject.who {
-                    Who::Owner => Fighters::only(owner),
-                    who => Fighters::ALL.of(seat.or_other(who == Who::Enemies)),
-                };
-                if self.fitting(reached & Fighters::only(fighter), &subject.filter, cast.owner).is_empty()
-                    || !clause.holds(&read, &mut |_| false)
-                {
-                    continue;
-                }
-                match &clause.action {
-                    Action::Change(stat, amount) => stats[*stat] += amount.value(&read),
-                    Action::Taunt => stats[Stat::Taunts] += 1,
-                    _ => {}
-                }
-            }
-        }
-        stats
-    }
+/// It takes the outlook in pieces, or every caller would first write one to memory.
+#[inline(never)]
+fn both_with_auras(setup: &Setup, state: &State, board: &Board, Roll { roller, target }: Roll) -> [Stats; 2] {
+    let outlook = Outlook { setup, state, board };
+    [outlook.stats(roller, Some(target)), outlook.stats(target, Some(roller))]
 }

@@ -38,6 +38,11 @@ impl Play {
         setup.sides[self.seat].card(self.number)
     }
 
+    /// What making it scores for its side.
+    pub fn morale(self, setup: &Setup) -> i32 {
+        self.card(setup).morale * setup.sides[self.seat].sign * i32::from(!self.is_ability())
+    }
+
     pub fn card_number(self) -> u32 {
         self.number
     }
@@ -65,14 +70,10 @@ impl Play {
     /// Whom `who` means, standing or not.
     #[inline(always)]
     pub fn reach(self, state: &State, who: Who) -> Fighters {
-        let owner = Fighter::new(self.seat, self.slot.number());
+        let (owner, team) = (Fighter::new(self.seat, self.slot.number()), Fighters::ALL.of(self.seat));
         match who {
-            Who::Owner => Fighters::only(owner),
-            Who::Ally => self.allies,
-            Who::Enemy => self.enemies,
-            Who::Allies => Fighters::ALL.of(self.seat),
-            Who::Enemies => Fighters::ALL.of(self.seat.other()),
             Who::Foes => (state.named[Seat::A] | state.named[Seat::B]).opponents_of(owner),
+            _ => [Fighters::only(owner), self.allies, self.enemies, team, !team][who as usize],
         }
     }
 
@@ -187,6 +188,9 @@ impl State {
     fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
         let (outlook, side, holding) = (self.outlook(setup), &setup.sides[seat], &self.holdings[seat]);
         let (waiting, standing) = (self.waiting(seat, timing), self.board.standing);
+        let (allies, enemies) = (standing.places(seat), standing.places(seat.other()));
+        // By `Aim`. A `match` in the loop would be a jump that is hard to predict.
+        let open_to = [allies, !allies & u64::from(side.team.slots) as u8, enemies, enemies];
         let mut legal = ManyMoves::NONE;
         for slot in waiting.iter() {
             let card = side.card(holding[slot]);
@@ -196,12 +200,7 @@ impl State {
             if side.hand.has_copies && is_a_copy() {
                 continue;
             }
-            let targets = match card.effect.aim {
-                None => 1,
-                Some(Aim::Ally) => standing.places(seat),
-                Some(Aim::FallenAlly) => (!standing).places(seat) & u64::from(side.team.slots) as u8,
-                Some(Aim::Enemy | Aim::EnemyAndAlly) => standing.places(seat.other()),
-            };
+            let targets = card.effect.aim.map_or(1, |aim| open_to[aim as usize]);
             let moves = ManyMoves::of_index(slot.number() + 1, targets).when(outlook.is_in_range(seat, card));
             legal |= if card.effect.has_demands { allowed_among(outlook, seat, moves) } else { moves };
         }
@@ -211,6 +210,5 @@ impl State {
 
 #[inline(never)]
 fn allowed_among(outlook: Outlook, seat: Seat, moves: ManyMoves) -> ManyMoves {
-    let allowed = moves.moves().filter(|&choice| Play::new(outlook, seat, choice).is_allowed(outlook));
-    allowed.fold(ManyMoves::NONE, |all, choice| all | ManyMoves::only(choice))
+    moves.such_that(|choice| Play::new(outlook, seat, choice).is_allowed(outlook))
 }

@@ -3,12 +3,9 @@
 //! Dice are only thrown one step at a time where a card could look at them in between. Otherwise one draw
 //! against the exact odds settles a whole roll.
 
-use std::hint::select_unpredictable;
-
-use super::board::Stat;
 use super::dice::{Luck, Throw};
 use super::outlook::Outlook;
-use super::sets::{BATTLES, FIGHTERS, Fighter, Fighters, Roll, Rolls};
+use super::sets::{BATTLES, Fighter, Fighters, Roll, Rolls};
 use super::setup::Setup;
 use super::state::{Happening, State};
 use super::{Equilibrium, event};
@@ -54,23 +51,38 @@ impl Outlook<'_> {
     }
 }
 
-/// What one Resolution's successes come to.
-#[derive(Default)]
-struct Blows {
-    once: Fighters,
-    twice: Fighters,
-    taken: [u8; FIGHTERS],
-    dealt: [u64; 2],
-    morale: [i32; 2],
-}
+/// What successes come to, packed so that adding one is a single addition. Each Combatant has a nibble for the
+/// wounds that it takes, and above those lies the change in side a's lead.
+#[derive(Clone, Copy, Default)]
+pub struct Blows(i64);
 
 impl Blows {
-    fn add(&mut self, roll: Roll, seat: Seat, lands: bool, morale: i32) {
-        let hit = Fighters::only(roll.target).when(lands);
-        self.twice |= self.once & hit;
-        self.once |= hit;
-        self.dealt[seat] += u64::from(lands);
-        self.morale[seat] += select_unpredictable(lands, morale, 0);
+    const EACH_NIBBLE: u32 = 0x1111_1111;
+
+    pub fn of_one(roll: Roll, morale: i32) -> Self {
+        let lead = if roll.roller.seat() == Seat::A { morale } else { -morale };
+        Self(i64::from(lead) << 32 | 1 << (4 * roll.target.number()))
+    }
+
+    fn add(&mut self, other: Self, lands: bool) {
+        self.0 += std::hint::select_unpredictable(lands, other.0, 0);
+    }
+
+    fn lead_of_a(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    fn taken_by(self, fighter: Fighter) -> usize {
+        (self.0 >> (4 * fighter.number())) as usize % 16
+    }
+
+    fn dealt_by(self, seat: Seat) -> u64 {
+        let pairs = (self.0 as u32 & 0x0f0f_0f0f) + (self.0 as u32 >> 4 & 0x0f0f_0f0f);
+        (pairs.wrapping_mul(0x0101) >> (8 + 16 * seat.other() as u32)) as u8 as u64
+    }
+
+    fn taking_at_least(self, wounds: u32) -> Fighters {
+        Fighters::from_nibbles((self.0 as u32 + (8 - wounds) * Self::EACH_NIBBLE) >> 3 & Self::EACH_NIBBLE)
     }
 }
 
@@ -123,12 +135,13 @@ impl State {
             for seat in Seat::BOTH {
                 let luck = Luck((draw >> (32 * seat as u32)) as u32);
                 let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
-                let (is_enough, morale) = if PLAIN {
-                    (luck.clears(setup.plain_bar(seat, battle)), self.board[roll.roller][Stat::Morale])
+                let (is_enough, blow) = if PLAIN {
+                    let (bar, blow) = setup.plain_roll(seat, battle);
+                    (luck.clears(bar), blow)
                 } else {
                     let throw = self.outlook(setup).as_rolled(roll);
                     host.rng().note_chance(is_made & throw.dice.are_random());
-                    (luck.as_fraction() < throw.odds(), throw.morale)
+                    (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
                 };
                 let success = is_made & is_enough;
                 if is_made {
@@ -137,22 +150,22 @@ impl State {
                 let is_shielded =
                     !PLAIN && setup.has.armour && success && self.spend_shield(setup, host, roll.target);
                 let lands = success & !is_shielded;
-                blows.add(roll, seat, lands, morale);
-                if !PLAIN {
-                    blows.taken[roll.target.number()] += u8::from(lands);
+                blows.add(blow, lands);
+                if !PLAIN && setup.has.late_windows {
                     scored |= Fighters::only(roll.roller).when(lands);
                     dodged |= Fighters::only(roll.target).when(is_made & !success);
                 }
             }
         }
+        let wounded = blows.taking_at_least(1);
         let knocked_out = if !PLAIN && setup.has.armour {
-            self.wound_one_by_one(&blows)
+            self.wound_one_by_one(blows)
         } else {
-            self.board.wound_together(blows.once) | self.board.wound_together(blows.twice)
+            self.board.wound_together(wounded) | self.board.wound_together(blows.taking_at_least(2))
         };
+        self.board.score(Seat::A, blows.lead_of_a());
         for seat in Seat::BOTH {
-            self.board.score(seat, blows.morale[seat]);
-            host.count(seat, event::WOUND, blows.dealt[seat]);
+            host.count(seat, event::WOUND, blows.dealt_by(seat));
             host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
         }
         if !PLAIN {
@@ -160,12 +173,12 @@ impl State {
             self.fallen |= knocked_out;
         }
         host.see(setup, self, Happening::Resolution(&before));
-        blows.once
+        wounded
     }
 
-    fn wound_one_by_one(&mut self, blows: &Blows) -> Fighters {
-        let times = |fighter: Fighter| std::iter::repeat_n(fighter, blows.taken[fighter.number()].into());
-        let wounds = blows.once.iter().flat_map(times);
+    fn wound_one_by_one(&mut self, blows: Blows) -> Fighters {
+        let times = |fighter: Fighter| std::iter::repeat_n(fighter, blows.taken_by(fighter));
+        let wounds = blows.taking_at_least(1).iter().flat_map(times);
         wounds.fold(Fighters::NONE, |fallen, fighter| {
             fallen | Fighters::only(fighter).when(self.board.wound(fighter))
         })

@@ -69,7 +69,8 @@ macro_rules! set_of {
 }
 
 set_of!(Fighters(u8): Fighter);
-set_of!(Battles(u16): Battle);
+// Wider than it need be: a `u16` is often read back as 32 bits, which stalls the processor.
+set_of!(Battles(u32): Battle);
 set_of!(Slots(u32): Slot);
 
 /// A place on the board: side a's four, then side b's.
@@ -101,6 +102,12 @@ impl Fighter {
 impl Fighters {
     pub const ALL: Self = Self(u8::MAX);
 
+    /// From the lowest bit of each nibble, which must be all that is set.
+    pub fn from_nibbles(nibbles: u32) -> Self {
+        let in_pairs = (nibbles | nibbles >> 3) & 0x0303_0303;
+        Self((in_pairs.wrapping_mul(0x0104_1040) >> 24) as u8)
+    }
+
     /// Those of one side.
     pub fn of(self, seat: Seat) -> Self {
         Self(self.0 & 0b1111 << (seat as usize * TEAM))
@@ -123,7 +130,7 @@ impl Fighters {
 
     /// Every battle that two of these could have.
     pub fn battles(self) -> Battles {
-        let (a, b) = (u16::from(self.places(Seat::A)), u16::from(self.places(Seat::B)));
+        let (a, b) = (u32::from(self.places(Seat::A)), u32::from(self.places(Seat::B)));
         let a_nibbles = (a | a << 3 | a << 6 | a << 9) & 0x1111;
         Battles(a_nibbles * b)
     }
@@ -145,7 +152,7 @@ impl Battle {
 }
 
 impl Battles {
-    pub const ALL: Self = Self(u16::MAX);
+    pub const ALL: Self = Self((1 << BATTLES) - 1);
 
     /// Those that any of `fighters` is in.
     pub fn involving(self, fighters: Fighters) -> Self {
@@ -187,7 +194,7 @@ pub struct Rolls(u32);
 
 impl Rolls {
     pub fn new([of_a, of_b]: [Battles; 2]) -> Self {
-        Self(u32::from(of_a.0) | u32::from(of_b.0) << BATTLES)
+        Self(of_a.0 | of_b.0 << BATTLES)
     }
 
     pub fn iter(self) -> impl Iterator<Item = Roll> {

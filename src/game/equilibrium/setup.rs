@@ -12,7 +12,8 @@ use super::dice::{Dice, Luck};
 use super::effect::Action;
 use super::gain::Aspects;
 use super::holding::Holding;
-use super::sets::{BATTLES, Battle, Battles, Fighter, Fighters, Slot, Slots, TEAM};
+use super::rolls::Blows;
+use super::sets::{BATTLES, Battle, Battles, Fighter, Slot, Slots, TEAM};
 use super::state::{State, Step};
 use super::supply::{Out, Supply};
 use super::team::Team;
@@ -178,8 +179,8 @@ pub struct Setup {
     pub aspects: Aspects,
     /// Fixed teams of bare stat lines.
     pub is_plain: bool,
-    /// There, the [`Luck::bar`] of each roll: by battle, and then by seat.
-    plain_bars: [[u64; 2]; BATTLES],
+    /// There, each roll's [`Luck::bar`] and what its success does: by battle, and then by seat.
+    plain_rolls: [[(u64, Blows); 2]; BATTLES],
     /// With only the cards that need no deal.
     undealt: State,
 }
@@ -191,9 +192,6 @@ impl Setup {
         let actions = sides.iter().flat_map(|side| &side.cards).flat_map(|card| card.effect.actions());
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
-            if side.draws {
-                undealt.holdings[seat].prepare_to_draw();
-            }
             for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
                 for (slot, position) in supply.slots.iter().zip(0..) {
                     place(&mut undealt, side, seat, slot, supply.card_at(position).0);
@@ -206,18 +204,21 @@ impl Setup {
             sides,
             has,
             is_plain: !(has.plays || has.deal || has.auras || has.armour),
-            plain_bars: Default::default(),
+            plain_rolls: Default::default(),
             undealt,
         };
         for battle in setup.undealt.board.standing.battles().iter() {
-            let bar = |seat| Luck::bar(setup.undealt.outlook(&setup).odds(battle.roll_of(seat)));
-            setup.plain_bars[battle.number()] = Seat::BOTH.map(bar);
+            setup.plain_rolls[battle.number()] = Seat::BOTH.map(|seat| {
+                let roll = battle.roll_of(seat);
+                let throw = setup.undealt.outlook(&setup).throw(roll);
+                (Luck::bar(throw.odds()), Blows::of_one(roll, throw.morale))
+            });
         }
         setup
     }
 
-    pub fn plain_bar(&self, seat: Seat, battle: Battle) -> u64 {
-        self.plain_bars[battle.number()][seat]
+    pub fn plain_roll(&self, seat: Seat, battle: Battle) -> (u64, Blows) {
+        self.plain_rolls[battle.number()][seat]
     }
 
     pub fn start(&self, starter: Seat, rng: &mut Rng) -> State {
@@ -257,6 +258,6 @@ pub(super) fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot,
     if slot.is_combatant() {
         let (fighter, card) = (Fighter::new(seat, slot.number()), side.card(number));
         state.board.field(fighter, side.printed(card), card.effect.health);
-        state.with_auras |= Fighters::only(fighter).when(card.has_aura());
+        state.auras.field(fighter, card);
     }
 }

@@ -1,5 +1,6 @@
 //! All that there is to a game in progress.
 
+use super::auras::Auras;
 use super::board::Board;
 use super::cards::{Card, Timing};
 use super::holding::Holding;
@@ -26,8 +27,7 @@ pub struct State {
     /// Who has still to make plays in this step, the next first.
     pub queue: [Option<Seat>; 2],
     pub silenced: [bool; 2],
-    /// Those whose card has an effect that holds `always`.
-    pub with_auras: Fighters,
+    pub auras: Auras,
     /// Since the declarations. Their battles stay ended.
     pub revived: Fighters,
     /// Since the `fallen` step last began.
@@ -157,6 +157,6 @@ impl State {
             && !Seat::BOTH.into_iter().any(can_wound)
             && !self.holdings.iter().any(Holding::may_yet_play)
             && self.lasting.is_empty()
-            && (self.with_auras & self.board.standing).is_empty()
+            && (self.auras.owners() & self.board.standing).is_empty()
     }
 }

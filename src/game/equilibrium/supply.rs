@@ -99,10 +99,15 @@ impl Supply {
 }
 
 /// The cards that a deal has used so far.
-#[derive(Default)]
 pub struct Out {
     cards: [u32; SLOTS],
     count: usize,
+}
+
+impl Default for Out {
+    fn default() -> Self {
+        Self { cards: [u32::MAX; _], count: 0 }
+    }
 }
 
 impl Out {
@@ -111,7 +116,8 @@ impl Out {
         self.count += 1;
     }
 
+    /// The vacant places match no card. A loop of fixed length needs no branch.
     fn copies_of(&self, card: u32) -> u32 {
-        self.cards[..self.count].iter().map(|&out| u32::from(out == card)).sum()
+        self.cards.iter().map(|&out| u32::from(out == card)).sum()
     }
 }

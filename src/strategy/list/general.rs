@@ -7,7 +7,7 @@ use crate::game::{Game, Move, MoveSet, MoveValues, Rng, View, with_fast_bit_inst
 use crate::strategy::Chosen;
 
 with_fast_bit_instructions! {
-    pub fn choose<G: Game>(lines: &[Line<G>], view: View<G>, costly: &mut MoveValues, rng: &mut Rng) -> Option<Chosen> {
+    pub fn choose<G: Game>(lines: &[Line<G>], view: &View<G>, costly: &mut MoveValues, rng: &mut Rng) -> Option<Chosen> {
         let (ties, reason) = Inquiry::new(view, costly).best(lines, rng)?;
         // The draw is made even where there is no tie, as stored results count on it.
         let position = rng.below(ties.count());
@@ -17,13 +17,13 @@ with_fast_bit_instructions! {
 
 /// The facts of one decision. The costly one is worked out once, however many lines read it.
 pub struct Inquiry<'a, G: Game> {
-    view: View<'a, G>,
+    view: &'a View<'a, G>,
     costly: &'a mut MoveValues,
     is_costly_known: bool,
 }
 
 impl<'a, G: Game> Inquiry<'a, G> {
-    pub fn new(view: View<'a, G>, costly: &'a mut MoveValues) -> Self {
+    pub fn new(view: &'a View<'a, G>, costly: &'a mut MoveValues) -> Self {
         Self { view, costly, is_costly_known: false }
     }
 
@@ -53,15 +53,13 @@ impl<'a, G: Game> Inquiry<'a, G> {
             Test::Always => among,
             _ if among.is_empty() => among,
             Test::MoveSum(sum, comparison) => {
-                let mut kept = G::Moves::NONE;
-                for tested in among.moves() {
-                    kept |=
-                        G::Moves::only(tested).when(comparison.holds_against_zero(self.value(sum, tested)));
-                }
-                kept
+                among.such_that(|tested| comparison.holds_against_zero(self.value(sum, tested)))
+            }
+            Test::Costly(comparison) => {
+                among.such_that(|tested| comparison.holds_against_zero(self.costly[tested].into()))
             }
             Test::General(condition) => self.satisfying(condition, among, rng),
-            simple => among & simple.passing(self.view, among, rng),
+            simple => among & simple.passing(*self.view, among, rng),
         }
     }
 
@@ -73,17 +71,11 @@ impl<'a, G: Game> Inquiry<'a, G> {
             Order::Word | Order::Any => among,
             Order::HighestIndex => at_index_of(among.last()),
             Order::LowestIndex => at_index_of(among.first()),
-            Order::GroupSum(sum) => best_by_group(sum, self.view, among),
+            Order::GroupSum(sum) => best_by_group(sum, *self.view, among),
+            Order::Costly => among.highest_by(|tested| self.costly[tested].into()),
+            // Flipping every bit reverses the order as negation does, and can't overflow.
             Order::General { number, lowest } => {
-                let (mut best, mut ties) = (i64::MIN, G::Moves::NONE);
-                for tested in among.moves() {
-                    // `!` reverses the order as negation does, and can't overflow.
-                    let value =
-                        if *lowest { !self.value(number, tested) } else { self.value(number, tested) };
-                    ties = ties.when(value <= best) | G::Moves::only(tested).when(value >= best);
-                    best = best.max(value);
-                }
-                ties
+                among.highest_by(|tested| self.value(number, tested) ^ -i64::from(*lowest))
             }
         }
     }
@@ -105,9 +97,7 @@ impl<'a, G: Game> Inquiry<'a, G> {
     fn satisfying(&self, condition: &Condition<G::Fact>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let each_or_all = |varies: Varies, holds: &mut dyn FnMut(Move) -> bool| match varies {
             Varies::Never => among.when(holds(among.first())),
-            _ => among
-                .moves()
-                .fold(G::Moves::NONE, |kept, tested| kept | G::Moves::only(tested).when(holds(tested))),
+            _ => among.such_that(holds),
         };
         match condition {
             _ if among.is_empty() => among,

@@ -46,11 +46,12 @@ impl<'a, G: Game> Runner<'a, G> {
             return Some(word);
         }
         let mut tried = 0;
-        if let Some(digest) = view.digest() {
-            if let Some(bits) = self.digest_masks[view.decision] {
-                let answer = match self.memo.recall(digest & bits) {
+        if view.has_a_digest() {
+            if let Some(mask) = self.digest_masks[view.decision] {
+                let digest = view.digest(mask);
+                let answer = match self.memo.recall(digest) {
                     Some(answer) => answer,
-                    None => self.work_out(view.for_a_call(), rng, digest & bits)?,
+                    None => self.work_out(view.for_a_call(), rng, digest)?,
                 };
                 return Some(answer.pick(rng));
             }
@@ -69,7 +70,7 @@ impl<'a, G: Game> Runner<'a, G> {
         }
         general::choose(
             &self.list?.programs[view.decision].lines[tried..],
-            view.for_a_call(),
+            &view.for_a_call(),
             &mut self.costly,
             rng,
         )
@@ -94,7 +95,7 @@ impl<'a, G: Game> Runner<'a, G> {
             Some(answer) => answer,
             None => {
                 let lines = &self.list?.programs[view.decision].lines;
-                let (ties, reason) = Inquiry::new(view, &mut self.costly).best(lines, rng)?;
+                let (ties, reason) = Inquiry::new(&view, &mut self.costly).best(lines, rng)?;
                 Answer::new(ties, reason)
             }
         };
@@ -126,7 +127,7 @@ impl<G: Game> Test<G> {
 }
 
 impl<G: Game> Order<G> {
-    /// For all but [`Order::General`].
+    /// For the order of a simple line.
     #[inline(always)]
     fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let decision = &G::DECISIONS[view.decision];
@@ -139,7 +140,7 @@ impl<G: Game> Order<G> {
                 let ties = best_by_group(sum, view, among);
                 return if ties.has_several() { ties.pick(rng) } else { ties.first() };
             }
-            Self::Word | Self::General { .. } => return among.first(),
+            Self::Word | Self::Costly | Self::General { .. } => return among.first(),
         };
         // Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
         if decision.spans_groups { among.pick_at(best.index(), rng) } else { best }

@@ -54,8 +54,19 @@ pub struct Effect {
     pub must_heal: bool,
     /// Having a target is not enough to play it.
     pub has_demands: bool,
-    /// Where all that it does is change the same Combatants' stats by fixed amounts.
-    pub shift: Option<(Who, Stats)>,
+    pub reads_the_lead: bool,
+    pub reads_hands: bool,
+    pub simple: Option<Simple>,
+}
+
+/// An effect that does one thing, for certain, and changes nothing but the board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Simple {
+    /// Changes the same Combatants' stats by fixed amounts.
+    Shift(Who, Stats),
+    Heal(Who),
+    Wound(Who),
+    Counter,
 }
 
 /// Whom the player chooses.
@@ -190,8 +201,19 @@ impl Effect {
         let has_demands = must_heal || condition.is_some() || subjects().any(|it| it.filter != Filter::Any);
         let more_health =
             clauses.iter().map(|clause| if let Action::Health(more) = clause.action { more } else { 0 });
-        let (health, shift) = (HEALTH + more_health.sum::<i32>(), shift(&clauses));
-        Self { uses, condition, clauses, aim, health, must_heal, has_demands, shift }
+        let terms: Vec<Term> = clauses.iter().flat_map(Clause::terms).collect();
+        Self {
+            health: HEALTH + more_health.sum::<i32>(),
+            reads_the_lead: terms.contains(&Term::Lead),
+            reads_hands: terms.iter().any(|term| matches!(term, Term::Hand { .. })),
+            simple: Simple::of(&clauses),
+            uses,
+            condition,
+            clauses,
+            aim,
+            must_heal,
+            has_demands,
+        }
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
@@ -207,27 +229,45 @@ impl Effect {
     }
 }
 
-fn shift(clauses: &[Clause]) -> Option<(Who, Stats)> {
-    let (who, mut by) = (clauses.first().map_or(Some(Who::Allies), Clause::who)?, Stats::default());
-    for clause in clauses {
-        let Clause {
-            subject,
-            action: Action::Change(stat, Amount::Fixed(amount)),
-            duration: None,
-            condition: None,
-        } = clause
-        else {
-            return None;
+impl Simple {
+    fn of(clauses: &[Clause]) -> Option<Self> {
+        let who = clauses.iter().find_map(Clause::who).unwrap_or(Who::Allies);
+        let is_bare = |clause: &Clause| {
+            clause.subject.as_ref().is_none_or(|subject| *subject == Subject { who, filter: Filter::Any })
+                && clause.duration.is_none()
+                && clause.condition.is_none()
         };
-        if *subject != Some(Subject { who, filter: Filter::Any }) {
-            return None;
+        let mut by = Stats::default();
+        for clause in clauses {
+            match (is_bare(clause).then_some(&clause.action)?, clauses.len()) {
+                (Action::Change(stat, Amount::Fixed(amount)), _) => by[*stat] += amount,
+                (Action::Heal, 1) => return Some(Self::Heal(who)),
+                (Action::Wound, 1) => return Some(Self::Wound(who)),
+                (Action::Counter, 1) => return Some(Self::Counter),
+                _ => return None,
+            }
         }
-        by[*stat] += amount;
+        Some(Self::Shift(who, by))
     }
-    Some((who, by))
 }
 
 impl Clause {
+    /// What its condition and its amount read.
+    fn terms(&self) -> Vec<Term> {
+        let mut readings = Vec::new();
+        self.condition.iter().for_each(|condition| condition.parsed.collect_readings(&mut readings));
+        if let Action::Change(_, amount)
+        | Action::Strike(amount)
+        | Action::Lead(amount)
+        | Action::Draw(amount)
+        | Action::Discard(amount) = &self.action
+            && let Amount::WorkedOut { number, .. } = amount
+        {
+            number.parsed.collect_readings(&mut readings);
+        }
+        readings.iter().map(|reading| reading.fact).collect()
+    }
+
     fn who(&self) -> Option<Who> {
         self.subject.as_ref().map(|subject| subject.who)
     }

@@ -4,21 +4,20 @@
 //! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
 
 mod fate;
+mod quick;
 mod stakes;
 #[cfg(test)]
 mod tests;
 mod wards;
 
-use super::board::{Board, Stat, Stats};
-use super::effect::{Action, Who};
-use super::outlook::Outlook;
+use super::board::Stat;
+use super::effect::Action;
 use super::plays::Play;
-use super::sets::Fighters;
 use super::setup::Setup;
 use super::state::State;
 use crate::game::{Halt, ManyMoves, MoveSet, MoveValues, Outcome, Seat, with_fast_bit_instructions};
 use fate::Fates;
-use stakes::{Changed, LATER_TURNS, Stakes};
+use stakes::Stakes;
 
 pub const WIN: i64 = 1_000;
 
@@ -57,56 +56,12 @@ with_fast_bit_instructions! {
     pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
         let outlook = state.outlook(setup);
         let (stakes, mut board) = (Stakes::new(outlook, seat), state.board);
-        // Under `always`, spending a card or moving the lead can bear on more than the shifted rolls.
-        let is_simple = state.stack.plays().is_empty() && !setup.has.auras;
         for choice in plays.moves() {
             let play = Play::new(outlook, seat, choice);
-            gains[choice] = match &play.card(setup).effect.shift {
-                Some((who, by)) if is_simple => of_a_shift(&stakes, &mut board, play, *who, by),
-                _ => by_resolving(setup, state, play),
-            } as i32;
+            let quick = quick::gain(&stakes, &mut board, play);
+            gains[choice] = quick.unwrap_or_else(|| by_resolving(setup, state, play)) as i32;
         }
     }
-}
-
-/// Most plays only shift stats, and nothing waits under them. They are tried on a copy of the board alone,
-/// which is then put back as it was.
-#[inline(always)]
-fn of_a_shift(stakes: &Stakes, board: &mut Board, play: Play, who: Who, by: &Stats) -> i64 {
-    let (now @ Outlook { setup, state, .. }, card) = (stakes.outlook, play.card(stakes.outlook.setup));
-    let morale = if play.is_ability() { 0 } else { card.morale * setup.sides[play.seat].sign };
-    let lead = board.lead(play.seat) + morale;
-    if lead.abs() >= setup.rules.goal {
-        return WIN * i64::from(lead.signum());
-    }
-    let shifted = play.reach(state, who) & board.standing;
-    let changed = Changed {
-        rollers: shifted.when(by.bear_on_own_rolls()),
-        targets: shifted.when(by[Stat::Defense] != 0),
-    };
-    board.shift(shifted, by);
-    let mut gain = stakes.of_lead(morale) + stakes.of_this_turn(Outlook { board, ..now }, changed);
-    board.restore(shifted, now.board);
-    if card.turns > 1 {
-        gain += of_a_lasting_shift(stakes, card.turns, shifted, by, changed);
-    }
-    rounded(gain).clamp(1 - WIN, WIN - 1)
-}
-
-fn of_a_lasting_shift(stakes: &Stakes, turns: u16, shifted: Fighters, by: &Stats, changed: Changed) -> f64 {
-    let now = stakes.outlook;
-    let later_turns = (1..u32::from(turns)).zip(LATER_TURNS).map(|(ahead, weight)| {
-        let before = now.state.lasting.board_in(now.state.turn + ahead, now.board);
-        let mut after = before;
-        after.shift(shifted, by);
-        weight
-            * stakes.of_a_later_turn(
-                Outlook { board: &before, ..now },
-                Outlook { board: &after, ..now },
-                changed,
-            )
-    });
-    later_turns.sum()
 }
 
 with_fast_bit_instructions! {
@@ -131,7 +86,7 @@ with_fast_bit_instructions! {
             let gain = match (ending_without, resolve(&mut with)) {
                 (None, None) => {
                     let stakes = Stakes::new(without.outlook(setup), play.seat);
-                    rounded(stakes.of_everything(with.outlook(setup), play)).clamp(1 - WIN, WIN - 1)
+                    short_of_a_win(stakes.of_everything(with.outlook(setup), play))
                 }
                 (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
             };
@@ -145,6 +100,10 @@ with_fast_bit_instructions! {
 
 fn of_an_ending(outcome: Outcome, seat: Seat) -> i64 {
     (i64::from(outcome.half_points(seat)) - 1) * WIN
+}
+
+fn short_of_a_win(gain: f64) -> i64 {
+    rounded(gain).clamp(1 - WIN, WIN - 1)
 }
 
 /// Away from 0, so that `gain > 0` means "helps at all".

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::super::board::Board;
+use super::super::board::{Board, Stat, Stats};
 use super::super::cards::Timing;
 use super::super::dice::Throw;
 use super::super::outlook::Outlook;
@@ -49,9 +49,13 @@ pub struct Changed {
 }
 
 impl Changed {
-    /// Under `always`, any change might reach anyone.
+    pub fn by_a_shift(shifted: Fighters, by: &Stats) -> Self {
+        Self { rollers: shifted.when(by.bear_on_own_rolls()), targets: shifted.when(by[Stat::Defense] != 0) }
+    }
+
     fn between(before: Outlook, after: Outlook) -> Self {
-        let differs = |fighter| before.setup.has.auras || before.board[fighter] != after.board[fighter];
+        let auras_may_differ = before.auras_may_differ(after);
+        let differs = |fighter| auras_may_differ || before.board[fighter] != after.board[fighter];
         let changed = before.board.standing.such_that(differs);
         Self { rollers: changed, targets: changed }
     }
@@ -65,17 +69,12 @@ impl<'a> Stakes<'a> {
             Step::Plays(Timing::Rolled | Timing::Rerolled) => Stage::Rolled,
             _ => Stage::Resolved,
         };
-        Self {
-            outlook,
-            seat,
-            stage,
-            morale_point: TRACK / f64::from(outlook.setup.rules.goal),
-            wounds: Default::default(),
-        }
+        let morale_point = TRACK / f64::from(outlook.setup.rules.goal);
+        Self { outlook, seat, stage, morale_point, wounds: Default::default() }
     }
 
     pub fn toward_me(&self, seat: Seat, worth: f64) -> f64 {
-        if seat == self.seat { worth } else { -worth }
+        [worth, -worth][usize::from(seat != self.seat)]
     }
 
     /// A wound costs more on a Combatant that is likelier to wound back.
@@ -83,7 +82,7 @@ impl<'a> Stakes<'a> {
     fn of_a_wound(&self, fighter: Fighter) -> f64 {
         let known = &self.wounds[fighter.number()];
         if known.get() == 0.0 {
-            known.set(weigh_a_wound(self.outlook, fighter));
+            known.set(weigh_a_wound(&self.outlook, fighter));
         }
         known.get()
     }
@@ -91,8 +90,8 @@ impl<'a> Stakes<'a> {
     /// What a success is worth to its roller.
     #[inline(always)]
     pub fn of_a_success(&self, roll: Roll, throw: &Throw) -> f64 {
-        let weight = if self.outlook.board.is_one_wound_from_falling(roll.target) { KNOCKOUT } else { 1.0 };
-        (self.of_a_wound(roll.target) * weight + self.of_lead(throw.morale)).max(0.0)
+        let weight = [1.0, KNOCKOUT][usize::from(self.outlook.board.is_one_wound_from_falling(roll.target))];
+        larger(self.of_a_wound(roll.target) * weight + self.of_lead(throw.morale), 0.0)
     }
 
     pub fn of_lead(&self, points: i32) -> f64 {
@@ -132,7 +131,7 @@ impl<'a> Stakes<'a> {
         gain
     }
 
-    fn of_wounds(&self, after: Outlook) -> f64 {
+    pub fn of_wounds(&self, after: Outlook) -> f64 {
         let before = self.outlook;
         let is_about_to_heal = before.setup.rules.wounds_heal && self.stage == Stage::Resolved;
         let harm = |board: &Board, fighter: Fighter| match board.standing.contains(fighter) {
@@ -220,10 +219,15 @@ impl Stage {
     }
 }
 
-fn weigh_a_wound(outlook: Outlook, roller: Fighter) -> f64 {
+fn weigh_a_wound(outlook: &Outlook, roller: Fighter) -> f64 {
     let mut threat = 0.0;
     for target in outlook.board.standing.of(roller.seat().other()).iter() {
-        threat = outlook.odds(Roll { roller, target }).max(threat);
+        threat = larger(outlook.odds(Roll { roller, target }), threat);
     }
     FIRST_WOUNDS / outlook.setup.sides[roller.seat()].team_size * (1.0 + threat)
+}
+
+/// Quicker than [`f64::max`], which has to allow for NaN.
+fn larger(one: f64, other: f64) -> f64 {
+    if one > other { one } else { other }
 }

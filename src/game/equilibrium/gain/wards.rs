@@ -24,10 +24,9 @@ impl Stakes<'_> {
 
     pub fn of_shields(&self, after: Outlook) -> f64 {
         let before = self.outlook;
-        let has_shields =
-            |fighter| before.board[fighter][Stat::Shields] + after.board[fighter][Stat::Shields] > 0;
-        let shielded = (before.board.standing & after.board.standing).such_that(has_shields).iter();
-        shielded
+        let differing = before.state.lasting.differing_in(Stat::Shields, &after.state.lasting);
+        (differing & before.board.standing & after.board.standing)
+            .iter()
             .map(|it| self.toward_me(it.seat(), self.warded_off(it, after) - self.warded_off(it, before)))
             .sum()
     }
@@ -61,6 +60,13 @@ impl Stakes<'_> {
 
     /// A taunt is worth what each enemy loses by not having the battle that suits it best.
     pub fn of_taunts(&self, after: Outlook) -> f64 {
+        let before = self.outlook;
+        if before.board.standing == after.board.standing
+            && before.state.lasting.differing_in(Stat::Taunts, &after.state.lasting).is_empty()
+            && !before.auras_may_differ(after)
+        {
+            return 0.0;
+        }
         let mut worth = 0.0;
         let turns = self
             .turns(self.outlook)

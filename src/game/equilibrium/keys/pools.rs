@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::{Error, Result};
 use crate::game::Seat;
 use crate::game::equilibrium::cards::{Card, Catalogue};
-use crate::game::equilibrium::sets::{Fighter, Fighters};
+use crate::game::equilibrium::sets::Fighter;
 use crate::game::equilibrium::setup::{Setup, SideSetup, place};
 use crate::game::equilibrium::state::State;
 use crate::game::equilibrium::supply::Supply;
@@ -92,9 +92,6 @@ pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
                 start.holdings[seat].vacate(supply.slots);
             }
             for (slot, card) in dealt_supplies(side).flat_map(|supply| supply.slots.iter()).zip(cards) {
-                if slot.is_combatant() {
-                    start.with_auras &= !Fighters::only(Fighter::new(seat, slot.number()));
-                }
                 place(start, side, seat, slot, (first_number(side) + card) as u32);
             }
         }
