@@ -12,11 +12,11 @@ use crate::expression::Tested;
 pub const MOST_GROUPS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move(u8);
+pub struct Move(u32);
 
 impl Move {
     pub const fn new(index: usize, group: usize) -> Self {
-        Self((index * MOST_GROUPS + group) as u8)
+        Self((index * MOST_GROUPS + group) as u32)
     }
 
     /// The decision's word of this number.
@@ -26,8 +26,7 @@ impl Move {
 
     /// The move of `index` in one of the groups whose bits are set.
     pub fn pick(index: usize, groups: u8, rng: &mut Rng) -> Self {
-        let position = rng.below(groups.count_ones()) as usize;
-        Self::new(index, NTH_BIT[usize::from(groups)][position % 8].into())
+        Self::new(index, rng.one_of_four(groups))
     }
 
     pub const fn index(self) -> usize {
@@ -56,13 +55,13 @@ impl Index<Move> for MoveValues {
     type Output = i32;
 
     fn index(&self, choice: Move) -> &i32 {
-        &self.0[usize::from(choice.0) % self.0.len()]
+        &self.0[choice.0 as usize % self.0.len()]
     }
 }
 
 impl IndexMut<Move> for MoveValues {
     fn index_mut(&mut self, choice: Move) -> &mut i32 {
-        &mut self.0[usize::from(choice.0) % self.0.len()]
+        &mut self.0[choice.0 as usize % self.0.len()]
     }
 }
 
@@ -180,7 +179,7 @@ static NTH_BIT: [[u8; 8]; 256] = {
 
 /// Counts the bits of all eight bytes at once to find the right one, with no branch to mispredict.
 #[inline(always)]
-fn nth_bit(bits: u64, position: u32) -> u8 {
+fn nth_bit(bits: u64, position: u32) -> u32 {
     const EACH_BYTE: u64 = u64::MAX / 0xff;
     let pairs = bits - ((bits >> 1) & (0x55 * EACH_BYTE));
     let nibbles = (pairs & (0x33 * EACH_BYTE)) + ((pairs >> 2) & (0x33 * EACH_BYTE));
@@ -188,7 +187,7 @@ fn nth_bit(bits: u64, position: u32) -> u8 {
     let passed = ((u64::from(position) | 0x80) * EACH_BYTE - running_counts) & (0x80 * EACH_BYTE);
     let skipped = passed.count_ones() * 8 % 64;
     let within = position - u32::from((running_counts << 8 >> skipped) as u8);
-    skipped as u8 + NTH_BIT[usize::from((bits >> skipped) as u8)][within as usize % 8]
+    skipped + u32::from(NTH_BIT[usize::from((bits >> skipped) as u8)][within as usize % 8])
 }
 
 /// Gives a newtype over bits its `&`, `|` and `!`.
@@ -269,11 +268,11 @@ macro_rules! move_set {
             }
 
             fn first(self) -> Move {
-                Move((self.0.trailing_zeros() % <$bits>::BITS) as u8)
+                Move(self.0.trailing_zeros() % <$bits>::BITS)
             }
 
             fn last(self) -> Move {
-                Move((self.0 | 1).ilog2() as u8)
+                Move((self.0 | 1).ilog2())
             }
 
             fn without_first(self) -> Self {
@@ -301,6 +300,11 @@ move_set! {
     FewMoves(u64)
 }
 impl FewMoves {
+    /// Takes out a move that is in the set, where `goes` holds; without a branch.
+    pub fn remove_if(&mut self, choice: Move, goes: bool) {
+        self.0 ^= u64::from(goes) << choice.0;
+    }
+
     /// The indexes that one group has, as bits.
     pub fn indexes(self, group: usize) -> u16 {
         let spread = self.0 >> group & 0x1111_1111_1111_1111;

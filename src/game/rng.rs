@@ -6,7 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// The random stream of one game. A strategy that draws only from it is repeatable from the seed.
 pub struct Rng {
     stream: Xoshiro256PlusPlus,
-    met_chance: bool,
+    /// Not 0 once a draw has had two options.
+    chances_met: u32,
 }
 
 impl Rng {
@@ -22,12 +23,22 @@ impl Rng {
         let words = [word(0) | 1, word(1), word(2), word(3)];
         let mut bytes = [0; 32];
         bytes.as_chunks_mut().0.copy_from_slice(&words.map(u64::to_le_bytes));
-        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), met_chance: false }
+        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), chances_met: 0 }
     }
 
     /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
     pub fn below(&mut self, options: u32) -> u32 {
-        self.met_chance |= options > 1;
+        self.chances_met |= options / 2;
+        self.share_of(options)
+    }
+
+    /// The place of one of the four low bits that are set. It is the one that [`Self::below`] their count would pick.
+    pub(crate) fn one_of_four(&mut self, bits: u8) -> usize {
+        self.chances_met |= u32::from(bits & bits.wrapping_sub(1));
+        BY_TWELFTHS[usize::from(bits) % 16][self.share_of(12) as usize].into()
+    }
+
+    fn share_of(&mut self, options: u32) -> u32 {
         ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
     }
 
@@ -42,7 +53,7 @@ impl Rng {
     }
 
     pub(crate) fn note_chance(&mut self, met_chance: bool) {
-        self.met_chance |= met_chance;
+        self.chances_met |= u32::from(met_chance);
     }
 
     /// Another stream, which takes nothing from this one.
@@ -52,9 +63,24 @@ impl Rng {
 
     /// Whether any draw so far had two options.
     pub(crate) fn met_chance(&self) -> bool {
-        self.met_chance
+        self.chances_met != 0
     }
 }
+
+/// Twelfths serve any count up to four, so the draw need not wait for the count.
+static BY_TWELFTHS: [[u8; 16]; 16] = {
+    let (mut table, mut entry) = ([[0; 16]; 16], 16_usize);
+    while entry < 256 {
+        let (bits, twelfth) = (entry / 16, entry % 16);
+        let (mut rest, mut skipped) = (bits, bits.count_ones() as usize * twelfth / 12);
+        while skipped > 0 && twelfth < 12 {
+            (rest, skipped) = (rest & (rest - 1), skipped - 1);
+        }
+        table[bits][twelfth] = rest.trailing_zeros() as u8;
+        entry += 1;
+    }
+    table
+};
 
 /// What the streams of one matchup have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]

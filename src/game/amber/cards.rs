@@ -109,7 +109,7 @@ impl Fighter {
     fn take(&mut self, card: Move) {
         let pile = &mut self.ready_piles[card.group()];
         pile.remove(card.index());
-        self.ready &= !CardSet::only(card).when(pile.copies(card.index()) == 0);
+        self.ready.remove_if(card, pile.copies(card.index()) == 0);
     }
 
     pub fn play(&mut self, card: Move) {
@@ -126,7 +126,7 @@ impl Fighter {
     pub fn forfeit(&mut self, card: Move) {
         self.owned_piles[card.group()].remove(card.index());
         self.left_the_pocket |= CardSet::only(card);
-        self.pocket &= !CardSet::only(card).when(self.pocket_pile(card.group()).copies(card.index()) == 0);
+        self.pocket.remove_if(card, self.pocket_pile(card.group()).copies(card.index()) == 0);
     }
 
     pub fn empty_pocket(&mut self) {

@@ -1,5 +1,7 @@
 //! Carries out the simple lines of a compiled list. This is the hottest code in the program.
 
+use std::slice;
+
 use super::List;
 use super::compile::{Line, Order, Program, Test, any_move_of};
 use super::general::{self, Inquiry};
@@ -12,7 +14,7 @@ use crate::strategy::Chosen;
 pub struct Runner<'a, G: Game> {
     list: Option<&'a List<G>>,
     /// For each decision, as many of its first lines as are simple.
-    simple_lines: [&'a [Line<G>]; MOST_DECISIONS],
+    simple_lines: [slice::Iter<'a, Line<G>>; MOST_DECISIONS],
     /// Where a decision's first line is a word with no condition.
     standing_words: [Option<Chosen>; MOST_DECISIONS],
     /// For the decisions that the memo can answer, which are those without `chance`.
@@ -27,7 +29,7 @@ impl<'a, G: Game> Runner<'a, G> {
         let programs = std::array::from_fn(|decision| list?.programs.get(decision));
         Self {
             list,
-            simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines)),
+            simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines).iter()),
             standing_words: programs.map(|program| program?.standing_word()),
             digest_masks: programs
                 .map(|program| program.filter(|it| !it.has_chance).map(|it| G::digest_mask(&it.facts))),
@@ -56,7 +58,7 @@ impl<'a, G: Game> Runner<'a, G> {
                 return Some(answer.pick(rng));
             }
         } else {
-            for line in self.simple_lines[view.decision] {
+            for line in self.simple_lines[view.decision].clone() {
                 let among = view.legal & line.mask;
                 let passing = among & line.test.passing(view, among, rng);
                 if !passing.is_empty() {
