@@ -103,7 +103,34 @@ struct Counting<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     events: [[u64; MOST_EVENTS]; 2],
-    reasons: [Vec<u64>; 2],
+    reasons: [ReasonCounts; 2],
+}
+
+/// How often each of a strategy's reasons decided. The first ones, which are all that most have, are counted in
+/// place: through a pointer it costs Amber a fifteenth of its speed.
+struct ReasonCounts {
+    first: [u64; 64],
+    all: Vec<u64>,
+}
+
+impl ReasonCounts {
+    fn new(reasons: usize) -> Self {
+        Self { first: [0; _], all: vec![0; reasons] }
+    }
+
+    fn count(&mut self, reason: usize) {
+        if reason < self.first.len() {
+            self.first[reason] += 1;
+        } else {
+            std::hint::cold_path();
+            self.all[reason] += 1;
+        }
+    }
+
+    fn into_all(mut self) -> Vec<u64> {
+        self.all.iter_mut().zip(self.first).for_each(|(count, first)| *count = first);
+        self.all
+    }
 }
 
 impl<'a, G: Game> Counting<'a, G> {
@@ -112,7 +139,7 @@ impl<'a, G: Game> Counting<'a, G> {
             seated: typed.seated(),
             rng: Rng::from_seed(0),
             events: [[0; MOST_EVENTS]; 2],
-            reasons: typed.players.map(|player| vec![0; player.strategy.reason_count()]),
+            reasons: typed.players.map(|player| ReasonCounts::new(player.strategy.reason_count())),
         }
     }
 
@@ -134,7 +161,7 @@ impl<G: Game> Host<G> for Counting<'_, G> {
             return Ok(view.legal.first());
         }
         let Chosen { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
-        self.reasons[view.seat][usize::from(reason)] += 1;
+        self.reasons[view.seat].count(reason.into());
         Ok(choice)
     }
 
@@ -180,14 +207,14 @@ impl Ledger {
         let Self { mut tally, by_length, card_names, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
-        for ((seat, names), lines) in Seat::BOTH.into_iter().zip(card_names).zip(host.reasons) {
+        for ((seat, names), reasons) in Seat::BOTH.into_iter().zip(card_names).zip(host.reasons) {
             let cards = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally {
                 losses,
                 undecided,
                 wins,
                 played,
             });
-            let events = host.events[seat][..G::EVENTS.len()].to_vec();
+            let (events, lines) = (host.events[seat][..G::EVENTS.len()].to_vec(), reasons.into_all());
             tally.sides[seat] =
                 SideTally { events, lines, cards: names.into_iter().zip(cards).collect(), deals: None };
         }

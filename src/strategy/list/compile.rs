@@ -33,6 +33,14 @@ pub struct Line<G: Game> {
     pub reason: u16,
 }
 
+/// A first line that takes the highest index or the lowest, and reads nothing.
+#[derive(Clone, Copy)]
+pub struct Habit<M> {
+    pub mask: M,
+    pub is_highest: bool,
+    pub reason: u16,
+}
+
 /// The moves that pass, for each value of one fact.
 pub struct Masks<M>(Box<[M; TABLE_VALUES]>);
 
@@ -95,6 +103,16 @@ impl<G: Game> Program<G> {
         let is_standing =
             matches!((&line.test, &line.order), (Test::Always, Order::Word)) && !line.mask.is_empty();
         is_standing.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
+    }
+
+    pub fn habit(&self) -> Option<Habit<G::Moves>> {
+        let Line { mask, test: Test::Always, order, reason, .. } = self.lines.first()? else { return None };
+        let is_highest = matches!(order, Order::HighestIndex);
+        (is_highest || matches!(order, Order::LowestIndex)).then_some(Habit {
+            mask: *mask,
+            is_highest,
+            reason: *reason,
+        })
     }
 
     /// The first lines, as far as each has one test at most and nothing that takes the general way.

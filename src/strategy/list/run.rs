@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::List;
-use super::compile::{Line, Order, Program, Test, any_move_of};
+use super::compile::{Habit, Line, Order, Program, Test, any_move_of};
 use super::general::{self, Inquiry};
 use super::memo::{Answer, Memo};
 use crate::expression::Number;
@@ -17,6 +17,7 @@ pub struct Runner<'a, G: Game> {
     simple_lines: [slice::Iter<'a, Line<G>>; MOST_DECISIONS],
     /// Where a decision's first line is a word with no condition.
     standing_words: [Option<Chosen>; MOST_DECISIONS],
+    habits: [Option<Habit<G::Moves>>; MOST_DECISIONS],
     /// For the decisions that the memo can answer, which are those without `chance`.
     digest_masks: [Option<u64>; MOST_DECISIONS],
     memo: Memo,
@@ -31,6 +32,7 @@ impl<'a, G: Game> Runner<'a, G> {
             list,
             simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines).iter()),
             standing_words: programs.map(|program| program?.standing_word()),
+            habits: programs.map(|program| program?.habit()),
             digest_masks: programs
                 .map(|program| program.filter(|it| !it.has_chance).map(|it| G::digest_mask(&it.facts))),
             memo: Memo::default(),
@@ -58,6 +60,13 @@ impl<'a, G: Game> Runner<'a, G> {
                 return Some(answer.pick(rng));
             }
         } else {
+            if let Some(Habit { mask, is_highest, reason }) = self.habits[view.decision]
+                && let among = view.legal & mask
+                && !among.is_empty()
+            {
+                let best = if is_highest { among.last() } else { among.first() };
+                return Some(Chosen { choice: among_equals(view, best, among, rng), reason });
+            }
             for line in self.simple_lines[view.decision].clone() {
                 let among = view.legal & line.mask;
                 let passing = among & line.test.passing(view, among, rng);
@@ -132,9 +141,8 @@ impl<G: Game> Order<G> {
     /// For the order of a simple line.
     #[inline(always)]
     fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
-        let decision = &G::DECISIONS[view.decision];
         let best = match self {
-            _ if !decision.has_moves => return among.first(),
+            _ if !G::DECISIONS[view.decision].has_moves => return among.first(),
             Self::HighestIndex => among.last(),
             Self::LowestIndex => among.first(),
             Self::Any => return among.pick(rng),
@@ -144,9 +152,14 @@ impl<G: Game> Order<G> {
             }
             Self::Word | Self::Costly | Self::General { .. } => return among.first(),
         };
-        // Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
-        if decision.spans_groups { among.pick_at(best.index(), rng) } else { best }
+        among_equals(view, best, among, rng)
     }
+}
+
+/// Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
+#[inline(always)]
+fn among_equals<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut Rng) -> Move {
+    if G::DECISIONS[view.decision].spans_groups { among.pick_at(best.index(), rng) } else { best }
 }
 
 fn join_groups<G: Game>(moves: impl Fn(usize) -> G::Moves) -> G::Moves {
