@@ -127,6 +127,16 @@ mod tests {
         assert_eq!(first_draws.collect::<HashSet<_>>().len(), 500_000);
     }
 
+    #[test]
+    fn one_of_four_picks_as_a_draw_below_their_count_does() {
+        for (seed, bits) in (0..3_000).zip((1..16_u8).cycle()) {
+            let (mut quick, mut plain) = (Rng::from_seed(seed), Rng::from_seed(seed));
+            let mut places = (0..4).filter(|place| bits >> place & 1 == 1);
+            assert_eq!(Some(quick.one_of_four(bits)), places.nth(plain.below(bits.count_ones()) as usize));
+            assert_eq!(quick.met_chance(), plain.met_chance());
+        }
+    }
+
     /// The values come from a separate implementation of the recipe in `docs/statistics.md`.
     #[test]
     fn the_draws_are_the_documented_ones() {

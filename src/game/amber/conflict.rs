@@ -248,7 +248,12 @@ impl Conflict {
         }
         let can_attack = !self.attacks(holder).is_empty();
         let (call, press) = (CardSet::only(word::CALL), CardSet::only(word::PRESS));
-        let legal = if can_attack { press | call.when(self.calls_left[holder] > 0) } else { call };
+        let legal = if can_attack && self.calls_left[holder] > 0 {
+            call | press
+        } else {
+            std::hint::cold_path();
+            if can_attack { press } else { call }
+        };
         if self.ask(Step::Pause, holder, legal, setup, host)? == word::PRESS {
             return Ok(Step::Attack);
         }

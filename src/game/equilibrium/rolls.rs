@@ -5,7 +5,7 @@
 
 use super::dice::{Luck, Throw};
 use super::outlook::Outlook;
-use super::sets::{BATTLES, Fighter, Fighters, Roll, Rolls};
+use super::sets::{BATTLES, Battles, Fighter, Fighters, Roll, Rolls};
 use super::setup::Setup;
 use super::state::{Happening, State};
 use super::{Equilibrium, event};
@@ -87,12 +87,19 @@ impl Blows {
 }
 
 impl State {
+    /// This turn's battles, and those in which each seat rolls. Without cards, none can end before the dice.
+    fn battles_and_rolls<const PLAIN: bool>(&self, setup: &Setup) -> (Battles, [Battles; 2]) {
+        let battles = if PLAIN { self.named[Seat::A] | self.named[Seat::B] } else { self.battles() };
+        let rolls = |seat: Seat| battles & (self.named[seat] | Battles::ALL.when(!setup.rules.one_way));
+        (battles, [rolls(Seat::A), rolls(Seat::B)])
+    }
+
     #[inline(always)]
     pub fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
-        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
         host.count(Seat::A, event::ROLL, rolls[Seat::A].count().into());
         host.count(Seat::B, event::ROLL, rolls[Seat::B].count().into());
-        host.rng().note_chance(setup.rules.dice.are_random() & !self.battles().is_empty());
+        host.rng().note_chance(setup.rules.dice.are_random() & !battles.is_empty());
         if PLAIN || !setup.has.open_dice {
             return;
         }
@@ -107,13 +114,11 @@ impl State {
     }
 
     pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
-        for seat in Seat::BOTH {
-            for roll in self.rolls(setup, seat).rolls_of(seat) {
-                let throw = self.outlook(setup).as_rolled(roll);
-                if throw.to_come > 0 && throw.showing < throw.count {
-                    self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
-                    host.see(setup, self, Happening::Rerolled(roll));
-                }
+        for roll in Rolls::new(self.battles_and_rolls::<false>(setup).1).iter() {
+            let throw = self.outlook(setup).as_rolled(roll);
+            if throw.to_come > 0 && throw.showing < throw.count {
+                self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
+                host.see(setup, self, Happening::Rerolled(roll));
             }
         }
         self.open_dice.are_final = true;
@@ -127,9 +132,9 @@ impl State {
         host: &mut impl Host<Equilibrium>,
     ) -> Fighters {
         let before = self.board;
-        let rolls = [self.rolls(setup, Seat::A), self.rolls(setup, Seat::B)];
+        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
         let (mut blows, mut scored, mut dodged) = (Blows::default(), Fighters::NONE, Fighters::NONE);
-        for battle in self.battles().iter() {
+        for battle in battles.iter() {
             // One draw serves both rolls of a battle.
             let draw = host.rng().bits();
             for seat in Seat::BOTH {
@@ -182,5 +187,33 @@ impl State {
         wounds.fold(Fighters::NONE, |fallen, fighter| {
             fallen | Fighters::only(fighter).when(self.board.wound(fighter))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rng;
+
+    #[test]
+    fn packed_blows_agree_with_counting_them() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..2_000 {
+            let (mut blows, mut taken, mut lead, share) = (Blows::default(), [0; 8], 0, rng.unit() * 1.2);
+            for roll in Rolls::new([Battles::ALL; 2]).iter() {
+                let (lands, morale) = (rng.unit() < share, rng.below(2_001) as i32 - 1_000);
+                blows.add(Blows::of_one(roll, morale), lands);
+                taken[roll.target.number()] += usize::from(lands);
+                lead += i32::from(lands) * if roll.roller.seat() == Seat::A { morale } else { -morale };
+            }
+            assert_eq!(blows.lead_of_a(), lead);
+            assert!(Fighters::ALL.iter().map(|fighter| blows.taken_by(fighter)).eq(taken));
+            assert_eq!(blows.dealt_by(Seat::B), taken[..4].iter().sum::<usize>() as u64);
+            assert_eq!(blows.dealt_by(Seat::A), taken[4..].iter().sum::<usize>() as u64);
+            for least in [1, 2] {
+                let counted = Fighters::ALL.such_that(|fighter| taken[fighter.number()] >= least);
+                assert_eq!(blows.taking_at_least(least as u32), counted);
+            }
+        }
     }
 }

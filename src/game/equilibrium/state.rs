@@ -134,11 +134,6 @@ impl State {
         (self.named[Seat::A] | self.named[Seat::B]) & (self.board.standing & !self.revived).battles()
     }
 
-    /// The battles in which `seat` rolls.
-    pub fn rolls(&self, setup: &Setup, seat: Seat) -> Battles {
-        self.battles() & if setup.rules.one_way { self.named[seat] } else { Battles::ALL }
-    }
-
     /// Takes back the sealed declarations of `seat`'s opponent, who then makes them again after `seat`.
     pub fn unseal(&mut self, seat: Seat) {
         if self.step == Step::Declare {

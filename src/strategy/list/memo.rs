@@ -1,13 +1,20 @@
 //! What a list yielded in recent situations, by their digest.
 
-use crate::game::{FewMoves, Move, MoveSet, Rng};
+use crate::game::{FewMoves, Move, MoveSet, Rng, mix};
 use crate::strategy::Chosen;
 
 const ENTRIES: usize = 1024;
+/// So many clashes, and each doubling of that, make it try another multiplier.
+const PATIENCE: u64 = 64;
 /// No game's digest has every bit set.
 const VACANT: u64 = u64::MAX;
 
-pub struct Memo(Box<[(u64, Answer); ENTRIES]>);
+pub struct Memo {
+    entries: Box<[(u64, Answer); ENTRIES]>,
+    /// Scatters the digests over the entries.
+    multiplier: u64,
+    clashes: u64,
+}
 
 /// The moves that tie for best, which all have one index.
 #[derive(Clone, Copy)]
@@ -36,33 +43,42 @@ impl Answer {
 
 impl Default for Memo {
     fn default() -> Self {
-        Self(Box::new([(VACANT, Answer::new(FewMoves::NONE, 0)); ENTRIES]))
+        let entries = Box::new([(VACANT, Answer::new(FewMoves::NONE, 0)); ENTRIES]);
+        Self { entries, multiplier: 0x9e37_79b9_7f4a_7c15, clashes: 0 }
     }
 }
 
 impl Memo {
     pub fn recall(&self, digest: u64) -> Option<Answer> {
-        self.at(home(digest), digest)
+        self.at(self.home(digest), digest)
     }
 
     pub fn recall_displaced(&self, digest: u64) -> Option<Answer> {
-        self.at(home(digest) ^ 1, digest)
+        self.at(self.home(digest) ^ 1, digest)
     }
 
     /// An answer that was in its place moves next door.
     pub fn keep(&mut self, digest: u64, answer: Answer) {
-        let displaced = std::mem::replace(&mut self.0[home(digest)], (digest, answer));
-        if displaced.0 != VACANT {
-            self.0[home(digest) ^ 1] = displaced;
+        let home = self.home(digest);
+        let displaced = std::mem::replace(&mut self.entries[home], (digest, answer));
+        if displaced.0 == VACANT {
+            return;
+        }
+        self.entries[home ^ 1] = displaced;
+        self.clashes += 1;
+        // Most lists meet so few situations that some multiplier gives each a home of its own.
+        if self.clashes >= PATIENCE && self.clashes.is_power_of_two() {
+            self.multiplier = mix(self.multiplier) | 1;
+            self.entries.iter_mut().for_each(|entry| entry.0 = VACANT);
         }
     }
 
+    fn home(&self, digest: u64) -> usize {
+        (digest.wrapping_mul(self.multiplier) >> (64 - ENTRIES.ilog2())) as usize
+    }
+
     fn at(&self, place: usize, digest: u64) -> Option<Answer> {
-        let (kept, answer) = self.0[place];
+        let (kept, answer) = self.entries[place];
         (kept == digest).then_some(answer)
     }
-}
-
-fn home(digest: u64) -> usize {
-    (digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - ENTRIES.ilog2())) as usize
 }

@@ -79,12 +79,9 @@ impl<'a, G: Game> Runner<'a, G> {
             }
             tried = self.simple_lines[view.decision].len();
         }
-        general::choose(
-            &self.list?.programs[view.decision].lines[tried..],
-            &view.for_a_call(),
-            &mut self.costly,
-            rng,
-        )
+        let lines = &self.list?.programs[view.decision].lines[tried..];
+        let Chosen { choice, reason } = general::choose(lines, &view.for_a_call(), &mut self.costly, rng)?;
+        Some(Chosen { choice, reason })
     }
 
     /// [`Self::choose`], for a caller that is too slow to gain by a copy of its own.
@@ -120,8 +117,11 @@ impl<G: Game> Test<G> {
     #[inline(always)]
     pub(super) fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let has_moves = G::DECISIONS[view.decision].has_moves;
+        // The commonest test is spared the jump.
+        if let Self::Table(fact, masks) = self {
+            return masks.at(view.fact(*fact, any_move_of(0)));
+        }
         match self {
-            Self::Table(fact, masks) => masks.at(view.fact(*fact, any_move_of(0))),
             Self::GroupTable(fact, masks) if has_moves => {
                 let values = fact_by_group(view, *fact, view.legal);
                 join_groups::<G>(|group| masks.at(values[group]))

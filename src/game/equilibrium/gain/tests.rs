@@ -1,3 +1,4 @@
+use super::super::effect::Simple;
 use super::super::random_cards::{released_table, whole_language_table};
 use super::super::{Equilibrium, decision, facts};
 use super::*;
@@ -77,12 +78,11 @@ fn gain_is_what_the_manual_s_weights_give_on_paper() {
     assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack -1'"), [-37]);
 }
 
-/// Stored results rest on these values, and on the draws that lead to them.
-#[test]
-fn gain_keeps_its_released_values() {
+/// How many plays random games offer, and a hash of their gains.
+fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
     let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
-    for seed in 0..2_000 {
-        let setup = setup::<Equilibrium>(&released_table(&mut rng));
+    for seed in 0..games {
+        let setup = setup::<Equilibrium>(&table(&mut rng));
         play_at_random::<Equilibrium>(&setup, seed, |_, view| {
             for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
                 signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
@@ -90,7 +90,14 @@ fn gain_keeps_its_released_values() {
             }
         });
     }
-    assert_eq!((plays, signature), (47_632, 11_840_829_783_669_073_361));
+    (plays, signature)
+}
+
+/// Stored results rest on these values, and on the draws that lead to them.
+#[test]
+fn gain_keeps_its_released_values() {
+    assert_eq!(signature(2_000, released_table), (47_632, 11_840_829_783_669_073_361));
+    assert_eq!(signature(600, whole_language_table), (0, 0));
 }
 
 #[test]
@@ -116,25 +123,27 @@ fn gain_weighs_the_new_actions_as_on_paper() {
 }
 
 #[test]
-fn the_quick_way_with_a_shift_gives_what_resolving_it_gives() {
-    let (mut rng, mut shifts) = (Rng::from_seed(7), 0);
-    for seed in 0..1_000 {
-        let table = if seed % 2 == 0 { released_table(&mut rng) } else { whole_language_table(&mut rng) };
+fn the_quick_ways_give_what_resolving_gives() {
+    let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
+    for seed in 0..1_500 {
+        let table = if seed % 3 < 2 { released_table(&mut rng) } else { whole_language_table(&mut rng) };
         let setup = setup::<Equilibrium>(&table);
         play_at_random::<Equilibrium>(&setup, seed, |state, view| {
+            let (outlook, mut board) = (state.outlook(&setup), state.board);
             for choice in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word())
             {
-                let play = Play::new(state.outlook(&setup), view.seat, choice);
-                if play.card(&setup).effect.shift.is_some() {
-                    assert_eq!(
-                        view.fact(facts::Fact::Gain, choice),
-                        by_resolving(&setup, state, play),
-                        "{table}"
-                    );
-                    shifts += 1;
+                let play = Play::new(outlook, view.seat, choice);
+                if let Some(gain) = quick::gain(&Stakes::new(outlook, view.seat), &mut board, play) {
+                    assert_eq!(gain, by_resolving(&setup, state, play), "{table}");
+                    quick_plays[match play.card(&setup).effect.simple {
+                        Some(Simple::Heal(_)) => 0,
+                        Some(Simple::Wound(_)) => 1,
+                        Some(Simple::Counter) => 2,
+                        _ => 3,
+                    }] += 1;
                 }
             }
         });
     }
-    assert!(shifts > 5_000);
+    assert!(quick_plays.iter().all(|&plays| plays > 100), "{quick_plays:?}");
 }
