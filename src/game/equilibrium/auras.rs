@@ -4,42 +4,76 @@ use super::board::{Stat, Stats};
 use super::cards::Card;
 use super::effect::{Action, Who};
 use super::outlook::{Cast, Outlook};
-use super::sets::{Fighter, Fighters};
+use super::sets::{FIGHTERS, Fighter, Fighters};
 use crate::game::Seat;
 
 /// The Combatants that have one, sorted so that most questions need read none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Auras {
-    on_themselves: Fighters,
-    on_allies: Fighters,
-    on_enemies: Fighters,
+    /// By [`Bearing`], and then by whom they may reach.
+    reaching: [[Fighters; FIGHTERS]; 3],
+    owners: Fighters,
     reading_the_lead: Fighters,
     reading_hands: Fighters,
+}
+
+/// What an aura may change about a Combatant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bearing {
+    OwnRolls,
+    Defense,
+    Taunts,
+}
+
+impl Bearing {
+    fn on(stat: Stat) -> Self {
+        match stat {
+            Stat::Defense => Self::Defense,
+            Stat::Taunts => Self::Taunts,
+            _ => Self::OwnRolls,
+        }
+    }
 }
 
 impl Auras {
     /// In place of whoever stood there.
     pub fn field(&mut self, owner: Fighter, card: &Card) {
-        let has_aura = card.has_aura();
-        let note = |owners: &mut Fighters, holds: bool| {
-            *owners = *owners & !Fighters::only(owner) | Fighters::only(owner).when(holds);
-        };
-        let reaches = |who| has_aura && card.effect.subjects().any(|subject| subject.who == who);
-        note(&mut self.on_themselves, reaches(Who::Owner));
-        note(&mut self.on_allies, reaches(Who::Allies));
-        note(&mut self.on_enemies, reaches(Who::Enemies));
-        note(&mut self.reading_the_lead, has_aura && (card.effect.reads_the_lead || card.range.is_some()));
-        note(&mut self.reading_hands, has_aura && card.effect.reads_hands);
+        let only = Fighters::only(owner);
+        if self.owners.contains(owner) {
+            let sets = [&mut self.owners, &mut self.reading_the_lead, &mut self.reading_hands];
+            self.reaching.as_flattened_mut().iter_mut().chain(sets).for_each(|owners| *owners &= !only);
+        }
+        if !card.has_aura() {
+            return;
+        }
+        self.owners |= only;
+        self.reading_the_lead |= only.when(card.effect.reads_the_lead || card.range.is_some());
+        self.reading_hands |= only.when(card.effect.reads_hands);
+        for clause in &card.effect.clauses {
+            let (Some(subject), Some(stat)) = (&clause.subject, stat_of(&clause.action)) else { continue };
+            for fighter in reach(owner, subject.who).iter() {
+                self.reaching[Bearing::on(stat) as usize][fighter.number()] |= only;
+            }
+        }
     }
 
-    pub fn owners(self) -> Fighters {
-        self.on_themselves | self.on_allies | self.on_enemies
+    pub fn owners(&self) -> Fighters {
+        self.owners
     }
+}
 
-    fn reaching(self, fighter: Fighter) -> Fighters {
-        self.on_themselves & Fighters::only(fighter)
-            | self.on_allies.of(fighter.seat())
-            | self.on_enemies.of(fighter.seat().other())
+fn stat_of(action: &Action) -> Option<Stat> {
+    match action {
+        Action::Change(stat, _) => Some(*stat),
+        Action::Taunt => Some(Stat::Taunts),
+        _ => None,
+    }
+}
+
+fn reach(owner: Fighter, who: Who) -> Fighters {
+    match who {
+        Who::Owner => Fighters::only(owner),
+        _ => Fighters::ALL.of(owner.seat().or_other(who == Who::Enemies)),
     }
 }
 
@@ -60,12 +94,23 @@ impl Outlook<'_> {
                 || self.auras_notice(mine.lead(Seat::A) != theirs.lead(Seat::A), hands(self) != hands(other)))
     }
 
+    pub fn auras_on(self, fighter: Fighter, bearing: Bearing) -> Fighters {
+        self.state.auras.reaching[bearing as usize][fighter.number()] & self.board.standing
+    }
+
     /// `foe` is the other one in the battle, where one is in question.
     pub fn stats(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+        self.stats_under(self.state.auras.owners & self.board.standing, fighter, foe)
+    }
+
+    /// [`Self::stats`], right only in those of one bearing.
+    pub fn stats_for(self, bearing: Bearing, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+        self.stats_under(self.auras_on(fighter, bearing), fighter, foe)
+    }
+
+    fn stats_under(self, owners: Fighters, fighter: Fighter, foe: Option<Fighter>) -> Stats {
         let mut stats = self.board[fighter];
-        for owner in (self.state.auras.reaching(fighter) & self.board.standing).iter() {
-            self.add_aura(owner, fighter, foe, &mut stats);
-        }
+        owners.iter().for_each(|owner| self.add_aura(owner, fighter, foe, &mut stats));
         stats
     }
 
@@ -79,11 +124,8 @@ impl Outlook<'_> {
         let read = |term| self.term(term, cast);
         for clause in &card.effect.clauses {
             let Some(subject) = &clause.subject else { continue };
-            let reached = match subject.who {
-                Who::Owner => Fighters::only(owner),
-                who => Fighters::ALL.of(seat.or_other(who == Who::Enemies)),
-            };
-            if self.fitting(reached & Fighters::only(fighter), &subject.filter, cast.owner).is_empty()
+            let reached = reach(owner, subject.who) & Fighters::only(fighter);
+            if self.fitting(reached, &subject.filter, cast.owner).is_empty()
                 || !clause.holds(&read, &mut |_| false)
             {
                 continue;

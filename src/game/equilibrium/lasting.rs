@@ -107,6 +107,12 @@ impl Lasting {
         later
     }
 
+    /// Those that `fighter` will have in a turn, if none is spent.
+    pub fn shields_in(&self, turn: u32, fighter: Fighter) -> usize {
+        let is_one = |it: &&Change| (it.fighter, it.stat) == (fighter, Stat::Shields) && it.last_turn >= turn;
+        self.changes.iter().filter(is_one).count()
+    }
+
     /// Those whose `stat` is not changed in just the same way in `other`.
     pub fn differing_in(&self, stat: Stat, other: &Self) -> Fighters {
         let [mine, theirs] = [self, other].map(|it| it.changes.iter().filter(move |it| it.stat == stat));

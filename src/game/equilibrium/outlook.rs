@@ -1,5 +1,6 @@
 //! Reads a board as the players do: with every `always` effect added to the stats.
 
+use super::auras::Bearing;
 use super::board::{Board, Stat, Stats};
 use super::cards::Card;
 use super::dice::Throw;
@@ -38,7 +39,7 @@ impl<'a> Outlook<'a> {
     #[inline(always)]
     pub fn throw(self, roll: Roll) -> Throw {
         let with_auras;
-        let [roller, target] = if self.setup.has.auras {
+        let [roller, target] = if self.setup.has.auras && self.has_auras_on(roll) {
             std::hint::cold_path();
             with_auras = both_with_auras(self.setup, self.state, self.board, roll);
             with_auras.each_ref()
@@ -46,6 +47,11 @@ impl<'a> Outlook<'a> {
             [&self.board[roll.roller], &self.board[roll.target]]
         };
         Throw::new(&self.setup.rules, roller, target)
+    }
+
+    fn has_auras_on(self, roll: Roll) -> bool {
+        !(self.auras_on(roll.roller, Bearing::OwnRolls) | self.auras_on(roll.target, Bearing::Defense))
+            .is_empty()
     }
 
     /// The exact chance that a roll succeeds, before any die is seen.
@@ -60,7 +66,8 @@ impl<'a> Outlook<'a> {
         if !self.setup.has.taunts {
             return enemies;
         }
-        let taunting = enemies.such_that(|enemy| self.stats(enemy, None)[Stat::Taunts] > 0);
+        let taunting =
+            enemies.such_that(|enemy| self.stats_for(Bearing::Taunts, enemy, None)[Stat::Taunts] > 0);
         if taunting.is_empty() { enemies } else { taunting }
     }
 
@@ -113,5 +120,8 @@ impl<'a> Outlook<'a> {
 #[inline(never)]
 fn both_with_auras(setup: &Setup, state: &State, board: &Board, Roll { roller, target }: Roll) -> [Stats; 2] {
     let outlook = Outlook { setup, state, board };
-    [outlook.stats(roller, Some(target)), outlook.stats(target, Some(roller))]
+    [
+        outlook.stats_for(Bearing::OwnRolls, roller, Some(target)),
+        outlook.stats_for(Bearing::Defense, target, Some(roller)),
+    ]
 }

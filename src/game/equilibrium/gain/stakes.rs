@@ -107,9 +107,10 @@ impl<'a> Stakes<'a> {
         let turn = before.state.turn;
         if before.state.lasting.outlasts(turn) || after.state.lasting.outlasts(turn) {
             for (ahead, weight) in (1..).zip(LATER_TURNS) {
-                let boards = [before, after].map(|it| it.state.lasting.board_in(turn + ahead, it.board));
+                let board = before.state.lasting.board_in(turn + ahead, before.board);
+                let board_after = after.state.lasting.board_in(turn + ahead, after.board);
                 let (before, after) =
-                    (Outlook { board: &boards[0], ..before }, Outlook { board: &boards[1], ..after });
+                    (Outlook { board: &board, ..before }, Outlook { board: &board_after, ..after });
                 gain += weight * self.of_a_later_turn(before, after, Changed::between(before, after));
             }
         }

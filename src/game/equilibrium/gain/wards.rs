@@ -1,6 +1,6 @@
 //! What shields and taunts are worth.
 
-use super::super::board::{Board, Stat};
+use super::super::board::Stat;
 use super::super::outlook::Outlook;
 use super::super::sets::{Fighter, Fighters, Roll};
 use super::stakes::{LATER_TURNS, Stage, Stakes};
@@ -10,16 +10,11 @@ use crate::game::Seat;
 const MOST_SHIELDS: usize = 6;
 
 impl Stakes<'_> {
-    /// This turn and the next few, each with its weight, its stage and its board.
-    fn turns(&self, outlook: Outlook) -> impl Iterator<Item = (f64, Stage, Board)> {
-        let later = (1..).zip(LATER_TURNS).map(move |(ahead, weight)| {
-            (
-                weight,
-                Stage::Undeclared,
-                outlook.state.lasting.board_in(outlook.state.turn + ahead, outlook.board),
-            )
-        });
-        [(1.0, self.stage, *outlook.board)].into_iter().chain(later)
+    /// This turn and the next few, each with its number, its weight and its stage.
+    fn turns(&self) -> impl Iterator<Item = (u32, f64, Stage)> {
+        let turn = self.outlook.state.turn;
+        let later = (turn + 1..).zip(LATER_TURNS).map(|(turn, weight)| (turn, weight, Stage::Undeclared));
+        [(turn, 1.0, self.stage)].into_iter().chain(later)
     }
 
     pub fn of_shields(&self, after: Outlook) -> f64 {
@@ -36,9 +31,13 @@ impl Stakes<'_> {
         // The chance that so many shields are spent.
         let (mut spent, mut worth) = ([0.0; MOST_SHIELDS + 1], 0.0);
         spent[0] = 1.0;
-        for ((weight, stage, board), (.., shielded)) in self.turns(self.outlook).zip(self.turns(shielded)) {
-            let (outlook, shields) =
-                (Outlook { board: &board, ..self.outlook }, shielded[target][Stat::Shields] as usize);
+        for (turn, weight, stage) in self.turns() {
+            let shields = shielded.state.lasting.shields_in(turn, target);
+            if shields == 0 {
+                break;
+            }
+            let board = self.outlook.state.lasting.board_in(turn, self.outlook.board);
+            let outlook = Outlook { board: &board, ..self.outlook };
             let battles = match stage {
                 Stage::Undeclared => board.standing.battles(),
                 Stage::Declared | Stage::Rolled => outlook.state.battles(),
@@ -68,11 +67,9 @@ impl Stakes<'_> {
             return 0.0;
         }
         let mut worth = 0.0;
-        let turns = self
-            .turns(self.outlook)
-            .zip(self.turns(after))
-            .filter(|((_, stage, _), _)| *stage == Stage::Undeclared);
-        for ((weight, _, board), (.., board_after)) in turns {
+        for (turn, weight, _) in self.turns().filter(|(.., stage)| *stage == Stage::Undeclared) {
+            let board = before.state.lasting.board_in(turn, before.board);
+            let board_after = after.state.lasting.board_in(turn, after.board);
             let (before, after) =
                 (Outlook { board: &board, ..self.outlook }, Outlook { board: &board_after, ..after });
             let present = board.standing & board_after.standing;
