@@ -20,7 +20,7 @@ use crate::expression::Reading;
 pub use design::{Caution, Design, Sheet, set};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
-pub use senses::{Case, Senses, Sensing};
+pub use senses::{Case, Mind, Senses, Sensing};
 pub use stepping::{Stop, step};
 pub use view::View;
 
@@ -218,7 +218,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// The position as `seat` sees it, for a learned player. It says what is so, and not what that is worth.
-    fn sense(setup: &Self::Setup, state: &Self::State, seat: Seat, senses: &mut Senses);
+    fn sense(setup: &Self::Setup, state: &Self::State, seat: Seat, mind: &mut impl Mind);
     /// A move of `seat`'s, or else the outcome where that move settles it. By default that is the position that
     /// it leads to, which suits only a game that [`Self::IS_OPEN`]. `costly` has [`Self::COSTLY_FACT`].
     #[inline(always)]
@@ -228,12 +228,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         seat: Seat,
         choice: Move,
         _costly: &MoveValues,
-        senses: &mut Senses,
+        mind: &mut impl Mind,
     ) -> Option<Outcome> {
         let mut after = state.clone();
         match step::<Self>(setup, &mut after, choice) {
             Stop::Over(outcome) => return Some(outcome),
-            Stop::Asking(..) => Self::sense(setup, &after, seat, senses),
+            Stop::Asking(..) => Self::sense(setup, &after, seat, mind),
         }
         None
     }

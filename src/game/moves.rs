@@ -304,14 +304,6 @@ impl FewMoves {
     pub fn remove_if(&mut self, choice: Move, goes: bool) {
         self.0 ^= u64::from(goes) << choice.0;
     }
-
-    /// The indexes that one group has, as bits.
-    pub fn indexes(self, group: usize) -> u16 {
-        let spread = self.0 >> group & 0x1111_1111_1111_1111;
-        let in_pairs = (spread | spread >> 3) & 0x0303_0303_0303_0303;
-        let in_fours = (in_pairs | in_pairs >> 6) & 0x000f_000f_000f_000f;
-        (in_fours.wrapping_mul(0x0001_0010_0100_1000) >> 48) as u16
-    }
 }
 
 move_set! {
@@ -330,8 +322,6 @@ mod tests {
             let narrow = FewMoves(rng.bits() & rng.bits());
             let wide = ManyMoves(u128::from(narrow.0) << 64 | u128::from(rng.bits()));
             assert!(narrow.moves().eq((0..narrow.count()).map(|position| narrow.nth(position))));
-            let of_group_2 = (narrow & FewMoves::of_group(2)).moves();
-            assert_eq!(narrow.indexes(2), of_group_2.map(|it| 1 << it.index()).sum::<u16>());
             assert!(wide.moves().eq((0..wide.count()).map(|position| wide.nth(position))));
         }
     }

@@ -49,6 +49,22 @@ impl Senses {
     }
 }
 
+/// Takes in a position or a move.
+pub trait Mind {
+    fn senses(&mut self) -> &mut Senses;
+
+    /// For a part that many positions share, which need not be sensed again. `key` must settle it.
+    fn recognise(&mut self, _key: [u64; 3], sense: impl FnOnce(&mut Senses)) {
+        sense(self.senses());
+    }
+}
+
+impl Mind for Senses {
+    fn senses(&mut self) -> &mut Senses {
+        self
+    }
+}
+
 pub struct Sensing<'a> {
     senses: &'a mut Senses,
     next: usize,

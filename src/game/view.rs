@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use super::{Game, MOST_GROUPS, Move, MoveValues, Outcome, Rng, Seat, Senses};
+use super::{Game, MOST_GROUPS, Mind, Move, MoveValues, Outcome, Rng, Seat};
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
 /// choice: it gets facts, or a state in which all that is hidden has been drawn again.
@@ -70,13 +70,13 @@ impl<'a, G: Game> View<'a, G> {
         G::costly_fact(self.setup, self.state, self.seat, moves, values);
     }
 
-    pub fn sense(&self, senses: &mut Senses) {
-        G::sense(self.setup, self.state, self.seat, senses);
+    pub fn sense(&self, mind: &mut impl Mind) {
+        G::sense(self.setup, self.state, self.seat, mind);
     }
 
     #[inline(always)]
-    pub fn sense_move(&self, choice: Move, costly: &MoveValues, senses: &mut Senses) -> Option<Outcome> {
-        G::sense_move(self.setup, self.state, self.seat, choice, costly, senses)
+    pub fn sense_move(&self, choice: Move, costly: &MoveValues, mind: &mut impl Mind) -> Option<Outcome> {
+        G::sense_move(self.setup, self.state, self.seat, choice, costly, mind)
     }
 
     /// Whether this player can see that nobody can win any more.

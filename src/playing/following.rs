@@ -6,13 +6,11 @@ use crate::game::{Flow, Game, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, V
 use crate::stats::feel::{Course, FeelTally};
 use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
-use crate::strategy::learned::{Lessons, Net, Weigher};
+use crate::strategy::learned::{Lessons, Method, Net, Weigher};
 
 /// Far above any counted game's number, so that these have streams of their own.
 const FIRST_FITTING_GAME: u64 = 1 << 61;
 const FIRST_SECOND_TRY: u64 = 1 << 60;
-/// How fast the networks learn, at the start and at the end.
-const RATE: [f32; 2] = [0.08, 0.0];
 /// How far a position is judged by the outcome, and not by the next position alone.
 const LAMBDA: f32 = 0.7;
 const LESSONS_AT_ONCE: usize = 1_000;
@@ -54,8 +52,10 @@ impl<G: Game> TypedMatchup<'_, G> {
     /// `None` where it was told to stop.
     pub fn follow(&self, following: Following) -> Option<FeelTally> {
         let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ following.player as u64);
-        let forecaster =
-            |_| Forecaster { net: Net::new(G::INPUTS, &mut own_rng), lessons: Lessons::default() };
+        let forecaster = |_| Forecaster {
+            net: Method::of::<G>().untaught(G::INPUTS, &mut own_rng),
+            lessons: Lessons::default(),
+        };
         let mut host = Follower {
             seated: self.seated(),
             rng: Rng::from_seed(0),
@@ -91,7 +91,7 @@ impl<G: Game> TypedMatchup<'_, G> {
             let mut state = self.start(game, &mut host.rng);
             let outcome = self.finish(&mut state, host);
             let course = std::mem::take(&mut host.course);
-            let rate = RATE[0] + (RATE[1] - RATE[0]) * played as f32 / following.fitting as f32;
+            let rate = Method::of::<G>().rate(played as f32 / following.fitting as f32);
             for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
                 forecaster.look_back(course.expected.iter().map(|both| both[seat]), outcome, seat);
                 // With few games, smaller batches still leave it many steps.

@@ -112,7 +112,7 @@ impl<G: Game> Player<G> {
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
         thread_local! {
             // Before any practice every input still counts, so a leak would show.
-            static NET: Net = Net::new(Net::MOST_INPUTS, &mut Rng::from_seed(1));
+            static NET: Net = Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1));
         }
         NET.with(|net| {
             SeatedPlayer::new(self, Some(net), None).choose_apart(view, &mut Rng::from_seed(seed)).choice

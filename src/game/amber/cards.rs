@@ -20,7 +20,7 @@ pub fn name(card: Move) -> String {
 
 /// The cards of one suit. A nibble for each rank holds its copies, which a shuffle can raise to 14. The
 /// count lies below those and the total above, so that one addition keeps all three.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pile(u64);
 
 const TOTAL_SHIFT: usize = 48;
@@ -34,6 +34,12 @@ static ONE_CARD: [u64; 16] = {
     }
     piles
 };
+
+impl From<Pile> for u64 {
+    fn from(pile: Pile) -> u64 {
+        pile.0
+    }
+}
 
 impl Pile {
     pub fn add(&mut self, rank: usize) {
@@ -58,6 +64,15 @@ impl Pile {
         let ranks = (self.0 & ((1 << TOTAL_SHIFT) - 1)) >> (4 * rank.max(*RANKS.start()));
         let in_pairs = (ranks & (0x0f * EACH_BYTE)) + (ranks >> 4 & (0x0f * EACH_BYTE));
         (in_pairs.wrapping_mul(EACH_BYTE) >> 32) as u8 as u32
+    }
+
+    /// The ranks that it has, as bits.
+    pub fn rank_bits(self) -> u16 {
+        let copies = self.0 & ((1 << TOTAL_SHIFT) - (1 << 8));
+        let held = (copies | copies >> 1 | copies >> 2 | copies >> 3) & 0x1111_1111_1111_1111;
+        let in_pairs = (held | held >> 3) & 0x0303_0303_0303_0303;
+        let in_fours = (in_pairs | in_pairs >> 6) & 0x000f_000f_000f_000f;
+        (in_fours.wrapping_mul(0x0001_0010_0100_1000) >> 48) as u16
     }
 
     pub fn total(self) -> u32 {

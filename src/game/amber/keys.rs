@@ -103,9 +103,16 @@ impl Design for Amber {
     const PLAYOUT_LISTS: &'static [&'static str] =
         &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")];
     const DEFAULT_PLAYOUTS: i64 = 200;
-    const SPARRING_PARTNERS: &'static [Option<&'static str>] =
-        &[None, Some("suit-counter"), Some("suit-counter"), Some("suit-counter"), Some("greedy")];
-    const DEFAULT_PRACTICE: [i64; 2] = [50_000, 80_000];
+    const SPARRING_PARTNERS: &'static [Option<&'static str>] = &[
+        None,
+        Some("suit-counter"),
+        Some("suit-counter"),
+        Some("suit-counter"),
+        Some("suit-counter"),
+        Some("greedy"),
+        Some("reversal-fishing"),
+    ];
+    const DEFAULT_PRACTICE: [i64; 2] = [70_000, 80_000];
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
     const QUICK_RULES: &'static str = "shuffle = [8]";
     const QUICK_EXAMPLE: &'static str = "--side standard --side \"psyche +7\"";

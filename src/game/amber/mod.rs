@@ -13,7 +13,7 @@ mod tests;
 use std::hash::BuildHasher;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Move, MoveSet, Narration, Played, Rng, Seat, Senses,
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Mind, Move, MoveSet, Narration, Played, Rng, Seat,
 };
 use cards::CardSet;
 use conflict::{Conflict, Happening};
@@ -150,8 +150,8 @@ impl Game for Amber {
     }
 
     #[inline(always)]
-    fn sense(setup: &Setup, state: &Conflict, seat: Seat, senses: &mut Senses) {
-        senses::sense(&setup.rules, state, seat, &mut senses.starting_at(0));
+    fn sense(setup: &Setup, state: &Conflict, seat: Seat, mind: &mut impl Mind) {
+        senses::sense(&setup.rules, state, seat, mind);
     }
 
     fn redeal(_: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {

@@ -33,8 +33,8 @@ mod turn;
 mod wording;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, ManyMoves, Move, MoveValues, Narration, Outcome, Played, Rng,
-    Seat, Senses,
+    Decision, FactEntry, Game, Halt, Host, ManyMoves, Mind, Move, MoveValues, Narration, Outcome, Played,
+    Rng, Seat,
 };
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
@@ -158,8 +158,8 @@ impl Game for Equilibrium {
         digest::mask(facts)
     }
 
-    fn sense(setup: &Setup, state: &State, seat: Seat, senses: &mut Senses) {
-        senses::of_position(state.outlook(setup), seat, senses);
+    fn sense(setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
+        senses::of_position(state.outlook(setup), seat, mind.senses());
     }
 
     fn sense_move(
@@ -168,9 +168,10 @@ impl Game for Equilibrium {
         seat: Seat,
         choice: Move,
         gains: &MoveValues,
-        senses: &mut Senses,
+        mind: &mut impl Mind,
     ) -> Option<Outcome> {
-        senses::of_move(state.outlook(setup), seat, choice, gains, senses)
+        senses::of_move(state.outlook(setup), seat, choice, gains, mind.senses());
+        None
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {

@@ -9,7 +9,7 @@ use super::outlook::Outlook;
 use super::plays::Play;
 use super::sets::{Battles, FIGHTERS, Fighter, Fighters, Roll, Slot};
 use super::state::Step;
-use crate::game::{Case, Move, MoveValues, Outcome, Seat, Senses, Sensing};
+use crate::game::{Case, Move, MoveValues, Seat, Senses, Sensing};
 
 pub const INPUTS: usize = OF_A_POSITION + 2_400;
 const OF_A_POSITION: usize = 5_000;
@@ -148,13 +148,7 @@ impl Forecast {
     }
 }
 
-pub fn of_move(
-    outlook: Outlook,
-    seat: Seat,
-    choice: Move,
-    gains: &MoveValues,
-    senses: &mut Senses,
-) -> Option<Outcome> {
+pub fn of_move(outlook: Outlook, seat: Seat, choice: Move, gains: &MoveValues, senses: &mut Senses) {
     let (Outlook { setup, state, board }, sensing) = (outlook, &mut senses.starting_at(OF_A_POSITION));
     let (is_declaring, when) = (state.step == Step::Declare, Case::within(stage(state.step), 0..=4));
     sensing
@@ -210,5 +204,4 @@ pub fn of_move(
             });
         },
     );
-    None
 }

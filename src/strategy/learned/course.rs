@@ -9,6 +9,8 @@ use crate::stats::PLAYERS;
 use crate::strategy::{Player, SeatedPlayer};
 
 const GAMES_AT_A_SITTING: u64 = 4;
+/// An exploiter would rather win soon and lose late, which leads it to ways of not losing at all.
+const EXPLOITERS_IMPATIENCE: f32 = 0.003;
 
 pub struct Course<G: Game> {
     /// Equal for two courses only where they give the same players. `None` where that can't be told.
@@ -77,7 +79,9 @@ impl<G: Game> Practice for Learner<G> {
 
     fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net> {
         let Course { seed, setups, starters, sparring, .. } = &self.course;
-        let (setups, mut pupil) = (setups(), Pupil::new(G::INPUTS, mix(mix(*seed) ^ player as u64)));
+        let exploits = matches!(sparring, Sparring::Opponent(..));
+        let impatience = if exploits { EXPLOITERS_IMPATIENCE } else { 0.0 };
+        let (setups, mut pupil) = (setups(), Pupil::new::<G>(mix(mix(*seed) ^ player as u64), impatience));
         let (own_seat, partners): (_, Vec<_>) = match sparring {
             Sparring::Partners(partners) => {
                 (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())
@@ -90,7 +94,9 @@ impl<G: Game> Practice for Learner<G> {
         let sit_down = |(player, net)| SeatedPlayer::new(player, net, None);
         for first in (0..games).step_by(GAMES_AT_A_SITTING as usize) {
             let setup = &setups[pupil.one_of(setups.len())];
-            let mut partner = partners[pupil.one_of(partners.len())].map(sit_down);
+            // Against one opponent alone it settles early on a few lines, so it begins against itself.
+            let is_warming_up = exploits && pupil.happens(1.0 - 2.0 * first as f64 / games as f64);
+            let mut partner = partners[pupil.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
             let seat = own_seat.unwrap_or(Seat::BOTH[pupil.one_of(2)]).other();
             for game in first..games.min(first + GAMES_AT_A_SITTING) {
                 let progress = game as f32 / games as f32;

@@ -5,6 +5,7 @@
 
 mod course;
 mod lessons;
+mod method;
 mod net;
 mod practice;
 mod weigher;
@@ -15,6 +16,7 @@ use crate::error::Result;
 use crate::game::{Decision, Game, Move, Rng, View};
 pub use course::{Course, Learner, Practice, Sparring};
 pub use lessons::Lessons;
+pub use method::Method;
 pub use net::Net;
 pub use weigher::Weigher;
 

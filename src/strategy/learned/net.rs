@@ -39,7 +39,7 @@ impl Row {
     }
 
     #[inline(always)]
-    fn add(&mut self, other: &Self, times: f32) {
+    pub fn add(&mut self, other: &Self, times: f32) {
         *self = self.with(other, |mine, theirs| mine + theirs * times);
     }
 }
@@ -51,6 +51,7 @@ pub struct Net {
     wear: Box<[f32; MOST_INPUTS]>,
     bias: Row,
     output: Row,
+    age: u64,
 }
 
 impl Net {
@@ -62,13 +63,20 @@ impl Net {
         let Ok(rows) = vec![Row::default(); MOST_INPUTS].try_into() else {
             unreachable!("it has that length")
         };
-        Self { rows, wear: Box::new([1.0; MOST_INPUTS]), bias: Row::default(), output: Row::default() }
+        Self {
+            rows,
+            wear: Box::new([1.0; MOST_INPUTS]),
+            bias: Row::default(),
+            output: Row::default(),
+            age: 0,
+        }
     }
 
-    pub fn new(inputs: usize, rng: &mut Rng) -> Self {
+    /// Its first weights lie within ± `spread`.
+    pub fn new(inputs: usize, spread: f32, rng: &mut Rng) -> Self {
         let mut net =
             Self { bias: Row::of(|_| 0.1), output: Row::of(|unit| [0.12, -0.12][unit % 2]), ..Self::blank() };
-        net.rows[..inputs].fill_with(|| Row::of(|_| 0.15 * (2.0 * rng.unit() as f32 - 1.0)));
+        net.rows[..inputs].fill_with(|| Row::of(|_| spread * (2.0 * rng.unit() as f32 - 1.0)));
         net
     }
 
@@ -100,6 +108,11 @@ impl Net {
         self.bias
     }
 
+    /// Changes whenever it learns.
+    pub fn age(&self) -> u64 {
+        self.age
+    }
+
     /// The hidden units once these inputs are added, and the score that they give, from 0 to 1.
     pub fn feel(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
         feel(self, units, marks, measures)
@@ -109,6 +122,7 @@ impl Net {
     pub fn learn(&mut self, marks: &[u16], measures: &[(u16, f32)], target: f32, rate: f32) {
         let mut units = self.bias;
         let error = target - self.feel(&mut units, marks, measures);
+        self.age += 1;
         correct(self, &units, marks, measures, error, rate);
     }
 }

@@ -1,16 +1,12 @@
 //! Practice: plays games, and moves the network's scores toward what came of its moves.
 
 use super::lessons::Lessons;
+use super::method::Method;
 use super::net::Net;
 use super::weigher::Weigher;
 use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher};
 use crate::strategy::SeatedPlayer;
 
-/// How often it tries a move at random, and how fast it learns: at the start of practice, and at the end.
-const TRIALS: [f32; 2] = [0.02, 0.005];
-const RATE: [f32; 2] = [0.08, 0.002];
-/// How far a move is judged by what came later, and not by the next position alone.
-const LAMBDA: f32 = 0.7;
 const LESSONS_AT_ONCE: usize = 3_000;
 
 /// One of the pupil's moves.
@@ -23,6 +19,9 @@ struct Step {
 }
 
 pub struct Pupil {
+    method: Method,
+    /// How far each move draws a later result toward a draw.
+    impatience: f32,
     net: Net,
     weigher: Weigher,
     senses: Senses,
@@ -36,21 +35,37 @@ struct Practising<'a, 'b, G: Game> {
     /// Where the pupil doesn't take both seats.
     partner: Option<(Seat, &'a mut SeatedPlayer<'b, G>)>,
     trials: f64,
+    may_cut_short: bool,
+    /// What each seat expected, where the game was cut short.
+    last_expected: Option<[f32; 2]>,
 }
 
 impl Pupil {
-    pub fn new(inputs: usize, seed: u64) -> Self {
-        let mut rng = Rng::from_seed(seed);
+    pub fn new<G: Game>(seed: u64, impatience: f32) -> Self {
+        let (method, mut rng) = (Method::of::<G>(), Rng::from_seed(seed));
         let (weigher, senses, lessons, steps) = Default::default();
-        Self { net: Net::new(inputs, &mut rng), weigher, senses, lessons, steps, rng }
+        Self {
+            method,
+            impatience,
+            net: method.untaught(G::INPUTS, &mut rng),
+            weigher,
+            senses,
+            lessons,
+            steps,
+            rng,
+        }
     }
 
     pub fn one_of(&mut self, options: usize) -> usize {
         self.rng.below(options as u32) as usize
     }
 
+    pub fn happens(&mut self, chance: f64) -> bool {
+        self.rng.unit() < chance
+    }
+
     pub fn graduate(mut self) -> Net {
-        self.lessons.teach(&mut self.net, RATE[1], &mut self.rng);
+        self.lessons.teach(&mut self.net, self.method.rate(1.0), &mut self.rng);
         self.net.rounded()
     }
 
@@ -63,26 +78,28 @@ impl Pupil {
         progress: f32,
     ) {
         let mut state = G::start(setup, starter, &mut self.rng);
-        let now = |[first, last]: [f32; 2]| first + (last - first) * progress;
-        let trials = now(TRIALS).into();
-        let outcome = match G::play(setup, &mut state, &mut Practising { pupil: self, partner, trials }) {
+        let (trials, may_cut_short) = (self.method.trials(progress), self.happens(self.method.cut_short));
+        let mut host = Practising { pupil: self, partner, trials, may_cut_short, last_expected: None };
+        let outcome = match G::play(setup, &mut state, &mut host) {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => Outcome::Draw,
         };
-        Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, outcome));
+        let scores =
+            host.last_expected.unwrap_or(Seat::BOTH.map(|seat| f32::from(outcome.half_points(seat)) / 2.0));
+        Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, scores[seat]));
         if self.lessons.len() >= LESSONS_AT_ONCE {
-            self.lessons.teach(&mut self.net, now(RATE), &mut self.rng);
+            self.lessons.teach(&mut self.net, self.method.rate(progress), &mut self.rng);
         }
     }
 
     /// TD(λ), from the last move back: each is to score a blend of the next one's expected score and its target.
-    fn look_back(&mut self, seat: Seat, outcome: Outcome) {
-        let mut score = f32::from(outcome.half_points(seat)) / 2.0;
+    fn look_back(&mut self, seat: Seat, mut score: f32) {
         for step in self.steps[seat].drain(..).rev() {
             step.lesson.into_iter().for_each(|lesson| self.lessons.set_target(lesson, score));
             // What came of a trial says nothing about the move before it.
-            let carried = if step.is_a_trial { 0.0 } else { LAMBDA };
+            let carried = if step.is_a_trial { 0.0 } else { self.method.lambda };
             score = carried * score + (1.0 - carried) * step.best;
+            score += self.impatience * (0.5 - score);
         }
     }
 }
@@ -92,7 +109,7 @@ impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
 impl<G: Game> Host<G> for Practising<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let Pupil { net, weigher, senses, lessons, steps, rng } = &mut *self.pupil;
+        let Pupil { net, weigher, senses, lessons, steps, rng, .. } = &mut *self.pupil;
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
@@ -103,6 +120,11 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
             return Ok(partner.choose_apart(view, rng).choice);
         }
         let (best_move, best) = weigher.best(net, view, rng);
+        if self.may_cut_short && best > Method::SURE {
+            self.last_expected =
+                Some(Seat::BOTH.map(|seat| if seat == view.seat { best } else { 1.0 - best }));
+            return Err(Halt::Waiting);
+        }
         let choice = if rng.unit() < self.trials { view.legal.pick(rng) } else { best_move };
         let lesson = weigher.recall(view, choice, senses).then(|| lessons.add(senses));
         steps[view.seat].push(Step { lesson, best, is_a_trial: choice != best_move });

@@ -1,14 +1,65 @@
 //! A network at one seat: it puts an expected score on each legal move.
 
-use super::net::Net;
-use crate::game::{Game, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions};
+use super::net::{Net, Row};
+use crate::game::{Game, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions};
 
+const PARTS_REMEMBERED: usize = 512;
+
+/// It serves one network, whose sums it remembers.
 #[derive(Default)]
 pub struct Weigher {
     position: Senses,
+    of_move: Senses,
+    parts: Parts,
     costly: Box<MoveValues>,
     /// Each legal move of the latest question, with its expected score.
     scores: Vec<(Move, f32)>,
+}
+
+/// What recurring parts add to the hidden units, by their keys and the network's age. It only saves time.
+#[derive(Default)]
+struct Parts {
+    known: Vec<(Row, [u64; 4])>,
+    senses: Senses,
+}
+
+/// One position or move on its way into the network.
+struct Feeling<'a> {
+    net: &'a Net,
+    parts: &'a mut Parts,
+    units: Row,
+    /// What has yet to be added to those.
+    senses: &'a mut Senses,
+}
+
+impl Mind for Feeling<'_> {
+    fn senses(&mut self) -> &mut Senses {
+        self.senses
+    }
+
+    #[inline(always)]
+    fn recognise(&mut self, [first, second, third]: [u64; 3], sense: impl FnOnce(&mut Senses)) {
+        let Parts { known, senses } = self.parts;
+        if known.is_empty() {
+            known.resize(PARTS_REMEMBERED, (Row::default(), [u64::MAX; 4]));
+        }
+        let scattered =
+            (first ^ second.rotate_left(2) ^ third.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (row, key) = &mut known[(scattered >> (64 - PARTS_REMEMBERED.ilog2())) as usize];
+        if (key[0] ^ first) | (key[1] ^ second) | (key[2] ^ third) | (key[3] ^ self.net.age()) != 0 {
+            (*row, *key) = (Row::default(), [first, second, third, self.net.age()]);
+            senses.clear();
+            sense(senses);
+            self.net.feel(row, senses.marks(), senses.measures());
+        }
+        self.units.add(row, 1.0);
+    }
+}
+
+impl Feeling<'_> {
+    fn score(&mut self) -> f32 {
+        self.net.feel(&mut self.units, self.senses.marks(), self.senses.measures())
+    }
 }
 
 impl Weigher {
@@ -43,23 +94,23 @@ with_fast_bit_instructions! {
 
 with_fast_bit_instructions! {
     fn weigh<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>) {
-        let Weigher { position, costly, scores } = weigher;
-        let of_move = &mut Senses::default();
+        let Weigher { position, of_move, parts, costly, scores } = weigher;
+        let mut shared = net.at_rest();
         position.clear();
         if G::SENSES_MOVES_APART {
             view.sense(position);
+            net.feel(&mut shared, position.marks(), position.measures());
         }
         if G::COSTLY_FACT.is_some() {
             view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), costly);
         }
-        let mut shared = net.at_rest();
-        net.feel(&mut shared, position.marks(), position.measures());
         scores.clear();
         for choice in view.legal.moves() {
             of_move.clear();
-            let score = match view.sense_move(choice, costly, of_move) {
+            let mut feeling = Feeling { net, parts, units: shared, senses: of_move };
+            let score = match view.sense_move(choice, costly, &mut feeling) {
                 Some(outcome) => f32::from(outcome.half_points(view.seat)) / 2.0,
-                None => net.feel(&mut { shared }, of_move.marks(), of_move.measures()),
+                None => feeling.score(),
             };
             scores.push((choice, score));
         }

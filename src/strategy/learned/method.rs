@@ -1,0 +1,48 @@
+//! The settings of practice. Each pair is for its start and for its end.
+
+use super::Net;
+use crate::game::{Game, Rng};
+
+#[derive(Clone, Copy)]
+pub struct Method {
+    /// Of the weights before any practice.
+    spread: f32,
+    /// How fast it learns.
+    rate: [f32; 2],
+    /// How often it tries a move at random.
+    trials: [f32; 2],
+    /// How far a move is judged by what came later, and not by the next position alone.
+    pub lambda: f32,
+    /// The share of games that end as soon as a seat expects [`Self::SURE`]. The rest keep that expectation honest.
+    pub cut_short: f64,
+}
+
+impl Method {
+    pub const SURE: f32 = 0.9;
+
+    /// Without chance a game is long, varies only by trials, and is settled well before its end.
+    pub fn of<G: Game>() -> Self {
+        if G::IS_OPEN {
+            Self { spread: 0.05, rate: [0.04, 0.0005], trials: [0.07, 0.02], lambda: 0.85, cut_short: 0.8 }
+        } else {
+            Self { spread: 0.15, rate: [0.08, 0.002], trials: [0.05, 0.02], lambda: 0.7, cut_short: 0.0 }
+        }
+    }
+
+    pub fn untaught(self, inputs: usize, rng: &mut Rng) -> Net {
+        Net::new(inputs, self.spread, rng)
+    }
+
+    /// `progress` runs from 0 to 1 over the whole practice.
+    pub fn rate(self, progress: f32) -> f32 {
+        between(self.rate, progress)
+    }
+
+    pub fn trials(self, progress: f32) -> f64 {
+        between(self.trials, progress).into()
+    }
+}
+
+fn between([first, last]: [f32; 2], progress: f32) -> f32 {
+    first + (last - first) * progress
+}
