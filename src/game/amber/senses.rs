@@ -6,7 +6,7 @@
 use super::cards::{ENDURANCE, Fighter, Pile};
 use super::conflict::{Conflict, Step};
 use super::setup::Rules;
-use crate::game::{Case, Mind, MoveSet, Seat, Sensing};
+use crate::game::{Case, Mind, MoveSet, Seat, Senses, Sensing, with_fast_bit_instructions};
 
 pub const INPUTS: usize = 3 * OF_A_SUIT + 1_400;
 const OF_A_SUIT: usize = 1_900;
@@ -46,10 +46,10 @@ impl Suit {
                 key << 16 | u64::from(part)
             });
         let key = [self.ready[0].into(), self.ready[1].into(), rest];
-        mind.recognise(key, |senses| self.sense(holds, &mut senses.starting_at(place * OF_A_SUIT)));
+        mind.recognise(key, |senses| sense_a_suit(self, place, holds, senses));
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn sense(&self, holds: bool, sensing: &mut Sensing) {
         let ranks = self.ready.map(|pile| i32::from(pile.rank_bits()));
         let (ready, highest) =
@@ -81,6 +81,12 @@ impl Suit {
             let short = Case::within(ready[other] - safe[one], -1..=5);
             sensing.mark(short.and(Case::within(safe[one], 0..=3)).and(surplus).and(turn));
         }
+    }
+}
+
+with_fast_bit_instructions! {
+    fn sense_a_suit(suit: &Suit, place: usize, holds: bool, senses: &mut Senses) {
+        suit.sense(holds, &mut senses.starting_at(place * OF_A_SUIT));
     }
 }
 

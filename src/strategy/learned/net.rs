@@ -3,7 +3,7 @@
 //! It uses only `+`, `-`, `*`, `/` and square roots, in a fixed order. Those round alike on every processor,
 //! with vector instructions or without, so practice gives the same player everywhere.
 
-use crate::game::{Rng, with_fast_bit_instructions};
+use crate::game::{Rng, Senses, with_fast_bit_instructions};
 
 const LANES: usize = 8;
 const VECTORS: usize = 4;
@@ -113,7 +113,12 @@ impl Net {
         self.age
     }
 
-    /// The hidden units once these inputs are added, and the score that they give, from 0 to 1.
+    /// Adds these inputs to the hidden units.
+    pub fn take_in(&self, units: &mut Row, senses: &Senses) {
+        take_in(self, units, senses);
+    }
+
+    /// The same, and the score that the units then give, from 0 to 1.
     pub fn feel(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
         feel(self, units, marks, measures)
     }
@@ -127,16 +132,27 @@ impl Net {
     }
 }
 
+#[inline(always)]
+fn with_inputs(net: &Net, mut units: Row, marks: &[u16], measures: &[(u16, f32)]) -> Row {
+    for &input in marks {
+        units.add(&net.rows[usize::from(input) % MOST_INPUTS], 1.0);
+    }
+    for &(input, value) in measures {
+        units.add(&net.rows[usize::from(input) % MOST_INPUTS], value);
+    }
+    units
+}
+
 // These stand alone because, inlined into a game's rules, their loops are no longer made of vectors.
 with_fast_bit_instructions! {
+    fn take_in(net: &Net, units: &mut Row, senses: &Senses) {
+        *units = with_inputs(net, *units, senses.marks(), senses.measures());
+    }
+}
+
+with_fast_bit_instructions! {
     fn feel(net: &Net, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
-        let mut sum = *units;
-        for &input in marks {
-            sum.add(&net.rows[usize::from(input) % MOST_INPUTS], 1.0);
-        }
-        for &(input, value) in measures {
-            sum.add(&net.rows[usize::from(input) % MOST_INPUTS], value);
-        }
+        let sum = with_inputs(net, *units, marks, measures);
         *units = sum;
         let mut lanes = [0.0; LANES];
         for (units, weights) in sum.0.iter().zip(&net.output.0) {

@@ -50,7 +50,7 @@ impl Mind for Feeling<'_> {
             (*row, *key) = (Row::default(), [first, second, third, self.net.age()]);
             senses.clear();
             sense(senses);
-            self.net.feel(row, senses.marks(), senses.measures());
+            self.net.take_in(row, senses);
         }
         self.units.add(row, 1.0);
     }
@@ -99,7 +99,7 @@ with_fast_bit_instructions! {
         position.clear();
         if G::SENSES_MOVES_APART {
             view.sense(position);
-            net.feel(&mut shared, position.marks(), position.measures());
+            net.take_in(&mut shared, position);
         }
         if G::COSTLY_FACT.is_some() {
             view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), costly);
