@@ -186,19 +186,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn facts() -> Vec<FactEntry<Self::Fact>>;
     /// A fact as `seat` knows it. `tested` matters only to a fact that varies.
     fn fact(setup: &Self::Setup, state: &Self::State, seat: Seat, fact: Self::Fact, tested: Move) -> i64;
-    #[inline(always)]
+    /// A fact that doesn't vary within a group, for each group that has a legal move.
     fn fact_by_group(
         setup: &Self::Setup,
         state: &Self::State,
         seat: Seat,
         fact: Self::Fact,
-    ) -> [i64; MOST_GROUPS] {
-        let mut values = [0; MOST_GROUPS];
-        for (group, value) in values.iter_mut().enumerate().take(Self::GROUPS) {
-            *value = Self::fact(setup, state, seat, fact, Move::new(1, group));
-        }
-        values
-    }
+    ) -> [i64; MOST_GROUPS];
 
     fn costly_fact(_: &Self::Setup, _: &Self::State, _: Seat, _moves: Self::Moves, _values: &mut MoveValues) {
     }

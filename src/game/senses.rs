@@ -118,6 +118,7 @@ impl Sensing<'_> {
     }
 
     /// Senses any number of like things, none too, on the same `inputs`.
+    #[inline(always)]
     pub fn each<T>(
         &mut self,
         inputs: usize,

@@ -59,7 +59,6 @@ impl<'a, G: Game> View<'a, G> {
         G::fact(self.setup, self.state_when_asked(), self.seat, fact, tested)
     }
 
-    /// A fact that doesn't vary within a group, for each group.
     #[inline(always)]
     pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
         G::fact_by_group(self.setup, self.state_when_asked(), self.seat, fact)

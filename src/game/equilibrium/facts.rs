@@ -9,7 +9,7 @@ use super::sets::{Fighter, Fighters, LARGEST_HAND, Roll};
 use super::state::Step;
 use super::{dice, gain};
 use crate::expression::{Reading, Varies};
-use crate::game::{FactEntry, ManyMoves, Meaning, Move, MoveSet, MoveValues, Seat};
+use crate::game::{FactEntry, MOST_GROUPS, ManyMoves, Meaning, Move, MoveSet, MoveValues, Seat};
 use crate::input::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +55,25 @@ impl Fact {
                 gain::gains(setup, state, seat, ManyMoves::only(tested), &mut gains);
                 gains[tested].into()
             }
+        }
+    }
+
+    /// Only a declaration has facts that vary by target alone.
+    pub fn read_by_target(self, outlook: Outlook, seat: Seat) -> [i64; MOST_GROUPS] {
+        let of_each = |read: &dyn Fn(Roll) -> i64| {
+            let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
+            for target in outlook.board.standing.of(seat.other()).iter() {
+                values[target.place()] = read(Roll { roller, target });
+            }
+            values
+        };
+        match self {
+            Self::Odds => of_each(&|roll| dice::percent(outlook.odds(roll))),
+            Self::Risk => of_each(&|roll| dice::percent(outlook.odds(roll.answer()))),
+            Self::Target(_) | Self::Named => {
+                of_each(&|roll| self.read(outlook, seat, Move::new(1, roll.target.place())))
+            }
+            _ => [self.read(outlook, seat, Move::word(0)); MOST_GROUPS],
         }
     }
 }

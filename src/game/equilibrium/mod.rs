@@ -33,8 +33,8 @@ mod turn;
 mod wording;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, ManyMoves, Mind, Move, MoveValues, Narration, Outcome, Played,
-    Rng, Seat,
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, ManyMoves, Mind, Move, MoveValues, Narration,
+    Outcome, Played, Rng, Seat,
 };
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
@@ -138,6 +138,10 @@ impl Game for Equilibrium {
     #[inline(always)]
     fn fact(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
         fact.read(state.outlook(setup), seat, tested)
+    }
+
+    fn fact_by_group(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact) -> [i64; MOST_GROUPS] {
+        fact.read_by_target(state.outlook(setup), seat)
     }
 
     fn costly_fact(setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, values: &mut MoveValues) {
