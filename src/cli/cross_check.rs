@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use super::inquiry::Inquiry;
 use super::{remark, status};
 use crate::output;
-use crate::results::{Run, Shard};
+use crate::results::Shard;
 use crate::scenario::Plugins;
 use crate::stats::Holds;
 use crate::study::{self, Stop};
@@ -28,7 +28,7 @@ enum Failure {
 
 pub fn cross_check(Arguments { inquiry, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (loaded, path, console) = inquiry.begin(plugins)?;
-    let run = Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, Shard::WHOLE, false);
+    let run = loaded.run(Shard::WHOLE, false);
     let checked = study::cross_check::cross_check(
         (&loaded.scenario, run),
         inquiry.expertise(),

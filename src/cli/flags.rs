@@ -10,6 +10,7 @@ use super::{remark, status};
 use crate::error::{Error, Place, Result};
 use crate::input::{Node, limits, parse_assignment, text};
 use crate::results::Results;
+use crate::results::{Run, Shard};
 use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, Usual, find_game};
 use crate::stats::Verdict;
 use crate::study::Runner;
@@ -106,6 +107,13 @@ impl Found {
 }
 
 impl Loaded {
+    /// With no games yet.
+    pub fn run(&self, shard: Shard, games_csv: bool) -> Run {
+        let mut run = Run::new(&self.name, self.command.clone(), &self.scenario, shard, games_csv);
+        run.rating.clone_from(&self.rating);
+        run
+    }
+
     /// Whether it is `run SHEET` in a game that deals.
     pub fn has_a_set_to_rate(&self) -> bool {
         Document::is_a_sheet(&self.command[0])

@@ -131,10 +131,7 @@ fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
 
 impl Options {
     fn run(&self, loaded: &Loaded) -> Run {
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let mut run = Run::new(&loaded.name, loaded.command.clone(), &loaded.scenario, shard, self.games_csv);
-        run.rating.clone_from(&loaded.rating);
-        run
+        loaded.run(self.shard.unwrap_or(Shard::WHOLE), self.games_csv)
     }
 
     fn intent(&self) -> Intent {

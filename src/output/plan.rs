@@ -24,7 +24,7 @@ pub fn text(
         counted(outline.games, "game"),
         counted(outline.games * matchups as u64, "game")
     )];
-    if rating.is_some_and(|rating| !rating.pools.is_empty()) {
+    if rating.is_some_and(Rating::is_of_dealt_games) {
         lines.push("Trying out teams and stats takes up to 70% more.".into());
     }
     // Finer figures would differ from one dry run to the next, and help no one.

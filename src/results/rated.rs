@@ -72,7 +72,7 @@ impl RatedCard<'_> {
 
 impl Rated {
     pub fn of(run: &Run) -> Option<Self> {
-        let rating = run.rating.as_ref().filter(|rating| !rating.pools.is_empty())?;
+        let rating = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())?;
         Some(Self::new(rating, run.tallies.first()?, run.outline.judging))
     }
 

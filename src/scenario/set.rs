@@ -42,6 +42,10 @@ pub struct Rating {
 }
 
 impl Rating {
+    pub fn is_of_dealt_games(&self) -> bool {
+        !self.pools.is_empty()
+    }
+
     /// Each pool, with the seats that are dealt from it.
     pub fn seated(&self) -> impl Iterator<Item = (&Pool, &'static [Seat])> {
         let seats: &[&[Seat]] =

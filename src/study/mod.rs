@@ -21,6 +21,7 @@ pub mod run;
 mod run_folder;
 mod runner;
 mod scouting;
+mod tasks;
 pub mod tune;
 mod written;
 

@@ -6,13 +6,14 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::clock::{Bound, Clock};
+use super::tasks::Tasks;
 use super::{Monitor, Stop};
 use crate::engine::Engine;
 use crate::scenario::ReadyMatchup;
@@ -67,26 +68,18 @@ impl Graduates {
     ) -> Result<(), Stop> {
         let mut waves = unready(matchups, players);
         waves.iter_mut().for_each(|pupils| pupils.retain(|pupil| self.recall(pupil).is_none()));
-        let planned: u64 = waves.iter().flatten().map(|(learner, _)| learner.games()).sum();
+        let games_of = |pupils: &Vec<Pupil>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
+        let planned = waves.iter().map(games_of).sum();
         if planned == 0 {
             return Ok(());
         }
-        let (played, is_cancelled) = (AtomicU64::new(0), AtomicBool::new(false));
         let mut clock = Clock::for_job(planned, Bound::About, None);
-        let stage = clock.begin("practice", 0, planned);
-        let carry_on = || {
-            played.fetch_add(1, Relaxed);
-            !is_cancelled.load(Relaxed)
-        };
-        let practise = |(learner, player): &Pupil| {
-            if let Some(net) = learner.practise(*player, learner.games(), &carry_on) {
-                learner.slot(*player).get_or_init(|| Arc::new(net));
-            }
-        };
-        for pupils in waves.iter().take_while(|_| !is_cancelled.load(Relaxed)) {
-            engine.share_out(pupils, practise, || {
-                monitor.progress(&clock.progress(&stage, played.load(Relaxed), planned));
-                is_cancelled.store(monitor.is_cancelled(), Relaxed);
+        for pupils in &waves {
+            let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
+            tasks.share_out(engine, monitor, &mut clock, |pupil, carry_on| {
+                let (learner, player) = &pupils[pupil];
+                let net = learner.practise(*player, learner.games(), carry_on)?;
+                learner.slot(*player).set(Arc::new(net)).ok()
             });
         }
         for pupil @ (learner, player) in waves.iter().flatten() {

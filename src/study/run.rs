@@ -25,7 +25,7 @@ fn work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
 
 /// The pools, where `run` rates cards by dealing them.
 fn dealt(run: &Run) -> Option<&Rating> {
-    run.rating.as_ref().filter(|rating| !rating.pools.is_empty())
+    run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())
 }
 
 fn bound(run: &Run) -> Bound {

@@ -2,12 +2,11 @@
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::clock::{Bound, Clock, Estimate};
 use super::practice::Graduates;
+use super::tasks::Tasks;
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
 use crate::error::Result;
@@ -168,34 +167,16 @@ impl<'a> Runner<'a> {
         self.graduates.make_ready([ready].into_iter(), player..player + 1, &self.engine, self.monitor)
     }
 
-    /// Plays one stage as numbered tasks that can't be split, with `games` in all. After each game a task asks
-    /// whether to carry on, and if not it gives up with `None`.
+    /// Plays one stage as numbered [`Tasks`].
     pub(super) fn share_out<T: Send + Sync>(
         &mut self,
         stage: &str,
-        tasks: usize,
+        count: usize,
         games: u64,
         work: impl Fn(usize, &dyn Fn() -> bool) -> Option<T> + Sync,
     ) -> Result<Vec<T>, Stop> {
-        let (played, is_cancelled) = (AtomicU64::new(0), AtomicBool::new(false));
-        let carry_on = || {
-            played.fetch_add(1, Relaxed);
-            !is_cancelled.load(Relaxed)
-        };
-        let slots: Vec<(usize, OnceLock<T>)> = (0..tasks).map(|task| (task, OnceLock::new())).collect();
-        let fill = |(task, slot): &(usize, OnceLock<T>)| {
-            if !is_cancelled.load(Relaxed)
-                && let Some(result) = work(*task, &carry_on)
-            {
-                slot.get_or_init(|| result);
-            }
-        };
-        let stage = self.clock.begin(stage, 0, games);
-        self.engine.share_out(&slots, fill, || {
-            self.monitor.progress(&self.clock.progress(&stage, played.load(Relaxed), games));
-            is_cancelled.store(self.monitor.is_cancelled(), Relaxed);
-        });
-        self.clock.end(&stage, played.into_inner());
-        slots.into_iter().map(|(_, slot)| slot.into_inner().ok_or(Stop::Cancelled)).collect()
+        let results =
+            Tasks { stage, count, games }.share_out(&self.engine, self.monitor, &mut self.clock, work);
+        results.into_iter().collect::<Option<_>>().ok_or(Stop::Cancelled)
     }
 }

@@ -14,7 +14,6 @@ use crate::game::mix;
 use crate::input::Table;
 use crate::scenario::{Plugins, Scenario};
 use crate::stats::Verdict;
-use crate::study::folder::{Claim, Origin};
 use crate::study::{Folder, ResultFile, Runner, Stop};
 use cards::Cards;
 pub use cards::Edit;
@@ -106,12 +105,7 @@ impl<'a> SetTuner<'a> {
         files: &[ResultFile<TunedSet>],
         runner: &mut Runner,
     ) -> Result<TunedSet, Stop> {
-        let claim = Claim {
-            path,
-            names: files.iter().map(|file| file.name).collect(),
-            inputs: &self.cards.scenario.inputs,
-        };
-        let mut folder = Folder::claim(&claim, |_, _| Origin::Foreign, runner.monitor)?;
+        let mut folder = Folder::claim_for(path, files, &self.cards.scenario.inputs, runner.monitor)?;
         let tuned = self.search(runner)?;
         super::publish(&mut folder, files, &tuned, tuned.is_complete)?;
         Ok(tuned)
