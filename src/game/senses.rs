@@ -104,6 +104,11 @@ impl Case {
 }
 
 impl Sensing<'_> {
+    /// The first that has not been named.
+    pub fn next_input(&self) -> usize {
+        self.next
+    }
+
     pub fn mark(&mut self, case: Case) {
         self.senses.marks[self.marks % MOST] = (self.next + case.number) as u16;
         self.marks += 1;

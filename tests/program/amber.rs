@@ -114,6 +114,20 @@ fn mistakes_and_chance_come_at_their_stated_rates() {
 }
 
 #[test]
+fn the_last_line_of_a_long_list_is_counted_like_the_only_one() {
+    let fired = |idle_lines: usize| {
+        let idle = "'any if round > 999', ".repeat(idle_lines);
+        let desk = Desk::with(&format!(
+            "game = 'amber'\ngames = 200\nsides.a.strategy = 's'\nsides.b = {{}}\nstrategies.s.attack = [{idle}'lowest card']"
+        ));
+        desk.ok("run s.toml --out o");
+        let lines = desk.rows("o/lines.csv");
+        lines.iter().find(|row| row.text("side") == "a" && row.number("fired") > 0.0).unwrap().number("fired")
+    };
+    assert_eq!([fired(63), fired(64), fired(200)], [fired(0); 3]);
+}
+
+#[test]
 fn heart_drain_makes_pauses_pay_where_nobody_vetoes() {
     let desk = Desk::with(include_str!("../cases/pause-exploit.toml"));
     let score = |more: &str| {

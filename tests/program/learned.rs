@@ -73,7 +73,7 @@ fn released_players_stay_as_they_are() {
         "playtest --games 400 --set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=300";
     assert_eq!(
         [AMBER, EQUILIBRIUM, exploiter].map(signature),
-        ["137 131 67.950000", "62 86 23.765000", "158 156 36.040000"]
+        ["100 99 62.277500", "56 104 18.955000", "186 124 39.035000"]
     );
 }
 

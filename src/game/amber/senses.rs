@@ -86,7 +86,9 @@ impl Suit {
 
 with_fast_bit_instructions! {
     fn sense_a_suit(suit: &Suit, place: usize, holds: bool, senses: &mut Senses) {
-        suit.sense(holds, &mut senses.starting_at(place * OF_A_SUIT));
+        let sensing = &mut senses.starting_at(place * OF_A_SUIT);
+        suit.sense(holds, sensing);
+        debug_assert!(sensing.next_input() <= (place + 1) * OF_A_SUIT);
     }
 }
 
@@ -99,7 +101,9 @@ pub fn sense(rules: &Rules, state: &Conflict, seat: Seat, mind: &mut impl Mind) 
     for (place, suit) in suits.into_iter().enumerate() {
         suit.show(place, state.holder == seat, mind);
     }
-    sense_the_whole(rules, state, seat, suits, &mut mind.senses().starting_at(3 * OF_A_SUIT));
+    let sensing = &mut mind.senses().starting_at(3 * OF_A_SUIT);
+    sense_the_whole(rules, state, seat, suits, sensing);
+    debug_assert!(sensing.next_input() <= INPUTS);
 }
 
 #[inline(always)]

@@ -116,3 +116,32 @@ with_fast_bit_instructions! {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::amber::Amber;
+    use crate::game::testing::{play_at_random, setup};
+
+    #[test]
+    fn remembered_parts_give_what_sensing_afresh_gives_even_as_the_network_learns() {
+        let setup = setup::<Amber>("rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
+        let mut net = Net::new(Amber::INPUTS, 0.15, &mut Rng::from_seed(1));
+        let (mut weigher, mut senses, mut compared) = (Weigher::default(), Senses::default(), 0);
+        for seed in 0..40 {
+            play_at_random::<Amber>(&setup, seed, |_, view| {
+                let scores = weigher.weigh(&net, view).to_vec();
+                assert_eq!(scores, Weigher::default().weigh(&net, view));
+                for (choice, score) in scores {
+                    if weigher.recall(view, choice, &mut senses) {
+                        let afresh = net.feel(&mut net.at_rest(), senses.marks(), senses.measures());
+                        assert!((score - afresh).abs() < 1e-4, "{score} against {afresh}");
+                        compared += 1;
+                    }
+                }
+            });
+            net.learn(senses.marks(), senses.measures(), (seed % 2) as f32, 0.05);
+        }
+        assert!(compared > 5_000);
+    }
+}

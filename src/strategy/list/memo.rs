@@ -82,3 +82,24 @@ impl Memo {
         (kept == digest).then_some(answer)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowded_memo_may_forget_but_never_misremembers() {
+        let (mut memo, mut rng, mut recalled) = (Memo::default(), Rng::from_seed(1), 0);
+        for _ in 0..50_000 {
+            let reason = rng.below(2 * ENTRIES as u32) as u16;
+            let digest = mix(reason.into()) >> 1;
+            if let Some(answer) = memo.recall(digest).or(memo.recall_displaced(digest)) {
+                assert_eq!(answer.reason, reason);
+                recalled += 1;
+            } else {
+                memo.keep(digest, Answer::new(FewMoves::NONE, reason));
+            }
+        }
+        assert!(recalled > 10_000 && memo.clashes > 4 * PATIENCE);
+    }
+}

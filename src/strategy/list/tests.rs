@@ -131,6 +131,16 @@ fn random_equilibrium_lists_do_what_their_lines_say() {
 }
 
 #[test]
+fn random_lists_that_read_gain_do_what_their_lines_say() {
+    let side = "{ combatants = ['4/1/1 +1', '5/2/0'], advantages = ['sword', 'curse', 'bolt'] }";
+    let cards = [("sword", "ally attack +1"), ("curse", "enemy defense +1"), ("bolt", "enemy strike 4")]
+        .map(|(name, effect)| format!("advantages.{name} = {{ kind = 'active', effect = '{effect}' }}"));
+    let setup = setup::<Equilibrium>(&format!("rules = {{}}\na = {side}\nb = {side}\n{}", cards.join("\n")));
+    check_random_lists::<Equilibrium>(&setup, 0, &["gain", "gain", "gain", "turn"]);
+    check_random_lists::<Equilibrium>(&setup, 2, &["odds", "risk", "named", "target.attack", "self.wounded"]);
+}
+
+#[test]
 fn faults_in_a_list_are_found_when_it_is_read() {
     // An error quotes the line, so these are words that only the cause or the remedy can hold.
     let faults = [

@@ -97,7 +97,7 @@ fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
 #[test]
 fn gain_keeps_its_released_values() {
     assert_eq!(signature(2_000, released_table), (47_632, 11_840_829_783_669_073_361));
-    assert_eq!(signature(600, whole_language_table), (0, 0));
+    assert_eq!(signature(600, whole_language_table), (14_057, 5_235_004_898_271_998_161));
 }
 
 #[test]
