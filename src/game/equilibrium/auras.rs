@@ -57,6 +57,10 @@ impl Auras {
         }
     }
 
+    pub fn bear_on(&self, bearing: Bearing) -> bool {
+        self.reaching[bearing as usize] != [Fighters::NONE; FIGHTERS]
+    }
+
     pub fn owners(&self) -> Fighters {
         self.owners
     }

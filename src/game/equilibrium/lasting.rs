@@ -122,6 +122,14 @@ impl Lasting {
         mine.chain(theirs).fold(Fighters::NONE, |all, change| all | Fighters::only(change.fighter))
     }
 
+    pub fn has_one_ending_with(&self, turn: u32) -> bool {
+        self.changes.iter().any(|change| change.last_turn == turn)
+    }
+
+    pub fn has_taunts(&self) -> bool {
+        self.changes.iter().any(|change| change.stat == Stat::Taunts)
+    }
+
     pub fn outlasts(&self, turn: u32) -> bool {
         self.changes.iter().any(|change| change.last_turn > turn)
     }

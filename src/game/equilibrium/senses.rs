@@ -201,16 +201,17 @@ with_fast_bit_instructions! {
                     let is_shared =
                         Case::whether(!state.named[seat].involving(Fighters::only(roll.target)).is_empty());
                     sensing.mark(case.and(is_shared));
-                    sensing.measure(case, outlook.odds(roll));
-                    sensing.measure(case, outlook.odds(roll.answer()));
+                    let (odds, risk) = (outlook.odds(roll), outlook.odds(roll.answer()));
+                    sensing.measure(case, odds);
+                    sensing.measure(case, risk);
                     // A battle that the enemy is likely to name anyway is no new risk.
                     let appeal = |ally| {
                         outlook.odds(Roll { roller: roll.target, target: ally })
                             - outlook.odds(Roll { roller: ally, target: roll.target })
                     };
-                    let is_its_pick =
-                        board.standing.of(seat).iter().all(|ally| appeal(ally) <= appeal(roller));
-                    sensing.measure(case.and(Case::whether(is_its_pick)), appeal(roller));
+                    let mut others = (board.standing.of(seat) & !Fighters::only(roller)).iter();
+                    let is_its_pick = others.all(|ally| appeal(ally) <= risk - odds);
+                    sensing.measure(case.and(Case::whether(is_its_pick)), risk - odds);
                 });
             },
         );

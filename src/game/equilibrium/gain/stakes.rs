@@ -104,14 +104,18 @@ impl<'a> Stakes<'a> {
         let mut gain = self.of_wounds(after)
             + self.of_lead(after.board.lead(self.seat) - before.board.lead(self.seat))
             + self.of_this_turn(after, Changed::between(before, after));
-        let turn = before.state.turn;
-        if before.state.lasting.outlasts(turn) || after.state.lasting.outlasts(turn) {
+        let (turn, lasting) = (before.state.turn, [&before.state.lasting, &after.state.lasting]);
+        if lasting.iter().any(|it| it.outlasts(turn)) {
+            let mut of_that_turn = 0.0;
             for (ahead, weight) in (1..).zip(LATER_TURNS) {
-                let board = before.state.lasting.board_in(turn + ahead, before.board);
-                let board_after = after.state.lasting.board_in(turn + ahead, after.board);
-                let (before, after) =
-                    (Outlook { board: &board, ..before }, Outlook { board: &board_after, ..after });
-                gain += weight * self.of_a_later_turn(before, after, Changed::between(before, after));
+                if ahead == 1 || lasting.iter().any(|it| it.has_one_ending_with(turn + ahead - 1)) {
+                    let board = lasting[0].board_in(turn + ahead, before.board);
+                    let board_after = lasting[1].board_in(turn + ahead, after.board);
+                    let (before, after) =
+                        (Outlook { board: &board, ..before }, Outlook { board: &board_after, ..after });
+                    of_that_turn = self.of_a_later_turn(before, after, Changed::between(before, after));
+                }
+                gain += weight * of_that_turn;
             }
         }
         if aspects.shields {

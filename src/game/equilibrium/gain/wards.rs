@@ -1,5 +1,6 @@
 //! What shields and taunts are worth.
 
+use super::super::auras::Bearing;
 use super::super::board::Stat;
 use super::super::outlook::Outlook;
 use super::super::sets::{Fighter, Fighters, Roll};
@@ -60,10 +61,11 @@ impl Stakes<'_> {
     /// A taunt is worth what each enemy loses by not having the battle that suits it best.
     pub fn of_taunts(&self, after: Outlook) -> f64 {
         let before = self.outlook;
-        if before.board.standing == after.board.standing
-            && before.state.lasting.differing_in(Stat::Taunts, &after.state.lasting).is_empty()
-            && !before.auras_may_differ(after)
-        {
+        let [were, are] = [before, after].map(|it| &it.state.lasting);
+        let may_differ = !were.differing_in(Stat::Taunts, are).is_empty()
+            || were.has_taunts() && before.board.standing != after.board.standing
+            || before.state.auras.bear_on(Bearing::Taunts) && before.auras_may_differ(after);
+        if !may_differ {
             return 0.0;
         }
         let mut worth = 0.0;
