@@ -6,19 +6,19 @@ use crate::game::Seat;
 
 const STANDING: u64 = 0xff;
 /// Between the two sets, or they would be read as one word just after being written apart, which is slow.
-const CHOOSER: u64 = 0b11 << 8;
-const WOUNDED: u64 = 0xff << 10;
-const NAMED: u64 = 0xffff << 18;
-const LEAD: u64 = 0xfff << 34;
-const TURN: u64 = 0x1_ffff << 46;
+const YET_TO_DECLARE: u64 = 0xf << 8;
+const WOUNDED: u64 = 0xff << 12;
+const NAMED: u64 = 0xffff << 20;
+const LEAD: u64 = 0x7ff << 36;
+const TURN: u64 = 0x1_ffff << 47;
 /// What every list needs. Few read more.
-const BASIC: u64 = STANDING | WOUNDED | CHOOSER;
+const BASIC: u64 = STANDING | WOUNDED | YET_TO_DECLARE;
 
 pub fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
     let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
     let basic = field(state.board.standing.into(), STANDING)
         | field(state.board.wounded.into(), WOUNDED)
-        | field(state.chooser(seat).place() as u64, CHOOSER);
+        | field(state.yet_to_declare.places(seat).into(), YET_TO_DECLARE);
     if mask == BASIC {
         return basic;
     }

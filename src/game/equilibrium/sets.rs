@@ -118,6 +118,11 @@ impl Fighters {
         Fighter::new(seat, self.places(seat).trailing_zeros() as usize)
     }
 
+    pub fn without_first_of(self, seat: Seat) -> Self {
+        let own = self.of(seat).0;
+        Self(self.0 ^ (own & own.wrapping_neg()))
+    }
+
     /// One side's, as the groups of a move.
     pub fn places(self, seat: Seat) -> u8 {
         self.0 >> (seat as usize * TEAM) & 0b1111

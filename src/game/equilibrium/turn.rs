@@ -154,10 +154,13 @@ impl State {
         let legal = ManyMoves::only(HOLD) | ManyMoves::of_index(1, enemies.places(seat.other()));
         while !self.yet_to_declare.of(seat).is_empty() {
             let roller = self.chooser(seat);
+            let rest = self.yet_to_declare.without_first_of(seat);
             let choice = host.ask(View::new(setup, self, seat, decision::DECLARE, legal))?;
             let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
-            self.named[seat] |= Battles::only(roll.battle()).when(choice != HOLD);
-            self.yet_to_declare &= !Fighters::only(roller);
+            self.yet_to_declare = rest;
+            if choice != HOLD {
+                self.named[seat] |= Battles::only(roll.battle());
+            }
         }
         Ok(())
     }
