@@ -73,7 +73,7 @@ fn released_players_stay_as_they_are() {
         "playtest --games 400 --set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=300";
     assert_eq!(
         [AMBER, EQUILIBRIUM, exploiter].map(signature),
-        ["100 99 62.277500", "56 104 18.955000", "186 124 39.035000"]
+        ["100 99 62.277500", "46 100 23.695000", "186 124 39.035000"]
     );
 }
 

@@ -79,7 +79,7 @@ impl Design for Equilibrium {
     const DEFAULT_PLAYOUTS: i64 = 200;
     const SPARRING_PARTNERS: &'static [Option<&'static str>] =
         &[None, None, Some("cautious"), Some("greedy")];
-    const DEFAULT_PRACTICE: [i64; 2] = [100_000, 100_000];
+    const DEFAULT_PRACTICE: [i64; 2] = [80_000, 80_000];
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/equilibrium.toml");
     const QUICK_EXAMPLE: &'static str = "--side 4/2/1 --side 5/1/0";
     const HOPELESS: (&'static str, &'static str) =

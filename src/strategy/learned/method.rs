@@ -25,7 +25,7 @@ impl Method {
         if G::IS_OPEN {
             Self { spread: 0.05, rate: [0.04, 0.0005], trials: [0.07, 0.02], lambda: 0.85, cut_short: 0.8 }
         } else {
-            Self { spread: 0.15, rate: [0.08, 0.002], trials: [0.05, 0.02], lambda: 0.7, cut_short: 0.0 }
+            Self { spread: 0.15, rate: [0.08, 0.002], trials: [0.15, 0.02], lambda: 0.7, cut_short: 0.0 }
         }
     }
 
