@@ -93,7 +93,6 @@ impl<C: Chance> Resolving<'_, C> {
         self.counters
     }
 
-    #[inline(always)]
     fn try_clause(&mut self, number: usize, clause: &Clause, target: Option<Fighter>) {
         let (outlook, cast) = (self.state.outlook(self.setup), self.play.cast(target));
         let mut chance = |percent: i64| self.host.happens(percent as f64 / 100.0);
@@ -104,7 +103,6 @@ impl<C: Chance> Resolving<'_, C> {
         }
     }
 
-    #[inline(always)]
     fn apply(&mut self, clause: &Clause, target: Option<Fighter>) {
         let (seat, duration) = (self.play.seat, clause.duration);
         // The reader gives a WHO to every action that needs one.

@@ -78,7 +78,6 @@ impl<'a> Stakes<'a> {
     }
 
     /// A wound costs more on a Combatant that is likelier to wound back.
-    #[inline(always)]
     fn of_a_wound(&self, fighter: Fighter) -> f64 {
         let known = &self.wounds[fighter.number()];
         if known.get() == 0.0 {
@@ -88,7 +87,6 @@ impl<'a> Stakes<'a> {
     }
 
     /// What a success is worth to its roller.
-    #[inline(always)]
     pub fn of_a_success(&self, roll: Roll, throw: &Throw) -> f64 {
         let weight = [1.0, KNOCKOUT][usize::from(self.outlook.board.is_one_wound_from_falling(roll.target))];
         larger(self.of_a_wound(roll.target) * weight + self.of_lead(throw.morale), 0.0)
@@ -211,7 +209,6 @@ impl Stage {
     }
 
     /// Before the declarations, as if targets were drawn by lot.
-    #[inline(always)]
     pub fn chance_of_being_made(self, outlook: Outlook, roll: Roll) -> f64 {
         const ONE_IN: [f64; 5] = [0.0, 1.0, 1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0];
         let (seat, rules) = (roll.roller.seat(), &outlook.setup.rules);
