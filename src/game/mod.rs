@@ -85,6 +85,11 @@ impl Outcome {
         [[2, 0, 1, 1], [0, 2, 1, 1]][seat][self as usize]
     }
 
+    /// A win is 1.
+    pub fn score(self, seat: Seat) -> f32 {
+        f32::from(self.half_points(seat)) / 2.0
+    }
+
     pub fn name(self) -> &'static str {
         ["a_wins", "b_wins", "draw", "unfinished"][self as usize]
     }

@@ -108,7 +108,7 @@ impl<G: Game> TypedMatchup<'_, G> {
 impl Forecaster {
     /// Gives the latest lessons their targets, by TD(λ).
     fn look_back(&mut self, expected: impl DoubleEndedIterator<Item = f32>, outcome: Outcome, seat: Seat) {
-        let mut target = f32::from(outcome.half_points(seat)) / 2.0;
+        let mut target = outcome.score(seat);
         for (lesson, expected) in (0..self.lessons.len()).rev().zip(expected.rev()) {
             self.lessons.set_target(lesson, target);
             target = LAMBDA * target + (1.0 - LAMBDA) * expected;

@@ -26,7 +26,7 @@ impl Course {
     /// Side a's expected score, as the mean of both sides' views, and then what it did score.
     pub fn curve(&self, outcome: Outcome) -> impl Iterator<Item = f32> {
         let shared = self.expected.iter().map(|[a, b]| a.midpoint(1.0 - b));
-        shared.chain([f32::from(outcome.half_points(Seat::A)) / 2.0])
+        shared.chain([outcome.score(Seat::A)])
     }
 
     fn lead_changes(&self, outcome: Outcome) -> usize {
@@ -115,7 +115,7 @@ impl FeelTally {
             let bin = &mut self.bins[((both[seat] * BINS as f32) as usize).min(BINS - 1)];
             bin.positions += 1.0;
             bin.expected += f64::from(both[seat]);
-            bin.scored += f64::from(outcome.half_points(seat)) / 2.0;
+            bin.scored += f64::from(outcome.score(seat));
         }
         self.events.iter_mut().zip(course.events).for_each(|(games, happened)| *games += u64::from(happened));
         if game < KEPT {

@@ -84,8 +84,7 @@ impl Pupil {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => Outcome::Draw,
         };
-        let scores =
-            host.last_expected.unwrap_or(Seat::BOTH.map(|seat| f32::from(outcome.half_points(seat)) / 2.0));
+        let scores = host.last_expected.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat)));
         Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, scores[seat]));
         if self.lessons.len() >= LESSONS_AT_ONCE {
             self.lessons.teach(&mut self.net, self.method.rate(progress), &mut self.rng);

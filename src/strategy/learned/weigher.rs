@@ -109,7 +109,7 @@ with_fast_bit_instructions! {
             of_move.clear();
             let mut feeling = Feeling { net, parts, units: shared, senses: of_move };
             let score = match view.sense_move(choice, costly, &mut feeling) {
-                Some(outcome) => f32::from(outcome.half_points(view.seat)) / 2.0,
+                Some(outcome) => outcome.score(view.seat),
                 None => feeling.score(),
             };
             scores.push((choice, score));

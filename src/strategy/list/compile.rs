@@ -159,11 +159,7 @@ impl<G: Game> Line<G> {
         let mut readings = Vec::new();
         condition.collect_readings(&mut readings);
         let passing = |value: i64| {
-            let passes = self
-                .mask
-                .moves()
-                .filter(|&tested| condition.holds(tested.into(), &|_| value, &mut |_| false));
-            passes.fold(G::Moves::NONE, |set, tested| set | G::Moves::only(tested))
+            self.mask.such_that(|tested| condition.holds(tested.into(), &|_| value, &mut |_| false))
         };
         let test = match readings.as_slice() {
             _ if condition.has_chance() => Test::chance(&condition).unwrap_or(Test::General(condition)),
