@@ -237,6 +237,16 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// The legal moves that `expert` leaves out: those that only harm it, or only drag the game out. Never all of them.
+    fn shunned(
+        _view: View<Self>,
+        _state: &Self::State,
+        _costly: &MoveValues,
+        _is_behind: bool,
+    ) -> Self::Moves {
+        Self::Moves::NONE
+    }
+
     /// The state with all that `seat` can't see drawn again.
     fn redeal(setup: &Self::Setup, state: &Self::State, seat: Seat, rng: &mut Rng) -> Self::State;
     /// Equal for states with the same future. Only a game that [`Self::IS_OPEN`] needs it.

@@ -78,6 +78,12 @@ impl<'a, G: Game> View<'a, G> {
         G::sense_move(self.setup, self.state, self.seat, choice, costly, mind)
     }
 
+    /// See [`Game::shunned`].
+    #[inline(always)]
+    pub fn shunned(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
+        G::shunned(*self, self.state, costly, is_behind)
+    }
+
     /// Whether this player can see that nobody can win any more.
     pub fn is_hopeless(&self) -> bool {
         G::IS_OPEN && G::is_hopeless(self.setup, self.state)

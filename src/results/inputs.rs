@@ -25,6 +25,11 @@ impl fmt::Display for Difference {
 }
 
 pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
+    let learner = old.edition().zip(new.edition()).map(|(old, new)| Difference {
+        path: "the learner".into(),
+        old: Some(old.to_string()),
+        new: Some(new.to_string()),
+    });
     let (old, new) = (flattened(old), flattened(new));
     let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
     let compared = paths.map(|path| Difference {
@@ -32,7 +37,7 @@ pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
         old: old.get(path).cloned(),
         new: new.get(path).cloned(),
     });
-    compared.filter(|difference| difference.old != difference.new).collect()
+    compared.chain(learner).filter(|difference| difference.old != difference.new).collect()
 }
 
 /// Why the games of two runs can't be counted together, if they can't.

@@ -15,6 +15,7 @@ use crate::game::Seat;
 use crate::input::Node;
 use crate::scenario::{Library, Outline, Plugins, Rating, Scenario, Stored};
 use crate::stats::{Tally, stopping};
+use crate::strategy::learned::{Edition, REVISION};
 
 const PROGRAM: &str = "evenhand";
 /// Raise this when an older program would misread the file, and keep reading the older formats.
@@ -25,6 +26,9 @@ pub struct Run {
     program: String,
     format_version: u64,
     pub program_version: String,
+    /// Of the code that taught its learned players, if it has any. The first release recorded none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    learner_revision: Option<String>,
     pub complete: bool,
     pub name: String,
     /// The arguments after `evenhand run` that give these results.
@@ -64,6 +68,7 @@ impl Run {
             program: PROGRAM.into(),
             format_version: FORMAT,
             program_version: env!("CARGO_PKG_VERSION").into(),
+            learner_revision: scenario.outline.has_learned_players().then(|| REVISION.into()),
             complete: false,
             name: name.into(),
             command,
@@ -100,13 +105,24 @@ impl Run {
         self.tallies.iter().map(|tally| tally.games).sum()
     }
 
+    /// Of its learned players, if it has any.
+    pub fn edition(&self) -> Option<Edition> {
+        let edition = Edition::new(&self.program_version, self.learner_revision.as_deref());
+        self.outline.has_learned_players().then_some(edition)
+    }
+
     /// The scenario as it was, whatever has become of its files.
     pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
         let at = Place::whole(path.display());
-        let scenario = Scenario::read(
-            Node::from_json(&self.scenario, &at),
-            Library::from_stored(&self.files, &at, plugins),
-        )?;
+        let edition = self.edition().unwrap_or_else(Edition::current);
+        if !edition.can_practise() && !edition.is_first() {
+            return Err(at
+                .error(format!("this program can't play as the learned players of evenhand {edition} did"))
+                .help("use the evenhand that wrote this folder, or run the scenario again"));
+        }
+        let mut library = Library::from_stored(&self.files, &at, plugins);
+        library.edition = edition;
+        let scenario = Scenario::read(Node::from_json(&self.scenario, &at), library)?;
         let (now, then) = (&scenario.outline, &self.outline);
         if now.seed != then.seed
             || !now.matchups().map(|it| now.names(it)).eq(then.matchups().map(|it| then.names(it)))

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::{Design, Outcome, Seat};
 use crate::playing::{Following, Guest, TypedMatchup};
 use crate::stats::feel::FeelTally;
-use crate::strategy::learned::Learned;
+use crate::strategy::learned::{Edition, Learned};
 use crate::strategy::{CompiledStrategy, Player};
 
 pub trait Company {
@@ -59,11 +59,16 @@ impl<G: Design> Company for TypedLineup<G> {
     ) -> Result<Arc<dyn Lineup>> {
         let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
         let practice = practice.or(learned.find(|it| !it.exploits).map(|it| it.practice));
-        let expert = Learned::new(false, practice.unwrap_or(G::DEFAULT_PRACTICE[0] as u64), None)?;
+        let expert = Learned::new(
+            false,
+            practice.unwrap_or(G::DEFAULT_PRACTICE[0] as u64),
+            None,
+            &Edition::current(),
+        )?;
         let expert = Arc::new(CompiledStrategy::Learned(expert.into()));
         let ready_sides: Vec<_> = self.ready_sides.iter().map(|it| played_by(it, expert.clone())).collect();
         let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(School::new(outline).enrol(&class)?);
+        let learners = Arc::new(School::new(outline, Edition::current()).enrol(&class)?);
         Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
     }
 

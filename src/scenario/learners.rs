@@ -16,7 +16,7 @@ use super::strategies::built_in_list;
 use crate::error::{Error, Result};
 use crate::game::{Design, Seat, StreamKey};
 use crate::input::limits;
-use crate::strategy::learned::{Course, Learner, Practice, Sparring};
+use crate::strategy::learned::{Course, Edition, Learner, Practice, Sparring};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// Of a larger round robin, an expert practises an even spread.
@@ -26,6 +26,7 @@ const MOST_MATCHUPS: usize = 1_000;
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
 pub struct School<G: Design> {
+    edition: Edition,
     seed: u64,
     starters: [Seat; 2],
     by_key: HashMap<u128, Arc<Learner<G>>>,
@@ -40,9 +41,9 @@ pub struct Class<'a, G: Design> {
 }
 
 impl<G: Design> School<G> {
-    pub fn new(outline: &Outline) -> Self {
+    pub fn new(outline: &Outline, edition: Edition) -> Self {
         let starters = [0, 1].map(|game| outline.starter.of_game(game));
-        Self { seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
+        Self { edition, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
     }
 
     pub fn enrol(&mut self, class: &Class<G>) -> Result<Learners<G>> {
@@ -131,16 +132,7 @@ impl<G: Design> School<G> {
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
         let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
         let key = sparring_key.map(|sparring| {
-            hash((
-                env!("CARGO_PKG_VERSION"),
-                G::NAME,
-                &class.point.rules,
-                matchups,
-                games,
-                seed,
-                self.starters,
-                sparring,
-            ))
+            hash((&self.edition, G::NAME, &class.point.rules, matchups, games, seed, self.starters, sparring))
         });
         if let Some(learner) = key.and_then(|key| self.by_key.get(&key)) {
             return Ok(learner.clone());
@@ -151,6 +143,7 @@ impl<G: Design> School<G> {
         let setups = Box::new(move || {
             pairs.iter().map(|pair| G::setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
+        let games = if self.edition.can_practise() { games } else { 0 };
         let learner =
             Arc::new(Learner::new(Course { key, seed, games, setups, starters: self.starters, sparring }));
         self.by_key.extend(key.map(|key| (key, learner.clone())));

@@ -15,6 +15,7 @@ use crate::game::{Design, Sheet};
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
+use crate::strategy::learned::Edition;
 
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
 
@@ -27,6 +28,8 @@ pub struct Stored {
 #[derive(Clone)]
 pub struct Library {
     pub plugins: Plugins,
+    /// Of the learned players.
+    pub edition: Edition,
     strategies: IndexMap<String, Node>,
     sheets: IndexMap<String, Node>,
     /// The file behind each name that is a path.
@@ -46,6 +49,7 @@ impl Library {
         let (strategies, sheets, paths, notes, files_read, rows) = Default::default();
         Self {
             plugins: plugins.clone(),
+            edition: Edition::current(),
             strategies,
             sheets,
             paths,

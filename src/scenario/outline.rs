@@ -153,6 +153,10 @@ impl Outline {
             .flat_map(|(point, of)| of.pairs().map(move |sides| Matchup { point, sides }))
     }
 
+    pub fn has_learned_players(&self) -> bool {
+        self.strategies.iter().any(|strategy| strategy.practice.is_some())
+    }
+
     pub fn names(&self, matchup: Matchup) -> [&str; 2] {
         matchup.sides.map(|side| self.points[matchup.point].sides[side].name.as_str())
     }

@@ -29,9 +29,9 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
     let mut resolver = Resolver::<G> {
         sweep: &sweep,
         seed: outline.seed,
-        library,
         strategies: Strategies::new(),
-        school: School::new(&outline),
+        school: School::new(&outline, library.edition.clone()),
+        library,
         cards: None,
         matchups: 0,
         cautions: IndexMap::new(),

@@ -10,7 +10,7 @@ use super::outline::StrategyOutline;
 use crate::error::{Error, Result};
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::learned::Learned;
+use crate::strategy::learned::{Edition, Learned};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Plugin, Search, Written};
 use crate::wording::suggestion;
 
@@ -38,7 +38,7 @@ impl<G: Design> Strategies<G> {
         self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
         for (name, at, keys) in self.in_place.entries() {
             text::check_name(name).map_err(|error| error.at(at))?;
-            compile::<G>(name, keys, None)?;
+            compile::<G>(name, keys, None, &Edition::current())?;
         }
         Ok(())
     }
@@ -53,12 +53,12 @@ impl<G: Design> Strategies<G> {
         }
         let own = self.in_place.get(&name).cloned().or(file);
         let strategy = if let Some(keys) = &own {
-            compile(&name, keys, params)?
+            compile(&name, keys, params, &library.edition)?
         } else if let Some(strategy) = library.plugins.get(&name) {
             params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
             CompiledStrategy::Plugin(Plugin::new(strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
-            compile(&name, &keys, params)?
+            compile(&name, &keys, params, &library.edition)?
         } else if text::plain(&name) == SEARCH {
             CompiledStrategy::Search(search(params)?)
         } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|it| *it == text::plain(&name)) {
@@ -66,7 +66,7 @@ impl<G: Design> Strategies<G> {
                 .map(|params| Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE]).map(drop))
                 .transpose()?;
             let practice = practice(params, G::DEFAULT_PRACTICE[kind])?;
-            CompiledStrategy::Learned(Learned::new(kind == 1, practice, None)?.into())
+            CompiledStrategy::Learned(Learned::new(kind == 1, practice, None, &library.edition)?.into())
         } else {
             let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH, EXPERT, EXPLOITER]);
             let known =
@@ -91,7 +91,12 @@ pub fn built_in_list<G: Design>(name: &str) -> Result<Arc<CompiledStrategy<G>>> 
     Ok(Arc::new(CompiledStrategy::List(List::from_text(name, file)?.into())))
 }
 
-fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<CompiledStrategy<G>> {
+fn compile<G: Design>(
+    name: &str,
+    keys: &Node,
+    params: Option<&Node>,
+    edition: &Edition,
+) -> Result<CompiledStrategy<G>> {
     let mut written = Written::read::<G>(keys)?;
     if written.hands_over {
         written.params.entry(PRACTICE).or_insert(G::DEFAULT_PRACTICE[0]);
@@ -102,7 +107,8 @@ fn compile<G: Design>(name: &str, keys: &Node, params: Option<&Node>) -> Result<
         return Ok(CompiledStrategy::List(list.into()));
     }
     let declared = practice(keys.table(name)?.get("params"), G::DEFAULT_PRACTICE[0])?;
-    Ok(CompiledStrategy::Learned(Learned::new(false, practice(params, declared as i64)?, Some(list))?.into()))
+    let learned = Learned::new(false, practice(params, declared as i64)?, Some(list), edition)?;
+    Ok(CompiledStrategy::Learned(learned.into()))
 }
 
 fn practice(params: Option<&Node>, default: i64) -> Result<u64> {

@@ -22,7 +22,9 @@ pub fn report(
     files.stage_rated((&folder, &mut staging), &results)?;
     if results.run.games_csv && !path.join(files.games.name).exists() {
         let scenario = results.run.scenario(&path.join(RUN), plugins)?;
-        files.stage_games((&folder, &mut staging), &results, &scenario, &mut Runner::new(None, monitor)?)?;
+        let runner = &mut Runner::new(None, monitor)?;
+        runner.use_players_from(path);
+        files.stage_games((&folder, &mut staging), &results, &scenario, runner)?;
     }
     folder.publish_unless_cancelled(staging)?;
     Ok(results)

@@ -9,7 +9,7 @@ use super::practice::Graduates;
 use super::tasks::Tasks;
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::playing::{Record, Transcript};
 use crate::scenario::ReadyMatchup;
 use crate::stats::{PLAYERS, Tally, player_of};
@@ -52,7 +52,19 @@ impl<'a> Runner<'a> {
         &mut self,
         matchups: impl Iterator<Item = &'m ReadyMatchup>,
     ) -> Result<(), Stop> {
-        self.graduates.make_ready(matchups, 0..PLAYERS, &self.engine, self.monitor)
+        self.make_ready(&matchups.collect::<Vec<_>>(), 0..PLAYERS)
+    }
+
+    fn make_ready(&mut self, matchups: &[&ReadyMatchup], players: Range<usize>) -> Result<(), Stop> {
+        self.graduates.make_ready(matchups.iter().copied(), players.clone(), &self.engine, self.monitor)?;
+        let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
+        if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
+            let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
+                are missing or damaged; this one learns otherwise, so it can't make them again";
+            Err(Error::new(cause)
+                .help("restore the folder's .evenhand-players.zip from a copy, or run the scenario again"))?;
+        }
+        Ok(())
     }
 
     /// The seconds of practice that are still to come. Only for a dry run: the players are spoilt for real games.
@@ -164,7 +176,7 @@ impl<'a> Runner<'a> {
     pub(super) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
         let player = player_of(game);
-        self.graduates.make_ready([ready].into_iter(), player..player + 1, &self.engine, self.monitor)
+        self.make_ready(&[ready], player..player + 1)
     }
 
     /// Plays one stage as numbered [`Tasks`].

@@ -2,10 +2,19 @@
 
 use std::fs;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::support::{Desk, in_project, says};
 
 const AMBER: &str = "playtest --set strategy=expert --set params.practice=150 --games 400";
 const EQUILIBRIUM: &str = "showcase --set strategy=expert --set params.practice=100 --games 200";
+/// Every ability and card here only harms its owner.
+const DRAWBACKS: &str = "game = 'equilibrium'\ngames = 400\nstrategy = 'expert'\nparams.practice = 300\n\
+    sides.a = { combatants = 'all', advantages = 'all' }\nsides.b = { combatants = 'all', advantages = 'all' }\n\
+    advantages.Gift = { kind = 'active', effect = 'enemy attack +2; ally hit_on +1' }\n\
+    [combatants]\nSoldier = { attack = 4, defense = 1, rerolls = 1, morale = 1, copies = 2 }\n\
+    Doomed = { attack = 6, defense = 1, morale = 1, effect = 'self wound', trigger = 'end' }\n\
+    Gloomy = { attack = 4, defense = 1, morale = 1, effect = 'lead -3' }";
 
 fn case(name: &str) -> String {
     fs::read_to_string(in_project("tests/cases").join(name)).unwrap()
@@ -63,18 +72,95 @@ fn replay_needs_no_kept_players_and_tells_what_they_expect() {
 }
 
 #[test]
-fn released_players_stay_as_they_are() {
-    let desk = Desk::new();
-    let signature = |study: &str| {
+fn the_revision_changes_with_the_learner() {
+    let desk = Desk::with(DRAWBACKS);
+    let exploiter = format!(
+        "{AMBER} --set rules.unpaid_wound=fatal --set 'sides.vaxalon={{ strategy = \"exploiter\", params.practice = 100 }}'"
+    );
+    let signatures = [AMBER, EQUILIBRIUM, "s.toml", &exploiter].map(|study| {
         let matchup = desk.matchup(&format!("{study} --fresh"));
         ["a_wins", "b_wins", "length_mean"].map(|column| matchup.text(column).to_owned()).join(" ")
-    };
-    let exploiter =
-        "playtest --games 400 --set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=300";
+    });
+    let run: serde_json::Value = serde_json::from_str(&desk.read("last/run.json")).unwrap();
     assert_eq!(
-        [AMBER, EQUILIBRIUM, exploiter].map(signature),
-        ["100 99 62.277500", "46 100 23.695000", "186 124 39.035000"]
+        run["learner_revision"],
+        format!("{:08x}", xxh3_64(signatures.join(" ").as_bytes()) >> 32),
+        "learned players have changed: see \"Tests\" in docs/architecture.md before you change REVISION"
     );
+}
+
+/// A copy of a folder that the first release wrote, as `old`.
+fn with_the_first_learners(folder: &str) -> Desk {
+    let desk = Desk::new();
+    for entry in
+        fs::read_dir(in_project("tests/data/first-learner").join(folder)).unwrap().map(Result::unwrap)
+    {
+        desk.write(&format!("old/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+    }
+    desk
+}
+
+#[test]
+fn a_folder_of_the_first_learner_replays_with_its_own_players_and_no_others() {
+    for game in ["amber", "equilibrium"] {
+        let desk = with_the_first_learners(game);
+        assert_eq!(desk.ok("replay old --game 3"), desk.read("old/game-3.txt"));
+        let counted = desk.rows("old/games.csv");
+        fs::remove_file(desk.path("old/games.csv")).unwrap();
+        desk.ok("report old");
+        assert_eq!(desk.rows("old/games.csv"), counted);
+
+        fs::remove_file(desk.path("old/.evenhand-players.zip")).unwrap();
+        desk.ok("report old");
+        for which in ["--game 3", "--longest"] {
+            desk.refused(&format!("replay old {which}"), &["an earlier evenhand", "can't make them again"]);
+        }
+    }
+}
+
+#[test]
+fn a_new_run_takes_no_players_from_an_earlier_learner() {
+    let desk = with_the_first_learners("equilibrium");
+    let counted = desk.rows("old/games.csv");
+    for folder in ["old", "new"] {
+        desk.ok(&format!(
+            "run showcase --set strategy=expert --set params.practice=1 --games 32 --games-csv --out {folder}"
+        ));
+    }
+    assert_eq!(desk.rows("old/games.csv"), desk.rows("new/games.csv"));
+    assert_ne!(desk.rows("old/games.csv"), counted);
+}
+
+#[test]
+fn games_of_different_learners_are_never_counted_together() {
+    let desk = with_the_first_learners("shard");
+    let run = "run playtest --set strategy=expert --set params.practice=1 --games 32";
+    desk.ok(&format!("{run} --shard 2/2 --out new"));
+    desk.refused("merge old new --out merged", &["the first difference is"]);
+    desk.write(
+        "old/run.json",
+        desk.read("old/run.json").replace(r#""complete":true"#, r#""complete":false"#),
+    );
+    desk.refused(&format!("{run} --shard 1/2 --resume --out old"), &["the first difference is"]);
+
+    desk.ok(&format!("{run} --shard 1/2 --out other"));
+    let altered = desk.read("other/run.json").replace(r#""learner_revision":""#, r#""learner_revision":"x"#);
+    desk.write("other/run.json", altered);
+    desk.refused("merge other new --out merged", &["the first difference is the learner"]);
+    desk.refused("replay other --game 0", &["can't play as the learned players of"]);
+}
+
+#[test]
+fn an_expert_fights_and_plays_nothing_that_only_harms_it() {
+    let desk = Desk::with(DRAWBACKS);
+    for rules in ["", "--set rules.max_turns=30", "--set rules.battles=one-way"] {
+        let matchup = desk.matchup(&format!("s.toml {rules} --fresh"));
+        assert!(matchup.number("unfinished") <= 0.03 * 400.0, "{rules}: {matchup:?}");
+        let plays = desk.rows("last/events.csv");
+        let plays: Vec<_> =
+            plays.iter().filter(|row| ["ability", "advantage"].contains(&row.text("event"))).collect();
+        assert!(plays.len() == 4 && plays.iter().all(|row| row.number("count") == 0.0), "{plays:?}");
+    }
 }
 
 #[test]

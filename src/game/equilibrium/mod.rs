@@ -24,6 +24,7 @@ mod senses;
 mod sets;
 mod setup;
 mod sheet;
+mod shunned;
 mod state;
 mod supply;
 mod team;
@@ -33,8 +34,8 @@ mod turn;
 mod wording;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, ManyMoves, Mind, Move, MoveValues, Narration,
-    Outcome, Played, Rng, Seat,
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, ManyMoves, Mind, Move, MoveSet, MoveValues,
+    Narration, Outcome, Played, Rng, Seat, View,
 };
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
@@ -176,6 +177,15 @@ impl Game for Equilibrium {
     ) -> Option<Outcome> {
         senses::of_move(state.outlook(setup), seat, choice, gains, mind.senses());
         None
+    }
+
+    fn shunned(view: View<Self>, state: &State, gains: &MoveValues, is_behind: bool) -> ManyMoves {
+        let outlook = state.outlook(view.setup);
+        if view.decision == decision::DECLARE {
+            shunned::stalling_declarations(outlook, view.seat, view.legal, is_behind)
+        } else {
+            shunned::harmful_plays(outlook, view.seat, view.legal & !ManyMoves::only(PASS), gains)
+        }
     }
 
     fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {

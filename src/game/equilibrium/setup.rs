@@ -245,8 +245,8 @@ impl Setup {
     pub fn start_again(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
         if self.is_plain {
             state.board.stand_again(self.undealt.board.standing);
-            (state.turn, state.owner, state.step, state.named) =
-                (0, starter, Step::Reset, [Battles::NONE; 2]);
+            (state.turn, state.last_wound_turn, state.owner, state.step, state.named) =
+                (0, 0, starter, Step::Reset, [Battles::NONE; 2]);
         } else {
             self.deal(state, starter, rng);
         }

@@ -16,6 +16,8 @@ use crate::game::Seat;
 pub struct State {
     pub board: Board,
     pub turn: u32,
+    /// The latest in which a roll wounded, or 0.
+    pub last_wound_turn: u32,
     /// Whose turn it is.
     pub owner: Seat,
     pub step: Step,

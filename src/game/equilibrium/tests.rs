@@ -8,7 +8,7 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{Design, MoveSet, Outcome, View};
 use crate::input::parse_toml;
-use crate::strategy::learned::Learned;
+use crate::strategy::learned::{Edition, Learned};
 use crate::strategy::{CompiledStrategy, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
@@ -117,7 +117,7 @@ fn players() -> Vec<Player<Equilibrium>> {
         .iter()
         .map(|(name, file)| CompiledStrategy::List(List::from_text(name, file).unwrap().into()));
     let search = CompiledStrategy::Search(Search::new(12).unwrap());
-    let expert = CompiledStrategy::Learned(Learned::new(false, 1, None).unwrap().into());
+    let expert = CompiledStrategy::Learned(Learned::new(false, 1, None, &Edition::current()).unwrap().into());
     lists
         .chain([search, expert])
         .map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 })

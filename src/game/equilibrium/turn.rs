@@ -3,6 +3,7 @@
 //! `PLAIN` is [`Setup::is_plain`], known as the code is compiled so that what can't happen costs nothing.
 
 use std::convert::Infallible;
+use std::hint::select_unpredictable;
 
 use super::cards::Timing;
 use super::sets::{Battles, Fighter, Fighters, Roll};
@@ -40,6 +41,8 @@ impl State {
             }
             if self.step == Step::Resolution {
                 let wounded = self.resolution::<PLAIN>(setup, host);
+                self.last_wound_turn =
+                    select_unpredictable(wounded.is_empty(), self.last_wound_turn, self.turn);
                 self.check_for_a_win(setup, host)?;
                 self.open_window::<PLAIN>(setup, Timing::Wounded, |seat| !wounded.of(seat).is_empty());
             }

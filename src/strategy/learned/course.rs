@@ -9,14 +9,12 @@ use crate::stats::PLAYERS;
 use crate::strategy::{Player, SeatedPlayer};
 
 const GAMES_AT_A_SITTING: u64 = 4;
-/// An exploiter would rather win soon and lose late, which leads it to ways of not losing at all.
-const EXPLOITERS_IMPATIENCE: f32 = 0.003;
 
 pub struct Course<G: Game> {
     /// Equal for two courses only where they give the same players. `None` where that can't be told.
     pub key: Option<u128>,
     pub seed: u64,
-    /// For each player.
+    /// For each player. It is 0 for those of another edition, who can only be taken from a result folder.
     pub games: u64,
     /// The matchups to practise, which are set up only when they are needed.
     pub setups: Box<dyn Fn() -> Vec<G::Setup> + Send + Sync>,
@@ -43,7 +41,7 @@ pub trait Practice: Send + Sync {
     fn games(&self) -> u64;
     fn has_a_learned_opponent(&self) -> bool;
     fn slot(&self, player: usize) -> &OnceLock<Arc<Net>>;
-    /// `None` where `carry_on`, which is asked after each game, said no.
+    /// `None` where `carry_on`, which is asked after each game, said no, or where there are no games.
     fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net>;
 }
 
@@ -78,10 +76,10 @@ impl<G: Game> Practice for Learner<G> {
     }
 
     fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net> {
+        (games > 0).then_some(())?;
         let Course { seed, setups, starters, sparring, .. } = &self.course;
         let exploits = matches!(sparring, Sparring::Opponent(..));
-        let impatience = if exploits { EXPLOITERS_IMPATIENCE } else { 0.0 };
-        let (setups, mut pupil) = (setups(), Pupil::new::<G>(mix(mix(*seed) ^ player as u64), impatience));
+        let (setups, mut pupil) = (setups(), Pupil::new::<G>(mix(mix(*seed) ^ player as u64), exploits));
         let (own_seat, partners): (_, Vec<_>) = match sparring {
             Sparring::Partners(partners) => {
                 (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())

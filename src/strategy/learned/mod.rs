@@ -4,6 +4,7 @@
 //! results rest on every number and draw in this module, and on each game's senses.
 
 mod course;
+mod edition;
 mod lessons;
 mod method;
 mod net;
@@ -15,6 +16,7 @@ use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Move, Rng, View};
 pub use course::{Course, Learner, Practice, Sparring};
+pub use edition::{Edition, REVISION};
 pub use lessons::Lessons;
 pub use method::Method;
 pub use net::Net;
@@ -31,13 +33,16 @@ pub struct Learned<G: Game> {
     pub practice: u64,
     /// The lines that come first, in a list with `otherwise`.
     pub lines: Option<List<G>>,
+    /// It makes the move that its network scores highest, whatever that is.
+    is_greedy: bool,
     /// Where nobody can win any more every move scores the same, so it plays each decision's default.
     when_hopeless: List<G>,
 }
 
 impl<G: Game> Learned<G> {
-    pub fn new(exploits: bool, practice: u64, lines: Option<List<G>>) -> Result<Self> {
-        Ok(Self { exploits, practice, lines, when_hopeless: List::from_text(EXPERT, "")? })
+    pub fn new(exploits: bool, practice: u64, lines: Option<List<G>>, edition: &Edition) -> Result<Self> {
+        let is_greedy = exploits || edition.is_first();
+        Ok(Self { exploits, practice, lines, is_greedy, when_hopeless: List::from_text(EXPERT, "")? })
     }
 
     pub fn reasons(&self) -> Vec<Reason> {
@@ -103,7 +108,8 @@ impl<'a, G: Game> Thinker<'a, G> {
         let (choice, expectation) =
             match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
                 Some(Some(default)) => (default.choice, 0.5),
-                _ => self.weigher.best(self.net, view, rng),
+                _ if self.learned.is_greedy => self.weigher.best(self.net, view, rng),
+                _ => self.weigher.best_for_an_expert(self.net, view, rng),
             };
         self.expectation = Some(expectation);
         Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }

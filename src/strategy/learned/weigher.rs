@@ -4,6 +4,8 @@ use super::net::{Net, Row};
 use crate::game::{Game, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions};
 
 const PARTS_REMEMBERED: usize = 512;
+/// A player who expects less than this is behind.
+const LEVEL: f32 = 0.45;
 
 /// It serves one network, whose sums it remembers.
 #[derive(Default)]
@@ -70,10 +72,27 @@ impl Weigher {
 
     /// The best move and its expected score. Ties go by lot.
     pub fn best<G: Game>(&mut self, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
-        let scores = self.weigh(net, view);
-        let best = scores.iter().fold(0.0, |best, &(_, score)| if score > best { score } else { best });
-        let mut ties = G::Moves::NONE;
-        for &(choice, score) in scores {
+        weigh(self, net, view);
+        self.pick::<G>(rng)
+    }
+
+    /// The same, among the moves that `expert` doesn't shun.
+    pub fn best_for_an_expert<G: Game>(&mut self, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+        weigh(self, net, view);
+        let shunned = view.shunned(&self.costly, self.best_score() < LEVEL);
+        if !shunned.is_empty() {
+            self.scores.retain(|&(choice, _)| !shunned.contains(choice));
+        }
+        self.pick::<G>(rng)
+    }
+
+    fn best_score(&self) -> f32 {
+        self.scores.iter().fold(0.0, |best, &(_, score)| if score > best { score } else { best })
+    }
+
+    fn pick<G: Game>(&self, rng: &mut Rng) -> (Move, f32) {
+        let (best, mut ties) = (self.best_score(), G::Moves::NONE);
+        for &(choice, score) in &self.scores {
             ties |= G::Moves::only(choice).when(score >= best);
         }
         (if ties.has_several() { ties.pick(rng) } else { ties.first() }, best)
