@@ -140,6 +140,8 @@ pub enum ErrorKind {
     /// A change that is well formed, but that this side can't take.
     ImpossibleChange,
     FailedWrite,
+    /// The results are written, but wait for the file at this error's place to be closed.
+    FileInUse,
 }
 
 impl Error {

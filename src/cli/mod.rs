@@ -21,10 +21,12 @@ mod tune;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
+use crate::output::command_line;
 use crate::scenario::Plugins;
 use crate::study::Stop;
 
@@ -93,7 +95,7 @@ enum Command {
     /// Join the shards of a run
     #[command(after_help = "Example:\n  evenhand merge shards/1 shards/2 --out results/whole")]
     Merge(merge::Arguments),
-    /// Write a result folder's CSV files and page again from its run.json
+    /// Write a result folder's files again from its run.json, or put in place those that had to wait
     #[command(after_help = "Example:\n  evenhand report results/playtest")]
     Report(report::Arguments),
     /// Write a commented scenario to start from
@@ -119,14 +121,22 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
     match carry_out(command, plugins) {
         Ok(status) => status,
         Err(Stop::Cancelled) => {
-            remark("Stopped. No file was changed.");
+            remark("Stopped. No results were changed.");
             signals::status()
         }
         Err(Stop::Failed(error)) => {
-            remark(&error);
-            if error.kind() == ErrorKind::FailedWrite { status::NOT_WRITTEN } else { status::BAD_INPUT }
+            let is_unwritten = matches!(error.kind(), ErrorKind::FailedWrite | ErrorKind::FileInUse);
+            remark(with_the_way_to_finish(error));
+            if is_unwritten { status::NOT_WRITTEN } else { status::BAD_INPUT }
         }
     }
+}
+
+fn with_the_way_to_finish(error: Error) -> Error {
+    let in_use = error.place().and_then(Place::file).filter(|_| error.kind() == ErrorKind::FileInUse);
+    let Some(folder) = in_use.and_then(Path::parent) else { return error };
+    let report = command_line(["report", &folder.to_string_lossy()]);
+    error.help(format!("if it is open in Excel or another program, close it, then `{report}`"))
 }
 
 fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
@@ -158,7 +168,8 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
 fn say(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(crate::error::Error::writing("standard output".as_ref(), cause))
+            Err(Error::writing("standard output".as_ref(), cause)
+                .help("free some space where it is sent, or send it elsewhere; any result files are whole"))
         }
         _ => Ok(()),
     }

@@ -23,13 +23,15 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
     let game = find_game(&arguments.game)?;
     let path = arguments.path.clone().unwrap_or_else(|| format!("my-{}.toml", game.name()).into());
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.map_err(|cause| Error::writing(&path, cause))?;
+    let failed =
+        |cause| Error::writing(&path, cause).help("free some space, or give a path that you may write to");
+    folder.map_err(failed)?;
     File::create_new(&path).and_then(|mut file| file.write_all(game.template().as_bytes())).map_err(
         |cause| match cause.kind() {
             ErrorKind::AlreadyExists => {
                 Place::whole(path.display()).error("this file exists already").help("give another path")
             }
-            _ => Error::writing(&path, cause),
+            _ => failed(cause),
         },
     )?;
     let path = path.display().to_string();

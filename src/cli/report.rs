@@ -8,7 +8,8 @@ use super::console::Console;
 use super::status;
 use crate::output;
 use crate::scenario::Plugins;
-use crate::study::{self, Stop};
+use crate::study::{self, Folder, Stop};
+use crate::wording::listed;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,6 +26,11 @@ pub struct Arguments {
 
 pub fn report(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (path, console) = (&arguments.folder, Console::catching_signals(arguments.quiet));
+    let placed = Folder::finish_waiting(path, &console)?;
+    if !placed.is_empty() && !placed.iter().any(|name| name == output::PAGE) {
+        console.say(|| format!("Now in place in {}: {}.", path.display(), listed(&placed, "and", 8)))?;
+        return Ok(status::DONE);
+    }
     let results = study::report::report(path, plugins, &output::RUN_FILES, &console)?;
     let summary = if arguments.all && results.run.rating.is_none() {
         output::summary::text_in_full

@@ -1,5 +1,6 @@
 //! `evenhand run`.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,6 +9,7 @@ use super::console::Console;
 use super::flags::{FailOn, Loaded, Overrides, Threads};
 use super::{say, signals, status};
 use crate::error::{Error, Result};
+use crate::input::text;
 use crate::output;
 use crate::results::{Run, Shard};
 use crate::scenario::Plugins;
@@ -65,18 +67,7 @@ pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 pub fn play(loaded: &[Loaded], options: &Options) -> Result<u8, Stop> {
     loaded.iter().try_for_each(|it| options.check(it))?;
     let is_one_of_several = loaded.len() > 1;
-    if let Some((_, twice)) = loaded
-        .iter()
-        .enumerate()
-        .find(|(position, later)| loaded[..*position].iter().any(|it| it.name == later.name))
-    {
-        return Err(Error::new(format!(
-            "two of these scenarios are named `{}`, and would share a folder",
-            twice.name
-        ))
-        .help("rename one, or run them one at a time with --out")
-        .into());
-    }
+    check_that_folders_differ(loaded)?;
     if options.dry_run {
         return dry_run(options, loaded);
     }
@@ -116,6 +107,23 @@ pub fn play(loaded: &[Loaded], options: &Options) -> Result<u8, Stop> {
         worst = worst.max(options.fail_on.status(&results));
     }
     Ok(worst)
+}
+
+/// On every system alike, so that a command that works here works on Windows and on a Mac.
+fn check_that_folders_differ(loaded: &[Loaded]) -> Result<()> {
+    let mut names = HashMap::new();
+    for Loaded { name, .. } in loaded {
+        let folder = text::composed(name).trim_end_matches(['.', ' ']).to_lowercase();
+        if let Some(first) = names.insert(folder, name) {
+            let names = if first == name { format!("`{name}`") } else { format!("`{first}` and `{name}`") };
+            let system = if first == name { "" } else { " on Windows or a Mac" };
+            return Err(Error::new(format!(
+                "two of these scenarios are named {names}, and would share a folder{system}"
+            ))
+            .help("rename one, or run them one at a time with --out"));
+        }
+    }
+    Ok(())
 }
 
 fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {

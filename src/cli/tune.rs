@@ -52,7 +52,9 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 fn tune_a_set(arguments: &Arguments, loaded: &Loaded, plugins: &Plugins) -> Result<u8, Stop> {
     let tuner = SetTuner::new(&loaded.name, &loaded.scenario, plugins)?;
     let (path, console) = arguments.begin(loaded);
-    let tuned = tuner.run(&path, &output::tune::set::FILES, &mut arguments.threads.runner(&console)?)?;
+    let mut runner = arguments.threads.runner(&console)?;
+    runner.use_players_from(&path);
+    let tuned = tuner.run(&path, &output::tune::set::FILES, &mut runner)?;
     if !tuned.is_complete {
         console.alert(output::tune::set::incomplete(&tuned, &path));
         return Ok(signals::status());

@@ -21,7 +21,7 @@ pub mod tune;
 use std::path::Path;
 
 use crate::results::Results;
-pub use files::RUN_FILES;
+pub use files::{PAGE, RUN_FILES};
 pub use format::{aligned, command_line};
 
 /// The summary of whichever command made these results.

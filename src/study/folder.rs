@@ -8,14 +8,17 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
+use super::replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
+use super::stored_players::remove_spare_players;
 use super::written::{Fingerprint, Hashing, RECORD, Written};
 use super::{Monitor, Stop};
 use crate::error::{Error, Place, Result};
 
 pub const LOCK: &str = ".evenhand.lock";
 pub const STAGED: &str = ".evenhand-staged-";
+const MAY_BE_EDITED: &str = "may hold changes of yours";
 
 /// A file that is made from a study's results.
 pub struct ResultFile<T> {
@@ -55,7 +58,13 @@ pub struct Folder<'a> {
 
 /// Files that are written in full under other names, to be renamed together. Dropping it removes them.
 #[derive(Default)]
-pub struct Staging(Vec<StagedFile>);
+pub struct Staging {
+    files: Vec<StagedFile>,
+    /// Files that no longer belong with the results, and go when these come.
+    pub retired: Vec<&'static str>,
+    /// Why the files that these replace are kept, even where they are ours.
+    pub keeps_because: Option<&'static str>,
+}
 
 struct StagedFile {
     name: String,
@@ -78,6 +87,11 @@ impl<'a> Folder<'a> {
             survey(claim, &inputs, &recognise)?;
         }
         let lock = lock(path, monitor)?;
+        if let Some(waiting) = Replacement::waiting_in(path) {
+            waiting.carry_out(path, monitor)?;
+            monitor.warn(&format!("the results that were waiting in {} are now in place", path.display()));
+        }
+        remove_staged(path)?;
         let (record, ours) = survey(claim, &inputs, &recognise)?;
         Ok(Self { path: path.to_owned(), monitor, inputs, record, ours, _lock: lock })
     }
@@ -93,28 +107,50 @@ impl<'a> Folder<'a> {
         Self::claim(&Claim { path, names, inputs }, |_, _| Origin::Foreign, monitor)
     }
 
+    /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
+    pub fn finish_waiting(path: &Path, monitor: &dyn Monitor) -> Result<Vec<String>> {
+        let _lock = path.join(PLAN).exists().then(|| lock(path, monitor)).transpose()?;
+        let Some(waiting) = Replacement::waiting_in(path) else { return Ok(Vec::new()) };
+        waiting.carry_out(path, monitor)?;
+        let new = waiting.files.into_iter().filter(|file| file.staged.is_some() && file.name != RECORD);
+        Ok(new.map(|file| file.name).collect())
+    }
+
     pub fn stage(
         &self,
         staging: &mut Staging,
         name: &str,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
+        staging.files.push(self.staged(name, write)?);
+        Ok(())
+    }
+
+    /// On a full disk the spare players make room, and `write` is called again.
+    fn staged(
+        &self,
+        name: &str,
+        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<StagedFile> {
         let path = self.path.join(name);
-        let stage = || {
+        let mut stage = || {
             if path.is_dir() {
                 return Err(io::Error::other("a folder of that name is in the way"));
             }
-            // Made by `File`, as tempfile's own would be readable by their owner alone.
-            let staged =
-                tempfile::Builder::new().prefix(STAGED).make_in(&self.path, |path| File::create_new(path))?;
+            let staged = staged_in(&self.path)?;
             let mut out = BufWriter::with_capacity(1 << 16, Hashing::new(staged.as_file()));
             write(&mut out)?;
             let fingerprint = out.into_inner()?.fingerprint();
             staged.as_file().sync_all()?;
             Ok(StagedFile { name: name.to_owned(), temporary: staged.into_temp_path(), fingerprint })
         };
-        staging.0.push(stage().map_err(|cause| Error::writing(&path, cause))?);
-        Ok(())
+        let staged = stage().or_else(|cause| match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded if remove_spare_players(&self.path) => {
+                stage()
+            }
+            _ => Err(cause),
+        });
+        staged.map_err(|cause| Error::writing(&path, cause))
     }
 
     /// Stages all of `files`, even after the study was cancelled.
@@ -132,70 +168,90 @@ impl<'a> Folder<'a> {
         Ok(self.publish(staging)?)
     }
 
-    /// Puts the staged files in place, in their order, and records them as ours.
-    pub fn publish(&mut self, mut staging: Staging) -> Result<()> {
-        let staged = staging.0.iter().map(|file| (file.name.clone(), file.fingerprint.clone()));
-        self.record.files.extend(staged);
-        self.stage(&mut staging, RECORD, |out| self.record.write(out))?;
-        // The record goes first: after a crash between renames, no file of ours is taken for a stranger's.
-        staging.0.rotate_right(1);
-        self.publish_unrecorded(staging)
+    /// Puts the staged files in place, all or none, and records them as ours.
+    pub fn publish(&mut self, staging: Staging) -> Result<()> {
+        let Staging { mut files, mut retired, keeps_because } = staging;
+        let mut record = self.record.clone();
+        record.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
+        files.insert(0, self.staged(RECORD, |out| record.write(out))?);
+        retired.retain(|name| !is_among(&self.path.join(name), &self.inputs));
+
+        let replaced = files.iter().map(|file| Replaced {
+            name: file.name.clone(),
+            staged: file.temporary.file_name().map(|name| name.to_string_lossy().into_owned()),
+            ours: match keeps_because {
+                Some(_) if file.name != RECORD => Vec::new(),
+                _ => self.ours(&file.name).chain([file.fingerprint.clone()]).collect(),
+            },
+        });
+        let retired = retired.into_iter().map(|name| Replaced {
+            name: name.to_owned(),
+            staged: None,
+            ours: self.ours(name).collect(),
+        });
+        let replacement = Replacement {
+            files: replaced.chain(retired).collect(),
+            kept_because: keeps_because.unwrap_or(MAY_BE_EDITED).to_owned(),
+        };
+        self.put_in_place(self.staged(PLAN, |out| Ok(serde_json::to_writer(out, &replacement)?))?)?;
+        files.iter_mut().for_each(|file| file.temporary.disable_cleanup(true));
+        replacement.carry_out(&self.path, self.monitor)?;
+        self.sync();
+        self.ours.extend(files.into_iter().map(|file| (file.name, file.fingerprint)));
+        self.record = record;
+        Ok(())
     }
 
-    /// For files that can be recognised without the record, such as checkpoints.
-    pub fn publish_unrecorded(&mut self, staging: Staging) -> Result<()> {
-        for file in &staging.0 {
-            if !self.is_ours(&file.name) && !self.holds(&file.name, &file.fingerprint) {
-                self.keep(&file.name, "may hold changes of yours")?;
-            }
+    /// For one file that can be recognised without the record, such as a checkpoint.
+    pub fn write_unrecorded(
+        &mut self,
+        name: &str,
+        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let (file, path) = (self.staged(name, write)?, self.path.join(name));
+        if is_in_the_way(&path) && !self.is_ours(name) {
+            let kept = kept_name(&path);
+            fs::rename(&path, &kept).map_err(|cause| Error::writing(&kept, cause))?;
+            self.monitor.warn(&kept_warning(&path, MAY_BE_EDITED, &kept));
         }
-        for StagedFile { name, temporary, fingerprint } in staging.0 {
-            let path = self.path.join(&name);
-            temporary.persist(&path).map_err(|failure| Error::writing(&path, failure.error))?;
-            self.ours.insert(name, fingerprint);
+        self.put_in_place(file)
+    }
+
+    pub fn remove_if_ours(&self, name: &str) {
+        if self.is_ours(name) {
+            drop(fs::remove_file(self.path.join(name)));
         }
-        // Makes the renames last through a power cut, on systems where a folder can be opened.
+    }
+
+    fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
+        let path = self.path.join(&name);
+        temporary.persist(&path).map_err(|failure| Error::writing(&path, failure.error))?;
+        self.ours.insert(name, fingerprint);
+        self.sync();
+        Ok(())
+    }
+
+    /// Makes renames last through a power cut, on systems where a folder can be opened.
+    fn sync(&self) {
         drop(File::open(&self.path).and_then(|folder| folder.sync_all()));
-        Ok(())
     }
 
-    /// Takes away a file that no longer belongs with the results.
-    pub fn retire(&mut self, name: &str) -> Result<()> {
-        let path = self.path.join(name);
-        if is_among(&path, &self.inputs) {
-            Ok(())
-        } else if self.is_ours(name) {
-            fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause))
-        } else {
-            self.keep(name, "may hold changes of yours")
-        }
-    }
-
-    /// Renames any file of this name, as `cards.csv` to `cards.kept-1.csv`, and tells the user.
-    pub fn keep(&self, name: &str, because: &str) -> Result<()> {
-        let path = self.path.join(name);
-        if !is_in_the_way(&path) {
-            return Ok(());
-        }
-        let ending = path.extension().unwrap_or_default().display();
-        let mut names = (1u64..).map(|number| path.with_extension(format!("kept-{number}.{ending}")));
-        let kept = names.find(|kept| kept.symlink_metadata().is_err()).expect("a folder's names are finite");
-        fs::rename(&path, &kept).map_err(|cause| Error::writing(&kept, cause))?;
-        self.monitor.warn(&format!("{} {because}, so it is kept as {}", path.display(), kept.display()));
-        Ok(())
+    /// The contents that we may have given this file.
+    fn ours(&self, name: &str) -> impl Iterator<Item = Fingerprint> {
+        self.ours.get(name).into_iter().chain(self.record.files.get(name)).cloned()
     }
 
     fn is_ours(&self, name: &str) -> bool {
-        let known = self.ours.get(name).or(self.record.files.get(name));
-        known.is_some_and(|fingerprint| self.holds(name, fingerprint))
-    }
-
-    fn holds(&self, name: &str, fingerprint: &Fingerprint) -> bool {
-        Fingerprint::of_file(&self.path.join(name)).as_ref() == Some(fingerprint)
+        Fingerprint::of_file(&self.path.join(name)).is_some_and(|found| self.ours(name).any(|it| it == found))
     }
 }
 
-fn is_in_the_way(path: &Path) -> bool {
+/// Made by `File`, as tempfile's own would be readable by their owner alone.
+pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(STAGED).make_in(folder, |path| File::create_new(path))
+}
+
+pub fn is_in_the_way(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| !found.is_dir())
 }
 
@@ -260,11 +316,90 @@ fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
             path.display()
         )),
     }
-    // What a killed study had staged.
-    for entry in fs::read_dir(path).map_err(failed)?.flatten() {
+    Ok(lock)
+}
+
+/// What a killed study had staged.
+fn remove_staged(path: &Path) -> Result<()> {
+    for entry in fs::read_dir(path).map_err(|cause| Error::writing(path, cause))?.flatten() {
         if entry.file_name().to_string_lossy().starts_with(STAGED) {
             drop(fs::remove_file(entry.path()));
         }
     }
-    Ok(lock)
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::error::ErrorKind;
+    use crate::study::Progress;
+
+    const FILES: [ResultFile<&str>; 3] = [
+        ResultFile { name: "a.csv", write },
+        ResultFile { name: "b.csv", write },
+        ResultFile { name: "c.csv", write },
+    ];
+
+    fn write(text: &&str, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(text.as_bytes())
+    }
+
+    #[derive(Default)]
+    struct Warnings(RefCell<String>);
+
+    impl Monitor for Warnings {
+        fn progress(&self, _: &Progress) {}
+
+        fn warn(&self, warning: &str) {
+            self.0.borrow_mut().push_str(warning);
+        }
+
+        fn is_cancelled(&self) -> bool {
+            false
+        }
+    }
+
+    #[test]
+    fn a_rename_that_fails_changes_no_file_and_loses_none() {
+        let (desk, warnings) = (tempfile::tempdir().unwrap(), Warnings::default());
+        let (path, read) = (desk.path(), |name| fs::read_to_string(desk.path().join(name)).unwrap());
+        let claim = || Folder::claim_for(path, &FILES, &[], &warnings);
+        let mut folder = claim().unwrap();
+        folder.publish(folder.stage_all(&FILES[..2], &"old").unwrap()).unwrap();
+        fs::write(path.join("b.csv"), "edited").unwrap();
+        let staging = folder.stage_all(&FILES, &"new").unwrap();
+        fs::create_dir(path.join("c.csv")).unwrap();
+
+        assert_eq!(folder.publish(staging).unwrap_err().kind(), ErrorKind::FileInUse);
+        drop(folder);
+        assert_eq!(claim().err().unwrap().kind(), ErrorKind::FileInUse);
+        assert_eq!(["a.csv", "b.csv"].map(read), ["old", "edited"]);
+        assert_eq!(*warnings.0.borrow(), "");
+
+        fs::remove_dir(path.join("c.csv")).unwrap();
+        assert_eq!(Folder::finish_waiting(path, &warnings).unwrap(), ["a.csv", "b.csv", "c.csv"]);
+        assert_eq!(["a.csv", "b.csv", "c.csv", "b.kept-1.csv"].map(read), ["new", "new", "new", "edited"]);
+        assert!(warnings.0.borrow().contains("b.kept-1.csv"));
+        // Those four, the record and the lock.
+        assert_eq!(fs::read_dir(path).unwrap().count(), 6);
+    }
+
+    #[test]
+    fn on_a_full_disk_only_spare_players_make_room() {
+        let (desk, warnings) = (tempfile::tempdir().unwrap(), Warnings::default());
+        let folder = Folder::claim_for(desk.path(), &FILES, &[], &warnings).unwrap();
+        let [spare, needed] =
+            [".evenhand-spare-players.zip", ".evenhand-players.zip"].map(|name| desk.path().join(name));
+        [&spare, &needed].iter().for_each(|path| fs::write(path, "players").unwrap());
+        let fits_without = |players: &Path| {
+            let write = |_: &mut dyn Write| {
+                if players.exists() { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+            };
+            folder.staged("a.csv", write).is_ok()
+        };
+        assert_eq!([fits_without(&spare), fits_without(&needed), needed.exists()], [true, false, true]);
+    }
 }

@@ -1,26 +1,20 @@
 //! Has learned players practise before their first game, and keeps them so that they needn't again.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
-
 use super::clock::{Bound, Clock};
+use super::stored_players::{Players, StoredPlayers};
 use super::tasks::Tasks;
 use super::{Monitor, Stop};
 use crate::engine::Engine;
 use crate::scenario::ReadyMatchup;
 use crate::strategy::learned::{Net, Practice};
 
-/// It only saves time: the same players can always be made again from the scenario.
-const FILE: &str = ".evenhand-players.zip";
 /// A dry run times so many games of practice.
 const REHEARSAL: u64 = 200;
 
@@ -29,10 +23,10 @@ type Pupil = (Arc<dyn Practice>, usize);
 
 #[derive(Default)]
 pub struct Graduates {
-    /// Those that this job has used, by their names in the file.
-    used: BTreeMap<String, Arc<Net>>,
-    stored: Option<ZipArchive<File>>,
-    folder_to_save_in: Option<PathBuf>,
+    /// Those that this job has used.
+    used: Players,
+    stored: Option<StoredPlayers>,
+    saves: bool,
 }
 
 fn name((learner, player): &Pupil) -> Option<String> {
@@ -53,10 +47,19 @@ fn unready<'a>(matchups: impl Iterator<Item = &'a ReadyMatchup>, players: Range<
 }
 
 impl Graduates {
-    /// Takes up the players that were kept in a folder. With `saves`, new ones take their place there.
+    /// Takes up the players that were kept in a folder. With `saves`, new ones join them there.
     pub fn look_in(folder: &Path, saves: bool) -> Self {
-        let stored = File::open(folder.join(FILE)).ok().and_then(|file| ZipArchive::new(file).ok());
-        Self { used: BTreeMap::new(), stored, folder_to_save_in: saves.then(|| folder.to_owned()) }
+        Self { used: Players::new(), stored: Some(StoredPlayers(folder.to_owned())), saves }
+    }
+
+    /// Stores this job's players as those of the folder's run, which nothing else evicts.
+    pub fn keep_with_the_run(&self, is_in_place: bool, monitor: &dyn Monitor) {
+        let keep = if is_in_place {
+            StoredPlayers::set_those_of_the_run
+        } else {
+            StoredPlayers::add_to_those_of_the_run
+        };
+        self.save(monitor, |stored| keep(stored, &self.used));
     }
 
     pub fn make_ready<'a>(
@@ -67,7 +70,7 @@ impl Graduates {
         monitor: &dyn Monitor,
     ) -> Result<(), Stop> {
         let mut waves = unready(matchups, players);
-        waves.iter_mut().for_each(|pupils| pupils.retain(|pupil| self.recall(pupil).is_none()));
+        waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.recall(pupils));
         let games_of = |pupils: &Vec<Pupil>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
         let planned = waves.iter().map(games_of).sum();
         if planned == 0 {
@@ -82,13 +85,12 @@ impl Graduates {
                 learner.slot(*player).set(Arc::new(net)).ok()
             });
         }
-        for pupil @ (learner, player) in waves.iter().flatten() {
-            self.used.extend(name(pupil).zip(learner.slot(*player).get().cloned()));
+        let new = waves.iter().flatten().filter_map(|it| name(it).zip(it.0.slot(it.1).get().cloned()));
+        let new: Players = new.collect();
+        if !new.is_empty() {
+            self.save(monitor, |stored| stored.add_spare(&new));
         }
-        if let Some(Err(cause)) = self.folder_to_save_in.clone().map(|folder| self.save(&folder)) {
-            monitor
-                .warn(&format!("the learned players can't be kept ({cause}), so they will practise again"));
-        }
+        self.used.extend(new);
         monitor.stop_if_cancelled()
     }
 
@@ -112,35 +114,23 @@ impl Graduates {
         seconds * players.len() as f64 / threads.min(pupils.len()).max(1) as f64
     }
 
-    /// A damaged entry fails its checksum, and that player practises again.
-    fn recall(&mut self, pupil: &Pupil) -> Option<()> {
-        let name = name(pupil)?;
-        if !self.used.contains_key(&name) {
-            let mut bytes = Vec::new();
-            self.stored
-                .as_mut()?
-                .by_name(&name)
-                .ok()?
-                .take(Net::BYTES as u64 + 1)
-                .read_to_end(&mut bytes)
-                .ok()?;
-            (bytes.len() == Net::BYTES)
-                .then(|| self.used.insert(name.clone(), Arc::new(Net::from_bytes(&bytes))))?;
-        }
-        pupil.0.slot(pupil.1).get_or_init(|| self.used[&name].clone());
-        Some(())
+    /// Leaves the pupils that have no player in memory or in the folder.
+    fn recall(&mut self, pupils: &mut Vec<Pupil>) {
+        let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
+        let mut recall = |pupil: &Pupil| {
+            let name = name(pupil)?;
+            if !self.used.contains_key(&name) {
+                self.used.insert(name.clone(), Arc::new(stored.as_mut()?(&name)?));
+            }
+            pupil.0.slot(pupil.1).get_or_init(|| self.used[&name].clone());
+            Some(())
+        };
+        pupils.retain(|pupil| recall(pupil).is_none());
     }
 
-    fn save(&mut self, folder: &Path) -> io::Result<()> {
-        let staged = tempfile::Builder::new()
-            .prefix(super::folder::STAGED)
-            .make_in(folder, |path| File::create_new(path))?;
-        let mut archive = ZipWriter::new(staged.as_file());
-        for (name, net) in &self.used {
-            archive.start_file(name.as_str(), SimpleFileOptions::default().compression_level(Some(1)))?;
-            archive.write_all(&net.to_bytes())?;
+    fn save(&self, monitor: &dyn Monitor, write: impl FnOnce(&StoredPlayers) -> io::Result<()>) {
+        if let Some(Err(cause)) = self.stored.as_ref().filter(|_| self.saves).map(write) {
+            monitor.warn(&format!("the learned players can't be kept ({cause}), so they may practise again"));
         }
-        archive.finish()?;
-        Ok(staged.persist(folder.join(FILE)).map(drop)?)
     }
 }

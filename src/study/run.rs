@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::run_folder::RunFolder;
 use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, forecast, scouting};
 use crate::engine::MatchupWork;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::playing::GAMES_PER_TRIAL_GAME;
 use crate::results::{Results, Run};
 use crate::scenario::{Rating, Scenario};
@@ -98,6 +98,10 @@ impl<'a> ClaimedRun<'a> {
         let results = Results::new(run);
         let published = publish(&mut folder, &results, scenario, was_finished, runner);
         match &published {
+            Ok(()) if !was_finished => runner.keep_players_with_the_run(true),
+            Err(Stop::Failed(error)) if error.kind() == ErrorKind::FileInUse => {
+                runner.keep_players_with_the_run(false)
+            }
             Err(Stop::Failed(_)) if !has_saved_games => folder.drop_checkpoint(),
             Err(_) if !was_finished => drop(folder.checkpoint(&results.run.as_checkpoint())),
             _ => {}

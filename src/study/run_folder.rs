@@ -151,18 +151,15 @@ impl<'a> RunFolder<'a> {
     }
 
     pub fn checkpoint(&mut self, run: &Run) -> Result<()> {
-        let mut staging = Staging::default();
-        self.folder.stage(&mut staging, self.checkpoint_name(), |out| run.write(out))?;
-        self.folder.publish_unrecorded(staging)
+        self.folder.write_unrecorded(self.checkpoint_name(), |out| run.write(out))
     }
 
     /// For a checkpoint that holds nothing worth resuming.
     pub fn drop_checkpoint(&mut self) {
-        drop(self.folder.retire(self.checkpoint_name()));
+        self.folder.remove_if_ours(self.checkpoint_name());
     }
 
-    /// Puts the staged files and `run` in place. `run.json` goes last, so until then the folder counts as
-    /// unfinished, and `--resume` mends a crash between two renames.
+    /// Puts the staged files and `run` in place, and takes away those of earlier runs that this one lacks.
     pub fn finish(&mut self, mut staging: Staging, run: &Run, keep_replaced: bool) -> Result<()> {
         let folder = &mut self.folder;
         let rated = (self.files.rated)(run);
@@ -172,17 +169,13 @@ impl<'a> RunFolder<'a> {
         if self.has_finished_run && keep_replaced {
             let replaced = folder.path.join(RUN);
             folder
-                .stage(&mut staging, PREVIOUS, |out| io::copy(&mut File::open(replaced)?, out).map(drop))?;
+                .stage(&mut staging, PREVIOUS, |out| io::copy(&mut File::open(&replaced)?, out).map(drop))?;
         }
         folder.stage(&mut staging, RUN, |out| run.write(out))?;
-        folder.publish(staging)?;
-        if self.has_games_csv && !run.games_csv {
-            folder.retire(self.files.games.name)?;
-        }
-        for name in self.earlier_ratings.iter().filter(|name| rated.iter().all(|file| file.name != **name)) {
-            folder.retire(name)?;
-        }
-        folder.retire(UNFINISHED)
+        staging.retired.extend((self.has_games_csv && !run.games_csv).then_some(self.files.games.name));
+        let is_stale = |name: &&str| rated.iter().all(|file| file.name != *name);
+        staging.retired.extend(self.earlier_ratings.iter().copied().filter(is_stale).chain([UNFINISHED]));
+        folder.publish(staging)
     }
 }
 

@@ -42,7 +42,12 @@ impl<'a> Runner<'a> {
         self.graduates = Graduates::look_in(folder, true);
     }
 
-    /// The same, with nothing written.
+    /// For when a run's results are in place, or else waiting to be.
+    pub(super) fn keep_players_with_the_run(&self, is_in_place: bool) {
+        self.graduates.keep_with_the_run(is_in_place, self.monitor);
+    }
+
+    /// [`Self::keep_players_in`], with nothing written.
     pub fn use_players_from(&mut self, folder: &Path) {
         self.graduates = Graduates::look_in(folder, false);
     }

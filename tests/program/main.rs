@@ -25,6 +25,7 @@ mod repeatability;
 mod scenarios;
 mod search;
 mod sheets;
+mod stored_players;
 mod support;
 mod tuning;
 mod verdicts;

@@ -97,10 +97,10 @@ fn an_input_is_refused_as_a_result_file_before_any_game() {
 fn a_changed_file_is_kept_each_time_and_the_user_is_told_where() {
     let desk = Desk::new();
     desk.ok(RUN);
-    for (edit, kept) in [("first", "o/standings.kept-1.csv"), ("second", "o/standings.kept-2.csv")] {
+    for (edit, kept) in [("first", "standings.kept-1.csv"), ("second", "standings.kept-2.csv")] {
         desk.write("o/standings.csv", edit);
         let ran = desk.run("report o --quiet");
-        assert_eq!((ran.status, desk.read(kept)), (0, edit.to_owned()));
+        assert_eq!((ran.status, desk.read(&format!("o/{kept}"))), (0, edit.to_owned()));
         says(&ran.err, &["standings.csv may hold changes of yours", kept]);
         assert_eq!(desk.rows("o/standings.csv").len(), 2);
     }
@@ -117,4 +117,44 @@ fn a_folder_of_the_release_is_reused_without_copies() {
         desk.ok("run playtest --games 20 --out o");
         assert_eq!(kept_files(&desk), [""; 0]);
     }
+}
+
+#[test]
+fn scenarios_whose_folders_would_be_one_on_windows_are_refused() {
+    let desk = Desk::new();
+    ["a/Duel.toml", "b/duel.toml"].iter().for_each(|name| desk.write(name, desk.ok("list playtest")));
+    desk.refused("run a/Duel.toml b/duel.toml", &["`Duel` and `duel`", "would share a folder"]);
+}
+
+#[cfg(windows)]
+#[test]
+fn results_wait_for_a_file_that_is_open_in_excel() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    for (command, file) in [(RUN, "standings.csv"), (RATE, "ratings.csv"), (TUNE_A_SET, "edits.csv")] {
+        let (desk, again) = (Desk::new(), format!("{command} --seed 5"));
+        desk.run(&again.replace("--out o", "--out expected"));
+        desk.run(command);
+        let old = desk.files("o", ".csv");
+        let mut as_excel = fs::File::options();
+        as_excel.read(true).write(true).share_mode(FILE_SHARE_READ);
+        let open = as_excel.open(desk.path("o").join(file)).unwrap();
+        for command in [&again, "report o"] {
+            desk.run(command).failed(3, &[file, "close it, then `evenhand report o`"]);
+            assert_eq!(desk.files("o", ".csv"), old);
+        }
+        drop(open);
+        desk.ok("report o");
+        desk.assert_same_csv("o", "expected");
+        assert_eq!(kept_files(&desk), [""; 0]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_under_standard_output_is_not_blamed_on_the_folder() {
+    let ran = Desk::new().shell("evenhand run playtest --games 20 > /dev/full");
+    assert!(!ran.err.contains("--out"), "{}", ran.err);
+    ran.failed(3, &["standard output", "send it elsewhere"]);
 }

@@ -122,10 +122,8 @@ impl<'a> Tuner<'a> {
 
 /// A search that was cut short doesn't replace an earlier one.
 fn publish<T>(folder: &mut Folder, files: &[ResultFile<T>], tuned: &T, is_complete: bool) -> Result<()> {
-    let staging = folder.stage_all(files, tuned)?;
-    if !is_complete {
-        files.iter().try_for_each(|file| folder.keep(file.name, "is from an earlier search"))?;
-    }
+    let mut staging = folder.stage_all(files, tuned)?;
+    staging.keeps_because = (!is_complete).then_some("is from an earlier search");
     folder.publish(staging)
 }
 
