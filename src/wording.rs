@@ -38,6 +38,17 @@ pub fn shortened(text: &str, most: usize) -> String {
     text.chars().take(most - 1).chain(['…']).collect()
 }
 
+/// Such a mark makes what follows it read backward, figures too.
+pub fn sets_direction(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// With nothing that would steer a terminal, or turn a line around.
+pub fn fit_to_show(text: &str) -> String {
+    let steers = |character: char| character.is_control() && !['\n', '\t'].contains(&character);
+    text.replace(sets_direction, "").replace(steers, "\u{fffd}")
+}
+
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = shortened(typed, 200).to_lowercase();

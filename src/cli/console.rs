@@ -11,6 +11,7 @@ use super::signals;
 use crate::error::Result;
 use crate::output::progress;
 use crate::study::{Monitor, Progress};
+use crate::wording::fit_to_show;
 
 /// A job counts as long once it has played for this time, and has more than this many seconds left.
 const LONG: (Duration, f64) = (Duration::from_secs(2), 10.0);
@@ -78,7 +79,7 @@ impl Console {
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(progress.planned).with_style(style).with_finish(ProgressFinish::AndClear)
         });
-        bar.set_prefix(progress.stage.to_owned());
+        bar.set_prefix(fit_to_show(progress.stage));
         bar.set_message(progress::pace(progress));
         bar.update(|state| {
             state.set_len(progress.planned);

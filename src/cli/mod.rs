@@ -29,6 +29,7 @@ use crate::error::{Error, ErrorKind, Place, Result};
 use crate::output::command_line;
 use crate::scenario::Plugins;
 use crate::study::Stop;
+use crate::wording::fit_to_show;
 
 /// Exit statuses.
 mod status {
@@ -166,7 +167,7 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
 
 /// To standard output. A closed pipe, as after `| head`, is no fault.
 fn say(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    match writeln!(io::stdout(), "{}", fit_to_show(&text.to_string())) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::writing("standard output".as_ref(), cause)
                 .help("free some space where it is sent, or send it elsewhere; any result files are whole"))
@@ -177,5 +178,5 @@ fn say(text: impl Display) -> Result<()> {
 
 /// To standard error.
 fn remark(text: impl Display) {
-    drop(writeln!(io::stderr(), "{text}"));
+    drop(writeln!(io::stderr(), "{}", fit_to_show(&text.to_string())));
 }

@@ -76,6 +76,22 @@ impl<F: Copy + PartialEq> Condition<F> {
         }
     }
 
+    /// A sentence's end for each `chance` whose percentage is fixed, and can't be one.
+    pub fn impossible_chances(&self) -> Vec<String> {
+        match self {
+            Self::Compare(..) => Vec::new(),
+            Self::Chance(percent) => {
+                let percent = percent.as_constant().filter(|percent| !(0..=100).contains(percent));
+                Vec::from_iter(percent.map(|percent| {
+                    let when = if percent > 0 { "always" } else { "never" };
+                    format!("`chance({percent})` {when} holds: a chance is in percent, from 0 to 100.")
+                }))
+            }
+            Self::Not(inner) => inner.impossible_chances(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::impossible_chances).collect(),
+        }
+    }
+
     /// `chance` tells whether something of so many percent comes about.
     pub fn holds(
         &self,

@@ -8,7 +8,7 @@ use crate::playing::{Entry, Transcript};
 use crate::scenario::{Matchup, Outline};
 use crate::strategy::Reason;
 use crate::study::replay::Replay;
-use crate::wording::counted;
+use crate::wording::{counted, sets_direction};
 
 fn strategy<'a>(replay: &Replay<'a>, seat: Seat) -> &'a str {
     let side = &replay.outline.points[replay.matchup.point].sides[replay.matchup.sides[seat]];
@@ -88,7 +88,9 @@ pub fn json(replay: &Replay) -> String {
         "setup": transcript.opening,
         "steps": steps.collect::<Vec<_>>(),
     });
-    format!("{told:#}")
+    // Written as escapes, these marks stay in the names and never reach a terminal.
+    let escaped = |it: char| if sets_direction(it) { format!("\\u{:04x}", it as u32) } else { it.into() };
+    format!("{told:#}").chars().map(escaped).collect()
 }
 
 fn describe(reason: &Reason) -> String {

@@ -74,6 +74,13 @@ impl Library {
         }
     }
 
+    /// Each is said once.
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
     pub fn stored(&self) -> Stored {
         let json = |files: &IndexMap<String, Node>| {
             files.iter().map(|(name, node)| (name.clone(), node.to_json())).collect()

@@ -103,7 +103,11 @@ impl<G: Design> Resolver<'_, G> {
             Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(G::CARD_TABLES) => {
                 cards.clone()
             }
-            _ => Arc::new(read_cards::<G>(&scenario, &mut self.library)?),
+            _ => {
+                let cards = read_cards::<G>(&scenario, &mut self.library)?;
+                G::notes_on_cards(&cards).into_iter().for_each(|note| self.library.note(note));
+                Arc::new(cards)
+            }
         };
         self.cards = Some(cards.clone());
         if number == 0 || self.sweep.touches(&["strategies"]) {
@@ -111,7 +115,7 @@ impl<G: Design> Resolver<'_, G> {
         }
 
         let families = sides::families(&scenario, G::SIDE_KEYS, &card_names::<G>(&cards), self.seed)?;
-        families.iter().filter_map(Family::note_on_a_sample).for_each(|note| self.note(note));
+        families.iter().filter_map(Family::note_on_a_sample).for_each(|note| self.library.note(note));
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::spell_out(&families, G::RIVAL_KEYS)?;
         add_edits(&scenario, &mut drafts)?;
@@ -132,7 +136,7 @@ impl<G: Design> Resolver<'_, G> {
         if sides.len() < 2 && !impossible.is_empty() {
             return Err(impossible.remove(0));
         } else if !impossible.is_empty() {
-            self.note(format!(
+            self.library.note(format!(
                 "We left out {} that the rules don't allow.",
                 counted(impossible.len(), "build")
             ));
@@ -150,12 +154,6 @@ impl<G: Design> Resolver<'_, G> {
         };
         self.collect_cautions(&point, &lineup, number);
         Ok((point, lineup))
-    }
-
-    fn note(&mut self, note: String) {
-        if !self.library.notes.contains(&note) {
-            self.library.notes.push(note);
-        }
     }
 
     /// Where every point has the same sides, the first already tells the total.

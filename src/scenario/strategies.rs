@@ -76,6 +76,11 @@ impl<G: Design> Strategies<G> {
                 .error(format!("{} has no strategy `{name}`", G::NAME))
                 .help(suggestion(&name, known)));
         };
+        let list = match &strategy {
+            CompiledStrategy::List(list) => Some(&**list),
+            other => other.as_learned().and_then(|learned| learned.lines.as_ref()),
+        };
+        list.iter().flat_map(|list| &list.notes).for_each(|note| library.note(note.clone()));
         let practice = strategy.as_learned().map(|learned| learned.practice);
         let outline = StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons(), practice };
         let found = (Arc::new(strategy), self.outlines.insert_full(outline).0);

@@ -2,6 +2,7 @@
 
 mod layouts;
 mod rosters;
+mod tuned;
 mod workbooks;
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
@@ -50,6 +51,7 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
         CLEAN.replace(',', ";").replace(";3\n", ";3,0\n"),
         CLEAN.replace(',', "\t"),
         CLEAN.replace("Hound,5", "Hound,5.00E+00"),
+        CLEAN.replace("5,1,0,-3", "5.000000000000001,1,5.55112E-17,-2.9999999999999996"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         format!("My cards,,,,\n,,,,\n{}\n\n", CLEAN.replace("\nWall", "\n,,,,\nWall")),
@@ -116,4 +118,35 @@ fn a_scenario_lays_its_keys_over_a_sheet_and_results_outlive_the_sheet() {
     desk.refused("run s.toml --set combatants.wall.attack=5", &["no card `wall`", "did you mean `Wall`"]);
     std::fs::remove_file(desk.path("cards.csv")).unwrap();
     says(&desk.ok("replay o --game 3"), &["3/0/2"]);
+}
+
+#[test]
+fn a_chance_that_is_no_percentage_gets_a_note() {
+    let desk = Desk::with(
+        "game = 'amber'\nstrategy = 's'\nsides = { a = {}, b = {} }\n\
+         strategies.s = { params.p = 1, attack = ['any if chance(100) and not chance(5 * p)'] }",
+    );
+    assert!(!desk.ok("run s.toml --games 2").contains("in percent"));
+    ranked(&desk, "s.toml --set params.p=-1", &["line 1 of `attack` (s.toml:4), `chance(-5)` never holds"]);
+    desk.write("a.csv", "name,attack,defense,effect\nA,4,1,enemy wound if chance(500)\nB,4,1,\n");
+    ranked(&desk, "a.csv", &["effect of A, `chance(500)` always holds", "from 0 to 100"]);
+}
+
+#[test]
+fn no_text_turns_a_line_around_or_steers_the_terminal() {
+    let (desk, name) = (Desk::new(), "Zo\u{202e}ë");
+    desk.write("a.csv", CLEAN.replace("Zoë", name).replace("morale", "morale,\u{2067}art"));
+    let commands =
+        ["run a.csv --games 20 --out o", "replay o --game 0", "run a.csv --set 'ask=\u{1b}[2J\u{202e}'"];
+    for shown in commands
+        .map(|it| desk.run(it))
+        .map(|ran| ran.out + &ran.err)
+        .iter()
+        .chain([&desk.read("o/report.html")])
+    {
+        assert!(shown.contains("Zoë") && !shown.contains(['\u{202e}', '\u{2067}', '\u{1b}']), "{shown}");
+    }
+    assert_eq!(desk.column("o/matchups.csv", "a")[0], name);
+    let json: serde_json::Value = serde_json::from_str(&desk.ok("replay o --game 0 --json")).unwrap();
+    assert!(json.to_string().contains(name));
 }

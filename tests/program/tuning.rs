@@ -61,7 +61,8 @@ fn planted_faults_in_a_sheet_are_mended_and_nothing_else_is_touched() {
     );
     let edits = desk.rows("t/edits.csv");
     assert!(edits.iter().all(|edit| ["Titan", "Surge"].contains(&edit.text("card"))), "{edits:?}");
-    let (tuned, untouched) = (desk.read("t/tuned.csv"), sheet.split("Titan").next().unwrap());
+    let (tuned, untouched) =
+        (desk.read("t/tuned.csv"), sheet["My set\r\n\r\n".len()..].split("Titan").next().unwrap());
     assert!(tuned.starts_with(untouched) && tuned.ends_with(";;;;2\r\n"), "{tuned}");
     says(&desk.read("t/tuned.html"), &["Before and after", "Titan"]);
     desk.ok("rate t/tuned.csv --set strategy=greedy --games 30k --seed 77 --out o");
@@ -105,7 +106,7 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
     book.save(desk.path("set.xlsx")).unwrap();
     desk.ok("tune set.xlsx --games 60k --out t");
     assert_eq!(desk.read("t/edits.csv"), "card,key,before,after,points\nMoon 5,defense,2,1,1\n");
-    assert!(desk.read("t/tuned.csv").ends_with("Moon 5,4/1/1 -2,\"'=Éowyn, \"\"bold\"\"\"\n"));
+    assert!(desk.read("t/tuned.csv").ends_with("Moon 5,'4/1/1 -2,\"'=Éowyn, \"\"bold\"\"\"\n"));
     says(&desk.ok("rate t/tuned.csv --set strategy=cautious --games 60k"), &["Every card is balanced."]);
 }
 

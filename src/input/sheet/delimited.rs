@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::grid::{Cell, Content, Row, Tab, check_size};
 use crate::error::{Place, Result};
-use crate::input::limits;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -51,41 +50,15 @@ pub fn parse(name: Arc<str>, text: &str, is_header: &dyn Fn(&str) -> bool) -> Re
     Ok(Tab { name, is_hidden: false, rows })
 }
 
-/// A text that [`parse`] has read, with the cells that `changed` gives for a row and a column.
-pub fn with_changes<'a>(
-    text: &str,
-    is_header: &dyn Fn(&str) -> bool,
-    changed: impl Fn((u32, u32)) -> Option<&'a str>,
-) -> String {
-    let (separator, mut rest) = separator_and_rows(text, is_header);
-    let (mut written, mut at) = (text[..text.len() - rest.len()].to_owned(), (0, 0));
-    while let Some((_, after)) = next_cell(rest, separator) {
-        let as_typed = || rest[..rest.len() - after.len()].to_owned();
-        written += &changed(at).map_or_else(as_typed, |cell| quoted(cell, separator));
-        at = (at.0, at.1 + 1);
-        if !after.starts_with(separator) {
-            // A short row may end before a cell that is now filled.
-            let more: Vec<_> = (at.1..limits::COLUMNS as u32).map(|column| changed((at.0, column))).collect();
-            for cell in &more[..more.iter().rposition(Option::is_some).map_or(0, |last| last + 1)] {
-                written += &format!("{separator}{}", quoted(cell.unwrap_or_default(), separator));
-            }
-            at = (at.0 + 1, 0);
-        }
-        let Some((end, next)) = after.split_at_checked(1) else { break };
-        (written, rest) = (written + end, next);
-    }
-    written
-}
-
 pub fn quoted(cell: &str, separator: char) -> String {
-    if cell.contains([separator, '"', '\n']) {
+    if cell.contains([separator, '"', '\n', '\r']) {
         format!("\"{}\"", cell.replace('"', "\"\""))
     } else {
         cell.to_owned()
     }
 }
 
-fn separator_and_rows<'a>(text: &'a str, is_header: &dyn Fn(&str) -> bool) -> (char, &'a str) {
+pub fn separator_and_rows<'a>(text: &'a str, is_header: &dyn Fn(&str) -> bool) -> (char, &'a str) {
     declared_separator(text).unwrap_or_else(|| (likely_separator(text, is_header), text))
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use calamine::Dimensions;
 
+use super::apostrophe::without_apostrophe;
+use super::as_number;
 use crate::error::{Place, Result};
 use crate::input::limits;
 
@@ -31,7 +33,7 @@ pub struct Row {
 #[derive(Clone)]
 pub struct Cell {
     pub column: u32,
-    /// Without the spaces around it.
+    /// Without the spaces around it, or an apostrophe that only marks it as text.
     pub text: Arc<str>,
     pub content: Content,
     /// The row and column at which it was written: in a merged cell, the top left.
@@ -52,13 +54,13 @@ pub enum Content {
 impl Cell {
     /// `None` for a blank.
     pub fn new(origin: (u32, u32), text: &str, content: Content) -> Option<Self> {
-        let text = text.trim();
+        let text = without_apostrophe(text.trim());
         let is_error = ERROR_VALUES.contains(&text)
             || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
         let content = if is_error { Content::Error } else { content };
         (!text.is_empty() || content == Content::Uncalculated).then(|| Self {
             column: origin.1,
-            text: text.into(),
+            text: nearly_whole(text).map_or_else(|| text.into(), |whole| whole.to_string().into()),
             content,
             origin,
         })
@@ -67,6 +69,13 @@ impl Cell {
     pub fn place(&self, tab: &Arc<str>) -> Place {
         Place::Cell { sheet: tab.clone(), row: self.origin.0, column: self.origin.1 }
     }
+}
+
+/// A formula's `3.0000000000000004`, which a spreadsheet shows as 3. Nobody types so many digits.
+fn nearly_whole(text: &str) -> Option<i32> {
+    let number = (text.len() > 10 && text.contains(['.', ','])).then(|| as_number(text))??;
+    let whole = number.round() as i32;
+    ((number - f64::from(whole)).abs() < 1e-9).then_some(whole)
 }
 
 impl Row {

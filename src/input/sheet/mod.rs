@@ -1,6 +1,7 @@
 //! Spreadsheets in any format, read into the tables that a scenario would hold. A game gives its [`Schema`];
 //! tabs, headers, headings, summary rows, notes and errors are dealt with here.
 
+mod apostrophe;
 mod cards;
 mod delimited;
 mod entry;
@@ -20,13 +21,14 @@ use indexmap::IndexMap;
 
 use super::{Table, text};
 use crate::error::{Place, Result};
+pub use apostrophe::as_text;
 pub use entry::{Entry, as_number};
 use grid::Tab;
 pub use notes::Unread;
 pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, Reading, Role, Schema};
 
-const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
+const EXTENSIONS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods"];
 /// The key of a card that plays only where it is named.
 pub const HIDDEN: &str = "hidden";
 

@@ -11,16 +11,13 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
 use super::grid::{Cell, Content, Grid};
-use super::workbook::{Archive, locked, part, unreadable};
+use super::workbook::{Archive, part, unreadable};
 use crate::error::{Error, Result};
 
 /// The most that a spreadsheet lets a cell hold.
 const CELL_CHARS: usize = 32_767;
 
 pub fn read(archive: &mut Archive, grid: &mut Grid) -> Result<()> {
-    if part(archive, "META-INF/manifest.xml").contains("encryption-data") {
-        return Err(locked());
-    }
     if !part(archive, "mimetype").contains("spreadsheet") {
         return Err(Error::new("this OpenDocument file is not a spreadsheet").help("copy its table into one"));
     }
@@ -88,7 +85,7 @@ impl Cursor {
                 (self.row_repeats, self.column) = (count(tag, "table:number-rows-repeated")?, 0)
             }
             "table:table-cell" | "table:covered-table-cell" => self.open_cell(tag)?,
-            "text:p" => {
+            "text:p" | "text:h" => {
                 self.cell.paragraphs.push(String::new());
                 self.cell.is_in_paragraph = true;
             }
@@ -125,7 +122,7 @@ impl Cursor {
 
     fn close(&mut self, name: &str, grid: &mut Grid) -> Result<()> {
         match name {
-            "text:p" => self.cell.is_in_paragraph = false,
+            "text:p" | "text:h" => self.cell.is_in_paragraph = false,
             "table:table-cell" | "table:covered-table-cell" => self.close_cell(grid)?,
             "table:table-row" => self.row = self.row.saturating_add(self.row_repeats),
             "table:table" => {

@@ -1,65 +1,76 @@
-//! A sheet as delimited text again, with some cells changed.
+//! The cards of a sheet as delimited text, with some cells changed.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Entry, Schema, as_number, delimited, tabs, workbook};
+use super::apostrophe::as_text;
+use super::schema::NAME;
+use super::{Entry, Schema, as_number, delimited, workbook};
 use crate::error::Result;
 use crate::input::text;
 
 /// New texts, by tab, row and column.
 #[derive(Default)]
-pub struct Changes(HashMap<Arc<str>, HashMap<(u32, u32), String>>);
+pub struct Changes(HashMap<(Arc<str>, u32, u32), String>);
 
 impl Changes {
     pub fn set(&mut self, entry: &Entry, key: &str, text: String) {
-        let cells = self.0.entry(entry.header.tab.clone()).or_default();
-        cells.extend(entry.header.column(key).map(|column| ((entry.row.number, column), text)));
+        let at = entry.header.column(key).map(|column| (entry.header.tab.clone(), entry.row.number, column));
+        self.0.extend(at.map(|at| (at, text)));
     }
 }
 
-/// Delimited text keeps all else as it was typed. A workbook gives the tabs that hold `entries`, one under another.
-pub fn rewritten<'a>(
-    (file, bytes): (&str, &[u8]),
-    schema: &Schema,
-    entries: impl Iterator<Item = &'a Entry> + Clone,
-    changes: &Changes,
-) -> Result<String> {
-    let changed = |tab: &str, at: (u32, u32)| changes.0.get(tab)?.get(&at).map(String::as_str);
-    let text = if workbook::is_workbook(bytes) {
-        let mut tabs = tabs(file, bytes, &[schema])?;
-        tabs.retain(|tab| entries.clone().any(|entry| entry.header.tab == tab.name));
-        let is_any_in_view = tabs.iter().any(|tab| !tab.is_hidden);
-        tabs.retain(|tab| !(tab.is_hidden && is_any_in_view));
-        let cells = tabs.iter().flat_map(|tab| &tab.rows).flat_map(|row| &row.cells);
-        let width = cells.map(|cell| cell.column + 1).max().unwrap_or(0);
-        let mut text = String::new();
-        for tab in &tabs {
-            for row in &tab.rows {
-                // A merged cell gives its value to each row that it reaches, but only to its first column.
-                let written =
-                    |column| row.cell(column).filter(|cell| cell.origin.1 == column).map(|cell| &*cell.text);
-                let cells =
-                    (0..width).map(|column| changed(&tab.name, (row.number, column)).or(written(column)));
-                let cells = cells.map(|cell| delimited::quoted(&as_text(cell.unwrap_or_default()), ','));
-                text += &(cells.collect::<Vec<_>>().join(",") + "\n");
-            }
-        }
-        text
-    } else {
-        let is_header = |text: &str| schema.meaning(text).is_some();
-        let text = delimited::with_changes(&text::decode(bytes)?, &is_header, |at| changed(file, at));
-        if bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text }
+/// The rows of `entries` under their headers, and no others: a title or a total might be read as a card once the
+/// rows around it have changed. Delimited text keeps its separator and its line endings.
+pub fn rewritten(bytes: &[u8], schema: &Schema, entries: &[&Entry], changes: &Changes) -> Result<String> {
+    let is_delimited = !workbook::is_workbook(bytes);
+    let typed = if is_delimited { text::decode(bytes)? } else { String::new() };
+    let (separator, rows) = delimited::separator_and_rows(&typed, &|text| schema.meaning(text).is_some());
+    let mut text = typed[..typed.len() - rows.len()].to_owned();
+
+    let rows = entries.iter().flat_map(|entry| [&entry.header.row, &entry.row]);
+    let width = rows.flat_map(|row| row.cells.last()).map(|cell| cell.column + 1).max().unwrap_or(0);
+    let mut write = |cells: &[String]| {
+        let cells: Vec<_> = cells.iter().map(|cell| delimited::quoted(cell, separator)).collect();
+        text += &(cells.join(&separator.to_string()) + "\n");
     };
+    let mut last_header = Vec::new();
+    for section in entries.chunk_by(|a, b| Arc::ptr_eq(&a.header, &b.header)) {
+        let mut header = header(section[0], width);
+        if header != last_header {
+            let is_first = std::mem::replace(&mut last_header, header.clone()).is_empty();
+            // Under another header, one that starts with `Advantage` could pass for a card.
+            if let Some(column) = section[0].header.column(NAME).filter(|_| !is_first) {
+                header[column as usize] = NAME.to_owned();
+            }
+            write(&header);
+        }
+        section.iter().for_each(|entry| write(&row(entry, width, changes)));
+    }
+
+    if is_delimited && bytes.contains(&b'\r') {
+        text = text.replace('\n', "\r\n");
+    }
     // Without the mark, a spreadsheet may take UTF-8 for the encoding that it saved in.
     let was_plain_utf_8 = str::from_utf8(bytes).is_ok_and(|text| !text.starts_with('\u{feff}'));
     let has_mark = bytes.starts_with("\u{feff}".as_bytes()) || !was_plain_utf_8 && !text.is_ascii();
     Ok(if has_mark { format!("\u{feff}{text}") } else { text })
 }
 
-/// With the apostrophe that keeps a spreadsheet from taking it for a formula.
-fn as_text(cell: &str) -> String {
-    let is_like_a_formula =
-        cell.len() > 1 && cell.starts_with(['=', '+', '-', '@']) && as_number(cell).is_none();
-    format!("{}{cell}", if is_like_a_formula { "'" } else { "" })
+fn header(entry: &Entry, width: u32) -> Vec<String> {
+    let mut cells = vec![String::new(); width as usize];
+    entry.header.row.unmerged().for_each(|cell| cells[cell.column as usize] = as_text(&cell.text));
+    cells
+}
+
+/// A merged cell gives its value to each column that is read, and else only to its first.
+fn row(Entry { header, row }: &Entry, width: u32, changes: &Changes) -> Vec<String> {
+    let cell = |column: u32| {
+        let changed = changes.0.get(&(header.tab.clone(), row.number, column)).map(String::as_str);
+        let written = row.cell(column).filter(|cell| cell.origin.1 == column || header.reads(column));
+        let text = changed.or(written.map(|cell| &*cell.text)).unwrap_or_default();
+        let is_a_number = as_number(text).is_some() && header.column(NAME) != Some(column);
+        if is_a_number { text.to_owned() } else { as_text(text) }
+    };
+    (0..width).map(cell).collect()
 }

@@ -30,6 +30,9 @@ pub fn parse(file: &str, bytes: &[u8]) -> Result<Vec<Tab>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))
         .map_err(|cause| unreadable(format!("it is cut short or damaged ({cause})")))?;
     check_inflated_size(&mut archive)?;
+    if part(&mut archive, "META-INF/manifest.xml").contains("encryption-data") {
+        return Err(locked());
+    }
     let has = |part: &str| archive.index_for_name(part).is_some();
     if has("content.xml") {
         open_document::read(&mut archive, &mut grid)?;
@@ -50,7 +53,7 @@ pub fn unreadable(cause: impl Display) -> Error {
         .help("save it again as .xlsx, or export it as CSV")
 }
 
-pub fn locked() -> Error {
+fn locked() -> Error {
     Error::new("this workbook is locked with a password").help("save a copy without one, or export it as CSV")
 }
 
@@ -108,7 +111,11 @@ fn add_uncalculated(grid: &mut Grid, position: (u32, u32)) -> Result<()> {
 }
 
 fn read_xlsx(bytes: &[u8], asks_to_be_recalculated: bool, grid: &mut Grid) -> Result<()> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|cause| match cause {
+        XlsxError::FileNotFound(_) => Error::new("this is a zip archive with no workbook's parts in it")
+            .help("unpack it if the sheet is inside, or else save the sheet again as .xlsx"),
+        cause => unreadable(cause),
+    })?;
     let zeros_stand_in = asks_to_be_recalculated && all_formulas_are_0(&mut workbook).map_err(unreadable)?;
     for (title, is_hidden) in worksheets(&workbook) {
         let merges = workbook.merge_cells_by_sheet_name(&title).map_err(unreadable)?;
@@ -142,11 +149,12 @@ fn all_formulas_are_0(workbook: &mut Xlsx<Cursor<&[u8]>>) -> Result<bool, XlsxEr
 fn read_xlsb(bytes: &[u8], grid: &mut Grid) -> Result<()> {
     let mut workbook = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
     for (title, is_hidden) in worksheets(&workbook) {
+        let merges = workbook.merge_cells_by_sheet_name(&title).map_err(unreadable)?;
         let mut cells = workbook.worksheet_cells_reader(&title).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
             add(grid, cell.get_position(), &cell.get_value().clone().into())?;
         }
-        grid.end_tab(&title, is_hidden, &[])?;
+        grid.end_tab(&title, is_hidden, &merges)?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::{self, Answer, Note};
 use crate::results::Results;
-use crate::wording::counted;
+use crate::wording::{counted, sets_direction};
 
 pub fn page(results: &Results) -> String {
     let (run, outline) = (&results.run, results.outline());
@@ -70,7 +70,7 @@ pub fn frame(title: &str, body: Markup) -> String {
             body { (body) }
         }
     };
-    page.into_string()
+    page.into_string().replace(sets_direction, "")
 }
 
 pub fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Markup {

@@ -6,6 +6,7 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
+use crate::input::sheet::as_text;
 use crate::output::csv::Csv;
 use crate::output::format::{aligned, command_line, percent, plus_minus, points, wrapped};
 use crate::output::rate::page::points_tick;
@@ -31,7 +32,7 @@ pub const FILES: [ResultFile<TunedSet>; 3] = [
 fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "card key before after points", &[])?;
     for Edit { card, key, before, after, points } in &tuned.edits {
-        csv.texts([card, *key, before, after]).number(points).end_with(&[])?;
+        csv.texts([card, *key, before, after].map(as_text)).number(points).end_with(&[])?;
     }
     csv.finish()
 }

@@ -86,6 +86,8 @@ pub struct List<G: Game> {
     reasons: Vec<Reason>,
     /// The values that it was compiled with.
     pub params: Vec<i64>,
+    /// On lines that can hardly be meant as they read.
+    pub notes: Vec<String>,
 }
 
 impl<G: Game> List<G> {
@@ -95,6 +97,7 @@ impl<G: Game> List<G> {
             programs: G::DECISIONS.iter().map(|_| Program::default()).collect(),
             reasons: Vec::new(),
             params: written.params.values().copied().collect(),
+            notes: Vec::new(),
         };
         for (number, decision) in G::DECISIONS.iter().enumerate() {
             let scope = parse::Scope { decision: number, facts: &facts, params: &written.params };
@@ -105,6 +108,11 @@ impl<G: Game> List<G> {
             for (line, position) in lines.iter().zip(1..) {
                 let parsed = parse::line::<G>(line, &scope)
                     .map_err(|error| error.note(format!("in line {position} of `{}`", decision.name)))?;
+                let chances = parsed.condition.iter().flat_map(expression::Condition::impossible_chances);
+                list.notes.extend(
+                    chances
+                        .map(|it| format!("In line {position} of `{}` ({}), {it}", decision.name, line.at)),
+                );
                 list.programs[number].push(parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }

@@ -12,11 +12,11 @@ const HEADER: &str = "name,attack,defense,rerolls,morale";
 const ALL_OF_MORALE_3: &str =
     "name,attack,defense,rerolls,morale\nZoë,4,1,1,3\nHound,5,1,0,3\nWall,3,2,2,3\n";
 
-fn archive(parts: &[(&str, &str)]) -> Vec<u8> {
+fn archive(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(text.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
@@ -43,6 +43,39 @@ fn open_document(tabs: &[&str]) -> Vec<u8> {
         );
     }
     archive(&[("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("content.xml", &content)])
+}
+
+/// One tab of texts, with one merged cell: its top and bottom rows, and its left and right columns.
+fn binary_excel(tab: &str, merged: [u32; 4]) -> Vec<u8> {
+    let numbers = |numbers: &[u32]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>();
+    let text = |text: &str| {
+        [numbers(&[text.chars().count() as u32]), text.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+            .concat()
+    };
+    let record = |kind: u8, data: &[u8]| {
+        [&[kind, 1][..1 + usize::from(kind >> 7)], &[data.len() as u8], data].concat()
+    };
+    let [row_header, text_cell, end_book, end_tabs, tab_name] = [0x00, 0x06, 0x84, 0x90, 0x9c];
+    let [end_sheet, begin_cells, end_cells, dimensions, merge] = [0x82, 0x91, 0x92, 0x94, 0xb0];
+    let mut sheet = vec![record(dimensions, &[0; 16]), record(begin_cells, &[])];
+    for (line, row) in tab.lines().zip(0..) {
+        sheet.push(record(row_header, &numbers(&[row])));
+        let cells = line.split(',').zip(0..);
+        sheet.extend(
+            cells.map(|(cell, column)| record(text_cell, &[numbers(&[column, 0]), text(cell)].concat())),
+        );
+    }
+    sheet.extend([record(end_cells, &[]), record(merge, &numbers(&merged)), record(end_sheet, &[])]);
+    let named = [numbers(&[0, 1]), text("r"), text("Cards")].concat();
+    let link = "<Relationships><Relationship Id='r' Target='worksheets/1.bin'/></Relationships>";
+    archive(&[
+        (
+            "xl/workbook.bin",
+            [record(tab_name, &named), record(end_tabs, &[]), record(end_book, &[])].concat(),
+        ),
+        ("xl/_rels/workbook.bin.rels", link.into()),
+        ("xl/worksheets/1.bin", sheet.concat()),
+    ])
 }
 
 /// Files written by Python's `xlwt`.
@@ -112,9 +145,13 @@ fn a_merged_cell_holds_for_all_of_it() {
     let merged = "<table:table-cell table:number-rows-spanned='3' office:value='3'/>";
     let covered = "<table:covered-table-cell office:value='9'/>";
     let open = open_document(&[&format!("{HEADER}\nZoë,4,1,1,{merged}\nHound,5,1,0,{covered}\nWall,3,2,2")]);
-    for (name, book) in
-        [("a.xlsx", excel.save_to_buffer().unwrap()), ("a.ods", open), ("a.xls", old_excel("merged.xls"))]
-    {
+    let binary = binary_excel(&format!("{HEADER}\nZoë,4,1,1,3\nHound,5,1,0\nWall,3,2,2"), [1, 3, 4, 4]);
+    for (name, book) in [
+        ("a.xlsx", excel.save_to_buffer().unwrap()),
+        ("a.ods", open),
+        ("a.xls", old_excel("merged.xls")),
+        ("a.xlsb", binary),
+    ] {
         assert_eq!(results(&desk, name, book), clean, "{name}");
     }
 }
@@ -131,6 +168,7 @@ fn a_formula_counts_only_with_its_saved_value() {
     };
     let open = |cell: &str| open_document(&[&CLEAN.replace("4,1,1", &format!("4,1,{cell}"))]);
     assert_eq!(results(&desk, "a.xlsx", with_result("1")), clean);
+    assert_eq!(results(&desk, "a.xlsx", with_result("1.0000000000000002")), clean);
     assert_eq!(
         results(&desk, "a.ods", open("<table:table-cell table:formula='=1' office:value='1'/>")),
         clean
@@ -158,7 +196,9 @@ fn open_document_text_is_read_without_its_comments() {
         </office:annotation><text:p>Tom<text:s/>&amp; <text:span>Zo&#235;</text:span></text:p></table:table-cell>";
     let twice = "<table:table-cell table:number-columns-repeated='2' office:value='1'/>";
     let desk = Desk::new();
-    let book = open_document(&[&CLEAN.replace("Zoë,4,1,1", &format!("{name},4,{twice}"))]);
+    let heading = "<table:table-cell><text:h>Wall</text:h></table:table-cell>";
+    let book =
+        open_document(&[&CLEAN.replace("Zoë,4,1,1", &format!("{name},4,{twice}")).replace("Wall", heading)]);
     assert_eq!(results(&desk, "a.ods", book), results(&desk, "a.csv", CLEAN.replace("Zoë", "Tom & Zoë")));
 }
 
@@ -188,6 +228,11 @@ fn a_workbook_that_will_not_open_gets_the_cause() {
             archive(&[("content.xml", ""), ("META-INF/manifest.xml", "<manifest:encryption-data/>")]),
             "password",
         ),
+        (
+            archive(&[("encrypted-package", ""), ("META-INF/manifest.xml", "<manifest:encryption-data/>")]),
+            "password",
+        ),
+        (archive(&[("cards.csv", CLEAN)]), "unpack it"),
         (archive(&[("Index/Document.iwa", "")]), "Numbers"),
         (archive(&[("word/document.xml", "")]), "Word"),
     ];

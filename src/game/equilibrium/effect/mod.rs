@@ -224,6 +224,10 @@ impl Effect {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
+    pub fn impossible_chances(&self) -> impl Iterator<Item = String> {
+        self.clauses.iter().flat_map(|clause| &clause.condition).flat_map(|it| it.parsed.impossible_chances())
+    }
+
     pub fn may_be_played(&self, read: &impl Fn(Term) -> i64) -> bool {
         self.condition.as_ref().is_none_or(|it| it.parsed.holds(Tested::default(), read, &mut |_| false))
     }

@@ -167,7 +167,7 @@ impl<'a> Cards<'a> {
         keys
     }
 
-    /// The user's sheet, with only the cells of these versions changed.
+    /// The cards of the user's sheet that are in play, with only the cells of these versions changed.
     pub fn sheet_with(&self, versions: &[Version]) -> Result<String> {
         let (rows, mut changes) = (&self.scenario.rows, Changes::default());
         for (card, version) in self.changed(versions) {
@@ -179,13 +179,18 @@ impl<'a> Cards<'a> {
                     .for_each(|(column, text)| changes.set(row, column, text));
             }
         }
-        let (file, bytes) = &self.scenario.sheet_files[0];
-        sheet::rewritten(
-            (file, bytes),
-            self.game.schema().expect("it has read a sheet"),
-            rows.values(),
-            &changes,
-        )
+        let own = self.scenario.keys.table("a scenario")?;
+        let sides = &self.scenario.outline.points[0].sides;
+        let left_out = self.all.iter().filter(|card| {
+            let is_named =
+                own.at(&[&card.table, &card.name]).is_some() || sides.iter().any(|it| it.name == card.name);
+            card.keys.get(sheet::HIDDEN).is_some() && !is_named
+        });
+        let left_out: IndexSet<&String> = left_out.map(|card| &card.name).collect();
+        let rows: Vec<_> =
+            rows.iter().filter(|(name, _)| !left_out.contains(name)).map(|(_, row)| row).collect();
+        let schema = self.game.schema().expect("it has read a sheet");
+        sheet::rewritten(&self.scenario.sheet_files[0].1, schema, &rows, &changes)
     }
 }
 
