@@ -1,4 +1,4 @@
-//! Each reader as a function of any bytes, for the property tests below and the fuzzers in `fuzz/`. Whatever
+//! Each reader as a function of any bytes, for the property tests below and the fuzzers in `.fuzz/`. Whatever
 //! a reader accepts is then played or shown, since that must not panic either.
 
 use std::io;

@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: linux-x64, runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { name: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { name: windows-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
           - { name: mac-apple-silicon, runner: macos-15, target: aarch64-apple-darwin }
           - { name: mac-intel, runner: macos-15-intel, target: x86_64-apple-darwin }
@@ -29,6 +29,8 @@ jobs:
       CARGO_BUILD_TARGET: ${{ matrix.target }}
       # So that Windows needs no Visual C++ runtime installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      # So that Linux needs no C library as new as the runner's.
+      CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS: -C target-feature=+crt-static
       PACKAGE: evenhand-${{ matrix.name }}
     steps:
       - name: Keep line endings, as tests compare bytes
@@ -51,7 +53,7 @@ jobs:
           else
             tar -czf "packed/$PACKAGE.tar.gz" "$PACKAGE"
           fi
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with: { name: "${{ matrix.name }}", path: packed, if-no-files-found: error }
 
   draft:
@@ -61,7 +63,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with: { merge-multiple: true }
       - name: Draft the release
         env:
