@@ -114,11 +114,16 @@ impl Loaded {
         run
     }
 
-    /// Whether it is `run SHEET` in a game that deals.
-    pub fn has_a_set_to_rate(&self) -> bool {
-        Document::is_a_sheet(&self.command[0])
+    /// Whether it is `run SHEET`, and `rate` would accept that sheet and deal from it.
+    pub fn has_a_set_to_rate(&self, plugins: &Plugins) -> bool {
+        let source = &self.command[0];
+        let can_be_read_again = self.scenario.inputs.iter().all(|input| input.is_file());
+        let as_a_set = || Overrides::default().find_set(source)?.load_set(plugins, Usual::List);
+        Document::is_a_sheet(source)
             && self.rating.is_none()
             && self.scenario.lineups[0].pools().is_some()
+            && can_be_read_again
+            && as_a_set().is_ok()
     }
 
     pub fn default_folder(&self) -> PathBuf {

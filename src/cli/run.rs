@@ -59,12 +59,12 @@ pub struct Options {
 
 pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let loaded = arguments.sources.iter().map(|source| arguments.options.overrides.load(source, plugins));
-    play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options)
+    play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options, plugins)
 }
 
 /// Every scenario is read and every folder claimed before the first game, so that a slip in the last doesn't
 /// show only in the morning.
-pub fn play(loaded: &[Loaded], options: &Options) -> Result<u8, Stop> {
+pub fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
     loaded.iter().try_for_each(|it| options.check(it))?;
     let is_one_of_several = loaded.len() > 1;
     check_that_folders_differ(loaded)?;
@@ -101,7 +101,7 @@ pub fn play(loaded: &[Loaded], options: &Options) -> Result<u8, Stop> {
             console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
         console.say(|| output::summary_of(&results, &path))?;
-        if loaded.has_a_set_to_rate() {
+        if loaded.has_a_set_to_rate(plugins) {
             console.say(|| output::pointer_to_rate(&loaded.command[0]))?;
         }
         worst = worst.max(options.fail_on.status(&results));

@@ -9,6 +9,7 @@ use super::flags::{Loaded, Overrides, Threads};
 use super::{signals, status};
 use crate::error::Result;
 use crate::output;
+use crate::results::Shard;
 use crate::scenario::{Plugins, Usual, game_of};
 use crate::study::Stop;
 use crate::study::tune::Tuner;
@@ -59,7 +60,8 @@ fn tune_a_set(arguments: &Arguments, loaded: &Loaded, plugins: &Plugins) -> Resu
         console.alert(output::tune::set::incomplete(&tuned, &path));
         return Ok(signals::status());
     }
-    console.say(|| output::tune::set::text(&tuned, &loaded.scenario, &loaded.command, &path))?;
+    console
+        .say(|| output::tune::set::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
@@ -71,7 +73,7 @@ fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8> {
         console.alert(output::tune::incomplete(&tuned, &path));
         return Ok(signals::status());
     }
-    console.say(|| output::tune::text(&tuned, &loaded.scenario, &path))?;
+    console.say(|| output::tune::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 

@@ -9,6 +9,7 @@ use super::csv::Csv;
 use super::format::{aligned, command_line, percent, plus_minus, wrapped};
 use super::summary::input_notes;
 use crate::input::limits;
+use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
 use crate::study::ResultFile;
@@ -65,7 +66,8 @@ fn answer(tuned: &Tuned, aim: Aim) -> String {
     }
 }
 
-pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
+/// `run` is what was asked, and holds no games.
+pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> String {
     let (aim, outline) = (scenario.tuning.aim, &scenario.outline);
     let row = |attempt: &Try| {
         let figures = &attempt.figures;
@@ -110,16 +112,15 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, folder: &Path) -> String {
     )));
     lines.extend(input_notes(&scenario.notes));
     let tuned_toml = folder.join(TUNED_TOML).display().to_string();
-    lines.push(match tuned.winner().figures.finding {
-        Finding::Passes => format!("  Try: {}", command_line(["run", &tuned_toml])),
-        Finding::Fails(Verdict::Unclear) if outline.games < limits::GAMES => {
-            format!("  Try: the same with --games {}", (10 * outline.games).min(limits::GAMES))
-        }
-        _ => format!(
-            "  Try: the same with --set tune.budget={}",
-            scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0)
-        ),
-    });
+    let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
+    let (command, arguments) = match tuned.winner().figures.finding {
+        Finding::Passes => ("run", Some(vec![tuned_toml])),
+        Finding::Fails(Verdict::Unclear) if outline.games < limits::GAMES => ("tune", run.with_more_games()),
+        _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
+    };
+    lines.extend(
+        arguments.map(|it| format!("  Try: {}", command_line([command.to_owned()].into_iter().chain(it)))),
+    );
     lines.join("\n")
 }
 

@@ -4,6 +4,7 @@
 use super::Run;
 use crate::error::Place;
 use crate::input::{Node, limits, parse_assignment, toml_key};
+use crate::scenario::DEFAULT_STRATEGY;
 
 impl Run {
     pub fn with_more_games(&self) -> Option<Vec<String>> {
@@ -32,6 +33,17 @@ impl Run {
             _ => assignment.to_owned(),
         };
         Some(self.with_flag("--set", assignment, |earlier| parse(earlier).is_some_and(|(it, _)| it == path)))
+    }
+
+    /// For another command, whose usual strategy would refuse the params of this one's.
+    pub fn with_its_strategy(&self) -> Vec<String> {
+        let has_params = self.outline.points.iter().flat_map(|it| &it.sides).any(|it| !it.params.is_empty());
+        let strategy = self.scenario["strategy"].as_str().unwrap_or(DEFAULT_STRATEGY);
+        // A file is never the usual strategy, and its path may be relative to the scenario.
+        if !has_params || strategy.to_lowercase().ends_with(".toml") {
+            return self.command.clone();
+        }
+        self.with_flag("--set", text_assignment(&["strategy"], strategy), |old| old.starts_with("strategy="))
     }
 
     /// The flag takes the place of those like it whose value `is_replaced`.

@@ -187,7 +187,7 @@ impl<G: Design> Resolver<'_, G> {
                 .map_err(|error: Error| error.at(&change.at))?;
         }
 
-        let greedy = Node::new_text("greedy", &draft.at);
+        let greedy = Node::new_text(super::DEFAULT_STRATEGY, &draft.at);
         let usual = scenario.get("strategy").unwrap_or(&greedy);
         let strategy = fields.get("strategy").unwrap_or(usual);
         let mut params = Table::default();

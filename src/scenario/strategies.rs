@@ -14,6 +14,7 @@ use crate::strategy::learned::{Edition, Learned};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Plugin, Search, Written};
 use crate::wording::suggestion;
 
+pub const DEFAULT_STRATEGY: &str = "greedy";
 pub const SEARCH: &str = "search";
 const PRACTICE: &str = "practice";
 

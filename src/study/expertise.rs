@@ -16,6 +16,13 @@ pub struct Expertise {
 }
 
 impl Expertise {
+    /// The flags that ask for it.
+    pub fn flags(self) -> Vec<String> {
+        let practice =
+            self.practice.into_iter().flat_map(|games| ["--practice".to_owned(), games.to_string()]);
+        practice.chain((!self.is_wanted).then(|| "--no-expert".to_owned())).collect()
+    }
+
     /// What an answer must say of an expert whose practice was set.
     pub fn caveat(self) -> Option<String> {
         let games = counted(self.practice?, "game");

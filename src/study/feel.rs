@@ -23,6 +23,7 @@ const MOST_SKILL_GAMES: u64 = 5_000;
 pub struct Feel {
     /// What was asked. It holds no games.
     pub run: Run,
+    pub expertise: Expertise,
     pub matchups: Vec<MatchupFeel>,
     /// The events that count a win, each with the words for that way of winning.
     pub endings: &'static [(usize, &'static str)],
@@ -67,8 +68,13 @@ pub fn feel(
         figures: Figures::of(fits),
         skill: [0, 1].map(|rival| skills.get(RIVALS.len() * position + rival).copied().flatten()),
     });
-    let feel =
-        Feel { run, matchups: matchups.collect(), endings: scenario.lineups[0].endings(), on_the_expert };
+    let feel = Feel {
+        run,
+        expertise,
+        matchups: matchups.collect(),
+        endings: scenario.lineups[0].endings(),
+        on_the_expert,
+    };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;
     Ok(feel)
 }

@@ -42,6 +42,25 @@ fn following_hints_never_leads_back_to_the_same_command() {
 }
 
 #[test]
+fn a_hint_keeps_the_strategy_that_its_params_are_for() {
+    let desk = crate::rating::desk_with("Titan,,9,3,1,2,,,,,\n");
+    let summary = desk.ok("rate set.csv --set params.practice=200 --games 2k");
+    says(&summary, &["Try: evenhand tune set.csv", "--set strategy=expert"]);
+}
+
+#[test]
+fn a_hint_keeps_what_was_said_of_the_expert() {
+    let desk = Desk::new();
+    for flags in ["--no-expert", "--practice 20"] {
+        for command in ["feel playtest --games 20", "cross-check light-vs-dark --games 20"] {
+            let summary = desk.ok(&format!("{command} {flags}"));
+            let again = hints(&summary).into_iter().find(|hint| hint[..4] == command[..4]);
+            assert!(again.is_some_and(|hint| hint.ends_with(flags)), "{summary}");
+        }
+    }
+}
+
+#[test]
 fn a_hinted_edit_adds_to_the_edits_that_were_made() {
     let desk = Desk::with("game = 'equilibrium'\ngames = 50\nsides.a.team = '1/0/0'\nsides.b.team = '4/4/0'");
     let summary = desk.ok("run s.toml --set 'edits.a=attack +2'");

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
 
@@ -25,6 +26,11 @@ impl Ran {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked"), "{err}");
         Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    pub fn suggestions(&self) -> impl Iterator<Item = &str> {
+        let labels = ["  Try: ", "  Check: ", "To judge every card in dealt games: ", "To balance them: "];
+        self.out.lines().filter_map(move |line| labels.iter().find_map(|label| line.strip_prefix(label)))
     }
 
     #[track_caller]
@@ -97,8 +103,29 @@ impl Desk {
         Ran::of(Command::new("bash").args(["-euc", script]).env("PATH", path).current_dir(self.0.path()))
     }
 
+    /// Every command that it suggests must be accepted too.
     pub fn run(&self, arguments: &str) -> Ran {
-        Ran::of(&mut self.command(arguments))
+        let ran = Ran::of(&mut self.command(arguments));
+        ran.suggestions().for_each(|suggestion| self.check_suggestion(suggestion, arguments));
+        ran
+    }
+
+    /// A command has accepted its arguments once it has claimed its folder, and is stopped there.
+    fn check_suggestion(&self, suggestion: &str, after: &str) {
+        let arguments = suggestion.strip_prefix("evenhand ").expect(suggestion);
+        let (mut command, scratch) = (self.command(arguments), Self::new());
+        if !arguments.starts_with("replay ") {
+            command.args(["--threads", "1", "--out"]).arg(scratch.path("o"));
+        }
+        let errors = fs::File::create(scratch.path("errors")).unwrap();
+        let mut child = command.stdout(Stdio::null()).stderr(errors).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() && !scratch.path("o/.evenhand.lock").exists() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let ended = child.try_wait().unwrap();
+        drop(child.kill().and_then(|()| child.wait()));
+        let is_accepted = ended.is_none_or(|status| matches!(status.code(), Some(0 | 1)));
+        assert!(is_accepted, "`{after}` suggests `{suggestion}`:\n{}", scratch.read("errors"));
     }
 
     /// Standard output, of a command that must succeed.

@@ -132,7 +132,9 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
                 "Where the answer is unclear, an edge lies too near the margin to tell, with the change or \
                    without it."
                     .to_owned(),
-            command: run.with_more_games().map(|arguments| command("cross-check", arguments)),
+            command: run
+                .with_more_games()
+                .map(|arguments| command("cross-check", [arguments, checked.expertise.flags()].concat())),
         });
     }
     notes.extend(checked.caveats.iter().map(|text| Note { text: text.clone(), command: None }));
@@ -144,9 +146,13 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
             "One thing was changed at a time, in {}. Effects are in points of score; {TABLE} has them all.",
             counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game")
         ),
-        command: flip
-            .and_then(|check| run.with_set(&check.change))
-            .map(|arguments| command("run", arguments)),
+        command: flip.and_then(|check| {
+            let practice =
+                checked.expertise.practice.filter(|_| check.kind == Kind::Strategy && check.is_learned);
+            let practice =
+                practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]);
+            Some(command("run", run.with_set(&check.change)?.into_iter().chain(practice).collect()))
+        }),
     });
     notes
 }

@@ -162,7 +162,7 @@ pub fn notes(feel: &Feel) -> Vec<Note> {
         );
         let arguments = run.with_more_games().filter(|_| is_poor);
         let command =
-            arguments.map(|it| command_line(["feel"].into_iter().chain(it.iter().map(String::as_str))));
+            arguments.map(|it| command_line([vec!["feel".to_owned()], it, feel.expertise.flags()].concat()));
         notes.push(Note { text, command });
     }
     let texts = feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]);

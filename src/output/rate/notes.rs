@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::command;
 use crate::output::format::whole_percent;
+use crate::output::summary::on_a_shard;
 use crate::results::{Results, Shard};
 use crate::stats::Verdict;
 use crate::wording::{counted, listed};
@@ -17,8 +18,7 @@ pub fn notes(results: &Results) -> Vec<(String, Option<String>)> {
     let of_cards = || results.rated.iter().flat_map(|rated| rated.cards());
     let unclear = of_cards().filter(|card| card.worth.verdict == Verdict::Unclear).count();
     if run.shard != Shard::WHOLE {
-        let merge = "evenhand merge SHARD-FOLDERS... --out FOLDER".to_owned();
-        notes.push((format!("This is only shard {} of the run.", run.shard), Some(merge)));
+        notes.push((on_a_shard(run.shard), None));
     } else if unclear > 0 {
         let text = format!(
             "For {}, the games are too few or the edge too near the margin.",
@@ -45,7 +45,8 @@ pub fn notes(results: &Results) -> Vec<(String, Option<String>)> {
         outline.points[0].sides.iter().map(|side| outline.strategies[side.strategy].name.as_str()).collect();
     let basis = format!("This rests on our rulings, and on the play of {}.", listed(strategies, "and", 3));
     let can_be_tuned = run.files.sheets.len() == 1 && run.scenario.get("ask").is_none();
-    let tune = (can_be_tuned && of_cards().any(|card| card.is_off())).then(|| command("tune", &run.command));
+    let tune = (can_be_tuned && of_cards().any(|card| card.is_off()))
+        .then(|| command("tune", &run.with_its_strategy()));
     notes.push((basis, tune));
     notes
 }

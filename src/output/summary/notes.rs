@@ -58,6 +58,12 @@ pub fn is_saturated(results: &Results, point: usize) -> bool {
         && has_chance()
 }
 
+pub fn on_a_shard(shard: Shard) -> String {
+    format!(
+        "This is only shard {shard} of the run. Once all are played, give their folders to `evenhand merge`."
+    )
+}
+
 struct Notes<'a> {
     results: &'a Results,
     folder: Option<&'a Path>,
@@ -92,10 +98,7 @@ impl Notes<'_> {
 
     fn shard(&self) -> Option<Note> {
         let shard = self.results.run.shard;
-        (shard != Shard::WHOLE).then(|| Note {
-            text: format!("This is only shard {shard} of the run."),
-            command: Some("evenhand merge SHARD-FOLDERS... --out FOLDER".into()),
-        })
+        (shard != Shard::WHOLE).then(|| Note { text: on_a_shard(shard), command: None })
     }
 
     fn cautions(&self) -> Vec<Note> {
@@ -120,7 +123,7 @@ impl Notes<'_> {
         });
         (is_a_sheet && !is_any_dealt).then(|| Note {
             text: "No Advantages were dealt, and each Combatant had only its twins beside it.".into(),
-            command: Some(command_line(["rate"].into_iter().chain(run.command.iter().map(String::as_str)))),
+            command: None,
         })
     }
 

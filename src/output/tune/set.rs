@@ -13,6 +13,7 @@ use crate::output::rate::page::points_tick;
 use crate::output::report::chart::{self, Scale};
 use crate::output::report::{frame, section};
 use crate::output::summary::input_notes;
+use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;
@@ -147,8 +148,8 @@ fn basis(tuned: &TunedSet) -> String {
     format!("{played}{stand_in}. {last}")
 }
 
-/// `command` holds the arguments that gave `scenario`.
-pub fn text(tuned: &TunedSet, scenario: &Scenario, command: &[String], folder: &Path) -> String {
+/// `run` is what was asked, and holds no games.
+pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> String {
     let mut lines = vec![answer(tuned)];
     let edited = by_card(tuned);
     if !edited.is_empty() {
@@ -173,7 +174,7 @@ pub fn text(tuned: &TunedSet, scenario: &Scenario, command: &[String], folder: &
     lines.push(wrapped(&basis(tuned)));
     lines.push(format!(
         "  Try: {}",
-        check(tuned, scenario, command, &folder.join(SHEET).display().to_string())
+        check(tuned, scenario, &run.with_its_strategy(), &folder.join(SHEET).display().to_string())
     ));
     lines.push(format!("Before and after: {}", folder.join(PAGE).display()));
     lines.join("\n")

@@ -21,6 +21,7 @@ const GROWTH: u64 = 3;
 pub struct CrossCheck {
     /// The answer that `run` gives.
     pub given: Results,
+    pub expertise: Expertise,
     /// The largest effect first.
     pub checks: Vec<Check>,
     /// What was left out or cut short, in whole sentences.
@@ -78,7 +79,7 @@ pub fn cross_check(
     let mut checks = play(scenario, &given, &tried, runner)?;
     let effect = |check: &Check| check.most_telling().effect.value.abs();
     checks.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
-    let checked = CrossCheck { given, checks, caveats };
+    let checked = CrossCheck { given, expertise, checks, caveats };
     folder.publish_unless_cancelled(folder.stage_all(files, &checked)?)?;
     Ok(checked)
 }

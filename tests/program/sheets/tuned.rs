@@ -6,16 +6,18 @@ use serde_json::Value;
 use super::workbook;
 use crate::support::{Desk, in_project};
 
+const ROSTER: &str = "roster.csv";
 const HEADER: &str = "name,attack,defense,rerolls,morale";
 
-/// The tuned sheet, once it is seen to hold the cards in view of `sheet`, which gets no edits, and to need no note.
+/// The tuned sheet, once it is seen to hold the cards in view of `sheet`, which gets no edits.
 #[track_caller]
 fn tuned(name: &str, sheet: impl AsRef<[u8]>) -> String {
     let desk = Desk::new();
     desk.write(name, sheet);
-    assert!(
-        desk.run(&format!("tune {name} --games 3 --set margin=1 --set tune.budget=0 --out t")).status <= 1
-    );
+    let fielded = if name == ROSTER { "" } else { "--set rules.fielded=1" };
+    let ran =
+        desk.run(&format!("tune {name} --games 3 --set margin=1 --set tune.budget=0 {fielded} --out t"));
+    assert!(ran.status <= 1, "{}", ran.err);
     let [before, after] = [name, "t/tuned.csv"].map(|sheet| {
         desk.ok(&format!("run {sheet} --games 1 --out o"));
         let mut run: Value = serde_json::from_str(&desk.read("o/run.json")).unwrap();
@@ -70,6 +72,6 @@ fn no_cell_becomes_a_formula_or_a_date() {
     );
     assert_eq!([&from_text, &tuned("a.csv", &from_text)], [&safe; 2]);
     assert!(tuned("a.xlsx", workbook(&[&cards]).save_to_buffer().unwrap()).contains(",'=HYPERLINK(A1),"));
-    let roster = tuned("r.csv", "name,psyche,warfare,strength,endurance\nAda,2-10,2..9,5,\nBo,,,,\n");
+    let roster = tuned(ROSTER, "name,psyche,warfare,strength,endurance\nAda,2-10,2..9,5,\nBo,,,,\n");
     assert!(roster.contains("Ada,'2-10,2..9,5,\n"), "{roster}");
 }
