@@ -37,6 +37,8 @@ pub const LEARNERS: u64 = 100;
 pub const TRIES: i64 = 100_000;
 pub const TUNING_STEPS: u64 = 10_000;
 pub const PURCHASES: u64 = 50;
+/// In one pool. Past it no input is refused, but not every pair is counted.
+pub const PAIRS: usize = 10_000;
 pub const SHARDS: u64 = 10_000;
 pub const THREADS: u64 = 1_024;
 

@@ -1,13 +1,14 @@
 //! Games in which the deal is watched or steered, for `rate` and for tuning a set.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::TypedMatchup;
 use crate::game::set::Trial;
 use crate::game::{Design, Game, Outcome, Rng, Seat, mix};
+use crate::stats::screening::{CardPairs, Hand};
 use crate::stats::{Deals, Games, Held, Tally};
 
 /// Far above any counted game's number, so that trials have streams of their own.
@@ -20,9 +21,24 @@ pub enum Dealing {
     #[default]
     Plain,
     /// The same games with their [`Deals`] counted, and further games shared among these trials.
-    Rated(Arc<[(Seat, Trial)]>),
+    Rated(Arc<[(Seat, Trial)]>, Pairs),
     /// Only deals that give this seat this card of its pool.
     Holding(Seat, usize),
+}
+
+/// Which pairs of cards are counted, by seat.
+#[derive(Clone)]
+pub enum Pairs {
+    All,
+    Only(Arc<[CardPairs; 2]>),
+    /// None yet: every hand is put here, in any order.
+    Later(Arc<Mutex<[Vec<Hand>; 2]>>),
+}
+
+impl Pairs {
+    pub fn none() -> Self {
+        Self::Only(Arc::default())
+    }
 }
 
 /// Has a hand in each game, just after the deal and at the end.
@@ -38,12 +54,13 @@ impl<G: Design> TypedMatchup<'_, G> {
             &Dealing::Holding(seat, card) => {
                 self.play_with(games, &mut Insisting { typed: self, seat, card })
             }
-            Dealing::Rated(trials) => self.rate(games, trials),
+            Dealing::Rated(trials, pairs) => self.rate(games, trials, pairs),
         }
     }
 
-    fn rate(&self, games: Range<u64>, trials: &[(Seat, Trial)]) -> Tally {
-        let mut watching = Watching::<G> { setup: &self.setup, counts: Default::default(), hand: Vec::new() };
+    fn rate(&self, games: Range<u64>, trials: &[(Seat, Trial)], pairs: &Pairs) -> Tally {
+        let mut watching =
+            Watching::<G> { setup: &self.setup, pairs, counts: Default::default(), hand: Vec::new() };
         let mut tally = self.play_with(games.clone(), &mut watching);
         let mut deals = watching.counts.map(Counts::into_deals);
         if !trials.is_empty() {
@@ -109,6 +126,7 @@ impl<G: Design> Dealer<G> for Trying<'_, G> {
 
 struct Watching<'a, G: Game> {
     setup: &'a G::Setup,
+    pairs: &'a Pairs,
     counts: [Counts; 2],
     /// Each card of the deal in hand, and whether it was used. Kept for its memory.
     hand: Vec<(Held, bool)>,
@@ -148,13 +166,19 @@ impl<G: Design> Dealer<G> for Watching<'_, G> {
             });
             hand.sort_unstable();
             let points = usize::from(outcome.half_points(seat));
-            for (position, &(held, was_used)) in hand.iter().enumerate() {
+            for &(held, was_used) in &*hand {
                 let (games, used) = counts.cards.entry(held).or_default();
                 games.0[points] += 1;
                 *used += u64::from(was_used);
-                for &(other, _) in &hand[position + 1..] {
-                    counts.pairs.entry([held, other]).or_default().0[points] += 1;
+            }
+            let hand = Hand { cards: hand.iter().map(|(held, _)| *held).collect(), half_points: points };
+            let count = |pair| counts.pairs.entry(pair).or_default().0[points] += 1;
+            match self.pairs {
+                Pairs::All => hand.pairs().for_each(count),
+                Pairs::Only(wanted) => {
+                    hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))).for_each(count)
                 }
+                Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[seat].push(hand),
             }
         }
     }

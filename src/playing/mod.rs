@@ -7,7 +7,7 @@ mod hosting;
 mod transcript;
 
 pub use counting::{Record, Starter, TypedMatchup};
-pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME};
+pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
 pub use following::Following;
 pub use hosting::{Guest, News, Question};
 pub use transcript::{Entry, Transcript};

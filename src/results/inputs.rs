@@ -57,6 +57,9 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     let mut inputs = Table::default();
     inputs.insert("version", Node::new_text(&run.program_version, &at));
     inputs.insert("command", Node::new_text(if run.rating.is_some() { "rate" } else { "run" }, &at));
+    if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
+        inputs.insert("pairs counted", Node::new_text(&most.to_string(), &at));
+    }
     for keys in run.files.sheets.values().chain([&run.scenario]) {
         if let Value::Table(keys) = Node::from_json(keys, &at).value {
             inputs.overlay(&keys);

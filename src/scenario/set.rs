@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::Seat;
 use crate::game::set::Pool;
 use crate::input::sheet::as_number;
-use crate::input::{Node, Table, Value, text};
+use crate::input::{Node, Table, Value, limits, text};
 use crate::wording::{counted, listed};
 
 const COST: [&str; 1] = ["cost"];
@@ -39,6 +39,9 @@ pub struct Rating {
     pub pools: Vec<Pool>,
     /// There, what the reader should know of some sides.
     pub cautions: BTreeMap<usize, String>,
+    /// Where a pool has more pairs of cards than this, only so many of each pool's are counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub most_pairs: Option<usize>,
 }
 
 impl Rating {
@@ -58,13 +61,16 @@ impl Rating {
             let caution = |sides: [usize; 2]| Some((sides[0], scenario.lineups[0].caution(sides)?.text));
             return Self {
                 pools: Vec::new(),
+                most_pairs: None,
                 cautions: scenario.outline.points[0].pairs().filter_map(caution).collect(),
             };
         };
         let players = [0, 1].map(|side| &scenario.outline.points[0].sides[side]);
         let [of_a, of_b] = players.map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
         let is_one = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
-        Self { pools: if is_one { vec![a] } else { vec![a, b] }, cautions: BTreeMap::new() }
+        let cards = a.cards.len().max(b.cards.len());
+        let most_pairs = (cards * cards.saturating_sub(1) / 2 > limits::PAIRS).then_some(limits::PAIRS);
+        Self { most_pairs, pools: if is_one { vec![a] } else { vec![a, b] }, cautions: BTreeMap::new() }
     }
 }
 

@@ -9,6 +9,7 @@ mod interval;
 mod luck;
 pub mod picks;
 mod ratings;
+pub mod screening;
 mod spread;
 mod standings;
 pub mod stopping;

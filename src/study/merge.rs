@@ -25,7 +25,7 @@ pub fn merge(
     let results = Results::new(run);
     let staging = folder.folder.stage_all(files.always, &results)?;
     monitor.stop_if_cancelled()?;
-    folder.finish(staging, &results.run, true)?;
+    folder.finish(staging, &results, true)?;
     Ok(results)
 }
 

@@ -153,5 +153,5 @@ fn publish(
         }
         folder.files.stage_games((&folder.folder, &mut staging), results, scenario, runner)?;
     }
-    Ok(folder.finish(staging, &results.run, !was_finished)?)
+    Ok(folder.finish(staging, results, !was_finished)?)
 }

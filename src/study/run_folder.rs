@@ -159,13 +159,11 @@ impl<'a> RunFolder<'a> {
         self.folder.remove_if_ours(self.checkpoint_name());
     }
 
-    /// Puts the staged files and `run` in place, and takes away those of earlier runs that this one lacks.
-    pub fn finish(&mut self, mut staging: Staging, run: &Run, keep_replaced: bool) -> Result<()> {
-        let folder = &mut self.folder;
+    /// Puts the staged files and `run.json` in place, and takes away those of earlier runs that this one lacks.
+    pub fn finish(&mut self, mut staging: Staging, results: &Results, keep_replaced: bool) -> Result<()> {
+        let (folder, run) = (&mut self.folder, &results.run);
         let rated = (self.files.rated)(run);
-        if !rated.is_empty() {
-            self.files.stage_rated((folder, &mut staging), &Results::new(run.clone()))?;
-        }
+        self.files.stage_rated((folder, &mut staging), results)?;
         if self.has_finished_run && keep_replaced {
             let replaced = folder.path.join(RUN);
             folder

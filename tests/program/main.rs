@@ -11,6 +11,7 @@ mod equilibrium;
 mod feel;
 mod findings;
 mod hints;
+mod large_sets;
 mod learned;
 mod library;
 mod limits;

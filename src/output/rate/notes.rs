@@ -37,6 +37,14 @@ pub fn notes(results: &Results) -> Vec<(String, Option<String>)> {
             None,
         ));
     }
+    if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
+        let text = format!(
+            "This set has too many pairs to count them all. pairs.csv has the {} of each pool that stood out most in \
+             earlier games, so a combo may have been missed; rate fewer cards at a time to be sure.",
+            counted(most, "pair")
+        );
+        notes.push((text, None));
+    }
     if results.rated.is_some() {
         notes.extend(outline.cautions.iter().map(|caution| (caution.text.clone(), None)));
     }

@@ -126,8 +126,7 @@ fn combos(rated: &Rated) -> Markup {
     let combos = rated.combos().into_iter().take(MOST_COMBOS);
     let rows =
         combos.map(|(pool, [a, b], synergy)| (html! { (a) " with " (b) small { (pool.name) } }, synergy));
-    let how_to_read =
-        "What a pair scores beyond its two cards' own worths, in points. pairs.csv has every pair.";
+    let how_to_read = "What a pair scores beyond its two cards' own worths, in points. pairs.csv has every pair that was counted.";
     estimates(["combos", "Combos", how_to_read], rows.collect(), 0.0)
 }
 

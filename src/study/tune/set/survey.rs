@@ -5,7 +5,7 @@
 use super::cards::{Cards, Version};
 use crate::engine::MatchupWork;
 use crate::game::Seat;
-use crate::playing::Dealing;
+use crate::playing::{Dealing, Pairs};
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
 use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario};
@@ -54,7 +54,8 @@ pub fn survey(
     runner: &mut Runner,
 ) -> Result<Survey, Stop> {
     let rating = Rating::of(scenario);
-    let dealing = if rating.pools.is_empty() { Dealing::Plain } else { Dealing::Rated([].into()) };
+    let dealing =
+        if rating.pools.is_empty() { Dealing::Plain } else { Dealing::Rated([].into(), Pairs::none()) };
     let ready = |matchup| ReadyMatchup { seed, dealing: dealing.clone(), ..scenario.ready(matchup) };
     let work = scenario.outline.matchups().map(|matchup| MatchupWork::new(ready(matchup), 0..games));
     let tallies = runner.play(stage, work.collect(), None)?;

@@ -1,0 +1,27 @@
+//! `rate` on a pool with more pairs than it counts.
+
+use crate::rating::desk_with;
+use crate::support::says;
+
+#[test]
+fn the_clearest_pairs_are_kept_and_shards_keep_the_same() {
+    let fillers: String =
+        (0..200).map(|card| format!("Card {card},active,,,,1,ally attack +1,,,,\n")).collect();
+    let desk = desk_with(&format!(
+        "{fillers}Rider,,4,1,1,2,,,rider,,\nSteed,,4,1,1,2,rider allies defense +2,always,,,\n"
+    ));
+    let rate = "rate set.csv --set strategy=greedy --games 30k";
+    says(
+        &desk.ok(&format!("{rate} --out o")),
+        &["own worths: Rider with Steed (+", "too many pairs", "10,000 pairs"],
+    );
+    let pools = desk.column("o/pairs.csv", "pool");
+    let count = |pool| pools.iter().filter(|it| *it == pool).count();
+    assert!((9_500..=10_000).contains(&count("light")) && count("dark") == 66, "{}", pools.len());
+    assert_eq!(desk.rows("o/teams.csv")[0].text("combatants"), "Rider; Steed");
+
+    desk.ok(&format!("{rate} --shard 1/2 --threads 1 --out a"));
+    desk.ok(&format!("{rate} --shard 2/2 --out b"));
+    desk.ok("merge a b --out whole");
+    desk.assert_same_csv("o", "whole");
+}
