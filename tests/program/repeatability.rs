@@ -134,8 +134,7 @@ fn result_folders_of_format_1_still_open() {
             desk.write(&format!("stored/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
         }
         desk.write("opened/run.json", desk.read("stored/run.json"));
-        // Its suggestions would name the scenario where it once lay.
-        desk.ok("report opened --quiet");
+        desk.ok("report opened");
         for name in desk.files("stored", ".csv").keys() {
             let [stored, opened] = ["stored", "opened"].map(|folder| desk.rows(&format!("{folder}/{name}")));
             assert_eq!(stored.len(), opened.len());

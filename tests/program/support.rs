@@ -103,10 +103,12 @@ impl Desk {
         Ran::of(Command::new("bash").args(["-euc", script]).env("PATH", path).current_dir(self.0.path()))
     }
 
-    /// Every command that it suggests must be accepted too.
+    /// Every command that it suggests must be accepted too. `report` only repeats those of a run, whose files may
+    /// have gone since.
     pub fn run(&self, arguments: &str) -> Ran {
         let ran = Ran::of(&mut self.command(arguments));
-        ran.suggestions().for_each(|suggestion| self.check_suggestion(suggestion, arguments));
+        let suggestions = ran.suggestions().filter(|_| !arguments.starts_with("report "));
+        suggestions.for_each(|suggestion| self.check_suggestion(suggestion, arguments));
         ran
     }
 
