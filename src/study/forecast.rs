@@ -50,16 +50,19 @@ fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, 
     let sampled: Vec<&MatchupWork> = (0..count).map(|step| group[step * group.len() / count]).collect();
     let most = sampled.iter().map(|matchup| matchup.games_left()).max().unwrap_or(1);
     let mut each = (runner.threads().div_ceil(count) as u64).min(most);
+    let mut last_time = Duration::MAX;
     loop {
         let sample = sampled.iter().map(|matchup| MatchupWork::new(matchup.ready.clone(), 0..each));
         let games = each * count as u64;
         let per_game = |time: Duration, bound| Estimate { seconds: time.as_secs_f64() / games as f64, bound };
+        // A large set takes long to lay out for each batch. While that is most of the time, more games add little.
+        let is_enough = |time: Duration| games >= ENOUGH.0 && time >= ENOUGH.1 && time / 2 >= last_time;
         match runner.time(sample.collect(), PATIENCE)? {
             None => return Ok(per_game(PATIENCE, Bound::AtLeast)),
-            Some(time) if each == most || time >= LONG || games >= ENOUGH.0 && time >= ENOUGH.1 => {
+            Some(time) if each == most || time >= LONG || is_enough(time) => {
                 return Ok(per_game(time, Bound::About));
             }
-            Some(_) => each = (each * 3).min(most),
+            Some(time) => (each, last_time) = ((each * 3).min(most), time),
         }
     }
 }
