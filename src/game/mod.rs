@@ -254,10 +254,15 @@ pub trait Game: Sized + Send + Sync + 'static {
         0
     }
 
-    /// The names of the cards that chance may deal to `seat`.
-    fn dealable(setup: &Self::Setup, seat: Seat) -> Vec<String>;
-    /// Visits each of those that it was dealt, once, with whether it was played.
-    fn for_each_dealt(setup: &Self::Setup, state: &Self::State, seat: Seat, visit: impl FnMut(usize, bool));
+    /// The cards that chance may deal to `seat`: each one's name, and its copies.
+    fn dealable(setup: &Self::Setup, seat: Seat) -> Vec<(String, u32)>;
+    /// Visits each of those that it was dealt, once, with how many copies and whether any was played.
+    fn for_each_dealt(
+        setup: &Self::Setup,
+        state: &Self::State,
+        seat: Seat,
+        visit: impl FnMut(usize, u32, bool),
+    );
 
     fn tell_start(setup: &Self::Setup, state: &Self::State, names: [&str; 2]) -> Vec<String>;
     /// `None` for a move that is not worth a line.

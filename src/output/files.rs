@@ -10,7 +10,7 @@ use crate::game::{Outcome, Seat};
 use crate::playing::Record;
 use crate::results::Results;
 use crate::scenario::Matchup;
-use crate::stats::Tally;
+use crate::stats::{ByCopies, Tally, Z95};
 use crate::study::{ResultFile, RunFiles};
 
 pub const PAGE: &str = "report.html";
@@ -143,7 +143,8 @@ fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
         for seat in Seat::BOTH {
             for (name, card) in &tally.sides[seat].cards {
-                let (dealt, not_dealt, lift) = tally.lift(seat, name);
+                let [dealt, not_dealt] = ByCopies::of(tally, seat, name).scores();
+                let lift = tally.estimate(Z95, |tally| ByCopies::of(tally, seat, name).lift(Z95));
                 csv.number(number)
                     .texts([names[seat], name])
                     .number(card.games())

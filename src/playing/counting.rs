@@ -9,7 +9,7 @@ use crate::game::{
     Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
 };
-use crate::stats::{CardTally, Lengths, SideTally, Tally, player_of};
+use crate::stats::{CardTally, Copies, Games, Lengths, SideTally, Tally, player_of};
 use crate::strategy::learned::Learner;
 use crate::strategy::{Chosen, Player, SeatedPlayer};
 
@@ -174,16 +174,44 @@ impl<G: Game> Host<G> for Counting<'_, G> {
 struct Ledger {
     tally: Tally,
     by_length: Vec<[u64; 4]>,
-    card_names: [Vec<String>; 2],
-    /// Each card's games by half points scored, and then those in which it was played.
-    cards: [Vec<[u64; 4]>; 2],
+    cards: [Vec<CardCounts>; 2],
+}
+
+struct CardCounts {
+    name: String,
+    dealt: Games,
+    played: u64,
+    copies: Copies,
+}
+
+impl CardCounts {
+    fn new((name, listed): (String, u32)) -> Self {
+        Self { name, dealt: Games::default(), played: 0, copies: Copies { listed, several: Vec::new() } }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, held: u32, half_points: usize, was_played: bool) {
+        self.dealt.0[half_points] += 1;
+        self.played += u64::from(was_played);
+        if let Some(group) = (held as usize).checked_sub(2) {
+            let several = &mut self.copies.several;
+            several.resize(several.len().max(group + 1), Games::default());
+            several[group].0[half_points] += 1;
+        }
+    }
+
+    fn close(self) -> (String, CardTally) {
+        let Self { name, dealt: dealt @ Games([losses, undecided, wins]), played, copies } = self;
+        let copies = (copies.listed > 1 && dealt.count() > 0).then(|| copies.into());
+        (name, CardTally { losses, undecided, wins, played, copies })
+    }
 }
 
 impl Ledger {
     fn new<G: Game>(setup: &G::Setup) -> Self {
-        let card_names = Seat::BOTH.map(|seat| G::dealable(setup, seat));
-        let cards = card_names.each_ref().map(|names| vec![[0; 4]; names.len()]);
-        Self { tally: Tally::default(), by_length: Vec::new(), card_names, cards }
+        let cards =
+            Seat::BOTH.map(|seat| G::dealable(setup, seat).into_iter().map(CardCounts::new).collect());
+        Self { tally: Tally::default(), by_length: Vec::new(), cards }
     }
 
     #[inline(always)]
@@ -196,27 +224,20 @@ impl Ledger {
         self.tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
         self.tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, end));
         for seat in Seat::BOTH {
-            G::for_each_dealt(setup, end, seat, |card, was_played| {
-                self.cards[seat][card][usize::from(outcome.half_points(seat))] += 1;
-                self.cards[seat][card][3] += u64::from(was_played);
+            G::for_each_dealt(setup, end, seat, |card, held, was_played| {
+                self.cards[seat][card].add(held, outcome.half_points(seat).into(), was_played);
             });
         }
     }
 
     fn close<G: Game>(self, host: Counting<G>) -> Tally {
-        let Self { mut tally, by_length, card_names, cards } = self;
+        let Self { mut tally, by_length, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
-        for ((seat, names), reasons) in Seat::BOTH.into_iter().zip(card_names).zip(host.reasons) {
-            let cards = cards[seat].iter().map(|&[losses, undecided, wins, played]| CardTally {
-                losses,
-                undecided,
-                wins,
-                played,
-            });
+        for ((seat, cards), reasons) in Seat::BOTH.into_iter().zip(cards).zip(host.reasons) {
             let (events, lines) = (host.events[seat][..G::EVENTS.len()].to_vec(), reasons.into_all());
-            tally.sides[seat] =
-                SideTally { events, lines, cards: names.into_iter().zip(cards).collect(), deals: None };
+            let cards = cards.into_iter().map(CardCounts::close).collect();
+            tally.sides[seat] = SideTally { events, lines, cards, deals: None };
         }
         tally
     }

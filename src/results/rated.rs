@@ -78,7 +78,8 @@ impl Rated {
 
     pub fn new(rating: &Rating, tally: &Tally, judging: Judging) -> Self {
         let z = corrected_z(rating.pools.iter().map(|pool| pool.cards.len()).sum::<usize>() + 1);
-        let games: Vec<PoolGames> = rating.seated().map(|(_, seats)| PoolGames::new(tally, seats)).collect();
+        let games: Vec<PoolGames> =
+            rating.seated().map(|(pool, seats)| PoolGames::new(pool, tally, seats)).collect();
         let pair_counts: Vec<usize> = rating
             .pools
             .iter()
@@ -88,7 +89,7 @@ impl Rated {
         let mut pools = Vec::new();
         for (((pool, seats), games), own_pairs) in rating.seated().zip(&games).zip(&pair_counts) {
             let worths = worth::worths(pool, games, judging, z);
-            let (teams, prices) = trials(pool, &PoolGames::new(tally, &seats[..1]));
+            let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &seats[..1]));
             pools.push(RatedPool {
                 pool: pool.clone(),
                 costs: fair_costs(pool, &worths, judging.margin),

@@ -5,9 +5,9 @@ use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, Sample, Tally};
+use super::{ByCopies, CardTally, Copies, Interval, Sample, Tally};
 use crate::game::Seat;
-use crate::game::set::Trial;
+use crate::game::set::{Pool, Trial};
 
 /// Games by the half points that a side scored: losses, games without a winner, and wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -124,20 +124,36 @@ impl Deals {
 #[derive(Default)]
 pub struct PoolGames {
     pub all: Games,
+    /// One for each of the pool's cards.
+    pub cards: Vec<CardTally>,
     pub deals: Deals,
     /// As [`Tally::by_player`].
     pub by_player: Vec<PoolGames>,
 }
 
 impl PoolGames {
-    pub fn new(tally: &Tally, seats: &[Seat]) -> Self {
-        let by_player = tally.by_player.iter().map(|own| Self::new(own, seats)).collect();
-        let mut games = Self { by_player, ..Self::default() };
+    pub fn new(pool: &Pool, tally: &Tally, seats: &[Seat]) -> Self {
+        let by_player = tally.by_player.iter().map(|own| Self::new(pool, own, seats)).collect();
+        let mut games =
+            Self { by_player, cards: vec![CardTally::default(); pool.cards.len()], ..Self::default() };
         for &seat in seats {
+            let side = &tally.sides[seat];
             games.all = games.all + Games::of(tally, seat);
-            tally.sides[seat].deals.iter().for_each(|deals| games.deals.add(deals));
+            side.deals.iter().for_each(|deals| games.deals.add(deals));
+            for (sum, card) in games.cards.iter_mut().zip(&pool.cards) {
+                side.cards.get(&card.name).into_iter().for_each(|counts| sum.add(counts));
+            }
+        }
+        // Stored results may tell only whether a side held several copies, and that is mostly two.
+        for (number, card) in pool.cards.iter().enumerate().filter(|(_, card)| card.copies > 1) {
+            let several = vec![games.deals.with(Held::new(number, true))];
+            games.cards[number].copies.get_or_insert_with(|| Copies { listed: card.copies, several }.into());
         }
         games
+    }
+
+    pub fn by_copies(&self, card: usize) -> ByCopies {
+        ByCopies::new(self.all, &self.cards[card])
     }
 
     /// As [`Tally::estimate`].

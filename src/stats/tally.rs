@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deals, Interval, PLAYERS, Sample, Z95};
+use super::{CardTally, Deals, Interval, PLAYERS, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
 /// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
@@ -37,15 +37,6 @@ pub struct SideTally {
     pub deals: Option<Box<Deals>>,
 }
 
-/// Counts over the games in which a card was dealt.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CardTally {
-    pub losses: u64,
-    pub undecided: u64,
-    pub wins: u64,
-    pub played: u64,
-}
-
 /// Each length that occurred, ascending, with its games by [`Outcome`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lengths(pub Vec<(u32, [u64; 4])>);
@@ -64,11 +55,7 @@ impl Tally {
             add_counts(&mut mine.lines, &theirs.lines);
             theirs.deals.iter().for_each(|deals| mine.deals.get_or_insert_default().add(deals));
             for (name, card) in &theirs.cards {
-                let sum = mine.cards.entry(name.clone()).or_default();
-                sum.losses += card.losses;
-                sum.undecided += card.undecided;
-                sum.wins += card.wins;
-                sum.played += card.played;
+                mine.cards.entry(name.clone()).or_default().add(card);
             }
         }
     }
@@ -111,28 +98,6 @@ impl Tally {
         if self.with_chance == 0 { sample.worth(starters.min(self.games)) } else { sample }
     }
 
-    /// The scores in the games in which a card was dealt, and in the rest.
-    fn with_and_without(&self, seat: Seat, card: &str, z: f64) -> [Option<Interval>; 2] {
-        let card = self.sides[seat].cards.get(card).copied().unwrap_or_default();
-        let dealt = Sample::new(card.wins, card.undecided, card.games());
-        let rest = Sample::new(
-            self.wins(seat) - card.wins,
-            self.undecided() - card.undecided,
-            self.games - card.games(),
-        );
-        [dealt, rest].map(|sample| sample.score(z))
-    }
-
-    /// The scores with a card and without it, and the difference.
-    pub fn lift(&self, seat: Seat, card: &str) -> (Option<f64>, Option<f64>, Option<Interval>) {
-        let lift = self.estimate(Z95, |tally| {
-            let [dealt, rest] = tally.with_and_without(seat, card, Z95);
-            Some(Interval::combine([(1.0, dealt?), (-1.0, rest?)]))
-        });
-        let [dealt, rest] = self.with_and_without(seat, card, Z95).map(|score| Some(score?.value));
-        (dealt, rest, lift)
-    }
-
     /// Whether the counts agree with each other, as those of a damaged file may not.
     pub fn adds_up(&self) -> bool {
         let rows = &self.lengths.0;
@@ -160,12 +125,6 @@ impl Tally {
 fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
     sums.resize(sums.len().max(counts.len()), 0);
     sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(*count));
-}
-
-impl CardTally {
-    pub fn games(&self) -> u64 {
-        self.losses + self.undecided + self.wins
-    }
 }
 
 impl Lengths {

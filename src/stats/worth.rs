@@ -26,7 +26,7 @@ pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<W
                 by_player.iter().filter_map(|own| Some(own[number]?[figure].value)).collect();
             Some(of_all[number]?[figure].with_spread(&values, z))
         });
-        let dealt = games.deals.with_any(number);
+        let dealt = games.cards[number].dealt();
         let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
         Worth {
             games: dealt.count(),
@@ -40,10 +40,7 @@ pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<W
 }
 
 fn lifts_and_edges(pool: &Pool, games: &PoolGames, z: f64) -> Vec<Option<[Interval; 2]>> {
-    let lift = |card: usize| {
-        let dealt = games.deals.with_any(card);
-        Some(Interval::combine([(1.0, dealt.score(z)?), (-1.0, (games.all - dealt).score(z)?)]))
-    };
+    let lift = |card: usize| games.by_copies(card).lift(z);
     let mut figures = vec![None; pool.cards.len()];
     for of_type in 0..pool.types.len() {
         let lifts: Vec<_> = pool.of_type(of_type).filter_map(|card| Some((card, lift(card)?))).collect();

@@ -162,16 +162,16 @@ impl Game for Amber {
         rustc_hash::FxBuildHasher.hash_one(state)
     }
 
-    fn dealable(setup: &Setup, _: Seat) -> Vec<String> {
-        setup.shuffled.moves().map(cards::name).collect()
+    fn dealable(setup: &Setup, _: Seat) -> Vec<(String, u32)> {
+        setup.shuffled.moves().map(|card| (cards::name(card), 1)).collect()
     }
 
     #[inline(always)]
-    fn for_each_dealt(setup: &Setup, state: &Conflict, seat: Seat, mut visit: impl FnMut(usize, bool)) {
+    fn for_each_dealt(setup: &Setup, state: &Conflict, seat: Seat, mut visit: impl FnMut(usize, u32, bool)) {
         let fighter = &state.fighters[seat];
         for card in (fighter.dealt & setup.shuffled).moves() {
             let position = (setup.shuffled & CardSet::before(card)).count();
-            visit(position as usize, fighter.played().contains(card));
+            visit(position as usize, 1, fighter.played().contains(card));
         }
     }
 

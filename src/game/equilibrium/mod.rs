@@ -195,12 +195,12 @@ impl Game for Equilibrium {
         imagined
     }
 
-    fn dealable(setup: &Setup, seat: Seat) -> Vec<String> {
+    fn dealable(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
         setup.sides[seat].dealable()
     }
 
     #[inline(always)]
-    fn for_each_dealt(setup: &Setup, state: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
+    fn for_each_dealt(setup: &Setup, state: &State, seat: Seat, visit: impl FnMut(usize, u32, bool)) {
         if setup.has.deal {
             setup.sides[seat].for_each_dealt(&state.holdings[seat], visit);
         }

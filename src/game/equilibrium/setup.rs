@@ -81,25 +81,31 @@ impl SideSetup {
         Stats::printed(card.stats, card.morale * self.sign)
     }
 
-    pub fn dealable(&self) -> Vec<String> {
+    pub fn dealt_supplies(&self) -> impl Iterator<Item = &Supply> {
+        [&self.team, &self.hand].into_iter().filter(|supply| supply.is_dealt)
+    }
+
+    pub fn dealable(&self) -> Vec<(String, u32)> {
         // A `change` to the first Combatant leaves two different cards of one name.
         let mut seen = HashSet::new();
         let cards = self.cards[self.dealt_numbers.clone()].iter();
-        cards.map(|card| if seen.insert(&card.name) { card.name.clone() } else { card.to_string() }).collect()
+        let names =
+            cards.map(|card| if seen.insert(&card.name) { card.name.clone() } else { card.to_string() });
+        names.zip(self.dealt_supplies().flat_map(Supply::copies)).collect()
     }
 
-    pub fn for_each_dealt(&self, holding: &Holding, mut visit: impl FnMut(usize, bool)) {
-        for supply in [&self.team, &self.hand].into_iter().filter(|supply| supply.is_dealt) {
+    pub fn for_each_dealt(&self, holding: &Holding, mut visit: impl FnMut(usize, u32, bool)) {
+        for supply in self.dealt_supplies() {
             for slot in supply.slots.iter() {
-                let (card, mut was_played) = holding.as_dealt(slot);
+                let ((card, mut was_played), mut held) = (holding.as_dealt(slot), 1);
                 if supply.has_copies {
                     let copies = supply.slots.such_that(|other| holding.as_dealt(other).0 == card);
                     if !copies.before(slot).is_empty() {
                         continue;
                     }
-                    was_played = copies.iter().any(|copy| holding.as_dealt(copy).1);
+                    (was_played, held) = (copies.iter().any(|copy| holding.as_dealt(copy).1), copies.count());
                 }
-                visit(card as usize - self.dealt_numbers.start, slot.is_combatant() || was_played);
+                visit(card as usize - self.dealt_numbers.start, held, slot.is_combatant() || was_played);
             }
         }
     }
@@ -232,7 +238,7 @@ impl Setup {
         state.clone_from(&self.undealt);
         state.owner = starter;
         for (seat, side) in Seat::BOTH.into_iter().zip(&self.sides) {
-            for supply in [&side.team, &side.hand].into_iter().filter(|supply| supply.is_dealt) {
+            for supply in side.dealt_supplies() {
                 let mut out = Out::default();
                 for slot in supply.slots.iter() {
                     place(state, side, seat, slot, supply.deal(&mut out, rng));

@@ -56,6 +56,11 @@ impl Supply {
         first..first + self.running_copies.len()
     }
 
+    /// Where there is a deal, the copies of each of its cards.
+    pub fn copies(&self) -> impl Iterator<Item = u32> {
+        self.running_copies.iter().scan(0, |before, &(_, end)| Some(end - std::mem::replace(before, end)))
+    }
+
     /// The card at `position` of the pile, and how many of its copies lie before.
     pub fn card_at(&self, position: u32) -> (u32, u32) {
         if self.running_copies.len() == self.total() as usize {

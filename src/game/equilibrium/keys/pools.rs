@@ -39,13 +39,9 @@ pub fn sides(cards: &Catalogue) -> Result<&'static str> {
     })
 }
 
-fn dealt_supplies(side: &SideSetup) -> impl Iterator<Item = &Supply> {
-    [&side.team, &side.hand].into_iter().filter(|supply| supply.is_dealt)
-}
-
 /// The side's own number for the pool's card 0.
 fn first_number(side: &SideSetup) -> usize {
-    dealt_supplies(side).next().map_or(0, |supply| supply.numbers().start)
+    side.dealt_supplies().next().map_or(0, |supply| supply.numbers().start)
 }
 
 pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
@@ -54,12 +50,12 @@ pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
     let mut names = side.dealable().into_iter();
     let mut add = |supply: &Supply, list: &CardList, words: [&str; 3]| {
         let numbers: Range<usize> = if supply.is_dealt { supply.numbers() } else { 0..0 };
-        for (number, name) in numbers.zip(&mut names) {
+        for (number, (name, copies)) in numbers.zip(&mut names) {
             let card = side.card(number as u32);
             pool.cards.push(PoolCard {
                 name,
                 of_type: pool.types.len(),
-                copies: list.iter().filter(|(listed, _)| **listed == *card).map(|(_, copies)| copies).sum(),
+                copies,
                 details: card.details(),
                 in_words: card.in_words(),
                 is_playable: card.is_playable(),
@@ -77,7 +73,7 @@ pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
 
 pub fn for_each_copy(setup: &Setup, end: &State, seat: Seat, mut visit: impl FnMut(usize, bool)) {
     let side = &setup.sides[seat];
-    for slot in dealt_supplies(side).flat_map(|supply| supply.slots.iter()) {
+    for slot in side.dealt_supplies().flat_map(|supply| supply.slots.iter()) {
         let (number, was_used) = end.holdings[seat].as_dealt(slot);
         visit(number as usize - first_number(side), was_used);
     }
@@ -88,10 +84,10 @@ pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
     match trial {
         Trial::Point(stat) => start.board[Fighter::new(seat, 0)][PRINTED[*stat]] += 1,
         Trial::Team(cards) => {
-            for supply in dealt_supplies(side) {
+            for supply in side.dealt_supplies() {
                 start.holdings[seat].vacate(supply.slots);
             }
-            for (slot, card) in dealt_supplies(side).flat_map(|supply| supply.slots.iter()).zip(cards) {
+            for (slot, card) in side.dealt_supplies().flat_map(|supply| supply.slots.iter()).zip(cards) {
                 place(start, side, seat, slot, (first_number(side) + card) as u32);
             }
         }

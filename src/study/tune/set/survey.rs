@@ -94,7 +94,7 @@ fn of_pools(cards: &Cards, scenario: &Scenario, rating: &Rating, tally: &Tally) 
     let rated = Rated::new(rating, tally, scenario.outline.judging);
     let mut standings = Vec::new();
     for ((pool, seats), rated) in rating.seated().zip(&rated.pools) {
-        let games = PoolGames::new(tally, &seats[..1]);
+        let games = PoolGames::new(pool, tally, &seats[..1]);
         for (number, (card, worth)) in pool.cards.iter().zip(&rated.worths).enumerate() {
             let dealt = games.deals.with_any(number);
             let (Some(position), Some(edge), Some(score)) =
