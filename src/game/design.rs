@@ -143,6 +143,9 @@ pub trait Design: Game {
     fn for_each_copy(_setup: &Self::Setup, _end: &Self::State, _seat: Seat, _visit: impl FnMut(usize, bool)) {
     }
 
+    /// Adds the cards that [`Self::tamper`] needs. It changes no other game.
+    fn prepare_trials(_setup: &mut Self::Setup) {}
+
     /// Changes a game that has just been dealt.
     fn tamper(_setup: &Self::Setup, _start: &mut Self::State, _seat: Seat, _trial: &Trial) {}
 }

@@ -106,6 +106,9 @@ impl<G: Design> TypedLineup<G> {
 impl<G: Design> Lineup for TypedLineup<G> {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
         let (mut typed, _) = self.typed(ready);
+        if matches!(&ready.dealing, Dealing::Rated(trials) if !trials.is_empty()) {
+            G::prepare_trials(&mut typed.setup);
+        }
         let mut play = |typed: &TypedMatchup<G>| match records.as_deref_mut() {
             Some(records) => typed.play(games.clone(), Some(records)),
             None => typed.play_dealing(&ready.dealing, games.clone()),

@@ -10,7 +10,7 @@ use super::cards::Catalogue;
 use super::dice::Dice;
 use super::effect::{Action, Amount};
 use super::sets::{LARGEST_HAND, TEAM};
-use super::setup::{Rules, Setup};
+use super::setup::{Rules, Setup, SideSetup};
 use super::state::State;
 use super::team::Team;
 use super::team::edit::Edit;
@@ -194,6 +194,10 @@ impl Design for Equilibrium {
 
     fn for_each_copy(setup: &Setup, end: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
         pools::for_each_copy(setup, end, seat, visit);
+    }
+
+    fn prepare_trials(setup: &mut Setup) {
+        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
     }
 
     fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {

@@ -17,6 +17,7 @@ use super::sets::{BATTLES, Battle, Battles, Fighter, Slot, Slots, TEAM};
 use super::state::{State, Step};
 use super::supply::{Out, Supply};
 use super::team::Team;
+use super::team::edit::{Edit, PRINTED};
 use crate::game::{Rng, Seat, mix};
 
 #[derive(Clone)]
@@ -69,6 +70,19 @@ impl SideSetup {
         }
     }
 
+    /// Adds each Combatant with a point more of each printed stat, for [`Self::raised`]. No deal gives those.
+    pub fn add_raised_cards(&mut self) {
+        for (number, stat) in self.team.numbers().flat_map(|number| PRINTED.map(|stat| (number, stat))) {
+            self.cards.push(Edit::raised(&self.cards[number], stat, self.sign));
+            self.name_hashes.push(self.name_hashes[number]);
+        }
+    }
+
+    /// The number of that card, with a point more of this one of [`PRINTED`].
+    pub fn raised(&self, number: u32, stat: usize) -> u32 {
+        (self.cards.len() - (self.team.numbers().end - number as usize) * PRINTED.len() + stat) as u32
+    }
+
     pub fn card(&self, number: u32) -> &Card {
         &self.cards[number as usize]
     }
@@ -105,7 +119,9 @@ impl SideSetup {
                     }
                     (was_played, held) = (copies.iter().any(|copy| holding.as_dealt(copy).1), copies.count());
                 }
-                visit(card as usize - self.dealt_numbers.start, held, slot.is_combatant() || was_played);
+                if self.dealt_numbers.contains(&(card as usize)) {
+                    visit(card as usize - self.dealt_numbers.start, held, slot.is_combatant() || was_played);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::{Error, Result};
 use crate::game::Seat;
 use crate::game::equilibrium::cards::{Card, Catalogue};
-use crate::game::equilibrium::sets::Fighter;
+use crate::game::equilibrium::sets::{Fighter, Slots};
 use crate::game::equilibrium::setup::{Setup, SideSetup, place};
 use crate::game::equilibrium::state::State;
 use crate::game::equilibrium::supply::Supply;
@@ -82,7 +82,11 @@ pub fn for_each_copy(setup: &Setup, end: &State, seat: Seat, mut visit: impl FnM
 pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
     let side = &setup.sides[seat];
     match trial {
-        Trial::Point(stat) => start.board[Fighter::new(seat, 0)][PRINTED[*stat]] += 1,
+        Trial::Point(stat) => {
+            let slot = Fighter::new(seat, 0).slot();
+            start.holdings[seat].vacate(Slots::only(slot));
+            place(start, side, seat, slot, side.raised(start.holdings[seat][slot], *stat));
+        }
         Trial::Team(cards) => {
             for supply in side.dealt_supplies() {
                 start.holdings[seat].vacate(supply.slots);

@@ -76,6 +76,13 @@ impl Edit {
         cards.filter(|card| text::same_name(&card.name, name)).try_for_each(|card| self.alter(card))
     }
 
+    /// The Combatant with a point more for the side of this `sign`, unless it is at the limit.
+    pub fn raised(card: &Arc<Card>, stat: Stat, sign: i32) -> Arc<Card> {
+        let amount = if stat == Stat::Morale { sign.into() } else { 1 };
+        let mut raised = card.clone();
+        Self { card: None, stat, amount }.alter(&mut raised).map_or_else(|_| card.clone(), |()| raised)
+    }
+
     fn alter(&self, card: &mut Arc<Card>) -> Result<()> {
         let (card, key) = (Arc::make_mut(card), key_of(self.stat));
         let value = match self.stat {
