@@ -102,6 +102,11 @@ pub trait Design: Game {
         Vec::new()
     }
 
+    /// Where these sides' cards probably don't do what was meant, in whole sentences.
+    fn notes_on_cards(_sides: &[&Self::Side]) -> Vec<String> {
+        Vec::new()
+    }
+
     fn read_side(fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
     /// The side key that the text of a `--side` stands for, if any.
     fn quick_side(text: &Node) -> Option<&'static str>;

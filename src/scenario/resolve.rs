@@ -142,6 +142,9 @@ impl<G: Design> Resolver<'_, G> {
             ));
         }
 
+        let in_play: Vec<&G::Side> = ready_sides.iter().map(|ready| &ready.side).collect();
+        G::notes_on_cards(&in_play).into_iter().for_each(|note| self.note(note));
+
         let (against, par) = settings::read_roles(&scenario, &sides)?;
         let in_force = G::RULES.iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
         let point = Point { values, rules: in_force, sides, against, par };

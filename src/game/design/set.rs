@@ -40,6 +40,9 @@ pub struct PoolCard {
     pub in_words: String,
     /// It is played, or has an ability that is used.
     pub is_playable: bool,
+    /// Its effect only harms its side, and its player is free to leave that unused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_an_optional_drawback: bool,
     /// From the sheet's `cost` column, which no rule reads.
     pub cost: Option<f64>,
 }

@@ -232,6 +232,13 @@ impl Card {
         self.kind != Kind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
     }
 
+    /// Whether its effect reads like a drawback, which its player is free to leave unused.
+    pub fn has_an_optional_drawback(&self) -> bool {
+        // A player may put up with it for the Advantage's morale.
+        let scores = self.kind != Kind::Combatant && self.morale != 0;
+        self.is_playable() && !scores && self.effect.only_harms_its_player()
+    }
+
     /// Whether it changes stats just by standing. Health is not one: it is settled at the start.
     pub fn has_aura(&self) -> bool {
         self.timing == Timing::Always

@@ -1,6 +1,7 @@
 //! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
 
 mod dials;
+mod notes;
 mod pools;
 
 use std::hash::Hash;
@@ -113,6 +114,10 @@ impl Design for Equilibrium {
     fn cards_in_words(side: &Team) -> Vec<(String, String)> {
         let with_effects = side.cards().filter(|card| card.is_playable() || !card.effect.clauses.is_empty());
         with_effects.map(|card| (card.name.clone(), card.in_words())).collect()
+    }
+
+    fn notes_on_cards(sides: &[&Team]) -> Vec<String> {
+        notes::notes(sides)
     }
 
     fn read_cards(tables: &Table) -> Result<Catalogue> {

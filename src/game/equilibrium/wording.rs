@@ -34,6 +34,11 @@ impl Card {
             (_, Kind::Passive) if self.turns > 1 => " while the card stays",
             _ => " this turn",
         };
+        match (self.timing, self.kind) {
+            (Timing::Always, _) => {}
+            (_, Kind::Combatant) => occasion.push("you may use it".to_owned()),
+            _ => occasion.push("you may play it".to_owned()),
+        }
         format!("{text} {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
     }
 

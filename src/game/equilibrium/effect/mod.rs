@@ -224,8 +224,8 @@ impl Effect {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
-    pub fn impossible_chances(&self) -> impl Iterator<Item = String> {
-        self.clauses.iter().flat_map(|clause| &clause.condition).flat_map(|it| it.parsed.impossible_chances())
+    pub fn only_harms_its_player(&self) -> bool {
+        !self.clauses.is_empty() && self.clauses.iter().all(Clause::harms_its_player)
     }
 
     pub fn may_be_played(&self, read: &impl Fn(Term) -> i64) -> bool {
@@ -276,6 +276,24 @@ impl Clause {
         self.subject.as_ref().map(|subject| subject.who)
     }
 
+    fn harms_its_player(&self) -> bool {
+        let good_for_its_subject = match &self.action {
+            Action::Change(Stat::HitOn, amount) => -amount.sign(),
+            Action::Change(_, amount) | Action::Lead(amount) => amount.sign(),
+            Action::Health(more) => more.signum(),
+            Action::Shield | Action::Heal | Action::Revive => 1,
+            Action::Wound | Action::Strike(_) => -1,
+            Action::Taunt
+            | Action::Counter
+            | Action::Draw(_)
+            | Action::Discard(_)
+            | Action::Dispel
+            | Action::Silence => 0,
+        };
+        let falls_on_enemies = matches!(self.who(), Some(Who::Enemy | Who::Enemies | Who::Foes));
+        good_for_its_subject == if falls_on_enemies { 1 } else { -1 }
+    }
+
     /// `chance` tells whether something of so many percent comes about.
     pub fn holds(&self, read: &impl Fn(Term) -> i64, chance: &mut impl FnMut(i64) -> bool) -> bool {
         self.condition.as_ref().is_none_or(|it| it.parsed.holds(Tested::default(), read, chance))
@@ -291,6 +309,12 @@ impl Amount {
                     as i32
             }
         }
+    }
+
+    /// As it is written.
+    fn sign(&self) -> i32 {
+        let (Self::Fixed(sign) | Self::WorkedOut { sign, .. }) = self;
+        sign.signum()
     }
 
     fn signed(&self) -> String {

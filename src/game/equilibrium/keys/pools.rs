@@ -59,6 +59,7 @@ pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
                 details: card.details(),
                 in_words: card.in_words(),
                 is_playable: card.is_playable(),
+                has_an_optional_drawback: card.has_an_optional_drawback(),
                 cost: None,
             });
         }

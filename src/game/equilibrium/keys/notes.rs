@@ -1,0 +1,22 @@
+//! Cards that are sound, but probably don't do what their designer meant.
+
+use indexmap::IndexSet;
+
+use crate::game::equilibrium::cards::Card;
+use crate::game::equilibrium::team::Team;
+use crate::wording::listed;
+
+pub fn notes(sides: &[&Team]) -> Vec<String> {
+    let named = |is_odd: fn(&Card, &Team) -> bool| {
+        let cards = sides.iter().flat_map(|side| side.cards().filter(|card| is_odd(card, side)));
+        let names: IndexSet<&str> = cards.map(|card| card.name.as_str()).collect();
+        (!names.is_empty()).then(|| listed(names, "and", 6))
+    };
+    let drawbacks = named(|card, _| card.has_an_optional_drawback()).map(|names| {
+        format!(
+            "The effect of {names} only harms its own side. Every effect is its player's choice, so it will go \
+             unused, and the card's verdict can't be trusted."
+        )
+    });
+    drawbacks.into_iter().collect()
+}
