@@ -1,6 +1,7 @@
 //! Combatants and Advantages, read from their keys.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -9,9 +10,11 @@ use crate::error::{Error, Errors, Result};
 use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
 use crate::wording::{shortened, thousands};
 
-pub const COMBATANT_KEYS: [&str; 9] =
-    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags"];
-pub const ADVANTAGE_KEYS: [&str; 6] = ["kind", "morale", "effect", "trigger", "turns", "copies"];
+pub const COMBATANT_KEYS: [&str; 10] =
+    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags", "pool"];
+pub const ADVANTAGE_KEYS: [&str; 7] = ["kind", "morale", "effect", "trigger", "turns", "copies", "pool"];
+/// Each with the sign of its side.
+pub const POOLS: [(&str, i32); 3] = [("light", 1), ("dark", -1), ("both", 0)];
 pub const KINDS: [(&str, Kind); 3] =
     [("active", Kind::Active), ("passive", Kind::Passive), ("reactive", Kind::Reactive)];
 const TRIGGERS: [(&str, Timing); 10] = [
@@ -54,7 +57,7 @@ pub enum Timing {
 
 pub const TIMINGS: usize = TRIGGERS.len() + 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
     pub name: String,
     pub kind: Kind,
@@ -70,6 +73,16 @@ pub struct Card {
     pub copies: u32,
     /// As [`Tags`] numbers them.
     pub tags: Vec<u32>,
+    /// One of [`POOLS`], where the designer chose it.
+    pub pool: Option<i32>,
+}
+
+/// Stored players are found by this hash, so it leaves out `pool`, which changes no game.
+impl Hash for Card {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _ } = self;
+        (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
+    }
 }
 
 #[derive(Default)]
@@ -147,6 +160,7 @@ impl Card {
             turns: 0,
             copies: 1,
             tags: Vec::new(),
+            pool: None,
         }
     }
 
@@ -221,10 +235,16 @@ impl Card {
         Ok(Self {
             morale: fields.whole("morale", allowed("morale"), 0)? as i32,
             copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
+            pool: fields.optional("pool", |node, key| node.choice(key, &POOLS))?,
             effect: effect.unwrap_or_default(),
             timing,
             ..Self::blank(name, kind)
         })
+    }
+
+    /// The sign of the only side whose pool has it; 0 where both have.
+    pub fn side(&self) -> i32 {
+        self.pool.unwrap_or(self.morale.signum())
     }
 
     /// Whether it can be played: any Advantage, and a Combatant with an ability.

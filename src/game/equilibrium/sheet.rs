@@ -1,6 +1,6 @@
 //! Card sheets: their columns, and the keys that a scenario would give the card in a row.
 
-use super::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS};
+use super::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS, POOLS};
 use super::effect::Tags;
 use crate::error::{Error, Errors, Result};
 use crate::input::sheet::Role::{Common, Telling};
@@ -10,6 +10,7 @@ use crate::wording::{closest, shortened};
 
 const STAT_KEYS: [&str; 3] = ["attack", "defense", "rerolls"];
 const NUMBER_KEYS: [&str; 6] = ["attack", "defense", "rerolls", "morale", "turns", "copies"];
+const POOL_HEADERS: [&str; 4] = ["pool", "faction", "side", "alignment"];
 
 const COLUMNS: &[Column] = &[
     Column::new("attack", Telling, &["av", "atk", "attack value", "combat value"]),
@@ -45,6 +46,11 @@ pub const SCHEMA: Schema = Schema {
             &["health", "hp", "wounds", "life", "hit points"],
             "for a Combatant that falls at 3 wounds and not 2, write the `effect` `self health +1` with the `trigger` `always`",
         ),
+        (
+            &POOL_HEADERS,
+            "to choose the side that is dealt each card, fill it with `light`, `dark` or `both` and no other word. \
+             Until then the sign of `morale` decides",
+        ),
         (&["duration", "lasts"], "end a clause of the `effect` with `for 2 turns` or `for good`"),
         (
             &["condition", "requires", "requirement"],
@@ -61,10 +67,39 @@ const WITH_TAGS: Schema = Schema { columns: COLUMNS, ..SCHEMA };
 /// in the sheet, or among the scenario's `own` cards.
 pub fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
     let read = |schema| sheet::read(name, bytes, schema, |tables| Catalogue::read(tables).map(drop));
-    match read(&SCHEMA) {
-        Ok(sheet) if !Tags::are_named_in(&sheet.tables) && !Tags::are_named_in(own) => Ok(sheet),
-        _ => read(&WITH_TAGS),
+    let mut sheet = match read(&SCHEMA) {
+        Ok(sheet) if !Tags::are_named_in(&sheet.tables) && !Tags::are_named_in(own) => sheet,
+        _ => read(&WITH_TAGS)?,
+    };
+    POOL_HEADERS.iter().try_for_each(|header| read_pools(&mut sheet, header))?;
+    Ok(sheet)
+}
+
+/// A column such as `faction` may hold the designer's own words, so it is read only where it has none but ours.
+fn read_pools(sheet: &mut Sheet, header: &str) -> Result<()> {
+    let mut pools = Vec::new();
+    for (name, entry) in &sheet.entries {
+        let Some(cell) = entry.unread_under(header) else { continue };
+        let table = SCHEMA.tables.iter().find(|table| sheet.tables.at(&[table, name]).is_some());
+        let path = [*table.expect("an entry has a card"), name.as_str(), "pool"];
+        match POOLS.iter().find(|(word, _)| *word == text::plain(&cell.label())) {
+            Some((word, _)) => pools.push((path, Node::new_text(word, &cell.at))),
+            None if sheet.tables.at(&[path[0], name, sheet::HIDDEN]).is_some() => {}
+            None => return Ok(()),
+        }
     }
+    for (path, pool) in pools {
+        if let Some(earlier) = sheet.tables.at(&path).filter(|earlier| earlier.label() != pool.label()) {
+            let cause = format!("this puts `{}` in another pool than {} does", path[1], earlier.at);
+            return Err(pool
+                .at
+                .error(cause)
+                .help("make the two agree, or rename the column that means something else"));
+        }
+        sheet.tables.set(&path, pool);
+    }
+    sheet.unread.forget(header);
+    Ok(())
 }
 
 fn read(entry: &Entry, errors: &mut Errors) -> Reading {

@@ -51,18 +51,20 @@ impl Team {
             combatants = cards.collect::<Result<_>>()?;
         }
         let morale: i64 = combatants.iter().map(|(card, _)| i64::from(card.morale)).sum();
-        let sign = alignment.unwrap_or(if morale < 0 { -1 } else { 1 });
+        let pools: i32 = combatants.iter().filter_map(|(card, _)| card.pool).sum();
+        let is_dark = if pools == 0 { morale < 0 } else { pools < 0 };
+        let sign = alignment.unwrap_or(if is_dark { -1 } else { 1 });
         if is_all(listed) {
-            combatants = all_that_favour(&catalogue.combatants, sign);
+            combatants = pool_of(&catalogue.combatants, sign);
         }
         if combatants.is_empty() {
             return Err(listed.at.error("this side has no Combatant").help(
-                "list at least one; \"all\" takes only those whose morale is 0 or favours the side's `alignment`",
+                "list at least one; \"all\" takes only those whose `pool`, or else morale, suits the side's `alignment`",
             ));
         }
         let advantages = match fields.get("advantages") {
             None => CardList::new(),
-            Some(node) if is_all(node) => all_that_favour(&catalogue.advantages, sign),
+            Some(node) if is_all(node) => pool_of(&catalogue.advantages, sign),
             Some(node) => node
                 .items()
                 .iter()
@@ -118,8 +120,8 @@ fn is_all(node: &Node) -> bool {
     matches!(&node.value, Value::Text(word) if text::plain(word) == "all")
 }
 
-fn all_that_favour(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
-    cards.cards().filter(|card| card.morale * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
+fn pool_of(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
+    cards.cards().filter(|card| card.side() * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
 }
 
 fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {

@@ -6,7 +6,7 @@ use super::grid::{Cell, Content, Row};
 use super::header::{Header, shown};
 use super::schema::NAME;
 use crate::error::{Error, Place, Result, column_letters};
-use crate::input::{limits, text};
+use crate::input::{Node, limits, text};
 
 const KEEP_AS_TEXT: &str =
     "format the column as Text and type the value again, or start it with an apostrophe (')";
@@ -55,6 +55,13 @@ impl Entry {
             let letters = || format!("column {}", column_letters(cell.column));
             (self.header.row.cell(cell.column).map_or_else(letters, |header| shown(&header.text)), cell)
         })
+    }
+
+    /// What an unread column holds in this row, unless that is blank.
+    pub fn unread_under(&self, header: &str) -> Option<Node> {
+        let column = self.header.unread().find(|cell| text::plain(&cell.text) == header)?.column;
+        let cell = self.row.cell(column).filter(|cell| !is_dash(cell))?;
+        Some(Node::new_text(&cell.text, &cell.place(&self.header.tab)))
     }
 
     /// The error, at the header, for a column that this row needs.

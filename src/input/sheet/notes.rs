@@ -100,6 +100,11 @@ pub struct Unread {
 }
 
 impl Unread {
+    /// For a column that was read after all.
+    pub fn forget(&mut self, header: &str) {
+        self.columns.retain(|column| text::plain(column) != header);
+    }
+
     /// Sentences on all but those that something else reads.
     pub fn notes(&self, but: &[&str]) -> Vec<String> {
         let columns: Vec<_> =

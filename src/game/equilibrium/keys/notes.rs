@@ -18,5 +18,11 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
              unused, and the card's verdict can't be trusted."
         )
     });
-    drawbacks.into_iter().collect()
+    let turncoats = named(|card, side| card.pool.is_some() && card.morale * side.sign < 0).map(|names| {
+        format!(
+            "The morale of {names} scores for the opponent of a side that is dealt it. Whatever the `pool`, plus \
+             scores for light and minus for dark."
+        )
+    });
+    drawbacks.into_iter().chain(turncoats).collect()
 }

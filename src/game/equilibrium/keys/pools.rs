@@ -25,9 +25,9 @@ pub fn sides(cards: &Catalogue) -> Result<&'static str> {
         return Err(Error::new("there are no Combatants to deal from")
             .help("name a card sheet that has some, as in `evenhand rate starter-set`"));
     }
-    let has_neutrals = cards.combatants.cards().any(|card| card.morale == 0);
+    let has_neutrals = cards.combatants.cards().any(|card| card.side() == 0);
     let is_a_pool = |sign: i32| {
-        let is_own = |card: &Card| card.morale * sign > 0;
+        let is_own = |card: &Card| card.side() == sign;
         cards.combatants.cards().any(|card| is_own(card))
             || has_neutrals && cards.advantages.cards().any(|card| is_own(card))
     };
