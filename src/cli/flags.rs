@@ -11,7 +11,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::{Node, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::results::{Run, Shard};
-use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, Usual, find_game};
+use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, find_game};
 use crate::stats::Verdict;
 use crate::study::Runner;
 use crate::wording::{listed, suggestion, thousands};
@@ -99,9 +99,9 @@ impl Found {
         Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
     }
 
-    pub fn load_set(self, plugins: &Plugins, strategy: Usual) -> Result<Loaded> {
+    pub fn load_set(self, plugins: &Plugins) -> Result<Loaded> {
         let Self { document: Document { name, keys }, command } = self;
-        let CardSet { scenario, rating } = CardSet::read(keys, Library::new(plugins), strategy)?;
+        let CardSet { scenario, rating } = CardSet::read(keys, Library::new(plugins))?;
         Ok(Loaded { name, command, scenario, rating: Some(rating) })
     }
 }
@@ -165,8 +165,8 @@ impl FailOn {
     pub fn status(&self, results: &Results) -> u8 {
         let cards = results.rated.iter().flat_map(|rated| rated.worst_first());
         let failed: IndexSet<String> = cards
-            .filter(|it| self.fail_on.contains(&it.worth.verdict))
-            .map(|it| format!("{} is {}", it.card.name, it.worth.verdict))
+            .filter(|it| self.fail_on.contains(&it.worth.verdict()))
+            .map(|it| format!("{} is {}", it.card.name, it.worth.verdict()))
             .collect();
         if !failed.is_empty() {
             remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));

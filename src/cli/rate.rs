@@ -4,12 +4,8 @@ use clap::Args;
 
 use super::run::{self, Options};
 use crate::error::Result;
-use crate::scenario::{Plugins, Usual};
-use crate::strategy::EXPERT;
+use crate::scenario::Plugins;
 use crate::study::Stop;
-
-/// It plays unless the scenario or `--set` names another.
-const STRATEGY: Usual = Usual::Named(EXPERT);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,7 +18,6 @@ pub struct Arguments {
 
 pub fn rate(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let overrides = &arguments.options.overrides;
-    let loaded =
-        arguments.sources.iter().map(|source| overrides.find_set(source)?.load_set(plugins, STRATEGY));
-    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options, plugins)
+    let loaded = arguments.sources.iter().map(|source| overrides.find_set(source)?.load_set(plugins));
+    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options)
 }

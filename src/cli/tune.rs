@@ -9,8 +9,7 @@ use super::flags::{Loaded, Overrides, Threads};
 use super::{signals, status};
 use crate::error::Result;
 use crate::output;
-use crate::results::Shard;
-use crate::scenario::{Plugins, Usual, game_of};
+use crate::scenario::{Plugins, game_of};
 use crate::study::Stop;
 use crate::study::tune::Tuner;
 use crate::study::tune::set::SetTuner;
@@ -38,11 +37,8 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     match found {
         Some(found) if found.document.is_a_set_to_tune() => {
             let deals = game_of(&found.document.keys)?.deals();
-            let loaded = if deals {
-                found.load_set(plugins, Usual::List)?
-            } else {
-                overrides.load_found(found, plugins)?
-            };
+            let loaded =
+                if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
             tune_a_set(arguments, &loaded, plugins)
         }
         Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),

@@ -17,6 +17,7 @@ pub mod replay;
 mod report;
 pub mod summary;
 pub mod tune;
+mod verdict;
 
 use std::path::Path;
 

@@ -25,7 +25,10 @@ pub fn text(
         counted(outline.games * matchups as u64, "game")
     )];
     if rating.is_some_and(Rating::is_of_dealt_games) {
-        lines.push("Trying out teams and stats takes up to 70% more.".into());
+        lines.push(
+            "Teams, stats and a second opinion take further games; so does a pool that routs the other."
+                .into(),
+        );
     }
     // Finer figures would differ from one dry run to the next, and help no one.
     let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };

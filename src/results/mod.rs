@@ -12,7 +12,7 @@ mod undealt;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
-use crate::stats::{self, Interval, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
+use crate::stats::{self, Interval, Judgement, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
 pub use inputs::first_mismatch;
 use rated::Rated;
 pub use rerun::text_assignment;
@@ -102,6 +102,28 @@ impl Results {
                 .iter()
                 .map(move |standing| (point, sides[standing.side].name.as_str(), standing))
         })
+    }
+
+    /// Those of the first sweep point's standings, with the second opinions that `rate` got.
+    pub fn judgements(&self) -> Vec<Judgement> {
+        let (outline, tallies) = (self.outline(), &self.run.tallies);
+        let z = z_for_edges(outline);
+        let judged = |standings: &[Standing]| -> Vec<_> {
+            standings.iter().map(|it| outline.judging.judge_standing(it, z)).collect()
+        };
+        let mut judgements = judged(&self.points[0].standings);
+        for list in tallies[0].opinions.keys() {
+            let Some(tallies) = tallies.iter().map(|it| it.opinions.get(list)).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            let standings =
+                stats::standings(&scores(outline, 0, tallies), &outline.points[0].par, outline.judging, z);
+            for (own, theirs) in judgements.iter_mut().zip(judged(&standings.unwrap_or_default())) {
+                own.opinions.push((list.clone(), theirs));
+            }
+        }
+        judgements
     }
 
     /// The first standing of the `ask` side, or else of any side, with one of these verdicts.

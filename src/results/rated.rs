@@ -3,21 +3,34 @@
 use super::Run;
 use crate::game::Seat;
 use crate::game::set::{Pool, PoolCard, Trial};
-use crate::scenario::Rating;
+use crate::scenario::{Outline, Rating};
 use crate::stats::costs::Scale;
 use crate::stats::synergy::{self, Pair};
 use crate::stats::worth::{self, Worth};
-use crate::stats::{Games, Interval, Judging, PoolGames, Tally, Verdict, Z95, corrected_z};
+use crate::stats::{Games, Holds, Interval, Judgement, PoolGames, Tally, Z95, corrected_z};
+
+/// Beyond so far from a score of ½, games are so one-sided that a card sways them a quarter less or worse.
+pub const ROUT: f64 = 0.25;
+/// Where nothing else was played, cards are still judged on games that are not surely beyond this.
+const WORST_JUDGED: f64 = 0.3;
 
 pub struct Rated {
     pub margin: f64,
     pub pools: Vec<RatedPool>,
-    /// The first pool's score against the second, and its verdict.
-    pub evenness: Option<(Interval, Verdict)>,
+    /// Of the first pool's score against the second, less ½.
+    pub evenness: Option<Judgement>,
+    /// Each pool's cards were rated in games against itself.
+    pub is_mirrored: bool,
+    /// The starter's score, where the start all but settles the games.
+    pub rout_by_the_starter: Option<f64>,
+    /// Only learned players played, so their verdicts need no list to bear them out.
+    pub is_by_experts: bool,
 }
 
 pub struct RatedPool {
     pub pool: Pool,
+    /// Those that its cards were rated on.
+    pub games: PoolGames,
     /// One for each of its cards.
     pub worths: Vec<Worth>,
     pub costs: Vec<Option<FairCost>>,
@@ -62,50 +75,90 @@ pub struct RatedCard<'a> {
 impl RatedCard<'_> {
     /// 0 where it is unknown.
     pub fn edge(&self) -> f64 {
-        self.worth.edge.map_or(0.0, |edge| edge.value)
+        self.worth.edge().map_or(0.0, |edge| edge.value)
     }
 
-    pub fn is_off(&self) -> bool {
-        matches!(self.worth.verdict, Verdict::Overpowered | Verdict::Underpowered)
+    pub fn holds(&self) -> Option<Holds> {
+        self.worth.judgement.as_ref()?.holds()
     }
+}
+
+fn is_a_rout(games: Games) -> bool {
+    games.score(Z95).is_some_and(|score| score.low > 0.5 + WORST_JUDGED || score.high < 0.5 - WORST_JUDGED)
 }
 
 impl Rated {
     pub fn of(run: &Run) -> Option<Self> {
         let rating = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())?;
-        Some(Self::new(rating, run.tallies.first()?, run.outline.judging))
+        Some(Self::new(rating, run.tallies.first()?, &run.outline))
     }
 
-    pub fn new(rating: &Rating, tally: &Tally, judging: Judging) -> Self {
+    pub fn new(rating: &Rating, tally: &Tally, outline: &Outline) -> Self {
+        let (judging, is_mirrored) = (outline.judging, tally.mirrors.len() == rating.pools.len());
         let z = corrected_z(rating.pools.iter().map(|pool| pool.cards.len()).sum::<usize>() + 1);
-        let games: Vec<PoolGames> =
-            rating.seated().map(|(pool, seats)| PoolGames::new(pool, tally, seats)).collect();
-        let pair_counts: Vec<usize> = rating
-            .pools
-            .iter()
-            .zip(&games)
-            .map(|(pool, games)| synergy::dealt_pairs(pool, games).len())
+        let seated = rating.seated().enumerate().map(|(position, (pool, seats))| match is_mirrored {
+            true => (pool, &tally.mirrors[position], &Seat::BOTH[..]),
+            false => (pool, tally, seats),
+        });
+        let seated: Vec<_> = seated
+            .map(|(pool, tally, seats)| (pool, tally, seats, PoolGames::new(pool, tally, seats)))
             .collect();
-        let mut pools = Vec::new();
-        for (((pool, seats), games), own_pairs) in rating.seated().zip(&games).zip(&pair_counts) {
-            let worths = worth::worths(pool, games, judging, z);
+        let pair_counts: Vec<usize> =
+            seated.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
+        let (mut pools, mut rout_by_the_starter) = (Vec::new(), None);
+        for ((pool, tally, seats, games), own_pairs) in seated.into_iter().zip(&pair_counts) {
+            let mut worths = worth::worths(pool, &games, judging, z);
+            let starter = Some(tally.of_the_starter()).filter(|games| is_a_rout(*games));
+            if starter.is_some() || is_a_rout(games.all) {
+                worths.iter_mut().for_each(|it| it.judgement = it.judgement.take().map(Judgement::in_a_rout));
+            }
+            rout_by_the_starter =
+                rout_by_the_starter.or(starter.and_then(|games| Some(games.score(Z95)?.value)));
             let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &seats[..1]));
             pools.push(RatedPool {
                 pool: pool.clone(),
                 costs: fair_costs(pool, &worths, judging.margin),
-                pairs: synergy::pairs(pool, games, pair_counts.iter().sum::<usize>() - own_pairs),
+                pairs: synergy::pairs(pool, &games, pair_counts.iter().sum::<usize>() - own_pairs),
+                games,
                 worths,
                 teams,
                 prices,
             });
         }
-        let score =
-            tally.estimate(z, |tally| Games::of(tally, Seat::A).score(z)).filter(|_| pools.len() == 2);
-        let evenness = score.map(|score| {
-            let edge = Interval::combine([(1.0, score), (-1.0, Interval::exactly(0.5))]);
-            (score.within_0_and_1(), judging.verdict(Games::of(tally, Seat::A).decided(), edge))
+        // As the first side's standing is judged, so that the two never differ.
+        let score = tally.estimate(Z95, |tally| Games::of(tally, Seat::A).score(Z95));
+        let evenness = score.filter(|_| pools.len() == 2).map(|score| {
+            let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
+            judging.judge(edge, Games::of(tally, Seat::A).decided(), tally.games, Z95)
         });
-        Self { margin: judging.margin, pools, evenness }
+        let is_by_experts = outline.strategies_in_play().iter().all(|it| it.practice.is_some() && !it.is_own);
+        let mut rated =
+            Self { margin: judging.margin, pools, evenness, is_mirrored, rout_by_the_starter, is_by_experts };
+        for (list, tally) in &tally.opinions {
+            let mut other = Self::new(rating, tally, outline);
+            for (own, theirs) in rated.judgements().zip(other.judgements()) {
+                own.iter_mut().zip(theirs.take()).for_each(|(own, it)| own.opinions.push((list.clone(), it)));
+            }
+        }
+        rated
+    }
+
+    fn judgements(&mut self) -> impl Iterator<Item = &mut Option<Judgement>> {
+        let of_cards = self.pools.iter_mut().flat_map(|pool| &mut pool.worths).map(|it| &mut it.judgement);
+        of_cards.chain([&mut self.evenness])
+    }
+
+    /// Whether it is off for a reason that a designer should act on, and not by a habit of one list.
+    pub fn needs_fixing(&self, judgement: &Judgement) -> bool {
+        judgement.verdict.is_off() && (self.is_by_experts || judgement.holds() == Some(Holds::Yes))
+    }
+
+    /// The worst first.
+    pub fn cards_to_fix(&self) -> Vec<RatedCard<'_>> {
+        let mut cards = self.worst_first();
+        cards.retain(|it| !it.card.has_an_optional_drawback);
+        cards.retain(|it| it.worth.judgement.as_ref().is_some_and(|it| self.needs_fixing(it)));
+        cards
     }
 
     /// Pool by pool.
@@ -156,11 +209,12 @@ impl RatedPool {
 fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost>> {
     let mut fair = vec![None; worths.len()];
     for of_type in 0..pool.types.len() {
-        let priced =
-            pool.of_type(of_type).filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge?.value)));
+        let priced = pool
+            .of_type(of_type)
+            .filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge()?.value)));
         let Some(scale) = Scale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
         for card in pool.of_type(of_type) {
-            fair[card] = worths[card].edge.map(|edge| FairCost {
+            fair[card] = worths[card].edge().map(|edge| FairCost {
                 cost: scale.fair_cost(edge.value),
                 is_mispriced: pool.cards[card]
                     .cost

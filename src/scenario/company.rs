@@ -29,6 +29,10 @@ pub trait Company {
     -> Result<Arc<dyn Lineup>>;
     /// The same, with one side played by a built-in list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
+    /// The same, with every side played by it.
+    fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>>;
+    /// One of two sides against itself. A learned player practises for that.
+    fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>>;
 }
 
 impl<G: Design> Company for TypedLineup<G> {
@@ -67,15 +71,36 @@ impl<G: Design> Company for TypedLineup<G> {
         )?;
         let expert = Arc::new(CompiledStrategy::Learned(expert.into()));
         let ready_sides: Vec<_> = self.ready_sides.iter().map(|it| played_by(it, expert.clone())).collect();
-        let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(School::new(outline, Edition::current()).enrol(&class)?);
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
+        self.with_new_learners(outline, point, ready_sides)
     }
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = played_by(&ready_sides[side], built_in_list::<G>(name)?);
         Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
+    }
+
+    fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>> {
+        let list = built_in_list::<G>(name)?;
+        let ready_sides = self.ready_sides.iter().map(|ready| played_by(ready, list.clone())).collect();
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: Arc::default() }))
+    }
+
+    fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>> {
+        self.with_new_learners(outline, 0, vec![self.ready_sides[side].clone(); 2])
+    }
+}
+
+impl<G: Design> TypedLineup<G> {
+    fn with_new_learners(
+        &self,
+        outline: &Outline,
+        point: usize,
+        ready_sides: Vec<Arc<ReadySide<G>>>,
+    ) -> Result<Arc<dyn Lineup>> {
+        let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
+        let learners = Arc::new(School::new(outline).enrol(&class)?);
+        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
     }
 }
 

@@ -44,11 +44,30 @@ pub struct ReadyMatchup {
     pub starter: Starter,
     pub seed: u64,
     pub dealing: Dealing,
+    /// These play the same numbers of games alongside, for [`Tally::mirrors`] and [`Tally::opinions`].
+    pub mirrors: Vec<ReadyMatchup>,
+    pub opinions: Vec<(&'static str, ReadyMatchup)>,
 }
 
 impl ReadyMatchup {
     pub fn play(&self, games: Range<u64>) -> Tally {
-        self.lineup.play(self, games, None)
+        let opinion = |(list, ready): &(&str, Self)| (list.to_string(), ready.play(games.clone()).in_brief());
+        Tally {
+            mirrors: self.mirrors.iter().map(|mirror| mirror.play(games.clone())).collect(),
+            opinions: self.opinions.iter().map(opinion).collect(),
+            ..self.lineup.play(self, games.clone(), None)
+        }
+    }
+
+    /// The same games, with a built-in list in every seat.
+    pub fn played_by(&self, list: &str) -> Result<Self> {
+        Ok(Self {
+            lineup: self.lineup.with_lists(list)?,
+            dealing: Dealing::Plain,
+            mirrors: self.mirrors.iter().map(|mirror| mirror.played_by(list)).collect::<Result<_>>()?,
+            opinions: Vec::new(),
+            ..*self
+        })
     }
 
     pub fn record(&self, games: Range<u64>) -> Vec<Record> {

@@ -34,9 +34,9 @@ pub use document::Document;
 pub use games::{GAMES, GameKind, find_game, game_of};
 pub use library::{Library, Plugins, Stored};
 pub use lineup::{Lineup, ReadyMatchup};
-pub use outline::{Matchup, Outline};
-pub use set::{CardSet, Rating, Usual};
-pub use strategies::{DEFAULT_STRATEGY, SEARCH};
+pub use outline::{Matchup, Outline, StrategyOutline};
+pub use set::{CardSet, Rating};
+pub use strategies::SEARCH;
 pub use tuning::{Aim, Tuning, in_millionths};
 
 pub struct Scenario {
@@ -71,6 +71,8 @@ impl Scenario {
             starter,
             seed,
             dealing: Dealing::Plain,
+            mirrors: Vec::new(),
+            opinions: Vec::new(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A resolved scenario in plain data: all that is needed to make sense of its tallies. It is stored with
 //! them, so results can be read again without reading the scenario again.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Caution;
@@ -159,6 +160,15 @@ impl Outline {
 
     pub fn names(&self, matchup: Matchup) -> [&str; 2] {
         matchup.sides.map(|side| self.points[matchup.point].sides[side].name.as_str())
+    }
+
+    /// The strategies that some side plays.
+    pub fn strategies_in_play(&self) -> IndexSet<&StrategyOutline> {
+        self.points
+            .iter()
+            .flat_map(|point| &point.sides)
+            .map(|side| &self.strategies[side.strategy])
+            .collect()
     }
 
     /// Such as `strategy = greedy, rules.opening = far`; empty without a sweep.

@@ -11,21 +11,14 @@ use crate::error::Result;
 use crate::game::Seat;
 use crate::game::set::Pool;
 use crate::input::sheet::as_number;
-use crate::input::{Node, Table, Value, limits, text};
+use crate::input::{Node, Table, Value, text};
+use crate::strategy::EXPERT;
 use crate::wording::{counted, listed};
 
 const COST: [&str; 1] = ["cost"];
 const DEFAULT_GAMES: i64 = 300_000;
 /// They speak of a scenario's own sides.
 const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
-
-/// Who plays, unless the keys name a strategy.
-#[derive(Clone, Copy)]
-pub enum Usual {
-    Named(&'static str),
-    /// The game's best list.
-    List,
-}
 
 pub struct CardSet {
     pub scenario: Scenario,
@@ -75,16 +68,15 @@ impl Rating {
 }
 
 impl CardSet {
-    pub fn read(keys: Node, mut library: Library, strategy: Usual) -> Result<Self> {
+    pub fn read(keys: Node, mut library: Library) -> Result<Self> {
         let game = game_of(&keys)?;
-        let strategy = if let Usual::Named(name) = strategy { name } else { game.best_list() };
         library.own_columns = &COST;
         let ours = our_keys(game.rated_sides(&keys, &mut library)?, &keys.at)?;
         let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
         let read = |layers: &[&Table]| {
             let mut all = Table::default();
             all.insert("games", keys.with(Value::Whole(DEFAULT_GAMES)));
-            all.insert("strategy", keys.with(Value::Text(strategy.into())));
+            all.insert("strategy", keys.with(Value::Text(EXPERT.into())));
             layers.iter().for_each(|layer| all.overlay(layer));
             Scenario::read(keys.with(Value::Table(all)), library.clone())
         };

@@ -1,4 +1,4 @@
-//! Whether a verdict survives a change.
+//! Whether a verdict survives a change, or a second opinion.
 
 use super::{Interval, Judging, Sample, Standing, Verdict};
 
@@ -28,20 +28,69 @@ impl Holds {
     }
 }
 
+/// A verdict, with what it rests on and what other strategies make of it.
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub edge: Interval,
+    pub verdict: Verdict,
+    /// The verdicts that endless games might yet give.
+    pub possible: Vec<Verdict>,
+    /// By the strategy's name.
+    pub opinions: Vec<(String, Judgement)>,
+}
+
 impl Judging {
-    /// The verdicts that endless games might yet give. `z` is for the share of games with a winner.
-    pub fn possible_verdicts(self, standing: &Standing, z: f64) -> Vec<Verdict> {
-        let Standing { edge, decided, games, .. } = *standing;
+    /// `decided` is the share of the `games` that had a winner, and `z` is for that.
+    pub fn judge(self, edge: Interval, decided: f64, games: u64, z: f64) -> Judgement {
         let with_a_winner = Sample::new((decided * games as f64).round() as u64, 0, games);
-        let decided = with_a_winner.score(z).unwrap_or(Interval::exactly(decided));
-        let may_be_judged = decided.high >= self.decided;
+        let bounds = with_a_winner.score(z).unwrap_or(Interval::exactly(decided));
+        let may_be_judged = bounds.high >= self.decided;
         let verdicts = [
             (Verdict::Overpowered, may_be_judged && edge.high > self.margin),
             (Verdict::Underpowered, may_be_judged && edge.low < -self.margin),
             (Verdict::Balanced, may_be_judged && edge.low <= self.margin && edge.high >= -self.margin),
-            (Verdict::Stalled, decided.low < self.decided),
+            (Verdict::Stalled, bounds.low < self.decided),
         ];
-        verdicts.into_iter().filter(|(_, is_possible)| *is_possible).map(|(verdict, _)| verdict).collect()
+        let possible =
+            verdicts.into_iter().filter(|(_, is_possible)| *is_possible).map(|(it, _)| it).collect();
+        Judgement { edge, verdict: self.verdict(decided, edge), possible, opinions: Vec::new() }
+    }
+
+    pub fn judge_standing(self, standing: &Standing, z: f64) -> Judgement {
+        self.judge(standing.edge, standing.decided, standing.games, z)
+    }
+}
+
+impl Judgement {
+    /// For games that something else settles. They shrink every edge, so a small one proves nothing.
+    pub fn in_a_rout(self) -> Self {
+        if !self.possible.contains(&Verdict::Balanced) || self.verdict == Verdict::Stalled {
+            return self;
+        }
+        let possible = vec![Verdict::Overpowered, Verdict::Underpowered, Verdict::Balanced];
+        Self { verdict: Verdict::Unclear, possible, ..self }
+    }
+
+    fn holds_under(&self, opinion: &Self) -> Holds {
+        Holds::of(std::slice::from_ref(&self.possible), &opinion.possible)
+    }
+
+    /// `None` without a second opinion.
+    pub fn holds(&self) -> Option<Holds> {
+        self.opinions.iter().map(|(_, opinion)| self.holds_under(opinion)).min()
+    }
+
+    /// The strategies under which it holds so, each with the edge that it finds.
+    pub fn opinions_where(&self, holds: Holds) -> impl Iterator<Item = (&str, f64)> {
+        let wanted = self.opinions.iter().filter(move |(_, opinion)| self.holds_under(opinion) == holds);
+        wanted.map(|(strategy, opinion)| (strategy.as_str(), opinion.edge.value))
+    }
+
+    /// The edge, but no farther from 0 than every opinion allows.
+    pub fn agreed_edge(&self) -> f64 {
+        let allowed =
+            |edge: f64, (_, it): &(String, Self)| edge.clamp(it.edge.low.min(0.0), it.edge.high.max(0.0));
+        self.opinions.iter().fold(self.edge.value, allowed)
     }
 }
 
@@ -54,9 +103,7 @@ mod tests {
         let judging = Judging { margin: 0.05, decided: 0.5 };
         let [before, after] = [before, after].map(|(low, high, decided)| {
             let edge = Interval { value: low.midpoint(high), low, high };
-            let verdict = judging.verdict(decided, edge);
-            let standing = Standing { side: 0, games: 1_000, decided, score: edge, par: 0.5, edge, verdict };
-            judging.possible_verdicts(&standing, 3.0)
+            judging.judge(edge, decided, 1_000, 3.0).possible
         });
         Holds::of(&[before], &after)
     }

@@ -21,7 +21,7 @@ mod tests;
 pub mod worth;
 
 pub use deals::{Deals, Games, Held, PoolGames};
-pub use holding::Holds;
+pub use holding::{Holds, Judgement};
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use lift::{ByCopies, CardTally, Copies, mean_lift};
 pub use ratings::{Ratings, rate};

@@ -27,6 +27,10 @@ impl Verdict {
     pub(crate) const ALL: [Self; 5] =
         [Self::Overpowered, Self::Underpowered, Self::Stalled, Self::Unclear, Self::Balanced];
 
+    pub(crate) fn is_off(self) -> bool {
+        matches!(self, Self::Overpowered | Self::Underpowered)
+    }
+
     /// The word in `standings.csv`, such as `"balanced"`.
     pub fn name(self) -> &'static str {
         ["overpowered", "underpowered", "stalled", "unclear", "balanced"][self as usize]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CardTally, Deals, Interval, PLAYERS, Sample, Z95};
+use super::{CardTally, Deals, Games, Interval, PLAYERS, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
 /// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
@@ -22,6 +22,12 @@ pub struct Tally {
     /// Where a side is learned: the same games again, by player, in brief.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub by_player: Vec<Tally>,
+    /// For `rate`, where one pool routs the other: as many games of each pool against itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mirrors: Vec<Tally>,
+    /// For `rate`: all those again, in brief, under each other list.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub opinions: BTreeMap<String, Tally>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,8 +54,13 @@ impl Tally {
         self.starter_wins += other.starter_wins;
         self.with_chance += other.with_chance;
         self.hopeless += other.hopeless;
-        self.by_player.resize(self.by_player.len().max(other.by_player.len()), Tally::default());
-        self.by_player.iter_mut().zip(&other.by_player).for_each(|(mine, theirs)| mine.add(theirs));
+        for (mine, theirs) in [(&mut self.by_player, &other.by_player), (&mut self.mirrors, &other.mirrors)] {
+            mine.resize(mine.len().max(theirs.len()), Tally::default());
+            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| mine.add(theirs));
+        }
+        for (list, theirs) in &other.opinions {
+            self.opinions.entry(list.clone()).or_default().add(theirs);
+        }
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
             add_counts(&mut mine.events, &theirs.events);
             add_counts(&mut mine.lines, &theirs.lines);
@@ -92,6 +103,11 @@ impl Tally {
         self.count(Outcome::Draw) + self.count(Outcome::Unfinished)
     }
 
+    /// The games of whoever started them.
+    pub fn of_the_starter(&self) -> Games {
+        Games([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
+    }
+
     /// The evidence on `seat`'s score. Without chance, that is only the `starters` different games.
     pub fn sample(&self, seat: Seat, starters: u64) -> Sample {
         let sample = Sample::new(self.wins(seat), self.undecided(), self.games);
@@ -109,12 +125,13 @@ impl Tally {
                 && card.undecided <= self.undecided()
                 && card.played <= card.games()
         };
+        let mut parts = self.by_player.iter().chain(&self.mirrors).chain(self.opinions.values());
         by_length == self.games.into()
             && rows.windows(2).all(|pair| pair[0].0 < pair[1].0)
             && rows.iter().all(|(_, counts)| *counts != [0; 4])
             && self.starter_wins <= self.games - self.undecided()
             && self.with_chance <= self.games
-            && self.by_player.iter().all(|own| own.games <= self.games && own.adds_up())
+            && parts.all(|part| part.games <= self.games && part.adds_up())
             && self.hopeless <= self.undecided()
             && Seat::BOTH
                 .into_iter()

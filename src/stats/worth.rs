@@ -1,6 +1,6 @@
 //! What each card of a pool is worth, and how that stands next to the others of its type.
 
-use super::{Interval, Judging, PoolGames, Verdict, median};
+use super::{Interval, Judgement, Judging, PoolGames, Verdict, median};
 use crate::game::set::{Pool, PoolCard};
 
 #[derive(Clone, Debug)]
@@ -9,11 +9,20 @@ pub struct Worth {
     pub games: u64,
     /// The score with it, less the score without. `None` where it was always dealt, or never.
     pub worth: Option<Interval>,
-    /// Its worth less the median of its type.
-    pub edge: Option<Interval>,
+    /// Of its worth less the median of its type.
+    pub judgement: Option<Judgement>,
     /// `None` for a card that has nothing to play.
     pub play_rate: Option<f64>,
-    pub verdict: Verdict,
+}
+
+impl Worth {
+    pub fn edge(&self) -> Option<Interval> {
+        self.judgement.as_ref().map(|it| it.edge)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.as_ref().map_or(Verdict::Unclear, |it| it.verdict)
+    }
 }
 
 /// One for each of the pool's cards.
@@ -31,9 +40,8 @@ pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<W
         Worth {
             games: dealt.count(),
             worth,
-            edge,
+            judgement: edge.map(|edge| judging.judge(edge, dealt.decided(), dealt.count(), z)),
             play_rate: (card.is_playable && dealt.count() > 0).then(|| used as f64 / dealt.count() as f64),
-            verdict: edge.map_or(Verdict::Unclear, |edge| judging.verdict(dealt.decided(), edge)),
         }
     };
     pool.cards.iter().enumerate().map(judge).collect()

@@ -35,6 +35,13 @@ fn bound(run: &Run) -> Bound {
 /// How long `run` would take, from timing a few of its games.
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
     let work = work(scenario, run);
+    let mut opinions = Vec::new();
+    for list in scouting::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
+        for it in &work {
+            opinions.push(MatchupWork::new(it.ready.played_by(list)?, 0..it.games_left()));
+        }
+    }
+    let opinions = forecast::forecast(runner, &opinions, bound(run))?;
     let practice = runner.rehearse(&work);
     let once = forecast::forecast(runner, &work, bound(run))?;
     // games.csv plays every game again.
@@ -43,7 +50,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         let games = (run.games().end - run.games().start).max(1);
         times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::games(scenario) as f64 / games as f64;
     }
-    Ok(Estimate { seconds: practice + times * once.seconds, ..once })
+    Ok(Estimate { seconds: practice + times * once.seconds + opinions.seconds, ..once })
 }
 
 /// Plays `run` and writes nothing.
@@ -120,7 +127,11 @@ impl<'a> ClaimedRun<'a> {
         let scouting = dealt(run).map_or(0, |_| scouting::games(scenario));
         runner.begin_job(scouting + left + again, bound(run), whole);
         if let Some(rating) = dealt(run) {
-            work[0].ready.dealing = scouting::scout(scenario, rating, runner)?;
+            work[0].ready = scouting::scout(scenario, rating, runner)?;
+        } else if run.rating.is_some() {
+            for it in &mut work {
+                it.ready = scouting::with_opinions(scenario, it.ready.clone())?;
+            }
         }
 
         let (name, mut last_saved, mut has_saved) = (run.name.clone(), Instant::now(), false);

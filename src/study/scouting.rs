@@ -1,67 +1,91 @@
-//! Chooses what `rate` tries besides its dealt games: the teams that look best, and a point of each stat. In a
-//! large set, it also chooses the pairs to count.
+//! Chooses what `rate` plays besides its dealt games: the teams that look best, a point of each stat, other
+//! lists for a second opinion, and in a rout each pool against itself.
 //!
-//! These are picked on games of their own, which every shard plays alike. So shards pick the same, and no team's
-//! or pair's score comes from the games that picked it.
-
-use std::sync::{Arc, Mutex, PoisonError};
+//! It chooses on games of its own, which every shard plays alike. So shards play the same, and no team's score
+//! comes from the games that picked it.
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
-use crate::game::mix;
+use crate::error::Result;
 use crate::game::set::Trial;
-use crate::playing::{Dealing, Pairs};
-use crate::results::rated::Rated;
-use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario};
-use crate::stats::screening::{self, CardPairs, Hand};
-use crate::stats::{Tally, picks};
+use crate::game::{Seat, mix};
+use crate::playing::Dealing;
+use crate::results::rated::{ROUT, Rated};
+use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, game_of};
+use crate::stats::{Games, Tally, picks};
 
 /// For each pool.
 const TEAMS: usize = 6;
 const MOST_GAMES: u64 = 500_000;
+/// The one list that is no style of play.
+const RANDOM: &str = "random";
 
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
 }
 
-pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<Dealing, Stop> {
-    let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
-    let mut pairs = if rating.most_pairs.is_some() { Pairs::Later(hands.clone()) } else { Pairs::All };
-    let ready = ReadyMatchup {
-        seed: mix(scenario.outline.seed),
-        dealing: Dealing::Rated([].into(), pairs.clone()),
-        ..scenario.ready(Matchup { point: 0, sides: [0, 1] })
-    };
-    let mut tallies =
-        runner.play("picking teams", vec![MatchupWork::new(ready, 0..games(scenario))], None)?;
-    if let Some(most) = rating.most_pairs {
-        let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
-        pairs = Pairs::Only(count_the_clearest_pairs(&hands, rating, most, &mut tallies[0]).into());
-    }
-    let scouted = Rated::new(rating, &tallies[0], scenario.outline.judging);
-    let mut trials = Vec::new();
-    for ((pool, seats), rated) in rating.seated().zip(&scouted.pools) {
-        let teams = picks::best_teams(pool, &rated.worths, &rated.pairs, TEAMS).into_iter().map(Trial::Team);
-        trials.extend(teams.chain((0..pool.stats.len()).map(Trial::Point)).map(|trial| (seats[0], trial)));
-    }
-    Ok(Dealing::Rated(trials.into(), pairs))
+/// The built-in lists that give a second opinion on the scenario's own strategy.
+pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
+    let own = scenario.outline.strategies_in_play();
+    let lists = game_of(&scenario.keys)?.strategies().iter().map(|(name, _)| *name);
+    Ok(lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect())
 }
 
-/// Gives them too, by seat.
-fn count_the_clearest_pairs(
-    hands: &[Vec<Hand>; 2],
+pub fn with_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {
+    let opinions = other_lists(scenario)?.into_iter().map(|list| Ok((list, ready.played_by(list)?)));
+    Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, ..ready })
+}
+
+/// The pools against each other.
+pub fn dealt_games(scenario: &Scenario) -> ReadyMatchup {
+    scenario.ready(Matchup { point: 0, sides: [0, 1] })
+}
+
+/// With each pool against itself too, unless an exploiter would have to meet itself.
+pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
+    let mirror =
+        |side| Ok(ReadyMatchup { lineup: ready.lineup.mirrored(&scenario.outline, side)?, ..ready.clone() });
+    ReadyMatchup { mirrors: (0..2).map(mirror).collect::<Result<_>>().unwrap_or_default(), ..ready }
+}
+
+/// The dealt games, with mirrors where they are needed, and what came of scouting them.
+pub fn scout_pools(
+    scenario: &Scenario,
     rating: &Rating,
-    most: usize,
-    tally: &mut Tally,
-) -> [CardPairs; 2] {
-    let mut by_seat = <[CardPairs; 2]>::default();
-    for (pool, seats) in rating.seated() {
-        let of_pool: Vec<&Hand> = seats.iter().flat_map(|&seat| &hands[seat]).collect();
-        let clearest = screening::clearest_pairs(&of_pool, pool.cards.len(), most);
-        for &seat in seats {
-            tally.sides[seat].deals.get_or_insert_default().add_pairs(&hands[seat], &clearest);
-            by_seat[seat].clone_from(&clearest);
+    dealing: Dealing,
+    runner: &mut Runner,
+) -> Result<(ReadyMatchup, Tally), Stop> {
+    let mut scouted = |ready: &ReadyMatchup| -> Result<Tally, Stop> {
+        let own_games = ReadyMatchup { seed: mix(ready.seed), ..ready.clone() };
+        Ok(runner
+            .play("a first look", vec![MatchupWork::new(own_games, 0..games(scenario))], None)?
+            .remove(0))
+    };
+    let mut ready = ReadyMatchup { dealing, ..dealt_games(scenario) };
+    let mut tally = scouted(&ready)?;
+    let score = Games::of(&tally, Seat::A).sample().smoothed();
+    if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT {
+        ready = ReadyMatchup { dealing: Dealing::Plain, ..with_mirrors(scenario, ready) };
+        tally.mirrors = ready.mirrors.iter().map(scouted).collect::<Result<_, _>>()?;
+    }
+    Ok((ready, tally))
+}
+
+/// All that `rate` plays, in a game that deals.
+pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
+    let (mut ready, tally) = scout_pools(scenario, rating, Dealing::Rated([].into()), runner)?;
+    let scouted = Rated::new(rating, &tally, &scenario.outline);
+    let trials = scouted.pools.iter().map(|rated| {
+        let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS).into_iter();
+        teams.map(Trial::Team).chain((0..rated.pool.stats.len()).map(Trial::Point))
+    });
+    if ready.mirrors.is_empty() {
+        let seated = Seat::BOTH.into_iter().zip(trials).flat_map(|(seat, all)| all.map(move |it| (seat, it)));
+        ready.dealing = Dealing::Rated(seated.collect());
+    } else {
+        for (mirror, trials) in ready.mirrors.iter_mut().zip(trials) {
+            mirror.dealing = Dealing::Rated(trials.map(|trial| (Seat::A, trial)).collect());
         }
     }
-    by_seat
+    Ok(with_opinions(scenario, ready)?)
 }

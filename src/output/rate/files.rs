@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::output::csv::Csv;
 use crate::results::Results;
 use crate::results::rated::{RatedCard, RatedPool};
+use crate::stats::Holds;
 use crate::study::ResultFile;
 
 pub const RATINGS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
@@ -21,16 +22,17 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut csv = Csv::new(out, RATINGS, &[])?;
+    let mut csv = Csv::new(out, RATINGS, &["holds".into()])?;
     for rated in pools(results) {
-        for RatedCard { pool, card, noun, worth, fair } in
+        for it @ RatedCard { pool, card, noun, worth, fair } in
             (0..rated.pool.types.len()).flat_map(|it| rated.ranked(it))
         {
             csv.texts([&pool.name, &card.name, &noun.to_lowercase()])
                 .number(worth.games)
                 .interval(worth.worth);
-            csv.decimal(worth.play_rate).text(worth.verdict.name());
-            csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge).end_with(&[])?;
+            csv.decimal(worth.play_rate).text(worth.verdict().name());
+            csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge());
+            csv.text(it.holds().map_or("", Holds::name)).end_with(&[])?;
         }
     }
     csv.finish()

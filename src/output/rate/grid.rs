@@ -11,7 +11,7 @@ use crate::output::csv::Csv;
 use crate::output::format::{aligned, plus_minus, points, wrapped};
 use crate::output::report::{chart, section};
 use crate::results::Results;
-use crate::stats::{Interval, Standing, Verdict};
+use crate::stats::{Holds, Interval, Judgement, Standing, Verdict};
 use crate::study::ResultFile;
 
 pub const FILES: [ResultFile<Results>; 1] = [ResultFile { name: "ratings.csv", write: ratings }];
@@ -20,6 +20,7 @@ struct Card<'a> {
     name: &'a str,
     standing: &'a Standing,
     worth: Interval,
+    holds: Option<Holds>,
     caution: Option<&'a str>,
     row: String,
     column: &'a str,
@@ -33,7 +34,7 @@ impl Card<'_> {
 }
 
 fn cards<'a>(results: &'a Results) -> Vec<Card<'a>> {
-    let card = |(point, name, standing): (usize, &'a str, &'a Standing)| {
+    let card = |((point, name, standing), judgement): ((usize, &'a str, &'a Standing), Judgement)| {
         let Standing { side, score, .. } = *standing;
         let mut values =
             results.outline().points[point].sides[side].each.iter().map(|(_, value)| value.as_str());
@@ -41,12 +42,13 @@ fn cards<'a>(results: &'a Results) -> Vec<Card<'a>> {
             name,
             standing,
             worth: Interval::combine([(1.0, score), (-1.0, Interval::exactly(0.5))]),
+            holds: judgement.holds(),
             caution: results.run.rating.as_ref().and_then(|it| it.cautions.get(&side)).map(String::as_str),
             column: values.next_back().unwrap_or_default(),
             row: values.rev().collect::<Vec<_>>().join(" "),
         }
     };
-    results.standings().map(card).collect()
+    results.standings().zip(results.judgements()).map(card).collect()
 }
 
 /// The columns' headings, and each row's cards.
@@ -71,7 +73,15 @@ fn marks(cards: &[Card]) -> impl Iterator<Item = String> {
         .find_map(|card| card.caution)
         .map(|first| format!("* {first} The like holds for each that is marked."));
     let is_any_stalled = cards.iter().any(|card| card.standing.verdict == Verdict::Stalled);
-    caution.into_iter().chain(is_any_stalled.then(|| "? Too few of its games had a winner.".to_owned()))
+    let stalled = is_any_stalled.then(|| "? Too few of its games had a winner.".to_owned());
+    let disputed = cards.iter().filter(|card| card.holds == Some(Holds::No)).count();
+    let disputed = (disputed > 0).then(|| {
+        format!(
+            "In other styles {disputed} of these {} cards get another verdict: see `holds` in ratings.csv.",
+            cards.len()
+        )
+    });
+    [caution, stalled, disputed].into_iter().flatten()
 }
 
 fn how_to_read(cards: &[Card]) -> String {
@@ -125,17 +135,19 @@ pub fn page(results: &Results) -> String {
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut csv = Csv::new(out, RATINGS, &["note".into()])?;
+    let mut csv = Csv::new(out, RATINGS, &["note".into(), "holds".into()])?;
     let point = &results.outline().points[0];
     let pool = point.against.map_or("", |side| &point.sides[side].name);
-    for Card { name, standing, worth, caution, .. } in cards(results) {
+    for Card { name, standing, worth, caution, holds, .. } in cards(results) {
         csv.texts([pool, name, "card"]).number(standing.games).interval(worth).texts([
             "",
             standing.verdict.name(),
             "",
             "",
         ]);
-        csv.interval(standing.edge).text(caution.unwrap_or_default()).end_with(&[])?;
+        csv.interval(standing.edge)
+            .texts([caution.unwrap_or_default(), holds.map_or("", Holds::name)])
+            .end_with(&[])?;
     }
     csv.finish()
 }

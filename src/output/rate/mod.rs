@@ -1,15 +1,17 @@
 //! What `rate` prints and writes. `docs/balancing.md` describes it.
 
+mod answer;
 mod files;
 mod grid;
 mod notes;
+mod opinions;
 pub mod page;
-pub mod summary;
+mod summary;
 
 use std::path::Path;
 
-use super::format::{command_line, wrapped};
-use super::summary::input_notes;
+use super::format::command_line;
+use super::summary::closing;
 use crate::results::{Results, Run};
 use crate::study::ResultFile;
 
@@ -30,14 +32,19 @@ pub fn page(results: &Results) -> Option<String> {
 /// `None` for the results of a plain run.
 pub fn text(results: &Results, folder: &Path) -> Option<String> {
     results.run.rating.as_ref()?;
-    let mut lines = results.rated.as_ref().map_or_else(|| grid::lines(results), summary::lines);
-    lines.extend(input_notes(&results.run.notes));
-    for (text, command) in notes::notes(results) {
-        lines.push(wrapped(&text));
-        lines.extend(command.map(|command| format!("  Try: {command}")));
-    }
-    lines.push(format!("Charts: {}", folder.join(super::files::PAGE).display()));
+    let of_pools = |rated| summary::lines(rated, results.outline());
+    let mut lines = results.rated.as_ref().map_or_else(|| grid::lines(results), of_pools);
+    lines.extend(closing(
+        &results.run.notes,
+        notes::notes(results, Some(folder)),
+        &folder.join(super::files::PAGE),
+    ));
     Some(lines.join("\n"))
+}
+
+/// The first line of the summary of a set that is dealt.
+pub fn answer(results: &Results) -> Option<String> {
+    results.rated.as_ref().map(|rated| answer::answer(rated, results.outline()))
 }
 
 fn command(name: &str, arguments: &[String]) -> String {

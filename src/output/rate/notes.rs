@@ -1,60 +1,48 @@
 //! What the designer should know before trusting a rating, each with the next thing to type.
 
-use indexmap::IndexSet;
+use std::path::Path;
 
 use super::command;
-use crate::output::format::whole_percent;
-use crate::output::summary::on_a_shard;
+use crate::output::summary::{self, Note, game_played, players};
 use crate::results::{Results, Shard};
 use crate::stats::Verdict;
 use crate::wording::{counted, listed};
 
-/// Games without a winner get a note from this share on.
-const NOTABLE_SHARE: f64 = 0.25;
-
-pub fn notes(results: &Results) -> Vec<(String, Option<String>)> {
+/// `folder` holds the results, where it may be named.
+pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let (run, outline) = (&results.run, results.outline());
     let mut notes = Vec::new();
-    let of_cards = || results.rated.iter().flat_map(|rated| rated.cards());
-    let unclear = of_cards().filter(|card| card.worth.verdict == Verdict::Unclear).count();
+    let of_cards =
+        results.rated.iter().filter(|rated| rated.rout_by_the_starter.is_none()).flat_map(|it| it.cards());
+    let unclear = of_cards.filter(|card| card.worth.verdict() == Verdict::Unclear).count();
     if run.shard != Shard::WHOLE {
-        notes.push((on_a_shard(run.shard), None));
+        let command = Some("evenhand merge SHARD-FOLDERS... --out FOLDER".to_owned());
+        notes.push(Note { text: format!("This is only shard {} of the run.", run.shard), command });
     } else if unclear > 0 {
         let text = format!(
             "For {}, the games are too few or the edge too near the margin.",
             counted(unclear, "unclear rating")
         );
-        notes.push((text, run.with_more_games().map(|arguments| command("rate", &arguments))));
+        notes.push(Note { text, command: run.with_more_games().map(|it| command("rate", &it)) });
     }
-    let undecided =
-        run.tallies.iter().map(|tally| tally.undecided()).sum::<u64>() as f64 / run.games_played() as f64;
-    if undecided >= NOTABLE_SHARE {
-        notes.push((
-            format!(
-                "Games without a winner, {} of all, count as half a win and narrow every worth.",
-                whole_percent(undecided)
-            ),
-            None,
-        ));
-    }
-    if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
-        let text = format!(
-            "This set has too many pairs to count them all. pairs.csv has the {} of each pool that stood out most in \
-             earlier games, so a combo may have been missed; rate fewer cards at a time to be sure.",
-            counted(most, "pair")
-        );
-        notes.push((text, None));
-    }
+    notes.extend(summary::no_winner(results, folder));
     if results.rated.is_some() {
-        notes.extend(outline.cautions.iter().map(|caution| (caution.text.clone(), None)));
+        notes.extend(
+            outline.cautions.iter().map(|caution| Note { text: caution.text.clone(), command: None }),
+        );
     }
 
-    let strategies: IndexSet<&str> =
-        outline.points[0].sides.iter().map(|side| outline.strategies[side.strategy].name.as_str()).collect();
-    let basis = format!("This rests on our rulings, and on the play of {}.", listed(strategies, "and", 3));
+    let opinions = match listed(run.tallies[0].opinions.keys(), "and", 5).as_str() {
+        "" => String::new(),
+        lists => format!(" The other styles were {lists}."),
+    };
+    let text = format!(
+        "{} This rests on our rulings, and on the play of {}.{opinions}",
+        game_played(outline),
+        players(outline)
+    );
     let can_be_tuned = run.files.sheets.len() == 1 && run.scenario.get("ask").is_none();
-    let tune = (can_be_tuned && of_cards().any(|card| card.is_off()))
-        .then(|| command("tune", &run.with_its_strategy()));
-    notes.push((basis, tune));
+    let has_a_fault = results.rated.as_ref().is_some_and(|rated| !rated.cards_to_fix().is_empty());
+    notes.push(Note { text, command: (can_be_tuned && has_a_fault).then(|| command("tune", &run.command)) });
     notes
 }

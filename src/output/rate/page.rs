@@ -2,13 +2,13 @@
 
 use maud::{Markup, html};
 
-use super::{command, notes, summary};
+use super::{answer, command, notes, summary};
 use crate::output::format::{percent, points, whole_percent};
 use crate::output::report::chart::{self, Scale};
-use crate::output::report::{extremes, frame, rest_in, section};
+use crate::output::report::{extremes, frame, note, rest_in, section};
 use crate::results::Results;
 use crate::results::rated::{Rated, RatedCard};
-use crate::stats::{Interval, Verdict};
+use crate::stats::{Holds, Interval, Verdict};
 use crate::wording::{counted, listed};
 
 /// Of each type in each pool.
@@ -17,9 +17,9 @@ const MOST_COMBOS: usize = 20;
 
 pub fn page(results: &Results, rated: &Rated) -> String {
     let top = html! {
-        h1 { (summary::answer(rated)) }
-        p { (summary::overview(rated)) }
-        @for finding in summary::findings(rated) { p { (finding) } }
+        h1 { (answer::answer(rated, results.outline())) }
+        @for paragraph in answer::overview(rated) { p { (paragraph) } }
+        @for finding in summary::findings(rated, results.outline()) { p { (finding) } }
     };
     whole(results, top, html! { (worths(rated)) (combos(rated)) (teams(rated)) (prices(rated)) })
 }
@@ -37,9 +37,7 @@ pub(super) fn whole(results: &Results, top: Markup, charts: Markup) -> String {
             (top)
             p.aside { (run.name) ": " (counted(run.games_played(), "game")) "." }
             @for note in &run.notes { p.note { (note) } }
-            @for (text, command) in notes::notes(results) {
-                p.note { (text) @if let Some(command) = command { code { (command) } } }
-            }
+            @for it in notes::notes(results, None) { (note(&it)) }
         }
         (charts)
         (section("rules", "Rules in force", "Every rule key, set or not.", rules))
@@ -77,12 +75,13 @@ fn worths(rated: &Rated) -> Markup {
                     (scale.band(par(it) - rated.margin, par(it) + rated.margin))
                     (scale.grid())
                     (scale.upright("par", par(it)))
-                    (scale.estimate(lift, series(worth.verdict)))
+                    (scale.estimate(lift, series(worth.verdict())))
                 }
             },
             html! {
                 @if let Some(lift) = worth.worth { (points(lift.value)) " " }
-                span.verdict { (worth.verdict) }
+                span.verdict { (worth.verdict()) }
+                @if it.holds() == Some(Holds::No) { small { "not in every style" } }
                 @if let Some(rate) = worth.play_rate { small { "played " (whole_percent(rate)) } }
                 @if let Some((cost, fair)) = card.cost.zip(*fair) { small { "costs " (cost) ", fair " (format!("{:.1}", fair.cost)) } }
             },

@@ -1,98 +1,38 @@
-//! The summary of a set that is dealt: what to fix first, the figures, and what else was found.
+//! The summary of a set that is dealt: the figures, and what was found besides the answer.
 
 use indexmap::IndexSet;
 
+use super::answer::{answer, overview};
+use super::opinions::disagreements;
 use crate::output::format::{aligned, percent, plus_minus, points, whole_percent, wrapped};
 use crate::results::rated::{Rated, RatedCard};
-use crate::stats::Verdict;
+use crate::scenario::Outline;
+use crate::stats::{Holds, Verdict};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 10;
 /// A card that is played in less than this share of its games can't be judged by its worth.
 const HARDLY_PLAYED: f64 = 0.02;
 
-pub fn lines(rated: &Rated) -> Vec<String> {
-    let mut lines = vec![wrapped(&answer(rated)), wrapped(&overview(rated)), String::new()];
+pub fn lines(rated: &Rated, outline: &Outline) -> Vec<String> {
+    let mut lines = vec![wrapped(&answer(rated, outline))];
+    lines.extend(overview(rated).iter().map(|sentences| wrapped(sentences)));
+    lines.push(String::new());
     lines.extend(table(rated));
     lines.push(String::new());
-    lines.extend(findings(rated).iter().map(|finding| wrapped(finding)));
+    lines.extend(findings(rated, outline).iter().map(|finding| wrapped(finding)));
     lines
-}
-
-pub fn answer(rated: &Rated) -> String {
-    let cards = rated.worst_first();
-    let named = |wanted: &dyn Fn(&RatedCard) -> bool| -> IndexSet<&str> {
-        cards.iter().filter(|it| wanted(it)).map(|it| it.card.name.as_str()).collect()
-    };
-    let with = |verdict| named(&|it| it.worth.verdict == verdict).len();
-    let Some(worst) = cards.iter().find(|card| card.is_off()) else {
-        return match (with(Verdict::Stalled), with(Verdict::Unclear), rated.combos().first()) {
-            (1.., ..) => {
-                "Fix the stalled games first: too few have a winner to judge every card by.".to_owned()
-            }
-            (.., Some((_, [a, b], _))) => {
-                format!("Fix the combo of {a} and {b} first; no single card is clearly off.")
-            }
-            (_, 0, None) => "Every card is balanced.".to_owned(),
-            (_, unclear, None) => {
-                format!("No card is clearly off, but {} can't be judged yet.", counted(unclear, "card"))
-            }
-        };
-    };
-    format!(
-        "Fix {} first: it is {}, {:.1} points {} the median {}{}.",
-        worst.card.name,
-        worst.worth.verdict,
-        100.0 * worst.edge().abs(),
-        if worst.edge() > 0.0 { "above" } else { "below" },
-        if rated.pools.len() == 1 { String::new() } else { format!("{} ", worst.pool.name) },
-        worst.noun
-    )
-}
-
-/// How many cards are off, and whether the pools are even.
-pub fn overview(rated: &Rated) -> String {
-    let names = |only_off: bool| -> IndexSet<&str> {
-        rated.cards().filter(|it| it.is_off() || !only_off).map(|it| it.card.name.as_str()).collect()
-    };
-    let count = match names(true).len() {
-        0 => String::new(),
-        1 => "No other card is clearly off. ".to_owned(),
-        off => format!("{off} of {} are off. ", counted(names(false).len(), "card")),
-    };
-    count + &evenness(rated)
-}
-
-fn evenness(rated: &Rated) -> String {
-    let ([first, second], Some((score, verdict))) = (&rated.pools[..], rated.evenness) else {
-        let why = if rated.pools.len() == 1 {
-            "The set has one pool, which played against itself."
-        } else {
-            "No game was played."
-        };
-        return why.to_owned();
-    };
-    let standing = match verdict {
-        Verdict::Balanced => "are even",
-        Verdict::Overpowered | Verdict::Underpowered => "are not even",
-        Verdict::Stalled => "seldom have a winner",
-        Verdict::Unclear => "may or may not be even",
-    };
-    let (first, second) = (&first.pool.name, &second.pool.name);
-    format!(
-        "The pools {first} and {second} {standing}: {first} scores {} ({}).",
-        percent(score.value),
-        plus_minus(score.half_width())
-    )
 }
 
 fn table(rated: &Rated) -> Vec<String> {
     let cards = rated.worst_first();
-    let widest = cards.iter().filter_map(|it| Some(it.worth.edge?.half_width())).fold(0.0, f64::max);
-    let mut rows = vec![["card", "pool", "type", "worth", "edge", "played", ""].map(String::from).to_vec()];
-    rows.extend(cards.iter().take(MOST_ROWS).map(|RatedCard { pool, card, noun, worth, .. }| {
+    let widest = cards.iter().filter_map(|it| Some(it.worth.edge()?.half_width())).fold(0.0, f64::max);
+    let mut rows = vec![
+        ["card", "pool", "type", "worth", "edge", "played", "", "in other styles"].map(String::from).to_vec(),
+    ];
+    rows.extend(cards.iter().take(MOST_ROWS).map(|it @ RatedCard { pool, card, noun, worth, .. }| {
         let [lift, edge] =
-            [worth.worth, worth.edge].map(|it| it.map_or(String::new(), |it| points(it.value)));
+            [worth.worth, worth.edge()].map(|it| it.map_or(String::new(), |it| points(it.value)));
         let played = worth.play_rate.map(whole_percent).unwrap_or_default();
         vec![
             shortened(&card.name, 32),
@@ -101,17 +41,24 @@ fn table(rated: &Rated) -> Vec<String> {
             lift,
             edge,
             played,
-            worth.verdict.to_string(),
+            worth.verdict().to_string(),
+            it.holds()
+                .map_or("", |holds| match holds {
+                    Holds::Yes => "the same",
+                    Holds::Unclear => "unclear",
+                    Holds::No => "differs",
+                })
+                .to_owned(),
         ]
     }));
     let mut lines = vec![format!(
         "points of score that a card adds, and its edge over the median (each {} or closer)",
         plus_minus(widest)
     )];
-    lines.extend(aligned(&rows, "<<<>>><"));
+    lines.extend(aligned(&rows, "<<<>>><<"));
     let rest = cards.get(MOST_ROWS..).unwrap_or_default();
     let verdicts = Verdict::ALL.into_iter().filter_map(|verdict| {
-        match rest.iter().filter(|it| it.worth.verdict == verdict).count() {
+        match rest.iter().filter(|it| it.worth.verdict() == verdict).count() {
             0 => None,
             count if count == rest.len() => Some(format!("all {verdict}")),
             count => Some(format!("{count} {verdict}")),
@@ -125,11 +72,9 @@ fn table(rated: &Rated) -> Vec<String> {
     lines
 }
 
-pub fn findings(rated: &Rated) -> Vec<String> {
-    [Some(combos(rated)), unplayed(rated), mispriced(rated), best_team(rated), prices(rated)]
-        .into_iter()
-        .flatten()
-        .collect()
+pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {
+    let others = [Some(combos(rated)), unplayed(rated), mispriced(rated), best_team(rated), prices(rated)];
+    disagreements(rated, outline).into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 fn combos(rated: &Rated) -> String {
@@ -185,10 +130,11 @@ fn best_team(rated: &Rated) -> Option<String> {
     let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
     let score = team.figure?;
     Some(format!(
-        "The best pick, {}, scores {} ({}) against a dealt side.",
+        "The best pick, {}, scores {} ({}) against a dealt side{}.",
         names.join(" with "),
         percent(score.value),
-        plus_minus(score.half_width())
+        plus_minus(score.half_width()),
+        if rated.is_mirrored { " of its own pool" } else { "" }
     ))
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::notes::Note;
-use crate::output::format::command_line;
+use crate::output::format::{capitalised, command_line};
 use crate::results::Results;
 use crate::scenario::Outline;
 use crate::wording::listed;
@@ -17,13 +17,26 @@ pub fn basis(results: &Results) -> Note {
 }
 
 pub fn rests_on(outline: &Outline) -> String {
-    let sides = || outline.points.iter().flat_map(|point| &point.sides);
-    let strategies: IndexSet<&str> =
-        sides().map(|side| outline.strategies[side.strategy].name.as_str()).collect();
+    let has_mistakes = outline.points.iter().flat_map(|point| &point.sides).any(|side| side.mistakes > 0.0);
     format!(
-        "This rests on our rulings, and on how {} {}{}.",
-        listed(&strategies, "and", 5),
-        if strategies.len() == 1 { "plays" } else { "play" },
-        if sides().any(|side| side.mistakes > 0.0) { ", with mistakes" } else { "" }
+        "{} This rests on our rulings, and on how {} {}{}.",
+        game_played(outline),
+        players(outline),
+        if strategies(outline).len() == 1 { "plays" } else { "play" },
+        if has_mistakes { ", with mistakes" } else { "" }
     )
+}
+
+/// A sheet may have been written for another game.
+pub fn game_played(outline: &Outline) -> String {
+    format!("The game played was {}.", capitalised(&outline.game.name))
+}
+
+/// The strategies' names, as a list in words.
+pub fn players(outline: &Outline) -> String {
+    listed(strategies(outline), "and", 5)
+}
+
+fn strategies(outline: &Outline) -> IndexSet<&str> {
+    outline.strategies_in_play().iter().map(|strategy| strategy.name.as_str()).collect()
 }

@@ -48,6 +48,10 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     all
 }
 
+pub fn no_winner(results: &Results, folder: Option<&Path>) -> Option<Note> {
+    Notes { results, folder }.no_winner()
+}
+
 /// Whether most scores at this point, or par, are too near 0 or 1 for a difference to show.
 pub fn is_saturated(results: &Results, point: usize) -> bool {
     let is_extreme = |score: f64| !(1.0 - EXTREME_SCORE..=EXTREME_SCORE).contains(&score);
@@ -71,8 +75,8 @@ struct Notes<'a> {
 
 impl Notes<'_> {
     fn rerun(&self, text: String, arguments: Option<Vec<String>>) -> Note {
-        let command =
-            arguments.map(|arguments| command_line(["run".to_owned()].into_iter().chain(arguments)));
+        let name = if self.results.run.rating.is_some() { "rate" } else { "run" };
+        let command = arguments.map(|arguments| command_line([name.to_owned()].into_iter().chain(arguments)));
         Note { text, command }
     }
 
@@ -85,7 +89,11 @@ impl Notes<'_> {
             self.folder.map_or(self.results.run.command.clone(), |folder| vec![folder.display().to_string()]);
         let source = source.iter().map(String::as_str);
         let command = command_line(["replay"].into_iter().chain(source).chain(flags.iter().copied()));
-        Note { text, command: Some(command) }
+        // Given a sheet, `replay` tells the games of `run`.
+        Note {
+            text,
+            command: (self.folder.is_some() || self.results.run.rating.is_none()).then_some(command),
+        }
     }
 
     /// `in 3 of 12 matchups`, or nothing where there is just one.

@@ -8,12 +8,12 @@ use maud::{Markup, html};
 
 use crate::input::sheet::as_text;
 use crate::output::csv::Csv;
-use crate::output::format::{aligned, command_line, percent, plus_minus, points, wrapped};
+use crate::output::format::{aligned, command_line, percent, points, wrapped};
 use crate::output::rate::page::points_tick;
 use crate::output::report::chart::{self, Scale};
 use crate::output::report::{frame, section};
-use crate::output::summary::input_notes;
-use crate::results::Run;
+use crate::output::summary::{game_played, input_notes, players};
+use crate::output::verdict::{self, Census};
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;
@@ -70,26 +70,20 @@ fn noun(tuned: &TunedSet) -> &'static str {
     if tuned.is_dealt { "card" } else { "side" }
 }
 
-/// How many are balanced wherever they stand, and how many there are.
-fn balanced(survey: &Survey) -> (usize, usize) {
-    let all: IndexSet<usize> = survey.standings.iter().map(|it| it.card).collect();
-    let others: IndexSet<usize> =
-        survey.standings.iter().filter(|it| it.verdict != Verdict::Balanced).map(|it| it.card).collect();
-    (all.len() - others.len(), all.len())
-}
-
 fn answer(tuned: &TunedSet) -> String {
-    let ((fine, all), noun) = (balanced(&tuned.after), noun(tuned));
-    let state = if fine == all && all > 0 {
-        format!("Every {noun} is balanced")
-    } else {
-        format!("{fine} of {} are balanced", counted(all, noun))
+    let census = Census::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
+    let is_all = census.balanced == census.all && census.all > 0;
+    let state =
+        if is_all { format!("Every {} is balanced", noun(tuned)) } else { census.in_words(noun(tuned)) };
+    let is_uneven = tuned.after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_off() && !it.passes());
+    let sentence = match (tuned.edits.is_empty(), tuned.succeeded()) {
+        (true, true) if is_all => format!("{state} already, and none needs an edit."),
+        (true, true) => format!("No edit is needed: no {} is off in every style.", noun(tuned)),
+        (true, false) => format!("{state}; no edit was found that helps."),
+        (false, _) if is_all => format!("{state} after {}.", size_of_the_edits(tuned)),
+        (false, _) => format!("{state}, after {}.", size_of_the_edits(tuned)),
     };
-    match (tuned.edits.is_empty(), tuned.succeeded()) {
-        (true, true) => format!("{state} already, and none needs an edit."),
-        (true, false) => format!("{state}, and no edit was found that helps."),
-        (false, _) => format!("{state} after {}.", size_of_the_edits(tuned)),
-    }
+    if is_uneven { format!("The pools are still not even. {sentence}") } else { sentence }
 }
 
 fn findings(tuned: &TunedSet) -> Vec<String> {
@@ -98,6 +92,8 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
         (Obstacle::NoneFound, "No edit was found that fixes", "try another effect"),
+        (Obstacle::Disputed, "No fix is asked for", "other lists give another verdict"),
+        (Obstacle::OptionalDrawback, "No fix is asked for", "it was played without its drawback"),
     ];
     for (obstacle, opening, remedy) in reasons {
         let cards = tuned.unfixed.iter().filter(|(_, it)| *it == obstacle);
@@ -107,45 +103,52 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
             .extend((!cards.is_empty()).then(|| format!("{opening} {}: {remedy}.", listed(cards, "or", 12))));
     }
     let is_unfixed = |it: &Standing| tuned.unfixed.iter().any(|(name, _)| *name == it.name);
-    let unclear = tuned.after.standings.iter().filter(|it| it.verdict == Verdict::Unclear && !is_unfixed(it));
+    let unclear =
+        tuned.after.standings.iter().filter(|it| it.fault.verdict == Verdict::Unclear && !is_unfixed(it));
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 6)));
+        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 12)));
     }
-    if let (Some((_, before, _)), Some(([first, second], after, _))) =
+    if let (Some((_, before)), Some(([first, second], after))) =
         (&tuned.before.evenness, &tuned.after.evenness)
     {
-        findings.push(format!(
-            "The pools {first} and {second} are {}even: {first} scores {} ({}), from {}.",
-            if tuned.is_even() { "" } else { "not surely " },
-            percent(after.value),
-            plus_minus(after.half_width()),
-            percent(before.value)
-        ));
+        let pools =
+            verdict::of_pools([first, second], after.verdict, after.edge, tuned.outline.judging.margin);
+        findings.push(format!("{pools}, from {}.", percent(0.5 + before.edge.value)));
+    }
+    if tuned.after.is_mirrored {
+        findings.push(
+            "Cards can hardly sway such games, so each was judged in its own pool against itself.".into(),
+        );
     }
     findings
 }
 
 /// A card's edge, where it is farthest from the median.
 fn farthest(survey: &Survey, name: &str) -> String {
-    let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.edge.value);
+    let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.fault.edge.value);
     edges.max_by(|a, b| a.abs().total_cmp(&b.abs())).map(points).unwrap_or_default()
 }
 
 fn basis(tuned: &TunedSet) -> String {
-    let played =
-        format!("This rests on our rulings, and on the play of {}", listed(&tuned.strategies, "and", 3));
+    let played = format!(
+        "{} This rests on our rulings, and on the play of {}",
+        game_played(&tuned.outline),
+        players(&tuned.outline)
+    );
     let stand_in = tuned
         .stand_in
         .map(|list| format!("; single edits were tried with {list}, which is quicker"))
         .unwrap_or_default();
-    let last = if tuned.is_complete {
-        format!("The figures after the edits are from a last run on another seed ({}).", tuned.last_seed)
+    let last = if tuned.is_complete && tuned.edits.is_empty() {
+        String::new()
+    } else if tuned.is_complete {
+        format!(" The figures after the edits are from a last run on another seed ({}).", tuned.last_seed)
     } else {
-        "The search was stopped, so these are only the best edits so far, and not confirmed.".to_owned()
+        " The search was stopped, so these are only the best edits so far, and not confirmed.".to_owned()
     };
-    format!("{played}{stand_in}. {last}")
+    format!("{played}{stand_in}.{last}")
 }
 
 /// `run` is what was asked, and holds no games.
@@ -220,20 +223,20 @@ fn page(tuned: &TunedSet) -> String {
 }
 
 fn before_and_after(tuned: &TunedSet, edited: &IndexMap<&str, String>) -> Markup {
-    let all = tuned.before.standings.iter().chain(&tuned.after.standings);
+    let (all, margin) =
+        (tuned.before.standings.iter().chain(&tuned.after.standings), tuned.outline.judging.margin);
     let scale =
-        Scale::covering(all.flat_map(|it| [it.edge.low, it.edge.high, -tuned.margin, tuned.margin]), 0.01);
+        Scale::covering(all.flat_map(|it| [it.fault.edge.low, it.fault.edge.high, -margin, margin]), 0.01);
     let row = |after: &Standing| {
-        let before =
-            tuned.before.standings.iter().find(|it| (it.card, &it.group) == (after.card, &after.group));
+        let before = tuned.before.like(after);
         chart::row(
             html! { (after.name) @if let Some(edits) = edited.get(&*after.name) { small { (edits) } } },
             html! {
-                (scale.band(-tuned.margin, tuned.margin)) (scale.grid()) (scale.upright("par", 0.0))
-                @if let Some(before) = before { (scale.estimate(before.edge, 3)) }
-                (scale.estimate(after.edge, 0))
+                (scale.band(-margin, margin)) (scale.grid()) (scale.upright("par", 0.0))
+                @if let Some(before) = before { (scale.estimate(before.fault.edge, 3)) }
+                (scale.estimate(after.fault.edge, 0))
             },
-            html! { (points(after.edge.value)) " " span.verdict { (after.verdict) } },
+            html! { (points(after.fault.edge.value)) " " span.verdict { (after.fault.verdict) } },
         )
     };
     let rows = html! {

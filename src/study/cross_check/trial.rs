@@ -90,8 +90,9 @@ impl<'a> Trial<'a> {
             if before.is_empty() || subject.is_some_and(|subject| subject != side) {
                 continue;
             }
-            let possible = judging.possible_verdicts(&standing, z);
-            let possible_before: Vec<_> = before.iter().map(|it| judging.possible_verdicts(it, z)).collect();
+            let possible = judging.judge_standing(&standing, z).possible;
+            let possible_before: Vec<_> =
+                before.iter().map(|it| judging.judge_standing(it, z).possible).collect();
             self.is_settled &= possible.len() == 1;
             let less_before = before.iter().map(|it| (-1.0 / before.len() as f64, it.edge));
             let effect = match self.twin {

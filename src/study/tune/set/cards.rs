@@ -70,6 +70,20 @@ impl Card {
         neighbours
     }
 
+    /// The versions with one dial a step nearer to where it was written, or all the way back.
+    pub fn smaller_edits(&self, version: &Version) -> Vec<Version> {
+        let mut smaller = Vec::new();
+        for (position, dial) in self.dials.iter().enumerate() {
+            let step_back = version[position] + dial.step * (dial.value - version[position]).signum();
+            for value in [step_back, dial.value].into_iter().filter(|value| *value != version[position]) {
+                let mut other = version.clone();
+                other[position] = value;
+                smaller.push(other);
+            }
+        }
+        smaller
+    }
+
     fn hold(&mut self, is_held: impl Fn(&Dial) -> bool) -> bool {
         let mut has_held_any = false;
         for dial in self.dials.iter_mut().filter(|dial| is_held(dial)) {
@@ -121,24 +135,14 @@ impl<'a> Cards<'a> {
         self.all.iter().zip(versions).filter(|(card, version)| card.points(version) > 0)
     }
 
-    /// With `strategy` in place of any that the scenario names.
-    pub fn scenario_with(&self, versions: &[Version], strategy: Option<&str>) -> Result<Scenario> {
+    pub fn scenario_with(&self, versions: &[Version], seed: u64) -> Result<Scenario> {
         let (at, mut keys) = (&self.scenario.keys.at, self.scenario.keys.table("a scenario")?.clone());
         for (card, version) in self.changed(versions) {
             for (key, value) in self.game.turned(&card.keys, version) {
                 keys.set(&[&card.table, &card.name, key], Node::new_text(&value, at));
             }
         }
-        if let Some(strategy) = strategy {
-            let sides =
-                keys.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
-            let owners =
-                sides.keys().map(|side| vec!["sides".to_owned(), side.to_owned()]).chain([Vec::new()]);
-            for owner in owners {
-                keys.set(&[&owner[..], &["strategy".to_owned()]].concat(), Node::new_text(strategy, at));
-                keys.unset(&[&owner[..], &["params".to_owned()]].concat());
-            }
-        }
+        keys.insert("seed", Node::new_text(&seed.to_string(), at));
         let library = Library::from_stored(&self.scenario.stored, at, self.plugins);
         Scenario::read(self.scenario.keys.with(Value::Table(keys)), library)
     }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod model;
+mod probe;
 mod search;
 mod survey;
 
@@ -10,15 +11,14 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use crate::error::Result;
-use crate::game::mix;
 use crate::input::Table;
-use crate::scenario::{Plugins, Scenario};
+use crate::scenario::{Outline, Plugins, Scenario};
 use crate::stats::Verdict;
 use crate::study::{Folder, ResultFile, Runner, Stop};
 use cards::Cards;
 pub use cards::Edit;
-use search::Search;
-pub use survey::{Standing, Survey};
+use search::{Search, Tried};
+pub use survey::{Fault, Standing, Survey};
 
 /// The keys of `[tune]` that bear on a sheet.
 const KEYS: [&str; 2] = ["lock", "budget"];
@@ -29,12 +29,11 @@ pub struct TunedSet {
     pub sheet: String,
     pub edits: Vec<Edit>,
     pub before: Survey,
-    /// From a last run on another seed, if the search is complete.
+    /// From games that had no part in choosing the edits, if the search is complete.
     pub after: Survey,
     /// The cards that are still off, the worst first.
     pub unfixed: Vec<(String, Obstacle)>,
-    pub margin: f64,
-    pub strategies: IndexSet<String>,
+    pub outline: Outline,
     /// As [`Search::stand_in`].
     pub stand_in: Option<&'static str>,
     /// Whether its cards are dealt, and so are judged by `rate` and not by `run`.
@@ -48,20 +47,17 @@ pub struct TunedSet {
 pub enum Obstacle {
     NoNumber,
     Locked,
+    /// The lists disagree on it.
+    Disputed,
+    OptionalDrawback,
     NoneFound,
 }
 
 impl TunedSet {
-    pub fn is_even(&self) -> bool {
-        self.after.evenness.as_ref().is_none_or(|(.., verdict)| *verdict == Verdict::Balanced)
-    }
-
     pub fn succeeded(&self) -> bool {
-        let standings = &self.after.standings;
-        self.is_complete
-            && self.is_even()
-            && !standings.is_empty()
-            && standings.iter().all(|it| it.verdict == Verdict::Balanced)
+        let Survey { standings, evenness, .. } = &self.after;
+        let mut faults = standings.iter().map(|it| &it.fault).chain(evenness.iter().map(|(_, fault)| fault));
+        self.is_complete && !standings.is_empty() && faults.all(Fault::passes)
     }
 }
 
@@ -114,48 +110,38 @@ impl<'a> SetTuner<'a> {
     fn search(&self, runner: &mut Runner) -> Result<TunedSet, Stop> {
         let (cards, outline) = (&self.cards, &self.cards.scenario.outline);
         let mut search = Search::new(cards, self.budget);
-        let searched = search.run(runner);
-        let Some((versions, best, _)) = search.surveyed.iter().min_by(|a, b| a.2.total_cmp(&b.2)) else {
-            return Err(searched.err().unwrap_or(Stop::Cancelled));
-        };
-        // The best of several versions looks better than it is on the games that it was picked on.
-        let last_seed = mix(outline.seed) % 1_000_000_000;
-        let confirmed = searched.and_then(|()| {
-            let scenario = cards.scenario_with(versions, None)?;
-            survey::survey((cards, &scenario), "confirming", (last_seed, outline.games), runner)
-        });
-        let (after, is_complete) = match confirmed {
-            Ok(after) => (after, true),
-            Err(Stop::Cancelled) => (best.clone(), false),
+        let (best, is_complete) = match search.run(runner) {
+            Ok(()) => (search.tried.last(), true),
+            Err(Stop::Cancelled) => (search.best(|_| true), false),
             Err(failure) => return Err(failure),
         };
+        let Tried { versions, survey: after, seed, .. } = best.ok_or(Stop::Cancelled)?;
         Ok(TunedSet {
             name: self.name.to_owned(),
             sheet: cards.sheet_with(versions)?,
             edits: cards.edits(versions),
-            before: search.surveyed[0].1.clone(),
-            unfixed: self.unfixed(&after),
-            after,
-            margin: outline.judging.margin,
-            strategies: outline.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
+            before: search.tried[0].survey.clone(),
+            unfixed: self.unfixed(after),
+            after: after.clone(),
+            outline: outline.clone(),
             stand_in: search.stand_in,
             is_dealt: cards.game.deals(),
-            last_seed,
+            last_seed: seed.unwrap_or(outline.seed),
             is_complete,
         })
     }
 
     fn unfixed(&self, survey: &Survey) -> Vec<(String, Obstacle)> {
-        let mut off: Vec<_> = survey
-            .standings
-            .iter()
-            .filter(|it| !matches!(it.verdict, Verdict::Balanced | Verdict::Unclear))
-            .collect();
-        off.sort_by(|a, b| b.edge.value.abs().total_cmp(&a.edge.value.abs()));
-        let off: IndexSet<usize> = off.iter().map(|standing| standing.card).collect();
-        let explain = |number: usize| {
-            let card = &self.cards.all[number];
+        let is_off = |it: &&Standing| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
+        let mut off: Vec<_> = survey.standings.iter().filter(is_off).collect();
+        off.sort_by(|a, b| b.fault.edge.value.abs().total_cmp(&a.fault.edge.value.abs()));
+        let mut seen = IndexSet::new();
+        off.retain(|standing| seen.insert(standing.card));
+        let explain = |standing: &Standing| {
+            let card = &self.cards.all[standing.card];
             let obstacle = match card.neighbours(&card.as_written(), 1).is_empty() {
+                _ if standing.has_an_optional_drawback => Obstacle::OptionalDrawback,
+                _ if standing.fault.is_disputed => Obstacle::Disputed,
                 true if card.is_locked => Obstacle::Locked,
                 true => Obstacle::NoNumber,
                 false => Obstacle::NoneFound,

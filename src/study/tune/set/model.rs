@@ -55,13 +55,21 @@ impl<'a> Model<'a> {
             (earlier, standing.leverage * size / (size - 1.0))
         });
         // With few games, a narrow margin would have it chase noise.
-        let noise = survey.standings.iter().map(|standing| standing.edge.half_width());
+        let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
         let margin = margin.max(median(noise.chain([0.0])));
         Self { survey, margin, budget, places: places.collect(), groups: groups.into_values().collect() }
     }
 
     pub fn is_astray(&self, card: usize) -> bool {
-        self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.edge.value) > 0.0)
+        self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.fault.to_mend) > 0.0)
+    }
+
+    /// Its edge is no ground for an edit.
+    pub fn must_stay(&self, card: usize) -> bool {
+        let standings = self.survey.standings.iter().filter(|it| it.card == card);
+        let (doubted, trusted): (Vec<_>, Vec<_>) =
+            standings.partition(|it| it.fault.is_disputed || it.has_an_optional_drawback);
+        !doubted.is_empty() && trusted.iter().all(|it| !it.fault.verdict.is_off())
     }
 
     /// Of the set as it was surveyed, in points of edits. Lower is better.
@@ -85,17 +93,17 @@ impl<'a> Model<'a> {
             let middle = median(edges.clone());
             loss += edges.map(|edge| self.penalty(edge - middle)).sum::<f64>();
         }
-        if let Some((_, score, _)) = &self.survey.evenness {
+        if let Some((_, fault)) = &self.survey.evenness {
             let standings = self.survey.standings.iter().enumerate();
             let tilt: f64 = standings.map(|(position, standing)| standing.tilt * moved(position)).sum();
-            loss += EVENNESS * self.penalty(score.value - 0.5 + tilt);
+            loss += EVENNESS * self.penalty(fault.to_mend + tilt);
         }
         loss
     }
 
     /// From the median as it was surveyed.
     fn edge(&self, standing: usize, moved: f64) -> f64 {
-        self.survey.standings[standing].edge.value + self.places[standing].1 * moved
+        self.survey.standings[standing].fault.to_mend + self.places[standing].1 * moved
     }
 
     fn penalty(&self, edge: f64) -> f64 {
@@ -157,5 +165,85 @@ impl<'a> Model<'a> {
             }
         }
         (least, choice)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::survey::{Fault, Spot, Standing};
+    use super::*;
+    use crate::game::Rng;
+    use crate::stats::{Interval, Verdict};
+
+    fn fault(edge: f64) -> Fault {
+        Fault { edge: Interval::exactly(edge), verdict: Verdict::Unclear, to_mend: edge, is_disputed: false }
+    }
+
+    /// One group, in which a move in a card's score is the same move in its edge.
+    fn survey(edges: &[f64]) -> Survey {
+        let standing = |(card, &edge)| Standing {
+            card,
+            name: String::new(),
+            group: String::new(),
+            fault: fault(edge),
+            has_an_optional_drawback: false,
+            leverage: 1.0 - 1.0 / edges.len() as f64,
+            tilt: 0.25,
+            spot: Spot::Side(card),
+        };
+        Survey {
+            standings: edges.iter().enumerate().map(standing).collect(),
+            evenness: None,
+            is_mirrored: false,
+        }
+    }
+
+    /// As written, and then each edit by its points and its move.
+    fn versions(edits: &[(u32, f64)]) -> Vec<Candidate> {
+        let candidate =
+            |&(points, by)| Candidate { version: Vec::new(), points, moves: vec![by], is_checked: true };
+        [(0, 0.0)].iter().chain(edits).map(candidate).collect()
+    }
+
+    #[test]
+    fn only_the_card_that_is_off_is_edited_by_the_least_that_will_do_within_the_budget() {
+        let survey = survey(&[0.0, 0.01, -0.01, 0.0, 0.12]);
+        let candidates = vec![versions(&[(1, -0.05), (2, -0.10), (3, -0.12), (1, 0.05)]); 5];
+        assert_eq!(Model::new(&survey, 0.05, f64::INFINITY).best(&candidates), [0, 0, 0, 0, 2]);
+        assert_eq!(Model::new(&survey, 0.05, 0.5).best(&candidates), [0; 5]);
+    }
+
+    #[test]
+    fn the_median_moves_to_the_cards_that_cannot() {
+        let survey = survey(&[0.1, 0.1, 0.0, 0.0, 0.0]);
+        let (fixed, free) = (versions(&[]), versions(&[(1, 0.1)]));
+        let candidates = [fixed.clone(), fixed, free.clone(), free.clone(), free];
+        assert_eq!(Model::new(&survey, 0.05, f64::INFINITY).best(&candidates), [0, 0, 1, 1, 1]);
+    }
+
+    #[test]
+    fn uneven_pools_are_evened_by_edits_that_keep_the_cards_balanced() {
+        let uneven = Survey { evenness: Some((Default::default(), fault(0.045))), ..survey(&[0.0; 5]) };
+        let candidates = vec![versions(&[(1, -0.028), (1, -0.2)]); 5];
+        let choice = Model::new(&uneven, 0.05, f64::INFINITY).best(&candidates);
+        assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
+    }
+
+    #[test]
+    fn the_choice_is_nearly_always_as_good_as_brute_force_finds() {
+        let (mut rng, mut misses) = (Rng::from_seed(1), 0);
+        for _ in 0..200 {
+            let mut within = |reach: f64| reach * (2.0 * rng.unit() - 1.0);
+            let survey = survey(&[(); 5].map(|()| within(0.1)));
+            let candidates = [(); 5].map(|()| versions(&[(1, within(0.08)), (2, within(0.15))]));
+            let model = Model::new(&survey, 0.05, f64::INFINITY);
+            let choices =
+                (0..3usize.pow(5)).map(|all| [0, 1, 2, 3, 4].map(|card| all / 3usize.pow(card) % 3));
+            let least = choices.map(|choice| model.loss_of(&candidates, &choice)).fold(f64::MAX, f64::min);
+            let found = model.loss_of(&candidates, &model.best(&candidates));
+            assert!(found <= model.loss_as_surveyed(0));
+            misses += u32::from(found > least + 1.0);
+        }
+        assert!(misses <= 10, "{misses}");
     }
 }

@@ -1,15 +1,22 @@
-//! Round by round: survey the set, play each card's single steps, let the model choose versions, check those
-//! that it chose, and make them.
+//! Judges the set as `rate` does, edits it with a quick list, and judges it again.
+//!
+//! The list only measures how far an edit moves a card. Where the card should move to comes from the judging, so
+//! that no edit follows a habit of the list.
 
 use std::collections::HashSet;
 
 use super::cards::{Card, Cards, Version};
 use super::model::{Candidate, Model};
-use super::survey::{Prober, Survey, survey};
+use super::probe::{Probe, Prober};
+use super::survey::Survey;
 use crate::game::mix;
-use crate::study::{Bound, Runner, Stop};
+use crate::scenario::StrategyOutline;
+use crate::strategy::Reason;
+use crate::study::{Bound, Runner, Stop, scouting};
 
-const ROUNDS: u64 = 7;
+/// How often the set is judged at most, and how many rounds of edits may lie between.
+const JUDGINGS: u64 = 3;
+const ROUNDS: u64 = 3;
 /// How often in a round the model's choice is checked, and made anew.
 const CHECKS: usize = 4;
 /// A smaller gain, in points of edits, may be noise.
@@ -18,6 +25,9 @@ const WORTHWHILE: f64 = 0.5;
 const STEPS_COMBINED: usize = 10;
 /// Of versions whose moves differ by less than this, only the cheapest is kept.
 const GRAIN: f64 = 0.01;
+
+/// An edit that moves its card by less than this share of the margin is not made.
+const LEAST_MOVE: f64 = 0.2;
 
 /// The games of each matchup.
 struct Effort {
@@ -32,62 +42,99 @@ pub struct Search<'a> {
     effort: Effort,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
-    /// Each version of the set so far with its survey and its loss; the first is as written.
-    pub surveyed: Vec<(Vec<Version>, Survey, f64)>,
+    /// Each version of the set so far; the first is as written.
+    pub tried: Vec<Tried>,
+}
+
+pub struct Tried {
+    pub versions: Vec<Version>,
+    pub survey: Survey,
+    pub loss: f64,
+    /// That it was judged on. `None` where its survey is only foretold.
+    pub seed: Option<u64>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(cards: &'a Cards, budget: f64) -> Self {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
-        let shares = if cards.game.deals() { [3, 300, 50] } else { [1, 20, 2] };
+        let shares = if cards.game.deals() { [3, 300, 25] } else { [1, 20, 2] };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
-        let are_lists =
-            outline.strategies.iter().all(|it| it.reasons.iter().any(|reason| reason.is_written_line()));
         // A list may hand over to a learned player, which would practise anew for every edit.
-        let practises = outline.matchups().any(|it| !cards.scenario.lineups[0].learners(it.sides).is_empty());
-        let stand_in = (!are_lists || practises).then(|| cards.game.best_list());
-        Self { cards, budget, effort: Effort { survey, step, check }, stand_in, surveyed: Vec::new() }
+        let is_quick =
+            |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
+        let stand_in = (!outline.strategies.iter().all(is_quick)).then(|| cards.game.best_list());
+        Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
     }
 
+    /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
         runner.begin_job(self.most_games(), Bound::AtMost, None);
-        let (cards, outline) = (self.cards, &self.cards.scenario.outline);
-        let mut versions = cards.as_written();
-        for round in 1..=ROUNDS {
-            let (stage, seed) = (format!("round {round}"), mix(outline.seed ^ mix(round)));
-            let mut survey_with = |strategy| {
-                survey(
-                    (cards, &cards.scenario_with(&versions, strategy)?),
-                    &stage,
-                    (seed, self.effort.survey),
-                    runner,
-                )
-            };
-            let found = survey_with(None)?;
-            let loss = self.model(&found).loss_as_surveyed(cards.points(&versions));
-            let by_stand_in = self.stand_in.map(|strategy| survey_with(Some(strategy))).transpose();
-            self.surveyed.push((versions.clone(), found, loss));
-            if loss <= WORTHWHILE || round == ROUNDS {
-                break;
-            }
-            let (found, by_stand_in) = (&self.surveyed[self.surveyed.len() - 1].1, by_stand_in?);
-            let survey = by_stand_in.as_ref().unwrap_or(found);
-            let prober =
-                Prober { cards, versions: &versions, survey, strategy: self.stand_in, seed: mix(seed) };
-            match self.improve(&stage, &self.model(found), &prober, runner)? {
-                Some(better) => versions = better,
-                None => break,
-            }
+        let given_seed = self.cards.scenario.outline.seed;
+        let fresh_seed = |number: u64| mix(given_seed ^ mix(number)) % 1_000_000_000;
+        let mut judged = self.judge(self.cards.as_written(), given_seed, runner)?;
+        for number in 1..JUDGINGS {
+            let Some(edited) = self.edit(judged, mix(fresh_seed(number)), runner)? else { break };
+            judged = self.judge(edited, fresh_seed(number), runner)?;
+        }
+        let best = self.best(|tried| tried.seed.is_some()).expect("one was judged").versions.clone();
+        // The best of several versions looks better than it is on the games that it was picked on.
+        let is_the_last = best == self.tried[judged].versions;
+        self.tried.truncate(judged + 1);
+        if !is_the_last {
+            self.judge(best, fresh_seed(JUDGINGS), runner)?;
         }
         Ok(())
+    }
+
+    pub fn best(&self, may_be_it: fn(&&Tried) -> bool) -> Option<&Tried> {
+        self.tried.iter().filter(may_be_it).min_by(|a, b| a.loss.total_cmp(&b.loss))
+    }
+
+    /// Returns its position among those tried.
+    fn judge(&mut self, versions: Vec<Version>, seed: u64, runner: &mut Runner) -> Result<usize, Stop> {
+        let survey = Survey::judge(self.cards, &self.cards.scenario_with(&versions, seed)?, runner)?;
+        Ok(self.keep(versions, survey, Some(seed)))
+    }
+
+    fn keep(&mut self, versions: Vec<Version>, survey: Survey, seed: Option<u64>) -> usize {
+        let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions));
+        self.tried.push(Tried { versions, survey, loss, seed });
+        self.tried.len() - 1
+    }
+
+    /// `None` where no edit helps the version at `judged`.
+    fn edit(&mut self, judged: usize, seed: u64, runner: &mut Runner) -> Result<Option<Vec<Version>>, Stop> {
+        let (cards, list, is_mirrored) = (self.cards, self.stand_in, self.tried[judged].survey.is_mirrored);
+        let (mut latest, mut start, games) = (judged, None, self.effort.survey);
+        let quick_survey = |versions: &[Version], runner: &mut Runner| {
+            let scenario = cards.scenario_with(versions, seed)?;
+            let matchups = Survey::matchups(&scenario, list, is_mirrored)?;
+            Survey::play((cards, &scenario), "surveying edits", matchups, games, runner)
+        };
+        for round in 1..=ROUNDS {
+            let Tried { versions, survey, loss, .. } = &self.tried[latest];
+            if loss - f64::from(cards.points(versions)) <= WORTHWHILE {
+                break;
+            }
+            let prober = Prober { cards, versions, survey, list, seed: mix(seed ^ round) };
+            let Some(better) = self.improve(&self.model(survey), &prober, runner)? else { break };
+            let from = match &start {
+                Some(start) => start,
+                None => start.insert(quick_survey(versions, runner)?),
+            };
+            let foretold = self.tried[judged].survey.shifted(from, &quick_survey(&better, runner)?);
+            latest = self.keep(better, foretold, None);
+        }
+        let best = self.tried[judged..].iter().min_by(|a, b| a.loss.total_cmp(&b.loss));
+        Ok(best.filter(|best| best.versions != self.tried[judged].versions).map(|best| best.versions.clone()))
     }
 
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
         Model::new(survey, self.cards.scenario.outline.judging.margin, self.budget)
     }
 
-    /// With the last run, if every round is played.
+    /// If every round is played.
     fn most_games(&self) -> u64 {
         let (outline, Effort { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
         let (matchups, cards) = (outline.matchups().count() as u64, self.cards.all.len() as u64);
@@ -95,34 +142,45 @@ impl<'a> Search<'a> {
             self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
         let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
             * (2 * matchups).div_ceil(cards.max(2));
-        matchups * (outline.games + ROUNDS * survey) + (ROUNDS - 1) * probes
+        let judging = matchups * outline.games + scouting::games(self.cards.scenario);
+        JUDGINGS * judging + (JUDGINGS - 1) * ROUNDS * (matchups * survey + probes)
     }
 
     fn improve(
         &self,
-        round: &str,
         model: &Model,
         prober: &Prober,
         runner: &mut Runner,
     ) -> Result<Option<Vec<Version>>, Stop> {
-        let mut candidates = self.candidates(round, model, prober, runner)?;
+        let mut candidates = self.candidates(model, prober, runner)?;
+        let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
+        let noise = 2.0 * (0.5 / self.effort.check as f64).sqrt();
+        let least_move = noise.max(LEAST_MOVE * self.cards.scenario.outline.judging.margin);
         for _ in 0..CHECKS {
-            let choice = model.best(&candidates);
-            let chosen =
-                choice.iter().enumerate().map(|(card, &position)| (card, &candidates[card][position]));
-            let unchecked: Vec<_> = chosen
-                .filter(|(_, it)| !it.is_checked)
-                .map(|(card, it)| (card, it.version.clone()))
-                .collect();
-            if unchecked.is_empty() {
+            let mut probes = Vec::new();
+            for (card, position) in model.best(&candidates).into_iter().enumerate().filter(|(_, it)| *it > 0)
+            {
+                let chosen = &candidates[card][position].version;
+                let with_smaller =
+                    self.cards.all[card].smaller_edits(chosen).into_iter().chain([chosen.clone()]);
+                probes
+                    .extend(with_smaller.map(|it| (card, it)).filter(|probe| checked.insert(probe.clone())));
+            }
+            if probes.is_empty() {
                 break;
             }
-            let moves =
-                prober.probe(&format!("{round}: checking edits"), &unchecked, self.effort.check, runner)?;
-            for ((card, _), moves) in unchecked.into_iter().zip(moves) {
-                let guess = candidates[card].remove(choice[card]);
-                candidates[card].extend(moves.map(|moves| Candidate { moves, is_checked: true, ..guess }));
+            let moves = prober.probe("checking edits", &probes, self.effort.check, runner)?;
+            for ((card, version), moves) in probes.into_iter().zip(moves) {
+                let points = self.cards.all[card].points(&version);
+                candidates[card].retain(|guess| guess.version != version);
+                candidates[card].extend(moves.map(|moves| Candidate {
+                    version,
+                    points,
+                    moves,
+                    is_checked: true,
+                }));
             }
+            candidates.iter_mut().for_each(|of_a_card| drop_the_idle(of_a_card, least_move));
         }
         candidates.iter_mut().for_each(|of_a_card| of_a_card.retain(|candidate| candidate.is_checked));
         let choice = model.best(&candidates);
@@ -136,13 +194,12 @@ impl<'a> Search<'a> {
     /// For each card: the version that stands, and then the others.
     fn candidates(
         &self,
-        round: &str,
         model: &Model,
         prober: &Prober,
         runner: &mut Runner,
     ) -> Result<Vec<Vec<Candidate>>, Stop> {
         let standings = |card: usize| prober.survey.standings.iter().filter(|it| it.card == card).count();
-        let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0);
+        let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0 && !model.must_stay(card));
         let (astray, safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
         let mut steps = vec![Vec::new(); self.cards.all.len()];
         // A card that is off gets a closer look, and strides too: a weak dial shows nothing in one step.
@@ -156,7 +213,7 @@ impl<'a> Search<'a> {
                     .flat_map(|&stride| self.cards.all[card].neighbours(&prober.versions[card], stride));
                 probes.extend(turned.map(|version| (card, version)));
             }
-            let moves = prober.probe(&format!("{round}: trying edits"), &probes, games, runner)?;
+            let moves = prober.probe("trying edits", &probes, games, runner)?;
             for ((card, version), moves) in probes.into_iter().zip(moves) {
                 let points = self.cards.all[card].points(&version);
                 steps[card].extend(moves.map(|moves| Candidate {
@@ -178,6 +235,17 @@ impl<'a> Search<'a> {
         };
         Ok(steps.into_iter().enumerate().map(of_a_card).collect())
     }
+}
+
+/// Drops each checked version that a smaller edit does as well as. The one that stands is first, and stays.
+fn drop_the_idle(candidates: &mut Vec<Candidate>, least_move: f64) {
+    let checked: Vec<Candidate> = candidates.iter().filter(|it| it.is_checked).cloned().collect();
+    let is_idle = |it: &Candidate| {
+        let is_alike =
+            |other: &Candidate| it.moves.iter().zip(&other.moves).all(|(a, b)| (a - b).abs() < least_move);
+        it.is_checked && checked.iter().any(|other| other.points < it.points && is_alike(other))
+    };
+    candidates.retain(|it| it.version == checked[0].version || !is_idle(it));
 }
 
 /// The version that stands, its single steps, and guesses at two and three of those together.

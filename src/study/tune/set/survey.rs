@@ -1,25 +1,35 @@
-//! Plays a version of the set, to see where each card stands; and plays other versions of single cards.
+//! Plays a version of the set, to see where each card stands.
 //!
 //! In a game that deals, a card stands in each pool that has it. In any other it is a side of its own.
 
-use super::cards::{Cards, Version};
+use super::cards::Cards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::playing::{Dealing, Pairs};
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario};
-use crate::stats::{Games, Interval, PoolGames, Tally, Verdict, Z95};
-use crate::study::{Runner, Stop};
-
-/// So many scenarios are held in memory at once.
-const PROBES_AT_ONCE: usize = 64;
+use crate::scenario::{Rating, ReadyMatchup, Scenario};
+use crate::stats::{Holds, Interval, Judgement, Tally, Verdict};
+use crate::study::{Runner, Stop, scouting};
 
 #[derive(Clone)]
 pub struct Survey {
     pub standings: Vec<Standing>,
-    /// The two pools' names, and the first one's score with its verdict.
-    pub evenness: Option<([String; 2], Interval, Verdict)>,
+    /// The two pools' names, and how the first stands against the second.
+    pub evenness: Option<([String; 2], Fault)>,
+    /// As [`Rated::is_mirrored`].
+    pub is_mirrored: bool,
+}
+
+/// How far something is from par.
+#[derive(Clone)]
+pub struct Fault {
+    pub edge: Interval,
+    pub verdict: Verdict,
+    /// The part of the edge that edits should take away: where lists judge, no more than all of them find.
+    pub to_mend: f64,
+    /// Lists judge it, and disagree.
+    pub is_disputed: bool,
 }
 
 /// One card among those that it is judged against.
@@ -30,40 +40,102 @@ pub struct Standing {
     pub name: String,
     /// Such as `light Combatants`; empty where all are judged together.
     pub group: String,
-    pub edge: Interval,
-    pub verdict: Verdict,
-    /// Of the games that have it.
-    pub score: f64,
-    /// How far its edge moves with that score, but for what the rest of its group gives up.
+    pub fault: Fault,
+    /// It was played without the drawback that its designer meant it to have.
+    pub has_an_optional_drawback: bool,
+    /// How far its edge moves with the score of the games that have it, but for what its group gives up.
     pub leverage: f64,
-    /// How far the first pool's score moves with it.
+    /// How far the first pool's score moves with that.
     pub tilt: f64,
-    spot: Spot,
+    pub(super) spot: Spot,
 }
 
 #[derive(Clone, Copy)]
-enum Spot {
+pub(super) enum Spot {
     Dealt(Seat, usize),
     Side(usize),
 }
 
-pub fn survey(
-    (cards, scenario): (&Cards, &Scenario),
-    stage: &str,
-    (seed, games): (u64, u64),
-    runner: &mut Runner,
-) -> Result<Survey, Stop> {
-    let rating = Rating::of(scenario);
-    let dealing =
-        if rating.pools.is_empty() { Dealing::Plain } else { Dealing::Rated([].into(), Pairs::none()) };
-    let ready = |matchup| ReadyMatchup { seed, dealing: dealing.clone(), ..scenario.ready(matchup) };
-    let work = scenario.outline.matchups().map(|matchup| MatchupWork::new(ready(matchup), 0..games));
-    let tallies = runner.play(stage, work.collect(), None)?;
-    Ok(if rating.pools.is_empty() {
-        of_sides(cards, scenario, tallies)
-    } else {
-        of_pools(cards, scenario, &rating, &tallies[0])
-    })
+impl Fault {
+    fn new(judgement: &Judgement, is_by_experts: bool) -> Self {
+        let Judgement { edge, verdict, .. } = *judgement;
+        let to_mend = if is_by_experts { edge.value } else { judgement.agreed_edge() };
+        Self { edge, verdict, to_mend, is_disputed: !is_by_experts && judgement.holds() == Some(Holds::No) }
+    }
+
+    /// No edit is called for.
+    pub fn passes(&self) -> bool {
+        self.verdict == Verdict::Balanced || self.is_disputed
+    }
+
+    fn shift(&mut self, from: &Self, to: &Self) {
+        let by = to.edge.value - from.edge.value;
+        self.edge = Interval::combine([(1.0, self.edge), (1.0, Interval::exactly(by))]);
+        (self.to_mend, self.verdict) = (self.to_mend + by, Verdict::Unclear);
+    }
+}
+
+impl Survey {
+    /// As `rate` judges the set, or `run` a roster.
+    pub fn judge(cards: &Cards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
+        let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
+        if rating.is_of_dealt_games() {
+            let (ready, _) = scouting::scout_pools(scenario, &rating, Dealing::Plain, runner)?;
+            matchups = vec![scouting::with_opinions(scenario, ready)?];
+        }
+        Self::play((cards, scenario), "judging", matchups, scenario.outline.games, runner)
+    }
+
+    /// With `list` in place of the scenario's own strategy.
+    pub fn matchups(
+        scenario: &Scenario,
+        list: Option<&str>,
+        is_mirrored: bool,
+    ) -> Result<Vec<ReadyMatchup>, Stop> {
+        let mut matchups = Vec::new();
+        for ready in scenario.outline.matchups().map(|matchup| scenario.ready(matchup)) {
+            let ready = list.map_or(Ok(ready.clone()), |list| ready.played_by(list))?;
+            matchups.push(if is_mirrored { scouting::with_mirrors(scenario, ready) } else { ready });
+        }
+        Ok(matchups)
+    }
+
+    pub fn play(
+        (cards, scenario): (&Cards, &Scenario),
+        stage: &str,
+        matchups: Vec<ReadyMatchup>,
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Self, Stop> {
+        let work = matchups.into_iter().map(|ready| MatchupWork::new(ready, 0..games));
+        let (tallies, rating) = (runner.play(stage, work.collect(), None)?, Rating::of(scenario));
+        Ok(if rating.is_of_dealt_games() {
+            of_pools(cards, &Rated::new(&rating, &tallies[0], &scenario.outline))
+        } else {
+            of_sides(cards, scenario, tallies)
+        })
+    }
+
+    /// What this would come to after edits that took a quicker survey `from` one state `to` another.
+    pub fn shifted(&self, from: &Self, to: &Self) -> Self {
+        let mut shifted = self.clone();
+        for standing in &mut shifted.standings {
+            if let [Some(from), Some(to)] = [from, to].map(|survey| survey.like(standing)) {
+                standing.fault.shift(&from.fault, &to.fault);
+            }
+        }
+        if let (Some((_, own)), Some((_, from)), Some((_, to))) =
+            (&mut shifted.evenness, &from.evenness, &to.evenness)
+        {
+            own.shift(from, to);
+        }
+        shifted
+    }
+
+    /// The same card in the same group.
+    pub fn like(&self, standing: &Standing) -> Option<&Standing> {
+        self.standings.iter().find(|it| (it.card, &it.group) == (standing.card, &standing.group))
+    }
 }
 
 fn position(cards: &Cards, name: &str) -> Option<usize> {
@@ -74,116 +146,55 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
     let mut run = Run::new("", Vec::new(), scenario, Shard::WHOLE, false);
     run.record(tallies, true);
     let results = Results::new(run);
-    let standings = results.standings().filter_map(|(_, name, standing)| {
-        Some(Standing {
-            card: position(cards, name)?,
-            name: name.to_owned(),
-            group: String::new(),
-            edge: standing.edge,
-            verdict: standing.verdict,
-            score: standing.score.value,
-            leverage: 1.0,
-            tilt: 0.0,
-            spot: Spot::Side(standing.side),
-        })
-    });
-    Survey { standings: standings.collect(), evenness: None }
+    let standings =
+        results.standings().zip(results.judgements()).filter_map(|((_, name, standing), judgement)| {
+            Some(Standing {
+                card: position(cards, name)?,
+                name: name.to_owned(),
+                group: String::new(),
+                fault: Fault::new(&judgement, false),
+                has_an_optional_drawback: false,
+                leverage: 1.0,
+                tilt: 0.0,
+                spot: Spot::Side(standing.side),
+            })
+        });
+    Survey { standings: standings.collect(), evenness: None, is_mirrored: false }
 }
 
-fn of_pools(cards: &Cards, scenario: &Scenario, rating: &Rating, tally: &Tally) -> Survey {
-    let rated = Rated::new(rating, tally, scenario.outline.judging);
+fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
+    // A move in a pool's games against itself shows less in a rout.
+    let sway = rated
+        .evenness
+        .as_ref()
+        .filter(|_| rated.is_mirrored)
+        .map_or(1.0, |it| 1.0 - 4.0 * it.edge.value.powi(2));
     let mut standings = Vec::new();
-    for ((pool, seats), rated) in rating.seated().zip(&rated.pools) {
-        let games = PoolGames::new(pool, tally, &seats[..1]);
-        for (number, (card, worth)) in pool.cards.iter().zip(&rated.worths).enumerate() {
-            let dealt = games.deals.with_any(number);
-            let (Some(position), Some(edge), Some(score)) =
-                (position(cards, &card.name), worth.edge, dealt.score(Z95))
+    for (own, seat) in rated.pools.iter().zip(Seat::BOTH) {
+        for (number, (card, worth)) in own.pool.cards.iter().zip(&own.worths).enumerate() {
+            let Some((position, judgement)) = position(cards, &card.name).zip(worth.judgement.as_ref())
             else {
                 continue;
             };
-            let share = dealt.count() as f64 / tally.games as f64;
+            let share = worth.games as f64 / own.games.all.count() as f64;
             // A change to a card that the opponent may hold too shows less in the score.
-            let is_shared =
-                rating.pools.iter().all(|pool| pool.cards.iter().any(|other| other.name == card.name));
+            let is_shared = rated.is_mirrored
+                || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
+            let shows = own.games.by_copies(number).mean_held()
+                * if is_shared { (1.0 - share).max(0.2) } else { 1.0 };
             standings.push(Standing {
                 card: position,
                 name: card.name.clone(),
-                group: format!("{}: {}s", pool.name, pool.noun(number)),
-                edge,
-                verdict: worth.verdict,
-                score: score.value,
-                leverage: if is_shared { 1.0 / (1.0 - share).max(0.2) } else { 1.0 },
-                tilt: if seats[0] == Seat::A { share } else { -share },
-                spot: Spot::Dealt(seats[0], number),
+                group: format!("{}: {}s", own.pool.name, own.pool.noun(number)),
+                fault: Fault::new(judgement, rated.is_by_experts),
+                has_an_optional_drawback: card.has_an_optional_drawback,
+                leverage: 1.0 / shows,
+                tilt: sway * if seat == Seat::A { share } else { -share },
+                spot: Spot::Dealt(seat, number),
             });
         }
     }
-    let names = || [0, 1].map(|pool| rating.pools[pool].name.clone());
-    Survey { standings, evenness: rated.evenness.map(|(score, verdict)| (names(), score, verdict)) }
+    let names = || [0, 1].map(|pool| rated.pools[pool].pool.name.clone());
+    let evenness = rated.evenness.as_ref().map(|it| (names(), Fault::new(it, rated.is_by_experts)));
+    Survey { standings, evenness, is_mirrored: rated.is_mirrored }
 }
-
-/// Plays versions of single cards, with the rest of the set as it stands.
-pub struct Prober<'a> {
-    pub cards: &'a Cards<'a>,
-    pub versions: &'a [Version],
-    /// Of those versions, played as the probes are.
-    pub survey: &'a Survey,
-    pub strategy: Option<&'a str>,
-    pub seed: u64,
-}
-
-impl Prober<'_> {
-    /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
-    /// game refuses, or that stalls it.
-    pub fn probe(
-        &self,
-        stage: &str,
-        probes: &[(usize, Version)],
-        games: u64,
-        runner: &mut Runner,
-    ) -> Result<Vec<Option<Vec<f64>>>, Stop> {
-        let mut moves = Vec::new();
-        for probes in probes.chunks(PROBES_AT_ONCE) {
-            let plans: Vec<_> = probes.iter().map(|(card, version)| self.plan(*card, version)).collect();
-            let matchups = plans.iter().flatten().flatten().flat_map(|(_, matchups)| matchups);
-            // Games of their own for each size of probe, so that a second look is a fresh one.
-            let work = matchups.map(|(ready, _)| MatchupWork::new(ready.clone(), games..2 * games));
-            let mut tallies = runner.play(stage, work.collect(), None)?.into_iter();
-            for plan in plans {
-                let mut moved = |(standing, matchups): &Plan| {
-                    let each =
-                        matchups.iter().zip(&mut tallies).map(|((_, seat), tally)| Games::of(&tally, *seat));
-                    let games = each.fold(Games::default(), |sum, games| sum + games);
-                    let stalls = games.decided() < self.cards.scenario.outline.judging.decided;
-                    Some(games.score(Z95).filter(|_| !stalls)?.value - standing.score)
-                };
-                let each: Option<Vec<Option<f64>>> = plan.map(|plan| plan.iter().map(&mut moved).collect());
-                moves.push(each.and_then(|each| each.into_iter().collect()));
-            }
-        }
-        Ok(moves)
-    }
-
-    fn plan(&self, card: usize, version: &Version) -> Option<Vec<Plan<'_>>> {
-        let mut versions = self.versions.to_vec();
-        versions[card].clone_from(version);
-        let scenario = self.cards.scenario_with(&versions, self.strategy).ok()?;
-        let ready =
-            |matchup: Matchup, dealing| ReadyMatchup { seed: self.seed, dealing, ..scenario.ready(matchup) };
-        let with_the_card = |matchup: Matchup, spot: Spot| match spot {
-            Spot::Dealt(seat, number) => Some((ready(matchup, Dealing::Holding(seat, number)), seat)),
-            Spot::Side(side) => {
-                let seat = Seat::BOTH.into_iter().find(|&seat| matchup.sides[seat] == side)?;
-                Some((ready(matchup, Dealing::Plain), seat))
-            }
-        };
-        let standings = self.survey.standings.iter().filter(|standing| standing.card == card);
-        let matchups =
-            |spot| scenario.outline.matchups().filter_map(|matchup| with_the_card(matchup, spot)).collect();
-        Some(standings.map(|standing| (standing, matchups(standing.spot))).collect())
-    }
-}
-
-/// The games that show how a card does at one of its standings, each with its seat.
-type Plan<'a> = (&'a Standing, Vec<(ReadyMatchup, Seat)>);

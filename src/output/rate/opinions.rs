@@ -1,0 +1,70 @@
+//! Where other styles of play give another verdict, and what that means.
+
+use indexmap::IndexMap;
+
+use crate::output::format::{percent, points};
+use crate::output::summary::players;
+use crate::results::rated::{Rated, RatedCard};
+use crate::scenario::Outline;
+use crate::stats::{Holds, Judgement, Verdict};
+use crate::wording::{counted, listed};
+
+const MOST_TOLD: usize = 3;
+
+pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
+    let contrast = |judgement: &Judgement, figure: fn(f64) -> String| {
+        let others =
+            judgement.opinions_where(Holds::No).map(|(list, it)| format!("{} under {list}", figure(it)));
+        format!(
+            "{} under {}, but {}",
+            figure(judgement.edge.value),
+            players(outline),
+            listed(others, "and", 4)
+        )
+    };
+    // A card of both pools is told of where it is farthest off.
+    let mut disputed: IndexMap<&str, (RatedCard, &Judgement)> = IndexMap::new();
+    for it in rated.worst_first().into_iter().filter(|it| it.holds() == Some(Holds::No)) {
+        it.worth
+            .judgement
+            .iter()
+            .for_each(|judgement| _ = disputed.entry(&it.card.name).or_insert((it, judgement)));
+    }
+    let told = disputed.iter().take(MOST_TOLD).map(|(name, (it, judgement))| {
+        let place = if rated.pools.len() > 1 { format!(" for {}", it.pool.name) } else { String::new() };
+        format!(
+            "{name} has an edge{place} of {}: {}.",
+            contrast(judgement, points),
+            meaning(rated, judgement)
+        )
+    });
+    let mut sentences: Vec<String> = told.collect();
+    if let more @ 1.. = disputed.len().saturating_sub(MOST_TOLD) {
+        sentences.push(format!(
+            "The styles disagree on {}: see `holds` in ratings.csv.",
+            counted(more, "more card")
+        ));
+    }
+    if let Some(evenness) = rated.evenness.as_ref().filter(|it| it.holds() == Some(Holds::No)) {
+        let scores = contrast(evenness, |edge| percent(0.5 + edge));
+        sentences.push(format!(
+            "How the pools stand depends on the style: {} scores {scores}.",
+            rated.pools[0].pool.name
+        ));
+    }
+    sentences
+}
+
+fn meaning(rated: &Rated, judgement: &Judgement) -> &'static str {
+    let dissent: Vec<f64> = judgement.opinions_where(Holds::No).map(|(_, edge)| edge).collect();
+    let lower = dissent.iter().filter(|edge| **edge < judgement.edge.value).count();
+    match judgement.verdict {
+        _ if !rated.is_by_experts => "its verdict may be only a habit of a list",
+        Verdict::Overpowered if lower == judgement.opinions.len() => "it is strong only in skilled hands",
+        Verdict::Overpowered => "it is strong in skilled hands, but not in every style",
+        Verdict::Underpowered => "either good players punish it, or they never learned to use it",
+        _ if lower == dissent.len() => "it takes the right play to get its worth out of it",
+        _ if lower == 0 => "it is strong only between simple players",
+        _ => "its worth swings with the style",
+    }
+}

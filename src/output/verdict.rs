@@ -1,0 +1,96 @@
+//! The words for a verdict. They say all that its interval allows, and no more.
+
+use indexmap::IndexMap;
+
+use super::format::{percent, plus_minus};
+use crate::stats::{Interval, Verdict};
+use crate::wording::{counted, listed, thousands};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    /// Or a card.
+    Side,
+    /// A side that differs from the others only in how it plays.
+    Strategy,
+    /// Two pools, judged by the first one's edge.
+    Pools,
+}
+
+/// What follows "is" or "are".
+pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64) -> &'static str {
+    let is_a_little = edge.low >= -2.0 * margin && edge.high <= 2.0 * margin;
+    let words = match verdict {
+        Verdict::Overpowered => ["overpowered", "winning", "not even"],
+        Verdict::Underpowered => ["underpowered", "losing", "not even"],
+        Verdict::Balanced => ["balanced", "balanced", "even"],
+        Verdict::Stalled => ["stalled", "stalled", "too often without a winner to compare"],
+        Verdict::Unclear if edge.high <= margin && is_a_little => [
+            "not overpowered, and may be a little weak",
+            "not winning, and may be a little weak",
+            "perhaps a little uneven",
+        ],
+        Verdict::Unclear if edge.low >= -margin && is_a_little => [
+            "not underpowered, and may be a little strong",
+            "not losing, and may be a little strong",
+            "perhaps a little uneven",
+        ],
+        Verdict::Unclear if edge.high <= margin => {
+            ["not overpowered, and may be weak", "not winning, and may be weak", "perhaps uneven"]
+        }
+        Verdict::Unclear if edge.low >= -margin => {
+            ["not underpowered, and may be strong", "not losing, and may be strong", "perhaps uneven"]
+        }
+        Verdict::Unclear => ["unclear", "unclear", "perhaps uneven"],
+    };
+    words[subject as usize]
+}
+
+/// A sentence without its full stop. `edge` is the first pool's score less ½.
+pub fn of_pools([first, second]: [&str; 2], verdict: Verdict, edge: Interval, margin: f64) -> String {
+    format!(
+        "The pools {first} and {second} are {}: {first} scores {} ({})",
+        in_words(Subject::Pools, verdict, edge, margin),
+        percent(0.5 + edge.value),
+        plus_minus(edge.half_width())
+    )
+}
+
+/// How many things get each kind of verdict. One that is judged twice counts by the worse.
+pub struct Census {
+    pub balanced: usize,
+    pub all: usize,
+    counts: [(usize, &'static str); 4],
+}
+
+impl Census {
+    pub fn new<'a>(verdicts: impl IntoIterator<Item = (&'a str, Verdict)>) -> Self {
+        let mut worst: IndexMap<&str, Verdict> = IndexMap::new();
+        for (name, verdict) in verdicts {
+            worst.entry(name).and_modify(|it| *it = verdict.min(*it)).or_insert(verdict);
+        }
+        let count = |wanted: fn(Verdict) -> bool| worst.values().filter(|it| wanted(**it)).count();
+        let counts = [
+            (count(|it| it == Verdict::Balanced), "balanced"),
+            (count(|it| it == Verdict::Unclear), "unclear"),
+            (count(|it| it == Verdict::Stalled), "stalled"),
+            (count(Verdict::is_off), "off"),
+        ];
+        Self { balanced: counts[0].0, all: worst.len(), counts }
+    }
+
+    /// Such as `Of 24 cards, 19 are balanced, 2 unclear and 3 off`.
+    pub fn in_words(&self, noun: &str) -> String {
+        let told = self.counts.iter().filter(|(count, word)| *count > 0 || *word == "off").enumerate();
+        let parts = told.map(|(position, &(count, word))| {
+            let verb = if position > 0 {
+                ""
+            } else if count == 1 {
+                " is"
+            } else {
+                " are"
+            };
+            format!("{}{verb} {word}", if count == 0 { "none".into() } else { thousands(count) })
+        });
+        format!("Of {}, {}", counted(self.all, noun), listed(parts, "and", 4))
+    }
+}

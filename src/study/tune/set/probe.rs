@@ -1,0 +1,106 @@
+//! Plays other versions of single cards, with the rest of the set as it stands.
+
+use indexmap::IndexMap;
+
+use super::cards::{Cards, Version};
+use super::survey::{Spot, Survey};
+use crate::engine::MatchupWork;
+use crate::game::Seat;
+use crate::playing::Dealing;
+use crate::scenario::ReadyMatchup;
+use crate::stats::Games;
+use crate::study::{Runner, Stop};
+
+/// So many scenarios are held in memory at once.
+const PROBES_AT_ONCE: usize = 64;
+
+/// A position in [`Cards::all`], and a version of that card.
+pub type Probe = (usize, Version);
+
+pub struct Prober<'a> {
+    pub cards: &'a Cards<'a>,
+    pub versions: &'a [Version],
+    pub survey: &'a Survey,
+    /// Plays in place of the scenario's own strategy.
+    pub list: Option<&'a str>,
+    pub seed: u64,
+}
+
+/// The games that show how a card does at one of its standings, each with its seat.
+type Plan = Vec<(ReadyMatchup, Seat)>;
+
+impl Prober<'_> {
+    /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
+    /// game refuses, or that stalls it.
+    pub fn probe(
+        &self,
+        stage: &str,
+        probes: &[Probe],
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Vec<Option<Vec<f64>>>, Stop> {
+        // Each card as it stands plays the same games, so that an edit that changes few of them shows little noise.
+        let unchanged: IndexMap<_, _> =
+            probes.iter().map(|(card, _)| (*card, self.versions[*card].clone())).collect();
+        let all: Vec<Probe> = unchanged.clone().into_iter().chain(probes.iter().cloned()).collect();
+        let mut played = Vec::new();
+        for probes in all.chunks(PROBES_AT_ONCE) {
+            played.extend(self.play(stage, probes, games, runner)?);
+        }
+        let (before, after) = played.split_at(unchanged.len());
+        let moves = |((card, _), after): (&Probe, &Option<Vec<Games>>)| {
+            let both = before[unchanged.get_index_of(card)?].as_ref()?.iter().zip(after.as_ref()?);
+            let moved = |(before, after): (&Games, &Games)| {
+                let stalls = after.decided() < self.cards.scenario.outline.judging.decided;
+                (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
+            };
+            both.map(moved).collect()
+        };
+        Ok(probes.iter().zip(after).map(moves).collect())
+    }
+
+    fn play(
+        &self,
+        stage: &str,
+        probes: &[Probe],
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Vec<Option<Vec<Games>>>, Stop> {
+        let plans: Vec<_> = probes.iter().map(|(card, version)| self.plans(*card, version)).collect();
+        // Games of their own for each size of probe, so that a second look is a fresh one.
+        let work = plans
+            .iter()
+            .flatten()
+            .flatten()
+            .flatten()
+            .map(|(it, _)| MatchupWork::new(it.clone(), games..2 * games));
+        let mut tallies = runner.play(stage, work.collect(), None)?.into_iter();
+        let mut games_of = |plan: &Plan| {
+            let each = plan.iter().zip(&mut tallies).map(|((_, seat), tally)| Games::of(&tally, *seat));
+            each.fold(Games::default(), |sum, games| sum + games)
+        };
+        Ok(plans.iter().map(|plans| Some(plans.as_ref()?.iter().map(&mut games_of).collect())).collect())
+    }
+
+    fn plans(&self, card: usize, version: &Version) -> Option<Vec<Plan>> {
+        let mut versions = self.versions.to_vec();
+        versions[card].clone_from(version);
+        let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;
+        let matchups = Survey::matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
+        let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
+            Spot::Dealt(seat, number) => {
+                let ready = ready.mirrors.get(seat as usize).unwrap_or(ready).clone();
+                Some((ReadyMatchup { dealing: Dealing::Holding(seat, number), ..ready }, seat))
+            }
+            Spot::Side(side) => {
+                Some((ready.clone(), Seat::BOTH.into_iter().find(|&seat| ready.sides[seat] == side)?))
+            }
+        };
+        let standings = self.survey.standings.iter().filter(|standing| standing.card == card);
+        Some(
+            standings
+                .map(|it| matchups.iter().filter_map(|ready| with_the_card(ready, it.spot)).collect())
+                .collect(),
+        )
+    }
+}
