@@ -39,6 +39,6 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
         study::report::write_page(folder, output::diff::PAGE, &page, &Console::catching_signals(false))?;
     }
     let page = arguments.out.as_ref().map(|folder| folder.join(output::diff::PAGE));
-    say(output::diff::text(&diff, page.as_deref()))?;
+    say(output::diff::text(&diff, &new, page.as_deref()))?;
     Ok(if arguments.fail_on.is_some() && !diff.moved.is_empty() { status::FAILED } else { status::DONE })
 }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::format::{aligned, percent, plus_minus, points, told_apart};
 pub use super::report::diff::page;
+use super::verdict::{self, Subject};
+use crate::results::Results;
 use crate::results::diff::{Diff, Moved};
 use crate::wording::{counted, listed};
 
@@ -31,12 +33,12 @@ pub fn headline(diff: &Diff) -> String {
 }
 
 /// `page` is where the page was written, if it was.
-pub fn text(diff: &Diff, page: Option<&Path>) -> String {
+pub fn text(diff: &Diff, new: &Results, page: Option<&Path>) -> String {
     let mut lines = vec![headline(diff)];
     if !diff.moved.is_empty() {
         let header = ["side", "old", "new", "change", "", "verdict"].map(String::from).to_vec();
         let names = told_apart(diff.moved.iter().map(|moved| moved.row.as_str()), 60);
-        let row = |moved: &Moved| row(&names[moved.row.as_str()], moved);
+        let row = |moved: &Moved| row(&names[moved.row.as_str()], moved, new);
         let rows: Vec<Vec<String>> =
             [header].into_iter().chain(diff.moved.iter().take(MOST_ROWS).map(row)).collect();
         lines.push(String::new());
@@ -64,12 +66,13 @@ pub fn text(diff: &Diff, page: Option<&Path>) -> String {
 }
 
 /// `balanced`, or `overpowered → balanced`.
-pub fn verdicts(moved: &Moved) -> String {
-    let (old, new) = (moved.old.verdict, moved.new.verdict);
+pub fn verdicts(moved: &Moved, results: &Results) -> String {
+    let (subject, margin) = (Subject::of(results), results.outline().judging.margin);
+    let [old, new] = [moved.old, moved.new].map(|it| verdict::in_words(subject, it.verdict, it.edge, margin));
     if old == new { new.to_string() } else { format!("{old} → {new}") }
 }
 
-fn row(name: &str, moved: &Moved) -> Vec<String> {
+fn row(name: &str, moved: &Moved, results: &Results) -> Vec<String> {
     let (old, new) = (moved.old, moved.new);
     let change = moved.change;
     vec![
@@ -78,7 +81,7 @@ fn row(name: &str, moved: &Moved) -> Vec<String> {
         percent(new.score.value),
         points(change.value),
         plus_minus(change.half_width()),
-        verdicts(moved),
+        verdicts(moved, results),
     ]
 }
 

@@ -30,6 +30,11 @@ pub fn summary_of(results: &Results, folder: &Path) -> String {
     rate::text(results, folder).unwrap_or_else(|| summary::text(results, folder))
 }
 
+/// The first line of that summary.
+fn answer_of(results: &Results) -> String {
+    rate::answer(results).unwrap_or_else(|| summary::answer(results))
+}
+
 /// Follows the summary of `run SHEET`.
 pub fn pointer_to_rate(sheet: &str) -> String {
     let [rate, tune] = ["rate", "tune"].map(|command| command_line([command, sheet]));

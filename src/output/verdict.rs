@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::format::{percent, plus_minus};
+use crate::results::Results;
 use crate::stats::{Interval, Verdict};
 use crate::wording::{counted, listed, thousands};
 
@@ -14,6 +15,21 @@ pub enum Subject {
     Strategy,
     /// Two pools, judged by the first one's edge.
     Pools,
+}
+
+impl Subject {
+    pub fn of(results: &Results) -> Self {
+        match &results.rated {
+            Some(rated) if rated.pools.len() == 2 => Self::Pools,
+            _ if results.outline().compares_strategies => Self::Strategy,
+            _ => Self::Side,
+        }
+    }
+
+    /// For a cell of a table, beside the figures.
+    pub fn label(self, verdict: Verdict) -> &'static str {
+        in_words(self, verdict, Interval { value: 0.0, low: -1.0, high: 1.0 }, 0.0)
+    }
 }
 
 /// What follows "is" or "are".

@@ -204,7 +204,7 @@ impl Run {
             };
             let is_sound =
                 tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_its_counts);
-            if !is_sound || self.complete && !stopping::is_finished(tally, cap, outline.precision) {
+            if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, outline.precision) {
                 return Err(format!("the tallies of matchup {number} don't add up"));
             }
         }

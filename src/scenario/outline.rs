@@ -28,9 +28,12 @@ pub struct Outline {
     /// The first few, and how many there are in all.
     pub cautions: Vec<Caution>,
     pub caution_count: usize,
+    /// The sides have the same cards and start as often, but don't all play alike.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compares_strategies: bool,
 }
 
-/// Cautions are left out: they change no game, and stored results may hold fewer than are given now.
+/// The last three are left out: they change no game, and stored results may say less of them than is said now.
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
         let Self {
@@ -47,6 +50,7 @@ impl PartialEq for Outline {
             points,
             cautions: _,
             caution_count: _,
+            compares_strategies: _,
         } = self;
         (game, about, seed, games) == (&other.game, &other.about, &other.seed, &other.games)
             && (precision, starter, judging, ask)

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::learners::{Class, School};
 use super::lineup::{ReadySide, TypedLineup};
-use super::outline::{Point, SideOutline, describe_values};
+use super::outline::{Outline, Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
@@ -15,6 +15,7 @@ use super::{Change, Library, Lineup, Scenario, Tuning, settings};
 use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, Design};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
+use crate::playing::Starter;
 use crate::strategy::Player;
 use crate::wording::{closest, counted, shortened, suggestion};
 
@@ -49,6 +50,7 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
 
     let Resolver { library, strategies, cards, cautions, .. } = resolver;
     outline.strategies = strategies.outlines.into_iter().collect();
+    outline.compares_strategies = compares_strategies(&outline, &lineups);
     outline.caution_count = cautions.len();
     for (mut caution, points) in cautions.into_values().take(CAUTIONS_KEPT) {
         if points.len() < lineups.len() {
@@ -72,6 +74,18 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
         lineups,
         tuning,
     })
+}
+
+fn compares_strategies(outline: &Outline, lineups: &[Arc<dyn Lineup>]) -> bool {
+    let play_alike = |[a, b]: &[SideOutline; 2]| {
+        (a.strategy, &a.params, a.mistakes) == (b.strategy, &b.params, b.mistakes)
+    };
+    let has_twins = |(point, lineup): (&Point, &Arc<dyn Lineup>)| {
+        (1..point.sides.len()).all(|side| lineup.identity(side) == lineup.identity(0))
+    };
+    outline.starter == Starter::Alternate
+        && outline.points.iter().any(|point| !point.sides.array_windows().all(play_alike))
+        && outline.points.iter().zip(lineups).all(has_twins)
 }
 
 struct Resolver<'a, G: Design> {

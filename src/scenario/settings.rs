@@ -64,6 +64,7 @@ pub fn read<G: Design>(fields: &Fields) -> Result<Outline> {
         points: Vec::new(),
         cautions: Vec::new(),
         caution_count: 0,
+        compares_strategies: false,
     })
 }
 

@@ -24,7 +24,7 @@ pub use deals::{Deals, Games, Held, PoolGames};
 pub use holding::{Holds, Judgement};
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use lift::{ByCopies, CardTally, Copies, mean_lift};
-pub use ratings::{Ratings, rate};
+pub use ratings::{BeatenMix, Ratings, beaten_mix, rate};
 pub use spread::{PLAYERS, player_of};
 pub use standings::{Judging, MatchupScore, Par, Standing, Verdict, mean_score, standings};
 pub use tally::{Lengths, SideTally, Tally};

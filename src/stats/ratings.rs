@@ -1,6 +1,6 @@
 //! Elo and Nash, for sweep points at which every pair of sides met.
 
-use super::{MatchupScore, Z95};
+use super::{Interval, MatchupScore, Z95};
 
 #[derive(Clone, Debug)]
 pub struct Ratings {
@@ -13,21 +13,77 @@ pub struct Ratings {
 
 type Matrix = Vec<Vec<f64>>;
 
+/// A mix is never sharpened beyond this.
+const LOWEST_TEMPERATURE: f64 = 0.002;
+
+/// Each side's score against each other.
+struct Payoffs {
+    smoothed: Matrix,
+    /// Less ½.
+    advantage: Matrix,
+    typical_error: f64,
+}
+
+impl Payoffs {
+    fn new(by_side: &[Vec<MatchupScore>]) -> Option<Self> {
+        let sides = by_side.len();
+        let (mut smoothed, mut advantage) = (vec![vec![0.5; sides]; sides], vec![vec![0.0; sides]; sides]);
+        let mut squared_errors = 0.0;
+        for (side, scores) in by_side.iter().enumerate() {
+            for met in scores {
+                let score = met.sample.score(Z95)?;
+                smoothed[side][met.opponent] = met.sample.smoothed().clamp(0.001, 0.999);
+                advantage[side][met.opponent] = score.value - 0.5;
+                squared_errors += (score.half_width() / Z95).powi(2);
+            }
+        }
+        Some(Self {
+            smoothed,
+            advantage,
+            typical_error: (squared_errors / (sides * (sides - 1)) as f64).sqrt(),
+        })
+    }
+
+    /// As it would be with this much noise in a matchup.
+    fn mix(&self, error: f64) -> Vec<f64> {
+        nash(&self.advantage, (5.0 * error).max(LOWEST_TEMPERATURE))
+    }
+
+    /// The side that does best against a mix, with its score less ½.
+    fn best_reply(&self, mix: &[f64], error: f64) -> (usize, Interval) {
+        let against = |row: &Vec<f64>| row.iter().zip(mix).map(|(entry, share)| entry * share).sum::<f64>();
+        let replies = self.advantage.iter().map(against).enumerate();
+        let (side, value) = replies.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are sides");
+        let noise = Z95 * error * mix.iter().map(|share| share * share).sum::<f64>().sqrt();
+        (side, Interval { value, low: value - noise, high: value + noise })
+    }
+}
+
+/// Noise blurs the mix toward poor sides, and then a good one beats it.
+pub struct BeatenMix {
+    pub by: usize,
+    pub score: f64,
+    /// How many times as many games would mend that; `None` where no number would.
+    pub more_games: Option<u64>,
+}
+
+/// `None` where surely no side beats the mix of [`rate`] by more than `margin`.
+pub fn beaten_mix(by_side: &[Vec<MatchupScore>], ratings: &[Ratings], margin: f64) -> Option<BeatenMix> {
+    let (payoffs, mix) = (Payoffs::new(by_side)?, ratings.iter().map(|it| it.nash).collect::<Vec<_>>());
+    let (by, edge) =
+        Some(payoffs.best_reply(&mix, payoffs.typical_error)).filter(|(_, edge)| edge.high > margin)?;
+    // With a fifth to spare, since the next games will differ.
+    let more_games = [2, 5, 10, 20, 50, 100, 1_000, 10_000].into_iter().find(|&times| {
+        let error = payoffs.typical_error / (times as f64).sqrt();
+        payoffs.best_reply(&payoffs.mix(error), error).1.high <= 0.8 * margin
+    });
+    Some(BeatenMix { by, score: 0.5 + edge.value, more_games })
+}
+
 /// `None` where a matchup has no games.
 pub fn rate(by_side: &[Vec<MatchupScore>]) -> Option<Vec<Ratings>> {
-    let sides = by_side.len();
-    let (mut smoothed, mut advantage) = (vec![vec![0.5; sides]; sides], vec![vec![0.0; sides]; sides]);
-    let mut squared_errors = 0.0;
-    for (side, scores) in by_side.iter().enumerate() {
-        for met in scores {
-            let score = met.sample.score(Z95)?;
-            smoothed[side][met.opponent] = met.sample.smoothed().clamp(0.001, 0.999);
-            advantage[side][met.opponent] = score.value - 0.5;
-            squared_errors += (score.half_width() / Z95).powi(2);
-        }
-    }
-    let typical_error = (squared_errors / (sides * (sides - 1)) as f64).sqrt();
-    let (elo, nash) = (elo(&smoothed), nash(&advantage, (5.0 * typical_error).max(0.002)));
+    let payoffs @ Payoffs { smoothed, advantage, typical_error } = &Payoffs::new(by_side)?;
+    let (elo, nash) = (elo(smoothed), payoffs.mix(*typical_error));
     let ratings = |side: usize| {
         let opponents = || by_side[side].iter().map(|met| met.opponent);
         let by_score = |a: &usize, b: &usize| advantage[side][*a].total_cmp(&advantage[side][*b]);
@@ -35,7 +91,7 @@ pub fn rate(by_side: &[Vec<MatchupScore>]) -> Option<Vec<Ratings>> {
             (opponents().rev().max_by(by_score)?, opponents().min_by(by_score)?);
         Some(Ratings { elo: elo[side], nash: nash[side], best_against, worst_against })
     };
-    (0..sides).map(ratings).collect()
+    (0..by_side.len()).map(ratings).collect()
 }
 
 /// The ratings at which each side's expected scores add up to its real ones.

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{PAGE, TABLE};
 use crate::output::format::{SCREEN_WIDTH, aligned, command_line, plus_minus, points, wrapped};
 use crate::output::summary::{Answer, Note, closing, varying_values};
+use crate::output::verdict::Subject;
 use crate::stats::{Holds, Verdict};
 use crate::study::cross_check::{Check, CrossCheck, Finding, Kind};
 use crate::wording::{counted, listed, shortened};
@@ -68,7 +69,7 @@ pub fn details(checked: &CrossCheck) -> Vec<String> {
 fn flip(check: &Check) -> String {
     let mut places: IndexMap<(&str, String), Vec<&Finding>> = IndexMap::new();
     for finding in check.findings.iter().filter(|finding| finding.holds == Holds::No) {
-        places.entry((&finding.side, predicate(finding))).or_default().push(finding);
+        places.entry((&finding.side, predicate(check, finding))).or_default().push(finding);
     }
     let clauses = places.iter().map(|((side, predicate), findings)| {
         let place = match findings.len() {
@@ -83,11 +84,12 @@ fn flip(check: &Check) -> String {
     format!("With {}, {}.", check.change, listed(clauses, "and", 3))
 }
 
-fn predicate(finding: &Finding) -> String {
+fn predicate(check: &Check, finding: &Finding) -> String {
+    let subject = if check.outline.compares_strategies { Subject::Strategy } else { Subject::Side };
     match finding.standing.verdict {
         Verdict::Stalled => "has too few games with a winner to be judged".to_owned(),
         Verdict::Unclear => "no longer stands as it did".to_owned(),
-        verdict => format!("is {verdict}"),
+        verdict => format!("is {}", subject.label(verdict)),
     }
 }
 

@@ -6,7 +6,7 @@ use super::chart::{self, Scale};
 use super::{frame, note, section};
 use crate::output::diff::{headline, verdicts};
 use crate::output::format::{percent, plus_minus, points};
-use crate::output::summary::{answer, basis};
+use crate::output::{answer_of, summary::basis};
 use crate::results::Results;
 use crate::results::diff::{Diff, Moved};
 use crate::wording::listed;
@@ -26,23 +26,23 @@ pub fn page(diff: &Diff, old: &Results, new: &Results) -> String {
     let body = html! {
         header {
             h1 { (headline(diff)) }
-            p { b { "Before: " } (answer(old)) }
-            p { b { "After: " } (answer(new)) }
+            p { b { "Before: " } (answer_of(old)) }
+            p { b { "After: " } (answer_of(new)) }
             (note(&basis(new)))
         }
-        @if diff.compared > 0 { (scores(diff)) }
+        @if diff.compared > 0 { (scores(diff, new)) }
         (section("inputs", "What changed", "Each input that differs, old and then new.", inputs))
     };
     frame(&format!("{}, before and after", new.run.name), body)
 }
 
-fn scores(diff: &Diff) -> Markup {
+fn scores(diff: &Diff, results: &Results) -> Markup {
     let all = diff.moved.iter().chain(&diff.steady).flat_map(|row| [row.old.score, row.new.score]);
     let scale = Scale::covering(all.flat_map(|score| [score.low, score.high]), 0.01);
     let row = |moved: &Moved| {
         let (old, new) = (moved.old.score, moved.new.score);
         chart::row(
-            html! { (moved.row) small { (verdicts(moved)) } },
+            html! { (moved.row) small { (verdicts(moved, results)) } },
             html! {
                 (scale.grid())
                 line class={ "curve series-" (BEFORE) }

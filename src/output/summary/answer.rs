@@ -8,8 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use super::stalls::{Stall, Stalls};
 use super::{Names, Profile, notes, point_label, profiles, subject};
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
+use crate::output::verdict::{self, Subject};
 use crate::results::Results;
-use crate::stats::{Par, Standing, Verdict};
+use crate::stats::{Interval, Par, Standing, Verdict};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -54,17 +55,51 @@ struct Speaker<'a> {
     stalls: Stalls,
 }
 
-/// What follows one name, or several: `is balanced`, `draw too often to be judged`.
-fn predicate(verdict: Verdict, stall: Stall, is_plural: bool) -> String {
-    let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
-    match (verdict, stall) {
-        (Verdict::Stalled, Stall::Draws) => format!("draw{ending} too often to be judged"),
-        (Verdict::Stalled, Stall::Endless) => format!("play{ending} too many endless games to be judged"),
-        _ => format!("{be} {verdict}"),
-    }
+/// An interval that holds all of their edges.
+fn reach(standings: &[(usize, &Standing)]) -> Interval {
+    let wider = |all: Interval, edge: Interval| Interval {
+        low: all.low.min(edge.low),
+        high: all.high.max(edge.high),
+        ..all
+    };
+    standings.iter().map(|(_, standing)| standing.edge).reduce(wider).expect("a profile has standings")
 }
 
 impl Speaker<'_> {
+    /// What follows one name, or several: `is balanced`, `draw too often to be judged`.
+    fn predicate(&self, verdict: Verdict, stall: Stall, is_plural: bool) -> String {
+        let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
+        match (verdict, stall, Subject::of(self.results)) {
+            (Verdict::Stalled, Stall::Draws, _) => format!("draw{ending} too often to be judged"),
+            (Verdict::Stalled, Stall::Endless, _) => {
+                format!("play{ending} too many endless games to be judged")
+            }
+            (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by strategy alone"),
+            (Verdict::Underpowered, _, Subject::Strategy) => format!("lose{ending} by strategy alone"),
+            (.., subject) => format!("{be} {}", subject.label(verdict)),
+        }
+    }
+
+    /// What can still be said of a side that is not clearly judged everywhere, if anything.
+    fn ruled_out(&self, subject: &Profile) -> Option<String> {
+        let (edge, margin) = (reach(&subject.standings), self.results.outline().judging.margin);
+        let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
+        let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
+        (edge.high <= margin || edge.low >= -margin)
+            .then(|| format!("{no}{} is {words}", self.names.of(subject.name)))
+    }
+
+    /// Of two sides that differ in nothing else, the strategies' names.
+    fn strategies(&self, subject: &Profile) -> Option<[&str; 2]> {
+        let (outline, &[(point, standing)]) = (self.results.outline(), &subject.standings[..]) else {
+            return None;
+        };
+        let sides @ [_, _] = &outline.points[point].sides[..] else { return None };
+        let names = [standing.side, 1 - standing.side]
+            .map(|side| outline.strategies[sides[side].strategy].name.as_str());
+        (outline.compares_strategies && names[0] != names[1]).then_some(names)
+    }
+
     fn about_one(&self, subject: &Profile) -> Said {
         let name = self.names.of(subject.name);
         let &[verdict] = subject.verdicts().as_slice() else { return self.about_one_that_varies(subject) };
@@ -73,16 +108,28 @@ impl Speaker<'_> {
         let with_peers =
             |word: &str| peers.as_ref().map_or(String::new(), |peers| format!(" {word} {peers}"));
         let (yes, no) = self.yes_and_no(subject);
-        let claim = match verdict {
-            Verdict::Balanced => format!("{no}{name} is balanced{}", with_peers("with")),
-            Verdict::Overpowered => format!("{yes}{name} is overpowered{}", with_peers("next to")),
-            Verdict::Underpowered => format!("{no}{name} is underpowered{}", with_peers("next to")),
-            Verdict::Unclear => format!("It is unclear how {name} stands{}", with_peers("next to")),
-            Verdict::Stalled => format!(
-                "{name} {}{}",
-                predicate(verdict, self.stalls.of(subject), false),
-                rival.map_or(String::new(), |rival| format!(" against {rival}"))
-            ),
+        let the = if yes.is_empty() { "The" } else { "the" };
+        let predicate = self.predicate(verdict, self.stalls.of(subject), false);
+        let claim = match (verdict, self.strategies(subject)) {
+            (Verdict::Balanced, _) => format!("{no}{name} {predicate}{}", with_peers("with")),
+            (Verdict::Overpowered, Some([own, other])) => {
+                format!("{yes}{the} strategy {own} wins against {other}")
+            }
+            (Verdict::Underpowered, Some([own, other])) => {
+                format!("{no}{the} strategy {own} loses to {other}")
+            }
+            (Verdict::Overpowered, _) => format!("{yes}{name} {predicate}{}", with_peers("next to")),
+            (Verdict::Underpowered, _) => format!("{no}{name} {predicate}{}", with_peers("next to")),
+            (Verdict::Unclear, _) => match self.ruled_out(subject) {
+                Some(claim) => claim,
+                None => format!("It is unclear how {name} stands{}", with_peers("next to")),
+            },
+            (Verdict::Stalled, _) => {
+                format!(
+                    "{name} {predicate}{}",
+                    rival.map_or(String::new(), |rival| format!(" against {rival}"))
+                )
+            }
         };
         if subject.standings.len() > 1 {
             return (claim + &everywhere(self.results), None);
@@ -101,7 +148,11 @@ impl Speaker<'_> {
             }
             (Verdict::Unclear, Some(rival), Some(side)) => {
                 let detail = format!("It {score}, and it is unclear whether that is within the margin");
-                return (format!("{name} is {side} than {rival}"), Some(detail));
+                let no = if side == "worse" { no } else { "" };
+                return (format!("{no}{name} is {side} than {rival}"), Some(detail));
+            }
+            _ if verdict.is_off() && self.strategies(subject).is_some() => {
+                return (claim, Some(format!("The sides have the same cards, and {name} {score}")));
             }
             (Verdict::Balanced, Some(_), Some(side)) => format!("{score}, so it is slightly {side}"),
             (_, Some(_), _) => score,
@@ -150,18 +201,22 @@ impl Speaker<'_> {
                 few if labels.len() <= 3 && few.width() <= 50 => format!("with {few}"),
                 _ => format!("at {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
             };
-            format!("{} {place}", predicate(verdict, self.stalls.of(subject), false))
+            format!("{} {place}", self.predicate(verdict, self.stalls.of(subject), false))
         };
         let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
         let is_always = |holds: fn(&Standing) -> bool| {
             !verdicts.contains(&Verdict::Balanced) && subject.standings.iter().all(|(_, it)| holds(it))
         };
-        let headline = if is_always(|standing| standing.edge.high < 0.0) {
+        let is_judged = !verdicts.iter().any(|verdict| verdict.is_off() || *verdict == Verdict::Stalled);
+        let headline = if let Some(claim) = self.ruled_out(subject).filter(|_| is_judged) {
+            claim
+        } else if is_always(|standing| standing.edge.high < 0.0) {
             format!("{}{name} scores below par{}", self.yes_and_no(subject).1, everywhere(results))
         } else if is_always(|standing| standing.edge.low > 0.0) {
             format!("{name} scores above par{}", everywhere(results))
         } else if subject.verdict().is_none() {
             let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
+            let clear = clear.map(|&verdict| Subject::of(results).label(verdict));
             let axes = deciding_axes(results, [subject]);
             let both = format!("It depends on {axes}: {name} can be {}", listed(clear, "or", usize::MAX));
             if both.width() < SCREEN_WIDTH { both } else { format!("How {name} stands depends on {axes}") }
@@ -189,7 +244,7 @@ impl Speaker<'_> {
             } else {
                 format!("All {}", thousands(profiles.len()))
             };
-            return (format!("{all} sides {}{scope}", predicate(verdict, stall, true)), None);
+            return (format!("{all} sides {}{scope}", self.predicate(verdict, stall, true)), None);
         }
         let clauses: Vec<String> = groups.into_iter().map(|(kind, group)| self.clause(kind, group)).collect();
         let in_headline = if clauses.len() <= 2 && clauses.join("; ").width() < SCREEN_WIDTH { 2 } else { 1 };
@@ -215,7 +270,7 @@ impl Speaker<'_> {
         };
         let who = if who.width() > 2 * NAME_WIDTH { names(1) } else { who };
         match kind {
-            Some((verdict, stall)) => format!("{who} {}", predicate(verdict, stall, group.len() > 1)),
+            Some((verdict, stall)) => format!("{who} {}", self.predicate(verdict, stall, group.len() > 1)),
             None => format!("for {who} it depends on {}", deciding_axes(self.results, group.iter().copied())),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{Names, at_point};
 use crate::game::Seat;
 use crate::output::format::whole_percent;
+use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{Interval, Tally, Verdict, corrected_z};
 use crate::wording::thousands;
@@ -53,7 +54,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
     let clause = format!(
         "averages hide lopsided matchups: {} is {} overall, but scores {}",
         names.of(name),
-        standing.verdict,
+        Subject::of(results).label(standing.verdict),
         ends.iter().map(against).collect::<Vec<_>>().join(" and "),
     );
     let (count, all) = (thousands(count), thousands(results.matchups.len()));

@@ -38,6 +38,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
             notes.no_chance(),
             notes.more_practice().or_else(|| notes.imprecise()).or_else(|| notes.unclear()),
             notes.exploits(),
+            notes.stalling(),
         ]
         .into_iter()
         .flatten(),

@@ -3,7 +3,7 @@
 use super::{Names, at_point};
 use crate::output::format::whole_percent;
 use crate::results::{PointResults, Results};
-use crate::stats::{Interval, MatchupScore, corrected_z, mean_score};
+use crate::stats::{BeatenMix, Interval, MatchupScore, beaten_mix, corrected_z, mean_score};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -44,6 +44,21 @@ pub fn picks(results: &Results) -> Option<String> {
         }
     };
 
+    if let Some(BeatenMix { by, score, more_games }) =
+        beaten_mix(&first.scores, ratings, outline.judging.margin)
+    {
+        let has_chance = results.run.tallies.iter().any(|tally| tally.with_chance > 0);
+        let games = results.run.tallies.iter().map(|tally| tally.games).max().unwrap_or(0);
+        let remedy = match more_games.filter(|_| has_chance) {
+            Some(times) => format!("it takes about {} a matchup to tell", counted(times * games, "game")),
+            None => "these games can't tell".to_owned(),
+        };
+        let beaten = format!("{} scores {} against the best mix so far", name(0, by), whole_percent(score));
+        return Some(format!(
+            "{dominance} {}",
+            at_point(results, 0, &format!("{remedy} what players should pick: {beaten}"))
+        ));
+    }
     let mut mix: Vec<(usize, f64)> = ratings.iter().map(|rating| rating.nash).enumerate().collect();
     mix.sort_by(|a, b| b.1.total_cmp(&a.1));
     let named = mix.iter().take(MOST_NAMED).take_while(|(_, share)| *share >= LEAST_SHARE_NAMED).count();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Profile;
 use crate::game::Outcome;
+use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
 
@@ -14,7 +15,7 @@ pub enum Stall {
 }
 
 /// For each sweep point and side, how many more of its games were unfinished than drawn.
-pub struct Stalls(HashMap<(usize, usize), i64>);
+pub struct Stalls(HashMap<(usize, usize), i64>, Subject);
 
 impl Stalls {
     pub fn new(results: &Results) -> Self {
@@ -25,7 +26,7 @@ impl Stalls {
                     tally.count(Outcome::Unfinished) as i64 - tally.count(Outcome::Draw) as i64;
             }
         }
-        Self(surplus)
+        Self(surplus, Subject::of(results))
     }
 
     /// The commoner cause, over the points at which the side is stalled.
@@ -44,7 +45,7 @@ impl Stalls {
         match (verdict, self.over(standings)) {
             (Verdict::Stalled, Stall::Draws) => "stalled (draws)",
             (Verdict::Stalled, Stall::Endless) => "stalled (endless)",
-            _ => verdict.name(),
+            _ => self.1.label(verdict),
         }
     }
 }

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Names, Profile, Stalls, point_label, profiles, subject};
 use crate::output::format::{SCREEN_WIDTH, aligned, command_line, percent, plus_minus, points, told_apart};
+use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{Standing, Verdict};
 use crate::wording::thousands;
@@ -164,7 +165,7 @@ impl Layout<'_> {
         let legend: Vec<String> = Verdict::ALL
             .iter()
             .filter(|verdict| is_marked(verdict))
-            .map(|verdict| format!("{}{verdict}", mark(*verdict)))
+            .map(|verdict| format!("{}{}", mark(*verdict), Subject::of(self.results).label(*verdict)))
             .collect();
         let mut lines = aligned(&rows, &format!("<{}<", ">".repeat(points.len())));
         lines.extend((!legend.is_empty()).then(|| format!("({})", legend.join(", "))));

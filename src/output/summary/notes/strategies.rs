@@ -76,6 +76,11 @@ impl Notes<'_> {
         Some(self.replay(text, &["--matchup", &matchup.to_string(), "--lost-by", opponent]))
     }
 
+    pub(super) fn stalling(&self) -> Option<Note> {
+        let (text, matchup) = learned::stalling(self.results)?;
+        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--longest"]))
+    }
+
     /// The user's own strategies that played, each with its position and its lines' uses.
     fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<Use<'_>>)> {
         let strategies = self.results.outline().strategies.iter().zip(fired).enumerate();
