@@ -162,18 +162,20 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// Each of the tallies comes from a fit of its own, so their spread holds the noise of fitting.
-    pub fn of(fits: &[FeelTally]) -> Self {
-        let whole = FeelTally::sum(fits);
+    /// Each of the tallies comes from a fit of its own, so their spread holds the noise of fitting. It can't show
+    /// what all of them have yet to learn. That is taken to be as much as they learned beyond the `rough` fits.
+    pub fn of(fits: &[FeelTally], rough: &[FeelTally]) -> Self {
+        let (whole, rough) = (FeelTally::sum(fits), FeelTally::sum(rough));
         let with_spread = |figure: fn(&FeelTally) -> Option<Interval>| {
             let by_fit: Vec<f64> = fits.iter().filter_map(|fit| Some(figure(fit)?.value)).collect();
-            Some(figure(&whole)?.with_spread(&by_fit, Z95))
+            let it = figure(&whole)?.with_spread(&by_fit, Z95);
+            let drift = figure(&rough).map_or(0.0, |rough| (it.value - rough.value).abs());
+            Some(Interval { low: (it.low - drift).max(0.0), high: it.high + drift, ..it })
         };
         let share = |figure| with_spread(figure).map(Interval::within_0_and_1);
         Self {
             comebacks: share(|it| Sample::new(it.comebacks, 0, it.decided).win_rate()),
-            lead_changes: with_spread(|it| it.lead_changes.estimate())
-                .map(|it| Interval { low: it.low.max(0.0), ..it }),
+            lead_changes: with_spread(|it| it.lead_changes.estimate()),
             decided_at: share(|it| it.decided_at.estimate()),
             deal_luck: whole.luck.share(),
             real_choices: share(|it| it.real_choices.estimate()),
@@ -192,7 +194,7 @@ mod tests {
         let mut tally = FeelTally::default();
         let course = Course { expected, decisions: 8, real_choices: 2, ..Course::default() };
         tally.add_game(0, course, Outcome::AWins);
-        let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally]);
+        let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally], &[]);
         let values = [comebacks, lead_changes, decided_at, real_choices].map(|figure| figure.unwrap().value);
         assert_eq!(values, [1.0, 2.0, 0.75, 0.25]);
     }

@@ -17,6 +17,9 @@ use crate::strategy::EXPERT;
 pub const RIVALS: [&str; 2] = ["greedy", "random"];
 /// So many games are fitted to for each one that is measured.
 const FITTED_PER_MEASURED: u64 = 5;
+/// The rough fits get one in so many of the games. A fit's error falls about as their square root, so the step from
+/// those to the full fits is about the error that is left.
+const ROUGH_SHARE: u64 = 4;
 /// For each rival and seat; a point of skill either way is no news.
 const MOST_SKILL_GAMES: u64 = 5_000;
 
@@ -59,13 +62,15 @@ pub fn feel(
 
     let games = scenario.outline.games;
     let measured = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * PLAYERS as u64);
-    let fits = follow(scenario, &experts, games.div_ceil(PLAYERS as u64), measured, runner)?;
+    let fitting = games.div_ceil(PLAYERS as u64);
+    let fits = follow(scenario, &experts, fitting, measured, runner)?;
+    let rough = follow(scenario, &[], fitting.div_ceil(ROUGH_SHARE), measured, runner)?;
     let skills = skills(scenario, &experts, measured.min(MOST_SKILL_GAMES), runner)?;
     let matchups = scenario.outline.matchups().zip(fits.chunks(PLAYERS)).enumerate();
     let matchups = matchups.map(|(position, (matchup, fits))| MatchupFeel {
         matchup,
         tally: FeelTally::sum(fits),
-        figures: Figures::of(fits),
+        figures: Figures::of(fits, &rough[position * PLAYERS..][..PLAYERS]),
         skill: [0, 1].map(|rival| skills.get(RIVALS.len() * position + rival).copied().flatten()),
     });
     let feel = Feel {

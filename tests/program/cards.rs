@@ -109,7 +109,7 @@ fn a_dry_run_says_each_card_back() {
     says(
         &plan,
         &[
-            "Heirloom Blade: An Advantage. It scores 1 for the light. In Preparation: one knight ally that you choose gets +2 attack for good.",
+            "Heirloom Blade: An Advantage. It scores 1 for the light. In Preparation, you may play it: one knight ally that you choose gets +2 attack for good.",
         ],
     );
 }

@@ -74,3 +74,27 @@ fn a_poor_fit_and_games_without_winners_are_owned_up_to() {
     assert!(summary.starts_with("No game had a winner."));
     assert_eq!(desk.column("o/feel.csv", "comebacks"), [""]);
 }
+
+#[test]
+fn one_decision_in_three_is_real_where_only_the_last_can_change_the_outcome() {
+    // Nobody can wound, so both declarations of turn 1 are idle. In turn 2, side a wins or passes.
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 400\nstarter = 'b'\nrules = { fielded = 1, max_turns = 2 }\n\
+         advantages.Coup = { kind = 'active', effect = 'if turn == 2: lead +10' }\n\
+         sides.a = { team = '1/5/0', advantages = ['Coup'] }\nsides.b.team = '1/5/0'",
+    );
+    desk.ok("feel s.toml --practice 6000 --out o");
+    holds(&desk.rows("o/feel.csv")[0], "real_choices", 0.333333);
+}
+
+#[test]
+fn the_interval_of_decided_at_holds_what_a_far_better_fit_finds() {
+    let desk = Desk::new();
+    // From fits to 200,000 games, on two seeds.
+    let better = 0.923;
+    for seed in 1..=2 {
+        desk.ok(&format!("feel light-vs-dark --games 24k --seed {seed} --no-expert --out o"));
+        let row = desk.rows("o/feel.csv").remove(0);
+        assert!((row.number("decided_at_low")..row.number("decided_at_high")).contains(&better), "{row:?}");
+    }
+}

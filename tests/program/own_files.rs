@@ -7,7 +7,7 @@ use crate::support::{Desk, in_project, says};
 const RECORD: &str = ".evenhand-files.json";
 const TUNE: &str = "tune fair-duel --games 20 --set tune.budget=0 --out o";
 const RATE: &str = "rate starter-set --games 20 --set strategy=greedy --out o";
-const TUNE_A_SET: &str = "tune starter-set --games 3 --set margin=1 --out o";
+const TUNE_A_SET: &str = "tune starter-set --set strategy=greedy --games 3 --set margin=1 --out o";
 const CROSS_CHECK: &str = "cross-check playtest --games 20 --no-expert --out o";
 const FEEL: &str = "feel playtest --games 20 --no-expert --out o";
 const RUN: &str = "run playtest --games 20 --games-csv --out o";

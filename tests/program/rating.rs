@@ -26,7 +26,7 @@ pub fn accused(desk: &Desk, folder: &str) -> Vec<String> {
     off.map(|row| format!("{} {}", row.text("card"), row.text("verdict"))).collect()
 }
 
-fn row_of(rows: Vec<Row>, column: &str, wanted: &str) -> Row {
+pub fn row_of(rows: Vec<Row>, column: &str, wanted: &str) -> Row {
     rows.into_iter().find(|row| row.text(column) == wanted).unwrap()
 }
 
@@ -62,6 +62,7 @@ fn a_strong_card_and_a_weak_one_are_found_and_are_no_combo() {
     let titan = row_of(desk.rows("o/ratings.csv"), "card", "Titan");
     assert!(titan.number("fair_cost") > 4.0);
     assert_eq!(titan.text("worth"), row_of(desk.rows("o/cards.csv"), "card", "Titan").text("lift"));
+    assert_eq!(titan.text("holds"), "yes");
     assert_eq!(desk.rows("o/teams.csv")[0].text("combatants"), "Titan; Titan");
     says(&desk.read("o/report.html"), &["Titan", "6/1/2 +2", "ally attack +1"]);
 }
@@ -182,6 +183,7 @@ fn in_amber_each_card_is_rated_against_the_standard_deck() {
     );
     let card = |name| row_of(desk.rows("o/ratings.csv"), "card", name);
     assert!((card("psyche +7").number("worth") - 0.23).abs() < 0.03);
+    assert_eq!(["psyche +7", "warfare +2"].map(|name| card(name).text("holds").to_owned()), ["yes", "yes"]);
     assert!(card("endurance +7").number("worth").abs() < 0.03);
     assert!(card("warfare -2").text("note").is_empty() && !card("warfare -8").text("note").is_empty());
 }
@@ -203,6 +205,6 @@ fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
     desk.ok("merge s1 s2 --out merged");
     desk.assert_same_csv("whole", "merged");
 
-    let ran = desk.run("tune set.csv --set strategy=expert --set params.practice=300 --games 3000");
+    let ran = desk.run("tune set.csv --set params.practice=300 --games 3000");
     says(&ran.out, &["the play of expert; single edits were tried with cautious"]);
 }

@@ -104,7 +104,7 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
         }
     }
     book.save(desk.path("set.xlsx")).unwrap();
-    desk.ok("tune set.xlsx --games 60k --out t");
+    desk.ok("tune set.xlsx --set strategy=cautious --games 60k --out t");
     assert_eq!(desk.read("t/edits.csv"), "card,key,before,after,points\nMoon 5,defense,2,1,1\n");
     assert!(desk.read("t/tuned.csv").ends_with("Moon 5,'4/1/1 -2,\"'=Éowyn, \"\"bold\"\"\"\n"));
     says(&desk.ok("rate t/tuned.csv --set strategy=cautious --games 60k"), &["Every card is balanced."]);
@@ -136,7 +136,7 @@ fn an_interrupted_search_of_a_sheet_saves_its_best() {
     let desk = desk_with(&rows);
     // The time left is told only after the first survey, and long before the end.
     let ran = desk.shell(
-        "set -m; evenhand tune set.csv --games 45k --threads 1 --out t 2> log &
+        "set -m; evenhand tune set.csv --set strategy=cautious --games 45k --threads 1 --out t 2> log &
          until grep -qs 'left\\.' log; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
     );
     assert_eq!(ran.status, 130);

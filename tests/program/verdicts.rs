@@ -1,5 +1,6 @@
 //! Verdicts, the summary's words, and `diff`.
 
+mod known;
 mod summary;
 
 use crate::support::{Desk, says};

@@ -111,3 +111,67 @@ fn a_round_robin_says_who_dominates_and_what_a_balanced_score_hides() {
     let decks = "--side 'warfare +10; warfare +10' --side standard --side 'warfare -9; warfare -10'";
     says(&desk.ok(&format!("run amber {decks} --games 1k")), &["standard is balanced overall, but scores"]);
 }
+
+#[test]
+fn an_unclear_verdict_still_says_what_its_interval_rules_out() {
+    let sides = "sides.a.team = '5/1/0'\nsides.b.team = '4/1/1'\nsides.c.team = '4/1/1'";
+    let desk = Desk::with(&format!(
+        "game = 'equilibrium'\nabout = 'Is a overpowered?'\nask = 'a'\npar = ['b', 'c']\ngames = 2000\n{sides}"
+    ));
+    desk.ok("run s.toml --out o");
+    let edge = desk.rows("o/standings.csv")[0].number("edge");
+    let summary = desk.ok(&format!("run s.toml --set margin={}", edge.abs()));
+    assert!(summary.starts_with("No: a is not overpowered, and may be a little weak"), "{summary}");
+}
+
+#[test]
+fn sides_that_differ_only_in_play_win_and_lose() {
+    let (desk, run) = (Desk::new(), "run playtest --games 500 --set sides.vaxalon.strategy=suit-counter");
+    let summary = desk.ok(run);
+    assert!(summary.starts_with("The strategy suit-counter wins against greedy."), "{summary}");
+    assert!(!summary.contains("powered") && !desk.read("results/playtest/report.html").contains("powered"));
+    for other_cause in ["'edits.vaxalon=psyche +2'", "starter=a"] {
+        says(&desk.ok(&format!("{run} --set {other_cause}")), &["vaxalon is overpowered"]);
+    }
+}
+
+#[test]
+fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
+    let (desk, flags) = (Desk::new(), "showcase-set --set strategy=greedy --games 1000");
+    desk.ok(&format!("rate {flags} --out a"));
+    says(
+        &desk.ok(&format!("rate {flags} --out b --set 'edits.dark=defense +2'")),
+        &["light and dark are not even"],
+    );
+    says(&desk.ok("diff a b --out d"), &["diff.html"]);
+    let page = desk.read("d/diff.html");
+    assert!(page.contains("<small>not even</small>") && page.contains("</b>Fix "), "{page}");
+    says(&desk.run(&format!("tune {flags} --set tune.budget=0")).out, &["light and dark are not even"]);
+}
+
+#[test]
+fn precision_counts_the_spread_between_learned_players() {
+    let run = "run light-vs-dark --set sides.light.strategy=expert --set sides.light.params.practice=20";
+    let desk = Desk::new();
+    let summary = desk.ok(&format!("{run} --precision 0.02 --out o"));
+    let row = desk.rows("o/matchups.csv").remove(0);
+    let is_reached = row.number("a_score_high") - row.number("a_score_low") <= 0.04001;
+    assert!(row.number("games") > 3_000.0 && row.number("games") < 30_000.0, "{row:?}");
+    assert_eq!(
+        summary.replace('\n', " ").contains("a precision of ±0.02 was not reached"),
+        !is_reached,
+        "{summary}"
+    );
+}
+
+#[test]
+fn games_without_a_winner_are_told_by_rate_and_of_an_exploiter() {
+    let desk = Desk::new();
+    let rated = desk.ok("rate starter-set --set strategy=greedy --games 500");
+    says(&rated, &["% had no winner", "The game played was Equilibrium."]);
+    let exploiter = "--set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=50";
+    says(
+        &desk.ok(&format!("run playtest {exploiter} --set rules.max_rounds=10 --games 100")),
+        &["vaxalon stalls"],
+    );
+}

@@ -60,12 +60,12 @@ fn cards_are_said_back_in_english() {
         (
             "fallen",
             "once: self revive",
-            "was knocked out, once a game: this Combatant stands again, one wound short of falling.",
+            "was knocked out, once a game, you may use it: this Combatant stands again, one wound short of falling.",
         ),
         (
             "active",
             "if lead < 0: lead +2",
-            "In Preparation, only if your lead is below 0: your lead moves by +2.",
+            "In Preparation, only if your lead is below 0, you may play it: your lead moves by +2.",
         ),
         (
             "active",
