@@ -118,7 +118,7 @@ impl Loaded {
     pub fn has_a_set_to_rate(&self, plugins: &Plugins) -> bool {
         let source = &self.command[0];
         let can_be_read_again = self.scenario.inputs.iter().all(|input| input.is_file());
-        let as_a_set = || Overrides::default().find_set(source)?.load_set(plugins, Usual::List);
+        let as_a_set = || Overrides::default().find_set(source)?.load_set(plugins);
         Document::is_a_sheet(source)
             && self.rating.is_none()
             && self.scenario.lineups[0].pools().is_some()

@@ -19,5 +19,5 @@ pub struct Arguments {
 pub fn rate(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let overrides = &arguments.options.overrides;
     let loaded = arguments.sources.iter().map(|source| overrides.find_set(source)?.load_set(plugins));
-    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options)
+    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options, plugins)
 }

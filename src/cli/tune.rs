@@ -9,6 +9,7 @@ use super::flags::{Loaded, Overrides, Threads};
 use super::{signals, status};
 use crate::error::Result;
 use crate::output;
+use crate::results::Shard;
 use crate::scenario::{Plugins, game_of};
 use crate::study::Stop;
 use crate::study::tune::Tuner;
@@ -35,8 +36,11 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let Arguments { source, overrides, .. } = arguments;
     let found = (!overrides.has_sides()).then(|| overrides.find_set(source)).transpose()?;
     match found {
-        Some(found) if found.document.is_a_set_to_tune() => {
+        Some(mut found) if found.document.is_a_set_to_tune() => {
             let deals = game_of(&found.document.keys)?.deals();
+            if deals {
+                found.document.give_params_to_the_best_list()?;
+            }
             let loaded =
                 if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
             tune_a_set(arguments, &loaded, plugins)

@@ -92,11 +92,6 @@ pub trait Design: Game {
         Vec::new()
     }
 
-    /// On cards that can hardly be meant as they read.
-    fn notes_on_cards(_cards: &Self::Cards) -> Vec<String> {
-        Vec::new()
-    }
-
     /// Each card's name and what it does, in plain English.
     fn cards_in_words(_side: &Self::Side) -> Vec<(String, String)> {
         Vec::new()

@@ -35,12 +35,6 @@ pub enum Pairs {
     Later(Arc<Mutex<[Vec<Hand>; 2]>>),
 }
 
-impl Pairs {
-    pub fn none() -> Self {
-        Self::Only(Arc::default())
-    }
-}
-
 /// Has a hand in each game, just after the deal and at the end.
 pub(super) trait Dealer<G: Game> {
     fn begin(&mut self, _game: u64, _start: &mut G::State, _rng: &mut Rng) {}

@@ -99,7 +99,7 @@ impl<G: Design> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
         let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(School::new(outline).enrol(&class)?);
+        let learners = Arc::new(School::new(outline, Edition::current()).enrol(&class)?);
         Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
     }
 }

@@ -3,7 +3,8 @@
 
 use std::path::Path;
 
-use super::games::{GameKind, game_of_sheet};
+use super::games::{GameKind, game_of, game_of_sheet};
+use super::strategies::PRACTICE;
 use super::{GAMES, built_in, find_game, sides, sweep};
 use crate::error::{Error, Place, Result, Source};
 use crate::input::{Node, Table, Value, limits, parse_toml, read_toml, sheet, text};
@@ -60,6 +61,18 @@ impl Document {
     pub fn is_a_set_to_tune(&self) -> bool {
         let has = |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.at(path).is_some());
         has(&["cards"]) && !has(&["ask"]) && !has(&["tune", "side"])
+    }
+
+    /// To `tune`, params without a strategy have always been those of the best list, unless they are `expert`'s.
+    pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
+        let (keys, list) = (self.keys.table("a scenario")?, game_of(&self.keys)?.best_list());
+        let is_a_lists =
+            |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
+        let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_a_lists(path));
+        if has_params && keys.get("strategy").is_none() {
+            self.set(&["strategy".into()], Node::new_text(list, &self.keys.at))?;
+        }
+        Ok(())
     }
 
     /// Sets one key, and pins it where it is swept.

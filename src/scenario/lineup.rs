@@ -125,7 +125,7 @@ impl<G: Design> TypedLineup<G> {
 impl<G: Design> Lineup for TypedLineup<G> {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
         let (mut typed, _) = self.typed(ready);
-        if matches!(&ready.dealing, Dealing::Rated(trials) if !trials.is_empty()) {
+        if matches!(&ready.dealing, Dealing::Rated(trials, _) if !trials.is_empty()) {
             G::prepare_trials(&mut typed.setup);
         }
         let mut play = |typed: &TypedMatchup<G>| match records.as_deref_mut() {

@@ -36,7 +36,7 @@ pub use library::{Library, Plugins, Stored};
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline, StrategyOutline};
 pub use set::{CardSet, Rating};
-pub use strategies::SEARCH;
+pub use strategies::{DEFAULT_STRATEGY, SEARCH};
 pub use tuning::{Aim, Tuning, in_millionths};
 
 pub struct Scenario {

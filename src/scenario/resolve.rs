@@ -117,11 +117,7 @@ impl<G: Design> Resolver<'_, G> {
             Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(G::CARD_TABLES) => {
                 cards.clone()
             }
-            _ => {
-                let cards = read_cards::<G>(&scenario, &mut self.library)?;
-                G::notes_on_cards(&cards).into_iter().for_each(|note| self.library.note(note));
-                Arc::new(cards)
-            }
+            _ => Arc::new(read_cards::<G>(&scenario, &mut self.library)?),
         };
         self.cards = Some(cards.clone());
         if number == 0 || self.sweep.touches(&["strategies"]) {
@@ -157,7 +153,7 @@ impl<G: Design> Resolver<'_, G> {
         }
 
         let in_play: Vec<&G::Side> = ready_sides.iter().map(|ready| &ready.side).collect();
-        G::notes_on_cards(&in_play).into_iter().for_each(|note| self.note(note));
+        G::notes_on_cards(&in_play).into_iter().for_each(|note| self.library.note(note));
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
         let in_force = G::RULES.iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();

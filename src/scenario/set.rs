@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::Seat;
 use crate::game::set::Pool;
 use crate::input::sheet::as_number;
-use crate::input::{Node, Table, Value, text};
+use crate::input::{Node, Table, Value, limits, text};
 use crate::strategy::EXPERT;
 use crate::wording::{counted, listed};
 

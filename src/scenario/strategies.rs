@@ -16,7 +16,7 @@ use crate::wording::suggestion;
 
 pub const DEFAULT_STRATEGY: &str = "greedy";
 pub const SEARCH: &str = "search";
-const PRACTICE: &str = "practice";
+pub const PRACTICE: &str = "practice";
 
 /// A compiled strategy, and its position among the outlines.
 pub type Found<G> = (Arc<CompiledStrategy<G>>, usize);

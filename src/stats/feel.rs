@@ -163,13 +163,13 @@ pub struct Figures {
 
 impl Figures {
     /// Each of the tallies comes from a fit of its own, so their spread holds the noise of fitting. It can't show
-    /// what all of them have yet to learn. That is taken to be as much as they learned beyond the `rough` fits.
+    /// what all of them have yet to learn. That is taken to be twice what they learned beyond the `rough` fits.
     pub fn of(fits: &[FeelTally], rough: &[FeelTally]) -> Self {
         let (whole, rough) = (FeelTally::sum(fits), FeelTally::sum(rough));
         let with_spread = |figure: fn(&FeelTally) -> Option<Interval>| {
             let by_fit: Vec<f64> = fits.iter().filter_map(|fit| Some(figure(fit)?.value)).collect();
             let it = figure(&whole)?.with_spread(&by_fit, Z95);
-            let drift = figure(&rough).map_or(0.0, |rough| (it.value - rough.value).abs());
+            let drift = figure(&rough).map_or(0.0, |rough| 2.0 * (it.value - rough.value).abs());
             Some(Interval { low: (it.low - drift).max(0.0), high: it.high + drift, ..it })
         };
         let share = |figure| with_spread(figure).map(Interval::within_0_and_1);

@@ -17,8 +17,7 @@ use crate::strategy::EXPERT;
 pub const RIVALS: [&str; 2] = ["greedy", "random"];
 /// So many games are fitted to for each one that is measured.
 const FITTED_PER_MEASURED: u64 = 5;
-/// The rough fits get one in so many of the games. A fit's error falls about as their square root, so the step from
-/// those to the full fits is about the error that is left.
+/// The rough fits get one in so many of the games.
 const ROUGH_SHARE: u64 = 4;
 /// For each rival and seat; a point of skill either way is no news.
 const MOST_SKILL_GAMES: u64 = 5_000;

@@ -1,17 +1,20 @@
 //! Chooses what `rate` plays besides its dealt games: the teams that look best, a point of each stat, other
-//! lists for a second opinion, and in a rout each pool against itself.
+//! lists for a second opinion, and in a rout each pool against itself. In a large set, it chooses the pairs to count.
 //!
-//! It chooses on games of its own, which every shard plays alike. So shards play the same, and no team's score
-//! comes from the games that picked it.
+//! It chooses on games of its own, which every shard plays alike. So shards play the same, and no team's or pair's
+//! score comes from the games that picked it.
+
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::error::Result;
-use crate::game::set::Trial;
+use crate::game::set::{Pool, Trial};
 use crate::game::{Seat, mix};
-use crate::playing::Dealing;
+use crate::playing::{Dealing, Pairs};
 use crate::results::rated::{ROUT, Rated};
 use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, game_of};
+use crate::stats::screening::{self, CardPairs, Hand};
 use crate::stats::{Games, Tally, picks};
 
 /// For each pool.
@@ -37,7 +40,7 @@ pub fn with_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMa
 }
 
 /// The pools against each other.
-pub fn dealt_games(scenario: &Scenario) -> ReadyMatchup {
+fn dealt_games(scenario: &Scenario) -> ReadyMatchup {
     scenario.ready(Matchup { point: 0, sides: [0, 1] })
 }
 
@@ -48,32 +51,43 @@ pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
     ReadyMatchup { mirrors: (0..2).map(mirror).collect::<Result<_>>().unwrap_or_default(), ..ready }
 }
 
-/// The dealt games, with mirrors where they are needed, and what came of scouting them.
-pub fn scout_pools(
-    scenario: &Scenario,
-    rating: &Rating,
-    dealing: Dealing,
-    runner: &mut Runner,
-) -> Result<(ReadyMatchup, Tally), Stop> {
-    let mut scouted = |ready: &ReadyMatchup| -> Result<Tally, Stop> {
-        let own_games = ReadyMatchup { seed: mix(ready.seed), ..ready.clone() };
-        Ok(runner
-            .play("a first look", vec![MatchupWork::new(own_games, 0..games(scenario))], None)?
-            .remove(0))
-    };
-    let mut ready = ReadyMatchup { dealing, ..dealt_games(scenario) };
-    let mut tally = scouted(&ready)?;
-    let score = Games::of(&tally, Seat::A).sample().smoothed();
-    if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT {
-        ready = ReadyMatchup { dealing: Dealing::Plain, ..with_mirrors(scenario, ready) };
-        tally.mirrors = ready.mirrors.iter().map(scouted).collect::<Result<_, _>>()?;
-    }
-    Ok((ready, tally))
+fn first_look(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> Result<Tally, Stop> {
+    let own_games = ReadyMatchup { seed: mix(ready.seed), ..ready };
+    Ok(runner.play("a first look", vec![MatchupWork::new(own_games, 0..games(scenario))], None)?.remove(0))
 }
 
-/// All that `rate` plays, in a game that deals.
+fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, first_look: &Tally) -> ReadyMatchup {
+    let (ready, score) = (dealt_games(scenario), Games::of(first_look, Seat::A).sample().smoothed());
+    if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT { with_mirrors(scenario, ready) } else { ready }
+}
+
+/// The games on which `rate` judges single cards and the pools.
+pub fn for_verdicts(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
+    let tally = first_look(scenario, dealt_games(scenario), runner)?;
+    Ok(with_opinions(scenario, with_mirrors_in_a_rout(scenario, rating, &tally))?)
+}
+
+/// The same, with pairs, teams and prices too.
 pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
-    let (mut ready, tally) = scout_pools(scenario, rating, Dealing::Rated([].into()), runner)?;
+    let mut look = |ready: &ReadyMatchup, seated: Vec<(&Pool, &[Seat])>| -> Result<_, Stop> {
+        let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
+        let mut pairs = if rating.most_pairs.is_some() { Pairs::Later(hands.clone()) } else { Pairs::All };
+        let dealing = Dealing::Rated([].into(), pairs.clone());
+        let mut tally = first_look(scenario, ReadyMatchup { dealing, ..ready.clone() }, runner)?;
+        if let Some(most) = rating.most_pairs {
+            let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
+            pairs = Pairs::Only(count_the_clearest_pairs(&hands, seated, most, &mut tally).into());
+        }
+        Ok((tally, pairs))
+    };
+    let (mut tally, pairs) = look(&dealt_games(scenario), rating.seated().collect())?;
+    let (mut ready, mut mirrors_pairs) = (with_mirrors_in_a_rout(scenario, rating, &tally), Vec::new());
+    for (mirror, pool) in ready.mirrors.iter().zip(&rating.pools) {
+        let (own_tally, own_pairs) = look(mirror, vec![(pool, &Seat::BOTH)])?;
+        tally.mirrors.push(own_tally);
+        mirrors_pairs.push(own_pairs);
+    }
+
     let scouted = Rated::new(rating, &tally, &scenario.outline);
     let trials = scouted.pools.iter().map(|rated| {
         let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS).into_iter();
@@ -81,11 +95,30 @@ pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Resul
     });
     if ready.mirrors.is_empty() {
         let seated = Seat::BOTH.into_iter().zip(trials).flat_map(|(seat, all)| all.map(move |it| (seat, it)));
-        ready.dealing = Dealing::Rated(seated.collect());
+        ready.dealing = Dealing::Rated(seated.collect(), pairs);
     } else {
-        for (mirror, trials) in ready.mirrors.iter_mut().zip(trials) {
-            mirror.dealing = Dealing::Rated(trials.map(|trial| (Seat::A, trial)).collect());
+        for ((mirror, pairs), trials) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(trials) {
+            mirror.dealing = Dealing::Rated(trials.map(|trial| (Seat::A, trial)).collect(), pairs);
         }
     }
     Ok(with_opinions(scenario, ready)?)
+}
+
+/// Gives them too, by seat.
+fn count_the_clearest_pairs(
+    hands: &[Vec<Hand>; 2],
+    seated: Vec<(&Pool, &[Seat])>,
+    most: usize,
+    tally: &mut Tally,
+) -> [CardPairs; 2] {
+    let mut by_seat = <[CardPairs; 2]>::default();
+    for (pool, seats) in seated {
+        let of_pool: Vec<&Hand> = seats.iter().flat_map(|&seat| &hands[seat]).collect();
+        let clearest = screening::clearest_pairs(&of_pool, pool.cards.len(), most);
+        for &seat in seats {
+            tally.sides[seat].deals.get_or_insert_default().add_pairs(&hands[seat], &clearest);
+            by_seat[seat].clone_from(&clearest);
+        }
+    }
+    by_seat
 }

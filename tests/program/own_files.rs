@@ -111,9 +111,15 @@ fn a_folder_of_the_release_is_reused_without_copies() {
     for game in ["amber", "equilibrium"] {
         let desk = Desk::new();
         copy_folder(&in_project("tests/data/format-1").join(game), &desk.path("o"));
-        let stored = desk.files("o", ".csv");
+        // The release counted a card's copies as one card, so only its lifts may differ.
+        let read = || {
+            let mut files = desk.files("o", ".csv");
+            files.remove("cards.csv");
+            (files, desk.column("o/cards.csv", "games_dealt"))
+        };
+        let stored = read();
         desk.ok("run o/scenario.toml --out o");
-        assert_eq!(desk.files("o", ".csv"), stored);
+        assert_eq!(read(), stored);
         desk.ok("run playtest --games 20 --out o");
         assert_eq!(kept_files(&desk), [""; 0]);
     }

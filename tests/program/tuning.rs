@@ -111,6 +111,12 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
 }
 
 #[test]
+fn params_without_a_strategy_go_to_the_best_list() {
+    let ran = Desk::new().run("tune starter-set --games 3 --set margin=1 --set params.patience=2");
+    says(&ran.out, &["the play of cautious"]);
+}
+
+#[test]
 fn a_roster_is_evened_out() {
     let desk = Desk::new();
     desk.write("r.csv", "name,psyche,warfare,strength,endurance\nAda\nBo,,,,\nCy,,,,\nDee,,2-10 9,,\n");
@@ -132,15 +138,15 @@ fn equal_cards_get_no_edits_however_few_the_games() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_search_of_a_sheet_saves_its_best() {
-    let rows: String = (0..100).map(|card| format!("Card {card},,4,{},1,2,,,,,\n", 1 + card % 2)).collect();
-    let desk = desk_with(&rows);
+    let (desk, rows) = (Desk::new(), (0..12).map(|it| format!("Card {it},,2-10{},,\n", " 9".repeat(it % 3))));
+    desk.write("set.csv", format!("name,psyche,warfare,strength,endurance\n{}", rows.collect::<String>()));
     // The time left is told only after the first survey, and long before the end.
     let ran = desk.shell(
-        "set -m; evenhand tune set.csv --set strategy=cautious --games 45k --threads 1 --out t 2> log &
+        "set -m; evenhand tune set.csv --games 1500 --threads 1 --out t 2> log &
          until grep -qs 'left\\.' log; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
     );
     assert_eq!(ran.status, 130);
     says(&desk.read("log"), &["Stopped. The best so far"]);
     says(&desk.read("t/tuned.html"), &["not confirmed"]);
-    assert_eq!(desk.rows("t/tuned.csv").len(), 124);
+    assert_eq!(desk.rows("t/tuned.csv").len(), 12);
 }

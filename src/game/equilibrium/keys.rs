@@ -131,14 +131,6 @@ impl Design for Equilibrium {
             .collect()
     }
 
-    fn notes_on_cards(cards: &Catalogue) -> Vec<String> {
-        let cards = cards.combatants.cards().chain(cards.advantages.cards());
-        let notes = cards.flat_map(|card| {
-            card.effect.impossible_chances().map(|chance| format!("In the effect of {}, {chance}", card.name))
-        });
-        notes.collect()
-    }
-
     fn read_side(fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
         Team::read(fields, rules.fielded, cards)
     }

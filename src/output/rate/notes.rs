@@ -16,8 +16,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
         results.rated.iter().filter(|rated| rated.rout_by_the_starter.is_none()).flat_map(|it| it.cards());
     let unclear = of_cards.filter(|card| card.worth.verdict() == Verdict::Unclear).count();
     if run.shard != Shard::WHOLE {
-        let command = Some("evenhand merge SHARD-FOLDERS... --out FOLDER".to_owned());
-        notes.push(Note { text: format!("This is only shard {} of the run.", run.shard), command });
+        notes.push(Note { text: summary::on_a_shard(run.shard), command: None });
     } else if unclear > 0 {
         let text = format!(
             "For {}, the games are too few or the edge too near the margin.",
@@ -26,6 +25,14 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
         notes.push(Note { text, command: run.with_more_games().map(|it| command("rate", &it)) });
     }
     notes.extend(summary::no_winner(results, folder));
+    if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
+        let text = format!(
+            "This set has too many pairs to count them all. pairs.csv has the {} of each pool that stood out most in \
+             earlier games, so a combo may have been missed; rate fewer cards at a time to be sure.",
+            counted(most, "pair")
+        );
+        notes.push(Note { text, command: None });
+    }
     if results.rated.is_some() {
         notes.extend(
             outline.cautions.iter().map(|caution| Note { text: caution.text.clone(), command: None }),

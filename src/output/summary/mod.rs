@@ -26,7 +26,7 @@ use crate::wording::counted;
 pub use answer::{Answer, answer};
 pub use basis::{basis, game_played, players, rests_on};
 pub use cards::lifts_by_side;
-pub use notes::{Note, no_winner, notes};
+pub use notes::{Note, no_winner, notes, on_a_shard};
 pub use stalls::Stalls;
 
 /// The lines of a new terminal window on Windows. The table gives way to keep the summary within them.

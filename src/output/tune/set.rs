@@ -14,6 +14,7 @@ use crate::output::report::chart::{self, Scale};
 use crate::output::report::{frame, section};
 use crate::output::summary::{game_played, input_notes, players};
 use crate::output::verdict::{self, Census};
+use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;

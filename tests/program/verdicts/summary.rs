@@ -114,7 +114,7 @@ fn a_round_robin_says_who_dominates_and_what_a_balanced_score_hides() {
 
 #[test]
 fn an_unclear_verdict_still_says_what_its_interval_rules_out() {
-    let sides = "sides.a.team = '5/1/0'\nsides.b.team = '4/1/1'\nsides.c.team = '4/1/1'";
+    let sides = "sides.a.team = '4/1/0'\nsides.b.team = '4/1/1'\nsides.c.team = '4/1/1'";
     let desk = Desk::with(&format!(
         "game = 'equilibrium'\nabout = 'Is a overpowered?'\nask = 'a'\npar = ['b', 'c']\ngames = 2000\n{sides}"
     ));

@@ -224,6 +224,10 @@ impl Effect {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
+    pub fn impossible_chances(&self) -> impl Iterator<Item = String> {
+        self.clauses.iter().flat_map(|clause| &clause.condition).flat_map(|it| it.parsed.impossible_chances())
+    }
+
     pub fn only_harms_its_player(&self) -> bool {
         !self.clauses.is_empty() && self.clauses.iter().all(Clause::harms_its_player)
     }

@@ -24,5 +24,8 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
              scores for light and minus for dark."
         )
     });
-    drawbacks.into_iter().chain(turncoats).collect()
+    let chances = sides.iter().flat_map(|side| side.cards()).flat_map(|card| {
+        card.effect.impossible_chances().map(|chance| format!("In the effect of {}, {chance}", card.name))
+    });
+    drawbacks.into_iter().chain(turncoats).chain(chances).collect()
 }

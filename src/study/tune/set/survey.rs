@@ -5,7 +5,6 @@
 use super::cards::Cards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
-use crate::playing::{Dealing, Pairs};
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
 use crate::scenario::{Rating, ReadyMatchup, Scenario};
@@ -80,8 +79,7 @@ impl Survey {
     pub fn judge(cards: &Cards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
         let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
         if rating.is_of_dealt_games() {
-            let (ready, _) = scouting::scout_pools(scenario, &rating, Dealing::Plain, runner)?;
-            matchups = vec![scouting::with_opinions(scenario, ready)?];
+            matchups = vec![scouting::for_verdicts(scenario, &rating, runner)?];
         }
         Self::play((cards, scenario), "judging", matchups, scenario.outline.games, runner)
     }
