@@ -66,7 +66,8 @@ impl StoredPlayers {
         if self.write(SPARE, SPARE_BYTES, &Players::new(), &[OF_THE_RUN, SPARE], players).is_err() {
             remove_spare_players(&self.0);
         }
-        self.write(OF_THE_RUN, u64::MAX, players, &[], &Players::new())
+        let write = || self.write(OF_THE_RUN, u64::MAX, players, &[], &Players::new());
+        write().or_else(|cause| if remove_spare_players(&self.0) { write() } else { Err(cause) })
     }
 
     /// Writes `new`, and then the players in the `older` files `but` for some, until the file has `most_bytes`.
