@@ -22,11 +22,13 @@ pub struct MatchupWork {
     pub ready: ReadyMatchup,
     pub games: Range<u64>,
     pub done: Tally,
+    /// Its batches don't shrink toward the end.
+    pub keeps_whole_batches: bool,
 }
 
 impl MatchupWork {
     pub fn new(ready: ReadyMatchup, games: Range<u64>) -> Self {
-        Self { ready, games, done: Tally::default() }
+        Self { ready, games, done: Tally::default(), keeps_whole_batches: false }
     }
 
     pub fn games_left(&self) -> u64 {

@@ -60,11 +60,11 @@ impl Queue {
 
     pub fn claim(&mut self) -> Option<Batch> {
         let job = *self.open.front()?;
-        let Work { job: MatchupWork { ready, .. }, unclaimed, .. } = &mut self.work[job];
+        let Work { job: MatchupWork { ready, keeps_whole_batches, .. }, unclaimed, .. } = &mut self.work[job];
         let (left, largest) = (unclaimed.end - unclaimed.start, ready.batch_size());
         // Batches shrink toward the end, so that no thread is left to finish alone.
         let is_near_the_end = self.open.len() < 2 * self.threads;
-        let share = if is_near_the_end {
+        let share = if is_near_the_end && !*keeps_whole_batches {
             (left / (2 * self.threads as u64)).max(largest.div_ceil(100))
         } else {
             left

@@ -49,13 +49,21 @@ fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, 
     let count = group.len().min(SAMPLED_MATCHUPS);
     let sampled: Vec<&MatchupWork> = (0..count).map(|step| group[step * group.len() / count]).collect();
     let most = sampled.iter().map(|matchup| matchup.games_left()).max().unwrap_or(1);
-    let mut each = (runner.threads().div_ceil(count) as u64).min(most);
+    // A large set takes long to lay out for each batch. So a lone matchup is timed in one batch a thread, and
+    // until more games take more time.
+    let copies = if count == 1 { (runner.threads() as u64).min(most) } else { 1 };
+    let most = most / copies;
+    let mut each = (runner.threads().div_ceil(count * copies as usize) as u64).min(most);
     let mut last_time = Duration::MAX;
     loop {
-        let sample = sampled.iter().map(|matchup| MatchupWork::new(matchup.ready.clone(), 0..each));
-        let games = each * count as u64;
+        let sample = (0..copies).flat_map(|copy| {
+            sampled.iter().map(move |matchup| MatchupWork {
+                keeps_whole_batches: count == 1,
+                ..MatchupWork::new(matchup.ready.clone(), copy * each..(copy + 1) * each)
+            })
+        });
+        let games = each * copies * count as u64;
         let per_game = |time: Duration, bound| Estimate { seconds: time.as_secs_f64() / games as f64, bound };
-        // A large set takes long to lay out for each batch. While that is most of the time, more games add little.
         let is_enough = |time: Duration| games >= ENOUGH.0 && time >= ENOUGH.1 && time / 2 >= last_time;
         match runner.time(sample.collect(), PATIENCE)? {
             None => return Ok(per_game(PATIENCE, Bound::AtLeast)),
