@@ -42,10 +42,10 @@ fn following_hints_never_leads_back_to_the_same_command() {
 }
 
 #[test]
-fn a_hint_keeps_the_strategy_that_its_params_are_for() {
+fn tune_takes_the_practice_that_rate_was_given() {
     let desk = crate::rating::desk_with("Titan,,9,3,1,2,,,,,\n");
     let summary = desk.ok("rate set.csv --set params.practice=200 --games 2k");
-    says(&summary, &["Try: evenhand tune set.csv", "--set strategy=expert"]);
+    says(&summary, &["Try: evenhand tune set.csv --set params.practice=200"]);
 }
 
 #[test]

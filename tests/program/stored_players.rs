@@ -34,11 +34,13 @@ fn commands_in_one_folder_keep_each_others_players() {
     desk.ok(FEEL);
     assert!(before == stored(&desk));
 
+    let counts = || [OF_THE_RUN, SPARE].map(|file| count(&desk, file));
+    let [of_rate, of_feel] = counts();
     desk.ok("run playtest --games 20 --out o");
     assert!(!desk.path(OF_THE_RUN).exists());
-    assert_eq!(count(&desk, SPARE), 16);
+    assert_eq!(count(&desk, SPARE), of_rate + of_feel);
     desk.ok(RATE);
-    assert_eq!([OF_THE_RUN, SPARE].map(|file| count(&desk, file)), [8, 8]);
+    assert_eq!(counts(), [of_rate, of_feel]);
 }
 
 #[test]
