@@ -14,9 +14,8 @@ const HEADER: &str = "name,attack,defense,rerolls,morale";
 fn tuned(name: &str, sheet: impl AsRef<[u8]>) -> String {
     let desk = Desk::new();
     desk.write(name, sheet);
-    let fielded = if name == ROSTER { "" } else { "--set rules.fielded=1" };
-    let ran =
-        desk.run(&format!("tune {name} --games 3 --set margin=1 --set tune.budget=0 {fielded} --out t"));
+    let quick = if name == ROSTER { "" } else { "--set rules.fielded=1 --set strategy=greedy" };
+    let ran = desk.run(&format!("tune {name} --games 3 --set margin=1 --set tune.budget=0 {quick} --out t"));
     assert!(ran.status <= 1, "{}", ran.err);
     let [before, after] = [name, "t/tuned.csv"].map(|sheet| {
         desk.ok(&format!("run {sheet} --games 1 --out o"));
