@@ -5,6 +5,7 @@ use crate::measure::Bench;
 const AMBER: &str = "benches/workloads/amber-expert.toml";
 const EQUILIBRIUM: &str = "benches/workloads/equilibrium-expert.toml";
 const PAUSE: &str = "tests/cases/pause-exploit.toml";
+const EXPLOITING: &str = "playtest --set strategy=expert --set sides.vaxalon.strategy=exploiter --games 20k";
 
 pub fn learned(bench: &Bench) {
     for (game, workload, list) in [("amber", AMBER, "suit-counter"), ("equilibrium", EQUILIBRIUM, "cautious")]
@@ -37,6 +38,8 @@ pub fn learned(bench: &Bench) {
             format!("{EQUILIBRIUM} --set cards=showcase-set --games 16k"),
         ),
         ("exploiter against suit-counter", format!("{AMBER} --set sides.learner.strategy=exploiter")),
+        ("exploiter against expert", EXPLOITING.into()),
+        ("with fatal wounds", format!("{EXPLOITING} --set rules.unpaid_wound=fatal")),
         (
             "exploiter against a list that never vetoes",
             format!("{PAUSE} --set sides.pauser.strategy=exploiter"),

@@ -5,8 +5,8 @@ use super::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, View, Wat
 pub enum Stop<G: Game> {
     /// Also where nobody can win any more, which counts as a draw.
     Over(Outcome),
-    /// The next real choice: its chooser and its moves.
-    Asking(Seat, G::Moves),
+    /// The next real choice: its chooser, its decision and its moves.
+    Asking(Seat, usize, G::Moves),
 }
 
 #[inline(always)]
@@ -14,7 +14,9 @@ pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> St
     let mut host = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
     match (G::play(setup, state, &mut host), host.next) {
         (Halt::Over(outcome), _) => Stop::Over(outcome),
-        (Halt::Waiting, Some((seat, moves))) if !G::is_hopeless(setup, state) => Stop::Asking(seat, moves),
+        (Halt::Waiting, Some((seat, decision, moves))) if !G::is_hopeless(setup, state) => {
+            Stop::Asking(seat, decision, moves)
+        }
         (Halt::Waiting, _) => Stop::Over(Outcome::Draw),
     }
 }
@@ -22,7 +24,7 @@ pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> St
 /// Makes one move, and stops at the next real choice.
 struct OneMove<G: Game> {
     choice: Option<Move>,
-    next: Option<(Seat, G::Moves)>,
+    next: Option<(Seat, usize, G::Moves)>,
     rng: Rng,
 }
 
@@ -34,7 +36,7 @@ impl<G: Game> Host<G> for OneMove<G> {
             return Ok(view.legal.first());
         }
         self.choice.take().ok_or_else(|| {
-            self.next = Some((view.seat, view.legal));
+            self.next = Some((view.seat, view.decision, view.legal));
             Halt::Waiting
         })
     }

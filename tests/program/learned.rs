@@ -244,3 +244,24 @@ fn expected_scores_match_the_exact_odds_of_a_plain_duel() {
         assert!((mean - exact).abs() < 0.03, "{lines:?}: {mean} against {exact}");
     }
 }
+
+#[test]
+fn an_expert_who_is_not_behind_stops_pausing_once_a_conflict_drags() {
+    // With so little practice it would pause at random.
+    let desk = Desk::new();
+    desk.ok("run playtest --set strategy=expert --set params.practice=1 --set rules.max_rounds=16 --games 16 --out r");
+    let (mut early, mut late) = (0, 0);
+    for game in 0..16 {
+        let told: serde_json::Value =
+            serde_json::from_str(&desk.ok(&format!("replay r --game {game} --json"))).unwrap();
+        let mut attacks = 0;
+        for step in told["steps"].as_array().unwrap() {
+            attacks += u32::from(step["decision"] == "attack");
+            let calls = step["decision"] == "pause" && step["text"].as_str().unwrap().contains("calls");
+            if calls && step["expected_score"].as_f64().is_some_and(|score| score >= 0.45) {
+                *(if attacks > 8 { &mut late } else { &mut early }) += 1;
+            }
+        }
+    }
+    assert!(early > 5 && late == 0, "{early} and {late}");
+}

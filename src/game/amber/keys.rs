@@ -105,14 +105,19 @@ impl Design for Amber {
     const DEFAULT_PLAYOUTS: i64 = 200;
     const SPARRING_PARTNERS: &'static [Option<&'static str>] = &[
         None,
+        None,
+        None,
+        None,
+        None,
+        None,
         Some("suit-counter"),
         Some("suit-counter"),
         Some("suit-counter"),
         Some("suit-counter"),
-        Some("greedy"),
         Some("reversal-fishing"),
+        Some("heart-drain"),
     ];
-    const DEFAULT_PRACTICE: [i64; 2] = [70_000, 80_000];
+    const DEFAULT_PRACTICE: [i64; 2] = [110_000, 80_000];
     const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
     const QUICK_RULES: &'static str = "shuffle = [8]";
     const QUICK_EXAMPLE: &'static str = "--side standard --side \"psyche +7\"";

@@ -13,13 +13,17 @@ mod tests;
 use std::hash::BuildHasher;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Mind, Move, MoveSet, Narration, Played, Rng, Seat,
+    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, Mind, Move, MoveSet, MoveValues, Narration, Played,
+    Rng, Seat, View,
 };
 use cards::CardSet;
 use conflict::{Conflict, Happening};
 use setup::Setup;
 
 pub struct Amber;
+
+/// The rounds after which a conflict drags: standard decks have been played through twice.
+const PATIENCE: u32 = 54;
 
 /// Positions in [`Game::DECISIONS`].
 mod decision {
@@ -152,6 +156,18 @@ impl Game for Amber {
     #[inline(always)]
     fn sense(setup: &Setup, state: &Conflict, seat: Seat, mind: &mut impl Mind) {
         senses::sense(&setup.rules, state, seat, mind);
+    }
+
+    /// A fighter who is ahead or level neither calls a pause nor agrees to one, once the conflict drags.
+    #[inline(always)]
+    fn shunned(view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
+        let pausing = match view.decision {
+            decision::PAUSE => word::CALL,
+            decision::VETO => word::AGREE,
+            _ => return CardSet::NONE,
+        };
+        let drags = state.round > PATIENCE.min(view.setup.rules.max_rounds / 2);
+        CardSet::only(pausing).when(drags && !is_behind && view.legal.has_several())
     }
 
     fn redeal(_: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {

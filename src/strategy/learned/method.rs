@@ -15,6 +15,10 @@ pub struct Method {
     pub lambda: f32,
     /// The share of games that end as soon as a seat expects [`Self::SURE`]. The rest keep that expectation honest.
     pub cut_short: f64,
+    /// How far each move draws a later result toward a draw, so that it would rather win soon and lose late.
+    pub impatience: f32,
+    /// A game that may be cut short also ends once a seat has made so many moves.
+    pub most_moves: usize,
 }
 
 impl Method {
@@ -23,10 +27,31 @@ impl Method {
     /// Without chance a game is long, varies only by trials, and is settled well before its end.
     pub fn of<G: Game>() -> Self {
         if G::IS_OPEN {
-            Self { spread: 0.05, rate: [0.04, 0.0005], trials: [0.07, 0.02], lambda: 0.85, cut_short: 0.8 }
+            Self {
+                spread: 0.05,
+                rate: [0.04, 0.0005],
+                trials: [0.07, 0.02],
+                lambda: 0.85,
+                cut_short: 0.8,
+                impatience: 0.002,
+                most_moves: 110,
+            }
         } else {
-            Self { spread: 0.15, rate: [0.08, 0.002], trials: [0.15, 0.02], lambda: 0.7, cut_short: 0.0 }
+            Self {
+                spread: 0.15,
+                rate: [0.08, 0.002],
+                trials: [0.15, 0.02],
+                lambda: 0.7,
+                cut_short: 0.0,
+                impatience: 0.0,
+                most_moves: usize::MAX,
+            }
         }
+    }
+
+    /// Losing late leads an exploiter to ways of not losing at all, which it must play out to find.
+    pub fn for_an_exploiter(self) -> Self {
+        Self { impatience: 0.003, most_moves: usize::MAX, ..self }
     }
 
     pub fn untaught(self, inputs: usize, rng: &mut Rng) -> Net {

@@ -6,6 +6,7 @@
 mod course;
 mod edition;
 mod lessons;
+mod look_ahead;
 mod method;
 mod net;
 mod practice;
@@ -109,6 +110,7 @@ impl<'a, G: Game> Thinker<'a, G> {
             match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
                 Some(Some(default)) => (default.choice, 0.5),
                 _ if self.learned.is_greedy => self.weigher.best(self.net, view, rng),
+                _ if G::IS_OPEN => look_ahead::choose(&mut self.weigher, self.net, view, rng),
                 _ => self.weigher.best_for_an_expert(self.net, view, rng),
             };
         self.expectation = Some(expectation);

@@ -8,8 +8,6 @@ use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Sen
 use crate::strategy::SeatedPlayer;
 
 const LESSONS_AT_ONCE: usize = 3_000;
-/// An exploiter would rather win soon and lose late, which leads it to ways of not losing at all.
-const EXPLOITERS_IMPATIENCE: f32 = 0.003;
 
 /// One of the pupil's moves.
 struct Step {
@@ -43,7 +41,8 @@ struct Practising<'a, 'b, G: Game> {
 
 impl Pupil {
     pub fn new<G: Game>(seed: u64, exploits: bool) -> Self {
-        let (method, mut rng) = (Method::of::<G>(), Rng::from_seed(seed));
+        let method = if exploits { Method::of::<G>().for_an_exploiter() } else { Method::of::<G>() };
+        let mut rng = Rng::from_seed(seed);
         let (weigher, senses, lessons, steps) = Default::default();
         Self {
             method,
@@ -94,13 +93,12 @@ impl Pupil {
 
     /// TD(λ), from the last move back: each is to score a blend of the next one's expected score and its target.
     fn look_back(&mut self, seat: Seat, mut score: f32) {
-        let impatience = if self.exploits { EXPLOITERS_IMPATIENCE } else { 0.0 };
         for step in self.steps[seat].drain(..).rev() {
             step.lesson.into_iter().for_each(|lesson| self.lessons.set_target(lesson, score));
             // What came of a trial says nothing about the move before it.
             let carried = if step.is_a_trial { 0.0 } else { self.method.lambda };
             score = carried * score + (1.0 - carried) * step.best;
-            score += impatience * (0.5 - score);
+            score += self.method.impatience * (0.5 - score);
         }
     }
 }
@@ -110,7 +108,7 @@ impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
 impl<G: Game> Host<G> for Practising<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let Pupil { exploits, net, weigher, senses, lessons, steps, rng, .. } = &mut *self.pupil;
+        let Pupil { method, exploits, net, weigher, senses, lessons, steps, rng, .. } = &mut *self.pupil;
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
@@ -122,7 +120,7 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
         }
         let (best_move, best) =
             if *exploits { weigher.best(net, view, rng) } else { weigher.best_for_an_expert(net, view, rng) };
-        if self.may_cut_short && best > Method::SURE {
+        if self.may_cut_short && (best > Method::SURE || steps[view.seat].len() > method.most_moves) {
             self.last_expected =
                 Some(Seat::BOTH.map(|seat| if seat == view.seat { best } else { 1.0 - best }));
             return Err(Halt::Waiting);

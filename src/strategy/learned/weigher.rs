@@ -5,7 +5,7 @@ use crate::game::{Game, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with
 
 const PARTS_REMEMBERED: usize = 512;
 /// A player who expects less than this is behind.
-const LEVEL: f32 = 0.45;
+pub const LEVEL: f32 = 0.45;
 
 /// It serves one network, whose sums it remembers.
 #[derive(Default)]
@@ -86,7 +86,12 @@ impl Weigher {
         self.pick::<G>(rng)
     }
 
-    fn best_score(&self) -> f32 {
+    /// Of the latest question, without any that were shunned.
+    pub fn scores(&self) -> &[(Move, f32)] {
+        &self.scores
+    }
+
+    pub fn best_score(&self) -> f32 {
         self.scores.iter().fold(0.0, |best, &(_, score)| if score > best { score } else { best })
     }
 

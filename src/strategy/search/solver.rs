@@ -58,7 +58,7 @@ impl Solver {
         self.positions_left = self.positions_left.checked_sub(1)?;
         let (seat, legal) = match step::<G>(setup, &mut state, choice) {
             Stop::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
-            Stop::Asking(seat, legal) => (seat, legal),
+            Stop::Asking(seat, _, legal) => (seat, legal),
         };
         let fingerprint = G::fingerprint(&state);
         if let Some(&answer) = self.known.get(&fingerprint) {
