@@ -61,7 +61,7 @@ pub fn sheet(bytes: &[u8]) {
 pub fn run_json(bytes: &[u8]) {
     show_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
         let results = Results::new(run);
-        output::summary::text(&results, Path::new("results"));
+        output::summary_of(&results, Path::new("results"), false);
         for crate::study::ResultFile { name, write } in output::RUN_FILES.always {
             write(&results, &mut io::sink()).map_err(|cause| Error::writing(name.as_ref(), cause))?;
         }

@@ -5,7 +5,8 @@ use indexmap::IndexSet;
 use super::Error;
 use crate::error;
 use crate::game::{Outcome, Seat};
-use crate::output::summary;
+use crate::output::run::headline::Headline;
+use crate::output::run::notes::notes;
 use crate::results::Results;
 use crate::stats::{Interval, Verdict};
 use crate::wording::{counted, suggestion};
@@ -82,9 +83,9 @@ impl Findings {
                 score: results.score(tally, Seat::A)?,
             })
         });
-        let on_play = summary::notes(results, None).into_iter().map(|note| note.text);
+        let on_play = notes(results, None).into_iter().map(|note| note.text);
         Self {
-            answer: summary::answer(results),
+            answer: Headline::new(results).headline,
             notes: results.run.notes.iter().cloned().chain(on_play).collect(),
             standings: standings.collect(),
             matchups: matchups.collect(),

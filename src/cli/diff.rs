@@ -8,7 +8,7 @@ use super::console::Console;
 use super::{say, status};
 use crate::output;
 use crate::results::{self, Results, open_finished, open_previous};
-use crate::study::{self, Stop};
+use crate::study::{Folder, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,10 +35,10 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
     .map(Results::new);
     let diff = results::diff::diff(&old, &new);
     if let Some(folder) = &arguments.out {
-        let page = output::diff::page(&diff, &old, &new);
-        study::report::write_page(folder, output::diff::PAGE, &page, &Console::catching_signals(false))?;
+        let (files, console) = (output::diff::files(), Console::catching_signals(false));
+        let mut folder = Folder::claim_for(folder, &files, &[], &console)?;
+        folder.publish_unless_cancelled(folder.stage_all(&files, &diff)?)?;
     }
-    let page = arguments.out.as_ref().map(|folder| folder.join(output::diff::PAGE));
-    say(output::diff::text(&diff, &new, page.as_deref()))?;
+    say(output::diff::text(&diff, arguments.out.as_deref()))?;
     Ok(if arguments.fail_on.is_some() && !diff.moved.is_empty() { status::FAILED } else { status::DONE })
 }

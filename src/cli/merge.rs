@@ -33,7 +33,7 @@ pub fn merge(arguments: &Arguments) -> Result<u8, Stop> {
     let intent = if arguments.fresh { Intent::Fresh } else { Intent::Start };
     let results =
         study::merge::merge(&expanded(&arguments.shards)?, (out, intent), &output::RUN_FILES, &console)?;
-    console.say(|| output::summary_of(&results, out))?;
+    console.say(|| output::summary_of(&results, out, false))?;
     Ok(arguments.fail_on.status(&results))
 }
 

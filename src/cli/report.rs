@@ -32,11 +32,6 @@ pub fn report(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         return Ok(status::DONE);
     }
     let results = study::report::report(path, plugins, &output::RUN_FILES, &console)?;
-    let summary = if arguments.all && results.run.rating.is_none() {
-        output::summary::text_in_full
-    } else {
-        output::summary_of
-    };
-    console.say(|| summary(&results, path))?;
+    console.say(|| output::summary_of(&results, path, arguments.all))?;
     Ok(status::DONE)
 }

@@ -100,7 +100,7 @@ pub fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u
         if is_one_of_several {
             console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
-        console.say(|| output::summary_of(&results, &path))?;
+        console.say(|| output::summary_of(&results, &path, false))?;
         if loaded.has_a_set_to_rate(plugins) {
             console.say(|| output::pointer_to_rate(&loaded.command[0]))?;
         }

@@ -1,19 +1,68 @@
-//! What `diff` prints.
+//! What `diff` says: each score before and after, and the inputs that changed.
 
+use std::io::{self, Write};
 use std::path::Path;
 
-use super::format::{aligned, percent, plus_minus, points, told_apart};
-pub use super::report::diff::page;
+use maud::{Markup, html};
+
+use super::answer::chart::{Dot, Unit, dot_plot};
+use super::answer::{Answer, Note, Table, rests_on, section};
+use super::answer_of;
+use super::format::{percent, plus_minus, points, told_apart};
 use super::verdict::{self, Subject};
-use crate::results::Results;
 use crate::results::diff::{Diff, Moved};
+use crate::study::ResultFile;
 use crate::wording::{counted, listed};
 
 const MOST_ROWS: usize = 15;
 
-pub const PAGE: &str = "diff.html";
+const PAGE: &str = "diff.html";
 
-pub fn headline(diff: &Diff) -> String {
+pub fn files<'a>() -> [ResultFile<Diff<'a>>; 1] {
+    [ResultFile { name: PAGE, write: page }]
+}
+
+fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
+    answer(diff).page(out)
+}
+
+/// `folder` is where the page was written, if it was.
+pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
+    let mut answer = answer(diff);
+    if folder.is_none() && diff.moved.len().max(diff.inputs.len()) > MOST_ROWS {
+        answer.findings.push("Add --out FOLDER for a page that shows the rest.".to_owned());
+    }
+    answer.text(folder.map(|folder| folder.join(PAGE)).as_deref())
+}
+
+fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
+    let headlines = [("Before", diff.old), ("After", diff.new)];
+    let only_in =
+        [("old", &diff.only_old), ("new", &diff.only_new)].into_iter().filter(|(_, rows)| !rows.is_empty());
+    let inputs = || {
+        let differences = html! {
+            @if diff.inputs.is_empty() { p { "The inputs are the same." } }
+            @for difference in &diff.inputs { p { code { (difference) } } }
+        };
+        section("inputs", "What changed", "Each input that differs, old and then new.", differences)
+    };
+    Answer {
+        title: format!("{}, before and after", diff.new.run.name),
+        headline: headline(diff),
+        details: headlines
+            .map(|(when, it)| format!("{when}: {}", answer_of(it, None, false).headline))
+            .into(),
+        tables: Some(Box::new(|_| tables(diff))),
+        charts: Some(Box::new(move || vec![(diff.compared > 0).then(|| scores(diff)), Some(inputs())])),
+        findings: only_in
+            .map(|(which, rows)| format!("Only in the {which} run: {}.", listed(rows, "and", 12)))
+            .collect(),
+        notes: vec![Note::new(rests_on(diff.new.outline()))],
+        ..Answer::default()
+    }
+}
+
+fn headline(diff: &Diff) -> String {
     let compared = counted(diff.compared, "score");
     match diff.moved.first() {
         _ if diff.compared == 0 => {
@@ -32,59 +81,51 @@ pub fn headline(diff: &Diff) -> String {
     }
 }
 
-/// `page` is where the page was written, if it was.
-pub fn text(diff: &Diff, new: &Results, page: Option<&Path>) -> String {
-    let mut lines = vec![headline(diff)];
-    if !diff.moved.is_empty() {
-        let header = ["side", "old", "new", "change", "", "verdict"].map(String::from).to_vec();
-        let names = told_apart(diff.moved.iter().map(|moved| moved.row.as_str()), 60);
-        let row = |moved: &Moved| row(&names[moved.row.as_str()], moved, new);
-        let rows: Vec<Vec<String>> =
-            [header].into_iter().chain(diff.moved.iter().take(MOST_ROWS).map(row)).collect();
-        lines.push(String::new());
-        lines.extend(aligned(&rows, "<>>><<"));
-        lines.extend(more(diff.moved.len()));
-    }
-    lines.push(
-        if diff.inputs.is_empty() { "\nThe inputs are the same." } else { "\nInputs that changed:" }
-            .to_owned(),
+fn tables(diff: &Diff) -> Vec<Table> {
+    let more = |count: usize| (count > MOST_ROWS).then(|| format!("  … and {} more", count - MOST_ROWS));
+    let names = told_apart(diff.moved.iter().map(|moved| moved.row.as_str()), 60);
+    let rows = diff.moved.iter().take(MOST_ROWS).map(|moved @ Moved { row, old, new, change }| {
+        let [old, new] = [old, new].map(|standing| percent(standing.score.value));
+        vec![
+            names[row.as_str()].clone(),
+            old,
+            new,
+            points(change.value),
+            plus_minus(change.half_width()),
+            verdicts(diff, moved),
+        ]
+    });
+    let moved = Table::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
+    let inputs = Table::new(
+        &[if diff.inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" }],
+        "<",
+        diff.inputs.iter().take(MOST_ROWS).map(|difference| vec![format!("  {difference}")]),
     );
-    lines.extend(diff.inputs.iter().take(MOST_ROWS).map(|difference| format!("  {difference}")));
-    lines.extend(more(diff.inputs.len()));
-    for (which, rows) in [("old", &diff.only_old), ("new", &diff.only_new)] {
-        lines.extend(
-            (!rows.is_empty()).then(|| format!("Only in the {which} run: {}.", listed(rows, "and", 5))),
-        );
-    }
-    let is_cut = diff.moved.len().max(diff.inputs.len()) > MOST_ROWS;
-    match page {
-        Some(page) => lines.push(format!("Charts: {}", page.display())),
-        None if is_cut => lines.push("Add --out FOLDER for a page that shows the rest.".to_owned()),
-        None => {}
-    }
-    lines.join("\n")
+    let moved = (!diff.moved.is_empty()).then(|| Table { footer: more(diff.moved.len()), ..moved });
+    moved.into_iter().chain([Table { footer: more(diff.inputs.len()), ..inputs }]).collect()
 }
 
 /// `balanced`, or `overpowered → balanced`.
-pub fn verdicts(moved: &Moved, results: &Results) -> String {
-    let (subject, margin) = (Subject::of(results), results.outline().judging.margin);
-    let [old, new] = [moved.old, moved.new].map(|it| verdict::in_words(subject, it.verdict, it.edge, margin));
+fn verdicts(diff: &Diff, moved: &Moved) -> String {
+    let [old, new] = [(diff.old, moved.old), (diff.new, moved.new)].map(|(results, standing)| {
+        verdict::in_words(
+            Subject::of(results),
+            standing.verdict,
+            standing.edge,
+            results.outline().judging.margin,
+        )
+    });
     if old == new { new.to_string() } else { format!("{old} → {new}") }
 }
 
-fn row(name: &str, moved: &Moved, results: &Results) -> Vec<String> {
-    let (old, new) = (moved.old, moved.new);
-    let change = moved.change;
-    vec![
-        name.to_owned(),
-        percent(old.score.value),
-        percent(new.score.value),
-        points(change.value),
-        plus_minus(change.half_width()),
-        verdicts(moved, results),
-    ]
-}
-
-fn more(count: usize) -> Option<String> {
-    (count > MOST_ROWS).then(|| format!("  … and {} more", count - MOST_ROWS))
+fn scores(diff: &Diff) -> Markup {
+    let dot = |moved: &Moved| Dot {
+        before: Some(moved.old.score),
+        remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },
+        ..Dot::new(&moved.row, &verdicts(diff, moved), moved.new.score)
+    };
+    let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
+    let groups = groups.map(|(heading, rows)| (heading.to_owned(), rows.iter().map(dot).collect()));
+    let how_to_read = "Each side's score in the two runs, and the change in points, the largest first.";
+    section("scores", "Before and after", how_to_read, dot_plot(Unit::Score, None, groups.into()))
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use unicode_width::UnicodeWidthStr;
 
 use crate::wording::shortened;
-pub use shell::command_line;
+pub use shell::{command, command_line};
 
 pub const SCREEN_WIDTH: usize = 100;
 
@@ -34,16 +34,21 @@ pub fn plus_minus(half_width: f64) -> String {
     format!("±{:.1}", (half_width * 1_000.0).ceil() / 10.0)
 }
 
-/// Lines of columns. `alignment` has a `<` or a `>` for each.
+/// Lines of columns. `alignment` has a `<` or a `>` for each. A row of one cell may run on across the others.
 pub fn aligned(rows: &[Vec<String>], alignment: &str) -> Vec<String> {
     let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
+        rows.iter()
+            .filter(|row| row.len() > 1)
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.width())
+            .max()
+            .unwrap_or(0)
     };
     let columns: Vec<(usize, char)> =
         alignment.chars().enumerate().map(|(column, side)| (width(column), side)).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&columns).map(|(cell, &(width, side))| {
-            let padding = " ".repeat(width - cell.width());
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
             if side == '<' { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
         });
         cells.collect::<Vec<_>>().join("   ").trim_end().to_owned()

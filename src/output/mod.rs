@@ -1,38 +1,57 @@
-//! Everything that users read: the summary, the CSV files and the page, all from one
-//! [`Results`](crate::results::Results); and the words of the other commands.
+//! Everything that users read. Each command that plays games has an [`Answer`], which becomes its summary and its
+//! page, and the writers of its CSV files.
 
+mod answer;
 pub mod cross_check;
 mod csv;
 pub mod diff;
 pub mod feel;
-mod files;
 mod format;
 pub mod odds;
 pub mod plan;
 pub mod play;
-mod pooled;
 pub mod progress;
 mod rate;
 pub mod replay;
-mod report;
-pub mod summary;
+pub mod run;
 pub mod tune;
 mod verdict;
 
 use std::path::Path;
 
 use crate::results::Results;
-pub use files::{PAGE, RUN_FILES};
+use crate::study::{ResultFile, RunFiles};
+use answer::Answer;
 pub use format::{aligned, command_line};
+use run::files;
 
-/// The summary of whichever command made these results.
-pub fn summary_of(results: &Results, folder: &Path) -> String {
-    rate::text(results, folder).unwrap_or_else(|| summary::text(results, folder))
+pub const PAGE: &str = "report.html";
+
+pub const RUN_FILES: RunFiles = RunFiles {
+    always: &[
+        ResultFile { name: "matchups.csv", write: files::matchups },
+        ResultFile { name: "lengths.csv", write: files::lengths },
+        ResultFile { name: "events.csv", write: files::events },
+        ResultFile { name: "lines.csv", write: files::lines },
+        ResultFile { name: "standings.csv", write: files::standings },
+        ResultFile { name: "cards.csv", write: files::cards },
+        ResultFile { name: PAGE, write: |results, out| answer_of(results, None, false).page(out) },
+    ],
+    rated: rate::files,
+    games: ResultFile { name: "games.csv", write: files::games_header },
+    game_rows: files::game_rows,
+};
+
+/// That of whichever command made these results. `folder` holds them, where it may be named.
+fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
+    match results.run.rating {
+        Some(_) => rate::answer(results, folder),
+        None => run::answer(results, folder, has_every_row),
+    }
 }
 
-/// The first line of that summary.
-fn answer_of(results: &Results) -> String {
-    rate::answer(results).unwrap_or_else(|| summary::answer(results))
+pub fn summary_of(results: &Results, folder: &Path, has_every_row: bool) -> String {
+    answer_of(results, Some(folder), has_every_row).text(Some(&folder.join(PAGE)))
 }
 
 /// Follows the summary of `run SHEET`.

@@ -5,9 +5,9 @@ pub mod set;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::answer::{Answer, Note, Table};
 use super::csv::Csv;
-use super::format::{aligned, command_line, percent, plus_minus, wrapped};
-use super::summary::input_notes;
+use super::format::{command, percent, plus_minus, wrapped};
 use crate::input::limits;
 use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
@@ -36,7 +36,7 @@ fn label(attempt: &Try) -> &str {
     if attempt.change.text.is_empty() { "unchanged" } else { &attempt.change.text }
 }
 
-fn answer(tuned: &Tuned, aim: Aim) -> String {
+fn headline(tuned: &Tuned, aim: Aim) -> String {
     let (side, winner) = (&tuned.side, tuned.winner());
     let score = format!("{} ({})", percent(winner.figures.score), plus_minus(winner.figures.half_width));
     let is_par_even = aim != Aim::Fair || (winner.figures.par - 0.5).abs() < 0.005;
@@ -81,16 +81,14 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
             outcome(attempt, aim).into(),
         ]
     };
-    let mut rows = vec![
-        ["change", "cost", "score", "par", &format!("median {}s", outline.game.length_unit), ""]
-            .map(String::from)
-            .to_vec(),
-    ];
-    rows.extend(
-        [0].iter()
-            .chain(tuned.best.iter().filter(|&&variant| variant != 0))
-            .map(|&variant| row(&tuned.tries[variant])),
-    );
+    let shown =
+        || [0].iter().chain(tuned.best.iter().filter(|&&it| it != 0)).map(|&variant| &tuned.tries[variant]);
+    let table = |_| {
+        let headings =
+            ["change", "cost", "score", "par", &format!("median {}s", outline.game.length_unit), ""];
+        let footer = shown().find_map(|attempt| attempt.change.caveat).map(|caveat| format!("({caveat})"));
+        vec![Table { footer, ..Table::new(&headings, "<>>>><", shown().map(row)) }]
+    };
 
     let (tries, dearest) = (counted(tuned.tries.len(), "variant"), tuned.tries[tuned.tries.len() - 1].cost);
     let coverage = if tuned.was_exhaustive {
@@ -101,27 +99,23 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
         )
     };
     let worst = if outline.points.len() > 1 { ", each at its worst sweep point" } else { "" };
-    let mut lines = vec![answer(tuned, aim), String::new()];
-    lines.extend(aligned(&rows, "<>>>><"));
-    let mut shown = tuned.best.iter().map(|&variant| &tuned.tries[variant].change);
-    lines.extend(shown.find_map(|change| change.caveat).map(|caveat| format!("({caveat})")));
-    lines.push(String::new());
-    lines.push(wrapped(&format!(
-        "{coverage} The figures are from a last run on another seed ({}){worst}.",
-        tuned.last_seed
-    )));
-    lines.extend(input_notes(&scenario.notes));
+    let basis =
+        format!("{coverage} The figures are from a last run on another seed ({}){worst}.", tuned.last_seed);
     let tuned_toml = folder.join(TUNED_TOML).display().to_string();
     let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
-    let (command, arguments) = match tuned.winner().figures.finding {
+    let (name, arguments) = match tuned.winner().figures.finding {
         Finding::Passes => ("run", Some(vec![tuned_toml])),
         Finding::Fails(Verdict::Unclear) if outline.games < limits::GAMES => ("tune", run.with_more_games()),
         _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
     };
-    lines.extend(
-        arguments.map(|it| format!("  Try: {}", command_line([command.to_owned()].into_iter().chain(it)))),
-    );
-    lines.join("\n")
+    let answer = Answer {
+        headline: headline(tuned, aim),
+        tables: Some(Box::new(table)),
+        on_the_input: &scenario.notes,
+        notes: vec![Note::trying(basis, arguments.map(|it| command(name, &it)))],
+        ..Answer::default()
+    };
+    answer.text(None)
 }
 
 /// For a search that was stopped.

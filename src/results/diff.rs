@@ -7,6 +7,8 @@ use super::inputs::{self, Difference};
 use crate::stats::{self, Interval, Standing};
 
 pub struct Diff<'a> {
+    pub old: &'a Results,
+    pub new: &'a Results,
     pub inputs: Vec<Difference>,
     /// How many standings the two runs have in common.
     pub compared: usize,
@@ -53,6 +55,8 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         these.iter().filter(|(key, _)| !those.contains_key(*key)).map(|(_, row)| row.label.clone()).collect()
     };
     Diff {
+        old,
+        new,
         inputs: inputs::differences(&old.run, &new.run),
         compared: common.len(),
         moved,

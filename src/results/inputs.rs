@@ -56,7 +56,7 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     let at = Place::whole(&run.name);
     let mut inputs = Table::default();
     inputs.insert("version", Node::new_text(&run.program_version, &at));
-    inputs.insert("command", Node::new_text(if run.rating.is_some() { "rate" } else { "run" }, &at));
+    inputs.insert("command", Node::new_text(run.command_name(), &at));
     if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
         inputs.insert("pairs counted", Node::new_text(&most.to_string(), &at));
     }

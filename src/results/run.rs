@@ -96,6 +96,10 @@ impl Run {
         Self { complete: false, ..self.clone() }
     }
 
+    pub fn command_name(&self) -> &'static str {
+        if self.rating.is_some() { "rate" } else { "run" }
+    }
+
     /// The numbers of the games that each matchup may play.
     pub fn games(&self) -> Range<u64> {
         self.shard.games(self.outline.games)

@@ -1,8 +1,8 @@
-//! Writes files from stored results: a folder's own again from its `run.json`, or a page that compares two.
+//! Writes a folder's files again from its `run.json`.
 
 use std::path::Path;
 
-use super::folder::{Claim, Folder, Origin, Staging};
+use super::folder::Claim;
 use super::{Monitor, RunFiles, Runner, Stop};
 use crate::results::{RUN, Results, open_finished};
 use crate::scenario::Plugins;
@@ -28,12 +28,4 @@ pub fn report(
     }
     folder.publish_unless_cancelled(staging)?;
     Ok(results)
-}
-
-pub fn write_page(path: &Path, name: &str, page: &str, monitor: &dyn Monitor) -> Result<(), Stop> {
-    let claim = Claim { path, names: vec![name], inputs: &[] };
-    let mut folder = Folder::claim(&claim, |_, _| Origin::Foreign, monitor)?;
-    let mut staging = Staging::default();
-    folder.stage(&mut staging, name, |out| out.write_all(page.as_bytes()))?;
-    folder.publish_unless_cancelled(staging)
 }

@@ -1,22 +1,42 @@
 //! What `cross-check` prints and writes. `docs/cross-check.md` describes it.
 
-mod page;
+mod charts;
 mod summary;
 
 use std::io::{self, Write};
+use std::path::Path;
 
+use super::answer::Answer;
 use super::csv::Csv;
 use crate::study::ResultFile;
 use crate::study::cross_check::CrossCheck;
-pub use summary::text;
+use summary::TABLE;
 
-const TABLE: &str = "cross-check.csv";
 const PAGE: &str = "cross-check.html";
 
 pub const FILES: [ResultFile<CrossCheck>; 2] = [
     ResultFile { name: TABLE, write: table },
-    ResultFile { name: PAGE, write: |checked, out| out.write_all(page::page(checked).as_bytes()) },
+    ResultFile { name: PAGE, write: |checked, out| answer(checked).page(out) },
 ];
+
+pub fn text(checked: &CrossCheck, folder: &Path) -> String {
+    answer(checked).text(Some(&folder.join(PAGE)))
+}
+
+fn answer(checked: &CrossCheck) -> Answer<'_> {
+    let run = &checked.given.run;
+    Answer {
+        title: format!("{} cross-checked", run.name),
+        question: run.outline.about.clone(),
+        headline: summary::headline(checked),
+        details: summary::details(checked),
+        tables: Some(Box::new(|_| vec![summary::table(checked)])),
+        charts: Some(Box::new(|| vec![Some(charts::effects(checked)), charts::edges(checked)])),
+        findings: Vec::new(),
+        on_the_input: &run.notes,
+        notes: summary::notes(checked),
+    }
+}
 
 fn table(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
     let axes = &checked.given.outline().axes;

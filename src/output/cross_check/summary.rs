@@ -1,33 +1,29 @@
 //! What holds everywhere and what flips the answer, in words.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::{PAGE, TABLE};
-use crate::output::format::{SCREEN_WIDTH, aligned, command_line, plus_minus, points, wrapped};
-use crate::output::summary::{Answer, Note, closing, varying_values};
+use crate::output::answer::{Note, Table};
+use crate::output::format::{SCREEN_WIDTH, command, plus_minus, points};
+use crate::output::run::headline::Headline;
+use crate::output::run::sides::varying_values;
 use crate::output::verdict::Subject;
 use crate::stats::{Holds, Verdict};
 use crate::study::cross_check::{Check, CrossCheck, Finding, Kind};
 use crate::wording::{counted, listed, shortened};
 
-pub fn text(checked: &CrossCheck, folder: &Path) -> String {
-    let mut lines = vec![headline(checked)];
-    lines.extend(details(checked).iter().map(|sentence| wrapped(sentence)));
-    let mut rows = vec![["change", "moves an edge by", "", "the answer"].map(String::from).to_vec()];
-    rows.extend(checked.checks.iter().map(|check| {
+pub const TABLE: &str = "cross-check.csv";
+
+pub fn table(checked: &CrossCheck) -> Table {
+    let rows = checked.checks.iter().map(|check| {
         let effect = check.most_telling().effect;
         let [effect, doubt] = match check.came_into_play() {
             true => [points(effect.value), plus_minus(effect.half_width())],
             false => Default::default(),
         };
         vec![check.change.clone(), effect, doubt, outcome(check).to_owned()]
-    }));
-    lines.extend([String::new(), aligned(&rows, "<>><").join("\n"), String::new()]);
-    lines.extend(closing(&checked.given.run.notes, notes(checked), &folder.join(PAGE)));
-    lines.join("\n")
+    });
+    Table::new(&["change", "moves an edge by", "", "the answer"], "<>><", rows)
 }
 
 pub fn headline(checked: &CrossCheck) -> String {
@@ -50,7 +46,7 @@ pub fn headline(checked: &CrossCheck) -> String {
 
 /// The answer as given, what it survives, and each flip.
 pub fn details(checked: &CrossCheck) -> Vec<String> {
-    let Answer { headline, detail } = Answer::new(&checked.given);
+    let Headline { headline, detail } = Headline::new(&checked.given);
     let mut sentences =
         vec![format!("As given: “{headline}{}”", detail.map_or(String::new(), |it| format!(" {it}")))];
     sentences.extend(checked.with(Holds::No).map(flip));
@@ -109,9 +105,6 @@ pub fn outcome(check: &Check) -> &'static str {
 
 pub fn notes(checked: &CrossCheck) -> Vec<Note> {
     let run = &checked.given.run;
-    let command = |name: &str, arguments: Vec<String>| {
-        command_line([name].into_iter().chain(arguments.iter().map(String::as_str)))
-    };
     let mut notes = Vec::new();
     let idle: Vec<&str> =
         checked.checks.iter().filter(|it| !it.came_into_play()).map(|it| &*it.change).collect();
@@ -121,40 +114,36 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
             listed(&idle, "and", usize::MAX),
             if idle.len() == 1 { "it" } else { "them" }
         );
-        notes.push(Note { text, command: None });
+        notes.push(Note::new(text));
     }
     if checked.with(Holds::Unclear).any(|check| check.is_learned) {
         let text = "Learned players differ from each other, and that can leave an answer unclear however many \
                     games they play. More practice may settle it.";
-        notes.push(Note { text: text.to_owned(), command: None });
+        notes.push(Note::new(text));
     }
     if checked.with(Holds::Unclear).any(|check| !check.is_learned) {
-        notes.push(Note {
-            text:
-                "Where the answer is unclear, an edge lies too near the margin to tell, with the change or \
-                   without it."
-                    .to_owned(),
-            command: run
-                .with_more_games()
-                .map(|arguments| command("cross-check", [arguments, checked.expertise.flags()].concat())),
-        });
+        let text = "Where the answer is unclear, an edge lies too near the margin to tell, with the change or without it.";
+        let arguments =
+            run.with_more_games().map(|arguments| [arguments, checked.expertise.flags()].concat());
+        notes.push(Note::trying(text, arguments.map(|it| command("cross-check", &it))));
     }
-    notes.extend(checked.caveats.iter().map(|text| Note { text: text.clone(), command: None }));
+    notes.extend(checked.caveats.iter().map(Note::new));
     // Another strategy would refuse the params of this one.
     let has_params = run.outline.points.iter().flat_map(|it| &it.sides).any(|side| !side.params.is_empty());
     let flip = checked.with(Holds::No).find(|check| check.kind != Kind::Strategy || !has_params);
-    notes.push(Note {
-        text: format!(
-            "One thing was changed at a time, in {}. Effects are in points of score; {TABLE} has them all.",
-            counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game")
-        ),
-        command: flip.and_then(|check| {
-            let practice =
-                checked.expertise.practice.filter(|_| check.kind == Kind::Strategy && check.is_learned);
-            let practice =
-                practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]);
-            Some(command("run", run.with_set(&check.change)?.into_iter().chain(practice).collect()))
-        }),
+    let under_the_flip = flip.and_then(|check| {
+        let practice =
+            checked.expertise.practice.filter(|_| check.kind == Kind::Strategy && check.is_learned);
+        let mut arguments = run.with_set(&check.change)?;
+        arguments.extend(
+            practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]),
+        );
+        Some(command("run", &arguments))
     });
+    let games = counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game");
+    let text = format!(
+        "One thing was changed at a time, in {games}. Effects are in points of score; {TABLE} has them all."
+    );
+    notes.push(Note::trying(text, under_the_flip));
     notes
 }

@@ -1,94 +1,42 @@
 //! What `feel` prints and writes. `docs/feel.md` describes it.
 
-mod page;
+mod charts;
+mod measures;
 mod summary;
 
 use std::io::{self, Write};
+use std::path::Path;
 
+use super::answer::Answer;
 use super::csv::Csv;
-use super::format::whole_percent;
-use crate::stats::Interval;
 use crate::study::ResultFile;
-use crate::study::feel::{Feel, MatchupFeel};
-pub use summary::text;
+use crate::study::feel::Feel;
+use measures::{MEASURES, Measure, TABLE};
 
-const TABLE: &str = "feel.csv";
 const PAGE: &str = "feel.html";
 
 pub const FILES: [ResultFile<Feel>; 2] = [
     ResultFile { name: TABLE, write: table },
-    ResultFile { name: PAGE, write: |feel, out| out.write_all(page::page(feel).as_bytes()) },
+    ResultFile { name: PAGE, write: |feel, out| answer(feel).page(out) },
 ];
 
-struct Measure {
-    column: &'static str,
-    heading: &'static str,
-    meaning: &'static str,
-    is_a_share: bool,
-    of: fn(&MatchupFeel) -> Option<Interval>,
+pub fn text(feel: &Feel, folder: &Path) -> String {
+    answer(feel).text(Some(&folder.join(PAGE)))
 }
 
-const MEASURES: [Measure; 7] = [
-    Measure {
-        column: "comebacks",
-        heading: "comebacks",
-        meaning: "The share of decided games whose winner once expected less than ⅓.",
-        is_a_share: true,
-        of: |it| it.figures.comebacks,
-    },
-    Measure {
-        column: "lead_changes",
-        heading: "lead changes",
-        meaning: "How often in a game the favourite changes, ignoring small wobbles.",
-        is_a_share: false,
-        of: |it| it.figures.lead_changes,
-    },
-    Measure {
-        column: "decided_at",
-        heading: "decided at",
-        meaning: "The share of a game gone by when its winner passes 90% for good.",
-        is_a_share: true,
-        of: |it| it.figures.decided_at,
-    },
-    Measure {
-        column: "deal_luck",
-        heading: "deal luck",
-        meaning: "The share of the outcome's variance that the deal and the start explain.",
-        is_a_share: true,
-        of: |it| it.figures.deal_luck,
-    },
-    Measure {
-        column: "real_choices",
-        heading: "real choices",
-        meaning: "The share of decisions in which the expert puts the best move 5 points or more above the worst.",
-        is_a_share: true,
-        of: |it| it.figures.real_choices,
-    },
-    Measure {
-        column: "skill_greedy",
-        heading: "skill over greedy",
-        meaning: "The expert's score against greedy, playing each side in turn.",
-        is_a_share: true,
-        of: |it| it.skill[0],
-    },
-    Measure {
-        column: "skill_random",
-        heading: "skill over random",
-        meaning: "The expert's score against random, playing each side in turn.",
-        is_a_share: true,
-        of: |it| it.skill[1],
-    },
-];
-
-impl Measure {
-    fn show(&self, value: f64) -> String {
-        if self.is_a_share { whole_percent(value) } else { format!("{value:.1}") }
-    }
-
-    /// Over the matchups that have it.
-    fn mean(&self, feel: &Feel) -> Option<f64> {
-        let values: Vec<f64> = feel.matchups.iter().filter_map(|it| Some((self.of)(it)?.value)).collect();
-        (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+fn answer(feel: &Feel) -> Answer<'_> {
+    Answer {
+        title: format!("How {} feels", feel.run.name),
+        question: format!("How does {} feel to play?", feel.run.name),
+        headline: summary::headline(feel),
+        details: summary::details(feel),
+        tables: Some(Box::new(|_| {
+            (feel.matchups.len() > 1).then(|| summary::table(feel)).into_iter().collect()
+        })),
+        charts: Some(Box::new(|| charts::all(feel))),
+        findings: Vec::new(),
+        on_the_input: &feel.run.notes,
+        notes: summary::notes(feel),
     }
 }
 

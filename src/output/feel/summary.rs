@@ -1,10 +1,9 @@
 //! How the game feels, in words.
 
-use std::path::Path;
-
-use super::{MEASURES, PAGE, TABLE};
-use crate::output::format::{aligned, capitalised, command_line, told_apart, whole_percent, wrapped};
-use crate::output::summary::{Note, closing, rests_on, varying_values};
+use super::measures::{MEASURES, Measure, TABLE};
+use crate::output::answer::{Note, Table, rests_on};
+use crate::output::format::{capitalised, command, told_apart, whole_percent};
+use crate::output::run::sides::varying_values;
 use crate::stats::feel::FeelTally;
 use crate::study::feel::{Feel, RIVALS};
 use crate::wording::{counted, listed, thousands};
@@ -14,18 +13,6 @@ const LABEL_WIDTH: usize = 44;
 /// A way of winning or an event in fewer games than this hardly matters.
 const RARE: f64 = 0.1;
 const POOR_CALIBRATION: f64 = 0.04;
-
-pub fn text(feel: &Feel, folder: &Path) -> String {
-    let mut lines = vec![headline(feel)];
-    lines.extend(details(feel).iter().map(|sentence| wrapped(sentence)));
-    lines.push(String::new());
-    if feel.matchups.len() > 1 {
-        lines.extend(table(feel));
-        lines.push(String::new());
-    }
-    lines.extend(closing(&feel.run.notes, notes(feel), &folder.join(PAGE)));
-    lines.join("\n")
-}
 
 pub fn headline(feel: &Feel) -> String {
     let [comebacks, _, decided_at, ..] = MEASURES.map(|measure| measure.mean(feel));
@@ -52,7 +39,7 @@ pub fn headline(feel: &Feel) -> String {
 
 pub fn details(feel: &Feel) -> Vec<String> {
     let [comebacks, lead_changes, decided_at, deal_luck, real_choices, greedy, random] =
-        MEASURES.map(|measure| measure.mean(feel).map(|mean| measure.show(mean)));
+        MEASURES.map(|measure| measure.mean(feel).map(|mean| measure.unit.show(mean)));
     let sentences = [
         comebacks.zip(lead_changes).map(|(comebacks, changes)| {
             format!("{comebacks} of winners once expected less than ⅓. The favourite changes {changes} times a game.")
@@ -117,7 +104,7 @@ pub fn labels(feel: &Feel) -> Vec<String> {
     feel.matchups.iter().map(|it| label(it.matchup)).collect()
 }
 
-fn table(feel: &Feel) -> Vec<String> {
+pub fn table(feel: &Feel) -> Table {
     let labels = labels(feel);
     let cut = told_apart(labels.iter().map(String::as_str), LABEL_WIDTH);
     let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.mean(feel).is_some()).collect();
@@ -129,16 +116,15 @@ fn table(feel: &Feel) -> Vec<String> {
         rows[1].push(below.to_owned());
     }
     for (it, label) in feel.matchups.iter().zip(&labels).take(MOST_ROWS) {
-        let cell = |measure: &&super::Measure| (measure.of)(it).map(|figure| measure.show(figure.value));
+        let cell = |measure: &&Measure| (measure.of)(it).map(|figure| measure.unit.show(figure.value));
         let cells = measures
             .iter()
             .map(|measure| cell(measure).unwrap_or_default().replace("under ", "<").replace("over ", ">"));
         rows.push([cut[label.as_str()].clone()].into_iter().chain(cells).collect());
     }
-    let mut lines = aligned(&rows, &format!("<{}", ">".repeat(measures.len())));
     let rest = feel.matchups.len().saturating_sub(MOST_ROWS);
-    lines.extend((rest > 0).then(|| format!("… {} more in {TABLE}", thousands(rest))));
-    lines
+    let footer = (rest > 0).then(|| format!("… {} more in {TABLE}", thousands(rest)));
+    Table { rows, alignment: format!("<{}", ">".repeat(measures.len())), footer, caption: None }
 }
 
 fn worst_calibration(feel: &Feel) -> Option<f64> {
@@ -161,11 +147,11 @@ pub fn notes(feel: &Feel) -> Vec<Note> {
             }
         );
         let arguments = run.with_more_games().filter(|_| is_poor);
-        let command =
-            arguments.map(|it| command_line([vec!["feel".to_owned()], it, feel.expertise.flags()].concat()));
-        notes.push(Note { text, command });
+        notes.push(Note::trying(
+            text,
+            arguments.map(|it| command("feel", &[it, feel.expertise.flags()].concat())),
+        ));
     }
-    let texts = feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]);
-    notes.extend(texts.map(|text| Note { text, command: None }));
+    notes.extend(feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]).map(Note::new));
     notes
 }

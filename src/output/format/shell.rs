@@ -13,6 +13,11 @@ pub fn command_line<T: AsRef<str>>(arguments: impl IntoIterator<Item = T>) -> St
     command_line_on(if cfg!(windows) { System::Windows } else { System::Unix }, arguments)
 }
 
+/// One of our commands, with the arguments that follow its name.
+pub fn command<T: AsRef<str>>(name: &str, arguments: &[T]) -> String {
+    command_line([name].into_iter().chain(arguments.iter().map(AsRef::as_ref)))
+}
+
 fn command_line_on<T: AsRef<str>>(system: System, arguments: impl IntoIterator<Item = T>) -> String {
     let (mut line, mut follows_set) = ("evenhand".to_owned(), false);
     for argument in arguments {

@@ -4,12 +4,12 @@
 use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
-use maud::html;
+use maud::{Markup, html};
 
 use super::files::RATINGS;
+use crate::output::answer::{Answer, Table, chart, section};
 use crate::output::csv::Csv;
-use crate::output::format::{aligned, plus_minus, points, wrapped};
-use crate::output::report::{chart, section};
+use crate::output::format::{plus_minus, points};
 use crate::results::Results;
 use crate::stats::{Holds, Interval, Judgement, Standing, Verdict};
 use crate::study::ResultFile;
@@ -58,7 +58,7 @@ fn grid<'a>(cards: &'a [Card]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<&'a 
     (cards.iter().map(|card| card.column).collect(), rows)
 }
 
-fn answer(cards: &[Card]) -> String {
+fn headline(cards: &[Card]) -> String {
     let by_worth = |a: &&Card, b: &&Card| a.worth.value.total_cmp(&b.worth.value);
     let Some((most, least)) = cards.iter().max_by(by_worth).zip(cards.iter().min_by(by_worth)) else {
         return "No game was played.".to_owned();
@@ -92,21 +92,22 @@ fn how_to_read(cards: &[Card]) -> String {
     )
 }
 
-pub fn lines(results: &Results) -> Vec<String> {
+pub fn answer(results: &Results) -> Answer<'_> {
     let cards = cards(results);
-    let (columns, rows) = grid(&cards);
-    let mut table = vec![[""].iter().chain(&columns).map(|heading| heading.to_string()).collect()];
-    table.extend(rows.iter().map(|(row, cards)| {
-        [row.to_string()].into_iter().chain(cards.iter().map(|card| card.label())).collect()
-    }));
-    let mut lines = vec![answer(&cards), String::new(), how_to_read(&cards)];
-    lines.extend(aligned(&table, &format!("<{}", ">".repeat(columns.len()))));
-    lines.push(String::new());
-    lines.extend(marks(&cards).map(|mark| wrapped(&mark)));
-    lines
+    let (headline, findings) = (headline(&cards), marks(&cards).collect());
+    let tables = move |_| {
+        let (columns, rows) = grid(&cards);
+        let rows = rows.iter().map(|(row, cards)| {
+            [row.to_string()].into_iter().chain(cards.iter().map(|it| it.label())).collect()
+        });
+        let headings: Vec<&str> = [""].into_iter().chain(columns.iter().copied()).collect();
+        let table = Table::new(&headings, &format!("<{}", ">".repeat(columns.len())), rows);
+        vec![Table { caption: Some(how_to_read(&cards)), ..table }]
+    };
+    Answer { headline, findings, tables: Some(Box::new(tables)), ..Answer::default() }
 }
 
-pub fn page(results: &Results) -> String {
+pub fn chart(results: &Results) -> Markup {
     let cards = cards(results);
     let (columns, rows) = grid(&cards);
     let at = |column: f64| chart::share(column / columns.len() as f64);
@@ -128,10 +129,8 @@ pub fn page(results: &Results) -> String {
                 }, html! {}))
             }
         }
-        @for mark in marks(&cards) { p.aside { (mark) } }
     };
-    let chart = section("worths", "What each card is worth", &format!("In {}.", how_to_read(&cards)), grid);
-    super::page::whole(results, html! { h1 { (answer(&cards)) } }, chart)
+    section("worths", "What each card is worth", &format!("In {}.", how_to_read(&cards)), grid)
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {

@@ -1,17 +1,17 @@
-//! What `rate` prints and writes. `docs/balancing.md` describes it.
+//! What `rate` says and writes. `docs/balancing.md` describes it.
 
-mod answer;
+mod charts;
 mod files;
+mod findings;
 mod grid;
+mod headline;
 mod notes;
 mod opinions;
-pub mod page;
-mod summary;
 
 use std::path::Path;
 
-use super::format::command_line;
-use super::summary::closing;
+use super::answer::Answer;
+use super::run::charts::inputs;
 use crate::results::{Results, Run};
 use crate::study::ResultFile;
 
@@ -23,30 +23,25 @@ pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
     }
 }
 
-/// `None` for the results of a plain run.
-pub fn page(results: &Results) -> Option<String> {
-    results.run.rating.as_ref()?;
-    Some(results.rated.as_ref().map_or_else(|| grid::page(results), |rated| page::page(results, rated)))
-}
-
-/// `None` for the results of a plain run.
-pub fn text(results: &Results, folder: &Path) -> Option<String> {
-    results.run.rating.as_ref()?;
-    let of_pools = |rated| summary::lines(rated, results.outline());
-    let mut lines = results.rated.as_ref().map_or_else(|| grid::lines(results), of_pools);
-    lines.extend(closing(
-        &results.run.notes,
-        notes::notes(results, Some(folder)),
-        &folder.join(super::files::PAGE),
-    ));
-    Some(lines.join("\n"))
-}
-
-/// The first line of the summary of a set that is dealt.
-pub fn answer(results: &Results) -> Option<String> {
-    results.rated.as_ref().map(|rated| answer::answer(rated, results.outline()))
-}
-
-fn command(name: &str, arguments: &[String]) -> String {
-    command_line([name].into_iter().chain(arguments.iter().map(String::as_str)))
+pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
+    let outline = results.outline();
+    let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
+    let of_the_cards = match &results.rated {
+        Some(rated) => Answer {
+            headline: headline::headline(rated, outline),
+            details: headline::overview(rated),
+            tables: Some(Box::new(|_| vec![findings::table(rated)])),
+            charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
+            findings: findings::findings(rated, outline),
+            ..Answer::default()
+        },
+        None => Answer {
+            charts: Some(Box::new(move || {
+                [Some(grid::chart(results))].into_iter().chain(inputs()).collect()
+            })),
+            ..grid::answer(results)
+        },
+    };
+    let (title, notes) = (results.run.name.clone(), notes::notes(results, folder));
+    Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }
 }

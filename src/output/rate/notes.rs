@@ -2,41 +2,38 @@
 
 use std::path::Path;
 
-use super::command;
-use crate::output::summary::{self, Note, game_played, players};
-use crate::results::{Results, Shard};
+use crate::output::answer::{Note, game_played, players};
+use crate::output::format::command;
+use crate::output::run::notes::{no_winner, on_a_shard};
+use crate::results::Results;
 use crate::stats::Verdict;
 use crate::wording::{counted, listed};
 
 /// `folder` holds the results, where it may be named.
 pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let (run, outline) = (&results.run, results.outline());
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(on_a_shard(run.shard));
     let of_cards =
         results.rated.iter().filter(|rated| rated.rout_by_the_starter.is_none()).flat_map(|it| it.cards());
     let unclear = of_cards.filter(|card| card.worth.verdict() == Verdict::Unclear).count();
-    if run.shard != Shard::WHOLE {
-        notes.push(Note { text: summary::on_a_shard(run.shard), command: None });
-    } else if unclear > 0 {
+    if notes.is_empty() && unclear > 0 {
         let text = format!(
             "For {}, the games are too few or the edge too near the margin.",
             counted(unclear, "unclear rating")
         );
-        notes.push(Note { text, command: run.with_more_games().map(|it| command("rate", &it)) });
+        notes.push(Note::trying(text, run.with_more_games().map(|it| command("rate", &it))));
     }
-    notes.extend(summary::no_winner(results, folder));
+    notes.extend(no_winner(results, folder));
     if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
         let text = format!(
             "This set has too many pairs to count them all. pairs.csv has the {} of each pool that stood out most in \
              earlier games, so a combo may have been missed; rate fewer cards at a time to be sure.",
             counted(most, "pair")
         );
-        notes.push(Note { text, command: None });
+        notes.push(Note::new(text));
     }
     if results.rated.is_some() {
-        notes.extend(
-            outline.cautions.iter().map(|caution| Note { text: caution.text.clone(), command: None }),
-        );
+        notes.extend(outline.cautions.iter().map(|caution| Note::new(&caution.text)));
     }
 
     let opinions = match listed(run.tallies[0].opinions.keys(), "and", 5).as_str() {
@@ -50,6 +47,6 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     );
     let can_be_tuned = run.files.sheets.len() == 1 && run.scenario.get("ask").is_none();
     let has_a_fault = results.rated.as_ref().is_some_and(|rated| !rated.cards_to_fix().is_empty());
-    notes.push(Note { text, command: (can_be_tuned && has_a_fault).then(|| command("tune", &run.command)) });
+    notes.push(Note::trying(text, (can_be_tuned && has_a_fault).then(|| command("tune", &run.command))));
     notes
 }

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
+use crate::output::answer::players;
 use crate::output::format::{percent, points};
-use crate::output::summary::players;
 use crate::results::rated::{Rated, RatedCard};
 use crate::scenario::Outline;
 use crate::stats::{Holds, Judgement, Verdict};

@@ -7,12 +7,10 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use crate::input::sheet::as_text;
+use crate::output::answer::chart::{Dot, Unit, dot_plot};
+use crate::output::answer::{Answer, Note, Table, game_played, players, section};
 use crate::output::csv::Csv;
-use crate::output::format::{aligned, command_line, percent, points, wrapped};
-use crate::output::rate::page::points_tick;
-use crate::output::report::chart::{self, Scale};
-use crate::output::report::{frame, section};
-use crate::output::summary::{game_played, input_notes, players};
+use crate::output::format::{command_line, percent, points, wrapped};
 use crate::output::verdict::{self, Census};
 use crate::results::Run;
 use crate::scenario::Scenario;
@@ -28,7 +26,7 @@ const MOST_ROWS: usize = 16;
 pub const FILES: [ResultFile<TunedSet>; 3] = [
     ResultFile { name: SHEET, write: |tuned, out| out.write_all(tuned.sheet.as_bytes()) },
     ResultFile { name: "edits.csv", write: edits },
-    ResultFile { name: PAGE, write: |tuned, out| out.write_all(page(tuned).as_bytes()) },
+    ResultFile { name: PAGE, write: |tuned, out| answer(tuned).page(out) },
 ];
 
 fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
@@ -71,7 +69,7 @@ fn noun(tuned: &TunedSet) -> &'static str {
     if tuned.is_dealt { "card" } else { "side" }
 }
 
-fn answer(tuned: &TunedSet) -> String {
+fn headline(tuned: &TunedSet) -> String {
     let census = Census::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
     let is_all = census.balanced == census.all && census.all > 0;
     let state =
@@ -152,36 +150,43 @@ fn basis(tuned: &TunedSet) -> String {
     format!("{played}{stand_in}.{last}")
 }
 
+fn answer(tuned: &TunedSet) -> Answer<'_> {
+    let has_edits = !tuned.edits.is_empty();
+    let edits = || {
+        let list = html! { dl { @for (name, edits) in by_card(tuned) { dt { (name) } dd { (edits) } } } };
+        section("edits", "The edits", "tuned.csv is the sheet with these made.", list)
+    };
+    Answer {
+        title: tuned.name.clone(),
+        headline: headline(tuned),
+        tables: Some(Box::new(move |_| has_edits.then(|| table(tuned)).into_iter().collect())),
+        charts: Some(Box::new(move || vec![has_edits.then(edits), Some(before_and_after(tuned))])),
+        findings: findings(tuned),
+        notes: vec![Note::new(basis(tuned))],
+        ..Answer::default()
+    }
+}
+
 /// `run` is what was asked, and holds no games.
 pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> String {
-    let mut lines = vec![answer(tuned)];
+    let check = check(tuned, scenario, &run.with_its_strategy(), &folder.join(SHEET).display().to_string());
+    let notes = vec![Note::trying(basis(tuned), Some(check))];
+    Answer { on_the_input: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
+}
+
+fn table(tuned: &TunedSet) -> Table {
     let edited = by_card(tuned);
-    if !edited.is_empty() {
-        let mut rows = vec![[noun(tuned), "edits", "edge before", "after"].map(String::from).to_vec()];
-        rows.extend(edited.iter().take(MOST_ROWS).map(|(name, edits)| {
-            vec![
-                shortened(name, 24),
-                shortened(edits, 52),
-                farthest(&tuned.before, name),
-                farthest(&tuned.after, name),
-            ]
-        }));
-        lines.push(format!("\n{}", aligned(&rows, "<<>>").join("\n")));
-        lines.extend(
-            (edited.len() > MOST_ROWS)
-                .then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS)),
-        );
-    }
-    lines.push(String::new());
-    lines.extend(findings(tuned).iter().map(|finding| wrapped(finding)));
-    lines.extend(input_notes(&scenario.notes));
-    lines.push(wrapped(&basis(tuned)));
-    lines.push(format!(
-        "  Try: {}",
-        check(tuned, scenario, &run.with_its_strategy(), &folder.join(SHEET).display().to_string())
-    ));
-    lines.push(format!("Before and after: {}", folder.join(PAGE).display()));
-    lines.join("\n")
+    let rows = edited.iter().take(MOST_ROWS).map(|(name, edits)| {
+        vec![
+            shortened(name, 24),
+            shortened(edits, 52),
+            farthest(&tuned.before, name),
+            farthest(&tuned.after, name),
+        ]
+    });
+    let footer =
+        (edited.len() > MOST_ROWS).then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS));
+    Table { footer, ..Table::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows) }
 }
 
 /// The command that judges the tuned sheet under the same keys.
@@ -205,49 +210,18 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
     ))
 }
 
-fn page(tuned: &TunedSet) -> String {
+fn before_and_after(tuned: &TunedSet) -> Markup {
     let edited = by_card(tuned);
-    let body = html! {
-        header {
-            h1 { (answer(tuned)) }
-            @for finding in findings(tuned) { p { (finding) } }
-            p.note { (basis(tuned)) }
-        }
-        @if !edited.is_empty() {
-            (section("edits", "The edits", "tuned.csv is the sheet with these made.", html! {
-                dl { @for (name, edits) in &edited { dt { (name) } dd { (edits) } } }
-            }))
-        }
-        (before_and_after(tuned, &edited))
-    };
-    frame(&tuned.name, body)
-}
-
-fn before_and_after(tuned: &TunedSet, edited: &IndexMap<&str, String>) -> Markup {
-    let (all, margin) =
-        (tuned.before.standings.iter().chain(&tuned.after.standings), tuned.outline.judging.margin);
-    let scale =
-        Scale::covering(all.flat_map(|it| [it.fault.edge.low, it.fault.edge.high, -margin, margin]), 0.01);
-    let row = |after: &Standing| {
-        let before = tuned.before.like(after);
-        chart::row(
-            html! { (after.name) @if let Some(edits) = edited.get(&*after.name) { small { (edits) } } },
-            html! {
-                (scale.band(-margin, margin)) (scale.grid()) (scale.upright("par", 0.0))
-                @if let Some(before) = before { (scale.estimate(before.fault.edge, 3)) }
-                (scale.estimate(after.fault.edge, 0))
-            },
-            html! { (points(after.fault.edge.value)) " " span.verdict { (after.fault.verdict) } },
-        )
-    };
-    let rows = html! {
-        @for group in tuned.after.standings.chunk_by(|a, b| a.group == b.group) {
-            h3 { (group[0].group) }
-            (scale.axis(points_tick))
-            @for standing in group { (row(standing)) }
+    let dot = |after: &Standing| {
+        let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
+        Dot {
+            before: tuned.before.like(after).map(|it| it.fault.edge),
+            ..dot.judged(0, after.fault.verdict.name())
         }
     };
-    let legend = chart::legend([(3, "before".to_owned()), (0, "after".to_owned())]);
+    let groups = tuned.after.standings.chunk_by(|a, b| a.group == b.group);
+    let groups = groups.map(|group| (group[0].group.clone(), group.iter().map(dot).collect()));
     let how_to_read = "Each one's edge over the median, in points of score. The band counts as balanced.";
-    section("edges", "Before and after", how_to_read, html! { (legend) (chart::rows(rows)) })
+    let plot = dot_plot(Unit::Points, Some(tuned.outline.judging.margin), groups.collect());
+    section("edges", "Before and after", how_to_read, plot)
 }

@@ -145,7 +145,7 @@ fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
     );
     says(&desk.ok("diff a b --out d"), &["diff.html"]);
     let page = desk.read("d/diff.html");
-    assert!(page.contains("<small>not even</small>") && page.contains("</b>Fix "), "{page}");
+    assert!(page.contains("<small>not even</small>") && page.contains("After: Fix "), "{page}");
     says(&desk.run(&format!("tune {flags} --set tune.budget=0")).out, &["light and dark are not even"]);
 }
 

@@ -1,0 +1,237 @@
+//! The pieces that charts share. A chart is rows of a label, a drawing and a figure. Labels are HTML, so they
+//! wrap where SVG text would be cut; drawings place their marks in percent, so they fit any width.
+
+use maud::{Markup, html};
+
+use crate::output::format::{percent, points, whole_percent};
+use crate::stats::{Interval, Verdict};
+
+/// As many as there are colours and shapes to tell apart.
+pub const MOST_SERIES: usize = 6;
+
+/// The series of a figure as it was before a change.
+pub const BEFORE: usize = 3;
+
+pub fn series_of(verdict: Verdict) -> usize {
+    match verdict {
+        Verdict::Balanced => 0,
+        Verdict::Overpowered => 1,
+        Verdict::Underpowered => 2,
+        Verdict::Stalled => 3,
+        Verdict::Unclear => 4,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Score,
+    /// Of score, from 0.
+    Points,
+    /// These two are drawn from 0 to 1 at least.
+    Share,
+    Count,
+}
+
+impl Unit {
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Score => percent(value),
+            Self::Points => points(value),
+            Self::Share => whole_percent(value),
+            Self::Count => format!("{value:.1}"),
+        }
+    }
+
+    fn tick(self, value: f64) -> String {
+        match self {
+            Self::Score | Self::Share => percent_tick(value),
+            Self::Points => format!("{:+.0}", value * 100.0).replace("+0", "0"),
+            Self::Count => value.to_string(),
+        }
+    }
+}
+
+/// One row of a dot plot: an estimate, on a line across its interval.
+pub struct Dot {
+    pub label: Markup,
+    pub estimate: Interval,
+    pub series: usize,
+    /// What stands after its figure.
+    pub remark: Markup,
+    /// Where the plot's upright line crosses this row.
+    pub par: Option<f64>,
+    pub before: Option<Interval>,
+}
+
+impl Dot {
+    pub fn new(name: &str, detail: &str, estimate: Interval) -> Self {
+        let label = html! { (name) @if !detail.is_empty() { small { (detail) } } };
+        Self { label, estimate, series: 0, remark: html! {}, par: None, before: None }
+    }
+
+    pub fn judged(self, series: usize, verdict: &str) -> Self {
+        Self { series, remark: html! { " " span.verdict { (verdict) } }, ..self }
+    }
+}
+
+/// Groups of dots on one scale, each under its heading. `margin` draws a band around par, which for points is 0
+/// unless a dot has its own.
+pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>) -> Markup {
+    let par = |dot: &Dot| dot.par.or((unit == Unit::Points).then_some(0.0));
+    let band = |dot: &Dot| par(dot).map(|par| [par - margin.unwrap_or(0.0), par + margin.unwrap_or(0.0)]);
+    let reach = groups.iter().flat_map(|(_, dots)| dots).flat_map(|dot| {
+        let intervals = dot.before.into_iter().chain([dot.estimate]).map(|it| [it.low, it.high]);
+        intervals.chain(band(dot)).flatten()
+    });
+    let scale = match unit {
+        Unit::Score => Scale::covering(reach.map(|score| score.clamp(0.0, 1.0)), 0.01),
+        Unit::Points => Scale::covering(reach, 0.01),
+        Unit::Share | Unit::Count => Scale::covering(reach.chain([0.0, 1.0]), 0.25),
+    };
+    let drawing = |dot: &Dot| {
+        html! {
+            @if let Some([from, to]) = margin.and(band(dot)) { (scale.band(from, to)) }
+            (scale.grid())
+            @if let Some(par) = par(dot) { (scale.upright("par", par)) }
+            @if let Some(before) = dot.before {
+                line class={ "curve series-" (BEFORE) }
+                    x1=(scale.at(before.value)) x2=(scale.at(dot.estimate.value)) y1="50%" y2="50%" {}
+                (scale.estimate(before, BEFORE))
+            }
+            (scale.estimate(dot.estimate, dot.series))
+        }
+    };
+    let has_a_before = groups.iter().flat_map(|(_, dots)| dots).any(|dot| dot.before.is_some());
+    html! {
+        @if has_a_before { (legend([(BEFORE, "before".to_owned()), (0, "after".to_owned())])) }
+        div.rows {
+            @for (heading, dots) in groups.iter().filter(|(_, dots)| !dots.is_empty()) {
+                @if !heading.is_empty() { h3 { (heading) } }
+                (scale.axis(|tick| unit.tick(tick)))
+                @for dot in dots {
+                    (row(dot.label.clone(), drawing(dot), html! { (unit.show(dot.estimate.value)) (dot.remark) }))
+                }
+            }
+        }
+    }
+}
+
+/// A range of values with round ends.
+pub struct Scale {
+    step: f64,
+    /// In steps.
+    first: i64,
+    last: i64,
+}
+
+impl Scale {
+    /// Its ticks are at least `least_step` apart, and few enough for a phone.
+    pub fn covering(values: impl IntoIterator<Item = f64>, least_step: f64) -> Self {
+        let (low, high) =
+            values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
+        let with_step = |step: f64| {
+            let first = (low / step + 1e-9).floor() as i64;
+            Self { step, first, last: ((high / step - 1e-9).ceil() as i64).max(first + 1) }
+        };
+        let steps =
+            (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * least_step * 10f64.powi(power)));
+        steps.map(with_step).find(|scale| scale.last - scale.first <= 5).unwrap_or_else(|| with_step(high))
+    }
+
+    /// Where a value lies, as an SVG length.
+    pub fn at(&self, value: f64) -> String {
+        share(self.fraction(value))
+    }
+
+    pub fn fraction(&self, value: f64) -> f64 {
+        ((value / self.step - self.first as f64) / (self.last - self.first) as f64).clamp(0.0, 1.0)
+    }
+
+    pub fn ticks(&self) -> impl Iterator<Item = f64> {
+        (self.first..=self.last).map(|steps| steps as f64 * self.step)
+    }
+
+    /// A row of tick labels.
+    pub fn axis(&self, label: impl Fn(f64) -> String) -> Markup {
+        row(html! {}, self.tick_labels(label), html! {})
+    }
+
+    pub fn tick_labels(&self, label: impl Fn(f64) -> String) -> Markup {
+        html! { @for tick in self.ticks() { text.tick x=(self.at(tick)) y="70%" { (label(tick)) } } }
+    }
+
+    pub fn grid(&self) -> Markup {
+        html! { @for tick in self.ticks() { (self.upright("grid", tick)) } }
+    }
+
+    pub fn upright(&self, class: &str, value: f64) -> Markup {
+        html! { line class=(class) x1=(self.at(value)) x2=(self.at(value)) y1="0" y2="100%" {} }
+    }
+
+    fn band(&self, from: f64, to: f64) -> Markup {
+        let width = share(self.fraction(to) - self.fraction(from));
+        html! { rect.band x=(self.at(from)) width=(width) height="100%" {} }
+    }
+
+    /// A mark at the value, on a line across its interval.
+    fn estimate(&self, interval: Interval, series: usize) -> Markup {
+        html! {
+            line class={ "interval series-" (series) }
+                x1=(self.at(interval.low)) x2=(self.at(interval.high)) y1="50%" y2="50%" {}
+            (mark(series, &self.at(interval.value)))
+        }
+    }
+
+    /// A bar for each series, one above the other.
+    pub fn bars(&self, values: &[f64]) -> Markup {
+        let thickness = 0.6 / values.len() as f64;
+        html! {
+            @for (series, value) in values.iter().enumerate() {
+                rect class={ "series-" (series) } y=(share(0.2 + thickness * series as f64))
+                    width=(self.at(*value)) height=(share(thickness)) {}
+            }
+        }
+    }
+}
+
+pub fn share(fraction: f64) -> String {
+    format!("{:.2}%", fraction * 100.0)
+}
+
+pub fn percent_tick(value: f64) -> String {
+    format!("{:.0}%", value * 100.0)
+}
+
+pub fn rows(rows: Markup) -> Markup {
+    html! { div.rows { (rows) } }
+}
+
+pub fn row(label: Markup, drawing: Markup, figure: Markup) -> Markup {
+    html! { div.label { (label) } div.drawing { svg aria-hidden="true" { (drawing) } } div.figure { (figure) } }
+}
+
+/// Each series has its own shape as well as its own colour.
+pub fn mark(series: usize, x: &str) -> Markup {
+    mark_at(series, x, "50%")
+}
+
+pub fn mark_at(series: usize, x: &str, y: &str) -> Markup {
+    const SHAPES: [&str; MOST_SERIES] = [
+        "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
+        "M0-5.5l5.5 9.5h-11z",
+        "M0 5.5l5.5-9.5h-11z",
+        "M-4-4h8v8h-8z",
+        "M0-6l6 6-6 6-6-6z",
+        "M-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",
+    ];
+    html! { svg x=(x) y=(y) { path class={ "series-" (series) } d=(SHAPES[series]) {} } }
+}
+
+pub fn legend(entries: impl IntoIterator<Item = (usize, String)>) -> Markup {
+    html! {
+        ul.legend {
+            @for (series, name) in entries { li { svg aria-hidden="true" { (mark(series, "50%")) } (name) } }
+        }
+    }
+}

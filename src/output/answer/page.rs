@@ -1,0 +1,60 @@
+//! An answer as a page that opens offline, with no script. maud escapes all text, in SVG too.
+
+use std::io::{self, Write};
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Answer, Note};
+use crate::wording::{counted, sets_direction};
+
+impl Answer<'_> {
+    pub fn page(&self, out: &mut dyn Write) -> io::Result<()> {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy"
+                        content="default-src 'none'; style-src 'unsafe-inline'";
+                    title { (self.title) " · evenhand" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    header {
+                        @if !self.question.is_empty() { p.question { (self.question) } }
+                        h1 { (self.headline) }
+                        @for paragraph in self.details.iter().chain(&self.findings) { p { (paragraph) } }
+                        @for note in self.on_the_input { p.note { (note) } }
+                        @for Note { text, remedy } in &self.notes {
+                            p.note { (text) @if let Some((_, command)) = remedy { code { (command) } } }
+                        }
+                    }
+                    @for chart in self.charts.iter().flat_map(|charts| charts()).flatten() { (chart) }
+                }
+            }
+        };
+        out.write_all(page.into_string().replace(sets_direction, "").as_bytes())
+    }
+}
+
+pub fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Markup {
+    html! { section id=(id) { h2 { (heading) } p.aside { (how_to_read) } (body) } }
+}
+
+/// All of `sorted`, or else `most` from its two ends.
+pub fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
+    if sorted.len() > most {
+        sorted.drain(most / 2..sorted.len() - most / 2);
+    }
+    sorted
+}
+
+/// Says where the rest is, if not all is shown.
+pub fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
+    html! {
+        @if shown < all {
+            p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." }
+        }
+    }
+}

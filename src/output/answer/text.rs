@@ -1,0 +1,51 @@
+//! An answer as a terminal shows it.
+
+use std::path::Path;
+
+use super::{Answer, Note, Table};
+use crate::output::format::{aligned, wrapped};
+use crate::wording::counted;
+
+/// The lines of a new terminal window on Windows. A table may give way to keep the summary within them.
+const SCREEN_HEIGHT: usize = 30;
+const MOST_ON_THE_INPUT: usize = 6;
+
+impl Answer<'_> {
+    /// `page` is where its page was written, if it was.
+    pub fn text(&self, page: Option<&Path>) -> String {
+        let above: Vec<_> =
+            [self.headline.clone()].into_iter().chain(self.details.iter().map(|it| wrapped(it))).collect();
+        let mut below: Vec<String> = self.findings.iter().map(|finding| wrapped(finding)).collect();
+        below.extend(
+            self.on_the_input.iter().take(MOST_ON_THE_INPUT).map(|note| wrapped(&format!("Note: {note}"))),
+        );
+        if let more @ 1.. = self.on_the_input.len().saturating_sub(MOST_ON_THE_INPUT) {
+            below.push(format!(
+                "… and {} on the input; --dry-run lists them all.",
+                counted(more, "more note")
+            ));
+        }
+        for Note { text, remedy } in &self.notes {
+            below.push(wrapped(text));
+            below.extend(remedy.iter().map(|(word, command)| format!("  {word}: {command}")));
+        }
+        below.extend(page.map(|page| format!("Charts: {}", page.display())));
+
+        let [above, below] = [above, below].map(|lines| lines.join("\n"));
+        let room = SCREEN_HEIGHT.saturating_sub(above.lines().count() + below.lines().count() + 2);
+        let tables = self.tables.iter().flat_map(|tables| tables(room)).map(|table| table.lines().join("\n"));
+        let parts = [above].into_iter().chain(tables).chain([below]);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    }
+}
+
+impl Table {
+    pub fn lines(&self) -> Vec<String> {
+        self.caption
+            .clone()
+            .into_iter()
+            .chain(aligned(&self.rows, &self.alignment))
+            .chain(self.footer.clone())
+            .collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! Each change's effect, the largest first.
+
+use maud::{Markup, html};
+
+use super::summary::{self, TABLE};
+use crate::output::answer::chart::{BEFORE, Dot, Unit, dot_plot};
+use crate::output::answer::{rest_in, section};
+use crate::stats::Holds;
+use crate::study::cross_check::{Check, CrossCheck, Finding};
+use crate::wording::shortened;
+
+const MOST_EDGES: usize = 8;
+
+fn series(holds: Holds) -> usize {
+    match holds {
+        Holds::Yes => 0,
+        Holds::No => 1,
+        Holds::Unclear => 4,
+    }
+}
+
+/// The side and the sweep point, as far as they set a finding apart from the others.
+fn whose(check: &Check, finding: &Finding) -> String {
+    let has_other_sides = check.findings.iter().any(|other| other.side != finding.side);
+    let side = has_other_sides.then(|| shortened(&finding.side, 60));
+    let place = Some(summary::place(check, finding)).filter(|place| !place.is_empty());
+    side.into_iter().chain(place).collect::<Vec<_>>().join(", ")
+}
+
+pub fn effects(checked: &CrossCheck) -> Markup {
+    let dot = |check: &Check| {
+        let finding = check.most_telling();
+        let (series, whose) = if check.came_into_play() {
+            (series(finding.holds), whose(check, finding))
+        } else {
+            (BEFORE, String::new())
+        };
+        let change = check.change.trim_start_matches("rules.").replacen('=', " = ", 1);
+        Dot::new(&change, &whose, finding.effect).judged(series, summary::outcome(check))
+    };
+    let how_to_read = "How far each change moves an edge over par, in points of score. Where there are several \
+                       sides or sweep points, this is the largest move (among the flips, if it has any). \
+                       The intervals allow for how many changes were tried.";
+    let plot = dot_plot(Unit::Points, None, vec![(String::new(), checked.checks.iter().map(dot).collect())]);
+    section("effects", "What each change does", how_to_read, plot)
+}
+
+pub fn edges(checked: &CrossCheck) -> Option<Markup> {
+    let (mut groups, mut shown, mut all) = (Vec::new(), 0, 0);
+    for check in checked.with(Holds::No).chain(checked.with(Holds::Unclear)) {
+        let mut findings: Vec<&Finding> = check.findings.iter().filter(|it| it.holds != Holds::Yes).collect();
+        findings.sort_by_key(|finding| finding.holds);
+        (shown, all) = (shown + findings.len().min(MOST_EDGES), all + findings.len());
+        let dots = findings.iter().take(MOST_EDGES).map(|it| {
+            let dot = Dot::new(&shortened(&it.side, 60), &summary::place(check, it), it.standing.edge);
+            dot.judged(series(it.holds), it.standing.verdict.name())
+        });
+        groups.push((check.change.clone(), dots.collect()));
+    }
+    let how_to_read = "The edge over par under each such change. The band counts as balanced.";
+    let plot = dot_plot(Unit::Points, Some(checked.given.outline().judging.margin), groups);
+    let body = html! { (plot) (rest_in(TABLE, shown, all, "such edge")) };
+    (all > 0).then(|| section("edges", "Where the answer flips, or may", how_to_read, body))
+}

@@ -1,0 +1,117 @@
+//! Each figure for each matchup, a few games' expected score over time, and how well that is calibrated.
+
+use maud::{Markup, html};
+
+use super::measures::{MEASURES, Measure, TABLE};
+use super::summary;
+use crate::game::{Outcome, Seat};
+use crate::output::answer::chart::{self, Dot, Scale, Unit, dot_plot, share};
+use crate::output::answer::{rest_in, section};
+use crate::output::format::{capitalised, whole_percent};
+use crate::stats::Interval;
+use crate::stats::feel::BINS;
+use crate::study::feel::{Feel, MatchupFeel};
+use crate::wording::{counted, shortened};
+
+const MOST_ROWS: usize = 40;
+const MOST_DRAWN: usize = 4;
+
+pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
+    let labels: Vec<String> = summary::labels(feel).iter().map(|label| shortened(label, 120)).collect();
+    vec![Some(courses(feel, &labels)), Some(figures(feel, &labels)), calibration(feel)]
+}
+
+fn courses(feel: &Feel, labels: &[String]) -> Markup {
+    let (outline, all) = (&feel.run.outline, feel.matchups.len());
+    // One more than an even step, so that it doesn't land on the same side at every sweep point.
+    let step = all.div_ceil(MOST_DRAWN) + usize::from(all > 2 * MOST_DRAWN);
+    let drawn: Vec<usize> = (0..all).step_by(step).collect();
+    let how_to_read = format!(
+        "The first side's expected score as each {} begins, and at last its result. The replay command tells each game.",
+        outline.game.length_unit
+    );
+    let body = html! {
+        @for &position in &drawn {
+            h3 { (labels[position]) @if all > 1 { " (matchup " (position + 1) ")" } }
+            (curves(feel, &feel.matchups[position]))
+        }
+    };
+    section("courses", "A few games", &how_to_read, body)
+}
+
+fn curves(feel: &Feel, it: &MatchupFeel) -> Markup {
+    let (outline, courses) = (&feel.run.outline, &it.tally.courses);
+    let lengths = courses.iter().map(|(_, course, _)| course.expected.len() as f64);
+    let across = Scale::covering(lengths.chain([0.0]), 1.0);
+    let height = |score: f32| share(1.0 - f64::from(score));
+    let name = shortened(outline.names(it.matchup)[Seat::A], 30);
+    let legend = courses.iter().enumerate().map(|(series, (game, _, outcome))| {
+        let ending = match outcome {
+            Outcome::AWins => format!("{name} wins"),
+            Outcome::BWins => format!("{name} loses"),
+            Outcome::Draw | Outcome::Unfinished => "no winner".to_owned(),
+        };
+        (series, format!("game {game}: {ending}"))
+    });
+    html! {
+        div.histogram {
+            svg.bars aria-hidden="true" {
+                rect.band y="45%" width="100%" height="10%" {}
+                @for tick in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                    line.grid x1="0" x2="100%" y1=(height(tick)) y2=(height(tick)) {}
+                    text.tick.upward x="-6" y=(height(tick)) { (chart::percent_tick(tick.into())) }
+                }
+                @for (series, (_, course, outcome)) in courses.iter().enumerate() {
+                    @let scores: Vec<f32> = course.curve(*outcome).collect();
+                    @for (round, pair) in scores.windows(2).enumerate() {
+                        line class={ "interval series-" (series) }
+                            x1=(across.at(round as f64)) y1=(height(pair[0]))
+                            x2=(across.at(round as f64 + 1.0)) y2=(height(pair[1])) {}
+                    }
+                    @let last = scores.len() - 1;
+                    (chart::mark_at(series, &across.at(last as f64), &height(scores[last])))
+                }
+            }
+            svg.axis aria-hidden="true" { (across.tick_labels(|round| round.to_string())) }
+        }
+        (chart::legend(legend))
+    }
+}
+
+fn figures(feel: &Feel, labels: &[String]) -> Markup {
+    let shown = feel.matchups.len().min(MOST_ROWS);
+    let chart = |measure: &Measure| {
+        let dot = |(label, it): (&String, _)| {
+            Some(Dot::new(if shown > 1 { label } else { "" }, "", (measure.of)(it)?))
+        };
+        let dots: Vec<Dot> = labels.iter().zip(&feel.matchups[..shown]).filter_map(dot).collect();
+        html! {
+            @if !dots.is_empty() {
+                h3 { (capitalised(measure.heading)) small { (measure.meaning) } }
+                (dot_plot(measure.unit, None, vec![(String::new(), dots)]))
+            }
+        }
+    };
+    let body = html! {
+        @for measure in &MEASURES { (chart(measure)) }
+        (rest_in(TABLE, shown, feel.matchups.len(), "matchup"))
+    };
+    let games = counted(feel.matchups[0].tally.games, "game");
+    let how_to_read = format!("From {games} a matchup. The line through each mark is its 95% interval.");
+    section("figures", "The figures", &how_to_read, body)
+}
+
+fn calibration(feel: &Feel) -> Option<Markup> {
+    let bins = summary::pooled(feel).bins;
+    let positions: f64 = bins.iter().map(|bin| bin.positions).sum();
+    let dots = bins.iter().zip(0..).filter(|(bin, _)| bin.positions > 0.0).map(|(bin, tenth)| {
+        let band = format!("{} to {}%", 100 * tenth / BINS, 100 * (tenth + 1) / BINS);
+        let share = format!("{} of positions", whole_percent(bin.positions / positions));
+        let dot = Dot::new(&band, &share, Interval::exactly(bin.scored / bin.positions));
+        Dot { par: Some(bin.expected / bin.positions), ..dot }
+    });
+    let plot = dot_plot(Unit::Share, None, vec![(String::new(), dots.collect())]);
+    let how_to_read = "Positions from games that the fit never saw, by the score expected of them. The mark is \
+                       what they went on to score. In a good fit it lies on the dark line, which is what was expected.";
+    (positions > 0.0).then(|| section("calibration", "Can the expected score be trusted?", how_to_read, plot))
+}

@@ -1,0 +1,90 @@
+//! The charts of a set that is dealt.
+
+use maud::{Markup, html};
+
+use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
+use crate::output::answer::{extremes, rest_in, section};
+use crate::output::format::whole_percent;
+use crate::results::rated::{Rated, RatedCard};
+use crate::stats::Holds;
+use crate::wording::listed;
+
+/// Of each type in each pool.
+const MOST_CARDS: usize = 200;
+const MOST_COMBOS: usize = 20;
+
+pub fn all(rated: &Rated) -> Vec<Option<Markup>> {
+    vec![Some(worths(rated)), combos(rated), teams(rated), prices(rated)]
+}
+
+fn worths(rated: &Rated) -> Markup {
+    let dot = |it @ RatedCard { card, worth, fair, .. }: RatedCard| {
+        let dot = Dot::new("", "", worth.worth?).judged(series_of(worth.verdict()), worth.verdict().name());
+        Some(Dot {
+            label: html! { span title=(card.in_words) { (card.name) } small { (card.details) } },
+            par: Some(dot.estimate.value - it.edge()),
+            remark: html! {
+                (dot.remark)
+                @if it.holds() == Some(Holds::No) { small { "not in every style" } }
+                @if let Some(rate) = worth.play_rate { small { "played " (whole_percent(rate)) } }
+                @if let Some((cost, fair)) = card.cost.zip(fair) { small { "costs " (cost) ", fair " (format!("{:.1}", fair.cost)) } }
+            },
+            ..dot
+        })
+    };
+    let mut groups: Vec<(_, Vec<_>)> = Vec::new();
+    for pool in &rated.pools {
+        for (of_type, card_type) in pool.pool.types.iter().enumerate() {
+            let dots = extremes(pool.ranked(of_type), MOST_CARDS).into_iter().filter_map(dot);
+            groups.push((format!("{}: {}s", pool.pool.name, card_type.noun), dots.collect()));
+        }
+    }
+    let how_to_read = "A side's score when it is dealt the card, less its score when it is not, in points. The band \
+                       around the median of a type counts as balanced; the median has noise too, so a card near the \
+                       band's edge is unclear. The intervals all hold together, 95% of the time.";
+    let rest = rest_in(
+        "ratings.csv",
+        groups.iter().map(|(_, dots)| dots.len()).sum(),
+        rated.cards().count(),
+        "rating",
+    );
+    let plot = dot_plot(Unit::Points, Some(rated.margin), groups);
+    section("worths", "What each card is worth", how_to_read, html! { (plot) (rest) })
+}
+
+/// It is nothing without dots.
+fn plot(
+    [id, heading, how_to_read]: [&str; 3],
+    unit: Unit,
+    dots: impl Iterator<Item = Dot>,
+) -> Option<Markup> {
+    let dots = Some(dots.collect::<Vec<_>>()).filter(|dots| !dots.is_empty())?;
+    Some(section(id, heading, how_to_read, dot_plot(unit, None, vec![(String::new(), dots)])))
+}
+
+fn combos(rated: &Rated) -> Option<Markup> {
+    let combos = rated.combos().into_iter().take(MOST_COMBOS);
+    let dots = combos.map(|(pool, [a, b], synergy)| Dot::new(&format!("{a} with {b}"), &pool.name, synergy));
+    let how_to_read = "What a pair scores beyond its two cards' own worths, in points. pairs.csv has every pair that was counted.";
+    plot(["combos", "Combos", how_to_read], Unit::Points, dots)
+}
+
+fn teams(rated: &Rated) -> Option<Markup> {
+    let teams = rated.pools.iter().flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team)));
+    let dots = teams.filter_map(|(pool, team)| {
+        let names: Vec<_> =
+            pool.names_by_type(&team.what).into_iter().map(|names| listed(names, "and", 20)).collect();
+        let dot = Dot::new(&format!("{}: {}", pool.name, names[0]), &names[1..].join("; "), team.figure?);
+        Some(Dot { par: Some(0.5), ..dot })
+    });
+    let how_to_read = "The teams that look best, each with its score against a dealt side, on games that had no part in picking it.";
+    plot(["teams", "What a player would pick", how_to_read], Unit::Score, dots)
+}
+
+fn prices(rated: &Rated) -> Option<Markup> {
+    let prices = rated.pools.iter().flat_map(|it| it.prices.iter().map(move |price| (&it.pool, price)));
+    let dots = prices.filter_map(|(pool, price)| Some(Dot::new(&price.what, &pool.name, price.figure?)));
+    let how_to_read =
+        "What a side's score gains, in points, when one of its cards has a point more of the stat.";
+    plot(["prices", "What a point of each stat is worth", how_to_read], Unit::Points, dots)
+}

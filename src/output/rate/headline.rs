@@ -1,0 +1,127 @@
+//! What to fix first in a set that is dealt, and how sure that is.
+
+use crate::output::answer::players;
+use crate::output::format::{percent, plus_minus};
+use crate::output::verdict::{self, Census};
+use crate::results::rated::{ROUT, Rated, RatedCard};
+use crate::scenario::Outline;
+use crate::stats::{Holds, Judgement, Verdict};
+use crate::wording::{counted, listed};
+
+/// The first line.
+pub fn headline(rated: &Rated, outline: &Outline) -> String {
+    if let Some(rout) = rout(rated) {
+        return rout;
+    }
+    if let Some(worst) = rated.cards_to_fix().first() {
+        return format!("Fix {} first: it is {}.", worst.card.name, how_far_off(rated, worst));
+    }
+    let cards = rated.worst_first();
+    let first = |wanted: fn(&RatedCard) -> bool| cards.iter().find(|card| wanted(card));
+    if first(|it| it.worth.verdict() == Verdict::Stalled).is_some() {
+        return "Fix the stalled games first: too few have a winner to judge every card by.".to_owned();
+    }
+    if let Some(evenness) = rated.evenness.as_ref().filter(|it| rated.needs_fixing(it)) {
+        return fix_the_pools(rated, evenness);
+    }
+    if let Some((_, [a, b], _)) = rated.combos().first() {
+        return format!("Fix the combo of {a} and {b} first; no single card is clearly off.");
+    }
+    if let Some(it @ RatedCard { card, worth, .. }) = first(|it| it.worth.verdict().is_off()) {
+        let doubt = match it.holds() {
+            _ if card.has_an_optional_drawback => "only while nobody takes its drawback".to_owned(),
+            Some(Holds::No) => format!("under {}, but not in every style", players(outline)),
+            _ => format!("under {}, and perhaps not in other styles", players(outline)),
+        };
+        return format!("No card is sure to need a fix: {} is {} {doubt}.", card.name, worth.verdict());
+    }
+    let census = census(rated);
+    let disputed = rated.cards().any(|it| it.holds() == Some(Holds::No));
+    match (census.all - census.balanced, rated.evenness.as_ref().map(|it| it.verdict)) {
+        (unclear @ 1.., _) => {
+            format!("No card is clearly off, but {} can't be judged yet.", counted(unclear, "card"))
+        }
+        _ if disputed => {
+            format!("Every card is balanced under {}, but not in every style.", players(outline))
+        }
+        (_, None | Some(Verdict::Balanced)) => "Every card is balanced.".to_owned(),
+        _ => "Every card is balanced within its pool, but the pools may not be even.".to_owned(),
+    }
+}
+
+/// Games that are settled before any card has a say.
+fn rout(rated: &Rated) -> Option<String> {
+    if let Some(score) = rated.rout_by_the_starter {
+        return Some(format!("Fix the start first: whoever starts scores {}.", percent(score)));
+    }
+    let is_a_rout =
+        |it: &&Judgement| it.verdict.is_off() && (rated.is_mirrored || it.edge.value.abs() > ROUT);
+    rated.evenness.as_ref().filter(is_a_rout).map(|evenness| fix_the_pools(rated, evenness))
+}
+
+fn fix_the_pools(rated: &Rated, Judgement { edge, .. }: &Judgement) -> String {
+    let [stronger, weaker] =
+        if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|it| &rated.pools[it].pool.name);
+    format!("Fix the pools first: {stronger} scores {} against {weaker}.", percent(0.5 + edge.value.abs()))
+}
+
+fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
+    format!(
+        "{}, {:.1} points {} the median {}{}",
+        card.worth.verdict(),
+        100.0 * card.edge().abs(),
+        if card.edge() > 0.0 { "above" } else { "below" },
+        if rated.pools.len() == 1 { String::new() } else { format!("{} ", card.pool.name) },
+        card.noun
+    )
+}
+
+fn census(rated: &Rated) -> Census {
+    Census::new(rated.cards().map(|it| (it.card.name.as_str(), it.worth.verdict())))
+}
+
+/// The paragraphs under the first line.
+pub fn overview(rated: &Rated) -> Vec<String> {
+    let (mut paragraphs, is_a_rout) = (Vec::new(), rout(rated).is_some());
+    if rated.is_mirrored {
+        paragraphs.push(
+            "Cards can hardly sway such games, so each was rated in its own pool against itself.".into(),
+        );
+    } else if is_a_rout {
+        paragraphs
+            .push("Cards can hardly sway such games, so they may be farther off than they look.".into());
+    }
+    if let Some(worst) = rated.cards_to_fix().first() {
+        let next = format!("Then fix {}: it is {}. ", worst.card.name, how_far_off(rated, worst));
+        paragraphs.extend(
+            worst
+                .worth
+                .judgement
+                .iter()
+                .map(|it| if is_a_rout { &*next } else { "" }.to_owned() + &how_sure(it)),
+        );
+    }
+    paragraphs.push(format!("{}. {}.", census(rated).in_words("card"), evenness(rated)));
+    paragraphs
+}
+
+fn how_sure(judgement: &Judgement) -> String {
+    let lists = |holds| listed(judgement.opinions_where(holds).map(|(list, _)| list), "and", 5);
+    let opinion = match judgement.holds() {
+        None => String::new(),
+        Some(Holds::Yes) => format!(", and the verdict holds under {}", lists(Holds::Yes)),
+        Some(Holds::Unclear) => format!("; under {} the verdict is in doubt", lists(Holds::Unclear)),
+        Some(Holds::No) => format!(", but the verdict doesn't hold under {}", lists(Holds::No)),
+    };
+    format!("That is known to {}{opinion}.", plus_minus(judgement.edge.half_width()))
+}
+
+fn evenness(rated: &Rated) -> String {
+    match (&rated.pools[..], &rated.evenness) {
+        ([first, second], Some(it)) => {
+            verdict::of_pools([&first.pool.name, &second.pool.name], it.verdict, it.edge, rated.margin)
+        }
+        ([_], _) => "The set has one pool, which played against itself".to_owned(),
+        _ => "No game was played".to_owned(),
+    }
+}

@@ -1,0 +1,68 @@
+//! What being dealt each card does to a side's score.
+
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+
+use super::sides::at_point;
+use crate::game::Seat;
+use crate::output::format::{plus_minus, points};
+use crate::results::Results;
+use crate::stats::{Interval, Tally, Z95, corrected_z, mean_lift};
+
+pub type Lifts<'a> = Vec<(&'a str, Interval)>;
+
+/// For each card, the matchups that may deal it, each with the seats.
+type Dealt<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<Seat>)>>;
+
+pub fn strongest_and_weakest(results: &Results) -> Option<String> {
+    let dealt = dealt_by(results, |_| ()).swap_remove(&())?;
+    // The ends of a long list lie far apart by luck alone.
+    let lifts = highest_first(&dealt, corrected_z(dealt.len()));
+    let [(strongest, most), .., (weakest, least)] = lifts[..] else { return None };
+    let finding = if most.low <= least.high {
+        "no card that was dealt stands out from the noise".to_owned()
+    } else {
+        format!(
+            "the strongest card to be dealt is {strongest} ({} points, {}), and the weakest {weakest} ({}, {})",
+            points(most.value),
+            plus_minus(most.half_width()),
+            points(least.value),
+            plus_minus(least.half_width())
+        )
+    };
+    Some(at_point(results, 0, &finding))
+}
+
+/// The mean over each side's matchups.
+pub fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
+    let sides =
+        dealt_by(results, |side| side).into_iter().map(|(side, dealt)| (side, highest_first(&dealt, Z95)));
+    sides.filter(|(_, lifts)| !lifts.is_empty()).collect()
+}
+
+/// Grouped by something of a side's name. Sweep points share their streams, so their lifts can't be combined as
+/// independent: only the first point counts.
+fn dealt_by<'a, K: Hash + Eq>(results: &'a Results, group: impl Fn(&'a str) -> K) -> IndexMap<K, Dealt<'a>> {
+    let mut groups: IndexMap<K, Dealt> = IndexMap::new();
+    for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
+        for seat in Seat::BOTH {
+            let dealt = groups.entry(group(results.outline().names(matchup)[seat])).or_default();
+            for card in tally.sides[seat].cards.keys() {
+                let matchups = dealt.entry(card).or_default();
+                match matchups.last_mut().filter(|(last, _)| std::ptr::eq(*last, tally)) {
+                    Some((_, seats)) => seats.push(seat),
+                    None => matchups.push((tally, vec![seat])),
+                }
+            }
+        }
+    }
+    groups
+}
+
+fn highest_first<'a>(dealt: &Dealt<'a>, z: f64) -> Lifts<'a> {
+    let mut lifts: Lifts =
+        dealt.iter().filter_map(|(card, it)| Some((*card, mean_lift(it, card, z)?))).collect();
+    lifts.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    lifts
+}

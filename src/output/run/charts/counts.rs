@@ -1,0 +1,129 @@
+//! What happened in the games: events, and the strategy lines that decided.
+
+use indexmap::IndexMap;
+use maud::{Markup, html};
+
+use crate::game::Seat;
+use crate::output::answer::chart::{self, Scale};
+use crate::output::answer::{extremes, rest_in, section};
+use crate::output::format::percent;
+use crate::output::run::pooled::{self, Use};
+use crate::results::Results;
+use crate::strategy::Reason;
+use crate::wording::shortened;
+
+const MOST_SIDES: usize = 20;
+const MOST_STRATEGIES: usize = 12;
+const MOST_LINES: usize = 100;
+
+pub fn events(results: &Results) -> Option<Markup> {
+    let outline = results.outline();
+    let names = outline.names(*results.matchups.first()?);
+    let is_a_duel = results.matchups.iter().all(|&matchup| outline.names(matchup) == names);
+    let games = pooled::sum(results, |tally| tally.games);
+    let per_game = |event: usize| {
+        let count = |seat: Seat| {
+            pooled::sum(results, |tally| tally.sides[seat].events.get(event).copied().unwrap_or(0))
+        };
+        let [a, b] = Seat::BOTH.map(|seat| count(seat) / games);
+        if is_a_duel { vec![a, b] } else { vec![a.midpoint(b)] }
+    };
+    let events = outline.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));
+    let events: Vec<_> = events.filter(|(_, rates)| rates.iter().any(|&rate| rate > 0.0)).collect();
+    let scale = Scale::covering(events.iter().flat_map(|(_, rates)| rates).copied().chain([0.0]), 1.0);
+    let rows = html! {
+        (scale.axis(|rate| rate.to_string()))
+        @for (name, rates) in &events {
+            @let figures: Vec<String> = rates.iter().map(|rate| format!("{rate:.2}")).collect();
+            (chart::row(
+                html! { (name.replace('_', " ")) },
+                html! { (scale.grid()) (scale.bars(rates)) },
+                html! { (figures.join(" / ")) },
+            ))
+        }
+    };
+    let body = html! {
+        @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) }
+        (chart::rows(rows))
+        @if !is_a_duel { (events_by_side(results)) }
+    };
+    (!events.is_empty()).then(|| {
+        section("events", "Events", "How often each happens to one side in one game, on average.", body)
+    })
+}
+
+/// Each event that happened, folded away, with the sides to which it happens most first.
+fn events_by_side(results: &Results) -> Markup {
+    let outline = results.outline();
+    let mut by_side: IndexMap<&str, (f64, Vec<f64>)> = IndexMap::new();
+    for (matchup, tally) in results.tallies().filter(|(_, tally)| tally.games > 0) {
+        for (name, side) in outline.names(matchup).into_iter().zip(&tally.sides) {
+            let (games, counts) = by_side.entry(name).or_insert_with(|| (0.0, vec![0.0; side.events.len()]));
+            *games += tally.games as f64;
+            counts.iter_mut().zip(&side.events).for_each(|(sum, &count)| *sum += count as f64);
+        }
+    }
+    let chart = |event: usize| {
+        let mut rates: Vec<(&str, f64)> =
+            by_side.iter().map(|(name, (games, counts))| (*name, counts[event] / games)).collect();
+        rates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let highest = rates.first().map(|(_, rate)| *rate).filter(|rate| *rate > 0.0)?;
+        let (scale, shown) = (Scale::covering([0.0, highest], 0.01), extremes(rates, MOST_SIDES));
+        let rows = html! {
+            @for (name, rate) in &shown {
+                (chart::row(html! { (name) }, scale.bars(&[*rate]), html! { (format!("{rate:.2}")) }))
+            }
+        };
+        Some(html! { (chart::rows(rows)) (rest_in("events.csv", shown.len(), by_side.len(), "side")) })
+    };
+    html! {
+        details {
+            summary { "For each side" }
+            @for (event, name) in outline.game.events.iter().enumerate() {
+                @if let Some(chart) = chart(event) { h3 { (name.replace('_', " ")) } (chart) }
+            }
+        }
+    }
+}
+
+pub fn lines(results: &Results) -> Option<Markup> {
+    let fired = pooled::fired(results);
+    let mut strategies: Vec<_> = results.outline().strategies.iter().zip(&fired).collect();
+    strategies.retain(|(strategy, fired)| {
+        !fired.is_empty() && strategy.reasons.iter().any(Reason::is_written_line)
+    });
+    strategies.sort_by_key(|(strategy, _)| !strategy.is_own);
+    let body = html! {
+        @for (strategy, fired) in strategies.iter().take(MOST_STRATEGIES) {
+            details open[strategy.is_own || strategy.name == strategies[0].0.name] {
+                summary { (strategy.name) }
+                (uses(pooled::uses(&strategy.reasons, fired)))
+            }
+        }
+        (rest_in("lines.csv", strategies.len().min(MOST_STRATEGIES), strategies.len(), "list"))
+    };
+    let how_to_read =
+        "The share of each decision that each line made, where there was more than one legal move.";
+    (!strategies.is_empty()).then(|| section("lines", "Strategy lines", how_to_read, body))
+}
+
+fn uses(mut uses: Vec<Use>) -> Markup {
+    uses.retain(|line| line.fired > 0 || line.reason.is_written_line() && line.share.is_some());
+    let (scale, shown) = (Scale::covering([0.0, 1.0], 0.5), &uses[..uses.len().min(MOST_LINES)]);
+    let rows = html! {
+        @for decision in shown.chunk_by(|a, b| a.reason.decision == b.reason.decision) {
+            h3 { (decision[0].reason.decision) }
+            @for Use { reason, fired, share } in decision {
+                (chart::row(
+                    html! {
+                        @if !reason.is_written_line() { (reason.line) ": " }
+                        code { (shortened(&reason.text, 200)) }
+                    },
+                    html! { (scale.grid()) (scale.bars(&[share.unwrap_or(0.0)])) },
+                    html! { @if *fired == 0 { "never" } @else { (percent(share.unwrap_or(0.0))) } },
+                ))
+            }
+        }
+    };
+    html! { div.rows.wordy { (rows) } (rest_in("lines.csv", shown.len(), uses.len(), "line")) }
+}

@@ -1,0 +1,163 @@
+//! Every matchup's score, as a grid of colours.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use maud::{Markup, html};
+
+use crate::output::answer::chart::{self, share};
+use crate::output::answer::{rest_in, section};
+use crate::output::format::percent;
+use crate::output::run::sides::{point_label, profiles};
+use crate::results::Results;
+use crate::stats::Z95;
+
+/// The scores at which one shade gives way to the next.
+const SHADES_FROM: [f64; 8] = [0.2, 0.35, 0.45, 0.48, 0.52, 0.55, 0.65, 0.8];
+/// Columns that fit a phone with their figures, and rows or columns that are worth a label each.
+const MOST_WITH_FIGURES: usize = 12;
+const MOST_WITH_LABELS: usize = 60;
+const MOST_GRIDS: usize = 4;
+
+struct Grid {
+    rows: Vec<String>,
+    /// `None` where the columns are the same sides as the rows.
+    columns: Option<Vec<String>>,
+    scores: Vec<Vec<Option<f64>>>,
+}
+
+pub fn heat_map(results: &Results) -> Option<Markup> {
+    let (first, points) = (&results.outline().points[0], results.points.len());
+    let (how_to_read, body) = match first.against {
+        None if first.sides.len() > 2 => {
+            let shown = points.min(if first.sides.len() > MOST_WITH_FIGURES { 1 } else { MOST_GRIDS });
+            let grids = html! {
+                @for point in 0..shown {
+                    @if points > 1 { h3 { (point_label(results, point)) } }
+                    (round_robin(results, point).draw())
+                }
+                (rest_in("matchups.csv", shown, points, "sweep point"))
+            };
+            ("Each row's score against each column, in percent, with the strongest first.".to_owned(), grids)
+        }
+        Some(against) if points > 1 && first.ranked() > 1 => (
+            format!(
+                "Each side's score against {} at each sweep point, in percent.",
+                first.sides[against].name
+            ),
+            by_point(results).draw(),
+        ),
+        _ => return None,
+    };
+    Some(section("matchups", "Matchups", &how_to_read, html! { (body) (key()) }))
+}
+
+fn round_robin(results: &Results, point: usize) -> Grid {
+    let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
+    let mut standings: Vec<_> = at_point.standings.iter().collect();
+    standings.sort_by(|a, b| b.score.value.total_cmp(&a.score.value));
+    let score = |side: usize, opponent: usize| {
+        let scores = &at_point.scores[side];
+        let found = scores.binary_search_by_key(&opponent, |met| met.opponent).ok()?;
+        Some(scores[found].sample.score(Z95)?.value)
+    };
+    Grid {
+        rows: standings.iter().map(|standing| sides[standing.side].name.clone()).collect(),
+        columns: None,
+        scores: standings
+            .iter()
+            .map(|row| standings.iter().map(|column| score(row.side, column.side)).collect())
+            .collect(),
+    }
+}
+
+fn by_point(results: &Results) -> Grid {
+    let (profiles, points) = (profiles(results), 0..results.points.len());
+    let scores = profiles.iter().map(|profile| {
+        let at: HashMap<usize, f64> =
+            profile.standings.iter().map(|(point, it)| (*point, it.score.value)).collect();
+        points.clone().map(|point| at.get(&point).copied()).collect()
+    });
+    Grid {
+        rows: profiles.iter().map(|profile| profile.name.to_owned()).collect(),
+        columns: Some(points.clone().map(|point| point_label(results, point)).collect()),
+        scores: scores.collect(),
+    }
+}
+
+fn shade(score: f64) -> usize {
+    SHADES_FROM.partition_point(|&from| from <= score)
+}
+
+impl Grid {
+    fn draw(&self) -> Markup {
+        let columns = self.columns.as_ref().unwrap_or(&self.rows);
+        match self.rows.len().max(columns.len()) {
+            0 => html! {},
+            1..=MOST_WITH_LABELS => self.with_labels(columns),
+            _ => self.as_a_picture(columns),
+        }
+    }
+
+    fn with_labels(&self, columns: &[String]) -> Markup {
+        let (width, has_figures) = (1.0 / columns.len() as f64, columns.len() <= MOST_WITH_FIGURES);
+        let middle = |column: usize| share((column as f64 + 0.5) * width);
+        let numbered = (0..columns.len()).step_by(columns.len().div_ceil(MOST_WITH_FIGURES));
+        let heading =
+            html! { @for column in numbered { text.tick x=(middle(column)) y="70%" { (column + 1) } } };
+        let rows = self.rows.iter().zip(&self.scores).zip(1..).map(|((name, scores), number)| {
+            let cells = html! {
+                @for (column, score) in scores.iter().enumerate() {
+                    @if let Some(score) = *score {
+                        g class={ "shade-" (shade(score)) } {
+                            title { (column + 1) ": " (percent(score)) }
+                            rect x=(share(column as f64 * width)) width=(share(width)) height="100%" {}
+                            @if has_figures { text x=(middle(column)) y="50%" { ((score * 100.0).round()) } }
+                        }
+                    }
+                }
+            };
+            chart::row(html! { (name) @if self.columns.is_none() { " " b { (number) } } }, cells, html! {})
+        });
+        html! {
+            div.rows.cells { (chart::row(html! {}, heading, html! {})) @for row in rows { (row) } }
+            @if self.columns.is_some() {
+                ul.legend { @for (name, number) in columns.iter().zip(1..) { li { b { (number) } (name) } } }
+            }
+        }
+    }
+
+    /// One path for each shade keeps 90,000 cells near a megabyte.
+    fn as_a_picture(&self, columns: &[String]) -> Markup {
+        let mut paths = [const { String::new() }; SHADES_FROM.len() + 1];
+        for (y, scores) in self.scores.iter().enumerate() {
+            for (x, score) in scores.iter().enumerate().filter_map(|(x, score)| Some((x, (*score)?))) {
+                // Writing to a `String` can't fail.
+                let _ = write!(paths[shade(score)], "M{x} {y}h1v1h-1z");
+            }
+        }
+        let ends = |names: &[String]| format!("from {} to {}", names[0], names[names.len() - 1]);
+        html! {
+            svg.picture viewBox={ "0 0 " (columns.len()) " " (self.rows.len()) }
+                preserveAspectRatio="none" aria-hidden="true" {
+                @for (shade, path) in paths.iter().enumerate() { path class={ "shade-" (shade) } d=(path) {} }
+            }
+            p.aside { "Rows run down " (ends(&self.rows)) ", and columns across " (ends(columns)) "." }
+        }
+    }
+}
+
+fn key() -> Markup {
+    let width = 1.0 / (SHADES_FROM.len() + 1) as f64;
+    html! {
+        svg.key aria-hidden="true" {
+            @for shade in 0..=SHADES_FROM.len() {
+                rect class={ "shade-" (shade) }
+                    x=(share(shade as f64 * width)) width=(share(width)) height="12" {}
+            }
+            @for (from, shade) in SHADES_FROM.iter().zip(1..) {
+                text.tick x=(share(f64::from(shade) * width)) y="26" { (chart::percent_tick(*from)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What was played: the rules, the sides, and the command that plays it again.
+
+use indexmap::{IndexMap, IndexSet};
+use maud::{Markup, html};
+
+use crate::output::answer::{rest_in, section};
+use crate::output::format::command;
+use crate::results::Results;
+use crate::wording::{counted, listed, shortened};
+
+const MOST_SIDES: usize = 300;
+
+pub fn rules(results: &Results) -> Markup {
+    let outline = results.outline();
+    let mut rules: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
+    for (key, value) in outline.points.iter().flat_map(|point| &point.rules) {
+        rules.entry(key).or_default().insert(value);
+    }
+    let sides = &outline.points[0].sides;
+    let body = html! {
+        dl { @for (key, values) in rules { dt { code { (key) } } dd { (listed(values, "or", 8)) } } }
+        details open[sides.len() <= 6] {
+            summary { "The sides" @if outline.points.len() > 1 { ", at the first sweep point" } }
+            dl {
+                @for side in sides.iter().take(MOST_SIDES) {
+                    dt { (side.name) }
+                    dd {
+                        (shortened(&side.cards, 1_000))
+                        small {
+                            "plays " (outline.strategies[side.strategy].name) " " (side.params)
+                            @if side.mistakes > 0.0 { ", with mistakes = " (side.mistakes) }
+                        }
+                    }
+                }
+            }
+            (rest_in("run.json", sides.len().min(MOST_SIDES), sides.len(), "side"))
+        }
+    };
+    section("rules", "Rules in force", &format!("Every rule key of {}, set or not.", outline.game.name), body)
+}
+
+pub fn to_repeat(results: &Results) -> Markup {
+    let run = &results.run;
+    let how_to_read = format!(
+        "{} played {} in {}. With evenhand {} and seed {}, this plays the same games.",
+        run.name,
+        counted(run.games_played(), "game"),
+        counted(results.matchups.len(), "matchup"),
+        run.program_version,
+        run.outline.seed
+    );
+    let command = command(run.command_name(), &run.command);
+    section("command", "To repeat the run", &how_to_read, html! { p.note { code { (command) } } })
+}

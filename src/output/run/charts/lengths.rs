@@ -1,0 +1,106 @@
+//! How long games last, by how they end.
+
+use maud::{Markup, html};
+
+use crate::game::Outcome;
+use crate::output::answer::chart::{self, Scale, share};
+use crate::output::answer::section;
+use crate::output::format::whole_percent;
+use crate::output::run::pooled;
+use crate::results::Results;
+use crate::stats::Lengths;
+use crate::wording::{counted, thousands};
+
+const MOST_BARS: u32 = 70;
+
+/// One colour of the bars.
+struct Ending {
+    series: usize,
+    name: String,
+    outcomes: &'static [Outcome],
+}
+
+pub fn lengths(results: &Results) -> Option<Markup> {
+    let lengths = pooled::lengths(results);
+    let (longest, games) = (longest_worth_drawing(&lengths)?, lengths.games() as f64);
+    let per_bar = (longest + 1).div_ceil(MOST_BARS);
+    let mut bars = vec![[0.0; 4]; (longest / per_bar + 1) as usize];
+    for (length, counts) in lengths.0.iter().take_while(|(length, _)| *length <= longest) {
+        let bar = &mut bars[(length / per_bar) as usize];
+        bar.iter_mut().zip(counts).for_each(|(share, &count)| *share += count as f64 / games);
+    }
+    // A wide bar needs room past its length; a narrow one isn't worth another tick.
+    let across = Scale::covering([0.0, f64::from(longest) + if per_bar == 1 { 0.5 } else { 0.0 }], 1.0);
+    let up = Scale::covering(bars.iter().map(|bar| bar.iter().sum()).chain([0.0]), 0.01);
+    let part =
+        |ending: &Ending, bar: &[f64; 4]| ending.outcomes.iter().map(|&it| bar[it as usize]).sum::<f64>();
+    let endings = endings(results);
+
+    let mut blocks = Vec::new();
+    for (bar, number) in bars.iter().zip(0..) {
+        let [left, right] = [number, number + 1].map(|edge| across.fraction(f64::from(edge * per_bar) - 0.5));
+        let mut top = 1.0;
+        for ending in endings.iter().filter(|ending| part(ending, bar) > 0.0) {
+            let height = up.fraction(part(ending, bar));
+            top -= height;
+            blocks.push(html! {
+                rect class={ "series-" (ending.series) } x=(share(left)) y=(share(top))
+                    width=(share((right - left) * 0.9)) height=(share(height)) {}
+            });
+        }
+    }
+    let shares = endings.iter().map(|ending| {
+        (ending, ending.outcomes.iter().map(|&it| lengths.count(it) as f64 / games).sum::<f64>())
+    });
+    let legend = shares
+        .filter(|(_, share)| *share > 0.0)
+        .map(|(ending, share)| (ending.series, format!("{}: {}", ending.name, whole_percent(share))));
+    let body = html! {
+        div.histogram {
+            svg.bars aria-hidden="true" {
+                @for tick in up.ticks() {
+                    @let y = share(1.0 - up.fraction(tick));
+                    line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
+                    text.tick.upward x="-6" y=(y) { (chart::percent_tick(tick)) }
+                }
+                @for block in blocks { (block) }
+            }
+            svg.axis aria-hidden="true" { (across.tick_labels(|length| thousands(length as u64))) }
+        }
+        (chart::legend(legend))
+    };
+    let unit = &results.outline().game.length_unit;
+    let how_to_read = format!(
+        "Each bar is the share of all games in a span of {}. The longest lasted {}.",
+        counted(per_bar, unit),
+        thousands(lengths.percentile(100)?)
+    );
+    Some(section("lengths", &format!("Length in {unit}s"), &how_to_read, body))
+}
+
+/// A tail of under one game in a thousand would only squeeze the rest.
+fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
+    let (games, mut in_the_tail) = (lengths.games(), 0);
+    let last = lengths.0.iter().rfind(|(_, counts)| {
+        in_the_tail += counts.iter().sum::<u64>();
+        in_the_tail >= games / 1_000
+    });
+    last.map(|(length, _)| *length)
+}
+
+/// Wins are split by seat only where one of the seats is always the same side.
+fn endings(results: &Results) -> Vec<Ending> {
+    let names =
+        |seat: usize| results.matchups.iter().map(move |&matchup| results.outline().names(matchup)[seat]);
+    let only_name = |seat| names(seat).next().filter(|first| names(seat).all(|name| name == *first));
+    let ending = |series, name: &str, outcomes| Ending { series, name: name.to_owned(), outcomes };
+    let mut endings = match only_name(1) {
+        Some(b) => vec![
+            ending(0, &format!("{} wins", only_name(0).unwrap_or("the other side")), &[Outcome::AWins]),
+            ending(1, &format!("{b} wins"), &[Outcome::BWins]),
+        ],
+        None => vec![ending(0, "won", &[Outcome::AWins, Outcome::BWins])],
+    };
+    endings.extend([ending(3, "drawn", &[Outcome::Draw]), ending(4, "unfinished", &[Outcome::Unfinished])]);
+    endings
+}

@@ -1,0 +1,26 @@
+//! The charts on the page of `run`.
+
+mod counts;
+mod heat_map;
+pub mod inputs;
+mod lengths;
+mod scores;
+mod sweep;
+
+use maud::Markup;
+
+use crate::results::Results;
+
+pub(super) fn all(results: &Results) -> Vec<Option<Markup>> {
+    let charts = [
+        scores::scores,
+        heat_map::heat_map,
+        lengths::lengths,
+        sweep::sweep,
+        scores::lifts,
+        counts::events,
+        counts::lines,
+    ];
+    let charts = charts.iter().filter(|_| results.run.games_played() > 0).map(|chart| chart(results));
+    charts.chain([Some(inputs::rules(results)), Some(inputs::to_repeat(results))]).collect()
+}

@@ -1,0 +1,83 @@
+//! Scores along each swept key.
+
+use indexmap::{IndexMap, IndexSet};
+use maud::{Markup, html};
+
+use crate::output::answer::chart::{self, MOST_SERIES, Scale};
+use crate::output::answer::{extremes, rest_in, section};
+use crate::output::format::percent;
+use crate::output::run::sides::{Profile, profiles, value_label};
+use crate::results::Results;
+
+const MOST_VALUES: usize = 40;
+const MOST_KEYS: usize = 14;
+
+pub fn sweep(results: &Results) -> Option<Markup> {
+    let (outline, profiles) = (results.outline(), profiles(results));
+    let asked = profiles.iter().find(|profile| outline.ask.as_deref() == Some(profile.name));
+    let mut shown = extremes(profiles.iter().collect(), MOST_SERIES);
+    if let Some(asked) = asked.filter(|asked| shown.iter().all(|profile| profile.name != asked.name)) {
+        shown[MOST_SERIES / 2] = asked;
+    }
+    let charts: Vec<Markup> =
+        (0..outline.axes.len()).filter_map(|axis| along(results, axis, &shown)).take(MOST_KEYS).collect();
+    let how_to_read = match charts.len() {
+        0 => return None,
+        1 => "Each side's score at each value.",
+        _ => "Each side's score at each value, as the mean over the other swept keys.",
+    };
+    let body = html! {
+        (chart::legend(shown.iter().map(|profile| profile.name.to_owned()).enumerate()))
+        @for chart in charts { (chart) }
+        (rest_in("standings.csv", shown.len(), profiles.len(), "side"))
+    };
+    (!shown.is_empty()).then(|| section("sweep", "Along the sweep", how_to_read, body))
+}
+
+fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup> {
+    let (key, points) = (&results.outline().axes[axis], &results.outline().points);
+    let all_values: IndexSet<&str> = points.iter().map(|point| point.values[axis].as_str()).collect();
+    let values: Vec<&str> =
+        all_values.iter().copied().step_by(all_values.len().div_ceil(MOST_VALUES)).collect();
+    let means = |profile: &&Profile| {
+        let mut sums: IndexMap<&str, (f64, f64)> = values.iter().map(|&value| (value, (0.0, 0.0))).collect();
+        for (point, standing) in &profile.standings {
+            if let Some((sum, count)) = sums.get_mut(points[*point].values[axis].as_str()) {
+                (*sum, *count) = (*sum + standing.score.value, *count + 1.0);
+            }
+        }
+        sums.into_values().map(|(sum, count)| (count > 0.0).then(|| sum / count)).collect()
+    };
+    let curves: Vec<Vec<Option<f64>>> = profiles.iter().map(means).collect();
+    let scale = Scale::covering(curves.iter().flatten().flatten().copied(), 0.01);
+    let rows = html! {
+        (scale.axis(chart::percent_tick))
+        @for (row, value) in values.iter().enumerate() {
+            (chart::row(
+                html! { (value_label(key, value)) },
+                html! {
+                    (scale.grid())
+                    @for (series, curve) in curves.iter().enumerate() { (stretch(&scale, curve, row, series)) }
+                },
+                html! { @if let [only] = &curves[..] && let Some(score) = only[row] { (percent(score)) } },
+            ))
+        }
+    };
+    let rest = rest_in("standings.csv", values.len(), all_values.len(), "value");
+    (values.len() > 1).then(|| html! { h3 { (key) } (chart::rows(rows)) (rest) })
+}
+
+/// One row's part of a curve: its mark, and half of the way to each neighbour.
+fn stretch(scale: &Scale, curve: &[Option<f64>], row: usize, series: usize) -> Markup {
+    let Some(score) = curve[row] else { return html! {} };
+    let neighbours = [(row.wrapping_sub(1), "0"), (row + 1, "100%")];
+    html! {
+        @for (neighbour, y) in neighbours {
+            @if let Some(Some(other)) = curve.get(neighbour) {
+                line class={ "curve series-" (series) }
+                    x1=(scale.at(score)) y1="50%" x2=(scale.at(score.midpoint(*other))) y2=(y) {}
+            }
+        }
+        (chart::mark(series, &scale.at(score)))
+    }
+}

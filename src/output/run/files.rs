@@ -1,0 +1,203 @@
+//! The result files. `docs/results.md` describes each column.
+
+use std::io::{self, Write};
+
+use indexmap::IndexSet;
+
+use super::pooled;
+use crate::game::{Outcome, Seat};
+use crate::output::csv::Csv;
+use crate::playing::Record;
+use crate::results::Results;
+use crate::scenario::Matchup;
+use crate::stats::{ByCopies, Tally, Z95};
+
+/// One matchup, with what its rows start and end with.
+struct Rows<'a> {
+    number: usize,
+    matchup: Matchup,
+    names: [&'a str; 2],
+    tally: &'a Tally,
+    swept: &'a [String],
+}
+
+fn by_matchup(
+    results: &Results,
+    out: &mut dyn Write,
+    columns: &str,
+    mut write: impl FnMut(&mut Csv, Rows) -> io::Result<()>,
+) -> io::Result<()> {
+    let outline = results.outline();
+    let mut csv = Csv::new(out, columns, &outline.axes)?;
+    for ((matchup, tally), number) in results.tallies().zip(1..) {
+        write(
+            &mut csv,
+            Rows {
+                number,
+                matchup,
+                names: outline.names(matchup),
+                tally,
+                swept: &outline.points[matchup.point].values,
+            },
+        )?;
+    }
+    csv.finish()
+}
+
+pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let columns = "matchup a b games a_wins b_wins draws unfinished a_win_rate a_win_low a_win_high b_win_rate b_win_low \
+                   b_win_high a_score a_score_low a_score_high starter_wins length_mean length_sd length_min length_p50 \
+                   length_p90 length_p99 length_max";
+    by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
+        csv.number(number)
+            .texts(names)
+            .number(tally.games)
+            .numbers(Outcome::ALL.map(|outcome| tally.count(outcome)));
+        for seat in Seat::BOTH {
+            csv.interval(results.win_rate(tally, seat));
+        }
+        let (mean, sd) = tally.lengths.mean_and_sd().unzip();
+        csv.interval(results.score(tally, Seat::A)).number(tally.starter_wins).decimal(mean).decimal(sd);
+        for percent in [0, 50, 90, 99, 100] {
+            csv.optional(tally.lengths.percentile(percent));
+        }
+        csv.end_with(swept)
+    })
+}
+
+pub fn lengths(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    by_matchup(results, out, "matchup a b length a_wins b_wins draws unfinished", |csv, rows| {
+        let mut lengths = rows.tally.lengths.0.iter();
+        lengths.try_for_each(|(length, counts)| {
+            csv.number(rows.number).texts(rows.names).number(length).numbers(counts).end_with(rows.swept)
+        })
+    })
+}
+
+pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    by_matchup(
+        results,
+        out,
+        "matchup side event count per_game",
+        |csv, Rows { number, names, tally, swept, .. }| {
+            for seat in Seat::BOTH {
+                for (event, &count) in results.outline().game.events.iter().zip(&tally.sides[seat].events) {
+                    csv.number(number)
+                        .texts([names[seat], event])
+                        .number(count)
+                        .ratio(count, tally.games)
+                        .end_with(swept)?;
+                }
+            }
+            Ok(())
+        },
+    )
+}
+
+pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let outline = results.outline();
+    by_matchup(
+        results,
+        out,
+        "matchup side decision line text fired share",
+        |csv, Rows { number, matchup, tally, swept, .. }| {
+            for seat in Seat::BOTH {
+                let side = &outline.points[matchup.point].sides[matchup.sides[seat]];
+                for pooled::Use { reason, fired, share } in
+                    pooled::uses(&outline.strategies[side.strategy].reasons, &tally.sides[seat].lines)
+                {
+                    csv.number(number).texts([&side.name, &reason.decision, &reason.line, &reason.text]);
+                    csv.number(fired).decimal(share).end_with(swept)?;
+                }
+            }
+            Ok(())
+        },
+    )
+}
+
+pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let columns =
+        "matchup side card games_dealt score_dealt score_not_dealt lift lift_low lift_high play_rate";
+    by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
+        for seat in Seat::BOTH {
+            for (name, card) in &tally.sides[seat].cards {
+                let [dealt, not_dealt] = ByCopies::of(tally, seat, name).scores();
+                let lift = tally.estimate(Z95, |tally| ByCopies::of(tally, seat, name).lift(Z95));
+                csv.number(number)
+                    .texts([names[seat], name])
+                    .number(card.games())
+                    .decimal(dealt)
+                    .decimal(not_dealt);
+                csv.interval(lift).ratio(card.played, card.games()).end_with(swept)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    const COLUMNS: &str = "side games decided score score_low score_high par edge edge_low edge_high verdict";
+    const RATINGS: [&str; 4] = ["elo", "nash", "best_against", "worst_against"];
+    let outline = results.outline();
+    let sides = outline.points.iter().flat_map(|point| &point.sides);
+    let each_names: IndexSet<&str> =
+        sides.flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
+    let is_taken = |name: &str| {
+        COLUMNS
+            .split(' ')
+            .chain(RATINGS)
+            .chain(outline.axes.iter().map(String::as_str))
+            .any(|column| column == name)
+    };
+    let mut more: Vec<String> = each_names
+        .iter()
+        .map(|&name| if is_taken(name) { format!("each.{name}") } else { name.into() })
+        .collect();
+    more.extend(
+        RATINGS.iter().filter(|_| outline.points[0].against.is_none()).map(|column| column.to_string()),
+    );
+    more.extend_from_slice(&outline.axes);
+
+    let mut csv = Csv::new(out, COLUMNS, &more)?;
+    for (point, name, standing) in results.standings() {
+        let sides = &outline.points[point].sides;
+        csv.text(name).number(standing.games).decimal(standing.decided).interval(standing.score);
+        csv.decimal(standing.par).interval(standing.edge).text(standing.verdict.name());
+        let filled = |wanted: &&str| {
+            sides[standing.side].each.iter().find(|(name, _)| name == wanted).map_or("", |(_, value)| value)
+        };
+        csv.texts(each_names.iter().map(filled));
+        if let Some(ratings) = results.points[point].ratings.as_ref().map(|ratings| &ratings[standing.side]) {
+            csv.decimal(ratings.elo)
+                .decimal(ratings.nash)
+                .texts([ratings.best_against, ratings.worst_against].map(|side| &sides[side].name));
+        }
+        csv.end_with(&outline.points[point].values)?;
+    }
+    csv.finish()
+}
+
+pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let events = &results.outline().game.events;
+    let event_columns = Seat::BOTH
+        .map(|seat| events.iter().map(|event| format!(" {}_{event}", seat.letter())).collect::<String>());
+    let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
+    Csv::new(out, &columns, &results.outline().axes)?.finish()
+}
+
+pub fn game_rows(
+    results: &Results,
+    position: usize,
+    records: &[Record],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (outline, matchup) = (results.outline(), results.matchups[position]);
+    let mut csv = Csv::without_header(out);
+    for record in records {
+        csv.number(position + 1).number(record.game).texts(outline.names(matchup));
+        csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);
+        csv.numbers(record.events.iter().flat_map(|counts| &counts[..outline.game.events.len()]));
+        csv.end_with(&outline.points[matchup.point].values)?;
+    }
+    csv.finish()
+}

@@ -1,0 +1,310 @@
+//! The first line: one short sentence, which is never more certain than the verdicts.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
+
+use super::notes;
+use super::sides::{Names, Profile, point_label, profiles, subject};
+use super::stalls::{Stall, Stalls};
+use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
+use crate::output::verdict::{self, Subject};
+use crate::results::Results;
+use crate::stats::{Interval, Par, Standing, Verdict};
+use crate::wording::{counted, listed, thousands};
+
+const NAME_WIDTH: usize = 30;
+
+/// Both parts are whole sentences.
+pub struct Headline {
+    pub headline: String,
+    /// What would have made the headline long.
+    pub detail: Option<String>,
+}
+
+impl Headline {
+    pub fn new(results: &Results) -> Self {
+        let profiles = profiles(results);
+        let speaker =
+            Speaker { results, names: Names::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
+        let (mut headline, detail) = match subject(results, &profiles) {
+            _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
+            Some(subject) => speaker.about_one(subject),
+            None => speaker.about_all(&profiles),
+        };
+        let is_blunted = |(point, _, standing): (usize, &str, &Standing)| {
+            standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
+        };
+        if results.standings().any(is_blunted) {
+            headline += ", but such extreme scores can hide a difference";
+        }
+        Self { headline: headline + ".", detail: detail.map(|detail| detail + ".") }
+    }
+}
+
+/// A headline and its detail, without their full stops.
+type Said = (String, Option<String>);
+
+struct Speaker<'a> {
+    results: &'a Results,
+    names: Names<'a>,
+    stalls: Stalls,
+}
+
+/// An interval that holds all of their edges.
+fn reach(standings: &[(usize, &Standing)]) -> Interval {
+    let wider = |all: Interval, edge: Interval| Interval {
+        low: all.low.min(edge.low),
+        high: all.high.max(edge.high),
+        ..all
+    };
+    standings.iter().map(|(_, standing)| standing.edge).reduce(wider).expect("a profile has standings")
+}
+
+impl Speaker<'_> {
+    /// What follows one name, or several: `is balanced`, `draw too often to be judged`.
+    fn predicate(&self, verdict: Verdict, stall: Stall, is_plural: bool) -> String {
+        let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
+        match (verdict, stall, Subject::of(self.results)) {
+            (Verdict::Stalled, Stall::Draws, _) => format!("draw{ending} too often to be judged"),
+            (Verdict::Stalled, Stall::Endless, _) => {
+                format!("play{ending} too many endless games to be judged")
+            }
+            (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by strategy alone"),
+            (Verdict::Underpowered, _, Subject::Strategy) => format!("lose{ending} by strategy alone"),
+            (.., subject) => format!("{be} {}", subject.label(verdict)),
+        }
+    }
+
+    /// What can still be said of a side that is not clearly judged everywhere, if anything.
+    fn ruled_out(&self, subject: &Profile) -> Option<String> {
+        let (edge, margin) = (reach(&subject.standings), self.results.outline().judging.margin);
+        let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
+        let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
+        (edge.high <= margin || edge.low >= -margin)
+            .then(|| format!("{no}{} is {words}", self.names.of(subject.name)))
+    }
+
+    /// Of two sides that differ in nothing else, the strategies' names.
+    fn strategies(&self, subject: &Profile) -> Option<[&str; 2]> {
+        let (outline, &[(point, standing)]) = (self.results.outline(), &subject.standings[..]) else {
+            return None;
+        };
+        let sides @ [_, _] = &outline.points[point].sides[..] else { return None };
+        let names = [standing.side, 1 - standing.side]
+            .map(|side| outline.strategies[sides[side].strategy].name.as_str());
+        (outline.compares_strategies && names[0] != names[1]).then_some(names)
+    }
+
+    fn about_one(&self, subject: &Profile) -> Said {
+        let name = self.names.of(subject.name);
+        let &[verdict] = subject.verdicts().as_slice() else { return self.about_one_that_varies(subject) };
+        let (point, standing) = subject.standings[0];
+        let (rival, peers) = self.rival_and_peers(point, standing);
+        let with_peers =
+            |word: &str| peers.as_ref().map_or(String::new(), |peers| format!(" {word} {peers}"));
+        let (yes, no) = self.yes_and_no(subject);
+        let the = if yes.is_empty() { "The" } else { "the" };
+        let predicate = self.predicate(verdict, self.stalls.of(subject), false);
+        let claim = match (verdict, self.strategies(subject)) {
+            (Verdict::Balanced, _) => format!("{no}{name} {predicate}{}", with_peers("with")),
+            (Verdict::Overpowered, Some([own, other])) => {
+                format!("{yes}{the} strategy {own} wins against {other}")
+            }
+            (Verdict::Underpowered, Some([own, other])) => {
+                format!("{no}{the} strategy {own} loses to {other}")
+            }
+            (Verdict::Overpowered, _) => format!("{yes}{name} {predicate}{}", with_peers("next to")),
+            (Verdict::Underpowered, _) => format!("{no}{name} {predicate}{}", with_peers("next to")),
+            (Verdict::Unclear, _) => match self.ruled_out(subject) {
+                Some(claim) => claim,
+                None => format!("It is unclear how {name} stands{}", with_peers("next to")),
+            },
+            (Verdict::Stalled, _) => {
+                format!(
+                    "{name} {predicate}{}",
+                    rival.map_or(String::new(), |rival| format!(" against {rival}"))
+                )
+            }
+        };
+        if subject.standings.len() > 1 {
+            return (claim + &everywhere(self.results), None);
+        }
+        let score =
+            format!("scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
+        let side = match standing.score {
+            score if score.low > 0.5 => Some("better"),
+            score if score.high < 0.5 => Some("worse"),
+            _ => None,
+        };
+        let figures = match (verdict, rival.and(peers.as_ref()), side) {
+            (Verdict::Stalled, ..) => {
+                let undecided = whole_percent(1.0 - standing.decided);
+                return (claim, Some(format!("It {score}, and {undecided} of its games had no winner")));
+            }
+            (Verdict::Unclear, Some(rival), Some(side)) => {
+                let detail = format!("It {score}, and it is unclear whether that is within the margin");
+                let no = if side == "worse" { no } else { "" };
+                return (format!("{no}{name} is {side} than {rival}"), Some(detail));
+            }
+            _ if verdict.is_off() && self.strategies(subject).is_some() => {
+                return (claim, Some(format!("The sides have the same cards, and {name} {score}")));
+            }
+            (Verdict::Balanced, Some(_), Some(side)) => format!("{score}, so it is slightly {side}"),
+            (_, Some(_), _) => score,
+            (_, None, _) => format!("{score}, and par is {}", percent(standing.par)),
+        };
+        let both = format!("{claim}: it {figures}");
+        if both.width() < SCREEN_WIDTH { (both, None) } else { (claim, Some(format!("It {figures}"))) }
+    }
+
+    /// The only other side, if there is just one; and the sides that make par, if they are few.
+    fn rival_and_peers(&self, point: usize, standing: &Standing) -> (Option<&str>, Option<String>) {
+        let point = &self.results.outline().points[point];
+        let name = |side: usize| self.names.of(&point.sides[side].name);
+        let rival = (point.sides.len() == 2).then(|| name(1 - standing.side));
+        let peers = match (&point.par, rival) {
+            (Par::Sides(makers), None) if makers.len() <= 4 => {
+                let others = makers.iter().filter(|&&maker| maker != standing.side);
+                Some(listed(others.map(|&maker| name(maker)), "and", 4))
+                    .filter(|peers| (1..=NAME_WIDTH + 10).contains(&peers.width()))
+            }
+            (Par::Sides(_), Some(rival)) if point.against.is_none() => Some(rival.to_owned()),
+            (Par::Score(0.5), Some(rival)) => Some(rival.to_owned()),
+            _ => None,
+        };
+        (rival, peers)
+    }
+
+    /// How to start, where `about` asks whether this side is too strong.
+    fn yes_and_no(&self, subject: &Profile) -> (&'static str, &'static str) {
+        let (about, name) = (self.results.outline().about.to_lowercase(), subject.name.to_lowercase());
+        let questions = [format!("is {name} overpowered?"), format!("does {name} pay?")];
+        if questions.iter().any(|question| about.starts_with(question)) {
+            ("Yes: ", "No: ")
+        } else {
+            ("", "")
+        }
+    }
+
+    fn about_one_that_varies(&self, subject: &Profile) -> Said {
+        let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
+        let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "sweep point")));
+        let at = |&verdict: &Verdict| {
+            let points = subject.standings.iter().filter(|(_, standing)| standing.verdict == verdict);
+            let labels: Vec<String> = points.map(|(point, _)| point_label(results, *point)).collect();
+            let place = match listed(&labels, "or", usize::MAX) {
+                few if labels.len() <= 3 && few.width() <= 50 => format!("with {few}"),
+                _ => format!("at {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
+            };
+            format!("{} {place}", self.predicate(verdict, self.stalls.of(subject), false))
+        };
+        let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
+        let is_always = |holds: fn(&Standing) -> bool| {
+            !verdicts.contains(&Verdict::Balanced) && subject.standings.iter().all(|(_, it)| holds(it))
+        };
+        let is_judged = !verdicts.iter().any(|verdict| verdict.is_off() || *verdict == Verdict::Stalled);
+        let headline = if let Some(claim) = self.ruled_out(subject).filter(|_| is_judged) {
+            claim
+        } else if is_always(|standing| standing.edge.high < 0.0) {
+            format!("{}{name} scores below par{}", self.yes_and_no(subject).1, everywhere(results))
+        } else if is_always(|standing| standing.edge.low > 0.0) {
+            format!("{name} scores above par{}", everywhere(results))
+        } else if subject.verdict().is_none() {
+            let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
+            let clear = clear.map(|&verdict| Subject::of(results).label(verdict));
+            let axes = deciding_axes(results, [subject]);
+            let both = format!("It depends on {axes}: {name} can be {}", listed(clear, "or", usize::MAX));
+            if both.width() < SCREEN_WIDTH { both } else { format!("How {name} stands depends on {axes}") }
+        } else {
+            format!("It is partly unclear how {name} stands")
+        };
+        (headline, Some(detail))
+    }
+
+    fn about_all(&self, profiles: &[Profile]) -> Said {
+        let mut groups: IndexMap<Option<(Verdict, Stall)>, Vec<&Profile>> = IndexMap::new();
+        for profile in profiles {
+            let kind = profile.verdict().map(|verdict| (verdict, self.stalls.of(profile)));
+            groups.entry(kind).or_default().push(profile);
+        }
+        // Sides that are only unclear or balanced are the least news.
+        groups.sort_by_key(|kind, _| match kind {
+            Some((verdict, _)) => (*verdict >= Verdict::Unclear, false, Some(*verdict)),
+            None => (false, true, None),
+        });
+        if let [Some((verdict, stall))] = groups.keys().copied().collect::<Vec<_>>()[..] {
+            let scope = if verdict == Verdict::Unclear { String::new() } else { everywhere(self.results) };
+            let all = if profiles.len() == 2 {
+                "Both".to_owned()
+            } else {
+                format!("All {}", thousands(profiles.len()))
+            };
+            return (format!("{all} sides {}{scope}", self.predicate(verdict, stall, true)), None);
+        }
+        let clauses: Vec<String> = groups.into_iter().map(|(kind, group)| self.clause(kind, group)).collect();
+        let in_headline = if clauses.len() <= 2 && clauses.join("; ").width() < SCREEN_WIDTH { 2 } else { 1 };
+        let (first, rest) = clauses.split_at(in_headline.min(clauses.len()));
+        // A side's name keeps its own case.
+        let sentence = |clauses: &[String]| match clauses.join("; ") {
+            ours if ours.starts_with("for ") => capitalised(&ours),
+            named => named,
+        };
+        (sentence(first), (!rest.is_empty()).then(|| sentence(rest)))
+    }
+
+    fn clause(&self, kind: Option<(Verdict, Stall)>, mut group: Vec<&Profile>) -> String {
+        let verdict = kind.map(|(verdict, _)| verdict);
+        if verdict == Some(Verdict::Underpowered) {
+            group.reverse();
+        }
+        let names = |most| listed(group.iter().map(|profile| self.names.of(profile.name)), "and", most);
+        let who = match verdict {
+            _ if group.len() == 1 => names(1),
+            Some(Verdict::Overpowered | Verdict::Underpowered) => names(3),
+            _ => counted(group.len(), "side"),
+        };
+        let who = if who.width() > 2 * NAME_WIDTH { names(1) } else { who };
+        match kind {
+            Some((verdict, stall)) => format!("{who} {}", self.predicate(verdict, stall, group.len() > 1)),
+            None => format!("for {who} it depends on {}", deciding_axes(self.results, group.iter().copied())),
+        }
+    }
+}
+
+fn everywhere(results: &Results) -> String {
+    let outline = results.outline();
+    match (outline.points.len(), outline.axes.as_slice()) {
+        (1, _) => String::new(),
+        (2, [axis]) if axis == "strategy" => " under both strategies".to_owned(),
+        (points, [axis]) if axis == "strategy" => format!(" under all {points} strategies"),
+        (2, _) => " at both sweep points".to_owned(),
+        (points, _) => format!(" at all {} sweep points", thousands(points)),
+    }
+}
+
+/// The swept keys that, changed alone, turn one clear verdict into another.
+fn deciding_axes<'a>(
+    results: &Results,
+    profiles: impl IntoIterator<Item = &'a Profile<'a>> + Clone,
+) -> String {
+    let outline = results.outline();
+    let decides = |axis: usize, profile: &Profile| {
+        let mut by_other_values = HashMap::new();
+        profile.standings.iter().filter(|(_, standing)| standing.verdict != Verdict::Unclear).any(
+            |(point, standing)| {
+                let values = &outline.points[*point].values;
+                *by_other_values.entry((&values[..axis], &values[axis + 1..])).or_insert(standing.verdict)
+                    != standing.verdict
+            },
+        )
+    };
+    let deciding = outline
+        .axes
+        .iter()
+        .enumerate()
+        .filter(|&(axis, _)| profiles.clone().into_iter().any(|profile| decides(axis, profile)));
+    let names: Vec<&String> = deciding.map(|(_, name)| name).collect();
+    if names.is_empty() { listed(&outline.axes, "and", 4) } else { listed(names, "and", 4) }
+}

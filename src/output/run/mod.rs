@@ -1,0 +1,60 @@
+//! What `run` says and writes: the answer in words, then the figures, then what the designer should know.
+
+mod cards;
+pub mod charts;
+pub(super) mod files;
+pub mod headline;
+pub mod notes;
+mod picks;
+mod pooled;
+pub(super) mod sides;
+mod stalls;
+mod table;
+
+use std::path::Path;
+
+use super::answer::{Answer, Note, rests_on};
+use super::format::{command, whole_percent};
+use crate::game::Seat;
+use crate::results::Results;
+use crate::wording::counted;
+use headline::Headline;
+
+pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
+    let Headline { headline, detail } = Headline::new(results);
+    let findings = [lengths(results), picks::picks(results), cards::strongest_and_weakest(results)];
+    let table = move |room| table::table(results, folder?, Some(room).filter(|_| !has_every_row));
+    Answer {
+        title: results.run.name.clone(),
+        question: results.outline().about.clone(),
+        headline,
+        details: detail.into_iter().collect(),
+        tables: Some(Box::new(move |room| table(room).into_iter().collect())),
+        charts: Some(Box::new(|| charts::all(results))),
+        findings: findings.into_iter().flatten().collect(),
+        on_the_input: &results.run.notes,
+        notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
+    }
+}
+
+/// What the answer rests on, and the command that puts that to the test.
+fn basis(results: &Results) -> Note {
+    let remedy = Some(("Check", command("cross-check", &results.run.command)));
+    Note { text: rests_on(results.outline()), remedy }
+}
+
+/// How long games last, and how the starter fares.
+fn lengths(results: &Results) -> Option<String> {
+    let lengths = pooled::lengths(results);
+    let median = counted(lengths.percentile(50)?, &results.outline().game.length_unit);
+    let mut text =
+        format!("Half the games end within {median}, and nine in ten within {}.", lengths.percentile(90)?);
+    let decided = pooled::sum(results, |tally| tally.wins(Seat::A) + tally.wins(Seat::B));
+    if decided > 0.0 {
+        text += &format!(
+            " The starter gets {} of the wins.",
+            whole_percent(pooled::sum(results, |tally| tally.starter_wins) / decided)
+        );
+    }
+    Some(text)
+}

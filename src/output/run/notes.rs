@@ -1,0 +1,277 @@
+//! What the designer should know before trusting the answer, each with the next thing to type.
+
+mod learned;
+mod lopsided;
+mod strategies;
+
+use std::path::Path;
+
+use super::pooled;
+use crate::game::Outcome;
+use crate::output::answer::Note;
+use crate::output::format::{capitalised, command, plus_minus, whole_percent};
+use crate::results::{Results, Shard, text_assignment};
+use crate::stats::{Par, Tally, Verdict, stopping};
+use crate::wording::{counted, thousands};
+
+/// Games without a winner get a note from this share on.
+const NOTABLE_SHARE: f64 = 0.05;
+const EXTREME_SCORE: f64 = 0.95;
+
+/// `folder` holds the results, where it may be named.
+pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
+    let notes = Notes { results, folder };
+    let fired = pooled::fired(results);
+    let mut all: Vec<Note> = on_a_shard(results.run.shard).into_iter().chain(notes.cautions()).collect();
+    all.extend(
+        [
+            notes.no_advantages(),
+            lopsided::lopsided_matchups(results).map(Note::new),
+            notes.no_winner(),
+            notes.holding(),
+            notes.far_par(),
+            notes.saturated(),
+            notes.no_chance(),
+            notes.more_practice().or_else(|| notes.imprecise()).or_else(|| notes.unclear()),
+            notes.exploits(),
+            notes.stalling(),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    all.extend(
+        [notes.idle_lines(&fired), notes.fell_through(&fired), notes.losing_strategy()].into_iter().flatten(),
+    );
+    all
+}
+
+pub fn no_winner(results: &Results, folder: Option<&Path>) -> Option<Note> {
+    Notes { results, folder }.no_winner()
+}
+
+/// Whether most scores at this point, or par, are too near 0 or 1 for a difference to show.
+pub fn is_saturated(results: &Results, point: usize) -> bool {
+    let is_extreme = |score: f64| !(1.0 - EXTREME_SCORE..=EXTREME_SCORE).contains(&score);
+    let standings = &results.points[point].standings;
+    let has_chance = || results.run.tallies.iter().any(|tally| tally.with_chance > 0);
+    let extremes = standings.iter().filter(|standing| is_extreme(standing.score.value)).count();
+    (2 * extremes > standings.len() || standings.first().is_some_and(|standing| is_extreme(standing.par)))
+        && has_chance()
+}
+
+pub fn on_a_shard(shard: Shard) -> Option<Note> {
+    let text = "Once all are played, give their folders to `evenhand merge`.";
+    (shard != Shard::WHOLE).then(|| Note::new(format!("This is only shard {shard} of the run. {text}")))
+}
+
+struct Notes<'a> {
+    results: &'a Results,
+    folder: Option<&'a Path>,
+}
+
+impl Notes<'_> {
+    fn rerun(&self, text: String, arguments: Option<Vec<String>>) -> Note {
+        Note::trying(text, arguments.map(|arguments| command(self.results.run.command_name(), &arguments)))
+    }
+
+    fn set(&self, text: String, assignment: &str) -> Note {
+        self.rerun(text, self.results.run.with_set(assignment))
+    }
+
+    fn replay(&self, text: String, flags: &[&str]) -> Note {
+        let run = &self.results.run;
+        // Given a sheet, `replay` tells the games of `run`.
+        let source = self
+            .folder
+            .map(|it| vec![it.display().to_string()])
+            .or(run.rating.is_none().then(|| run.command.clone()));
+        let flags = flags.iter().map(|flag| flag.to_string());
+        Note::trying(
+            text,
+            source.map(|source| command("replay", &source.into_iter().chain(flags).collect::<Vec<_>>())),
+        )
+    }
+
+    /// `in 3 of 12 matchups`, or nothing where there is just one.
+    fn in_matchups(&self, count: usize) -> String {
+        match self.results.matchups.len() {
+            1 => String::new(),
+            all => format!(" in {} of {}", thousands(count), counted(all, "matchup")),
+        }
+    }
+
+    fn cautions(&self) -> Vec<Note> {
+        let outline = self.results.outline();
+        let mut notes: Vec<Note> =
+            outline.cautions.iter().map(|caution| self.set(caution.text.clone(), &caution.remedy)).collect();
+        let more = outline.caution_count.saturating_sub(notes.len());
+        if let Some(last) = notes.last_mut().filter(|_| more > 0) {
+            last.text += &format!(" The like holds in {}.", counted(more, "more case"));
+        }
+        notes
+    }
+
+    /// `run SHEET` ranks Combatants alone.
+    fn no_advantages(&self) -> Option<Note> {
+        let run = &self.results.run;
+        let is_a_sheet = run.command.first().is_some_and(|source| run.scenario["cards"] == **source);
+        let advantage = run.outline.game.events.iter().position(|event| event == "advantage")?;
+        let mut sides = run.tallies.iter().flat_map(|tally| &tally.sides);
+        let is_any_dealt = sides.any(|side| {
+            !side.cards.is_empty() || side.events.get(advantage).is_some_and(|&played| played > 0)
+        });
+        (is_a_sheet && !is_any_dealt)
+            .then(|| Note::new("No Advantages were dealt, and each Combatant had only its twins beside it."))
+    }
+
+    fn no_winner(&self) -> Option<Note> {
+        let (results, game) = (self.results, &self.results.outline().game);
+        let sum = |count: fn(&Tally) -> u64| pooled::sum(results, count);
+        let (games, undecided) = (sum(|tally| tally.games), sum(Tally::undecided));
+        let is_any_stalled = results.standings().any(|(.., standing)| standing.verdict == Verdict::Stalled);
+        if undecided == 0.0 || undecided < NOTABLE_SHARE * games && !is_any_stalled {
+            return None;
+        }
+        let (hopeless, unfinished) =
+            (sum(|tally| tally.hopeless), sum(|tally| tally.count(Outcome::Unfinished)));
+        let opening = |cause: f64| {
+            let part = if cause > 0.995 * undecided {
+                ":".to_owned()
+            } else {
+                format!(", {} of them because", whole_percent(cause / undecided))
+            };
+            let share = whole_percent(undecided / games);
+            format!("{} had no winner{part}", capitalised(&share))
+        };
+        let (worst, number) =
+            results.run.tallies.iter().zip(1..).max_by_key(|(tally, number)| (tally.undecided(), -number))?;
+        Some(if 2.0 * hopeless >= undecided {
+            self.set(format!("{} {}.", opening(hopeless), game.hopeless.text), &game.hopeless.remedy)
+        } else if 2.0 * unfinished >= undecided {
+            self.unfinished(&opening(unfinished), worst, number)
+        } else {
+            let text = format!(
+                "{} they ended in a draw, which counts as half a win.",
+                opening(undecided - unfinished)
+            );
+            self.replay(text, &["--matchup", &number.to_string(), "--drawn"])
+        })
+    }
+
+    /// A higher limit helps only where games were still ending as they neared it.
+    fn unfinished(&self, opening: &str, worst: &Tally, number: i32) -> Note {
+        let (game, limit) = (&self.results.outline().game, worst.lengths.percentile(100).unwrap_or(0));
+        let late = worst.lengths.0.iter().filter(|(length, _)| 2 * length > limit);
+        let ended_late: u64 = late.map(|(_, [a_wins, b_wins, draws, _])| a_wins + b_wins + draws).sum();
+        let text = format!("{opening} they reached `{}`", game.length_key);
+        if limit >= 1_000 {
+            self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
+        } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
+            self.set(text + " with the players going round in circles.", &game.more_chance)
+        } else {
+            self.set(text + ".", &format!("rules.{}={}", game.length_key, limit * 5))
+        }
+    }
+
+    /// Sides that all beat the `against` side are balanced with each other, which is easily misread.
+    fn far_par(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let (point, _, standing) = self.results.standings().find(|(.., standing)| {
+            standing.verdict == Verdict::Balanced && (standing.par - 0.5).abs() > outline.judging.margin
+        })?;
+        let point = &outline.points[point];
+        let text = format!(
+            "Par is {}: the verdicts compare the sides with each other, not with {}.",
+            whole_percent(standing.par),
+            point.sides[point.against?].name
+        );
+        self.results.run.scenario.get("par").is_none().then(|| self.set(text, "par=0.5"))
+    }
+
+    fn saturated(&self) -> Option<Note> {
+        let number = (0..self.results.points.len()).find(|&point| is_saturated(self.results, point))?;
+        let outline = self.results.outline();
+        let point = &outline.points[number];
+        let place = if outline.points.len() > 1 {
+            format!(" at {}", outline.describe_point(number))
+        } else {
+            String::new()
+        };
+        let text = format!(
+            "Scores{place} are too near 0% or 100% to compare: they can't show how large a difference is."
+        );
+        let is_free = |side: &usize| {
+            let names_par = matches!(&point.par, Par::Sides(makers) if makers.contains(side))
+                && self.results.run.scenario.get("par").is_some();
+            Some(*side) != point.against
+                && Some(&point.sides[*side].name) != outline.ask.as_ref()
+                && !names_par
+        };
+        Some(
+            match (0..point.sides.len())
+                .find(is_free)
+                .filter(|_| point.against.is_some() && point.ranked() > 1)
+            {
+                Some(side) => self.set(text, &text_assignment(&["against"], &point.sides[side].name)),
+                None => self.set(text, "mistakes=0.25"),
+            },
+        )
+    }
+
+    fn no_chance(&self) -> Option<Note> {
+        let fixed =
+            self.results.run.tallies.iter().filter(|tally| tally.games > 0 && tally.with_chance == 0).count();
+        let outline = self.results.outline();
+        let games = if outline.starter.distinct_games() == 1 {
+            "one game was"
+        } else {
+            "two games, one for each starter, were"
+        };
+        let text = format!(
+            "Chance never had a say{}: the same {games} played over and over, and count only once.",
+            self.in_matchups(fixed)
+        );
+        (fixed > 0).then(|| self.set(text, &outline.game.more_chance))
+    }
+
+    fn more_games(&self, text: String) -> Note {
+        self.rerun(text, self.results.run.with_more_games())
+    }
+
+    fn imprecise(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let precision = outline.precision?;
+        let short =
+            self.results.run.tallies.iter().filter(|tally| !stopping::is_precise(tally, precision)).count();
+        let text = format!(
+            "The cap of {} came before a precision of ±{precision}{}.",
+            counted(outline.games, "game"),
+            self.in_matchups(short)
+        );
+        (short > 0).then(|| self.more_games(text))
+    }
+
+    fn unclear(&self) -> Option<Note> {
+        let unclear = self.results.standings().filter(|(.., standing)| standing.verdict == Verdict::Unclear);
+        let widest = unclear.map(|(.., standing)| standing.edge.half_width()).reduce(f64::max)?;
+        let run = &self.results.run;
+        if run.shard != Shard::WHOLE || run.tallies.iter().all(|tally| tally.with_chance == 0) {
+            return None;
+        }
+        let outline = self.results.outline();
+        let cause = if widest > outline.judging.margin / 2.0 {
+            "there are too few games to tell"
+        } else {
+            "the edge lies too near the margin to tell"
+        };
+        let text =
+            format!("Where a verdict is unclear, {cause} (edges are known to {}).", plus_minus(widest));
+        Some(match outline.precision {
+            Some(precision) => {
+                let finer = (precision.min(widest) / 3.0 * 1e4).ceil() / 1e4;
+                self.rerun(text, run.with_precision(finer))
+            }
+            None => self.more_games(text),
+        })
+    }
+}

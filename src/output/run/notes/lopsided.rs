@@ -1,0 +1,81 @@
+//! Matchups that are far from even, where a side's verdict gives no hint of it.
+
+use std::collections::HashMap;
+
+use crate::game::Seat;
+use crate::output::format::whole_percent;
+use crate::output::run::sides::{Names, at_point};
+use crate::output::verdict::Subject;
+use crate::results::Results;
+use crate::stats::{Interval, Tally, Verdict, corrected_z};
+use crate::wording::thousands;
+
+/// A matchup is lopsided where one side surely scores less than this.
+const POOR_SCORE: f64 = 0.25;
+
+/// An opponent, and the score against it.
+type Meeting = (usize, f64);
+
+pub fn lopsided_matchups(results: &Results) -> Option<String> {
+    let outline = results.outline();
+    let (z, mut count) = (corrected_z(results.matchups.len()), 0);
+    let mut by_side: HashMap<(usize, usize), Vec<Meeting>> = HashMap::new();
+    for (matchup, tally) in results.tallies() {
+        let Some(score) = score(results, tally, z) else { continue };
+        if score.high < POOR_SCORE || score.low > 1.0 - POOR_SCORE {
+            let [a, b] = matchup.sides;
+            by_side.entry((matchup.point, a)).or_default().push((b, score.value));
+            by_side.entry((matchup.point, b)).or_default().push((a, 1.0 - score.value));
+            count += 1;
+        }
+    }
+
+    let cases = results.standings().filter_map(|(point, name, standing)| {
+        let mut ends = worst_and_best(by_side.get(&(point, standing.side))?);
+        ends.retain(|&(_, score)| match standing.verdict {
+            Verdict::Overpowered => score < 0.5,
+            Verdict::Underpowered => score > 0.5,
+            _ => true,
+        });
+        if ends.is_empty() || results.points[point].scores[standing.side].len() == 1 {
+            return None;
+        }
+        let is_asked = outline.ask.as_deref() == Some(name);
+        let reach: f64 = ends.iter().map(|(_, score)| (score - 0.5).abs()).sum();
+        Some(((is_asked, standing.verdict == Verdict::Balanced, reach), point, name, standing, ends))
+    });
+    let (_, point, name, standing, ends) =
+        cases.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+
+    let (names, sides) = (Names::new(results, 30), &outline.points[point].sides);
+    let against = |&(opponent, score): &Meeting| {
+        format!("{} against {}", whole_percent(score), names.of(&sides[opponent].name))
+    };
+    let clause = format!(
+        "averages hide lopsided matchups: {} is {} overall, but scores {}",
+        names.of(name),
+        Subject::of(results).label(standing.verdict),
+        ends.iter().map(against).collect::<Vec<_>>().join(" and "),
+    );
+    let (count, all) = (thousands(count), thousands(results.matchups.len()));
+    Some(format!(
+        "{} In {count} of {all} matchups, one side scores under {}.",
+        at_point(results, point, &clause),
+        whole_percent(POOR_SCORE)
+    ))
+}
+
+/// The first side's. Without chance, once each starter has played, there is nothing left to learn.
+fn score(results: &Results, tally: &Tally, z: f64) -> Option<Interval> {
+    let score = tally.estimate(z, |tally| results.sample(tally, Seat::A).score(z))?;
+    let is_exact = tally.with_chance == 0 && tally.games >= results.outline().starter.distinct_games();
+    Some(if is_exact { Interval::exactly(score.value) } else { score })
+}
+
+/// The heaviest defeat and the easiest win, as far as there are any.
+fn worst_and_best(meetings: &[Meeting]) -> Vec<Meeting> {
+    let by_score = |a: &Meeting, b: &Meeting| a.1.total_cmp(&b.1);
+    let worst = meetings.iter().copied().min_by(by_score).filter(|(_, score)| *score < 0.5);
+    let best = meetings.iter().copied().max_by(by_score).filter(|(_, score)| *score > 0.5);
+    worst.into_iter().chain(best).collect()
+}

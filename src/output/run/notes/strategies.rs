@@ -1,0 +1,164 @@
+//! The notes on how the strategies played.
+
+use indexmap::IndexSet;
+
+use super::{NOTABLE_SHARE, Note, Notes, learned};
+use crate::game::Seat;
+use crate::output::format::whole_percent;
+use crate::output::run::pooled::{self, Use};
+use crate::stats::Verdict;
+use crate::strategy::Reason;
+use crate::wording::{counted, shortened};
+
+/// A side that holds this often is waiting for the other to attack.
+const WAITING_SHARE: f64 = 0.15;
+
+impl Notes<'_> {
+    /// Where both sides wait, a game lasts until one of the lists loses patience.
+    pub(super) fn holding(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
+        let waiting = self.results.tallies().filter_map(|(matchup, tally)| {
+            let [first, second] = Seat::BOTH.map(|seat| {
+                let strategy =
+                    &outline.strategies[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+                let uses = pooled::uses(&strategy.reasons, &tally.sides[seat].lines);
+                let held: f64 =
+                    uses.iter().filter(|line| is_a_hold(line.reason)).filter_map(|line| line.share).sum();
+                (held >= WAITING_SHARE).then_some(strategy)
+            });
+            first.and(second)
+        });
+        let waiting: Vec<_> = waiting.collect();
+        let strategy = waiting
+            .first()
+            .filter(|_| waiting.len() as f64 >= NOTABLE_SHARE * self.results.matchups.len() as f64)?;
+        let text = format!(
+            "Holding drives the length{}: both sides wait, so it tells more of {} than of the rules.",
+            self.in_matchups(waiting.len()),
+            strategy.name
+        );
+        let has_patience = |reason: &Reason| is_a_hold(reason) && reason.text.ends_with("turn < patience");
+        Some(if strategy.reasons.iter().any(has_patience) {
+            self.set(text, "params.patience=1")
+        } else {
+            Note::new(text)
+        })
+    }
+
+    pub(super) fn more_practice(&self) -> Option<Note> {
+        let (text, practice) = learned::more_practice(self.results)?;
+        let outline = self.results.outline();
+        let sides = || outline.points.iter().flat_map(|point| &point.sides);
+        let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
+        let learners = sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
+        let learners: IndexSet<&str> = learners.collect();
+        let has_list = |name: &str| sides().any(|side| side.name == name && !is_learned(side.strategy));
+        // A list refuses a param that it doesn't declare.
+        Some(if sides().all(|side| is_learned(side.strategy)) {
+            self.set(text, &format!("params.practice={practice}"))
+        } else if learners.len() == 1 && !has_list(learners[0]) && self.is_written_side(learners[0]) {
+            self.set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
+        } else {
+            Note::new(format!("{text} Give them `params = {{ practice = {practice} }}`."))
+        })
+    }
+
+    /// Whether `--set` can reach it by its bare name.
+    fn is_written_side(&self, name: &str) -> bool {
+        !self.results.run.scenario["sides"][name].is_null()
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
+    }
+
+    pub(super) fn exploits(&self) -> Option<Note> {
+        let (text, matchup, opponent) = learned::exploits(self.results)?;
+        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--lost-by", opponent]))
+    }
+
+    pub(super) fn stalling(&self) -> Option<Note> {
+        let (text, matchup) = learned::stalling(self.results)?;
+        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--longest"]))
+    }
+
+    /// The user's own strategies that played, each with its position and its lines' uses.
+    fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<Use<'_>>)> {
+        let strategies = self.results.outline().strategies.iter().zip(fired).enumerate();
+        let own = strategies.filter(|(_, (strategy, fired))| strategy.is_own && !fired.is_empty());
+        own.map(|(position, (strategy, fired))| {
+            (position, strategy.name.as_str(), pooled::uses(&strategy.reasons, fired))
+        })
+        .collect()
+    }
+
+    fn watch_strategy(&self, text: String, strategy: usize) -> Option<Note> {
+        let points = &self.results.outline().points;
+        let matchup =
+            self.results.matchups.iter().position(|it| {
+                it.sides.iter().any(|&side| points[it.point].sides[side].strategy == strategy)
+            })?;
+        Some(self.replay(
+            text,
+            &["--matchup", &(matchup + 1).to_string(), "--game", &self.results.run.games().start.to_string()],
+        ))
+    }
+
+    pub(super) fn idle_lines(&self, fired: &[Vec<u64>]) -> Option<Note> {
+        let strategies = self.own_strategies(fired);
+        let mut idle = strategies.iter().flat_map(|(position, name, uses)| {
+            uses.iter()
+                .filter(|line| line.reason.is_written_line() && line.fired == 0)
+                .map(move |line| (*position, name, line.reason))
+        });
+        let (strategy, name, Reason { decision, line, text }) = idle.next()?;
+        let others = match idle.count() {
+            0 => String::new(),
+            more => format!(" Nor did {}: see lines.csv.", counted(more, "other line")),
+        };
+        self.watch_strategy(
+            format!(
+                "In {name}, line {line} of `{decision}` never fired: \"{}\".{others}",
+                shortened(text, 60)
+            ),
+            strategy,
+        )
+    }
+
+    pub(super) fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
+        // Handing over to `expert` is what such a list is for.
+        let mut lists = self.own_strategies(fired);
+        lists.retain(|(strategy, ..)| self.results.outline().strategies[*strategy].practice.is_none());
+        lists.iter().find_map(|(strategy, name, uses)| {
+            let defaults = || uses.iter().filter(|line| line.reason.line == Reason::DEFAULT);
+            let has_lines = |default: &&Use| {
+                uses.iter().any(|line| {
+                    line.reason.decision == default.reason.decision && line.reason.is_written_line()
+                })
+            };
+            let overall = defaults().map(|line| line.fired as f64).sum::<f64>()
+                / uses.iter().map(|line| line.fired as f64).sum::<f64>();
+            let in_one = defaults().filter(has_lines).find_map(|line| {
+                Some((line.share.filter(|share| *share > 0.5)?, format!("`{}` ", line.reason.decision)))
+            });
+            let (share, which) = in_one.or((overall > 0.5).then(|| (overall, String::new())))?;
+            self.watch_strategy(
+                format!(
+                    "In {name}, {} of {which}decisions fell through to the default.",
+                    whole_percent(share)
+                ),
+                *strategy,
+            )
+        })
+    }
+
+    pub(super) fn losing_strategy(&self) -> Option<Note> {
+        let outline = self.results.outline();
+        let (_, name, _) = self.results.standings().find(|&(point, _, standing)| {
+            let sides = &outline.points[point].sides;
+            let strategy = sides[standing.side].strategy;
+            standing.verdict == Verdict::Underpowered
+                && outline.strategies[strategy].is_own
+                && sides.iter().any(|side| side.strategy != strategy)
+        })?;
+        Some(self.replay(format!("To see why {name} loses, read a game that it lost."), &["--lost-by", name]))
+    }
+}

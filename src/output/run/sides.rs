@@ -1,0 +1,127 @@
+//! The sides and sweep points of a run, as its words and charts name them.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use crate::output::format::{capitalised, told_apart};
+use crate::results::Results;
+use crate::scenario::Outline;
+use crate::stats::{Standing, Verdict};
+
+/// The sides' names, cut to a width but so that no two look alike.
+pub struct Names<'a>(HashMap<&'a str, String>);
+
+impl<'a> Names<'a> {
+    pub fn new(results: &'a Results, most: usize) -> Self {
+        let sides = results.outline().points.iter().flat_map(|point| &point.sides);
+        Self(told_apart(sides.map(|side| side.name.as_str()), most))
+    }
+
+    pub fn of(&self, name: &str) -> &str {
+        &self.0[name]
+    }
+}
+
+/// One side's standings at every sweep point that it is at.
+pub struct Profile<'a> {
+    pub name: &'a str,
+    pub standings: Vec<(usize, &'a Standing)>,
+}
+
+impl Profile<'_> {
+    pub fn mean_score(&self) -> f64 {
+        self.standings.iter().map(|(_, standing)| standing.score.value).sum::<f64>()
+            / self.standings.len() as f64
+    }
+
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        Verdict::ALL
+            .into_iter()
+            .filter(|&verdict| self.standings.iter().any(|(_, standing)| standing.verdict == verdict))
+            .collect()
+    }
+
+    /// The verdict that holds at every point. One that is clear at only some is unclear; `None` where two
+    /// clear verdicts differ.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self.verdicts().as_slice() {
+            [only] => Some(*only),
+            two @ [_, _] if two.contains(&Verdict::Unclear) => Some(Verdict::Unclear),
+            _ => None,
+        }
+    }
+}
+
+/// The strongest first.
+pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
+    let mut by_name: IndexMap<&str, Vec<_>> = IndexMap::new();
+    results
+        .standings()
+        .for_each(|(point, name, standing)| by_name.entry(name).or_default().push((point, standing)));
+    let mut profiles: Vec<Profile> =
+        by_name.into_iter().map(|(name, standings)| Profile { name, standings }).collect();
+    profiles.sort_by(|a, b| b.mean_score().total_cmp(&a.mean_score()));
+    profiles
+}
+
+/// The side that the answer is about, where it is about one.
+pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option<&'b Profile<'a>> {
+    let outline = results.outline();
+    match &outline.ask {
+        Some(ask) => profiles.iter().find(|profile| profile.name == ask),
+        None => profiles
+            .first()
+            .filter(|_| profiles.len() == 1 || profiles.len() == 2 && outline.points[0].against.is_none()),
+    }
+}
+
+/// A point by its values alone where that is clear enough, and else with their keys.
+pub fn point_label(results: &Results, point: usize) -> String {
+    let outline = results.outline();
+    if outline.points.len() == 1 {
+        labelled(outline, point, 0..outline.axes.len())
+    } else {
+        varying_values(outline, point)
+    }
+}
+
+/// The same, with only the values that set the point apart. Empty where it is the only one.
+pub fn varying_values(outline: &Outline, point: usize) -> String {
+    let varies = |&axis: &usize| {
+        outline.points.iter().any(|other| other.values[axis] != outline.points[0].values[axis])
+    };
+    labelled(outline, point, (0..outline.axes.len()).filter(varies))
+}
+
+fn labelled(outline: &Outline, point: usize, axes: impl Iterator<Item = usize>) -> String {
+    let labels = axes.map(|axis| value_label(&outline.axes[axis], &outline.points[point].values[axis]));
+    labels.collect::<Vec<_>>().join(", ")
+}
+
+/// A sentence, which says where it holds if there is a sweep.
+pub fn at_point(results: &Results, point: usize, clause: &str) -> String {
+    match results.points.len() {
+        1 => format!("{}.", capitalised(clause)),
+        _ => format!("With {}, {clause}.", point_label(results, point)),
+    }
+}
+
+pub fn value_label(axis: &str, value: &str) -> String {
+    match value.strip_prefix("{ ").and_then(|table| table.strip_suffix(" }")) {
+        Some(table) => table.replace('"', ""),
+        None if value == "{}" => format!("{axis} as given"),
+        None if axis == "strategy" => value.to_owned(),
+        None if let Some(side) = axis.strip_prefix("sides.").and_then(|it| it.strip_suffix(".strategy")) => {
+            format!("{side} playing {value}")
+        }
+        None if value.is_empty() => format!("no {}", axis.rsplit('.').next().unwrap_or(axis)),
+        None => match axis.split_once('.') {
+            // A rule, a side or a card is known by its name alone.
+            Some((table, name)) if !["params", "strategies", "edits"].contains(&table) => {
+                format!("{name} = {value}")
+            }
+            _ => format!("{axis} = {value}"),
+        },
+    }
+}

@@ -1,0 +1,219 @@
+//! The summary's figures, in whichever shape fits a screen.
+
+use std::path::Path;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::sides::{Names, Profile, point_label, profiles, subject};
+use super::stalls::Stalls;
+use crate::output::answer::Table;
+use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, told_apart};
+use crate::output::verdict::Subject;
+use crate::results::Results;
+use crate::stats::{Standing, Verdict};
+use crate::wording::thousands;
+
+const MOST_ROWS: usize = 12;
+/// How many rows stay at each end where there are more, as far as there is room.
+const EXTREMES: usize = 4;
+/// The caption, the heading and par.
+const OTHER_LINES: usize = 3;
+const NAME_WIDTH: usize = 40;
+
+/// `room` is the lines that the table may fill; without it, every row is shown.
+pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Table> {
+    let (outline, profiles) = (results.outline(), profiles(results));
+    let widest = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)?;
+    let first = &outline.points[0];
+    let names = Names::new(results, NAME_WIDTH);
+    let opponent = match first.against {
+        Some(side) => names.of(&first.sides[side].name),
+        None if first.sides.len() == 2 => "each other",
+        None => "the others",
+    };
+    let caption = format!("score against {opponent} (each {} or closer)", plus_minus(widest));
+    let room = room.map(|room| room.saturating_sub(OTHER_LINES));
+    let layout = Layout { results, profiles: &profiles, names, stalls: Stalls::new(results), room };
+    let fits = |table: &Table| table.lines().iter().all(|line| line.width() <= SCREEN_WIDTH);
+    let table = match (outline.points.len(), subject(results, &profiles)) {
+        (1, _) => layout.one_point(),
+        (points, subject) => {
+            (points <= 8).then(|| layout.column_for_each_point()).filter(fits).unwrap_or_else(|| {
+                subject.map_or_else(|| layout.spread(), |subject| layout.row_for_each_point(subject))
+            })
+        }
+    };
+    let mut table = Table { caption: Some(caption), ..table };
+    if let Some([gap]) = table.rows.iter_mut().map(Vec::as_mut_slice).find(|row| row.len() == 1) {
+        *gap += &format!(": {}", command_line(["report", &folder.display().to_string(), "--all"]));
+    }
+    Some(table)
+}
+
+struct Layout<'a> {
+    results: &'a Results,
+    profiles: &'a [Profile<'a>],
+    names: Names<'a>,
+    stalls: Stalls,
+    /// The lines for the rows.
+    room: Option<usize>,
+}
+
+fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(String::from).to_vec()
+}
+
+/// All the items, or else the extremes and those to `keep`, with a count for each gap.
+fn abridged<T>(
+    items: &[T],
+    room: Option<usize>,
+    keep: impl Fn(&T) -> bool,
+    rows_of: impl Fn(&T) -> Vec<Vec<String>>,
+) -> Vec<Vec<String>> {
+    let ends = match room {
+        Some(room) if items.len() > room.clamp(4, MOST_ROWS) => {
+            (room.saturating_sub(1) / 2).clamp(2, EXTREMES)
+        }
+        _ => items.len(),
+    };
+    let (mut rows, mut skipped) = (Vec::new(), 0);
+    for (position, item) in items.iter().enumerate() {
+        if position < ends || position >= items.len() - ends || keep(item) {
+            rows.extend((skipped > 0).then(|| vec![format!("… {} more", thousands(skipped))]));
+            rows.extend(rows_of(item));
+            skipped = 0;
+        } else {
+            skipped += 1;
+        }
+    }
+    rows
+}
+
+impl Layout<'_> {
+    fn is_asked(&self, profile: &Profile) -> bool {
+        self.results.outline().ask.as_deref() == Some(profile.name)
+    }
+
+    fn verdict(&self, profile: &Profile) -> &'static str {
+        profile.verdict().map_or("depends", |verdict| self.stalls.label(verdict, &profile.standings))
+    }
+
+    fn side_rows(&self, figures: impl Fn(&Profile) -> Vec<String>) -> Vec<Vec<String>> {
+        let row = |profile: &Profile| {
+            [cells([self.names.of(profile.name)]), figures(profile), cells([self.verdict(profile)])].concat()
+        };
+        abridged(self.profiles, self.room, |profile| self.is_asked(profile), |profile| vec![row(profile)])
+    }
+
+    /// For each sweep point.
+    fn point_labels(&self, most: usize) -> Vec<String> {
+        let labels: Vec<String> =
+            (0..self.results.points.len()).map(|point| point_label(self.results, point)).collect();
+        let cut = told_apart(labels.iter().map(String::as_str), most);
+        labels.iter().map(|label| cut[label.as_str()].clone()).collect()
+    }
+
+    fn par_label(&self) -> String {
+        format!("par ± {}", (self.results.outline().judging.margin * 1e4).round() / 100.0)
+    }
+
+    fn one_point(&self) -> Table {
+        let figures = |standing: &Standing| vec![percent(standing.score.value), points(standing.edge.value)];
+        let mut rows = self.side_rows(|profile| figures(profile.standings[0].1));
+        rows.push(vec![self.par_label(), percent(self.profiles[0].standings[0].1.par)]);
+        Table::new(&["side", "score", "edge"], "<>><", rows)
+    }
+
+    fn column_for_each_point(&self) -> Table {
+        let points = 0..self.results.points.len();
+        let mut rows = vec![
+            ["side".to_owned()]
+                .into_iter()
+                .chain(points.clone().map(|point| point_label(self.results, point)))
+                .collect(),
+        ];
+        rows.extend(self.side_rows(|profile| {
+            let at =
+                |point| profile.standings.iter().find(|(at, _)| *at == point).map(|(_, standing)| standing);
+            let is_mixed = profile.verdicts().len() > 1;
+            let cell = |standing: &&Standing| {
+                format!(
+                    "{}{}",
+                    if is_mixed { mark(standing.verdict) } else { "" },
+                    percent(standing.score.value)
+                )
+            };
+            points.clone().map(|point| at(point).map_or(String::new(), cell)).collect()
+        }));
+        let pars = self
+            .results
+            .points
+            .iter()
+            .map(|point| point.standings.first().map_or(String::new(), |standing| percent(standing.par)));
+        rows.push([self.par_label()].into_iter().chain(pars).collect());
+        let is_marked = |verdict: &Verdict| {
+            !mark(*verdict).is_empty()
+                && rows[1..].iter().flat_map(|row| &row[1..]).any(|cell| cell.starts_with(mark(*verdict)))
+        };
+        let legend: Vec<String> = Verdict::ALL
+            .iter()
+            .filter(|verdict| is_marked(verdict))
+            .map(|verdict| format!("{}{}", mark(*verdict), Subject::of(self.results).label(*verdict)))
+            .collect();
+        let footer = (!legend.is_empty()).then(|| format!("({})", legend.join(", ")));
+        Table { rows, alignment: format!("<{}<", ">".repeat(points.len())), footer, caption: None }
+    }
+
+    fn row_for_each_point(&self, subject: &Profile) -> Table {
+        let mut standings = subject.standings.clone();
+        if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
+            standings.sort_by(|a, b| b.1.edge.value.total_cmp(&a.1.edge.value));
+        }
+        let labels = self.point_labels(60);
+        let row = |&(point, standing): &(usize, &Standing)| {
+            let verdict = self.stalls.label(standing.verdict, &[(point, standing)]);
+            vec![cells([&labels[point], &percent(standing.score.value), &percent(standing.par), verdict])]
+        };
+        let headings = [&format!("{}, with", self.names.of(subject.name)), "score", &self.par_label()];
+        Table::new(&headings, "<>><", abridged(&standings, self.room, |_| false, row))
+    }
+
+    /// Two rows for each side: where it does best, and where worst.
+    fn spread(&self) -> Table {
+        let (names, labels) = (Names::new(self.results, 20), self.point_labels(41));
+        let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
+        let rows_of = |profile: &Profile| {
+            let mut standings = profile.standings.clone();
+            standings.sort_by(|a, b| b.1.score.value.total_cmp(&a.1.score.value));
+            let [highest, lowest] =
+                [standings[0], standings[standings.len() - 1]].map(|(point, standing)| {
+                    format!("{:>6} with {}", percent(standing.score.value), labels[point])
+                });
+            vec![
+                cells([
+                    names.of(profile.name),
+                    &percent(profile.mean_score()),
+                    self.verdict(profile),
+                    &highest,
+                ]),
+                cells(["", "", "", &lowest]),
+            ]
+        };
+        let room = self.room.map(|room| room / 2);
+        Table::new(
+            &["side", "mean", "", &extremes],
+            "<><<",
+            abridged(self.profiles, room, |it| self.is_asked(it), rows_of),
+        )
+    }
+}
+
+fn mark(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Overpowered => "▲ ",
+        Verdict::Underpowered => "▼ ",
+        Verdict::Stalled => "■ ",
+        Verdict::Unclear => "? ",
+        Verdict::Balanced => "",
+    }
+}
