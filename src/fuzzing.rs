@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Place, Result, Source};
-use crate::game::Design;
 use crate::game::equilibrium::Equilibrium;
+use crate::game::{Design, Sheets};
 use crate::input::{Node, parse_assignment, parse_toml, text};
 use crate::output;
 use crate::results::{Results, Run};
@@ -51,8 +51,9 @@ pub fn card_text(bytes: &[u8]) {
 
 pub fn sheet(bytes: &[u8]) {
     show_any_error(
-        Equilibrium::read_sheet("sheet.csv", bytes, &Default::default())
-            .and_then(|sheet| Equilibrium::read_cards(&sheet.tables))
+        Equilibrium
+            .read("sheet.csv", bytes, &Default::default())
+            .and_then(|sheet| Equilibrium.read_cards(&sheet.tables))
             .map(drop),
     );
 }
@@ -160,7 +161,7 @@ mod tests {
 
     #[test]
     fn mangled_scenarios_cause_no_panic() {
-        let templates = crate::scenario::GAMES.map(|game| game.template());
+        let templates = crate::scenario::GAMES.map(|game| game.about().template);
         mangle(
             built_in::SCENARIOS.iter().map(|(_, file)| *file).chain(templates).collect(),
             3_000,

@@ -51,6 +51,8 @@ mod scenario;
 mod stats;
 mod strategy;
 mod study;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 use std::ffi::OsString;

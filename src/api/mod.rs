@@ -98,7 +98,7 @@ impl Study {
     }
 }
 
-struct Unwatched;
+pub struct Unwatched;
 
 impl Monitor for Unwatched {
     fn progress(&self, _: &Progress) {}

@@ -26,7 +26,7 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
     let failed =
         |cause| Error::writing(&path, cause).help("free some space, or give a path that you may write to");
     folder.map_err(failed)?;
-    File::create_new(&path).and_then(|mut file| file.write_all(game.template().as_bytes())).map_err(
+    File::create_new(&path).and_then(|mut file| file.write_all(game.about().template.as_bytes())).map_err(
         |cause| match cause.kind() {
             ErrorKind::AlreadyExists => {
                 Place::whole(path.display()).error("this file exists already").help("give another path")

@@ -11,83 +11,50 @@ use serde::{Deserialize, Serialize};
 use self::rule::Rule;
 use self::set::{Dial, Pool, Trial};
 use super::{Game, Seat};
-use crate::error::{Error, Result};
+use crate::error::Result;
 pub use crate::input::sheet::Sheet;
-use crate::input::sheet::{self, Entry, Schema};
+use crate::input::sheet::{Entry, Schema};
 use crate::input::{Fields, Node, Table};
 
 pub trait Design: Game {
     type Rules: Send + Sync + 'static;
-    type Side: Clone + Send + Sync;
-    /// One edit to a side. It is shown as users would type it.
-    type Edit: Display + Send + Sync + 'static;
+    type Side: Clone + Send + Sync + 'static;
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
 
-    /// What a game's length counts.
-    const LENGTH_UNIT: &'static str;
-    /// The rule key that ends a game as unfinished.
-    const LENGTH_KEY: &'static str;
-    const RULES: &'static [Rule<Self::Rules>];
-    /// [`rule::keys`] of those.
-    const RULE_KEYS: &'static [&'static str];
-    const SIDE_KEYS: &'static [&'static str];
-    /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
-    const RIVAL_KEYS: &'static [[&'static str; 2]];
-    /// Whether a side's cards are dealt from a pool.
-    const DEALS: bool = false;
-    /// How its sheets are laid out, if it reads any.
-    const SHEET: Option<&'static Schema> = None;
-    /// The scenario's tables of cards, by type.
-    const CARD_TABLES: &'static [&'static str] = match Self::SHEET {
-        Some(schema) => schema.tables,
-        None => &[],
-    };
-    /// The built-in lists, as names and the texts of their files.
-    const STRATEGIES: &'static [(&'static str, &'static str)];
-    /// The name of the strongest of those.
-    const BEST_LIST: &'static str;
-    /// The files of the lists that `search` imagines: it follows the first, and its opponent any of them.
-    const PLAYOUT_LISTS: &'static [&'static str];
-    const DEFAULT_PLAYOUTS: i64;
-    /// The built-in lists that `expert` practises against, each as often as it is named; `None` for itself.
-    const SPARRING_PARTNERS: &'static [Option<&'static str>];
-    /// The games that each player of `expert` practises, and of `exploiter`.
-    const DEFAULT_PRACTICE: [i64; 2];
-    /// The commented scenario that `new` writes.
-    const TEMPLATE: &'static str;
-    /// The `[rules]` of `run GAME --side ...`.
-    const QUICK_RULES: &'static str = "";
-    /// The flags of an example of that command.
-    const QUICK_EXAMPLE: &'static str;
-    /// Why a hopeless game is so, and a `--set` that changes it.
-    const HOPELESS: (&'static str, &'static str);
-    /// A `--set` that brings chance into a matchup that has none.
-    const MORE_CHANCE: &'static str;
-
-    fn default_rules() -> Self::Rules;
+    fn default_rules(self) -> Self::Rules;
     fn longest_game(rules: &Self::Rules) -> u32;
+    fn read_side(self, fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
+    fn describe_side(side: &Self::Side) -> String;
+    /// Equal for two sides only where they are the same deck or team, however they came to be.
+    fn identity(side: &Self::Side) -> impl Hash;
+    fn setup(self, rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
 
-    fn read_rules(fields: &Fields) -> Result<Self::Rules> {
-        let mut rules = Self::default_rules();
-        for rule in Self::RULES {
+    /// The keys under `[rules]`.
+    fn rules(self) -> &'static [Rule<Self::Rules>] {
+        &[]
+    }
+
+    fn read_rules(self, table: &Node) -> Result<Self::Rules> {
+        let keys: Vec<&str> = self.rules().iter().map(|rule| rule.key).collect();
+        let (fields, mut rules) = (Fields::new(table, "[rules]", &keys)?, self.default_rules());
+        for rule in self.rules() {
             fields.optional(rule.key, |node, _| rule.read(&mut rules, node))?;
         }
         Ok(rules)
     }
 
-    /// `_own` holds the scenario's own tables of cards.
-    fn read_sheet(name: &str, bytes: &[u8], _own: &Table) -> Result<Sheet> {
-        let none = || Error::new(format!("{} has no card sheets", Self::NAME)).help("remove `cards`");
-        sheet::read(name, bytes, Self::SHEET.ok_or_else(none)?, |tables| Self::read_cards(tables).map(drop))
+    /// The scenario's tables of cards, by type.
+    fn card_tables(self) -> &'static [&'static str] {
+        self.sheets().map_or(&[], |sheets| sheets.schema().tables)
     }
 
-    /// `tables` holds the [`Self::CARD_TABLES`], from sheets and from the scenario.
-    fn read_cards(_tables: &Table) -> Result<Self::Cards> {
+    /// `tables` holds those, from sheets and from the scenario.
+    fn read_cards(self, _tables: &Table) -> Result<Self::Cards> {
         Ok(Self::Cards::default())
     }
 
-    /// The cards in play from one of the [`Self::CARD_TABLES`].
+    /// The cards in play from one of them.
     fn card_names(_cards: &Self::Cards, _table: &str) -> Vec<String> {
         Vec::new()
     }
@@ -102,52 +69,76 @@ pub trait Design: Game {
         Vec::new()
     }
 
-    fn read_side(fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
-    /// The side key that the text of a `--side` stands for, if any.
-    fn quick_side(text: &Node) -> Option<&'static str>;
-    /// Reads one edit of a `change`.
-    fn read_edit(text: &str) -> Result<Self::Edit>;
-    fn edit(side: &mut Self::Side, edit: &Self::Edit) -> Result<()>;
-    fn describe_side(side: &Self::Side) -> String;
-    /// Equal for two sides only where they are the same deck or team, however they came to be.
-    fn identity(side: &Self::Side) -> impl Hash;
-    /// Every smallest edit, for `tune`.
-    fn smallest_edits(side: &Self::Side) -> Vec<Self::Edit>;
-    /// What a reader might mistake about an edit.
-    fn caveat(_edit: &Self::Edit) -> Option<&'static str> {
+    /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
+    fn caution(_rules: &Self::Rules, _sides: [&Self::Side; 2], _names: [&str; 2]) -> Option<Caution> {
         None
     }
 
-    fn setup(rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
-    /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
-    fn caution(rules: &Self::Rules, sides: [&Self::Side; 2], names: [&str; 2]) -> Option<Caution>;
+    /// The side key that the text of a `--side` stands for, if any.
+    fn quick_side(_text: &Node) -> Option<&'static str> {
+        Some("change")
+    }
+
+    /// Reads one edit of a `change`.
+    fn read_edit(self, _text: &str) -> Result<Box<dyn Editing<Self::Side>>> {
+        Err(self.description().lacks("changes").help("write each side with its own keys"))
+    }
+
+    /// Every smallest edit, for `tune`.
+    fn smallest_edits(_side: &Self::Side) -> Vec<Box<dyn Editing<Self::Side>>> {
+        Vec::new()
+    }
 
     /// The sides that `rate` plays for these cards, as a scenario's TOML.
-    fn rated_sides(cards: &Self::Cards) -> Result<&'static str>;
-
-    /// The numbers that `tune` may change on the card with these keys.
-    fn dials(card: &Table) -> Vec<Dial>;
-    /// The keys that change when its dials are set to `values`.
-    fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
-    /// The column of a card's row that holds a key, with what it would say for these keys.
-    fn cell(row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
-        row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
+    fn rated_sides(self, _cards: &Self::Cards) -> Result<&'static str> {
+        Err(self.description().lacks("cards to rate").help("compare its sides with `run`"))
     }
 
-    /// What `seat` is dealt from, in a game that deals. `side` is the one in that seat.
-    fn pool(_setup: &Self::Setup, _seat: Seat, _side: &Self::Side, _name: &str) -> Option<Pool> {
+    fn sheets(self) -> Option<&'static dyn Sheets> {
         None
     }
 
-    /// Visits each copy of a pool's card that `seat` was dealt, with whether it was played or its ability used.
-    fn for_each_copy(_setup: &Self::Setup, _end: &Self::State, _seat: Seat, _visit: impl FnMut(usize, bool)) {
+    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+        None
     }
+}
 
+/// One edit to a side. It is shown as users would type it.
+pub trait Editing<Side>: Display + Send + Sync {
+    fn apply(&self, side: &mut Side) -> Result<()>;
+
+    /// What a reader might mistake about it.
+    fn caveat(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// Its cards can be read from a sheet, and tuned there.
+pub trait Sheets: Sync {
+    fn schema(&self) -> &'static Schema;
+    /// `own` holds the scenario's own tables of cards.
+    fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet>;
+    /// The numbers that `tune` may change on the card with these keys.
+    fn dials(&self, card: &Table) -> Vec<Dial>;
+    /// The keys that change when its dials are set to `values`.
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
+
+    /// The column of a card's row that holds a key, with what it would say for these keys.
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
+    }
+}
+
+/// A side's cards are dealt from a pool, and `rate` can watch and steer the deal.
+pub trait Dealt<G: Design>: Sync {
+    /// What `seat` is dealt from. `side` is the one in that seat.
+    fn pool(&self, setup: &G::Setup, seat: Seat, side: &G::Side, name: &str) -> Pool;
+    /// Visits each copy of a pool's card that `seat` was dealt, with whether it was played or its ability used.
+    fn for_each_copy(&self, setup: &G::Setup, end: &G::State, seat: Seat, visit: &mut dyn FnMut(usize, bool));
     /// Adds the cards that [`Self::tamper`] needs. It changes no other game.
-    fn prepare_trials(_setup: &mut Self::Setup) {}
-
+    fn prepare_trials(&self, setup: &mut G::Setup);
     /// Changes a game that has just been dealt.
-    fn tamper(_setup: &Self::Setup, _start: &mut Self::State, _seat: Seat, _trial: &Trial) {}
+    fn tamper(&self, setup: &G::Setup, start: &mut G::State, seat: Seat, trial: &Trial);
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,11 +147,3 @@ pub struct Caution {
     /// A `--set` that shows the matter another way.
     pub remedy: String,
 }
-
-/// The files in `strategies/GAME/`, for [`Design::STRATEGIES`].
-macro_rules! built_in_lists {
-    ($game:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml")))),*]
-    };
-}
-pub(super) use built_in_lists;

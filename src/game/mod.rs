@@ -2,22 +2,33 @@
 //!
 //! [`Game`] is the rules in motion; [`Design`] is the keys that users type. The rules are written once, as
 //! a loop that asks a [`Host`] for each decision, and `run`, `replay` and `search` each bring a host.
+//! `nim.rs` is the least that a game must give.
 
+mod abilities;
 pub mod amber;
+mod description;
 mod design;
 pub mod equilibrium;
+mod facts;
 mod moves;
+#[cfg(test)]
+pub mod nim;
 mod rng;
 mod senses;
 mod stepping;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod view;
 
+use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
-use crate::expression::Reading;
-pub use design::{Caution, Design, Sheet, set};
+pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, Training};
+pub use description::{Decision, Description, MOST_DECISIONS};
+pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, set};
+pub use facts::{Digest, FactEntry, Meaning, Readable};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
 pub use senses::{Case, Mind, Senses, Sensing};
@@ -106,165 +117,21 @@ pub enum Halt {
 /// What each step of the rules returns, so that `?` leaves the loop.
 pub type Flow<T = ()> = Result<T, Halt>;
 
-/// One kind of choice that a strategy makes.
-pub struct Decision {
-    pub name: &'static str,
-    pub words: &'static [&'static str],
-    /// Whether it has moves besides its words.
-    pub has_moves: bool,
-    /// What making one of those is called, such as "play a card".
-    pub move_verb: &'static str,
-    /// Whether its moves can lie in several groups at once.
-    pub spans_groups: bool,
-    /// The lines that decide where none of a strategy's own does. The last always yields.
-    pub default: &'static [&'static str],
-}
-
-impl Decision {
-    pub fn is_yes_or_no(&self) -> bool {
-        !self.has_moves && self.words.len() == 2
-    }
-}
-
-/// A name that strategy lines may use.
-pub struct FactEntry<F> {
-    pub name: String,
-    pub meaning: Meaning<F>,
-    pub is_condition: bool,
-    /// The decisions that can know it, as bits.
-    pub decisions: u32,
-}
-
-impl<F> FactEntry<F> {
-    pub fn is_known_in(&self, decision: usize) -> bool {
-        self.decisions >> decision & 1 == 1
-    }
-}
-
-#[derive(Clone)]
-pub enum Meaning<F> {
-    Constant(i64),
-    /// The index or the group of the move under test.
-    Index,
-    Group,
-    Read(Reading<F>),
-}
-
-pub const MOST_DECISIONS: usize = u32::BITS as usize;
-pub const MOST_EVENTS: usize = 16;
-
-pub trait Game: Sized + Send + Sync + 'static {
+/// The rules in motion. A game is a value, so that it need not be known before the program runs.
+pub trait Game: Copy + Send + Sync + 'static {
     /// All that is fixed before a matchup's first game. Both players know it.
     type Setup: Send + Sync;
-    type State: Clone;
+    type State;
     type Moves: MoveSet;
-    type Fact: Copy + PartialEq + Send + Sync;
+    type Fact: Readable<Self>;
     /// Something that a replay tells.
     type Happening<'a>: Copy;
 
-    const NAME: &'static str;
-    const DECISIONS: &'static [Decision];
-    const EVENTS: &'static [&'static str];
-    const GROUPS: usize;
-    const HIGHEST_INDEX: usize;
-    /// Whether, once set up, the game has no chance and nothing hidden, so that it can be solved exactly.
-    const IS_OPEN: bool;
-    /// How many inputs [`Self::sense`] and [`Self::sense_move`] have between them.
-    const INPUTS: usize;
-    /// Whether [`Self::sense_move`] only adds to [`Self::sense`], where by default it takes its place.
-    const SENSES_MOVES_APART: bool = false;
-    /// A fact that is so slow to work out that a strategy should ask for it once, for all its moves.
-    const COSTLY_FACT: Option<Self::Fact> = None;
-
+    fn description(self) -> &'static Description;
     fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
-    /// The same, in place of an earlier game of this setup.
-    #[inline(always)]
-    fn start_again(setup: &Self::Setup, state: &mut Self::State, starter: Seat, rng: &mut Rng) {
-        *state = Self::start(setup, starter, rng);
-    }
     /// Plays on from `state` until the game is over or the host gives no answer.
     fn play(setup: &Self::Setup, state: &mut Self::State, host: &mut impl Host<Self>) -> Halt;
     fn length(state: &Self::State) -> u32;
-    /// Whether nobody can win any more, whatever is chosen.
-    fn is_hopeless(setup: &Self::Setup, state: &Self::State) -> bool;
-
-    fn facts() -> Vec<FactEntry<Self::Fact>>;
-    /// A fact as `seat` knows it. `tested` matters only to a fact that varies.
-    fn fact(setup: &Self::Setup, state: &Self::State, seat: Seat, fact: Self::Fact, tested: Move) -> i64;
-    /// A fact that doesn't vary within a group, for each group that has a legal move.
-    fn fact_by_group(
-        setup: &Self::Setup,
-        state: &Self::State,
-        seat: Seat,
-        fact: Self::Fact,
-    ) -> [i64; MOST_GROUPS];
-
-    fn costly_fact(_: &Self::Setup, _: &Self::State, _: Seat, _moves: Self::Moves, _values: &mut MoveValues) {
-    }
-
-    /// Whether every question is so simple that a few bits settle the legal moves and every fact, and the
-    /// moves all have one index.
-    fn has_digests(_setup: &Self::Setup) -> bool {
-        false
-    }
-    /// Those of the bits that are in `mask`, for a strategy to remember its answers by.
-    fn digest(_state: &Self::State, _seat: Seat, _mask: u64) -> u64 {
-        0
-    }
-    /// The bits of a digest that matter to a strategy that reads only these facts.
-    fn digest_mask(_facts: &[Self::Fact]) -> u64 {
-        u64::MAX
-    }
-
-    /// The position as `seat` sees it, for a learned player. It says what is so, and not what that is worth.
-    fn sense(setup: &Self::Setup, state: &Self::State, seat: Seat, mind: &mut impl Mind);
-    /// A move of `seat`'s, or else the outcome where that move settles it. By default that is the position that
-    /// it leads to, which suits only a game that [`Self::IS_OPEN`]. `costly` has [`Self::COSTLY_FACT`].
-    #[inline(always)]
-    fn sense_move(
-        setup: &Self::Setup,
-        state: &Self::State,
-        seat: Seat,
-        choice: Move,
-        _costly: &MoveValues,
-        mind: &mut impl Mind,
-    ) -> Option<Outcome> {
-        let mut after = state.clone();
-        match step::<Self>(setup, &mut after, choice) {
-            Stop::Over(outcome) => return Some(outcome),
-            Stop::Asking(..) => Self::sense(setup, &after, seat, mind),
-        }
-        None
-    }
-
-    /// The legal moves that `expert` leaves out: those that only harm it, or only drag the game out. Never all of them.
-    fn shunned(
-        _view: View<Self>,
-        _state: &Self::State,
-        _costly: &MoveValues,
-        _is_behind: bool,
-    ) -> Self::Moves {
-        Self::Moves::NONE
-    }
-
-    /// The state with all that `seat` can't see drawn again.
-    fn redeal(setup: &Self::Setup, state: &Self::State, seat: Seat, rng: &mut Rng) -> Self::State;
-    /// Equal for states with the same future. Only a game that [`Self::IS_OPEN`] needs it.
-    fn fingerprint(_state: &Self::State) -> u64 {
-        0
-    }
-
-    /// The cards that chance may deal to `seat`: each one's name, and its copies.
-    fn dealable(setup: &Self::Setup, seat: Seat) -> Vec<(String, u32)>;
-    /// Visits each of those that it was dealt, once, with how many copies and whether any was played.
-    fn for_each_dealt(
-        setup: &Self::Setup,
-        state: &Self::State,
-        seat: Seat,
-        visit: impl FnMut(usize, u32, bool),
-    );
-
-    fn tell_start(setup: &Self::Setup, state: &Self::State, names: [&str; 2]) -> Vec<String>;
     /// `None` for a move that is not worth a line.
     fn tell_move(
         setup: &Self::Setup,
@@ -272,29 +139,50 @@ pub trait Game: Sized + Send + Sync + 'static {
         played: Played,
         names: [&str; 2],
     ) -> Option<String>;
-    fn tell(
-        setup: &Self::Setup,
-        state: &Self::State,
-        happening: Self::Happening<'_>,
-        names: [&str; 2],
-    ) -> Narration;
-    /// Whether it begins a round or a turn.
-    fn is_a_beginning(happening: Self::Happening<'_>) -> bool;
+    fn tell(setup: &Self::Setup, state: &Self::State, it: Self::Happening<'_>, names: [&str; 2])
+    -> Narration;
 
-    /// The events that count a win, each with the words for that way of winning.
-    const ENDINGS: &'static [(usize, &'static str)];
-    /// The decision whose moves both sides make in secret, and then show together.
-    const SEALED_DECISION: Option<usize> = None;
+    /// [`Self::start`], in place of an earlier game of this setup.
+    #[inline(always)]
+    fn start_again(setup: &Self::Setup, state: &mut Self::State, starter: Seat, rng: &mut Rng) {
+        *state = Self::start(setup, starter, rng);
+    }
 
-    /// All that `seat` may see of the position.
-    fn tell_position(setup: &Self::Setup, state: &Self::State, seat: Seat, names: [&str; 2]) -> Vec<String>;
-    /// What `seat` is told in place of a happening that it may not see.
-    fn conceal(_happening: Self::Happening<'_>, _seat: Seat, _names: [&str; 2]) -> Option<String> {
+    fn tell_start(_setup: &Self::Setup, _state: &Self::State, _names: [&str; 2]) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn facts(self) -> Vec<FactEntry<Self::Fact>> {
+        Vec::new()
+    }
+
+    /// Whether it is known that nobody can win any more, whatever is chosen.
+    fn is_hopeless(_setup: &Self::Setup, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// The cards that chance may deal to `seat`: each one's name, and its copies.
+    fn dealable(_setup: &Self::Setup, _seat: Seat) -> Vec<(String, u32)> {
+        Vec::new()
+    }
+
+    /// Visits each of those that it was dealt, once, with how many copies and whether any was played.
+    fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
+
+    fn open(self) -> Option<&'static dyn Open<Self>> {
         None
     }
-    /// Whether telling the opponent of this move would give away something hidden.
-    fn betrays_a_secret(_decision: usize, _choice: Move) -> bool {
-        false
+
+    fn searchable(self) -> Option<&'static dyn Searchable<Self>> {
+        None
+    }
+
+    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+        None
+    }
+
+    fn learnable(self) -> Option<impl Learnable<Self>> {
+        None::<Infallible>
     }
 }
 

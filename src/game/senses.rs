@@ -75,6 +75,7 @@ pub struct Sensing<'a> {
 
 impl Drop for Sensing<'_> {
     fn drop(&mut self) {
+        debug_assert!(self.marks.max(self.measures) <= MOST, "too many inputs at once");
         (self.senses.mark_count, self.senses.measure_count) = (self.marks, self.measures);
     }
 }

@@ -5,14 +5,14 @@ use crate::error::Source;
 use crate::input::{Fields, parse_toml};
 
 /// `text` has the tables `[rules]`, `[a]` and `[b]`, and any cards.
-pub fn setup<G: Design>(text: &str) -> G::Setup {
+pub fn setup<G: Design>(game: G, text: &str) -> G::Setup {
     let keys = parse_toml(Source::loose("test", text)).unwrap();
     let keys = keys.table("test").unwrap();
-    let fields = |name, known| Fields::new(keys.get(name).unwrap(), "test", known).unwrap();
-    let rules = G::read_rules(&fields("rules", G::RULE_KEYS)).unwrap();
-    let cards = G::read_cards(keys).unwrap();
-    let [a, b] = ["a", "b"].map(|side| G::read_side(&fields(side, G::SIDE_KEYS), &rules, &cards).unwrap());
-    G::setup(&rules, [&a, &b])
+    let (rules, cards) =
+        (game.read_rules(keys.get("rules").unwrap()).unwrap(), game.read_cards(keys).unwrap());
+    let fields = |name| Fields::new(keys.get(name).unwrap(), "test", game.description().side_keys).unwrap();
+    let [a, b] = ["a", "b"].map(|side| game.read_side(&fields(side), &rules, &cards).unwrap());
+    game.setup(&rules, [&a, &b])
 }
 
 pub fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
@@ -50,11 +50,12 @@ impl<G: Game> Host<G> for Stepping<G> {
 
 /// Plays one game by uniform picks, and shows `inspect` every question. Returns each seat's events too.
 pub fn play_at_random<G: Game>(
+    game: G,
     setup: &G::Setup,
     seed: u64,
     mut inspect: impl FnMut(&G::State, View<G>),
 ) -> (Outcome, G::State, [Vec<u64>; 2]) {
-    let events = [vec![0; G::EVENTS.len()], vec![0; G::EVENTS.len()]];
+    let events = Seat::BOTH.map(|_| vec![0; game.description().events.len()]);
     let mut host = Stepping::<G> { answer: None, question: None, rng: Rng::from_seed(seed), events };
     let mut state = G::start(setup, Seat::A.or_other(seed % 2 == 1), &mut host.rng);
     for _ in 0..100_000 {
@@ -63,7 +64,7 @@ pub fn play_at_random<G: Game>(
         }
         let (seat, decision, legal) = host.question.unwrap();
         assert!(!legal.is_empty());
-        inspect(&state, View::new(setup, &state, seat, decision, legal));
+        inspect(&state, View::new(game, setup, &state, seat, decision, legal));
         host.answer = Some(legal.pick(&mut host.rng));
     }
     panic!("the game of seed {seed} never ends");

@@ -2,11 +2,15 @@
 
 use std::hint::black_box;
 
-use super::{Game, MOST_GROUPS, Mind, Move, MoveValues, Outcome, Rng, Seat};
+use super::{
+    Decision, Game, Learnable, MOST_GROUPS, Mind, Move, MoveValues, Open, Outcome, Readable, Rng, Searchable,
+    Seat, Showable,
+};
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
 /// choice: it gets facts, or a state in which all that is hidden has been drawn again.
 pub struct View<'a, G: Game> {
+    pub game: G,
     pub setup: &'a G::Setup,
     state: &'a G::State,
     pub seat: Seat,
@@ -24,22 +28,29 @@ impl<G: Game> Copy for View<'_, G> {}
 
 impl<'a, G: Game> View<'a, G> {
     pub fn new(
+        game: G,
         setup: &'a G::Setup,
         state: &'a G::State,
         seat: Seat,
         decision: usize,
         legal: G::Moves,
     ) -> Self {
-        Self { setup, state, seat, decision, legal }
+        Self { game, setup, state, seat, decision, legal }
     }
 
+    #[inline(always)]
+    pub fn asked(&self) -> &'static Decision {
+        &self.game.description().decisions[self.decision]
+    }
+
+    #[inline(always)]
     pub fn has_a_digest(&self) -> bool {
-        G::has_digests(self.setup)
+        G::Fact::DIGEST.is_some_and(|digest| (digest.applies)(self.setup))
     }
 
-    /// See [`Game::digest`].
+    #[inline(always)]
     pub fn digest(&self, mask: u64) -> u64 {
-        G::digest(self.state, self.seat, mask)
+        G::Fact::DIGEST.map_or(0, |digest| (digest.bits)(self.state, self.seat, mask))
     }
 
     /// A copy to hand to a function that is not inlined. The compiler can't tell that it is the same, so it
@@ -56,46 +67,57 @@ impl<'a, G: Game> View<'a, G> {
 
     #[inline(always)]
     pub fn fact(&self, fact: G::Fact, tested: Move) -> i64 {
-        G::fact(self.setup, self.state_when_asked(), self.seat, fact, tested)
+        fact.value(self.setup, self.state_when_asked(), self.seat, tested)
     }
 
     #[inline(always)]
     pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
-        G::fact_by_group(self.setup, self.state_when_asked(), self.seat, fact)
+        fact.by_group(self.setup, self.state_when_asked(), self.seat)
     }
 
-    /// [`Game::COSTLY_FACT`] for each of `moves`.
+    /// [`Readable::COSTLY`], if the game has one, for each of `moves`.
     pub fn costly_fact(&self, moves: G::Moves, values: &mut MoveValues) {
-        G::costly_fact(self.setup, self.state, self.seat, moves, values);
+        if let Some(fact) = G::Fact::COSTLY {
+            fact.by_move(self.setup, self.state, self.seat, moves, values);
+        }
+    }
+
+    #[inline(always)]
+    pub fn learnable(&self) -> impl Learnable<G> {
+        self.game.learnable().expect("only a game that can be learned has networks")
     }
 
     pub fn sense(&self, mind: &mut impl Mind) {
-        G::sense(self.setup, self.state, self.seat, mind);
+        self.learnable().sense(self.setup, self.state, self.seat, mind);
     }
 
     #[inline(always)]
     pub fn sense_move(&self, choice: Move, costly: &MoveValues, mind: &mut impl Mind) -> Option<Outcome> {
-        G::sense_move(self.setup, self.state, self.seat, choice, costly, mind)
+        self.learnable().sense_move(*self, self.state, choice, costly, mind)
     }
 
-    /// See [`Game::shunned`].
     #[inline(always)]
     pub fn shunned(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
-        G::shunned(*self, self.state, costly, is_behind)
+        self.learnable().shunned(*self, self.state, costly, is_behind)
     }
 
     /// Whether this player can see that nobody can win any more.
     pub fn is_hopeless(&self) -> bool {
-        G::IS_OPEN && G::is_hopeless(self.setup, self.state)
+        self.game.open().is_some() && G::is_hopeless(self.setup, self.state)
+    }
+
+    /// The real state, in a game that hides nothing.
+    pub fn copy(&self, open: &dyn Open<G>) -> G::State {
+        open.copy(self.state)
     }
 
     /// A state that this player can't tell from the real one.
-    pub fn imagine(&self, rng: &mut Rng) -> G::State {
-        G::redeal(self.setup, self.state, self.seat, rng)
+    pub fn imagine(&self, searchable: &dyn Searchable<G>, rng: &mut Rng) -> G::State {
+        searchable.redeal(self.setup, self.state, self.seat, rng)
     }
 
-    pub fn tell_position(&self, names: [&str; 2]) -> Vec<String> {
-        G::tell_position(self.setup, self.state, self.seat, names)
+    pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> Vec<String> {
+        showable.position(self.setup, self.state, self.seat, names)
     }
 
     /// The replay's words for a move of this player.

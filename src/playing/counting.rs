@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dealing::Dealer;
 use crate::game::{
-    Flow, Game, Halt, Host, MOST_EVENTS, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
+    Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
 };
 use crate::stats::{CardTally, Copies, Games, Lengths, SideTally, Tally, player_of};
@@ -33,6 +33,7 @@ impl Starter {
 }
 
 pub struct TypedMatchup<'a, G: Game> {
+    pub game: G,
     pub setup: G::Setup,
     pub players: [&'a Player<G>; 2],
     pub learners: [Option<&'a Learner<G>>; 2],
@@ -48,7 +49,7 @@ pub struct Record {
     pub starter: Seat,
     pub outcome: Outcome,
     pub length: u32,
-    pub events: [[u64; MOST_EVENTS]; 2],
+    pub events: [Vec<u64>; 2],
 }
 
 impl<'a, G: Game> TypedMatchup<'a, G> {
@@ -102,34 +103,36 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
 struct Counting<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
-    events: [[u64; MOST_EVENTS]; 2],
-    reasons: [ReasonCounts; 2],
+    events: [Counters; 2],
+    reasons: [Counters; 2],
 }
 
-/// How often each of a strategy's reasons decided. The first ones, which are all that most have, are counted in
-/// place: through a pointer it costs Amber a fifteenth of its speed.
-struct ReasonCounts {
+/// The first ones, which are all that most games and strategies have, are counted in place: through a pointer
+/// it costs Amber a fifteenth of its speed.
+struct Counters {
     first: [u64; 64],
     all: Vec<u64>,
 }
 
-impl ReasonCounts {
-    fn new(reasons: usize) -> Self {
-        Self { first: [0; _], all: vec![0; reasons] }
+impl Counters {
+    fn new(count: usize) -> Self {
+        Self { first: [0; _], all: vec![0; count] }
     }
 
-    fn count(&mut self, reason: usize) {
-        if reason < self.first.len() {
-            self.first[reason] += 1;
+    #[inline(always)]
+    fn add(&mut self, counter: usize, times: u64) {
+        if counter < self.first.len() {
+            self.first[counter] += times;
         } else {
             std::hint::cold_path();
-            self.all[reason] += 1;
+            self.all[counter] += times;
         }
     }
 
-    fn into_all(mut self) -> Vec<u64> {
-        self.all.iter_mut().zip(self.first).for_each(|(count, first)| *count = first);
-        self.all
+    fn all(&self) -> Vec<u64> {
+        let mut all = self.all.clone();
+        all.iter_mut().zip(&self.first).for_each(|(count, first)| *count = *first);
+        all
     }
 }
 
@@ -138,19 +141,24 @@ impl<'a, G: Game> Counting<'a, G> {
         Self {
             seated: typed.seated(),
             rng: Rng::from_seed(0),
-            events: [[0; MOST_EVENTS]; 2],
-            reasons: typed.players.map(|player| ReasonCounts::new(player.strategy.reason_count())),
+            events: Seat::BOTH.map(|_| Counters::new(typed.game.description().events.len())),
+            reasons: typed.players.map(|player| Counters::new(player.strategy.reason_count(typed.game))),
         }
     }
 
-    fn events_since(&self, before: [[u64; MOST_EVENTS]; 2]) -> [[u64; MOST_EVENTS]; 2] {
-        Seat::BOTH.map(|seat| std::array::from_fn(|event| self.events[seat][event] - before[seat][event]))
+    /// Brings `recorded` up to date.
+    fn events_since(&self, recorded: &mut [Vec<u64>; 2]) -> [Vec<u64>; 2] {
+        Seat::BOTH.map(|seat| {
+            let before = std::mem::replace(&mut recorded[seat], self.events[seat].all());
+            recorded[seat].iter().zip(before).map(|(now, before)| now - before).collect()
+        })
     }
 }
 
 impl<G: Game> Watcher<G> for Counting<'_, G> {
+    #[inline(always)]
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
-        self.events[seat][event % MOST_EVENTS] += times;
+        self.events[seat].add(event, times);
     }
 }
 
@@ -161,7 +169,7 @@ impl<G: Game> Host<G> for Counting<'_, G> {
             return Ok(view.legal.first());
         }
         let Chosen { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
-        self.reasons[view.seat].count(reason.into());
+        self.reasons[view.seat].add(reason.into(), 1);
         Ok(choice)
     }
 
@@ -234,8 +242,8 @@ impl Ledger {
         let Self { mut tally, by_length, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
-        for ((seat, cards), reasons) in Seat::BOTH.into_iter().zip(cards).zip(host.reasons) {
-            let (events, lines) = (host.events[seat][..G::EVENTS.len()].to_vec(), reasons.into_all());
+        for (seat, cards) in Seat::BOTH.into_iter().zip(cards) {
+            let (events, lines) = (host.events[seat].all(), host.reasons[seat].all());
             let cards = cards.into_iter().map(CardCounts::close).collect();
             tally.sides[seat] = SideTally { events, lines, cards, deals: None };
         }
@@ -252,7 +260,7 @@ with_fast_bit_instructions! {
     ) -> Tally {
         let mut host = Counting::new(typed);
         let mut ledger = Ledger::new::<G>(&typed.setup);
-        let mut recorded = host.events;
+        let mut recorded = host.events.each_ref().map(Counters::all);
         let mut state = typed.start(games.start, &mut host.rng);
         let is_shared = typed.is_learned();
         for game in games.filter(|&game| !is_shared || player_of(game) == typed.player) {
@@ -268,7 +276,7 @@ with_fast_bit_instructions! {
                 dealer.end(game, &state, outcome);
             }
             if let Some(records) = &mut records {
-                let events = host.events_since(std::mem::replace(&mut recorded, host.events));
+                let events = host.events_since(&mut recorded);
                 records.push(Record { game, starter, outcome, length: G::length(&state), events });
             }
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::TypedMatchup;
 use crate::game::set::Trial;
-use crate::game::{Design, Game, Outcome, Rng, Seat, mix};
+use crate::game::{Dealt, Design, Game, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
 use crate::stats::{Deals, Games, Held, Tally};
 
@@ -43,25 +43,30 @@ pub(super) trait Dealer<G: Game> {
 
 impl<G: Design> TypedMatchup<'_, G> {
     pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Tally {
-        match dealing {
-            Dealing::Plain => self.play(games, None),
-            &Dealing::Holding(seat, card) => {
-                self.play_with(games, &mut Insisting { typed: self, seat, card })
+        match (dealing, self.game.dealt()) {
+            (&Dealing::Holding(seat, card), Some(dealt)) => {
+                self.play_with(games, &mut Insisting { typed: self, dealt, seat, card })
             }
-            Dealing::Rated(trials, pairs) => self.rate(games, trials, pairs),
+            (Dealing::Rated(trials, pairs), Some(dealt)) => self.rate(dealt, games, trials, pairs),
+            _ => self.play(games, None),
         }
     }
 
-    fn rate(&self, games: Range<u64>, trials: &[(Seat, Trial)], pairs: &Pairs) -> Tally {
-        let mut watching =
-            Watching::<G> { setup: &self.setup, pairs, counts: Default::default(), hand: Vec::new() };
+    fn rate(
+        &self,
+        dealt: &dyn Dealt<G>,
+        games: Range<u64>,
+        trials: &[(Seat, Trial)],
+        pairs: &Pairs,
+    ) -> Tally {
+        let setup = &self.setup;
+        let mut watching = Watching { dealt, setup, pairs, counts: Default::default(), hand: Vec::new() };
         let mut tally = self.play_with(games.clone(), &mut watching);
         let mut deals = watching.counts.map(Counts::into_deals);
         if !trials.is_empty() {
             let [start, end] =
                 [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
-            let mut trying =
-                Trying::<G> { setup: &self.setup, trials, games: vec![Games::default(); trials.len()] };
+            let mut trying = Trying { dealt, setup, trials, games: vec![Games::default(); trials.len()] };
             self.play_with(start..end, &mut trying);
             for ((seat, trial), games) in trials.iter().zip(trying.games) {
                 deals[*seat].trials.push((trial.clone(), games));
@@ -73,7 +78,8 @@ impl<G: Design> TypedMatchup<'_, G> {
 }
 
 /// Deals again until a seat has a card, so that the rest of the deal has its true chances.
-struct Insisting<'a, G: Game> {
+struct Insisting<'a, G: Design> {
+    dealt: &'a dyn Dealt<G>,
     typed: &'a TypedMatchup<'a, G>,
     seat: Seat,
     card: usize,
@@ -84,7 +90,7 @@ impl<G: Design> Dealer<G> for Insisting<'_, G> {
         let TypedMatchup { setup, starter, .. } = self.typed;
         loop {
             let mut has_it = false;
-            G::for_each_copy(setup, start, self.seat, |card, _| has_it |= card == self.card);
+            self.dealt.for_each_copy(setup, start, self.seat, &mut |card, _| has_it |= card == self.card);
             if has_it {
                 return;
             }
@@ -93,13 +99,14 @@ impl<G: Design> Dealer<G> for Insisting<'_, G> {
     }
 }
 
-struct Trying<'a, G: Game> {
+struct Trying<'a, G: Design> {
+    dealt: &'a dyn Dealt<G>,
     setup: &'a G::Setup,
     trials: &'a [(Seat, Trial)],
     games: Vec<Games>,
 }
 
-impl<G: Game> Trying<'_, G> {
+impl<G: Design> Trying<'_, G> {
     /// By a hash, so that no trial falls in step with the starter.
     fn trial_of(&self, game: u64) -> usize {
         (mix(game) % self.trials.len() as u64) as usize
@@ -109,7 +116,7 @@ impl<G: Game> Trying<'_, G> {
 impl<G: Design> Dealer<G> for Trying<'_, G> {
     fn begin(&mut self, game: u64, start: &mut G::State, _: &mut Rng) {
         let (seat, trial) = &self.trials[self.trial_of(game)];
-        G::tamper(self.setup, start, *seat, trial);
+        self.dealt.tamper(self.setup, start, *seat, trial);
     }
 
     fn end(&mut self, game: u64, _: &G::State, outcome: Outcome) {
@@ -118,7 +125,8 @@ impl<G: Design> Dealer<G> for Trying<'_, G> {
     }
 }
 
-struct Watching<'a, G: Game> {
+struct Watching<'a, G: Design> {
+    dealt: &'a dyn Dealt<G>,
     setup: &'a G::Setup,
     pairs: &'a Pairs,
     counts: [Counts; 2],
@@ -152,11 +160,12 @@ impl<G: Design> Dealer<G> for Watching<'_, G> {
         for seat in Seat::BOTH {
             let (hand, counts) = (&mut self.hand, &mut self.counts[seat]);
             hand.clear();
-            G::for_each_copy(self.setup, end, seat, |card, was_used| {
-                match hand.iter_mut().find(|(held, _)| held.card() == card) {
-                    Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
-                    None => hand.push((Held::new(card, false), was_used)),
-                }
+            self.dealt.for_each_copy(self.setup, end, seat, &mut |card, was_used| match hand
+                .iter_mut()
+                .find(|(held, _)| held.card() == card)
+            {
+                Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
+                None => hand.push((Held::new(card, false), was_used)),
             });
             hand.sort_unstable();
             let points = usize::from(outcome.half_points(seat));

@@ -2,7 +2,9 @@
 //! of the same players.
 
 use super::TypedMatchup;
-use crate::game::{Flow, Game, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix};
+use crate::game::{
+    Flow, Game, Host, Learnable, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix,
+};
 use crate::stats::feel::{Course, FeelTally};
 use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
@@ -38,6 +40,7 @@ struct Forecaster {
 }
 
 struct Follower<'a, G: Game> {
+    game: G,
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     forecasters: [Forecaster; 2],
@@ -49,14 +52,16 @@ struct Follower<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// `None` where it was told to stop.
+    /// `None` where it was told to stop, or the game can't be learned.
     pub fn follow(&self, following: Following) -> Option<FeelTally> {
+        let inputs = self.game.learnable()?.training().inputs;
         let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ following.player as u64);
         let forecaster = |_| Forecaster {
-            net: Method::of::<G>().untaught(G::INPUTS, &mut own_rng),
+            net: Method::of(self.game).untaught(inputs, &mut own_rng),
             lessons: Lessons::default(),
         };
         let mut host = Follower {
+            game: self.game,
             seated: self.seated(),
             rng: Rng::from_seed(0),
             forecasters: Seat::BOTH.map(forecaster),
@@ -64,17 +69,18 @@ impl<G: Game> TypedMatchup<'_, G> {
             expert: None,
             weigher: Weigher::default(),
             senses: Senses::default(),
-            course: Course::default(),
+            course: Course::new(self.game.description()),
         };
         self.fit(&mut host, following, &mut own_rng)?;
         (host.is_fitting, host.expert) = (false, following.expert);
         let mut tally = FeelTally::default();
         for game in (0..following.measured).filter(|&game| player_of(game) == following.player) {
             let mut state = self.start(game, &mut host.rng);
-            let (mut same_deal, was_dealt) = (state.clone(), host.rng.met_chance());
+            let was_dealt = host.rng.met_chance();
             let outcome = self.finish(&mut state, &mut host);
-            let course = std::mem::take(&mut host.course);
+            let course = std::mem::replace(&mut host.course, Course::new(self.game.description()));
             let second_try = was_dealt.then(|| {
+                let mut same_deal = self.start(game, &mut host.rng);
                 let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
                 self.finish(&mut same_deal, &mut Unwatched { seated: &mut host.seated, rng })
             });
@@ -90,8 +96,8 @@ impl<G: Game> TypedMatchup<'_, G> {
         for (game, played) in games.zip(1..=following.fitting) {
             let mut state = self.start(game, &mut host.rng);
             let outcome = self.finish(&mut state, host);
-            let course = std::mem::take(&mut host.course);
-            let rate = Method::of::<G>().rate(played as f32 / following.fitting as f32);
+            let course = std::mem::replace(&mut host.course, Course::new(self.game.description()));
+            let rate = Method::of(self.game).rate(played as f32 / following.fitting as f32);
             for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
                 forecaster.look_back(course.expected.iter().map(|both| both[seat]), outcome, seat);
                 // With few games, smaller batches still leave it many steps.
@@ -118,17 +124,15 @@ impl Forecaster {
 
 impl<G: Game> Watcher<G> for Follower<'_, G> {
     fn count(&mut self, _: Seat, event: usize, times: u64) {
-        self.course.events[event] |= times > 0;
+        self.course.events[event] |= u64::from(times > 0);
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
-        if !G::is_a_beginning(happening) {
-            return;
-        }
+        let Some(learnable) = self.game.learnable().filter(|it| it.is_a_beginning(happening)) else { return };
         let expected = Seat::BOTH.map(|seat| {
             let Forecaster { net, lessons } = &mut self.forecasters[seat];
             self.senses.clear();
-            G::sense(setup, state, seat, &mut self.senses);
+            learnable.sense(setup, state, seat, &mut self.senses);
             if self.is_fitting {
                 lessons.add(&self.senses);
             }

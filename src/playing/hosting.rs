@@ -1,7 +1,10 @@
 //! Plays one game with a guest in one seat, who is told only what that seat may know.
 
 use super::TypedMatchup;
-use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, View, Watcher};
+use crate::error::Result;
+use crate::game::{
+    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, Secrecy, Showable, View, Watcher,
+};
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Net, Weigher};
 
@@ -27,6 +30,7 @@ pub struct Question<'a> {
 
 struct Hosting<'a, G: Game> {
     guest: &'a mut dyn Guest,
+    showable: &'a dyn Showable<G>,
     seat: Seat,
     seated: [SeatedPlayer<'a, G>; 2],
     names: [&'a str; 2],
@@ -43,15 +47,18 @@ impl<G: Game> TypedMatchup<'_, G> {
         names: [&str; 2],
         seat: Seat,
         guest: &mut dyn Guest,
-    ) -> Option<(Outcome, u32)> {
+    ) -> Result<Option<(Outcome, u32)>> {
+        let lacking =
+            || self.game.description().lacks("way to show a position").help("read a game with `replay`");
+        let showable = self.game.showable().ok_or_else(lacking)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
-        guest.hear(News::Position(G::tell_position(&self.setup, &state, seat, names)));
+        guest.hear(News::Position(showable.position(&self.setup, &state, seat, names)));
         let seated = self.seated();
-        let mut host = Hosting { guest, seat, seated, names, rng, sealed: Vec::new() };
-        let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return None };
+        let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
+        let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };
         host.unseal();
-        Some((outcome, G::length(&state)))
+        Ok(Some((outcome, G::length(&state))))
     }
 }
 
@@ -62,14 +69,14 @@ impl<G: Game> Hosting<'_, G> {
 
     fn ask_the_guest(&mut self, view: View<G>) -> Flow<Move> {
         let mut moves: Vec<Move> = view.legal.moves().collect();
-        moves.sort_by_key(|it| (!it.is_word(), if G::IS_OPEN { it.group() } else { it.index() }));
+        moves.sort_by_key(|&it| (!it.is_word(), self.showable.order(it)));
         let weigh = |net: &Net| {
             let mut scores = Weigher::default().weigh(net, view).to_vec();
             scores.sort_by_key(|(choice, _)| moves.iter().position(|it| it == choice));
             scores.into_iter().map(|(_, score)| score).collect()
         };
         let question = Question {
-            position: view.tell_position(self.names),
+            position: view.position(self.showable, self.names),
             moves: moves.iter().map(|&it| view.tell(it, false, self.names).unwrap_or_default()).collect(),
             weigh: &weigh,
         };
@@ -80,7 +87,7 @@ impl<G: Game> Hosting<'_, G> {
 impl<G: Game> Watcher<G> for Hosting<'_, G> {
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
         self.unseal();
-        let concealed = G::conceal(happening, self.seat, self.names).map(Narration::Line);
+        let concealed = self.showable.conceal(happening, self.seat, self.names).map(Narration::Line);
         let narration = concealed.unwrap_or_else(|| G::tell(setup, state, happening, self.names));
         self.guest.hear(News::Narration(narration));
     }
@@ -90,7 +97,7 @@ impl<G: Game> Host<G> for Hosting<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let (is_guest, is_forced) = (view.seat == self.seat, !view.legal.has_several());
-        let is_sealed = G::SEALED_DECISION == Some(view.decision);
+        let is_sealed = self.showable.secrecy(view.decision, view.legal.first()) == Secrecy::Sealed;
         if !is_sealed {
             self.unseal();
         }
@@ -103,7 +110,7 @@ impl<G: Game> Host<G> for Hosting<'_, G> {
         };
         match view.tell(choice, is_forced, self.names) {
             Some(text) if !is_guest && is_sealed => self.sealed.push(text),
-            Some(text) if is_guest || !G::betrays_a_secret(view.decision, choice) => {
+            Some(text) if is_guest || self.showable.secrecy(view.decision, choice) != Secrecy::Never => {
                 self.guest.hear(News::Move(text));
             }
             _ => {}

@@ -39,11 +39,11 @@ impl<G: Game> TypedMatchup<'_, G> {
     pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
         let mut host = Narrating {
             seated: self.seated(),
-            reasons: self.players.map(|player| player.strategy.reasons()),
+            reasons: self.players.map(|player| player.strategy.reasons(self.game)),
             names,
             rng: Rng::from_seed(0),
             entries: Vec::new(),
-            events: Seat::BOTH.map(|_| vec![0; G::EVENTS.len()]),
+            events: Seat::BOTH.map(|_| vec![0; self.game.description().events.len()]),
         };
         let mut state = self.start(game, &mut host.rng);
         let opening = G::tell_start(&self.setup, &state, names);
@@ -76,7 +76,7 @@ impl<G: Game> Host<G> for Narrating<'_, G> {
         if let Some(text) = view.tell(choice, reason.is_none(), self.names) {
             self.entries.push(Entry::Move {
                 seat,
-                decision: G::DECISIONS[view.decision].name,
+                decision: view.asked().name,
                 text,
                 reason,
                 expectation: self.seated[seat].take_expectation(),

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::Design;
+use crate::game::{Design, Editing};
 
 #[derive(Clone, Default)]
 pub struct Change {
@@ -17,16 +17,16 @@ pub struct Change {
 
 impl Change {
     /// The edits are joined by `;`.
-    pub fn read<G: Design>(text: &str) -> Result<Self> {
+    pub fn read(game: impl Design, text: &str) -> Result<Self> {
         let mut change = Self::default();
         for edit in text.split(';').filter(|edit| !edit.trim().is_empty()) {
-            change = change.then(&Self::of::<G>(G::read_edit(edit)?));
+            change = change.then(&Self::of(game.read_edit(edit)?));
         }
         Ok(Self { text: text.to_owned(), ..change })
     }
 
-    pub fn of<G: Design>(edit: G::Edit) -> Self {
-        Self { text: edit.to_string(), caveat: G::caveat(&edit), edits: vec![Arc::new(edit)] }
+    pub fn of<Side: 'static>(edit: Box<dyn Editing<Side>>) -> Self {
+        Self { text: edit.to_string(), caveat: edit.caveat(), edits: vec![Arc::new(edit)] }
     }
 
     pub fn then(&self, next: &Self) -> Self {
@@ -38,8 +38,9 @@ impl Change {
         }
     }
 
-    pub fn make<G: Design>(&self, side: &mut G::Side) -> Result<()> {
-        let mut edits = self.edits.iter().map(|edit| edit.downcast_ref().expect("a scenario has one game"));
-        edits.try_for_each(|edit| G::edit(side, edit))
+    pub fn make<Side: 'static>(&self, side: &mut Side) -> Result<()> {
+        self.edits.iter().try_for_each(|edit| {
+            edit.downcast_ref::<Box<dyn Editing<Side>>>().expect("a scenario has one game").apply(side)
+        })
     }
 }

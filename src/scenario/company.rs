@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::{Design, Outcome, Seat};
 use crate::playing::{Following, Guest, TypedMatchup};
 use crate::stats::feel::FeelTally;
-use crate::strategy::learned::{Edition, Learned};
+use crate::strategy::learned::{Edition, Learned, training};
 use crate::strategy::{CompiledStrategy, Player};
 
 pub trait Company {
@@ -20,10 +20,8 @@ pub trait Company {
         game: u64,
         seat: Seat,
         guest: &mut dyn Guest,
-    ) -> Option<(Outcome, u32)>;
+    ) -> Result<Option<(Outcome, u32)>>;
     fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally>;
-    /// The events that count a win, each with the words for that way of winning.
-    fn endings(&self) -> &'static [(usize, &'static str)];
     /// The same sides, all played by `expert`. By default it practises as long as an expert that is there already.
     fn with_experts(&self, outline: &Outline, point: usize, practice: Option<u64>)
     -> Result<Arc<dyn Lineup>>;
@@ -42,17 +40,13 @@ impl<G: Design> Company for TypedLineup<G> {
         game: u64,
         seat: Seat,
         guest: &mut dyn Guest,
-    ) -> Option<(Outcome, u32)> {
+    ) -> Result<Option<(Outcome, u32)>> {
         let (typed, names) = self.typed(ready);
         typed.for_game(game).host(game, names, seat, guest)
     }
 
     fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally> {
         TypedMatchup { player: following.player, ..self.typed(ready).0 }.follow(following)
-    }
-
-    fn endings(&self) -> &'static [(usize, &'static str)] {
-        G::ENDINGS
     }
 
     fn with_experts(
@@ -64,8 +58,9 @@ impl<G: Design> Company for TypedLineup<G> {
         let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
         let practice = practice.or(learned.find(|it| !it.exploits).map(|it| it.practice));
         let expert = Learned::new(
+            self.game,
             false,
-            practice.unwrap_or(G::DEFAULT_PRACTICE[0] as u64),
+            practice.unwrap_or(training(self.game)?.default_practice[0] as u64),
             None,
             &Edition::current(),
         )?;
@@ -76,14 +71,14 @@ impl<G: Design> Company for TypedLineup<G> {
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
         let mut ready_sides = self.ready_sides.clone();
-        ready_sides[side] = played_by(&ready_sides[side], built_in_list::<G>(name)?);
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
+        ready_sides[side] = played_by(&ready_sides[side], built_in_list(self.game, name)?);
+        Ok(self.with(ready_sides, self.learners.clone()))
     }
 
     fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>> {
-        let list = built_in_list::<G>(name)?;
+        let list = built_in_list(self.game, name)?;
         let ready_sides = self.ready_sides.iter().map(|ready| played_by(ready, list.clone())).collect();
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: Arc::default() }))
+        Ok(self.with(ready_sides, Arc::default()))
     }
 
     fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>> {
@@ -99,8 +94,8 @@ impl<G: Design> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
         let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(School::new(outline, Edition::current()).enrol(&class)?);
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners }))
+        let learners = Arc::new(School::new(self.game, outline, Edition::current()).enrol(&class)?);
+        Ok(self.with(ready_sides, learners))
     }
 }
 

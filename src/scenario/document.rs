@@ -33,7 +33,10 @@ impl Document {
         let game = find_game(source).ok().filter(|_| !is_file);
         if game.is_none() && sides.is_some_and(|sides| !sides.is_empty()) {
             return Err(Error::new(format!("--side goes with a game's name, not with `{source}`")).help(
-                format!("write, for example, {}", GAMES.map(|game| game.quick_example()).join(", or ")),
+                format!(
+                    "write, for example, {}",
+                    GAMES.map(|game| game.about().quick_command()).join(", or ")
+                ),
             ));
         }
         let stem = path.file_stem().map_or(source.into(), |stem| stem.to_string_lossy());
@@ -65,7 +68,7 @@ impl Document {
 
     /// To `tune`, params without a strategy have always been those of the best list, unless they are `expert`'s.
     pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
-        let (keys, list) = (self.keys.table("a scenario")?, game_of(&self.keys)?.best_list());
+        let (keys, list) = (self.keys.table("a scenario")?, game_of(&self.keys)?.about().best_list);
         let is_a_lists =
             |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
         let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_a_lists(path));
@@ -109,19 +112,19 @@ fn not_found(source: &str) -> Error {
 fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
     if texts.len() < 2 {
         return Err(Error::new(format!("`{}` needs two or more of --side", game.name()))
-            .help(format!("write, for example, {}", game.quick_example())));
+            .help(format!("write, for example, {}", game.about().quick_command())));
     }
     let mut sides = Table::default();
     for text in texts {
         let text_node = Node::new_text(text, &Place::whole(format!("--side {text}")));
         let mut keys = Table::default();
-        game.quick_side(&text_node).into_iter().for_each(|key| keys.insert(key, text_node.clone()));
+        game.key_of_a_quick_side(&text_node).into_iter().for_each(|key| keys.insert(key, text_node.clone()));
         let numbered = (2..).map(|copy| format!("{} ({copy})", text.trim()));
         let name =
             [text.trim().to_owned()].into_iter().chain(numbered).find(|name| sides.get(name).is_none());
         sides.insert(&name.unwrap_or_default(), text_node.with(Value::Table(keys)));
     }
-    let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.quick_rules());
+    let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.about().quick_rules);
     with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
 }
 

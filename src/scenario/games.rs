@@ -1,109 +1,65 @@
 //! The games that there are.
 
-use std::marker::PhantomData;
-
 use super::{Library, Scenario, resolve};
 use crate::error::{Error, Result};
-use crate::game::Design;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
-use crate::game::set::Dial;
-use crate::input::sheet::{self, Entry, Schema, Sheet};
+use crate::game::{Description, Design, Sheets};
+use crate::input::sheet::{self, Schema};
 use crate::input::{Node, Table, text};
 use crate::wording::{listed, suggestion};
 
 /// A new game is a folder under `game/` and an entry here.
-pub const GAMES: [&dyn GameKind; 2] = [&PhantomData::<Amber>, &PhantomData::<Equilibrium>];
+pub const GAMES: [&dyn GameKind; 2] = [&Amber, &Equilibrium];
 
 /// What the rest of the program needs of a [`Design`], without its type.
 pub trait GameKind {
-    fn name(&self) -> &'static str;
+    fn about(&self) -> &'static Description;
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
     /// The keys with which `rate` plays the cards that these keys name.
-    fn rated_sides(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
-    fn schema(&self) -> Option<&'static Schema>;
-    fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet>;
+    fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
+    fn card_sheets(&self) -> Result<&'static dyn Sheets>;
     fn deals(&self) -> bool;
-    fn dials(&self, card: &Table) -> Vec<Dial>;
-    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
-    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)>;
-    fn best_list(&self) -> &'static str;
-    fn template(&self) -> &'static str;
-    fn quick_rules(&self) -> &'static str;
-    fn quick_example(&self) -> String;
-    fn quick_side(&self, text: &Node) -> Option<&'static str>;
+    fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str>;
     /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
     fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
-    /// Each built-in list's name and file.
-    fn strategies(&self) -> &'static [(&'static str, &'static str)];
+
+    fn name(&self) -> &'static str {
+        self.about().name
+    }
 }
 
-impl<G: Design> GameKind for PhantomData<G> {
-    fn name(&self) -> &'static str {
-        G::NAME
+impl<G: Design> GameKind for G {
+    fn about(&self) -> &'static Description {
+        self.description()
     }
 
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario> {
-        resolve::resolve::<G>(keys, library)
+        resolve::resolve(*self, keys, library)
     }
 
-    fn rated_sides(&self, keys: &Node, library: &mut Library) -> Result<&'static str> {
-        let cards = resolve::read_cards::<G>(&super::settings::check_keys(keys, G::CARD_TABLES)?, library)?;
-        G::rated_sides(&cards).map_err(|error| error.at(&keys.at))
+    fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str> {
+        let cards =
+            resolve::read_cards(*self, &super::settings::check_keys(keys, self.card_tables())?, library)?;
+        self.rated_sides(&cards).map_err(|error| error.at(&keys.at))
     }
 
-    fn schema(&self) -> Option<&'static Schema> {
-        G::SHEET
-    }
-
-    fn read_sheet(&self, name: &str, bytes: &[u8]) -> Result<Sheet> {
-        G::read_sheet(name, bytes, &Default::default())
-    }
-
-    fn quick_example(&self) -> String {
-        format!("evenhand run {} {}", G::NAME, G::QUICK_EXAMPLE)
-    }
-
-    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)> {
-        let all = G::RULES.iter().flat_map(|rule| rule.rulings.iter().map(|value| (rule.key, *value)));
-        all.filter(|ruling| in_force.iter().all(|(key, value)| (key.as_str(), value.as_str()) != *ruling))
-            .collect()
+    fn card_sheets(&self) -> Result<&'static dyn Sheets> {
+        resolve::sheets_of(*self)
     }
 
     fn deals(&self) -> bool {
-        G::DEALS
+        self.dealt().is_some()
     }
 
-    fn dials(&self, card: &Table) -> Vec<Dial> {
-        G::dials(card)
-    }
-
-    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        G::turned(card, values)
-    }
-
-    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
-        G::cell(row, card, key)
-    }
-
-    fn best_list(&self) -> &'static str {
-        G::BEST_LIST
-    }
-
-    fn template(&self) -> &'static str {
-        G::TEMPLATE
-    }
-
-    fn quick_rules(&self) -> &'static str {
-        G::QUICK_RULES
-    }
-
-    fn quick_side(&self, text: &Node) -> Option<&'static str> {
+    fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str> {
         G::quick_side(text)
     }
 
-    fn strategies(&self) -> &'static [(&'static str, &'static str)] {
-        G::STRATEGIES
+    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)> {
+        let all = self.rules().iter().flat_map(|rule| rule.rulings.iter().map(|value| (rule.key, *value)));
+        all.filter(|ruling| in_force.iter().all(|(key, value)| (key.as_str(), value.as_str()) != *ruling))
+            .collect()
     }
 }
 
@@ -111,14 +67,17 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
     let unknown = || {
         Error::new(format!("there is no game `{name}`")).help(suggestion(name, GAMES.map(|game| game.name())))
     };
-    GAMES.into_iter().find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
+    let games = GAMES.into_iter();
+    #[cfg(test)]
+    let games = games.chain([&crate::game::nim::Nim as _]);
+    { games }.find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
 }
 
 pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     let table = keys.table("a scenario")?;
     let Some(game) = table.get("game") else {
         // A misspelt `game` is better reported as such.
-        let schemas = GAMES.into_iter().filter_map(|game| game.schema());
+        let schemas = GAMES.into_iter().filter_map(|game| Some(game.card_sheets().ok()?.schema()));
         super::settings::check_keys(
             keys,
             &schemas.flat_map(|schema| schema.tables).copied().collect::<Vec<_>>(),
@@ -131,12 +90,14 @@ pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
 
 /// The game whose columns a sheet has. Where it has those of several, one that can read it comes first.
 pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind, &'static Schema)> {
-    let games: Vec<_> = GAMES.into_iter().filter_map(|game| Some((game, game.schema()?))).collect();
+    let games: Vec<_> =
+        GAMES.into_iter().filter_map(|game| Some((game, game.card_sheets().ok()?.schema()))).collect();
     let likeness =
         sheet::likeness(name, bytes, &games.iter().map(|(_, schema)| *schema).collect::<Vec<_>>())?;
     let is_in_doubt = likeness.iter().filter(|columns| **columns > 0).count() > 1;
     let fit = |((game, _), columns): &((&dyn GameKind, _), usize)| {
-        (is_in_doubt && *columns > 0 && game.read_sheet(name, bytes).is_ok(), *columns)
+        let can_read = || game.card_sheets().and_then(|it| it.read(name, bytes, &Table::default())).is_ok();
+        (is_in_doubt && *columns > 0 && can_read(), *columns)
     };
     let best = games.into_iter().zip(likeness).max_by_key(fit);
     best.map(|(game, _)| game).ok_or_else(|| Error::new("no game reads sheets"))
@@ -152,7 +113,7 @@ mod tests {
     #[test]
     fn each_other_ruling_can_be_set_and_changes_that_rule_alone() {
         for (game, expected) in GAMES.into_iter().zip([9, 4]) {
-            let keys = parse_toml(Source::loose("template", game.template())).unwrap();
+            let keys = parse_toml(Source::loose("template", game.about().template)).unwrap();
             let in_force = |keys: Node| {
                 game.resolve(keys, Library::new(&Plugins::default())).unwrap().outline.points.remove(0).rules
             };

@@ -16,7 +16,7 @@ use super::strategies::built_in_list;
 use crate::error::{Error, Result};
 use crate::game::{Design, Seat, StreamKey};
 use crate::input::limits;
-use crate::strategy::learned::{Course, Edition, Learner, Practice, Sparring};
+use crate::strategy::learned::{Course, Edition, Learner, Method, Practice, Sparring, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// Of a larger round robin, an expert practises an even spread.
@@ -26,6 +26,7 @@ const MOST_MATCHUPS: usize = 1_000;
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
 pub struct School<G: Design> {
+    game: G,
     edition: Edition,
     seed: u64,
     starters: [Seat; 2],
@@ -41,9 +42,9 @@ pub struct Class<'a, G: Design> {
 }
 
 impl<G: Design> School<G> {
-    pub fn new(outline: &Outline, edition: Edition) -> Self {
+    pub fn new(game: G, outline: &Outline, edition: Edition) -> Self {
         let starters = [0, 1].map(|game| outline.starter.of_game(game));
-        Self { edition, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
+        Self { game, edition, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
     }
 
     pub fn enrol(&mut self, class: &Class<G>) -> Result<Learners<G>> {
@@ -63,7 +64,8 @@ impl<G: Design> School<G> {
             let mut pairs: Vec<[usize; 2]> = seats.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
-            let learner = self.learner(class, pairs, games, self.seed, Some(0), sparring_partners::<G>()?)?;
+            let learner =
+                self.learner(class, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)?;
             seats
                 .iter()
                 .for_each(|&(pair, seat)| learners.entry(pair).or_default()[seat] = Some(learner.clone()));
@@ -102,7 +104,7 @@ impl<G: Design> School<G> {
             let their_course = theirs.as_ref().map(|learner| learner.key());
             hash((
                 seat,
-                opponent.strategy.reasons(),
+                opponent.strategy.reasons(self.game),
                 opponent.strategy.settings(),
                 opponent.mistakes.to_bits(),
                 their_course,
@@ -128,11 +130,20 @@ impl<G: Design> School<G> {
         sparring_key: Option<u128>,
         sparring: Sparring<G>,
     ) -> Result<Arc<Learner<G>>> {
-        let (rules, sides) = (class.rules.clone(), class.sides.to_vec());
+        let (game, rules, sides) = (self.game, class.rules.clone(), class.sides.to_vec());
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
         let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
         let key = sparring_key.map(|sparring| {
-            hash((&self.edition, G::NAME, &class.point.rules, matchups, games, seed, self.starters, sparring))
+            hash((
+                &self.edition,
+                game.description().name,
+                &class.point.rules,
+                matchups,
+                games,
+                seed,
+                self.starters,
+                sparring,
+            ))
         });
         if let Some(learner) = key.and_then(|key| self.by_key.get(&key)) {
             return Ok(learner.clone());
@@ -141,20 +152,29 @@ impl<G: Design> School<G> {
         limits::check(self.count, limits::LEARNERS, "separate courses of practice")
             .map_err(|error| error.help("sweep fewer values, or let an exploiter meet fewer opponents"))?;
         let setups = Box::new(move || {
-            pairs.iter().map(|pair| G::setup(&rules, pair.map(|side| &sides[side].side))).collect()
+            pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
         let games = if self.edition.can_practise() { games } else { 0 };
-        let learner =
-            Arc::new(Learner::new(Course { key, seed, games, setups, starters: self.starters, sparring }));
+        let (method, inputs) = (Method::of(game), training(game)?.inputs);
+        let learner = Arc::new(Learner::new(Course {
+            method,
+            inputs,
+            key,
+            seed,
+            games,
+            setups,
+            starters: self.starters,
+            sparring,
+        }));
         self.by_key.extend(key.map(|key| (key, learner.clone())));
         Ok(learner)
     }
 }
 
-fn sparring_partners<G: Design>() -> Result<Sparring<G>> {
-    let player = |name: &str| Ok(Player { strategy: built_in_list::<G>(name)?, mistakes: 0.0 });
+fn sparring_partners<G: Design>(game: G) -> Result<Sparring<G>> {
+    let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, mistakes: 0.0 });
     Ok(Sparring::Partners(
-        G::SPARRING_PARTNERS.iter().map(|name| name.map(player).transpose()).collect::<Result<_>>()?,
+        training(game)?.partners.iter().map(|name| name.map(player).transpose()).collect::<Result<_>>()?,
     ))
 }
 

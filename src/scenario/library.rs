@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use super::built_in;
 use crate::error::{Place, Result, Source};
-use crate::game::{Design, Sheet};
+use crate::game::{Description, Sheet, Sheets};
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
@@ -88,8 +88,8 @@ impl Library {
         Stored { strategies: json(&self.strategies), sheets: json(&self.sheets) }
     }
 
-    pub fn built_in_strategy<G: Design>(&mut self, name: &str) -> Result<Option<Node>> {
-        let Some((name, file)) = built_in::find(G::STRATEGIES, name) else { return Ok(None) };
+    pub fn built_in_strategy(&mut self, game: &Description, name: &str) -> Result<Option<Node>> {
+        let Some((name, file)) = built_in::find(game.lists, name) else { return Ok(None) };
         if !self.strategies.contains_key(name) {
             self.strategies.insert(name.to_owned(), parse_toml(Source::loose(name, file))?);
         }
@@ -109,7 +109,7 @@ impl Library {
     }
 
     /// The sheet's tables of cards.
-    pub fn sheet<G: Design>(&mut self, named: &Node, own: &Table) -> Result<Node> {
+    pub fn sheet(&mut self, sheets: &dyn Sheets, named: &Node, own: &Table) -> Result<Node> {
         let (name, path) = self.locate(named, "cards")?;
         if !self.sheets.contains_key(name) {
             let built_in = built_in::find(built_in::SHEETS, name)
@@ -122,7 +122,7 @@ impl Library {
                     (path.display().to_string(), text::read_bytes(&path, limits::SHEET_BYTES)?.into())
                 }
             };
-            let sheet = G::read_sheet(&file, &bytes, own);
+            let sheet = sheets.read(&file, &bytes, own);
             self.sheet_files.push((file, bytes));
             let Sheet { tables, entries, notes, unread } = sheet.map_err(|error| error.at(&named.at))?;
             if built_in.is_none() {

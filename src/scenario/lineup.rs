@@ -97,6 +97,7 @@ pub struct ReadySide<G: Design> {
 }
 
 pub struct TypedLineup<G: Design> {
+    pub game: G,
     pub rules: Arc<G::Rules>,
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
     /// A changed lineup keeps them: they don't practise again for each variant.
@@ -104,11 +105,20 @@ pub struct TypedLineup<G: Design> {
 }
 
 impl<G: Design> TypedLineup<G> {
+    pub(super) fn with(
+        &self,
+        ready_sides: Vec<Arc<ReadySide<G>>>,
+        learners: Arc<Learners<G>>,
+    ) -> Arc<dyn Lineup> {
+        Arc::new(Self { game: self.game, rules: self.rules.clone(), ready_sides, learners })
+    }
+
     pub(super) fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {
-            setup: G::setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
+            game: self.game,
+            setup: self.game.setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
             players: ready_sides.map(|ready_side| &ready_side.player),
             learners: self
                 .learners
@@ -125,8 +135,10 @@ impl<G: Design> TypedLineup<G> {
 impl<G: Design> Lineup for TypedLineup<G> {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
         let (mut typed, _) = self.typed(ready);
-        if matches!(&ready.dealing, Dealing::Rated(trials, _) if !trials.is_empty()) {
-            G::prepare_trials(&mut typed.setup);
+        if let Some(dealt) = self.game.dealt()
+            && matches!(&ready.dealing, Dealing::Rated(trials, _) if !trials.is_empty())
+        {
+            dealt.prepare_trials(&mut typed.setup);
         }
         let mut play = |typed: &TypedMatchup<G>| match records.as_deref_mut() {
             Some(records) => typed.play(games.clone(), Some(records)),
@@ -164,10 +176,10 @@ impl<G: Design> Lineup for TypedLineup<G> {
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
         let ReadySide { name, side: cards, player } = &*self.ready_sides[side];
         let mut ready_side = ReadySide { name: name.clone(), side: cards.clone(), player: player.clone() };
-        change.make::<G>(&mut ready_side.side)?;
+        change.make(&mut ready_side.side)?;
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = Arc::new(ready_side);
-        Ok(Arc::new(Self { rules: self.rules.clone(), ready_sides, learners: self.learners.clone() }))
+        Ok(self.with(ready_sides, self.learners.clone()))
     }
 
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>> {
@@ -181,7 +193,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn read_change(&self, text: &str) -> Result<Change> {
-        Change::read::<G>(text)
+        Change::read(self.game, text)
     }
 
     fn identity(&self, side: usize) -> u128 {
@@ -198,13 +210,12 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn pools(&self) -> Option<[Pool; 2]> {
-        let sides = [0, 1].map(|side| &*self.ready_sides[side]);
-        let setup = G::setup(&self.rules, sides.map(|ready| &ready.side));
-        let [a, b] = Seat::BOTH.map(|seat| G::pool(&setup, seat, &sides[seat].side, &sides[seat].name));
-        Some([a?, b?])
+        let (dealt, sides) = (self.game.dealt()?, [0, 1].map(|side| &*self.ready_sides[side]));
+        let setup = self.game.setup(&self.rules, sides.map(|ready| &ready.side));
+        Some(Seat::BOTH.map(|seat| dealt.pool(&setup, seat, &sides[seat].side, &sides[seat].name)))
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<Change> {
-        G::smallest_edits(&self.ready_sides[side].side).into_iter().map(Change::of::<G>).collect()
+        G::smallest_edits(&self.ready_sides[side].side).into_iter().map(Change::of).collect()
     }
 }

@@ -13,7 +13,7 @@ use super::strategies::Strategies;
 use super::sweep::Sweep;
 use super::{Change, Library, Lineup, Scenario, Tuning, settings};
 use crate::error::{Error, ErrorKind, Errors, Result};
-use crate::game::{Caution, Design};
+use crate::game::{Caution, Design, Sheets};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::playing::Starter;
 use crate::strategy::Player;
@@ -21,17 +21,18 @@ use crate::wording::{closest, counted, shortened, suggestion};
 
 const CAUTIONS_KEPT: usize = 2;
 
-pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
-    let base = settings::check_keys(&keys, G::CARD_TABLES)?;
-    let mut outline = settings::read::<G>(&base)?;
+pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scenario> {
+    let base = settings::check_keys(&keys, game.card_tables())?;
+    let mut outline = settings::read(game.description(), &base)?;
     let table = keys.table("a scenario")?;
-    let sweep = Sweep::read(table, G::CARD_TABLES)?;
+    let sweep = Sweep::read(table, game.card_tables())?;
     outline.axes = sweep.axes();
-    let mut resolver = Resolver::<G> {
+    let mut resolver = Resolver {
+        game,
         sweep: &sweep,
         seed: outline.seed,
-        strategies: Strategies::new(),
-        school: School::new(&outline, library.edition.clone()),
+        strategies: Strategies::new(game),
+        school: School::new(game, &outline, library.edition.clone()),
         library,
         cards: None,
         matchups: 0,
@@ -58,7 +59,7 @@ pub fn resolve<G: Design>(keys: Node, library: Library) -> Result<Scenario> {
         }
         outline.cautions.push(caution);
     }
-    let tuning = Tuning::read(&base, &card_names::<G>(&cards.unwrap_or_default()))?;
+    let tuning = Tuning::read(&base, &card_names(game, &cards.unwrap_or_default()))?;
     let stored = library.stored();
     let inputs = keys.at.file().map(Path::to_owned).into_iter().chain(library.files_read).collect();
     let notes =
@@ -89,6 +90,7 @@ fn compares_strategies(outline: &Outline, lineups: &[Arc<dyn Lineup>]) -> bool {
 }
 
 struct Resolver<'a, G: Design> {
+    game: G,
     sweep: &'a Sweep,
     seed: u64,
     library: Library,
@@ -100,34 +102,32 @@ struct Resolver<'a, G: Design> {
     cautions: IndexMap<String, (Caution, Vec<usize>)>,
 }
 
-fn card_names<G: Design>(cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
-    move |table| G::CARD_TABLES.contains(&table).then(|| G::card_names(cards, table))
+fn card_names<G: Design>(game: G, cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
+    move |table| game.card_tables().contains(&table).then(|| G::card_names(cards, table))
 }
 
 impl<G: Design> Resolver<'_, G> {
     fn point(&mut self, keys: &Node, values: Vec<String>, number: usize) -> Result<(Point, TypedLineup<G>)> {
-        let scenario = settings::check_keys(keys, G::CARD_TABLES)?;
+        let game = self.game;
+        let scenario = settings::check_keys(keys, game.card_tables())?;
         let no_rules = keys.with(Value::Table(Table::default()));
-        let rules = G::read_rules(&Fields::new(
-            scenario.get("rules").unwrap_or(&no_rules),
-            "[rules]",
-            G::RULE_KEYS,
-        )?)?;
+        let rules = game.read_rules(scenario.get("rules").unwrap_or(&no_rules))?;
         let cards = match &self.cards {
-            Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(G::CARD_TABLES) => {
+            Some(cards) if !self.sweep.touches(&["cards"]) && !self.sweep.touches(game.card_tables()) => {
                 cards.clone()
             }
-            _ => Arc::new(read_cards::<G>(&scenario, &mut self.library)?),
+            _ => Arc::new(read_cards(game, &scenario, &mut self.library)?),
         };
         self.cards = Some(cards.clone());
         if number == 0 || self.sweep.touches(&["strategies"]) {
             self.strategies.write_in_place(&scenario)?;
         }
 
-        let families = sides::families(&scenario, G::SIDE_KEYS, &card_names::<G>(&cards), self.seed)?;
+        let families =
+            sides::families(&scenario, game.description().side_keys, &card_names(game, &cards), self.seed)?;
         families.iter().filter_map(Family::note_on_a_sample).for_each(|note| self.library.note(note));
         self.count_matchups(&scenario, &families, number)?;
-        let mut drafts = sides::spell_out(&families, G::RIVAL_KEYS)?;
+        let mut drafts = sides::spell_out(&families, game.description().rival_keys)?;
         add_edits(&scenario, &mut drafts)?;
         let (mut ready_sides, mut sides, mut impossible) = (Vec::new(), Vec::new(), Vec::new());
         for (name, draft) in drafts {
@@ -156,11 +156,12 @@ impl<G: Design> Resolver<'_, G> {
         G::notes_on_cards(&in_play).into_iter().for_each(|note| self.library.note(note));
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
-        let in_force = G::RULES.iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
+        let in_force = game.rules().iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
         let point = Point { values, rules: in_force, sides, against, par };
         let rules = Arc::new(rules);
         let learners = self.school.enrol(&Class { point: &point, rules: &rules, sides: &ready_sides });
         let lineup = TypedLineup {
+            game,
             rules,
             ready_sides,
             learners: Arc::new(learners.map_err(|error| error.at(scenario.at))?),
@@ -192,11 +193,12 @@ impl<G: Design> Resolver<'_, G> {
         cards: &G::Cards,
     ) -> Result<(ReadySide<G>, SideOutline)> {
         let keys = Node::new_table(draft.keys.clone(), &draft.at);
-        let fields = Fields::new(&keys, "a side", &[G::SIDE_KEYS, &sides::SHARED_KEYS].concat())?;
-        let mut side = G::read_side(&fields, rules, cards)?;
+        let fields =
+            Fields::new(&keys, "a side", &[self.game.description().side_keys, &sides::SHARED_KEYS].concat())?;
+        let mut side = self.game.read_side(&fields, rules, cards)?;
         for change in &draft.changes {
-            Change::read::<G>(change.text("change")?)
-                .and_then(|read| read.make::<G>(&mut side))
+            Change::read(self.game, change.text("change")?)
+                .and_then(|read| read.make(&mut side))
                 .map_err(|error: Error| error.at(&change.at))?;
         }
 
@@ -237,16 +239,21 @@ impl<G: Design> Resolver<'_, G> {
     }
 }
 
+pub fn sheets_of(game: impl Design) -> Result<&'static dyn Sheets> {
+    game.sheets().ok_or_else(|| game.description().lacks("card sheets").help("remove `cards`"))
+}
+
 /// The scenario's own card keys lie over those of its sheets.
-pub fn read_cards<G: Design>(scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
+pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
     let mut tables = Table::default();
     let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
     let (mut errors, mut own) = (Errors::default(), Table::default());
-    for table in G::CARD_TABLES {
+    for table in game.card_tables() {
         scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
     }
     for named in scenario.get("cards").map_or(&[][..], Node::items) {
-        let Some(sheet) = errors.keep(library.sheet::<G>(named, &own)) else { continue };
+        let sheets = sheets_of(game).map_err(|error| error.at(&named.at))?;
+        let Some(sheet) = errors.keep(library.sheet(sheets, named, &own)) else { continue };
         let sheet = sheet.table("cards")?;
         for (table, _, cards) in sheet.entries() {
             for (name, _, card) in cards.table(table)?.entries() {
@@ -260,11 +267,11 @@ pub fn read_cards<G: Design>(scenario: &Fields, library: &mut Library) -> Result
     }
     errors.into_result()?;
     tables.overlay(&own);
-    G::read_cards(&tables).map_err(|error| misspelt_card::<G>(&tables).unwrap_or(error))
+    game.read_cards(&tables).map_err(|error| misspelt_card(game, &tables).unwrap_or(error))
 }
 
 /// Setting one key of a misspelt card makes a new card, and the error would ask for its other keys.
-fn misspelt_card<G: Design>(tables: &Table) -> Option<Error> {
+fn misspelt_card(game: impl Design, tables: &Table) -> Option<Error> {
     tables.entries().find_map(|(table, _, cards)| {
         let cards = cards.table(table).ok()?;
         let (name, at, _) = cards.entries().last()?;
@@ -274,7 +281,7 @@ fn misspelt_card<G: Design>(tables: &Table) -> Option<Error> {
         let mut without = tables.clone();
         without.unset(&[table.to_owned(), name.to_owned()]);
         let has_one_key = cards.get(name)?.table(name).ok()?.keys().count() == 1;
-        (has_one_key && G::read_cards(&without).is_ok())
+        (has_one_key && game.read_cards(&without).is_ok())
             .then(|| at.error(format!("there is no card `{name}` to change")).help(remedy))
     })
 }

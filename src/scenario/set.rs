@@ -71,7 +71,7 @@ impl CardSet {
     pub fn read(keys: Node, mut library: Library) -> Result<Self> {
         let game = game_of(&keys)?;
         library.own_columns = &COST;
-        let ours = our_keys(game.rated_sides(&keys, &mut library)?, &keys.at)?;
+        let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
         let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
         let read = |layers: &[&Table]| {
             let mut all = Table::default();

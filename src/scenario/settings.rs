@@ -2,7 +2,7 @@
 
 use super::outline::{GameOutline, Outline, SideOutline};
 use crate::error::Result;
-use crate::game::{Caution, Design};
+use crate::game::{Caution, Description};
 use crate::input::{Fields, Node, Value, limits, text};
 use crate::playing::Starter;
 use crate::stats::{Judging, Par};
@@ -35,17 +35,17 @@ pub fn is_fixed(key: &str) -> bool {
 }
 
 /// An outline without its points.
-pub fn read<G: Design>(fields: &Fields) -> Result<Outline> {
+pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
     let starters = [("alternate", Starter::Alternate), ("a", Starter::A), ("b", Starter::B)];
     let fraction = |key, default| Ok(fields.optional(key, Node::fraction)?.unwrap_or(default));
     Ok(Outline {
         game: GameOutline {
-            name: G::NAME.into(),
-            length_unit: G::LENGTH_UNIT.into(),
-            length_key: G::LENGTH_KEY.into(),
-            events: G::EVENTS.iter().map(|event| event.to_string()).collect(),
-            hopeless: Caution { text: G::HOPELESS.0.into(), remedy: G::HOPELESS.1.into() },
-            more_chance: G::MORE_CHANCE.into(),
+            name: game.name.into(),
+            length_unit: game.length_unit.into(),
+            length_key: game.length_key.into(),
+            events: game.events.iter().map(|event| event.to_string()).collect(),
+            hopeless: Caution { text: game.hopeless.0.into(), remedy: game.hopeless.1.into() },
+            more_chance: "mistakes=0.05".into(),
         },
         about: fields
             .optional("about", Node::name)?

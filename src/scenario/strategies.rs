@@ -7,21 +7,23 @@ use indexmap::IndexSet;
 
 use super::Library;
 use super::outline::StrategyOutline;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::learned::{Edition, Learned};
+use crate::strategy::learned::{Edition, Learned, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Plugin, Search, Written};
 use crate::wording::suggestion;
 
 pub const DEFAULT_STRATEGY: &str = "greedy";
 pub const SEARCH: &str = "search";
+const DEFAULT_PLAYOUTS: i64 = 200;
 pub const PRACTICE: &str = "practice";
 
 /// A compiled strategy, and its position among the outlines.
 pub type Found<G> = (Arc<CompiledStrategy<G>>, usize);
 
 pub struct Strategies<G: Design> {
+    game: G,
     in_place: Table,
     /// By name and params.
     compiled: HashMap<(String, String), Found<G>>,
@@ -29,8 +31,8 @@ pub struct Strategies<G: Design> {
 }
 
 impl<G: Design> Strategies<G> {
-    pub fn new() -> Self {
-        Self { in_place: Table::default(), compiled: HashMap::new(), outlines: IndexSet::new() }
+    pub fn new(game: G) -> Self {
+        Self { game, in_place: Table::default(), compiled: HashMap::new(), outlines: IndexSet::new() }
     }
 
     /// Takes up the scenario's `[strategies]`, and checks them whether or not a side uses them.
@@ -39,13 +41,13 @@ impl<G: Design> Strategies<G> {
         self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
         for (name, at, keys) in self.in_place.entries() {
             text::check_name(name).map_err(|error| error.at(at))?;
-            compile::<G>(name, keys, None, &Edition::current())?;
+            compile(self.game, name, keys, None, &Edition::current())?;
         }
         Ok(())
     }
 
     pub fn find(&mut self, named: &Node, params: Option<&Node>, library: &mut Library) -> Result<Found<G>> {
-        let name = named.name("strategy")?;
+        let (game, name) = (self.game, named.name("strategy")?);
         let key = (name.clone(), params.map(Node::to_toml).unwrap_or_default());
         let is_file = self.in_place.get(&name).is_none() && name.to_lowercase().ends_with(".toml");
         let file = if is_file { Some(library.strategy_file(named)?) } else { None };
@@ -54,27 +56,30 @@ impl<G: Design> Strategies<G> {
         }
         let own = self.in_place.get(&name).cloned().or(file);
         let strategy = if let Some(keys) = &own {
-            compile(&name, keys, params, &library.edition)?
+            compile(game, &name, keys, params, &library.edition)?
         } else if let Some(strategy) = library.plugins.get(&name) {
             params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
-            CompiledStrategy::Plugin(Plugin::new(strategy.clone()))
-        } else if let Some(keys) = library.built_in_strategy::<G>(&name)? {
-            compile(&name, &keys, params, &library.edition)?
+            CompiledStrategy::Plugin(Plugin::new(game, strategy.clone()))
+        } else if let Some(keys) = library.built_in_strategy(game.description(), &name)? {
+            compile(game, &name, &keys, params, &library.edition)?
         } else if text::plain(&name) == SEARCH {
-            CompiledStrategy::Search(search(params)?)
+            CompiledStrategy::Search(search(game, params).map_err(|error| error.at(&named.at))?)
         } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|it| *it == text::plain(&name)) {
             params
                 .map(|params| Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE]).map(drop))
                 .transpose()?;
-            let practice = practice(params, G::DEFAULT_PRACTICE[kind])?;
-            CompiledStrategy::Learned(Learned::new(kind == 1, practice, None, &library.edition)?.into())
+            let usual = training(game).map_err(|error| error.at(&named.at))?.default_practice[kind];
+            let practice = practice(params, usual)?;
+            CompiledStrategy::Learned(Learned::new(game, kind == 1, practice, None, &library.edition)?.into())
         } else {
-            let built_in = G::STRATEGIES.iter().map(|(name, _)| *name).chain([SEARCH, EXPERT, EXPLOITER]);
+            let built_in =
+                game.description().lists.iter().map(|(name, _)| *name).chain([SEARCH, EXPERT, EXPLOITER]);
             let known =
                 self.in_place.keys().chain(library.plugins.keys().map(String::as_str)).chain(built_in);
-            return Err(named
-                .at
-                .error(format!("{} has no strategy `{name}`", G::NAME))
+            return Err(game
+                .description()
+                .lacks(&format!("strategy `{name}`"))
+                .at(&named.at)
                 .help(suggestion(&name, known)));
         };
         let list = match &strategy {
@@ -83,7 +88,8 @@ impl<G: Design> Strategies<G> {
         };
         list.iter().flat_map(|list| &list.notes).for_each(|note| library.note(note.clone()));
         let practice = strategy.as_learned().map(|learned| learned.practice);
-        let outline = StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons(), practice };
+        let outline =
+            StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons(game), practice };
         let found = (Arc::new(strategy), self.outlines.insert_full(outline).0);
         self.compiled.insert(key, found.clone());
         Ok(found)
@@ -91,29 +97,34 @@ impl<G: Design> Strategies<G> {
 }
 
 /// One of the game's own lists, whatever the user has defined under that name.
-pub fn built_in_list<G: Design>(name: &str) -> Result<Arc<CompiledStrategy<G>>> {
-    let found = G::STRATEGIES.iter().find(|(known, _)| *known == name);
-    let (_, file) = found.ok_or_else(|| Error::new(format!("{} has no strategy `{name}`", G::NAME)))?;
-    Ok(Arc::new(CompiledStrategy::List(List::from_text(name, file)?.into())))
+pub fn built_in_list<G: Design>(game: G, name: &str) -> Result<Arc<CompiledStrategy<G>>> {
+    let found = game.description().lists.iter().find(|(known, _)| *known == name);
+    let (_, file) = found.ok_or_else(|| game.description().lacks(&format!("strategy `{name}`")))?;
+    Ok(Arc::new(CompiledStrategy::List(List::from_text(game, name, file)?.into())))
 }
 
 fn compile<G: Design>(
+    game: G,
     name: &str,
     keys: &Node,
     params: Option<&Node>,
     edition: &Edition,
 ) -> Result<CompiledStrategy<G>> {
-    let mut written = Written::read::<G>(keys)?;
+    let mut written = Written::read(game, keys)?;
     if written.hands_over {
-        written.params.entry(PRACTICE).or_insert(G::DEFAULT_PRACTICE[0]);
+        written
+            .params
+            .entry(PRACTICE)
+            .or_insert(training(game).map_err(|error| error.at(&keys.at))?.default_practice[0]);
     }
     params.map(|params| written.override_params(params, name)).transpose()?;
-    let list = List::compile(&written).map_err(|error| error.note(format!("in the strategy `{name}`")))?;
+    let list =
+        List::compile(game, &written).map_err(|error| error.note(format!("in the strategy `{name}`")))?;
     if !written.hands_over {
         return Ok(CompiledStrategy::List(list.into()));
     }
-    let declared = practice(keys.table(name)?.get("params"), G::DEFAULT_PRACTICE[0])?;
-    let learned = Learned::new(false, practice(params, declared as i64)?, Some(list), edition)?;
+    let declared = practice(keys.table(name)?.get("params"), training(game)?.default_practice[0])?;
+    let learned = Learned::new(game, false, practice(params, declared as i64)?, Some(list), edition)?;
     Ok(CompiledStrategy::Learned(learned.into()))
 }
 
@@ -123,9 +134,9 @@ fn practice(params: Option<&Node>, default: i64) -> Result<u64> {
     Ok(given.map_or(Ok(default), |games| games.whole(PRACTICE, 1..=limits::PRACTICE))? as u64)
 }
 
-fn search<G: Design>(params: Option<&Node>) -> Result<Search<G>> {
+fn search<G: Design>(game: G, params: Option<&Node>) -> Result<Search<G>> {
     let fields =
         params.map(|params| Fields::new(params, "the params of `search`", &["playouts"])).transpose()?;
-    let read = |fields: Fields| fields.whole("playouts", 1..=limits::PLAYOUTS, G::DEFAULT_PLAYOUTS);
-    Search::new(fields.map_or(Ok(G::DEFAULT_PLAYOUTS), read)? as u32)
+    let read = |fields: Fields| fields.whole("playouts", 1..=limits::PLAYOUTS, DEFAULT_PLAYOUTS);
+    Search::new(game, fields.map_or(Ok(DEFAULT_PLAYOUTS), read)? as u32)
 }

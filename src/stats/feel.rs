@@ -1,8 +1,9 @@
 //! From the course of each game to figures on how the game feels. `docs/feel.md` defines them.
 
 use super::luck::Luck;
+use super::tally::add_counts;
 use super::{Interval, Sample, Z95};
-use crate::game::{MOST_EVENTS, Outcome, Seat};
+use crate::game::{Description, Outcome, Seat};
 
 const UNDERDOG: f32 = 1.0 / 3.0;
 const ALL_BUT_WON: f32 = 0.9;
@@ -18,11 +19,15 @@ pub struct Course {
     pub expected: Vec<[f32; 2]>,
     pub decisions: u32,
     pub real_choices: u32,
-    /// Those that happened at all.
-    pub events: [bool; MOST_EVENTS],
+    /// 1 for each that happened at all.
+    pub events: Vec<u64>,
 }
 
 impl Course {
+    pub fn new(game: &Description) -> Self {
+        Self { events: vec![0; game.events.len()], ..Self::default() }
+    }
+
     /// Side a's expected score, as the mean of both sides' views, and then what it did score.
     pub fn curve(&self, outcome: Outcome) -> impl Iterator<Item = f32> {
         let shared = self.expected.iter().map(|[a, b]| a.midpoint(1.0 - b));
@@ -92,7 +97,7 @@ pub struct FeelTally {
     luck: Luck,
     pub bins: [Bin; BINS],
     /// The games in which each event happened.
-    pub events: [u64; MOST_EVENTS],
+    pub events: Vec<u64>,
     /// The first few games, by their numbers.
     pub courses: Vec<(u64, Course, Outcome)>,
 }
@@ -117,7 +122,7 @@ impl FeelTally {
             bin.expected += f64::from(both[seat]);
             bin.scored += f64::from(outcome.score(seat));
         }
-        self.events.iter_mut().zip(course.events).for_each(|(games, happened)| *games += u64::from(happened));
+        add_counts(&mut self.events, &course.events);
         if game < KEPT {
             self.courses.push((game, course, outcome));
         }
@@ -138,7 +143,7 @@ impl FeelTally {
                 mine.expected += theirs.expected;
                 mine.scored += theirs.scored;
             }
-            sum.events.iter_mut().zip(tally.events).for_each(|(mine, theirs)| *mine += theirs);
+            add_counts(&mut sum.events, &tally.events);
             sum.courses.extend_from_slice(&tally.courses);
         }
         sum

@@ -139,7 +139,7 @@ impl Tally {
     }
 }
 
-fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
+pub(super) fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
     sums.resize(sums.len().max(counts.len()), 0);
     sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(*count));
 }

@@ -60,23 +60,24 @@ impl Reason {
 
 impl<G: Game> CompiledStrategy<G> {
     /// What the strategy itself can give as a reason, and then each decision's mistakes.
-    pub fn reasons(&self) -> Vec<Reason> {
-        let each_decision =
-            |line, text| G::DECISIONS.iter().map(move |decision| Reason::new(decision.name, line, text));
+    pub fn reasons(&self, game: G) -> Vec<Reason> {
+        let each_decision = |line, text| {
+            game.description().decisions.iter().map(move |decision| Reason::new(decision.name, line, text))
+        };
         let mut reasons = match self {
             Self::List(list) => list.reasons().to_vec(),
             Self::Search(_) => each_decision(Reason::WHOLE, "looked ahead").collect(),
             Self::Plugin(_) => each_decision(Reason::WHOLE, "chosen in Rust").collect(),
-            Self::Learned(learned) => learned.reasons(),
+            Self::Learned(learned) => learned.reasons(game),
         };
         reasons.extend(each_decision(Reason::MISTAKE, "a move at random"));
         reasons
     }
 
-    pub fn reason_count(&self) -> usize {
+    pub fn reason_count(&self, game: G) -> usize {
         match self {
-            Self::List(list) => list.reasons().len() + G::DECISIONS.len(),
-            _ => self.reasons().len(),
+            Self::List(list) => list.reasons().len() + game.description().decisions.len(),
+            _ => self.reasons(game).len(),
         }
     }
 
@@ -183,7 +184,8 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         if self.player.mistakes > 0.0 {
             rng.note_chance(true);
             if rng.unit() < self.player.mistakes {
-                let reason = self.player.strategy.reason_count() - G::DECISIONS.len() + view.decision;
+                let decisions = view.game.description().decisions.len();
+                let reason = self.player.strategy.reason_count(view.game) - decisions + view.decision;
                 return Chosen { choice: view.legal.pick(rng), reason: reason as u16 };
             }
         }

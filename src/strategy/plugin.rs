@@ -77,12 +77,12 @@ pub struct Plugin<G: Game> {
 }
 
 impl<G: Game> Plugin<G> {
-    pub fn new(strategy: Arc<dyn Strategy>) -> Self {
+    pub fn new(game: G, strategy: Arc<dyn Strategy>) -> Self {
         let known_in = |decision: usize| {
-            let facts = G::facts().into_iter().filter(|fact| fact.is_known_in(decision));
+            let facts = game.facts().into_iter().filter(|fact| fact.is_known_in(decision));
             facts.map(|fact| (fact.name, fact.meaning)).collect()
         };
-        Self { strategy, facts: (0..G::DECISIONS.len()).map(known_in).collect() }
+        Self { strategy, facts: (0..game.description().decisions.len()).map(known_in).collect() }
     }
 
     pub fn choose(&self, view: View<G>, rng: &mut Rng) -> Move {
@@ -94,11 +94,11 @@ impl<G: Game> Plugin<G> {
 
 impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
     fn decision(&self) -> &'static str {
-        G::DECISIONS[self.1.decision].name
+        self.1.asked().name
     }
 
     fn word(&self, word: Move) -> &'static str {
-        G::DECISIONS[self.1.decision].words[word.group()]
+        self.1.asked().words[word.group()]
     }
 
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {

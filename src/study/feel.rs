@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::game::Seat;
 use crate::playing::Following;
 use crate::results::Run;
-use crate::scenario::{Matchup, ReadyMatchup, Scenario};
+use crate::scenario::{Matchup, ReadyMatchup, Scenario, game_of};
 use crate::stats::feel::{FeelTally, Figures};
 use crate::stats::{self, Interval, MatchupScore, PLAYERS, Z95};
 use crate::strategy::EXPERT;
@@ -76,7 +76,7 @@ pub fn feel(
         run,
         expertise,
         matchups: matchups.collect(),
-        endings: scenario.lineups[0].endings(),
+        endings: game_of(&scenario.keys)?.about().endings,
         on_the_expert,
     };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;

@@ -85,7 +85,7 @@ pub fn play(
     };
     loop {
         sitting.asked = 0;
-        let ending = ready.lineup.host(&ready, seating.game, seating.seat, &mut sitting);
+        let ending = ready.lineup.host(&ready, seating.game, seating.seat, &mut sitting)?;
         match sitting.stop.take() {
             Some(stop) => return Err(stop),
             None if sitting.is_catching_up => {}

@@ -30,7 +30,7 @@ pub fn games(scenario: &Scenario) -> u64 {
 /// The built-in lists that give a second opinion on the scenario's own strategy.
 pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let own = scenario.outline.strategies_in_play();
-    let lists = game_of(&scenario.keys)?.strategies().iter().map(|(name, _)| *name);
+    let lists = game_of(&scenario.keys)?.about().lists.iter().map(|(name, _)| *name);
     Ok(lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect())
 }
 

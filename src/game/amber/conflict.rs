@@ -128,7 +128,7 @@ impl Conflict {
             Step::Veto => decision::VETO,
             Step::HolderResumes | Step::OpponentResumes => decision::RESUME,
         };
-        host.ask(View::new(setup, self, seat, decision, legal))
+        host.ask(View::new(Amber, setup, self, seat, decision, legal))
     }
 
     pub fn is_deadlocked(&self, rules: &Rules) -> bool {

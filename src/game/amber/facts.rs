@@ -1,10 +1,11 @@
 //! What Amber strategies can know.
 
+use super::Amber;
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
-use super::setup::Rules;
+use super::setup::{Rules, Setup};
 use crate::expression::{Reading, Varies};
-use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Seat};
+use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat};
 use crate::input::limits;
 
 /// Flat, so that reading a fact is one jump. Each `bool` tells whether the opponent's cards are meant.
@@ -35,6 +36,18 @@ pub enum Zone {
 
 /// Stands for the suit of the move under test.
 const TESTED_SUIT: u8 = SUITS.len() as u8;
+
+impl Readable<Amber> for Fact {
+    #[inline(always)]
+    fn value(self, setup: &Setup, state: &Conflict, seat: Seat, tested: Move) -> i64 {
+        self.read(&setup.rules, state, seat, tested)
+    }
+
+    #[inline(always)]
+    fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
+        self.read_by_suit(&setup.rules, state, seat)
+    }
+}
 
 impl Fact {
     #[inline(always)]

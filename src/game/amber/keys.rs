@@ -13,11 +13,10 @@ use super::Amber;
 use super::cards::{self, RANKS};
 use super::setup::{Deck, Rules, Setup};
 use crate::error::{Error, Errors, Result};
-use crate::game::design::built_in_lists;
-use crate::game::design::rule::{self, FLAG, Rule};
+use crate::game::design::rule::{FLAG, Rule};
 use crate::game::set::Dial;
-use crate::game::{Caution, Design};
-use crate::input::sheet::Schema;
+use crate::game::{Caution, Design, Editing, Sheet, Sheets};
+use crate::input::sheet::{self, Schema};
 use crate::input::{Fields, Node, Shelf, Table, limits, text};
 use crate::wording::suggestion;
 
@@ -86,46 +85,13 @@ pub struct Side {
 impl Design for Amber {
     type Rules = Rules;
     type Side = Side;
-    type Edit = Edit;
     type Cards = Shelf<Deck>;
 
-    const LENGTH_UNIT: &'static str = "round";
-    const LENGTH_KEY: &'static str = "max_rounds";
-    const RULES: &'static [Rule<Rules>] = &RULES;
-    const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
-    const SIDE_KEYS: &'static [&'static str] =
-        &["character", "psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
-    const SHEET: Option<&'static Schema> = Some(&roster::SCHEMA);
-    const RIVAL_KEYS: &'static [[&'static str; 2]] =
-        &[["psyche", "diamonds"], ["warfare", "spades"], ["strength", "clubs"], ["endurance", "hearts"]];
-    const STRATEGIES: &'static [(&'static str, &'static str)] = built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "heart-drain", "random");
-    const BEST_LIST: &'static str = "suit-counter";
-    const PLAYOUT_LISTS: &'static [&'static str] =
-        &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")];
-    const DEFAULT_PLAYOUTS: i64 = 200;
-    const SPARRING_PARTNERS: &'static [Option<&'static str>] = &[
-        None,
-        None,
-        None,
-        None,
-        None,
-        None,
-        Some("suit-counter"),
-        Some("suit-counter"),
-        Some("suit-counter"),
-        Some("suit-counter"),
-        Some("reversal-fishing"),
-        Some("heart-drain"),
-    ];
-    const DEFAULT_PRACTICE: [i64; 2] = [110_000, 80_000];
-    const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/amber.toml");
-    const QUICK_RULES: &'static str = "shuffle = [8]";
-    const QUICK_EXAMPLE: &'static str = "--side standard --side \"psyche +7\"";
-    const HOPELESS: (&'static str, &'static str) =
-        ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal");
-    const MORE_CHANCE: &'static str = "mistakes=0.05";
+    fn rules(self) -> &'static [Rule<Rules>] {
+        &RULES
+    }
 
-    fn default_rules() -> Rules {
+    fn default_rules(self) -> Rules {
         Rules {
             shuffle: Vec::new(),
             opening: None,
@@ -143,7 +109,7 @@ impl Design for Amber {
         rules.max_rounds
     }
 
-    fn read_cards(tables: &Table) -> Result<Shelf<Deck>> {
+    fn read_cards(self, tables: &Table) -> Result<Shelf<Deck>> {
         let mut errors = Errors::default();
         let characters = Shelf::read(tables, roster::TABLE, "character", &mut errors, |_, keys| {
             deck::read(&Fields::new(keys, "a character", &SUIT_KEYS)?, deck::standard()).map(Some)
@@ -155,7 +121,7 @@ impl Design for Amber {
         characters.names().map(str::to_owned).collect()
     }
 
-    fn read_side(fields: &Fields, _: &Rules, characters: &Shelf<Deck>) -> Result<Side> {
+    fn read_side(self, fields: &Fields, _: &Rules, characters: &Shelf<Deck>) -> Result<Side> {
         let character = fields.optional("character", |node, key| {
             let name = node.name(key)?;
             characters.get(name.trim()).copied().ok_or_else(|| {
@@ -174,12 +140,8 @@ impl Design for Amber {
         (text::plain(&text.label()) != "standard").then_some("change")
     }
 
-    fn read_edit(text: &str) -> Result<Edit> {
-        Edit::read(text)
-    }
-
-    fn edit(side: &mut Side, edit: &Edit) -> Result<()> {
-        edit.make(&mut side.deck)
+    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Side>>> {
+        Ok(Box::new(Edit::read(text)?))
     }
 
     fn describe_side(side: &Side) -> String {
@@ -190,15 +152,15 @@ impl Design for Amber {
         side.deck.map(|pile| RANKS.map(|rank| pile.copies(rank)).collect::<Vec<_>>())
     }
 
-    fn smallest_edits(_: &Side) -> Vec<Edit> {
-        Edit::smallest()
+    fn smallest_edits(_: &Side) -> Vec<Box<dyn Editing<Side>>> {
+        Edit::smallest().into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn setup(rules: &Rules, sides: [&Side; 2]) -> Setup {
+    fn setup(self, rules: &Rules, sides: [&Side; 2]) -> Setup {
         Setup::new(rules, sides.map(|side| &side.deck))
     }
 
-    fn rated_sides(characters: &Shelf<Deck>) -> Result<&'static str> {
+    fn rated_sides(self, characters: &Shelf<Deck>) -> Result<&'static str> {
         if characters.names().next().is_some() {
             return Err(Error::new("in Amber, `rate` says what a card is worth, and these are characters")
                 .help("rank them with `run`, or give `evenhand rate amber`"));
@@ -206,12 +168,8 @@ impl Design for Amber {
         Ok(include_str!("keys/rated.toml"))
     }
 
-    fn dials(character: &Table) -> Vec<Dial> {
-        dials::dials(character)
-    }
-
-    fn turned(character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        dials::turned(character, values)
+    fn sheets(self) -> Option<&'static dyn Sheets> {
+        Some(&Self)
     }
 
     fn caution(rules: &Rules, [side, opponent]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {
@@ -232,6 +190,30 @@ impl Design for Amber {
              counts, not their suits."
         );
         Some(Caution { text, remedy })
+    }
+}
+
+impl Editing<Side> for Edit {
+    fn apply(&self, side: &mut Side) -> Result<()> {
+        self.make(&mut side.deck)
+    }
+}
+
+impl Sheets for Amber {
+    fn schema(&self) -> &'static Schema {
+        &roster::SCHEMA
+    }
+
+    fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
+        sheet::read(name, bytes, self.schema(), |tables| Amber.read_cards(tables).map(drop))
+    }
+
+    fn dials(&self, character: &Table) -> Vec<Dial> {
+        dials::dials(character)
+    }
+
+    fn turned(&self, character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        dials::turned(character, values)
     }
 }
 

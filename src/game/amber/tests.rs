@@ -1,7 +1,7 @@
 use super::cards::{CardSet, ENDURANCE, Fighter, RANKS, SUITS};
 use super::*;
-use crate::game::Outcome;
 use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
+use crate::game::{Move, Outcome};
 
 /// Random rules and decks, and how many of each card the two decks hold.
 fn random_table(rng: &mut Rng) -> (String, [[u32; 11]; 4]) {
@@ -54,13 +54,13 @@ fn check_piles_and_sets_agree(fighter: &Fighter, dealt: &Fighter) {
 
 #[test]
 fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
-    let (mut rng, facts) = (Rng::from_seed(1), Amber::facts());
+    let (mut rng, facts) = (Rng::from_seed(1), Amber.facts());
     let mut outcomes = [0; 4];
     for seed in 0..3_000 {
         let (text, copies) = random_table(&mut rng);
-        let setup = setup::<Amber>(&text);
+        let setup = setup(Amber, &text);
         let (mut dealt, mut forfeits) = (None, [0; 2]);
-        let (outcome, end, events) = play_at_random::<Amber>(&setup, seed, |state, view| {
+        let (outcome, end, events) = play_at_random(Amber, &setup, seed, |state, view| {
             let dealt: &[Fighter; 2] = dealt.get_or_insert(state.fighters);
             for seat in Seat::BOTH {
                 check_piles_and_sets_agree(&state.fighters[seat], &dealt[seat]);
@@ -99,8 +99,8 @@ fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
 fn once_deadlocked_a_conflict_has_no_winner() {
     let (mut rng, mut deadlocks) = (Rng::from_seed(2), 0);
     for seed in 0..3_000 {
-        let (setup, mut was_deadlocked) = (setup::<Amber>(&random_table(&mut rng).0), false);
-        let (outcome, ..) = play_at_random::<Amber>(&setup, seed, |state, _| {
+        let (setup, mut was_deadlocked) = (setup(Amber, &random_table(&mut rng).0), false);
+        let (outcome, ..) = play_at_random(Amber, &setup, seed, |state, _| {
             was_deadlocked |= state.is_deadlocked(&setup.rules)
         });
         assert!(!was_deadlocked || matches!(outcome, Outcome::Draw | Outcome::Unfinished));
@@ -111,7 +111,7 @@ fn once_deadlocked_a_conflict_has_no_winner() {
 
 #[test]
 fn sixteen_of_the_seventy_deals_of_the_eights_are_deadlocked() {
-    let (setup, mut rng) = (setup::<Amber>("rules.shuffle = [8]\n[a]\n[b]"), Rng::from_seed(3));
+    let (setup, mut rng) = (setup(Amber, "rules.shuffle = [8]\n[a]\n[b]"), Rng::from_seed(3));
     let deals = (0..70_000).map(|_| setup.start(Seat::A, &mut rng));
     let deadlocked = deals.filter(|deal| deal.is_deadlocked(&setup.rules)).count();
     assert!(deadlocked.abs_diff(16_000) < 450, "{deadlocked}");

@@ -92,12 +92,3 @@ impl<R> Rule<R> {
         }
     }
 }
-
-pub const fn keys<R, const N: usize>(rules: &[Rule<R>; N]) -> [&'static str; N] {
-    let (mut keys, mut index) = ([""; N], 0);
-    while index < N {
-        keys[index] = rules[index].key;
-        index += 1;
-    }
-    keys
-}

@@ -1,8 +1,11 @@
 //! Without cards, a declaration depends on so little that it fits one word.
 
+use super::Equilibrium;
 use super::facts::Fact;
 use super::state::State;
-use crate::game::Seat;
+use crate::game::{Digest, Seat};
+
+pub const DIGEST: Digest<Equilibrium> = Digest { applies: |setup| setup.is_plain, mask, bits };
 
 const STANDING: u64 = 0xff;
 /// Between the two sets, or they would be read as one word just after being written apart, which is slow.
@@ -14,7 +17,8 @@ const TURN: u64 = 0x1_ffff << 47;
 /// What every list needs. Few read more.
 const BASIC: u64 = STANDING | WOUNDED | YET_TO_DECLARE;
 
-pub fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
+#[inline(always)]
+fn bits(state: &State, seat: Seat, mask: u64) -> u64 {
     let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
     let basic = field(state.board.standing.into(), STANDING)
         | field(state.board.wounded.into(), WOUNDED)
@@ -28,7 +32,7 @@ pub fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
     basic | rest & mask
 }
 
-pub fn mask(facts: &[Fact]) -> u64 {
+fn mask(facts: &[Fact]) -> u64 {
     let bits_of = |fact: &Fact| match fact {
         Fact::Turn => TURN,
         Fact::Lead => LEAD,

@@ -9,7 +9,7 @@ use super::dice::Throw;
 use super::sets::Fighter;
 use crate::error::{Error, Result};
 use crate::game::{Design, Outcome, Seat};
-use crate::input::{Fields, Node};
+use crate::input::Node;
 
 pub struct Duel {
     /// The chance that one roll of each wounds the other.
@@ -22,7 +22,7 @@ pub struct Duel {
 
 /// Follows the Markov chain of wounds and lead, turn by turn.
 pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
-    let rules = Equilibrium::read_rules(&Fields::new(rules, "[rules]", Equilibrium::RULE_KEYS)?)?;
+    let rules = Equilibrium.read_rules(rules)?;
     let fighters = Seat::BOTH.map(|seat| Fighter::new(seat, 0));
     let mut start = Board::default();
     for (fighter, line) in fighters.into_iter().zip(stat_lines) {

@@ -6,10 +6,13 @@ use super::effect::{TRAITS, Trait};
 use super::outlook::Outlook;
 use super::plays::Play;
 use super::sets::{Fighter, Fighters, LARGEST_HAND, Roll};
-use super::state::Step;
-use super::{dice, gain};
+use super::setup::Setup;
+use super::state::{State, Step};
+use super::{Equilibrium, dice, digest, gain};
 use crate::expression::{Reading, Varies};
-use crate::game::{FactEntry, MOST_GROUPS, ManyMoves, Meaning, Move, MoveSet, MoveValues, Seat};
+use crate::game::{
+    Digest, FactEntry, MOST_GROUPS, ManyMoves, Meaning, Move, MoveSet, MoveValues, Readable, Seat,
+};
 use crate::input::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +29,26 @@ pub enum Fact {
     Named,
     Morale,
     Gain,
+}
+
+impl Readable<Equilibrium> for Fact {
+    const COSTLY: Option<Self> = Some(Self::Gain);
+    const DIGEST: Option<Digest<Equilibrium>> = Some(digest::DIGEST);
+
+    #[inline(always)]
+    fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
+        self.read(state.outlook(setup), seat, tested)
+    }
+
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
+        self.read_by_target(state.outlook(setup), seat)
+    }
+
+    fn by_move(self, setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, into: &mut MoveValues) {
+        if state.step != Step::Declare {
+            gain::gains(setup, state, seat, moves, into);
+        }
+    }
 }
 
 impl Fact {

@@ -17,10 +17,9 @@ use super::team::Team;
 use super::team::edit::Edit;
 use super::{Equilibrium, sheet};
 use crate::error::Result;
-use crate::game::design::built_in_lists;
-use crate::game::design::rule::{self, FLAG, Rule};
+use crate::game::design::rule::{FLAG, Rule};
 use crate::game::set::{Dial, Pool, Trial};
-use crate::game::{Caution, Design, Seat, Sheet};
+use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheet, Sheets};
 use crate::input::sheet::{Entry, Schema};
 use crate::input::{Fields, Node, Table, limits};
 
@@ -59,35 +58,13 @@ const RULES: [Rule<Rules>; 9] = [
 impl Design for Equilibrium {
     type Rules = Rules;
     type Side = Team;
-    type Edit = Edit;
     type Cards = Catalogue;
 
-    const LENGTH_UNIT: &'static str = "turn";
-    const LENGTH_KEY: &'static str = "max_turns";
-    const RULES: &'static [Rule<Rules>] = &RULES;
-    const RULE_KEYS: &'static [&'static str] = &rule::keys(&RULES);
-    const SIDE_KEYS: &'static [&'static str] = &Team::KEYS;
-    const RIVAL_KEYS: &'static [[&'static str; 2]] = &[["combatants", "team"]];
-    const DEALS: bool = true;
-    const SHEET: Option<&'static Schema> = Some(&sheet::SCHEMA);
-    const STRATEGIES: &'static [(&'static str, &'static str)] =
-        built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random");
-    const BEST_LIST: &'static str = "cautious";
-    const PLAYOUT_LISTS: &'static [&'static str] = &[
-        include_str!("../../../strategies/equilibrium/cautious.toml"),
-        include_str!("../../../strategies/equilibrium/greedy.toml"),
-    ];
-    const DEFAULT_PLAYOUTS: i64 = 200;
-    const SPARRING_PARTNERS: &'static [Option<&'static str>] =
-        &[None, None, Some("cautious"), Some("greedy")];
-    const DEFAULT_PRACTICE: [i64; 2] = [80_000, 80_000];
-    const TEMPLATE: &'static str = include_str!("../../../scenarios/templates/equilibrium.toml");
-    const QUICK_EXAMPLE: &'static str = "--side 4/2/1 --side 5/1/0";
-    const HOPELESS: (&'static str, &'static str) =
-        ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet");
-    const MORE_CHANCE: &'static str = "mistakes=0.05";
+    fn rules(self) -> &'static [Rule<Rules>] {
+        &RULES
+    }
 
-    fn default_rules() -> Rules {
+    fn default_rules(self) -> Rules {
         let hit_on = 5;
         Rules {
             goal: 10,
@@ -107,10 +84,6 @@ impl Design for Equilibrium {
         rules.max_turns
     }
 
-    fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
-        sheet::read_sheet(name, bytes, own)
-    }
-
     fn cards_in_words(side: &Team) -> Vec<(String, String)> {
         let with_effects = side.cards().filter(|card| card.is_playable() || !card.effect.clauses.is_empty());
         with_effects.map(|card| (card.name.clone(), card.in_words())).collect()
@@ -120,7 +93,7 @@ impl Design for Equilibrium {
         notes::notes(sides)
     }
 
-    fn read_cards(tables: &Table) -> Result<Catalogue> {
+    fn read_cards(self, tables: &Table) -> Result<Catalogue> {
         Catalogue::read(tables)
     }
 
@@ -131,7 +104,7 @@ impl Design for Equilibrium {
             .collect()
     }
 
-    fn read_side(fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
+    fn read_side(self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
         Team::read(fields, rules.fielded, cards)
     }
 
@@ -139,12 +112,8 @@ impl Design for Equilibrium {
         Some("team")
     }
 
-    fn read_edit(text: &str) -> Result<Edit> {
-        Edit::read(text)
-    }
-
-    fn edit(side: &mut Team, edit: &Edit) -> Result<()> {
-        edit.make(side)
+    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Team>>> {
+        Ok(Box::new(Edit::read(text)?))
     }
 
     fn describe_side(side: &Team) -> String {
@@ -155,50 +124,24 @@ impl Design for Equilibrium {
         side.identity()
     }
 
-    fn smallest_edits(side: &Team) -> Vec<Edit> {
-        Edit::smallest(side)
+    fn smallest_edits(side: &Team) -> Vec<Box<dyn Editing<Team>>> {
+        Edit::smallest(side).into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn caveat(edit: &Edit) -> Option<&'static str> {
-        edit.card
-            .is_none()
-            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
-    }
-
-    fn setup(rules: &Rules, sides: [&Team; 2]) -> Setup {
+    fn setup(self, rules: &Rules, sides: [&Team; 2]) -> Setup {
         Setup::new(rules, sides)
     }
 
-    fn rated_sides(cards: &Catalogue) -> Result<&'static str> {
+    fn rated_sides(self, cards: &Catalogue) -> Result<&'static str> {
         pools::sides(cards)
     }
 
-    fn dials(card: &Table) -> Vec<Dial> {
-        dials::dials(card)
+    fn sheets(self) -> Option<&'static dyn Sheets> {
+        Some(&Self)
     }
 
-    fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        dials::turned(card, values)
-    }
-
-    fn cell(row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
-        dials::cell(row, card, key)
-    }
-
-    fn pool(setup: &Setup, seat: Seat, side: &Team, name: &str) -> Option<Pool> {
-        Some(pools::pool(&setup.sides[seat], side, name))
-    }
-
-    fn for_each_copy(setup: &Setup, end: &State, seat: Seat, visit: impl FnMut(usize, bool)) {
-        pools::for_each_copy(setup, end, seat, visit);
-    }
-
-    fn prepare_trials(setup: &mut Setup) {
-        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
-    }
-
-    fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
-        pools::tamper(setup, start, seat, trial);
+    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+        Some(&Self)
     }
 
     fn caution(
@@ -233,5 +176,57 @@ impl Design for Equilibrium {
                 format!("edits.{}=attack +{}", crate::input::toml_key(name), defense - attack + 1)
             },
         })
+    }
+}
+
+impl Editing<Team> for Edit {
+    fn apply(&self, side: &mut Team) -> Result<()> {
+        self.make(side)
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        self.card
+            .is_none()
+            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
+    }
+}
+
+impl Sheets for Equilibrium {
+    fn schema(&self) -> &'static Schema {
+        &sheet::SCHEMA
+    }
+
+    fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+        sheet::read_sheet(name, bytes, own)
+    }
+
+    fn dials(&self, card: &Table) -> Vec<Dial> {
+        dials::dials(card)
+    }
+
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        dials::turned(card, values)
+    }
+
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        dials::cell(row, card, key)
+    }
+}
+
+impl Dealt<Self> for Equilibrium {
+    fn pool(&self, setup: &Setup, seat: Seat, side: &Team, name: &str) -> Pool {
+        pools::pool(&setup.sides[seat], side, name)
+    }
+
+    fn for_each_copy(&self, setup: &Setup, end: &State, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
+        pools::for_each_copy(setup, end, seat, visit);
+    }
+
+    fn prepare_trials(&self, setup: &mut Setup) {
+        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
+    }
+
+    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+        pools::tamper(setup, start, seat, trial);
     }
 }

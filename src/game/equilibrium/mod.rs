@@ -1,10 +1,12 @@
 //! Equilibrium, a card and dice game by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they are
 //! played here.
 
+mod abilities;
 mod actions;
 mod auras;
 mod board;
 mod cards;
+mod description;
 mod dice;
 mod digest;
 mod duel;
@@ -34,36 +36,16 @@ mod turn;
 mod wording;
 
 use super::{
-    Decision, FactEntry, Game, Halt, Host, MOST_GROUPS, ManyMoves, Mind, Move, MoveSet, MoveValues,
-    Narration, Outcome, Played, Rng, Seat, View,
+    Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, Played, Rng, Searchable, Seat,
+    Showable,
 };
+use description::{HOLD, PASS, decision, event};
 pub use duel::{Duel, exact_duel};
 use setup::Setup;
-use state::{Happening, State, Step};
+use state::{Happening, State};
 
+#[derive(Clone, Copy)]
 pub struct Equilibrium;
-
-/// Positions in [`Game::DECISIONS`].
-mod decision {
-    pub const PREPARE: usize = 0;
-    pub const REACT: usize = 1;
-    pub const DECLARE: usize = 2;
-}
-
-/// Positions in [`Game::EVENTS`].
-mod event {
-    pub const ROLL: usize = 0;
-    pub const WOUND: usize = 1;
-    pub const KNOCKOUT: usize = 2;
-    pub const ADVANTAGE: usize = 3;
-    pub const ABILITY: usize = 4;
-    pub const COUNTER: usize = 5;
-    pub const WIN_MORALE: usize = 6;
-    pub const WIN_KNOCKOUT: usize = 7;
-}
-
-const PASS: Move = Move::word(0);
-const HOLD: Move = Move::word(0);
 
 impl Game for Equilibrium {
     type Setup = Setup;
@@ -73,41 +55,10 @@ impl Game for Equilibrium {
     type Fact = facts::Fact;
     type Happening<'a> = Happening<'a>;
 
-    const NAME: &'static str = "equilibrium";
-    const DECISIONS: &'static [Decision] = &[
-        Decision {
-            name: "prepare",
-            words: &["pass"],
-            move_verb: "play",
-            has_moves: true,
-            spans_groups: true,
-            default: &["pass"],
-        },
-        Decision {
-            name: "react",
-            words: &["pass"],
-            move_verb: "play",
-            has_moves: true,
-            spans_groups: true,
-            default: &["pass"],
-        },
-        Decision {
-            name: "declare",
-            words: &["hold"],
-            move_verb: "name an enemy",
-            has_moves: true,
-            spans_groups: true,
-            default: &["any"],
-        },
-    ];
-    const EVENTS: &'static [&'static str] =
-        &["roll", "wound", "knockout", "advantage", "ability", "counter", "win_morale", "win_knockout"];
-    const GROUPS: usize = sets::TEAM;
-    const HIGHEST_INDEX: usize = sets::SLOTS;
-    const IS_OPEN: bool = false;
-    const INPUTS: usize = senses::INPUTS;
-    const SENSES_MOVES_APART: bool = true;
-    const COSTLY_FACT: Option<facts::Fact> = Some(facts::Fact::Gain);
+    #[inline(always)]
+    fn description(self) -> &'static Description {
+        &description::DESCRIPTION
+    }
 
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
         setup.start(starter, rng)
@@ -132,67 +83,8 @@ impl Game for Equilibrium {
         state.is_hopeless(setup)
     }
 
-    fn facts() -> Vec<FactEntry<facts::Fact>> {
+    fn facts(self) -> Vec<FactEntry<facts::Fact>> {
         facts::all()
-    }
-
-    #[inline(always)]
-    fn fact(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact, tested: Move) -> i64 {
-        fact.read(state.outlook(setup), seat, tested)
-    }
-
-    fn fact_by_group(setup: &Setup, state: &State, seat: Seat, fact: facts::Fact) -> [i64; MOST_GROUPS] {
-        fact.read_by_target(state.outlook(setup), seat)
-    }
-
-    fn costly_fact(setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, values: &mut MoveValues) {
-        if state.step != Step::Declare {
-            gain::gains(setup, state, seat, moves, values);
-        }
-    }
-
-    fn has_digests(setup: &Setup) -> bool {
-        setup.is_plain
-    }
-
-    fn digest(state: &State, seat: Seat, mask: u64) -> u64 {
-        digest::digest(state, seat, mask)
-    }
-
-    fn digest_mask(facts: &[facts::Fact]) -> u64 {
-        digest::mask(facts)
-    }
-
-    fn sense(setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
-        senses::of_position(state.outlook(setup), seat, mind.senses());
-    }
-
-    fn sense_move(
-        setup: &Setup,
-        state: &State,
-        seat: Seat,
-        choice: Move,
-        gains: &MoveValues,
-        mind: &mut impl Mind,
-    ) -> Option<Outcome> {
-        senses::of_move(state.outlook(setup), seat, choice, gains, mind.senses());
-        None
-    }
-
-    fn shunned(view: View<Self>, state: &State, gains: &MoveValues, is_behind: bool) -> ManyMoves {
-        let outlook = state.outlook(view.setup);
-        if view.decision == decision::DECLARE {
-            shunned::stalling_declarations(outlook, view.seat, view.legal, is_behind)
-        } else {
-            shunned::harmful_plays(outlook, view.seat, view.legal & !ManyMoves::only(PASS), gains)
-        }
-    }
-
-    fn redeal(setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
-        let mut imagined = state.clone();
-        setup.sides[seat.other()].deal_hand_again(&mut imagined.holdings[seat.other()], rng);
-        imagined.unseal(seat);
-        imagined
     }
 
     fn dealable(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
@@ -218,27 +110,16 @@ impl Game for Equilibrium {
         narration::Narrator { setup, state, names }.happening(happening)
     }
 
-    fn is_a_beginning(happening: Happening) -> bool {
-        matches!(happening, Happening::Turn)
+    fn searchable(self) -> Option<&'static dyn Searchable<Self>> {
+        Some(&Self)
     }
 
-    const ENDINGS: &'static [(usize, &'static str)] =
-        &[(event::WIN_MORALE, "morale"), (event::WIN_KNOCKOUT, "a knockout")];
-    const SEALED_DECISION: Option<usize> = Some(decision::DECLARE);
-
-    fn tell_position(setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
-        narration::Narrator { setup, state, names }.position(seat)
+    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+        Some(&Self)
     }
 
-    fn conceal(happening: Happening, viewer: Seat, names: [&str; 2]) -> Option<String> {
-        match happening {
-            Happening::Drew { seat, .. } if seat != viewer => Some(format!("{} draws a card", names[seat])),
-            _ => None,
-        }
-    }
-
-    /// Only a side that holds something to play is ever seen to pass.
-    fn betrays_a_secret(decision: usize, choice: Move) -> bool {
-        decision != decision::DECLARE && choice == PASS
+    #[inline(always)]
+    fn learnable(self) -> Option<impl Learnable<Self>> {
+        Some(self)
     }
 }

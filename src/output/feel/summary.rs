@@ -76,7 +76,7 @@ fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
 }
 
 fn rare_events(feel: &Feel, whole: &FeelTally) -> Option<String> {
-    let events = feel.run.outline.game.events.iter().zip(whole.events).enumerate();
+    let events = feel.run.outline.game.events.iter().zip(whole.events.iter().copied()).enumerate();
     let others = events.filter(|(event, _)| feel.endings.iter().all(|(ending, _)| ending != event));
     let rare: Vec<String> = others
         .map(|(_, (name, games))| (name.replace('_', " "), games as f64 / whole.games as f64))

@@ -196,7 +196,7 @@ pub fn game_rows(
     for record in records {
         csv.number(position + 1).number(record.game).texts(outline.names(matchup));
         csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);
-        csv.numbers(record.events.iter().flat_map(|counts| &counts[..outline.game.events.len()]));
+        csv.numbers(record.events.iter().flatten());
         csv.end_with(&outline.points[matchup.point].values)?;
     }
     csv.finish()

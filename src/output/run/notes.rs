@@ -11,6 +11,7 @@ use crate::game::Outcome;
 use crate::output::answer::Note;
 use crate::output::format::{capitalised, command, plus_minus, whole_percent};
 use crate::results::{Results, Shard, text_assignment};
+use crate::scenario::find_game;
 use crate::stats::{Par, Tally, Verdict, stopping};
 use crate::wording::{counted, thousands};
 
@@ -25,7 +26,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let mut all: Vec<Note> = on_a_shard(results.run.shard).into_iter().chain(notes.cautions()).collect();
     all.extend(
         [
-            notes.no_advantages(),
+            notes.cards_left_out(),
             lopsided::lopsided_matchups(results).map(Note::new),
             notes.no_winner(),
             notes.holding(),
@@ -111,17 +112,14 @@ impl Notes<'_> {
         notes
     }
 
-    /// `run SHEET` ranks Combatants alone.
-    fn no_advantages(&self) -> Option<Note> {
+    fn cards_left_out(&self) -> Option<Note> {
         let run = &self.results.run;
         let is_a_sheet = run.command.first().is_some_and(|source| run.scenario["cards"] == **source);
-        let advantage = run.outline.game.events.iter().position(|event| event == "advantage")?;
+        let (event, note) = find_game(&run.outline.game.name).ok()?.about().left_out?;
         let mut sides = run.tallies.iter().flat_map(|tally| &tally.sides);
-        let is_any_dealt = sides.any(|side| {
-            !side.cards.is_empty() || side.events.get(advantage).is_some_and(|&played| played > 0)
-        });
-        (is_a_sheet && !is_any_dealt)
-            .then(|| Note::new("No Advantages were dealt, and each Combatant had only its twins beside it."))
+        let is_any_dealt = sides
+            .any(|side| !side.cards.is_empty() || side.events.get(event).is_some_and(|&played| played > 0));
+        (is_a_sheet && !is_any_dealt).then(|| Note::new(note))
     }
 
     fn no_winner(&self) -> Option<Note> {

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Net;
 use super::practice::Pupil;
+use super::{Method, Net};
 use crate::game::{Game, Seat, mix};
 use crate::stats::PLAYERS;
 use crate::strategy::{Player, SeatedPlayer};
@@ -11,6 +11,8 @@ use crate::strategy::{Player, SeatedPlayer};
 const GAMES_AT_A_SITTING: u64 = 4;
 
 pub struct Course<G: Game> {
+    pub method: Method,
+    pub inputs: usize,
     /// Equal for two courses only where they give the same players. `None` where that can't be told.
     pub key: Option<u128>,
     pub seed: u64,
@@ -77,9 +79,10 @@ impl<G: Game> Practice for Learner<G> {
 
     fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net> {
         (games > 0).then_some(())?;
-        let Course { seed, setups, starters, sparring, .. } = &self.course;
+        let Course { method, inputs, seed, setups, starters, sparring, .. } = &self.course;
         let exploits = matches!(sparring, Sparring::Opponent(..));
-        let (setups, mut pupil) = (setups(), Pupil::new::<G>(mix(mix(*seed) ^ player as u64), exploits));
+        let (setups, mut pupil) =
+            (setups(), Pupil::new(*method, *inputs, mix(mix(*seed) ^ player as u64), exploits));
         let (own_seat, partners): (_, Vec<_>) = match sparring {
             Sparring::Partners(partners) => {
                 (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())

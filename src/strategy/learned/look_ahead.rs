@@ -14,19 +14,19 @@ const CLOSE: f32 = 0.1;
 /// The move and its expected score.
 pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
     let best = weigher.best_for_an_expert(net, view, rng);
+    let Some(open) = view.game.open() else { return best };
     let close = CLOSE * 4.0 * best.1 * (1.0 - best.1);
     // Its hope when behind is the opponent's mistakes, and looking ahead assumes that there are none.
     if best.1 < LEVEL {
         return best;
     }
     let Some(drawn) = draw_two(weigher.scores(), best.1 - close, close, rng) else { return best };
-    let state = view.imagine(rng);
     let [first, second] = drawn.map(|(choice, score)| {
-        let mut after = state.clone();
+        let mut after = view.copy(open);
         let later = match step::<G>(view.setup, &mut after, choice) {
             Stop::Over(outcome) => outcome.score(view.seat),
             Stop::Asking(seat, decision, legal) => {
-                weigher.weigh(net, View::<G>::new(view.setup, &after, seat, decision, legal));
+                weigher.weigh(net, View::new(view.game, view.setup, &after, seat, decision, legal));
                 if seat == view.seat { weigher.best_score() } else { 1.0 - weigher.best_score() }
             }
         };

@@ -25,8 +25,8 @@ impl Method {
     pub const SURE: f32 = 0.9;
 
     /// Without chance a game is long, varies only by trials, and is settled well before its end.
-    pub fn of<G: Game>() -> Self {
-        if G::IS_OPEN {
+    pub fn of(game: impl Game) -> Self {
+        if game.open().is_some() {
             Self {
                 spread: 0.05,
                 rate: [0.04, 0.0005],

@@ -15,7 +15,7 @@ mod weigher;
 use super::list::Runner;
 use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
-use crate::game::{Decision, Game, Move, Rng, View};
+use crate::game::{Decision, Game, Learnable, Move, Rng, Training, View};
 pub use course::{Course, Learner, Practice, Sparring};
 pub use edition::{Edition, REVISION};
 pub use lessons::Lessons;
@@ -25,6 +25,12 @@ pub use weigher::Weigher;
 
 pub const EXPERT: &str = "expert";
 pub const EXPLOITER: &str = "exploiter";
+
+/// An error where the game can't be learned.
+pub fn training<G: Game>(game: G) -> Result<&'static Training> {
+    let lacking = || game.description().lacks("learned players").help("play it with `run` and a list");
+    game.learnable().map(Learnable::training).ok_or_else(lacking)
+}
 
 /// A strategy that needs a [`Net`] to play.
 pub struct Learned<G: Game> {
@@ -41,17 +47,23 @@ pub struct Learned<G: Game> {
 }
 
 impl<G: Game> Learned<G> {
-    pub fn new(exploits: bool, practice: u64, lines: Option<List<G>>, edition: &Edition) -> Result<Self> {
+    pub fn new(
+        game: G,
+        exploits: bool,
+        practice: u64,
+        lines: Option<List<G>>,
+        edition: &Edition,
+    ) -> Result<Self> {
         let is_greedy = exploits || edition.is_first();
-        Ok(Self { exploits, practice, lines, is_greedy, when_hopeless: List::from_text(EXPERT, "")? })
+        Ok(Self { exploits, practice, lines, is_greedy, when_hopeless: List::from_text(game, EXPERT, "")? })
     }
 
-    pub fn reasons(&self) -> Vec<Reason> {
+    pub fn reasons(&self, game: G) -> Vec<Reason> {
         if let Some(lines) = &self.lines {
             return lines.reasons().to_vec();
         }
         let mut reasons = Vec::new();
-        for decision in G::DECISIONS {
+        for decision in game.description().decisions {
             if !self.exploits {
                 reasons.push(Reason::new(decision.name, Reason::WHOLE, "as it learned"));
                 continue;
@@ -110,8 +122,7 @@ impl<'a, G: Game> Thinker<'a, G> {
             match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
                 Some(Some(default)) => (default.choice, 0.5),
                 _ if self.learned.is_greedy => self.weigher.best(self.net, view, rng),
-                _ if G::IS_OPEN => look_ahead::choose(&mut self.weigher, self.net, view, rng),
-                _ => self.weigher.best_for_an_expert(self.net, view, rng),
+                _ => look_ahead::choose(&mut self.weigher, self.net, view, rng),
             };
         self.expectation = Some(expectation);
         Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }
@@ -119,13 +130,13 @@ impl<'a, G: Game> Thinker<'a, G> {
 
     fn reason_for(&mut self, view: View<G>, choice: Move, rng: &Rng) -> usize {
         if let Some(lines) = &self.learned.lines {
-            return lines.default_reason(view.decision);
+            return lines.default_reason(view.asked().name);
         }
         let Some(rival) = &mut self.rival else { return view.decision };
         // The rival's draws are its own, so that asking it changes no game.
         let theirs = rival.choose_apart(view, &mut rng.fork()).choice;
-        let decision = &G::DECISIONS[view.decision];
-        let earlier: usize = G::DECISIONS[..view.decision].iter().map(|it| kinds(it).count().pow(2)).sum();
+        let (decision, decisions) = (view.asked(), view.game.description().decisions);
+        let earlier: usize = decisions[..view.decision].iter().map(|it| kinds(it).count().pow(2)).sum();
         earlier + kind_of(decision, choice) * kinds(decision).count() + kind_of(decision, theirs)
     }
 }

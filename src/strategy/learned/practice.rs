@@ -40,14 +40,14 @@ struct Practising<'a, 'b, G: Game> {
 }
 
 impl Pupil {
-    pub fn new<G: Game>(seed: u64, exploits: bool) -> Self {
-        let method = if exploits { Method::of::<G>().for_an_exploiter() } else { Method::of::<G>() };
+    pub fn new(method: Method, inputs: usize, seed: u64, exploits: bool) -> Self {
+        let method = if exploits { method.for_an_exploiter() } else { method };
         let mut rng = Rng::from_seed(seed);
         let (weigher, senses, lessons, steps) = Default::default();
         Self {
             method,
             exploits,
-            net: method.untaught(G::INPUTS, &mut rng),
+            net: method.untaught(inputs, &mut rng),
             weigher,
             senses,
             lessons,

@@ -1,7 +1,9 @@
 //! A network at one seat: it puts an expected score on each legal move.
 
 use super::net::{Net, Row};
-use crate::game::{Game, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions};
+use crate::game::{
+    Game, Learnable, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions,
+};
 
 const PARTS_REMEMBERED: usize = 512;
 /// A player who expects less than this is behind.
@@ -121,13 +123,11 @@ with_fast_bit_instructions! {
         let Weigher { position, of_move, parts, costly, scores } = weigher;
         let mut shared = net.at_rest();
         position.clear();
-        if G::SENSES_MOVES_APART {
+        if view.learnable().training().senses_moves_apart {
             view.sense(position);
             net.take_in(&mut shared, position);
         }
-        if G::COSTLY_FACT.is_some() {
-            view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), costly);
-        }
+        view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), costly);
         scores.clear();
         for choice in view.legal.moves() {
             of_move.clear();
@@ -149,11 +149,11 @@ mod tests {
 
     #[test]
     fn remembered_parts_give_what_sensing_afresh_gives_even_as_the_network_learns() {
-        let setup = setup::<Amber>("rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
-        let mut net = Net::new(Amber::INPUTS, 0.15, &mut Rng::from_seed(1));
+        let setup = setup(Amber, "rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
+        let mut net = Net::new(Amber.training().inputs, 0.15, &mut Rng::from_seed(1));
         let (mut weigher, mut senses, mut compared) = (Weigher::default(), Senses::default(), 0);
         for seed in 0..40 {
-            play_at_random::<Amber>(&setup, seed, |_, view| {
+            play_at_random(Amber, &setup, seed, |_, view| {
                 let scores = weigher.weigh(&net, view).to_vec();
                 assert_eq!(scores, Weigher::default().weigh(&net, view));
                 for (choice, score) in scores {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::parse::{self, Pick};
 use crate::expression::{Comparison, Condition, Number, Reading, Varies};
-use crate::game::{Game, Move, MoveSet};
+use crate::game::{Description, Game, Move, MoveSet, Readable};
 use crate::strategy::Chosen;
 
 /// The most values that a fact may take, and the most mentions of it, for a table to be worth building.
@@ -127,17 +127,18 @@ impl<G: Game> Program<G> {
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
 
-    pub fn push(&mut self, parse::Line { pick, condition }: parse::Line<G::Fact>, reason: u16) {
+    pub fn push(&mut self, game: G, parse::Line { pick, condition }: parse::Line<G::Fact>, reason: u16) {
         let mut readings = Vec::new();
         condition.iter().for_each(|condition| condition.collect_readings(&mut readings));
         if let Pick::Highest(number) | Pick::Lowest(number) = &pick {
             number.collect_readings(&mut readings);
         }
         self.facts.extend(readings.iter().map(|reading| reading.fact));
-        let is_costly = readings.iter().any(|reading| Some(reading.fact) == G::COSTLY_FACT);
+        let is_costly = readings.iter().any(|reading| Some(reading.fact) == G::Fact::COSTLY);
         self.has_chance |= condition.as_ref().is_some_and(Condition::has_chance);
 
-        let every_move = (1..=G::HIGHEST_INDEX).map(|index| G::Moves::of_index(index, (1 << G::GROUPS) - 1));
+        let Description { groups, highest_index, .. } = *game.description();
+        let every_move = (1..=highest_index).map(|index| G::Moves::of_index(index, (1 << groups) - 1));
         let every_move = every_move.fold(G::Moves::NONE, |all, moves| all | moves);
         let (mask, order) = match pick {
             Pick::Word(word) => (G::Moves::only(word), Order::Word),
@@ -227,7 +228,7 @@ impl<G: Game> Order<G> {
 
 /// But for a constant.
 fn is_the_costly_fact<G: Game>(number: &Number<G::Fact>) -> bool {
-    matches!(&number.facts[..], [(1, reading)] if Some(reading.fact) == G::COSTLY_FACT)
+    matches!(&number.facts[..], [(1, reading)] if Some(reading.fact) == G::Fact::COSTLY)
         && (number.per_index, number.per_group) == (0, 0)
         && number.nested.is_empty()
 }

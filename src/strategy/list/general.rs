@@ -3,7 +3,7 @@
 use super::compile::{Line, Order, Test};
 use super::run::best_by_group;
 use crate::expression::{Condition, Number, Varies};
-use crate::game::{Game, Move, MoveSet, MoveValues, Rng, View, with_fast_bit_instructions};
+use crate::game::{Game, Move, MoveSet, MoveValues, Readable, Rng, View, with_fast_bit_instructions};
 use crate::strategy::Chosen;
 
 with_fast_bit_instructions! {
@@ -83,7 +83,7 @@ impl<'a, G: Game> Inquiry<'a, G> {
     #[inline(always)]
     fn value(&self, number: &Number<G::Fact>, tested: Move) -> i64 {
         let read = |fact| {
-            if Some(fact) == G::COSTLY_FACT { self.costly[tested].into() } else { self.fact(fact, tested) }
+            if Some(fact) == G::Fact::COSTLY { self.costly[tested].into() } else { self.fact(fact, tested) }
         };
         number.value(tested.into(), &read)
     }

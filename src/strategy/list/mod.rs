@@ -28,8 +28,10 @@ pub struct Written<'a> {
 }
 
 impl<'a> Written<'a> {
-    pub fn read<G: Game>(keys: &'a Node) -> Result<Self> {
-        let known: Vec<&str> = G::DECISIONS
+    pub fn read<G: Game>(game: G, keys: &'a Node) -> Result<Self> {
+        let known: Vec<&str> = game
+            .description()
+            .decisions
             .iter()
             .map(|decision| decision.name)
             .chain(["about", "params", "otherwise"])
@@ -38,7 +40,7 @@ impl<'a> Written<'a> {
         fields.optional("about", Node::text)?;
         let mut params = IndexMap::new();
         if let Some(declared) = fields.optional("params", Node::table)? {
-            let facts = G::facts();
+            let facts = game.facts();
             for (name, at, value) in declared.entries() {
                 check_param_name::<G>(name, at, &facts)?;
                 params.insert(name, param_value(name, value)?);
@@ -91,16 +93,17 @@ pub struct List<G: Game> {
 }
 
 impl<G: Game> List<G> {
-    pub fn compile(written: &Written) -> Result<Self> {
-        let facts = G::facts();
+    pub fn compile(game: G, written: &Written) -> Result<Self> {
+        let (description, facts) = (game.description(), game.facts());
         let mut list = Self {
-            programs: G::DECISIONS.iter().map(|_| Program::default()).collect(),
+            programs: description.decisions.iter().map(|_| Program::default()).collect(),
             reasons: Vec::new(),
             params: written.params.values().copied().collect(),
             notes: Vec::new(),
         };
-        for (number, decision) in G::DECISIONS.iter().enumerate() {
-            let scope = parse::Scope { decision: number, facts: &facts, params: &written.params };
+        for (number, decision) in description.decisions.iter().enumerate() {
+            let scope =
+                parse::Scope { game: description, decision: number, facts: &facts, params: &written.params };
             let lines = written.fields.get(decision.name).map_or(&[][..], Node::items);
             let at = written.fields.get(decision.name).map_or(written.fields.at, |node| &node.at);
             limits::check(lines.len(), limits::LINES, "lines for a decision")
@@ -113,13 +116,16 @@ impl<G: Game> List<G> {
                     chances
                         .map(|it| format!("In line {position} of `{}` ({}), {it}", decision.name, line.at)),
                 );
-                list.programs[number].push(parsed, list.reasons.len() as u16);
+                list.programs[number].push(game, parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }
             let default = if written.hands_over { &[][..] } else { decision.default };
             for line in default {
-                list.programs[number]
-                    .push(parse::line::<G>(&Node::new_text(line, at), &scope)?, list.reasons.len() as u16);
+                list.programs[number].push(
+                    game,
+                    parse::line::<G>(&Node::new_text(line, at), &scope)?,
+                    list.reasons.len() as u16,
+                );
             }
             list.reasons.push(Reason::new(
                 decision.name,
@@ -131,13 +137,12 @@ impl<G: Game> List<G> {
     }
 
     /// The list of a whole file, with its params as they are written.
-    pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::compile(&Written::read::<G>(&parse_toml(Source::loose(name, text))?)?)
+    pub fn from_text(game: G, name: &str, text: &str) -> Result<Self> {
+        Self::compile(game, &Written::read(game, &parse_toml(Source::loose(name, text))?)?)
     }
 
-    pub fn default_reason(&self, decision: usize) -> usize {
-        let name = G::DECISIONS[decision].name;
-        self.reasons.iter().rposition(|reason| reason.decision == name).unwrap_or(0)
+    pub fn default_reason(&self, decision: &str) -> usize {
+        self.reasons.iter().rposition(|reason| reason.decision == decision).unwrap_or(0)
     }
 
     pub fn reasons(&self) -> &[Reason] {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::error::{Error, Result};
 use crate::expression::{self, Comparison, Condition, Names, Number, Tokens, Value, Varies};
-use crate::game::{FactEntry, Game, Meaning, Move};
+use crate::game::{Description, FactEntry, Game, Meaning, Move};
 use crate::input::{Node, limits};
 use crate::wording::{closest, listed, suggestion};
 
@@ -15,6 +15,7 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
 }
 
 pub struct Scope<'a, G: Game> {
+    pub game: &'static Description,
     pub decision: usize,
     pub facts: &'a [FactEntry<G::Fact>],
     pub params: &'a IndexMap<&'a str, i64>,
@@ -33,7 +34,7 @@ pub enum Pick<F> {
 }
 
 pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<Line<G::Fact>> {
-    let decision = &G::DECISIONS[scope.decision];
+    let decision = &scope.game.decisions[scope.decision];
     let text = node.text(decision.name)?;
     limits::check(text.chars().count(), limits::LINE_CHARS, "characters in a strategy line")
         .map_err(|error| error.at(&node.at).help("split it into several lines"))?;
@@ -71,12 +72,12 @@ struct LineNames<'a, G: Game> {
 
 impl<G: Game> LineNames<'_, G> {
     fn unknown(&self, name: &str) -> Error {
-        let Scope { decision, facts, params } = self.scope;
-        let page = format!("docs/{}.md", G::NAME);
+        let Scope { game, decision, facts, params } = self.scope;
+        let page = format!("docs/{}.md", game.name);
         if facts.iter().any(|fact| fact.name == name) {
             return Error::new(format!(
                 "the decision `{}` can't know `{name}`",
-                G::DECISIONS[*decision].name
+                game.decisions[*decision].name
             ))
             .help(format!("use it in a decision that has it; {page} lists them"));
         }
@@ -94,7 +95,7 @@ impl<G: Game> Names for LineNames<'_, G> {
     type Fact = G::Fact;
 
     fn meaning(&self, name: &str) -> Result<Value<G::Fact>> {
-        let Scope { decision, facts, params } = self.scope;
+        let Scope { game, decision, facts, params } = self.scope;
         if let Some(value) = params.get(name) {
             return Ok(Value::Number(Number::constant(*value)));
         }
@@ -103,10 +104,10 @@ impl<G: Game> Names for LineNames<'_, G> {
         let number = match &fact.meaning {
             Meaning::Constant(value) => Number::constant(*value),
             Meaning::Index => {
-                Number { per_index: 1, bounds: (0, G::HIGHEST_INDEX as i128), ..Number::constant(0) }
+                Number { per_index: 1, bounds: (0, game.highest_index as i128), ..Number::constant(0) }
             }
             Meaning::Group => {
-                Number { per_group: 1, bounds: (0, G::GROUPS as i128 - 1), ..Number::constant(0) }
+                Number { per_group: 1, bounds: (0, game.groups as i128 - 1), ..Number::constant(0) }
             }
             Meaning::Read(reading) => Number::fact(reading.clone()),
         };

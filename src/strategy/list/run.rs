@@ -7,7 +7,7 @@ use super::compile::{Habit, Line, Order, Program, Test, any_move_of};
 use super::general::{self, Inquiry};
 use super::memo::{Answer, Memo};
 use crate::expression::Number;
-use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Rng, View};
+use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Readable, Rng, View};
 use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
@@ -34,7 +34,7 @@ impl<'a, G: Game> Runner<'a, G> {
             standing_words: programs.map(|program| program?.standing_word()),
             habits: programs.map(|program| program?.habit()),
             digest_masks: programs
-                .map(|program| program.filter(|it| !it.has_chance).map(|it| G::digest_mask(&it.facts))),
+                .map(|program| Some((G::Fact::DIGEST?.mask)(&program.filter(|it| !it.has_chance)?.facts))),
             memo: Memo::default(),
             costly: Box::default(),
         }
@@ -44,7 +44,7 @@ impl<'a, G: Game> Runner<'a, G> {
     #[inline(always)]
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
         // A strategy is asked only where there is a choice, so here both words are legal.
-        if G::DECISIONS[view.decision].is_yes_or_no()
+        if view.asked().is_yes_or_no()
             && let Some(word) = self.standing_words[view.decision]
         {
             return Some(word);
@@ -116,7 +116,7 @@ impl<G: Game> Test<G> {
     /// For a simple test. It may hold moves outside `among`.
     #[inline(always)]
     pub(super) fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
-        let has_moves = G::DECISIONS[view.decision].has_moves;
+        let has_moves = view.asked().has_moves;
         // The commonest test is spared the jump.
         if let Self::Table(fact, masks) = self {
             return masks.at(view.fact(*fact, any_move_of(0)));
@@ -124,12 +124,12 @@ impl<G: Game> Test<G> {
         match self {
             Self::GroupTable(fact, masks) if has_moves => {
                 let values = fact_by_group(view, *fact, view.legal);
-                join_groups::<G>(|group| masks.at(values[group]))
+                join_groups(view, |group| masks.at(values[group]))
             }
             Self::Sum(sum, comparison) => among.when(comparison.holds_against_zero(plain_sum(sum, view))),
             Self::GroupSum(sum, comparison) if has_moves => {
                 let sums = sum_by_group(sum, view, view.legal);
-                join_groups::<G>(|group| among.when(comparison.holds_against_zero(sums[group])))
+                join_groups(view, |group| among.when(comparison.holds_against_zero(sums[group])))
             }
             Self::Chance(percent) if !among.is_empty() => among.when(rng.below(100) < *percent),
             _ => among,
@@ -142,7 +142,7 @@ impl<G: Game> Order<G> {
     #[inline(always)]
     fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let best = match self {
-            _ if !G::DECISIONS[view.decision].has_moves => return among.first(),
+            _ if !view.asked().has_moves => return among.first(),
             Self::HighestIndex => among.last(),
             Self::LowestIndex => among.first(),
             Self::Any => return among.pick(rng),
@@ -159,12 +159,13 @@ impl<G: Game> Order<G> {
 /// Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
 #[inline(always)]
 fn among_equals<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut Rng) -> Move {
-    if G::DECISIONS[view.decision].spans_groups { among.pick_at(best.index(), rng) } else { best }
+    if view.asked().spans_groups { among.pick_at(best.index(), rng) } else { best }
 }
 
-fn join_groups<G: Game>(moves: impl Fn(usize) -> G::Moves) -> G::Moves {
+#[inline(always)]
+fn join_groups<G: Game>(view: View<G>, moves: impl Fn(usize) -> G::Moves) -> G::Moves {
     let mut joined = G::Moves::NONE;
-    for group in 0..G::GROUPS {
+    for group in 0..view.game.description().groups {
         joined |= moves(group) & G::Moves::of_group(group);
     }
     joined
@@ -172,7 +173,7 @@ fn join_groups<G: Game>(moves: impl Fn(usize) -> G::Moves) -> G::Moves {
 
 #[inline(always)]
 fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64; MOST_GROUPS] {
-    if !G::DECISIONS[view.decision].spans_groups {
+    if !view.asked().spans_groups {
         return [view.fact(fact, any_move_of(among.last().group())); MOST_GROUPS];
     }
     view.fact_by_group(fact)
@@ -193,7 +194,7 @@ fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) 
     let mut totals = [0, 1, 2, 3].map(|group| sum.constant.wrapping_add(sum.per_group.wrapping_mul(group)));
     for (weight, reading) in &sum.facts {
         let values = fact_by_group(view, reading.fact, among);
-        for group in 0..G::GROUPS {
+        for group in 0..view.game.description().groups {
             totals[group] = totals[group].wrapping_add(weight.wrapping_mul(values[group]));
         }
     }
@@ -206,12 +207,12 @@ pub(super) fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among
     let mut values = sum_by_group(sum, view, among);
     let mut entrants = [G::Moves::NONE; MOST_GROUPS];
     let mut best = i64::MIN;
-    for group in 0..G::GROUPS {
+    for group in 0..view.game.description().groups {
         let moves = among & G::Moves::of_group(group);
         let entrant = if sum.per_index > 0 { moves.last() } else { moves.first() };
         entrants[group] = if sum.per_index == 0 { moves } else { moves & G::Moves::only(entrant) };
         values[group] = values[group].wrapping_add(sum.per_index.wrapping_mul(entrant.index() as i64));
         best = best.max(std::hint::select_unpredictable(moves.is_empty(), i64::MIN, values[group]));
     }
-    join_groups::<G>(|group| entrants[group].when(values[group] == best))
+    join_groups(view, |group| entrants[group].when(values[group] == best))
 }

@@ -62,8 +62,8 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
     }
 }
 
-fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]) {
-    let (mut rng, facts) = (Rng::from_seed(1), G::facts());
+fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names: &[&str]) {
+    let (mut rng, facts) = (Rng::from_seed(1), game.facts());
     let known = |name: &&str| facts.iter().find(|it| it.name == *name && it.is_known_in(decision)).unwrap();
     let meanings: Vec<_> = names.iter().map(|name| &known(name).meaning).collect();
     for seed in 0..400 {
@@ -76,10 +76,14 @@ fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]
                 format!("{} {} if {}", if *sign > 0 { "highest" } else { "lowest" }, order.0, test.0)
             })
             .collect();
-        let list =
-            List::<G>::from_text("test", &format!("{} = {texts:?}", G::DECISIONS[decision].name)).unwrap();
+        let list = List::from_text(
+            game,
+            "test",
+            &format!("{} = {texts:?}", game.description().decisions[decision].name),
+        )
+        .unwrap();
         let mut runners = [Runner::new(Some(&list)), Runner::new(Some(&list))];
-        play_at_random::<G>(setup, seed, |_, view| {
+        play_at_random(game, setup, seed, |_, view| {
             if view.decision != decision || !view.legal.has_several() {
                 return;
             }
@@ -117,17 +121,17 @@ fn check_random_lists<G: Game>(setup: &G::Setup, decision: usize, names: &[&str]
 
 #[test]
 fn random_amber_lists_do_what_their_lines_say() {
-    let setup = setup::<Amber>("rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
+    let setup = setup(Amber, "rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
     let names =
         ["card", "card", "suit", "attack", "their.suit.high", "my.suit.count", "my.pocket.total", "round"];
-    (0..3).for_each(|decision| check_random_lists::<Amber>(&setup, decision, &names));
+    (0..3).for_each(|decision| check_random_lists(Amber, &setup, decision, &names));
 }
 
 #[test]
 fn random_equilibrium_lists_do_what_their_lines_say() {
     let teams = "rules.fielded = 3\na.combatants = ['4/1/1 +1', '5/1/0', '3/2/2']\nb.combatants = ['5/2/1 -1', '3/1/2', '4/0/0']";
     let names = ["odds", "risk", "named", "target.wounded", "target.morale", "self.attack", "lead", "turn"];
-    check_random_lists::<Equilibrium>(&setup::<Equilibrium>(teams), 2, &names);
+    check_random_lists(Equilibrium, &setup(Equilibrium, teams), 2, &names);
 }
 
 #[test]
@@ -135,9 +139,9 @@ fn random_lists_that_read_gain_do_what_their_lines_say() {
     let side = "{ combatants = ['4/1/1 +1', '5/2/0'], advantages = ['sword', 'curse', 'bolt'] }";
     let cards = [("sword", "ally attack +1"), ("curse", "enemy defense +1"), ("bolt", "enemy strike 4")]
         .map(|(name, effect)| format!("advantages.{name} = {{ kind = 'active', effect = '{effect}' }}"));
-    let setup = setup::<Equilibrium>(&format!("rules = {{}}\na = {side}\nb = {side}\n{}", cards.join("\n")));
-    check_random_lists::<Equilibrium>(&setup, 0, &["gain", "gain", "gain", "turn"]);
-    check_random_lists::<Equilibrium>(&setup, 2, &["odds", "risk", "named", "target.attack", "self.wounded"]);
+    let setup = setup(Equilibrium, &format!("rules = {{}}\na = {side}\nb = {side}\n{}", cards.join("\n")));
+    check_random_lists(Equilibrium, &setup, 0, &["gain", "gain", "gain", "turn"]);
+    check_random_lists(Equilibrium, &setup, 2, &["odds", "risk", "named", "target.attack", "self.wounded"]);
 }
 
 #[test]
@@ -158,7 +162,7 @@ fn faults_in_a_list_are_found_when_it_is_read() {
         ("atack = ['any']", "did you mean `attack`"),
     ];
     for (text, words) in faults {
-        let error = List::<Amber>::from_text("test", text).err().expect(text).to_string();
+        let error = List::from_text(Amber, "test", text).err().expect(text).to_string();
         assert!(error.contains(words), "{error}");
     }
 }

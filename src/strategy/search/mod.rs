@@ -8,7 +8,7 @@ mod solver;
 
 use super::List;
 use crate::error::Result;
-use crate::game::{Design, Game, Move, MoveSet, Rng, View};
+use crate::game::{Game, Move, MoveSet, Open, Rng, Searchable, View};
 use playout::Playouts;
 use solver::Solver;
 
@@ -23,12 +23,16 @@ pub struct Search<G: Game> {
     /// For each decision.
     pub playouts: u32,
     lists: Vec<List<G>>,
+    searchable: &'static dyn Searchable<G>,
 }
 
-impl<G: Design> Search<G> {
-    pub fn new(playouts: u32) -> Result<Self> {
-        let lists = G::PLAYOUT_LISTS.iter().map(|file| List::from_text("search", file));
-        Ok(Self { playouts, lists: lists.collect::<Result<_>>()? })
+impl<G: Game> Search<G> {
+    pub fn new(game: G, playouts: u32) -> Result<Self> {
+        let lacking =
+            || game.description().lacks("way to look ahead, which `search` needs").help("use a list");
+        let searchable = game.searchable().ok_or_else(lacking)?;
+        let lists = searchable.playout_lists().iter().map(|file| List::from_text(game, "search", file));
+        Ok(Self { playouts, lists: lists.collect::<Result<_>>()?, searchable })
     }
 }
 
@@ -49,7 +53,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     pub fn new(search: &'a Search<G>) -> Self {
         Self {
             budget: search.playouts.into(),
-            playouts: Playouts::new(&search.lists),
+            playouts: Playouts::new(&search.lists, search.searchable),
             solver: Solver::default(),
             field: Vec::new(),
         }
@@ -57,7 +61,7 @@ impl<'a, G: Game> Searcher<'a, G> {
 
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Move {
         let habit = self.playouts.habit(view, rng);
-        if G::IS_OPEN && G::is_hopeless(view.setup, &view.imagine(rng)) {
+        if view.is_hopeless() {
             return habit;
         }
         self.field.clear();
@@ -80,8 +84,11 @@ impl<'a, G: Game> Searcher<'a, G> {
             // Shuffled first, or ties would go by suit.
             (1..self.field.len()).for_each(|last| self.field.swap(last, rng.below(last as u32 + 1) as usize));
             self.field.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
-            if G::IS_OPEN && played == 0 && options < SOLVABLE_OPTIONS * entrants * heat.end {
-                self.drop_what_is_proved_worse(view, rng);
+            if let Some(open) = view.game.open()
+                && played == 0
+                && options < SOLVABLE_OPTIONS * entrants * heat.end
+            {
+                self.drop_what_is_proved_worse(view, open);
             }
             self.field.truncate(self.field.len().div_ceil(2));
             played = heat.end;
@@ -89,10 +96,10 @@ impl<'a, G: Game> Searcher<'a, G> {
         self.field[0].choice
     }
 
-    fn drop_what_is_proved_worse(&mut self, view: View<G>, rng: &mut Rng) {
+    fn drop_what_is_proved_worse(&mut self, view: View<G>, open: &dyn Open<G>) {
         let (moves, positions) =
             (self.field.iter().map(|it| it.choice), SOLVER_POSITIONS_PER_PLAYOUT * self.budget);
-        let best = self.solver.narrow::<G>(view.setup, &view.imagine(rng), view.seat, moves, positions);
+        let best = self.solver.narrow(view, open, moves, positions);
         self.field.retain(|entrant| best.contains(entrant.choice));
     }
 }

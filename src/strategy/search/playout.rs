@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Rng, Seat, View, Watcher, mix, with_fast_bit_instructions,
+    Flow, Game, Halt, Host, Move, MoveSet, Rng, Searchable, Seat, View, Watcher, mix,
+    with_fast_bit_instructions,
 };
 use crate::strategy::List;
 use crate::strategy::list::Runner;
@@ -11,8 +12,11 @@ use crate::strategy::list::Runner;
 /// The imagined opponent draws its list anew at one decision in so many.
 const CHANGE_OF_STYLE: u32 = 12;
 
-/// The searcher follows the first list, and its opponent any of them. Each seat has its own runners.
-pub struct Playouts<'a, G: Game>([Vec<Runner<'a, G>>; 2]);
+pub struct Playouts<'a, G: Game> {
+    /// The searcher follows the first list, and its opponent any of them. Each seat has its own.
+    runners: [Vec<Runner<'a, G>>; 2],
+    searchable: &'a dyn Searchable<G>,
+}
 
 /// What some playouts came to.
 #[derive(Default)]
@@ -23,14 +27,15 @@ pub struct Run {
 }
 
 impl<'a, G: Game> Playouts<'a, G> {
-    pub fn new(lists: &'a [List<G>]) -> Self {
-        Self(Seat::BOTH.map(|_| lists.iter().map(|list| Runner::new(Some(list))).collect()))
+    pub fn new(lists: &'a [List<G>], searchable: &'a dyn Searchable<G>) -> Self {
+        let runners = Seat::BOTH.map(|_| lists.iter().map(|list| Runner::new(Some(list))).collect());
+        Self { runners, searchable }
     }
 
     /// What the searcher's list would do.
     #[inline(never)]
     pub fn habit(&mut self, view: View<G>, rng: &mut Rng) -> Move {
-        self.0[view.seat][0].decide(view, rng).choice
+        self.runners[view.seat][0].decide(view, rng).choice
     }
 
     /// A playout's number and `seed` settle its deal and its dice, so that rival moves meet the same luck.
@@ -86,8 +91,9 @@ with_fast_bit_instructions! {
         let (opponent, mut run) = (view.seat.other(), Run::default());
         for number in numbers {
             let mut dice = Rng::from_seed(mix(seed ^ number));
-            let (choices, mut state) = (Rng::from_seed(dice.bits()), view.imagine(&mut dice));
-            let (runners, first, mut styles) = (&mut playouts.0, Some(first), [0; 2]);
+            let choices = Rng::from_seed(dice.bits());
+            let mut state = view.imagine(playouts.searchable, &mut dice);
+            let (runners, first, mut styles) = (&mut playouts.runners, Some(first), [0; 2]);
             styles[opponent] = number as usize % runners[opponent].len();
             let mut host = Imagining { runners, styles, opponent, first, dice, choices, options: 0 };
             if let Halt::Over(outcome) = G::play(view.setup, &mut state, &mut host) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Game, Move, MoveSet, Seat, Stop, step};
+use crate::game::{Game, Move, MoveSet, Open, Seat, Stop, View, step};
 
 /// In decisions. Beyond it a line counts as unknown, so that one long line can't use up the budget.
 const HORIZON: u32 = 48;
@@ -23,21 +23,22 @@ impl Solver {
     /// The first of `moves` that is proved to win; or else those not proved to lose, if any; or else all.
     pub fn narrow<G: Game>(
         &mut self,
-        setup: &G::Setup,
-        state: &G::State,
-        seat: Seat,
+        view: View<G>,
+        open: &dyn Open<G>,
         moves: impl Iterator<Item = Move> + Clone,
         positions: u64,
     ) -> G::Moves {
-        (self.seat, self.positions_left) = (seat, positions);
+        (self.seat, self.positions_left) = (view.seat, positions);
         self.aim_for(WIN);
-        if let Some(winning) =
-            moves.clone().find(|&it| self.forces::<G>(setup, state.clone(), it, HORIZON) == Some(true))
+        if let Some(winning) = moves
+            .clone()
+            .find(|&it| self.forces(open, view.setup, view.copy(open), it, HORIZON) == Some(true))
         {
             return G::Moves::only(winning);
         }
         self.aim_for(DRAW);
-        let holding = moves.filter(|&it| self.forces::<G>(setup, state.clone(), it, HORIZON) != Some(false));
+        let holding =
+            moves.filter(|&it| self.forces(open, view.setup, view.copy(open), it, HORIZON) != Some(false));
         holding.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
     }
 
@@ -49,6 +50,7 @@ impl Solver {
     /// Whether the goal can be forced once `choice` is made.
     fn forces<G: Game>(
         &mut self,
+        open: &dyn Open<G>,
         setup: &G::Setup,
         mut state: G::State,
         choice: Move,
@@ -60,7 +62,7 @@ impl Solver {
             Stop::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
             Stop::Asking(seat, _, legal) => (seat, legal),
         };
-        let fingerprint = G::fingerprint(&state);
+        let fingerprint = open.fingerprint(&state);
         if let Some(&answer) = self.known.get(&fingerprint) {
             return answer;
         }
@@ -70,7 +72,7 @@ impl Solver {
         while !untried.is_empty() && answer != Some(wanted) {
             let reply = untried.last();
             untried &= !G::Moves::only(reply);
-            match self.forces::<G>(setup, state.clone(), reply, depth) {
+            match self.forces(open, setup, open.copy(&state), reply, depth) {
                 Some(forced) if forced != wanted => {}
                 other => answer = other,
             }

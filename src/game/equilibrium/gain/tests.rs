@@ -35,8 +35,8 @@ fn a_card_that_only_harms_its_holder_never_gains() {
             "\n[advantages.harm]\ncopies = 6\neffect = '{}'\nkind = {kind}",
             one_of(&mut rng, &harms)
         );
-        let setup = setup::<Equilibrium>(&(released_table(&mut rng) + &harm));
-        play_at_random::<Equilibrium>(&setup, seed, |state, view| {
+        let setup = setup(Equilibrium, &(released_table(&mut rng) + &harm));
+        play_at_random(Equilibrium, &setup, seed, |state, view| {
             let moves =
                 view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word());
             for (choice, play) in
@@ -54,8 +54,8 @@ fn a_card_that_only_harms_its_holder_never_gains() {
 
 /// The `gain` of each play at the first question, with side a starting.
 fn first_gains(table: &str) -> Vec<i64> {
-    let (setup, mut first) = (setup::<Equilibrium>(table), None);
-    play_at_random::<Equilibrium>(&setup, 0, |_, view| {
+    let (setup, mut first) = (setup(Equilibrium, table), None);
+    play_at_random(Equilibrium, &setup, 0, |_, view| {
         let plays = view.legal.moves().filter(|choice| !choice.is_word());
         first.get_or_insert_with(|| plays.map(|play| view.fact(facts::Fact::Gain, play)).collect());
     });
@@ -82,8 +82,8 @@ fn gain_is_what_the_manual_s_weights_give_on_paper() {
 fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
     let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
     for seed in 0..games {
-        let setup = setup::<Equilibrium>(&table(&mut rng));
-        play_at_random::<Equilibrium>(&setup, seed, |_, view| {
+        let setup = setup(Equilibrium, &table(&mut rng));
+        play_at_random(Equilibrium, &setup, seed, |_, view| {
             for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
                 signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
                 plays += 1;
@@ -127,8 +127,8 @@ fn the_quick_ways_give_what_resolving_gives() {
     let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
     for seed in 0..1_500 {
         let table = if seed % 3 < 2 { released_table(&mut rng) } else { whole_language_table(&mut rng) };
-        let setup = setup::<Equilibrium>(&table);
-        play_at_random::<Equilibrium>(&setup, seed, |state, view| {
+        let setup = setup(Equilibrium, &table);
+        play_at_random(Equilibrium, &setup, seed, |state, view| {
             let (outlook, mut board) = (state.outlook(&setup), state.board);
             for choice in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word())
             {

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::Result;
+use crate::game::Sheets;
 use crate::game::set::Dial;
 use crate::input::sheet::{self, Changes};
 use crate::input::{Node, Table, Value, text};
@@ -34,6 +35,7 @@ pub struct Edit {
 pub struct Cards<'a> {
     pub scenario: &'a Scenario,
     pub game: &'static dyn GameKind,
+    sheets: &'static dyn Sheets,
     plugins: &'a Plugins,
     pub all: Vec<Card>,
 }
@@ -101,15 +103,15 @@ impl<'a> Cards<'a> {
                 .error(format!("`tune` balances one sheet, and `cards` names {}", scenario.sheet_files.len()))
                 .help("put the cards in one sheet, or name a side with --set tune.side=NAME"));
         };
-        let mut all = Vec::new();
+        let (sheets, mut all) = (game.card_sheets()?, Vec::new());
         for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
             for (name, _, keys) in cards.table(table)?.entries() {
                 let keys = keys.table(name)?.clone();
                 let (name, table) = (name.to_owned(), table.to_owned());
                 let mut card =
-                    Card { dials: game.dials(&keys), name, table, keys: keys.clone(), is_locked: false };
+                    Card { dials: sheets.dials(&keys), name, table, keys: keys.clone(), is_locked: false };
                 let row = scenario.rows.get(&card.name);
-                card.hold(|dial| row.is_none_or(|row| game.cell(row, &keys, dial.key).is_none()));
+                card.hold(|dial| row.is_none_or(|row| sheets.cell(row, &keys, dial.key).is_none()));
                 // What the scenario says of a card would hide a change in the sheet.
                 let own = scenario.keys.table("a scenario")?;
                 let (table, name) = (card.table.clone(), card.name.clone());
@@ -120,7 +122,7 @@ impl<'a> Cards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, game, plugins, all })
+        Ok(Self { scenario, game, sheets, plugins, all })
     }
 
     pub fn as_written(&self) -> Vec<Version> {
@@ -138,7 +140,7 @@ impl<'a> Cards<'a> {
     pub fn scenario_with(&self, versions: &[Version], seed: u64) -> Result<Scenario> {
         let (at, mut keys) = (&self.scenario.keys.at, self.scenario.keys.table("a scenario")?.clone());
         for (card, version) in self.changed(versions) {
-            for (key, value) in self.game.turned(&card.keys, version) {
+            for (key, value) in self.sheets.turned(&card.keys, version) {
                 keys.set(&[&card.table, &card.name, key], Node::new_text(&value, at));
             }
         }
@@ -152,8 +154,8 @@ impl<'a> Cards<'a> {
         for (card, version) in self.changed(versions) {
             // A key that is blank in the sheet is shown by its value.
             let before: IndexMap<_, _> =
-                self.game.turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
-            for (key, after) in self.game.turned(&card.keys, version) {
+                self.sheets.turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
+            for (key, after) in self.sheets.turned(&card.keys, version) {
                 let before =
                     card.keys.get(key).map(Node::label).or(before.get(key).cloned()).unwrap_or_default();
                 let points = card.points_where(version, |dial| dial.key == key);
@@ -165,7 +167,7 @@ impl<'a> Cards<'a> {
 
     fn keys_of(&self, card: &Card, version: &Version) -> Table {
         let mut keys = card.keys.clone();
-        for (key, value) in self.game.turned(&card.keys, version) {
+        for (key, value) in self.sheets.turned(&card.keys, version) {
             keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
         }
         keys
@@ -176,8 +178,8 @@ impl<'a> Cards<'a> {
         let (rows, mut changes) = (&self.scenario.rows, Changes::default());
         for (card, version) in self.changed(versions) {
             let (row, keys) = (&rows[&card.name], self.keys_of(card, version));
-            for (key, _) in self.game.turned(&card.keys, version) {
-                self.game
+            for (key, _) in self.sheets.turned(&card.keys, version) {
+                self.sheets
                     .cell(row, &keys, key)
                     .into_iter()
                     .for_each(|(column, text)| changes.set(row, column, text));
@@ -193,7 +195,7 @@ impl<'a> Cards<'a> {
         let left_out: IndexSet<&String> = left_out.map(|card| &card.name).collect();
         let rows: Vec<_> =
             rows.iter().filter(|(name, _)| !left_out.contains(name)).map(|(_, row)| row).collect();
-        let schema = self.game.schema().expect("it has read a sheet");
+        let schema = self.sheets.schema();
         sheet::rewritten(&self.scenario.sheet_files[0].1, schema, &rows, &changes)
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
         // A list may hand over to a learned player, which would practise anew for every edit.
         let is_quick =
             |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
-        let stand_in = (!outline.strategies.iter().all(is_quick)).then(|| cards.game.best_list());
+        let stand_in = (!outline.strategies.iter().all(is_quick)).then(|| cards.game.about().best_list);
         Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
     }
 

@@ -1,0 +1,117 @@
+//! Amber can be solved, searched, shown and learned.
+
+use std::hash::BuildHasher;
+
+use super::cards::CardSet;
+use super::conflict::{Conflict, Happening};
+use super::setup::Setup;
+use super::{Amber, decision, narration, senses, word};
+use crate::game::{
+    Learnable, Mind, Move, MoveSet, MoveValues, Open, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
+    Stop, Training, View, step,
+};
+
+/// The rounds after which a conflict drags: standard decks have been played through twice.
+const PATIENCE: u32 = 54;
+
+impl Open<Self> for Amber {
+    fn copy(&self, state: &Conflict) -> Conflict {
+        *state
+    }
+
+    fn fingerprint(&self, state: &Conflict) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(state)
+    }
+}
+
+impl Searchable<Self> for Amber {
+    fn redeal(&self, _: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {
+        *state
+    }
+
+    fn playout_lists(&self) -> &'static [&'static str] {
+        &[include_str!("../../../strategies/amber/suit-counter.toml"), include_str!("rival.toml")]
+    }
+}
+
+impl Showable<Self> for Amber {
+    fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> Vec<String> {
+        narration::position(state, seat, names)
+    }
+
+    fn conceal(&self, _: Happening, _: Seat, _: [&str; 2]) -> Option<String> {
+        None
+    }
+
+    fn secrecy(&self, _: usize, _: Move) -> Secrecy {
+        Secrecy::AtOnce
+    }
+
+    fn order(&self, card: Move) -> usize {
+        card.group()
+    }
+}
+
+impl Learnable<Self> for Amber {
+    #[inline(always)]
+    fn training(self) -> &'static Training {
+        &Training {
+            inputs: senses::INPUTS,
+            senses_moves_apart: false,
+            partners: &[
+                None,
+                None,
+                None,
+                None,
+                None,
+                None,
+                Some("suit-counter"),
+                Some("suit-counter"),
+                Some("suit-counter"),
+                Some("suit-counter"),
+                Some("reversal-fishing"),
+                Some("heart-drain"),
+            ],
+            default_practice: [110_000, 80_000],
+        }
+    }
+
+    #[inline(always)]
+    fn sense(self, setup: &Setup, state: &Conflict, seat: Seat, mind: &mut impl Mind) {
+        senses::sense(&setup.rules, state, seat, mind);
+    }
+
+    /// Nothing is hidden, so a move is sensed as the position that it leads to.
+    #[inline(always)]
+    fn sense_move(
+        self,
+        view: View<Self>,
+        state: &Conflict,
+        choice: Move,
+        _: &MoveValues,
+        mind: &mut impl Mind,
+    ) -> Option<Outcome> {
+        let mut after = *state;
+        match step::<Self>(view.setup, &mut after, choice) {
+            Stop::Over(outcome) => return Some(outcome),
+            Stop::Asking(..) => self.sense(view.setup, &after, view.seat, mind),
+        }
+        None
+    }
+
+    /// A fighter who is ahead or level neither calls a pause nor agrees to one, once the conflict drags.
+    #[inline(always)]
+    fn shunned(self, view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
+        let pausing = match view.decision {
+            decision::PAUSE => word::CALL,
+            decision::VETO => word::AGREE,
+            _ => return CardSet::NONE,
+        };
+        let drags = state.round > PATIENCE.min(view.setup.rules.max_rounds / 2);
+        CardSet::only(pausing).when(drags && !is_behind && view.legal.has_several())
+    }
+
+    fn is_a_beginning(self, happening: Happening) -> bool {
+        matches!(happening, Happening::Round)
+    }
+}

@@ -1,0 +1,76 @@
+//! What Equilibrium says of itself.
+
+use super::sets;
+use super::team::Team;
+use crate::game::description::built_in_lists;
+use crate::game::{Decision, Description, Move};
+
+/// Positions in its decisions.
+pub mod decision {
+    pub const PREPARE: usize = 0;
+    pub const REACT: usize = 1;
+    pub const DECLARE: usize = 2;
+}
+
+/// Positions in its events.
+pub mod event {
+    pub const ROLL: usize = 0;
+    pub const WOUND: usize = 1;
+    pub const KNOCKOUT: usize = 2;
+    pub const ADVANTAGE: usize = 3;
+    pub const ABILITY: usize = 4;
+    pub const COUNTER: usize = 5;
+    pub const WIN_MORALE: usize = 6;
+    pub const WIN_KNOCKOUT: usize = 7;
+}
+
+pub const PASS: Move = Move::word(0);
+pub const HOLD: Move = Move::word(0);
+
+pub const DESCRIPTION: Description = Description {
+    name: "equilibrium",
+    decisions: &[
+        Decision {
+            name: "prepare",
+            words: &["pass"],
+            move_verb: "play",
+            has_moves: true,
+            spans_groups: true,
+            default: &["pass"],
+        },
+        Decision {
+            name: "react",
+            words: &["pass"],
+            move_verb: "play",
+            has_moves: true,
+            spans_groups: true,
+            default: &["pass"],
+        },
+        Decision {
+            name: "declare",
+            words: &["hold"],
+            move_verb: "name an enemy",
+            has_moves: true,
+            spans_groups: true,
+            default: &["any"],
+        },
+    ],
+    groups: sets::TEAM,
+    highest_index: sets::SLOTS,
+    events: &["roll", "wound", "knockout", "advantage", "ability", "counter", "win_morale", "win_knockout"],
+    endings: &[(event::WIN_MORALE, "morale"), (event::WIN_KNOCKOUT, "a knockout")],
+    length_unit: "turn",
+    length_key: "max_turns",
+    side_keys: &Team::KEYS,
+    rival_keys: &[["combatants", "team"]],
+    lists: built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random"),
+    best_list: "cautious",
+    template: include_str!("../../../scenarios/templates/equilibrium.toml"),
+    quick_rules: "",
+    quick_example: "--side 4/2/1 --side 5/1/0",
+    hopeless: ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet"),
+    left_out: Some((
+        event::ADVANTAGE,
+        "No Advantages were dealt, and each Combatant had only its twins beside it.",
+    )),
+};

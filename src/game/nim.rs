@@ -1,0 +1,87 @@
+//! Nim with one heap, for tests: the least that a game must give. Take 1 to 3 stones; the last stone wins.
+
+use std::convert::Infallible;
+use std::hash::Hash;
+
+use super::*;
+use crate::error::Result;
+use crate::input::Fields;
+
+#[derive(Clone, Copy)]
+pub struct Nim;
+
+pub struct Heap {
+    stones: usize,
+    turn: u32,
+    mover: Seat,
+}
+
+impl Game for Nim {
+    type Setup = usize;
+    type State = Heap;
+    type Moves = FewMoves;
+    type Fact = Infallible;
+    type Happening<'a> = Infallible;
+
+    fn description(self) -> &'static Description {
+        const TAKE: Decision = Decision::of_words("take", &["one", "two", "three"], &["one"]);
+        &Description { name: "nim", decisions: &[TAKE], side_keys: &["stones"], ..Description::BLANK }
+    }
+
+    fn start(stones: &usize, starter: Seat, _: &mut Rng) -> Heap {
+        Heap { stones: *stones, turn: 0, mover: starter }
+    }
+
+    fn play(setup: &usize, heap: &mut Heap, host: &mut impl Host<Self>) -> Halt {
+        while heap.stones > 0 {
+            let legal = FewMoves::of_index(0, (1 << heap.stones.min(3)) - 1);
+            match host.ask(View::new(Nim, setup, heap, heap.mover, 0, legal)) {
+                Ok(word) => heap.stones -= word.group() + 1,
+                Err(halt) => return halt,
+            }
+            (heap.turn, heap.mover) = (heap.turn + 1, heap.mover.other());
+        }
+        Halt::Over(Outcome::win_for(heap.mover.other()))
+    }
+
+    fn length(heap: &Heap) -> u32 {
+        heap.turn
+    }
+
+    fn tell_move(_: &usize, heap: &Heap, played: Played, names: [&str; 2]) -> Option<String> {
+        Some(format!("{} takes {} of {}", names[played.seat], played.choice.group() + 1, heap.stones))
+    }
+
+    fn tell(_: &usize, _: &Heap, happening: Infallible, _: [&str; 2]) -> Narration {
+        match happening {}
+    }
+}
+
+/// Each side brings stones to the heap.
+impl Design for Nim {
+    type Rules = ();
+    type Side = usize;
+    type Cards = ();
+
+    fn default_rules(self) {}
+
+    fn longest_game(_: &()) -> u32 {
+        20
+    }
+
+    fn read_side(self, fields: &Fields, _: &(), _: &()) -> Result<usize> {
+        Ok(fields.whole("stones", 1..=10, 5)? as usize)
+    }
+
+    fn describe_side(stones: &usize) -> String {
+        format!("{stones} stones")
+    }
+
+    fn identity(stones: &usize) -> impl Hash {
+        stones
+    }
+
+    fn setup(self, _: &(), [a, b]: [&usize; 2]) -> usize {
+        a + b
+    }
+}

@@ -1,0 +1,108 @@
+//! What the rest of the program counts on, tried on every game.
+
+use super::amber::Amber;
+use super::equilibrium::Equilibrium;
+use super::nim::Nim;
+use super::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
+use super::*;
+use crate::expression::Varies;
+
+#[test]
+fn every_game_keeps_the_contract() {
+    check(Nim, "[rules]\n[a]\n[b]");
+    check(Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
+    let side = "{ combatants = ['4/2/1', '5/1/0'], advantages = ['Edge', 'Edge', 'Ward', 'Ward', 'Ward'] }";
+    let cards = "Edge.effect = 'ally attack +2'\nWard = { trigger = 'declared', effect = 'ally defense +1' }";
+    check(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
+}
+
+fn check<G: Design>(game: G, table: &str) {
+    let (about, setup, facts) = (game.description(), setup(game, table), game.facts());
+    assert!(about.decisions.len() <= MOST_DECISIONS && about.groups <= MOST_GROUPS);
+    assert!(about.endings.iter().chain(&about.left_out).all(|(event, _)| *event < about.events.len()));
+    assert!(["greedy", about.best_list].iter().all(|list| about.lists.iter().any(|(name, _)| name == list)));
+    for seed in 0..30 {
+        let (outcome, end, events) = play_at_random(game, &setup, seed, |state, view| {
+            check_the_moves(view);
+            check_facts_keep_to_their_ranges(&facts, view);
+            check_the_quick_facts(&facts, view);
+            check_that_nothing_hidden_shows(&facts, state, view, seed);
+        });
+        let (again, same_end, same_events) = play_at_random(game, &setup, seed, |_, _| {});
+        assert_eq!((outcome, G::length(&end), events), (again, G::length(&same_end), same_events));
+        for seat in Seat::BOTH {
+            let cards = G::dealable(&setup, seat);
+            G::for_each_dealt(&setup, &end, seat, |card, held, _| assert!(held > 0 && card < cards.len()));
+        }
+    }
+}
+
+fn check_the_moves<G: Game>(view: View<G>) {
+    let about = view.game.description();
+    for choice in view.legal.moves() {
+        let groups = if choice.is_word() { view.asked().words.len() } else { about.groups };
+        assert!(choice.group() < groups && choice.index() <= about.highest_index);
+        assert!(choice.is_word() || view.asked().has_moves);
+    }
+}
+
+fn readings<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> Vec<(G::Fact, Varies, Move)> {
+    let mut readings = Vec::new();
+    for entry in facts.iter().filter(|entry| entry.is_known_in(view.decision)) {
+        let Meaning::Read(reading) = &entry.meaning else { continue };
+        let tested = view.legal.moves().filter(|it| !it.is_word() || reading.varies == Varies::Never);
+        readings.extend(tested.map(|tested| (reading.fact, reading.varies, tested)));
+    }
+    readings
+}
+
+fn costly<G: Game>(view: View<G>) -> MoveValues {
+    let mut values = MoveValues::default();
+    view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), &mut values);
+    values
+}
+
+fn check_the_quick_facts<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) {
+    for (fact, varies, tested) in readings(facts, view) {
+        if Some(fact) == G::Fact::COSTLY {
+            assert_eq!(i64::from(costly(view)[tested]), view.fact(fact, tested));
+        } else if varies == Varies::ByGroup && view.asked().spans_groups {
+            assert_eq!(view.fact_by_group(fact)[tested.group()], view.fact(fact, tested));
+        }
+    }
+}
+
+/// All that a player is given stays the same when what it can't see is drawn again.
+fn check_that_nothing_hidden_shows<G: Game>(
+    facts: &[FactEntry<G::Fact>],
+    state: &G::State,
+    view: View<G>,
+    seed: u64,
+) {
+    let Some(searchable) = view.game.searchable() else { return };
+    let imagined = view.imagine(searchable, &mut Rng::from_seed(seed));
+    let other = View::new(view.game, view.setup, &imagined, view.seat, view.decision, view.legal);
+    assert_eq!(all_that_is_given(facts, view), all_that_is_given(facts, other));
+    if let Some(open) = view.game.open() {
+        assert_eq!(open.fingerprint(state), open.fingerprint(&imagined));
+    }
+}
+
+fn all_that_is_given<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> String {
+    let values: Vec<i64> =
+        readings(facts, view).into_iter().map(|(fact, _, tested)| view.fact(fact, tested)).collect();
+    let mut given = format!("{values:?} {:?}", view.game.showable().map(|it| view.position(it, ["a", "b"])));
+    let Some(learnable) = view.game.learnable().filter(|_| view.legal.has_several()) else { return given };
+    let costly = costly(view);
+    assert!(!(view.legal & !view.shunned(&costly, false)).is_empty());
+    for choice in view.legal.moves().map(Some).chain([None]) {
+        let mut senses = Senses::default();
+        match choice {
+            Some(choice) => _ = view.sense_move(choice, &costly, &mut senses),
+            None => view.sense(&mut senses),
+        }
+        assert!(senses.marks().iter().all(|&input| usize::from(input) < learnable.training().inputs));
+        given += &format!("{:?} {:?}", senses.marks(), senses.measures());
+    }
+    given
+}
