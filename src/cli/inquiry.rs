@@ -22,7 +22,7 @@ pub struct Inquiry {
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
-    practice: Practice,
+    practice: PracticeFlag,
     /// Leave out `expert`, whose practice takes most of the time
     #[arg(long, conflicts_with = "practice")]
     no_expert: bool,
@@ -36,7 +36,7 @@ pub struct Inquiry {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Practice {
+pub struct PracticeFlag {
     /// The games that the `expert` which this command brings in practises for; fewer is quicker and weaker
     #[arg(id = "practice", long = "practice", value_name = "N", value_parser = practice_games)]
     pub games: Option<u64>,

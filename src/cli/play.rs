@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::Overrides;
-use super::inquiry::Practice;
+use super::inquiry::PracticeFlag;
 use super::status;
 use crate::error::{Error, Result};
 use crate::input::text;
@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     game: u64,
     #[command(flatten)]
-    practice: Practice,
+    practice: PracticeFlag,
     #[command(flatten)]
     overrides: Overrides,
 }

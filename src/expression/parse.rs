@@ -49,7 +49,7 @@ impl<N: Names> Parser<'_, '_, N> {
         self.joined("and", Self::negation, Condition::All)
     }
 
-    fn joined(&mut self, word: &str, part: Rule<Self, N>, join: Join<N::Fact>) -> Result<Parsed<N>> {
+    fn joined(&mut self, word: &str, part: Production<Self, N>, join: Join<N::Fact>) -> Result<Parsed<N>> {
         let first = part(self)?;
         if self.tokens.peek() != word {
             return Ok(first);
@@ -169,12 +169,12 @@ impl<N: Names> Parser<'_, '_, N> {
         }
     }
 
-    fn number(&mut self, rule: Rule<Self, N>) -> Result<Number<N::Fact>> {
+    fn number(&mut self, rule: Production<Self, N>) -> Result<Number<N::Fact>> {
         let parsed = rule(self)?;
         self.as_number(parsed)
     }
 
-    fn condition(&mut self, rule: Rule<Self, N>) -> Result<Condition<N::Fact>> {
+    fn condition(&mut self, rule: Production<Self, N>) -> Result<Condition<N::Fact>> {
         let parsed = rule(self)?;
         self.as_condition(parsed)
     }
@@ -220,5 +220,5 @@ impl<N: Names> Parser<'_, '_, N> {
     }
 }
 
-type Rule<P, N> = fn(&mut P) -> Result<Parsed<N>>;
+type Production<P, N> = fn(&mut P) -> Result<Parsed<N>>;
 type Join<F> = fn(Vec<Condition<F>>) -> Condition<F>;

@@ -32,7 +32,7 @@ pub use facts::{Digest, FactEntry, Meaning, Readable};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};
 pub use senses::{Case, Mind, Senses, Sensing};
-pub use stepping::{Stop, step};
+pub use stepping::{Stepped, step};
 pub use view::View;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, View, Watcher};
 
-pub enum Stop<G: Game> {
+pub enum Stepped<G: Game> {
     /// Also where nobody can win any more, which counts as a draw.
     Over(Outcome),
     /// The next real choice: its chooser, its decision and its moves.
@@ -10,14 +10,14 @@ pub enum Stop<G: Game> {
 }
 
 #[inline(always)]
-pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> Stop<G> {
+pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> Stepped<G> {
     let mut host = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
     match (G::play(setup, state, &mut host), host.next) {
-        (Halt::Over(outcome), _) => Stop::Over(outcome),
+        (Halt::Over(outcome), _) => Stepped::Over(outcome),
         (Halt::Waiting, Some((seat, decision, moves))) if !G::is_hopeless(setup, state) => {
-            Stop::Asking(seat, decision, moves)
+            Stepped::Asking(seat, decision, moves)
         }
-        (Halt::Waiting, _) => Stop::Over(Outcome::Draw),
+        (Halt::Waiting, _) => Stepped::Over(Outcome::Draw),
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::format::whole_percent;
 use crate::game::{Narration, Outcome, Seat};
-use crate::playing::{Entry, Transcript};
+use crate::playing::{Told, Transcript};
 use crate::scenario::{Matchup, Outline};
 use crate::strategy::Reason;
 use crate::study::replay::Replay;
@@ -35,9 +35,9 @@ pub fn text(replay: &Replay) -> String {
     lines.push(String::new());
     lines.extend_from_slice(&replay.transcript.opening);
     lines.extend(replay.transcript.entries.iter().map(|entry| match entry {
-        Entry::Narration(narration) => super::play::narration(narration),
-        Entry::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
-        Entry::Move { text, reason: Some(reason), expectation, .. } => {
+        Told::Narration(narration) => super::play::narration(narration),
+        Told::Move { text, reason: None, .. } => format!("  {text:<50}  [only move]"),
+        Told::Move { text, reason: Some(reason), expectation, .. } => {
             let expects = expectation.map(|score| format!("; expects {}", whole_percent(score.into())));
             format!("  {text:<50}  [{}{}]", describe(reason), expects.unwrap_or_default())
         }
@@ -60,11 +60,11 @@ pub fn json(replay: &Replay) -> String {
             .collect()
     };
     let steps = transcript.entries.iter().map(|entry| match entry {
-        Entry::Narration(Narration::Heading(text)) => json!({ "kind": "heading", "text": text }),
-        Entry::Narration(Narration::Line(text)) => {
+        Told::Narration(Narration::Heading(text)) => json!({ "kind": "heading", "text": text }),
+        Told::Narration(Narration::Line(text)) => {
             json!({ "kind": "event", "text": text })
         }
-        Entry::Move { seat, decision, text, reason, expectation } => json!({
+        Told::Move { seat, decision, text, reason, expectation } => json!({
             "kind": "move",
             "side": names[*seat],
             "decision": decision,

@@ -13,7 +13,7 @@ use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
 use crate::study::ResultFile;
-use crate::study::tune::{Evidence, Finding, Try, Tuned};
+use crate::study::tune::{Evidence, Fitness, Try, Tuned};
 use crate::wording::{counted, shortened};
 
 const TUNED_TOML: &str = "tuned.toml";
@@ -24,11 +24,11 @@ fn outcome(attempt: &Try, aim: Aim) -> &'static str {
     match attempt.figures.finding {
         _ if attempt.evidence == Evidence::Screened => "dropped",
         _ if attempt.evidence == Evidence::Interrupted => "incomplete",
-        Finding::Passes if aim == Aim::Fair => Verdict::Balanced.name(),
-        Finding::Passes => "passes",
-        Finding::Fails(verdict) => verdict.name(),
-        Finding::TooShort => "too short",
-        Finding::TooLong => "too long",
+        Fitness::Passes if aim == Aim::Fair => Verdict::Balanced.name(),
+        Fitness::Passes => "passes",
+        Fitness::Fails(verdict) => verdict.name(),
+        Fitness::TooShort => "too short",
+        Fitness::TooLong => "too long",
     }
 }
 
@@ -104,8 +104,8 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
     let tuned_toml = folder.join(TUNED_TOML).display().to_string();
     let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
     let (name, arguments) = match tuned.winner().figures.finding {
-        Finding::Passes => ("run", Some(vec![tuned_toml])),
-        Finding::Fails(Verdict::Unclear) if outline.games < limits::GAMES => ("tune", run.with_more_games()),
+        Fitness::Passes => ("run", Some(vec![tuned_toml])),
+        Fitness::Fails(Verdict::Unclear) if outline.games < limits::GAMES => ("tune", run.with_more_games()),
         _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
     };
     let answer = Answer {

@@ -5,7 +5,7 @@ use super::TypedMatchup;
 use crate::game::{
     Flow, Game, Host, Learnable, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix,
 };
-use crate::stats::feel::{Course, FeelTally};
+use crate::stats::feel::{FeelTally, Trajectory};
 use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Lessons, Method, Net, Weigher};
@@ -48,7 +48,7 @@ struct Follower<'a, G: Game> {
     expert: Option<&'a Net>,
     weigher: Weigher,
     senses: Senses,
-    course: Course,
+    trajectory: Trajectory,
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
@@ -69,7 +69,7 @@ impl<G: Game> TypedMatchup<'_, G> {
             expert: None,
             weigher: Weigher::default(),
             senses: Senses::default(),
-            course: Course::new(self.game.description()),
+            trajectory: Trajectory::new(self.game.description()),
         };
         self.fit(&mut host, following, &mut own_rng)?;
         (host.is_fitting, host.expert) = (false, following.expert);
@@ -78,14 +78,15 @@ impl<G: Game> TypedMatchup<'_, G> {
             let mut state = self.start(game, &mut host.rng);
             let was_dealt = host.rng.met_chance();
             let outcome = self.finish(&mut state, &mut host);
-            let course = std::mem::replace(&mut host.course, Course::new(self.game.description()));
+            let trajectory =
+                std::mem::replace(&mut host.trajectory, Trajectory::new(self.game.description()));
             let second_try = was_dealt.then(|| {
                 let mut same_deal = self.start(game, &mut host.rng);
                 let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
-                self.finish(&mut same_deal, &mut Unwatched { seated: &mut host.seated, rng })
+                self.finish(&mut same_deal, &mut Unfollowed { seated: &mut host.seated, rng })
             });
             tally.add_deal(self.starter.of_game(game), outcome, second_try);
-            tally.add_game(game, course, outcome);
+            tally.add_game(game, trajectory, outcome);
             (following.carry_on)().then_some(())?;
         }
         Some(tally)
@@ -96,10 +97,11 @@ impl<G: Game> TypedMatchup<'_, G> {
         for (game, played) in games.zip(1..=following.fitting) {
             let mut state = self.start(game, &mut host.rng);
             let outcome = self.finish(&mut state, host);
-            let course = std::mem::replace(&mut host.course, Course::new(self.game.description()));
+            let trajectory =
+                std::mem::replace(&mut host.trajectory, Trajectory::new(self.game.description()));
             let rate = Method::of(self.game).rate(played as f32 / following.fitting as f32);
             for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
-                forecaster.look_back(course.expected.iter().map(|both| both[seat]), outcome, seat);
+                forecaster.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
                 // With few games, smaller batches still leave it many steps.
                 if forecaster.lessons.len() >= LESSONS_AT_ONCE.min(following.fitting as usize / 10) {
                     forecaster.lessons.teach(&mut forecaster.net, rate, rng);
@@ -124,7 +126,7 @@ impl Forecaster {
 
 impl<G: Game> Watcher<G> for Follower<'_, G> {
     fn count(&mut self, _: Seat, event: usize, times: u64) {
-        self.course.events[event] |= u64::from(times > 0);
+        self.trajectory.events[event] |= u64::from(times > 0);
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
@@ -136,9 +138,9 @@ impl<G: Game> Watcher<G> for Follower<'_, G> {
             if self.is_fitting {
                 lessons.add(&self.senses);
             }
-            net.feel(&mut net.at_rest(), self.senses.marks(), self.senses.measures())
+            net.forward(&mut net.at_rest(), self.senses.marks(), self.senses.measures())
         });
-        self.course.expected.push(expected);
+        self.trajectory.expected.push(expected);
     }
 }
 
@@ -148,9 +150,9 @@ impl<G: Game> Host<G> for Follower<'_, G> {
         if let Some(expert) = self.expert.filter(|_| view.legal.has_several()) {
             let scores = self.weigher.weigh(expert, view).iter().map(|(_, score)| *score);
             let (worst, best) = scores.fold((1f32, 0f32), |(worst, best), it| (worst.min(it), best.max(it)));
-            self.course.decisions += 1;
+            self.trajectory.decisions += 1;
             // Where nobody can win any more, the expert's scores are only noise.
-            self.course.real_choices += u32::from(best - worst >= REAL_GAP && !view.is_hopeless());
+            self.trajectory.real_choices += u32::from(best - worst >= REAL_GAP && !view.is_hopeless());
         }
         Ok(answer(&mut self.seated, view, &mut self.rng))
     }
@@ -160,14 +162,14 @@ impl<G: Game> Host<G> for Follower<'_, G> {
     }
 }
 
-struct Unwatched<'a, 'b, G: Game> {
+struct Unfollowed<'a, 'b, G: Game> {
     seated: &'a mut [SeatedPlayer<'b, G>; 2],
     rng: Rng,
 }
 
-impl<G: Game> Watcher<G> for Unwatched<'_, '_, G> {}
+impl<G: Game> Watcher<G> for Unfollowed<'_, '_, G> {}
 
-impl<G: Game> Host<G> for Unwatched<'_, '_, G> {
+impl<G: Game> Host<G> for Unfollowed<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         Ok(answer(self.seated, view, &mut self.rng))

@@ -10,4 +10,4 @@ pub use counting::{Record, Starter, TypedMatchup};
 pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
 pub use following::Following;
 pub use hosting::{Guest, News, Question};
-pub use transcript::{Entry, Transcript};
+pub use transcript::{Told, Transcript};

@@ -7,13 +7,13 @@ use crate::strategy::{Chosen, Reason, SeatedPlayer};
 pub struct Transcript {
     pub starter: Seat,
     pub opening: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Told>,
     pub outcome: Outcome,
     pub length: u32,
     pub events: [Vec<u64>; 2],
 }
 
-pub enum Entry {
+pub enum Told {
     Narration(Narration),
     /// `reason` is `None` where no other move was legal.
     Move {
@@ -31,7 +31,7 @@ struct Narrating<'a, G: Game> {
     reasons: [Vec<Reason>; 2],
     names: [&'a str; 2],
     rng: Rng,
-    entries: Vec<Entry>,
+    entries: Vec<Told>,
     events: [Vec<u64>; 2],
 }
 
@@ -59,7 +59,7 @@ impl<G: Game> Watcher<G> for Narrating<'_, G> {
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
-        self.entries.push(Entry::Narration(G::tell(setup, state, happening, self.names)));
+        self.entries.push(Told::Narration(G::tell(setup, state, happening, self.names)));
     }
 }
 
@@ -74,7 +74,7 @@ impl<G: Game> Host<G> for Narrating<'_, G> {
             (view.legal.first(), None)
         };
         if let Some(text) = view.tell(choice, reason.is_none(), self.names) {
-            self.entries.push(Entry::Move {
+            self.entries.push(Told::Move {
                 seat,
                 decision: view.asked().name,
                 text,

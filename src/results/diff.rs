@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::Results;
 use super::inputs::{self, Difference};
-use crate::stats::{self, Interval, Standing};
+use crate::stats::{self, Interval, SideStanding};
 
 pub struct Diff<'a> {
     pub old: &'a Results,
@@ -24,26 +24,26 @@ pub struct Diff<'a> {
 
 pub struct Moved<'a> {
     pub row: String,
-    pub old: &'a Standing,
-    pub new: &'a Standing,
+    pub old: &'a SideStanding,
+    pub new: &'a SideStanding,
     pub change: Interval,
 }
 
-struct Row<'a> {
+struct ComparedRow<'a> {
     label: String,
     point: usize,
-    standing: &'a Standing,
+    standing: &'a SideStanding,
 }
 
 pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let (old_rows, new_rows) = (rows(old, new), rows(new, old));
-    let common: Vec<(&Row, &Row)> =
+    let common: Vec<(&ComparedRow, &ComparedRow)> =
         new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
     let z = stats::corrected_z(common.len());
-    let score = |results: &Results, row: &Row| {
+    let score = |results: &Results, row: &ComparedRow| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
-    let compare = |&(was, is): &(&Row<'a>, &Row<'a>)| {
+    let compare = |&(was, is): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
         let change = Interval::combine([(1.0, score(new, is)?), (-1.0, score(old, was)?)]);
         Some(Moved { row: is.label.clone(), old: was.standing, new: is.standing, change })
     };
@@ -68,7 +68,7 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
 }
 
 /// By the side's name and the sweep's values.
-type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), Row<'a>>;
+type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), ComparedRow<'a>>;
 
 /// An axis with one value that `other` doesn't sweep is no part of the key, so it doesn't hinder a match.
 fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
@@ -78,7 +78,7 @@ fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
             || outline.points.iter().any(|point| point.values[axis] != outline.points[0].values[axis])
     };
     let is_in_key: Vec<bool> = outline.axes.iter().enumerate().map(tells_apart).collect();
-    let row = |(point, name, standing): (usize, &'a str, &'a Standing)| {
+    let row = |(point, name, standing): (usize, &'a str, &'a SideStanding)| {
         let values = outline.axes.iter().zip(&outline.points[point].values).zip(&is_in_key);
         let mut values: Vec<_> = values.filter_map(|(value, is_in_key)| is_in_key.then_some(value)).collect();
         values.sort();
@@ -87,7 +87,7 @@ fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
         } else {
             format!("{name} at {}", outline.describe_point(point))
         };
-        ((name, values), Row { label, point, standing })
+        ((name, values), ComparedRow { label, point, standing })
     };
     results.standings().map(row).collect()
 }

@@ -12,7 +12,9 @@ mod undealt;
 
 use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
-use crate::stats::{self, Interval, Judgement, MatchupScore, Ratings, Sample, Standing, Tally, Verdict, Z95};
+use crate::stats::{
+    self, Interval, Judgement, MatchupScore, Ratings, Sample, SideStanding, Tally, Verdict, Z95,
+};
 pub use inputs::first_mismatch;
 use rated::Rated;
 pub use rerun::text_assignment;
@@ -32,7 +34,7 @@ pub struct PointResults {
     /// For each side, its matchups; none for the `against` side.
     pub scores: Vec<Vec<MatchupScore>>,
     /// In the sides' order. Empty where a shard has no games.
-    pub standings: Vec<Standing>,
+    pub standings: Vec<SideStanding>,
     /// Where every pair met.
     pub ratings: Option<Vec<Ratings>>,
 }
@@ -94,7 +96,7 @@ impl Results {
     }
 
     /// Every standing, with its sweep point and its side's name.
-    pub fn standings(&self) -> impl Iterator<Item = (usize, &str, &Standing)> {
+    pub fn standings(&self) -> impl Iterator<Item = (usize, &str, &SideStanding)> {
         self.points.iter().enumerate().flat_map(move |(point, results)| {
             let sides = &self.outline().points[point].sides;
             results
@@ -108,7 +110,7 @@ impl Results {
     pub fn judgements(&self) -> Vec<Judgement> {
         let (outline, tallies) = (self.outline(), &self.run.tallies);
         let z = z_for_edges(outline);
-        let judged = |standings: &[Standing]| -> Vec<_> {
+        let judged = |standings: &[SideStanding]| -> Vec<_> {
             standings.iter().map(|it| outline.judging.judge_standing(it, z)).collect()
         };
         let mut judgements = judged(&self.points[0].standings);
@@ -127,7 +129,7 @@ impl Results {
     }
 
     /// The first standing of the `ask` side, or else of any side, with one of these verdicts.
-    pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &Standing)> {
+    pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &SideStanding)> {
         let is_judged = |name: &str| self.outline().ask.as_ref().is_none_or(|ask| ask == name);
         self.standings().find(|(_, name, standing)| is_judged(name) && verdicts.contains(&standing.verdict))
     }

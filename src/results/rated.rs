@@ -4,7 +4,7 @@ use super::Run;
 use crate::game::Seat;
 use crate::game::set::{Pool, PoolCard, Trial};
 use crate::scenario::{Outline, Rating};
-use crate::stats::costs::Scale;
+use crate::stats::costs::CostScale;
 use crate::stats::synergy::{self, Pair};
 use crate::stats::worth::{self, Worth};
 use crate::stats::{Games, Holds, Interval, Judgement, PoolGames, Tally, Z95, corrected_z};
@@ -45,7 +45,7 @@ pub struct RatedPool {
 pub struct FairCost {
     pub cost: f64,
     pub is_mispriced: bool,
-    /// As [`Scale::is_fitted`].
+    /// As [`CostScale::is_fitted`].
     pub is_fitted: bool,
 }
 
@@ -212,7 +212,7 @@ fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost
         let priced = pool
             .of_type(of_type)
             .filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge()?.value)));
-        let Some(scale) = Scale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
+        let Some(scale) = CostScale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
         for card in pool.of_type(of_type) {
             fair[card] = worths[card].edge().map(|edge| FairCost {
                 cost: scale.fair_cost(edge.value),

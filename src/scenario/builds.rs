@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::each::CardNames;
-use super::tuning::{self, Step};
+use super::tuning::{self, PricedChange};
 use crate::error::Result;
 use crate::game::Rng;
 use crate::input::{Fields, Node, limits};
@@ -51,7 +51,7 @@ impl Builds {
     }
 }
 
-fn build(basket: &[usize], steps: &[Step]) -> Build {
+fn build(basket: &[usize], steps: &[PricedChange]) -> Build {
     let parts = basket.chunk_by(|a, b| a == b).map(|same| match (same.len(), &steps[same[0]].change) {
         (1, change) => change.clone(),
         (times, change) => format!("{times} × {change}"),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::learners::{Class, School};
+use super::learners::{Courses, PointSides};
 use super::lineup::{ReadySide, TypedLineup};
 use super::strategies::built_in_list;
 use super::{Lineup, Outline, ReadyMatchup};
@@ -93,8 +93,8 @@ impl<G: Design> TypedLineup<G> {
         point: usize,
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
-        let class = Class { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(School::new(self.game, outline, Edition::current()).enrol(&class)?);
+        let at = PointSides { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
+        let learners = Arc::new(Courses::new(self.game, outline, Edition::current()).assign(&at)?);
         Ok(self.with(ready_sides, learners))
     }
 }

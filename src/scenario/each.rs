@@ -47,9 +47,9 @@ impl Values {
 
 /// Several lists of values, of which every combination is taken, the last list turning fastest.
 #[derive(Default)]
-pub struct Grid(pub Vec<Values>);
+pub struct Combinations(pub Vec<Values>);
 
-impl Grid {
+impl Combinations {
     pub fn count(&self) -> u128 {
         self.0.iter().fold(1, |count: u128, values| count.saturating_mul(values.count()))
     }
@@ -70,7 +70,7 @@ impl Grid {
 #[derive(Default)]
 pub struct Each {
     names: Vec<String>,
-    pub grid: Grid,
+    pub grid: Combinations,
 }
 
 /// The names of all cards in a table such as `combatants`; `None` for any other word.

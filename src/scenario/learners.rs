@@ -25,7 +25,7 @@ const MOST_MATCHUPS: usize = 1_000;
 /// By a matchup's sides, and then by seat.
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
-pub struct School<G: Design> {
+pub struct Courses<G: Design> {
     game: G,
     edition: Edition,
     seed: u64,
@@ -35,25 +35,25 @@ pub struct School<G: Design> {
 }
 
 /// One sweep point.
-pub struct Class<'a, G: Design> {
+pub struct PointSides<'a, G: Design> {
     pub point: &'a Point,
     pub rules: &'a Arc<G::Rules>,
     pub sides: &'a [Arc<ReadySide<G>>],
 }
 
-impl<G: Design> School<G> {
+impl<G: Design> Courses<G> {
     pub fn new(game: G, outline: &Outline, edition: Edition) -> Self {
         let starters = [0, 1].map(|game| outline.starter.of_game(game));
         Self { game, edition, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
     }
 
-    pub fn enrol(&mut self, class: &Class<G>) -> Result<Learners<G>> {
-        let learned = |side: usize| class.sides[side].player.strategy.as_learned();
+    pub fn assign(&mut self, at: &PointSides<G>) -> Result<Learners<G>> {
+        let learned = |side: usize| at.sides[side].player.strategy.as_learned();
         let mut learners = Learners::new();
-        if (0..class.sides.len()).all(|side| learned(side).is_none()) {
+        if (0..at.sides.len()).all(|side| learned(side).is_none()) {
             return Ok(learners);
         }
-        let seats = || class.point.pairs().flat_map(|pair| Seat::BOTH.map(|seat| (pair, seat)));
+        let seats = || at.point.pairs().flat_map(|pair| Seat::BOTH.map(|seat| (pair, seat)));
         let mut experts: IndexMap<u64, Vec<([usize; 2], Seat)>> = IndexMap::new();
         for (pair, seat) in seats() {
             if let Some(expert) = learned(pair[seat]).filter(|it| !it.exploits) {
@@ -65,7 +65,7 @@ impl<G: Design> School<G> {
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
             let learner =
-                self.learner(class, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)?;
+                self.learner(at, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)?;
             seats
                 .iter()
                 .for_each(|&(pair, seat)| learners.entry(pair).or_default()[seat] = Some(learner.clone()));
@@ -73,7 +73,7 @@ impl<G: Design> School<G> {
         for (pair, seat) in seats() {
             if let Some(exploiter) = learned(pair[seat]).filter(|it| it.exploits) {
                 let theirs = learners.get(&pair).and_then(|both| both[seat.other()].clone());
-                let learner = self.exploiter(class, pair, seat, exploiter.practice, theirs)?;
+                let learner = self.exploiter(at, pair, seat, exploiter.practice, theirs)?;
                 learners.entry(pair).or_default()[seat] = Some(learner);
             }
         }
@@ -82,14 +82,14 @@ impl<G: Design> School<G> {
 
     fn exploiter(
         &mut self,
-        class: &Class<G>,
+        at: &PointSides<G>,
         pair: [usize; 2],
         seat: Seat,
         games: u64,
         theirs: Option<Arc<Learner<G>>>,
     ) -> Result<Arc<Learner<G>>> {
-        let (names, other) = (pair.map(|side| class.sides[side].name.as_str()), pair[seat.other()]);
-        let opponent = &class.sides[other].player;
+        let (names, other) = (pair.map(|side| at.sides[side].name.as_str()), pair[seat.other()]);
+        let opponent = &at.sides[other].player;
         if opponent.strategy.as_learned().is_some_and(|it| it.exploits) {
             return Err(Error::new(format!(
                 "`{}` and `{}` are both `{EXPLOITER}`, so neither has an opponent to practise against",
@@ -111,33 +111,26 @@ impl<G: Design> School<G> {
             ))
         });
         let sparring = Sparring::Opponent(seat, opponent.clone(), theirs);
-        self.learner(
-            class,
-            vec![pair],
-            games,
-            StreamKey::new(self.seed, names).into(),
-            opponent_key,
-            sparring,
-        )
+        self.learner(at, vec![pair], games, StreamKey::new(self.seed, names).into(), opponent_key, sparring)
     }
 
     fn learner(
         &mut self,
-        class: &Class<G>,
+        at: &PointSides<G>,
         pairs: Vec<[usize; 2]>,
         games: u64,
         seed: u64,
         sparring_key: Option<u128>,
         sparring: Sparring<G>,
     ) -> Result<Arc<Learner<G>>> {
-        let (game, rules, sides) = (self.game, class.rules.clone(), class.sides.to_vec());
+        let (game, rules, sides) = (self.game, at.rules.clone(), at.sides.to_vec());
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
         let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
         let key = sparring_key.map(|sparring| {
             hash((
                 &self.edition,
                 game.description().name,
-                &class.point.rules,
+                &at.point.rules,
                 matchups,
                 games,
                 seed,

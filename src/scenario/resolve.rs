@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::learners::{Class, School};
+use super::learners::{Courses, PointSides};
 use super::lineup::{ReadySide, TypedLineup};
 use super::outline::{Outline, Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};
@@ -32,7 +32,7 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
         sweep: &sweep,
         seed: outline.seed,
         strategies: Strategies::new(game),
-        school: School::new(game, &outline, library.edition.clone()),
+        courses: Courses::new(game, &outline, library.edition.clone()),
         library,
         cards: None,
         matchups: 0,
@@ -95,7 +95,7 @@ struct Resolver<'a, G: Design> {
     seed: u64,
     library: Library,
     strategies: Strategies<G>,
-    school: School<G>,
+    courses: Courses<G>,
     cards: Option<Arc<G::Cards>>,
     matchups: u128,
     /// By their text, each with the points at which it holds.
@@ -159,7 +159,7 @@ impl<G: Design> Resolver<'_, G> {
         let in_force = game.rules().iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
         let point = Point { values, rules: in_force, sides, against, par };
         let rules = Arc::new(rules);
-        let learners = self.school.enrol(&Class { point: &point, rules: &rules, sides: &ready_sides });
+        let learners = self.courses.assign(&PointSides { point: &point, rules: &rules, sides: &ready_sides });
         let lineup = TypedLineup {
             game,
             rules,

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
 use crate::strategy::learned::{Edition, Learned, training};
-use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, Plugin, Search, Written};
+use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, ListKeys, Plugin, Search};
 use crate::wording::suggestion;
 
 pub const DEFAULT_STRATEGY: &str = "greedy";
@@ -110,7 +110,7 @@ fn compile<G: Design>(
     params: Option<&Node>,
     edition: &Edition,
 ) -> Result<CompiledStrategy<G>> {
-    let mut written = Written::read(game, keys)?;
+    let mut written = ListKeys::read(game, keys)?;
     if written.hands_over {
         written
             .params

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::each::{Grid, Values};
+use super::each::{Combinations, Values};
 use super::settings::{SWEEPABLE_KEYS, is_fixed};
 use super::sides;
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::wording::suggestion;
 #[derive(Default)]
 pub struct Sweep {
     paths: Vec<Vec<String>>,
-    grid: Grid,
+    grid: Combinations,
 }
 
 impl Sweep {

@@ -15,7 +15,7 @@ pub enum Aim {
 }
 
 #[derive(Clone)]
-pub struct Step {
+pub struct PricedChange {
     pub change: String,
     pub cost: f64,
     pub at: Place,
@@ -26,7 +26,7 @@ pub struct Tuning {
     pub side: Option<Node>,
     pub aim: Aim,
     /// `None` for the game's smallest changes, each at `plain_cost`.
-    pub steps: Option<Vec<Step>>,
+    pub steps: Option<Vec<PricedChange>>,
     pub plain_cost: f64,
     pub budget: f64,
     pub length: Option<RangeInclusive<i64>>,
@@ -90,7 +90,7 @@ fn read_cost(node: &Node, key: &str) -> Result<f64> {
 }
 
 /// `changes` lists them all at one `cost`, or is a table of them with their prices.
-pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<Step>> {
+pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<PricedChange>> {
     let each = Each::read(fields.get("each"), card_names)?;
     let priced: Vec<(&str, &Place, Option<&Node>)> = match (&changes.value, fields.get("cost")) {
         (Value::Table(_), Some(cost)) => {
@@ -113,7 +113,7 @@ pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Res
     for (change, at, cost) in priced {
         for filling in each.fillings() {
             let cost = cost.map_or(Ok(1.0), |cost| read_cost(&filling.fill(cost), "cost"))?;
-            steps.push(Step { change: filling.fill_text(change), cost, at: at.clone() });
+            steps.push(PricedChange { change: filling.fill_text(change), cost, at: at.clone() });
         }
     }
     Ok(steps)

@@ -9,14 +9,14 @@ const EDGE_THAT_DOUBLES: f64 = 0.25;
 
 /// How worth rises with cost among the cards of one type. It rests on medians, so a mispriced card doesn't
 /// move it.
-pub struct Scale {
+pub struct CostScale {
     edge_at_no_cost: f64,
     edge_per_cost: f64,
     /// Dearer cards are worth more, so the rate is the sheet's own.
     pub is_fitted: bool,
 }
 
-impl Scale {
+impl CostScale {
     /// `cards` are costs with edges. `None` for fewer than two.
     pub fn fit(cards: &[(f64, f64)], margin: f64) -> Option<Self> {
         cards.get(1)?;
@@ -58,7 +58,7 @@ mod tests {
     #[test]
     fn one_mispriced_card_moves_no_other_price() {
         let cards = [(1.0, -0.08), (2.0, -0.04), (3.0, 0.0), (4.0, 0.04), (5.0, 0.08), (1.0, 0.12)];
-        let scale = Scale::fit(&cards, 0.05).unwrap();
+        let scale = CostScale::fit(&cards, 0.05).unwrap();
         assert_eq!(
             cards.map(|(_, edge)| (scale.fair_cost(edge) * 100.0).round()),
             [100., 200., 300., 400., 500., 600.]
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn equal_costs_still_give_a_scale() {
-        let scale = Scale::fit(&[(4.0, 0.0), (4.0, 0.0), (4.0, 0.25)], 0.05).unwrap();
+        let scale = CostScale::fit(&[(4.0, 0.0), (4.0, 0.0), (4.0, 0.25)], 0.05).unwrap();
         assert_eq!((scale.is_fitted, scale.fair_cost(0.0), scale.fair_cost(0.25)), (false, 4.0, 8.0));
     }
 }

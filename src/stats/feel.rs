@@ -14,7 +14,7 @@ pub const BINS: usize = 10;
 const KEPT: u64 = 4;
 
 #[derive(Clone, Default)]
-pub struct Course {
+pub struct Trajectory {
     /// Each side's expected score as each round or turn began, from what that side could see.
     pub expected: Vec<[f32; 2]>,
     pub decisions: u32,
@@ -23,7 +23,7 @@ pub struct Course {
     pub events: Vec<u64>,
 }
 
-impl Course {
+impl Trajectory {
     pub fn new(game: &Description) -> Self {
         Self { events: vec![0; game.events.len()], ..Self::default() }
     }
@@ -99,7 +99,7 @@ pub struct FeelTally {
     /// The games in which each event happened.
     pub events: Vec<u64>,
     /// The first few games, by their numbers.
-    pub courses: Vec<(u64, Course, Outcome)>,
+    pub trajectories: Vec<(u64, Trajectory, Outcome)>,
 }
 
 impl FeelTally {
@@ -107,24 +107,24 @@ impl FeelTally {
         self.luck.add_deal(starter, outcome, second_try);
     }
 
-    pub fn add_game(&mut self, game: u64, course: Course, outcome: Outcome) {
+    pub fn add_game(&mut self, game: u64, trajectory: Trajectory, outcome: Outcome) {
         self.games += 1;
-        self.lead_changes.add_game(course.lead_changes(outcome) as f64, 1.0);
-        self.real_choices.add_game(course.real_choices.into(), course.decisions.into());
+        self.lead_changes.add_game(trajectory.lead_changes(outcome) as f64, 1.0);
+        self.real_choices.add_game(trajectory.real_choices.into(), trajectory.decisions.into());
         if let Some(winner) = outcome.winner() {
             self.decided += 1;
-            self.comebacks += u64::from(course.expected.iter().any(|both| both[winner] < UNDERDOG));
-            self.decided_at.add_game(course.decided_at(winner), 1.0);
+            self.comebacks += u64::from(trajectory.expected.iter().any(|both| both[winner] < UNDERDOG));
+            self.decided_at.add_game(trajectory.decided_at(winner), 1.0);
         }
-        for (both, seat) in course.expected.iter().flat_map(|both| Seat::BOTH.map(|seat| (both, seat))) {
+        for (both, seat) in trajectory.expected.iter().flat_map(|both| Seat::BOTH.map(|seat| (both, seat))) {
             let bin = &mut self.bins[((both[seat] * BINS as f32) as usize).min(BINS - 1)];
             bin.positions += 1.0;
             bin.expected += f64::from(both[seat]);
             bin.scored += f64::from(outcome.score(seat));
         }
-        add_counts(&mut self.events, &course.events);
+        add_counts(&mut self.events, &trajectory.events);
         if game < KEPT {
-            self.courses.push((game, course, outcome));
+            self.trajectories.push((game, trajectory, outcome));
         }
     }
 
@@ -144,7 +144,7 @@ impl FeelTally {
                 mine.scored += theirs.scored;
             }
             add_counts(&mut sum.events, &tally.events);
-            sum.courses.extend_from_slice(&tally.courses);
+            sum.trajectories.extend_from_slice(&tally.trajectories);
         }
         sum
     }
@@ -197,8 +197,8 @@ mod tests {
         // Side a wobbles, leads, falls behind, passes 0.9 once in vain, and then for good.
         let expected = [0.52, 0.48, 0.7, 0.3, 0.95, 0.8, 0.92, 0.97].map(|a| [a, 1.0 - a]).to_vec();
         let mut tally = FeelTally::default();
-        let course = Course { expected, decisions: 8, real_choices: 2, ..Course::default() };
-        tally.add_game(0, course, Outcome::AWins);
+        let trajectory = Trajectory { expected, decisions: 8, real_choices: 2, ..Trajectory::default() };
+        tally.add_game(0, trajectory, Outcome::AWins);
         let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally], &[]);
         let values = [comebacks, lead_changes, decided_at, real_choices].map(|figure| figure.unwrap().value);
         assert_eq!(values, [1.0, 2.0, 0.75, 0.25]);

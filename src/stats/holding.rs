@@ -1,6 +1,6 @@
 //! Whether a verdict survives a change, or a second opinion.
 
-use super::{Interval, Judging, Sample, Standing, Verdict};
+use super::{Interval, Judging, Sample, SideStanding, Verdict};
 
 /// In the order of how much a reader should care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +56,7 @@ impl Judging {
         Judgement { edge, verdict: self.verdict(decided, edge), possible, opinions: Vec::new() }
     }
 
-    pub fn judge_standing(self, standing: &Standing, z: f64) -> Judgement {
+    pub fn judge_standing(self, standing: &SideStanding, z: f64) -> Judgement {
         self.judge(standing.edge, standing.decided, standing.games, z)
     }
 }

@@ -4,14 +4,14 @@ use super::{Interval, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
 /// Games by side a's half points.
-type Games = [u64; 3];
+type ByHalfPoints = [u64; 3];
 
 #[derive(Clone, Default)]
 pub struct Luck {
     /// Each deal that chance made was played twice: the second try's games, by the first's half points.
-    tries: [Games; 3],
+    tries: [ByHalfPoints; 3],
     /// The games whose only difference at the start was the starter.
-    by_starter: [Games; 2],
+    by_starter: [ByHalfPoints; 2],
 }
 
 impl Luck {
@@ -60,7 +60,7 @@ impl Luck {
         let games = losses + undecided + wins;
         let mean = (wins + undecided / 2.0) / games;
         let variance = Some((wins + undecided / 4.0) / games - mean * mean).filter(|it| *it > 0.0)?;
-        let score = |games: Games| Sample::new(games[2], games[1], games.iter().sum()).score(Z95);
+        let score = |games: ByHalfPoints| Sample::new(games[2], games[1], games.iter().sum()).score(Z95);
         let Some((a, b)) = score(a).zip(score(b)) else { return Some(Interval::exactly(0.0)) };
         let gap = Interval::combine([(1.0, a), (-1.0, b)]);
         let share = |gap: f64| gap * gap / 4.0 / variance;

@@ -26,5 +26,5 @@ pub use interval::{Interval, Sample, Z95, corrected_z, median};
 pub use lift::{ByCopies, CardTally, Copies, mean_lift};
 pub use ratings::{BeatenMix, Ratings, beaten_mix, rate};
 pub use spread::{PLAYERS, player_of};
-pub use standings::{Judging, MatchupScore, Par, Standing, Verdict, mean_score, standings};
+pub use standings::{Judging, MatchupScore, Par, SideStanding, Verdict, mean_score, standings};
 pub use tally::{Lengths, SideTally, Tally};

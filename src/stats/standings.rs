@@ -111,7 +111,7 @@ impl MatchupScore {
 }
 
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct SideStanding {
     pub side: usize,
     pub games: u64,
     /// The share of its games that had a winner.
@@ -155,7 +155,7 @@ pub fn standings(
     par: &Par,
     judging: Judging,
     z: f64,
-) -> Option<Vec<Standing>> {
+) -> Option<Vec<SideStanding>> {
     let wide: Vec<Interval> = by_side.iter().map(|scores| sampled_mean(scores, z)).collect::<Option<_>>()?;
     let shared = |side: usize, other: usize| {
         let found = by_side[side].binary_search_by_key(&other, |met| met.opponent).ok()?;
@@ -209,7 +209,7 @@ pub fn standings(
         let games = scores.iter().map(|met| met.games).sum();
         let decided = scores.iter().map(|met| met.decided).sum::<u64>() as f64 / games as f64;
         let score = mean_score(scores, Z95)?;
-        Some(Standing {
+        Some(SideStanding {
             side,
             games,
             decided,

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Game, Move, MoveSet, Rng, View};
 pub use learned::{EXPERT, EXPLOITER};
 use learned::{Learned, Net, Thinker};
-use list::Runner;
-pub use list::{List, Written};
+use list::SeatedList;
+pub use list::{List, ListKeys};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
 pub use search::Search;
 use search::Searcher;
@@ -125,13 +125,13 @@ impl<G: Game> Player<G> {
 /// saves time: a game is the same whatever was played before it.
 pub struct SeatedPlayer<'a, G: Game> {
     /// The player's list, where it never makes a mistake.
-    faultless: Runner<'a, G>,
+    faultless: SeatedList<'a, G>,
     player: &'a Player<G>,
     memory: WorkingMemory<'a, G>,
 }
 
 enum WorkingMemory<'a, G: Game> {
-    List(Box<Runner<'a, G>>),
+    List(Box<SeatedList<'a, G>>),
     Search(Box<Searcher<'a, G>>),
     Plugin(&'a Plugin<G>),
     Learned(Box<Thinker<'a, G>>),
@@ -142,7 +142,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     pub fn new(player: &'a Player<G>, net: Option<&'a Net>, rival: Option<Self>) -> Self {
         let (memory, list) = match &*player.strategy {
             CompiledStrategy::List(list) => {
-                (WorkingMemory::List(Box::new(Runner::new(Some(list)))), Some(&**list))
+                (WorkingMemory::List(Box::new(SeatedList::new(Some(list)))), Some(&**list))
             }
             CompiledStrategy::Search(search) => {
                 (WorkingMemory::Search(Box::new(Searcher::new(search))), None)
@@ -153,7 +153,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
                 (WorkingMemory::Learned(Box::new(Thinker::new(learned, net, rival))), None)
             }
         };
-        Self { faultless: Runner::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
+        Self { faultless: SeatedList::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
     }
 
     /// One of several legal moves.

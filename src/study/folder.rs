@@ -12,7 +12,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
 use super::stored_players::remove_spare_players;
-use super::written::{Fingerprint, Hashing, RECORD, Written};
+use super::written::{Fingerprint, Hashing, Manifest, RECORD};
 use super::{Monitor, Stop};
 use crate::error::{Error, Place, Result};
 
@@ -28,7 +28,7 @@ pub struct ResultFile<T> {
 
 /// Where a file came from, as far as can be told without the record, which older versions didn't keep.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum Provenance {
     /// It is just as we wrote it.
     Ours,
     /// We wrote a file of this name, but it may have changed since.
@@ -50,7 +50,7 @@ pub struct Folder<'a> {
     pub path: PathBuf,
     monitor: &'a dyn Monitor,
     inputs: Vec<PathBuf>,
-    record: Written,
+    record: Manifest,
     /// The contents that may be replaced.
     ours: HashMap<String, Fingerprint>,
     _lock: File,
@@ -77,7 +77,7 @@ impl<'a> Folder<'a> {
     /// the record doesn't vouch for; for a name that we have never written without a record, it is `Foreign`.
     pub fn claim(
         claim: &Claim,
-        recognise: impl Fn(&str, &Written) -> Origin,
+        recognise: impl Fn(&str, &Manifest) -> Provenance,
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
         let path = claim.path;
@@ -104,7 +104,7 @@ impl<'a> Folder<'a> {
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
         let names = files.iter().map(|file| file.name).collect();
-        Self::claim(&Claim { path, names, inputs }, |_, _| Origin::Foreign, monitor)
+        Self::claim(&Claim { path, names, inputs }, |_, _| Provenance::Foreign, monitor)
     }
 
     /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
@@ -263,10 +263,10 @@ fn is_among(path: &Path, canonical: &[PathBuf]) -> bool {
 fn survey(
     claim: &Claim,
     inputs: &[PathBuf],
-    recognise: impl Fn(&str, &Written) -> Origin,
-) -> Result<(Written, HashMap<String, Fingerprint>)> {
+    recognise: impl Fn(&str, &Manifest) -> Provenance,
+) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
     let mut ours = HashMap::new();
-    let record = Written::read(claim.path);
+    let record = Manifest::read(claim.path);
     if record.is_some() {
         ours.extend(Fingerprint::of_file(&claim.path.join(RECORD)).map(|found| (RECORD.to_owned(), found)));
     }
@@ -284,14 +284,14 @@ fn survey(
         }
         let found = Fingerprint::of_file(&path);
         let is_as_recorded = found.is_some() && found.as_ref() == record.files.get(name);
-        match if is_as_recorded { Origin::Ours } else { recognise(name, &record) } {
-            Origin::Ours => ours.extend(found.map(|found| (name.to_owned(), found))),
-            Origin::Foreign if !record.lists(name) => {
+        match if is_as_recorded { Provenance::Ours } else { recognise(name, &record) } {
+            Provenance::Ours => ours.extend(found.map(|found| (name.to_owned(), found))),
+            Provenance::Foreign if !record.lists(name) => {
                 return Err(at
                     .error("evenhand did not write this file, and won't overwrite it")
                     .help("move it away, or give --out another folder"));
             }
-            Origin::OnceOurs | Origin::Foreign => {}
+            Provenance::OnceOurs | Provenance::Foreign => {}
         }
     }
     Ok((record, ours))

@@ -19,22 +19,25 @@ use crate::strategy::learned::{Net, Practice};
 const REHEARSAL: u64 = 200;
 
 /// One player of one learner.
-type Pupil = (Arc<dyn Practice>, usize);
+type LearnedPlayer = (Arc<dyn Practice>, usize);
 
 #[derive(Default)]
-pub struct Graduates {
+pub struct PlayerStore {
     /// Those that this job has used.
     used: Players,
     stored: Option<StoredPlayers>,
     saves: bool,
 }
 
-fn name((learner, player): &Pupil) -> Option<String> {
+fn name((learner, player): &LearnedPlayer) -> Option<String> {
     learner.key().map(|key| format!("{key:032x}-{player}"))
 }
 
 /// The players that have yet to practise: first those that others practise against.
-fn unready<'a>(matchups: impl Iterator<Item = &'a ReadyMatchup>, players: Range<usize>) -> [Vec<Pupil>; 2] {
+fn unready<'a>(
+    matchups: impl Iterator<Item = &'a ReadyMatchup>,
+    players: Range<usize>,
+) -> [Vec<LearnedPlayer>; 2] {
     let mut learners: Vec<Arc<dyn Practice>> = Vec::new();
     for learner in matchups.flat_map(|ready| ready.lineup.learners(ready.sides)) {
         if !learners.iter().any(|known| Arc::ptr_eq(known, &learner)) {
@@ -46,7 +49,7 @@ fn unready<'a>(matchups: impl Iterator<Item = &'a ReadyMatchup>, players: Range<
     <(Vec<_>, Vec<_>)>::into(unready.partition(|(learner, _)| !learner.has_a_learned_opponent()))
 }
 
-impl Graduates {
+impl PlayerStore {
     /// Takes up the players that were kept in a folder. With `saves`, new ones join them there.
     pub fn look_in(folder: &Path, saves: bool) -> Self {
         Self { used: Players::new(), stored: Some(StoredPlayers(folder.to_owned())), saves }
@@ -71,7 +74,8 @@ impl Graduates {
     ) -> Result<(), Stop> {
         let mut waves = unready(matchups, players);
         waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.recall(pupils));
-        let games_of = |pupils: &Vec<Pupil>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
+        let games_of =
+            |pupils: &Vec<LearnedPlayer>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
         let planned = waves.iter().map(games_of).sum();
         if planned == 0 {
             return Ok(());
@@ -95,7 +99,7 @@ impl Graduates {
     }
 
     /// For a dry run: the seconds that practice would take. Players with a little of it stand in meanwhile.
-    pub fn rehearse<'a>(
+    pub fn time_practice<'a>(
         matchups: impl Iterator<Item = &'a ReadyMatchup>,
         players: Range<usize>,
         threads: usize,
@@ -115,9 +119,9 @@ impl Graduates {
     }
 
     /// Leaves the pupils that have no player in memory or in the folder.
-    fn recall(&mut self, pupils: &mut Vec<Pupil>) {
+    fn recall(&mut self, pupils: &mut Vec<LearnedPlayer>) {
         let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
-        let mut recall = |pupil: &Pupil| {
+        let mut recall = |pupil: &LearnedPlayer| {
             let name = name(pupil)?;
             if !self.used.contains_key(&name) {
                 self.used.insert(name.clone(), Arc::new(stored.as_mut()?(&name)?));

@@ -31,7 +31,7 @@ pub struct Replay<'a> {
 }
 
 /// A matchup in which the game may be.
-struct Candidate {
+struct PossibleMatchup {
     number: usize,
     matchup: Matchup,
     games: Range<u64>,
@@ -54,7 +54,7 @@ pub fn replay<'a>(
         Wanted::Numbered(game) => (0, numbered(&candidates[0], game)?),
         _ => search(scenario, &mut candidates, wanted, runner)?,
     };
-    let Candidate { number, matchup, .. } = candidates[position];
+    let PossibleMatchup { number, matchup, .. } = candidates[position];
     let transcript = runner.tell(&scenario.ready(matchup), game)?;
     Ok(Replay { outline, matchup, matchup_number: number, game, transcript })
 }
@@ -69,20 +69,20 @@ pub(super) fn check_matchup_number(outline: &Outline, number: Option<usize>) -> 
     Ok(())
 }
 
-fn candidates(outline: &Outline, run: Option<&Run>, only: Option<usize>) -> Result<Vec<Candidate>> {
+fn candidates(outline: &Outline, run: Option<&Run>, only: Option<usize>) -> Result<Vec<PossibleMatchup>> {
     check_matchup_number(outline, only)?;
     let numbered = outline.matchups().zip(1..).filter(|(_, number)| only.is_none_or(|only| only == *number));
     let candidates = numbered.map(|(matchup, number)| match run {
         Some(run) => {
             let (first, tally) = (run.games().start, run.tallies[number - 1].clone());
-            Candidate { number, matchup, games: first..first + tally.games, tally: Some(tally) }
+            PossibleMatchup { number, matchup, games: first..first + tally.games, tally: Some(tally) }
         }
-        None => Candidate { number, matchup, games: 0..outline.games, tally: None },
+        None => PossibleMatchup { number, matchup, games: 0..outline.games, tally: None },
     });
     Ok(candidates.collect())
 }
 
-fn numbered(candidate: &Candidate, game: u64) -> Result<u64> {
+fn numbered(candidate: &PossibleMatchup, game: u64) -> Result<u64> {
     let Range { start, end } = candidate.games;
     if !candidate.games.contains(&game) {
         return Err(Error::new(format!("matchup {} has no game {}", candidate.number, thousands(game)))
@@ -94,7 +94,7 @@ fn numbered(candidate: &Candidate, game: u64) -> Result<u64> {
 /// The position of the game's candidate, and its number.
 fn search(
     scenario: &Scenario,
-    candidates: &mut [Candidate],
+    candidates: &mut [PossibleMatchup],
     wanted: Wanted,
     runner: &mut Runner,
 ) -> Result<(usize, u64), Stop> {
@@ -109,7 +109,7 @@ fn search(
         count(scenario, candidates, runner)?;
     }
     let longest = candidates.iter().filter_map(|it| it.tally.as_ref()?.lengths.percentile(100)).max();
-    let is_wanted = |candidate: &Candidate, outcome: Outcome, length: u32| match wanted {
+    let is_wanted = |candidate: &PossibleMatchup, outcome: Outcome, length: u32| match wanted {
         Wanted::LostBy(side) => outcome
             .winner()
             .map(Seat::other)
@@ -117,7 +117,7 @@ fn search(
         Wanted::Drawn => outcome == Outcome::Draw,
         _ => Some(length) == longest,
     };
-    let may_have_one = |candidate: &Candidate| {
+    let may_have_one = |candidate: &PossibleMatchup| {
         Outcome::ALL.into_iter().any(|outcome| match &candidate.tally {
             Some(tally) => tally.lengths.0.iter().any(|(length, counts)| {
                 counts[outcome as usize] > 0 && is_wanted(candidate, outcome, *length)
@@ -142,8 +142,9 @@ fn search(
 }
 
 /// Plays the matchups that have no tally yet, as `run` would.
-fn count(scenario: &Scenario, candidates: &mut [Candidate], runner: &mut Runner) -> Result<(), Stop> {
-    let uncounted: Vec<&mut Candidate> = candidates.iter_mut().filter(|it| it.tally.is_none()).collect();
+fn count(scenario: &Scenario, candidates: &mut [PossibleMatchup], runner: &mut Runner) -> Result<(), Stop> {
+    let uncounted: Vec<&mut PossibleMatchup> =
+        candidates.iter_mut().filter(|it| it.tally.is_none()).collect();
     let work = uncounted.iter().map(|it| MatchupWork::new(scenario.ready(it.matchup), it.games.clone()));
     let precision = scenario.outline.precision;
     runner.begin_job(0, if precision.is_some() { Bound::AtMost } else { Bound::About }, None);

@@ -42,7 +42,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound(run))?;
-    let practice = runner.rehearse(&work);
+    let practice = runner.time_practice(&work);
     let once = forecast::forecast(runner, &work, bound(run))?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };

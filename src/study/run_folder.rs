@@ -9,8 +9,8 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Claim, LOCK, Origin, Staging};
-use super::written::{Fingerprint, Written};
+use super::folder::{Claim, LOCK, Provenance, Staging};
+use super::written::{Fingerprint, Manifest};
 use super::{Folder, Monitor, ResultFile, Runner, Stop};
 use crate::error::{Place, Result};
 use crate::playing::Record;
@@ -47,19 +47,19 @@ impl RunFiles {
             let made = results.as_ref().and_then(|it| Fingerprint::of(|out| (file.write)(it, out)).ok());
             made.is_some() && made == Fingerprint::of_file(&claim.path.join(file.name))
         };
-        let recognise = |name: &str, record: &Written| match name {
-            _ if !*has_our_run => Origin::Foreign,
+        let recognise = |name: &str, record: &Manifest| match name {
+            _ if !*has_our_run => Provenance::Foreign,
             RUN | PREVIOUS | UNFINISHED => match stored(name) {
-                Some(run) if !run.complete || !record.lists(RUN) => Origin::Ours,
-                _ => Origin::OnceOurs,
+                Some(run) if !run.complete || !record.lists(RUN) => Provenance::Ours,
+                _ => Provenance::OnceOurs,
             },
             _ if name == self.games.name => {
                 // A damaged run.json can't say whether it had this file.
                 let had_games = stored(RUN).is_none_or(|run| run.games_csv);
-                if had_games { Origin::OnceOurs } else { Origin::Foreign }
+                if had_games { Provenance::OnceOurs } else { Provenance::Foreign }
             }
-            _ if self.always.iter().any(|file| file.name == name && is_made_again(file)) => Origin::Ours,
-            _ => Origin::OnceOurs,
+            _ if self.always.iter().any(|file| file.name == name && is_made_again(file)) => Provenance::Ours,
+            _ => Provenance::OnceOurs,
         };
         Folder::claim(claim, recognise, monitor)
     }

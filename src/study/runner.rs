@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::clock::{Bound, Clock, Estimate};
-use super::practice::Graduates;
+use super::practice::PlayerStore;
 use super::tasks::Tasks;
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
@@ -18,7 +18,7 @@ pub struct Runner<'a> {
     engine: Engine,
     pub monitor: &'a dyn Monitor,
     clock: Clock,
-    graduates: Graduates,
+    players: PlayerStore,
 }
 
 impl<'a> Runner<'a> {
@@ -28,7 +28,7 @@ impl<'a> Runner<'a> {
             engine: Engine::new(threads)?,
             monitor,
             clock: Clock::default(),
-            graduates: Graduates::default(),
+            players: PlayerStore::default(),
         })
     }
 
@@ -39,17 +39,17 @@ impl<'a> Runner<'a> {
     /// Takes up the learned players that are kept in a folder, and keeps there those that practise from now on.
     /// The folder must be claimed.
     pub(super) fn keep_players_in(&mut self, folder: &Path) {
-        self.graduates = Graduates::look_in(folder, true);
+        self.players = PlayerStore::look_in(folder, true);
     }
 
     /// For when a run's results are in place, or else waiting to be.
     pub(super) fn keep_players_with_the_run(&self, is_in_place: bool) {
-        self.graduates.keep_with_the_run(is_in_place, self.monitor);
+        self.players.keep_with_the_run(is_in_place, self.monitor);
     }
 
     /// [`Self::keep_players_in`], with nothing written.
     pub fn use_players_from(&mut self, folder: &Path) {
-        self.graduates = Graduates::look_in(folder, false);
+        self.players = PlayerStore::look_in(folder, false);
     }
 
     /// Has every learned player of these matchups practise, unless it has. Each way of playing does this first.
@@ -61,7 +61,7 @@ impl<'a> Runner<'a> {
     }
 
     fn make_ready(&mut self, matchups: &[&ReadyMatchup], players: Range<usize>) -> Result<(), Stop> {
-        self.graduates.make_ready(matchups.iter().copied(), players.clone(), &self.engine, self.monitor)?;
+        self.players.make_ready(matchups.iter().copied(), players.clone(), &self.engine, self.monitor)?;
         let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
         if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
             let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
@@ -73,8 +73,8 @@ impl<'a> Runner<'a> {
     }
 
     /// The seconds of practice that are still to come. Only for a dry run: the players are spoilt for real games.
-    pub(super) fn rehearse(&self, work: &[MatchupWork]) -> f64 {
-        Graduates::rehearse(work.iter().map(|it| &it.ready), 0..PLAYERS, self.threads())
+    pub(super) fn time_practice(&self, work: &[MatchupWork]) -> f64 {
+        PlayerStore::time_practice(work.iter().map(|it| &it.ready), 0..PLAYERS, self.threads())
     }
 
     /// Says how many games the stages to come hold in all, so that the time left is that of the whole job.

@@ -56,12 +56,12 @@ impl<W: Write> Write for Hashing<W> {
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Written {
+pub struct Manifest {
     #[serde(rename = "written_by_evenhand")]
     pub files: BTreeMap<String, Fingerprint>,
 }
 
-impl Written {
+impl Manifest {
     /// `None` where there is no record that can be read.
     pub fn read(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()

@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::{Amber, decision, narration, senses, word};
 use crate::game::{
     Learnable, Mind, Move, MoveSet, MoveValues, Open, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
-    Stop, Training, View, step,
+    Stepped, Training, View, step,
 };
 
 /// The rounds after which a conflict drags: standard decks have been played through twice.
@@ -93,8 +93,8 @@ impl Learnable<Self> for Amber {
     ) -> Option<Outcome> {
         let mut after = *state;
         match step::<Self>(view.setup, &mut after, choice) {
-            Stop::Over(outcome) => return Some(outcome),
-            Stop::Asking(..) => self.sense(view.setup, &after, view.seat, mind),
+            Stepped::Over(outcome) => return Some(outcome),
+            Stepped::Asking(..) => self.sense(view.setup, &after, view.seat, mind),
         }
         None
     }

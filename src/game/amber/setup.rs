@@ -24,7 +24,7 @@ pub type Deck = [Pile; 4];
 const LARGEST_POOL: usize = 2 * 4 * MOST_COPIES as usize;
 
 /// Both decks' cards of one shuffled rank.
-struct Pool {
+struct SharedRank {
     cards: [Move; LARGEST_POOL],
     size: usize,
     given_by_a: usize,
@@ -34,7 +34,7 @@ pub struct Setup {
     pub rules: Rules,
     /// The fighters before the deal, without the cards in the pools.
     fighters: [Fighter; 2],
-    pools: Vec<Pool>,
+    pools: Vec<SharedRank>,
     /// The cards whose owner is left to chance.
     pub shuffled: CardSet,
     /// The cards that may follow an attack in each suit.
@@ -59,7 +59,7 @@ impl Setup {
                 && given.iter().all(|cards| !cards.is_empty())
             {
                 let cards = std::array::from_fn(|position| pooled[position % pooled.len()]);
-                pools.push(Pool { cards, size: pooled.len(), given_by_a: given[0].len() });
+                pools.push(SharedRank { cards, size: pooled.len(), given_by_a: given[0].len() });
                 shuffled |= kinds;
             } else {
                 Seat::BOTH

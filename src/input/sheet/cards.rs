@@ -14,7 +14,7 @@ use super::{Check, Entry, HIDDEN, Sheet};
 use crate::error::{Error, Errors, Place, Result};
 use crate::input::{Node, Table, Value, text};
 
-struct Card {
+struct ReadCard {
     name: String,
     table: &'static str,
     keys: Table,
@@ -26,7 +26,7 @@ struct Card {
 struct Reader {
     schema: &'static Schema,
     check: Check,
-    cards: Vec<Card>,
+    cards: Vec<ReadCard>,
     notes: Notes,
     errors: Errors,
 }
@@ -129,7 +129,8 @@ impl Reader {
         let mut errors = Errors::default();
         let reading = (self.schema.read)(&entry, &mut errors);
         if let (Ok(name), Reading::Card(table, keys), true) = (entry.name(), reading, errors.is_empty()) {
-            let (card, mut alone) = (Card { name, table, keys, entry, is_hidden: true }, Table::default());
+            let (card, mut alone) =
+                (ReadCard { name, table, keys, entry, is_hidden: true }, Table::default());
             alone.set(&[table, &card.name], card.node());
             self.cards.extend((self.check)(&alone).is_ok().then_some(card));
         }
@@ -174,7 +175,7 @@ impl Reader {
         self.notes.named_like_summaries.extend((likeness == Likeness::InName).then(|| name.clone()));
         self.notes.bare_names.extend(entry.has_only_a_name().then(|| name.clone()));
         self.notes.of_card(&name, &entry, &keys);
-        self.cards.push(Card { name, table, keys, entry, is_hidden: false });
+        self.cards.push(ReadCard { name, table, keys, entry, is_hidden: false });
     }
 
     fn finish(mut self, file: &str) -> Result<Sheet> {
@@ -213,7 +214,7 @@ impl Reader {
     }
 }
 
-impl Card {
+impl ReadCard {
     fn node(&self) -> Node {
         let (mut keys, at) = (self.keys.clone(), self.entry.place(NAME));
         if self.is_hidden {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::entry::check_content;
 use super::grid::{Cell, Content, Row, Tab};
-use super::schema::{Meaning, NAME, Role, Schema};
+use super::schema::{HeaderMeaning, NAME, Role, Schema};
 use crate::error::{Error, Errors, Place};
 use crate::input::text;
 use crate::wording::{closest, listed, shortened};
@@ -16,7 +16,7 @@ pub struct Header {
     pub tab: Arc<str>,
     pub row: Row,
     pub schema: &'static Schema,
-    read: IndexMap<&'static str, (Meaning, Cell)>,
+    read: IndexMap<&'static str, (HeaderMeaning, Cell)>,
 }
 
 impl Header {
@@ -24,14 +24,15 @@ impl Header {
     /// takes more where the row could be a card that has such words in its cells.
     pub fn is_in(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
         let meanings = schema.meanings(row);
-        let (names, others): (Vec<&Meaning>, Vec<_>) = meanings.iter().partition(|it| it.column.key == NAME);
+        let (names, others): (Vec<&HeaderMeaning>, Vec<_>) =
+            meanings.iter().partition(|it| it.column.key == NAME);
         let could_be_a_card = has_numbers(row) || is_under_another && names.iter().all(|name| name.is_type);
         let words = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
         !names.is_empty() && !others.is_empty() && (words > 2 || !could_be_a_card)
     }
 
     pub fn new(tab: &Tab, row: Row, schema: &'static Schema) -> Self {
-        let mut read: IndexMap<&str, (Meaning, Cell)> = IndexMap::new();
+        let mut read: IndexMap<&str, (HeaderMeaning, Cell)> = IndexMap::new();
         for cell in row.unmerged() {
             let Some(meaning) = schema.meaning(&cell.text) else { continue };
             if read.get(meaning.column.key).is_none_or(|(first, _)| meaning.rank < first.rank) {

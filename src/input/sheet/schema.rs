@@ -67,7 +67,7 @@ impl Column {
 }
 
 #[derive(Clone, Copy)]
-pub struct Meaning {
+pub struct HeaderMeaning {
     pub column: &'static Column,
     /// 0 for the key's own name, and then by the order of its aliases.
     pub rank: usize,
@@ -76,24 +76,24 @@ pub struct Meaning {
 }
 
 impl Schema {
-    pub(super) fn meaning(&self, header: &str) -> Option<Meaning> {
+    pub(super) fn meaning(&self, header: &str) -> Option<HeaderMeaning> {
         if header.len() > 60 || !header.contains(char::is_alphabetic) {
             return None;
         }
         let header = text::plain(&header.replace('_', " "));
         let as_column = |column: &'static Column| {
             let rank = [&column.key].into_iter().chain(column.aliases).position(|word| *word == header)?;
-            Some(Meaning { column, rank, is_type: false })
+            Some(HeaderMeaning { column, rank, is_type: false })
         };
         let as_type = || {
             let word = header.trim_end_matches(" name").trim_end_matches('s');
             let rank = 1 + NAME_COLUMN.aliases.len() + self.types.iter().position(|known| *known == word)?;
-            Some(Meaning { column: &NAME_COLUMN, rank, is_type: true })
+            Some(HeaderMeaning { column: &NAME_COLUMN, rank, is_type: true })
         };
         [&NAME_COLUMN].into_iter().chain(self.columns).find_map(as_column).or_else(as_type)
     }
 
-    pub(super) fn meanings(&self, row: &Row) -> Vec<Meaning> {
+    pub(super) fn meanings(&self, row: &Row) -> Vec<HeaderMeaning> {
         row.unmerged().filter_map(|cell| self.meaning(&cell.text)).collect()
     }
 

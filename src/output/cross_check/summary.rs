@@ -9,7 +9,7 @@ use crate::output::run::headline::Headline;
 use crate::output::run::sides::varying_values;
 use crate::output::verdict::Subject;
 use crate::stats::{Holds, Verdict};
-use crate::study::cross_check::{Check, CrossCheck, Finding, Kind};
+use crate::study::cross_check::{ChangeKind, Check, CrossCheck, Finding};
 use crate::wording::{counted, listed, shortened};
 
 pub const TABLE: &str = "cross-check.csv";
@@ -50,7 +50,7 @@ pub fn details(checked: &CrossCheck) -> Vec<String> {
     let mut sentences =
         vec![format!("As given: “{headline}{}”", detail.map_or(String::new(), |it| format!(" {it}")))];
     sentences.extend(checked.with(Holds::No).map(flip));
-    let kinds = [(Kind::Ruling, "another ruling"), (Kind::Strategy, "another strategy")];
+    let kinds = [(ChangeKind::Ruling, "another ruling"), (ChangeKind::Strategy, "another strategy")];
     let survived = kinds.into_iter().filter(|(kind, _)| {
         let mut checks = checked.checks.iter().filter(|check| check.kind == *kind).peekable();
         checks.peek().is_some() && checks.all(|check| check.holds() == Holds::Yes)
@@ -130,10 +130,10 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
     notes.extend(checked.caveats.iter().map(Note::new));
     // Another strategy would refuse the params of this one.
     let has_params = run.outline.points.iter().flat_map(|it| &it.sides).any(|side| !side.params.is_empty());
-    let flip = checked.with(Holds::No).find(|check| check.kind != Kind::Strategy || !has_params);
+    let flip = checked.with(Holds::No).find(|check| check.kind != ChangeKind::Strategy || !has_params);
     let under_the_flip = flip.and_then(|check| {
         let practice =
-            checked.expertise.practice.filter(|_| check.kind == Kind::Strategy && check.is_learned);
+            checked.expertise.practice.filter(|_| check.kind == ChangeKind::Strategy && check.is_learned);
         let mut arguments = run.with_set(&check.change)?;
         arguments.extend(
             practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]),

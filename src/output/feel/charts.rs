@@ -18,10 +18,10 @@ const MOST_DRAWN: usize = 4;
 
 pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
     let labels: Vec<String> = summary::labels(feel).iter().map(|label| shortened(label, 120)).collect();
-    vec![Some(courses(feel, &labels)), Some(figures(feel, &labels)), calibration(feel)]
+    vec![Some(trajectories(feel, &labels)), Some(figures(feel, &labels)), calibration(feel)]
 }
 
-fn courses(feel: &Feel, labels: &[String]) -> Markup {
+fn trajectories(feel: &Feel, labels: &[String]) -> Markup {
     let (outline, all) = (&feel.run.outline, feel.matchups.len());
     // One more than an even step, so that it doesn't land on the same side at every sweep point.
     let step = all.div_ceil(MOST_DRAWN) + usize::from(all > 2 * MOST_DRAWN);
@@ -40,12 +40,12 @@ fn courses(feel: &Feel, labels: &[String]) -> Markup {
 }
 
 fn curves(feel: &Feel, it: &MatchupFeel) -> Markup {
-    let (outline, courses) = (&feel.run.outline, &it.tally.courses);
-    let lengths = courses.iter().map(|(_, course, _)| course.expected.len() as f64);
+    let (outline, trajectories) = (&feel.run.outline, &it.tally.trajectories);
+    let lengths = trajectories.iter().map(|(_, trajectory, _)| trajectory.expected.len() as f64);
     let across = Scale::covering(lengths.chain([0.0]), 1.0);
     let height = |score: f32| share(1.0 - f64::from(score));
     let name = shortened(outline.names(it.matchup)[Seat::A], 30);
-    let legend = courses.iter().enumerate().map(|(series, (game, _, outcome))| {
+    let legend = trajectories.iter().enumerate().map(|(series, (game, _, outcome))| {
         let ending = match outcome {
             Outcome::AWins => format!("{name} wins"),
             Outcome::BWins => format!("{name} loses"),
@@ -61,8 +61,8 @@ fn curves(feel: &Feel, it: &MatchupFeel) -> Markup {
                     line.grid x1="0" x2="100%" y1=(height(tick)) y2=(height(tick)) {}
                     text.tick.upward x="-6" y=(height(tick)) { (chart::percent_tick(tick.into())) }
                 }
-                @for (series, (_, course, outcome)) in courses.iter().enumerate() {
-                    @let scores: Vec<f32> = course.curve(*outcome).collect();
+                @for (series, (_, trajectory, outcome)) in trajectories.iter().enumerate() {
+                    @let scores: Vec<f32> = trajectory.curve(*outcome).collect();
                     @for (round, pair) in scores.windows(2).enumerate() {
                         line class={ "interval series-" (series) }
                             x1=(across.at(round as f64)) y1=(height(pair[0]))

@@ -11,14 +11,14 @@ use crate::output::answer::{Answer, Table, chart, section};
 use crate::output::csv::Csv;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
-use crate::stats::{Holds, Interval, Judgement, Standing, Verdict};
+use crate::stats::{Holds, Interval, Judgement, SideStanding, Verdict};
 use crate::study::ResultFile;
 
 pub const FILES: [ResultFile<Results>; 1] = [ResultFile { name: "ratings.csv", write: ratings }];
 
-struct Card<'a> {
+struct GridCard<'a> {
     name: &'a str,
-    standing: &'a Standing,
+    standing: &'a SideStanding,
     worth: Interval,
     holds: Option<Holds>,
     caution: Option<&'a str>,
@@ -26,19 +26,19 @@ struct Card<'a> {
     column: &'a str,
 }
 
-impl Card<'_> {
+impl GridCard<'_> {
     fn label(&self) -> String {
         let stalled = if self.standing.verdict == Verdict::Stalled { "?" } else { "" };
         format!("{}{}{stalled}", points(self.worth.value), if self.caution.is_some() { "*" } else { "" })
     }
 }
 
-fn cards<'a>(results: &'a Results) -> Vec<Card<'a>> {
-    let card = |((point, name, standing), judgement): ((usize, &'a str, &'a Standing), Judgement)| {
-        let Standing { side, score, .. } = *standing;
+fn cards<'a>(results: &'a Results) -> Vec<GridCard<'a>> {
+    let card = |((point, name, standing), judgement): ((usize, &'a str, &'a SideStanding), Judgement)| {
+        let SideStanding { side, score, .. } = *standing;
         let mut values =
             results.outline().points[point].sides[side].each.iter().map(|(_, value)| value.as_str());
-        Card {
+        GridCard {
             name,
             standing,
             worth: Interval::combine([(1.0, score), (-1.0, Interval::exactly(0.5))]),
@@ -52,14 +52,14 @@ fn cards<'a>(results: &'a Results) -> Vec<Card<'a>> {
 }
 
 /// The columns' headings, and each row's cards.
-fn grid<'a>(cards: &'a [Card]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<&'a Card<'a>>>) {
-    let mut rows: IndexMap<&str, Vec<&Card>> = IndexMap::new();
+fn grid<'a>(cards: &'a [GridCard]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<&'a GridCard<'a>>>) {
+    let mut rows: IndexMap<&str, Vec<&GridCard>> = IndexMap::new();
     cards.iter().for_each(|card| rows.entry(&card.row).or_default().push(card));
     (cards.iter().map(|card| card.column).collect(), rows)
 }
 
-fn headline(cards: &[Card]) -> String {
-    let by_worth = |a: &&Card, b: &&Card| a.worth.value.total_cmp(&b.worth.value);
+fn headline(cards: &[GridCard]) -> String {
+    let by_worth = |a: &&GridCard, b: &&GridCard| a.worth.value.total_cmp(&b.worth.value);
     let Some((most, least)) = cards.iter().max_by(by_worth).zip(cards.iter().min_by(by_worth)) else {
         return "No game was played.".to_owned();
     };
@@ -67,7 +67,7 @@ fn headline(cards: &[Card]) -> String {
     format!("One card is worth from {low} points ({}) to {high} ({}).", least.name, most.name)
 }
 
-fn marks(cards: &[Card]) -> impl Iterator<Item = String> {
+fn marks(cards: &[GridCard]) -> impl Iterator<Item = String> {
     let caution = cards
         .iter()
         .find_map(|card| card.caution)
@@ -84,7 +84,7 @@ fn marks(cards: &[Card]) -> impl Iterator<Item = String> {
     [caution, stalled, disputed].into_iter().flatten()
 }
 
-fn how_to_read(cards: &[Card]) -> String {
+fn how_to_read(cards: &[GridCard]) -> String {
     let widest = cards.iter().map(|card| card.worth.half_width()).fold(0.0, f64::max);
     format!(
         "points over 50% against the standard deck, with a card added or removed (each {} or closer)",
@@ -112,7 +112,7 @@ pub fn chart(results: &Results) -> Markup {
     let (columns, rows) = grid(&cards);
     let at = |column: f64| chart::share(column / columns.len() as f64);
     let largest = cards.iter().map(|card| card.worth.value.abs()).fold(0.01, f64::max);
-    let shade = |card: &Card| (4.0 + 4.0 * card.worth.value / largest).round();
+    let shade = |card: &GridCard| (4.0 + 4.0 * card.worth.value / largest).round();
     let headings = html! { @for (column, heading) in columns.iter().enumerate() { text.tick x=(at(column as f64 + 0.5)) y="70%" { (heading) } } };
     let grid = html! {
         div.rows.cells {
@@ -137,7 +137,7 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, RATINGS, &["note".into(), "holds".into()])?;
     let point = &results.outline().points[0];
     let pool = point.against.map_or("", |side| &point.sides[side].name);
-    for Card { name, standing, worth, caution, holds, .. } in cards(results) {
+    for GridCard { name, standing, worth, caution, holds, .. } in cards(results) {
         csv.texts([pool, name, "card"]).number(standing.games).interval(worth).texts([
             "",
             standing.verdict.name(),

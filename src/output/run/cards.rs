@@ -13,7 +13,7 @@ use crate::stats::{Interval, Tally, Z95, corrected_z, mean_lift};
 pub type Lifts<'a> = Vec<(&'a str, Interval)>;
 
 /// For each card, the matchups that may deal it, each with the seats.
-type Dealt<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<Seat>)>>;
+type DealsByCard<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<Seat>)>>;
 
 pub fn strongest_and_weakest(results: &Results) -> Option<String> {
     let dealt = dealt_by(results, |_| ()).swap_remove(&())?;
@@ -43,8 +43,11 @@ pub fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
 
 /// Grouped by something of a side's name. Sweep points share their streams, so their lifts can't be combined as
 /// independent: only the first point counts.
-fn dealt_by<'a, K: Hash + Eq>(results: &'a Results, group: impl Fn(&'a str) -> K) -> IndexMap<K, Dealt<'a>> {
-    let mut groups: IndexMap<K, Dealt> = IndexMap::new();
+fn dealt_by<'a, K: Hash + Eq>(
+    results: &'a Results,
+    group: impl Fn(&'a str) -> K,
+) -> IndexMap<K, DealsByCard<'a>> {
+    let mut groups: IndexMap<K, DealsByCard> = IndexMap::new();
     for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
         for seat in Seat::BOTH {
             let dealt = groups.entry(group(results.outline().names(matchup)[seat])).or_default();
@@ -60,7 +63,7 @@ fn dealt_by<'a, K: Hash + Eq>(results: &'a Results, group: impl Fn(&'a str) -> K
     groups
 }
 
-fn highest_first<'a>(dealt: &Dealt<'a>, z: f64) -> Lifts<'a> {
+fn highest_first<'a>(dealt: &DealsByCard<'a>, z: f64) -> Lifts<'a> {
     let mut lifts: Lifts =
         dealt.iter().filter_map(|(card, it)| Some((*card, mean_lift(it, card, z)?))).collect();
     lifts.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));

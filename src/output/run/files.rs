@@ -13,7 +13,7 @@ use crate::scenario::Matchup;
 use crate::stats::{ByCopies, Tally, Z95};
 
 /// One matchup, with what its rows start and end with.
-struct Rows<'a> {
+struct MatchupRows<'a> {
     number: usize,
     matchup: Matchup,
     names: [&'a str; 2],
@@ -25,14 +25,14 @@ fn by_matchup(
     results: &Results,
     out: &mut dyn Write,
     columns: &str,
-    mut write: impl FnMut(&mut Csv, Rows) -> io::Result<()>,
+    mut write: impl FnMut(&mut Csv, MatchupRows) -> io::Result<()>,
 ) -> io::Result<()> {
     let outline = results.outline();
     let mut csv = Csv::new(out, columns, &outline.axes)?;
     for ((matchup, tally), number) in results.tallies().zip(1..) {
         write(
             &mut csv,
-            Rows {
+            MatchupRows {
                 number,
                 matchup,
                 names: outline.names(matchup),
@@ -48,7 +48,7 @@ pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let columns = "matchup a b games a_wins b_wins draws unfinished a_win_rate a_win_low a_win_high b_win_rate b_win_low \
                    b_win_high a_score a_score_low a_score_high starter_wins length_mean length_sd length_min length_p50 \
                    length_p90 length_p99 length_max";
-    by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
+    by_matchup(results, out, columns, |csv, MatchupRows { number, names, tally, swept, .. }| {
         csv.number(number)
             .texts(names)
             .number(tally.games)
@@ -79,7 +79,7 @@ pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         results,
         out,
         "matchup side event count per_game",
-        |csv, Rows { number, names, tally, swept, .. }| {
+        |csv, MatchupRows { number, names, tally, swept, .. }| {
             for seat in Seat::BOTH {
                 for (event, &count) in results.outline().game.events.iter().zip(&tally.sides[seat].events) {
                     csv.number(number)
@@ -100,7 +100,7 @@ pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         results,
         out,
         "matchup side decision line text fired share",
-        |csv, Rows { number, matchup, tally, swept, .. }| {
+        |csv, MatchupRows { number, matchup, tally, swept, .. }| {
             for seat in Seat::BOTH {
                 let side = &outline.points[matchup.point].sides[matchup.sides[seat]];
                 for pooled::Use { reason, fired, share } in
@@ -118,7 +118,7 @@ pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let columns =
         "matchup side card games_dealt score_dealt score_not_dealt lift lift_low lift_high play_rate";
-    by_matchup(results, out, columns, |csv, Rows { number, names, tally, swept, .. }| {
+    by_matchup(results, out, columns, |csv, MatchupRows { number, names, tally, swept, .. }| {
         for seat in Seat::BOTH {
             for (name, card) in &tally.sides[seat].cards {
                 let [dealt, not_dealt] = ByCopies::of(tally, seat, name).scores();

@@ -6,12 +6,12 @@ use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::notes;
-use super::sides::{Names, Profile, point_label, profiles, subject};
+use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::{Stall, Stalls};
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
 use crate::output::verdict::{self, Subject};
 use crate::results::Results;
-use crate::stats::{Interval, Par, Standing, Verdict};
+use crate::stats::{Interval, Par, SideStanding, Verdict};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -27,13 +27,13 @@ impl Headline {
     pub fn new(results: &Results) -> Self {
         let profiles = profiles(results);
         let speaker =
-            Speaker { results, names: Names::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
+            Speaker { results, names: ShortNames::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
         let (mut headline, detail) = match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
             Some(subject) => speaker.about_one(subject),
             None => speaker.about_all(&profiles),
         };
-        let is_blunted = |(point, _, standing): (usize, &str, &Standing)| {
+        let is_blunted = |(point, _, standing): (usize, &str, &SideStanding)| {
             standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
         };
         if results.standings().any(is_blunted) {
@@ -48,12 +48,12 @@ type Said = (String, Option<String>);
 
 struct Speaker<'a> {
     results: &'a Results,
-    names: Names<'a>,
+    names: ShortNames<'a>,
     stalls: Stalls,
 }
 
 /// An interval that holds all of their edges.
-fn reach(standings: &[(usize, &Standing)]) -> Interval {
+fn reach(standings: &[(usize, &SideStanding)]) -> Interval {
     let wider = |all: Interval, edge: Interval| Interval {
         low: all.low.min(edge.low),
         high: all.high.max(edge.high),
@@ -160,7 +160,7 @@ impl Speaker<'_> {
     }
 
     /// The only other side, if there is just one; and the sides that make par, if they are few.
-    fn rival_and_peers(&self, point: usize, standing: &Standing) -> (Option<&str>, Option<String>) {
+    fn rival_and_peers(&self, point: usize, standing: &SideStanding) -> (Option<&str>, Option<String>) {
         let point = &self.results.outline().points[point];
         let name = |side: usize| self.names.of(&point.sides[side].name);
         let rival = (point.sides.len() == 2).then(|| name(1 - standing.side));
@@ -201,7 +201,7 @@ impl Speaker<'_> {
             format!("{} {place}", self.predicate(verdict, self.stalls.of(subject), false))
         };
         let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
-        let is_always = |holds: fn(&Standing) -> bool| {
+        let is_always = |holds: fn(&SideStanding) -> bool| {
             !verdicts.contains(&Verdict::Balanced) && subject.standings.iter().all(|(_, it)| holds(it))
         };
         let is_judged = !verdicts.iter().any(|verdict| verdict.is_off() || *verdict == Verdict::Stalled);

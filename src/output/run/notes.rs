@@ -21,7 +21,7 @@ const EXTREME_SCORE: f64 = 0.95;
 
 /// `folder` holds the results, where it may be named.
 pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
-    let notes = Notes { results, folder };
+    let notes = RunNotes { results, folder };
     let fired = pooled::fired(results);
     let mut all: Vec<Note> = on_a_shard(results.run.shard).into_iter().chain(notes.cautions()).collect();
     all.extend(
@@ -47,7 +47,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
 }
 
 pub fn no_winner(results: &Results, folder: Option<&Path>) -> Option<Note> {
-    Notes { results, folder }.no_winner()
+    RunNotes { results, folder }.no_winner()
 }
 
 /// Whether most scores at this point, or par, are too near 0 or 1 for a difference to show.
@@ -65,12 +65,12 @@ pub fn on_a_shard(shard: Shard) -> Option<Note> {
     (shard != Shard::WHOLE).then(|| Note::new(format!("This is only shard {shard} of the run. {text}")))
 }
 
-struct Notes<'a> {
+struct RunNotes<'a> {
     results: &'a Results,
     folder: Option<&'a Path>,
 }
 
-impl Notes<'_> {
+impl RunNotes<'_> {
     fn rerun(&self, text: String, arguments: Option<Vec<String>>) -> Note {
         Note::trying(text, arguments.map(|arguments| command(self.results.run.command_name(), &arguments)))
     }

@@ -1,6 +1,6 @@
 //! What a round robin means for players who may pick their side.
 
-use super::sides::{Names, at_point};
+use super::sides::{ShortNames, at_point};
 use crate::output::format::whole_percent;
 use crate::results::{PointResults, Results};
 use crate::stats::{BeatenMix, Interval, MatchupScore, beaten_mix, corrected_z, mean_score};
@@ -14,7 +14,7 @@ const MOST_NAMED: usize = 4;
 pub fn picks(results: &Results) -> Option<String> {
     let (outline, first) = (results.outline(), &results.points[0]);
     let ratings = first.ratings.as_ref().filter(|ratings| ratings.len() > 2)?;
-    let names = Names::new(results, NAME_WIDTH);
+    let names = ShortNames::new(results, NAME_WIDTH);
     let name = |point: usize, side: usize| names.of(&outline.points[point].sides[side].name);
 
     let z = corrected_z(results.matchups.len());

@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 use crate::output::format::{capitalised, told_apart};
 use crate::results::Results;
 use crate::scenario::Outline;
-use crate::stats::{Standing, Verdict};
+use crate::stats::{SideStanding, Verdict};
 
 /// The sides' names, cut to a width but so that no two look alike.
-pub struct Names<'a>(HashMap<&'a str, String>);
+pub struct ShortNames<'a>(HashMap<&'a str, String>);
 
-impl<'a> Names<'a> {
+impl<'a> ShortNames<'a> {
     pub fn new(results: &'a Results, most: usize) -> Self {
         let sides = results.outline().points.iter().flat_map(|point| &point.sides);
         Self(told_apart(sides.map(|side| side.name.as_str()), most))
@@ -26,7 +26,7 @@ impl<'a> Names<'a> {
 /// One side's standings at every sweep point that it is at.
 pub struct Profile<'a> {
     pub name: &'a str,
-    pub standings: Vec<(usize, &'a Standing)>,
+    pub standings: Vec<(usize, &'a SideStanding)>,
 }
 
 impl Profile<'_> {

@@ -6,7 +6,7 @@ use super::sides::Profile;
 use crate::game::Outcome;
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{Standing, Verdict};
+use crate::stats::{SideStanding, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stall {
@@ -34,14 +34,14 @@ impl Stalls {
         self.over(&profile.standings)
     }
 
-    fn over(&self, standings: &[(usize, &Standing)]) -> Stall {
+    fn over(&self, standings: &[(usize, &SideStanding)]) -> Stall {
         let stalled = standings.iter().filter(|(_, standing)| standing.verdict == Verdict::Stalled);
         let surplus: i64 = stalled.filter_map(|(point, standing)| self.0.get(&(*point, standing.side))).sum();
         if surplus > 0 { Stall::Endless } else { Stall::Draws }
     }
 
     /// The verdict that these standings share, as a table shows it.
-    pub fn label(&self, verdict: Verdict, standings: &[(usize, &Standing)]) -> &'static str {
+    pub fn label(&self, verdict: Verdict, standings: &[(usize, &SideStanding)]) -> &'static str {
         match (verdict, self.over(standings)) {
             (Verdict::Stalled, Stall::Draws) => "stalled (draws)",
             (Verdict::Stalled, Stall::Endless) => "stalled (endless)",

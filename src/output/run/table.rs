@@ -4,13 +4,13 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::sides::{Names, Profile, point_label, profiles, subject};
+use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::Stalls;
 use crate::output::answer::Table;
 use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, told_apart};
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{Standing, Verdict};
+use crate::stats::{SideStanding, Verdict};
 use crate::wording::thousands;
 
 const MOST_ROWS: usize = 12;
@@ -25,7 +25,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Ta
     let (outline, profiles) = (results.outline(), profiles(results));
     let widest = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)?;
     let first = &outline.points[0];
-    let names = Names::new(results, NAME_WIDTH);
+    let names = ShortNames::new(results, NAME_WIDTH);
     let opponent = match first.against {
         Some(side) => names.of(&first.sides[side].name),
         None if first.sides.len() == 2 => "each other",
@@ -53,7 +53,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Ta
 struct Layout<'a> {
     results: &'a Results,
     profiles: &'a [Profile<'a>],
-    names: Names<'a>,
+    names: ShortNames<'a>,
     stalls: Stalls,
     /// The lines for the rows.
     room: Option<usize>,
@@ -118,7 +118,8 @@ impl Layout<'_> {
     }
 
     fn one_point(&self) -> Table {
-        let figures = |standing: &Standing| vec![percent(standing.score.value), points(standing.edge.value)];
+        let figures =
+            |standing: &SideStanding| vec![percent(standing.score.value), points(standing.edge.value)];
         let mut rows = self.side_rows(|profile| figures(profile.standings[0].1));
         rows.push(vec![self.par_label(), percent(self.profiles[0].standings[0].1.par)]);
         Table::new(&["side", "score", "edge"], "<>><", rows)
@@ -136,7 +137,7 @@ impl Layout<'_> {
             let at =
                 |point| profile.standings.iter().find(|(at, _)| *at == point).map(|(_, standing)| standing);
             let is_mixed = profile.verdicts().len() > 1;
-            let cell = |standing: &&Standing| {
+            let cell = |standing: &&SideStanding| {
                 format!(
                     "{}{}",
                     if is_mixed { mark(standing.verdict) } else { "" },
@@ -170,7 +171,7 @@ impl Layout<'_> {
             standings.sort_by(|a, b| b.1.edge.value.total_cmp(&a.1.edge.value));
         }
         let labels = self.point_labels(60);
-        let row = |&(point, standing): &(usize, &Standing)| {
+        let row = |&(point, standing): &(usize, &SideStanding)| {
             let verdict = self.stalls.label(standing.verdict, &[(point, standing)]);
             vec![cells([&labels[point], &percent(standing.score.value), &percent(standing.par), verdict])]
         };
@@ -180,7 +181,7 @@ impl Layout<'_> {
 
     /// Two rows for each side: where it does best, and where worst.
     fn spread(&self) -> Table {
-        let (names, labels) = (Names::new(self.results, 20), self.point_labels(41));
+        let (names, labels) = (ShortNames::new(self.results, 20), self.point_labels(41));
         let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
         let rows_of = |profile: &Profile| {
             let mut standings = profile.standings.clone();

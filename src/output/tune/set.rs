@@ -16,7 +16,7 @@ use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;
-use crate::study::tune::set::{Edit, Obstacle, Standing, Survey, TunedSet};
+use crate::study::tune::set::{CardEdit, CardStanding, Obstacle, Survey, TunedSet};
 use crate::wording::{counted, listed, shortened};
 
 const SHEET: &str = "tuned.csv";
@@ -31,7 +31,7 @@ pub const FILES: [ResultFile<TunedSet>; 3] = [
 
 fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "card key before after points", &[])?;
-    for Edit { card, key, before, after, points } in &tuned.edits {
+    for CardEdit { card, key, before, after, points } in &tuned.edits {
         csv.texts([card, *key, before, after].map(as_text)).number(points).end_with(&[])?;
     }
     csv.finish()
@@ -47,7 +47,7 @@ fn by_card(tuned: &TunedSet) -> IndexMap<&str, String> {
 }
 
 /// A long text is cut down to the words that changed, each after the word before it.
-fn in_words(Edit { key, before, after, .. }: &Edit) -> String {
+fn in_words(CardEdit { key, before, after, .. }: &CardEdit) -> String {
     let [old, new] = [before, after].map(|text| {
         text.split_whitespace().map(|word| word.trim_end_matches([';', ':', ','])).collect::<Vec<_>>()
     });
@@ -101,7 +101,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
         findings
             .extend((!cards.is_empty()).then(|| format!("{opening} {}: {remedy}.", listed(cards, "or", 12))));
     }
-    let is_unfixed = |it: &Standing| tuned.unfixed.iter().any(|(name, _)| *name == it.name);
+    let is_unfixed = |it: &CardStanding| tuned.unfixed.iter().any(|(name, _)| *name == it.name);
     let unclear =
         tuned.after.standings.iter().filter(|it| it.fault.verdict == Verdict::Unclear && !is_unfixed(it));
     let unclear: IndexSet<String> =
@@ -212,7 +212,7 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
 
 fn before_and_after(tuned: &TunedSet) -> Markup {
     let edited = by_card(tuned);
-    let dot = |after: &Standing| {
+    let dot = |after: &CardStanding| {
         let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
         Dot {
             before: tuned.before.like(after).map(|it| it.fault.edge),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::practice::Pupil;
+use super::practice::Trainer;
 use super::{Method, Net};
 use crate::game::{Game, Seat, mix};
 use crate::stats::PLAYERS;
@@ -81,8 +81,8 @@ impl<G: Game> Practice for Learner<G> {
         (games > 0).then_some(())?;
         let Course { method, inputs, seed, setups, starters, sparring, .. } = &self.course;
         let exploits = matches!(sparring, Sparring::Opponent(..));
-        let (setups, mut pupil) =
-            (setups(), Pupil::new(*method, *inputs, mix(mix(*seed) ^ player as u64), exploits));
+        let (setups, mut trainer) =
+            (setups(), Trainer::new(*method, *inputs, mix(mix(*seed) ^ player as u64), exploits));
         let (own_seat, partners): (_, Vec<_>) = match sparring {
             Sparring::Partners(partners) => {
                 (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())
@@ -94,14 +94,15 @@ impl<G: Game> Practice for Learner<G> {
         // A list remembers its answers for one matchup and seat, so it sits down afresh with each.
         let sit_down = |(player, net)| SeatedPlayer::new(player, net, None);
         for first in (0..games).step_by(GAMES_AT_A_SITTING as usize) {
-            let setup = &setups[pupil.one_of(setups.len())];
+            let setup = &setups[trainer.one_of(setups.len())];
             // Against one opponent alone it settles early on a few lines, so it begins against itself.
-            let is_warming_up = exploits && pupil.happens(1.0 - 2.0 * first as f64 / games as f64);
-            let mut partner = partners[pupil.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
-            let seat = own_seat.unwrap_or(Seat::BOTH[pupil.one_of(2)]).other();
+            let is_warming_up = exploits && trainer.happens(1.0 - 2.0 * first as f64 / games as f64);
+            let mut partner =
+                partners[trainer.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
+            let seat = own_seat.unwrap_or(Seat::BOTH[trainer.one_of(2)]).other();
             for game in first..games.min(first + GAMES_AT_A_SITTING) {
                 let progress = game as f32 / games as f32;
-                pupil.practise::<G>(
+                trainer.practise::<G>(
                     setup,
                     starters[game as usize % 2],
                     partner.as_mut().map(|it| (seat, it)),
@@ -110,6 +111,6 @@ impl<G: Game> Practice for Learner<G> {
                 carry_on().then_some(())?;
             }
         }
-        Some(pupil.graduate())
+        Some(trainer.finish())
     }
 }

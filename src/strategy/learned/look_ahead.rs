@@ -5,7 +5,7 @@
 
 use super::weigher::LEVEL;
 use super::{Net, Weigher};
-use crate::game::{Game, Move, Rng, Stop, View, step};
+use crate::game::{Game, Move, Rng, Stepped, View, step};
 
 /// The gap within which two moves are close at an expected score of ½. It narrows toward a sure win, where
 /// a small gap can be all that tells a move that wins from one that dawdles.
@@ -24,8 +24,8 @@ pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mu
     let [first, second] = drawn.map(|(choice, score)| {
         let mut after = view.copy(open);
         let later = match step::<G>(view.setup, &mut after, choice) {
-            Stop::Over(outcome) => outcome.score(view.seat),
-            Stop::Asking(seat, decision, legal) => {
+            Stepped::Over(outcome) => outcome.score(view.seat),
+            Stepped::Asking(seat, decision, legal) => {
                 weigher.weigh(net, View::new(view.game, view.setup, &after, seat, decision, legal));
                 if seat == view.seat { weigher.best_score() } else { 1.0 - weigher.best_score() }
             }

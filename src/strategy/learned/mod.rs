@@ -12,7 +12,7 @@ mod net;
 mod practice;
 mod weigher;
 
-use super::list::Runner;
+use super::list::SeatedList;
 use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, Training, View};
@@ -100,8 +100,8 @@ pub struct Thinker<'a, G: Game> {
     learned: &'a Learned<G>,
     net: &'a Net,
     weigher: Weigher,
-    lines: Runner<'a, G>,
-    when_hopeless: Runner<'a, G>,
+    lines: SeatedList<'a, G>,
+    when_hopeless: SeatedList<'a, G>,
     /// For an exploiter: its opponent's strategy, which is asked what it would do in this seat.
     rival: Option<SeatedPlayer<'a, G>>,
     /// The score that it expected of its latest move, where the network chose it.
@@ -110,7 +110,8 @@ pub struct Thinker<'a, G: Game> {
 
 impl<'a, G: Game> Thinker<'a, G> {
     pub fn new(learned: &'a Learned<G>, net: &'a Net, rival: Option<SeatedPlayer<'a, G>>) -> Self {
-        let [lines, when_hopeless] = [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(Runner::new);
+        let [lines, when_hopeless] =
+            [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(SeatedList::new);
         Self { learned, net, weigher: Weigher::default(), lines, when_hopeless, rival, expectation: None }
     }
 

@@ -48,7 +48,7 @@ pub struct Net {
     /// What each input adds to the hidden units.
     rows: Box<[Row; MOST_INPUTS]>,
     /// The squared errors that each input has met. A rare one still learns fast when a common one has settled.
-    wear: Box<[f32; MOST_INPUTS]>,
+    squared_errors: Box<[f32; MOST_INPUTS]>,
     bias: Row,
     output: Row,
     age: u64,
@@ -65,7 +65,7 @@ impl Net {
         };
         Self {
             rows,
-            wear: Box::new([1.0; MOST_INPUTS]),
+            squared_errors: Box::new([1.0; MOST_INPUTS]),
             bias: Row::default(),
             output: Row::default(),
             age: 0,
@@ -82,8 +82,8 @@ impl Net {
 
     /// As it is stored, so that it plays the same before and after. An input that it never met counts for nothing.
     pub fn rounded(mut self) -> Self {
-        for (row, wear) in self.rows.iter_mut().zip(&*self.wear) {
-            *row = if *wear == 1.0 { Row::default() } else { *row };
+        for (row, squared_errors) in self.rows.iter_mut().zip(&*self.squared_errors) {
+            *row = if *squared_errors == 1.0 { Row::default() } else { *row };
         }
         Self::from_bytes(&self.to_bytes())
     }
@@ -119,14 +119,14 @@ impl Net {
     }
 
     /// The same, and the score that the units then give, from 0 to 1.
-    pub fn feel(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
-        feel(self, units, marks, measures)
+    pub fn forward(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+        forward(self, units, marks, measures)
     }
 
     /// Moves its score for these senses a step toward `target`.
     pub fn learn(&mut self, marks: &[u16], measures: &[(u16, f32)], target: f32, rate: f32) {
         let mut units = self.bias;
-        let error = target - self.feel(&mut units, marks, measures);
+        let error = target - self.forward(&mut units, marks, measures);
         self.age += 1;
         correct(self, &units, marks, measures, error, rate);
     }
@@ -151,7 +151,7 @@ with_fast_bit_instructions! {
 }
 
 with_fast_bit_instructions! {
-    fn feel(net: &Net, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+    fn forward(net: &Net, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
         let sum = with_inputs(net, *units, marks, measures);
         *units = sum;
         let mut lanes = [0.0; LANES];
@@ -172,13 +172,13 @@ with_fast_bit_instructions! {
         net.bias.add(&change, SETTLED);
         for &input in marks {
             let input = usize::from(input) % MOST_INPUTS;
-            net.wear[input] += error * error;
-            net.rows[input].add(&change, SETTLED + FRESH / net.wear[input].sqrt());
+            net.squared_errors[input] += error * error;
+            net.rows[input].add(&change, SETTLED + FRESH / net.squared_errors[input].sqrt());
         }
         for &(input, value) in measures {
             let input = usize::from(input) % MOST_INPUTS;
-            net.wear[input] += (error * value) * (error * value);
-            net.rows[input].add(&change, value * (SETTLED + FRESH / net.wear[input].sqrt()));
+            net.squared_errors[input] += (error * value) * (error * value);
+            net.rows[input].add(&change, value * (SETTLED + FRESH / net.squared_errors[input].sqrt()));
         }
     }
 }

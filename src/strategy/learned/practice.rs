@@ -9,8 +9,8 @@ use crate::strategy::SeatedPlayer;
 
 const LESSONS_AT_ONCE: usize = 3_000;
 
-/// One of the pupil's moves.
-struct Step {
+/// One of its own moves.
+struct OwnMove {
     /// None where the rules gave its score.
     lesson: Option<usize>,
     /// What the best move was expected to score.
@@ -18,20 +18,20 @@ struct Step {
     is_a_trial: bool,
 }
 
-pub struct Pupil {
+pub struct Trainer {
     method: Method,
     exploits: bool,
     net: Net,
     weigher: Weigher,
     senses: Senses,
     lessons: Lessons,
-    steps: [Vec<Step>; 2],
+    steps: [Vec<OwnMove>; 2],
     rng: Rng,
 }
 
 struct Practising<'a, 'b, G: Game> {
-    pupil: &'a mut Pupil,
-    /// Where the pupil doesn't take both seats.
+    trainer: &'a mut Trainer,
+    /// Where the network doesn't take both seats.
     partner: Option<(Seat, &'a mut SeatedPlayer<'b, G>)>,
     trials: f64,
     may_cut_short: bool,
@@ -39,7 +39,7 @@ struct Practising<'a, 'b, G: Game> {
     last_expected: Option<[f32; 2]>,
 }
 
-impl Pupil {
+impl Trainer {
     pub fn new(method: Method, inputs: usize, seed: u64, exploits: bool) -> Self {
         let method = if exploits { method.for_an_exploiter() } else { method };
         let mut rng = Rng::from_seed(seed);
@@ -64,7 +64,7 @@ impl Pupil {
         self.rng.unit() < chance
     }
 
-    pub fn graduate(mut self) -> Net {
+    pub fn finish(mut self) -> Net {
         self.lessons.teach(&mut self.net, self.method.rate(1.0), &mut self.rng);
         self.net.rounded()
     }
@@ -79,7 +79,7 @@ impl Pupil {
     ) {
         let mut state = G::start(setup, starter, &mut self.rng);
         let (trials, may_cut_short) = (self.method.trials(progress), self.happens(self.method.cut_short));
-        let mut host = Practising { pupil: self, partner, trials, may_cut_short, last_expected: None };
+        let mut host = Practising { trainer: self, partner, trials, may_cut_short, last_expected: None };
         let outcome = match G::play(setup, &mut state, &mut host) {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => Outcome::Draw,
@@ -108,7 +108,7 @@ impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
 impl<G: Game> Host<G> for Practising<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let Pupil { method, exploits, net, weigher, senses, lessons, steps, rng, .. } = &mut *self.pupil;
+        let Trainer { method, exploits, net, weigher, senses, lessons, steps, rng, .. } = &mut *self.trainer;
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
@@ -127,11 +127,11 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
         }
         let choice = if rng.unit() < self.trials { view.legal.pick(rng) } else { best_move };
         let lesson = weigher.recall(view, choice, senses).then(|| lessons.add(senses));
-        steps[view.seat].push(Step { lesson, best, is_a_trial: choice != best_move });
+        steps[view.seat].push(OwnMove { lesson, best, is_a_trial: choice != best_move });
         Ok(choice)
     }
 
     fn rng(&mut self) -> &mut Rng {
-        &mut self.pupil.rng
+        &mut self.trainer.rng
     }
 }

@@ -28,7 +28,7 @@ struct Parts {
 }
 
 /// One position or move on its way into the network.
-struct Feeling<'a> {
+struct ForwardPass<'a> {
     net: &'a Net,
     parts: &'a mut Parts,
     units: Row,
@@ -36,7 +36,7 @@ struct Feeling<'a> {
     senses: &'a mut Senses,
 }
 
-impl Mind for Feeling<'_> {
+impl Mind for ForwardPass<'_> {
     fn senses(&mut self) -> &mut Senses {
         self.senses
     }
@@ -60,9 +60,9 @@ impl Mind for Feeling<'_> {
     }
 }
 
-impl Feeling<'_> {
+impl ForwardPass<'_> {
     fn score(&mut self) -> f32 {
-        self.net.feel(&mut self.units, self.senses.marks(), self.senses.measures())
+        self.net.forward(&mut self.units, self.senses.marks(), self.senses.measures())
     }
 }
 
@@ -131,10 +131,10 @@ with_fast_bit_instructions! {
         scores.clear();
         for choice in view.legal.moves() {
             of_move.clear();
-            let mut feeling = Feeling { net, parts, units: shared, senses: of_move };
-            let score = match view.sense_move(choice, costly, &mut feeling) {
+            let mut pass = ForwardPass { net, parts, units: shared, senses: of_move };
+            let score = match view.sense_move(choice, costly, &mut pass) {
                 Some(outcome) => outcome.score(view.seat),
-                None => feeling.score(),
+                None => pass.score(),
             };
             scores.push((choice, score));
         }
@@ -158,7 +158,7 @@ mod tests {
                 assert_eq!(scores, Weigher::default().weigh(&net, view));
                 for (choice, score) in scores {
                     if weigher.recall(view, choice, &mut senses) {
-                        let afresh = net.feel(&mut net.at_rest(), senses.marks(), senses.measures());
+                        let afresh = net.forward(&mut net.at_rest(), senses.marks(), senses.measures());
                         assert!((score - afresh).abs() < 1e-4, "{score} against {afresh}");
                         compared += 1;
                     }

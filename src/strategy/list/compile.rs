@@ -127,7 +127,12 @@ impl<G: Game> Program<G> {
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
 
-    pub fn push(&mut self, game: G, parse::Line { pick, condition }: parse::Line<G::Fact>, reason: u16) {
+    pub fn push(
+        &mut self,
+        game: G,
+        parse::ParsedLine { pick, condition }: parse::ParsedLine<G::Fact>,
+        reason: u16,
+    ) {
         let mut readings = Vec::new();
         condition.iter().for_each(|condition| condition.collect_readings(&mut readings));
         if let Pick::Highest(number) | Pick::Lowest(number) = &pick {

@@ -8,7 +8,7 @@ use crate::strategy::Chosen;
 
 with_fast_bit_instructions! {
     pub fn choose<G: Game>(lines: &[Line<G>], view: &View<G>, costly: &mut MoveValues, rng: &mut Rng) -> Option<Chosen> {
-        let (ties, reason) = Inquiry::new(view, costly).best(lines, rng)?;
+        let (ties, reason) = Evaluation::new(view, costly).best(lines, rng)?;
         // The draw is made even where there is no tie, as stored results count on it.
         let position = rng.below(ties.count());
         Some(Chosen { choice: if position == 0 { ties.first() } else { ties.nth(position) }, reason })
@@ -16,13 +16,13 @@ with_fast_bit_instructions! {
 }
 
 /// The facts of one decision. The costly one is worked out once, however many lines read it.
-pub struct Inquiry<'a, G: Game> {
+pub struct Evaluation<'a, G: Game> {
     view: &'a View<'a, G>,
     costly: &'a mut MoveValues,
     is_costly_known: bool,
 }
 
-impl<'a, G: Game> Inquiry<'a, G> {
+impl<'a, G: Game> Evaluation<'a, G> {
     pub fn new(view: &'a View<'a, G>, costly: &'a mut MoveValues) -> Self {
         Self { view, costly, is_costly_known: false }
     }

@@ -10,7 +10,7 @@ const PATIENCE: u64 = 64;
 const VACANT: u64 = u64::MAX;
 
 pub struct Memo {
-    entries: Box<[(u64, Answer); ENTRIES]>,
+    entries: Box<[(u64, Remembered); ENTRIES]>,
     /// Scatters the digests over the entries.
     multiplier: u64,
     clashes: u64,
@@ -18,14 +18,14 @@ pub struct Memo {
 
 /// The moves that tie for best, which all have one index.
 #[derive(Clone, Copy)]
-pub struct Answer {
+pub struct Remembered {
     reason: u16,
     first: Move,
     /// As bits; none where there is no tie.
     tied_groups: u8,
 }
 
-impl Answer {
+impl Remembered {
     pub fn new(ties: impl MoveSet, reason: u16) -> Self {
         let first = ties.first();
         let tied_groups = if ties.has_several() { ties.groups_at(first.index()) } else { 0 };
@@ -43,22 +43,22 @@ impl Answer {
 
 impl Default for Memo {
     fn default() -> Self {
-        let entries = Box::new([(VACANT, Answer::new(FewMoves::NONE, 0)); ENTRIES]);
+        let entries = Box::new([(VACANT, Remembered::new(FewMoves::NONE, 0)); ENTRIES]);
         Self { entries, multiplier: 0x9e37_79b9_7f4a_7c15, clashes: 0 }
     }
 }
 
 impl Memo {
-    pub fn recall(&self, digest: u64) -> Option<Answer> {
+    pub fn recall(&self, digest: u64) -> Option<Remembered> {
         self.at(self.home(digest), digest)
     }
 
-    pub fn recall_displaced(&self, digest: u64) -> Option<Answer> {
+    pub fn recall_displaced(&self, digest: u64) -> Option<Remembered> {
         self.at(self.home(digest) ^ 1, digest)
     }
 
     /// An answer that was in its place moves next door.
-    pub fn keep(&mut self, digest: u64, answer: Answer) {
+    pub fn keep(&mut self, digest: u64, answer: Remembered) {
         let home = self.home(digest);
         let displaced = std::mem::replace(&mut self.entries[home], (digest, answer));
         if displaced.0 == VACANT {
@@ -77,7 +77,7 @@ impl Memo {
         (digest.wrapping_mul(self.multiplier) >> (64 - ENTRIES.ilog2())) as usize
     }
 
-    fn at(&self, place: usize, digest: u64) -> Option<Answer> {
+    fn at(&self, place: usize, digest: u64) -> Option<Remembered> {
         let (kept, answer) = self.entries[place];
         (kept == digest).then_some(answer)
     }
@@ -97,7 +97,7 @@ mod tests {
                 assert_eq!(answer.reason, reason);
                 recalled += 1;
             } else {
-                memo.keep(digest, Answer::new(FewMoves::NONE, reason));
+                memo.keep(digest, Remembered::new(FewMoves::NONE, reason));
             }
         }
         assert!(recalled > 10_000 && memo.clashes > 4 * PATIENCE);

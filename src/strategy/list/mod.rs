@@ -17,17 +17,17 @@ use crate::game::{FactEntry, Game};
 use crate::input::{Fields, Node, limits, parse_toml};
 use crate::wording::{listed, suggestion};
 use compile::Program;
-pub use run::Runner;
+pub use run::SeatedList;
 
 /// A strategy's keys, not yet compiled.
-pub struct Written<'a> {
+pub struct ListKeys<'a> {
     fields: Fields<'a>,
     pub params: IndexMap<&'a str, i64>,
     /// Where no line applies, the expert decides.
     pub hands_over: bool,
 }
 
-impl<'a> Written<'a> {
+impl<'a> ListKeys<'a> {
     pub fn read<G: Game>(game: G, keys: &'a Node) -> Result<Self> {
         let known: Vec<&str> = game
             .description()
@@ -93,7 +93,7 @@ pub struct List<G: Game> {
 }
 
 impl<G: Game> List<G> {
-    pub fn compile(game: G, written: &Written) -> Result<Self> {
+    pub fn compile(game: G, written: &ListKeys) -> Result<Self> {
         let (description, facts) = (game.description(), game.facts());
         let mut list = Self {
             programs: description.decisions.iter().map(|_| Program::default()).collect(),
@@ -138,7 +138,7 @@ impl<G: Game> List<G> {
 
     /// The list of a whole file, with its params as they are written.
     pub fn from_text(game: G, name: &str, text: &str) -> Result<Self> {
-        Self::compile(game, &Written::read(game, &parse_toml(Source::loose(name, text))?)?)
+        Self::compile(game, &ListKeys::read(game, &parse_toml(Source::loose(name, text))?)?)
     }
 
     pub fn default_reason(&self, decision: &str) -> usize {

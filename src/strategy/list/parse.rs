@@ -21,7 +21,7 @@ pub struct Scope<'a, G: Game> {
     pub params: &'a IndexMap<&'a str, i64>,
 }
 
-pub struct Line<F> {
+pub struct ParsedLine<F> {
     pub pick: Pick<F>,
     pub condition: Option<Condition<F>>,
 }
@@ -33,7 +33,7 @@ pub enum Pick<F> {
     Lowest(Number<F>),
 }
 
-pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<Line<G::Fact>> {
+pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact>> {
     let decision = &scope.game.decisions[scope.decision];
     let text = node.text(decision.name)?;
     limits::check(text.chars().count(), limits::LINE_CHARS, "characters in a strategy line")
@@ -62,7 +62,7 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<Line<G::Fact>> {
     let condition = if tokens.take("if") { Some(names.read_condition(&mut tokens)?) } else { None };
     let joint = if condition.is_some() { "`and`, `or`" } else { "`if`" };
     tokens.expect("", &format!("{joint} or the end of the line"))?;
-    Ok(Line { pick, condition })
+    Ok(ParsedLine { pick, condition })
 }
 
 struct LineNames<'a, G: Game> {

@@ -4,14 +4,14 @@ use std::slice;
 
 use super::List;
 use super::compile::{Habit, Line, Order, Program, Test, any_move_of};
-use super::general::{self, Inquiry};
-use super::memo::{Answer, Memo};
+use super::general::{self, Evaluation};
+use super::memo::{Memo, Remembered};
 use crate::expression::Number;
 use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Readable, Rng, View};
 use crate::strategy::Chosen;
 
 /// A list at one seat of one matchup.
-pub struct Runner<'a, G: Game> {
+pub struct SeatedList<'a, G: Game> {
     list: Option<&'a List<G>>,
     /// For each decision, as many of its first lines as are simple.
     simple_lines: [slice::Iter<'a, Line<G>>; MOST_DECISIONS],
@@ -24,7 +24,7 @@ pub struct Runner<'a, G: Game> {
     costly: Box<MoveValues>,
 }
 
-impl<'a, G: Game> Runner<'a, G> {
+impl<'a, G: Game> SeatedList<'a, G> {
     /// Without a list it never yields, which spares its caller a test on every decision.
     pub fn new(list: Option<&'a List<G>>) -> Self {
         let programs = std::array::from_fn(|decision| list?.programs.get(decision));
@@ -98,13 +98,13 @@ impl<'a, G: Game> Runner<'a, G> {
 
     #[cold]
     #[inline(never)]
-    fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Answer> {
+    fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Remembered> {
         let answer = match self.memo.recall_displaced(digest) {
             Some(answer) => answer,
             None => {
                 let lines = &self.list?.programs[view.decision].lines;
-                let (ties, reason) = Inquiry::new(&view, &mut self.costly).best(lines, rng)?;
-                Answer::new(ties, reason)
+                let (ties, reason) = Evaluation::new(&view, &mut self.costly).best(lines, rng)?;
+                Remembered::new(ties, reason)
             }
         };
         self.memo.keep(digest, answer);

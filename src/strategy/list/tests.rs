@@ -82,7 +82,7 @@ fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names
             &format!("{} = {texts:?}", game.description().decisions[decision].name),
         )
         .unwrap();
-        let mut runners = [Runner::new(Some(&list)), Runner::new(Some(&list))];
+        let mut runners = [SeatedList::new(Some(&list)), SeatedList::new(Some(&list))];
         play_at_random(game, setup, seed, |_, view| {
             if view.decision != decision || !view.legal.has_several() {
                 return;

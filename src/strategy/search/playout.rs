@@ -7,20 +7,20 @@ use crate::game::{
     with_fast_bit_instructions,
 };
 use crate::strategy::List;
-use crate::strategy::list::Runner;
+use crate::strategy::list::SeatedList;
 
 /// The imagined opponent draws its list anew at one decision in so many.
 const CHANGE_OF_STYLE: u32 = 12;
 
 pub struct Playouts<'a, G: Game> {
     /// The searcher follows the first list, and its opponent any of them. Each seat has its own.
-    runners: [Vec<Runner<'a, G>>; 2],
+    runners: [Vec<SeatedList<'a, G>>; 2],
     searchable: &'a dyn Searchable<G>,
 }
 
 /// What some playouts came to.
 #[derive(Default)]
-pub struct Run {
+pub struct Totals {
     pub half_points: u64,
     /// The legal moves at all of their decisions.
     pub options: u64,
@@ -28,7 +28,7 @@ pub struct Run {
 
 impl<'a, G: Game> Playouts<'a, G> {
     pub fn new(lists: &'a [List<G>], searchable: &'a dyn Searchable<G>) -> Self {
-        let runners = Seat::BOTH.map(|_| lists.iter().map(|list| Runner::new(Some(list))).collect());
+        let runners = Seat::BOTH.map(|_| lists.iter().map(|list| SeatedList::new(Some(list))).collect());
         Self { runners, searchable }
     }
 
@@ -39,13 +39,13 @@ impl<'a, G: Game> Playouts<'a, G> {
     }
 
     /// A playout's number and `seed` settle its deal and its dice, so that rival moves meet the same luck.
-    pub fn run(&mut self, view: View<G>, first: Move, seed: u64, numbers: Range<u64>) -> Run {
+    pub fn run(&mut self, view: View<G>, first: Move, seed: u64, numbers: Range<u64>) -> Totals {
         play_out(self, view, first, seed, numbers)
     }
 }
 
 struct Imagining<'a, 'b, G: Game> {
-    runners: &'a mut [Vec<Runner<'b, G>>; 2],
+    runners: &'a mut [Vec<SeatedList<'b, G>>; 2],
     /// The list that each seat follows just now.
     styles: [usize; 2],
     opponent: Seat,
@@ -87,8 +87,8 @@ with_fast_bit_instructions! {
         first: Move,
         seed: u64,
         numbers: Range<u64>,
-    ) -> Run {
-        let (opponent, mut run) = (view.seat.other(), Run::default());
+    ) -> Totals {
+        let (opponent, mut run) = (view.seat.other(), Totals::default());
         for number in numbers {
             let mut dice = Rng::from_seed(mix(seed ^ number));
             let choices = Rng::from_seed(dice.bits());

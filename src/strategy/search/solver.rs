@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Game, Move, MoveSet, Open, Seat, Stop, View, step};
+use crate::game::{Game, Move, MoveSet, Open, Seat, Stepped, View, step};
 
 /// In decisions. Beyond it a line counts as unknown, so that one long line can't use up the budget.
 const HORIZON: u32 = 48;
@@ -59,8 +59,8 @@ impl Solver {
         let depth = depth.checked_sub(1)?;
         self.positions_left = self.positions_left.checked_sub(1)?;
         let (seat, legal) = match step::<G>(setup, &mut state, choice) {
-            Stop::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
-            Stop::Asking(seat, _, legal) => (seat, legal),
+            Stepped::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
+            Stepped::Asking(seat, _, legal) => (seat, legal),
         };
         let fingerprint = open.fingerprint(&state);
         if let Some(&answer) = self.known.get(&fingerprint) {

@@ -11,7 +11,7 @@ use crate::study::Expertise;
 const MISTAKES: [&str; 2] = ["0", "0.05"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum ChangeKind {
     Ruling,
     Strategy,
     Mistakes,
@@ -20,28 +20,28 @@ pub enum Kind {
 pub struct Variant {
     /// As `--set` takes it.
     pub change: String,
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub scenario: Scenario,
     /// For each of its sweep points, those of the scenario as given that it stands in for.
     pub originals: Vec<Vec<usize>>,
 }
 
-pub struct Variants {
+pub struct Plan {
     pub tried: Vec<Variant>,
     /// What was left out or cut short, in whole sentences.
     pub caveats: Vec<String>,
 }
 
-pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Result<Variants> {
+pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Result<Plan> {
     let game = game_of(&given.keys)?;
     let in_force: IndexSet<_> = given.outline.points.iter().flat_map(|point| point.rules.clone()).collect();
     let rulings = game.other_rulings(&Vec::from_iter(in_force));
     let strategies =
         game.about().lists.iter().map(|(name, _)| *name).chain(expertise.is_wanted.then_some(EXPERT));
-    let mut changes: Vec<(Kind, String)> = Vec::new();
-    changes.extend(rulings.iter().map(|(key, value)| (Kind::Ruling, format!("rules.{key}={value}"))));
-    changes.extend(strategies.map(|name| (Kind::Strategy, format!("strategy={name}"))));
-    changes.extend(MISTAKES.map(|share| (Kind::Mistakes, format!("mistakes={share}"))));
+    let mut changes: Vec<(ChangeKind, String)> = Vec::new();
+    changes.extend(rulings.iter().map(|(key, value)| (ChangeKind::Ruling, format!("rules.{key}={value}"))));
+    changes.extend(strategies.map(|name| (ChangeKind::Strategy, format!("strategy={name}"))));
+    changes.extend(MISTAKES.map(|share| (ChangeKind::Mistakes, format!("mistakes={share}"))));
 
     let (mut tried, mut caveats) = (Vec::new(), Vec::new());
     for (kind, change) in changes {
@@ -61,22 +61,23 @@ pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Re
             },
         }
     }
-    if caveats.is_empty() && tried.iter().all(|variant| variant.kind != Kind::Strategy) {
+    if caveats.is_empty() && tried.iter().all(|variant| variant.kind != ChangeKind::Strategy) {
         caveats.push("No other strategy was tried: the scenario names each side's own.".to_owned());
     }
     caveats.extend(expertise.caveat().filter(|_| tried.iter().any(|it| it.change.ends_with(EXPERT))));
-    Ok(Variants { tried, caveats })
+    Ok(Plan { tried, caveats })
 }
 
 impl Variant {
     fn new(
         given: &Scenario,
-        kind: Kind,
+        kind: ChangeKind,
         change: &str,
         practice: Option<u64>,
         plugins: &Plugins,
     ) -> Result<Self> {
-        let keys = if kind == Kind::Strategy { without_params(&given.keys)? } else { given.keys.clone() };
+        let keys =
+            if kind == ChangeKind::Strategy { without_params(&given.keys)? } else { given.keys.clone() };
         let mut document = Document { name: String::new(), keys };
         let practice = practice.map(|games| format!("params.practice={games}"));
         for assignment in [change].into_iter().chain(practice.as_deref()) {
@@ -102,7 +103,7 @@ impl Variant {
         let is_played_already = |(point, originals): (usize, &Vec<usize>)| {
             originals.iter().any(|&it| players(given, it) == players(&self.scenario.outline, point))
         };
-        self.kind != Kind::Ruling && self.originals.iter().enumerate().all(is_played_already)
+        self.kind != ChangeKind::Ruling && self.originals.iter().enumerate().all(is_played_already)
     }
 }
 

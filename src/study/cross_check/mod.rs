@@ -9,10 +9,10 @@ use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop};
 use crate::results::{Results, Run};
 use crate::scenario::{Outline, Plugins, Scenario};
 use crate::stats::{self, Holds, Par};
-pub use changes::Kind;
-use changes::{Variant, Variants};
+pub use changes::ChangeKind;
+use changes::{Plan, Variant};
 pub use trial::Finding;
-use trial::{Playing, Trial};
+use trial::{Playing, Recheck};
 
 /// The games of a matchup at the first look, and how many times as many each later look has.
 const FIRST_LOOK: u64 = 2_000;
@@ -31,7 +31,7 @@ pub struct CrossCheck {
 /// What came of one change.
 pub struct Check {
     pub change: String,
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub outline: Outline,
     pub games: u64,
     /// Learned players took part, so the spread between them is in its intervals.
@@ -71,7 +71,7 @@ pub fn cross_check(
     (path, files): (&Path, &[ResultFile<CrossCheck>]),
     runner: &mut Runner,
 ) -> Result<CrossCheck, Stop> {
-    let Variants { tried, caveats } = changes::variants(scenario, expertise, plugins)?;
+    let Plan { tried, caveats } = changes::variants(scenario, expertise, plugins)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
 
@@ -93,14 +93,14 @@ fn play(
     let (subject, looks) = (subject(given), looks(scenario.outline.games));
     let edges: usize = variants.iter().map(|it| comparisons(&it.scenario.outline, subject.is_some())).sum();
     let z = stats::corrected_z(edges * looks.len());
-    let mut trials: Vec<Vec<Trial>> = variants
+    let mut trials: Vec<Vec<Recheck>> = variants
         .iter()
-        .map(|variant| (0..variant.originals.len()).map(|point| Trial::new(variant, point)).collect())
+        .map(|variant| (0..variant.originals.len()).map(|point| Recheck::new(variant, point)).collect())
         .collect();
     // The given scenario keeps step, to show which changes make no difference to any game.
     let mut twins: Vec<Playing> = (0..scenario.lineups.len()).map(|it| Playing::new(scenario, it)).collect();
     for games in looks {
-        let mut open: Vec<&mut Trial> = trials.iter_mut().flatten().filter(|it| !it.is_settled).collect();
+        let mut open: Vec<&mut Recheck> = trials.iter_mut().flatten().filter(|it| !it.is_settled).collect();
         let needed: Vec<usize> = open.iter().filter_map(|trial| trial.twin).collect();
         let needed_twins = twins.iter_mut().filter(|twin| needed.contains(&twin.point));
         play_on(
@@ -113,7 +113,7 @@ fn play(
             trial.judge(given, subject, z);
         }
     }
-    let check = |(variant, trials): (&Variant, Vec<Trial>)| Check {
+    let check = |(variant, trials): (&Variant, Vec<Recheck>)| Check {
         change: variant.change.clone(),
         kind: variant.kind,
         outline: variant.scenario.outline.clone(),

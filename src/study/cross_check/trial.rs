@@ -5,7 +5,7 @@ use crate::engine::MatchupWork;
 use crate::game::Outcome;
 use crate::results::{self, Results};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::{self, Holds, Interval, Standing, Tally};
+use crate::stats::{self, Holds, Interval, SideStanding, Tally};
 
 /// Learned players stop at one in so many of the scenario's games. They are slow, and more games would not
 /// narrow the spread between them.
@@ -50,14 +50,14 @@ pub struct Finding {
     pub side: String,
     /// Of the changed scenario.
     pub point: usize,
-    pub standing: Standing,
+    pub standing: SideStanding,
     /// Its edge, less the edge that it has in the scenario as given.
     pub effect: Interval,
     pub holds: Holds,
     pub came_into_play: bool,
 }
 
-pub struct Trial<'a> {
+pub struct Recheck<'a> {
     pub variant: &'a Variant,
     pub playing: Playing<'a>,
     /// The given point whose games it has matched so far.
@@ -66,7 +66,7 @@ pub struct Trial<'a> {
     pub is_settled: bool,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Recheck<'a> {
     pub fn new(variant: &'a Variant, point: usize) -> Self {
         let twin = if let [only] = variant.originals[point][..] { Some(only) } else { None };
         let playing = Playing::new(&variant.scenario, point);
@@ -86,7 +86,7 @@ impl<'a> Trial<'a> {
                 let position = given.outline().points[original].side_named(side)?;
                 given.points[original].standings.iter().find(|it| it.side == position)
             };
-            let before: Vec<&Standing> = originals.iter().filter_map(as_given).collect();
+            let before: Vec<&SideStanding> = originals.iter().filter_map(as_given).collect();
             if before.is_empty() || subject.is_some_and(|subject| subject != side) {
                 continue;
             }

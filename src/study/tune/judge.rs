@@ -6,14 +6,14 @@ use crate::error::Result;
 use crate::game::mix;
 use crate::results::{scores, z_for_edges};
 use crate::scenario::{Aim, Change, Matchup, ReadyMatchup, Scenario};
-use crate::stats::{self, Lengths, Standing, Tally, Verdict};
+use crate::stats::{self, Lengths, SideStanding, Tally, Verdict};
 use crate::study::{Runner, Stop};
 
 /// Variants are played this many matchups at a time, which bounds the memory.
 const MATCHUPS_AT_ONCE: usize = 4_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Finding {
+pub enum Fitness {
     #[default]
     Passes,
     Fails(Verdict),
@@ -23,13 +23,13 @@ pub enum Finding {
 
 /// A variant at its worst sweep point.
 #[derive(Clone, Copy, Default)]
-pub struct Figures {
+pub struct VariantFigures {
     pub games: u64,
     pub score: f64,
     pub half_width: f64,
     pub par: f64,
     pub median_length: u32,
-    pub finding: Finding,
+    pub finding: Fitness,
     /// It passes by enough that a run on yet another seed should agree.
     pub passes_with_room: bool,
     /// From the aim; lower is better.
@@ -157,7 +157,7 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn figures(&self, own: &[Tally]) -> Figures {
+    fn figures(&self, own: &[Tally]) -> VariantFigures {
         let outline = &self.scenario.outline;
         let (z, mut own) = (z_for_edges(outline), own.iter());
         let at_each_point = self.others.iter().enumerate().filter_map(|(point, others)| {
@@ -174,11 +174,11 @@ impl<'a> Judge<'a> {
             let standing = standings.iter().find(|standing| standing.side == self.positions[point])?;
             Some(self.figures_at_a_point(standing, lengths.percentile(50)?))
         });
-        let all: Vec<Figures> = at_each_point.collect();
-        let badness = |figures: &&Figures| (figures.finding != Finding::Passes, figures.distance);
+        let all: Vec<VariantFigures> = at_each_point.collect();
+        let badness = |figures: &&VariantFigures| (figures.finding != Fitness::Passes, figures.distance);
         let worst =
             all.iter().reduce(|worst, next| if badness(&next) > badness(&worst) { next } else { worst });
-        Figures {
+        VariantFigures {
             games: all.iter().map(|figures| figures.games).sum(),
             passes_with_room: all.iter().all(|figures| figures.passes_with_room),
             distance: all.iter().map(|figures| figures.distance).fold(f64::MIN, f64::max),
@@ -186,17 +186,17 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn figures_at_a_point(&self, standing: &Standing, median_length: u32) -> Figures {
+    fn figures_at_a_point(&self, standing: &SideStanding, median_length: u32) -> VariantFigures {
         let (tuning, margin) = (&self.scenario.tuning, self.scenario.outline.judging.margin);
         let length = i64::from(median_length);
         let nearest =
             tuning.length.as_ref().map_or(length, |window| length.clamp(*window.start(), *window.end()));
         let finding = match standing.verdict {
-            Verdict::Stalled => Finding::Fails(Verdict::Stalled),
-            verdict if verdict != Verdict::Balanced && tuning.aim == Aim::Fair => Finding::Fails(verdict),
-            _ if length < nearest => Finding::TooShort,
-            _ if length > nearest => Finding::TooLong,
-            _ => Finding::Passes,
+            Verdict::Stalled => Fitness::Fails(Verdict::Stalled),
+            verdict if verdict != Verdict::Balanced && tuning.aim == Aim::Fair => Fitness::Fails(verdict),
+            _ if length < nearest => Fitness::TooShort,
+            _ if length > nearest => Fitness::TooLong,
+            _ => Fitness::Passes,
         };
         let (from_aim, has_room, failing) = match tuning.aim {
             Aim::Fair => (
@@ -212,14 +212,14 @@ impl<'a> Judge<'a> {
         } else {
             failing + length.abs_diff(nearest) as f64 / (2.0 * length.max(nearest).max(1) as f64)
         };
-        Figures {
+        VariantFigures {
             games: standing.games,
             score: standing.score.value,
             half_width: standing.score.half_width(),
             par: standing.par,
             median_length,
             finding,
-            passes_with_room: finding == Finding::Passes && has_room,
+            passes_with_room: finding == Fitness::Passes && has_room,
             distance: from_aim + stall + miss,
         }
     }

@@ -9,15 +9,15 @@ mod variants;
 use std::fs;
 use std::path::Path;
 
-use super::folder::{Claim, Origin};
+use super::folder::{Claim, Provenance};
 use super::{Folder, ResultFile, Runner, Stop};
 use crate::error::Result;
 use crate::input::Node;
 use crate::scenario::{Aim, Change, Scenario};
 use crate::wording;
 use judge::Judge;
-pub use judge::{Figures, Finding};
-use search::Search;
+pub use judge::{Fitness, VariantFigures};
+use search::SideSearch;
 use variants::Variants;
 
 /// How each of our files starts. It tells those that were written without a record.
@@ -27,7 +27,7 @@ pub struct Try {
     pub change: Change,
     pub cost: f64,
     /// They count no games where the search was stopped before this try.
-    pub figures: Figures,
+    pub figures: VariantFigures,
     pub evidence: Evidence,
 }
 
@@ -63,7 +63,7 @@ impl Tuned {
     }
 
     pub fn succeeded(&self) -> bool {
-        self.is_complete && self.winner().figures.finding == Finding::Passes
+        self.is_complete && self.winner().figures.finding == Fitness::Passes
     }
 }
 
@@ -71,14 +71,18 @@ impl Tuned {
 pub struct Tuner<'a> {
     scenario: &'a Scenario,
     side: String,
-    search: Search<'a>,
+    search: SideSearch<'a>,
 }
 
 impl<'a> Tuner<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let (side, positions) = find_side(scenario)?;
         let variants = Variants::new(scenario, &positions)?;
-        Ok(Self { scenario, side, search: Search::new(scenario, variants, Judge::new(scenario, positions)) })
+        Ok(Self {
+            scenario,
+            side,
+            search: SideSearch::new(scenario, variants, Judge::new(scenario, positions)),
+        })
     }
 
     /// Searches, and writes `files`. If it is cancelled, they hold the tries so far.
@@ -87,7 +91,7 @@ impl<'a> Tuner<'a> {
         let recognise = |name: &str, _: &_| {
             let bytes = fs::read(path.join(name)).unwrap_or_default();
             let is_known = KNOWN_STARTS.iter().any(|start| bytes.starts_with(start.as_bytes()));
-            if is_known { Origin::OnceOurs } else { Origin::Foreign }
+            if is_known { Provenance::OnceOurs } else { Provenance::Foreign }
         };
         let claim = Claim { path, names, inputs: &self.scenario.inputs };
         let mut folder = Folder::claim(&claim, recognise, runner.monitor)?;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::judge::Judge;
 use super::variants::Variants;
-use super::{Evidence, Figures, Finding, Try};
+use super::{Evidence, Fitness, Try, VariantFigures};
 use crate::scenario::{Aim, Scenario};
 use crate::study::halving::Halving;
 use crate::study::{Bound, Runner, Stop};
@@ -14,7 +14,7 @@ use crate::wording::counted;
 const FIRST_GAMES: u64 = 500;
 const FINALISTS: usize = 5;
 
-pub struct Search<'a> {
+pub struct SideSearch<'a> {
     pub variants: Variants<'a>,
     pub judge: Judge<'a>,
     pub tries: Vec<Try>,
@@ -23,7 +23,7 @@ pub struct Search<'a> {
     across_costs: Halving,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SideSearch<'a> {
     pub fn new(scenario: &'a Scenario, variants: Variants<'a>, judge: Judge<'a>) -> Self {
         let halving =
             |first_games| Halving { finalists: FINALISTS, first_games, most_games: scenario.outline.games };
@@ -45,8 +45,12 @@ impl<'a> Search<'a> {
         let mut finalists = Vec::new();
         while let Some((cost, changes)) = variants.next_cost(&|variant| tries[variant].figures.distance) {
             let first = tries.len();
-            let untried =
-                |change| Try { change, cost, figures: Figures::default(), evidence: Evidence::Screened };
+            let untried = |change| Try {
+                change,
+                cost,
+                figures: VariantFigures::default(),
+                evidence: Evidence::Screened,
+            };
             tries.extend(changes.into_iter().map(untried));
             let survivors = self.within_a_cost.run((first..tries.len()).collect(), |pool, games| {
                 judge.screen(
@@ -94,7 +98,7 @@ impl<'a> Search<'a> {
     pub fn best_of(&self, mut candidates: Vec<usize>) -> Vec<usize> {
         let rank = |variant: usize| {
             let Try { cost, figures, evidence, .. } = &self.tries[variant];
-            let passes = *evidence == Evidence::Confirmed && figures.finding == Finding::Passes;
+            let passes = *evidence == Evidence::Confirmed && figures.finding == Fitness::Passes;
             let cost = if self.seeks_fair && passes { *cost } else { 0.0 };
             (!(passes && figures.passes_with_room), !passes, cost, figures.distance)
         };

@@ -53,15 +53,15 @@ impl<'a> Variants<'a> {
             left_some_out: false,
             count_by_cost: Vec::new(),
         };
-        (variants.count_by_cost, variants.is_rationed) = variants.rehearse();
+        (variants.count_by_cost, variants.is_rationed) = variants.count();
         if variants.is_rationed {
-            variants.count_by_cost = variants.rehearse().0;
+            variants.count_by_cost = variants.count().0;
         }
         Ok(variants)
     }
 
     /// How many variants each cost has where all are equally promising, and whether some are left out.
-    fn rehearse(&self) -> (Vec<usize>, bool) {
+    fn count(&self) -> (Vec<usize>, bool) {
         let mut rehearsal = self.clone();
         let costs = std::iter::from_fn(|| rehearsal.next_cost(&|_| 0.0));
         (costs.map(|(_, changes)| changes.len()).collect(), rehearsal.left_some_out)

@@ -19,7 +19,7 @@ const MOST_WITH_FIGURES: usize = 12;
 const MOST_WITH_LABELS: usize = 60;
 const MOST_GRIDS: usize = 4;
 
-struct Grid {
+struct HeatMap {
     rows: Vec<String>,
     /// `None` where the columns are the same sides as the rows.
     columns: Option<Vec<String>>,
@@ -52,7 +52,7 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
     Some(section("matchups", "Matchups", &how_to_read, html! { (body) (key()) }))
 }
 
-fn round_robin(results: &Results, point: usize) -> Grid {
+fn round_robin(results: &Results, point: usize) -> HeatMap {
     let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
     let mut standings: Vec<_> = at_point.standings.iter().collect();
     standings.sort_by(|a, b| b.score.value.total_cmp(&a.score.value));
@@ -61,7 +61,7 @@ fn round_robin(results: &Results, point: usize) -> Grid {
         let found = scores.binary_search_by_key(&opponent, |met| met.opponent).ok()?;
         Some(scores[found].sample.score(Z95)?.value)
     };
-    Grid {
+    HeatMap {
         rows: standings.iter().map(|standing| sides[standing.side].name.clone()).collect(),
         columns: None,
         scores: standings
@@ -71,14 +71,14 @@ fn round_robin(results: &Results, point: usize) -> Grid {
     }
 }
 
-fn by_point(results: &Results) -> Grid {
+fn by_point(results: &Results) -> HeatMap {
     let (profiles, points) = (profiles(results), 0..results.points.len());
     let scores = profiles.iter().map(|profile| {
         let at: HashMap<usize, f64> =
             profile.standings.iter().map(|(point, it)| (*point, it.score.value)).collect();
         points.clone().map(|point| at.get(&point).copied()).collect()
     });
-    Grid {
+    HeatMap {
         rows: profiles.iter().map(|profile| profile.name.to_owned()).collect(),
         columns: Some(points.clone().map(|point| point_label(results, point)).collect()),
         scores: scores.collect(),
@@ -89,7 +89,7 @@ fn shade(score: f64) -> usize {
     SHADES_FROM.partition_point(|&from| from <= score)
 }
 
-impl Grid {
+impl HeatMap {
     fn draw(&self) -> Markup {
         let columns = self.columns.as_ref().unwrap_or(&self.rows);
         match self.rows.len().max(columns.len()) {

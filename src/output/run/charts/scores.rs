@@ -8,7 +8,7 @@ use crate::output::run::cards::lifts_by_side;
 use crate::output::run::sides::point_label;
 use crate::output::run::stalls::Stalls;
 use crate::results::Results;
-use crate::stats::Standing;
+use crate::stats::SideStanding;
 
 const MOST_ROWS: usize = 300;
 const MOST_GROUPS: usize = 12;
@@ -26,7 +26,7 @@ pub fn scores(results: &Results) -> Option<Markup> {
     }
     let standings = extremes(standings, MOST_ROWS);
     let is_one_side = points > 1 && standings.iter().all(|(_, name, _)| *name == standings[0].1);
-    let dot = |&(point, name, standing): &(usize, &str, &Standing)| {
+    let dot = |&(point, name, standing): &(usize, &str, &SideStanding)| {
         let place = if points > 1 && !is_grouped { point_label(results, point) } else { String::new() };
         let (name, detail) = if is_one_side { (&*place, "") } else { (name, &*place) };
         let dot = Dot { par: Some(standing.par), ..Dot::new(name, detail, standing.score) };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::game::Seat;
 use crate::output::format::whole_percent;
-use crate::output::run::sides::{Names, at_point};
+use crate::output::run::sides::{ShortNames, at_point};
 use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{Interval, Tally, Verdict, corrected_z};
@@ -47,7 +47,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
     let (_, point, name, standing, ends) =
         cases.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
 
-    let (names, sides) = (Names::new(results, 30), &outline.points[point].sides);
+    let (names, sides) = (ShortNames::new(results, 30), &outline.points[point].sides);
     let against = |&(opponent, score): &Meeting| {
         format!("{} against {}", whole_percent(score), names.of(&sides[opponent].name))
     };

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{NOTABLE_SHARE, Note, Notes, learned};
+use super::{NOTABLE_SHARE, Note, RunNotes, learned};
 use crate::game::Seat;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled::{self, Use};
@@ -13,7 +13,7 @@ use crate::wording::{counted, shortened};
 /// A side that holds this often is waiting for the other to attack.
 const WAITING_SHARE: f64 = 0.15;
 
-impl Notes<'_> {
+impl RunNotes<'_> {
     /// Where both sides wait, a game lasts until one of the lists loses patience.
     pub(super) fn holding(&self) -> Option<Note> {
         let outline = self.results.outline();

@@ -24,7 +24,7 @@ pub struct Card {
 }
 
 /// One key of one card that changed.
-pub struct Edit {
+pub struct CardEdit {
     pub card: String,
     pub key: &'static str,
     pub before: String,
@@ -149,7 +149,7 @@ impl<'a> Cards<'a> {
         Scenario::read(self.scenario.keys.with(Value::Table(keys)), library)
     }
 
-    pub fn edits(&self, versions: &[Version]) -> Vec<Edit> {
+    pub fn edits(&self, versions: &[Version]) -> Vec<CardEdit> {
         let mut edits = Vec::new();
         for (card, version) in self.changed(versions) {
             // A key that is blank in the sheet is shown by its value.
@@ -159,7 +159,7 @@ impl<'a> Cards<'a> {
                 let before =
                     card.keys.get(key).map(Node::label).or(before.get(key).cloned()).unwrap_or_default();
                 let points = card.points_where(version, |dial| dial.key == key);
-                edits.push(Edit { card: card.name.clone(), key, before, after, points });
+                edits.push(CardEdit { card: card.name.clone(), key, before, after, points });
             }
         }
         edits

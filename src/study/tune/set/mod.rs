@@ -15,10 +15,10 @@ use crate::input::Table;
 use crate::scenario::{Outline, Plugins, Scenario};
 use crate::stats::Verdict;
 use crate::study::{Folder, ResultFile, Runner, Stop};
+pub use cards::CardEdit;
 use cards::Cards;
-pub use cards::Edit;
-use search::{Search, Tried};
-pub use survey::{Fault, Standing, Survey};
+use search::{SetSearch, TriedSet};
+pub use survey::{CardStanding, Fault, Survey};
 
 /// The keys of `[tune]` that bear on a sheet.
 const KEYS: [&str; 2] = ["lock", "budget"];
@@ -27,14 +27,14 @@ pub struct TunedSet {
     pub name: String,
     /// The user's sheet, with the edits.
     pub sheet: String,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<CardEdit>,
     pub before: Survey,
     /// From games that had no part in choosing the edits, if the search is complete.
     pub after: Survey,
     /// The cards that are still off, the worst first.
     pub unfixed: Vec<(String, Obstacle)>,
     pub outline: Outline,
-    /// As [`Search::stand_in`].
+    /// As [`SetSearch::stand_in`].
     pub stand_in: Option<&'static str>,
     /// Whether its cards are dealt, and so are judged by `rate` and not by `run`.
     pub is_dealt: bool,
@@ -109,13 +109,13 @@ impl<'a> SetTuner<'a> {
 
     fn search(&self, runner: &mut Runner) -> Result<TunedSet, Stop> {
         let (cards, outline) = (&self.cards, &self.cards.scenario.outline);
-        let mut search = Search::new(cards, self.budget);
+        let mut search = SetSearch::new(cards, self.budget);
         let (best, is_complete) = match search.run(runner) {
             Ok(()) => (search.tried.last(), true),
             Err(Stop::Cancelled) => (search.best(|_| true), false),
             Err(failure) => return Err(failure),
         };
-        let Tried { versions, survey: after, seed, .. } = best.ok_or(Stop::Cancelled)?;
+        let TriedSet { versions, survey: after, seed, .. } = best.ok_or(Stop::Cancelled)?;
         Ok(TunedSet {
             name: self.name.to_owned(),
             sheet: cards.sheet_with(versions)?,
@@ -132,12 +132,12 @@ impl<'a> SetTuner<'a> {
     }
 
     fn unfixed(&self, survey: &Survey) -> Vec<(String, Obstacle)> {
-        let is_off = |it: &&Standing| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
+        let is_off = |it: &&CardStanding| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
         let mut off: Vec<_> = survey.standings.iter().filter(is_off).collect();
         off.sort_by(|a, b| b.fault.edge.value.abs().total_cmp(&a.fault.edge.value.abs()));
         let mut seen = IndexSet::new();
         off.retain(|standing| seen.insert(standing.card));
-        let explain = |standing: &Standing| {
+        let explain = |standing: &CardStanding| {
             let card = &self.cards.all[standing.card];
             let obstacle = match card.neighbours(&card.as_written(), 1).is_empty() {
                 _ if standing.has_an_optional_drawback => Obstacle::OptionalDrawback,

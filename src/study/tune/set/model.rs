@@ -39,7 +39,7 @@ pub struct Model<'a> {
 }
 
 /// For each card, a position among its candidates.
-type Choice = Vec<usize>;
+type Selection = Vec<usize>;
 
 impl<'a> Model<'a> {
     pub fn new(survey: &'a Survey, margin: f64, budget: f64) -> Self {
@@ -113,7 +113,7 @@ impl<'a> Model<'a> {
     }
 
     /// Each card's first candidate must be the version that was surveyed.
-    pub fn best(&self, candidates: &[Vec<Candidate>]) -> Choice {
+    pub fn best(&self, candidates: &[Vec<Candidate>]) -> Selection {
         let mut best = self.descend(candidates, vec![0; candidates.len()]);
         // No single change shows that a group would need fewer edits around another median.
         for group in &self.groups {
@@ -132,10 +132,10 @@ impl<'a> Model<'a> {
     fn gathered(
         &self,
         candidates: &[Vec<Candidate>],
-        mut choice: Choice,
+        mut choice: Selection,
         group: &[usize],
         middle: f64,
-    ) -> Choice {
+    ) -> Selection {
         for &standing in group {
             let card = self.survey.standings[standing].card;
             let loss = |position: &usize| {
@@ -150,7 +150,7 @@ impl<'a> Model<'a> {
     }
 
     /// Changes one card at a time while that helps.
-    fn descend(&self, candidates: &[Vec<Candidate>], mut choice: Choice) -> (f64, Choice) {
+    fn descend(&self, candidates: &[Vec<Candidate>], mut choice: Selection) -> (f64, Selection) {
         let (mut least, mut before) = (self.loss_of(candidates, &choice), f64::INFINITY);
         while least < before {
             before = least;
@@ -170,7 +170,7 @@ impl<'a> Model<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::survey::{Fault, Spot, Standing};
+    use super::super::survey::{CardStanding, Fault, Spot};
     use super::*;
     use crate::game::Rng;
     use crate::stats::{Interval, Verdict};
@@ -181,7 +181,7 @@ mod tests {
 
     /// One group, in which a move in a card's score is the same move in its edge.
     fn survey(edges: &[f64]) -> Survey {
-        let standing = |(card, &edge)| Standing {
+        let standing = |(card, &edge)| CardStanding {
             card,
             name: String::new(),
             group: String::new(),

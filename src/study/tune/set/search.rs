@@ -36,17 +36,17 @@ struct Effort {
     check: u64,
 }
 
-pub struct Search<'a> {
+pub struct SetSearch<'a> {
     cards: &'a Cards<'a>,
     budget: f64,
     effort: Effort,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
-    pub tried: Vec<Tried>,
+    pub tried: Vec<TriedSet>,
 }
 
-pub struct Tried {
+pub struct TriedSet {
     pub versions: Vec<Version>,
     pub survey: Survey,
     pub loss: f64,
@@ -54,7 +54,7 @@ pub struct Tried {
     pub seed: Option<u64>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SetSearch<'a> {
     pub fn new(cards: &'a Cards, budget: f64) -> Self {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub fn best(&self, may_be_it: fn(&&Tried) -> bool) -> Option<&Tried> {
+    pub fn best(&self, may_be_it: fn(&&TriedSet) -> bool) -> Option<&TriedSet> {
         self.tried.iter().filter(may_be_it).min_by(|a, b| a.loss.total_cmp(&b.loss))
     }
 
@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
 
     fn keep(&mut self, versions: Vec<Version>, survey: Survey, seed: Option<u64>) -> usize {
         let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions));
-        self.tried.push(Tried { versions, survey, loss, seed });
+        self.tried.push(TriedSet { versions, survey, loss, seed });
         self.tried.len() - 1
     }
 
@@ -113,7 +113,7 @@ impl<'a> Search<'a> {
             Survey::play((cards, &scenario), "surveying edits", matchups, games, runner)
         };
         for round in 1..=ROUNDS {
-            let Tried { versions, survey, loss, .. } = &self.tried[latest];
+            let TriedSet { versions, survey, loss, .. } = &self.tried[latest];
             if loss - f64::from(cards.points(versions)) <= WORTHWHILE {
                 break;
             }

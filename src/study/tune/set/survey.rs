@@ -13,7 +13,7 @@ use crate::study::{Runner, Stop, scouting};
 
 #[derive(Clone)]
 pub struct Survey {
-    pub standings: Vec<Standing>,
+    pub standings: Vec<CardStanding>,
     /// The two pools' names, and how the first stands against the second.
     pub evenness: Option<([String; 2], Fault)>,
     /// As [`Rated::is_mirrored`].
@@ -33,7 +33,7 @@ pub struct Fault {
 
 /// One card among those that it is judged against.
 #[derive(Clone)]
-pub struct Standing {
+pub struct CardStanding {
     /// A position in [`Cards::all`].
     pub card: usize,
     pub name: String,
@@ -131,7 +131,7 @@ impl Survey {
     }
 
     /// The same card in the same group.
-    pub fn like(&self, standing: &Standing) -> Option<&Standing> {
+    pub fn like(&self, standing: &CardStanding) -> Option<&CardStanding> {
         self.standings.iter().find(|it| (it.card, &it.group) == (standing.card, &standing.group))
     }
 }
@@ -146,7 +146,7 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
     let results = Results::new(run);
     let standings =
         results.standings().zip(results.judgements()).filter_map(|((_, name, standing), judgement)| {
-            Some(Standing {
+            Some(CardStanding {
                 card: position(cards, name)?,
                 name: name.to_owned(),
                 group: String::new(),
@@ -180,7 +180,7 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
                 || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
             let shows = own.games.by_copies(number).mean_held()
                 * if is_shared { (1.0 - share).max(0.2) } else { 1.0 };
-            standings.push(Standing {
+            standings.push(CardStanding {
                 card: position,
                 name: card.name.clone(),
                 group: format!("{}: {}s", own.pool.name, own.pool.noun(number)),
