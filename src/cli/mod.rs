@@ -1,22 +1,10 @@
 //! The command line: a short file for each command, and progress, signals and exit statuses.
 
+mod commands;
 mod console;
-mod cross_check;
-mod diff;
-mod feel;
 mod flags;
 mod inquiry;
-mod list;
-mod merge;
-mod new;
-mod odds;
-mod play;
-mod rate;
-mod replay;
-mod report;
-mod run;
 mod signals;
-mod tune;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -25,6 +13,9 @@ use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::commands::{
+    cross_check, diff, feel, list, merge, new, odds, play, rate, replay, report, run, tune,
+};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::output::command_line;
 use crate::scenario::Plugins;

@@ -1,14 +1,9 @@
 //! From what users type to a checked [`Scenario`]: sweeps, families and overrides become a list of matchups
 //! with compiled strategies. Everything that can fail has failed before the first game.
 
-mod builds;
 pub mod built_in;
-mod change;
-mod company;
 mod document;
-mod each;
 mod games;
-mod learners;
 mod library;
 mod lineup;
 mod outline;
@@ -29,10 +24,10 @@ use crate::error::Result;
 use crate::input::Node;
 use crate::input::sheet::Entry;
 use crate::playing::Dealing;
-pub use change::Change;
 pub use document::Document;
 pub use games::{GAMES, GameKind, find_game, game_of};
 pub use library::{Library, Plugins, Stored};
+pub use lineup::change::Change;
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline, StrategyOutline};
 pub use set::{CardSet, Rating};

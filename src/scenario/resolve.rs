@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::learners::{Courses, PointSides};
+use super::lineup::learners::{Courses, PointSides};
 use super::lineup::{ReadySide, TypedLineup};
 use super::outline::{Outline, Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::each::{Combinations, Values};
 use super::settings::{SWEEPABLE_KEYS, is_fixed};
 use super::sides;
+use super::sides::each::{Combinations, Values};
 use crate::error::Result;
 use crate::input::{Node, Table, Value, key_path, limits};
 use crate::wording::suggestion;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::each::{CardNames, Each};
+use super::sides::each::{CardNames, Each};
 use crate::error::{Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, text};
 

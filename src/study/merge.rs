@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::run_folder::RunFolder;
+use super::folder::run_folder::RunFolder;
 use super::{Intent, Monitor, RunFiles, Stop};
 use crate::error::{Error, Place};
 use crate::results::{Results, Run, Shard, first_mismatch, open_finished};

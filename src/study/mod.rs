@@ -4,32 +4,23 @@
 //! go, and may cancel. A [`Folder`] is claimed before the first game, and then publishes the [`ResultFile`]s
 //! that the caller hands in.
 
-mod clock;
 pub mod cross_check;
 mod expertise;
 pub mod feel;
 mod folder;
-mod forecast;
 mod halving;
 pub mod merge;
-mod monitor;
 pub mod play;
-mod practice;
-mod replacement;
 pub mod replay;
 pub mod report;
 pub mod run;
-mod run_folder;
 mod runner;
 mod scouting;
-mod stored_players;
-mod tasks;
 pub mod tune;
-mod written;
 
-pub use clock::{Bound, Estimate};
 pub use expertise::Expertise;
+pub use folder::run_folder::{Intent, RunFiles};
 pub use folder::{Folder, ResultFile};
-pub use monitor::{Monitor, Progress, Stop};
-pub use run_folder::{Intent, RunFiles};
 pub use runner::Runner;
+pub use runner::clock::{Bound, Estimate};
+pub use runner::monitor::{Monitor, Progress, Stop};

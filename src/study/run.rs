@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::run_folder::RunFolder;
-use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, forecast, scouting};
+use super::folder::run_folder::RunFolder;
+use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, runner::forecast, scouting};
 use crate::engine::MatchupWork;
 use crate::error::{ErrorKind, Result};
 use crate::playing::GAMES_PER_TRIAL_GAME;

@@ -1,7 +1,7 @@
 //! Asks a scenario's question again with one thing changed at a time. `docs/cross-check.md` gives the method.
 
 mod changes;
-mod trial;
+mod recheck;
 
 use std::path::Path;
 
@@ -11,8 +11,8 @@ use crate::scenario::{Outline, Plugins, Scenario};
 use crate::stats::{self, Holds, Par};
 pub use changes::ChangeKind;
 use changes::{Plan, Variant};
-pub use trial::Finding;
-use trial::{Playing, Recheck};
+pub use recheck::Finding;
+use recheck::{Playing, Recheck};
 
 /// The games of a matchup at the first look, and how many times as many each later look has.
 const FIRST_LOOK: u64 = 2_000;

@@ -1,0 +1,52 @@
+//! `evenhand cross-check`.
+
+use clap::{Args, ValueEnum};
+
+use crate::cli::inquiry::Inquiry;
+use crate::cli::{remark, status};
+use crate::output;
+use crate::results::Shard;
+use crate::scenario::Plugins;
+use crate::stats::Holds;
+use crate::study::{self, Stop};
+use crate::wording::listed;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    inquiry: Inquiry,
+    /// Exit with status 1 if some change has one of these effects on the answer
+    #[arg(long, value_name = "EFFECT,...", value_delimiter = ',', ignore_case = true)]
+    fail_on: Vec<Failure>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Failure {
+    Flipped,
+    Unclear,
+}
+
+pub fn cross_check(Arguments { inquiry, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let (loaded, path, console) = inquiry.begin(plugins)?;
+    let run = loaded.run(Shard::WHOLE, false);
+    let checked = study::cross_check::cross_check(
+        (&loaded.scenario, run),
+        inquiry.expertise(),
+        plugins,
+        (&path, &output::cross_check::FILES),
+        &mut inquiry.threads.runner(&console)?,
+    )?;
+    console.say(|| output::cross_check::text(&checked, &path))?;
+    for failure in fail_on {
+        let (holds, verb) = match failure {
+            Failure::Flipped => (Holds::No, "flips"),
+            Failure::Unclear => (Holds::Unclear, "is unclear"),
+        };
+        let changes = listed(checked.with(holds).map(|check| &check.change), "and", 8);
+        if !changes.is_empty() {
+            remark(format_args!("--fail-on: the answer {verb} with {changes}"));
+            return Ok(status::FAILED);
+        }
+    }
+    Ok(status::DONE)
+}

@@ -1,0 +1,17 @@
+//! `evenhand feel`.
+
+use crate::cli::inquiry::Inquiry;
+use crate::cli::status;
+use crate::output;
+use crate::results::Shard;
+use crate::scenario::Plugins;
+use crate::study::{self, Stop};
+
+pub fn feel(inquiry: &Inquiry, plugins: &Plugins) -> Result<u8, Stop> {
+    let (loaded, path, console) = inquiry.begin(plugins)?;
+    let run = loaded.run(Shard::WHOLE, false);
+    let (into, runner) = ((&*path, &output::feel::FILES[..]), &mut inquiry.threads.runner(&console)?);
+    let feel = study::feel::feel((&loaded.scenario, run), inquiry.expertise(), into, runner)?;
+    console.say(|| output::feel::text(&feel, &path))?;
+    Ok(status::DONE)
+}

@@ -1,0 +1,76 @@
+//! `evenhand list`.
+
+use clap::Args;
+
+use crate::cli::{say, status};
+use crate::error::{Error, Result, Source};
+use crate::input::{Node, parse_toml};
+use crate::output::aligned;
+use crate::scenario::built_in::{SCENARIOS, SHEETS, about_sheet};
+use crate::scenario::{GAMES, Plugins, SEARCH};
+use crate::strategy::{EXPERT, EXPLOITER};
+use crate::wording::suggestion;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A scenario, a card sheet, a roster, or a strategy as GAME/NAME, to print its file
+    name: Option<String>,
+}
+
+pub fn list(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
+    say(match &arguments.name {
+        Some(name) => file(name)?.trim_end().to_owned(),
+        None => overview(plugins)?,
+    })?;
+    Ok(status::DONE)
+}
+
+fn file(wanted: &str) -> Result<&'static str> {
+    let mut files: Vec<(String, &str)> =
+        SCENARIOS.iter().chain(SHEETS).map(|(name, file)| (name.to_string(), *file)).collect();
+    for game in GAMES {
+        files
+            .extend(game.about().lists.iter().map(|(name, file)| (format!("{}/{name}", game.name()), *file)));
+    }
+    let matches: Vec<_> = files
+        .iter()
+        .filter(|(name, _)| {
+            [name, name.rsplit('/').next().unwrap_or(name)].iter().any(|it| it.eq_ignore_ascii_case(wanted))
+        })
+        .collect();
+    match matches.as_slice() {
+        [(_, file)] => Ok(file),
+        [] => Err(Error::new(format!("no built-in file is named `{wanted}`"))
+            .help(suggestion(wanted, files.iter().map(|(name, _)| name.as_str())))),
+        [(first, _), ..] => Err(Error::new(format!("each game has a `{wanted}`"))
+            .help(format!("name the game too, as in {first}"))),
+    }
+}
+
+fn overview(plugins: &Plugins) -> Result<String> {
+    let row = |name: &str, about: &str| vec![format!("  {name}"), about.to_owned()];
+    let described = |files: &[(&str, &str)]| -> Result<Vec<Vec<String>>> {
+        let about = |name, file| {
+            Ok(parse_toml(Source::loose(name, file))?
+                .table(name)?
+                .get("about")
+                .map(Node::label)
+                .unwrap_or_default())
+        };
+        files.iter().map(|&(name, file)| Ok(row(name, &about(name, file)?))).collect()
+    };
+    let mut sections = vec![("Scenarios".to_owned(), described(SCENARIOS)?)];
+    for game in GAMES {
+        let mut rows = described(game.about().lists)?;
+        rows.push(row(SEARCH, "Looks ahead. Strong, and by far the slowest."));
+        rows.push(row(EXPERT, "Practises on your rules and cards first, and then plays well and fast."));
+        rows.push(row(EXPLOITER, "Practises against its opponent, to show how far that can be beaten."));
+        rows.extend(plugins.keys().map(|name| row(name, "Written in Rust.")));
+        sections.push((format!("Strategies for {}", game.name()), rows));
+    }
+    sections
+        .push(("Sheets".to_owned(), SHEETS.iter().map(|(name, _)| row(name, about_sheet(name))).collect()));
+    let sections =
+        sections.iter().map(|(heading, rows)| format!("{heading}\n{}\n\n", aligned(rows, "<<").join("\n")));
+    Ok(sections.collect::<String>() + "To print one of these files: evenhand list NAME")
+}

@@ -1,0 +1,15 @@
+//! A short file for each command, which parses, calls and prints.
+
+pub mod cross_check;
+pub mod diff;
+pub mod feel;
+pub mod list;
+pub mod merge;
+pub mod new;
+pub mod odds;
+pub mod play;
+pub mod rate;
+pub mod replay;
+pub mod report;
+pub mod run;
+pub mod tune;

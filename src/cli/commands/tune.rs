@@ -1,0 +1,86 @@
+//! `evenhand tune`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::flags::{Loaded, Overrides, Threads};
+use crate::cli::{signals, status};
+use crate::error::Result;
+use crate::output;
+use crate::results::Shard;
+use crate::scenario::{Plugins, game_of};
+use crate::study::Stop;
+use crate::study::tune::Tuner;
+use crate::study::tune::set::SetTuner;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A card sheet or a roster, to balance all of it; or a scenario, or a game's name with --side, to tune one side
+    #[arg(value_name = "SCENARIO")]
+    source: String,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    threads: Threads,
+    /// Where the results go [default: results/SCENARIO-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print nothing but errors
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let Arguments { source, overrides, .. } = arguments;
+    let found = (!overrides.has_sides()).then(|| overrides.find_set(source)).transpose()?;
+    match found {
+        Some(mut found) if found.document.is_a_set_to_tune() => {
+            let deals = game_of(&found.document.keys)?.deals();
+            if deals {
+                found.document.give_params_to_the_best_list()?;
+            }
+            let loaded =
+                if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
+            tune_a_set(arguments, &loaded, plugins)
+        }
+        Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),
+        None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
+    }
+}
+
+fn tune_a_set(arguments: &Arguments, loaded: &Loaded, plugins: &Plugins) -> Result<u8, Stop> {
+    let tuner = SetTuner::new(&loaded.name, &loaded.scenario, plugins)?;
+    let (path, console) = arguments.begin(loaded);
+    let mut runner = arguments.threads.runner(&console)?;
+    runner.use_players_from(&path);
+    let tuned = tuner.run(&path, &output::tune::set::FILES, &mut runner)?;
+    if !tuned.is_complete {
+        console.alert(output::tune::set::incomplete(&tuned, &path));
+        return Ok(signals::status());
+    }
+    console
+        .say(|| output::tune::set::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
+    Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8> {
+    let tuner = Tuner::new(&loaded.scenario)?;
+    let (path, console) = arguments.begin(loaded);
+    let tuned = tuner.run(&path, &output::tune::FILES, &mut arguments.threads.runner(&console)?)?;
+    if !tuned.is_complete {
+        console.alert(output::tune::incomplete(&tuned, &path));
+        return Ok(signals::status());
+    }
+    console.say(|| output::tune::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
+    Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+impl Arguments {
+    fn begin(&self, loaded: &Loaded) -> (PathBuf, Console) {
+        let console = Console::catching_signals(self.quiet);
+        console.begin_job(&loaded.name, &loaded.scenario.notes);
+        (self.out.clone().unwrap_or_else(|| loaded.default_folder()), console)
+    }
+}

@@ -1,0 +1,143 @@
+//! A side's `buy`: the ways to spend a budget on a price list until nothing more is affordable.
+
+use std::collections::BTreeSet;
+
+use super::each::CardNames;
+use crate::error::Result;
+use crate::game::Rng;
+use crate::input::{Fields, Node, limits};
+use crate::scenario::tuning::{self, PricedChange};
+
+const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
+const USUAL_TRIES: i64 = 40;
+
+pub struct Build {
+    /// `2 × psyche +7 & warfare +5`.
+    pub name: String,
+    pub changes: Vec<Node>,
+}
+
+pub struct Builds {
+    pub taken: Vec<Build>,
+    /// How many there are to take from.
+    pub count: f64,
+}
+
+impl Builds {
+    /// Where there are more than `tries`, each has the same chance of being taken.
+    pub fn read(buy: &Node, card_names: CardNames, seed: u64) -> Result<Self> {
+        let fields = Fields::new(buy, "`buy`", &KEYS)?;
+        let mut steps =
+            tuning::read_steps(&fields, fields.required("changes", "[\"psyche +7\"]")?, card_names)?;
+        // A change that uses only some of the names of `each` comes out many times.
+        let mut seen = BTreeSet::new();
+        steps.retain(|step| seen.insert(step.change.clone()));
+        let budget = tuning::read_budget(&fields)?;
+        let tries = fields.whole("tries", 1..=limits::SIDES as i64, USUAL_TRIES)? as usize;
+        let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
+        if costs.iter().all(|&cost| cost > budget) {
+            return Err(buy.at.error(format!("a budget of {budget} buys nothing")).help("raise `budget`"));
+        }
+        let shop = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
+        let mut baskets = BTreeSet::new();
+        if shop.count() <= tries as f64 {
+            baskets.extend((0..shop.count() as usize).map(|number| shop.basket(number as f64)));
+        }
+        let mut rng = Rng::from_seed(seed);
+        while (baskets.len() as f64) < shop.count().min(tries as f64) {
+            baskets.insert(shop.basket((rng.unit() * shop.count()).floor()));
+        }
+        Ok(Self { taken: baskets.iter().map(|basket| build(basket, &steps)).collect(), count: shop.count() })
+    }
+}
+
+fn build(basket: &[usize], steps: &[PricedChange]) -> Build {
+    let parts = basket.chunk_by(|a, b| a == b).map(|same| match (same.len(), &steps[same[0]].change) {
+        (1, change) => change.clone(),
+        (times, change) => format!("{times} × {change}"),
+    });
+    let changes = basket.iter().map(|&step| Node::new_text(&steps[step].change, &steps[step].at));
+    Build { name: parts.collect::<Vec<_>>().join(" & "), changes: changes.collect() }
+}
+
+/// Numbers the baskets, so that a sample needs no list of them all.
+struct Shop {
+    /// In the largest unit that measures them all.
+    prices: Vec<usize>,
+    budget: usize,
+    /// By the first item still on offer and the money left: the ways to finish a basket.
+    ways: Vec<Vec<f64>>,
+}
+
+impl Shop {
+    fn new(costs: &[f64], budget: f64) -> Result<Self> {
+        let unit = costs.iter().map(|&cost| tuning::in_millionths(cost)).fold(0, common_measure);
+        let in_units = |cost: f64| (tuning::in_millionths(cost) / unit) as usize;
+        let (prices, budget): (Vec<usize>, _) =
+            (costs.iter().copied().map(in_units).collect(), in_units(budget));
+        let cheapest = prices.iter().copied().min().unwrap_or(1);
+        limits::check(budget / cheapest, limits::PURCHASES, "purchases in one build")
+            .map_err(|error| error.help("lower `budget`"))?;
+        limits::check((budget as u128 + 1) * prices.len() as u128, limits::CELLS, "sums of prices")
+            .map_err(|error| error.help("round the prices, or offer fewer changes"))?;
+        let mut ways = vec![(0..=budget).map(|left| f64::from(left < cheapest)).collect::<Vec<_>>()];
+        for &price in prices.iter().rev() {
+            let mut with_it = ways[ways.len() - 1].clone();
+            (price..=budget).for_each(|left| with_it[left] += with_it[left - price]);
+            ways.push(with_it);
+        }
+        ways.reverse();
+        Ok(Self { prices, budget, ways })
+    }
+
+    fn count(&self) -> f64 {
+        self.ways[0][self.budget]
+    }
+
+    /// The items of one basket, in order.
+    fn basket(&self, mut number: f64) -> Vec<usize> {
+        let (mut basket, mut left) = (Vec::new(), self.budget);
+        for (item, &price) in self.prices.iter().enumerate() {
+            while let Some(after) = left.checked_sub(price) {
+                // Huge counts are rounded, so a number can run past the last basket.
+                if number >= self.ways[item][after] && self.ways[item + 1][left] > 0.0 {
+                    number -= self.ways[item][after];
+                    break;
+                }
+                basket.push(item);
+                left = after;
+            }
+        }
+        basket
+    }
+}
+
+fn common_measure(one: u64, other: u64) -> u64 {
+    if other == 0 { one } else { common_measure(other, one % other) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_baskets_are_those_that_brute_force_finds() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..200 {
+            let costs: Vec<f64> = (0..=rng.below(3)).map(|_| f64::from(2 + rng.below(7)) / 2.0).collect();
+            let (budget, cheapest) = (f64::from(4 + rng.below(5)), costs.iter().copied().fold(9.0, f64::min));
+            let every = (0..9usize.pow(costs.len() as u32)).map(|number| {
+                let times = |item: usize| number / 9usize.pow(item as u32) % 9;
+                (0..costs.len()).flat_map(|item| vec![item; times(item)]).collect::<Vec<_>>()
+            });
+            let left = |basket: &Vec<usize>| budget - basket.iter().map(|&item| costs[item]).sum::<f64>();
+            let spent: BTreeSet<_> = every.filter(|basket| (0.0..cheapest).contains(&left(basket))).collect();
+            let shop = Shop::new(&costs, budget).unwrap();
+            assert_eq!(shop.count(), spent.len() as f64);
+            assert_eq!(
+                (0..spent.len()).map(|number| shop.basket(number as f64)).collect::<BTreeSet<_>>(),
+                spent
+            );
+        }
+    }
+}

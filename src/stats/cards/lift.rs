@@ -1,0 +1,194 @@
+//! What being dealt a card does to a side's score.
+//!
+//! Each copy counts as a card of its own, and their figures are pooled. So a game with two of four copies counts
+//! twice as a game with the card and twice as one without, and a card is worth no more for being common.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Seat;
+use crate::stats::{Games, Interval, Tally};
+
+/// Counts over the games in which a card was dealt.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CardTally {
+    pub losses: u64,
+    pub undecided: u64,
+    pub wins: u64,
+    pub played: u64,
+    /// `None` for a single card, and in stored results that didn't count them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copies: Option<Box<Copies>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Copies {
+    /// How many the side is dealt from.
+    pub listed: u32,
+    /// The games in which it was dealt two, three, and so on.
+    pub several: Vec<Games>,
+}
+
+impl CardTally {
+    pub fn dealt(&self) -> Games {
+        Games([self.losses, self.undecided, self.wins])
+    }
+
+    pub fn games(&self) -> u64 {
+        self.dealt().count()
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        match (&mut self.copies, &other.copies) {
+            (Some(mine), Some(theirs)) => {
+                mine.several.resize(mine.several.len().max(theirs.several.len()), Games::default());
+                mine.several.iter_mut().zip(&theirs.several).for_each(|(sum, games)| *sum = *sum + *games);
+            }
+            _ if other.games() == 0 => {}
+            // Copies that were counted in only some of the games tell nothing.
+            _ => self.copies = other.copies.clone().filter(|_| self.games() == 0),
+        }
+        Games([self.losses, self.undecided, self.wins]) = self.dealt() + other.dealt();
+        self.played += other.played;
+    }
+}
+
+/// A side's games, by how many copies of one card it was dealt.
+pub struct ByCopies {
+    listed: f64,
+    games: Vec<Games>,
+}
+
+impl ByCopies {
+    pub fn new(all: Games, card: &CardTally) -> Self {
+        let (listed, several) = card.copies.as_ref().map_or((1, &[][..]), |it| (it.listed, &it.several));
+        let one = several.iter().fold(card.dealt(), |rest, games| rest - *games);
+        Self { listed: listed.into(), games: [&[all - card.dealt(), one], several].concat() }
+    }
+
+    pub fn of(tally: &Tally, seat: Seat, card: &str) -> Self {
+        Self::new(Games::of(tally, seat), tally.sides[seat].cards.get(card).unwrap_or(&CardTally::default()))
+    }
+
+    /// Each group's share of the games with any one copy, and of those without it.
+    fn shares(&self) -> [Option<Vec<f64>>; 2] {
+        [|held, _| held, |held, listed| listed - held].map(|times: fn(f64, f64) -> f64| {
+            let counts =
+                (0..).zip(&self.games).map(|(held, it)| times(held.into(), self.listed) * it.count() as f64);
+            let total: f64 = counts.clone().sum();
+            (total > 0.0).then(|| counts.map(|count| count / total).collect())
+        })
+    }
+
+    fn weighed(&self, weights: impl IntoIterator<Item = f64>, z: f64) -> Interval {
+        Interval::combine(
+            weights.into_iter().zip(&self.games).filter_map(|(weight, it)| Some((weight, it.score(z)?))),
+        )
+    }
+
+    /// The scores with a copy, and without it.
+    pub fn scores(&self) -> [Option<f64>; 2] {
+        self.shares().map(|shares| Some(self.weighed(shares?, 0.0).value))
+    }
+
+    /// Their difference, with the noise of the dice alone.
+    pub fn lift(&self, z: f64) -> Option<Interval> {
+        let [with, without] = self.shares();
+        Some(self.weighed(with?.into_iter().zip(without?).map(|(with, without)| with - without), z))
+    }
+
+    /// How many copies it held on average, where it held any.
+    pub fn mean_held(&self) -> f64 {
+        let held = (0..).zip(&self.games).map(|(held, games): (u64, _)| held * games.count());
+        held.sum::<u64>() as f64 / self.games[1..].iter().map(|games| games.count()).sum::<u64>() as f64
+    }
+}
+
+/// A card's mean lift in some seats of some matchups, with all of its noise.
+pub fn mean_lift(matchups: &[(&Tally, Vec<Seat>)], card: &str, z: f64) -> Option<Interval> {
+    // The two seats share their games, so their errors may not cancel.
+    let in_one = |tally: &Tally, seats: &[Seat]| {
+        let lifts: Vec<_> =
+            seats.iter().filter_map(|&seat| ByCopies::of(tally, seat, card).lift(z)).collect();
+        let mean = |part: fn(&Interval) -> f64| lifts.iter().map(part).sum::<f64>() / lifts.len() as f64;
+        let lift = Interval { value: mean(|it| it.value), low: mean(|it| it.low), high: mean(|it| it.high) };
+        (!lifts.is_empty()).then_some(lift)
+    };
+    // One player's faults run through all of its matchups, so they are averaged first and the spread taken last.
+    let in_all = |player: Option<usize>| {
+        let own = |(tally, seats): &(&Tally, Vec<Seat>)| {
+            in_one(player.and_then(|player| tally.by_player.get(player)).unwrap_or(tally), seats)
+        };
+        let lifts: Vec<Interval> = matchups.iter().filter_map(own).collect();
+        (!lifts.is_empty()).then(|| Interval::combine(lifts.iter().map(|&it| (1.0 / lifts.len() as f64, it))))
+    };
+    let players = matchups.iter().map(|(tally, _)| tally.by_player.len()).max()?;
+    let by_player: Vec<f64> = (0..players).filter_map(|player| Some(in_all(Some(player))?.value)).collect();
+    Some(in_all(None)?.with_spread(&by_player, z))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rng;
+    use crate::stats::{Lengths, PLAYERS, Z95, corrected_z};
+
+    fn card_tally(Games([losses, undecided, wins]): Games) -> CardTally {
+        CardTally { losses, undecided, wins, ..CardTally::default() }
+    }
+
+    #[test]
+    fn pooled_copies_are_the_mean_of_the_same_copies_under_names_of_their_own() {
+        // Each deal of two among three copies and two other cards, with its wins in 100 games.
+        let deals = (0..5).flat_map(|a| (a + 1..5).map(move |b| [a, b]));
+        let held = |deal: &[u64; 2]| deal.iter().filter(|&&card| card < 3).count();
+        let games_of = |wanted: &dyn Fn(&[u64; 2]) -> bool| {
+            let wins = deals.clone().filter(wanted).map(|deal| [30, 50, 90][held(&deal)]);
+            wins.fold(Games::default(), |sum, wins| sum + Games([100 - wins, 0, wins]))
+        };
+        let all = games_of(&|_| true);
+        let alone = ByCopies::new(all, &card_tally(games_of(&|deal| deal.contains(&0))));
+        let copies = Copies { listed: 3, several: vec![games_of(&|deal| held(deal) == 2)] };
+        let pooled =
+            CardTally { copies: Some(copies.into()), ..card_tally(games_of(&|deal| held(deal) > 0)) };
+        let [alone, pooled] = [alone, ByCopies::new(all, &pooled)].map(|it| it.lift(Z95).unwrap());
+        assert!(
+            (alone.value - (0.7 - 3.2 / 6.0)).abs() < 1e-12 && (pooled.value - alone.value).abs() < 1e-12
+        );
+        assert!(pooled.half_width() < alone.half_width());
+    }
+
+    /// Each player values the card in its own way, alike in all six matchups. On average it is worth nothing.
+    #[test]
+    fn a_mean_lift_covers_at_its_stated_rate_though_the_same_players_run_through_every_matchup() {
+        let (mut rng, mut misses) = (Rng::from_seed(4), [0; 2]);
+        for _ in 0..1_000 {
+            let lifts: [f64; PLAYERS] =
+                std::array::from_fn(|_| 0.2 * ((0..4).map(|_| rng.unit()).sum::<f64>() - 2.0));
+            let mut play = |score: f64| {
+                let wins = (0..40).map(|_| u64::from(rng.unit() < score)).sum();
+                Games([40 - wins, 0, wins])
+            };
+            let tallies = [(); 6].map(|()| {
+                let mut whole = Tally::default();
+                for lift in lifts {
+                    let (with, without) = (play(0.5 + lift), play(0.5));
+                    let Games([losses, _, wins]) = with + without;
+                    let mut own = Tally {
+                        games: 80,
+                        lengths: Lengths(vec![(0, [wins, losses, 0, 0])]),
+                        ..Tally::default()
+                    };
+                    own.sides[0].cards.insert("card".into(), card_tally(with));
+                    whole.add(&own);
+                    whole.by_player.push(own);
+                }
+                whole
+            });
+            let matchups: Vec<_> = tallies.iter().map(|tally| (tally, vec![Seat::A])).collect();
+            for (misses, z) in misses.iter_mut().zip([Z95, corrected_z(10)]) {
+                *misses += u32::from(mean_lift(&matchups, "card", z).unwrap().excludes_zero());
+            }
+        }
+        assert!((30..70).contains(&misses[0]) && misses[1] <= 11, "{misses:?}");
+    }
+}

@@ -1,0 +1,410 @@
+//! A folder that a study writes to: its lock, and replacing its files without losing any.
+//!
+//! Only a file that is byte for byte as we wrote it is ever replaced. An input, or a file that was never
+//! ours, is refused before the first game. Anything else that is in the way is kept under another name.
+
+pub mod manifest;
+pub mod replacement;
+pub mod run_folder;
+pub mod stored_players;
+
+use std::collections::HashMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::{Monitor, Stop};
+use crate::error::{Error, Place, Result};
+use manifest::{Fingerprint, Hashing, Manifest, RECORD};
+use replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
+use stored_players::remove_spare_players;
+
+pub const LOCK: &str = ".evenhand.lock";
+pub const STAGED: &str = ".evenhand-staged-";
+const MAY_BE_EDITED: &str = "may hold changes of yours";
+
+/// A file that is made from a study's results.
+pub struct ResultFile<T> {
+    pub name: &'static str,
+    pub write: fn(&T, &mut dyn Write) -> io::Result<()>,
+}
+
+/// Where a file came from, as far as can be told without the record, which older versions didn't keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Provenance {
+    /// It is just as we wrote it.
+    Ours,
+    /// We wrote a file of this name, but it may have changed since.
+    OnceOurs,
+    Foreign,
+}
+
+/// What a study asks of a folder.
+pub struct Claim<'a> {
+    pub path: &'a Path,
+    /// The files that it may write.
+    pub names: Vec<&'a str>,
+    /// The files that it reads.
+    pub inputs: &'a [PathBuf],
+}
+
+/// A folder that this process holds the lock on.
+pub struct Folder<'a> {
+    pub path: PathBuf,
+    monitor: &'a dyn Monitor,
+    inputs: Vec<PathBuf>,
+    record: Manifest,
+    /// The contents that may be replaced.
+    ours: HashMap<String, Fingerprint>,
+    _lock: File,
+}
+
+/// Files that are written in full under other names, to be renamed together. Dropping it removes them.
+#[derive(Default)]
+pub struct Staging {
+    files: Vec<StagedFile>,
+    /// Files that no longer belong with the results, and go when these come.
+    pub retired: Vec<&'static str>,
+    /// Why the files that these replace are kept, even where they are ours.
+    pub keeps_because: Option<&'static str>,
+}
+
+struct StagedFile {
+    name: String,
+    temporary: TempPath,
+    fingerprint: Fingerprint,
+}
+
+impl<'a> Folder<'a> {
+    /// Makes the folder if need be, and takes its lock. `recognise` is asked about each file in the way that
+    /// the record doesn't vouch for; for a name that we have never written without a record, it is `Foreign`.
+    pub fn claim(
+        claim: &Claim,
+        recognise: impl Fn(&str, &Manifest) -> Provenance,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let path = claim.path;
+        let inputs: Vec<PathBuf> = claim.inputs.iter().flat_map(|input| input.canonicalize()).collect();
+        if !path.join(LOCK).exists() {
+            // So that not even a lock is left behind in a folder that isn't ours.
+            survey(claim, &inputs, &recognise)?;
+        }
+        let lock = lock(path, monitor)?;
+        if let Some(waiting) = Replacement::waiting_in(path) {
+            waiting.carry_out(path, monitor)?;
+            monitor.warn(&format!("the results that were waiting in {} are now in place", path.display()));
+        }
+        remove_staged(path)?;
+        let (record, ours) = survey(claim, &inputs, &recognise)?;
+        Ok(Self { path: path.to_owned(), monitor, inputs, record, ours, _lock: lock })
+    }
+
+    /// [`Self::claim`], for files that we have never written without a record.
+    pub fn claim_for<T>(
+        path: &Path,
+        files: &[ResultFile<T>],
+        inputs: &[PathBuf],
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let names = files.iter().map(|file| file.name).collect();
+        Self::claim(&Claim { path, names, inputs }, |_, _| Provenance::Foreign, monitor)
+    }
+
+    /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
+    pub fn finish_waiting(path: &Path, monitor: &dyn Monitor) -> Result<Vec<String>> {
+        let _lock = path.join(PLAN).exists().then(|| lock(path, monitor)).transpose()?;
+        let Some(waiting) = Replacement::waiting_in(path) else { return Ok(Vec::new()) };
+        waiting.carry_out(path, monitor)?;
+        let new = waiting.files.into_iter().filter(|file| file.staged.is_some() && file.name != RECORD);
+        Ok(new.map(|file| file.name).collect())
+    }
+
+    pub fn stage(
+        &self,
+        staging: &mut Staging,
+        name: &str,
+        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        staging.files.push(self.staged(name, write)?);
+        Ok(())
+    }
+
+    /// On a full disk the spare players make room, and `write` is called again.
+    fn staged(
+        &self,
+        name: &str,
+        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<StagedFile> {
+        let path = self.path.join(name);
+        let mut stage = || {
+            if path.is_dir() {
+                return Err(io::Error::other("a folder of that name is in the way"));
+            }
+            let staged = staged_in(&self.path)?;
+            let mut out = BufWriter::with_capacity(1 << 16, Hashing::new(staged.as_file()));
+            write(&mut out)?;
+            let fingerprint = out.into_inner()?.fingerprint();
+            staged.as_file().sync_all()?;
+            Ok(StagedFile { name: name.to_owned(), temporary: staged.into_temp_path(), fingerprint })
+        };
+        let staged = stage().or_else(|cause| match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded if remove_spare_players(&self.path) => {
+                stage()
+            }
+            _ => Err(cause),
+        });
+        staged.map_err(|cause| Error::writing(&path, cause))
+    }
+
+    /// Stages all of `files`, even after the study was cancelled.
+    pub fn stage_all<T>(&self, files: &[ResultFile<T>], results: &T) -> Result<Staging> {
+        let mut staging = Staging::default();
+        for file in files {
+            self.stage(&mut staging, file.name, |out| (file.write)(results, out))?;
+        }
+        Ok(staging)
+    }
+
+    /// [`Self::publish`], unless the study was cancelled while the files were being made.
+    pub fn publish_unless_cancelled(&mut self, staging: Staging) -> Result<(), Stop> {
+        self.monitor.stop_if_cancelled()?;
+        Ok(self.publish(staging)?)
+    }
+
+    /// Puts the staged files in place, all or none, and records them as ours.
+    pub fn publish(&mut self, staging: Staging) -> Result<()> {
+        let Staging { mut files, mut retired, keeps_because } = staging;
+        let mut record = self.record.clone();
+        record.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
+        files.insert(0, self.staged(RECORD, |out| record.write(out))?);
+        retired.retain(|name| !is_among(&self.path.join(name), &self.inputs));
+
+        let replaced = files.iter().map(|file| Replaced {
+            name: file.name.clone(),
+            staged: file.temporary.file_name().map(|name| name.to_string_lossy().into_owned()),
+            ours: match keeps_because {
+                Some(_) if file.name != RECORD => Vec::new(),
+                _ => self.ours(&file.name).chain([file.fingerprint.clone()]).collect(),
+            },
+        });
+        let retired = retired.into_iter().map(|name| Replaced {
+            name: name.to_owned(),
+            staged: None,
+            ours: self.ours(name).collect(),
+        });
+        let replacement = Replacement {
+            files: replaced.chain(retired).collect(),
+            kept_because: keeps_because.unwrap_or(MAY_BE_EDITED).to_owned(),
+        };
+        self.put_in_place(self.staged(PLAN, |out| Ok(serde_json::to_writer(out, &replacement)?))?)?;
+        files.iter_mut().for_each(|file| file.temporary.disable_cleanup(true));
+        replacement.carry_out(&self.path, self.monitor)?;
+        self.sync();
+        self.ours.extend(files.into_iter().map(|file| (file.name, file.fingerprint)));
+        self.record = record;
+        Ok(())
+    }
+
+    /// For one file that can be recognised without the record, such as a checkpoint.
+    pub fn write_unrecorded(
+        &mut self,
+        name: &str,
+        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let (file, path) = (self.staged(name, write)?, self.path.join(name));
+        if is_in_the_way(&path) && !self.is_ours(name) {
+            let kept = kept_name(&path);
+            fs::rename(&path, &kept).map_err(|cause| Error::writing(&kept, cause))?;
+            self.monitor.warn(&kept_warning(&path, MAY_BE_EDITED, &kept));
+        }
+        self.put_in_place(file)
+    }
+
+    pub fn remove_if_ours(&self, name: &str) {
+        if self.is_ours(name) {
+            drop(fs::remove_file(self.path.join(name)));
+        }
+    }
+
+    fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
+        let path = self.path.join(&name);
+        temporary.persist(&path).map_err(|failure| Error::writing(&path, failure.error))?;
+        self.ours.insert(name, fingerprint);
+        self.sync();
+        Ok(())
+    }
+
+    /// Makes renames last through a power cut, on systems where a folder can be opened.
+    fn sync(&self) {
+        drop(File::open(&self.path).and_then(|folder| folder.sync_all()));
+    }
+
+    /// The contents that we may have given this file.
+    fn ours(&self, name: &str) -> impl Iterator<Item = Fingerprint> {
+        self.ours.get(name).into_iter().chain(self.record.files.get(name)).cloned()
+    }
+
+    fn is_ours(&self, name: &str) -> bool {
+        Fingerprint::of_file(&self.path.join(name)).is_some_and(|found| self.ours(name).any(|it| it == found))
+    }
+}
+
+/// Made by `File`, as tempfile's own would be readable by their owner alone.
+pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(STAGED).make_in(folder, |path| File::create_new(path))
+}
+
+pub fn is_in_the_way(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| !found.is_dir())
+}
+
+fn is_among(path: &Path, canonical: &[PathBuf]) -> bool {
+    path.canonicalize().is_ok_and(|path| canonical.contains(&path))
+}
+
+/// The folder's record, and those of the claimed files that are as we wrote them.
+fn survey(
+    claim: &Claim,
+    inputs: &[PathBuf],
+    recognise: impl Fn(&str, &Manifest) -> Provenance,
+) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
+    let mut ours = HashMap::new();
+    let record = Manifest::read(claim.path);
+    if record.is_some() {
+        ours.extend(Fingerprint::of_file(&claim.path.join(RECORD)).map(|found| (RECORD.to_owned(), found)));
+    }
+    let record = record.unwrap_or_default();
+    for &name in &claim.names {
+        let path = claim.path.join(name);
+        if !is_in_the_way(&path) {
+            continue;
+        }
+        let at = Place::whole(path.display());
+        if is_among(&path, inputs) {
+            return Err(at
+                .error("this file is an input, and would be overwritten by the results")
+                .help("give --out another folder, or rename the file"));
+        }
+        let found = Fingerprint::of_file(&path);
+        let is_as_recorded = found.is_some() && found.as_ref() == record.files.get(name);
+        match if is_as_recorded { Provenance::Ours } else { recognise(name, &record) } {
+            Provenance::Ours => ours.extend(found.map(|found| (name.to_owned(), found))),
+            Provenance::Foreign if !record.lists(name) => {
+                return Err(at
+                    .error("evenhand did not write this file, and won't overwrite it")
+                    .help("move it away, or give --out another folder"));
+            }
+            Provenance::OnceOurs | Provenance::Foreign => {}
+        }
+    }
+    Ok((record, ours))
+}
+
+fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
+    let failed = |cause: io::Error| Error::writing(path, cause);
+    fs::create_dir_all(path).map_err(failed)?;
+    // Windows can't lock a handle that is open only for appending.
+    let lock = File::options().read(true).write(true).create(true).truncate(false).open(path.join(LOCK));
+    let lock = lock.map_err(failed)?;
+    match lock.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            return Err(Place::whole(path.display())
+                .error("this folder is locked: another evenhand is writing to it")
+                .help("wait for it to finish, or give --out another folder"));
+        }
+        // Some network file systems have no locks, and batch jobs run on them.
+        Err(TryLockError::Error(cause)) => monitor.warn(&format!(
+            "{} can't be locked ({cause}), so see that no other evenhand writes to it",
+            path.display()
+        )),
+    }
+    Ok(lock)
+}
+
+/// What a killed study had staged.
+fn remove_staged(path: &Path) -> Result<()> {
+    for entry in fs::read_dir(path).map_err(|cause| Error::writing(path, cause))?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGED) {
+            drop(fs::remove_file(entry.path()));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::error::ErrorKind;
+    use crate::study::Progress;
+
+    const FILES: [ResultFile<&str>; 3] = [
+        ResultFile { name: "a.csv", write },
+        ResultFile { name: "b.csv", write },
+        ResultFile { name: "c.csv", write },
+    ];
+
+    fn write(text: &&str, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(text.as_bytes())
+    }
+
+    #[derive(Default)]
+    struct Warnings(RefCell<String>);
+
+    impl Monitor for Warnings {
+        fn progress(&self, _: &Progress) {}
+
+        fn warn(&self, warning: &str) {
+            self.0.borrow_mut().push_str(warning);
+        }
+
+        fn is_cancelled(&self) -> bool {
+            false
+        }
+    }
+
+    #[test]
+    fn a_rename_that_fails_changes_no_file_and_loses_none() {
+        let (desk, warnings) = (tempfile::tempdir().unwrap(), Warnings::default());
+        let (path, read) = (desk.path(), |name| fs::read_to_string(desk.path().join(name)).unwrap());
+        let claim = || Folder::claim_for(path, &FILES, &[], &warnings);
+        let mut folder = claim().unwrap();
+        folder.publish(folder.stage_all(&FILES[..2], &"old").unwrap()).unwrap();
+        fs::write(path.join("b.csv"), "edited").unwrap();
+        let staging = folder.stage_all(&FILES, &"new").unwrap();
+        fs::create_dir(path.join("c.csv")).unwrap();
+
+        assert_eq!(folder.publish(staging).unwrap_err().kind(), ErrorKind::FileInUse);
+        drop(folder);
+        assert_eq!(claim().err().unwrap().kind(), ErrorKind::FileInUse);
+        assert_eq!(["a.csv", "b.csv"].map(read), ["old", "edited"]);
+        assert_eq!(*warnings.0.borrow(), "");
+
+        fs::remove_dir(path.join("c.csv")).unwrap();
+        assert_eq!(Folder::finish_waiting(path, &warnings).unwrap(), ["a.csv", "b.csv", "c.csv"]);
+        assert_eq!(["a.csv", "b.csv", "c.csv", "b.kept-1.csv"].map(read), ["new", "new", "new", "edited"]);
+        assert!(warnings.0.borrow().contains("b.kept-1.csv"));
+        // Those four, the record and the lock.
+        assert_eq!(fs::read_dir(path).unwrap().count(), 6);
+    }
+
+    #[test]
+    fn on_a_full_disk_only_spare_players_make_room() {
+        let (desk, warnings) = (tempfile::tempdir().unwrap(), Warnings::default());
+        let folder = Folder::claim_for(desk.path(), &FILES, &[], &warnings).unwrap();
+        let [spare, needed] =
+            [".evenhand-spare-players.zip", ".evenhand-players.zip"].map(|name| desk.path().join(name));
+        [&spare, &needed].iter().for_each(|path| fs::write(path, "players").unwrap());
+        let fits_without = |players: &Path| {
+            let write = |_: &mut dyn Write| {
+                if players.exists() { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+            };
+            folder.staged("a.csv", write).is_ok()
+        };
+        assert_eq!([fits_without(&spare), fits_without(&needed), needed.exists()], [true, false, true]);
+    }
+}

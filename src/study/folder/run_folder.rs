@@ -1,0 +1,204 @@
+//! The folder of a run: unfinished work, checkpoints, and the run that a new one replaces.
+//!
+//! Finished results are never touched until new ones are whole. So a checkpoint is `run.json` only in a
+//! folder that has no finished run, and `unfinished.json` beside one.
+
+use std::cell::LazyCell;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::manifest::{Fingerprint, Manifest};
+use super::{Claim, LOCK, Provenance, Staging};
+use crate::error::{Place, Result};
+use crate::playing::Record;
+use crate::results::{self, PREVIOUS, RUN, Results, Run, UNFINISHED};
+use crate::scenario::Scenario;
+use crate::study::{Folder, Monitor, ResultFile, Runner, Stop};
+use crate::wording::counted;
+
+/// What a run writes besides `run.json`.
+pub struct RunFiles {
+    pub always: &'static [ResultFile<Results>],
+    /// Those that `rate` adds.
+    pub rated: fn(&Run) -> &'static [ResultFile<Results>],
+    /// The header of the file that has a row for each game.
+    pub games: ResultFile<Results>,
+    /// Its rows for some games of the matchup at a position.
+    pub game_rows: fn(&Results, usize, &[Record], &mut dyn Write) -> io::Result<()>,
+}
+
+impl RunFiles {
+    pub(in crate::study) fn names(&self, with_games: bool) -> impl Iterator<Item = &'static str> {
+        self.always.iter().map(|file| file.name).chain(with_games.then_some(self.games.name))
+    }
+
+    /// Claims a folder in which these files may lie without a record. Those of a finished run are told by
+    /// making them again from its `run.json`.
+    pub(in crate::study) fn claim<'a>(&self, claim: &Claim, monitor: &'a dyn Monitor) -> Result<Folder<'a>> {
+        let stored = |name: &str| results::open(&claim.path.join(name)).ok().flatten();
+        let has_our_run = LazyCell::new(|| {
+            let was_locked = claim.path.join(LOCK).exists();
+            fs::read(claim.path.join(RUN)).is_ok_and(|bytes| was_locked || Run::is_ours(&bytes))
+        });
+        let results = LazyCell::new(|| stored(RUN).filter(|run| run.complete).map(Results::new));
+        let is_made_again = |file: &ResultFile<Results>| {
+            let made = results.as_ref().and_then(|it| Fingerprint::of(|out| (file.write)(it, out)).ok());
+            made.is_some() && made == Fingerprint::of_file(&claim.path.join(file.name))
+        };
+        let recognise = |name: &str, record: &Manifest| match name {
+            _ if !*has_our_run => Provenance::Foreign,
+            RUN | PREVIOUS | UNFINISHED => match stored(name) {
+                Some(run) if !run.complete || !record.lists(RUN) => Provenance::Ours,
+                _ => Provenance::OnceOurs,
+            },
+            _ if name == self.games.name => {
+                // A damaged run.json can't say whether it had this file.
+                let had_games = stored(RUN).is_none_or(|run| run.games_csv);
+                if had_games { Provenance::OnceOurs } else { Provenance::Foreign }
+            }
+            _ if self.always.iter().any(|file| file.name == name && is_made_again(file)) => Provenance::Ours,
+            _ => Provenance::OnceOurs,
+        };
+        Folder::claim(claim, recognise, monitor)
+    }
+
+    pub(in crate::study) fn stage_rated(
+        &self,
+        (folder, staging): (&Folder, &mut Staging),
+        results: &Results,
+    ) -> Result<()> {
+        let mut files = (self.rated)(&results.run).iter();
+        files.try_for_each(|file| folder.stage(staging, file.name, |out| (file.write)(results, out)))
+    }
+
+    /// Plays the counted games again for their rows, so that memory doesn't grow with them.
+    pub(in crate::study) fn stage_games(
+        &self,
+        (folder, staging): (&Folder, &mut Staging),
+        results: &Results,
+        scenario: &Scenario,
+        runner: &mut Runner,
+    ) -> Result<(), Stop> {
+        let work: Vec<_> =
+            results.tallies().map(|(matchup, tally)| (scenario.ready(matchup), 0..tally.games)).collect();
+        let mut stop = None;
+        let staged = folder.stage(staging, self.games.name, |out| {
+            (self.games.write)(results, out)?;
+            let failed_write = runner.record(self.games.name, &work, |position, records| {
+                let written = (self.game_rows)(results, position, records, out);
+                written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            });
+            match failed_write {
+                Ok(failure) => failure.map_or(Ok(()), Err),
+                Err(reason) => {
+                    stop = Some(reason);
+                    Err(io::ErrorKind::Interrupted.into())
+                }
+            }
+        });
+        stop.map_or(staged.map_err(Stop::Failed), Err)
+    }
+}
+
+/// What to do about unfinished work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Start,
+    Resume,
+    Fresh,
+}
+
+pub struct RunFolder<'a> {
+    pub folder: Folder<'a>,
+    pub files: &'a RunFiles,
+    has_finished_run: bool,
+    has_games_csv: bool,
+    /// The files that `rate` added to the runs that are here.
+    earlier_ratings: Vec<&'static str>,
+}
+
+impl<'a> RunFolder<'a> {
+    /// Takes the folder for `run`. On [`Intent::Resume`], `run` gets the games that were played already.
+    pub fn claim(
+        path: &Path,
+        run: &mut Run,
+        intent: Intent,
+        inputs: &[PathBuf],
+        files: &'a RunFiles,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv));
+        let names = names.chain((files.rated)(run).iter().map(|file| file.name)).collect();
+        let folder = files.claim(&Claim { path, names, inputs }, monitor)?;
+        let stored = |name: &str| match results::open(&path.join(name)) {
+            Err(_) if intent == Intent::Fresh => Ok(None),
+            opened => opened,
+        };
+        let (main, beside) = (stored(RUN)?, stored(UNFINISHED)?);
+        let has_finished_run = main.as_ref().is_some_and(|run| run.complete);
+        let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
+        let earlier_ratings = main.iter().flat_map(files.rated).map(|file| file.name).collect();
+        if let Some(latest) = beside.or(main) {
+            follow(latest, run, intent, &Place::whole(path.display()))?;
+        }
+        Ok(Self { folder, files, has_finished_run, has_games_csv, earlier_ratings })
+    }
+
+    fn checkpoint_name(&self) -> &'static str {
+        if self.has_finished_run { UNFINISHED } else { RUN }
+    }
+
+    pub fn checkpoint(&mut self, run: &Run) -> Result<()> {
+        self.folder.write_unrecorded(self.checkpoint_name(), |out| run.write(out))
+    }
+
+    /// For a checkpoint that holds nothing worth resuming.
+    pub fn drop_checkpoint(&mut self) {
+        self.folder.remove_if_ours(self.checkpoint_name());
+    }
+
+    /// Puts the staged files and `run.json` in place, and takes away those of earlier runs that this one lacks.
+    pub fn finish(&mut self, mut staging: Staging, results: &Results, keep_replaced: bool) -> Result<()> {
+        let (folder, run) = (&mut self.folder, &results.run);
+        let rated = (self.files.rated)(run);
+        self.files.stage_rated((folder, &mut staging), results)?;
+        if self.has_finished_run && keep_replaced {
+            let replaced = folder.path.join(RUN);
+            folder
+                .stage(&mut staging, PREVIOUS, |out| io::copy(&mut File::open(&replaced)?, out).map(drop))?;
+        }
+        folder.stage(&mut staging, RUN, |out| run.write(out))?;
+        staging.retired.extend((self.has_games_csv && !run.games_csv).then_some(self.files.games.name));
+        let is_stale = |name: &&str| rated.iter().all(|file| file.name != *name);
+        staging.retired.extend(self.earlier_ratings.iter().copied().filter(is_stale).chain([UNFINISHED]));
+        folder.publish(staging)
+    }
+}
+
+/// Whether `run` may follow the `latest` in its folder, and with which of its games.
+fn follow(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> {
+    let shard = (latest.shard != run.shard).then(|| format!("the shard: {} → {}", latest.shard, run.shard));
+    let mismatch = results::first_mismatch(&latest, run);
+    let is_a_sibling = mismatch.is_none() && shard.is_some() && latest.shard.of == run.shard.of;
+    match (intent, mismatch.or(shard)) {
+        (Intent::Start | Intent::Resume, _) if is_a_sibling && latest.complete => Err(at
+            .error(format!("this folder holds shard {} of the same run", latest.shard))
+            .help("give each shard its own --out, or add --fresh to replace it")),
+        (Intent::Start, _) if !latest.complete => Err(at
+            .error(format!(
+                "this folder holds an unfinished run, with {} played",
+                counted(latest.games_played(), "game")
+            ))
+            .help("add --resume to finish it, or --fresh to throw it away")),
+        (Intent::Resume, None) => {
+            run.record(latest.tallies, latest.complete);
+            Ok(())
+        }
+        (Intent::Resume, Some(difference)) if !latest.complete => Err(at
+            .error(format!("the unfinished run here is not this one; the first difference is {difference}"))
+            .help("give the scenario and flags that it began with, or --fresh to throw it away")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,114 @@
+//! The learned players that a result folder keeps, so that they needn't practise again.
+//!
+//! Those of its finished run have a file of their own, as a later version may need them to replay its games.
+//! All others are spare: they only save time, and give way to newer ones and to results.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::staged_in;
+use crate::strategy::learned::Net;
+
+const OF_THE_RUN: &str = ".evenhand-players.zip";
+const SPARE: &str = ".evenhand-spare-players.zip";
+/// No more spare players are added to a file of this size.
+const SPARE_BYTES: u64 = 32_000_000;
+
+/// By their names in the files.
+pub type Players = BTreeMap<String, Arc<Net>>;
+
+/// No file is held open between calls, as Windows could not replace it.
+pub struct StoredPlayers(pub PathBuf);
+
+/// Whether there were any.
+pub fn remove_spare_players(folder: &Path) -> bool {
+    fs::remove_file(folder.join(SPARE)).is_ok()
+}
+
+impl StoredPlayers {
+    fn open(&self, file: &str) -> Option<ZipArchive<File>> {
+        ZipArchive::new(File::open(self.0.join(file)).ok()?).ok()
+    }
+
+    /// Finds players by name.
+    pub fn reader(&self) -> impl FnMut(&str) -> Option<Net> + use<> {
+        let mut archives = [OF_THE_RUN, SPARE].map(|file| self.open(file));
+        move |name| {
+            let bytes = archives.iter_mut().flatten().find_map(|archive| read(archive, name))?;
+            Some(Net::from_bytes(&bytes))
+        }
+    }
+
+    /// Puts these before the spare players that are there.
+    pub fn add_spare(&self, players: &Players) -> io::Result<()> {
+        self.write(SPARE, SPARE_BYTES, players, &[SPARE], &Players::new())
+    }
+
+    /// For a run whose results wait to replace the finished one's.
+    pub fn add_to_those_of_the_run(&self, players: &Players) -> io::Result<()> {
+        self.write(OF_THE_RUN, u64::MAX, players, &[OF_THE_RUN], &Players::new())
+    }
+
+    /// Makes these the players of the finished run, and those of the run before it spare.
+    pub fn set_those_of_the_run(&self, players: &Players) -> io::Result<()> {
+        let are_there = self.open(OF_THE_RUN).map_or(players.is_empty(), |mut archive| {
+            archive.len() == players.len() && players.keys().all(|name| read(&mut archive, name).is_some())
+        });
+        if are_there {
+            return Ok(());
+        }
+        if self.write(SPARE, SPARE_BYTES, &Players::new(), &[OF_THE_RUN, SPARE], players).is_err() {
+            remove_spare_players(&self.0);
+        }
+        let write = || self.write(OF_THE_RUN, u64::MAX, players, &[], &Players::new());
+        write().or_else(|cause| if remove_spare_players(&self.0) { write() } else { Err(cause) })
+    }
+
+    /// Writes `new`, and then the players in the `older` files `but` for some, until the file has `most_bytes`.
+    fn write(
+        &self,
+        file: &str,
+        most_bytes: u64,
+        new: &Players,
+        older: &[&str],
+        but: &Players,
+    ) -> io::Result<()> {
+        let staged = staged_in(&self.0)?;
+        let has_room = || staged.as_file().stream_position().is_ok_and(|size| size < most_bytes);
+        let (mut archive, mut written) = (ZipWriter::new(staged.as_file()), HashSet::new());
+        for (name, net) in new.iter().take_while(|_| has_room()) {
+            archive.start_file(name.as_str(), SimpleFileOptions::default().compression_level(Some(1)))?;
+            archive.write_all(&net.to_bytes())?;
+            written.insert(name.clone());
+        }
+        for mut older in older.iter().filter_map(|file| self.open(file)) {
+            for position in (0..older.len()).take_while(|_| has_room()) {
+                let Ok(player) = older.by_index_raw(position) else { continue };
+                let name = player.name()?.into_owned();
+                if !but.contains_key(&name) && written.insert(name) {
+                    archive.raw_copy_file(player)?;
+                }
+            }
+        }
+        archive.finish()?;
+        let path = self.0.join(file);
+        match written.is_empty() {
+            true if path.exists() => fs::remove_file(path),
+            true => Ok(()),
+            false => Ok(staged.into_temp_path().persist(path)?),
+        }
+    }
+}
+
+/// A damaged entry fails its checksum, and that player practises again.
+fn read(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    archive.by_name(name).ok()?.take(Net::BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
+    (bytes.len() == Net::BYTES).then_some(bytes)
+}

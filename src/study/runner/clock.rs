@@ -1,0 +1,86 @@
+//! Keeps a job's time across its stages, and works out what is left.
+
+use std::time::{Duration, Instant};
+
+use crate::study::Progress;
+
+/// A rate from less playing than this is mostly the cost of starting.
+const ENOUGH_FOR_A_RATE: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub seconds: f64,
+    pub bound: Bound,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Bound {
+    #[default]
+    About,
+    /// The job may stop early.
+    AtMost,
+    /// The games were too slow to time.
+    AtLeast,
+}
+
+#[derive(Default)]
+pub struct Clock {
+    /// The games of the stages that have not begun.
+    games_to_come: u64,
+    bound: Bound,
+    /// For a job whose pace so far says little about the rest.
+    forecast: Option<Estimate>,
+    /// In the stages that have ended.
+    pub games_played: u64,
+    pub time_spent: Duration,
+}
+
+pub struct Stage<'a> {
+    name: &'a str,
+    /// Played before a resumed run stopped, so they don't count toward the rate.
+    resumed_games: u64,
+    started: Instant,
+}
+
+impl Clock {
+    pub fn for_job(games: u64, bound: Bound, forecast: Option<Estimate>) -> Self {
+        Self { games_to_come: games, bound, forecast, ..Self::default() }
+    }
+
+    pub fn begin<'a>(&mut self, name: &'a str, played: u64, planned: u64) -> Stage<'a> {
+        self.games_to_come = self.games_to_come.saturating_sub(planned - played);
+        Stage { name, resumed_games: played, started: Instant::now() }
+    }
+
+    pub fn end(&mut self, stage: &Stage, played: u64) {
+        self.games_played += played - stage.resumed_games;
+        self.time_spent += stage.started.elapsed();
+    }
+
+    pub fn progress<'a>(&self, stage: &Stage<'a>, played: u64, planned: u64) -> Progress<'a> {
+        let time_spent = self.time_spent + stage.started.elapsed();
+        let (games, seconds) = (self.games_played + played - stage.resumed_games, time_spent.as_secs_f64());
+        let games_a_second = (games > 0 && seconds >= ENOUGH_FOR_A_RATE).then(|| games as f64 / seconds);
+        let games_left = self.games_to_come as f64 + planned.saturating_sub(played) as f64;
+        let by_rate = games_a_second.map(|rate| Estimate { seconds: games_left / rate, bound: self.bound });
+        let by_forecast = self.forecast.map(|whole| Estimate { seconds: whole.seconds - seconds, ..whole });
+        let time_left = by_forecast.filter(|left| left.seconds > 0.0).or(by_rate);
+        Progress { stage: stage.name, played, planned, time_spent, games_a_second, time_left }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_covers_later_stages_and_is_unknown_before_a_game_ends() {
+        let mut clock = Clock::for_job(1_000, Bound::AtMost, None);
+        clock.time_spent = Duration::from_secs(1_000_000);
+        let stage = clock.begin("resumed", 400, 700);
+        assert_eq!(clock.progress(&stage, 400, 700).time_left, None);
+        // 100 games took a million seconds; 200 are left in this stage, and 700 after it.
+        let left = clock.progress(&stage, 500, 700).time_left.unwrap();
+        assert_eq!(((left.seconds / 1e6).round(), left.bound), (9.0, Bound::AtMost));
+    }
+}

@@ -1,0 +1,76 @@
+//! How long some matchups will take, from timing a few of their games.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::engine::MatchupWork;
+use crate::study::{Bound, Estimate, Runner, Stop};
+
+const SAMPLED_MATCHUPS: usize = 16;
+/// A sample will do once it has this many games and has taken this long...
+const ENOUGH: (u64, Duration) = (50, Duration::from_millis(40));
+/// ...or when the next would keep the user waiting.
+const LONG: Duration = Duration::from_millis(600);
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Matchups of like pace. A list and `search` differ by thousands of times, so they are timed apart.
+fn by_pace(work: &[MatchupWork]) -> BTreeMap<u32, Vec<&MatchupWork>> {
+    let mut groups: BTreeMap<u32, Vec<_>> = BTreeMap::new();
+    for matchup in work.iter().filter(|matchup| matchup.games_left() > 0) {
+        groups.entry(matchup.ready.batch_size().ilog10()).or_default().push(matchup);
+    }
+    groups
+}
+
+/// Whether the pace of the first matchups would mislead about the rest, in a job that is long beside timing it.
+pub fn is_worth_making(work: &[MatchupWork]) -> bool {
+    let groups = by_pace(work);
+    let Some(((slowest, slow), (fastest, _))) = groups.first_key_value().zip(groups.last_key_value()) else {
+        return false;
+    };
+    fastest - slowest >= 2 && slow.iter().map(|matchup| matchup.games_left()).sum::<u64>() >= 2_000
+}
+
+/// The time for all the games that are left in `work`.
+pub fn forecast(runner: &mut Runner, work: &[MatchupWork], bound: Bound) -> Result<Estimate, Stop> {
+    let mut whole = Estimate { seconds: 0.0, bound };
+    // The fastest first, as games that were given up on keep their threads busy.
+    for group in by_pace(work).values().rev() {
+        let game = time_a_game(runner, group)?;
+        whole.seconds += game.seconds * group.iter().map(|matchup| matchup.games_left() as f64).sum::<f64>();
+        if game.bound == Bound::AtLeast {
+            return Ok(Estimate { bound: Bound::AtLeast, ..whole });
+        }
+    }
+    Ok(whole)
+}
+
+fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, Stop> {
+    let count = group.len().min(SAMPLED_MATCHUPS);
+    let sampled: Vec<&MatchupWork> = (0..count).map(|step| group[step * group.len() / count]).collect();
+    let most = sampled.iter().map(|matchup| matchup.games_left()).max().unwrap_or(1);
+    // A large set takes long to lay out for each batch. So a lone matchup is timed in one batch a thread, and
+    // until more games take more time.
+    let copies = if count == 1 { (runner.threads() as u64).min(most) } else { 1 };
+    let most = most / copies;
+    let mut each = (runner.threads().div_ceil(count * copies as usize) as u64).min(most);
+    let mut last_time = Duration::MAX;
+    loop {
+        let sample = (0..copies).flat_map(|copy| {
+            sampled.iter().map(move |matchup| MatchupWork {
+                keeps_whole_batches: count == 1,
+                ..MatchupWork::new(matchup.ready.clone(), copy * each..(copy + 1) * each)
+            })
+        });
+        let games = each * copies * count as u64;
+        let per_game = |time: Duration, bound| Estimate { seconds: time.as_secs_f64() / games as f64, bound };
+        let is_enough = |time: Duration| games >= ENOUGH.0 && time >= ENOUGH.1 && time / 2 >= last_time;
+        match runner.time(sample.collect(), PATIENCE)? {
+            None => return Ok(per_game(PATIENCE, Bound::AtLeast)),
+            Some(time) if each == most || time >= LONG || is_enough(time) => {
+                return Ok(per_game(time, Bound::About));
+            }
+            Some(time) => (each, last_time) = ((each * 3).min(most), time),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Has learned players practise before their first game, and keeps them so that they needn't again.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::clock::{Bound, Clock};
+use super::tasks::Tasks;
+use crate::engine::Engine;
+use crate::scenario::ReadyMatchup;
+use crate::strategy::learned::{Net, Practice};
+use crate::study::folder::stored_players::{Players, StoredPlayers};
+use crate::study::{Monitor, Stop};
+
+/// A dry run times so many games of practice.
+const REHEARSAL: u64 = 200;
+
+/// One player of one learner.
+type LearnedPlayer = (Arc<dyn Practice>, usize);
+
+#[derive(Default)]
+pub struct PlayerStore {
+    /// Those that this job has used.
+    used: Players,
+    stored: Option<StoredPlayers>,
+    saves: bool,
+}
+
+fn name((learner, player): &LearnedPlayer) -> Option<String> {
+    learner.key().map(|key| format!("{key:032x}-{player}"))
+}
+
+/// The players that have yet to practise: first those that others practise against.
+fn unready<'a>(
+    matchups: impl Iterator<Item = &'a ReadyMatchup>,
+    players: Range<usize>,
+) -> [Vec<LearnedPlayer>; 2] {
+    let mut learners: Vec<Arc<dyn Practice>> = Vec::new();
+    for learner in matchups.flat_map(|ready| ready.lineup.learners(ready.sides)) {
+        if !learners.iter().any(|known| Arc::ptr_eq(known, &learner)) {
+            learners.push(learner);
+        }
+    }
+    let pupils = learners.iter().flat_map(|learner| players.clone().map(|player| (learner.clone(), player)));
+    let unready = pupils.filter(|(learner, player)| learner.slot(*player).get().is_none());
+    <(Vec<_>, Vec<_>)>::into(unready.partition(|(learner, _)| !learner.has_a_learned_opponent()))
+}
+
+impl PlayerStore {
+    /// Takes up the players that were kept in a folder. With `saves`, new ones join them there.
+    pub fn look_in(folder: &Path, saves: bool) -> Self {
+        Self { used: Players::new(), stored: Some(StoredPlayers(folder.to_owned())), saves }
+    }
+
+    /// Stores this job's players as those of the folder's run, which nothing else evicts.
+    pub fn keep_with_the_run(&self, is_in_place: bool, monitor: &dyn Monitor) {
+        let keep = if is_in_place {
+            StoredPlayers::set_those_of_the_run
+        } else {
+            StoredPlayers::add_to_those_of_the_run
+        };
+        self.save(monitor, |stored| keep(stored, &self.used));
+    }
+
+    pub fn make_ready<'a>(
+        &mut self,
+        matchups: impl Iterator<Item = &'a ReadyMatchup>,
+        players: Range<usize>,
+        engine: &Engine,
+        monitor: &dyn Monitor,
+    ) -> Result<(), Stop> {
+        let mut waves = unready(matchups, players);
+        waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.recall(pupils));
+        let games_of =
+            |pupils: &Vec<LearnedPlayer>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
+        let planned = waves.iter().map(games_of).sum();
+        if planned == 0 {
+            return Ok(());
+        }
+        let mut clock = Clock::for_job(planned, Bound::About, None);
+        for pupils in &waves {
+            let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
+            tasks.share_out(engine, monitor, &mut clock, |pupil, carry_on| {
+                let (learner, player) = &pupils[pupil];
+                let net = learner.practise(*player, learner.games(), carry_on)?;
+                learner.slot(*player).set(Arc::new(net)).ok()
+            });
+        }
+        let new = waves.iter().flatten().filter_map(|it| name(it).zip(it.0.slot(it.1).get().cloned()));
+        let new: Players = new.collect();
+        if !new.is_empty() {
+            self.save(monitor, |stored| stored.add_spare(&new));
+        }
+        self.used.extend(new);
+        monitor.stop_if_cancelled()
+    }
+
+    /// For a dry run: the seconds that practice would take. Players with a little of it stand in meanwhile.
+    pub fn time_practice<'a>(
+        matchups: impl Iterator<Item = &'a ReadyMatchup>,
+        players: Range<usize>,
+        threads: usize,
+    ) -> f64 {
+        let pupils = unready(matchups, players.clone()).concat();
+        let mut seconds = 0.0;
+        for (learner, _) in pupils.iter().filter(|(_, player)| *player == players.start) {
+            let (started, played) = (Instant::now(), AtomicU64::new(0));
+            // Against `search`, even a few games would take long.
+            let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
+            let net = learner.practise(0, learner.games().min(REHEARSAL), &carry_on);
+            seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
+            let stand_in = Arc::new(net.unwrap_or_else(|| Net::from_bytes(&[])));
+            players.clone().for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
+        }
+        seconds * players.len() as f64 / threads.min(pupils.len()).max(1) as f64
+    }
+
+    /// Leaves the pupils that have no player in memory or in the folder.
+    fn recall(&mut self, pupils: &mut Vec<LearnedPlayer>) {
+        let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
+        let mut recall = |pupil: &LearnedPlayer| {
+            let name = name(pupil)?;
+            if !self.used.contains_key(&name) {
+                self.used.insert(name.clone(), Arc::new(stored.as_mut()?(&name)?));
+            }
+            pupil.0.slot(pupil.1).get_or_init(|| self.used[&name].clone());
+            Some(())
+        };
+        pupils.retain(|pupil| recall(pupil).is_none());
+    }
+
+    fn save(&self, monitor: &dyn Monitor, write: impl FnOnce(&StoredPlayers) -> io::Result<()>) {
+        if let Some(Err(cause)) = self.stored.as_ref().filter(|_| self.saves).map(write) {
+            monitor.warn(&format!("the learned players can't be kept ({cause}), so they may practise again"));
+        }
+    }
+}
