@@ -12,7 +12,8 @@ fn every_game_keeps_the_contract() {
     check(Nim, "[rules]\n[a]\n[b]");
     check(Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
     let side = "{ combatants = ['4/2/1', '5/1/0'], advantages = ['Edge', 'Edge', 'Ward', 'Ward', 'Ward'] }";
-    let cards = "Edge.effect = 'ally attack +2'\nWard = { trigger = 'declared', effect = 'ally defense +1' }";
+    let cards = "Edge = { kind = 'active', effect = 'ally attack +2' }
+Ward = { kind = 'reactive', trigger = 'declared', effect = 'ally defense +1' }";
     check(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
 }
 

@@ -51,11 +51,19 @@ pub struct Scenario {
     pub sheet_files: Vec<(String, Arc<[u8]>)>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
     pub inputs: Vec<PathBuf>,
+    plugins: Plugins,
 }
 
 impl Scenario {
     pub fn read(keys: Node, library: Library) -> Result<Self> {
         games::game_of(&keys)?.resolve(keys, library)
+    }
+
+    /// The scenario as it would be had the user typed other keys. It reads no file again.
+    pub fn varied(&self, vary: impl FnOnce(&mut Document) -> Result<()>) -> Result<Self> {
+        let mut document = Document { name: String::new(), keys: self.keys.clone() };
+        vary(&mut document)?;
+        Self::read(document.keys, Library::from_stored(&self.stored, &self.keys.at, &self.plugins))
     }
 
     pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {

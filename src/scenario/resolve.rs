@@ -66,6 +66,7 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
         keys.encoding_note().into_iter().chain(library.notes).chain(sides::note_on_added(table)).collect();
     Ok(Scenario {
         stored,
+        plugins: library.plugins,
         notes,
         rows: library.rows,
         sheet_files: library.sheet_files,

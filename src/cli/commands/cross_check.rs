@@ -32,7 +32,6 @@ pub fn cross_check(Arguments { inquiry, fail_on }: &Arguments, plugins: &Plugins
     let checked = study::cross_check::cross_check(
         (&loaded.scenario, run),
         inquiry.expertise(),
-        plugins,
         (&path, &output::cross_check::FILES),
         &mut inquiry.threads.runner(&console)?,
     )?;

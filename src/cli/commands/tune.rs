@@ -43,15 +43,15 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
             }
             let loaded =
                 if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
-            tune_a_set(arguments, &loaded, plugins)
+            tune_a_set(arguments, &loaded)
         }
         Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),
         None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
     }
 }
 
-fn tune_a_set(arguments: &Arguments, loaded: &Loaded, plugins: &Plugins) -> Result<u8, Stop> {
-    let tuner = SetTuner::new(&loaded.name, &loaded.scenario, plugins)?;
+fn tune_a_set(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
+    let tuner = SetTuner::new(&loaded.name, &loaded.scenario)?;
     let (path, console) = arguments.begin(loaded);
     let mut runner = arguments.threads.runner(&console)?;
     runner.use_players_from(&path);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::error::Result;
 use crate::input::{Node, Table, Value, parse_assignment};
-use crate::scenario::{Document, Library, Outline, Plugins, Scenario, game_of};
+use crate::scenario::{Outline, Scenario, game_of};
 use crate::strategy::EXPERT;
 use crate::study::Expertise;
 
@@ -32,7 +32,7 @@ pub struct Plan {
     pub caveats: Vec<String>,
 }
 
-pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Result<Plan> {
+pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
     let game = game_of(&given.keys)?;
     let in_force: IndexSet<_> = given.outline.points.iter().flat_map(|point| point.rules.clone()).collect();
     let rulings = game.other_rulings(&Vec::from_iter(in_force));
@@ -46,7 +46,7 @@ pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Re
     let (mut tried, mut caveats) = (Vec::new(), Vec::new());
     for (kind, change) in changes {
         let is_expert = change == format!("strategy={EXPERT}");
-        match Variant::new(given, kind, &change, expertise.practice.filter(|_| is_expert), plugins) {
+        match Variant::new(given, kind, &change, expertise.practice.filter(|_| is_expert)) {
             Err(error) => {
                 let refusal = error.to_string();
                 caveats.push(format!(
@@ -69,23 +69,17 @@ pub fn variants(given: &Scenario, expertise: Expertise, plugins: &Plugins) -> Re
 }
 
 impl Variant {
-    fn new(
-        given: &Scenario,
-        kind: ChangeKind,
-        change: &str,
-        practice: Option<u64>,
-        plugins: &Plugins,
-    ) -> Result<Self> {
-        let keys =
-            if kind == ChangeKind::Strategy { without_params(&given.keys)? } else { given.keys.clone() };
-        let mut document = Document { name: String::new(), keys };
+    fn new(given: &Scenario, kind: ChangeKind, change: &str, practice: Option<u64>) -> Result<Self> {
         let practice = practice.map(|games| format!("params.practice={games}"));
-        for assignment in [change].into_iter().chain(practice.as_deref()) {
-            let (path, value) = parse_assignment("--set", assignment)?;
-            document.set(&path, value)?;
-        }
-        let library = Library::from_stored(&given.stored, &given.keys.at, plugins);
-        let scenario = Scenario::read(document.keys, library)?;
+        let scenario = given.varied(|document| {
+            if kind == ChangeKind::Strategy {
+                document.keys = without_params(&document.keys)?;
+            }
+            [change].into_iter().chain(practice.as_deref()).try_for_each(|assignment| {
+                let (path, value) = parse_assignment("--set", assignment)?;
+                document.set(&path, value)
+            })
+        })?;
         let key = change.split('=').next().unwrap_or(change);
         let points = 0..scenario.outline.points.len();
         let originals =

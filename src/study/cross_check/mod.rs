@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop};
 use crate::results::{Results, Run};
-use crate::scenario::{Outline, Plugins, Scenario};
+use crate::scenario::{Outline, Scenario};
 use crate::stats::{self, Holds, Par};
 pub use changes::ChangeKind;
 use changes::{Plan, Variant};
@@ -67,11 +67,10 @@ impl CrossCheck {
 pub fn cross_check(
     (scenario, run): (&Scenario, Run),
     expertise: Expertise,
-    plugins: &Plugins,
     (path, files): (&Path, &[ResultFile<CrossCheck>]),
     runner: &mut Runner,
 ) -> Result<CrossCheck, Stop> {
-    let Plan { tried, caveats } = changes::variants(scenario, expertise, plugins)?;
+    let Plan { tried, caveats } = changes::variants(scenario, expertise)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
 

@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::game::Sheets;
 use crate::game::set::Dial;
 use crate::input::sheet::{self, Changes};
-use crate::input::{Node, Table, Value, text};
-use crate::scenario::{GameKind, Library, Plugins, Scenario, game_of};
+use crate::input::{Node, Table, text};
+use crate::scenario::{GameKind, Scenario, game_of};
 use crate::wording::suggestion;
 
 /// A value for each of a card's dials.
@@ -36,7 +36,6 @@ pub struct Cards<'a> {
     pub scenario: &'a Scenario,
     pub game: &'static dyn GameKind,
     sheets: &'static dyn Sheets,
-    plugins: &'a Plugins,
     pub all: Vec<Card>,
 }
 
@@ -96,7 +95,7 @@ impl Card {
 }
 
 impl<'a> Cards<'a> {
-    pub fn new(scenario: &'a Scenario, plugins: &'a Plugins) -> Result<Self> {
+    pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
         let ([_], Some(sheet)) = (&scenario.sheet_files[..], scenario.stored.sheets.values().next()) else {
             return Err(at
@@ -122,7 +121,7 @@ impl<'a> Cards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, game, sheets, plugins, all })
+        Ok(Self { scenario, game, sheets, all })
     }
 
     pub fn as_written(&self) -> Vec<Version> {
@@ -138,15 +137,15 @@ impl<'a> Cards<'a> {
     }
 
     pub fn scenario_with(&self, versions: &[Version], seed: u64) -> Result<Scenario> {
-        let (at, mut keys) = (&self.scenario.keys.at, self.scenario.keys.table("a scenario")?.clone());
-        for (card, version) in self.changed(versions) {
-            for (key, value) in self.sheets.turned(&card.keys, version) {
-                keys.set(&[&card.table, &card.name, key], Node::new_text(&value, at));
+        let text = |text: &str| Node::new_text(text, &self.scenario.keys.at);
+        self.scenario.varied(|document| {
+            for (card, version) in self.changed(versions) {
+                for (key, value) in self.sheets.turned(&card.keys, version) {
+                    document.set(&[card.table.clone(), card.name.clone(), key.into()], text(&value))?;
+                }
             }
-        }
-        keys.insert("seed", Node::new_text(&seed.to_string(), at));
-        let library = Library::from_stored(&self.scenario.stored, at, self.plugins);
-        Scenario::read(self.scenario.keys.with(Value::Table(keys)), library)
+            document.set(&["seed".into()], text(&seed.to_string()))
+        })
     }
 
     pub fn edits(&self, versions: &[Version]) -> Vec<CardEdit> {

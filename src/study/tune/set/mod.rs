@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 
 use crate::error::Result;
 use crate::input::Table;
-use crate::scenario::{Outline, Plugins, Scenario};
+use crate::scenario::{Outline, Scenario};
 use crate::stats::Verdict;
 use crate::study::{Folder, ResultFile, Runner, Stop};
 pub use cards::CardEdit;
@@ -69,7 +69,7 @@ pub struct SetTuner<'a> {
 }
 
 impl<'a> SetTuner<'a> {
-    pub fn new(name: &'a str, scenario: &'a Scenario, plugins: &'a Plugins) -> Result<Self> {
+    pub fn new(name: &'a str, scenario: &'a Scenario) -> Result<Self> {
         let keys =
             scenario.keys.table("a scenario")?.get("tune").map(|keys| keys.table("[tune]")).transpose()?;
         if let Some((key, at, _)) =
@@ -80,7 +80,7 @@ impl<'a> SetTuner<'a> {
                 .help("remove it to balance the whole sheet, or give --set tune.side=NAME"));
         }
         scenario.check_one_point()?;
-        let cards = Cards::new(scenario, plugins)?;
+        let cards = Cards::new(scenario)?;
         let is_a_side =
             |card: &cards::Card| scenario.outline.points[0].sides.iter().any(|side| side.name == card.name);
         if !cards.game.deals() && !cards.all.iter().any(is_a_side) {
