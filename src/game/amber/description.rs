@@ -112,5 +112,5 @@ pub const DESCRIPTION: Description = Description {
     quick_rules: "shuffle = [8]",
     quick_example: "--side standard --side \"psyche +7\"",
     hopeless: ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal"),
-    left_out: None,
+    ..Description::BLANK
 };
