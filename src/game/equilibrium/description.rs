@@ -1,7 +1,7 @@
 //! What Equilibrium says of itself.
 
-use super::sets;
-use super::team::Team;
+use super::cards::team::Team;
+use super::table::sets;
 use crate::game::description::built_in_lists;
 use crate::game::{Decision, Description, Move};
 

@@ -1,48 +1,26 @@
 //! Equilibrium, a card and dice game by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they are
 //! played here.
+//!
+//! Each room imports only from those before it: `table`, `cards`, `rules`, `players`, `keys`.
 
-mod abilities;
-mod actions;
-mod auras;
-mod board;
 mod cards;
 mod description;
-mod dice;
-mod digest;
-mod duel;
-mod effect;
-mod facts;
-mod gain;
-mod holding;
 mod keys;
-mod lasting;
-mod narration;
-mod outlook;
-mod plays;
-#[cfg(test)]
-mod random_cards;
-mod rolls;
-mod senses;
-mod sets;
-mod setup;
-mod sheet;
-mod shunned;
-mod state;
-mod supply;
-mod team;
+mod players;
+mod rules;
+mod table;
 #[cfg(test)]
 mod tests;
-mod turn;
-mod wording;
 
 use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, Played, Rng, Searchable, Seat,
     Showable,
 };
 use description::{HOLD, PASS, decision, event};
-pub use duel::{Duel, exact_duel};
-use setup::Setup;
-use state::{Happening, State};
+pub use keys::duel::{Duel, exact_duel};
+use players::{facts, narration};
+use rules::setup::Setup;
+use rules::state::{Happening, State};
 
 #[derive(Clone, Copy)]
 pub struct Equilibrium;

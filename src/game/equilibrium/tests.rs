@@ -1,8 +1,8 @@
-use super::board::Stat;
 use super::cards::Timing;
-use super::random_cards::{released_table, whole_language_table};
-use super::sets::{Battles, Fighters, Roll};
-use super::state::Step;
+use super::cards::random_cards::{released_table, whole_language_table};
+use super::rules::state::Step;
+use super::table::board::Stat;
+use super::table::sets::{Battles, Fighters, Roll};
 use super::*;
 use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};

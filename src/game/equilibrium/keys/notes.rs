@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::game::equilibrium::cards::Card;
-use crate::game::equilibrium::team::Team;
+use crate::game::equilibrium::cards::team::Team;
 use crate::wording::listed;
 
 pub fn notes(sides: &[&Team]) -> Vec<String> {

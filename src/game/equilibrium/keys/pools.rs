@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::game::Seat;
+use crate::game::equilibrium::cards::team::edit::{PRINTED, key_of};
+use crate::game::equilibrium::cards::team::{CardList, Team};
 use crate::game::equilibrium::cards::{Card, Catalogue};
-use crate::game::equilibrium::sets::{Fighter, Slots};
-use crate::game::equilibrium::setup::{Setup, SideSetup, place};
-use crate::game::equilibrium::state::State;
-use crate::game::equilibrium::supply::Supply;
-use crate::game::equilibrium::team::edit::{PRINTED, key_of};
-use crate::game::equilibrium::team::{CardList, Team};
+use crate::game::equilibrium::rules::setup::{Setup, SideSetup, place};
+use crate::game::equilibrium::rules::state::State;
+use crate::game::equilibrium::rules::supply::Supply;
+use crate::game::equilibrium::table::sets::{Fighter, Slots};
 use crate::game::set::{CardType, Pool, PoolCard, Trial};
 
 macro_rules! sides {

@@ -1,0 +1,128 @@
+//! Refuses what reads well but can't be meant on this card.
+
+use super::{Action, Clause, Context, Effect, Filter, Proviso, Who};
+use crate::error::{Error, Result};
+use crate::game::equilibrium::cards::Timing;
+use crate::input::limits;
+
+fn refuse(cause: impl Into<String>, remedy: &str) -> Result<()> {
+    Err(Error::new(cause).help(remedy))
+}
+
+pub fn limits(uses: Option<u16>, condition: Option<&Proviso>, context: Context) -> Result<()> {
+    match condition {
+        _ if uses.is_some() && !context.is_ability => refuse(
+            "only a Combatant's ability has a number of uses",
+            "drop it: an Advantage is played once, and `copies` gives more",
+        ),
+        _ if context.timing == Timing::Always && (uses.is_some() || condition.is_some()) => refuse(
+            "an effect that holds `always` is never played, so it has no limits",
+            "put a condition after its clause, as in `self attack +1 if lead < 0`",
+        ),
+        Some(condition) if condition.parsed.has_chance() => refuse(
+            "`chance` can't decide whether a card may be played",
+            "put it after a clause, as in `enemy wound if chance(50)`",
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// The clauses before the last have passed already.
+pub fn last_clause(clauses: &[Clause], context: Context) -> Result<()> {
+    let Some(clause) = clauses.last() else { return Ok(()) };
+    subject(clause, context)?;
+    action(clause, context)?;
+    if context.timing == Timing::Always {
+        aura(clause)?;
+    }
+    let revives_an_ally = clauses.iter().any(|it| it.action == Action::Revive && it.who() == Some(Who::Ally));
+    if revives_an_ally && clauses.iter().any(|it| it.who() == Some(Who::Enemy)) {
+        return refuse(
+            "one effect can't have both `ally revive` and `enemy`, as a play names one target",
+            "write `enemies`, or make two cards",
+        );
+    }
+    Ok(())
+}
+
+fn subject(clause: &Clause, context: Context) -> Result<()> {
+    let Some(subject) = &clause.subject else { return Ok(()) };
+    match (subject.who, &subject.filter) {
+        (Who::Owner, _) if !context.is_ability => {
+            refuse("only a Combatant's ability has a `self`", "write `ally` or `allies`")
+        }
+        (Who::Foes, _) if !context.is_ability => {
+            refuse("only a Combatant's ability has `foes`", "write `enemy` or `enemies`")
+        }
+        (Who::Owner, Filter::Any) => Ok(()),
+        (Who::Owner, _) => refuse(
+            "no word can go before `self`",
+            "put a condition after the clause, as in `if self.wounded == 1`",
+        ),
+        (_, Filter::Other) if !context.is_ability => {
+            refuse("`other` leaves out an ability's owner, and an Advantage has none", "drop `other`")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn action(clause: &Clause, context: Context) -> Result<()> {
+    match (&clause.action, clause.who()) {
+        (Action::Change(..) | Action::Shield | Action::Taunt, _) => Ok(()),
+        (action, _) if clause.duration.is_some() => refuse(
+            format!("`{}` has no duration", action.verb()),
+            "drop it: only a stat, `shield` or `taunt` lasts for a while",
+        ),
+        (Action::Counter, _) if context.timing != Timing::Advantage => {
+            refuse("`counter` needs the trigger `advantage`", "give the card that trigger")
+        }
+        (Action::Health(_), who)
+            if who != Some(Who::Owner) || context.timing != Timing::Always || clause.condition.is_some() =>
+        {
+            refuse(
+                "`health` is a Combatant's own, and never changes",
+                "write `self health +1` with the trigger `always` and no condition; `shield` wards off one wound",
+            )
+        }
+        (Action::Revive, Some(Who::Owner)) if context.timing != Timing::Fallen => {
+            refuse("`self revive` needs the trigger `fallen`", "give the card that trigger")
+        }
+        (Action::Revive, who) if !matches!(who, Some(Who::Owner | Who::Ally)) => {
+            refuse("only one of your own can be revived", "write `ally revive` or `self revive`")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn aura(clause: &Clause) -> Result<()> {
+    if !matches!(clause.action, Action::Change(..) | Action::Taunt | Action::Health(_)) {
+        let cause =
+            format!("`{}` can't hold `always`: only stats, `health` and `taunt` can", clause.action.verb());
+        refuse(cause, "give it another trigger, such as `end` for every turn")
+    } else if !matches!(clause.who(), Some(Who::Owner | Who::Allies | Who::Enemies)) {
+        refuse(
+            "nobody is chosen under `always`",
+            "write `self`, `allies` or `enemies`; a condition can read `foe.wounded` and the like",
+        )
+    } else if clause.duration.is_some() {
+        refuse("what holds `always` has no duration", "drop it: the effect holds while its owner stands")
+    } else if clause.condition.as_ref().is_some_and(|condition| condition.parsed.has_chance()) {
+        refuse("`chance` can't stand under `always`", "give the effect another trigger, such as `declared`")
+    } else {
+        Ok(())
+    }
+}
+
+pub fn health(effect: &Effect) -> Result<()> {
+    if (1..=limits::HEALTH).contains(&effect.health) {
+        return Ok(());
+    }
+    refuse(
+        format!(
+            "this Combatant would fall at {} wounds: the limit is 1 to {}",
+            effect.health,
+            limits::HEALTH
+        ),
+        "`health` is added to the usual 2, so write from `self health -1` to `self health +4`",
+    )
+}

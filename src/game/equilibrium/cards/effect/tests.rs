@@ -1,0 +1,128 @@
+use crate::error::{Result, Source};
+use crate::game::Rng;
+use crate::game::equilibrium::cards::Catalogue;
+use crate::game::equilibrium::cards::random_cards::whole_language_table;
+use crate::input::parse_toml;
+
+fn read(cards: &str) -> Result<Catalogue> {
+    Catalogue::read(parse_toml(Source::loose("cards", cards))?.table("cards")?)
+}
+
+/// An Advantage where the trigger is a kind.
+fn card(trigger: &str, effect: &str) -> Result<String> {
+    let keys = match trigger {
+        "active" => "[advantages.c]\nkind = 'active'".to_owned(),
+        "" => "[combatants.c]\nattack = 4\ndefense = 1".to_owned(),
+        _ => format!("[combatants.c]\nattack = 4\ndefense = 1\ntrigger = '{trigger}'"),
+    };
+    let cards = read(&format!(
+        "combatants.k = {{ attack = 1, defense = 1, tags = 'Knight, half-elf' }}\n{keys}\neffect = {effect:?}"
+    ))?;
+    Ok(cards.combatants.get("c").or(cards.advantages.get("c")).unwrap().in_words())
+}
+
+#[test]
+fn an_effect_as_it_is_shown_reads_as_the_same_effect() {
+    let mut rng = Rng::from_seed(1);
+    for _ in 0..200 {
+        let table = whole_language_table(&mut rng);
+        let cards = read(&table).unwrap();
+        let shown: Vec<String> = (0..6)
+            .map(|number| cards.combatants.get(&format!("c{number}")))
+            .chain((0..9).map(|number| cards.advantages.get(&format!("a{number}"))))
+            .map(|card| card.unwrap().effect.to_string())
+            .filter(|effect| !effect.is_empty())
+            .collect();
+        let typed = table.lines().filter_map(|line| line.strip_prefix("effect = '")?.strip_suffix('\''));
+        assert_eq!(shown, typed.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn spaces_dashes_and_letter_case_make_no_difference() {
+    let clean = card("", "once, if lead < 0: half-elf ally defense -1 for 2 turns; self heal").unwrap();
+    for typed in [
+        "ONCE,IF LEAD<0:Half–Elf Ally Defence−1 for 2 turns\nself heal;",
+        " once if lead < 0 :\n half-elf ally defense +-1 for 2 turn ;; self  heal ",
+    ] {
+        assert_eq!(card("", typed).unwrap(), clean);
+    }
+}
+
+#[test]
+fn cards_are_said_back_in_english() {
+    let cards = [
+        (
+            "always",
+            "self attack +2 if foe.wounded == 1",
+            "While it stands: this Combatant gets +2 attack, if its foe in the battle is wounded.",
+        ),
+        (
+            "fallen",
+            "once: self revive",
+            "was knocked out, once a game, you may use it: this Combatant stands again, one wound short of falling.",
+        ),
+        (
+            "active",
+            "if lead < 0: lead +2",
+            "In Preparation, only if your lead is below 0, you may play it: your lead moves by +2.",
+        ),
+        (
+            "active",
+            "enemy wound; ally heal",
+            "one enemy that you choose takes a wound; the ally with most wounds heals one wound.",
+        ),
+        ("always", "self hit_on -1", "this Combatant hits on 1 more face of the die."),
+    ];
+    for (trigger, effect, words) in cards {
+        let said = card(trigger, effect).unwrap();
+        assert!(said.ends_with(words), "{said}");
+    }
+}
+
+#[test]
+fn an_error_shows_the_nearest_right_form() {
+    let faults = [
+        ("always", "self attack +2 if wounded", "write `self.wounded == 1`"),
+        ("always", "self attack +2 if enemy.wounded", "write `foe.wounded == 1`"),
+        ("always", "other knight allies attack +1", "only one such word"),
+        ("wounded", "attacker wound", "write `foes`"),
+        ("active", "heal ally", "write `ally heal`"),
+        ("active", "ally draw 2", "write `draw 1`"),
+        ("active", "draw a card", "write `draw 1`"),
+        ("active", "ally attack 2", "needs a sign"),
+        ("active", "ally +2 attack", "`ally attack +2`"),
+        ("active", "ally atack +2", "did you mean `attack`"),
+        ("active", "morale +2", "`lead +2` to move the morale track"),
+        ("active", "ally attack +1 permanently", "write `for good`"),
+        ("active", "ally attack +1 for 2 rounds", "`for 2 turns` or `for good`"),
+        ("active", "ally heal and enemy wound", "`;` between clauses"),
+        ("active", "ally heal 2", "the clause twice"),
+        ("active", "all enemies wound", "drop `all`"),
+        ("active", "knigt ally heal", "did you mean `knight`"),
+        ("", "once ally heal", "as in `once: ally heal`"),
+        ("", "once:", "ends too soon"),
+        ("active", "once: ally heal", "an Advantage is played once"),
+        ("active", "self heal", "write `ally` or `allies`"),
+        ("active", "ally attack +(self.attack)", "write `target.attack`"),
+        ("", "self attack +1 if foe.wounded == 1", "write `target.wounded`"),
+        ("", "if chance(50): enemy wound", "put it after a clause"),
+        ("", "self revive", "needs the trigger `fallen`"),
+        ("", "self health +1", "with the trigger `always`"),
+        ("active", "ally revive; enemy wound", "make two cards"),
+        ("active", "enemy wound for 2 turns", "has no duration"),
+        ("always", "ally attack +1", "nobody is chosen"),
+        ("always", "self heal", "such as `end`"),
+        ("always", "self health +3; self health +2", "7 wounds: the limit is 1 to 6"),
+        ("active", "ally attack +101", "the limit is 100"),
+        ("active", "lead +99999999999999999999", "the limit is 1,000"),
+        ("active", "ally shield for 101 turns", "the limit is 1 to 100"),
+        ("", "0 times: ally heal", "the limit is 1 to 1,000"),
+        ("active", &format!("lead +{}1{}", "(".repeat(66), ")".repeat(66)), "levels of nesting"),
+        ("active", "lead +(turn * turn * turn * turn)", "could pass 64 bits"),
+    ];
+    for (trigger, effect, words) in faults {
+        let error = card(trigger, effect).expect_err(effect).to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

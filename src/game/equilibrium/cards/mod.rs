@@ -1,0 +1,332 @@
+//! Combatants and Advantages, read from their keys. `effect/` is the language of `docs/cards.md`.
+
+pub mod effect;
+#[cfg(test)]
+pub mod random_cards;
+pub mod team;
+mod wording;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::error::{Error, Errors, Result};
+use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
+use crate::wording::{shortened, thousands};
+use effect::{Action, Context, Effect, Tags};
+
+pub const COMBATANT_KEYS: [&str; 10] =
+    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags", "pool"];
+pub const ADVANTAGE_KEYS: [&str; 7] = ["kind", "morale", "effect", "trigger", "turns", "copies", "pool"];
+/// Each with the sign of its side.
+pub const POOLS: [(&str, i32); 3] = [("light", 1), ("dark", -1), ("both", 0)];
+pub const KINDS: [(&str, Kind); 3] =
+    [("active", Kind::Active), ("passive", Kind::Passive), ("reactive", Kind::Reactive)];
+const TRIGGERS: [(&str, Timing); 10] = [
+    ("declared", Timing::Declared),
+    ("rolled", Timing::Rolled),
+    ("rerolled", Timing::Rerolled),
+    ("wounded", Timing::Wounded),
+    ("scored", Timing::Scored),
+    ("dodged", Timing::Dodged),
+    ("fallen", Timing::Fallen),
+    ("end", Timing::End),
+    ("advantage", Timing::Advantage),
+    ("always", Timing::Always),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Active,
+    Passive,
+    Reactive,
+    Combatant,
+}
+
+/// When a play can be made: in a window, or else in Preparation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Timing {
+    Declared,
+    Rolled,
+    Rerolled,
+    Wounded,
+    Scored,
+    Dodged,
+    Fallen,
+    End,
+    Advantage,
+    /// Never: the effect simply holds.
+    Always,
+    Preparation,
+}
+
+pub const TIMINGS: usize = TRIGGERS.len() + 1;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    pub name: String,
+    pub kind: Kind,
+    /// Attack, defense and rerolls.
+    pub stats: [i32; 3],
+    pub morale: i32,
+    pub effect: Effect,
+    pub timing: Timing,
+    /// The scores at which an ability can be used.
+    pub range: Option<RangeInclusive<i32>>,
+    /// How long a passive card stays; 0 for any other.
+    pub turns: u16,
+    pub copies: u32,
+    /// As [`Tags`] numbers them.
+    pub tags: Vec<u32>,
+    /// One of [`POOLS`], where the designer chose it.
+    pub pool: Option<i32>,
+}
+
+/// Stored players are found by this hash, so it leaves out `pool`, which changes no game.
+impl Hash for Card {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _ } = self;
+        (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
+    }
+}
+
+#[derive(Default)]
+pub struct Catalogue {
+    pub combatants: Shelf<Arc<Card>>,
+    pub advantages: Shelf<Arc<Card>>,
+}
+
+impl Catalogue {
+    pub fn read(tables: &Table) -> Result<Self> {
+        let (mut errors, tags) = (Errors::default(), Tags::default());
+        let combatants = Shelf::read(tables, "combatants", "card", &mut errors, |name, keys| {
+            card_in_play(keys, |keys| Card::read_combatant(name, keys, &tags))
+        });
+        let advantages = Shelf::read(tables, "advantages", "card", &mut errors, |name, keys| {
+            if combatants.get(name).is_some() {
+                return Err(keys
+                    .at
+                    .error(format!("two cards are named `{name}`"))
+                    .help("rename one of them"));
+            }
+            card_in_play(keys, |keys| Card::read_advantage(name, keys, &tags))
+        });
+        errors.extend(tags.unknown());
+        errors.into_result().map(|()| Self { combatants, advantages })
+    }
+}
+
+/// After a fault in one key the card is read again with a harmless value there, to find its other faults.
+fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Option<Arc<Card>>> {
+    let (mut table, mut errors) = (keys.table("a card")?.clone(), Errors::default());
+    let mut stand_ins =
+        vec![("attack", "0"), ("defense", "0"), ("rerolls", "0"), ("morale", "0"), ("copies", "1")];
+    stand_ins.extend([("turns", "1"), ("range", "+0/-0"), ("trigger", "advantage"), ("effect", "")]);
+    loop {
+        let error = match read(&keys.with(Value::Table(table.clone()))) {
+            Ok(card) => return errors.into_result().map(|()| (card.copies > 0).then(|| Arc::new(card))),
+            Err(error) => error,
+        };
+        let at = error.place().unwrap_or(&keys.at).clone();
+        // Under another trigger a sound effect might be refused.
+        let is_spurious = stand_ins.iter().all(|(key, _)| *key != "trigger")
+            && table.get("effect").is_some_and(|effect| effect.at.holds(&at))
+            && depends_on_the_trigger(&table, keys, &read);
+        if !is_spurious {
+            errors.push(error);
+        }
+        let at_fault =
+            stand_ins.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
+        let Some(at_fault) = at_fault else { return errors.into_result().map(|()| None) };
+        let (key, harmless) = stand_ins.remove(at_fault);
+        table.insert(key, Node::new_text(harmless, &at));
+    }
+}
+
+fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> bool {
+    ["always", "fallen"].into_iter().any(|trigger| {
+        let mut table = table.clone();
+        table.insert("trigger", Node::new_text(trigger, &keys.at));
+        read(&keys.with(Value::Table(table))).is_ok()
+    })
+}
+
+impl Card {
+    fn blank(name: &str, kind: Kind) -> Self {
+        let (name, effect, timing) = (name.to_owned(), Effect::default(), Timing::Preparation);
+        Self {
+            name,
+            kind,
+            stats: [0; 3],
+            morale: 0,
+            effect,
+            timing,
+            range: None,
+            turns: 0,
+            copies: 1,
+            tags: Vec::new(),
+            pool: None,
+        }
+    }
+
+    /// A Combatant written as `4/2/1` or `5/1/0 -3`; `None` where the text doesn't have that shape.
+    pub fn from_stat_line(line: &str) -> Option<Result<Self>> {
+        let plain = text::plain(line).replace(" /", "/").replace("/ ", "/");
+        let (stats, morale) = plain.split_at(plain.find([' ', '+', '-']).unwrap_or(plain.len()));
+        let stats: Vec<i64> = stats.split('/').map(|stat| stat.parse().ok()).collect::<Option<_>>()?;
+        let &[attack, defense, rerolls] = stats.as_slice() else { return None };
+        let morale =
+            if morale.is_empty() { 0 } else { text::whole(&morale.replace("+ ", "+").replace("- ", "-"))? };
+        let read = || {
+            let stats =
+                [checked("attack", attack)?, checked("defense", defense)?, checked("rerolls", rerolls)?];
+            Ok(Self {
+                stats,
+                morale: checked("morale", morale)?,
+                ..Self::blank(line.trim(), Kind::Combatant)
+            })
+        };
+        Some(read())
+    }
+
+    fn read_combatant(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
+        let fields = Fields::new(keys, "a Combatant", &COMBATANT_KEYS)?;
+        let required = |key| fields.required(key, "3")?.whole(key, allowed(key));
+        let stats =
+            [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?];
+        let range = fields.optional("range", read_range)?;
+        Ok(Self {
+            stats: stats.map(|stat| stat as i32),
+            range,
+            tags: fields.get("tags").map_or(Vec::new(), |node| tags.read(node)),
+            ..Self::read_shared(name, Kind::Combatant, &fields, tags)?
+        })
+    }
+
+    fn read_advantage(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
+        let fields = Fields::new(keys, "an Advantage", &ADVANTAGE_KEYS)?;
+        let kind = fields.required("kind", "\"active\"")?.choice("kind", &KINDS)?;
+        match (kind, fields.get("trigger"), fields.get("turns")) {
+            (Kind::Reactive, None, _) => Err(keys
+                .at
+                .error("a reactive card needs a `trigger`")
+                .help("give it the window in which it is played, such as declared, rolled, wounded or advantage")),
+            (_, Some(trigger), _) if text::plain(&trigger.label()) == "always" => Err(trigger
+                .at
+                .error("only a Combatant's effect can hold `always`")
+                .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
+            (Kind::Active, Some(trigger), _) => Err(trigger
+                .at
+                .error("an active card can't have a `trigger`")
+                .help("make it reactive, or remove the trigger")),
+            (Kind::Active | Kind::Reactive, _, Some(turns)) => Err(turns
+                .at
+                .error("only a passive card has `turns`")
+                .help("make it passive, or remove its turns")),
+            _ => {
+                let turns =
+                    fields.whole("turns", 1..=limits::TURNS, i64::from(kind == Kind::Passive))? as u16;
+                Ok(Self { turns, ..Self::read_shared(name, kind, &fields, tags)? })
+            }
+        }
+    }
+
+    fn read_shared(name: &str, kind: Kind, fields: &Fields, tags: &Tags) -> Result<Self> {
+        let timing = fields
+            .optional("trigger", |node, key| node.choice(key, &TRIGGERS))?
+            .unwrap_or(Timing::Preparation);
+        let context = Context { is_ability: kind == Kind::Combatant, timing };
+        let effect = fields.optional("effect", |node, _| Effect::read(node, context, tags))?;
+        Ok(Self {
+            morale: fields.whole("morale", allowed("morale"), 0)? as i32,
+            copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
+            pool: fields.optional("pool", |node, key| node.choice(key, &POOLS))?,
+            effect: effect.unwrap_or_default(),
+            timing,
+            ..Self::blank(name, kind)
+        })
+    }
+
+    /// The sign of the only side whose pool has it; 0 where both have.
+    pub fn side(&self) -> i32 {
+        self.pool.unwrap_or(self.morale.signum())
+    }
+
+    /// Whether it can be played: any Advantage, and a Combatant with an ability.
+    pub fn is_playable(&self) -> bool {
+        self.kind != Kind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
+    }
+
+    /// Whether its effect reads like a drawback, which its player is free to leave unused.
+    pub fn has_an_optional_drawback(&self) -> bool {
+        // A player may put up with it for the Advantage's morale.
+        let scores = self.kind != Kind::Combatant && self.morale != 0;
+        self.is_playable() && !scores && self.effect.only_harms_its_player()
+    }
+
+    /// Whether it changes stats just by standing. Health is not one: it is settled at the start.
+    pub fn has_aura(&self) -> bool {
+        self.timing == Timing::Always
+            && self.effect.actions().any(|action| !matches!(action, Action::Health(_)))
+    }
+
+    /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
+    pub fn details(&self) -> String {
+        let [attack, defense, rerolls] = self.stats;
+        let mut details = match self.kind {
+            Kind::Combatant => format!("{attack}/{defense}/{rerolls}"),
+            Kind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),
+            kind => KINDS[kind as usize].0.to_owned(),
+        };
+        if self.morale != 0 {
+            details += &format!(" {:+}", self.morale);
+        }
+        if !self.effect.clauses.is_empty() {
+            details += &format!(", {}", self.effect);
+        }
+        if let Some((trigger, _)) = TRIGGERS.get(self.timing as usize) {
+            details += &format!(", on {trigger}");
+        }
+        if let Some(range) = &self.range {
+            details += &format!(", within +{}/-{}", range.end(), -range.start());
+        }
+        details
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let details = self.details();
+        if details == self.name { f.write_str(&details) } else { write!(f, "{} ({details})", self.name) }
+    }
+}
+
+fn allowed(key: &str) -> RangeInclusive<i64> {
+    if key == "morale" { -limits::MORALE..=limits::MORALE } else { 0..=limits::STAT }
+}
+
+/// A printed stat or morale, where it is within its limits.
+pub fn checked(key: &str, value: i64) -> Result<i32> {
+    let allowed = allowed(key);
+    if allowed.contains(&value) {
+        return Ok(value as i32);
+    }
+    let [value, low, high] = [value, *allowed.start(), *allowed.end()].map(thousands);
+    Err(Error::new(format!("`{key}` is {value}: the limit is {low} to {high}"))
+        .help("choose a number in that range"))
+}
+
+fn read_range(node: &Node, key: &str) -> Result<RangeInclusive<i32>> {
+    let written = text::plain(&node.label()).replace([' ', '(', ')'], "");
+    let bound = |bound: &str| bound.parse::<u16>().ok().map(i32::from);
+    let range = written.split_once('/').and_then(|(above, below)| {
+        let below = if below == "0" { 0 } else { bound(below.strip_prefix('-')?)? };
+        Some(-below..=bound(above)?)
+    });
+    range.ok_or_else(|| {
+        node.at
+            .error(format!("`{key}` must be +X/-Y, not `{}`", shortened(&node.label(), 60)))
+            .help("write \"+3/-2\" for an ability that works while the score is from -2 to +3")
+    })
+}

@@ -1,0 +1,113 @@
+//! An edit to a team: `attack +1` for the first Combatant, or `Abyss Knight morale -1` for every copy of a card.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Team;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::equilibrium::cards::effect::STATS;
+use crate::game::equilibrium::cards::{self, Card, Kind};
+use crate::game::equilibrium::table::board::Stat;
+use crate::input::text;
+use crate::wording::{shortened, suggestion};
+
+/// The numbers that are printed on a Combatant.
+pub const PRINTED: [Stat; 4] = [Stat::Attack, Stat::Defense, Stat::Rerolls, Stat::Morale];
+
+pub struct Edit {
+    /// `None` for the first Combatant.
+    pub card: Option<String>,
+    stat: Stat,
+    amount: i64,
+}
+
+pub fn key_of(stat: Stat) -> &'static str {
+    STATS[stat as usize].0
+}
+
+impl Edit {
+    pub fn read(edit: &str) -> Result<Self> {
+        let (name, key, amount) = split(edit).ok_or_else(|| {
+            Error::new(format!("`{}` is not a change to a card", shortened(edit, 80))).help(
+                "write \"attack +1\" for the first Combatant, or \"Abyss Knight morale -1\" for a card by name",
+            )
+        })?;
+        let &(_, stat) =
+            STATS.iter().find(|(word, stat)| *word == key && PRINTED.contains(stat)).ok_or_else(|| {
+                Error::new(format!("`{key}` is not a number on a card"))
+                    .help(suggestion(&key, PRINTED.map(key_of)))
+            })?;
+        Ok(Self { card: (!name.is_empty()).then(|| name.to_owned()), stat, amount })
+    }
+
+    /// Every way to move one number by one.
+    pub fn smallest(team: &Team) -> Vec<Self> {
+        let mut numbers: IndexSet<(Option<&str>, usize)> = IndexSet::new();
+        // The first Combatant alone, too, where it has a twin that should stay as it is.
+        numbers.extend((0..PRINTED.len()).map(|stat| (None, stat)));
+        // No `change` could name a card with its separator in the name.
+        for card in team.cards().filter(|card| !card.name.contains(';')) {
+            let has = |stat: &usize| card.kind == Kind::Combatant || PRINTED[*stat] == Stat::Morale;
+            numbers.extend((0..PRINTED.len()).filter(has).map(|stat| (Some(card.name.as_str()), stat)));
+        }
+        let both_ways = |(card, stat): (Option<&str>, usize)| {
+            [-1, 1].map(|amount| Self { card: card.map(str::to_owned), stat: PRINTED[stat], amount })
+        };
+        numbers.into_iter().flat_map(both_ways).collect()
+    }
+
+    pub fn make(&self, team: &mut Team) -> Result<()> {
+        let Some(name) = &self.card else {
+            let (first, copies) = team.combatants[0].clone();
+            if copies > 1 {
+                team.combatants.splice(..1, [(first.clone(), 1), (first, copies - 1)]);
+            }
+            return self.alter(&mut team.combatants[0].0);
+        };
+        if !team.cards().any(|card| text::same_name(&card.name, name)) {
+            let names: IndexSet<&str> = team.cards().map(|card| card.name.as_str()).collect();
+            return Err(
+                Error::new(format!("this side has no card named `{name}`")).help(suggestion(name, names))
+            );
+        }
+        let cards = team.combatants.iter_mut().chain(&mut team.advantages).map(|(card, _)| card);
+        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(|card| self.alter(card))
+    }
+
+    /// The Combatant with a point more for the side of this `sign`, unless it is at the limit.
+    pub fn raised(card: &Arc<Card>, stat: Stat, sign: i32) -> Arc<Card> {
+        let amount = if stat == Stat::Morale { sign.into() } else { 1 };
+        let mut raised = card.clone();
+        Self { card: None, stat, amount }.alter(&mut raised).map_or_else(|_| card.clone(), |()| raised)
+    }
+
+    fn alter(&self, card: &mut Arc<Card>) -> Result<()> {
+        let (card, key) = (Arc::make_mut(card), key_of(self.stat));
+        let value = match self.stat {
+            Stat::Morale => &mut card.morale,
+            stat if card.kind == Kind::Combatant => &mut card.stats[stat as usize],
+            _ => return Err(Error::new(format!("an Advantage has no `{key}`")).help("change its morale")),
+        };
+        *value = cards::checked(key, self.amount.saturating_add((*value).into()))
+            .map_err(|error| error.of_kind(ErrorKind::ImpossibleChange))?;
+        Ok(())
+    }
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.card.iter().try_for_each(|name| write!(f, "{name} "))?;
+        write!(f, "{} {:+}", key_of(self.stat), self.amount)
+    }
+}
+
+/// The card's name, the key and the amount.
+fn split(edit: &str) -> Option<(&str, String, i64)> {
+    let before_digits = edit.trim_end().trim_end_matches(|digit: char| digit.is_ascii_digit()).trim_end();
+    let words = before_digits.trim_end_matches(|sign| sign == '+' || text::is_dash(sign));
+    let amount = text::whole(&edit[words.len()..].replace(' ', "")).filter(|_| words != before_digits)?;
+    let (name, key) = words.trim().rsplit_once(' ').unwrap_or(("", words.trim()));
+    Some((name.trim(), key.to_lowercase(), amount))
+}

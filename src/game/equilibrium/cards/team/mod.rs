@@ -1,0 +1,159 @@
+//! One side's lists of cards.
+
+pub mod edit;
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::effect::Action;
+use super::{Card, Catalogue};
+use crate::error::{Error, Result};
+use crate::input::{Fields, Node, Shelf, Value, limits, text};
+use crate::wording::{closest, shortened, suggestion};
+
+/// Cards in written order, each with its number of copies.
+pub type CardList = Vec<(Arc<Card>, u32)>;
+
+#[derive(Clone)]
+pub struct Team {
+    pub combatants: CardList,
+    pub advantages: CardList,
+    /// +1 for light and -1 for dark.
+    pub sign: i32,
+}
+
+impl Team {
+    pub const KEYS: [&str; 4] = ["combatants", "team", "advantages", "alignment"];
+
+    pub fn read(fields: &Fields, fielded: usize, catalogue: &Catalogue) -> Result<Self> {
+        let (listed, copies) = match (fields.get("team"), fields.get("combatants")) {
+            (Some(team), Some(_)) => {
+                return Err(team
+                    .at
+                    .error("a side can't have both `team` and `combatants`")
+                    .help("keep one of the two"));
+            }
+            (Some(team), None) if team.items().len() != 1 || is_all(team) => {
+                return Err(team.mismatch(
+                    "team",
+                    "one card or stat line, whose copies fill the team",
+                    "team = \"4/2/1\"",
+                ));
+            }
+            (Some(team), None) => (team, fielded as u32),
+            (None, _) => (fields.required("combatants", "[\"4/2/1\", \"5/1/0\"]")?, 1),
+        };
+        let alignment =
+            fields.optional("alignment", |node, key| node.choice(key, &[("light", 1), ("dark", -1)]))?;
+        let mut combatants = CardList::new();
+        if !is_all(listed) {
+            let cards = listed.items().iter().map(|node| Ok((find_combatant(node, catalogue)?, copies)));
+            combatants = cards.collect::<Result<_>>()?;
+        }
+        let morale: i64 = combatants.iter().map(|(card, _)| i64::from(card.morale)).sum();
+        let pools: i32 = combatants.iter().filter_map(|(card, _)| card.pool).sum();
+        let is_dark = if pools == 0 { morale < 0 } else { pools < 0 };
+        let sign = alignment.unwrap_or(if is_dark { -1 } else { 1 });
+        if is_all(listed) {
+            combatants = pool_of(&catalogue.combatants, sign);
+        }
+        if combatants.is_empty() {
+            return Err(listed.at.error("this side has no Combatant").help(
+                "list at least one; \"all\" takes only those whose `pool`, or else morale, suits the side's `alignment`",
+            ));
+        }
+        let advantages = match fields.get("advantages") {
+            None => CardList::new(),
+            Some(node) if is_all(node) => pool_of(&catalogue.advantages, sign),
+            Some(node) => node
+                .items()
+                .iter()
+                .map(|node| Ok((find_advantage(node, catalogue)?, 1)))
+                .collect::<Result<_>>()?,
+        };
+        let team = Self { combatants, advantages, sign };
+        if team.can_draw() {
+            let pile: u64 = team.advantages.iter().map(|(_, copies)| u64::from(*copies)).sum();
+            limits::check(pile, limits::DRAW_PILE, "Advantages on a side that can draw")
+                .map_err(|error| error.at(fields.at).help("list fewer, or give them fewer `copies`"))?;
+        }
+        Ok(team)
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = &Card> {
+        self.combatants.iter().chain(&self.advantages).map(|(card, _)| &**card)
+    }
+
+    pub fn can_draw(&self) -> bool {
+        self.cards().flat_map(|card| card.effect.actions()).any(|action| matches!(action, Action::Draw(_)))
+    }
+
+    pub fn identity(&self) -> impl Hash {
+        (self.sign, runs(&self.combatants), runs(&self.advantages))
+    }
+
+    pub fn describe(&self) -> String {
+        let list = |cards: &CardList| {
+            let described = runs(cards).into_iter().map(|(card, copies)| match copies {
+                1 => card.to_string(),
+                copies => format!("{copies} × {card}"),
+            });
+            described.collect::<Vec<_>>().join(", ")
+        };
+        let alignment = if self.sign > 0 { "light" } else { "dark" };
+        let advantages = if self.advantages.is_empty() {
+            String::new()
+        } else {
+            format!("; with {}", list(&self.advantages))
+        };
+        format!("{alignment}: {}{advantages}", list(&self.combatants))
+    }
+}
+
+/// With neighbours that are the same card joined.
+fn runs(cards: &CardList) -> Vec<(&Card, u32)> {
+    let runs = cards.chunk_by(|first, second| first.0 == second.0);
+    runs.map(|run| (&*run[0].0, run.iter().map(|(_, copies)| copies).sum())).collect()
+}
+
+fn is_all(node: &Node) -> bool {
+    matches!(&node.value, Value::Text(word) if text::plain(word) == "all")
+}
+
+fn pool_of(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
+    cards.cards().filter(|card| card.side() * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
+}
+
+fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
+    let name = node.name("combatants")?;
+    if let Some(card) = catalogue.combatants.get(name.trim()) {
+        return Ok(card.clone());
+    }
+    let unknown = || {
+        let remedy = match closest(&name, catalogue.combatants.names()) {
+            _ if catalogue.advantages.get(&name).is_some() => {
+                "that card is an Advantage: list it under `advantages`".into()
+            }
+            Some(card) => format!("did you mean `{card}`?"),
+            None => {
+                "name a card, or write attack/defense/rerolls and any morale, as in \"4/2/1\" or \"5/1/0 -3\""
+                    .into()
+            }
+        };
+        Err(Error::new(format!("`{}` is neither a Combatant nor a stat line", shortened(&name, 80)))
+            .help(remedy))
+    };
+    Card::from_stat_line(&name).unwrap_or_else(unknown).map(Arc::new).map_err(|error| error.at(&node.at))
+}
+
+fn find_advantage(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
+    let name = node.name("advantages")?;
+    catalogue.advantages.get(name.trim()).cloned().ok_or_else(|| {
+        let remedy = if catalogue.advantages.names().next().is_none() {
+            "define it under [advantages], or name a card sheet with `cards`".into()
+        } else {
+            suggestion(&name, catalogue.advantages.names())
+        };
+        node.at.error(format!("there is no Advantage named `{}`", shortened(&name, 80))).help(remedy)
+    })
+}

@@ -1,0 +1,61 @@
+//! A card in plain English.
+
+use super::{Card, Kind, Timing};
+use crate::wording::counted;
+
+impl Card {
+    pub fn in_words(&self) -> String {
+        let [attack, defense, rerolls] = self.stats;
+        let mut text = match self.kind {
+            Kind::Combatant => format!("Attack {attack}, defense {defense}, {}.", counted(rerolls, "reroll")),
+            Kind::Passive => format!("A passive Advantage that stays for {}.", counted(self.turns, "turn")),
+            Kind::Active | Kind::Reactive => "An Advantage.".to_owned(),
+        };
+        if self.morale != 0 {
+            let scorer = if self.kind == Kind::Combatant { "Each success" } else { "It" };
+            let side = if self.morale > 0 { "light" } else { "dark" };
+            text += &format!(" {scorer} scores {} for the {side}.", self.morale.abs());
+        }
+        if self.effect.clauses.is_empty() {
+            return text;
+        }
+        let mut occasion = vec![self.occasion()];
+        occasion.extend(self.effect.limits_in_words());
+        if self.kind == Kind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
+            occasion.push("at most once a turn".to_owned());
+        }
+        occasion.extend(
+            self.range
+                .iter()
+                .map(|range| format!("while the score is from {} to {:+}", range.start(), range.end())),
+        );
+        let usual_span = match (self.timing, self.kind) {
+            (Timing::Always, _) => "",
+            (_, Kind::Passive) if self.turns > 1 => " while the card stays",
+            _ => " this turn",
+        };
+        match (self.timing, self.kind) {
+            (Timing::Always, _) => {}
+            (_, Kind::Combatant) => occasion.push("you may use it".to_owned()),
+            _ => occasion.push("you may play it".to_owned()),
+        }
+        format!("{text} {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
+    }
+
+    fn occasion(&self) -> String {
+        let who = if self.kind == Kind::Combatant { "it" } else { "one of your Combatants" };
+        match self.timing {
+            Timing::Preparation => "In Preparation".to_owned(),
+            Timing::Declared => "After the declarations".to_owned(),
+            Timing::Rolled => "After the dice are first rolled".to_owned(),
+            Timing::Rerolled => "After the rerolls, before any wound".to_owned(),
+            Timing::Wounded => "After a roll wounds one of your Combatants".to_owned(),
+            Timing::Scored => format!("After {who} wounds with a roll"),
+            Timing::Dodged => format!("After a roll against {who} fails"),
+            Timing::Fallen => format!("At the end of a turn in which {who} was knocked out"),
+            Timing::End => "At the end of a turn".to_owned(),
+            Timing::Advantage => "When your opponent plays an Advantage".to_owned(),
+            Timing::Always => "While it stands".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
+
+mod dials;
+pub mod duel;
+mod notes;
+mod pools;
+mod sheet;
+
+use std::hash::Hash;
+
+use super::Equilibrium;
+use super::cards::Catalogue;
+use super::cards::effect::{Action, Amount};
+use super::cards::team::Team;
+use super::cards::team::edit::Edit;
+use super::rules::setup::{Setup, SideSetup};
+use super::rules::state::State;
+use super::table::board::Stat;
+use super::table::dice::Dice;
+use super::table::rule_keys::Rules;
+use super::table::sets::{LARGEST_HAND, TEAM};
+use crate::error::Result;
+use crate::game::design::rule::{FLAG, Rule};
+use crate::game::set::{Dial, Pool, Trial};
+use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheet, Sheets};
+use crate::input::sheet::{Entry, Schema};
+use crate::input::{Fields, Node, Table, limits};
+
+const RULES: [Rule<Rules>; 9] = [
+    Rule::whole("goal", 1..=limits::MORALE, |it| it.goal.into(), |it, goal| it.goal = goal as i32),
+    Rule::whole("fielded", 1..=TEAM as i64, |it| it.fielded as i64, |it, count| it.fielded = count as usize),
+    Rule::whole("hand", 0..=LARGEST_HAND as i64, |it| it.hand as i64, |it, count| it.hand = count as usize),
+    Rule::whole(
+        "hit_on",
+        1..=6,
+        |it| it.hit_on.into(),
+        |it, face| (it.hit_on, it.dice) = (face as u32, Dice::new(face as u32)),
+    ),
+    Rule::words(
+        "wound_on",
+        &["beat", "meet"],
+        |it| it.meeting_wounds.into(),
+        |it, word| it.meeting_wounds = word == 1,
+    ),
+    Rule::words("wounds_heal", FLAG, |it| it.wounds_heal.into(), |it, word| it.wounds_heal = word == 1),
+    Rule::words("battles", &["mutual", "one-way"], |it| it.one_way.into(), |it, word| it.one_way = word == 1),
+    Rule::words(
+        "preparation",
+        &["owner", "both"],
+        |it| it.both_prepare.into(),
+        |it, word| it.both_prepare = word == 1,
+    ),
+    Rule::whole(
+        "max_turns",
+        1..=limits::LENGTH,
+        |it| it.max_turns.into(),
+        |it, turns| it.max_turns = turns as u32,
+    ),
+];
+
+impl Design for Equilibrium {
+    type Rules = Rules;
+    type Side = Team;
+    type Cards = Catalogue;
+
+    fn rules(self) -> &'static [Rule<Rules>] {
+        &RULES
+    }
+
+    fn default_rules(self) -> Rules {
+        let hit_on = 5;
+        Rules {
+            goal: 10,
+            fielded: 2,
+            hand: 4,
+            hit_on,
+            dice: Dice::new(hit_on),
+            meeting_wounds: false,
+            wounds_heal: false,
+            one_way: false,
+            both_prepare: false,
+            max_turns: 100,
+        }
+    }
+
+    fn longest_game(rules: &Rules) -> u32 {
+        rules.max_turns
+    }
+
+    fn cards_in_words(side: &Team) -> Vec<(String, String)> {
+        let with_effects = side.cards().filter(|card| card.is_playable() || !card.effect.clauses.is_empty());
+        with_effects.map(|card| (card.name.clone(), card.in_words())).collect()
+    }
+
+    fn notes_on_cards(sides: &[&Team]) -> Vec<String> {
+        notes::notes(sides)
+    }
+
+    fn read_cards(self, tables: &Table) -> Result<Catalogue> {
+        Catalogue::read(tables)
+    }
+
+    fn card_names(cards: &Catalogue, table: &str) -> Vec<String> {
+        if table == "combatants" { &cards.combatants } else { &cards.advantages }
+            .names()
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn read_side(self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
+        Team::read(fields, rules.fielded, cards)
+    }
+
+    fn quick_side(_: &Node) -> Option<&'static str> {
+        Some("team")
+    }
+
+    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Team>>> {
+        Ok(Box::new(Edit::read(text)?))
+    }
+
+    fn describe_side(side: &Team) -> String {
+        side.describe()
+    }
+
+    fn identity(side: &Team) -> impl Hash {
+        side.identity()
+    }
+
+    fn smallest_edits(side: &Team) -> Vec<Box<dyn Editing<Team>>> {
+        Edit::smallest(side).into_iter().map(|edit| Box::new(edit) as _).collect()
+    }
+
+    fn setup(self, rules: &Rules, sides: [&Team; 2]) -> Setup {
+        Setup::new(rules, sides)
+    }
+
+    fn rated_sides(self, cards: &Catalogue) -> Result<&'static str> {
+        pools::sides(cards)
+    }
+
+    fn sheets(self) -> Option<&'static dyn Sheets> {
+        Some(&Self)
+    }
+
+    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+        Some(&Self)
+    }
+
+    fn caution(
+        rules: &Rules,
+        [side, opponent]: [&Team; 2],
+        [name, opponent_name]: [&str; 2],
+    ) -> Option<Caution> {
+        let stats = |team: &Team, stat: Stat| {
+            team.combatants.iter().map(|(card, _)| card.stats[stat as usize]).collect::<Vec<_>>()
+        };
+        let attack = stats(side, Stat::Attack).into_iter().max()?;
+        let defense = stats(opponent, Stat::Defense).into_iter().min()?;
+        let might_help = |action: &Action| match action {
+            Action::Change(Stat::Attack | Stat::Hits, Amount::Fixed(amount)) => *amount > 0,
+            Action::Change(Stat::Defense, Amount::Fixed(amount)) => *amount < 0,
+            Action::Change(stat, _) => matches!(stat, Stat::Attack | Stat::Hits | Stat::Defense),
+            action => matches!(action, Action::Wound | Action::Strike(_)),
+        };
+        let mut actions = side.cards().chain(opponent.cards()).flat_map(|card| card.effect.actions());
+        if attack + i32::from(rules.meeting_wounds) > defense || actions.any(might_help) {
+            return None;
+        }
+        let relation = if rules.meeting_wounds { "below" } else { "not above" };
+        Some(Caution {
+            text: format!(
+                "{name} can never wound {opponent_name}: an attack of {attack} is {relation} a defense of {defense}, \
+                 whatever the rerolls."
+            ),
+            remedy: if attack == defense {
+                "rules.wound_on=meet".to_owned()
+            } else {
+                format!("edits.{}=attack +{}", crate::input::toml_key(name), defense - attack + 1)
+            },
+        })
+    }
+}
+
+impl Editing<Team> for Edit {
+    fn apply(&self, side: &mut Team) -> Result<()> {
+        self.make(side)
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        self.card
+            .is_none()
+            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
+    }
+}
+
+impl Sheets for Equilibrium {
+    fn schema(&self) -> &'static Schema {
+        &sheet::SCHEMA
+    }
+
+    fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+        sheet::read_sheet(name, bytes, own)
+    }
+
+    fn dials(&self, card: &Table) -> Vec<Dial> {
+        dials::dials(card)
+    }
+
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        dials::turned(card, values)
+    }
+
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        dials::cell(row, card, key)
+    }
+}
+
+impl Dealt<Self> for Equilibrium {
+    fn pool(&self, setup: &Setup, seat: Seat, side: &Team, name: &str) -> Pool {
+        pools::pool(&setup.sides[seat], side, name)
+    }
+
+    fn for_each_copy(&self, setup: &Setup, end: &State, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
+        pools::for_each_copy(setup, end, seat, visit);
+    }
+
+    fn prepare_trials(&self, setup: &mut Setup) {
+        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
+    }
+
+    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+        pools::tamper(setup, start, seat, trial);
+    }
+}

@@ -1,0 +1,264 @@
+//! Card sheets: their columns, and the keys that a scenario would give the card in a row.
+
+use crate::error::{Error, Errors, Result};
+use crate::game::equilibrium::cards::effect::Tags;
+use crate::game::equilibrium::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS, POOLS};
+use crate::input::sheet::Role::{Common, Telling};
+use crate::input::sheet::{self, Column, Entry, Reading, Schema, Sheet, as_number};
+use crate::input::{Node, Table, Value, text};
+use crate::wording::{closest, shortened};
+
+const STAT_KEYS: [&str; 3] = ["attack", "defense", "rerolls"];
+const NUMBER_KEYS: [&str; 6] = ["attack", "defense", "rerolls", "morale", "turns", "copies"];
+const POOL_HEADERS: [&str; 4] = ["pool", "faction", "side", "alignment"];
+
+const COLUMNS: &[Column] = &[
+    Column::new("attack", Telling, &["av", "atk", "attack value", "combat value"]),
+    Column::new("defense", Telling, &["dv", "def", "defence", "defense value", "defence value"]),
+    Column::new("rerolls", Telling, &["rrv", "reroll", "reroll value", "re-rolls", "re-roll"]),
+    Column { replaces: &STAT_KEYS, ..Column::new("stats", Telling, &["stat line"]) },
+    Column::new("kind", Common, &["type", "subtype"]),
+    Column::new("copies", Common, &["qty", "quantity", "count"]),
+    Column::new("morale", Telling, &[]),
+    Column::new("effect", Telling, &[]),
+    Column::new("trigger", Telling, &[]),
+    Column::new("range", Telling, &[]),
+    Column::new("turns", Telling, &[]),
+    Column::new("tags", Common, &["tag"]),
+];
+
+pub const SCHEMA: Schema = Schema {
+    noun: "card",
+    types: &["combatant", "advantage"],
+    tables: &["combatants", "advantages"],
+    columns: COLUMNS.split_last().unwrap().1,
+    defaulted: &["rerolls", "morale", "effect", "trigger", "copies"],
+    qualified: &["rerolls", "morale"],
+    needs: "`attack` and `defense`, `stats` or `kind`",
+    bare_name: None,
+    ability: Some("effect"),
+    advice: &[
+        (
+            &["uses", "charges", "limit"],
+            "to limit an ability, start its `effect` with `once:`, `twice:` or `3 times:`",
+        ),
+        (
+            &["health", "hp", "wounds", "life", "hit points"],
+            "for a Combatant that falls at 3 wounds and not 2, write the `effect` `self health +1` with the `trigger` `always`",
+        ),
+        (
+            &POOL_HEADERS,
+            "to choose the side that is dealt each card, fill it with `light`, `dark` or `both` and no other word. \
+             Until then the sign of `morale` decides",
+        ),
+        (&["duration", "lasts"], "end a clause of the `effect` with `for 2 turns` or `for good`"),
+        (
+            &["condition", "requires", "requirement"],
+            "start the `effect` with a condition, as in `if lead < 0: ally attack +2`",
+        ),
+    ],
+    ranking: "games = 10_000\nsides.'{card}' = { each.card = 'combatants', team = '{card}' }",
+    read,
+};
+
+const WITH_TAGS: Schema = Schema { columns: COLUMNS, ..SCHEMA };
+
+/// A `tags` column may be there for the designer's own ends, so it is read only where an effect names a tag:
+/// in the sheet, or among the scenario's `own` cards.
+pub fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+    let read = |schema| sheet::read(name, bytes, schema, |tables| Catalogue::read(tables).map(drop));
+    let mut sheet = match read(&SCHEMA) {
+        Ok(sheet) if !Tags::are_named_in(&sheet.tables) && !Tags::are_named_in(own) => sheet,
+        _ => read(&WITH_TAGS)?,
+    };
+    POOL_HEADERS.iter().try_for_each(|header| read_pools(&mut sheet, header))?;
+    Ok(sheet)
+}
+
+/// A column such as `faction` may hold the designer's own words, so it is read only where it has none but ours.
+fn read_pools(sheet: &mut Sheet, header: &str) -> Result<()> {
+    let mut pools = Vec::new();
+    for (name, entry) in &sheet.entries {
+        let Some(cell) = entry.unread_under(header) else { continue };
+        let table = SCHEMA.tables.iter().find(|table| sheet.tables.at(&[table, name]).is_some());
+        let path = [*table.expect("an entry has a card"), name.as_str(), "pool"];
+        match POOLS.iter().find(|(word, _)| *word == text::plain(&cell.label())) {
+            Some((word, _)) => pools.push((path, Node::new_text(word, &cell.at))),
+            None if sheet.tables.at(&[path[0], name, sheet::HIDDEN]).is_some() => {}
+            None => return Ok(()),
+        }
+    }
+    for (path, pool) in pools {
+        if let Some(earlier) = sheet.tables.at(&path).filter(|earlier| earlier.label() != pool.label()) {
+            let cause = format!("this puts `{}` in another pool than {} does", path[1], earlier.at);
+            return Err(pool
+                .at
+                .error(cause)
+                .help("make the two agree, or rename the column that means something else"));
+        }
+        sheet.tables.set(&path, pool);
+    }
+    sheet.unread.forget(header);
+    Ok(())
+}
+
+fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+    if matches!(entry.whole("copies"), Ok(Some(0))) {
+        return Reading::LeftOut;
+    }
+    let kind = entry.written("kind").map(|cell| text::plain(&cell.text));
+    if KINDS.iter().any(|(word, _)| Some(*word) == kind.as_deref()) {
+        return Reading::Card("advantages", advantage_keys(entry, errors));
+    }
+    Reading::Card("combatants", combatant_keys(entry, kind, errors))
+}
+
+fn combatant_keys(entry: &Entry, kind: Option<String>, errors: &mut Errors) -> Table {
+    let found_before = errors.len();
+    let needed: &[&str] = if entry.has_column("stats") { &["stats"] } else { &["attack", "defense"] };
+    let missing: Vec<&str> =
+        needed.iter().copied().filter(|key| matches!(entry.cell(key), Ok(None))).collect();
+    match kind.as_deref().and_then(remedy_for_kind).filter(|_| missing == needed) {
+        Some(remedy) => errors.push(entry.place("kind").error("there is no such kind").help(remedy)),
+        None => errors.extend(missing.iter().map(|key| missing_stat(entry, key))),
+    }
+    // With no stats it may be no Combatant at all, and then its other cells are not at fault.
+    let mut keys = if missing == needed {
+        Table::default()
+    } else {
+        keys(entry, &COMBATANT_KEYS, "a Combatant", errors)
+    };
+    errors.keep(add_stat_line(entry, &mut keys));
+    // Stand-ins, so that the rest of a faulty card can still be checked.
+    for key in ["attack", "defense"].into_iter().filter(|_| errors.len() > found_before) {
+        if keys.get(key).is_none() {
+            keys.insert(key, Node { value: Value::Whole(0), at: entry.place(key) });
+        }
+    }
+    keys
+}
+
+/// For a row with no stats. Any other word under `kind` may be a sort of Combatant.
+fn remedy_for_kind(kind: &str) -> Option<String> {
+    Some(match (kind, closest(kind, KINDS.map(|(word, _)| word))) {
+        (_, Some(meant)) => format!("did you mean the kind `{meant}`?"),
+        ("equipment" | "item" | "weapon" | "armor" | "armour" | "gear" | "upgrade" | "enchantment", _) => {
+            "make it `active`, with an effect that lasts, such as `ally attack +1 for good`".to_owned()
+        }
+        ("instant" | "interrupt" | "reaction" | "trap" | "trick", _) => {
+            "make it `reactive`, and give it a `trigger` such as `declared` or `rolled`".to_owned()
+        }
+        ("advantage" | "spell" | "event" | "action" | "tactic", _) => {
+            "an Advantage's `kind` is active, passive or reactive".to_owned()
+        }
+        _ => return None,
+    })
+}
+
+fn keys(entry: &Entry, known: &[&str], what: &str, errors: &mut Errors) -> Table {
+    let mut keys = Table::default();
+    for &Column { key, .. } in COLUMNS {
+        let is_read_apart = key == "stats" && known.contains(&"attack");
+        if is_read_apart {
+            continue;
+        }
+        match errors.keep(value(entry, key)).flatten() {
+            Some(node) if known.contains(&key) => keys.insert(key, node),
+            // A sheet often has 0 where it means that the column doesn't apply.
+            None | Some(Node { value: Value::Whole(0), .. }) => {}
+            Some(_) if key == "kind" || key == "tags" => {}
+            Some(node) => errors.push(
+                node.at
+                    .error(format!("{what} has no `{key}`"))
+                    .help("clear the cell, or correct the row's `kind`"),
+            ),
+        }
+    }
+    keys
+}
+
+fn advantage_keys(entry: &Entry, errors: &mut Errors) -> Table {
+    let mut keys = keys(entry, &ADVANTAGE_KEYS, "an Advantage", errors);
+    if matches!(keys.get("turns"), Some(Node { value: Value::Whole(0), .. }))
+        && keys.get("kind").is_some_and(|kind| text::plain(&kind.label()) != "passive")
+    {
+        keys.remove("turns");
+    }
+    keys
+}
+
+fn missing_stat(entry: &Entry, key: &str) -> Error {
+    if !entry.has_column(key) {
+        return entry.lacks_column(key);
+    }
+    entry
+        .place(key)
+        .error(format!("`{key}` is blank, and a Combatant needs it"))
+        .help("fill it in; for an Advantage, set `kind` to active, passive or reactive")
+}
+
+fn add_stat_line(entry: &Entry, keys: &mut Table) -> Result<()> {
+    let Some(line) = entry.text("stats")? else { return Ok(()) };
+    let (card, at) = (stat_line(entry, line)?, entry.place("stats"));
+    let number = |number: i32| Node { value: Value::Whole(number.into()), at: at.clone() };
+    STAT_KEYS.iter().zip(card.stats).for_each(|(key, stat)| keys.insert(key, number(stat)));
+    if card.morale != 0 {
+        if keys.get("morale").is_some_and(|morale| morale.label() != card.morale.to_string()) {
+            return Err(at
+                .error("this stat line and the `morale` column disagree")
+                .help("give the morale once"));
+        }
+        keys.insert("morale", number(card.morale));
+    }
+    Ok(())
+}
+
+fn stat_line(entry: &Entry, line: &str) -> Result<Card> {
+    // No stat has a leading zero or four digits, but days, months and years do.
+    let is_date_part = |part: &str| {
+        part.len() == 4 && part.parse::<u16>().is_ok() || part.len() == 2 && part.starts_with('0')
+    };
+    let has_month = line.contains(char::is_alphabetic)
+        && line.contains(|c: char| c.is_ascii_digit())
+        && !line.contains('/');
+    let is_dotted_date = line.split(['-', '.']).count() == 3;
+    if has_month || is_dotted_date || line.split(['/', ' ']).take(3).any(is_date_part) {
+        return Err(entry.turned("stats", "a date"));
+    }
+    if as_number(line).is_some() {
+        return Err(entry.turned("stats", "a date or a number"));
+    }
+    let unreadable = || {
+        Err(Error::new(format!("`{}` is not a stat line", shortened(line, 60)))
+            .help("write attack/defense/rerolls, as in 4/2/1"))
+    };
+    Card::from_stat_line(line).unwrap_or_else(unreadable).map_err(|error| error.at(&entry.place("stats")))
+}
+
+fn value(entry: &Entry, key: &str) -> Result<Option<Node>> {
+    let at = entry.place(key);
+    if NUMBER_KEYS.contains(&key) {
+        return Ok(entry.whole(key)?.map(|number| Node { value: Value::Whole(number), at }));
+    }
+    let Some(written) = entry.text(key)? else { return Ok(None) };
+    if key == "range" {
+        check_range(entry, written)?;
+    }
+    Ok(Some(Node::new_text(written, &at)))
+}
+
+/// A spreadsheet works out `+3/-2` as -1.5, but never makes a number above 0 of a range.
+fn check_range(entry: &Entry, written: &str) -> Result<()> {
+    match as_number(written) {
+        Some(number) if number > 0.0 => Err(entry
+            .place("range")
+            .error(format!("`range` must be +X/-Y, the scores at which an ability works, not `{written}`"))
+            .help("write, for example, +3/-2; if this column means something else, rename it")),
+        Some(_) => Err(entry.turned("range", "a number")),
+        None if written.starts_with('#') => Err(entry.turned("range", "a number")),
+        None if written.contains(char::is_alphabetic) && written.contains('-') => {
+            Err(entry.turned("range", "a date"))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,154 @@
+//! What Equilibrium strategies can know. No fact reads the opponent's hand or sealed declarations.
+
+use super::{digest, gain};
+use crate::expression::{Reading, Varies};
+use crate::game::equilibrium::Equilibrium;
+use crate::game::equilibrium::cards::effect::{TRAITS, Trait};
+use crate::game::equilibrium::decision::{DECLARE, PREPARE, REACT};
+use crate::game::equilibrium::rules::outlook::Outlook;
+use crate::game::equilibrium::rules::plays::Play;
+use crate::game::equilibrium::rules::setup::Setup;
+use crate::game::equilibrium::rules::state::{State, Step};
+use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
+use crate::game::equilibrium::table::dice;
+use crate::game::equilibrium::table::sets::{Fighter, Fighters, LARGEST_HAND, Roll};
+use crate::game::{
+    Digest, FactEntry, MOST_GROUPS, ManyMoves, Meaning, Move, MoveSet, MoveValues, Readable, Seat,
+};
+use crate::input::limits;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    Turn,
+    Lead,
+    Standing { theirs: bool },
+    Wounded { theirs: bool },
+    Hand { theirs: bool },
+    Chooser(Trait),
+    Target(Trait),
+    Odds,
+    Risk,
+    Named,
+    Morale,
+    Gain,
+}
+
+impl Readable<Equilibrium> for Fact {
+    const COSTLY: Option<Self> = Some(Self::Gain);
+    const DIGEST: Option<Digest<Equilibrium>> = Some(digest::DIGEST);
+
+    #[inline(always)]
+    fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
+        self.read(state.outlook(setup), seat, tested)
+    }
+
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
+        self.read_by_target(state.outlook(setup), seat)
+    }
+
+    fn by_move(self, setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, into: &mut MoveValues) {
+        if state.step != Step::Declare {
+            gain::gains(setup, state, seat, moves, into);
+        }
+    }
+}
+
+impl Fact {
+    #[inline(always)]
+    pub fn read(self, outlook: Outlook, seat: Seat, tested: Move) -> i64 {
+        let Outlook { setup, state, board } = outlook;
+        let battle =
+            || Roll { roller: state.chooser(seat), target: Fighter::new(seat.other(), tested.group()) };
+        let play = || Play::new(outlook, seat, tested);
+        match self {
+            Self::Turn => state.turn.into(),
+            Self::Lead => board.lead(seat).into(),
+            Self::Standing { theirs } => board.standing.of(seat.or_other(theirs)).count().into(),
+            Self::Wounded { theirs } => board.wounded.of(seat.or_other(theirs)).count().into(),
+            Self::Hand { theirs } => state.holdings[seat.or_other(theirs)].hand().count().into(),
+            Self::Chooser(wanted) => trait_of(outlook, battle().roller, wanted),
+            Self::Target(wanted) if state.step == Step::Declare => trait_of(outlook, battle().target, wanted),
+            Self::Target(wanted) => {
+                play().chosen(play().card(setup)).map_or(0, |it| trait_of(outlook, it, wanted))
+            }
+            Self::Odds => dice::percent(outlook.odds(battle())),
+            Self::Risk => dice::percent(outlook.odds(battle().answer())),
+            Self::Named => state.named[seat].involving(Fighters::only(battle().target)).count().into(),
+            Self::Morale => play().morale(setup).into(),
+            Self::Gain => {
+                let mut gains = MoveValues::default();
+                gain::gains(setup, state, seat, ManyMoves::only(tested), &mut gains);
+                gains[tested].into()
+            }
+        }
+    }
+
+    /// Only a declaration has facts that vary by target alone.
+    pub fn read_by_target(self, outlook: Outlook, seat: Seat) -> [i64; MOST_GROUPS] {
+        let of_each = |read: &dyn Fn(Roll) -> i64| {
+            let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
+            for target in outlook.board.standing.of(seat.other()).iter() {
+                values[target.place()] = read(Roll { roller, target });
+            }
+            values
+        };
+        match self {
+            Self::Odds => of_each(&|roll| dice::percent(outlook.odds(roll))),
+            Self::Risk => of_each(&|roll| dice::percent(outlook.odds(roll.answer()))),
+            Self::Target(_) | Self::Named => {
+                of_each(&|roll| self.read(outlook, seat, Move::new(1, roll.target.place())))
+            }
+            _ => [self.read(outlook, seat, Move::word(0)); MOST_GROUPS],
+        }
+    }
+}
+
+/// As changed, with no foe. The knocked out have their printed stats.
+fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
+    match wanted {
+        Trait::Wounded => outlook.wounded().contains(fighter).into(),
+        Trait::Stat(stat) if outlook.board.standing.contains(fighter) => {
+            outlook.stats(fighter, None).value(stat).into()
+        }
+        Trait::Stat(stat) => outlook.printed(fighter).value(stat).into(),
+    }
+}
+
+pub fn all() -> Vec<FactEntry<Fact>> {
+    let (anywhere, declaring, playing) = (u32::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
+    let mut entries = Vec::new();
+    let mut add = |name: &str, fact, decisions, varies, range| {
+        let meaning = Meaning::Read(Reading { fact, varies, range });
+        entries.push(FactEntry { name: name.to_owned(), meaning, is_condition: false, decisions });
+    };
+    let morale = -limits::MORALE..=limits::MORALE;
+    add("turn", Fact::Turn, anywhere, Varies::Never, 1..=limits::LENGTH);
+    add("lead", Fact::Lead, anywhere, Varies::Never, morale.clone());
+    for (owner, theirs) in [("my", false), ("their", true)] {
+        add(&format!("{owner}.standing"), Fact::Standing { theirs }, anywhere, Varies::Never, 0..=4);
+        add(&format!("{owner}.wounded"), Fact::Wounded { theirs }, anywhere, Varies::Never, 0..=4);
+        add(
+            &format!("{owner}.hand"),
+            Fact::Hand { theirs },
+            anywhere,
+            Varies::Never,
+            0..=LARGEST_HAND as i64,
+        );
+    }
+    for (name, wanted) in TRAITS {
+        let range = match wanted {
+            Trait::Wounded => 0..=1,
+            Trait::Stat(Stat::Morale) => morale.clone(),
+            Trait::Stat(_) => 0..=HIGHEST_STAT.into(),
+        };
+        add(&format!("self.{name}"), Fact::Chooser(wanted), declaring, Varies::Never, range.clone());
+        add(&format!("target.{name}"), Fact::Target(wanted), declaring, Varies::ByGroup, range.clone());
+        add(&format!("target.{name}"), Fact::Target(wanted), playing, Varies::ByMove, range);
+    }
+    add("odds", Fact::Odds, declaring, Varies::ByGroup, 0..=100);
+    add("risk", Fact::Risk, declaring, Varies::ByGroup, 0..=100);
+    add("named", Fact::Named, declaring, Varies::ByGroup, 0..=3);
+    add("morale", Fact::Morale, playing, Varies::ByMove, morale);
+    add("gain", Fact::Gain, playing, Varies::ByMove, -gain::WIN..=gain::WIN);
+    entries
+}

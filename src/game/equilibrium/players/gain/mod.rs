@@ -1,0 +1,80 @@
+//! The `gain` fact: what a play is worth, in thousandths of a win. `docs/equilibrium.md` describes it.
+//!
+//! It adds up differences that are each weighed at the stakes before the play. So a play that only harms
+//! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
+
+mod fate;
+mod quick;
+mod stakes;
+#[cfg(test)]
+mod tests;
+mod wards;
+
+use crate::game::equilibrium::rules::plays::Play;
+use crate::game::equilibrium::rules::setup::Setup;
+use crate::game::equilibrium::rules::state::State;
+use crate::game::{Halt, ManyMoves, MoveSet, MoveValues, Outcome, Seat, with_fast_bit_instructions};
+use fate::Fates;
+use stakes::Stakes;
+
+pub const WIN: i64 = 1_000;
+
+with_fast_bit_instructions! {
+    /// The gain of each of `plays`. They share the work of weighing the stakes.
+    pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
+        let outlook = state.outlook(setup);
+        let (stakes, mut board) = (Stakes::new(outlook, seat), state.board);
+        for choice in plays.moves() {
+            let play = Play::new(outlook, seat, choice);
+            let quick = quick::gain(&stakes, &mut board, play);
+            gains[choice] = quick.unwrap_or_else(|| by_resolving(setup, state, play)) as i32;
+        }
+    }
+}
+
+with_fast_bit_instructions! {
+    /// Resolves the plays that wait, with this one and without it, under every way that chance could fall.
+    fn by_resolving(setup: &Setup, state: &State, play: Play) -> i64 {
+        let (mut fates, mut expected) = (Fates::default(), 0.0);
+        loop {
+            let mut resolve = |state: &mut State| match state.resolve_stack(setup, &mut fates) {
+                Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
+                _ => None,
+            };
+            let mut resolved;
+            let (without, ending_without) = if state.stack.plays().is_empty() {
+                (state, None)
+            } else {
+                resolved = state.clone();
+                let ending = resolve(&mut resolved);
+                (&resolved, ending)
+            };
+            let mut with = state.clone();
+            with.put_on_the_stack(setup, play);
+            let gain = match (ending_without, resolve(&mut with)) {
+                (None, None) => {
+                    let stakes = Stakes::new(without.outlook(setup), play.seat);
+                    short_of_a_win(stakes.of_everything(with.outlook(setup), play))
+                }
+                (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
+            };
+            expected += fates.likelihood() * gain as f64;
+            if !fates.try_another() {
+                return rounded(expected);
+            }
+        }
+    }
+}
+
+fn of_an_ending(outcome: Outcome, seat: Seat) -> i64 {
+    (i64::from(outcome.half_points(seat)) - 1) * WIN
+}
+
+fn short_of_a_win(gain: f64) -> i64 {
+    rounded(gain).clamp(1 - WIN, WIN - 1)
+}
+
+/// Away from 0, so that `gain > 0` means "helps at all".
+fn rounded(gain: f64) -> i64 {
+    (gain.abs() - 1e-6).ceil().copysign(gain) as i64
+}

@@ -1,0 +1,150 @@
+use super::*;
+use crate::game::Rng;
+use crate::game::equilibrium::cards::effect::Simple;
+use crate::game::equilibrium::cards::random_cards::{released_table, whole_language_table};
+use crate::game::equilibrium::players::facts;
+use crate::game::equilibrium::{Equilibrium, decision};
+use crate::game::testing::{one_of, play_at_random, setup};
+
+#[test]
+fn a_card_that_only_harms_its_holder_never_gains() {
+    let (mut rng, mut plays) = (Rng::from_seed(5), 0);
+    let harms = [
+        "ally wound",
+        "allies attack -1",
+        "ally defense -1",
+        "enemies hits +1",
+        "enemy heal",
+        "enemy rerolls +3",
+        "ally hit_on +1 for good",
+        "allies morale -1",
+        "enemy shield for 2 turns",
+        "ally strike 4",
+        "lead -1 if chance(30)",
+    ];
+    for seed in 0..600 {
+        let kind = one_of(
+            &mut rng,
+            &[
+                "'active'",
+                "'passive'\nturns = 3",
+                "'reactive'\ntrigger = 'declared'",
+                "'reactive'\ntrigger = 'rolled'",
+            ],
+        );
+        let harm = format!(
+            "\n[advantages.harm]\ncopies = 6\neffect = '{}'\nkind = {kind}",
+            one_of(&mut rng, &harms)
+        );
+        let setup = setup(Equilibrium, &(released_table(&mut rng) + &harm));
+        play_at_random(Equilibrium, &setup, seed, |state, view| {
+            let moves =
+                view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word());
+            for (choice, play) in
+                moves.map(|choice| (choice, Play::new(state.outlook(&setup), view.seat, choice)))
+            {
+                if play.card(&setup).name == "harm" {
+                    assert!(view.fact(facts::Fact::Gain, choice) <= 0, "{harm}");
+                    plays += 1;
+                }
+            }
+        });
+    }
+    assert!(plays > 1_000);
+}
+
+/// The `gain` of each play at the first question, with side a starting.
+fn first_gains(table: &str) -> Vec<i64> {
+    let (setup, mut first) = (setup(Equilibrium, table), None);
+    play_at_random(Equilibrium, &setup, 0, |_, view| {
+        let plays = view.legal.moves().filter(|choice| !choice.is_word());
+        first.get_or_insert_with(|| plays.map(|play| view.fact(facts::Fact::Gain, play)).collect());
+    });
+    first.unwrap()
+}
+
+#[test]
+fn gain_is_what_the_manual_s_weights_give_on_paper() {
+    let gain_of = |card: &str| {
+        let sides = "a = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = '2/1/0 -1'";
+        first_gains(&format!("rules.fielded = 1\n{sides}\n[advantages.c]\n{card}"))
+    };
+    // Each wounds the other one time in 9, so a first wound is 250 × 10/9 = 277.8. A point of lead is 50.
+    assert_eq!(gain_of("kind = 'active'\nmorale = 2"), [100]);
+    assert_eq!(gain_of("kind = 'active'\nmorale = 10"), [1_000]);
+    assert_eq!(gain_of("kind = 'active'\neffect = 'enemy wound'"), [278]);
+    // A third die wounds 7 times in 27: 4/27 × (277.8 + 50) = 48.6, and 1.7 times that for two turns.
+    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack +1'"), [49]);
+    assert_eq!(gain_of("kind = 'passive'\nturns = 2\neffect = 'ally attack +1'"), [83]);
+    assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack -1'"), [-37]);
+}
+
+/// How many plays random games offer, and a hash of their gains.
+fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
+    let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
+    for seed in 0..games {
+        let setup = setup(Equilibrium, &table(&mut rng));
+        play_at_random(Equilibrium, &setup, seed, |_, view| {
+            for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
+                signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
+                plays += 1;
+            }
+        });
+    }
+    (plays, signature)
+}
+
+/// Stored results rest on these values, and on the draws that lead to them.
+#[test]
+fn gain_keeps_its_released_values() {
+    assert_eq!(signature(2_000, released_table), (47_632, 11_840_829_783_669_073_361));
+    assert_eq!(signature(600, whole_language_table), (14_057, 5_235_004_898_271_998_161));
+}
+
+#[test]
+fn gain_weighs_the_new_actions_as_on_paper() {
+    let gain_of = |effect: &str| {
+        let sides = "a = { combatants = '2/1/0 +1', advantages = ['c', 'c', 'c'] }\nb = { combatants = '2/1/0 -1', advantages = 'c' }";
+        let card = format!("[advantages.c]\nkind = 'active'\neffect = '{effect}'");
+        first_gains(&format!("rules = {{ fielded = 1, hand = 1 }}\n{sides}\n{card}"))[0]
+    };
+    // As above, a wound is 277.8, a success 327.8, and a roll succeeds one time in 9.
+    assert_eq!(gain_of("enemy wound if chance(25)"), 70);
+    assert_eq!(gain_of("enemy strike 2"), 31);
+    assert_eq!(gain_of("ally shield"), 37);
+    assert_eq!(gain_of("ally morale +9"), 50);
+    // Two dice that hit on 4 both hit one time in 4.
+    assert_eq!(gain_of("ally hit_on -1"), 46);
+    assert_eq!(
+        [gain_of("draw 1"), gain_of("draw 5"), gain_of("discard 5"), gain_of("silence")],
+        [60, 120, 60, 25]
+    );
+    // Two coins: a quarter of the time a win, and half the time a wound.
+    assert_eq!(gain_of("enemy wound if chance(50); enemy wound if chance(50)"), 389);
+}
+
+#[test]
+fn the_quick_ways_give_what_resolving_gives() {
+    let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
+    for seed in 0..1_500 {
+        let table = if seed % 3 < 2 { released_table(&mut rng) } else { whole_language_table(&mut rng) };
+        let setup = setup(Equilibrium, &table);
+        play_at_random(Equilibrium, &setup, seed, |state, view| {
+            let (outlook, mut board) = (state.outlook(&setup), state.board);
+            for choice in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word())
+            {
+                let play = Play::new(outlook, view.seat, choice);
+                if let Some(gain) = quick::gain(&Stakes::new(outlook, view.seat), &mut board, play) {
+                    assert_eq!(gain, by_resolving(&setup, state, play), "{table}");
+                    quick_plays[match play.card(&setup).effect.simple {
+                        Some(Simple::Heal(_)) => 0,
+                        Some(Simple::Wound(_)) => 1,
+                        Some(Simple::Counter) => 2,
+                        _ => 3,
+                    }] += 1;
+                }
+            }
+        });
+    }
+    assert!(quick_plays.iter().all(|&plays| plays > 100), "{quick_plays:?}");
+}

@@ -1,0 +1,219 @@
+//! What a learned player is shown of a game. Nothing here reads the opponent's hand or sealed declarations.
+//!
+//! Each card has inputs of its own, so the player learns what it is worth whatever it does.
+
+use super::gain::WIN;
+use crate::game::equilibrium::cards::Timing;
+use crate::game::equilibrium::rules::outlook::Outlook;
+use crate::game::equilibrium::rules::plays::Play;
+use crate::game::equilibrium::rules::state::Step;
+use crate::game::equilibrium::table::board::Stat;
+use crate::game::equilibrium::table::sets::{Battles, FIGHTERS, Fighter, Fighters, Roll, Slot};
+use crate::game::{Case, Move, MoveValues, Seat, Senses, Sensing, with_fast_bit_instructions};
+
+pub const INPUTS: usize = OF_A_POSITION + 2_400;
+const OF_A_POSITION: usize = 5_000;
+/// Cards are told apart by their names' hashes. Two that share one still differ in their odds and `gain`.
+const NAMES: usize = 401;
+
+fn name(outlook: Outlook, seat: Seat, slot: Slot) -> Case {
+    let hash = outlook.setup.sides[seat].name_hash(outlook.state.holdings[seat][slot]);
+    Case::within((hash % NAMES as u64) as i32, 0..=NAMES as i32 - 1)
+}
+
+fn is_frail(outlook: Outlook, fighter: Fighter) -> Case {
+    Case::whether(outlook.board.is_one_wound_from_falling(fighter))
+}
+
+/// Before the declarations, during them, before the dice, with the dice showing, and after Resolution.
+fn stage(step: Step) -> i32 {
+    match step {
+        Step::Reset | Step::BeginDeclaring | Step::Plays(Timing::Preparation) => 0,
+        Step::Declare => 1,
+        Step::InitialRoll | Step::Plays(Timing::Declared) => 2,
+        Step::Reroll | Step::Resolution | Step::Plays(Timing::Rolled | Timing::Rerolled) => 3,
+        _ => 4,
+    }
+}
+
+with_fast_bit_instructions! {
+    pub fn of_position(outlook: Outlook, seat: Seat, senses: &mut Senses) {
+        let (Outlook { setup, state, board }, sensing) = (outlook, &mut senses.starting_at(0));
+        let (stage, is_mine) = (stage(state.step), |it: Seat| Case::whether(it == seat));
+        let when = Case::within(stage, 0..=4);
+        sensing
+            .mark(when.and(is_mine(state.owner)).and(Case::whether(state.queue[1].is_some() && stage != 1)));
+        sensing.mark(Case::within(state.turn as i32, 1..=12));
+        sensing.mark(Case::within((setup.rules.max_turns - state.turn) as i32, 0..=4));
+        let lead = f64::from(board.lead(seat)) / f64::from(setup.rules.goal);
+        sensing.mark(Case::within((lead * 10.0) as i32, -9..=9));
+        sensing.measure(Case::whether(true), lead);
+
+        let frail = board.standing.such_that(|fighter| board.is_one_wound_from_falling(fighter));
+        let count =
+            |fighters: Fighters, seat, least| Case::within(fighters.of(seat).count() as i32, least..=4);
+        let team = |seat| count(board.standing, seat, 1).and(count(frail, seat, 0));
+        sensing.mark(team(seat).and(team(seat.other())));
+        sensing.each(4 * NAMES + 40, board.standing.iter(), |sensing, fighter| {
+            let whose = is_mine(fighter.seat());
+            sensing.mark(
+                name(outlook, fighter.seat(), fighter.slot()).and(whose).and(is_frail(outlook, fighter)),
+            );
+            sensing.mark(Case::within(board.health(fighter) - board.wounds(fighter), 1..=6).and(whose));
+            sensing.measure(whose.and(when), board[fighter][Stat::Shields].min(2).into());
+            sensing.measure(whose, board[fighter][Stat::Taunts].min(1).into());
+        });
+
+        let holding = &state.holdings[seat];
+        sensing.each(NAMES, holding.hand().iter(), |sensing, slot| sensing.mark(name(outlook, seat, slot)));
+        for side in Seat::BOTH.map(|it| seat.or_other(it == Seat::B)) {
+            let holding = &state.holdings[side];
+            sensing.mark(
+                Case::within(holding.hand().count() as i32, 0..=6).and(Case::whether(state.silenced[side])),
+            );
+            let abilities = holding.abilities() & holding.unspent() & board.standing.slots(side);
+            sensing.each(NAMES, abilities.iter(), |sensing, slot| sensing.mark(name(outlook, side, slot)));
+        }
+        let waiting = state.stack.plays().last().into_iter();
+        sensing.each(NAMES, waiting, |sensing, play| sensing.mark(name(outlook, play.seat, play.slot)));
+
+        // Who would wound whom: now, or once this turn's changes are over.
+        let next_turn = state.lasting.board_in(state.turn + 1, board);
+        let coming = if stage <= 1 { outlook } else { Outlook { board: &next_turn, ..outlook } };
+        let battles = board.standing.battles();
+        let share = 1.0 / f64::from(battles.count());
+        sensing.each(40, battles.iter(), |sensing, battle| {
+            let (roll, alone) = (battle.roll_of(seat), Case::whether(battles.count() == 1));
+            let case = is_frail(outlook, roll.roller).and(is_frail(outlook, roll.target)).and(alone);
+            sensing.measure(case, share * coming.odds(roll));
+            sensing.measure(case, share * coming.odds(roll.answer()));
+        });
+
+        let (declared, as_rolled) = match stage {
+            1 => (state.named[seat], false),
+            2 | 3 => (state.battles(), stage == 3),
+            _ => (Battles::NONE, false),
+        };
+        let yet_to_declare = state.yet_to_declare.of(seat).count() as i32 * i32::from(stage == 1);
+        sensing.mark(Case::within(yet_to_declare, 0..=4));
+        Forecast::of(outlook, seat, declared, as_rolled).sense(
+            outlook,
+            seat,
+            Case::within(stage, 1..=3),
+            sensing,
+        );
+    }
+}
+
+/// What some battles are likely to do.
+struct Forecast {
+    /// The chances that each takes no wound, and just one.
+    wounds: [[f64; 2]; FIGHTERS],
+    lead: f64,
+}
+
+impl Forecast {
+    #[inline(always)]
+    fn of(outlook: Outlook, seat: Seat, battles: Battles, as_rolled: bool) -> Self {
+        let mut forecast = Self { wounds: [[1.0, 0.0]; FIGHTERS], lead: 0.0 };
+        let is_declaring = outlook.state.step == Step::Declare;
+        for side in Seat::BOTH {
+            let rolls = match outlook.setup.rules.one_way {
+                true if is_declaring => battles.when(side == seat),
+                true => battles & outlook.state.named[side],
+                false => battles,
+            };
+            for roll in rolls.rolls_of(side) {
+                let throw = if as_rolled { outlook.as_rolled(roll) } else { outlook.throw(roll) };
+                let (odds, [none, one]) = (throw.odds(), forecast.wounds[roll.target.number()]);
+                forecast.wounds[roll.target.number()] =
+                    [none * (1.0 - odds), one * (1.0 - odds) + none * odds];
+                forecast.lead += odds * f64::from(if side == seat { throw.morale } else { -throw.morale });
+            }
+        }
+        forecast
+    }
+
+    #[inline(always)]
+    fn sense(&self, outlook: Outlook, seat: Seat, when: Case, sensing: &mut Sensing) {
+        let board = outlook.board;
+        for side in [seat, seat.other()] {
+            let (mut hurt, mut fallen, mut all_fall) = (0.0, 0.0, 1.0);
+            for fighter in board.standing.of(side).iter() {
+                let [none, one] = self.wounds[fighter.number()];
+                let falls =
+                    match board.health(fighter) - board.wounds(fighter) + board[fighter][Stat::Shields] {
+                        1 => 1.0 - none,
+                        2 => 1.0 - none - one,
+                        _ => 0.0,
+                    };
+                (hurt, fallen, all_fall) = (hurt + 1.0 - none - falls, fallen + falls, all_fall * falls);
+            }
+            [hurt, fallen, all_fall].into_iter().for_each(|chance| sensing.measure(when, chance));
+        }
+        sensing.measure(when, (2.0 * self.lead / f64::from(outlook.setup.rules.goal)).clamp(-2.0, 2.0));
+    }
+}
+
+with_fast_bit_instructions! {
+    pub fn of_move(outlook: Outlook, seat: Seat, choice: Move, gains: &MoveValues, senses: &mut Senses) {
+        let (Outlook { setup, state, board }, sensing) = (outlook, &mut senses.starting_at(OF_A_POSITION));
+        let (is_declaring, when) = (state.step == Step::Declare, Case::within(stage(state.step), 0..=4));
+        sensing.mark(
+            when.and(Case::whether(choice.is_word())).and(Case::whether(state.stack.plays().is_empty())),
+        );
+
+        let play = (!is_declaring && !choice.is_word()).then(|| Play::new(outlook, seat, choice));
+        sensing.each(3 * NAMES + 200, play.into_iter(), |sensing, play| {
+            let (gain, card) = (f64::from(gains[choice]) / WIN as f64, play.card(setup));
+            let (name, is_ability) = (name(outlook, seat, play.slot), Case::whether(play.is_ability()));
+            sensing.mark(name);
+            sensing.measure(name, 2.0 * gain);
+            sensing.measure(when, 4.0 * gain);
+            let size = gains[choice].signum() * (gains[choice].abs() / 12 + 1).ilog2() as i32
+                + gains[choice].signum();
+            sensing.mark(Case::within(size, -3..=7).and(is_ability));
+            let chosen = play.chosen(card).filter(|&chosen| board.standing.contains(chosen));
+            sensing.each(NAMES, chosen.into_iter(), |sensing, chosen| {
+                sensing.mark(is_frail(outlook, chosen).and(Case::whether(chosen.seat() == seat)).and(when));
+            });
+        });
+
+        sensing.each(
+            2 * NAMES + 100,
+            is_declaring.then(|| state.chooser(seat)).into_iter(),
+            |sensing, roller| {
+                let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
+                let named = state.named[seat] | Battles::only(roll.battle()).when(!choice.is_word());
+                Forecast::of(outlook, seat, named, false).sense(
+                    outlook,
+                    seat,
+                    Case::whether(state.yet_to_declare.of(seat).count() == 1),
+                    sensing,
+                );
+                sensing.each(NAMES + 2, choice.is_word().then_some(roller).into_iter(), |sensing, holder| {
+                    sensing.mark(name(outlook, seat, holder.slot()));
+                    sensing.mark(is_frail(outlook, holder));
+                });
+                sensing.each(NAMES + 60, (!choice.is_word()).then_some(roll).into_iter(), |sensing, roll| {
+                    sensing.mark(name(outlook, seat.other(), roll.target.slot()));
+                    let case = is_frail(outlook, roller).and(is_frail(outlook, roll.target));
+                    let is_shared =
+                        Case::whether(!state.named[seat].involving(Fighters::only(roll.target)).is_empty());
+                    sensing.mark(case.and(is_shared));
+                    let (odds, risk) = (outlook.odds(roll), outlook.odds(roll.answer()));
+                    sensing.measure(case, odds);
+                    sensing.measure(case, risk);
+                    // A battle that the enemy is likely to name anyway is no new risk.
+                    let appeal = |ally| {
+                        outlook.odds(Roll { roller: roll.target, target: ally })
+                            - outlook.odds(Roll { roller: ally, target: roll.target })
+                    };
+                    let mut others = (board.standing.of(seat) & !Fighters::only(roller)).iter();
+                    let is_its_pick = others.all(|ally| appeal(ally) <= risk - odds);
+                    sensing.measure(case.and(Case::whether(is_its_pick)), risk - odds);
+                });
+            },
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! One side's cards in a game: which sits in each slot, and which can still be played.
+
+use std::ops::Index;
+
+use crate::game::equilibrium::cards::{Card, TIMINGS, Timing};
+use crate::game::equilibrium::table::sets::{SLOTS, Slot, Slots, TEAM};
+
+#[derive(Clone, Debug, Default)]
+pub struct Holding {
+    /// Positions in the side's list of cards.
+    cards: [u32; SLOTS],
+    /// Cards still in hand, and abilities not yet used this turn.
+    unspent: Slots,
+    /// What can be played at each [`Timing`].
+    timed: [Slots; TIMINGS],
+    /// How often each ability has been used, where that is limited.
+    uses: [u16; TEAM],
+    /// The slots in which a card has been played or an ability used, before any draw filled them again.
+    played: Slots,
+    refilled: Slots,
+    /// The slots whose card has been played or discarded, and still lies there.
+    spent: Slots,
+    /// The spent cards that a draw has taken the place of, the earliest first.
+    replaced: Vec<(Slot, u32)>,
+}
+
+impl Index<Slot> for Holding {
+    type Output = u32;
+
+    fn index(&self, slot: Slot) -> &u32 {
+        &self.cards[slot.number()]
+    }
+}
+
+impl Holding {
+    /// The slot must be vacant.
+    pub fn put(&mut self, slot: Slot, number: u32, card: &Card) {
+        self.cards[slot.number()] = number;
+        self.unspent |= Slots::only(slot);
+        self.timed[card.timing as usize] |= Slots::only(slot).when(card.is_playable());
+    }
+
+    pub fn vacate(&mut self, slots: Slots) {
+        self.unspent &= !slots;
+        self.spent &= !slots;
+        self.timed.iter_mut().for_each(|timed| *timed &= !slots);
+    }
+
+    /// Makes room for a drawn card, unless the hand is full.
+    pub fn slot_to_refill(&mut self) -> Option<Slot> {
+        let slot = (Slots::HAND & !self.unspent).iter().next()?;
+        if self.spent.contains(slot) {
+            self.replaced.push((slot, self[slot]));
+        }
+        self.refilled |= Slots::only(slot);
+        self.vacate(Slots::only(slot));
+        Some(slot)
+    }
+
+    pub fn hand(&self) -> Slots {
+        self.unspent & Slots::HAND
+    }
+
+    pub fn unspent(&self) -> Slots {
+        self.unspent
+    }
+
+    pub fn waiting_for(&self, timing: Timing) -> Slots {
+        self.timed[timing as usize] & self.unspent
+    }
+
+    /// The Combatants with an ability that has uses left.
+    pub fn abilities(&self) -> Slots {
+        self.timed.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::TEAM
+    }
+
+    pub fn may_yet_play(&self) -> bool {
+        !(self.hand() | self.abilities()).is_empty()
+    }
+
+    pub fn ready_abilities(&mut self) {
+        self.unspent |= Slots::TEAM;
+    }
+
+    pub fn play(&mut self, slot: Slot, card: &Card) {
+        self.spend(slot);
+        self.played |= Slots::only(slot) & !self.refilled;
+        if let Some(most) = card.effect.uses {
+            let uses = &mut self.uses[slot.number() % TEAM];
+            *uses += 1;
+            self.timed[card.timing as usize] &= !Slots::only(slot).when(*uses == most);
+        }
+    }
+
+    pub fn spend(&mut self, slot: Slot) {
+        self.unspent &= !Slots::only(slot);
+        self.spent |= Slots::only(slot);
+    }
+
+    /// The Advantages that are in the hand or have left it.
+    pub fn out_of_the_pile(&self) -> Vec<u32> {
+        let in_slots = ((self.unspent | self.spent) & Slots::HAND).iter().map(|slot| self[slot]);
+        in_slots.chain(self.replaced.iter().map(|&(_, card)| card)).collect()
+    }
+
+    /// The card that a slot was dealt, and whether it was played or its ability used.
+    pub fn as_dealt(&self, slot: Slot) -> (u32, bool) {
+        let first = self.replaced.iter().find(|(refilled, _)| *refilled == slot);
+        (first.map_or(self[slot], |&(_, card)| card), self.played.contains(slot))
+    }
+}

@@ -1,0 +1,13 @@
+//! The rules of a turn, from the deal to the win. Start with `turn.rs`.
+
+pub mod actions;
+pub mod auras;
+pub mod features;
+pub mod holding;
+pub mod outlook;
+pub mod plays;
+mod rolls;
+pub mod setup;
+pub mod state;
+pub mod supply;
+mod turn;

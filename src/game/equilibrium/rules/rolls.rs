@@ -1,0 +1,219 @@
+//! The steps with dice in them: the Initial Roll, the Reroll and Resolution.
+//!
+//! Dice are only thrown one step at a time where a card could look at them in between. Otherwise one draw
+//! against the exact odds settles a whole roll.
+
+use super::outlook::Outlook;
+use super::setup::Setup;
+use super::state::{Happening, State};
+use crate::game::equilibrium::table::dice::{Luck, Throw};
+use crate::game::equilibrium::table::sets::{BATTLES, Battles, Fighter, Fighters, Roll, Rolls};
+use crate::game::equilibrium::{Equilibrium, event};
+use crate::game::{Host, Seat};
+
+/// The dice on the table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenDice {
+    rolls: [[OpenRoll; BATTLES]; 2],
+    are_final: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct OpenRoll {
+    dice: u16,
+    hits: u16,
+    hit_on: u8,
+}
+
+impl OpenDice {
+    fn of(&mut self, roll: Roll) -> &mut OpenRoll {
+        &mut self.rolls[roll.roller.seat()][roll.battle().number()]
+    }
+}
+
+impl Outlook<'_> {
+    /// A roll once the Initial Roll step has passed, which fixed its dice and the faces that hit.
+    #[inline(always)]
+    pub fn as_rolled(self, roll: Roll) -> Throw {
+        let throw = self.throw(roll);
+        if !self.setup.has.open_dice {
+            return throw;
+        }
+        let OpenDice { rolls, are_final } = &self.state.open_dice;
+        let open = rolls[roll.roller.seat()][roll.battle().number()];
+        Throw {
+            dice: throw.dice.hitting_on(open.hit_on.into()),
+            count: open.dice.into(),
+            showing: open.hits.into(),
+            to_come: if *are_final { 0 } else { throw.to_come - throw.count },
+            ..throw
+        }
+    }
+}
+
+/// What successes come to, packed so that adding one is a single addition. Each Combatant has a nibble for the
+/// wounds that it takes, and above those lies the change in side a's lead.
+#[derive(Clone, Copy, Default)]
+pub struct Blows(i64);
+
+impl Blows {
+    const EACH_NIBBLE: u32 = 0x1111_1111;
+
+    pub fn of_one(roll: Roll, morale: i32) -> Self {
+        let lead = if roll.roller.seat() == Seat::A { morale } else { -morale };
+        Self(i64::from(lead) << 32 | 1 << (4 * roll.target.number()))
+    }
+
+    fn add(&mut self, other: Self, lands: bool) {
+        self.0 += std::hint::select_unpredictable(lands, other.0, 0);
+    }
+
+    fn lead_of_a(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    fn taken_by(self, fighter: Fighter) -> usize {
+        (self.0 >> (4 * fighter.number())) as usize % 16
+    }
+
+    fn dealt_by(self, seat: Seat) -> u64 {
+        let pairs = (self.0 as u32 & 0x0f0f_0f0f) + (self.0 as u32 >> 4 & 0x0f0f_0f0f);
+        (pairs.wrapping_mul(0x0101) >> (8 + 16 * seat.other() as u32)) as u8 as u64
+    }
+
+    fn taking_at_least(self, wounds: u32) -> Fighters {
+        Fighters::from_nibbles((self.0 as u32 + (8 - wounds) * Self::EACH_NIBBLE) >> 3 & Self::EACH_NIBBLE)
+    }
+}
+
+impl State {
+    /// This turn's battles, and those in which each seat rolls. Without cards, none can end before the dice.
+    fn battles_and_rolls<const PLAIN: bool>(&self, setup: &Setup) -> (Battles, [Battles; 2]) {
+        let battles = if PLAIN { self.named[Seat::A] | self.named[Seat::B] } else { self.battles() };
+        let rolls = |seat: Seat| battles & (self.named[seat] | Battles::ALL.when(!setup.rules.one_way));
+        (battles, [rolls(Seat::A), rolls(Seat::B)])
+    }
+
+    #[inline(always)]
+    pub fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
+        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
+        host.count(Seat::A, event::ROLL, rolls[Seat::A].count().into());
+        host.count(Seat::B, event::ROLL, rolls[Seat::B].count().into());
+        host.rng().note_chance(setup.rules.dice.are_random() & !battles.is_empty());
+        if PLAIN || !setup.has.open_dice {
+            return;
+        }
+        self.open_dice.are_final = false;
+        for roll in Rolls::new(rolls).iter() {
+            let Throw { dice, count, .. } = self.outlook(setup).throw(roll);
+            let hits = dice.hits(count, host.rng().unit());
+            *self.open_dice.of(roll) =
+                OpenRoll { dice: count as u16, hits: hits as u16, hit_on: dice.hit_on() };
+            host.see(setup, self, Happening::InitialRoll(roll));
+        }
+    }
+
+    pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
+        for roll in Rolls::new(self.battles_and_rolls::<false>(setup).1).iter() {
+            let throw = self.outlook(setup).as_rolled(roll);
+            if throw.to_come > 0 && throw.showing < throw.count {
+                self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
+                host.see(setup, self, Happening::Rerolled(roll));
+            }
+        }
+        self.open_dice.are_final = true;
+    }
+
+    /// Returns those who took a wound.
+    #[inline(always)]
+    pub fn resolution<const PLAIN: bool>(
+        &mut self,
+        setup: &Setup,
+        host: &mut impl Host<Equilibrium>,
+    ) -> Fighters {
+        let before = self.board;
+        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
+        let (mut blows, mut scored, mut dodged) = (Blows::default(), Fighters::NONE, Fighters::NONE);
+        for battle in battles.iter() {
+            // One draw serves both rolls of a battle.
+            let draw = host.rng().bits();
+            for seat in Seat::BOTH {
+                let luck = Luck((draw >> (32 * seat as u32)) as u32);
+                let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
+                let (is_enough, blow) = if PLAIN {
+                    let (bar, blow) = setup.plain_roll(seat, battle);
+                    (luck.clears(bar), blow)
+                } else {
+                    let throw = self.outlook(setup).as_rolled(roll);
+                    host.rng().note_chance(is_made & throw.dice.are_random());
+                    (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
+                };
+                let success = is_made & is_enough;
+                if is_made {
+                    host.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
+                }
+                let is_shielded =
+                    !PLAIN && setup.has.armour && success && self.spend_shield(setup, host, roll.target);
+                let lands = success & !is_shielded;
+                blows.add(blow, lands);
+                if !PLAIN && setup.has.late_windows {
+                    scored |= Fighters::only(roll.roller).when(lands);
+                    dodged |= Fighters::only(roll.target).when(is_made & !success);
+                }
+            }
+        }
+        let wounded = blows.taking_at_least(1);
+        let knocked_out = if !PLAIN && setup.has.armour {
+            self.wound_one_by_one(blows)
+        } else {
+            self.board.wound_together(wounded) | self.board.wound_together(blows.taking_at_least(2))
+        };
+        self.board.score(Seat::A, blows.lead_of_a());
+        for seat in Seat::BOTH {
+            host.count(seat, event::WOUND, blows.dealt_by(seat));
+            host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
+        }
+        if !PLAIN {
+            (self.aftermath.scored, self.aftermath.dodged) = (scored, dodged);
+            self.fallen |= knocked_out;
+        }
+        host.see(setup, self, Happening::Resolution(&before));
+        wounded
+    }
+
+    fn wound_one_by_one(&mut self, blows: Blows) -> Fighters {
+        let times = |fighter: Fighter| std::iter::repeat_n(fighter, blows.taken_by(fighter));
+        let wounds = blows.taking_at_least(1).iter().flat_map(times);
+        wounds.fold(Fighters::NONE, |fallen, fighter| {
+            fallen | Fighters::only(fighter).when(self.board.wound(fighter))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rng;
+
+    #[test]
+    fn packed_blows_agree_with_counting_them() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..2_000 {
+            let (mut blows, mut taken, mut lead, share) = (Blows::default(), [0; 8], 0, rng.unit() * 1.2);
+            for roll in Rolls::new([Battles::ALL; 2]).iter() {
+                let (lands, morale) = (rng.unit() < share, rng.below(2_001) as i32 - 1_000);
+                blows.add(Blows::of_one(roll, morale), lands);
+                taken[roll.target.number()] += usize::from(lands);
+                lead += i32::from(lands) * if roll.roller.seat() == Seat::A { morale } else { -morale };
+            }
+            assert_eq!(blows.lead_of_a(), lead);
+            assert!(Fighters::ALL.iter().map(|fighter| blows.taken_by(fighter)).eq(taken));
+            assert_eq!(blows.dealt_by(Seat::B), taken[..4].iter().sum::<usize>() as u64);
+            assert_eq!(blows.dealt_by(Seat::A), taken[4..].iter().sum::<usize>() as u64);
+            for least in [1, 2] {
+                let counted = Fighters::ALL.such_that(|fighter| taken[fighter.number()] >= least);
+                assert_eq!(blows.taking_at_least(least as u32), counted);
+            }
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! What is fixed before a matchup's first game, and the deal that starts each.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::features::{Aspects, Features};
+use super::holding::Holding;
+use super::rolls::Blows;
+use super::state::{State, Step};
+use super::supply::{Out, Supply};
+use crate::game::equilibrium::cards::Card;
+use crate::game::equilibrium::cards::team::Team;
+use crate::game::equilibrium::cards::team::edit::{Edit, PRINTED};
+use crate::game::equilibrium::table::board::Stats;
+use crate::game::equilibrium::table::dice::Luck;
+use crate::game::equilibrium::table::rule_keys::Rules;
+use crate::game::equilibrium::table::sets::{BATTLES, Battle, Battles, Fighter, Slot, Slots, TEAM};
+use crate::game::{Rng, Seat, mix};
+
+pub struct SideSetup {
+    /// Each different card once; slots hold positions in this list.
+    cards: Vec<Arc<Card>>,
+    /// For each, a number that is the same in every matchup.
+    name_hashes: Vec<u64>,
+    pub team: Supply,
+    pub hand: Supply,
+    /// Combatants have the lower numbers, so the cards that are dealt are one run of them.
+    dealt_numbers: Range<usize>,
+    /// It has a card that draws, and Advantages beyond its hand.
+    pub draws: bool,
+    pub sign: i32,
+    pub team_size: f64,
+}
+
+impl SideSetup {
+    fn new(rules: &Rules, side: &Team) -> Self {
+        let mut cards = IndexSet::new();
+        let team = Supply::new(&side.combatants, 0, rules.fielded, &mut cards);
+        let hand = Supply::new(&side.advantages, TEAM, rules.hand, &mut cards);
+        let dealt = [&team, &hand].into_iter().filter(|supply| supply.is_dealt).map(Supply::numbers);
+        Self {
+            dealt_numbers: dealt.reduce(|team, hand| team.start..hand.end).unwrap_or(0..0),
+            draws: side.can_draw() && hand.total() > hand.slots.count(),
+            team_size: team.slots.count().into(),
+            name_hashes: cards
+                .iter()
+                .map(|card| card.name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
+                .collect(),
+            cards: cards.into_iter().collect(),
+            team,
+            hand,
+            sign: side.sign,
+        }
+    }
+
+    /// Adds each Combatant with a point more of each printed stat, for [`Self::raised`]. No deal gives those.
+    pub fn add_raised_cards(&mut self) {
+        for (number, stat) in self.team.numbers().flat_map(|number| PRINTED.map(|stat| (number, stat))) {
+            self.cards.push(Edit::raised(&self.cards[number], stat, self.sign));
+            self.name_hashes.push(self.name_hashes[number]);
+        }
+    }
+
+    /// The number of that card, with a point more of this one of [`PRINTED`].
+    pub fn raised(&self, number: u32, stat: usize) -> u32 {
+        (self.cards.len() - (self.team.numbers().end - number as usize) * PRINTED.len() + stat) as u32
+    }
+
+    pub fn card(&self, number: u32) -> &Card {
+        &self.cards[number as usize]
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = &Card> {
+        self.cards.iter().map(|card| &**card)
+    }
+
+    pub fn name_hash(&self, number: u32) -> u64 {
+        self.name_hashes[number as usize]
+    }
+
+    pub fn printed(&self, card: &Card) -> Stats {
+        Stats::printed(card.stats, card.morale * self.sign)
+    }
+
+    pub fn dealt_supplies(&self) -> impl Iterator<Item = &Supply> {
+        [&self.team, &self.hand].into_iter().filter(|supply| supply.is_dealt)
+    }
+
+    pub fn dealable(&self) -> Vec<(String, u32)> {
+        // A `change` to the first Combatant leaves two different cards of one name.
+        let mut seen = HashSet::new();
+        let cards = self.cards[self.dealt_numbers.clone()].iter();
+        let names =
+            cards.map(|card| if seen.insert(&card.name) { card.name.clone() } else { card.to_string() });
+        names.zip(self.dealt_supplies().flat_map(Supply::copies)).collect()
+    }
+
+    pub fn for_each_dealt(&self, holding: &Holding, mut visit: impl FnMut(usize, u32, bool)) {
+        for supply in self.dealt_supplies() {
+            for slot in supply.slots.iter() {
+                let ((card, mut was_played), mut held) = (holding.as_dealt(slot), 1);
+                if supply.has_copies {
+                    let copies = supply.slots.such_that(|other| holding.as_dealt(other).0 == card);
+                    if !copies.before(slot).is_empty() {
+                        continue;
+                    }
+                    (was_played, held) = (copies.iter().any(|copy| holding.as_dealt(copy).1), copies.count());
+                }
+                if self.dealt_numbers.contains(&(card as usize)) {
+                    visit(card as usize - self.dealt_numbers.start, held, slot.is_combatant() || was_played);
+                }
+            }
+        }
+    }
+
+    fn put(&self, holding: &mut Holding, slot: Slot, card: u32) {
+        holding.put(slot, card, self.card(card));
+    }
+
+    /// Takes an Advantage that was never dealt or drawn, if one is left and the hand has room.
+    pub fn draw(&self, holding: &mut Holding, below: impl FnOnce(u32) -> u32) -> Option<u32> {
+        if !self.draws || holding.hand() == Slots::HAND {
+            return None;
+        }
+        let card = self.hand.draw(holding.out_of_the_pile(), below)?;
+        let slot = holding.slot_to_refill()?;
+        self.put(holding, slot, card);
+        Some(card)
+    }
+
+    /// Replaces the cards that are still in the hand by others that might be.
+    pub fn deal_hand_again(&self, holding: &mut Holding, rng: &mut Rng) {
+        let hidden = holding.hand();
+        if self.draws {
+            holding.vacate(hidden);
+            for _ in 0..hidden.count() {
+                self.draw(holding, |left| rng.below(left));
+            }
+        } else if self.hand.is_dealt {
+            let mut out = Out::default();
+            (self.hand.slots & !hidden).iter().for_each(|slot| out.add(holding[slot]));
+            holding.vacate(hidden);
+            hidden.iter().for_each(|slot| self.put(holding, slot, self.hand.deal(&mut out, rng)));
+        }
+    }
+}
+
+pub struct Setup {
+    pub rules: Rules,
+    pub sides: [SideSetup; 2],
+    pub has: Features,
+    /// What `gain` has to weigh.
+    pub aspects: Aspects,
+    /// Fixed teams of bare stat lines.
+    pub is_plain: bool,
+    /// There, each roll's [`Luck::bar`] and what its success does: by battle, and then by seat.
+    plain_rolls: [[(u64, Blows); 2]; BATTLES],
+    /// With only the cards that need no deal.
+    undealt: State,
+}
+
+impl Setup {
+    pub fn new(rules: &Rules, teams: [&Team; 2]) -> Self {
+        let sides = teams.map(|team| SideSetup::new(rules, team));
+        let has = Features::of(&sides);
+        let actions = sides.iter().flat_map(SideSetup::cards).flat_map(|card| card.effect.actions());
+        let mut undealt = State::default();
+        for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
+            for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
+                for (slot, position) in supply.slots.iter().zip(0..) {
+                    place(&mut undealt, side, seat, slot, supply.card_at(position).0);
+                }
+            }
+        }
+        let mut setup = Self {
+            rules: rules.clone(),
+            aspects: Aspects::of(actions),
+            sides,
+            has,
+            is_plain: !(has.plays || has.deal || has.auras || has.armour),
+            plain_rolls: Default::default(),
+            undealt,
+        };
+        for battle in setup.undealt.board.standing.battles().iter() {
+            setup.plain_rolls[battle.number()] = Seat::BOTH.map(|seat| {
+                let roll = battle.roll_of(seat);
+                let throw = setup.undealt.outlook(&setup).throw(roll);
+                (Luck::bar(throw.odds()), Blows::of_one(roll, throw.morale))
+            });
+        }
+        setup
+    }
+
+    pub fn plain_roll(&self, seat: Seat, battle: Battle) -> (u64, Blows) {
+        self.plain_rolls[battle.number()][seat]
+    }
+
+    pub fn start(&self, starter: Seat, rng: &mut Rng) -> State {
+        let mut state = State::default();
+        self.deal(&mut state, starter, rng);
+        state
+    }
+
+    #[inline(never)]
+    fn deal(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
+        state.clone_from(&self.undealt);
+        state.owner = starter;
+        for (seat, side) in Seat::BOTH.into_iter().zip(&self.sides) {
+            for supply in side.dealt_supplies() {
+                let mut out = Out::default();
+                for slot in supply.slots.iter() {
+                    place(state, side, seat, slot, supply.deal(&mut out, rng));
+                }
+            }
+        }
+    }
+
+    /// A plain game changes so little that it is quicker to put that back than to copy a whole state.
+    pub fn start_again(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
+        if self.is_plain {
+            state.board.stand_again(self.undealt.board.standing);
+            (state.turn, state.last_wound_turn, state.owner, state.step, state.named) =
+                (0, 0, starter, Step::Reset, [Battles::NONE; 2]);
+        } else {
+            self.deal(state, starter, rng);
+        }
+    }
+}
+
+pub fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
+    side.put(&mut state.holdings[seat], slot, number);
+    if slot.is_combatant() {
+        let (fighter, card) = (Fighter::new(seat, slot.number()), side.card(number));
+        state.board.field(fighter, side.printed(card), card.effect.health);
+        state.auras.field(fighter, card);
+    }
+}

@@ -1,0 +1,128 @@
+//! The pile from which a side's team or its hand is filled.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::game::Rng;
+use crate::game::equilibrium::cards::Card;
+use crate::game::equilibrium::cards::team::CardList;
+use crate::game::equilibrium::table::sets::{SLOTS, Slots};
+
+pub struct Supply {
+    /// Those that it fills at the start.
+    pub slots: Slots,
+    /// Each card's number with the copies up to and including its own. In written order where there is
+    /// no deal; else each card once.
+    running_copies: Vec<(u32, u32)>,
+    pub is_dealt: bool,
+    pub has_copies: bool,
+}
+
+impl Supply {
+    /// Numbers the cards by their place in `cards`.
+    pub fn new(list: &CardList, first_slot: usize, wanted: usize, cards: &mut IndexSet<Arc<Card>>) -> Self {
+        let known_before = cards.len();
+        let mut entries: Vec<(u32, u32)> =
+            list.iter().map(|(card, copies)| (cards.insert_full(card.clone()).0 as u32, *copies)).collect();
+        let total: u64 = entries.iter().map(|&(_, copies)| u64::from(copies)).sum();
+        let different = cards.len() - known_before;
+        let is_dealt = total > wanted as u64 && wanted > 0 && different > 1;
+        if is_dealt {
+            entries.sort_unstable();
+            let same_cards = entries.chunk_by(|a, b| a.0 == b.0);
+            entries = same_cards.map(|same| (same[0].0, same.iter().map(|entry| entry.1).sum())).collect();
+        }
+        let running = entries.into_iter().scan(0, |so_far, (card, copies)| {
+            *so_far += copies;
+            Some((card, *so_far))
+        });
+        Self {
+            slots: Slots::run(first_slot..first_slot + total.min(wanted as u64) as usize),
+            running_copies: running.collect(),
+            is_dealt,
+            has_copies: total > different as u64,
+        }
+    }
+
+    pub fn total(&self) -> u32 {
+        self.running_copies.last().map_or(0, |&(_, total)| total)
+    }
+
+    /// Where there is a deal, the numbers of its cards.
+    pub fn numbers(&self) -> Range<usize> {
+        let first = self.running_copies.first().map_or(0, |&(card, _)| card as usize);
+        first..first + self.running_copies.len()
+    }
+
+    /// Where there is a deal, the copies of each of its cards.
+    pub fn copies(&self) -> impl Iterator<Item = u32> {
+        self.running_copies.iter().scan(0, |before, &(_, end)| Some(end - std::mem::replace(before, end)))
+    }
+
+    /// The card at `position` of the pile, and how many of its copies lie before.
+    pub fn card_at(&self, position: u32) -> (u32, u32) {
+        if self.running_copies.len() == self.total() as usize {
+            return (self.running_copies[position as usize].0, 0);
+        }
+        let entry = self.running_copies.partition_point(|&(_, end)| end <= position);
+        let start = entry.checked_sub(1).map_or(0, |before| self.running_copies[before].1);
+        (self.running_copies[entry].0, position - start)
+    }
+
+    /// Deals one more card, and adds it to those that are `out`.
+    pub fn deal(&self, out: &mut Out, rng: &mut Rng) -> u32 {
+        loop {
+            // The first copies of a card stand for those that are out already.
+            let (card, copy) = self.card_at(rng.below(self.total()));
+            if copy >= out.copies_of(card) {
+                out.add(card);
+                return card;
+            }
+        }
+    }
+
+    /// One of the cards that are not `out`, if any is left. Unlike a deal, it stays quick as the pile runs low.
+    pub fn draw(&self, mut out: Vec<u32>, below: impl FnOnce(u32) -> u32) -> Option<u32> {
+        let left = self.total().checked_sub(out.len() as u32).filter(|&left| left > 0)?;
+        let (mut position, mut start) = (below(left), 0);
+        for &(card, end) in &self.running_copies {
+            let mut copies = end - std::mem::replace(&mut start, end);
+            out.retain(|&gone| {
+                let is_one_of_these = gone == card && copies > 0;
+                copies -= u32::from(is_one_of_these);
+                !is_one_of_these
+            });
+            match position.checked_sub(copies) {
+                Some(beyond) => position = beyond,
+                None => return Some(card),
+            }
+        }
+        None
+    }
+}
+
+/// The cards that a deal has used so far.
+pub struct Out {
+    cards: [u32; SLOTS],
+    count: usize,
+}
+
+impl Default for Out {
+    fn default() -> Self {
+        Self { cards: [u32::MAX; _], count: 0 }
+    }
+}
+
+impl Out {
+    pub fn add(&mut self, card: u32) {
+        self.cards[self.count] = card;
+        self.count += 1;
+    }
+
+    /// The vacant places match no card. A loop of fixed length needs no branch.
+    fn copies_of(&self, card: u32) -> u32 {
+        self.cards.iter().map(|&out| u32::from(out == card)).sum()
+    }
+}
