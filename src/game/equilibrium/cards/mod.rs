@@ -21,8 +21,8 @@ pub const COMBATANT_KEYS: [&str; 10] =
 pub const ADVANTAGE_KEYS: [&str; 7] = ["kind", "morale", "effect", "trigger", "turns", "copies", "pool"];
 /// Each with the sign of its side.
 pub const POOLS: [(&str, i32); 3] = [("light", 1), ("dark", -1), ("both", 0)];
-pub const KINDS: [(&str, Kind); 3] =
-    [("active", Kind::Active), ("passive", Kind::Passive), ("reactive", Kind::Reactive)];
+pub const KINDS: [(&str, CardKind); 3] =
+    [("active", CardKind::Active), ("passive", CardKind::Passive), ("reactive", CardKind::Reactive)];
 const TRIGGERS: [(&str, Timing); 10] = [
     ("declared", Timing::Declared),
     ("rolled", Timing::Rolled),
@@ -37,7 +37,7 @@ const TRIGGERS: [(&str, Timing); 10] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum CardKind {
     Active,
     Passive,
     Reactive,
@@ -66,7 +66,7 @@ pub const TIMINGS: usize = TRIGGERS.len() + 1;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
     pub name: String,
-    pub kind: Kind,
+    pub kind: CardKind,
     /// Attack, defense and rerolls.
     pub stats: [i32; 3],
     pub morale: i32,
@@ -153,7 +153,7 @@ fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Re
 }
 
 impl Card {
-    fn blank(name: &str, kind: Kind) -> Self {
+    fn blank(name: &str, kind: CardKind) -> Self {
         let (name, effect, timing) = (name.to_owned(), Effect::default(), Timing::Preparation);
         Self {
             name,
@@ -184,7 +184,7 @@ impl Card {
             Ok(Self {
                 stats,
                 morale: checked("morale", morale)?,
-                ..Self::blank(line.trim(), Kind::Combatant)
+                ..Self::blank(line.trim(), CardKind::Combatant)
             })
         };
         Some(read())
@@ -200,7 +200,7 @@ impl Card {
             stats: stats.map(|stat| stat as i32),
             range,
             tags: fields.get("tags").map_or(Vec::new(), |node| tags.read(node)),
-            ..Self::read_shared(name, Kind::Combatant, &fields, tags)?
+            ..Self::read_shared(name, CardKind::Combatant, &fields, tags)?
         })
     }
 
@@ -208,7 +208,7 @@ impl Card {
         let fields = Fields::new(keys, "an Advantage", &ADVANTAGE_KEYS)?;
         let kind = fields.required("kind", "\"active\"")?.choice("kind", &KINDS)?;
         match (kind, fields.get("trigger"), fields.get("turns")) {
-            (Kind::Reactive, None, _) => Err(keys
+            (CardKind::Reactive, None, _) => Err(keys
                 .at
                 .error("a reactive card needs a `trigger`")
                 .help("give it the window in which it is played, such as declared, rolled, wounded or advantage")),
@@ -216,27 +216,27 @@ impl Card {
                 .at
                 .error("only a Combatant's effect can hold `always`")
                 .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
-            (Kind::Active, Some(trigger), _) => Err(trigger
+            (CardKind::Active, Some(trigger), _) => Err(trigger
                 .at
                 .error("an active card can't have a `trigger`")
                 .help("make it reactive, or remove the trigger")),
-            (Kind::Active | Kind::Reactive, _, Some(turns)) => Err(turns
+            (CardKind::Active | CardKind::Reactive, _, Some(turns)) => Err(turns
                 .at
                 .error("only a passive card has `turns`")
                 .help("make it passive, or remove its turns")),
             _ => {
                 let turns =
-                    fields.whole("turns", 1..=limits::TURNS, i64::from(kind == Kind::Passive))? as u16;
+                    fields.whole("turns", 1..=limits::TURNS, i64::from(kind == CardKind::Passive))? as u16;
                 Ok(Self { turns, ..Self::read_shared(name, kind, &fields, tags)? })
             }
         }
     }
 
-    fn read_shared(name: &str, kind: Kind, fields: &Fields, tags: &Tags) -> Result<Self> {
+    fn read_shared(name: &str, kind: CardKind, fields: &Fields, tags: &Tags) -> Result<Self> {
         let timing = fields
             .optional("trigger", |node, key| node.choice(key, &TRIGGERS))?
             .unwrap_or(Timing::Preparation);
-        let context = Context { is_ability: kind == Kind::Combatant, timing };
+        let context = Context { is_ability: kind == CardKind::Combatant, timing };
         let effect = fields.optional("effect", |node, _| Effect::read(node, context, tags))?;
         Ok(Self {
             morale: fields.whole("morale", allowed("morale"), 0)? as i32,
@@ -255,13 +255,13 @@ impl Card {
 
     /// Whether it can be played: any Advantage, and a Combatant with an ability.
     pub fn is_playable(&self) -> bool {
-        self.kind != Kind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
+        self.kind != CardKind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
     }
 
     /// Whether its effect reads like a drawback, which its player is free to leave unused.
     pub fn has_an_optional_drawback(&self) -> bool {
         // A player may put up with it for the Advantage's morale.
-        let scores = self.kind != Kind::Combatant && self.morale != 0;
+        let scores = self.kind != CardKind::Combatant && self.morale != 0;
         self.is_playable() && !scores && self.effect.only_harms_its_player()
     }
 
@@ -275,8 +275,8 @@ impl Card {
     pub fn details(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut details = match self.kind {
-            Kind::Combatant => format!("{attack}/{defense}/{rerolls}"),
-            Kind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),
+            CardKind::Combatant => format!("{attack}/{defense}/{rerolls}"),
+            CardKind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),
             kind => KINDS[kind as usize].0.to_owned(),
         };
         if self.morale != 0 {

@@ -1,18 +1,22 @@
 //! A card in plain English.
 
-use super::{Card, Kind, Timing};
+use super::{Card, CardKind, Timing};
 use crate::wording::counted;
 
 impl Card {
     pub fn in_words(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut text = match self.kind {
-            Kind::Combatant => format!("Attack {attack}, defense {defense}, {}.", counted(rerolls, "reroll")),
-            Kind::Passive => format!("A passive Advantage that stays for {}.", counted(self.turns, "turn")),
-            Kind::Active | Kind::Reactive => "An Advantage.".to_owned(),
+            CardKind::Combatant => {
+                format!("Attack {attack}, defense {defense}, {}.", counted(rerolls, "reroll"))
+            }
+            CardKind::Passive => {
+                format!("A passive Advantage that stays for {}.", counted(self.turns, "turn"))
+            }
+            CardKind::Active | CardKind::Reactive => "An Advantage.".to_owned(),
         };
         if self.morale != 0 {
-            let scorer = if self.kind == Kind::Combatant { "Each success" } else { "It" };
+            let scorer = if self.kind == CardKind::Combatant { "Each success" } else { "It" };
             let side = if self.morale > 0 { "light" } else { "dark" };
             text += &format!(" {scorer} scores {} for the {side}.", self.morale.abs());
         }
@@ -21,7 +25,7 @@ impl Card {
         }
         let mut occasion = vec![self.occasion()];
         occasion.extend(self.effect.limits_in_words());
-        if self.kind == Kind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
+        if self.kind == CardKind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
             occasion.push("at most once a turn".to_owned());
         }
         occasion.extend(
@@ -31,19 +35,19 @@ impl Card {
         );
         let usual_span = match (self.timing, self.kind) {
             (Timing::Always, _) => "",
-            (_, Kind::Passive) if self.turns > 1 => " while the card stays",
+            (_, CardKind::Passive) if self.turns > 1 => " while the card stays",
             _ => " this turn",
         };
         match (self.timing, self.kind) {
             (Timing::Always, _) => {}
-            (_, Kind::Combatant) => occasion.push("you may use it".to_owned()),
+            (_, CardKind::Combatant) => occasion.push("you may use it".to_owned()),
             _ => occasion.push("you may play it".to_owned()),
         }
         format!("{text} {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
     }
 
     fn occasion(&self) -> String {
-        let who = if self.kind == Kind::Combatant { "it" } else { "one of your Combatants" };
+        let who = if self.kind == CardKind::Combatant { "it" } else { "one of your Combatants" };
         match self.timing {
             Timing::Preparation => "In Preparation".to_owned(),
             Timing::Declared => "After the declarations".to_owned(),

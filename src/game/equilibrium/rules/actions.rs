@@ -6,7 +6,7 @@ use super::state::{Happening, State};
 use crate::game::equilibrium::cards::effect::{Action, Amount, Clause, Duration};
 use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::dice::Throw;
-use crate::game::equilibrium::table::lasting::{Change, FOR_GOOD, Passive};
+use crate::game::equilibrium::table::lasting::{FOR_GOOD, LastingChange, Passive};
 use crate::game::equilibrium::table::sets::{Fighter, Fighters};
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Flow, Host, Seat, Watcher};
@@ -151,8 +151,13 @@ impl<C: Chance> Resolving<'_, C> {
     }
 
     fn change(&mut self, fighter: Fighter, stat: Stat, amount: i32, duration: Option<Duration>) {
-        let change =
-            Change { fighter, stat, maker: self.play.seat, amount, last_turn: self.last_turn(duration) };
+        let change = LastingChange {
+            fighter,
+            stat,
+            maker: self.play.seat,
+            amount,
+            last_turn: self.last_turn(duration),
+        };
         self.state.lasting.make(&mut self.state.board, change);
     }
 

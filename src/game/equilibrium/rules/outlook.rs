@@ -5,7 +5,7 @@ use super::setup::Setup;
 use super::state::State;
 use crate::game::Seat;
 use crate::game::equilibrium::cards::Card;
-use crate::game::equilibrium::cards::effect::{Filter, Person, Term, Trait};
+use crate::game::equilibrium::cards::effect::{Filter, Referent, Term, Trait};
 use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
@@ -101,11 +101,11 @@ impl<'a> Outlook<'a> {
             Term::Standing { theirs } => self.board.standing.of(side(theirs)).count().into(),
             Term::Wounded { theirs } => self.board.wounded.of(side(theirs)).count().into(),
             Term::Hand { theirs } => self.state.holdings[side(theirs)].hand().count().into(),
-            Term::Of(person, wanted) => {
-                let fighter = match person {
-                    Person::Owner => cast.owner,
-                    Person::Target => cast.target,
-                    Person::Foe => cast.foe,
+            Term::Of(referent, wanted) => {
+                let fighter = match referent {
+                    Referent::Owner => cast.owner,
+                    Referent::Target => cast.target,
+                    Referent::Foe => cast.foe,
                 };
                 fighter.map_or(0, |fighter| match wanted {
                     Trait::Stat(stat) => self.printed(fighter)[stat].into(),

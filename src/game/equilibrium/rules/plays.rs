@@ -3,7 +3,7 @@
 use super::outlook::{Cast, Outlook};
 use super::setup::Setup;
 use super::state::State;
-use crate::game::equilibrium::cards::effect::{Action, Aim, Subject, Who};
+use crate::game::equilibrium::cards::effect::{Action, Recipients, Targeting, Who};
 use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, LARGEST_HAND, Slot, Slots};
 use crate::game::equilibrium::{Equilibrium, PASS, decision, event};
@@ -28,7 +28,7 @@ impl Play {
         let number = outlook.state.holdings[seat][slot];
         let named = |seat| Fighters::only(Fighter::new(seat, choice.group()));
         let mut play = Self { number, seat, slot, allies: named(seat), enemies: named(seat.other()) };
-        if play.card(outlook.setup).effect.aim == Some(Aim::EnemyAndAlly) {
+        if play.card(outlook.setup).effect.targeting == Some(Targeting::EnemyAndAlly) {
             play.allies = play.neediest_ally(outlook);
         }
         play
@@ -57,9 +57,9 @@ impl Play {
 
     /// The Combatant that the move named.
     pub fn chosen(self, card: &Card) -> Option<Fighter> {
-        card.effect.aim.map(|aim| match aim {
-            Aim::Ally | Aim::FallenAlly => self.allies.first_of(self.seat),
-            Aim::Enemy | Aim::EnemyAndAlly => self.enemies.first_of(self.seat.other()),
+        card.effect.targeting.map(|targeting| match targeting {
+            Targeting::Ally | Targeting::FallenAlly => self.allies.first_of(self.seat),
+            Targeting::Enemy | Targeting::EnemyAndAlly => self.enemies.first_of(self.seat.other()),
         })
     }
 
@@ -78,7 +78,7 @@ impl Play {
     }
 
     /// Those who stand and whom a clause falls on. One who was chosen need fit no longer.
-    pub fn standing_subjects(self, outlook: Outlook, subject: &Subject) -> Fighters {
+    pub fn standing_subjects(self, outlook: Outlook, subject: &Recipients) -> Fighters {
         let standing = self.reach(outlook.state, subject.who) & outlook.board.standing;
         match subject.who {
             Who::Ally | Who::Enemy => standing,
@@ -189,7 +189,7 @@ impl State {
         let (outlook, side, holding) = (self.outlook(setup), &setup.sides[seat], &self.holdings[seat]);
         let (waiting, standing) = (self.waiting(seat, timing), self.board.standing);
         let (allies, enemies) = (standing.places(seat), standing.places(seat.other()));
-        // By `Aim`. A `match` in the loop would be a jump that is hard to predict.
+        // By `Targeting`. A `match` in the loop would be a jump that is hard to predict.
         let open_to = [allies, !allies & u64::from(side.team.slots) as u8, enemies, enemies];
         let mut legal = ManyMoves::NONE;
         for slot in waiting.iter() {
@@ -200,7 +200,7 @@ impl State {
             if side.hand.has_copies && is_a_copy() {
                 continue;
             }
-            let targets = card.effect.aim.map_or(1, |aim| open_to[aim as usize]);
+            let targets = card.effect.targeting.map_or(1, |targeting| open_to[targeting as usize]);
             let moves = ManyMoves::of_index(slot.number() + 1, targets).when(outlook.is_in_range(seat, card));
             legal |= if card.effect.has_demands { allowed_among(outlook, seat, moves) } else { moves };
         }

@@ -6,7 +6,7 @@
 use super::outlook::Outlook;
 use super::setup::Setup;
 use super::state::{Happening, State};
-use crate::game::equilibrium::table::dice::{Luck, Throw};
+use crate::game::equilibrium::table::dice::{RollDraw, Throw};
 use crate::game::equilibrium::table::sets::{BATTLES, Battles, Fighter, Fighters, Roll, Rolls};
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Host, Seat};
@@ -138,7 +138,7 @@ impl State {
             // One draw serves both rolls of a battle.
             let draw = host.rng().bits();
             for seat in Seat::BOTH {
-                let luck = Luck((draw >> (32 * seat as u32)) as u32);
+                let luck = RollDraw((draw >> (32 * seat as u32)) as u32);
                 let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
                 let (is_enough, blow) = if PLAIN {
                     let (bar, blow) = setup.plain_roll(seat, battle);

@@ -15,7 +15,7 @@ use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::team::Team;
 use crate::game::equilibrium::cards::team::edit::{Edit, PRINTED};
 use crate::game::equilibrium::table::board::Stats;
-use crate::game::equilibrium::table::dice::Luck;
+use crate::game::equilibrium::table::dice::RollDraw;
 use crate::game::equilibrium::table::rule_keys::Rules;
 use crate::game::equilibrium::table::sets::{BATTLES, Battle, Battles, Fighter, Slot, Slots, TEAM};
 use crate::game::{Rng, Seat, mix};
@@ -156,7 +156,7 @@ pub struct Setup {
     pub aspects: Aspects,
     /// Fixed teams of bare stat lines.
     pub is_plain: bool,
-    /// There, each roll's [`Luck::bar`] and what its success does: by battle, and then by seat.
+    /// There, each roll's [`RollDraw::bar`] and what its success does: by battle, and then by seat.
     plain_rolls: [[(u64, Blows); 2]; BATTLES],
     /// With only the cards that need no deal.
     undealt: State,
@@ -188,7 +188,7 @@ impl Setup {
             setup.plain_rolls[battle.number()] = Seat::BOTH.map(|seat| {
                 let roll = battle.roll_of(seat);
                 let throw = setup.undealt.outlook(&setup).throw(roll);
-                (Luck::bar(throw.odds()), Blows::of_one(roll, throw.morale))
+                (RollDraw::bar(throw.odds()), Blows::of_one(roll, throw.morale))
             });
         }
         setup

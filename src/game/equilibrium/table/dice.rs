@@ -139,9 +139,9 @@ fn total_to_wound(rules: &Rules, defense: i32) -> i32 {
 
 /// The draw that settles a roll: the lower, the more hits.
 #[derive(Clone, Copy)]
-pub struct Luck(pub u32);
+pub struct RollDraw(pub u32);
 
-impl Luck {
+impl RollDraw {
     const DRAWS: f64 = (1u64 << 32) as f64;
 
     /// How many of the draws succeed at this chance.

@@ -11,7 +11,7 @@ use crate::input::limits;
 pub const FOR_GOOD: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change {
+pub struct LastingChange {
     pub fighter: Fighter,
     pub stat: Stat,
     pub maker: Seat,
@@ -30,7 +30,7 @@ pub struct Passive {
 #[derive(Debug, Default)]
 pub struct Lasting {
     /// The oldest first.
-    changes: SmallVec<[Change; 8]>,
+    changes: SmallVec<[LastingChange; 8]>,
     /// The passive cards in play. What they did is among the changes.
     passives: SmallVec<[Passive; 2]>,
 }
@@ -48,14 +48,14 @@ impl Lasting {
     }
 
     #[inline]
-    pub fn make(&mut self, board: &mut Board, change: Change) {
-        let Change { fighter, stat, maker, amount, last_turn } = change;
+    pub fn make(&mut self, board: &mut Board, change: LastingChange) {
+        let LastingChange { fighter, stat, maker, amount, last_turn } = change;
         if stat == Stat::Shields && board[fighter][stat] >= limits::SHIELDS {
             return;
         }
         board[fighter][stat] += amount;
         // Changes for good are added up, or an ability could lengthen the list in every turn.
-        let is_alike = |it: &&mut Change| {
+        let is_alike = |it: &&mut LastingChange| {
             (it.fighter, it.stat, it.maker, it.last_turn) == (fighter, stat, maker, FOR_GOOD)
         };
         if last_turn == FOR_GOOD
@@ -68,7 +68,7 @@ impl Lasting {
         }
     }
 
-    pub fn end(&mut self, board: &mut Board, is_over: impl Fn(&Change) -> bool) {
+    pub fn end(&mut self, board: &mut Board, is_over: impl Fn(&LastingChange) -> bool) {
         let mut kept = 0;
         let changes = self.changes.as_mut_slice();
         for position in 0..changes.len() {
@@ -109,7 +109,8 @@ impl Lasting {
 
     /// Those that `fighter` will have in a turn, if none is spent.
     pub fn shields_in(&self, turn: u32, fighter: Fighter) -> usize {
-        let is_one = |it: &&Change| (it.fighter, it.stat) == (fighter, Stat::Shields) && it.last_turn >= turn;
+        let is_one =
+            |it: &&LastingChange| (it.fighter, it.stat) == (fighter, Stat::Shields) && it.last_turn >= turn;
         self.changes.iter().filter(is_one).count()
     }
 

@@ -14,7 +14,7 @@ use std::hash::{Hash, Hasher};
 
 pub use read::Context;
 pub use tags::Tags;
-pub use terms::{Person, TRAITS, Term, Trait};
+pub use terms::{Referent, TRAITS, Term, Trait};
 
 use crate::expression::{Condition, Number, Tested};
 use crate::game::equilibrium::table::board::{HEALTH, Stat, Stats};
@@ -48,7 +48,7 @@ pub struct Effect {
     pub clauses: Vec<Clause>,
 
     // The rest follows from those, and is worked out once.
-    pub aim: Option<Aim>,
+    pub targeting: Option<Targeting>,
     pub health: i32,
     /// It can be played only where it would heal someone.
     pub must_heal: bool,
@@ -71,7 +71,7 @@ pub enum Simple {
 
 /// Whom the player chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Aim {
+pub enum Targeting {
     Ally,
     FallenAlly,
     Enemy,
@@ -81,7 +81,7 @@ pub enum Aim {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Clause {
-    pub subject: Option<Subject>,
+    pub subject: Option<Recipients>,
     pub action: Action,
     pub duration: Option<Duration>,
     condition: Option<Proviso>,
@@ -108,7 +108,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Subject {
+pub struct Recipients {
     pub who: Who,
     pub filter: Filter,
 }
@@ -143,35 +143,35 @@ pub enum Amount {
     /// `sign` is 1 or -1, and the value is held within ± `limit`.
     WorkedOut {
         sign: i32,
-        number: Box<Written<Number<Term>>>,
+        number: Box<Phrase<Number<Term>>>,
         limit: i32,
     },
 }
 
-type Proviso = Written<Condition<Term>>;
+type Proviso = Phrase<Condition<Term>>;
 
 /// An expression with its text, by which it is compared and shown.
 #[derive(Clone)]
-pub struct Written<T> {
+pub struct Phrase<T> {
     text: String,
     parsed: T,
 }
 
-impl<T> PartialEq for Written<T> {
+impl<T> PartialEq for Phrase<T> {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
     }
 }
 
-impl<T> Eq for Written<T> {}
+impl<T> Eq for Phrase<T> {}
 
-impl<T> Hash for Written<T> {
+impl<T> Hash for Phrase<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.text.hash(hasher);
     }
 }
 
-impl<T> fmt::Debug for Written<T> {
+impl<T> fmt::Debug for Phrase<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.text.fmt(f)
     }
@@ -190,11 +190,11 @@ impl Effect {
         let does = |action: Action| clauses.iter().any(|clause| clause.action == action);
         let revives_an_ally =
             clauses.iter().any(|clause| clause.action == Action::Revive && clause.who() == Some(Who::Ally));
-        let aim = match (names(Who::Ally), names(Who::Enemy)) {
-            (true, true) => Some(Aim::EnemyAndAlly),
-            (true, false) if revives_an_ally => Some(Aim::FallenAlly),
-            (true, false) => Some(Aim::Ally),
-            (false, true) => Some(Aim::Enemy),
+        let targeting = match (names(Who::Ally), names(Who::Enemy)) {
+            (true, true) => Some(Targeting::EnemyAndAlly),
+            (true, false) if revives_an_ally => Some(Targeting::FallenAlly),
+            (true, false) => Some(Targeting::Ally),
+            (false, true) => Some(Targeting::Enemy),
             (false, false) => None,
         };
         let must_heal = does(Action::Heal) && !does(Action::Revive);
@@ -210,7 +210,7 @@ impl Effect {
             uses,
             condition,
             clauses,
-            aim,
+            targeting,
             must_heal,
             has_demands,
         }
@@ -220,7 +220,7 @@ impl Effect {
         self.clauses.iter().map(|clause| &clause.action)
     }
 
-    pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
+    pub fn subjects(&self) -> impl Iterator<Item = &Recipients> {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
@@ -241,7 +241,7 @@ impl Simple {
     fn of(clauses: &[Clause]) -> Option<Self> {
         let who = clauses.iter().find_map(Clause::who).unwrap_or(Who::Allies);
         let is_bare = |clause: &Clause| {
-            clause.subject.as_ref().is_none_or(|subject| *subject == Subject { who, filter: Filter::Any })
+            clause.subject.as_ref().is_none_or(|subject| *subject == Recipients { who, filter: Filter::Any })
                 && clause.duration.is_none()
                 && clause.condition.is_none()
         };
@@ -344,7 +344,7 @@ impl fmt::Display for Effect {
 
 impl fmt::Display for Clause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(Subject { who, filter }) = &self.subject {
+        if let Some(Recipients { who, filter }) = &self.subject {
             filter.word().map_or(Ok(()), |word| write!(f, "{word} "))?;
             write!(f, "{} ", WHOS[*who as usize].0)?;
         }

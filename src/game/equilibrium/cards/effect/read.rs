@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::terms::CardNames;
 use super::{
-    Action, Amount, Clause, Duration, Effect, Filter, Proviso, STATS, Subject, Tags, WHOS, Written, check,
+    Action, Amount, Clause, Duration, Effect, Filter, Phrase, Proviso, Recipients, STATS, Tags, WHOS, check,
 };
 use crate::error::{Error, Place, Result};
 use crate::expression::{Names, Token, Tokens};
@@ -67,11 +67,11 @@ impl Effect {
             .map_err(|error| error.at(&node.at).help("shorten it"))?;
         let tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
         let names = CardNames { is_ability: context.is_ability, is_always: context.timing == Timing::Always };
-        Reader { tokens, text, at: &node.at, context, names, tags }.effect()
+        EffectReader { tokens, text, at: &node.at, context, names, tags }.effect()
     }
 }
 
-struct Reader<'a> {
+struct EffectReader<'a> {
     tokens: Tokens<'a>,
     text: &'a str,
     at: &'a Place,
@@ -80,7 +80,7 @@ struct Reader<'a> {
     tags: &'a Tags,
 }
 
-impl Reader<'_> {
+impl EffectReader<'_> {
     fn effect(mut self) -> Result<Effect> {
         self.skip_separators();
         let start = self.start();
@@ -141,11 +141,11 @@ impl Reader<'_> {
         Ok(Clause { subject, action, duration, condition: self.condition()? })
     }
 
-    fn subject(&mut self) -> Result<Option<Subject>> {
+    fn subject(&mut self) -> Result<Option<Recipients>> {
         let who = |token: &Token| WHOS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who);
         if let Some(who) = who(self.tokens.ahead(0)) {
             self.tokens.advance();
-            return Ok(Some(Subject { who, filter: Filter::Any }));
+            return Ok(Some(Recipients { who, filter: Filter::Any }));
         }
         // A tag such as `half-elf` is several tokens with no space between them.
         let mut length = 1;
@@ -170,10 +170,10 @@ impl Reader<'_> {
             }
         };
         self.tokens.advance();
-        Ok(Some(Subject { who, filter }))
+        Ok(Some(Recipients { who, filter }))
     }
 
-    fn action(&mut self, verb: &Token, subject: Option<&Subject>) -> Result<Action> {
+    fn action(&mut self, verb: &Token, subject: Option<&Recipients>) -> Result<Action> {
         let word = verb.text.as_str();
         let is_of_a_side = OF_SIDES.iter().any(|(known, _)| *known == word);
         if !is_a_verb(word) || is_of_a_side == subject.is_some() {
@@ -211,7 +211,7 @@ impl Reader<'_> {
     }
 
     /// The error for a word that can't be this clause's action.
-    fn misplaced(&self, verb: &Token, subject: Option<&Subject>) -> Error {
+    fn misplaced(&self, verb: &Token, subject: Option<&Recipients>) -> Error {
         let (word, next) = (verb.text.as_str(), self.tokens.peek());
         let who = subject.map(|subject| WHOS[subject.who as usize].0);
         let with_who = |example: String, who: &str| {
@@ -296,7 +296,7 @@ impl Reader<'_> {
         }
         let start = self.start();
         let parsed = self.names.read_number(&mut self.tokens)?;
-        let number = Box::new(Written { text: self.text_of(self.tokens.since(start)), parsed });
+        let number = Box::new(Phrase { text: self.text_of(self.tokens.since(start)), parsed });
         self.tokens.expect(")", "`)`")?;
         Ok(Amount::WorkedOut { sign, number, limit: limit as i32 })
     }
@@ -322,7 +322,7 @@ impl Reader<'_> {
         }
         let start = self.start();
         let parsed = self.names.read_condition(&mut self.tokens)?;
-        Ok(Some(Written { text: self.text_of(self.tokens.since(start)), parsed }))
+        Ok(Some(Phrase { text: self.text_of(self.tokens.since(start)), parsed }))
     }
 
     fn whole_number(&mut self, allowed: RangeInclusive<i64>, what: &str, wanted: &str) -> Result<i64> {

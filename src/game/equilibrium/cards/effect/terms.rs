@@ -14,11 +14,11 @@ pub enum Term {
     Standing { theirs: bool },
     Wounded { theirs: bool },
     Hand { theirs: bool },
-    Of(Person, Trait),
+    Of(Referent, Trait),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Person {
+pub enum Referent {
     Owner,
     Target,
     Foe,
@@ -45,8 +45,9 @@ pub fn all() -> Vec<(String, Term)> {
         terms.push((format!("{side}.wounded"), Term::Wounded { theirs }));
         terms.push((format!("{side}.hand"), Term::Hand { theirs }));
     }
-    for (word, person) in [("self", Person::Owner), ("target", Person::Target), ("foe", Person::Foe)] {
-        terms.extend(TRAITS.map(|(name, wanted)| (format!("{word}.{name}"), Term::Of(person, wanted))));
+    for (word, referent) in [("self", Referent::Owner), ("target", Referent::Target), ("foe", Referent::Foe)]
+    {
+        terms.extend(TRAITS.map(|(name, wanted)| (format!("{word}.{name}"), Term::Of(referent, wanted))));
     }
     terms
 }
@@ -80,11 +81,11 @@ impl Names for CardNames {
         let terms = all();
         let spelt = name.replace("defence", "defense");
         match terms.iter().find(|(known, _)| *known == spelt).map(|(_, term)| *term) {
-            Some(Term::Of(Person::Owner, _)) if !self.is_ability => {
+            Some(Term::Of(Referent::Owner, _)) if !self.is_ability => {
                 Err(Error::new("only a Combatant's ability has a `self`")
                     .help(format!("write `{}`", name.replacen("self", "target", 1))))
             }
-            Some(Term::Of(Person::Foe, _)) if !self.is_always => {
+            Some(Term::Of(Referent::Foe, _)) if !self.is_always => {
                 Err(Error::new("only an effect with the trigger `always` has a `foe`").help(format!(
                     "write `{}` for the Combatant that the clause falls on",
                     name.replacen("foe", "target", 1)

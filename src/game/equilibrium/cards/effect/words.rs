@@ -1,7 +1,7 @@
 //! An effect in plain English, for a designer to hold against the card's own text.
 
-use super::terms::{self, Person, Term, Trait};
-use super::{Action, Aim, Amount, Clause, Duration, Effect, Filter, STATS, Subject, Who};
+use super::terms::{self, Referent, Term, Trait};
+use super::{Action, Amount, Clause, Duration, Effect, Filter, Recipients, STATS, Targeting, Who};
 use crate::game::equilibrium::table::board::{HEALTH, Stat};
 use crate::wording::counted;
 
@@ -42,14 +42,16 @@ impl Effect {
         self.clauses.iter().enumerate().map(sentence).collect::<Vec<_>>().join("; ")
     }
 
-    fn whom(&self, Subject { who, filter }: &Subject, is_named_before: bool) -> String {
+    fn whom(&self, Recipients { who, filter }: &Recipients, is_named_before: bool) -> String {
         let kind = filter.word().map_or(String::new(), |word| format!("{word} "));
         match who {
             Who::Owner => "this Combatant".to_owned(),
             Who::Ally if is_named_before => format!("that {kind}ally"),
             Who::Enemy if is_named_before => format!("that {kind}enemy"),
-            Who::Ally if self.aim == Some(Aim::EnemyAndAlly) => format!("the {kind}ally with most wounds"),
-            Who::Ally if self.aim == Some(Aim::FallenAlly) => {
+            Who::Ally if self.targeting == Some(Targeting::EnemyAndAlly) => {
+                format!("the {kind}ally with most wounds")
+            }
+            Who::Ally if self.targeting == Some(Targeting::FallenAlly) => {
                 format!("one {kind}knocked-out ally that you choose")
             }
             Who::Ally => format!("one {kind}ally that you choose"),
@@ -141,16 +143,16 @@ fn expression(text: &str) -> String {
         .join(" ")
         .replace("chance(", "luck allows (chances in 100: ");
     for (name, term) in terms::all() {
-        if let Term::Of(person, Trait::Wounded) = term {
-            text = text.replace(&format!("{name} is 1"), &format!("{} is wounded", person.in_words()));
-            text = text.replace(&format!("{name} is 0"), &format!("{} is not wounded", person.in_words()));
+        if let Term::Of(referent, Trait::Wounded) = term {
+            text = text.replace(&format!("{name} is 1"), &format!("{} is wounded", referent.in_words()));
+            text = text.replace(&format!("{name} is 0"), &format!("{} is not wounded", referent.in_words()));
         }
         text = text.replace(&name, &term.in_words());
     }
     text
 }
 
-impl Person {
+impl Referent {
     fn in_words(self) -> &'static str {
         ["this Combatant", "the target", "its foe in the battle"][self as usize]
     }
@@ -165,9 +167,11 @@ impl Term {
             Self::Standing { theirs } => format!("the number of {} standing Combatants", whose(theirs)),
             Self::Wounded { theirs } => format!("the number of {} wounded Combatants", whose(theirs)),
             Self::Hand { theirs } => format!("the number of cards in {} hand", whose(theirs)),
-            Self::Of(person, Trait::Wounded) => format!("(1 if {} is wounded, else 0)", person.in_words()),
-            Self::Of(person, Trait::Stat(stat)) => {
-                format!("the printed {} of {}", STATS[stat as usize].0, person.in_words())
+            Self::Of(referent, Trait::Wounded) => {
+                format!("(1 if {} is wounded, else 0)", referent.in_words())
+            }
+            Self::Of(referent, Trait::Stat(stat)) => {
+                format!("the printed {} of {}", STATS[stat as usize].0, referent.in_words())
             }
         }
     }

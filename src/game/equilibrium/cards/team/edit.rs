@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Team;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::equilibrium::cards::effect::STATS;
-use crate::game::equilibrium::cards::{self, Card, Kind};
+use crate::game::equilibrium::cards::{self, Card, CardKind};
 use crate::game::equilibrium::table::board::Stat;
 use crate::input::text;
 use crate::wording::{shortened, suggestion};
@@ -49,7 +49,7 @@ impl Edit {
         numbers.extend((0..PRINTED.len()).map(|stat| (None, stat)));
         // No `change` could name a card with its separator in the name.
         for card in team.cards().filter(|card| !card.name.contains(';')) {
-            let has = |stat: &usize| card.kind == Kind::Combatant || PRINTED[*stat] == Stat::Morale;
+            let has = |stat: &usize| card.kind == CardKind::Combatant || PRINTED[*stat] == Stat::Morale;
             numbers.extend((0..PRINTED.len()).filter(has).map(|stat| (Some(card.name.as_str()), stat)));
         }
         let both_ways = |(card, stat): (Option<&str>, usize)| {
@@ -87,7 +87,7 @@ impl Edit {
         let (card, key) = (Arc::make_mut(card), key_of(self.stat));
         let value = match self.stat {
             Stat::Morale => &mut card.morale,
-            stat if card.kind == Kind::Combatant => &mut card.stats[stat as usize],
+            stat if card.kind == CardKind::Combatant => &mut card.stats[stat as usize],
             _ => return Err(Error::new(format!("an Advantage has no `{key}`")).help("change its morale")),
         };
         *value = cards::checked(key, self.amount.saturating_add((*value).into()))

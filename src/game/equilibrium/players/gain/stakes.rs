@@ -25,7 +25,7 @@ const SILENCED: [f64; 2] = [25.0, 5.0];
 
 /// How far a turn's rolls have come.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum RollStage {
     Undeclared,
     Declared,
     Rolled,
@@ -35,7 +35,7 @@ pub enum Stage {
 pub struct Stakes<'a> {
     pub outlook: Outlook<'a>,
     seat: Seat,
-    pub stage: Stage,
+    pub stage: RollStage,
     morale_point: f64,
     /// What a wound costs each Combatant; 0 until it is first needed.
     wounds: [Cell<f64>; FIGHTERS],
@@ -64,10 +64,10 @@ impl Changed {
 impl<'a> Stakes<'a> {
     pub fn new(outlook: Outlook<'a>, seat: Seat) -> Self {
         let stage = match outlook.state.step {
-            Step::Plays(Timing::Preparation) => Stage::Undeclared,
-            Step::Plays(Timing::Declared) => Stage::Declared,
-            Step::Plays(Timing::Rolled | Timing::Rerolled) => Stage::Rolled,
-            _ => Stage::Resolved,
+            Step::Plays(Timing::Preparation) => RollStage::Undeclared,
+            Step::Plays(Timing::Declared) => RollStage::Declared,
+            Step::Plays(Timing::Rolled | Timing::Rerolled) => RollStage::Rolled,
+            _ => RollStage::Resolved,
         };
         let morale_point = TRACK / f64::from(outlook.setup.rules.goal);
         Self { outlook, seat, stage, morale_point, wounds: Default::default() }
@@ -136,7 +136,7 @@ impl<'a> Stakes<'a> {
 
     pub fn of_wounds(&self, after: Outlook) -> f64 {
         let before = self.outlook;
-        let is_about_to_heal = before.setup.rules.wounds_heal && self.stage == Stage::Resolved;
+        let is_about_to_heal = before.setup.rules.wounds_heal && self.stage == RollStage::Resolved;
         let harm = |board: &Board, fighter: Fighter| match board.standing.contains(fighter) {
             false => f64::from(board.health(fighter) - 1) + KNOCKOUT,
             true if is_about_to_heal => 0.0,
@@ -156,7 +156,7 @@ impl<'a> Stakes<'a> {
             let plays = holding.hand() | holding.abilities() & holding.unspent() & board.standing.slots(seat);
             self.toward_me(seat.other(), plays.count().into())
         });
-        muzzled.sum::<f64>() * SILENCED[usize::from(self.stage == Stage::Resolved)]
+        muzzled.sum::<f64>() * SILENCED[usize::from(self.stage == RollStage::Resolved)]
     }
 
     /// The worth of what has become of this turn's rolls.
@@ -164,22 +164,22 @@ impl<'a> Stakes<'a> {
     pub fn of_this_turn(&self, after: Outlook, changed: Changed) -> f64 {
         let before = self.outlook;
         let battles = match self.stage {
-            Stage::Undeclared => (before.board.standing & after.board.standing).battles(),
-            Stage::Declared | Stage::Rolled => before.state.battles() & after.state.battles(),
-            Stage::Resolved => return 0.0,
+            RollStage::Undeclared => (before.board.standing & after.board.standing).battles(),
+            RollStage::Declared | RollStage::Rolled => before.state.battles() & after.state.battles(),
+            RollStage::Resolved => return 0.0,
         };
         self.of_rolls(self.stage, [before, after], battles, changed)
     }
 
     pub fn of_a_later_turn(&self, before: Outlook, after: Outlook, changed: Changed) -> f64 {
         let battles = (before.board.standing & after.board.standing).battles();
-        self.of_rolls(Stage::Undeclared, [before, after], battles, changed)
+        self.of_rolls(RollStage::Undeclared, [before, after], battles, changed)
     }
 
     #[inline(always)]
     fn of_rolls(
         &self,
-        stage: Stage,
+        stage: RollStage,
         [before, after]: [Outlook; 2],
         battles: Battles,
         changed: Changed,
@@ -202,7 +202,7 @@ impl<'a> Stakes<'a> {
     }
 }
 
-impl Stage {
+impl RollStage {
     #[inline(always)]
     pub fn throw(self, outlook: Outlook, roll: Roll) -> Throw {
         if self == Self::Rolled { outlook.as_rolled(roll) } else { outlook.throw(roll) }

@@ -1,6 +1,6 @@
 //! What shields and taunts are worth.
 
-use super::stakes::{LATER_TURNS, Stage, Stakes};
+use super::stakes::{LATER_TURNS, RollStage, Stakes};
 use crate::game::Seat;
 use crate::game::equilibrium::rules::auras::Bearing;
 use crate::game::equilibrium::rules::outlook::Outlook;
@@ -12,9 +12,9 @@ const MOST_SHIELDS: usize = 6;
 
 impl Stakes<'_> {
     /// This turn and the next few, each with its number, its weight and its stage.
-    fn turns(&self) -> impl Iterator<Item = (u32, f64, Stage)> {
+    fn turns(&self) -> impl Iterator<Item = (u32, f64, RollStage)> {
         let turn = self.outlook.state.turn;
-        let later = (turn + 1..).zip(LATER_TURNS).map(|(turn, weight)| (turn, weight, Stage::Undeclared));
+        let later = (turn + 1..).zip(LATER_TURNS).map(|(turn, weight)| (turn, weight, RollStage::Undeclared));
         [(turn, 1.0, self.stage)].into_iter().chain(later)
     }
 
@@ -40,9 +40,9 @@ impl Stakes<'_> {
             let board = self.outlook.state.lasting.board_in(turn, self.outlook.board);
             let outlook = Outlook { board: &board, ..self.outlook };
             let battles = match stage {
-                Stage::Undeclared => board.standing.battles(),
-                Stage::Declared | Stage::Rolled => outlook.state.battles(),
-                Stage::Resolved => continue,
+                RollStage::Undeclared => board.standing.battles(),
+                RollStage::Declared | RollStage::Rolled => outlook.state.battles(),
+                RollStage::Resolved => continue,
             };
             for roll in battles.involving(Fighters::only(target)).rolls_of(target.seat().other()) {
                 let throw = stage.throw(outlook, roll);
@@ -69,7 +69,7 @@ impl Stakes<'_> {
             return 0.0;
         }
         let mut worth = 0.0;
-        for (turn, weight, _) in self.turns().filter(|(.., stage)| *stage == Stage::Undeclared) {
+        for (turn, weight, _) in self.turns().filter(|(.., stage)| *stage == RollStage::Undeclared) {
             let board = before.state.lasting.board_in(turn, before.board);
             let board_after = after.state.lasting.board_in(turn, after.board);
             let (before, after) =
