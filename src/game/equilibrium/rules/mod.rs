@@ -11,3 +11,4 @@ pub mod setup;
 pub mod state;
 pub mod supply;
 mod turn;
+mod windows;

@@ -3,6 +3,8 @@
 //! Dice are only thrown one step at a time where a card could look at them in between. Otherwise one draw
 //! against the exact odds settles a whole roll.
 
+use std::hint::select_unpredictable;
+
 use super::outlook::Outlook;
 use super::setup::Setup;
 use super::state::{Happening, State};
@@ -65,7 +67,7 @@ impl Blows {
     }
 
     fn add(&mut self, other: Self, lands: bool) {
-        self.0 += std::hint::select_unpredictable(lands, other.0, 0);
+        self.0 += select_unpredictable(lands, other.0, 0);
     }
 
     fn lead_of_a(self) -> i32 {
@@ -163,6 +165,7 @@ impl State {
             }
         }
         let wounded = blows.taking_at_least(1);
+        self.last_wound_turn = select_unpredictable(wounded.is_empty(), self.last_wound_turn, self.turn);
         let knocked_out = if !PLAIN && setup.has.armour {
             self.wound_one_by_one(blows)
         } else {

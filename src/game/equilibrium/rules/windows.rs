@@ -1,0 +1,86 @@
+//! Preparation and the windows: for whom each opens, and which step follows it.
+
+use super::setup::Setup;
+use super::state::{State, Step};
+use crate::game::Seat;
+use crate::game::equilibrium::cards::Timing;
+use crate::game::equilibrium::table::sets::Fighters;
+
+impl State {
+    /// Lets the seats that are given play in turn, or moves on where none holds anything for this time.
+    #[inline(always)]
+    fn open<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing, [first, second]: [Option<Seat>; 2]) {
+        self.step = step_after::<PLAIN>(setup, timing);
+        if !PLAIN && setup.has.plays {
+            let is_able = |seat: &Seat| !self.holdings[*seat].waiting_for(timing).is_empty();
+            // Behind the first, the second stays whatever it holds, or the queue would tell of a hidden hand.
+            self.queue = if first.is_some_and(|seat| is_able(&seat)) {
+                [first, second]
+            } else {
+                [second.filter(is_able), None]
+            };
+            if self.queue[0].is_some() {
+                self.step = Step::Plays(timing);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn open_preparation<const PLAIN: bool>(&mut self, setup: &Setup) {
+        let other = setup.rules.both_prepare.then_some(self.owner.other());
+        self.open::<PLAIN>(setup, Timing::Preparation, [Some(self.owner), other]);
+    }
+
+    #[inline(always)]
+    pub fn open_window<const PLAIN: bool>(
+        &mut self,
+        setup: &Setup,
+        timing: Timing,
+        opens_for: impl Fn(Seat) -> bool,
+    ) {
+        let in_order = [self.owner.other(), self.owner];
+        self.open::<PLAIN>(setup, timing, in_order.map(|seat| opens_for(seat).then_some(seat)));
+    }
+
+    #[inline(always)]
+    pub fn open_in_battle<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing) {
+        let is_any_battle = !self.battles().is_empty();
+        self.open_window::<PLAIN>(setup, timing, |_| is_any_battle);
+    }
+
+    pub fn open_late_window(&mut self, setup: &Setup, timing: Timing) {
+        if timing == Timing::Fallen {
+            self.aftermath.fell = std::mem::take(&mut self.fallen);
+        }
+        let cause = self.cause_of(timing);
+        self.open_window::<false>(setup, timing, |seat| !cause.of(seat).is_empty());
+    }
+
+    pub fn close_window(&mut self, setup: &Setup, timing: Timing) {
+        self.step = step_after::<false>(setup, timing);
+    }
+
+    /// The Combatants that a window is about.
+    pub fn cause_of(&self, timing: Timing) -> Fighters {
+        match timing {
+            Timing::Scored => self.aftermath.scored,
+            Timing::Dodged => self.aftermath.dodged,
+            Timing::Fallen => self.aftermath.fell,
+            _ => Fighters::ALL,
+        }
+    }
+}
+
+fn step_after<const PLAIN: bool>(setup: &Setup, timing: Timing) -> Step {
+    match timing {
+        Timing::Preparation => Step::BeginDeclaring,
+        Timing::Declared => Step::InitialRoll,
+        Timing::Rolled if !PLAIN && setup.has.rerolled_window => Step::Reroll,
+        Timing::Rolled | Timing::Rerolled => Step::Resolution,
+        Timing::Wounded if !PLAIN && setup.has.late_windows => Step::Before(Timing::Scored),
+        Timing::Scored => Step::Before(Timing::Dodged),
+        Timing::Dodged => Step::Before(Timing::Fallen),
+        Timing::Fallen => Step::Before(Timing::End),
+        Timing::Wounded | Timing::End | Timing::Advantage | Timing::Always => Step::End,
+    }
+}
