@@ -80,7 +80,8 @@ impl PlayerStore {
         if planned == 0 {
             return Ok(());
         }
-        let mut clock = Clock::for_job(planned, Bound::About, None);
+        // The games come after it.
+        let mut clock = Clock::for_job(planned, Bound::AtLeast, None);
         for pupils in &waves {
             let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
             tasks.share_out(engine, monitor, &mut clock, |pupil, carry_on| {
