@@ -36,7 +36,7 @@ pub const SHEETS: &[(&str, &str)] = &[
 pub fn about_sheet(name: &str) -> &'static str {
     match name {
         "starter-set" => "Equilibrium cards to start from. They are not balanced: try `rate` and `tune`.",
-        "balanced-set" => "The same Equilibrium cards, balanced.",
+        "balanced-set" => "The same Equilibrium cards, balanced for `cautious`.",
         "showcase-set" => "Equilibrium cards that show what effects can do.",
         "starter-roster" => "A roster of Amber characters to start from.",
         _ => "",
