@@ -5,6 +5,7 @@ pub mod charts;
 pub(super) mod files;
 pub mod headline;
 pub mod notes;
+mod pace;
 mod picks;
 mod pooled;
 pub(super) mod sides;
@@ -22,7 +23,12 @@ use headline::Headline;
 
 pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
     let Headline { headline, detail } = Headline::new(results);
-    let findings = [lengths(results), picks::picks(results), cards::strongest_and_weakest(results)];
+    let findings = [
+        lengths(results),
+        pace::under_house_rules(results),
+        picks::picks(results),
+        cards::strongest_and_weakest(results),
+    ];
     let table = move |room| table::table(results, folder?, Some(room).filter(|_| !has_every_row));
     Answer {
         title: results.run.name.clone(),

@@ -11,6 +11,13 @@ pub fn lengths(results: &Results) -> Lengths {
     lengths
 }
 
+/// For each sweep point.
+pub fn lengths_by_point(results: &Results) -> Vec<Lengths> {
+    let mut lengths = vec![Lengths::default(); results.points.len()];
+    results.tallies().for_each(|(matchup, tally)| lengths[matchup.point].add(&tally.lengths));
+    lengths
+}
+
 pub fn sum(results: &Results, count: impl Fn(&Tally) -> u64) -> f64 {
     results.run.tallies.iter().map(|tally| count(tally) as f64).sum()
 }

@@ -1,0 +1,39 @@
+//! What swept house rules do to the length of a game.
+
+use super::pooled;
+use super::sides::point_label;
+use crate::results::Results;
+
+/// Of more sweep points, only the longest and the shortest are named.
+const MOST_POINTS: usize = 4;
+/// The standard errors in half of a 95% interval.
+const SPREAD: f64 = 1.96;
+
+pub fn under_house_rules(results: &Results) -> Option<String> {
+    let outline = results.outline();
+    if outline.points.len() == 1 || !outline.axes.iter().any(|axis| axis.starts_with("house_rules")) {
+        return None;
+    }
+    let (mut means, mut widest) = (Vec::new(), 0.0);
+    for (point, lengths) in pooled::lengths_by_point(results).iter().enumerate() {
+        let (mean, sd) = lengths.mean_and_sd()?;
+        means.push((mean, point));
+        widest = f64::max(widest, SPREAD * sd / (lengths.games() as f64).sqrt());
+    }
+    let mut which = "";
+    if means.len() > MOST_POINTS {
+        means.sort_by(|a, b| b.0.total_cmp(&a.0));
+        means.drain(1..means.len() - 1);
+        which = ", at its longest and shortest";
+    }
+    let each: Vec<String> = means
+        .iter()
+        .map(|&(mean, point)| format!("{mean:.2} with {}", point_label(results, point)))
+        .collect();
+    Some(format!(
+        "The mean length in {}s{which} (±{:.2}) is {}.",
+        outline.game.length_unit,
+        widest.max(0.01),
+        each.join("; ")
+    ))
+}
