@@ -61,6 +61,21 @@ impl<'a> Tokens<'a> {
         Ok(tokens)
     }
 
+    /// Makes one token of two that have only a hyphen between them, wherever `belong_together` says so.
+    pub fn join_hyphenated(&mut self, belong_together: impl Fn(&str, &str) -> bool) {
+        let mut first = 0;
+        while let Some([before, hyphen, after]) = self.all[first..].first_chunk() {
+            let touch = before.bytes.end == hyphen.bytes.start && hyphen.bytes.end == after.bytes.start;
+            if touch && hyphen.text == "-" && belong_together(&before.text, &after.text) {
+                let text = format!("{}-{}", before.text, after.text);
+                let bytes = before.bytes.start..after.bytes.end;
+                self.all.splice(first..first + 3, [Token { text, bytes }]);
+            } else {
+                first += 1;
+            }
+        }
+    }
+
     /// The token after so many others.
     pub fn ahead(&self, skipped: usize) -> &Token {
         &self.all[(self.next + skipped).min(self.all.len() - 1)]

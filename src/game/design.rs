@@ -41,7 +41,13 @@ pub trait Design: Game {
         for rule in self.rules() {
             fields.optional(rule.key, |node, _| rule.read(&mut rules, node))?;
         }
+        Self::settle_rules(&mut rules, &fields)?;
         Ok(rules)
+    }
+
+    /// Checks the keys that bear on each other, once all are read.
+    fn settle_rules(_rules: &mut Self::Rules, _given: &Fields) -> Result<()> {
+        Ok(())
     }
 
     /// The scenario's tables of cards, by type.
@@ -56,6 +62,11 @@ pub trait Design: Game {
 
     /// The cards in play from one of them.
     fn card_names(_cards: &Self::Cards, _table: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The rules that the scenario writes as it does cards: each one's path, and what it says.
+    fn house_rules(_cards: &Self::Cards) -> Vec<(String, String)> {
         Vec::new()
     }
 

@@ -30,6 +30,9 @@ pub const USES: i64 = 1_000;
 pub const DURATION: i64 = 100;
 pub const HEALTH: i32 = 6;
 pub const SHIELDS: i32 = 100;
+/// For each side. Past it no input is refused, but further clauses are lost.
+pub const WAITING_CLAUSES: usize = 16;
+pub const HOUSE_RULES: usize = 16;
 pub const DRAW_PILE: u64 = 2_000;
 pub const PLAYOUTS: i64 = 1_000_000;
 pub const PRACTICE: i64 = 100_000_000;

@@ -19,6 +19,7 @@ pub trait GameKind {
     /// The keys with which `rate` plays the cards that these keys name.
     fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
     fn card_sheets(&self) -> Result<&'static dyn Sheets>;
+    fn tables_of_cards(&self) -> &'static [&'static str];
     fn deals(&self) -> bool;
     fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str>;
     /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
@@ -46,6 +47,10 @@ impl<G: Design> GameKind for G {
 
     fn card_sheets(&self) -> Result<&'static dyn Sheets> {
         resolve::sheets_of(*self)
+    }
+
+    fn tables_of_cards(&self) -> &'static [&'static str] {
+        self.card_tables()
     }
 
     fn deals(&self) -> bool {
@@ -77,11 +82,7 @@ pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     let table = keys.table("a scenario")?;
     let Some(game) = table.get("game") else {
         // A misspelt `game` is better reported as such.
-        let schemas = GAMES.into_iter().filter_map(|game| Some(game.card_sheets().ok()?.schema()));
-        super::settings::check_keys(
-            keys,
-            &schemas.flat_map(|schema| schema.tables).copied().collect::<Vec<_>>(),
-        )?;
+        super::settings::check_keys(keys, &GAMES.map(|game| game.tables_of_cards()).concat())?;
         let choices = listed(GAMES.map(|game| format!("game = \"{}\"", game.name())), "or", GAMES.len());
         return Err(keys.at.error("a scenario needs `game`").help(format!("add {choices} at the top")));
     };

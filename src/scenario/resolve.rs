@@ -157,7 +157,13 @@ impl<G: Design> Resolver<'_, G> {
         G::notes_on_cards(&in_play).into_iter().for_each(|note| self.library.note(note));
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
-        let in_force = game.rules().iter().map(|rule| (rule.key.to_owned(), rule.show(&rules))).collect();
+        let given = scenario.get("rules").unwrap_or(&no_rules).table("rules")?;
+        let listed =
+            game.rules().iter().filter(|rule| rule.is_always_listed || given.get(rule.key).is_some());
+        let in_force = listed
+            .map(|rule| (rule.key.to_owned(), rule.show(&rules)))
+            .chain(G::house_rules(&cards))
+            .collect();
         let point = Point { values, rules: in_force, sides, against, par };
         let rules = Arc::new(rules);
         let learners = self.courses.assign(&PointSides { point: &point, rules: &rules, sides: &ready_sides });
@@ -273,7 +279,9 @@ pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) 
 
 /// Setting one key of a misspelt card makes a new card, and the error would ask for its other keys.
 fn misspelt_card(game: impl Design, tables: &Table) -> Option<Error> {
-    tables.entries().find_map(|(table, _, cards)| {
+    // A house rule may well have only one key.
+    let of_sheets = game.sheets()?.schema().tables;
+    tables.entries().filter(|(table, ..)| of_sheets.contains(table)).find_map(|(table, _, cards)| {
         let cards = cards.table(table).ok()?;
         let (name, at, _) = cards.entries().last()?;
         let near = || closest(name, cards.keys().filter(|other| *other != name));

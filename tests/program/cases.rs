@@ -61,3 +61,8 @@ fn best_play() {
 fn cards() {
     check("cards", 47);
 }
+
+#[test]
+fn more_cards() {
+    check("more-cards", 110);
+}

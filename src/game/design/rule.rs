@@ -10,6 +10,8 @@ pub struct Rule<R> {
     pub key: &'static str,
     /// For a ruling, the values to try an answer under, as `--set` takes them. Empty for any other key.
     pub rulings: &'static [&'static str],
+    /// Else it is listed among the rules in force only where a scenario gives it.
+    pub is_always_listed: bool,
     form: Form<R>,
 }
 
@@ -44,6 +46,7 @@ impl<R> Rule<R> {
         Self {
             key,
             rulings: &[],
+            is_always_listed: true,
             form: Form::Whole { low: *allowed.start(), high: *allowed.end(), get, set },
         }
     }
@@ -55,7 +58,7 @@ impl<R> Rule<R> {
         get: fn(&R) -> usize,
         set: fn(&mut R, usize),
     ) -> Self {
-        Self { key, rulings: words, form: Form::Words { words, get, set } }
+        Self { key, rulings: words, is_always_listed: true, form: Form::Words { words, get, set } }
     }
 
     pub const fn other(
@@ -63,12 +66,17 @@ impl<R> Rule<R> {
         show: fn(&R) -> String,
         read: fn(&mut R, &Node, &str) -> Result<()>,
     ) -> Self {
-        Self { key, rulings: &[], form: Form::Other { show, read } }
+        Self { key, rulings: &[], is_always_listed: true, form: Form::Other { show, read } }
     }
 
     /// Makes it a ruling, with the values that are worth a try.
     pub const fn ruling(self, rulings: &'static [&'static str]) -> Self {
         Self { rulings, ..self }
+    }
+
+    /// For a key that is newer than stored results and players, which are known by that list.
+    pub const fn listed_only_where_given(self) -> Self {
+        Self { is_always_listed: false, ..self }
     }
 
     pub fn read(&self, rules: &mut R, node: &Node) -> Result<()> {

@@ -1,8 +1,9 @@
 use super::cards::Timing;
-use super::cards::random_cards::{released_table, whole_language_table};
+use super::cards::random_cards::{released_table, table_with_house_rules, whole_language_table};
+use super::rules::plays::Play;
 use super::rules::state::Step;
 use super::table::board::Stat;
-use super::table::sets::{Battles, Fighters, Roll};
+use super::table::sets::{Battles, Fighter, Fighters, Roll};
 use super::*;
 use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
@@ -42,27 +43,38 @@ fn the_odds_match_rerolling_one_missed_die_at_a_time() {
     }
     let mut rng = Rng::from_seed(1);
     for _ in 0..300 {
-        let [hit_on, attack, rerolls, defense] = [1 + rng.below(6), rng.below(8), rng.below(5), rng.below(5)];
+        let die = 2 + rng.below(19);
+        let [hit_on, attack, rerolls, defense] =
+            [1 + rng.below(die), rng.below(8), rng.below(5), rng.below(5)];
         for (wound_on, needed) in [("beat", defense + 1), ("meet", defense)] {
-            let rules = format!("hit_on = {hit_on}\nwound_on = '{wound_on}'");
+            let rules = format!("die = {die}\nhit_on = {hit_on}\nwound_on = '{wound_on}'");
             let odds = duel([&format!("{attack}/0/{rerolls}"), &format!("0/{defense}/0")], &rules).wound[0];
             assert!(
-                (odds - wound_chance(f64::from(7 - hit_on) / 6.0, [attack, rerolls, 0, 0, needed])).abs()
+                (odds
+                    - wound_chance(
+                        f64::from(die + 1 - hit_on) / f64::from(die),
+                        [attack, rerolls, 0, 0, needed]
+                    ))
+                .abs()
                     < 1e-12
             );
         }
     }
 }
 
-/// Half with the first release's effects, and half with any.
+/// From the first release's effects to all that there are.
 fn random_table(rng: &mut Rng) -> String {
-    if rng.below(2) == 0 { released_table(rng) } else { whole_language_table(rng) }
+    [released_table, whole_language_table, table_with_house_rules][rng.below(3) as usize](rng)
 }
 
 fn check_the_position(setup: &Setup, state: &State) {
     let board = &state.board;
     assert_eq!(board.wounded & !board.standing, Fighters::NONE);
     assert_eq!(board.outcome(&setup.rules), None);
+    assert!(state.waiting.iter().all(|clause| clause.due > state.turn));
+    assert!(
+        Seat::BOTH.iter().all(|&seat| state.waiting.iter().filter(|it| it.play.seat == seat).count() <= 16)
+    );
     let unchanged = state.lasting.board_in(u32::MAX, board);
     for fighter in board.standing.iter() {
         assert!((0..board.health(fighter)).contains(&board.wounds(fighter)));
@@ -80,6 +92,20 @@ fn check_the_position(setup: &Setup, state: &State) {
     }
 }
 
+/// Nobody is offered a forced play, one that they can't pay for, or an enemy who hides.
+fn check_the_moves(setup: &Setup, state: &State, view: View<Equilibrium>) {
+    let outlook = state.outlook(setup);
+    for choice in view.legal.moves().filter(|choice| !choice.is_word()) {
+        if view.decision == decision::DECLARE {
+            assert!(!outlook.hidden_in(state.turn).contains(Fighter::new(view.seat.other(), choice.group())));
+            continue;
+        }
+        let card = Play::new(outlook, view.seat, choice).card(setup);
+        let needed = u32::from(card.effect.spend) + u32::from(card.is_an_advantage());
+        assert!(!card.is_forced() && state.holdings[view.seat].hand().count() >= needed);
+    }
+}
+
 #[test]
 fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     let (mut rng, facts, mut outcomes) = (Rng::from_seed(2), Equilibrium.facts(), [0; 4]);
@@ -88,6 +114,7 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
         let setup = setup(Equilibrium, &table);
         let (outcome, end, events) = play_at_random(Equilibrium, &setup, seed, |state, view| {
             check_the_position(&setup, state);
+            check_the_moves(&setup, state, view);
             check_facts_keep_to_their_ranges(&facts, view);
         });
         for seat in Seat::BOTH {
@@ -96,7 +123,8 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
                 if setup.sides[seat].draws { holding.out_of_the_pile().len() } else { setup.rules.hand };
             let accounted_for = mine[event::ADVANTAGE] + u64::from(holding.hand().count());
             assert!(
-                accounted_for == had as u64 || accounted_for < had as u64 && table.contains("discard"),
+                accounted_for == had as u64
+                    || accounted_for < had as u64 && (table.contains("discard") || table.contains("spend")),
                 "{table}"
             );
             let wins = mine[event::WIN_MORALE] + mine[event::WIN_KNOCKOUT];
@@ -150,14 +178,14 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
                 holding.hand().iter().map(|slot| holding[slot]).collect::<Vec<_>>()
             };
             other_hands += u32::from(hand(&altered) != hand(state));
-            for player in &players {
+            for (number, player) in players.iter().enumerate() {
                 let choose = |state| {
                     player.choose_once(
                         View::new(Equilibrium, &setup, state, view.seat, view.decision, view.legal),
                         seed,
                     )
                 };
-                assert_eq!(choose(state), choose(&altered));
+                assert_eq!(choose(state), choose(&altered), "player {number} at {:?}", state.step);
             }
         });
     }

@@ -1,9 +1,11 @@
 //! Combatants and Advantages, read from their keys. `effect/` is the language of `docs/cards.md`.
 
 pub mod effect;
+mod house_rules;
 #[cfg(test)]
 pub mod random_cards;
 pub mod team;
+mod timing;
 mod wording;
 
 use std::fmt;
@@ -11,30 +13,26 @@ use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::table::board::HEALTH;
 use crate::error::{Error, Errors, Result};
 use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
 use crate::wording::{shortened, thousands};
 use effect::{Action, Context, Effect, Tags};
+pub use house_rules::HOUSE_RULES;
+use timing::TRIGGERS;
+pub use timing::{Timing, WINDOWS};
 
-pub const COMBATANT_KEYS: [&str; 10] =
-    ["attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags", "pool"];
+pub const COMBATANT_KEYS: [&str; 12] = [
+    "attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags", "pool",
+    "effect2", "trigger2",
+];
 pub const ADVANTAGE_KEYS: [&str; 7] = ["kind", "morale", "effect", "trigger", "turns", "copies", "pool"];
 /// Each with the sign of its side.
 pub const POOLS: [(&str, i32); 3] = [("light", 1), ("dark", -1), ("both", 0)];
 pub const KINDS: [(&str, CardKind); 3] =
     [("active", CardKind::Active), ("passive", CardKind::Passive), ("reactive", CardKind::Reactive)];
-const TRIGGERS: [(&str, Timing); 10] = [
-    ("declared", Timing::Declared),
-    ("rolled", Timing::Rolled),
-    ("rerolled", Timing::Rerolled),
-    ("wounded", Timing::Wounded),
-    ("scored", Timing::Scored),
-    ("dodged", Timing::Dodged),
-    ("fallen", Timing::Fallen),
-    ("end", Timing::End),
-    ("advantage", Timing::Advantage),
-    ("always", Timing::Always),
-];
+/// The keys of a Combatant's first ability, and of its second.
+const ABILITY_KEYS: [[&str; 2]; 2] = [["effect", "trigger"], ["effect2", "trigger2"]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CardKind {
@@ -42,26 +40,8 @@ pub enum CardKind {
     Passive,
     Reactive,
     Combatant,
+    HouseRule,
 }
-
-/// When a play can be made: in a window, or else in Preparation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Timing {
-    Declared,
-    Rolled,
-    Rerolled,
-    Wounded,
-    Scored,
-    Dodged,
-    Fallen,
-    End,
-    Advantage,
-    /// Never: the effect simply holds.
-    Always,
-    Preparation,
-}
-
-pub const TIMINGS: usize = TRIGGERS.len() + 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
@@ -81,13 +61,18 @@ pub struct Card {
     pub tags: Vec<u32>,
     /// One of [`POOLS`], where the designer chose it.
     pub pool: Option<i32>,
+    /// A Combatant's second ability, as a card with nothing else but its owner's name and range.
+    pub second: Option<Arc<Card>>,
 }
 
-/// Stored players are found by this hash, so it leaves out `pool`, which changes no game.
+/// Stored players are found by this hash, so it leaves out `pool`, which changes no game, and a second
+/// ability that is not there.
 impl Hash for Card {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _ } = self;
+        let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _, second } =
+            self;
         (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
+        second.iter().for_each(|second| second.hash(hasher));
     }
 }
 
@@ -95,6 +80,8 @@ impl Hash for Card {
 pub struct Catalogue {
     pub combatants: Shelf<Arc<Card>>,
     pub advantages: Shelf<Arc<Card>>,
+    /// In written order. One that is switched off has no copies.
+    pub house_rules: Vec<Arc<Card>>,
 }
 
 impl Catalogue {
@@ -112,8 +99,9 @@ impl Catalogue {
             }
             card_in_play(keys, |keys| Card::read_advantage(name, keys, &tags))
         });
+        let house_rules = house_rules::read(tables, &tags, &mut errors);
         errors.extend(tags.unknown());
-        errors.into_result().map(|()| Self { combatants, advantages })
+        errors.into_result().map(|()| Self { combatants, advantages, house_rules })
     }
 }
 
@@ -122,7 +110,13 @@ fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Opt
     let (mut table, mut errors) = (keys.table("a card")?.clone(), Errors::default());
     let mut stand_ins =
         vec![("attack", "0"), ("defense", "0"), ("rerolls", "0"), ("morale", "0"), ("copies", "1")];
-    stand_ins.extend([("turns", "1"), ("range", "+0/-0"), ("trigger", "advantage"), ("effect", "")]);
+    stand_ins.extend([
+        ("turns", "1"),
+        ("range", "+0/-0"),
+        ("trigger", "advantage"),
+        ("effect", ""),
+        ("effect2", ""),
+    ]);
     loop {
         let error = match read(&keys.with(Value::Table(table.clone()))) {
             Ok(card) => return errors.into_result().map(|()| (card.copies > 0).then(|| Arc::new(card))),
@@ -158,6 +152,7 @@ impl Card {
         Self {
             name,
             kind,
+            second: None,
             stats: [0; 3],
             morale: 0,
             effect,
@@ -196,12 +191,33 @@ impl Card {
         let stats =
             [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?];
         let range = fields.optional("range", read_range)?;
-        Ok(Self {
+        let mut card = Self {
             stats: stats.map(|stat| stat as i32),
             range,
             tags: fields.get("tags").map_or(Vec::new(), |node| tags.read(node)),
             ..Self::read_shared(name, CardKind::Combatant, &fields, tags)?
-        })
+        };
+        card.read_second_ability(&fields, tags)?;
+        Ok(card)
+    }
+
+    fn read_second_ability(&mut self, fields: &Fields, tags: &Tags) -> Result<()> {
+        let keys @ [effect, trigger] = ABILITY_KEYS[1];
+        let Some(effect) = fields.get(effect) else {
+            let idle = |trigger: &Node| {
+                trigger
+                    .at
+                    .error("there is a `trigger2` but no `effect2`")
+                    .help("write the second ability under `effect2`, or remove this")
+            };
+            return fields.get(trigger).map(idle).map_or(Ok(()), Err);
+        };
+        let second = Self {
+            range: self.range.clone(),
+            ..Self::read_effect(&self.name, self.kind, fields, keys, tags)?
+        };
+        self.second = (!second.effect.clauses.is_empty()).then(|| Arc::new(second));
+        effect::check_health(self.health()).map_err(|error| error.at(&effect.at))
     }
 
     fn read_advantage(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
@@ -216,7 +232,8 @@ impl Card {
                 .at
                 .error("only a Combatant's effect can hold `always`")
                 .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
-            (CardKind::Active, Some(trigger), _) => Err(trigger
+            (_, Some(trigger), _) if let Some(refusal) = timing::refuse_without_an_owner(trigger) => Err(refusal),
+(CardKind::Active, Some(trigger), _) => Err(trigger
                 .at
                 .error("an active card can't have a `trigger`")
                 .help("make it reactive, or remove the trigger")),
@@ -232,19 +249,27 @@ impl Card {
         }
     }
 
+    /// A card with nothing but the effect and the trigger under these keys.
+    fn read_effect(
+        name: &str,
+        kind: CardKind,
+        fields: &Fields,
+        [effect, trigger]: [&str; 2],
+        tags: &Tags,
+    ) -> Result<Self> {
+        let timing =
+            fields.optional(trigger, |node, key| node.choice(key, &TRIGGERS))?.unwrap_or(Timing::Preparation);
+        let effect = fields.optional(effect, |node, _| Effect::read(node, Context { kind, timing }, tags))?;
+        Ok(Self { effect: effect.unwrap_or_default(), timing, ..Self::blank(name, kind) })
+    }
+
     fn read_shared(name: &str, kind: CardKind, fields: &Fields, tags: &Tags) -> Result<Self> {
-        let timing = fields
-            .optional("trigger", |node, key| node.choice(key, &TRIGGERS))?
-            .unwrap_or(Timing::Preparation);
-        let context = Context { is_ability: kind == CardKind::Combatant, timing };
-        let effect = fields.optional("effect", |node, _| Effect::read(node, context, tags))?;
+        let card = Self::read_effect(name, kind, fields, ABILITY_KEYS[0], tags)?;
         Ok(Self {
             morale: fields.whole("morale", allowed("morale"), 0)? as i32,
             copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
             pool: fields.optional("pool", |node, key| node.choice(key, &POOLS))?,
-            effect: effect.unwrap_or_default(),
-            timing,
-            ..Self::blank(name, kind)
+            ..card
         })
     }
 
@@ -253,19 +278,39 @@ impl Card {
         self.pool.unwrap_or(self.morale.signum())
     }
 
-    /// Whether it can be played: any Advantage, and a Combatant with an ability.
-    pub fn is_playable(&self) -> bool {
-        self.kind != CardKind::Combatant || !self.effect.clauses.is_empty() && self.timing != Timing::Always
+    /// Itself and any second ability: each has one effect.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.second.as_deref())
     }
 
-    /// Whether its effect reads like a drawback, which its player is free to leave unused.
+    /// The wounds at which a Combatant falls.
+    pub fn health(&self) -> i32 {
+        self.effect.health + self.second.as_ref().map_or(0, |second| second.effect.health - HEALTH)
+    }
+
+    pub fn is_an_advantage(&self) -> bool {
+        !matches!(self.kind, CardKind::Combatant | CardKind::HouseRule)
+    }
+
+    /// Whether this part can be played: any Advantage, and any other effect that doesn't simply hold.
+    pub fn is_playable(&self) -> bool {
+        self.is_an_advantage() || !self.effect.clauses.is_empty() && self.timing != Timing::Always
+    }
+
+    /// Whether this part is played without its player being asked.
+    pub fn is_forced(&self) -> bool {
+        self.effect.must || self.kind == CardKind::HouseRule && self.is_playable()
+    }
+
+    /// Whether an effect of it reads like a drawback, which its player is free to leave unused.
     pub fn has_an_optional_drawback(&self) -> bool {
         // A player may put up with it for the Advantage's morale.
-        let scores = self.kind != CardKind::Combatant && self.morale != 0;
-        self.is_playable() && !scores && self.effect.only_harms_its_player()
+        let scores = self.is_an_advantage() && self.morale != 0;
+        !scores
+            && self.parts().any(|it| it.is_playable() && !it.is_forced() && it.effect.only_harms_its_player())
     }
 
-    /// Whether it changes stats just by standing. Health is not one: it is settled at the start.
+    /// Whether this part changes stats just by standing. Health is not one: it is settled at the start.
     pub fn has_aura(&self) -> bool {
         self.timing == Timing::Always
             && self.effect.actions().any(|action| !matches!(action, Action::Health(_)))
@@ -277,21 +322,23 @@ impl Card {
         let mut details = match self.kind {
             CardKind::Combatant => format!("{attack}/{defense}/{rerolls}"),
             CardKind::Passive if self.turns > 1 => format!("passive for {} turns", self.turns),
+            CardKind::HouseRule => "house rule".to_owned(),
             kind => KINDS[kind as usize].0.to_owned(),
         };
         if self.morale != 0 {
             details += &format!(" {:+}", self.morale);
         }
-        if !self.effect.clauses.is_empty() {
-            details += &format!(", {}", self.effect);
-        }
-        if let Some((trigger, _)) = TRIGGERS.get(self.timing as usize) {
-            details += &format!(", on {trigger}");
-        }
+        details += &self.effect_and_trigger(", ");
+        details.extend(self.second.iter().map(|second| second.effect_and_trigger(", and ")));
         if let Some(range) = &self.range {
             details += &format!(", within +{}/-{}", range.end(), -range.start());
         }
         details
+    }
+
+    pub fn effect_and_trigger(&self, lead_in: &str) -> String {
+        let effect = (!self.effect.clauses.is_empty()).then(|| format!("{lead_in}{}", self.effect));
+        effect.into_iter().chain(self.timing.trigger().map(|trigger| format!(", on {trigger}"))).collect()
     }
 }
 

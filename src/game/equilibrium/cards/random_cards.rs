@@ -99,6 +99,92 @@ pub fn whole_language_table(rng: &mut Rng) -> String {
     text + SIDES
 }
 
+/// With `must`, second abilities, costs, delays, hides, tags in conditions, every trigger, house rules and any die.
+pub fn table_with_house_rules(rng: &mut Rng) -> String {
+    const WINDOWS: [&str; 10] =
+        ["", "start", "declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end"];
+    const OF_ABILITIES: [&str; 4] = ["hurt", "slew", "ally_fallen", "always"];
+    let keys = |suffix: &str, window: &str, effect: String| {
+        let trigger =
+            if window.is_empty() { String::new() } else { format!("trigger{suffix} = '{window}'\n") };
+        format!("{trigger}effect{suffix} = '{effect}'\n")
+    };
+    let mut text = rules(rng) + &format!("die = {}\n", one_of(rng, &[5, 6, 8, 20]));
+    for number in 0..6 {
+        let (attack, defense, tags) = (1 + rng.below(5), rng.below(3), ["knight", "mage"][number % 2]);
+        text += &format!(
+            "[combatants.c{number}]\nattack = {attack}\ndefense = {defense}\nmorale = 1\ntags = '{tags}'\n"
+        );
+        for suffix in ["", "2"].into_iter().take(rng.below(3) as usize) {
+            let window = one_of(rng, &[&WINDOWS[..], &OF_ABILITIES].concat());
+            let effect = match (window, rng.below(3)) {
+                ("always", _) => hiding_aura(rng, &["self", "other allies", "wounded enemies"]),
+                ("fallen", 0) => "must, twice: self revive in 1 turn".to_owned(),
+                (_, 0) => later_effect(
+                    rng,
+                    &["must", "must, once", "must, spend 1"],
+                    &["self", "foes", "other allies"],
+                ),
+                _ => later_effect(
+                    rng,
+                    &["", "spend 1", "twice, spend 2, if self.mage == 1"],
+                    &["self", "ally", "enemy"],
+                ),
+            };
+            text += &keys(suffix, window, effect);
+        }
+    }
+    for number in 0..9 {
+        let (window, effect) = match rng.below(6) {
+            0 => ("advantage", one_of(rng, &["counter", "spend 1: counter"]).to_owned()),
+            _ => (
+                one_of(rng, &WINDOWS),
+                later_effect(rng, &["", "", "spend 1"], &["ally", "enemy", "enemies"]),
+            ),
+        };
+        let kind =
+            if window.is_empty() { one_of(rng, &["'active'", "'passive'\nturns = 2"]) } else { "'reactive'" };
+        text += &format!("[advantages.a{number}]\nkind = {kind}\n{}", keys("", window, effect));
+    }
+    for number in 0..rng.below(3) {
+        let whos = ["allies", "enemies", "wounded allies", "mage enemies"];
+        let (window, effect) = match rng.below(4) {
+            0 => ("always", hiding_aura(rng, &whos)),
+            _ => (one_of(rng, &WINDOWS), later_effect(rng, &["", "once", "if turn > 2", "spend 1"], &whos)),
+        };
+        text += &format!("[house_rules.h{number}]\n{}", keys("", window, effect));
+    }
+    text + SIDES
+}
+
+fn hiding_aura(rng: &mut Rng, whos: &[&str]) -> String {
+    let action = one_of(rng, &["hide", "taunt", "attack +2", "defense -1"]);
+    let condition = one_of(rng, &["", " if foe.mage == 1", " if lead < 0", " if my.hand > 1"]);
+    format!("{} {action}{condition}", one_of(rng, whos))
+}
+
+fn later_effect(rng: &mut Rng, limits: &[&str], whos: &[&str]) -> String {
+    let clause = |rng: &mut Rng| {
+        let action = match rng.below(4) {
+            0 => one_of(rng, &["lead +1", "lead -(turn)", "draw 1", "discard 1", "dispel", "silence"])
+                .to_owned(),
+            1 => format!("{} {}", one_of(rng, whos), one_of(rng, &["heal", "wound", "strike 4"])),
+            _ => {
+                let lasting = one_of(rng, &["hide", "taunt", "shield", "attack +2", "hit_on +30"]);
+                format!("{} {lasting}{}", one_of(rng, whos), one_of(rng, &["", " for 2 turns", " for good"]))
+            }
+        };
+        action
+            + one_of(rng, &["", "", " in 1 turn", " in 2 turns", " in 9 turns"])
+            + one_of(rng, &["", "", " if chance(50)", " if target.knight == 1"])
+    };
+    let clauses = (0..=rng.below(2)).map(|_| clause(rng)).collect::<Vec<_>>().join("; ");
+    match one_of(rng, limits) {
+        "" => clauses,
+        limits => format!("{limits}: {clauses}"),
+    }
+}
+
 fn stat_change(rng: &mut Rng) -> String {
     let stat = one_of(rng, &["attack", "defense", "rerolls", "hits", "morale", "hit_on"]);
     format!(

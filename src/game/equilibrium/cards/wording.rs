@@ -14,15 +14,22 @@ impl Card {
                 format!("A passive Advantage that stays for {}.", counted(self.turns, "turn"))
             }
             CardKind::Active | CardKind::Reactive => "An Advantage.".to_owned(),
+            CardKind::HouseRule if self.copies == 0 => {
+                "A house rule for each side, switched off here.".to_owned()
+            }
+            CardKind::HouseRule => "A house rule for each side.".to_owned(),
         };
         if self.morale != 0 {
             let scorer = if self.kind == CardKind::Combatant { "Each success" } else { "It" };
             let side = if self.morale > 0 { "light" } else { "dark" };
             text += &format!(" {scorer} scores {} for the {side}.", self.morale.abs());
         }
-        if self.effect.clauses.is_empty() {
-            return text;
-        }
+        let effects = self.parts().filter(|part| !part.effect.clauses.is_empty());
+        text.extend(effects.map(Self::effect_in_words));
+        text
+    }
+
+    fn effect_in_words(&self) -> String {
         let mut occasion = vec![self.occasion()];
         occasion.extend(self.effect.limits_in_words());
         if self.kind == CardKind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
@@ -39,26 +46,34 @@ impl Card {
             _ => " this turn",
         };
         match (self.timing, self.kind) {
-            (Timing::Always, _) => {}
+            (Timing::Always, _) | (_, CardKind::HouseRule) => {}
+            (_, CardKind::Combatant) if self.effect.must => occasion.push("you must use it".to_owned()),
             (_, CardKind::Combatant) => occasion.push("you may use it".to_owned()),
             _ => occasion.push("you may play it".to_owned()),
         }
-        format!("{text} {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
+        format!(" {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
     }
 
     fn occasion(&self) -> String {
         let who = if self.kind == CardKind::Combatant { "it" } else { "one of your Combatants" };
         match self.timing {
+            Timing::Start => "At the start of a turn".to_owned(),
             Timing::Preparation => "In Preparation".to_owned(),
             Timing::Declared => "After the declarations".to_owned(),
             Timing::Rolled => "After the dice are first rolled".to_owned(),
             Timing::Rerolled => "After the rerolls, before any wound".to_owned(),
             Timing::Wounded => "After a roll wounds one of your Combatants".to_owned(),
+            Timing::Hurt => "After a roll wounds it, if it still stands".to_owned(),
+            Timing::Slew => "After its roll wounds an enemy who is knocked out in that Resolution".to_owned(),
+            Timing::AllyFallen => {
+                "At the end of a turn in which one of your Combatants was knocked out".to_owned()
+            }
             Timing::Scored => format!("After {who} wounds with a roll"),
             Timing::Dodged => format!("After a roll against {who} fails"),
             Timing::Fallen => format!("At the end of a turn in which {who} was knocked out"),
             Timing::End => "At the end of a turn".to_owned(),
             Timing::Advantage => "When your opponent plays an Advantage".to_owned(),
+            Timing::Always if self.kind == CardKind::HouseRule => "At all times".to_owned(),
             Timing::Always => "While it stands".to_owned(),
         }
     }

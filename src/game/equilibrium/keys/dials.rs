@@ -1,22 +1,23 @@
-//! The numbers on a card that `tune` may change: its stats, its morale, and those in its effect.
+//! The numbers on a card that `tune` may change: its stats, its morale, and those in its effects.
 
 use std::ops::{Range, RangeInclusive};
 
 use crate::expression::{Token, Tokens};
 use crate::game::equilibrium::cards::Card;
+use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::game::set::Dial;
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table, limits, text};
 
 const STAT_LINE: [&str; 3] = ["attack", "defense", "rerolls"];
-const EFFECT: &str = "effect";
+const EFFECTS: [&str; 2] = ["effect", "effect2"];
 const MOST: i32 = limits::STAT as i32;
 
 fn number(card: &Table, key: &str) -> Option<i32> {
     text::whole(&card.get(key)?.label())?.try_into().ok()
 }
 
-/// Each with its place in the effect's text, if it is there.
+/// Each with its place in an effect's text, if it is there.
 fn placed_dials(card: &Table) -> Vec<(Dial, Option<Range<usize>>)> {
     let dial = |key, value, allowed| (Dial { key, value, step: 1, allowed }, None);
     let mut dials = Vec::new();
@@ -33,18 +34,22 @@ fn placed_dials(card: &Table) -> Vec<(Dial, Option<Range<usize>>)> {
     if card.get("kind").is_some_and(|kind| text::plain(&kind.label()) == "passive") {
         dials.push(dial("turns", number(card, "turns").unwrap_or(1), 1..=MOST));
     }
-    dials.extend(card.get(EFFECT).into_iter().flat_map(in_effect).map(|(dial, digits)| (dial, Some(digits))));
+    for key in EFFECTS {
+        let found = card.get(key).into_iter().flat_map(|effect| in_effect(key, effect));
+        dials.extend(found.map(|(dial, digits)| (dial, Some(digits))));
+    }
     dials
 }
 
-/// Amounts, durations, uses and chances. What a condition compares with says when a card works, not how well.
-fn in_effect(effect: &Node) -> Vec<(Dial, Range<usize>)> {
+/// Amounts, durations, delays, uses, costs and chances. What a condition compares with says when a card works,
+/// not how well.
+fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
     let text = effect.label();
-    let Ok(mut tokens) = Tokens::split(effect, &text, EFFECT, &[';', '\n', ':']) else { return Vec::new() };
+    let Ok(mut tokens) = Tokens::split(effect, &text, key, &[';', '\n', ':']) else { return Vec::new() };
     let (mut dials, mut is_in_condition) = (Vec::new(), false);
     let mut add = |token: &Token, step: i32, allowed: RangeInclusive<i32>| {
         let value = token.text.parse().ok().filter(|value| allowed.contains(value));
-        dials.extend(value.map(|value| (Dial { key: EFFECT, value, step, allowed }, token.bytes.clone())));
+        dials.extend(value.map(|value| (Dial { key, value, step, allowed }, token.bytes.clone())));
     };
     while !tokens.peek().is_empty() {
         let token = tokens.advance();
@@ -52,6 +57,7 @@ fn in_effect(effect: &Node) -> Vec<(Dial, Range<usize>)> {
             "if" => is_in_condition = true,
             ";" | "\n" | ":" => is_in_condition = false,
             "chance" if tokens.ahead(2).text == ")" => add(tokens.ahead(1), 10, 1..=100),
+            "spend" if !is_in_condition => add(&tokens.advance(), 1, 1..=LARGEST_HAND as i32),
             _ if !is_in_condition => add(&token, 1, 1..=MOST),
             _ => {}
         }
@@ -64,17 +70,17 @@ pub fn dials(card: &Table) -> Vec<Dial> {
 }
 
 pub fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-    let (mut changed, written) = (Vec::new(), card.get(EFFECT).map(Node::label).unwrap_or_default());
-    let mut effect = written.clone();
+    let written = |key| card.get(key).map(Node::label).unwrap_or_default();
+    let (mut changed, mut effects) = (Vec::new(), EFFECTS.map(|key| (key, written(key))));
     // Backward, so that the places of the earlier digits still hold.
     for ((dial, digits), value) in placed_dials(card).into_iter().zip(values).rev() {
-        match digits {
+        match digits.zip(effects.iter_mut().find(|(key, _)| *key == dial.key)) {
             _ if *value == dial.value => {}
-            Some(digits) => effect.replace_range(digits, &value.to_string()),
+            Some((digits, (_, effect))) => effect.replace_range(digits, &value.to_string()),
             None => changed.insert(0, (dial.key, value.to_string())),
         }
     }
-    changed.extend((effect != written).then_some((EFFECT, effect)));
+    changed.extend(effects.into_iter().filter(|(key, effect)| *effect != written(key)));
     changed
 }
 
@@ -103,10 +109,24 @@ mod tests {
     fn only_the_numbers_of_an_effect_change_and_no_condition() {
         let effect = "3 times, if lead < 2:  Ally ATTACK \u{2212}9 for 2 turns if chance(50); enemy strike (self.attack + 1)";
         let mut card = Table::default();
-        card.insert(EFFECT, Node::new_text(effect, &Place::whole("card")));
+        card.insert("effect", Node::new_text(effect, &Place::whole("card")));
         let found: Vec<_> = dials(&card).iter().map(|dial| (dial.value, dial.step)).collect();
         assert_eq!(found, [(3, 1), (9, 1), (2, 1), (50, 10), (1, 1)]);
         let expected = "3 times, if lead < 2:  Ally ATTACK \u{2212}10 for 2 turns if chance(40); enemy strike (self.attack + 2)";
-        assert_eq!(turned(&card, &[3, 10, 2, 40, 2]), [(EFFECT, expected.to_owned())]);
+        assert_eq!(turned(&card, &[3, 10, 2, 40, 2]), [("effect", expected.to_owned())]);
+    }
+
+    #[test]
+    fn a_cost_a_delay_and_a_second_ability_can_be_turned() {
+        let mut card = Table::default();
+        for (key, effect) in
+            [("effect", "must: self wound in 9 turns"), ("effect2", "spend 2: enemies strike 5")]
+        {
+            card.insert(key, Node::new_text(effect, &Place::whole("card")));
+        }
+        let found: Vec<_> =
+            dials(&card).iter().map(|dial| (dial.key, dial.value, *dial.allowed.end())).collect();
+        assert_eq!(found, [("effect", 9, 100), ("effect2", 2, 16), ("effect2", 5, 100)]);
+        assert_eq!(turned(&card, &[9, 1, 10]), [("effect2", "spend 1: enemies strike 10".to_owned())]);
     }
 }

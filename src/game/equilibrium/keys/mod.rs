@@ -9,14 +9,14 @@ mod sheet;
 use std::hash::Hash;
 
 use super::Equilibrium;
-use super::cards::Catalogue;
 use super::cards::effect::{Action, Amount};
 use super::cards::team::Team;
 use super::cards::team::edit::Edit;
+use super::cards::{Card, Catalogue, HOUSE_RULES};
 use super::rules::setup::{Setup, SideSetup};
 use super::rules::state::State;
 use super::table::board::Stat;
-use super::table::dice::Dice;
+use super::table::dice::{Dice, MOST_SIDES};
 use super::table::rule_keys::Rules;
 use super::table::sets::{LARGEST_HAND, TEAM};
 use crate::error::Result;
@@ -26,16 +26,13 @@ use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheet, Sheets};
 use crate::input::sheet::{Entry, Schema};
 use crate::input::{Fields, Node, Table, limits};
 
-const RULES: [Rule<Rules>; 9] = [
+const RULES: [Rule<Rules>; 10] = [
     Rule::whole("goal", 1..=limits::MORALE, |it| it.goal.into(), |it, goal| it.goal = goal as i32),
     Rule::whole("fielded", 1..=TEAM as i64, |it| it.fielded as i64, |it, count| it.fielded = count as usize),
     Rule::whole("hand", 0..=LARGEST_HAND as i64, |it| it.hand as i64, |it, count| it.hand = count as usize),
-    Rule::whole(
-        "hit_on",
-        1..=6,
-        |it| it.hit_on.into(),
-        |it, face| (it.hit_on, it.dice) = (face as u32, Dice::new(face as u32)),
-    ),
+    Rule::whole("die", 2..=MOST_SIDES as i64, |it: &Rules| it.die.into(), |it, sides| it.die = sides as u32)
+        .listed_only_where_given(),
+    Rule::whole("hit_on", 1..=MOST_SIDES as i64, |it| it.hit_on.into(), |it, face| it.hit_on = face as u32),
     Rule::words(
         "wound_on",
         &["beat", "meet"],
@@ -68,13 +65,14 @@ impl Design for Equilibrium {
     }
 
     fn default_rules(self) -> Rules {
-        let hit_on = 5;
+        let (die, hit_on) = (6, 5);
         Rules {
             goal: 10,
             fielded: 2,
             hand: 4,
             hit_on,
-            dice: Dice::new(hit_on),
+            die,
+            dice: Dice::new(die, hit_on),
             meeting_wounds: false,
             wounds_heal: false,
             one_way: false,
@@ -83,12 +81,36 @@ impl Design for Equilibrium {
         }
     }
 
+    fn settle_rules(rules: &mut Rules, given: &Fields) -> Result<()> {
+        let Rules { die, hit_on, .. } = *rules;
+        if hit_on > die {
+            let at = given.get("hit_on").or(given.get("die")).map_or(given.at, |node| &node.at);
+            return Err(at
+                .error(format!("`hit_on` is {hit_on}, and a die has {die} sides: the limit is 1 to {die}"))
+                .help("choose a lower `hit_on`, or a larger `die`"));
+        }
+        rules.dice = Dice::new(die, hit_on);
+        Ok(())
+    }
+
+    fn card_tables(self) -> &'static [&'static str] {
+        &["combatants", "advantages", HOUSE_RULES]
+    }
+
+    fn house_rules(cards: &Catalogue) -> Vec<(String, String)> {
+        let shown =
+            |rule: &Card| if rule.copies == 0 { "off".to_owned() } else { rule.effect_and_trigger("") };
+        cards.house_rules.iter().map(|rule| (format!("{HOUSE_RULES}.{}", rule.name), shown(rule))).collect()
+    }
+
     fn longest_game(rules: &Rules) -> u32 {
         rules.max_turns
     }
 
     fn cards_in_words(side: &Team) -> Vec<(String, String)> {
-        let with_effects = side.cards().filter(|card| card.is_playable() || !card.effect.clauses.is_empty());
+        let does_something = |part: &Card| part.is_playable() || !part.effect.clauses.is_empty();
+        let cards = side.house_rules.iter().map(|rule| &**rule).chain(side.cards());
+        let with_effects = cards.filter(|card| card.parts().any(does_something));
         with_effects.map(|card| (card.name.clone(), card.in_words())).collect()
     }
 
@@ -101,10 +123,11 @@ impl Design for Equilibrium {
     }
 
     fn card_names(cards: &Catalogue, table: &str) -> Vec<String> {
-        if table == "combatants" { &cards.combatants } else { &cards.advantages }
-            .names()
-            .map(str::to_owned)
-            .collect()
+        match table {
+            "combatants" => cards.combatants.names().map(str::to_owned).collect(),
+            "advantages" => cards.advantages.names().map(str::to_owned).collect(),
+            _ => cards.house_rules.iter().map(|rule| rule.name.clone()).collect(),
+        }
     }
 
     fn read_side(self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
@@ -124,7 +147,7 @@ impl Design for Equilibrium {
     }
 
     fn identity(side: &Team) -> impl Hash {
-        side.identity()
+        side
     }
 
     fn smallest_edits(side: &Team) -> Vec<Box<dyn Editing<Team>>> {
@@ -163,7 +186,7 @@ impl Design for Equilibrium {
             Action::Change(stat, _) => matches!(stat, Stat::Attack | Stat::Hits | Stat::Defense),
             action => matches!(action, Action::Wound | Action::Strike(_)),
         };
-        let mut actions = side.cards().chain(opponent.cards()).flat_map(|card| card.effect.actions());
+        let mut actions = side.actions().chain(opponent.actions());
         if attack + i32::from(rules.meeting_wounds) > defense || actions.any(might_help) {
             return None;
         }

@@ -14,9 +14,9 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
     };
     let drawbacks = named(|card, _| card.has_an_optional_drawback()).map(|names| {
         format!(
-            "The effect of {names} only harms its own side. Every effect is its player's choice, so it will go \
-             unused, and the card's verdict can't be trusted."
-        )
+            "The effect of {names} only harms its own side. It is its player's choice, so it will go unused, and \
+             the card's verdict can't be trusted. To force a Combatant's ability, start it with `must:`."
+)
     });
     let turncoats = named(|card, side| card.pool.is_some() && card.morale * side.sign < 0).map(|names| {
         format!(
@@ -24,7 +24,7 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
              scores for light and minus for dark."
         )
     });
-    let chances = sides.iter().flat_map(|side| side.cards()).flat_map(|card| {
+    let chances = sides.iter().flat_map(|side| side.parts()).flat_map(|card| {
         card.effect.impossible_chances().map(|chance| format!("In the effect of {}, {chance}", card.name))
     });
     drawbacks.into_iter().chain(turncoats).chain(chances).collect()

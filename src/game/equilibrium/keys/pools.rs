@@ -58,7 +58,7 @@ pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
                 copies,
                 details: card.details(),
                 in_words: card.in_words(),
-                is_playable: card.is_playable(),
+                is_playable: card.parts().any(Card::is_playable),
                 has_an_optional_drawback: card.has_an_optional_drawback(),
                 cost: None,
             });

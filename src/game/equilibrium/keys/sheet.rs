@@ -22,6 +22,8 @@ const COLUMNS: &[Column] = &[
     Column::new("morale", Telling, &[]),
     Column::new("effect", Telling, &[]),
     Column::new("trigger", Telling, &[]),
+    Column::new("effect2", Telling, &["effect 2", "second effect", "2nd effect"]),
+    Column::new("trigger2", Telling, &["trigger 2", "second trigger", "2nd trigger"]),
     Column::new("range", Telling, &[]),
     Column::new("turns", Telling, &[]),
     Column::new("tags", Common, &["tag"]),
@@ -52,6 +54,16 @@ pub const SCHEMA: Schema = Schema {
              Until then the sign of `morale` decides",
         ),
         (&["duration", "lasts"], "end a clause of the `effect` with `for 2 turns` or `for good`"),
+        (&["delay", "wait"], "end a clause of the `effect` with `in 2 turns`"),
+        (
+            &["must", "forced", "mandatory", "drawback"],
+            "to force an ability, start its `effect` with `must:`",
+        ),
+        (&["spend", "discard"], "for a play that costs other cards, start its `effect` with `spend 1:`"),
+        (
+            &["effect3", "effect 3"],
+            "a Combatant has at most two abilities, but each may have several clauses joined by `;`",
+        ),
         (
             &["condition", "requires", "requirement"],
             "start the `effect` with a condition, as in `if lead < 0: ally attack +2`",
@@ -167,11 +179,13 @@ fn keys(entry: &Entry, known: &[&str], what: &str, errors: &mut Errors) -> Table
             // A sheet often has 0 where it means that the column doesn't apply.
             None | Some(Node { value: Value::Whole(0), .. }) => {}
             Some(_) if key == "kind" || key == "tags" => {}
-            Some(node) => errors.push(
-                node.at
-                    .error(format!("{what} has no `{key}`"))
-                    .help("clear the cell, or correct the row's `kind`"),
-            ),
+            Some(node) => {
+                errors.push(node.at.error(format!("{what} has no `{key}`")).help(if key.ends_with('2') {
+                    "join its clauses with `;` under `effect`, or make two cards"
+                } else {
+                    "clear the cell, or correct the row's `kind`"
+                }))
+            }
         }
     }
     keys

@@ -1,15 +1,17 @@
 //! A game in words, complete enough to follow with real cards and dice.
 
 use crate::game::equilibrium::cards::Timing;
-use crate::game::equilibrium::cards::effect::{Action, STATS};
+use crate::game::equilibrium::cards::effect::{Action, Clause, STATS};
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::{Happening, State, Step};
+use crate::game::equilibrium::rules::waiting::WaitingClause;
 use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
-use crate::game::equilibrium::table::sets::{Fighter, Roll, Slots};
+use crate::game::equilibrium::table::sets::{Fighter, Roll, Slot, Slots};
 use crate::game::equilibrium::{HOLD, PASS, decision, event};
 use crate::game::{Narration, Played, Seat};
+use crate::input::limits::WAITING_CLAUSES;
 use crate::wording::counted;
 
 pub struct Narrator<'a> {
@@ -36,11 +38,16 @@ impl Narrator<'_> {
             );
             list("holds:", side.hand.slots);
         }
+        lines.extend(self.house_rules());
         lines.push(format!(
             "{} starts. A lead of {} wins.",
             self.names[self.state.owner], self.setup.rules.goal
         ));
         lines
+    }
+
+    fn house_rules(&self) -> impl Iterator<Item = String> {
+        self.setup.sides[Seat::A].house_rules().map(|(_, rule)| format!("Each side has {rule}"))
     }
 
     /// Without the opponent's hand, and without declarations that are still sealed.
@@ -73,6 +80,10 @@ impl Narrator<'_> {
         lines.extend(
             waiting.map(|play| format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup))),
         );
+        lines.extend(
+            state.waiting.iter().map(|&it| format!("Waiting for turn {}: {}", it.due, self.waiting(it))),
+        );
+        lines.extend(self.house_rules());
         lines.push(format!("For now {}. A lead of {} wins.", self.score(), setup.rules.goal));
         lines
     }
@@ -87,6 +98,7 @@ impl Narrator<'_> {
         }
         let mut marks = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
         marks.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
+        marks.extend(outlook.hidden_in(self.state.turn).contains(fighter).then(|| "hides".to_owned()));
         format!("  {card}: {}", marks.join(", "))
     }
 
@@ -108,18 +120,7 @@ impl Narrator<'_> {
                 format!("{chooser} names {target}")
             });
         }
-        let occasion = match (self.state.stack.plays().last(), self.state.step) {
-            (Some(&answered), _) => format!("in answer to {}", self.card_name(answered)),
-            (None, Step::Plays(Timing::Declared)) => "after the declarations".to_owned(),
-            (None, Step::Plays(Timing::Rolled)) => "after the roll".to_owned(),
-            (None, Step::Plays(Timing::Rerolled)) => "after the rerolls".to_owned(),
-            (None, Step::Plays(Timing::Wounded)) => "after the wounds".to_owned(),
-            (None, Step::Plays(Timing::Scored)) => "having wounded".to_owned(),
-            (None, Step::Plays(Timing::Dodged)) => "having been missed".to_owned(),
-            (None, Step::Plays(Timing::Fallen)) => "after the knockouts".to_owned(),
-            (None, Step::Plays(Timing::End)) => "at the turn's end".to_owned(),
-            (None, _) => "in preparation".to_owned(),
-        };
+        let occasion = self.occasion();
         if choice == PASS {
             return (!was_forced).then(|| format!("{occasion}, {side} passes"));
         }
@@ -132,6 +133,33 @@ impl Narrator<'_> {
             if play.is_ability() { "uses" } else { "plays" },
             self.card_name(play)
         ))
+    }
+
+    fn occasion(&self) -> String {
+        if let Some(&answered) = self.state.stack.plays().last() {
+            return format!("in answer to {}", self.card_name(answered));
+        }
+        match self.state.step {
+            Step::Plays(Timing::Start) => "at the turn's start",
+            Step::Plays(Timing::Declared) => "after the declarations",
+            Step::Plays(Timing::Rolled) => "after the roll",
+            Step::Plays(Timing::Rerolled) => "after the rerolls",
+            Step::Plays(Timing::Wounded) => "after the wounds",
+            Step::Plays(Timing::Scored) => "having wounded",
+            Step::Plays(Timing::Dodged) => "having been missed",
+            Step::Plays(Timing::Fallen) => "after the knockouts",
+            Step::Plays(Timing::End) => "at the turn's end",
+            _ => "in preparation",
+        }
+        .to_owned()
+    }
+
+    /// Such as `wound on Knight, from light's Doom`.
+    fn waiting(&self, waiting: WaitingClause) -> String {
+        let WaitingClause { play, target, amount, .. } = waiting;
+        let whom = target.map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
+        let deed = waiting.clause(self.setup).as_read(amount);
+        format!("`{deed}`{whom}, from {}'s {}", self.names[play.seat], self.card_name(play))
     }
 
     pub fn happening(&self, happening: Happening) -> Narration {
@@ -160,19 +188,47 @@ impl Narrator<'_> {
                 format!("{} rerolls at {}: {hits} now", self.fighter(roll.roller), self.fighter(roll.target))
             }
             Happening::Resolved { play, before } => {
-                let is_told_apart = |action: &Action| {
-                    matches!(action, Action::Counter | Action::Draw(_) | Action::Discard(_) | Action::Silence)
+                let is_told_apart = |clause: &Clause| {
+                    clause.delay.is_some()
+                        || matches!(
+                            clause.action,
+                            Action::Counter
+                                | Action::Draw(_)
+                                | Action::Discard(_)
+                                | Action::Silence
+                                | Action::Hide
+                        )
                 };
                 match self.changes(before) {
                     changes
                         if changes == NO_CHANGE
-                            && play.card(self.setup).effect.actions().any(is_told_apart) =>
+                            && play.card(self.setup).effect.clauses.iter().any(is_told_apart) =>
                     {
                         format!("{} resolves", owned(play))
                     }
                     changes => format!("{} resolves: {changes}", owned(play)),
                 }
             }
+            Happening::Forced(play) => {
+                format!("{}, {} must use {}", self.occasion(), self.names[play.seat], self.card_name(play))
+            }
+            Happening::Waits(clause) => format!("{}, waits for turn {}", self.waiting(clause), clause.due),
+            Happening::CannotWait(clause) => {
+                format!("{}, is lost, as {WAITING_CLAUSES} of that side's wait already", self.waiting(clause))
+            }
+            Happening::CameDue { clause, before } => match self.changes(before) {
+                changes if changes == NO_CHANGE => format!("{}, came due", self.waiting(clause)),
+                changes => format!("{}, came due: {changes}", self.waiting(clause)),
+            },
+            Happening::Lost(clause) => {
+                let stands = clause.target.is_some_and(|target| self.state.board.standing.contains(target));
+                format!(
+                    "{}, is lost, as that one {}",
+                    self.waiting(clause),
+                    if stands { "stands" } else { "is down" }
+                )
+            }
+            Happening::Hid(fighter) => format!("{} hides", self.fighter(fighter)),
             Happening::Failed { play, clause, target } => {
                 let clause = &play.card(self.setup).effect.clauses[clause];
                 let whom = target.map_or(String::new(), |target| format!(" for {}", self.fighter(target)));
@@ -180,7 +236,8 @@ impl Narrator<'_> {
             }
             Happening::Shielded(fighter) => format!("{}'s shield cancels the wound", self.fighter(fighter)),
             Happening::Struck { target, dice, success } => format!(
-                "a strike of {dice}d6 at {}, who has defense {}: {}",
+                "a strike of {dice}d{} at {}, who has defense {}: {}",
+                self.setup.rules.die,
                 self.fighter(target),
                 self.state.outlook(self.setup).stats(target, None).value(Stat::Defense),
                 if success { "a wound" } else { "no wound" }
@@ -206,8 +263,10 @@ impl Narrator<'_> {
 
     fn dice(&self, throw: &Throw) -> String {
         match throw.dice.hit_on() {
-            usual if usual == self.setup.rules.dice.hit_on() => format!("{}d6", throw.count),
-            face => format!("{}d6 (hitting on {face})", throw.count),
+            usual if usual == self.setup.rules.dice.hit_on() => {
+                format!("{}d{}", throw.count, self.setup.rules.die)
+            }
+            face => format!("{}d{} (hitting on {face})", throw.count, self.setup.rules.die),
         }
     }
 
@@ -264,7 +323,12 @@ impl Narrator<'_> {
 
     fn card_name(&self, play: Play) -> String {
         let name = &play.card(self.setup).name;
-        if play.is_ability() { format!("{name}'s ability") } else { name.clone() }
+        match play.slot {
+            Slot::HOUSE => format!("house rule {name}"),
+            _ if play.is_an_advantage() => name.clone(),
+            slot if slot.is_combatant() => format!("{name}'s ability"),
+            _ => format!("{name}'s second ability"),
+        }
     }
 
     /// The card's name, with its side and its place where that alone would not tell it apart.

@@ -4,6 +4,7 @@
 
 use super::gain::WIN;
 use crate::game::equilibrium::cards::Timing;
+use crate::game::equilibrium::cards::effect::Action;
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::state::Step;
@@ -17,7 +18,11 @@ const OF_A_POSITION: usize = 5_000;
 const NAMES: usize = 401;
 
 fn name(outlook: Outlook, seat: Seat, slot: Slot) -> Case {
-    let hash = outlook.setup.sides[seat].name_hash(outlook.state.holdings[seat][slot]);
+    name_of_number(outlook, seat, outlook.state.holdings[seat][slot])
+}
+
+fn name_of_number(outlook: Outlook, seat: Seat, card: u32) -> Case {
+    let hash = outlook.setup.sides[seat].name_hash(card);
     Case::within((hash % NAMES as u64) as i32, 0..=NAMES as i32 - 1)
 }
 
@@ -28,7 +33,8 @@ fn is_frail(outlook: Outlook, fighter: Fighter) -> Case {
 /// Before the declarations, during them, before the dice, with the dice showing, and after Resolution.
 fn stage(step: Step) -> i32 {
     match step {
-        Step::Reset | Step::BeginDeclaring | Step::Plays(Timing::Preparation) => 0,
+        Step::Reset | Step::Preparation | Step::BeginDeclaring => 0,
+        Step::Plays(Timing::Start | Timing::Preparation) => 0,
         Step::Declare => 1,
         Step::InitialRoll | Step::Plays(Timing::Declared) => 2,
         Step::Reroll | Step::Resolution | Step::Plays(Timing::Rolled | Timing::Rerolled) => 3,
@@ -75,7 +81,9 @@ with_fast_bit_instructions! {
             sensing.each(NAMES, abilities.iter(), |sensing, slot| sensing.mark(name(outlook, side, slot)));
         }
         let waiting = state.stack.plays().last().into_iter();
-        sensing.each(NAMES, waiting, |sensing, play| sensing.mark(name(outlook, play.seat, play.slot)));
+        sensing.each(NAMES, waiting, |sensing, play| {
+            sensing.mark(name_of_number(outlook, play.seat, play.card_number()));
+        });
 
         // Who would wound whom: now, or once this turn's changes are over.
         let next_turn = state.lasting.board_in(state.turn + 1, board);
@@ -102,7 +110,45 @@ with_fast_bit_instructions! {
             Case::within(stage, 1..=3),
             sensing,
         );
+
+        // Stored players know their inputs by number, so any new ones go last.
+        if setup.has.delays || setup.has.hides {
+            sense_what_waits_and_who_hides(outlook, seat, sensing);
+        }
     }
+}
+
+#[inline(never)]
+fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Sensing) {
+    let Outlook { setup, state, board } = outlook;
+    sensing.each(2 * NAMES + 120, state.waiting.iter(), |sensing, waiting| {
+        let deed = match waiting.clause(setup).action {
+            Action::Wound | Action::Strike(_) => 0,
+            Action::Heal | Action::Revive | Action::Shield => 1,
+            Action::Change(..) | Action::Lead(_) => 2 + i32::from(waiting.amount < 0),
+            _ => 4,
+        };
+        let (maker, turns) = (waiting.play.seat, (waiting.due - state.turn) as i32);
+        let falls_on_me = Case::whether(waiting.target.map_or(maker, Fighter::seat) == seat);
+        let plight = waiting
+            .target
+            .filter(|&target| board.standing.contains(target))
+            .map_or(0, |target| 1 + i32::from(board.is_one_wound_from_falling(target)));
+        sensing.mark(
+            Case::within(deed, 0..=4)
+                .and(falls_on_me)
+                .and(Case::within(plight, 0..=2))
+                .and(Case::within(turns, 1..=4)),
+        );
+        let name = name_of_number(outlook, maker, waiting.play.card_number());
+        sensing.measure(name.and(Case::whether(maker == seat)), 1.0 / f64::from(turns));
+    });
+    for turn in [state.turn, state.turn + 1] {
+        sensing.each(4, (outlook.hidden_in(turn) & board.standing).iter(), |sensing, hidden| {
+            sensing.measure(Case::whether(hidden.seat() == seat).and(is_frail(outlook, hidden)), 1.0);
+        });
+    }
+    debug_assert!(sensing.next_input() <= OF_A_POSITION);
 }
 
 /// What some battles are likely to do.

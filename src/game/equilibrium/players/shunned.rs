@@ -34,7 +34,7 @@ fn help(outlook: Outlook, play: Play, clause: &Clause) -> i32 {
         Action::Shield | Action::Heal | Action::Revive => 1,
         Action::Health(_) => 0,
         // These may help whoever they fall on.
-        Action::Taunt | Action::Counter | Action::Dispel | Action::Silence => return 1,
+        Action::Taunt | Action::Hide | Action::Counter | Action::Dispel | Action::Silence => return 1,
         Action::Draw(_) | Action::Discard(_) => return 1,
     };
     let is_on_the_enemy =

@@ -3,7 +3,8 @@
 use super::plays::Play;
 use super::setup::Setup;
 use super::state::{Happening, State};
-use crate::game::equilibrium::cards::effect::{Action, Amount, Clause, Duration};
+use super::waiting::WaitingClause;
+use crate::game::equilibrium::cards::effect::{Action, Clause, Duration};
 use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::lasting::{FOR_GOOD, LastingChange, Passive};
@@ -47,6 +48,28 @@ impl State {
         Ok(())
     }
 
+    pub fn apply_after_waiting(&mut self, setup: &Setup, host: &mut impl Chance, waiting: WaitingClause) {
+        let WaitingClause { play, target, amount, .. } = waiting;
+        Resolving { state: self, setup, host, play, counters: false }.apply(
+            waiting.clause(setup),
+            target,
+            amount,
+        );
+    }
+
+    /// `seat` loses so many cards at random.
+    #[inline(never)]
+    pub fn discard(&mut self, setup: &Setup, host: &mut impl Chance, seat: Seat, cards: i32) {
+        for _ in 0..cards {
+            let holding = &mut self.holdings[seat];
+            let hand = holding.hand();
+            let Some(slot) = hand.iter().nth(host.below(hand.count()) as usize) else { break };
+            let card = holding[slot];
+            holding.spend(slot);
+            host.see(setup, self, Happening::Discarded { seat, card });
+        }
+    }
+
     /// Whether a shield cancels the wound that `fighter` is about to take.
     pub fn spend_shield(
         &mut self,
@@ -87,7 +110,7 @@ impl<C: Chance> Resolving<'_, C> {
             fighters.iter().for_each(|fighter| self.try_clause(number, clause, Some(fighter)));
         }
         if card.turns > 0 {
-            let last_turn = self.last_turn(None);
+            let last_turn = self.state.turn + u32::from(card.turns) - 1;
             self.state.lasting.put_in_play(Passive { seat: play.seat, card: play.card_number(), last_turn });
         }
         self.counters
@@ -96,33 +119,49 @@ impl<C: Chance> Resolving<'_, C> {
     fn try_clause(&mut self, number: usize, clause: &Clause, target: Option<Fighter>) {
         let (outlook, cast) = (self.state.outlook(self.setup), self.play.cast(target));
         let mut chance = |percent: i64| self.host.happens(percent as f64 / 100.0);
-        if clause.holds(&|term| outlook.term(term, cast), &mut chance) {
-            self.apply(clause, target);
-        } else {
-            self.see(Happening::Failed { play: self.play, clause: number, target });
+        let read = |term| outlook.term(term, cast);
+        if !clause.holds(&read, &mut chance) {
+            return self.see(Happening::Failed { play: self.play, clause: number, target });
+        }
+        let amount = clause.action.amount().map_or(0, |amount| amount.value(&read));
+        match clause.delay {
+            None => self.apply(clause, target, amount),
+            Some(turns) => {
+                let (target, due) =
+                    (target.filter(|_| clause.subject.is_some()), self.state.turn + u32::from(turns));
+                let waiting = WaitingClause { play: self.play, number, target, amount, due };
+                self.state.begin_to_wait(self.setup, self.host, waiting);
+            }
         }
     }
 
-    fn apply(&mut self, clause: &Clause, target: Option<Fighter>) {
-        let (seat, duration) = (self.play.seat, clause.duration);
+    #[inline(always)]
+    fn apply(&mut self, clause: &Clause, target: Option<Fighter>, amount: i32) {
+        let seat = self.play.seat;
         // The reader gives a WHO to every action that needs one.
         let fighter = target.unwrap_or_default();
         match &clause.action {
-            Action::Change(stat, amount) => self.change(fighter, *stat, self.value(amount, target), duration),
-            Action::Shield => self.change(fighter, Stat::Shields, 1, duration),
-            Action::Taunt => self.change(fighter, Stat::Taunts, 1, duration),
+            Action::Change(stat, _) => self.change(fighter, *stat, amount, clause),
+            Action::Shield => self.change(fighter, Stat::Shields, 1, clause),
+            Action::Taunt => self.change(fighter, Stat::Taunts, 1, clause),
+            Action::Hide => {
+                self.state.hiding.hide(fighter, seat, self.last_turn(clause));
+                self.see(Happening::Hid(fighter));
+            }
             // It is on the board from the start.
             Action::Health(_) => {}
             Action::Heal => self.state.board.heal(fighter),
             Action::Wound => self.wound(fighter),
-            Action::Strike(dice) => self.strike(fighter, self.value(dice, target)),
+            Action::Strike(_) => self.strike(fighter, amount),
             Action::Revive => self.revive(fighter),
             Action::Counter => self.counters = true,
-            Action::Lead(amount) => self.state.board.score(seat, self.value(amount, target)),
-            Action::Draw(cards) => self.draw(self.value(cards, target)),
-            Action::Discard(cards) => self.discard(seat.other(), self.value(cards, target)),
+            Action::Lead(_) => self.state.board.score(seat, amount),
+            Action::Draw(_) => self.draw(amount),
+            Action::Discard(_) => self.state.discard(self.setup, self.host, seat.other(), amount),
             Action::Dispel => {
                 self.state.lasting.end(&mut self.state.board, |change| change.maker != seat);
+                self.state.hiding.end_those_made_by(seat.other());
+                self.state.waiting.retain(|clause| clause.play.seat == seat);
                 self.see(Happening::Dispelled(seat.other()));
             }
             Action::Silence => {
@@ -136,28 +175,20 @@ impl<C: Chance> Resolving<'_, C> {
         self.host.see(self.setup, self.state, happening);
     }
 
-    fn value(&self, amount: &Amount, target: Option<Fighter>) -> i32 {
-        amount.value(&|term| self.state.outlook(self.setup).term(term, self.play.cast(target)))
-    }
-
-    /// A clause's own duration comes before its passive card's.
-    fn last_turn(&self, duration: Option<Duration>) -> u32 {
-        let turns = match duration {
+    /// A clause's own duration comes before its passive card's, which doesn't count for one that has waited.
+    fn last_turn(&self, clause: &Clause) -> u32 {
+        let turns = match clause.duration {
             Some(Duration::ForGood) => return FOR_GOOD,
             Some(Duration::Turns(turns)) => turns,
+            None if clause.delay.is_some() => 1,
             None => self.play.card(self.setup).turns.max(1),
         };
         self.state.turn + u32::from(turns) - 1
     }
 
-    fn change(&mut self, fighter: Fighter, stat: Stat, amount: i32, duration: Option<Duration>) {
-        let change = LastingChange {
-            fighter,
-            stat,
-            maker: self.play.seat,
-            amount,
-            last_turn: self.last_turn(duration),
-        };
+    fn change(&mut self, fighter: Fighter, stat: Stat, amount: i32, clause: &Clause) {
+        let change =
+            LastingChange { fighter, stat, maker: self.play.seat, amount, last_turn: self.last_turn(clause) };
         self.state.lasting.make(&mut self.state.board, change);
     }
 
@@ -188,6 +219,7 @@ impl<C: Chance> Resolving<'_, C> {
     /// A knockout ends a Combatant's changes, but nobody can tell until it stands again.
     fn revive(&mut self, fighter: Fighter) {
         self.state.lasting.end(&mut self.state.board, |change| change.fighter == fighter);
+        self.state.hiding.end_those_on(fighter);
         self.state.board.revive(fighter);
         self.state.revived |= Fighters::only(fighter);
     }
@@ -199,17 +231,6 @@ impl<C: Chance> Resolving<'_, C> {
                 self.setup.sides[seat].draw(&mut self.state.holdings[seat], |left| self.host.below(left));
             let Some(card) = drawn else { break };
             self.see(Happening::Drew { seat, card });
-        }
-    }
-
-    fn discard(&mut self, seat: Seat, cards: i32) {
-        for _ in 0..cards {
-            let holding = &mut self.state.holdings[seat];
-            let hand = holding.hand();
-            let Some(slot) = hand.iter().nth(self.host.below(hand.count()) as usize) else { break };
-            let card = holding[slot];
-            holding.spend(slot);
-            self.see(Happening::Discarded { seat, card });
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::outlook::{Cast, Outlook};
 use crate::game::Seat;
-use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::effect::{Action, Who};
+use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::board::{Stat, Stats};
 use crate::game::equilibrium::table::sets::{FIGHTERS, Fighter, Fighters};
 
@@ -22,15 +22,17 @@ pub struct Auras {
 pub enum Bearing {
     OwnRolls,
     Defense,
-    Taunts,
+    /// Whether enemies must name it, or may not.
+    Naming,
 }
 
 impl Bearing {
-    fn on(stat: Stat) -> Self {
-        match stat {
-            Stat::Defense => Self::Defense,
-            Stat::Taunts => Self::Taunts,
-            _ => Self::OwnRolls,
+    fn of(action: &Action) -> Option<Self> {
+        match action {
+            Action::Change(Stat::Defense, _) => Some(Self::Defense),
+            Action::Change(..) => Some(Self::OwnRolls),
+            Action::Taunt | Action::Hide => Some(Self::Naming),
+            _ => None,
         }
     }
 }
@@ -43,22 +45,19 @@ impl Auras {
             let sets = [&mut self.owners, &mut self.reading_the_lead, &mut self.reading_hands];
             self.reaching.as_flattened_mut().iter_mut().chain(sets).for_each(|owners| *owners &= !only);
         }
-        if !card.has_aura() {
-            return;
-        }
-        self.owners |= only;
-        self.reading_the_lead |= only.when(card.effect.reads_the_lead || card.range.is_some());
-        self.reading_hands |= only.when(card.effect.reads_hands);
-        for clause in &card.effect.clauses {
-            let (Some(subject), Some(stat)) = (&clause.subject, stat_of(&clause.action)) else { continue };
-            for fighter in reach(owner, subject.who).iter() {
-                self.reaching[Bearing::on(stat) as usize][fighter.number()] |= only;
+        for aura in card.parts().filter(|part| part.has_aura()) {
+            self.owners |= only;
+            self.reading_the_lead |= only.when(aura.effect.reads_the_lead || aura.range.is_some());
+            self.reading_hands |= only.when(aura.effect.reads_hands);
+            for clause in &aura.effect.clauses {
+                let (Some(subject), Some(bearing)) = (&clause.subject, Bearing::of(&clause.action)) else {
+                    continue;
+                };
+                for fighter in reach(owner.seat(), Some(owner), subject.who).iter() {
+                    self.reaching[bearing as usize][fighter.number()] |= only;
+                }
             }
         }
-    }
-
-    pub fn bear_on(&self, bearing: Bearing) -> bool {
-        self.reaching[bearing as usize] != [Fighters::NONE; FIGHTERS]
     }
 
     pub fn owners(&self) -> Fighters {
@@ -66,34 +65,32 @@ impl Auras {
     }
 }
 
-fn stat_of(action: &Action) -> Option<Stat> {
-    match action {
-        Action::Change(stat, _) => Some(*stat),
-        Action::Taunt => Some(Stat::Taunts),
-        _ => None,
-    }
-}
-
-fn reach(owner: Fighter, who: Who) -> Fighters {
+fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
     match who {
-        Who::Owner => Fighters::only(owner),
-        _ => Fighters::ALL.of(owner.seat().or_other(who == Who::Enemies)),
+        Who::Owner => owner.map_or(Fighters::NONE, Fighters::only),
+        _ => Fighters::ALL.of(seat.or_other(who == Who::Enemies)),
     }
 }
 
 impl Outlook<'_> {
+    pub fn auras_may_bear_on(self, bearing: Bearing) -> bool {
+        self.setup.has.house_auras
+            || self.state.auras.reaching[bearing as usize] != [Fighters::NONE; FIGHTERS]
+    }
+
     /// Whether any aura could tell that a play has moved the lead, or has left a hand.
     pub fn auras_notice(self, lead_moves: bool, hands_change: bool) -> bool {
         let Auras { reading_the_lead, reading_hands, .. } = self.state.auras;
-        !((reading_the_lead.when(lead_moves) | reading_hands.when(hands_change)) & self.board.standing)
-            .is_empty()
+        self.setup.has.house_auras && (lead_moves || hands_change)
+            || !((reading_the_lead.when(lead_moves) | reading_hands.when(hands_change)) & self.board.standing)
+                .is_empty()
     }
 
     /// Whether any aura could read otherwise in `other`.
     pub fn auras_may_differ(self, other: Self) -> bool {
         let ([mine, theirs], owners) = ([self.board, other.board], self.state.auras.owners());
         let hands = |it: Self| it.state.holdings.each_ref().map(|holding| holding.hand().count());
-        !(owners & (mine.standing | theirs.standing)).is_empty()
+        (self.setup.has.house_auras || !(owners & (mine.standing | theirs.standing)).is_empty())
             && ((mine.standing, mine.wounded) != (theirs.standing, theirs.wounded)
                 || self.auras_notice(mine.lead(Seat::A) != theirs.lead(Seat::A), hands(self) != hands(other)))
     }
@@ -112,32 +109,80 @@ impl Outlook<'_> {
         self.stats_under(self.auras_on(fighter, bearing), fighter, foe)
     }
 
+    #[inline(always)]
     fn stats_under(self, owners: Fighters, fighter: Fighter, foe: Option<Fighter>) -> Stats {
         let mut stats = self.board[fighter];
-        owners.iter().for_each(|owner| self.add_aura(owner, fighter, foe, &mut stats));
+        self.for_each_aura(owners, fighter, foe, |action, amount| match action {
+            Action::Change(stat, _) => stats[*stat] += amount,
+            Action::Taunt => stats[Stat::Taunts] += 1,
+            _ => {}
+        });
         stats
     }
 
+    pub fn is_always_hidden(self, fighter: Fighter) -> bool {
+        let mut hides = false;
+        self.for_each_aura(self.auras_on(fighter, Bearing::Naming), fighter, None, |action, _| {
+            hides |= *action == Action::Hide
+        });
+        hides
+    }
+
+    /// Visits what holds for `fighter` by the auras of `owners` and by the house rules, each with its amount.
+    #[inline(always)]
+    fn for_each_aura(
+        self,
+        owners: Fighters,
+        fighter: Fighter,
+        foe: Option<Fighter>,
+        mut visit: impl FnMut(&Action, i32),
+    ) {
+        for owner in owners.iter() {
+            self.read_auras_of(owner, fighter, foe, &mut visit);
+        }
+        if self.setup.has.house_auras {
+            self.read_house_auras(fighter, foe, &mut visit);
+        }
+    }
+
     #[inline(never)]
-    fn add_aura(self, owner: Fighter, fighter: Fighter, foe: Option<Fighter>, stats: &mut Stats) {
-        let (seat, card) = (owner.seat(), self.card(owner));
-        if !self.is_in_range(seat, card) {
+    fn read_auras_of(
+        self,
+        owner: Fighter,
+        fighter: Fighter,
+        foe: Option<Fighter>,
+        visit: &mut impl FnMut(&Action, i32),
+    ) {
+        let (card, cast) =
+            (self.card(owner), Cast { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe });
+        self.read_aura(card, fighter, cast, visit);
+        if let Some(second) = &card.second {
+            self.read_aura(second, fighter, cast, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn read_house_auras(self, fighter: Fighter, foe: Option<Fighter>, visit: &mut impl FnMut(&Action, i32)) {
+        for seat in Seat::BOTH {
+            for (_, rule) in self.setup.sides[seat].house_rules() {
+                self.read_aura(rule, fighter, Cast { seat, owner: None, target: Some(fighter), foe }, visit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_aura(self, card: &Card, fighter: Fighter, cast: Cast, visit: &mut impl FnMut(&Action, i32)) {
+        if card.timing != Timing::Always || !self.is_in_range(cast.seat, card) {
             return;
         }
-        let cast = Cast { seat, owner: Some(owner), target: Some(fighter), foe };
         let read = |term| self.term(term, cast);
         for clause in &card.effect.clauses {
             let Some(subject) = &clause.subject else { continue };
-            let reached = reach(owner, subject.who) & Fighters::only(fighter);
-            if self.fitting(reached, &subject.filter, cast.owner).is_empty()
-                || !clause.holds(&read, &mut |_| false)
+            let reached = reach(cast.seat, cast.owner, subject.who) & Fighters::only(fighter);
+            if !self.fitting(reached, &subject.filter, cast.owner).is_empty()
+                && clause.holds(&read, &mut |_| false)
             {
-                continue;
-            }
-            match &clause.action {
-                Action::Change(stat, amount) => stats[*stat] += amount.value(&read),
-                Action::Taunt => stats[Stat::Taunts] += 1,
-                _ => {}
+                visit(&clause.action, clause.action.amount().map_or(0, |amount| amount.value(&read)));
             }
         }
     }

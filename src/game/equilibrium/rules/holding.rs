@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::game::equilibrium::cards::{Card, TIMINGS, Timing};
+use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
 use crate::game::equilibrium::table::sets::{SLOTS, Slot, Slots, TEAM};
 
 #[derive(Clone, Debug, Default)]
@@ -11,10 +11,13 @@ pub struct Holding {
     cards: [u32; SLOTS],
     /// Cards still in hand, and abilities not yet used this turn.
     unspent: Slots,
-    /// What can be played at each [`Timing`].
-    timed: [Slots; TIMINGS],
+    /// What can be played in each [`Timing::window`].
+    timed: [Slots; WINDOWS],
+    /// The abilities with `must`, and those whose trigger shares another's window.
+    forced: Slots,
+    sharing: Slots,
     /// How often each ability has been used, where that is limited.
-    uses: [u16; TEAM],
+    uses: [[u16; TEAM]; 2],
     /// The slots in which a card has been played or an ability used, before any draw filled them again.
     played: Slots,
     refilled: Slots,
@@ -37,13 +40,19 @@ impl Holding {
     pub fn put(&mut self, slot: Slot, number: u32, card: &Card) {
         self.cards[slot.number()] = number;
         self.unspent |= Slots::only(slot);
-        self.timed[card.timing as usize] |= Slots::only(slot).when(card.is_playable());
+        self.timed[card.timing.window() as usize] |= Slots::only(slot).when(card.is_playable());
+        if !Slots::HAND.contains(slot) {
+            self.forced |= Slots::only(slot).when(card.effect.must);
+            self.sharing |= Slots::only(slot).when(card.timing.shares_a_window());
+        }
     }
 
+    /// A Combatant takes its second ability with it.
     pub fn vacate(&mut self, slots: Slots) {
-        self.unspent &= !slots;
-        self.spent &= !slots;
-        self.timed.iter_mut().for_each(|timed| *timed &= !slots);
+        let kept = !slots.with_second_abilities();
+        let sets = [&mut self.unspent, &mut self.spent, &mut self.forced, &mut self.sharing];
+        sets.into_iter().for_each(|set| *set &= kept);
+        self.timed.iter_mut().for_each(|timed| *timed &= kept);
     }
 
     /// Makes room for a drawn card, unless the hand is full.
@@ -65,13 +74,21 @@ impl Holding {
         self.unspent
     }
 
+    pub fn forced(&self) -> Slots {
+        self.forced
+    }
+
+    pub fn sharing_a_window(&self) -> Slots {
+        self.sharing
+    }
+
     pub fn waiting_for(&self, timing: Timing) -> Slots {
         self.timed[timing as usize] & self.unspent
     }
 
-    /// The Combatants with an ability that has uses left.
+    /// Those that have uses left.
     pub fn abilities(&self) -> Slots {
-        self.timed.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::TEAM
+        self.timed.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::ABILITIES
     }
 
     pub fn may_yet_play(&self) -> bool {
@@ -79,16 +96,16 @@ impl Holding {
     }
 
     pub fn ready_abilities(&mut self) {
-        self.unspent |= Slots::TEAM;
+        self.unspent |= Slots::ABILITIES;
     }
 
     pub fn play(&mut self, slot: Slot, card: &Card) {
         self.spend(slot);
-        self.played |= Slots::only(slot) & !self.refilled;
+        self.played |= Slots::only(slot.as_dealt()) & !self.refilled;
         if let Some(most) = card.effect.uses {
-            let uses = &mut self.uses[slot.number() % TEAM];
+            let uses = &mut self.uses[usize::from(!slot.is_combatant())][slot.number() % TEAM];
             *uses += 1;
-            self.timed[card.timing as usize] &= !Slots::only(slot).when(*uses == most);
+            self.timed[card.timing.window() as usize] &= !Slots::only(slot).when(*uses == most);
         }
     }
 

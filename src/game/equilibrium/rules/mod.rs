@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod auras;
 pub mod features;
+mod forced;
 pub mod holding;
 pub mod outlook;
 pub mod plays;
@@ -11,4 +12,5 @@ pub mod setup;
 pub mod state;
 pub mod supply;
 mod turn;
+pub mod waiting;
 mod windows;

@@ -27,6 +27,16 @@ pub struct Cast {
     pub foe: Option<Fighter>,
 }
 
+impl Cast {
+    fn of(self, referent: Referent) -> Option<Fighter> {
+        match referent {
+            Referent::Owner => self.owner,
+            Referent::Target => self.target,
+            Referent::Foe => self.foe,
+        }
+    }
+}
+
 impl<'a> Outlook<'a> {
     pub fn card(self, fighter: Fighter) -> &'a Card {
         self.state.card(self.setup, fighter.seat(), fighter.slot())
@@ -50,8 +60,9 @@ impl<'a> Outlook<'a> {
     }
 
     fn has_auras_on(self, roll: Roll) -> bool {
-        !(self.auras_on(roll.roller, Bearing::OwnRolls) | self.auras_on(roll.target, Bearing::Defense))
-            .is_empty()
+        self.setup.has.house_auras
+            || !(self.auras_on(roll.roller, Bearing::OwnRolls) | self.auras_on(roll.target, Bearing::Defense))
+                .is_empty()
     }
 
     /// The exact chance that a roll succeeds, before any die is seen.
@@ -62,13 +73,27 @@ impl<'a> Outlook<'a> {
 
     /// The enemies that a Combatant of `seat` may name.
     pub fn nameable_by(self, seat: Seat) -> Fighters {
-        let enemies = self.board.standing.of(seat.other());
+        self.nameable_in(self.state.turn, seat)
+    }
+
+    /// The same in a turn to come, whose board this is.
+    pub fn nameable_in(self, turn: u32, seat: Seat) -> Fighters {
+        let mut enemies = self.board.standing.of(seat.other());
+        if self.setup.has.hides {
+            enemies &= !self.hidden_in(turn);
+        }
         if !self.setup.has.taunts {
             return enemies;
         }
         let taunting =
-            enemies.such_that(|enemy| self.stats_for(Bearing::Taunts, enemy, None)[Stat::Taunts] > 0);
+            enemies.such_that(|enemy| self.stats_for(Bearing::Naming, enemy, None)[Stat::Taunts] > 0);
         if taunting.is_empty() { enemies } else { taunting }
+    }
+
+    #[inline(never)]
+    pub fn hidden_in(self, turn: u32) -> Fighters {
+        self.state.hiding.hidden_in(turn)
+            | self.board.standing.such_that(|fighter| self.is_always_hidden(fighter))
     }
 
     pub fn is_in_range(self, seat: Seat, card: &Card) -> bool {
@@ -101,16 +126,12 @@ impl<'a> Outlook<'a> {
             Term::Standing { theirs } => self.board.standing.of(side(theirs)).count().into(),
             Term::Wounded { theirs } => self.board.wounded.of(side(theirs)).count().into(),
             Term::Hand { theirs } => self.state.holdings[side(theirs)].hand().count().into(),
-            Term::Of(referent, wanted) => {
-                let fighter = match referent {
-                    Referent::Owner => cast.owner,
-                    Referent::Target => cast.target,
-                    Referent::Foe => cast.foe,
-                };
-                fighter.map_or(0, |fighter| match wanted {
-                    Trait::Stat(stat) => self.printed(fighter)[stat].into(),
-                    Trait::Wounded => self.wounded().contains(fighter).into(),
-                })
+            Term::Of(referent, wanted) => cast.of(referent).map_or(0, |fighter| match wanted {
+                Trait::Stat(stat) => self.printed(fighter)[stat].into(),
+                Trait::Wounded => self.wounded().contains(fighter).into(),
+            }),
+            Term::Tagged(referent, tag) => {
+                cast.of(referent).is_some_and(|fighter| self.card(fighter).tags.contains(&tag)).into()
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Playing Advantages and abilities: what is legal, and answers to answers. What they do is in `actions.rs`.
 
+use super::actions::Chance;
 use super::outlook::{Cast, Outlook};
 use super::setup::Setup;
 use super::state::State;
@@ -9,8 +10,8 @@ use crate::game::equilibrium::table::sets::{Fighter, Fighters, LARGEST_HAND, Slo
 use crate::game::equilibrium::{Equilibrium, PASS, decision, event};
 use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View};
 
-/// An Advantage or an ability, with its targets.
-#[derive(Clone, Copy, Debug, Default)]
+/// An Advantage, an ability or a house rule, with its targets.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Play {
     /// Not left to the slot, which a draw may fill again before this resolves.
     number: u32,
@@ -34,13 +35,23 @@ impl Play {
         play
     }
 
+    pub fn of_a_house_rule(seat: Seat, number: u32) -> Self {
+        Self {
+            number,
+            seat,
+            slot: Slot::HOUSE,
+            allies: Fighters::ALL.of(seat),
+            enemies: Fighters::ALL.of(seat.other()),
+        }
+    }
+
     pub fn card(self, setup: &Setup) -> &Card {
         setup.sides[self.seat].card(self.number)
     }
 
     /// What making it scores for its side.
     pub fn morale(self, setup: &Setup) -> i32 {
-        self.card(setup).morale * setup.sides[self.seat].sign * i32::from(!self.is_ability())
+        self.card(setup).morale * setup.sides[self.seat].sign * i32::from(self.is_an_advantage())
     }
 
     pub fn card_number(self) -> u32 {
@@ -48,7 +59,11 @@ impl Play {
     }
 
     pub fn is_ability(self) -> bool {
-        self.slot.is_combatant()
+        Slots::ABILITIES.contains(self.slot)
+    }
+
+    pub fn is_an_advantage(self) -> bool {
+        Slots::HAND.contains(self.slot)
     }
 
     pub fn owner(self) -> Option<Fighter> {
@@ -99,7 +114,7 @@ impl Play {
     }
 
     /// Whether it keeps to what its effect demands of the targets and of the game.
-    fn is_allowed(self, outlook: Outlook) -> bool {
+    pub fn is_allowed(self, outlook: Outlook) -> bool {
         let card = self.card(outlook.setup);
         let fits = |who, chosen| !self.fitting_every(outlook, who, chosen).is_empty();
         let heals_someone = || {
@@ -108,7 +123,9 @@ impl Play {
                 heals.flat_map(|clause| &clause.subject).map(|it| self.standing_subjects(outlook, it));
             healed.any(|fighters| !(fighters & outlook.board.wounded).is_empty())
         };
+        let other_cards = || (outlook.state.holdings[self.seat].hand() & !Slots::only(self.slot)).count();
         (!card.effect.must_heal || heals_someone())
+            && (card.effect.spend == 0 || other_cards() >= card.effect.spend.into())
             && fits(Who::Ally, self.allies)
             && fits(Who::Enemy, self.enemies)
             && card.effect.may_be_played(&|term| outlook.term(term, self.cast(self.chosen(card))))
@@ -145,10 +162,14 @@ impl Stack {
 }
 
 impl State {
-    /// Each side in the queue plays until it passes. Every Advantage may be answered before it resolves.
+    /// Each side in the queue makes its forced plays, and then plays until it passes.
+    /// Every Advantage may be answered before it resolves.
     #[inline(always)]
     pub fn make_plays(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>, timing: Timing) -> Flow {
         while let Some(acting) = self.queue[0] {
+            if setup.has.forced_plays && !std::mem::replace(&mut self.go_has_begun, true) {
+                self.make_forced_plays(setup, host, acting, timing)?;
+            }
             let answered = self.stack.plays().last().copied();
             let (seat, timing) =
                 answered.map_or((acting, timing), |play| (play.seat.other(), Timing::Advantage));
@@ -156,14 +177,14 @@ impl State {
             let legal = ManyMoves::only(PASS) | self.legal_plays(setup, seat, timing);
             let choice = host.ask(View::new(Equilibrium, setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
-                self.queue = [self.queue[1], None];
+                (self.queue, self.go_has_begun) = ([self.queue[1], None], false);
                 continue;
             }
             if choice != PASS {
                 let play = Play::new(self.outlook(setup), seat, choice);
                 host.count(seat, if play.is_ability() { event::ABILITY } else { event::ADVANTAGE }, 1);
-                self.put_on_the_stack(setup, play);
-                if !play.is_ability() {
+                self.put_on_the_stack(setup, host, play);
+                if play.is_an_advantage() {
                     continue;
                 }
             }
@@ -172,22 +193,24 @@ impl State {
         Ok(())
     }
 
-    pub fn put_on_the_stack(&mut self, setup: &Setup, play: Play) {
-        self.holdings[play.seat].play(play.slot, play.card(setup));
+    /// It is paid for now, whatever becomes of it.
+    #[inline(always)]
+    pub fn put_on_the_stack(&mut self, setup: &Setup, chance: &mut impl Chance, play: Play) {
+        let card = play.card(setup);
+        if play.slot != Slot::HOUSE {
+            self.holdings[play.seat].play(play.slot, card);
+        }
+        if card.effect.spend > 0 {
+            self.discard(setup, chance, play.seat, card.effect.spend.into());
+        }
         self.stack.push(play);
-    }
-
-    /// The cards and abilities that `seat` has for this time, whatever their effects demand.
-    fn waiting(&self, seat: Seat, timing: Timing) -> Slots {
-        let present = if timing == Timing::Fallen { !self.board.standing } else { self.board.standing };
-        let able = Slots::HAND | (present & self.cause_of(timing)).slots(seat);
-        (self.holdings[seat].waiting_for(timing) & able).when(!self.silenced[seat])
     }
 
     #[inline(always)]
     fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
         let (outlook, side, holding) = (self.outlook(setup), &setup.sides[seat], &self.holdings[seat]);
-        let (waiting, standing) = (self.waiting(seat, timing), self.board.standing);
+        let waiting = (self.ready_for(seat, timing) & !holding.forced()).when(!self.silenced[seat]);
+        let standing = self.board.standing;
         let (allies, enemies) = (standing.places(seat), standing.places(seat.other()));
         // By `Targeting`. A `match` in the loop would be a jump that is hard to predict.
         let open_to = [allies, !allies & u64::from(side.team.slots) as u8, enemies, enemies];

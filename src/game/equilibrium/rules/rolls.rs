@@ -135,7 +135,7 @@ impl State {
     ) -> Fighters {
         let before = self.board;
         let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
-        let (mut blows, mut scored, mut dodged) = (Blows::default(), Fighters::NONE, Fighters::NONE);
+        let (mut blows, mut landed, mut dodged) = (Blows::default(), [Battles::NONE; 2], Fighters::NONE);
         for battle in battles.iter() {
             // One draw serves both rolls of a battle.
             let draw = host.rng().bits();
@@ -159,7 +159,7 @@ impl State {
                 let lands = success & !is_shielded;
                 blows.add(blow, lands);
                 if !PLAIN && setup.has.late_windows {
-                    scored |= Fighters::only(roll.roller).when(lands);
+                    landed[seat] |= Battles::only(battle).when(lands);
                     dodged |= Fighters::only(roll.target).when(is_made & !success);
                 }
             }
@@ -177,7 +177,12 @@ impl State {
             host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
         }
         if !PLAIN {
-            (self.aftermath.scored, self.aftermath.dodged) = (scored, dodged);
+            (self.aftermath.hurt, self.aftermath.dodged) = (wounded, dodged);
+            (self.aftermath.scored, self.aftermath.slew) = (Fighters::NONE, Fighters::NONE);
+            for Roll { roller, target } in Rolls::new(landed).iter() {
+                self.aftermath.scored |= Fighters::only(roller);
+                self.aftermath.slew |= Fighters::only(roller).when(knocked_out.contains(target));
+            }
             self.fallen |= knocked_out;
         }
         host.see(setup, self, Happening::Resolution(&before));

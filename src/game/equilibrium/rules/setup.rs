@@ -21,10 +21,13 @@ use crate::game::equilibrium::table::sets::{BATTLES, Battle, Battles, Fighter, S
 use crate::game::{Rng, Seat, mix};
 
 pub struct SideSetup {
-    /// Each different card once; slots hold positions in this list.
+    /// Each different card once, then the second abilities and the house rules. Slots hold positions in this list.
     cards: Vec<Arc<Card>>,
     /// For each, a number that is the same in every matchup.
     name_hashes: Vec<u64>,
+    /// For each card, the number of its second ability.
+    second_abilities: Vec<Option<u32>>,
+    house_rules: Range<u32>,
     pub team: Supply,
     pub hand: Supply,
     /// Combatants have the lower numbers, so the cards that are dealt are one run of them.
@@ -41,26 +44,43 @@ impl SideSetup {
         let team = Supply::new(&side.combatants, 0, rules.fielded, &mut cards);
         let hand = Supply::new(&side.advantages, TEAM, rules.hand, &mut cards);
         let dealt = [&team, &hand].into_iter().filter(|supply| supply.is_dealt).map(Supply::numbers);
-        Self {
+        let mut setup = Self {
             dealt_numbers: dealt.reduce(|team, hand| team.start..hand.end).unwrap_or(0..0),
             draws: side.can_draw() && hand.total() > hand.slots.count(),
             team_size: team.slots.count().into(),
-            name_hashes: cards
-                .iter()
-                .map(|card| card.name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
-                .collect(),
-            cards: cards.into_iter().collect(),
+            cards: Vec::new(),
+            name_hashes: Vec::new(),
+            second_abilities: Vec::new(),
+            house_rules: 0..0,
             team,
             hand,
             sign: side.sign,
+        };
+        cards.iter().for_each(|card| _ = setup.add(card.clone(), hash_of_name(card)));
+        for (owner, card) in cards.iter().enumerate() {
+            setup.second_abilities[owner] =
+                card.second.clone().map(|second| setup.add(second, mix(hash_of_name(card))));
         }
+        let first = setup.cards.len() as u32;
+        side.house_rules_in_force().for_each(|rule| _ = setup.add(rule.clone(), hash_of_name(rule)));
+        setup.house_rules = first..setup.cards.len() as u32;
+        setup
+    }
+
+    /// Returns the card's number.
+    fn add(&mut self, card: Arc<Card>, name_hash: u64) -> u32 {
+        self.cards.push(card);
+        self.name_hashes.push(name_hash);
+        self.second_abilities.push(None);
+        self.cards.len() as u32 - 1
     }
 
     /// Adds each Combatant with a point more of each printed stat, for [`Self::raised`]. No deal gives those.
     pub fn add_raised_cards(&mut self) {
         for (number, stat) in self.team.numbers().flat_map(|number| PRINTED.map(|stat| (number, stat))) {
-            self.cards.push(Edit::raised(&self.cards[number], stat, self.sign));
-            self.name_hashes.push(self.name_hashes[number]);
+            let raised =
+                self.add(Edit::raised(&self.cards[number], stat, self.sign), self.name_hashes[number]);
+            self.second_abilities[raised as usize] = self.second_abilities[number];
         }
     }
 
@@ -75,6 +95,11 @@ impl SideSetup {
 
     pub fn cards(&self) -> impl Iterator<Item = &Card> {
         self.cards.iter().map(|card| &**card)
+    }
+
+    /// Each with its number, in written order.
+    pub fn house_rules(&self) -> impl Iterator<Item = (u32, &Card)> {
+        self.house_rules.clone().map(|number| (number, self.card(number)))
     }
 
     pub fn name_hash(&self, number: u32) -> u64 {
@@ -148,6 +173,10 @@ impl SideSetup {
     }
 }
 
+fn hash_of_name(card: &Card) -> u64 {
+    card.name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte)))
+}
+
 pub struct Setup {
     pub rules: Rules,
     pub sides: [SideSetup; 2],
@@ -166,7 +195,7 @@ impl Setup {
     pub fn new(rules: &Rules, teams: [&Team; 2]) -> Self {
         let sides = teams.map(|team| SideSetup::new(rules, team));
         let has = Features::of(&sides);
-        let actions = sides.iter().flat_map(SideSetup::cards).flat_map(|card| card.effect.actions());
+        let effects = sides.iter().flat_map(SideSetup::cards).map(|card| &card.effect);
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
             for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
@@ -177,7 +206,7 @@ impl Setup {
         }
         let mut setup = Self {
             rules: rules.clone(),
-            aspects: Aspects::of(actions),
+            aspects: Aspects::of(effects),
             sides,
             has,
             is_plain: !(has.plays || has.deal || has.auras || has.armour),
@@ -234,7 +263,10 @@ pub fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number
     side.put(&mut state.holdings[seat], slot, number);
     if slot.is_combatant() {
         let (fighter, card) = (Fighter::new(seat, slot.number()), side.card(number));
-        state.board.field(fighter, side.printed(card), card.effect.health);
+        state.board.field(fighter, side.printed(card), card.health());
         state.auras.field(fighter, card);
+        if let Some(second) = side.second_abilities[number as usize] {
+            side.put(&mut state.holdings[seat], slot.second_ability(), second);
+        }
     }
 }

@@ -6,11 +6,14 @@ use super::outlook::Outlook;
 use super::plays::{Play, Stack};
 use super::rolls::OpenDice;
 use super::setup::Setup;
+use super::waiting::WaitingClause;
 use crate::game::Seat;
 use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::board::Board;
+use crate::game::equilibrium::table::hiding::Hiding;
 use crate::game::equilibrium::table::lasting::Lasting;
 use crate::game::equilibrium::table::sets::{Battles, Fighter, Fighters, Roll, Slot};
+use crate::input::limits;
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -28,6 +31,8 @@ pub struct State {
     pub named: [Battles; 2],
     /// Who has still to make plays in this step, the next first.
     pub queue: [Option<Seat>; 2],
+    /// The first in the queue has made its forced plays.
+    pub go_has_begun: bool,
     pub silenced: [bool; 2],
     pub auras: Auras,
     /// Since the declarations. Their battles stay ended.
@@ -37,6 +42,11 @@ pub struct State {
     pub aftermath: Aftermath,
     pub holdings: [Holding; 2],
     pub lasting: Lasting,
+    pub hiding: Hiding,
+    /// In the order in which they began to wait.
+    pub waiting: Vec<WaitingClause>,
+    /// How often each side has played each house rule, where that is limited.
+    pub house_rule_uses: [[u16; limits::HOUSE_RULES]; 2],
     pub stack: Stack,
     pub open_dice: OpenDice,
 }
@@ -45,6 +55,7 @@ pub struct State {
 pub enum Step {
     #[default]
     Reset,
+    Preparation,
     BeginDeclaring,
     Declare,
     InitialRoll,
@@ -57,10 +68,12 @@ pub enum Step {
     Plays(Timing),
 }
 
-/// Who gives cause for each of the windows after Resolution.
+/// Who gives cause for each of the triggers after Resolution.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Aftermath {
+    pub hurt: Fighters,
     pub scored: Fighters,
+    pub slew: Fighters,
     pub dodged: Fighters,
     pub fell: Fighters,
 }
@@ -93,6 +106,18 @@ pub enum Happening<'a> {
         clause: usize,
         target: Option<Fighter>,
     },
+    /// A house rule or an ability with `must` is about to be played.
+    Forced(Play),
+    Waits(WaitingClause),
+    /// Its side has as many waiting as it may.
+    CannotWait(WaitingClause),
+    CameDue {
+        clause: WaitingClause,
+        before: &'a Board,
+    },
+    /// It came due, but the one that it falls on is down, or for a `revive` stands.
+    Lost(WaitingClause),
+    Hid(Fighter),
     Shielded(Fighter),
     Struck {
         target: Fighter,
@@ -154,6 +179,8 @@ impl State {
             && !Seat::BOTH.into_iter().any(can_wound)
             && !self.holdings.iter().any(Holding::may_yet_play)
             && self.lasting.is_empty()
+            && self.waiting.is_empty()
+            && !setup.has.house_rules
             && (self.auras.owners() & self.board.standing).is_empty()
     }
 }

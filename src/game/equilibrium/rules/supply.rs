@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::team::CardList;
-use crate::game::equilibrium::table::sets::{SLOTS, Slots};
+use crate::game::equilibrium::table::sets::{DEALT_SLOTS, Slots};
 
 pub struct Supply {
     /// Those that it fills at the start.
@@ -105,7 +105,7 @@ impl Supply {
 
 /// The cards that a deal has used so far.
 pub struct Out {
-    cards: [u32; SLOTS],
+    cards: [u32; DEALT_SLOTS],
     count: usize,
 }
 

@@ -23,6 +23,12 @@ impl State {
         loop {
             if self.step == Step::Reset {
                 self.reset::<PLAIN>(setup, host);
+                if !PLAIN && setup.has.delays {
+                    self.apply_the_clauses_due(setup, host)?;
+                }
+                self.open_start::<PLAIN>(setup);
+            }
+            if self.step == Step::Preparation {
                 self.open_preparation::<PLAIN>(setup);
             }
             if self.step == Step::BeginDeclaring {
@@ -60,7 +66,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn reset<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
+    pub fn reset<const PLAIN: bool>(&mut self, setup: &Setup, watcher: &mut impl Watcher<Equilibrium>) {
         self.turn += 1;
         self.named = [Battles::NONE; 2];
         if setup.rules.wounds_heal {
@@ -72,7 +78,7 @@ impl State {
             self.holdings.iter_mut().for_each(|holding| holding.ready_abilities());
             self.silenced = [false; 2];
         }
-        host.see(setup, self, Happening::Turn);
+        watcher.see(setup, self, Happening::Turn);
     }
 
     /// Side b chooses after side a, but no fact and no imagined state shows it what a chose.

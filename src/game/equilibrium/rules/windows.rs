@@ -4,7 +4,7 @@ use super::setup::Setup;
 use super::state::{State, Step};
 use crate::game::Seat;
 use crate::game::equilibrium::cards::Timing;
-use crate::game::equilibrium::table::sets::Fighters;
+use crate::game::equilibrium::table::sets::{Fighters, Slots};
 
 impl State {
     /// Lets the seats that are given play in turn, or moves on where none holds anything for this time.
@@ -12,7 +12,9 @@ impl State {
     fn open<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing, [first, second]: [Option<Seat>; 2]) {
         self.step = step_after::<PLAIN>(setup, timing);
         if !PLAIN && setup.has.plays {
-            let is_able = |seat: &Seat| !self.holdings[*seat].waiting_for(timing).is_empty();
+            let is_ruled = setup.has.house_rules
+                && setup.sides[Seat::A].house_rules().any(|(_, rule)| rule.timing == timing);
+            let is_able = |seat: &Seat| is_ruled || !self.holdings[*seat].waiting_for(timing).is_empty();
             // Behind the first, the second stays whatever it holds, or the queue would tell of a hidden hand.
             self.queue = if first.is_some_and(|seat| is_able(&seat)) {
                 [first, second]
@@ -22,6 +24,14 @@ impl State {
             if self.queue[0].is_some() {
                 self.step = Step::Plays(timing);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn open_start<const PLAIN: bool>(&mut self, setup: &Setup) {
+        self.step = Step::Preparation;
+        if !PLAIN && setup.has.start_window {
+            self.open_window::<PLAIN>(setup, Timing::Start, |_| true);
         }
     }
 
@@ -60,8 +70,26 @@ impl State {
         self.step = step_after::<false>(setup, timing);
     }
 
+    /// The cards in hand, and the abilities of those who are as their triggers demand, that `seat` has for a window.
+    #[inline(always)]
+    pub fn ready_for(&self, seat: Seat, timing: Timing) -> Slots {
+        let (holding, standing) = (&self.holdings[seat], self.board.standing);
+        let present = if timing == Timing::Fallen { !standing } else { standing };
+        let (mut abilities, sharing) =
+            ((present & self.cause_of(timing)).slots(seat), holding.sharing_a_window());
+        if !sharing.is_empty() {
+            let cause = match timing {
+                Timing::Wounded => self.aftermath.hurt,
+                Timing::Scored => self.aftermath.slew,
+                _ => Fighters::ALL,
+            };
+            abilities = abilities & !sharing | (standing & cause).slots(seat) & sharing;
+        }
+        holding.waiting_for(timing) & (Slots::HAND | abilities)
+    }
+
     /// The Combatants that a window is about.
-    pub fn cause_of(&self, timing: Timing) -> Fighters {
+    fn cause_of(&self, timing: Timing) -> Fighters {
         match timing {
             Timing::Scored => self.aftermath.scored,
             Timing::Dodged => self.aftermath.dodged,
@@ -73,6 +101,7 @@ impl State {
 
 fn step_after<const PLAIN: bool>(setup: &Setup, timing: Timing) -> Step {
     match timing {
+        Timing::Start => Step::Preparation,
         Timing::Preparation => Step::BeginDeclaring,
         Timing::Declared => Step::InitialRoll,
         Timing::Rolled if !PLAIN && setup.has.rerolled_window => Step::Reroll,
@@ -81,6 +110,8 @@ fn step_after<const PLAIN: bool>(setup: &Setup, timing: Timing) -> Step {
         Timing::Scored => Step::Before(Timing::Dodged),
         Timing::Dodged => Step::Before(Timing::Fallen),
         Timing::Fallen => Step::Before(Timing::End),
-        Timing::Wounded | Timing::End | Timing::Advantage | Timing::Always => Step::End,
+        Timing::Wounded | Timing::End => Step::End,
+        // No step opens these.
+        Timing::Advantage | Timing::Always | Timing::Hurt | Timing::Slew | Timing::AllyFallen => Step::End,
     }
 }

@@ -1,38 +1,35 @@
-//! Exact chances for a handful of six-sided dice.
+//! Exact chances for a handful of dice.
 //!
 //! A reroll is one more die that can't lift the hits above the attack, so every roll is a binomial tail.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::board::{Stat, Stats};
 use super::rule_keys::Rules;
 
-const FACES: i32 = 6;
+pub const MOST_SIDES: usize = 20;
 const TABULATED: usize = 64;
 
 /// By dice, and then by hits.
 type Tails = [[f64; TABULATED]; TABULATED];
 
-static TAILS: LazyLock<Vec<Tails>> = LazyLock::new(|| {
-    let mut all = vec![[[0.0; TABULATED]; TABULATED]; FACES as usize];
-    for (table, hit_on) in all.iter_mut().zip(1..) {
-        for (dice, row) in table.iter_mut().enumerate() {
-            row[..=dice].copy_from_slice(&tails(hit_on, dice));
-        }
-    }
-    all
-});
+/// By a die's sides, and then by the lowest face that hits.
+static TAILS: [[OnceLock<Box<Tails>>; MOST_SIDES]; MOST_SIDES] =
+    [const { [const { OnceLock::new() }; _] }; _];
 
 #[derive(Clone, Copy)]
 pub struct Dice {
+    sides: u8,
     /// The lowest face that hits.
     hit_on: u8,
     tails: &'static Tails,
 }
 
 impl Dice {
-    pub fn new(hit_on: u32) -> Self {
-        Self { hit_on: hit_on as u8, tails: &TAILS[hit_on as usize - 1] }
+    pub fn new(sides: u32, hit_on: u32) -> Self {
+        let table = &TAILS[sides as usize - 1][hit_on as usize - 1];
+        let (sides, hit_on) = (sides as u8, hit_on as u8);
+        Self { sides, hit_on, tails: table.get_or_init(|| tabulate(sides, hit_on)) }
     }
 
     pub fn hit_on(self) -> u8 {
@@ -40,7 +37,11 @@ impl Dice {
     }
 
     pub fn hitting_on(self, face: i32) -> Self {
-        if face == i32::from(self.hit_on) { self } else { Self::new(face.clamp(1, FACES) as u32) }
+        if face == i32::from(self.hit_on) {
+            self
+        } else {
+            Self::new(self.sides.into(), face.clamp(1, self.sides.into()) as u32)
+        }
     }
 
     pub fn are_random(self) -> bool {
@@ -59,7 +60,7 @@ impl Dice {
 
     #[cold]
     fn at_least_of_many(self, dice: usize, hits: usize) -> f64 {
-        tails(self.hit_on, dice).get(hits).copied().unwrap_or(0.0)
+        tails(self.sides, self.hit_on, dice).get(hits).copied().unwrap_or(0.0)
     }
 
     /// The hits that `luck`, from 0 to 1, stands for: `hits` or more just where it is below
@@ -70,7 +71,7 @@ impl Dice {
             // A fixed length needs no branch.
             Some(tails) if dice <= 8 => reached(&tails[1..=8]),
             Some(tails) => reached(&tails[1..]),
-            None => reached(&tails(self.hit_on, dice as usize)[1..]),
+            None => reached(&tails(self.sides, self.hit_on, dice as usize)[1..]),
         }
     }
 }
@@ -158,12 +159,21 @@ impl RollDraw {
     }
 }
 
+#[cold]
+fn tabulate(sides: u8, hit_on: u8) -> Box<Tails> {
+    let mut table = Box::new([[0.0; TABULATED]; TABULATED]);
+    for (dice, row) in table.iter_mut().enumerate() {
+        row[..=dice].copy_from_slice(&tails(sides, hit_on, dice));
+    }
+    table
+}
+
 /// The chance of at least 0, 1, ... `dice` hits.
 #[cold]
-fn tails(hit_on: u8, dice: usize) -> Vec<f64> {
-    let (hit, miss) = (f64::from(7 - hit_on), f64::from(hit_on - 1));
+fn tails(sides: u8, hit_on: u8, dice: usize) -> Vec<f64> {
+    let (hit, miss) = (f64::from(sides + 1 - hit_on), f64::from(hit_on - 1));
     // Weights relative to the likeliest count can't overflow, however many dice there are.
-    let likeliest = ((dice + 1) * hit as usize / 6).min(dice);
+    let likeliest = ((dice + 1) * hit as usize / usize::from(sides)).min(dice);
     let mut weights = vec![0.0; dice + 1];
     weights[likeliest] = 1.0;
     for hits in likeliest..dice {

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod dice;
+pub mod hiding;
 pub mod lasting;
 pub mod rule_keys;
 pub mod sets;

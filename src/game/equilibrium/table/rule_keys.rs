@@ -8,6 +8,9 @@ pub struct Rules {
     pub fielded: usize,
     pub hand: usize,
     pub hit_on: u32,
+    /// How many sides a die has.
+    pub die: u32,
+    /// Follows from those two.
     pub dice: Dice,
     pub meeting_wounds: bool,
     pub wounds_heal: bool,

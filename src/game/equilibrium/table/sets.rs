@@ -10,7 +10,9 @@ pub const TEAM: usize = 4;
 pub const FIGHTERS: usize = 2 * TEAM;
 pub const BATTLES: usize = TEAM * TEAM;
 pub const LARGEST_HAND: usize = 16;
-pub const SLOTS: usize = TEAM + LARGEST_HAND;
+/// The slots that a deal can fill, and all of them.
+pub const DEALT_SLOTS: usize = TEAM + LARGEST_HAND;
+pub const SLOTS: usize = DEALT_SLOTS + TEAM;
 
 macro_rules! set_of {
     ($set:ident($bits:ty): $member:ident) => {
@@ -128,9 +130,9 @@ impl Fighters {
         self.0 >> (seat as usize * TEAM) & 0b1111
     }
 
-    /// The slots of one side's cards.
+    /// The slots of one side's abilities.
     pub fn slots(self, seat: Seat) -> Slots {
-        Slots(self.places(seat).into())
+        Slots(self.places(seat).into()).with_second_abilities()
     }
 
     /// Every battle that two of these could have.
@@ -218,11 +220,15 @@ impl Rolls {
     }
 }
 
-/// Where one of a side's cards sits: its Combatants come first, and then its hand.
+/// Where one of a side's cards sits: its Combatants come first, then its hand, and then the
+/// Combatants' second abilities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot(u8);
 
 impl Slot {
+    /// Stands for every house rule, though none sits there.
+    pub const HOUSE: Self = Self(SLOTS as u8);
+
     pub fn new(number: usize) -> Self {
         Self(number as u8)
     }
@@ -234,14 +240,29 @@ impl Slot {
     pub fn is_combatant(self) -> bool {
         self.number() < TEAM
     }
+
+    /// Of a Combatant's slot.
+    pub fn second_ability(self) -> Self {
+        Self::new(DEALT_SLOTS + self.number())
+    }
+
+    /// The slot that a deal filled with this one's card.
+    pub fn as_dealt(self) -> Self {
+        Self::new(self.number() % DEALT_SLOTS)
+    }
 }
 
 impl Slots {
     pub const TEAM: Self = Self::run(0..TEAM);
-    pub const HAND: Self = Self::run(TEAM..SLOTS);
+    pub const HAND: Self = Self::run(TEAM..DEALT_SLOTS);
+    pub const ABILITIES: Self = Self::TEAM.with_second_abilities();
 
     pub const fn run(numbers: Range<usize>) -> Self {
         Self((1 << numbers.end) - (1 << numbers.start))
+    }
+
+    pub const fn with_second_abilities(self) -> Self {
+        Self(self.0 | (self.0 & Self::TEAM.0) << DEALT_SLOTS)
     }
 
     pub fn before(self, slot: Slot) -> Self {

@@ -1,21 +1,28 @@
 //! Refuses what reads well but can't be meant on this card.
 
-use super::{Action, Clause, Context, Effect, Filter, Proviso, Who};
+use super::{Action, Clause, Context, Filter, Limits, Who};
 use crate::error::{Error, Result};
-use crate::game::equilibrium::cards::Timing;
+use crate::game::equilibrium::cards::{CardKind, Timing};
 use crate::input::limits;
 
 fn refuse(cause: impl Into<String>, remedy: &str) -> Result<()> {
     Err(Error::new(cause).help(remedy))
 }
 
-pub fn limits(uses: Option<u16>, condition: Option<&Proviso>, context: Context) -> Result<()> {
-    match condition {
-        _ if uses.is_some() && !context.is_ability => refuse(
+pub fn limits(limits: &Limits, context: Context) -> Result<()> {
+    match &limits.condition {
+        _ if limits.must && context.is_an_advantage() => refuse(
+            "only a Combatant's ability can have `must`: an Advantage is always its player's choice",
+            "drop it. Every clause of a card that is played applies, so a drawback can stand beside a gain",
+        ),
+        _ if limits.must && context.timing == Timing::Always => {
+            refuse("an effect that holds `always` is no choice, so it needs no `must`", "drop `must`")
+        }
+        _ if limits.uses.is_some() && context.is_an_advantage() => refuse(
             "only a Combatant's ability has a number of uses",
             "drop it: an Advantage is played once, and `copies` gives more",
         ),
-        _ if context.timing == Timing::Always && (uses.is_some() || condition.is_some()) => refuse(
+        _ if context.timing == Timing::Always && *limits != Limits::default() => refuse(
             "an effect that holds `always` is never played, so it has no limits",
             "put a condition after its clause, as in `self attack +1 if lead < 0`",
         ),
@@ -28,10 +35,19 @@ pub fn limits(uses: Option<u16>, condition: Option<&Proviso>, context: Context) 
 }
 
 /// The clauses before the last have passed already.
-pub fn last_clause(clauses: &[Clause], context: Context) -> Result<()> {
+pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<()> {
     let Some(clause) = clauses.last() else { return Ok(()) };
+    if context.kind == CardKind::HouseRule {
+        unowned(clause)?;
+    }
     subject(clause, context)?;
     action(clause, context)?;
+    delay(clause, context)?;
+    if context.kind == CardKind::HouseRule {
+        forced(clause, "a house rule", context)?;
+    } else if must {
+        forced(clause, "an ability with `must`", context)?;
+    }
     if context.timing == Timing::Always {
         aura(clause)?;
     }
@@ -45,13 +61,55 @@ pub fn last_clause(clauses: &[Clause], context: Context) -> Result<()> {
     Ok(())
 }
 
+fn unowned(clause: &Clause) -> Result<()> {
+    let (word, remedy) = match clause.subject.as_ref().map(|subject| (subject.who, &subject.filter)) {
+        Some((Who::Owner, _)) => ("self", "write `allies`: each side reads the rule as its own"),
+        Some((Who::Foes, _)) => ("foes", "write `enemies`"),
+        Some((_, Filter::Other)) => ("other", "drop `other`"),
+        _ => return Ok(()),
+    };
+    refuse(format!("no Combatant owns a house rule, so it can't say `{word}`"), remedy)
+}
+
+fn forced(clause: &Clause, what: &str, context: Context) -> Result<()> {
+    let (word, all) = match clause.who() {
+        _ if context.timing == Timing::Advantage => {
+            return refuse(
+                format!("{what} can't have the trigger `advantage`"),
+                "give it another trigger, such as `start` or `end`",
+            );
+        }
+        Some(Who::Ally) => ("ally", "allies"),
+        Some(Who::Enemy) => ("enemy", "enemies"),
+        _ => return Ok(()),
+    };
+    refuse(
+        format!("{what} leaves its player no choice, so it can't name `{word}`"),
+        &format!("write `{all}`; a word before it or a condition can narrow that, as in `wounded {all}`"),
+    )
+}
+
+fn delay(clause: &Clause, context: Context) -> Result<()> {
+    match clause.action {
+        _ if clause.delay.is_none() => Ok(()),
+        Action::Counter => {
+            refuse("`counter` can't wait: the Advantage that it answers resolves at once", "drop the delay")
+        }
+        _ if context.timing == Timing::Always => refuse(
+            "what holds `always` can't wait",
+            "write a condition in place of the delay, as in `if turn >= 3`",
+        ),
+        _ => Ok(()),
+    }
+}
+
 fn subject(clause: &Clause, context: Context) -> Result<()> {
     let Some(subject) = &clause.subject else { return Ok(()) };
     match (subject.who, &subject.filter) {
-        (Who::Owner, _) if !context.is_ability => {
+        (Who::Owner, _) if !context.is_ability() => {
             refuse("only a Combatant's ability has a `self`", "write `ally` or `allies`")
         }
-        (Who::Foes, _) if !context.is_ability => {
+        (Who::Foes, _) if !context.is_ability() => {
             refuse("only a Combatant's ability has `foes`", "write `enemy` or `enemies`")
         }
         (Who::Owner, Filter::Any) => Ok(()),
@@ -59,7 +117,7 @@ fn subject(clause: &Clause, context: Context) -> Result<()> {
             "no word can go before `self`",
             "put a condition after the clause, as in `if self.wounded == 1`",
         ),
-        (_, Filter::Other) if !context.is_ability => {
+        (_, Filter::Other) if !context.is_ability() => {
             refuse("`other` leaves out an ability's owner, and an Advantage has none", "drop `other`")
         }
         _ => Ok(()),
@@ -68,10 +126,10 @@ fn subject(clause: &Clause, context: Context) -> Result<()> {
 
 fn action(clause: &Clause, context: Context) -> Result<()> {
     match (&clause.action, clause.who()) {
-        (Action::Change(..) | Action::Shield | Action::Taunt, _) => Ok(()),
+        (action, _) if action.lasts() => Ok(()),
         (action, _) if clause.duration.is_some() => refuse(
             format!("`{}` has no duration", action.verb()),
-            "drop it: only a stat, `shield` or `taunt` lasts for a while",
+            "drop it: only a stat, `shield`, `taunt` or `hide` lasts for a while. To put it off, write `in 2 turns`",
         ),
         (Action::Counter, _) if context.timing != Timing::Advantage => {
             refuse("`counter` needs the trigger `advantage`", "give the card that trigger")
@@ -95,9 +153,11 @@ fn action(clause: &Clause, context: Context) -> Result<()> {
 }
 
 fn aura(clause: &Clause) -> Result<()> {
-    if !matches!(clause.action, Action::Change(..) | Action::Taunt | Action::Health(_)) {
-        let cause =
-            format!("`{}` can't hold `always`: only stats, `health` and `taunt` can", clause.action.verb());
+    if !matches!(clause.action, Action::Change(..) | Action::Taunt | Action::Hide | Action::Health(_)) {
+        let cause = format!(
+            "`{}` can't hold `always`: only stats, `health`, `taunt` and `hide` can",
+            clause.action.verb()
+        );
         refuse(cause, "give it another trigger, such as `end` for every turn")
     } else if !matches!(clause.who(), Some(Who::Owner | Who::Allies | Who::Enemies)) {
         refuse(
@@ -113,16 +173,12 @@ fn aura(clause: &Clause) -> Result<()> {
     }
 }
 
-pub fn health(effect: &Effect) -> Result<()> {
-    if (1..=limits::HEALTH).contains(&effect.health) {
+pub fn health(wounds: i32) -> Result<()> {
+    if (1..=limits::HEALTH).contains(&wounds) {
         return Ok(());
     }
     refuse(
-        format!(
-            "this Combatant would fall at {} wounds: the limit is 1 to {}",
-            effect.health,
-            limits::HEALTH
-        ),
+        format!("this Combatant would fall at {} wounds: the limit is 1 to {}", wounds, limits::HEALTH),
         "`health` is added to the usual 2, so write from `self health -1` to `self health +4`",
     )
 }

@@ -12,12 +12,14 @@ mod words;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+pub use check::health as check_health;
 pub use read::Context;
 pub use tags::Tags;
 pub use terms::{Referent, TRAITS, Term, Trait};
 
 use crate::expression::{Condition, Number, Tested};
 use crate::game::equilibrium::table::board::{HEALTH, Stat, Stats};
+use crate::wording::counted;
 
 /// Each stat's own name comes before its other spellings.
 pub const STATS: [(&str, Stat); 8] = [
@@ -39,10 +41,14 @@ const WHOS: [(&str, Who); 6] = [
     ("foes", Who::Foes),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
+    /// It is no choice.
+    pub must: bool,
     /// How often an ability can be used in a game.
     pub uses: Option<u16>,
+    /// How many other cards it costs.
+    pub spend: u8,
     /// What must hold for it to be played.
     condition: Option<Proviso>,
     pub clauses: Vec<Clause>,
@@ -57,6 +63,15 @@ pub struct Effect {
     pub reads_the_lead: bool,
     pub reads_hands: bool,
     pub simple: Option<Simple>,
+}
+
+/// What stands before an effect's colon.
+#[derive(Default, PartialEq)]
+struct Limits {
+    must: bool,
+    uses: Option<u16>,
+    spend: u8,
+    condition: Option<Proviso>,
 }
 
 /// An effect that does one thing, for certain, and changes nothing but the board.
@@ -79,11 +94,13 @@ pub enum Targeting {
     EnemyAndAlly,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clause {
     pub subject: Option<Recipients>,
     pub action: Action,
     pub duration: Option<Duration>,
+    /// How many turns it waits.
+    pub delay: Option<u16>,
     condition: Option<Proviso>,
 }
 
@@ -105,6 +122,7 @@ pub enum Action {
     Discard(Amount),
     Dispel,
     Silence,
+    Hide,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -179,12 +197,12 @@ impl<T> fmt::Debug for Phrase<T> {
 
 impl Default for Effect {
     fn default() -> Self {
-        Self::new(None, None, Vec::new())
+        Self::new(Limits::default(), Vec::new())
     }
 }
 
 impl Effect {
-    fn new(uses: Option<u16>, condition: Option<Proviso>, clauses: Vec<Clause>) -> Self {
+    fn new(Limits { must, uses, spend, condition }: Limits, clauses: Vec<Clause>) -> Self {
         let subjects = || clauses.iter().flat_map(|clause| &clause.subject);
         let names = |who| subjects().any(|subject| subject.who == who);
         let does = |action: Action| clauses.iter().any(|clause| clause.action == action);
@@ -198,7 +216,8 @@ impl Effect {
             (false, false) => None,
         };
         let must_heal = does(Action::Heal) && !does(Action::Revive);
-        let has_demands = must_heal || condition.is_some() || subjects().any(|it| it.filter != Filter::Any);
+        let has_demands =
+            must_heal || spend > 0 || condition.is_some() || subjects().any(|it| it.filter != Filter::Any);
         let more_health =
             clauses.iter().map(|clause| if let Action::Health(more) = clause.action { more } else { 0 });
         let terms: Vec<Term> = clauses.iter().flat_map(Clause::terms).collect();
@@ -206,8 +225,10 @@ impl Effect {
             health: HEALTH + more_health.sum::<i32>(),
             reads_the_lead: terms.contains(&Term::Lead),
             reads_hands: terms.iter().any(|term| matches!(term, Term::Hand { .. })),
-            simple: Simple::of(&clauses),
+            simple: Simple::of(&clauses).filter(|_| spend == 0),
+            must,
             uses,
+            spend,
             condition,
             clauses,
             targeting,
@@ -224,6 +245,10 @@ impl Effect {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
+    pub fn has_delays(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.delay.is_some())
+    }
+
     pub fn impossible_chances(&self) -> impl Iterator<Item = String> {
         self.clauses.iter().flat_map(|clause| &clause.condition).flat_map(|it| it.parsed.impossible_chances())
     }
@@ -237,12 +262,72 @@ impl Effect {
     }
 }
 
+/// Stored players are found by this hash, so `must`, `spend`, a delay and a tag in a condition are in it only where
+/// they are used.
+impl Hash for Effect {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self {
+            must,
+            uses,
+            spend,
+            condition,
+            clauses,
+            targeting,
+            health,
+            must_heal,
+            has_demands,
+            reads_the_lead,
+            reads_hands,
+            simple,
+        } = self;
+        (
+            uses,
+            condition,
+            clauses,
+            targeting,
+            health,
+            must_heal,
+            has_demands,
+            reads_the_lead,
+            reads_hands,
+            simple,
+        )
+            .hash(hasher);
+        if *must || *spend > 0 {
+            (must, spend).hash(hasher);
+        }
+        // A Combatant's tags are hashed as numbers, so the text of a condition is not enough.
+        for term in condition.iter().flat_map(Proviso::terms).chain(clauses.iter().flat_map(Clause::terms)) {
+            if let Term::Tagged(_, tag) = term {
+                tag.hash(hasher);
+            }
+        }
+    }
+}
+
+impl Hash for Clause {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self { subject, action, duration, delay, condition } = self;
+        (subject, action, duration, condition).hash(hasher);
+        delay.iter().for_each(|turns| turns.hash(hasher));
+    }
+}
+
+impl Proviso {
+    fn terms(&self) -> Vec<Term> {
+        let mut readings = Vec::new();
+        self.parsed.collect_readings(&mut readings);
+        readings.iter().map(|reading| reading.fact).collect()
+    }
+}
+
 impl Simple {
     fn of(clauses: &[Clause]) -> Option<Self> {
         let who = clauses.iter().find_map(Clause::who).unwrap_or(Who::Allies);
         let is_bare = |clause: &Clause| {
             clause.subject.as_ref().is_none_or(|subject| *subject == Recipients { who, filter: Filter::Any })
                 && clause.duration.is_none()
+                && clause.delay.is_none()
                 && clause.condition.is_none()
         };
         let mut by = Stats::default();
@@ -263,17 +348,14 @@ impl Clause {
     /// What its condition and its amount read.
     fn terms(&self) -> Vec<Term> {
         let mut readings = Vec::new();
-        self.condition.iter().for_each(|condition| condition.parsed.collect_readings(&mut readings));
-        if let Action::Change(_, amount)
-        | Action::Strike(amount)
-        | Action::Lead(amount)
-        | Action::Draw(amount)
-        | Action::Discard(amount) = &self.action
-            && let Amount::WorkedOut { number, .. } = amount
-        {
+        if let Some(Amount::WorkedOut { number, .. }) = self.action.amount() {
             number.parsed.collect_readings(&mut readings);
         }
-        readings.iter().map(|reading| reading.fact).collect()
+        self.condition
+            .iter()
+            .flat_map(Proviso::terms)
+            .chain(readings.iter().map(|reading| reading.fact))
+            .collect()
     }
 
     fn who(&self) -> Option<Who> {
@@ -288,6 +370,7 @@ impl Clause {
             Action::Shield | Action::Heal | Action::Revive => 1,
             Action::Wound | Action::Strike(_) => -1,
             Action::Taunt
+            | Action::Hide
             | Action::Counter
             | Action::Draw(_)
             | Action::Discard(_)
@@ -298,9 +381,37 @@ impl Clause {
         good_for_its_subject == if falls_on_enemies { 1 } else { -1 }
     }
 
+    /// Its action and duration, with the amount that was read for it.
+    pub fn as_read(&self, amount: i32) -> String {
+        let amount = match self.action {
+            Action::Change(..) | Action::Lead(_) => format!(" {amount:+}"),
+            _ => self.action.amount().map_or(String::new(), |_| format!(" {amount}")),
+        };
+        let duration = self.duration.map_or(String::new(), |duration| format!(" {duration}"));
+        format!("{}{amount}{duration}", self.action.verb())
+    }
+
     /// `chance` tells whether something of so many percent comes about.
     pub fn holds(&self, read: &impl Fn(Term) -> i64, chance: &mut impl FnMut(i64) -> bool) -> bool {
         self.condition.as_ref().is_none_or(|it| it.parsed.holds(Tested::default(), read, chance))
+    }
+}
+
+impl Action {
+    pub fn amount(&self) -> Option<&Amount> {
+        match self {
+            Self::Change(_, amount)
+            | Self::Strike(amount)
+            | Self::Lead(amount)
+            | Self::Draw(amount)
+            | Self::Discard(amount) => Some(amount),
+            _ => None,
+        }
+    }
+
+    /// Whether it can have a duration.
+    fn lasts(&self) -> bool {
+        matches!(self, Self::Change(..) | Self::Shield | Self::Taunt | Self::Hide)
     }
 }
 
@@ -332,9 +443,13 @@ impl Amount {
 /// As it could be typed.
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let uses = self.uses.map(words::times);
-        let limits: Vec<String> =
-            uses.into_iter().chain(self.condition.iter().map(|it| format!("if {}", it.text))).collect();
+        let limits = [
+            self.must.then(|| "must".to_owned()),
+            self.uses.map(words::times),
+            (self.spend > 0).then(|| format!("spend {}", self.spend)),
+            self.condition.as_ref().map(|it| format!("if {}", it.text)),
+        ];
+        let limits: Vec<String> = limits.into_iter().flatten().collect();
         if !limits.is_empty() {
             write!(f, "{}: ", limits.join(", "))?;
         }
@@ -358,6 +473,7 @@ impl fmt::Display for Clause {
             _ => {}
         }
         self.duration.map_or(Ok(()), |duration| write!(f, " {duration}"))?;
+        self.delay.map_or(Ok(()), |turns| write!(f, " in {}", counted(turns, "turn")))?;
         self.condition.as_ref().map_or(Ok(()), |condition| write!(f, " if {}", condition.text))
     }
 }
@@ -385,7 +501,7 @@ impl fmt::Display for Amount {
 impl fmt::Display for Duration {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Turns(turns) => write!(f, "for {}", crate::wording::counted(turns, "turn")),
+            Self::Turns(turns) => write!(f, "for {}", counted(turns, "turn")),
             Self::ForGood => f.write_str("for good"),
         }
     }

@@ -2,23 +2,26 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::terms::CardNames;
+use super::terms::{self, CardNames};
 use super::{
-    Action, Amount, Clause, Duration, Effect, Filter, Phrase, Proviso, Recipients, STATS, Tags, WHOS, check,
+    Action, Amount, Clause, Duration, Effect, Filter, Limits, Phrase, Proviso, Recipients, STATS, Tags, WHOS,
+    Who, check,
 };
 use crate::error::{Error, Place, Result};
 use crate::expression::{Names, Token, Tokens};
-use crate::game::equilibrium::cards::Timing;
+use crate::game::equilibrium::cards::{CardKind, Timing};
+use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::input::{Node, limits, text};
 use crate::wording::{closest, suggestion, thousands};
 
-pub const SEPARATORS: [char; 3] = [';', '\n', ':'];
+const SEPARATORS: [char; 3] = [';', '\n', ':'];
 /// The actions that fall on a Combatant, besides the stats, and those that don't: each in a right clause.
-const OF_COMBATANTS: [(&str, &str); 7] = [
+const OF_COMBATANTS: [(&str, &str); 8] = [
     ("heal", "ally heal"),
     ("wound", "enemy wound"),
     ("shield", "ally shield"),
     ("taunt", "ally taunt"),
+    ("hide", "ally hide"),
     ("strike", "enemy strike 3"),
     ("revive", "ally revive"),
     ("health", "self health +1"),
@@ -39,6 +42,7 @@ impl Action {
             Self::Health(_) => "health",
             Self::Shield => "shield",
             Self::Taunt => "taunt",
+            Self::Hide => "hide",
             Self::Heal => "heal",
             Self::Wound => "wound",
             Self::Strike(_) => "strike",
@@ -56,8 +60,25 @@ impl Action {
 /// The card that an effect is on.
 #[derive(Clone, Copy)]
 pub struct Context {
-    pub is_ability: bool,
+    pub kind: CardKind,
     pub timing: Timing,
+}
+
+impl Context {
+    pub(super) fn is_ability(self) -> bool {
+        self.kind == CardKind::Combatant
+    }
+
+    pub(super) fn is_an_advantage(self) -> bool {
+        !matches!(self.kind, CardKind::Combatant | CardKind::HouseRule)
+    }
+}
+
+/// With a name such as `foe.half-elf` as one token.
+pub(super) fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
+    let mut tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
+    tokens.join_hyphenated(|before, after| terms::tag_in(before).is_some() && terms::could_end_a_tag(after));
+    Ok(tokens)
 }
 
 impl Effect {
@@ -65,8 +86,7 @@ impl Effect {
         let text = node.text("effect")?;
         limits::check(text.chars().count(), limits::LINE_CHARS, "characters in an effect")
             .map_err(|error| error.at(&node.at).help("shorten it"))?;
-        let tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
-        let names = CardNames { is_ability: context.is_ability, is_always: context.timing == Timing::Always };
+        let (tokens, names) = (tokens_of(node, text)?, CardNames { context, tags });
         EffectReader { tokens, text, at: &node.at, context, names, tags }.effect()
     }
 }
@@ -76,23 +96,24 @@ struct EffectReader<'a> {
     text: &'a str,
     at: &'a Place,
     context: Context,
-    names: CardNames,
+    names: CardNames<'a>,
     tags: &'a Tags,
 }
 
 impl EffectReader<'_> {
     fn effect(mut self) -> Result<Effect> {
+        self.note_the_tags_that_are_read();
         self.skip_separators();
         let start = self.start();
-        let (uses, condition) = self.limits()?;
-        check::limits(uses, condition.as_ref(), self.context).map_err(|error| self.point(start, error))?;
+        let before_the_colon = self.limits()?;
+        check::limits(&before_the_colon, self.context).map_err(|error| self.point(start, error))?;
         let mut clauses: Vec<Clause> = Vec::new();
         self.skip_separators();
-        while !self.tokens.peek().is_empty() || clauses.is_empty() && (uses.is_some() || condition.is_some())
-        {
+        while !self.tokens.peek().is_empty() || clauses.is_empty() && before_the_colon != Limits::default() {
             let start = self.start();
             clauses.push(self.clause()?);
-            check::last_clause(&clauses, self.context).map_err(|error| self.point(start, error))?;
+            check::last_clause(&clauses, before_the_colon.must, self.context)
+                .map_err(|error| self.point(start, error))?;
             if !self.is_at_the_end_of_a_clause() {
                 return Err(self.left_over());
             }
@@ -100,13 +121,76 @@ impl EffectReader<'_> {
         }
         limits::check(clauses.len(), limits::CLAUSES, "clauses in an effect")
             .map_err(|error| error.at(self.at).help("add up the clauses that change one stat"))?;
-        let effect = Effect::new(uses, condition, clauses);
-        check::health(&effect).map_err(|error| error.at(self.at))?;
+        let effect = Effect::new(before_the_colon, clauses);
+        check::health(effect.health).map_err(|error| error.at(self.at))?;
         Ok(effect)
     }
 
-    fn limits(&mut self) -> Result<(Option<u16>, Option<Proviso>)> {
-        let uses = if self.tokens.take("once") {
+    /// Whether anybody has them is known only once every card has been read.
+    fn note_the_tags_that_are_read(&self) {
+        for token in
+            (0..).map(|skipped| self.tokens.ahead(skipped)).take_while(|token| !token.text.is_empty())
+        {
+            let Some((_, tag)) = terms::tag_in(&token.text) else { continue };
+            let cause = format!(
+                "`{}` is not something that a card can read, as no Combatant has the tag `{tag}`",
+                token.text
+            );
+            let remedy = self.names.likely_meant(&token.text);
+            self.tags.named(tag, self.tokens.error(token.bytes.clone(), cause), remedy);
+        }
+    }
+
+    fn limits(&mut self) -> Result<Limits> {
+        let must = self.take_limit("must");
+        self.skip_comma(must);
+        let uses = self.uses()?;
+        self.skip_comma(uses.is_some());
+        let spend = if self.take_limit("spend") {
+            self.whole_number(
+                1..=LARGEST_HAND as i64,
+                "the number of cards to spend",
+                "`spend 1: enemy wound`",
+            )? as u8
+        } else {
+            0
+        };
+        self.skip_comma(spend > 0);
+        let limits = Limits { must, uses, spend, condition: self.condition()? };
+        let is_another =
+            |token: &Token| ["must", "once", "twice", "times", "spend"].contains(&token.text.as_str());
+        let form = match limits {
+            Limits { must: false, uses: None, spend: 0, condition: None } => return Ok(limits),
+            _ if is_another(self.tokens.ahead(0)) || is_another(self.tokens.ahead(1)) => {
+                "the limits in this order: `must, once, spend 1, if lead < 0:`"
+            }
+            Limits { uses: Some(_), .. } => {
+                "a colon and then the clauses, as in `once: ally heal`. Without `once`, an ability can be used once a turn"
+            }
+            Limits { spend: 1.., .. } => "a colon and then the clauses, as in `spend 1: enemy wound`",
+            Limits { must: true, .. } => "a colon and then the clauses, as in `must: self wound`",
+            _ => "a colon and then the clauses, as in `if lead < 0: lead +2`",
+        };
+        self.tokens.expect(":", form)?;
+        Ok(limits)
+    }
+
+    /// Unless the word is a tag, as in `must allies heal` or `must-have ally heal`.
+    fn take_limit(&mut self, word: &str) -> bool {
+        let (this, next) = (self.tokens.ahead(0), self.tokens.ahead(1));
+        let is_a_tag = next.text == "-" && next.bytes.start == this.bytes.end
+            || WHOS.iter().any(|(who, means)| *who == next.text && *means != Who::Owner);
+        !is_a_tag && self.tokens.take(word)
+    }
+
+    fn skip_comma(&mut self, follows_a_limit: bool) {
+        if follows_a_limit {
+            self.tokens.take(",");
+        }
+    }
+
+    fn uses(&mut self) -> Result<Option<u16>> {
+        Ok(if self.tokens.take("once") {
             Some(1)
         } else if self.tokens.take("twice") {
             Some(2)
@@ -116,21 +200,7 @@ impl EffectReader<'_> {
             Some(uses as u16)
         } else {
             None
-        };
-        if uses.is_some() {
-            self.tokens.take(",");
-        }
-        let condition = self.condition()?;
-        if uses.is_some() || condition.is_some() {
-            let form = match uses {
-                Some(_) => {
-                    "a colon and then the clauses, as in `once: ally heal`. Without `once`, an ability can be used once a turn"
-                }
-                None => "a colon and then the clauses, as in `if lead < 0: lead +2`",
-            };
-            self.tokens.expect(":", form)?;
-        }
-        Ok((uses, condition))
+        })
     }
 
     fn clause(&mut self) -> Result<Clause> {
@@ -138,7 +208,8 @@ impl EffectReader<'_> {
         let verb = self.tokens.advance();
         let action = self.action(&verb, subject.as_ref())?;
         let duration = self.duration()?;
-        Ok(Clause { subject, action, duration, condition: self.condition()? })
+        let delay = self.tokens.take("in").then(|| self.turns("a delay as `in 2 turns`")).transpose()?;
+        Ok(Clause { subject, action, duration, delay, condition: self.condition()? })
     }
 
     fn subject(&mut self) -> Result<Option<Recipients>> {
@@ -166,7 +237,7 @@ impl EffectReader<'_> {
             "wounded" => Filter::Wounded,
             tag => {
                 let unknown = self.point(start, Error::new(format!("no Combatant has the tag `{tag}`")));
-                Filter::Tag { number: self.tags.named(tag, unknown), name: word }
+                Filter::Tag { number: self.tags.named(tag, unknown, None), name: word }
             }
         };
         self.tokens.advance();
@@ -202,6 +273,7 @@ impl EffectReader<'_> {
             "wound" => Action::Wound,
             "shield" => Action::Shield,
             "taunt" => Action::Taunt,
+            "hide" => Action::Hide,
             "revive" => Action::Revive,
             "counter" => Action::Counter,
             "dispel" => Action::Dispel,
@@ -225,7 +297,7 @@ impl EffectReader<'_> {
             (Some(example), None) => {
                 let who = if whos.contains(&next) {
                     next
-                } else if self.context.is_ability {
+                } else if self.context.is_ability() {
                     "self"
                 } else {
                     "ally"
@@ -264,7 +336,15 @@ impl EffectReader<'_> {
                 format!("`{word}` must stand right before whom it picks from, and only one such word may"),
                 format!("write, for example, `{word} allies attack +1`"),
             ),
-            (None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
+            (None, None) if ["must", "spend"].contains(&word) => (
+format!("`{word}` holds for the whole effect, so it stands at the start"),
+"write, for example, `must: self wound` or `spend 1: enemy wound`; a Combatant's second ability goes under `effect2`".to_owned(),
+),
+(None, None) if word == "in" => (
+"a delay comes after its action".to_owned(),
+"write, for example, `enemy wound in 2 turns`".to_owned(),
+),
+(None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
                 format!("a clause can't start with `{word}`"),
                 "write `foes` for those that an ability's owner fought this turn, or else `enemy`".to_owned(),
             ),
@@ -309,11 +389,15 @@ impl EffectReader<'_> {
         if self.tokens.take("good") {
             return Ok(Some(Duration::ForGood));
         }
-        let turns = self.whole_number(1..=limits::DURATION, "the number of turns", FORMS)?;
+        Ok(Some(Duration::Turns(self.turns(FORMS)?)))
+    }
+
+    fn turns(&mut self, forms: &str) -> Result<u16> {
+        let turns = self.whole_number(1..=limits::DURATION, "the number of turns", forms)?;
         if !self.tokens.take("turn") {
-            self.tokens.expect("turns", FORMS)?;
+            self.tokens.expect("turns", forms)?;
         }
-        Ok(Some(Duration::Turns(turns as u16)))
+        Ok(turns as u16)
     }
 
     fn condition(&mut self) -> Result<Option<Proviso>> {
@@ -348,14 +432,18 @@ impl EffectReader<'_> {
                 "the clause twice, to do it twice"
             }
             "and" | "," | "then" => "`;` between clauses",
-            "for" => "the duration before `if`, as in `ally attack +1 for 2 turns if lead < 0`",
+            "for" => "the duration before `if` and any delay, as in `ally attack +1 for 2 turns if lead < 0`",
+            "in" => "the delay before `if`, as in `enemy wound in 2 turns if lead < 0`",
+            "next" | "after" | "later" => "a delay as `in 1 turn`",
+            "must" => "`must:` at the start, as in `must: self wound`",
+            "spend" => "the cost at the start, as in `spend 1: enemy wound`",
             "once" => "`once:` at the start, as in `once: ally heal`",
             "permanently" | "forever" | "always" => "`for good`",
             "until" | "this" => {
                 "nothing for a change that lasts this turn, and else `for 2 turns` or `for good`"
             }
             "when" | "while" | "unless" | "against" => "`if` and a condition, as in `if lead < 0`",
-            _ => "`for` and a duration, `if` and a condition, or `;` and another clause",
+            _ => "`for` and a duration, `in` and a delay, `if` and a condition, or `;` and another clause",
         };
         self.tokens.unexpected(&token, wanted)
     }

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use indexmap::IndexMap;
 
 use super::WHOS;
-use super::read::SEPARATORS;
+use super::read::tokens_of;
+use super::terms::tag_in;
 use crate::error::Error;
-use crate::expression::{Tokens, is_name};
+use crate::expression::is_name;
 use crate::input::{Node, Table, text};
 use crate::wording::closest;
 
@@ -22,6 +23,8 @@ struct Tag {
     is_borne: bool,
     /// What to say if an effect names it and nobody has it.
     if_unknown: Option<Error>,
+    /// The remedy, where the word looks like a slip for something other than a tag.
+    likely_meant: Option<String>,
 }
 
 impl Tags {
@@ -40,8 +43,16 @@ impl Tags {
         tags.map(|tag| self.number(tag, |it| it.is_borne = true)).collect()
     }
 
-    pub(super) fn named(&self, tag: &str, if_unknown: Error) -> u32 {
-        self.number(tag, |it| _ = it.if_unknown.get_or_insert(if_unknown))
+    pub(super) fn named(&self, tag: &str, if_unknown: Error, likely_meant: Option<String>) -> u32 {
+        self.number(tag, |it| {
+            if it.if_unknown.is_none() {
+                (it.if_unknown, it.likely_meant) = (Some(if_unknown), likely_meant);
+            }
+        })
+    }
+
+    pub(super) fn number_of(&self, tag: &str) -> u32 {
+        self.number(tag, |_| {})
     }
 
     /// An error for each tag that an effect names and no Combatant has.
@@ -50,35 +61,42 @@ impl Tags {
             self.0.into_inner().into_iter().partition(|(_, it)| it.is_borne);
         let remedy = |tag: &str| match closest(tag, borne.iter().map(|(tag, _)| tag.as_str()).chain(FILTERS))
         {
+            _ if tag == "must" => "to force an ability, write `must:` with a colon".to_owned(),
             _ if NEEDLESS_WORDS.contains(&tag) => {
                 format!(
                     "drop `{tag}`: `ally` and `enemy` are one that you choose, and `allies` and `enemies` are all"
                 )
             }
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("put `{tag}` in some Combatant's `tags`, or use `other` or `wounded`"),
+            None => format!("put `{tag}` in some Combatant's `tags`"),
         };
-        others.into_iter().filter_map(|(tag, it)| Some(it.if_unknown?.help(remedy(&tag)))).collect()
+        others
+            .into_iter()
+            .filter_map(|(tag, it)| {
+                Some(it.if_unknown?.help(it.likely_meant.unwrap_or_else(|| remedy(&tag))))
+            })
+            .collect()
     }
 
-    /// Whether any effect in these tables of cards has a tag before its WHO.
+    /// Whether any effect in these tables of cards has a tag before its WHO, or reads one.
     pub fn are_named_in(tables: &Table) -> bool {
         let names_one = |effect: &Node| {
-            let Ok(mut tokens) = Tokens::split(effect, &effect.label(), "effect", &SEPARATORS) else {
+            let Ok(mut tokens) = tokens_of(effect, &effect.label()) else {
                 return false;
             };
             std::iter::from_fn(|| {
                 (!tokens.peek().is_empty()).then(|| (tokens.advance().text, tokens.peek().to_owned()))
             })
             .any(|(word, next)| {
-                is_name(&word)
-                    && !FILTERS.contains(&word.as_str())
-                    && WHOS.iter().any(|(who, _)| *who == next)
+                tag_in(&word).is_some()
+                    || is_name(&word)
+                        && !FILTERS.contains(&word.as_str())
+                        && WHOS.iter().any(|(who, _)| *who == next)
             })
         };
         tables
             .leaves()
             .iter()
-            .any(|(path, node)| path.last().is_some_and(|key| key == "effect") && names_one(node))
+            .any(|(path, node)| path.last().is_some_and(|key| key.starts_with("effect")) && names_one(node))
     }
 }

@@ -1,7 +1,9 @@
 //! The names that a card's conditions and amounts may use.
 
+use super::{Context, Tags};
 use crate::error::{Error, Result};
-use crate::expression::{Names, Number, Reading, Value, Varies};
+use crate::expression::{Names, Number, Reading, Value, Varies, is_name};
+use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::sets::{LARGEST_HAND, TEAM};
 use crate::input::limits;
@@ -11,10 +13,18 @@ use crate::wording::closest;
 pub enum Term {
     Turn,
     Lead,
-    Standing { theirs: bool },
-    Wounded { theirs: bool },
-    Hand { theirs: bool },
+    Standing {
+        theirs: bool,
+    },
+    Wounded {
+        theirs: bool,
+    },
+    Hand {
+        theirs: bool,
+    },
     Of(Referent, Trait),
+    /// Whether it has the tag of this number.
+    Tagged(Referent, u32),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,18 +48,39 @@ pub const TRAITS: [(&str, Trait); 5] = [
     ("wounded", Trait::Wounded),
 ];
 
-pub fn all() -> Vec<(String, Term)> {
+const REFERENTS: [(&str, Referent); 3] =
+    [("self", Referent::Owner), ("target", Referent::Target), ("foe", Referent::Foe)];
+
+fn all() -> Vec<(String, Term)> {
     let mut terms = vec![("turn".to_owned(), Term::Turn), ("lead".to_owned(), Term::Lead)];
     for (side, theirs) in [("my", false), ("their", true)] {
         terms.push((format!("{side}.standing"), Term::Standing { theirs }));
         terms.push((format!("{side}.wounded"), Term::Wounded { theirs }));
         terms.push((format!("{side}.hand"), Term::Hand { theirs }));
     }
-    for (word, referent) in [("self", Referent::Owner), ("target", Referent::Target), ("foe", Referent::Foe)]
-    {
+    for (word, referent) in REFERENTS {
         terms.extend(TRAITS.map(|(name, wanted)| (format!("{word}.{name}"), Term::Of(referent, wanted))));
     }
     terms
+}
+
+/// Any but a tag.
+pub fn named(name: &str) -> Option<Term> {
+    let spelt = name.replace("defence", "defense");
+    all().into_iter().find(|(known, _)| *known == spelt).map(|(_, term)| term)
+}
+
+/// Of a name such as `foe.undead`. A STAT of the same name wins.
+pub fn tag_in(name: &str) -> Option<(Referent, &str)> {
+    let (whose, tag) = name.split_once('.')?;
+    let (_, referent) = REFERENTS.into_iter().find(|(word, _)| *word == whose)?;
+    let is_a_stat = tag == "defence" || TRAITS.iter().any(|(stat, _)| *stat == tag);
+    (!is_a_stat && !tag.is_empty()).then_some((referent, tag))
+}
+
+/// After a hyphen, any other word is taken away from the tag's 0 or 1.
+pub fn could_end_a_tag(word: &str) -> bool {
+    is_name(word) && !["turn", "lead", "min", "max"].contains(&word)
 }
 
 impl Term {
@@ -61,7 +92,7 @@ impl Term {
             Self::Lead => limits::MORALE * (2 + limits::CLAUSES as i64),
             Self::Standing { .. } | Self::Wounded { .. } => TEAM as i64,
             Self::Hand { .. } => LARGEST_HAND as i64,
-            Self::Of(_, Trait::Wounded) => 1,
+            Self::Of(_, Trait::Wounded) | Self::Tagged(..) => 1,
             Self::Of(_, Trait::Stat(Stat::Morale)) => limits::MORALE,
             Self::Of(_, Trait::Stat(_)) => limits::STAT,
         }
@@ -69,23 +100,24 @@ impl Term {
 }
 
 /// The names that one card can know.
-pub struct CardNames {
-    pub is_ability: bool,
-    pub is_always: bool,
+pub struct CardNames<'a> {
+    pub context: Context,
+    pub tags: &'a Tags,
 }
 
-impl Names for CardNames {
+impl Names for CardNames<'_> {
     type Fact = Term;
 
     fn meaning(&self, name: &str) -> Result<Value<Term>> {
-        let terms = all();
-        let spelt = name.replace("defence", "defense");
-        match terms.iter().find(|(known, _)| *known == spelt).map(|(_, term)| *term) {
-            Some(Term::Of(Referent::Owner, _)) if !self.is_ability => {
+        let tagged = || tag_in(name).map(|(referent, tag)| Term::Tagged(referent, self.tags.number_of(tag)));
+        match named(name).or_else(tagged) {
+            Some(Term::Of(Referent::Owner, _) | Term::Tagged(Referent::Owner, _))
+                if !self.context.is_ability() =>
+            {
                 Err(Error::new("only a Combatant's ability has a `self`")
                     .help(format!("write `{}`", name.replacen("self", "target", 1))))
             }
-            Some(Term::Of(Referent::Foe, _)) if !self.is_always => {
+            Some(Term::Of(Referent::Foe, _) | Term::Tagged(Referent::Foe, _)) if !self.is_always() => {
                 Err(Error::new("only an effect with the trigger `always` has a `foe`").help(format!(
                     "write `{}` for the Combatant that the clause falls on",
                     name.replacen("foe", "target", 1)
@@ -95,24 +127,33 @@ impl Names for CardNames {
                 let range = -fact.extent()..=fact.extent();
                 Ok(Value::Number(Number::fact(Reading { fact, varies: Varies::Never, range })))
             }
-            None => Err(Error::new(format!("`{name}` is not something that a card can read"))
-                .help(self.remedy(name, &terms))),
+            None => Err(Error::new(format!("`{name}` is not something that a card can read")).help(
+                self.likely_meant(name).unwrap_or_else(|| {
+                    "use `turn`, `lead`, `my.hand`, `target.wounded` or another name from docs/cards.md"
+                        .to_owned()
+                }),
+            )),
         }
     }
 }
 
-impl CardNames {
-    fn remedy(&self, name: &str, terms: &[(String, Term)]) -> String {
-        let whose = if self.is_ability { "self" } else { "target" };
+impl CardNames<'_> {
+    fn is_always(&self) -> bool {
+        self.context.timing == Timing::Always
+    }
+
+    /// The remedy for a name that looks like a slip.
+    pub fn likely_meant(&self, name: &str) -> Option<String> {
+        let whose = if self.context.is_ability() { "self" } else { "target" };
         let last_word = name.rsplit('.').next().unwrap_or(name);
         let is_about_an_enemy = ["enemy", "opponent"].iter().any(|word| name.starts_with(word));
-        let whose = match (is_about_an_enemy, self.is_always) {
+        let whose = match (is_about_an_enemy, self.is_always()) {
             (true, true) => "foe",
             (true, false) => "target",
             (false, _) if name.starts_with("ally") => "target",
             (false, _) => whose,
         };
-        match last_word {
+        Some(match last_word {
             "wounded" | "hurt" | "injured" => format!("write `{whose}.wounded == 1`"),
             "unwounded" | "unhurt" => format!("write `{whose}.wounded == 0`"),
             "behind" | "losing" => "write `lead < 0`".to_owned(),
@@ -124,11 +165,10 @@ impl CardNames {
             stat if TRAITS.iter().any(|(known, _)| *known == stat) => {
                 format!("did you mean `{whose}.{stat}`?")
             }
-            _ => match closest(name, terms.iter().map(|(known, _)| known.as_str())) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "use `turn`, `lead`, `my.hand`, `target.wounded` or another name from docs/cards.md"
-                    .to_owned(),
-            },
-        }
+            "hits" | "hit_on" | "health" | "wounds" | "shield" | "shields" => {
+"a card can read only the printed `attack`, `defense`, `rerolls` and `morale`, `wounded`, and a tag".to_owned()
+}
+_ => format!("did you mean `{}`?", closest(name, all().iter().map(|(known, _)| known.as_str()))?),
+})
     }
 }

@@ -1,7 +1,7 @@
 use crate::error::{Result, Source};
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Catalogue;
-use crate::game::equilibrium::cards::random_cards::whole_language_table;
+use crate::game::equilibrium::cards::random_cards::{table_with_house_rules, whole_language_table};
 use crate::input::parse_toml;
 
 fn read(cards: &str) -> Result<Catalogue> {
@@ -16,7 +16,7 @@ fn card(trigger: &str, effect: &str) -> Result<String> {
         _ => format!("[combatants.c]\nattack = 4\ndefense = 1\ntrigger = '{trigger}'"),
     };
     let cards = read(&format!(
-        "combatants.k = {{ attack = 1, defense = 1, tags = 'Knight, half-elf' }}\n{keys}\neffect = {effect:?}"
+        "combatants.k = {{ attack = 1, defense = 1, tags = 'Knight, half-elf, must, hide, start, spend, leader, attack' }}\n{keys}\neffect = {effect:?}"
     ))?;
     Ok(cards.combatants.get("c").or(cards.advantages.get("c")).unwrap().in_words())
 }
@@ -24,16 +24,18 @@ fn card(trigger: &str, effect: &str) -> Result<String> {
 #[test]
 fn an_effect_as_it_is_shown_reads_as_the_same_effect() {
     let mut rng = Rng::from_seed(1);
-    for _ in 0..200 {
-        let table = whole_language_table(&mut rng);
+    for round in 0..300 {
+        let table =
+            if round < 150 { whole_language_table(&mut rng) } else { table_with_house_rules(&mut rng) };
         let cards = read(&table).unwrap();
-        let shown: Vec<String> = (0..6)
-            .map(|number| cards.combatants.get(&format!("c{number}")))
-            .chain((0..9).map(|number| cards.advantages.get(&format!("a{number}"))))
-            .map(|card| card.unwrap().effect.to_string())
+        let all = cards.combatants.cards().chain(cards.advantages.cards()).chain(&cards.house_rules);
+        let shown: Vec<String> = all
+            .flat_map(|card| card.parts())
+            .map(|part| part.effect.to_string())
             .filter(|effect| !effect.is_empty())
             .collect();
-        let typed = table.lines().filter_map(|line| line.strip_prefix("effect = '")?.strip_suffix('\''));
+        let effects = table.lines().filter(|line| line.starts_with("effect"));
+        let typed = effects.filter_map(|line| line.split('\'').nth(1));
         assert_eq!(shown, typed.collect::<Vec<_>>());
     }
 }
@@ -73,6 +75,32 @@ fn cards_are_said_back_in_english() {
             "one enemy that you choose takes a wound; the ally with most wounds heals one wound.",
         ),
         ("always", "self hit_on -1", "this Combatant hits on 1 more face of the die."),
+        ("end", "must: self wound", "at most once a turn, you must use it: this Combatant takes a wound."),
+        (
+            "active",
+            "spend 2: enemy wound in 3 turns",
+            "at the cost of 2 cards from your hand, discarded at random, you may play it: 3 turns later, at the turn's start, one enemy that you choose takes a wound.",
+        ),
+        (
+            "hurt",
+            "self hide; self attack +3 in 1 turn",
+            "(no enemy may name it) this turn; 1 turn later, at the turn's start, this Combatant gets +3 attack for that turn.",
+        ),
+        ("always", "self attack +2 if foe.half-elf == 1", "if its foe in the battle has the tag half-elf."),
+        (
+            "",
+            "lead +(self.leader-turn)",
+            "+((1 if this Combatant has the tag leader, else 0)-the turn's number).",
+        ),
+        ("", "lead +1 if self.attack == 1", "if the printed attack of this Combatant is 1."),
+        ("active", "must ally heal", "you may play it: one must ally that you choose heals one wound."),
+        ("", "must: must allies heal", "you must use it: each of your must Combatants heals one wound."),
+        ("active", "hide ally hide", "one hide ally that you choose hides (no enemy may name it) this turn."),
+        (
+            "active",
+            "spend enemy wound if target.start == 0",
+            "takes a wound, if the target lacks the tag start.",
+        ),
     ];
     for (trigger, effect, words) in cards {
         let said = card(trigger, effect).unwrap();
@@ -98,6 +126,26 @@ fn an_error_shows_the_nearest_right_form() {
         ("active", "ally attack +1 for 2 rounds", "`for 2 turns` or `for good`"),
         ("active", "ally heal and enemy wound", "`;` between clauses"),
         ("active", "ally heal 2", "the clause twice"),
+        ("active", "must: ally wound", "an Advantage is always its player's choice"),
+        ("end", "must: ally wound", "write `allies`"),
+        ("end", "must self wound", "as in `must: self wound`"),
+        ("end", "once, must: self wound", "in this order"),
+        ("end", "self heal; must: self wound", "under `effect2`"),
+        ("advantage", "must: counter", "can't have the trigger `advantage`"),
+        ("always", "must: self attack -1", "drop `must`"),
+        ("always", "spend 1: self attack +1", "has no limits"),
+        ("active", "spend 17: enemy wound", "the limit is 1 to 16"),
+        ("active", "spend a card: enemy wound", "`spend 1: enemy wound`"),
+        ("advantage", "counter in 1 turn", "can't wait"),
+        ("always", "self attack +1 in 2 turns", "`if turn >= 3`"),
+        ("active", "enemy wound in 0 turns", "the limit is 1 to 100"),
+        ("active", "enemy wound next turn", "`in 1 turn`"),
+        ("active", "in 2 turns enemy wound", "`enemy wound in 2 turns`"),
+        ("active", "enemy wound if lead < 0 in 2 turns", "the delay before `if`"),
+        ("active", "ally hide in 1 turn for 2 turns", "the duration before"),
+        ("always", "self attack +1 if foe.undead == 1", "no Combatant has the tag `undead`"),
+        ("always", "self attack +1 if foe.knigt == 1", "did you mean `knight`"),
+        ("always", "self attack +1 if foe.atack > 1", "did you mean `foe.attack`"),
         ("active", "all enemies wound", "drop `all`"),
         ("active", "knigt ally heal", "did you mean `knight`"),
         ("", "once ally heal", "as in `once: ally heal`"),

@@ -1,8 +1,11 @@
 //! An effect in plain English, for a designer to hold against the card's own text.
 
+use super::read::tokens_of;
 use super::terms::{self, Referent, Term, Trait};
 use super::{Action, Amount, Clause, Duration, Effect, Filter, Recipients, STATS, Targeting, Who};
+use crate::error::Place;
 use crate::game::equilibrium::table::board::{HEALTH, Stat};
+use crate::input::Node;
 use crate::wording::counted;
 
 pub fn times(uses: u16) -> String {
@@ -17,7 +20,12 @@ impl Effect {
     /// Such as `once a game` and `only if your lead is below 0`.
     pub fn limits_in_words(&self) -> impl Iterator<Item = String> {
         let uses = self.uses.map(|uses| format!("{} a game", times(uses)));
-        uses.into_iter().chain(self.condition.iter().map(|it| format!("only if {}", expression(&it.text))))
+        let cost = (self.spend > 0).then(|| {
+            format!("at the cost of {} from your hand, discarded at random", counted(self.spend, "card"))
+        });
+        uses.into_iter()
+            .chain(cost)
+            .chain(self.condition.iter().map(|it| format!("only if {}", expression(&it.text))))
     }
 
     /// `usual_span` is how long a change lasts where its clause doesn't say.
@@ -30,14 +38,25 @@ impl Effect {
                 .as_ref()
                 .map(|subject| self.whom(subject, is_named_before))
                 .unwrap_or_default();
-            let span = match (&clause.action, clause.duration) {
-                (_, Some(Duration::Turns(turns @ 2..))) => format!(" for {turns} turns, counting this one"),
-                (_, Some(duration)) => format!(" {duration}"),
-                (Action::Change(..) | Action::Shield | Action::Taunt, None) => usual_span.to_owned(),
-                _ => String::new(),
+            let that = if clause.delay.is_some() { "that" } else { "this" };
+            let span = match clause.duration {
+                Some(Duration::Turns(turns @ 2..)) => format!(" for {turns} turns, counting {that} one"),
+                Some(duration) => format!(" {duration}"),
+                None if !clause.action.lasts() => String::new(),
+                None if clause.delay.is_some() => " for that turn".to_owned(),
+                None => usual_span.to_owned(),
             };
-            let condition = clause.condition.as_ref().map(|it| format!(", if {}", expression(&it.text)));
-            format!("{}{span}{}", deed(&clause.action, &whom), condition.unwrap_or_default())
+            let delay =
+                clause.delay.map(|turns| format!("{} later, at the turn's start, ", counted(turns, "turn")));
+            let when_read = if delay.is_some() { " at the play" } else { "" };
+            let condition =
+                clause.condition.as_ref().map(|it| format!(", if {}{when_read}", expression(&it.text)));
+            format!(
+                "{}{}{span}{}",
+                delay.unwrap_or_default(),
+                deed(&clause.action, &whom),
+                condition.unwrap_or_default()
+            )
         };
         self.clauses.iter().enumerate().map(sentence).collect::<Vec<_>>().join("; ")
     }
@@ -86,6 +105,7 @@ fn deed(action: &Action, whom: &str) -> String {
         Action::Health(more) => format!("{whom} falls at {}", counted(HEALTH + more, "wound")),
         Action::Shield => format!("{whom} is shielded from its next wound"),
         Action::Taunt => format!("{whom} taunts (enemies must name one who taunts, or hold)"),
+        Action::Hide => format!("{whom} hides (no enemy may name it)"),
         Action::Heal => format!("{whom} heals one wound"),
         Action::Wound => format!("{whom} takes a wound"),
         Action::Strike(dice) => {
@@ -99,7 +119,8 @@ fn deed(action: &Action, whom: &str) -> String {
             format!("your opponent discards {} at random", so_many(cards, "card", "cards"))
         }
         Action::Dispel => {
-            "every stat change, shield and taunt that your opponent's plays made ends".to_owned()
+            "every stat change, shield, taunt, hide and waiting clause that your opponent's plays made ends"
+                .to_owned()
         }
         Action::Silence => "your opponent can make no play for the rest of the turn".to_owned(),
     }
@@ -133,23 +154,46 @@ fn expression(text: &str) -> String {
         ("<", "is below"),
         (">", "is above"),
     ];
-    let mut text = text.replace("defence", "defense");
-    for (sign, words) in SIGNS {
-        text = text.replace(sign, &format!(" {words} "));
+    let node = Node::new_text(text, &Place::whole("effect"));
+    let Ok(mut tokens) = tokens_of(&node, text) else { return text.to_owned() };
+    let is_arithmetic = |sign: &str| ["+", "-", "*"].contains(&sign);
+    let (mut said, mut end, mut is_in_a_sum) = (String::new(), 0, false);
+    while !tokens.peek().is_empty() {
+        let token = tokens.advance();
+        let (name, value) = (token.text.as_str(), tokens.ahead(1).text.clone());
+        let is_yes_or_no = tokens.peek() == "=="
+            && ["0", "1"].contains(&value.as_str())
+            && !is_in_a_sum
+            && !is_arithmetic(&tokens.ahead(2).text);
+        said += &text[end..token.bytes.start];
+        said += &match quality(name) {
+            Some(no_and_yes) if is_yes_or_no => {
+                tokens.advance();
+                tokens.advance();
+                no_and_yes[usize::from(value == "1")].clone()
+            }
+            Some([_, yes]) => format!("(1 if {yes}, else 0)"),
+            None if let Some((_, words)) = SIGNS.iter().find(|(sign, _)| *sign == name) => {
+                format!(" {words} ")
+            }
+            None => terms::named(name).and_then(Term::number_in_words).unwrap_or_else(|| name.to_owned()),
+        };
+        (end, is_in_a_sum) = (tokens.since(0).end, is_arithmetic(name));
     }
-    let mut text = text
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .replace("chance(", "luck allows (chances in 100: ");
-    for (name, term) in terms::all() {
-        if let Term::Of(referent, Trait::Wounded) = term {
-            text = text.replace(&format!("{name} is 1"), &format!("{} is wounded", referent.in_words()));
-            text = text.replace(&format!("{name} is 0"), &format!("{} is not wounded", referent.in_words()));
+    said.split_whitespace().collect::<Vec<_>>().join(" ").replace("chance(", "luck allows (chances in 100: ")
+}
+
+/// What it means that a name which is 0 or 1 is each of those.
+fn quality(name: &str) -> Option<[String; 2]> {
+    let (referent, no_and_yes) = match terms::named(name) {
+        Some(Term::Of(referent, Trait::Wounded)) => {
+            (referent, ["is not wounded", "is wounded"].map(str::to_owned))
         }
-        text = text.replace(&name, &term.in_words());
-    }
-    text
+        _ => terms::tag_in(name).map(|(referent, tag)| {
+            (referent, ["lacks", "has"].map(|verb| format!("{verb} the tag {tag}")))
+        })?,
+    };
+    Some(no_and_yes.map(|words| format!("{} {words}", referent.in_words())))
 }
 
 impl Referent {
@@ -159,20 +203,19 @@ impl Referent {
 }
 
 impl Term {
-    fn in_words(self) -> String {
+    /// `None` for a [`quality`].
+    fn number_in_words(self) -> Option<String> {
         let whose = |theirs| if theirs { "your opponent's" } else { "your" };
-        match self {
+        Some(match self {
             Self::Turn => "the turn's number".to_owned(),
             Self::Lead => "your lead".to_owned(),
             Self::Standing { theirs } => format!("the number of {} standing Combatants", whose(theirs)),
             Self::Wounded { theirs } => format!("the number of {} wounded Combatants", whose(theirs)),
             Self::Hand { theirs } => format!("the number of cards in {} hand", whose(theirs)),
-            Self::Of(referent, Trait::Wounded) => {
-                format!("(1 if {} is wounded, else 0)", referent.in_words())
-            }
             Self::Of(referent, Trait::Stat(stat)) => {
                 format!("the printed {} of {}", STATS[stat as usize].0, referent.in_words())
             }
-        }
+            Self::Of(_, Trait::Wounded) | Self::Tagged(..) => return None,
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod edit;
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::effect::Action;
@@ -18,6 +18,8 @@ pub type CardList = Vec<(Arc<Card>, u32)>;
 pub struct Team {
     pub combatants: CardList,
     pub advantages: CardList,
+    /// The scenario's, which every side has. Some may be switched off.
+    pub house_rules: Vec<Arc<Card>>,
     /// +1 for light and -1 for dark.
     pub sign: i32,
 }
@@ -71,7 +73,7 @@ impl Team {
                 .map(|node| Ok((find_advantage(node, catalogue)?, 1)))
                 .collect::<Result<_>>()?,
         };
-        let team = Self { combatants, advantages, sign };
+        let team = Self { combatants, advantages, house_rules: catalogue.house_rules.clone(), sign };
         if team.can_draw() {
             let pile: u64 = team.advantages.iter().map(|(_, copies)| u64::from(*copies)).sum();
             limits::check(pile, limits::DRAW_PILE, "Advantages on a side that can draw")
@@ -84,12 +86,21 @@ impl Team {
         self.combatants.iter().chain(&self.advantages).map(|(card, _)| &**card)
     }
 
-    pub fn can_draw(&self) -> bool {
-        self.cards().flat_map(|card| card.effect.actions()).any(|action| matches!(action, Action::Draw(_)))
+    pub fn house_rules_in_force(&self) -> impl Iterator<Item = &Arc<Card>> {
+        self.house_rules.iter().filter(|rule| rule.copies > 0)
     }
 
-    pub fn identity(&self) -> impl Hash {
-        (self.sign, runs(&self.combatants), runs(&self.advantages))
+    /// Each part of each card, and each house rule in force.
+    pub fn parts(&self) -> impl Iterator<Item = &Card> {
+        self.cards().flat_map(Card::parts).chain(self.house_rules_in_force().map(|rule| &**rule))
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.parts().flat_map(|part| part.effect.actions())
+    }
+
+    pub fn can_draw(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Draw(_)))
     }
 
     pub fn describe(&self) -> String {
@@ -107,6 +118,14 @@ impl Team {
             format!("; with {}", list(&self.advantages))
         };
         format!("{alignment}: {}{advantages}", list(&self.combatants))
+    }
+}
+
+/// Stored players are found by this hash, so where there is no house rule it says nothing of them.
+impl Hash for Team {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.sign, runs(&self.combatants), runs(&self.advantages)).hash(hasher);
+        self.house_rules_in_force().for_each(|rule| rule.hash(hasher));
     }
 }
 

@@ -3,6 +3,7 @@
 //! It adds up differences that are each weighed at the stakes before the play. So a play that only harms
 //! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
 
+mod delays;
 mod fate;
 mod quick;
 mod stakes;
@@ -37,7 +38,7 @@ with_fast_bit_instructions! {
     fn by_resolving(setup: &Setup, state: &State, play: Play) -> i64 {
         let (mut fates, mut expected) = (Fates::default(), 0.0);
         loop {
-            let mut resolve = |state: &mut State| match state.resolve_stack(setup, &mut fates) {
+            let resolve = |state: &mut State, fates: &mut Fates| match state.resolve_stack(setup, fates) {
                 Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
                 _ => None,
             };
@@ -46,15 +47,19 @@ with_fast_bit_instructions! {
                 (state, None)
             } else {
                 resolved = state.clone();
-                let ending = resolve(&mut resolved);
+                let ending = resolve(&mut resolved, &mut fates);
                 (&resolved, ending)
             };
             let mut with = state.clone();
-            with.put_on_the_stack(setup, play);
-            let gain = match (ending_without, resolve(&mut with)) {
+            with.put_on_the_stack(setup, &mut fates, play);
+            let gain = match (ending_without, resolve(&mut with, &mut fates)) {
                 (None, None) => {
                     let stakes = Stakes::new(without.outlook(setup), play.seat);
-                    short_of_a_win(stakes.of_everything(with.outlook(setup), play))
+                    let mut gain = stakes.of_everything(with.outlook(setup), play.is_an_advantage());
+                    if setup.has.delays {
+                        gain += delays::gain(setup, [without, &with], play.seat);
+                    }
+                    short_of_a_win(gain)
                 }
                 (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
             };

@@ -19,7 +19,7 @@ pub fn gain(stakes: &Stakes, board: &mut Board, play: Play) -> Option<i64> {
         return on_two_boards(&stakes.outlook, play);
     };
     let morale = play.morale(now.setup);
-    if now.setup.has.auras && now.auras_notice(morale != 0, !play.is_ability()) {
+    if now.setup.has.auras && now.auras_notice(morale != 0, play.is_an_advantage()) {
         return None;
     }
     let lead = board.lead(play.seat) + morale;

@@ -5,7 +5,6 @@ use std::cell::Cell;
 use crate::game::Seat;
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::rules::outlook::Outlook;
-use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::state::Step;
 use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
@@ -64,7 +63,7 @@ impl Changed {
 impl<'a> Stakes<'a> {
     pub fn new(outlook: Outlook<'a>, seat: Seat) -> Self {
         let stage = match outlook.state.step {
-            Step::Plays(Timing::Preparation) => RollStage::Undeclared,
+            Step::Plays(Timing::Start | Timing::Preparation) => RollStage::Undeclared,
             Step::Plays(Timing::Declared) => RollStage::Declared,
             Step::Plays(Timing::Rolled | Timing::Rerolled) => RollStage::Rolled,
             _ => RollStage::Resolved,
@@ -96,8 +95,9 @@ impl<'a> Stakes<'a> {
         f64::from(points) * self.morale_point
     }
 
+    /// But for what waits. `played_a_card` excuses one that has left the hand.
     #[inline(always)]
-    pub fn of_everything(&self, after: Outlook, play: Play) -> f64 {
+    pub fn of_everything(&self, after: Outlook, played_a_card: bool) -> f64 {
         let (before, aspects) = (self.outlook, self.outlook.setup.aspects);
         let mut gain = self.of_wounds(after)
             + self.of_lead(after.board.lead(self.seat) - before.board.lead(self.seat))
@@ -126,7 +126,7 @@ impl<'a> Stakes<'a> {
             // What the card itself might have been worth later is never counted.
             let held = |outlook: Outlook, seat: Seat| f64::from(outlook.state.holdings[seat].hand().count());
             let more = |seat| self.toward_me(seat, held(after, seat) - held(before, seat));
-            gain += CARD * (more(Seat::A) + more(Seat::B) + f64::from(!play.is_ability()));
+            gain += CARD * (more(Seat::A) + more(Seat::B) + f64::from(played_a_card));
         }
         if aspects.silence {
             gain += self.of_silence(after) - self.of_silence(before);
@@ -153,7 +153,8 @@ impl<'a> Stakes<'a> {
         let Outlook { state, board, .. } = outlook;
         let muzzled = Seat::BOTH.into_iter().filter(|&seat| state.silenced[seat]).map(|seat| {
             let holding = &state.holdings[seat];
-            let plays = holding.hand() | holding.abilities() & holding.unspent() & board.standing.slots(seat);
+            let abilities = holding.abilities() & holding.unspent() & !holding.forced();
+            let plays = holding.hand() | abilities & board.standing.slots(seat);
             self.toward_me(seat.other(), plays.count().into())
         });
         muzzled.sum::<f64>() * SILENCED[usize::from(self.stage == RollStage::Resolved)]

@@ -1,7 +1,9 @@
 use super::*;
 use crate::game::Rng;
 use crate::game::equilibrium::cards::effect::Simple;
-use crate::game::equilibrium::cards::random_cards::{released_table, whole_language_table};
+use crate::game::equilibrium::cards::random_cards::{
+    released_table, table_with_house_rules, whole_language_table,
+};
 use crate::game::equilibrium::players::facts;
 use crate::game::equilibrium::{Equilibrium, decision};
 use crate::game::testing::{one_of, play_at_random, setup};
@@ -21,6 +23,10 @@ fn a_card_that_only_harms_its_holder_never_gains() {
         "enemy shield for 2 turns",
         "ally strike 4",
         "lead -1 if chance(30)",
+        "ally wound in 2 turns",
+        "allies attack -1 for 2 turns in 1 turn",
+        "allies strike 3 in 5 turns",
+        "spend 1: lead +0",
     ];
     for seed in 0..600 {
         let kind = one_of(
@@ -124,10 +130,49 @@ fn gain_weighs_the_new_actions_as_on_paper() {
 }
 
 #[test]
+fn gain_weighs_delays_costs_and_hides_as_on_paper() {
+    let gain_of = |effect: &str, rules: &str| {
+        let sides = "a = { combatants = '2/1/0 +1', advantages = ['c', 'c'] }\nb.combatants = '2/1/0 -1'";
+        let card = format!("[advantages.c]\nkind = 'active'\neffect = '{effect}'");
+        first_gains(&format!("{sides}\n{card}\n[rules]\nfielded = 1\n{rules}"))[0]
+    };
+    // As above, a wound is 277.8 and a third die 48.6. The turns to come count 0.7, 0.45, 0.25 and then 0.15.
+    assert_eq!(
+        [1, 2, 3, 4].map(|turns| gain_of(&format!("enemy wound in {turns} turns"), "")),
+        [195, 125, 70, 42]
+    );
+    assert_eq!(gain_of("ally attack +1 in 1 turn", ""), 34);
+    assert_eq!(gain_of("enemy strike 2 in 1 turn", ""), 22);
+    assert_eq!(gain_of("lead +10 in 2 turns", ""), 450);
+    assert_eq!(gain_of("enemy wound in 2 turns", "max_turns = 2"), 0);
+    assert_eq!(gain_of("spend 1: enemy wound", ""), 278 - 60);
+    // The enemy loses a roll that succeeds one time in 9, and is worth 327.8.
+    assert_eq!(gain_of("ally hide", "battles = 'one-way'"), 37);
+    assert_eq!(gain_of("ally hide for 2 turns", "battles = 'one-way'"), 62);
+}
+
+#[test]
+fn a_dispel_gains_what_the_waiting_clause_would_cost() {
+    let table = "rules.fielded = 1\na = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = 'Witch'
+        advantages.c = { kind = 'active', effect = 'dispel' }
+        combatants.Witch = { attack = 2, defense = 1, trigger = 'start', effect = 'must: enemies wound in 2 turns' }";
+    let (setup, mut gains) = (setup(Equilibrium, table), Vec::new());
+    play_at_random(Equilibrium, &setup, 0, |state, view| {
+        let plays = view
+            .legal
+            .moves()
+            .filter(|it| state.turn == 1 && view.decision == decision::PREPARE && !it.is_word());
+        gains.extend(plays.map(|play| view.fact(facts::Fact::Gain, play)));
+    });
+    assert_eq!(gains, [125]);
+}
+
+#[test]
 fn the_quick_ways_give_what_resolving_gives() {
     let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
     for seed in 0..1_500 {
-        let table = if seed % 3 < 2 { released_table(&mut rng) } else { whole_language_table(&mut rng) };
+        let table = [released_table, released_table, whole_language_table, table_with_house_rules]
+            [seed as usize % 4](&mut rng);
         let setup = setup(Equilibrium, &table);
         play_at_random(Equilibrium, &setup, seed, |state, view| {
             let (outlook, mut board) = (state.outlook(&setup), state.board);

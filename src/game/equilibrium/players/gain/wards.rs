@@ -1,4 +1,4 @@
-//! What shields and taunts are worth.
+//! What shields, taunts and hides are worth.
 
 use super::stakes::{LATER_TURNS, RollStage, Stakes};
 use crate::game::Seat;
@@ -58,13 +58,14 @@ impl Stakes<'_> {
         worth
     }
 
-    /// A taunt is worth what each enemy loses by not having the battle that suits it best.
+    /// A taunt or a hide is worth what each enemy loses by not having the battle that suits it best.
     pub fn of_taunts(&self, after: Outlook) -> f64 {
         let before = self.outlook;
         let [were, are] = [before, after].map(|it| &it.state.lasting);
         let may_differ = !were.differing_in(Stat::Taunts, are).is_empty()
             || were.has_taunts() && before.board.standing != after.board.standing
-            || before.state.auras.bear_on(Bearing::Taunts) && before.auras_may_differ(after);
+            || before.auras_may_bear_on(Bearing::Naming) && before.auras_may_differ(after)
+            || before.setup.has.hides && before.state.hiding != after.state.hiding;
         if !may_differ {
             return 0.0;
         }
@@ -76,7 +77,7 @@ impl Stakes<'_> {
                 (Outlook { board: &board, ..self.outlook }, Outlook { board: &board_after, ..after });
             let present = board.standing & board_after.standing;
             for seat in Seat::BOTH {
-                let [were_open, are_open] = [before, after].map(|it| it.nameable_by(seat) & present);
+                let [were_open, are_open] = [before, after].map(|it| it.nameable_in(turn, seat) & present);
                 if were_open == are_open {
                     continue;
                 }

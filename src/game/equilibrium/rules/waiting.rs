@@ -1,0 +1,63 @@
+//! Clauses with `in N turns`: how they begin to wait, and how they come due.
+
+use super::actions::Chance;
+use super::plays::Play;
+use super::setup::Setup;
+use super::state::{Happening, State};
+use crate::game::Flow;
+use crate::game::equilibrium::cards::effect::{Action, Clause};
+use crate::game::equilibrium::table::sets::Fighter;
+use crate::input::limits;
+
+/// A clause for one that it falls on. Its condition has held, and its amount has been read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WaitingClause {
+    pub play: Play,
+    /// Its place in the effect.
+    pub number: usize,
+    /// `None` for what a side does.
+    pub target: Option<Fighter>,
+    pub amount: i32,
+    /// The turn at whose start it applies.
+    pub due: u32,
+}
+
+impl WaitingClause {
+    pub fn clause(self, setup: &Setup) -> &Clause {
+        &self.play.card(setup).effect.clauses[self.number]
+    }
+}
+
+impl State {
+    #[cold]
+    pub fn begin_to_wait(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) {
+        if self.waiting.iter().filter(|it| it.play.seat == clause.play.seat).count() < limits::WAITING_CLAUSES
+        {
+            self.waiting.push(clause);
+            host.see(setup, self, Happening::Waits(clause));
+        } else {
+            host.see(setup, self, Happening::CannotWait(clause));
+        }
+    }
+
+    /// One at a time, since a `dispel` among them ends others.
+    #[inline(never)]
+    pub fn apply_the_clauses_due(&mut self, setup: &Setup, host: &mut impl Chance) -> Flow {
+        while let Some(next) = self.waiting.iter().position(|clause| clause.due == self.turn) {
+            let clause = self.waiting.remove(next);
+            self.come_due(setup, host, clause)?;
+        }
+        Ok(())
+    }
+
+    pub fn come_due(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) -> Flow {
+        let (before, revives) = (self.board, clause.clause(setup).action == Action::Revive);
+        if clause.target.is_some_and(|target| before.standing.contains(target) == revives) {
+            host.see(setup, self, Happening::Lost(clause));
+            return Ok(());
+        }
+        self.apply_after_waiting(setup, host, clause);
+        host.see(setup, self, Happening::CameDue { clause, before: &before });
+        self.check_for_a_win(setup, host)
+    }
+}
