@@ -22,6 +22,7 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "stat-values",
     "light-vs-dark",
     "showcase",
+    "house-rules",
     "rank-combatants",
     "equilibrium-strategies"
 );
@@ -30,6 +31,7 @@ pub const SHEETS: &[(&str, &str)] = &[
     ("starter-set", include_str!("../../scenarios/starter-set.csv")),
     ("balanced-set", include_str!("../../scenarios/balanced-set.csv")),
     ("showcase-set", include_str!("../../scenarios/showcase-set.csv")),
+    ("omens-set", include_str!("../../scenarios/omens-set.csv")),
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
 
@@ -38,6 +40,7 @@ pub fn about_sheet(name: &str) -> &'static str {
         "starter-set" => "Equilibrium cards to start from. They are not balanced: try `rate` and `tune`.",
         "balanced-set" => "The same Equilibrium cards, balanced for `cautious`.",
         "showcase-set" => "Equilibrium cards that show what effects can do.",
+        "omens-set" => "Equilibrium cards with drawbacks, delays, costs and second abilities.",
         "starter-roster" => "A roster of Amber characters to start from.",
         _ => "",
     }
