@@ -25,7 +25,12 @@ pub fn headline(rated: &Rated, outline: &Outline) -> String {
         return fix_the_pools(rated, evenness);
     }
     if let Some((_, [a, b], _)) = rated.combos().first() {
-        return format!("Fix the combo of {a} and {b} first; no single card is clearly off.");
+        let state = if first(|it| it.worth.verdict().is_off()).is_some() {
+            "sure to need a fix"
+        } else {
+            "clearly off"
+        };
+        return format!("Fix the combo of {a} and {b} first; no single card is {state}.");
     }
     if let Some(it @ RatedCard { card, worth, .. }) = first(|it| it.worth.verdict().is_off()) {
         let doubt = match it.holds() {
