@@ -10,7 +10,7 @@ use crate::input::sheet::as_text;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{Answer, Note, Table, game_played, players, section};
 use crate::output::csv::Csv;
-use crate::output::format::{command_line, percent, points, wrapped};
+use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
 use crate::output::verdict::{self, Census};
 use crate::results::Run;
 use crate::scenario::Scenario;
@@ -90,6 +90,11 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let reasons = [
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
+        (
+            Obstacle::TooFewGames,
+            "No edit was found that fixes",
+            "so few --games hide small edits, so use more",
+        ),
         (Obstacle::NoneFound, "No edit was found that fixes", "try another effect"),
         (Obstacle::Disputed, "No fix is asked for", "other lists give another verdict"),
         (Obstacle::OptionalDrawback, "No fix is asked for", "it was played without its drawback"),
@@ -186,7 +191,10 @@ fn table(tuned: &TunedSet) -> Table {
     });
     let footer =
         (edited.len() > MOST_ROWS).then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS));
-    Table { footer, ..Table::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows) }
+    let widest = tuned.after.standings.iter().map(|it| it.fault.edge.half_width()).fold(0.0, f64::max);
+    let caption =
+        Some(format!("edges in points of score (those after, each {} or closer)", plus_minus(widest)));
+    Table { caption, footer, ..Table::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows) }
 }
 
 /// The command that judges the tuned sheet under the same keys.

@@ -50,6 +50,8 @@ pub enum Obstacle {
     /// The lists disagree on it.
     Disputed,
     OptionalDrawback,
+    /// Its edits were tried on too few games to see a small one.
+    TooFewGames,
     NoneFound,
 }
 
@@ -121,7 +123,7 @@ impl<'a> SetTuner<'a> {
             sheet: cards.sheet_with(versions)?,
             edits: cards.edits(versions),
             before: search.tried[0].survey.clone(),
-            unfixed: self.unfixed(after),
+            unfixed: self.unfixed(after, &search),
             after: after.clone(),
             outline: outline.clone(),
             stand_in: search.stand_in,
@@ -131,7 +133,7 @@ impl<'a> SetTuner<'a> {
         })
     }
 
-    fn unfixed(&self, survey: &Survey) -> Vec<(String, Obstacle)> {
+    fn unfixed(&self, survey: &Survey, search: &SetSearch) -> Vec<(String, Obstacle)> {
         let is_off = |it: &&CardStanding| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
         let mut off: Vec<_> = survey.standings.iter().filter(is_off).collect();
         off.sort_by(|a, b| b.fault.edge.value.abs().total_cmp(&a.fault.edge.value.abs()));
@@ -144,6 +146,7 @@ impl<'a> SetTuner<'a> {
                 _ if standing.fault.is_disputed => Obstacle::Disputed,
                 true if card.is_locked => Obstacle::Locked,
                 true => Obstacle::NoNumber,
+                false if !search.can_see_small_edits() => Obstacle::TooFewGames,
                 false => Obstacle::NoneFound,
             };
             (card.name.clone(), obstacle)

@@ -134,6 +134,15 @@ impl<'a> SetSearch<'a> {
         Model::new(survey, self.cards.scenario.outline.judging.margin, self.budget)
     }
 
+    /// In how far an edit is seen to move its card.
+    fn noise(&self) -> f64 {
+        2.0 * (0.5 / self.effort.check as f64).sqrt()
+    }
+
+    pub fn can_see_small_edits(&self) -> bool {
+        self.noise() < self.cards.scenario.outline.judging.margin / 2.0
+    }
+
     /// If every round is played.
     fn most_games(&self) -> u64 {
         let (outline, Effort { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
@@ -154,8 +163,7 @@ impl<'a> SetSearch<'a> {
     ) -> Result<Option<Vec<Version>>, Stop> {
         let mut candidates = self.candidates(model, prober, runner)?;
         let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
-        let noise = 2.0 * (0.5 / self.effort.check as f64).sqrt();
-        let least_move = noise.max(LEAST_MOVE * self.cards.scenario.outline.judging.margin);
+        let least_move = self.noise().max(LEAST_MOVE * self.cards.scenario.outline.judging.margin);
         for _ in 0..CHECKS {
             let mut probes = Vec::new();
             for (card, position) in model.best(&candidates).into_iter().enumerate().filter(|(_, it)| *it > 0)
