@@ -135,7 +135,8 @@ fn remedy_for(stray: char) -> &'static str {
     match stray {
         '=' => "compare with ==, <= or >=",
         '&' | '|' | '!' => "join conditions with `and`, `or` and `not`",
-        '/' | '%' => "numbers are whole, and there is no division: multiply the other side",
+        '%' => "there is no remainder or percent sign: write `turn == 1 or turn == 3`, or `chance(50)`",
+        '/' => "numbers are whole, and there is no division: multiply the other side",
         _ if text::is_curly_quote(stray) => "remove the curly quotes, and end each line with a straight one",
         _ => "use + - * < <= == != >= > and round brackets",
     }

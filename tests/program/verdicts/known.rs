@@ -117,6 +117,23 @@ fn a_drawback_that_is_only_a_choice_is_owned_up_to() {
 }
 
 #[test]
+fn a_clause_that_ends_unused_or_misses_its_duration_gets_a_note() {
+    let rows = "Lurker,,4,1,1,1,self hide,end,\nRager,,4,1,1,1,self attack +1,hurt,\n\
+                Patient,,4,1,1,1,self attack +1 for 2 turns,hurt,\nEager,,4,1,1,1,self attack +1,declared,\n\
+                Relic,active,,,,0,ally attack +2; ally defense +1 for good,,\n\
+                Salve,active,,,,0,ally heal; ally defense +1 for good,,\n";
+    let ran = four_of("4,1,1,1,,,", rows).run("rate set.csv --set strategy=greedy --dry-run");
+    says(&ran.err, &["A clause of Lurker and Rager comes too late", "The duration of Relic holds only"]);
+}
+
+#[test]
+fn tune_blames_no_effect_on_too_few_games() {
+    let desk = four_of("4,1,1,1,,,", "Titan,,9,3,1,1,,,\n");
+    let ran = desk.run("tune set.csv --set strategy=greedy --set tune.budget=1 --games 4k");
+    says(&ran.out, &["No edit was found that fixes Titan", "so few --games"]);
+}
+
+#[test]
 fn a_price_counts_the_effects_that_read_the_stat() {
     let desk = desk_with("stat-price.csv");
     let readers = four_of("4,1,1,1,self hits +(3 * self.rerolls - 3),always,", "");

@@ -232,8 +232,10 @@ impl Card {
                 .at
                 .error("only a Combatant's effect can hold `always`")
                 .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
-            (_, Some(trigger), _) if let Some(refusal) = timing::refuse_without_an_owner(trigger) => Err(refusal),
-(CardKind::Active, Some(trigger), _) => Err(trigger
+            (_, Some(trigger), _) if let Some(refusal) = timing::refuse_without_an_owner(trigger) => {
+                Err(refusal)
+            }
+            (CardKind::Active, Some(trigger), _) => Err(trigger
                 .at
                 .error("an active card can't have a `trigger`")
                 .help("make it reactive, or remove the trigger")),

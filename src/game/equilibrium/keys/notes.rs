@@ -16,7 +16,7 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
         format!(
             "The effect of {names} only harms its own side. It is its player's choice, so it will go unused, and \
              the card's verdict can't be trusted. To force a Combatant's ability, start it with `must:`."
-)
+        )
     });
     let turncoats = named(|card, side| card.pool.is_some() && card.morale * side.sign < 0).map(|names| {
         format!(
@@ -24,8 +24,17 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
              scores for light and minus for dark."
         )
     });
+    let late = named(|card, _| card.turns <= 1 && card.parts().any(|it| it.effect.comes_too_late(it.timing))).map(|names| {
+        format!(
+            "A clause of {names} comes too late to bear on this turn, and ends with it. To carry it into the next, \
+             add `for 2 turns`."
+        )
+    });
+    let durations = named(|card, _| card.parts().any(|it| it.effect.has_a_lone_duration())).map(|names| {
+        format!("The duration of {names} holds only for the last clause. Give each clause that should last its own.")
+    });
     let chances = sides.iter().flat_map(|side| side.parts()).flat_map(|card| {
         card.effect.impossible_chances().map(|chance| format!("In the effect of {}, {chance}", card.name))
     });
-    drawbacks.into_iter().chain(turncoats).chain(chances).collect()
+    drawbacks.into_iter().chain(turncoats).chain(late).chain(durations).chain(chances).collect()
 }

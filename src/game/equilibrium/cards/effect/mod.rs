@@ -18,6 +18,7 @@ pub use tags::Tags;
 pub use terms::{Referent, TRAITS, Term, Trait};
 
 use crate::expression::{Condition, Number, Tested};
+use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::board::{HEALTH, Stat, Stats};
 use crate::wording::counted;
 
@@ -255,6 +256,32 @@ impl Effect {
 
     pub fn only_harms_its_player(&self) -> bool {
         !self.clauses.is_empty() && self.clauses.iter().all(Clause::harms_its_player)
+    }
+
+    /// Whether the last clause's duration looks meant for an earlier one too.
+    pub fn has_a_lone_duration(&self) -> bool {
+        let lacks_one = |clause: &Clause| clause.action.lasts() && clause.duration.is_none();
+        self.clauses.split_last().is_some_and(|(last, earlier)| {
+            last.duration.is_some() && !earlier.is_empty() && earlier.iter().all(lacks_one)
+        })
+    }
+
+    /// Whether a clause lasts only for a turn whose step that reads it is over.
+    pub fn comes_too_late(&self, timing: Timing) -> bool {
+        let is_resolved = matches!(
+            timing.window(),
+            Timing::Wounded | Timing::Scored | Timing::Dodged | Timing::Fallen | Timing::End
+        );
+        let is_declared =
+            is_resolved || matches!(timing, Timing::Declared | Timing::Rolled | Timing::Rerolled);
+        self.clauses.iter().filter(|it| it.duration.is_none() && it.delay.is_none()).any(|it| {
+            match it.action {
+                Action::Taunt | Action::Hide => is_declared,
+                // A strike can still meet a defense.
+                Action::Change(stat, _) => is_resolved && stat != Stat::Defense,
+                _ => false,
+            }
+        })
     }
 
     pub fn may_be_played(&self, read: &impl Fn(Term) -> i64) -> bool {

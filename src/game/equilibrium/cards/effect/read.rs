@@ -337,14 +337,16 @@ impl EffectReader<'_> {
                 format!("write, for example, `{word} allies attack +1`"),
             ),
             (None, None) if ["must", "spend"].contains(&word) => (
-format!("`{word}` holds for the whole effect, so it stands at the start"),
-"write, for example, `must: self wound` or `spend 1: enemy wound`; a Combatant's second ability goes under `effect2`".to_owned(),
-),
-(None, None) if word == "in" => (
-"a delay comes after its action".to_owned(),
-"write, for example, `enemy wound in 2 turns`".to_owned(),
-),
-(None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
+                format!("`{word}` holds for the whole effect, so it stands at the start"),
+                "write, for example, `must: self wound` or `spend 1: enemy wound`; a Combatant's second ability \
+                 goes under `effect2`"
+                    .to_owned(),
+            ),
+            (None, None) if word == "in" => (
+                "a delay comes after its action".to_owned(),
+                "write, for example, `enemy wound in 2 turns`".to_owned(),
+            ),
+            (None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
                 format!("a clause can't start with `{word}`"),
                 "write `foes` for those that an ability's owner fought this turn, or else `enemy`".to_owned(),
             ),

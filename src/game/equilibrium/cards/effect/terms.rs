@@ -166,9 +166,10 @@ impl CardNames<'_> {
                 format!("did you mean `{whose}.{stat}`?")
             }
             "hits" | "hit_on" | "health" | "wounds" | "shield" | "shields" => {
-"a card can read only the printed `attack`, `defense`, `rerolls` and `morale`, `wounded`, and a tag".to_owned()
-}
-_ => format!("did you mean `{}`?", closest(name, all().iter().map(|(known, _)| known.as_str()))?),
-})
+                "a card can read only the printed `attack`, `defense`, `rerolls` and `morale`, `wounded`, and a tag"
+                    .to_owned()
+            }
+            _ => format!("did you mean `{}`?", closest(name, all().iter().map(|(known, _)| known.as_str()))?),
+        })
     }
 }
