@@ -27,6 +27,17 @@ fn a_whole_game_of_each_is_played_to_its_end() {
 }
 
 #[test]
+fn the_position_shows_the_house_rules_what_waits_and_only_those_who_hide() {
+    let desk = Desk::with(
+        "game = 'equilibrium'\nrules.max_turns = 3\nsides.a.combatants = '1/1/0'\nsides.b.combatants = '2/9/0'
+        house_rules.mist = { trigger = 'start', effect = 'once: allies hide in 1 turn' }",
+    );
+    let shown = play(&desk, "s.toml --as a", to_the_end());
+    says(&shown, &["Each side has mist", "Waiting for turn 2: `hide` on 2/9/0", "2/9/0 hides"]);
+    assert!(!shown.split("Turn 2").next().unwrap().contains("hides"), "{shown}");
+}
+
+#[test]
 fn a_strategys_own_moves_give_the_game_that_replay_tells() {
     let desk =
         Desk::with("game = 'equilibrium'\nrules.fielded = 1\nsides.a.team = '4/1/1'\nsides.b.team = '5/1/0'");

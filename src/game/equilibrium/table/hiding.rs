@@ -21,7 +21,8 @@ impl Hiding {
         self.0.iter_mut().for_each(|until| until[fighter.number()] = 0);
     }
 
+    /// Nobody, before the first turn.
     pub fn hidden_in(&self, turn: u32) -> Fighters {
-        Fighters::ALL.such_that(|fighter| self.0.iter().any(|until| until[fighter.number()] >= turn))
+        Fighters::ALL.such_that(|fighter| self.0.iter().any(|until| until[fighter.number()] >= turn.max(1)))
     }
 }
