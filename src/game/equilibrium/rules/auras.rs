@@ -45,17 +45,25 @@ impl Auras {
             let sets = [&mut self.owners, &mut self.reading_the_lead, &mut self.reading_hands];
             self.reaching.as_flattened_mut().iter_mut().chain(sets).for_each(|owners| *owners &= !only);
         }
-        for aura in card.parts().filter(|part| part.has_aura()) {
-            self.owners |= only;
-            self.reading_the_lead |= only.when(aura.effect.reads_the_lead || aura.range.is_some());
-            self.reading_hands |= only.when(aura.effect.reads_hands);
-            for clause in &aura.effect.clauses {
-                let (Some(subject), Some(bearing)) = (&clause.subject, Bearing::of(&clause.action)) else {
-                    continue;
-                };
-                for fighter in reach(owner.seat(), Some(owner), subject.who).iter() {
-                    self.reaching[bearing as usize][fighter.number()] |= only;
-                }
+        if card.has_aura() {
+            self.add(owner, card);
+        }
+        if let Some(second) = card.second.as_ref().filter(|second| second.has_aura()) {
+            self.add(owner, second);
+        }
+    }
+
+    fn add(&mut self, owner: Fighter, aura: &Card) {
+        let only = Fighters::only(owner);
+        self.owners |= only;
+        self.reading_the_lead |= only.when(aura.effect.reads_the_lead || aura.range.is_some());
+        self.reading_hands |= only.when(aura.effect.reads_hands);
+        for clause in &aura.effect.clauses {
+            let (Some(subject), Some(bearing)) = (&clause.subject, Bearing::of(&clause.action)) else {
+                continue;
+            };
+            for fighter in reach(owner.seat(), Some(owner), subject.who).iter() {
+                self.reaching[bearing as usize][fighter.number()] |= only;
             }
         }
     }
@@ -87,6 +95,7 @@ impl Outlook<'_> {
     }
 
     /// Whether any aura could read otherwise in `other`.
+    #[inline(always)]
     pub fn auras_may_differ(self, other: Self) -> bool {
         let ([mine, theirs], owners) = ([self.board, other.board], self.state.auras.owners());
         let hands = |it: Self| it.state.holdings.each_ref().map(|holding| holding.hand().count());
@@ -157,6 +166,7 @@ impl Outlook<'_> {
             (self.card(owner), Cast { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe });
         self.read_aura(card, fighter, cast, visit);
         if let Some(second) = &card.second {
+            std::hint::cold_path();
             self.read_aura(second, fighter, cast, visit);
         }
     }
@@ -182,7 +192,9 @@ impl Outlook<'_> {
             if !self.fitting(reached, &subject.filter, cast.owner).is_empty()
                 && clause.holds(&read, &mut |_| false)
             {
-                visit(&clause.action, clause.action.amount().map_or(0, |amount| amount.value(&read)));
+                let amount =
+                    if let Action::Change(_, amount) = &clause.action { amount.value(&read) } else { 0 };
+                visit(&clause.action, amount);
             }
         }
     }

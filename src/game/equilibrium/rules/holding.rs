@@ -41,10 +41,18 @@ impl Holding {
         self.cards[slot.number()] = number;
         self.unspent |= Slots::only(slot);
         self.timed[card.timing.window() as usize] |= Slots::only(slot).when(card.is_playable());
-        if !Slots::HAND.contains(slot) {
-            self.forced |= Slots::only(slot).when(card.effect.must);
-            self.sharing |= Slots::only(slot).when(card.timing.shares_a_window());
-        }
+    }
+
+    pub fn put_ability(&mut self, slot: Slot, number: u32, card: &Card) {
+        self.put(slot, number, card);
+        self.forced |= Slots::only(slot).when(card.effect.must);
+        self.sharing |= Slots::only(slot).when(card.timing.shares_a_window());
+    }
+
+    /// So that its window opens.
+    pub fn note_house_rule(&mut self, rule: &Card) {
+        self.unspent |= Slots::only(Slot::HOUSE);
+        self.timed[rule.timing as usize] |= Slots::only(Slot::HOUSE).when(rule.is_playable());
     }
 
     /// A Combatant takes its second ability with it.

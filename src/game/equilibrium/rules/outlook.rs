@@ -59,10 +59,11 @@ impl<'a> Outlook<'a> {
         Throw::new(&self.setup.rules, roller, target)
     }
 
+    #[inline(always)]
     fn has_auras_on(self, roll: Roll) -> bool {
-        self.setup.has.house_auras
-            || !(self.auras_on(roll.roller, Bearing::OwnRolls) | self.auras_on(roll.target, Bearing::Defense))
-                .is_empty()
+        let owners =
+            self.auras_on(roll.roller, Bearing::OwnRolls) | self.auras_on(roll.target, Bearing::Defense);
+        !owners.is_empty() | self.setup.has.house_auras
     }
 
     /// The exact chance that a roll succeeds, before any die is seen.
@@ -72,11 +73,13 @@ impl<'a> Outlook<'a> {
     }
 
     /// The enemies that a Combatant of `seat` may name.
+    #[inline(always)]
     pub fn nameable_by(self, seat: Seat) -> Fighters {
         self.nameable_in(self.state.turn, seat)
     }
 
     /// The same in a turn to come, whose board this is.
+    #[inline(always)]
     pub fn nameable_in(self, turn: u32, seat: Seat) -> Fighters {
         let mut enemies = self.board.standing.of(seat.other());
         if self.setup.has.hides {
@@ -106,15 +109,19 @@ impl<'a> Outlook<'a> {
         self.board.wounded | !self.board.standing
     }
 
+    #[inline(always)]
     pub fn fitting(self, fighters: Fighters, filter: &Filter, owner: Option<Fighter>) -> Fighters {
         match filter {
             Filter::Any => fighters,
             Filter::Other => fighters & !owner.map_or(Fighters::NONE, Fighters::only),
             Filter::Wounded => fighters & self.wounded(),
-            Filter::Tag { number, .. } => {
-                fighters.such_that(|fighter| self.card(fighter).tags.contains(number))
-            }
+            Filter::Tag { number, .. } => self.tagged(fighters, *number),
         }
+    }
+
+    #[inline(never)]
+    fn tagged(self, fighters: Fighters, tag: u32) -> Fighters {
+        fighters.such_that(|fighter| self.card(fighter).tags.contains(&tag))
     }
 
     /// What a name in an effect stands for. Stats are the printed ones, so that nothing depends on itself.
@@ -131,7 +138,7 @@ impl<'a> Outlook<'a> {
                 Trait::Wounded => self.wounded().contains(fighter).into(),
             }),
             Term::Tagged(referent, tag) => {
-                cast.of(referent).is_some_and(|fighter| self.card(fighter).tags.contains(&tag)).into()
+                self.tagged(cast.of(referent).map_or(Fighters::NONE, Fighters::only), tag).count().into()
             }
         }
     }

@@ -114,6 +114,7 @@ impl Play {
     }
 
     /// Whether it keeps to what its effect demands of the targets and of the game.
+    #[inline(always)]
     pub fn is_allowed(self, outlook: Outlook) -> bool {
         let card = self.card(outlook.setup);
         let fits = |who, chosen| !self.fitting_every(outlook, who, chosen).is_empty();

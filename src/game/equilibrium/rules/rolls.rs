@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::outlook::Outlook;
 use super::setup::Setup;
-use super::state::{Happening, State};
+use super::state::{Aftermath, Happening, State};
 use crate::game::equilibrium::table::dice::{RollDraw, Throw};
 use crate::game::equilibrium::table::sets::{BATTLES, Battles, Fighter, Fighters, Roll, Rolls};
 use crate::game::equilibrium::{Equilibrium, event};
@@ -85,6 +85,16 @@ impl Blows {
 
     fn taking_at_least(self, wounds: u32) -> Fighters {
         Fighters::from_nibbles((self.0 as u32 + (8 - wounds) * Self::EACH_NIBBLE) >> 3 & Self::EACH_NIBBLE)
+    }
+}
+
+impl Aftermath {
+    fn note_rolls(&mut self, landed: Rolls, dodged: Fighters, knocked_out: Fighters) {
+        (self.scored, self.slew, self.dodged) = (Fighters::NONE, Fighters::NONE, dodged);
+        for Roll { roller, target } in landed.iter() {
+            self.scored |= Fighters::only(roller);
+            self.slew |= Fighters::only(roller).when(knocked_out.contains(target));
+        }
     }
 }
 
@@ -177,11 +187,9 @@ impl State {
             host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
         }
         if !PLAIN {
-            (self.aftermath.hurt, self.aftermath.dodged) = (wounded, dodged);
-            (self.aftermath.scored, self.aftermath.slew) = (Fighters::NONE, Fighters::NONE);
-            for Roll { roller, target } in Rolls::new(landed).iter() {
-                self.aftermath.scored |= Fighters::only(roller);
-                self.aftermath.slew |= Fighters::only(roller).when(knocked_out.contains(target));
+            self.aftermath.hurt = wounded;
+            if setup.has.late_windows {
+                self.aftermath.note_rolls(Rolls::new(landed), dodged, knocked_out);
             }
             self.fallen |= knocked_out;
         }

@@ -198,6 +198,7 @@ impl Setup {
         let effects = sides.iter().flat_map(SideSetup::cards).map(|card| &card.effect);
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
+            side.house_rules().for_each(|(_, rule)| undealt.holdings[seat].note_house_rule(rule));
             for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
                 for (slot, position) in supply.slots.iter().zip(0..) {
                     place(&mut undealt, side, seat, slot, supply.card_at(position).0);
@@ -259,14 +260,17 @@ impl Setup {
     }
 }
 
+#[inline(always)]
 pub fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
-    side.put(&mut state.holdings[seat], slot, number);
-    if slot.is_combatant() {
-        let (fighter, card) = (Fighter::new(seat, slot.number()), side.card(number));
-        state.board.field(fighter, side.printed(card), card.health());
-        state.auras.field(fighter, card);
-        if let Some(second) = side.second_abilities[number as usize] {
-            side.put(&mut state.holdings[seat], slot.second_ability(), second);
-        }
+    let (holding, card) = (&mut state.holdings[seat], side.card(number));
+    if !slot.is_combatant() {
+        return holding.put(slot, number, card);
     }
+    holding.put_ability(slot, number, card);
+    if let Some(second) = side.second_abilities[number as usize] {
+        holding.put_ability(slot.second_ability(), second, side.card(second));
+    }
+    let fighter = Fighter::new(seat, slot.number());
+    state.board.field(fighter, side.printed(card), card.health());
+    state.auras.field(fighter, card);
 }

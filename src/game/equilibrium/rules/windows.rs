@@ -12,9 +12,7 @@ impl State {
     fn open<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing, [first, second]: [Option<Seat>; 2]) {
         self.step = step_after::<PLAIN>(setup, timing);
         if !PLAIN && setup.has.plays {
-            let is_ruled = setup.has.house_rules
-                && setup.sides[Seat::A].house_rules().any(|(_, rule)| rule.timing == timing);
-            let is_able = |seat: &Seat| is_ruled || !self.holdings[*seat].waiting_for(timing).is_empty();
+            let is_able = |seat: &Seat| !self.holdings[*seat].waiting_for(timing).is_empty();
             // Behind the first, the second stays whatever it holds, or the queue would tell of a hidden hand.
             self.queue = if first.is_some_and(|seat| is_able(&seat)) {
                 [first, second]
@@ -78,6 +76,7 @@ impl State {
         let (mut abilities, sharing) =
             ((present & self.cause_of(timing)).slots(seat), holding.sharing_a_window());
         if !sharing.is_empty() {
+            std::hint::cold_path();
             let cause = match timing {
                 Timing::Wounded => self.aftermath.hurt,
                 Timing::Scored => self.aftermath.slew,

@@ -10,8 +10,12 @@ use super::rule_keys::Rules;
 pub const MOST_SIDES: usize = 20;
 const TABULATED: usize = 64;
 
-/// By dice, and then by hits.
-type Tails = [[f64; TABULATED]; TABULATED];
+struct Tails {
+    /// Here and not in [`Dice`], which then fits two registers.
+    sides: u8,
+    /// By dice, and then by hits.
+    chances: [[f64; TABULATED]; TABULATED],
+}
 
 /// By a die's sides, and then by the lowest face that hits.
 static TAILS: [[OnceLock<Box<Tails>>; MOST_SIDES]; MOST_SIDES] =
@@ -19,7 +23,6 @@ static TAILS: [[OnceLock<Box<Tails>>; MOST_SIDES]; MOST_SIDES] =
 
 #[derive(Clone, Copy)]
 pub struct Dice {
-    sides: u8,
     /// The lowest face that hits.
     hit_on: u8,
     tails: &'static Tails,
@@ -29,19 +32,21 @@ impl Dice {
     pub fn new(sides: u32, hit_on: u32) -> Self {
         let table = &TAILS[sides as usize - 1][hit_on as usize - 1];
         let (sides, hit_on) = (sides as u8, hit_on as u8);
-        Self { sides, hit_on, tails: table.get_or_init(|| tabulate(sides, hit_on)) }
+        Self { hit_on, tails: table.get_or_init(|| tabulate(sides, hit_on)) }
     }
 
     pub fn hit_on(self) -> u8 {
         self.hit_on
     }
 
+    #[inline(always)]
     pub fn hitting_on(self, face: i32) -> Self {
-        if face == i32::from(self.hit_on) {
-            self
-        } else {
-            Self::new(self.sides.into(), face.clamp(1, self.sides.into()) as u32)
-        }
+        if face == i32::from(self.hit_on) { self } else { self.changed_to(face) }
+    }
+
+    #[inline(never)]
+    fn changed_to(self, face: i32) -> Self {
+        Self::new(self.tails.sides.into(), face.clamp(1, self.tails.sides.into()) as u32)
     }
 
     pub fn are_random(self) -> bool {
@@ -53,25 +58,25 @@ impl Dice {
     fn at_least(self, dice: i32, hits: i32) -> f64 {
         let (dice, hits) = (dice as usize, hits.max(0) as usize);
         if dice < TABULATED - 1 {
-            return self.tails[dice][hits.min(TABULATED - 1)];
+            return self.tails.chances[dice][hits.min(TABULATED - 1)];
         }
         self.at_least_of_many(dice, hits)
     }
 
     #[cold]
     fn at_least_of_many(self, dice: usize, hits: usize) -> f64 {
-        tails(self.sides, self.hit_on, dice).get(hits).copied().unwrap_or(0.0)
+        tails(self.tails.sides, self.hit_on, dice).get(hits).copied().unwrap_or(0.0)
     }
 
     /// The hits that `luck`, from 0 to 1, stands for: `hits` or more just where it is below
     /// [`Self::at_least`].
     pub fn hits(self, dice: i32, luck: f64) -> i32 {
         let reached = |tails: &[f64]| tails.iter().map(|&tail| i32::from(luck < tail)).sum();
-        match self.tails.get(dice as usize) {
+        match self.tails.chances.get(dice as usize) {
             // A fixed length needs no branch.
             Some(tails) if dice <= 8 => reached(&tails[1..=8]),
             Some(tails) => reached(&tails[1..]),
-            None => reached(&tails(self.sides, self.hit_on, dice as usize)[1..]),
+            None => reached(&tails(self.tails.sides, self.hit_on, dice as usize)[1..]),
         }
     }
 }
@@ -161,8 +166,8 @@ impl RollDraw {
 
 #[cold]
 fn tabulate(sides: u8, hit_on: u8) -> Box<Tails> {
-    let mut table = Box::new([[0.0; TABULATED]; TABULATED]);
-    for (dice, row) in table.iter_mut().enumerate() {
+    let mut table = Box::new(Tails { sides, chances: [[0.0; TABULATED]; TABULATED] });
+    for (dice, row) in table.chances.iter_mut().enumerate() {
         row[..=dice].copy_from_slice(&tails(sides, hit_on, dice));
     }
     table

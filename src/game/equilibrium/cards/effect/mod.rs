@@ -443,6 +443,7 @@ impl Action {
 }
 
 impl Amount {
+    #[inline(always)]
     pub fn value(&self, read: &impl Fn(Term) -> i64) -> i32 {
         match self {
             Self::Fixed(amount) => *amount,

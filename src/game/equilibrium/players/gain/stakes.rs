@@ -52,6 +52,7 @@ impl Changed {
         Self { rollers: shifted.when(by.bear_on_own_rolls()), targets: shifted.when(by[Stat::Defense] != 0) }
     }
 
+    #[inline(always)]
     fn between(before: Outlook, after: Outlook) -> Self {
         let auras_may_differ = before.auras_may_differ(after);
         let differs = |fighter| auras_may_differ || before.board[fighter] != after.board[fighter];
