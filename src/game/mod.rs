@@ -219,9 +219,10 @@ pub trait Host<G: Game>: Watcher<G> {
 
 /// Compiles a function a second time for processors with bit-counting instructions, and picks at run time.
 /// Only what is inlined into it gains, so the large steps of the rules and the lists insist on it.
+/// Unit tests get the plain one alone, which is quicker to compile; the program's tests run the other.
 macro_rules! with_fast_bit_instructions {
     ($function:item) => {
-        #[multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2"))]
+        #[cfg_attr(not(test), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]
         $function
     };
 }
