@@ -78,7 +78,7 @@ enum Command {
     /// Give the exact Equilibrium odds for two stat lines
     #[command(after_help = "Example:\n  evenhand odds 4/2/1 5/1/0")]
     Odds(odds::Arguments),
-    /// Show what changed between two runs, and which sides moved beyond noise
+    /// Show what changed between two runs, and which sides and cards moved beyond noise
     #[command(after_help = "Example:\n  evenhand diff results/playtest")]
     Diff(diff::Arguments),
     /// Search for the fewest edits that balance a card sheet, or that make one side fair

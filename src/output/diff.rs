@@ -1,4 +1,6 @@
-//! What `diff` says: each score before and after, and the inputs that changed.
+//! What `diff` says: each score and rating before and after, and the inputs that changed.
+
+mod cards;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -6,15 +8,17 @@ use std::path::Path;
 use maud::{Markup, html};
 
 use super::answer::chart::{Dot, Unit, dot_plot};
-use super::answer::{Answer, Note, Table, rests_on, section};
+use super::answer::{Answer, Note, Table, players, rests_on, section};
 use super::answer_of;
-use super::format::{percent, plus_minus, points, told_apart};
+use super::format::{percent, plus_minus, points, told_apart, wrapped};
 use super::verdict::{self, Subject};
 use crate::results::diff::{Diff, Moved};
 use crate::study::ResultFile;
 use crate::wording::{counted, listed};
 
 const MOST_ROWS: usize = 15;
+/// Of each kind, under a summary.
+const MOST_IN_BRIEF: usize = 6;
 
 const PAGE: &str = "diff.html";
 
@@ -29,22 +33,46 @@ fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
 /// `folder` is where the page was written, if it was.
 pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
     let mut answer = answer(diff);
-    if folder.is_none() && diff.moved.len().max(diff.inputs.len()) > MOST_ROWS {
+    let of_cards = diff.cards.as_ref().map_or(0, |it| it.edited.len().max(it.others.len()));
+    if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MOST_ROWS {
         answer.findings.push("Add --out FOLDER for a page that shows the rest.".to_owned());
     }
     answer.text(folder.map(|folder| folder.join(PAGE)).as_deref())
+}
+
+/// What follows a summary. `since` names the earlier results.
+pub fn in_brief(diff: &Diff, since: &str) -> String {
+    let lines = [opening(diff, since)].into_iter().chain(caveats(diff)).map(|it| wrapped(&it));
+    let tables = tables(diff, MOST_IN_BRIEF).into_iter().flat_map(|table| table.lines());
+    lines.chain(tables).collect::<Vec<_>>().join("\n")
+}
+
+fn opening(diff: &Diff, since: &str) -> String {
+    let under = diff.cards.as_ref().and_then(|cards| cards.under);
+    let under = under.map_or_else(|| players(diff.new.outline()), str::to_owned);
+    format!("Since {since}, under {under}: {}", headline(diff))
 }
 
 fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
     let headlines = [("Before", diff.old), ("After", diff.new)];
     let only_in =
         [("old", &diff.only_old), ("new", &diff.only_new)].into_iter().filter(|(_, rows)| !rows.is_empty());
-    let inputs = || {
+    let charts = || {
         let differences = html! {
-            @if diff.inputs.is_empty() { p { "The inputs are the same." } }
-            @for difference in &diff.inputs { p { code { (difference) } } }
+            @if diff.inputs.is_empty() && diff.edits.0.is_empty() { p { "The inputs are the same." } }
+            @for difference in inputs(diff) { p { code { (difference) } } }
         };
-        section("inputs", "What changed", "Each input that differs, old and then new.", differences)
+        let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
+        vec![
+            moved_cards(diff),
+            scores(diff, groups.map(|(heading, rows)| (heading, rows.iter().collect()))),
+            Some(section(
+                "inputs",
+                "What changed",
+                "Each input that differs, old and then new.",
+                differences,
+            )),
+        ]
     };
     Answer {
         title: format!("{}, before and after", diff.new.run.name),
@@ -52,10 +80,11 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
         details: headlines
             .map(|(when, it)| format!("{when}: {}", answer_of(it, None, false).headline))
             .into(),
-        tables: Some(Box::new(|_| tables(diff))),
-        charts: Some(Box::new(move || vec![(diff.compared > 0).then(|| scores(diff)), Some(inputs())])),
+        tables: Some(Box::new(|_| tables(diff, MOST_ROWS))),
+        charts: Some(Box::new(charts)),
         findings: only_in
             .map(|(which, rows)| format!("Only in the {which} run: {}.", listed(rows, "and", 12)))
+            .chain(caveats(diff))
             .collect(),
         notes: vec![Note::new(rests_on(diff.new.outline()))],
         ..Answer::default()
@@ -63,46 +92,90 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
 }
 
 fn headline(diff: &Diff) -> String {
-    let compared = counted(diff.compared, "score");
-    match diff.moved.first() {
-        _ if diff.compared == 0 => {
-            "Nothing can be compared: these runs have no side in common at the same sweep values.".to_owned()
-        }
-        None => format!(
-            "Nothing moved beyond noise: {compared} compared, to within {} points.",
-            plus_minus(diff.noise)
-        ),
-        Some(most) => format!(
-            "{} of {compared} moved beyond noise; {} moved most, by {} points.",
+    if let Some(headline) = diff.cards.as_ref().and_then(|cards| cards::headline(cards, &diff.edits)) {
+        return headline;
+    }
+    let scores = counted(diff.compared, "score");
+    match (diff.moved.first(), diff.cards.as_ref().filter(|cards| cards.compared > 0)) {
+        (Some(most), _) => format!(
+            "{} of {scores} moved beyond noise; {} moved most, by {} points.",
             diff.moved.len(),
             most.row,
             points(most.change.value)
         ),
+        (None, Some(cards)) => format!(
+            "Nothing moved beyond noise: {} compared, to within {} points.",
+            counted(cards.compared, "rating"),
+            plus_minus(cards.noise)
+        ),
+        _ if diff.compared == 0 => {
+            "Nothing can be compared: these runs have no side in common at the same sweep values.".to_owned()
+        }
+        _ => format!(
+            "Nothing moved beyond noise: {scores} compared, to within {} points.",
+            plus_minus(diff.noise)
+        ),
     }
 }
 
-fn tables(diff: &Diff) -> Vec<Table> {
-    let more = |count: usize| (count > MOST_ROWS).then(|| format!("  … and {} more", count - MOST_ROWS));
-    let names = told_apart(diff.moved.iter().map(|moved| moved.row.as_str()), 60);
-    let rows = diff.moved.iter().take(MOST_ROWS).map(|moved @ Moved { row, old, new, change }| {
+/// What moves a card besides an edit.
+fn caveats(diff: &Diff) -> Vec<String> {
+    let Some((cards, (old, new))) =
+        diff.cards.as_ref().zip(diff.old.rated.as_ref().zip(diff.new.rated.as_ref()))
+    else {
+        return Vec::new();
+    };
+    let players = (cards.under.is_none() && !diff.is_played_alike()).then(|| {
+        let [old, new] = [diff.old, diff.new].map(|it| players(it.outline()));
+        format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
+    });
+    let rout = (old.is_mirrored != new.is_mirrored).then(|| {
+        format!(
+            "One pool routs the other only {} the change, and there each was rated against itself. That alone can move \
+             any card.",
+            if old.is_mirrored { "before" } else { "after" }
+        )
+    });
+    players.into_iter().chain(rout).collect()
+}
+
+/// The cells of a rated set go by their cards, and any other input by its path.
+fn inputs(diff: &Diff) -> Vec<String> {
+    let by_path = diff.inputs.iter().filter(|it| diff.cards.is_none() || !it.is_of_a_card());
+    let by_card = diff.cards.iter().flat_map(|_| cards::edited(&diff.edits));
+    by_card.chain(by_path.map(ToString::to_string)).collect()
+}
+
+/// Those that moved, after those that were edited.
+fn sides<'a>(diff: &'a Diff) -> Vec<&'a Moved<'a>> {
+    let edited = diff.moved.iter().chain(&diff.steady).filter(|it| it.is_edited);
+    edited.chain(diff.moved.iter().filter(|it| !it.is_edited)).collect()
+}
+
+fn tables(diff: &Diff, most: usize) -> Vec<Table> {
+    let more = |count: usize| (count > most).then(|| format!("  … and {} more", count - most));
+    let (sides, inputs) = (sides(diff), inputs(diff));
+    let names = told_apart(sides.iter().map(|moved| moved.row.as_str()), 60);
+    let rows = sides.iter().take(most).map(|moved @ Moved { row, old, new, change, .. }| {
         let [old, new] = [old, new].map(|standing| percent(standing.score.value));
         vec![
             names[row.as_str()].clone(),
             old,
             new,
             points(change.value),
-            plus_minus(change.half_width()),
+            if change.excludes_zero() { plus_minus(change.half_width()) } else { "within noise".into() },
             verdicts(diff, moved),
         ]
     });
     let moved = Table::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
-    let inputs = Table::new(
-        &[if diff.inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" }],
+    let changed = Table::new(
+        &[if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" }],
         "<",
-        diff.inputs.iter().take(MOST_ROWS).map(|difference| vec![format!("  {difference}")]),
+        inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]),
     );
-    let moved = (!diff.moved.is_empty()).then(|| Table { footer: more(diff.moved.len()), ..moved });
-    moved.into_iter().chain([Table { footer: more(diff.inputs.len()), ..inputs }]).collect()
+    let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, most));
+    let moved = (!sides.is_empty()).then(|| Table { footer: more(sides.len()), ..moved });
+    cards.into_iter().chain(moved).chain([Table { footer: more(inputs.len()), ..changed }]).collect()
 }
 
 /// `balanced`, or `overpowered → balanced`.
@@ -118,14 +191,18 @@ fn verdicts(diff: &Diff, moved: &Moved) -> String {
     if old == new { new.to_string() } else { format!("{old} → {new}") }
 }
 
-fn scores(diff: &Diff) -> Markup {
+fn moved_cards(diff: &Diff) -> Option<Markup> {
+    cards::chart(diff.cards.as_ref()?, &diff.edits, diff.new.outline().judging.margin)
+}
+
+fn scores<const N: usize>(diff: &Diff, groups: [(&str, Vec<&Moved>); N]) -> Option<Markup> {
+    groups.iter().find(|(_, rows)| !rows.is_empty())?;
     let dot = |moved: &Moved| Dot {
         before: Some(moved.old.score),
         remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },
         ..Dot::new(&moved.row, &verdicts(diff, moved), moved.new.score)
     };
-    let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
-    let groups = groups.map(|(heading, rows)| (heading.to_owned(), rows.iter().map(dot).collect()));
+    let groups = groups.map(|(heading, rows)| (heading.to_owned(), rows.into_iter().map(dot).collect()));
     let how_to_read = "Each side's score in the two runs, and the change in points, the largest first.";
-    section("scores", "Before and after", how_to_read, dot_plot(Unit::Score, None, groups.into()))
+    Some(section("scores", "Before and after", how_to_read, dot_plot(Unit::Score, None, groups.into())))
 }

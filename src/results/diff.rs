@@ -1,15 +1,22 @@
 //! What moved between two runs.
 
+mod cards;
+
 use indexmap::IndexMap;
 
 use super::Results;
+use super::edits::Edits;
 use super::inputs::{self, Difference};
 use crate::stats::{self, Interval, SideStanding};
+pub use cards::{MovedCard, MovedCards};
 
 pub struct Diff<'a> {
     pub old: &'a Results,
     pub new: &'a Results,
     pub inputs: Vec<Difference>,
+    pub edits: Edits,
+    /// Where both rate dealt cards.
+    pub cards: Option<MovedCards<'a>>,
     /// How many standings the two runs have in common.
     pub compared: usize,
     /// The largest move first.
@@ -24,28 +31,66 @@ pub struct Diff<'a> {
 
 pub struct Moved<'a> {
     pub row: String,
+    /// Its side is a card that was edited.
+    pub is_edited: bool,
     pub old: &'a SideStanding,
     pub new: &'a SideStanding,
     pub change: Interval,
 }
 
 struct ComparedRow<'a> {
+    name: &'a str,
     label: String,
     point: usize,
     standing: &'a SideStanding,
+}
+
+impl Diff<'_> {
+    pub fn has_any_moved(&self) -> bool {
+        !self.moved.is_empty() || self.cards.as_ref().is_some_and(MovedCards::has_any_moved)
+    }
+
+    pub fn is_played_alike(&self) -> bool {
+        let [old, new] = [self.old, self.new].map(|results| {
+            let mut names: Vec<_> =
+                results.outline().strategies_in_play().iter().map(|it| &it.name).collect();
+            names.sort();
+            names.dedup();
+            names
+        });
+        old == new
+    }
+}
+
+/// [`diff`] under one strategy, so that no move is only a change of player. `None` where the two have no strategy
+/// in common, or nothing to compare.
+pub fn like_for_like<'a>(old: &'a Results, new: &'a Results) -> Option<Diff<'a>> {
+    if old.run.command_name() != new.run.command_name() || old.outline().game.name != new.outline().game.name
+    {
+        return None;
+    }
+    let mut diff = diff(old, new);
+    if !diff.is_played_alike() {
+        diff.cards = Some(MovedCards::new([old, new], &diff.edits, Some(cards::shared_list([old, new])?))?);
+        diff.inputs.retain(|it| !it.is_of_the_strategy());
+        (diff.compared, diff.moved, diff.steady) = Default::default();
+    }
+    (diff.cards.as_ref().map_or(diff.compared, |cards| cards.compared) > 0).then_some(diff)
 }
 
 pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let (old_rows, new_rows) = (rows(old, new), rows(new, old));
     let common: Vec<(&ComparedRow, &ComparedRow)> =
         new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
+    let edits = Edits::between(&old.run, &new.run);
     let z = stats::corrected_z(common.len());
     let score = |results: &Results, row: &ComparedRow| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
     let compare = |&(was, is): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
         let change = Interval::combine([(1.0, score(new, is)?), (-1.0, score(old, was)?)]);
-        Some(Moved { row: is.label.clone(), old: was.standing, new: is.standing, change })
+        let is_edited = edits.of(is.name).is_some();
+        Some(Moved { row: is.label.clone(), is_edited, old: was.standing, new: is.standing, change })
     };
     let mut all: Vec<Moved> = common.iter().filter_map(compare).collect();
     all.sort_by(|a, b| b.change.value.abs().total_cmp(&a.change.value.abs()));
@@ -58,6 +103,8 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         old,
         new,
         inputs: inputs::differences(&old.run, &new.run),
+        cards: MovedCards::new([old, new], &edits, None),
+        edits,
         compared: common.len(),
         moved,
         steady,
@@ -87,7 +134,7 @@ fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
         } else {
             format!("{name} at {}", outline.describe_point(point))
         };
-        ((name, values), ComparedRow { label, point, standing })
+        ((name, values), ComparedRow { name, label, point, standing })
     };
     results.standings().map(row).collect()
 }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::Run;
 use crate::error::Place;
 use crate::input::{Node, Table, Value};
+use crate::scenario::is_a_table_of_cards;
 use crate::wording::shortened;
 
 pub struct Difference {
@@ -14,6 +15,26 @@ pub struct Difference {
     /// `None` where the key is not given.
     pub old: Option<String>,
     pub new: Option<String>,
+}
+
+impl Difference {
+    pub(super) fn between(old: &IndexMap<String, String>, new: &IndexMap<String, String>) -> Vec<Self> {
+        let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
+        let compared = paths.map(|path| Self {
+            path: path.clone(),
+            old: old.get(path).cloned(),
+            new: new.get(path).cloned(),
+        });
+        compared.filter(|difference| difference.old != difference.new).collect()
+    }
+
+    pub fn is_of_the_strategy(&self) -> bool {
+        self.path.split('.').any(|key| ["strategy", "strategies", "params", "mistakes"].contains(&key))
+    }
+
+    pub fn is_of_a_card(&self) -> bool {
+        self.path.split_once('.').is_some_and(|(table, _)| is_a_table_of_cards(table))
+    }
 }
 
 impl fmt::Display for Difference {
@@ -30,14 +51,9 @@ pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
         old: Some(old.to_string()),
         new: Some(new.to_string()),
     });
-    let (old, new) = (flattened(old), flattened(new));
-    let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
-    let compared = paths.map(|path| Difference {
-        path: path.clone(),
-        old: old.get(path).cloned(),
-        new: new.get(path).cloned(),
-    });
-    compared.chain(learner).filter(|difference| difference.old != difference.new).collect()
+    let mut differences = Difference::between(&flattened(old), &flattened(new));
+    differences.extend(learner.filter(|learner| learner.old != learner.new));
+    differences
 }
 
 /// Why the games of two runs can't be counted together, if they can't.
@@ -51,6 +67,17 @@ pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
         .or_else(|| is_reordered().then(|| "the order of the sides, values or cards".into()))
 }
 
+/// The scenario's keys, laid over the cards of its sheets.
+pub(super) fn keys_with_sheets(run: &Run) -> Table {
+    let (at, mut all) = (Place::whole(&run.name), Table::default());
+    for keys in run.files.sheets.values().chain([&run.scenario]) {
+        if let Value::Table(keys) = Node::from_json(keys, &at).value {
+            all.overlay(&keys);
+        }
+    }
+    all
+}
+
 /// Every input by its path, with the files that the scenario names as if they were written in it.
 fn flattened(run: &Run) -> IndexMap<String, String> {
     let at = Place::whole(&run.name);
@@ -60,11 +87,7 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
         inputs.insert("pairs counted", Node::new_text(&most.to_string(), &at));
     }
-    for keys in run.files.sheets.values().chain([&run.scenario]) {
-        if let Value::Table(keys) = Node::from_json(keys, &at).value {
-            inputs.overlay(&keys);
-        }
-    }
+    inputs.overlay(&keys_with_sheets(run));
     for (name, keys) in &run.files.strategies {
         inputs.set(&["strategies", name], Node::from_json(keys, &at));
     }

@@ -2,6 +2,7 @@
 
 mod checksum;
 pub mod diff;
+pub mod edits;
 mod inputs;
 pub mod rated;
 mod rerun;
@@ -15,7 +16,7 @@ use crate::scenario::{Matchup, Outline};
 use crate::stats::{
     self, Interval, Judgement, MatchupScore, Ratings, Sample, SideStanding, Tally, Verdict, Z95,
 };
-pub use inputs::first_mismatch;
+pub use inputs::{Difference, first_mismatch};
 use rated::Rated;
 pub use rerun::text_assignment;
 pub use run::Run;

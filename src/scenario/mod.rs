@@ -31,6 +31,7 @@ pub use lineup::change::Change;
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline, StrategyOutline};
 pub use set::{CardSet, Rating};
+pub use settings::is_a_table_of_cards;
 pub use strategies::{DEFAULT_STRATEGY, SEARCH};
 pub use tuning::{Aim, Tuning, in_millionths};
 

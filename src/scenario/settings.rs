@@ -34,6 +34,11 @@ pub fn is_fixed(key: &str) -> bool {
     FIXED_KEYS.contains(&key)
 }
 
+/// Whether a key of a checked scenario is one of the game's own.
+pub fn is_a_table_of_cards(key: &str) -> bool {
+    !is_fixed(key) && !SWEEPABLE_KEYS.contains(&key)
+}
+
 /// An outline without its points.
 pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
     let starters = [("alternate", Starter::Alternate), ("a", Starter::A), ("b", Starter::B)];

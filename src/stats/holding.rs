@@ -75,6 +75,11 @@ impl Judgement {
         Holds::of(std::slice::from_ref(&self.possible), &opinion.possible)
     }
 
+    /// What the strategy of this name makes of it, where that gave a second opinion.
+    pub fn opinion_of(&self, strategy: Option<&str>) -> Option<&Self> {
+        self.opinions.iter().find(|(name, _)| Some(name.as_str()) == strategy).map(|(_, opinion)| opinion)
+    }
+
     /// `None` without a second opinion.
     pub fn holds(&self) -> Option<Holds> {
         self.opinions.iter().map(|(_, opinion)| self.holds_under(opinion)).min()

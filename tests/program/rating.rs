@@ -1,5 +1,7 @@
 //! `rate`.
 
+mod edits;
+
 use crate::support::{Desk, Row, says};
 
 const HEADER: &str = "name,kind,attack,defense,rerolls,morale,effect,trigger,tags,copies,cost\n";

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Also write a before-and-after page, diff.html, into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Exit with status 1 if any side moved
+    /// Exit with status 1 if any side or rated card moved
     #[arg(long, value_name = "moved", value_parser = ["moved"], ignore_case = true)]
     fail_on: Option<String>,
 }
@@ -40,5 +40,5 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
         folder.publish_unless_cancelled(folder.stage_all(&files, &diff)?)?;
     }
     say(output::diff::text(&diff, arguments.out.as_deref()))?;
-    Ok(if arguments.fail_on.is_some() && !diff.moved.is_empty() { status::FAILED } else { status::DONE })
+    Ok(if arguments.fail_on.is_some() && diff.has_any_moved() { status::FAILED } else { status::DONE })
 }

@@ -1,7 +1,7 @@
 //! `evenhand run`.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -11,7 +11,8 @@ use crate::cli::{say, signals, status};
 use crate::error::{Error, Result};
 use crate::input::text;
 use crate::output;
-use crate::results::{Run, Shard};
+use crate::results::diff::like_for_like;
+use crate::results::{Results, Run, Shard, open_previous};
 use crate::scenario::Plugins;
 use crate::study::run::{ClaimedRun, Finished};
 use crate::study::{self, Intent, Stop};
@@ -101,12 +102,22 @@ pub fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u
             console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
         console.say(|| output::summary_of(&results, &path, false))?;
+        if loaded.rating.is_some() && effort.is_some() && !options.quiet {
+            say_what_moved(&results, &path)?;
+        }
         if loaded.has_a_set_to_rate(plugins) {
             console.say(|| output::pointer_to_rate(&loaded.command[0]))?;
         }
         worst = worst.max(options.fail_on.status(&results));
     }
     Ok(worst)
+}
+
+/// Where the results replaced a rating of the same set, and that tells anything.
+fn say_what_moved(results: &Results, folder: &Path) -> Result<()> {
+    let Ok(earlier) = open_previous(folder).map(Results::new) else { return Ok(()) };
+    let diff = like_for_like(&earlier, results).filter(|it| !it.edits.0.is_empty() || it.has_any_moved());
+    diff.map_or(Ok(()), |diff| say(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating"))))
 }
 
 /// On every system alike, so that a command that works here works on Windows and on a Mac.

@@ -1,0 +1,134 @@
+//! The cards that were edited, and how the cards of a rated set moved.
+
+use maud::Markup;
+
+use crate::output::answer::chart::{Dot, Unit, dot_plot};
+use crate::output::answer::{Table, section};
+use crate::output::format::{plus_minus, points, told_apart};
+use crate::results::Difference;
+use crate::results::diff::{MovedCard, MovedCards};
+use crate::results::edits::{Edit, Edits};
+use crate::wording::{counted, listed, shortened};
+
+const MOST_DRAWN: usize = 200;
+
+/// Such as `attack 4 → 5, rerolls 1 → 0`.
+fn in_words(edit: &Edit) -> String {
+    let cell = |Difference { path, old, new }: &Difference| {
+        let [old, new] = [old, new].map(|it| it.as_ref().map_or("(blank)".into(), |it| shortened(it, 200)));
+        format!("{path} {old} → {new}").replace('\n', "; ")
+    };
+    match edit {
+        Edit::Added => "added".to_owned(),
+        Edit::Removed => "removed".to_owned(),
+        Edit::Cells(cells) => cells.iter().map(cell).collect::<Vec<_>>().join(", "),
+    }
+}
+
+/// A line for each card with changed cells, and one each for those that came and went.
+pub fn edited(edits: &Edits) -> Vec<String> {
+    let changed = edits.0.iter().filter(|(_, edit)| matches!(edit, Edit::Cells(_)));
+    let named = |word: &str, is_wanted: fn(&Edit) -> bool| {
+        let names: Vec<_> =
+            edits.0.iter().filter(|(_, edit)| is_wanted(edit)).map(|(name, _)| name).collect();
+        (!names.is_empty()).then(|| format!("{word}: {}", listed(names, "and", 5)))
+    };
+    let came_and_went =
+        [named("Added", |it| matches!(it, Edit::Added)), named("Removed", |it| matches!(it, Edit::Removed))];
+    let lines = changed.map(|(name, edit)| format!("{name}: {}", in_words(edit)));
+    came_and_went.into_iter().flatten().chain(lines).collect()
+}
+
+/// Of the edited card that moved most, or else of any that moved.
+pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
+    let Some(first @ MovedCard { name, old, new, .. }) = cards.edited.first() else {
+        let (most, count) = (cards.others.first()?, cards.others.len());
+        let (compared, by) = (counted(cards.compared, "rating"), points(most.change()?.value));
+        return Some(format!(
+            "{count} of {compared} moved beyond noise; {} moved most, by {by} points.",
+            most.name
+        ));
+    };
+    let fate = match (old.map(|it| it.verdict), new.map(|it| it.verdict), first.change()) {
+        (Some(old), Some(new), Some(change)) => {
+            let how_far = match first.has_moved() {
+                true => format!("moved by {} points", points(change.value)),
+                false => format!("did not move beyond noise ({})", plus_minus(change.half_width())),
+            };
+            let verdicts =
+                if old == new { format!("is still {new}") } else { format!("was {old}, and is now {new}") };
+            format!("{how_far}: it {verdicts}")
+        }
+        (_, Some(new), _) => format!("is new to {}, and is {new}", first.pool),
+        _ => format!("is no longer rated in {}", first.pool),
+    };
+    Some(match edits.0.len() {
+        1 => format!("{name} {fate}."),
+        count => format!("Of {}, {name} {fate}.", counted(count, "edited card")),
+    })
+}
+
+/// `balanced`, or `overpowered → balanced`.
+fn verdicts(card: &MovedCard) -> String {
+    match [card.old, card.new].map(|it| it.map_or("not rated", |it| it.verdict.name())) {
+        [old, new] if old == new => new.to_owned(),
+        [old, new] => format!("{old} → {new}"),
+    }
+}
+
+fn change(card: &MovedCard) -> String {
+    match card.change() {
+        Some(change) if card.has_moved() => {
+            format!("{} {}", points(change.value), plus_minus(change.half_width()))
+        }
+        Some(_) => "within noise".to_owned(),
+        None => String::new(),
+    }
+}
+
+/// With at most so many edited cards, and as many others.
+pub fn table(cards: &MovedCards, most: usize) -> Option<Table> {
+    let shown = || cards.edited.iter().take(most).map(|it| (it, "edited"));
+    let shown = || shown().chain(cards.others.iter().take(most).map(|it| (it, "")));
+    shown().next()?;
+    let names = told_apart(shown().map(|(card, _)| card.name), 24);
+    let rows = shown().map(|(card, mark)| {
+        let [old, new] = [card.old, card.new].map(|it| it.map_or(String::new(), |it| points(it.edge.value)));
+        vec![
+            names[card.name].clone(),
+            mark.into(),
+            shortened(card.pool, 12),
+            old,
+            new,
+            change(card),
+            verdicts(card),
+        ]
+    });
+    let table = Table::new(&["card", "", "pool", "edge", "now", "change", "verdict"], "<<<>>><", rows);
+    let rest = [(&cards.edited, "of edited cards"), (&cards.others, "that moved")].into_iter();
+    let rest = rest.filter(|(all, _)| all.len() > most);
+    let mut footer: Vec<_> = rest
+        .map(|(all, which)| format!("… and {} {which}.", counted(all.len() - most, "more row")))
+        .collect();
+    if cards.others.is_empty() && cards.noise > 0.0 {
+        footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
+    }
+    Some(Table { footer: (!footer.is_empty()).then(|| footer.join(" ")), ..table })
+}
+
+pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
+    let dot = |card: &MovedCard| {
+        let edit = edits.of(card.name).map(in_words);
+        let detail = [card.pool.to_owned()].into_iter().chain(edit).collect::<Vec<_>>().join(": ");
+        let dot = Dot::new(card.name, &detail, card.new?.edge);
+        let remark = maud::html! { small { (verdicts(card)) } small { (change(card)) } };
+        Some(Dot { before: card.old.map(|old| old.edge), remark, ..dot })
+    };
+    let groups = [("Edited", &cards.edited), ("Others that moved beyond noise", &cards.others)];
+    let groups: [(_, Vec<_>); 2] = groups.map(|(heading, cards)| {
+        (heading.to_owned(), cards.iter().filter_map(dot).take(MOST_DRAWN).collect())
+    });
+    groups.iter().find(|(_, dots)| !dots.is_empty())?;
+    let how_to_read = "Each card's edge before and after, in points of score. The band counts as balanced.";
+    Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, Some(margin), groups.into())))
+}

@@ -1,0 +1,59 @@
+//! Which cells of which cards differ between two runs.
+
+use indexmap::IndexMap;
+
+use super::Run;
+use super::inputs::{Difference, keys_with_sheets};
+use crate::input::{Value, text};
+use crate::scenario::is_a_table_of_cards;
+
+pub enum Edit {
+    Added,
+    Removed,
+    /// Each one's path is the card's key.
+    Cells(Vec<Difference>),
+}
+
+/// By the card's name, in the order of the sheets.
+pub struct Edits(pub IndexMap<String, Edit>);
+
+type Cells = IndexMap<String, String>;
+
+/// Stands for the cells of a card that is written in neither a sheet nor the scenario.
+const WHOLE_CARD: &str = "card";
+
+impl Edits {
+    pub fn between(old: &Run, new: &Run) -> Self {
+        let (old, new) = (cards(old), cards(new));
+        let edit = |name: &String| match (old.get(name), new.get(name)) {
+            (None, _) => Some(Edit::Added),
+            (_, None) => Some(Edit::Removed),
+            (Some(old), Some(new)) => (old != new).then(|| Edit::Cells(Difference::between(old, new))),
+        };
+        let names = new.keys().chain(old.keys().filter(|name| !new.contains_key(*name)));
+        Self(names.filter_map(|name| Some((name.clone(), edit(name)?))).collect())
+    }
+
+    pub fn of(&self, card: &str) -> Option<&Edit> {
+        self.0.get(&*text::composed(card))
+    }
+}
+
+fn cards(run: &Run) -> IndexMap<String, Cells> {
+    let mut cards: IndexMap<String, Cells> = IndexMap::new();
+    for (path, node) in keys_with_sheets(run).leaves() {
+        if let [table, name, key @ ..] = &path[..]
+            && is_a_table_of_cards(table)
+        {
+            let cells = cards.entry(text::composed(name).into()).or_default();
+            cells.extend((!matches!(node.value, Value::Table(_))).then(|| (key.join("."), node.label())));
+        }
+    }
+    for card in run.rating.iter().flat_map(|rating| &rating.pools).flat_map(|pool| &pool.cards) {
+        let whole =
+            || [(WHOLE_CARD.into(), card.details.clone()), ("copies".into(), card.copies.to_string())];
+        let cells = cards.entry(text::composed(&card.name).into()).or_insert_with(|| whole().into());
+        cells.extend(card.cost.map(|cost| ("cost".into(), cost.to_string())));
+    }
+    cards
+}
