@@ -8,10 +8,10 @@ use indexmap::IndexSet;
 use super::console::Console;
 use super::{remark, status};
 use crate::error::{Error, Place, Result};
-use crate::input::{Node, limits, parse_assignment, text};
+use crate::input::{Node, Value, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::results::{Run, Shard};
-use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, find_game};
+use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, WITH, find_game};
 use crate::stats::Verdict;
 use crate::study::Runner;
 use crate::wording::{listed, suggestion, thousands};
@@ -22,6 +22,9 @@ pub struct Overrides {
     /// With a game's name: a stat line in Equilibrium; `standard` or a change such as "psyche +7" in Amber
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     side: Vec<String>,
+    /// A sheet of new cards, to play in one set with the old
+    #[arg(long, value_name = "SHEET")]
+    with: Vec<String>,
     /// Games for each matchup, such as 200000, 1e6, 2M or 500k
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
@@ -78,6 +81,12 @@ impl Overrides {
     fn lay_over(&self, mut document: Document, source: &str) -> Result<Found> {
         let mut command = vec![source.to_owned()];
         command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
+        if !self.with.is_empty() {
+            let sheets = self.with.iter().map(|it| Node::new_text(it, &Place::whole(format!("--with {it}"))));
+            let sheets = Node { value: Value::List(sheets.collect()), at: Place::whole("--with") };
+            document.set(&[WITH.into()], sheets)?;
+            command.extend(self.with.iter().flat_map(|sheet| ["--with".into(), sheet.clone()]));
+        }
         for assignment in &self.set {
             let (path, value) = parse_assignment("--set", assignment)?;
             document.set(&path, value)?;
@@ -121,6 +130,7 @@ impl Loaded {
         let as_a_set = || Overrides::default().find_set(source)?.load_set(plugins);
         Document::is_a_sheet(source)
             && self.rating.is_none()
+            && self.scenario.new_sheets().is_empty()
             && self.scenario.lineups[0].pools().is_some()
             && can_be_read_again
             && as_a_set().is_ok()

@@ -53,6 +53,7 @@ enum Command {
     #[command(after_help = "Examples:
   evenhand rate starter-set
   evenhand rate cards.xlsx --fail-on overpowered
+  evenhand rate cards.xlsx --with expansion.xlsx
   evenhand rate amber")]
     Rate(rate::Arguments),
     /// Ask again under each other ruling and strategy, and say what flips the answer

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::Run;
 use crate::error::Place;
 use crate::input::{Node, Table, Value};
-use crate::scenario::is_a_table_of_cards;
+use crate::scenario::{WITH, is_a_table_of_cards};
 use crate::wording::shortened;
 
 pub struct Difference {
@@ -59,7 +59,8 @@ pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
 /// Why the games of two runs can't be counted together, if they can't.
 pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
     // A file may be reached by another path on another machine; what it held is compared all the same.
-    let first = differences(old, new).into_iter().find(|difference| difference.path != "cards");
+    let first =
+        differences(old, new).into_iter().find(|difference| !["cards", WITH].contains(&&*difference.path));
     let sheets = |run: &Run| run.files.sheets.values().map(ToString::to_string).collect::<Vec<_>>();
     let is_reordered = || old.outline != new.outline || sheets(old) != sheets(new);
     first

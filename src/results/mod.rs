@@ -3,6 +3,7 @@
 mod checksum;
 pub mod diff;
 pub mod edits;
+pub mod expansion;
 mod inputs;
 pub mod rated;
 mod rerun;

@@ -153,6 +153,10 @@ impl Rated {
         judgement.verdict.is_off() && (self.is_by_experts || judgement.holds() == Some(Holds::Yes))
     }
 
+    pub fn has_new_cards(&self) -> bool {
+        self.cards().any(|it| it.card.is_new)
+    }
+
     /// The worst first.
     pub fn cards_to_fix(&self) -> Vec<RatedCard<'_>> {
         let mut cards = self.worst_first();
@@ -210,7 +214,7 @@ fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost
     let mut fair = vec![None; worths.len()];
     for of_type in 0..pool.types.len() {
         let priced = pool
-            .of_type(of_type)
+            .par_makers(of_type)
             .filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge()?.value)));
         let Some(scale) = CostScale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
         for card in pool.of_type(of_type) {

@@ -119,11 +119,16 @@ impl Library {
                 None => {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());
-                    (path.display().to_string(), text::read_bytes(&path, limits::SHEET_BYTES)?.into())
+                    let file = path.display().to_string();
+                    let glanced_at = self.sheet_files.iter().find(|(known, _)| *known == file).cloned();
+                    let read = || Ok((file, text::read_bytes(&path, limits::SHEET_BYTES)?.into()));
+                    glanced_at.map_or_else(read, Ok)?
                 }
             };
             let sheet = sheets.read(&file, &bytes, own);
-            self.sheet_files.push((file, bytes));
+            if self.sheet_files.iter().all(|(known, _)| *known != file) {
+                self.sheet_files.push((file, bytes));
+            }
             let Sheet { tables, entries, notes, unread } = sheet.map_err(|error| error.at(&named.at))?;
             if built_in.is_none() {
                 self.notes.extend(notes.into_iter().chain(unread.notes(self.own_columns)));
@@ -132,6 +137,21 @@ impl Library {
             self.sheets.insert(name.to_owned(), Node::new_table(tables, &named.at));
         }
         Ok(self.sheets[name].clone())
+    }
+
+    /// The cards of those of these sheets that can be read. Only their bytes are kept, as a file may be a pipe.
+    pub fn glance_at<'a>(
+        &mut self,
+        sheets: &dyn Sheets,
+        all_named: impl Iterator<Item = &'a Node>,
+        own: &Table,
+    ) -> Table {
+        let (mut scratch, mut cards) = (self.clone(), Table::default());
+        for sheet in all_named.filter_map(|named| scratch.sheet(sheets, named, own).ok()) {
+            sheet.table("cards").into_iter().for_each(|tables| cards.overlay(tables));
+        }
+        self.sheet_files = scratch.sheet_files;
+        cards
     }
 
     /// A path is relative to where it was written, so one name could mean two files.

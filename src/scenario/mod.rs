@@ -3,6 +3,7 @@
 
 pub mod built_in;
 mod document;
+mod expansion;
 mod games;
 mod library;
 mod lineup;
@@ -25,6 +26,7 @@ use crate::input::Node;
 use crate::input::sheet::Entry;
 use crate::playing::Dealing;
 pub use document::Document;
+pub use expansion::WITH;
 pub use games::{GAMES, GameKind, find_game, game_of};
 pub use library::{Library, Plugins, Stored};
 pub use lineup::change::Change;

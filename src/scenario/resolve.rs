@@ -11,7 +11,7 @@ use super::outline::{Outline, Point, SideOutline, describe_values};
 use super::sides::{self, Draft, Family};
 use super::strategies::Strategies;
 use super::sweep::Sweep;
-use super::{Change, Library, Lineup, Scenario, Tuning, settings};
+use super::{Change, Library, Lineup, Scenario, Tuning, WITH, settings};
 use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, Design, Sheets};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
@@ -258,9 +258,15 @@ pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) 
     for table in game.card_tables() {
         scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
     }
-    for named in scenario.get("cards").map_or(&[][..], Node::items) {
+    let all_named = || ["cards", WITH].into_iter().flat_map(|key| scenario.get(key)).flat_map(Node::items);
+    // How a sheet is read may depend on the cards beside it: a new card may name a tag of the old ones.
+    let mut beside = own.clone();
+    if let Some(sheets) = game.sheets().filter(|_| scenario.get(WITH).is_some()) {
+        beside.overlay(&library.glance_at(sheets, all_named(), &own));
+    }
+    for named in all_named() {
         let sheets = sheets_of(game).map_err(|error| error.at(&named.at))?;
-        let Some(sheet) = errors.keep(library.sheet(sheets, named, &own)) else { continue };
+        let Some(sheet) = errors.keep(library.sheet(sheets, named, &beside)) else { continue };
         let sheet = sheet.table("cards")?;
         for (table, _, cards) in sheet.entries() {
             for (name, _, card) in cards.table(table)?.entries() {

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::document::our_keys;
 use super::games::game_of;
-use super::{Library, Scenario};
+use super::{Library, Scenario, WITH};
 use crate::error::Result;
 use crate::game::Seat;
 use crate::game::set::Pool;
-use crate::input::sheet::as_number;
+use crate::input::sheet::{Entry, as_number};
 use crate::input::{Node, Table, Value, limits, text};
 use crate::strategy::EXPERT;
 use crate::wording::{counted, listed};
@@ -63,7 +63,12 @@ impl Rating {
         let is_one = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
         let cards = a.cards.len().max(b.cards.len());
         let most_pairs = (cards * cards.saturating_sub(1) / 2 > limits::PAIRS).then_some(limits::PAIRS);
-        Self { most_pairs, pools: if is_one { vec![a] } else { vec![a, b] }, cautions: BTreeMap::new() }
+        let (mut pools, new_cards) = (if is_one { vec![a] } else { vec![a, b] }, scenario.new_cards());
+        for card in pools.iter_mut().flat_map(|pool| &mut pool.cards) {
+            card.is_new = new_cards.contains(card.name.as_str());
+            card.text = scenario.rows.get(&card.name).and_then(Entry::own_text);
+        }
+        Self { most_pairs, pools, cautions: BTreeMap::new() }
     }
 }
 
@@ -107,6 +112,7 @@ impl CardSet {
             read_costs(pool, &mut scenario);
         }
         note_the_unrated(&rating, &mut scenario);
+        check_the_expansion(&rating, &scenario)?;
         Ok(Self { scenario, rating })
     }
 }
@@ -164,6 +170,24 @@ fn check_size(pool: &Pool, scenario: &mut Scenario) -> Result<()> {
         });
     }
     Ok(())
+}
+
+fn check_the_expansion(rating: &Rating, scenario: &Scenario) -> Result<()> {
+    let Some(named) = scenario.keys.table("a scenario")?.get(WITH).filter(|it| !it.items().is_empty()) else {
+        return Ok(());
+    };
+    let has =
+        |is_new: bool| rating.pools.iter().flat_map(|pool| &pool.cards).any(|card| card.is_new == is_new);
+    match (has(true), has(false)) {
+        (false, _) => Err(named.at.error("none of the new cards is dealt, so none can be rated").help(
+            "give them `copies`, and a pool that is dealt; a side that lists its cards by name must list these too",
+        )),
+        (_, false) => Err(named
+            .at
+            .error("there are no old cards to compare the new ones with")
+            .help("name the old sheet first, as in `evenhand rate base.csv --with new.csv`")),
+        _ => Ok(()),
+    }
 }
 
 fn read_costs(pool: &mut Pool, scenario: &mut Scenario) {

@@ -10,7 +10,7 @@ use crate::wording::suggestion;
 
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
-const FIXED_KEYS: [&str; 13] = [
+const FIXED_KEYS: [&str; 14] = [
     "game",
     "about",
     "games",
@@ -24,6 +24,7 @@ const FIXED_KEYS: [&str; 13] = [
     "decided",
     "sweep",
     "tune",
+    super::WITH,
 ];
 
 pub fn check_keys<'a>(keys: &'a Node, card_tables: &[&str]) -> Result<Fields<'a>> {

@@ -42,6 +42,18 @@ impl Interval {
         Self { value, low: value - down_squared.sqrt(), high: value + up_squared.sqrt() }
     }
 
+    /// Where each is within its bounds, so is their median, however they depend on each other.
+    pub(crate) fn median(all: &[Self]) -> Option<Self> {
+        let middle = |part: fn(&Self) -> f64| median(all.iter().map(part));
+        all.first()?;
+        Some(Self { value: middle(|it| it.value), low: middle(|it| it.low), high: middle(|it| it.high) })
+    }
+
+    /// The difference, with bounds that hold however the two depend on each other.
+    pub(crate) fn less(self, other: Self) -> Self {
+        Self { value: self.value - other.value, low: self.low - other.high, high: self.high - other.low }
+    }
+
     /// The sum without one of its terms.
     pub(crate) fn without(self, weight: f64, term: Interval) -> Self {
         let value = self.value - weight * term.value;

@@ -203,9 +203,7 @@ pub fn standings(
                 makers.iter().map(|&maker| with_spread(difference(side, maker), side, Some(maker))).collect()
             }
         };
-        let middle = |part: fn(&Interval) -> f64| median(differences.iter().map(part));
-        let edge =
-            Interval { value: middle(|it| it.value), low: middle(|it| it.low), high: middle(|it| it.high) };
+        let edge = Interval::median(&differences)?;
         let games = scores.iter().map(|met| met.games).sum();
         let decided = scores.iter().map(|met| met.decided).sum::<u64>() as f64 / games as f64;
         let score = mean_score(scores, Z95)?;

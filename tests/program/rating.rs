@@ -1,6 +1,7 @@
 //! `rate`.
 
 mod edits;
+mod expansions;
 
 use crate::support::{Desk, Row, says};
 

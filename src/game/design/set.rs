@@ -29,7 +29,7 @@ pub struct CardType {
     pub undealt: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PoolCard {
     pub name: String,
     /// A position in [`Pool::types`].
@@ -45,12 +45,25 @@ pub struct PoolCard {
     pub has_an_optional_drawback: bool,
     /// From the sheet's `cost` column, which no rule reads.
     pub cost: Option<f64>,
+    /// It comes from an expansion. A game leaves this false.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
+    /// What it does in its designer's own words, from the sheet. A game leaves this out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Pool {
     /// The numbers of the cards of one type.
     pub fn of_type(&self, of_type: usize) -> impl Iterator<Item = usize> + Clone {
         (0..self.cards.len()).filter(move |&card| self.cards[card].of_type == of_type)
+    }
+
+    /// The cards of one type whose median is par: the old ones, so that no expansion moves it. Where all are new,
+    /// all.
+    pub fn par_makers(&self, of_type: usize) -> impl Iterator<Item = usize> + Clone {
+        let are_all_new = self.of_type(of_type).all(|card| self.cards[card].is_new);
+        self.of_type(of_type).filter(move |&card| are_all_new || !self.cards[card].is_new)
     }
 
     pub fn noun(&self, card: usize) -> &str {

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::grid::{Cell, Content, Row};
 use super::header::{Header, shown};
+use super::notes::is_prose;
 use super::schema::NAME;
 use crate::error::{Error, Place, Result, column_letters};
 use crate::input::{Node, limits, text};
+use crate::wording::shortened;
 
+const LONGEST_TEXT: usize = 600;
 const KEEP_AS_TEXT: &str =
     "format the column as Text and type the value again, or start it with an apostrophe (')";
 
@@ -62,6 +65,16 @@ impl Entry {
         let column = self.header.unread().find(|cell| text::plain(&cell.text) == header)?.column;
         let cell = self.row.cell(column).filter(|cell| !is_dash(cell))?;
         Some(Node::new_text(&cell.text, &cell.place(&self.header.tab)))
+    }
+
+    /// What the card does in its designer's own words, on one line. A description may be only flavour, so any
+    /// other such column comes first.
+    pub fn own_text(&self) -> Option<String> {
+        let prose = self
+            .unread()
+            .filter(|(header, cell)| cell.content == Content::Plain && is_prose(header, &cell.text));
+        let (_, cell) = prose.min_by_key(|(header, _)| text::plain(header).contains("description"))?;
+        Some(shortened(&cell.text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TEXT))
     }
 
     /// The error, at the header, for a column that this row needs.

@@ -9,10 +9,11 @@ use crate::input::{Table, text};
 use crate::wording::{counted, listed};
 
 /// In a header, these mark a column that says in words what a card does.
-const PROSE_WORDS: [&str; 12] = [
+const PROSE_WORDS: [&str; 13] = [
     "ability",
     "abilities",
     "text",
+    "wording",
     "rule",
     "rules",
     "description",
@@ -122,7 +123,7 @@ impl Unread {
     }
 }
 
-fn is_prose(header: &str, cell: &str) -> bool {
+pub(super) fn is_prose(header: &str, cell: &str) -> bool {
     let header = text::plain(header);
     let has = |known: &[&str]| header.split(|it: char| !it.is_alphabetic()).any(|word| known.contains(&word));
     let says_something =

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{extremes, rest_in, section};
 use crate::output::format::whole_percent;
+use crate::results::expansion::Expansion;
 use crate::results::rated::{Rated, RatedCard};
 use crate::stats::Holds;
 use crate::wording::listed;
@@ -14,7 +15,8 @@ const MOST_CARDS: usize = 200;
 const MOST_COMBOS: usize = 20;
 
 pub fn all(rated: &Rated) -> Vec<Option<Markup>> {
-    vec![Some(worths(rated)), combos(rated), teams(rated), prices(rated)]
+    let new = Expansion::of(rated, None).map(|it| super::expansion::chart(rated, &it));
+    vec![new, Some(worths(rated)), combos(rated), teams(rated), prices(rated)]
 }
 
 fn worths(rated: &Rated) -> Markup {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::output::csv::Csv;
 use crate::results::Results;
-use crate::results::rated::{RatedCard, RatedPool};
+use crate::results::rated::{Rated, RatedCard, RatedPool};
 use crate::stats::Holds;
 use crate::study::ResultFile;
 
@@ -22,7 +22,9 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut csv = Csv::new(out, RATINGS, &["holds".into()])?;
+    let has_new_cards = results.rated.as_ref().is_some_and(Rated::has_new_cards);
+    let with_an_expansion = |text: &str| Vec::from_iter(has_new_cards.then(|| text.to_owned()));
+    let mut csv = Csv::new(out, &format!("{RATINGS} holds"), &with_an_expansion("new"))?;
     for rated in pools(results) {
         for it @ RatedCard { pool, card, noun, worth, fair } in
             (0..rated.pool.types.len()).flat_map(|it| rated.ranked(it))
@@ -32,7 +34,8 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
                 .interval(worth.worth);
             csv.decimal(worth.play_rate).text(worth.verdict().name());
             csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge());
-            csv.text(it.holds().map_or("", Holds::name)).end_with(&[])?;
+            csv.text(it.holds().map_or("", Holds::name));
+            csv.end_with(&with_an_expansion(if card.is_new { "yes" } else { "no" }))?;
         }
     }
     csv.finish()

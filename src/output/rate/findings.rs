@@ -3,11 +3,12 @@
 use indexmap::IndexSet;
 
 use super::opinions::disagreements;
+use crate::game::set::Pool;
 use crate::output::answer::Table;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
 use crate::results::rated::{Rated, RatedCard};
 use crate::scenario::Outline;
-use crate::stats::{Holds, Verdict};
+use crate::stats::{Holds, Interval, Verdict};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 10;
@@ -24,7 +25,7 @@ pub fn table(rated: &Rated) -> Table {
         vec![
             shortened(&card.name, 32),
             shortened(&pool.name, 12),
-            (*noun).to_owned(),
+            if card.is_new { format!("new {noun}") } else { (*noun).to_owned() },
             lift,
             edge,
             played,
@@ -39,7 +40,8 @@ pub fn table(rated: &Rated) -> Table {
         ]
     });
     let caption = format!(
-        "points of score that a card adds, and its edge over the median (each {} or closer)",
+        "points of score that a card adds, and its edge over the {}median (each {} or closer)",
+        if rated.has_new_cards() { "old " } else { "" },
         plus_minus(widest)
     );
     let rest = cards.get(MOST_ROWS..).unwrap_or_default();
@@ -64,16 +66,20 @@ pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {
 
 fn combos(rated: &Rated) -> String {
     let combos = rated.combos();
-    let named = combos.iter().map(|(pool, [a, b], synergy)| {
-        let place = if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
-        format!("{a} with {b} ({}{place})", points(synergy.value))
-    });
     if combos.is_empty() {
         let tried: usize = rated.pools.iter().map(|pool| pool.pairs.len()).sum();
         format!("No combo stands out among {}.", counted(tried, "pair"))
     } else {
-        format!("Combos, in points beyond their cards' own worths: {}.", listed(named, "and", 4))
+        format!("Combos, in points beyond their cards' own worths: {}.", named_combos(rated, &combos))
     }
+}
+
+pub fn named_combos(rated: &Rated, combos: &[(&Pool, [&str; 2], Interval)]) -> String {
+    let named = combos.iter().map(|(pool, [a, b], synergy)| {
+        let place = if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
+        format!("{a} with {b} ({}{place})", points(synergy.value))
+    });
+    listed(named, "and", 4)
 }
 
 fn unplayed(rated: &Rated) -> Option<String> {

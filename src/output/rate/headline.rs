@@ -71,11 +71,13 @@ fn fix_the_pools(rated: &Rated, Judgement { edge, .. }: &Judgement) -> String {
 }
 
 fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
+    let has_old_peers = card.pool.par_makers(card.card.of_type).any(|it| !card.pool.cards[it].is_new);
     format!(
-        "{}, {:.1} points {} the median {}{}",
+        "{}, {:.1} points {} the median {}{}{}",
         card.worth.verdict(),
         100.0 * card.edge().abs(),
         if card.edge() > 0.0 { "above" } else { "below" },
+        if rated.has_new_cards() && has_old_peers { "old " } else { "" },
         if rated.pools.len() == 1 { String::new() } else { format!("{} ", card.pool.name) },
         card.noun
     )

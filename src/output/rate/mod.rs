@@ -1,6 +1,7 @@
 //! What `rate` says and writes. `docs/balancing.md` describes it.
 
 mod charts;
+mod expansion;
 mod files;
 mod findings;
 mod grid;
@@ -12,7 +13,10 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::run::charts::inputs;
+use crate::results::expansion::Expansion;
+use crate::results::rated::Rated;
 use crate::results::{Results, Run};
+use crate::scenario::Outline;
 use crate::study::ResultFile;
 
 pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
@@ -28,12 +32,8 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
     let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
     let of_the_cards = match &results.rated {
         Some(rated) => Answer {
-            headline: headline::headline(rated, outline),
-            details: headline::overview(rated),
-            tables: Some(Box::new(|_| vec![findings::table(rated)])),
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
-            findings: findings::findings(rated, outline),
-            ..Answer::default()
+            ..of_a_set(rated, outline)
         },
         None => Answer {
             charts: Some(Box::new(move || {
@@ -44,4 +44,26 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
     };
     let (title, notes) = (results.run.name.clone(), notes::notes(results, folder));
     Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }
+}
+
+fn of_a_set<'a>(rated: &'a Rated, outline: &Outline) -> Answer<'a> {
+    let (fix, overview) = (headline::headline(rated, outline), headline::overview(rated));
+    let findings = findings::findings(rated, outline);
+    let Some(new) = Expansion::of(rated, None) else {
+        let tables = |_| vec![findings::table(rated)];
+        return Answer {
+            headline: fix,
+            details: overview,
+            findings,
+            tables: Some(Box::new(tables)),
+            ..Answer::default()
+        };
+    };
+    Answer {
+        headline: expansion::headline(rated, &new),
+        details: [fix].into_iter().chain(overview).collect(),
+        findings: expansion::findings(rated, &new).into_iter().chain(findings).collect(),
+        tables: Some(Box::new(move |_| vec![expansion::table(rated, &new), findings::table(rated)])),
+        ..Answer::default()
+    }
 }

@@ -6,6 +6,7 @@ use crate::output::answer::{Note, game_played, players};
 use crate::output::format::command;
 use crate::output::run::notes::{no_winner, on_a_shard};
 use crate::results::Results;
+use crate::scenario::WITH;
 use crate::stats::Verdict;
 use crate::wording::{counted, listed};
 
@@ -45,8 +46,10 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
         game_played(outline),
         players(outline)
     );
-    let can_be_tuned = run.files.sheets.len() == 1 && run.scenario.get("ask").is_none();
-    let has_a_fault = results.rated.as_ref().is_some_and(|rated| !rated.cards_to_fix().is_empty());
+    let new_sheets = run.scenario.get(WITH).map(|with| with.as_array().map_or(1, Vec::len));
+    let can_be_tuned = new_sheets.unwrap_or(run.files.sheets.len()) == 1 && run.scenario.get("ask").is_none();
+    let mut to_fix = results.rated.iter().flat_map(|rated| rated.cards_to_fix());
+    let has_a_fault = to_fix.any(|it| it.card.is_new || new_sheets.is_none());
     notes.push(Note::trying(text, (can_be_tuned && has_a_fault).then(|| command("tune", &run.command))));
     notes
 }

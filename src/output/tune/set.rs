@@ -66,7 +66,12 @@ fn size_of_the_edits(tuned: &TunedSet) -> String {
 }
 
 fn noun(tuned: &TunedSet) -> &'static str {
-    if tuned.is_dealt { "card" } else { "side" }
+    match (tuned.is_dealt, tuned.after.is_of_new_cards) {
+        (true, true) => "new card",
+        (true, false) => "card",
+        (false, true) => "new side",
+        (false, false) => "side",
+    }
 }
 
 fn headline(tuned: &TunedSet) -> String {
@@ -200,12 +205,17 @@ fn table(tuned: &TunedSet) -> Table {
 /// The command that judges the tuned sheet under the same keys.
 fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
     let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
-    let is_the_sheet = scenario.stored.sheets.contains_key(source);
+    let has_new_cards = tuned.after.is_of_new_cards;
+    let is_the_sheet = !has_new_cards && scenario.stored.sheets.contains_key(source);
     let mut arguments =
         vec![if tuned.is_dealt { "rate" } else { "run" }, if is_the_sheet { sheet } else { source }];
-    arguments.extend(flags.filter(|flag| !flag[1].starts_with("tune.")).flatten().map(String::as_str));
+    let is_kept = |flag: &&[String]| {
+        flag[0] != "--with" && !["tune.", "with="].iter().any(|it| flag[1].starts_with(it))
+    };
+    arguments.extend(flags.filter(is_kept).flatten().map(String::as_str));
     let cards = format!("cards={sheet}");
-    arguments.extend(["--set", &cards].into_iter().filter(|_| !is_the_sheet));
+    let in_its_place = if has_new_cards { ["--with", sheet] } else { ["--set", &cards] };
+    arguments.extend(in_its_place.into_iter().filter(|_| !is_the_sheet));
     command_line(arguments)
 }
 

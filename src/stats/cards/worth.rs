@@ -1,7 +1,7 @@
 //! What each card of a pool is worth, and how that stands next to the others of its type.
 
 use crate::game::set::{Pool, PoolCard};
-use crate::stats::{Interval, Judgement, Judging, PoolGames, Verdict, median};
+use crate::stats::{Interval, Judgement, Judging, PoolGames, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Worth {
@@ -51,21 +51,10 @@ fn lifts_and_edges(pool: &Pool, games: &PoolGames, z: f64) -> Vec<Option<[Interv
     let lift = |card: usize| games.by_copies(card).lift(z);
     let mut figures = vec![None; pool.cards.len()];
     for of_type in 0..pool.types.len() {
-        let lifts: Vec<_> = pool.of_type(of_type).filter_map(|card| Some((card, lift(card)?))).collect();
-        if lifts.is_empty() {
-            continue;
-        }
-        // Where every lift is within its bounds, so is their median, however they depend on each other.
-        let middle = |part: fn(&Interval) -> f64| median(lifts.iter().map(|(_, lift)| part(lift)));
-        let (par, lowest_par, highest_par) =
-            (middle(|it| it.value), middle(|it| it.low), middle(|it| it.high));
-        for &(card, lift) in &lifts {
-            let edge = Interval {
-                value: lift.value - par,
-                low: lift.low - highest_par,
-                high: lift.high - lowest_par,
-            };
-            figures[card] = Some([lift, edge]);
+        let makers: Vec<Interval> = pool.par_makers(of_type).filter_map(lift).collect();
+        let Some(par) = Interval::median(&makers) else { continue };
+        for card in pool.of_type(of_type) {
+            figures[card] = lift(card).map(|lift| [lift, lift.less(par)]);
         }
     }
     figures

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::input::{Node, Value};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, WITH};
 
 /// The scenario with the change, and with the files that it names written into it, so that it runs anywhere.
 pub fn with_change(scenario: &Scenario, side: &str, change: &str) -> Result<Node> {
@@ -20,7 +20,6 @@ pub fn with_change(scenario: &Scenario, side: &str, change: &str) -> Result<Node
             .collect();
         Node::new_text(&edits.join("; "), at)
     };
-    let mut sheets_are_swept = false;
     keys.set(&["edits", side], keys.at(&["edits", side]).map_or(change.clone(), appended));
     if let Some(swept) = keys.at(&["sweep", "edits", side]) {
         keys.set(
@@ -28,12 +27,16 @@ pub fn with_change(scenario: &Scenario, side: &str, change: &str) -> Result<Node
             swept.with(Value::List(swept.items().iter().map(appended).collect())),
         );
     }
-    if let Some(swept) = keys.at(&["sweep", "cards"]) {
-        let anchored = swept.map_texts(&|name| {
-            swept.at.folder().join(name).canonicalize().map_or(name.into(), |path| path.display().to_string())
+    let sheets_are_swept = keys.at(&["sweep", "cards"]).is_some();
+    for path in [&["sweep", "cards"][..], &[WITH]] {
+        let Some(named) = keys.at(path) else { continue };
+        let anchored = named.map_texts(&|name| {
+            named.at.folder().join(name).canonicalize().map_or(name.into(), |path| path.display().to_string())
         });
-        keys.set(&["sweep", "cards"], anchored);
-        sheets_are_swept = true;
+        keys.set(path, anchored);
+    }
+    if !sheets_are_swept {
+        keys.remove(WITH);
     }
     keys.remove("cards");
     for sheet in scenario.stored.sheets.values().rev().filter(|_| !sheets_are_swept) {

@@ -32,16 +32,19 @@ fn an_edited_card_is_shown_before_and_after_though_it_did_not_move() {
 
 #[test]
 fn another_seed_moves_no_card_and_an_edit_moves_its_partner() {
-    let desk = desk_with("Rider,,4,1,1,2,,,rider,,3\nSteed,,4,1,1,2,,,,,3\n");
-    let rate = format!("{RATE} --set rules.fielded=4 --set rules.goal=20");
+    let desk = desk_with("Rider,,4,1,1,2,,,rider,,3\nSteed,,4,1,1,2,rider allies morale +1,always,,,3\n");
+    let rate = format!("{RATE} --set rules.fielded=4 --set rules.goal=50");
     desk.ok(&rate);
     for seed in 2..4 {
         assert!(!desk.ok(&format!("{rate} --seed {seed}")).contains("Since"));
         says(&desk.ok("diff o --fail-on moved"), &["Nothing moved beyond noise: 14 ratings compared"]);
     }
-    edit(&desk, "Steed,,4,1,1,2,,", "Steed,,4,1,1,2,rider allies attack +9,always");
+    edit(&desk, "morale +1", "defense +9");
     let moved = desk.ok(&rate);
-    says(&moved, &["Steed: effect (blank) → rider allies attack +9", "Rider: tags (blank) → rider"]);
+    says(&moved, &["Steed: effect rider allies morale +1 → rider allies defense +9"]);
+    assert!(
+        row_of(&moved, "Rider").ends_with("→ overpowered") && !row_of(&moved, "Rider").contains("edited")
+    );
     assert_eq!(desk.run("diff o --fail-on moved").status, 1);
 }
 

@@ -60,7 +60,7 @@ pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
                 in_words: card.in_words(),
                 is_playable: card.parts().any(Card::is_playable),
                 has_an_optional_drawback: card.has_an_optional_drawback(),
-                cost: None,
+                ..PoolCard::default()
             });
         }
         let undealt = list.iter().filter(|_| !supply.is_dealt).map(|(card, _)| card.name.clone()).collect();

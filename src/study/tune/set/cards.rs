@@ -7,7 +7,7 @@ use crate::game::Sheets;
 use crate::game::set::Dial;
 use crate::input::sheet::{self, Changes};
 use crate::input::{Node, Table, text};
-use crate::scenario::{GameKind, Scenario, game_of};
+use crate::scenario::{GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
 /// A value for each of a card's dials.
@@ -36,6 +36,9 @@ pub struct Cards<'a> {
     pub scenario: &'a Scenario,
     pub game: &'static dyn GameKind,
     sheets: &'static dyn Sheets,
+    /// The sheet as it was read.
+    bytes: &'a [u8],
+    /// With an expansion, only the new cards.
     pub all: Vec<Card>,
 }
 
@@ -97,9 +100,16 @@ impl Card {
 impl<'a> Cards<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
-        let ([_], Some(sheet)) = (&scenario.sheet_files[..], scenario.stored.sheets.values().next()) else {
+        let (new_sheets, stored) = (scenario.new_sheets(), &scenario.stored.sheets);
+        let (key, names) = if new_sheets.is_empty() {
+            ("cards", stored.keys().cloned().collect())
+        } else {
+            (WITH, new_sheets)
+        };
+        let only = names.first().filter(|_| names.len() == 1).and_then(|name| stored.get_full(name));
+        let Some((position, _, sheet)) = only else {
             return Err(at
-                .error(format!("`tune` balances one sheet, and `cards` names {}", scenario.sheet_files.len()))
+                .error(format!("`tune` balances one sheet, and `{key}` names {}", names.len()))
                 .help("put the cards in one sheet, or name a side with --set tune.side=NAME"));
         };
         let (sheets, mut all) = (game.card_sheets()?, Vec::new());
@@ -121,7 +131,7 @@ impl<'a> Cards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, game, sheets, all })
+        Ok(Self { scenario, game, sheets, bytes: &scenario.sheet_files[position].1, all })
     }
 
     pub fn as_written(&self) -> Vec<Version> {
@@ -186,16 +196,15 @@ impl<'a> Cards<'a> {
         }
         let own = self.scenario.keys.table("a scenario")?;
         let sides = &self.scenario.outline.points[0].sides;
-        let left_out = self.all.iter().filter(|card| {
+        let in_play = self.all.iter().filter(|card| {
             let is_named =
                 own.at(&[&card.table, &card.name]).is_some() || sides.iter().any(|it| it.name == card.name);
-            card.keys.get(sheet::HIDDEN).is_some() && !is_named
+            card.keys.get(sheet::HIDDEN).is_none() || is_named
         });
-        let left_out: IndexSet<&String> = left_out.map(|card| &card.name).collect();
+        let in_play: IndexSet<&String> = in_play.map(|card| &card.name).collect();
         let rows: Vec<_> =
-            rows.iter().filter(|(name, _)| !left_out.contains(name)).map(|(_, row)| row).collect();
-        let schema = self.sheets.schema();
-        sheet::rewritten(&self.scenario.sheet_files[0].1, schema, &rows, &changes)
+            rows.iter().filter(|(name, _)| in_play.contains(name)).map(|(_, row)| row).collect();
+        sheet::rewritten(self.bytes, self.sheets.schema(), &rows, &changes)
     }
 }
 

@@ -52,7 +52,7 @@ impl<'a> Model<'a> {
                 survey.standings[..position].iter().filter(|other| other.card == standing.card).count();
             // What one card gains, the others of its group lose between them.
             let size = groups[&*standing.group].len().max(2) as f64;
-            (earlier, standing.leverage * size / (size - 1.0))
+            (earlier, standing.leverage * if survey.is_of_new_cards { 1.0 } else { size / (size - 1.0) })
         });
         // With few games, a narrow margin would have it chase noise.
         let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
@@ -90,7 +90,7 @@ impl<'a> Model<'a> {
         let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
         for group in &self.groups {
             let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
-            let middle = median(edges.clone());
+            let middle = if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) };
             loss += edges.map(|edge| self.penalty(edge - middle)).sum::<f64>();
         }
         if let Some((_, fault)) = &self.survey.evenness {
@@ -195,6 +195,7 @@ mod tests {
             standings: edges.iter().enumerate().map(standing).collect(),
             evenness: None,
             is_mirrored: false,
+            is_of_new_cards: false,
         }
     }
 

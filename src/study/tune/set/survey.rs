@@ -18,6 +18,8 @@ pub struct Survey {
     pub evenness: Option<([String; 2], Fault)>,
     /// As [`Rated::is_mirrored`].
     pub is_mirrored: bool,
+    /// The standings are only those of an expansion, so no edit moves par.
+    pub is_of_new_cards: bool,
 }
 
 /// How far something is from par.
@@ -157,7 +159,12 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
                 spot: Spot::Side(standing.side),
             })
         });
-    Survey { standings: standings.collect(), evenness: None, is_mirrored: false }
+    Survey {
+        standings: standings.collect(),
+        evenness: None,
+        is_mirrored: false,
+        is_of_new_cards: !scenario.new_sheets().is_empty(),
+    }
 }
 
 fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
@@ -194,5 +201,5 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
     }
     let names = || [0, 1].map(|pool| rated.pools[pool].pool.name.clone());
     let evenness = rated.evenness.as_ref().map(|it| (names(), Fault::new(it, rated.is_by_experts)));
-    Survey { standings, evenness, is_mirrored: rated.is_mirrored }
+    Survey { standings, evenness, is_mirrored: rated.is_mirrored, is_of_new_cards: rated.has_new_cards() }
 }

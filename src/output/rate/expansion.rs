@@ -1,0 +1,121 @@
+//! Whether an expansion is power creep.
+
+use std::collections::HashSet;
+
+use maud::Markup;
+
+use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
+use crate::output::answer::{Table, section};
+use crate::output::format::{plus_minus, points};
+use crate::results::expansion::{Creep, Expansion, NewCards};
+use crate::results::rated::Rated;
+use crate::stats::Verdict;
+use crate::wording::{counted, listed, shortened};
+
+fn named(rated: &Rated, group: &NewCards) -> String {
+    let pool = if rated.pools.len() == 1 { String::new() } else { format!("{} ", group.pool) };
+    format!("the new {pool}{}{}", group.noun, if group.count == 1 { " is" } else { "s are" })
+}
+
+pub fn headline(rated: &Rated, expansion: &Expansion) -> String {
+    let first = &expansion.groups[0];
+    let Some(lead) = first.lead else {
+        return format!("Power creep can't be judged: {} rated against no old one.", named(rated, first));
+    };
+    let standing = format!(
+        "{} {:.1} points {} the old ({})",
+        named(rated, first),
+        100.0 * lead.value.abs(),
+        if lead.value < 0.0 { "below" } else { "above" },
+        plus_minus(lead.half_width())
+    );
+    match first.creep {
+        Creep::Yes => format!("This is power creep: {standing}."),
+        Creep::Unclear => format!("Power creep can't be ruled out: {standing}."),
+        Creep::No if lead.low > 0.0 => {
+            format!("This is not power creep: {standing}, which is within the margin.")
+        }
+        Creep::No => {
+            "This is not power creep: no type of new card is clearly stronger than the old.".to_owned()
+        }
+    }
+}
+
+fn in_words(group: &NewCards, margin: f64) -> (Verdict, &'static str) {
+    match (group.creep, group.lead) {
+        (Creep::Yes, _) => (Verdict::Overpowered, "stronger"),
+        (Creep::Unclear, _) | (_, None) => (Verdict::Unclear, "unclear"),
+        (_, Some(lead)) if lead.high < 0.0 && lead.value < -margin => (Verdict::Underpowered, "weaker"),
+        (_, Some(lead)) if lead.low < -margin => (Verdict::Balanced, "no stronger"),
+        _ => (Verdict::Balanced, "level"),
+    }
+}
+
+pub fn table(rated: &Rated, expansion: &Expansion) -> Table {
+    let rows = expansion.groups.iter().map(|it| {
+        let lead = it.lead.map(|lead| format!("{} {}", points(lead.value), plus_minus(lead.half_width())));
+        let verdict = in_words(it, rated.margin).1.into();
+        vec![counted(it.count, it.noun), shortened(it.pool, 12), lead.unwrap_or_default(), verdict]
+    });
+    Table::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
+}
+
+pub fn findings(rated: &Rated, expansion: &Expansion) -> Vec<String> {
+    [Some(pushed_out(rated, expansion)), Some(combos(rated)), other_styles(rated, expansion)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
+    let of_a_pool = |pool: &str| {
+        let groups = expansion.groups.iter().filter(|group| group.pool == pool);
+        let names: Vec<_> = groups.flat_map(|group| &group.pushed_out).collect();
+        let place = if rated.pools.len() > 1 { format!(" for {pool}") } else { String::new() };
+        (!names.is_empty()).then(|| listed(names, "and", 8) + &place)
+    };
+    match rated.pools.iter().filter_map(|it| of_a_pool(&it.pool.name)).collect::<Vec<_>>().join("; ") {
+        none if none.is_empty() => "No old card is clearly pushed out.".to_owned(),
+        names => format!("Pushed out, as a side can now be filled with clearly better cards: {names}."),
+    }
+}
+
+fn combos(rated: &Rated) -> String {
+    let new: HashSet<&str> =
+        rated.cards().filter(|it| it.card.is_new).map(|it| it.card.name.as_str()).collect();
+    let mut across = rated.combos();
+    across.retain(|(_, [a, b], _)| new.contains(a) != new.contains(b));
+    if across.is_empty() {
+        return "No combo of an old card with a new one stands out.".to_owned();
+    }
+    format!("Combos of an old card with a new one: {}.", super::findings::named_combos(rated, &across))
+}
+
+fn other_styles(rated: &Rated, expansion: &Expansion) -> Option<String> {
+    let lists =
+        rated.cards().find_map(|it| it.worth.judgement.as_ref())?.opinions.iter().map(|(list, _)| list);
+    let (opposite, answer) = match expansion.creep() {
+        Creep::Yes => (Creep::No, "is not"),
+        Creep::No | Creep::Unclear => (Creep::Yes, "is"),
+    };
+    let dissent: Vec<_> = lists
+        .filter(|list| Expansion::of(rated, Some(list)).is_some_and(|it| it.creep() == opposite))
+        .collect();
+    (!dissent.is_empty()).then(|| {
+        format!("That depends on the style: under {} it {answer} power creep.", listed(dissent, "and", 5))
+    })
+}
+
+pub fn chart(rated: &Rated, expansion: &Expansion) -> Markup {
+    let dots = expansion.groups.iter().filter_map(|it| {
+        let (verdict, words) = in_words(it, rated.margin);
+        Some(Dot::new(&counted(it.count, it.noun), it.pool, it.lead?).judged(series_of(verdict), words))
+    });
+    let body = maud::html! {
+        (dot_plot(Unit::Points, Some(rated.margin), vec![(String::new(), dots.collect())]))
+        @for finding in findings(rated, expansion) { p { (finding) } }
+    };
+    let how_to_read =
+        "How far the median new card of each type is above the old, in points. The band is the margin.";
+    section("expansion", "New against old", how_to_read, body)
+}
