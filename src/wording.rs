@@ -30,6 +30,15 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str,
     }
 }
 
+/// `a, a, b` as `2 × a, b`.
+pub fn with_repeats_counted(names: &[&str]) -> Vec<String> {
+    let runs = names.chunk_by(|a, b| a == b);
+    runs.map(
+        |same| if same.len() == 1 { same[0].to_owned() } else { format!("{} × {}", same.len(), same[0]) },
+    )
+    .collect()
+}
+
 /// At most `most` characters of `text`, with an ellipsis where it was cut.
 pub fn shortened(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {

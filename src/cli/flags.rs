@@ -11,7 +11,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::results::{Run, Shard};
-use crate::scenario::{CardSet, Document, Library, Plugins, Rating, Scenario, WITH, find_game};
+use crate::scenario::{Building, CardSet, Document, Library, Plugins, Rating, Scenario, WITH, find_game};
 use crate::stats::Verdict;
 use crate::study::Runner;
 use crate::wording::{listed, suggestion, thousands};
@@ -72,7 +72,7 @@ impl Overrides {
 
     pub fn find_set(&self, source: &str) -> Result<Found> {
         if self.has_sides() {
-            return Err(Error::new("`rate` makes its own sides, and takes no --side")
+            return Err(Error::new("a set of cards makes its own sides, and takes no --side")
                 .help("compare sides with `run`"));
         }
         self.lay_over(Document::find_set(source)?, source)
@@ -112,6 +112,12 @@ impl Found {
         let Self { document: Document { name, keys }, command } = self;
         let CardSet { scenario, rating } = CardSet::read(keys, Library::new(plugins))?;
         Ok(Loaded { name, command, scenario, rating: Some(rating) })
+    }
+
+    pub fn load_building(self, plugins: &Plugins) -> Result<(Loaded, Building)> {
+        let Self { document: Document { name, keys }, command } = self;
+        let (scenario, building) = Building::read(keys, Library::new(plugins))?;
+        Ok((Loaded { name, command, scenario, rating: None }, building))
     }
 }
 

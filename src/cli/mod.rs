@@ -14,7 +14,7 @@ use std::path::Path;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::commands::{
-    cross_check, diff, feel, list, merge, new, odds, play, rate, replay, report, run, tune,
+    cross_check, diff, feel, list, merge, meta, new, odds, play, rate, replay, report, run, tune,
 };
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::output::command_line;
@@ -56,6 +56,12 @@ enum Command {
   evenhand rate cards.xlsx --with expansion.xlsx
   evenhand rate amber")]
     Rate(rate::Arguments),
+    /// Say what good players would build from a set, what beats what, and which cards are forced or dead
+    #[command(after_help = "Examples:
+  evenhand meta balanced-set
+  evenhand meta cards.xlsx --set meta.budget=12 --fail-on must-pick,uneven
+  evenhand meta point-buy")]
+    Meta(meta::Arguments),
     /// Ask again under each other ruling and strategy, and say what flips the answer
     #[command(after_help = "Examples:
   evenhand cross-check is-psyche-overpowered
@@ -136,6 +142,7 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
     Ok(match command {
         Command::Run(arguments) => run::run(&arguments, plugins)?,
         Command::Rate(arguments) => rate::rate(&arguments, plugins)?,
+        Command::Meta(arguments) => meta::meta(&arguments, plugins)?,
         Command::CrossCheck(arguments) => cross_check::cross_check(&arguments, plugins)?,
         Command::Feel(arguments) => feel::feel(&arguments, plugins)?,
         Command::Play(arguments) => play::play(&arguments, plugins)?,

@@ -1,5 +1,6 @@
 //! The half of a game that users type: rule keys, side keys, cards and changes.
 
+pub mod builds;
 pub mod rule;
 pub mod set;
 
@@ -8,6 +9,7 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
+use self::builds::Buildable;
 use self::rule::Rule;
 use self::set::{Dial, Pool, Trial};
 use super::{Game, Seat};
@@ -110,6 +112,10 @@ pub trait Design: Game {
     }
 
     fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+        None
+    }
+
+    fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
         None
     }
 }

@@ -27,7 +27,7 @@ use std::ops::{Index, IndexMut};
 
 pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, Training};
 pub use description::{Decision, Description, MOST_DECISIONS};
-pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, set};
+pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
 pub use facts::{Digest, FactEntry, Meaning, Readable};
 pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
 pub use rng::{Rng, StreamKey, mix};

@@ -42,6 +42,8 @@ pub const TUNING_STEPS: u64 = 10_000;
 pub const PURCHASES: u64 = 50;
 /// In one pool. Past it no input is refused, but not every pair is counted.
 pub const PAIRS: usize = 10_000;
+pub const CARDS_TO_BUILD_FROM: u64 = 2_000;
+pub const CARDS_IN_A_BUILD: u64 = 200;
 pub const SHARDS: u64 = 10_000;
 pub const THREADS: u64 = 1_024;
 

@@ -7,6 +7,7 @@ mod csv;
 pub mod diff;
 pub mod feel;
 mod format;
+pub mod meta;
 pub mod odds;
 pub mod plan;
 pub mod play;

@@ -30,9 +30,7 @@ pub fn text(
                 .into(),
         );
     }
-    // Finer figures would differ from one dry run to the next, and help no one.
-    let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };
-    lines.push(format!("That takes {time} here, on {}.", counted(threads, "thread")));
+    lines.push(time(estimate, threads));
     let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
         lines.push(format!("\n{heading}"));
         lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
@@ -56,10 +54,21 @@ pub fn text(
         ]
     });
     section("Matchups:".into(), matchup_rows.collect(), matchups, "><<");
-    let cards = scenario.lineups[0].cards_in_words();
+    lines.extend(cards(scenario));
+    lines.join("\n")
+}
+
+pub(super) fn time(estimate: Estimate, threads: usize) -> String {
+    // Finer figures would differ from one dry run to the next, and help no one.
+    let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };
+    format!("That takes {time} here, on {}.", counted(threads, "thread"))
+}
+
+pub(super) fn cards(scenario: &Scenario) -> Vec<String> {
+    let (cards, mut lines) = (scenario.lineups[0].cards_in_words(), Vec::new());
     lines.extend((!cards.is_empty()).then(|| "\nCards with effects, as they were understood:".to_owned()));
     let hanging = textwrap::Options::new(SCREEN_WIDTH).initial_indent("  ").subsequent_indent("      ");
     lines.extend(cards.iter().map(|(name, words)| textwrap::fill(&format!("{name}: {words}"), &hanging)));
-    lines.extend(outline.cautions.iter().map(|caution| caution.text.clone()));
-    lines.join("\n")
+    lines.extend(scenario.outline.cautions.iter().map(|caution| caution.text.clone()));
+    lines
 }

@@ -1,5 +1,7 @@
 //! The games that there are.
 
+use std::collections::HashMap;
+
 use super::{Library, Scenario, resolve};
 use crate::error::{Error, Result};
 use crate::game::amber::Amber;
@@ -18,9 +20,16 @@ pub trait GameKind {
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
     /// The keys with which `rate` plays the cards that these keys name.
     fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
+    /// The names of the cards that these keys name.
+    fn cards_by_table(
+        &self,
+        keys: &Node,
+        library: &mut Library,
+    ) -> Result<HashMap<&'static str, Vec<String>>>;
     fn card_sheets(&self) -> Result<&'static dyn Sheets>;
     fn tables_of_cards(&self) -> &'static [&'static str];
     fn deals(&self) -> bool;
+    fn is_buildable(&self) -> bool;
     fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str>;
     /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
     fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
@@ -45,6 +54,16 @@ impl<G: Design> GameKind for G {
         self.rated_sides(&cards).map_err(|error| error.at(&keys.at))
     }
 
+    fn cards_by_table(
+        &self,
+        keys: &Node,
+        library: &mut Library,
+    ) -> Result<HashMap<&'static str, Vec<String>>> {
+        let tables = self.card_tables();
+        let cards = resolve::read_cards(*self, &super::settings::check_keys(keys, tables)?, library)?;
+        Ok(tables.iter().map(|table| (*table, G::card_names(&cards, table))).collect())
+    }
+
     fn card_sheets(&self) -> Result<&'static dyn Sheets> {
         resolve::sheets_of(*self)
     }
@@ -55,6 +74,10 @@ impl<G: Design> GameKind for G {
 
     fn deals(&self) -> bool {
         self.dealt().is_some()
+    }
+
+    fn is_buildable(&self) -> bool {
+        self.buildable().is_some()
     }
 
     fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str> {

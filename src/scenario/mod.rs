@@ -1,6 +1,7 @@
 //! From what users type to a checked [`Scenario`]: sweeps, families and overrides become a list of matchups
 //! with compiled strategies. Everything that can fail has failed before the first game.
 
+mod building;
 pub mod built_in;
 mod document;
 mod expansion;
@@ -22,9 +23,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::error::Result;
-use crate::input::Node;
 use crate::input::sheet::Entry;
+use crate::input::{Node, Table};
 use crate::playing::Dealing;
+pub use building::{Build, BuildPool, Building, Wish};
 pub use document::Document;
 pub use expansion::WITH;
 pub use games::{GAMES, GameKind, find_game, game_of};
@@ -67,6 +69,40 @@ impl Scenario {
         let mut document = Document { name: String::new(), keys: self.keys.clone() };
         vary(&mut document)?;
         Self::read(document.keys, Library::from_stored(&self.stored, &self.keys.at, &self.plugins))
+    }
+
+    /// Its `keys`, with the files that they name written into them, so that they run anywhere.
+    pub fn standing_alone(&self, mut keys: Table) -> Result<Node> {
+        let at = &self.keys.at;
+        let sheets_are_swept = keys.at(&["sweep", "cards"]).is_some();
+        for path in [&["sweep", "cards"][..], &[WITH]] {
+            let Some(named) = keys.at(path) else { continue };
+            let anchored = named.map_texts(&|name| {
+                named
+                    .at
+                    .folder()
+                    .join(name)
+                    .canonicalize()
+                    .map_or(name.into(), |path| path.display().to_string())
+            });
+            keys.set(path, anchored);
+        }
+        if !sheets_are_swept {
+            keys.remove(WITH);
+        }
+        keys.remove("cards");
+        for sheet in self.stored.sheets.values().rev().filter(|_| !sheets_are_swept) {
+            for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
+                let own = keys.remove(table);
+                [Some(cards.clone()), own].into_iter().flatten().for_each(|cards| keys.set(&[table], cards));
+            }
+        }
+        for (name, strategy) in
+            self.stored.strategies.iter().filter(|(name, _)| name.to_lowercase().ends_with(".toml"))
+        {
+            keys.set(&["strategies", name], Node::from_json(strategy, at));
+        }
+        Ok(Node::new_table(keys, at))
     }
 
     pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {

@@ -60,6 +60,7 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
         outline.cautions.push(caution);
     }
     let tuning = Tuning::read(&base, &card_names(game, &cards.unwrap_or_default()))?;
+    super::building::read_budget(table)?;
     let stored = library.stored();
     let inputs = keys.at.file().map(Path::to_owned).into_iter().chain(library.files_read).collect();
     let notes =

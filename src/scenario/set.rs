@@ -18,7 +18,7 @@ use crate::wording::{counted, listed};
 const COST: [&str; 1] = ["cost"];
 const DEFAULT_GAMES: i64 = 300_000;
 /// They speak of a scenario's own sides.
-const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
+pub const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
 
 pub struct CardSet {
     pub scenario: Scenario,
@@ -73,48 +73,60 @@ impl Rating {
 }
 
 impl CardSet {
-    pub fn read(keys: Node, mut library: Library) -> Result<Self> {
-        let game = game_of(&keys)?;
-        library.own_columns = &COST;
-        let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
-        let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
-        let read = |layers: &[&Table]| {
-            let mut all = Table::default();
-            all.insert("games", keys.with(Value::Whole(DEFAULT_GAMES)));
-            all.insert("strategy", keys.with(Value::Text(EXPERT.into())));
-            layers.iter().for_each(|layer| all.overlay(layer));
-            Scenario::read(keys.with(Value::Table(all)), library.clone())
-        };
-
-        let own_sides =
-            own.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
-        let mut scenario = if own_sides.keys().all(|side| ours.at(&["sides", side]).is_some()) {
-            read(&[ours, &own])?
-        } else if let Some(of_two_pools) =
-            (own_sides.keys().count() == 2).then(|| read(&[&own])).transpose()?.filter(deals_twice)
-        {
-            of_two_pools
-        } else {
-            for key in OF_SIDES {
-                own.remove(key);
-                own.unset(&["sweep".into(), key.into()]);
-            }
-            let mut scenario = read(&[ours, &own])?;
-            scenario.notes.push(
-                "The scenario's own sides were set aside, as they are not two pools to deal from.".into(),
-            );
-            scenario
-        };
-        scenario.check_one_point()?;
+    pub fn read(keys: Node, library: Library) -> Result<Self> {
+        let mut scenario = read_pools(keys, library, DEFAULT_GAMES)?;
         let mut rating = Rating::of(&scenario);
         for pool in &mut rating.pools {
             check_size(pool, &mut scenario)?;
-            read_costs(pool, &mut scenario);
+            read_costs(pool.cards.iter_mut().map(|card| (&card.name, &mut card.cost)), &mut scenario);
         }
         note_the_unrated(&rating, &mut scenario);
         check_the_expansion(&rating, &scenario)?;
         Ok(Self { scenario, rating })
     }
+}
+
+/// What lies under the keys of a set's scenario.
+pub fn usual_keys(keys: &Node, games: i64) -> Table {
+    let mut usual = Table::default();
+    usual.insert("games", keys.with(Value::Whole(games)));
+    usual.insert("strategy", keys.with(Value::Text(EXPERT.into())));
+    usual
+}
+
+/// The scenario whose sides are the pools of the cards that these keys name.
+pub fn read_pools(keys: Node, mut library: Library, usual_games: i64) -> Result<Scenario> {
+    let game = game_of(&keys)?;
+    library.own_columns = &COST;
+    let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
+    let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
+    let read = |layers: &[&Table]| {
+        let mut all = usual_keys(&keys, usual_games);
+        layers.iter().for_each(|layer| all.overlay(layer));
+        Scenario::read(keys.with(Value::Table(all)), library.clone())
+    };
+
+    let own_sides =
+        own.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
+    let scenario = if own_sides.keys().all(|side| ours.at(&["sides", side]).is_some()) {
+        read(&[ours, &own])?
+    } else if let Some(of_two_pools) =
+        (own_sides.keys().count() == 2).then(|| read(&[&own])).transpose()?.filter(deals_twice)
+    {
+        of_two_pools
+    } else {
+        for key in OF_SIDES {
+            own.remove(key);
+            own.unset(&["sweep".into(), key.into()]);
+        }
+        let mut scenario = read(&[ours, &own])?;
+        scenario
+            .notes
+            .push("The scenario's own sides were set aside, as they are not two pools to deal from.".into());
+        scenario
+    };
+    scenario.check_one_point()?;
+    Ok(scenario)
 }
 
 fn deals_twice(scenario: &Scenario) -> bool {
@@ -190,16 +202,20 @@ fn check_the_expansion(rating: &Rating, scenario: &Scenario) -> Result<()> {
     }
 }
 
-fn read_costs(pool: &mut Pool, scenario: &mut Scenario) {
+/// Fills in each named card's cost from the sheet.
+pub fn read_costs<'a>(
+    cards: impl Iterator<Item = (&'a String, &'a mut Option<f64>)>,
+    scenario: &mut Scenario,
+) {
     let mut unreadable = Vec::new();
-    for card in &mut pool.cards {
-        let mut cells = scenario.rows.get(&card.name).into_iter().flat_map(|row| row.unread());
+    for (name, cost) in cards {
+        let mut cells = scenario.rows.get(name).into_iter().flat_map(|row| row.unread());
         let Some((_, cell)) = cells.find(|(header, _)| COST.contains(&&*text::plain(header))) else {
             continue;
         };
-        card.cost = as_number(&cell.text);
-        if card.cost.is_none() && !cell.text.chars().all(text::is_dash) {
-            unreadable.push(&card.name);
+        *cost = as_number(&cell.text);
+        if cost.is_none() && !cell.text.chars().all(text::is_dash) {
+            unreadable.push(name);
         }
     }
     if !unreadable.is_empty() {

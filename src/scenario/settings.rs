@@ -10,7 +10,7 @@ use crate::wording::suggestion;
 
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
-const FIXED_KEYS: [&str; 14] = [
+const FIXED_KEYS: [&str; 15] = [
     "game",
     "about",
     "games",
@@ -25,6 +25,7 @@ const FIXED_KEYS: [&str; 14] = [
     "sweep",
     "tune",
     super::WITH,
+    "meta",
 ];
 
 pub fn check_keys<'a>(keys: &'a Node, card_tables: &[&str]) -> Result<Fields<'a>> {

@@ -29,6 +29,10 @@ impl Interval {
         (self.high - self.low) / 2.0
     }
 
+    pub(crate) fn shifted(self, by: f64) -> Self {
+        Self { value: self.value + by, low: self.low + by, high: self.high + by }
+    }
+
     /// The weighted sum of independent estimates.
     pub(crate) fn combine(terms: impl IntoIterator<Item = (f64, Interval)>) -> Self {
         let (mut value, mut down_squared, mut up_squared) = (0.0, 0.0, 0.0);

@@ -131,6 +131,15 @@ pub fn mean_score(scores: &[MatchupScore], z: f64) -> Option<Interval> {
     )
 }
 
+/// The sum of some matchups' scores, each times its weight, with all of its noise.
+pub fn weighted_sum(terms: &[(f64, MatchupScore)], z: f64) -> Interval {
+    let sampled =
+        Interval::combine(terms.iter().filter_map(|(weight, met)| Some((*weight, met.sample.score(z)?))));
+    let of =
+        |player: usize| terms.iter().filter_map(|(weight, met)| Some(weight * met.by_player?[player])).sum();
+    sampled.with_spread(&std::array::from_fn::<f64, PLAYERS, _>(of), z)
+}
+
 /// One player's faults run through all of its matchups, so they are averaged first and the spread taken last.
 fn mean_by_player(scores: &[MatchupScore]) -> Option<[f64; PLAYERS]> {
     scores.iter().find(|met| met.by_player.is_some())?;

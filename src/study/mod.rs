@@ -10,6 +10,7 @@ pub mod feel;
 mod folder;
 mod halving;
 pub mod merge;
+pub mod meta;
 pub mod play;
 pub mod replay;
 pub mod report;

@@ -13,9 +13,10 @@ use crate::game::set::{Pool, Trial};
 use crate::game::{Seat, mix};
 use crate::playing::{Dealing, Pairs};
 use crate::results::rated::{ROUT, Rated};
-use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, game_of};
+use crate::scenario::{GameKind, Matchup, Outline, Rating, ReadyMatchup, Scenario, StrategyOutline, game_of};
 use crate::stats::screening::{self, CardPairs, Hand};
 use crate::stats::{Games, Tally, picks};
+use crate::strategy::Reason;
 
 /// For each pool.
 const TEAMS: usize = 6;
@@ -32,6 +33,14 @@ pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let own = scenario.outline.strategies_in_play();
     let lists = game_of(&scenario.keys)?.about().lists.iter().map(|(name, _)| *name);
     Ok(lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect())
+}
+
+/// The list that tries many candidates, where the scenario's own strategy is too slow to.
+pub fn stand_in(game: &dyn GameKind, outline: &Outline) -> Option<&'static str> {
+    // A list may hand over to a learned player, which would practise anew for every edit.
+    let is_quick =
+        |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
+    (!outline.strategies.iter().all(is_quick)).then(|| game.about().best_list)
 }
 
 pub fn with_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {

@@ -19,6 +19,7 @@ mod library;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod meta;
 mod own_files;
 mod page;
 mod play;

@@ -10,11 +10,12 @@ const RATE: &str = "rate starter-set --games 20 --set strategy=greedy --out o";
 const TUNE_A_SET: &str = "tune starter-set --set strategy=greedy --games 3 --set margin=1 --out o";
 const CROSS_CHECK: &str = "cross-check playtest --games 20 --no-expert --out o";
 const FEEL: &str = "feel playtest --games 20 --no-expert --out o";
+const META: &str = "meta point-buy --games 2 --set sides.{build}.buy.budget=2 --out o";
 const RUN: &str = "run playtest --games 20 --games-csv --out o";
 
 /// Every command that writes to `o`, after one that fills it. A new command belongs here; the names of its
 /// files are found by running it.
-const WRITERS: [(&str, &str); 12] = [
+const WRITERS: [(&str, &str); 13] = [
     (RUN, "run playtest --games 30 --games-csv --out o"),
     (RUN, "run playtest --games 30 --games-csv --fresh --out o"),
     (RUN, "run playtest --games 20 --games-csv --resume --out o"),
@@ -24,6 +25,7 @@ const WRITERS: [(&str, &str); 12] = [
     (TUNE, TUNE),
     (CROSS_CHECK, CROSS_CHECK),
     (FEEL, FEEL),
+    (META, META),
     (RATE, RATE),
     (RATE, RUN),
     (TUNE_A_SET, TUNE_A_SET),

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod feel;
 pub mod list;
 pub mod merge;
+pub mod meta;
 pub mod new;
 pub mod odds;
 pub mod play;

@@ -1,5 +1,6 @@
 //! The sides of one sweep point, ready to play. From here on nothing needs the game's type.
 
+pub mod built;
 pub mod change;
 pub mod company;
 pub mod learners;
@@ -17,10 +18,11 @@ use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
 use crate::stats::{PLAYERS, Tally};
 use crate::strategy::learned::{Net, Practice};
 use crate::strategy::{CompiledStrategy, Player};
+use built::OfPools;
 use company::Company;
 use learners::{Learners, hash};
 
-pub trait Lineup: Company + Send + Sync {
+pub trait Lineup: Company + OfPools + Send + Sync {
     fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally;
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides are sure to take no more than a moment.

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::game::Rng;
 use crate::input::{Fields, Node, limits};
 use crate::scenario::tuning::{self, PricedChange};
+use crate::wording::with_repeats_counted;
 
 const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
 const USUAL_TRIES: i64 = 40;
@@ -23,9 +24,15 @@ pub struct Builds {
     pub count: f64,
 }
 
-impl Builds {
-    /// Where there are more than `tries`, each has the same chance of being taken.
-    pub fn read(buy: &Node, card_names: CardNames, seed: u64) -> Result<Self> {
+/// What a `buy` says.
+pub struct PriceList {
+    pub steps: Vec<PricedChange>,
+    pub budget: f64,
+    tries: usize,
+}
+
+impl PriceList {
+    pub fn read(buy: &Node, card_names: CardNames) -> Result<Self> {
         let fields = Fields::new(buy, "`buy`", &KEYS)?;
         let mut steps =
             tuning::read_steps(&fields, fields.required("changes", "[\"psyche +7\"]")?, card_names)?;
@@ -34,10 +41,18 @@ impl Builds {
         steps.retain(|step| seen.insert(step.change.clone()));
         let budget = tuning::read_budget(&fields)?;
         let tries = fields.whole("tries", 1..=limits::SIDES as i64, USUAL_TRIES)? as usize;
-        let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
-        if costs.iter().all(|&cost| cost > budget) {
+        if steps.iter().all(|step| step.cost > budget) {
             return Err(buy.at.error(format!("a budget of {budget} buys nothing")).help("raise `budget`"));
         }
+        Ok(Self { steps, budget, tries })
+    }
+}
+
+impl Builds {
+    /// Where there are more than `tries`, each has the same chance of being taken.
+    pub fn read(buy: &Node, card_names: CardNames, seed: u64) -> Result<Self> {
+        let PriceList { steps, budget, tries } = PriceList::read(buy, card_names)?;
+        let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
         let shop = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
         let mut baskets = BTreeSet::new();
         if shop.count() <= tries as f64 {
@@ -52,12 +67,9 @@ impl Builds {
 }
 
 fn build(basket: &[usize], steps: &[PricedChange]) -> Build {
-    let parts = basket.chunk_by(|a, b| a == b).map(|same| match (same.len(), &steps[same[0]].change) {
-        (1, change) => change.clone(),
-        (times, change) => format!("{times} × {change}"),
-    });
     let changes = basket.iter().map(|&step| Node::new_text(&steps[step].change, &steps[step].at));
-    Build { name: parts.collect::<Vec<_>>().join(" & "), changes: changes.collect() }
+    let bought: Vec<&str> = basket.iter().map(|&step| steps[step].change.as_str()).collect();
+    Build { name: with_repeats_counted(&bought).join(" & "), changes: changes.collect() }
 }
 
 /// Numbers the baskets, so that a sample needs no list of them all.

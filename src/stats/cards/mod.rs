@@ -2,6 +2,7 @@
 
 pub mod costs;
 pub mod deals;
+pub mod fit;
 pub mod lift;
 pub mod picks;
 pub mod screening;

@@ -1,5 +1,6 @@
 //! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
 
+mod builds;
 mod dials;
 pub mod duel;
 mod notes;
@@ -20,6 +21,7 @@ use super::table::dice::{Dice, MOST_SIDES};
 use super::table::rule_keys::Rules;
 use super::table::sets::{LARGEST_HAND, TEAM};
 use crate::error::Result;
+use crate::game::builds::Buildable;
 use crate::game::design::rule::{FLAG, Rule};
 use crate::game::set::{Dial, Pool, Trial};
 use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheet, Sheets};
@@ -167,6 +169,10 @@ impl Design for Equilibrium {
     }
 
     fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+        Some(&Self)
+    }
+
+    fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
         Some(&Self)
     }
 

@@ -52,6 +52,11 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
     Some(section("matchups", "Matchups", &how_to_read, html! { (body) (key()) }))
 }
 
+/// Each row's score against each column, with the key to its colours. Without `columns` they are the rows again.
+pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Option<f64>>>) -> Markup {
+    html! { (HeatMap { rows, columns, scores }.draw()) (key()) }
+}
+
 fn round_robin(results: &Results, point: usize) -> HeatMap {
     let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
     let mut standings: Vec<_> = at_point.standings.iter().collect();

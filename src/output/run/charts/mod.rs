@@ -1,7 +1,7 @@
 //! The charts on the page of `run`.
 
 mod counts;
-mod heat_map;
+pub mod heat_map;
 pub mod inputs;
 mod lengths;
 mod scores;

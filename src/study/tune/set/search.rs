@@ -10,8 +10,6 @@ use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
-use crate::scenario::StrategyOutline;
-use crate::strategy::Reason;
 use crate::study::{Bound, Runner, Stop, scouting};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
@@ -60,10 +58,7 @@ impl<'a> SetSearch<'a> {
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = if cards.game.deals() { [3, 300, 25] } else { [1, 20, 2] };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
-        // A list may hand over to a learned player, which would practise anew for every edit.
-        let is_quick =
-            |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
-        let stand_in = (!outline.strategies.iter().all(is_quick)).then(|| cards.game.about().best_list);
+        let stand_in = scouting::stand_in(cards.game, outline);
         Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
     }
 

@@ -1,0 +1,95 @@
+//! `evenhand meta`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use indexmap::IndexSet;
+
+use crate::cli::console::Console;
+use crate::cli::flags::{Overrides, Threads};
+use crate::cli::{remark, say, status};
+use crate::output;
+use crate::results::Shard;
+use crate::scenario::Plugins;
+use crate::study::meta::{Doubt, Metagame, PickVerdict};
+use crate::study::{self, Stop};
+use crate::wording::listed;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A card sheet, a scenario with cards, or a scenario with a `buy`
+    #[arg(value_name = "SHEET")]
+    source: String,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    threads: Threads,
+    /// Where the results go [default: results/SCENARIO-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print nothing but errors
+    #[arg(long, short)]
+    quiet: bool,
+    /// Check the input, count its builds and say roughly how long the search would take; write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Exit with status 1 if a card gets one of these verdicts, or the pools are uneven or stalled
+    #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', ignore_case = true)]
+    fail_on: Vec<Failure>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Failure {
+    MustPick,
+    NeverPicked,
+    Unclear,
+    Uneven,
+    Stalled,
+}
+
+pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let (loaded, building) = arguments.overrides.find_set(&arguments.source)?.load_building(plugins)?;
+    let (name, scenario) = (&loaded.name, &loaded.scenario);
+    if arguments.dry_run {
+        let console = Console::new(arguments.quiet);
+        let mut runner = arguments.threads.runner(&console)?;
+        console.mention(&scenario.notes);
+        let estimate = study::meta::estimate(scenario, &building, &mut runner)?;
+        say(output::meta::plan(name, scenario, &building, estimate, runner.threads()))?;
+        return Ok(status::DONE);
+    }
+    let console = Console::catching_signals(arguments.quiet);
+    console.begin_job(name, &scenario.notes);
+    let path = arguments.out.clone().unwrap_or_else(|| loaded.default_folder());
+    let (asked, runner) =
+        ((scenario, &building, loaded.run(Shard::WHOLE, false)), &mut arguments.threads.runner(&console)?);
+    let meta = study::meta::meta(asked, (&path, &output::meta::FILES), runner)?;
+    console.remark(output::progress::effort(meta.effort.0, meta.effort.1));
+    console.say(|| output::meta::text(&meta, &path))?;
+    let failed: IndexSet<String> =
+        arguments.fail_on.iter().flat_map(|it| it.found_in(&meta.metagame)).collect();
+    if failed.is_empty() {
+        return Ok(status::DONE);
+    }
+    remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));
+    Ok(status::FAILED)
+}
+
+impl Failure {
+    fn found_in(self, metagame: &Metagame) -> Vec<String> {
+        let cards = |verdict: PickVerdict| {
+            let picks = metagame.picks().filter(|(_, pick)| pick.verdict == verdict);
+            picks.map(|(pool, pick)| format!("{} is {}", pool.card_name(pick.card), verdict.name())).collect()
+        };
+        let told = |holds: bool, text: &str| holds.then(|| text.to_owned()).into_iter().collect();
+        match self {
+            Self::MustPick => cards(PickVerdict::MustPick),
+            Self::NeverPicked => cards(PickVerdict::NeverPicked),
+            Self::Unclear => cards(PickVerdict::Unclear),
+            Self::Uneven => {
+                told(metagame.evenness.is_some_and(|(_, it)| it.is_off()), "the pools are uneven")
+            }
+            Self::Stalled => told(metagame.doubt == Some(Doubt::Stalled), "the games are stalled"),
+        }
+    }
+}

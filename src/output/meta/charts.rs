@@ -1,0 +1,80 @@
+//! The charts on the page of `meta`.
+
+use maud::{Markup, html};
+
+use super::{in_words, parts_in_words};
+use crate::output::answer::chart::{Dot, Scale, Unit, dot_plot, percent_tick, row, series_of};
+use crate::output::answer::{extremes, rest_in, section};
+use crate::output::format::whole_percent;
+use crate::output::run::charts::heat_map;
+use crate::scenario::BuildPool;
+use crate::stats::Verdict;
+use crate::study::meta::{Metagame, Pick, PoolMeta};
+
+/// For each pool.
+const MOST_CARDS: usize = 150;
+
+pub fn mixes(metagame: &Metagame) -> Markup {
+    let scale = Scale::covering(metagame.pools.iter().map(|it| it.mix[0].share).chain([0.0]), 0.01);
+    let body = html! {
+        div.rows.wordy {
+            (scale.axis(percent_tick))
+            @for (number, PoolMeta { pool, mix, .. }) in metagame.pools.iter().enumerate() {
+                @for (position, it) in mix.iter().enumerate() {
+                    @let label = html! { b { (metagame.label(number, position)) } small { (in_words(pool, &it.build)) } };
+                    (row(label, html! { (scale.grid()) (scale.bars(&[it.share])) }, html! { (whole_percent(it.share)) }))
+                }
+            }
+        }
+    };
+    let how_to_read = "How often to bring each build, so that no other gains against you. Shares swing between builds \
+        that are nearly equal, so no verdict rests on them.";
+    section("mixes", "What players would bring", how_to_read, body)
+}
+
+/// `None` where one build meets only itself.
+pub fn who_beats_whom(metagame: &Metagame) -> Option<Markup> {
+    let names = |number: usize| {
+        let PoolMeta { pool, mix, .. } = &metagame.pools[number];
+        let first_part = |build| parts_in_words(pool, build).into_iter().next().unwrap_or_default();
+        mix.iter()
+            .enumerate()
+            .map(|(at, it)| format!("{}: {}", metagame.label(number, at), first_part(&it.build)))
+            .collect()
+    };
+    let (mix, has_two_pools) = (&metagame.pools[0].mix, metagame.pools.len() == 2);
+    let scores = mix.iter().map(|it| it.against.iter().map(|score| Some(score.value)).collect()).collect();
+    let grid = heat_map::grid(names(0), has_two_pools.then(|| names(1)), scores);
+    let how_to_read = "Each row's score against each column, in percent.";
+    (has_two_pools || mix.len() > 1).then(|| section("matchups", "Who beats whom", how_to_read, grid))
+}
+
+pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Option<Markup> {
+    let groups = metagame.pools.iter().map(|PoolMeta { pool, picks, .. }| {
+        let dot = |pick: &Pick| {
+            let name = pool.card_name(pick.card);
+            let is_the_same = |(other, it): &(&BuildPool, &Pick)| {
+                pool.name == other.name && other.card_name(it.card) == name
+            };
+            let earlier = before.and_then(|before| before.picks().find(is_the_same)?.1.need());
+            let like = [Verdict::Overpowered, Verdict::Underpowered, Verdict::Unclear, Verdict::Balanced];
+            let series = if before.is_some() { 0 } else { series_of(like[pick.verdict as usize]) };
+            Some(Dot {
+                before: earlier,
+                ..Dot::new(name, "", pick.need()?).judged(series, pick.verdict.name())
+            })
+        };
+        let mut dots: Vec<Dot> = picks.iter().filter_map(dot).collect();
+        dots.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+        (if metagame.pools.len() > 1 { pool.name.clone() } else { String::new() }, extremes(dots, MOST_CARDS))
+    });
+    let groups: Vec<(String, Vec<Dot>)> = groups.collect();
+    let shown: usize = groups.iter().map(|(_, dots)| dots.len()).sum();
+    let body = html! {
+        (dot_plot(Unit::Points, Some(margin), groups))
+        @if before.is_none() { (rest_in("picks.csv", shown, metagame.picks().count(), "row")) }
+    };
+    let how_to_read = "To the right, the points of score that it costs to do without a card; to the left, what it costs \
+        to take it. The band counts as playable.";
+    (shown > 0).then(|| section("picks", "Forced and dead cards", how_to_read, body))
+}

@@ -1,0 +1,91 @@
+//! What `meta` prints and writes. `docs/meta.md` describes it.
+
+pub(super) mod charts;
+mod files;
+mod notes;
+pub(super) mod summary;
+
+use std::path::Path;
+
+use super::answer::Answer;
+use super::plan;
+use crate::scenario::{BuildPool, Building, Scenario};
+use crate::study::meta::{MOST_TRIED_IN_FULL, Meta, games_in_all};
+use crate::study::{Estimate, ResultFile};
+use crate::wording::{counted, thousands, with_repeats_counted};
+
+const PAGE: &str = "meta.html";
+const BUILDS: &str = "builds.toml";
+
+pub const FILES: [ResultFile<Meta>; 4] = [
+    ResultFile { name: "meta.csv", write: files::mixes },
+    ResultFile { name: "picks.csv", write: files::picks },
+    ResultFile { name: BUILDS, write: files::builds },
+    ResultFile { name: PAGE, write: |meta, out| answer(meta, None).page(out) },
+];
+
+pub fn text(meta: &Meta, folder: &Path) -> String {
+    answer(meta, Some(folder)).text(Some(&folder.join(PAGE)))
+}
+
+fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
+    let (metagame, margin) = (&meta.metagame, meta.run.outline.judging.margin);
+    Answer {
+        title: format!("What players would build from {}", meta.run.name),
+        question: format!("What would good players build from {}?", meta.run.name),
+        headline: summary::headline(metagame, margin),
+        details: summary::details(metagame, margin),
+        tables: Some(Box::new(|room| vec![summary::table(metagame, room)])),
+        charts: Some(Box::new(move || {
+            vec![
+                Some(charts::mixes(metagame)),
+                charts::who_beats_whom(metagame),
+                charts::picks(metagame, None, margin),
+            ]
+        })),
+        findings: summary::replies(metagame),
+        on_the_input: &meta.run.notes,
+        notes: notes::notes(meta, folder),
+    }
+}
+
+/// A build's cards, part by part.
+fn parts_in_words(pool: &BuildPool, build: &[usize]) -> Vec<String> {
+    let parts = pool.names(build).into_iter().filter(|names| !names.is_empty());
+    parts.map(|names| with_repeats_counted(&names).join(if pool.is_bought { " & " } else { ", " })).collect()
+}
+
+fn in_words(pool: &BuildPool, build: &[usize]) -> String {
+    parts_in_words(pool, build).join(" with ")
+}
+
+/// What `--dry-run` prints.
+pub fn plan(
+    name: &str,
+    scenario: &Scenario,
+    building: &Building,
+    estimate: Estimate,
+    threads: usize,
+) -> String {
+    let games = games_in_all(building, &scenario.outline);
+    let round = 10u64.pow(games.max(10).ilog10() - 1);
+    let mut lines = vec![
+        format!(
+            "{name} would play roughly {}, as far as a search can be foretold.",
+            counted(games / round * round, "game")
+        ),
+        plan::time(estimate, threads),
+        "\nPools:".to_owned(),
+    ];
+    lines.extend(building.pools.iter().map(|pool| {
+        let builds = match pool.all(MOST_TRIED_IN_FULL) {
+            Some(all) => counted(all.iter().filter(|build| building.is_possible(build)).count(), "build"),
+            None => {
+                format!("over {} builds, which are too many to try in full", thousands(MOST_TRIED_IN_FULL))
+            }
+        };
+        format!("  {}: {}, and {builds}", pool.name, counted(pool.cards.len(), "card"))
+    }));
+    lines.extend(plan::cards(scenario));
+    lines.join("\n")
+}

@@ -1,0 +1,55 @@
+//! What to know before trusting what `meta` found.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use super::BUILDS;
+use crate::output::answer::{Note, rests_on};
+use crate::output::format::{command, command_line};
+use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
+use crate::wording::counted;
+
+pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
+    let Meta { run, metagame, stand_in, .. } = meta;
+    let again = |arguments: Option<Vec<String>>| arguments.map(|it| command("meta", &it));
+    let parts = metagame.pools.iter().flat_map(|it| &it.pool.parts);
+    let caveats: IndexSet<&str> = parts.filter_map(|part| part.caveat).collect();
+    let mut notes: Vec<Note> = caveats.into_iter().map(Note::new).collect();
+    let has_unclear = metagame.picks().any(|(_, pick)| pick.verdict == PickVerdict::Unclear);
+    if !metagame.has_chance {
+        let text = "Chance had no say, so two builds only ever play the same games, which is too little to judge by.";
+        notes.push(Note::trying(text, again(run.with_set(&run.outline.game.more_chance))));
+    } else if let Some(Doubt::Unsettled(_)) = metagame.doubt {
+        notes.push(Note::trying("More games would search further.", again(run.with_more_games())));
+    } else if has_unclear && metagame.doubt.is_none() {
+        let limit =
+            if run.outline.has_learned_players() { ", as far as the learned players agree" } else { "" };
+        notes.push(Note::new(format!(
+            "An unclear card may trail by just the margin. More --games would tell{limit}."
+        )));
+    }
+    let first = stand_in.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
+    let basis = format!(
+        "{}{first}. Every figure is from fresh games. {}",
+        coverage(metagame),
+        rests_on(&run.outline)
+    );
+    // The first pool's first build meets the first side that is not of its own pool.
+    let matchup = if metagame.pools.len() == 1 { 1 } else { metagame.pools[0].mix.len() };
+    let replay = |folder: &Path| {
+        let builds = folder.join(BUILDS).display().to_string();
+        command_line(["replay", &builds, "--matchup", &matchup.to_string(), "--game", "0"])
+    };
+    notes.push(Note::trying(basis, folder.map(replay)));
+    notes
+}
+
+fn coverage(metagame: &Metagame) -> String {
+    let tried = counted(metagame.pools.iter().map(|it| it.tried).sum::<usize>(), "build");
+    if metagame.pools.iter().all(|it| it.was_exhaustive) {
+        format!("The search tried all {tried}")
+    } else {
+        format!("The search was not exhaustive, so a better build may be missing: it tried {tried}")
+    }
+}

@@ -1,0 +1,178 @@
+//! What the summary of `meta` says of the mixes and the cards.
+
+use indexmap::IndexMap;
+
+use super::{in_words, parts_in_words};
+use crate::output::answer::Table;
+use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, points, whole_percent};
+use crate::output::verdict;
+use crate::scenario::BuildPool;
+use crate::stats::Interval;
+use crate::study::meta::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
+use crate::wording::{counted, listed, shortened};
+
+const MOST_NAMED: usize = 8;
+/// For each pool, however little room there is.
+const LEAST_BUILDS_SHOWN: usize = 3;
+
+pub fn headline(metagame: &Metagame, margin: f64) -> String {
+    match (metagame.doubt, metagame.evenness) {
+        (Some(Doubt::Stalled), _) => {
+            let undecided = whole_percent(1.0 - metagame.decided);
+            format!("Once players build their own sides, {undecided} of the games have no winner.")
+        }
+        (Some(Doubt::Unsettled(_)), _) => {
+            "The search did not settle on what good players would build.".to_owned()
+        }
+        (Some(Doubt::Rout), Some((edge, _))) => {
+            let [winner, loser] =
+                if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|it| &metagame.pools[it].pool.name);
+            format!("Once players build their own sides, {winner} routs {loser}.")
+        }
+        _ => shapes(metagame, margin),
+    }
+}
+
+fn shapes(metagame: &Metagame, margin: f64) -> String {
+    let shape = |it: &PoolMeta| match (it.mix.len(), &it.runner_up) {
+        (1, None) => "there is only one build".to_owned(),
+        (1, Some(next)) if next.edge.high < -margin => "one build rules".to_owned(),
+        (1, _) => "one build is as good as any".to_owned(),
+        (builds, _) if it.has_counters() => format!("{builds} builds counter each other"),
+        (builds, _) => format!("{builds} builds share the lead"),
+    };
+    match &metagame.pools[..] {
+        [a, b] => format!("In {} {}, and in {} {}.", a.pool.name, shape(a), b.pool.name, shape(b)),
+        pools => capitalised(&shape(&pools[0])) + ".",
+    }
+}
+
+pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
+    let doubt = metagame.doubt.map(|doubt| match doubt {
+        Doubt::Unsettled(pool) => format!(
+            "A build of {} beats its mix by more than the margin, so no card has a verdict.",
+            metagame.pools[pool].pool.name
+        ),
+        Doubt::Stalled | Doubt::Rout => format!(
+            "{} Cards can hardly sway such games, so none is called playable.",
+            shapes(metagame, margin)
+        ),
+    });
+    let overall = [evenness(metagame, margin).map(|it| it + "."), Some(census(metagame) + ".")];
+    let overall = overall.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let lists = [
+        (PickVerdict::MustPick, "Must-pick, with the points that the best build without it trails by"),
+        (PickVerdict::NeverPicked, "Never picked, with the points that the best build with it trails by"),
+    ];
+    let lists = lists.into_iter().filter_map(|(verdict, opening)| {
+        Some(format!("{opening}: {}.", named(metagame, verdict, |_| true)?))
+    });
+    doubt.into_iter().chain([overall]).chain(lists).collect()
+}
+
+pub fn evenness(metagame: &Metagame, margin: f64) -> Option<String> {
+    let (edge, verdict) = metagame.evenness?;
+    Some(verdict::of_pools([0, 1].map(|it| &*metagame.pools[it].pool.name), verdict, edge, margin))
+}
+
+/// Each card's verdict. One that is in both pools counts by the worse.
+pub fn by_card(metagame: &Metagame) -> IndexMap<&str, PickVerdict> {
+    let mut worst: IndexMap<&str, PickVerdict> = IndexMap::new();
+    for (pool, pick) in metagame.picks() {
+        let verdict = worst.entry(pool.card_name(pick.card)).or_insert(pick.verdict);
+        *verdict = pick.verdict.min(*verdict);
+    }
+    worst
+}
+
+/// Such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`.
+pub fn census(metagame: &Metagame) -> String {
+    let verdicts = by_card(metagame);
+    let counts = PickVerdict::ALL
+        .into_iter()
+        .rev()
+        .map(|it| (it, verdicts.values().filter(|own| **own == it).count()));
+    let parts = counts.filter(|(_, count)| *count > 0).enumerate().map(|(position, (verdict, count))| {
+        let verb = [" is", " are"][usize::from(count > 1)];
+        format!("{count}{} {}", if position == 0 { verb } else { "" }, verdict.name())
+    });
+    let noun = if metagame.pools[0].pool.is_bought { "purchase" } else { "card" };
+    match verdicts.len() {
+        0 => format!("Every {noun} is in every build"),
+        all => format!("Of {}, {}", counted(all, noun), listed(parts, "and", 4)),
+    }
+}
+
+/// The cards with this verdict, the farthest off first, each with how far.
+pub fn named(metagame: &Metagame, verdict: PickVerdict, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    let size = |pick: &Pick| pick.need().map_or(f64::MAX, |need| need.value.abs());
+    let mut picks: Vec<_> = metagame
+        .picks()
+        .filter(|(pool, it)| it.verdict == verdict && is_wanted(pool.card_name(it.card)))
+        .collect();
+    picks.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
+    let name = |&(pool, pick): &(&BuildPool, &Pick)| {
+        let name = pool.card_name(pick.card);
+        let is_shared = metagame.picks().filter(|(pool, it)| pool.card_name(it.card) == name).count() > 1;
+        let place = if is_shared { format!(" in {}", pool.name) } else { String::new() };
+        let size = pick
+            .need()
+            .map_or("the budget allows none".into(), |need| format!("{:.1}", 100.0 * need.value.abs()));
+        format!("{name}{place} ({size})")
+    };
+    (!picks.is_empty()).then(|| listed(picks.iter().map(name), "and", MOST_NAMED))
+}
+
+pub fn table(metagame: &Metagame, room: usize) -> Table {
+    let lines_each = metagame.pools[0].pool.parts.iter().filter(|part| part.size > 0).count().max(1);
+    let shown = (room.saturating_sub(3) / lines_each / metagame.pools.len()).max(LEAST_BUILDS_SHOWN);
+    let mut rows = Vec::new();
+    for (number, PoolMeta { pool, mix, .. }) in metagame.pools.iter().enumerate() {
+        for (position, it) in mix.iter().enumerate().take(shown) {
+            let clearest = |lead: fn(&Interval) -> f64| {
+                let sure = it.against.iter().enumerate().filter(|(_, score)| lead(score) > 0.0);
+                sure.max_by(|a, b| lead(a.1).total_cmp(&lead(b.1))).map_or(String::new(), |(other, score)| {
+                    format!(
+                        "{} ({})",
+                        shortened(&metagame.label(metagame.rival(number), other), 16),
+                        whole_percent(score.value)
+                    )
+                })
+            };
+            let mut parts = parts_in_words(pool, &it.build).into_iter();
+            let (label, first) =
+                (shortened(&metagame.label(number, position), 16), parts.next().unwrap_or_default());
+            let [beats, loses_to] = [clearest(|score| score.low - 0.5), clearest(|score| 0.5 - score.high)];
+            rows.push(vec![label, shortened(&first, 52), whole_percent(it.share), beats, loses_to]);
+            rows.extend(parts.map(|part| vec![shortened(&format!("  with {part}"), SCREEN_WIDTH)]));
+        }
+    }
+    let hidden: usize = metagame.pools.iter().map(|it| it.mix.len().saturating_sub(shown)).sum();
+    let footer = (hidden > 0).then(|| format!("… and {} in meta.csv", counted(hidden, "more build")));
+    Table { footer, ..Table::new(&["", "build", "share", "beats", "loses to"], "<<><<", rows) }
+}
+
+/// How far the best reply beats each mix, and how far the next best trails one that is a single build.
+pub fn replies(metagame: &Metagame) -> Vec<String> {
+    let place = |it: &PoolMeta| {
+        if metagame.pools.len() > 1 { format!(" for {}", it.pool.name) } else { String::new() }
+    };
+    let in_points = |edge: Interval| format!("{} ({})", points(edge.value), plus_minus(edge.half_width()));
+    let gains = metagame.pools.iter().map(|it| match &it.mix[..] {
+        [only] if only.build == it.reply.build => format!("nothing{}", place(it)),
+        _ => in_points(it.reply.edge) + &place(it),
+    });
+    let mut findings =
+        vec![format!("Over its own mix, the best reply found gains {}.", listed(gains, "and", 2))];
+    for it in &metagame.pools {
+        findings.extend(it.runner_up.iter().map(|next| {
+            let (build, score) = (in_words(&it.pool, &next.build), percent(next.score.value));
+            format!(
+                "The next best build{} scores {score}, which is {}: {build}.",
+                place(it),
+                in_points(next.edge)
+            )
+        }));
+    }
+    findings
+}

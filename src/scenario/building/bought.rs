@@ -1,0 +1,91 @@
+//! A scenario with a `buy`, as two like sides that may spend its budget.
+
+use super::{BuildPool, Building, USUAL_GAMES};
+use crate::error::{Place, Result};
+use crate::game::builds::{Offer, Part};
+use crate::input::{Node, Table, Value, limits};
+use crate::scenario::set::{OF_SIDES, usual_keys};
+use crate::scenario::sides::builds::PriceList;
+use crate::scenario::{Library, Scenario, game_of};
+
+const BUY: &str = "buy";
+/// The sides before they have bought anything.
+const SEATS: [&str; 2] = ["buyer", "other buyer"];
+
+/// The side that has a `buy`.
+pub struct Buyer<'a> {
+    name: &'a str,
+    at: &'a Place,
+    keys: &'a Table,
+    buy: &'a Node,
+}
+
+impl<'a> Buyer<'a> {
+    pub fn find(keys: &'a Node) -> Result<Option<Self>> {
+        let sides = keys.table("a scenario")?.get("sides").map(|sides| sides.table("sides")).transpose()?;
+        let mut buyers = sides.into_iter().flat_map(Table::entries).filter_map(|(name, at, keys)| {
+            let keys = keys.table(name).ok()?;
+            Some(Self { name, at, keys, buy: keys.get(BUY)? })
+        });
+        let Some(buyer) = buyers.next() else { return Ok(None) };
+        match buyers.next().map(|second| second.at).or(buyer.keys.get("each").map(|each| &each.at)) {
+            Some(at) => Err(at
+                .error("`meta` has one side spend one budget, and this makes several that `buy`")
+                .help("keep one side with `buy`, and give it no `each`")),
+            None => Ok(Some(buyer)),
+        }
+    }
+
+    pub fn read(&self, keys: &Node, mut library: Library) -> Result<(Scenario, Building)> {
+        let cards = game_of(keys)?.cards_by_table(keys, &mut library)?;
+        let prices = PriceList::read(self.buy, &|table| cards.get(table).cloned())?;
+        let mut scenario = Scenario::read(self.before_buying(keys)?, library)?;
+        scenario.check_one_point()?;
+        if keys
+            .table("a scenario")?
+            .get("sides")
+            .map_or(Ok(0), |it| it.table("sides").map(|it| it.keys().count()))?
+            > 1
+        {
+            scenario
+                .notes
+                .push("The scenario's other sides were set aside: builds meet only each other.".into());
+        }
+        // A learned player practises on builds that are drawn by lot.
+        let with_builds = scenario.varied(|document| {
+            let mut own = self.keys.clone();
+            own.unset(&[BUY.into(), "tries".into()]);
+            document.set(&["sides".into(), self.name.into()], Node::new_table(own, self.at))
+        })?;
+        let lineup = with_builds.lineups[0].clone();
+        let changes =
+            prices.steps.iter().map(|it| lineup.read_change(&it.change).map_err(|error| error.at(&it.at)));
+        let changes = changes.collect::<Result<_>>()?;
+        let (size, copies) = (limits::PURCHASES as usize, limits::PURCHASES as u32);
+        let offers = prices.steps.into_iter();
+        let offers =
+            offers.map(|it| Offer { name: it.change, copies, cost: Some(it.cost), is_hampered: false });
+        let part = Part { column: "build", key: "change", size, offers: offers.collect(), caveat: None };
+        let pools = SEATS.map(|name| BuildPool::new(name, vec![part.clone()], Some(prices.budget), true));
+        let building = Building::new(&scenario, lineup, pools, changes)?;
+        Ok((scenario, building))
+    }
+
+    fn before_buying(&self, keys: &Node) -> Result<Node> {
+        let (mut own, mut all) = (keys.table("a scenario")?.clone(), usual_keys(keys, USUAL_GAMES));
+        let (mut unbought, mut sides) = (self.keys.clone(), Table::default());
+        unbought.remove(BUY);
+        SEATS.iter().for_each(|seat| sides.insert(seat, Node::new_table(unbought.clone(), self.at)));
+        if let Some(others) = own.get("sides").filter(|_| unbought.get("like").is_some()) {
+            sides.overlay(others.table("sides")?);
+            sides.remove(self.name);
+        }
+        for key in OF_SIDES {
+            own.remove(key);
+            own.unset(&["sweep".into(), key.into()]);
+        }
+        all.overlay(&own);
+        all.insert("sides", Node::new_table(sides, self.at));
+        Ok(keys.with(Value::Table(all)))
+    }
+}

@@ -1,0 +1,110 @@
+//! Foretells a build's score from those of others: a ridge regression of the log odds on cards and pairs.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+/// One over the variance that is expected of a card's effect, and of a pair's.
+const RIDGES: [f64; 2] = [1.0, 40.0];
+const SWEEPS: usize = 16;
+/// A larger build has too many pairs to tell apart.
+const MOST_CARDS_FOR_PAIRS: usize = 8;
+const ALONE: usize = usize::MAX;
+
+pub struct Observed<'a> {
+    pub build: &'a [usize],
+    pub score: f64,
+    pub games: f64,
+}
+
+pub struct Fit {
+    base: f64,
+    effects: IndexMap<[usize; 2], f64, FxBuildHasher>,
+}
+
+impl Observed<'_> {
+    /// As if one more game had been drawn.
+    fn smoothed(&self) -> f64 {
+        (self.score * self.games + 0.5) / (self.games + 1.0)
+    }
+
+    pub fn log_odds(&self) -> f64 {
+        (self.smoothed() / (1.0 - self.smoothed())).ln()
+    }
+
+    fn weight(&self) -> f64 {
+        self.games * self.smoothed() * (1.0 - self.smoothed())
+    }
+}
+
+/// Each copy, and each pair of them.
+fn terms(build: &[usize]) -> impl Iterator<Item = [usize; 2]> {
+    let paired = if build.len() <= MOST_CARDS_FOR_PAIRS { build } else { &[] };
+    let pairs = paired.iter().enumerate().flat_map(move |(at, &a)| paired[..at].iter().map(move |&b| [a, b]));
+    build.iter().map(|&card| [card, ALONE]).chain(pairs)
+}
+
+impl Fit {
+    pub fn of(observed: &[Observed]) -> Self {
+        let weights: Vec<f64> = observed.iter().map(Observed::weight).collect();
+        let sum: f64 = observed.iter().zip(&weights).map(|(it, weight)| it.log_odds() * weight).sum();
+        let base = sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let mut residuals: Vec<f64> = observed.iter().map(|it| it.log_odds() - base).collect();
+        let mut rows_of: IndexMap<[usize; 2], Vec<usize>, FxBuildHasher> = IndexMap::default();
+        for (row, it) in observed.iter().enumerate() {
+            terms(it.build).for_each(|term| rows_of.entry(term).or_default().push(row));
+        }
+        let mut effects = vec![0.0; rows_of.len()];
+        // The cards go first, or the pairs would take up what is theirs and give it back only slowly.
+        for sweep in 0..2 * SWEEPS {
+            for ((term, rows), effect) in rows_of.iter().zip(&mut effects) {
+                let is_a_pair = term[1] != ALONE;
+                if is_a_pair && sweep < SWEEPS {
+                    continue;
+                }
+                let ridge = RIDGES[usize::from(is_a_pair)];
+                let (mut pull, mut firmness) = (-ridge * *effect, ridge);
+                for same in rows.chunk_by(|a, b| a == b) {
+                    let (row, times) = (same[0], same.len() as f64);
+                    pull += times * weights[row] * residuals[row];
+                    firmness += times * times * weights[row];
+                }
+                *effect += pull / firmness;
+                rows.iter().for_each(|&row| residuals[row] -= pull / firmness);
+            }
+        }
+        Self { base, effects: rows_of.into_keys().zip(effects).collect() }
+    }
+
+    pub fn log_odds(&self, build: &[usize]) -> f64 {
+        self.base + terms(build).filter_map(|term| self.effects.get(&term)).sum::<f64>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rng;
+
+    #[test]
+    fn planted_effects_and_a_combo_are_told_better_than_by_a_builds_own_games() {
+        let truth = |build: &[usize]| {
+            let combo = f64::from(build.contains(&0) && build.contains(&1));
+            build.iter().map(|&card| 0.1 * card as f64 - 0.55).sum::<f64>() + 0.6 * combo
+        };
+        let every = (0u32..1 << 12).filter(|cards| cards.count_ones() == 4);
+        let builds: Vec<Vec<usize>> =
+            every.map(|cards| (0..12).filter(|it| cards >> it & 1 == 1).collect()).collect();
+        let mut rng = Rng::from_seed(1);
+        let observed = builds.iter().map(|build| {
+            let wins = (0..100).filter(|_| rng.unit() * (1.0 + (-truth(build)).exp()) < 1.0).count();
+            Observed { build, score: wins as f64 / 100.0, games: 100.0 }
+        });
+        let observed: Vec<Observed> = observed.collect();
+        let fit = Fit::of(&observed);
+        let error = |of: &dyn Fn(&Observed) -> f64| {
+            observed.iter().map(|it| (of(it) - truth(it.build)).abs()).sum::<f64>() / builds.len() as f64
+        };
+        assert!(error(&|it| fit.log_odds(it.build)) < error(&|it| it.log_odds()) / 2.0);
+        assert!((fit.log_odds(&[0, 1, 10, 11]) - truth(&[0, 1, 10, 11])).abs() < 0.2);
+    }
+}

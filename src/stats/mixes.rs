@@ -1,0 +1,100 @@
+//! The mixes that two players settle on, where each has choices of its own.
+//!
+//! Each pays a little for putting its weight on few choices. That makes the answer unique, so twins share evenly
+//! where an exact solver would split them on noise, and unlike a softmax it leaves poor choices at exactly 0.
+
+/// No choice beats a mix by more than a quarter of this.
+const SPREAD: f64 = 0.02;
+const MOST_STEPS: usize = 20_000;
+
+/// `scores` are those of the rows' player. Gives the rows' mix and the columns', by the extragradient method.
+pub fn solve(scores: &[Vec<f64>]) -> [Vec<f64>; 2] {
+    let (rows, columns) = (scores.len(), scores[0].len());
+    let losses = (0..columns).map(|column| scores.iter().map(|row| 1.0 - row[column]).collect());
+    let payoffs = [scores.to_vec(), losses.collect()];
+    let rate = 0.9 / (interplay(scores) + SPREAD);
+    let step = |from: &[Vec<f64>; 2], seen: &[Vec<f64>; 2]| {
+        [0, 1].map(|player| {
+            let moved = payoffs[player].iter().enumerate().map(|(choice, row)| {
+                let score: f64 = row.iter().zip(&seen[1 - player]).map(|(score, share)| score * share).sum();
+                from[player][choice] + rate * (score - SPREAD * seen[player][choice])
+            });
+            nearest_mix(moved.collect())
+        })
+    };
+    let mut mixes = [rows, columns].map(|count| vec![1.0 / count as f64; count]);
+    for _ in 0..MOST_STEPS {
+        let next = step(&mixes, &step(&mixes, &mixes));
+        let moves = next.iter().flatten().zip(mixes.iter().flatten()).map(|(next, now)| (next - now).abs());
+        let holds = moves.fold(0.0, f64::max) < 1e-5 * rate;
+        mixes = next;
+        if holds {
+            break;
+        }
+    }
+    mixes
+}
+
+/// A bound on how fast one player's best direction changes with the other's mix.
+fn interplay(scores: &[Vec<f64>]) -> f64 {
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+    let of_rows: Vec<f64> = scores.iter().map(|row| mean(row)).collect();
+    let mut squares = 0.0;
+    for column in 0..scores[0].len() {
+        let rest: Vec<f64> = scores.iter().zip(&of_rows).map(|(row, mean)| row[column] - mean).collect();
+        let middle = mean(&rest);
+        squares += rest.iter().map(|it| (it - middle) * (it - middle)).sum::<f64>();
+    }
+    squares.sqrt()
+}
+
+/// The nearest shares that are 0 or more and add up to 1.
+fn nearest_mix(mut weights: Vec<f64>) -> Vec<f64> {
+    let (mut cut, mut kept) = (f64::MIN, usize::MAX);
+    loop {
+        let (sum, count) =
+            weights.iter().filter(|it| **it > cut).fold((0.0, 0), |(sum, count), it| (sum + it, count + 1));
+        if count >= kept {
+            weights.iter_mut().for_each(|weight| *weight = (*weight - cut).max(0.0));
+            return weights;
+        }
+        (cut, kept) = ((sum - 1.0) / count as f64, count);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rng;
+
+    #[test]
+    fn a_game_that_is_solved_on_paper() {
+        // The first two rows and columns have the value 0.5 at (2/3, 1/3) and (1/2, 1/2); the others are worse.
+        let [rows, columns] = solve(&[vec![0.7, 0.3, 0.9], vec![0.1, 0.9, 0.6], vec![0.3, 0.4, 0.2]]);
+        for (found, exact) in rows.iter().chain(&columns).zip([2.0 / 3.0, 1.0 / 3.0, 0.0, 0.5, 0.5, 0.0]) {
+            assert!((found - exact).abs() < 0.01, "{rows:?} {columns:?}");
+        }
+        assert_eq!((rows[2], columns[2]), (0.0, 0.0));
+    }
+
+    #[test]
+    fn twins_share_evenly_despite_noise() {
+        let [rows, _] = solve(&[vec![0.601], vec![0.599], vec![0.55]]);
+        assert!((rows[0] - 0.55).abs() < 0.01 && rows[2] == 0.0, "{rows:?}");
+    }
+
+    #[test]
+    fn no_choice_gains_much_against_the_mixes_of_any_game() {
+        let mut rng = Rng::from_seed(1);
+        for _ in 0..40 {
+            let (rows, columns) = (1 + rng.below(9) as usize, 1 + rng.below(9) as usize);
+            let scores: Vec<Vec<f64>> =
+                (0..rows).map(|_| (0..columns).map(|_| rng.unit()).collect()).collect();
+            let [x, y] = solve(&scores);
+            let best = (0..rows).map(|i| (0..columns).map(|j| scores[i][j] * y[j]).sum()).fold(0.0, f64::max);
+            let least =
+                (0..columns).map(|j| (0..rows).map(|i| scores[i][j] * x[i]).sum()).fold(1.0, f64::min);
+            assert!(best - least < SPREAD / 2.0 + 1e-3, "{scores:?}");
+        }
+    }
+}

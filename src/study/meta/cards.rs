@@ -1,0 +1,71 @@
+//! Searches again with each card forced or barred, since a missed build would give it a false verdict.
+
+use indexmap::IndexSet;
+
+use super::effort::{Effort, share_of_a_card};
+use super::replies::Quest;
+use super::search::Search;
+use crate::scenario::{Build, Wish};
+use crate::study::{Runner, Stop};
+
+/// The neighbours of a step that looks for combos, for a card of a small set; and of any other step.
+const WIDE: f64 = 4_000.0;
+const NARROW: usize = 48;
+const STARTS_BY_LOT: usize = 8;
+
+impl Search {
+    /// Where `is_wide`, each climb first tries every other card beside the one that it keeps.
+    pub fn try_each_card(&mut self, effort: Effort, is_wide: bool, runner: &mut Runner) -> Result<(), Stop> {
+        let building = self.building().clone();
+        let effort = if is_wide { effort } else { effort.for_one_card(&building) };
+        let wide = [(WIDE * share_of_a_card(&building)) as usize];
+        for (pool, cards) in building.pools.iter().enumerate() {
+            let is_listed = self.pools[pool].all.is_some();
+            let steps: &[usize] = match (is_wide, is_listed) {
+                (true, true) => continue,
+                (true, false) => &wide,
+                (false, true) if self.stand_in.is_none() => &[],
+                (false, _) => &[NARROW; 3],
+            };
+            let (value, margin, mix) = (self.value(pool), self.margin, self.pools[pool].mix.clone());
+            let judged = (0..cards.cards.len()).filter(|&card| !cards.is_in_every_build(card));
+            let wishes = judged.flat_map(|card| [Wish::With(card), Wish::Without(card)]);
+            for wish in wishes.chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
+                if self.best(pool, wish).is_some_and(|build| self.score(pool, &build) >= value - margin / 4.0)
+                {
+                    continue;
+                }
+                let quest = Quest {
+                    stage: "trying each card",
+                    pool,
+                    wish,
+                    effort,
+                    floor: value - 2.0 * margin,
+                    steps,
+                };
+                let starts = self.starts(pool, wish);
+                let best = self.reply(quest, starts, runner)?;
+                self.pools[pool].known.extend(best.into_iter().next());
+            }
+        }
+        Ok(())
+    }
+
+    fn starts(&mut self, pool: usize, wish: Wish) -> IndexSet<Build> {
+        if let Some(all) = &self.pools[pool].all {
+            return all.iter().filter(|build| wish.allows(build)).cloned().collect();
+        }
+        let near = self.near_the_mix(pool, wish);
+        let mut starts = self.most_promising(pool, near, 2 * NARROW);
+        starts.extend(self.pools[pool].known.iter().filter(|build| wish.allows(build)).cloned());
+        let cards = &self.judge.building.pools[pool];
+        starts.extend((0..STARTS_BY_LOT).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
+        starts
+    }
+
+    /// The best of the known builds that meet the wish.
+    pub fn best(&self, pool: usize, wish: Wish) -> Option<Build> {
+        let meeting = self.pools[pool].known.iter().filter(|build| wish.allows(build));
+        self.ranked(pool, meeting.cloned()).into_iter().next()
+    }
+}

@@ -1,0 +1,69 @@
+//! How many games each step of the search may take. All of it follows the scenario's `games`.
+
+use crate::scenario::{Building, Outline};
+
+/// A pool with more builds than this is not tried in full.
+pub const MOST_TRIED_IN_FULL: usize = 5_000;
+/// Past so many `games`, the search grows only with their root: a scenario may ask for a great many, for `run`.
+const AMPLE_GAMES: u64 = 20_000;
+/// With more cards than this, each gets less.
+const AMPLE_CARDS: usize = 40;
+
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// For each candidate in the first round of a race, at least.
+    pub first: u64,
+    /// For the winner of a race, and for all the candidates of one round together where they are few.
+    pub most: u64,
+}
+
+impl Effort {
+    pub fn of(outline: &Outline) -> Self {
+        let games = outline.games.min((outline.games * AMPLE_GAMES).isqrt());
+        Self { first: games / 500, most: games * 2 / 5 }.times(1.0)
+    }
+
+    pub fn times(self, share: f64) -> Self {
+        let scaled = |games: u64| ((games as f64 * share) as u64).max(2);
+        Self { first: scaled(self.first), most: scaled(self.most) }
+    }
+
+    /// For the first rounds, whose replies gain much.
+    pub fn rough(self) -> Self {
+        Self { first: self.times(0.4).first, ..self.times(0.2) }
+    }
+
+    pub fn for_one_card(self, building: &Building) -> Self {
+        let share = share_of_a_card(building);
+        Self { first: self.times(share.max(0.4)).first, ..self.times(share / 2.0) }
+    }
+
+    /// A reply that seems to gain less than this is not worth another round, or may be noise.
+    pub fn least_gain(self, margin: f64) -> f64 {
+        (margin / 5.0).clamp(0.0, 0.02).max(1.0 / (self.most as f64).sqrt())
+    }
+}
+
+fn cards(building: &Building) -> usize {
+    building.pools.iter().map(|pool| pool.cards.len()).sum()
+}
+
+pub fn share_of_a_card(building: &Building) -> f64 {
+    (AMPLE_CARDS as f64 / cards(building) as f64).min(1.0)
+}
+
+/// Roughly the games of a whole study: a search can't know how many rounds it will take.
+pub fn games_in_all(building: &Building, outline: &Outline) -> u64 {
+    let effort = Effort::of(outline);
+    let of_pools = building.pools.iter().map(|pool| {
+        let cards = pool.cards.len() as u64;
+        let search = match pool.all(MOST_TRIED_IN_FULL).map(|all| all.len() as u64) {
+            Some(builds) => {
+                (30 * effort.first * builds.isqrt().pow(2) / 2) + 5 * effort.most * builds.isqrt()
+            }
+            None => 400 * effort.most + 8 * effort.first * cards * cards,
+        };
+        search + outline.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2)
+    });
+    of_pools.sum()
+}

@@ -1,0 +1,188 @@
+//! Plays the builds that the search chose again, on games that had no part in choosing them.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::effort::share_of_a_card;
+use super::ledger::{self, Mix, Pairing};
+use super::search::Search;
+use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
+use crate::game::Seat;
+use crate::scenario::{Build, Building, Outline, Wish};
+use crate::stats::{Interval, MatchupScore, PLAYERS, Z95, corrected_z, weighted_sum};
+use crate::study::{Runner, Stop};
+
+/// A build that seemed so far from the margin gets this over the distance squared in games, which is ample to tell.
+const GAMES_AT_A_DISTANCE: f64 = 20.0;
+
+struct FreshGames<'a> {
+    building: &'a Building,
+    /// Of seat a, by the pair's key.
+    scores: HashMap<u64, MatchupScore>,
+    has_chance: bool,
+}
+
+/// A build's games against another, with the weight that they have in a figure.
+type Term<'a> = (f64, &'a Build, &'a Build);
+
+fn against<'a>(weight: f64, build: &'a Build, rivals: &'a Mix) -> impl Iterator<Item = Term<'a>> {
+    rivals.iter().map(move |(other, share)| (weight * share, build, other))
+}
+
+fn between<'a>(sign: f64, own: &'a Mix, rivals: &'a Mix) -> impl Iterator<Item = Term<'a>> {
+    own.iter().flat_map(move |(build, share)| against(sign * share, build, rivals))
+}
+
+/// The builds that a pool's figures are about.
+struct Chosen {
+    reply: Build,
+    runner_up: Option<Build>,
+    /// The best with each card that is judged, and without.
+    by_card: Vec<(usize, [Option<Build>; 2])>,
+}
+
+impl Chosen {
+    fn of(search: &Search, pool: usize) -> Self {
+        let (cards, mix) = (&search.building().pools[pool], &search.pools[pool].mix);
+        let judged = (0..cards.cards.len()).filter(|&card| !cards.is_in_every_build(card));
+        let both_ways =
+            |card| (card, [Wish::With(card), Wish::Without(card)].map(|wish| search.best(pool, wish)));
+        Self {
+            reply: search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone()),
+            runner_up: search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1),
+            by_card: judged.map(both_ways).collect(),
+        }
+    }
+}
+
+impl<'a> FreshGames<'a> {
+    fn play(
+        search: &'a Search,
+        chosen: &[Chosen],
+        outline: &Outline,
+        seed: u64,
+        runner: &mut Runner,
+    ) -> Result<Self, Stop> {
+        let (building, games) = (search.building(), outline.games as f64);
+        let most = 2.0 * games * share_of_a_card(building).sqrt();
+        let mut due: IndexMap<u64, (Pairing, _)> = IndexMap::new();
+        for (pool, chosen) in chosen.iter().enumerate() {
+            let bar = search.value(pool) - outline.judging.margin;
+            // The search's games say how close a call it is, so that these are never stopped on a verdict.
+            let games_for = |build| {
+                (GAMES_AT_A_DISTANCE / (search.score(pool, build) - bar).powi(2)).clamp(most / 16.0, most)
+            };
+            let others =
+                chosen.by_card.iter().flat_map(|(_, both)| both).chain([&chosen.runner_up]).flatten();
+            let main = search.pools[pool]
+                .mix
+                .iter()
+                .map(|(build, _)| (build, games / 2.0))
+                .chain([(&chosen.reply, games)]);
+            for (build, games) in main.chain(others.map(|build| (build, games_for(build)))) {
+                for (games, own, other) in against(games, build, search.against(pool).1) {
+                    // Each learned player gets as many, with each starter.
+                    let games = (games.ceil() as u64).next_multiple_of(2 * PLAYERS as u64);
+                    let pairing = Pairing::new(building, pool, own, other);
+                    let (_, due) = due.entry(pairing.key).or_insert((pairing, 0..games));
+                    due.end = due.end.max(games);
+                }
+            }
+        }
+        let mut fresh = Self { building, scores: HashMap::new(), has_chance: false };
+        ledger::play(
+            (building, seed),
+            "judging",
+            &due.into_values().collect::<Vec<_>>(),
+            runner,
+            |key, tally| {
+                fresh
+                    .scores
+                    .insert(key, MatchupScore::of(&tally, Seat::A, 0, outline.starter.distinct_games()));
+                fresh.has_chance |= tally.with_chance > 0;
+            },
+        )?;
+        Ok(fresh)
+    }
+
+    /// Games that are in several terms count once, so what cancels in the figure cancels in its noise.
+    fn sum<'b>(&self, pool: usize, terms: impl IntoIterator<Item = Term<'b>>, z: f64) -> Interval {
+        let (mut sure, mut weights) = (0.0, IndexMap::<u64, f64>::new());
+        for (weight, own, other) in terms {
+            match Pairing::new(self.building, pool, own, other) {
+                Pairing { is_a_mirror: true, .. } => sure += weight / 2.0,
+                Pairing { seat: Seat::A, key, .. } => *weights.entry(key).or_default() += weight,
+                Pairing { key, .. } => {
+                    sure += weight;
+                    *weights.entry(key).or_default() -= weight;
+                }
+            }
+        }
+        let terms: Vec<_> = weights.iter().map(|(key, weight)| (*weight, self.scores[key])).collect();
+        weighted_sum(&terms, z).shifted(sure)
+    }
+
+    fn decided(&self, own: &Mix, rivals: &Mix) -> f64 {
+        let share = |(weight, own, other): Term| {
+            let met = self.scores[&Pairing::new(self.building, 0, own, other).key];
+            weight * met.decided as f64 / met.games as f64
+        };
+        between(1.0, own, rivals).map(share).sum()
+    }
+
+    fn of_a_pool(&self, search: &Search, pool: usize, chosen: &Chosen, z: f64) -> PoolMeta {
+        let (own, rivals) = (&search.pools[pool], search.against(pool).1);
+        let score = |build, z| self.sum(pool, against(1.0, build, rivals), z).within_0_and_1();
+        let found = |build, z| Found {
+            build: Build::clone(build),
+            score: score(build, z),
+            edge: self.sum(pool, against(1.0, build, rivals).chain(between(-1.0, &own.mix, rivals)), z),
+        };
+        let z_of_pairs = corrected_z(own.mix.len() * rivals.len());
+        let shares = own.mix.iter().map(|(build, share)| Share {
+            build: build.clone(),
+            share: *share,
+            score: score(build, Z95),
+            against: rivals
+                .iter()
+                .map(|(other, _)| self.sum(pool, [(1.0, build, other)], z_of_pairs).within_0_and_1())
+                .collect(),
+        });
+        let picks = chosen.by_card.iter().map(|(card, best)| Pick {
+            card: *card,
+            share: own.mix.iter().filter(|(build, _)| build.contains(card)).map(|(_, share)| share).sum(),
+            best: best.each_ref().map(|build| build.as_ref().map(|build| found(build, z))),
+            verdict: PickVerdict::Unclear,
+        });
+        PoolMeta {
+            pool: self.building.pools[pool].clone(),
+            mix: shares.collect(),
+            reply: found(&chosen.reply, Z95),
+            runner_up: chosen.runner_up.as_ref().map(|build| found(build, Z95)),
+            picks: picks.collect(),
+            tried: own.all.as_ref().map_or(own.tried.len(), Vec::len),
+            was_exhaustive: own.all.is_some(),
+        }
+    }
+}
+
+pub fn judge(search: &Search, outline: &Outline, seed: u64, runner: &mut Runner) -> Result<Metagame, Stop> {
+    let chosen: Vec<Chosen> = (0..search.pools.len()).map(|pool| Chosen::of(search, pool)).collect();
+    let fresh = FreshGames::play(search, &chosen, outline, seed, runner)?;
+    let z = corrected_z(1 + chosen.iter().map(|it| it.by_card.len()).sum::<usize>());
+    let pools = chosen.iter().enumerate().map(|(pool, chosen)| fresh.of_a_pool(search, pool, chosen, z));
+    let (own, rivals) = (&search.pools[0].mix, search.against(0).1);
+    let (edge, decided) =
+        (fresh.sum(0, between(1.0, own, rivals), Z95).shifted(-0.5), fresh.decided(own, rivals));
+    let mut metagame = Metagame {
+        pools: pools.collect(),
+        evenness: (chosen.len() == 2).then(|| (edge, outline.judging.verdict(decided, edge))),
+        decided,
+        has_chance: fresh.has_chance,
+        doubt: None,
+    };
+    metagame.doubt = Doubt::of(&metagame, outline.judging);
+    metagame.give_verdicts(outline.judging.margin);
+    Ok(metagame)
+}

@@ -1,0 +1,90 @@
+//! Finds what good players would bring, where they build their own sides. `docs/meta.md` gives the method.
+
+mod cards;
+mod effort;
+mod figures;
+mod ledger;
+mod replies;
+mod search;
+mod verdicts;
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::runner::forecast;
+use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting};
+use crate::engine::MatchupWork;
+use crate::game::mix;
+use crate::input::Node;
+use crate::results::Run;
+use crate::scenario::{Building, Outline, Scenario, game_of};
+pub(super) use effort::Effort;
+pub use effort::{MOST_TRIED_IN_FULL, games_in_all};
+pub(super) use search::Search;
+pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
+
+pub struct Meta {
+    /// What was asked. It holds no games.
+    pub run: Run,
+    pub metagame: Metagame,
+    /// The list that thinned out the builds, where the scenario's own strategy is too slow to.
+    pub stand_in: Option<&'static str>,
+    /// A scenario with the mixes' builds as its first sides.
+    pub builds: Node,
+    /// The games that were played, and the time that they took.
+    pub effort: (u64, Duration),
+}
+
+pub fn meta(
+    (scenario, building, run): (&Scenario, &Building, Run),
+    (path, files): (&Path, &[ResultFile<Meta>]),
+    runner: &mut Runner,
+) -> Result<Meta, Stop> {
+    let (outline, stand_in) =
+        (&scenario.outline, scouting::stand_in(game_of(&scenario.keys)?, &scenario.outline));
+    let mut search = Search::new(building, stand_in, outline.judging.margin, outline.seed)?;
+    let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
+    runner.keep_players_in(path);
+    runner.practise([&building.ready].into_iter())?;
+    runner.begin_job(games_in_all(building, outline), Bound::About, None);
+    let metagame = find(&mut search, outline, runner)?;
+    let mut sides = Vec::new();
+    for (pool, of_pool) in metagame.pools.iter().enumerate() {
+        sides.extend(
+            of_pool.mix.iter().enumerate().map(|(at, it)| (metagame.label(pool, at), pool, &it.build)),
+        );
+    }
+    let meta = Meta {
+        run,
+        builds: building.as_sides(scenario, &sides)?,
+        metagame,
+        stand_in,
+        effort: runner.effort(),
+    };
+    folder.publish_unless_cancelled(folder.stage_all(files, &meta)?)?;
+    Ok(meta)
+}
+
+/// Searches, and judges what was found on other games.
+pub(super) fn find(search: &mut Search, outline: &Outline, runner: &mut Runner) -> Result<Metagame, Stop> {
+    search.run(Effort::of(outline), runner)?;
+    figures::judge(search, outline, mix(mix(outline.seed)), runner)
+}
+
+/// How long [`meta`] would take, from timing a few games.
+pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -> Result<Estimate, Stop> {
+    let games = games_in_all(building, &scenario.outline);
+    let list = scouting::stand_in(game_of(&scenario.keys)?, &scenario.outline);
+    let mut work =
+        vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
+    let practice = runner.time_practice(&work);
+    work.extend(
+        list.map(|list| building.ready.played_by(list)).transpose()?.map(|it| MatchupWork::new(it, 0..games)),
+    );
+    let mut whole = Estimate { seconds: practice, bound: Bound::About };
+    for work in work.chunks(1) {
+        let Estimate { seconds, bound } = forecast::forecast(runner, work, whole.bound)?;
+        whole = Estimate { seconds: whole.seconds + seconds, bound };
+    }
+    Ok(whole)
+}

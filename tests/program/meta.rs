@@ -1,0 +1,140 @@
+//! `meta`, on sets whose answer is known without playing.
+
+use crate::support::{Desk, says};
+
+const HEADER: &str = "name,kind,attack,defense,rerolls,morale,effect,trigger,tags,copies,cost\n";
+pub const QUICK: &str = "--set strategy=greedy --games 4k --out o";
+
+pub fn desk_with(rows: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("set.csv", format!("{HEADER}{rows}"));
+    desk
+}
+
+/// So many like Combatants, whose morale has this sign.
+pub fn twins(name: &str, count: usize, sign: &str) -> String {
+    (1..=count).map(|number| format!("{name} {number},,4,1,1,{sign}2,,,,,2\n")).collect()
+}
+
+/// Each card that is not playable, with its verdict.
+pub fn accused(desk: &Desk, folder: &str) -> Vec<String> {
+    let rows = desk.rows(&format!("{folder}/picks.csv"));
+    let off = rows.iter().filter(|row| row.text("verdict") != "playable");
+    off.map(|row| format!("{} {}", row.text("card"), row.text("verdict"))).collect()
+}
+
+#[test]
+fn a_cycle_of_three_builds_is_found() {
+    let beater =
+        |name: &str, beaten: &str| format!("{name},,4,1,1,2,{beaten} enemies attack -2,always,{name},,\n");
+    let cycle = [beater("rock", "scissors"), beater("paper", "rock"), beater("scissors", "paper")].concat();
+    let desk = desk_with(&(cycle + "Peasant,,2,1,0,2,,,,,\n"));
+    let summary = desk.ok(&format!("meta set.csv --set rules.fielded=1 {QUICK}"));
+    says(&summary, &["3 builds counter each other.", "The search tried all 4 builds.", "how greedy plays"]);
+    let mix = desk.rows("o/meta.csv");
+    assert!(
+        mix.len() == 3 && mix.iter().all(|row| (row.number("share") - 1.0 / 3.0).abs() < 0.04),
+        "{mix:?}"
+    );
+    let label =
+        |name| format!("build {}", 1 + mix.iter().position(|row| row.text("combatants") == name).unwrap());
+    let of_rock = summary.lines().find(|line| line.starts_with(&label("rock"))).unwrap();
+    assert!(of_rock.find(&label("scissors")).unwrap() < of_rock.find(&label("paper")).unwrap(), "{summary}");
+    assert_eq!(accused(&desk, "o"), ["Peasant never-picked"]);
+    assert!(desk.read("o/meta.html").contains("Who beats whom"));
+}
+
+#[test]
+fn a_forced_card_and_a_dead_one_are_found_and_twins_are_not_accused() {
+    let tricks: String =
+        (1..=2).map(|number| format!("Trick {number},active,,,,0,ally attack +3,,,,\n")).collect();
+    let others = "=Titan,,7,1,2,2,,,,,\nOgre,,7,1,2,-2,,,,,\nBlank,active,,,,1,ally morale +0,,,,\n";
+    let desk = desk_with(&[&twins("Sun", 3, "+"), &twins("Moon", 3, "-"), &tricks, others].concat());
+    let meta = format!("meta set.csv --set rules.hand=1 {QUICK}");
+    says(&desk.ok(&format!("{meta} --threads 1")), &["light and dark are even", "tried all 30 builds"]);
+    assert_eq!(accused(&desk, "o"), ["'=Titan must-pick", "Blank never-picked", "Ogre must-pick"]);
+
+    // `run` agrees with the figure of a build against the other mix.
+    desk.ok("run o/builds.toml --games 4k --out r");
+    let (mixes, matchups) = (desk.rows("o/meta.csv"), desk.rows("r/matchups.csv"));
+    let dark = mixes.iter().filter(|row| row.text("pool") == "dark").zip(1..).map(|(row, number)| {
+        let met =
+            matchups.iter().find(|it| it.text("a") == "light 1" && it.text("b") == format!("dark {number}"));
+        row.number("share") * met.unwrap().number("a_score")
+    });
+    assert!((dark.sum::<f64>() - mixes[0].number("score")).abs() < 0.04);
+
+    let failed = desk.run(&format!("{meta} --threads 3 --out p --quiet --fail-on must-pick,uneven"));
+    failed.failed(1, &["--fail-on: =Titan is must-pick and Ogre is must-pick"]);
+    assert!(desk.files("o", "v") == desk.files("p", "v") && desk.files("o", "ml") == desk.files("p", "ml"));
+}
+
+#[test]
+fn two_cards_that_are_useless_apart_are_found_in_a_pool_too_large_to_try_in_full() {
+    let combo = "Rider,,1,1,0,2,steed allies attack +9,always,rider,,\nSteed,,1,1,0,2,rider allies attack +9,always,steed,,\n";
+    let desk = desk_with(&(twins("Sun", 34, "+") + combo));
+    let summary = desk
+        .ok(&format!("meta set.csv --set rules.fielded=3 --set rules.battles=one-way {QUICK} --games 1k"));
+    says(&summary, &["was not exhaustive"]);
+    assert!(desk.column("o/meta.csv", "combatants").iter().all(|team| team.ends_with("Rider; Steed")));
+    let mut off = accused(&desk, "o");
+    off.retain(|it| !it.ends_with("unclear"));
+    assert_eq!(off, ["Rider must-pick", "Steed must-pick"]);
+}
+
+#[test]
+fn a_budget_and_copies_limit_the_builds() {
+    let desk = desk_with("Titan,,5,2,1,2,,,,2,5\nKnight,,4,1,1,2,,,,2,2\nSquire,,2,1,0,2,,,,1,1\n");
+    says(&desk.ok(&format!("meta set.csv {QUICK}")), &["One build rules.", "all 5 builds", "meta.budget=N"]);
+    assert_eq!(desk.column("o/meta.csv", "combatants"), ["Titan; Titan"]);
+    says(&desk.ok(&format!("meta set.csv {QUICK} --set meta.budget=4")), &["Titan (the budget allows none)"]);
+    assert_eq!(desk.column("o/meta.csv", "combatants"), ["Knight; Knight"]);
+    says(
+        &desk.ok("meta set.csv --set strategy=greedy --set meta.budget=6 --dry-run"),
+        &["3 cards, and 3 builds"],
+    );
+    desk.refused("meta set.csv --set meta.budget=2", &["buys no build of light", "the cheapest costs 3"]);
+    desk.refused("meta set.csv --set meta.budget=3", &["only one way to build"]);
+    desk.refused("meta set.csv --set meta.budgt=3", &["did you mean `budget`?"]);
+    desk.refused("meta starter-set --set meta.budget=3", &["no card has one", "`cost` column"]);
+    desk.refused("meta amber", &["no pools to build from", "`buy`"]);
+}
+
+#[test]
+fn a_rout_and_a_stall_call_no_card_playable() {
+    let desk = desk_with(&(twins("Sun", 3, "+").replace(",4,1,1,", ",9,3,2,") + &twins("Moon", 3, "-")));
+    says(&desk.ok(&format!("meta set.csv {QUICK}")), &["light routs dark", "6 are unclear"]);
+    let desk = desk_with(&(twins("Sun", 3, "+") + "Wall,,1,9,0,2,,,,2,\n"));
+    let stalled = desk.run(&format!("meta set.csv {QUICK} --games 100 --fail-on stalled"));
+    says(&stalled.out, &["100% of the games have no winner", "4 are unclear"]);
+    stalled.failed(1, &["stalled"]);
+}
+
+#[test]
+fn every_way_to_spend_a_budget_is_searched() {
+    // An extra card of a suit is worth far more than one taken away; `run` would try two of the builds.
+    let desk = Desk::with(
+        "game = 'amber'\ngames = 400\nstrategy = 'suit-counter'\nrules.shuffle = [8]\n[sides.'{build}'.buy]\n\
+         changes = ['warfare +10', 'psyche -10', 'strength -10']\nbudget = 2\ntries = 2",
+    );
+    let summary = desk.ok("meta s.toml --out o");
+    says(&summary, &["One build rules.", "tried all 4 builds"]);
+    assert!(!summary.contains("by lot"));
+    assert_eq!(desk.column("o/meta.csv", "build"), ["2 × warfare +10"]);
+    assert_eq!(
+        accused(&desk, "o"),
+        ["warfare +10 must-pick", "psyche -10 never-picked", "strength -10 never-picked"]
+    );
+}
+
+#[test]
+fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
+    let desk = desk_with(&(twins("Sun", 3, "+") + "Peasant,,4,1,1,2,,,peasant,,\n"));
+    desk.write(
+        "s.toml",
+        "game = 'equilibrium'\ncards = 'set.csv'\nparams.practice = 100\n\
+         house_rules.serfdom = { effect = 'peasant allies attack -3', trigger = 'always' }",
+    );
+    says(&desk.ok("meta s.toml --games 1000 --out o"), &["first with cautious", "how expert plays"]);
+    assert!(accused(&desk, "o").contains(&"Peasant never-picked".to_owned()));
+}
