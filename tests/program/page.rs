@@ -121,3 +121,26 @@ fn in_a_browser_the_pages_of_cross_check_and_feel_fit_a_phone() {
         assert_eq!(found["showsMarkupAsText"], page.ends_with("s.toml"), "{page}");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_a_browser_the_page_of_rate_leads_with_the_fix_and_its_table_sorts_and_filters() {
+    let (desk, giant) = (Desk::new(), "W".repeat(150));
+    let plain = (1..=4).map(|it| format!("Sun {it},4,1,2,\nMoon {it},4,1,-2,\n")).collect::<String>();
+    desk.write("old.csv", format!("name,attack,defense,morale,Card text\n{plain}Imp,3,1,-2,\n"));
+    desk.write(
+        "new.csv",
+        format!("name,attack,defense,morale,Rules\n{giant},6,2,2,A mighty <i>x</i> giant.</script>"),
+    );
+    desk.ok("rate old.csv --with new.csv --set strategy=greedy --games 8k --out o/rate");
+    assert_eq!(sections(&desk.read("o/rate/report.html"))[..4], ["expansion", "fix", "edges", "cards"]);
+    let found = measure(&desk, &["rate".into()]).remove(0);
+    for fault in ["blankCharts", "overflowing", "overlapping", "fetching"] {
+        assert_eq!(found[fault], json!([]), "{fault}");
+    }
+    assert_eq!(found["showsMarkupAsText"], true);
+    let [opened, falling, rising, dark, searched]: [Vec<String>; 5] =
+        serde_json::from_value(found["table"].clone()).unwrap();
+    assert_eq!([&opened[0], &opened[1], &falling[0], &falling[9]], [&giant, "Imp", &giant, "Imp"]);
+    assert_eq!((&*rising[0], &*dark[0], dark.len(), searched), ("Imp", "Imp", 5, vec![giant]));
+}

@@ -3,6 +3,7 @@
 mod basis;
 pub mod chart;
 mod page;
+pub mod sortable;
 mod text;
 
 use maud::Markup;
@@ -28,6 +29,8 @@ pub struct Answer<'a> {
     pub on_the_input: &'a [String],
     /// What to know before trusting the answer. The last is what it rests on.
     pub notes: Vec<Note>,
+    /// The page folds the findings and the notes away, so that its charts come first.
+    pub leads_with_charts: bool,
 }
 
 pub struct Note {

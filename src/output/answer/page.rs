@@ -1,4 +1,4 @@
-//! An answer as a page that opens offline, with no script. maud escapes all text, in SVG too.
+//! An answer as a page that opens offline, and needs no script to be read. maud escapes all text, in SVG too.
 
 use std::io::{self, Write};
 
@@ -9,6 +9,9 @@ use crate::wording::{counted, sets_direction};
 
 impl Answer<'_> {
     pub fn page(&self, out: &mut dyn Write) -> io::Result<()> {
+        let charts =
+            html! { @for chart in self.charts.iter().flat_map(|charts| charts()).flatten() { (chart) } };
+        let scripts = if charts.0.contains("<script") { "; script-src 'unsafe-inline'" } else { "" };
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -16,25 +19,37 @@ impl Answer<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy"
-                        content="default-src 'none'; style-src 'unsafe-inline'";
+                        content={ "default-src 'none'; style-src 'unsafe-inline'" (scripts) };
                     title { (self.title) " · evenhand" }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
-                body {
-                    header {
-                        @if !self.question.is_empty() { p.question { (self.question) } }
-                        h1 { (self.headline) }
-                        @for paragraph in self.details.iter().chain(&self.findings) { p { (paragraph) } }
-                        @for note in self.on_the_input { p.note { (note) } }
-                        @for Note { text, remedy } in &self.notes {
-                            p.note { (text) @if let Some((_, command)) = remedy { code { (command) } } }
-                        }
-                    }
-                    @for chart in self.charts.iter().flat_map(|charts| charts()).flatten() { (chart) }
-                }
+                body { (self.header()) (charts) }
             }
         };
         out.write_all(page.into_string().replace(sets_direction, "").as_bytes())
+    }
+
+    fn header(&self) -> Markup {
+        let rest = html! {
+            @for finding in &self.findings { p { (finding) } }
+            @for note in self.on_the_input { p.note { (note) } }
+            @for Note { text, remedy } in &self.notes {
+                p.note { (text) @if let Some((_, command)) = remedy { code { (command) } } }
+            }
+        };
+        let notes = counted(self.on_the_input.len() + self.notes.len(), "note");
+        html! {
+            header {
+                @if !self.question.is_empty() { p.question { (self.question) } }
+                h1 { (self.headline) }
+                @for paragraph in &self.details { p { (paragraph) } }
+                @if self.leads_with_charts {
+                    details { summary { "More findings, and " (notes) " on what this rests on" } (rest) }
+                } @else {
+                    (rest)
+                }
+            }
+        }
     }
 }
 

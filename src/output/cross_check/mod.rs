@@ -35,6 +35,7 @@ fn answer(checked: &CrossCheck) -> Answer<'_> {
         findings: Vec::new(),
         on_the_input: &run.notes,
         notes: summary::notes(checked),
+        ..Answer::default()
     }
 }
 

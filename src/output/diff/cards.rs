@@ -110,10 +110,12 @@ pub fn table(cards: &MovedCards, most: usize) -> Option<Table> {
     let mut footer: Vec<_> = rest
         .map(|(all, which)| format!("… and {} {which}.", counted(all.len() - most, "more row")))
         .collect();
-    if cards.others.is_empty() && cards.noise > 0.0 {
+    if !cards.others.is_empty() && !cards.edited.is_empty() {
+        footer.push("An edge is from the median, so one edit can move the others.".to_owned());
+    } else if cards.others.is_empty() && cards.noise > 0.0 {
         footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
     }
-    Some(Table { footer: (!footer.is_empty()).then(|| footer.join(" ")), ..table })
+    Some(Table { footer: (!footer.is_empty()).then(|| footer.join("\n")), ..table })
 }
 
 pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {

@@ -37,6 +37,7 @@ fn answer(feel: &Feel) -> Answer<'_> {
         findings: Vec::new(),
         on_the_input: &feel.run.notes,
         notes: summary::notes(feel),
+        ..Answer::default()
     }
 }
 

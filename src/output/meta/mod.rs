@@ -43,6 +43,7 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
                 charts::picks(metagame, None, margin),
             ]
         })),
+        leads_with_charts: false,
         findings: summary::replies(metagame),
         on_the_input: &meta.run.notes,
         notes: notes::notes(meta, folder),

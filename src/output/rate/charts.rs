@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
+use super::cards;
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{extremes, rest_in, section};
-use crate::output::format::whole_percent;
+use crate::output::format::plus_minus;
 use crate::results::expansion::Expansion;
 use crate::results::rated::{Rated, RatedCard};
 use crate::stats::Holds;
@@ -16,21 +17,16 @@ const MOST_COMBOS: usize = 20;
 
 pub fn all(rated: &Rated) -> Vec<Option<Markup>> {
     let new = Expansion::of(rated, None).map(|it| super::expansion::chart(rated, &it));
-    vec![new, Some(worths(rated)), combos(rated), teams(rated), prices(rated)]
+    let of_the_cards = [new, cards::to_fix(rated), Some(edges(rated)), Some(cards::table(rated))];
+    of_the_cards.into_iter().chain([combos(rated), teams(rated), prices(rated)]).collect()
 }
 
-fn worths(rated: &Rated) -> Markup {
-    let dot = |it @ RatedCard { card, worth, fair, .. }: RatedCard| {
-        let dot = Dot::new("", "", worth.worth?).judged(series_of(worth.verdict()), worth.verdict().name());
+fn edges(rated: &Rated) -> Markup {
+    let dot = |it @ RatedCard { card, worth, .. }: RatedCard| {
+        let dot = Dot::new("", "", worth.edge()?).judged(series_of(worth.verdict()), worth.verdict().name());
         Some(Dot {
-            label: html! { span title=(card.in_words) { (card.name) } small { (card.details) } },
-            par: Some(dot.estimate.value - it.edge()),
-            remark: html! {
-                (dot.remark)
-                @if it.holds() == Some(Holds::No) { small { "not in every style" } }
-                @if let Some(rate) = worth.play_rate { small { "played " (whole_percent(rate)) } }
-                @if let Some((cost, fair)) = card.cost.zip(fair) { small { "costs " (cost) ", fair " (format!("{:.1}", fair.cost)) } }
-            },
+            label: html! { span title=(card.text.as_ref().unwrap_or(&card.in_words)) { (cards::name(card)) } },
+            remark: html! { (dot.remark) @if it.holds() == Some(Holds::No) { small { "not in every style" } } },
             ..dot
         })
     };
@@ -41,9 +37,12 @@ fn worths(rated: &Rated) -> Markup {
             groups.push((format!("{}: {}s", pool.pool.name, card_type.noun), dots.collect()));
         }
     }
-    let how_to_read = "A side's score when it is dealt the card, less its score when it is not, in points. The band \
-                       around the median of a type counts as balanced; the median has noise too, so a card near the \
-                       band's edge is unclear. The intervals all hold together, 95% of the time.";
+    let how_to_read = format!(
+        "Each card's edge: the points of score that it adds, beyond the median {}card of its type. Its line shows the \
+         noise, and it is balanced where all of that lies in the band of {}.",
+        if rated.has_new_cards() { "old " } else { "" },
+        plus_minus(rated.margin)
+    );
     let rest = rest_in(
         "ratings.csv",
         groups.iter().map(|(_, dots)| dots.len()).sum(),
@@ -51,7 +50,7 @@ fn worths(rated: &Rated) -> Markup {
         "rating",
     );
     let plot = dot_plot(Unit::Points, Some(rated.margin), groups);
-    section("worths", "What each card is worth", how_to_read, html! { (plot) (rest) })
+    section("edges", "How far each card is off", &how_to_read, html! { (plot) (rest) })
 }
 
 /// It is nothing without dots.

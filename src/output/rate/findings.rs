@@ -2,13 +2,14 @@
 
 use indexmap::IndexSet;
 
+use super::cards::in_other_styles;
 use super::opinions::disagreements;
 use crate::game::set::Pool;
 use crate::output::answer::Table;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
 use crate::results::rated::{Rated, RatedCard};
 use crate::scenario::Outline;
-use crate::stats::{Holds, Interval, Verdict};
+use crate::stats::{Interval, Verdict};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 10;
@@ -30,13 +31,7 @@ pub fn table(rated: &Rated) -> Table {
             edge,
             played,
             worth.verdict().to_string(),
-            it.holds()
-                .map_or("", |holds| match holds {
-                    Holds::Yes => "the same",
-                    Holds::Unclear => "unclear",
-                    Holds::No => "differs",
-                })
-                .to_owned(),
+            in_other_styles(it).to_owned(),
         ]
     });
     let caption = format!(

@@ -70,7 +70,7 @@ fn fix_the_pools(rated: &Rated, Judgement { edge, .. }: &Judgement) -> String {
     format!("Fix the pools first: {stronger} scores {} against {weaker}.", percent(0.5 + edge.value.abs()))
 }
 
-fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
+pub fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
     let has_old_peers = card.pool.par_makers(card.card.of_type).any(|it| !card.pool.cards[it].is_new);
     format!(
         "{}, {:.1} points {} the median {}{}{}",

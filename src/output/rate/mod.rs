@@ -1,5 +1,6 @@
 //! What `rate` says and writes. `docs/balancing.md` describes it.
 
+mod cards;
 mod charts;
 mod expansion;
 mod files;
@@ -11,13 +12,15 @@ mod opinions;
 
 use std::path::Path;
 
-use super::answer::Answer;
+use super::answer::{Answer, players};
+use super::format::capitalised;
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
 use crate::results::rated::Rated;
 use crate::results::{Results, Run};
 use crate::scenario::Outline;
 use crate::study::ResultFile;
+use crate::wording::counted;
 
 pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
     match &run.rating {
@@ -33,6 +36,8 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
     let of_the_cards = match &results.rated {
         Some(rated) => Answer {
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
+            question: what_was_played(results),
+            leads_with_charts: true,
             ..of_a_set(rated, outline)
         },
         None => Answer {
@@ -44,6 +49,16 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
     };
     let (title, notes) = (results.run.name.clone(), notes::notes(results, folder));
     Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }
+}
+
+fn what_was_played(results: &Results) -> String {
+    let (run, games) = (&results.run, counted(results.run.games_played(), "game"));
+    format!(
+        "{}: {games} of {}, played by {}",
+        run.name,
+        capitalised(&run.outline.game.name),
+        players(&run.outline)
+    )
 }
 
 fn of_a_set<'a>(rated: &'a Rated, outline: &Outline) -> Answer<'a> {

@@ -40,6 +40,7 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
         findings: findings.into_iter().flatten().collect(),
         on_the_input: &results.run.notes,
         notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
+        leads_with_charts: false,
     }
 }
 

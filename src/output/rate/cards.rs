@@ -1,0 +1,100 @@
+//! The cards of a set on its page, each with what it does: those to fix, and all of them in a table.
+
+use indexmap::IndexSet;
+use maud::{Markup, html};
+
+use super::headline::how_far_off;
+use crate::game::set::PoolCard;
+use crate::output::answer::chart::series_of;
+use crate::output::answer::sortable::{self, Cell, Column, Content};
+use crate::output::answer::{rest_in, section};
+use crate::output::format::{capitalised, points, whole_percent};
+use crate::results::rated::{Rated, RatedCard};
+use crate::stats::Holds;
+use crate::wording::shortened;
+
+const MOST_TO_FIX: usize = 6;
+const MOST_COMBOS: usize = 3;
+const MOST_ROWS: usize = 1_000;
+
+pub fn name(card: &PoolCard) -> Markup {
+    html! { (card.name) @if card.is_new { " " span.new { "new" } } }
+}
+
+/// The designer's words may have gone stale, so what was played stands under them.
+fn text(card: &PoolCard) -> Markup {
+    html! { p { (card.text.as_ref().unwrap_or(&card.in_words)) } small { (card.details) } }
+}
+
+pub fn to_fix(rated: &Rated) -> Option<Markup> {
+    let (mut cards, mut seen, combos) = (rated.cards_to_fix(), IndexSet::new(), rated.combos());
+    cards.retain(|it| seen.insert(&it.card.name));
+    let boxes = html! {
+        ol.boxes {
+            @for it in cards.iter().take(MOST_TO_FIX) {
+                li class={ "series-" (series_of(it.worth.verdict())) } {
+                    h3 { (name(it.card)) }
+                    p { b { (capitalised(&how_far_off(rated, it))) "." } }
+                    (text(it.card))
+                }
+            }
+            @for (pool, [a, b], synergy) in combos.iter().take(MOST_COMBOS) {
+                li.series-5 {
+                    h3 { (a) " with " (b) }
+                    p { b { "A combo for " (pool.name) ", " (points(synergy.value)) " points beyond their own worths." } }
+                }
+            }
+        }
+        @if cards.len() > MOST_TO_FIX { p.aside { "The chart shows " (cards.len() - MOST_TO_FIX) " more that need a fix." } }
+    };
+    let how_to_read = "The worst first. A point is one more win in a hundred games.";
+    (cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
+}
+
+pub fn in_other_styles(card: &RatedCard) -> &'static str {
+    card.holds().map_or("", |holds| match holds {
+        Holds::Yes => "the same",
+        Holds::Unclear => "unclear",
+        Holds::No => "differs",
+    })
+}
+
+pub fn table(rated: &Rated) -> Markup {
+    let column = |heading, content, is_minor| Column { heading, content, is_minor };
+    let columns = [
+        column("card", Content::Text, false),
+        column("set", Content::Choice, true),
+        column("pool", Content::Choice, true),
+        column("type", Content::Choice, true),
+        column("edge", Content::Number, false),
+        column("verdict", Content::Choice, false),
+        column("other styles", Content::Text, true),
+        column("worth", Content::Number, true),
+        column("played", Content::Number, true),
+        column("cost", Content::Number, true),
+        column("fair", Content::Number, true),
+    ];
+    let has_new_cards = rated.has_new_cards();
+    let row = |it @ RatedCard { pool, card, noun, worth, fair }: RatedCard| {
+        let shown = html! { b { (name(card)) } small.in-brief { (pool.name) " " (noun) } (text(card)) };
+        let age = if card.is_new { "new" } else { "old" };
+        [
+            Cell { value: card.name.clone(), shown },
+            Cell::text(if has_new_cards { age } else { "" }),
+            Cell::text(&shortened(&pool.name, 16)),
+            Cell::text(noun),
+            Cell::number(worth.edge().map(|edge| edge.value), points),
+            Cell::text(worth.verdict().name()),
+            Cell::text(in_other_styles(&it)),
+            Cell::number(worth.worth.map(|worth| worth.value), points),
+            Cell::number(worth.play_rate, whole_percent),
+            Cell::number(card.cost, |cost| cost.to_string()),
+            Cell::number(fair.map(|fair| fair.cost), |cost| format!("{cost:.1}")),
+        ]
+    };
+    let rows: Vec<_> = rated.worst_first().into_iter().take(MOST_ROWS).map(row).collect();
+    let how_to_read = "The farthest off first; click a heading to sort. Worth is a side's score with the card, less its \
+                       score without.";
+    let rest = rest_in("ratings.csv", rows.len(), rated.cards().count(), "rating");
+    section("cards", "Every card", how_to_read, html! { (sortable::table(&columns, &rows)) (rest) })
+}
