@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indexmap::IndexSet;
 
-use super::console::Console;
 use super::{remark, status};
 use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
@@ -13,7 +12,7 @@ use crate::results::Results;
 use crate::results::{Run, Shard};
 use crate::scenario::{Building, CardSet, Document, Library, Plugins, Rating, Scenario, WITH, find_game};
 use crate::stats::Verdict;
-use crate::study::Runner;
+use crate::study::{Monitor, Runner};
 use crate::wording::{listed, suggestion, thousands};
 
 /// What shapes a scenario from the command line.
@@ -56,7 +55,11 @@ pub struct Found {
 
 impl Overrides {
     pub fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
-        self.lay_over(Document::find(source, &self.side)?, source)?.load(plugins)
+        self.find(source)?.load(plugins)
+    }
+
+    pub fn find(&self, source: &str) -> Result<Found> {
+        self.lay_over(Document::find(source, &self.side)?, source)
     }
 
     /// As [`Self::load`], without reading a scenario's file twice: it may be a pipe.
@@ -103,7 +106,7 @@ impl Overrides {
 }
 
 impl Found {
-    fn load(self, plugins: &Plugins) -> Result<Loaded> {
+    pub fn load(self, plugins: &Plugins) -> Result<Loaded> {
         let Self { document: Document { name, keys }, command } = self;
         Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
     }
@@ -155,8 +158,8 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn runner<'a>(&self, console: &'a Console) -> Result<Runner<'a>> {
-        Runner::new(self.threads, console)
+    pub fn runner<'a>(&self, monitor: &'a dyn Monitor) -> Result<Runner<'a>> {
+        Runner::new(self.threads, monitor)
     }
 }
 

@@ -5,6 +5,7 @@ mod console;
 mod flags;
 mod inquiry;
 mod signals;
+mod watch;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -53,6 +54,7 @@ enum Command {
     #[command(after_help = "Examples:
   evenhand rate starter-set
   evenhand rate cards.xlsx --fail-on overpowered
+  evenhand rate cards.xlsx --watch
   evenhand rate cards.xlsx --with expansion.xlsx
   evenhand rate amber")]
     Rate(rate::Arguments),

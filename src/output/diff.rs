@@ -47,6 +47,15 @@ pub fn in_brief(diff: &Diff, since: &str) -> String {
     lines.chain(tables).collect::<Vec<_>>().join("\n")
 }
 
+/// The same, for a page.
+pub(super) fn drawn_in_brief(diff: &Diff, since: &str) -> Markup {
+    html! {
+        p { b { (opening(diff, since)) } }
+        @for caveat in caveats(diff) { p.note { (caveat) } }
+        @if let Some(chart) = moved_cards(diff).or_else(|| scores(diff, [("", sides(diff))])) { (chart) }
+    }
+}
+
 fn opening(diff: &Diff, since: &str) -> String {
     let under = diff.cards.as_ref().and_then(|cards| cards.under);
     let under = under.map_or_else(|| players(diff.new.outline()), str::to_owned);

@@ -17,7 +17,9 @@ pub mod replay;
 pub mod run;
 pub mod tune;
 mod verdict;
+pub mod watch;
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::results::Results;
@@ -28,16 +30,24 @@ use run::files;
 
 pub const PAGE: &str = "report.html";
 
-pub const RUN_FILES: RunFiles = RunFiles {
-    always: &[
+const fn with_the_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) -> [ResultFile<Results>; 7] {
+    [
         ResultFile { name: "matchups.csv", write: files::matchups },
         ResultFile { name: "lengths.csv", write: files::lengths },
         ResultFile { name: "events.csv", write: files::events },
         ResultFile { name: "lines.csv", write: files::lines },
         ResultFile { name: "standings.csv", write: files::standings },
         ResultFile { name: "cards.csv", write: files::cards },
-        ResultFile { name: PAGE, write: |results, out| answer_of(results, None, false).page(out) },
-    ],
+        ResultFile { name: PAGE, write },
+    ]
+}
+
+pub fn page(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    answer_of(results, None, false).page(out)
+}
+
+pub const RUN_FILES: RunFiles = RunFiles {
+    always: &with_the_page(page),
     rated: rate::files,
     games: ResultFile { name: "games.csv", write: files::games_header },
     game_rows: files::game_rows,

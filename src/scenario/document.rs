@@ -1,7 +1,7 @@
 //! A scenario's keys before they are checked: found by name or path, or made up from the command line, and
 //! then overridden by flags.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::games::{GameKind, game_of, game_of_sheet};
 use super::strategies::PRACTICE;
@@ -58,6 +58,42 @@ impl Document {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
         sheet::is_sheet(path) || !is_file && built_in::find(built_in::SHEETS, source).is_some()
+    }
+
+    /// Where each text that looks like a file's name would lead. It needs no key to be sound, nor any file to be there.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let (mut files, mut nodes) = (Vec::new(), vec![&self.keys]);
+        while let Some(node) = nodes.pop() {
+            match &node.value {
+                Value::Table(table) => nodes.extend(table.entries().map(|(.., inner)| inner)),
+                Value::List(items) => nodes.extend(items.iter()),
+                Value::Text(name) => {
+                    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+                    let is_a_file = !ending.is_empty() && ending.chars().all(|it| it.is_ascii_alphabetic());
+                    files.extend(is_a_file.then(|| node.at.folder().join(name.replace('\\', "/"))));
+                }
+                _ => {}
+            }
+        }
+        files
+    }
+
+    /// Every side plays this built-in list, as it comes.
+    pub fn give_every_side(&mut self, list: &str) -> Result<()> {
+        let mut keys = self.keys.table("a scenario")?.clone();
+        for (path, _) in keys.leaves() {
+            match &path[..] {
+                [params, ..] if params == "params" => keys.unset(&path),
+                [sides, name, key, ..] if sides == "sides" && (key == "strategy" || key == "params") => {
+                    keys.unset(&path);
+                    // A side with no keys left is still a side.
+                    keys.set(&[sides, name], self.keys.with(Value::Table(Table::default())));
+                }
+                _ => {}
+            }
+        }
+        self.keys.value = Value::Table(keys);
+        self.set(&["strategy".into()], Node::new_text(list, &self.keys.at))
     }
 
     /// It has a sheet, and names no side to tune.

@@ -7,6 +7,7 @@
 pub mod cross_check;
 mod expertise;
 pub mod feel;
+pub mod first_answer;
 mod folder;
 mod halving;
 pub mod merge;

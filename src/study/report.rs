@@ -1,9 +1,11 @@
 //! Writes a folder's files again from its `run.json`.
 
+use std::io::{self, Write};
 use std::path::Path;
 
-use super::folder::Claim;
+use super::folder::{Claim, Staging};
 use super::{Monitor, RunFiles, Runner, Stop};
+use crate::error::Result;
 use crate::results::{RUN, Results, open_finished};
 use crate::scenario::Plugins;
 
@@ -28,4 +30,24 @@ pub fn report(
     }
     folder.publish_unless_cancelled(staging)?;
     Ok(results)
+}
+
+/// What makes one file.
+pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Writes one of a run's files in another way, or with no writer takes it away.
+pub fn replace(
+    (path, name): (&Path, &'static str),
+    write: Option<Writer>,
+    files: &RunFiles,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    let mut folder = files.claim(&Claim { path, names: vec![name], inputs: &[] }, monitor)?;
+    let Some(write) = write else {
+        folder.remove_if_ours(name);
+        return Ok(());
+    };
+    let mut staging = Staging::default();
+    folder.stage(&mut staging, name, write)?;
+    folder.publish(staging)
 }

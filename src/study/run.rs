@@ -88,6 +88,12 @@ impl<'a> ClaimedRun<'a> {
         Ok(Self { scenario, run, folder })
     }
 
+    /// For a run that will be begun afresh if it is stopped.
+    pub fn without_checkpoints(mut self) -> Self {
+        self.folder.keeps_checkpoints = false;
+        self
+    }
+
     /// Plays what is left and writes the files. If it is cancelled, the games so far are saved.
     pub fn finish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
         runner.keep_players_in(&self.folder.folder.path);

@@ -22,7 +22,7 @@ use crate::strategy::Reason;
 const TEAMS: usize = 6;
 const MOST_GAMES: u64 = 500_000;
 /// The one list that is no style of play.
-const RANDOM: &str = "random";
+pub const RANDOM: &str = "random";
 
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
@@ -65,7 +65,7 @@ fn first_look(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> 
     Ok(runner.play("a first look", vec![MatchupWork::new(own_games, 0..games(scenario))], None)?.remove(0))
 }
 
-fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, first_look: &Tally) -> ReadyMatchup {
+pub fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, first_look: &Tally) -> ReadyMatchup {
     let (ready, score) = (dealt_games(scenario), Games::of(first_look, Seat::A).sample().smoothed());
     if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT { with_mirrors(scenario, ready) } else { ready }
 }

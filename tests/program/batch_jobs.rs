@@ -2,55 +2,15 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::support::running::{Running, wait_for};
 use crate::support::{Desk, says};
 
 const ENDLESS: &str = "run playtest --games 1e11 --threads 1 --quiet --out o";
-
-/// Ends its process when dropped, so that a failed test leaves none behind.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
-    }
-}
-
-impl Running {
-    /// Returns once `checkpoint` is there.
-    fn start(desk: &Desk, arguments: &str, checkpoint: &str) -> Self {
-        let running = Self(desk.command(arguments).stderr(Stdio::null()).spawn().unwrap());
-        wait_for(|| desk.path(checkpoint).exists());
-        running
-    }
-
-    fn signal(&self, signal: &str) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -s {signal} {}", self.0.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-
-    fn end(mut self, signal: &str) -> Option<i32> {
-        self.signal(signal);
-        self.0.wait().unwrap().code()
-    }
-}
-
-fn wait_for(condition: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
 
 fn saved_games(desk: &Desk, checkpoint: &str) -> u64 {
     let run: Value = serde_json::from_str(&desk.read(checkpoint)).unwrap();

@@ -2,6 +2,8 @@
 
 mod edits;
 mod expansions;
+#[cfg(unix)]
+mod watch;
 
 use crate::support::{Desk, Row, says};
 

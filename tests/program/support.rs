@@ -1,5 +1,8 @@
 //! An empty folder to run the program in.
 
+#[cfg(unix)]
+pub mod running;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};

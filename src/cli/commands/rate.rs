@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::run::{self, Options};
+use crate::cli::watch::Reader;
 use crate::error::Result;
 use crate::scenario::Plugins;
 use crate::study::Stop;
@@ -17,7 +18,8 @@ pub struct Arguments {
 }
 
 pub fn rate(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let overrides = &arguments.options.overrides;
-    let loaded = arguments.sources.iter().map(|source| overrides.find_set(source)?.load_set(plugins));
-    run::play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options, plugins)
+    let Arguments { sources, options } = arguments;
+    let reader =
+        Reader { find: &|source| options.overrides.find_set(source), load: &|found| found.load_set(plugins) };
+    run::read_and_play(sources, reader, options, plugins)
 }

@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::cli::console::Console;
 use crate::cli::flags::{FailOn, Loaded, Overrides, Threads};
+use crate::cli::watch::{Reader, watch};
 use crate::cli::{say, signals, status};
 use crate::error::{Error, Result};
 use crate::input::text;
@@ -32,13 +33,13 @@ pub struct Options {
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
     /// Where the results go; with several scenarios, into a folder each [default: results/SCENARIO-NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print nothing but errors
     #[arg(long, short)]
-    quiet: bool,
+    pub quiet: bool,
     /// Check the scenario and show what would be played and how long it would take; write nothing
     #[arg(long)]
     dry_run: bool,
@@ -54,18 +55,36 @@ pub struct Options {
     /// Throw away any unfinished run in the folder
     #[arg(long)]
     fresh: bool,
+    /// Play again whenever an input is saved, and show what moved; Ctrl-C stops
+    #[arg(long, conflicts_with_all = ["dry_run", "shard", "resume", "fail_on"])]
+    watch: bool,
     #[command(flatten)]
     fail_on: FailOn,
 }
 
 pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded = arguments.sources.iter().map(|source| arguments.options.overrides.load(source, plugins));
-    play(&loaded.collect::<Result<Vec<_>>>()?, &arguments.options, plugins)
+    let Arguments { sources, options } = arguments;
+    let reader =
+        Reader { find: &|source| options.overrides.find(source), load: &|found| found.load(plugins) };
+    read_and_play(sources, reader, options, plugins)
+}
+
+pub fn read_and_play(
+    sources: &[String],
+    reader: Reader,
+    options: &Options,
+    plugins: &Plugins,
+) -> Result<u8, Stop> {
+    if options.watch {
+        return watch(sources, reader, options);
+    }
+    let loaded = sources.iter().map(|source| (reader.find)(source).and_then(reader.load));
+    play(&loaded.collect::<Result<Vec<_>>>()?, options, plugins)
 }
 
 /// Every scenario is read and every folder claimed before the first game, so that a slip in the last doesn't
 /// show only in the morning.
-pub fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
+fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
     loaded.iter().try_for_each(|it| options.check(it))?;
     let is_one_of_several = loaded.len() > 1;
     check_that_folders_differ(loaded)?;
@@ -149,11 +168,11 @@ fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
 }
 
 impl Options {
-    fn run(&self, loaded: &Loaded) -> Run {
+    pub fn run(&self, loaded: &Loaded) -> Run {
         loaded.run(self.shard.unwrap_or(Shard::WHOLE), self.games_csv)
     }
 
-    fn intent(&self) -> Intent {
+    pub fn intent(&self) -> Intent {
         match (self.resume, self.fresh) {
             (true, _) => Intent::Resume,
             (_, true) => Intent::Fresh,
@@ -172,7 +191,7 @@ impl Options {
         Ok(())
     }
 
-    fn folder(&self, loaded: &Loaded, is_one_of_several: bool) -> PathBuf {
+    pub fn folder(&self, loaded: &Loaded, is_one_of_several: bool) -> PathBuf {
         match (&self.out, self.shard) {
             (Some(out), _) if !is_one_of_several => out.clone(),
             (Some(out), _) => out.join(&loaded.name),

@@ -7,8 +7,19 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{Answer, Note};
 use crate::wording::{counted, sets_direction};
 
+const RELOAD_SECONDS: u32 = 2;
+
 impl Answer<'_> {
     pub fn page(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_page(None, out)
+    }
+
+    /// A page that reloads itself, with this news above all else.
+    pub fn watched_page(&self, news: Markup, out: &mut dyn Write) -> io::Result<()> {
+        self.write_page(Some(news), out)
+    }
+
+    fn write_page(&self, news: Option<Markup>, out: &mut dyn Write) -> io::Result<()> {
         let charts =
             html! { @for chart in self.charts.iter().flat_map(|charts| charts()).flatten() { (chart) } };
         let scripts = if charts.0.contains("<script") { "; script-src 'unsafe-inline'" } else { "" };
@@ -20,10 +31,11 @@ impl Answer<'_> {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy"
                         content={ "default-src 'none'; style-src 'unsafe-inline'" (scripts) };
+                    @if news.is_some() { meta http-equiv="refresh" content=(RELOAD_SECONDS); }
                     title { (self.title) " · evenhand" }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
-                body { (self.header()) (charts) }
+                body { @if let Some(news) = news { aside.news { (news) } } (self.header()) (charts) }
             }
         };
         out.write_all(page.into_string().replace(sets_direction, "").as_bytes())

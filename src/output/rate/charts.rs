@@ -21,7 +21,7 @@ pub fn all(rated: &Rated) -> Vec<Option<Markup>> {
     of_the_cards.into_iter().chain([combos(rated), teams(rated), prices(rated)]).collect()
 }
 
-fn edges(rated: &Rated) -> Markup {
+pub fn edges(rated: &Rated) -> Markup {
     let dot = |it @ RatedCard { card, worth, .. }: RatedCard| {
         let dot = Dot::new("", "", worth.edge()?).judged(series_of(worth.verdict()), worth.verdict().name());
         Some(Dot {

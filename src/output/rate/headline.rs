@@ -1,7 +1,9 @@
 //! What to fix first in a set that is dealt, and how sure that is.
 
+use indexmap::IndexMap;
+
 use crate::output::answer::players;
-use crate::output::format::{percent, plus_minus};
+use crate::output::format::{percent, plus_minus, points};
 use crate::output::verdict::{self, Census};
 use crate::results::rated::{ROUT, Rated, RatedCard};
 use crate::scenario::Outline;
@@ -52,6 +54,18 @@ pub fn headline(rated: &Rated, outline: &Outline) -> String {
         (_, None | Some(Verdict::Balanced)) => "Every card is balanced.".to_owned(),
         _ => "Every card is balanced within its pool, but the pools may not be even.".to_owned(),
     }
+}
+
+/// In its place, where no second opinion says which to fix.
+pub fn farthest_off(rated: &Rated) -> String {
+    let mut off = IndexMap::new();
+    for it in rated.worst_first().into_iter().filter(|it| it.worth.verdict().is_off()) {
+        off.entry(&it.card.name).or_insert_with(|| format!("{} ({})", it.card.name, points(it.edge())));
+    }
+    rout(rated).unwrap_or_else(|| match off.len() {
+        0 => "No card is clearly off.".to_owned(),
+        _ => format!("Farthest off: {}.", listed(off.values(), "and", 4)),
+    })
 }
 
 /// Games that are settled before any card has a say.

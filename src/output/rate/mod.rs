@@ -82,3 +82,14 @@ fn of_a_set<'a>(rated: &'a Rated, outline: &Outline) -> Answer<'a> {
         ..Answer::default()
     }
 }
+
+/// From games that had no second opinion, and counted no pair.
+pub fn first_answer(rated: &Rated) -> Answer<'_> {
+    let new = Expansion::of(rated, None).map(|new| expansion::headline(rated, &new));
+    Answer {
+        headline: headline::farthest_off(rated),
+        details: new.into_iter().chain(headline::overview(rated)).collect(),
+        charts: Some(Box::new(|| vec![Some(charts::edges(rated)), Some(cards::table(rated))])),
+        ..Answer::default()
+    }
+}

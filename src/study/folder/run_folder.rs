@@ -113,6 +113,7 @@ pub enum Intent {
 pub struct RunFolder<'a> {
     pub folder: Folder<'a>,
     pub files: &'a RunFiles,
+    pub keeps_checkpoints: bool,
     has_finished_run: bool,
     has_games_csv: bool,
     /// The files that `rate` added to the runs that are here.
@@ -143,7 +144,7 @@ impl<'a> RunFolder<'a> {
         if let Some(latest) = beside.or(main) {
             follow(latest, run, intent, &Place::whole(path.display()))?;
         }
-        Ok(Self { folder, files, has_finished_run, has_games_csv, earlier_ratings })
+        Ok(Self { folder, files, keeps_checkpoints: true, has_finished_run, has_games_csv, earlier_ratings })
     }
 
     fn checkpoint_name(&self) -> &'static str {
@@ -151,6 +152,9 @@ impl<'a> RunFolder<'a> {
     }
 
     pub fn checkpoint(&mut self, run: &Run) -> Result<()> {
+        if !self.keeps_checkpoints {
+            return Ok(());
+        }
         self.folder.write_unrecorded(self.checkpoint_name(), |out| run.write(out))
     }
 

@@ -1,0 +1,210 @@
+//! `--watch`: plays again whenever an input is saved.
+
+use std::path::PathBuf;
+
+use indexmap::IndexSet;
+
+use super::commands::run::Options;
+use super::console::Console;
+use super::flags::{Found, Loaded};
+use super::{signals, with_the_way_to_finish};
+use crate::error::{Error, Result};
+use crate::input::Saves;
+use crate::output::watch::{self as words, Page};
+use crate::output::{self, PAGE, RUN_FILES};
+use crate::results::diff::{Diff, like_for_like};
+use crate::results::{Results, open_finished};
+use crate::study::first_answer::first_answer;
+use crate::study::report::{self, Writer};
+use crate::study::run::ClaimedRun;
+use crate::study::{Intent, Monitor, Progress, RunFiles, Stop};
+
+/// How a command reads its source, in two steps.
+pub struct Reader<'a> {
+    pub find: &'a dyn Fn(&str) -> Result<Found>,
+    pub load: &'a dyn Fn(Found) -> Result<Loaded>,
+}
+
+struct Watch<'a> {
+    source: &'a str,
+    reader: Reader<'a>,
+    options: &'a Options,
+    console: Console,
+    saves: Saves,
+    intent: Intent,
+    /// Once a scenario has been read, and the folder found fit for it.
+    folder: Option<PathBuf>,
+    last_first: Option<Results>,
+    last_full: Option<Results>,
+    is_up_to_date: bool,
+}
+
+pub fn watch(sources: &[String], reader: Reader, options: &Options) -> Result<u8, Stop> {
+    let [source] = sources else {
+        return Err(
+            Error::new("--watch takes one scenario or sheet").help("watch each in a window of its own")
+        )?;
+    };
+    let mut watch = Watch {
+        source,
+        reader,
+        options,
+        console: Console::catching_signals(options.quiet),
+        saves: Saves::default(),
+        intent: options.intent(),
+        folder: None,
+        last_first: None,
+        last_full: None,
+        is_up_to_date: false,
+    };
+    let ending = watch.until_stopped();
+    watch.leave_a_plain_page()?;
+    ending?;
+    let folder = watch.folder.as_deref().filter(|_| watch.last_full.is_some());
+    watch.console.remark(words::stopped(folder, watch.is_up_to_date));
+    Ok(signals::status())
+}
+
+impl Watch<'_> {
+    fn until_stopped(&mut self) -> Result<()> {
+        let mut loaded = self.load();
+        if self.saves.files().next().is_none() {
+            loaded?;
+            return Err(Error::new(format!("`{}` reads no file that you could save", self.source))
+                .help("`evenhand list NAME > FILE` writes a copy of a built-in sheet or scenario, to edit and watch"));
+        }
+        loop {
+            if let (Ok(loaded), None) = (&loaded, &self.folder) {
+                self.take_the_folder(loaded)?;
+            }
+            let played = loaded.map_err(Stop::Failed).and_then(|loaded| self.play(&loaded));
+            self.is_up_to_date = played.is_ok();
+            let is_overtaken = matches!(played, Err(Stop::Cancelled)) || self.saves.has_any_changed();
+            if !is_overtaken {
+                if let Err(Stop::Failed(error)) = played {
+                    self.report(with_the_way_to_finish(error));
+                }
+                self.console.say(|| words::waiting(self.saves.files()))?;
+                self.saves.wait_for_one(signals::has_come);
+            }
+            self.is_up_to_date &= !self.saves.has_any_changed();
+            self.saves.wait_for_quiet(signals::has_come);
+            if signals::has_come() {
+                return Ok(());
+            }
+            self.console.say(|| words::saved(self.saves.changed()))?;
+            // Just after a save, the saving program may still keep others out of the file.
+            loaded = self.load().or_else(|_| {
+                self.saves.wait_for_quiet(signals::has_come);
+                self.load()
+            });
+        }
+    }
+
+    /// Each file is stamped before it is read, so that no save is missed. One that turns up is therefore read twice.
+    fn load(&mut self) -> Result<Loaded> {
+        loop {
+            let stamped: IndexSet<PathBuf> = self.saves.paths().cloned().collect();
+            self.saves = Saves::from_now(stamped.clone());
+            let found = (self.reader.find)(self.source);
+            let mut paths = IndexSet::from([PathBuf::from(self.source)]);
+            paths.extend(found.iter().flat_map(|found| found.document.named_files()));
+            let loaded = found.and_then(self.reader.load);
+            paths.extend(loaded.iter().flat_map(|loaded| loaded.scenario.inputs.clone()));
+            // A pipe can't be read twice, and is refused.
+            if paths.is_subset(&stamped) || !paths.iter().any(|path| path.is_file()) {
+                return loaded;
+            }
+            self.saves = Saves::from_now(stamped.into_iter().chain(paths).collect::<IndexSet<_>>());
+        }
+    }
+
+    fn claim<'a>(&'a self, loaded: &'a Loaded, files: &'a RunFiles) -> Result<ClaimedRun<'a>> {
+        let (path, scenario) = (self.options.folder(loaded, false), &loaded.scenario);
+        ClaimedRun::new(
+            scenario,
+            self.options.run(loaded),
+            (&path, self.intent),
+            &scenario.inputs,
+            files,
+            self,
+        )
+    }
+
+    /// No save mends a folder that can't be had, so that ends the watch.
+    fn take_the_folder(&mut self, loaded: &Loaded) -> Result<()> {
+        self.claim(loaded, &RUN_FILES)?;
+        let path = self.options.folder(loaded, false);
+        self.last_full = open_finished(&path).ok().map(Results::new);
+        self.console.say(|| words::beginning(&path))?;
+        self.folder = Some(path);
+        Ok(())
+    }
+
+    fn play(&mut self, loaded: &Loaded) -> Result<(), Stop> {
+        let (path, run) = (self.options.folder(loaded, false), self.options.run(loaded));
+        let first = first_answer(&loaded.scenario, &run, &mut self.options.threads.runner(self)?)?;
+        if let Some(first) = first {
+            let diff = what_moved(self.last_first.as_ref().or(self.last_full.as_ref()), &first);
+            self.console.say(|| words::first(&first, diff.as_ref()))?;
+            self.show(&Page::First(&first, diff.as_ref()));
+            self.last_first = Some(first);
+        } else {
+            self.show(&Page::Playing(self.last_full.as_ref()));
+        }
+
+        self.console.begin_job(&loaded.name, &loaded.scenario.notes);
+        let claimed = self.claim(loaded, &words::FILES)?.without_checkpoints();
+        let full = claimed.finish(&mut self.options.threads.runner(self)?)?.results;
+        let diff = what_moved(self.last_full.as_ref(), &full);
+        if diff.is_some() {
+            self.show(&Page::Full(&full, diff.as_ref()));
+        }
+        self.console.say(|| words::full(&full, diff.as_ref(), &path))?;
+        (self.last_full, self.intent) = (Some(full), Intent::Start);
+        Ok(())
+    }
+
+    fn report(&self, error: Error) {
+        self.show(&Page::Failed(&error, self.last_full.as_ref()));
+        self.console.alert(format_args!("{error}\n{}", words::MEND));
+    }
+
+    /// Whatever keeps it from being written is told when the results are.
+    fn show(&self, page: &Page) {
+        drop(self.replace_the_page(Some(&|out| page.write(out))));
+    }
+
+    /// Of the run that is in the folder now, which another command may have replaced.
+    fn leave_a_plain_page(&self) -> Result<()> {
+        match self.folder.as_ref().and_then(|path| open_finished(path).ok()).map(Results::new) {
+            Some(results) => self.replace_the_page(Some(&|out| output::page(&results, out))),
+            None => self.replace_the_page(None),
+        }
+    }
+
+    fn replace_the_page(&self, write: Option<Writer>) -> Result<()> {
+        self.folder
+            .iter()
+            .try_for_each(|path| report::replace((path, PAGE), write, &RUN_FILES, &self.console))
+    }
+}
+
+fn what_moved<'a>(before: Option<&'a Results>, after: &'a Results) -> Option<Diff<'a>> {
+    like_for_like(before?, after).filter(|diff| !diff.inputs.is_empty() || !diff.edits.0.is_empty())
+}
+
+/// A save cancels the games, as Ctrl-C does.
+impl Monitor for Watch<'_> {
+    fn progress(&self, progress: &Progress) {
+        self.console.progress(progress);
+    }
+
+    fn warn(&self, warning: &str) {
+        self.console.warn(warning);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.console.is_cancelled() || self.saves.has_any_changed()
+    }
+}

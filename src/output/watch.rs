@@ -1,0 +1,113 @@
+//! What `--watch` says, and the page that it shows meanwhile.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use maud::html;
+
+use super::answer::{Answer, players};
+use super::format::wrapped;
+use super::{PAGE, RUN_FILES, answer_of, diff, rate, summary_of, with_the_page};
+use crate::error::Error;
+use crate::results::Results;
+use crate::results::diff::Diff;
+use crate::study::RunFiles;
+use crate::wording::{counted, listed};
+
+/// With a page that reloads, as a browser that met a plain one would stop.
+pub const FILES: RunFiles =
+    RunFiles { always: &with_the_page(|results, out| Page::Full(results, None).write(out)), ..RUN_FILES };
+
+const SINCE_A_FIRST: &str = "the last answer";
+const SINCE_A_FULL: &str = "the last full answer";
+
+pub enum Page<'a> {
+    First(&'a Results, Option<&'a Diff<'a>>),
+    Full(&'a Results, Option<&'a Diff<'a>>),
+    /// These two stand above the last full answer, if there is one.
+    Playing(Option<&'a Results>),
+    Failed(&'a Error, Option<&'a Results>),
+}
+
+impl Page<'_> {
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let moved = |diff: &Option<&Diff>, since| html! { @if let Some(diff) = diff { (diff::drawn_in_brief(diff, since)) } };
+        let outdated =
+            |last: &Option<&Results>| last.map_or("", |_| " What follows is from before your last save.");
+        let (answer, news) = match self {
+            Self::First(first, diff) => {
+                (first_answer(first), html! { p { (mark(first)) } (moved(diff, SINCE_A_FIRST)) })
+            }
+            Self::Full(full, diff) => (
+                answer_of(full, None, false),
+                html! { p { "The full answer. Save again, and this page follows." } (moved(diff, SINCE_A_FULL)) },
+            ),
+            Self::Playing(last) => (last_answer(*last), html! { p { "Playing." (outdated(last)) } }),
+            Self::Failed(error, last) => {
+                (last_answer(*last), html! { pre { (error) } p { b { (MEND) (outdated(last)) } } })
+            }
+        };
+        answer.watched_page(news, out)
+    }
+}
+
+fn last_answer(last: Option<&Results>) -> Answer<'_> {
+    last.map(|results| answer_of(results, None, false)).unwrap_or_default()
+}
+
+/// Without the notes and findings, which speak of a run that was played to its end.
+fn first_answer(first: &Results) -> Answer<'_> {
+    let answer = first.rated.as_ref().map(rate::first_answer).unwrap_or_else(|| {
+        let Answer { headline, details, .. } = answer_of(first, None, false);
+        Answer { headline, details, ..Answer::default() }
+    });
+    Answer { title: first.run.name.clone(), ..answer }
+}
+
+fn mark(first: &Results) -> String {
+    let games = counted(first.run.games_played(), "game");
+    format!("A first answer, from {games} of {}. The full one follows.", players(first.outline()))
+}
+
+pub fn first(first: &Results, diff: Option<&Diff>) -> String {
+    let answer = format!("{}\n{}", wrapped(&mark(first)), first_answer(first).text(None));
+    answer
+        + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_A_FIRST))).unwrap_or_default()
+        + "\n"
+}
+
+pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> String {
+    let answer = format!("The full answer:\n{}", summary_of(full, folder, false));
+    answer + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_A_FULL))).unwrap_or_default()
+}
+
+pub const MEND: &str = "Mend that and save, and it plays again.";
+
+fn named<'a>(files: impl Iterator<Item = &'a Path>) -> String {
+    listed(files.map(Path::display), "and", 5)
+}
+
+pub fn beginning(folder: &Path) -> String {
+    format!("Open {} in a browser: it follows each answer.\n", folder.join(PAGE).display())
+}
+
+pub fn waiting<'a>(files: impl Iterator<Item = &'a Path>) -> String {
+    match named(files).as_str() {
+        "" => "\nWaiting for a save. Ctrl-C stops.".to_owned(),
+        files => format!("\nWatching {files}. Ctrl-C stops."),
+    }
+}
+
+pub fn saved<'a>(files: impl Iterator<Item = &'a Path>) -> String {
+    format!("\n== Saved {}", named(files))
+}
+
+pub fn stopped(folder: Option<&Path>, is_up_to_date: bool) -> String {
+    match folder.map(Path::display) {
+        None => "Stopped before any full answer.".to_owned(),
+        Some(folder) if is_up_to_date => format!("Stopped. The results are in {folder}."),
+        Some(folder) => {
+            format!("Stopped. {folder} holds the last full answer, which may be from before your last save.")
+        }
+    }
+}

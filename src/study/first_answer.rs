@@ -1,0 +1,66 @@
+//! A quick answer from a list, for while a designer waits for the full one.
+//!
+//! It plays for a fixed time, and not a fixed number of games. So it is never stored.
+
+use std::time::{Duration, Instant};
+
+use super::{Bound, Runner, Stop, scouting};
+use crate::engine::MatchupWork;
+use crate::playing::{Dealing, Pairs};
+use crate::results::{Results, Run, Shard};
+use crate::scenario::{ReadyMatchup, Scenario, game_of};
+use crate::stats::Tally;
+
+const STAGE: &str = "a first answer";
+const PLAYING_TIME: Duration = Duration::from_millis(1_200);
+/// Of all matchups together. They tell the pace, and whether one pool routs the other.
+const FIRST_GAMES: u64 = 1_000;
+
+/// Of what `run` asks. `None` where no list can stand in for its strategies.
+pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Option<Results>, Stop> {
+    let (started, game) = (Instant::now(), game_of(&scenario.keys)?);
+    let with_a_list = scouting::stand_in(game, &scenario.outline).and_then(|list| played_by(scenario, list));
+    let scenario = with_a_list.as_ref().unwrap_or(scenario);
+    if scouting::stand_in(game, &scenario.outline).is_some() {
+        return Ok(None);
+    }
+    runner.begin_job(0, Bound::AtMost, None);
+    let mut matchups: Vec<_> = scenario.outline.matchups().map(|it| scenario.ready(it)).collect();
+    let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.outline.games);
+    let mut tallies = vec![Tally::default(); matchups.len()];
+    if let Some(rating) = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games()) {
+        let look = runner.play(STAGE, vec![MatchupWork::new(matchups.remove(0), 0..FIRST_GAMES)], None)?;
+        matchups = vec![without_pairs(scouting::with_mirrors_in_a_rout(scenario, rating, &look[0]))];
+    }
+    loop {
+        let work = matchups.iter().zip(tallies);
+        let work =
+            work.map(|(ready, done)| MatchupWork { done, ..MatchupWork::new(ready.clone(), 0..games) });
+        tallies = runner.play(STAGE, work.collect(), None)?;
+        let growth = PLAYING_TIME.div_duration_f64(started.elapsed()).min(4.0);
+        if growth < 1.2 || games == scenario.outline.games {
+            break;
+        }
+        // An even number, so that each side starts as often.
+        games = ((games as f64 * growth / 2.0).ceil() as u64 * 2).min(scenario.outline.games);
+    }
+    let mut first = Run::new(&run.name, run.command.clone(), scenario, Shard::WHOLE, false);
+    first.rating.clone_from(&run.rating);
+    first.record(tallies, false);
+    Ok(Some(Results::new(first)))
+}
+
+/// With a list in place of its one strategy. Where there are several, they are what is asked about.
+fn played_by(scenario: &Scenario, list: &str) -> Option<Scenario> {
+    let can_stand_in = scenario.outline.strategies_in_play().len() == 1 && list != scouting::RANDOM;
+    can_stand_in.then(|| scenario.varied(|it| it.give_every_side(list)).ok())?
+}
+
+/// With what `rate` counts of single cards.
+fn without_pairs(ready: ReadyMatchup) -> ReadyMatchup {
+    ReadyMatchup {
+        dealing: Dealing::Rated([].into(), Pairs::Only(Default::default())),
+        mirrors: ready.mirrors.into_iter().map(without_pairs).collect(),
+        ..ready
+    }
+}
