@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod flags;
 mod inquiry;
+mod menu;
 mod signals;
 mod watch;
 
@@ -77,7 +78,7 @@ enum Command {
     /// Take a seat yourself, against the other side's strategy
     #[command(after_help = "Examples:
   evenhand play playtest --as brenna
-  evenhand play light-vs-dark --as light --game 3")]
+  evenhand play cards.xlsx --as light --game 3")]
     Play(play::Arguments),
     /// Tell one game move by move, with the line that chose each move
     #[command(after_help = "Examples:

@@ -1,4 +1,4 @@
-//! What a game may offer beyond being played. None has a default, so none can give away a secret unawares.
+//! What a game may offer beyond being played. No default shows anything, so none gives away a secret unawares.
 
 use std::convert::Infallible;
 
@@ -23,11 +23,38 @@ pub trait Searchable<G: Game>: Sync {
 pub trait Showable<G: Game>: Sync {
     /// All that `seat` may see of the position.
     fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> Vec<String>;
+    /// The cards in that which their names and numbers don't explain: each one's name, and what it does in plain
+    /// English. That is empty for a card that does nothing.
+    fn cards_in_view(&self, _setup: &G::Setup, _state: &G::State, _seat: Seat) -> Vec<(String, String)> {
+        Vec::new()
+    }
     /// What `seat` is told in place of a happening that it may not see.
     fn conceal(&self, happening: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
     /// What the moves on offer are sorted by.
     fn order(&self, choice: Move) -> usize;
+}
+
+/// What one seat is shown by [`Showable`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Position {
+    pub lines: Vec<String>,
+    pub cards: Vec<(String, String)>,
+}
+
+impl Position {
+    pub fn new<G: Game>(
+        showable: &dyn Showable<G>,
+        setup: &G::Setup,
+        state: &G::State,
+        seat: Seat,
+        names: [&str; 2],
+    ) -> Self {
+        Self {
+            lines: showable.position(setup, state, seat, names),
+            cards: showable.cards_in_view(setup, state, seat),
+        }
+    }
 }
 
 /// When the opponent is told of a move.

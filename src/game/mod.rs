@@ -25,7 +25,7 @@ mod view;
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
-pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, Training};
+pub use abilities::{Learnable, Open, Position, Searchable, Secrecy, Showable, Training};
 pub use description::{Decision, Description, MOST_DECISIONS};
 pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
 pub use facts::{Digest, FactEntry, Meaning, Readable};

@@ -3,13 +3,14 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::format::{SCREEN_WIDTH, aligned, whole_percent};
-use crate::game::Narration;
+use crate::game::{Narration, Position};
+use crate::input::sheet::Entry;
 use crate::playing::News;
-use crate::scenario::Outline;
+use crate::scenario::{Outline, Scenario};
 use crate::study::play::Seating;
 use crate::wording::shortened;
 
-pub const HELP: &str = "Type a move's number, ? for the expert's view of each move, undo or quit.";
+pub const HELP: &str = "Type a move's number or its card's name, ? for the expert's view, undo or quit.";
 pub const LEFT: &str = "You left the game unfinished.";
 
 pub fn welcome(outline: &Outline, seating: Seating) -> String {
@@ -26,9 +27,9 @@ pub fn welcome(outline: &Outline, seating: Seating) -> String {
     lines.join("\n")
 }
 
-pub fn news(news: &News) -> String {
+pub fn news(news: &News, scenario: &Scenario) -> String {
     match news {
-        News::Position(lines) => position(lines),
+        News::Position(shown) => position(shown, scenario),
         News::Move(text) => format!("  {text}"),
         News::Narration(narration) => self::narration(narration),
     }
@@ -41,27 +42,54 @@ pub(super) fn narration(narration: &Narration) -> String {
     }
 }
 
-pub fn position(lines: &[String]) -> String {
-    lines.iter().map(|line| format!("\n  | {line}")).collect()
+fn position(Position { lines, cards }: &Position, scenario: &Scenario) -> String {
+    let explained = cards.iter().filter_map(|(name, in_words)| {
+        let text = match (scenario.rows.get(name).and_then(Entry::own_text), in_words.is_empty()) {
+            (Some(own), true) => format!("{own} (It is played without an effect.)"),
+            (Some(own), false) => own,
+            (None, true) => return None,
+            (None, false) => in_words.clone(),
+        };
+        let hanging =
+            textwrap::Options::new(SCREEN_WIDTH).initial_indent("  : ").subsequent_indent("  :     ");
+        Some(format!("\n{}", textwrap::fill(&format!("{name}: {text}"), hanging)))
+    });
+    lines.iter().map(|line| format!("\n  | {line}")).chain(explained).collect()
 }
 
-/// Numbered from 1, down as many columns as fit.
+/// One whose text ends in a number, as a card does in its rank.
+fn with_a_rank(moves: &[String]) -> Option<&String> {
+    moves.iter().find(|it| it.rsplit(' ').next().is_some_and(|last| last.parse::<u64>().is_ok()))
+}
+
+/// Numbered from 1. Beside ranks, the numbers are marked as those of lines.
+fn numbered(moves: &[String]) -> Vec<String> {
+    let mark = with_a_rank(moves).map_or("", |_| "#");
+    moves.iter().zip(1..).map(|(text, number)| format!("{:>4}) {text}", format!("{mark}{number}"))).collect()
+}
+
+/// Down as many columns as fit.
 pub fn moves(moves: &[String]) -> String {
-    let cells: Vec<String> =
-        moves.iter().zip(1..).map(|(text, number)| format!("{number:>4}) {text}")).collect();
+    let cells = numbered(moves);
     let widest = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
     let columns = if cells.len() > 9 { (SCREEN_WIDTH / (widest + 3)).max(1) } else { 1 };
     let height = cells.len().div_ceil(columns);
     let row = |row| cells.iter().skip(row).step_by(height).cloned().collect();
-    format!("\n{}", aligned(&(0..height).map(row).collect::<Vec<_>>(), &"<".repeat(columns)).join("\n"))
+    let mut lines = aligned(&(0..height).map(row).collect::<Vec<_>>(), &"<".repeat(columns));
+    lines.extend(with_a_rank(moves).map(|text| {
+        let words: Vec<&str> = text.split(' ').collect();
+        format!(
+            "Type a card, such as `{}`, or a line, such as `#2`.",
+            words[words.len().saturating_sub(2)..].join(" ")
+        )
+    }));
+    format!("\n{}", lines.join("\n"))
 }
 
 pub fn advice(moves: &[String], scores: &[f32]) -> String {
-    let mut ranked: Vec<_> = moves.iter().zip(scores).zip(1..).collect();
-    ranked.sort_by(|((_, a), _), ((_, b), _)| b.total_cmp(a));
-    let row = |((text, score), number): ((&String, &f32), usize)| {
-        vec![format!("{number:>4}) {text}"), whole_percent((*score).into())]
-    };
+    let mut ranked: Vec<_> = numbered(moves).into_iter().zip(scores).collect();
+    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let row = |(line, score): (String, &f32)| vec![line, whole_percent((*score).into())];
     let rows = aligned(&ranked.into_iter().map(row).collect::<Vec<_>>(), "<>");
     format!("The score that the expert expects of each move, if both sides play well:\n{}", rows.join("\n"))
 }
@@ -70,9 +98,17 @@ pub fn undone(text: Option<&str>) -> String {
     text.map_or("There is no move of yours to take back.".to_owned(), |text| format!("Taken back: {text}"))
 }
 
-pub fn not_understood(typed: &str, moves: usize) -> String {
-    let typed = shortened(typed, 30).replace(char::is_control, " ");
+/// `fitting` are the positions of the moves that it may mean.
+pub fn not_understood(typed: &str, moves: &[String], fitting: &[usize]) -> String {
+    let (typed, lines) = (shortened(typed, 30).replace(char::is_control, " "), numbered(moves));
+    if fitting.is_empty() {
+        return format!(
+            "`{typed}` is not a move. Type a number from 1 to {}, a card's name, ? for the expert's view, undo or quit.",
+            moves.len()
+        );
+    }
+    let fitting: String = fitting.iter().map(|&it| format!("\n{}", lines[it])).collect();
     format!(
-        "`{typed}` is not a move. Type a number from 1 to {moves}, ? for the expert's view, undo or quit."
+        "`{typed}` could mean any of these. Type more of the one you want, or its line with a # before it.{fitting}"
     )
 }

@@ -3,7 +3,8 @@
 use super::TypedMatchup;
 use crate::error::Result;
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, Secrecy, Showable, View, Watcher,
+    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Position, Rng, Seat, Secrecy, Showable, View,
+    Watcher,
 };
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Net, Weigher};
@@ -15,13 +16,13 @@ pub trait Guest {
 }
 
 pub enum News {
-    Position(Vec<String>),
+    Position(Position),
     Move(String),
     Narration(Narration),
 }
 
 pub struct Question<'a> {
-    pub position: Vec<String>,
+    pub position: Position,
     /// Two or more.
     pub moves: Vec<String>,
     /// The score that a learned player would expect of each move.
@@ -53,7 +54,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let showable = self.game.showable().ok_or_else(lacking)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
-        guest.hear(News::Position(showable.position(&self.setup, &state, seat, names)));
+        guest.hear(News::Position(Position::new(showable, &self.setup, &state, seat, names)));
         let seated = self.seated();
         let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };

@@ -34,7 +34,7 @@ fn the_position_shows_the_house_rules_what_waits_and_only_those_who_hide() {
     );
     let shown = play(&desk, "s.toml --as a", to_the_end());
     says(&shown, &["Each side has mist", "Waiting for turn 2: `hide` on 2/9/0", "2/9/0 hides"]);
-    assert!(!shown.split("Turn 2").next().unwrap().contains("hides"), "{shown}");
+    assert!(!shown.split("Turn 2").next().unwrap().contains("wounds, hides"), "{shown}");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn undo_leads_to_the_game_that_would_have_been() {
         let undone = play(&desk, arguments, format!("undo\n2\n1\n1\nundo\n UNDO \r\n{}", to_the_end()));
         says(&undone, &["no move of yours to take back"]);
         let (_, after) = undone.rsplit_once("Taken back: ").unwrap();
-        let (_, after) = after.split_once("   1) ").unwrap();
+        let (_, after) = after.split_once("1) ").unwrap();
         assert!(straight.ends_with(after) && after.lines().count() > 20, "{straight}\n{undone}");
     }
 }
@@ -147,4 +147,35 @@ fn the_expert_knows_a_winning_move() {
     let shown = play(&desk, "s.toml --as me --practice 50", "?\n");
     let (_, advice) = shown.split_once("the expert expects").unwrap();
     says(advice.lines().nth(1).unwrap(), &["2) me attacks with psyche 9 100%"]);
+}
+
+#[test]
+fn a_sheet_is_dealt_as_rate_deals_it_and_its_cards_are_told_in_words() {
+    let desk = Desk::new();
+    let plain = (1..=2).map(|it| format!("Moon {it},,4,1,-2,,\n")).collect::<String>();
+    let sun =
+        (1..=3).map(|it| format!("Sun {it},,4,1,2,self attack +1,Swings harder.\n")).collect::<String>();
+    desk.write("set.csv", format!("name,kind,attack,defense,morale,effect,Card text\n{sun}{plain}Imp,,3,1,-2,,\nZap,active,,,1,enemy wound,\n"));
+    let shown = play(&desk, "set.csv --as light --set strategy=greedy", "zap\nzap on moon\n");
+    says(
+        &shown,
+        &["You are light, against dark", ": Swings harder.", "Zap: In Preparation, you may play it"],
+    );
+    says(&shown, &["`zap` could mean any of these"]);
+    assert!(!shown.contains("attack +1") && !shown.contains("enemy wound"), "{shown}");
+    says(&play(&desk, "set.csv --as Imp", ""), &["You are Imp, against Sun 1"]);
+    desk.refused("play set.csv --as lihgt", &["did you mean `light`?"]);
+    desk.refused("play set.csv --as Impp", &["did you mean `Imp`?"]);
+    desk.refused("play set.csv --as light --set rules.fielded=3", &["too small to deal from"]);
+}
+
+#[test]
+fn an_amber_card_is_taken_by_its_name_and_a_piped_number_is_a_line() {
+    let desk =
+        Desk::with("game = 'amber'\nrules.opening = 'near'\nsides.me.warfare = '2-8 8-10'\nsides.them = {}");
+    let shown = |typed: &str| play(&desk, "s.toml --as me", typed);
+    says(&shown(""), &["warfare 2 3 4 5 6 7 8 8 9 10", "#9) me attacks with warfare 10"]);
+    for (typed, rank) in [("Warfare 9", 9), ("9", 10), ("#9", 10)] {
+        assert!(shown(typed).contains(&format!("\n  me attacks with warfare {rank}\n")), "{}", shown(typed));
+    }
 }

@@ -5,23 +5,26 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::Overrides;
+use crate::cli::flags::{Loaded, Overrides};
 use crate::cli::inquiry::PracticeFlag;
+use crate::cli::menu::meant;
 use crate::cli::status;
 use crate::error::{Error, Result};
+use crate::game::Position;
 use crate::input::text;
 use crate::output::{self, play as words};
 use crate::playing::{News, Question};
-use crate::scenario::Plugins;
+use crate::scenario::{Document, Plugins, Rating, Scenario};
 use crate::study::play::{Person, Reply, Seating};
 use crate::study::{self, Runner, Stop};
+use crate::wording::{closest, suggestion};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scenario, as for `run`
+    /// A scenario, as for `run`; or a card sheet, as for `rate`
     #[arg(value_name = "SCENARIO")]
     source: String,
-    /// The side that you play
+    /// The side that you play; with a card sheet, a pool or a Combatant
     #[arg(long = "as", value_name = "SIDE", allow_hyphen_values = true)]
     own_side: String,
     /// The matchup's number in matchups.csv [default: the first with your side]
@@ -37,15 +40,15 @@ pub struct Arguments {
 }
 
 pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded = arguments.overrides.load(&arguments.source, plugins)?;
+    let (loaded, seating) = arguments.take_a_seat(plugins)?;
     let outline = &loaded.scenario.outline;
-    let seating = Seating::find(outline, &arguments.own_side, arguments.matchup, arguments.game)?;
     let console = Console::new(false);
     console.mention(&loaded.scenario.notes);
     console.say(|| words::welcome(outline, seating))?;
     let runner = &mut Runner::new(Some(1), &console)?;
     runner.use_players_from(&loaded.default_folder());
-    let terminal = &mut Terminal { console: &console, position: Vec::new() };
+    let terminal =
+        &mut Terminal { console: &console, scenario: &loaded.scenario, position: Position::default() };
     let ending = study::play::play(&loaded.scenario, seating, arguments.practice.games, terminal, runner)?;
     let ending =
         ending.map(|(outcome, length)| output::replay::ending(outline, seating.matchup, outcome, length));
@@ -53,10 +56,46 @@ pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     Ok(status::DONE)
 }
 
+impl Arguments {
+    /// Among the sides of `run`, or else among the pools of `rate`.
+    fn take_a_seat(&self, plugins: &Plugins) -> Result<(Loaded, Seating)> {
+        let seated = |loaded: Loaded| {
+            let seating = Seating::find(&loaded.scenario.outline, &self.own_side, self.matchup, self.game)?;
+            Ok((loaded, seating))
+        };
+        let as_for_run = self.overrides.load(&self.source, plugins);
+        let first_point = |loaded: &Loaded| {
+            loaded.scenario.outline.points[0].sides.iter().map(|it| it.name.clone()).collect()
+        };
+        let sides: Vec<String> = as_for_run.as_ref().map(first_point).unwrap_or_default();
+        let deals = as_for_run.as_ref().is_ok_and(|it| it.scenario.lineups[0].pools().is_some());
+        let refusal = match as_for_run.and_then(seated) {
+            Err(refusal) if !sides.contains(&self.own_side) => refusal,
+            found => return found,
+        };
+        let is_a_sheet = Document::is_a_sheet(&self.source);
+        if !is_a_sheet && !sides.is_empty() {
+            return Err(refusal);
+        }
+        let is_a_slip = closest(&self.own_side, sides.iter().map(String::as_str)).is_some();
+        match self.overrides.find_set(&self.source).and_then(|found| found.load_set(plugins)) {
+            Ok(set) if set.rating.as_ref().is_some_and(Rating::is_of_dealt_games) => {
+                let known = [first_point(&set), sides].concat();
+                let is_a_pool = set.scenario.outline.points[0].side_named(&self.own_side).is_some();
+                let remedy = suggestion(&self.own_side, known.iter().map(String::as_str));
+                seated(set).map_err(|error: Error| if is_a_pool { error } else { error.help(remedy) })
+            }
+            Err(why_not) if deals && !is_a_slip => Err(why_not),
+            _ => Err(refusal),
+        }
+    }
+}
+
 struct Terminal<'a> {
     console: &'a Console,
+    scenario: &'a Scenario,
     /// As it was last shown.
-    position: Vec<String>,
+    position: Position,
 }
 
 impl Terminal<'_> {
@@ -75,7 +114,7 @@ impl Terminal<'_> {
 
 impl Person for Terminal<'_> {
     fn hear(&mut self, news: News) -> Result<()> {
-        self.console.say(|| words::news(&news))?;
+        self.console.say(|| words::news(&news, self.scenario))?;
         if let News::Position(position) = news {
             self.position = position;
         }
@@ -91,16 +130,17 @@ impl Person for Terminal<'_> {
     }
 
     fn reply(&mut self, question: &Question) -> Result<Reply> {
-        let moves = question.moves.len();
         while let Some(typed) = self.read_line()? {
             match text::plain(&typed).as_str() {
                 "?" => return Ok(Reply::Advice),
                 "undo" | "u" => return Ok(Reply::Undo),
                 "quit" | "q" | "exit" => return Ok(Reply::Quit),
                 "" | "help" => self.console.say(|| words::HELP.to_owned())?,
-                number => match number.trim_end_matches([')', '.']).parse::<usize>() {
-                    Ok(number) if (1..=moves).contains(&number) => return Ok(Reply::Move(number - 1)),
-                    _ => self.console.say(|| words::not_understood(&typed, moves))?,
+                entry => match meant(&question.moves, entry, io::stdin().is_terminal())[..] {
+                    [position] => return Ok(Reply::Move(position)),
+                    ref fitting => {
+                        self.console.say(|| words::not_understood(&typed, &question.moves, fitting))?
+                    }
                 },
             }
         }
@@ -112,7 +152,7 @@ impl Person for Terminal<'_> {
     }
 
     fn hear_undone(&mut self, undone: Option<&str>) -> Result<()> {
-        self.position.clear();
+        self.position = Position::default();
         self.console.say(|| words::undone(undone))
     }
 }

@@ -1,6 +1,6 @@
 //! A conflict in words, complete enough to follow with real cards.
 
-use super::cards::{self, ATTACK_SUITS, ENDURANCE};
+use super::cards::{self, ATTACK_SUITS, ENDURANCE, Pile};
 use super::conflict::{Conflict, Happening};
 use super::keys::RANGES;
 use super::setup::Setup;
@@ -27,15 +27,24 @@ pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
     lines
 }
 
+/// Every card, as a range would have to be read twice where a rank is held twice.
+fn rank_by_rank(piles: &[Pile]) -> impl Iterator<Item = String> {
+    cards::SUITS.iter().zip(piles).map(|(suit, pile)| {
+        let ranks: String = pile.ranks().map(|rank| format!(" {rank}")).collect();
+        format!("{suit}{}", if ranks.is_empty() { " none" } else { &ranks })
+    })
+}
+
 /// Both hands are open.
 pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();
     for seat in [viewer.other(), viewer] {
         let fighter = &state.fighters[seat];
-        lines.push(format!("{} has {}", names[seat], cards::describe(&fighter.ready_piles)));
+        lines.push(format!("{} has", names[seat]));
+        lines.extend(rank_by_rank(&fighter.ready_piles).map(|pile| format!("  {pile}")));
         if !fighter.pocket.is_empty() {
             let pocket: [_; ATTACK_SUITS] = std::array::from_fn(|suit| fighter.pocket_pile(suit));
-            lines.push(format!("  in the pocket: {}", cards::describe(&pocket)));
+            lines.push(format!("  in the pocket: {}", rank_by_rank(&pocket).collect::<Vec<_>>().join("; ")));
         }
     }
     let range = usize::from(state.range);

@@ -318,8 +318,8 @@ impl Card {
             && self.effect.actions().any(|action| !matches!(action, Action::Health(_)))
     }
 
-    /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
-    pub fn details(&self) -> String {
+    /// Its stats or its kind, and its morale.
+    pub fn numbers(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut details = match self.kind {
             CardKind::Combatant => format!("{attack}/{defense}/{rerolls}"),
@@ -330,7 +330,12 @@ impl Card {
         if self.morale != 0 {
             details += &format!(" {:+}", self.morale);
         }
-        details += &self.effect_and_trigger(", ");
+        details
+    }
+
+    /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
+    pub fn details(&self) -> String {
+        let mut details = self.numbers() + &self.effect_and_trigger(", ");
         details.extend(self.second.iter().map(|second| second.effect_and_trigger(", and ")));
         if let Some(range) = &self.range {
             details += &format!(", within +{}/-{}", range.end(), -range.start());

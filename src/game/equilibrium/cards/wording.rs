@@ -24,9 +24,12 @@ impl Card {
             let side = if self.morale > 0 { "light" } else { "dark" };
             text += &format!(" {scorer} scores {} for the {side}.", self.morale.abs());
         }
-        let effects = self.parts().filter(|part| !part.effect.clauses.is_empty());
-        text.extend(effects.map(Self::effect_in_words));
-        text
+        text + &self.effects_in_words()
+    }
+
+    /// Each sentence with a space before it.
+    pub fn effects_in_words(&self) -> String {
+        self.parts().filter(|part| !part.effect.clauses.is_empty()).map(Self::effect_in_words).collect()
     }
 
     fn effect_in_words(&self) -> String {

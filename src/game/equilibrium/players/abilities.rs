@@ -1,7 +1,7 @@
 //! Equilibrium can be searched, shown and learned.
 
 use super::narration::Narrator;
-use super::{senses, shunned};
+use super::{position, senses, shunned};
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::{Happening, State};
 use crate::game::equilibrium::{Equilibrium, PASS, decision};
@@ -31,9 +31,14 @@ impl Showable<Self> for Equilibrium {
         Narrator { setup, state, names }.position(seat)
     }
 
-    fn conceal(&self, happening: Happening, viewer: Seat, names: [&str; 2]) -> Option<String> {
+    fn cards_in_view(&self, setup: &Setup, state: &State, seat: Seat) -> Vec<(String, String)> {
+        position::cards_in_view(setup, state, seat)
+    }
+
+    fn conceal(&self, happening: Happening, _: Seat, names: [&str; 2]) -> Option<String> {
         match happening {
-            Happening::Drew { seat, .. } if seat != viewer => Some(format!("{} draws a card", names[seat])),
+            // The viewer's own shows in the position, where it is explained.
+            Happening::Drew { seat, .. } => Some(format!("{} draws a card", names[seat])),
             _ => None,
         }
     }

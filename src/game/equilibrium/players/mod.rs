@@ -5,5 +5,6 @@ mod digest;
 pub mod facts;
 mod gain;
 pub mod narration;
+mod position;
 mod senses;
 mod shunned;

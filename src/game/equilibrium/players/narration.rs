@@ -38,7 +38,8 @@ impl Narrator<'_> {
             );
             list("holds:", side.hand.slots);
         }
-        lines.extend(self.house_rules());
+        lines
+            .extend(self.setup.sides[Seat::A].house_rules().map(|(_, rule)| format!("Each side has {rule}")));
         lines.push(format!(
             "{} starts. A lead of {} wins.",
             self.names[self.state.owner], self.setup.rules.goal
@@ -46,63 +47,7 @@ impl Narrator<'_> {
         lines
     }
 
-    fn house_rules(&self) -> impl Iterator<Item = String> {
-        self.setup.sides[Seat::A].house_rules().map(|(_, rule)| format!("Each side has {rule}"))
-    }
-
-    /// Without the opponent's hand, and without declarations that are still sealed.
-    pub fn position(&self, viewer: Seat) -> Vec<String> {
-        let Self { setup, state, names } = *self;
-        let mut lines = Vec::new();
-        for seat in [viewer.other(), viewer] {
-            let (side, hand) = (&setup.sides[seat], state.holdings[seat].hand());
-            let banner = if side.sign > 0 { "light" } else { "dark" };
-            lines.push(format!(
-                "{}, for the {banner}, has {} in hand",
-                names[seat],
-                counted(hand.count(), "card")
-            ));
-            lines
-                .extend(side.team.slots.iter().map(|slot| self.condition(Fighter::new(seat, slot.number()))));
-            if seat == viewer {
-                lines.extend(hand.iter().map(|slot| format!("  in hand: {}", state.card(setup, seat, slot))));
-            }
-        }
-        if state.step != Step::Declare {
-            let battles = state.battles().rolls_of(viewer);
-            lines.extend(
-                battles.map(|it| {
-                    format!("In battle: {} and {}", self.fighter(it.roller), self.fighter(it.target))
-                }),
-            );
-        }
-        let waiting = state.stack.plays().iter();
-        lines.extend(
-            waiting.map(|play| format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup))),
-        );
-        lines.extend(
-            state.waiting.iter().map(|&it| format!("Waiting for turn {}: {}", it.due, self.waiting(it))),
-        );
-        lines.extend(self.house_rules());
-        lines.push(format!("For now {}. A lead of {} wins.", self.score(), setup.rules.goal));
-        lines
-    }
-
-    /// A Combatant's card, and how it differs from that now.
-    fn condition(&self, fighter: Fighter) -> String {
-        let (outlook, board) = (self.state.outlook(self.setup), &self.state.board);
-        let (name, details) = (self.fighter(fighter), outlook.card(fighter).details());
-        let card = if outlook.card(fighter).name == details { name } else { format!("{name} ({details})") };
-        if !board.standing.contains(fighter) {
-            return format!("  {card}: knocked out");
-        }
-        let mut marks = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
-        marks.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
-        marks.extend(outlook.hidden_in(self.state.turn).contains(fighter).then(|| "hides".to_owned()));
-        format!("  {card}: {}", marks.join(", "))
-    }
-
-    fn score(&self) -> String {
+    pub(super) fn score(&self) -> String {
         match self.state.board.lead(Seat::A) {
             0 => "the score is level".to_owned(),
             lead => format!("{} leads by {}", self.names[Seat::A.or_other(lead < 0)], lead.abs()),
@@ -155,7 +100,7 @@ impl Narrator<'_> {
     }
 
     /// Such as `wound on Knight, from light's Doom`.
-    fn waiting(&self, waiting: WaitingClause) -> String {
+    pub(super) fn waiting(&self, waiting: WaitingClause) -> String {
         let WaitingClause { play, target, amount, .. } = waiting;
         let whom = target.map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
         let deed = waiting.clause(self.setup).as_read(amount);
@@ -332,7 +277,7 @@ impl Narrator<'_> {
     }
 
     /// The card's name, with its side and its place where that alone would not tell it apart.
-    fn fighter(&self, fighter: Fighter) -> String {
+    pub(super) fn fighter(&self, fighter: Fighter) -> String {
         let seat = fighter.seat();
         let name = &self.state.card(self.setup, seat, fighter.slot()).name;
         let namesakes = |seat: Seat| {
@@ -350,7 +295,7 @@ impl Narrator<'_> {
     }
 }
 
-fn stat_changes(before: &Stats, after: &Stats) -> Vec<String> {
+pub(super) fn stat_changes(before: &Stats, after: &Stats) -> Vec<String> {
     let mut changes = Vec::new();
     let moved = |stat| Some(after.value(stat)).filter(|&now| now != before.value(stat));
     for &(word, stat) in &STATS[..6] {

@@ -1,0 +1,69 @@
+//! Finds the move that a person names.
+
+use crate::input::text;
+
+/// The positions of the moves that an entry may mean. A bare number is a line of the menu; but a person at a
+/// keyboard may mean the card of that rank.
+pub fn meant(moves: &[String], entry: &str, is_at_a_keyboard: bool) -> Vec<usize> {
+    let Ok(number) = entry.trim_start_matches('#').trim_end_matches([')', '.']).parse::<i64>() else {
+        return named(moves, entry);
+    };
+    let may_be_a_rank = is_at_a_keyboard && !entry.contains(['#', ')']);
+    let is_meant =
+        |&it: &usize| it as i64 + 1 == number || may_be_a_rank && moves[it].ends_with(&format!(" {number}"));
+    (0..moves.len()).filter(is_meant).collect()
+}
+
+/// In lower case, without what stands between them.
+fn words(text: &str) -> Vec<String> {
+    let text = text::composed(text).to_lowercase();
+    text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned).collect()
+}
+
+/// The positions of the moves that `typed` fits best: those that end in its words, or else hold them, or else hold
+/// them with the last cut short.
+fn named(moves: &[String], typed: &str) -> Vec<usize> {
+    let (moves, typed): (Vec<_>, _) = (moves.iter().map(|it| words(it)).collect(), words(typed));
+    let Some((last, leading)) = typed.split_last() else { return Vec::new() };
+    // What they all start with, such as the side's name, names none of them.
+    let shared =
+        (0..moves[0].len()).take_while(|&at| moves.iter().all(|it| it.get(at) == moves[0].get(at))).count();
+    let fit = |words: &Vec<String>| {
+        let ends = (shared.max(leading.len())..words.len())
+            .filter(|&end| words[end - leading.len()..end] == *leading);
+        let fit = |end: usize| match &words[end] {
+            word if word == last => Some(if end + 1 == words.len() { 2 } else { 1 }),
+            word => (word.starts_with(last) && last.chars().all(char::is_alphabetic) && last.len() > 2)
+                .then_some(0),
+        };
+        ends.filter_map(fit).max()
+    };
+    let best = moves.iter().filter_map(fit).max();
+    (0..moves.len()).filter(|&it| best.is_some() && fit(&moves[it]) == best).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_a_keyboard_a_number_that_is_also_a_rank_is_in_doubt() {
+        let cards = [2, 3, 4].map(|rank| format!("me answers with warfare {rank}"));
+        let entries =
+            [("2", true), ("#2", true), ("2", false), ("1", true), ("4", true), ("4", false), ("-2", true)];
+        let found = entries.map(|(entry, is_at_a_keyboard)| meant(&cards, entry, is_at_a_keyboard));
+        assert_eq!(found, [vec![0, 1], vec![1], vec![1], vec![0], vec![2], vec![], vec![]]);
+    }
+
+    #[test]
+    fn a_name_picks_only_the_moves_that_it_tells_apart() {
+        let cards =
+            ["psyche 9", "psyche 10", "warfare 10"].map(|card| format!("warfare attacks with {card}"));
+        let found = ["Psyche  9", "warfare", "warfare 9", "psyche 1", "psyche", "attacks", "!"]
+            .map(|it| named(&cards, it));
+        assert_eq!(found, [vec![0], vec![2], vec![], vec![], vec![0, 1], vec![], vec![]]);
+        let plays =
+            ["passes", "plays Rat", "plays Rat King on Imp"].map(|it| format!("in answer to Rat, me {it}"));
+        assert_eq!(["pass", "rat", "rat king"].map(|it| named(&plays, it)), [[0], [1], [2]]);
+    }
+}
