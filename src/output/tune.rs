@@ -16,6 +16,7 @@ use crate::study::ResultFile;
 use crate::study::tune::{Evidence, Fitness, Try, Tuned};
 use crate::wording::{counted, shortened};
 
+pub const TO_GO_ON: &str = "To go on, give the same command with --resume.";
 const TUNED_TOML: &str = "tuned.toml";
 pub const FILES: [ResultFile<Tuned>; 2] =
     [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
@@ -131,7 +132,7 @@ pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
         format!(" The best so far is {}, at {score}{doubt}.", label(winner))
     };
     wrapped(&format!(
-        "Stopped after {}.{best} The tries are saved in {}, marked incomplete.",
+        "Stopped after {}.{best} The tries are saved in {}, marked incomplete. {TO_GO_ON}",
         counted(measured, "variant"),
         folder.display()
     ))

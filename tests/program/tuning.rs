@@ -1,5 +1,8 @@
 //! `tune`.
 
+#[cfg(unix)]
+mod resume;
+
 use crate::rating::{accused, desk_with};
 use crate::support::{Desk, says};
 

@@ -11,9 +11,9 @@ use crate::error::Result;
 use crate::output;
 use crate::results::Shard;
 use crate::scenario::{Plugins, game_of};
-use crate::study::Stop;
 use crate::study::tune::Tuner;
 use crate::study::tune::set::SetTuner;
+use crate::study::{Intent, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Print nothing but errors
     #[arg(long, short)]
     quiet: bool,
+    /// Go on with the search that was stopped in the folder, or start it if there is none
+    #[arg(long)]
+    resume: bool,
 }
 
 pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
@@ -53,31 +56,40 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 fn tune_a_set(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
     let tuner = SetTuner::new(&loaded.name, &loaded.scenario)?;
     let (path, console) = arguments.begin(loaded);
-    let mut runner = arguments.threads.runner(&console)?;
-    runner.use_players_from(&path);
-    let tuned = tuner.run(&path, &output::tune::set::FILES, &mut runner)?;
+    let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
+    let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::set::FILES, runner) {
+        Err(Stop::Cancelled) => {
+            console.alert(format_args!("Stopped before any edit was tried. {}", output::tune::TO_GO_ON));
+            return Ok(signals::status());
+        }
+        tuned => tuned?,
+    };
     if !tuned.is_complete {
         console.alert(output::tune::set::incomplete(&tuned, &path));
         return Ok(signals::status());
     }
-    console
-        .say(|| output::tune::set::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
+    console.say(|| output::tune::set::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
 fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8> {
     let tuner = Tuner::new(&loaded.scenario)?;
     let (path, console) = arguments.begin(loaded);
-    let tuned = tuner.run(&path, &output::tune::FILES, &mut arguments.threads.runner(&console)?)?;
+    let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
+    let tuned = tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner)?;
     if !tuned.is_complete {
         console.alert(output::tune::incomplete(&tuned, &path));
         return Ok(signals::status());
     }
-    console.say(|| output::tune::text(&tuned, &loaded.scenario, &loaded.run(Shard::WHOLE, false), &path))?;
+    console.say(|| output::tune::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
 impl Arguments {
+    fn intent(&self) -> Intent {
+        if self.resume { Intent::Resume } else { Intent::Start }
+    }
+
     fn begin(&self, loaded: &Loaded) -> (PathBuf, Console) {
         let console = Console::catching_signals(self.quiet);
         console.begin_job(&loaded.name, &loaded.scenario.notes);

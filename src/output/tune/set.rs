@@ -222,9 +222,10 @@ fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str)
 /// For a search that was stopped.
 pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
     wrapped(&format!(
-        "Stopped. The best so far, with {}, is saved in {}, not yet confirmed.",
+        "Stopped. The best so far, with {}, is saved in {}, not yet confirmed. {}",
         size_of_the_edits(tuned),
-        folder.display()
+        folder.display(),
+        super::TO_GO_ON
     ))
 }
 

@@ -52,6 +52,11 @@ impl Clock {
         Stage { name, resumed_games: played, started: Instant::now() }
     }
 
+    /// For games that were played before a resumed job stopped.
+    pub fn skip(&mut self, games: u64) {
+        self.games_to_come = self.games_to_come.saturating_sub(games);
+    }
+
     pub fn end(&mut self, stage: &Stage, played: u64) {
         self.games_played += played - stage.resumed_games;
         self.time_spent += stage.started.elapsed();

@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod forecast;
+mod journal;
 pub mod monitor;
 pub mod practice;
 pub mod tasks;
@@ -17,6 +18,7 @@ use crate::playing::{Record, Transcript};
 use crate::scenario::ReadyMatchup;
 use crate::stats::{PLAYERS, Tally, player_of};
 use clock::{Bound, Clock, Estimate};
+use journal::Journal;
 use practice::PlayerStore;
 use tasks::Tasks;
 
@@ -25,6 +27,7 @@ pub struct Runner<'a> {
     pub monitor: &'a dyn Monitor,
     clock: Clock,
     players: PlayerStore,
+    journal: Option<Journal>,
 }
 
 impl<'a> Runner<'a> {
@@ -35,6 +38,7 @@ impl<'a> Runner<'a> {
             monitor,
             clock: Clock::default(),
             players: PlayerStore::default(),
+            journal: None,
         })
     }
 
@@ -100,7 +104,18 @@ impl<'a> Runner<'a> {
         work: Vec<MatchupWork>,
         precision: Option<f64>,
     ) -> Result<Vec<Tally>, Stop> {
-        self.play_and_save(stage, work, precision, |_, _| Ok(()))
+        self.play_and_keep(stage, work, precision, |_| {})
+    }
+
+    /// [`Self::play`], without the counts for each card, which are most of a tally.
+    pub(super) fn play_for_scores(
+        &mut self,
+        stage: &str,
+        work: Vec<MatchupWork>,
+    ) -> Result<Vec<Tally>, Stop> {
+        self.play_and_keep(stage, work, None, |tally| {
+            tally.sides.iter_mut().for_each(|side| side.cards.clear())
+        })
     }
 
     /// [`Self::play`], with a look at the games so far many times a second. `save` is also told whether this

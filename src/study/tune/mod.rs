@@ -10,9 +10,10 @@ use std::fs;
 use std::path::Path;
 
 use super::folder::{Claim, Provenance};
-use super::{Folder, ResultFile, Runner, Stop};
+use super::{Folder, Intent, ResultFile, Runner, Stop};
 use crate::error::Result;
 use crate::input::Node;
+use crate::results::Run;
 use crate::scenario::{Aim, Change, Scenario};
 use crate::wording;
 use judge::Judge;
@@ -86,7 +87,13 @@ impl<'a> Tuner<'a> {
     }
 
     /// Searches, and writes `files`. If it is cancelled, they hold the tries so far.
-    pub fn run(self, path: &Path, files: &[ResultFile<Tuned>], runner: &mut Runner) -> Result<Tuned> {
+    pub fn run(
+        self,
+        asked: &Run,
+        (path, intent): (&Path, Intent),
+        files: &[ResultFile<Tuned>],
+        runner: &mut Runner,
+    ) -> Result<Tuned> {
         let names = files.iter().map(|file| file.name).collect();
         let recognise = |name: &str, _: &_| {
             let bytes = fs::read(path.join(name)).unwrap_or_default();
@@ -95,8 +102,9 @@ impl<'a> Tuner<'a> {
         };
         let claim = Claim { path, names, inputs: &self.scenario.inputs };
         let mut folder = Folder::claim(&claim, recognise, runner.monitor)?;
+        runner.begin_search((path, intent), asked)?;
         let tuned = self.search(runner)?;
-        publish(&mut folder, files, &tuned, tuned.is_complete)?;
+        publish(&mut folder, files, &tuned, tuned.is_complete, runner)?;
         Ok(tuned)
     }
 
@@ -125,7 +133,16 @@ impl<'a> Tuner<'a> {
 }
 
 /// A search that was cut short doesn't replace an earlier one.
-fn publish<T>(folder: &mut Folder, files: &[ResultFile<T>], tuned: &T, is_complete: bool) -> Result<()> {
+fn publish<T>(
+    folder: &mut Folder,
+    files: &[ResultFile<T>],
+    tuned: &T,
+    is_complete: bool,
+    runner: &mut Runner,
+) -> Result<()> {
+    if is_complete {
+        runner.end_search();
+    }
     let mut staging = folder.stage_all(files, tuned)?;
     staging.keeps_because = (!is_complete).then_some("is from an earlier search");
     folder.publish(staging)

@@ -12,9 +12,10 @@ use indexmap::IndexSet;
 
 use crate::error::Result;
 use crate::input::Table;
+use crate::results::Run;
 use crate::scenario::{Outline, Scenario};
 use crate::stats::Verdict;
-use crate::study::{Folder, ResultFile, Runner, Stop};
+use crate::study::{Folder, Intent, ResultFile, Runner, Stop};
 pub use cards::CardEdit;
 use cards::Cards;
 use search::{SetSearch, TriedSet};
@@ -99,13 +100,15 @@ impl<'a> SetTuner<'a> {
     /// Searches, and writes `files`. If it is cancelled, they hold the best edits so far.
     pub fn run(
         &self,
-        path: &Path,
+        asked: &Run,
+        (path, intent): (&Path, Intent),
         files: &[ResultFile<TunedSet>],
         runner: &mut Runner,
     ) -> Result<TunedSet, Stop> {
         let mut folder = Folder::claim_for(path, files, &self.cards.scenario.inputs, runner.monitor)?;
+        runner.begin_search((path, intent), asked)?;
         let tuned = self.search(runner)?;
-        super::publish(&mut folder, files, &tuned, tuned.is_complete)?;
+        super::publish(&mut folder, files, &tuned, tuned.is_complete, runner)?;
         Ok(tuned)
     }
 

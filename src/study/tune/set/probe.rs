@@ -74,7 +74,7 @@ impl Prober<'_> {
             .flatten()
             .flatten()
             .map(|(it, _)| MatchupWork::new(it.clone(), games..2 * games));
-        let mut tallies = runner.play(stage, work.collect(), None)?.into_iter();
+        let mut tallies = runner.play_for_scores(stage, work.collect())?.into_iter();
         let mut games_of = |plan: &Plan| {
             let each = plan.iter().zip(&mut tallies).map(|((_, seat), tally)| Games::of(&tally, *seat));
             each.fold(Games::default(), |sum, games| sum + games)

@@ -1,0 +1,200 @@
+//! The tallies of a search's stages, saved as it goes.
+//!
+//! The same inputs give the same search. So to resume one is to begin it again, and to read each stage's tallies in
+//! place of playing its games. The file has the run that was asked for, and then a line for each stage. A line that
+//! is damaged, or is of another stage, ends the reading.
+
+use std::fs::{self, File};
+use std::hash::{Hash, Hasher};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+
+use crate::engine::MatchupWork;
+use crate::error::{Error, Place, Result};
+use crate::results::{Run, first_mismatch};
+use crate::stats::Tally;
+use crate::study::{Intent, Runner, Stop};
+
+const FILE: &str = ".evenhand-search.jsonl";
+const AFRESH: &str = "leave out --resume to search afresh";
+
+pub struct Journal {
+    path: PathBuf,
+    file: BufReader<File>,
+    /// Where the last whole stage ends.
+    end: u64,
+}
+
+/// Tells a stage from any other.
+fn key(stage: &str, work: &[MatchupWork]) -> u64 {
+    let mut hasher = Xxh3::new();
+    stage.hash(&mut hasher);
+    for MatchupWork { ready, games, .. } in work {
+        (ready.seed, ready.sides.map(|side| ready.lineup.identity(side)), games).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+fn checksum(key: u64, json: &[u8]) -> String {
+    format!("{:016x}", xxh3_64_with_seed(json, key))
+}
+
+impl Journal {
+    /// The folder must be claimed.
+    fn open(folder: &Path, asked: &Run, intent: Intent) -> Result<Self> {
+        let path = folder.join(FILE);
+        let failed = |cause: io::Error| Error::writing(&path, cause);
+        if intent != Intent::Resume || !path.exists() {
+            drop(fs::remove_file(&path));
+            File::create_new(&path).and_then(|mut file| asked.write(&mut file)).map_err(failed)?;
+        }
+        let mut file = BufReader::new(File::options().read(true).write(true).open(&path).map_err(failed)?);
+        let mut first_line = Vec::new();
+        let end = file.read_until(b'\n', &mut first_line).map_err(failed)? as u64;
+        if intent == Intent::Resume {
+            let begun =
+                Run::parse(&first_line, &Place::whole(path.display())).map_err(|error| error.help(AFRESH))?;
+            if let Some(difference) = first_mismatch(&begun, asked) {
+                return Err(Place::whole(folder.display())
+                    .error(format!(
+                        "the unfinished search here is not this one; the first difference is {difference}"
+                    ))
+                    .help(format!("give the scenario and flags that it began with, or {AFRESH}")));
+            }
+        }
+        Ok(Self { path, file, end })
+    }
+
+    /// The next stage's tallies so far, and whether those are all.
+    fn read(&mut self, key: u64) -> Option<(bool, Vec<Tally>)> {
+        let mut line = Vec::new();
+        self.file.read_until(b'\n', &mut line).ok()?;
+        let (stored, json) = line.strip_suffix(b"\n")?.split_at_checked(16)?;
+        let is_sound = stored == checksum(key, json).as_bytes();
+        let (is_whole, tallies) = is_sound.then(|| serde_json::from_slice(json).ok())??;
+        self.end += if is_whole { line.len() as u64 } else { 0 };
+        Some((is_whole, tallies))
+    }
+
+    /// In place of all that follows the last whole stage.
+    fn write(&mut self, key: u64, is_whole: bool, tallies: &[Tally]) -> io::Result<()> {
+        let json = serde_json::to_vec(&(is_whole, tallies))?;
+        let line = [checksum(key, &json).as_bytes(), &json, b"\n"].concat();
+        self.file.seek(SeekFrom::Start(self.end))?;
+        self.file.get_ref().set_len(self.end)?;
+        self.file.get_mut().write_all(&line)?;
+        self.end += if is_whole { line.len() as u64 } else { 0 };
+        Ok(())
+    }
+
+    fn remove(self) {
+        drop(self.file);
+        drop(fs::remove_file(self.path));
+    }
+}
+
+impl Runner<'_> {
+    /// Keeps a search's players and tallies in a claimed folder, so that it can be resumed.
+    pub(in crate::study) fn begin_search(
+        &mut self,
+        (folder, intent): (&Path, Intent),
+        asked: &Run,
+    ) -> Result<()> {
+        self.keep_players_in(folder);
+        self.journal = Some(Journal::open(folder, asked, intent)?);
+        Ok(())
+    }
+
+    /// For a search that has nothing left to resume.
+    pub(in crate::study) fn end_search(&mut self) {
+        self.journal.take().into_iter().for_each(Journal::remove);
+    }
+
+    /// Through the journal, if there is one.
+    pub(super) fn play_and_keep(
+        &mut self,
+        stage: &str,
+        mut work: Vec<MatchupWork>,
+        precision: Option<f64>,
+        trim: fn(&mut Tally),
+    ) -> Result<Vec<Tally>, Stop> {
+        self.monitor.stop_if_cancelled()?;
+        let key = self.journal.as_ref().map_or(0, |_| key(stage, &work));
+        match self.journal.as_mut().and_then(|journal| journal.read(key)) {
+            Some((true, tallies)) => {
+                self.clock.skip(tallies.iter().map(|tally| tally.games).sum());
+                return Ok(tallies);
+            }
+            Some((false, tallies)) => work.iter_mut().zip(tallies).for_each(|(it, done)| it.done = done),
+            None => {}
+        }
+        let mut so_far = None;
+        let played = self.play_and_save(stage, work, precision, |snapshot, is_last| {
+            so_far = is_last.then(|| snapshot.tallies());
+            Ok(())
+        });
+        let (mut tallies, stop) = match (played, so_far) {
+            (Ok(tallies), _) => (tallies, None),
+            (Err(stop), Some(so_far)) => (so_far, Some(stop)),
+            (Err(stop), None) => return Err(stop),
+        };
+        tallies.iter_mut().for_each(trim);
+        if let Some(Err(cause)) = self.journal.as_mut().map(|it| it.write(key, stop.is_none(), &tallies)) {
+            self.monitor
+                .warn(&format!("the search can't be saved ({cause}), so --resume would begin it again"));
+            self.end_search();
+        }
+        stop.map_or(Ok(tallies), Err)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::results::Shard;
+    use crate::scenario::{Document, Library, Plugins, Scenario};
+    use crate::study::{Monitor, Progress};
+
+    /// Notes how far the endless stage has come at each look, and cancels it once it has games.
+    #[derive(Default)]
+    struct Impatient(RefCell<Vec<u64>>);
+
+    impl Monitor for Impatient {
+        fn progress(&self, progress: &Progress) {
+            self.0.borrow_mut().push(if progress.stage == "endless" { progress.played } else { 0 });
+        }
+
+        fn warn(&self, warning: &str) {
+            panic!("{warning}");
+        }
+
+        fn is_cancelled(&self) -> bool {
+            self.0.borrow().last().is_some_and(|played| *played > 0)
+        }
+    }
+
+    #[test]
+    fn a_resumed_search_plays_no_saved_game_again() {
+        let keys = Document::find("playtest", &[]).unwrap().keys;
+        let scenario = Scenario::read(keys, Library::new(&Plugins::default())).unwrap();
+        let (folder, asked) =
+            (tempfile::tempdir().unwrap(), Run::new("", Vec::new(), &scenario, Shard::WHOLE, false));
+        let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
+        let search = |intent| {
+            let monitor = Impatient::default();
+            let mut runner = Runner::new(Some(1), &monitor).unwrap();
+            runner.begin_search((folder.path(), intent), &asked).unwrap();
+            let short = runner.play("short", vec![MatchupWork::new(ready.clone(), 0..100)], None).unwrap();
+            assert!(runner.play("endless", vec![MatchupWork::new(ready.clone(), 0..1 << 40)], None).is_err());
+            (short, monitor.0.take())
+        };
+        let [(short, looks), (again, resumed), (_, afresh)] =
+            [Intent::Start, Intent::Resume, Intent::Start].map(search);
+        assert_eq!((short, looks[0], afresh[0]), (again, 0, 0));
+        assert!(resumed[0] >= looks[looks.len() - 1]);
+    }
+}

@@ -1,0 +1,44 @@
+//! `tune --resume`.
+
+use std::fs;
+
+use super::TEAMS;
+use crate::rating::desk_with;
+use crate::support::Desk;
+use crate::support::running::{Running, wait_for};
+
+const JOURNAL: &str = "o/.evenhand-search.jsonl";
+
+/// Once so many stages are over.
+fn stop(desk: &Desk, tune: &str, stages: usize, signal: &str) -> Option<i32> {
+    let running = Running::start(desk, &format!("{tune} --resume --quiet --threads 1 --out o"), JOURNAL);
+    wait_for(|| fs::read(desk.path(JOURNAL)).unwrap().iter().filter(|it| **it == b'\n').count() > stages);
+    running.end(signal)
+}
+
+#[test]
+fn a_search_that_was_stopped_and_killed_ends_as_an_unbroken_one() {
+    let desk = desk_with("Titan,,4,2,1,2,,,,,\n");
+    let tune = "tune set.csv --set strategy=greedy --set rules.hand=0 --games 15k";
+    desk.run(&format!("{tune} --quiet --out whole"));
+    assert_eq!(stop(&desk, tune, 2, "INT"), Some(130));
+    desk.refused(&format!("{tune} --seed 2 --resume --out o"), &["not this one", "seed: 1 → 2"]);
+    assert_eq!(stop(&desk, tune, 5, "KILL"), None);
+    // A count that was damaged would still add up.
+    let (begun, last) = desk
+        .read(JOURNAL)
+        .rsplit_once("\"starter_wins\":")
+        .map(|(a, b)| (a.to_owned(), b.to_owned()))
+        .unwrap();
+    desk.write(JOURNAL, format!("{begun}\"starter_wins\":1{last}"));
+    desk.run(&format!("{tune} --resume --quiet --out o"));
+    assert_eq!(desk.column("o/edits.csv", "card"), ["Titan"]);
+    assert!(desk.read("o/tuned.html") == desk.read("whole/tuned.html") && !desk.path(JOURNAL).exists());
+}
+
+#[test]
+fn the_players_of_a_search_are_kept() {
+    let desk = Desk::with(TEAMS);
+    desk.run("tune s.toml --set strategy=expert --set params.practice=20 --games 50 --set tune.budget=0 --quiet --out o");
+    assert!(desk.path("o/.evenhand-spare-players.zip").exists());
+}
