@@ -42,9 +42,10 @@ pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
 
 /// What follows a summary. `since` names the earlier results.
 pub fn in_brief(diff: &Diff, since: &str) -> String {
-    let lines = [opening(diff, since)].into_iter().chain(caveats(diff)).map(|it| wrapped(&it));
-    let tables = tables(diff, MOST_IN_BRIEF).into_iter().flat_map(|table| table.lines());
-    lines.chain(tables).collect::<Vec<_>>().join("\n")
+    let lines: Vec<_> =
+        [opening(diff, since)].into_iter().chain(caveats(diff)).map(|it| wrapped(&it)).collect();
+    let tables = tables(diff, MOST_IN_BRIEF).into_iter().map(|table| table.lines());
+    [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The same, for a page.

@@ -1,6 +1,6 @@
 //! The cards that were edited, and how the cards of a rated set moved.
 
-use maud::Markup;
+use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{Table, section};
@@ -122,9 +122,12 @@ pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
     let dot = |card: &MovedCard| {
         let edit = edits.of(card.name).map(in_words);
         let detail = [card.pool.to_owned()].into_iter().chain(edit).collect::<Vec<_>>().join(": ");
-        let dot = Dot::new(card.name, &detail, card.new?.edge);
-        let remark = maud::html! { small { (verdicts(card)) } small { (change(card)) } };
-        Some(Dot { before: card.old.map(|old| old.edge), remark, ..dot })
+        Some(Dot {
+            label: html! { (card.name) small { (detail) } small { (verdicts(card)) } },
+            before: card.old.map(|old| old.edge),
+            remark: html! { small { (change(card)) } },
+            ..Dot::new("", "", card.new?.edge)
+        })
     };
     let groups = [("Edited", &cards.edited), ("Others that moved beyond noise", &cards.others)];
     let groups: [(_, Vec<_>); 2] = groups.map(|(heading, cards)| {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
-use super::headline::how_far_off;
+use super::headline::{evenness, how_far_off};
 use crate::game::set::PoolCard;
 use crate::output::answer::chart::series_of;
 use crate::output::answer::sortable::{self, Cell, Column, Content};
@@ -29,8 +29,10 @@ fn text(card: &PoolCard) -> Markup {
 pub fn to_fix(rated: &Rated) -> Option<Markup> {
     let (mut cards, mut seen, combos) = (rated.cards_to_fix(), IndexSet::new(), rated.combos());
     cards.retain(|it| seen.insert(&it.card.name));
+    let are_uneven = rated.evenness.as_ref().is_some_and(|it| rated.needs_fixing(it));
     let boxes = html! {
         ol.boxes {
+            @if are_uneven { li.series-5 { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
             @for it in cards.iter().take(MOST_TO_FIX) {
                 li class={ "series-" (series_of(it.worth.verdict())) } {
                     h3 { (name(it.card)) }
@@ -47,8 +49,8 @@ pub fn to_fix(rated: &Rated) -> Option<Markup> {
         }
         @if cards.len() > MOST_TO_FIX { p.aside { "The chart shows " (cards.len() - MOST_TO_FIX) " more that need a fix." } }
     };
-    let how_to_read = "The worst first. A point is one more win in a hundred games.";
-    (cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
+    let how_to_read = "The worst card first. A point is one more win in a hundred games.";
+    (are_uneven || cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
 }
 
 pub fn in_other_styles(card: &RatedCard) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use maud::Markup;
+use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{Table, section};
@@ -111,7 +111,7 @@ pub fn chart(rated: &Rated, expansion: &Expansion) -> Markup {
         let (verdict, words) = in_words(it, rated.margin);
         Some(Dot::new(&counted(it.count, it.noun), it.pool, it.lead?).judged(series_of(verdict), words))
     });
-    let body = maud::html! {
+    let body = html! {
         (dot_plot(Unit::Points, Some(rated.margin), vec![(String::new(), dots.collect())]))
         @for finding in findings(rated, expansion) { p { (finding) } }
     };

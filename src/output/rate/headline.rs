@@ -137,7 +137,7 @@ fn how_sure(judgement: &Judgement) -> String {
     format!("That is known to {}{opinion}.", plus_minus(judgement.edge.half_width()))
 }
 
-fn evenness(rated: &Rated) -> String {
+pub fn evenness(rated: &Rated) -> String {
     match (&rated.pools[..], &rated.evenness) {
         ([first, second], Some(it)) => {
             verdict::of_pools([&first.pool.name, &second.pool.name], it.verdict, it.edge, rated.margin)
