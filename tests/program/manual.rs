@@ -69,6 +69,11 @@ fn the_first_study() {
 }
 
 #[test]
+fn the_page_on_editing() {
+    follow("docs/editing.md");
+}
+
+#[test]
 fn the_pages_on_cross_check_and_feel() {
     follow("docs/cross-check.md");
     follow("docs/feel.md");
