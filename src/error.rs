@@ -130,6 +130,8 @@ struct Details {
     remedy: Option<String>,
     context: Vec<String>,
     kind: ErrorKind,
+    /// A scenario that plays the game in which a script went wrong.
+    game: Option<String>,
     /// Others that were found in the same reading.
     further: Vec<Error>,
 }
@@ -153,6 +155,7 @@ impl Error {
             remedy: None,
             context: Vec::new(),
             kind: ErrorKind::BadInput,
+            game: None,
             further: Vec::new(),
         }))
     }
@@ -184,6 +187,15 @@ impl Error {
     pub fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
+    }
+
+    pub fn in_game(mut self, scenario: String) -> Self {
+        self.0.game = Some(scenario);
+        self
+    }
+
+    pub fn game(&self) -> Option<&str> {
+        self.0.game.as_deref()
     }
 
     pub fn kind(&self) -> ErrorKind {

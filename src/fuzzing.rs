@@ -49,6 +49,14 @@ pub fn card_text(bytes: &[u8]) {
     show_any_error(parse_assignment("--set", &text).map(drop));
 }
 
+pub fn script(bytes: &[u8]) {
+    let text = toml::Value::from(&*String::from_utf8_lossy(bytes));
+    scenario(
+        format!("game = 's.lua'\nscript = {text}\nstrategy = 'random'\nsides = {{ a = {{}}, b = {{}} }}")
+            .as_bytes(),
+    );
+}
+
 pub fn sheet(bytes: &[u8]) {
     show_any_error(
         Equilibrium
@@ -74,10 +82,10 @@ fn play(keys: Node) -> Result<()> {
     // A sealed library reads no file, whatever path the bytes spell.
     let library = Library::from_stored(&Stored::default(), &keys.at, &Plugins::default());
     let scenario = Scenario::read(keys, library)?;
-    // One game of `search` may take minutes.
+    // One game of `search`, or a learner's practice, may take minutes.
     let matchups = scenario.outline.matchups().take(2).map(|matchup| scenario.ready(matchup));
-    for ready in matchups.filter(|ready| ready.batch_size() > 1) {
-        assert!(ready.play(0..2).adds_up());
+    for ready in matchups.filter(|ready| ready.batch_size() > 1 && ready.learners().is_empty()) {
+        assert!(ready.play(0..2)?.adds_up());
         ready.tell(0);
     }
     Ok(())
@@ -194,6 +202,11 @@ mod tests {
             "sides.\"a.b\".psyche=[2, 3]",
         ];
         mangle(texts, 1_500, super::card_text);
+    }
+
+    #[test]
+    fn mangled_scripts_cause_no_panic() {
+        mangle(vec![built_in::SCRIPT_TEMPLATE, built_in::SCRIPTS[0].1], 600, super::script);
     }
 
     #[test]

@@ -128,7 +128,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
         }
         Err(Stop::Failed(error)) => {
             let is_unwritten = matches!(error.kind(), ErrorKind::FailedWrite | ErrorKind::FileInUse);
-            remark(with_the_way_to_finish(error));
+            remark(with_the_way_to_replay(with_the_way_to_finish(error)));
             if is_unwritten { status::NOT_WRITTEN } else { status::BAD_INPUT }
         }
     }
@@ -139,6 +139,20 @@ fn with_the_way_to_finish(error: Error) -> Error {
     let Some(folder) = in_use.and_then(Path::parent) else { return error };
     let report = command_line(["report", &folder.to_string_lossy()]);
     error.help(format!("if it is open in Excel or another program, close it, then `{report}`"))
+}
+
+/// The game may be one of practice or of a trial, which has no number. So it is saved, dice and choices and all.
+fn with_the_way_to_replay(error: Error) -> Error {
+    let save = |game: &str| {
+        let mut file = tempfile::Builder::new().prefix("evenhand-mistake-").suffix(".toml").tempfile()?;
+        file.write_all(game.as_bytes())?;
+        Ok::<_, io::Error>(file.keep()?.1)
+    };
+    let Some(Ok(path)) = error.game().map(save) else { return error };
+    error.note(format!(
+        "to see that game: {}",
+        command_line(["replay", &path.to_string_lossy(), "--game", "0"])
+    ))
 }
 
 fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {

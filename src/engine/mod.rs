@@ -88,7 +88,7 @@ impl Engine {
         jobs: Vec<MatchupWork>,
         precision: Option<f64>,
         mut watch: impl FnMut(&Snapshot) -> ControlFlow<B>,
-    ) -> ControlFlow<B, Vec<Tally>> {
+    ) -> Result<ControlFlow<B, Vec<Tally>>> {
         let threads = self.threads();
         let shared = Arc::new(Shared {
             queue: Mutex::new(Queue::new(jobs, precision, threads)),
@@ -102,14 +102,14 @@ impl Engine {
             let waited = shared.changed.wait_timeout_while(shared.lock(), TICK, |queue| !queue.is_over());
             let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
             if queue.is_over() {
-                return ControlFlow::Continue(queue.take_tallies());
+                return queue.take_tallies().map(ControlFlow::Continue);
             }
             let snapshot = Snapshot { played: queue.played, planned: queue.planned, shared: &shared };
             drop(queue);
             if let ControlFlow::Break(reason) = watch(&snapshot) {
                 shared.lock().call_off();
                 shared.changed.notify_all();
-                return ControlFlow::Break(reason);
+                return Ok(ControlFlow::Break(reason));
             }
         }
     }
@@ -138,16 +138,18 @@ impl Engine {
         ready: &ReadyMatchup,
         games: Range<u64>,
         mut take: impl FnMut(&[Record]) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+    ) -> Result<ControlFlow<B>> {
         let batch = ready.batch_size().min(2_000);
         let mut starts = games.clone().step_by(batch as usize).peekable();
         while starts.peek().is_some() {
             let wave: Vec<u64> = starts.by_ref().take(4 * self.threads().min(16)).collect();
             let record = |&start: &u64| ready.record(start..games.end.min(start + batch));
-            let batches: Vec<Vec<Record>> = self.pool.install(|| wave.par_iter().map(record).collect());
-            batches.iter().try_for_each(|records| take(records))?;
+            let batches: Result<Vec<_>> = self.pool.install(|| wave.par_iter().map(record).collect());
+            if let found @ ControlFlow::Break(_) = batches?.iter().try_for_each(|records| take(records)) {
+                return Ok(found);
+            }
         }
-        ControlFlow::Continue(())
+        Ok(ControlFlow::Continue(()))
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use super::MatchupWork;
+use crate::error::{Error, Result};
 use crate::scenario::ReadyMatchup;
 use crate::stats::{Tally, stopping};
 
@@ -28,6 +29,8 @@ pub struct Queue {
     unfinished: usize,
     precision: Option<f64>,
     threads: usize,
+    /// It ends all the work.
+    mistake: Option<Error>,
     pub played: u64,
     pub planned: u64,
 }
@@ -38,8 +41,16 @@ impl Queue {
         let planned = jobs.iter().map(|job| job.games.end - job.games.start).sum();
         let work: Vec<Work> =
             jobs.into_iter().map(|job| Work { job, unclaimed: 0..0, early: BTreeMap::new() }).collect();
-        let mut queue =
-            Self { unfinished: work.len(), work, open: VecDeque::new(), precision, threads, played, planned };
+        let mut queue = Self {
+            unfinished: work.len(),
+            work,
+            open: VecDeque::new(),
+            precision,
+            threads,
+            mistake: None,
+            played,
+            planned,
+        };
         (0..queue.work.len()).rev().for_each(|job| queue.go_on_or_finish(job));
         queue
     }
@@ -78,10 +89,14 @@ impl Queue {
     }
 
     /// Returns whether anyone who waits has something to wake for.
-    pub fn hand_in(&mut self, batch: Batch, tally: Tally) -> bool {
+    pub fn hand_in(&mut self, batch: Batch, tally: Result<Tally>) -> bool {
         if self.is_over() {
             return false;
         }
+        let Ok(tally) = tally.map_err(|mistake| self.mistake = Some(mistake)) else {
+            self.call_off();
+            return true;
+        };
         let was_idle = self.open.is_empty();
         self.played += tally.games;
         let Work { job, unclaimed, early } = &mut self.work[batch.job];
@@ -108,7 +123,7 @@ impl Queue {
         self.work.iter().map(|work| work.job.done.clone()).collect()
     }
 
-    pub fn take_tallies(&mut self) -> Vec<Tally> {
-        self.work.drain(..).map(|work| work.job.done).collect()
+    pub fn take_tallies(&mut self) -> Result<Vec<Tally>> {
+        self.mistake.take().map_or_else(|| Ok(self.work.drain(..).map(|work| work.job.done).collect()), Err)
     }
 }

@@ -28,7 +28,7 @@ pub trait Showable<G: Game>: Sync {
     fn cards_in_view(&self, _setup: &G::Setup, _state: &G::State, _seat: Seat) -> Vec<(String, String)> {
         Vec::new()
     }
-    /// What `seat` is told in place of a happening that it may not see.
+    /// What `seat` is told in place of a happening that it may not see; nothing, where that is empty.
     fn conceal(&self, happening: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
     /// What the moves on offer are sorted by.

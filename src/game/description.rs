@@ -6,6 +6,10 @@ pub const MOST_DECISIONS: usize = u32::BITS as usize;
 
 pub struct Description {
     pub name: &'static str,
+    /// Its rules are the user's own. A word is then a move like any other, and `expert` the usual strategy.
+    pub is_a_script: bool,
+    /// About how many turns of compiled rules take as long as one of its own.
+    pub slowness: u64,
     /// At most [`MOST_DECISIONS`].
     pub decisions: &'static [Decision],
     /// The bounds of its moves.
@@ -21,7 +25,7 @@ pub struct Description {
     pub side_keys: &'static [&'static str],
     /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
     pub rival_keys: &'static [[&'static str; 2]],
-    /// The built-in lists, as names and the texts of their files. One is `greedy`.
+    /// The lists that give other opinions, as names and the texts of their files. A built-in game has `greedy`.
     pub lists: &'static [(&'static str, &'static str)],
     /// The name of the strongest of those.
     pub best_list: &'static str,
@@ -41,6 +45,8 @@ impl Description {
     /// For a game to fill in.
     pub const BLANK: Self = Self {
         name: "",
+        is_a_script: false,
+        slowness: 1,
         decisions: &[],
         groups: 1,
         highest_index: 0,
@@ -64,6 +70,11 @@ impl Description {
         Error::new(format!("{} has no {what}", self.name))
     }
 
+    /// Of the manual.
+    pub fn page(&self) -> String {
+        format!("docs/{}.md", if self.is_a_script { "scripts" } else { self.name })
+    }
+
     pub fn quick_command(&self) -> String {
         format!("evenhand run {} {}", self.name, self.quick_example)
     }
@@ -79,7 +90,8 @@ pub struct Decision {
     pub move_verb: &'static str,
     /// Whether its moves can lie in several groups at once.
     pub spans_groups: bool,
-    /// The lines that decide where none of a strategy's own does. The last always yields.
+    /// The lines that decide where none of a strategy's own does. The last always yields. With none, the pick
+    /// is uniform among all moves and words.
     pub default: &'static [&'static str],
 }
 

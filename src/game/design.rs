@@ -47,6 +47,16 @@ pub trait Design: Game {
         Ok(rules)
     }
 
+    /// Each key and its value. `given` holds those that the scenario has.
+    fn rules_in_force(self, rules: &Self::Rules, given: &Table) -> Vec<(String, String)> {
+        let listed =
+            self.rules().iter().filter(|rule| rule.is_always_listed || given.get(rule.key).is_some());
+        listed.map(|rule| (rule.key.to_owned(), rule.show(rules))).collect()
+    }
+
+    /// For rules that can read a side's name.
+    fn name_side(_side: &mut Self::Side, _name: &str) {}
+
     /// Checks the keys that bear on each other, once all are read.
     fn settle_rules(_rules: &mut Self::Rules, _given: &Fields) -> Result<()> {
         Ok(())
@@ -135,6 +145,11 @@ pub trait Sheets: Sync {
     fn schema(&self) -> &'static Schema;
     /// `own` holds the scenario's own tables of cards.
     fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet>;
+    /// The game's own cards as a sheet, where `name` stands for them.
+    fn own_sheet(&self, _name: &str) -> Option<String> {
+        None
+    }
+
     /// The numbers that `tune` may change on the card with these keys.
     fn dials(&self, card: &Table) -> Vec<Dial>;
     /// The keys that change when its dials are set to `values`.
@@ -152,6 +167,10 @@ pub trait Dealt<G: Design>: Sync {
     fn pool(&self, setup: &G::Setup, seat: Seat, side: &G::Side, name: &str) -> Pool;
     /// Visits each copy of a pool's card that `seat` was dealt, with whether it was played or its ability used.
     fn for_each_copy(&self, setup: &G::Setup, end: &G::State, seat: Seat, visit: &mut dyn FnMut(usize, bool));
+    /// Else `seat` gains its cards in play, and nothing can steer that.
+    fn is_at_the_start(&self, _setup: &G::Setup, _seat: Seat) -> bool {
+        true
+    }
     /// Adds the cards that [`Self::tamper`] needs. It changes no other game.
     fn prepare_trials(&self, setup: &mut G::Setup);
     /// Changes a game that has just been dealt.

@@ -14,6 +14,7 @@ mod moves;
 #[cfg(test)]
 pub mod nim;
 mod rng;
+pub mod script;
 mod senses;
 mod stepping;
 #[cfg(test)]
@@ -25,11 +26,12 @@ mod view;
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
+use crate::error::Error;
 pub use abilities::{Learnable, Open, Position, Searchable, Secrecy, Showable, Training};
 pub use description::{Decision, Description, MOST_DECISIONS};
 pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
 pub use facts::{Digest, FactEntry, Meaning, Readable};
-pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues};
+pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues, WideMoves};
 pub use rng::{Rng, StreamKey, mix};
 pub use senses::{Case, Mind, Senses, Sensing};
 pub use stepping::{Stepped, step};
@@ -156,6 +158,12 @@ pub trait Game: Copy + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Why the game broke off, where its rules are the user's own and have a mistake.
+    #[inline(always)]
+    fn take_mistake(_setup: &Self::Setup, _state: &mut Self::State) -> Option<Error> {
+        None
+    }
+
     /// Whether it is known that nobody can win any more, whatever is chosen.
     fn is_hopeless(_setup: &Self::Setup, _state: &Self::State) -> bool {
         false
@@ -206,6 +214,11 @@ pub trait Watcher<G: Game> {
     fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
 
     fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening<'_>) {}
+
+    /// Whether [`Self::see`] does anything, for a game that must work to find out what has happened.
+    fn sees(&self) -> bool {
+        false
+    }
 }
 
 impl<G: Game> Watcher<G> for () {}

@@ -37,6 +37,12 @@ impl Move {
         self.0 as usize % MOST_GROUPS
     }
 
+    /// Its place in a set; of a word, its place among the decision's words.
+    pub const fn number(self) -> usize {
+        self.0 as usize
+    }
+
+    /// In a set with room for only four words. [`MoveSet::is_word`] holds for any.
     pub const fn is_word(self) -> bool {
         self.index() == 0
     }
@@ -85,6 +91,8 @@ pub trait MoveSet:
     + BitOrAssign
 {
     const NONE: Self;
+    /// How many of the lowest indexes hold words.
+    const WORD_INDEXES: usize = 1;
 
     fn only(choice: Move) -> Self;
     /// Every move that is lower than `choice`.
@@ -103,6 +111,10 @@ pub trait MoveSet:
     fn nth(self, position: u32) -> Move;
     /// The set itself where `keep` holds, else nothing; without a branch.
     fn when(self, keep: bool) -> Self;
+
+    fn is_word(choice: Move) -> bool {
+        choice.index() < Self::WORD_INDEXES
+    }
 
     fn is_empty(self) -> bool {
         self == Self::NONE
@@ -311,6 +323,120 @@ move_set! {
     ManyMoves(u128)
 }
 
+/// 32 words, and 480 other moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct WideMoves([u64; 8]);
+
+impl WideMoves {
+    pub const WORDS: usize = Self::WORD_INDEXES * MOST_GROUPS;
+    pub const ALL: usize = 512;
+
+    fn part(at: usize, bits: u64) -> Self {
+        let mut set = Self::NONE;
+        set.0[at] = bits;
+        set
+    }
+
+    fn lowest_part(&self) -> usize {
+        self.0.iter().position(|&bits| bits != 0).unwrap_or(0)
+    }
+}
+
+impl BitAnd for WideMoves {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
+    }
+}
+
+impl BitOr for WideMoves {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
+    }
+}
+
+impl Not for WideMoves {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(|bits| !bits))
+    }
+}
+
+impl BitAndAssign for WideMoves {
+    fn bitand_assign(&mut self, other: Self) {
+        *self = *self & other;
+    }
+}
+
+impl BitOrAssign for WideMoves {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl MoveSet for WideMoves {
+    const NONE: Self = Self([0; _]);
+    const WORD_INDEXES: usize = 8;
+
+    fn only(choice: Move) -> Self {
+        Self::part(choice.number() / 64, 1 << (choice.0 % 64))
+    }
+
+    fn before(choice: Move) -> Self {
+        Self(std::array::from_fn(|at| !u64::MAX.unbounded_shl(choice.0.saturating_sub(64 * at as u32))))
+    }
+
+    fn of_group(group: usize) -> Self {
+        Self([FewMoves::of_group(group).0; _])
+    }
+
+    fn of_index(index: usize, groups: u8) -> Self {
+        Self::part(index / 16, FewMoves::of_index(index % 16, groups).0)
+    }
+
+    fn groups_at(self, index: usize) -> u8 {
+        FewMoves(self.0[index / 16]).groups_at(index % 16)
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|bits| bits.count_ones()).sum()
+    }
+
+    fn first(self) -> Move {
+        let at = self.lowest_part();
+        Move(64 * at as u32 + FewMoves(self.0[at]).first().0)
+    }
+
+    fn last(self) -> Move {
+        let at = self.0.iter().rposition(|&bits| bits != 0).unwrap_or(0);
+        Move(64 * at as u32 + FewMoves(self.0[at]).last().0)
+    }
+
+    fn without_first(mut self) -> Self {
+        let at = self.lowest_part();
+        self.0[at] = FewMoves(self.0[at]).without_first().0;
+        self
+    }
+
+    fn nth(self, mut position: u32) -> Move {
+        for (at, bits) in (0..).zip(self.0) {
+            match position.checked_sub(bits.count_ones()) {
+                Some(beyond) => position = beyond,
+                None => return Move(64 * at + nth_bit(bits, position)),
+            }
+        }
+        self.last()
+    }
+
+    fn when(self, keep: bool) -> Self {
+        if keep { self } else { Self::NONE }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -323,6 +449,9 @@ mod tests {
             let wide = ManyMoves(u128::from(narrow.0) << 64 | u128::from(rng.bits()));
             assert!(narrow.moves().eq((0..narrow.count()).map(|position| narrow.nth(position))));
             assert!(wide.moves().eq((0..wide.count()).map(|position| wide.nth(position))));
+            let widest = WideMoves(std::array::from_fn(|_| rng.bits() & rng.bits() & rng.bits()));
+            assert!(widest.moves().eq((0..widest.count()).map(|position| widest.nth(position))));
+            assert_eq!((widest & WideMoves::before(widest.last())).count(), widest.count() - 1);
         }
     }
 }

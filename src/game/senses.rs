@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 
 /// The most inputs of each sort that can be other than 0 at once.
-const MOST: usize = 128;
+const MOST: usize = 256;
 
 /// Fixed arrays, so that for a game that always names as many inputs there is no counting left to do.
 #[derive(Clone)]
@@ -41,6 +41,17 @@ impl Senses {
         (self.mark_count, self.measure_count) = (other.mark_count, other.measure_count);
         self.marks[..other.mark_count].copy_from_slice(other.marks());
         self.measures[..other.measure_count].copy_from_slice(other.measures());
+    }
+
+    /// For a game whose layout is known only at run time. Past the most that there can be, it is lost.
+    pub fn add(&mut self, input: usize, value: f32) {
+        if value == 1.0 && self.mark_count < MOST {
+            self.marks[self.mark_count] = input as u16;
+            self.mark_count += 1;
+        } else if value != 0.0 && self.measure_count < MOST {
+            self.measures[self.measure_count] = (input as u16, value);
+            self.measure_count += 1;
+        }
     }
 
     /// Names inputs from `first` on.

@@ -8,11 +8,14 @@ use crate::input::{Fields, parse_toml};
 pub fn setup<G: Design>(game: G, text: &str) -> G::Setup {
     let keys = parse_toml(Source::loose("test", text)).unwrap();
     let keys = keys.table("test").unwrap();
-    let (rules, cards) =
-        (game.read_rules(keys.get("rules").unwrap()).unwrap(), game.read_cards(keys).unwrap());
+    let (rules, cards) = (game.read_rules(keys.get("rules").unwrap()).unwrap(), cards_in(game, text));
     let fields = |name| Fields::new(keys.get(name).unwrap(), "test", game.description().side_keys).unwrap();
     let [a, b] = ["a", "b"].map(|side| game.read_side(&fields(side), &rules, &cards).unwrap());
     game.setup(&rules, [&a, &b])
+}
+
+pub fn cards_in<G: Design>(game: G, text: &str) -> G::Cards {
+    game.read_cards(parse_toml(Source::loose("test", text)).unwrap().table("test").unwrap()).unwrap()
 }
 
 pub fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {

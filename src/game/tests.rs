@@ -3,7 +3,7 @@
 use super::amber::Amber;
 use super::equilibrium::Equilibrium;
 use super::nim::Nim;
-use super::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
+use super::testing::{cards_in, check_facts_keep_to_their_ranges, play_at_random, setup};
 use super::*;
 use crate::expression::Varies;
 
@@ -15,13 +15,20 @@ fn every_game_keeps_the_contract() {
     let cards = "Edge = { kind = 'active', effect = 'ally attack +2' }
 Ward = { kind = 'reactive', trigger = 'declared', effect = 'ally defense +1' }";
     check(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
+    let source = crate::error::Source::loose("tollgate.lua", include_str!("../../scenarios/tollgate.lua"));
+    let cards = "Cart = { kind = 'wagon', cost = 2, goods = 4, might = 1, draws = 1, copies = 8 }
+Guard = { kind = 'guard', cost = 1, goods = 0, might = 3, draws = 0, copies = 8 }";
+    let script = script::Script::load(source).unwrap();
+    let table = format!("[rules]\n[a]\n[b]\n[card]\n{cards}");
+    check(script.with_cards(&cards_in(*script, &table)).unwrap(), &table);
 }
 
 fn check<G: Design>(game: G, table: &str) {
     let (about, setup, facts) = (game.description(), setup(game, table), game.facts());
     assert!(about.decisions.len() <= MOST_DECISIONS && about.groups <= MOST_GROUPS);
     assert!(about.endings.iter().chain(&about.left_out).all(|(event, _)| *event < about.events.len()));
-    assert!(["greedy", about.best_list].iter().all(|list| about.lists.iter().any(|(name, _)| name == list)));
+    let has = |list: &&str| about.lists.iter().any(|(name, _)| name == list);
+    assert!(about.is_a_script || ["greedy", about.best_list].iter().all(has));
     for seed in 0..30 {
         let (outcome, end, events) = play_at_random(game, &setup, seed, |state, view| {
             check_the_moves(view);

@@ -44,6 +44,13 @@ pub const PURCHASES: u64 = 50;
 pub const PAIRS: usize = 10_000;
 pub const CARDS_TO_BUILD_FROM: u64 = 2_000;
 pub const CARDS_IN_A_BUILD: u64 = 200;
+pub const SCRIPT_FILE_BYTES: u64 = MIB;
+pub const SCRIPT_NAMES: u64 = 64;
+pub const SCRIPT_BYTES: u64 = 64 * MIB;
+/// These three are for one turn.
+pub const SCRIPT_STEPS: u64 = 50_000_000;
+pub const SCRIPT_CALLS: u64 = 100_000;
+pub const SCRIPT_SECONDS: u64 = 3;
 pub const SHARDS: u64 = 10_000;
 pub const THREADS: u64 = 1_024;
 

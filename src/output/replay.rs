@@ -42,8 +42,9 @@ pub fn text(replay: &Replay) -> String {
             format!("  {text:<50}  [{}{}]", describe(reason), expects.unwrap_or_default())
         }
     }));
-    let Transcript { outcome, length, .. } = replay.transcript;
-    lines.push(format!("\n{}", ending(replay.outline, replay.matchup, outcome, length)));
+    if let Transcript { outcome: Ok(outcome), length, .. } = replay.transcript {
+        lines.push(format!("\n{}", ending(replay.outline, replay.matchup, outcome, length)));
+    }
     lines.join("\n")
 }
 
@@ -74,6 +75,7 @@ pub fn json(replay: &Replay) -> String {
             "expected_score": expectation.map(|score| (f64::from(score) * 1e4).round() / 1e4),
         }),
     });
+    let outcome = transcript.outcome.as_ref().ok();
     let told = json!({
         "matchup": replay.matchup_number,
         "game": replay.game,
@@ -81,8 +83,8 @@ pub fn json(replay: &Replay) -> String {
         "a": names[Seat::A],
         "b": names[Seat::B],
         "starter": transcript.starter.letter(),
-        "outcome": transcript.outcome.name(),
-        "winner": transcript.outcome.winner().map(|seat| names[seat]),
+        "outcome": outcome.map(|it| it.name()),
+        "winner": outcome.and_then(|it| it.winner()).map(|seat| names[seat]),
         "length": transcript.length,
         "events": { "a": events(Seat::A), "b": events(Seat::B) },
         "setup": transcript.opening,

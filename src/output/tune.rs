@@ -5,7 +5,7 @@ pub mod set;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::answer::{Answer, Note, Table};
+use super::answer::{Answer, Note, Table, skill};
 use super::csv::Csv;
 use super::format::{command, percent, plus_minus, wrapped};
 use crate::input::limits;
@@ -69,7 +69,7 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
 
 /// `run` is what was asked, and holds no games.
 pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> String {
-    let (aim, outline) = (scenario.tuning.aim, &scenario.outline);
+    let (aim, outline) = (scenario.tuning.aim, &tuned.outline);
     let row = |attempt: &Try| {
         let figures = &attempt.figures;
         let [score, par] = [figures.score, figures.par].map(percent);
@@ -113,10 +113,11 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
         headline: headline(tuned, aim),
         tables: Some(Box::new(table)),
         on_the_input: &scenario.notes,
+        findings: skill(outline).into_iter().collect(),
         notes: vec![Note::trying(basis, arguments.map(|it| command(name, &it)))],
         ..Answer::default()
     };
-    answer.text(None)
+    answer.warned(outline).text(None)
 }
 
 /// For a search that was stopped.

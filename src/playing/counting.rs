@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::dealing::Dealer;
+use crate::error::Result;
 use crate::game::{
     Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
@@ -77,11 +78,11 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     }
 
     /// Also keeps a record of each game, where `records` is given.
-    pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally {
+    pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Result<Tally> {
         play_and_count(self, games, records, None)
     }
 
-    pub(super) fn play_with(&self, games: Range<u64>, dealer: &mut dyn Dealer<G>) -> Tally {
+    pub(super) fn play_with(&self, games: Range<u64>, dealer: &mut dyn Dealer<G>) -> Result<Tally> {
         play_and_count(self, games, None, Some(dealer))
     }
 
@@ -92,9 +93,9 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     }
 
     #[inline(always)]
-    pub(super) fn finish(&self, state: &mut G::State, host: &mut impl Host<G>) -> Outcome {
+    pub(super) fn finish(&self, state: &mut G::State, host: &mut impl Host<G>) -> Result<Outcome> {
         match G::play(&self.setup, state, host) {
-            Halt::Over(outcome) => outcome,
+            Halt::Over(outcome) => G::take_mistake(&self.setup, state).map_or(Ok(outcome), Err),
             Halt::Waiting => unreachable!("seated players always answer"),
         }
     }
@@ -257,7 +258,7 @@ with_fast_bit_instructions! {
         games: Range<u64>,
         mut records: Option<&mut Vec<Record>>,
         mut dealer: Option<&mut dyn Dealer<G>>,
-    ) -> Tally {
+    ) -> Result<Tally> {
         let mut host = Counting::new(typed);
         let mut ledger = Ledger::new::<G>(&typed.setup);
         let mut recorded = host.events.each_ref().map(Counters::all);
@@ -269,7 +270,7 @@ with_fast_bit_instructions! {
             if let Some(dealer) = &mut dealer {
                 dealer.begin(game, &mut state, &mut host.rng);
             }
-            let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host));
+            let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host)?);
             ledger.add::<G>(&typed.setup, &state, starter, outcome);
             ledger.tally.with_chance += u64::from(host.rng.met_chance());
             if let Some(dealer) = &mut dealer {
@@ -280,6 +281,6 @@ with_fast_bit_instructions! {
                 records.push(Record { game, starter, outcome, length: G::length(&state), events });
             }
         }
-        ledger.close(host)
+        Ok(ledger.close(host))
     }
 }

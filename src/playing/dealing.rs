@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::TypedMatchup;
+use crate::error::Result;
 use crate::game::set::Trial;
 use crate::game::{Dealt, Design, Game, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
@@ -22,7 +23,7 @@ pub enum Dealing {
     Plain,
     /// The same games with their [`Deals`] counted, and further games shared among these trials.
     Rated(Arc<[(Seat, Trial)]>, Pairs),
-    /// Only deals that give this seat this card of its pool.
+    /// Only deals that give this seat this card of its pool, where it gets its cards at the start.
     Holding(Seat, usize),
 }
 
@@ -42,9 +43,9 @@ pub(super) trait Dealer<G: Game> {
 }
 
 impl<G: Design> TypedMatchup<'_, G> {
-    pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Tally {
+    pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Result<Tally> {
         match (dealing, self.game.dealt()) {
-            (&Dealing::Holding(seat, card), Some(dealt)) => {
+            (&Dealing::Holding(seat, card), Some(dealt)) if dealt.is_at_the_start(&self.setup, seat) => {
                 self.play_with(games, &mut Insisting { typed: self, dealt, seat, card })
             }
             (Dealing::Rated(trials, pairs), Some(dealt)) => self.rate(dealt, games, trials, pairs),
@@ -58,22 +59,22 @@ impl<G: Design> TypedMatchup<'_, G> {
         games: Range<u64>,
         trials: &[(Seat, Trial)],
         pairs: &Pairs,
-    ) -> Tally {
+    ) -> Result<Tally> {
         let setup = &self.setup;
         let mut watching = Watching { dealt, setup, pairs, counts: Default::default(), hand: Vec::new() };
-        let mut tally = self.play_with(games.clone(), &mut watching);
+        let mut tally = self.play_with(games.clone(), &mut watching)?;
         let mut deals = watching.counts.map(Counts::into_deals);
         if !trials.is_empty() {
             let [start, end] =
                 [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
             let mut trying = Trying { dealt, setup, trials, games: vec![Games::default(); trials.len()] };
-            self.play_with(start..end, &mut trying);
+            self.play_with(start..end, &mut trying)?;
             for ((seat, trial), games) in trials.iter().zip(trying.games) {
                 deals[*seat].trials.push((trial.clone(), games));
             }
         }
         tally.sides.iter_mut().zip(deals).for_each(|(side, deals)| side.deals = Some(Box::new(deals)));
-        tally
+        Ok(tally)
     }
 }
 

@@ -2,13 +2,14 @@
 //! of the same players.
 
 use super::TypedMatchup;
+use crate::error::Result;
 use crate::game::{
     Flow, Game, Host, Learnable, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix,
 };
 use crate::stats::feel::{FeelTally, Trajectory};
 use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
-use crate::strategy::learned::{Lessons, Method, Net, Weigher};
+use crate::strategy::learned::{Lessons, Method, Net, Weigher, training};
 
 /// Far above any counted game's number, so that these have streams of their own.
 const FIRST_FITTING_GAME: u64 = 1 << 61;
@@ -52,9 +53,9 @@ struct Follower<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// `None` where it was told to stop, or the game can't be learned.
-    pub fn follow(&self, following: Following) -> Option<FeelTally> {
-        let inputs = self.game.learnable()?.training().inputs;
+    /// `None` where it was told to stop.
+    pub fn follow(&self, following: Following) -> Result<Option<FeelTally>> {
+        let inputs = training(self.game)?.inputs;
         let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ following.player as u64);
         let forecaster = |_| Forecaster {
             net: Method::of(self.game).untaught(inputs, &mut own_rng),
@@ -71,34 +72,37 @@ impl<G: Game> TypedMatchup<'_, G> {
             senses: Senses::default(),
             trajectory: Trajectory::new(self.game.description()),
         };
-        self.fit(&mut host, following, &mut own_rng)?;
+        if !self.fit(&mut host, following, &mut own_rng)? {
+            return Ok(None);
+        }
         (host.is_fitting, host.expert) = (false, following.expert);
         let mut tally = FeelTally::default();
         for game in (0..following.measured).filter(|&game| player_of(game) == following.player) {
             let mut state = self.start(game, &mut host.rng);
             let was_dealt = host.rng.met_chance();
-            let outcome = self.finish(&mut state, &mut host);
-            let trajectory =
-                std::mem::replace(&mut host.trajectory, Trajectory::new(self.game.description()));
+            let outcome = self.finish(&mut state, &mut host)?;
+            let trajectory = host.take_trajectory();
             let second_try = was_dealt.then(|| {
                 let mut same_deal = self.start(game, &mut host.rng);
                 let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
                 self.finish(&mut same_deal, &mut Unfollowed { seated: &mut host.seated, rng })
             });
-            tally.add_deal(self.starter.of_game(game), outcome, second_try);
+            tally.add_deal(self.starter.of_game(game), outcome, second_try.transpose()?);
             tally.add_game(game, trajectory, outcome);
-            (following.carry_on)().then_some(())?;
+            if !(following.carry_on)() {
+                return Ok(None);
+            }
         }
-        Some(tally)
+        Ok(Some(tally))
     }
 
-    fn fit(&self, host: &mut Follower<G>, following: Following, rng: &mut Rng) -> Option<()> {
+    /// Returns whether it got to the end.
+    fn fit(&self, host: &mut Follower<G>, following: Following, rng: &mut Rng) -> Result<bool> {
         let games = (FIRST_FITTING_GAME..).filter(|&game| player_of(game) == following.player);
         for (game, played) in games.zip(1..=following.fitting) {
             let mut state = self.start(game, &mut host.rng);
-            let outcome = self.finish(&mut state, host);
-            let trajectory =
-                std::mem::replace(&mut host.trajectory, Trajectory::new(self.game.description()));
+            let outcome = self.finish(&mut state, host)?;
+            let trajectory = host.take_trajectory();
             let rate = Method::of(self.game).rate(played as f32 / following.fitting as f32);
             for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
                 forecaster.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
@@ -107,9 +111,17 @@ impl<G: Game> TypedMatchup<'_, G> {
                     forecaster.lessons.teach(&mut forecaster.net, rate, rng);
                 }
             }
-            (following.carry_on)().then_some(())?;
+            if !(following.carry_on)() {
+                return Ok(false);
+            }
         }
-        Some(())
+        Ok(true)
+    }
+}
+
+impl<G: Game> Follower<'_, G> {
+    fn take_trajectory(&mut self) -> Trajectory {
+        std::mem::replace(&mut self.trajectory, Trajectory::new(self.game.description()))
     }
 }
 
@@ -127,6 +139,10 @@ impl Forecaster {
 impl<G: Game> Watcher<G> for Follower<'_, G> {
     fn count(&mut self, _: Seat, event: usize, times: u64) {
         self.trajectory.events[event] |= u64::from(times > 0);
+    }
+
+    fn sees(&self) -> bool {
+        true
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {

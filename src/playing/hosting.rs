@@ -59,7 +59,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };
         host.unseal();
-        Ok(Some((outcome, G::length(&state))))
+        G::take_mistake(&self.setup, &mut state).map_or(Ok(Some((outcome, G::length(&state)))), Err)
     }
 }
 
@@ -70,7 +70,7 @@ impl<G: Game> Hosting<'_, G> {
 
     fn ask_the_guest(&mut self, view: View<G>) -> Flow<Move> {
         let mut moves: Vec<Move> = view.legal.moves().collect();
-        moves.sort_by_key(|&it| (!it.is_word(), self.showable.order(it)));
+        moves.sort_by_key(|&it| (!G::Moves::is_word(it), self.showable.order(it)));
         let weigh = |net: &Net| {
             let mut scores = Weigher::default().weigh(net, view).to_vec();
             scores.sort_by_key(|(choice, _)| moves.iter().position(|it| it == choice));
@@ -86,11 +86,17 @@ impl<G: Game> Hosting<'_, G> {
 }
 
 impl<G: Game> Watcher<G> for Hosting<'_, G> {
+    fn sees(&self) -> bool {
+        true
+    }
+
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
         self.unseal();
         let concealed = self.showable.conceal(happening, self.seat, self.names).map(Narration::Line);
         let narration = concealed.unwrap_or_else(|| G::tell(setup, state, happening, self.names));
-        self.guest.hear(News::Narration(narration));
+        if !matches!(&narration, Narration::Line(text) if text.is_empty()) {
+            self.guest.hear(News::Narration(narration));
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plays one game again with a narrator watching.
 
 use super::TypedMatchup;
+use crate::error::Result;
 use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, View, Watcher};
 use crate::strategy::{Chosen, Reason, SeatedPlayer};
 
@@ -8,7 +9,8 @@ pub struct Transcript {
     pub starter: Seat,
     pub opening: Vec<String>,
     pub entries: Vec<Told>,
-    pub outcome: Outcome,
+    /// An error where the rules broke off.
+    pub outcome: Result<Outcome>,
     pub length: u32,
     pub events: [Vec<u64>; 2],
 }
@@ -56,6 +58,10 @@ impl<G: Game> TypedMatchup<'_, G> {
 impl<G: Game> Watcher<G> for Narrating<'_, G> {
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
         self.events[seat][event] += times;
+    }
+
+    fn sees(&self) -> bool {
+        true
     }
 
     fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {

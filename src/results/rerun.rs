@@ -3,8 +3,10 @@
 
 use super::Run;
 use crate::error::Place;
+use crate::game::script::is_a_script;
 use crate::input::{Node, limits, parse_assignment, toml_key};
 use crate::scenario::DEFAULT_STRATEGY;
+use crate::strategy::EXPERT;
 
 impl Run {
     pub fn with_more_games(&self) -> Option<Vec<String>> {
@@ -38,7 +40,8 @@ impl Run {
     /// For another command, whose usual strategy would refuse the params of this one's.
     pub fn with_its_strategy(&self) -> Vec<String> {
         let has_params = self.outline.points.iter().flat_map(|it| &it.sides).any(|it| !it.params.is_empty());
-        let strategy = self.scenario["strategy"].as_str().unwrap_or(DEFAULT_STRATEGY);
+        let usual = if is_a_script(&self.outline.game.name) { EXPERT } else { DEFAULT_STRATEGY };
+        let strategy = self.scenario["strategy"].as_str().unwrap_or(usual);
         // A file is never the usual strategy, and its path may be relative to the scenario.
         if !has_params || strategy.to_lowercase().ends_with(".toml") {
             return self.command.clone();

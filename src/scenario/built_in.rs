@@ -24,7 +24,9 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "showcase",
     "house-rules",
     "rank-combatants",
-    "equilibrium-strategies"
+    "equilibrium-strategies",
+    "amber-as-a-script",
+    "tollgate"
 );
 
 pub const SHEETS: &[(&str, &str)] = &[
@@ -32,8 +34,17 @@ pub const SHEETS: &[(&str, &str)] = &[
     ("balanced-set", include_str!("../../scenarios/balanced-set.csv")),
     ("showcase-set", include_str!("../../scenarios/showcase-set.csv")),
     ("omens-set", include_str!("../../scenarios/omens-set.csv")),
+    ("tollgate-set", include_str!("../../scenarios/tollgate-set.csv")),
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
+
+/// The first line of each is a comment that says what it is.
+pub const SCRIPTS: &[(&str, &str)] = &[
+    ("amber.lua", include_str!("../../scenarios/amber.lua")),
+    ("tollgate.lua", include_str!("../../scenarios/tollgate.lua")),
+];
+
+pub const SCRIPT_TEMPLATE: &str = include_str!("../../scenarios/templates/script.lua");
 
 pub fn about_sheet(name: &str) -> &'static str {
     match name {
@@ -41,6 +52,7 @@ pub fn about_sheet(name: &str) -> &'static str {
         "balanced-set" => "The same Equilibrium cards, balanced for `cautious`.",
         "showcase-set" => "Equilibrium cards that show what effects can do.",
         "omens-set" => "Equilibrium cards with drawbacks, delays, costs and second abilities.",
+        "tollgate-set" => "The cards of the scripted game Tollgate.",
         "starter-roster" => "A roster of Amber characters to start from.",
         _ => "",
     }

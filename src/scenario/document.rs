@@ -7,6 +7,7 @@ use super::games::{GameKind, game_of, game_of_sheet};
 use super::strategies::PRACTICE;
 use super::{GAMES, built_in, find_game, sides, sweep};
 use crate::error::{Error, Place, Result, Source};
+use crate::game::script::is_a_script;
 use crate::input::{Node, Table, Value, limits, parse_toml, read_toml, sheet, text};
 use crate::wording::closest;
 
@@ -30,6 +31,9 @@ impl Document {
     fn find_with(source: &str, sides: Option<&[String]>) -> Result<Self> {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
+        if is_a_script(source) {
+            return Self::of_a_script(source, sides.unwrap_or_default());
+        }
         let game = find_game(source).ok().filter(|_| !is_file);
         if game.is_none() && sides.is_some_and(|sides| !sides.is_empty()) {
             return Err(Error::new(format!("--side goes with a game's name, not with `{source}`")).help(
@@ -52,6 +56,15 @@ impl Document {
             _ => return Err(not_found(source)),
         };
         Ok(Self { name: name.to_owned(), keys })
+    }
+
+    fn of_a_script(source: &str, sides: &[String]) -> Result<Self> {
+        let keys = our_keys("games = 30_000\nsides = { first = {}, second = {} }", &Place::whole(source))?;
+        let mut keys = with_key(keys, "game", Value::Text(source.into()))?;
+        if !sides.is_empty() {
+            keys = with_key(keys.clone(), "sides", Value::Table(quick_sides_of(game_of(&keys)?, sides)?))?;
+        }
+        Ok(Self { name: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), keys })
     }
 
     pub fn is_a_sheet(source: &str) -> bool {
@@ -99,17 +112,20 @@ impl Document {
     /// It has a sheet, and names no side to tune.
     pub fn is_a_set_to_tune(&self) -> bool {
         let has = |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.at(path).is_some());
-        has(&["cards"]) && !has(&["ask"]) && !has(&["tune", "side"])
+        let game = self.keys.table("a scenario").ok().and_then(|keys| keys.get("game"));
+        (has(&["cards"]) || game.is_some_and(|game| is_a_script(&game.label())))
+            && !has(&["ask"])
+            && !has(&["tune", "side"])
     }
 
     /// To `tune`, params without a strategy have always been those of the best list, unless they are `expert`'s.
     pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
-        let (keys, list) = (self.keys.table("a scenario")?, game_of(&self.keys)?.about().best_list);
+        let (keys, game) = (self.keys.table("a scenario")?, game_of(&self.keys)?.about());
         let is_a_lists =
             |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
         let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_a_lists(path));
-        if has_params && keys.get("strategy").is_none() {
-            self.set(&["strategy".into()], Node::new_text(list, &self.keys.at))?;
+        if has_params && keys.get("strategy").is_none() && !game.is_a_script {
+            self.set(&["strategy".into()], Node::new_text(game.best_list, &self.keys.at))?;
         }
         Ok(())
     }
@@ -146,6 +162,12 @@ fn not_found(source: &str) -> Error {
 }
 
 fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
+    let sides = quick_sides_of(game, texts)?;
+    let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.about().quick_rules);
+    with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
+}
+
+fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     if texts.len() < 2 {
         return Err(Error::new(format!("`{}` needs two or more of --side", game.name()))
             .help(format!("write, for example, {}", game.about().quick_command())));
@@ -160,8 +182,7 @@ fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
             [text.trim().to_owned()].into_iter().chain(numbered).find(|name| sides.get(name).is_none());
         sides.insert(&name.unwrap_or_default(), text_node.with(Value::Table(keys)));
     }
-    let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.about().quick_rules);
-    with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
+    Ok(sides)
 }
 
 fn sheet_keys(sheet: &str, with_sides: bool) -> Result<Node> {

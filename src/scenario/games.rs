@@ -93,7 +93,10 @@ impl<G: Design> GameKind for G {
 
 pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
     let unknown = || {
-        Error::new(format!("there is no game `{name}`")).help(suggestion(name, GAMES.map(|game| game.name())))
+        Error::new(format!("there is no game `{name}`")).help(format!(
+            "{}; or name a script that ends in .lua",
+            suggestion(name, GAMES.map(|game| game.name()))
+        ))
     };
     let games = GAMES.into_iter();
     #[cfg(test)]
@@ -103,6 +106,9 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
 
 pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     let table = keys.table("a scenario")?;
+    if let Some((script, _)) = super::script::named_in(table)? {
+        return Ok(script);
+    }
     let Some(game) = table.get("game") else {
         // A misspelt `game` is better reported as such.
         super::settings::check_keys(keys, &GAMES.map(|game| game.tables_of_cards()).concat())?;

@@ -1,6 +1,7 @@
 //! The strategies and card sheets that a scenario names. Each is read once, and a copy goes into the
 //! results, so that they can be replayed after the files have changed or gone.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,6 +31,8 @@ pub struct Library {
     pub plugins: Plugins,
     /// Of the learned players.
     pub edition: Edition,
+    /// That of the scenario which this one varies, so that it needn't practise for each variant.
+    pub brief_expert: Option<Arc<dyn Any + Send + Sync>>,
     strategies: IndexMap<String, Node>,
     sheets: IndexMap<String, Node>,
     /// The file behind each name that is a path.
@@ -50,6 +53,7 @@ impl Library {
         Self {
             plugins: plugins.clone(),
             edition: Edition::current(),
+            brief_expert: None,
             strategies,
             sheets,
             paths,
@@ -116,6 +120,7 @@ impl Library {
                 .filter(|(name, _)| self.is_sealed || built_in::is_reserved(name) || !path.is_file());
             let (file, bytes): (String, Arc<[u8]>) = match built_in {
                 Some((name, file)) => (name.to_owned(), file.as_bytes().into()),
+                None if let Some(own) = sheets.own_sheet(name) => (name.to_owned(), own.as_bytes().into()),
                 None => {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());

@@ -10,6 +10,7 @@ mod library;
 mod lineup;
 mod outline;
 mod resolve;
+mod script;
 mod set;
 mod settings;
 mod sides;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::error::Result;
+use crate::game::Description;
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table};
 use crate::playing::Dealing;
@@ -33,13 +35,14 @@ pub use games::{GAMES, GameKind, find_game, game_of};
 pub use library::{Library, Plugins, Stored};
 pub use lineup::change::Change;
 pub use lineup::{Lineup, ReadyMatchup};
-pub use outline::{Matchup, Outline, StrategyOutline};
+pub use outline::{Matchup, Outline, Skill, StrategyOutline};
 pub use set::{CardSet, Rating};
 pub use settings::is_a_table_of_cards;
 pub use strategies::{DEFAULT_STRATEGY, SEARCH};
 pub use tuning::{Aim, Tuning, in_millionths};
 
 pub struct Scenario {
+    pub game: &'static Description,
     /// The scenario's keys, with the command line's laid over them.
     pub keys: Node,
     /// The strategies and card sheets that the keys name.
@@ -60,15 +63,21 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn read(keys: Node, library: Library) -> Result<Self> {
-        games::game_of(&keys)?.resolve(keys, library)
+    pub fn read(keys: Node, mut library: Library) -> Result<Self> {
+        let keys = script::taken_in(keys, &mut library)?;
+        match script::named_in(keys.table("a scenario")?)? {
+            Some((script, _)) => script::resolve(*script, keys, library),
+            None => games::game_of(&keys)?.resolve(keys, library),
+        }
     }
 
     /// The scenario as it would be had the user typed other keys. It reads no file again.
     pub fn varied(&self, vary: impl FnOnce(&mut Document) -> Result<()>) -> Result<Self> {
         let mut document = Document { name: String::new(), keys: self.keys.clone() };
         vary(&mut document)?;
-        Self::read(document.keys, Library::from_stored(&self.stored, &self.keys.at, &self.plugins))
+        let mut library = Library::from_stored(&self.stored, &self.keys.at, &self.plugins);
+        library.brief_expert = self.lineups[0].brief_expert();
+        Self::read(document.keys, library)
     }
 
     /// Its `keys`, with the files that they name written into them, so that they run anywhere.

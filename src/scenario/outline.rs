@@ -31,9 +31,21 @@ pub struct Outline {
     /// The sides have the same cards and start as often, but don't all play alike.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub compares_strategies: bool,
+    /// Of a script's expert, once it has been measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skill: Vec<Skill>,
 }
 
-/// The last three are left out: they change no game, and stored results may say less of them than is said now.
+/// The expert's score against a list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Skill {
+    pub against: String,
+    pub score: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The last four are left out: they change no game, and stored results may say less of them than is said now.
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
         let Self {
@@ -51,6 +63,7 @@ impl PartialEq for Outline {
             cautions: _,
             caution_count: _,
             compares_strategies: _,
+            skill: _,
         } = self;
         (game, about, seed, games) == (&other.game, &other.about, &other.seed, &other.games)
             && (precision, starter, judging, ask)
@@ -112,6 +125,12 @@ pub struct Matchup {
     pub point: usize,
     /// Positions in the point's sides: a, then b.
     pub sides: [usize; 2],
+}
+
+impl StrategyOutline {
+    pub fn is_an_expert(&self) -> bool {
+        self.practice.is_some() && self.reasons.iter().all(|reason| reason.line != Reason::DIFFERS)
+    }
 }
 
 impl Point {

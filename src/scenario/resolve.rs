@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, Design, Sheets};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::playing::Starter;
-use crate::strategy::Player;
+use crate::strategy::{EXPERT, Player};
 use crate::wording::{closest, counted, shortened, suggestion};
 
 const CAUTIONS_KEPT: usize = 2;
@@ -66,6 +66,7 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
     let notes =
         keys.encoding_note().into_iter().chain(library.notes).chain(sides::note_on_added(table)).collect();
     Ok(Scenario {
+        game: game.description(),
         stored,
         plugins: library.plugins,
         notes,
@@ -159,16 +160,14 @@ impl<G: Design> Resolver<'_, G> {
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
         let given = scenario.get("rules").unwrap_or(&no_rules).table("rules")?;
-        let listed =
-            game.rules().iter().filter(|rule| rule.is_always_listed || given.get(rule.key).is_some());
-        let in_force = listed
-            .map(|rule| (rule.key.to_owned(), rule.show(&rules)))
-            .chain(G::house_rules(&cards))
-            .collect();
+        let in_force = [game.rules_in_force(&rules, given), G::house_rules(&cards)].concat();
         let point = Point { values, rules: in_force, sides, against, par };
         let rules = Arc::new(rules);
-        let learners = self.courses.assign(&PointSides { point: &point, rules: &rules, sides: &ready_sides });
+        let at = PointSides { point: &point, rules: &rules, sides: &ready_sides };
+        let learners = self.courses.assign(&at);
+        let inherited = self.library.brief_expert.clone().and_then(|learner| learner.downcast().ok());
         let lineup = TypedLineup {
+            brief_expert: inherited.map_or_else(|| self.courses.brief_expert(&at), |it| Ok(Some(it)))?,
             game,
             rules,
             ready_sides,
@@ -204,14 +203,16 @@ impl<G: Design> Resolver<'_, G> {
         let fields =
             Fields::new(&keys, "a side", &[self.game.description().side_keys, &sides::SHARED_KEYS].concat())?;
         let mut side = self.game.read_side(&fields, rules, cards)?;
+        G::name_side(&mut side, &name);
         for change in &draft.changes {
             Change::read(self.game, change.text("change")?)
                 .and_then(|read| read.make(&mut side))
                 .map_err(|error: Error| error.at(&change.at))?;
         }
 
-        let greedy = Node::new_text(super::DEFAULT_STRATEGY, &draft.at);
-        let usual = scenario.get("strategy").unwrap_or(&greedy);
+        let default = if self.game.description().is_a_script { EXPERT } else { super::DEFAULT_STRATEGY };
+        let default = Node::new_text(default, &draft.at);
+        let usual = scenario.get("strategy").unwrap_or(&default);
         let strategy = fields.get("strategy").unwrap_or(usual);
         let mut params = Table::default();
         for given in

@@ -96,6 +96,7 @@ pub fn usual_keys(keys: &Node, games: i64) -> Table {
 
 /// The scenario whose sides are the pools of the cards that these keys name.
 pub fn read_pools(keys: Node, mut library: Library, usual_games: i64) -> Result<Scenario> {
+    let keys = super::script::taken_in(keys, &mut library)?;
     let game = game_of(&keys)?;
     library.own_columns = &COST;
     let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;

@@ -10,7 +10,7 @@ use crate::wording::suggestion;
 
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
-const FIXED_KEYS: [&str; 15] = [
+const FIXED_KEYS: [&str; 16] = [
     "game",
     "about",
     "games",
@@ -26,6 +26,7 @@ const FIXED_KEYS: [&str; 15] = [
     "tune",
     super::WITH,
     "meta",
+    super::script::SCRIPT,
 ];
 
 pub fn check_keys<'a>(keys: &'a Node, card_tables: &[&str]) -> Result<Fields<'a>> {
@@ -72,6 +73,7 @@ pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
         cautions: Vec::new(),
         caution_count: 0,
         compares_strategies: false,
+        skill: Vec::new(),
     })
 }
 

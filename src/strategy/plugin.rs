@@ -53,20 +53,20 @@ impl<'a> Situation<'a> {
 impl Choice<'_> {
     /// The word, where this choice is one.
     pub fn word(&self) -> Option<&'static str> {
-        self.choice.is_word().then(|| self.known.word(self.choice))
+        self.known.word(self.choice)
     }
 
     /// Any fact, with this move under test, such as `"card"` or `"odds"`. `None` where this decision has no
-    /// such fact, and for a fact about a move where this choice is a word.
+    /// such fact, and for a fact about a move where this choice is a word of a built-in game.
     pub fn fact(&self, name: &str) -> Option<i64> {
-        self.known.fact(name, Some(self.choice).filter(|choice| !choice.is_word()))
+        self.known.fact(name, Some(self.choice))
     }
 }
 
 /// A [`View`] without its game's type.
 trait Known {
     fn decision(&self) -> &'static str;
-    fn word(&self, word: Move) -> &'static str;
+    fn word(&self, choice: Move) -> Option<&'static str>;
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64>;
 }
 
@@ -97,12 +97,13 @@ impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
         self.1.asked().name
     }
 
-    fn word(&self, word: Move) -> &'static str {
-        self.1.asked().words[word.group()]
+    fn word(&self, choice: Move) -> Option<&'static str> {
+        G::Moves::is_word(choice).then(|| self.1.asked().words[choice.number()])
     }
 
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
         let (plugin, view) = self;
+        let tested = tested.filter(|&it| !G::Moves::is_word(it) || view.game.description().is_a_script);
         match plugin.facts[view.decision].get(name)? {
             Meaning::Constant(value) => Some(*value),
             Meaning::Index => Some(tested?.index() as i64),

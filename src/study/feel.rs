@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop};
-use crate::engine::MatchupWork;
+use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop, skill};
 use crate::error::Result;
-use crate::game::Seat;
 use crate::playing::Following;
 use crate::results::Run;
-use crate::scenario::{Matchup, ReadyMatchup, Scenario, game_of};
+use crate::scenario::{Matchup, ReadyMatchup, Scenario};
 use crate::stats::feel::{FeelTally, Figures};
-use crate::stats::{self, Interval, MatchupScore, PLAYERS, Z95};
+use crate::stats::{Interval, PLAYERS};
 use crate::strategy::EXPERT;
 
 /// The lists that `expert` is measured against.
@@ -42,7 +40,7 @@ pub struct MatchupFeel {
 }
 
 pub fn feel(
-    (scenario, run): (&Scenario, Run),
+    (scenario, mut run): (&Scenario, Run),
     expertise: Expertise,
     (path, files): (&Path, &[ResultFile<Feel>]),
     runner: &mut Runner,
@@ -64,21 +62,22 @@ pub fn feel(
     let fitting = games.div_ceil(PLAYERS as u64);
     let fits = follow(scenario, &experts, fitting, measured, runner)?;
     let rough = follow(scenario, &[], fitting.div_ceil(ROUGH_SHARE), measured, runner)?;
-    let skills = skills(scenario, &experts, measured.min(MOST_SKILL_GAMES), runner)?;
+    let rivals: Vec<_> =
+        RIVALS.into_iter().filter(|it| scenario.game.lists.iter().any(|(name, _)| name == it)).collect();
+    let skills = skill::against(scenario, &experts, &rivals, measured.min(MOST_SKILL_GAMES), runner)?;
+    let skill_of = |matchup: usize, rival| {
+        *skills.get(rivals.len() * matchup + rivals.iter().position(|it| *it == rival)?)?
+    };
+    run.outline = skill::outline_with_skill(scenario, runner)?;
     let matchups = scenario.outline.matchups().zip(fits.chunks(PLAYERS)).enumerate();
     let matchups = matchups.map(|(position, (matchup, fits))| MatchupFeel {
         matchup,
         tally: FeelTally::sum(fits),
         figures: Figures::of(fits, &rough[position * PLAYERS..][..PLAYERS]),
-        skill: [0, 1].map(|rival| skills.get(RIVALS.len() * position + rival).copied().flatten()),
+        skill: RIVALS.map(|rival| skill_of(position, rival)),
     });
-    let feel = Feel {
-        run,
-        expertise,
-        matchups: matchups.collect(),
-        endings: game_of(&scenario.keys)?.about().endings,
-        on_the_expert,
-    };
+    let feel =
+        Feel { run, expertise, matchups: matchups.collect(), endings: scenario.game.endings, on_the_expert };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;
     Ok(feel)
 }
@@ -105,34 +104,13 @@ fn follow(
     runner.practise(matchups.iter())?;
     let games = matchups.len() as u64 * (fitting * PLAYERS as u64 + measured);
     runner.begin_job(games, Bound::About, None);
-    runner.share_out("following games", matchups.len() * PLAYERS, games, |task, carry_on| {
+    let fits = runner.share_out("following games", matchups.len() * PLAYERS, games, |task, carry_on| {
         let (position, player) = (task / PLAYERS, task % PLAYERS);
         let (ready, expert) = (&matchups[position], experts.get(position).and_then(|it| it.net(player)));
         ready
             .lineup
             .follow(ready, Following { player, fitting, measured, expert: expert.as_deref(), carry_on })
-    })
-}
-
-/// For each matchup and rival. The expert plays each side in turn, so that the sides' own strength cancels.
-fn skills(
-    scenario: &Scenario,
-    experts: &[ReadyMatchup],
-    games: u64,
-    runner: &mut Runner,
-) -> Result<Vec<Option<Interval>>, Stop> {
-    let mut work = Vec::new();
-    for ready in experts {
-        for (rival, seat) in RIVALS.into_iter().flat_map(|rival| Seat::BOTH.map(|seat| (rival, seat))) {
-            let lineup = ready.lineup.with_list(ready.sides[seat.other()], rival)?;
-            work.push(MatchupWork::new(ReadyMatchup { lineup, ..ready.clone() }, 0..games));
-        }
-    }
-    runner.begin_job(0, Bound::About, None);
-    let tallies = runner.play("measuring skill", work, None)?;
-    let starters = scenario.outline.starter.distinct_games();
-    let skill = |both: &[stats::Tally; 2]| {
-        stats::mean_score(&Seat::BOTH.map(|seat| MatchupScore::of(&both[seat], seat, 0, starters)), Z95)
-    };
-    Ok(tallies.as_chunks().0.iter().map(skill).collect())
+            .transpose()
+    })?;
+    Ok(fits.into_iter().collect::<Result<_>>()?)
 }

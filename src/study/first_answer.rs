@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::{Bound, Runner, Stop, scouting};
 use crate::engine::MatchupWork;
+use crate::game::script::RANDOM;
 use crate::playing::{Dealing, Pairs};
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{ReadyMatchup, Scenario, game_of};
+use crate::scenario::{ReadyMatchup, Scenario};
 use crate::stats::Tally;
 
 const STAGE: &str = "a first answer";
@@ -18,10 +19,10 @@ const FIRST_GAMES: u64 = 1_000;
 
 /// Of what `run` asks. `None` where no list can stand in for its strategies.
 pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Option<Results>, Stop> {
-    let (started, game) = (Instant::now(), game_of(&scenario.keys)?);
-    let with_a_list = scouting::stand_in(game, &scenario.outline).and_then(|list| played_by(scenario, list));
+    let started = Instant::now();
+    let with_a_list = scouting::stand_in(scenario).and_then(|list| played_by(scenario, list));
     let scenario = with_a_list.as_ref().unwrap_or(scenario);
-    if scouting::stand_in(game, &scenario.outline).is_some() {
+    if scouting::stand_in(scenario).is_some() {
         return Ok(None);
     }
     runner.begin_job(0, Bound::AtMost, None);
@@ -52,7 +53,7 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
 
 /// With a list in place of its one strategy. Where there are several, they are what is asked about.
 fn played_by(scenario: &Scenario, list: &str) -> Option<Scenario> {
-    let can_stand_in = scenario.outline.strategies_in_play().len() == 1 && list != scouting::RANDOM;
+    let can_stand_in = scenario.outline.strategies_in_play().len() == 1 && list != RANDOM;
     can_stand_in.then(|| scenario.varied(|it| it.give_every_side(list)).ok())?
 }
 

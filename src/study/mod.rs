@@ -18,6 +18,7 @@ pub mod report;
 pub mod run;
 mod runner;
 mod scouting;
+mod skill;
 pub mod tune;
 
 pub use expertise::Expertise;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::folder::run_folder::RunFolder;
-use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, runner::forecast, scouting};
+use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, runner::forecast, scouting, skill};
 use crate::engine::MatchupWork;
 use crate::error::{ErrorKind, Result};
 use crate::playing::GAMES_PER_TRIAL_GAME;
@@ -42,7 +42,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound(run))?;
-    let practice = runner.time_practice(&work);
+    let practice = runner.time_practice(&work)?;
     let once = forecast::forecast(runner, &work, bound(run))?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
@@ -55,6 +55,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
 
 /// Plays `run` and writes nothing.
 pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Result<Results, Stop> {
+    run.outline = skill::outline_with_skill(scenario, runner)?;
     runner.begin_job(0, bound(&run), None);
     let tallies = runner.play(&run.name, work(scenario, &run), scenario.outline.precision)?;
     run.record(tallies, true);
@@ -104,7 +105,12 @@ impl<'a> ClaimedRun<'a> {
         } else {
             // Also shows, before any game is played, whether the folder can be written to.
             self.folder.checkpoint(&self.run)?;
-            has_saved_games |= self.play(runner)?;
+            let played = self.play(runner);
+            // Its script will be mended, so these games can never go on.
+            if matches!(&played, Err(Stop::Failed(error)) if error.game().is_some()) {
+                self.folder.drop_checkpoint();
+            }
+            has_saved_games |= played?;
         }
         let effort = (!was_finished).then(|| runner.effort());
         let Self { scenario, run, mut folder } = self;
@@ -127,6 +133,7 @@ impl<'a> ClaimedRun<'a> {
         let Self { scenario, run, folder } = self;
         let mut work = work(scenario, run);
         runner.practise(work.iter().map(|it| &it.ready))?;
+        run.outline = skill::outline_with_skill(scenario, runner)?;
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
         let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;

@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::error::Result;
+use crate::game::script::{BRIEF_EXPERT, RANDOM};
 use crate::game::set::{Pool, Trial};
 use crate::game::{Seat, mix};
 use crate::playing::{Dealing, Pairs};
 use crate::results::rated::{ROUT, Rated};
-use crate::scenario::{GameKind, Matchup, Outline, Rating, ReadyMatchup, Scenario, StrategyOutline, game_of};
+use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, StrategyOutline};
 use crate::stats::screening::{self, CardPairs, Hand};
 use crate::stats::{Games, Tally, picks};
 use crate::strategy::Reason;
@@ -21,26 +22,26 @@ use crate::strategy::Reason;
 /// For each pool.
 const TEAMS: usize = 6;
 const MOST_GAMES: u64 = 500_000;
-/// The one list that is no style of play.
-pub const RANDOM: &str = "random";
 
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
 }
 
-/// The built-in lists that give a second opinion on the scenario's own strategy.
+/// The built-in lists that give a second opinion on the scenario's own strategy. `random` is no style of play.
 pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let own = scenario.outline.strategies_in_play();
-    let lists = game_of(&scenario.keys)?.about().lists.iter().map(|(name, _)| *name);
-    Ok(lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect())
+    let lists = scenario.game.lists.iter().map(|(name, _)| *name);
+    let others: Vec<_> =
+        lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect();
+    Ok(if others.is_empty() && scenario.game.is_a_script { vec![BRIEF_EXPERT] } else { others })
 }
 
 /// The list that tries many candidates, where the scenario's own strategy is too slow to.
-pub fn stand_in(game: &dyn GameKind, outline: &Outline) -> Option<&'static str> {
+pub fn stand_in(scenario: &Scenario) -> Option<&'static str> {
     // A list may hand over to a learned player, which would practise anew for every edit.
     let is_quick =
         |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
-    (!outline.strategies.iter().all(is_quick)).then(|| game.about().best_list)
+    (!scenario.outline.strategies.iter().all(is_quick)).then_some(scenario.game.best_list)
 }
 
 pub fn with_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {
@@ -100,7 +101,10 @@ pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Resul
     let scouted = Rated::new(rating, &tally, &scenario.outline);
     let trials = scouted.pools.iter().map(|rated| {
         let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS).into_iter();
-        teams.map(Trial::Team).chain((0..rated.pool.stats.len()).map(Trial::Point))
+        teams
+            .filter(|team| !team.is_empty())
+            .map(Trial::Team)
+            .chain((0..rated.pool.stats.len()).map(Trial::Point))
     });
     if ready.mirrors.is_empty() {
         let seated = Seat::BOTH.into_iter().zip(trials).flat_map(|(seat, all)| all.map(move |it| (seat, it)));

@@ -179,10 +179,16 @@ impl Desk {
     }
 }
 
-/// The names of the built-in scenarios, as the files under `scenarios/` give them.
+/// The names of the built-in scenarios, as the files under `scenarios/` give them. Scripts have their own tests.
 pub fn shipped_scenarios() -> Vec<String> {
     let names = fs::read_dir(in_project("scenarios"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned())).collect()
+    let is_scripted = |name: &str| {
+        fs::read_to_string(in_project(&format!("scenarios/{name}.toml"))).unwrap().contains(".lua")
+    };
+    names
+        .filter_map(|name| Some(name.strip_suffix(".toml")?.to_owned()))
+        .filter(|it| !is_scripted(it))
+        .collect()
 }

@@ -6,14 +6,14 @@ use crate::cli::{say, status};
 use crate::error::{Error, Result, Source};
 use crate::input::{Node, parse_toml};
 use crate::output::aligned;
-use crate::scenario::built_in::{SCENARIOS, SHEETS, about_sheet};
+use crate::scenario::built_in::{SCENARIOS, SCRIPTS, SHEETS, about_sheet};
 use crate::scenario::{GAMES, Plugins, SEARCH};
 use crate::strategy::{EXPERT, EXPLOITER};
 use crate::wording::suggestion;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A scenario, a card sheet, a roster, or a strategy as GAME/NAME, to print its file
+    /// A scenario, a card sheet, a roster, a script, or a strategy as GAME/NAME, to print its file
     name: Option<String>,
 }
 
@@ -27,7 +27,7 @@ pub fn list(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
 
 fn file(wanted: &str) -> Result<&'static str> {
     let mut files: Vec<(String, &str)> =
-        SCENARIOS.iter().chain(SHEETS).map(|(name, file)| (name.to_string(), *file)).collect();
+        SCENARIOS.iter().chain(SHEETS).chain(SCRIPTS).map(|(name, file)| (name.to_string(), *file)).collect();
     for game in GAMES {
         files
             .extend(game.about().lists.iter().map(|(name, file)| (format!("{}/{name}", game.name()), *file)));
@@ -70,6 +70,9 @@ fn overview(plugins: &Plugins) -> Result<String> {
     }
     sections
         .push(("Sheets".to_owned(), SHEETS.iter().map(|(name, _)| row(name, about_sheet(name))).collect()));
+    let script =
+        |(name, file): &(&str, &str)| row(name, file.lines().next().unwrap_or("").trim_start_matches("-- "));
+    sections.push(("Scripts".to_owned(), SCRIPTS.iter().map(script).collect()));
     let sections =
         sections.iter().map(|(heading, rows)| format!("{heading}\n{}\n\n", aligned(rows, "<<").join("\n")));
     Ok(sections.collect::<String>() + "To print one of these files: evenhand list NAME")

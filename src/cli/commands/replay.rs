@@ -53,6 +53,7 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         study::replay::replay(&scenario, run.as_ref(), arguments.matchup, arguments.wanted(), runner)?;
     console
         .say(|| if arguments.json { output::replay::json(&replay) } else { output::replay::text(&replay) })?;
+    replay.transcript.outcome?;
     Ok(status::DONE)
 }
 

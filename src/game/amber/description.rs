@@ -42,6 +42,8 @@ pub mod event {
 
 pub const DESCRIPTION: Description = Description {
     name: "amber",
+    is_a_script: false,
+    slowness: 1,
     decisions: &[
         Decision {
             name: "attack",

@@ -29,6 +29,8 @@ pub const HOLD: Move = Move::word(0);
 
 pub const DESCRIPTION: Description = Description {
     name: "equilibrium",
+    is_a_script: false,
+    slowness: 1,
     decisions: &[
         Decision {
             name: "prepare",

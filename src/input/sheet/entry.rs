@@ -25,6 +25,11 @@ impl Entry {
         Self { header, row }
     }
 
+    /// Of the columns that are read, but for the name.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
+        self.header.schema.columns.iter().map(|column| column.key).filter(|key| self.has_column(key))
+    }
+
     pub fn has_column(&self, key: &str) -> bool {
         self.header.column(key).is_some()
     }

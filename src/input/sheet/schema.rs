@@ -90,7 +90,7 @@ impl Schema {
             let rank = 1 + NAME_COLUMN.aliases.len() + self.types.iter().position(|known| *known == word)?;
             Some(HeaderMeaning { column: &NAME_COLUMN, rank, is_type: true })
         };
-        [&NAME_COLUMN].into_iter().chain(self.columns).find_map(as_column).or_else(as_type)
+        self.columns.iter().chain([&NAME_COLUMN]).find_map(as_column).or_else(as_type)
     }
 
     pub(super) fn meanings(&self, row: &Row) -> Vec<HeaderMeaning> {

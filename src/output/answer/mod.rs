@@ -8,7 +8,7 @@ mod text;
 
 use maud::Markup;
 
-pub use basis::{game_played, players, rests_on};
+pub use basis::{players, rests_on, rests_on_the_rules, skill};
 pub use page::{extremes, rest_in, section};
 
 #[derive(Default)]

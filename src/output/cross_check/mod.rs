@@ -37,6 +37,7 @@ fn answer(checked: &CrossCheck) -> Answer<'_> {
         notes: summary::notes(checked),
         ..Answer::default()
     }
+    .warned(&run.outline)
 }
 
 fn table(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {

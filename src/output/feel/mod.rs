@@ -39,6 +39,7 @@ fn answer(feel: &Feel) -> Answer<'_> {
         notes: summary::notes(feel),
         ..Answer::default()
     }
+    .warned(&feel.run.outline)
 }
 
 fn table(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {

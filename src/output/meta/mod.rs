@@ -48,6 +48,7 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
         on_the_input: &meta.run.notes,
         notes: notes::notes(meta, folder),
     }
+    .warned(&meta.run.outline)
 }
 
 /// A build's cards, part by part.

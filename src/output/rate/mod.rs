@@ -48,7 +48,7 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
         },
     };
     let (title, notes) = (results.run.name.clone(), notes::notes(results, folder));
-    Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }
+    Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }.warned(results.outline())
 }
 
 fn what_was_played(results: &Results) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::output::answer::{Note, game_played, players};
+use crate::output::answer::{Note, players, rests_on_the_rules};
 use crate::output::format::command;
 use crate::output::run::notes::{no_winner, on_a_shard};
 use crate::results::Results;
@@ -41,11 +41,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
         "" => String::new(),
         lists => format!(" The other styles were {lists}."),
     };
-    let text = format!(
-        "{} This rests on our rulings, and on the play of {}.{opinions}",
-        game_played(outline),
-        players(outline)
-    );
+    let text = format!("{}, and on the play of {}.{opinions}", rests_on_the_rules(outline), players(outline));
     let new_sheets = run.scenario.get(WITH).map(|with| with.as_array().map_or(1, Vec::len));
     let can_be_tuned = new_sheets.unwrap_or(run.files.sheets.len()) == 1 && run.scenario.get("ask").is_none();
     let mut to_fix = results.rated.iter().flat_map(|rated| rated.cards_to_fix());

@@ -42,6 +42,7 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
         notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
         leads_with_charts: false,
     }
+    .warned(results.outline())
 }
 
 /// What the answer rests on, and the command that puts that to the test.

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use crate::input::sheet::as_text;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
-use crate::output::answer::{Answer, Note, Table, game_played, players, section};
+use crate::output::answer::{Answer, Note, Table, players, rests_on_the_rules, section};
 use crate::output::csv::Csv;
 use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
 use crate::output::verdict::{self, Census};
@@ -141,11 +141,8 @@ fn farthest(survey: &Survey, name: &str) -> String {
 }
 
 fn basis(tuned: &TunedSet) -> String {
-    let played = format!(
-        "{} This rests on our rulings, and on the play of {}",
-        game_played(&tuned.outline),
-        players(&tuned.outline)
-    );
+    let played =
+        format!("{}, and on the play of {}", rests_on_the_rules(&tuned.outline), players(&tuned.outline));
     let stand_in = tuned
         .stand_in
         .map(|list| format!("; single edits were tried with {list}, which is quicker"))
@@ -175,6 +172,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
         notes: vec![Note::new(basis(tuned))],
         ..Answer::default()
     }
+    .warned(&tuned.outline)
 }
 
 /// `run` is what was asked, and holds no games.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::learners::{Courses, PointSides};
 use super::{ReadySide, TypedLineup};
 use crate::error::Result;
+use crate::game::script::BRIEF_EXPERT;
 use crate::game::{Design, Outcome, Seat};
 use crate::playing::{Following, Guest, TypedMatchup};
 use crate::scenario::strategies::built_in_list;
 use crate::scenario::{Lineup, Outline, ReadyMatchup};
 use crate::stats::feel::FeelTally;
-use crate::strategy::learned::{Edition, Learned, training};
+use crate::strategy::learned::{Edition, Learned, Practice, training};
 use crate::strategy::{CompiledStrategy, Player};
 
 pub trait Company {
@@ -21,13 +22,13 @@ pub trait Company {
         seat: Seat,
         guest: &mut dyn Guest,
     ) -> Result<Option<(Outcome, u32)>>;
-    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally>;
+    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Result<Option<FeelTally>>;
     /// The same sides, all played by `expert`. By default it practises as long as an expert that is there already.
     fn with_experts(&self, outline: &Outline, point: usize, practice: Option<u64>)
     -> Result<Arc<dyn Lineup>>;
     /// The same, with one side played by a built-in list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
-    /// The same, with every side played by it.
+    /// The same, with every side played by it, or by [`BRIEF_EXPERT`].
     fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>>;
     /// One of two sides against itself. A learned player practises for that.
     fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>>;
@@ -45,7 +46,7 @@ impl<G: Design> Company for TypedLineup<G> {
         typed.for_game(game).host(game, names, seat, guest)
     }
 
-    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Option<FeelTally> {
+    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Result<Option<FeelTally>> {
         TypedMatchup { player: following.player, ..self.typed(ready).0 }.follow(following)
     }
 
@@ -57,14 +58,7 @@ impl<G: Design> Company for TypedLineup<G> {
     ) -> Result<Arc<dyn Lineup>> {
         let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
         let practice = practice.or(learned.find(|it| !it.exploits).map(|it| it.practice));
-        let expert = Learned::new(
-            self.game,
-            false,
-            practice.unwrap_or(training(self.game)?.default_practice[0] as u64),
-            None,
-            &Edition::current(),
-        )?;
-        let expert = Arc::new(CompiledStrategy::Learned(expert.into()));
+        let expert = expert(self.game, practice.unwrap_or(training(self.game)?.default_practice[0] as u64))?;
         let ready_sides: Vec<_> = self.ready_sides.iter().map(|it| played_by(it, expert.clone())).collect();
         self.with_new_learners(outline, point, ready_sides)
     }
@@ -76,7 +70,10 @@ impl<G: Design> Company for TypedLineup<G> {
     }
 
     fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>> {
-        let list = built_in_list(self.game, name)?;
+        let list = match self.brief_expert.as_ref().filter(|_| name == BRIEF_EXPERT) {
+            Some(learner) => expert(self.game, learner.games())?,
+            None => built_in_list(self.game, name)?,
+        };
         let ready_sides = self.ready_sides.iter().map(|ready| played_by(ready, list.clone())).collect();
         Ok(self.with(ready_sides, Arc::default()))
     }
@@ -97,6 +94,12 @@ impl<G: Design> TypedLineup<G> {
         let learners = Arc::new(Courses::new(self.game, outline, Edition::current()).assign(&at)?);
         Ok(self.with(ready_sides, learners))
     }
+}
+
+fn expert<G: Design>(game: G, practice: u64) -> Result<Arc<CompiledStrategy<G>>> {
+    Ok(Arc::new(CompiledStrategy::Learned(
+        Learned::new(game, false, practice, None, &Edition::current())?.into(),
+    )))
 }
 
 fn played_by<G: Design>(ready: &ReadySide<G>, strategy: Arc<CompiledStrategy<G>>) -> Arc<ReadySide<G>> {

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::ReadySide;
 use crate::error::{Error, Result};
-use crate::game::{Design, Seat, StreamKey};
+use crate::game::{Design, Seat, StreamKey, mix};
 use crate::input::limits;
 use crate::scenario::outline::{Outline, Point};
 use crate::scenario::strategies::built_in_list;
@@ -21,6 +21,8 @@ use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// Of a larger round robin, an expert practises an even spread.
 const MOST_MATCHUPS: usize = 1_000;
+/// How many times less a briefly practised expert practises.
+const BRIEFER: u64 = 10;
 
 /// By a matchup's sides, and then by seat.
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
@@ -78,6 +80,20 @@ impl<G: Design> Courses<G> {
             }
         }
         Ok(learners)
+    }
+
+    /// For a script, which may have no list to search or give a second opinion with.
+    pub fn brief_expert(&mut self, at: &PointSides<G>) -> Result<Option<Arc<Learner<G>>>> {
+        if !self.game.description().is_a_script {
+            return Ok(None);
+        }
+        let mut practice = at.sides.iter().filter_map(|it| Some(it.player.strategy.as_learned()?.practice));
+        let games =
+            practice.next().unwrap_or(training(self.game)?.default_practice[0] as u64).div_ceil(BRIEFER);
+        // It practises only if it is called on, so it is not one of the courses that are limited.
+        let mut apart = Self { by_key: HashMap::new(), count: 0, edition: self.edition.clone(), ..*self };
+        let pairs = at.point.pairs().take(MOST_MATCHUPS).collect();
+        apart.learner(at, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?).map(Some)
     }
 
     fn exploiter(

@@ -5,6 +5,7 @@ pub mod change;
 pub mod company;
 pub mod learners;
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,19 +17,25 @@ use crate::game::set::Pool;
 use crate::game::{Caution, Design, Seat, StreamKey};
 use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
 use crate::stats::{PLAYERS, Tally};
-use crate::strategy::learned::{Net, Practice};
+use crate::strategy::learned::{Learner, Net, Practice};
 use crate::strategy::{CompiledStrategy, Player};
 use built::OfPools;
 use company::Company;
 use learners::{Learners, hash};
 
 pub trait Lineup: Company + OfPools + Send + Sync {
-    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Tally;
+    fn play(
+        &self,
+        ready: &ReadyMatchup,
+        games: Range<u64>,
+        records: Option<&mut Vec<Record>>,
+    ) -> Result<Tally>;
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides are sure to take no more than a moment.
     fn batch_size(&self, sides: [usize; 2]) -> u64;
     /// Those that must have practised before these sides play.
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>>;
+    fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>>;
     fn read_change(&self, text: &str) -> Result<Change>;
     /// The same sides, with a `change` made to one.
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>>;
@@ -56,13 +63,20 @@ pub struct ReadyMatchup {
 }
 
 impl ReadyMatchup {
-    pub fn play(&self, games: Range<u64>) -> Tally {
-        let opinion = |(list, ready): &(&str, Self)| (list.to_string(), ready.play(games.clone()).in_brief());
-        Tally {
-            mirrors: self.mirrors.iter().map(|mirror| mirror.play(games.clone())).collect(),
-            opinions: self.opinions.iter().map(opinion).collect(),
-            ..self.lineup.play(self, games.clone(), None)
-        }
+    pub fn play(&self, games: Range<u64>) -> Result<Tally> {
+        let opinion =
+            |(list, ready): &(&str, Self)| Ok((list.to_string(), ready.play(games.clone())?.in_brief()));
+        Ok(Tally {
+            mirrors: self.mirrors.iter().map(|mirror| mirror.play(games.clone())).collect::<Result<_>>()?,
+            opinions: self.opinions.iter().map(opinion).collect::<Result<_>>()?,
+            ..self.lineup.play(self, games.clone(), None)?
+        })
+    }
+
+    /// All that must have practised before it is played.
+    pub fn learners(&self) -> Vec<Arc<dyn Practice>> {
+        let alongside = self.mirrors.iter().chain(self.opinions.iter().map(|(_, ready)| ready));
+        self.lineup.learners(self.sides).into_iter().chain(alongside.flat_map(Self::learners)).collect()
     }
 
     /// The same games, with a built-in list in every seat.
@@ -76,10 +90,10 @@ impl ReadyMatchup {
         })
     }
 
-    pub fn record(&self, games: Range<u64>) -> Vec<Record> {
+    pub fn record(&self, games: Range<u64>) -> Result<Vec<Record>> {
         let mut records = Vec::new();
-        self.lineup.play(self, games, Some(&mut records));
-        records
+        self.lineup.play(self, games, Some(&mut records))?;
+        Ok(records)
     }
 
     pub fn tell(&self, game: u64) -> Transcript {
@@ -108,6 +122,8 @@ pub struct TypedLineup<G: Design> {
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
     /// A changed lineup keeps them: they don't practise again for each variant.
     pub learners: Arc<Learners<G>>,
+    /// Serves each learned player that has none of those.
+    pub brief_expert: Option<Arc<Learner<G>>>,
 }
 
 impl<G: Design> TypedLineup<G> {
@@ -116,7 +132,13 @@ impl<G: Design> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
         learners: Arc<Learners<G>>,
     ) -> Arc<dyn Lineup> {
-        Arc::new(Self { game: self.game, rules: self.rules.clone(), ready_sides, learners })
+        let (rules, brief_expert) = (self.rules.clone(), self.brief_expert.clone());
+        Arc::new(Self { game: self.game, rules, ready_sides, learners, brief_expert })
+    }
+
+    fn learner(&self, sides: [usize; 2], seat: Seat) -> Option<&Arc<Learner<G>>> {
+        self.ready_sides[sides[seat]].player.strategy.as_learned()?;
+        self.learners.get(&sides).and_then(|both| both[seat].as_ref()).or(self.brief_expert.as_ref())
     }
 
     pub(super) fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
@@ -126,10 +148,7 @@ impl<G: Design> TypedLineup<G> {
             game: self.game,
             setup: self.game.setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
             players: ready_sides.map(|ready_side| &ready_side.player),
-            learners: self
-                .learners
-                .get(&ready.sides)
-                .map_or([None; 2], |both| both.each_ref().map(Option::as_deref)),
+            learners: Seat::BOTH.map(|seat| self.learner(ready.sides, seat).map(|it| &**it)),
             player: 0,
             starter: ready.starter,
             key: StreamKey::new(ready.seed, names),
@@ -139,7 +158,12 @@ impl<G: Design> TypedLineup<G> {
 }
 
 impl<G: Design> Lineup for TypedLineup<G> {
-    fn play(&self, ready: &ReadyMatchup, games: Range<u64>, mut records: Option<&mut Vec<Record>>) -> Tally {
+    fn play(
+        &self,
+        ready: &ReadyMatchup,
+        games: Range<u64>,
+        mut records: Option<&mut Vec<Record>>,
+    ) -> Result<Tally> {
         let (mut typed, _) = self.typed(ready);
         if let Some(dealt) = self.game.dealt()
             && matches!(&ready.dealing, Dealing::Rated(trials, _) if !trials.is_empty())
@@ -156,12 +180,12 @@ impl<G: Design> Lineup for TypedLineup<G> {
         let mut whole = Tally::default();
         for player in 0..PLAYERS {
             typed.player = player;
-            let own = play(&typed);
+            let own = play(&typed)?;
             whole.add(&own);
             whole.by_player.push(own.in_brief());
         }
         records.into_iter().for_each(|records| records.sort_by_key(|record| record.game));
-        whole
+        Ok(whole)
     }
 
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
@@ -176,7 +200,8 @@ impl<G: Design> Lineup for TypedLineup<G> {
             CompiledStrategy::Plugin(_) => 20_000,
             CompiledStrategy::Search(_) => 1,
         });
-        (steps[0].min(steps[1]) / u64::from(G::longest_game(&self.rules))).clamp(1, 20_000)
+        let longest = u64::from(G::longest_game(&self.rules)) * self.game.description().slowness;
+        (steps[0].min(steps[1]) / longest).clamp(1, 20_000)
     }
 
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
@@ -189,13 +214,11 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>> {
-        self.learners
-            .get(&sides)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|learner| learner.clone() as _)
-            .collect()
+        Seat::BOTH.into_iter().filter_map(|seat| Some(self.learner(sides, seat)?.clone() as _)).collect()
+    }
+
+    fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        Some(self.brief_expert.clone()?)
     }
 
     fn read_change(&self, text: &str) -> Result<Change> {

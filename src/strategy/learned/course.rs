@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::practice::Trainer;
 use super::{Method, Net};
+use crate::error::Result;
 use crate::game::{Game, Seat, mix};
 use crate::stats::PLAYERS;
 use crate::strategy::{Player, SeatedPlayer};
@@ -44,7 +45,7 @@ pub trait Practice: Send + Sync {
     fn has_a_learned_opponent(&self) -> bool;
     fn slot(&self, player: usize) -> &OnceLock<Arc<Net>>;
     /// `None` where `carry_on`, which is asked after each game, said no, or where there are no games.
-    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net>;
+    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Result<Option<Net>>;
 }
 
 impl<G: Game> Learner<G> {
@@ -55,7 +56,7 @@ impl<G: Game> Learner<G> {
     /// A study has its learners practise beforehand, on every core. Anyone else waits for that here.
     pub fn net(&self, player: usize) -> &Net {
         let practise =
-            || self.practise(player, self.course.games, &|| true).expect("it was never told to stop");
+            || self.practise(player, self.course.games, &|| true).ok().flatten().expect("it can be learned");
         self.nets[player].get_or_init(|| Arc::new(practise()))
     }
 }
@@ -77,8 +78,10 @@ impl<G: Game> Practice for Learner<G> {
         &self.nets[player]
     }
 
-    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Option<Net> {
-        (games > 0).then_some(())?;
+    fn practise(&self, player: usize, games: u64, carry_on: &dyn Fn() -> bool) -> Result<Option<Net>> {
+        if games == 0 {
+            return Ok(None);
+        }
         let Course { method, inputs, seed, setups, starters, sparring, .. } = &self.course;
         let exploits = matches!(sparring, Sparring::Opponent(..));
         let (setups, mut trainer) =
@@ -93,24 +96,25 @@ impl<G: Game> Practice for Learner<G> {
         };
         // A list remembers its answers for one matchup and seat, so it sits down afresh with each.
         let sit_down = |(player, net)| SeatedPlayer::new(player, net, None);
-        for first in (0..games).step_by(GAMES_AT_A_SITTING as usize) {
+        let mut counted = 0;
+        while counted < games {
             let setup = &setups[trainer.one_of(setups.len())];
             // Against one opponent alone it settles early on a few lines, so it begins against itself.
-            let is_warming_up = exploits && trainer.happens(1.0 - 2.0 * first as f64 / games as f64);
+            let is_warming_up = exploits && trainer.happens(1.0 - 2.0 * counted as f64 / games as f64);
             let mut partner =
                 partners[trainer.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
             let seat = own_seat.unwrap_or(Seat::BOTH[trainer.one_of(2)]).other();
-            for game in first..games.min(first + GAMES_AT_A_SITTING) {
-                let progress = game as f32 / games as f32;
-                trainer.practise::<G>(
-                    setup,
-                    starters[game as usize % 2],
-                    partner.as_mut().map(|it| (seat, it)),
-                    progress,
-                );
-                carry_on().then_some(())?;
+            for game in 0..GAMES_AT_A_SITTING.min(games - counted) {
+                let (starter, progress) = (starters[game as usize % 2], counted as f32 / games as f32);
+                let partner = partner.as_mut().map(|it| (seat, it));
+                let counts_as =
+                    trainer.practise::<G>(setup, starter, partner, progress)?.min(games - counted);
+                counted += counts_as;
+                if !(0..counts_as).all(|_| carry_on()) {
+                    return Ok(None);
+                }
             }
         }
-        Some(trainer.finish())
+        Ok(Some(trainer.finish()))
     }
 }

@@ -19,6 +19,8 @@ pub struct Method {
     pub impatience: f32,
     /// A game that may be cut short also ends once a seat has made so many moves.
     pub most_moves: usize,
+    /// A game that takes more work counts as several, so that practice takes about as long for any script.
+    pub work_per_game: u64,
 }
 
 impl Method {
@@ -35,6 +37,18 @@ impl Method {
                 cut_short: 0.8,
                 impatience: 0.002,
                 most_moves: 110,
+                work_per_game: u64::MAX,
+            }
+        } else if game.description().is_a_script {
+            Self {
+                spread: 0.05,
+                rate: [0.02, 0.0005],
+                trials: [0.15, 0.02],
+                lambda: 0.7,
+                cut_short: 0.0,
+                impatience: 0.0,
+                most_moves: usize::MAX,
+                work_per_game: 4_000,
             }
         } else {
             Self {
@@ -45,6 +59,7 @@ impl Method {
                 cut_short: 0.0,
                 impatience: 0.0,
                 most_moves: usize::MAX,
+                work_per_game: u64::MAX,
             }
         }
     }

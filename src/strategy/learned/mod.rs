@@ -92,7 +92,7 @@ fn kinds(decision: &Decision) -> impl Iterator<Item = &'static str> {
 }
 
 fn kind_of(decision: &Decision, choice: Move) -> usize {
-    if choice.is_word() { choice.group() } else { decision.words.len() }
+    choice.number().min(decision.words.len())
 }
 
 /// A [`Learned`] strategy at one seat of one matchup.

@@ -4,6 +4,7 @@ use super::lessons::Lessons;
 use super::method::Method;
 use super::net::Net;
 use super::weigher::Weigher;
+use crate::error::Result;
 use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher};
 use crate::strategy::SeatedPlayer;
 
@@ -37,6 +38,8 @@ struct Practising<'a, 'b, G: Game> {
     may_cut_short: bool,
     /// What each seat expected, where the game was cut short.
     last_expected: Option<[f32; 2]>,
+    /// In step with the time that the game has taken, but the same on every machine.
+    work: u64,
 }
 
 impl Trainer {
@@ -69,26 +72,31 @@ impl Trainer {
         self.net.rounded()
     }
 
-    /// Plays one game and learns from it. `progress` runs from 0 to 1 over the whole practice.
+    /// Plays one game and learns from it. `progress` runs from 0 to 1 over the whole practice. Returns how
+    /// many games it counts as.
     pub fn practise<G: Game>(
         &mut self,
         setup: &G::Setup,
         starter: Seat,
         partner: Option<(Seat, &mut SeatedPlayer<G>)>,
         progress: f32,
-    ) {
+    ) -> Result<u64> {
         let mut state = G::start(setup, starter, &mut self.rng);
         let (trials, may_cut_short) = (self.method.trials(progress), self.happens(self.method.cut_short));
-        let mut host = Practising { trainer: self, partner, trials, may_cut_short, last_expected: None };
+        let mut host =
+            Practising { trainer: self, partner, trials, may_cut_short, last_expected: None, work: 0 };
         let outcome = match G::play(setup, &mut state, &mut host) {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => Outcome::Draw,
         };
+        G::take_mistake(setup, &mut state).map_or(Ok(()), Err)?;
+        let work = host.work;
         let scores = host.last_expected.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat)));
         Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, scores[seat]));
         if self.lessons.len() >= LESSONS_AT_ONCE {
             self.lessons.teach(&mut self.net, self.method.rate(progress), &mut self.rng);
         }
+        Ok(work.div_ceil(self.method.work_per_game).max(1))
     }
 
     /// TD(λ), from the last move back: each is to score a blend of the next one's expected score and its target.
@@ -112,6 +120,8 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
+        self.work +=
+            (senses.marks().len() + senses.measures().len()) as u64 * u64::from(3 + view.legal.count());
         if view.is_hopeless() {
             return Err(Halt::Waiting);
         }

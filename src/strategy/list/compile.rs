@@ -127,6 +127,12 @@ impl<G: Game> Program<G> {
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
 
+    /// A last line, which picks among all moves and words.
+    pub fn push_a_lot(&mut self, reason: u16) {
+        let (mask, test, order) = (!G::Moves::NONE, Test::Always, Order::Any);
+        self.lines.push(Line { mask, test, more_tests: Vec::new(), order, is_costly: false, reason });
+    }
+
     pub fn push(
         &mut self,
         game: G,
@@ -143,7 +149,8 @@ impl<G: Game> Program<G> {
         self.has_chance |= condition.as_ref().is_some_and(Condition::has_chance);
 
         let Description { groups, highest_index, .. } = *game.description();
-        let every_move = (1..=highest_index).map(|index| G::Moves::of_index(index, (1 << groups) - 1));
+        let every_move = (G::Moves::WORD_INDEXES..=highest_index)
+            .map(|index| G::Moves::of_index(index, (1 << groups) - 1));
         let every_move = every_move.fold(G::Moves::NONE, |all, moves| all | moves);
         let (mask, order) = match pick {
             Pick::Word(word) => (G::Moves::only(word), Order::Word),

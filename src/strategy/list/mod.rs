@@ -127,11 +127,15 @@ impl<G: Game> List<G> {
                     list.reasons.len() as u16,
                 );
             }
-            list.reasons.push(Reason::new(
-                decision.name,
-                Reason::DEFAULT,
-                if written.hands_over { EXPERT.to_owned() } else { default.join("; ") },
-            ));
+            let text = if written.hands_over {
+                EXPERT.to_owned()
+            } else if default.is_empty() {
+                list.programs[number].push_a_lot(list.reasons.len() as u16);
+                "at random".to_owned()
+            } else {
+                default.join("; ")
+            };
+            list.reasons.push(Reason::new(decision.name, Reason::DEFAULT, text));
         }
         Ok(list)
     }

@@ -40,8 +40,8 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
         .map_err(|error| error.at(&node.at).help("split it into several lines"))?;
     let mut tokens = Tokens::split(node, text, "line", &[])?;
     let first = tokens.advance();
-    let word = decision.words.iter().position(|word| *word == first.text);
-    let names = LineNames { scope, yields_a_word: word.is_some() };
+    let word = decision.words.iter().position(|word| as_typed(word) == first.text);
+    let names = LineNames { scope, yields_a_word: word.is_some() && !scope.game.is_a_script };
     let pick = match (first.text.as_str(), word) {
         (_, Some(word)) => Pick::Word(Move::word(word)),
         (pick, _) if PICKS.contains(&pick) && !decision.has_moves => {
@@ -54,7 +54,8 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
         ("highest", _) => Pick::Highest(names.read_number(&mut tokens)?),
         ("lowest", _) => Pick::Lowest(names.read_number(&mut tokens)?),
         (other, _) => {
-            let starts = PICKS.iter().filter(|_| decision.has_moves).chain(decision.words).copied();
+            let words: Vec<String> = decision.words.iter().map(|word| as_typed(word)).collect();
+            let starts = PICKS.into_iter().filter(|_| decision.has_moves).chain(words.iter().map(|it| &**it));
             let cause = format!("a line of `{}` can't start with `{other}`", decision.name);
             return Err(tokens.error(first.bytes.clone(), cause).help(suggestion(other, starts)));
         }
@@ -65,6 +66,11 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
     Ok(ParsedLine { pick, condition })
 }
 
+/// A script's word may be `Go fish`.
+fn as_typed(word: &str) -> String {
+    word.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "_")
+}
+
 struct LineNames<'a, G: Game> {
     scope: &'a Scope<'a, G>,
     yields_a_word: bool,
@@ -73,7 +79,7 @@ struct LineNames<'a, G: Game> {
 impl<G: Game> LineNames<'_, G> {
     fn unknown(&self, name: &str) -> Error {
         let Scope { game, decision, facts, params } = self.scope;
-        let page = format!("docs/{}.md", game.name);
+        let page = game.page();
         if facts.iter().any(|fact| fact.name == name) {
             return Error::new(format!(
                 "the decision `{}` can't know `{name}`",

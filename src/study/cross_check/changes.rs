@@ -37,7 +37,7 @@ pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
     let in_force: IndexSet<_> = given.outline.points.iter().flat_map(|point| point.rules.clone()).collect();
     let rulings = game.other_rulings(&Vec::from_iter(in_force));
     let strategies =
-        game.about().lists.iter().map(|(name, _)| *name).chain(expertise.is_wanted.then_some(EXPERT));
+        given.game.lists.iter().map(|(name, _)| *name).chain(expertise.is_wanted.then_some(EXPERT));
     let mut changes: Vec<(ChangeKind, String)> = Vec::new();
     changes.extend(rulings.iter().map(|(key, value)| (ChangeKind::Ruling, format!("rules.{key}={value}"))));
     changes.extend(strategies.map(|name| (ChangeKind::Strategy, format!("strategy={name}"))));

@@ -12,12 +12,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::runner::forecast;
-use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting};
+use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting, skill};
 use crate::engine::MatchupWork;
 use crate::game::mix;
 use crate::input::Node;
 use crate::results::Run;
-use crate::scenario::{Building, Outline, Scenario, game_of};
+use crate::scenario::{Building, Outline, Scenario};
 pub(super) use effort::Effort;
 pub use effort::{MOST_TRIED_IN_FULL, games_in_all};
 pub(super) use search::Search;
@@ -36,16 +36,16 @@ pub struct Meta {
 }
 
 pub fn meta(
-    (scenario, building, run): (&Scenario, &Building, Run),
+    (scenario, building, mut run): (&Scenario, &Building, Run),
     (path, files): (&Path, &[ResultFile<Meta>]),
     runner: &mut Runner,
 ) -> Result<Meta, Stop> {
-    let (outline, stand_in) =
-        (&scenario.outline, scouting::stand_in(game_of(&scenario.keys)?, &scenario.outline));
+    let (outline, stand_in) = (&scenario.outline, scouting::stand_in(scenario));
     let mut search = Search::new(building, stand_in, outline.judging.margin, outline.seed)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
     runner.practise([&building.ready].into_iter())?;
+    run.outline = skill::outline_with_skill(scenario, runner)?;
     runner.begin_job(games_in_all(building, outline), Bound::About, None);
     let metagame = find(&mut search, outline, runner)?;
     let mut sides = Vec::new();
@@ -74,10 +74,10 @@ pub(super) fn find(search: &mut Search, outline: &Outline, runner: &mut Runner) 
 /// How long [`meta`] would take, from timing a few games.
 pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -> Result<Estimate, Stop> {
     let games = games_in_all(building, &scenario.outline);
-    let list = scouting::stand_in(game_of(&scenario.keys)?, &scenario.outline);
+    let list = scouting::stand_in(scenario);
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
-    let practice = runner.time_practice(&work);
+    let practice = runner.time_practice(&work)?;
     work.extend(
         list.map(|list| building.ready.played_by(list)).transpose()?.map(|it| MatchupWork::new(it, 0..games)),
     );

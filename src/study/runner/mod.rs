@@ -83,7 +83,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The seconds of practice that are still to come. Only for a dry run: the players are spoilt for real games.
-    pub(super) fn time_practice(&self, work: &[MatchupWork]) -> f64 {
+    pub(super) fn time_practice(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
         PlayerStore::time_practice(work.iter().map(|it| &it.ready), 0..PLAYERS, self.threads())
     }
 
@@ -142,7 +142,7 @@ impl<'a> Runner<'a> {
                 Ok(()) => ControlFlow::Continue(()),
             }
         });
-        let tallies = match ending {
+        let tallies = match ending? {
             ControlFlow::Continue(tallies) => tallies,
             ControlFlow::Break(stop) => return Err(stop),
         };
@@ -163,14 +163,15 @@ impl<'a> Runner<'a> {
         let stage = self.clock.begin(stage, played, planned);
         self.monitor.progress(&self.clock.progress(&stage, played, planned));
         let ending = work.iter().enumerate().try_for_each(|(position, (ready, games))| {
-            self.engine.record(ready, games.clone(), |records| {
+            let found = self.engine.record(ready, games.clone(), |records| {
                 if self.monitor.is_cancelled() {
                     return ControlFlow::Break(Err(Stop::Cancelled));
                 }
                 played += records.len() as u64;
                 self.monitor.progress(&self.clock.progress(&stage, played, planned));
                 take(position, records).map_break(Ok)
-            })
+            });
+            found.unwrap_or_else(|mistake| ControlFlow::Break(Err(mistake.into())))
         });
         self.clock.end(&stage, played);
         ending.break_value().transpose()
@@ -189,7 +190,7 @@ impl<'a> Runner<'a> {
             if gives_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.monitor.stop_if_cancelled()?;
-        Ok(ending.is_continue().then(|| started.elapsed()))
+        Ok(ending?.is_continue().then(|| started.elapsed()))
     }
 
     /// Plays one game with a narrator.

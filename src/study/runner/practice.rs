@@ -3,8 +3,8 @@
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::clock::{Bound, Clock};
@@ -39,7 +39,7 @@ fn unready<'a>(
     players: Range<usize>,
 ) -> [Vec<LearnedPlayer>; 2] {
     let mut learners: Vec<Arc<dyn Practice>> = Vec::new();
-    for learner in matchups.flat_map(|ready| ready.lineup.learners(ready.sides)) {
+    for learner in matchups.flat_map(|ready| ready.learners()) {
         if !learners.iter().any(|known| Arc::ptr_eq(known, &learner)) {
             learners.push(learner);
         }
@@ -83,12 +83,16 @@ impl PlayerStore {
         // The games come after it.
         let mut clock = Clock::for_job(planned, Bound::AtLeast, None);
         for pupils in &waves {
+            let mistake = OnceLock::new();
             let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
             tasks.share_out(engine, monitor, &mut clock, |pupil, carry_on| {
                 let (learner, player) = &pupils[pupil];
-                let net = learner.practise(*player, learner.games(), carry_on)?;
+                let net =
+                    learner.practise(*player, learner.games(), &|| carry_on() && mistake.get().is_none());
+                let net = net.map_err(|error| mistake.set(error)).ok()??;
                 learner.slot(*player).set(Arc::new(net)).ok()
             });
+            mistake.into_inner().map_or(Ok(()), Err)?;
         }
         let new = waves.iter().flatten().filter_map(|it| name(it).zip(it.0.slot(it.1).get().cloned()));
         let new: Players = new.collect();
@@ -104,19 +108,19 @@ impl PlayerStore {
         matchups: impl Iterator<Item = &'a ReadyMatchup>,
         players: Range<usize>,
         threads: usize,
-    ) -> f64 {
+    ) -> Result<f64, Stop> {
         let pupils = unready(matchups, players.clone()).concat();
         let mut seconds = 0.0;
         for (learner, _) in pupils.iter().filter(|(_, player)| *player == players.start) {
             let (started, played) = (Instant::now(), AtomicU64::new(0));
             // Against `search`, even a few games would take long.
             let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
-            let net = learner.practise(0, learner.games().min(REHEARSAL), &carry_on);
+            let net = learner.practise(0, learner.games().min(REHEARSAL), &carry_on)?;
             seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
             let stand_in = Arc::new(net.unwrap_or_else(|| Net::from_bytes(&[])));
             players.clone().for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
         }
-        seconds * players.len() as f64 / threads.min(pupils.len()).max(1) as f64
+        Ok(seconds * players.len() as f64 / threads.min(pupils.len()).max(1) as f64)
     }
 
     /// Leaves the pupils that have no player in memory or in the folder.

@@ -10,11 +10,11 @@ use std::fs;
 use std::path::Path;
 
 use super::folder::{Claim, Provenance};
-use super::{Folder, Intent, ResultFile, Runner, Stop};
+use super::{Folder, Intent, ResultFile, Runner, Stop, skill};
 use crate::error::Result;
 use crate::input::Node;
 use crate::results::Run;
-use crate::scenario::{Aim, Change, Scenario};
+use crate::scenario::{Aim, Change, Outline, Scenario};
 use crate::wording;
 use judge::Judge;
 pub use judge::{Fitness, VariantFigures};
@@ -43,6 +43,7 @@ pub enum Evidence {
 }
 
 pub struct Tuned {
+    pub outline: Outline,
     pub side: String,
     pub aim: Aim,
     /// The first is the side unchanged.
@@ -110,7 +111,12 @@ impl<'a> Tuner<'a> {
 
     fn search(self, runner: &mut Runner) -> Result<Tuned> {
         let Self { scenario, side, mut search } = self;
-        let (finalists, is_complete) = match search.run(runner) {
+        let mut outline = scenario.outline.clone();
+        let searched = skill::outline_with_skill(scenario, runner).and_then(|measured| {
+            outline = measured;
+            search.run(runner)
+        });
+        let (finalists, is_complete) = match searched {
             Ok(finalists) => (finalists, true),
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Cancelled) => {
@@ -121,6 +127,7 @@ impl<'a> Tuner<'a> {
         let best = search.best_of(finalists);
         Ok(Tuned {
             keys: keys::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
+            outline,
             side,
             aim: scenario.tuning.aim,
             best,

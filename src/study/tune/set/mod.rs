@@ -15,7 +15,7 @@ use crate::input::Table;
 use crate::results::Run;
 use crate::scenario::{Outline, Scenario};
 use crate::stats::Verdict;
-use crate::study::{Folder, Intent, ResultFile, Runner, Stop};
+use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
 use cards::Cards;
 use search::{SetSearch, TriedSet};
@@ -113,7 +113,7 @@ impl<'a> SetTuner<'a> {
     }
 
     fn search(&self, runner: &mut Runner) -> Result<TunedSet, Stop> {
-        let (cards, outline) = (&self.cards, &self.cards.scenario.outline);
+        let (cards, outline) = (&self.cards, skill::outline_with_skill(self.cards.scenario, runner)?);
         let mut search = SetSearch::new(cards, self.budget);
         let (best, is_complete) = match search.run(runner) {
             Ok(()) => (search.tried.last(), true),

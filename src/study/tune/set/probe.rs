@@ -8,7 +8,7 @@ use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::playing::Dealing;
 use crate::scenario::ReadyMatchup;
-use crate::stats::Games;
+use crate::stats::{CardTally, Games};
 use crate::study::{Runner, Stop};
 
 /// So many scenarios are held in memory at once.
@@ -74,12 +74,25 @@ impl Prober<'_> {
             .flatten()
             .flatten()
             .map(|(it, _)| MatchupWork::new(it.clone(), games..2 * games));
-        let mut tallies = runner.play_for_scores(stage, work.collect())?.into_iter();
-        let mut games_of = |plan: &Plan| {
-            let each = plan.iter().zip(&mut tallies).map(|((_, seat), tally)| Games::of(&tally, *seat));
+        // A script's card may be gained in play, and then can't be insisted on: only some of the games have it.
+        let may_be_gained = self.cards.scenario.game.is_a_script;
+        let work = work.collect();
+        let tallies =
+            if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
+        let mut tallies = tallies?.into_iter();
+        let mut games_of = |plan: &Plan, name: &str| {
+            let each = plan.iter().zip(&mut tallies).map(|((ready, seat), tally)| match ready.dealing {
+                Dealing::Holding(..) if may_be_gained => {
+                    tally.sides[*seat].cards.get(name).map(CardTally::dealt).unwrap_or_default()
+                }
+                _ => Games::of(&tally, *seat),
+            });
             each.fold(Games::default(), |sum, games| sum + games)
         };
-        Ok(plans.iter().map(|plans| Some(plans.as_ref()?.iter().map(&mut games_of).collect())).collect())
+        let of_a_probe = |(plans, (card, _)): (&Option<Vec<Plan>>, &Probe)| {
+            Some(plans.as_ref()?.iter().map(|plan| games_of(plan, &self.cards.all[*card].name)).collect())
+        };
+        Ok(plans.iter().zip(probes).map(of_a_probe).collect())
     }
 
     fn plans(&self, card: usize, version: &Version) -> Option<Vec<Plan>> {

@@ -56,9 +56,14 @@ impl<'a> SetSearch<'a> {
     pub fn new(cards: &'a Cards, budget: f64) -> Self {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
-        let shares = if cards.game.deals() { [3, 300, 25] } else { [1, 20, 2] };
+        let shares = match cards.game.deals() {
+            // A script plays too slowly for many games, and its probes still need some hundreds each.
+            true if cards.scenario.game.is_a_script => [4, 60, 15],
+            true => [3, 300, 25],
+            false => [1, 20, 2],
+        };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
-        let stand_in = scouting::stand_in(cards.game, outline);
+        let stand_in = scouting::stand_in(cards.scenario);
         Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
     }
 

@@ -1,0 +1,290 @@
+//! What a script returns, checked.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::keys::sheet;
+use super::{leaked, lua};
+use crate::error::{Place, Result, Source};
+use crate::expression;
+use crate::game::{Decision, MOST_DECISIONS, Seat, WideMoves};
+use crate::input::sheet::Schema;
+use crate::input::{Fields, Node, Table, Value, limits, text};
+use crate::wording::suggestion;
+
+const KEYS: [&str; 10] =
+    ["play", "decisions", "player", "middle", "cards", "marks", "rules", "events", "facts", "about"];
+/// A list has these keys beside its decisions.
+const LIST_KEYS: [&str; 3] = ["about", "params", "otherwise"];
+pub const DECK: &str = "deck";
+pub const WHOLE: std::ops::RangeInclusive<i64> = -limits::LITERAL..=limits::LITERAL;
+
+pub struct Declaration {
+    pub source: Arc<Source>,
+    /// For a mistake whose line is not known.
+    pub play_at: Place,
+    pub facts_at: Place,
+    pub decisions: Vec<Decision>,
+    pub events: Vec<&'static str>,
+    pub facts: Vec<String>,
+    pub marks: Vec<(String, i32)>,
+    /// One of the marks.
+    pub face_down: Option<usize>,
+    pub numbers: Parts,
+    pub piles: Parts,
+    pub rules: Table,
+    /// By name, as a scenario would have them.
+    pub cards: Table,
+    pub schema: &'static Schema,
+}
+
+/// The numbers, or the piles: those of seat a, those of seat b, and those of the middle.
+#[derive(Default)]
+pub struct Parts {
+    all: Vec<Part>,
+    pub for_a_player: usize,
+}
+
+#[derive(Clone)]
+pub struct Part {
+    pub name: String,
+    pub owner: Option<Seat>,
+    pub sight: Sight,
+    /// Of a number. Where it holds one of `words`, this is that word's position.
+    pub start: i32,
+    pub words: Vec<String>,
+}
+
+/// Who sees a number, or a pile's cards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sight {
+    Hidden,
+    Own,
+    Open,
+}
+
+impl Part {
+    pub fn is_seen_by(&self, seat: Seat) -> bool {
+        self.sight == Sight::Open || self.sight == Sight::Own && self.owner == Some(seat)
+    }
+}
+
+impl Deref for Parts {
+    type Target = [Part];
+
+    fn deref(&self) -> &[Part] {
+        &self.all
+    }
+}
+
+impl Parts {
+    /// Turns a position in which seat a's parts are one's own into the real one, or back.
+    pub fn from(&self, seat: Seat, part: usize) -> usize {
+        if seat == Seat::B { self.opposite(part).unwrap_or(part) } else { part }
+    }
+
+    /// The other player's part of the same name.
+    pub fn opposite(&self, part: usize) -> Option<usize> {
+        let of_both = 2 * self.for_a_player;
+        (part < of_both).then(|| (part + self.for_a_player) % of_both)
+    }
+
+    pub fn find(&self, owner: Option<Seat>, name: &str) -> Option<usize> {
+        self.iter().position(|part| part.owner == owner && part.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn names(&self, owner: Option<Seat>) -> impl Iterator<Item = &str> {
+        self.iter().filter(move |part| part.owner == owner).map(|part| &*part.name)
+    }
+}
+
+impl Declaration {
+    pub fn read(source: Source) -> Result<Self> {
+        let source = Arc::new(source);
+        let returned = lua::returned_by(&source)?;
+        let fields = Fields::new(&returned, "what the script returns", &KEYS)?;
+        let play = fields.required("play", "function(me, foe, middle) ... end")?;
+        check_function("play", play)?;
+        fields.optional("about", Node::text)?;
+        let named = |key| names_in(&fields, key);
+
+        let (mut numbers, mut piles) = (Parts::default(), Parts::default());
+        for (key, owner) in [("player", Some(Seat::A)), ("player", Some(Seat::B)), ("middle", None)] {
+            for (name, at, node) in named(key)?.entries() {
+                if name == "name" && owner.is_some() {
+                    return Err(at.error("a player has a `name` already").help("call this something else"));
+                }
+                let parts = if matches!(node.value, Value::Text(_)) { &mut piles } else { &mut numbers };
+                parts.for_a_player += usize::from(owner == Some(Seat::A));
+                parts.all.push(read_part(name, owner, node)?);
+            }
+        }
+        let mut marks = Vec::new();
+        for (name, _, start) in named("marks")?.entries() {
+            marks.push((name.to_owned(), start.whole(name, WHOLE)? as i32));
+        }
+        let (facts, rules) = (named("facts")?, named("rules")?);
+        facts.entries().try_for_each(|(name, _, fact)| check_function(name, fact))?;
+        let events = fields.get("events").map(|events| words("events", events)).transpose()?;
+        let cards = read_cards(fields.get("cards"))?;
+        Ok(Self {
+            play_at: play.at.clone(),
+            facts_at: fields.get("facts").unwrap_or(play).at.clone(),
+            decisions: read_decisions(fields.required("decisions", "{ go = { \"roll\", \"hold\" } }")?)?,
+            events: events.iter().flatten().map(|event| leaked(event)).collect(),
+            facts: facts.keys().map(str::to_owned).collect(),
+            face_down: marks.iter().position(|(name, _)| name == "face_down"),
+            schema: Box::leak(Box::new(sheet::schema(&source.text, &cards, &marks))),
+            marks,
+            numbers,
+            piles,
+            rules: check_rules(rules)?,
+            cards,
+            source,
+        })
+    }
+}
+
+fn check_function(key: &str, node: &Node) -> Result<()> {
+    if node.label() == lua::FUNCTION {
+        return Ok(());
+    }
+    Err(node.mismatch(key, "a function", format!("{key} = function(me, foe, middle) ... end")))
+}
+
+/// Lua can't tell an empty table from an empty list.
+fn table_of(key: &str, node: &Node) -> Result<Table> {
+    match &node.value {
+        Value::Table(table) => Ok(table.clone()),
+        Value::List(items) if items.is_empty() => Ok(Table::default()),
+        _ => Err(node.mismatch(key, "a table of names", format!("{key} = {{ name = ... }}"))),
+    }
+}
+
+/// Lists and scenarios use these names too, and read them in any letter case.
+fn check_names(table: &Table) -> Result<()> {
+    let mut seen = IndexSet::new();
+    for (name, at, _) in table.entries() {
+        if !expression::is_name(name) || !name.is_ascii() {
+            return Err(at
+                .error(format!("`{name}` is not a plain name"))
+                .help("use only letters, digits and _"));
+        } else if !seen.insert(name.to_lowercase()) {
+            return Err(at
+                .error(format!("`{name}` differs from another name only in case"))
+                .help("rename one"));
+        }
+    }
+    Ok(())
+}
+
+fn names_in(fields: &Fields, key: &str) -> Result<Table> {
+    let Some(node) = fields.get(key) else { return Ok(Table::default()) };
+    let table = table_of(key, node)?;
+    limits::check(table.keys().count(), limits::SCRIPT_NAMES, &format!("names in `{key}`"))
+        .map_err(|error| error.at(&node.at).help("use fewer"))?;
+    check_names(&table).map(|()| table)
+}
+
+fn words(key: &str, node: &Node) -> Result<Vec<String>> {
+    let Value::List(items) = &node.value else {
+        return Err(node.mismatch(key, "a list of words", format!("{key} = {{ \"one\", \"other\" }}")));
+    };
+    let mut words = IndexSet::new();
+    for item in items.iter() {
+        let word = item
+            .text(key)
+            .map_err(|error| error.help("list only words: numbers and cards need no declaring"))?;
+        text::check_name(word).map_err(|error| error.at(&item.at))?;
+        if !words.insert(word.to_owned()) {
+            return Err(item.at.error(format!("`{word}` is in `{key}` twice")).help("remove one"));
+        }
+    }
+    Ok(words.into_iter().collect())
+}
+
+fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
+    let table = table_of("decisions", node).map_err(|error| {
+        error.help("write, for example, decisions = { go = { \"roll\", \"hold\" }, attack = {} }")
+    })?;
+    limits::check(table.keys().count(), MOST_DECISIONS as u64, "decisions")
+        .map_err(|error| error.at(&node.at).help("join some, and tell them apart by their words"))?;
+    check_names(&table)?;
+    let read = |(name, at, offered): (&str, &Place, &Node)| {
+        if LIST_KEYS.contains(&&*name.to_lowercase()) {
+            return Err(at
+                .error(format!("`{name}` means something else in a strategy"))
+                .help("rename the decision"));
+        }
+        let words = words(name, offered)?;
+        limits::check(words.len(), WideMoves::WORDS as u64, "words in a decision")
+            .map_err(|error| error.at(at).help("offer numbers or cards in their place"))?;
+        Ok(Decision {
+            name: leaked(&name.to_lowercase()),
+            words: words.iter().map(|word| leaked(word)).collect::<Vec<_>>().leak(),
+            has_moves: true,
+            move_verb: "pick a card or a number",
+            spans_groups: true,
+            default: &[],
+        })
+    };
+    table.entries().map(read).collect()
+}
+
+fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
+    let open = Part { name: name.to_owned(), owner, sight: Sight::Open, start: 0, words: Vec::new() };
+    let sights = [("open", Sight::Open), ("hidden", Sight::Hidden), ("own", Sight::Own)];
+    Ok(match &node.value {
+        Value::Text(_) => {
+            let sights = &sights[..2 + usize::from(owner.is_some())];
+            let remedy = || {
+                let near = suggestion(&node.label(), sights.iter().map(|(word, _)| *word));
+                format!("a text makes a pile, and says who sees its cards: {near}")
+            };
+            Part { sight: node.choice(name, sights).map_err(|error| error.help(remedy()))?, ..open }
+        }
+        Value::Table(_) if owner.is_some() => {
+            let start = Fields::new(node, "a secret number", &["own"])?.whole("own", WHOLE, 0)?;
+            Part { sight: Sight::Own, start: start as i32, ..open }
+        }
+        Value::List(items) if !items.is_empty() => Part { words: words(name, node)?, ..open },
+        Value::Whole(_) | Value::Fraction(_) => Part { start: node.whole(name, WHOLE)? as i32, ..open },
+        _ => {
+            let forms =
+                "0 for a number (and 1 for true), \"open\" for a pile, or { \"no\", \"yes\" } for a word";
+            return Err(node.mismatch(name, "a number, a pile or a list of words", forms));
+        }
+    })
+}
+
+fn check_rules(rules: Table) -> Result<Table> {
+    for (key, _, default) in rules.entries() {
+        if matches!(default.value, Value::List(_) | Value::Table(_)) || default.label() == lua::FUNCTION {
+            return Err(default.mismatch(key, "a number, true or false, or a text", format!("{key} = 3")));
+        }
+    }
+    Ok(rules)
+}
+
+fn read_cards(list: Option<&Node>) -> Result<Table> {
+    let example = "cards = { { name = \"Rat\", power = 1 }, { name = \"Troll\", power = 4 } }";
+    let mut cards = Table::default();
+    for card in list.map_or(&[][..], Node::items) {
+        let mut keys = table_of("a card", card).map_err(|error| error.help(format!("write {example}")))?;
+        check_names(&keys)?;
+        let nameless =
+            || card.at.error("a card needs a `name`").help(format!("write, for example, {example}"));
+        let name = keys.remove("name").ok_or_else(nameless)?.name("name")?;
+        text::check_name(&name).map_err(|error| error.at(&card.at))?;
+        if cards.get(&name).is_some() {
+            return Err(card
+                .at
+                .error(format!("two cards are named `{name}`"))
+                .help("rename one, or use `copies`"));
+        }
+        cards.insert(&name, Node::new_table(keys, &card.at));
+    }
+    Ok(cards)
+}

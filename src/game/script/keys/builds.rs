@@ -1,0 +1,38 @@
+//! A side as `meta` sees it: a deck to choose.
+
+use indexmap::IndexMap;
+
+use super::Side;
+use super::rules::Rules;
+use super::setup::Decks;
+use crate::game::builds::{Buildable, Offer, Part};
+use crate::game::script::Script;
+use crate::game::script::declaration::DECK;
+
+impl Buildable<Script> for Decks {
+    fn parts(&self, rules: &Rules, pool: &Side) -> Vec<Part> {
+        let offer = |(card, copies)| Offer {
+            name: pool.cards.name(card).to_owned(),
+            copies,
+            cost: pool.cards.number(card, "cost").map(f64::from),
+            is_hampered: false,
+        };
+        let (size, offers) =
+            (rules.deck_size.unwrap_or(pool.deck.len()), pool.copies().into_iter().map(offer));
+        vec![Part { column: DECK, key: DECK, size, offers: offers.collect(), caveat: None }]
+    }
+
+    fn built(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {
+        let cards = pool.copies();
+        Side { deck: chosen[0].iter().map(|&offer| cards.keys()[offer]).collect(), ..pool.clone() }
+    }
+}
+
+impl Side {
+    /// Of each card in its deck, in listed order.
+    pub fn copies(&self) -> IndexMap<u16, u32> {
+        let mut copies = IndexMap::new();
+        self.deck.iter().for_each(|&card| *copies.entry(card).or_default() += 1);
+        copies
+    }
+}

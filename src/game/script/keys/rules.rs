@@ -1,0 +1,72 @@
+//! A script's keys under `[rules]`.
+
+use crate::error::Result;
+use crate::game::script::declaration::Declaration;
+use crate::input::{Fields, Node, Table, Value, limits};
+
+pub const MAX_TURNS: &str = "max_turns";
+pub const DECK_SIZE: &str = "deck_size";
+pub const RECORD: &str = "recorded_game";
+const COUNT_GAINED_CARDS: &str = "count_gained_cards";
+const USUAL_TURNS: i64 = 200;
+
+#[derive(Clone, Default)]
+pub struct Rules {
+    /// What the script reads from `rules`, as it spells them.
+    pub values: Table,
+    pub max_turns: u32,
+    pub deck_size: Option<usize>,
+    /// Where nothing is dealt, the tallies count each card for the players who gain it.
+    pub counts_gained_cards: bool,
+    /// The dice, lots and choices that every game begins with.
+    pub record: Vec<u32>,
+}
+
+impl Rules {
+    pub fn read(declared: &Declaration, table: &Node) -> Result<Self> {
+        let own: Vec<String> = declared.rules.keys().map(str::to_lowercase).collect();
+        let ours = [MAX_TURNS, DECK_SIZE, COUNT_GAINED_CARDS, RECORD].into_iter();
+        let ours = ours.filter(|key| own.iter().all(|it| it != key));
+        let given =
+            Fields::new(table, "[rules]", &own.iter().map(|it| &**it).chain(ours).collect::<Vec<_>>())?;
+
+        let mut values = Table::default();
+        for (key, _, default) in declared.rules.entries() {
+            let value = given.optional(&key.to_lowercase(), |node, key| like(default, node, key))?;
+            values.insert(key, value.unwrap_or_else(|| default.clone()));
+        }
+        let mut whole = |key: &str, most: i64, usual: Option<i64>| -> Result<Option<i64>> {
+            let node = given.get(key).or(declared.rules.get(key));
+            let value = node.map(|node| node.whole(key, 1..=most)).transpose()?.or(usual);
+            value.into_iter().for_each(|value| values.insert(key, table.with(Value::Whole(value))));
+            Ok(value)
+        };
+        let max_turns = whole(MAX_TURNS, limits::LENGTH, Some(USUAL_TURNS))?.unwrap_or_default() as u32;
+        let deck_size = whole(DECK_SIZE, limits::DRAW_PILE as i64, None)?.map(|size| size as usize);
+        let steps = given.get(RECORD).map_or(&[][..], Node::items).iter();
+        let record = steps.map(|step| Ok(step.whole(RECORD, 0..=u32::MAX.into())? as u32));
+        Ok(Self {
+            values,
+            max_turns,
+            deck_size,
+            counts_gained_cards: given.optional(COUNT_GAINED_CARDS, Node::flag)?.unwrap_or(false),
+            record: record.collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn deals_from(&self, deck: &[u16]) -> bool {
+        self.deck_size.is_some_and(|size| deck.len() > size)
+    }
+}
+
+/// A value of the same sort as `default`.
+fn like(default: &Node, node: &Node, key: &str) -> Result<Node> {
+    Ok(node.with(match default.value {
+        Value::Flag(_) => Value::Flag(node.flag(key)?),
+        Value::Text(_) => Value::Text(node.name(key)?.into()),
+        _ => match node.number().ok_or_else(|| node.mismatch(key, "a number", default.label()))? {
+            number if number.fract() == 0.0 => Value::Whole(number as i64),
+            number => Value::Fraction(number),
+        },
+    }))
+}

@@ -1,0 +1,121 @@
+//! Sheets of a script's cards, with a column for each field.
+
+use indexmap::IndexMap;
+
+use super::cards::{COPIES, PILE, TABLE, entries_of};
+use crate::error::{Errors, Place, Result};
+use crate::game::Sheets;
+use crate::game::script::declaration::Declaration;
+use crate::game::script::{is_a_script, leaked};
+use crate::game::set::Dial;
+use crate::input::sheet::{self, Column, Entry, Reading, Role, Schema, Sheet, as_text};
+use crate::input::{Node, Table, Value, text};
+use crate::wording::listed;
+
+/// `tune` takes no number farther from 0 than this, or than twice what it was.
+const WIDEST: i32 = 20;
+
+/// The columns are the fields of the script's own cards, and any other name that it may read from a card.
+pub fn schema(script: &str, cards: &Table, marks: &[(String, i32)]) -> Schema {
+    let own: Vec<&str> = entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect();
+    let after_a_dot = script.split('.').skip(1).map(|rest| {
+        &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric() && it != '_').unwrap_or(rest.len())]
+    });
+    let in_quotes = script.split(['"', '\'']).filter(|it| it.chars().all(|it| it.is_ascii_lowercase()));
+    let in_quotes = in_quotes.filter(|it| !["card", "title", "count"].contains(it));
+    let mut fields = IndexMap::new();
+    for field in own.iter().copied().chain([PILE]).chain(after_a_dot).chain(in_quotes) {
+        let is_taken = ["name", COPIES].contains(&field) || marks.iter().any(|(mark, _)| mark == field);
+        if !is_taken && field.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            fields.entry(text::plain(&field.replace('_', " "))).or_insert(field);
+        }
+    }
+    let columns = fields.iter().map(|(header, field)| {
+        let role = if own.is_empty() || own.contains(field) { Role::Telling } else { Role::Common };
+        Column::new(leaked(field), role, vec![leaked(header)].leak())
+    });
+    let copies = Column::new(COPIES, Role::Common, &["qty", "quantity", "count"]);
+    let columns: &[Column] = columns.chain([copies]).collect::<Vec<_>>().leak();
+    let defaulted = columns.iter().map(|it| it.key).filter(|key| own.contains(key) || *key == COPIES);
+    Schema {
+        noun: "card",
+        types: &[],
+        tables: &[TABLE],
+        columns,
+        defaulted: defaulted.collect::<Vec<_>>().leak(),
+        qualified: &[],
+        needs: "a column for each field that the script reads",
+        bare_name: None,
+        ability: None,
+        advice: &[],
+        ranking: "",
+        read,
+    }
+}
+
+fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+    let mut keys = Table::default();
+    for key in entry.keys() {
+        let Some(text) = errors.keep(entry.text(key)).flatten() else { continue };
+        let value = entry.whole(key).ok().flatten().map_or_else(|| Value::Text(text.into()), Value::Whole);
+        keys.insert(key, Node { value, at: entry.place(key) });
+    }
+    Reading::Card(TABLE, keys)
+}
+
+impl Sheets for Declaration {
+    fn schema(&self) -> &'static Schema {
+        self.schema
+    }
+
+    fn own_sheet(&self, name: &str) -> Option<String> {
+        let has = |key: &&str| entries_of(&self.cards).any(|(it, ..)| it == *key) || *key == COPIES;
+        let columns: Vec<&str> = self.schema.columns.iter().map(|it| it.key).filter(has).collect();
+        let mut sheet = csv::Writer::from_writer(Vec::new());
+        sheet.write_record(["name"].iter().chain(&columns)).ok()?;
+        for (card, _, keys) in self.cards.entries() {
+            let cell = |column: &&str| match keys.table(card).ok().and_then(|keys| keys.get(column)) {
+                Some(value) => as_text(&value.label()),
+                None => if *column == COPIES { "1" } else { "" }.to_owned(),
+            };
+            sheet.write_record([as_text(card)].into_iter().chain(columns.iter().map(cell))).ok()?;
+        }
+        String::from_utf8(sheet.into_inner().ok()?).ok().filter(|_| is_a_script(name))
+    }
+
+    fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
+        let mut sheet = sheet::read(name, bytes, self.schema, |_| Ok(()))?;
+        if is_a_script(name) {
+            // Its rows are only for `tune` to write. A card named Total must not be taken for a sum.
+            sheet.tables.insert(TABLE, Node::new_table(self.cards.clone(), &Place::whole(name)));
+            sheet.notes.clear();
+        }
+        let is_absent =
+            |key: &&&str| **key != COPIES && sheet.entries.values().all(|row| !row.has_column(key));
+        let absent: Vec<_> =
+            self.schema.defaulted.iter().filter(is_absent).map(|key| format!("`{key}`")).collect();
+        if !absent.is_empty() {
+            let absent = listed(absent, "or", 8);
+            sheet.notes.push(format!("{name} has no column {absent}, so that is 0 or empty on every card."));
+        }
+        Ok(sheet)
+    }
+
+    fn dials(&self, card: &Table) -> Vec<Dial> {
+        let dial = |key: &'static str| {
+            let Value::Whole(value) = card.get(key)?.value else { return None };
+            let value = i32::try_from(value).ok()?;
+            let widest = value.saturating_abs().saturating_mul(2).max(WIDEST);
+            // A stat of 1,200 moves by hundreds.
+            let step = [100, 10].into_iter().find(|step| value % step == 0 && widest >= 6 * step);
+            let allowed = if value < 0 { -widest..=0 } else { 0..=widest };
+            Some(Dial { key, value, step: step.unwrap_or(1), allowed })
+        };
+        self.schema.columns.iter().map(|it| it.key).filter(|key| *key != COPIES).filter_map(dial).collect()
+    }
+
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        let changed = self.dials(card).into_iter().zip(values).filter(|(dial, value)| dial.value != **value);
+        changed.map(|(dial, value)| (dial.key, value.to_string())).collect()
+    }
+}

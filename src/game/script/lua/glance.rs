@@ -1,0 +1,79 @@
+//! A quick look at every pile, to tell which need reading. Through mlua's safe calls, looking at the cards takes a
+//! third of a game's time.
+
+use std::ffi::c_void;
+use std::ptr::null;
+
+use mlua::{Lua, Table, ffi};
+
+#[derive(Default)]
+pub struct Glance {
+    /// For each pile: the address of its table and then of each of its cards. Null is anything but a table.
+    addresses: Vec<*const c_void>,
+    /// For each of those that is not a pile's own, each mark.
+    marks: Vec<Option<i64>>,
+    /// Where each pile's addresses end.
+    ends: Vec<usize>,
+}
+
+impl Glance {
+    /// `piles` lists an owner's table and a key for each pile, and `marks` the keys of the marks.
+    #[expect(unsafe_code)]
+    pub fn take(&mut self, lua: &Lua, piles: &Table, marks: &Table) -> mlua::Result<()> {
+        self.addresses.clear();
+        self.marks.clear();
+        self.ends.clear();
+        // SAFETY: None of these calls can raise an error. Each raw access is to a value that is known to be a
+        // table, and no more than 6 of the 20 free slots of a fresh stack frame are used.
+        unsafe {
+            lua.exec_raw((piles, marks), |state| {
+                let mark_count = ffi::lua_rawlen(state, 2) as i64;
+                for pile in 0..ffi::lua_rawlen(state, 1) as i64 / 2 {
+                    let has_an_owner = ffi::lua_rawgeti(state, 1, 2 * pile + 1) == ffi::LUA_TTABLE;
+                    ffi::lua_rawgeti(state, 1, 2 * pile + 2);
+                    let is_a_table = has_an_owner && ffi::lua_rawget(state, 3) == ffi::LUA_TTABLE;
+                    self.addresses.push(if is_a_table { ffi::lua_topointer(state, 4) } else { null() });
+                    for place in (1..).take_while(|_| is_a_table) {
+                        match ffi::lua_rawgeti(state, 4, place) {
+                            ffi::LUA_TTABLE => self.addresses.push(ffi::lua_topointer(state, 5)),
+                            ffi::LUA_TNIL => break,
+                            _ => {
+                                self.addresses.push(null());
+                                self.marks.extend((0..mark_count).map(|_| None));
+                                break;
+                            }
+                        }
+                        for mark in 1..=mark_count {
+                            ffi::lua_rawgeti(state, 2, mark);
+                            ffi::lua_rawget(state, 5);
+                            let is_whole = ffi::lua_isinteger(state, 6) != 0;
+                            self.marks.push(is_whole.then(|| ffi::lua_tointeger(state, 6)));
+                            ffi::lua_settop(state, 5);
+                        }
+                        ffi::lua_settop(state, 4);
+                    }
+                    self.ends.push(self.addresses.len());
+                    ffi::lua_settop(state, 2);
+                }
+                ffi::lua_settop(state, 0);
+            })
+        }
+    }
+
+    fn start(&self, pile: usize) -> usize {
+        pile.checked_sub(1).map_or(0, |before| self.ends[before])
+    }
+
+    pub fn table(&self, pile: usize) -> *const c_void {
+        self.addresses[self.start(pile)]
+    }
+
+    pub fn cards(&self, pile: usize) -> &[*const c_void] {
+        &self.addresses[self.start(pile) + 1..self.ends[pile]]
+    }
+
+    /// Card by card.
+    pub fn marks(&self, pile: usize, for_a_card: usize) -> &[Option<i64>] {
+        &self.marks[(self.start(pile) - pile) * for_a_card..(self.ends[pile] - pile - 1) * for_a_card]
+    }
+}

@@ -1,0 +1,360 @@
+//! The players, the middle and the cards as a script's plain tables: laid out from a position, and read back.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use mlua::{IntoLua, Lua, LuaString, Table, Value};
+use rustc_hash::FxHashMap;
+
+use super::glance::Glance;
+use super::sandbox::{Sandbox, Stop};
+use crate::error::Error;
+use crate::game::Seat;
+use crate::game::script::declaration::{Declaration, WHOLE};
+use crate::game::script::keys::cards::{COPIES, Catalogue};
+use crate::game::script::keys::rules::DECK_SIZE;
+use crate::game::script::keys::setup::Setup;
+use crate::game::script::position::Position;
+use crate::input::Value as Key;
+use crate::wording::{listed, shortened, suggestion};
+
+/// They last from game to game. Their metatables refuse every undeclared key, so laying them out resets them.
+pub struct Tables {
+    pub sandbox: Sandbox,
+    pub fingerprint: u128,
+    declared: &'static Declaration,
+    catalogue: Arc<Catalogue>,
+    /// Seat a, seat b and the middle.
+    owners: [Table; 3],
+    number_keys: Vec<LuaString>,
+    pile_keys: Vec<LuaString>,
+    mark_keys: Vec<LuaString>,
+    /// For each card of the catalogue: its fields, and the metatable that shows them.
+    printed: Vec<(Table, Table)>,
+    /// Each copy's table and its address, and the card that it shows.
+    cards: RefCell<Vec<(Table, *const c_void, u16)>>,
+    /// As they were last laid out or read, with their addresses.
+    piles: RefCell<Vec<(Table, *const c_void)>>,
+    glance: RefCell<Glance>,
+    /// The piles and the marks, as a glance takes them.
+    to_glance_at: [Table; 2],
+    /// Each decision's.
+    pub words: Vec<Vec<LuaString>>,
+    card_at: RefCell<FxHashMap<*const c_void, usize>>,
+    /// Stands for a card that is out of sight.
+    pub blank: Table,
+    blank_at: *const c_void,
+    rules: [Table; 2],
+}
+
+impl Tables {
+    pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Stop> {
+        let (declared, catalogue) = (setup.script.declared, &setup.cards);
+        let sandbox = Sandbox::new(&declared.source, is_traced)?;
+        let lua = &sandbox.lua;
+        let keys = |names: &mut dyn Iterator<Item = &String>| -> mlua::Result<Vec<_>> {
+            names.map(|name| lua.create_string(name)).collect()
+        };
+        let owner = |rank: i64, seat: Option<Seat>, key| -> mlua::Result<Table> {
+            let names = declared.numbers.names(seat).chain(declared.piles.names(seat));
+            let table = lua.create_table()?;
+            table.set_metatable(Some(strict(&sandbox, key, names.chain(seat.map(|_| "name")))?))?;
+            sandbox.ranks.raw_set(&table, rank).map(|()| table)
+        };
+
+        let (vocabulary, marks) = (&catalogue.vocabulary, declared.marks.iter().map(|(name, _)| name));
+        let of_fields =
+            strict(&sandbox, "card", vocabulary.fields.keys().chain(marks.clone()).map(|it| &**it))?;
+        let print = |values: &[i32], copies: u32| -> mlua::Result<(Table, Table)> {
+            let fields = lua.create_table_from([(COPIES, copies)])?;
+            for (field, (key, &value)) in vocabulary.fields.keys().zip(values).enumerate() {
+                let text = vocabulary.text(field, value);
+                fields.raw_set(&**key, text.map_or(value.into_lua(lua), |text| text.into_lua(lua))?)?;
+            }
+            fields.set_metatable(Some(of_fields.clone()))?;
+            let metatable = lua.create_table_from([("__index", &fields)])?;
+            metatable.raw_set("__newindex", of_fields.raw_get::<Value>("__newindex")?)?;
+            metatable.raw_set("__metatable", false).map(|()| (fields, metatable))
+        };
+        let (blank, (no_fields, of_blank)) =
+            (lua.create_table()?, print(&vec![0; vocabulary.fields.len()], 0)?);
+        marks.clone().try_for_each(|mark| no_fields.raw_set(&**mark, 0))?;
+        blank.set_metatable(Some(of_blank))?;
+
+        let in_force = lua.create_table()?;
+        for (key, _, value) in setup.rules.values.entries() {
+            match &value.value {
+                Key::Whole(number) => in_force.raw_set(key, *number),
+                Key::Fraction(number) => in_force.raw_set(key, *number),
+                Key::Flag(flag) => in_force.raw_set(key, *flag),
+                _ => in_force.raw_set(key, value.label()),
+            }?;
+        }
+        let printed = (0..catalogue.len()).map(|card| print(&catalogue[card].values, catalogue[card].copies));
+        let owners = [
+            owner(-3, Some(Seat::A), "player")?,
+            owner(-2, Some(Seat::B), "player")?,
+            owner(-1, None, "middle")?,
+        ];
+        let piles = lua.create_table()?;
+        for pile in declared.piles.iter() {
+            piles.raw_push(&owners[pile.owner.map_or(2, |seat| seat as usize)])?;
+            piles.raw_push(&*pile.name)?;
+        }
+        let words =
+            declared.decisions.iter().map(|it| it.words.iter().map(|word| lua.create_string(word)).collect());
+        Ok(Self {
+            owners,
+            piles: RefCell::default(),
+            glance: RefCell::default(),
+            to_glance_at: [piles, lua.create_sequence_from(marks.clone().map(|mark| &**mark))?],
+            words: words.collect::<mlua::Result<_>>()?,
+            fingerprint: setup.fingerprint,
+            declared,
+            catalogue: catalogue.clone(),
+            number_keys: keys(&mut declared.numbers.iter().map(|it| &it.name))?,
+            pile_keys: keys(&mut declared.piles.iter().map(|it| &it.name))?,
+            mark_keys: keys(&mut marks.clone())?,
+            printed: printed.collect::<mlua::Result<_>>()?,
+            cards: RefCell::default(),
+            card_at: RefCell::default(),
+            blank_at: blank.to_pointer(),
+            blank,
+            rules: [in_force, strict(&sandbox, "rules", setup.rules.values.keys())?],
+            sandbox,
+        })
+    }
+
+    /// Runs the script afresh, for the table that it returns.
+    pub fn load(&self) -> mlua::Result<Table> {
+        self.piles.borrow_mut().clear();
+        self.sandbox.load_game.call((&self.sandbox.script, &self.rules[0], &self.rules[1]))
+    }
+
+    pub fn owner(&self, owner: Option<Seat>) -> &Table {
+        &self.owners[owner.map_or(2, |seat| seat as usize)]
+    }
+
+    pub fn seat_of(&self, value: &Value) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| value.as_table() == Some(self.owner(Some(seat))))
+    }
+
+    pub fn card_of(&self, value: &Value) -> Option<usize> {
+        self.card_at.borrow().get(&value.as_table()?.to_pointer()).copied()
+    }
+
+    pub fn pile_of(&self, list: &Table) -> Option<usize> {
+        let address = list.to_pointer();
+        self.piles.borrow().iter().position(|pile| pile.1 == address)
+    }
+
+    pub fn card(&self, card: usize) -> Value {
+        Value::Table(self.cards.borrow()[card].0.clone())
+    }
+
+    /// With what `viewer` may not see left blank.
+    pub fn lay_out(&self, setup: &Setup, position: &Position, viewer: Option<Seat>) -> mlua::Result<()> {
+        let (lua, declared, mut cards) = (&self.sandbox.lua, self.declared, self.cards.borrow_mut());
+        let is_shown = |card: usize| {
+            viewer.is_none_or(|seat| position.knows(seat, card) || position.cards[card].pile.is_none())
+        };
+        for (number, card) in position.cards.iter().enumerate() {
+            if number == cards.len() {
+                let table = lua.create_table()?;
+                self.sandbox.ranks.raw_set(&table, number)?;
+                self.card_at.borrow_mut().insert(table.to_pointer(), number);
+                cards.push((table.clone(), table.to_pointer(), u16::MAX));
+            }
+            let (table, _, shown) = &mut cards[number];
+            if *shown != card.printed && is_shown(number) {
+                let (fields, metatable) = &self.printed[usize::from(card.printed)];
+                table.set_metatable(Some(metatable.clone()))?;
+                self.sandbox.printed.raw_set(&*table, fields)?;
+                *shown = card.printed;
+            }
+            let marks = self.mark_keys.iter().zip(position.marks(number));
+            marks.filter(|_| is_shown(number)).try_for_each(|(key, &value)| table.raw_set(key, value))?;
+        }
+        let (mut piles, mut glance) = (self.piles.borrow_mut(), self.glance.borrow_mut());
+        if piles.is_empty() {
+            Seat::BOTH
+                .into_iter()
+                .try_for_each(|it| self.owner(Some(it)).raw_set("name", &*setup.sides[it].name))?;
+        } else {
+            glance.take(lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
+        }
+        for ((part, key), &value) in declared.numbers.iter().zip(&self.number_keys).zip(&position.numbers) {
+            match part.words.get(value as usize) {
+                Some(word) => self.owner(part.owner).raw_set(key, &**word)?,
+                None if viewer.is_none_or(|seat| part.is_seen_by(seat)) => {
+                    self.owner(part.owner).raw_set(key, value)?
+                }
+                None => self.owner(part.owner).raw_set(key, 0)?,
+            }
+        }
+        for (number, (part, pile)) in declared.piles.iter().zip(&position.piles).enumerate() {
+            let shown = || pile.iter().map(|&it| if is_shown(it) { &cards[it].0 } else { &self.blank });
+            let addresses = pile.iter().map(|&it| if is_shown(it) { cards[it].1 } else { self.blank_at });
+            let is_as_it_was = piles.get(number).is_some_and(|laid| {
+                glance.table(number) == laid.1 && addresses.eq(glance.cards(number).iter().copied())
+            });
+            if !is_as_it_was {
+                let table = lua.create_sequence_from(shown())?;
+                self.owner(part.owner).raw_set(&self.pile_keys[number], &table)?;
+                let laid = (table.clone(), table.to_pointer());
+                if number < piles.len() { piles[number] = laid } else { piles.push(laid) }
+            }
+        }
+        Ok(())
+    }
+
+    /// With their cards' marks.
+    pub fn read_piles(&self, position: &mut Position) -> Result<(), Stop> {
+        let (mut glance, marks) = (self.glance.borrow_mut(), self.mark_keys.len());
+        glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
+        let mut has_changed = false;
+        for pile in 0..position.piles.len() {
+            let is_as_it_was = {
+                let cards = self.cards.borrow();
+                glance.table(pile) == self.piles.borrow()[pile].1
+                    && position.piles[pile]
+                        .iter()
+                        .map(|&it| cards[it].1)
+                        .eq(glance.cards(pile).iter().copied())
+            };
+            if !is_as_it_was {
+                position.rearrange(pile, &self.read_pile(pile)?);
+                has_changed = true;
+            }
+            for place in 0..position.piles[pile].len() * usize::from(marks > 0) {
+                let card = position.piles[pile][place];
+                let seen = &glance.marks(pile, marks)[place * marks..][..marks];
+                if !position.marks(card).iter().map(|&it| Some(i64::from(it))).eq(seen.iter().copied()) {
+                    self.read_marks(card, position)?;
+                }
+            }
+        }
+        if has_changed {
+            position.find_the_cards();
+        }
+        for card in 0..position.cards.len() * usize::from(marks > 0) {
+            if position.cards[card].pile.is_none() {
+                self.read_marks(card, position)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read_number(&self, number: usize) -> Result<i32, Stop> {
+        let part = &self.declared.numbers[number];
+        let value: Value = self.owner(part.owner).raw_get(&self.number_keys[number])?;
+        if part.words.is_empty() {
+            return Ok(whole(&value).ok_or_else(|| self.not_whole(&part.name, &value))?);
+        }
+        let word = value.as_string().and_then(|text| part.words.iter().position(|word| text == word));
+        Ok(word.ok_or_else(|| {
+            Error::new(format!(
+                "by now `{}` is {}, which is not one of its words",
+                part.name,
+                self.describe(&value)
+            ))
+            .help(format!("set it to {}, or declare that word too", listed(&part.words, "or", 9)))
+        })? as i32)
+    }
+
+    pub fn read_marks(&self, card: usize, position: &mut Position) -> Result<(), Stop> {
+        for (mark, key) in self.mark_keys.iter().enumerate() {
+            let value: Value = self.cards.borrow()[card].0.raw_get(key)?;
+            let name = &self.declared.marks[mark].0;
+            position.set_mark(card, mark, whole(&value).ok_or_else(|| self.not_whole(name, &value))?);
+        }
+        Ok(())
+    }
+
+    fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Stop> {
+        let part = &self.declared.piles[pile];
+        let wrong = |what: String| {
+            Error::new(format!("by now the pile `{}` {what}", part.name)).help(
+                "keep only the game's own cards in a pile, with no gaps. For a token, list it under `cards`, \
+                 give it a `pile` to wait in, and `move` it from there",
+            )
+        };
+        let table = match self.owner(part.owner).raw_get(&self.pile_keys[pile])? {
+            Value::Table(table) if self.card_at.borrow().get(&table.to_pointer()).is_none() => table,
+            other => return Err(wrong(format!("is {}", self.describe(&other))).into()),
+        };
+        self.piles.borrow_mut()[pile] = (table.clone(), table.to_pointer());
+        let card = |value: mlua::Result<Value>| {
+            let value = value?;
+            Ok(self.card_of(&value).ok_or_else(|| wrong(format!("holds {}", self.describe(&value))))?)
+        };
+        table.sequence_values().map(card).collect()
+    }
+
+    pub fn not_whole(&self, name: &str, value: &Value) -> Error {
+        Error::new(format!("by now `{name}` is {}, and it must be a whole number", self.describe(value)))
+            .help("look where it was last set: divide with //, write 1 and 0 for true and false, and stay within a billion")
+    }
+
+    /// For a message.
+    pub fn describe(&self, value: &Value) -> String {
+        match (value, self.card_of(value)) {
+            (_, Some(card)) => format!("the card {}", self.catalogue.name(self.cards.borrow()[card].2)),
+            _ if self.seat_of(value).is_some() => "a player".to_owned(),
+            (Value::String(text), _) => format!("\"{}\"", shortened(&text.to_string_lossy(), 40)),
+            (Value::Nil | Value::Boolean(_) | Value::Integer(_) | Value::Number(_), _) => {
+                value.to_string().unwrap_or_default()
+            }
+            (Value::Table(_), _) => "a table that is no card".to_owned(),
+            _ => format!("a {}", value.type_name()),
+        }
+    }
+}
+
+pub fn whole(value: &Value) -> Option<i32> {
+    let number = match *value {
+        Value::Integer(number) => number,
+        Value::Number(number) if number.fract() == 0.0 => number as i64,
+        _ => return None,
+    };
+    WHOLE.contains(&number).then_some(number as i32)
+}
+
+/// A metatable under which a misspelt key is a mistake. `declared_in` is a key of the script, or `card`.
+fn strict<'a>(
+    sandbox: &Sandbox,
+    declared_in: &'static str,
+    known: impl Iterator<Item = &'a str>,
+) -> mlua::Result<Table> {
+    let known: Vec<String> = known.map(str::to_owned).collect();
+    let refusal = |is_read: bool| {
+        let (known, meter) = (known.clone(), sandbox.meter.clone());
+        sandbox.lua.create_function(move |lua: &Lua, (_, key): (Value, Value)| {
+            let name = key.as_string().map(|name| name.to_string_lossy());
+            if is_read && name.as_ref().is_none_or(|name| name == DECK_SIZE && declared_in == "rules") {
+                return Ok(());
+            }
+            Err(meter.break_off(
+                lua,
+                undeclared(&name.unwrap_or(key.type_name().into()), declared_in, &known).into(),
+            ))
+        })
+    };
+    let metatable =
+        sandbox.lua.create_table_from([("__index", refusal(true)?), ("__newindex", refusal(false)?)])?;
+    metatable.raw_set("__metatable", false).map(|()| metatable)
+}
+
+fn undeclared(name: &str, declared_in: &str, known: &[String]) -> Error {
+    let near = suggestion(name, known.iter().map(String::as_str));
+    match (declared_in, known.iter().any(|it| it == name)) {
+        ("card", true) => Error::new(format!("`{name}` is printed on the card, and can't change"))
+            .help(format!("keep the change in a mark, as in marks = {{ extra_{name} = 0 }}")),
+        ("card", false) => Error::new(format!("no card has a field or a mark `{name}`"))
+            .help(format!("give a card that field, or add it to `marks`; else {near}")),
+        (_, true) => Error::new(format!("`{name}` has been set to nil")).help("set it to 0, or a pile to {}"),
+        (_, false) => Error::new(format!("`{declared_in}` has no `{name}`"))
+            .help(format!("add it to `{declared_in}` in what the script returns; else {near}")),
+    }
+}

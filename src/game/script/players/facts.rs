@@ -1,0 +1,182 @@
+//! What lists may read of a script's game.
+
+use std::cell::OnceCell;
+
+use indexmap::IndexMap;
+
+use crate::error::Error;
+use crate::expression::{self, Reading, Varies};
+use crate::game::script::declaration::Parts;
+use crate::game::script::keys::setup::Setup;
+use crate::game::script::question::Offer;
+use crate::game::script::{Script, State, lua};
+use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat, WideMoves};
+
+/// Numbers and piles are numbered as if the player sat in seat a. Marks count as fields, after the others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fact {
+    Turn,
+    Number(usize),
+    Count(usize),
+    Pile {
+        pile: usize,
+        field: usize,
+        measure: Measure,
+    },
+    OfferedNumber,
+    OfTheCard(usize),
+    About(usize),
+    /// One of the script's `facts`.
+    Own(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Total,
+    High,
+    Low,
+    First,
+    Last,
+}
+
+const MEASURES: [(&str, Measure); 5] = [
+    ("total", Measure::Total),
+    ("high", Measure::High),
+    ("low", Measure::Low),
+    ("first", Measure::First),
+    ("last", Measure::Last),
+];
+
+impl Readable<Script> for Fact {
+    fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
+        let (declared, position) = (setup.script.declared, &state.position);
+        let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, card, field));
+        let value = match self {
+            Self::Turn => position.turn as i32,
+            Self::Number(number) => number_for_lists(setup, state, declared.numbers.from(seat, number)),
+            Self::Count(pile) => position.piles[declared.piles.from(seat, pile)].len() as i32,
+            Self::Pile { pile, field, measure } => {
+                let known = position.known_in(seat, declared.piles.from(seat, pile));
+                let mut values = known.map(|card| setup.value(position, card, field));
+                let measured = match measure {
+                    Measure::Total => values.reduce(i32::saturating_add),
+                    Measure::High => values.max(),
+                    Measure::Low => values.min(),
+                    Measure::First => values.next(),
+                    Measure::Last => values.next_back(),
+                };
+                measured.unwrap_or(0)
+            }
+            Self::OfferedNumber => {
+                if let Offer::Number(number) = state.question.offer(tested) {
+                    number
+                } else {
+                    0
+                }
+            }
+            Self::OfTheCard(field) => {
+                if let Offer::Card(card) = state.question.offer(tested) {
+                    of(Some(card), field)
+                } else {
+                    0
+                }
+            }
+            Self::About(field) => of(state.question.about, field),
+            Self::Own(fact) => state.own_facts.of(setup, state, tested).get(fact).copied().unwrap_or(0),
+        };
+        value.into()
+    }
+
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
+        [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS]
+    }
+}
+
+/// A word compares equal to a card's text of the same spelling.
+pub fn number_for_lists(setup: &Setup, state: &State, number: usize) -> i32 {
+    let value = state.position.numbers[number];
+    let word = setup.script.declared.numbers[number].words.get(value as usize);
+    word.map_or(value, |word| setup.cards.vocabulary.number_of(word))
+}
+
+/// The script's own facts, which are worked out only where a player reads one.
+#[derive(Default)]
+pub struct OwnFacts {
+    /// Apart, so that nothing that one seat's facts have seen can reach the other's.
+    by_seat: [OnceCell<Option<lua::Facts>>; 2],
+    values: OnceCell<Vec<i32>>,
+}
+
+impl OwnFacts {
+    /// For a new question.
+    pub fn forget(&mut self) {
+        self.values.take();
+    }
+
+    /// None where there is a mistake, which is left in the state.
+    pub fn of(&self, setup: &Setup, state: &State, choice: Move) -> &[i32] {
+        let declared = setup.script.declared;
+        if declared.facts.is_empty() {
+            return &[];
+        }
+        let fail = |mistake: Error| drop(state.mistake.replace(Some(mistake.at(&declared.facts_at))));
+        let values = self.values.get_or_init(|| {
+            let facts =
+                self.by_seat[state.question.seat].get_or_init(|| lua::Facts::load(setup).map_err(fail).ok());
+            facts
+                .as_ref()
+                .and_then(|facts| facts.work_out(setup, state).map_err(fail).ok())
+                .unwrap_or_default()
+        });
+        let earlier = (state.question.legal & WideMoves::before(choice)).count() as usize;
+        values.chunks(declared.facts.len()).nth(earlier).unwrap_or_default()
+    }
+}
+
+pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
+    let (declared, vocabulary) = (script.declared, &script.vocabulary);
+    let fields = || vocabulary.fields.keys().chain(declared.marks.iter().map(|(name, _)| name)).enumerate();
+    // A name that the script has defined wins over one of ours.
+    let mut facts: Vec<_> =
+        declared.facts.iter().enumerate().map(|(fact, name)| (name.clone(), Fact::Own(fact))).collect();
+    facts.extend([("turn".to_owned(), Fact::Turn), ("number".to_owned(), Fact::OfferedNumber)]);
+    let is_seen = |&number: &usize| declared.numbers[number].is_seen_by(Seat::A);
+    facts.extend(
+        (0..declared.numbers.len())
+            .filter(is_seen)
+            .map(|it| (name_of(&declared.numbers, it), Fact::Number(it))),
+    );
+    for pile in 0..declared.piles.len() {
+        let name = name_of(&declared.piles, pile);
+        facts.push((format!("{name}.count"), Fact::Count(pile)));
+        for (field, key) in fields() {
+            facts.extend(MEASURES.map(|(word, measure)| {
+                (format!("{name}.{key}.{word}"), Fact::Pile { pile, field, measure })
+            }));
+        }
+    }
+    for (field, key) in fields() {
+        facts.extend([
+            (format!("card.{key}"), Fact::OfTheCard(field)),
+            (format!("about.{key}"), Fact::About(field)),
+        ]);
+    }
+
+    let mut meanings = IndexMap::new();
+    for (name, fact) in facts {
+        let is_of_a_move = matches!(fact, Fact::OfferedNumber | Fact::OfTheCard(_) | Fact::Own(_));
+        let varies = if is_of_a_move { Varies::ByMove } else { Varies::Never };
+        let range = i32::MIN.into()..=i32::MAX.into();
+        meanings.entry(name.to_lowercase()).or_insert(Meaning::Read(Reading { fact, varies, range }));
+    }
+    for text in vocabulary.texts.iter().filter(|text| expression::is_name(text)) {
+        meanings.entry(text.to_lowercase()).or_insert(Meaning::Constant(vocabulary.number_of(text).into()));
+    }
+    let entry = |(name, meaning)| FactEntry { name, meaning, is_condition: false, decisions: u32::MAX };
+    meanings.into_iter().map(entry).collect()
+}
+
+fn name_of(parts: &Parts, part: usize) -> String {
+    let whose = parts[part].owner.map_or("middle", |seat| ["my", "their"][seat]);
+    format!("{whose}.{}", parts[part].name)
+}

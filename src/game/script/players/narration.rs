@@ -1,0 +1,184 @@
+//! A script's game in words, for `replay` and `play`.
+
+use indexmap::IndexMap;
+
+use crate::game::script::declaration::Part;
+use crate::game::script::keys::setup::Setup;
+use crate::game::script::position::{Arrival, Position};
+use crate::game::script::question::Offer;
+use crate::game::script::{Script, State};
+use crate::game::{Move, Narration, Seat, Secrecy, Showable};
+
+/// A pile with more different cards is shown by their names alone.
+const MOST_IN_DETAIL: usize = 6;
+
+#[derive(Clone, Copy)]
+pub enum Happening<'a> {
+    Turn,
+    Said(&'a str),
+    Rolled {
+        face: u32,
+        sides: u32,
+    },
+    Moved {
+        setup: &'a Setup,
+        arrival: Arrival,
+        is_known: [bool; 2],
+    },
+    Changed {
+        setup: &'a Setup,
+        number: usize,
+        before: i32,
+    },
+    Shown {
+        seat: Seat,
+        card: usize,
+    },
+    /// In a recorded game, where no strategy is asked.
+    Chose(Move),
+}
+
+pub fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
+    let (declared, position) = (setup.script.declared, &state.position);
+    let name = |card: usize| setup.cards.name(position.cards[card].printed);
+    Narration::Line(match happening {
+        Happening::Turn => return Narration::Heading(format!("Turn {}", position.turn)),
+        Happening::Said(text) => text.replace(char::is_control, " "),
+        Happening::Rolled { face, sides } => format!("A d{sides} shows {face}."),
+        Happening::Moved { arrival, .. } => tell_a_move(setup, name(arrival.card), arrival, names),
+        Happening::Changed { number, before, .. } => {
+            let part = &declared.numbers[number];
+            format!(
+                "{}: {} → {}",
+                whose(part, names),
+                part.shown(before),
+                part.shown(position.numbers[number])
+            )
+        }
+        Happening::Shown { seat, card } => format!("{} is shown {}.", names[seat], name(card)),
+        Happening::Chose(choice) => tell_move(setup, state, choice, names),
+    })
+}
+
+fn tell_a_move(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: [&str; 2]) -> String {
+    let pile = |pile: Option<usize>| {
+        pile.map_or("aside".into(), |it| whose(&setup.script.declared.piles[it], names))
+    };
+    format!("{card}: {} → {}", pile(from), pile(to))
+}
+
+fn whose(part: &Part, names: [&str; 2]) -> String {
+    part.owner.map_or(format!("the {}", part.name), |seat| format!("{}'s {}", names[seat], part.name))
+}
+
+pub fn tell_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
+    let (declared, position, question) = (setup.script.declared, &state.position, &state.question);
+    let decision = &declared.decisions[question.decision];
+    let option = match question.offer(choice) {
+        Offer::Word(word) => decision.words[word].to_owned(),
+        Offer::Number(number) => number.to_string(),
+        Offer::Unseen(pile) => format!("an unseen card in {}", whose(&declared.piles[pile], names)),
+        Offer::Card(card) => {
+            let pile = position.cards[card].pile;
+            let is_elsewhere =
+                |it: &Offer| matches!(it, Offer::Card(other) if position.cards[*other].pile != pile);
+            let place = pile.filter(|_| question.offers.iter().any(is_elsewhere));
+            let place = place.map(|pile| format!(" in {}", whose(&declared.piles[pile], names)));
+            describe(setup, position, card, true) + &place.unwrap_or_default()
+        }
+    };
+    let about = question.about.map(|card| format!(" for {}", describe(setup, position, card, false)));
+    format!("{}, {}{}: {option}", names[question.seat], decision.name, about.unwrap_or_default())
+}
+
+/// With the marks that have changed.
+fn describe(setup: &Setup, position: &Position, card: usize, has_fields: bool) -> String {
+    let printed = position.cards[card].printed;
+    let marks = setup.script.declared.marks.iter().zip(position.marks(card));
+    let marks =
+        marks.filter(|((_, start), now)| start != *now).map(|((name, _), now)| format!("{name} {now}"));
+    let fields = Some(setup.cards.details(printed)).filter(|fields| has_fields && !fields.is_empty());
+    match fields.into_iter().chain(marks).collect::<Vec<_>>().join(", ") {
+        details if details.is_empty() => setup.cards.name(printed).to_owned(),
+        details => format!("{} ({details})", setup.cards.name(printed)),
+    }
+}
+
+pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+    let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.rules.deals_from(setup.sides[seat].deck()));
+    let dealt =
+        dealt.map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.decks[seat])));
+    dealt.chain([format!("{} starts.", names[state.starter])]).collect()
+}
+
+/// What a person at the table sees.
+pub struct Table;
+
+impl Showable<Script> for Table {
+    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
+        let (declared, position, mut lines) = (setup.script.declared, &state.position, Vec::new());
+        for owner in [Some(seat.other()), None, Some(seat)] {
+            let numbers = declared.numbers.iter().zip(&position.numbers);
+            let numbers = numbers.filter(|(part, _)| part.owner == owner && part.is_seen_by(seat));
+            let numbers: Vec<_> =
+                numbers.map(|(part, &value)| format!("{} {}", part.name, part.shown(value))).collect();
+            let piles = (0..declared.piles.len()).filter(|&pile| declared.piles[pile].owner == owner);
+            let piles: Vec<_> = piles
+                .map(|pile| {
+                    format!("  {}: {}", declared.piles[pile].name, pile_as_seen(setup, position, seat, pile))
+                })
+                .collect();
+            if numbers.len() + piles.len() > 0 {
+                let heading =
+                    format!("{}: {}", owner.map_or("the middle", |seat| names[seat]), numbers.join(", "));
+                lines.extend([heading.trim_end().to_owned()].into_iter().chain(piles));
+            }
+        }
+        lines
+    }
+
+    fn conceal(&self, happening: Happening, seat: Seat, names: [&str; 2]) -> Option<String> {
+        match happening {
+            Happening::Moved { setup, arrival, is_known } if !is_known[seat] => {
+                Some(tell_a_move(setup, "A card", arrival, names))
+            }
+            Happening::Changed { setup, number, .. }
+                if !setup.script.declared.numbers[number].is_seen_by(seat) =>
+            {
+                Some(String::new())
+            }
+            Happening::Shown { seat: other, .. } if other != seat => {
+                Some(format!("{} is shown a card.", names[other]))
+            }
+            Happening::Rolled { .. } | Happening::Chose(_) => Some(String::new()),
+            _ => None,
+        }
+    }
+
+    /// A choice is secret until the script puts it on the table.
+    fn secrecy(&self, _: usize, _: Move) -> Secrecy {
+        Secrecy::Never
+    }
+
+    fn order(&self, choice: Move) -> usize {
+        choice.number()
+    }
+}
+
+fn pile_as_seen(setup: &Setup, position: &Position, seat: Seat, pile: usize) -> String {
+    let known = position.known_in(seat, pile);
+    let grouped = |has_fields| {
+        let mut copies: IndexMap<String, usize> = IndexMap::new();
+        known
+            .clone()
+            .for_each(|card| *copies.entry(describe(setup, position, card, has_fields)).or_default() += 1);
+        copies
+    };
+    let copies =
+        Some(grouped(true)).filter(|it| it.len() <= MOST_IN_DETAIL).unwrap_or_else(|| grouped(false));
+    let cards =
+        copies.into_iter().map(|(card, copies)| if copies > 1 { format!("{copies} × {card}") } else { card });
+    let unseen = Some(position.piles[pile].len() - known.clone().count()).filter(|&unseen| unseen > 0);
+    let all: Vec<String> = cards.chain(unseen.map(|unseen| format!("{unseen} unseen"))).collect();
+    if all.is_empty() { "empty".to_owned() } else { all.join(", ") }
+}

@@ -1,0 +1,386 @@
+//! What a learned player is shown of a script's game: all that its seat may know, and nothing else.
+//!
+//! A position can't be copied, so a move is shown as it is offered and not by what comes of it. It is set beside the
+//! numbers and cards that it is likely to be compared with, since a small network is slow to learn to subtract.
+
+use indexmap::IndexSet;
+
+use super::facts::number_for_lists;
+use super::narration::Happening;
+use crate::game::script::declaration::{Declaration, Sight};
+use crate::game::script::keys::cards::{Catalogue, Form};
+use crate::game::script::keys::setup::Setup;
+use crate::game::script::question::Offer;
+use crate::game::script::{Script, State};
+use crate::game::{
+    Learnable, Mind, Move, MoveSet, MoveValues, Outcome, Seat, Senses, Training, View, WideMoves, mix,
+};
+
+/// A game with more shares some.
+pub const INPUTS: usize = 1 << 13;
+/// So many inputs of a position can be other than 0, which leaves room for a move's.
+const OF_A_POSITION: usize = 190;
+/// The steps that an amount is shown on: each whole number from -4 to 8, and then ever wider ones.
+const STEPS: usize = 32;
+const TEXTS: usize = 16;
+const MOST_COMPARED: usize = 6;
+const MOST_TO_ANSWER: usize = 4;
+/// After so many choices in one turn it is going round in circles, and moves by lot.
+const PATIENCE: u32 = 500;
+
+/// Where a matchup's inputs lie.
+pub struct Layout {
+    /// The fields and marks that are numbers, each with a typical size.
+    amounts: Vec<(usize, f32)>,
+    /// The fields that have only a few texts, each with the place of every card's among those.
+    texts: Vec<(usize, Vec<usize>)>,
+    /// For each seat, the numbers that it sees, its own first; each with whether it holds a word.
+    numbers: [Vec<(usize, bool)>; 2],
+    /// The piles that may hold a card to answer, as seat a sees them: the middle's, and then the other player's.
+    to_answer: Vec<usize>,
+    /// The first input of each decision's cards and numbers, and then of each of its words.
+    starts: Vec<Vec<usize>>,
+}
+
+impl Layout {
+    pub fn new(declared: &Declaration, cards: &Catalogue) -> Self {
+        let (fields, mut amounts, mut texts) = (&cards.vocabulary.fields, Vec::new(), Vec::new());
+        for (field, form) in fields.values().enumerate().skip(1) {
+            let values = || (0..cards.len()).map(|card| cards[card].values[field]);
+            if *form == Form::Number {
+                // In wide steps, so that an edit hardly ever changes it.
+                let largest = values().map(i32::unsigned_abs).max().unwrap_or(0);
+                amounts.push((field, 8_u32.pow((largest / 4).max(1).ilog(8) + 1) as f32));
+            } else {
+                let mut different = IndexSet::new();
+                let places = values().map(|text| different.insert_full(text).0).collect();
+                texts.extend((different.len() <= TEXTS).then_some((field, places)));
+            }
+        }
+        amounts.extend((0..declared.marks.len()).map(|mark| (fields.len() + mark, 8.0)));
+
+        let (piles, numbers, amount) = (declared.piles.len(), declared.numbers.len(), STEPS + 2);
+        let in_brief = amounts.len() + texts.len() * TEXTS;
+        let of_a_pile = 2 * amount + 2 * amounts.len() + in_brief + usize::from(cards.len());
+        let of_an_answer = in_brief + usize::from(cards.len()) + 2 * (1 + texts.len()) + 10 * amounts.len();
+        let of_any_move =
+            1 + (declared.facts.len() + numbers) * amount + piles + in_brief + MOST_TO_ANSWER * of_an_answer;
+        let compared = (amounts.len() + 1) * (2 * amount + (3 * MOST_COMPARED + 4) * 10);
+        let of_an_offer = 2 * usize::from(cards.len())
+            + piles
+            + 4 * amount
+            + compared
+            + texts.len() * (TEXTS + 2 * numbers + 2);
+        let mut next = 3 + (1 + 2 * numbers) * amount + piles * of_a_pile;
+        let mut block = |inputs: usize| {
+            next += inputs;
+            next - inputs
+        };
+        let starts = declared.decisions.iter().map(|decision| {
+            (0..=decision.words.len())
+                .map(|kind| block(of_any_move + if kind == 0 { of_an_offer } else { 0 }))
+                .collect()
+        });
+        let seen_by = |seat| {
+            let own_first = (0..numbers).map(|number| declared.numbers.from(seat, number));
+            let seen = own_first.filter(|&number| declared.numbers[number].is_seen_by(seat));
+            seen.map(|number| (number, !declared.numbers[number].words.is_empty())).collect()
+        };
+        let of = |owner| (0..piles).filter(move |&pile| declared.piles[pile].owner == owner);
+        let to_answer = of(None).chain(of(Some(Seat::B))).take(MOST_TO_ANSWER).collect();
+        Self { to_answer, starts: starts.collect(), numbers: Seat::BOTH.map(seen_by), amounts, texts }
+    }
+}
+
+/// Names inputs in order. What is `None` keeps its inputs, and leaves them 0.
+struct Inputs<'a> {
+    senses: &'a mut Senses,
+    next: usize,
+    room: usize,
+}
+
+impl Inputs<'_> {
+    fn set(&mut self, offset: usize, value: f32) {
+        if value != 0.0 && self.room > 0 {
+            self.senses.add((self.next + offset) % INPUTS, value);
+            self.room -= 1;
+        }
+    }
+
+    fn one_of(&mut self, case: Option<usize>, cases: usize) {
+        case.into_iter().for_each(|case| self.set(case % cases, 1.0));
+        self.next += cases;
+    }
+
+    fn measure(&mut self, value: f32) {
+        self.set(0, value.clamp(-4.0, 4.0));
+        self.next += 1;
+    }
+
+    /// On the two nearest steps, and as a plain measure, which carries over to amounts that it has never met.
+    fn amount(&mut self, amount: Option<i32>) {
+        if let Some(amount) = amount {
+            let amount = amount as f32;
+            let scaled =
+                if amount > 8.0 { 12.0 * (amount / 8.0).sqrt().sqrt() - 4.0 } else { amount.max(-4.0) };
+            let step = (scaled + 4.0).min(STEPS as f32 - 1.0);
+            self.set(step as usize, 1.0 - step.fract());
+            self.set(step as usize + 1, step.fract());
+            self.set(STEPS, scaled.min(40.0) / 8.0);
+            self.set(STEPS + 1, if amount.abs() > 8.0 { (amount / 32.0).clamp(-4.0, 4.0) } else { 0.0 });
+        }
+        self.next += STEPS + 2;
+    }
+
+    /// By how much one thing exceeds another.
+    fn lead(&mut self, of: Option<(i32, i32)>) {
+        let lead = of.map(|(one, other)| one.saturating_sub(other));
+        self.one_of(lead.map(|lead| (lead.clamp(-4, 4) + 4) as usize), 9);
+        self.measure(lead.filter(|lead| lead.abs() > 4).map_or(0.0, |lead| lead as f32 / 16.0));
+    }
+}
+
+/// One seat's look at the game.
+struct Look<'a> {
+    setup: &'a Setup,
+    state: &'a State,
+    declared: &'static Declaration,
+    seat: Seat,
+}
+
+impl<'a> Look<'a> {
+    fn new(setup: &'a Setup, state: &'a State, seat: Seat) -> Self {
+        Self { setup, state, declared: setup.script.declared, seat }
+    }
+
+    fn value(&self, card: usize, field: usize) -> i32 {
+        self.setup.value(&self.state.position, card, field)
+    }
+
+    fn printed(&self, card: usize) -> usize {
+        self.state.position.cards[card].printed.into()
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.setup.layout.numbers[self.seat].iter().copied()
+    }
+
+    fn piles(&self) -> impl Iterator<Item = usize> {
+        (0..self.declared.piles.len()).map(|pile| self.declared.piles.from(self.seat, pile))
+    }
+
+    fn count(&self, pile: usize) -> i32 {
+        self.state.position.piles[pile].len() as i32
+    }
+
+    fn each_number(&self, inputs: &mut Inputs) {
+        for (number, is_a_word) in self.numbers() {
+            let value = self.state.position.numbers[number];
+            if is_a_word { inputs.one_of(Some(value as usize), STEPS) } else { inputs.amount(Some(value)) }
+        }
+    }
+
+    fn in_brief(&self, card: Option<usize>, inputs: &mut Inputs) {
+        for &(field, size) in &self.setup.layout.amounts {
+            inputs.measure(card.map_or(0.0, |card| self.value(card, field) as f32 / size));
+        }
+        self.its_texts(card, inputs);
+    }
+
+    fn its_texts(&self, card: Option<usize>, inputs: &mut Inputs) {
+        for (_, places) in &self.setup.layout.texts {
+            inputs.one_of(card.map(|card| places[self.printed(card)]), TEXTS);
+        }
+    }
+
+    /// The card that was laid last, or the one that will be drawn next.
+    fn top(&self, pile: usize) -> Option<usize> {
+        let (part, mut known) = (&self.declared.piles[pile], self.state.position.known_in(self.seat, pile));
+        match part.sight {
+            Sight::Open => known.next_back(),
+            _ if part.is_seen_by(self.seat) => None,
+            _ => known.next(),
+        }
+    }
+
+    /// The option beside each card that it may be an answer to: one that was led or shown, or tops a shared pile.
+    fn as_an_answer(&self, offer: Offer, inputs: &mut Inputs) {
+        let layout = &self.setup.layout;
+        let card = if let Offer::Card(card) = offer { Some(card) } else { None };
+        for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.from(self.seat, pile)) {
+            let part = &self.declared.piles[pile];
+            let stands_out = part.owner.is_none() || part.sight != Sight::Open || self.count(pile) == 1;
+            let is_on_offer = card.is_some_and(|card| self.state.position.cards[card].pile == Some(pile));
+            let other = self.top(pile).filter(|_| stands_out && !is_on_offer);
+            let for_a_word = other.filter(|_| matches!(offer, Offer::Word(_)));
+            self.in_brief(for_a_word, inputs);
+            inputs.one_of(for_a_word.map(|it| self.printed(it)), usize::from(self.setup.cards.len()));
+            for field in [0].into_iter().chain(layout.texts.iter().map(|(field, _)| *field)) {
+                let is_the_same = |(card, other)| self.value(card, field) == self.value(other, field);
+                inputs.one_of(card.zip(other).map(is_the_same).map(usize::from), 2);
+            }
+            for &(field, _) in &layout.amounts {
+                let own = if let Offer::Number(it) = offer {
+                    Some(it)
+                } else {
+                    card.map(|it| self.value(it, field))
+                };
+                inputs.lead(own.zip(other.map(|other| self.value(other, field))));
+            }
+        }
+    }
+
+    fn position(&self, inputs: &mut Inputs) {
+        let (position, declared) = (&self.state.position, self.declared);
+        inputs.one_of(Some(usize::from(self.state.starter == self.seat)), 2);
+        inputs.measure(position.turn as f32 / self.setup.rules.max_turns as f32);
+        inputs.amount(Some(position.turn as i32));
+        self.each_number(inputs);
+        for (mine, _) in
+            self.numbers().take(declared.numbers.for_a_player).filter(|(_, is_a_word)| !is_a_word)
+        {
+            let theirs =
+                declared.numbers.opposite(mine).filter(|&it| declared.numbers[it].sight == Sight::Open);
+            inputs.lead(theirs.map(|theirs| (position.numbers[mine], position.numbers[theirs])));
+        }
+        for pile in self.piles() {
+            inputs.amount(Some(self.count(pile)));
+            let theirs =
+                declared.piles.opposite(pile).filter(|_| declared.piles[pile].owner == Some(self.seat));
+            inputs.lead(theirs.map(|theirs| (self.count(pile), self.count(theirs))));
+            let known = position.known_in(self.seat, pile);
+            for &(field, size) in &self.setup.layout.amounts {
+                let values = known.clone().map(|card| self.value(card, field) as f32 / size);
+                let (total, high) = values.fold((0.0, 0f32), |(total, high), it| (total + it, high.max(it)));
+                inputs.measure(total / 2.0);
+                inputs.measure(high);
+            }
+            self.in_brief(self.top(pile), inputs);
+        }
+        for pile in self.piles() {
+            position.known_in(self.seat, pile).for_each(|card| inputs.set(self.printed(card), 1.0));
+            inputs.next += usize::from(self.setup.cards.len());
+        }
+    }
+
+    fn of_move(&self, choice: Move, senses: &mut Senses) {
+        let (question, layout) = (&self.state.question, &self.setup.layout);
+        let offer = question.offer(choice);
+        let kind = if let Offer::Word(word) = offer { 1 + word } else { 0 };
+        let inputs = &mut Inputs { senses, next: layout.starts[question.decision][kind], room: 64 };
+        inputs.measure(1.0);
+        let facts = self.state.own_facts.of(self.setup, self.state, choice);
+        (0..self.declared.facts.len()).for_each(|fact| inputs.amount(facts.get(fact).copied()));
+        self.in_brief(question.about, inputs);
+        self.as_an_answer(offer, inputs);
+        if kind > 0 {
+            self.each_number(inputs);
+            return self.piles().for_each(|pile| inputs.measure(self.count(pile) as f32 / 8.0));
+        }
+
+        let card = if let Offer::Card(card) = offer { Some(card) } else { None };
+        let pile = if let Offer::Unseen(pile) = offer {
+            Some(pile)
+        } else {
+            card.and_then(|it| self.state.position.cards[it].pile)
+        };
+        let cards = usize::from(self.setup.cards.len()).max(1);
+        inputs.one_of(card.map(|card| self.printed(card)), cards);
+        inputs.one_of(question.about.map(|card| self.printed(card)), cards);
+        inputs.one_of(
+            pile.map(|pile| self.declared.piles.from(self.seat, pile)),
+            self.declared.piles.len().max(1),
+        );
+        let opposite = pile.and_then(|pile| self.declared.piles.opposite(pile));
+        inputs.amount(opposite.map(|pile| self.count(pile)));
+        inputs.lead(pile.zip(opposite).map(|(pile, opposite)| (self.count(pile), self.count(opposite))));
+        self.its_texts(card, inputs);
+        for &(field, _) in &layout.texts {
+            let words = self.numbers().filter(|(_, is_a_word)| *is_a_word);
+            let words = words.map(|(number, _)| Some(number_for_lists(self.setup, self.state, number)));
+            for other in words.chain([question.about.map(|about| self.value(about, field))]) {
+                inputs.one_of(
+                    card.zip(other).map(|(card, other)| usize::from(self.value(card, field) == other)),
+                    2,
+                );
+            }
+        }
+        for field in layout.amounts.iter().map(|(field, _)| Some(*field)).chain([None]) {
+            self.compare(offer, field, opposite, facts, inputs);
+        }
+    }
+
+    /// One field of the card on offer, or else the number on offer.
+    fn compare(
+        &self,
+        offer: Offer,
+        field: Option<usize>,
+        opposite: Option<usize>,
+        facts: &[i32],
+        inputs: &mut Inputs,
+    ) {
+        let (question, position) = (&self.state.question, &self.state.position);
+        let of = |offer: Offer| match (offer, field) {
+            (Offer::Card(card), Some(field)) => Some(self.value(card, field)),
+            (Offer::Number(number), None) => Some(number),
+            _ => None,
+        };
+        let end = inputs.next + STEPS + 2 + (3 * MOST_COMPARED + 4) * 10;
+        if let Some(own) = of(offer) {
+            inputs.amount(Some(own));
+            let others = || question.offers.iter().filter_map(|&offer| of(offer));
+            let extremes =
+                usize::from(others().all(|it| it <= own)) + 2 * usize::from(others().all(|it| it >= own));
+            inputs.one_of(Some(extremes), 4);
+            let theirs = opposite.zip(field).map(|(pile, field)| {
+                position.known_in(self.seat, pile).filter(|&card| self.value(card, field) > own).count()
+                    as i32
+            });
+            inputs.lead(theirs.map(|higher| (higher, 0)));
+            let numbers =
+                self.numbers().filter(|(_, is_a_word)| !is_a_word).map(|(it, _)| position.numbers[it]);
+            numbers.take(MOST_COMPARED).for_each(|number| inputs.lead(Some((own, number))));
+            facts.iter().take(MOST_COMPARED).for_each(|&fact| inputs.lead(Some((own, fact))));
+            for &(other, _) in self.setup.layout.amounts.iter().take(MOST_COMPARED) {
+                inputs.lead(question.about.map(|about| (own, self.value(about, other))));
+            }
+        }
+        inputs.next = end;
+    }
+}
+
+impl Learnable<Script> for Script {
+    fn training(self) -> &'static Training {
+        &self.0.training
+    }
+
+    fn sense(self, setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
+        Look::new(setup, state, seat).position(&mut Inputs {
+            senses: mind.senses(),
+            next: 0,
+            room: OF_A_POSITION,
+        });
+    }
+
+    fn sense_move(
+        self,
+        view: View<Self>,
+        state: &State,
+        choice: Move,
+        _: &MoveValues,
+        mind: &mut impl Mind,
+    ) -> Option<Outcome> {
+        Look::new(view.setup, state, view.seat).of_move(choice, mind.senses());
+        None
+    }
+
+    fn shunned(self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
+        let choices = state.position.choices[view.seat];
+        let lot = mix(choices.into()) % u64::from(view.legal.count());
+        (view.legal & !WideMoves::only(view.legal.nth(lot as u32))).when(choices > PATIENCE)
+    }
+
+    fn is_a_beginning(self, happening: Happening) -> bool {
+        matches!(happening, Happening::Turn)
+    }
+}

@@ -1,0 +1,94 @@
+//! A scenario whose `game` is a script.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+
+use super::sweep::Sweep;
+use super::{Library, Scenario, built_in, resolve, settings};
+use crate::error::{Place, Result, Source};
+use crate::game::Design;
+use crate::game::script::{Script, is_a_script};
+use crate::input::{Node, Table, Value, limits, text, toml_key};
+
+/// The key that holds the script's text, so that results can be replayed after its file has changed or gone.
+pub const SCRIPT: &str = "script";
+
+/// With the file that it was read from just now, if any.
+pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<PathBuf>)>> {
+    let Some(game) = keys.get("game").filter(|game| is_a_script(&game.label())) else {
+        return keys.get(SCRIPT).map_or(Ok(None), |text| {
+            Err(text
+                .at
+                .error("only a script's game takes `script`")
+                .help("write game = \"my-game.lua\" in its place"))
+        });
+    };
+    let path = game.at.folder().join(game.label().trim().replace('\\', "/"));
+    let (name, built_in) = (path.display().to_string(), built_in::find(built_in::SCRIPTS, &game.label()));
+    let (source, file) = match (keys.get(SCRIPT), built_in.filter(|_| !path.is_file())) {
+        (Some(text), _) => (Source::loose(name, text.text(SCRIPT)?), None),
+        (None, Some((name, text))) => (Source::loose(name, text), None),
+        (None, None) => {
+            let text = text::decode(&text::read_bytes(&path, limits::SCRIPT_FILE_BYTES)?);
+            (Source::loose(&name, text.map_err(|error| error.at(&Place::whole(&name)))?), Some(path))
+        }
+    };
+    Ok(Some((Script::load(source)?, file)))
+}
+
+/// Puts a script's text in its scenario. Unless a sheet takes their place, its own cards count as one.
+pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
+    let mut table = keys.table("a scenario")?.clone();
+    let (Some((script, file)), Some(game)) = (named_in(&table)?, table.get("game").cloned()) else {
+        return Ok(keys);
+    };
+    library.files_read.extend(file);
+    table.insert(SCRIPT, Node::new_text(script.text(), &game.at));
+    if script.has_cards() && table.get("cards").is_none() {
+        table.insert("cards", game);
+    }
+    Ok(keys.with(Value::Table(table)))
+}
+
+/// The names that lists may use depend on the cards, and what `expert` practises against on the lists.
+pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<Scenario> {
+    let table = keys.table("a scenario")?;
+    let sweep = Sweep::read(table, script.card_tables())?;
+    let varies = sweep.touches(&["cards"]) || sweep.touches(script.card_tables());
+    for (_, point) in sweep.points(table).take(if varies { usize::MAX } else { 1 }) {
+        let point = keys.with(Value::Table(point));
+        let cards =
+            resolve::read_cards(script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
+        script = script.with_cards(&cards)?;
+    }
+    let lists = lists_in(table, &mut library)?;
+    resolve::resolve(script.with_lists(&lists)?, keys, library)
+}
+
+/// Those under `[strategies]` and in files, as names and TOML. One that hands over to `expert` is no mere list.
+fn lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>> {
+    let mut lists: IndexMap<String, Node> = IndexMap::new();
+    if let Some(in_place) = keys.get("strategies") {
+        lists.extend(
+            in_place.table("strategies")?.entries().map(|(name, _, list)| (name.to_owned(), list.clone())),
+        );
+    }
+    for (path, named) in keys.leaves() {
+        let names_a_strategy = path.last().is_some_and(|key| key.rsplit('.').next() == Some("strategy"));
+        for named in
+            named.items().iter().filter(|it| names_a_strategy && it.label().to_lowercase().ends_with(".toml"))
+        {
+            if !lists.contains_key(&named.label()) {
+                lists.insert(named.label(), library.strategy_file(named)?);
+            }
+        }
+    }
+    let as_toml = |(name, list): (String, Node)| {
+        let list = list.table(&name).ok().filter(|list| list.get("otherwise").is_none())?;
+        let lines =
+            list.entries().map(|(key, _, value)| format!("{} = {}\n", toml_key(key), value.to_toml()));
+        Some((name.clone(), lines.collect()))
+    };
+    Ok(lists.into_iter().filter_map(as_toml).collect())
+}

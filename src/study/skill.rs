@@ -1,0 +1,57 @@
+//! How well `expert` plays: its score against lists.
+
+use super::{Runner, Stop};
+use crate::engine::MatchupWork;
+use crate::game::Seat;
+use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario, Skill};
+use crate::stats::{self, Interval, MatchupScore, Tally, Z95};
+
+/// In each seat.
+const GAMES: u64 = 800;
+
+/// The scenario's outline. Where an expert plays a script, it says how that did against each list, as nobody has
+/// ever tried it on these rules.
+pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Outline, Stop> {
+    let outline = &scenario.outline;
+    let experts_in = |matchup: &Matchup| {
+        let sides = matchup.sides.iter().map(|&side| &outline.points[matchup.point].sides[side]);
+        sides.filter(|side| outline.strategies[side.strategy].is_an_expert()).count()
+    };
+    let matchup =
+        outline.matchups().filter(|_| scenario.game.is_a_script).min_by_key(|it| 2 - experts_in(it));
+    let Some(matchup) = matchup.filter(|it| experts_in(it) > 0) else { return Ok(outline.clone()) };
+    let ready = scenario.ready(matchup);
+    runner.practise([&ready].into_iter())?;
+    let ready = ReadyMatchup { lineup: ready.lineup.with_experts(outline, matchup.point, None)?, ..ready };
+    let rivals: Vec<&str> = scenario.game.lists.iter().map(|(name, _)| *name).collect();
+    let scores = against(scenario, &[ready], &rivals, GAMES, runner)?;
+    let skill = rivals.iter().zip(scores).filter_map(|(list, score)| {
+        let Interval { value, low, high } = score?;
+        Some(Skill { against: list.to_string(), score: value, low, high })
+    });
+    Ok(Outline { skill: skill.collect(), ..outline.clone() })
+}
+
+/// For each matchup and rival. The expert plays each side in turn, so that the sides' own strength cancels.
+pub fn against(
+    scenario: &Scenario,
+    experts: &[ReadyMatchup],
+    rivals: &[&str],
+    games: u64,
+    runner: &mut Runner,
+) -> Result<Vec<Option<Interval>>, Stop> {
+    let mut work = Vec::new();
+    for ready in experts {
+        for (rival, seat) in rivals.iter().flat_map(|rival| Seat::BOTH.map(|seat| (rival, seat))) {
+            let lineup = ready.lineup.with_list(ready.sides[seat.other()], rival)?;
+            work.push(MatchupWork::new(ReadyMatchup { lineup, ..ready.clone() }, 0..games));
+        }
+    }
+    runner.begin_job(0, super::Bound::About, None);
+    let tallies = runner.play("measuring skill", work, None)?;
+    let starters = scenario.outline.starter.distinct_games();
+    let skill = |both: &[Tally; 2]| {
+        stats::mean_score(&Seat::BOTH.map(|seat| MatchupScore::of(&both[seat], seat, 0, starters)), Z95)
+    };
+    Ok(tallies.as_chunks().0.iter().map(skill).collect())
+}
