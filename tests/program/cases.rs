@@ -1,21 +1,27 @@
 //! Scenarios with known answers from an independent implementation. Each ends in lines such as
-//! `# expect a_wins 0.4..0.5`, about means for one game. Where it lists `length`, all else must be 0.
+//! `# expect a_wins 0.4..0.5`, about means for one game. Where one of our games lists `length`, all else must be 0.
 
 use std::collections::HashMap;
 use std::fs;
 
 use crate::support::{Desk, in_project};
 
-fn check(folder: &str, count: usize) {
+/// With one game in `fewer`, a range widens as the noise does.
+fn check(folder: &str, count: usize, fewer: u32) {
     let cases: Vec<_> = fs::read_dir(in_project("tests/cases").join(folder))
         .unwrap()
         .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "toml")
         .collect();
     assert_eq!(cases.len(), count);
     for case in cases {
         let text = fs::read_to_string(&case).unwrap();
-        let desk = Desk::with(&text);
-        let matchup = desk.matchup("s.toml");
+        let desk = Desk::new();
+        let asked =
+            text.lines().find_map(|line| line.strip_prefix("games = ")?.replace('_', "").parse::<u32>().ok());
+        let games =
+            asked.filter(|_| fewer > 1).map_or(String::new(), |games| format!("--games {}", games / fewer));
+        let matchup = desk.matchup(&format!("{} {games}", shlex::try_quote(case.to_str().unwrap()).unwrap()));
         let games = matchup.number("games");
         let counts = ["a_wins", "b_wins", "draws", "unfinished", "starter_wins"];
         let mut seen: HashMap<String, f64> =
@@ -31,12 +37,12 @@ fn check(folder: &str, count: usize) {
             let [low, high]: [f64; 2] = [low, high].map(|bound| bound.parse().unwrap());
             let value = seen.remove(figure).unwrap();
             assert!(
-                (low - 1e-6..=high + 1e-6).contains(&value),
+                (value - (low + high) / 2.0).abs() <= (high - low) / 2.0 * f64::from(fewer).sqrt() + 1e-6,
                 "{case:?}: {figure} is {value}, not {range}"
             );
         }
         assert!(
-            seen.contains_key("length") || seen.values().all(|&value| value == 0.0),
+            seen.contains_key("length") || folder == "scripts" || seen.values().all(|&value| value == 0.0),
             "{case:?}: {seen:?}"
         );
     }
@@ -44,25 +50,30 @@ fn check(folder: &str, count: usize) {
 
 #[test]
 fn amber() {
-    check("amber", 42);
+    check("amber", 42, 1);
 }
 
 #[test]
 fn equilibrium() {
-    check("equilibrium", 42);
+    check("equilibrium", 42, 1);
 }
 
 #[test]
 fn best_play() {
-    check("best-play", 10);
+    check("best-play", 10, 1);
 }
 
 #[test]
 fn cards() {
-    check("cards", 47);
+    check("cards", 47, 1);
 }
 
 #[test]
 fn more_cards() {
-    check("more-cards", 110);
+    check("more-cards", 110, 1);
+}
+
+#[test]
+fn scripts() {
+    check("scripts", 3, 16);
 }

@@ -27,6 +27,7 @@ mod point_buy;
 mod rating;
 mod repeatability;
 mod scenarios;
+mod scripts;
 mod search;
 mod sheets;
 mod stored_players;

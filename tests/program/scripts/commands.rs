@@ -1,0 +1,73 @@
+//! Each command, on a script.
+
+use super::desk_with_the_cases;
+use crate::support::{Desk, Row, says};
+
+const RUSH: &str = "game = 'skirmish.lua'\nstrategy = 'rush'
+[strategies.rush]\nplay = ['highest card.cost']\ntarget = ['face']
+[strategies.weenie]
+play = ['lowest card.cost']
+target = ['face']";
+
+fn card(rows: Vec<Row>, name: &str) -> Row {
+    rows.into_iter().find(|row| row.text("card") == name).unwrap()
+}
+
+#[test]
+fn rate_finds_the_drake_and_tune_fixes_it_within_the_lock() {
+    let desk = desk_with_the_cases();
+    desk.write("s.toml", format!("{RUSH}\n[tune]\nlock = ['health']"));
+    let summary = desk.ok("rate s.toml --games 3000 --out rated");
+    assert!(summary.lines().next().unwrap().contains("Drake"), "{summary}");
+    let drake = card(desk.rows("rated/ratings.csv"), "Drake");
+    assert_eq!([drake.text("verdict"), drake.text("fair_cost")], ["overpowered", ""]);
+
+    assert!(desk.run("tune s.toml --games 3000 --out tuned").status < 2);
+    let edits = desk.read("tuned/edits.csv");
+    assert!(edits.contains("Drake") && !edits.contains("health"), "{edits}");
+    desk.ok("rate s.toml --games 3000 --set cards=tuned/tuned.csv --out again");
+    assert!(card(desk.rows("again/ratings.csv"), "Drake").number("edge") < drake.number("edge") / 1.5);
+    says(&desk.ok("diff rated again"), &["Drake"]);
+}
+
+#[test]
+fn meta_builds_decks() {
+    let desk = Desk::new();
+    let script = "return {
+  rules = { deck_size = 2 }, player = { deck = 'hidden' }, decisions = { go = {} },
+  cards = { { name = 'Ace', power = 9 }, { name = 'Jack', power = 4 }, { name = 'Knave', power = 4 }, { name = 'Dud' } },
+  play = function(me, foe)
+    local function might(player) return player.deck[1].power + player.deck[2].power + roll(8) end
+    turn()
+    return might(me) > might(foe) and me or foe
+  end,
+}";
+    desk.write("s.lua", script);
+    desk.ok("meta s.lua --set strategy=random --games 2000 --out o");
+    assert!(desk.column("o/meta.csv", "deck").iter().all(|deck| deck.contains("Ace")));
+    assert_eq!(desk.column("o/picks.csv", "verdict"), ["must-pick", "playable", "playable", "never-picked"]);
+}
+
+#[test]
+fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
+    let desk = Desk::new();
+    desk.ok("new script my-game.lua");
+    desk.refused("new script my-game.lua", &["exists already"]);
+    says(&desk.ok("list"), &["amber.lua", "tollgate"]);
+    says(&desk.ok("feel my-game.lua --games 100 --practice 50 --set params.practice=50"), &["expert scores"]);
+    says(
+        &desk.ok("cross-check tollgate --games 100 --practice 50 --set strategy=trader"),
+        &["strategy=random"],
+    );
+    says(
+        &desk.ok("run my-game.lua --side standard --side 'life +9' --games 200 --set strategy=random"),
+        &["life +9"],
+    );
+    desk.refused("run my-game.lua --set strategy=search", &["search"]);
+    #[cfg(unix)]
+    {
+        let played =
+            desk.shell("yes 1 | evenhand play my-game.lua --as first --practice 50 --set params.practice=50");
+        says(&played.out, &["hand: 3 unseen", "A card: second's deck → second's hand", "wins"]);
+    }
+}

@@ -1,0 +1,80 @@
+//! What learned players know of a script's game, and what is said of their skill.
+
+use super::{desk_with_the_cases, script};
+use crate::support::{Desk, says};
+
+/// The second side is dealt one of two cards, and the first wins by naming it.
+fn guessing(facts: &str, showing: &str) -> String {
+    format!(
+        r#"local secret
+return {{
+  player = {{ deck = "hidden", hand = "own", number = {{ own = 0 }} }},
+  cards = {{ {{ name = "One", value = 1 }}, {{ name = "Two", value = 2 }} }},
+  decisions = {{ guess = {{}} }},
+  facts = {{ {facts} }},
+  play = function(me, foe)
+    if me.name ~= "first" then me, foe = foe, me end
+    turn()
+    shuffle(foe.deck)
+    draw(foe.deck, foe.hand, 1)
+    secret, foe.number = foe.hand[1].value, foe.hand[1].value
+    {showing}
+    return choose(me, "guess", 1, 2) == secret and me or foe
+  end,
+}}"#
+    )
+}
+
+#[test]
+fn learners_guess_a_card_only_once_it_is_shown() {
+    let peeking = "hand = function(_, foe) return foe.hand[1].value end,
+        deck = function(_, foe) return foe.deck[1].value end,
+        own = function(_, foe) return foe.number end,
+        kept = function() return secret or 0 end";
+    let desk = Desk::new();
+    for (facts, showing, expected) in [(peeking, "", 0.48..=0.52), ("", "show(me, foe.hand[1])", 0.95..=1.0)]
+    {
+        desk.write("s.lua", guessing(facts, showing));
+        for strategy in ["expert", "exploiter"] {
+            let players = format!("sides.first.strategy={strategy} --set sides.second.strategy=random");
+            let row = desk.matchup(&format!(
+                "s.lua --games 8000 --set {players} --set sides.first.params.practice=400"
+            ));
+            assert!(expected.contains(&row.number("a_score")), "{strategy}, {showing}: {row:?}");
+        }
+    }
+}
+
+#[test]
+fn a_list_cannot_name_what_its_seat_does_not_see() {
+    let desk = Desk::with("game = 's.lua'\nstrategy = 'peek'\nsides = { first = {}, second = {} }");
+    desk.write("s.lua", guessing("", ""));
+    let list =
+        |line: &str| format!("s.toml --games 4000 --set 'strategies.peek.guess=[\"{line}\", \"any\"]'");
+    desk.refused(&format!("run {}", list("any if number == their.number")), &["their.number"]);
+    let blind = desk.matchup(&list("any if number == their.hand.value.first"));
+    assert!((0.47..0.53).contains(&blind.number("a_score")));
+    desk.write("s.lua", guessing("", "show(me, foe.hand[1])"));
+    assert_eq!(desk.matchup(&list("any if number == their.hand.value.first")).number("a_score"), 1.0);
+}
+
+#[test]
+fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
+    const WARNING: &str = "no ground for a verdict";
+    let desk = desk_with_the_cases();
+    let learned = desk.ok("run fifteen.lua --games 100 --set params.practice=2000");
+    says(&learned, &["expert scores", "against random", "the rules as fifteen.lua has them"]);
+    assert!(!learned.contains("Warning"), "{learned}");
+
+    desk.write(
+        "luck.lua",
+        script("turn() choose(me, 'go', 'left', 'right') return roll(2) == 1 and me or foe"),
+    );
+    let by_luck = desk.ok("run luck.lua --games 100 --set params.practice=100");
+    says(&by_luck, &["little better than random", WARNING]);
+    says(&desk.read("results/luck/report.html"), &[WARNING]);
+    says(&desk.ok("report results/luck"), &[WARNING]);
+
+    let novice = "--set sides.first.strategy=expert --set sides.first.params.practice=1 --set rules.goal=40";
+    says(&desk.ok(&format!("run pig.toml --games 100 {novice}")), &["expert loses to", WARNING]);
+}
