@@ -1,0 +1,6 @@
+std = "lua54"
+max_line_length = 125
+
+local calls = { "about", "choose", "count", "draw", "move", "roll", "rules", "say", "show", "shuffle", "turn" }
+files["scenarios"] = { read_globals = calls }
+files["tests"] = { read_globals = calls }
