@@ -23,6 +23,7 @@ pub fn commands(_: &Bench) {
         "run point-buy",
         "cross-check is-psyche-overpowered",
         "feel light-vs-dark",
+        "rate tollgate",
     ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenhand"));
         command.args(arguments.split(' ')).args(["--quiet", "--threads", "2"]);

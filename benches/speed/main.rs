@@ -4,6 +4,7 @@
 mod commands;
 mod learned;
 mod measure;
+mod scripts;
 
 use std::process::Command;
 
@@ -16,7 +17,7 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 12] = [
         ("yardstick", yardstick),
         ("threads", threads),
         ("strategies", strategies),
@@ -24,6 +25,7 @@ fn main() {
         ("round robin", round_robin),
         ("built-in", built_in),
         ("learned", learned::learned),
+        ("scripts", scripts::scripts),
         ("commands", commands::commands),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
