@@ -13,6 +13,8 @@ const SAFE: f64 = 0.6;
 const AT_THE_MARGIN: f64 = 6.0;
 /// And to bring a card that stays off closer by a whole score.
 const BEYOND_THE_MARGIN: f64 = 15.0;
+/// The same, where one step may do little, and a fix takes many.
+const WITH_FINE_DIALS: f64 = 60.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
 /// In a larger group no few edits can move the median.
@@ -32,6 +34,7 @@ pub struct Model<'a> {
     survey: &'a Survey,
     margin: f64,
     budget: f64,
+    beyond_the_margin: f64,
     /// Positions in the survey's standings.
     groups: Vec<Vec<usize>>,
     /// For each standing: which of its card's it is, and how far its edge moves with its score.
@@ -57,7 +60,12 @@ impl<'a> Model<'a> {
         // With few games, a narrow margin would have it chase noise.
         let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
         let margin = margin.max(median(noise.chain([0.0])));
-        Self { survey, margin, budget, places: places.collect(), groups: groups.into_values().collect() }
+        let (places, groups) = (places.collect(), groups.into_values().collect());
+        Self { survey, margin, budget, beyond_the_margin: BEYOND_THE_MARGIN, places, groups }
+    }
+
+    pub fn with_fine_dials(self, has_them: bool) -> Self {
+        if has_them { Self { beyond_the_margin: WITH_FINE_DIALS, ..self } } else { self }
     }
 
     pub fn is_astray(&self, card: usize) -> bool {
@@ -109,7 +117,7 @@ impl<'a> Model<'a> {
     fn penalty(&self, edge: f64) -> f64 {
         let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - SAFE) / (1.0 - SAFE);
         AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
-            + BEYOND_THE_MARGIN * (edge.abs() - self.margin).max(0.0)
+            + self.beyond_the_margin * (edge.abs() - self.margin).max(0.0)
     }
 
     /// Each card's first candidate must be the version that was surveyed.

@@ -132,6 +132,7 @@ impl<'a> SetSearch<'a> {
 
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
         Model::new(survey, self.cards.scenario.outline.judging.margin, self.budget)
+            .with_fine_dials(self.cards.scenario.game.is_a_script)
     }
 
     /// In how far an edit is seen to move its card.
@@ -245,15 +246,23 @@ impl<'a> SetSearch<'a> {
     }
 }
 
-/// Drops each checked version that a smaller edit does as well as. The one that stands is first, and stays.
+/// Drops each checked version that a smaller edit does as well as. Only one that is kept counts, or a row of small
+/// steps would each be dropped for the one before. The one that stands is first, and stays.
 fn drop_the_idle(candidates: &mut Vec<Candidate>, least_move: f64) {
-    let checked: Vec<Candidate> = candidates.iter().filter(|it| it.is_checked).cloned().collect();
-    let is_idle = |it: &Candidate| {
+    let mut checked: Vec<&Candidate> = candidates.iter().filter(|it| it.is_checked).collect();
+    checked.sort_by_key(|it| it.points);
+    let (mut kept, mut idle): (Vec<&Candidate>, HashSet<Version>) = Default::default();
+    for it in checked {
         let is_alike =
             |other: &Candidate| it.moves.iter().zip(&other.moves).all(|(a, b)| (a - b).abs() < least_move);
-        it.is_checked && checked.iter().any(|other| other.points < it.points && is_alike(other))
-    };
-    candidates.retain(|it| it.version == checked[0].version || !is_idle(it));
+        let is_idle = kept.iter().any(|other| other.points < it.points && is_alike(other));
+        if is_idle && it.version != candidates[0].version {
+            idle.insert(it.version.clone());
+        } else {
+            kept.push(it);
+        }
+    }
+    candidates.retain(|it| !idle.contains(&it.version));
 }
 
 /// The version that stands, its single steps, and guesses at two and three of those together.
