@@ -35,7 +35,7 @@ use question::Question;
 pub const RANDOM: &str = "random";
 /// Stands in for lists, where a scenario has none.
 pub const BRIEF_EXPERT: &str = "a briefly practised expert";
-const DEFAULT_PRACTICE: [i64; 2] = [100_000, 100_000];
+const DEFAULT_PRACTICE: [i64; 2] = [150_000, 150_000];
 
 pub fn is_a_script(name: &str) -> bool {
     name.trim().to_lowercase().ends_with(".lua")
@@ -112,7 +112,7 @@ impl Contents {
         let own: Vec<_> = own.iter().map(|(name, keys)| (leaked(name), leaked(keys))).collect();
         let random = (RANDOM, "about = 'Picks among all moves and words by lot.'");
         let lists = own.iter().copied().chain(own.iter().all(|it| it.0 != RANDOM).then_some(random));
-        let itself = std::iter::repeat_n(None, own.len().max(7 * usize::from(own.is_empty())));
+        let itself = std::iter::repeat_n(None, own.len().max(1));
         let partners = own.iter().map(|it| Some(it.0)).chain(own.is_empty().then_some(Some(RANDOM)));
         let file = declared.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let description = Description {

@@ -48,7 +48,7 @@ impl Method {
                 cut_short: 0.0,
                 impatience: 0.0,
                 most_moves: usize::MAX,
-                work_per_game: 4_000,
+                work_per_game: 2_500,
             }
         } else {
             Self {
