@@ -26,6 +26,9 @@ pub fn scripts(bench: &Bench) {
         compare(&format!("{name} against bare Lua"), "turns/s", || pace(1), bare);
         compare(&format!("{name}, two threads against one"), "turns/s", || pace(2), || pace(1));
         let [usual, tenfold] = [games, 10 * games].map(|games| on(2, games).megabytes);
-        println!("  {:<52} {usual:.0} MB; {tenfold:.0} MB", format!("{name}, {games} games; ten times as many"));
+        println!(
+            "  {:<52} {usual:.0} MB; {tenfold:.0} MB",
+            format!("{name}, {games} games; ten times as many")
+        );
     }
 }

@@ -8,7 +8,7 @@ pub struct Description {
     pub name: &'static str,
     /// Its rules are the user's own. A word is then a move like any other, and `expert` the usual strategy.
     pub is_a_script: bool,
-    /// About how many turns of compiled rules take as long as one of its own.
+    /// A slow game gets so many times fewer games, in a batch and for a set by default.
     pub slowness: u64,
     /// At most [`MOST_DECISIONS`].
     pub decisions: &'static [Decision],

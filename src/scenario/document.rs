@@ -32,7 +32,7 @@ impl Document {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
         if is_a_script(source) {
-            return Self::of_a_script(source, sides.unwrap_or_default());
+            return Self::of_a_script(source, sides);
         }
         let game = find_game(source).ok().filter(|_| !is_file);
         if game.is_none() && sides.is_some_and(|sides| !sides.is_empty()) {
@@ -58,10 +58,12 @@ impl Document {
         Ok(Self { name: name.to_owned(), keys })
     }
 
-    fn of_a_script(source: &str, sides: &[String]) -> Result<Self> {
-        let keys = our_keys("games = 30_000\nsides = { first = {}, second = {} }", &Place::whole(source))?;
+    fn of_a_script(source: &str, sides: Option<&[String]>) -> Result<Self> {
+        let games = sides.map_or("", |_| "games = 30_000");
+        let keys =
+            our_keys(&format!("{games}\nsides = {{ first = {{}}, second = {{}} }}"), &Place::whole(source))?;
         let mut keys = with_key(keys, "game", Value::Text(source.into()))?;
-        if !sides.is_empty() {
+        if let Some(sides @ [_, ..]) = sides {
             keys = with_key(keys.clone(), "sides", Value::Table(quick_sides_of(game_of(&keys)?, sides)?))?;
         }
         Ok(Self { name: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), keys })

@@ -102,7 +102,7 @@ pub fn read_pools(keys: Node, mut library: Library, usual_games: i64) -> Result<
     let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
     let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
     let read = |layers: &[&Table]| {
-        let mut all = usual_keys(&keys, usual_games);
+        let mut all = usual_keys(&keys, usual_games / game.about().slowness as i64);
         layers.iter().for_each(|layer| all.overlay(layer));
         Scenario::read(keys.with(Value::Table(all)), library.clone())
     };

@@ -72,8 +72,13 @@ impl<G: Design> Strategies<G> {
             let practice = practice(params, usual)?;
             CompiledStrategy::Learned(Learned::new(game, kind == 1, practice, None, &library.edition)?.into())
         } else {
-            let built_in =
-                game.description().lists.iter().map(|(name, _)| *name).chain([SEARCH, EXPERT, EXPLOITER]);
+            let built_in = game
+                .description()
+                .lists
+                .iter()
+                .map(|(name, _)| *name)
+                .chain(game.searchable().map(|_| SEARCH))
+                .chain([EXPERT, EXPLOITER]);
             let known =
                 self.in_place.keys().chain(library.plugins.keys().map(String::as_str)).chain(built_in);
             return Err(game

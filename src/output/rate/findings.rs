@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::cards::in_other_styles;
 use super::opinions::disagreements;
+use crate::game::script::is_a_script;
 use crate::game::set::Pool;
 use crate::output::answer::Table;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
@@ -55,17 +56,19 @@ pub fn table(rated: &Rated) -> Table {
 }
 
 pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {
-    let others = [Some(combos(rated)), unplayed(rated), mispriced(rated), best_team(rated), prices(rated)];
+    // A script's card may well act without ever being chosen.
+    let unplayed = unplayed(rated).filter(|_| !is_a_script(&outline.game.name));
+    let others = [combos(rated), unplayed, mispriced(rated), best_team(rated), prices(rated)];
     disagreements(rated, outline).into_iter().chain(others.into_iter().flatten()).collect()
 }
 
-fn combos(rated: &Rated) -> String {
+fn combos(rated: &Rated) -> Option<String> {
     let combos = rated.combos();
     if combos.is_empty() {
         let tried: usize = rated.pools.iter().map(|pool| pool.pairs.len()).sum();
-        format!("No combo stands out among {}.", counted(tried, "pair"))
+        (tried > 0).then(|| format!("No combo stands out among {}.", counted(tried, "pair")))
     } else {
-        format!("Combos, in points beyond their cards' own worths: {}.", named_combos(rated, &combos))
+        Some(format!("Combos, in points beyond their cards' own worths: {}.", named_combos(rated, &combos)))
     }
 }
 

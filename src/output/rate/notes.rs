@@ -39,6 +39,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
 
     let opinions = match listed(run.tallies[0].opinions.keys(), "and", 5).as_str() {
         "" => String::new(),
+        list if run.tallies[0].opinions.len() == 1 => format!(" The other style was {list}."),
         lists => format!(" The other styles were {lists}."),
     };
     let text = format!("{}, and on the play of {}.{opinions}", rests_on_the_rules(outline), players(outline));

@@ -21,8 +21,7 @@ use cards::{Catalogue, Start};
 use rules::Rules;
 use setup::Setup;
 
-const RATED_SIDES: &str =
-    "games = 30_000\nrules.count_gained_cards = true\nsides.first = {}\nsides.second = {}";
+const RATED_SIDES: &str = "rules.count_gained_cards = true\nsides.first = {}\nsides.second = {}";
 
 #[derive(Clone)]
 pub struct Side {
