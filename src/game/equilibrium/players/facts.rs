@@ -73,7 +73,7 @@ impl Fact {
             }
             Self::Odds => dice::percent(outlook.odds(battle())),
             Self::Risk => dice::percent(outlook.odds(battle().answer())),
-            Self::Named => state.named[seat].involving(Fighters::only(battle().target)).count().into(),
+            Self::Named => times_named(state, seat, battle().target),
             Self::Morale => play().morale(setup).into(),
             Self::Gain => {
                 let mut gains = MoveValues::default();
@@ -84,26 +84,38 @@ impl Fact {
     }
 
     /// Only a declaration has facts that vary by target alone.
+    #[inline(always)]
     pub fn read_by_target(self, outlook: Outlook, seat: Seat) -> [i64; MOST_GROUPS] {
-        let of_each = |read: &dyn Fn(Roll) -> i64| {
-            let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
-            for target in outlook.board.standing.of(seat.other()).iter() {
-                values[target.place()] = read(Roll { roller, target });
-            }
-            values
-        };
         match self {
-            Self::Odds => of_each(&|roll| dice::percent(outlook.odds(roll))),
-            Self::Risk => of_each(&|roll| dice::percent(outlook.odds(roll.answer()))),
-            Self::Target(_) | Self::Named => {
-                of_each(&|roll| self.read(outlook, seat, Move::new(1, roll.target.place())))
+            Self::Odds => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll))),
+            Self::Risk => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll.answer()))),
+            Self::Target(wanted) => {
+                of_each_battle(outlook, seat, |roll| trait_of(outlook, roll.target, wanted))
+            }
+            Self::Named => {
+                of_each_battle(outlook, seat, |roll| times_named(outlook.state, seat, roll.target))
             }
             _ => [self.read(outlook, seat, Move::word(0)); MOST_GROUPS],
         }
     }
 }
 
+/// By the place of the enemy that the chooser might name.
+#[inline(always)]
+fn of_each_battle(outlook: Outlook, seat: Seat, read: impl Fn(Roll) -> i64) -> [i64; MOST_GROUPS] {
+    let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
+    for target in outlook.board.standing.of(seat.other()).iter() {
+        values[target.place()] = read(Roll { roller, target });
+    }
+    values
+}
+
+fn times_named(state: &State, seat: Seat, target: Fighter) -> i64 {
+    state.named[seat].involving(Fighters::only(target)).count().into()
+}
+
 /// As changed, with no foe. The knocked out have their printed stats.
+#[inline]
 fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
     match wanted {
         Trait::Wounded => outlook.wounded().contains(fighter).into(),

@@ -1,8 +1,8 @@
-//! The effects that hold `always`. They are read afresh each time, so no board ever holds them.
+//! The effects that hold `always`. They are added afresh each time, so no board ever holds them.
 
 use super::outlook::{Cast, Outlook};
 use crate::game::Seat;
-use crate::game::equilibrium::cards::effect::{Action, Who};
+use crate::game::equilibrium::cards::effect::{Action, Clause, Filter, Who};
 use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::board::{Stat, Stats};
 use crate::game::equilibrium::table::sets::{FIGHTERS, Fighter, Fighters};
@@ -15,6 +15,34 @@ pub struct Auras {
     owners: Fighters,
     reading_the_lead: Fighters,
     reading_hands: Fighters,
+    reading_wounds: Fighters,
+    /// Those whose auras come to no more than their boosts. The others' clauses have to be read.
+    steady: Fighters,
+    boosts: [[Boost; 2]; FIGHTERS],
+}
+
+/// A clause that adds a fixed amount for as long as its owner stands.
+#[derive(Clone, Copy, Debug, Default)]
+struct Boost {
+    /// Whom it reaches, and whom only while they are wounded.
+    always: Fighters,
+    when_wounded: Fighters,
+    stat: Stat,
+    amount: i8,
+}
+
+impl Boost {
+    fn of(owner: Fighter, clause: &Clause) -> Option<Self> {
+        let (subject, (stat, amount)) = (clause.subject.as_ref()?, clause.fixed_change()?);
+        let reached = reach(owner.seat(), Some(owner), subject.who);
+        let (always, when_wounded) = match subject.filter {
+            Filter::Any => (reached, Fighters::NONE),
+            Filter::Other => (reached & !Fighters::only(owner), Fighters::NONE),
+            Filter::Wounded => (Fighters::NONE, reached),
+            Filter::Tag { .. } => return None,
+        };
+        Some(Self { always, when_wounded, stat, amount: amount.try_into().ok()? })
+    }
 }
 
 /// What an aura may change about a Combatant.
@@ -39,25 +67,37 @@ impl Bearing {
 
 impl Auras {
     /// In place of whoever stood there.
+    #[inline(always)]
     pub fn field(&mut self, owner: Fighter, card: &Card) {
-        let only = Fighters::only(owner);
         if self.owners.contains(owner) {
-            let sets = [&mut self.owners, &mut self.reading_the_lead, &mut self.reading_hands];
-            self.reaching.as_flattened_mut().iter_mut().chain(sets).for_each(|owners| *owners &= !only);
+            self.remove(owner);
         }
-        if card.has_aura() {
-            self.add(owner, card);
+        if card.timing == Timing::Always || card.second.is_some() {
+            let abilities = [Some(card), card.second.as_deref()].into_iter().flatten();
+            abilities.filter(|ability| ability.has_aura()).for_each(|aura| self.add(owner, aura));
         }
-        if let Some(second) = card.second.as_ref().filter(|second| second.has_aura()) {
-            self.add(owner, second);
-        }
+    }
+
+    fn remove(&mut self, owner: Fighter) {
+        let Self { reaching, owners, reading_the_lead, reading_hands, reading_wounds, steady, boosts: _ } =
+            self;
+        let sets = [owners, reading_the_lead, reading_hands, reading_wounds, steady];
+        reaching
+            .as_flattened_mut()
+            .iter_mut()
+            .chain(sets)
+            .for_each(|owners| *owners &= !Fighters::only(owner));
     }
 
     fn add(&mut self, owner: Fighter, aura: &Card) {
         let only = Fighters::only(owner);
+        let boosts = boosts_of(owner, aura).filter(|_| !self.owners.contains(owner));
+        self.steady = self.steady & !only | only.when(boosts.is_some());
+        self.boosts[owner.number()] = boosts.unwrap_or_default();
         self.owners |= only;
         self.reading_the_lead |= only.when(aura.effect.reads_the_lead || aura.range.is_some());
         self.reading_hands |= only.when(aura.effect.reads_hands);
+        self.reading_wounds |= only.when(aura.effect.reads_wounds);
         for clause in &aura.effect.clauses {
             let (Some(subject), Some(bearing)) = (&clause.subject, Bearing::of(&clause.action)) else {
                 continue;
@@ -73,6 +113,16 @@ impl Auras {
     }
 }
 
+/// `None` where they can't stand for the whole aura.
+fn boosts_of(owner: Fighter, aura: &Card) -> Option<[Boost; 2]> {
+    let mut boosts = [Boost::default(); 2];
+    let clauses = aura.effect.clauses.iter().filter(|clause| Bearing::of(&clause.action).is_some());
+    for (position, clause) in clauses.enumerate() {
+        *boosts.get_mut(position)? = Boost::of(owner, clause)?;
+    }
+    aura.range.is_none().then_some(boosts)
+}
+
 fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
     match who {
         Who::Owner => owner.map_or(Fighters::NONE, Fighters::only),
@@ -81,11 +131,6 @@ fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
 }
 
 impl Outlook<'_> {
-    pub fn auras_may_bear_on(self, bearing: Bearing) -> bool {
-        self.setup.has.house_auras
-            || self.state.auras.reaching[bearing as usize] != [Fighters::NONE; FIGHTERS]
-    }
-
     /// Whether any aura could tell that a play has moved the lead, or has left a hand.
     pub fn auras_notice(self, lead_moves: bool, hands_change: bool) -> bool {
         let Auras { reading_the_lead, reading_hands, .. } = self.state.auras;
@@ -94,14 +139,31 @@ impl Outlook<'_> {
                 .is_empty()
     }
 
-    /// Whether any aura could read otherwise in `other`.
+    /// For each [`Bearing`], those for whom an aura could read otherwise in `other`.
     #[inline(always)]
-    pub fn auras_may_differ(self, other: Self) -> bool {
-        let ([mine, theirs], owners) = ([self.board, other.board], self.state.auras.owners());
+    pub fn reached_otherwise_in(self, other: Self) -> [Fighters; 3] {
+        let ([mine, theirs], auras) = ([self.board, other.board], &self.state.auras);
+        if !self.setup.has.auras {
+            return [Fighters::NONE; 3];
+        }
         let hands = |it: Self| it.state.holdings.each_ref().map(|holding| holding.hand().count());
-        (self.setup.has.house_auras || !(owners & (mine.standing | theirs.standing)).is_empty())
-            && ((mine.standing, mine.wounded) != (theirs.standing, theirs.wounded)
-                || self.auras_notice(mine.lead(Seat::A) != theirs.lead(Seat::A), hands(self) != hands(other)))
+        let noticed = [
+            (auras.owners, mine.standing != theirs.standing),
+            (auras.reading_wounds, mine.wounded != theirs.wounded),
+            (auras.reading_the_lead, mine.lead(Seat::A) != theirs.lead(Seat::A)),
+            (auras.reading_hands, hands(self) != hands(other)),
+        ];
+        let present = mine.standing | theirs.standing;
+        if self.setup.has.house_auras && noticed.iter().any(|&(_, differs)| differs) {
+            return [present; 3];
+        }
+        let noticing =
+            noticed.iter().fold(Fighters::NONE, |all, &(owners, differs)| all | owners.when(differs))
+                & present;
+        if noticing.is_empty() {
+            return [Fighters::NONE; 3];
+        }
+        auras.reaching.map(|by| present.such_that(|fighter| !(by[fighter.number()] & noticing).is_empty()))
     }
 
     pub fn auras_on(self, fighter: Fighter, bearing: Bearing) -> Fighters {
@@ -114,14 +176,24 @@ impl Outlook<'_> {
     }
 
     /// [`Self::stats`], right only in those of one bearing.
+    #[inline(always)]
     pub fn stats_for(self, bearing: Bearing, fighter: Fighter, foe: Option<Fighter>) -> Stats {
         self.stats_under(self.auras_on(fighter, bearing), fighter, foe)
     }
 
     #[inline(always)]
     fn stats_under(self, owners: Fighters, fighter: Fighter, foe: Option<Fighter>) -> Stats {
-        let mut stats = self.board[fighter];
-        self.for_each_aura(owners, fighter, foe, |action, amount| match action {
+        let (mut stats, auras) = (self.board[fighter], &self.state.auras);
+        if owners.is_empty() && !self.setup.has.house_auras {
+            return stats;
+        }
+        for owner in (owners & auras.steady).iter() {
+            for Boost { always, when_wounded, stat, amount } in auras.boosts[owner.number()] {
+                let reaches = (always | when_wounded & self.wounded()).contains(fighter);
+                stats[stat] += i32::from(amount) * i32::from(reaches);
+            }
+        }
+        self.for_each_aura(owners & !auras.steady, fighter, foe, |action, amount| match action {
             Action::Change(stat, _) => stats[*stat] += amount,
             Action::Taunt => stats[Stat::Taunts] += 1,
             _ => {}

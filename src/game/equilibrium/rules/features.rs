@@ -60,9 +60,8 @@ impl Features {
 #[derive(Clone, Copy, Default)]
 pub struct Aspects {
     pub morale: bool,
-    pub shields: bool,
-    /// Or hides.
-    pub taunts: bool,
+    /// Shields or taunts.
+    pub wards: bool,
     pub hands: bool,
     pub silence: bool,
 }
@@ -80,8 +79,8 @@ impl Aspects {
                 Action::Change(..) | Action::Lead(_) => {}
                 // These are worth what they undo.
                 Action::Counter | Action::Dispel => {}
-                Action::Shield => aspects.shields = true,
-                Action::Taunt | Action::Hide => aspects.taunts = true,
+                Action::Shield | Action::Taunt => aspects.wards = true,
+                Action::Hide => {}
                 Action::Draw(_) | Action::Discard(_) => aspects.hands = true,
                 Action::Silence => aspects.silence = true,
             }

@@ -2,10 +2,12 @@
 
 use std::ops::Index;
 
-use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
-use crate::game::equilibrium::table::sets::{SLOTS, Slot, Slots, TEAM};
+use smallvec::SmallVec;
 
-#[derive(Clone, Debug, Default)]
+use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
+use crate::game::equilibrium::table::sets::{LARGEST_HAND, SLOTS, Slot, Slots, TEAM};
+
+#[derive(Debug, Default)]
 pub struct Holding {
     /// Positions in the side's list of cards.
     cards: [u32; SLOTS],
@@ -25,6 +27,13 @@ pub struct Holding {
     spent: Slots,
     /// The spent cards that a draw has taken the place of, the earliest first.
     replaced: Vec<(Slot, u32)>,
+}
+
+impl Clone for Holding {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { replaced: self.replaced.clone(), ..*self }
+    }
 }
 
 impl Index<Slot> for Holding {
@@ -123,7 +132,7 @@ impl Holding {
     }
 
     /// The Advantages that are in the hand or have left it.
-    pub fn out_of_the_pile(&self) -> Vec<u32> {
+    pub fn out_of_the_pile(&self) -> SmallVec<[u32; LARGEST_HAND]> {
         let in_slots = ((self.unspent | self.spent) & Slots::HAND).iter().map(|slot| self[slot]);
         in_slots.chain(self.replaced.iter().map(|&(_, card)| card)).collect()
     }

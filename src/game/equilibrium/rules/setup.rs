@@ -150,7 +150,7 @@ impl SideSetup {
         if !self.draws || holding.hand() == Slots::HAND {
             return None;
         }
-        let card = self.hand.draw(holding.out_of_the_pile(), below)?;
+        let card = self.hand.draw(&mut holding.out_of_the_pile(), below)?;
         let slot = holding.slot_to_refill()?;
         self.put(holding, slot, card);
         Some(card)

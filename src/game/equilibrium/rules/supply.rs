@@ -72,6 +72,7 @@ impl Supply {
     }
 
     /// Deals one more card, and adds it to those that are `out`.
+    #[inline(always)]
     pub fn deal(&self, out: &mut Out, rng: &mut Rng) -> u32 {
         loop {
             // The first copies of a card stand for those that are out already.
@@ -84,16 +85,17 @@ impl Supply {
     }
 
     /// One of the cards that are not `out`, if any is left. Unlike a deal, it stays quick as the pile runs low.
-    pub fn draw(&self, mut out: Vec<u32>, below: impl FnOnce(u32) -> u32) -> Option<u32> {
+    pub fn draw(&self, mut out: &mut [u32], below: impl FnOnce(u32) -> u32) -> Option<u32> {
         let left = self.total().checked_sub(out.len() as u32).filter(|&left| left > 0)?;
         let (mut position, mut start) = (below(left), 0);
         for &(card, end) in &self.running_copies {
             let mut copies = end - std::mem::replace(&mut start, end);
-            out.retain(|&gone| {
-                let is_one_of_these = gone == card && copies > 0;
-                copies -= u32::from(is_one_of_these);
-                !is_one_of_these
-            });
+            while copies > 0
+                && let Some(gone) = out.iter().position(|&gone| gone == card)
+            {
+                out.swap(0, gone);
+                (out, copies) = (&mut out[1..], copies - 1);
+            }
             match position.checked_sub(copies) {
                 Some(beyond) => position = beyond,
                 None => return Some(card),
@@ -104,25 +106,25 @@ impl Supply {
 }
 
 /// The cards that a deal has used so far.
+#[derive(Default)]
 pub struct Out {
     cards: [u32; DEALT_SLOTS],
     count: usize,
-}
-
-impl Default for Out {
-    fn default() -> Self {
-        Self { cards: [u32::MAX; _], count: 0 }
-    }
+    /// A bit for each, which several numbers share. Most cards need no search.
+    marks: u64,
 }
 
 impl Out {
     pub fn add(&mut self, card: u32) {
         self.cards[self.count] = card;
         self.count += 1;
+        self.marks |= 1 << (card % u64::BITS);
     }
 
-    /// The vacant places match no card. A loop of fixed length needs no branch.
     fn copies_of(&self, card: u32) -> u32 {
-        self.cards.iter().map(|&out| u32::from(out == card)).sum()
+        if self.marks & 1 << (card % u64::BITS) == 0 {
+            return 0;
+        }
+        self.cards[..self.count].iter().filter(|&&out| out == card).count() as u32
     }
 }

@@ -14,8 +14,9 @@ pub const HEALTH: i32 = 2;
 pub const HIGHEST_STAT: i32 = 50_000;
 
 /// What a play can change about a Combatant for a while.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Stat {
+    #[default]
     Attack,
     Defense,
     Rerolls,

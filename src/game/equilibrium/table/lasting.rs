@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::board::{Board, Stat};
-use super::sets::{Fighter, Fighters};
+use super::sets::Fighter;
 use crate::game::Seat;
 use crate::input::limits;
 
@@ -37,6 +37,7 @@ pub struct Lasting {
 
 /// The derived one would go change by change.
 impl Clone for Lasting {
+    #[inline(always)]
     fn clone(&self) -> Self {
         Self { changes: SmallVec::from_slice(&self.changes), passives: SmallVec::from_slice(&self.passives) }
     }
@@ -114,17 +115,20 @@ impl Lasting {
         self.changes.iter().filter(is_one).count()
     }
 
-    /// Those whose `stat` is not changed in just the same way in `other`.
-    pub fn differing_in(&self, stat: Stat, other: &Self) -> Fighters {
-        let [mine, theirs] = [self, other].map(|it| it.changes.iter().filter(move |it| it.stat == stat));
-        if mine.clone().eq(theirs.clone()) {
-            return Fighters::NONE;
-        }
-        mine.chain(theirs).fold(Fighters::NONE, |all, change| all | Fighters::only(change.fighter))
+    /// Every change that only one of the two has, and perhaps some more.
+    #[inline(always)]
+    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a LastingChange> {
+        let alike =
+            self.changes.iter().zip(&other.changes).take_while(|(mine, theirs)| mine == theirs).count();
+        self.changes[alike..].iter().chain(&other.changes[alike..])
     }
 
     pub fn has_one_ending_with(&self, turn: u32) -> bool {
         self.changes.iter().any(|change| change.last_turn == turn)
+    }
+
+    pub fn has_wards(&self) -> bool {
+        self.changes.iter().any(|change| matches!(change.stat, Stat::Shields | Stat::Taunts))
     }
 
     pub fn has_taunts(&self) -> bool {

@@ -63,6 +63,7 @@ pub struct Effect {
     pub has_demands: bool,
     pub reads_the_lead: bool,
     pub reads_hands: bool,
+    pub reads_wounds: bool,
     pub simple: Option<Simple>,
 }
 
@@ -226,6 +227,10 @@ impl Effect {
             health: HEALTH + more_health.sum::<i32>(),
             reads_the_lead: terms.contains(&Term::Lead),
             reads_hands: terms.iter().any(|term| matches!(term, Term::Hand { .. })),
+            reads_wounds: subjects().any(|it| it.filter == Filter::Wounded)
+                || terms
+                    .iter()
+                    .any(|term| matches!(term, Term::Wounded { .. } | Term::Of(_, Trait::Wounded))),
             simple: Simple::of(&clauses).filter(|_| spend == 0),
             must,
             uses,
@@ -305,6 +310,7 @@ impl Hash for Effect {
             has_demands,
             reads_the_lead,
             reads_hands,
+            reads_wounds: _,
             simple,
         } = self;
         (
@@ -385,6 +391,16 @@ impl Clause {
             .collect()
     }
 
+    /// What it adds to a stat, where that is the same whatever the position.
+    pub fn fixed_change(&self) -> Option<(Stat, i32)> {
+        match self.action {
+            _ if self.condition.is_some() => None,
+            Action::Change(stat, Amount::Fixed(amount)) => Some((stat, amount)),
+            Action::Taunt => Some((Stat::Taunts, 1)),
+            _ => None,
+        }
+    }
+
     fn who(&self) -> Option<Who> {
         self.subject.as_ref().map(|subject| subject.who)
     }
@@ -419,6 +435,7 @@ impl Clause {
     }
 
     /// `chance` tells whether something of so many percent comes about.
+    #[inline(always)]
     pub fn holds(&self, read: &impl Fn(Term) -> i64, chance: &mut impl FnMut(i64) -> bool) -> bool {
         self.condition.as_ref().is_none_or(|it| it.parsed.holds(Tested::default(), read, chance))
     }

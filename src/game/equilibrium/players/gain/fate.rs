@@ -4,6 +4,8 @@
 //! span splits the fate in two. The same chance has the same luck with the play and without it, so a play
 //! that changes nothing gains exactly nothing.
 
+use smallvec::SmallVec;
+
 use crate::game::Watcher;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::rules::actions::Chance;
@@ -15,12 +17,12 @@ const MOST_FATES: usize = 32;
 type Occasion = (usize, usize);
 
 #[derive(Clone, Default)]
-struct Fate(Vec<(Occasion, f64, f64)>);
+struct Fate(SmallVec<[(Occasion, f64, f64); 1]>);
 
 #[derive(Default)]
 pub struct Fates {
     current: Fate,
-    untried: Vec<Fate>,
+    untried: SmallVec<[Fate; 1]>,
     splits: usize,
     occasion: Occasion,
 }

@@ -3,6 +3,7 @@
 //! It adds up differences that are each weighed at the stakes before the play. So a play that only harms
 //! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
 
+mod changed;
 mod delays;
 mod fate;
 mod quick;
@@ -11,6 +12,7 @@ mod stakes;
 mod tests;
 mod wards;
 
+use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::State;
@@ -28,36 +30,37 @@ with_fast_bit_instructions! {
         for choice in plays.moves() {
             let play = Play::new(outlook, seat, choice);
             let quick = quick::gain(&stakes, &mut board, play);
-            gains[choice] = quick.unwrap_or_else(|| by_resolving(setup, state, play)) as i32;
+            gains[choice] = quick.unwrap_or_else(|| by_resolving(&stakes, play)) as i32;
         }
     }
 }
 
 with_fast_bit_instructions! {
     /// Resolves the plays that wait, with this one and without it, under every way that chance could fall.
-    fn by_resolving(setup: &Setup, state: &State, play: Play) -> i64 {
+    fn by_resolving(now: &Stakes, play: Play) -> i64 {
+        let Outlook { setup, state, .. } = now.outlook;
         let (mut fates, mut expected) = (Fates::default(), 0.0);
         loop {
             let resolve = |state: &mut State, fates: &mut Fates| match state.resolve_stack(setup, fates) {
                 Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
                 _ => None,
             };
-            let mut resolved;
-            let (without, ending_without) = if state.stack.plays().is_empty() {
-                (state, None)
+            let (mut resolved, once_resolved);
+            let (stakes, ending_without) = if state.stack.plays().is_empty() {
+                (now, None)
             } else {
                 resolved = state.clone();
                 let ending = resolve(&mut resolved, &mut fates);
-                (&resolved, ending)
+                once_resolved = Stakes::new(resolved.outlook(setup), play.seat);
+                (&once_resolved, ending)
             };
             let mut with = state.clone();
             with.put_on_the_stack(setup, &mut fates, play);
             let gain = match (ending_without, resolve(&mut with, &mut fates)) {
                 (None, None) => {
-                    let stakes = Stakes::new(without.outlook(setup), play.seat);
                     let mut gain = stakes.of_everything(with.outlook(setup), play.is_an_advantage());
                     if setup.has.delays {
-                        gain += delays::gain(setup, [without, &with], play.seat);
+                        gain += delays::gain(setup, [stakes.outlook.state, &with], play.seat);
                     }
                     short_of_a_win(gain)
                 }

@@ -1,10 +1,10 @@
 //! Most plays are [`Simple`], and can be tried on a copy of the board alone. A test holds these ways to the
 //! values that resolving the play gives.
 
-use super::stakes::{Changed, LATER_TURNS, Stakes};
+use super::changed::Changed;
+use super::stakes::{LATER_TURNS, Stakes};
 use super::{WIN, short_of_a_win};
 use crate::game::equilibrium::cards::effect::Simple;
-use crate::game::equilibrium::rules::features::Aspects;
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::table::board::{Board, Stats};
@@ -49,8 +49,7 @@ with_fast_bit_instructions! {
     /// with `play` or on the one without it.
     fn on_two_boards(now: &Outlook, play: Play) -> Option<i64> {
         let Outlook { setup, state, .. } = *now;
-        let Aspects { shields, taunts, silence, .. } = setup.aspects;
-        if setup.has.auras || shields || taunts || silence {
+        if !is_bare(now) {
             return None;
         }
         let (waiting, mut boards, mut shift) = (state.stack.plays(), [state.board; 2], None);
@@ -84,6 +83,15 @@ with_fast_bit_instructions! {
         }
         Some(short_of_a_win(gain))
     }
+}
+
+/// No aura, shield, taunt or silence is in force, so the board tells all that a play changes.
+#[inline(always)]
+fn is_bare(&Outlook { setup, state, board }: &Outlook) -> bool {
+    !setup.has.house_auras
+        && (state.auras.owners() & board.standing).is_empty()
+        && state.silenced == [false; 2]
+        && !(setup.aspects.wards && state.lasting.has_wards())
 }
 
 fn of_later_turns(stakes: &Stakes, Shift { shifted, by, turns }: Shift) -> f64 {

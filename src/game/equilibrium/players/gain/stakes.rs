@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use crate::game::Seat;
+use super::changed::Changed;
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::rules::state::Step;
-use crate::game::equilibrium::table::board::{Board, Stat, Stats};
+use crate::game::equilibrium::table::board::Board;
 use crate::game::equilibrium::table::dice::Throw;
-use crate::game::equilibrium::table::sets::{Battles, FIGHTERS, Fighter, Fighters, Roll, Rolls};
+use crate::game::equilibrium::table::sets::{Battles, FIGHTERS, Fighter, Roll, Rolls};
+use crate::game::{Seat, with_fast_bit_instructions};
 
 /// The whole morale track, and a whole team's first wounds, before the Combatants' threat is counted.
 const TRACK: f64 = 500.0;
@@ -40,27 +41,6 @@ pub struct Stakes<'a> {
     wounds: [Cell<f64>; FIGHTERS],
 }
 
-/// Those whose own rolls may have changed, and those against whom rolls may have.
-#[derive(Clone, Copy)]
-pub struct Changed {
-    pub rollers: Fighters,
-    pub targets: Fighters,
-}
-
-impl Changed {
-    pub fn by_a_shift(shifted: Fighters, by: &Stats) -> Self {
-        Self { rollers: shifted.when(by.bear_on_own_rolls()), targets: shifted.when(by[Stat::Defense] != 0) }
-    }
-
-    #[inline(always)]
-    fn between(before: Outlook, after: Outlook) -> Self {
-        let auras_may_differ = before.auras_may_differ(after);
-        let differs = |fighter| auras_may_differ || before.board[fighter] != after.board[fighter];
-        let changed = before.board.standing.such_that(differs);
-        Self { rollers: changed, targets: changed }
-    }
-}
-
 impl<'a> Stakes<'a> {
     pub fn new(outlook: Outlook<'a>, seat: Seat) -> Self {
         let stage = match outlook.state.step {
@@ -78,6 +58,7 @@ impl<'a> Stakes<'a> {
     }
 
     /// A wound costs more on a Combatant that is likelier to wound back.
+    #[inline(always)]
     fn of_a_wound(&self, fighter: Fighter) -> f64 {
         let known = &self.wounds[fighter.number()];
         if known.get() == 0.0 {
@@ -87,6 +68,7 @@ impl<'a> Stakes<'a> {
     }
 
     /// What a success is worth to its roller.
+    #[inline(always)]
     pub fn of_a_success(&self, roll: Roll, throw: &Throw) -> f64 {
         let weight = [1.0, KNOCKOUT][usize::from(self.outlook.board.is_one_wound_from_falling(roll.target))];
         larger(self.of_a_wound(roll.target) * weight + self.of_lead(throw.morale), 0.0)
@@ -100,28 +82,31 @@ impl<'a> Stakes<'a> {
     #[inline(always)]
     pub fn of_everything(&self, after: Outlook, played_a_card: bool) -> f64 {
         let (before, aspects) = (self.outlook, self.outlook.setup.aspects);
-        let mut gain = self.of_wounds(after)
-            + self.of_lead(after.board.lead(self.seat) - before.board.lead(self.seat))
-            + self.of_this_turn(after, Changed::between(before, after));
-        let (turn, lasting) = (before.state.turn, [&before.state.lasting, &after.state.lasting]);
-        if lasting.iter().any(|it| it.outlasts(turn)) {
+        let (changed, turn) = (Changed::between(before, after), before.state.turn);
+        let mut gain =
+            self.of_wounds(after) + self.of_lead(after.board.lead(self.seat) - before.board.lead(self.seat));
+        if changed.rolls_until >= turn {
+            gain += self.of_this_turn(after, changed);
+        }
+        let lasting = [&before.state.lasting, &after.state.lasting];
+        if changed.rolls_until > turn && lasting.iter().any(|it| it.outlasts(turn)) {
             let mut of_that_turn = 0.0;
-            for (ahead, weight) in (1..).zip(LATER_TURNS) {
-                if ahead == 1 || lasting.iter().any(|it| it.has_one_ending_with(turn + ahead - 1)) {
-                    let board = lasting[0].board_in(turn + ahead, before.board);
-                    let board_after = lasting[1].board_in(turn + ahead, after.board);
+            for (later, weight) in (turn + 1..=changed.rolls_until).zip(LATER_TURNS) {
+                if later == turn + 1 || lasting.iter().any(|it| it.has_one_ending_with(later - 1)) {
+                    let board = lasting[0].board_in(later, before.board);
+                    let board_after = lasting[1].board_in(later, after.board);
                     let (before, after) =
                         (Outlook { board: &board, ..before }, Outlook { board: &board_after, ..after });
-                    of_that_turn = self.of_a_later_turn(before, after, Changed::between(before, after));
+                    of_that_turn = self.of_a_later_turn(before, after, changed);
                 }
                 gain += weight * of_that_turn;
             }
         }
-        if aspects.shields {
-            gain += self.of_shields(after);
+        if !changed.shields.is_empty() {
+            gain += self.of_shields(after, changed.shields);
         }
-        if aspects.taunts {
-            gain += self.of_taunts(after);
+        if changed.naming_until >= turn {
+            gain += self.of_taunts(after, changed.naming_until);
         }
         if aspects.hands {
             // What the card itself might have been worth later is never counted.
@@ -135,6 +120,7 @@ impl<'a> Stakes<'a> {
         gain
     }
 
+    #[inline(always)]
     pub fn of_wounds(&self, after: Outlook) -> f64 {
         let before = self.outlook;
         let is_about_to_heal = before.setup.rules.wounds_heal && self.stage == RollStage::Resolved;
@@ -147,7 +133,8 @@ impl<'a> Stakes<'a> {
             let relief = harm(before.board, fighter) - harm(after.board, fighter);
             self.toward_me(fighter.seat(), relief * self.of_a_wound(fighter))
         };
-        before.board.hurt_otherwise_than(after.board).iter().map(of_one).sum()
+        let hurt = before.board.hurt_otherwise_than(after.board);
+        if hurt.is_empty() { 0.0 } else { hurt.iter().map(of_one).sum() }
     }
 
     fn of_silence(&self, outlook: Outlook) -> f64 {
@@ -165,12 +152,17 @@ impl<'a> Stakes<'a> {
     #[inline(always)]
     pub fn of_this_turn(&self, after: Outlook, changed: Changed) -> f64 {
         let before = self.outlook;
-        let battles = match self.stage {
-            RollStage::Undeclared => (before.board.standing & after.board.standing).battles(),
-            RollStage::Declared | RollStage::Rolled => before.state.battles() & after.state.battles(),
-            RollStage::Resolved => return 0.0,
-        };
-        self.of_rolls(self.stage, [before, after], battles, changed)
+        let declared = || before.state.battles() & after.state.battles();
+        // Each stage is named, so that it gets a loop of its own.
+        match self.stage {
+            RollStage::Undeclared => {
+                let battles = (before.board.standing & after.board.standing).battles();
+                self.of_rolls(RollStage::Undeclared, [before, after], battles, changed)
+            }
+            RollStage::Declared => self.of_rolls(RollStage::Declared, [before, after], declared(), changed),
+            RollStage::Rolled => self.of_rolls(RollStage::Rolled, [before, after], declared(), changed),
+            RollStage::Resolved => 0.0,
+        }
     }
 
     pub fn of_a_later_turn(&self, before: Outlook, after: Outlook, changed: Changed) -> f64 {
@@ -211,6 +203,7 @@ impl RollStage {
     }
 
     /// Before the declarations, as if targets were drawn by lot.
+    #[inline(always)]
     pub fn chance_of_being_made(self, outlook: Outlook, roll: Roll) -> f64 {
         const ONE_IN: [f64; 5] = [0.0, 1.0, 1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0];
         let (seat, rules) = (roll.roller.seat(), &outlook.setup.rules);
@@ -223,12 +216,14 @@ impl RollStage {
     }
 }
 
-fn weigh_a_wound(outlook: &Outlook, roller: Fighter) -> f64 {
-    let mut threat = 0.0;
-    for target in outlook.board.standing.of(roller.seat().other()).iter() {
-        threat = larger(outlook.odds(Roll { roller, target }), threat);
+with_fast_bit_instructions! {
+    fn weigh_a_wound(outlook: &Outlook, roller: Fighter) -> f64 {
+        let mut threat = 0.0;
+        for target in outlook.board.standing.of(roller.seat().other()).iter() {
+            threat = larger(outlook.odds(Roll { roller, target }), threat);
+        }
+        FIRST_WOUNDS / outlook.setup.sides[roller.seat()].team_size * (1.0 + threat)
     }
-    FIRST_WOUNDS / outlook.setup.sides[roller.seat()].team_size * (1.0 + threat)
 }
 
 /// Quicker than [`f64::max`], which has to allow for NaN.

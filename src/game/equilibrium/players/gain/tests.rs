@@ -180,7 +180,7 @@ fn the_quick_ways_give_what_resolving_gives() {
             {
                 let play = Play::new(outlook, view.seat, choice);
                 if let Some(gain) = quick::gain(&Stakes::new(outlook, view.seat), &mut board, play) {
-                    assert_eq!(gain, by_resolving(&setup, state, play), "{table}");
+                    assert_eq!(gain, by_resolving(&Stakes::new(outlook, view.seat), play), "{table}");
                     quick_plays[match play.card(&setup).effect.simple {
                         Some(Simple::Heal(_)) => 0,
                         Some(Simple::Wound(_)) => 1,

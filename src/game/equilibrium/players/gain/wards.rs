@@ -2,9 +2,7 @@
 
 use super::stakes::{LATER_TURNS, RollStage, Stakes};
 use crate::game::Seat;
-use crate::game::equilibrium::rules::auras::Bearing;
 use crate::game::equilibrium::rules::outlook::Outlook;
-use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
 
 /// More shields than this on one Combatant are taken never to be needed.
@@ -18,9 +16,9 @@ impl Stakes<'_> {
         [(turn, 1.0, self.stage)].into_iter().chain(later)
     }
 
-    pub fn of_shields(&self, after: Outlook) -> f64 {
+    /// Only those of `differing` are weighed.
+    pub fn of_shields(&self, after: Outlook, differing: Fighters) -> f64 {
         let before = self.outlook;
-        let differing = before.state.lasting.differing_in(Stat::Shields, &after.state.lasting);
         (differing & before.board.standing & after.board.standing)
             .iter()
             .map(|it| self.toward_me(it.seat(), self.warded_off(it, after) - self.warded_off(it, before)))
@@ -47,11 +45,15 @@ impl Stakes<'_> {
             for roll in battles.involving(Fighters::only(target)).rolls_of(target.seat().other()) {
                 let throw = stage.throw(outlook, roll);
                 let chance = stage.chance_of_being_made(outlook, roll) * throw.odds();
+                if chance == 0.0 {
+                    continue;
+                }
+                let success = self.of_a_success(roll, &throw);
                 for count in (0..shields.min(MOST_SHIELDS)).rev() {
                     let cancelled = spent[count] * chance;
                     spent[count] -= cancelled;
                     spent[count + 1] += cancelled;
-                    worth += weight * cancelled * self.of_a_success(roll, &throw);
+                    worth += weight * cancelled * success;
                 }
             }
         }
@@ -59,18 +61,10 @@ impl Stakes<'_> {
     }
 
     /// A taunt or a hide is worth what each enemy loses by not having the battle that suits it best.
-    pub fn of_taunts(&self, after: Outlook) -> f64 {
-        let before = self.outlook;
-        let [were, are] = [before, after].map(|it| &it.state.lasting);
-        let may_differ = !were.differing_in(Stat::Taunts, are).is_empty()
-            || were.has_taunts() && before.board.standing != after.board.standing
-            || before.auras_may_bear_on(Bearing::Naming) && before.auras_may_differ(after)
-            || before.setup.has.hides && before.state.hiding != after.state.hiding;
-        if !may_differ {
-            return 0.0;
-        }
-        let mut worth = 0.0;
-        for (turn, weight, _) in self.turns().filter(|(.., stage)| *stage == RollStage::Undeclared) {
+    pub fn of_taunts(&self, after: Outlook, last_turn: u32) -> f64 {
+        let (before, mut worth) = (self.outlook, 0.0);
+        let turns = self.turns().take_while(|&(turn, ..)| turn <= last_turn);
+        for (turn, weight, _) in turns.filter(|(.., stage)| *stage == RollStage::Undeclared) {
             let board = before.state.lasting.board_in(turn, before.board);
             let board_after = after.state.lasting.board_in(turn, after.board);
             let (before, after) =
@@ -82,16 +76,16 @@ impl Stakes<'_> {
                     continue;
                 }
                 for chooser in present.of(seat).iter() {
-                    let best = |targets| self.of_the_best_battle(before, chooser, targets);
-                    worth += weight * self.toward_me(seat, best(are_open) - best(were_open));
+                    let [was, is] = self.of_the_best_battles(before, chooser, [were_open, are_open]);
+                    worth += weight * self.toward_me(seat, is - was);
                 }
             }
         }
         worth
     }
 
-    /// Never below 0, since a Combatant may hold.
-    fn of_the_best_battle(&self, outlook: Outlook, roller: Fighter, targets: Fighters) -> f64 {
+    /// Among each set of targets. Never below 0, since a Combatant may hold.
+    fn of_the_best_battles(&self, outlook: Outlook, roller: Fighter, targets: [Fighters; 2]) -> [f64; 2] {
         let of_roll = |roll: Roll| {
             let throw = outlook.throw(roll);
             throw.odds() * self.of_a_success(roll, &throw)
@@ -99,6 +93,9 @@ impl Stakes<'_> {
         let of_battle = |roll: Roll| {
             of_roll(roll) - if outlook.setup.rules.one_way { 0.0 } else { of_roll(roll.answer()) }
         };
-        targets.iter().map(|target| of_battle(Roll { roller, target })).fold(0.0, f64::max)
+        (targets[0] | targets[1]).iter().fold([0.0; 2], |best, target| {
+            let worth = of_battle(Roll { roller, target });
+            [0, 1].map(|set| if targets[set].contains(target) { best[set].max(worth) } else { best[set] })
+        })
     }
 }
