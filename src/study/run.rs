@@ -34,16 +34,24 @@ fn bound(run: &Run) -> Bound {
 
 /// How long `run` would take, from timing a few of its games.
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
-    let work = work(scenario, run);
+    let (mut work, mut bound) = (work(scenario, run), bound(run));
+    if let Some(rating) = dealt(run) {
+        let mirrors = scouting::likely_mirrors(scenario, rating, runner)?;
+        // What is a rout for a list may be none for a better player.
+        if !mirrors.is_empty() && scouting::stand_in(scenario).is_some() {
+            bound = Bound::AtMost;
+        }
+        work.extend(mirrors.into_iter().map(|mirror| MatchupWork::new(mirror, run.games())));
+    }
     let mut opinions = Vec::new();
     for list in scouting::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
         for it in &work {
             opinions.push(MatchupWork::new(it.ready.played_by(list)?, 0..it.games_left()));
         }
     }
-    let opinions = forecast::forecast(runner, &opinions, bound(run))?;
+    let opinions = forecast::forecast(runner, &opinions, bound)?;
     let practice = runner.time_practice(&work)?;
-    let once = forecast::forecast(runner, &work, bound(run))?;
+    let once = forecast::forecast(runner, &work, bound)?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
     if dealt(run).is_some() {
@@ -132,15 +140,17 @@ impl<'a> ClaimedRun<'a> {
     fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
         let Self { scenario, run, folder } = self;
         let mut work = work(scenario, run);
-        runner.practise(work.iter().map(|it| &it.ready))?;
-        run.outline = skill::outline_with_skill(scenario, runner)?;
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
+        let games =
+            dealt(run).map_or(Ok(left), |rating| scouting::whole_effort(scenario, rating, left, runner))?;
+        runner.practise_before(&work, games + again, bound(run))?;
+        run.outline = skill::outline_with_skill(scenario, runner)?;
         let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;
-        let scouting = dealt(run).map_or(0, |_| scouting::games(scenario));
-        runner.begin_job(scouting + left + again, bound(run), whole);
+        runner.begin_job(games + again, bound(run), whole);
         if let Some(rating) = dealt(run) {
             work[0].ready = scouting::scout(scenario, rating, runner)?;
+            runner.change_pace(left + again);
         } else if run.rating.is_some() {
             for it in &mut work {
                 it.ready = scouting::with_opinions(scenario, it.ready.clone())?;

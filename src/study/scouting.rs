@@ -12,16 +12,20 @@ use crate::error::Result;
 use crate::game::script::{BRIEF_EXPERT, RANDOM};
 use crate::game::set::{Pool, Trial};
 use crate::game::{Seat, mix};
-use crate::playing::{Dealing, Pairs};
+use crate::playing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
 use crate::results::rated::{ROUT, Rated};
 use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, StrategyOutline};
 use crate::stats::screening::{self, CardPairs, Hand};
-use crate::stats::{Games, Tally, picks};
+use crate::stats::{Games, PLAYERS, Tally, picks};
 use crate::strategy::Reason;
 
 /// For each pool.
 const TEAMS: usize = 6;
 const MOST_GAMES: u64 = 500_000;
+/// Enough to foresee most routs.
+const GLANCE: u64 = 400;
+/// About what a list's game takes beside a learned player's.
+const A_LISTS_SHARE: f64 = 0.35;
 
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
@@ -69,6 +73,40 @@ fn first_look(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> 
 pub fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, first_look: &Tally) -> ReadyMatchup {
     let (ready, score) = (dealt_games(scenario), Games::of(first_look, Seat::A).sample().smoothed());
     if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT { with_mirrors(scenario, ready) } else { ready }
+}
+
+/// The mirrors that `rate` is likely to play, by a glance at a list's games. It serves only to tell the time.
+pub fn likely_mirrors(
+    scenario: &Scenario,
+    rating: &Rating,
+    runner: &mut Runner,
+) -> Result<Vec<ReadyMatchup>, Stop> {
+    let own = dealt_games(scenario);
+    let ready = stand_in(scenario).map_or(Ok(own.clone()), |list| own.played_by(list))?;
+    if rating.pools.len() < 2 || !ready.learners().is_empty() {
+        return Ok(Vec::new());
+    }
+    match runner.play("a first look", vec![MatchupWork::new(ready, 0..GLANCE.min(games(scenario)))], None) {
+        Ok(glance) => Ok(with_mirrors_in_a_rout(scenario, rating, &glance[0]).mirrors),
+        // A script's mistake is told from the games that count.
+        Err(Stop::Failed(_)) => Ok(Vec::new()),
+        Err(cancelled) => Err(cancelled),
+    }
+}
+
+/// About how many games of the first look take as long as it, and so many `counted` ones with all that goes with them.
+pub fn whole_effort(
+    scenario: &Scenario,
+    rating: &Rating,
+    counted: u64,
+    runner: &mut Runner,
+) -> Result<u64, Stop> {
+    let mirrors = likely_mirrors(scenario, rating, runner)?;
+    let practice: u64 = mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|it| it.games()).sum();
+    let share = if stand_in(scenario).is_some() { A_LISTS_SHARE } else { 1.0 };
+    let opinions = (counted as f64 * other_lists(scenario)?.len() as f64 * share) as u64;
+    let each = games(scenario) + counted + counted / GAMES_PER_TRIAL_GAME + opinions;
+    Ok((1 + mirrors.len() as u64) * each + practice * PLAYERS as u64)
 }
 
 /// The games on which `rate` judges single cards and the pools.

@@ -33,6 +33,8 @@ pub struct Clock {
     /// In the stages that have ended.
     pub games_played: u64,
     pub time_spent: Duration,
+    /// Of those, what was played at another pace.
+    at_another_pace: (u64, Duration),
 }
 
 pub struct Stage<'a> {
@@ -45,6 +47,10 @@ pub struct Stage<'a> {
 impl Clock {
     pub fn for_job(games: u64, bound: Bound, forecast: Option<Estimate>) -> Self {
         Self { games_to_come: games, bound, forecast, ..Self::default() }
+    }
+
+    pub fn change_pace(&mut self, games_to_come: u64) {
+        (self.games_to_come, self.at_another_pace) = (games_to_come, (self.games_played, self.time_spent));
     }
 
     pub fn begin<'a>(&mut self, name: &'a str, played: u64, planned: u64) -> Stage<'a> {
@@ -64,11 +70,14 @@ impl Clock {
 
     pub fn progress<'a>(&self, stage: &Stage<'a>, played: u64, planned: u64) -> Progress<'a> {
         let time_spent = self.time_spent + stage.started.elapsed();
-        let (games, seconds) = (self.games_played + played - stage.resumed_games, time_spent.as_secs_f64());
+        let games = self.games_played + played - stage.resumed_games - self.at_another_pace.0;
+        let seconds = (time_spent - self.at_another_pace.1).as_secs_f64();
         let games_a_second = (games > 0 && seconds >= ENOUGH_FOR_A_RATE).then(|| games as f64 / seconds);
         let games_left = self.games_to_come as f64 + planned.saturating_sub(played) as f64;
         let by_rate = games_a_second.map(|rate| Estimate { seconds: games_left / rate, bound: self.bound });
-        let by_forecast = self.forecast.map(|whole| Estimate { seconds: whole.seconds - seconds, ..whole });
+        let by_forecast = self
+            .forecast
+            .map(|whole| Estimate { seconds: whole.seconds - time_spent.as_secs_f64(), ..whole });
         let time_left = by_forecast.filter(|left| left.seconds > 0.0).or(by_rate);
         Progress { stage: stage.name, played, planned, time_spent, games_a_second, time_left }
     }
@@ -87,5 +96,15 @@ mod tests {
         // 100 games took a million seconds; 200 are left in this stage, and 700 after it.
         let left = clock.progress(&stage, 500, 700).time_left.unwrap();
         assert_eq!(((left.seconds / 1e6).round(), left.bound), (9.0, Bound::AtMost));
+    }
+
+    #[test]
+    fn quick_games_before_a_change_of_pace_do_not_shorten_the_time_left() {
+        let mut clock = Clock::for_job(0, Bound::About, None);
+        (clock.games_played, clock.time_spent) = (1_000_000, Duration::from_secs(1));
+        clock.change_pace(400);
+        let stage = clock.begin("slow", 0, 400);
+        clock.time_spent += Duration::from_secs(1_000_000);
+        assert_eq!((clock.progress(&stage, 100, 400).time_left.unwrap().seconds / 1e6).round(), 3.0);
     }
 }

@@ -19,7 +19,7 @@ use crate::scenario::ReadyMatchup;
 use crate::stats::{PLAYERS, Tally, player_of};
 use clock::{Bound, Clock, Estimate};
 use journal::Journal;
-use practice::PlayerStore;
+use practice::{GamesAfter, PlayerStore};
 use tasks::Tasks;
 
 pub struct Runner<'a> {
@@ -67,11 +67,36 @@ impl<'a> Runner<'a> {
         &mut self,
         matchups: impl Iterator<Item = &'m ReadyMatchup>,
     ) -> Result<(), Stop> {
-        self.make_ready(&matchups.collect::<Vec<_>>(), 0..PLAYERS)
+        self.make_ready(&matchups.collect::<Vec<_>>(), 0..PLAYERS, GamesAfter::UNKNOWN)
     }
 
-    fn make_ready(&mut self, matchups: &[&ReadyMatchup], players: Range<usize>) -> Result<(), Stop> {
-        self.players.make_ready(matchups.iter().copied(), players.clone(), &self.engine, self.monitor)?;
+    /// [`Self::practise`], where the time left can cover the games that follow.
+    pub(super) fn practise_before(
+        &mut self,
+        work: &[MatchupWork],
+        games: u64,
+        bound: Bound,
+    ) -> Result<(), Stop> {
+        let matchups: Vec<_> = work.iter().map(|it| &it.ready).collect();
+        // Games without a learned player go at another pace.
+        let are_alike = matchups.iter().all(|ready| !ready.learners().is_empty());
+        let after = if are_alike { GamesAfter { games, bound } } else { GamesAfter::UNKNOWN };
+        self.make_ready(&matchups, 0..PLAYERS, after)
+    }
+
+    fn make_ready(
+        &mut self,
+        matchups: &[&ReadyMatchup],
+        players: Range<usize>,
+        after: GamesAfter,
+    ) -> Result<(), Stop> {
+        self.players.make_ready(
+            matchups.iter().copied(),
+            players.clone(),
+            after,
+            &self.engine,
+            self.monitor,
+        )?;
         let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
         if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
             let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
@@ -90,6 +115,11 @@ impl<'a> Runner<'a> {
     /// Says how many games the stages to come hold in all, so that the time left is that of the whole job.
     pub(super) fn begin_job(&mut self, games: u64, bound: Bound, forecast: Option<Estimate>) {
         self.clock = Clock::for_job(games, bound, forecast);
+    }
+
+    /// The job has so many `games` to come, and the pace of those so far says nothing of them.
+    pub(super) fn change_pace(&mut self, games: u64) {
+        self.clock.change_pace(games);
     }
 
     /// The games that the job has played, and the time that they took.
@@ -203,7 +233,7 @@ impl<'a> Runner<'a> {
     pub(super) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
         let player = player_of(game);
-        self.make_ready(&[ready], player..player + 1)
+        self.make_ready(&[ready], player..player + 1, GamesAfter::UNKNOWN)
     }
 
     /// Plays one stage as numbered [`Tasks`].

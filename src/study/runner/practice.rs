@@ -18,6 +18,20 @@ use crate::study::{Monitor, Stop};
 /// A dry run times so many games of practice.
 const REHEARSAL: u64 = 200;
 
+/// About what a learned player's game takes beside one of practice.
+const A_GAMES_SHARE: f64 = 0.7;
+
+/// What the players go on to play, for the time left.
+#[derive(Clone, Copy)]
+pub struct GamesAfter {
+    pub games: u64,
+    pub bound: Bound,
+}
+
+impl GamesAfter {
+    pub const UNKNOWN: Self = Self { games: 0, bound: Bound::AtLeast };
+}
+
 /// One player of one learner.
 type LearnedPlayer = (Arc<dyn Practice>, usize);
 
@@ -69,6 +83,7 @@ impl PlayerStore {
         &mut self,
         matchups: impl Iterator<Item = &'a ReadyMatchup>,
         players: Range<usize>,
+        after: GamesAfter,
         engine: &Engine,
         monitor: &dyn Monitor,
     ) -> Result<(), Stop> {
@@ -76,12 +91,12 @@ impl PlayerStore {
         waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.recall(pupils));
         let games_of =
             |pupils: &Vec<LearnedPlayer>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
-        let planned = waves.iter().map(games_of).sum();
+        let planned: u64 = waves.iter().map(games_of).sum();
         if planned == 0 {
             return Ok(());
         }
-        // The games come after it.
-        let mut clock = Clock::for_job(planned, Bound::AtLeast, None);
+        let mut clock =
+            Clock::for_job(planned + (after.games as f64 * A_GAMES_SHARE) as u64, after.bound, None);
         for pupils in &waves {
             let mistake = OnceLock::new();
             let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
