@@ -8,7 +8,7 @@ mod scripts;
 
 use std::process::Command;
 
-use measure::{Bench, Run, median};
+use measure::{Bench, PROGRAM, Run, median};
 
 const AMBER: &str = "benches/workloads/amber.toml";
 const EQUILIBRIUM: &str = "benches/workloads/equilibrium.toml";
@@ -17,7 +17,8 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 12] = [
+    let parts: [(&str, Part); 13] = [
+        ("earlier", earlier),
         ("yardstick", yardstick),
         ("threads", threads),
         ("strategies", strategies),
@@ -48,12 +49,27 @@ fn compare(label: &str, unit: &str, ours: impl Fn() -> f64, theirs: impl Fn() ->
     println!("  {label:<52} {ratio:>7.3}   ({ours:.0} against {theirs:.0} {unit})");
 }
 
+fn earlier(bench: &Bench) {
+    let Ok(earlier) = std::env::var("EARLIER") else {
+        return println!("  not measured: set EARLIER to the path of an earlier evenhand");
+    };
+    for command in [
+        "run showcase --games 40k --threads 1",
+        "run light-vs-dark --games 200k --threads 1",
+        "rate starter-set --threads 2",
+    ] {
+        let time = |program| 1_000.0 * bench.processor_seconds(program, command);
+        compare(&format!("{command}, earlier against now"), "ms", || time(&earlier), || time(PROGRAM));
+    }
+}
+
 fn yardstick(bench: &Bench) {
     let yardstick = bench.build_yardstick();
     for (game, workload, games) in [("amber", AMBER, "1000000"), ("equilibrium", EQUILIBRIUM, "6000000")] {
-        let ours = || bench.run(&format!("{workload} --games {games}"), 1).games_a_second();
-        let theirs =
-            || games.parse::<f64>().unwrap() / measure::seconds(Command::new(&yardstick).args([game, games]));
+        let (run, count) =
+            (format!("run {workload} --games {games} --threads 1"), games.parse::<f64>().unwrap());
+        let ours = || count / bench.processor_seconds(PROGRAM, &run);
+        let theirs = || count / measure::processor_seconds(Command::new(&yardstick).args([game, games]));
         compare(&format!("{game} against the yardstick"), "games/s", ours, theirs);
     }
 }

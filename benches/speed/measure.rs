@@ -8,7 +8,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 pub const PAIRS: usize = 5;
-const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
 
 pub struct Bench(tempfile::TempDir);
 
@@ -45,7 +45,7 @@ impl Bench {
 
     pub fn build_yardstick(&self) -> PathBuf {
         let path = self.0.path().join("yardstick");
-        seconds(
+        processor_seconds(
             Command::new("rustc")
                 .args(["--edition", "2021", "-O", "benches/peers/yardstick.rs", "-o"])
                 .arg(&path),
@@ -96,6 +96,12 @@ impl Bench {
         run
     }
 
+    /// In an empty folder.
+    pub fn processor_seconds(&self, program: &str, arguments: &str) -> f64 {
+        let (mut command, out) = (Command::new(program), self.folder());
+        processor_seconds(command.args(arguments.split(' ')).args(["--quiet", "--out"]).arg(out.path()))
+    }
+
     pub fn seconds_to_refuse(&self, arguments: &[&str]) -> f64 {
         let started = Instant::now();
         let output = Command::new(PROGRAM).args(arguments).current_dir(&self.0).output().unwrap();
@@ -110,10 +116,11 @@ fn for_each_row<const N: usize>(path: &Path, columns: [&str; N], mut visit: impl
     reader.records().map(Result::unwrap).for_each(|row| visit(places.map(|place| &row[place])));
 }
 
-pub fn seconds(command: &mut Command) -> f64 {
-    let started = Instant::now();
-    assert!(command.stdout(Stdio::null()).status().unwrap().success());
-    started.elapsed().as_secs_f64()
+/// Of all its threads together. Other work on the machine adds less to this than to the time on the clock.
+pub fn processor_seconds(command: &mut Command) -> f64 {
+    let used = command.stdout(Stdio::null()).spawn().and_then(|mut child| child.wait4()).unwrap();
+    assert!(used.status.success(), "{command:?}");
+    (used.rusage.utime + used.rusage.stime).as_secs_f64()
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
