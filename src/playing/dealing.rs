@@ -14,6 +14,8 @@ use crate::stats::{Deals, Games, Held, Tally};
 
 /// Far above any counted game's number, so that trials have streams of their own.
 const FIRST_TRIAL_GAME: u64 = 1 << 62;
+/// A side may be unable to go without a card.
+const MOST_DEALS: u32 = 500;
 /// So many counted games go with one game of a trial.
 pub const GAMES_PER_TRIAL_GAME: u64 = 2;
 
@@ -25,6 +27,8 @@ pub enum Dealing {
     Rated(Arc<[(Seat, Trial)]>, Pairs),
     /// Only deals that give this seat this card of its pool, where it gets its cards at the start.
     Holding(Seat, usize),
+    /// The same, and not the other seat. Where most deals have the card, an edit shows far more in these.
+    HoldingAlone(Seat, usize),
 }
 
 /// Which pairs of cards are counted, by seat.
@@ -45,8 +49,17 @@ pub(super) trait Dealer<G: Game> {
 impl<G: Design> TypedMatchup<'_, G> {
     pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Result<Tally> {
         match (dealing, self.game.dealt()) {
-            (&Dealing::Holding(seat, card), Some(dealt)) if dealt.is_at_the_start(&self.setup, seat) => {
-                self.play_with(games, &mut Insisting { typed: self, dealt, seat, card })
+            (&(Dealing::Holding(seat, card) | Dealing::HoldingAlone(seat, card)), Some(dealt))
+                if dealt.is_at_the_start(&self.setup, seat) =>
+            {
+                let barred = matches!(dealing, Dealing::HoldingAlone(..)).then(|| {
+                    let [own, other] = [seat, seat.other()].map(|seat| G::dealable(&self.setup, seat));
+                    other.iter().position(|(name, _)| *name == own[card].0)
+                });
+                self.play_with(
+                    games,
+                    &mut Insisting { typed: self, dealt, seat, card, barred: barred.flatten() },
+                )
             }
             (Dealing::Rated(trials, pairs), Some(dealt)) => self.rate(dealt, games, trials, pairs),
             _ => self.play(games, None),
@@ -84,15 +97,21 @@ struct Insisting<'a, G: Design> {
     typed: &'a TypedMatchup<'a, G>,
     seat: Seat,
     card: usize,
+    /// The same card in the other seat's pool.
+    barred: Option<usize>,
 }
 
 impl<G: Design> Dealer<G> for Insisting<'_, G> {
     fn begin(&mut self, game: u64, start: &mut G::State, rng: &mut Rng) {
         let TypedMatchup { setup, starter, .. } = self.typed;
-        loop {
-            let mut has_it = false;
-            self.dealt.for_each_copy(setup, start, self.seat, &mut |card, _| has_it |= card == self.card);
-            if has_it {
+        for deals in 0.. {
+            let holds = |seat: Seat, wanted: usize| {
+                let mut has_it = false;
+                self.dealt.for_each_copy(setup, start, seat, &mut |card, _| has_it |= card == wanted);
+                has_it
+            };
+            let barred = self.barred.filter(|_| deals < MOST_DEALS);
+            if holds(self.seat, self.card) && !barred.is_some_and(|card| holds(self.seat.other(), card)) {
                 return;
             }
             G::start_again(setup, start, starter.of_game(game), rng);

@@ -100,11 +100,15 @@ impl Prober<'_> {
         versions[card].clone_from(version);
         let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;
         let matchups = Survey::matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
+        let dealt = |ready: &ReadyMatchup, seat: Seat, dealing| ReadyMatchup {
+            dealing,
+            ..ready.mirrors.get(seat as usize).unwrap_or(ready).clone()
+        };
         let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
-            Spot::Dealt(seat, number) => {
-                let ready = ready.mirrors.get(seat as usize).unwrap_or(ready).clone();
-                Some((ReadyMatchup { dealing: Dealing::Holding(seat, number), ..ready }, seat))
+            Spot::DealtAlone(seat, number) => {
+                Some((dealt(ready, seat, Dealing::HoldingAlone(seat, number)), seat))
             }
+            Spot::Dealt(seat, number) => Some((dealt(ready, seat, Dealing::Holding(seat, number)), seat)),
             Spot::Side(side) => {
                 Some((ready.clone(), Seat::BOTH.into_iter().find(|&seat| ready.sides[seat] == side)?))
             }

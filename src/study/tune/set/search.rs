@@ -123,11 +123,17 @@ impl<'a> SetSearch<'a> {
                 Some(start) => start,
                 None => start.insert(quick_survey(versions, runner)?),
             };
-            let foretold = self.tried[judged].survey.shifted(from, &quick_survey(&better, runner)?);
+            // In a script's few games, the noise on all the other cards would outweigh a fix.
+            let may_move = |card: usize| !self.is_slow() || better[card] != self.tried[judged].versions[card];
+            let foretold = self.tried[judged].survey.shifted(from, &quick_survey(&better, runner)?, may_move);
             latest = self.keep(better, foretold, None);
         }
         let best = self.tried[judged..].iter().min_by(|a, b| a.loss.total_cmp(&b.loss));
         Ok(best.filter(|best| best.versions != self.tried[judged].versions).map(|best| best.versions.clone()))
+    }
+
+    fn is_slow(&self) -> bool {
+        self.cards.scenario.game.is_a_script
     }
 
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
@@ -209,7 +215,8 @@ impl<'a> SetSearch<'a> {
     ) -> Result<Vec<Vec<Candidate>>, Stop> {
         let standings = |card: usize| prober.survey.standings.iter().filter(|it| it.card == card).count();
         let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0 && !model.must_stay(card));
-        let (astray, safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
+        let (astray, mut safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
+        safe.retain(|_| !self.is_slow() || prober.survey.evenness.is_some());
         let mut steps = vec![Vec::new(); self.cards.all.len()];
         // A card that is off gets a closer look, and strides too: a weak dial shows nothing in one step.
         for (cards, strides, games) in

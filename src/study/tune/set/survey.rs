@@ -54,6 +54,8 @@ pub struct CardStanding {
 #[derive(Clone, Copy)]
 pub(super) enum Spot {
     Dealt(Seat, usize),
+    /// In games where the other seat is not dealt it.
+    DealtAlone(Seat, usize),
     Side(usize),
 }
 
@@ -117,9 +119,9 @@ impl Survey {
     }
 
     /// What this would come to after edits that took a quicker survey `from` one state `to` another.
-    pub fn shifted(&self, from: &Self, to: &Self) -> Self {
+    pub fn shifted(&self, from: &Self, to: &Self, may_move: impl Fn(usize) -> bool) -> Self {
         let mut shifted = self.clone();
-        for standing in &mut shifted.standings {
+        for standing in shifted.standings.iter_mut().filter(|it| may_move(it.card)) {
             if let [Some(from), Some(to)] = [from, to].map(|survey| survey.like(standing)) {
                 standing.fault.shift(&from.fault, &to.fault);
             }
@@ -185,8 +187,10 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
             // A change to a card that the opponent may hold too shows less in the score.
             let is_shared = rated.is_mirrored
                 || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
+            // A script has too few games to spare for that.
+            let is_alone = cards.scenario.game.is_a_script && own.pool.types[0].dealt > 0;
             let shows = own.games.by_copies(number).mean_held()
-                * if is_shared { (1.0 - share).max(0.2) } else { 1.0 };
+                * if is_shared && !is_alone { (1.0 - share).max(0.2) } else { 1.0 };
             standings.push(CardStanding {
                 card: position,
                 name: card.name.clone(),
@@ -195,7 +199,7 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
                 has_an_optional_drawback: card.has_an_optional_drawback,
                 leverage: 1.0 / shows,
                 tilt: sway * if seat == Seat::A { share } else { -share },
-                spot: Spot::Dealt(seat, number),
+                spot: if is_alone { Spot::DealtAlone(seat, number) } else { Spot::Dealt(seat, number) },
             });
         }
     }
