@@ -24,7 +24,7 @@ return {
     { name = "Jab", cost = 1, damage = 2, copies = 2 },
     { name = "Kick", cost = 2, damage = 3, copies = 2 },
     { name = "Drain", cost = 2, damage = 2, healing = 1, copies = 2 },
-    { name = "Smash", cost = 4, damage = 4, copies = 2 },
+    { name = "Smash", cost = 4, damage = 5, copies = 2 },
     { name = "Bandage", cost = 1, healing = 2, copies = 2 },
     { name = "Brace", cost = 2, damage = 1, healing = 2, copies = 2 },
     { name = "Fireball", cost = 3, damage = 7 },

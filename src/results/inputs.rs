@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::Run;
 use crate::error::Place;
 use crate::input::{Node, Table, Value};
-use crate::scenario::{WITH, is_a_table_of_cards};
+use crate::scenario::{SCRIPT, WITH, is_a_table_of_cards};
 use crate::wording::shortened;
 
 pub struct Difference {
@@ -26,6 +26,19 @@ impl Difference {
             new: new.get(path).cloned(),
         });
         compared.filter(|difference| difference.old != difference.new).collect()
+    }
+
+    /// A script is too long to show, so the first line that differs stands for it.
+    fn in_brief(self) -> Self {
+        let (SCRIPT, Some(old), Some(new)) = (&*self.path, &self.old, &self.new) else { return self };
+        let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
+        let is_all = old.lines().skip(same + 1).eq(new.lines().skip(same + 1));
+        let [old, new] = [old, new].map(|text| text.lines().nth(same).map(|line| line.trim().to_owned()));
+        Self {
+            path: format!("the script, {} line {}", if is_all { "in" } else { "from" }, same + 1),
+            old,
+            new,
+        }
     }
 
     pub fn is_of_the_strategy(&self) -> bool {
@@ -51,7 +64,8 @@ pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
         old: Some(old.to_string()),
         new: Some(new.to_string()),
     });
-    let mut differences = Difference::between(&flattened(old), &flattened(new));
+    let differences = Difference::between(&flattened(old), &flattened(new));
+    let mut differences: Vec<_> = differences.into_iter().map(Difference::in_brief).collect();
     differences.extend(learner.filter(|learner| learner.old != learner.new));
     differences
 }

@@ -63,6 +63,12 @@ fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
         &desk.ok("run my-game.lua --side standard --side 'life +9' --games 200 --set strategy=random"),
         &["life +9"],
     );
+    desk.write("my-game.lua", desk.read("my-game.lua").replace("me.mana + 2", "me.mana + 3"));
+    desk.ok("run my-game.lua --side standard --side 'life +9' --games 200 --set strategy=random");
+    says(
+        &desk.ok("diff results/my-game"),
+        &["the script, in line 49: me.mana = me.mana + 2 → me.mana = me.mana + 3"],
+    );
     desk.refused("run my-game.lua --set strategy=search", &["search"]);
     #[cfg(unix)]
     {

@@ -24,6 +24,11 @@ pub use returned::{FUNCTION, returned_by};
 use sandbox::Stop;
 use tables::{Tables, whole};
 
+/// For a name that is either misspelt or missing.
+fn or_else(suggestion: &str, remedy: &str) -> String {
+    format!("{suggestion}{} {remedy}", if suggestion.ends_with('?') { " If not," } else { "; or" })
+}
+
 type Kept = RefCell<Option<Rc<Tables>>>;
 
 thread_local! {

@@ -3,6 +3,7 @@
 use mlua::{Function, LightUserData, MultiValue, Table, Value};
 
 use super::calls::{self, Answering, Call};
+use super::or_else;
 use super::sandbox::Stop;
 use super::tables::{Tables, whole};
 use crate::error::Error;
@@ -352,7 +353,7 @@ impl<'a> Referee<'a> {
         position(if is_a_decision { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq }).ok_or_else(|| {
             let near = suggestion(&value.to_string().unwrap_or_default(), known.clone());
             Error::new(format!("{} is not declared in {place}", self.tables.describe(value)))
-                .help(format!("add it there, in what the script returns; else {near}"))
+                .help(or_else(&near, "add it there, in what the script returns"))
                 .into()
         })
     }

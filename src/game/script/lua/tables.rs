@@ -8,6 +8,7 @@ use mlua::{IntoLua, Lua, LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::glance::Glance;
+use super::or_else;
 use super::sandbox::{Sandbox, Stop};
 use crate::error::Error;
 use crate::game::Seat;
@@ -352,9 +353,9 @@ fn undeclared(name: &str, declared_in: &str, known: &[String]) -> Error {
         ("card", true) => Error::new(format!("`{name}` is printed on the card, and can't change"))
             .help(format!("keep the change in a mark, as in marks = {{ extra_{name} = 0 }}")),
         ("card", false) => Error::new(format!("no card has a field or a mark `{name}`"))
-            .help(format!("give a card that field, or add it to `marks`; else {near}")),
+            .help(or_else(&near, "give a card that field, or add it to `marks`")),
         (_, true) => Error::new(format!("`{name}` has been set to nil")).help("set it to 0, or a pile to {}"),
         (_, false) => Error::new(format!("`{declared_in}` has no `{name}`"))
-            .help(format!("add it to `{declared_in}` in what the script returns; else {near}")),
+            .help(or_else(&near, &format!("add it to `{declared_in}` in what the script returns"))),
     }
 }
