@@ -69,6 +69,11 @@ fn the_first_study() {
 }
 
 #[test]
+fn the_page_on_a_game_of_your_own() {
+    follow("docs/your-own-game.md");
+}
+
+#[test]
 fn the_page_on_editing() {
     follow("docs/editing.md");
 }
