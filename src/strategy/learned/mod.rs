@@ -1,4 +1,4 @@
-//! Players that teach themselves. `docs/learned-players.md` says what they do and how well.
+//! Players that teach themselves. `docs/choosing-a-strategy.md` says what they do and how well.
 //!
 //! A [`Learner`] is a course of practice and the [`Net`]s that come of it, one for each player. Stored
 //! results rest on every number and draw in this module, and on each game's senses.
