@@ -14,7 +14,7 @@ const AT_THE_MARGIN: f64 = 6.0;
 /// And to bring a card that stays off closer by a whole score.
 const BEYOND_THE_MARGIN: f64 = 15.0;
 /// The same, where one step may do little, and a fix takes many.
-const WITH_FINE_DIALS: f64 = 60.0;
+const WITH_FINE_DIALS: f64 = 200.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
 /// In a larger group no few edits can move the median.
