@@ -10,7 +10,7 @@ use std::path::Path;
 use super::answer::Answer;
 use super::plan;
 use crate::scenario::{BuildPool, Building, Scenario};
-use crate::study::meta::{MOST_TRIED_IN_FULL, Meta, games_in_all};
+use crate::study::meta::{Meta, games_in_all, most_tried_in_full};
 use crate::study::{Estimate, ResultFile};
 use crate::wording::{counted, thousands, with_repeats_counted};
 
@@ -79,11 +79,12 @@ pub fn plan(
         plan::time(estimate, threads),
         "\nPools:".to_owned(),
     ];
+    let most = most_tried_in_full(&scenario.outline);
     lines.extend(building.pools.iter().map(|pool| {
-        let builds = match pool.all(MOST_TRIED_IN_FULL) {
+        let builds = match pool.all(most) {
             Some(all) => counted(all.iter().filter(|build| building.is_possible(build)).count(), "build"),
             None => {
-                format!("over {} builds, which are too many to try in full", thousands(MOST_TRIED_IN_FULL))
+                format!("over {} builds, which are too many to try in full", thousands(most))
             }
         };
         format!("  {}: {}, and {builds}", pool.name, counted(pool.cards.len(), "card"))

@@ -18,14 +18,15 @@ impl Search {
     pub fn try_each_card(&mut self, effort: Effort, is_wide: bool, runner: &mut Runner) -> Result<(), Stop> {
         let building = self.building().clone();
         let effort = if is_wide { effort } else { effort.for_one_card(&building) };
-        let wide = [(WIDE * share_of_a_card(&building)) as usize];
+        let wide = [effort.candidates((WIDE * share_of_a_card(&building)) as usize)];
+        let narrow = [effort.candidates(NARROW); 3];
         for (pool, cards) in building.pools.iter().enumerate() {
             let is_listed = self.pools[pool].all.is_some();
             let steps: &[usize] = match (is_wide, is_listed) {
                 (true, true) => continue,
                 (true, false) => &wide,
                 (false, true) if self.stand_in.is_none() => &[],
-                (false, _) => &[NARROW; 3],
+                (false, _) => &narrow,
             };
             let (value, margin, mix) = (self.value(pool), self.margin, self.pools[pool].mix.clone());
             let judged = (0..cards.cards.len()).filter(|&card| !cards.is_in_every_build(card));
@@ -43,7 +44,7 @@ impl Search {
                     floor: value - 2.0 * margin,
                     steps,
                 };
-                let starts = self.starts(pool, wish);
+                let starts = self.starts(quest);
                 let best = self.reply(quest, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
             }
@@ -51,15 +52,16 @@ impl Search {
         Ok(())
     }
 
-    fn starts(&mut self, pool: usize, wish: Wish) -> IndexSet<Build> {
+    fn starts(&mut self, Quest { pool, wish, effort, .. }: Quest) -> IndexSet<Build> {
         if let Some(all) = &self.pools[pool].all {
             return all.iter().filter(|build| wish.allows(build)).cloned().collect();
         }
         let near = self.near_the_mix(pool, wish);
-        let mut starts = self.most_promising(pool, near, 2 * NARROW);
+        let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW));
         starts.extend(self.pools[pool].known.iter().filter(|build| wish.allows(build)).cloned());
         let cards = &self.judge.building.pools[pool];
-        starts.extend((0..STARTS_BY_LOT).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
+        starts
+            .extend((0..effort.candidates(STARTS_BY_LOT)).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
         starts
     }
 

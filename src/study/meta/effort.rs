@@ -2,10 +2,11 @@
 
 use crate::scenario::{Building, Outline};
 
-/// A pool with more builds than this is not tried in full.
-pub const MOST_TRIED_IN_FULL: usize = 5_000;
 /// Past so many `games`, the search grows only with their root: a scenario may ask for a great many, for `run`.
 const AMPLE_GAMES: u64 = 20_000;
+/// With fewer `games`, a first round can't get shorter, as a candidate meets every build of a mix. So fewer enter it.
+const GAMES_FOR_FULL_BREADTH: f64 = 10_000.0;
+const LEAST_CANDIDATES: usize = 6;
 /// With more cards than this, each gets less.
 const AMPLE_CARDS: usize = 40;
 
@@ -15,17 +16,24 @@ pub struct Effort {
     pub first: u64,
     /// For the winner of a race, and for all the candidates of one round together where they are few.
     pub most: u64,
+    /// The share of the usual number of candidates that are tried.
+    breadth: f64,
 }
 
 impl Effort {
     pub fn of(outline: &Outline) -> Self {
         let games = outline.games.min((outline.games * AMPLE_GAMES).isqrt());
-        Self { first: games / 500, most: games * 2 / 5 }.times(1.0)
+        let breadth = (games as f64 / GAMES_FOR_FULL_BREADTH).min(1.0);
+        Self { first: games / 500, most: games * 2 / 5, breadth }.times(1.0)
     }
 
-    pub fn times(self, share: f64) -> Self {
+    pub fn candidates(self, usual: usize) -> usize {
+        ((usual as f64 * self.breadth) as usize).max(LEAST_CANDIDATES)
+    }
+
+    fn times(self, share: f64) -> Self {
         let scaled = |games: u64| ((games as f64 * share) as u64).max(2);
-        Self { first: scaled(self.first), most: scaled(self.most) }
+        Self { first: scaled(self.first), most: scaled(self.most), ..self }
     }
 
     /// For the first rounds, whose replies gain much.
@@ -44,6 +52,11 @@ impl Effort {
     }
 }
 
+/// A pool with more builds than this is not tried in full.
+pub fn most_tried_in_full(outline: &Outline) -> usize {
+    outline.games.clamp(100, 5_000) as usize
+}
+
 fn cards(building: &Building) -> usize {
     building.pools.iter().map(|pool| pool.cards.len()).sum()
 }
@@ -57,11 +70,9 @@ pub fn games_in_all(building: &Building, outline: &Outline) -> u64 {
     let effort = Effort::of(outline);
     let of_pools = building.pools.iter().map(|pool| {
         let cards = pool.cards.len() as u64;
-        let search = match pool.all(MOST_TRIED_IN_FULL).map(|all| all.len() as u64) {
-            Some(builds) => {
-                (30 * effort.first * builds.isqrt().pow(2) / 2) + 5 * effort.most * builds.isqrt()
-            }
-            None => 400 * effort.most + 8 * effort.first * cards * cards,
+        let search = match pool.all(most_tried_in_full(outline)).map(|all| all.len() as u64) {
+            Some(builds) => 9 * builds * (effort.first + 5) + effort.most * builds.isqrt() / 2,
+            None => cards * effort.candidates(1_000) as u64 * (effort.first + 20),
         };
         search + outline.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2)
     });

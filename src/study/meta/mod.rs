@@ -18,8 +18,8 @@ use crate::game::mix;
 use crate::input::Node;
 use crate::results::Run;
 use crate::scenario::{Building, Outline, Scenario};
-pub(super) use effort::Effort;
-pub use effort::{MOST_TRIED_IN_FULL, games_in_all};
+use effort::Effort;
+pub use effort::{games_in_all, most_tried_in_full};
 pub(super) use search::Search;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
@@ -41,7 +41,7 @@ pub fn meta(
     runner: &mut Runner,
 ) -> Result<Meta, Stop> {
     let (outline, stand_in) = (&scenario.outline, scouting::stand_in(scenario));
-    let mut search = Search::new(building, stand_in, outline.judging.margin, outline.seed)?;
+    let mut search = Search::new(building, stand_in, outline)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
     runner.practise([&building.ready].into_iter())?;

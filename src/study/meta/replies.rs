@@ -116,8 +116,9 @@ impl Search {
         }
         let (pool, building) = (quest.pool, self.building().clone());
         let (cards, near) = (&building.pools[pool], self.near_the_mix(pool, Wish::Any));
-        let mut sample = self.most_promising(pool, near, SAMPLE);
-        sample.extend((0..SAMPLE).filter_map(|_| cards.by_lot(Wish::Any, &mut self.rng)));
+        let [sampled, raced] = [SAMPLE, RACED].map(|usual| quest.effort.candidates(usual));
+        let mut sample = self.most_promising(pool, near, sampled);
+        sample.extend((0..sampled).filter_map(|_| cards.by_lot(Wish::Any, &mut self.rng)));
         sample.retain(|build| building.is_possible(build));
         self.pools[pool].tried.extend(sample.iter().map(|build| fingerprint(build)));
         let against = (pool, &self.pools[building.rival(pool)].mix);
@@ -126,9 +127,9 @@ impl Search {
         let mut observed = quickest.observed(against, &sample);
         let fit = Fit::of(&observed);
         observed.sort_by_key(|it| Reverse(rank(it.score)));
-        let mut best: IndexSet<Build> = observed.iter().take(RACED / 2).map(|it| it.build.to_vec()).collect();
+        let mut best: IndexSet<Build> = observed.iter().take(raced / 2).map(|it| it.build.to_vec()).collect();
         observed.sort_by_cached_key(|it| Reverse(rank(fit.log_odds(it.build))));
-        best.extend(observed.iter().take(RACED / 2).map(|it| it.build.to_vec()));
+        best.extend(observed.iter().take(raced / 2).map(|it| it.build.to_vec()));
         for mut build in observed.iter().take(CLIMBS_BY_THE_FIT).map(|it| it.build.to_vec()) {
             let by_the_fit = |build: &Build| rank(fit.log_odds(build));
             while let Some(next) =

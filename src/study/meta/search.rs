@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::effort::{Effort, MOST_TRIED_IN_FULL};
+use super::effort::{Effort, most_tried_in_full};
 use super::ledger::{Ledger, Mix};
 use super::replies::{Quest, rank};
 use crate::error::{Error, Result};
 use crate::game::{Rng, mix};
-use crate::scenario::{Build, Building, Wish};
+use crate::scenario::{Build, Building, Outline, Wish};
 use crate::stats::fit::Fit;
 use crate::stats::mixes;
 use crate::study::{Runner, Stop};
@@ -53,10 +53,11 @@ pub struct PoolSearch {
 }
 
 impl Search {
-    pub fn new(building: &Building, stand_in: Option<&str>, margin: f64, seed: u64) -> Result<Self> {
+    pub fn new(building: &Building, stand_in: Option<&str>, outline: &Outline) -> Result<Self> {
+        let (margin, seed) = (outline.judging.margin, outline.seed);
         let (mut rng, mut pools) = (Rng::from_seed(mix(seed)), Vec::new());
         for pool in building.pools.iter() {
-            let mut all = pool.all(MOST_TRIED_IN_FULL);
+            let mut all = pool.all(most_tried_in_full(outline));
             all.iter_mut().for_each(|all| all.retain(|build| building.is_possible(build)));
             let by_lot = (0..DRAWS_FOR_A_FIRST_BUILD).filter_map(|_| pool.by_lot(Wish::Any, &mut rng));
             let first = by_lot.chain(all.iter().flatten().cloned()).find(|build| building.is_possible(build));
@@ -67,18 +68,9 @@ impl Search {
             let (mix, known) = (vec![(first.clone(), 1.0)], IndexSet::from([first]));
             pools.push(PoolSearch { mix, active: known.clone(), known, all, ..PoolSearch::default() });
         }
-        let mut search =
-            Self { judge: Ledger::new(building.clone(), seed), stand_in: None, pools, margin, rng };
-        search.start_afresh(building, stand_in, seed)?;
-        Ok(search)
-    }
-
-    /// Keeps the builds that were found, and forgets their games.
-    pub fn start_afresh(&mut self, building: &Building, stand_in: Option<&str>, seed: u64) -> Result<()> {
         let lineup = stand_in.map(|list| building.ready.lineup.with_lists(list)).transpose()?;
-        self.stand_in = lineup.map(|lineup| Ledger::new(building.in_lineup(lineup), mix(seed)));
-        self.judge = Ledger::new(building.clone(), seed);
-        Ok(())
+        let stand_in = lineup.map(|lineup| Ledger::new(building.in_lineup(lineup), mix(seed)));
+        Ok(Self { judge: Ledger::new(building.clone(), seed), stand_in, pools, margin, rng })
     }
 
     pub fn building(&self) -> &Building {
@@ -99,7 +91,7 @@ impl Search {
     }
 
     /// The stand-in judges, while there is much to gain.
-    pub fn warm_up(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
+    fn warm_up(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         let judge = self.stand_in.take().map(|quick| std::mem::replace(&mut self.judge, quick));
         self.settle(effort, runner)?;
         // No climb finds two cards that are useless apart, unless it is made to keep one of them.
@@ -114,7 +106,7 @@ impl Search {
     }
 
     /// Adds replies from near the mixes while they gain, and then from a sweep of the whole pools.
-    pub fn settle(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
+    fn settle(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         self.solve(effort, runner)?;
         let (mut sweeps, mut is_a_sweep) = (0, self.pools.iter().all(|pool| pool.known.len() == 1));
         for _ in 0..MOST_ROUNDS {
@@ -131,18 +123,18 @@ impl Search {
     }
 
     /// Returns whether some reply gains.
-    pub fn grow(&mut self, effort: Effort, is_a_sweep: bool, runner: &mut Runner) -> Result<bool, Stop> {
+    fn grow(&mut self, effort: Effort, is_a_sweep: bool, runner: &mut Runner) -> Result<bool, Stop> {
         let mut has_grown = false;
         for pool in 0..self.pools.len() {
             let floor = self.value(pool) + effort.least_gain(self.margin);
-            let steps = [MOST_NEIGHBOURS; 2];
+            let steps = [effort.candidates(MOST_NEIGHBOURS); 2];
             let quest =
                 Quest { stage: "seeking replies", pool, wish: Wish::Any, effort, floor, steps: &steps };
             let starts = if is_a_sweep {
                 self.sweep(quest, runner)?
             } else {
                 let near = self.near_the_mix(pool, Wish::Any);
-                let mut starts = self.most_promising(pool, near, MOST_NEIGHBOURS);
+                let mut starts = self.most_promising(pool, near, steps[0]);
                 starts.extend(self.pools[pool].known.iter().cloned());
                 starts
             };
@@ -175,7 +167,7 @@ impl Search {
     }
 
     /// A pair gets games by its builds' shares, so the solution is sought again until those that it uses have theirs.
-    pub fn solve(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
+    fn solve(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         let active = [0, self.building().rival(0)].map(|pool| self.pools[pool].active.clone());
         let mut shares = active.each_ref().map(|builds| vec![0.0; builds.len()]);
         for solution in 0..MOST_SOLUTIONS {
