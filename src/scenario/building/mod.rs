@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::lineup::built::Chosen;
 use super::set::{read_costs, read_pools};
-use super::{Change, Library, Lineup, Matchup, ReadyMatchup, Scenario, game_of, tuning};
+use super::{Change, Library, Lineup, Matchup, Outline, ReadyMatchup, Scenario, game_of, tuning};
 use crate::error::Result;
 use crate::game::builds::Part;
 use crate::input::{Fields, Node, Table, Value, limits};
@@ -155,12 +156,25 @@ impl Building {
     pub fn matchup(&self, builds: [&[usize]; 2], seed: u64) -> Result<ReadyMatchup> {
         let pools = &self.ready.lineup;
         let lineup = if self.changes.is_empty() {
-            let chosen = |pool: usize, build| self.pools[pool].by_part(build, |card| card.position);
-            pools.built([chosen(0, builds[0]), chosen(self.rival(0), builds[1])])
+            pools.built(self.chosen(builds))
         } else {
             pools.changed(0, &self.change(builds[0]))?.changed(1, &self.change(builds[1]))?
         };
         Ok(ReadyMatchup { lineup, seed, ..self.ready.clone() })
+    }
+
+    fn chosen(&self, builds: [&[usize]; 2]) -> Chosen {
+        let chosen = |pool: usize, build| self.pools[pool].by_part(build, |card| card.position);
+        [chosen(0, builds[0]), chosen(self.rival(0), builds[1])]
+    }
+
+    /// With experts who practise these builds, which are by seat. Those who buy practise on builds already.
+    pub fn practising_on(&self, outline: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
+        if !self.changes.is_empty() {
+            return Ok(self.clone());
+        }
+        let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
+        Ok(self.in_lineup(self.ready.lineup.practising_on(outline, chosen)?))
     }
 
     /// A scenario that runs anywhere, with these builds as sides ahead of the pools. Each has a name and a pool.

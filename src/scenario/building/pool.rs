@@ -107,6 +107,16 @@ impl BuildPool {
             && others.map(|&it| self.cards[it].offer.copies as usize).sum::<usize>() < self.parts[part].size
     }
 
+    /// The cards that a player may take or leave.
+    pub fn choices(&self) -> impl Iterator<Item = usize> {
+        (0..self.cards.len()).filter(|&card| !self.is_in_every_build(card))
+    }
+
+    /// Those whose best builds the verdicts rest on.
+    pub fn wishes(&self) -> impl Iterator<Item = Wish<'_>> {
+        self.choices().flat_map(|card| [Wish::With(card), Wish::Without(card)])
+    }
+
     /// The cost of the cheapest build that adds to these cards only those that it `may_add`.
     fn least_cost(&self, cards: &[usize], may_add: impl Fn(usize) -> bool) -> Option<f64> {
         let held = |card: usize| cards.iter().filter(|&&it| it == card).count();

@@ -2,17 +2,25 @@
 
 use std::sync::Arc;
 
+use super::learners::{Courses, PointSides};
 use super::{ReadySide, TypedLineup};
+use crate::error::Result;
 use crate::game::Design;
 use crate::game::builds::Part;
-use crate::scenario::Lineup;
+use crate::scenario::{Lineup, Outline};
+use crate::strategy::learned::Edition;
+
+/// By seat, as [`Buildable::built`](crate::game::builds::Buildable::built) takes them.
+pub type Chosen = [Vec<Vec<usize>>; 2];
 
 /// Only for a game that is [`Buildable`](crate::game::builds::Buildable).
 pub trait OfPools {
     fn parts(&self, side: usize) -> Vec<Part>;
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
-    /// Its learned players are those who practised on the pools.
-    fn built(&self, chosen: [Vec<Vec<usize>>; 2]) -> Arc<dyn Lineup>;
+    /// It keeps the learned players.
+    fn built(&self, chosen: Chosen) -> Arc<dyn Lineup>;
+    /// The same pools, with experts who practise these matchups in place of dealt games.
+    fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>>;
 }
 
 impl<G: Design> OfPools for TypedLineup<G> {
@@ -24,12 +32,33 @@ impl<G: Design> OfPools for TypedLineup<G> {
         self.game.buildable().map_or(Vec::new(), |it| it.inherited_keys(&self.ready_sides[side].side))
     }
 
-    fn built(&self, chosen: [Vec<Vec<usize>>; 2]) -> Arc<dyn Lineup> {
+    fn built(&self, chosen: Chosen) -> Arc<dyn Lineup> {
+        self.with(self.built_sides(chosen).collect(), self.learners.clone())
+    }
+
+    fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>> {
+        let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|at| [2 * at, 2 * at + 1]).collect();
+        let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
+        let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &sides };
+        let mut courses = Courses::new(self.game, outline, Edition::current());
+        let mut learners = (*self.learners).clone();
+        let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
+        // An exploiter's course is bound to the very opponent that it meets.
+        if !learned.iter().flatten().any(|it| it.exploits) {
+            for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
+                *learner = expert.map(|it| courses.expert(&at, pairs.clone(), it.practice)).transpose()?;
+            }
+        }
+        Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
+    }
+}
+
+impl<G: Design> TypedLineup<G> {
+    fn built_sides(&self, chosen: Chosen) -> impl Iterator<Item = Arc<ReadySide<G>>> {
         let buildable = self.game.buildable().expect("the pools have parts");
-        let sides = self.ready_sides.iter().zip(chosen).map(|(pool, chosen)| {
+        self.ready_sides.iter().zip(chosen).map(move |(pool, chosen)| {
             let side = buildable.built(&pool.side, &chosen);
             Arc::new(ReadySide { name: pool.name.clone(), side, player: pool.player.clone() })
-        });
-        self.with(sides.collect(), self.learners.clone())
+        })
     }
 }

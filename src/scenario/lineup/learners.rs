@@ -66,8 +66,7 @@ impl<G: Design> Courses<G> {
             let mut pairs: Vec<[usize; 2]> = seats.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
-            let learner =
-                self.learner(at, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)?;
+            let learner = self.expert(at, pairs, games)?;
             seats
                 .iter()
                 .for_each(|&(pair, seat)| learners.entry(pair).or_default()[seat] = Some(learner.clone()));
@@ -94,6 +93,15 @@ impl<G: Design> Courses<G> {
         let mut apart = Self { by_key: HashMap::new(), count: 0, edition: self.edition.clone(), ..*self };
         let pairs = at.point.pairs().take(MOST_MATCHUPS).collect();
         apart.learner(at, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?).map(Some)
+    }
+
+    pub fn expert(
+        &mut self,
+        at: &PointSides<G>,
+        pairs: Vec<[usize; 2]>,
+        games: u64,
+    ) -> Result<Arc<Learner<G>>> {
+        self.learner(at, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)
     }
 
     fn exploiter(

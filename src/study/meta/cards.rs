@@ -29,9 +29,7 @@ impl Search {
                 (false, _) => &narrow,
             };
             let (value, margin, mix) = (self.value(pool), self.margin, self.pools[pool].mix.clone());
-            let judged = (0..cards.cards.len()).filter(|&card| !cards.is_in_every_build(card));
-            let wishes = judged.flat_map(|card| [Wish::With(card), Wish::Without(card)]);
-            for wish in wishes.chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
+            for wish in cards.wishes().chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
                 if self.best(pool, wish).is_some_and(|build| self.score(pool, &build) >= value - margin / 4.0)
                 {
                     continue;

@@ -45,13 +45,12 @@ struct Chosen {
 impl Chosen {
     fn of(search: &Search, pool: usize) -> Self {
         let (cards, mix) = (&search.building().pools[pool], &search.pools[pool].mix);
-        let judged = (0..cards.cards.len()).filter(|&card| !cards.is_in_every_build(card));
         let both_ways =
             |card| (card, [Wish::With(card), Wish::Without(card)].map(|wish| search.best(pool, wish)));
         Self {
             reply: search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone()),
             runner_up: search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1),
-            by_card: judged.map(both_ways).collect(),
+            by_card: cards.choices().map(both_ways).collect(),
         }
     }
 }

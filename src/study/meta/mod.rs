@@ -4,6 +4,7 @@ mod cards;
 mod effort;
 mod figures;
 mod ledger;
+mod practice;
 mod replies;
 mod search;
 mod verdicts;
@@ -18,7 +19,6 @@ use crate::game::mix;
 use crate::input::Node;
 use crate::results::Run;
 use crate::scenario::{Building, Outline, Scenario};
-use effort::Effort;
 pub use effort::{games_in_all, most_tried_in_full};
 pub(super) use search::Search;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
@@ -44,9 +44,10 @@ pub fn meta(
     let mut search = Search::new(building, stand_in, outline)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
-    runner.practise([&building.ready].into_iter())?;
     run.outline = skill::outline_with_skill(scenario, runner)?;
-    runner.begin_job(games_in_all(building, outline), Bound::About, None);
+    // Practice comes in between.
+    let bound = if outline.has_learned_players() { Bound::AtLeast } else { Bound::About };
+    runner.begin_job(games_in_all(building, outline), bound, None);
     let metagame = find(&mut search, outline, runner)?;
     let mut sides = Vec::new();
     for (pool, of_pool) in metagame.pools.iter().enumerate() {
@@ -67,7 +68,7 @@ pub fn meta(
 
 /// Searches, and judges what was found on other games.
 pub(super) fn find(search: &mut Search, outline: &Outline, runner: &mut Runner) -> Result<Metagame, Stop> {
-    search.run(Effort::of(outline), runner)?;
+    search.run(outline, runner)?;
     figures::judge(search, outline, mix(mix(outline.seed)), runner)
 }
 

@@ -78,8 +78,16 @@ impl Search {
     }
 
     /// Afterward each pool knows the best build that was found with each card, and without.
-    pub fn run(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
+    pub fn run(&mut self, outline: &Outline, runner: &mut Runner) -> Result<(), Stop> {
+        let effort = Effort::of(outline);
+        let judge = self.stand_in.take().map(|quick| std::mem::replace(&mut self.judge, quick));
         self.warm_up(effort.rough(), runner)?;
+        let contenders =
+            outline.has_learned_players().then(|| self.contenders(effort.rough(), runner)).transpose()?;
+        self.stand_in = judge.map(|judge| std::mem::replace(&mut self.judge, judge));
+        if let Some(contenders) = contenders {
+            self.set_the_course(outline, &contenders)?;
+        }
         for pass in 1..=MOST_PASSES {
             self.settle(effort, runner)?;
             self.try_each_card(effort, false, runner)?;
@@ -92,7 +100,6 @@ impl Search {
 
     /// The stand-in judges, while there is much to gain.
     fn warm_up(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
-        let judge = self.stand_in.take().map(|quick| std::mem::replace(&mut self.judge, quick));
         self.settle(effort, runner)?;
         // No climb finds two cards that are useless apart, unless it is made to keep one of them.
         if self.pools.iter().any(|pool| pool.all.is_none()) {
@@ -101,7 +108,6 @@ impl Search {
                 self.settle(effort, runner)?;
             }
         }
-        self.stand_in = judge.map(|judge| std::mem::replace(&mut self.judge, judge));
         Ok(())
     }
 
