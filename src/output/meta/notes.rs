@@ -23,11 +23,14 @@ pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
     } else if let Some(Doubt::Unsettled(_)) = metagame.doubt {
         notes.push(Note::trying("More games would search further.", again(run.with_more_games())));
     } else if has_unclear && metagame.doubt.is_none() {
-        let limit =
-            if run.outline.has_learned_players() { ", as far as the learned players agree" } else { "" };
-        notes.push(Note::new(format!(
-            "An unclear card may trail by just the margin. More --games would tell{limit}."
-        )));
+        let remedy = match run.outline.has_learned_players() {
+            true => {
+                "The learned players' disagreement is in its noise, so more --games may not tell, and more \
+                params.practice may"
+            }
+            false => "More --games would tell",
+        };
+        notes.push(Note::new(format!("An unclear card may trail by just the margin. {remedy}.")));
     }
     let first = stand_in.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
     let basis = format!(

@@ -37,7 +37,7 @@ fn shapes(metagame: &Metagame, margin: f64) -> String {
     let shape = |it: &PoolMeta| match (it.mix.len(), &it.runner_up) {
         (1, None) => "there is only one build".to_owned(),
         (1, Some(next)) if next.edge.high < -margin => "one build rules".to_owned(),
-        (1, _) => "one build is as good as any".to_owned(),
+        (1, _) => "one build leads".to_owned(),
         (builds, _) if it.has_counters() => format!("{builds} builds counter each other"),
         (builds, _) => format!("{builds} builds share the lead"),
     };
@@ -47,8 +47,9 @@ fn shapes(metagame: &Metagame, margin: f64) -> String {
     }
 }
 
-pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
-    let doubt = metagame.doubt.map(|doubt| match doubt {
+/// Why some verdicts are withheld.
+pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
+    metagame.doubt.map(|doubt| match doubt {
         Doubt::Unsettled(pool) => format!(
             "A build of {} beats its mix by more than the margin, so no card has a verdict.",
             metagame.pools[pool].pool.name
@@ -57,17 +58,25 @@ pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
             "{} Cards can hardly sway such games, so none is called playable.",
             shapes(metagame, margin)
         ),
-    });
+    })
+}
+
+pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
     let overall = [evenness(metagame, margin).map(|it| it + "."), Some(census(metagame) + ".")];
     let overall = overall.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let lists = [
         (PickVerdict::MustPick, "Must-pick, with the points that the best build without it trails by"),
         (PickVerdict::NeverPicked, "Never picked, with the points that the best build with it trails by"),
     ];
-    let lists = lists.into_iter().filter_map(|(verdict, opening)| {
-        Some(format!("{opening}: {}.", named(metagame, verdict, |_| true)?))
-    });
-    doubt.into_iter().chain([overall]).chain(lists).collect()
+    let lists =
+        lists.into_iter().map(|(verdict, opening)| (opening, named(metagame, |_, it| it.verdict == verdict)));
+    let leaning = |sign: f64| {
+        let is_past = |it: &Pick| it.need().is_some_and(|need| sign * need.value > margin);
+        named(metagame, |_, it| it.verdict == PickVerdict::Unclear && metagame.doubt.is_none() && is_past(it))
+    };
+    let lists = lists.chain([("Perhaps must-pick", leaning(1.0)), ("Perhaps never picked", leaning(-1.0))]);
+    let lists = lists.filter_map(|(opening, cards)| Some(format!("{opening}: {}.", cards?)));
+    doubt(metagame, margin).into_iter().chain([overall]).chain(lists).collect()
 }
 
 pub fn evenness(metagame: &Metagame, margin: f64) -> Option<String> {
@@ -103,13 +112,10 @@ pub fn census(metagame: &Metagame) -> String {
     }
 }
 
-/// The cards with this verdict, the farthest off first, each with how far.
-pub fn named(metagame: &Metagame, verdict: PickVerdict, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+/// These cards, the farthest off first, each with how far.
+pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool) -> Option<String> {
     let size = |pick: &Pick| pick.need().map_or(f64::MAX, |need| need.value.abs());
-    let mut picks: Vec<_> = metagame
-        .picks()
-        .filter(|(pool, it)| it.verdict == verdict && is_wanted(pool.card_name(it.card)))
-        .collect();
+    let mut picks: Vec<_> = metagame.picks().filter(|(pool, it)| is_wanted(pool, it)).collect();
     picks.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
     let name = |&(pool, pick): &(&BuildPool, &Pick)| {
         let name = pool.card_name(pick.card);

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::effort::share_of_a_card;
 use super::ledger::{self, Mix, Pairing};
+use super::replies::rank;
 use super::search::Search;
 use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
 use crate::game::Seat;
@@ -34,24 +35,21 @@ fn between<'a>(sign: f64, own: &'a Mix, rivals: &'a Mix) -> impl Iterator<Item =
     own.iter().flat_map(move |(build, share)| against(sign * share, build, rivals))
 }
 
-/// The builds that a pool's figures are about.
+/// The builds that a pool's figures are about, besides its mix.
 struct Chosen {
     reply: Build,
     runner_up: Option<Build>,
-    /// The best with each card that is judged, and without.
-    by_card: Vec<(usize, [Option<Build>; 2])>,
+    /// Those two, and the best for each of the pool's wishes.
+    all: IndexSet<Build>,
 }
 
 impl Chosen {
     fn of(search: &Search, pool: usize) -> Self {
         let (cards, mix) = (&search.building().pools[pool], &search.pools[pool].mix);
-        let both_ways =
-            |card| (card, [Wish::With(card), Wish::Without(card)].map(|wish| search.best(pool, wish)));
-        Self {
-            reply: search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone()),
-            runner_up: search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1),
-            by_card: cards.choices().map(both_ways).collect(),
-        }
+        let reply = search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone());
+        let runner_up = search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
+        let best = cards.wishes().filter_map(|wish| search.best(pool, wish));
+        Self { all: best.chain([reply.clone()]).chain(runner_up.clone()).collect(), reply, runner_up }
     }
 }
 
@@ -72,14 +70,12 @@ impl<'a> FreshGames<'a> {
             let games_for = |build| {
                 (GAMES_AT_A_DISTANCE / (search.score(pool, build) - bar).powi(2)).clamp(most / 16.0, most)
             };
-            let others =
-                chosen.by_card.iter().flat_map(|(_, both)| both).chain([&chosen.runner_up]).flatten();
             let main = search.pools[pool]
                 .mix
                 .iter()
                 .map(|(build, _)| (build, games / 2.0))
                 .chain([(&chosen.reply, games)]);
-            for (build, games) in main.chain(others.map(|build| (build, games_for(build)))) {
+            for (build, games) in main.chain(chosen.all.iter().map(|build| (build, games_for(build)))) {
                 for (games, own, other) in against(games, build, search.against(pool).1) {
                     // Each learned player gets as many, with each starter.
                     let games = (games.ceil() as u64).next_multiple_of(2 * PLAYERS as u64);
@@ -148,14 +144,22 @@ impl<'a> FreshGames<'a> {
                 .map(|(other, _)| self.sum(pool, [(1.0, build, other)], z_of_pairs).within_0_and_1())
                 .collect(),
         });
-        let picks = chosen.by_card.iter().map(|(card, best)| Pick {
-            card: *card,
-            share: own.mix.iter().filter(|(build, _)| build.contains(card)).map(|(_, share)| share).sum(),
-            best: best.each_ref().map(|build| build.as_ref().map(|build| found(build, z))),
+        let judged = chosen.all.iter().chain(own.mix.iter().map(|(build, _)| build));
+        let judged: Vec<Found> = judged.map(|build| found(build, z)).collect();
+        // Their intervals hold together, so any one that is surely within the margin settles the matter.
+        let best = |wish: Wish| {
+            let merit = |it: &&Found| (it.edge.low >= -search.margin, rank(it.edge.value));
+            judged.iter().filter(|it| wish.allows(&it.build)).max_by_key(merit).cloned()
+        };
+        let cards = &self.building.pools[pool];
+        let picks = cards.choices().map(|card| Pick {
+            card,
+            share: own.mix.iter().filter(|(build, _)| build.contains(&card)).map(|(_, share)| share).sum(),
+            best: [Wish::With(card), Wish::Without(card)].map(best),
             verdict: PickVerdict::Unclear,
         });
         PoolMeta {
-            pool: self.building.pools[pool].clone(),
+            pool: cards.clone(),
             mix: shares.collect(),
             reply: found(&chosen.reply, Z95),
             runner_up: chosen.runner_up.as_ref().map(|build| found(build, Z95)),
@@ -169,7 +173,10 @@ impl<'a> FreshGames<'a> {
 pub fn judge(search: &Search, outline: &Outline, seed: u64, runner: &mut Runner) -> Result<Metagame, Stop> {
     let chosen: Vec<Chosen> = (0..search.pools.len()).map(|pool| Chosen::of(search, pool)).collect();
     let fresh = FreshGames::play(search, &chosen, outline, seed, runner)?;
-    let z = corrected_z(1 + chosen.iter().map(|it| it.by_card.len()).sum::<usize>());
+    let judged = chosen.iter().zip(&search.pools).map(|(chosen, pool)| {
+        chosen.all.len() + pool.mix.iter().filter(|(build, _)| !chosen.all.contains(build)).count()
+    });
+    let z = corrected_z(judged.sum());
     let pools = chosen.iter().enumerate().map(|(pool, chosen)| fresh.of_a_pool(search, pool, chosen, z));
     let (own, rivals) = (&search.pools[0].mix, search.against(0).1);
     let (edge, decided) =
