@@ -63,6 +63,7 @@ enum Command {
     #[command(after_help = "Examples:
   evenhand meta balanced-set
   evenhand meta cards.xlsx --set meta.budget=12 --fail-on must-pick,uneven
+  evenhand meta cards.xlsx --with expansion.xlsx
   evenhand meta point-buy")]
     Meta(meta::Arguments),
     /// Ask again under each other ruling and strategy, and say what flips the answer

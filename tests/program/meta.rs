@@ -138,3 +138,16 @@ fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
     says(&desk.ok("meta s.toml --games 1000 --out o"), &["first with cautious", "how expert plays"]);
     assert!(accused(&desk, "o").contains(&"Peasant never-picked".to_owned()));
 }
+
+#[test]
+fn players_need_a_stronger_expansion_and_not_a_reprint() {
+    let desk = desk_with(&twins("Sun", 3, "+"));
+    desk.write("new.csv", format!("{HEADER}{}", twins("Star", 2, "+")));
+    let meta = format!("meta set.csv --with new.csv {QUICK}");
+    says(&desk.ok(&meta), &["can keep up without the new cards", "Of 2 new cards, 2 are playable"]);
+    assert_eq!(desk.column("o/picks.csv", "new"), ["no", "no", "no", "yes", "yes"]);
+
+    desk.write("new.csv", format!("{HEADER}{}", twins("Star", 2, "+").replace(",4,1,1,", ",4,2,1,")));
+    says(&desk.ok(&meta), &["Players need the new cards", "Star 1 (new, ", "next to the mix: Sun "]);
+    assert_eq!(accused(&desk, "o")[2..4], ["Sun 3 never-picked", "Star 1 must-pick"]);
+}

@@ -27,7 +27,8 @@ pub fn mixes(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
 pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     let columns = "pool card share best_with best_with_low best_with_high best_without best_without_low \
         best_without_high verdict build_with build_without";
-    let mut csv = Csv::new(out, columns, &[])?;
+    let has_new_cards = meta.metagame.has_new_cards();
+    let mut csv = Csv::new(out, columns, has_new_cards.then(|| "new".to_owned()).as_slice())?;
     for (pool, pick) in meta.metagame.picks() {
         csv.texts([&pool.name, pool.card_name(pick.card)]).decimal(pick.share);
         for best in &pick.best {
@@ -37,7 +38,8 @@ pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
             .best
             .each_ref()
             .map(|best| best.as_ref().map_or(String::new(), |it| in_words(pool, &it.build)));
-        csv.text(pick.verdict.name()).end_with(&builds)?;
+        let is_new = if pool.new_cards.contains(&pick.card) { "yes" } else { "no" };
+        csv.text(pick.verdict.name()).texts(builds).texts(has_new_cards.then_some(is_new)).end_with(&[])?;
     }
     csv.finish()
 }

@@ -1,6 +1,7 @@
 //! What `meta` prints and writes. `docs/meta.md` describes it.
 
 pub(super) mod charts;
+mod expansion;
 mod files;
 mod notes;
 pub(super) mod summary;
@@ -30,11 +31,14 @@ pub fn text(meta: &Meta, folder: &Path) -> String {
 
 fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
     let (metagame, margin) = (&meta.metagame, meta.run.outline.judging.margin);
+    let mut lines: Vec<String> = expansion::headline(metagame, margin).into_iter().collect();
+    lines.push(summary::headline(metagame, margin));
+    lines.extend(expansion::details(metagame).into_iter().chain(summary::details(metagame, margin)));
     Answer {
         title: format!("What players would build from {}", meta.run.name),
         question: format!("What would good players build from {}?", meta.run.name),
-        headline: summary::headline(metagame, margin),
-        details: summary::details(metagame, margin),
+        headline: lines.remove(0),
+        details: lines,
         tables: Some(Box::new(|room| vec![summary::table(metagame, room)])),
         charts: Some(Box::new(move || {
             vec![

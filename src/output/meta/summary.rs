@@ -62,7 +62,7 @@ pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
 }
 
 pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
-    let overall = [evenness(metagame, margin).map(|it| it + "."), Some(census(metagame) + ".")];
+    let overall = [evenness(metagame, margin).map(|it| it + "."), Some(census(metagame, false) + ".")];
     let overall = overall.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let lists = [
         (PickVerdict::MustPick, "Must-pick, with the points that the best build without it trails by"),
@@ -84,19 +84,15 @@ pub fn evenness(metagame: &Metagame, margin: f64) -> Option<String> {
     Some(verdict::of_pools([0, 1].map(|it| &*metagame.pools[it].pool.name), verdict, edge, margin))
 }
 
-/// Each card's verdict. One that is in both pools counts by the worse.
-pub fn by_card(metagame: &Metagame) -> IndexMap<&str, PickVerdict> {
-    let mut worst: IndexMap<&str, PickVerdict> = IndexMap::new();
-    for (pool, pick) in metagame.picks() {
-        let verdict = worst.entry(pool.card_name(pick.card)).or_insert(pick.verdict);
+/// Such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`. One that is in both pools counts by the worse.
+pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
+    let mut verdicts: IndexMap<&str, PickVerdict> = IndexMap::new();
+    for (pool, pick) in
+        metagame.picks().filter(|(pool, it)| !only_the_new || pool.new_cards.contains(&it.card))
+    {
+        let verdict = verdicts.entry(pool.card_name(pick.card)).or_insert(pick.verdict);
         *verdict = pick.verdict.min(*verdict);
     }
-    worst
-}
-
-/// Such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`.
-pub fn census(metagame: &Metagame) -> String {
-    let verdicts = by_card(metagame);
     let counts = PickVerdict::ALL
         .into_iter()
         .rev()
@@ -105,7 +101,13 @@ pub fn census(metagame: &Metagame) -> String {
         let verb = [" is", " are"][usize::from(count > 1)];
         format!("{count}{} {}", if position == 0 { verb } else { "" }, verdict.name())
     });
-    let noun = if metagame.pools[0].pool.is_bought { "purchase" } else { "card" };
+    let noun = if metagame.pools[0].pool.is_bought {
+        "purchase"
+    } else if only_the_new {
+        "new card"
+    } else {
+        "card"
+    };
     match verdicts.len() {
         0 => format!("Every {noun} is in every build"),
         all => format!("Of {}, {}", counted(all, noun), listed(parts, "and", 4)),
@@ -124,7 +126,8 @@ pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool)
         let size = pick
             .need()
             .map_or("the budget allows none".into(), |need| format!("{:.1}", 100.0 * need.value.abs()));
-        format!("{name}{place} ({size})")
+        let age = if pool.new_cards.contains(&pick.card) { "new, " } else { "" };
+        format!("{name}{place} ({age}{size})")
     };
     (!picks.is_empty()).then(|| listed(picks.iter().map(name), "and", MOST_NAMED))
 }

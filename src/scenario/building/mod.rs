@@ -72,8 +72,13 @@ impl Building {
         read_costs(offers.map(|offer| (&offer.name, &mut offer.cost)), &mut scenario);
         check_costs(&parts, budget.map(|(_, node)| node), &mut scenario)?;
         let name = |side: usize| &scenario.outline.points[0].sides[side].name;
-        let pools =
-            [0, 1].map(|side| BuildPool::new(name(side), parts[side].clone(), budget.map(|it| it.0), false));
+        let new_cards = scenario.new_cards();
+        let pools = [0, 1].map(|side| {
+            let mut pool = BuildPool::new(name(side), parts[side].clone(), budget.map(|it| it.0), false);
+            pool.new_cards =
+                (0..pool.cards.len()).filter(|&it| new_cards.contains(pool.card_name(it))).collect();
+            pool
+        });
         for pool in &pools {
             if let Some(((budget, node), cost)) = budget.zip(pool.cost_out_of_reach()) {
                 let cause =

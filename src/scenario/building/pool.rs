@@ -19,6 +19,8 @@ pub struct BuildPool {
     pub parts: Vec<Part>,
     /// Part by part.
     pub cards: Vec<BuildCard>,
+    /// Those of an expansion, rising.
+    pub new_cards: Vec<usize>,
     /// A build is any number of cards, bought until nothing more is affordable.
     pub is_bought: bool,
     /// As the cards' prices, in whole millionths, so that sums compare exactly.
@@ -41,6 +43,8 @@ pub enum Wish<'a> {
     Any,
     With(usize),
     Without(usize),
+    /// These are rising.
+    WithoutAny(&'a [usize]),
     OtherThan(&'a [usize]),
 }
 
@@ -49,13 +53,17 @@ impl Wish<'_> {
         match self {
             Self::Any => true,
             Self::With(card) => build.contains(&card),
-            Self::Without(card) => !build.contains(&card),
+            Self::Without(_) | Self::WithoutAny(_) => build.iter().all(|&card| self.may_add(card)),
             Self::OtherThan(other) => build != other,
         }
     }
 
     fn may_add(self, card: usize) -> bool {
-        !matches!(self, Self::Without(barred) if barred == card)
+        match self {
+            Self::Without(barred) => barred != card,
+            Self::WithoutAny(barred) => barred.binary_search(&card).is_err(),
+            _ => true,
+        }
     }
 }
 
@@ -81,7 +89,7 @@ impl BuildPool {
         let of_a_part = |part| by_price.iter().copied().filter(|&card| cards[card].part == part).collect();
         let (cheapest_first, budget) =
             ((0..parts.len()).map(of_a_part).collect(), budget.map_or(f64::INFINITY, exact));
-        Self { name: name.to_owned(), parts, cards, is_bought, budget, cheapest_first }
+        Self { name: name.to_owned(), parts, cards, new_cards: Vec::new(), is_bought, budget, cheapest_first }
     }
 
     pub fn card_name(&self, card: usize) -> &str {
@@ -114,7 +122,12 @@ impl BuildPool {
 
     /// Those whose best builds the verdicts rest on.
     pub fn wishes(&self) -> impl Iterator<Item = Wish<'_>> {
-        self.choices().flat_map(|card| [Wish::With(card), Wish::Without(card)])
+        self.choices().flat_map(|card| [Wish::With(card), Wish::Without(card)]).chain(self.only_old())
+    }
+
+    /// Where it has new cards.
+    pub fn only_old(&self) -> Option<Wish<'_>> {
+        (!self.new_cards.is_empty()).then_some(Wish::WithoutAny(&self.new_cards))
     }
 
     /// The cost of the cheapest build that adds to these cards only those that it `may_add`.
@@ -197,7 +210,7 @@ impl BuildPool {
         let (mut neighbours, is_met) = (IndexSet::new(), wish.allows(build));
         for same in build.chunk_by(|a, b| a == b) {
             let out = same[0];
-            if !is_met && wish.may_add(out) && matches!(wish, Wish::Without(_))
+            if !is_met && wish.may_add(out) && matches!(wish, Wish::Without(_) | Wish::WithoutAny(_))
                 || wanted == Some(out) && same.len() == 1
             {
                 continue;

@@ -45,7 +45,7 @@ fn the_builds_are_those_that_brute_force_finds_and_swaps_reach_them_all() {
         let Some(first) = legal.first() else { continue };
         assert_eq!(pool.all(legal.len() - 1), None);
         let wishes = (0..pool.cards.len()).flat_map(|card| [Wish::With(card), Wish::Without(card)]);
-        for wish in wishes.chain([Wish::Any, Wish::OtherThan(first)]) {
+        for wish in wishes.chain([Wish::Any, Wish::OtherThan(first), Wish::WithoutAny(&[0, 2, 4])]) {
             let mut reached: BTreeSet<Build> = (0..30).filter_map(|_| pool.by_lot(wish, &mut rng)).collect();
             reached.extend(pool.neighbours(first, wish, &mut rng));
             for _ in 0..4 {

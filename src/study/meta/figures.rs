@@ -163,6 +163,7 @@ impl<'a> FreshGames<'a> {
             mix: shares.collect(),
             reply: found(&chosen.reply, Z95),
             runner_up: chosen.runner_up.as_ref().map(|build| found(build, Z95)),
+            only_old: cards.only_old().and_then(best),
             picks: picks.collect(),
             tried: own.all.as_ref().map_or(own.tried.len(), Vec::len),
             was_exhaustive: own.all.is_some(),

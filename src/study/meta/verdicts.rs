@@ -23,6 +23,8 @@ pub struct PoolMeta {
     pub reply: Found,
     /// Where the mix is one build, the best other.
     pub runner_up: Option<Found>,
+    /// Where it has new cards, the best build with none, if there is one.
+    pub only_old: Option<Found>,
     pub picks: Vec<Pick>,
     /// How many builds played.
     pub tried: usize,
@@ -153,6 +155,10 @@ impl Metagame {
 
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
         self.pools.iter().flat_map(|it| it.picks.iter().map(|pick| (&it.pool, pick)))
+    }
+
+    pub fn has_new_cards(&self) -> bool {
+        self.pools.iter().any(|it| !it.pool.new_cards.is_empty())
     }
 
     /// The pool that this one meets.

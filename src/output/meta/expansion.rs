@@ -1,0 +1,36 @@
+//! Whether players can do without an expansion.
+
+use super::{in_words, summary};
+use crate::output::format::{plus_minus, points};
+use crate::study::meta::{Metagame, PoolMeta};
+
+fn expanded(metagame: &Metagame) -> impl Iterator<Item = &PoolMeta> {
+    metagame.pools.iter().filter(|it| !it.pool.new_cards.is_empty())
+}
+
+/// `None` without new cards, or where the cards' verdicts are in doubt.
+pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
+    let edges = || expanded(metagame).map(|it| it.only_old.as_ref().map(|found| found.edge));
+    let headline = if edges().any(|edge| edge.is_none_or(|edge| edge.high < -margin)) {
+        "Players need the new cards to keep up."
+    } else if edges().flatten().all(|edge| edge.low >= -margin) {
+        "Players can keep up without the new cards."
+    } else {
+        "Players may need the new cards to keep up."
+    };
+    (metagame.has_new_cards() && metagame.doubt.is_none()).then(|| headline.to_owned())
+}
+
+pub fn details(metagame: &Metagame) -> Vec<String> {
+    let only_old = expanded(metagame).map(|PoolMeta { pool, only_old, .. }| {
+        let place = if metagame.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
+        let Some(found) = only_old else { return format!("There is no build of old cards alone{place}.") };
+        format!(
+            "The best build of old cards{place} scores {} ({}) next to the mix: {}.",
+            points(found.edge.value),
+            plus_minus(found.edge.half_width()),
+            in_words(pool, &found.build)
+        )
+    });
+    only_old.chain(metagame.has_new_cards().then(|| summary::census(metagame, true) + ".")).collect()
+}
