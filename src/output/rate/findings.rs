@@ -119,7 +119,7 @@ fn best_team(rated: &Rated) -> Option<String> {
     let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
     let score = team.figure?;
     Some(format!(
-        "The best pick, {}, scores {} ({}) against a dealt side{}.",
+        "The best pick, {}, scores {} ({}) against a dealt side{}. It may lose to a built one: ask `meta`.",
         names.join(" with "),
         percent(score.value),
         plus_minus(score.half_width()),
