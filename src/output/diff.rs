@@ -1,6 +1,7 @@
 //! What `diff` says: each score and rating before and after, and the inputs that changed.
 
 mod cards;
+pub mod meta;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,7 +13,10 @@ use super::answer::{Answer, Note, Table, players, rests_on, section};
 use super::answer_of;
 use super::format::{percent, plus_minus, points, told_apart, wrapped};
 use super::verdict::{self, Subject};
-use crate::results::diff::{Diff, Moved};
+use crate::results::Difference;
+use crate::results::diff::{Diff, Moved, MovedCards};
+use crate::results::edits::Edits;
+use crate::scenario::Outline;
 use crate::study::ResultFile;
 use crate::wording::{counted, listed};
 
@@ -42,9 +46,11 @@ pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
 
 /// What follows a summary. `since` names the earlier results.
 pub fn in_brief(diff: &Diff, since: &str) -> String {
-    let lines: Vec<_> =
-        [opening(diff, since)].into_iter().chain(caveats(diff)).map(|it| wrapped(&it)).collect();
-    let tables = tables(diff, MOST_IN_BRIEF).into_iter().map(|table| table.lines());
+    laid_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MOST_IN_BRIEF))
+}
+
+fn laid_out(sentences: impl Iterator<Item = String>, tables: &[Table]) -> String {
+    let (lines, tables) = (sentences.map(|it| wrapped(&it)).collect(), tables.iter().map(Table::lines));
     [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
@@ -68,20 +74,11 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
     let only_in =
         [("old", &diff.only_old), ("new", &diff.only_new)].into_iter().filter(|(_, rows)| !rows.is_empty());
     let charts = || {
-        let differences = html! {
-            @if diff.inputs.is_empty() && diff.edits.0.is_empty() { p { "The inputs are the same." } }
-            @for difference in inputs(diff) { p { code { (difference) } } }
-        };
         let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
         vec![
             moved_cards(diff),
             scores(diff, groups.map(|(heading, rows)| (heading, rows.iter().collect()))),
-            Some(section(
-                "inputs",
-                "What changed",
-                "Each input that differs, old and then new.",
-                differences,
-            )),
+            Some(drawn_inputs(&inputs(diff))),
         ]
     };
     Answer {
@@ -113,11 +110,7 @@ fn headline(diff: &Diff) -> String {
             most.row,
             points(most.change.value)
         ),
-        (None, Some(cards)) => format!(
-            "Nothing moved beyond noise: {} compared, to within {} points.",
-            counted(cards.compared, "rating"),
-            plus_minus(cards.noise)
-        ),
+        (None, Some(cards)) => nothing_moved(cards),
         _ if diff.compared == 0 => {
             "Nothing can be compared: these runs have no side in common at the same sweep values.".to_owned()
         }
@@ -128,6 +121,16 @@ fn headline(diff: &Diff) -> String {
     }
 }
 
+fn nothing_moved(cards: &MovedCards) -> String {
+    let (compared, noise) = (counted(cards.compared, cards::noun(cards)), plus_minus(cards.noise));
+    format!("Nothing moved beyond noise: {compared} compared, to within {noise} points.")
+}
+
+fn other_players(both: [&Outline; 2]) -> String {
+    let [old, new] = both.map(players);
+    format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
+}
+
 /// What moves a card besides an edit.
 fn caveats(diff: &Diff) -> Vec<String> {
     let Some((cards, (old, new))) =
@@ -135,10 +138,8 @@ fn caveats(diff: &Diff) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let players = (cards.under.is_none() && !diff.is_played_alike()).then(|| {
-        let [old, new] = [diff.old, diff.new].map(|it| players(it.outline()));
-        format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
-    });
+    let players = (cards.under.is_none() && !diff.is_played_alike())
+        .then(|| other_players([diff.old.outline(), diff.new.outline()]));
     let rout = (old.is_mirrored != new.is_mirrored).then(|| {
         format!(
             "One pool routs the other only {} the change, and there each was rated against itself. That alone can move \
@@ -151,9 +152,33 @@ fn caveats(diff: &Diff) -> Vec<String> {
 
 /// The cells of a rated set go by their cards, and any other input by its path.
 fn inputs(diff: &Diff) -> Vec<String> {
-    let by_path = diff.inputs.iter().filter(|it| diff.cards.is_none() || !it.is_of_a_card());
-    let by_card = diff.cards.iter().flat_map(|_| cards::edited(&diff.edits));
-    by_card.chain(by_path.map(ToString::to_string)).collect()
+    match diff.cards {
+        Some(_) => by_card(&diff.edits, &diff.inputs),
+        None => diff.inputs.iter().map(ToString::to_string).collect(),
+    }
+}
+
+fn by_card(edits: &Edits, inputs: &[Difference]) -> Vec<String> {
+    let by_path = inputs.iter().filter(|it| !it.is_of_a_card()).map(ToString::to_string);
+    cards::edited(edits).into_iter().chain(by_path).collect()
+}
+
+fn drawn_inputs(inputs: &[String]) -> Markup {
+    let differences = html! {
+        @if inputs.is_empty() { p { "The inputs are the same." } }
+        @for difference in inputs { p { code { (difference) } } }
+    };
+    section("inputs", "What changed", "Each input that differs, old and then new.", differences)
+}
+
+fn table_of_inputs(inputs: &[String], most: usize) -> Table {
+    let heading = if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" };
+    let rows = inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]);
+    Table { footer: more(inputs.len(), most), ..Table::new(&[heading], "<", rows) }
+}
+
+fn more(count: usize, most: usize) -> Option<String> {
+    (count > most).then(|| format!("  … and {} more", count - most))
 }
 
 /// Those that moved, after those that were edited.
@@ -163,8 +188,7 @@ fn sides<'a>(diff: &'a Diff) -> Vec<&'a Moved<'a>> {
 }
 
 fn tables(diff: &Diff, most: usize) -> Vec<Table> {
-    let more = |count: usize| (count > most).then(|| format!("  … and {} more", count - most));
-    let (sides, inputs) = (sides(diff), inputs(diff));
+    let sides = sides(diff);
     let names = told_apart(sides.iter().map(|moved| moved.row.as_str()), 60);
     let rows = sides.iter().take(most).map(|moved @ Moved { row, old, new, change, .. }| {
         let [old, new] = [old, new].map(|standing| percent(standing.score.value));
@@ -178,14 +202,9 @@ fn tables(diff: &Diff, most: usize) -> Vec<Table> {
         ]
     });
     let moved = Table::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
-    let changed = Table::new(
-        &[if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" }],
-        "<",
-        inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]),
-    );
     let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, most));
-    let moved = (!sides.is_empty()).then(|| Table { footer: more(sides.len()), ..moved });
-    cards.into_iter().chain(moved).chain([Table { footer: more(inputs.len()), ..changed }]).collect()
+    let moved = (!sides.is_empty()).then(|| Table { footer: more(sides.len(), most), ..moved });
+    cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
 }
 
 /// `balanced`, or `overpowered → balanced`.

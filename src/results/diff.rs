@@ -1,14 +1,19 @@
 //! What moved between two runs.
 
 mod cards;
+mod meta;
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
 use super::Results;
 use super::edits::Edits;
 use super::inputs::{self, Difference};
+use crate::scenario::Outline;
 use crate::stats::{self, Interval, SideStanding};
 pub use cards::{MovedCard, MovedCards};
+pub use meta::MetaDiff;
 
 pub struct Diff<'a> {
     pub old: &'a Results,
@@ -51,15 +56,14 @@ impl Diff<'_> {
     }
 
     pub fn is_played_alike(&self) -> bool {
-        let [old, new] = [self.old, self.new].map(|results| {
-            let mut names: Vec<_> =
-                results.outline().strategies_in_play().iter().map(|it| &it.name).collect();
-            names.sort();
-            names.dedup();
-            names
-        });
-        old == new
+        are_played_alike([self.old, self.new].map(Results::outline))
     }
+}
+
+fn are_played_alike(both: [&Outline; 2]) -> bool {
+    let [old, new] =
+        both.map(|outline| outline.strategies_in_play().iter().map(|it| &it.name).collect::<BTreeSet<_>>());
+    old == new
 }
 
 /// [`diff`] under one strategy, so that no move is only a change of player. `None` where the two have no strategy

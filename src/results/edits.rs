@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::Run;
 use super::inputs::{Difference, keys_with_sheets};
+use super::kept_meta::KeptMeta;
 use crate::input::{Value, text};
 use crate::scenario::is_a_table_of_cards;
 
@@ -24,7 +25,22 @@ const WHOLE_CARD: &str = "card";
 
 impl Edits {
     pub fn between(old: &Run, new: &Run) -> Self {
-        let (old, new) = (cards(old), cards(new));
+        Self::of_cells(cards(old), cards(new))
+    }
+
+    pub fn between_metas(old: &KeptMeta, new: &KeptMeta) -> Self {
+        let [old, new] = [old, new].map(|meta| {
+            let mut cards = cards(&meta.run);
+            for pick in &meta.picks {
+                let cells = cards.entry(text::composed(&pick.card).into()).or_default();
+                cells.extend(pick.cost.map(|cost| ("cost".into(), cost.to_string())));
+            }
+            cards
+        });
+        Self::of_cells(old, new)
+    }
+
+    fn of_cells(old: IndexMap<String, Cells>, new: IndexMap<String, Cells>) -> Self {
         let edit = |name: &String| match (old.get(name), new.get(name)) {
             (None, _) => Some(Edit::Added),
             (_, None) => Some(Edit::Removed),

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod edits;
 pub mod expansion;
 mod inputs;
+pub mod kept_meta;
 pub mod rated;
 mod rerun;
 mod run;

@@ -13,7 +13,7 @@ pub const PREVIOUS: &str = "previous.json";
 /// A checkpoint beside a finished run.
 pub const UNFINISHED: &str = "unfinished.json";
 
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
+pub(super) fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {

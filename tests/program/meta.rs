@@ -151,3 +151,24 @@ fn players_need_a_stronger_expansion_and_not_a_reprint() {
     says(&desk.ok(&meta), &["Players need the new cards", "Star 1 (new, ", "next to the mix: Sun "]);
     assert_eq!(accused(&desk, "o")[2..4], ["Sun 3 never-picked", "Star 1 must-pick"]);
 }
+
+#[test]
+fn a_second_meta_and_diff_say_what_moved() {
+    let (desk, meta) = (desk_with(&twins("Sun", 4, "+")), format!("meta set.csv {QUICK}"));
+    desk.ok(&meta);
+    desk.refused("diff o", &["no other to compare it with", "a second time"]);
+    assert!(!desk.ok(&format!("{meta} --seed 2")).contains("Since"));
+    says(&desk.ok("diff o --fail-on moved"), &["Nothing moved beyond noise: 4 picks", "seed: 1 → 2"]);
+
+    desk.write("set.csv", desk.read("set.csv").replace("Sun 4,,4,", "Sun 4,,8,"));
+    let moved = ["Sun 4 moved by +", "playable → must-pick", "Sun 4: attack 4 → 8"];
+    says(&desk.ok(&format!("{meta} --seed 2")), &moved);
+    let diff = desk.run("diff o --fail-on moved --out d");
+    says(&diff.out, &moved);
+    assert!(diff.status == 1 && desk.read("d/meta-diff.html").contains("playable → must-pick"));
+
+    assert!(!desk.ok(&format!("{meta} --set strategy=random --games 100")).contains("Since"));
+    says(&desk.ok("diff o"), &["played by greedy and the new by random"]);
+    desk.write("o/meta.json", &desk.read("o/meta.json")[..99]);
+    desk.refused("diff o", &["meta.json", "damaged", "run `meta` again"]);
+}

@@ -1,14 +1,17 @@
 //! `evenhand diff`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use crate::cli::console::Console;
 use crate::cli::{say, status};
+use crate::error::Place;
 use crate::output;
-use crate::results::{self, Results, open_finished, open_previous};
-use crate::study::{Folder, Stop};
+use crate::results::diff::MetaDiff;
+use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
+use crate::results::{self, PREVIOUS, RUN, Results, open_finished, open_previous};
+use crate::study::{Folder, ResultFile, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -18,27 +21,63 @@ pub struct Arguments {
     /// The new result folder
     #[arg(value_name = "NEW")]
     second: Option<PathBuf>,
-    /// Also write a before-and-after page, diff.html, into this folder
+    /// Also write a before-and-after page, diff.html or meta-diff.html, into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Exit with status 1 if any side or rated card moved
+    /// Exit with status 1 if any side or card moved
     #[arg(long, value_name = "moved", value_parser = ["moved"], ignore_case = true)]
     fail_on: Option<String>,
 }
 
+/// A folder may hold a run and a result of `meta`. Each that there are two of is compared.
 pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
-    let first = open_finished(&arguments.first)?;
-    let [old, new] = match &arguments.second {
-        Some(second) => [first, open_finished(second)?],
-        None => [open_previous(&arguments.first)?, first],
+    let Arguments { first, second, out, .. } = arguments;
+    let [old, new] = arguments.paths(META, PREVIOUS_META).map(|path| KeptMeta::open(&path));
+    let (metas, mut has_moved) = (old?.zip(new?), false);
+    if metas.is_none() || arguments.paths(RUN, PREVIOUS).iter().all(|path| path.exists()) {
+        if let Some(folder) = [first].into_iter().chain(second).find(|it| holds_only_a_meta(it)) {
+            return Err(Place::whole(folder.display())
+                .error("this folder holds a result of `meta`, and there is no other to compare it with")
+                .help("run `meta` into it a second time, or name two folders that `meta` wrote")
+                .into());
+        }
+        let opened = open_finished(first)?;
+        let [old, new] = match second {
+            Some(second) => [opened, open_finished(second)?],
+            None => [open_previous(first)?, opened],
+        }
+        .map(Results::new);
+        let diff = results::diff::diff(&old, &new);
+        arguments.write(&output::diff::files(), &diff)?;
+        say(output::diff::text(&diff, out.as_deref()) + if metas.is_some() { "\n" } else { "" })?;
+        has_moved = diff.has_any_moved();
     }
-    .map(Results::new);
-    let diff = results::diff::diff(&old, &new);
-    if let Some(folder) = &arguments.out {
-        let (files, console) = (output::diff::files(), Console::catching_signals(false));
-        let mut folder = Folder::claim_for(folder, &files, &[], &console)?;
-        folder.publish_unless_cancelled(folder.stage_all(&files, &diff)?)?;
+    if let Some((old, new)) = &metas {
+        let diff = MetaDiff::new(old, new);
+        arguments.write(&output::diff::meta::files(), &diff)?;
+        say(output::diff::meta::text(&diff, out.as_deref()))?;
+        has_moved |= diff.has_any_moved();
     }
-    say(output::diff::text(&diff, arguments.out.as_deref()))?;
-    Ok(if arguments.fail_on.is_some() && diff.has_any_moved() { status::FAILED } else { status::DONE })
+    Ok(if arguments.fail_on.is_some() && has_moved { status::FAILED } else { status::DONE })
+}
+
+fn holds_only_a_meta(folder: &Path) -> bool {
+    folder.join(META).exists() && !folder.join(RUN).exists()
+}
+
+impl Arguments {
+    /// The old file and the new.
+    fn paths(&self, latest: &str, previous: &str) -> [PathBuf; 2] {
+        match &self.second {
+            Some(second) => [self.first.join(latest), second.join(latest)],
+            None => [self.first.join(previous), self.first.join(latest)],
+        }
+    }
+
+    fn write<T>(&self, files: &[ResultFile<T>], diff: &T) -> Result<(), Stop> {
+        let Some(path) = &self.out else { return Ok(()) };
+        let console = Console::catching_signals(false);
+        let mut folder = Folder::claim_for(path, files, &[], &console)?;
+        folder.publish_unless_cancelled(folder.stage_all(files, diff)?)
+    }
 }

@@ -10,6 +10,7 @@ use crate::cli::flags::{Overrides, Threads};
 use crate::cli::{remark, say, status};
 use crate::output;
 use crate::results::Shard;
+use crate::results::diff::MetaDiff;
 use crate::scenario::Plugins;
 use crate::study::meta::{Doubt, Metagame, PickVerdict};
 use crate::study::{self, Stop};
@@ -48,7 +49,9 @@ enum Failure {
 }
 
 pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let (loaded, building) = arguments.overrides.find_set(&arguments.source)?.load_building(plugins)?;
+    let found = arguments.overrides.find_set(&arguments.source)?;
+    let typed = found.document.keys.to_json();
+    let (loaded, building) = found.load_building(plugins)?;
     let (name, scenario) = (&loaded.name, &loaded.scenario);
     if arguments.dry_run {
         let console = Console::new(arguments.quiet);
@@ -61,11 +64,19 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let console = Console::catching_signals(arguments.quiet);
     console.begin_job(name, &scenario.notes);
     let path = arguments.out.clone().unwrap_or_else(|| loaded.default_folder());
-    let (asked, runner) =
-        ((scenario, &building, loaded.run(Shard::WHOLE, false)), &mut arguments.threads.runner(&console)?);
+    let mut run = loaded.run(Shard::WHOLE, false);
+    // The scenario that plays has no `buy` left, and `diff` must see the prices.
+    run.scenario = typed;
+    let (asked, runner) = ((scenario, &building, run), &mut arguments.threads.runner(&console)?);
     let meta = study::meta::meta(asked, (&path, &output::meta::FILES), runner)?;
     console.remark(output::progress::effort(meta.effort.0, meta.effort.1));
     console.say(|| output::meta::text(&meta, &path))?;
+    if let Some(diff) = meta.earlier.as_ref().map(|earlier| MetaDiff::new(earlier, &meta.kept))
+        && diff.is_played_alike()
+        && (!diff.edits.0.is_empty() || diff.has_any_moved())
+    {
+        console.say(|| format!("\n{}", output::diff::meta::in_brief(&diff)))?;
+    }
     let failed: IndexSet<String> =
         arguments.fail_on.iter().flat_map(|it| it.found_in(&meta.metagame)).collect();
     if failed.is_empty() {

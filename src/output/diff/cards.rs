@@ -39,25 +39,36 @@ pub fn edited(edits: &Edits) -> Vec<String> {
     came_and_went.into_iter().flatten().chain(lines).collect()
 }
 
+/// For one card in one pool.
+pub fn noun(cards: &MovedCards) -> &'static str {
+    if cards.is_built { "pick" } else { "rating" }
+}
+
 /// Of the edited card that moved most, or else of any that moved.
 pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
     let Some(first @ MovedCard { name, old, new, .. }) = cards.edited.first() else {
         let (most, count) = (cards.others.first()?, cards.others.len());
-        let (compared, by) = (counted(cards.compared, "rating"), points(most.change()?.value));
+        let Some(change) = most.change() else {
+            return Some(format!("{} is now {}.", most.name, most.new?.verdict));
+        };
+        let (compared, by) = (counted(cards.compared, noun(cards)), points(change.value));
         return Some(format!(
             "{count} of {compared} moved beyond noise; {} moved most, by {by} points.",
             most.name
         ));
     };
     let fate = match (old.map(|it| it.verdict), new.map(|it| it.verdict), first.change()) {
-        (Some(old), Some(new), Some(change)) => {
-            let how_far = match first.has_moved() {
-                true => format!("moved by {} points", points(change.value)),
-                false => format!("did not move beyond noise ({})", plus_minus(change.half_width())),
+        (Some(old), Some(new), change) => {
+            let how_far = match change {
+                Some(change) if first.has_moved() => format!("moved by {} points: it ", points(change.value)),
+                Some(change) => {
+                    format!("did not move beyond noise ({}): it ", plus_minus(change.half_width()))
+                }
+                None => String::new(),
             };
             let verdicts =
                 if old == new { format!("is still {new}") } else { format!("was {old}, and is now {new}") };
-            format!("{how_far}: it {verdicts}")
+            format!("{how_far}{verdicts}")
         }
         (_, Some(new), _) => format!("is new to {}, and is {new}", first.pool),
         _ => format!("is no longer rated in {}", first.pool),
@@ -70,7 +81,7 @@ pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
 
 /// `balanced`, or `overpowered → balanced`.
 fn verdicts(card: &MovedCard) -> String {
-    match [card.old, card.new].map(|it| it.map_or("not rated", |it| it.verdict.name())) {
+    match [card.old, card.new].map(|it| it.map_or("not rated", |it| it.verdict)) {
         [old, new] if old == new => new.to_owned(),
         [old, new] => format!("{old} → {new}"),
     }
@@ -93,7 +104,8 @@ pub fn table(cards: &MovedCards, most: usize) -> Option<Table> {
     shown().next()?;
     let names = told_apart(shown().map(|(card, _)| card.name), 24);
     let rows = shown().map(|(card, mark)| {
-        let [old, new] = [card.old, card.new].map(|it| it.map_or(String::new(), |it| points(it.edge.value)));
+        let [old, new] = [card.old, card.new]
+            .map(|it| it.and_then(|it| it.edge).map_or(String::new(), |edge| points(edge.value)));
         vec![
             names[card.name].clone(),
             mark.into(),
@@ -111,7 +123,8 @@ pub fn table(cards: &MovedCards, most: usize) -> Option<Table> {
         .map(|(all, which)| format!("… and {} {which}.", counted(all.len() - most, "more row")))
         .collect();
     if !cards.others.is_empty() && !cards.edited.is_empty() {
-        footer.push("An edge is from the median, so one edit can move the others.".to_owned());
+        let par = if cards.is_built { "the best builds" } else { "the median" };
+        footer.push(format!("An edge is from {par}, so one edit can move the others."));
     } else if cards.others.is_empty() && cards.noise > 0.0 {
         footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
     }
@@ -124,9 +137,9 @@ pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
         let detail = [card.pool.to_owned()].into_iter().chain(edit).collect::<Vec<_>>().join(": ");
         Some(Dot {
             label: html! { (card.name) small { (detail) } small { (verdicts(card)) } },
-            before: card.old.map(|old| old.edge),
+            before: card.old.and_then(|old| old.edge),
             remark: html! { small { (change(card)) } },
-            ..Dot::new("", "", card.new?.edge)
+            ..Dot::new("", "", card.new?.edge?)
         })
     };
     let groups = [("Edited", &cards.edited), ("Others that moved beyond noise", &cards.others)];
@@ -134,6 +147,8 @@ pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
         (heading.to_owned(), cards.iter().filter_map(dot).take(MOST_DRAWN).collect())
     });
     groups.iter().find(|(_, dots)| !dots.is_empty())?;
-    let how_to_read = "Each card's edge before and after, in points of score. The band counts as balanced.";
+    let band = if cards.is_built { "playable" } else { "balanced" };
+    let how_to_read =
+        &format!("Each card's edge before and after, in points of score. The band counts as {band}.");
     Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, Some(margin), groups.into())))
 }

@@ -30,13 +30,13 @@ pub fn text(meta: &Meta, folder: &Path) -> String {
 }
 
 fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
-    let (metagame, margin) = (&meta.metagame, meta.run.outline.judging.margin);
+    let (metagame, margin) = (&meta.metagame, meta.kept.run.outline.judging.margin);
     let mut lines: Vec<String> = expansion::headline(metagame, margin).into_iter().collect();
     lines.push(summary::headline(metagame, margin));
     lines.extend(expansion::details(metagame).into_iter().chain(summary::details(metagame, margin)));
     Answer {
-        title: format!("What players would build from {}", meta.run.name),
-        question: format!("What would good players build from {}?", meta.run.name),
+        title: format!("What players would build from {}", meta.kept.run.name),
+        question: format!("What would good players build from {}?", meta.kept.run.name),
         headline: lines.remove(0),
         details: lines,
         tables: Some(Box::new(|room| vec![summary::table(metagame, room)])),
@@ -49,7 +49,7 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
         })),
         leads_with_charts: false,
         findings: summary::replies(metagame),
-        on_the_input: &meta.run.notes,
+        on_the_input: &meta.kept.run.notes,
         notes: notes::notes(meta, folder),
     }
     .warned(&meta.run.outline)

@@ -7,11 +7,12 @@ use indexmap::IndexSet;
 use super::BUILDS;
 use crate::output::answer::{Note, rests_on};
 use crate::output::format::{command, command_line};
+use crate::results::kept_meta::KeptMeta;
 use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
 use crate::wording::counted;
 
 pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
-    let Meta { run, metagame, stand_in, .. } = meta;
+    let Meta { kept: KeptMeta { run, .. }, metagame, stand_in, .. } = meta;
     let again = |arguments: Option<Vec<String>>| arguments.map(|it| command("meta", &it));
     let parts = metagame.pools.iter().flat_map(|it| &it.pool.parts);
     let caveats: IndexSet<&str> = parts.filter_map(|part| part.caveat).collect();

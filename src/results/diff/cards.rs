@@ -1,13 +1,16 @@
-//! How each rated card's edge moved between two ratings.
+//! How each card's edge moved between two results of `rate`, or two of `meta`.
 
 use indexmap::IndexMap;
 
 use crate::input::text;
 use crate::results::Results;
 use crate::results::edits::Edits;
+use crate::results::kept_meta::{Bounded, KeptMeta};
 use crate::stats::{Interval, Judgement};
 
 pub struct MovedCards<'a> {
+    /// The edges are those of `meta`.
+    pub is_built: bool,
     /// Where the two were not played alike: the list whose second opinion is compared in their place.
     pub under: Option<&'a str>,
     /// The largest move first, whether or not it is beyond noise.
@@ -24,37 +27,70 @@ pub struct MovedCards<'a> {
 pub struct MovedCard<'a> {
     pub name: &'a str,
     pub pool: &'a str,
-    pub old: Option<&'a Judgement>,
-    pub new: Option<&'a Judgement>,
+    pub old: Option<Judged<'a>>,
+    pub new: Option<Judged<'a>>,
 }
+
+#[derive(Clone, Copy)]
+pub struct Judged<'a> {
+    /// `None` where a budget leaves no choice.
+    pub edge: Option<Interval>,
+    pub verdict: &'a str,
+}
+
+/// A pool, a card, and how it stands there.
+type Row<'a> = (&'a str, &'a str, Judged<'a>);
 
 impl MovedCard<'_> {
     /// The edges' intervals hold for all cards together, and so does this.
     pub fn change(&self) -> Option<Interval> {
-        Some(Interval::combine([(1.0, self.new?.edge), (-1.0, self.old?.edge)]))
+        Some(Interval::combine([(1.0, self.new?.edge?), (-1.0, self.old?.edge?)]))
     }
 
     pub fn has_moved(&self) -> bool {
-        self.change().is_some_and(Interval::excludes_zero)
+        let has_met_a_budget =
+            self.old.zip(self.new).is_some_and(|(old, new)| old.edge.is_some() != new.edge.is_some());
+        self.change().map_or(has_met_a_budget, Interval::excludes_zero)
     }
 }
 
 impl<'a> MovedCards<'a> {
     /// `None` unless both rate dealt cards.
     pub fn new(both: [&'a Results; 2], edits: &Edits, under: Option<&'a str>) -> Option<Self> {
+        let [old, new] = both.map(|results| {
+            let rows = results.rated.as_ref()?.cards().filter_map(|it| {
+                let own = it.worth.judgement.as_ref()?;
+                let Judgement { edge, verdict, .. } = own.opinion_of(under).unwrap_or(own);
+                Some((&*it.pool.name, &*it.card.name, Judged { edge: Some(*edge), verdict: verdict.name() }))
+            });
+            Some(rows.collect())
+        });
+        Some(Self { under, ..Self::of_rows([old?, new?], edits) })
+    }
+
+    pub fn of_metas(both: [&'a KeptMeta; 2], edits: &Edits) -> Self {
+        let rows = both.map(|meta| {
+            let rows = meta.picks.iter().map(|it| {
+                (&*it.pool, &*it.card, Judged { edge: it.edge.map(Bounded::interval), verdict: &it.verdict })
+            });
+            rows.collect()
+        });
+        Self { is_built: true, ..Self::of_rows(rows, edits) }
+    }
+
+    fn of_rows([old, new]: [Vec<Row<'a>>; 2], edits: &Edits) -> Self {
         let mut rows = IndexMap::new();
-        for (results, is_new) in [(both[1], true), (both[0], false)] {
-            for it in results.rated.as_ref()?.cards() {
-                let (name, pool) = (it.card.name.as_str(), it.pool.name.as_str());
+        for (of_a_result, is_new) in [(new, true), (old, false)] {
+            for (pool, name, judged) in of_a_result {
                 let blank = MovedCard { name, pool, old: None, new: None };
                 let row = rows.entry((pool, text::composed(name))).or_insert(blank);
-                let judgement = it.worth.judgement.as_ref().map(|own| own.opinion_of(under).unwrap_or(own));
-                *(if is_new { &mut row.new } else { &mut row.old }) = judgement;
+                *(if is_new { &mut row.new } else { &mut row.old }) = Some(judged);
             }
         }
-        let mut rows: Vec<MovedCard> = rows.into_values().filter(|it| it.old.or(it.new).is_some()).collect();
+        let mut rows: Vec<MovedCard> = rows.into_values().collect();
         let size = |row: &MovedCard| {
-            let edge_of_a_new_card = row.new.map_or(-2.0, |new| new.edge.value.abs() - 2.0);
+            let edge_of_a_new_card =
+                row.new.and_then(|new| new.edge).map_or(-2.0, |edge| edge.value.abs() - 2.0);
             row.change().map_or(edge_of_a_new_card, |change| change.value.abs())
         };
         rows.sort_by(|a, b| size(b).total_cmp(&size(a)));
@@ -64,7 +100,7 @@ impl<'a> MovedCards<'a> {
         let (edited, mut others): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|it| edits.of(it.name).is_some());
         others.retain(MovedCard::has_moved);
-        Some(Self { under, edited, others, compared, noise })
+        Self { is_built: false, under: None, edited, others, compared, noise }
     }
 
     pub fn has_any_moved(&self) -> bool {

@@ -12,20 +12,24 @@ mod verdicts;
 use std::path::Path;
 use std::time::Duration;
 
+use super::folder::{Claim, Provenance};
 use super::runner::forecast;
 use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting, skill};
 use crate::engine::MatchupWork;
 use crate::game::mix;
 use crate::input::Node;
 use crate::results::Run;
+use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
 use crate::scenario::{Building, Outline, Scenario};
 pub use effort::{games_in_all, most_tried_in_full};
 pub(super) use search::Search;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
 pub struct Meta {
-    /// What was asked. It holds no games.
-    pub run: Run,
+    /// What was asked, and the verdicts in the form that is stored.
+    pub kept: KeptMeta,
+    /// The result that this one replaced.
+    pub earlier: Option<KeptMeta>,
     pub metagame: Metagame,
     /// The list that thinned out the builds, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
@@ -42,7 +46,9 @@ pub fn meta(
 ) -> Result<Meta, Stop> {
     let (outline, stand_in) = (&scenario.outline, scouting::stand_in(scenario));
     let mut search = Search::new(building, stand_in, outline)?;
-    let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
+    let names = files.iter().map(|file| file.name).chain([META, PREVIOUS_META]).collect();
+    let claim = Claim { path, names, inputs: &scenario.inputs };
+    let mut folder = Folder::claim(&claim, |_, _| Provenance::Foreign, runner.monitor)?;
     runner.keep_players_in(path);
     run.outline = skill::outline_with_skill(scenario, runner)?;
     // Practice comes in between.
@@ -56,13 +62,21 @@ pub fn meta(
         );
     }
     let meta = Meta {
-        run,
+        kept: metagame.to_keep(run),
+        // One that is damaged is kept aside, as any changed file is.
+        earlier: KeptMeta::open(&path.join(META)).ok().flatten(),
         builds: building.as_sides(scenario, &sides)?,
         metagame,
         stand_in,
         effort: runner.effort(),
     };
-    folder.publish_unless_cancelled(folder.stage_all(files, &meta)?)?;
+    let mut staging = folder.stage_all(files, &meta)?;
+    folder.stage(&mut staging, META, |out| meta.kept.write(out))?;
+    match &meta.earlier {
+        Some(earlier) => folder.stage(&mut staging, PREVIOUS_META, |out| earlier.write(out))?,
+        None => staging.retired.push(PREVIOUS_META),
+    }
+    folder.publish_unless_cancelled(staging)?;
     Ok(meta)
 }
 

@@ -1,5 +1,7 @@
 //! What `meta` found, and what may be said of each card on the strength of it.
 
+use crate::results::Run;
+use crate::results::kept_meta::{Bounded, KeptMeta, KeptPick};
 use crate::results::rated::ROUT;
 use crate::scenario::{Build, BuildPool};
 use crate::stats::{Interval, Judging, Verdict};
@@ -155,6 +157,19 @@ impl Metagame {
 
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
         self.pools.iter().flat_map(|it| it.picks.iter().map(|pick| (&it.pool, pick)))
+    }
+
+    pub(super) fn to_keep(&self, run: Run) -> KeptMeta {
+        let picks = self.picks().map(|(pool, pick)| KeptPick {
+            pool: pool.name.clone(),
+            card: pool.card_name(pick.card).to_owned(),
+            cost: pool.cards[pick.card].offer.cost,
+            edge: pick.need().map(Bounded::new),
+            verdict: pick.verdict.name().to_owned(),
+        });
+        let score =
+            self.evenness.map(|(edge, _)| (self.pools[0].pool.name.clone(), Bounded::new(edge.shifted(0.5))));
+        KeptMeta { run, picks: picks.collect(), score }
     }
 
     pub fn has_new_cards(&self) -> bool {
