@@ -93,7 +93,9 @@ enum Command {
     #[command(after_help = "Example:\n  evenhand diff results/playtest")]
     Diff(diff::Arguments),
     /// Search for the fewest edits that balance a card sheet, or that make one side fair
-    #[command(after_help = "Examples:\n  evenhand tune starter-set\n  evenhand tune fair-duel")]
+    #[command(
+        after_help = "Examples:\n  evenhand tune starter-set\n  evenhand tune cards.xlsx --built\n  evenhand tune fair-duel"
+    )]
     Tune(tune::Arguments),
     /// Join the shards of a run
     #[command(after_help = "Example:\n  evenhand merge shards/1 shards/2 --out results/whole")]

@@ -172,3 +172,23 @@ fn a_second_meta_and_diff_say_what_moved() {
     desk.write("o/meta.json", &desk.read("o/meta.json")[..99]);
     desk.refused("diff o", &["meta.json", "damaged", "run `meta` again"]);
 }
+
+#[test]
+fn tune_undoes_a_forced_card_and_a_dead_one_and_owns_up_to_what_is_locked() {
+    let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,9\nPeasant,,2,1,1,2,,,,,2\n"));
+    let tune = format!("tune set.csv --built {QUICK}");
+    says(
+        &desk.ok(&tune),
+        &["Every card is playable after 4 points of edits to 2 cards", "evenhand meta o/tuned.csv"],
+    );
+    assert_eq!(desk.column("o/edits.csv", "card").first().unwrap(), "Titan");
+    desk.ok(&format!("meta o/tuned.csv {QUICK} --seed 9 --fail-on must-pick,never-picked,unclear"));
+
+    let locked =
+        desk.run(&format!("{tune} --set 'tune.lock=[\"attack\", \"defense\", \"rerolls\", \"morale\"]'"));
+    says(&locked.out, &["No number can fix", "Titan (+", "Peasant (-", "is locked"]);
+    let barred = desk.run(&format!("{tune} --set meta.budget=4 --games 1k"));
+    says(&barred.out, &["No edit can fix Titan", "change a cost"]);
+    assert_eq!((locked.status, barred.status), (1, 1));
+    desk.refused("tune point-buy --built", &["--built balances a sheet", "no `ask`, `buy`"]);
+}

@@ -10,7 +10,7 @@ use crate::cli::{signals, status};
 use crate::error::Result;
 use crate::output;
 use crate::results::Shard;
-use crate::scenario::{Plugins, game_of};
+use crate::scenario::{Building, Plugins, game_of};
 use crate::study::tune::Tuner;
 use crate::study::tune::set::SetTuner;
 use crate::study::{Intent, Stop};
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Print nothing but errors
     #[arg(long, short)]
     quiet: bool,
+    /// Balance a card sheet for players who build their own sides, as `meta` judges it
+    #[arg(long, conflicts_with = "side")]
+    built: bool,
     /// Go on with the search that was stopped in the folder, or start it if there is none
     #[arg(long)]
     resume: bool,
@@ -39,6 +42,18 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let Arguments { source, overrides, .. } = arguments;
     let found = (!overrides.has_sides()).then(|| overrides.find_set(source)).transpose()?;
     match found {
+        Some(found) if arguments.built => {
+            let (at, is_a_set) = (found.document.keys.at.clone(), found.document.is_a_set_to_tune());
+            match is_a_set.then(|| found.load_building(plugins)).transpose()? {
+                Some((loaded, building)) if !building.pools[0].is_bought => {
+                    tune_a_set(arguments, &loaded, Some(&building))
+                }
+                _ => Err(at
+                    .error("--built balances a sheet of cards that players build from, and this is not one")
+                    .help("name a card sheet, or a scenario with `cards` and no `ask`, `buy` or `tune.side`")
+                    .into()),
+            }
+        }
         Some(mut found) if found.document.is_a_set_to_tune() => {
             let deals = game_of(&found.document.keys)?.deals();
             if deals {
@@ -46,15 +61,15 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
             }
             let loaded =
                 if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
-            tune_a_set(arguments, &loaded)
+            tune_a_set(arguments, &loaded, None)
         }
         Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),
         None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
     }
 }
 
-fn tune_a_set(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
-    let tuner = SetTuner::new(&loaded.name, &loaded.scenario)?;
+fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building>) -> Result<u8, Stop> {
+    let tuner = SetTuner::new(&loaded.name, &loaded.scenario, building)?;
     let (path, console) = arguments.begin(loaded);
     let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::set::FILES, runner) {

@@ -8,7 +8,6 @@ use crate::output::answer::{extremes, rest_in, section};
 use crate::output::format::whole_percent;
 use crate::output::run::charts::heat_map;
 use crate::scenario::BuildPool;
-use crate::stats::Verdict;
 use crate::study::meta::{Metagame, Pick, PoolMeta};
 
 /// For each pool.
@@ -57,8 +56,7 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
                 pool.name == other.name && other.card_name(it.card) == name
             };
             let earlier = before.and_then(|before| before.picks().find(is_the_same)?.1.need());
-            let like = [Verdict::Overpowered, Verdict::Underpowered, Verdict::Unclear, Verdict::Balanced];
-            let series = if before.is_some() { 0 } else { series_of(like[pick.verdict as usize]) };
+            let series = if before.is_some() { 0 } else { series_of(pick.verdict.like()) };
             Some(Dot {
                 before: earlier,
                 ..Dot::new(name, "", pick.need()?).judged(series, pick.verdict.name())

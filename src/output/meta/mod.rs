@@ -52,7 +52,7 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
         on_the_input: &meta.kept.run.notes,
         notes: notes::notes(meta, folder),
     }
-    .warned(&meta.run.outline)
+    .warned(&meta.kept.run.outline)
 }
 
 /// A build's cards, part by part.

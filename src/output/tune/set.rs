@@ -11,11 +11,13 @@ use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{Answer, Note, Table, players, rests_on_the_rules, section};
 use crate::output::csv::Csv;
 use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
+use crate::output::meta;
 use crate::output::verdict::{self, Census};
 use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;
+use crate::study::meta::PickVerdict;
 use crate::study::tune::set::{CardEdit, CardStanding, Obstacle, Survey, TunedSet};
 use crate::wording::{counted, listed, shortened};
 
@@ -76,9 +78,15 @@ fn noun(tuned: &TunedSet) -> &'static str {
 
 fn headline(tuned: &TunedSet) -> String {
     let census = Census::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
-    let is_all = census.balanced == census.all && census.all > 0;
-    let state =
-        if is_all { format!("Every {} is balanced", noun(tuned)) } else { census.in_words(noun(tuned)) };
+    let is_all = census.balanced == census.all
+        && census.all > 0
+        && tuned.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
+    let state = match &tuned.after.metagame {
+        Some(_) if is_all => format!("Every {} is playable", noun(tuned)),
+        Some(metagame) => meta::summary::census(metagame, tuned.after.is_of_new_cards),
+        None if is_all => format!("Every {} is balanced", noun(tuned)),
+        None => census.in_words(noun(tuned)),
+    };
     let is_uneven = tuned.after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_off() && !it.passes());
     let sentence = match (tuned.edits.is_empty(), tuned.succeeded()) {
         (true, true) if is_all => format!("{state} already, and none needs an edit."),
@@ -91,7 +99,7 @@ fn headline(tuned: &TunedSet) -> String {
 }
 
 fn findings(tuned: &TunedSet) -> Vec<String> {
-    let mut findings = Vec::new();
+    let mut findings = of_builds(tuned).unwrap_or_default();
     let reasons = [
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
@@ -117,7 +125,11 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 12)));
+        let why = match tuned.after.metagame {
+            Some(_) => "as noise leaves open whether they trail by the margin",
+            None => "until there are more --games",
+        };
+        findings.push(format!("Unclear, {why}: {}.", listed(unclear, "and", 12)));
     }
     if let (Some((_, before)), Some(([first, second], after))) =
         (&tuned.before.evenness, &tuned.after.evenness)
@@ -134,7 +146,26 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     findings
 }
 
-/// A card's edge, where it is farthest from the median.
+/// What there is to add where players build their own sides.
+fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
+    let (before, after) = tuned.before.metagame.as_ref().zip(tuned.after.metagame.as_ref())?;
+    let census =
+        meta::summary::census(before, tuned.after.is_of_new_cards).replacen("Of", "Before the edits, of", 1);
+    let margin = tuned.outline.judging.margin;
+    let doubt = meta::summary::doubt(after, margin)
+        .map(|it| format!("{} {it}", meta::summary::headline(after, margin)));
+    let by_cost = tuned.after.picks().filter(|(_, pick)| pick.need().is_none());
+    let by_cost: IndexSet<&str> = by_cost.map(|(pool, pick)| pool.card_name(pick.card)).collect();
+    let by_cost = (!by_cost.is_empty()).then(|| {
+        format!(
+            "No edit can fix {}: the budget leaves no choice, so change a cost.",
+            listed(by_cost, "or", 12)
+        )
+    });
+    Some([(!tuned.edits.is_empty()).then(|| census + "."), doubt, by_cost].into_iter().flatten().collect())
+}
+
+/// A card's edge, where it is farthest from 0.
 fn farthest(survey: &Survey, name: &str) -> String {
     let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.fault.edge.value);
     edges.max_by(|a, b| a.abs().total_cmp(&b.abs())).map(points).unwrap_or_default()
@@ -167,7 +198,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
         title: tuned.name.clone(),
         headline: headline(tuned),
         tables: Some(Box::new(move |_| has_edits.then(|| table(tuned)).into_iter().collect())),
-        charts: Some(Box::new(move || vec![has_edits.then(edits), Some(before_and_after(tuned))])),
+        charts: Some(Box::new(move || vec![has_edits.then(edits), before_and_after(tuned)])),
         findings: findings(tuned),
         notes: vec![Note::new(basis(tuned))],
         ..Answer::default()
@@ -195,8 +226,11 @@ fn table(tuned: &TunedSet) -> Table {
     let footer =
         (edited.len() > MOST_ROWS).then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS));
     let widest = tuned.after.standings.iter().map(|it| it.fault.edge.half_width()).fold(0.0, f64::max);
-    let caption =
-        Some(format!("edges in points of score (those after, each {} or closer)", plus_minus(widest)));
+    let edges = match tuned.after.metagame {
+        Some(_) => "what it costs to do without a card or, below 0, to take it",
+        None => "edges in points of score",
+    };
+    let caption = Some(format!("{edges} (those after, each {} or closer)", plus_minus(widest)));
     Table { caption, footer, ..Table::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows) }
 }
 
@@ -205,8 +239,12 @@ fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str)
     let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
     let has_new_cards = tuned.after.is_of_new_cards;
     let is_the_sheet = !has_new_cards && scenario.stored.sheets.contains_key(source);
-    let mut arguments =
-        vec![if tuned.is_dealt { "rate" } else { "run" }, if is_the_sheet { sheet } else { source }];
+    let judge = match tuned.after.metagame {
+        Some(_) => "meta",
+        None if tuned.is_dealt => "rate",
+        None => "run",
+    };
+    let mut arguments = vec![judge, if is_the_sheet { sheet } else { source }];
     let is_kept = |flag: &&[String]| {
         flag[0] != "--with" && !["tune.", "with="].iter().any(|it| flag[1].starts_with(it))
     };
@@ -227,7 +265,10 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
     ))
 }
 
-fn before_and_after(tuned: &TunedSet) -> Markup {
+fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
+    if let Some(after) = &tuned.after.metagame {
+        return meta::charts::picks(after, tuned.before.metagame.as_ref(), tuned.outline.judging.margin);
+    }
     let edited = by_card(tuned);
     let dot = |after: &CardStanding| {
         let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
@@ -240,5 +281,5 @@ fn before_and_after(tuned: &TunedSet) -> Markup {
     let groups = groups.map(|group| (group[0].group.clone(), group.iter().map(dot).collect()));
     let how_to_read = "Each one's edge over the median, in points of score. The band counts as balanced.";
     let plot = dot_plot(Unit::Points, Some(tuned.outline.judging.margin), groups.collect());
-    section("edges", "Before and after", how_to_read, plot)
+    Some(section("edges", "Before and after", how_to_read, plot))
 }

@@ -59,7 +59,7 @@ pub fn play(
         let work = games.iter().map(|(pairing, games)| {
             Ok(MatchupWork::new(building.matchup(pairing.builds, mix(seed) ^ pairing.key)?, games.clone()))
         });
-        let tallies = runner.play(stage, work.collect::<Result<_>>()?, None)?;
+        let tallies = runner.play_for_scores(stage, work.collect::<Result<_>>()?)?;
         games.iter().zip(tallies).for_each(|((pairing, _), tally)| take(pairing.key, tally));
     }
     Ok(())

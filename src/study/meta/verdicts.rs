@@ -85,6 +85,11 @@ pub enum Doubt {
 impl PickVerdict {
     pub const ALL: [Self; 4] = [Self::MustPick, Self::NeverPicked, Self::Unclear, Self::Playable];
 
+    /// The verdict of `rate` that is nearest to it.
+    pub fn like(self) -> Verdict {
+        [Verdict::Overpowered, Verdict::Underpowered, Verdict::Unclear, Verdict::Balanced][self as usize]
+    }
+
     pub fn name(self) -> &'static str {
         ["must-pick", "never-picked", "unclear", "playable"][self as usize]
     }

@@ -137,14 +137,15 @@ impl<'a> Runner<'a> {
         self.play_and_keep(stage, work, precision, |_| {})
     }
 
-    /// [`Self::play`], without the counts for each card, which are most of a tally.
+    /// [`Self::play`], with little but the outcomes, so that a journal stays small.
     pub(super) fn play_for_scores(
         &mut self,
         stage: &str,
         work: Vec<MatchupWork>,
     ) -> Result<Vec<Tally>, Stop> {
         self.play_and_keep(stage, work, None, |tally| {
-            tally.sides.iter_mut().for_each(|side| side.cards.clear())
+            *tally = std::mem::take(tally).in_brief();
+            tally.sides.iter_mut().for_each(|side| side.cards.clear());
         })
     }
 

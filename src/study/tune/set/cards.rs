@@ -7,7 +7,7 @@ use crate::game::Sheets;
 use crate::game::set::Dial;
 use crate::input::sheet::{self, Changes};
 use crate::input::{Node, Table, text};
-use crate::scenario::{GameKind, Scenario, WITH, game_of};
+use crate::scenario::{Building, GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
 /// A value for each of a card's dials.
@@ -34,6 +34,8 @@ pub struct CardEdit {
 
 pub struct Cards<'a> {
     pub scenario: &'a Scenario,
+    /// Where the set is balanced for players who build their own sides.
+    pub building: Option<&'a Building>,
     pub game: &'static dyn GameKind,
     sheets: &'static dyn Sheets,
     /// The sheet as it was read.
@@ -98,7 +100,7 @@ impl Card {
 }
 
 impl<'a> Cards<'a> {
-    pub fn new(scenario: &'a Scenario) -> Result<Self> {
+    pub fn new(scenario: &'a Scenario, building: Option<&'a Building>) -> Result<Self> {
         let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
         let (new_sheets, stored) = (scenario.new_sheets(), &scenario.stored.sheets);
         let (key, names) = if new_sheets.is_empty() {
@@ -131,7 +133,11 @@ impl<'a> Cards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, game, sheets, bytes: &scenario.sheet_files[position].1, all })
+        Ok(Self { scenario, building, game, sheets, bytes: &scenario.sheet_files[position].1, all })
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.all.iter().position(|card| card.name == name)
     }
 
     pub fn as_written(&self) -> Vec<Version> {

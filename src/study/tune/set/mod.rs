@@ -1,5 +1,6 @@
 //! Looks for the fewest edits that balance a whole sheet. It knows neither game's rules nor keys.
 
+mod built;
 mod cards;
 mod model;
 mod probe;
@@ -13,8 +14,9 @@ use indexmap::IndexSet;
 use crate::error::Result;
 use crate::input::Table;
 use crate::results::Run;
-use crate::scenario::{Outline, Scenario};
+use crate::scenario::{Building, Outline, Scenario};
 use crate::stats::Verdict;
+use crate::study::meta::PickVerdict;
 use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
 use cards::Cards;
@@ -37,7 +39,7 @@ pub struct TunedSet {
     pub outline: Outline,
     /// As [`SetSearch::stand_in`].
     pub stand_in: Option<&'static str>,
-    /// Whether its cards are dealt, and so are judged by `rate` and not by `run`.
+    /// Whether its cards are dealt or picked, and so are not sides that `run` judges.
     pub is_dealt: bool,
     pub last_seed: u64,
     /// It was not cancelled.
@@ -60,7 +62,8 @@ impl TunedSet {
     pub fn succeeded(&self) -> bool {
         let Survey { standings, evenness, .. } = &self.after;
         let mut faults = standings.iter().map(|it| &it.fault).chain(evenness.iter().map(|(_, fault)| fault));
-        self.is_complete && !standings.is_empty() && faults.all(Fault::passes)
+        let passes = self.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
+        self.is_complete && !standings.is_empty() && passes && faults.all(Fault::passes)
     }
 }
 
@@ -72,7 +75,7 @@ pub struct SetTuner<'a> {
 }
 
 impl<'a> SetTuner<'a> {
-    pub fn new(name: &'a str, scenario: &'a Scenario) -> Result<Self> {
+    pub fn new(name: &'a str, scenario: &'a Scenario, building: Option<&'a Building>) -> Result<Self> {
         let keys =
             scenario.keys.table("a scenario")?.get("tune").map(|keys| keys.table("[tune]")).transpose()?;
         if let Some((key, at, _)) =
@@ -83,10 +86,10 @@ impl<'a> SetTuner<'a> {
                 .help("remove it to balance the whole sheet, or give --set tune.side=NAME"));
         }
         scenario.check_one_point()?;
-        let cards = Cards::new(scenario)?;
+        let cards = Cards::new(scenario, building)?;
         let is_a_side =
             |card: &cards::Card| scenario.outline.points[0].sides.iter().any(|side| side.name == card.name);
-        if !cards.game.deals() && !cards.all.iter().any(is_a_side) {
+        if building.is_none() && !cards.game.deals() && !cards.all.iter().any(is_a_side) {
             return Err(scenario
                 .keys
                 .at
@@ -130,7 +133,7 @@ impl<'a> SetTuner<'a> {
             after: after.clone(),
             outline: outline.clone(),
             stand_in: search.stand_in,
-            is_dealt: cards.game.deals(),
+            is_dealt: cards.game.deals() || cards.building.is_some(),
             last_seed: seed.unwrap_or(outline.seed),
             is_complete,
         })

@@ -4,11 +4,13 @@
 use indexmap::IndexMap;
 
 use super::cards::Version;
-use super::survey::Survey;
+use super::survey::{Spot, Survey};
 use crate::stats::median;
 
 /// An edge within this share of the margin leaves room for noise, and is not worth an edit.
 const SAFE: f64 = 0.6;
+/// The figures of built games have more noise.
+const SAFE_IF_BUILT: f64 = 0.3;
 /// The points of edits that it is worth to bring one card from the margin to safety.
 const AT_THE_MARGIN: f64 = 6.0;
 /// And to bring a card that stays off closer by a whole score.
@@ -39,6 +41,8 @@ pub struct Model<'a> {
     groups: Vec<Vec<usize>>,
     /// For each standing: which of its card's it is, and how far its edge moves with its score.
     places: Vec<(usize, f64)>,
+    /// For each standing, how it stands to the others of its group.
+    edges: Vec<f64>,
 }
 
 /// For each card, a position among its candidates.
@@ -55,17 +59,48 @@ impl<'a> Model<'a> {
                 survey.standings[..position].iter().filter(|other| other.card == standing.card).count();
             // What one card gains, the others of its group lose between them.
             let size = groups[&*standing.group].len().max(2) as f64;
-            (earlier, standing.leverage * if survey.is_of_new_cards { 1.0 } else { size / (size - 1.0) })
+            let moves_alone = survey.is_of_new_cards || survey.metagame.is_some();
+            (earlier, standing.leverage * if moves_alone { 1.0 } else { size / (size - 1.0) })
         });
         // With few games, a narrow margin would have it chase noise.
         let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
         let margin = margin.max(median(noise.chain([0.0])));
-        let (places, groups) = (places.collect(), groups.into_values().collect());
-        Self { survey, margin, budget, beyond_the_margin: BEYOND_THE_MARGIN, places, groups }
+        let (places, edges) =
+            (places.collect(), survey.standings.iter().map(|it| it.fault.to_mend).collect());
+        let mut model = Self {
+            survey,
+            margin,
+            budget,
+            beyond_the_margin: BEYOND_THE_MARGIN,
+            places,
+            edges,
+            groups: groups.into_values().collect(),
+        };
+        // The edges of the last card taken and of the first one left both hold the gap between the two.
+        for group in model.groups.clone() {
+            let Some([taken, left]) = model.across_the_line(&group, group.iter().map(|&it| model.edges[it]))
+            else {
+                continue;
+            };
+            let gap = taken.min(-left).max(0.0);
+            group.iter().for_each(|&it| model.edges[it] -= (gap / 2.0).copysign(model.edges[it]));
+        }
+        model
     }
 
     pub fn with_fine_dials(self, has_them: bool) -> Self {
         if has_them { Self { beyond_the_margin: WITH_FINE_DIALS, ..self } } else { self }
+    }
+
+    /// Where players build: the edges of the last card that they take from a group, and of the first that they leave.
+    fn across_the_line(&self, group: &[usize], edges: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+        self.survey.metagame.as_ref().filter(|_| group.len() > 1 && !self.survey.is_of_new_cards)?;
+        let is_taken =
+            |it: &&usize| matches!(self.survey.standings[**it].spot, Spot::Built { is_taken: true, .. });
+        let taken = group.iter().filter(is_taken).count().clamp(1, group.len() - 1);
+        let mut edges: Vec<f64> = edges.collect();
+        edges.sort_by(|a, b| b.total_cmp(a));
+        Some([edges[taken - 1], edges[taken]])
     }
 
     pub fn is_astray(&self, card: usize) -> bool {
@@ -98,8 +133,10 @@ impl<'a> Model<'a> {
         let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
         for group in &self.groups {
             let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
-            let middle = if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) };
-            loss += edges.map(|edge| self.penalty(edge - middle)).sum::<f64>();
+            let [above, below] = self.across_the_line(group, edges.clone()).unwrap_or_else(|| {
+                [if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) }; 2]
+            });
+            loss += edges.map(|edge| self.penalty((edge - below).max(above - edge))).sum::<f64>();
         }
         if let Some((_, fault)) = &self.survey.evenness {
             let standings = self.survey.standings.iter().enumerate();
@@ -111,11 +148,12 @@ impl<'a> Model<'a> {
 
     /// From the median as it was surveyed.
     fn edge(&self, standing: usize, moved: f64) -> f64 {
-        self.survey.standings[standing].fault.to_mend + self.places[standing].1 * moved
+        self.edges[standing] + self.places[standing].1 * moved
     }
 
     fn penalty(&self, edge: f64) -> f64 {
-        let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - SAFE) / (1.0 - SAFE);
+        let safe = if self.survey.metagame.is_some() { SAFE_IF_BUILT } else { SAFE };
+        let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - safe) / (1.0 - safe);
         AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
             + self.beyond_the_margin * (edge.abs() - self.margin).max(0.0)
     }
@@ -178,7 +216,7 @@ impl<'a> Model<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::survey::{CardStanding, Fault, Spot};
+    use super::super::survey::{CardStanding, Fault};
     use super::*;
     use crate::game::Rng;
     use crate::stats::{Interval, Verdict};
@@ -204,6 +242,7 @@ mod tests {
             evenness: None,
             is_mirrored: false,
             is_of_new_cards: false,
+            metagame: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::built;
 use super::cards::{Cards, Version};
 use super::survey::{Spot, Survey};
 use crate::engine::MatchupWork;
@@ -26,8 +27,8 @@ pub struct Prober<'a> {
     pub seed: u64,
 }
 
-/// The games that show how a card does at one of its standings, each with its seat.
-type Plan = Vec<(ReadyMatchup, Seat)>;
+/// The games that show how a card does at one of its standings, each with its seat and its share of the games.
+pub type Plan = Vec<(ReadyMatchup, Seat, f64)>;
 
 impl Prober<'_> {
     /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
@@ -68,12 +69,9 @@ impl Prober<'_> {
     ) -> Result<Vec<Option<Vec<Games>>>, Stop> {
         let plans: Vec<_> = probes.iter().map(|(card, version)| self.plans(*card, version)).collect();
         // Games of their own for each size of probe, so that a second look is a fresh one.
-        let work = plans
-            .iter()
-            .flatten()
-            .flatten()
-            .flatten()
-            .map(|(it, _)| MatchupWork::new(it.clone(), games..2 * games));
+        let work = plans.iter().flatten().flatten().flatten().map(|(it, _, share)| {
+            MatchupWork::new(it.clone(), games..games + (share * games as f64).ceil() as u64)
+        });
         // A script's card may be gained in play, and then can't be insisted on: only some of the games have it.
         let may_be_gained = self.cards.scenario.game.is_a_script;
         let work = work.collect();
@@ -81,7 +79,7 @@ impl Prober<'_> {
             if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
         let mut tallies = tallies?.into_iter();
         let mut games_of = |plan: &Plan, name: &str| {
-            let each = plan.iter().zip(&mut tallies).map(|((ready, seat), tally)| match ready.dealing {
+            let each = plan.iter().zip(&mut tallies).map(|((ready, seat, _), tally)| match ready.dealing {
                 Dealing::Holding(..) if may_be_gained => {
                     tally.sides[*seat].cards.get(name).map(CardTally::dealt).unwrap_or_default()
                 }
@@ -106,18 +104,26 @@ impl Prober<'_> {
         };
         let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
             Spot::DealtAlone(seat, number) => {
-                Some((dealt(ready, seat, Dealing::HoldingAlone(seat, number)), seat))
+                Some((dealt(ready, seat, Dealing::HoldingAlone(seat, number)), seat, 1.0))
             }
-            Spot::Dealt(seat, number) => Some((dealt(ready, seat, Dealing::Holding(seat, number)), seat)),
+            Spot::Dealt(seat, number) => {
+                Some((dealt(ready, seat, Dealing::Holding(seat, number)), seat, 1.0))
+            }
             Spot::Side(side) => {
-                Some((ready.clone(), Seat::BOTH.into_iter().find(|&seat| ready.sides[seat] == side)?))
+                Some((ready.clone(), Seat::BOTH.into_iter().find(|&seat| ready.sides[seat] == side)?, 1.0))
             }
+            Spot::Built { .. } => None,
         };
-        let standings = self.survey.standings.iter().filter(|standing| standing.card == card);
-        Some(
-            standings
-                .map(|it| matchups.iter().filter_map(|ready| with_the_card(ready, it.spot)).collect())
-                .collect(),
-        )
+        let plan = |spot: Spot| match (spot, self.cards.building.zip(self.survey.metagame.as_ref())) {
+            (Spot::Built { pool, pick, .. }, Some((building, metagame))) => built::plan(
+                &building.in_lineup(matchups[0].lineup.clone()),
+                metagame,
+                (pool, pick),
+                self.seed,
+            )
+            .ok(),
+            _ => Some(matchups.iter().filter_map(|ready| with_the_card(ready, spot)).collect()),
+        };
+        self.survey.standings.iter().filter(|it| it.card == card).map(|it| plan(it.spot)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Judges the set as `rate` does, edits it with a quick list, and judges it again.
+//! Judges the set as `rate` or `meta` does, edits it with a quick list, and judges it again.
 //!
 //! The list only measures how far an edit moves a card. Where the card should move to comes from the judging, so
 //! that no edit follows a habit of the list.
@@ -10,11 +10,13 @@ use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
-use crate::study::{Bound, Runner, Stop, scouting};
+use crate::study::{Bound, Runner, Stop, meta, scouting};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
 const JUDGINGS: u64 = 3;
 const ROUNDS: u64 = 3;
+/// Players answer each round of edits with other builds, so there every round is judged.
+const JUDGINGS_IF_BUILT: u64 = 5;
 /// How often in a round the model's choice is checked, and made anew.
 const CHECKS: usize = 4;
 /// A smaller gain, in points of edits, may be noise.
@@ -57,6 +59,7 @@ impl<'a> SetSearch<'a> {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = match cards.game.deals() {
+            _ if cards.building.is_some() => [1, 20, 3],
             // A script plays too slowly for many games, and its probes still need some hundreds each.
             true if cards.scenario.game.is_a_script => [4, 60, 15],
             true => [3, 300, 25],
@@ -69,11 +72,13 @@ impl<'a> SetSearch<'a> {
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        runner.begin_job(self.most_games(), Bound::AtMost, None);
+        let judgings = if self.cards.building.is_some() { JUDGINGS_IF_BUILT } else { JUDGINGS };
+        let bound = if self.cards.building.is_some() { Bound::About } else { Bound::AtMost };
+        runner.begin_job(self.most_games(), bound, None);
         let given_seed = self.cards.scenario.outline.seed;
         let fresh_seed = |number: u64| mix(given_seed ^ mix(number)) % 1_000_000_000;
         let mut judged = self.judge(self.cards.as_written(), given_seed, runner)?;
-        for number in 1..JUDGINGS {
+        for number in 1..judgings {
             let Some(edited) = self.edit(judged, mix(fresh_seed(number)), runner)? else { break };
             judged = self.judge(edited, fresh_seed(number), runner)?;
         }
@@ -82,7 +87,7 @@ impl<'a> SetSearch<'a> {
         let is_the_last = best == self.tried[judged].versions;
         self.tried.truncate(judged + 1);
         if !is_the_last {
-            self.judge(best, fresh_seed(JUDGINGS), runner)?;
+            self.judge(best, fresh_seed(judgings), runner)?;
         }
         Ok(())
     }
@@ -119,6 +124,9 @@ impl<'a> SetSearch<'a> {
             }
             let prober = Prober { cards, versions, survey, list, seed: mix(seed ^ round) };
             let Some(better) = self.improve(&self.model(survey), &prober, runner)? else { break };
+            if cards.building.is_some() {
+                return Ok(Some(better));
+            }
             let from = match &start {
                 Some(start) => start,
                 None => start.insert(quick_survey(versions, runner)?),
@@ -158,6 +166,9 @@ impl<'a> SetSearch<'a> {
             self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
         let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
             * (2 * matchups).div_ceil(cards.max(2));
+        if let Some(building) = self.cards.building {
+            return JUDGINGS_IF_BUILT * (meta::games_in_all(building, outline) + 2 * probes);
+        }
         let judging = matchups * outline.games + scouting::games(self.cards.scenario);
         JUDGINGS * judging + (JUDGINGS - 1) * ROUNDS * (matchups * survey + probes)
     }

@@ -2,13 +2,15 @@
 //!
 //! In a game that deals, a card stands in each pool that has it. In any other it is a side of its own.
 
+use super::built;
 use super::cards::Cards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{Rating, ReadyMatchup, Scenario};
+use crate::scenario::{BuildPool, Rating, ReadyMatchup, Scenario};
 use crate::stats::{Holds, Interval, Judgement, Tally, Verdict};
+use crate::study::meta::{Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
 
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub struct Survey {
     pub is_mirrored: bool,
     /// The standings are only those of an expansion, so no edit moves par.
     pub is_of_new_cards: bool,
+    /// Where players build their own sides.
+    pub metagame: Option<Metagame>,
 }
 
 /// How far something is from par.
@@ -57,6 +61,12 @@ pub(super) enum Spot {
     /// In games where the other seat is not dealt it.
     DealtAlone(Seat, usize),
     Side(usize),
+    /// Positions in the metagame, and whether the pool's first build holds the card.
+    Built {
+        pool: usize,
+        pick: usize,
+        is_taken: bool,
+    },
 }
 
 impl Fault {
@@ -79,8 +89,11 @@ impl Fault {
 }
 
 impl Survey {
-    /// As `rate` judges the set, or `run` a roster.
+    /// As `rate` or `meta` judges the set, or `run` a roster.
     pub fn judge(cards: &Cards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
+        if let Some(building) = cards.building {
+            return built::judge(cards, building, scenario, runner);
+        }
         let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
         if rating.is_of_dealt_games() {
             matchups = vec![scouting::for_verdicts(scenario, &rating, runner)?];
@@ -134,14 +147,16 @@ impl Survey {
         shifted
     }
 
+    /// Where players build, the cards that are tuned. One that a budget forces or bars has no standing.
+    pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
+        let all = self.metagame.iter().flat_map(Metagame::picks);
+        all.filter(|(pool, pick)| !self.is_of_new_cards || pool.new_cards.contains(&pick.card))
+    }
+
     /// The same card in the same group.
     pub fn like(&self, standing: &CardStanding) -> Option<&CardStanding> {
         self.standings.iter().find(|it| (it.card, &it.group) == (standing.card, &standing.group))
     }
-}
-
-fn position(cards: &Cards, name: &str) -> Option<usize> {
-    cards.all.iter().position(|card| card.name == name)
 }
 
 fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
@@ -151,7 +166,7 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
     let standings =
         results.standings().zip(results.judgements()).filter_map(|((_, name, standing), judgement)| {
             Some(CardStanding {
-                card: position(cards, name)?,
+                card: cards.position(name)?,
                 name: name.to_owned(),
                 group: String::new(),
                 fault: Fault::new(&judgement, false),
@@ -166,6 +181,7 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
         evenness: None,
         is_mirrored: false,
         is_of_new_cards: !scenario.new_sheets().is_empty(),
+        metagame: None,
     }
 }
 
@@ -179,8 +195,7 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
     let mut standings = Vec::new();
     for (own, seat) in rated.pools.iter().zip(Seat::BOTH) {
         for (number, (card, worth)) in own.pool.cards.iter().zip(&own.worths).enumerate() {
-            let Some((position, judgement)) = position(cards, &card.name).zip(worth.judgement.as_ref())
-            else {
+            let Some((position, judgement)) = cards.position(&card.name).zip(worth.judgement.as_ref()) else {
                 continue;
             };
             let share = worth.games as f64 / own.games.all.count() as f64;
@@ -205,5 +220,11 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
     }
     let names = || [0, 1].map(|pool| rated.pools[pool].pool.name.clone());
     let evenness = rated.evenness.as_ref().map(|it| (names(), Fault::new(it, rated.is_by_experts)));
-    Survey { standings, evenness, is_mirrored: rated.is_mirrored, is_of_new_cards: rated.has_new_cards() }
+    Survey {
+        standings,
+        evenness,
+        is_mirrored: rated.is_mirrored,
+        is_of_new_cards: rated.has_new_cards(),
+        metagame: None,
+    }
 }
