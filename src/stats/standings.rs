@@ -131,13 +131,18 @@ pub fn mean_score(scores: &[MatchupScore], z: f64) -> Option<Interval> {
     )
 }
 
-/// The sum of some matchups' scores, each times its weight, with all of its noise.
-pub fn weighted_sum(terms: &[(f64, MatchupScore)], z: f64) -> Interval {
-    let sampled =
-        Interval::combine(terms.iter().filter_map(|(weight, met)| Some((*weight, met.sample.score(z)?))));
-    let of =
-        |player: usize| terms.iter().filter_map(|(weight, met)| Some(weight * met.by_player?[player])).sum();
-    sampled.with_spread(&std::array::from_fn::<f64, PLAYERS, _>(of), z)
+/// The sum of some matchups' scores, each times its weight, with all of its noise. Each panel is the same sum from
+/// other learned players, and this is their mean.
+pub fn weighted_sum(panels: &[Vec<(f64, MatchupScore)>], z: f64) -> Interval {
+    let of_a_term =
+        |(weight, met): &(f64, MatchupScore)| Some((weight / panels.len() as f64, met.sample.score(z)?));
+    let of_a_player = |terms: &[(f64, MatchupScore)], player: usize| {
+        terms.iter().filter_map(|(weight, met)| Some(weight * met.by_player?[player])).sum()
+    };
+    let by_player =
+        panels.iter().flat_map(|terms| (0..PLAYERS).map(move |player| of_a_player(terms, player)));
+    Interval::combine(panels.iter().flatten().filter_map(of_a_term))
+        .with_spread(&by_player.collect::<Vec<f64>>(), z)
 }
 
 /// One player's faults run through all of its matchups, so they are averaged first and the spread taken last.

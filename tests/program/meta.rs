@@ -135,7 +135,8 @@ fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
         "game = 'equilibrium'\ncards = 'set.csv'\nparams.practice = 100\n\
          house_rules.serfdom = { effect = 'peasant allies attack -3', trigger = 'always' }",
     );
-    says(&desk.ok("meta s.toml --games 1000 --out o"), &["first with cautious", "how expert plays"]);
+    let summary = desk.ok("meta s.toml --games 12k --out o");
+    says(&summary, &["first with cautious", "by 16 learned players", "how expert plays"]);
     assert!(accused(&desk, "o").contains(&"Peasant never-picked".to_owned()));
 }
 

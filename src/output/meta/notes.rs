@@ -8,6 +8,7 @@ use super::BUILDS;
 use crate::output::answer::{Note, rests_on};
 use crate::output::format::{command, command_line};
 use crate::results::kept_meta::KeptMeta;
+use crate::stats::PLAYERS;
 use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
 use crate::wording::counted;
 
@@ -24,18 +25,16 @@ pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
     } else if let Some(Doubt::Unsettled(_)) = metagame.doubt {
         notes.push(Note::trying("More games would search further.", again(run.with_more_games())));
     } else if has_unclear && metagame.doubt.is_none() {
-        let remedy = match run.outline.has_learned_players() {
-            true => {
-                "The learned players' disagreement is in its noise, so more --games may not tell, and more \
-                params.practice may"
-            }
-            false => "More --games would tell",
-        };
-        notes.push(Note::new(format!("An unclear card may trail by just the margin. {remedy}.")));
+        notes
+            .push(Note::new("An unclear card may trail by just the margin. More --games would narrow that."));
     }
     let first = stand_in.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
+    let panels = match metagame.panels as usize {
+        1 => String::new(),
+        panels => format!(", by {} learned players", panels * PLAYERS),
+    };
     let basis = format!(
-        "{}{first}. Every figure is from fresh games. {}",
+        "{}{first}. Every figure is from fresh games{panels}. {}",
         coverage(metagame),
         rests_on(&run.outline)
     );

@@ -125,11 +125,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        let why = match tuned.after.metagame {
-            Some(_) => "as noise leaves open whether they trail by the margin",
-            None => "until there are more --games",
-        };
-        findings.push(format!("Unclear, {why}: {}.", listed(unclear, "and", 12)));
+        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 12)));
     }
     if let (Some((_, before)), Some(([first, second], after))) =
         (&tuned.before.evenness, &tuned.after.evenness)
@@ -148,9 +144,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
 
 /// What there is to add where players build their own sides.
 fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
-    let (before, after) = tuned.before.metagame.as_ref().zip(tuned.after.metagame.as_ref())?;
-    let census =
-        meta::summary::census(before, tuned.after.is_of_new_cards).replacen("Of", "Before the edits, of", 1);
+    let after = tuned.after.metagame.as_ref()?;
     let margin = tuned.outline.judging.margin;
     let doubt = meta::summary::doubt(after, margin)
         .map(|it| format!("{} {it}", meta::summary::headline(after, margin)));
@@ -162,7 +156,7 @@ fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
             listed(by_cost, "or", 12)
         )
     });
-    Some([(!tuned.edits.is_empty()).then(|| census + "."), doubt, by_cost].into_iter().flatten().collect())
+    Some(doubt.into_iter().chain(by_cost).collect())
 }
 
 /// A card's edge, where it is farthest from 0.

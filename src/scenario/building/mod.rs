@@ -173,11 +173,13 @@ impl Building {
         [chosen(0, builds[0]), chosen(self.rival(0), builds[1])]
     }
 
-    /// With experts who practise these builds, which are by seat. Those who buy practise on builds already.
+    /// Whether it has experts who would else practise dealt games. Those who buy practise on builds already.
+    pub fn needs_a_course(&self) -> bool {
+        self.changes.is_empty() && self.ready.lineup.is_for_experts()
+    }
+
+    /// With experts who practise these builds, which are by seat.
     pub fn practising_on(&self, outline: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
-        if !self.changes.is_empty() {
-            return Ok(self.clone());
-        }
         let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
         Ok(self.in_lineup(self.ready.lineup.practising_on(outline, chosen)?))
     }

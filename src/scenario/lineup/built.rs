@@ -19,6 +19,8 @@ pub trait OfPools {
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
     /// It keeps the learned players.
     fn built(&self, chosen: Chosen) -> Arc<dyn Lineup>;
+    /// Some learned player sits at the pools, and none is an exploiter, whose course is bound to its opponent.
+    fn is_for_experts(&self) -> bool;
     /// The same pools, with experts who practise these matchups in place of dealt games.
     fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>>;
 }
@@ -36,6 +38,11 @@ impl<G: Design> OfPools for TypedLineup<G> {
         self.with(self.built_sides(chosen).collect(), self.learners.clone())
     }
 
+    fn is_for_experts(&self) -> bool {
+        let learned = || self.ready_sides[..2].iter().filter_map(|pool| pool.player.strategy.as_learned());
+        learned().next().is_some() && learned().all(|it| !it.exploits)
+    }
+
     fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>> {
         let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|at| [2 * at, 2 * at + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
@@ -43,11 +50,8 @@ impl<G: Design> OfPools for TypedLineup<G> {
         let mut courses = Courses::new(self.game, outline, Edition::current());
         let mut learners = (*self.learners).clone();
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
-        // An exploiter's course is bound to the very opponent that it meets.
-        if !learned.iter().flatten().any(|it| it.exploits) {
-            for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
-                *learner = expert.map(|it| courses.expert(&at, pairs.clone(), it.practice)).transpose()?;
-            }
+        for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
+            *learner = expert.map(|it| courses.expert(&at, pairs.clone(), it.practice)).transpose()?;
         }
         Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
     }

@@ -7,6 +7,8 @@ const AMPLE_GAMES: u64 = 20_000;
 /// With fewer `games`, a first round can't get shorter, as a candidate meets every build of a mix. So fewer enter it.
 const GAMES_FOR_FULL_BREADTH: f64 = 10_000.0;
 const LEAST_CANDIDATES: usize = 6;
+const GAMES_FOR_A_PANEL: u64 = 6_000;
+const MOST_PANELS: u64 = 8;
 /// With more cards than this, each gets less.
 const AMPLE_CARDS: usize = 40;
 
@@ -57,6 +59,12 @@ pub fn most_tried_in_full(outline: &Outline) -> usize {
     outline.games.clamp(100, 5_000) as usize
 }
 
+/// How many sets of learned players judge. One set disagrees on a single matchup by about the margin, and no number
+/// of games narrows that.
+pub fn panels(building: &Building, outline: &Outline) -> u64 {
+    if building.needs_a_course() { (outline.games / GAMES_FOR_A_PANEL).clamp(1, MOST_PANELS) } else { 1 }
+}
+
 fn cards(building: &Building) -> usize {
     building.pools.iter().map(|pool| pool.cards.len()).sum()
 }
@@ -74,7 +82,9 @@ pub fn games_in_all(building: &Building, outline: &Outline) -> u64 {
             Some(builds) => 9 * builds * (effort.first + 5) + effort.most * builds.isqrt() / 2,
             None => cards * effort.candidates(1_000) as u64 * (effort.first + 20),
         };
-        search + outline.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2)
+        search
+            + outline.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2) * (1 + panels(building, outline))
+                / 2
     });
     of_pools.sum()
 }

@@ -9,7 +9,7 @@ use super::ledger::{self, Mix, Pairing};
 use super::replies::rank;
 use super::search::Search;
 use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
-use crate::game::Seat;
+use crate::game::{Seat, mix};
 use crate::scenario::{Build, Building, Outline, Wish};
 use crate::stats::{Interval, MatchupScore, PLAYERS, Z95, corrected_z, weighted_sum};
 use crate::study::{Runner, Stop};
@@ -19,8 +19,8 @@ const GAMES_AT_A_DISTANCE: f64 = 20.0;
 
 struct FreshGames<'a> {
     building: &'a Building,
-    /// Of seat a, by the pair's key.
-    scores: HashMap<u64, MatchupScore>,
+    /// For each panel: of seat a, by the pair's key.
+    scores: Vec<HashMap<u64, MatchupScore>>,
     has_chance: bool,
 }
 
@@ -58,7 +58,7 @@ impl<'a> FreshGames<'a> {
         search: &'a Search,
         chosen: &[Chosen],
         outline: &Outline,
-        seed: u64,
+        panels: u64,
         runner: &mut Runner,
     ) -> Result<Self, Stop> {
         let (building, games) = (search.building(), outline.games as f64);
@@ -78,26 +78,24 @@ impl<'a> FreshGames<'a> {
             for (build, games) in main.chain(chosen.all.iter().map(|build| (build, games_for(build)))) {
                 for (games, own, other) in against(games, build, search.against(pool).1) {
                     // Each learned player gets as many, with each starter.
-                    let games = (games.ceil() as u64).next_multiple_of(2 * PLAYERS as u64);
+                    let games =
+                        ((games / (panels as f64).sqrt()).ceil() as u64).next_multiple_of(2 * PLAYERS as u64);
                     let pairing = Pairing::new(building, pool, own, other);
                     let (_, due) = due.entry(pairing.key).or_insert((pairing, 0..games));
                     due.end = due.end.max(games);
                 }
             }
         }
-        let mut fresh = Self { building, scores: HashMap::new(), has_chance: false };
-        ledger::play(
-            (building, seed),
-            "judging",
-            &due.into_values().collect::<Vec<_>>(),
-            runner,
-            |key, tally| {
-                fresh
-                    .scores
-                    .insert(key, MatchupScore::of(&tally, Seat::A, 0, outline.starter.distinct_games()));
+        let due: Vec<_> = due.into_values().collect();
+        let mut fresh = Self { building, scores: Vec::new(), has_chance: false };
+        for panel in 0..panels {
+            let (seed, mut scores) = (mix(mix(outline.seed)) ^ panel, HashMap::new());
+            ledger::play((&search.panel(outline, panel)?, seed), "judging", &due, runner, |key, tally| {
+                scores.insert(key, MatchupScore::of(&tally, Seat::A, 0, outline.starter.distinct_games()));
                 fresh.has_chance |= tally.with_chance > 0;
-            },
-        )?;
+            })?;
+            fresh.scores.push(scores);
+        }
         Ok(fresh)
     }
 
@@ -114,13 +112,14 @@ impl<'a> FreshGames<'a> {
                 }
             }
         }
-        let terms: Vec<_> = weights.iter().map(|(key, weight)| (*weight, self.scores[key])).collect();
-        weighted_sum(&terms, z).shifted(sure)
+        let terms =
+            |scores: &HashMap<_, _>| weights.iter().map(|(key, weight)| (*weight, scores[key])).collect();
+        weighted_sum(&self.scores.iter().map(terms).collect::<Vec<_>>(), z).shifted(sure)
     }
 
     fn decided(&self, own: &Mix, rivals: &Mix) -> f64 {
         let share = |(weight, own, other): Term| {
-            let met = self.scores[&Pairing::new(self.building, 0, own, other).key];
+            let met = self.scores[0][&Pairing::new(self.building, 0, own, other).key];
             weight * met.decided as f64 / met.games as f64
         };
         between(1.0, own, rivals).map(share).sum()
@@ -171,9 +170,9 @@ impl<'a> FreshGames<'a> {
     }
 }
 
-pub fn judge(search: &Search, outline: &Outline, seed: u64, runner: &mut Runner) -> Result<Metagame, Stop> {
+pub fn judge(search: &Search, outline: &Outline, panels: u64, runner: &mut Runner) -> Result<Metagame, Stop> {
     let chosen: Vec<Chosen> = (0..search.pools.len()).map(|pool| Chosen::of(search, pool)).collect();
-    let fresh = FreshGames::play(search, &chosen, outline, seed, runner)?;
+    let fresh = FreshGames::play(search, &chosen, outline, panels, runner)?;
     let judged = chosen.iter().zip(&search.pools).map(|(chosen, pool)| {
         chosen.all.len() + pool.mix.iter().filter(|(build, _)| !chosen.all.contains(build)).count()
     });
@@ -184,6 +183,7 @@ pub fn judge(search: &Search, outline: &Outline, seed: u64, runner: &mut Runner)
         (fresh.sum(0, between(1.0, own, rivals), Z95).shifted(-0.5), fresh.decided(own, rivals));
     let mut metagame = Metagame {
         pools: pools.collect(),
+        panels,
         evenness: (chosen.len() == 2).then(|| (edge, outline.judging.verdict(decided, edge))),
         decided,
         has_chance: fresh.has_chance,

@@ -16,11 +16,11 @@ use super::folder::{Claim, Provenance};
 use super::runner::forecast;
 use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting, skill};
 use crate::engine::MatchupWork;
-use crate::game::mix;
 use crate::input::Node;
 use crate::results::Run;
 use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
 use crate::scenario::{Building, Outline, Scenario};
+pub(super) use effort::panels;
 pub use effort::{games_in_all, most_tried_in_full};
 pub(super) use search::Search;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
@@ -51,10 +51,8 @@ pub fn meta(
     let mut folder = Folder::claim(&claim, |_, _| Provenance::Foreign, runner.monitor)?;
     runner.keep_players_in(path);
     run.outline = skill::outline_with_skill(scenario, runner)?;
-    // Practice comes in between.
-    let bound = if outline.has_learned_players() { Bound::AtLeast } else { Bound::About };
-    runner.begin_job(games_in_all(building, outline), bound, None);
-    let metagame = find(&mut search, outline, runner)?;
+    runner.begin_job(games_in_all(building, outline), bound(outline), None);
+    let metagame = find(&mut search, outline, panels(building, outline), runner)?;
     let mut sides = Vec::new();
     for (pool, of_pool) in metagame.pools.iter().enumerate() {
         sides.extend(
@@ -81,9 +79,19 @@ pub fn meta(
 }
 
 /// Searches, and judges what was found on other games.
-pub(super) fn find(search: &mut Search, outline: &Outline, runner: &mut Runner) -> Result<Metagame, Stop> {
+pub(super) fn find(
+    search: &mut Search,
+    outline: &Outline,
+    panels: u64,
+    runner: &mut Runner,
+) -> Result<Metagame, Stop> {
     search.run(outline, runner)?;
-    figures::judge(search, outline, mix(mix(outline.seed)), runner)
+    figures::judge(search, outline, panels, runner)
+}
+
+/// Of a time that is foretold from the games alone, as practice comes in between.
+pub(super) fn bound(outline: &Outline) -> Bound {
+    if outline.has_learned_players() { Bound::AtLeast } else { Bound::About }
 }
 
 /// How long [`meta`] would take, from timing a few games.
@@ -92,7 +100,7 @@ pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -
     let list = scouting::stand_in(scenario);
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
-    let practice = runner.time_practice(&work)?;
+    let practice = runner.time_practice(&work)? * panels(building, &scenario.outline) as f64;
     work.extend(
         list.map(|list| building.ready.played_by(list)).transpose()?.map(|it| MatchupWork::new(it, 0..games)),
     );

@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 use super::effort::Effort;
 use super::search::Search;
 use crate::error::Result;
-use crate::scenario::{Build, BuildPool, Outline, Wish};
+use crate::game::mix;
+use crate::scenario::{Build, BuildPool, Building, Outline, Wish};
 use crate::study::{Runner, Stop};
 
 const MATCHUPS: usize = 500;
@@ -29,10 +30,18 @@ impl Search {
     /// The judge must not have played yet.
     pub fn set_the_course(&mut self, outline: &Outline, contenders: &[Vec<Build>]) -> Result<()> {
         let pools = [0, self.building().rival(0)];
-        let matchups: Vec<_> =
-            (0..MATCHUPS).map(|_| pools.map(|pool| self.draw(pool, &contenders[pool]))).collect();
-        self.judge.building = self.building().practising_on(outline, &matchups)?;
+        self.course = (0..MATCHUPS).map(|_| pools.map(|pool| self.draw(pool, &contenders[pool]))).collect();
+        self.judge.building = self.building().practising_on(outline, &self.course)?;
         Ok(())
+    }
+
+    /// The first panel is the players who searched. Each other takes the same course on another seed.
+    pub fn panel(&self, outline: &Outline, number: u64) -> Result<Building> {
+        if number == 0 {
+            return Ok(self.building().clone());
+        }
+        let outline = Outline { seed: mix(mix(outline.seed) ^ number), ..outline.clone() };
+        self.building().practising_on(&outline, &self.course)
     }
 
     /// Some are any build at all, as the stand-in may have misjudged the cards.

@@ -33,6 +33,8 @@ pub struct Search {
     /// Its games thin out the candidates.
     pub stand_in: Option<Ledger>,
     pub pools: Vec<PoolSearch>,
+    /// The builds that the experts practise, by seat.
+    pub course: Vec<[Build; 2]>,
     pub margin: f64,
     pub rng: Rng,
 }
@@ -70,7 +72,14 @@ impl Search {
         }
         let lineup = stand_in.map(|list| building.ready.lineup.with_lists(list)).transpose()?;
         let stand_in = lineup.map(|lineup| Ledger::new(building.in_lineup(lineup), mix(seed)));
-        Ok(Self { judge: Ledger::new(building.clone(), seed), stand_in, pools, margin, rng })
+        Ok(Self {
+            judge: Ledger::new(building.clone(), seed),
+            stand_in,
+            pools,
+            course: Vec::new(),
+            margin,
+            rng,
+        })
     }
 
     pub fn building(&self) -> &Building {
@@ -80,10 +89,10 @@ impl Search {
     /// Afterward each pool knows the best build that was found with each card, and without.
     pub fn run(&mut self, outline: &Outline, runner: &mut Runner) -> Result<(), Stop> {
         let effort = Effort::of(outline);
+        let needs_a_course = self.building().needs_a_course();
         let judge = self.stand_in.take().map(|quick| std::mem::replace(&mut self.judge, quick));
         self.warm_up(effort.rough(), runner)?;
-        let contenders =
-            outline.has_learned_players().then(|| self.contenders(effort.rough(), runner)).transpose()?;
+        let contenders = needs_a_course.then(|| self.contenders(effort.rough(), runner)).transpose()?;
         self.stand_in = judge.map(|judge| std::mem::replace(&mut self.judge, judge));
         if let Some(contenders) = contenders {
             self.set_the_course(outline, &contenders)?;

@@ -13,6 +13,8 @@ pub struct Metagame {
     pub evenness: Option<(Interval, Verdict)>,
     /// The share of the games between the mixes that had a winner.
     pub decided: f64,
+    /// How many sets of learned players judged, if any did.
+    pub panels: u64,
     pub has_chance: bool,
     pub doubt: Option<Doubt>,
 }

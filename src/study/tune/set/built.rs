@@ -14,14 +14,14 @@ use crate::study::meta::{self, Metagame, Pick, Search};
 use crate::study::{Runner, Stop, scouting};
 
 pub fn judge(
-    cards: &Cards,
-    building: &Building,
+    (cards, building): (&Cards, &Building),
     scenario: &Scenario,
+    panels: u64,
     runner: &mut Runner,
 ) -> Result<Survey, Stop> {
     let (outline, building) = (&scenario.outline, building.in_lineup(scenario.lineups[0].clone()));
     let mut search = Search::new(&building, scouting::stand_in(scenario), outline)?;
-    let metagame = meta::find(&mut search, outline, runner)?;
+    let metagame = meta::find(&mut search, outline, panels, runner)?;
     let standings = (0..metagame.pools.len()).flat_map(|pool| of_a_pool(cards, &metagame, pool));
     let names = || [0, 1].map(|pool| metagame.pools[pool].pool.name.clone());
     Ok(Survey {

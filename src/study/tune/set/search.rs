@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::built;
 use super::cards::{Card, Cards, Version};
 use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
@@ -72,22 +73,24 @@ impl<'a> SetSearch<'a> {
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let judgings = if self.cards.building.is_some() { JUDGINGS_IF_BUILT } else { JUDGINGS };
-        let bound = if self.cards.building.is_some() { Bound::About } else { Bound::AtMost };
+        let (building, outline) = (self.cards.building, &self.cards.scenario.outline);
+        let (judgings, bound, panels) = building.map_or((JUDGINGS, Bound::AtMost, 1), |building| {
+            (JUDGINGS_IF_BUILT, meta::bound(outline), meta::panels(building, outline))
+        });
         runner.begin_job(self.most_games(), bound, None);
-        let given_seed = self.cards.scenario.outline.seed;
+        let given_seed = outline.seed;
         let fresh_seed = |number: u64| mix(given_seed ^ mix(number)) % 1_000_000_000;
-        let mut judged = self.judge(self.cards.as_written(), given_seed, runner)?;
+        let mut judged = self.judge(self.cards.as_written(), given_seed, 1, runner)?;
         for number in 1..judgings {
             let Some(edited) = self.edit(judged, mix(fresh_seed(number)), runner)? else { break };
-            judged = self.judge(edited, fresh_seed(number), runner)?;
+            judged = self.judge(edited, fresh_seed(number), 1, runner)?;
         }
         let best = self.best(|tried| tried.seed.is_some()).expect("one was judged").versions.clone();
         // The best of several versions looks better than it is on the games that it was picked on.
         let is_the_last = best == self.tried[judged].versions;
         self.tried.truncate(judged + 1);
-        if !is_the_last {
-            self.judge(best, fresh_seed(judgings), runner)?;
+        if !is_the_last || panels > 1 {
+            self.judge(best, fresh_seed(judgings), panels, runner)?;
         }
         Ok(())
     }
@@ -96,9 +99,19 @@ impl<'a> SetSearch<'a> {
         self.tried.iter().filter(may_be_it).min_by(|a, b| a.loss.total_cmp(&b.loss))
     }
 
-    /// Returns its position among those tried.
-    fn judge(&mut self, versions: Vec<Version>, seed: u64, runner: &mut Runner) -> Result<usize, Stop> {
-        let survey = Survey::judge(self.cards, &self.cards.scenario_with(&versions, seed)?, runner)?;
+    /// Returns its position among those tried. Only a verdict needs several `panels`: one shows where to edit.
+    fn judge(
+        &mut self,
+        versions: Vec<Version>,
+        seed: u64,
+        panels: u64,
+        runner: &mut Runner,
+    ) -> Result<usize, Stop> {
+        let scenario = self.cards.scenario_with(&versions, seed)?;
+        let survey = match self.cards.building {
+            Some(building) => built::judge((self.cards, building), &scenario, panels, runner)?,
+            None => Survey::judge(self.cards, &scenario, runner)?,
+        };
         Ok(self.keep(versions, survey, Some(seed)))
     }
 

@@ -2,7 +2,6 @@
 //!
 //! In a game that deals, a card stands in each pool that has it. In any other it is a side of its own.
 
-use super::built;
 use super::cards::Cards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
@@ -89,11 +88,8 @@ impl Fault {
 }
 
 impl Survey {
-    /// As `rate` or `meta` judges the set, or `run` a roster.
+    /// As `rate` judges the set, or `run` a roster.
     pub fn judge(cards: &Cards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
-        if let Some(building) = cards.building {
-            return built::judge(cards, building, scenario, runner);
-        }
         let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
         if rating.is_of_dealt_games() {
             matchups = vec![scouting::for_verdicts(scenario, &rating, runner)?];
