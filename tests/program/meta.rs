@@ -106,7 +106,8 @@ fn a_rout_and_a_stall_call_no_card_playable() {
     says(&desk.ok(&format!("meta set.csv {QUICK}")), &["light routs dark", "6 are unclear"]);
     let desk = desk_with(&(twins("Sun", 3, "+") + "Wall,,1,9,0,2,,,,2,\n"));
     let stalled = desk.run(&format!("meta set.csv {QUICK} --games 100 --fail-on stalled"));
-    says(&stalled.out, &["100% of the games have no winner", "4 are unclear"]);
+    // A side without the Wall can lose, and can't win.
+    says(&stalled.out, &["100% of the games have no winner", "3 are unclear and 1 must-pick"]);
     stalled.failed(1, &["stalled"]);
 }
 
