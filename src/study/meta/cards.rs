@@ -57,12 +57,13 @@ impl Search {
         let near = self.near_the_mix(pool, wish);
         let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW));
         starts.extend(self.pools[pool].known.iter().filter(|build| wish.allows(build)).cloned());
-                let (cards, first) = (&self.judge.building.pools[pool], &self.pools[pool].mix[0].0);
+        let (cards, first) = (&self.judge.building.pools[pool], &self.pools[pool].mix[0].0);
         // However few others are tried, the plainest way to meet the wish must be.
         if !wish.allows(first) {
             starts.extend(cards.neighbours(first, wish, &mut self.rng));
         }
-        starts.extend((0..effort.candidates(STARTS_BY_LOT)).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
+        starts
+            .extend((0..effort.candidates(STARTS_BY_LOT)).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
         starts
     }
 

@@ -11,13 +11,17 @@ use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
+use crate::scenario::Building;
 use crate::study::{Bound, Runner, Stop, meta, scouting};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
 const JUDGINGS: u64 = 3;
 const ROUNDS: u64 = 3;
-/// Players answer each round of edits with other builds, so there every round is judged.
-const JUDGINGS_IF_BUILT: u64 = 5;
+/// Players answer each round of edits with other builds, so there every round is judged. So many may edit any card,
+/// and so many more only those that are off by this share of the margin, as a wider edit would upset the rest again.
+const BOLD_ROUNDS: u64 = 2;
+const CAREFUL_ROUNDS: u64 = 2;
+const WORTH_MENDING: f64 = 0.6;
 /// How often in a round the model's choice is checked, and made anew.
 const CHECKS: usize = 4;
 /// A smaller gain, in points of edits, may be noise.
@@ -41,6 +45,8 @@ pub struct SetSearch<'a> {
     cards: &'a Cards<'a>,
     budget: f64,
     effort: Effort,
+    /// A card that is nearer to par is left as it is.
+    least_edge: f64,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
@@ -68,31 +74,63 @@ impl<'a> SetSearch<'a> {
         };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
         let stand_in = scouting::stand_in(cards.scenario);
-        Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
+        Self {
+            cards,
+            budget,
+            effort: Effort { survey, step, check },
+            least_edge: 0.0,
+            stand_in,
+            tried: Vec::new(),
+        }
     }
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let (building, outline) = (self.cards.building, &self.cards.scenario.outline);
-        let (judgings, bound, panels) = building.map_or((JUDGINGS, Bound::AtMost, 1), |building| {
-            (JUDGINGS_IF_BUILT, meta::bound(outline), meta::panels(building, outline))
-        });
-        runner.begin_job(self.most_games(), bound, None);
-        let given_seed = outline.seed;
-        let fresh_seed = |number: u64| mix(given_seed ^ mix(number)) % 1_000_000_000;
-        let mut judged = self.judge(self.cards.as_written(), given_seed, 1, runner)?;
-        for number in 1..judgings {
-            let Some(edited) = self.edit(judged, mix(fresh_seed(number)), runner)? else { break };
-            judged = self.judge(edited, fresh_seed(number), 1, runner)?;
+        if let Some(building) = self.cards.building {
+            return self.run_for_builders(building, runner);
+        }
+        runner.begin_job(self.most_games(), Bound::AtMost, None);
+        let mut judged = self.judge(self.cards.as_written(), self.cards.scenario.outline.seed, 1, runner)?;
+        for number in 1..JUDGINGS {
+            let Some(edited) = self.edit(judged, mix(self.fresh_seed(number)), runner)? else { break };
+            judged = self.judge(edited, self.fresh_seed(number), 1, runner)?;
         }
         let best = self.best(|tried| tried.seed.is_some()).expect("one was judged").versions.clone();
         // The best of several versions looks better than it is on the games that it was picked on.
         let is_the_last = best == self.tried[judged].versions;
         self.tried.truncate(judged + 1);
-        if !is_the_last || panels > 1 {
-            self.judge(best, fresh_seed(judgings), panels, runner)?;
+        if !is_the_last {
+            self.judge(best, self.fresh_seed(JUDGINGS), 1, runner)?;
         }
         Ok(())
+    }
+
+    fn run_for_builders(&mut self, building: &Building, runner: &mut Runner) -> Result<(), Stop> {
+        let (outline, last) = (&self.cards.scenario.outline, BOLD_ROUNDS + CAREFUL_ROUNDS);
+        runner.begin_job(self.most_games(), meta::bound(outline), None);
+        let mut versions = self.cards.as_written();
+        let mut judged = self.judge(versions.clone(), outline.seed, 1, runner)?;
+        for round in 1..=last {
+            if round == BOLD_ROUNDS + 1 {
+                let loss = |at: &usize| self.tried[*at].loss;
+                judged = (0..self.tried.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or(judged);
+                versions.clone_from(&self.tried[judged].versions);
+            }
+            let is_uneven =
+                self.tried[judged].survey.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_off());
+            let is_bold = round <= BOLD_ROUNDS || is_uneven;
+            self.least_edge = if is_bold { 0.0 } else { WORTH_MENDING * outline.judging.margin };
+            let Some(edited) = self.edit(judged, mix(self.fresh_seed(round)), runner)? else { continue };
+            versions = edited;
+            if round < last {
+                judged = self.judge(versions.clone(), self.fresh_seed(round), 1, runner)?;
+            }
+        }
+        self.judge(versions, self.fresh_seed(last), meta::panels(building, outline), runner).map(drop)
+    }
+
+    fn fresh_seed(&self, number: u64) -> u64 {
+        mix(self.cards.scenario.outline.seed ^ mix(number)) % 1_000_000_000
     }
 
     pub fn best(&self, may_be_it: fn(&&TriedSet) -> bool) -> Option<&TriedSet> {
@@ -180,7 +218,7 @@ impl<'a> SetSearch<'a> {
         let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
             * (2 * matchups).div_ceil(cards.max(2));
         if let Some(building) = self.cards.building {
-            return JUDGINGS_IF_BUILT * (meta::games_in_all(building, outline) + 2 * probes);
+            return (1 + BOLD_ROUNDS + CAREFUL_ROUNDS) * (meta::games_in_all(building, outline) + probes);
         }
         let judging = matchups * outline.games + scouting::games(self.cards.scenario);
         JUDGINGS * judging + (JUDGINGS - 1) * ROUNDS * (matchups * survey + probes)
@@ -238,7 +276,11 @@ impl<'a> SetSearch<'a> {
         runner: &mut Runner,
     ) -> Result<Vec<Vec<Candidate>>, Stop> {
         let standings = |card: usize| prober.survey.standings.iter().filter(|it| it.card == card).count();
-        let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0 && !model.must_stay(card));
+        let may_change = |card: usize| {
+            let mut standings = prober.survey.standings.iter();
+            standings.any(|it| it.card == card && it.fault.to_mend.abs() >= self.least_edge)
+        };
+        let in_play = (0..self.cards.all.len()).filter(|&card| may_change(card) && !model.must_stay(card));
         let (astray, mut safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
         safe.retain(|_| !self.is_slow() || prober.survey.evenness.is_some());
         let mut steps = vec![Vec::new(); self.cards.all.len()];
