@@ -6,6 +6,10 @@
 /// No choice beats a mix by more than a quarter of this.
 const SPREAD: f64 = 0.02;
 const MOST_STEPS: usize = 20_000;
+/// Between two choices that nothing tells apart, so much of a mix may change hands from one search to the next.
+const SWING: f64 = 0.4;
+/// A mix against which a choice gains this much more might pass for as good.
+const LEEWAY: f64 = 0.02;
 
 /// `scores` are those of the rows' player. Gives the rows' mix and the columns', by the extragradient method.
 pub fn solve(scores: &[Vec<f64>]) -> [Vec<f64>; 2] {
@@ -33,6 +37,41 @@ pub fn solve(scores: &[Vec<f64>]) -> [Vec<f64>; 2] {
         }
     }
     mixes
+}
+
+/// How a mix might as well have come out: the covariance of its shares.
+pub struct Swing(Vec<Vec<f64>>);
+
+impl Swing {
+    /// `pins` are the edges of the opponent's choices against each of this mix's. The shares are free to swing only
+    /// in ways that leave those about level, which is taken in as by a Kalman filter.
+    pub fn of(shares: &[f64], pins: impl Iterator<Item = Vec<f64>>) -> Self {
+        let row = |(i, a): (usize, &f64)| {
+            shares
+                .iter()
+                .enumerate()
+                .map(|(j, b)| 4.0 * SWING * SWING * a * (f64::from(u8::from(i == j)) - b))
+                .collect()
+        };
+        let mut swing = Self(shares.iter().enumerate().map(row).collect());
+        for pin in pins {
+            let along: Vec<f64> = swing.0.iter().map(|row| dot(row, &pin)).collect();
+            let variance = dot(&along, &pin) + LEEWAY * LEEWAY;
+            for (row, a) in swing.0.iter_mut().zip(&along) {
+                row.iter_mut().zip(&along).for_each(|(cell, b)| *cell -= a * b / variance);
+            }
+        }
+        swing
+    }
+
+    /// How far that moves an edge, given the edge against each of the mix's choices.
+    pub fn moves(&self, edges: &[f64]) -> f64 {
+        self.0.iter().zip(edges).map(|(row, edge)| edge * dot(row, edges)).sum::<f64>().max(0.0).sqrt()
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// A bound on how fast one player's best direction changes with the other's mix.
@@ -75,6 +114,15 @@ mod tests {
             assert!((found - exact).abs() < 0.01, "{rows:?} {columns:?}");
         }
         assert_eq!((rows[2], columns[2]), (0.0, 0.0));
+    }
+
+    #[test]
+    fn shares_swing_only_where_no_choice_of_the_opponent_would_gain_by_it() {
+        // Were 0.4 of the mix to go from one choice to the other, this edge would move by 0.4 × 0.1.
+        let moves = |pin: [f64; 2]| Swing::of(&[0.5; 2], [pin.to_vec()].into_iter()).moves(&[0.0, 0.1]);
+        assert!((moves([0.0; 2]) - 0.04).abs() < 1e-9);
+        // But this pin allows only 0.02 / 0.8 of it to go.
+        assert!((moves([0.4, -0.4]) - 0.0025).abs() < 1e-4);
     }
 
     #[test]

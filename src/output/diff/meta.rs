@@ -10,6 +10,8 @@ use crate::study::ResultFile;
 
 const PAGE: &str = "meta-diff.html";
 const EDGE: &str = "An edge is what it costs to do without the card or, below 0, to take it.";
+const OTHER_BUILDS: &str =
+    "Where two searches settle on other builds, that alone can move a card by some points.";
 
 pub fn files<'a>() -> [ResultFile<MetaDiff<'a>>; 1] {
     [ResultFile { name: PAGE, write: |diff, out| answer(diff).page(out) }]
@@ -24,7 +26,10 @@ pub fn text(diff: &MetaDiff, folder: Option<&Path>) -> String {
 pub fn in_brief(diff: &MetaDiff) -> String {
     let opening =
         format!("Since the last meta, under {}: {}", players(&diff.new.run.outline), headline(diff));
-    super::laid_out([opening].into_iter().chain(pools(diff)), &tables(diff, MOST_IN_BRIEF))
+    super::laid_out(
+        [opening].into_iter().chain(pools(diff)).chain([OTHER_BUILDS.into()]),
+        &tables(diff, MOST_IN_BRIEF),
+    )
 }
 
 fn answer<'a>(diff: &'a MetaDiff) -> Answer<'a> {
@@ -40,7 +45,7 @@ fn answer<'a>(diff: &'a MetaDiff) -> Answer<'a> {
         tables: Some(Box::new(|_| tables(diff, MOST_ROWS))),
         charts: Some(Box::new(charts)),
         findings: (!diff.is_played_alike()).then(|| super::other_players(outlines)).into_iter().collect(),
-        notes: vec![Note::new(rests_on(outline))],
+        notes: vec![Note::new(format!("{OTHER_BUILDS} {}", rests_on(outline)))],
         ..Answer::default()
     }
 }

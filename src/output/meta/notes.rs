@@ -34,7 +34,7 @@ pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
         panels => format!(", by {} learned players", panels * PLAYERS),
     };
     let basis = format!(
-        "{}{first}. Every figure is from fresh games{panels}. {}",
+        "{}{first}. Every figure is from fresh games{panels}, but another --seed may settle on other builds. {}",
         coverage(metagame),
         rests_on(&run.outline)
     );

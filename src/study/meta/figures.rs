@@ -11,6 +11,7 @@ use super::search::Search;
 use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
 use crate::game::{Seat, mix};
 use crate::scenario::{Build, Building, Outline, Wish};
+use crate::stats::mixes::Swing;
 use crate::stats::{Interval, MatchupScore, PLAYERS, Z95, corrected_z, weighted_sum};
 use crate::study::{Runner, Stop};
 
@@ -117,6 +118,21 @@ impl<'a> FreshGames<'a> {
         weighted_sum(&self.scores.iter().map(terms).collect::<Vec<_>>(), z).shifted(sure)
     }
 
+    /// A build's score less that of its own mix, against each of the rivals.
+    fn edges(&self, pool: usize, build: &Build, own: &Mix, rivals: &Mix) -> Vec<f64> {
+        let edge = |other| {
+            let of_the_mix = own.iter().map(|(it, share)| (-share, it, other));
+            self.sum(pool, of_the_mix.chain([(1.0, build, other)]), Z95).value
+        };
+        rivals.iter().map(|(other, _)| edge(other)).collect()
+    }
+
+    /// Of the rivals' mix. Another search may settle on other shares, and no verdict may rest on these.
+    fn swing(&self, pool: usize, own: &Mix, rivals: &Mix) -> Swing {
+        let shares: Vec<f64> = rivals.iter().map(|(_, share)| *share).collect();
+        Swing::of(&shares, own.iter().map(|(build, _)| self.edges(pool, build, own, rivals)))
+    }
+
     fn decided(&self, own: &Mix, rivals: &Mix) -> f64 {
         let share = |(weight, own, other): Term| {
             let met = self.scores[0][&Pairing::new(self.building, 0, own, other).key];
@@ -144,7 +160,13 @@ impl<'a> FreshGames<'a> {
                 .collect(),
         });
         let judged = chosen.all.iter().chain(own.mix.iter().map(|(build, _)| build));
-        let judged: Vec<Found> = judged.map(|build| found(build, z)).collect();
+        let swing = self.swing(pool, &own.mix, rivals);
+        let allowing_for_it = |build| {
+            let (found, by) = (found(build, z), swing.moves(&self.edges(pool, build, &own.mix, rivals)));
+            let swung = Interval { value: 0.0, low: -by, high: by };
+            Found { edge: Interval::combine([(1.0, found.edge), (1.0, swung)]), ..found }
+        };
+        let judged: Vec<Found> = judged.map(allowing_for_it).collect();
         // Their intervals hold together, so any one that is surely within the margin settles the matter.
         let best = |wish: Wish| {
             let merit = |it: &&Found| (it.edge.low >= -search.margin, rank(it.edge.value));
