@@ -8,11 +8,7 @@ use wait4::Wait4;
 use crate::measure::Bench;
 
 pub fn commands(_: &Bench) {
-    let folder = tempfile::tempdir().unwrap();
-    for cards in [24, 240] {
-        std::fs::write(folder.path().join(format!("{cards}-cards.csv")), sheet(cards)).unwrap();
-    }
-    for arguments in [
+    time(&[
         "rate starter-set --set strategy=cautious",
         "rate starter-set",
         "tune starter-set",
@@ -24,7 +20,33 @@ pub fn commands(_: &Bench) {
         "cross-check is-psyche-overpowered",
         "feel light-vs-dark",
         "rate tollgate",
-    ] {
+    ]);
+}
+
+pub fn meta(_: &Bench) {
+    time(&[
+        "meta balanced-set --set strategy=cautious",
+        "meta starter-set",
+        "meta 240-cards.csv",
+        "tune starter-set --built",
+    ]);
+}
+
+/// With a list and few games, as tuning the larger set would else take hours.
+pub fn builds_at_scale(_: &Bench) {
+    for command in ["meta", "tune --built"] {
+        for cards in [24, 240] {
+            time(&[&format!("{command} {cards}-cards.csv --set strategy=cautious --games 500")]);
+        }
+    }
+}
+
+fn time(commands: &[&str]) {
+    for arguments in commands {
+        let folder = tempfile::tempdir().unwrap();
+        for cards in [24, 240] {
+            std::fs::write(folder.path().join(format!("{cards}-cards.csv")), sheet(cards)).unwrap();
+        }
         let mut command = Command::new(env!("CARGO_BIN_EXE_evenhand"));
         command.args(arguments.split(' ')).args(["--quiet", "--threads", "2"]);
         let started = Instant::now();

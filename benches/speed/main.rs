@@ -17,7 +17,7 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 13] = [
+    let parts: [(&str, Part); 15] = [
         ("earlier", earlier),
         ("yardstick", yardstick),
         ("threads", threads),
@@ -28,6 +28,8 @@ fn main() {
         ("learned", learned::learned),
         ("scripts", scripts::scripts),
         ("commands", commands::commands),
+        ("meta", commands::meta),
+        ("builds at ten times the cards", commands::builds_at_scale),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
         ("open_spiel", open_spiel),

@@ -74,6 +74,11 @@ fn the_page_on_a_game_of_your_own() {
 }
 
 #[test]
+fn the_page_on_meta() {
+    follow("docs/meta.md");
+}
+
+#[test]
 fn the_page_on_editing() {
     follow("docs/editing.md");
 }
