@@ -56,11 +56,14 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
     let table = keys.table("a scenario")?;
     let sweep = Sweep::read(table, script.card_tables())?;
     let varies = sweep.touches(&["cards"]) || sweep.touches(script.card_tables());
-    for (_, point) in sweep.points(table).take(if varies { usize::MAX } else { 1 }) {
+    for (number, (_, point)) in sweep.points(table).take(if varies { usize::MAX } else { 1 }).enumerate() {
         let point = keys.with(Value::Table(point));
         let cards =
             resolve::read_cards(script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
         script = script.with_cards(&cards)?;
+        if number == 0 {
+            library.notes.extend(script.slips(&cards));
+        }
     }
     let lists = lists_in(table, &mut library)?;
     resolve::resolve(script.with_lists(&lists)?, keys, library)

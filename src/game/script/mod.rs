@@ -9,6 +9,7 @@ mod lua;
 mod players;
 mod position;
 mod question;
+mod slips;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

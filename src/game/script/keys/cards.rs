@@ -171,6 +171,12 @@ impl Catalogue {
         Some(self[card].values[field])
     }
 
+    /// The different texts in one field.
+    pub fn texts(&self, field: usize) -> IndexSet<&str> {
+        let texts = self.printed.values().filter_map(|card| self.vocabulary.text(field, card.values[field]));
+        texts.filter(|text| !text.is_empty()).collect()
+    }
+
     pub fn in_play(&self) -> impl Iterator<Item = u16> {
         (0..self.len()).filter(|&card| self[card].copies > 0)
     }
