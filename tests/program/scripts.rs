@@ -118,3 +118,16 @@ fn results_hold_their_script_and_shards_add_up() {
     assert_eq!(desk.ok("replay whole --game 7"), told);
     assert!(desk.column("whole/events.csv", "event").iter().all(|event| event == "bust"));
 }
+
+#[test]
+fn with_sides_alike_the_headline_is_about_the_start() {
+    let desk = Desk::new();
+    for (wins, headline) in
+        [(8, "Starting is too great an advantage"), (5, "The start is fair"), (2, "too great a handicap")]
+    {
+        desk.write("s.lua", script(&format!("turn() return roll(10) <= {wins} and me or foe")));
+        says(&desk.ok("run s.lua --set strategy=random --games 3000"), &[headline, "take turns to start"]);
+    }
+    let unlike = desk.ok("run s.lua --side standard --side 'score +1' --set strategy=random --games 100");
+    assert!(!unlike.contains("whoever starts"));
+}

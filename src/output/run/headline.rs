@@ -8,10 +8,12 @@ use unicode_width::UnicodeWidthStr;
 use super::notes;
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::{Stall, Stalls};
+use crate::game::script::is_a_script;
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
 use crate::output::verdict::{self, Subject};
+use crate::playing::Starter;
 use crate::results::Results;
-use crate::stats::{Interval, Par, SideStanding, Verdict};
+use crate::stats::{Interval, Par, SideStanding, Verdict, Z95};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -30,6 +32,7 @@ impl Headline {
             Speaker { results, names: ShortNames::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
         let (mut headline, detail) = match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
+            _ if let Some(said) = about_the_start(results) => said,
             Some(subject) => speaker.about_one(subject),
             None => speaker.about_all(&profiles),
         };
@@ -45,6 +48,30 @@ impl Headline {
 
 /// A headline and its detail, without their full stops.
 type Said = (String, Option<String>);
+
+/// A script's two sides are often alike, and then all that can be unfair is who starts.
+fn about_the_start(results: &Results) -> Option<Said> {
+    let (outline, [tally]) = (results.outline(), &results.run.tallies[..]) else { return None };
+    let [a, b] = &outline.points[0].sides[..] else { return None };
+    let [of_a, of_b] = [a, b].map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
+    let is_asked = is_a_script(&outline.game.name) && of_a == of_b && outline.starter == Starter::Alternate;
+    let score = tally.estimate(Z95, |tally| tally.of_the_starter().score(Z95)).filter(|_| is_asked)?;
+    let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
+    let finding =
+        match outline.judging.judge(edge, tally.of_the_starter().decided(), tally.games, Z95).verdict {
+            Verdict::Overpowered => "Starting is too great an advantage",
+            Verdict::Underpowered => "Starting is too great a handicap",
+            Verdict::Balanced => "The start is fair",
+            Verdict::Unclear => "It is unclear whether the start is fair",
+            Verdict::Stalled => return None,
+        };
+    let headline = format!(
+        "{finding}: whoever starts scores {} ({})",
+        percent(score.value),
+        plus_minus(edge.half_width())
+    );
+    Some((headline, Some(format!("The sides {} and {} are alike, and take turns to start", a.name, b.name))))
+}
 
 struct Speaker<'a> {
     results: &'a Results,

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use super::pooled;
 use crate::game::Outcome;
+use crate::game::script::is_a_script;
 use crate::output::answer::Note;
 use crate::output::format::{capitalised, command, plus_minus, whole_percent};
 use crate::results::{Results, Shard, text_assignment};
@@ -165,7 +166,12 @@ impl RunNotes<'_> {
         if limit >= 1_000 {
             self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
         } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
-            self.set(text + " with the players going round in circles.", &game.more_chance)
+            let text = text + " with the players going round in circles.";
+            if is_a_script(&game.name) {
+                // The likelier cause is a rule that never ends the game.
+                return self.replay(text, &["--matchup", &number.to_string(), "--longest"]);
+            }
+            self.set(text, &game.more_chance)
         } else {
             self.set(text + ".", &format!("rules.{}={}", game.length_key, limit * 5))
         }
