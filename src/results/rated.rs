@@ -115,10 +115,16 @@ impl Rated {
             rout_by_the_starter =
                 rout_by_the_starter.or(starter.and_then(|games| Some(games.score(Z95)?.value)));
             let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &seats[..1]));
+            // Cards that are gained in play come together in long games, which would pass for combos.
+            let is_dealt = pool.types.iter().any(|it| it.dealt > 0);
             pools.push(RatedPool {
                 pool: pool.clone(),
                 costs: fair_costs(pool, &worths, judging.margin),
-                pairs: synergy::pairs(pool, &games, pair_counts.iter().sum::<usize>() - own_pairs),
+                pairs: if is_dealt {
+                    synergy::pairs(pool, &games, pair_counts.iter().sum::<usize>() - own_pairs)
+                } else {
+                    Vec::new()
+                },
                 games,
                 worths,
                 teams,

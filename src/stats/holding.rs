@@ -72,6 +72,10 @@ impl Judgement {
     }
 
     fn holds_under(&self, opinion: &Self) -> Holds {
+        // A strategy that stalls the games has no opinion of what wins them.
+        if opinion.verdict == Verdict::Stalled && self.verdict != Verdict::Stalled {
+            return Holds::Unclear;
+        }
         Holds::of(std::slice::from_ref(&self.possible), &opinion.possible)
     }
 
