@@ -71,5 +71,8 @@ fn cards(run: &Run) -> IndexMap<String, Cells> {
         let cells = cards.entry(text::composed(&card.name).into()).or_insert_with(|| whole().into());
         cells.extend(card.cost.map(|cost| ("cost".into(), cost.to_string())));
     }
+    for cells in cards.values_mut() {
+        cells.entry("copies".into()).or_insert("1".into());
+    }
     cards
 }

@@ -18,6 +18,7 @@ pub struct NewCards<'a> {
     pub pool: &'a str,
     pub noun: &'a str,
     pub count: usize,
+    pub strongest: &'a str,
     /// The median of how far each is ahead of the old. `None` without old cards, or without games.
     pub lead: Option<Interval>,
     pub creep: Creep,
@@ -97,5 +98,6 @@ fn new_cards<'a>(
         by_old < dealt && by_old + by_new.take(dealt).sum::<usize>() >= dealt
     };
     let pushed_out = old.iter().filter(is_pushed_out).map(|it| it.card.name.as_str()).collect();
-    Some(NewCards { pool: &rated.pool.name, noun, count: new.len(), lead, creep, pushed_out })
+    let strongest = &new.iter().max_by(|a, b| a.edge().total_cmp(&b.edge()))?.card.name;
+    Some(NewCards { strongest, pool: &rated.pool.name, noun, count: new.len(), lead, creep, pushed_out })
 }

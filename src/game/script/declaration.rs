@@ -241,7 +241,7 @@ fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
             let sights = &sights[..2 + usize::from(owner.is_some())];
             let remedy = || {
                 let near = suggestion(&node.label(), sights.iter().map(|(word, _)| *word));
-                format!("a text makes a pile, and says who sees its cards: {near}")
+                format!("a text makes a pile, and says who sees its cards: {near}. For a word that changes, list all that it can be: {name} = {{ \"{}\", ... }}", node.label()).replace("?.", "?")
             };
             Part { sight: node.choice(name, sights).map_err(|error| error.help(remedy()))?, ..open }
         }

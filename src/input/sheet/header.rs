@@ -76,7 +76,7 @@ impl Header {
             None => self
                 .place()
                 .error(format!("there is no `{key}` column among {}", headers_in(&self.row)))
-                .help(format!("a header needs `name` and {}", self.schema.needs)),
+                .help(format!("a header needs `name` and {}. For a game of your own, name its script and add --set cards=SHEET", self.schema.needs)),
         }
     }
 

@@ -14,7 +14,10 @@ use crate::wording::{counted, listed, shortened};
 
 fn named(rated: &Rated, group: &NewCards) -> String {
     let pool = if rated.pools.len() == 1 { String::new() } else { format!("{} ", group.pool) };
-    format!("the new {pool}{}{}", group.noun, if group.count == 1 { " is" } else { "s are" })
+    match group.count {
+        1 => format!("the new {pool}{} {} is", group.noun, shortened(group.strongest, 24)),
+        _ => format!("the new {pool}{}s are", group.noun),
+    }
 }
 
 pub fn headline(rated: &Rated, expansion: &Expansion) -> String {

@@ -327,7 +327,7 @@ impl<'a> Referee<'a> {
     fn card(&self, call: &str, value: &Value) -> Answer<usize> {
         let card = self.tables.card_of(value).filter(|&card| card < self.state.position.cards.len());
         card.ok_or_else(|| {
-            self.wrong(call, value, "a card: check that there is one, and that no word was chosen")
+            self.wrong(call, value, "one card: check that there is one, and that no word was chosen. Go through a pile with `ipairs`")
         })
     }
 

@@ -153,7 +153,7 @@ impl Meter {
                 .help("look for a function that calls itself without end")
         } else if matches!(error, mlua::Error::SyntaxError { .. }) {
             Error::new(format!("Lua can't read this: {cause}")).help(
-                "look here and above for a missing `end`, `then`, `do`, comma or bracket; \"not equal\" is ~=",
+                "look here and above for a missing `end`, `then`, `do`, comma or bracket; \"equal\" is == and \"not equal\" is ~=",
             )
         } else {
             Error::new(cause).help(remedy_for(cause))
@@ -174,6 +174,10 @@ fn line_in_the_script(frame: &Debug) -> Option<usize> {
 fn remedy_for(cause: &str) -> &'static str {
     if LEFT_OUT.iter().any(|name| cause.contains(&format!("global '{name}'"))) {
         "a script has `string`, `table` and `math`, but no files, clock, system or other code"
+    } else if cause.contains("global 'middle'") {
+        "write play = function(me, foe, middle), and hand `middle` on to each function that uses it"
+    } else if cause.contains("index a number") {
+        "this is a number, and no card or player. `draw` gives how many cards it moved: the top card is `pile[1]`"
     } else if cause.contains("nil") {
         "something here has no value: check its spelling, and that it is set above. `choose` gives nil where \
          there is no option, and so does the first card of an empty pile"
@@ -291,6 +295,7 @@ fn check_global(script: &str, name: &str) -> Result<(), Error> {
     let words = script.split(|it| !is_part(it)).chain(calls::NAMES).filter(|word| *word != name);
     let near =
         closest(name, words).map(|near| format!("did you mean `{near}`? If not, ")).unwrap_or_default();
-    Err(Error::new(format!("`{name}` has no value here"))
-        .help(format!("{near}set it with `local` above the first function that uses it")))
+    Err(Error::new(format!("`{name}` has no value here")).help(format!(
+        "{near}set it with `local` above the first function that uses it, or put a text in quotes: \"{name}\""
+    )))
 }

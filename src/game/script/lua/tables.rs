@@ -260,7 +260,7 @@ impl Tables {
                 part.name,
                 self.describe(&value)
             ))
-            .help(format!("set it to {}, or declare that word too", listed(&part.words, "or", 9)))
+            .help(format!("look where it was last set, perhaps from a card's field: it must be {}, and capitals count. Or declare that word too", listed(&part.words, "or", 9)))
         })? as i32)
     }
 
@@ -307,6 +307,7 @@ impl Tables {
             (Value::Nil | Value::Boolean(_) | Value::Integer(_) | Value::Number(_), _) => {
                 value.to_string().unwrap_or_default()
             }
+            (Value::Table(list), _) if self.pile_of(list).is_some() => "a whole pile".to_owned(),
             (Value::Table(_), _) => "a table that is no card".to_owned(),
             _ => format!("a {}", value.type_name()),
         }

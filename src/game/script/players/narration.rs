@@ -10,7 +10,7 @@ use crate::game::script::{Script, State};
 use crate::game::{Move, Narration, Seat, Secrecy, Showable};
 
 /// A pile with more different cards is shown by their names alone.
-const MOST_IN_DETAIL: usize = 6;
+const MOST_IN_DETAIL: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Happening<'a> {
