@@ -45,8 +45,27 @@ impl Search {
                 let starts = self.starts(quest);
                 let best = self.reply(quest, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
+                let best = self.best(pool, wish);
+                if !is_wide && best.is_none_or(|build| self.score(pool, &build) < value - margin) {
+                    self.try_the_plainest(quest, runner)?;
+                }
             }
         }
+        Ok(())
+    }
+
+    /// A race can drop the best build by bad luck. So before a card is accused, the builds that are one swap from the
+    /// mix's first get a longer look.
+    fn try_the_plainest(&mut self, quest: Quest, runner: &mut Runner) -> Result<(), Stop> {
+        let Quest { stage, pool, wish, effort, .. } = quest;
+        let (building, first) = (&self.judge.building, &self.pools[pool].mix[0].0);
+        let mut plainest = building.pools[pool].neighbours(first, wish, &mut self.rng);
+        plainest.retain(|build| building.is_possible(build));
+        let games = (effort.most * 3 / plainest.len().max(3) as u64).max(effort.first);
+        let against = (pool, &self.pools[building.rival(pool)].mix);
+        self.judge.meet(stage, against, &plainest, games, runner)?;
+        let best = self.ranked(pool, plainest.into_iter()).into_iter().next();
+        self.pools[pool].known.extend(best);
         Ok(())
     }
 
@@ -57,11 +76,7 @@ impl Search {
         let near = self.near_the_mix(pool, wish);
         let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW));
         starts.extend(self.pools[pool].known.iter().filter(|build| wish.allows(build)).cloned());
-        let (cards, first) = (&self.judge.building.pools[pool], &self.pools[pool].mix[0].0);
-        // However few others are tried, the plainest way to meet the wish must be.
-        if !wish.allows(first) {
-            starts.extend(cards.neighbours(first, wish, &mut self.rng));
-        }
+        let cards = &self.judge.building.pools[pool];
         starts
             .extend((0..effort.candidates(STARTS_BY_LOT)).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
         starts
