@@ -30,10 +30,6 @@ impl Search {
             };
             let (value, margin, mix) = (self.value(pool), self.margin, self.pools[pool].mix.clone());
             for wish in cards.wishes().chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
-                if self.best(pool, wish).is_some_and(|build| self.score(pool, &build) >= value - margin / 4.0)
-                {
-                    continue;
-                }
                 let quest = Quest {
                     stage: "trying each card",
                     pool,
@@ -42,16 +38,31 @@ impl Search {
                     floor: value - 2.0 * margin,
                     steps,
                 };
+                if self.reaches(quest, value - margin / 4.0, runner)? {
+                    continue;
+                }
                 let starts = self.starts(quest);
                 let best = self.reply(quest, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
-                let best = self.best(pool, wish);
-                if !is_wide && best.is_none_or(|build| self.score(pool, &build) < value - margin) {
+                if !is_wide && !self.reaches(quest, value - margin, runner)? {
                     self.try_the_plainest(quest, runner)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether the best known build for a wish scores so much. One that seems to may only have had a few lucky games.
+    fn reaches(&mut self, quest: Quest, bar: f64, runner: &mut Runner) -> Result<bool, Stop> {
+        let Quest { stage, pool, wish, effort, .. } = quest;
+        while let Some(build) = self.best(pool, wish).filter(|build| self.score(pool, build) >= bar) {
+            let against = (pool, &self.pools[self.building().rival(pool)].mix);
+            self.judge.meet(stage, against, [&build], effort.most, runner)?;
+            if self.score(pool, &build) >= bar {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// A race can drop the best build by bad luck. So before a card is accused, the builds that are one swap from the
