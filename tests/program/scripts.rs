@@ -131,3 +131,19 @@ fn with_sides_alike_the_headline_is_about_the_start() {
     let unlike = desk.ok("run s.lua --side standard --side 'score +1' --set strategy=random --games 100");
     assert!(!unlike.contains("whoever starts"));
 }
+
+#[test]
+fn a_sheet_takes_the_place_of_the_cards_as_designers_keep_it() {
+    let (desk, sheet) = (Desk::new(), fs::read_to_string(in_project("scenarios/tollgate-set.csv")).unwrap());
+    let run = |sheet: &str| {
+        desk.write("cards.csv", sheet);
+        desk.run(&format!("run tollgate.lua --set cards=cards.csv {AT_RANDOM} --out o"))
+    };
+    let games = |sheet: &str| (run(sheet).status, desk.read("o/matchups.csv"));
+    assert_eq!(
+        games(&sheet),
+        games(&format!("My cards\n\n{}Total,,30,30,25,3,21,\n", sheet.replace("cost", "Cost")))
+    );
+    says(&run(&sheet.replacen("wagon", "Wagon", 1)).out, &["has both \"Wagon\" and \"wagon\""]);
+    run(&sheet.replacen(",1,2,0,", ",1 coin,2,0,", 1)).failed(2, &["cards.csv", "`cost`"]);
+}

@@ -1,6 +1,9 @@
-//! Slips that Lua runs without complaint: a test that always comes out the same.
+//! Slips that Lua runs without complaint: a test that always comes out the same, and a word spelt two ways.
+
+use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Script;
 use super::keys::cards::{Catalogue, Form};
@@ -73,6 +76,22 @@ impl Script {
         let notes = tokens.array_windows().filter_map(|window: &[_; 6]| {
             Some(format!("{file}, line {}: {}", window[3].1, slip(window.map(|(token, _)| token))?))
         });
-        notes.collect()
+        notes.chain(spelt_two_ways(cards)).collect()
     }
+}
+
+fn spelt_two_ways(cards: &Catalogue) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (field, key) in cards.vocabulary.fields.keys().enumerate().skip(1) {
+        let mut seen = HashMap::new();
+        for text in cards.texts(field) {
+            let letters: String = text.nfkc().filter(|it| !it.is_whitespace() && *it != '.').collect();
+            if let Some(other) = seen.insert(letters.to_lowercase(), text) {
+                notes.push(format!(
+                    "The cards' `{key}` has both \"{other}\" and \"{text}\", which differ to the script; spell them alike."
+                ));
+            }
+        }
+    }
+    notes
 }

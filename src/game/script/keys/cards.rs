@@ -85,6 +85,8 @@ impl Vocabulary {
     fn add_fields(&mut self, declared: &Declaration, cards: &Table) {
         for column in declared.schema.columns.iter().filter(|it| it.key != COPIES) {
             let cells = entries_of(cards).filter(|(key, ..)| key.eq_ignore_ascii_case(column.key));
+            // A row that the sheet leaves out has the flag `hidden`.
+            let cells = cells.filter(|(.., cell)| !matches!(cell.value, Value::Flag(_)));
             let (numbers, texts): (Vec<_>, Vec<_>) = cells.partition(|(.., cell)| cell.number().is_some());
             if self.field(column.key).is_none() && numbers.len() + texts.len() > 0 {
                 let form = if numbers.len() >= texts.len() { Form::Number } else { Form::Text };

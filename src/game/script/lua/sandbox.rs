@@ -178,6 +178,8 @@ fn remedy_for(cause: &str) -> &'static str {
         "write play = function(me, foe, middle), and hand `middle` on to each function that uses it"
     } else if cause.contains("index a number") {
         "this is a number, and no card or player. `draw` gives how many cards it moved: the top card is `pile[1]`"
+    } else if cause.contains("string") && !cause.contains("nil") && cause.starts_with("attempt to") {
+        "a text stands where a number should. If it is a card's field, keep only whole numbers in that column"
     } else if cause.contains("nil") {
         "something here has no value: check its spelling, and that it is set above. `choose` gives nil where \
          there is no option, and so does the first card of an empty pile"
