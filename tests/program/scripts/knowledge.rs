@@ -38,7 +38,7 @@ fn learners_guess_a_card_only_once_it_is_shown() {
         for strategy in ["expert", "exploiter"] {
             let players = format!("sides.first.strategy={strategy} --set sides.second.strategy=random");
             let row = desk.matchup(&format!(
-                "s.lua --games 8000 --set {players} --set sides.first.params.practice=400"
+                "s.lua --games 8000 --set {players} --set sides.first.params.practice=2000"
             ));
             assert!(expected.contains(&row.number("a_score")), "{strategy}, {showing}: {row:?}");
         }
