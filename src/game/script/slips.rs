@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Script;
 use super::keys::cards::{Catalogue, Form};
-use crate::wording::suggestion;
+use crate::wording::{closest, suggestion};
 
 /// Names, numbers, texts in their quotes and signs, each with its line. Comments are left out.
 fn tokens(script: &str) -> Vec<(&str, usize)> {
@@ -65,8 +65,9 @@ impl Script {
                         .numbers
                         .iter()
                         .any(|it| it.name == key && it.words.iter().any(|it| it == text));
+                    let may_name_a_player = key == "name" && closest(text, cards.texts(field)).is_none();
                     let near = suggestion(text, cards.texts(field));
-                    (!is_a_word)
+                    (!is_a_word && !may_name_a_player)
                         .then(|| format!("no card's `{key}` is \"{text}\", and capitals count; {near}"))
                 }
                 _ => None,

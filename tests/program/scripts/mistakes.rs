@@ -103,6 +103,7 @@ fn a_test_that_always_comes_out_the_same_gets_a_note() {
         says(&notes(body), &["s.lua, line 7:", note]);
     }
     let sound = "if card.power > 0 and #me.hand == 0 and card.name ~= 'Rat' then me.score = foe and card.power or 0 end
+        if me.name == 'first' then end
         say('if card.power then') --[[ if card.power then ]]";
     assert!(!notes(sound).contains("Note:"));
 }
