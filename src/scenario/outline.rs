@@ -8,7 +8,7 @@ use crate::game::Caution;
 use crate::input::{limits, text};
 use crate::playing::Starter;
 use crate::stats::{Judging, Par};
-use crate::strategy::Reason;
+use crate::strategy::{EXPLOITER, Reason};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
@@ -129,7 +129,7 @@ pub struct Matchup {
 
 impl StrategyOutline {
     pub fn is_an_expert(&self) -> bool {
-        self.practice.is_some() && self.reasons.iter().all(|reason| reason.line != Reason::DIFFERS)
+        self.practice.is_some() && (self.is_own || self.name != EXPLOITER)
     }
 }
 
