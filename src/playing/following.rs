@@ -108,7 +108,7 @@ impl<G: Game> TypedMatchup<'_, G> {
                 forecaster.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
                 // With few games, smaller batches still leave it many steps.
                 if forecaster.lessons.len() >= LESSONS_AT_ONCE.min(following.fitting as usize / 10) {
-                    forecaster.lessons.teach(&mut forecaster.net, rate, rng);
+                    forecaster.lessons.teach(&mut forecaster.net, rate, 1, rng);
                 }
             }
             if !(following.carry_on)() {

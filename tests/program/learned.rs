@@ -8,6 +8,7 @@ use crate::support::{Desk, in_project, says};
 
 const AMBER: &str = "playtest --set strategy=expert --set params.practice=150 --games 400";
 const EQUILIBRIUM: &str = "showcase --set strategy=expert --set params.practice=100 --games 200";
+const SCRIPT: &str = "tollgate.lua --set strategy=expert --set params.practice=100 --games 200";
 /// Every ability and card here only harms its owner.
 const DRAWBACKS: &str = "game = 'equilibrium'\ngames = 400\nstrategy = 'expert'\nparams.practice = 300\n\
     sides.a = { combatants = 'all', advantages = 'all' }\nsides.b = { combatants = 'all', advantages = 'all' }\n\
@@ -77,7 +78,7 @@ fn the_revision_changes_with_the_learner() {
     let exploiter = format!(
         "{AMBER} --set rules.unpaid_wound=fatal --set 'sides.vaxalon={{ strategy = \"exploiter\", params.practice = 100 }}'"
     );
-    let signatures = [AMBER, EQUILIBRIUM, "s.toml", &exploiter].map(|study| {
+    let signatures = [AMBER, EQUILIBRIUM, "s.toml", &exploiter, SCRIPT].map(|study| {
         let matchup = desk.matchup(&format!("{study} --fresh"));
         ["a_wins", "b_wins", "length_mean"].map(|column| matchup.text(column).to_owned()).join(" ")
     });

@@ -42,12 +42,14 @@ impl Lessons {
     }
 
     /// Teaches them all, and forgets them.
-    pub fn teach(&mut self, net: &mut Net, rate: f32, rng: &mut Rng) {
-        for last in 1..self.lessons.len() {
-            self.lessons.swap(last, rng.below(last as u32 + 1) as usize);
-        }
-        for Lesson { marks, measures, target } in &self.lessons {
-            net.learn(&self.marks[marks.clone()], &self.measures[measures.clone()], *target, rate);
+    pub fn teach(&mut self, net: &mut Net, rate: f32, passes: u32, rng: &mut Rng) {
+        for _ in 0..passes {
+            for last in 1..self.lessons.len() {
+                self.lessons.swap(last, rng.below(last as u32 + 1) as usize);
+            }
+            for Lesson { marks, measures, target } in &self.lessons {
+                net.learn(&self.marks[marks.clone()], &self.measures[measures.clone()], *target, rate);
+            }
         }
         self.marks.clear();
         self.measures.clear();

@@ -13,6 +13,8 @@ pub struct Method {
     trials: [f32; 2],
     /// How far a move is judged by what came later, and not by the next position alone.
     pub lambda: f32,
+    /// How often it goes through each batch of moves. A script's games cost far more than learning from them.
+    pub passes: u32,
     /// The share of games that end as soon as a seat expects [`Self::SURE`]. The rest keep that expectation honest.
     pub cut_short: f64,
     /// How far each move draws a later result toward a draw, so that it would rather win soon and lose late.
@@ -34,6 +36,7 @@ impl Method {
                 rate: [0.04, 0.0005],
                 trials: [0.07, 0.02],
                 lambda: 0.85,
+                passes: 1,
                 cut_short: 0.8,
                 impatience: 0.002,
                 most_moves: 110,
@@ -43,8 +46,9 @@ impl Method {
             Self {
                 spread: 0.05,
                 rate: [0.02, 0.0005],
-                trials: [0.15, 0.02],
-                lambda: 0.7,
+                trials: [0.1, 0.02],
+                lambda: 0.9,
+                passes: 2,
                 cut_short: 0.0,
                 impatience: 0.0,
                 most_moves: usize::MAX,
@@ -56,6 +60,7 @@ impl Method {
                 rate: [0.08, 0.002],
                 trials: [0.15, 0.02],
                 lambda: 0.7,
+                passes: 1,
                 cut_short: 0.0,
                 impatience: 0.0,
                 most_moves: usize::MAX,

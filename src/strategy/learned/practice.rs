@@ -68,7 +68,7 @@ impl Trainer {
     }
 
     pub fn finish(mut self) -> Net {
-        self.lessons.teach(&mut self.net, self.method.rate(1.0), &mut self.rng);
+        self.lessons.teach(&mut self.net, self.method.rate(1.0), self.method.passes, &mut self.rng);
         self.net.rounded()
     }
 
@@ -94,7 +94,7 @@ impl Trainer {
         let scores = host.last_expected.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat)));
         Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, scores[seat]));
         if self.lessons.len() >= LESSONS_AT_ONCE {
-            self.lessons.teach(&mut self.net, self.method.rate(progress), &mut self.rng);
+            self.lessons.teach(&mut self.net, self.method.rate(progress), self.method.passes, &mut self.rng);
         }
         Ok(work.div_ceil(self.method.work_per_game).max(1))
     }
