@@ -95,7 +95,11 @@ fn headline(tuned: &TunedSet) -> String {
         (false, _) if is_all => format!("{state} after {}.", size_of_the_edits(tuned)),
         (false, _) => format!("{state}, after {}.", size_of_the_edits(tuned)),
     };
-    if is_uneven { format!("The pools are still not even. {sentence}") } else { sentence }
+    match tuned.after.rout_by_the_starter {
+        Some(score) => format!("Fix the start: whoever starts scores {}. {sentence}", percent(score)),
+        None if is_uneven => format!("The pools are still not even. {sentence}"),
+        None => sentence,
+    }
 }
 
 fn findings(tuned: &TunedSet) -> Vec<String> {
@@ -125,7 +129,11 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        findings.push(format!("Unclear, until there are more --games: {}.", listed(unclear, "and", 12)));
+        let until = match tuned.after.rout_by_the_starter {
+            Some(_) => "the start counts for less, since cards can hardly sway such games",
+            None => "there are more --games",
+        };
+        findings.push(format!("Unclear, until {until}: {}.", listed(unclear, "and", 12)));
     }
     if let (Some((_, before)), Some(([first, second], after))) =
         (&tuned.before.evenness, &tuned.after.evenness)
@@ -232,7 +240,8 @@ fn table(tuned: &TunedSet) -> Table {
 fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
     let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
     let has_new_cards = tuned.after.is_of_new_cards;
-    let is_the_sheet = !has_new_cards && scenario.stored.sheets.contains_key(source);
+    let is_the_sheet =
+        !has_new_cards && !scenario.game.is_a_script && scenario.stored.sheets.contains_key(source);
     let judge = match tuned.after.metagame {
         Some(_) => "meta",
         None if tuned.is_dealt => "rate",

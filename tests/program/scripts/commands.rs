@@ -31,6 +31,20 @@ fn rate_finds_the_drake_and_tune_fixes_it_within_the_lock() {
 }
 
 #[test]
+fn tune_blames_a_start_that_settles_the_game_and_its_hint_keeps_the_script() {
+    let desk = Desk::new();
+    let script = "return {
+  rules = { deck_size = 1 }, player = { deck = 'hidden' }, decisions = { go = {} },
+  cards = { { name = 'Ace', power = 1 }, { name = 'Jack', power = 1 }, { name = 'Knave', power = 1 } },
+  play = function(me, foe) turn() return roll(10) > 1 and me or foe end,
+}";
+    desk.write("s.lua", script);
+    let summary = desk.run("tune s.lua --set strategy=random --games 4000 --out o").out;
+    says(&summary, &["Fix the start: whoever starts scores", "until the start counts for less"]);
+    says(&summary, &["evenhand rate s.lua", "--set cards=o/tuned.csv"]);
+}
+
+#[test]
 fn meta_builds_decks() {
     let desk = Desk::new();
     let script = "return {

@@ -28,6 +28,7 @@ pub fn judge(
         standings: standings.collect(),
         evenness: metagame.evenness.map(|(edge, verdict)| (names(), fault(edge, verdict))),
         is_mirrored: false,
+        rout_by_the_starter: None,
         is_of_new_cards: metagame.has_new_cards(),
         metagame: Some(metagame),
     })

@@ -241,6 +241,7 @@ mod tests {
             standings: edges.iter().enumerate().map(standing).collect(),
             evenness: None,
             is_mirrored: false,
+            rout_by_the_starter: None,
             is_of_new_cards: false,
             metagame: None,
         }

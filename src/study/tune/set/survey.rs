@@ -19,6 +19,8 @@ pub struct Survey {
     pub evenness: Option<([String; 2], Fault)>,
     /// As [`Rated::is_mirrored`].
     pub is_mirrored: bool,
+    /// As [`Rated::rout_by_the_starter`].
+    pub rout_by_the_starter: Option<f64>,
     /// The standings are only those of an expansion, so no edit moves par.
     pub is_of_new_cards: bool,
     /// Where players build their own sides.
@@ -176,6 +178,7 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
         standings: standings.collect(),
         evenness: None,
         is_mirrored: false,
+        rout_by_the_starter: None,
         is_of_new_cards: !scenario.new_sheets().is_empty(),
         metagame: None,
     }
@@ -220,6 +223,7 @@ fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
         standings,
         evenness,
         is_mirrored: rated.is_mirrored,
+        rout_by_the_starter: rated.rout_by_the_starter,
         is_of_new_cards: rated.has_new_cards(),
         metagame: None,
     }
