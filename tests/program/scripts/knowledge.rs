@@ -75,6 +75,6 @@ fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
     says(&desk.read("results/luck/report.html"), &[WARNING]);
     says(&desk.ok("report results/luck"), &[WARNING]);
 
-    let novice = "--set sides.first.strategy=expert --set sides.first.params.practice=1 --set rules.goal=40";
+    let novice = "--set sides.first.strategy=expert --set sides.first.params.practice=1";
     says(&desk.ok(&format!("run pig.toml --games 100 {novice}")), &["expert loses to", WARNING]);
 }
