@@ -1,4 +1,5 @@
-//! Small pieces of English that messages and reports share.
+//! Small pieces of English that messages and reports share. A generic function here only gathers its items, so
+//! that its work is compiled once and not for each caller.
 
 use std::fmt::Display;
 
@@ -18,7 +19,10 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 
 /// `a, b and c`, or `a, b and 5 more` where there are over `most`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    texts_listed(items.into_iter().map(|item| item.to_string()).collect(), conjunction, most)
+}
+
+fn texts_listed(mut items: Vec<String>, conjunction: &str, most: usize) -> String {
     if items.len() > most {
         let rest = items.drain(most.saturating_sub(1).max(1)..).count();
         items.push(format!("{} more", thousands(rest)));
@@ -60,19 +64,26 @@ pub fn fit_to_show(text: &str) -> String {
 
 /// The known word that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_among(typed, &Vec::from_iter(known))
+}
+
+fn closest_among<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = shortened(typed, 200).to_lowercase();
     let likeness = |word: &str| {
         let word = word.to_lowercase();
         strsim::normalized_damerau_levenshtein(&typed, &word).max(strsim::jaro_winkler(&typed, &word) - 0.25)
     };
-    let scored = known.into_iter().map(|word| (likeness(word), word)).filter(|(score, _)| *score >= 0.6);
+    let scored = known.iter().map(|&word| (likeness(word), word)).filter(|(score, _)| *score >= 0.6);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, word)| word)
 }
 
 /// The remedy for an unknown word: the nearest known one, or else the choices.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    match closest(typed, known.iter().copied()) {
+    suggestion_among(typed, &Vec::from_iter(known))
+}
+
+fn suggestion_among(typed: &str, known: &[&str]) -> String {
+    match closest_among(typed, known) {
         Some(word) => format!("did you mean `{word}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),
         None => format!("use {}", listed(known.iter().map(|word| format!("`{word}`")), "or", 24)),
