@@ -7,6 +7,7 @@ use crate::game::{Narration, Position};
 use crate::input::sheet::Entry;
 use crate::playing::News;
 use crate::scenario::{Outline, Scenario};
+use crate::stats::SortByFigure;
 use crate::study::play::Seating;
 use crate::wording::shortened;
 
@@ -88,7 +89,7 @@ pub fn moves(moves: &[String]) -> String {
 
 pub fn advice(moves: &[String], scores: &[f32]) -> String {
     let mut ranked: Vec<_> = numbered(moves).into_iter().zip(scores).collect();
-    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    ranked.sort_highest_first(|(_, score)| f64::from(**score));
     let row = |(line, score): (String, &f32)| vec![line, whole_percent((*score).into())];
     let rows = aligned(&ranked.into_iter().map(row).collect::<Vec<_>>(), "<>");
     format!("The score that the expert expects of each move, if both sides play well:\n{}", rows.join("\n"))

@@ -11,7 +11,7 @@ use super::Results;
 use super::edits::Edits;
 use super::inputs::{self, Difference};
 use crate::scenario::Outline;
-use crate::stats::{self, Interval, SideStanding};
+use crate::stats::{self, Interval, SideStanding, SortByFigure};
 pub use cards::{MovedCard, MovedCards};
 pub use meta::MetaDiff;
 
@@ -97,7 +97,7 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         Some(Moved { row: is.label.clone(), is_edited, old: was.standing, new: is.standing, change })
     };
     let mut all: Vec<Moved> = common.iter().filter_map(compare).collect();
-    all.sort_by(|a, b| b.change.value.abs().total_cmp(&a.change.value.abs()));
+    all.sort_highest_first(|it| it.change.value.abs());
     let (moved, steady): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| row.change.excludes_zero());
     let noise = steady.iter().map(|row| row.change.half_width()).fold(0.0, f64::max);
     let only_in = |these: &Rows, those: &Rows| {

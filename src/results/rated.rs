@@ -7,7 +7,7 @@ use crate::scenario::{Outline, Rating};
 use crate::stats::costs::CostScale;
 use crate::stats::synergy::{self, Pair};
 use crate::stats::worth::{self, Worth};
-use crate::stats::{Games, Holds, Interval, Judgement, PoolGames, Tally, Z95, corrected_z};
+use crate::stats::{Games, Holds, Interval, Judgement, PoolGames, SortByFigure, Tally, Z95, corrected_z};
 
 /// Beyond so far from a score of ½, games are so one-sided that a card sways them a quarter less or worse.
 pub const ROUT: f64 = 0.25;
@@ -189,14 +189,14 @@ impl Rated {
                 }),
             );
         }
-        combos.sort_by(|a, b| b.2.value.total_cmp(&a.2.value));
+        combos.sort_highest_first(|it| it.2.value);
         combos
     }
 
     /// The farthest from its median first.
     pub fn worst_first(&self) -> Vec<RatedCard<'_>> {
         let mut cards: Vec<_> = self.cards().collect();
-        cards.sort_by(|a, b| b.edge().abs().total_cmp(&a.edge().abs()));
+        cards.sort_highest_first(|it| it.edge().abs());
         cards
     }
 }
@@ -211,7 +211,7 @@ impl RatedPool {
     /// The cards of one type, the best first.
     pub fn ranked(&self, of_type: usize) -> Vec<RatedCard<'_>> {
         let mut cards: Vec<_> = self.pool.of_type(of_type).map(|card| self.card(card)).collect();
-        cards.sort_by(|a, b| b.edge().total_cmp(&a.edge()));
+        cards.sort_highest_first(|it| it.edge());
         cards
     }
 }
@@ -260,6 +260,6 @@ fn trials(pool: &Pool, games: &PoolGames) -> (Vec<Tried<Vec<usize>>>, Vec<Tried<
             _ => {}
         }
     }
-    teams.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
+    teams.sort_highest_first(|it| it.rank());
     (teams, prices)
 }

@@ -1,5 +1,7 @@
 //! Successive halving: finds the best few of many candidates, without playing many games of the poor ones.
 
+use crate::stats::SortByFigure;
+
 pub struct Halving {
     /// How many are left at the end.
     pub finalists: usize,
@@ -28,7 +30,7 @@ impl Halving {
     ) -> Result<Vec<T>, E> {
         for round in self.rounds(pool.len()) {
             let mut ranked: Vec<(f64, T)> = measure(&pool, round.games)?.into_iter().zip(pool).collect();
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            ranked.sort_lowest_first(|it| it.0);
             pool = ranked.into_iter().take(round.kept).map(|(_, candidate)| candidate).collect();
         }
         Ok(pool)

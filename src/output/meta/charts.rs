@@ -8,6 +8,7 @@ use crate::output::answer::{extremes, rest_in, section};
 use crate::output::format::whole_percent;
 use crate::output::run::charts::heat_map;
 use crate::scenario::BuildPool;
+use crate::stats::SortByFigure;
 use crate::study::meta::{Metagame, Pick, PoolMeta};
 
 /// For each pool.
@@ -63,7 +64,7 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
             })
         };
         let mut dots: Vec<Dot> = picks.iter().filter_map(dot).collect();
-        dots.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+        dots.sort_highest_first(|it| it.estimate.value);
         (if metagame.pools.len() > 1 { pool.name.clone() } else { String::new() }, extremes(dots, MOST_CARDS))
     });
     let groups: Vec<(String, Vec<Dot>)> = groups.collect();

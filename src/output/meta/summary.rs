@@ -7,7 +7,7 @@ use crate::output::answer::Table;
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, points, whole_percent};
 use crate::output::verdict;
 use crate::scenario::BuildPool;
-use crate::stats::Interval;
+use crate::stats::{Interval, SortByFigure};
 use crate::study::meta::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 use crate::wording::{counted, listed, shortened};
 
@@ -118,7 +118,7 @@ pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
 pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool) -> Option<String> {
     let size = |pick: &Pick| pick.need().map_or(f64::MAX, |need| need.value.abs());
     let mut picks: Vec<_> = metagame.picks().filter(|(pool, it)| is_wanted(pool, it)).collect();
-    picks.sort_by(|a, b| size(b.1).total_cmp(&size(a.1)));
+    picks.sort_highest_first(|it| size(it.1));
     let name = |&(pool, pick): &(&BuildPool, &Pick)| {
         let name = pool.card_name(pick.card);
         let is_shared = metagame.picks().filter(|(pool, it)| pool.card_name(it.card) == name).count() > 1;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::output::csv::Csv;
 use crate::results::Results;
 use crate::results::rated::{Rated, RatedCard, RatedPool};
-use crate::stats::Holds;
+use crate::stats::{Holds, SortByFigure};
 use crate::study::ResultFile;
 
 pub const RATINGS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
@@ -45,7 +45,7 @@ fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool card_a card_b games synergy synergy_low synergy_high", &[])?;
     let mut all: Vec<_> =
         pools(results).flat_map(|it| it.pairs.iter().map(move |pair| (&it.pool, pair))).collect();
-    all.sort_by(|(_, a), (_, b)| b.rank().total_cmp(&a.rank()));
+    all.sort_highest_first(|(_, it)| it.rank());
     for (pool, pair) in all {
         csv.text(&pool.name).texts(pair.cards.map(|card| &pool.cards[card].name));
         csv.number(pair.games).interval(pair.synergy).end_with(&[])?;
@@ -60,7 +60,7 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         Csv::new(out, &format!("pool {} games score score_low score_high", headings.join(" ")), &[])?;
     let mut all: Vec<_> =
         pools(results).flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team))).collect();
-    all.sort_by(|(_, a), (_, b)| b.rank().total_cmp(&a.rank()));
+    all.sort_highest_first(|(_, it)| it.rank());
     for (pool, team) in all {
         csv.text(&pool.name).texts(pool.names_by_type(&team.what).iter().map(|names| names.join("; ")));
         csv.number(team.games).interval(team.figure).end_with(&[])?;

@@ -10,7 +10,7 @@ use crate::output::answer::Table;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
 use crate::results::rated::{Rated, RatedCard};
 use crate::scenario::Outline;
-use crate::stats::{Interval, Verdict};
+use crate::stats::{Interval, SortByFigure, Verdict};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 10;
@@ -97,7 +97,7 @@ fn mispriced(rated: &Rated) -> Option<String> {
     let priced = || cards.iter().filter_map(|it| Some((&it.card.name, it.card.cost?, it.fair?)));
     priced().next()?;
     let mut wrong: Vec<_> = priced().filter(|(.., fair)| fair.is_mispriced).collect();
-    wrong.sort_by(|a, b| (b.2.cost - b.1).abs().total_cmp(&(a.2.cost - a.1).abs()));
+    wrong.sort_highest_first(|it| (it.2.cost - it.1).abs());
     let mut seen = IndexSet::new();
     wrong.retain(|(name, ..)| seen.insert(*name));
     let named =

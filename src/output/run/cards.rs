@@ -8,7 +8,7 @@ use super::sides::at_point;
 use crate::game::Seat;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
-use crate::stats::{Interval, Tally, Z95, corrected_z, mean_lift};
+use crate::stats::{Interval, SortByFigure, Tally, Z95, corrected_z, mean_lift};
 
 pub type Lifts<'a> = Vec<(&'a str, Interval)>;
 
@@ -66,6 +66,6 @@ fn dealt_by<'a, K: Hash + Eq>(
 fn highest_first<'a>(dealt: &DealsByCard<'a>, z: f64) -> Lifts<'a> {
     let mut lifts: Lifts =
         dealt.iter().filter_map(|(card, it)| Some((*card, mean_lift(it, card, z)?))).collect();
-    lifts.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    lifts.sort_highest_first(|it| it.1.value);
     lifts
 }

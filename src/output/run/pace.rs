@@ -3,6 +3,7 @@
 use super::pooled;
 use super::sides::point_label;
 use crate::results::Results;
+use crate::stats::SortByFigure;
 
 /// Of more sweep points, only the longest and the shortest are named.
 const MOST_POINTS: usize = 4;
@@ -22,7 +23,7 @@ pub fn under_house_rules(results: &Results) -> Option<String> {
     }
     let mut which = "";
     if means.len() > MOST_POINTS {
-        means.sort_by(|a, b| b.0.total_cmp(&a.0));
+        means.sort_highest_first(|it| it.0);
         means.drain(1..means.len() - 1);
         which = ", at its longest and shortest";
     }

@@ -3,7 +3,7 @@
 use super::sides::{ShortNames, at_point};
 use crate::output::format::whole_percent;
 use crate::results::{PointResults, Results};
-use crate::stats::{BeatenMix, Interval, MatchupScore, beaten_mix, corrected_z, mean_score};
+use crate::stats::{BeatenMix, Interval, MatchupScore, SortByFigure, beaten_mix, corrected_z, mean_score};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -60,7 +60,7 @@ pub fn picks(results: &Results) -> Option<String> {
         ));
     }
     let mut mix: Vec<(usize, f64)> = ratings.iter().map(|rating| rating.nash).enumerate().collect();
-    mix.sort_by(|a, b| b.1.total_cmp(&a.1));
+    mix.sort_highest_first(|it| it.1);
     let named = mix.iter().take(MOST_NAMED).take_while(|(_, share)| *share >= LEAST_SHARE_NAMED).count();
     let mut parts: Vec<String> = mix[..named]
         .iter()

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::output::format::{capitalised, told_apart};
 use crate::results::Results;
 use crate::scenario::Outline;
-use crate::stats::{SideStanding, Verdict};
+use crate::stats::{SideStanding, SortByFigure, Verdict};
 
 /// The sides' names, cut to a width but so that no two look alike.
 pub struct ShortNames<'a>(HashMap<&'a str, String>);
@@ -61,7 +61,7 @@ pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
         .for_each(|(point, name, standing)| by_name.entry(name).or_default().push((point, standing)));
     let mut profiles: Vec<Profile> =
         by_name.into_iter().map(|(name, standings)| Profile { name, standings }).collect();
-    profiles.sort_by(|a, b| b.mean_score().total_cmp(&a.mean_score()));
+    profiles.sort_highest_first(|it| it.mean_score());
     profiles
 }
 

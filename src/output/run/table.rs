@@ -10,7 +10,7 @@ use crate::output::answer::Table;
 use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, told_apart};
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{SideStanding, Verdict};
+use crate::stats::{SideStanding, SortByFigure, Verdict};
 use crate::wording::thousands;
 
 const MOST_ROWS: usize = 12;
@@ -168,7 +168,7 @@ impl Layout<'_> {
     fn row_for_each_point(&self, subject: &Profile) -> Table {
         let mut standings = subject.standings.clone();
         if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
-            standings.sort_by(|a, b| b.1.edge.value.total_cmp(&a.1.edge.value));
+            standings.sort_highest_first(|it| it.1.edge.value);
         }
         let labels = self.point_labels(60);
         let row = |&(point, standing): &(usize, &SideStanding)| {
@@ -185,7 +185,7 @@ impl Layout<'_> {
         let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
         let rows_of = |profile: &Profile| {
             let mut standings = profile.standings.clone();
-            standings.sort_by(|a, b| b.1.score.value.total_cmp(&a.1.score.value));
+            standings.sort_highest_first(|it| it.1.score.value);
             let [highest, lowest] =
                 [standings[0], standings[standings.len() - 1]].map(|(point, standing)| {
                     format!("{:>6} with {}", percent(standing.score.value), labels[point])

@@ -6,7 +6,7 @@ use crate::input::text;
 use crate::results::Results;
 use crate::results::edits::Edits;
 use crate::results::kept_meta::{Bounded, KeptMeta};
-use crate::stats::{Interval, Judgement};
+use crate::stats::{Interval, Judgement, SortByFigure};
 
 pub struct MovedCards<'a> {
     /// The edges are those of `meta`.
@@ -93,7 +93,7 @@ impl<'a> MovedCards<'a> {
                 row.new.and_then(|new| new.edge).map_or(-2.0, |edge| edge.value.abs() - 2.0);
             row.change().map_or(edge_of_a_new_card, |change| change.value.abs())
         };
-        rows.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        rows.sort_highest_first(size);
         let changes = || rows.iter().filter_map(MovedCard::change);
         let compared = changes().count();
         let noise = changes().filter(|it| !it.excludes_zero()).map(Interval::half_width).fold(0.0, f64::max);

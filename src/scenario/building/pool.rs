@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::game::Rng;
 use crate::game::builds::{Offer, Part};
 use crate::scenario::in_millionths;
+use crate::stats::SortByFigure;
 
 /// Positions in [`BuildPool::cards`], rising, one for each copy.
 pub type Build = Vec<usize>;
@@ -85,7 +86,7 @@ impl BuildPool {
         }
         let cards: Vec<BuildCard> = by_name.into_values().collect();
         let mut by_price: Vec<usize> = (0..cards.len()).collect();
-        by_price.sort_by(|&a, &b| cards[a].price.total_cmp(&cards[b].price));
+        by_price.sort_lowest_first(|&it| cards[it].price);
         let of_a_part = |part| by_price.iter().copied().filter(|&card| cards[card].part == part).collect();
         let (cheapest_first, budget) =
             ((0..parts.len()).map(of_a_part).collect(), budget.map_or(f64::INFINITY, exact));

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::synergy::Pair;
 use super::worth::Worth;
 use crate::game::set::Pool;
+use crate::stats::SortByFigure;
 
 /// How many teams have all their neighbours looked at.
 const EXPLORED: usize = 60;
@@ -27,7 +28,7 @@ pub fn best_teams(pool: &Pool, worths: &[Worth], pairs: &[Pair], count: usize) -
     let (mut greedy, mut swaps) = (Vec::new(), Vec::<Vec<usize>>::new());
     for (of_type, card_type) in pool.types.iter().enumerate() {
         let mut cards: Vec<usize> = pool.of_type(of_type).collect();
-        cards.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
+        cards.sort_highest_first(|&it| worth(it));
         let copies = cards.iter().flat_map(|&card| (0..pool.cards[card].copies).map(move |_| card));
         greedy.extend(copies.take(card_type.dealt));
         swaps.extend(cards.iter().take(CARDS_CONSIDERED).map(|&card| vec![card]));

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::game::set::Pool;
-use crate::stats::{Games, Held, Interval, PoolGames, corrected_z};
+use crate::stats::{Games, Held, Interval, PoolGames, SortByFigure, corrected_z};
 
 /// How many of the clearest combos are taken out of the other pairs' figures.
 const MOST_COMBOS: usize = 12;
@@ -51,7 +51,7 @@ pub fn pairs(pool: &Pool, games: &PoolGames, other_pairs: usize) -> Vec<Pair> {
     };
     let mut pairs: Vec<Pair> = dealt.into_iter().map(pair).collect();
     take_out_spill(&Chances::new(pool), &mut pairs);
-    pairs.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
+    pairs.sort_highest_first(|it| it.rank());
     pairs
 }
 

@@ -9,6 +9,7 @@ mod solver;
 use super::List;
 use crate::error::Result;
 use crate::game::{Game, Move, MoveSet, Open, Rng, Searchable, View};
+use crate::stats::SortByFigure;
 use playout::Playouts;
 use solver::Solver;
 
@@ -83,7 +84,7 @@ impl<'a, G: Game> Searcher<'a, G> {
             let standing = |it: &Entrant| it.half_points as f64 + head_start(it);
             // Shuffled first, or ties would go by suit.
             (1..self.field.len()).for_each(|last| self.field.swap(last, rng.below(last as u32 + 1) as usize));
-            self.field.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
+            self.field.sort_highest_first(standing);
             if let Some(open) = view.game.open()
                 && played == 0
                 && options < SOLVABLE_OPTIONS * entrants * heat.end

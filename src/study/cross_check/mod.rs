@@ -8,7 +8,7 @@ use std::path::Path;
 use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop};
 use crate::results::{Results, Run};
 use crate::scenario::{Outline, Scenario};
-use crate::stats::{self, Holds, Par};
+use crate::stats::{self, Holds, Par, SortByFigure};
 pub use changes::ChangeKind;
 use changes::{Plan, Variant};
 pub use recheck::Finding;
@@ -77,7 +77,7 @@ pub fn cross_check(
     let given = super::run::in_memory(scenario, run, runner)?;
     let mut checks = play(scenario, &given, &tried, runner)?;
     let effect = |check: &Check| check.most_telling().effect.value.abs();
-    checks.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
+    checks.sort_highest_first(effect);
     let checked = CrossCheck { given, expertise, checks, caveats };
     folder.publish_unless_cancelled(folder.stage_all(files, &checked)?)?;
     Ok(checked)

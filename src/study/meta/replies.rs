@@ -126,7 +126,7 @@ impl Search {
         quickest.meet(quest.stage, against, &sample, quest.effort.first, runner)?;
         let mut observed = quickest.observed(against, &sample);
         let fit = Fit::of(&observed);
-        observed.sort_by_key(|it| Reverse(rank(it.score)));
+        observed.sort_by_cached_key(|it| Reverse(rank(it.score)));
         let mut best: IndexSet<Build> = observed.iter().take(raced / 2).map(|it| it.build.to_vec()).collect();
         observed.sort_by_cached_key(|it| Reverse(rank(fit.log_odds(it.build))));
         best.extend(observed.iter().take(raced / 2).map(|it| it.build.to_vec()));

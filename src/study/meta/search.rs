@@ -203,7 +203,7 @@ impl Search {
         }
         for (pool, (builds, shares)) in self.pools.iter_mut().zip(active.into_iter().zip(shares)) {
             pool.mix = builds.into_iter().zip(shares).collect();
-            pool.mix.sort_by_key(|(_, share)| Reverse(rank(*share)));
+            pool.mix.sort_by_cached_key(|(_, share)| Reverse(rank(*share)));
             let least = LEAST_SHARE.min(pool.mix[0].1);
             pool.mix.retain(|(_, share)| *share >= least);
             let total: f64 = pool.mix.iter().map(|(_, share)| share).sum();
@@ -237,7 +237,7 @@ impl Search {
     pub fn ranked(&self, pool: usize, builds: impl Iterator<Item = Build>) -> Vec<Build> {
         let scored = builds.filter_map(|build| Some((self.judge.score(self.against(pool), &build)?, build)));
         let mut scored: Vec<_> = scored.collect();
-        scored.sort_by_key(|(score, _)| Reverse(rank(score.value - score.error())));
+        scored.sort_by_cached_key(|(score, _)| Reverse(rank(score.value - score.error())));
         scored.into_iter().map(|(_, build)| build).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::error::{ErrorKind, Result};
 use crate::scenario::{Change, Scenario, in_millionths};
+use crate::stats::SortByFigure;
 
 #[derive(Clone)]
 pub struct Variants<'a> {
@@ -93,7 +94,7 @@ impl<'a> Variants<'a> {
         let mut parents: Vec<usize> = (0..self.made.len())
             .filter(|&parent| shortfalls.contains(&(cost - self.made[parent].1)))
             .collect();
-        parents.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        parents.sort_lowest_first(|&it| distance(it));
         let (made, steps) = (&self.made, &self.steps);
         let children = parents.into_iter().flat_map(|parent| {
             let (change, paid) = &made[parent];

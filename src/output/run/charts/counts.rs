@@ -9,6 +9,7 @@ use crate::output::answer::{extremes, rest_in, section};
 use crate::output::format::percent;
 use crate::output::run::pooled::{self, Use};
 use crate::results::Results;
+use crate::stats::SortByFigure;
 use crate::strategy::Reason;
 use crate::wording::shortened;
 
@@ -66,7 +67,7 @@ fn events_by_side(results: &Results) -> Markup {
     let chart = |event: usize| {
         let mut rates: Vec<(&str, f64)> =
             by_side.iter().map(|(name, (games, counts))| (*name, counts[event] / games)).collect();
-        rates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        rates.sort_highest_first(|it| it.1);
         let highest = rates.first().map(|(_, rate)| *rate).filter(|rate| *rate > 0.0)?;
         let (scale, shown) = (Scale::covering([0.0, highest], 0.01), extremes(rates, MOST_SIDES));
         let rows = html! {

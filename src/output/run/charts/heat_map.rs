@@ -10,7 +10,7 @@ use crate::output::answer::{rest_in, section};
 use crate::output::format::percent;
 use crate::output::run::sides::{point_label, profiles};
 use crate::results::Results;
-use crate::stats::Z95;
+use crate::stats::{SortByFigure, Z95};
 
 /// The scores at which one shade gives way to the next.
 const SHADES_FROM: [f64; 8] = [0.2, 0.35, 0.45, 0.48, 0.52, 0.55, 0.65, 0.8];
@@ -60,7 +60,7 @@ pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Opt
 fn round_robin(results: &Results, point: usize) -> HeatMap {
     let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
     let mut standings: Vec<_> = at_point.standings.iter().collect();
-    standings.sort_by(|a, b| b.score.value.total_cmp(&a.score.value));
+    standings.sort_highest_first(|it| it.score.value);
     let score = |side: usize, opponent: usize| {
         let scores = &at_point.scores[side];
         let found = scores.binary_search_by_key(&opponent, |met| met.opponent).ok()?;

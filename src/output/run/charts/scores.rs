@@ -8,7 +8,7 @@ use crate::output::run::cards::lifts_by_side;
 use crate::output::run::sides::point_label;
 use crate::output::run::stalls::Stalls;
 use crate::results::Results;
-use crate::stats::SideStanding;
+use crate::stats::{SideStanding, SortByFigure};
 
 const MOST_ROWS: usize = 300;
 const MOST_GROUPS: usize = 12;
@@ -19,7 +19,7 @@ pub fn scores(results: &Results) -> Option<Markup> {
     let (points, stalls) = (results.points.len(), Stalls::new(results));
     let mut standings: Vec<_> = results.standings().collect();
     let all = standings.len();
-    standings.sort_by(|a, b| b.2.edge.value.total_cmp(&a.2.edge.value));
+    standings.sort_highest_first(|it| it.2.edge.value);
     let is_grouped = (2..=MOST_GROUPS).contains(&points) && (2 * points..=MOST_ROWS).contains(&all);
     if is_grouped {
         standings.sort_by_key(|(point, ..)| *point);

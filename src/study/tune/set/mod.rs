@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::input::Table;
 use crate::results::Run;
 use crate::scenario::{Building, Outline, Scenario};
-use crate::stats::Verdict;
+use crate::stats::{SortByFigure, Verdict};
 use crate::study::meta::PickVerdict;
 use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
@@ -142,7 +142,7 @@ impl<'a> SetTuner<'a> {
     fn unfixed(&self, survey: &Survey, search: &SetSearch) -> Vec<(String, Obstacle)> {
         let is_off = |it: &&CardStanding| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
         let mut off: Vec<_> = survey.standings.iter().filter(is_off).collect();
-        off.sort_by(|a, b| b.fault.edge.value.abs().total_cmp(&a.fault.edge.value.abs()));
+        off.sort_highest_first(|it| it.fault.edge.value.abs());
         let mut seen = IndexSet::new();
         off.retain(|standing| seen.insert(standing.card));
         let explain = |standing: &CardStanding| {

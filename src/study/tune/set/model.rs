@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::cards::Version;
 use super::survey::{Spot, Survey};
-use crate::stats::median;
+use crate::stats::{SortByFigure, median};
 
 /// An edge within this share of the margin leaves room for noise, and is not worth an edit.
 const SAFE: f64 = 0.6;
@@ -99,7 +99,7 @@ impl<'a> Model<'a> {
             |it: &&usize| matches!(self.survey.standings[**it].spot, Spot::Built { is_taken: true, .. });
         let taken = group.iter().filter(is_taken).count().clamp(1, group.len() - 1);
         let mut edges: Vec<f64> = edges.collect();
-        edges.sort_by(|a, b| b.total_cmp(a));
+        edges.sort_highest_first(|it| *it);
         Some([edges[taken - 1], edges[taken]])
     }
 

@@ -12,6 +12,7 @@ use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
 use crate::scenario::Building;
+use crate::stats::SortByFigure;
 use crate::study::{Bound, Runner, Stop, meta, scouting};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
@@ -340,7 +341,7 @@ fn drop_the_idle(candidates: &mut Vec<Candidate>, least_move: f64) {
 
 /// The version that stands, its single steps, and guesses at two and three of those together.
 fn combined(card: &Card, standing: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
-    steps.sort_by(|a, b| a.moves[0].total_cmp(&b.moves[0]));
+    steps.sort_lowest_first(|it| it.moves[0]);
     let stride = steps.len().div_ceil(STEPS_COMBINED).max(1);
     let is_combined =
         |(position, step): &(usize, &Candidate)| position % stride == 0 || step.points < standing.points;
