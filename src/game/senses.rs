@@ -100,6 +100,7 @@ pub struct Case {
 
 impl Case {
     /// A value outside the range counts as its nearer end.
+    #[inline(always)]
     pub fn within(value: i32, range: RangeInclusive<i32>) -> Self {
         let (low, high) = range.into_inner();
         Self { number: (value.clamp(low, high) - low) as usize, of: (high - low + 1) as usize }
@@ -110,6 +111,7 @@ impl Case {
     }
 
     /// Both together, so that each combination has an input of its own.
+    #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self { number: self.number * other.of + other.number, of: self.of * other.of }
     }
@@ -121,6 +123,7 @@ impl Sensing<'_> {
         self.next
     }
 
+    #[inline(always)]
     pub fn mark(&mut self, case: Case) {
         self.senses.marks[self.marks % MOST] = (self.next + case.number) as u16;
         self.marks += 1;
@@ -128,6 +131,7 @@ impl Sensing<'_> {
     }
 
     /// A number of about -1 to 1, with an input of its own for each case.
+    #[inline(always)]
     pub fn measure(&mut self, case: Case, value: f64) {
         self.senses.measures[self.measures % MOST] = ((self.next + case.number) as u16, value as f32);
         self.measures += usize::from(value != 0.0);
