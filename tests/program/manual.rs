@@ -5,6 +5,7 @@
 
 mod recipes;
 
+use std::collections::HashMap;
 use std::fs;
 
 use crate::support::{Desk, in_project};
@@ -30,8 +31,17 @@ fn blocks(page: &str) -> Vec<Block> {
     parts.chunks_exact(2).map(block).collect()
 }
 
-fn follow(page: &str) {
-    let (desk, mut commands) = (Desk::new(), 0);
+/// A command that an earlier page gave is not run again.
+fn follow(pages: &[&str]) {
+    let mut outputs = HashMap::new();
+    for page in pages {
+        outputs.extend(follow_one(page, &outputs));
+    }
+}
+
+/// Returns what each command printed.
+fn follow_one(page: &str, earlier: &HashMap<String, String>) -> HashMap<String, String> {
+    let (desk, mut outputs) = (Desk::new(), HashMap::new());
     for Block { language, lead_in, text } in blocks(page) {
         if let Some(name) = lead_in
             .strip_suffix("`:")
@@ -42,49 +52,52 @@ fn follow(page: &str) {
         }
         for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| language == "console") {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let ran = desk.shell(&command.replace("cargo run --release --", "evenhand"));
-            assert_eq!(ran.status, 0, "{page}: {command}\n{}", ran.err);
-            let mut printed = ran.out.lines();
+            let command = command.replace("cargo run --release --", "evenhand");
+            let output = earlier.get(&command).cloned().unwrap_or_else(|| {
+                let ran = desk.shell(&command);
+                assert_eq!(ran.status, 0, "{page}: {command}\n{}", ran.err);
+                ran.out
+            });
+            let mut printed = output.lines();
             for line in shown.lines().filter(|line| line.trim() != "...") {
                 assert!(
                     printed.any(|it| it == line),
-                    "{page}: `{command}` doesn't print\n{line}\nbut\n{}",
-                    ran.out
+                    "{page}: `{command}` doesn't print\n{line}\nbut\n{output}"
                 );
             }
-            commands += 1;
+            outputs.insert(command, output);
         }
     }
-    assert!(commands > 0);
+    assert!(!outputs.is_empty());
+    outputs
 }
 
 #[test]
-fn the_readme() {
-    follow("README.md");
+fn the_readme_and_the_page_on_cross_check() {
+    follow(&["README.md", "docs/cross-check.md"]);
 }
 
 #[test]
 fn the_first_study() {
-    follow("docs/first-study.md");
+    follow(&["docs/first-study.md"]);
 }
 
 #[test]
 fn the_page_on_a_game_of_your_own() {
-    follow("docs/your-own-game.md");
+    follow(&["docs/your-own-game.md"]);
 }
 
 #[test]
 fn the_page_on_meta() {
-    follow("docs/meta.md");
+    follow(&["docs/meta.md"]);
 }
 
 #[test]
 fn the_page_on_editing() {
-    follow("docs/editing.md");
+    follow(&["docs/editing.md"]);
 }
 
 #[test]
-fn the_pages_on_cross_check_and_feel() {
-    follow("docs/cross-check.md");
-    follow("docs/feel.md");
+fn the_page_on_feel() {
+    follow(&["docs/feel.md"]);
 }
