@@ -39,7 +39,7 @@ mod cli;
 mod engine;
 mod error;
 mod expression;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(debug_assertions, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod game;
@@ -51,8 +51,6 @@ mod scenario;
 mod stats;
 mod strategy;
 mod study;
-#[cfg(test)]
-mod tests;
 mod wording;
 
 use std::ffi::OsString;

@@ -11,7 +11,7 @@ mod design;
 pub mod equilibrium;
 mod facts;
 mod moves;
-#[cfg(test)]
+#[cfg(any(test, debug_assertions))]
 pub mod nim;
 mod rng;
 pub mod script;

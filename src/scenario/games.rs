@@ -99,7 +99,7 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
         ))
     };
     let games = GAMES.into_iter();
-    #[cfg(test)]
+    #[cfg(debug_assertions)]
     let games = games.chain([&crate::game::nim::Nim as _]);
     { games }.find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
 }
@@ -131,33 +131,4 @@ pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind,
     };
     let best = games.into_iter().zip(likeness).max_by_key(fit);
     best.map(|(game, _)| game).ok_or_else(|| Error::new("no game reads sheets"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::error::Source;
-    use crate::input::{parse_assignment, parse_toml};
-    use crate::scenario::Plugins;
-
-    #[test]
-    fn each_other_ruling_can_be_set_and_changes_that_rule_alone() {
-        for (game, expected) in GAMES.into_iter().zip([9, 4]) {
-            let keys = parse_toml(Source::loose("template", game.about().template)).unwrap();
-            let in_force = |keys: Node| {
-                game.resolve(keys, Library::new(&Plugins::default())).unwrap().outline.points.remove(0).rules
-            };
-            let usual = in_force(keys.clone());
-            let others = game.other_rulings(&usual);
-            assert_eq!(others.len(), expected);
-            for (key, value) in others {
-                let (path, node) = parse_assignment("--set", &format!("rules.{key}={value}")).unwrap();
-                let mut table = keys.table("template").unwrap().clone();
-                table.set(&path, node);
-                let mut changed = in_force(Node::new_table(table, &keys.at));
-                changed.retain(|rule| !usual.contains(rule));
-                assert_eq!(changed, [(key.to_owned(), value.to_owned())]);
-            }
-        }
-    }
 }

@@ -1,5 +1,7 @@
 //! `cross-check`.
 
+use std::collections::BTreeSet;
+
 use crate::support::{Desk, Row, says};
 
 fn of<'a>(rows: &'a [Row], change: &str) -> Vec<&'a Row> {
@@ -102,5 +104,28 @@ fn any_thread_count_gives_the_same_bytes() {
         }
         desk.assert_same_csv("1", "3");
         assert!(desk.files("1", ".html") == desk.files("3", ".html"));
+    }
+}
+
+#[test]
+fn each_other_ruling_can_be_set_and_changes_that_rule_alone() {
+    for (game, expected) in [("amber", 9), ("equilibrium", 4)] {
+        let desk = Desk::new();
+        desk.ok(&format!("new {game} s.toml"));
+        let in_force = |flags: &str| -> Vec<(String, String)> {
+            desk.ok(&format!("run s.toml --games 2 --quiet --out r {flags}"));
+            let run: serde_json::Value = serde_json::from_str(&desk.read("r/run.json")).unwrap();
+            serde_json::from_value(run["points"][0]["rules"].clone()).unwrap()
+        };
+        let usual = in_force("");
+        desk.ok("cross-check s.toml --games 2 --no-expert --quiet --out o");
+        let changes = desk.column("o/cross-check.csv", "change");
+        let others: BTreeSet<_> = changes.iter().filter_map(|it| it.strip_prefix("rules.")).collect();
+        assert_eq!(others.len(), expected);
+        for ruling in others {
+            let changed =
+                in_force(&format!("--set rules.{ruling}")).into_iter().filter(|it| !usual.contains(it));
+            assert_eq!(changed.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>(), [ruling]);
+        }
     }
 }

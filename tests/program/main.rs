@@ -17,9 +17,13 @@ mod large_sets;
 mod learned;
 mod library;
 mod limits;
+#[cfg(debug_assertions)]
+mod mangled;
 #[cfg(unix)]
 mod manual;
 mod meta;
+#[cfg(debug_assertions)]
+mod nim;
 mod own_files;
 mod page;
 mod play;

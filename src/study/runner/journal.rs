@@ -155,8 +155,11 @@ mod tests {
     use std::cell::RefCell;
 
     use super::*;
+    use crate::error::Source;
+    use crate::game::nim::Nim;
+    use crate::input::parse_toml;
     use crate::results::Shard;
-    use crate::scenario::{Document, Library, Plugins, Scenario};
+    use crate::scenario::{GameKind, Library, Plugins};
     use crate::study::{Monitor, Progress};
 
     /// Notes how far the endless stage has come at each look, and cancels it once it has games.
@@ -179,8 +182,10 @@ mod tests {
 
     #[test]
     fn a_resumed_search_plays_no_saved_game_again() {
-        let keys = Document::find("playtest", &[]).unwrap().keys;
-        let scenario = Scenario::read(keys, Library::new(&Plugins::default())).unwrap();
+        let keys =
+            parse_toml(Source::loose("nim", "game = 'nim'\nsides = { a = {}, b = {} }\nmistakes = 0.5"))
+                .unwrap();
+        let scenario = Nim.resolve(keys, Library::new(&Plugins::default())).unwrap();
         let (folder, asked) =
             (tempfile::tempdir().unwrap(), Run::new("", Vec::new(), &scenario, Shard::WHOLE, false));
         let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
