@@ -202,7 +202,7 @@ fn tables(diff: &Diff, most: usize) -> Vec<Table> {
         ]
     });
     let moved = Table::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
-    let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, most));
+    let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, &diff.edits, most));
     let moved = (!sides.is_empty()).then(|| Table { footer: more(sides.len(), most), ..moved });
     cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
 }

@@ -19,9 +19,16 @@ fn in_words(edit: &Edit) -> String {
         format!("{path} {old} → {new}").replace('\n', "; ")
     };
     match edit {
-        Edit::Added => "added".to_owned(),
-        Edit::Removed => "removed".to_owned(),
         Edit::Cells(cells) => cells.iter().map(cell).collect::<Vec<_>>().join(", "),
+        _ => in_a_word(edit).to_owned(),
+    }
+}
+
+fn in_a_word(edit: &Edit) -> &'static str {
+    match edit {
+        Edit::Added => "added",
+        Edit::Removed => "removed",
+        Edit::Cells(_) => "edited",
     }
 }
 
@@ -98,17 +105,16 @@ fn change(card: &MovedCard) -> String {
 }
 
 /// With at most so many edited cards, and as many others.
-pub fn table(cards: &MovedCards, most: usize) -> Option<Table> {
-    let shown = || cards.edited.iter().take(most).map(|it| (it, "edited"));
-    let shown = || shown().chain(cards.others.iter().take(most).map(|it| (it, "")));
+pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<Table> {
+    let shown = || cards.edited.iter().take(most).chain(cards.others.iter().take(most));
     shown().next()?;
-    let names = told_apart(shown().map(|(card, _)| card.name), 24);
-    let rows = shown().map(|(card, mark)| {
+    let names = told_apart(shown().map(|card| card.name), 24);
+    let rows = shown().map(|card| {
         let [old, new] = [card.old, card.new]
             .map(|it| it.and_then(|it| it.edge).map_or(String::new(), |edge| points(edge.value)));
         vec![
             names[card.name].clone(),
-            mark.into(),
+            edits.of(card.name).map_or("", in_a_word).into(),
             shortened(card.pool, 12),
             old,
             new,

@@ -65,6 +65,7 @@ fn pools(diff: &MetaDiff) -> Option<String> {
 }
 
 fn tables(diff: &MetaDiff, most: usize) -> Vec<Table> {
-    let cards = cards::table(&diff.cards, most).map(|table| Table { caption: Some(EDGE.into()), ..table });
+    let cards = cards::table(&diff.cards, &diff.edits, most)
+        .map(|table| Table { caption: Some(EDGE.into()), ..table });
     cards.into_iter().chain([super::table_of_inputs(&by_card(&diff.edits, &diff.inputs), most)]).collect()
 }

@@ -55,6 +55,7 @@ fn ratings_by_two_strategies_are_compared_under_one() {
     edit(&desk, "Sun 6,,4,1,1,+2,,,,,3\n", "Newcomer,,2,1,0,+2,,,,,3\n");
     let moved = desk.ok(RATE);
     says(&moved, &["under greedy: Of 2 edited cards, Newcomer is new to light, and is underpowered"]);
+    says(row_of(&moved, "Newcomer"), &["Newcomer added light"]);
     says(&moved, &["Added: Newcomer", "Removed: Sun 6", "No other card moved"]);
     says(&desk.ok("diff o"), &["played by random and the new by greedy"]);
 }
