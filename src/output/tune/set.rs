@@ -248,8 +248,9 @@ fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str)
         None => "run",
     };
     let mut arguments = vec![judge, if is_the_sheet { sheet } else { source }];
+    let replaced = if has_new_cards { "with=" } else { "cards=" };
     let is_kept = |flag: &&[String]| {
-        flag[0] != "--with" && !["tune.", "with="].iter().any(|it| flag[1].starts_with(it))
+        flag[0] != "--with" && !["tune.", replaced].iter().any(|it| flag[1].starts_with(it))
     };
     arguments.extend(flags.filter(is_kept).flatten().map(String::as_str));
     let cards = format!("cards={sheet}");
