@@ -3,8 +3,6 @@
 //! Each pays a little for putting its weight on few choices. That makes the answer unique, so twins share evenly
 //! where an exact solver would split them on noise, and unlike a softmax it leaves poor choices at exactly 0.
 
-/// No choice beats a mix by more than a quarter of this.
-const SPREAD: f64 = 0.02;
 const MOST_STEPS: usize = 20_000;
 /// Between two choices that nothing tells apart, so much of a mix may change hands from one search to the next.
 const SWING: f64 = 0.4;
@@ -12,16 +10,17 @@ const SWING: f64 = 0.4;
 const LEEWAY: f64 = 0.02;
 
 /// `scores` are those of the rows' player. Gives the rows' mix and the columns', by the extragradient method.
-pub fn solve(scores: &[Vec<f64>]) -> [Vec<f64>; 2] {
+/// A choice that trails the best by `spread` has no share, and none beats a mix by more than a quarter of that.
+pub fn solve(scores: &[Vec<f64>], spread: f64) -> [Vec<f64>; 2] {
     let (rows, columns) = (scores.len(), scores[0].len());
     let losses = (0..columns).map(|column| scores.iter().map(|row| 1.0 - row[column]).collect());
     let payoffs = [scores.to_vec(), losses.collect()];
-    let rate = 0.9 / (interplay(scores) + SPREAD);
+    let rate = 0.9 / (interplay(scores) + spread);
     let step = |from: &[Vec<f64>; 2], seen: &[Vec<f64>; 2]| {
         [0, 1].map(|player| {
             let moved = payoffs[player].iter().enumerate().map(|(choice, row)| {
                 let score: f64 = row.iter().zip(&seen[1 - player]).map(|(score, share)| score * share).sum();
-                from[player][choice] + rate * (score - SPREAD * seen[player][choice])
+                from[player][choice] + rate * (score - spread * seen[player][choice])
             });
             nearest_mix(moved.collect())
         })
@@ -37,6 +36,11 @@ pub fn solve(scores: &[Vec<f64>]) -> [Vec<f64>; 2] {
         }
     }
     mixes
+}
+
+/// How far a choice may trail a mix with these shares, and still get one.
+pub fn slack(shares: impl Iterator<Item = f64>, spread: f64) -> f64 {
+    spread * shares.map(|share| share * share).sum::<f64>()
 }
 
 /// How a mix might as well have come out: the covariance of its shares.
@@ -106,10 +110,12 @@ mod tests {
     use super::*;
     use crate::game::Rng;
 
+    const SPREAD: f64 = 0.02;
+
     #[test]
     fn a_game_that_is_solved_on_paper() {
         // The first two rows and columns have the value 0.5 at (2/3, 1/3) and (1/2, 1/2); the others are worse.
-        let [rows, columns] = solve(&[vec![0.7, 0.3, 0.9], vec![0.1, 0.9, 0.6], vec![0.3, 0.4, 0.2]]);
+        let [rows, columns] = solve(&[vec![0.7, 0.3, 0.9], vec![0.1, 0.9, 0.6], vec![0.3, 0.4, 0.2]], SPREAD);
         for (found, exact) in rows.iter().chain(&columns).zip([2.0 / 3.0, 1.0 / 3.0, 0.0, 0.5, 0.5, 0.0]) {
             assert!((found - exact).abs() < 0.01, "{rows:?} {columns:?}");
         }
@@ -127,8 +133,16 @@ mod tests {
 
     #[test]
     fn twins_share_evenly_despite_noise() {
-        let [rows, _] = solve(&[vec![0.601], vec![0.599], vec![0.55]]);
+        let [rows, _] = solve(&[vec![0.601], vec![0.599], vec![0.55]], SPREAD);
         assert!((rows[0] - 0.55).abs() < 0.01 && rows[2] == 0.0, "{rows:?}");
+    }
+
+    #[test]
+    fn a_choice_gets_a_share_just_where_it_trails_the_mix_by_less_than_the_slack() {
+        // The first two take 0.7 and 0.3, and their mix scores 0.594.
+        let least = 0.594 - slack([0.7, 0.3].into_iter(), 0.05);
+        let share_at = |score| solve(&[vec![0.6], vec![0.58], vec![score]], 0.05)[0][2];
+        assert!(share_at(least - 0.001) == 0.0 && share_at(least + 0.001) > 0.0);
     }
 
     #[test]
@@ -138,7 +152,7 @@ mod tests {
             let (rows, columns) = (1 + rng.below(9) as usize, 1 + rng.below(9) as usize);
             let scores: Vec<Vec<f64>> =
                 (0..rows).map(|_| (0..columns).map(|_| rng.unit()).collect()).collect();
-            let [x, y] = solve(&scores);
+            let [x, y] = solve(&scores, SPREAD);
             let best = (0..rows).map(|i| (0..columns).map(|j| scores[i][j] * y[j]).sum()).fold(0.0, f64::max);
             let least =
                 (0..columns).map(|j| (0..rows).map(|i| scores[i][j] * x[i]).sum()).fold(1.0, f64::min);

@@ -70,6 +70,21 @@ fn a_forced_card_and_a_dead_one_are_found_and_twins_are_not_accused() {
 }
 
 #[test]
+fn no_verdict_hangs_on_which_of_two_equal_builds_the_other_pool_brings() {
+    // Wolf and Bat are alike against Sun. Shepherd is as good as Sun against Bat, and hopeless against Wolf.
+    let others =
+        "Shepherd,,4,1,1,2,wolf enemies attack +4,always,,,\nWolf,,4,1,1,-2,,,wolf,,\nBat,,4,1,1,-2,,,,,\n";
+    let desk = desk_with(&(twins("Sun", 1, "+") + others));
+    for seed in 1..=6 {
+        desk.ok(&format!("meta set.csv --set rules.fielded=1 {QUICK} --seed {seed}"));
+        let picks = desk.rows("o/picks.csv");
+        let of = |card| picks.iter().find(|row| row.text("card") == card).unwrap();
+        assert!((of("Wolf").number("share") - 0.5).abs() < 0.35, "{seed}: {picks:?}");
+        assert_ne!(of("Shepherd").text("verdict"), "playable", "{seed}");
+    }
+}
+
+#[test]
 fn two_cards_that_are_useless_apart_are_found_in_a_pool_too_large_to_try_in_full() {
     let combo = "Rider,,1,1,0,2,steed allies attack +9,always,rider,,\nSteed,,1,1,0,2,rider allies attack +9,always,steed,,\n";
     let desk = desk_with(&(twins("Sun", 34, "+") + combo));

@@ -17,12 +17,15 @@ use crate::study::{Runner, Stop};
 
 const MOST_ROUNDS: usize = 30;
 const MOST_SWEEPS: usize = 4;
-/// How often the cards are tried, where that keeps turning up replies that gain.
+/// How often the cards are tried, where that keeps turning up builds that belong in a mix.
 const MOST_PASSES: usize = 3;
 /// Besides its mix, so many builds of a pool are solved for.
 const RESERVES: usize = 10;
 /// How often a round plays more games of the builds that a solution brought in.
 const MOST_SOLUTIONS: usize = 6;
+/// Builds within the margin of the best share a mix, but for these bounds. Were noise to choose among them, the
+/// verdicts on the other pool's cards would be by lot.
+const SPREADS: [f64; 2] = [0.02, 0.05];
 const LEAST_SHARE: f64 = 0.015;
 const MOST_NEIGHBOURS: usize = 256;
 const DRAWS_FOR_A_FIRST_BUILD: usize = 1_000;
@@ -164,12 +167,19 @@ impl Search {
         Ok(has_grown)
     }
 
-    /// Takes in the known builds that gain. The best of so many must gain more, to be told from noise.
+    fn spread(&self) -> f64 {
+        self.margin.clamp(SPREADS[0], SPREADS[1])
+    }
+
+    /// Takes in the known builds that would get a share of their mix, though they may not gain on it.
     fn admit_the_known(&mut self, effort: Effort, runner: &mut Runner) -> Result<bool, Stop> {
         let mut has_grown = false;
         for pool in 0..self.pools.len() {
-            let bar = self.value(pool) + 1.5 * effort.least_gain(self.margin);
-            let mut best = self.ranked(pool, self.pools[pool].known.iter().cloned());
+            let PoolSearch { mix, known, .. } = &self.pools[pool];
+            let slack = mixes::slack(mix.iter().map(|(_, share)| *share), self.spread());
+            let bar = self.value(pool) - slack + effort.least_gain(self.margin) / 2.0;
+            let others = known.iter().filter(|build| mix.iter().all(|(it, _)| it != *build));
+            let mut best = self.ranked(pool, others.cloned());
             best.truncate(RESERVES);
             best.retain(|build| self.score(pool, build) > bar);
             let against = (pool, &self.pools[self.building().rival(pool)].mix);
@@ -199,7 +209,7 @@ impl Search {
             let score = |own, other| self.judge.between(0, own, other).map_or(0.5, |score| score.value);
             let scores =
                 active[0].iter().map(|own| active[1].iter().map(|other| score(own, other)).collect());
-            shares = mixes::solve(&scores.collect::<Vec<_>>());
+            shares = mixes::solve(&scores.collect::<Vec<_>>(), self.spread());
         }
         for (pool, (builds, shares)) in self.pools.iter_mut().zip(active.into_iter().zip(shares)) {
             pool.mix = builds.into_iter().zip(shares).collect();
