@@ -67,7 +67,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         let sit = |seat: Seat, rival| {
             SeatedPlayer::new(
                 self.players[seat],
-                self.learners[seat].map(|learner| learner.net(self.player)),
+                self.learners[seat].map(|learner| learner.player(self.player)),
                 rival,
             )
         };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
 pub use learned::{EXPERT, EXPLOITER};
-use learned::{Learned, Net, Thinker};
+use learned::{Learned, Practised, Thinker};
 use list::SeatedList;
 pub use list::{List, ListKeys};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
@@ -111,12 +111,15 @@ impl<G: Game> Clone for Player<G> {
 #[cfg(test)]
 impl<G: Game> Player<G> {
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
+        use learned::Net;
         thread_local! {
             // Before any practice every input still counts, so a leak would show.
             static NET: Net = Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1));
         }
         NET.with(|net| {
-            SeatedPlayer::new(self, Some(net), None).choose_apart(view, &mut Rng::from_seed(seed)).choice
+            SeatedPlayer::new(self, Some(Practised { net, close: 0.0 }), None)
+                .choose_apart(view, &mut Rng::from_seed(seed))
+                .choice
         })
     }
 }
@@ -138,8 +141,8 @@ enum WorkingMemory<'a, G: Game> {
 }
 
 impl<'a, G: Game> SeatedPlayer<'a, G> {
-    /// A learned strategy needs its `net`, and an exploiter its `rival` too.
-    pub fn new(player: &'a Player<G>, net: Option<&'a Net>, rival: Option<Self>) -> Self {
+    /// A learned strategy needs one who has `practised`, and an exploiter its `rival` too.
+    pub fn new(player: &'a Player<G>, practised: Option<Practised<'a>>, rival: Option<Self>) -> Self {
         let (memory, list) = match &*player.strategy {
             CompiledStrategy::List(list) => {
                 (WorkingMemory::List(Box::new(SeatedList::new(Some(list)))), Some(&**list))
@@ -149,8 +152,8 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             }
             CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
             CompiledStrategy::Learned(learned) => {
-                let net = net.expect("a learned strategy is seated with its net");
-                (WorkingMemory::Learned(Box::new(Thinker::new(learned, net, rival))), None)
+                let practised = practised.expect("a learned strategy is seated with its net");
+                (WorkingMemory::Learned(Box::new(Thinker::new(learned, practised, rival))), None)
             }
         };
         Self { faultless: SeatedList::new(list.filter(|_| player.mistakes == 0.0)), player, memory }

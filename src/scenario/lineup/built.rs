@@ -47,7 +47,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
         let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|at| [2 * at, 2 * at + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
         let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &sides };
-        let mut courses = Courses::new(self.game, outline, Edition::current());
+        let mut courses = Courses::new(self.game, outline, Edition::current()).for_built_sides();
         let mut learners = (*self.learners).clone();
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
         for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {

@@ -30,6 +30,7 @@ pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 pub struct Courses<G: Design> {
     game: G,
     edition: Edition,
+    method: Method,
     seed: u64,
     starters: [Seat; 2],
     by_key: HashMap<u128, Arc<Learner<G>>>,
@@ -46,7 +47,12 @@ pub struct PointSides<'a, G: Design> {
 impl<G: Design> Courses<G> {
     pub fn new(game: G, outline: &Outline, edition: Edition) -> Self {
         let starters = [0, 1].map(|game| outline.starter.of_game(game));
-        Self { game, edition, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
+        let method = Method::of(game);
+        Self { game, edition, method, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
+    }
+
+    pub fn for_built_sides(self) -> Self {
+        Self { method: self.method.for_built_sides(), ..self }
     }
 
     pub fn assign(&mut self, at: &PointSides<G>) -> Result<Learners<G>> {
@@ -101,7 +107,8 @@ impl<G: Design> Courses<G> {
         pairs: Vec<[usize; 2]>,
         games: u64,
     ) -> Result<Arc<Learner<G>>> {
-        self.learner(at, pairs, games, self.seed, Some(0), sparring_partners(self.game)?)
+        let own_key = self.method.close.to_bits().into();
+        self.learner(at, pairs, games, self.seed, Some(own_key), sparring_partners(self.game)?)
     }
 
     fn exploiter(
@@ -172,10 +179,9 @@ impl<G: Design> Courses<G> {
             pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
         let games = if self.edition.can_practise() { games } else { 0 };
-        let (method, inputs) = (Method::of(game), training(game)?.inputs);
         let learner = Arc::new(Learner::new(Course {
-            method,
-            inputs,
+            method: self.method,
+            inputs: training(game)?.inputs,
             key,
             seed,
             games,

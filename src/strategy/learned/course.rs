@@ -38,6 +38,14 @@ pub struct Learner<G: Game> {
     nets: [OnceLock<Arc<Net>>; PLAYERS],
 }
 
+/// One of a [`Learner`]'s players.
+#[derive(Clone, Copy)]
+pub struct Practised<'a> {
+    pub net: &'a Net,
+    /// As [`Method::close`].
+    pub close: f32,
+}
+
 /// A [`Learner`] without its game's type, for whoever spreads practice over threads.
 pub trait Practice: Send + Sync {
     fn key(&self) -> Option<u128>;
@@ -54,10 +62,13 @@ impl<G: Game> Learner<G> {
     }
 
     /// A study has its learners practise beforehand, on every core. Anyone else waits for that here.
-    pub fn net(&self, player: usize) -> &Net {
+    pub fn player(&self, player: usize) -> Practised<'_> {
         let practise =
             || self.practise(player, self.course.games, &|| true).ok().flatten().expect("it can be learned");
-        self.nets[player].get_or_init(|| Arc::new(practise()))
+        Practised {
+            net: self.nets[player].get_or_init(|| Arc::new(practise())),
+            close: self.course.method.close,
+        }
     }
 }
 
@@ -91,11 +102,11 @@ impl<G: Game> Practice for Learner<G> {
                 (None, partners.iter().map(|it| it.as_ref().map(|it| (it, None))).collect())
             }
             Sparring::Opponent(seat, opponent, learner) => {
-                (Some(*seat), vec![Some((opponent, learner.as_ref().map(|it| it.net(player))))])
+                (Some(*seat), vec![Some((opponent, learner.as_ref().map(|it| it.player(player))))])
             }
         };
         // A list remembers its answers for one matchup and seat, so it sits down afresh with each.
-        let sit_down = |(player, net)| SeatedPlayer::new(player, net, None);
+        let sit_down = |(player, practised)| SeatedPlayer::new(player, practised, None);
         let mut counted = 0;
         while counted < games {
             let setup = &setups[trainer.one_of(setups.len())];

@@ -11,6 +11,8 @@ pub struct Method {
     rate: [f32; 2],
     /// How often it tries a move at random.
     trials: [f32; 2],
+    /// It draws by lot among moves that are this close at an expected score of ½, in practice and afterward.
+    pub close: f32,
     /// How far a move is judged by what came later, and not by the next position alone.
     pub lambda: f32,
     /// How often it goes through each batch of moves. A script's games cost far more than learning from them.
@@ -35,6 +37,7 @@ impl Method {
                 spread: 0.05,
                 rate: [0.04, 0.0005],
                 trials: [0.07, 0.02],
+                close: 0.0,
                 lambda: 0.85,
                 passes: 1,
                 cut_short: 0.8,
@@ -47,6 +50,7 @@ impl Method {
                 spread: 0.05,
                 rate: [0.02, 0.0005],
                 trials: [0.1, 0.02],
+                close: 0.0,
                 lambda: 0.9,
                 passes: 2,
                 cut_short: 0.0,
@@ -59,6 +63,7 @@ impl Method {
                 spread: 0.15,
                 rate: [0.08, 0.002],
                 trials: [0.15, 0.02],
+                close: 0.0,
                 lambda: 0.7,
                 passes: 1,
                 cut_short: 0.0,
@@ -72,6 +77,12 @@ impl Method {
     /// Losing late leads an exploiter to ways of not losing at all, which it must play out to find.
     pub fn for_an_exploiter(self) -> Self {
         Self { impatience: 0.003, most_moves: usize::MAX, ..self }
+    }
+
+    /// Built sides meet the same few positions game after game. If each player always settled a close choice in its own
+    /// way, they would disagree on a matchup twice as much.
+    pub fn for_built_sides(self) -> Self {
+        Self { close: 0.05, ..self }
     }
 
     pub fn untaught(self, inputs: usize, rng: &mut Rng) -> Net {

@@ -16,7 +16,7 @@ use super::list::SeatedList;
 use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, Training, View};
-pub use course::{Course, Learner, Practice, Sparring};
+pub use course::{Course, Learner, Practice, Practised, Sparring};
 pub use edition::{Edition, REVISION};
 pub use lessons::Lessons;
 pub use method::Method;
@@ -98,7 +98,7 @@ fn kind_of(decision: &Decision, choice: Move) -> usize {
 /// A [`Learned`] strategy at one seat of one matchup.
 pub struct Thinker<'a, G: Game> {
     learned: &'a Learned<G>,
-    net: &'a Net,
+    practised: Practised<'a>,
     weigher: Weigher,
     lines: SeatedList<'a, G>,
     when_hopeless: SeatedList<'a, G>,
@@ -109,21 +109,38 @@ pub struct Thinker<'a, G: Game> {
 }
 
 impl<'a, G: Game> Thinker<'a, G> {
-    pub fn new(learned: &'a Learned<G>, net: &'a Net, rival: Option<SeatedPlayer<'a, G>>) -> Self {
+    pub fn new(
+        learned: &'a Learned<G>,
+        practised: Practised<'a>,
+        rival: Option<SeatedPlayer<'a, G>>,
+    ) -> Self {
         let [lines, when_hopeless] =
             [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(SeatedList::new);
-        Self { learned, net, weigher: Weigher::default(), lines, when_hopeless, rival, expectation: None }
+        Self {
+            learned,
+            practised,
+            weigher: Weigher::default(),
+            lines,
+            when_hopeless,
+            rival,
+            expectation: None,
+        }
     }
 
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         if let Some(chosen) = self.lines.choose_apart(view, rng) {
             return chosen;
         }
+        let Practised { net, close } = self.practised;
         let (choice, expectation) =
             match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
                 Some(Some(default)) => (default.choice, 0.5),
-                _ if self.learned.is_greedy => self.weigher.best(self.net, view, rng),
-                _ => look_ahead::choose(&mut self.weigher, self.net, view, rng),
+                _ if self.learned.is_greedy => self.weigher.best(net, view, rng),
+                _ if close > 0.0 => {
+                    self.weigher.best_for_an_expert(net, view, rng);
+                    self.weigher.draw(close, rng)
+                }
+                _ => look_ahead::choose(&mut self.weigher, net, view, rng),
             };
         self.expectation = Some(expectation);
         Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }

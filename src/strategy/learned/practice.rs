@@ -128,8 +128,9 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
         if let Some((_, partner)) = self.partner.as_mut().filter(|(seat, _)| *seat == view.seat) {
             return Ok(partner.choose_apart(view, rng).choice);
         }
-        let (best_move, best) =
+        let first =
             if *exploits { weigher.best(net, view, rng) } else { weigher.best_for_an_expert(net, view, rng) };
+        let (best_move, best) = if method.close > 0.0 { weigher.draw(method.close, rng) } else { first };
         if self.may_cut_short && (best > Method::SURE || steps[view.seat].len() > method.most_moves) {
             self.last_expected =
                 Some(Seat::BOTH.map(|seat| if seat == view.seat { best } else { 1.0 - best }));

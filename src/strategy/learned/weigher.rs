@@ -1,5 +1,7 @@
 //! A network at one seat: it puts an expected score on each legal move.
 
+use float_ord::FloatOrd;
+
 use super::net::{Net, Row};
 use crate::game::{
     Game, Learnable, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions,
@@ -86,6 +88,16 @@ impl Weigher {
             self.scores.retain(|&(choice, _)| !shunned.contains(choice));
         }
         self.pick::<G>(rng)
+    }
+
+    /// Of the latest question, the move that leads once each has up to `close` added, and its expected score. That
+    /// narrows toward a sure result, where a small gap can be all that tells a move that wins from one that dawdles.
+    pub fn draw(&self, close: f32, rng: &mut Rng) -> (Move, f32) {
+        let best = self.best_score();
+        let noise = close * 4.0 * best * (1.0 - best);
+        let drawn = self.scores.iter().max_by_key(|(_, score)| FloatOrd(score + noise * rng.unit() as f32));
+        rng.note_chance(self.scores.iter().filter(|(_, score)| score + noise > best).count() > 1);
+        *drawn.expect("a question has a move")
     }
 
     /// Of the latest question, without any that were shunned.
