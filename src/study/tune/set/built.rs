@@ -13,14 +13,16 @@ use crate::stats::{Interval, Verdict};
 use crate::study::meta::{self, Metagame, Pick, Search};
 use crate::study::{Runner, Stop, scouting};
 
+/// Only the final verdicts need several panels of experts: one shows where to edit.
 pub fn judge(
     (cards, building): (&Cards, &Building),
     scenario: &Scenario,
-    panels: u64,
+    is_final: bool,
     runner: &mut Runner,
 ) -> Result<Survey, Stop> {
     let (outline, building) = (&scenario.outline, building.in_lineup(scenario.lineups[0].clone()));
     let mut search = Search::new(&building, scouting::stand_in(scenario), outline)?;
+    let panels = if is_final { meta::panels(&building, outline) } else { 1 };
     let metagame = meta::find(&mut search, outline, panels, runner)?;
     let standings = (0..metagame.pools.len()).flat_map(|pool| of_a_pool(cards, &metagame, pool));
     let names = || [0, 1].map(|pool| metagame.pools[pool].pool.name.clone());
@@ -51,7 +53,7 @@ fn of_a_pool(cards: &Cards, metagame: &Metagame, number: usize) -> Vec<CardStand
             fault: fault(need, pick.verdict.like()),
             has_an_optional_drawback: false,
             leverage,
-            tilt: leverage * if seat == Seat::A { pick.share } else { -pick.share },
+            tilt: if seat == Seat::A { 1.0 } else { -1.0 },
             spot: Spot::Built {
                 pool: number,
                 pick: position,

@@ -17,6 +17,12 @@ const AT_THE_MARGIN: f64 = 6.0;
 const BEYOND_THE_MARGIN: f64 = 15.0;
 /// The same, where one step may do little, and a fix takes many.
 const WITH_FINE_DIALS: f64 = 200.0;
+/// The same, where players build: a card that is left far off stays forced or dead.
+const BEYOND_IF_BUILT: f64 = 60.0;
+/// There it costs this much more to move a card by the margin or over, which upsets the rest in ways that don't add up.
+const UPSET: f64 = 2.0;
+/// And uneven pools cost this much more for a whole score, as they hide the cards' faults.
+const UNEVEN_IF_BUILT: f64 = 100.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
 /// In a larger group no few edits can move the median.
@@ -71,7 +77,7 @@ impl<'a> Model<'a> {
             survey,
             margin,
             budget,
-            beyond_the_margin: BEYOND_THE_MARGIN,
+            beyond_the_margin: if survey.metagame.is_some() { BEYOND_IF_BUILT } else { BEYOND_THE_MARGIN },
             places,
             edges,
             groups: groups.into_values().collect(),
@@ -95,12 +101,34 @@ impl<'a> Model<'a> {
     /// Where players build: the edges of the last card that they take from a group, and of the first that they leave.
     fn across_the_line(&self, group: &[usize], edges: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
         self.survey.metagame.as_ref().filter(|_| group.len() > 1 && !self.survey.is_of_new_cards)?;
+        let (taken, edges) = (self.taken(group).clamp(1, group.len() - 1), highest_first(edges));
+        Some([edges[taken - 1], edges[taken]])
+    }
+
+    fn taken(&self, group: &[usize]) -> usize {
         let is_taken =
             |it: &&usize| matches!(self.survey.standings[**it].spot, Spot::Built { is_taken: true, .. });
-        let taken = group.iter().filter(is_taken).count().clamp(1, group.len() - 1);
-        let mut edges: Vec<f64> = edges.collect();
-        edges.sort_highest_first(|it| *it);
-        Some([edges[taken - 1], edges[taken]])
+        group.iter().filter(is_taken).count()
+    }
+
+    /// How far the first pool's score moves. Players who build take whichever cards of a group are now the best.
+    fn tilt(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
+        let standings = &self.survey.standings;
+        if self.survey.metagame.is_none() {
+            return standings.iter().enumerate().map(|(position, it)| it.tilt * moved(position)).sum();
+        }
+        let of_a_group = |group: &Vec<usize>| {
+            let worth = |moved: &dyn Fn(usize) -> f64| {
+                let edges = highest_first(group.iter().map(|&it| self.edge(it, moved(it))));
+                // An expansion's group lacks the old cards, which stay at the line.
+                if self.survey.is_of_new_cards {
+                    return edges.iter().map(|edge| edge.max(0.0)).sum();
+                }
+                edges[..self.taken(group)].iter().sum::<f64>()
+            };
+            standings[group[0]].tilt * (worth(moved) - worth(&|_| 0.0))
+        };
+        self.groups.iter().map(of_a_group).sum()
     }
 
     pub fn is_astray(&self, card: usize) -> bool {
@@ -123,9 +151,13 @@ impl<'a> Model<'a> {
     pub fn loss_of(&self, candidates: &[Vec<Candidate>], choice: &[usize]) -> f64 {
         let chosen = |card: usize| &candidates[card][choice[card]];
         let points = (0..choice.len()).map(|card| chosen(card).points).sum();
-        self.loss(points, |standing| {
-            chosen(self.survey.standings[standing].card).moves[self.places[standing].0]
-        })
+        let moved = |it: usize| chosen(self.survey.standings[it].card).moves[self.places[it].0];
+        let upset = |card| {
+            let farthest = chosen(card).moves.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
+            UPSET * (farthest / self.margin.max(1e-6)).min(1.0)
+        };
+        let upsets = self.survey.metagame.as_ref().map_or(0.0, |_| (0..choice.len()).map(upset).sum());
+        self.loss(points, moved) + upsets
     }
 
     /// `moved` gives the move in a standing's score.
@@ -139,9 +171,11 @@ impl<'a> Model<'a> {
             loss += edges.map(|edge| self.penalty((edge - below).max(above - edge))).sum::<f64>();
         }
         if let Some((_, fault)) = &self.survey.evenness {
-            let standings = self.survey.standings.iter().enumerate();
-            let tilt: f64 = standings.map(|(position, standing)| standing.tilt * moved(position)).sum();
-            loss += EVENNESS * self.penalty(fault.to_mend + tilt);
+            let edge = fault.to_mend + self.tilt(&moved);
+            loss += EVENNESS * self.penalty(edge);
+            if self.survey.metagame.is_some() {
+                loss += UNEVEN_IF_BUILT * (edge.abs() - SAFE * self.margin).max(0.0);
+            }
         }
         loss
     }
@@ -212,6 +246,12 @@ impl<'a> Model<'a> {
         }
         (least, choice)
     }
+}
+
+fn highest_first(edges: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut edges: Vec<f64> = edges.collect();
+    edges.sort_highest_first(|it| *it);
+    edges
 }
 
 #[cfg(test)]

@@ -11,18 +11,14 @@ use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
-use crate::scenario::Building;
 use crate::stats::SortByFigure;
 use crate::study::{Bound, Runner, Stop, meta, scouting};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
 const JUDGINGS: u64 = 3;
 const ROUNDS: u64 = 3;
-/// Players answer each round of edits with other builds, so there every round is judged. So many may edit any card,
-/// and so many more only those that are off by this share of the margin, as a wider edit would upset the rest again.
-const BOLD_ROUNDS: u64 = 2;
-const CAREFUL_ROUNDS: u64 = 2;
-const WORTH_MENDING: f64 = 0.6;
+/// Players answer each round of edits with other builds, so there every round is judged.
+const JUDGINGS_IF_BUILT: u64 = 6;
 /// How often in a round the model's choice is checked, and made anew.
 const CHECKS: usize = 4;
 /// A smaller gain, in points of edits, may be noise.
@@ -46,8 +42,6 @@ pub struct SetSearch<'a> {
     cards: &'a Cards<'a>,
     budget: f64,
     effort: Effort,
-    /// A card that is nearer to par is left as it is.
-    least_edge: f64,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
@@ -75,59 +69,28 @@ impl<'a> SetSearch<'a> {
         };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
         let stand_in = scouting::stand_in(cards.scenario);
-        Self {
-            cards,
-            budget,
-            effort: Effort { survey, step, check },
-            least_edge: 0.0,
-            stand_in,
-            tried: Vec::new(),
-        }
+        Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
     }
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        if let Some(building) = self.cards.building {
-            return self.run_for_builders(building, runner);
-        }
-        runner.begin_job(self.most_games(), Bound::AtMost, None);
-        let mut judged = self.judge(self.cards.as_written(), self.cards.scenario.outline.seed, 1, runner)?;
-        for number in 1..JUDGINGS {
+        let (outline, is_built) = (&self.cards.scenario.outline, self.cards.building.is_some());
+        let (judgings, bound) =
+            if is_built { (JUDGINGS_IF_BUILT, meta::bound(outline)) } else { (JUDGINGS, Bound::AtMost) };
+        runner.begin_job(self.most_games(), bound, None);
+        let mut judged = self.judge(self.cards.as_written(), outline.seed, false, runner)?;
+        for number in 1..judgings {
             let Some(edited) = self.edit(judged, mix(self.fresh_seed(number)), runner)? else { break };
-            judged = self.judge(edited, self.fresh_seed(number), 1, runner)?;
+            judged = self.judge(edited, self.fresh_seed(number), false, runner)?;
         }
         let best = self.best(|tried| tried.seed.is_some()).expect("one was judged").versions.clone();
         // The best of several versions looks better than it is on the games that it was picked on.
         let is_the_last = best == self.tried[judged].versions;
         self.tried.truncate(judged + 1);
-        if !is_the_last {
-            self.judge(best, self.fresh_seed(JUDGINGS), 1, runner)?;
+        if is_built || !is_the_last {
+            self.judge(best, self.fresh_seed(judgings), true, runner)?;
         }
         Ok(())
-    }
-
-    fn run_for_builders(&mut self, building: &Building, runner: &mut Runner) -> Result<(), Stop> {
-        let (outline, last) = (&self.cards.scenario.outline, BOLD_ROUNDS + CAREFUL_ROUNDS);
-        runner.begin_job(self.most_games(), meta::bound(outline), None);
-        let mut versions = self.cards.as_written();
-        let mut judged = self.judge(versions.clone(), outline.seed, 1, runner)?;
-        for round in 1..=last {
-            if round == BOLD_ROUNDS + 1 {
-                let loss = |at: &usize| self.tried[*at].loss;
-                judged = (0..self.tried.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or(judged);
-                versions.clone_from(&self.tried[judged].versions);
-            }
-            let is_uneven =
-                self.tried[judged].survey.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_off());
-            let is_bold = round <= BOLD_ROUNDS || is_uneven;
-            self.least_edge = if is_bold { 0.0 } else { WORTH_MENDING * outline.judging.margin };
-            let Some(edited) = self.edit(judged, mix(self.fresh_seed(round)), runner)? else { continue };
-            versions = edited;
-            if round < last {
-                judged = self.judge(versions.clone(), self.fresh_seed(round), 1, runner)?;
-            }
-        }
-        self.judge(versions, self.fresh_seed(last), meta::panels(building, outline), runner).map(drop)
     }
 
     fn fresh_seed(&self, number: u64) -> u64 {
@@ -138,17 +101,17 @@ impl<'a> SetSearch<'a> {
         self.tried.iter().filter(may_be_it).min_by(|a, b| a.loss.total_cmp(&b.loss))
     }
 
-    /// Returns its position among those tried. Only a verdict needs several `panels`: one shows where to edit.
+    /// Returns its position among those tried.
     fn judge(
         &mut self,
         versions: Vec<Version>,
         seed: u64,
-        panels: u64,
+        is_final: bool,
         runner: &mut Runner,
     ) -> Result<usize, Stop> {
         let scenario = self.cards.scenario_with(&versions, seed)?;
         let survey = match self.cards.building {
-            Some(building) => built::judge((self.cards, building), &scenario, panels, runner)?,
+            Some(building) => built::judge((self.cards, building), &scenario, is_final, runner)?,
             None => Survey::judge(self.cards, &scenario, runner)?,
         };
         Ok(self.keep(versions, survey, Some(seed)))
@@ -219,7 +182,7 @@ impl<'a> SetSearch<'a> {
         let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
             * (2 * matchups).div_ceil(cards.max(2));
         if let Some(building) = self.cards.building {
-            return (1 + BOLD_ROUNDS + CAREFUL_ROUNDS) * (meta::games_in_all(building, outline) + probes);
+            return JUDGINGS_IF_BUILT * (meta::games_in_all(building, outline) + probes);
         }
         let judging = matchups * outline.games + scouting::games(self.cards.scenario);
         JUDGINGS * judging + (JUDGINGS - 1) * ROUNDS * (matchups * survey + probes)
@@ -277,11 +240,7 @@ impl<'a> SetSearch<'a> {
         runner: &mut Runner,
     ) -> Result<Vec<Vec<Candidate>>, Stop> {
         let standings = |card: usize| prober.survey.standings.iter().filter(|it| it.card == card).count();
-        let may_change = |card: usize| {
-            let mut standings = prober.survey.standings.iter();
-            standings.any(|it| it.card == card && it.fault.to_mend.abs() >= self.least_edge)
-        };
-        let in_play = (0..self.cards.all.len()).filter(|&card| may_change(card) && !model.must_stay(card));
+        let in_play = (0..self.cards.all.len()).filter(|&card| standings(card) > 0 && !model.must_stay(card));
         let (astray, mut safe): (Vec<usize>, Vec<usize>) = in_play.partition(|&card| model.is_astray(card));
         safe.retain(|_| !self.is_slow() || prober.survey.evenness.is_some());
         let mut steps = vec![Vec::new(); self.cards.all.len()];

@@ -51,7 +51,7 @@ pub struct CardStanding {
     pub has_an_optional_drawback: bool,
     /// How far its edge moves with the score of the games that have it, but for what its group gives up.
     pub leverage: f64,
-    /// How far the first pool's score moves with that.
+    /// How far the first pool's score moves with that. Where players build: with its edge, while they take it.
     pub tilt: f64,
     pub(super) spot: Spot,
 }
