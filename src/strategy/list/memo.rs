@@ -10,7 +10,8 @@ const PATIENCE: u64 = 64;
 const VACANT: u64 = u64::MAX;
 
 pub struct Memo {
-    entries: Box<[(u64, Remembered); ENTRIES]>,
+    /// Made when the first answer is kept: `meta` seats millions of lists that never keep one.
+    entries: Option<Box<[(u64, Remembered); ENTRIES]>>,
     /// Scatters the digests over the entries.
     multiplier: u64,
     clashes: u64,
@@ -43,8 +44,7 @@ impl Remembered {
 
 impl Default for Memo {
     fn default() -> Self {
-        let entries = Box::new([(VACANT, Remembered::new(FewMoves::NONE, 0)); ENTRIES]);
-        Self { entries, multiplier: 0x9e37_79b9_7f4a_7c15, clashes: 0 }
+        Self { entries: None, multiplier: 0x9e37_79b9_7f4a_7c15, clashes: 0 }
     }
 }
 
@@ -60,16 +60,18 @@ impl Memo {
     /// An answer that was in its place moves next door.
     pub fn keep(&mut self, digest: u64, answer: Remembered) {
         let home = self.home(digest);
-        let displaced = std::mem::replace(&mut self.entries[home], (digest, answer));
+        let vacant = (VACANT, Remembered::new(FewMoves::NONE, 0));
+        let entries = self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]));
+        let displaced = std::mem::replace(&mut entries[home], (digest, answer));
         if displaced.0 == VACANT {
             return;
         }
-        self.entries[home ^ 1] = displaced;
+        entries[home ^ 1] = displaced;
         self.clashes += 1;
         // Most lists meet so few situations that some multiplier gives each a home of its own.
         if self.clashes >= PATIENCE && self.clashes.is_power_of_two() {
             self.multiplier = mix(self.multiplier) | 1;
-            self.entries.iter_mut().for_each(|entry| entry.0 = VACANT);
+            entries.fill(vacant);
         }
     }
 
@@ -78,7 +80,7 @@ impl Memo {
     }
 
     fn at(&self, place: usize, digest: u64) -> Option<Remembered> {
-        let (kept, answer) = self.entries[place];
+        let (kept, answer) = self.entries.as_ref()?[place];
         (kept == digest).then_some(answer)
     }
 }

@@ -40,7 +40,7 @@ pub struct SideSetup {
 
 impl SideSetup {
     fn new(rules: &Rules, side: &Team) -> Self {
-        let mut cards = IndexSet::new();
+        let mut cards = IndexSet::default();
         let team = Supply::new(&side.combatants, 0, rules.fielded, &mut cards);
         let hand = Supply::new(&side.advantages, TEAM, rules.hand, &mut cards);
         let dealt = [&team, &hand].into_iter().filter(|supply| supply.is_dealt).map(Supply::numbers);

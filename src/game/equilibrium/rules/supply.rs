@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Card;
@@ -22,7 +23,12 @@ pub struct Supply {
 
 impl Supply {
     /// Numbers the cards by their place in `cards`.
-    pub fn new(list: &CardList, first_slot: usize, wanted: usize, cards: &mut IndexSet<Arc<Card>>) -> Self {
+    pub fn new(
+        list: &CardList,
+        first_slot: usize,
+        wanted: usize,
+        cards: &mut IndexSet<Arc<Card>, FxBuildHasher>,
+    ) -> Self {
         let known_before = cards.len();
         let mut entries: Vec<(u32, u32)> =
             list.iter().map(|(card, copies)| (cards.insert_full(card.clone()).0 as u32, *copies)).collect();
