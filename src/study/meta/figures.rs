@@ -199,12 +199,16 @@ pub fn judge(search: &Search, outline: &Outline, panels: u64, runner: &mut Runne
         chosen.all.len() + pool.mix.iter().filter(|(build, _)| !chosen.all.contains(build)).count()
     });
     let z = corrected_z(judged.sum());
-    let pools = chosen.iter().enumerate().map(|(pool, chosen)| fresh.of_a_pool(search, pool, chosen, z));
+    let pools: Vec<PoolMeta> =
+        chosen.iter().enumerate().map(|(pool, chosen)| fresh.of_a_pool(search, pool, chosen, z)).collect();
     let (own, rivals) = (&search.pools[0].mix, search.against(0).1);
     let (edge, decided) =
         (fresh.sum(0, between(1.0, own, rivals), Z95).shifted(-0.5), fresh.decided(own, rivals));
+    // Better mixes could move the score by as much as a reply gains.
+    let gain = pools.iter().fold(0.0, |most, it| it.reply.edge.value.max(most));
+    let edge = Interval { low: edge.low - gain, high: edge.high + gain, ..edge };
     let mut metagame = Metagame {
-        pools: pools.collect(),
+        pools,
         panels,
         evenness: (chosen.len() == 2).then(|| (edge, outline.judging.verdict(decided, edge))),
         decided,
