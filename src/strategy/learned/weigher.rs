@@ -160,6 +160,17 @@ mod tests {
     use crate::game::testing::{play_at_random, setup};
 
     #[test]
+    fn a_lot_is_drawn_only_among_close_moves() {
+        let moves = [0, 1, 2].map(|index| Move::new(index, 0));
+        let scores = moves.into_iter().zip([0.5, 0.475, 0.44]).collect();
+        let (weigher, mut rng) = (Weigher { scores, ..Weigher::default() }, Rng::from_seed(1));
+        let drawn: Vec<Move> = (0..8_000).map(|_| weigher.draw(0.05, &mut rng).0).collect();
+        let [_, second, third] = moves.map(|it| drawn.iter().filter(|drawn| **drawn == it).count());
+        // One even draw beats another by half its range one time in eight.
+        assert!(second.abs_diff(1_000) < 100 && third == 0, "{second} {third}");
+    }
+
+    #[test]
     fn remembered_parts_give_what_sensing_afresh_gives_even_as_the_network_learns() {
         let setup = setup(Amber, "rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
         let mut net = Net::new(Amber.training().inputs, 0.15, &mut Rng::from_seed(1));

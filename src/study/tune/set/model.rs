@@ -260,6 +260,7 @@ mod tests {
     use super::*;
     use crate::game::Rng;
     use crate::stats::{Interval, Verdict};
+    use crate::study::meta::Metagame;
 
     fn fault(edge: f64) -> Fault {
         Fault { edge: Interval::exactly(edge), verdict: Verdict::Unclear, to_mend: edge, is_disputed: false }
@@ -316,6 +317,22 @@ mod tests {
         let candidates = vec![versions(&[(1, -0.028), (1, -0.2)]); 5];
         let choice = Model::new(&uneven, 0.05, f64::INFINITY).best(&candidates);
         assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
+    }
+
+    #[test]
+    fn an_edit_tilts_built_pools_only_as_far_as_players_would_take_the_card() {
+        let mut built = survey(&[0.04, -0.04, -0.1]);
+        for (pick, it) in built.standings.iter_mut().enumerate() {
+            (it.leverage, it.tilt, it.spot) = (1.0, 1.0, Spot::Built { pool: 0, pick, is_taken: pick == 0 });
+        }
+        let (pools, evenness, doubt) = Default::default();
+        built.metagame = Some(Metagame { pools, evenness, decided: 1.0, panels: 1, has_chance: true, doubt });
+        let model = Model::new(&built, 0.05, f64::INFINITY);
+        // The second card is 0.04 behind the first, and the third 0.1.
+        for (card, by, tilt) in [(0, 0.03, 0.03), (0, -0.2, -0.04), (2, 0.09, 0.0), (2, 0.15, 0.05)] {
+            let found = model.tilt(&|it| if it == card { by } else { 0.0 });
+            assert!((found - tilt).abs() < 1e-9, "{card} by {by}: {found}");
+        }
     }
 
     #[test]
