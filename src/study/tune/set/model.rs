@@ -17,8 +17,8 @@ const AT_THE_MARGIN: f64 = 6.0;
 const BEYOND_THE_MARGIN: f64 = 15.0;
 /// The same, where one step may do little, and a fix takes many.
 const WITH_FINE_DIALS: f64 = 200.0;
-/// The same, where players build: a card that is left far off stays forced or dead.
-const BEYOND_IF_BUILT: f64 = 60.0;
+/// The same, where players build. The best build with a dead card hardly uses it, so a step shows less than it does.
+const BEYOND_IF_BUILT: f64 = 100.0;
 /// There it costs this much more to move a card by the margin or over, which upsets the rest in ways that don't add up.
 const UPSET: f64 = 2.0;
 /// And uneven pools cost this much more for a whole score, as they hide the cards' faults.
@@ -319,14 +319,26 @@ mod tests {
         assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
     }
 
-    #[test]
-    fn an_edit_tilts_built_pools_only_as_far_as_players_would_take_the_card() {
-        let mut built = survey(&[0.04, -0.04, -0.1]);
+    /// Players take the first card.
+    fn built(edges: &[f64]) -> Survey {
+        let mut built = survey(edges);
         for (pick, it) in built.standings.iter_mut().enumerate() {
             (it.leverage, it.tilt, it.spot) = (1.0, 1.0, Spot::Built { pool: 0, pick, is_taken: pick == 0 });
         }
         let (pools, evenness, doubt) = Default::default();
         built.metagame = Some(Metagame { pools, evenness, decided: 1.0, panels: 1, has_chance: true, doubt });
+        built
+    }
+
+    #[test]
+    fn a_dead_card_is_moved_though_no_edit_is_seen_to_mend_it() {
+        let candidates = [versions(&[]), versions(&[]), versions(&[(3, 0.08)])];
+        assert_eq!(Model::new(&built(&[0.0, 0.0, -0.24]), 0.05, f64::INFINITY).best(&candidates), [0, 0, 1]);
+    }
+
+    #[test]
+    fn an_edit_tilts_built_pools_only_as_far_as_players_would_take_the_card() {
+        let built = built(&[0.04, -0.04, -0.1]);
         let model = Model::new(&built, 0.05, f64::INFINITY);
         // The second card is 0.04 behind the first, and the third 0.1.
         for (card, by, tilt) in [(0, 0.03, 0.03), (0, -0.2, -0.04), (2, 0.09, 0.0), (2, 0.15, 0.05)] {
