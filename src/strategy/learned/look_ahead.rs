@@ -3,19 +3,18 @@
 //! There a player who always makes the same move can be led down a line that it misjudges, game after game. So it
 //! draws two of its best moves by lot, and looks at the decision after each, which catches most blunders among them.
 
-use super::weigher::LEVEL;
+use super::weigher::{LEVEL, narrowed};
 use super::{Net, Weigher};
 use crate::game::{Game, Move, Rng, Stepped, View, step};
 
-/// The gap within which two moves are close at an expected score of ½. It narrows toward a sure win, where
-/// a small gap can be all that tells a move that wins from one that dawdles.
+/// The gap within which two moves are close at an expected score of ½.
 const CLOSE: f32 = 0.1;
 
 /// The move and its expected score.
 pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
     let best = weigher.best_for_an_expert(net, view, rng);
     let Some(open) = view.game.open() else { return best };
-    let close = CLOSE * 4.0 * best.1 * (1.0 - best.1);
+    let close = narrowed(CLOSE, best.1);
     // Its hope when behind is the opponent's mistakes, and looking ahead assumes that there are none.
     if best.1 < LEVEL {
         return best;

@@ -11,6 +11,12 @@ const PARTS_REMEMBERED: usize = 512;
 /// A player who expects less than this is behind.
 pub const LEVEL: f32 = 0.45;
 
+/// A gap that is `close` at an expected score of ½ narrows toward a sure result, where a small one can be all that
+/// tells a move that wins from one that dawdles.
+pub fn narrowed(close: f32, expected: f32) -> f32 {
+    close * 4.0 * expected * (1.0 - expected)
+}
+
 /// It serves one network, whose sums it remembers.
 #[derive(Default)]
 pub struct Weigher {
@@ -90,11 +96,10 @@ impl Weigher {
         self.pick::<G>(rng)
     }
 
-    /// Of the latest question, the move that leads once each has up to `close` added, and its expected score. That
-    /// narrows toward a sure result, where a small gap can be all that tells a move that wins from one that dawdles.
+    /// Of the latest question, the move that leads once each has up to `close` added, [`narrowed`], and its expected score.
     pub fn draw(&self, close: f32, rng: &mut Rng) -> (Move, f32) {
         let best = self.best_score();
-        let noise = close * 4.0 * best * (1.0 - best);
+        let noise = narrowed(close, best);
         let drawn = self.scores.iter().max_by_key(|(_, score)| FloatOrd(score + noise * rng.unit() as f32));
         rng.note_chance(self.scores.iter().filter(|(_, score)| score + noise > best).count() > 1);
         *drawn.expect("a question has a move")
