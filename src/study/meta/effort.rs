@@ -59,7 +59,7 @@ pub fn most_tried_in_full(outline: &Outline) -> usize {
     outline.games.clamp(100, 5_000) as usize
 }
 
-/// How many sets of learned players judge. One set disagrees on a single matchup by about the margin, and no number
+/// How many sets of learned players judge. One set disagrees on a single matchup by about half the margin, and no number
 /// of games narrows that.
 pub fn panels(building: &Building, outline: &Outline) -> u64 {
     if building.needs_a_course() { (outline.games / GAMES_FOR_A_PANEL).clamp(1, MOST_PANELS) } else { 1 }
