@@ -81,7 +81,11 @@ pub trait Learnable<G: Game>: Copy {
         costly: &MoveValues,
         mind: &mut impl Mind,
     ) -> Option<Outcome>;
-    /// The legal moves that `expert` leaves out: those that only harm it, or only drag the game out. Never all.
+    /// The legal moves that `expert` weighs at all. Never none.
+    fn candidates(self, view: View<G>, _: &G::State) -> G::Moves {
+        view.legal
+    }
+    /// Of those, the ones that it leaves out: those that only harm it, or only drag the game out. Never all.
     fn shunned(self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool) -> G::Moves;
     /// Whether it begins a round or a turn.
     fn is_a_beginning(self, happening: G::Happening<'_>) -> bool;

@@ -102,7 +102,9 @@ fn all_that_is_given<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> St
     let mut given = format!("{values:?} {:?}", view.game.showable().map(|it| view.position(it, ["a", "b"])));
     let Some(learnable) = view.game.learnable().filter(|_| view.legal.has_several()) else { return given };
     let costly = costly(view);
-    assert!(!(view.legal & !view.shunned(&costly, false)).is_empty());
+    let weighed = view.with_candidates();
+    assert!((weighed.legal & !view.legal).is_empty());
+    assert!(!(weighed.legal & !weighed.shunned(&costly, false)).is_empty());
     for choice in view.legal.moves().map(Some).chain([None]) {
         let mut senses = Senses::default();
         match choice {

@@ -96,6 +96,12 @@ impl<'a, G: Game> View<'a, G> {
         self.learnable().sense_move(*self, self.state, choice, costly, mind)
     }
 
+    /// The same question, with only the moves that `expert` weighs.
+    #[inline(always)]
+    pub fn with_candidates(self) -> Self {
+        Self { legal: self.learnable().candidates(self, self.state), ..self }
+    }
+
     #[inline(always)]
     pub fn shunned(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
         self.learnable().shunned(*self, self.state, costly, is_behind)

@@ -5,14 +5,14 @@ use std::hash::BuildHasher;
 use super::cards::CardSet;
 use super::conflict::{Conflict, Happening};
 use super::setup::Setup;
-use super::{Amber, decision, narration, senses, word};
+use super::{Amber, candidates, decision, narration, senses, word};
 use crate::game::{
     Learnable, Mind, Move, MoveSet, MoveValues, Open, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
     Stepped, Training, View, step,
 };
 
-/// The rounds after which a conflict drags: standard decks have been played through twice.
-const PATIENCE: u32 = 54;
+/// The rounds after which a conflict drags. Any sooner, and an exploiter could wait for it to stop pausing.
+const PATIENCE: u32 = 100;
 
 impl Open<Self> for Amber {
     fn copy(&self, state: &Conflict) -> Conflict {
@@ -65,14 +65,14 @@ impl Learnable<Self> for Amber {
                 None,
                 None,
                 None,
-                Some("suit-counter"),
-                Some("suit-counter"),
+                None,
+                None,
                 Some("suit-counter"),
                 Some("suit-counter"),
                 Some("reversal-fishing"),
                 Some("heart-drain"),
             ],
-            default_practice: [110_000, 80_000],
+            default_practice: [180_000, 80_000],
         }
     }
 
@@ -97,6 +97,11 @@ impl Learnable<Self> for Amber {
             Stepped::Asking(..) => self.sense(view.setup, &after, view.seat, mind),
         }
         None
+    }
+
+    #[inline(always)]
+    fn candidates(self, view: View<Self>, state: &Conflict) -> CardSet {
+        candidates::among(view.legal, &view.setup.rules, state)
     }
 
     /// A fighter who is ahead or level neither calls a pause nor agrees to one, once the conflict drags.

@@ -1,6 +1,7 @@
 //! Amber by the Cards, a duel by Vaxalon. `docs/amber.md` gives the rules as they are played here.
 
 mod abilities;
+mod candidates;
 mod cards;
 mod conflict;
 mod description;

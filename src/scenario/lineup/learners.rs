@@ -180,7 +180,10 @@ impl<G: Design> Courses<G> {
         });
         let games = if self.edition.can_practise() { games } else { 0 };
         let learner = Arc::new(Learner::new(Course {
-            method: self.method,
+            method: match sparring {
+                Sparring::Partners(_) => self.method,
+                Sparring::Opponent(..) => self.method.for_an_exploiter(game),
+            },
             inputs: training(game)?.inputs,
             key,
             seed,

@@ -12,7 +12,7 @@ const CLOSE: f32 = 0.1;
 
 /// The move and its expected score.
 pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
-    let best = weigher.best_for_an_expert(net, view, rng);
+    let best = weigher.as_an_expert(net, view, 0.0, rng);
     let Some(open) = view.game.open() else { return best };
     let close = narrowed(CLOSE, best.1);
     // Its hope when behind is the opponent's mistakes, and looking ahead assumes that there are none.
@@ -25,7 +25,8 @@ pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mu
         let later = match step::<G>(view.setup, &mut after, choice) {
             Stepped::Over(outcome) => outcome.score(view.seat),
             Stepped::Asking(seat, decision, legal) => {
-                weigher.weigh(net, View::new(view.game, view.setup, &after, seat, decision, legal));
+                let next = View::new(view.game, view.setup, &after, seat, decision, legal);
+                weigher.weigh(net, next.with_candidates());
                 if seat == view.seat { weigher.best_score() } else { 1.0 - weigher.best_score() }
             }
         };

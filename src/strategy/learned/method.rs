@@ -11,7 +11,9 @@ pub struct Method {
     rate: [f32; 2],
     /// How often it tries a move at random.
     trials: [f32; 2],
-    /// It draws by lot among moves that are this close at an expected score of ½, in practice and afterward.
+    /// In practice it draws by lot among moves that are this close at an expected score of ½, and so meets them all.
+    pub close_in_practice: f32,
+    /// The same, afterward.
     pub close: f32,
     /// How far a move is judged by what came later, and not by the next position alone.
     pub lambda: f32,
@@ -23,7 +25,7 @@ pub struct Method {
     pub impatience: f32,
     /// A game that may be cut short also ends once a seat has made so many moves.
     pub most_moves: usize,
-    /// A game that takes more work counts as several, so that practice takes about as long for any script.
+    /// A game that takes more work counts as several, so that practice takes about as long under any rules.
     pub work_per_game: u64,
 }
 
@@ -37,19 +39,21 @@ impl Method {
                 spread: 0.05,
                 rate: [0.04, 0.0005],
                 trials: [0.07, 0.02],
+                close_in_practice: 0.0,
                 close: 0.0,
                 lambda: 0.85,
                 passes: 1,
                 cut_short: 0.8,
                 impatience: 0.002,
                 most_moves: 110,
-                work_per_game: u64::MAX,
+                work_per_game: 90_000,
             }
         } else if game.description().is_a_script {
             Self {
                 spread: 0.05,
                 rate: [0.02, 0.0005],
                 trials: [0.1, 0.02],
+                close_in_practice: 0.0,
                 close: 0.0,
                 lambda: 0.9,
                 passes: 2,
@@ -63,6 +67,7 @@ impl Method {
                 spread: 0.15,
                 rate: [0.08, 0.002],
                 trials: [0.15, 0.02],
+                close_in_practice: 0.1,
                 close: 0.0,
                 lambda: 0.7,
                 passes: 1,
@@ -75,14 +80,15 @@ impl Method {
     }
 
     /// Losing late leads an exploiter to ways of not losing at all, which it must play out to find.
-    pub fn for_an_exploiter(self) -> Self {
-        Self { impatience: 0.003, most_moves: usize::MAX, ..self }
+    pub fn for_an_exploiter(self, game: impl Game) -> Self {
+        let work_per_game = if game.description().is_a_script { self.work_per_game } else { u64::MAX };
+        Self { close_in_practice: 0.0, impatience: 0.003, most_moves: usize::MAX, work_per_game, ..self }
     }
 
     /// Built sides meet the same few positions game after game. If each player always settled a close choice in its own
     /// way, they would disagree on a matchup twice as much.
     pub fn for_built_sides(self) -> Self {
-        Self { close: 0.05, ..self }
+        Self { close_in_practice: 0.05, close: 0.05, ..self }
     }
 
     pub fn untaught(self, inputs: usize, rng: &mut Rng) -> Net {

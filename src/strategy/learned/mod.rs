@@ -136,10 +136,7 @@ impl<'a, G: Game> Thinker<'a, G> {
             match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
                 Some(Some(default)) => (default.choice, 0.5),
                 _ if self.learned.is_greedy => self.weigher.best(net, view, rng),
-                _ if close > 0.0 => {
-                    self.weigher.best_for_an_expert(net, view, rng);
-                    self.weigher.draw(close, rng)
-                }
+                _ if close > 0.0 => self.weigher.as_an_expert(net, view, close, rng),
                 _ => look_ahead::choose(&mut self.weigher, net, view, rng),
             };
         self.expectation = Some(expectation);

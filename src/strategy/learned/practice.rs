@@ -44,7 +44,6 @@ struct Practising<'a, 'b, G: Game> {
 
 impl Trainer {
     pub fn new(method: Method, inputs: usize, seed: u64, exploits: bool) -> Self {
-        let method = if exploits { method.for_an_exploiter() } else { method };
         let mut rng = Rng::from_seed(seed);
         let (weigher, senses, lessons, steps) = Default::default();
         Self {
@@ -120,17 +119,20 @@ impl<G: Game> Host<G> for Practising<'_, '_, G> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
+        let weighed = if *exploits { view } else { view.with_candidates() };
         self.work +=
-            (senses.marks().len() + senses.measures().len()) as u64 * u64::from(3 + view.legal.count());
+            (senses.marks().len() + senses.measures().len()) as u64 * u64::from(3 + weighed.legal.count());
         if view.is_hopeless() {
             return Err(Halt::Waiting);
         }
         if let Some((_, partner)) = self.partner.as_mut().filter(|(seat, _)| *seat == view.seat) {
             return Ok(partner.choose_apart(view, rng).choice);
         }
-        let first =
-            if *exploits { weigher.best(net, view, rng) } else { weigher.best_for_an_expert(net, view, rng) };
-        let (best_move, best) = if method.close > 0.0 { weigher.draw(method.close, rng) } else { first };
+        let (best_move, best) = if *exploits {
+            weigher.best(net, view, rng)
+        } else {
+            weigher.as_an_expert(net, view, method.close_in_practice, rng)
+        };
         if self.may_cut_short && (best > Method::SURE || steps[view.seat].len() > method.most_moves) {
             self.last_expected =
                 Some(Seat::BOTH.map(|seat| if seat == view.seat { best } else { 1.0 - best }));

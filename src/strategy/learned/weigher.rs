@@ -86,18 +86,25 @@ impl Weigher {
         self.pick::<G>(rng)
     }
 
-    /// The same, among the moves that `expert` doesn't shun.
-    pub fn best_for_an_expert<G: Game>(&mut self, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+    /// The same, among the candidates that `expert` doesn't shun. Moves that are `close` go by lot too.
+    pub fn as_an_expert<G: Game>(
+        &mut self,
+        net: &Net,
+        view: View<G>,
+        close: f32,
+        rng: &mut Rng,
+    ) -> (Move, f32) {
+        let view = view.with_candidates();
         weigh(self, net, view);
         let shunned = view.shunned(&self.costly, self.best_score() < LEVEL);
         if !shunned.is_empty() {
             self.scores.retain(|&(choice, _)| !shunned.contains(choice));
         }
-        self.pick::<G>(rng)
+        if close > 0.0 { self.draw(close, rng) } else { self.pick::<G>(rng) }
     }
 
     /// Of the latest question, the move that leads once each has up to `close` added, [`narrowed`], and its expected score.
-    pub fn draw(&self, close: f32, rng: &mut Rng) -> (Move, f32) {
+    fn draw(&self, close: f32, rng: &mut Rng) -> (Move, f32) {
         let best = self.best_score();
         let noise = narrowed(close, best);
         let drawn = self.scores.iter().max_by_key(|(_, score)| FloatOrd(score + noise * rng.unit() as f32));

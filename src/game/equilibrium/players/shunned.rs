@@ -8,7 +8,7 @@ use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
 use crate::game::{ManyMoves, MoveSet, MoveValues, Seat};
 
 /// The turns without a wound after which a side fights if it is ahead or level, and if it is behind.
-const PATIENCE: [u32; 2] = [2, 8];
+const PATIENCE: [u32; 2] = [4, 8];
 /// A battle counts as fighting where its odds are this share of the side's best.
 const EARNEST_ODDS: f64 = 0.25;
 
