@@ -82,16 +82,23 @@ impl Net {
 
     /// As it is stored, so that it plays the same before and after. An input that it never met counts for nothing.
     pub fn rounded(mut self) -> Self {
+        let round = |row: &Row| row.with(row, |weight, _| f32::from(steps(weight)) / STEPS);
+        (self.bias, self.output) = (round(&self.bias), round(&self.output));
         for (row, squared_errors) in self.rows.iter_mut().zip(&*self.squared_errors) {
-            *row = if *squared_errors == 1.0 { Row::default() } else { *row };
+            *row = if *squared_errors == 1.0 { Row::default() } else { round(row) };
         }
-        Self::from_bytes(&self.to_bytes())
+        self
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let rows = [&self.bias, &self.output].into_iter().chain(self.rows.iter());
-        let weights = rows.flat_map(|row| row.0.as_flattened());
-        weights.flat_map(|weight| ((weight * STEPS).round() as i16).to_le_bytes()).collect()
+        let mut bytes = vec![0; Self::BYTES];
+        for (&weight, bytes) in rows.flat_map(|row| row.0.as_flattened()).zip(bytes.as_chunks_mut().0) {
+            if weight != 0.0 {
+                *bytes = steps(weight).to_le_bytes();
+            }
+        }
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -181,6 +188,10 @@ with_fast_bit_instructions! {
             net.rows[input].add(&change, value * (SETTLED + FRESH / net.squared_errors[input].sqrt()));
         }
     }
+}
+
+fn steps(weight: f32) -> i16 {
+    (weight * STEPS).round() as i16
 }
 
 fn rectified(unit: f32) -> f32 {
