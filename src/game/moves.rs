@@ -116,14 +116,17 @@ pub trait MoveSet:
         choice.index() < Self::WORD_INDEXES
     }
 
+    #[inline]
     fn is_empty(self) -> bool {
         self == Self::NONE
     }
 
+    #[inline]
     fn has_several(self) -> bool {
         !self.without_first().is_empty()
     }
 
+    #[inline]
     fn contains(self, choice: Move) -> bool {
         !(self & Self::only(choice)).is_empty()
     }
@@ -168,6 +171,7 @@ pub trait MoveSet:
     }
 
     /// [`Self::pick`] among the moves of one index, which is quicker.
+    #[inline]
     fn pick_at(self, index: usize, rng: &mut Rng) -> Move {
         Move::pick(index, self.groups_at(index), rng)
     }
@@ -283,6 +287,7 @@ macro_rules! move_set {
                 Move(self.0.trailing_zeros() % <$bits>::BITS)
             }
 
+            #[inline]
             fn last(self) -> Move {
                 Move((self.0 | 1).ilog2())
             }
@@ -411,6 +416,7 @@ impl MoveSet for WideMoves {
         Move(64 * at as u32 + FewMoves(self.0[at]).first().0)
     }
 
+    #[inline]
     fn last(self) -> Move {
         let at = self.0.iter().rposition(|&bits| bits != 0).unwrap_or(0);
         Move(64 * at as u32 + FewMoves(self.0[at]).last().0)

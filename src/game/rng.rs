@@ -20,19 +20,26 @@ impl Rng {
     pub(crate) fn from_seed(seed: u64) -> Self {
         let word = |step: u64| mix(seed.wrapping_add(step.wrapping_mul(SPLITMIX_STEP)));
         // With one bit sure to be set, the generator's test for an empty state compiles to nothing.
-        let words = [word(0) | 1, word(1), word(2), word(3)];
+        let words = [
+            (word(0) | 1).to_le_bytes(),
+            word(1).to_le_bytes(),
+            word(2).to_le_bytes(),
+            word(3).to_le_bytes(),
+        ];
         let mut bytes = [0; 32];
-        bytes.as_chunks_mut().0.copy_from_slice(&words.map(u64::to_le_bytes));
+        bytes.copy_from_slice(words.as_flattened());
         Self { stream: Xoshiro256PlusPlus::from_seed(bytes), chances_met: 0 }
     }
 
     /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
+    #[inline]
     pub fn below(&mut self, options: u32) -> u32 {
         self.chances_met |= options / 2;
         self.share_of(options)
     }
 
     /// The place of one of the four low bits that are set. It is the one that [`Self::below`] their count would pick.
+    #[inline]
     pub(crate) fn one_of_four(&mut self, bits: u8) -> usize {
         self.chances_met |= u32::from(bits & bits.wrapping_sub(1));
         BY_TWELFTHS[usize::from(bits) % 16][self.share_of(12) as usize].into()

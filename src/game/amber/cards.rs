@@ -59,6 +59,7 @@ impl Pile {
     }
 
     /// How many cards are of this rank or higher.
+    #[inline]
     pub fn count_from(self, rank: usize) -> u32 {
         const EACH_BYTE: u64 = 0x01_0101_0101;
         let ranks = (self.0 & ((1 << TOTAL_SHIFT) - 1)) >> (4 * rank.max(*RANKS.start()));
@@ -121,17 +122,20 @@ impl Fighter {
         self.dealt |= CardSet::only(card);
     }
 
+    #[inline]
     fn take(&mut self, card: Move) {
         let pile = &mut self.ready_piles[card.group()];
         pile.remove(card.index());
         self.ready.remove_if(card, pile.copies(card.index()) == 0);
     }
 
+    #[inline]
     pub fn play(&mut self, card: Move) {
         self.take(card);
         self.pocket |= CardSet::only(card);
     }
 
+    #[inline]
     pub fn flip(&mut self, rank: usize) {
         self.take(Move::new(rank, ENDURANCE));
         self.owned_piles[ENDURANCE].remove(rank);

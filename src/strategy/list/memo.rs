@@ -33,6 +33,7 @@ impl Remembered {
         Self { reason, first, tied_groups }
     }
 
+    #[inline]
     pub fn pick(self, rng: &mut Rng) -> Chosen {
         let choice = match self.tied_groups {
             0 => self.first,

@@ -191,7 +191,8 @@ fn plain_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
 
 #[inline(always)]
 fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> [i64; MOST_GROUPS] {
-    let mut totals = [0, 1, 2, 3].map(|group| sum.constant.wrapping_add(sum.per_group.wrapping_mul(group)));
+    let start = |group| sum.constant.wrapping_add(sum.per_group.wrapping_mul(group));
+    let mut totals = [start(0), start(1), start(2), start(3)];
     for (weight, reading) in &sum.facts {
         let values = fact_by_group(view, reading.fact, among);
         for group in 0..view.game.description().groups {

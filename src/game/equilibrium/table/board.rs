@@ -50,6 +50,7 @@ impl Stats {
     }
 
     /// What a sum counts as.
+    #[inline]
     pub fn value(&self, stat: Stat) -> i32 {
         match stat {
             Stat::Hits | Stat::HitOn => self[stat],
@@ -120,6 +121,7 @@ impl Board {
         self.lead_of_a += if seat == Seat::A { points } else { -points };
     }
 
+    #[inline]
     pub fn shift(&mut self, fighters: Fighters, by: &Stats) {
         for fighter in fighters.iter() {
             let stats = &mut self[fighter].0;
@@ -188,6 +190,7 @@ impl Board {
         self.set_wounds(fighter, self.health(fighter) - 1);
     }
 
+    #[inline]
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         let has_won =
             |seat: Seat| (self.lead(seat) >= rules.goal) | self.standing.of(seat.other()).is_empty();
