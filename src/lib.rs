@@ -39,7 +39,7 @@ mod cli;
 mod engine;
 mod error;
 mod expression;
-#[cfg(any(debug_assertions, fuzzing))]
+#[cfg(any(for_tests, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod game;

@@ -86,7 +86,7 @@ pub struct Sensing<'a> {
 
 impl Drop for Sensing<'_> {
     fn drop(&mut self) {
-        debug_assert!(self.marks.max(self.measures) <= MOST, "too many inputs at once");
+        assert!(!cfg!(for_tests) || self.marks.max(self.measures) <= MOST, "too many inputs at once");
         (self.senses.mark_count, self.senses.measure_count) = (self.marks, self.measures);
     }
 }
@@ -118,9 +118,10 @@ impl Case {
 }
 
 impl Sensing<'_> {
-    /// The first that has not been named.
-    pub fn next_input(&self) -> usize {
-        self.next
+    /// The inputs from `end` on belong to something else.
+    #[inline(always)]
+    pub fn check_ends_by(&self, end: usize) {
+        assert!(!cfg!(for_tests) || self.next <= end, "{} inputs too many", self.next - end);
     }
 
     #[inline(always)]
@@ -149,7 +150,7 @@ impl Sensing<'_> {
         let first = self.next;
         for thing in things {
             sense(self, thing);
-            debug_assert!(self.next <= first + inputs, "{} inputs", self.next - first);
+            self.check_ends_by(first + inputs);
             self.next = first;
         }
         self.next = first + inputs;

@@ -99,7 +99,7 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
         ))
     };
     let games = GAMES.into_iter();
-    #[cfg(debug_assertions)]
+    #[cfg(for_tests)]
     let games = games.chain([&crate::game::nim::Nim as _]);
     { games }.find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
 }

@@ -17,12 +17,12 @@ mod large_sets;
 mod learned;
 mod library;
 mod limits;
-#[cfg(debug_assertions)]
+#[cfg(for_tests)]
 mod mangled;
 #[cfg(unix)]
 mod manual;
 mod meta;
-#[cfg(debug_assertions)]
+#[cfg(for_tests)]
 mod nim;
 mod own_files;
 mod page;

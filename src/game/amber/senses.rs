@@ -88,7 +88,7 @@ with_fast_bit_instructions! {
     fn sense_a_suit(suit: &Suit, place: usize, holds: bool, senses: &mut Senses) {
         let sensing = &mut senses.starting_at(place * OF_A_SUIT);
         suit.sense(holds, sensing);
-        debug_assert!(sensing.next_input() <= (place + 1) * OF_A_SUIT);
+        sensing.check_ends_by((place + 1) * OF_A_SUIT);
     }
 }
 
@@ -103,7 +103,7 @@ pub fn sense(rules: &Rules, state: &Conflict, seat: Seat, mind: &mut impl Mind) 
     }
     let sensing = &mut mind.senses().starting_at(3 * OF_A_SUIT);
     sense_the_whole(rules, state, seat, suits, sensing);
-    debug_assert!(sensing.next_input() <= INPUTS);
+    sensing.check_ends_by(INPUTS);
 }
 
 #[inline(always)]

@@ -148,7 +148,7 @@ fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Se
             sensing.measure(Case::whether(hidden.seat() == seat).and(is_frail(outlook, hidden)), 1.0);
         });
     }
-    debug_assert!(sensing.next_input() <= OF_A_POSITION);
+    sensing.check_ends_by(OF_A_POSITION);
 }
 
 /// What some battles are likely to do.
