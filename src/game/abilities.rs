@@ -96,8 +96,8 @@ pub struct Training {
     pub inputs: usize,
     /// Whether a move's senses add to the position's. Otherwise they take their place.
     pub senses_moves_apart: bool,
-    /// The built-in lists that `expert` practises against, each as often as it is named; `None` for itself.
-    pub partners: &'static [Option<&'static str>],
+    /// The built-in lists that `expert` practises against, and their shares; `None` for itself.
+    pub partners: &'static [(Option<&'static str>, usize)],
     /// The games that each player of `expert` practises, and of `exploiter`.
     pub default_practice: [i64; 2],
 }

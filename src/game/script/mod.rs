@@ -133,7 +133,7 @@ impl Contents {
         let training = Training {
             inputs: players::senses::INPUTS,
             senses_moves_apart: true,
-            partners: itself.chain(partners).collect::<Vec<_>>().leak(),
+            partners: itself.chain(partners).map(|name| (name, 1)).collect::<Vec<_>>().leak(),
             default_practice: DEFAULT_PRACTICE,
         };
         Self { declared, vocabulary, description, training, fingerprint }

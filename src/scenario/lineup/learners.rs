@@ -199,9 +199,8 @@ impl<G: Design> Courses<G> {
 
 fn sparring_partners<G: Design>(game: G) -> Result<Sparring<G>> {
     let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, mistakes: 0.0 });
-    Ok(Sparring::Partners(
-        training(game)?.partners.iter().map(|name| name.map(player).transpose()).collect::<Result<_>>()?,
-    ))
+    let names = training(game)?.partners.iter().flat_map(|&(name, share)| std::iter::repeat_n(name, share));
+    Ok(Sparring::Partners(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))
 }
 
 pub(in crate::scenario) fn hash(value: impl Hash) -> u128 {

@@ -8,7 +8,7 @@ use super::{Net, Weigher};
 use crate::game::{Game, Move, Rng, Stepped, View, step};
 
 /// The gap within which two moves are close at an expected score of ½.
-const CLOSE: f32 = 0.1;
+const CLOSE: f32 = 0.15;
 
 /// The move and its expected score.
 pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {

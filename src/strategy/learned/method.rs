@@ -39,7 +39,7 @@ impl Method {
                 spread: 0.05,
                 rate: [0.04, 0.0005],
                 trials: [0.07, 0.02],
-                close_in_practice: 0.0,
+                close_in_practice: 0.05,
                 close: 0.0,
                 lambda: 0.85,
                 passes: 1,

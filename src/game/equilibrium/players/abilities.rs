@@ -63,7 +63,7 @@ impl Learnable<Self> for Equilibrium {
         &Training {
             inputs: senses::INPUTS,
             senses_moves_apart: true,
-            partners: &[None, None, Some("cautious"), Some("greedy")],
+            partners: &[(None, 2), (Some("cautious"), 1), (Some("greedy"), 1)],
             default_practice: [80_000, 80_000],
         }
     }
