@@ -33,10 +33,7 @@ pub fn learned(bench: &Bench) {
     }
     for (label, run) in [
         ("expert against cautious, balanced-set", format!("{EQUILIBRIUM} --set cards=balanced-set")),
-        (
-            "expert against cautious, showcase-set",
-            format!("{EQUILIBRIUM} --set cards=showcase-set --games 16k"),
-        ),
+        ("expert against cautious, showcase-set", format!("{EQUILIBRIUM} --set cards=showcase-set")),
         ("exploiter against suit-counter", format!("{AMBER} --set sides.learner.strategy=exploiter")),
         ("exploiter against expert", EXPLOITING.into()),
         ("with fatal wounds", format!("{EXPLOITING} --set rules.unpaid_wound=fatal")),
