@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A hash of the players that a little practice gives, and of their games. A test works it out again, so it
 /// changes whenever they do.
-pub const REVISION: &str = "ca1a7b64";
+pub const REVISION: &str = "d3ff0caa";
 
 /// The program's version, `+` and the revision. The first release had no revision.
 #[derive(Clone, Debug, PartialEq, Hash)]
