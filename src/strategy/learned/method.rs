@@ -25,7 +25,7 @@ pub struct Method {
     pub impatience: f32,
     /// A game that may be cut short also ends once a seat has made so many moves.
     pub most_moves: usize,
-    /// A game that takes more work counts as several, so that practice takes about as long under any rules.
+    /// A game that takes more work counts as several, so that long games lengthen practice only so far.
     pub work_per_game: u64,
 }
 

@@ -94,6 +94,7 @@ impl Net {
         let rows = [&self.bias, &self.output].into_iter().chain(self.rows.iter());
         let mut bytes = vec![0; Self::BYTES];
         for (&weight, bytes) in rows.flat_map(|row| row.0.as_flattened()).zip(bytes.as_chunks_mut().0) {
+            // Most inputs are never met, and rounding is slow.
             if weight != 0.0 {
                 *bytes = steps(weight).to_le_bytes();
             }
