@@ -48,8 +48,7 @@ impl Game for Equilibrium {
 
     #[inline(always)]
     fn play(setup: &Setup, state: &mut State, host: &mut impl Host<Self>) -> Halt {
-        let Err(halt) =
-            if setup.is_plain { state.play::<true>(setup, host) } else { state.play::<false>(setup, host) };
+        let Err(halt) = state.play(setup, host);
         halt
     }
 

@@ -5,7 +5,7 @@ use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::rules::state::State;
 use crate::game::{Digest, Seat};
 
-pub const DIGEST: Digest<Equilibrium> = Digest { applies: |setup| setup.is_plain, mask, bits };
+pub const DIGEST: Digest<Equilibrium> = Digest { applies: |setup| !setup.has.cards, mask, bits };
 
 const STANDING: u64 = 0xff;
 /// Between the two sets, or they would be read as one word just after being written apart, which is slow.

@@ -6,8 +6,10 @@ use crate::game::equilibrium::cards::{CardKind, Timing};
 use crate::game::equilibrium::table::board::Stat;
 
 /// Which parts of the rules a matchup's cards call on. The rest are skipped.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Features {
+    /// Anything but fixed teams of bare stat lines.
+    pub cards: bool,
     pub plays: bool,
     pub deal: bool,
     /// A play waits for `rolled` or `rerolled`, so the Initial Roll must be made apart from the rerolls.
@@ -37,7 +39,8 @@ impl Features {
             cards().any(|card| card.is_playable() && timings.contains(&card.timing.window()))
         };
         let does = |wanted: fn(&Action) -> bool| cards().flat_map(|card| card.effect.actions()).any(wanted);
-        Self {
+        let has = Self {
+            cards: true,
             plays: cards().any(|card| card.is_playable()),
             deal: sides.iter().any(|side| side.dealt_supplies().next().is_some()),
             open_dice: waits_for(&[Timing::Rolled, Timing::Rerolled]),
@@ -52,7 +55,8 @@ impl Features {
             house_rules: house_rules().next().is_some(),
             house_auras: house_rules().any(|rule| rule.has_aura()),
             armour: does(|action| matches!(action, Action::Shield | Action::Health(_))),
-        }
+        };
+        Self { cards: has.plays || has.deal || has.auras || has.armour, ..has }
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::features::Features;
 use super::outlook::Outlook;
 use super::setup::Setup;
 use super::state::{Aftermath, Happening, State};
@@ -100,19 +101,20 @@ impl Aftermath {
 
 impl State {
     /// This turn's battles, and those in which each seat rolls. Without cards, none can end before the dice.
-    fn battles_and_rolls<const PLAIN: bool>(&self, setup: &Setup) -> (Battles, [Battles; 2]) {
-        let battles = if PLAIN { self.named[Seat::A] | self.named[Seat::B] } else { self.battles() };
+    #[inline(always)]
+    fn battles_and_rolls(&self, setup: &Setup, has: &Features) -> (Battles, [Battles; 2]) {
+        let battles = if has.cards { self.battles() } else { self.named[Seat::A] | self.named[Seat::B] };
         let rolls = |seat: Seat| battles & (self.named[seat] | Battles::ALL.when(!setup.rules.one_way));
         (battles, [rolls(Seat::A), rolls(Seat::B)])
     }
 
     #[inline(always)]
-    pub fn initial_roll<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
-        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
+    pub fn initial_roll(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) {
+        let (battles, rolls) = self.battles_and_rolls(setup, has);
         host.count(Seat::A, event::ROLL, rolls[Seat::A].count().into());
         host.count(Seat::B, event::ROLL, rolls[Seat::B].count().into());
         host.rng().note_chance(setup.rules.dice.are_random() & !battles.is_empty());
-        if PLAIN || !setup.has.open_dice {
+        if !has.open_dice {
             return;
         }
         self.open_dice.are_final = false;
@@ -126,7 +128,7 @@ impl State {
     }
 
     pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
-        for roll in Rolls::new(self.battles_and_rolls::<false>(setup).1).iter() {
+        for roll in Rolls::new(self.battles_and_rolls(setup, &setup.has).1).iter() {
             let throw = self.outlook(setup).as_rolled(roll);
             if throw.to_come > 0 && throw.showing < throw.count {
                 self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
@@ -138,13 +140,14 @@ impl State {
 
     /// Returns those who took a wound.
     #[inline(always)]
-    pub fn resolution<const PLAIN: bool>(
+    pub fn resolution(
         &mut self,
         setup: &Setup,
+        has: &Features,
         host: &mut impl Host<Equilibrium>,
     ) -> Fighters {
         let before = self.board;
-        let (battles, rolls) = self.battles_and_rolls::<PLAIN>(setup);
+        let (battles, rolls) = self.battles_and_rolls(setup, has);
         let (mut blows, mut landed, mut dodged) = (Blows::default(), [Battles::NONE; 2], Fighters::NONE);
         for battle in battles.iter() {
             // One draw serves both rolls of a battle.
@@ -152,23 +155,22 @@ impl State {
             for seat in Seat::BOTH {
                 let luck = RollDraw((draw >> (32 * seat as u32)) as u32);
                 let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
-                let (is_enough, blow) = if PLAIN {
-                    let (bar, blow) = setup.plain_roll(seat, battle);
-                    (luck.clears(bar), blow)
-                } else {
+                let (is_enough, blow) = if has.cards {
                     let throw = self.outlook(setup).as_rolled(roll);
                     host.rng().note_chance(is_made & throw.dice.are_random());
                     (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
+                } else {
+                    let (bar, blow) = setup.plain_roll(seat, battle);
+                    (luck.clears(bar), blow)
                 };
                 let success = is_made & is_enough;
                 if is_made {
                     host.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
                 }
-                let is_shielded =
-                    !PLAIN && setup.has.armour && success && self.spend_shield(setup, host, roll.target);
+                let is_shielded = has.armour && success && self.spend_shield(setup, host, roll.target);
                 let lands = success & !is_shielded;
                 blows.add(blow, lands);
-                if !PLAIN && setup.has.late_windows {
+                if has.late_windows {
                     landed[seat] |= Battles::only(battle).when(lands);
                     dodged |= Fighters::only(roll.target).when(is_made & !success);
                 }
@@ -176,7 +178,7 @@ impl State {
         }
         let wounded = blows.taking_at_least(1);
         self.last_wound_turn = select_unpredictable(wounded.is_empty(), self.last_wound_turn, self.turn);
-        let knocked_out = if !PLAIN && setup.has.armour {
+        let knocked_out = if has.armour {
             self.wound_one_by_one(blows)
         } else {
             self.board.wound_together(wounded) | self.board.wound_together(blows.taking_at_least(2))
@@ -186,7 +188,7 @@ impl State {
             host.count(seat, event::WOUND, blows.dealt_by(seat));
             host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
         }
-        if !PLAIN {
+        if has.cards {
             self.aftermath.hurt = wounded;
             if setup.has.late_windows {
                 self.aftermath.note_rolls(Rolls::new(landed), dodged, knocked_out);

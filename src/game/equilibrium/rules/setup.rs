@@ -183,9 +183,7 @@ pub struct Setup {
     pub has: Features,
     /// What `gain` has to weigh.
     pub aspects: Aspects,
-    /// Fixed teams of bare stat lines.
-    pub is_plain: bool,
-    /// There, each roll's [`RollDraw::bar`] and what its success does: by battle, and then by seat.
+    /// Without cards, each roll's [`RollDraw::bar`] and what its success does: by battle, and then by seat.
     plain_rolls: [[(u64, Blows); 2]; BATTLES],
     /// With only the cards that need no deal.
     undealt: State,
@@ -194,7 +192,6 @@ pub struct Setup {
 impl Setup {
     pub fn new(rules: &Rules, teams: [&Team; 2]) -> Self {
         let sides = teams.map(|team| SideSetup::new(rules, team));
-        let has = Features::of(&sides);
         let effects = sides.iter().flat_map(SideSetup::cards).map(|card| &card.effect);
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
@@ -208,9 +205,8 @@ impl Setup {
         let mut setup = Self {
             rules: rules.clone(),
             aspects: Aspects::of(effects),
+            has: Features::of(&sides),
             sides,
-            has,
-            is_plain: !(has.plays || has.deal || has.auras || has.armour),
             plain_rolls: Default::default(),
             undealt,
         };
@@ -248,9 +244,9 @@ impl Setup {
         }
     }
 
-    /// A plain game changes so little that it is quicker to put that back than to copy a whole state.
+    /// A game without cards changes so little that it is quicker to put that back than to copy a whole state.
     pub fn start_again(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
-        if self.is_plain {
+        if !self.has.cards {
             state.board.stand_again(self.undealt.board.standing);
             (state.turn, state.last_wound_turn, state.owner, state.step, state.named) =
                 (0, 0, starter, Step::Reset, [Battles::NONE; 2]);

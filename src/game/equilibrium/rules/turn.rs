@@ -1,10 +1,9 @@
 //! "A turn" of `docs/equilibrium.md`, step by step. The dice are in `rolls.rs`, who may play when in
 //! `windows.rs`, and cards and abilities in `plays.rs`.
-//!
-//! `PLAIN` is [`Setup::is_plain`], known as the code is compiled so that what can't happen costs nothing.
 
 use std::convert::Infallible;
 
+use super::features::Features;
 use super::setup::Setup;
 use super::state::{Happening, State, Step};
 use crate::game::equilibrium::cards::Timing;
@@ -13,66 +12,81 @@ use crate::game::equilibrium::{Equilibrium, HOLD, decision, event};
 use crate::game::{Flow, Halt, Host, ManyMoves, MoveSet, Outcome, Seat, View, Watcher};
 
 impl State {
+    /// Without cards, `has` is a constant as the steps are compiled, so what can't happen costs nothing.
+    #[inline(always)]
+    pub fn play(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow<Infallible> {
+        if setup.has.cards {
+            self.take_turns(setup, &setup.has, host)
+        } else {
+            self.take_turns(setup, &Features::default(), host)
+        }
+    }
+
     /// The steps stand in a row, not in a `match`, so that each falls through to the next without a jump.
     #[inline(always)]
-    pub fn play<const PLAIN: bool>(
+    fn take_turns(
         &mut self,
         setup: &Setup,
+        has: &Features,
         host: &mut impl Host<Equilibrium>,
     ) -> Flow<Infallible> {
         loop {
             if self.step == Step::Reset {
-                self.reset::<PLAIN>(setup, host);
-                if !PLAIN && setup.has.delays {
+                self.reset(setup, has, host);
+                if has.delays {
                     self.apply_the_clauses_due(setup, host)?;
                 }
-                self.open_start::<PLAIN>(setup);
+                self.open_start(has);
             }
             if self.step == Step::Preparation {
-                self.open_preparation::<PLAIN>(setup);
+                self.open_preparation(setup, has);
             }
             if self.step == Step::BeginDeclaring {
                 (self.yet_to_declare, self.revived) = (self.board.standing, Fighters::NONE);
                 self.step = Step::Declare;
             }
             if self.step == Step::Declare {
-                self.declare::<PLAIN>(setup, host)?;
-                self.open_in_battle::<PLAIN>(setup, Timing::Declared);
+                self.declare(setup, has, host)?;
+                self.open_in_battle(has, Timing::Declared);
             }
             if self.step == Step::InitialRoll {
-                self.initial_roll::<PLAIN>(setup, host);
-                self.open_in_battle::<PLAIN>(setup, Timing::Rolled);
+                self.initial_roll(setup, has, host);
+                self.open_in_battle(has, Timing::Rolled);
             }
-            if !PLAIN && self.step == Step::Reroll {
+            if has.rerolled_window && self.step == Step::Reroll {
                 self.reroll(setup, host);
-                self.open_in_battle::<PLAIN>(setup, Timing::Rerolled);
+                self.open_in_battle(has, Timing::Rerolled);
             }
             if self.step == Step::Resolution {
-                let wounded = self.resolution::<PLAIN>(setup, host);
+                let wounded = self.resolution(setup, has, host);
                 self.check_for_a_win(setup, host)?;
-                self.open_window::<PLAIN>(setup, Timing::Wounded, |seat| !wounded.of(seat).is_empty());
+                self.open_window(has, Timing::Wounded, |seat| !wounded.of(seat).is_empty());
             }
-            while !PLAIN && let Step::Before(timing) = self.step {
-                self.open_late_window(setup, timing);
+            while has.late_windows
+                && let Step::Before(timing) = self.step
+            {
+                self.open_late_window(has, timing);
             }
             if self.step == Step::End {
-                self.end::<PLAIN>(setup, host)?;
+                self.end(setup, has, host)?;
             }
-            if !PLAIN && let Step::Plays(timing) = self.step {
+            if has.plays
+                && let Step::Plays(timing) = self.step
+            {
                 self.make_plays(setup, host, timing)?;
-                self.close_window(setup, timing);
+                self.close_window(has, timing);
             }
         }
     }
 
     #[inline(always)]
-    pub fn reset<const PLAIN: bool>(&mut self, setup: &Setup, watcher: &mut impl Watcher<Equilibrium>) {
+    pub fn reset(&mut self, setup: &Setup, has: &Features, watcher: &mut impl Watcher<Equilibrium>) {
         self.turn += 1;
         self.named = [Battles::NONE; 2];
         if setup.rules.wounds_heal {
             self.board.heal_everyone();
         }
-        if !PLAIN && setup.has.plays {
+        if has.plays {
             let turn = self.turn;
             self.lasting.end(&mut self.board, |change| change.last_turn < turn);
             self.holdings.iter_mut().for_each(|holding| holding.ready_abilities());
@@ -83,12 +97,12 @@ impl State {
 
     /// Side b chooses after side a, but no fact and no imagined state shows it what a chose.
     #[inline(always)]
-    fn declare<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
+    fn declare(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
         loop {
             if !self.b_declares_first {
-                self.declare_for::<PLAIN>(Seat::A, setup, host)?;
+                self.declare_for(Seat::A, setup, has, host)?;
             }
-            self.declare_for::<PLAIN>(Seat::B, setup, host)?;
+            self.declare_for(Seat::B, setup, has, host)?;
             if !std::mem::take(&mut self.b_declares_first) {
                 return Ok(());
             }
@@ -96,13 +110,14 @@ impl State {
     }
 
     #[inline(always)]
-    fn declare_for<const PLAIN: bool>(
+    fn declare_for(
         &mut self,
         seat: Seat,
         setup: &Setup,
+        has: &Features,
         host: &mut impl Host<Equilibrium>,
     ) -> Flow {
-        let enemies = if PLAIN { self.board.standing } else { self.outlook(setup).nameable_by(seat) };
+        let enemies = if has.cards { self.outlook(setup).nameable_by(seat) } else { self.board.standing };
         let legal = ManyMoves::only(HOLD) | ManyMoves::of_index(1, enemies.places(seat.other()));
         while !self.yet_to_declare.of(seat).is_empty() {
             let roller = self.chooser(seat);
@@ -118,8 +133,10 @@ impl State {
     }
 
     #[inline(always)]
-    fn end<const PLAIN: bool>(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow {
-        while !PLAIN && let Some(passive) = self.lasting.next_to_leave(self.turn) {
+    fn end(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
+        while has.cards
+            && let Some(passive) = self.lasting.next_to_leave(self.turn)
+        {
             host.see(setup, self, Happening::Expired { seat: passive.seat, card: passive.card });
         }
         if self.turn >= setup.rules.max_turns {

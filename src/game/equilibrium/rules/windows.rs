@@ -1,5 +1,6 @@
 //! Preparation and the windows: for whom each opens, and which step follows it.
 
+use super::features::Features;
 use super::setup::Setup;
 use super::state::{State, Step};
 use crate::game::Seat;
@@ -9,9 +10,9 @@ use crate::game::equilibrium::table::sets::{Fighters, Slots};
 impl State {
     /// Lets the seats that are given play in turn, or moves on where none holds anything for this time.
     #[inline(always)]
-    fn open<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing, [first, second]: [Option<Seat>; 2]) {
-        self.step = step_after::<PLAIN>(setup, timing);
-        if !PLAIN && setup.has.plays {
+    fn open(&mut self, has: &Features, timing: Timing, [first, second]: [Option<Seat>; 2]) {
+        self.step = step_after(has, timing);
+        if has.plays {
             let is_able = |seat: &Seat| !self.holdings[*seat].waiting_for(timing).is_empty();
             // Behind the first, the second stays whatever it holds, or the queue would tell of a hidden hand.
             self.queue = if first.is_some_and(|seat| is_able(&seat)) {
@@ -26,46 +27,41 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn open_start<const PLAIN: bool>(&mut self, setup: &Setup) {
+    pub fn open_start(&mut self, has: &Features) {
         self.step = Step::Preparation;
-        if !PLAIN && setup.has.start_window {
-            self.open_window::<PLAIN>(setup, Timing::Start, |_| true);
+        if has.start_window {
+            self.open_window(has, Timing::Start, |_| true);
         }
     }
 
     #[inline(always)]
-    pub fn open_preparation<const PLAIN: bool>(&mut self, setup: &Setup) {
+    pub fn open_preparation(&mut self, setup: &Setup, has: &Features) {
         let other = setup.rules.both_prepare.then_some(self.owner.other());
-        self.open::<PLAIN>(setup, Timing::Preparation, [Some(self.owner), other]);
+        self.open(has, Timing::Preparation, [Some(self.owner), other]);
     }
 
     #[inline(always)]
-    pub fn open_window<const PLAIN: bool>(
-        &mut self,
-        setup: &Setup,
-        timing: Timing,
-        opens_for: impl Fn(Seat) -> bool,
-    ) {
+    pub fn open_window(&mut self, has: &Features, timing: Timing, opens_for: impl Fn(Seat) -> bool) {
         let in_order = [self.owner.other(), self.owner];
-        self.open::<PLAIN>(setup, timing, in_order.map(|seat| opens_for(seat).then_some(seat)));
+        self.open(has, timing, in_order.map(|seat| opens_for(seat).then_some(seat)));
     }
 
     #[inline(always)]
-    pub fn open_in_battle<const PLAIN: bool>(&mut self, setup: &Setup, timing: Timing) {
+    pub fn open_in_battle(&mut self, has: &Features, timing: Timing) {
         let is_any_battle = !self.battles().is_empty();
-        self.open_window::<PLAIN>(setup, timing, |_| is_any_battle);
+        self.open_window(has, timing, |_| is_any_battle);
     }
 
-    pub fn open_late_window(&mut self, setup: &Setup, timing: Timing) {
+    pub fn open_late_window(&mut self, has: &Features, timing: Timing) {
         if timing == Timing::Fallen {
             self.aftermath.fell = std::mem::take(&mut self.fallen);
         }
         let cause = self.cause_of(timing);
-        self.open_window::<false>(setup, timing, |seat| !cause.of(seat).is_empty());
+        self.open_window(has, timing, |seat| !cause.of(seat).is_empty());
     }
 
-    pub fn close_window(&mut self, setup: &Setup, timing: Timing) {
-        self.step = step_after::<false>(setup, timing);
+    pub fn close_window(&mut self, has: &Features, timing: Timing) {
+        self.step = step_after(has, timing);
     }
 
     /// The cards in hand, and the abilities of those who are as their triggers demand, that `seat` has for a window.
@@ -98,14 +94,15 @@ impl State {
     }
 }
 
-fn step_after<const PLAIN: bool>(setup: &Setup, timing: Timing) -> Step {
+#[inline(always)]
+fn step_after(has: &Features, timing: Timing) -> Step {
     match timing {
         Timing::Start => Step::Preparation,
         Timing::Preparation => Step::BeginDeclaring,
         Timing::Declared => Step::InitialRoll,
-        Timing::Rolled if !PLAIN && setup.has.rerolled_window => Step::Reroll,
+        Timing::Rolled if has.rerolled_window => Step::Reroll,
         Timing::Rolled | Timing::Rerolled => Step::Resolution,
-        Timing::Wounded if !PLAIN && setup.has.late_windows => Step::Before(Timing::Scored),
+        Timing::Wounded if has.late_windows => Step::Before(Timing::Scored),
         Timing::Scored => Step::Before(Timing::Dodged),
         Timing::Dodged => Step::Before(Timing::Fallen),
         Timing::Fallen => Step::Before(Timing::End),

@@ -50,7 +50,7 @@ fn worth_under(fates: &mut Fates, setup: &Setup, now: &State, clauses: &[Waiting
     for &clause in clauses {
         if state.turn < clause.due {
             (state.turn, state.step) = (clause.due - 1, Step::Plays(Timing::Preparation));
-            state.reset::<false>(setup, fates);
+            state.reset(setup, &setup.has, fates);
         }
         let (before, weight) = (state.clone(), weight(clause.due - now.turn));
         if let Err(Halt::Over(outcome)) = state.come_due(setup, fates, clause) {
