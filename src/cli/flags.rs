@@ -10,7 +10,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
 use crate::results::Results;
 use crate::results::{Run, Shard};
-use crate::scenario::{Building, CardSet, Document, Library, Plugins, Rating, Scenario, WITH, find_game};
+use crate::scenario::{Building, Document, Library, Plugins, RatedSet, Rating, Scenario, WITH, find_game};
 use crate::stats::Verdict;
 use crate::study::{Monitor, Runner};
 use crate::wording::{listed, suggestion, thousands};
@@ -48,7 +48,7 @@ pub struct Loaded {
 }
 
 /// A document with the flags laid over it, yet to be checked.
-pub struct Found {
+pub struct Unchecked {
     pub document: Document,
     command: Vec<String>,
 }
@@ -58,22 +58,22 @@ impl Overrides {
         self.find(source)?.load(plugins)
     }
 
-    pub fn find(&self, source: &str) -> Result<Found> {
+    pub fn find(&self, source: &str) -> Result<Unchecked> {
         self.lay_over(Document::find(source, &self.side)?, source)
     }
 
     /// As [`Self::load`], without reading a scenario's file twice: it may be a pipe.
-    pub fn load_found(&self, found: Found, plugins: &Plugins) -> Result<Loaded> {
-        let source = &found.command[0];
+    pub fn load_unchecked(&self, unchecked: Unchecked, plugins: &Plugins) -> Result<Loaded> {
+        let source = &unchecked.command[0];
         let has_own_sides = !Document::is_a_sheet(source) && find_game(source).is_err();
-        if has_own_sides { found.load(plugins) } else { self.load(source, plugins) }
+        if has_own_sides { unchecked.load(plugins) } else { self.load(source, plugins) }
     }
 
     pub fn has_sides(&self) -> bool {
         !self.side.is_empty()
     }
 
-    pub fn find_set(&self, source: &str) -> Result<Found> {
+    pub fn find_set(&self, source: &str) -> Result<Unchecked> {
         if self.has_sides() {
             return Err(Error::new("a set of cards makes its own sides, and takes no --side")
                 .help("compare sides with `run`"));
@@ -81,7 +81,7 @@ impl Overrides {
         self.lay_over(Document::find_set(source)?, source)
     }
 
-    fn lay_over(&self, mut document: Document, source: &str) -> Result<Found> {
+    fn lay_over(&self, mut document: Document, source: &str) -> Result<Unchecked> {
         let mut command = vec![source.to_owned()];
         command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
         if !self.with.is_empty() {
@@ -101,11 +101,11 @@ impl Overrides {
                 command.extend([format!("--{key}"), value.clone()]);
             }
         }
-        Ok(Found { document, command })
+        Ok(Unchecked { document, command })
     }
 }
 
-impl Found {
+impl Unchecked {
     pub fn load(self, plugins: &Plugins) -> Result<Loaded> {
         let Self { document: Document { name, keys }, command } = self;
         Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
@@ -113,7 +113,7 @@ impl Found {
 
     pub fn load_set(self, plugins: &Plugins) -> Result<Loaded> {
         let Self { document: Document { name, keys }, command } = self;
-        let CardSet { scenario, rating } = CardSet::read(keys, Library::new(plugins))?;
+        let RatedSet { scenario, rating } = RatedSet::read(keys, Library::new(plugins))?;
         Ok(Loaded { name, command, scenario, rating: Some(rating) })
     }
 

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::commands::run::Options;
 use super::console::Console;
-use super::flags::{Found, Loaded};
+use super::flags::{Loaded, Unchecked};
 use super::{signals, with_the_way_to_finish};
 use crate::error::{Error, Result};
 use crate::input::Saves;
@@ -20,14 +20,14 @@ use crate::study::run::ClaimedRun;
 use crate::study::{Intent, Monitor, Progress, RunFiles, Stop};
 
 /// How a command reads its source, in two steps.
-pub struct Reader<'a> {
-    pub find: &'a dyn Fn(&str) -> Result<Found>,
-    pub load: &'a dyn Fn(Found) -> Result<Loaded>,
+pub struct SourceReader<'a> {
+    pub find: &'a dyn Fn(&str) -> Result<Unchecked>,
+    pub load: &'a dyn Fn(Unchecked) -> Result<Loaded>,
 }
 
 struct Watch<'a> {
     source: &'a str,
-    reader: Reader<'a>,
+    reader: SourceReader<'a>,
     options: &'a Options,
     console: Console,
     saves: Saves,
@@ -39,7 +39,7 @@ struct Watch<'a> {
     is_up_to_date: bool,
 }
 
-pub fn watch(sources: &[String], reader: Reader, options: &Options) -> Result<u8, Stop> {
+pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Result<u8, Stop> {
     let [source] = sources else {
         return Err(
             Error::new("--watch takes one scenario or sheet").help("watch each in a window of its own")

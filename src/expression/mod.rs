@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 pub use condition::{Comparison, Condition};
 pub use number::{Number, Tested};
-pub use parse::{KEYWORDS, Names, Value};
+pub use parse::{Expression, KEYWORDS, Names};
 pub use tokens::{Token, Tokens, is_name};
 
 /// A fact that an expression reads.

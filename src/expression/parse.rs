@@ -10,7 +10,7 @@ use crate::wording::thousands;
 
 pub const KEYWORDS: [&str; 7] = ["if", "and", "or", "not", "min", "max", "chance"];
 
-pub enum Value<F> {
+pub enum Expression<F> {
     Number(Number<F>),
     Condition(Condition<F>),
 }
@@ -20,7 +20,7 @@ pub trait Names: Sized {
     type Fact: Copy + PartialEq;
 
     /// The error is then pointed at the name.
-    fn meaning(&self, name: &str) -> Result<Value<Self::Fact>>;
+    fn meaning(&self, name: &str) -> Result<Expression<Self::Fact>>;
 
     fn read_number(&self, tokens: &mut Tokens) -> Result<Number<Self::Fact>> {
         Parser { tokens, names: self, depth: 0 }.number(Parser::either)
@@ -32,7 +32,7 @@ pub trait Names: Sized {
 }
 
 /// A value and the bytes that it was written in.
-type Parsed<N> = (Value<<N as Names>::Fact>, Range<usize>);
+type Parsed<N> = (Expression<<N as Names>::Fact>, Range<usize>);
 
 struct Parser<'a, 'text, N> {
     tokens: &'a mut Tokens<'text>,
@@ -59,7 +59,7 @@ impl<N: Names> Parser<'_, '_, N> {
         while self.tokens.take(word) {
             parts.push(self.condition(part)?);
         }
-        Ok((Value::Condition(join(parts)), self.tokens.since(start)))
+        Ok((Expression::Condition(join(parts)), self.tokens.since(start)))
     }
 
     fn negation(&mut self) -> Result<Parsed<N>> {
@@ -68,7 +68,7 @@ impl<N: Names> Parser<'_, '_, N> {
             return self.comparison();
         }
         let inner = self.nested(|parser| parser.condition(Self::negation))?;
-        Ok((Value::Condition(Condition::Not(Box::new(inner))), self.tokens.since(start)))
+        Ok((Expression::Condition(Condition::Not(Box::new(inner))), self.tokens.since(start)))
     }
 
     fn comparison(&mut self) -> Result<Parsed<N>> {
@@ -84,7 +84,7 @@ impl<N: Names> Parser<'_, '_, N> {
                 .error(sign.bytes, "comparisons don't chain")
                 .help("write `a < b and b < c`"));
         }
-        Ok((Value::Condition(compared), self.tokens.since(start)))
+        Ok((Expression::Condition(compared), self.tokens.since(start)))
     }
 
     fn sum(&mut self) -> Result<Parsed<N>> {
@@ -122,14 +122,14 @@ impl<N: Names> Parser<'_, '_, N> {
             "(" => self.nested(Self::either)?.0,
             "chance" => {
                 self.tokens.expect("(", "`(`, as in chance(25)")?;
-                Value::Condition(Condition::Chance(self.nested(|parser| parser.number(Self::either))?))
+                Expression::Condition(Condition::Chance(self.nested(|parser| parser.number(Self::either))?))
             }
             name @ ("min" | "max") => {
                 self.tokens.expect("(", "`(`, as in min(a, b)")?;
                 let left = self.nested(|parser| parser.number(Self::either))?;
                 self.tokens.expect(",", "`,` and a second number")?;
                 let right = self.nested(|parser| parser.number(Self::either))?;
-                Value::Number(
+                Expression::Number(
                     left.combined(if name == "min" { Operation::Min } else { Operation::Max }, right),
                 )
             }
@@ -151,10 +151,10 @@ impl<N: Names> Parser<'_, '_, N> {
         Ok((value, self.tokens.since(token.bytes.start)))
     }
 
-    fn literal(&self, token: &Token) -> Result<Value<N::Fact>> {
+    fn literal(&self, token: &Token) -> Result<Expression<N::Fact>> {
         let digits = token.text.replace('_', "");
         match digits.parse::<i64>() {
-            Ok(value) if value <= limits::LITERAL => Ok(Value::Number(Number::constant(value))),
+            Ok(value) if value <= limits::LITERAL => Ok(Expression::Number(Number::constant(value))),
             _ if digits.bytes().all(|digit| digit.is_ascii_digit()) => Err(self
                 .tokens
                 .error(
@@ -181,8 +181,8 @@ impl<N: Names> Parser<'_, '_, N> {
 
     fn as_number(&self, (value, bytes): Parsed<N>) -> Result<Number<N::Fact>> {
         match value {
-            Value::Number(number) => Ok(number),
-            Value::Condition(_) => Err(self
+            Expression::Number(number) => Ok(number),
+            Expression::Condition(_) => Err(self
                 .tokens
                 .error(bytes, "this is a condition, where a number belongs")
                 .help("put conditions after `if`, and join them with `and` or `or`")),
@@ -191,8 +191,8 @@ impl<N: Names> Parser<'_, '_, N> {
 
     fn as_condition(&self, (value, bytes): Parsed<N>) -> Result<Condition<N::Fact>> {
         match value {
-            Value::Condition(condition) => Ok(condition),
-            Value::Number(_) => Err(self
+            Expression::Condition(condition) => Ok(condition),
+            Expression::Number(_) => Err(self
                 .tokens
                 .error(bytes, "this is a number, where a condition belongs")
                 .help("compare it, as with `> 0`")),
@@ -206,7 +206,7 @@ impl<N: Names> Parser<'_, '_, N> {
                 .error(self.tokens.since(start), "this number could pass 64 bits")
                 .help("use smaller factors"));
         }
-        Ok((Value::Number(number), self.tokens.since(start)))
+        Ok((Expression::Number(number), self.tokens.since(start)))
     }
 
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

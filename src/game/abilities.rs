@@ -37,12 +37,12 @@ pub trait Showable<G: Game>: Sync {
 
 /// What one seat is shown by [`Showable`].
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Position {
+pub struct ShownPosition {
     pub lines: Vec<String>,
     pub cards: Vec<(String, String)>,
 }
 
-impl Position {
+impl ShownPosition {
     pub fn new<G: Game>(
         showable: &dyn Showable<G>,
         setup: &G::Setup,

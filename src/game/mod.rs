@@ -27,7 +27,7 @@ use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
 use crate::error::Error;
-pub use abilities::{Learnable, Open, Position, Searchable, Secrecy, Showable, Training};
+pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, ShownPosition, Training};
 pub use description::{Decision, Description, MOST_DECISIONS};
 pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
 pub use facts::{Digest, FactEntry, Meaning, Readable};

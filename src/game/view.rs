@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use super::{
-    Decision, Game, Learnable, MOST_GROUPS, Mind, Move, MoveValues, Open, Outcome, Position, Readable, Rng,
-    Searchable, Seat, Showable,
+    Decision, Game, Learnable, MOST_GROUPS, Mind, Move, MoveValues, Open, Outcome, Readable, Rng, Searchable,
+    Seat, Showable, ShownPosition,
 };
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
@@ -122,8 +122,8 @@ impl<'a, G: Game> View<'a, G> {
         searchable.redeal(self.setup, self.state, self.seat, rng)
     }
 
-    pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> Position {
-        Position::new(showable, self.setup, self.state, self.seat, names)
+    pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> ShownPosition {
+        ShownPosition::new(showable, self.setup, self.state, self.seat, names)
     }
 
     /// The replay's words for a move of this player.

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::format::{SCREEN_WIDTH, aligned, whole_percent};
-use crate::game::{Narration, Position};
+use crate::game::{Narration, ShownPosition};
 use crate::input::sheet::Entry;
 use crate::playing::News;
 use crate::scenario::{Outline, Scenario};
@@ -43,7 +43,7 @@ pub(super) fn narration(narration: &Narration) -> String {
     }
 }
 
-fn position(Position { lines, cards }: &Position, scenario: &Scenario) -> String {
+fn position(ShownPosition { lines, cards }: &ShownPosition, scenario: &Scenario) -> String {
     let explained = cards.iter().filter_map(|(name, in_words)| {
         let text = match (scenario.rows.get(name).and_then(Entry::own_text), in_words.is_empty()) {
             (Some(own), true) => format!("{own} (It is played without an effect.)"),

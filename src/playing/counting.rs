@@ -180,7 +180,7 @@ impl<G: Game> Host<G> for Counting<'_, G> {
 }
 
 /// The counts over whole games, in the forms that are quickest to add to.
-struct Ledger {
+struct GameCounts {
     tally: Tally,
     by_length: Vec<[u64; 4]>,
     cards: [Vec<CardCounts>; 2],
@@ -216,7 +216,7 @@ impl CardCounts {
     }
 }
 
-impl Ledger {
+impl GameCounts {
     fn new<G: Game>(setup: &G::Setup) -> Self {
         let cards =
             Seat::BOTH.map(|seat| G::dealable(setup, seat).into_iter().map(CardCounts::new).collect());
@@ -260,7 +260,7 @@ with_fast_bit_instructions! {
         mut dealer: Option<&mut dyn Dealer<G>>,
     ) -> Result<Tally> {
         let mut host = Counting::new(typed);
-        let mut ledger = Ledger::new::<G>(&typed.setup);
+        let mut ledger = GameCounts::new::<G>(&typed.setup);
         let mut recorded = host.events.each_ref().map(Counters::all);
         let mut state = typed.start(games.start, &mut host.rng);
         let is_shared = typed.is_learned();

@@ -3,8 +3,8 @@
 use super::TypedMatchup;
 use crate::error::Result;
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Position, Rng, Seat, Secrecy, Showable, View,
-    Watcher,
+    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, Secrecy, Showable, ShownPosition,
+    View, Watcher,
 };
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Net, Weigher};
@@ -12,17 +12,17 @@ use crate::strategy::learned::{Net, Weigher};
 pub trait Guest {
     fn hear(&mut self, news: News);
     /// A position in the question's moves. `None` leaves the game.
-    fn choose(&mut self, question: &Question) -> Option<usize>;
+    fn choose(&mut self, question: &GuestQuestion) -> Option<usize>;
 }
 
 pub enum News {
-    Position(Position),
+    Position(ShownPosition),
     Move(String),
     Narration(Narration),
 }
 
-pub struct Question<'a> {
-    pub position: Position,
+pub struct GuestQuestion<'a> {
+    pub position: ShownPosition,
     /// Two or more.
     pub moves: Vec<String>,
     /// The score that a learned player would expect of each move.
@@ -54,7 +54,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let showable = self.game.showable().ok_or_else(lacking)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
-        guest.hear(News::Position(Position::new(showable, &self.setup, &state, seat, names)));
+        guest.hear(News::Position(ShownPosition::new(showable, &self.setup, &state, seat, names)));
         let seated = self.seated();
         let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };
@@ -76,7 +76,7 @@ impl<G: Game> Hosting<'_, G> {
             scores.sort_by_key(|(choice, _)| moves.iter().position(|it| it == choice));
             scores.into_iter().map(|(_, score)| score).collect()
         };
-        let question = Question {
+        let question = GuestQuestion {
             position: view.position(self.showable, self.names),
             moves: moves.iter().map(|&it| view.tell(it, false, self.names).unwrap_or_default()).collect(),
             weigh: &weigh,

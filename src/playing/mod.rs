@@ -9,5 +9,5 @@ mod transcript;
 pub use counting::{Record, Starter, TypedMatchup};
 pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
 pub use following::Following;
-pub use hosting::{Guest, News, Question};
+pub use hosting::{Guest, GuestQuestion, News};
 pub use transcript::{Told, Transcript};

@@ -37,7 +37,7 @@ pub use lineup::change::Change;
 pub use lineup::{Lineup, ReadyMatchup};
 pub use outline::{Matchup, Outline, Skill, StrategyOutline};
 pub use script::SCRIPT;
-pub use set::{CardSet, Rating};
+pub use set::{RatedSet, Rating};
 pub use settings::is_a_table_of_cards;
 pub use strategies::{DEFAULT_STRATEGY, SEARCH};
 pub use tuning::{Aim, Tuning, in_millionths};

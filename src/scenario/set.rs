@@ -20,7 +20,7 @@ const DEFAULT_GAMES: i64 = 300_000;
 /// They speak of a scenario's own sides.
 pub const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
 
-pub struct CardSet {
+pub struct RatedSet {
     pub scenario: Scenario,
     pub rating: Rating,
 }
@@ -72,7 +72,7 @@ impl Rating {
     }
 }
 
-impl CardSet {
+impl RatedSet {
     pub fn read(keys: Node, library: Library) -> Result<Self> {
         let mut scenario = read_pools(keys, library, DEFAULT_GAMES)?;
         let mut rating = Rating::of(&scenario);

@@ -20,13 +20,13 @@ const DEFAULT_PLAYOUTS: i64 = 200;
 pub const PRACTICE: &str = "practice";
 
 /// A compiled strategy, and its position among the outlines.
-pub type Found<G> = (Arc<CompiledStrategy<G>>, usize);
+pub type NumberedStrategy<G> = (Arc<CompiledStrategy<G>>, usize);
 
 pub struct Strategies<G: Design> {
     game: G,
     in_place: Table,
     /// By name and params.
-    compiled: HashMap<(String, String), Found<G>>,
+    compiled: HashMap<(String, String), NumberedStrategy<G>>,
     pub outlines: IndexSet<StrategyOutline>,
 }
 
@@ -46,7 +46,12 @@ impl<G: Design> Strategies<G> {
         Ok(())
     }
 
-    pub fn find(&mut self, named: &Node, params: Option<&Node>, library: &mut Library) -> Result<Found<G>> {
+    pub fn find(
+        &mut self,
+        named: &Node,
+        params: Option<&Node>,
+        library: &mut Library,
+    ) -> Result<NumberedStrategy<G>> {
         let (game, name) = (self.game, named.name("strategy")?);
         let key = (name.clone(), params.map(Node::to_toml).unwrap_or_default());
         let is_file = self.in_place.get(&name).is_none() && name.to_lowercase().ends_with(".toml");

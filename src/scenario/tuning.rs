@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::sides::each::{CardNames, Each};
+use super::sides::each::{Each, NamesInTable};
 use crate::error::{Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, text};
 
@@ -36,7 +36,7 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn read(scenario: &Fields, card_names: CardNames) -> Result<Self> {
+    pub fn read(scenario: &Fields, card_names: NamesInTable) -> Result<Self> {
         let absent = Node::new_table(Table::default(), scenario.at);
         let fields = Fields::new(scenario.get("tune").unwrap_or(&absent), "[tune]", &KEYS)?;
         let steps =
@@ -90,7 +90,7 @@ fn read_cost(node: &Node, key: &str) -> Result<f64> {
 }
 
 /// `changes` lists them all at one `cost`, or is a table of them with their prices.
-pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNames) -> Result<Vec<PricedChange>> {
+pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> Result<Vec<PricedChange>> {
     let each = Each::read(fields.get("each"), card_names)?;
     let priced: Vec<(&str, &Place, Option<&Node>)> = match (&changes.value, fields.get("cost")) {
         (Value::Table(_), Some(cost)) => {

@@ -10,7 +10,7 @@ use super::replay::check_matchup_number;
 use super::{Runner, Stop};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Seat};
-use crate::playing::{Guest, News, Question};
+use crate::playing::{Guest, GuestQuestion, News};
 use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario};
 use crate::stats::player_of;
 use crate::strategy::learned::Net;
@@ -27,10 +27,10 @@ pub struct Seating {
 pub trait Person {
     fn hear(&mut self, news: News) -> Result<()>;
     /// Puts the question, and then waits as [`Self::reply`] does.
-    fn ask(&mut self, question: &Question) -> Result<Reply>;
-    fn reply(&mut self, question: &Question) -> Result<Reply>;
+    fn ask(&mut self, question: &GuestQuestion) -> Result<Reply>;
+    fn reply(&mut self, question: &GuestQuestion) -> Result<Reply>;
     /// The expert's expected score for each move.
-    fn hear_advice(&mut self, question: &Question, scores: &[f32]) -> Result<()>;
+    fn hear_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()>;
     /// `None` where there was no move to take back.
     fn hear_undone(&mut self, undone: Option<&str>) -> Result<()>;
 }
@@ -110,7 +110,7 @@ struct Sitting<'a, 'b> {
 }
 
 impl Sitting<'_, '_> {
-    fn converse(&mut self, question: &Question) -> Result<Option<usize>, Stop> {
+    fn converse(&mut self, question: &GuestQuestion) -> Result<Option<usize>, Stop> {
         let mut reply = self.person.ask(question)?;
         loop {
             match reply {
@@ -149,7 +149,7 @@ impl Guest for Sitting<'_, '_> {
         }
     }
 
-    fn choose(&mut self, question: &Question) -> Option<usize> {
+    fn choose(&mut self, question: &GuestQuestion) -> Option<usize> {
         self.asked += 1;
         if let Some((position, _)) = self.made.get(self.asked - 1) {
             return Some(*position);

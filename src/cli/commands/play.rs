@@ -10,10 +10,10 @@ use crate::cli::inquiry::PracticeFlag;
 use crate::cli::menu::meant;
 use crate::cli::status;
 use crate::error::{Error, Result};
-use crate::game::Position;
+use crate::game::ShownPosition;
 use crate::input::text;
 use crate::output::{self, play as words};
-use crate::playing::{News, Question};
+use crate::playing::{GuestQuestion, News};
 use crate::scenario::{Document, Plugins, Rating, Scenario};
 use crate::study::play::{Person, Reply, Seating};
 use crate::study::{self, Runner, Stop};
@@ -48,7 +48,7 @@ pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let runner = &mut Runner::new(Some(1), &console)?;
     runner.use_players_from(&loaded.default_folder());
     let terminal =
-        &mut Terminal { console: &console, scenario: &loaded.scenario, position: Position::default() };
+        &mut Terminal { console: &console, scenario: &loaded.scenario, position: ShownPosition::default() };
     let ending = study::play::play(&loaded.scenario, seating, arguments.practice.games, terminal, runner)?;
     let ending =
         ending.map(|(outcome, length)| output::replay::ending(outline, seating.matchup, outcome, length));
@@ -95,7 +95,7 @@ struct Terminal<'a> {
     console: &'a Console,
     scenario: &'a Scenario,
     /// As it was last shown.
-    position: Position,
+    position: ShownPosition,
 }
 
 impl Terminal<'_> {
@@ -121,7 +121,7 @@ impl Person for Terminal<'_> {
         Ok(())
     }
 
-    fn ask(&mut self, question: &Question) -> Result<Reply> {
+    fn ask(&mut self, question: &GuestQuestion) -> Result<Reply> {
         if self.position != question.position {
             self.hear(News::Position(question.position.clone()))?;
         }
@@ -129,7 +129,7 @@ impl Person for Terminal<'_> {
         self.reply(question)
     }
 
-    fn reply(&mut self, question: &Question) -> Result<Reply> {
+    fn reply(&mut self, question: &GuestQuestion) -> Result<Reply> {
         while let Some(typed) = self.read_line()? {
             match text::plain(&typed).as_str() {
                 "?" => return Ok(Reply::Advice),
@@ -147,12 +147,12 @@ impl Person for Terminal<'_> {
         Ok(Reply::Quit)
     }
 
-    fn hear_advice(&mut self, question: &Question, scores: &[f32]) -> Result<()> {
+    fn hear_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()> {
         self.console.say(|| words::advice(&question.moves, scores))
     }
 
     fn hear_undone(&mut self, undone: Option<&str>) -> Result<()> {
-        self.position = Position::default();
+        self.position = ShownPosition::default();
         self.console.say(|| words::undone(undone))
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::run::{self, Options};
-use crate::cli::watch::Reader;
+use crate::cli::watch::SourceReader;
 use crate::error::Result;
 use crate::scenario::Plugins;
 use crate::study::Stop;
@@ -19,7 +19,9 @@ pub struct Arguments {
 
 pub fn rate(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let Arguments { sources, options } = arguments;
-    let reader =
-        Reader { find: &|source| options.overrides.find_set(source), load: &|found| found.load_set(plugins) };
+    let reader = SourceReader {
+        find: &|source| options.overrides.find_set(source),
+        load: &|found| found.load_set(plugins),
+    };
     run::read_and_play(sources, reader, options, plugins)
 }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::cli::console::Console;
 use crate::cli::flags::{FailOn, Loaded, Overrides, Threads};
-use crate::cli::watch::{Reader, watch};
+use crate::cli::watch::{SourceReader, watch};
 use crate::cli::{say, signals, status};
 use crate::error::{Error, Result};
 use crate::input::text;
@@ -65,13 +65,13 @@ pub struct Options {
 pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let Arguments { sources, options } = arguments;
     let reader =
-        Reader { find: &|source| options.overrides.find(source), load: &|found| found.load(plugins) };
+        SourceReader { find: &|source| options.overrides.find(source), load: &|found| found.load(plugins) };
     read_and_play(sources, reader, options, plugins)
 }
 
 pub fn read_and_play(
     sources: &[String],
-    reader: Reader,
+    reader: SourceReader,
     options: &Options,
     plugins: &Plugins,
 ) -> Result<u8, Stop> {

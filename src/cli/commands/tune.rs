@@ -60,10 +60,10 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
                 found.document.give_params_to_the_best_list()?;
             }
             let loaded =
-                if deals { found.load_set(plugins)? } else { overrides.load_found(found, plugins)? };
+                if deals { found.load_set(plugins)? } else { overrides.load_unchecked(found, plugins)? };
             tune_a_set(arguments, &loaded, None)
         }
-        Some(found) => Ok(tune_a_side(arguments, &overrides.load_found(found, plugins)?)?),
+        Some(found) => Ok(tune_a_side(arguments, &overrides.load_unchecked(found, plugins)?)?),
         None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
     }
 }

@@ -4,7 +4,7 @@ use super::Design;
 
 /// Players may choose a side's cards themselves. `pool` is a side that holds every card on offer.
 pub trait Buildable<G: Design>: Sync {
-    fn parts(&self, rules: &G::Rules, pool: &G::Side) -> Vec<Part>;
+    fn parts(&self, rules: &G::Rules, pool: &G::Side) -> Vec<BuildPart>;
     /// The pool with only these cards: for each part, a position in its `offers` for each copy.
     fn built(&self, pool: &G::Side, chosen: &[Vec<usize>]) -> G::Side;
 
@@ -16,7 +16,7 @@ pub trait Buildable<G: Design>: Sync {
 
 /// One list that a player fills, such as a team, a hand or a deck.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Part {
+pub struct BuildPart {
     /// In `meta.csv`.
     pub column: &'static str,
     /// The side key that lists such cards by name.

@@ -12,10 +12,10 @@ pub struct Rule<R> {
     pub rulings: &'static [&'static str],
     /// Else it is listed among the rules in force only where a scenario gives it.
     pub is_always_listed: bool,
-    form: Form<R>,
+    form: RuleForm<R>,
 }
 
-enum Form<R> {
+enum RuleForm<R> {
     Whole {
         low: i64,
         high: i64,
@@ -47,7 +47,7 @@ impl<R> Rule<R> {
             key,
             rulings: &[],
             is_always_listed: true,
-            form: Form::Whole { low: *allowed.start(), high: *allowed.end(), get, set },
+            form: RuleForm::Whole { low: *allowed.start(), high: *allowed.end(), get, set },
         }
     }
 
@@ -58,7 +58,7 @@ impl<R> Rule<R> {
         get: fn(&R) -> usize,
         set: fn(&mut R, usize),
     ) -> Self {
-        Self { key, rulings: words, is_always_listed: true, form: Form::Words { words, get, set } }
+        Self { key, rulings: words, is_always_listed: true, form: RuleForm::Words { words, get, set } }
     }
 
     pub const fn other(
@@ -66,7 +66,7 @@ impl<R> Rule<R> {
         show: fn(&R) -> String,
         read: fn(&mut R, &Node, &str) -> Result<()>,
     ) -> Self {
-        Self { key, rulings: &[], is_always_listed: true, form: Form::Other { show, read } }
+        Self { key, rulings: &[], is_always_listed: true, form: RuleForm::Other { show, read } }
     }
 
     /// Makes it a ruling, with the values that are worth a try.
@@ -81,12 +81,12 @@ impl<R> Rule<R> {
 
     pub fn read(&self, rules: &mut R, node: &Node) -> Result<()> {
         match self.form {
-            Form::Whole { low, high, set, .. } => set(rules, node.whole(self.key, low..=high)?),
-            Form::Words { words, set, .. } => {
+            RuleForm::Whole { low, high, set, .. } => set(rules, node.whole(self.key, low..=high)?),
+            RuleForm::Words { words, set, .. } => {
                 let choices: Vec<_> = words.iter().copied().zip(0..).collect();
                 set(rules, node.choice(self.key, &choices)?);
             }
-            Form::Other { read, .. } => read(rules, node, self.key)?,
+            RuleForm::Other { read, .. } => read(rules, node, self.key)?,
         }
         Ok(())
     }
@@ -94,9 +94,9 @@ impl<R> Rule<R> {
     /// Its value in force.
     pub fn show(&self, rules: &R) -> String {
         match self.form {
-            Form::Whole { get, .. } => get(rules).to_string(),
-            Form::Words { words, get, .. } => words[get(rules)].to_owned(),
-            Form::Other { show, .. } => show(rules),
+            RuleForm::Whole { get, .. } => get(rules).to_string(),
+            RuleForm::Words { words, get, .. } => words[get(rules)].to_owned(),
+            RuleForm::Other { show, .. } => show(rules),
         }
     }
 }

@@ -239,7 +239,7 @@ impl Game for Script {
     }
 
     fn showable(self) -> Option<&'static dyn Showable<Self>> {
-        Some(&narration::Table)
+        Some(&narration::AtTheTable)
     }
 
     fn learnable(self) -> Option<impl Learnable<Self>> {

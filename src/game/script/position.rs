@@ -11,7 +11,7 @@ pub struct Position {
     pub numbers: Vec<i32>,
     /// Positions in `cards`, the top first.
     pub piles: Vec<Vec<usize>>,
-    pub cards: Vec<Card>,
+    pub cards: Vec<CardCopy>,
     /// Card by card.
     marks: Vec<i32>,
     /// Each seat's real choices in this turn.
@@ -20,7 +20,7 @@ pub struct Position {
 
 /// One copy.
 #[derive(Clone, Copy)]
-pub struct Card {
+pub struct CardCopy {
     /// A position in the catalogue.
     pub printed: u16,
     pub pile: Option<usize>,
@@ -49,7 +49,7 @@ impl Position {
         for (printed, pile) in setup.opening_cards(decks) {
             piles[pile].push(cards.len());
             let [is_known, was_gained, was_chosen] = [[false; 2]; 3];
-            cards.push(Card {
+            cards.push(CardCopy {
                 printed,
                 pile: Some(pile),
                 first_pile: pile,

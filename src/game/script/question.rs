@@ -11,11 +11,11 @@ pub struct Question {
     pub about: Option<usize>,
     pub legal: WideMoves,
     /// The moves after the words.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<OfferedMove>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Offer {
+pub enum OfferedMove {
     Word(usize),
     Number(i32),
     /// It stands for its equals too.
@@ -27,11 +27,11 @@ pub enum Offer {
 pub const MOST_OFFERS: usize = WideMoves::ALL - WideMoves::WORDS;
 
 impl Question {
-    /// `None` where they come to too many moves. `options` has no [`Offer::Unseen`].
+    /// `None` where they come to too many moves. `options` has no [`OfferedMove::Unseen`].
     pub fn put(
         &mut self,
         (seat, decision): (Seat, usize),
-        options: &[Offer],
+        options: &[OfferedMove],
         about: Option<usize>,
         position: &Position,
     ) -> Option<()> {
@@ -40,11 +40,13 @@ impl Question {
         self.offers.clear();
         for &option in options {
             let offer = match option {
-                Offer::Word(word) => {
+                OfferedMove::Word(word) => {
                     self.legal |= WideMoves::only(Move::word(word));
                     continue;
                 }
-                Offer::Card(card) => hiding_place(position, seat, card).map_or(option, Offer::Unseen),
+                OfferedMove::Card(card) => {
+                    hiding_place(position, seat, card).map_or(option, OfferedMove::Unseen)
+                }
                 _ => option,
             };
             if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, position)) {
@@ -56,9 +58,9 @@ impl Question {
         Some(())
     }
 
-    pub fn offer(&self, choice: Move) -> Offer {
+    pub fn offer(&self, choice: Move) -> OfferedMove {
         let after_the_words = choice.number().checked_sub(WideMoves::WORDS);
-        after_the_words.map_or(Offer::Word(choice.number()), |place| self.offers[place])
+        after_the_words.map_or(OfferedMove::Word(choice.number()), |place| self.offers[place])
     }
 }
 
@@ -67,8 +69,8 @@ pub fn hiding_place(position: &Position, seat: Seat, card: usize) -> Option<usiz
     position.cards[card].pile.filter(|_| !position.knows(seat, card))
 }
 
-fn are_one_move(one: Offer, other: Offer, position: &Position) -> bool {
-    let (Offer::Card(one), Offer::Card(other)) = (one, other) else { return one == other };
+fn are_one_move(one: OfferedMove, other: OfferedMove, position: &Position) -> bool {
+    let (OfferedMove::Card(one), OfferedMove::Card(other)) = (one, other) else { return one == other };
     let [first, second] = [one, other].map(|card| &position.cards[card]);
     (first.printed, first.pile) == (second.printed, second.pile)
         && position.marks(one) == position.marks(other)

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use super::grid::Tab;
 use super::header::{has_numbers, headers_in};
 use super::notes::Notes;
-use super::schema::{NAME, Reading, Schema};
+use super::schema::{NAME, ReadRow, Schema};
 use super::sections::{self, Section};
 use super::summary_rows::{self, Likeness};
-use super::{Check, Entry, HIDDEN, Sheet};
+use super::{CardCheck, Entry, HIDDEN, Sheet};
 use crate::error::{Error, Errors, Place, Result};
 use crate::input::{Node, Table, Value, text};
 
@@ -23,15 +23,15 @@ struct ReadCard {
     is_hidden: bool,
 }
 
-struct Reader {
+struct CardReader {
     schema: &'static Schema,
-    check: Check,
+    check: CardCheck,
     cards: Vec<ReadCard>,
     notes: Notes,
     errors: Errors,
 }
 
-pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Check) -> Result<Sheet> {
+pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
     let mut sections: Vec<Vec<Section>> = tabs.iter_mut().map(|tab| sections::take(tab, schema)).collect();
     sections.iter_mut().for_each(|sections| sections.retain(|section| !section.entries.is_empty()));
     let in_view =
@@ -42,7 +42,7 @@ pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Chec
     let defined: HashSet<String> =
         telling.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
 
-    let mut reader = Reader::new(schema, check);
+    let mut reader = CardReader::new(schema, check);
     for (tab, sections) in tabs.iter().zip(sections) {
         if tab.is_hidden && !nothing_in_view {
             reader.hidden_tab(tab, sections);
@@ -63,8 +63,8 @@ pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Chec
     reader.finish(file)
 }
 
-impl Reader {
-    fn new(schema: &'static Schema, check: Check) -> Self {
+impl CardReader {
+    fn new(schema: &'static Schema, check: CardCheck) -> Self {
         Self { schema, check, cards: Vec::new(), notes: Notes::default(), errors: Errors::default() }
     }
 
@@ -128,7 +128,7 @@ impl Reader {
     fn keep_hidden(&mut self, entry: Entry) {
         let mut errors = Errors::default();
         let reading = (self.schema.read)(&entry, &mut errors);
-        if let (Ok(name), Reading::Card(table, keys), true) = (entry.name(), reading, errors.is_empty()) {
+        if let (Ok(name), ReadRow::Card(table, keys), true) = (entry.name(), reading, errors.is_empty()) {
             let (card, mut alone) =
                 (ReadCard { name, table, keys, entry, is_hidden: true }, Table::default());
             alone.set(&[table, &card.name], card.node());
@@ -155,7 +155,7 @@ impl Reader {
             return self.notes.headings.push(label);
         }
         let mut errors = Errors::default();
-        let Reading::Card(table, keys) = (self.schema.read)(&entry, &mut errors) else {
+        let ReadRow::Card(table, keys) = (self.schema.read)(&entry, &mut errors) else {
             return self.notes.left_out.extend((!label.is_empty()).then_some(label));
         };
         if likeness == Likeness::Summary || likeness == Likeness::InName && !errors.is_empty() {

@@ -26,7 +26,7 @@ pub use entry::{Entry, as_number};
 use grid::Tab;
 pub use notes::Unread;
 pub use rewrite::{Changes, rewritten};
-pub use schema::{Column, Reading, Role, Schema};
+pub use schema::{Column, ReadRow, Role, Schema};
 
 const EXTENSIONS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods"];
 /// The key of a card that plays only where it is named.
@@ -42,14 +42,14 @@ pub struct Sheet {
 }
 
 /// A game's own check of some tables of cards.
-pub type Check = fn(&Table) -> Result<()>;
+pub type CardCheck = fn(&Table) -> Result<()>;
 
 pub fn is_sheet(path: &Path) -> bool {
     path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// `check` only adds to the errors of a sheet that has some, since a scenario may yet mend a card's keys.
-pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: Check) -> Result<Sheet> {
+pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
     let tabs = tabs(file, bytes, &[schema])?;
     let sheet = cards::read(file, tabs, schema, check);
     if workbook::is_workbook(bytes) || !text::is_windows_1252(bytes) {

@@ -33,10 +33,10 @@ pub struct Schema {
     /// The scenario of `run SHEET`, without its `game` and `cards`.
     pub ranking: &'static str,
     /// Adds a row's faults to the errors, and gives what could be read in spite of them.
-    pub read: fn(&Entry, &mut Errors) -> Reading,
+    pub read: fn(&Entry, &mut Errors) -> ReadRow,
 }
 
-pub enum Reading {
+pub enum ReadRow {
     /// The table that the card belongs in, and its keys.
     Card(&'static str, Table),
     /// The row itself says that it is not in play.

@@ -4,28 +4,28 @@ use indexmap::IndexSet;
 use maud::{Markup, PreEscaped, html};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Content {
+pub enum ColumnKind {
     Text,
     Number,
     /// One of a few words, which a menu filters by.
     Choice,
 }
 
-pub struct Column {
+pub struct TableColumn {
     pub heading: &'static str,
-    pub content: Content,
+    pub kind: ColumnKind,
     /// A phone leaves it out.
     pub is_minor: bool,
 }
 
 #[derive(Default)]
-pub struct Cell {
+pub struct TableCell {
     /// What it is sorted and filtered by; empty for a blank.
     pub value: String,
     pub shown: Markup,
 }
 
-impl Cell {
+impl TableCell {
     pub fn text(text: &str) -> Self {
         Self { value: text.to_owned(), shown: html! { (text) } }
     }
@@ -37,9 +37,9 @@ impl Cell {
 }
 
 /// A page can have one. A column that is all blank is left out.
-pub fn table<const N: usize>(columns: &[Column; N], rows: &[[Cell; N]]) -> Markup {
+pub fn table<const N: usize>(columns: &[TableColumn; N], rows: &[[TableCell; N]]) -> Markup {
     let filled: Vec<usize> = (0..N).filter(|&it| rows.iter().any(|row| !row[it].value.is_empty())).collect();
-    let menus = filled.iter().enumerate().filter(|(_, it)| columns[**it].content == Content::Choice);
+    let menus = filled.iter().enumerate().filter(|(_, it)| columns[**it].kind == ColumnKind::Choice);
     let menus = menus.map(|(position, &it)| {
         let choices: IndexSet<&str> = rows.iter().map(|row| row[it].value.as_str()).collect();
         (position, columns[it].heading, choices)
@@ -57,13 +57,13 @@ pub fn table<const N: usize>(columns: &[Column; N], rows: &[[Cell; N]]) -> Marku
         table {
             thead { tr {
                 @for column in filled.iter().map(|&it| &columns[it]) {
-                    th.minor[column.is_minor].number[column.content == Content::Number] { button { (column.heading) } }
+                    th.minor[column.is_minor].number[column.kind == ColumnKind::Number] { button { (column.heading) } }
                 }
             } }
             tbody {
                 @for row in rows { tr {
                     @for (column, cell) in filled.iter().map(|&it| (&columns[it], &row[it])) {
-                        td.minor[column.is_minor].number[column.content == Content::Number] data-value=(cell.value) {
+                        td.minor[column.is_minor].number[column.kind == ColumnKind::Number] data-value=(cell.value) {
                             (cell.shown)
                         }
                     }

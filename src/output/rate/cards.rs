@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::headline::{evenness, how_far_off};
 use crate::game::set::PoolCard;
 use crate::output::answer::chart::series_of;
-use crate::output::answer::sortable::{self, Cell, Column, Content};
+use crate::output::answer::sortable::{self, ColumnKind, TableCell, TableColumn};
 use crate::output::answer::{rest_in, section};
 use crate::output::format::{capitalised, points, whole_percent};
 use crate::results::rated::{Rated, RatedCard};
@@ -62,36 +62,36 @@ pub fn in_other_styles(card: &RatedCard) -> &'static str {
 }
 
 pub fn table(rated: &Rated) -> Markup {
-    let column = |heading, content, is_minor| Column { heading, content, is_minor };
+    let column = |heading, kind, is_minor| TableColumn { heading, kind, is_minor };
     let columns = [
-        column("card", Content::Text, false),
-        column("set", Content::Choice, true),
-        column("pool", Content::Choice, true),
-        column("type", Content::Choice, true),
-        column("edge", Content::Number, false),
-        column("verdict", Content::Choice, false),
-        column("other styles", Content::Text, true),
-        column("worth", Content::Number, true),
-        column("played", Content::Number, true),
-        column("cost", Content::Number, true),
-        column("fair", Content::Number, true),
+        column("card", ColumnKind::Text, false),
+        column("set", ColumnKind::Choice, true),
+        column("pool", ColumnKind::Choice, true),
+        column("type", ColumnKind::Choice, true),
+        column("edge", ColumnKind::Number, false),
+        column("verdict", ColumnKind::Choice, false),
+        column("other styles", ColumnKind::Text, true),
+        column("worth", ColumnKind::Number, true),
+        column("played", ColumnKind::Number, true),
+        column("cost", ColumnKind::Number, true),
+        column("fair", ColumnKind::Number, true),
     ];
     let has_new_cards = rated.has_new_cards();
     let row = |it @ RatedCard { pool, card, noun, worth, fair }: RatedCard| {
         let shown = html! { b { (name(card)) } small.in-brief { (pool.name) " " (noun) } (text(card)) };
         let age = if card.is_new { "new" } else { "old" };
         [
-            Cell { value: card.name.clone(), shown },
-            Cell::text(if has_new_cards { age } else { "" }),
-            Cell::text(&shortened(&pool.name, 16)),
-            Cell::text(noun),
-            Cell::number(worth.edge().map(|edge| edge.value), points),
-            Cell::text(worth.verdict().name()),
-            Cell::text(in_other_styles(&it)),
-            Cell::number(worth.worth.map(|worth| worth.value), points),
-            Cell::number(worth.play_rate, whole_percent),
-            Cell::number(card.cost, |cost| cost.to_string()),
-            Cell::number(fair.map(|fair| fair.cost), |cost| format!("{cost:.1}")),
+            TableCell { value: card.name.clone(), shown },
+            TableCell::text(if has_new_cards { age } else { "" }),
+            TableCell::text(&shortened(&pool.name, 16)),
+            TableCell::text(noun),
+            TableCell::number(worth.edge().map(|edge| edge.value), points),
+            TableCell::text(worth.verdict().name()),
+            TableCell::text(in_other_styles(&it)),
+            TableCell::number(worth.worth.map(|worth| worth.value), points),
+            TableCell::number(worth.play_rate, whole_percent),
+            TableCell::number(card.cost, |cost| cost.to_string()),
+            TableCell::number(fair.map(|fair| fair.cost), |cost| format!("{cost:.1}")),
         ]
     };
     let rows: Vec<_> = rated.worst_first().into_iter().take(MOST_ROWS).map(row).collect();

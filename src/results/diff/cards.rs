@@ -39,7 +39,7 @@ pub struct Judged<'a> {
 }
 
 /// A pool, a card, and how it stands there.
-type Row<'a> = (&'a str, &'a str, Judged<'a>);
+type DiffRow<'a> = (&'a str, &'a str, Judged<'a>);
 
 impl MovedCard<'_> {
     /// The edges' intervals hold for all cards together, and so does this.
@@ -78,7 +78,7 @@ impl<'a> MovedCards<'a> {
         Self { is_built: true, ..Self::of_rows(rows, edits) }
     }
 
-    fn of_rows([old, new]: [Vec<Row<'a>>; 2], edits: &Edits) -> Self {
+    fn of_rows([old, new]: [Vec<DiffRow<'a>>; 2], edits: &Edits) -> Self {
         let mut rows = IndexMap::new();
         for (of_a_result, is_new) in [(new, true), (old, false)] {
             for (pool, name, judged) in of_a_result {

@@ -2,7 +2,7 @@
 
 use super::{BuildPool, Building, USUAL_GAMES};
 use crate::error::{Place, Result};
-use crate::game::builds::{Offer, Part};
+use crate::game::builds::{BuildPart, Offer};
 use crate::input::{Node, Table, Value, limits};
 use crate::scenario::set::{OF_SIDES, usual_keys};
 use crate::scenario::sides::builds::PriceList;
@@ -65,7 +65,7 @@ impl<'a> Buyer<'a> {
         let offers = prices.steps.into_iter();
         let offers =
             offers.map(|it| Offer { name: it.change, copies, cost: Some(it.cost), is_hampered: false });
-        let part = Part { column: "build", key: "change", size, offers: offers.collect(), caveat: None };
+        let part = BuildPart { column: "build", key: "change", size, offers: offers.collect(), caveat: None };
         let pools = SEATS.map(|name| BuildPool::new(name, vec![part.clone()], Some(prices.budget), true));
         let building = Building::new(&scenario, lineup, pools, changes)?;
         Ok((scenario, building))

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::lineup::built::Chosen;
+use super::lineup::built::ChosenCards;
 use super::set::{read_costs, read_pools};
 use super::{Change, Library, Lineup, Matchup, Outline, ReadyMatchup, Scenario, game_of, tuning};
 use crate::error::Result;
-use crate::game::builds::Part;
+use crate::game::builds::BuildPart;
 use crate::input::{Fields, Node, Table, Value, limits};
 use crate::playing::Starter;
 use crate::wording::listed;
@@ -168,7 +168,7 @@ impl Building {
         Ok(ReadyMatchup { lineup, seed, ..self.ready.clone() })
     }
 
-    fn chosen(&self, builds: [&[usize]; 2]) -> Chosen {
+    fn chosen(&self, builds: [&[usize]; 2]) -> ChosenCards {
         let chosen = |pool: usize, build| self.pools[pool].by_part(build, |card| card.position);
         [chosen(0, builds[0]), chosen(self.rival(0), builds[1])]
     }
@@ -216,7 +216,7 @@ impl Building {
     }
 }
 
-fn check_costs(parts: &[Vec<Part>; 2], budget: Option<&Node>, scenario: &mut Scenario) -> Result<()> {
+fn check_costs(parts: &[Vec<BuildPart>; 2], budget: Option<&Node>, scenario: &mut Scenario) -> Result<()> {
     let offers = || parts.iter().flatten().flat_map(|part| &part.offers);
     let free: IndexSet<&String> = offers().filter(|it| it.cost.is_none()).map(|it| &it.name).collect();
     let note = match (budget, offers().any(|offer| offer.cost.is_some())) {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::game::Rng;
-use crate::game::builds::{Offer, Part};
+use crate::game::builds::{BuildPart, Offer};
 use crate::scenario::in_millionths;
 use crate::stats::SortByFigure;
 
@@ -17,7 +17,7 @@ const BLIND_DRAWS: usize = 8;
 pub struct BuildPool {
     pub name: String,
     /// Their offers have moved to `cards`.
-    pub parts: Vec<Part>,
+    pub parts: Vec<BuildPart>,
     /// Part by part.
     pub cards: Vec<BuildCard>,
     /// Those of an expansion, rising.
@@ -69,10 +69,10 @@ impl Wish<'_> {
 }
 
 impl BuildPool {
-    pub fn new(name: &str, mut parts: Vec<Part>, budget: Option<f64>, is_bought: bool) -> Self {
+    pub fn new(name: &str, mut parts: Vec<BuildPart>, budget: Option<f64>, is_bought: bool) -> Self {
         let exact = |cost: f64| (in_millionths(cost.abs()) as f64).copysign(cost);
         let mut by_name: IndexMap<(usize, String), BuildCard> = IndexMap::new();
-        for (part, Part { offers, size, .. }) in parts.iter_mut().enumerate() {
+        for (part, BuildPart { offers, size, .. }) in parts.iter_mut().enumerate() {
             let offers = std::mem::take(offers);
             *size = offers.iter().map(|offer| offer.copies as usize).sum::<usize>().min(*size);
             for (position, offer) in

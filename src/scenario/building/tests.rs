@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{Build, BuildPool, Wish};
 use crate::game::Rng;
-use crate::game::builds::{Offer, Part};
+use crate::game::builds::{BuildPart, Offer};
 
 /// A small pool by lot, and its builds by trying every count of every card.
 fn pool_and_builds(rng: &mut Rng, is_bought: bool) -> (BuildPool, BTreeSet<Build>) {
@@ -13,7 +13,7 @@ fn pool_and_builds(rng: &mut Rng, is_bought: bool) -> (BuildPool, BTreeSet<Build
             cost: Some(f64::from(2 + rng.below(5)) / 10.0),
             ..Offer::default()
         };
-        Part { size: size as usize, offers: (0..3).map(offer).collect(), ..Part::default() }
+        BuildPart { size: size as usize, offers: (0..3).map(offer).collect(), ..BuildPart::default() }
     };
     let parts = if is_bought { vec![part(50)] } else { vec![part(2), part(3)] };
     let offers: Vec<Offer> = parts.iter().flat_map(|part| part.offers.clone()).collect();

@@ -6,27 +6,27 @@ use super::learners::{Courses, PointSides};
 use super::{ReadySide, TypedLineup};
 use crate::error::Result;
 use crate::game::Design;
-use crate::game::builds::Part;
+use crate::game::builds::BuildPart;
 use crate::scenario::{Lineup, Outline};
 use crate::strategy::learned::Edition;
 
 /// By seat, as [`Buildable::built`](crate::game::builds::Buildable::built) takes them.
-pub type Chosen = [Vec<Vec<usize>>; 2];
+pub type ChosenCards = [Vec<Vec<usize>>; 2];
 
 /// Only for a game that is [`Buildable`](crate::game::builds::Buildable).
 pub trait OfPools {
-    fn parts(&self, side: usize) -> Vec<Part>;
+    fn parts(&self, side: usize) -> Vec<BuildPart>;
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
     /// It keeps the learned players.
-    fn built(&self, chosen: Chosen) -> Arc<dyn Lineup>;
+    fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup>;
     /// Some learned player sits at the pools, and none is an exploiter, whose course is bound to its opponent.
     fn is_for_experts(&self) -> bool;
     /// The same pools, with experts who practise these matchups in place of dealt games.
-    fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>>;
+    fn practising_on(&self, outline: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
 }
 
 impl<G: Design> OfPools for TypedLineup<G> {
-    fn parts(&self, side: usize) -> Vec<Part> {
+    fn parts(&self, side: usize) -> Vec<BuildPart> {
         self.game.buildable().map_or(Vec::new(), |it| it.parts(&self.rules, &self.ready_sides[side].side))
     }
 
@@ -34,7 +34,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
         self.game.buildable().map_or(Vec::new(), |it| it.inherited_keys(&self.ready_sides[side].side))
     }
 
-    fn built(&self, chosen: Chosen) -> Arc<dyn Lineup> {
+    fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup> {
         self.with(self.built_sides(chosen).collect(), self.learners.clone())
     }
 
@@ -43,7 +43,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
         learned().next().is_some() && learned().all(|it| !it.exploits)
     }
 
-    fn practising_on(&self, outline: &Outline, matchups: Vec<Chosen>) -> Result<Arc<dyn Lineup>> {
+    fn practising_on(&self, outline: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>> {
         let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|at| [2 * at, 2 * at + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
         let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &sides };
@@ -58,7 +58,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
 }
 
 impl<G: Design> TypedLineup<G> {
-    fn built_sides(&self, chosen: Chosen) -> impl Iterator<Item = Arc<ReadySide<G>>> {
+    fn built_sides(&self, chosen: ChosenCards) -> impl Iterator<Item = Arc<ReadySide<G>>> {
         let buildable = self.game.buildable().expect("the pools have parts");
         self.ready_sides.iter().zip(chosen).map(move |(pool, chosen)| {
             let side = buildable.built(&pool.side, &chosen);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::each::CardNames;
+use super::each::NamesInTable;
 use crate::error::Result;
 use crate::game::Rng;
 use crate::input::{Fields, Node, limits};
@@ -12,14 +12,14 @@ use crate::wording::with_repeats_counted;
 const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
 const USUAL_TRIES: i64 = 40;
 
-pub struct Build {
+pub struct BoughtSide {
     /// `2 × psyche +7 & warfare +5`.
     pub name: String,
     pub changes: Vec<Node>,
 }
 
 pub struct Builds {
-    pub taken: Vec<Build>,
+    pub taken: Vec<BoughtSide>,
     /// How many there are to take from.
     pub count: f64,
 }
@@ -32,7 +32,7 @@ pub struct PriceList {
 }
 
 impl PriceList {
-    pub fn read(buy: &Node, card_names: CardNames) -> Result<Self> {
+    pub fn read(buy: &Node, card_names: NamesInTable) -> Result<Self> {
         let fields = Fields::new(buy, "`buy`", &KEYS)?;
         let mut steps =
             tuning::read_steps(&fields, fields.required("changes", "[\"psyche +7\"]")?, card_names)?;
@@ -50,7 +50,7 @@ impl PriceList {
 
 impl Builds {
     /// Where there are more than `tries`, each has the same chance of being taken.
-    pub fn read(buy: &Node, card_names: CardNames, seed: u64) -> Result<Self> {
+    pub fn read(buy: &Node, card_names: NamesInTable, seed: u64) -> Result<Self> {
         let PriceList { steps, budget, tries } = PriceList::read(buy, card_names)?;
         let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
         let shop = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
@@ -66,10 +66,10 @@ impl Builds {
     }
 }
 
-fn build(basket: &[usize], steps: &[PricedChange]) -> Build {
+fn build(basket: &[usize], steps: &[PricedChange]) -> BoughtSide {
     let changes = basket.iter().map(|&step| Node::new_text(&steps[step].change, &steps[step].at));
     let bought: Vec<&str> = basket.iter().map(|&step| steps[step].change.as_str()).collect();
-    Build { name: with_repeats_counted(&bought).join(" & "), changes: changes.collect() }
+    BoughtSide { name: with_repeats_counted(&bought).join(" & "), changes: changes.collect() }
 }
 
 /// Numbers the baskets, so that a sample needs no list of them all.

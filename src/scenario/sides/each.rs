@@ -74,10 +74,10 @@ pub struct Each {
 }
 
 /// The names of all cards in a table such as `combatants`; `None` for any other word.
-pub type CardNames<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+pub type NamesInTable<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
 
 impl Each {
-    pub fn read(each: Option<&Node>, card_names: CardNames) -> Result<Self> {
+    pub fn read(each: Option<&Node>, card_names: NamesInTable) -> Result<Self> {
         let mut read = Self::default();
         let Some(each) = each else { return Ok(read) };
         for (name, _, node) in each.table("each")?.entries() {

@@ -9,7 +9,7 @@ use crate::error::{Origin, Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text, toml_key};
 use crate::wording::{listed, suggestion, thousands};
 use builds::Builds;
-use each::{CardNames, Each, Filling};
+use each::{Each, Filling, NamesInTable};
 
 pub const SHARED_KEYS: [&str; 7] = ["strategy", "params", "mistakes", "like", "change", "each", "buy"];
 const BUILD: &str = "{build}";
@@ -57,7 +57,7 @@ impl Family<'_> {
 pub fn families<'a>(
     scenario: &Fields<'a>,
     game_keys: &[&str],
-    card_names: CardNames,
+    card_names: NamesInTable,
     seed: u64,
 ) -> Result<Vec<Family<'a>>> {
     let sides =

@@ -22,7 +22,7 @@ pub fn narrowed(close: f32, expected: f32) -> f32 {
 pub struct Weigher {
     position: Senses,
     of_move: Senses,
-    parts: Parts,
+    parts: PartSums,
     costly: Box<MoveValues>,
     /// Each legal move of the latest question, with its expected score.
     scores: Vec<(Move, f32)>,
@@ -30,7 +30,7 @@ pub struct Weigher {
 
 /// What recurring parts add to the hidden units, by their keys and the network's age. It only saves time.
 #[derive(Default)]
-struct Parts {
+struct PartSums {
     known: Vec<(Row, [u64; 4])>,
     senses: Senses,
 }
@@ -38,7 +38,7 @@ struct Parts {
 /// One position or move on its way into the network.
 struct ForwardPass<'a> {
     net: &'a Net,
-    parts: &'a mut Parts,
+    parts: &'a mut PartSums,
     units: Row,
     /// What has yet to be added to those.
     senses: &'a mut Senses,
@@ -51,7 +51,7 @@ impl Mind for ForwardPass<'_> {
 
     #[inline(always)]
     fn recognise(&mut self, [first, second, third]: [u64; 3], sense: impl FnOnce(&mut Senses)) {
-        let Parts { known, senses } = self.parts;
+        let PartSums { known, senses } = self.parts;
         if known.is_empty() {
             known.resize(PARTS_REMEMBERED, (Row::default(), [u64::MAX; 4]));
         }

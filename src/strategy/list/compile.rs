@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::parse::{self, Pick};
+use super::parse::{self, LinePick};
 use crate::expression::{Comparison, Condition, Number, Reading, Varies};
 use crate::game::{Description, Game, Move, MoveSet, Readable};
 use crate::strategy::Chosen;
@@ -141,7 +141,7 @@ impl<G: Game> Program<G> {
     ) {
         let mut readings = Vec::new();
         condition.iter().for_each(|condition| condition.collect_readings(&mut readings));
-        if let Pick::Highest(number) | Pick::Lowest(number) = &pick {
+        if let LinePick::Highest(number) | LinePick::Lowest(number) = &pick {
             number.collect_readings(&mut readings);
         }
         self.facts.extend(readings.iter().map(|reading| reading.fact));
@@ -153,10 +153,10 @@ impl<G: Game> Program<G> {
             .map(|index| G::Moves::of_index(index, (1 << groups) - 1));
         let every_move = every_move.fold(G::Moves::NONE, |all, moves| all | moves);
         let (mask, order) = match pick {
-            Pick::Word(word) => (G::Moves::only(word), Order::Word),
-            Pick::Any => (every_move, Order::Any),
-            Pick::Highest(number) => (every_move, Order::new(number, false)),
-            Pick::Lowest(number) => (every_move, Order::new(number, true)),
+            LinePick::Word(word) => (G::Moves::only(word), Order::Word),
+            LinePick::Any => (every_move, Order::Any),
+            LinePick::Highest(number) => (every_move, Order::new(number, false)),
+            LinePick::Lowest(number) => (every_move, Order::new(number, true)),
         };
         let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, is_costly, reason };
         condition.into_iter().for_each(|condition| line.require(condition));

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::error::{Error, Result};
-use crate::expression::{self, Comparison, Condition, Names, Number, Tokens, Value, Varies};
+use crate::expression::{self, Comparison, Condition, Expression, Names, Number, Tokens, Varies};
 use crate::game::{Description, FactEntry, Game, Meaning, Move};
 use crate::input::{Node, limits};
 use crate::wording::{closest, listed, suggestion};
@@ -22,11 +22,11 @@ pub struct Scope<'a, G: Game> {
 }
 
 pub struct ParsedLine<F> {
-    pub pick: Pick<F>,
+    pub pick: LinePick<F>,
     pub condition: Option<Condition<F>>,
 }
 
-pub enum Pick<F> {
+pub enum LinePick<F> {
     Word(Move),
     Any,
     Highest(Number<F>),
@@ -43,16 +43,16 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
     let word = decision.words.iter().position(|word| as_typed(word) == first.text);
     let names = LineNames { scope, yields_a_word: word.is_some() && !scope.game.is_a_script };
     let pick = match (first.text.as_str(), word) {
-        (_, Some(word)) => Pick::Word(Move::word(word)),
+        (_, Some(word)) => LinePick::Word(Move::word(word)),
         (pick, _) if PICKS.contains(&pick) && !decision.has_moves => {
             let cause = format!("`{}` has only words, so `{pick}` has nothing to choose from", decision.name);
             return Err(tokens
                 .error(first.bytes, cause)
                 .help(format!("start with {}", listed(decision.words, "or", 9))));
         }
-        ("any", _) => Pick::Any,
-        ("highest", _) => Pick::Highest(names.read_number(&mut tokens)?),
-        ("lowest", _) => Pick::Lowest(names.read_number(&mut tokens)?),
+        ("any", _) => LinePick::Any,
+        ("highest", _) => LinePick::Highest(names.read_number(&mut tokens)?),
+        ("lowest", _) => LinePick::Lowest(names.read_number(&mut tokens)?),
         (other, _) => {
             let words: Vec<String> = decision.words.iter().map(|word| as_typed(word)).collect();
             let starts = PICKS.into_iter().filter(|_| decision.has_moves).chain(words.iter().map(|it| &**it));
@@ -100,10 +100,10 @@ impl<G: Game> LineNames<'_, G> {
 impl<G: Game> Names for LineNames<'_, G> {
     type Fact = G::Fact;
 
-    fn meaning(&self, name: &str) -> Result<Value<G::Fact>> {
+    fn meaning(&self, name: &str) -> Result<Expression<G::Fact>> {
         let Scope { game, decision, facts, params } = self.scope;
         if let Some(value) = params.get(name) {
-            return Ok(Value::Number(Number::constant(*value)));
+            return Ok(Expression::Number(Number::constant(*value)));
         }
         let fact = facts.iter().find(|fact| fact.name == name && fact.is_known_in(*decision));
         let fact = fact.ok_or_else(|| self.unknown(name))?;
@@ -124,9 +124,9 @@ impl<G: Game> Names for LineNames<'_, G> {
             .help("use a fact that is the same for every move"));
         }
         Ok(if fact.is_condition {
-            Value::Condition(Condition::Compare(number, Comparison::UNEQUAL, Number::constant(0)))
+            Expression::Condition(Condition::Compare(number, Comparison::UNEQUAL, Number::constant(0)))
         } else {
-            Value::Number(number)
+            Expression::Number(number)
         })
     }
 }

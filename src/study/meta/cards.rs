@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::effort::{Effort, share_of_a_card};
 use super::replies::Quest;
-use super::search::Search;
+use super::search::DoubleOracle;
 use crate::scenario::{Build, Wish};
 use crate::study::{Runner, Stop};
 
@@ -13,7 +13,7 @@ const WIDE: f64 = 4_000.0;
 const NARROW: usize = 48;
 const STARTS_BY_LOT: usize = 8;
 
-impl Search {
+impl DoubleOracle {
     /// Where `is_wide`, each climb first tries every other card beside the one that it keeps.
     pub fn try_each_card(&mut self, effort: Effort, is_wide: bool, runner: &mut Runner) -> Result<(), Stop> {
         let building = self.building().clone();

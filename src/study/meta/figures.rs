@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::effort::share_of_a_card;
 use super::ledger::{self, Mix, Pairing};
 use super::replies::rank;
-use super::search::Search;
+use super::search::DoubleOracle;
 use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
 use crate::game::{Seat, mix};
 use crate::scenario::{Build, Building, Outline, Wish};
@@ -26,26 +26,26 @@ struct FreshGames<'a> {
 }
 
 /// A build's games against another, with the weight that they have in a figure.
-type Term<'a> = (f64, &'a Build, &'a Build);
+type WeightedPair<'a> = (f64, &'a Build, &'a Build);
 
-fn against<'a>(weight: f64, build: &'a Build, rivals: &'a Mix) -> impl Iterator<Item = Term<'a>> {
+fn against<'a>(weight: f64, build: &'a Build, rivals: &'a Mix) -> impl Iterator<Item = WeightedPair<'a>> {
     rivals.iter().map(move |(other, share)| (weight * share, build, other))
 }
 
-fn between<'a>(sign: f64, own: &'a Mix, rivals: &'a Mix) -> impl Iterator<Item = Term<'a>> {
+fn between<'a>(sign: f64, own: &'a Mix, rivals: &'a Mix) -> impl Iterator<Item = WeightedPair<'a>> {
     own.iter().flat_map(move |(build, share)| against(sign * share, build, rivals))
 }
 
 /// The builds that a pool's figures are about, besides its mix.
-struct Chosen {
+struct JudgedBuilds {
     reply: Build,
     runner_up: Option<Build>,
     /// Those two, and the best for each of the pool's wishes.
     all: IndexSet<Build>,
 }
 
-impl Chosen {
-    fn of(search: &Search, pool: usize) -> Self {
+impl JudgedBuilds {
+    fn of(search: &DoubleOracle, pool: usize) -> Self {
         let (cards, mix) = (&search.building().pools[pool], &search.pools[pool].mix);
         let reply = search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone());
         let runner_up = search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
@@ -56,8 +56,8 @@ impl Chosen {
 
 impl<'a> FreshGames<'a> {
     fn play(
-        search: &'a Search,
-        chosen: &[Chosen],
+        search: &'a DoubleOracle,
+        chosen: &[JudgedBuilds],
         outline: &Outline,
         panels: u64,
         runner: &mut Runner,
@@ -101,7 +101,7 @@ impl<'a> FreshGames<'a> {
     }
 
     /// Games that are in several terms count once, so what cancels in the figure cancels in its noise.
-    fn sum<'b>(&self, pool: usize, terms: impl IntoIterator<Item = Term<'b>>, z: f64) -> Interval {
+    fn sum<'b>(&self, pool: usize, terms: impl IntoIterator<Item = WeightedPair<'b>>, z: f64) -> Interval {
         let (mut sure, mut weights) = (0.0, IndexMap::<u64, f64>::new());
         for (weight, own, other) in terms {
             match Pairing::new(self.building, pool, own, other) {
@@ -134,14 +134,14 @@ impl<'a> FreshGames<'a> {
     }
 
     fn decided(&self, own: &Mix, rivals: &Mix) -> f64 {
-        let share = |(weight, own, other): Term| {
+        let share = |(weight, own, other): WeightedPair| {
             let met = self.scores[0][&Pairing::new(self.building, 0, own, other).key];
             weight * met.decided as f64 / met.games as f64
         };
         between(1.0, own, rivals).map(share).sum()
     }
 
-    fn of_a_pool(&self, search: &Search, pool: usize, chosen: &Chosen, z: f64) -> PoolMeta {
+    fn of_a_pool(&self, search: &DoubleOracle, pool: usize, chosen: &JudgedBuilds, z: f64) -> PoolMeta {
         let (own, rivals) = (&search.pools[pool], search.against(pool).1);
         let score = |build, z| self.sum(pool, against(1.0, build, rivals), z).within_0_and_1();
         let found = |build, z| Found {
@@ -192,8 +192,14 @@ impl<'a> FreshGames<'a> {
     }
 }
 
-pub fn judge(search: &Search, outline: &Outline, panels: u64, runner: &mut Runner) -> Result<Metagame, Stop> {
-    let chosen: Vec<Chosen> = (0..search.pools.len()).map(|pool| Chosen::of(search, pool)).collect();
+pub fn judge(
+    search: &DoubleOracle,
+    outline: &Outline,
+    panels: u64,
+    runner: &mut Runner,
+) -> Result<Metagame, Stop> {
+    let chosen: Vec<JudgedBuilds> =
+        (0..search.pools.len()).map(|pool| JudgedBuilds::of(search, pool)).collect();
     let fresh = FreshGames::play(search, &chosen, outline, panels, runner)?;
     let judged = chosen.iter().zip(&search.pools).map(|(chosen, pool)| {
         chosen.all.len() + pool.mix.iter().filter(|(build, _)| !chosen.all.contains(build)).count()

@@ -22,7 +22,7 @@ use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
 use crate::scenario::{Building, Outline, Scenario};
 pub(super) use effort::panels;
 pub use effort::{games_in_all, most_tried_in_full};
-pub(super) use search::Search;
+pub(super) use search::DoubleOracle;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
 pub struct Meta {
@@ -45,7 +45,7 @@ pub fn meta(
     runner: &mut Runner,
 ) -> Result<Meta, Stop> {
     let (outline, stand_in) = (&scenario.outline, scouting::stand_in(scenario));
-    let mut search = Search::new(building, stand_in, outline)?;
+    let mut search = DoubleOracle::new(building, stand_in, outline)?;
     let names = files.iter().map(|file| file.name).chain([META, PREVIOUS_META]).collect();
     let claim = Claim { path, names, inputs: &scenario.inputs };
     let mut folder = Folder::claim(&claim, |_, _| Provenance::Foreign, runner.monitor)?;
@@ -80,7 +80,7 @@ pub fn meta(
 
 /// Searches, and judges what was found on other games.
 pub(super) fn find(
-    search: &mut Search,
+    search: &mut DoubleOracle,
     outline: &Outline,
     panels: u64,
     runner: &mut Runner,

@@ -5,7 +5,7 @@
 use indexmap::IndexSet;
 
 use super::effort::Effort;
-use super::search::Search;
+use super::search::DoubleOracle;
 use crate::error::Result;
 use crate::game::mix;
 use crate::scenario::{Build, BuildPool, Building, Outline, Wish};
@@ -13,7 +13,7 @@ use crate::study::{Runner, Stop};
 
 const MATCHUPS: usize = 500;
 
-impl Search {
+impl DoubleOracle {
     /// For each pool, the best build with each card and without.
     pub fn contenders(&mut self, effort: Effort, runner: &mut Runner) -> Result<Vec<Vec<Build>>, Stop> {
         // The warm-up has tried the cards of any other.

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::effort::Effort;
 use super::ledger::{Ledger, Mix, Score, fingerprint};
-use super::search::Search;
+use super::search::DoubleOracle;
 use crate::game::mix;
 use crate::scenario::{Build, Wish};
 use crate::stats::fit::Fit;
@@ -37,7 +37,7 @@ pub struct Quest<'a> {
     pub steps: &'a [usize],
 }
 
-impl Search {
+impl DoubleOracle {
     /// The best builds found, the best first. There are none where no build meets the wish.
     pub fn reply(
         &mut self,

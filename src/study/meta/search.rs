@@ -30,7 +30,7 @@ const LEAST_SHARE: f64 = 0.015;
 const MOST_NEIGHBOURS: usize = 256;
 const DRAWS_FOR_A_FIRST_BUILD: usize = 1_000;
 
-pub struct Search {
+pub struct DoubleOracle {
     /// Its games decide.
     pub judge: Ledger,
     /// Its games thin out the candidates.
@@ -57,7 +57,7 @@ pub struct PoolSearch {
     pub fit: Option<Fit>,
 }
 
-impl Search {
+impl DoubleOracle {
     pub fn new(building: &Building, stand_in: Option<&str>, outline: &Outline) -> Result<Self> {
         let (margin, seed) = (outline.judging.margin, outline.seed);
         let (mut rng, mut pools) = (Rng::from_seed(mix(seed)), Vec::new());

@@ -11,12 +11,12 @@ use crate::wording::suggestion;
 
 pub struct Edit {
     suit: usize,
-    steps: Vec<Step>,
+    steps: Vec<CardChange>,
 }
 
 /// With a rank.
 #[derive(Clone, Copy)]
-enum Step {
+enum CardChange {
     Add(usize),
     Remove(usize),
 }
@@ -42,14 +42,14 @@ impl Edit {
             let amount =
                 text::whole(amount).filter(|_| amount.starts_with(['+', '-'])).ok_or_else(malformed)?;
             let rank = checked_rank(amount.saturating_abs())?;
-            steps.push(if amount > 0 { Step::Add(rank) } else { Step::Remove(rank) });
+            steps.push(if amount > 0 { CardChange::Add(rank) } else { CardChange::Remove(rank) });
         }
         Ok(Self { suit, steps })
     }
 
     /// Every way to remove or add one card.
     pub fn smallest() -> Vec<Self> {
-        let steps = || RANKS.flat_map(|rank| [Step::Remove(rank), Step::Add(rank)]);
+        let steps = || RANKS.flat_map(|rank| [CardChange::Remove(rank), CardChange::Add(rank)]);
         (0..SUITS.len()).flat_map(|suit| steps().map(move |step| Self { suit, steps: vec![step] })).collect()
     }
 
@@ -57,9 +57,9 @@ impl Edit {
         let pile = &mut deck[self.suit];
         for step in &self.steps {
             match *step {
-                Step::Add(rank) => add(pile, self.suit, rank)?,
-                Step::Remove(rank) if pile.copies(rank) > 0 => pile.remove(rank),
-                Step::Remove(rank) => {
+                CardChange::Add(rank) => add(pile, self.suit, rank)?,
+                CardChange::Remove(rank) if pile.copies(rank) > 0 => pile.remove(rank),
+                CardChange::Remove(rank) => {
                     return Err(Error::new(format!(
                         "this deck has no {} {rank} to remove",
                         SUITS[self.suit]
@@ -77,8 +77,8 @@ impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(SUITS[self.suit])?;
         self.steps.iter().try_for_each(|step| match step {
-            Step::Add(rank) => write!(f, " +{rank}"),
-            Step::Remove(rank) => write!(f, " -{rank}"),
+            CardChange::Add(rank) => write!(f, " +{rank}"),
+            CardChange::Remove(rank) => write!(f, " -{rank}"),
         })
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::{Errors, Result};
 use crate::game::amber::cards::SUITS;
 use crate::input::sheet::Role::Telling;
-use crate::input::sheet::{Column, Entry, Reading, Schema};
+use crate::input::sheet::{Column, Entry, ReadRow, Schema};
 use crate::input::{Node, Table, text};
 
 pub const TABLE: &str = "characters";
@@ -28,14 +28,14 @@ pub const SCHEMA: Schema = Schema {
     read,
 };
 
-fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     let mut keys = Table::default();
     for suit in SUITS {
         if let Some(ranks) = errors.keep(ranks(entry, suit)).flatten() {
             keys.insert(suit, Node::new_text(ranks, &entry.place(suit)));
         }
     }
-    Reading::Card(TABLE, keys)
+    ReadRow::Card(TABLE, keys)
 }
 
 fn ranks<'a>(entry: &'a Entry, suit: &str) -> Result<Option<&'a str>> {

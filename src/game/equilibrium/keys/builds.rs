@@ -1,6 +1,6 @@
 //! A pool as `meta` sees it: a team and a hand to choose.
 
-use crate::game::builds::{Buildable, Offer, Part};
+use crate::game::builds::{BuildPart, Buildable, Offer};
 use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::cards::effect::Action;
 use crate::game::equilibrium::cards::team::{CardList, Team};
@@ -10,9 +10,9 @@ const NO_PILE: &str = "A built hand has no pile behind it, so `draw` takes nothi
     never-picked.";
 
 impl Buildable<Self> for Equilibrium {
-    fn parts(&self, rules: &Rules, pool: &Team) -> Vec<Part> {
+    fn parts(&self, rules: &Rules, pool: &Team) -> Vec<BuildPart> {
         let caveat = pool.can_draw().then_some(NO_PILE);
-        let part = |column, key, size, cards| Part { column, key, size, offers: offers(cards), caveat };
+        let part = |column, key, size, cards| BuildPart { column, key, size, offers: offers(cards), caveat };
         vec![
             part("combatants", "combatants", rules.fielded, &pool.combatants),
             part("hand", "advantages", rules.hand, &pool.advantages),

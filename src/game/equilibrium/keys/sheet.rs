@@ -4,7 +4,7 @@ use crate::error::{Error, Errors, Result};
 use crate::game::equilibrium::cards::effect::Tags;
 use crate::game::equilibrium::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS, POOLS};
 use crate::input::sheet::Role::{Common, Telling};
-use crate::input::sheet::{self, Column, Entry, Reading, Schema, Sheet, as_number};
+use crate::input::sheet::{self, Column, Entry, ReadRow, Schema, Sheet, as_number};
 use crate::input::{Node, Table, Value, text};
 use crate::wording::{closest, shortened};
 
@@ -114,15 +114,15 @@ fn read_pools(sheet: &mut Sheet, header: &str) -> Result<()> {
     Ok(())
 }
 
-fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     if matches!(entry.whole("copies"), Ok(Some(0))) {
-        return Reading::LeftOut;
+        return ReadRow::LeftOut;
     }
     let kind = entry.written("kind").map(|cell| text::plain(&cell.text));
     if KINDS.iter().any(|(word, _)| Some(*word) == kind.as_deref()) {
-        return Reading::Card("advantages", advantage_keys(entry, errors));
+        return ReadRow::Card("advantages", advantage_keys(entry, errors));
     }
-    Reading::Card("combatants", combatant_keys(entry, kind, errors))
+    ReadRow::Card("combatants", combatant_keys(entry, kind, errors))
 }
 
 fn combatant_keys(entry: &Entry, kind: Option<String>, errors: &mut Errors) -> Table {

@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 use super::Side;
 use super::rules::Rules;
 use super::setup::Decks;
-use crate::game::builds::{Buildable, Offer, Part};
+use crate::game::builds::{BuildPart, Buildable, Offer};
 use crate::game::script::Script;
 use crate::game::script::declaration::DECK;
 
 impl Buildable<Script> for Decks {
-    fn parts(&self, rules: &Rules, pool: &Side) -> Vec<Part> {
+    fn parts(&self, rules: &Rules, pool: &Side) -> Vec<BuildPart> {
         let offer = |(card, copies)| Offer {
             name: pool.cards.name(card).to_owned(),
             copies,
@@ -19,7 +19,7 @@ impl Buildable<Script> for Decks {
         };
         let (size, offers) =
             (rules.deck_size.unwrap_or(pool.deck.len()), pool.copies().into_iter().map(offer));
-        vec![Part { column: DECK, key: DECK, size, offers: offers.collect(), caveat: None }]
+        vec![BuildPart { column: DECK, key: DECK, size, offers: offers.collect(), caveat: None }]
     }
 
     fn built(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {

@@ -8,7 +8,7 @@ use super::Side;
 use super::cards::{Catalogue, Start, TABLE};
 use super::rules::{DECK_SIZE, RECORD, Rules};
 use crate::game::script::declaration::DECK;
-use crate::game::script::players::senses::Layout;
+use crate::game::script::players::senses::InputLayout;
 use crate::game::script::position::Position;
 use crate::game::script::{RANDOM, Script, State, hash};
 use crate::game::set::{CardType, Pool, PoolCard, Trial};
@@ -24,7 +24,7 @@ pub struct Setup {
     pub numbers: Vec<i32>,
     /// The cards that a seat may be dealt or may gain, with their copies.
     pub pools: [IndexMap<u16, u32>; 2],
-    pub layout: Layout,
+    pub layout: InputLayout,
     /// Equal for setups that can share their Lua.
     pub fingerprint: u128,
 }
@@ -41,7 +41,7 @@ impl Setup {
         let in_force: Vec<_> = rules.values.entries().map(|(key, _, value)| (key, value.to_toml())).collect();
         Self {
             fingerprint: hash((&declared.source.name, script.fingerprint, cards.fingerprint, in_force)),
-            layout: Layout::new(declared, &cards),
+            layout: InputLayout::new(declared, &cards),
             numbers: sides.iter().flat_map(|side| side.numbers.clone()).chain(shared).collect(),
             rules: rules.clone(),
             sides: sides.map(Side::clone),

@@ -8,7 +8,7 @@ use crate::game::Sheets;
 use crate::game::script::declaration::Declaration;
 use crate::game::script::{is_a_script, leaked};
 use crate::game::set::Dial;
-use crate::input::sheet::{self, Column, Entry, Reading, Role, Schema, Sheet, as_text};
+use crate::input::sheet::{self, Column, Entry, ReadRow, Role, Schema, Sheet, as_text};
 use crate::input::{Node, Table, Value, text};
 use crate::wording::listed;
 
@@ -53,14 +53,14 @@ pub fn schema(script: &str, cards: &Table, marks: &[(String, i32)]) -> Schema {
     }
 }
 
-fn read(entry: &Entry, errors: &mut Errors) -> Reading {
+fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     let mut keys = Table::default();
     for key in entry.keys() {
         let Some(text) = errors.keep(entry.text(key)).flatten() else { continue };
         let value = entry.whole(key).ok().flatten().map_or_else(|| Value::Text(text.into()), Value::Whole);
         keys.insert(key, Node { value, at: entry.place(key) });
     }
-    Reading::Card(TABLE, keys)
+    ReadRow::Card(TABLE, keys)
 }
 
 impl Sheets for Declaration {

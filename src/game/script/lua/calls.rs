@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Lua, MultiValue, Table, Value};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::sandbox::{Meter, Stop};
+use super::sandbox::{Interruption, Meter};
 use crate::error::Error;
 
 pub const NAMES: [&str; 10] =
@@ -25,7 +25,7 @@ pub enum Call {
 }
 
 pub trait Answering {
-    fn answer(&mut self, call: Call) -> Result<Value, Stop>;
+    fn answer(&mut self, call: Call) -> Result<Value, Interruption>;
 }
 
 scoped_thread_local!(static mut REFEREE: for<'a> &'a mut (dyn Answering + 'a));
@@ -60,7 +60,7 @@ impl Calls<'_> {
     fn add<A: FromLuaMulti + 'static>(&self, name: &'static str, call: fn(A) -> Call) -> mlua::Result<()> {
         let meter = self.meter.clone();
         let function = move |lua: &Lua, arguments: A| {
-            let answer = meter.count_a_call().map_err(Stop::from).and_then(|()| {
+            let answer = meter.count_a_call().map_err(Interruption::from).and_then(|()| {
                 if !REFEREE.is_set() {
                     let cause = format!("`{name}` works only while a game is played");
                     Err(Error::new(cause)

@@ -15,13 +15,13 @@ use mlua::{Table, Value};
 
 use super::keys::setup::Setup;
 use super::position::Position;
-use super::question::Offer;
+use super::question::OfferedMove;
 use super::{Script, State};
 use crate::error::Error;
 use crate::game::{Flow, Halt, Host, Move, MoveSet, Outcome, Rng, View, Watcher};
 use referee::Referee;
 pub use returned::{FUNCTION, returned_by};
-use sandbox::Stop;
+use sandbox::Interruption;
 use tables::{Tables, whole};
 
 /// For a name that is either misspelt or missing.
@@ -37,7 +37,7 @@ thread_local! {
     static FOR_FACTS: Kept = const { RefCell::new(None) };
 }
 
-fn tables_for(setup: &Setup, kept: &'static LocalKey<Kept>) -> Result<Rc<Tables>, Stop> {
+fn tables_for(setup: &Setup, kept: &'static LocalKey<Kept>) -> Result<Rc<Tables>, Interruption> {
     kept.with_borrow_mut(|kept| match kept {
         Some(tables) if tables.fingerprint == setup.fingerprint => Ok(tables.clone()),
         _ => Ok(kept.insert(Rc::new(Tables::new(setup, false)?)).clone()),
@@ -49,7 +49,7 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
     let mistake =
         match tables_for(setup, &FOR_GAMES).and_then(|tables| Referee::play(&tables, setup, state, host)) {
             Ok(outcome) => return Halt::Over(outcome),
-            Err(Stop::Halt(halt)) => return halt,
+            Err(Interruption::Halt(halt)) => return halt,
             Err(stop) => as_a_mistake(stop),
         };
     let mistake = if mistake.place().is_none() { traced(setup, state).unwrap_or(mistake) } else { mistake };
@@ -57,11 +57,11 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
     Halt::Over(Outcome::Unfinished)
 }
 
-fn as_a_mistake(stop: Stop) -> Error {
+fn as_a_mistake(stop: Interruption) -> Error {
     match stop {
-        Stop::Mistake(mistake) => mistake,
-        Stop::Lua(error) => Error::new(error.to_string()),
-        Stop::Halt(_) => unreachable!("only a game in play is halted"),
+        Interruption::Mistake(mistake) => mistake,
+        Interruption::Lua(error) => Error::new(error.to_string()),
+        Interruption::Halt(_) => unreachable!("only a game in play is halted"),
     }
 }
 
@@ -69,7 +69,7 @@ fn as_a_mistake(stop: Stop) -> Error {
 fn traced(setup: &Setup, state: &mut State) -> Option<Error> {
     state.is_waiting = true;
     let again = Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut Absent(Rng::from_seed(0)));
-    if let Err(Stop::Mistake(mistake)) = again { Some(mistake) } else { None }
+    if let Err(Interruption::Mistake(mistake)) = again { Some(mistake) } else { None }
 }
 
 struct Absent(Rng);
@@ -108,10 +108,10 @@ impl Facts {
         let (declared, question, lua) = (setup.script.declared, &state.question, &tables.sandbox.lua);
         let position: &Position = &state.position;
         let option = |choice| match question.offer(choice) {
-            Offer::Word(word) => lua.pack(&tables.words[question.decision][word]),
-            Offer::Number(number) => lua.pack(number),
-            Offer::Card(card) => Ok(tables.card(card)),
-            Offer::Unseen(_) => lua.pack(&tables.blank),
+            OfferedMove::Word(word) => lua.pack(&tables.words[question.decision][word]),
+            OfferedMove::Number(number) => lua.pack(number),
+            OfferedMove::Card(card) => Ok(tables.card(card)),
+            OfferedMove::Unseen(_) => lua.pack(&tables.blank),
         };
         let work_out = || {
             tables.lay_out(setup, position, Some(question.seat))?;

@@ -4,19 +4,19 @@ use mlua::{Function, LightUserData, MultiValue, Table, Value};
 
 use super::calls::{self, Answering, Call};
 use super::or_else;
-use super::sandbox::Stop;
+use super::sandbox::Interruption;
 use super::tables::{Tables, whole};
 use crate::error::Error;
 use crate::game::script::declaration::Declaration;
 use crate::game::script::keys::setup::Setup;
 use crate::game::script::players::narration::Happening;
 use crate::game::script::position::{Arrival, Position};
-use crate::game::script::question::{MOST_OFFERS, Offer, hiding_place};
+use crate::game::script::question::{MOST_OFFERS, OfferedMove, hiding_place};
 use crate::game::script::{Script, State};
 use crate::game::{Halt, Host, Move, MoveSet, Outcome, Seat, View, WideMoves};
 use crate::wording::{shortened, suggestion};
 
-type Answer<T = Value> = Result<T, Stop>;
+type CallResult<T = Value> = Result<T, Interruption>;
 
 pub struct Referee<'a> {
     tables: &'a Tables,
@@ -30,7 +30,7 @@ pub struct Referee<'a> {
     /// The host has seen all of this before.
     is_catching_up: bool,
     /// Kept for its memory.
-    options: Vec<Offer>,
+    options: Vec<OfferedMove>,
 }
 
 impl<'a> Referee<'a> {
@@ -39,7 +39,7 @@ impl<'a> Referee<'a> {
         setup: &'a Setup,
         state: &'a mut State,
         host: &'a mut dyn Host<Script>,
-    ) -> Answer<Outcome> {
+    ) -> CallResult<Outcome> {
         let is_catching_up = std::mem::take(&mut state.is_waiting);
         if is_catching_up {
             state.position = Position::opening(setup, &state.decks);
@@ -62,7 +62,7 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn choose(&mut self, mut arguments: MultiValue) -> Answer {
+    fn choose(&mut self, mut arguments: MultiValue) -> CallResult {
         let seat = self.player("choose", &arguments.pop_front().unwrap_or_default())?;
         let names = self.declared.decisions.iter().map(|decision| decision.name);
         let decision =
@@ -84,14 +84,14 @@ impl<'a> Referee<'a> {
             _ => self.ask(seat, decision, about)?,
         };
         Ok(match offer {
-            Offer::Word(word) => Value::String(self.tables.words[decision][word].clone()),
-            Offer::Number(number) => Value::Integer(number.into()),
-            Offer::Card(card) => self.chosen(seat, card),
-            Offer::Unseen(pile) => {
+            OfferedMove::Word(word) => Value::String(self.tables.words[decision][word].clone()),
+            OfferedMove::Number(number) => Value::Integer(number.into()),
+            OfferedMove::Card(card) => self.chosen(seat, card),
+            OfferedMove::Unseen(pile) => {
                 let cards = self
                     .options
                     .iter()
-                    .filter_map(|it| if let Offer::Card(card) = it { Some(*card) } else { None });
+                    .filter_map(|it| if let OfferedMove::Card(card) = it { Some(*card) } else { None });
                 let unseen: Vec<usize> =
                     cards.filter(|&it| hiding_place(&self.state.position, seat, it) == Some(pile)).collect();
                 let lot = self.below(unseen.len() as u32)?;
@@ -104,16 +104,20 @@ impl<'a> Referee<'a> {
         self.tables.card_of(table).is_none() && self.tables.seat_of(table).is_none()
     }
 
-    fn add_option(&mut self, decision: usize, option: &Value) -> Answer<()> {
+    fn add_option(&mut self, decision: usize, option: &Value) -> CallResult<()> {
         let offer = match option {
             Value::Nil | Value::Boolean(false) => return Ok(()),
             Value::String(_) => {
                 let words = self.declared.decisions[decision].words;
-                Offer::Word(self.declared_word(option, words.iter().copied(), "that decision's words")?)
+                OfferedMove::Word(self.declared_word(
+                    option,
+                    words.iter().copied(),
+                    "that decision's words",
+                )?)
             }
             _ => whole(option)
-                .map(Offer::Number)
-                .or_else(|| self.tables.card_of(option).map(Offer::Card))
+                .map(OfferedMove::Number)
+                .or_else(|| self.tables.card_of(option).map(OfferedMove::Card))
                 .ok_or_else(|| {
                     Error::new(format!("`choose` can't offer {}", self.tables.describe(option)))
                         .help("offer cards, whole numbers or the decision's words, or lists of those")
@@ -128,7 +132,7 @@ impl<'a> Referee<'a> {
         self.tables.card(card)
     }
 
-    fn ask(&mut self, seat: Seat, decision: usize, about: Option<usize>) -> Answer<Offer> {
+    fn ask(&mut self, seat: Seat, decision: usize, about: Option<usize>) -> CallResult<OfferedMove> {
         self.read_back()?;
         let state = &mut *self.state;
         state.own_facts.forget();
@@ -152,10 +156,10 @@ impl<'a> Referee<'a> {
             self.host.ask(View::new(self.setup.script, self.setup, self.state, seat, decision, legal));
         self.tables.sandbox.meter.skip_the_wait();
         if self.state.mistake.get_mut().is_some() {
-            return Err(Stop::Halt(Halt::Over(Outcome::Unfinished)));
+            return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
         self.state.is_waiting = answer.is_err();
-        let choice = answer.map_err(Stop::Halt)?;
+        let choice = answer.map_err(Interruption::Halt)?;
         self.note(choice.number() as u32);
         Ok(self.state.question.offer(choice))
     }
@@ -177,7 +181,7 @@ impl<'a> Referee<'a> {
         self.steps += 1;
     }
 
-    fn below(&mut self, options: u32) -> Answer<u32> {
+    fn below(&mut self, options: u32) -> CallResult<u32> {
         self.tables.sandbox.meter.count_a_call()?;
         Ok(self.recorded(|step| step < options).unwrap_or_else(|| {
             let step = self.host.rng().below(options);
@@ -186,9 +190,9 @@ impl<'a> Referee<'a> {
         }))
     }
 
-    fn turn(&mut self) -> Answer {
+    fn turn(&mut self) -> CallResult {
         if self.state.position.turn == self.setup.rules.max_turns {
-            return Err(Stop::Halt(Halt::Over(Outcome::Unfinished)));
+            return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
         self.settle_arrivals()?;
         self.read_for_an_onlooker();
@@ -199,7 +203,7 @@ impl<'a> Referee<'a> {
         Ok(Value::Integer(self.state.position.turn.into()))
     }
 
-    fn roll(&mut self, sides: &Value) -> Answer {
+    fn roll(&mut self, sides: &Value) -> CallResult {
         let sides = match whole(sides) {
             Some(sides @ 1..) => sides as u32,
             _ => return Err(self.wrong("roll", sides, "a number of sides, as in roll(6)")),
@@ -209,7 +213,7 @@ impl<'a> Referee<'a> {
         Ok(Value::Integer(face.into()))
     }
 
-    fn shuffle(&mut self, list: &Value) -> Answer<()> {
+    fn shuffle(&mut self, list: &Value) -> CallResult<()> {
         let (list, pile) = self.list("shuffle", list)?;
         self.settle_arrivals()?;
         let mut values: Vec<Value> = list.sequence_values().collect::<mlua::Result<_>>()?;
@@ -227,7 +231,7 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    fn draw(&mut self, from: &Value, to: &Value, count: &Value) -> Answer {
+    fn draw(&mut self, from: &Value, to: &Value, count: &Value) -> CallResult {
         let (from, to) = (self.list("draw", from)?.0, self.list("draw", to)?);
         let wanted = if count.is_nil() { Some(1) } else { whole(count) };
         let wanted = wanted
@@ -240,7 +244,7 @@ impl<'a> Referee<'a> {
         Ok(Value::Integer(drawn as i64))
     }
 
-    fn move_card(&mut self, moved: &Value, from: &Value, to: &Value) -> Answer<()> {
+    fn move_card(&mut self, moved: &Value, from: &Value, to: &Value) -> CallResult<()> {
         let (card, (from, pile), to) =
             (self.card("move", moved)?, self.list("move", from)?, self.list("move", to)?);
         let likely = pile.and_then(|pile| self.state.position.piles[pile].iter().position(|&it| it == card));
@@ -264,7 +268,7 @@ impl<'a> Referee<'a> {
         (from, place): (&Table, usize),
         to: (&Table, Option<usize>),
         was_on_top: bool,
-    ) -> Answer<()> {
+    ) -> CallResult<()> {
         self.tables.sandbox.meter.count_a_call()?;
         from.raw_remove(place)?;
         to.0.raw_push(self.tables.card(card))?;
@@ -276,7 +280,7 @@ impl<'a> Referee<'a> {
         if self.declared.face_down.is_none() { self.settle_arrivals() } else { Ok(()) }
     }
 
-    fn settle_arrivals(&mut self) -> Answer<()> {
+    fn settle_arrivals(&mut self) -> CallResult<()> {
         for place in 0..self.arrivals.len() {
             let arrival = self.arrivals[place];
             if self.declared.face_down.is_some() {
@@ -290,13 +294,13 @@ impl<'a> Referee<'a> {
     }
 
     /// Brings the position up to date with whatever the script has done to its tables.
-    fn read_back(&mut self) -> Answer<()> {
+    fn read_back(&mut self) -> CallResult<()> {
         self.settle_arrivals()?;
         self.read_numbers()?;
         self.tables.read_piles(&mut self.state.position)
     }
 
-    fn read_numbers(&mut self) -> Answer<()> {
+    fn read_numbers(&mut self) -> CallResult<()> {
         for number in 0..self.declared.numbers.len() {
             let now = self.tables.read_number(number)?;
             let before = std::mem::replace(&mut self.state.position.numbers[number], now);
@@ -320,11 +324,11 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn player(&self, call: &str, value: &Value) -> Answer<Seat> {
+    fn player(&self, call: &str, value: &Value) -> CallResult<Seat> {
         self.tables.seat_of(value).ok_or_else(|| self.wrong(call, value, "a player first, such as `me`"))
     }
 
-    fn card(&self, call: &str, value: &Value) -> Answer<usize> {
+    fn card(&self, call: &str, value: &Value) -> CallResult<usize> {
         let card = self.tables.card_of(value).filter(|&card| card < self.state.position.cards.len());
         card.ok_or_else(|| {
             self.wrong(call, value, "one card: check that there is one, and that no word was chosen. Go through a pile with `ipairs`")
@@ -332,7 +336,7 @@ impl<'a> Referee<'a> {
     }
 
     /// With its pile, if it is one.
-    fn list<'v>(&self, call: &str, value: &'v Value) -> Answer<(&'v Table, Option<usize>)> {
+    fn list<'v>(&self, call: &str, value: &'v Value) -> CallResult<(&'v Table, Option<usize>)> {
         let wrong = || self.wrong(call, value, "a pile, such as `me.hand`");
         let list =
             value.as_table().filter(|it| !it.has_metatable() || self.is_a_list(value)).ok_or_else(wrong)?;
@@ -344,7 +348,7 @@ impl<'a> Referee<'a> {
         value: &Value,
         known: impl Iterator<Item = &'w str> + Clone,
         place: &str,
-    ) -> Answer<usize> {
+    ) -> CallResult<usize> {
         let text = value.as_string().map(|text| text.as_bytes());
         let position = |same: fn(&[u8], &[u8]) -> bool| {
             known.clone().position(|it| text.as_ref().is_some_and(|text| same(it.as_bytes(), text)))
@@ -358,7 +362,7 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn wrong(&self, call: &str, value: &Value, wanted: &str) -> Stop {
+    fn wrong(&self, call: &str, value: &Value, wanted: &str) -> Interruption {
         Error::new(format!("`{call}` was given {}", self.tables.describe(value)))
             .help(format!("it needs {wanted}"))
             .into()
@@ -366,7 +370,7 @@ impl<'a> Referee<'a> {
 }
 
 impl Answering for Referee<'_> {
-    fn answer(&mut self, call: Call) -> Answer {
+    fn answer(&mut self, call: Call) -> CallResult {
         match call {
             Call::Choose(arguments) => return self.choose(arguments),
             Call::About(Value::Nil) => {}

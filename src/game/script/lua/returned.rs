@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mlua::Value as LuaValue;
 
-use super::sandbox::{Sandbox, Stop};
+use super::sandbox::{Interruption, Sandbox};
 use crate::error::{Place, Result, Source};
 use crate::input::{Node, Table, Value};
 
@@ -19,7 +19,7 @@ pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
     let sandbox = Sandbox::new(source, true).map_err(|error| error.at(&whole))?;
     let returned = match sandbox.run(|| Ok(sandbox.load_game.call(&sandbox.script)?)) {
         Ok(returned @ LuaValue::Table(_)) => returned,
-        Err(Stop::Mistake(mistake)) => return Err(mistake.at(&whole)),
+        Err(Interruption::Mistake(mistake)) => return Err(mistake.at(&whole)),
         _ => {
             let remedy =
                 "end it with `return { decisions = ..., play = ... }`, as `evenhand new script` shows";
@@ -27,17 +27,17 @@ pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
         }
     };
     let start = source.text.rfind("\nreturn").map_or(0, |newline| newline + 1);
-    Reader { source, values: 0 }.node(&returned, start..start, 0)
+    ValueReader { source, values: 0 }.node(&returned, start..start, 0)
 }
 
 type Span = std::ops::Range<usize>;
 
-struct Reader<'a> {
+struct ValueReader<'a> {
     source: &'a Arc<Source>,
     values: usize,
 }
 
-impl Reader<'_> {
+impl ValueReader<'_> {
     fn place(&self, span: &Span) -> Place {
         Place::Span(self.source.clone(), span.clone())
     }

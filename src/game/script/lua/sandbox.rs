@@ -38,20 +38,20 @@ const LEFT_OUT: [&str; 13] = [
 const ENDLESS: &str = "look for a loop that never ends, or that should call turn()";
 
 /// Why Lua was broken off.
-pub enum Stop {
+pub enum Interruption {
     Halt(Halt),
     Mistake(Error),
     /// Lua raised it, and it has yet to be put in our words.
     Lua(mlua::Error),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for Interruption {
     fn from(mistake: Error) -> Self {
         Self::Mistake(mistake)
     }
 }
 
-impl From<mlua::Error> for Stop {
+impl From<mlua::Error> for Interruption {
     fn from(error: mlua::Error) -> Self {
         Self::Lua(error)
     }
@@ -65,7 +65,7 @@ pub struct Meter {
     time: Cell<Duration>,
     last_look: Cell<Instant>,
     /// Once it is set, no `pcall` catches anything.
-    stop: RefCell<Option<Stop>>,
+    stop: RefCell<Option<Interruption>>,
     /// The latest, where lines are traced.
     line: Cell<Option<usize>>,
 }
@@ -109,14 +109,14 @@ impl Meter {
     }
 
     /// The error that unwinds Lua. The first reason stands.
-    pub fn break_off(&self, lua: &Lua, stop: Stop) -> mlua::Error {
+    pub fn break_off(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
         let mut lines = (0..).map_while(|level| lua.inspect_stack(level, line_in_the_script)).flatten();
         let stop = match stop {
-            Stop::Lua(error) => Stop::Mistake(self.in_our_words(&error)),
+            Interruption::Lua(error) => Interruption::Mistake(self.in_our_words(&error)),
             other => other,
         };
         self.stop.borrow_mut().get_or_insert_with(|| match stop {
-            Stop::Mistake(mistake) => Stop::Mistake(self.at(mistake, lines.next())),
+            Interruption::Mistake(mistake) => Interruption::Mistake(self.at(mistake, lines.next())),
             other => other,
         });
         mlua::Error::runtime("the game was broken off")
@@ -241,12 +241,12 @@ impl Sandbox {
         Ok(Self { lua, meter, ranks, printed, script, load_game, work_out })
     }
 
-    /// Runs some of the script. An error is a [`Stop::Halt`] or a [`Stop::Mistake`].
-    pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+    /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Mistake`].
+    pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Interruption>) -> Result<T, Interruption> {
         self.meter.begin_turn();
         let result = action();
         match self.meter.stop.take().map_or(result, Err) {
-            Err(Stop::Lua(error)) => Err(self.meter.in_our_words(&error).into()),
+            Err(Interruption::Lua(error)) => Err(self.meter.in_our_words(&error).into()),
             other => other,
         }
     }
@@ -263,8 +263,8 @@ fn helpers(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Table> {
         let is_a_limit = text.contains("not enough memory") || text.contains("stack overflow");
         match error {
             _ if !is_a_limit && !error.is_error() && catching.stop.borrow().is_none() => Ok(()),
-            Value::Error(error) => Err(catching.break_off(lua, Stop::Lua(*error))),
-            _ => Err(catching.break_off(lua, Stop::Lua(mlua::Error::runtime(text)))),
+            Value::Error(error) => Err(catching.break_off(lua, Interruption::Lua(*error))),
+            _ => Err(catching.break_off(lua, Interruption::Lua(mlua::Error::runtime(text)))),
         }
     };
     let missing_global = move |lua: &Lua, name: Value| {

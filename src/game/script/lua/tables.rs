@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::glance::Glance;
 use super::or_else;
-use super::sandbox::{Sandbox, Stop};
+use super::sandbox::{Interruption, Sandbox};
 use crate::error::Error;
 use crate::game::Seat;
 use crate::game::script::declaration::{Declaration, WHOLE};
@@ -50,7 +50,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Stop> {
+    pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Interruption> {
         let (declared, catalogue) = (setup.script.declared, &setup.cards);
         let sandbox = Sandbox::new(&declared.source, is_traced)?;
         let lua = &sandbox.lua;
@@ -211,7 +211,7 @@ impl Tables {
     }
 
     /// With their cards' marks.
-    pub fn read_piles(&self, position: &mut Position) -> Result<(), Stop> {
+    pub fn read_piles(&self, position: &mut Position) -> Result<(), Interruption> {
         let (mut glance, marks) = (self.glance.borrow_mut(), self.mark_keys.len());
         glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
         let mut has_changed = false;
@@ -247,7 +247,7 @@ impl Tables {
         Ok(())
     }
 
-    pub fn read_number(&self, number: usize) -> Result<i32, Stop> {
+    pub fn read_number(&self, number: usize) -> Result<i32, Interruption> {
         let part = &self.declared.numbers[number];
         let value: Value = self.owner(part.owner).raw_get(&self.number_keys[number])?;
         if part.words.is_empty() {
@@ -264,7 +264,7 @@ impl Tables {
         })? as i32)
     }
 
-    pub fn read_marks(&self, card: usize, position: &mut Position) -> Result<(), Stop> {
+    pub fn read_marks(&self, card: usize, position: &mut Position) -> Result<(), Interruption> {
         for (mark, key) in self.mark_keys.iter().enumerate() {
             let value: Value = self.cards.borrow()[card].0.raw_get(key)?;
             let name = &self.declared.marks[mark].0;
@@ -273,7 +273,7 @@ impl Tables {
         Ok(())
     }
 
-    fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Stop> {
+    fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Interruption> {
         let part = &self.declared.piles[pile];
         let wrong = |what: String| {
             Error::new(format!("by now the pile `{}` {what}", part.name)).help(

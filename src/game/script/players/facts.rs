@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::expression::{self, Reading, Varies};
 use crate::game::script::declaration::Parts;
 use crate::game::script::keys::setup::Setup;
-use crate::game::script::question::Offer;
+use crate::game::script::question::OfferedMove;
 use crate::game::script::{Script, State, lua};
 use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat, WideMoves};
 
@@ -21,7 +21,7 @@ pub enum Fact {
     Pile {
         pile: usize,
         field: usize,
-        measure: Measure,
+        measure: PileMeasure,
     },
     OfferedNumber,
     OfTheCard(usize),
@@ -31,7 +31,7 @@ pub enum Fact {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Measure {
+pub enum PileMeasure {
     Total,
     High,
     Low,
@@ -39,12 +39,12 @@ pub enum Measure {
     Last,
 }
 
-const MEASURES: [(&str, Measure); 5] = [
-    ("total", Measure::Total),
-    ("high", Measure::High),
-    ("low", Measure::Low),
-    ("first", Measure::First),
-    ("last", Measure::Last),
+const MEASURES: [(&str, PileMeasure); 5] = [
+    ("total", PileMeasure::Total),
+    ("high", PileMeasure::High),
+    ("low", PileMeasure::Low),
+    ("first", PileMeasure::First),
+    ("last", PileMeasure::Last),
 ];
 
 impl Readable<Script> for Fact {
@@ -59,23 +59,23 @@ impl Readable<Script> for Fact {
                 let known = position.known_in(seat, declared.piles.from(seat, pile));
                 let mut values = known.map(|card| setup.value(position, card, field));
                 let measured = match measure {
-                    Measure::Total => values.reduce(i32::saturating_add),
-                    Measure::High => values.max(),
-                    Measure::Low => values.min(),
-                    Measure::First => values.next(),
-                    Measure::Last => values.next_back(),
+                    PileMeasure::Total => values.reduce(i32::saturating_add),
+                    PileMeasure::High => values.max(),
+                    PileMeasure::Low => values.min(),
+                    PileMeasure::First => values.next(),
+                    PileMeasure::Last => values.next_back(),
                 };
                 measured.unwrap_or(0)
             }
             Self::OfferedNumber => {
-                if let Offer::Number(number) = state.question.offer(tested) {
+                if let OfferedMove::Number(number) = state.question.offer(tested) {
                     number
                 } else {
                     0
                 }
             }
             Self::OfTheCard(field) => {
-                if let Offer::Card(card) = state.question.offer(tested) {
+                if let OfferedMove::Card(card) = state.question.offer(tested) {
                     of(Some(card), field)
                 } else {
                     0

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::game::script::declaration::Part;
 use crate::game::script::keys::setup::Setup;
 use crate::game::script::position::{Arrival, Position};
-use crate::game::script::question::Offer;
+use crate::game::script::question::OfferedMove;
 use crate::game::script::{Script, State};
 use crate::game::{Move, Narration, Seat, Secrecy, Showable};
 
@@ -75,13 +75,12 @@ pub fn tell_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -
     let (declared, position, question) = (setup.script.declared, &state.position, &state.question);
     let decision = &declared.decisions[question.decision];
     let option = match question.offer(choice) {
-        Offer::Word(word) => decision.words[word].to_owned(),
-        Offer::Number(number) => number.to_string(),
-        Offer::Unseen(pile) => format!("an unseen card in {}", whose(&declared.piles[pile], names)),
-        Offer::Card(card) => {
+        OfferedMove::Word(word) => decision.words[word].to_owned(),
+        OfferedMove::Number(number) => number.to_string(),
+        OfferedMove::Unseen(pile) => format!("an unseen card in {}", whose(&declared.piles[pile], names)),
+        OfferedMove::Card(card) => {
             let pile = position.cards[card].pile;
-            let is_elsewhere =
-                |it: &Offer| matches!(it, Offer::Card(other) if position.cards[*other].pile != pile);
+            let is_elsewhere = |it: &OfferedMove| matches!(it, OfferedMove::Card(other) if position.cards[*other].pile != pile);
             let place = pile.filter(|_| question.offers.iter().any(is_elsewhere));
             let place = place.map(|pile| format!(" in {}", whose(&declared.piles[pile], names)));
             describe(setup, position, card, true) + &place.unwrap_or_default()
@@ -112,9 +111,9 @@ pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String>
 }
 
 /// What a person at the table sees.
-pub struct Table;
+pub struct AtTheTable;
 
-impl Showable<Script> for Table {
+impl Showable<Script> for AtTheTable {
     fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
         let (declared, position, mut lines) = (setup.script.declared, &state.position, Vec::new());
         for owner in [Some(seat.other()), None, Some(seat)] {

@@ -10,7 +10,7 @@ use super::narration::Happening;
 use crate::game::script::declaration::{Declaration, Sight};
 use crate::game::script::keys::cards::{Catalogue, Form};
 use crate::game::script::keys::setup::Setup;
-use crate::game::script::question::Offer;
+use crate::game::script::question::OfferedMove;
 use crate::game::script::{Script, State};
 use crate::game::{
     Learnable, Mind, Move, MoveSet, MoveValues, Outcome, Seat, Senses, Training, View, WideMoves, mix,
@@ -29,7 +29,7 @@ const MOST_TO_ANSWER: usize = 4;
 const PATIENCE: u32 = 500;
 
 /// Where a matchup's inputs lie.
-pub struct Layout {
+pub struct InputLayout {
     /// The fields and marks that are numbers, each with a typical size.
     amounts: Vec<(usize, f32)>,
     /// The fields that have only a few texts, each with the place of every card's among those.
@@ -42,7 +42,7 @@ pub struct Layout {
     starts: Vec<Vec<usize>>,
 }
 
-impl Layout {
+impl InputLayout {
     pub fn new(declared: &Declaration, cards: &Catalogue) -> Self {
         let (fields, mut amounts, mut texts) = (&cards.vocabulary.fields, Vec::new(), Vec::new());
         for (field, form) in fields.values().enumerate().skip(1) {
@@ -204,15 +204,15 @@ impl<'a> Look<'a> {
     }
 
     /// The option beside each card that it may be an answer to: one that was led or shown, or tops a shared pile.
-    fn as_an_answer(&self, offer: Offer, inputs: &mut Inputs) {
+    fn as_an_answer(&self, offer: OfferedMove, inputs: &mut Inputs) {
         let layout = &self.setup.layout;
-        let card = if let Offer::Card(card) = offer { Some(card) } else { None };
+        let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
         for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.from(self.seat, pile)) {
             let part = &self.declared.piles[pile];
             let stands_out = part.owner.is_none() || part.sight != Sight::Open || self.count(pile) == 1;
             let is_on_offer = card.is_some_and(|card| self.state.position.cards[card].pile == Some(pile));
             let other = self.top(pile).filter(|_| stands_out && !is_on_offer);
-            let for_a_word = other.filter(|_| matches!(offer, Offer::Word(_)));
+            let for_a_word = other.filter(|_| matches!(offer, OfferedMove::Word(_)));
             self.in_brief(for_a_word, inputs);
             inputs.one_of(for_a_word.map(|it| self.printed(it)), usize::from(self.setup.cards.len()));
             for field in [0].into_iter().chain(layout.texts.iter().map(|(field, _)| *field)) {
@@ -220,7 +220,7 @@ impl<'a> Look<'a> {
                 inputs.one_of(card.zip(other).map(is_the_same).map(usize::from), 2);
             }
             for &(field, _) in &layout.amounts {
-                let own = if let Offer::Number(it) = offer {
+                let own = if let OfferedMove::Number(it) = offer {
                     Some(it)
                 } else {
                     card.map(|it| self.value(it, field))
@@ -266,7 +266,7 @@ impl<'a> Look<'a> {
     fn of_move(&self, choice: Move, senses: &mut Senses) {
         let (question, layout) = (&self.state.question, &self.setup.layout);
         let offer = question.offer(choice);
-        let kind = if let Offer::Word(word) = offer { 1 + word } else { 0 };
+        let kind = if let OfferedMove::Word(word) = offer { 1 + word } else { 0 };
         let inputs = &mut Inputs { senses, next: layout.starts[question.decision][kind], room: 64 };
         inputs.measure(1.0);
         let facts = self.state.own_facts.of(self.setup, self.state, choice);
@@ -278,8 +278,8 @@ impl<'a> Look<'a> {
             return self.piles().for_each(|pile| inputs.measure(self.count(pile) as f32 / 8.0));
         }
 
-        let card = if let Offer::Card(card) = offer { Some(card) } else { None };
-        let pile = if let Offer::Unseen(pile) = offer {
+        let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
+        let pile = if let OfferedMove::Unseen(pile) = offer {
             Some(pile)
         } else {
             card.and_then(|it| self.state.position.cards[it].pile)
@@ -313,16 +313,16 @@ impl<'a> Look<'a> {
     /// One field of the card on offer, or else the number on offer.
     fn compare(
         &self,
-        offer: Offer,
+        offer: OfferedMove,
         field: Option<usize>,
         opposite: Option<usize>,
         facts: &[i32],
         inputs: &mut Inputs,
     ) {
         let (question, position) = (&self.state.question, &self.state.position);
-        let of = |offer: Offer| match (offer, field) {
-            (Offer::Card(card), Some(field)) => Some(self.value(card, field)),
-            (Offer::Number(number), None) => Some(number),
+        let of = |offer: OfferedMove| match (offer, field) {
+            (OfferedMove::Card(card), Some(field)) => Some(self.value(card, field)),
+            (OfferedMove::Number(number), None) => Some(number),
             _ => None,
         };
         let end = inputs.next + STEPS + 2 + (3 * MOST_COMPARED + 4) * 10;

@@ -3,25 +3,25 @@
 //! Players take the best few cards of each part. So a card's edge is from the line between those that they take and
 //! those that they leave, and an edit moves it as far as it moves the best build that holds it.
 
-use super::cards::Cards;
-use super::probe::Plan;
+use super::cards::TunableCards;
+use super::probe::ProbeGames;
 use super::survey::{CardStanding, Fault, Spot, Survey};
 use crate::error::Result;
 use crate::game::{Seat, mix};
 use crate::scenario::{Building, Scenario};
 use crate::stats::{Interval, Verdict};
-use crate::study::meta::{self, Metagame, Pick, Search};
+use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
 
 /// Only the final verdicts need several panels of experts: one shows where to edit.
 pub fn judge(
-    (cards, building): (&Cards, &Building),
+    (cards, building): (&TunableCards, &Building),
     scenario: &Scenario,
     is_final: bool,
     runner: &mut Runner,
 ) -> Result<Survey, Stop> {
     let (outline, building) = (&scenario.outline, building.in_lineup(scenario.lineups[0].clone()));
-    let mut search = Search::new(&building, scouting::stand_in(scenario), outline)?;
+    let mut search = DoubleOracle::new(&building, scouting::stand_in(scenario), outline)?;
     let panels = if is_final { meta::panels(&building, outline) } else { 1 };
     let metagame = meta::find(&mut search, outline, panels, runner)?;
     let standings = (0..metagame.pools.len()).flat_map(|pool| of_a_pool(cards, &metagame, pool));
@@ -40,7 +40,7 @@ fn fault(edge: Interval, verdict: Verdict) -> Fault {
     Fault { edge, verdict, to_mend: edge.value, is_disputed: false }
 }
 
-fn of_a_pool(cards: &Cards, metagame: &Metagame, number: usize) -> Vec<CardStanding> {
+fn of_a_pool(cards: &TunableCards, metagame: &Metagame, number: usize) -> Vec<CardStanding> {
     let (own, seat) = (&metagame.pools[number], Seat::BOTH[number]);
     let standing = |(position, pick): (usize, &Pick)| {
         let (card, need) = (&own.pool.cards[pick.card], pick.need()?);
@@ -78,8 +78,8 @@ pub fn plan(
     metagame: &Metagame,
     (pool, pick): (usize, usize),
     seed: u64,
-) -> Result<Plan> {
-    let (pick, seat, mut plan) = (&metagame.pools[pool].picks[pick], Seat::BOTH[pool], Plan::new());
+) -> Result<ProbeGames> {
+    let (pick, seat, mut plan) = (&metagame.pools[pool].picks[pick], Seat::BOTH[pool], ProbeGames::new());
     let builds = pick.best.iter().flatten().take(1 + usize::from(is_on_both_sides(metagame, pool, pick)));
     for (own, counts_for) in builds.zip([seat, seat.other()]) {
         for rival in &metagame.pools[metagame.rival(pool)].mix {

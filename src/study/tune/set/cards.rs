@@ -13,7 +13,7 @@ use crate::wording::suggestion;
 /// A value for each of a card's dials.
 pub type Version = Vec<i32>;
 
-pub struct Card {
+pub struct TunableCard {
     pub name: String,
     table: String,
     keys: Table,
@@ -32,7 +32,7 @@ pub struct CardEdit {
     pub points: u32,
 }
 
-pub struct Cards<'a> {
+pub struct TunableCards<'a> {
     pub scenario: &'a Scenario,
     /// Where the set is balanced for players who build their own sides.
     pub building: Option<&'a Building>,
@@ -41,10 +41,10 @@ pub struct Cards<'a> {
     /// The sheet as it was read.
     bytes: &'a [u8],
     /// With an expansion, only the new cards.
-    pub all: Vec<Card>,
+    pub all: Vec<TunableCard>,
 }
 
-impl Card {
+impl TunableCard {
     pub fn as_written(&self) -> Version {
         self.dials.iter().map(|dial| dial.value).collect()
     }
@@ -99,7 +99,7 @@ impl Card {
     }
 }
 
-impl<'a> Cards<'a> {
+impl<'a> TunableCards<'a> {
     pub fn new(scenario: &'a Scenario, building: Option<&'a Building>) -> Result<Self> {
         let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
         let (new_sheets, stored) = (scenario.new_sheets(), &scenario.stored.sheets);
@@ -119,8 +119,13 @@ impl<'a> Cards<'a> {
             for (name, _, keys) in cards.table(table)?.entries() {
                 let keys = keys.table(name)?.clone();
                 let (name, table) = (name.to_owned(), table.to_owned());
-                let mut card =
-                    Card { dials: sheets.dials(&keys), name, table, keys: keys.clone(), is_locked: false };
+                let mut card = TunableCard {
+                    dials: sheets.dials(&keys),
+                    name,
+                    table,
+                    keys: keys.clone(),
+                    is_locked: false,
+                };
                 let row = scenario.rows.get(&card.name);
                 card.hold(|dial| row.is_none_or(|row| sheets.cell(row, &keys, dial.key).is_none()));
                 // What the scenario says of a card would hide a change in the sheet.
@@ -141,14 +146,14 @@ impl<'a> Cards<'a> {
     }
 
     pub fn as_written(&self) -> Vec<Version> {
-        self.all.iter().map(Card::as_written).collect()
+        self.all.iter().map(TunableCard::as_written).collect()
     }
 
     pub fn points(&self, versions: &[Version]) -> u32 {
         self.all.iter().zip(versions).map(|(card, version)| card.points(version)).sum()
     }
 
-    fn changed<'v>(&self, versions: &'v [Version]) -> impl Iterator<Item = (&Card, &'v Version)> {
+    fn changed<'v>(&self, versions: &'v [Version]) -> impl Iterator<Item = (&TunableCard, &'v Version)> {
         self.all.iter().zip(versions).filter(|(card, version)| card.points(version) > 0)
     }
 
@@ -180,7 +185,7 @@ impl<'a> Cards<'a> {
         edits
     }
 
-    fn keys_of(&self, card: &Card, version: &Version) -> Table {
+    fn keys_of(&self, card: &TunableCard, version: &Version) -> Table {
         let mut keys = card.keys.clone();
         for (key, value) in self.sheets.turned(&card.keys, version) {
             keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
@@ -215,7 +220,7 @@ impl<'a> Cards<'a> {
 }
 
 /// A lock is a card's name, a key, or a name and then a key.
-fn apply_lock(cards: &mut [Card], lock: &Node) -> Result<()> {
+fn apply_lock(cards: &mut [TunableCard], lock: &Node) -> Result<()> {
     let typed = lock.name("lock")?;
     let keys: IndexSet<&str> = cards.iter().flat_map(|card| &card.dials).map(|dial| dial.key).collect();
     let key_named = |word: &str| keys.get(&*text::plain(word)).copied();

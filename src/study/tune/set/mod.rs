@@ -19,7 +19,7 @@ use crate::stats::{SortByFigure, Verdict};
 use crate::study::meta::PickVerdict;
 use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
-use cards::Cards;
+use cards::TunableCards;
 use search::{SetSearch, TriedSet};
 pub use survey::{CardStanding, Fault, Survey};
 
@@ -70,7 +70,7 @@ impl TunedSet {
 /// A search whose input has been checked.
 pub struct SetTuner<'a> {
     name: &'a str,
-    cards: Cards<'a>,
+    cards: TunableCards<'a>,
     budget: f64,
 }
 
@@ -86,9 +86,10 @@ impl<'a> SetTuner<'a> {
                 .help("remove it to balance the whole sheet, or give --set tune.side=NAME"));
         }
         scenario.check_one_point()?;
-        let cards = Cards::new(scenario, building)?;
-        let is_a_side =
-            |card: &cards::Card| scenario.outline.points[0].sides.iter().any(|side| side.name == card.name);
+        let cards = TunableCards::new(scenario, building)?;
+        let is_a_side = |card: &cards::TunableCard| {
+            scenario.outline.points[0].sides.iter().any(|side| side.name == card.name)
+        };
         if building.is_none() && !cards.game.deals() && !cards.all.iter().any(is_a_side) {
             return Err(scenario
                 .keys

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::built;
-use super::cards::{Cards, Version};
+use super::cards::{TunableCards, Version};
 use super::survey::{Spot, Survey};
 use crate::engine::MatchupWork;
 use crate::game::Seat;
@@ -15,11 +15,11 @@ use crate::study::{Runner, Stop};
 /// So many scenarios are held in memory at once.
 const PROBES_AT_ONCE: usize = 64;
 
-/// A position in [`Cards::all`], and a version of that card.
+/// A position in [`TunableCards::all`], and a version of that card.
 pub type Probe = (usize, Version);
 
 pub struct Prober<'a> {
-    pub cards: &'a Cards<'a>,
+    pub cards: &'a TunableCards<'a>,
     pub versions: &'a [Version],
     pub survey: &'a Survey,
     /// Plays in place of the scenario's own strategy.
@@ -28,7 +28,7 @@ pub struct Prober<'a> {
 }
 
 /// The games that show how a card does at one of its standings, each with its seat and its share of the games.
-pub type Plan = Vec<(ReadyMatchup, Seat, f64)>;
+pub type ProbeGames = Vec<(ReadyMatchup, Seat, f64)>;
 
 impl Prober<'_> {
     /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
@@ -78,7 +78,7 @@ impl Prober<'_> {
         let tallies =
             if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
         let mut tallies = tallies?.into_iter();
-        let mut games_of = |plan: &Plan, name: &str| {
+        let mut games_of = |plan: &ProbeGames, name: &str| {
             let each = plan.iter().zip(&mut tallies).map(|((ready, seat, _), tally)| match ready.dealing {
                 Dealing::Holding(..) if may_be_gained => {
                     tally.sides[*seat].cards.get(name).map(CardTally::dealt).unwrap_or_default()
@@ -87,13 +87,13 @@ impl Prober<'_> {
             });
             each.fold(Games::default(), |sum, games| sum + games)
         };
-        let of_a_probe = |(plans, (card, _)): (&Option<Vec<Plan>>, &Probe)| {
+        let of_a_probe = |(plans, (card, _)): (&Option<Vec<ProbeGames>>, &Probe)| {
             Some(plans.as_ref()?.iter().map(|plan| games_of(plan, &self.cards.all[*card].name)).collect())
         };
         Ok(plans.iter().zip(probes).map(of_a_probe).collect())
     }
 
-    fn plans(&self, card: usize, version: &Version) -> Option<Vec<Plan>> {
+    fn plans(&self, card: usize, version: &Version) -> Option<Vec<ProbeGames>> {
         let mut versions = self.versions.to_vec();
         versions[card].clone_from(version);
         let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;

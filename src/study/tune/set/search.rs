@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::built;
-use super::cards::{Card, Cards, Version};
+use super::cards::{TunableCard, TunableCards, Version};
 use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
@@ -32,16 +32,16 @@ const GRAIN: f64 = 0.01;
 const LEAST_MOVE: f64 = 0.2;
 
 /// The games of each matchup.
-struct Effort {
+struct StageGames {
     survey: u64,
     step: u64,
     check: u64,
 }
 
 pub struct SetSearch<'a> {
-    cards: &'a Cards<'a>,
+    cards: &'a TunableCards<'a>,
     budget: f64,
-    effort: Effort,
+    effort: StageGames,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
     pub stand_in: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
@@ -57,7 +57,7 @@ pub struct TriedSet {
 }
 
 impl<'a> SetSearch<'a> {
-    pub fn new(cards: &'a Cards, budget: f64) -> Self {
+    pub fn new(cards: &'a TunableCards, budget: f64) -> Self {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = match cards.game.deals() {
@@ -69,7 +69,7 @@ impl<'a> SetSearch<'a> {
         };
         let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
         let stand_in = scouting::stand_in(cards.scenario);
-        Self { cards, budget, effort: Effort { survey, step, check }, stand_in, tried: Vec::new() }
+        Self { cards, budget, effort: StageGames { survey, step, check }, stand_in, tried: Vec::new() }
     }
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
@@ -175,7 +175,7 @@ impl<'a> SetSearch<'a> {
 
     /// If every round is played.
     fn most_games(&self) -> u64 {
-        let (outline, Effort { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
+        let (outline, StageGames { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
         let (matchups, cards) = (outline.matchups().count() as u64, self.cards.all.len() as u64);
         let steps: usize =
             self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
@@ -267,7 +267,8 @@ impl<'a> SetSearch<'a> {
             }
         }
         let of_a_card = |(number, steps)| {
-            let (card, version): (&Card, &Version) = (&self.cards.all[number], &prober.versions[number]);
+            let (card, version): (&TunableCard, &Version) =
+                (&self.cards.all[number], &prober.versions[number]);
             let moves = vec![0.0; standings(number)];
             combined(
                 card,
@@ -299,7 +300,7 @@ fn drop_the_idle(candidates: &mut Vec<Candidate>, least_move: f64) {
 }
 
 /// The version that stands, its single steps, and guesses at two and three of those together.
-fn combined(card: &Card, standing: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
+fn combined(card: &TunableCard, standing: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
     steps.sort_lowest_first(|it| it.moves[0]);
     let stride = steps.len().div_ceil(STEPS_COMBINED).max(1);
     let is_combined =

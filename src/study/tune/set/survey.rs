@@ -2,7 +2,7 @@
 //!
 //! In a game that deals, a card stands in each pool that has it. In any other it is a side of its own.
 
-use super::cards::Cards;
+use super::cards::TunableCards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::results::rated::Rated;
@@ -41,7 +41,7 @@ pub struct Fault {
 /// One card among those that it is judged against.
 #[derive(Clone)]
 pub struct CardStanding {
-    /// A position in [`Cards::all`].
+    /// A position in [`TunableCards::all`].
     pub card: usize,
     pub name: String,
     /// Such as `light Combatants`; empty where all are judged together.
@@ -91,7 +91,7 @@ impl Fault {
 
 impl Survey {
     /// As `rate` judges the set, or `run` a roster.
-    pub fn judge(cards: &Cards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
+    pub fn judge(cards: &TunableCards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
         let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
         if rating.is_of_dealt_games() {
             matchups = vec![scouting::for_verdicts(scenario, &rating, runner)?];
@@ -114,7 +114,7 @@ impl Survey {
     }
 
     pub fn play(
-        (cards, scenario): (&Cards, &Scenario),
+        (cards, scenario): (&TunableCards, &Scenario),
         stage: &str,
         matchups: Vec<ReadyMatchup>,
         games: u64,
@@ -157,7 +157,7 @@ impl Survey {
     }
 }
 
-fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
+fn of_sides(cards: &TunableCards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
     let mut run = Run::new("", Vec::new(), scenario, Shard::WHOLE, false);
     run.record(tallies, true);
     let results = Results::new(run);
@@ -184,7 +184,7 @@ fn of_sides(cards: &Cards, scenario: &Scenario, tallies: Vec<Tally>) -> Survey {
     }
 }
 
-fn of_pools(cards: &Cards, rated: &Rated) -> Survey {
+fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
     // A move in a pool's games against itself shows less in a rout.
     let sway = rated
         .evenness

@@ -2,7 +2,7 @@
 
 use super::{Context, Tags};
 use crate::error::{Error, Result};
-use crate::expression::{Names, Number, Reading, Value, Varies, is_name};
+use crate::expression::{Expression, Names, Number, Reading, Varies, is_name};
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::sets::{LARGEST_HAND, TEAM};
@@ -108,7 +108,7 @@ pub struct CardNames<'a> {
 impl Names for CardNames<'_> {
     type Fact = Term;
 
-    fn meaning(&self, name: &str) -> Result<Value<Term>> {
+    fn meaning(&self, name: &str) -> Result<Expression<Term>> {
         let tagged = || tag_in(name).map(|(referent, tag)| Term::Tagged(referent, self.tags.number_of(tag)));
         match named(name).or_else(tagged) {
             Some(Term::Of(Referent::Owner, _) | Term::Tagged(Referent::Owner, _))
@@ -125,7 +125,7 @@ impl Names for CardNames<'_> {
             }
             Some(fact) => {
                 let range = -fact.extent()..=fact.extent();
-                Ok(Value::Number(Number::fact(Reading { fact, varies: Varies::Never, range })))
+                Ok(Expression::Number(Number::fact(Reading { fact, varies: Varies::Never, range })))
             }
             None => Err(Error::new(format!("`{name}` is not something that a card can read")).help(
                 self.likely_meant(name).unwrap_or_else(|| {
