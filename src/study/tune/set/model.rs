@@ -7,22 +7,27 @@ use super::cards::Version;
 use super::survey::{Spot, Survey};
 use crate::stats::{SortByFigure, median};
 
-/// An edge within this share of the margin leaves room for noise, and is not worth an edit.
-const SAFE: f64 = 0.6;
-/// The figures of built games have more noise.
-const SAFE_IF_BUILT: f64 = 0.3;
+/// What faults are worth, in points of edits.
+#[derive(Clone, Copy)]
+struct Weights {
+    /// An edge within this share of the margin leaves room for noise, and is not worth an edit.
+    safe: f64,
+    /// To bring a card that stays off closer by a whole score.
+    beyond_the_margin: f64,
+    /// More for moving a card by the margin or over, which upsets the rest in ways that don't add up.
+    upset: f64,
+    /// More for a whole score between the pools.
+    uneven: f64,
+}
+
+const DEALT: Weights = Weights { safe: 0.6, beyond_the_margin: 15.0, upset: 0.0, uneven: 0.0 };
+/// Built games have more noise. The best build with a dead card hardly uses it, so a step shows less than it does. And
+/// uneven pools hide the cards' faults.
+const BUILT: Weights = Weights { safe: 0.3, beyond_the_margin: 100.0, upset: 2.0, uneven: 100.0 };
+/// [`Weights::beyond_the_margin`], where one step may do little, and a fix takes many.
+const WITH_FINE_DIALS: f64 = 200.0;
 /// The points of edits that it is worth to bring one card from the margin to safety.
 const AT_THE_MARGIN: f64 = 6.0;
-/// And to bring a card that stays off closer by a whole score.
-const BEYOND_THE_MARGIN: f64 = 15.0;
-/// The same, where one step may do little, and a fix takes many.
-const WITH_FINE_DIALS: f64 = 200.0;
-/// The same, where players build. The best build with a dead card hardly uses it, so a step shows less than it does.
-const BEYOND_IF_BUILT: f64 = 100.0;
-/// There it costs this much more to move a card by the margin or over, which upsets the rest in ways that don't add up.
-const UPSET: f64 = 2.0;
-/// And uneven pools cost this much more for a whole score, as they hide the cards' faults.
-const UNEVEN_IF_BUILT: f64 = 100.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
 /// In a larger group no few edits can move the median.
@@ -42,7 +47,7 @@ pub struct Model<'a> {
     survey: &'a Survey,
     margin: f64,
     budget: f64,
-    beyond_the_margin: f64,
+    weights: Weights,
     /// Positions in the survey's standings.
     groups: Vec<Vec<usize>>,
     /// For each standing: which of its card's it is, and how far its edge moves with its score.
@@ -77,7 +82,7 @@ impl<'a> Model<'a> {
             survey,
             margin,
             budget,
-            beyond_the_margin: if survey.metagame.is_some() { BEYOND_IF_BUILT } else { BEYOND_THE_MARGIN },
+            weights: if survey.metagame.is_some() { BUILT } else { DEALT },
             places,
             edges,
             groups: groups.into_values().collect(),
@@ -94,8 +99,11 @@ impl<'a> Model<'a> {
         model
     }
 
-    pub fn with_fine_dials(self, has_them: bool) -> Self {
-        if has_them { Self { beyond_the_margin: WITH_FINE_DIALS, ..self } } else { self }
+    pub fn with_fine_dials(mut self, has_them: bool) -> Self {
+        if has_them {
+            self.weights.beyond_the_margin = WITH_FINE_DIALS;
+        }
+        self
     }
 
     /// Where players build: the edges of the last card that they take from a group, and of the first that they leave.
@@ -154,10 +162,9 @@ impl<'a> Model<'a> {
         let moved = |it: usize| chosen(self.survey.standings[it].card).moves[self.places[it].0];
         let upset = |card| {
             let farthest = chosen(card).moves.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
-            UPSET * (farthest / self.margin.max(1e-6)).min(1.0)
+            self.weights.upset * (farthest / self.margin.max(1e-6)).min(1.0)
         };
-        let upsets = self.survey.metagame.as_ref().map_or(0.0, |_| (0..choice.len()).map(upset).sum());
-        self.loss(points, moved) + upsets
+        self.loss(points, moved) + (0..choice.len()).map(upset).sum::<f64>()
     }
 
     /// `moved` gives the move in a standing's score.
@@ -173,9 +180,7 @@ impl<'a> Model<'a> {
         if let Some((_, fault)) = &self.survey.evenness {
             let edge = fault.to_mend + self.tilt(&moved);
             loss += EVENNESS * self.penalty(edge);
-            if self.survey.metagame.is_some() {
-                loss += UNEVEN_IF_BUILT * (edge.abs() - SAFE * self.margin).max(0.0);
-            }
+            loss += self.weights.uneven * (edge.abs() - DEALT.safe * self.margin).max(0.0);
         }
         loss
     }
@@ -186,10 +191,10 @@ impl<'a> Model<'a> {
     }
 
     fn penalty(&self, edge: f64) -> f64 {
-        let safe = if self.survey.metagame.is_some() { SAFE_IF_BUILT } else { SAFE };
+        let Weights { safe, beyond_the_margin, .. } = self.weights;
         let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - safe) / (1.0 - safe);
         AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
-            + self.beyond_the_margin * (edge.abs() - self.margin).max(0.0)
+            + beyond_the_margin * (edge.abs() - self.margin).max(0.0)
     }
 
     /// Each card's first candidate must be the version that was surveyed.
