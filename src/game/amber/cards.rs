@@ -26,7 +26,7 @@ pub struct Pile(u64);
 const TOTAL_SHIFT: usize = 48;
 
 /// The pile of a single card, by rank.
-static ONE_CARD: [u64; 16] = {
+const ONE_CARD: [u64; 16] = {
     let (mut piles, mut rank) = ([0; 16], *RANKS.start());
     while rank <= *RANKS.end() {
         piles[rank] = 1 + (1 << (4 * rank)) + ((rank as u64) << TOTAL_SHIFT);

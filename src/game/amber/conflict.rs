@@ -95,6 +95,8 @@ impl Conflict {
             // In a row, not in a `match`, so that each falls through to the next without a jump.
             if step == Step::Pause {
                 step = self.call_or_press(holder, setup, host)?;
+            } else {
+                std::hint::cold_path();
             }
             if step == Step::Attack {
                 step = self.attack(holder, setup, host)?;
