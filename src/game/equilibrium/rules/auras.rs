@@ -131,14 +131,6 @@ fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
 }
 
 impl Outlook<'_> {
-    /// Whether any aura could tell that a play has moved the lead, or has left a hand.
-    pub fn auras_notice(self, lead_moves: bool, hands_change: bool) -> bool {
-        let Auras { reading_the_lead, reading_hands, .. } = self.state.auras;
-        self.setup.has.house_auras && (lead_moves || hands_change)
-            || !((reading_the_lead.when(lead_moves) | reading_hands.when(hands_change)) & self.board.standing)
-                .is_empty()
-    }
-
     /// For each [`Bearing`], those for whom an aura could read otherwise in `other`.
     #[inline(always)]
     pub fn reached_otherwise_in(self, other: Self) -> [Fighters; 3] {

@@ -129,10 +129,6 @@ impl Board {
         }
     }
 
-    pub fn restore(&mut self, fighters: Fighters, original: &Self) {
-        fighters.iter().for_each(|fighter| self[fighter] = original[fighter]);
-    }
-
     pub fn health(&self, fighter: Fighter) -> i32 {
         HEALTH + i32::from(self.more_health[fighter.number()])
     }

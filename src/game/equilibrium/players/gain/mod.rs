@@ -18,6 +18,7 @@ use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::State;
 use crate::game::{Halt, ManyMoves, MoveSet, MoveValues, Outcome, Seat, with_fast_bit_instructions};
 use fate::Fates;
+use quick::Resolved;
 use stakes::Stakes;
 
 pub const WIN: i64 = 1_000;
@@ -26,10 +27,12 @@ with_fast_bit_instructions! {
     /// The gain of each of `plays`. They share the work of weighing the stakes.
     pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
         let outlook = state.outlook(setup);
-        let (stakes, mut board) = (Stakes::new(outlook, seat), state.board);
+        let mut without = Resolved::new(outlook);
+        let may_be_quick = without.resolve_what_waits(outlook);
+        let stakes = Stakes::new(Outlook { board: &without.board, ..outlook }, seat);
         for choice in plays.moves() {
             let play = Play::new(outlook, seat, choice);
-            let quick = quick::gain(&stakes, &mut board, play);
+            let quick = if may_be_quick { without.gain(outlook, &stakes, play) } else { None };
             gains[choice] = quick.unwrap_or_else(|| by_resolving(&stakes, play)) as i32;
         }
     }
@@ -37,6 +40,7 @@ with_fast_bit_instructions! {
 
 with_fast_bit_instructions! {
     /// Resolves the plays that wait, with this one and without it, under every way that chance could fall.
+    /// The stakes of `now` count only where none waits.
     fn by_resolving(now: &Stakes, play: Play) -> i64 {
         let Outlook { setup, state, .. } = now.outlook;
         let (mut fates, mut expected) = (Fates::default(), 0.0);

@@ -1,40 +1,87 @@
-//! Most plays are [`Simple`], and can be tried on a copy of the board alone. A test holds these ways to the
+//! Most plays are [`Simple`], and can be tried on a copy of the board alone. A test holds this way to the
 //! values that resolving the play gives.
 
 use super::changed::Changed;
+use super::short_of_a_win;
 use super::stakes::{LATER_TURNS, Stakes};
-use super::{WIN, short_of_a_win};
-use crate::game::equilibrium::cards::effect::Simple;
+use crate::game::equilibrium::cards::effect::{Simple, Who};
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::table::board::{Board, Stats};
 use crate::game::equilibrium::table::sets::Fighters;
-use crate::game::with_fast_bit_instructions;
 
-/// `board` is a copy of the real one, and is left so. `None` where the play must be resolved in full.
-#[inline(always)]
-pub fn gain(stakes: &Stakes, board: &mut Board, play: Play) -> Option<i64> {
-    let (now, card) = (stakes.outlook, play.card(stakes.outlook.setup));
-    let (Simple::Shift(who, by), []) = (card.effect.simple.as_ref()?, now.state.stack.plays()) else {
-        return on_two_boards(&stakes.outlook, play);
-    };
-    let morale = play.morale(now.setup);
-    if now.setup.has.auras && now.auras_notice(morale != 0, play.is_an_advantage()) {
-        return None;
+/// The board once a stack has resolved: one play, under any number of counters.
+pub struct Resolved<'a> {
+    pub board: Board,
+    shift: Option<Shift<'a>>,
+}
+
+impl<'a> Resolved<'a> {
+    #[inline(always)]
+    pub fn new(now: Outlook) -> Self {
+        Self { board: *now.board, shift: None }
     }
-    let lead = board.lead(play.seat) + morale;
-    if lead.abs() >= now.setup.rules.goal {
-        return Some(WIN * i64::from(lead.signum()));
+
+    /// With no further play. False where every play must be resolved in full.
+    #[inline(always)]
+    pub fn resolve_what_waits(&mut self, now: Outlook<'a>) -> bool {
+        is_bare(&now) && self.resolve_stack(now, now.state.stack.plays()).is_some()
     }
-    let shifted = play.reach(now.state, *who) & board.standing;
-    board.shift(shifted, by);
-    let changed = Changed::by_a_shift(shifted, by);
-    let mut gain = stakes.of_lead(morale) + stakes.of_this_turn(Outlook { board, ..now }, changed);
-    board.restore(shifted, now.board);
-    if card.turns > 1 {
-        gain += of_later_turns(stakes, Shift { shifted, by, turns: card.turns });
+
+    /// What `play` adds to this, at its `stakes`. `None` where it must be resolved in full.
+    #[inline(always)]
+    pub fn gain(&self, now: Outlook<'a>, stakes: &Stakes, play: Play) -> Option<i64> {
+        let (mut with, waiting) = (Self::new(now), now.state.stack.plays());
+        with.resolve(now, play, waiting.is_empty())?;
+        if let [uncountered @ .., _] = waiting {
+            with.resolve_stack(now, uncountered)?;
+        }
+        let after = Outlook { board: &with.board, ..now };
+        let of_lead = stakes.of_lead(with.board.lead(play.seat) - self.board.lead(play.seat));
+        let Some(shift) = with.shift.or(self.shift) else {
+            return Some(short_of_a_win(stakes.of_wounds(after) + of_lead));
+        };
+        let mut gain = of_lead + stakes.of_this_turn(after, Changed::by_a_shift(shift.shifted, shift.by));
+        if shift.turns > 1 {
+            let by = if with.shift.is_some() { shift.by } else { &shift.by.reversed() };
+            gain += of_later_turns(stakes, Shift { by, ..shift });
+        }
+        Some(short_of_a_win(gain))
     }
-    Some(short_of_a_win(gain))
+
+    /// Each counter cancels the play under it.
+    #[inline(always)]
+    fn resolve_stack(&mut self, now: Outlook<'a>, mut plays: &[Play]) -> Option<()> {
+        while let [under @ .., top] = plays {
+            self.resolve(now, *top, under.is_empty())?;
+            plays = &under[..under.len().saturating_sub(1)];
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn resolve(
+        &mut self,
+        Outlook { setup, state, .. }: Outlook<'a>,
+        play: Play,
+        is_first: bool,
+    ) -> Option<()> {
+        let (board, card) = (&mut self.board, play.card(setup));
+        let reach = |who: &Who| play.reach(state, *who) & state.board.standing;
+        board.score(play.seat, play.morale(setup));
+        match (card.effect.simple.as_ref()?, is_first) {
+            (Simple::Counter, false) => {}
+            (Simple::Heal(who), true) => reach(who).iter().for_each(|fighter| board.heal(fighter)),
+            (Simple::Wound(who), true) => reach(who).iter().for_each(|fighter| _ = board.wound(fighter)),
+            (Simple::Shift(who, by), true) => {
+                let shifted = reach(who);
+                board.shift(shifted, by);
+                self.shift = Some(Shift { shifted, by, turns: card.turns });
+            }
+            _ => return None,
+        }
+        board.outcome(&setup.rules).is_none().then_some(())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,47 +89,6 @@ struct Shift<'a> {
     shifted: Fighters,
     by: &'a Stats,
     turns: u16,
-}
-
-with_fast_bit_instructions! {
-    /// One play under any number of counters. Every second one resolves, so each falls either on the board
-    /// with `play` or on the one without it.
-    fn on_two_boards(now: &Outlook, play: Play) -> Option<i64> {
-        let Outlook { setup, state, .. } = *now;
-        if !is_bare(now) {
-            return None;
-        }
-        let (waiting, mut boards, mut shift) = (state.stack.plays(), [state.board; 2], None);
-        for (depth, next) in [play].iter().chain(waiting.iter().rev()).enumerate() {
-            let (board, card) = (&mut boards[depth % 2], next.card(setup));
-            let reach = |who| next.reach(state, who) & state.board.standing;
-            board.score(next.seat, next.morale(setup));
-            match (card.effect.simple.as_ref()?, depth == waiting.len()) {
-                (Simple::Counter, false) => {}
-                (Simple::Heal(who), true) => reach(*who).iter().for_each(|fighter| board.heal(fighter)),
-                (Simple::Wound(who), true) => reach(*who).iter().for_each(|fighter| _ = board.wound(fighter)),
-                (Simple::Shift(who, by), true) => {
-                    board.shift(reach(*who), by);
-                    shift = Some(Shift { shifted: reach(*who), by, turns: card.turns });
-                }
-                _ => return None,
-            }
-            if board.outcome(&setup.rules).is_some() {
-                return None;
-            }
-        }
-        let [with, without] = boards.each_ref().map(|board| Outlook { board, ..*now });
-        let stakes = Stakes::new(without, play.seat);
-        let mut gain = stakes.of_wounds(with)
-            + stakes.of_lead(with.board.lead(play.seat) - without.board.lead(play.seat));
-        if let Some(shift) = shift {
-            gain += stakes.of_this_turn(with, Changed::by_a_shift(shift.shifted, shift.by));
-            let is_undone = waiting.len() % 2 == 1;
-            let by = if is_undone { &shift.by.reversed() } else { shift.by };
-            gain += of_later_turns(&stakes, Shift { by, ..shift });
-        }
-        Some(short_of_a_win(gain))
-    }
 }
 
 /// No aura, shield, taunt or silence is in force, so the board tells all that a play changes.

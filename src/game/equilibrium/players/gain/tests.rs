@@ -168,18 +168,23 @@ fn a_dispel_gains_what_the_waiting_clause_would_cost() {
 }
 
 #[test]
-fn the_quick_ways_give_what_resolving_gives() {
+fn the_quick_way_gives_what_resolving_gives() {
     let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
     for seed in 0..1_500 {
         let table = [released_table, released_table, whole_language_table, table_with_house_rules]
             [seed as usize % 4](&mut rng);
         let setup = setup(Equilibrium, &table);
         play_at_random(Equilibrium, &setup, seed, |state, view| {
-            let (outlook, mut board) = (state.outlook(&setup), state.board);
+            let outlook = state.outlook(&setup);
+            let mut without = Resolved::new(outlook);
+            if !without.resolve_what_waits(outlook) {
+                return;
+            }
+            let stakes = Stakes::new(Outlook { board: &without.board, ..outlook }, view.seat);
             for choice in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word())
             {
                 let play = Play::new(outlook, view.seat, choice);
-                if let Some(gain) = quick::gain(&Stakes::new(outlook, view.seat), &mut board, play) {
+                if let Some(gain) = without.gain(outlook, &stakes, play) {
                     assert_eq!(gain, by_resolving(&Stakes::new(outlook, view.seat), play), "{table}");
                     quick_plays[match play.card(&setup).effect.simple {
                         Some(Simple::Heal(_)) => 0,
