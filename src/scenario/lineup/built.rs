@@ -1,5 +1,6 @@
 //! A lineup whose first two sides are pools, with a build in place of each.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::learners::{Courses, PointSides};
@@ -23,6 +24,8 @@ pub trait OfPools {
     fn is_for_experts(&self) -> bool;
     /// The same pools, with experts who practise these matchups in place of dealt games.
     fn practising_on(&self, outline: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
+    /// With the learned players of the same pools before an edit, who don't practise again.
+    fn with_learners_of(&self, unedited: &dyn Lineup) -> Arc<dyn Lineup>;
 }
 
 impl<G: Design> OfPools for TypedLineup<G> {
@@ -54,6 +57,11 @@ impl<G: Design> OfPools for TypedLineup<G> {
             *learner = expert.map(|it| courses.expert(&at, pairs.clone(), it.practice)).transpose()?;
         }
         Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
+    }
+
+    fn with_learners_of(&self, unedited: &dyn Lineup) -> Arc<dyn Lineup> {
+        let unedited: &Self = (unedited as &dyn Any).downcast_ref().expect("an edit keeps the game");
+        self.with(self.ready_sides.clone(), unedited.learners.clone())
     }
 }
 

@@ -23,7 +23,7 @@ use built::OfPools;
 use company::Company;
 use learners::{Learners, hash};
 
-pub trait Lineup: Company + OfPools + Send + Sync {
+pub trait Lineup: Company + OfPools + Any + Send + Sync {
     fn play(
         &self,
         ready: &ReadyMatchup,

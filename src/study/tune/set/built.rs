@@ -33,6 +33,7 @@ pub fn judge(
         rout_by_the_starter: None,
         is_of_new_cards: metagame.has_new_cards(),
         metagame: Some(metagame),
+        experts: building.needs_a_course().then(|| search.building().ready.lineup.clone()),
     })
 }
 

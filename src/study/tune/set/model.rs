@@ -23,7 +23,7 @@ struct Weights {
 const DEALT: Weights = Weights { safe: 0.6, beyond_the_margin: 15.0, upset: 0.0, uneven: 0.0 };
 /// Built games have more noise. The best build with a dead card hardly uses it, so a step shows less than it does. And
 /// uneven pools hide the cards' faults.
-const BUILT: Weights = Weights { safe: 0.3, beyond_the_margin: 100.0, upset: 2.0, uneven: 100.0 };
+const BUILT: Weights = Weights { safe: 0.3, beyond_the_margin: 100.0, upset: 2.0, uneven: 400.0 };
 /// [`Weights::beyond_the_margin`], where one step may do little, and a fix takes many.
 const WITH_FINE_DIALS: f64 = 200.0;
 /// The points of edits that it is worth to bring one card from the margin to safety.
@@ -290,6 +290,7 @@ mod tests {
             rout_by_the_starter: None,
             is_of_new_cards: false,
             metagame: None,
+            experts: None,
         }
     }
 
@@ -339,6 +340,14 @@ mod tests {
     fn a_dead_card_is_moved_though_no_edit_is_seen_to_mend_it() {
         let candidates = [versions(&[]), versions(&[]), versions(&[(3, 0.08)])];
         assert_eq!(Model::new(&built(&[0.0, 0.0, -0.24]), 0.05, f64::INFINITY).best(&candidates), [0, 0, 1]);
+    }
+
+    #[test]
+    fn even_built_pools_are_not_given_up_to_revive_one_card() {
+        let even = Survey { evenness: Some((Default::default(), fault(0.03))), ..built(&[0.0, 0.0, -0.25]) };
+        // It would leave light at 57.5%, and the two others just within the margin.
+        let candidates = [versions(&[]), versions(&[]), versions(&[(1, 0.295)])];
+        assert_eq!(Model::new(&even, 0.05, f64::INFINITY).best(&candidates), [0; 3]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::survey::{Spot, Survey};
 use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::playing::Dealing;
-use crate::scenario::ReadyMatchup;
+use crate::scenario::{Lineup, ReadyMatchup};
 use crate::stats::{CardTally, Games};
 use crate::study::{Runner, Stop};
 
@@ -18,12 +18,15 @@ const PROBES_AT_ONCE: usize = 64;
 /// A position in [`TunableCards::all`], and a version of that card.
 pub type Probe = (usize, Version);
 
+#[derive(Clone, Copy)]
 pub struct Prober<'a> {
     pub cards: &'a TunableCards<'a>,
     pub versions: &'a [Version],
     pub survey: &'a Survey,
     /// Plays in place of the scenario's own strategy.
     pub list: Option<&'a str>,
+    /// Where players build, the learned players of this lineup play in place of either.
+    pub experts: Option<&'a dyn Lineup>,
     pub seed: u64,
 }
 
@@ -114,14 +117,14 @@ impl Prober<'_> {
             }
             Spot::Built { .. } => None,
         };
+        let pools = || {
+            let with_experts = |experts| scenario.lineups[0].with_learners_of(experts);
+            self.experts.map_or_else(|| matchups[0].lineup.clone(), with_experts)
+        };
         let plan = |spot: Spot| match (spot, self.cards.building.zip(self.survey.metagame.as_ref())) {
-            (Spot::Built { pool, pick, .. }, Some((building, metagame))) => built::plan(
-                &building.in_lineup(matchups[0].lineup.clone()),
-                metagame,
-                (pool, pick),
-                self.seed,
-            )
-            .ok(),
+            (Spot::Built { pool, pick, .. }, Some((building, metagame))) => {
+                built::plan(&building.in_lineup(pools()), metagame, (pool, pick), self.seed).ok()
+            }
             _ => Some(matchups.iter().filter_map(|ready| with_the_card(ready, spot)).collect()),
         };
         self.survey.standings.iter().filter(|it| it.card == card).map(|it| plan(it.spot)).collect()

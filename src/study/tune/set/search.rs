@@ -61,7 +61,7 @@ impl<'a> SetSearch<'a> {
         let outline = &cards.scenario.outline;
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = match cards.game.deals() {
-            _ if cards.building.is_some() => [1, 20, 3],
+            _ if cards.building.is_some() => [1, 20, 4],
             // A script plays too slowly for many games, and its probes still need some hundreds each.
             true if cards.scenario.game.is_a_script => [4, 60, 15],
             true => [3, 300, 25],
@@ -137,7 +137,7 @@ impl<'a> SetSearch<'a> {
             if loss - f64::from(cards.points(versions)) <= WORTHWHILE {
                 break;
             }
-            let prober = Prober { cards, versions, survey, list, seed: mix(seed ^ round) };
+            let prober = Prober { cards, versions, survey, list, experts: None, seed: mix(seed ^ round) };
             let Some(better) = self.improve(&self.model(survey), &prober, runner)? else { break };
             if cards.building.is_some() {
                 return Ok(Some(better));
@@ -197,6 +197,8 @@ impl<'a> SetSearch<'a> {
         let mut candidates = self.candidates(model, prober, runner)?;
         let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
         let least_move = self.noise().max(LEAST_MOVE * self.cards.scenario.outline.judging.margin);
+        // In a built side a list misjudges an edit by as much as the margin, and the rounds would swing to and fro.
+        let checker = Prober { experts: prober.survey.experts.as_deref(), ..*prober };
         for _ in 0..CHECKS {
             let mut probes = Vec::new();
             for (card, position) in model.best(&candidates).into_iter().enumerate().filter(|(_, it)| *it > 0)
@@ -210,7 +212,7 @@ impl<'a> SetSearch<'a> {
             if probes.is_empty() {
                 break;
             }
-            let moves = prober.probe("checking edits", &probes, self.effort.check, runner)?;
+            let moves = checker.probe("checking edits", &probes, self.effort.check, runner)?;
             for ((card, version), moves) in probes.into_iter().zip(moves) {
                 let points = self.cards.all[card].points(&version);
                 candidates[card].retain(|guess| guess.version != version);

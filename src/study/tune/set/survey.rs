@@ -2,12 +2,14 @@
 //!
 //! In a game that deals, a card stands in each pool that has it. In any other it is a side of its own.
 
+use std::sync::Arc;
+
 use super::cards::TunableCards;
 use crate::engine::MatchupWork;
 use crate::game::Seat;
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{BuildPool, Rating, ReadyMatchup, Scenario};
+use crate::scenario::{BuildPool, Lineup, Rating, ReadyMatchup, Scenario};
 use crate::stats::{Holds, Interval, Judgement, Tally, Verdict};
 use crate::study::meta::{Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
@@ -25,6 +27,8 @@ pub struct Survey {
     pub is_of_new_cards: bool,
     /// Where players build their own sides.
     pub metagame: Option<Metagame>,
+    /// There, the pools with the experts who judged, if any did.
+    pub(super) experts: Option<Arc<dyn Lineup>>,
 }
 
 /// How far something is from par.
@@ -181,6 +185,7 @@ fn of_sides(cards: &TunableCards, scenario: &Scenario, tallies: Vec<Tally>) -> S
         rout_by_the_starter: None,
         is_of_new_cards: !scenario.new_sheets().is_empty(),
         metagame: None,
+        experts: None,
     }
 }
 
@@ -226,5 +231,6 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
         rout_by_the_starter: rated.rout_by_the_starter,
         is_of_new_cards: rated.has_new_cards(),
         metagame: None,
+        experts: None,
     }
 }
