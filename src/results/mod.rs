@@ -133,7 +133,8 @@ impl Results {
 
     /// The first standing of the `ask` side, or else of any side, with one of these verdicts.
     pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &SideStanding)> {
-        let is_judged = |name: &str| self.outline().ask.as_ref().is_none_or(|ask| ask == name);
+        let asked = self.outline().asked();
+        let is_judged = |name: &str| asked.is_none_or(|asked| asked == name);
         self.standings().find(|(_, name, standing)| is_judged(name) && verdicts.contains(&standing.verdict))
     }
 }

@@ -20,6 +20,7 @@ pub struct Outline {
     pub precision: Option<f64>,
     pub starter: Starter,
     pub judging: Judging,
+    /// As it was typed, which may not be as the side is spelt. Compare names with [`Self::asked`].
     pub ask: Option<String>,
     /// The swept keys' paths.
     pub axes: Vec<String>,
@@ -175,6 +176,12 @@ impl Outline {
             .iter()
             .enumerate()
             .flat_map(|(point, of)| of.pairs().map(move |sides| Matchup { point, sides }))
+    }
+
+    /// The side that `ask` names.
+    pub fn asked(&self) -> Option<&str> {
+        let point = &self.points[0];
+        Some(&point.sides[point.side_named(self.ask.as_ref()?)?].name)
     }
 
     pub fn has_learned_players(&self) -> bool {

@@ -163,3 +163,15 @@ fn diff_is_quiet_between_seeds_and_names_what_moved() {
     desk.write("mine/diff.html", "mine");
     desk.refused("diff o --out mine", &["did not write this file"]);
 }
+
+#[test]
+fn ask_finds_its_side_however_an_accent_was_typed() {
+    let sides = format!("{EQUALS}[sides.'Zo\u{e9}']\nteam = '8/3/1 +2'");
+    let answers = ["Zo\u{e9}", "Zoe\u{301}"].map(|ask| {
+        let desk = Desk::with(&format!("ask = '{ask}'\n{sides}"));
+        let run = desk.run("run s.toml --games 2000 --fail-on overpowered");
+        assert_eq!(run.status, 1);
+        (run.out, desk.ok("cross-check s.toml --games 2000 --no-expert --out o"))
+    });
+    assert_eq!(answers[0], answers[1]);
+}

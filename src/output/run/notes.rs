@@ -207,9 +207,7 @@ impl RunNotes<'_> {
         let is_free = |side: &usize| {
             let names_par = matches!(&point.par, Par::Sides(makers) if makers.contains(side))
                 && self.results.run.scenario.get("par").is_some();
-            Some(*side) != point.against
-                && Some(&point.sides[*side].name) != outline.ask.as_ref()
-                && !names_par
+            Some(*side) != point.against && Some(&*point.sides[*side].name) != outline.asked() && !names_par
         };
         Some(
             match (0..point.sides.len())

@@ -68,7 +68,7 @@ pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
 /// The side that the answer is about, where it is about one.
 pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option<&'b Profile<'a>> {
     let outline = results.outline();
-    match &outline.ask {
+    match outline.asked() {
         Some(ask) => profiles.iter().find(|profile| profile.name == ask),
         None => profiles
             .first()

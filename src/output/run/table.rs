@@ -91,7 +91,7 @@ fn abridged<T>(
 
 impl Layout<'_> {
     fn is_asked(&self, profile: &Profile) -> bool {
-        self.results.outline().ask.as_deref() == Some(profile.name)
+        self.results.outline().asked() == Some(profile.name)
     }
 
     fn verdict(&self, profile: &Profile) -> &'static str {

@@ -145,10 +145,7 @@ fn subject(given: &Results) -> Option<&str> {
     let is_a_duel = outline.points.iter().all(|point| point.sides.len() == 2 && point.against.is_none());
     let strongest = given.standings().max_by(|a, b| a.2.score.value.total_cmp(&b.2.score.value));
     let has_the_same_sides = |name: &&str| outline.points.iter().all(|it| it.side_named(name).is_some());
-    outline
-        .ask
-        .as_deref()
-        .or(strongest.map(|(_, name, _)| name).filter(|it| is_a_duel && has_the_same_sides(it)))
+    outline.asked().or(strongest.map(|(_, name, _)| name).filter(|it| is_a_duel && has_the_same_sides(it)))
 }
 
 fn comparisons(outline: &Outline, is_about_one_side: bool) -> usize {

@@ -40,7 +40,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
         if ends.is_empty() || results.points[point].scores[standing.side].len() == 1 {
             return None;
         }
-        let is_asked = outline.ask.as_deref() == Some(name);
+        let is_asked = outline.asked() == Some(name);
         let reach: f64 = ends.iter().map(|(_, score)| (score - 0.5).abs()).sum();
         Some(((is_asked, standing.verdict == Verdict::Balanced, reach), point, name, standing, ends))
     });
