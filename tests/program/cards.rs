@@ -144,6 +144,16 @@ fn a_tags_column_is_read_only_where_an_effect_names_a_tag() {
 }
 
 #[test]
+fn any_tag_that_an_effect_can_name_makes_the_column_count() {
+    let desk = Desk::new();
+    for tag in ["tier-2", "1st", "7", "half-wounded", "2-headed"] {
+        let orc = format!("Orc,4,1,,always,{tag} enemies attack -4");
+        desk.write("a.csv", format!("name,attack,defense,tags,trigger,effect\n{orc}\nElf,4,1,{tag},,\n"));
+        assert_eq!(desk.matchup("a.csv --games 200").number("b_wins"), 0.0, "{tag}");
+    }
+}
+
+#[test]
 fn effects_that_pile_up_for_ever_neither_overflow_nor_hang() {
     let effect = ["allies rerolls -100 for good", "allies shield for good", "draw 100"].repeat(4).join("; ");
     let desk = Desk::with(&format!(

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::expression::{Token, Tokens};
 use crate::game::equilibrium::cards::Card;
+use crate::game::equilibrium::cards::effect::filter_ahead;
 use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::game::set::Dial;
 use crate::input::sheet::Entry;
@@ -52,13 +53,13 @@ fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
         dials.extend(value.map(|value| (Dial { key, value, step, allowed }, token.bytes.clone())));
     };
     while !tokens.peek().is_empty() {
-        let token = tokens.advance();
+        let (is_in_a_tag, token) = (filter_ahead(&tokens).is_some(), tokens.advance());
         match token.text.as_str() {
             "if" => is_in_condition = true,
             ";" | "\n" | ":" => is_in_condition = false,
             "chance" if tokens.ahead(2).text == ")" => add(tokens.ahead(1), 10, 1..=100),
             "spend" if !is_in_condition => add(&tokens.advance(), 1, 1..=LARGEST_HAND as i32),
-            _ if !is_in_condition => add(&token, 1, 1..=MOST),
+            _ if !is_in_condition && !is_in_a_tag => add(&token, 1, 1..=MOST),
             _ => {}
         }
     }
@@ -114,6 +115,14 @@ mod tests {
         assert_eq!(found, [(3, 1), (9, 1), (2, 1), (50, 10), (1, 1)]);
         let expected = "3 times, if lead < 2:  Ally ATTACK \u{2212}10 for 2 turns if chance(40); enemy strike (self.attack + 2)";
         assert_eq!(turned(&card, &[3, 10, 2, 40, 2]), [("effect", expected.to_owned())]);
+    }
+
+    #[test]
+    fn a_number_in_a_tag_is_no_dial() {
+        let (mut card, effect) =
+            (Table::default(), "tier-2 allies attack +1\n3-headed enemy strike 4\nself heal");
+        card.insert("effect", Node::new_text(effect, &Place::whole("card")));
+        assert_eq!(dials(&card).iter().map(|dial| dial.value).collect::<Vec<_>>(), [1, 4]);
     }
 
     #[test]

@@ -81,6 +81,28 @@ pub(super) fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
     Ok(tokens)
 }
 
+fn who(token: &Token) -> Option<Who> {
+    WHOS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who)
+}
+
+/// In tokens. A tag such as `half-elf` is several, with no space between them.
+fn length_of_a_word(tokens: &Tokens) -> usize {
+    let mut length = 1;
+    while tokens.ahead(length).text == "-"
+        && tokens.ahead(length).bytes.start == tokens.ahead(length - 1).bytes.end
+    {
+        length += 2;
+    }
+    length
+}
+
+/// The next word, where it stands before a WHO: a tag, `other` or `wounded`.
+pub fn filter_ahead(tokens: &Tokens) -> Option<String> {
+    let length = length_of_a_word(tokens);
+    let is_one = !tokens.peek().starts_with(SEPARATORS) && who(tokens.ahead(length)).is_some();
+    is_one.then(|| (0..length).map(|it| &*tokens.ahead(it).text).collect())
+}
+
 impl Effect {
     pub fn read(node: &Node, context: Context, tags: &Tags) -> Result<Self> {
         let text = node.text("effect")?;
@@ -213,18 +235,11 @@ impl EffectReader<'_> {
     }
 
     fn subject(&mut self) -> Result<Option<Recipients>> {
-        let who = |token: &Token| WHOS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who);
         if let Some(who) = who(self.tokens.ahead(0)) {
             self.tokens.advance();
             return Ok(Some(Recipients { who, filter: Filter::Any }));
         }
-        // A tag such as `half-elf` is several tokens with no space between them.
-        let mut length = 1;
-        while self.tokens.ahead(length).text == "-"
-            && self.tokens.ahead(length).bytes.start == self.tokens.ahead(length - 1).bytes.end
-        {
-            length += 2;
-        }
+        let length = length_of_a_word(&self.tokens);
         let is_an_action_first = example_of(&self.tokens.ahead(0).text).is_some()
             && !is_a_verb(&self.tokens.ahead(length + 1).text);
         let Some(who) = who(self.tokens.ahead(length)).filter(|_| !is_an_action_first) else {

@@ -4,11 +4,9 @@ use std::cell::RefCell;
 
 use indexmap::IndexMap;
 
-use super::WHOS;
-use super::read::tokens_of;
+use super::read::{filter_ahead, tokens_of};
 use super::terms::tag_in;
 use crate::error::Error;
-use crate::expression::is_name;
 use crate::input::{Node, Table, text};
 use crate::wording::closest;
 
@@ -84,15 +82,13 @@ impl Tags {
             let Ok(mut tokens) = tokens_of(effect, &effect.label()) else {
                 return false;
             };
-            std::iter::from_fn(|| {
-                (!tokens.peek().is_empty()).then(|| (tokens.advance().text, tokens.peek().to_owned()))
-            })
-            .any(|(word, next)| {
-                tag_in(&word).is_some()
-                    || is_name(&word)
-                        && !FILTERS.contains(&word.as_str())
-                        && WHOS.iter().any(|(who, _)| *who == next)
-            })
+            while !tokens.peek().is_empty() {
+                let is_a_tag = filter_ahead(&tokens).is_some_and(|word| !FILTERS.contains(&&*word));
+                if is_a_tag || tag_in(&tokens.advance().text).is_some() {
+                    return true;
+                }
+            }
+            false
         };
         tables
             .leaves()
