@@ -79,6 +79,10 @@ fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
         &desk.ok("run my-game.lua --side standard --side 'life +9' --games 200 --set strategy=random"),
         &["life +9"],
     );
+    desk.refused(
+        &format!("run my-game.lua --side standard --side 'life {}'", i64::MIN),
+        &["is not a change"],
+    );
     desk.write("my-game.lua", desk.read("my-game.lua").replace("me.mana + 2", "me.mana + 3"));
     desk.ok("run my-game.lua --side standard --side 'life +9' --games 200 --set strategy=random");
     says(

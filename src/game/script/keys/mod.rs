@@ -157,8 +157,9 @@ impl Design for Script {
     fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Side>>> {
         let (name, amount) = text.trim().rsplit_once(' ').unwrap_or_default();
         let is_signed = amount.starts_with(|first| first == '+' || text::is_dash(first));
-        let by =
-            text::whole(amount).filter(|by| is_signed && by.abs() <= limits::LITERAL).ok_or_else(|| {
+        let by = text::whole(amount)
+            .filter(|by| is_signed && by.saturating_abs() <= limits::LITERAL)
+            .ok_or_else(|| {
                 Error::new(format!("`{}` is not a change", text.trim()))
                     .help("write a number or a card and a signed amount, as in \"life +2\" or \"Troll -1\"")
             })?;
