@@ -16,7 +16,7 @@ use crate::study::ResultFile;
 use crate::study::tune::{Evidence, Fitness, Try, Tuned};
 use crate::wording::{counted, shortened};
 
-pub const TO_GO_ON: &str = "To go on, give the same command with --resume.";
+const TO_GO_ON: &str = "To go on, give the same command with --resume.";
 const TUNED_TOML: &str = "tuned.toml";
 pub const FILES: [ResultFile<Tuned>; 2] =
     [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
@@ -137,6 +137,10 @@ pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
         counted(measured, "variant"),
         folder.display()
     ))
+}
+
+pub fn stopped_at_once() -> String {
+    format!("Stopped before any edit was tried. {TO_GO_ON}")
 }
 
 fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {

@@ -63,8 +63,8 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
                 if deals { found.load_set(plugins)? } else { overrides.load_unchecked(found, plugins)? };
             tune_a_set(arguments, &loaded, None)
         }
-        Some(found) => Ok(tune_a_side(arguments, &overrides.load_unchecked(found, plugins)?)?),
-        None => Ok(tune_a_side(arguments, &overrides.load(source, plugins)?)?),
+        Some(found) => tune_a_side(arguments, &overrides.load_unchecked(found, plugins)?),
+        None => tune_a_side(arguments, &overrides.load(source, plugins)?),
     }
 }
 
@@ -73,31 +73,34 @@ fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building
     let (path, console) = arguments.begin(loaded);
     let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::set::FILES, runner) {
-        Err(Stop::Cancelled) => {
-            console.alert(format_args!("Stopped before any edit was tried. {}", output::tune::TO_GO_ON));
-            return Ok(signals::status());
-        }
+        Err(Stop::Cancelled) => return Ok(stopped(&console, output::tune::stopped_at_once())),
         tuned => tuned?,
     };
     if !tuned.is_complete {
-        console.alert(output::tune::set::incomplete(&tuned, &path));
-        return Ok(signals::status());
+        return Ok(stopped(&console, output::tune::set::incomplete(&tuned, &path)));
     }
     console.say(|| output::tune::set::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
-fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8> {
+fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
     let tuner = Tuner::new(&loaded.scenario)?;
     let (path, console) = arguments.begin(loaded);
     let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
-    let tuned = tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner)?;
+    let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner) {
+        Err(Stop::Cancelled) => return Ok(stopped(&console, output::tune::stopped_at_once())),
+        tuned => tuned?,
+    };
     if !tuned.is_complete {
-        console.alert(output::tune::incomplete(&tuned, &path));
-        return Ok(signals::status());
+        return Ok(stopped(&console, output::tune::incomplete(&tuned, &path)));
     }
     console.say(|| output::tune::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+fn stopped(console: &Console, words: String) -> u8 {
+    console.alert(words);
+    signals::status()
 }
 
 impl Arguments {

@@ -94,7 +94,7 @@ impl<'a> Tuner<'a> {
         (path, intent): (&Path, Intent),
         files: &[ResultFile<Tuned>],
         runner: &mut Runner,
-    ) -> Result<Tuned> {
+    ) -> Result<Tuned, Stop> {
         let names = files.iter().map(|file| file.name).collect();
         let recognise = |name: &str, _: &_| {
             let bytes = fs::read(path.join(name)).unwrap_or_default();
@@ -109,20 +109,16 @@ impl<'a> Tuner<'a> {
         Ok(tuned)
     }
 
-    fn search(self, runner: &mut Runner) -> Result<Tuned> {
+    fn search(self, runner: &mut Runner) -> Result<Tuned, Stop> {
         let Self { scenario, side, mut search } = self;
-        let mut outline = scenario.outline.clone();
-        let searched = skill::outline_with_skill(scenario, runner).and_then(|measured| {
-            outline = measured;
-            search.run(runner)
-        });
-        let (finalists, is_complete) = match searched {
+        let outline = skill::outline_with_skill(scenario, runner)?;
+        let (finalists, is_complete) = match search.run(runner) {
             Ok(finalists) => (finalists, true),
-            Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Cancelled) => {
                 let is_measured = |&variant: &usize| variant == 0 || search.tries[variant].figures.games > 0;
                 ((0..search.tries.len()).filter(is_measured).collect(), false)
             }
+            Err(failure) => return Err(failure),
         };
         let best = search.best_of(finalists);
         Ok(Tuned {

@@ -37,6 +37,18 @@ fn a_search_that_was_stopped_and_killed_ends_as_an_unbroken_one() {
 }
 
 #[test]
+fn a_search_of_either_kind_can_be_stopped_while_a_script_is_practised() {
+    let desk = Desk::new();
+    desk.ok("new script g.lua");
+    desk.write("s.toml", "game = 'g.lua'\nstrategy = 'expert'\nsides = { a = {}, b = {} }\ntune.side = 'a'");
+    for tune in ["tune s.toml", "tune g.lua"] {
+        let tune = format!("{tune} --set params.practice=1000000 --out o");
+        assert_eq!(Running::start(&desk, &tune, JOURNAL).end("INT"), Some(130), "{tune}");
+        fs::remove_dir_all(desk.path("o")).unwrap();
+    }
+}
+
+#[test]
 fn the_players_of_a_search_are_kept() {
     let desk = Desk::with(TEAMS);
     desk.run("tune s.toml --set strategy=expert --set params.practice=20 --games 50 --set tune.budget=0 --quiet --out o");
