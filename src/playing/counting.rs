@@ -82,7 +82,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         play_and_count(self, games, records, None)
     }
 
-    pub(super) fn play_with(&self, games: Range<u64>, dealer: &mut dyn Dealer<G>) -> Result<Tally> {
+    pub(super) fn play_with(&self, games: Range<u64>, dealer: Dealer<G::State>) -> Result<Tally> {
         play_and_count(self, games, None, Some(dealer))
     }
 
@@ -257,7 +257,7 @@ with_fast_bit_instructions! {
         typed: &TypedMatchup<G>,
         games: Range<u64>,
         mut records: Option<&mut Vec<Record>>,
-        mut dealer: Option<&mut dyn Dealer<G>>,
+        mut dealer: Option<Dealer<G::State>>,
     ) -> Result<Tally> {
         let mut host = Counting::new(typed);
         let mut ledger = GameCounts::new::<G>(&typed.setup);
@@ -268,13 +268,13 @@ with_fast_bit_instructions! {
             host.rng = Rng::for_game(typed.key, game);
             G::start_again(&typed.setup, &mut state, typed.starter.of_game(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {
-                dealer.begin(game, &mut state, &mut host.rng);
+                (dealer.begin)(game, &mut state, &mut host.rng);
             }
             let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host)?);
             ledger.add::<G>(&typed.setup, &state, starter, outcome);
             ledger.tally.with_chance += u64::from(host.rng.met_chance());
             if let Some(dealer) = &mut dealer {
-                dealer.end(game, &state, outcome);
+                (dealer.end)(game, &state, outcome);
             }
             if let Some(records) = &mut records {
                 let events = host.events_since(&mut recorded);

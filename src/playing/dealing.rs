@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::TypedMatchup;
 use crate::error::Result;
 use crate::game::set::Trial;
-use crate::game::{Dealt, Design, Game, Outcome, Rng, Seat, mix};
+use crate::game::{Dealt, Design, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
 use crate::stats::{Deals, Games, Held, Tally};
 
@@ -41,9 +41,9 @@ pub enum Pairs {
 }
 
 /// Has a hand in each game, just after the deal and at the end.
-pub(super) trait Dealer<G: Game> {
-    fn begin(&mut self, _game: u64, _start: &mut G::State, _rng: &mut Rng) {}
-    fn end(&mut self, _game: u64, _end: &G::State, _outcome: Outcome) {}
+pub(super) struct Dealer<'a, State> {
+    pub begin: &'a dyn Fn(u64, &mut State, &mut Rng),
+    pub end: &'a mut dyn FnMut(u64, &State, Outcome),
 }
 
 impl<G: Design> TypedMatchup<'_, G> {
@@ -56,14 +56,37 @@ impl<G: Design> TypedMatchup<'_, G> {
                     let [own, other] = [seat, seat.other()].map(|seat| G::dealable(&self.setup, seat));
                     other.iter().position(|(name, _)| *name == own[card].0)
                 });
-                self.play_with(
-                    games,
-                    &mut Insisting { typed: self, dealt, seat, card, barred: barred.flatten() },
-                )
+                self.insist(dealt, games, (seat, card), barred.flatten())
             }
             (Dealing::Rated(trials, pairs), Some(dealt)) => self.rate(dealt, games, trials, pairs),
             _ => self.play(games, None),
         }
+    }
+
+    /// Deals again until the seat has the card, so that the rest of the deal has its true chances. `barred` is the same
+    /// card in the other seat's pool.
+    fn insist(
+        &self,
+        dealt: &dyn Dealt<G>,
+        games: Range<u64>,
+        (seat, card): (Seat, usize),
+        barred: Option<usize>,
+    ) -> Result<Tally> {
+        let begin = &|game, start: &mut G::State, rng: &mut Rng| {
+            for deals in 0.. {
+                let holds = |seat: Seat, wanted: usize| {
+                    let mut has_it = false;
+                    dealt.for_each_copy(&self.setup, start, seat, &mut |card, _| has_it |= card == wanted);
+                    has_it
+                };
+                let barred = barred.filter(|_| deals < MOST_DEALS);
+                if holds(seat, card) && !barred.is_some_and(|card| holds(seat.other(), card)) {
+                    return;
+                }
+                G::start_again(&self.setup, start, self.starter.of_game(game), rng);
+            }
+        };
+        self.play_with(games, Dealer { begin, end: &mut |_, _, _| {} })
     }
 
     fn rate(
@@ -73,85 +96,48 @@ impl<G: Design> TypedMatchup<'_, G> {
         trials: &[(Seat, Trial)],
         pairs: &Pairs,
     ) -> Result<Tally> {
-        let setup = &self.setup;
-        let mut watching = Watching { dealt, setup, pairs, counts: Default::default(), hand: Vec::new() };
-        let mut tally = self.play_with(games.clone(), &mut watching)?;
-        let mut deals = watching.counts.map(Counts::into_deals);
+        let mut counts: [Counts; 2] = Default::default();
+        let end = &mut |_, end: &G::State, outcome: Outcome| {
+            for seat in Seat::BOTH {
+                dealt.for_each_copy(&self.setup, end, seat, &mut |card, was_used| {
+                    counts[seat].hold(card, was_used)
+                });
+                counts[seat].end_a_game(seat, outcome, pairs);
+            }
+        };
+        let mut tally = self.play_with(games.clone(), Dealer { begin: &|_, _, _| {}, end })?;
+        let mut deals = counts.map(Counts::into_deals);
         if !trials.is_empty() {
             let [start, end] =
                 [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
-            let mut trying = Trying { dealt, setup, trials, games: vec![Games::default(); trials.len()] };
-            self.play_with(start..end, &mut trying)?;
-            for ((seat, trial), games) in trials.iter().zip(trying.games) {
+            for ((seat, trial), games) in trials.iter().zip(self.try_out(dealt, start..end, trials)?) {
                 deals[*seat].trials.push((trial.clone(), games));
             }
         }
         tally.sides.iter_mut().zip(deals).for_each(|(side, deals)| side.deals = Some(Box::new(deals)));
         Ok(tally)
     }
-}
 
-/// Deals again until a seat has a card, so that the rest of the deal has its true chances.
-struct Insisting<'a, G: Design> {
-    dealt: &'a dyn Dealt<G>,
-    typed: &'a TypedMatchup<'a, G>,
-    seat: Seat,
-    card: usize,
-    /// The same card in the other seat's pool.
-    barred: Option<usize>,
-}
-
-impl<G: Design> Dealer<G> for Insisting<'_, G> {
-    fn begin(&mut self, game: u64, start: &mut G::State, rng: &mut Rng) {
-        let TypedMatchup { setup, starter, .. } = self.typed;
-        for deals in 0.. {
-            let holds = |seat: Seat, wanted: usize| {
-                let mut has_it = false;
-                self.dealt.for_each_copy(setup, start, seat, &mut |card, _| has_it |= card == wanted);
-                has_it
-            };
-            let barred = self.barred.filter(|_| deals < MOST_DEALS);
-            if holds(self.seat, self.card) && !barred.is_some_and(|card| holds(self.seat.other(), card)) {
-                return;
-            }
-            G::start_again(setup, start, starter.of_game(game), rng);
-        }
+    /// Shares the games among the trials by a hash, so that none falls in step with the starter.
+    fn try_out(
+        &self,
+        dealt: &dyn Dealt<G>,
+        games: Range<u64>,
+        trials: &[(Seat, Trial)],
+    ) -> Result<Vec<Games>> {
+        let trial_of = |game| (mix(game) % trials.len() as u64) as usize;
+        let mut by_trial = vec![Games::default(); trials.len()];
+        let begin = &|game, start: &mut G::State, _: &mut Rng| {
+            let (seat, trial) = &trials[trial_of(game)];
+            dealt.tamper(&self.setup, start, *seat, trial);
+        };
+        let end = &mut |game, _: &G::State, outcome: Outcome| {
+            let trial = trial_of(game);
+            by_trial[trial].0[usize::from(outcome.half_points(trials[trial].0))] += 1;
+        };
+        self.play_with(games, Dealer { begin, end })?;
+        Ok(by_trial)
     }
-}
-
-struct Trying<'a, G: Design> {
-    dealt: &'a dyn Dealt<G>,
-    setup: &'a G::Setup,
-    trials: &'a [(Seat, Trial)],
-    games: Vec<Games>,
-}
-
-impl<G: Design> Trying<'_, G> {
-    /// By a hash, so that no trial falls in step with the starter.
-    fn trial_of(&self, game: u64) -> usize {
-        (mix(game) % self.trials.len() as u64) as usize
-    }
-}
-
-impl<G: Design> Dealer<G> for Trying<'_, G> {
-    fn begin(&mut self, game: u64, start: &mut G::State, _: &mut Rng) {
-        let (seat, trial) = &self.trials[self.trial_of(game)];
-        self.dealt.tamper(self.setup, start, *seat, trial);
-    }
-
-    fn end(&mut self, game: u64, _: &G::State, outcome: Outcome) {
-        let trial = self.trial_of(game);
-        self.games[trial].0[usize::from(outcome.half_points(self.trials[trial].0))] += 1;
-    }
-}
-
-struct Watching<'a, G: Design> {
-    dealt: &'a dyn Dealt<G>,
-    setup: &'a G::Setup,
-    pairs: &'a Pairs,
-    counts: [Counts; 2],
-    /// Each card of the deal in hand, and whether it was used. Kept for its memory.
-    hand: Vec<(Held, bool)>,
 }
 
 /// [`Deals`], in the form that is quickest to add to.
@@ -159,9 +145,37 @@ struct Watching<'a, G: Design> {
 struct Counts {
     cards: FxHashMap<Held, (Games, u64)>,
     pairs: FxHashMap<[Held; 2], Games>,
+    /// Each card of the game that is being counted, and whether it was used.
+    hand: Vec<(Held, bool)>,
 }
 
 impl Counts {
+    fn hold(&mut self, card: usize, was_used: bool) {
+        match self.hand.iter_mut().find(|(held, _)| held.card() == card) {
+            Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
+            None => self.hand.push((Held::new(card, false), was_used)),
+        }
+    }
+
+    fn end_a_game(&mut self, seat: Seat, outcome: Outcome, pairs: &Pairs) {
+        self.hand.sort_unstable();
+        let points = usize::from(outcome.half_points(seat));
+        for &(held, was_used) in &self.hand {
+            let (games, used) = self.cards.entry(held).or_default();
+            games.0[points] += 1;
+            *used += u64::from(was_used);
+        }
+        let hand = Hand { cards: self.hand.drain(..).map(|(held, _)| held).collect(), half_points: points };
+        let count = |pair| self.pairs.entry(pair).or_default().0[points] += 1;
+        match pairs {
+            Pairs::All => hand.pairs().for_each(count),
+            Pairs::Only(wanted) => {
+                hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))).for_each(count)
+            }
+            Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[seat].push(hand),
+        }
+    }
+
     fn into_deals(self) -> Deals {
         let mut deals = Deals::default();
         for (held, (games, used)) in self.cards {
@@ -172,37 +186,5 @@ impl Counts {
             deals.pairs.entry(first).or_default().insert(second, games);
         }
         deals
-    }
-}
-
-impl<G: Design> Dealer<G> for Watching<'_, G> {
-    fn end(&mut self, _: u64, end: &G::State, outcome: Outcome) {
-        for seat in Seat::BOTH {
-            let (hand, counts) = (&mut self.hand, &mut self.counts[seat]);
-            hand.clear();
-            self.dealt.for_each_copy(self.setup, end, seat, &mut |card, was_used| match hand
-                .iter_mut()
-                .find(|(held, _)| held.card() == card)
-            {
-                Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
-                None => hand.push((Held::new(card, false), was_used)),
-            });
-            hand.sort_unstable();
-            let points = usize::from(outcome.half_points(seat));
-            for &(held, was_used) in &*hand {
-                let (games, used) = counts.cards.entry(held).or_default();
-                games.0[points] += 1;
-                *used += u64::from(was_used);
-            }
-            let hand = Hand { cards: hand.iter().map(|(held, _)| *held).collect(), half_points: points };
-            let count = |pair| counts.pairs.entry(pair).or_default().0[points] += 1;
-            match self.pairs {
-                Pairs::All => hand.pairs().for_each(count),
-                Pairs::Only(wanted) => {
-                    hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))).for_each(count)
-                }
-                Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[seat].push(hand),
-            }
-        }
     }
 }
