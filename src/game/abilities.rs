@@ -22,12 +22,7 @@ pub trait Searchable<G: Game>: Sync {
 /// For `play`.
 pub trait Showable<G: Game>: Sync {
     /// All that `seat` may see of the position.
-    fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> Vec<String>;
-    /// The cards in that which their names and numbers don't explain: each one's name, and what it does in plain
-    /// English. That is empty for a card that does nothing.
-    fn cards_in_view(&self, _setup: &G::Setup, _state: &G::State, _seat: Seat) -> Vec<(String, String)> {
-        Vec::new()
-    }
+    fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> ShownPosition;
     /// What `seat` is told in place of a happening that it may not see; nothing, where that is empty.
     fn conceal(&self, happening: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
@@ -39,22 +34,9 @@ pub trait Showable<G: Game>: Sync {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ShownPosition {
     pub lines: Vec<String>,
+    /// Those that their names and numbers don't explain: each one's name, and what it does in plain English. That is
+    /// empty for a card that does nothing.
     pub cards: Vec<(String, String)>,
-}
-
-impl ShownPosition {
-    pub fn new<G: Game>(
-        showable: &dyn Showable<G>,
-        setup: &G::Setup,
-        state: &G::State,
-        seat: Seat,
-        names: [&str; 2],
-    ) -> Self {
-        Self {
-            lines: showable.position(setup, state, seat, names),
-            cards: showable.cards_in_view(setup, state, seat),
-        }
-    }
 }
 
 /// When the opponent is told of a move.

@@ -123,7 +123,7 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> ShownPosition {
-        ShownPosition::new(showable, self.setup, self.state, self.seat, names)
+        showable.position(self.setup, self.state, self.seat, names)
     }
 
     /// The replay's words for a move of this player.

@@ -54,7 +54,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let showable = self.game.showable().ok_or_else(lacking)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
-        guest.hear(News::Position(ShownPosition::new(showable, &self.setup, &state, seat, names)));
+        guest.hear(News::Position(showable.position(&self.setup, &state, seat, names)));
         let seated = self.seated();
         let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };

@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::{Amber, candidates, decision, narration, senses, word};
 use crate::game::{
     Learnable, Mind, Move, MoveSet, MoveValues, Open, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
-    Stepped, Training, View, step,
+    ShownPosition, Stepped, Training, View, step,
 };
 
 /// The rounds after which a conflict drags. Any sooner, and an exploiter could wait for it to stop pausing.
@@ -35,8 +35,8 @@ impl Searchable<Self> for Amber {
 }
 
 impl Showable<Self> for Amber {
-    fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> Vec<String> {
-        narration::position(state, seat, names)
+    fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> ShownPosition {
+        ShownPosition { lines: narration::position(state, seat, names), cards: Vec::new() }
     }
 
     fn conceal(&self, _: Happening, _: Seat, _: [&str; 2]) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::game::equilibrium::rules::state::{Happening, State};
 use crate::game::equilibrium::{Equilibrium, PASS, decision};
 use crate::game::{
     Learnable, ManyMoves, Mind, Move, MoveSet, MoveValues, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
-    Training, View,
+    ShownPosition, Training, View,
 };
 
 impl Searchable<Self> for Equilibrium {
@@ -27,12 +27,9 @@ impl Searchable<Self> for Equilibrium {
 }
 
 impl Showable<Self> for Equilibrium {
-    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
-        Narrator { setup, state, names }.position(seat)
-    }
-
-    fn cards_in_view(&self, setup: &Setup, state: &State, seat: Seat) -> Vec<(String, String)> {
-        position::cards_in_view(setup, state, seat)
+    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
+        let lines = Narrator { setup, state, names }.position(seat);
+        ShownPosition { lines, cards: position::cards_in_view(setup, state, seat) }
     }
 
     fn conceal(&self, happening: Happening, _: Seat, names: [&str; 2]) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::game::script::keys::setup::Setup;
 use crate::game::script::position::{Arrival, Position};
 use crate::game::script::question::OfferedMove;
 use crate::game::script::{Script, State};
-use crate::game::{Move, Narration, Seat, Secrecy, Showable};
+use crate::game::{Move, Narration, Seat, Secrecy, Showable, ShownPosition};
 
 /// A pile with more different cards is shown by their names alone.
 const MOST_IN_DETAIL: usize = 10;
@@ -114,7 +114,7 @@ pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String>
 pub struct AtTheTable;
 
 impl Showable<Script> for AtTheTable {
-    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> Vec<String> {
+    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
         let (declared, position, mut lines) = (setup.script.declared, &state.position, Vec::new());
         for owner in [Some(seat.other()), None, Some(seat)] {
             let numbers = declared.numbers.iter().zip(&position.numbers);
@@ -133,7 +133,7 @@ impl Showable<Script> for AtTheTable {
                 lines.extend([heading.trim_end().to_owned()].into_iter().chain(piles));
             }
         }
-        lines
+        ShownPosition { lines, cards: Vec::new() }
     }
 
     fn conceal(&self, happening: Happening, seat: Seat, names: [&str; 2]) -> Option<String> {
