@@ -104,6 +104,16 @@ impl Decision {
         Self { name, words, has_moves: false, move_verb: "", spans_groups: false, default }
     }
 
+    /// One whose moves may lie in several groups at once.
+    pub const fn of_moves(
+        name: &'static str,
+        move_verb: &'static str,
+        words: &'static [&'static str],
+        default: &'static [&'static str],
+    ) -> Self {
+        Self { name, words, has_moves: true, move_verb, spans_groups: true, default }
+    }
+
     pub fn is_yes_or_no(&self) -> bool {
         !self.has_moves && self.words.len() == 2
     }
