@@ -14,9 +14,7 @@ use super::cards::{self, RANKS};
 use super::setup::{Deck, Rules, Setup};
 use crate::error::{Error, Errors, Result};
 use crate::game::design::rule::{FLAG, Rule};
-use crate::game::set::Dial;
-use crate::game::{Caution, Design, Editing, Sheet, Sheets};
-use crate::input::sheet::{self, Schema};
+use crate::game::{Caution, Design, Editing, Sheets};
 use crate::input::{Fields, Node, Shelf, Table, limits, text};
 use crate::wording::suggestion;
 
@@ -196,24 +194,6 @@ impl Design for Amber {
 impl Editing<Side> for Edit {
     fn apply(&self, side: &mut Side) -> Result<()> {
         self.make(&mut side.deck)
-    }
-}
-
-impl Sheets for Amber {
-    fn schema(&self) -> &'static Schema {
-        &roster::SCHEMA
-    }
-
-    fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
-        sheet::read(name, bytes, self.schema(), |tables| Amber.read_cards(tables).map(drop))
-    }
-
-    fn dials(&self, character: &Table) -> Vec<Dial> {
-        dials::dials(character)
-    }
-
-    fn turned(&self, character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        dials::turned(character, values)
     }
 }
 

@@ -1,10 +1,14 @@
 //! What `tune` may change in a character: how many it has of each card.
 
 use super::deck::{self, SUIT_KEYS};
-use crate::error::Place;
+use super::roster;
+use crate::error::{Place, Result};
+use crate::game::amber::Amber;
 use crate::game::amber::cards::{MOST_COPIES, Pile, RANKS, SUITS};
 use crate::game::amber::setup::Deck;
 use crate::game::set::Dial;
+use crate::game::{Design, Sheet, Sheets};
+use crate::input::sheet::{self, Schema};
 use crate::input::{Fields, Node, Table};
 
 fn deck_of(character: &Table) -> Option<Deck> {
@@ -12,27 +16,37 @@ fn deck_of(character: &Table) -> Option<Deck> {
     deck::read(&Fields::new(&keys, "a character", &SUIT_KEYS).ok()?, deck::standard()).ok()
 }
 
-pub fn dials(character: &Table) -> Vec<Dial> {
-    let of_suit = |(key, pile): (&'static str, Pile)| {
-        RANKS.map(move |rank| Dial {
-            key,
-            value: pile.copies(rank) as i32,
-            step: 1,
-            allowed: 0..=MOST_COPIES as i32,
-        })
-    };
-    SUITS.into_iter().zip(deck_of(character).into_iter().flatten()).flat_map(of_suit).collect()
-}
-
-pub fn turned(character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-    let mut changed = Vec::new();
-    let suits = SUITS.into_iter().zip(deck_of(character).into_iter().flatten());
-    for ((key, written), copies) in suits.zip(values.chunks(RANKS.count())) {
-        let mut pile = Pile::default();
-        RANKS.zip(copies).for_each(|(rank, &copies)| (0..copies).for_each(|_| pile.add(rank)));
-        changed.extend((pile != written).then(|| (key, cell(pile))));
+impl Sheets for Amber {
+    fn schema(&self) -> &'static Schema {
+        &roster::SCHEMA
     }
-    changed
+
+    fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
+        sheet::read(name, bytes, self.schema(), |tables| Amber.read_cards(tables).map(drop))
+    }
+
+    fn dials(&self, character: &Table) -> Vec<Dial> {
+        let of_suit = |(key, pile): (&'static str, Pile)| {
+            RANKS.map(move |rank| Dial {
+                key,
+                value: pile.copies(rank) as i32,
+                step: 1,
+                allowed: 0..=MOST_COPIES as i32,
+            })
+        };
+        SUITS.into_iter().zip(deck_of(character).into_iter().flatten()).flat_map(of_suit).collect()
+    }
+
+    fn turned(&self, character: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        let mut changed = Vec::new();
+        let suits = SUITS.into_iter().zip(deck_of(character).into_iter().flatten());
+        for ((key, written), copies) in suits.zip(values.chunks(RANKS.count())) {
+            let mut pile = Pile::default();
+            RANKS.zip(copies).for_each(|(rank, &copies)| (0..copies).for_each(|_| pile.add(rank)));
+            changed.extend((pile != written).then(|| (key, cell(pile))));
+        }
+        changed
+    }
 }
 
 /// One of each rank and then the extra copies, as in `2-10 3 7`.
@@ -52,10 +66,10 @@ mod tests {
     #[test]
     fn a_suit_is_written_as_a_designer_would_and_never_like_a_date() {
         let standard = Table::default();
-        let mut copies: Vec<i32> = dials(&standard).iter().map(|dial| dial.value).collect();
+        let mut copies: Vec<i32> = Amber.dials(&standard).iter().map(|dial| dial.value).collect();
         (copies[0], copies[9 + 1], copies[9 + 5]) = (0, 2, 3);
         assert_eq!(
-            turned(&standard, &copies),
+            Amber.turned(&standard, &copies),
             [("psyche", "3..10".into()), ("warfare", "2-10 3 7 7".into())]
         );
     }

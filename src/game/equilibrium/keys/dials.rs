@@ -2,12 +2,16 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::sheet;
+use crate::error::Result;
 use crate::expression::{Token, Tokens};
+use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::effect::filter_ahead;
 use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::game::set::Dial;
-use crate::input::sheet::Entry;
+use crate::game::{Sheet, Sheets};
+use crate::input::sheet::{Entry, Schema};
 use crate::input::{Node, Table, limits, text};
 
 const STAT_LINE: [&str; 3] = ["attack", "defense", "rerolls"];
@@ -66,39 +70,49 @@ fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
     dials
 }
 
-pub fn dials(card: &Table) -> Vec<Dial> {
-    placed_dials(card).into_iter().map(|(dial, _)| dial).collect()
-}
+impl Sheets for Equilibrium {
+    fn schema(&self) -> &'static Schema {
+        &sheet::SCHEMA
+    }
 
-pub fn turned(card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-    let written = |key| card.get(key).map(Node::label).unwrap_or_default();
-    let (mut changed, mut effects) = (Vec::new(), EFFECTS.map(|key| (key, written(key))));
-    // Backward, so that the places of the earlier digits still hold.
-    for ((dial, digits), value) in placed_dials(card).into_iter().zip(values).rev() {
-        match digits.zip(effects.iter_mut().find(|(key, _)| *key == dial.key)) {
-            _ if *value == dial.value => {}
-            Some((digits, (_, effect))) => effect.replace_range(digits, &value.to_string()),
-            None => changed.insert(0, (dial.key, value.to_string())),
+    fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
+        sheet::read_sheet(name, bytes, own)
+    }
+
+    fn dials(&self, card: &Table) -> Vec<Dial> {
+        placed_dials(card).into_iter().map(|(dial, _)| dial).collect()
+    }
+
+    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        let written = |key| card.get(key).map(Node::label).unwrap_or_default();
+        let (mut changed, mut effects) = (Vec::new(), EFFECTS.map(|key| (key, written(key))));
+        // Backward, so that the places of the earlier digits still hold.
+        for ((dial, digits), value) in placed_dials(card).into_iter().zip(values).rev() {
+            match digits.zip(effects.iter_mut().find(|(key, _)| *key == dial.key)) {
+                _ if *value == dial.value => {}
+                Some((digits, (_, effect))) => effect.replace_range(digits, &value.to_string()),
+                None => changed.insert(0, (dial.key, value.to_string())),
+            }
         }
+        changed.extend(effects.into_iter().filter(|(key, effect)| *effect != written(key)));
+        changed
     }
-    changed.extend(effects.into_iter().filter(|(key, effect)| *effect != written(key)));
-    changed
-}
 
-/// A `stats` column holds three keys, and may hold the morale too.
-pub fn cell(row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
-    let line = row.text("stats").ok().flatten().and_then(Card::from_stat_line).and_then(Result::ok);
-    let has_morale = line.as_ref().is_some_and(|line| line.morale != 0);
-    if key == "morale" && has_morale && row.written(key).is_some() {
-        // It is written twice, and the two must agree.
-        return None;
+    /// A `stats` column holds three keys, and may hold the morale too.
+    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
+        let line = row.text("stats").ok().flatten().and_then(Card::from_stat_line).and_then(Result::ok);
+        let has_morale = line.as_ref().is_some_and(|line| line.morale != 0);
+        if key == "morale" && has_morale && row.written(key).is_some() {
+            // It is written twice, and the two must agree.
+            return None;
+        }
+        if line.is_some() && (STAT_LINE.contains(&key) || key == "morale" && has_morale) {
+            let stats = STAT_LINE.map(|key| number(card, key).unwrap_or(0).to_string()).join("/");
+            let morale = number(card, "morale").filter(|_| has_morale).map(|morale| format!(" {morale:+}"));
+            return Some(("stats", stats + &morale.unwrap_or_default()));
+        }
+        row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
     }
-    if line.is_some() && (STAT_LINE.contains(&key) || key == "morale" && has_morale) {
-        let stats = STAT_LINE.map(|key| number(card, key).unwrap_or(0).to_string()).join("/");
-        let morale = number(card, "morale").filter(|_| has_morale).map(|morale| format!(" {morale:+}"));
-        return Some(("stats", stats + &morale.unwrap_or_default()));
-    }
-    row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
 }
 
 #[cfg(test)]
@@ -111,10 +125,10 @@ mod tests {
         let effect = "3 times, if lead < 2:  Ally ATTACK \u{2212}9 for 2 turns if chance(50); enemy strike (self.attack + 1)";
         let mut card = Table::default();
         card.insert("effect", Node::new_text(effect, &Place::whole("card")));
-        let found: Vec<_> = dials(&card).iter().map(|dial| (dial.value, dial.step)).collect();
+        let found: Vec<_> = Equilibrium.dials(&card).iter().map(|dial| (dial.value, dial.step)).collect();
         assert_eq!(found, [(3, 1), (9, 1), (2, 1), (50, 10), (1, 1)]);
         let expected = "3 times, if lead < 2:  Ally ATTACK \u{2212}10 for 2 turns if chance(40); enemy strike (self.attack + 2)";
-        assert_eq!(turned(&card, &[3, 10, 2, 40, 2]), [("effect", expected.to_owned())]);
+        assert_eq!(Equilibrium.turned(&card, &[3, 10, 2, 40, 2]), [("effect", expected.to_owned())]);
     }
 
     #[test]
@@ -122,7 +136,7 @@ mod tests {
         let (mut card, effect) =
             (Table::default(), "tier-2 allies attack +1\n3-headed enemy strike 4\nself heal");
         card.insert("effect", Node::new_text(effect, &Place::whole("card")));
-        assert_eq!(dials(&card).iter().map(|dial| dial.value).collect::<Vec<_>>(), [1, 4]);
+        assert_eq!(Equilibrium.dials(&card).iter().map(|dial| dial.value).collect::<Vec<_>>(), [1, 4]);
     }
 
     #[test]
@@ -134,8 +148,11 @@ mod tests {
             card.insert(key, Node::new_text(effect, &Place::whole("card")));
         }
         let found: Vec<_> =
-            dials(&card).iter().map(|dial| (dial.key, dial.value, *dial.allowed.end())).collect();
+            Equilibrium.dials(&card).iter().map(|dial| (dial.key, dial.value, *dial.allowed.end())).collect();
         assert_eq!(found, [("effect", 9, 100), ("effect2", 2, 16), ("effect2", 5, 100)]);
-        assert_eq!(turned(&card, &[9, 1, 10]), [("effect2", "spend 1: enemies strike 10".to_owned())]);
+        assert_eq!(
+            Equilibrium.turned(&card, &[9, 1, 10]),
+            [("effect2", "spend 1: enemies strike 10".to_owned())]
+        );
     }
 }

@@ -14,8 +14,7 @@ use super::cards::effect::{Action, Amount};
 use super::cards::team::Team;
 use super::cards::team::edit::Edit;
 use super::cards::{Card, Catalogue, HOUSE_RULES};
-use super::rules::setup::{Setup, SideSetup};
-use super::rules::state::State;
+use super::rules::setup::Setup;
 use super::table::board::Stat;
 use super::table::dice::{Dice, MOST_SIDES};
 use super::table::rule_keys::Rules;
@@ -23,9 +22,7 @@ use super::table::sets::{LARGEST_HAND, TEAM};
 use crate::error::Result;
 use crate::game::builds::Buildable;
 use crate::game::design::rule::{FLAG, Rule};
-use crate::game::set::{Dial, Pool, Trial};
-use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheet, Sheets};
-use crate::input::sheet::{Entry, Schema};
+use crate::game::{Caution, Dealt, Design, Editing, Sheets};
 use crate::input::{Fields, Node, Table, limits};
 
 const RULES: [Rule<Rules>; 10] = [
@@ -208,57 +205,5 @@ impl Design for Equilibrium {
                 format!("edits.{}=attack +{}", crate::input::toml_key(name), defense - attack + 1)
             },
         })
-    }
-}
-
-impl Editing<Team> for Edit {
-    fn apply(&self, side: &mut Team) -> Result<()> {
-        self.make(side)
-    }
-
-    fn caveat(&self) -> Option<&'static str> {
-        self.card
-            .is_none()
-            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
-    }
-}
-
-impl Sheets for Equilibrium {
-    fn schema(&self) -> &'static Schema {
-        &sheet::SCHEMA
-    }
-
-    fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
-        sheet::read_sheet(name, bytes, own)
-    }
-
-    fn dials(&self, card: &Table) -> Vec<Dial> {
-        dials::dials(card)
-    }
-
-    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        dials::turned(card, values)
-    }
-
-    fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
-        dials::cell(row, card, key)
-    }
-}
-
-impl Dealt<Self> for Equilibrium {
-    fn pool(&self, setup: &Setup, seat: Seat, side: &Team, name: &str) -> Pool {
-        pools::pool(&setup.sides[seat], side, name)
-    }
-
-    fn for_each_copy(&self, setup: &Setup, end: &State, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
-        pools::for_each_copy(setup, end, seat, visit);
-    }
-
-    fn prepare_trials(&self, setup: &mut Setup) {
-        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
-    }
-
-    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
-        pools::tamper(setup, start, seat, trial);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::game::Seat;
+use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::cards::team::edit::{PRINTED, key_of};
 use crate::game::equilibrium::cards::team::{CardList, Team};
 use crate::game::equilibrium::cards::{Card, Catalogue};
@@ -12,6 +12,7 @@ use crate::game::equilibrium::rules::state::State;
 use crate::game::equilibrium::rules::supply::Supply;
 use crate::game::equilibrium::table::sets::{Fighter, Slots};
 use crate::game::set::{CardType, Pool, PoolCard, Trial};
+use crate::game::{Dealt, Seat};
 
 macro_rules! sides {
     ($($name:literal as $alignment:literal),*) => {
@@ -44,56 +45,64 @@ fn first_number(side: &SideSetup) -> usize {
     side.dealt_supplies().next().map_or(0, |supply| supply.numbers().start)
 }
 
-pub fn pool(side: &SideSetup, team: &Team, name: &str) -> Pool {
-    let stats = PRINTED.map(|stat| key_of(stat).to_owned()).to_vec();
-    let mut pool = Pool { name: name.to_owned(), types: Vec::new(), cards: Vec::new(), stats };
-    let mut names = side.dealable().into_iter();
-    let mut add = |supply: &Supply, list: &CardList, words: [&str; 3]| {
-        let numbers: Range<usize> = if supply.is_dealt { supply.numbers() } else { 0..0 };
-        for (number, (name, copies)) in numbers.zip(&mut names) {
-            let card = side.card(number as u32);
-            pool.cards.push(PoolCard {
-                name,
-                of_type: pool.types.len(),
-                copies,
-                details: card.details(),
-                in_words: card.in_words(),
-                is_playable: card.parts().any(Card::is_playable),
-                has_an_optional_drawback: card.has_an_optional_drawback(),
-                ..PoolCard::default()
-            });
-        }
-        let undealt = list.iter().filter(|_| !supply.is_dealt).map(|(card, _)| card.name.clone()).collect();
-        let [noun, heading, rule] = words.map(str::to_owned);
-        pool.types.push(CardType { noun, heading, dealt: supply.slots.count() as usize, rule, undealt });
-    };
-    add(&side.team, &team.combatants, ["Combatant", "combatants", "fielded"]);
-    add(&side.hand, &team.advantages, ["Advantage", "hand", "hand"]);
-    pool
-}
-
-pub fn for_each_copy(setup: &Setup, end: &State, seat: Seat, mut visit: impl FnMut(usize, bool)) {
-    let side = &setup.sides[seat];
-    for slot in side.dealt_supplies().flat_map(|supply| supply.slots.iter()) {
-        let (number, was_used) = end.holdings[seat].as_dealt(slot);
-        visit(number as usize - first_number(side), was_used);
-    }
-}
-
-pub fn tamper(setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
-    let side = &setup.sides[seat];
-    match trial {
-        Trial::Point(stat) => {
-            let slot = Fighter::new(seat, 0).slot();
-            start.holdings[seat].vacate(Slots::only(slot));
-            place(start, side, seat, slot, side.raised(start.holdings[seat][slot], *stat));
-        }
-        Trial::Team(cards) => {
-            for supply in side.dealt_supplies() {
-                start.holdings[seat].vacate(supply.slots);
+impl Dealt<Self> for Equilibrium {
+    fn pool(&self, setup: &Setup, seat: Seat, team: &Team, name: &str) -> Pool {
+        let side = &setup.sides[seat];
+        let stats = PRINTED.map(|stat| key_of(stat).to_owned()).to_vec();
+        let mut pool = Pool { name: name.to_owned(), types: Vec::new(), cards: Vec::new(), stats };
+        let mut names = side.dealable().into_iter();
+        let mut add = |supply: &Supply, list: &CardList, words: [&str; 3]| {
+            let numbers: Range<usize> = if supply.is_dealt { supply.numbers() } else { 0..0 };
+            for (number, (name, copies)) in numbers.zip(&mut names) {
+                let card = side.card(number as u32);
+                pool.cards.push(PoolCard {
+                    name,
+                    of_type: pool.types.len(),
+                    copies,
+                    details: card.details(),
+                    in_words: card.in_words(),
+                    is_playable: card.parts().any(Card::is_playable),
+                    has_an_optional_drawback: card.has_an_optional_drawback(),
+                    ..PoolCard::default()
+                });
             }
-            for (slot, card) in side.dealt_supplies().flat_map(|supply| supply.slots.iter()).zip(cards) {
-                place(start, side, seat, slot, (first_number(side) + card) as u32);
+            let undealt =
+                list.iter().filter(|_| !supply.is_dealt).map(|(card, _)| card.name.clone()).collect();
+            let [noun, heading, rule] = words.map(str::to_owned);
+            pool.types.push(CardType { noun, heading, dealt: supply.slots.count() as usize, rule, undealt });
+        };
+        add(&side.team, &team.combatants, ["Combatant", "combatants", "fielded"]);
+        add(&side.hand, &team.advantages, ["Advantage", "hand", "hand"]);
+        pool
+    }
+
+    fn for_each_copy(&self, setup: &Setup, end: &State, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
+        let side = &setup.sides[seat];
+        for slot in side.dealt_supplies().flat_map(|supply| supply.slots.iter()) {
+            let (number, was_used) = end.holdings[seat].as_dealt(slot);
+            visit(number as usize - first_number(side), was_used);
+        }
+    }
+
+    fn prepare_trials(&self, setup: &mut Setup) {
+        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
+    }
+
+    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+        let side = &setup.sides[seat];
+        match trial {
+            Trial::Point(stat) => {
+                let slot = Fighter::new(seat, 0).slot();
+                start.holdings[seat].vacate(Slots::only(slot));
+                place(start, side, seat, slot, side.raised(start.holdings[seat][slot], *stat));
+            }
+            Trial::Team(cards) => {
+                for supply in side.dealt_supplies() {
+                    start.holdings[seat].vacate(supply.slots);
+                }
+                for (slot, card) in side.dealt_supplies().flat_map(|supply| supply.slots.iter()).zip(cards) {
+                    place(start, side, seat, slot, (first_number(side) + card) as u32);
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::Team;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Editing;
 use crate::game::equilibrium::cards::effect::STATS;
 use crate::game::equilibrium::cards::{self, Card, CardKind};
 use crate::game::equilibrium::table::board::Stat;
@@ -18,7 +19,7 @@ pub const PRINTED: [Stat; 4] = [Stat::Attack, Stat::Defense, Stat::Rerolls, Stat
 
 pub struct Edit {
     /// `None` for the first Combatant.
-    pub card: Option<String>,
+    card: Option<String>,
     stat: Stat,
     amount: i64,
 }
@@ -58,24 +59,6 @@ impl Edit {
         numbers.into_iter().flat_map(both_ways).collect()
     }
 
-    pub fn make(&self, team: &mut Team) -> Result<()> {
-        let Some(name) = &self.card else {
-            let (first, copies) = team.combatants[0].clone();
-            if copies > 1 {
-                team.combatants.splice(..1, [(first.clone(), 1), (first, copies - 1)]);
-            }
-            return self.alter(&mut team.combatants[0].0);
-        };
-        if !team.cards().any(|card| text::same_name(&card.name, name)) {
-            let names: IndexSet<&str> = team.cards().map(|card| card.name.as_str()).collect();
-            return Err(
-                Error::new(format!("this side has no card named `{name}`")).help(suggestion(name, names))
-            );
-        }
-        let cards = team.combatants.iter_mut().chain(&mut team.advantages).map(|(card, _)| card);
-        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(|card| self.alter(card))
-    }
-
     /// The Combatant with a point more for the side of this `sign`, unless it is at the limit.
     pub fn raised(card: &Arc<Card>, stat: Stat, sign: i32) -> Arc<Card> {
         let amount = if stat == Stat::Morale { sign.into() } else { 1 };
@@ -93,6 +76,32 @@ impl Edit {
         *value = cards::checked(key, self.amount.saturating_add((*value).into()))
             .map_err(|error| error.of_kind(ErrorKind::ImpossibleChange))?;
         Ok(())
+    }
+}
+
+impl Editing<Team> for Edit {
+    fn apply(&self, team: &mut Team) -> Result<()> {
+        let Some(name) = &self.card else {
+            let (first, copies) = team.combatants[0].clone();
+            if copies > 1 {
+                team.combatants.splice(..1, [(first.clone(), 1), (first, copies - 1)]);
+            }
+            return self.alter(&mut team.combatants[0].0);
+        };
+        if !team.cards().any(|card| text::same_name(&card.name, name)) {
+            let names: IndexSet<&str> = team.cards().map(|card| card.name.as_str()).collect();
+            return Err(
+                Error::new(format!("this side has no card named `{name}`")).help(suggestion(name, names))
+            );
+        }
+        let cards = team.combatants.iter_mut().chain(&mut team.advantages).map(|(card, _)| card);
+        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(|card| self.alter(card))
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        self.card
+            .is_none()
+            .then_some("a change that names no card alters only the team's first Combatant, not its twins")
     }
 }
 
