@@ -3,7 +3,7 @@
 use super::Amber;
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
-use super::setup::{Rules, Setup};
+use super::setup::Setup;
 use crate::expression::{Reading, Varies};
 use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat};
 use crate::input::limits;
@@ -40,25 +40,13 @@ const TESTED_SUIT: u8 = SUITS.len() as u8;
 impl Readable<Amber> for Fact {
     #[inline(always)]
     fn value(self, setup: &Setup, state: &Conflict, seat: Seat, tested: Move) -> i64 {
-        self.read(&setup.rules, state, seat, tested)
-    }
-
-    #[inline(always)]
-    fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
-        self.read_by_suit(&setup.rules, state, seat)
-    }
-}
-
-impl Fact {
-    #[inline(always)]
-    pub fn read(self, rules: &Rules, state: &Conflict, seat: Seat, tested: Move) -> i64 {
         let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
         let meant = |suit| if suit == TESTED_SUIT { tested.group() } else { usize::from(suit) % SUITS.len() };
         match self {
             Self::Range => state.range.into(),
             Self::Attack => state.attack.into(),
             Self::Round => state.round.into(),
-            Self::Deadlocked => state.is_deadlocked(rules).into(),
+            Self::Deadlocked => state.is_deadlocked(&setup.rules).into(),
             Self::SuitCount(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].count().into(),
             Self::SuitTotal(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].total().into(),
             Self::SuitHigh(theirs, suit) => high(ready_in(fighter(theirs), meant(suit))),
@@ -70,9 +58,8 @@ impl Fact {
         }
     }
 
-    /// The same with a move of each suit under test, in one jump.
     #[inline(always)]
-    pub fn read_by_suit(self, rules: &Rules, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
+    fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
         fn each(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
             [read(0), read(1), read(2), 0]
         }
@@ -86,7 +73,7 @@ impl Fact {
             }
             Self::SuitHigh(theirs, TESTED_SUIT) => each(|suit| high(ready_in(fighter(theirs), suit))),
             Self::SuitLow(theirs, TESTED_SUIT) => each(|suit| low(ready_in(fighter(theirs), suit))),
-            _ => [self.read(rules, state, seat, Move::word(0)); MOST_GROUPS],
+            _ => [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS],
         }
     }
 }

@@ -37,26 +37,15 @@ impl Readable<Equilibrium> for Fact {
     const COSTLY: Option<Self> = Some(Self::Gain);
     const DIGEST: Option<Digest<Equilibrium>> = Some(digest::DIGEST);
 
-    #[inline(always)]
-    fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
-        self.read(state.outlook(setup), seat, tested)
-    }
-
-    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
-        self.read_by_target(state.outlook(setup), seat)
-    }
-
     fn by_move(self, setup: &Setup, state: &State, seat: Seat, moves: ManyMoves, into: &mut MoveValues) {
         if state.step != Step::Declare {
             gain::gains(setup, state, seat, moves, into);
         }
     }
-}
 
-impl Fact {
     #[inline(always)]
-    pub fn read(self, outlook: Outlook, seat: Seat, tested: Move) -> i64 {
-        let Outlook { setup, state, board } = outlook;
+    fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
+        let (outlook, board) = (state.outlook(setup), &state.board);
         let battle =
             || Roll { roller: state.chooser(seat), target: Fighter::new(seat.other(), tested.group()) };
         let play = || Play::new(outlook, seat, tested);
@@ -84,8 +73,8 @@ impl Fact {
     }
 
     /// Only a declaration has facts that vary by target alone.
-    #[inline(always)]
-    pub fn read_by_target(self, outlook: Outlook, seat: Seat) -> [i64; MOST_GROUPS] {
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
+        let outlook = state.outlook(setup);
         match self {
             Self::Odds => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll))),
             Self::Risk => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll.answer()))),
@@ -95,7 +84,7 @@ impl Fact {
             Self::Named => {
                 of_each_battle(outlook, seat, |roll| times_named(outlook.state, seat, roll.target))
             }
-            _ => [self.read(outlook, seat, Move::word(0)); MOST_GROUPS],
+            _ => [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS],
         }
     }
 }
