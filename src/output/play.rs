@@ -16,7 +16,7 @@ pub const LEFT: &str = "You left the game unfinished.";
 
 pub fn welcome(outline: &Outline, seating: Seating) -> String {
     let Seating { matchup, matchup_number, seat, game } = seating;
-    let opponent = &outline.points[matchup.point].sides[matchup.sides[seat.other()]];
+    let opponent = outline.sides(matchup)[seat.other()];
     let mut lines = vec![format!(
         "You are {}, against {} ({}). This is game {game} of matchup {matchup_number}; --game gives another.",
         outline.names(matchup)[seat],

@@ -11,8 +11,7 @@ use crate::study::replay::Replay;
 use crate::wording::{counted, sets_direction};
 
 fn strategy<'a>(replay: &Replay<'a>, seat: Seat) -> &'a str {
-    let side = &replay.outline.points[replay.matchup.point].sides[replay.matchup.sides[seat]];
-    &replay.outline.strategies[side.strategy].name
+    &replay.outline.strategies_of(replay.matchup)[seat].name
 }
 
 pub fn ending(outline: &Outline, matchup: Matchup, outcome: Outcome, length: u32) -> String {

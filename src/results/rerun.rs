@@ -39,7 +39,7 @@ impl Run {
 
     /// For another command, whose usual strategy would refuse the params of this one's.
     pub fn with_its_strategy(&self) -> Vec<String> {
-        let has_params = self.outline.points.iter().flat_map(|it| &it.sides).any(|it| !it.params.is_empty());
+        let has_params = self.outline.all_sides().any(|it| !it.params.is_empty());
         let usual = if is_a_script(&self.outline.game.name) { EXPERT } else { DEFAULT_STRATEGY };
         let strategy = self.scenario["strategy"].as_str().unwrap_or(usual);
         // A file is never the usual strategy, and its path may be relative to the scenario.

@@ -196,8 +196,7 @@ impl Run {
         let cap = self.games().end - self.games().start;
         for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {
             let has_its_counts = |seat: Seat| {
-                let strategy =
-                    &outline.strategies[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+                let strategy = outline.strategies_of(matchup)[seat];
                 let counts = (tally.sides[seat].events.len(), tally.sides[seat].lines.len());
                 counts
                     == if tally.games == 0 {

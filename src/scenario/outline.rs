@@ -188,17 +188,26 @@ impl Outline {
         self.strategies.iter().any(|strategy| strategy.practice.is_some())
     }
 
+    pub fn sides(&self, matchup: Matchup) -> [&SideOutline; 2] {
+        matchup.sides.map(|side| &self.points[matchup.point].sides[side])
+    }
+
     pub fn names(&self, matchup: Matchup) -> [&str; 2] {
-        matchup.sides.map(|side| self.points[matchup.point].sides[side].name.as_str())
+        self.sides(matchup).map(|side| side.name.as_str())
+    }
+
+    pub fn strategies_of(&self, matchup: Matchup) -> [&StrategyOutline; 2] {
+        self.sides(matchup).map(|side| &self.strategies[side.strategy])
+    }
+
+    /// At every sweep point.
+    pub fn all_sides(&self) -> impl Iterator<Item = &SideOutline> {
+        self.points.iter().flat_map(|point| &point.sides)
     }
 
     /// The strategies that some side plays.
     pub fn strategies_in_play(&self) -> IndexSet<&StrategyOutline> {
-        self.points
-            .iter()
-            .flat_map(|point| &point.sides)
-            .map(|side| &self.strategies[side.strategy])
-            .collect()
+        self.all_sides().map(|side| &self.strategies[side.strategy]).collect()
     }
 
     /// Such as `strategy = greedy, rules.opening = far`; empty without a sweep.

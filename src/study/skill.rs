@@ -13,10 +13,8 @@ const GAMES: u64 = 800;
 /// ever tried it on these rules.
 pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Outline, Stop> {
     let outline = &scenario.outline;
-    let experts_in = |matchup: &Matchup| {
-        let sides = matchup.sides.iter().map(|&side| &outline.points[matchup.point].sides[side]);
-        sides.filter(|side| outline.strategies[side.strategy].is_an_expert()).count()
-    };
+    let experts_in =
+        |matchup: &Matchup| outline.strategies_of(*matchup).iter().filter(|it| it.is_an_expert()).count();
     let matchup =
         outline.matchups().filter(|_| scenario.game.is_a_script).min_by_key(|it| 2 - experts_in(it));
     let Some(matchup) = matchup.filter(|it| experts_in(it) > 0) else { return Ok(outline.clone()) };

@@ -9,7 +9,7 @@ use crate::scenario::{Outline, Skill};
 use crate::wording::listed;
 
 pub fn rests_on(outline: &Outline) -> String {
-    let has_mistakes = outline.points.iter().flat_map(|point| &point.sides).any(|side| side.mistakes > 0.0);
+    let has_mistakes = outline.all_sides().any(|side| side.mistakes > 0.0);
     format!(
         "{}, and on how {} {}{}.",
         rests_on_the_rules(outline),

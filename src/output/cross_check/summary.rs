@@ -129,7 +129,7 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
     }
     notes.extend(checked.caveats.iter().map(Note::new));
     // Another strategy would refuse the params of this one.
-    let has_params = run.outline.points.iter().flat_map(|it| &it.sides).any(|side| !side.params.is_empty());
+    let has_params = run.outline.all_sides().any(|side| !side.params.is_empty());
     let flip = checked.with(Holds::No).find(|check| check.kind != ChangeKind::Strategy || !has_params);
     let under_the_flip = flip.and_then(|check| {
         let practice =

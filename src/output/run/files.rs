@@ -102,7 +102,7 @@ pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         "matchup side decision line text fired share",
         |csv, MatchupRows { number, matchup, tally, swept, .. }| {
             for seat in Seat::BOTH {
-                let side = &outline.points[matchup.point].sides[matchup.sides[seat]];
+                let side = outline.sides(matchup)[seat];
                 for pooled::Use { reason, fired, share } in
                     pooled::uses(&outline.strategies[side.strategy].reasons, &tally.sides[seat].lines)
                 {
@@ -139,7 +139,7 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     const COLUMNS: &str = "side games decided score score_low score_high par edge edge_low edge_high verdict";
     const RATINGS: [&str; 4] = ["elo", "nash", "best_against", "worst_against"];
     let outline = results.outline();
-    let sides = outline.points.iter().flat_map(|point| &point.sides);
+    let sides = outline.all_sides();
     let each_names: IndexSet<&str> =
         sides.flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
     let is_taken = |name: &str| {

@@ -28,8 +28,7 @@ pub fn fired(results: &Results) -> Vec<Vec<u64>> {
     let mut fired = vec![Vec::new(); outline.strategies.len()];
     for (matchup, tally) in results.tallies() {
         for seat in Seat::BOTH {
-            let sums: &mut Vec<u64> =
-                &mut fired[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+            let sums: &mut Vec<u64> = &mut fired[outline.sides(matchup)[seat].strategy];
             sums.resize(sums.len().max(tally.sides[seat].lines.len()), 0);
             sums.iter_mut()
                 .zip(&tally.sides[seat].lines)

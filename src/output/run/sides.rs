@@ -14,7 +14,7 @@ pub struct ShortNames<'a>(HashMap<&'a str, String>);
 
 impl<'a> ShortNames<'a> {
     pub fn new(results: &'a Results, most: usize) -> Self {
-        let sides = results.outline().points.iter().flat_map(|point| &point.sides);
+        let sides = results.outline().all_sides();
         Self(told_apart(sides.map(|side| side.name.as_str()), most))
     }
 

@@ -39,7 +39,7 @@ pub fn more_practice(results: &Results) -> Option<(String, u64)> {
 pub fn stalling(results: &Results) -> Option<(String, usize)> {
     let outline = results.outline();
     let shares = results.tallies().zip(1..).filter_map(|((matchup, tally), number)| {
-        let mut sides = matchup.sides.iter().map(|&side| &outline.points[matchup.point].sides[side]);
+        let mut sides = outline.sides(matchup).into_iter();
         let side = sides.find(|side| outline.strategies[side.strategy].reasons.iter().any(is_an_exploit))?;
         Some((tally.count(Outcome::Unfinished) as f64 / tally.games as f64, number, &side.name))
     });
@@ -62,7 +62,7 @@ pub fn exploits(results: &Results) -> Option<(String, usize, &str)> {
     let outline = results.outline();
     let seats = results.tallies().zip(1..).flat_map(|(it, number)| Seat::BOTH.map(|seat| (it, number, seat)));
     let exploiters = seats.filter_map(|((matchup, tally), number, seat)| {
-        let side = |seat: Seat| &outline.points[matchup.point].sides[matchup.sides[seat]];
+        let side = |seat: Seat| outline.sides(matchup)[seat];
         let reasons = &outline.strategies[side(seat).strategy].reasons;
         reasons.iter().find(|reason| is_an_exploit(reason))?;
         let score = results.sample(tally, seat).score(Z95)?.value;

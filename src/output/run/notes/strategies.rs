@@ -6,6 +6,7 @@ use super::{NOTABLE_SHARE, Note, RunNotes, learned};
 use crate::game::Seat;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled::{self, Use};
+use crate::scenario::Matchup;
 use crate::stats::Verdict;
 use crate::strategy::Reason;
 use crate::wording::{counted, shortened};
@@ -20,8 +21,7 @@ impl RunNotes<'_> {
         let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
         let waiting = self.results.tallies().filter_map(|(matchup, tally)| {
             let [first, second] = Seat::BOTH.map(|seat| {
-                let strategy =
-                    &outline.strategies[outline.points[matchup.point].sides[matchup.sides[seat]].strategy];
+                let strategy = outline.strategies_of(matchup)[seat];
                 let uses = pooled::uses(&strategy.reasons, &tally.sides[seat].lines);
                 let held: f64 =
                     uses.iter().filter(|line| is_a_hold(line.reason)).filter_map(|line| line.share).sum();
@@ -49,7 +49,7 @@ impl RunNotes<'_> {
     pub(super) fn more_practice(&self) -> Option<Note> {
         let (text, practice) = learned::more_practice(self.results)?;
         let outline = self.results.outline();
-        let sides = || outline.points.iter().flat_map(|point| &point.sides);
+        let sides = || outline.all_sides();
         let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
         let learners = sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
         let learners: IndexSet<&str> = learners.collect();
@@ -91,11 +91,9 @@ impl RunNotes<'_> {
     }
 
     fn watch_strategy(&self, text: String, strategy: usize) -> Option<Note> {
-        let points = &self.results.outline().points;
-        let matchup =
-            self.results.matchups.iter().position(|it| {
-                it.sides.iter().any(|&side| points[it.point].sides[side].strategy == strategy)
-            })?;
+        let is_in =
+            |it: &Matchup| self.results.outline().sides(*it).iter().any(|side| side.strategy == strategy);
+        let matchup = self.results.matchups.iter().position(is_in)?;
         Some(self.replay(
             text,
             &["--matchup", &(matchup + 1).to_string(), "--game", &self.results.run.games().start.to_string()],
