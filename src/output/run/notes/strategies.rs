@@ -1,8 +1,6 @@
 //! The notes on how the strategies played.
 
-use indexmap::IndexSet;
-
-use super::{NOTABLE_SHARE, Note, RunNotes, learned};
+use super::{NOTABLE_SHARE, Note, RunNotes};
 use crate::game::Seat;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled::{self, Use};
@@ -44,40 +42,6 @@ impl RunNotes<'_> {
         } else {
             Note::new(text)
         })
-    }
-
-    pub(super) fn more_practice(&self) -> Option<Note> {
-        let (text, practice) = learned::more_practice(self.results)?;
-        let outline = self.results.outline();
-        let sides = || outline.all_sides();
-        let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
-        let learners = sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
-        let learners: IndexSet<&str> = learners.collect();
-        let has_list = |name: &str| sides().any(|side| side.name == name && !is_learned(side.strategy));
-        // A list refuses a param that it doesn't declare.
-        Some(if sides().all(|side| is_learned(side.strategy)) {
-            self.set(text, &format!("params.practice={practice}"))
-        } else if learners.len() == 1 && !has_list(learners[0]) && self.is_written_side(learners[0]) {
-            self.set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
-        } else {
-            Note::new(format!("{text} Give them `params = {{ practice = {practice} }}`."))
-        })
-    }
-
-    /// Whether `--set` can reach it by its bare name.
-    fn is_written_side(&self, name: &str) -> bool {
-        !self.results.run.scenario["sides"][name].is_null()
-            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
-    }
-
-    pub(super) fn exploits(&self) -> Option<Note> {
-        let (text, matchup, opponent) = learned::exploits(self.results)?;
-        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--lost-by", opponent]))
-    }
-
-    pub(super) fn stalling(&self) -> Option<Note> {
-        let (text, matchup) = learned::stalling(self.results)?;
-        Some(self.replay(text, &["--matchup", &matchup.to_string(), "--longest"]))
     }
 
     /// The user's own strategies that played, each with its position and its lines' uses.
