@@ -4,22 +4,21 @@ pub mod clock;
 pub mod forecast;
 mod journal;
 pub mod monitor;
-pub mod practice;
-pub mod tasks;
+mod practice;
+mod tasks;
 
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::playing::{Record, Transcript};
 use crate::scenario::ReadyMatchup;
-use crate::stats::{PLAYERS, Tally, player_of};
+use crate::stats::Tally;
 use clock::{Bound, Clock, Estimate};
 use journal::Journal;
-use practice::{GamesAfter, PlayerStore};
+use practice::PlayerStore;
 use tasks::Tasks;
 
 pub struct Runner<'a> {
@@ -44,72 +43,6 @@ impl<'a> Runner<'a> {
 
     pub fn threads(&self) -> usize {
         self.engine.threads()
-    }
-
-    /// Takes up the learned players that are kept in a folder, and keeps there those that practise from now on.
-    /// The folder must be claimed.
-    pub(super) fn keep_players_in(&mut self, folder: &Path) {
-        self.players = PlayerStore::look_in(folder, true);
-    }
-
-    /// For when a run's results are in place, or else waiting to be.
-    pub(super) fn keep_players_with_the_run(&self, is_in_place: bool) {
-        self.players.keep_with_the_run(is_in_place, self.monitor);
-    }
-
-    /// [`Self::keep_players_in`], with nothing written.
-    pub fn use_players_from(&mut self, folder: &Path) {
-        self.players = PlayerStore::look_in(folder, false);
-    }
-
-    /// Has every learned player of these matchups practise, unless it has. Each way of playing does this first.
-    pub(super) fn practise<'m>(
-        &mut self,
-        matchups: impl Iterator<Item = &'m ReadyMatchup>,
-    ) -> Result<(), Stop> {
-        self.make_ready(&matchups.collect::<Vec<_>>(), 0..PLAYERS, GamesAfter::UNKNOWN)
-    }
-
-    /// [`Self::practise`], where the time left can cover the games that follow.
-    pub(super) fn practise_before(
-        &mut self,
-        work: &[MatchupWork],
-        games: u64,
-        bound: Bound,
-    ) -> Result<(), Stop> {
-        let matchups: Vec<_> = work.iter().map(|it| &it.ready).collect();
-        // Games without a learned player go at another pace.
-        let are_alike = matchups.iter().all(|ready| !ready.learners().is_empty());
-        let after = if are_alike { GamesAfter { games, bound } } else { GamesAfter::UNKNOWN };
-        self.make_ready(&matchups, 0..PLAYERS, after)
-    }
-
-    fn make_ready(
-        &mut self,
-        matchups: &[&ReadyMatchup],
-        players: Range<usize>,
-        after: GamesAfter,
-    ) -> Result<(), Stop> {
-        self.players.make_ready(
-            matchups.iter().copied(),
-            players.clone(),
-            after,
-            &self.engine,
-            self.monitor,
-        )?;
-        let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
-        if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
-            let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
-                are missing or damaged; this one learns otherwise, so it can't make them again";
-            Err(Error::new(cause)
-                .help("restore the folder's .evenhand-players.zip from a copy, or run the scenario again"))?;
-        }
-        Ok(())
-    }
-
-    /// The seconds of practice that are still to come. Only for a dry run: the players are spoilt for real games.
-    pub(super) fn time_practice(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
-        PlayerStore::time_practice(work.iter().map(|it| &it.ready), 0..PLAYERS, self.threads())
     }
 
     /// Says how many games the stages to come hold in all, so that the time left is that of the whole job.
@@ -228,13 +161,6 @@ impl<'a> Runner<'a> {
     pub(super) fn tell(&mut self, ready: &ReadyMatchup, game: u64) -> Result<Transcript, Stop> {
         self.practise_for(ready, game)?;
         Ok(ready.tell(game))
-    }
-
-    /// [`Self::practise`], for only the players of one game.
-    pub(super) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
-        self.monitor.stop_if_cancelled()?;
-        let player = player_of(game);
-        self.make_ready(&[ready], player..player + 1, GamesAfter::UNKNOWN)
     }
 
     /// Plays one stage as numbered [`Tasks`].

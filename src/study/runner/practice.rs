@@ -7,10 +7,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use super::Runner;
 use super::clock::{Bound, Clock};
 use super::tasks::Tasks;
-use crate::engine::Engine;
+use crate::engine::MatchupWork;
+use crate::error::Error;
 use crate::scenario::ReadyMatchup;
+use crate::stats::{PLAYERS, player_of};
 use crate::strategy::learned::{Net, Practice};
 use crate::study::folder::stored_players::{Players, StoredPlayers};
 use crate::study::{Monitor, Stop};
@@ -23,13 +26,13 @@ const A_GAMES_SHARE: f64 = 0.7;
 
 /// What the players go on to play, for the time left.
 #[derive(Clone, Copy)]
-pub struct GamesAfter {
-    pub games: u64,
-    pub bound: Bound,
+struct GamesAfter {
+    games: u64,
+    bound: Bound,
 }
 
 impl GamesAfter {
-    pub const UNKNOWN: Self = Self { games: 0, bound: Bound::AtLeast };
+    const UNKNOWN: Self = Self { games: 0, bound: Bound::AtLeast };
 }
 
 /// One player of one learner.
@@ -63,32 +66,83 @@ fn unready<'a>(
     <(Vec<_>, Vec<_>)>::into(unready.partition(|(learner, _)| !learner.has_a_learned_opponent()))
 }
 
-impl PlayerStore {
-    /// Takes up the players that were kept in a folder. With `saves`, new ones join them there.
-    pub fn look_in(folder: &Path, saves: bool) -> Self {
-        Self { used: Players::new(), stored: Some(StoredPlayers(folder.to_owned())), saves }
+impl Runner<'_> {
+    /// Takes up the learned players that are kept in a folder, and keeps there those that practise from now on.
+    /// The folder must be claimed.
+    pub(in crate::study) fn keep_players_in(&mut self, folder: &Path) {
+        self.use_players_from(folder);
+        self.players.saves = true;
     }
 
-    /// Stores this job's players as those of the folder's run, which nothing else evicts.
-    pub fn keep_with_the_run(&self, is_in_place: bool, monitor: &dyn Monitor) {
+    /// [`Self::keep_players_in`], with nothing written.
+    pub fn use_players_from(&mut self, folder: &Path) {
+        self.players =
+            PlayerStore { stored: Some(StoredPlayers(folder.to_owned())), ..PlayerStore::default() };
+    }
+
+    /// Stores this job's players as those of the folder's run, which nothing else evicts. Its results are in place, or
+    /// else waiting to be.
+    pub(in crate::study) fn keep_players_with_the_run(&self, is_in_place: bool) {
         let keep = if is_in_place {
             StoredPlayers::set_those_of_the_run
         } else {
             StoredPlayers::add_to_those_of_the_run
         };
-        self.save(monitor, |stored| keep(stored, &self.used));
+        self.players.save(self.monitor, |stored| keep(stored, &self.players.used));
     }
 
-    pub fn make_ready<'a>(
+    /// Has every learned player of these matchups practise, unless it has. Each way of playing does this first.
+    pub(in crate::study) fn practise<'m>(
         &mut self,
-        matchups: impl Iterator<Item = &'a ReadyMatchup>,
+        matchups: impl Iterator<Item = &'m ReadyMatchup>,
+    ) -> Result<(), Stop> {
+        self.make_ready(matchups, 0..PLAYERS, GamesAfter::UNKNOWN)
+    }
+
+    /// [`Self::practise`], where the time left can cover the games that follow.
+    pub(in crate::study) fn practise_before(
+        &mut self,
+        work: &[MatchupWork],
+        games: u64,
+        bound: Bound,
+    ) -> Result<(), Stop> {
+        // Games without a learned player go at another pace.
+        let are_alike = work.iter().all(|it| !it.ready.learners().is_empty());
+        let after = if are_alike { GamesAfter { games, bound } } else { GamesAfter::UNKNOWN };
+        self.make_ready(work.iter().map(|it| &it.ready), 0..PLAYERS, after)
+    }
+
+    /// [`Self::practise`], for only the players of one game.
+    pub(in crate::study) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
+        self.monitor.stop_if_cancelled()?;
+        let player = player_of(game);
+        self.make_ready([ready].into_iter(), player..player + 1, GamesAfter::UNKNOWN)
+    }
+
+    fn make_ready<'m>(
+        &mut self,
+        matchups: impl Iterator<Item = &'m ReadyMatchup>,
         players: Range<usize>,
         after: GamesAfter,
-        engine: &Engine,
-        monitor: &dyn Monitor,
     ) -> Result<(), Stop> {
-        let mut waves = unready(matchups, players);
-        waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.recall(pupils));
+        let matchups: Vec<_> = matchups.collect();
+        self.recall_or_practise(unready(matchups.iter().copied(), players.clone()), after)?;
+        let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
+        if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
+            let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
+                are missing or damaged; this one learns otherwise, so it can't make them again";
+            Err(Error::new(cause)
+                .help("restore the folder's .evenhand-players.zip from a copy, or run the scenario again"))?;
+        }
+        Ok(())
+    }
+
+    fn recall_or_practise(
+        &mut self,
+        mut waves: [Vec<LearnedPlayer>; 2],
+        after: GamesAfter,
+    ) -> Result<(), Stop> {
+        waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.players.recall(pupils));
         let games_of =
             |pupils: &Vec<LearnedPlayer>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
         let planned: u64 = waves.iter().map(games_of).sum();
@@ -100,7 +154,7 @@ impl PlayerStore {
         for pupils in &waves {
             let mistake = OnceLock::new();
             let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
-            tasks.share_out(engine, monitor, &mut clock, |pupil, carry_on| {
+            tasks.share_out(&self.engine, self.monitor, &mut clock, |pupil, carry_on| {
                 let (learner, player) = &pupils[pupil];
                 let net =
                     learner.practise(*player, learner.games(), &|| carry_on() && mistake.get().is_none());
@@ -112,32 +166,31 @@ impl PlayerStore {
         let new = waves.iter().flatten().filter_map(|it| name(it).zip(it.0.slot(it.1).get().cloned()));
         let new: Players = new.collect();
         if !new.is_empty() {
-            self.save(monitor, |stored| stored.add_spare(&new));
+            self.players.save(self.monitor, |stored| stored.add_spare(&new));
         }
-        self.used.extend(new);
-        monitor.stop_if_cancelled()
+        self.players.used.extend(new);
+        self.monitor.stop_if_cancelled()
     }
 
-    /// For a dry run: the seconds that practice would take. Players with a little of it stand in meanwhile.
-    pub fn time_practice<'a>(
-        matchups: impl Iterator<Item = &'a ReadyMatchup>,
-        players: Range<usize>,
-        threads: usize,
-    ) -> Result<f64, Stop> {
-        let pupils = unready(matchups, players.clone()).concat();
+    /// The seconds of practice that are still to come. Only for a dry run: players with a little of it stand in, and are
+    /// spoilt for real games.
+    pub(in crate::study) fn time_practice(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
+        let pupils = unready(work.iter().map(|it| &it.ready), 0..PLAYERS).concat();
         let mut seconds = 0.0;
-        for (learner, _) in pupils.iter().filter(|(_, player)| *player == players.start) {
+        for (learner, _) in pupils.iter().filter(|(_, player)| *player == 0) {
             let (started, played) = (Instant::now(), AtomicU64::new(0));
             // Against `search`, even a few games would take long.
             let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
             let net = learner.practise(0, learner.games().min(REHEARSAL), &carry_on)?;
             seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
             let stand_in = Arc::new(net.unwrap_or_else(|| Net::from_bytes(&[])));
-            players.clone().for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
+            (0..PLAYERS).for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
         }
-        Ok(seconds * players.len() as f64 / threads.min(pupils.len()).max(1) as f64)
+        Ok(seconds * PLAYERS as f64 / self.threads().min(pupils.len()).max(1) as f64)
     }
+}
 
+impl PlayerStore {
     /// Leaves the pupils that have no player in memory or in the folder.
     fn recall(&mut self, pupils: &mut Vec<LearnedPlayer>) {
         let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
