@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indexmap::IndexSet;
 
+use super::console::Console;
 use super::{remark, status};
 use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
-use crate::results::Results;
-use crate::results::{Run, Shard};
+use crate::results::{Results, Run, Shard};
 use crate::scenario::{Building, Document, Library, Plugins, RatedSet, Rating, Scenario, WITH, find_game};
 use crate::stats::Verdict;
 use crate::study::{Monitor, Runner};
@@ -147,6 +147,30 @@ impl Loaded {
 
     pub fn default_folder(&self) -> PathBuf {
         Path::new("results").join(&self.name)
+    }
+}
+
+/// For a command that writes one folder.
+#[derive(Args)]
+pub struct Destination {
+    /// Where the results go [default: results/SCENARIO-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print nothing but errors
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Destination {
+    /// What is asked, the folder for its results, and a console that Ctrl-C cancels.
+    pub fn begin(&self, loaded: &Loaded) -> (Run, PathBuf, Console) {
+        let console = Console::catching_signals(self.quiet);
+        console.begin_job(&loaded.name, &loaded.scenario.notes);
+        (
+            loaded.run(Shard::WHOLE, false),
+            self.out.clone().unwrap_or_else(|| loaded.default_folder()),
+            console,
+        )
     }
 }
 

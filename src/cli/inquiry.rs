@@ -1,11 +1,8 @@
 //! The arguments that `cross-check` and `feel` share.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
-use super::console::Console;
-use super::flags::{Loaded, Overrides, Threads};
+use super::flags::{Destination, Loaded, Overrides, Threads};
 use crate::error::Result;
 use crate::input::{limits, text};
 use crate::scenario::Plugins;
@@ -26,12 +23,8 @@ pub struct Inquiry {
     /// Leave out `expert`, whose practice takes most of the time
     #[arg(long, conflicts_with = "practice")]
     no_expert: bool,
-    /// Where the results go [default: results/SCENARIO-NAME]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Print nothing but errors
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    pub destination: Destination,
 }
 
 #[derive(Args)]
@@ -43,13 +36,8 @@ pub struct PracticeFlag {
 }
 
 impl Inquiry {
-    /// The scenario, the folder for its results, and a console that Ctrl-C cancels.
-    pub fn begin(&self, plugins: &Plugins) -> Result<(Loaded, PathBuf, Console)> {
-        let loaded = self.overrides.load(&self.source, plugins)?;
-        let console = Console::catching_signals(self.quiet);
-        console.begin_job(&loaded.name, &loaded.scenario.notes);
-        let path = self.out.clone().unwrap_or_else(|| loaded.default_folder());
-        Ok((loaded, path, console))
+    pub fn load(&self, plugins: &Plugins) -> Result<Loaded> {
+        self.overrides.load(&self.source, plugins)
     }
 
     pub fn expertise(&self) -> Expertise {

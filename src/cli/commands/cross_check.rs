@@ -5,7 +5,6 @@ use clap::{Args, ValueEnum};
 use crate::cli::inquiry::Inquiry;
 use crate::cli::{remark, status};
 use crate::output;
-use crate::results::Shard;
 use crate::scenario::Plugins;
 use crate::stats::Holds;
 use crate::study::{self, Stop};
@@ -27,8 +26,8 @@ enum Failure {
 }
 
 pub fn cross_check(Arguments { inquiry, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let (loaded, path, console) = inquiry.begin(plugins)?;
-    let run = loaded.run(Shard::WHOLE, false);
+    let loaded = inquiry.load(plugins)?;
+    let (run, path, console) = inquiry.destination.begin(&loaded);
     let checked = study::cross_check::cross_check(
         (&loaded.scenario, run),
         inquiry.expertise(),

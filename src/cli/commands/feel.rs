@@ -3,13 +3,12 @@
 use crate::cli::inquiry::Inquiry;
 use crate::cli::status;
 use crate::output;
-use crate::results::Shard;
 use crate::scenario::Plugins;
 use crate::study::{self, Stop};
 
 pub fn feel(inquiry: &Inquiry, plugins: &Plugins) -> Result<u8, Stop> {
-    let (loaded, path, console) = inquiry.begin(plugins)?;
-    let run = loaded.run(Shard::WHOLE, false);
+    let loaded = inquiry.load(plugins)?;
+    let (run, path, console) = inquiry.destination.begin(&loaded);
     let (into, runner) = ((&*path, &output::feel::FILES[..]), &mut inquiry.threads.runner(&console)?);
     let feel = study::feel::feel((&loaded.scenario, run), inquiry.expertise(), into, runner)?;
     console.say(|| output::feel::text(&feel, &path))?;

@@ -1,15 +1,12 @@
 //! `evenhand meta`.
 
-use std::path::PathBuf;
-
 use clap::{Args, ValueEnum};
 use indexmap::IndexSet;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Overrides, Threads};
+use crate::cli::flags::{Destination, Overrides, Threads};
 use crate::cli::{remark, say, status};
 use crate::output;
-use crate::results::Shard;
 use crate::results::diff::MetaDiff;
 use crate::scenario::Plugins;
 use crate::study::meta::{Doubt, Metagame, PickVerdict};
@@ -25,12 +22,8 @@ pub struct Arguments {
     overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
-    /// Where the results go [default: results/SCENARIO-NAME]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Print nothing but errors
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    destination: Destination,
     /// Check the input, count its builds and say roughly how long the search would take; write nothing
     #[arg(long)]
     dry_run: bool,
@@ -54,17 +47,14 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (loaded, building) = found.load_building(plugins)?;
     let (name, scenario) = (&loaded.name, &loaded.scenario);
     if arguments.dry_run {
-        let console = Console::new(arguments.quiet);
+        let console = Console::new(arguments.destination.quiet);
         let mut runner = arguments.threads.runner(&console)?;
         console.mention(&scenario.notes);
         let estimate = study::meta::estimate(scenario, &building, &mut runner)?;
         say(output::meta::plan(name, scenario, &building, estimate, runner.threads()))?;
         return Ok(status::DONE);
     }
-    let console = Console::catching_signals(arguments.quiet);
-    console.begin_job(name, &scenario.notes);
-    let path = arguments.out.clone().unwrap_or_else(|| loaded.default_folder());
-    let mut run = loaded.run(Shard::WHOLE, false);
+    let (mut run, path, console) = arguments.destination.begin(&loaded);
     // The scenario that plays has no `buy` left, and `diff` must see the prices.
     run.scenario = typed;
     let (asked, runner) = ((scenario, &building, run), &mut arguments.threads.runner(&console)?);

@@ -1,15 +1,12 @@
 //! `evenhand tune`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Loaded, Overrides, Threads};
+use crate::cli::flags::{Destination, Loaded, Overrides, Threads};
 use crate::cli::{signals, status};
 use crate::error::Result;
 use crate::output;
-use crate::results::Shard;
 use crate::scenario::{Building, Plugins, game_of};
 use crate::study::tune::Tuner;
 use crate::study::tune::set::SetTuner;
@@ -24,12 +21,8 @@ pub struct Arguments {
     overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
-    /// Where the results go [default: results/SCENARIO-NAME]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Print nothing but errors
-    #[arg(long, short)]
-    quiet: bool,
+    #[command(flatten)]
+    destination: Destination,
     /// Balance a card sheet for players who build their own sides, as `meta` judges it
     #[arg(long, conflicts_with = "side")]
     built: bool,
@@ -70,8 +63,8 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 
 fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building>) -> Result<u8, Stop> {
     let tuner = SetTuner::new(&loaded.name, &loaded.scenario, building)?;
-    let (path, console) = arguments.begin(loaded);
-    let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
+    let (asked, path, console) = arguments.destination.begin(loaded);
+    let runner = &mut arguments.threads.runner(&console)?;
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::set::FILES, runner) {
         Err(Stop::Cancelled) => return Ok(stopped(&console, output::tune::stopped_at_once())),
         tuned => tuned?,
@@ -85,8 +78,8 @@ fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building
 
 fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
     let tuner = Tuner::new(&loaded.scenario)?;
-    let (path, console) = arguments.begin(loaded);
-    let (asked, runner) = (loaded.run(Shard::WHOLE, false), &mut arguments.threads.runner(&console)?);
+    let (asked, path, console) = arguments.destination.begin(loaded);
+    let runner = &mut arguments.threads.runner(&console)?;
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner) {
         Err(Stop::Cancelled) => return Ok(stopped(&console, output::tune::stopped_at_once())),
         tuned => tuned?,
@@ -106,11 +99,5 @@ fn stopped(console: &Console, words: String) -> u8 {
 impl Arguments {
     fn intent(&self) -> Intent {
         if self.resume { Intent::Resume } else { Intent::Start }
-    }
-
-    fn begin(&self, loaded: &Loaded) -> (PathBuf, Console) {
-        let console = Console::catching_signals(self.quiet);
-        console.begin_job(&loaded.name, &loaded.scenario.notes);
-        (self.out.clone().unwrap_or_else(|| loaded.default_folder()), console)
     }
 }
