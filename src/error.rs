@@ -123,7 +123,7 @@ fn line_of(text: &str, offset: usize) -> (usize, Range<usize>) {
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Details {
     cause: String,
     place: Option<Place>,
@@ -136,8 +136,9 @@ struct Details {
     further: Vec<Error>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ErrorKind {
+    #[default]
     BadInput,
     /// A change that is well formed, but that this side can't take.
     ImpossibleChange,
@@ -148,16 +149,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        let cause = cause.into();
-        Self(Box::new(Details {
-            cause,
-            place: None,
-            remedy: None,
-            context: Vec::new(),
-            kind: ErrorKind::BadInput,
-            game: None,
-            further: Vec::new(),
-        }))
+        Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
     }
 
     /// A failure to write results, which has its own exit status.

@@ -29,11 +29,10 @@ pub fn judge(
     Ok(Survey {
         standings: standings.collect(),
         evenness: metagame.evenness.map(|(edge, verdict)| (names(), fault(edge, verdict))),
-        is_mirrored: false,
-        rout_by_the_starter: None,
         is_of_new_cards: metagame.has_new_cards(),
         metagame: Some(metagame),
         experts: building.needs_a_course().then(|| search.building().ready.lineup.clone()),
+        ..Survey::default()
     })
 }
 

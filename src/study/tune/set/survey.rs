@@ -14,7 +14,7 @@ use crate::stats::{Holds, Interval, Judgement, Tally, Verdict};
 use crate::study::meta::{Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Survey {
     pub standings: Vec<CardStanding>,
     /// The two pools' names, and how the first stands against the second.
@@ -180,12 +180,8 @@ fn of_sides(cards: &TunableCards, scenario: &Scenario, tallies: Vec<Tally>) -> S
         });
     Survey {
         standings: standings.collect(),
-        evenness: None,
-        is_mirrored: false,
-        rout_by_the_starter: None,
         is_of_new_cards: !scenario.new_sheets().is_empty(),
-        metagame: None,
-        experts: None,
+        ..Survey::default()
     }
 }
 
@@ -230,7 +226,6 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
         is_mirrored: rated.is_mirrored,
         rout_by_the_starter: rated.rout_by_the_starter,
         is_of_new_cards: rated.has_new_cards(),
-        metagame: None,
-        experts: None,
+        ..Survey::default()
     }
 }
