@@ -9,7 +9,7 @@ use std::path::Path;
 use maud::{Markup, html};
 
 use super::answer::chart::{Dot, Unit, dot_plot};
-use super::answer::{Answer, Note, Table, players, rests_on, section};
+use super::answer::{Answer, Note, TextTable, players, rests_on, section};
 use super::answer_of;
 use super::format::{percent, plus_minus, points, told_apart, wrapped};
 use super::verdict::{self, Subject};
@@ -49,8 +49,8 @@ pub fn in_brief(diff: &Diff, since: &str) -> String {
     laid_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MOST_IN_BRIEF))
 }
 
-fn laid_out(sentences: impl Iterator<Item = String>, tables: &[Table]) -> String {
-    let (lines, tables) = (sentences.map(|it| wrapped(&it)).collect(), tables.iter().map(Table::lines));
+fn laid_out(sentences: impl Iterator<Item = String>, tables: &[TextTable]) -> String {
+    let (lines, tables) = (sentences.map(|it| wrapped(&it)).collect(), tables.iter().map(TextTable::lines));
     [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
@@ -171,10 +171,10 @@ fn drawn_inputs(inputs: &[String]) -> Markup {
     section("inputs", "What changed", "Each input that differs, old and then new.", differences)
 }
 
-fn table_of_inputs(inputs: &[String], most: usize) -> Table {
+fn table_of_inputs(inputs: &[String], most: usize) -> TextTable {
     let heading = if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" };
     let rows = inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]);
-    Table { footer: more(inputs.len(), most), ..Table::new(&[heading], "<", rows) }
+    TextTable { footer: more(inputs.len(), most), ..TextTable::new(&[heading], "<", rows) }
 }
 
 fn more(count: usize, most: usize) -> Option<String> {
@@ -187,7 +187,7 @@ fn sides<'a>(diff: &'a Diff) -> Vec<&'a Moved<'a>> {
     edited.chain(diff.moved.iter().filter(|it| !it.is_edited)).collect()
 }
 
-fn tables(diff: &Diff, most: usize) -> Vec<Table> {
+fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
     let sides = sides(diff);
     let names = told_apart(sides.iter().map(|moved| moved.row.as_str()), 60);
     let rows = sides.iter().take(most).map(|moved @ Moved { row, old, new, change, .. }| {
@@ -201,9 +201,9 @@ fn tables(diff: &Diff, most: usize) -> Vec<Table> {
             verdicts(diff, moved),
         ]
     });
-    let moved = Table::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
+    let moved = TextTable::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
     let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, &diff.edits, most));
-    let moved = (!sides.is_empty()).then(|| Table { footer: more(sides.len(), most), ..moved });
+    let moved = (!sides.is_empty()).then(|| TextTable { footer: more(sides.len(), most), ..moved });
     cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
 }
 

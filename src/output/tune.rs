@@ -5,7 +5,7 @@ pub mod set;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::answer::{Answer, Note, Table, skill};
+use super::answer::{Answer, Note, TextTable, skill};
 use super::csv::Csv;
 use super::format::{command, percent, plus_minus, wrapped};
 use crate::input::limits;
@@ -88,7 +88,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
         let headings =
             ["change", "cost", "score", "par", &format!("median {}s", outline.game.length_unit), ""];
         let footer = shown().find_map(|attempt| attempt.change.caveat).map(|caveat| format!("({caveat})"));
-        vec![Table { footer, ..Table::new(&headings, "<>>>><", shown().map(row)) }]
+        vec![TextTable { footer, ..TextTable::new(&headings, "<>>>><", shown().map(row)) }]
     };
 
     let (tries, dearest) = (counted(tuned.tries.len(), "variant"), tuned.tries[tuned.tries.len() - 1].cost);

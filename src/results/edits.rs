@@ -8,7 +8,7 @@ use super::kept_meta::KeptMeta;
 use crate::input::{Value, text};
 use crate::scenario::is_a_table_of_cards;
 
-pub enum Edit {
+pub enum CardDifference {
     Added,
     Removed,
     /// Each one's path is the card's key.
@@ -16,7 +16,7 @@ pub enum Edit {
 }
 
 /// By the card's name, in the order of the sheets.
-pub struct Edits(pub IndexMap<String, Edit>);
+pub struct Edits(pub IndexMap<String, CardDifference>);
 
 type Cells = IndexMap<String, String>;
 
@@ -42,15 +42,17 @@ impl Edits {
 
     fn of_cells(old: IndexMap<String, Cells>, new: IndexMap<String, Cells>) -> Self {
         let edit = |name: &String| match (old.get(name), new.get(name)) {
-            (None, _) => Some(Edit::Added),
-            (_, None) => Some(Edit::Removed),
-            (Some(old), Some(new)) => (old != new).then(|| Edit::Cells(Difference::between(old, new))),
+            (None, _) => Some(CardDifference::Added),
+            (_, None) => Some(CardDifference::Removed),
+            (Some(old), Some(new)) => {
+                (old != new).then(|| CardDifference::Cells(Difference::between(old, new)))
+            }
         };
         let names = new.keys().chain(old.keys().filter(|name| !new.contains_key(*name)));
         Self(names.filter_map(|name| Some((name.clone(), edit(name)?))).collect())
     }
 
-    pub fn of(&self, card: &str) -> Option<&Edit> {
+    pub fn of(&self, card: &str) -> Option<&CardDifference> {
         self.0.get(&*text::composed(card))
     }
 }

@@ -20,7 +20,7 @@ pub struct Answer<'a> {
     pub headline: String,
     pub details: Vec<String>,
     /// The terminal's figures, given the lines that the rest leaves it on a screen.
-    pub tables: Option<Box<dyn Fn(usize) -> Vec<Table> + 'a>>,
+    pub tables: Option<Box<dyn Fn(usize) -> Vec<TextTable> + 'a>>,
     /// The page's figures. They are drawn only for a page.
     pub charts: Option<Box<dyn Fn() -> Vec<Option<Markup>> + 'a>>,
     /// What the figures don't show.
@@ -40,7 +40,7 @@ pub struct Note {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct TextTable {
     pub caption: Option<String>,
     pub rows: Vec<Vec<String>>,
     /// A `<` or a `>` for each column.
@@ -59,7 +59,7 @@ impl Note {
     }
 }
 
-impl Table {
+impl TextTable {
     pub fn new(headings: &[&str], alignment: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let headings = headings.iter().map(|heading| heading.to_string()).collect();
         Self {

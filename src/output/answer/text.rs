@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Answer, Note, Table};
+use super::{Answer, Note, TextTable};
 use crate::output::format::{aligned, wrapped};
 use crate::wording::counted;
 
@@ -39,7 +39,7 @@ impl Answer<'_> {
     }
 }
 
-impl Table {
+impl TextTable {
     pub fn lines(&self) -> Vec<String> {
         self.caption
             .clone()

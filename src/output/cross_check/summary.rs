@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::answer::{Note, Table};
+use crate::output::answer::{Note, TextTable};
 use crate::output::format::{SCREEN_WIDTH, command, plus_minus, points};
 use crate::output::run::headline::Headline;
 use crate::output::run::sides::varying_values;
@@ -14,7 +14,7 @@ use crate::wording::{counted, listed, shortened};
 
 pub const TABLE: &str = "cross-check.csv";
 
-pub fn table(checked: &CrossCheck) -> Table {
+pub fn table(checked: &CrossCheck) -> TextTable {
     let rows = checked.checks.iter().map(|check| {
         let effect = check.most_telling().effect;
         let [effect, doubt] = match check.came_into_play() {
@@ -23,7 +23,7 @@ pub fn table(checked: &CrossCheck) -> Table {
         };
         vec![check.change.clone(), effect, doubt, outcome(check).to_owned()]
     });
-    Table::new(&["change", "moves an edge by", "", "the answer"], "<>><", rows)
+    TextTable::new(&["change", "moves an edge by", "", "the answer"], "<>><", rows)
 }
 
 pub fn headline(checked: &CrossCheck) -> String {

@@ -3,45 +3,47 @@
 use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
-use crate::output::answer::{Table, section};
+use crate::output::answer::{TextTable, section};
 use crate::output::format::{plus_minus, points, told_apart};
 use crate::results::Difference;
 use crate::results::diff::{MovedCard, MovedCards};
-use crate::results::edits::{Edit, Edits};
+use crate::results::edits::{CardDifference, Edits};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_DRAWN: usize = 200;
 
 /// Such as `attack 4 → 5, rerolls 1 → 0`.
-fn in_words(edit: &Edit) -> String {
+fn in_words(edit: &CardDifference) -> String {
     let cell = |Difference { path, old, new }: &Difference| {
         let [old, new] = [old, new].map(|it| it.as_ref().map_or("(blank)".into(), |it| shortened(it, 200)));
         format!("{path} {old} → {new}").replace('\n', "; ")
     };
     match edit {
-        Edit::Cells(cells) => cells.iter().map(cell).collect::<Vec<_>>().join(", "),
+        CardDifference::Cells(cells) => cells.iter().map(cell).collect::<Vec<_>>().join(", "),
         _ => in_a_word(edit).to_owned(),
     }
 }
 
-fn in_a_word(edit: &Edit) -> &'static str {
+fn in_a_word(edit: &CardDifference) -> &'static str {
     match edit {
-        Edit::Added => "added",
-        Edit::Removed => "removed",
-        Edit::Cells(_) => "edited",
+        CardDifference::Added => "added",
+        CardDifference::Removed => "removed",
+        CardDifference::Cells(_) => "edited",
     }
 }
 
 /// A line for each card with changed cells, and one each for those that came and went.
 pub fn edited(edits: &Edits) -> Vec<String> {
-    let changed = edits.0.iter().filter(|(_, edit)| matches!(edit, Edit::Cells(_)));
-    let named = |word: &str, is_wanted: fn(&Edit) -> bool| {
+    let changed = edits.0.iter().filter(|(_, edit)| matches!(edit, CardDifference::Cells(_)));
+    let named = |word: &str, is_wanted: fn(&CardDifference) -> bool| {
         let names: Vec<_> =
             edits.0.iter().filter(|(_, edit)| is_wanted(edit)).map(|(name, _)| name).collect();
         (!names.is_empty()).then(|| format!("{word}: {}", listed(names, "and", 5)))
     };
-    let came_and_went =
-        [named("Added", |it| matches!(it, Edit::Added)), named("Removed", |it| matches!(it, Edit::Removed))];
+    let came_and_went = [
+        named("Added", |it| matches!(it, CardDifference::Added)),
+        named("Removed", |it| matches!(it, CardDifference::Removed)),
+    ];
     let lines = changed.map(|(name, edit)| format!("{name}: {}", in_words(edit)));
     came_and_went.into_iter().flatten().chain(lines).collect()
 }
@@ -105,7 +107,7 @@ fn change(card: &MovedCard) -> String {
 }
 
 /// With at most so many edited cards, and as many others.
-pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<Table> {
+pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<TextTable> {
     let shown = || cards.edited.iter().take(most).chain(cards.others.iter().take(most));
     shown().next()?;
     let names = told_apart(shown().map(|card| card.name), 24);
@@ -122,7 +124,7 @@ pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<Table> {
             verdicts(card),
         ]
     });
-    let table = Table::new(&["card", "", "pool", "edge", "now", "change", "verdict"], "<<<>>><", rows);
+    let table = TextTable::new(&["card", "", "pool", "edge", "now", "change", "verdict"], "<<<>>><", rows);
     let rest = [(&cards.edited, "of edited cards"), (&cards.others, "that moved")].into_iter();
     let rest = rest.filter(|(all, _)| all.len() > most);
     let mut footer: Vec<_> = rest
@@ -134,7 +136,7 @@ pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<Table> {
     } else if cards.others.is_empty() && cards.noise > 0.0 {
         footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
     }
-    Some(Table { footer: (!footer.is_empty()).then(|| footer.join("\n")), ..table })
+    Some(TextTable { footer: (!footer.is_empty()).then(|| footer.join("\n")), ..table })
 }
 
 pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {

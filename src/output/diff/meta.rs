@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{MOST_IN_BRIEF, MOST_ROWS, by_card, cards};
-use crate::output::answer::{Answer, Note, Table, players, rests_on};
+use crate::output::answer::{Answer, Note, TextTable, players, rests_on};
 use crate::output::format::{percent, plus_minus};
 use crate::results::diff::MetaDiff;
 use crate::study::ResultFile;
@@ -64,8 +64,8 @@ fn pools(diff: &MetaDiff) -> Option<String> {
     Some(format!("The pool {pool} scored {old}, and now scores {new}."))
 }
 
-fn tables(diff: &MetaDiff, most: usize) -> Vec<Table> {
+fn tables(diff: &MetaDiff, most: usize) -> Vec<TextTable> {
     let cards = cards::table(&diff.cards, &diff.edits, most)
-        .map(|table| Table { caption: Some(EDGE.into()), ..table });
+        .map(|table| TextTable { caption: Some(EDGE.into()), ..table });
     cards.into_iter().chain([super::table_of_inputs(&by_card(&diff.edits, &diff.inputs), most)]).collect()
 }

@@ -1,7 +1,7 @@
 //! How the game feels, in words.
 
 use super::measures::{MEASURES, Measure, TABLE};
-use crate::output::answer::{Note, Table, rests_on};
+use crate::output::answer::{Note, TextTable, rests_on};
 use crate::output::format::{capitalised, command, told_apart, whole_percent};
 use crate::output::run::sides::varying_values;
 use crate::stats::feel::FeelTally;
@@ -104,7 +104,7 @@ pub fn labels(feel: &Feel) -> Vec<String> {
     feel.matchups.iter().map(|it| label(it.matchup)).collect()
 }
 
-pub fn table(feel: &Feel) -> Table {
+pub fn table(feel: &Feel) -> TextTable {
     let labels = labels(feel);
     let cut = told_apart(labels.iter().map(String::as_str), LABEL_WIDTH);
     let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.mean(feel).is_some()).collect();
@@ -124,7 +124,7 @@ pub fn table(feel: &Feel) -> Table {
     }
     let rest = feel.matchups.len().saturating_sub(MOST_ROWS);
     let footer = (rest > 0).then(|| format!("… {} more in {TABLE}", thousands(rest)));
-    Table { rows, alignment: format!("<{}", ">".repeat(measures.len())), footer, caption: None }
+    TextTable { rows, alignment: format!("<{}", ">".repeat(measures.len())), footer, caption: None }
 }
 
 fn worst_calibration(feel: &Feel) -> Option<f64> {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{in_words, parts_in_words};
-use crate::output::answer::Table;
+use crate::output::answer::TextTable;
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, points, whole_percent};
 use crate::output::verdict;
 use crate::scenario::BuildPool;
@@ -132,7 +132,7 @@ pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool)
     (!picks.is_empty()).then(|| listed(picks.iter().map(name), "and", MOST_NAMED))
 }
 
-pub fn table(metagame: &Metagame, room: usize) -> Table {
+pub fn table(metagame: &Metagame, room: usize) -> TextTable {
     let lines_each = metagame.pools[0].pool.parts.iter().filter(|part| part.size > 0).count().max(1);
     let shown = (room.saturating_sub(3) / lines_each / metagame.pools.len()).max(LEAST_BUILDS_SHOWN);
     let mut rows = Vec::new();
@@ -158,7 +158,7 @@ pub fn table(metagame: &Metagame, room: usize) -> Table {
     }
     let hidden: usize = metagame.pools.iter().map(|it| it.mix.len().saturating_sub(shown)).sum();
     let footer = (hidden > 0).then(|| format!("… and {} in meta.csv", counted(hidden, "more build")));
-    Table { footer, ..Table::new(&["", "build", "share", "beats", "loses to"], "<<><<", rows) }
+    TextTable { footer, ..TextTable::new(&["", "build", "share", "beats", "loses to"], "<<><<", rows) }
 }
 
 /// How far the best reply beats each mix, and how far the next best trails one that is a single build.

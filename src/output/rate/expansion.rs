@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
-use crate::output::answer::{Table, section};
+use crate::output::answer::{TextTable, section};
 use crate::output::format::{plus_minus, points};
 use crate::results::expansion::{Creep, Expansion, NewCards};
 use crate::results::rated::Rated;
@@ -54,13 +54,13 @@ fn in_words(group: &NewCards, margin: f64) -> (Verdict, &'static str) {
     }
 }
 
-pub fn table(rated: &Rated, expansion: &Expansion) -> Table {
+pub fn table(rated: &Rated, expansion: &Expansion) -> TextTable {
     let rows = expansion.groups.iter().map(|it| {
         let lead = it.lead.map(|lead| format!("{} {}", points(lead.value), plus_minus(lead.half_width())));
         let verdict = in_words(it, rated.margin).1.into();
         vec![counted(it.count, it.noun), shortened(it.pool, 12), lead.unwrap_or_default(), verdict]
     });
-    Table::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
+    TextTable::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
 }
 
 pub fn findings(rated: &Rated, expansion: &Expansion) -> Vec<String> {

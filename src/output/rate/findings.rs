@@ -6,7 +6,7 @@ use super::cards::in_other_styles;
 use super::opinions::disagreements;
 use crate::game::script::is_a_script;
 use crate::game::set::Pool;
-use crate::output::answer::Table;
+use crate::output::answer::TextTable;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
 use crate::results::rated::{Rated, RatedCard};
 use crate::scenario::Outline;
@@ -17,7 +17,7 @@ const MOST_ROWS: usize = 10;
 /// A card that is played in less than this share of its games can't be judged by its worth.
 const HARDLY_PLAYED: f64 = 0.02;
 
-pub fn table(rated: &Rated) -> Table {
+pub fn table(rated: &Rated) -> TextTable {
     let cards = rated.worst_first();
     let widest = cards.iter().filter_map(|it| Some(it.worth.edge()?.half_width())).fold(0.0, f64::max);
     let rows = cards.iter().take(MOST_ROWS).map(|it @ RatedCard { pool, card, noun, worth, .. }| {
@@ -52,7 +52,7 @@ pub fn table(rated: &Rated) -> Table {
     let footer = (!rest.is_empty())
         .then(|| format!("… and {} in ratings.csv, {verdicts}", counted(rest.len(), "more row")));
     let headings = ["card", "pool", "type", "worth", "edge", "played", "", "in other styles"];
-    Table { caption: Some(caption), footer, ..Table::new(&headings, "<<<>>><<", rows) }
+    TextTable { caption: Some(caption), footer, ..TextTable::new(&headings, "<<<>>><<", rows) }
 }
 
 pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::files::RATINGS;
-use crate::output::answer::{Answer, Table, chart, section};
+use crate::output::answer::{Answer, TextTable, chart, section};
 use crate::output::csv::Csv;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
@@ -101,8 +101,8 @@ pub fn answer(results: &Results) -> Answer<'_> {
             [row.to_string()].into_iter().chain(cards.iter().map(|it| it.label())).collect()
         });
         let headings: Vec<&str> = [""].into_iter().chain(columns.iter().copied()).collect();
-        let table = Table::new(&headings, &format!("<{}", ">".repeat(columns.len())), rows);
-        vec![Table { caption: Some(how_to_read(&cards)), ..table }]
+        let table = TextTable::new(&headings, &format!("<{}", ">".repeat(columns.len())), rows);
+        vec![TextTable { caption: Some(how_to_read(&cards)), ..table }]
     };
     Answer { headline, findings, tables: Some(Box::new(tables)), ..Answer::default() }
 }

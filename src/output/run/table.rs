@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::Stalls;
-use crate::output::answer::Table;
+use crate::output::answer::TextTable;
 use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, told_apart};
 use crate::output::verdict::Subject;
 use crate::results::Results;
@@ -21,7 +21,7 @@ const OTHER_LINES: usize = 3;
 const NAME_WIDTH: usize = 40;
 
 /// `room` is the lines that the table may fill; without it, every row is shown.
-pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Table> {
+pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<TextTable> {
     let (outline, profiles) = (results.outline(), profiles(results));
     let widest = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)?;
     let first = &outline.points[0];
@@ -34,7 +34,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Ta
     let caption = format!("score against {opponent} (each {} or closer)", plus_minus(widest));
     let room = room.map(|room| room.saturating_sub(OTHER_LINES));
     let layout = Layout { results, profiles: &profiles, names, stalls: Stalls::new(results), room };
-    let fits = |table: &Table| table.lines().iter().all(|line| line.width() <= SCREEN_WIDTH);
+    let fits = |table: &TextTable| table.lines().iter().all(|line| line.width() <= SCREEN_WIDTH);
     let table = match (outline.points.len(), subject(results, &profiles)) {
         (1, _) => layout.one_point(),
         (points, subject) => {
@@ -43,7 +43,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Ta
             })
         }
     };
-    let mut table = Table { caption: Some(caption), ..table };
+    let mut table = TextTable { caption: Some(caption), ..table };
     if let Some([gap]) = table.rows.iter_mut().map(Vec::as_mut_slice).find(|row| row.len() == 1) {
         *gap += &format!(": {}", command_line(["report", &folder.display().to_string(), "--all"]));
     }
@@ -117,15 +117,15 @@ impl Layout<'_> {
         format!("par ± {}", (self.results.outline().judging.margin * 1e4).round() / 100.0)
     }
 
-    fn one_point(&self) -> Table {
+    fn one_point(&self) -> TextTable {
         let figures =
             |standing: &SideStanding| vec![percent(standing.score.value), points(standing.edge.value)];
         let mut rows = self.side_rows(|profile| figures(profile.standings[0].1));
         rows.push(vec![self.par_label(), percent(self.profiles[0].standings[0].1.par)]);
-        Table::new(&["side", "score", "edge"], "<>><", rows)
+        TextTable::new(&["side", "score", "edge"], "<>><", rows)
     }
 
-    fn column_for_each_point(&self) -> Table {
+    fn column_for_each_point(&self) -> TextTable {
         let points = 0..self.results.points.len();
         let mut rows = vec![
             ["side".to_owned()]
@@ -162,10 +162,10 @@ impl Layout<'_> {
             .map(|verdict| format!("{}{}", mark(*verdict), Subject::of(self.results).label(*verdict)))
             .collect();
         let footer = (!legend.is_empty()).then(|| format!("({})", legend.join(", ")));
-        Table { rows, alignment: format!("<{}<", ">".repeat(points.len())), footer, caption: None }
+        TextTable { rows, alignment: format!("<{}<", ">".repeat(points.len())), footer, caption: None }
     }
 
-    fn row_for_each_point(&self, subject: &Profile) -> Table {
+    fn row_for_each_point(&self, subject: &Profile) -> TextTable {
         let mut standings = subject.standings.clone();
         if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
             standings.sort_highest_first(|it| it.1.edge.value);
@@ -176,11 +176,11 @@ impl Layout<'_> {
             vec![cells([&labels[point], &percent(standing.score.value), &percent(standing.par), verdict])]
         };
         let headings = [&format!("{}, with", self.names.of(subject.name)), "score", &self.par_label()];
-        Table::new(&headings, "<>><", abridged(&standings, self.room, |_| false, row))
+        TextTable::new(&headings, "<>><", abridged(&standings, self.room, |_| false, row))
     }
 
     /// Two rows for each side: where it does best, and where worst.
-    fn spread(&self) -> Table {
+    fn spread(&self) -> TextTable {
         let (names, labels) = (ShortNames::new(self.results, 20), self.point_labels(41));
         let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
         let rows_of = |profile: &Profile| {
@@ -201,7 +201,7 @@ impl Layout<'_> {
             ]
         };
         let room = self.room.map(|room| room / 2);
-        Table::new(
+        TextTable::new(
             &["side", "mean", "", &extremes],
             "<><<",
             abridged(self.profiles, room, |it| self.is_asked(it), rows_of),

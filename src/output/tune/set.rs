@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use crate::input::sheet::as_text;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
-use crate::output::answer::{Answer, Note, Table, players, rests_on_the_rules, section};
+use crate::output::answer::{Answer, Note, TextTable, players, rests_on_the_rules, section};
 use crate::output::csv::Csv;
 use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
 use crate::output::meta;
@@ -215,7 +215,7 @@ pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> 
     Answer { on_the_input: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
 }
 
-fn table(tuned: &TunedSet) -> Table {
+fn table(tuned: &TunedSet) -> TextTable {
     let edited = by_card(tuned);
     let rows = edited.iter().take(MOST_ROWS).map(|(name, edits)| {
         vec![
@@ -233,7 +233,11 @@ fn table(tuned: &TunedSet) -> Table {
         None => "edges in points of score",
     };
     let caption = Some(format!("{edges} (those after, each {} or closer)", plus_minus(widest)));
-    Table { caption, footer, ..Table::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows) }
+    TextTable {
+        caption,
+        footer,
+        ..TextTable::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows)
+    }
 }
 
 /// The command that judges the tuned sheet under the same keys.

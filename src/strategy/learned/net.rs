@@ -21,9 +21,9 @@ type Vector = [f32; LANES];
 /// One number for each hidden unit, laid out as the processor's vectors are.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Row([Vector; VECTORS]);
+pub struct WeightRow([Vector; VECTORS]);
 
-impl Row {
+impl WeightRow {
     fn of(mut value: impl FnMut(usize) -> f32) -> Self {
         Self(std::array::from_fn(|vector| std::array::from_fn(|lane| value(vector * LANES + lane))))
     }
@@ -46,11 +46,11 @@ impl Row {
 
 pub struct Net {
     /// What each input adds to the hidden units.
-    rows: Box<[Row; MOST_INPUTS]>,
+    rows: Box<[WeightRow; MOST_INPUTS]>,
     /// The squared errors that each input has met. A rare one still learns fast when a common one has settled.
     squared_errors: Box<[f32; MOST_INPUTS]>,
-    bias: Row,
-    output: Row,
+    bias: WeightRow,
+    output: WeightRow,
     age: u64,
 }
 
@@ -60,32 +60,35 @@ impl Net {
     pub const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
 
     fn blank() -> Self {
-        let Ok(rows) = vec![Row::default(); MOST_INPUTS].try_into() else {
+        let Ok(rows) = vec![WeightRow::default(); MOST_INPUTS].try_into() else {
             unreachable!("it has that length")
         };
         Self {
             rows,
             squared_errors: Box::new([1.0; MOST_INPUTS]),
-            bias: Row::default(),
-            output: Row::default(),
+            bias: WeightRow::default(),
+            output: WeightRow::default(),
             age: 0,
         }
     }
 
     /// Its first weights lie within ± `spread`.
     pub fn new(inputs: usize, spread: f32, rng: &mut Rng) -> Self {
-        let mut net =
-            Self { bias: Row::of(|_| 0.1), output: Row::of(|unit| [0.12, -0.12][unit % 2]), ..Self::blank() };
-        net.rows[..inputs].fill_with(|| Row::of(|_| spread * (2.0 * rng.unit() as f32 - 1.0)));
+        let mut net = Self {
+            bias: WeightRow::of(|_| 0.1),
+            output: WeightRow::of(|unit| [0.12, -0.12][unit % 2]),
+            ..Self::blank()
+        };
+        net.rows[..inputs].fill_with(|| WeightRow::of(|_| spread * (2.0 * rng.unit() as f32 - 1.0)));
         net
     }
 
     /// As it is stored, so that it plays the same before and after. An input that it never met counts for nothing.
     pub fn rounded(mut self) -> Self {
-        let round = |row: &Row| row.with(row, |weight, _| f32::from(steps(weight)) / STEPS);
+        let round = |row: &WeightRow| row.with(row, |weight, _| f32::from(steps(weight)) / STEPS);
         (self.bias, self.output) = (round(&self.bias), round(&self.output));
         for (row, squared_errors) in self.rows.iter_mut().zip(&*self.squared_errors) {
-            *row = if *squared_errors == 1.0 { Row::default() } else { round(row) };
+            *row = if *squared_errors == 1.0 { WeightRow::default() } else { round(row) };
         }
         self
     }
@@ -112,7 +115,7 @@ impl Net {
     }
 
     /// The hidden units before any input.
-    pub fn at_rest(&self) -> Row {
+    pub fn at_rest(&self) -> WeightRow {
         self.bias
     }
 
@@ -122,12 +125,12 @@ impl Net {
     }
 
     /// Adds these inputs to the hidden units.
-    pub fn take_in(&self, units: &mut Row, senses: &Senses) {
+    pub fn take_in(&self, units: &mut WeightRow, senses: &Senses) {
         take_in(self, units, senses);
     }
 
     /// The same, and the score that the units then give, from 0 to 1.
-    pub fn forward(&self, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+    pub fn forward(&self, units: &mut WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
         forward(self, units, marks, measures)
     }
 
@@ -141,7 +144,7 @@ impl Net {
 }
 
 #[inline(always)]
-fn with_inputs(net: &Net, mut units: Row, marks: &[u16], measures: &[(u16, f32)]) -> Row {
+fn with_inputs(net: &Net, mut units: WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> WeightRow {
     for &input in marks {
         units.add(&net.rows[usize::from(input) % MOST_INPUTS], 1.0);
     }
@@ -153,13 +156,13 @@ fn with_inputs(net: &Net, mut units: Row, marks: &[u16], measures: &[(u16, f32)]
 
 // These stand alone because, inlined into a game's rules, their loops are no longer made of vectors.
 with_fast_bit_instructions! {
-    fn take_in(net: &Net, units: &mut Row, senses: &Senses) {
+    fn take_in(net: &Net, units: &mut WeightRow, senses: &Senses) {
         *units = with_inputs(net, *units, senses.marks(), senses.measures());
     }
 }
 
 with_fast_bit_instructions! {
-    fn forward(net: &Net, units: &mut Row, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
+    fn forward(net: &Net, units: &mut WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
         let sum = with_inputs(net, *units, marks, measures);
         *units = sum;
         let mut lanes = [0.0; LANES];
@@ -174,7 +177,7 @@ with_fast_bit_instructions! {
 }
 
 with_fast_bit_instructions! {
-    fn correct(net: &mut Net, units: &Row, marks: &[u16], measures: &[(u16, f32)], error: f32, rate: f32) {
+    fn correct(net: &mut Net, units: &WeightRow, marks: &[u16], measures: &[(u16, f32)], error: f32, rate: f32) {
         let change = units.with(&net.output, |unit, weight| if unit > 0.0 { rate * error * weight } else { 0.0 });
         net.output = net.output.with(units, |weight, unit| weight + rectified(unit) * (rate * error * OUTPUT));
         net.bias.add(&change, SETTLED);

@@ -2,7 +2,7 @@
 
 use float_ord::FloatOrd;
 
-use super::net::{Net, Row};
+use super::net::{Net, WeightRow};
 use crate::game::{
     Game, Learnable, Mind, Move, MoveSet, MoveValues, Rng, Senses, View, with_fast_bit_instructions,
 };
@@ -31,7 +31,7 @@ pub struct Weigher {
 /// What recurring parts add to the hidden units, by their keys and the network's age. It only saves time.
 #[derive(Default)]
 struct PartSums {
-    known: Vec<(Row, [u64; 4])>,
+    known: Vec<(WeightRow, [u64; 4])>,
     senses: Senses,
 }
 
@@ -39,7 +39,7 @@ struct PartSums {
 struct ForwardPass<'a> {
     net: &'a Net,
     parts: &'a mut PartSums,
-    units: Row,
+    units: WeightRow,
     /// What has yet to be added to those.
     senses: &'a mut Senses,
 }
@@ -53,13 +53,13 @@ impl Mind for ForwardPass<'_> {
     fn recognise(&mut self, [first, second, third]: [u64; 3], sense: impl FnOnce(&mut Senses)) {
         let PartSums { known, senses } = self.parts;
         if known.is_empty() {
-            known.resize(PARTS_REMEMBERED, (Row::default(), [u64::MAX; 4]));
+            known.resize(PARTS_REMEMBERED, (WeightRow::default(), [u64::MAX; 4]));
         }
         let scattered =
             (first ^ second.rotate_left(2) ^ third.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let (row, key) = &mut known[(scattered >> (64 - PARTS_REMEMBERED.ilog2())) as usize];
         if (key[0] ^ first) | (key[1] ^ second) | (key[2] ^ third) | (key[3] ^ self.net.age()) != 0 {
-            (*row, *key) = (Row::default(), [first, second, third, self.net.age()]);
+            (*row, *key) = (WeightRow::default(), [first, second, third, self.net.age()]);
             senses.clear();
             sense(senses);
             self.net.take_in(row, senses);
