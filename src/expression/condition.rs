@@ -93,24 +93,7 @@ impl<F: Copy + PartialEq> Condition<F> {
     }
 
     /// `chance` tells whether something of so many percent comes about.
-    #[inline(always)]
     pub fn holds(
-        &self,
-        tested: Tested,
-        read: &impl Fn(F) -> i64,
-        chance: &mut impl FnMut(i64) -> bool,
-    ) -> bool {
-        // Most conditions are as simple as `lead < 0`.
-        if let Self::Compare(left, comparison, right) = self
-            && let (Some(fact), Some(constant)) = (left.as_fact(), right.as_constant())
-        {
-            return comparison.holds(read(fact).cmp(&constant));
-        }
-        self.holds_in_general(tested, read, chance)
-    }
-
-    #[inline(never)]
-    fn holds_in_general(
         &self,
         tested: Tested,
         read: &impl Fn(F) -> i64,

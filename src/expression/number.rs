@@ -60,11 +60,6 @@ impl<F: Copy + PartialEq> Number<F> {
             .then_some(self.constant)
     }
 
-    pub fn as_fact(&self) -> Option<F> {
-        let [(1, only)] = &self.facts[..] else { return None };
-        (self.constant | self.per_index | self.per_group == 0 && self.nested.is_empty()).then_some(only.fact)
-    }
-
     pub fn plus(mut self, other: Self) -> Self {
         self.constant = self.constant.wrapping_add(other.constant);
         self.per_index = self.per_index.wrapping_add(other.per_index);
