@@ -116,21 +116,15 @@ impl Supply {
 pub struct Out {
     cards: [u32; DEALT_SLOTS],
     count: usize,
-    /// A bit for each, which several numbers share. Most cards need no search.
-    marks: u64,
 }
 
 impl Out {
     pub fn add(&mut self, card: u32) {
         self.cards[self.count] = card;
         self.count += 1;
-        self.marks |= 1 << (card % u64::BITS);
     }
 
     fn copies_of(&self, card: u32) -> u32 {
-        if self.marks & 1 << (card % u64::BITS) == 0 {
-            return 0;
-        }
         self.cards[..self.count].iter().filter(|&&out| out == card).count() as u32
     }
 }
