@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
 use crate::game::equilibrium::table::sets::{LARGEST_HAND, SLOTS, Slot, Slots, TEAM};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Holding {
     /// Positions in the side's list of cards.
     cards: [u32; SLOTS],
@@ -27,13 +27,6 @@ pub struct Holding {
     spent: Slots,
     /// The spent cards that a draw has taken the place of, the earliest first.
     replaced: Vec<(Slot, u32)>,
-}
-
-impl Clone for Holding {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        Self { replaced: self.replaced.clone(), ..*self }
-    }
 }
 
 impl Index<Slot> for Holding {

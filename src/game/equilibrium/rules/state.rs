@@ -15,7 +15,7 @@ use crate::game::equilibrium::table::lasting::Lasting;
 use crate::game::equilibrium::table::sets::{Battles, Fighter, Fighters, Roll, Slot};
 use crate::input::limits;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct State {
     pub board: Board,
     pub turn: u32,
@@ -49,16 +49,6 @@ pub struct State {
     pub house_rule_uses: [[u16; limits::HOUSE_RULES]; 2],
     pub stack: Stack,
     pub open_dice: OpenDice,
-}
-
-/// `gain` copies a state for each play, and the derived way would move every field twice.
-impl Clone for State {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        let [of_a, of_b] = &self.holdings;
-        let (lasting, waiting) = (self.lasting.clone(), self.waiting.clone());
-        Self { holdings: [of_a.clone(), of_b.clone()], lasting, waiting, ..*self }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
