@@ -30,11 +30,6 @@ impl Comparison {
         })
     }
 
-    /// Accepts the values that this one accepts once `constant` is added to them.
-    pub fn after_adding(self, constant: i64) -> Self {
-        Self { from: self.from.wrapping_sub(constant), ..self }
-    }
-
     pub fn holds(self, ordering: Ordering) -> bool {
         self.holds_against_zero(ordering as i64)
     }

@@ -69,8 +69,6 @@ pub enum Test<G: Game> {
     Sum(Number<G::Fact>, Comparison),
     GroupSum(Number<G::Fact>, Comparison),
     MoveSum(Number<G::Fact>, Comparison),
-    /// [`Game::COSTLY_FACT`] alone, against a constant.
-    Costly(Comparison),
     General(Condition<G::Fact>),
 }
 
@@ -83,8 +81,6 @@ pub enum Order<G: Game> {
     LowestIndex,
     /// The highest of a sum of the index and of facts that are the same within a group.
     GroupSum(Number<G::Fact>),
-    /// The highest [`Game::COSTLY_FACT`].
-    Costly,
     General {
         number: Number<G::Fact>,
         lowest: bool,
@@ -118,11 +114,9 @@ impl<G: Game> Program<G> {
     /// The first lines, as far as each has one test at most and nothing that takes the general way.
     pub fn simple_lines(&self) -> &[Line<G>] {
         let is_simple = |line: &&Line<G>| {
-            !matches!(
-                (&line.test, &line.order),
-                (Test::MoveSum(..) | Test::Costly(_) | Test::General(_), _)
-                    | (_, Order::Costly | Order::General { .. })
-            ) && line.more_tests.is_empty()
+            !matches!(line.test, Test::MoveSum(..) | Test::General(_))
+                && !matches!(line.order, Order::General { .. })
+                && line.more_tests.is_empty()
         };
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
@@ -209,9 +203,6 @@ impl<G: Game> Test<G> {
         let difference = left.clone().plus(right.clone().scaled(-1));
         match difference.varies() {
             _ if !difference.fits() || !difference.nested.is_empty() => None,
-            _ if is_the_costly_fact::<G>(&difference) => {
-                Some(Self::Costly(comparison.after_adding(difference.constant)))
-            }
             Varies::Never => Some(Self::Sum(difference, *comparison)),
             Varies::ByGroup => Some(Self::GroupSum(difference, *comparison)),
             Varies::ByMove => Some(Self::MoveSum(difference, *comparison)),
@@ -223,9 +214,6 @@ impl<G: Game> Order<G> {
     fn new(number: Number<G::Fact>, lowest: bool) -> Self {
         let to_raise = number.clone().scaled(if lowest { -1 } else { 1 });
         let besides_index = Number { per_index: 0, ..number.clone() }.varies();
-        if to_raise.fits() && is_the_costly_fact::<G>(&to_raise) {
-            return Self::Costly;
-        }
         if !to_raise.fits() || !number.nested.is_empty() || besides_index == Varies::ByMove {
             return Self::General { number, lowest };
         }
@@ -236,13 +224,6 @@ impl<G: Game> Order<G> {
             _ => Self::GroupSum(to_raise),
         }
     }
-}
-
-/// But for a constant.
-fn is_the_costly_fact<G: Game>(number: &Number<G::Fact>) -> bool {
-    matches!(&number.facts[..], [(1, reading)] if Some(reading.fact) == G::Fact::COSTLY)
-        && (number.per_index, number.per_group) == (0, 0)
-        && number.nested.is_empty()
 }
 
 /// A move that stands for its whole group, where only the group matters.

@@ -55,9 +55,6 @@ impl<'a, G: Game> Evaluation<'a, G> {
             Test::MoveSum(sum, comparison) => {
                 among.such_that(|tested| comparison.holds_against_zero(self.value(sum, tested)))
             }
-            Test::Costly(comparison) => {
-                among.such_that(|tested| comparison.holds_against_zero(self.costly[tested].into()))
-            }
             Test::General(condition) => self.satisfying(condition, among, rng),
             simple => among & simple.passing(*self.view, among, rng),
         }
@@ -72,7 +69,6 @@ impl<'a, G: Game> Evaluation<'a, G> {
             Order::HighestIndex => at_index_of(among.last()),
             Order::LowestIndex => at_index_of(among.first()),
             Order::GroupSum(sum) => best_by_group(sum, *self.view, among),
-            Order::Costly => among.highest_by(|tested| self.costly[tested].into()),
             // Flipping every bit reverses the order as negation does, and can't overflow.
             Order::General { number, lowest } => {
                 among.highest_by(|tested| self.value(number, tested) ^ -i64::from(*lowest))

@@ -150,7 +150,7 @@ impl<G: Game> Order<G> {
                 let ties = best_by_group(sum, view, among);
                 return if ties.has_several() { ties.pick(rng) } else { ties.first() };
             }
-            Self::Word | Self::Costly | Self::General { .. } => return among.first(),
+            Self::Word | Self::General { .. } => return among.first(),
         };
         among_equals(view, best, among, rng)
     }
