@@ -99,14 +99,9 @@ impl<'a, G: Game> SeatedList<'a, G> {
     #[cold]
     #[inline(never)]
     fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Remembered> {
-        let answer = match self.memo.recall_displaced(digest) {
-            Some(answer) => answer,
-            None => {
-                let lines = &self.list?.programs[view.decision].lines;
-                let (ties, reason) = Evaluation::new(&view, &mut self.costly).best(lines, rng)?;
-                Remembered::new(ties, reason)
-            }
-        };
+        let lines = &self.list?.programs[view.decision].lines;
+        let (ties, reason) = Evaluation::new(&view, &mut self.costly).best(lines, rng)?;
+        let answer = Remembered::new(ties, reason);
         self.memo.keep(digest, answer);
         Some(answer)
     }
