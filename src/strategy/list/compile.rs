@@ -28,7 +28,7 @@ pub struct Line<G: Game> {
     pub test: Test<G>,
     pub more_tests: Vec<Test<G>>,
     pub order: Order<G>,
-    /// It reads [`Game::COSTLY_FACT`].
+    /// It reads [`Readable::COSTLY`].
     pub is_costly: bool,
     pub reason: u16,
 }
