@@ -194,7 +194,10 @@ fn a_second_meta_and_diff_say_what_moved() {
 fn tune_checks_its_edits_with_the_experts_who_judged() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,\n"));
     let tuned = desk.run("tune set.csv --built --set params.practice=500 --games 3k --out o");
-    says(&tuned.out, &["on the play of expert", "were tried with cautious"]);
+    says(
+        &tuned.out,
+        &["on the play of expert", "were tried with cautious", "chosen ones checked with expert"],
+    );
     assert_eq!(desk.column("o/edits.csv", "card").first().unwrap(), "Titan");
     desk.ok(&format!("meta o/tuned.csv {QUICK} --fail-on must-pick,never-picked"));
 }

@@ -176,9 +176,10 @@ fn farthest(survey: &Survey, name: &str) -> String {
 fn basis(tuned: &TunedSet) -> String {
     let played =
         format!("{}, and on the play of {}", rests_on_the_rules(&tuned.outline), players(&tuned.outline));
+    let checked = if tuned.before.has_experts() { ", and the chosen ones checked with expert" } else { "" };
     let stand_in = tuned
         .stand_in
-        .map(|list| format!("; single edits were tried with {list}, which is quicker"))
+        .map(|list| format!("; single edits were tried with {list}, which is quicker{checked}"))
         .unwrap_or_default();
     let last = if tuned.is_complete && tuned.edits.is_empty() {
         String::new()

@@ -94,6 +94,10 @@ impl Fault {
 }
 
 impl Survey {
+    pub fn has_experts(&self) -> bool {
+        self.experts.is_some()
+    }
+
     /// As `rate` judges the set, or `run` a roster.
     pub fn judge(cards: &TunableCards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
         let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
