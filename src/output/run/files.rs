@@ -139,9 +139,8 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     const COLUMNS: &str = "side games decided score score_low score_high par edge edge_low edge_high verdict";
     const RATINGS: [&str; 4] = ["elo", "nash", "best_against", "worst_against"];
     let outline = results.outline();
-    let sides = outline.all_sides();
     let each_names: IndexSet<&str> =
-        sides.flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
+        outline.all_sides().flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
     let is_taken = |name: &str| {
         COLUMNS
             .split(' ')

@@ -204,10 +204,11 @@ impl RunNotes<'_> {
         let text = format!(
             "Scores{place} are too near 0% or 100% to compare: they can't show how large a difference is."
         );
+        let asked = outline.asked();
         let is_free = |side: &usize| {
             let names_par = matches!(&point.par, Par::Sides(makers) if makers.contains(side))
                 && self.results.run.scenario.get("par").is_some();
-            Some(*side) != point.against && Some(&*point.sides[*side].name) != outline.asked() && !names_par
+            Some(*side) != point.against && Some(&*point.sides[*side].name) != asked && !names_par
         };
         Some(
             match (0..point.sides.len())

@@ -33,7 +33,14 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
     };
     let caption = format!("score against {opponent} (each {} or closer)", plus_minus(widest));
     let room = room.map(|room| room.saturating_sub(OTHER_LINES));
-    let layout = Layout { results, profiles: &profiles, names, stalls: Stalls::new(results), room };
+    let layout = Layout {
+        results,
+        profiles: &profiles,
+        asked: outline.asked(),
+        names,
+        stalls: Stalls::new(results),
+        room,
+    };
     let fits = |table: &TextTable| table.lines().iter().all(|line| line.width() <= SCREEN_WIDTH);
     let table = match (outline.points.len(), subject(results, &profiles)) {
         (1, _) => layout.one_point(),
@@ -53,6 +60,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
 struct Layout<'a> {
     results: &'a Results,
     profiles: &'a [Profile<'a>],
+    asked: Option<&'a str>,
     names: ShortNames<'a>,
     stalls: Stalls,
     /// The lines for the rows.
@@ -91,7 +99,7 @@ fn abridged<T>(
 
 impl Layout<'_> {
     fn is_asked(&self, profile: &Profile) -> bool {
-        self.results.outline().asked() == Some(profile.name)
+        self.asked == Some(profile.name)
     }
 
     fn verdict(&self, profile: &Profile) -> &'static str {

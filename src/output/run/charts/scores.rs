@@ -49,7 +49,8 @@ pub fn scores(results: &Results) -> Option<Markup> {
 pub fn lifts(results: &Results) -> Option<Markup> {
     let mut sides = lifts_by_side(results);
     let all = sides.iter().map(|(_, lifts)| lifts.len()).sum();
-    sides.sort_by_key(|(name, _)| results.outline().asked() != Some(name));
+    let asked = results.outline().asked();
+    sides.sort_by_key(|(name, _)| asked != Some(name));
     let groups = sides.into_iter().take(MOST_SIDES).map(|(name, lifts)| {
         (
             name.to_owned(),

@@ -14,7 +14,7 @@ const MOST_KEYS: usize = 14;
 
 pub fn sweep(results: &Results) -> Option<Markup> {
     let (outline, profiles) = (results.outline(), profiles(results));
-    let asked = profiles.iter().find(|profile| outline.asked() == Some(profile.name));
+    let asked = outline.asked().and_then(|asked| profiles.iter().find(|profile| profile.name == asked));
     let mut shown = extremes(profiles.iter().collect(), MOST_SERIES);
     if let Some(asked) = asked.filter(|asked| shown.iter().all(|profile| profile.name != asked.name)) {
         shown[MOST_SERIES / 2] = asked;

@@ -30,6 +30,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
         }
     }
 
+    let asked = outline.asked();
     let cases = results.standings().filter_map(|(point, name, standing)| {
         let mut ends = worst_and_best(by_side.get(&(point, standing.side))?);
         ends.retain(|&(_, score)| match standing.verdict {
@@ -40,7 +41,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
         if ends.is_empty() || results.points[point].scores[standing.side].len() == 1 {
             return None;
         }
-        let is_asked = outline.asked() == Some(name);
+        let is_asked = asked == Some(name);
         let reach: f64 = ends.iter().map(|(_, score)| (score - 0.5).abs()).sum();
         Some(((is_asked, standing.verdict == Verdict::Balanced, reach), point, name, standing, ends))
     });
