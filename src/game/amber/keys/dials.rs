@@ -1,4 +1,4 @@
-//! What `tune` may change in a character: how many it has of each card.
+//! A roster as `tune` sees it. It may change how many a character has of each card.
 
 use super::deck::{self, SUIT_KEYS};
 use super::roster;

@@ -1,13 +1,13 @@
-//! The numbers on a card that `tune` may change: its stats, its morale, and those in its effects.
+//! A sheet as `tune` sees it. It may change a card's stats, its morale, and the numbers in its effects.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::sheet;
 use crate::error::Result;
-use crate::expression::{Token, Tokens};
+use crate::expression::Token;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::cards::Card;
-use crate::game::equilibrium::cards::effect::filter_ahead;
+use crate::game::equilibrium::cards::effect::{filter_ahead, tokens_of};
 use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::game::set::Dial;
 use crate::game::{Sheet, Sheets};
@@ -49,8 +49,7 @@ fn placed_dials(card: &Table) -> Vec<(Dial, Option<Range<usize>>)> {
 /// Amounts, durations, delays, uses, costs and chances. What a condition compares with says when a card works,
 /// not how well.
 fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
-    let text = effect.label();
-    let Ok(mut tokens) = Tokens::split(effect, &text, key, &[';', '\n', ':']) else { return Vec::new() };
+    let Ok(mut tokens) = tokens_of(effect, &effect.label()) else { return Vec::new() };
     let (mut dials, mut is_in_condition) = (Vec::new(), false);
     let mut add = |token: &Token, step: i32, allowed: RangeInclusive<i32>| {
         let value = token.text.parse().ok().filter(|value| allowed.contains(value));

@@ -13,7 +13,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 pub use check::health as check_health;
-pub use read::{Context, filter_ahead};
+pub use read::{Context, filter_ahead, tokens_of};
 pub use tags::Tags;
 pub use terms::{Referent, TRAITS, Term, Trait};
 

@@ -75,7 +75,7 @@ impl Context {
 }
 
 /// With a name such as `foe.half-elf` as one token.
-pub(super) fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
+pub fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
     let mut tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
     tokens.join_hyphenated(|before, after| terms::tag_in(before).is_some() && terms::could_end_a_tag(after));
     Ok(tokens)
@@ -201,7 +201,7 @@ impl EffectReader<'_> {
     fn take_limit(&mut self, word: &str) -> bool {
         let (this, next) = (self.tokens.ahead(0), self.tokens.ahead(1));
         let is_a_tag = next.text == "-" && next.bytes.start == this.bytes.end
-            || WHOS.iter().any(|(who, means)| *who == next.text && *means != Who::Owner);
+            || who(next).is_some_and(|who| who != Who::Owner);
         !is_a_tag && self.tokens.take(word)
     }
 
