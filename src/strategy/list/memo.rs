@@ -76,6 +76,7 @@ mod tests {
                 memo.keep(digest, Remembered::new(FewMoves::NONE, reason));
             }
         }
-        assert!(recalled > 10_000);
+        // With room for every answer, it would miss each only once.
+        assert!(recalled > 10_000 && 50_000 - recalled > 4 * ENTRIES);
     }
 }
