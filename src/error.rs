@@ -1,4 +1,6 @@
-//! The one error type: a cause, the place that it points at, and a remedy.
+//! The error type that the whole program uses. An [`Error`] has a cause, the [`Place`] in the user's input
+//! that it points at, and a remedy, and is shown in the style of a compiler's diagnostic. [`Errors`] collects
+//! several, so that a reader can report every problem in a file at once.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -11,6 +13,7 @@ use indexmap::IndexSet;
 
 use crate::wording::{counted, shortened};
 
+/// The most errors that are printed together. Any more are only counted.
 const ERRORS_SHOWN: usize = 20;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,23 +23,23 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// What the paths written in this text are relative to.
+    /// The folder that paths written in this text are relative to.
     pub folder: PathBuf,
     pub origin: Origin,
 }
 
-/// What is worth a note about where a text came from.
+/// Where a text came from, in the cases that deserve a note to the user.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
     Ordinary,
     /// A file that is not UTF-8, and so may be garbled.
     Windows1252,
-    /// One key, laid over a scenario.
+    /// An assignment to one key that overrides the scenario, as `--set` makes.
     Assignment,
 }
 
 impl Source {
-    /// A text that is no file, so its paths are relative to the working directory.
+    /// A text that doesn't come from a file, so its paths are relative to the working directory.
     pub fn loose(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into(), folder: PathBuf::new(), origin: Origin::Ordinary }
     }
@@ -45,16 +48,13 @@ impl Source {
 /// Where a value was written.
 #[derive(Clone, Debug)]
 pub enum Place {
+    /// A range of bytes in a text.
     Span(Arc<Source>, Range<usize>),
-    /// Rows and columns count from 0.
-    Cell {
-        sheet: Arc<str>,
-        row: u32,
-        column: u32,
-    },
-    /// All of a file on disk.
+    /// A cell of a spreadsheet. Rows and columns count from 0.
+    Cell { sheet: Arc<str>, row: u32, column: u32 },
+    /// A whole file on disk.
     File(Arc<Path>),
-    /// All of anything else, such as a flag or a tab.
+    /// The whole of something else, such as a flag or a spreadsheet's tab, by its name.
     Whole(Arc<str>),
 }
 
@@ -63,11 +63,12 @@ impl Place {
         Self::Whole(name.to_string().into())
     }
 
+    /// The path, if the place is a whole file.
     pub fn file(&self) -> Option<&Path> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
-    /// Whether `other` is this very value or a part of it.
+    /// Whether `other` is this same value, or a part of it.
     pub fn holds(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Span(source, span), Self::Span(other, part)) => {
@@ -82,6 +83,7 @@ impl Place {
         if let Self::Span(source, _) = self { source.origin } else { Origin::Ordinary }
     }
 
+    /// The folder that a path written at this place is relative to.
     pub fn folder(&self) -> &Path {
         match self {
             Self::Span(source, _) => &source.folder,
@@ -89,6 +91,7 @@ impl Place {
         }
     }
 
+    /// A new error that points at this place.
     pub fn error(&self, cause: impl Into<String>) -> Error {
         Error::new(cause).at(self)
     }
@@ -107,12 +110,13 @@ impl fmt::Display for Place {
     }
 }
 
+/// A spreadsheet's name for a column that is counted from 0: `A` to `Z`, then `AA` and so on.
 pub fn column_letters(column: u32) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
     if column < 26 { last.to_string() } else { format!("{}{last}", column_letters(column / 26 - 1)) }
 }
 
-/// The number and extent of the line that holds byte `offset`.
+/// The line that holds byte `offset`: its number, counted from 1, and its range of bytes.
 fn line_of(text: &str, offset: usize) -> (usize, Range<usize>) {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
@@ -120,6 +124,7 @@ fn line_of(text: &str, offset: usize) -> (usize, Range<usize>) {
     (1 + before.iter().filter(|&&byte| byte == b'\n').count(), start..end)
 }
 
+/// An error for the user to read. The details are boxed to keep every `Result` small.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -130,20 +135,23 @@ struct Details {
     remedy: Option<String>,
     context: Vec<String>,
     kind: ErrorKind,
-    /// A scenario that plays the game in which a script went wrong.
+    /// After an error in a script, the TOML of a scenario that replays the game in which it happened.
     game: Option<String>,
-    /// Others that were found in the same reading.
+    /// Other errors that were found while reading the same input.
     further: Vec<Error>,
 }
 
+/// The kinds of error that callers treat differently, for example by exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ErrorKind {
     #[default]
     BadInput,
-    /// A change that is well formed, but that this side can't take.
+    /// An edit that is well formed, but that can't be made to this side.
     ImpossibleChange,
+    /// The results could not be written.
     FailedWrite,
-    /// The results are written, but wait for the file at this error's place to be closed.
+    /// The results are written, but can't replace the file at this error's place until another program closes
+    /// it.
     FileInUse,
 }
 
@@ -152,7 +160,7 @@ impl Error {
         Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
     }
 
-    /// A failure to write results, which has its own exit status.
+    /// The error for a failure to write results, which has its own exit status.
     pub fn writing(path: &Path, cause: impl fmt::Display) -> Self {
         Self::new(format!("could not write {}: {cause}", path.display()))
             .of_kind(ErrorKind::FailedWrite)
@@ -165,12 +173,13 @@ impl Error {
         self
     }
 
+    /// Sets the remedy, which tells the user what to do. Any earlier remedy is replaced.
     pub fn help(mut self, remedy: impl Into<String>) -> Self {
         self.0.remedy = Some(remedy.into());
         self
     }
 
-    /// Says which side, card or sweep point was being read.
+    /// Adds a line of context, such as which side, card or sweep point was being read.
     pub fn note(mut self, context: impl Into<String>) -> Self {
         self.0.context.push(context.into());
         self
@@ -181,11 +190,13 @@ impl Error {
         self
     }
 
+    /// Attaches the TOML of a scenario that replays the game in which a script failed.
     pub fn in_game(mut self, scenario: String) -> Self {
         self.0.game = Some(scenario);
         self
     }
 
+    /// The TOML of a scenario that replays the failed game, if one was attached.
     pub fn game(&self) -> Option<&str> {
         self.0.game.as_deref()
     }
@@ -198,6 +209,7 @@ impl Error {
         self.0.place.as_ref()
     }
 
+    /// Formats this error alone, without the others that were found with it.
     fn render(&self) -> String {
         let Details { cause, place, remedy, context, .. } = &*self.0;
         let title = |text: String| Group::with_title(Level::ERROR.primary_title(shortened(&text, 600)));
@@ -232,7 +244,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Gathers errors, so that one round of editing can mend them all.
+/// Collects errors, so that the user can fix them all in one round of editing.
 #[derive(Default)]
 pub struct Errors(Vec<Error>);
 
@@ -243,9 +255,15 @@ impl Errors {
         self.0.extend(further);
     }
 
-    /// The value, or else `None` with the error gathered.
+    /// Returns the value of a result, or collects its error and returns `None`.
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.push(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.push(error);
+                None
+            }
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -256,7 +274,8 @@ impl Errors {
         self.0.is_empty()
     }
 
-    /// One error that shows them all: each once, and those of a tab from top to bottom.
+    /// Returns `Ok` if nothing was collected, and otherwise one error that shows them all. Duplicates are
+    /// dropped, and the errors in a spreadsheet's tab are sorted from top to bottom.
     pub fn into_result(mut self) -> Result<()> {
         let mut tabs = IndexSet::new();
         self.0.sort_by_cached_key(|error| match error.place() {
@@ -276,7 +295,9 @@ impl Errors {
 
 impl Extend<Error> for Errors {
     fn extend<T: IntoIterator<Item = Error>>(&mut self, errors: T) {
-        errors.into_iter().for_each(|error| self.push(error));
+        for error in errors {
+            self.push(error);
+        }
     }
 }
 
@@ -289,11 +310,12 @@ impl IntoIterator for Errors {
     }
 }
 
+/// Shortens a text and replaces its control characters, so that it is safe to print.
 fn printable(text: &str) -> String {
     shortened(text, 600).replace(char::is_control, "\u{fffd}")
 }
 
-/// The line with the span marked, where it is short enough to be worth showing.
+/// The source line with the span underlined, or `None` if the line is empty or too long to show.
 fn excerpt<'a>(
     source: &'a Source,
     span: &Range<usize>,

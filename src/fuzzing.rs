@@ -1,5 +1,6 @@
-//! Each reader as a function of any bytes, for the property tests and the fuzzers in `.fuzz/`. Whatever
-//! a reader accepts is then played or shown, since that must not panic either.
+//! Entry points that feed arbitrary bytes to each of the program's readers, for the property tests and the
+//! fuzzers in `.fuzz/`. A reader must either refuse its input with a helpful error or accept it. Whatever it
+//! accepts is then played or shown, since that must not panic either.
 
 use std::io;
 use std::path::Path;
@@ -12,16 +13,18 @@ use crate::output;
 use crate::results::{Results, Run};
 use crate::scenario::{Library, Plugins, Scenario, Stored};
 
+/// Reads the bytes as a scenario file.
 pub fn scenario(bytes: &[u8]) {
-    show_any_error(
+    check_any_error(
         text::decode(bytes).and_then(|text| parse_toml(Source::loose("scenario", text))).and_then(play),
     );
 }
 
+/// Reads the bytes as a line of a priority list, in decisions of both built-in games.
 pub fn strategy_line(bytes: &[u8]) {
     let line = toml::Value::from(&*String::from_utf8_lossy(bytes));
-    let (amber, equilibrium) =
-        ("sides.a = {}\nsides.b = {}", "sides.a.team = '4/1/1'\nsides.b.team = '3/1/2 -2'");
+    let amber = "sides.a = {}\nsides.b = {}";
+    let equilibrium = "sides.a.team = '4/1/1'\nsides.b.team = '3/1/2 -2'";
     for (game, sides, decision) in
         [("amber", amber, "attack"), ("amber", amber, "veto"), ("equilibrium", equilibrium, "declare")]
     {
@@ -30,7 +33,7 @@ pub fn strategy_line(bytes: &[u8]) {
     }
 }
 
-/// The text as an effect, a stat line, a range, a list of ranks, a change and a `--set`.
+/// Reads the bytes as an effect, a stat line, a range, a list of ranks, an edit and a `--set` assignment.
 pub fn card_text(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let quoted = toml::Value::from(&*text);
@@ -45,10 +48,13 @@ pub fn card_text(bytes: &[u8]) {
         format!("game = 'amber'\nsides.a = {{}}\nsides.b.psyche = {quoted}"),
         format!("game = 'amber'\nsides.a = {{}}\nsides.b.change = {quoted}"),
     ];
-    scenarios.iter().for_each(|text| scenario(text.as_bytes()));
-    show_any_error(parse_assignment("--set", &text).map(drop));
+    for text in &scenarios {
+        scenario(text.as_bytes());
+    }
+    check_any_error(parse_assignment("--set", &text).map(drop));
 }
 
+/// Reads the bytes as a game's Lua script.
 pub fn script(bytes: &[u8]) {
     let text = toml::Value::from(&*String::from_utf8_lossy(bytes));
     scenario(
@@ -57,8 +63,9 @@ pub fn script(bytes: &[u8]) {
     );
 }
 
+/// Reads the bytes as a sheet of Equilibrium cards.
 pub fn sheet(bytes: &[u8]) {
-    show_any_error(
+    check_any_error(
         Equilibrium
             .read("sheet.csv", bytes, &Default::default())
             .and_then(|sheet| Equilibrium.read_cards(&sheet.tables))
@@ -66,9 +73,10 @@ pub fn sheet(bytes: &[u8]) {
     );
 }
 
-/// Without the checksum, which would turn nearly every change away at the door.
+/// Reads the bytes as stored results. The checksum is skipped, since it would reject nearly every mutated
+/// input.
 pub fn run_json(bytes: &[u8]) {
-    show_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
+    check_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
         let results = Results::new(run);
         output::summary_of(&results, Path::new("results"), false);
         for crate::study::ResultFile { name, write } in output::RUN_FILES.always {
@@ -78,6 +86,7 @@ pub fn run_json(bytes: &[u8]) {
     }));
 }
 
+/// Reads a scenario, and plays and narrates a few games of its first matchups.
 fn play(keys: Node) -> Result<()> {
     // A sealed library reads no file, whatever path the bytes spell.
     let library = Library::from_stored(&Stored::default(), &keys.at, &Plugins::default());
@@ -91,8 +100,8 @@ fn play(keys: Node) -> Result<()> {
     Ok(())
 }
 
-/// Every refusal gives a remedy, and none passes the input's control characters on to a terminal.
-fn show_any_error(result: Result<()>) {
+/// Asserts that an error gives a remedy, and doesn't pass the input's control characters on to a terminal.
+fn check_any_error(result: Result<()>) {
     if let Err(error) = result {
         let shown = error.to_string();
         assert!(shown.contains("= help: "), "no remedy in:\n{shown}");

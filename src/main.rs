@@ -1,4 +1,5 @@
-//! The `evenhand` program.
+//! The `evenhand` program. It passes its arguments to [`evenhand::Evenhand`], which does all the work, and
+//! exits with the status that it gets back.
 
 use std::process::ExitCode;
 

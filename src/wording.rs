@@ -1,23 +1,25 @@
-//! Small pieces of English that messages and reports share. A generic function here only gathers its items, so
-//! that its work is compiled once and not for each caller.
+//! Small pieces of English that messages and reports share: numbers, plurals, lists and "did you mean" hints.
+//!
+//! Each generic function that takes a list only collects its items and calls a plain function, so that the
+//! real work is compiled once and not for each caller.
 
 use std::fmt::Display;
 
 use thousands::Separable;
 
-/// `1234567` as `1,234,567`.
+/// Formats a number with separators: `1234567` becomes `1,234,567`.
 pub fn thousands(number: impl Display) -> String {
     number.separate_with_commas()
 }
 
-/// `1 game`, `2,000 games`.
+/// Formats a count with a noun whose plural ends in "s": `1 game`, `2,000 games`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = thousands(count);
     let ending = if count == "1" { "" } else { "s" };
     format!("{count} {noun}{ending}")
 }
 
-/// `a, b and c`, or `a, b and 5 more` where there are over `most`.
+/// Joins items as in `a, b and c`. With more than `most` items, the list is cut as in `a, b and 5 more`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str, most: usize) -> String {
     texts_listed(items.into_iter().map(|item| item.to_string()).collect(), conjunction, most)
 }
@@ -34,13 +36,11 @@ fn texts_listed(mut items: Vec<String>, conjunction: &str, most: usize) -> Strin
     }
 }
 
-/// `a, a, b` as `2 × a, b`.
+/// Collapses adjacent repeats: `a, a, b` becomes `2 × a, b`.
 pub fn with_repeats_counted(names: &[&str]) -> Vec<String> {
     let runs = names.chunk_by(|a, b| a == b);
-    runs.map(
-        |same| if same.len() == 1 { same[0].to_owned() } else { format!("{} × {}", same.len(), same[0]) },
-    )
-    .collect()
+    runs.map(|run| if run.len() == 1 { run[0].to_owned() } else { format!("{} × {}", run.len(), run[0]) })
+        .collect()
 }
 
 /// At most `most` characters of `text`, with an ellipsis where it was cut.
@@ -51,33 +51,36 @@ pub fn shortened(text: &str, most: usize) -> String {
     text.chars().take(most - 1).chain(['…']).collect()
 }
 
-/// Such a mark makes what follows it read backward, figures too.
+/// Whether the character is a Unicode bidirectional control, which can make the text after it read backward,
+/// figures included.
 pub fn sets_direction(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// With nothing that would steer a terminal, or turn a line around.
+/// Makes a text safe to print: removes bidirectional controls, and replaces control characters other than
+/// newlines and tabs.
 pub fn fit_to_show(text: &str) -> String {
-    let steers = |character: char| character.is_control() && !['\n', '\t'].contains(&character);
-    text.replace(sets_direction, "").replace(steers, "\u{fffd}")
+    let is_unsafe_control = |character: char| character.is_control() && !['\n', '\t'].contains(&character);
+    text.replace(sets_direction, "").replace(is_unsafe_control, "\u{fffd}")
 }
 
-/// The known word that `typed` is most likely a slip for.
+/// The known word that `typed` is most likely a typo for, by Damerau-Levenshtein and Jaro-Winkler similarity.
+/// Returns `None` if no word is close.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     closest_among(typed, &Vec::from_iter(known))
 }
 
 fn closest_among<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = shortened(typed, 200).to_lowercase();
-    let likeness = |word: &str| {
+    let similarity = |word: &str| {
         let word = word.to_lowercase();
         strsim::normalized_damerau_levenshtein(&typed, &word).max(strsim::jaro_winkler(&typed, &word) - 0.25)
     };
-    let scored = known.iter().map(|&word| (likeness(word), word)).filter(|(score, _)| *score >= 0.6);
+    let scored = known.iter().map(|&word| (similarity(word), word)).filter(|(score, _)| *score >= 0.6);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, word)| word)
 }
 
-/// The remedy for an unknown word: the nearest known one, or else the choices.
+/// The remedy for an unknown word: the closest known word, or else a list of the choices.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     suggestion_among(typed, &Vec::from_iter(known))
 }

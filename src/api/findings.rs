@@ -1,4 +1,5 @@
-//! A study's results as plain values.
+//! The results of a [`Study`](crate::Study) as plain values. These public types are copied out of the
+//! internal [`Results`], so that the internals can change without breaking the library's users.
 
 use indexmap::IndexSet;
 
@@ -28,15 +29,15 @@ pub struct Standing {
     pub side: String,
     /// Each swept key's path, with its value here. Empty without a sweep.
     pub point: Vec<(String, String)>,
-    /// Over all of its matchups.
+    /// The number of games that the side played, over all of its matchups.
     pub games: u64,
-    /// A win counts 1, and a game without a winner ½.
+    /// The side's win rate from 0 to 1, in which a game without a winner counts as half a win.
     pub score: Interval,
-    /// The score that it is judged by.
+    /// The baseline win rate that the side is compared with.
     pub par: f64,
-    /// Its score less par. All of a study's edges hold together.
+    /// The side's win rate minus the baseline. The intervals of all of a study's edges hold simultaneously.
     pub edge: Interval,
-    /// What the edge says, given the scenario's `margin`.
+    /// Whether the side is balanced, judged by its edge and the tolerance in the scenario's `margin`.
     pub verdict: Verdict,
 }
 
@@ -50,11 +51,11 @@ pub struct Matchup {
     pub point: Vec<(String, String)>,
     /// The games that were played.
     pub games: u64,
-    /// Those that each side won.
+    /// The number of games that each side won.
     pub wins: [u64; 2],
-    /// Those that ended in a draw. The rest reached the limit on a game's length.
+    /// The number of games that ended in a draw. Any remaining games reached the limit on a game's length.
     pub draws: u64,
-    /// The first side's score.
+    /// The first side's win rate from 0 to 1, in which a game without a winner counts as half a win.
     pub score: Interval,
 }
 
@@ -83,10 +84,10 @@ impl Findings {
                 score: results.score(tally, Seat::A)?,
             })
         });
-        let on_play = notes(results, None).into_iter().map(|note| note.text);
+        let notes_on_play = notes(results, None).into_iter().map(|note| note.text);
         Self {
             answer: Headline::new(results).headline,
-            notes: results.run.notes.iter().cloned().chain(on_play).collect(),
+            notes: results.run.notes.iter().cloned().chain(notes_on_play).collect(),
             standings: standings.collect(),
             matchups: matchups.collect(),
         }
@@ -107,7 +108,7 @@ impl Findings {
         &self.standings
     }
 
-    /// In the order of their numbers.
+    /// Every matchup that was played, in the order of the matchups' numbers.
     pub fn matchups(&self) -> &[Matchup] {
         &self.matchups
     }
@@ -119,7 +120,8 @@ impl Findings {
         let error = match found.as_slice() {
             [only] => return Ok(only),
             [] => {
-                let known: IndexSet<&str> = self.standings.iter().map(|it| it.side.as_str()).collect();
+                let known: IndexSet<&str> =
+                    self.standings.iter().map(|standing| standing.side.as_str()).collect();
                 error::Error::new(format!("no side named `{name}` has a verdict"))
                     .help(suggestion(name, known))
             }

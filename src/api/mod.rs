@@ -1,4 +1,5 @@
-//! The library's typed way to run a study. It prints nothing, writes no file and catches no signal.
+//! The library's way to run a study from Rust: load a [`Study`], set its keys, and run it to get
+//! [`Findings`]. Unlike the command line, it prints nothing, writes no file and catches no signal.
 
 mod findings;
 
@@ -16,7 +17,7 @@ pub use findings::{Findings, Matchup, Standing};
 
 /// A scenario to run, with any changes to it.
 ///
-/// It plays the very games that `evenhand run` would.
+/// A study plays exactly the games that `evenhand run` would.
 ///
 /// ```
 /// use evenhand::{Study, Verdict};
@@ -51,16 +52,16 @@ impl Study {
     /// # Ok::<(), evenhand::Error>(())
     /// ```
     pub fn load(source: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::of(Document::find(&source.as_ref().to_string_lossy(), &[])?))
+        Ok(Self::from_document(Document::find(&source.as_ref().to_string_lossy(), &[])?))
     }
 
     /// Reads a scenario from its TOML. Paths in it are relative to the working directory.
     pub fn parse(toml: &str) -> Result<Self, Error> {
         let name = "scenario";
-        Ok(Self::of(Document { name: name.into(), keys: parse_toml(Source::loose(name, toml))? }))
+        Ok(Self::from_document(Document { name: name.into(), keys: parse_toml(Source::loose(name, toml))? }))
     }
 
-    fn of(document: Document) -> Self {
+    fn from_document(document: Document) -> Self {
         Self { document, plugins: Plugins::default(), threads: None }
     }
 
@@ -79,7 +80,7 @@ impl Study {
         self
     }
 
-    /// Plays on this many threads, and not on one for each core. The findings are the same.
+    /// Sets the number of threads, which is one for each core by default. The findings don't depend on it.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
@@ -98,6 +99,7 @@ impl Study {
     }
 }
 
+/// A [`Monitor`] that ignores progress and warnings, and never cancels.
 pub struct Unwatched;
 
 impl Monitor for Unwatched {
@@ -125,7 +127,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as `Display`, since this is what a failed test shows.
+/// Writes the same text as `Display`, since a failed test shows an error through `Debug`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)

@@ -1,4 +1,6 @@
-//! Spreads games over threads. It knows neither game's rules, and nothing of terminals.
+//! Plays games on a pool of threads. A study hands the [`Engine`] a list of jobs and gets a [`Tally`] for
+//! each, which is the same for any number of threads. The engine knows nothing of a game's rules or of
+//! terminals: the caller watches progress, and may cancel, through a callback.
 
 mod queue;
 
@@ -14,15 +16,17 @@ use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 use queue::Queue;
 
-/// How often the caller gets a look at the work.
+/// How often the caller's `watch` callback runs.
 const TICK: Duration = Duration::from_millis(50);
 
-/// A run of one matchup's games, of which those in `done` are played already.
+/// A job for the engine: a range of one matchup's games.
 pub struct MatchupWork {
     pub ready: ReadyMatchup,
+    /// The numbers of all the job's games, including any that are already played.
     pub games: Range<u64>,
+    /// The tally of the games already played, which are the first ones of the range.
     pub done: Tally,
-    /// Its batches don't shrink toward the end.
+    /// Turns off the shrinking of batches toward the end of the job, for timing a sample.
     pub keeps_whole_batches: bool,
 }
 
@@ -36,13 +40,15 @@ impl MatchupWork {
     }
 }
 
+/// A pool of threads that plays games.
 pub struct Engine {
     pool: rayon::ThreadPool,
 }
 
+/// The state that the worker threads share with the watching thread.
 struct Shared {
     queue: Mutex<Queue>,
-    /// There are games to claim again, or there never will be.
+    /// Signalled when there are games to claim again, or when the work is over.
     changed: Condvar,
 }
 
@@ -52,23 +58,24 @@ impl Shared {
     }
 }
 
-/// A look at work in hand.
+/// The progress of the jobs, as the `watch` callback sees it.
 pub struct Snapshot<'a> {
+    /// The number of games played so far, over all jobs.
     pub played: u64,
-    /// Falls as matchups reach their precision.
+    /// The number of games to play in all. It falls when a matchup reaches its precision early.
     pub planned: u64,
     shared: &'a Shared,
 }
 
 impl Snapshot<'_> {
-    /// For each job, an unbroken run of games from its first.
+    /// For each job, the tally of its finished games from the first up to the earliest gap.
     pub fn tallies(&self) -> Vec<Tally> {
         self.shared.lock().tallies()
     }
 }
 
 impl Engine {
-    /// One thread for each core, by default.
+    /// Starts the threads. `None` gives one thread for each core.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
         let pool = pool.map_err(|cause| {
@@ -81,8 +88,11 @@ impl Engine {
         self.pool.current_num_threads()
     }
 
-    /// Plays the jobs while this thread calls `watch`. Where `watch` breaks off, batches in hand are not
-    /// waited for, since one game of `search` can take minutes.
+    /// Plays the jobs and returns their tallies, while this thread calls `watch` at intervals. With a
+    /// `precision`, a job stops early once its win rate is known that closely.
+    ///
+    /// If `watch` breaks, the call returns without waiting for the batches in progress, since one game of
+    /// `search` can take minutes.
     pub fn play<B>(
         &self,
         jobs: Vec<MatchupWork>,
@@ -96,7 +106,7 @@ impl Engine {
         });
         for _ in 0..threads {
             let shared = shared.clone();
-            self.pool.spawn(move || work(&shared));
+            self.pool.spawn(move || run_worker(&shared));
         }
         loop {
             let waited = shared.changed.wait_timeout_while(shared.lock(), TICK, |queue| !queue.is_over());
@@ -114,12 +124,14 @@ impl Engine {
         }
     }
 
-    /// Does `work` for each task, while this thread calls `watch`.
+    /// Runs `work` on each task in parallel, while this thread calls `watch` at intervals.
     pub fn share_out<T: Sync>(&self, tasks: &[T], work: impl Fn(&T) + Sync, mut watch: impl FnMut()) {
+        // Nothing is sent. The channel disconnects when the last task drops its sender.
         let (working, all_done) = mpsc::channel::<()>();
         self.pool.in_place_scope_fifo(|scope| {
             for task in tasks {
-                let (work, working) = (&work, working.clone());
+                let work = &work;
+                let working = working.clone();
                 scope.spawn_fifo(move |_| {
                     work(task);
                     drop(working);
@@ -132,7 +144,8 @@ impl Engine {
         });
     }
 
-    /// Plays games again for their own figures, and hands those to `take` in order, a stretch at a time.
+    /// Plays games again to get a [`Record`] of each, and passes the records to `take` in order, a batch at a
+    /// time. Stops early if `take` breaks.
     pub fn record<B>(
         &self,
         ready: &ReadyMatchup,
@@ -145,15 +158,18 @@ impl Engine {
             let wave: Vec<u64> = starts.by_ref().take(4 * self.threads().min(16)).collect();
             let record = |&start: &u64| ready.record(start..games.end.min(start + batch));
             let batches: Result<Vec<_>> = self.pool.install(|| wave.par_iter().map(record).collect());
-            if let found @ ControlFlow::Break(_) = batches?.iter().try_for_each(|records| take(records)) {
-                return Ok(found);
+            for records in &batches? {
+                if let ControlFlow::Break(reason) = take(records) {
+                    return Ok(ControlFlow::Break(reason));
+                }
             }
         }
         Ok(ControlFlow::Continue(()))
     }
 }
 
-fn work(shared: &Shared) {
+/// The loop of one worker thread: claims a batch, plays it and submits the result, until the work is over.
+fn run_worker(shared: &Shared) {
     let mut queue = shared.lock();
     while !queue.is_over() {
         let Some(batch) = queue.claim() else {

@@ -1,4 +1,5 @@
-//! Hands out batches of games, and adds up what comes back in the games' order.
+//! The engine's work queue. It hands out batches of games to threads, and adds up their tallies in the order
+//! of the games, so that a partial result never has gaps and stopping doesn't depend on timing.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -8,30 +9,36 @@ use crate::error::{Error, Result};
 use crate::scenario::ReadyMatchup;
 use crate::stats::{Tally, stopping};
 
+/// Consecutive games of one job, for one thread to play.
 pub struct Batch {
     pub ready: ReadyMatchup,
     pub games: Range<u64>,
     job: usize,
 }
 
+/// A job, and how far it has got.
 struct Work {
     job: MatchupWork,
-    /// Those not yet handed out, up to the next test of precision.
+    /// The games that are not yet handed out, up to the next test of precision.
     unclaimed: Range<u64>,
-    /// Batches that came back before an earlier one, by their first game.
+    /// The tallies of batches that finished before an earlier batch did, keyed by their first game.
     early: BTreeMap<u64, Tally>,
 }
 
+/// The state of all jobs in one call of [`Engine::play`](super::Engine::play).
 pub struct Queue {
     work: Vec<Work>,
-    /// The jobs that have unclaimed games.
+    /// The positions of the jobs that have unclaimed games.
     open: VecDeque<usize>,
+    /// How many jobs are not finished. Cancelling sets this to 0.
     unfinished: usize,
     precision: Option<f64>,
     threads: usize,
-    /// It ends all the work.
+    /// The first error from any batch, which ends all the work.
     mistake: Option<Error>,
+    /// The number of games played so far, over all jobs.
     pub played: u64,
+    /// The number of games to play in all, less those that finished jobs turned out not to need.
     pub planned: u64,
 }
 
@@ -51,10 +58,14 @@ impl Queue {
             played,
             planned,
         };
-        (0..queue.work.len()).rev().for_each(|job| queue.go_on_or_finish(job));
+        for job in (0..queue.work.len()).rev() {
+            queue.go_on_or_finish(job);
+        }
         queue
     }
 
+    /// Called when none of a job's games are out. Finishes the job if it has had enough games, and otherwise
+    /// offers its games up to the next test of precision.
     fn go_on_or_finish(&mut self, number: usize) {
         let Work { job, unclaimed, .. } = &mut self.work[number];
         let cap = job.games.end - job.games.start;
@@ -69,10 +80,12 @@ impl Queue {
         }
     }
 
+    /// Takes the next batch to play. `None` means that there is none at present, though more may come.
     pub fn claim(&mut self) -> Option<Batch> {
         let job = *self.open.front()?;
         let Work { job: MatchupWork { ready, keeps_whole_batches, .. }, unclaimed, .. } = &mut self.work[job];
-        let (left, largest) = (unclaimed.end - unclaimed.start, ready.batch_size());
+        let left = unclaimed.end - unclaimed.start;
+        let largest = ready.batch_size();
         // Batches shrink toward the end, so that no thread is left to finish alone.
         let is_near_the_end = self.open.len() < 2 * self.threads;
         let share = if is_near_the_end && !*keeps_whole_batches {
@@ -88,14 +101,19 @@ impl Queue {
         Some(Batch { ready: ready.clone(), games, job })
     }
 
-    /// Returns whether anyone who waits has something to wake for.
+    /// Takes the result of a batch. Returns whether waiting threads should be woken, because the work is over
+    /// or there are games to claim again.
     pub fn hand_in(&mut self, batch: Batch, tally: Result<Tally>) -> bool {
         if self.is_over() {
             return false;
         }
-        let Ok(tally) = tally.map_err(|mistake| self.mistake = Some(mistake)) else {
-            self.call_off();
-            return true;
+        let tally = match tally {
+            Ok(tally) => tally,
+            Err(error) => {
+                self.mistake = Some(error);
+                self.call_off();
+                return true;
+            }
         };
         let was_idle = self.open.is_empty();
         self.played += tally.games;
@@ -119,11 +137,16 @@ impl Queue {
         self.unfinished = 0;
     }
 
+    /// For each job, the tally of its finished games from the first up to the earliest gap.
     pub fn tallies(&self) -> Vec<Tally> {
         self.work.iter().map(|work| work.job.done.clone()).collect()
     }
 
+    /// Removes and returns the final tallies, or the error that ended the work.
     pub fn take_tallies(&mut self) -> Result<Vec<Tally>> {
-        self.mistake.take().map_or_else(|| Ok(self.work.drain(..).map(|work| work.job.done).collect()), Err)
+        if let Some(error) = self.mistake.take() {
+            return Err(error);
+        }
+        Ok(self.work.drain(..).map(|work| work.job.done).collect())
     }
 }

@@ -1,10 +1,13 @@
-//! Checked conditions.
+//! Conditions that have been parsed and type-checked, and their evaluation. A condition is a tree of `and`,
+//! `or` and `not` over comparisons of [`Number`]s and `chance(percent)` tests.
 
 use std::cmp::Ordering;
 
 use super::{Number, Reading, Tested};
 
-/// The differences that a comparison accepts: `span` more after `from`, wrapping round for `!=`.
+/// A comparison operator, stored as the interval of differences (left minus right) that it accepts: `from` to
+/// `from + span`. The interval wraps around for `!=`, so every operator is tested in the same way, without a
+/// branch.
 #[derive(Clone, Copy)]
 pub struct Comparison {
     from: i64,
@@ -18,8 +21,9 @@ impl Comparison {
         Self { from, span: to.wrapping_sub(from) as u64 }
     }
 
-    pub fn from_sign(sign: &str) -> Option<Self> {
-        Some(match sign {
+    /// Parses an operator such as `<=`. Returns `None` for any other text.
+    pub fn from_sign(operator: &str) -> Option<Self> {
+        Some(match operator {
             "<" => Self::accepting(i64::MIN, -1),
             "<=" => Self::accepting(i64::MIN, 0),
             "==" => Self::accepting(0, 0),
@@ -30,18 +34,22 @@ impl Comparison {
         })
     }
 
+    /// Whether the comparison is true of two values that have this ordering.
     pub fn holds(self, ordering: Ordering) -> bool {
         self.holds_against_zero(ordering as i64)
     }
 
+    /// Whether the comparison is true with `value` on the left and 0 on the right.
     pub fn holds_against_zero(self, value: i64) -> bool {
         value.wrapping_sub(self.from) as u64 <= self.span
     }
 }
 
+/// An expression that is true or false.
 #[derive(Clone)]
 pub enum Condition<F> {
     Compare(Number<F>, Comparison, Number<F>),
+    /// True at random, with this probability in percent.
     Chance(Number<F>),
     Not(Box<Condition<F>>),
     All(Vec<Condition<F>>),
@@ -49,19 +57,24 @@ pub enum Condition<F> {
 }
 
 impl<F: Copy + PartialEq> Condition<F> {
+    /// Appends every mention of a fact to `readings`.
     pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
         match self {
             Self::Compare(left, _, right) => {
-                [left, right].iter().for_each(|side| side.collect_readings(readings))
+                left.collect_readings(readings);
+                right.collect_readings(readings);
             }
             Self::Chance(percent) => percent.collect_readings(readings),
             Self::Not(inner) => inner.collect_readings(readings),
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter().for_each(|part| part.collect_readings(readings))
+                for part in parts {
+                    part.collect_readings(readings);
+                }
             }
         }
     }
 
+    /// Whether the condition contains a `chance` test.
     pub fn has_chance(&self) -> bool {
         match self {
             Self::Compare(..) => false,
@@ -71,23 +84,24 @@ impl<F: Copy + PartialEq> Condition<F> {
         }
     }
 
-    /// A sentence's end for each `chance` whose percentage is fixed, and can't be one.
+    /// A warning for each `chance` test whose percentage is a constant outside 0 to 100.
     pub fn impossible_chances(&self) -> Vec<String> {
         match self {
             Self::Compare(..) => Vec::new(),
-            Self::Chance(percent) => {
-                let percent = percent.as_constant().filter(|percent| !(0..=100).contains(percent));
-                Vec::from_iter(percent.map(|percent| {
+            Self::Chance(percent) => match percent.as_constant() {
+                Some(percent) if !(0..=100).contains(&percent) => {
                     let when = if percent > 0 { "always" } else { "never" };
-                    format!("`chance({percent})` {when} holds: a chance is in percent, from 0 to 100.")
-                }))
-            }
+                    vec![format!("`chance({percent})` {when} holds: a chance is in percent, from 0 to 100.")]
+                }
+                _ => Vec::new(),
+            },
             Self::Not(inner) => inner.impossible_chances(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::impossible_chances).collect(),
         }
     }
 
-    /// `chance` tells whether something of so many percent comes about.
+    /// Evaluates the condition for one move, from left to right with short-circuiting. `read` gives a fact's
+    /// value, and `chance` draws whether something with the given percentage happens.
     pub fn holds(
         &self,
         tested: Tested,

@@ -1,5 +1,9 @@
-//! The numbers and conditions that strategy lines and cards are written with. It knows no game: whoever reads
-//! one says what its names mean.
+//! The small expression language of priority-list lines and card conditions: integers, arithmetic,
+//! comparisons, `and`, `or`, `not` and `chance`.
+//!
+//! [`Tokens`] splits a text, and a [`NameResolver`] parses the tokens into a [`Number`] or a [`Condition`].
+//! The module knows no game: the resolver says what each name means, and `F` throughout is the caller's type
+//! of fact.
 
 mod condition;
 mod number;
@@ -13,18 +17,23 @@ pub use number::{Number, Tested};
 pub use parse::{Expression, KEYWORDS, Names};
 pub use tokens::{Token, Tokens, is_name};
 
-/// A fact that an expression reads.
+/// A fact that an expression reads, with what is known about it before any game is played.
 #[derive(Clone, PartialEq)]
 pub struct Reading<F> {
     pub fact: F,
     pub varies: Varies,
+    /// Every value that the fact can have lies in this range.
     pub range: RangeInclusive<i64>,
 }
 
-/// How a value differs among the legal moves of one decision.
+/// How a value differs among the legal moves of one decision. The variants are in order of increasing
+/// variation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Varies {
+    /// The value is the same for every move.
     Never,
+    /// The value is the same for moves in the same group.
     ByGroup,
+    /// Each move may have its own value.
     ByMove,
 }

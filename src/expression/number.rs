@@ -1,28 +1,34 @@
-//! Checked numbers. A number is kept as a flat sum, which is far quicker to work out than a
-//! tree, and shows at once how it depends on the move.
+//! Integer expressions that have been parsed and checked, and their evaluation. A [`Number`] is kept as a
+//! flat weighted sum, which is far quicker to evaluate than a tree and shows directly how it depends on the
+//! move.
 
 use super::{Reading, Varies};
 
-/// The move under test, where there is one.
+/// The index and group of the move that an expression is evaluated for. Use the default if there is no move.
 #[derive(Clone, Copy, Default)]
 pub struct Tested {
     pub index: i64,
     pub group: i64,
 }
 
-/// All arithmetic wraps. That gives the true value, since the parser has shown that it fits 64 bits.
+/// An integer expression, as the sum of a constant and weighted terms. All arithmetic wraps, which still
+/// gives the true value because the parser has proved that the result fits in 64 bits.
 #[derive(Clone)]
 pub struct Number<F> {
     pub constant: i64,
+    /// The weight of the tested move's index.
     pub per_index: i64,
+    /// The weight of the tested move's group.
     pub per_group: i64,
+    /// The facts in the sum, each with its weight.
     pub facts: Vec<(i64, Reading<F>)>,
-    /// Weighted terms that are not linear.
+    /// The terms that are not linear, each as a weight, an operation and two operands.
     pub nested: Vec<(i64, Operation, Number<F>, Number<F>)>,
-    /// No value lies outside these.
+    /// A lower and an upper bound on the value, found by interval arithmetic.
     pub bounds: (i128, i128),
 }
 
+/// An operation on two numbers that can't be flattened into a weighted sum.
 #[derive(Clone, Copy)]
 pub enum Operation {
     Times,
@@ -51,10 +57,12 @@ impl<F: Copy + PartialEq> Number<F> {
         Self { facts: vec![(1, reading)], bounds, ..Self::constant(0) }
     }
 
+    /// Whether every possible value fits in an `i64`.
     pub fn fits(&self) -> bool {
         [self.bounds.0, self.bounds.1].iter().all(|&bound| i64::try_from(bound).is_ok())
     }
 
+    /// The value, if it depends on no fact and no move.
     pub fn as_constant(&self) -> Option<i64> {
         (self.per_index == 0 && self.per_group == 0 && self.facts.is_empty() && self.nested.is_empty())
             .then_some(self.constant)
@@ -84,6 +92,7 @@ impl<F: Copy + PartialEq> Number<F> {
         self
     }
 
+    /// Applies `operation` to two numbers. Constants are folded, so that the result stays linear if it can.
     pub fn combined(self, operation: Operation, other: Self) -> Self {
         let ((low, high), (other_low, other_high)) = (self.bounds, other.bounds);
         let bounds = match (operation, self.as_constant(), other.as_constant()) {
@@ -102,6 +111,7 @@ impl<F: Copy + PartialEq> Number<F> {
         Self { nested: vec![(1, operation, self, other)], bounds, ..Self::constant(0) }
     }
 
+    /// How the value differs among the legal moves of one decision.
     pub fn varies(&self) -> Varies {
         let own = if self.per_index != 0 {
             Varies::ByMove
@@ -114,7 +124,7 @@ impl<F: Copy + PartialEq> Number<F> {
         self.facts.iter().map(|(_, reading)| reading.varies).chain(nested).fold(own, Varies::max)
     }
 
-    /// Every mention of a fact.
+    /// Appends every mention of a fact to `readings`.
     pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
         readings.extend(self.facts.iter().map(|(_, reading)| reading));
         for (_, _, left, right) in &self.nested {
@@ -123,7 +133,7 @@ impl<F: Copy + PartialEq> Number<F> {
         }
     }
 
-    /// The value for one move, where `read` gives that move's facts.
+    /// Evaluates the number for one move. `read` gives the value of a fact for that move.
     #[inline(always)]
     pub fn value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
         let mut sum = self.linear_part(tested, read);
@@ -134,7 +144,8 @@ impl<F: Copy + PartialEq> Number<F> {
         sum
     }
 
-    /// Recursion can't be inlined, so it begins only where terms are nested twice.
+    /// Evaluates an operand of a nested term. Recursion can't be inlined, so it begins only where terms are
+    /// nested twice.
     #[inline(always)]
     fn inner_value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
         if self.nested.is_empty() { self.linear_part(tested, read) } else { self.deep_value(tested, read) }
@@ -145,6 +156,7 @@ impl<F: Copy + PartialEq> Number<F> {
         self.value(tested, read)
     }
 
+    /// The sum of everything except the nested terms.
     #[inline(always)]
     fn linear_part(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
         let own =

@@ -1,4 +1,8 @@
-//! Parses a number or a condition, and checks its types and the size of its numbers.
+//! A recursive-descent parser for numbers and conditions. It checks types as it goes, and refuses a number
+//! that could overflow 64 bits.
+//!
+//! From loosest to tightest, the operators are `or`, `and`, `not`, comparisons, `+` and `-`, `*`, and unary
+//! minus.
 
 use std::ops::Range;
 
@@ -8,47 +12,53 @@ use crate::error::Result;
 use crate::input::limits;
 use crate::wording::thousands;
 
+/// The words of the language itself, which can't be used as names.
 pub const KEYWORDS: [&str; 7] = ["if", "and", "or", "not", "min", "max", "chance"];
 
+/// A parsed expression of either type.
 pub enum Expression<F> {
     Number(Number<F>),
     Condition(Condition<F>),
 }
 
-/// What the names in an expression mean.
+/// Says what the names in an expression mean, and provides the parser's entry points.
 pub trait Names: Sized {
     type Fact: Copy + PartialEq;
 
-    /// The error is then pointed at the name.
+    /// The expression that a name stands for. The parser points any error at the name.
     fn meaning(&self, name: &str) -> Result<Expression<Self::Fact>>;
 
+    /// Parses a number, and leaves any tokens after it unread.
     fn read_number(&self, tokens: &mut Tokens) -> Result<Number<Self::Fact>> {
-        Parser { tokens, names: self, depth: 0 }.number(Parser::either)
+        Parser { tokens, names: self, depth: 0 }.number(Parser::disjunction)
     }
 
+    /// Parses a condition, and leaves any tokens after it unread.
     fn read_condition(&self, tokens: &mut Tokens) -> Result<Condition<Self::Fact>> {
-        Parser { tokens, names: self, depth: 0 }.condition(Parser::either)
+        Parser { tokens, names: self, depth: 0 }.condition(Parser::disjunction)
     }
 }
 
-/// A value and the bytes that it was written in.
+/// An expression, and the range of bytes that it was written in.
 type Parsed<N> = (Expression<<N as Names>::Fact>, Range<usize>);
 
 struct Parser<'a, 'text, N> {
     tokens: &'a mut Tokens<'text>,
     names: &'a N,
+    /// The current depth of nesting, which is limited so that no input can overflow the stack.
     depth: u64,
 }
 
 impl<N: Names> Parser<'_, '_, N> {
-    fn either(&mut self) -> Result<Parsed<N>> {
-        self.joined("or", Self::both, Condition::Any)
+    fn disjunction(&mut self) -> Result<Parsed<N>> {
+        self.joined("or", Self::conjunction, Condition::Any)
     }
 
-    fn both(&mut self) -> Result<Parsed<N>> {
+    fn conjunction(&mut self) -> Result<Parsed<N>> {
         self.joined("and", Self::negation, Condition::All)
     }
 
+    /// Parses one or more `part`s separated by `word`, and combines several with `join`.
     fn joined(&mut self, word: &str, part: Production<Self, N>, join: Join<N::Fact>) -> Result<Parsed<N>> {
         let first = part(self)?;
         if self.tokens.peek() != word {
@@ -90,45 +100,49 @@ impl<N: Names> Parser<'_, '_, N> {
     fn sum(&mut self) -> Result<Parsed<N>> {
         let mut sum = self.product()?;
         while matches!(self.tokens.peek(), "+" | "-") {
-            let (start, sign) = (sum.1.start, if self.tokens.advance().text == "+" { 1 } else { -1 });
+            let start = sum.1.start;
+            let sign = if self.tokens.advance().text == "+" { 1 } else { -1 };
             let total = self.as_number(sum)?.plus(self.number(Self::product)?.scaled(sign));
-            sum = self.sized(total, start)?;
+            sum = self.check_overflow(total, start)?;
         }
         Ok(sum)
     }
 
     fn product(&mut self) -> Result<Parsed<N>> {
-        let mut product = self.signed()?;
+        let mut product = self.unary_minus()?;
         while self.tokens.take("*") {
             let start = product.1.start;
-            let total = self.as_number(product)?.combined(Operation::Times, self.number(Self::signed)?);
-            product = self.sized(total, start)?;
+            let total = self.as_number(product)?.combined(Operation::Times, self.number(Self::unary_minus)?);
+            product = self.check_overflow(total, start)?;
         }
         Ok(product)
     }
 
-    fn signed(&mut self) -> Result<Parsed<N>> {
+    fn unary_minus(&mut self) -> Result<Parsed<N>> {
         let start = self.tokens.ahead(0).bytes.start;
         if !self.tokens.take("-") {
             return self.atom();
         }
-        let negated = self.nested(|parser| parser.number(Self::signed))?.scaled(-1);
-        self.sized(negated, start)
+        let negated = self.nested(|parser| parser.number(Self::unary_minus))?.scaled(-1);
+        self.check_overflow(negated, start)
     }
 
+    /// Parses a literal, a name, an expression in brackets, or a call of `chance`, `min` or `max`.
     fn atom(&mut self) -> Result<Parsed<N>> {
         let token = self.tokens.advance();
         let value = match token.text.as_str() {
-            "(" => self.nested(Self::either)?.0,
+            "(" => self.nested(Self::disjunction)?.0,
             "chance" => {
                 self.tokens.expect("(", "`(`, as in chance(25)")?;
-                Expression::Condition(Condition::Chance(self.nested(|parser| parser.number(Self::either))?))
+                Expression::Condition(Condition::Chance(
+                    self.nested(|parser| parser.number(Self::disjunction))?,
+                ))
             }
             name @ ("min" | "max") => {
                 self.tokens.expect("(", "`(`, as in min(a, b)")?;
-                let left = self.nested(|parser| parser.number(Self::either))?;
+                let left = self.nested(|parser| parser.number(Self::disjunction))?;
                 self.tokens.expect(",", "`,` and a second number")?;
-                let right = self.nested(|parser| parser.number(Self::either))?;
+                let right = self.nested(|parser| parser.number(Self::disjunction))?;
                 Expression::Number(
                     left.combined(if name == "min" { Operation::Min } else { Operation::Max }, right),
                 )
@@ -169,11 +183,13 @@ impl<N: Names> Parser<'_, '_, N> {
         }
     }
 
+    /// Parses with `rule`, and requires the result to be a number.
     fn number(&mut self, rule: Production<Self, N>) -> Result<Number<N::Fact>> {
         let parsed = rule(self)?;
         self.as_number(parsed)
     }
 
+    /// Parses with `rule`, and requires the result to be a condition.
     fn condition(&mut self, rule: Production<Self, N>) -> Result<Condition<N::Fact>> {
         let parsed = rule(self)?;
         self.as_condition(parsed)
@@ -199,7 +215,8 @@ impl<N: Names> Parser<'_, '_, N> {
         }
     }
 
-    fn sized(&self, number: Number<N::Fact>, start: usize) -> Result<Parsed<N>> {
+    /// Accepts a number that was written from byte `start` on, unless it could overflow.
+    fn check_overflow(&self, number: Number<N::Fact>, start: usize) -> Result<Parsed<N>> {
         if !number.fits() {
             return Err(self
                 .tokens
@@ -209,6 +226,7 @@ impl<N: Names> Parser<'_, '_, N> {
         Ok((Expression::Number(number), self.tokens.since(start)))
     }
 
+    /// Runs `rule` one level deeper, or fails at the limit on nesting.
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         limits::check(self.depth, limits::NESTING, "levels of nesting").map_err(|error| {
@@ -220,5 +238,6 @@ impl<N: Names> Parser<'_, '_, N> {
     }
 }
 
+/// A method of the parser that parses one rule of the grammar.
 type Production<P, N> = fn(&mut P) -> Result<Parsed<N>>;
 type Join<F> = fn(Vec<Condition<F>>) -> Condition<F>;

@@ -1,40 +1,47 @@
-//! What a game may offer beyond being played. No default shows anything, so none gives away a secret unawares.
+//! Optional traits that let a game be searched, shown to a person, or learned. A [`Game`] returns each one
+//! that it implements, and a command that needs a missing one reports an error. No default method exposes the
+//! state, so a game can't leak hidden information by accident.
 
 use std::convert::Infallible;
 
 use super::{Game, Mind, Move, MoveValues, Outcome, Rng, Seat, View};
 
-/// Once set up, it has no chance and nothing hidden. So players may look ahead exactly.
+/// A game that has no chance and no hidden information once it is set up, so strategies may look ahead
+/// exactly.
 pub trait Open<G: Game>: Sync {
     fn copy(&self, state: &G::State) -> G::State;
-    /// Equal for states with the same future.
+    /// Hashes a state. States from which the game would go on in the same way have the same hash.
     fn fingerprint(&self, state: &G::State) -> u64;
 }
 
-/// For `search`. A state that stopped for an answer must ask the same question when it is played again.
+/// A game that the `search` strategy can play, by simulating games from the current position. A state that
+/// stopped for an answer must ask the same question when it is played again.
 pub trait Searchable<G: Game>: Sync {
-    /// The state with all that `seat` can't see drawn again.
+    /// Returns a copy of `state` in which everything that `seat` can't see is drawn again at random.
     fn redeal(&self, setup: &G::Setup, state: &G::State, seat: Seat, rng: &mut Rng) -> G::State;
-    /// The files of the lists that it imagines: it follows the first, and its opponent any of them.
+    /// The TOML texts of the priority lists that play the simulated games. The searching player follows the
+    /// first list, and its opponent may follow any of them.
     fn playout_lists(&self) -> &'static [&'static str];
 }
 
-/// For `play`.
+/// A game that a person can play at the terminal, with the `play` command.
 pub trait Showable<G: Game>: Sync {
-    /// All that `seat` may see of the position.
+    /// Describes everything that `seat` may see of the position. `names` holds the sides' names, by seat.
     fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> ShownPosition;
-    /// What `seat` is told in place of a happening that it may not see; nothing, where that is empty.
-    fn conceal(&self, happening: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
+    /// Returns the text that `seat` gets in place of an event that it may not see. An empty text hides the
+    /// event entirely, and `None` means that the event is narrated as usual.
+    fn conceal(&self, event: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
+    /// Says when the opponent learns that `choice` was made in this decision.
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
-    /// What the moves on offer are sorted by.
+    /// The key by which the menu of legal moves is sorted.
     fn order(&self, choice: Move) -> usize;
 }
 
-/// What one seat is shown by [`Showable`].
+/// A position in words, as one seat may see it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ShownPosition {
     pub lines: Vec<String>,
-    /// Those that their names and numbers don't explain: each one's name, and what it does in plain English. That is
+    /// The name and plain-English effect of each card that its name and numbers don't explain. The effect is
     /// empty for a card that does nothing.
     pub cards: Vec<(String, String)>,
 }
@@ -42,49 +49,57 @@ pub struct ShownPosition {
 /// When the opponent is told of a move.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
+    /// The opponent is told as soon as the move is made.
     AtOnce,
-    /// Both sides choose in secret, and then show together.
+    /// Both sides choose in secret, and their moves are then revealed together.
     Sealed,
-    /// It would give away something hidden.
+    /// The opponent is never told, because the move would give away hidden information.
     Never,
 }
 
-/// For `expert`, `exploiter` and `feel`.
+/// A game whose positions and moves can be encoded as features for a neural network. The `expert` and
+/// `exploiter` strategies and the `feel` command need this ability.
 pub trait Learnable<G: Game>: Copy {
     fn training(self) -> &'static Training;
-    /// The position as `seat` sees it. It says what is so, and not what that is worth.
-    fn sense(self, setup: &G::Setup, state: &G::State, seat: Seat, mind: &mut impl Mind);
-    /// A move, or else the outcome where that move settles it. `costly` has the costly fact.
+    /// Writes the features of the position as `seat` sees it. Features describe the position; the network
+    /// learns their value.
+    fn sense(self, setup: &G::Setup, state: &G::State, seat: Seat, sink: &mut impl Mind);
+    /// Writes the features of a move and returns `None`, or returns the outcome if the move decides the game.
+    /// `costly` holds each move's value of the [`Readable::COSTLY`](super::Readable::COSTLY) fact.
     fn sense_move(
         self,
         view: View<G>,
         state: &G::State,
         choice: Move,
         costly: &MoveValues,
-        mind: &mut impl Mind,
+        sink: &mut impl Mind,
     ) -> Option<Outcome>;
-    /// The legal moves that `expert` weighs at all. Never none.
+    /// The legal moves that a learned strategy evaluates. The set is never empty.
     fn candidates(self, view: View<G>, _: &G::State) -> G::Moves {
         view.legal
     }
-    /// Of those, the ones that it leaves out: those that only harm it, or only drag the game out. Never all.
+    /// The candidate moves that a learned strategy must not choose, because they only harm the player or only
+    /// drag the game out. At least one candidate is always left. `is_behind` says whether the player expects
+    /// to do worse than even.
     fn shunned(self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool) -> G::Moves;
-    /// Whether it begins a round or a turn.
-    fn is_a_beginning(self, happening: G::Happening<'_>) -> bool;
+    /// Whether the event marks the start of a round or a turn.
+    fn is_a_beginning(self, event: G::Happening<'_>) -> bool;
 }
 
+/// The size of a game's network input, and the defaults for training on that game.
 pub struct Training {
-    /// How many inputs a position and a move have between them.
+    /// The number of network inputs, for a position and a move together.
     pub inputs: usize,
-    /// Whether a move's senses add to the position's. Otherwise they take their place.
+    /// Whether a move's features are added to the position's features. If not, they replace them.
     pub senses_moves_apart: bool,
-    /// The built-in lists that `expert` practises against, and their shares; `None` for itself.
+    /// The built-in priority lists that `expert` trains against, each with its relative share of the games.
+    /// `None` stands for self-play.
     pub partners: &'static [(Option<&'static str>, usize)],
-    /// The games that each player of `expert` practises, and of `exploiter`.
+    /// The default number of training games for each ensemble member: first of `expert`, then of `exploiter`.
     pub default_practice: [i64; 2],
 }
 
-/// For a game that can't be learned.
+/// Gives [`Game::learnable`] a type to name when it returns `None`.
 impl<G: Game> Learnable<G> for Infallible {
     fn training(self) -> &'static Training {
         match self {}

@@ -1,48 +1,60 @@
-//! What a game says of itself.
+//! Static information about a game: its decisions, counted events, keys, built-in priority lists and help
+//! texts. Code outside a game's folder reads a [`Description`] so that it needn't know which game it is
+//! running.
 
 use crate::error::Error;
 
+/// The most kinds of decision that a game may have, since a set of decisions is stored in a `u32`.
 pub const MOST_DECISIONS: usize = u32::BITS as usize;
 
+/// Everything about a game that doesn't depend on a scenario.
 pub struct Description {
     pub name: &'static str,
-    /// Its rules are the user's own. A word is then a move like any other, and `expert` the usual strategy.
+    /// Whether the rules come from a user's script. In a script a word is a move like any other, and `expert`
+    /// is the usual strategy.
     pub is_a_script: bool,
-    /// A slow game gets so many times fewer games, in a batch and for a set by default.
+    /// The size of a batch, and the default number of games for rating a set, are divided by this factor.
     pub slowness: u64,
-    /// At most [`MOST_DECISIONS`].
+    /// The kinds of choice that players make, at most [`MAX_DECISIONS`]. Other code refers to a decision by
+    /// its position here.
     pub decisions: &'static [Decision],
-    /// The bounds of its moves.
+    /// The number of groups that the game's moves use. See [`Move`](super::Move).
     pub groups: usize,
+    /// The highest index that any move has.
     pub highest_index: usize,
+    /// The names of the events that are counted for each seat. Other code refers to one by its position here.
     pub events: &'static [&'static str],
-    /// The events that count a win, each with the words for that way of winning.
+    /// The counted events that end a game with a win, each with a phrase for that way of winning.
     pub endings: &'static [(usize, &'static str)],
-    /// What a game's length counts.
+    /// The singular noun for what a game's length counts, such as "turn".
     pub length_unit: &'static str,
-    /// The rule key that ends a game as unfinished.
+    /// The rule key for the length at which a game is stopped as unfinished.
     pub length_key: &'static str,
+    /// The game's own keys in a side's table.
     pub side_keys: &'static [&'static str],
-    /// Pairs of side keys that say the same thing, so that under `like` one replaces the other.
+    /// Pairs of side keys that set the same thing. When a side inherits with `like`, giving either key
+    /// replaces the other.
     pub rival_keys: &'static [[&'static str; 2]],
-    /// The lists that give other opinions, as names and the texts of their files. A built-in game has `greedy`.
+    /// The name and TOML text of each priority list that comes with the game. These also give second opinions
+    /// on a result. Every built-in game has one named `greedy`.
     pub lists: &'static [(&'static str, &'static str)],
-    /// The name of the strongest of those.
+    /// The name of the strongest of the game's priority lists.
     pub best_list: &'static str,
     /// The commented scenario that `new` writes.
     pub template: &'static str,
-    /// The `[rules]` of `run GAME --side ...`.
+    /// The contents of `[rules]` for a quick run, which is `run GAME --side ...` without a scenario file.
     pub quick_rules: &'static str,
-    /// The flags of an example of that command.
+    /// The flags of an example quick run, for help texts.
     pub quick_example: &'static str,
-    /// Why a hopeless game is so, and a `--set` that changes it.
+    /// Why games can become impossible for either side to win, and a `--set` assignment that prevents it.
     pub hopeless: (&'static str, &'static str),
-    /// A note on what `run SHEET` leaves out, which holds unless cards were dealt or this event happened.
+    /// A counted event, and a note about the cards that `run SHEET` doesn't use. The note is shown unless
+    /// cards were dealt or that event happened.
     pub left_out: Option<(usize, &'static str)>,
 }
 
 impl Description {
-    /// For a game to fill in.
+    /// Default values, for a game to complete with `..Description::BLANK`.
     pub const BLANK: Self = Self {
         name: "",
         is_a_script: false,
@@ -65,37 +77,40 @@ impl Description {
         left_out: None,
     };
 
-    /// For a command that needs an ability that the game lacks.
+    /// The error for a command that needs an ability that the game doesn't have.
     pub fn lacks(&self, what: &str) -> Error {
         Error::new(format!("{} has no {what}", self.name))
     }
 
-    /// Of the manual.
+    /// The path of the game's page in the manual.
     pub fn page(&self) -> String {
         format!("docs/{}.md", if self.is_a_script { "scripts" } else { self.name })
     }
 
+    /// A whole example command line for a quick run.
     pub fn quick_command(&self) -> String {
         format!("evenhand run {} {}", self.name, self.quick_example)
     }
 }
 
-/// One kind of choice that a strategy makes.
+/// One kind of choice that a strategy makes, such as which card to attack with.
 pub struct Decision {
     pub name: &'static str,
+    /// The names of the decision's word moves, which are fixed options such as `pass`.
     pub words: &'static [&'static str],
-    /// Whether it has moves besides its words.
+    /// Whether the decision has moves other than its words, such as cards to play.
     pub has_moves: bool,
-    /// What making one of those is called, such as "play a card".
+    /// A verb phrase for making a move that is not a word, such as "play a card".
     pub move_verb: &'static str,
-    /// Whether its moves can lie in several groups at once.
+    /// Whether the legal moves of one question can be in several groups.
     pub spans_groups: bool,
-    /// The lines that decide where none of a strategy's own does. The last always yields. With none, the pick
-    /// is uniform among all moves and words.
+    /// The priority-list lines that apply when none of a strategy's own lines picks a move. The last line
+    /// always picks one. If there are no lines, the pick is uniform among all legal moves, words included.
     pub default: &'static [&'static str],
 }
 
 impl Decision {
+    /// A decision whose only moves are its words.
     pub const fn of_words(
         name: &'static str,
         words: &'static [&'static str],
@@ -104,7 +119,7 @@ impl Decision {
         Self { name, words, has_moves: false, move_verb: "", spans_groups: false, default }
     }
 
-    /// One whose moves may lie in several groups at once.
+    /// A decision that has moves besides its words, possibly in several groups at once.
     pub const fn of_moves(
         name: &'static str,
         move_verb: &'static str,
@@ -114,12 +129,13 @@ impl Decision {
         Self { name, words, has_moves: true, move_verb, spans_groups: true, default }
     }
 
+    /// Whether the decision is a choice between exactly two words.
     pub fn is_yes_or_no(&self) -> bool {
         !self.has_moves && self.words.len() == 2
     }
 }
 
-/// The files in `strategies/GAME/`, for [`Description::lists`].
+/// Embeds the named files of `strategies/GAME/`, for [`Description::priority_lists`].
 macro_rules! built_in_lists {
     ($game:literal: $($name:literal),*) => {
         &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml")))),*]

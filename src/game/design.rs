@@ -1,4 +1,7 @@
-//! The half of a game that users type: rule keys, side keys, cards and changes.
+//! How a game is configured: reading rule keys, sides, cards and edits from what users type.
+//!
+//! The `scenario` module calls [`GameConfig`] to turn a scenario into each matchup's [`Game::Setup`]. The
+//! other traits here are optional abilities that `cards`, `rate` and `tune` need.
 
 pub mod builds;
 pub mod rule;
@@ -18,18 +21,26 @@ pub use crate::input::sheet::Sheet;
 use crate::input::sheet::{Entry, Schema};
 use crate::input::{Fields, Node, Table};
 
+/// Reads a game's rules, cards and sides from a scenario, and combines them into a setup that can be played.
 pub trait Design: Game {
+    /// The values of the keys under `[rules]`.
     type Rules: Send + Sync + 'static;
+    /// One side's deck or team, without its strategy.
     type Side: Clone + Send + Sync + 'static;
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
 
     fn default_rules(self) -> Self::Rules;
+    /// The length at which a game is stopped as unfinished.
     fn longest_game(rules: &Self::Rules) -> u32;
+    /// Reads a side from the game's own keys in that side's table.
     fn read_side(self, fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
+    /// A short description of the side's deck or team, for reports.
     fn describe_side(side: &Self::Side) -> String;
-    /// Equal for two sides only where they are the same deck or team, however they came to be.
+    /// A value that hashes alike for two sides only if they are the same deck or team, however each was
+    /// written. Stored learned strategies are found by this hash.
     fn identity(side: &Self::Side) -> impl Hash;
+    /// Prepares everything that the games of one matchup share. `sides` is in seat order.
     fn setup(self, rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
 
     /// The keys under `[rules]`.
@@ -37,6 +48,7 @@ pub trait Design: Game {
         &[]
     }
 
+    /// Reads the `[rules]` table. Keys that it omits keep their defaults.
     fn read_rules(self, table: &Node) -> Result<Self::Rules> {
         let keys: Vec<&str> = self.rules().iter().map(|rule| rule.key).collect();
         let (fields, mut rules) = (Fields::new(table, "[rules]", &keys)?, self.default_rules());
@@ -47,57 +59,58 @@ pub trait Design: Game {
         Ok(rules)
     }
 
-    /// Each key and its value. `given` holds those that the scenario has.
+    /// Lists the rule keys with their values, for reports. `given` is the scenario's own `[rules]` table.
     fn rules_in_force(self, rules: &Self::Rules, given: &Table) -> Vec<(String, String)> {
         let listed =
             self.rules().iter().filter(|rule| rule.is_always_listed || given.get(rule.key).is_some());
         listed.map(|rule| (rule.key.to_owned(), rule.show(rules))).collect()
     }
 
-    /// For rules that can read a side's name.
+    /// Tells a side its name, for games whose rules can read it.
     fn name_side(_side: &mut Self::Side, _name: &str) {}
 
-    /// Checks the keys that bear on each other, once all are read.
+    /// Checks the rule keys that depend on each other, once all of them are read.
     fn settle_rules(_rules: &mut Self::Rules, _given: &Fields) -> Result<()> {
         Ok(())
     }
 
-    /// The scenario's tables of cards, by type.
+    /// The names of the scenario tables that define cards, one for each type of card.
     fn card_tables(self) -> &'static [&'static str] {
         self.sheets().map_or(&[], |sheets| sheets.schema().tables)
     }
 
-    /// `tables` holds those, from sheets and from the scenario.
+    /// Reads the cards. `tables` holds the [`Self::card_tables`], merged from sheets and from the scenario.
     fn read_cards(self, _tables: &Table) -> Result<Self::Cards> {
         Ok(Self::Cards::default())
     }
 
-    /// The cards in play from one of them.
+    /// The names of the cards in play that one of the [`Self::card_tables`] defines.
     fn card_names(_cards: &Self::Cards, _table: &str) -> Vec<String> {
         Vec::new()
     }
 
-    /// The rules that the scenario writes as it does cards: each one's path, and what it says.
+    /// The key path and text of each house rule, which is a rule that the scenario writes in the card
+    /// language.
     fn house_rules(_cards: &Self::Cards) -> Vec<(String, String)> {
         Vec::new()
     }
 
-    /// Each card's name and what it does, in plain English.
+    /// The name of each of the side's cards, and what the card does in plain English.
     fn cards_in_words(_side: &Self::Side) -> Vec<(String, String)> {
         Vec::new()
     }
 
-    /// Where these sides' cards probably don't do what was meant, in whole sentences.
+    /// Warnings, in whole sentences, about cards of these sides that probably don't do what was meant.
     fn notes_on_cards(_sides: &[&Self::Side]) -> Vec<String> {
         Vec::new()
     }
 
-    /// What the designer should know of `sides[0]` against `sides[1]` before trusting the score.
+    /// What the designer should know before trusting the win rate of `sides[0]` against `sides[1]`.
     fn caution(_rules: &Self::Rules, _sides: [&Self::Side; 2], _names: [&str; 2]) -> Option<Caution> {
         None
     }
 
-    /// The side key that the text of a `--side` stands for, if any.
+    /// The side key that the text of a `--side` flag is a value for. `None` leaves the side at its defaults.
     fn quick_side(_text: &Node) -> Option<&'static str> {
         Some("change")
     }
@@ -107,7 +120,7 @@ pub trait Design: Game {
         Err(self.description().lacks("changes").help("write each side with its own keys"))
     }
 
-    /// Every smallest edit, for `tune`.
+    /// Every smallest edit that `tune` may try on the side.
     fn smallest_edits(_side: &Self::Side) -> Vec<Box<dyn Editing<Self::Side>>> {
         Vec::new()
     }
@@ -117,69 +130,77 @@ pub trait Design: Game {
         Err(self.description().lacks("cards to rate").help("compare its sides with `run`"))
     }
 
+    /// The game's support for card sheets, if it has any.
     fn sheets(self) -> Option<&'static dyn Sheets> {
         None
     }
 
+    /// The game's support for observing and forcing deals, if it has any.
     fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
         None
     }
 
+    /// The game's support for sides that players build, if it has any.
     fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
         None
     }
 }
 
-/// One edit to a side. It is shown as users would type it.
+/// One edit to a side, as the key `change` makes. `Display` writes the edit as users would type it.
 pub trait Editing<Side>: Display + Send + Sync {
     fn apply(&self, side: &mut Side) -> Result<()>;
 
-    /// What a reader might mistake about it.
+    /// A sentence that warns of a likely misreading of the edit.
     fn caveat(&self) -> Option<&'static str> {
         None
     }
 }
 
-/// Its cards can be read from a sheet, and tuned there.
+/// A game whose cards can be read from a spreadsheet, and tuned there.
 pub trait Sheets: Sync {
+    /// The columns and card types that a sheet may have.
     fn schema(&self) -> &'static Schema;
-    /// `own` holds the scenario's own tables of cards.
+    /// Reads the sheet file called `name` from its bytes. `own` holds the scenario's own tables of cards.
     fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet>;
-    /// The game's own cards as a sheet, where `name` stands for them.
+    /// The text of a sheet of the game's built-in cards, if `name` refers to them.
     fn own_sheet(&self, _name: &str) -> Option<String> {
         None
     }
 
-    /// The numbers that `tune` may change on the card with these keys.
+    /// The numbers that `tune` may change on a card, given the card's keys.
     fn dials(&self, card: &Table) -> Vec<Dial>;
-    /// The keys that change when its dials are set to `values`.
+    /// The keys that change, with their new texts, when the card's tunable parameters are set to `values`.
+    /// The values are in the order of [`Self::tunable_parameters`].
     fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)>;
 
-    /// The column of a card's row that holds a key, with what it would say for these keys.
+    /// The column that holds `key` in a card's row, and the text that the cell should have for the keys in
+    /// `card`. `None` means that no single cell can be rewritten to set the key.
     fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
         row.has_column(key).then(|| (key, card.get(key).map(Node::label).unwrap_or_default()))
     }
 }
 
-/// A side's cards are dealt from a pool, and `rate` can watch and steer the deal.
+/// A game that deals a side's cards from a pool, and lets `rate` observe and force the deal.
 pub trait Dealt<G: Design>: Sync {
-    /// What `seat` is dealt from. `side` is the one in that seat.
+    /// The pool that `seat` is dealt from. `side` is the side in that seat.
     fn pool(&self, setup: &G::Setup, seat: Seat, side: &G::Side, name: &str) -> Pool;
-    /// Visits each copy of a pool's card that `seat` was dealt, with whether it was played or its ability used.
+    /// Calls `visit` for each copy of a card that `seat` was dealt, with the card's position in the pool and
+    /// whether it was played or its ability used.
     fn for_each_copy(&self, setup: &G::Setup, end: &G::State, seat: Seat, visit: &mut dyn FnMut(usize, bool));
-    /// Else `seat` gains its cards in play, and nothing can steer that.
+    /// Whether `seat` gets its cards before play begins. Cards that are gained during play can't be forced.
     fn is_at_the_start(&self, _setup: &G::Setup, _seat: Seat) -> bool {
         true
     }
-    /// Adds the cards that [`Self::tamper`] needs. It changes no other game.
+    /// Adds the cards that [`Self::force_deal`] needs to the setup. Games with ordinary deals are unaffected.
     fn prepare_trials(&self, setup: &mut G::Setup);
-    /// Changes a game that has just been dealt.
-    fn tamper(&self, setup: &G::Setup, start: &mut G::State, seat: Seat, trial: &Trial);
+    /// Changes the cards of `seat` in a game that has just been dealt.
+    fn tamper(&self, setup: &G::Setup, start: &mut G::State, seat: Seat, forced: &Trial);
 }
 
+/// A warning that a result may mislead. It is stored with the results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Caution {
     pub text: String,
-    /// A `--set` that shows the matter another way.
+    /// A `--set` assignment that looks at the question another way, or an empty text if there is none.
     pub remedy: String,
 }

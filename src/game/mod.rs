@@ -1,8 +1,8 @@
-//! What a game is, and a folder for each game.
+//! The interface between a game and the rest of the program, and a folder for each game.
 //!
-//! [`Game`] is the rules in motion; [`Design`] is the keys that users type. The rules are written once, as
-//! a loop that asks a [`Host`] for each decision, and `run`, `replay` and `search` each bring a host.
-//! `nim.rs` is the least that a game must give.
+//! [`Game`] plays the rules, and [`GameConfig`] reads the keys that users type. A game's rules are written
+//! once, as a loop that asks a [`Host`] for each decision; `run`, `replay`, `play` and `search` each supply
+//! their own host. `nim.rs` is the smallest complete example.
 
 mod abilities;
 pub mod amber;
@@ -37,6 +37,7 @@ pub use senses::{Case, Mind, Senses, Sensing};
 pub use stepping::{Stepped, step};
 pub use view::View;
 
+/// One of the two places at the table. A `[T; 2]` can be indexed by a seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Seat {
     #[default]
@@ -51,6 +52,7 @@ impl Seat {
         self.or_other(true)
     }
 
+    /// Returns the other seat if `other` is true, and this seat if not.
     pub fn or_other(self, other: bool) -> Seat {
         if (self == Seat::B) != other { Seat::B } else { Seat::A }
     }
@@ -74,11 +76,13 @@ impl<T> IndexMut<Seat> for [T; 2] {
     }
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     AWins,
     BWins,
     Draw,
+    /// The game reached the limit on its length.
     Unfinished,
 }
 
@@ -93,16 +97,17 @@ impl Outcome {
         [Some(Seat::A), Some(Seat::B), None, None][self as usize]
     }
 
-    /// A win is 2, a loss 0 and anything else 1.
+    /// The result for `seat` as an integer: 2 for a win, 0 for a loss, and 1 for a game without a winner.
     pub fn half_points(self, seat: Seat) -> u8 {
         [[2, 0, 1, 1], [0, 2, 1, 1]][seat][self as usize]
     }
 
-    /// A win is 1.
+    /// The result for `seat`: 1 for a win, 0 for a loss, and 0.5 for a game without a winner.
     pub fn score(self, seat: Seat) -> f32 {
         f32::from(self.half_points(seat)) / 2.0
     }
 
+    /// The outcome's name in result files.
     pub fn name(self) -> &'static str {
         ["a_wins", "b_wins", "draw", "unfinished"][self as usize]
     }
@@ -119,46 +124,62 @@ pub enum Halt {
 /// What each step of the rules returns, so that `?` leaves the loop.
 pub type Flow<T = ()> = Result<T, Halt>;
 
-/// The rules in motion. A game is a value, so that it need not be known before the program runs.
+/// A game's rules: how it starts, how it is played, and how it is narrated. Methods take the game as a value
+/// so that a game, such as a script, can be loaded while the program runs.
 pub trait Game: Copy + Send + Sync + 'static {
     /// All that is fixed before a matchup's first game. Both players know it.
     type Setup: Send + Sync;
+    /// Everything that changes during one game, including hidden information.
     type State;
+    /// The bit set that is large enough for the game's moves.
     type Moves: MoveSet;
+    /// What priority lists can read from a position.
     type Fact: Readable<Self>;
-    /// Something that a replay tells.
+    /// Something that happens in a game, other than a move, and that a replay narrates. Counted events are
+    /// separate: see [`Observer::count`].
     type Happening<'a>: Copy;
 
     fn description(self) -> &'static Description;
-    fn start(setup: &Self::Setup, starter: Seat, rng: &mut Rng) -> Self::State;
+    /// Sets up a new game, including any deal.
+    fn start(setup: &Self::Setup, first_player: Seat, rng: &mut Rng) -> Self::State;
     /// Plays on from `state` until the game is over or the host gives no answer.
     fn play(setup: &Self::Setup, state: &mut Self::State, host: &mut impl Host<Self>) -> Halt;
+    /// The length of the game so far, in the [`Description::length_unit`].
     fn length(state: &Self::State) -> u32;
-    /// `None` for a move that is not worth a line.
+    /// Describes a move that is about to be made, or returns `None` if the move isn't worth a line. `names`
+    /// holds the sides' names, by seat.
     fn tell_move(
         setup: &Self::Setup,
         state: &Self::State,
         played: Played,
         names: [&str; 2],
     ) -> Option<String>;
-    fn tell(setup: &Self::Setup, state: &Self::State, it: Self::Happening<'_>, names: [&str; 2])
-    -> Narration;
+    /// Describes an event for a replay.
+    fn tell(
+        setup: &Self::Setup,
+        state: &Self::State,
+        event: Self::Happening<'_>,
+        names: [&str; 2],
+    ) -> Narration;
 
-    /// [`Self::start`], in place of an earlier game of this setup.
+    /// Does the same as [`Self::start`], but overwrites the state of an earlier game with the same setup,
+    /// which a game may be able to do faster.
     #[inline(always)]
-    fn start_again(setup: &Self::Setup, state: &mut Self::State, starter: Seat, rng: &mut Rng) {
-        *state = Self::start(setup, starter, rng);
+    fn start_again(setup: &Self::Setup, state: &mut Self::State, first_player: Seat, rng: &mut Rng) {
+        *state = Self::start(setup, first_player, rng);
     }
 
+    /// The lines that describe the starting position in a replay.
     fn tell_start(_setup: &Self::Setup, _state: &Self::State, _names: [&str; 2]) -> Vec<String> {
         Vec::new()
     }
 
+    /// Every name that the game offers to priority lists.
     fn facts(self) -> Vec<FactEntry<Self::Fact>> {
         Vec::new()
     }
 
-    /// Why the game broke off, where its rules are the user's own and have a mistake.
+    /// Removes and returns the error that ended the game early. Only a user's script can fail in this way.
     #[inline(always)]
     fn take_mistake(_setup: &Self::Setup, _state: &mut Self::State) -> Option<Error> {
         None
@@ -169,12 +190,13 @@ pub trait Game: Copy + Send + Sync + 'static {
         false
     }
 
-    /// The cards that chance may deal to `seat`: each one's name, and its copies.
+    /// The name and number of copies of each card that chance may deal to `seat`.
     fn dealable(_setup: &Self::Setup, _seat: Seat) -> Vec<(String, u32)> {
         Vec::new()
     }
 
-    /// Visits each of those that it was dealt, once, with how many copies and whether any was played.
+    /// Calls the visitor once for each distinct card that the seat was dealt. Its arguments are the card's
+    /// position in [`Self::dealable_cards`], the number of copies dealt, and whether any copy was played.
     fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
 
     fn open(self) -> Option<&'static dyn Open<Self>> {
@@ -194,28 +216,35 @@ pub trait Game: Copy + Send + Sync + 'static {
     }
 }
 
-/// A move about to be made.
+/// A move that is about to be made, with its context, for narration.
 #[derive(Clone, Copy)]
 pub struct Played {
     pub seat: Seat,
+    /// A position in [`Description::decisions`].
     pub decision: usize,
     pub choice: Move,
+    /// Whether this was the only legal move.
     pub was_forced: bool,
 }
 
+/// One line of a replay.
 pub enum Narration {
-    /// Starts a round or a turn.
+    /// A line that starts a round or a turn.
     Heading(String),
     Line(String),
 }
 
-/// Watches a game as much as it cares to. What it ignores compiles to nothing.
+/// Receives what happens in a game. Every method does nothing by default, so what an observer ignores costs
+/// no time.
 pub trait Watcher<G: Game> {
+    /// Records that a counted event happened to `seat`. `event` is a position in [`Description::events`].
     fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
 
-    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _happening: G::Happening<'_>) {}
+    /// Receives an event that can be narrated.
+    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _event: G::Happening<'_>) {}
 
-    /// Whether [`Self::see`] does anything, for a game that must work to find out what has happened.
+    /// Whether [`Self::observe`] does anything. If not, a game can skip the work of finding out what
+    /// happened.
     fn sees(&self) -> bool {
         false
     }
@@ -223,16 +252,18 @@ pub trait Watcher<G: Game> {
 
 impl<G: Game> Watcher<G> for () {}
 
-/// Whoever sits at the game: makes the choices and holds the dice.
+/// What a game's rules loop talks to: the host makes both seats' choices and supplies the random numbers.
 pub trait Host<G: Game>: Watcher<G> {
-    /// Also asked where only one move is legal.
+    /// Returns one of the legal moves, or [`Halt::Waiting`] to pause the game. The rules ask even when only
+    /// one move is legal.
     fn ask(&mut self, view: View<G>) -> Flow<Move>;
     fn rng(&mut self) -> &mut Rng;
 }
 
-/// Compiles a function a second time for processors with bit-counting instructions, and picks at run time.
-/// Only what is inlined into it gains, so the large steps of the rules and the lists insist on it.
-/// Unit tests get the plain one alone, which is quicker to compile; the program's tests run the other.
+/// Compiles a function a second time for processors with bit-counting instructions, and picks a version at
+/// run time. Only code that is inlined into the function gains, which is why the large steps of the rules and
+/// of priority lists are `#[inline(always)]`. Unit tests get only the plain version, which is quicker to
+/// compile; the program's tests run the other.
 macro_rules! with_fast_bit_instructions {
     ($function:item) => {
         #[cfg_attr(not(test), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]

@@ -1,7 +1,8 @@
-//! Moves, and sets of them as bits.
+//! Moves, and sets of moves stored as bits, so that a priority list can filter all legal moves at once.
 //!
-//! A move is an index and a group: a rank and a suit, or a card and its target. Index 0 holds the
-//! decision's words. The four groups of one index share a nibble, so "the highest card" is one bit scan.
+//! A move is an *index* and a *group*: a rank and a suit, or a card and its target. Index 0 holds the
+//! decision's *words*, which are fixed options such as `pass`. The four groups of one index share a nibble,
+//! so finding "the highest card" is one bit scan.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
@@ -9,8 +10,10 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
 use super::Rng;
 use crate::expression::Tested;
 
+/// The number of groups that each index has room for.
 pub const MOST_GROUPS: usize = 4;
 
+/// One option in a decision: an index and a group, packed as the move's bit position in a [`MoveSet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(u32);
 
@@ -19,12 +22,12 @@ impl Move {
         Self((index * MOST_GROUPS + group) as u32)
     }
 
-    /// The decision's word of this number.
+    /// The move for the word at this position in [`Decision::words`](super::Decision::words).
     pub const fn word(number: usize) -> Self {
         Self::new(0, number)
     }
 
-    /// The move of `index` in one of the groups whose bits are set.
+    /// Picks a move of `index` uniformly from the groups whose bits are set in `groups`.
     pub fn pick(index: usize, groups: u8, rng: &mut Rng) -> Self {
         Self::new(index, rng.one_of_four(groups))
     }
@@ -37,18 +40,19 @@ impl Move {
         self.0 as usize % MOST_GROUPS
     }
 
-    /// Its place in a set; of a word, its place among the decision's words.
+    /// The move's bit position in a set. For a word, that is also its position among the decision's words.
     pub const fn number(self) -> usize {
         self.0 as usize
     }
 
-    /// In a set with room for only four words. [`MoveSet::is_word`] holds for any.
+    /// Whether the move is a word, in a set with room for only four words. [`MoveSet::is_word`] is right for
+    /// every type of set.
     pub const fn is_word(self) -> bool {
         self.index() == 0
     }
 }
 
-/// A number for each move.
+/// An integer for each move of a set of up to 128 moves.
 pub struct MoveValues([i32; 128]);
 
 impl Default for MoveValues {
@@ -77,6 +81,8 @@ impl From<Move> for Tested {
     }
 }
 
+/// A set of moves, stored as bits and ordered by index and then by group. A game chooses the smallest
+/// implementation that holds its moves.
 pub trait MoveSet:
     Copy
     + Eq
@@ -90,26 +96,30 @@ pub trait MoveSet:
     + BitAndAssign
     + BitOrAssign
 {
+    /// The empty set.
     const NONE: Self;
     /// How many of the lowest indexes hold words.
     const WORD_INDEXES: usize = 1;
 
+    /// The set that holds just `choice`.
     fn only(choice: Move) -> Self;
     /// Every move that is lower than `choice`.
     fn before(choice: Move) -> Self;
+    /// Every move in `group`, at any index.
     fn of_group(group: usize) -> Self;
     /// The moves of `index` in the groups whose bits are set.
     fn of_index(index: usize, groups: u8) -> Self;
     /// The groups that hold a move of `index`, as bits.
     fn groups_at(self, index: usize) -> u8;
     fn count(self) -> u32;
-    /// Of an empty set, some move that is not in it.
+    /// The lowest move. For an empty set, the result is an arbitrary move.
     fn first(self) -> Move;
+    /// The highest move. For an empty set, the result is an arbitrary move.
     fn last(self) -> Move;
     fn without_first(self) -> Self;
     /// The move with `position` others below it.
     fn nth(self, position: u32) -> Move;
-    /// The set itself where `keep` holds, else nothing; without a branch.
+    /// Returns this set if `keep` is true, and the empty set if not. The small sets do so without a branch.
     fn when(self, keep: bool) -> Self;
 
     fn is_word(choice: Move) -> bool {
@@ -121,6 +131,7 @@ pub trait MoveSet:
         self == Self::NONE
     }
 
+    /// Whether the set holds at least two moves, so that there is a real choice.
     #[inline]
     fn has_several(self) -> bool {
         !self.without_first().is_empty()
@@ -131,6 +142,7 @@ pub trait MoveSet:
         !(self & Self::only(choice)).is_empty()
     }
 
+    /// Iterates over the moves, lowest first.
     fn moves(mut self) -> impl Iterator<Item = Move> {
         std::iter::from_fn(move || {
             if self.is_empty() {
@@ -142,6 +154,7 @@ pub trait MoveSet:
         })
     }
 
+    /// The moves for which `keep` returns true.
     #[inline(always)]
     fn such_that(mut self, mut keep: impl FnMut(Move) -> bool) -> Self {
         let mut kept = Self::NONE;
@@ -153,7 +166,7 @@ pub trait MoveSet:
         kept
     }
 
-    /// Those that tie for the highest value.
+    /// The moves that tie for the highest `value`.
     #[inline(always)]
     fn highest_by(mut self, value: impl Fn(Move) -> i64) -> Self {
         let (mut best, mut ties) = (i64::MIN, Self::NONE);
@@ -165,12 +178,13 @@ pub trait MoveSet:
         ties
     }
 
+    /// Picks a move uniformly from a set that is not empty.
     #[inline(always)]
     fn pick(self, rng: &mut Rng) -> Move {
         self.nth(rng.below(self.count()))
     }
 
-    /// [`Self::pick`] among the moves of one index, which is quicker.
+    /// Picks uniformly among the set's moves of one index, which is quicker than [`Self::pick`].
     #[inline]
     fn pick_at(self, index: usize, rng: &mut Rng) -> Move {
         Move::pick(index, self.groups_at(index), rng)
@@ -193,7 +207,8 @@ static NTH_BIT: [[u8; 8]; 256] = {
     table
 };
 
-/// Counts the bits of all eight bytes at once to find the right one, with no branch to mispredict.
+/// Finds the set bit that has `position` set bits below it (broadword select). The bits of all eight bytes
+/// are counted at once to find the right byte, so there is no branch to mispredict.
 #[inline(always)]
 fn nth_bit(bits: u64, position: u32) -> u32 {
     const EACH_BYTE: u64 = u64::MAX / 0xff;
@@ -206,7 +221,7 @@ fn nth_bit(bits: u64, position: u32) -> u32 {
     skipped + u32::from(NTH_BIT[usize::from((bits >> skipped) as u8)][within as usize % 8])
 }
 
-/// Gives a newtype over bits its `&`, `|` and `!`.
+/// Implements `&`, `|`, `!`, `&=` and `|=` for a newtype over an integer.
 macro_rules! set_operators {
     ($set:ident) => {
         impl std::ops::BitAnd for $set {
@@ -248,6 +263,7 @@ macro_rules! set_operators {
 }
 pub(super) use set_operators;
 
+/// Defines a [`MoveSet`] that is stored in one unsigned integer.
 macro_rules! move_set {
     ($(#[$doc:meta])* $set:ident($bits:ty)) => {
         $(#[$doc])*
@@ -313,35 +329,39 @@ macro_rules! move_set {
 }
 
 move_set! {
-    /// Moves of up to 15 indexes.
+    /// A set of up to 4 words and moves with indexes from 1 to 15.
     FewMoves(u64)
 }
 impl FewMoves {
-    /// Takes out a move that is in the set, where `goes` holds; without a branch.
-    pub fn remove_if(&mut self, choice: Move, goes: bool) {
-        self.0 ^= u64::from(goes) << choice.0;
+    /// Removes `choice`, which must be in the set, if `condition` is true. There is no branch.
+    pub fn remove_if(&mut self, choice: Move, condition: bool) {
+        self.0 ^= u64::from(condition) << choice.0;
     }
 }
 
 move_set! {
-    /// Moves of up to 31 indexes.
+    /// A set of up to 4 words and moves with indexes from 1 to 31.
     ManyMoves(u128)
 }
 
-/// 32 words, and 480 other moves.
+/// A set of up to 32 words and 480 other moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WideMoves([u64; 8]);
 
 impl WideMoves {
+    /// The number of word moves that the set has room for.
     pub const WORDS: usize = Self::WORD_INDEXES * MOST_GROUPS;
+    /// The number of moves that the set has room for, words included.
     pub const ALL: usize = 512;
 
-    fn part(at: usize, bits: u64) -> Self {
+    /// The set whose `u64` at position `chunk` is `bits`, and whose other bits are clear.
+    fn part(chunk: usize, bits: u64) -> Self {
         let mut set = Self::NONE;
-        set.0[at] = bits;
+        set.0[chunk] = bits;
         set
     }
 
+    /// The position of the first `u64` that is not zero, or 0 for an empty set.
     fn lowest_part(&self) -> usize {
         self.0.iter().position(|&bits| bits != 0).unwrap_or(0)
     }
@@ -351,7 +371,7 @@ impl BitAnd for WideMoves {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
+        Self(std::array::from_fn(|chunk| self.0[chunk] & other.0[chunk]))
     }
 }
 
@@ -359,7 +379,7 @@ impl BitOr for WideMoves {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
+        Self(std::array::from_fn(|chunk| self.0[chunk] | other.0[chunk]))
     }
 }
 
@@ -392,7 +412,7 @@ impl MoveSet for WideMoves {
     }
 
     fn before(choice: Move) -> Self {
-        Self(std::array::from_fn(|at| !u64::MAX.unbounded_shl(choice.0.saturating_sub(64 * at as u32))))
+        Self(std::array::from_fn(|chunk| !u64::MAX.unbounded_shl(choice.0.saturating_sub(64 * chunk as u32))))
     }
 
     fn of_group(group: usize) -> Self {
@@ -412,27 +432,27 @@ impl MoveSet for WideMoves {
     }
 
     fn first(self) -> Move {
-        let at = self.lowest_part();
-        Move(64 * at as u32 + FewMoves(self.0[at]).first().0)
+        let chunk = self.lowest_part();
+        Move(64 * chunk as u32 + FewMoves(self.0[chunk]).first().0)
     }
 
     #[inline]
     fn last(self) -> Move {
-        let at = self.0.iter().rposition(|&bits| bits != 0).unwrap_or(0);
-        Move(64 * at as u32 + FewMoves(self.0[at]).last().0)
+        let chunk = self.0.iter().rposition(|&bits| bits != 0).unwrap_or(0);
+        Move(64 * chunk as u32 + FewMoves(self.0[chunk]).last().0)
     }
 
     fn without_first(mut self) -> Self {
-        let at = self.lowest_part();
-        self.0[at] = FewMoves(self.0[at]).without_first().0;
+        let chunk = self.lowest_part();
+        self.0[chunk] = FewMoves(self.0[chunk]).without_first().0;
         self
     }
 
     fn nth(self, mut position: u32) -> Move {
-        for (at, bits) in (0..).zip(self.0) {
+        for (chunk, bits) in (0..).zip(self.0) {
             match position.checked_sub(bits.count_ones()) {
                 Some(beyond) => position = beyond,
-                None => return Move(64 * at + nth_bit(bits, position)),
+                None => return Move(64 * chunk + nth_bit(bits, position)),
             }
         }
         self.last()

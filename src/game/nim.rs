@@ -1,4 +1,5 @@
-//! Nim with one heap, for tests: the least that a game must give. Take 1 to 3 stones; the last stone wins.
+//! Nim with one heap: players take 1 to 3 stones in turn, and whoever takes the last stone wins. It is the
+//! smallest complete implementation of [`Game`] and [`GameConfig`], and is compiled only for tests.
 
 use std::convert::Infallible;
 use std::hash::Hash;
@@ -7,9 +8,11 @@ use super::*;
 use crate::error::Result;
 use crate::input::Fields;
 
+/// The game of Nim. Its setup is the number of stones at the start.
 #[derive(Clone, Copy)]
 pub struct Nim;
 
+/// The state of a game of Nim.
 pub struct Heap {
     stones: usize,
     turn: u32,
@@ -28,8 +31,8 @@ impl Game for Nim {
         &Description { name: "nim", decisions: &[TAKE], side_keys: &["stones"], ..Description::BLANK }
     }
 
-    fn start(stones: &usize, starter: Seat, _: &mut Rng) -> Heap {
-        Heap { stones: *stones, turn: 0, mover: starter }
+    fn start(stones: &usize, first_player: Seat, _: &mut Rng) -> Heap {
+        Heap { stones: *stones, turn: 0, mover: first_player }
     }
 
     fn play(setup: &usize, heap: &mut Heap, host: &mut impl Host<Self>) -> Halt {
@@ -52,8 +55,8 @@ impl Game for Nim {
         Some(format!("{} takes {} of {}", names[played.seat], played.choice.group() + 1, heap.stones))
     }
 
-    fn tell(_: &usize, _: &Heap, happening: Infallible, _: [&str; 2]) -> Narration {
-        match happening {}
+    fn tell(_: &usize, _: &Heap, event: Infallible, _: [&str; 2]) -> Narration {
+        match event {}
     }
 }
 

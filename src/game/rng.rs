@@ -1,4 +1,5 @@
-//! Random streams: one for each game, so that a game is the same wherever and whenever it is played.
+//! Random numbers. Each game gets its own xoshiro256++ stream, seeded from the scenario's seed, the sides'
+//! names and the game's number. A game is therefore the same on any thread, in any shard, and in a replay.
 
 use rand::{Rng as _, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -6,16 +7,18 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// The random stream of one game. A strategy that draws only from it is repeatable from the seed.
 pub struct Rng {
     stream: Xoshiro256PlusPlus,
-    /// Not 0 once a draw has had two options.
+    /// Nonzero once any draw has had at least two possible results.
     chances_met: u32,
 }
 
 impl Rng {
+    /// The stream for the game with this number in the matchup that `key` identifies.
     #[inline(always)]
     pub(crate) fn for_game(key: StreamKey, game: u64) -> Self {
         Self::from_seed(mix(key.0 ^ game))
     }
 
+    /// Expands `seed` into the generator's state with SplitMix64.
     #[inline(always)]
     pub(crate) fn from_seed(seed: u64) -> Self {
         let word = |step: u64| mix(seed.wrapping_add(step.wrapping_mul(SPLITMIX_STEP)));
@@ -31,57 +34,67 @@ impl Rng {
         Self { stream: Xoshiro256PlusPlus::from_seed(bytes), chances_met: 0 }
     }
 
-    /// One of the numbers from 0 to `options - 1`, each as likely as the next. 0 where `options` is 0.
+    /// Draws uniformly from 0 to `options - 1`. Returns 0 if `options` is 0.
     #[inline]
     pub fn below(&mut self, options: u32) -> u32 {
         self.chances_met |= options / 2;
         self.share_of(options)
     }
 
-    /// The place of one of the four low bits that are set. It is the one that [`Self::below`] their count would pick.
+    /// Picks one of the set bits among the low four of `bits`, and returns its position. The pick is the same
+    /// as calling [`Self::below`] with the number of set bits.
     #[inline]
     pub(crate) fn one_of_four(&mut self, bits: u8) -> usize {
         self.chances_met |= u32::from(bits & bits.wrapping_sub(1));
         BY_TWELFTHS[usize::from(bits) % 16][self.share_of(12) as usize].into()
     }
 
+    /// Draws from 0 to `options - 1` by multiplying and shifting, without recording that chance was involved.
     fn share_of(&mut self, options: u32) -> u32 {
         ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
     }
 
-    /// Raw bits. The caller says through [`Self::note_chance`] whether they could change anything.
+    /// Draws 64 raw bits. The caller must report through [`Self::note_chance`] whether they could change the
+    /// game.
     pub(crate) fn bits(&mut self) -> u64 {
         self.stream.next_u64()
     }
 
-    /// A number from 0 up to but not including 1. As with [`Self::bits`], the caller notes its say.
+    /// Draws a number from 0 up to but not including 1. As with [`Self::bits`], the caller must report
+    /// whether the draw could change the game.
     pub(crate) fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// Records that chance affected the game, if the argument is true.
     pub(crate) fn note_chance(&mut self, met_chance: bool) {
         self.chances_met |= u32::from(met_chance);
     }
 
-    /// Another stream, which takes nothing from this one.
+    /// Derives another stream, without advancing this one.
     pub(crate) fn fork(&self) -> Self {
         Self::from_seed(self.stream.clone().next_u64())
     }
 
-    /// Whether any draw so far had two options.
+    /// Whether any draw so far had at least two possible results. If none had, repeating the game tells
+    /// nothing new.
     pub(crate) fn met_chance(&self) -> bool {
         self.chances_met != 0
     }
 }
 
-/// Twelfths serve any count up to four, so the draw need not wait for the count.
+/// `table[bits][twelfth]` is the set bit of a nibble that a draw from 0 to 11 selects. Twelve is divisible by
+/// every count up to four, so the draw needn't wait for the bits to be counted.
 static BY_TWELFTHS: [[u8; 16]; 16] = {
-    let (mut table, mut entry) = ([[0; 16]; 16], 16_usize);
+    let mut table = [[0; 16]; 16];
+    let mut entry = 16_usize;
     while entry < 256 {
         let (bits, twelfth) = (entry / 16, entry % 16);
-        let (mut rest, mut skipped) = (bits, bits.count_ones() as usize * twelfth / 12);
+        let mut rest = bits;
+        let mut skipped = bits.count_ones() as usize * twelfth / 12;
         while skipped > 0 && twelfth < 12 {
-            (rest, skipped) = (rest & (rest - 1), skipped - 1);
+            rest &= rest - 1;
+            skipped -= 1;
         }
         table[bits][twelfth] = rest.trailing_zeros() as u8;
         entry += 1;
@@ -89,7 +102,7 @@ static BY_TWELFTHS: [[u8; 16]; 16] = {
     table
 };
 
-/// What the streams of one matchup have in common.
+/// The hash of a seed and two sides' names, from which every game of their matchup is seeded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StreamKey(u64);
 
@@ -111,7 +124,7 @@ impl From<StreamKey> for u64 {
 
 const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// One step of SplitMix64.
+/// Hashes a word with one step of SplitMix64.
 pub fn mix(word: u64) -> u64 {
     let word = word.wrapping_add(SPLITMIX_STEP);
     let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,13 +1,16 @@
-//! What a learned player is shown of a position or a move: some of a fixed list of inputs.
+//! Features: the sparse input that a learned strategy's network gets for a position or a move.
 //!
-//! A game lays its inputs out just by naming them, always in the same order.
+//! A *binary feature* is an input whose value is 1, and a *numeric feature* is an input with any other value.
+//! A game doesn't number its inputs: it writes its features through a [`FeatureWriter`], always in the same
+//! order, and each write takes the next block of inputs.
 
 use std::ops::RangeInclusive;
 
-/// The most inputs of each sort that can be other than 0 at once.
+/// The most binary features, and the most numeric features, that can be nonzero at once.
 const MOST: usize = 256;
 
-/// Fixed arrays, so that for a game that always names as many inputs there is no counting left to do.
+/// The nonzero inputs of a network. The arrays have a fixed size so that, for a game that always writes the
+/// same number of features, the compiler can work out every position in them.
 #[derive(Clone)]
 pub struct Senses {
     marks: [u16; MOST],
@@ -27,12 +30,12 @@ impl Senses {
         (self.mark_count, self.measure_count) = (0, 0);
     }
 
-    /// The inputs that are 1.
+    /// The inputs whose value is 1.
     pub fn marks(&self) -> &[u16] {
         &self.marks[..self.mark_count]
     }
 
-    /// Those that have another value. The rest are 0.
+    /// The numeric inputs, with their values. Every input that is in neither list is 0.
     pub fn measures(&self) -> &[(u16, f32)] {
         &self.measures[..self.measure_count]
     }
@@ -43,7 +46,8 @@ impl Senses {
         self.measures[..other.measure_count].copy_from_slice(other.measures());
     }
 
-    /// For a game whose layout is known only at run time. Past the most that there can be, it is lost.
+    /// Sets one input by its number, for a game whose layout is known only at run time. Features beyond the
+    /// capacity of [`MAX_ACTIVE`] are dropped.
     pub fn add(&mut self, input: usize, value: f32) {
         if value == 1.0 && self.mark_count < MOST {
             self.marks[self.mark_count] = input as u16;
@@ -54,19 +58,21 @@ impl Senses {
         }
     }
 
-    /// Names inputs from `first` on.
+    /// Returns a writer whose first block of inputs begins at input number `first`.
     pub fn starting_at(&mut self, first: usize) -> Sensing<'_> {
         Sensing { marks: self.mark_count, measures: self.measure_count, senses: self, next: first }
     }
 }
 
-/// Takes in a position or a move.
+/// Receives the features of a position or a move.
 pub trait Mind {
+    /// The buffer to write features to.
     fn senses(&mut self) -> &mut Senses;
 
-    /// For a part that many positions share, which need not be sensed again. `key` must settle it.
-    fn recognise(&mut self, _key: [u64; 3], sense: impl FnOnce(&mut Senses)) {
-        sense(self.senses());
+    /// Writes a group of features that many positions share. A sink may reuse its work from an earlier call
+    /// with the same key and skip `write`, so the key must determine the features completely.
+    fn recognise(&mut self, _key: [u64; 3], write: impl FnOnce(&mut Senses)) {
+        write(self.senses());
     }
 }
 
@@ -76,10 +82,13 @@ impl Mind for Senses {
     }
 }
 
+/// Appends features to a [`Features`], giving each one the next unused block of inputs.
 pub struct Sensing<'a> {
     senses: &'a mut Senses,
+    /// The first input of the next block.
     next: usize,
-    /// The counts are kept here until it is dropped, so that they stay in registers.
+    /// The two counts are copied back when the writer is dropped, so that until then they can stay in
+    /// registers.
     marks: usize,
     measures: usize,
 }
@@ -91,7 +100,7 @@ impl Drop for Sensing<'_> {
     }
 }
 
-/// One of a few things that can be so.
+/// A categorical value: one of `count` possibilities, each of which gets its own input.
 #[derive(Clone, Copy)]
 pub struct Case {
     number: usize,
@@ -99,7 +108,8 @@ pub struct Case {
 }
 
 impl Case {
-    /// A value outside the range counts as its nearer end.
+    /// A category with one possibility for each integer in `range`. A value outside the range counts as the
+    /// nearer end.
     #[inline(always)]
     pub fn within(value: i32, range: RangeInclusive<i32>) -> Self {
         let (low, high) = range.into_inner();
@@ -110,7 +120,7 @@ impl Case {
         Self { number: holds.into(), of: 2 }
     }
 
-    /// Both together, so that each combination has an input of its own.
+    /// Crosses two categories, so that each combination of their values has its own input.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self { number: self.number * other.of + other.number, of: self.of * other.of }
@@ -118,38 +128,41 @@ impl Case {
 }
 
 impl Sensing<'_> {
-    /// The inputs from `end` on belong to something else.
+    /// In test builds, asserts that the blocks so far use no input from `end` on.
     #[inline(always)]
     pub fn check_ends_by(&self, end: usize) {
         assert!(!cfg!(for_tests) || self.next <= end, "{} inputs too many", self.next - end);
     }
 
+    /// Takes a block with one input for each possibility of the category, and sets the actual one to 1.
     #[inline(always)]
-    pub fn mark(&mut self, case: Case) {
-        self.senses.marks[self.marks % MOST] = (self.next + case.number) as u16;
+    pub fn mark(&mut self, category: Case) {
+        self.senses.marks[self.marks % MOST] = (self.next + category.number) as u16;
         self.marks += 1;
-        self.next += case.of;
+        self.next += category.of;
     }
 
-    /// A number of about -1 to 1, with an input of its own for each case.
+    /// Takes a block with one input for each possibility of the category, and sets the actual one to `value`,
+    /// which should be roughly between -1 and 1.
     #[inline(always)]
-    pub fn measure(&mut self, case: Case, value: f64) {
-        self.senses.measures[self.measures % MOST] = ((self.next + case.number) as u16, value as f32);
+    pub fn measure(&mut self, category: Case, value: f64) {
+        self.senses.measures[self.measures % MOST] = ((self.next + category.number) as u16, value as f32);
         self.measures += usize::from(value != 0.0);
-        self.next += case.of;
+        self.next += category.of;
     }
 
-    /// Senses any number of like things, none too, on the same `inputs`.
+    /// Takes one block of `inputs` inputs, and writes the features of every item to that same block. There
+    /// may be any number of items, including none.
     #[inline(always)]
     pub fn each<T>(
         &mut self,
         inputs: usize,
-        things: impl Iterator<Item = T>,
-        mut sense: impl FnMut(&mut Sensing, T),
+        items: impl Iterator<Item = T>,
+        mut write: impl FnMut(&mut Sensing, T),
     ) {
         let first = self.next;
-        for thing in things {
-            sense(self, thing);
+        for item in items {
+            write(self, item);
             self.check_ends_by(first + inputs);
             self.next = first;
         }

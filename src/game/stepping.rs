@@ -1,14 +1,19 @@
-//! One move at a time, in a game with no chance and nothing hidden.
+//! Advances a perfect-information game by a single move. A game's rules are a loop that asks a host, so
+//! looking one move ahead needs a host that answers once and then pauses the game.
 
 use super::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, View, Watcher};
 
+/// Where a game stands after [`step`].
 pub enum Stepped<G: Game> {
-    /// Also where nobody can win any more, which counts as a draw.
+    /// The game has ended. A position that nobody can win any more counts as a draw.
     Over(Outcome),
-    /// The next real choice: its chooser, its decision and its moves.
+    /// The game waits at a choice between several moves: the seat to choose, the decision, and the legal
+    /// moves.
     Asking(Seat, usize, G::Moves),
 }
 
+/// Makes `choice` at the next question that has several legal moves, and plays on to the following such
+/// question.
 #[inline(always)]
 pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> Stepped<G> {
     let mut host = OneMove::<G> { choice: Some(choice), next: None, rng: Rng::from_seed(0) };
@@ -21,7 +26,7 @@ pub fn step<G: Game>(setup: &G::Setup, state: &mut G::State, choice: Move) -> St
     }
 }
 
-/// Makes one move, and stops at the next real choice.
+/// A host that makes one chosen move and every forced move, and pauses at the next real choice.
 struct OneMove<G: Game> {
     choice: Option<Move>,
     next: Option<(Seat, usize, G::Moves)>,
@@ -35,10 +40,11 @@ impl<G: Game> Host<G> for OneMove<G> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
-        self.choice.take().ok_or_else(|| {
-            self.next = Some((view.seat, view.decision, view.legal));
-            Halt::Waiting
-        })
+        if let Some(choice) = self.choice.take() {
+            return Ok(choice);
+        }
+        self.next = Some((view.seat, view.decision, view.legal));
+        Err(Halt::Waiting)
     }
 
     fn rng(&mut self) -> &mut Rng {

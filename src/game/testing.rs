@@ -1,10 +1,10 @@
-//! Random play, for the tests of every game.
+//! Helpers for the unit tests of every game: building a setup from TOML, and playing games with random moves.
 
 use super::{Design, Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, View, Watcher};
 use crate::error::Source;
 use crate::input::{Fields, parse_toml};
 
-/// `text` has the tables `[rules]`, `[a]` and `[b]`, and any cards.
+/// Builds a setup from TOML that has the tables `[rules]`, `[a]` and `[b]`, and any cards.
 pub fn setup<G: Design>(game: G, text: &str) -> G::Setup {
     let keys = parse_toml(Source::loose("test", text)).unwrap();
     let keys = keys.table("test").unwrap();
@@ -14,15 +14,18 @@ pub fn setup<G: Design>(game: G, text: &str) -> G::Setup {
     game.setup(&rules, [&a, &b])
 }
 
+/// Reads the cards that a TOML text defines.
 pub fn cards_in<G: Design>(game: G, text: &str) -> G::Cards {
     game.read_cards(parse_toml(Source::loose("test", text)).unwrap().table("test").unwrap()).unwrap()
 }
 
+/// Picks one of the options uniformly.
 pub fn one_of<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
     options[rng.below(options.len() as u32) as usize]
 }
 
-/// Gives one answer and then none, so that every decision is also a test of stopping and going on.
+/// A host that pauses the game at every question before answering it, so that every decision also tests
+/// pausing and resuming.
 struct Stepping<G: Game> {
     answer: Option<Move>,
     question: Option<(Seat, usize, G::Moves)>,
@@ -51,7 +54,8 @@ impl<G: Game> Host<G> for Stepping<G> {
     }
 }
 
-/// Plays one game by uniform picks, and shows `inspect` every question. Returns each seat's events too.
+/// Plays one game with uniformly random moves, and calls `inspect` at every question. Returns the outcome,
+/// the final state, and each seat's event counts.
 pub fn play_at_random<G: Game>(
     game: G,
     setup: &G::Setup,
@@ -73,7 +77,7 @@ pub fn play_at_random<G: Game>(
     panic!("the game of seed {seed} never ends");
 }
 
-/// Tables of masks rely on this.
+/// Asserts that every fact lies in its declared range, which the lookup tables of priority lists rely on.
 pub fn check_facts_keep_to_their_ranges<G: Game>(facts: &[super::FactEntry<G::Fact>], view: View<G>) {
     for entry in facts.iter().filter(|entry| entry.is_known_in(view.decision)) {
         let super::Meaning::Read(reading) = &entry.meaning else { continue };

@@ -1,4 +1,6 @@
-//! What the rest of the program counts on, tried on every game.
+//! The contract that the rest of the program relies on, checked on random games of every game: moves stay in
+//! bounds, a seed repeats its game, the fast ways to read facts are right, and nothing hidden reaches a
+//! strategy.
 
 use super::amber::Amber;
 use super::equilibrium::Equilibrium;
@@ -9,31 +11,39 @@ use crate::expression::Varies;
 
 #[test]
 fn every_game_keeps_the_contract() {
-    check(Nim, "[rules]\n[a]\n[b]");
-    check(Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
+    check_contract(Nim, "[rules]\n[a]\n[b]");
+    check_contract(Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
     let side = "{ combatants = ['4/2/1', '5/1/0'], advantages = ['Edge', 'Edge', 'Ward', 'Ward', 'Ward'] }";
     let cards = "Edge = { kind = 'active', effect = 'ally attack +2' }
 Ward = { kind = 'reactive', trigger = 'declared', effect = 'ally defense +1' }";
-    check(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
+    check_contract(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
     let source = crate::error::Source::loose("tollgate.lua", include_str!("../../scenarios/tollgate.lua"));
     let cards = "Cart = { kind = 'wagon', cost = 2, goods = 4, might = 1, draws = 1, copies = 8 }
 Guard = { kind = 'guard', cost = 1, goods = 0, might = 3, draws = 0, copies = 8 }";
     let script = script::Script::load(source).unwrap();
     let table = format!("[rules]\n[a]\n[b]\n[card]\n{cards}");
-    check(script.with_cards(&cards_in(*script, &table)).unwrap(), &table);
+    check_contract(script.with_cards(&cards_in(*script, &table)).unwrap(), &table);
 }
 
-fn check<G: Design>(game: G, table: &str) {
-    let (about, setup, facts) = (game.description(), setup(game, table), game.facts());
-    assert!(about.decisions.len() <= MOST_DECISIONS && about.groups <= MOST_GROUPS);
-    assert!(about.endings.iter().chain(&about.left_out).all(|(event, _)| *event < about.events.len()));
-    let has = |list: &&str| about.lists.iter().any(|(name, _)| name == list);
-    assert!(about.is_a_script || ["greedy", about.best_list].iter().all(has));
+fn check_contract<G: Design>(game: G, table: &str) {
+    let description = game.description();
+    let setup = setup(game, table);
+    let facts = game.facts();
+    assert!(description.decisions.len() <= MOST_DECISIONS && description.groups <= MOST_GROUPS);
+    assert!(
+        description
+            .endings
+            .iter()
+            .chain(&description.left_out)
+            .all(|(event, _)| *event < description.events.len())
+    );
+    let has = |list: &&str| description.lists.iter().any(|(name, _)| name == list);
+    assert!(description.is_a_script || ["greedy", description.best_list].iter().all(has));
     for seed in 0..30 {
         let (outcome, end, events) = play_at_random(game, &setup, seed, |state, view| {
-            check_the_moves(view);
+            check_moves_are_in_bounds(view);
             check_facts_keep_to_their_ranges(&facts, view);
-            check_the_quick_facts(&facts, view);
+            check_fast_paths_agree_with_facts(&facts, view);
             check_that_nothing_hidden_shows(&facts, state, view, seed);
         });
         let (again, same_end, same_events) = play_at_random(game, &setup, seed, |_, _| {});
@@ -45,32 +55,34 @@ fn check<G: Design>(game: G, table: &str) {
     }
 }
 
-fn check_the_moves<G: Game>(view: View<G>) {
-    let about = view.game.description();
+fn check_moves_are_in_bounds<G: Game>(view: View<G>) {
+    let description = view.game.description();
     for choice in view.legal.moves() {
-        let groups = if choice.is_word() { view.asked().words.len() } else { about.groups };
-        assert!(choice.group() < groups && choice.index() <= about.highest_index);
+        let groups = if choice.is_word() { view.asked().words.len() } else { description.groups };
+        assert!(choice.group() < groups && choice.index() <= description.highest_index);
         assert!(choice.is_word() || view.asked().has_moves);
     }
 }
 
+/// Every fact that can be read in this question, paired with each legal move that it applies to.
 fn readings<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> Vec<(G::Fact, Varies, Move)> {
     let mut readings = Vec::new();
     for entry in facts.iter().filter(|entry| entry.is_known_in(view.decision)) {
         let Meaning::Read(reading) = &entry.meaning else { continue };
-        let tested = view.legal.moves().filter(|it| !it.is_word() || reading.varies == Varies::Never);
+        let tested = view.legal.moves().filter(|choice| !choice.is_word() || reading.varies == Varies::Never);
         readings.extend(tested.map(|tested| (reading.fact, reading.varies, tested)));
     }
     readings
 }
 
+/// The costly fact's value for each legal move that is not a word.
 fn costly<G: Game>(view: View<G>) -> MoveValues {
     let mut values = MoveValues::default();
     view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), &mut values);
     values
 }
 
-fn check_the_quick_facts<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) {
+fn check_fast_paths_agree_with_facts<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) {
     for (fact, varies, tested) in readings(facts, view) {
         if Some(fact) == G::Fact::COSTLY {
             assert_eq!(i64::from(costly(view)[tested]), view.fact(fact, tested));
@@ -80,7 +92,7 @@ fn check_the_quick_facts<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) {
     }
 }
 
-/// All that a player is given stays the same when what it can't see is drawn again.
+/// Asserts that what a strategy can see stays the same when the hidden information is drawn again.
 fn check_that_nothing_hidden_shows<G: Game>(
     facts: &[FactEntry<G::Fact>],
     state: &G::State,
@@ -88,31 +100,33 @@ fn check_that_nothing_hidden_shows<G: Game>(
     seed: u64,
 ) {
     let Some(searchable) = view.game.searchable() else { return };
-    let imagined = view.imagine(searchable, &mut Rng::from_seed(seed));
-    let other = View::new(view.game, view.setup, &imagined, view.seat, view.decision, view.legal);
-    assert_eq!(all_that_is_given(facts, view), all_that_is_given(facts, other));
+    let determinized = view.imagine(searchable, &mut Rng::from_seed(seed));
+    let other = View::new(view.game, view.setup, &determinized, view.seat, view.decision, view.legal);
+    assert_eq!(visible_information(facts, view), visible_information(facts, other));
     if let Some(open) = view.game.open() {
-        assert_eq!(open.fingerprint(state), open.fingerprint(&imagined));
+        assert_eq!(open.fingerprint(state), open.fingerprint(&determinized));
     }
 }
 
-fn all_that_is_given<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> String {
+/// Everything that a strategy or a person can get from a view, as one text to compare.
+fn visible_information<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> String {
     let values: Vec<i64> =
         readings(facts, view).into_iter().map(|(fact, _, tested)| view.fact(fact, tested)).collect();
-    let mut given = format!("{values:?} {:?}", view.game.showable().map(|it| view.position(it, ["a", "b"])));
+    let mut given =
+        format!("{values:?} {:?}", view.game.showable().map(|showable| view.position(showable, ["a", "b"])));
     let Some(learnable) = view.game.learnable().filter(|_| view.legal.has_several()) else { return given };
     let costly = costly(view);
-    let weighed = view.with_candidates();
-    assert!((weighed.legal & !view.legal).is_empty());
-    assert!(!(weighed.legal & !weighed.shunned(&costly, false)).is_empty());
+    let candidates = view.with_candidates();
+    assert!((candidates.legal & !view.legal).is_empty());
+    assert!(!(candidates.legal & !candidates.shunned(&costly, false)).is_empty());
     for choice in view.legal.moves().map(Some).chain([None]) {
-        let mut senses = Senses::default();
+        let mut features = Senses::default();
         match choice {
-            Some(choice) => _ = view.sense_move(choice, &costly, &mut senses),
-            None => view.sense(&mut senses),
+            Some(choice) => _ = view.sense_move(choice, &costly, &mut features),
+            None => view.sense(&mut features),
         }
-        assert!(senses.marks().iter().all(|&input| usize::from(input) < learnable.training().inputs));
-        given += &format!("{:?} {:?}", senses.marks(), senses.measures());
+        assert!(features.marks().iter().all(|&input| usize::from(input) < learnable.training().inputs));
+        given += &format!("{:?} {:?}", features.marks(), features.measures());
     }
     given
 }

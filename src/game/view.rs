@@ -1,4 +1,5 @@
-//! What a strategy is given in place of the state.
+//! The [`View`] that a game's rules pass to a host with each question. Strategies get a view in place of the
+//! state, so they can use only what their seat may know.
 
 use std::hint::black_box;
 
@@ -8,12 +9,14 @@ use super::{
 };
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
-/// choice: it gets facts, or a state in which all that is hidden has been drawn again.
+/// choice. It gets facts, features, or a state in which all hidden information has been drawn again.
 pub struct View<'a, G: Game> {
     pub game: G,
     pub setup: &'a G::Setup,
     state: &'a G::State,
+    /// The seat that must choose.
     pub seat: Seat,
+    /// A position in [`Description::decisions`](super::Description::decisions).
     pub decision: usize,
     pub legal: G::Moves,
 }
@@ -38,70 +41,80 @@ impl<'a, G: Game> View<'a, G> {
         Self { game, setup, state, seat, decision, legal }
     }
 
+    /// The description of the decision that is being asked.
     #[inline(always)]
     pub fn asked(&self) -> &'static Decision {
         &self.game.description().decisions[self.decision]
     }
 
+    /// Whether [`Self::digest`] can be used in this setup.
     #[inline(always)]
     pub fn has_a_digest(&self) -> bool {
         G::Fact::DIGEST.is_some_and(|digest| (digest.applies)(self.setup))
     }
 
+    /// The position's [`Digest`](super::Digest), keeping only the bits in `mask`.
     #[inline(always)]
     pub fn digest(&self, mask: u64) -> u64 {
         G::Fact::DIGEST.map_or(0, |digest| (digest.bits)(self.state, self.seat, mask))
     }
 
-    /// A copy to hand to a function that is not inlined. The compiler can't tell that it is the same, so it
-    /// keeps the original in registers, where the seat and the decision are constants. That doubles Amber's speed.
+    /// A copy to pass to a function that is not inlined. The compiler can't tell that the copy equals the
+    /// original, so it keeps the original in registers, where the seat and the decision are constants. That
+    /// doubles Amber's speed.
     pub fn for_a_call(&self) -> Self {
         Self { decision: black_box(self.decision), ..*self }
     }
 
-    /// Left alone, the compiler works out every fact before a list's first line, in case one is read. That
-    /// costs Amber a sixth of its speed.
+    /// The state, hidden from the optimizer. Otherwise the compiler computes every fact before a priority
+    /// list's first line, in case one is read, which costs Amber a sixth of its speed.
     fn state_when_asked(&self) -> &G::State {
         black_box(self.state)
     }
 
+    /// The value of a fact. `tested` matters only to a fact that differs between moves.
     #[inline(always)]
     pub fn fact(&self, fact: G::Fact, tested: Move) -> i64 {
         fact.value(self.setup, self.state_when_asked(), self.seat, tested)
     }
 
+    /// The value of a fact for each group of moves. See [`Readable::by_group`].
     #[inline(always)]
     pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
         fact.by_group(self.setup, self.state_when_asked(), self.seat)
     }
 
-    /// [`Readable::COSTLY`], if the game has one, for each of `moves`.
+    /// Writes the [`Readable::COSTLY`] fact, if the game has one, for each of `moves`.
     pub fn costly_fact(&self, moves: G::Moves, values: &mut MoveValues) {
         if let Some(fact) = G::Fact::COSTLY {
             fact.by_move(self.setup, self.state, self.seat, moves, values);
         }
     }
 
+    /// The game's [`Learnable`] ability. Panics if the game has none.
     #[inline(always)]
     pub fn learnable(&self) -> impl Learnable<G> {
         self.game.learnable().expect("only a game that can be learned has networks")
     }
 
-    pub fn sense(&self, mind: &mut impl Mind) {
-        self.learnable().sense(self.setup, self.state, self.seat, mind);
+    /// Writes the features of the position as this seat sees it.
+    pub fn sense(&self, sink: &mut impl Mind) {
+        self.learnable().sense(self.setup, self.state, self.seat, sink);
     }
 
+    /// Writes the features of a move, or returns the outcome if the move decides the game.
     #[inline(always)]
-    pub fn sense_move(&self, choice: Move, costly: &MoveValues, mind: &mut impl Mind) -> Option<Outcome> {
-        self.learnable().sense_move(*self, self.state, choice, costly, mind)
+    pub fn sense_move(&self, choice: Move, costly: &MoveValues, sink: &mut impl Mind) -> Option<Outcome> {
+        self.learnable().sense_move(*self, self.state, choice, costly, sink)
     }
 
-    /// The same question, with only the moves that `expert` weighs.
+    /// This question, with only the moves that a learned strategy evaluates.
     #[inline(always)]
     pub fn with_candidates(self) -> Self {
         Self { legal: self.learnable().candidates(self, self.state), ..self }
     }
 
+    /// The moves that a learned strategy must not choose. See [`Learnable::masked_moves`].
     #[inline(always)]
     pub fn shunned(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
         self.learnable().shunned(*self, self.state, costly, is_behind)
@@ -112,21 +125,22 @@ impl<'a, G: Game> View<'a, G> {
         self.game.open().is_some() && G::is_hopeless(self.setup, self.state)
     }
 
-    /// The real state, in a game that hides nothing.
+    /// Copies the real state, which only a perfect-information game allows.
     pub fn copy(&self, open: &dyn Open<G>) -> G::State {
         open.copy(self.state)
     }
 
-    /// A state that this player can't tell from the real one.
+    /// Samples a state that this player can't tell from the real one.
     pub fn imagine(&self, searchable: &dyn Searchable<G>, rng: &mut Rng) -> G::State {
         searchable.redeal(self.setup, self.state, self.seat, rng)
     }
 
+    /// Describes the position as this seat may see it.
     pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> ShownPosition {
         showable.position(self.setup, self.state, self.seat, names)
     }
 
-    /// The replay's words for a move of this player.
+    /// Describes a move of this player for a replay, or returns `None` if the move isn't worth a line.
     pub fn tell(&self, choice: Move, was_forced: bool, names: [&str; 2]) -> Option<String> {
         let played = super::Played { seat: self.seat, decision: self.decision, choice, was_forced };
         G::tell_move(self.setup, self.state, played, names)

@@ -1,4 +1,5 @@
-//! Plays the games of one matchup, and counts them.
+//! Plays a range of one matchup's games and counts them into a [`Tally`]. This is the program's hot loop: the
+//! engine's threads spend nearly all their time in `play_and_count`.
 
 use std::ops::Range;
 
@@ -14,15 +15,18 @@ use crate::stats::{CardTally, Copies, Games, Lengths, SideTally, Tally, player_o
 use crate::strategy::learned::Learner;
 use crate::strategy::{Chosen, Player, SeatedPlayer};
 
+/// Which seat goes first in a matchup's games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Starter {
+    /// Seat a goes first in even-numbered games, and seat b in odd-numbered ones.
     Alternate,
     A,
     B,
 }
 
 impl Starter {
+    /// The seat that goes first in the game with this number.
     pub fn of_game(self, game: u64) -> Seat {
         Seat::A.or_other((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
     }
@@ -33,36 +37,45 @@ impl Starter {
     }
 }
 
+/// Everything needed to play the games between two sides, with the game's type known.
 pub struct TypedMatchup<'a, G: Game> {
     pub game: G,
     pub setup: G::Setup,
+    /// Each seat's compiled strategy.
     pub players: [&'a Player<G>; 2],
+    /// Each seat's ensemble of trained networks, if its strategy is a learned one.
     pub learners: [Option<&'a Learner<G>>; 2],
-    /// Which of the learners' players sit down. They play only their own share of any games.
+    /// Which member of each ensemble plays. A member plays only its own share of any range of games.
     pub player: usize,
     pub starter: Starter,
+    /// The key from which every game's random stream is seeded.
     pub key: StreamKey,
 }
 
-/// One game's own figures.
+/// The result of a single game.
 pub struct Record {
+    /// The game's number in its matchup.
     pub game: u64,
     pub starter: Seat,
     pub outcome: Outcome,
     pub length: u32,
+    /// Each seat's count of each event in this game.
     pub events: [Vec<u64>; 2],
 }
 
 impl<'a, G: Game> TypedMatchup<'a, G> {
+    /// Whether either seat has a learned strategy.
     pub fn is_learned(&self) -> bool {
         self.learners.iter().any(Option::is_some)
     }
 
-    /// With the players to whom this game falls.
+    /// Selects the ensemble member that plays the game with this number.
     pub fn for_game(self, game: u64) -> Self {
         Self { player: player_of(game), ..self }
     }
 
+    /// Gives each strategy fresh working memory. An exploiter also gets a copy of the opponent that it
+    /// exploits.
     pub(super) fn seated(&self) -> [SeatedPlayer<'a, G>; 2] {
         let sit = |seat: Seat, rival| {
             SeatedPlayer::new(
@@ -77,11 +90,12 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         })
     }
 
-    /// Also keeps a record of each game, where `records` is given.
+    /// Plays and counts the games. If `records` is given, a record of each game is appended to it.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Result<Tally> {
         play_and_count(self, games, records, None)
     }
 
+    /// Plays and counts the games, calling the hooks at the start and end of each.
     pub(super) fn play_with(&self, games: Range<u64>, dealer: Dealer<G::State>) -> Result<Tally> {
         play_and_count(self, games, None, Some(dealer))
     }
@@ -92,6 +106,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         G::start(&self.setup, self.starter.of_game(game), rng)
     }
 
+    /// Plays a game to its end, with a host that always answers. Fails if a script has an error.
     #[inline(always)]
     pub(super) fn finish(&self, state: &mut G::State, host: &mut impl Host<G>) -> Result<Outcome> {
         match G::play(&self.setup, state, host) {
@@ -101,17 +116,20 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     }
 }
 
+/// The host for counted games. It asks the two strategies for their moves, and counts events over all games.
 struct Counting<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     events: [Counters; 2],
+    /// How often each reason, such as a line of a priority list, decided a seat's move.
     reasons: [Counters; 2],
 }
 
-/// The first ones, which are all that most games and strategies have, are counted in place: through a pointer
-/// it costs Amber a fifteenth of its speed.
+/// A list of counters. The first 64, which are all that most games and strategies need, are stored inline,
+/// because counting through a pointer costs Amber a fifteenth of its speed.
 struct Counters {
     first: [u64; 64],
+    /// Has an entry for every counter, but holds only the counts that don't fit inline.
     all: Vec<u64>,
 }
 
@@ -132,22 +150,24 @@ impl Counters {
 
     fn all(&self) -> Vec<u64> {
         let mut all = self.all.clone();
-        all.iter_mut().zip(&self.first).for_each(|(count, first)| *count = *first);
+        for (count, first) in all.iter_mut().zip(&self.first) {
+            *count = *first;
+        }
         all
     }
 }
 
 impl<'a, G: Game> Counting<'a, G> {
-    fn new(typed: &TypedMatchup<'a, G>) -> Self {
+    fn new(matchup: &TypedMatchup<'a, G>) -> Self {
         Self {
-            seated: typed.seated(),
+            seated: matchup.seated(),
             rng: Rng::from_seed(0),
-            events: Seat::BOTH.map(|_| Counters::new(typed.game.description().events.len())),
-            reasons: typed.players.map(|player| Counters::new(player.strategy.reason_count(typed.game))),
+            events: Seat::BOTH.map(|_| Counters::new(matchup.game.description().events.len())),
+            reasons: matchup.players.map(|player| Counters::new(player.strategy.reason_count(matchup.game))),
         }
     }
 
-    /// Brings `recorded` up to date.
+    /// Returns the event counts since `recorded` was taken, and brings `recorded` up to date.
     fn events_since(&self, recorded: &mut [Vec<u64>; 2]) -> [Vec<u64>; 2] {
         Seat::BOTH.map(|seat| {
             let before = std::mem::replace(&mut recorded[seat], self.events[seat].all());
@@ -179,16 +199,20 @@ impl<G: Game> Host<G> for Counting<'_, G> {
     }
 }
 
-/// The counts over whole games, in the forms that are quickest to add to.
+/// The counts that are updated once a game, in the forms that are quickest to add to.
 struct GameCounts {
     tally: Tally,
+    /// The number of games of each length, by outcome.
     by_length: Vec<[u64; 4]>,
     cards: [Vec<CardCounts>; 2],
 }
 
+/// The counts for one card that one seat may be dealt.
 struct CardCounts {
     name: String,
+    /// The results of the games in which the card was dealt.
     dealt: Games,
+    /// The number of games in which a copy was played.
     played: u64,
     copies: Copies,
 }
@@ -198,6 +222,7 @@ impl CardCounts {
         Self { name, dealt: Games::default(), played: 0, copies: Copies { listed, several: Vec::new() } }
     }
 
+    /// Counts one game in which the seat held `held` copies of the card.
     #[inline(always)]
     fn add(&mut self, held: u32, half_points: usize, was_played: bool) {
         self.dealt.0[half_points] += 1;
@@ -244,7 +269,8 @@ impl GameCounts {
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
         for (seat, cards) in Seat::BOTH.into_iter().zip(cards) {
-            let (events, lines) = (host.events[seat].all(), host.reasons[seat].all());
+            let events = host.events[seat].all();
+            let lines = host.reasons[seat].all();
             let cards = cards.into_iter().map(CardCounts::close).collect();
             tally.sides[seat] = SideTally { events, lines, cards, deals: None };
         }
@@ -253,26 +279,28 @@ impl GameCounts {
 }
 
 with_fast_bit_instructions! {
+    /// Plays and counts the games. With a learned strategy, other ensemble members' games are skipped.
     fn play_and_count<G: Game>(
-        typed: &TypedMatchup<G>,
+        matchup: &TypedMatchup<G>,
         games: Range<u64>,
         mut records: Option<&mut Vec<Record>>,
         mut dealer: Option<Dealer<G::State>>,
     ) -> Result<Tally> {
-        let mut host = Counting::new(typed);
-        let mut ledger = GameCounts::new::<G>(&typed.setup);
+        let mut host = Counting::new(matchup);
+        let mut game_counts = GameCounts::new::<G>(&matchup.setup);
         let mut recorded = host.events.each_ref().map(Counters::all);
-        let mut state = typed.start(games.start, &mut host.rng);
-        let is_shared = typed.is_learned();
-        for game in games.filter(|&game| !is_shared || player_of(game) == typed.player) {
-            host.rng = Rng::for_game(typed.key, game);
-            G::start_again(&typed.setup, &mut state, typed.starter.of_game(game), &mut host.rng);
+        let mut state = matchup.start(games.start, &mut host.rng);
+        let uses_an_ensemble = matchup.is_learned();
+        for game in games.filter(|&game| !uses_an_ensemble || player_of(game) == matchup.player) {
+            host.rng = Rng::for_game(matchup.key, game);
+            G::start_again(&matchup.setup, &mut state, matchup.starter.of_game(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {
                 (dealer.begin)(game, &mut state, &mut host.rng);
             }
-            let (starter, outcome) = (typed.starter.of_game(game), typed.finish(&mut state, &mut host)?);
-            ledger.add::<G>(&typed.setup, &state, starter, outcome);
-            ledger.tally.with_chance += u64::from(host.rng.met_chance());
+            let starter = matchup.starter.of_game(game);
+            let outcome = matchup.finish(&mut state, &mut host)?;
+            game_counts.add::<G>(&matchup.setup, &state, starter, outcome);
+            game_counts.tally.with_chance += u64::from(host.rng.met_chance());
             if let Some(dealer) = &mut dealer {
                 (dealer.end)(game, &state, outcome);
             }
@@ -281,6 +309,6 @@ with_fast_bit_instructions! {
                 records.push(Record { game, starter, outcome, length: G::length(&state), events });
             }
         }
-        Ok(ledger.close(host))
+        Ok(game_counts.close(host))
     }
 }

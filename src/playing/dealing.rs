@@ -1,4 +1,5 @@
-//! Games in which the deal is watched or steered, for `rate` and for tuning a set.
+//! Plays games in which the deal is observed or controlled. `rate` uses the counts of which cards, and which
+//! pairs of cards, each side held; tuning a set uses deals that are conditioned on one card.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,41 +13,52 @@ use crate::game::{Dealt, Design, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
 use crate::stats::{Deals, Games, Held, Tally};
 
-/// Far above any counted game's number, so that trials have streams of their own.
+/// The number of the first game with a forced deal. It is far above any counted game's number, so that these
+/// games have random streams of their own.
 const FIRST_TRIAL_GAME: u64 = 1 << 62;
-/// A side may be unable to go without a card.
+/// After this many deals, the other seat is allowed to hold the card too, since it may be unable to go
+/// without it.
 const MOST_DEALS: u32 = 500;
-/// So many counted games go with one game of a trial.
+/// One game with a forced deal is played for this many counted games.
 pub const GAMES_PER_TRIAL_GAME: u64 = 2;
 
+/// What is done about the deal in a matchup's games.
 #[derive(Clone, Default)]
 pub enum Dealing {
+    /// Cards are dealt as usual.
     #[default]
     Plain,
-    /// The same games with their [`Deals`] counted, and further games shared among these trials.
+    /// Cards are dealt as usual, and the [`Deals`] are counted. Extra games are shared among the forced
+    /// deals.
     Rated(Arc<[(Seat, Trial)]>, Pairs),
-    /// Only deals that give this seat this card of its pool, where it gets its cards at the start.
+    /// Only deals that give this seat the card at this position in its pool are played. This has no effect
+    /// unless the seat gets its cards at the start.
     Holding(Seat, usize),
-    /// The same, and not the other seat. Where most deals have the card, an edit shows far more in these.
+    /// Like `Holding`, but the other seat must not have the card. If most deals contain the card, an edit to
+    /// it shows far more clearly in these games.
     HoldingAlone(Seat, usize),
 }
 
-/// Which pairs of cards are counted, by seat.
+/// Which pairs of cards in one hand have their results counted.
 #[derive(Clone)]
 pub enum Pairs {
     All,
+    /// Only these pairs are counted, for each seat.
     Only(Arc<[CardPairs; 2]>),
-    /// None yet: every hand is put here, in any order.
+    /// No pairs are counted yet. Each seat's hands are collected here, in any order, so that pairs can be
+    /// chosen afterward.
     Later(Arc<Mutex<[Vec<Hand>; 2]>>),
 }
 
-/// Has a hand in each game, just after the deal and at the end.
+/// Callbacks for each game, which get the game's number: `begin` just after the deal, and `end` when it is
+/// over.
 pub(super) struct Dealer<'a, State> {
     pub begin: &'a dyn Fn(u64, &mut State, &mut Rng),
     pub end: &'a mut dyn FnMut(u64, &State, Outcome),
 }
 
 impl<G: Design> TypedMatchup<'_, G> {
+    /// Plays and counts the games in the given mode. A game without [`DealControl`] is played as usual.
     pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Result<Tally> {
         match (dealing, self.game.dealt()) {
             (&(Dealing::Holding(seat, card) | Dealing::HoldingAlone(seat, card)), Some(dealt))
@@ -58,13 +70,16 @@ impl<G: Design> TypedMatchup<'_, G> {
                 });
                 self.insist(dealt, games, (seat, card), barred.flatten())
             }
-            (Dealing::Rated(trials, pairs), Some(dealt)) => self.rate(dealt, games, trials, pairs),
+            (Dealing::Rated(forced_deals, pairs), Some(dealt)) => {
+                self.rate(dealt, games, forced_deals, pairs)
+            }
             _ => self.play(games, None),
         }
     }
 
-    /// Deals again until the seat has the card, so that the rest of the deal has its true chances. `barred` is the same
-    /// card in the other seat's pool.
+    /// Deals each game again until the seat has the card (rejection sampling), so that the rest of the deal
+    /// keeps its true conditional probabilities. `barred` is the same card's position in the other seat's
+    /// pool, if that seat must not hold it.
     fn insist(
         &self,
         dealt: &dyn Dealt<G>,
@@ -89,11 +104,12 @@ impl<G: Design> TypedMatchup<'_, G> {
         self.play_with(games, Dealer { begin, end: &mut |_, _, _| {} })
     }
 
+    /// Plays the games while counting each seat's cards, and then plays the extra games with forced deals.
     fn rate(
         &self,
         dealt: &dyn Dealt<G>,
         games: Range<u64>,
-        trials: &[(Seat, Trial)],
+        forced_deals: &[(Seat, Trial)],
         pairs: &Pairs,
     ) -> Result<Tally> {
         let mut counts: [Counts; 2] = Default::default();
@@ -107,42 +123,48 @@ impl<G: Design> TypedMatchup<'_, G> {
         };
         let mut tally = self.play_with(games.clone(), Dealer { begin: &|_, _, _| {}, end })?;
         let mut deals = counts.map(Counts::into_deals);
-        if !trials.is_empty() {
+        if !forced_deals.is_empty() {
             let [start, end] =
                 [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
-            for ((seat, trial), games) in trials.iter().zip(self.try_out(dealt, start..end, trials)?) {
-                deals[*seat].trials.push((trial.clone(), games));
+            for ((seat, forced), games) in
+                forced_deals.iter().zip(self.try_out(dealt, start..end, forced_deals)?)
+            {
+                deals[*seat].trials.push((forced.clone(), games));
             }
         }
-        tally.sides.iter_mut().zip(deals).for_each(|(side, deals)| side.deals = Some(Box::new(deals)));
+        for (side, deals) in tally.sides.iter_mut().zip(deals) {
+            side.deals = Some(Box::new(deals));
+        }
         Ok(tally)
     }
 
-    /// Shares the games among the trials by a hash, so that none falls in step with the starter.
+    /// Plays games with forced deals, and returns the results of each forced deal. Games are assigned by a
+    /// hash of their number, so that no forced deal falls in step with who goes first.
     fn try_out(
         &self,
         dealt: &dyn Dealt<G>,
         games: Range<u64>,
-        trials: &[(Seat, Trial)],
+        forced_deals: &[(Seat, Trial)],
     ) -> Result<Vec<Games>> {
-        let trial_of = |game| (mix(game) % trials.len() as u64) as usize;
-        let mut by_trial = vec![Games::default(); trials.len()];
+        let forced_deal_of = |game| (mix(game) % forced_deals.len() as u64) as usize;
+        let mut results = vec![Games::default(); forced_deals.len()];
         let begin = &|game, start: &mut G::State, _: &mut Rng| {
-            let (seat, trial) = &trials[trial_of(game)];
-            dealt.tamper(&self.setup, start, *seat, trial);
+            let (seat, forced) = &forced_deals[forced_deal_of(game)];
+            dealt.tamper(&self.setup, start, *seat, forced);
         };
         let end = &mut |game, _: &G::State, outcome: Outcome| {
-            let trial = trial_of(game);
-            by_trial[trial].0[usize::from(outcome.half_points(trials[trial].0))] += 1;
+            let forced = forced_deal_of(game);
+            results[forced].0[usize::from(outcome.half_points(forced_deals[forced].0))] += 1;
         };
         self.play_with(games, Dealer { begin, end })?;
-        Ok(by_trial)
+        Ok(results)
     }
 }
 
-/// [`Deals`], in the form that is quickest to add to.
+/// One seat's [`Deals`], in the form that is quickest to add to.
 #[derive(Default)]
 struct Counts {
+    /// For each card, the results of the games in which it was held, and the number in which it was used.
     cards: FxHashMap<Held, (Games, u64)>,
     pairs: FxHashMap<[Held; 2], Games>,
     /// Each card of the game that is being counted, and whether it was used.
@@ -150,6 +172,7 @@ struct Counts {
 }
 
 impl Counts {
+    /// Adds one copy of a card to the current game's hand.
     fn hold(&mut self, card: usize, was_used: bool) {
         match self.hand.iter_mut().find(|(held, _)| held.card() == card) {
             Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
@@ -157,6 +180,7 @@ impl Counts {
         }
     }
 
+    /// Credits the outcome to the hand's cards and pairs, and clears the hand.
     fn end_a_game(&mut self, seat: Seat, outcome: Outcome, pairs: &Pairs) {
         self.hand.sort_unstable();
         let points = usize::from(outcome.half_points(seat));
@@ -166,11 +190,17 @@ impl Counts {
             *used += u64::from(was_used);
         }
         let hand = Hand { cards: self.hand.drain(..).map(|(held, _)| held).collect(), half_points: points };
-        let count = |pair| self.pairs.entry(pair).or_default().0[points] += 1;
+        let mut count = |pair| self.pairs.entry(pair).or_default().0[points] += 1;
         match pairs {
-            Pairs::All => hand.pairs().for_each(count),
+            Pairs::All => {
+                for pair in hand.pairs() {
+                    count(pair);
+                }
+            }
             Pairs::Only(wanted) => {
-                hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))).for_each(count)
+                for pair in hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))) {
+                    count(pair);
+                }
             }
             Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[seat].push(hand),
         }

@@ -1,5 +1,8 @@
-//! Follows each side's expected score through games. A network for each seat first learns it, from other games
-//! of the same players.
+//! Tracks each side's expected result through its games, for the `feel` command.
+//!
+//! A value network for each seat is first fitted by TD(λ) to other games between the same strategies. The
+//! networks then give an estimate at the start of every turn of the measured games, which goes into a
+//! [`FeelTally`].
 
 use super::TypedMatchup;
 use crate::error::Result;
@@ -11,53 +14,62 @@ use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Lessons, Method, Net, Weigher, training};
 
-/// Far above any counted game's number, so that these have streams of their own.
+/// The number of the first game that the networks are fitted to. It is far above any counted game's number,
+/// so that these games have random streams of their own.
 const FIRST_FITTING_GAME: u64 = 1 << 61;
+/// Added to a game's number to get a fresh random stream for playing the same deal a second time.
 const FIRST_SECOND_TRY: u64 = 1 << 60;
-/// How far a position is judged by the outcome, and not by the next position alone.
+/// The λ of TD(λ): how much a position's target depends on later results, rather than on the next estimate
+/// alone.
 const LAMBDA: f32 = 0.7;
+/// The number of samples that are collected before a network is trained on them.
 const LESSONS_AT_ONCE: usize = 1_000;
-/// A choice is real where the best move is expected to score this much more than the worst.
+/// A choice is meaningful if the best move's expected win rate is at least this much above the worst move's.
 const REAL_GAP: f32 = 0.05;
 
-/// One player's share of a matchup's games.
+/// The settings for tracking one ensemble member's share of a matchup's games.
 #[derive(Clone, Copy)]
 pub struct Following<'a> {
     pub player: usize,
-    /// Its own games to fit to.
+    /// How many games this member's value networks are fitted to.
     pub fitting: u64,
-    /// The matchup's games to measure, of which it takes its share.
+    /// How many of the matchup's games are measured in all. This member plays its share of them.
     pub measured: u64,
-    /// Weighs the moves.
+    /// The network that evaluates the legal moves, to count meaningful choices. With `None`, they aren't
+    /// counted.
     pub expert: Option<&'a Net>,
-    /// Is asked after each game.
+    /// Called after each game. Returning false cancels the work.
     pub carry_on: &'a dyn Fn() -> bool,
 }
 
-/// One seat's estimate of its own score.
+/// One seat's value network, and the samples that it is yet to be trained on.
 struct Forecaster {
     net: Net,
     lessons: Lessons,
 }
 
+/// A host that records both seats' expected results at the start of each turn.
 struct Follower<'a, G: Game> {
     game: G,
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     forecasters: [Forecaster; 2],
+    /// Whether positions are also kept as training samples.
     is_fitting: bool,
     expert: Option<&'a Net>,
     weigher: Weigher,
     senses: Senses,
+    /// What has been recorded of the current game.
     trajectory: Trajectory,
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// `None` where it was told to stop.
-    pub fn follow(&self, following: Following) -> Result<Option<FeelTally>> {
+    /// Fits the value networks and then measures the games. A game with a random deal is played twice from
+    /// that deal, to see how much the deal decides. Returns `None` if the work was cancelled.
+    pub fn follow(&self, tracking: Following) -> Result<Option<FeelTally>> {
         let inputs = training(self.game)?.inputs;
-        let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ following.player as u64);
-        let forecaster = |_| Forecaster {
+        let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ tracking.player as u64);
+        let estimator = |_| Forecaster {
             net: Method::of(self.game).untaught(inputs, &mut own_rng),
             lessons: Lessons::default(),
         };
@@ -65,53 +77,53 @@ impl<G: Game> TypedMatchup<'_, G> {
             game: self.game,
             seated: self.seated(),
             rng: Rng::from_seed(0),
-            forecasters: Seat::BOTH.map(forecaster),
+            forecasters: Seat::BOTH.map(estimator),
             is_fitting: true,
             expert: None,
             weigher: Weigher::default(),
             senses: Senses::default(),
             trajectory: Trajectory::new(self.game.description()),
         };
-        if !self.fit(&mut host, following, &mut own_rng)? {
+        if !self.fit(&mut host, tracking, &mut own_rng)? {
             return Ok(None);
         }
-        (host.is_fitting, host.expert) = (false, following.expert);
+        (host.is_fitting, host.expert) = (false, tracking.expert);
         let mut tally = FeelTally::default();
-        for game in (0..following.measured).filter(|&game| player_of(game) == following.player) {
+        for game in (0..tracking.measured).filter(|&game| player_of(game) == tracking.player) {
             let mut state = self.start(game, &mut host.rng);
             let was_dealt = host.rng.met_chance();
             let outcome = self.finish(&mut state, &mut host)?;
             let trajectory = host.take_trajectory();
-            let second_try = was_dealt.then(|| {
+            let second_outcome = was_dealt.then(|| {
                 let mut same_deal = self.start(game, &mut host.rng);
                 let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
                 self.finish(&mut same_deal, &mut Unfollowed { seated: &mut host.seated, rng })
             });
-            tally.add_deal(self.starter.of_game(game), outcome, second_try.transpose()?);
+            tally.add_deal(self.starter.of_game(game), outcome, second_outcome.transpose()?);
             tally.add_game(game, trajectory, outcome);
-            if !(following.carry_on)() {
+            if !(tracking.carry_on)() {
                 return Ok(None);
             }
         }
         Ok(Some(tally))
     }
 
-    /// Returns whether it got to the end.
-    fn fit(&self, host: &mut Follower<G>, following: Following, rng: &mut Rng) -> Result<bool> {
-        let games = (FIRST_FITTING_GAME..).filter(|&game| player_of(game) == following.player);
-        for (game, played) in games.zip(1..=following.fitting) {
+    /// Trains the value networks on games of their own. Returns false if the work was cancelled.
+    fn fit(&self, host: &mut Follower<G>, tracking: Following, rng: &mut Rng) -> Result<bool> {
+        let games = (FIRST_FITTING_GAME..).filter(|&game| player_of(game) == tracking.player);
+        for (game, played) in games.zip(1..=tracking.fitting) {
             let mut state = self.start(game, &mut host.rng);
             let outcome = self.finish(&mut state, host)?;
             let trajectory = host.take_trajectory();
-            let rate = Method::of(self.game).rate(played as f32 / following.fitting as f32);
-            for (seat, forecaster) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
-                forecaster.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
+            let rate = Method::of(self.game).rate(played as f32 / tracking.fitting as f32);
+            for (seat, estimator) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
+                estimator.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
                 // With few games, smaller batches still leave it many steps.
-                if forecaster.lessons.len() >= LESSONS_AT_ONCE.min(following.fitting as usize / 10) {
-                    forecaster.lessons.teach(&mut forecaster.net, rate, 1, rng);
+                if estimator.lessons.len() >= LESSONS_AT_ONCE.min(tracking.fitting as usize / 10) {
+                    estimator.lessons.teach(&mut estimator.net, rate, 1, rng);
                 }
             }
-            if !(following.carry_on)() {
+            if !(tracking.carry_on)() {
                 return Ok(false);
             }
         }
@@ -126,11 +138,12 @@ impl<G: Game> Follower<'_, G> {
 }
 
 impl Forecaster {
-    /// Gives the latest lessons their targets, by TD(λ).
+    /// Sets the targets of the samples from the game that has just ended, by TD(λ). `expected` holds the
+    /// estimates that were made for those samples.
     fn look_back(&mut self, expected: impl DoubleEndedIterator<Item = f32>, outcome: Outcome, seat: Seat) {
         let mut target = outcome.score(seat);
-        for (lesson, expected) in (0..self.lessons.len()).rev().zip(expected.rev()) {
-            self.lessons.set_target(lesson, target);
+        for (sample, expected) in (0..self.lessons.len()).rev().zip(expected.rev()) {
+            self.lessons.set_target(sample, target);
             target = LAMBDA * target + (1.0 - LAMBDA) * expected;
         }
     }
@@ -145,8 +158,11 @@ impl<G: Game> Watcher<G> for Follower<'_, G> {
         true
     }
 
-    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
-        let Some(learnable) = self.game.learnable().filter(|it| it.is_a_beginning(happening)) else { return };
+    fn see(&mut self, setup: &G::Setup, state: &G::State, event: G::Happening<'_>) {
+        let Some(learnable) = self.game.learnable().filter(|learnable| learnable.is_a_beginning(event))
+        else {
+            return;
+        };
         let expected = Seat::BOTH.map(|seat| {
             let Forecaster { net, lessons } = &mut self.forecasters[seat];
             self.senses.clear();
@@ -165,7 +181,8 @@ impl<G: Game> Host<G> for Follower<'_, G> {
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if let Some(expert) = self.expert.filter(|_| view.legal.has_several()) {
             let scores = self.weigher.weigh(expert, view).iter().map(|(_, score)| *score);
-            let (worst, best) = scores.fold((1f32, 0f32), |(worst, best), it| (worst.min(it), best.max(it)));
+            let (worst, best) =
+                scores.fold((1f32, 0f32), |(worst, best), score| (worst.min(score), best.max(score)));
             self.trajectory.decisions += 1;
             // Where nobody can win any more, the expert's scores are only noise.
             self.trajectory.real_choices += u32::from(best - worst >= REAL_GAP && !view.is_hopeless());
@@ -178,6 +195,7 @@ impl<G: Game> Host<G> for Follower<'_, G> {
     }
 }
 
+/// A host that only lets the two strategies play, and records nothing.
 struct Unfollowed<'a, 'b, G: Game> {
     seated: &'a mut [SeatedPlayer<'b, G>; 2],
     rng: Rng,
@@ -196,6 +214,7 @@ impl<G: Game> Host<G> for Unfollowed<'_, '_, G> {
     }
 }
 
+/// Asks the seat's strategy for a move, unless only one is legal.
 fn answer<G: Game>(seated: &mut [SeatedPlayer<G>; 2], view: View<G>, rng: &mut Rng) -> Move {
     if view.legal.has_several() {
         seated[view.seat].choose_apart(view, rng).choice

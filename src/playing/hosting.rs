@@ -1,4 +1,5 @@
-//! Plays one game with a guest in one seat, who is told only what that seat may know.
+//! Plays one game between a strategy and a [`Guest`], such as the person who runs the `play` command. The
+//! guest is told only what its seat may know.
 
 use super::TypedMatchup;
 use crate::error::Result;
@@ -9,39 +10,49 @@ use crate::game::{
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{Net, Weigher};
 
+/// A player from outside the program, who sees the game as text and chooses from a menu.
 pub trait Guest {
-    fn hear(&mut self, news: News);
-    /// A position in the question's moves. `None` leaves the game.
+    /// Tells the guest something that its seat may know.
+    fn hear(&mut self, update: News);
+    /// Returns the position of the chosen move in [`GuestQuestion::moves`], or `None` to leave the game.
     fn choose(&mut self, question: &GuestQuestion) -> Option<usize>;
 }
 
+/// Something that the guest is told.
 pub enum News {
+    /// The starting position.
     Position(ShownPosition),
+    /// A move by either seat, in words.
     Move(String),
+    /// An event in the game.
     Narration(Narration),
 }
 
+/// A choice that the guest must make.
 pub struct GuestQuestion<'a> {
     pub position: ShownPosition,
-    /// Two or more.
+    /// The legal moves in words. There are always at least two.
     pub moves: Vec<String>,
-    /// The score that a learned player would expect of each move.
+    /// Computes the win rate that a network expects after each of the moves, for giving advice.
     pub weigh: &'a dyn Fn(&Net) -> Vec<f32>,
 }
 
+/// A host that asks the guest for one seat's moves, and a strategy for the other's.
 struct Hosting<'a, G: Game> {
     guest: &'a mut dyn Guest,
     showable: &'a dyn Showable<G>,
+    /// The guest's seat.
     seat: Seat,
     seated: [SeatedPlayer<'a, G>; 2],
     names: [&'a str; 2],
     rng: Rng,
-    /// The opponent's moves that the guest may not know of yet.
+    /// The opponent's secret moves that the guest may not know of yet.
     sealed: Vec<String>,
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// The outcome and the length, unless the guest left.
+    /// Plays the game with this number, with the guest in `seat`. Returns the outcome and the game's length,
+    /// or `None` if the guest left.
     pub fn host(
         &self,
         game: u64,
@@ -49,9 +60,9 @@ impl<G: Game> TypedMatchup<'_, G> {
         seat: Seat,
         guest: &mut dyn Guest,
     ) -> Result<Option<(Outcome, u32)>> {
-        let lacking =
+        let unsupported =
             || self.game.description().lacks("way to show a position").help("read a game with `replay`");
-        let showable = self.game.showable().ok_or_else(lacking)?;
+        let showable = self.game.showable().ok_or_else(unsupported)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
         guest.hear(News::Position(showable.position(&self.setup, &state, seat, names)));
@@ -59,26 +70,34 @@ impl<G: Game> TypedMatchup<'_, G> {
         let mut host = Hosting { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };
         host.unseal();
-        G::take_mistake(&self.setup, &mut state).map_or(Ok(Some((outcome, G::length(&state)))), Err)
+        if let Some(error) = G::take_mistake(&self.setup, &mut state) {
+            return Err(error);
+        }
+        Ok(Some((outcome, G::length(&state))))
     }
 }
 
 impl<G: Game> Hosting<'_, G> {
     fn unseal(&mut self) {
-        self.sealed.drain(..).for_each(|text| self.guest.hear(News::Move(text)));
+        for text in self.sealed.drain(..) {
+            self.guest.hear(News::Move(text));
+        }
     }
 
     fn ask_the_guest(&mut self, view: View<G>) -> Flow<Move> {
         let mut moves: Vec<Move> = view.legal.moves().collect();
-        moves.sort_by_key(|&it| (!G::Moves::is_word(it), self.showable.order(it)));
+        moves.sort_by_key(|&choice| (!G::Moves::is_word(choice), self.showable.order(choice)));
         let weigh = |net: &Net| {
             let mut scores = Weigher::default().weigh(net, view).to_vec();
-            scores.sort_by_key(|(choice, _)| moves.iter().position(|it| it == choice));
+            scores.sort_by_key(|(choice, _)| moves.iter().position(|listed| listed == choice));
             scores.into_iter().map(|(_, score)| score).collect()
         };
         let question = GuestQuestion {
             position: view.position(self.showable, self.names),
-            moves: moves.iter().map(|&it| view.tell(it, false, self.names).unwrap_or_default()).collect(),
+            moves: moves
+                .iter()
+                .map(|&choice| view.tell(choice, false, self.names).unwrap_or_default())
+                .collect(),
             weigh: &weigh,
         };
         self.guest.choose(&question).map(|position| moves[position]).ok_or(Halt::Waiting)
@@ -90,10 +109,10 @@ impl<G: Game> Watcher<G> for Hosting<'_, G> {
         true
     }
 
-    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
+    fn see(&mut self, setup: &G::Setup, state: &G::State, event: G::Happening<'_>) {
         self.unseal();
-        let concealed = self.showable.conceal(happening, self.seat, self.names).map(Narration::Line);
-        let narration = concealed.unwrap_or_else(|| G::tell(setup, state, happening, self.names));
+        let concealed = self.showable.conceal(event, self.seat, self.names).map(Narration::Line);
+        let narration = concealed.unwrap_or_else(|| G::tell(setup, state, event, self.names));
         if !matches!(&narration, Narration::Line(text) if text.is_empty()) {
             self.guest.hear(News::Narration(narration));
         }
@@ -103,7 +122,8 @@ impl<G: Game> Watcher<G> for Hosting<'_, G> {
 impl<G: Game> Host<G> for Hosting<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let (is_guest, is_forced) = (view.seat == self.seat, !view.legal.has_several());
+        let is_guest = view.seat == self.seat;
+        let is_forced = !view.legal.has_several();
         let is_sealed = self.showable.secrecy(view.decision, view.legal.first()) == Secrecy::Sealed;
         if !is_sealed {
             self.unseal();

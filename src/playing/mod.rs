@@ -1,4 +1,6 @@
-//! Seats two players at a game and plays it: to count many games, or to tell one.
+//! Seats two strategies at a game and plays it. Each file adds methods to [`TypedMatchup`] for one purpose:
+//! counting many games, observing or forcing the deal, tracking each side's expected result, narrating a
+//! replay, or playing against a person.
 
 mod counting;
 mod dealing;

@@ -1,35 +1,43 @@
-//! Plays one game again with a narrator watching.
+//! Plays one numbered game of a matchup again and writes down every move and event, for `replay`. The game
+//! uses the same random stream as when it was counted, so it is the very same game.
 
 use super::TypedMatchup;
 use crate::error::Result;
 use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, View, Watcher};
 use crate::strategy::{Chosen, Reason, SeatedPlayer};
 
+/// One whole game in words.
 pub struct Transcript {
     pub starter: Seat,
+    /// The lines that describe the starting position.
     pub opening: Vec<String>,
     pub entries: Vec<Told>,
-    /// An error where the rules broke off.
+    /// How the game ended, or the script's error that cut it short.
     pub outcome: Result<Outcome>,
     pub length: u32,
+    /// Each seat's count of each event.
     pub events: [Vec<u64>; 2],
 }
 
+/// An event or a move in a [`Transcript`].
 pub enum Told {
     Narration(Narration),
-    /// `reason` is `None` where no other move was legal.
+    /// A move that one seat made.
     Move {
         seat: Seat,
         decision: &'static str,
         text: String,
+        /// Why the strategy chose the move, or `None` if no other move was legal.
         reason: Option<Reason>,
-        /// The score that a learned player expected of it.
+        /// The win rate that a learned strategy expected after the move.
         expectation: Option<f32>,
     },
 }
 
+/// A host that lets the two strategies play, and writes down what happens.
 struct Narrating<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
+    /// Each strategy's possible reasons for a move, which its choices refer to by position.
     reasons: [Vec<Reason>; 2],
     names: [&'a str; 2],
     rng: Rng,
@@ -38,6 +46,7 @@ struct Narrating<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
+    /// Plays and narrates the game with this number. `names` holds the sides' names, by seat.
     pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
         let mut host = Narrating {
             seated: self.seated(),
@@ -50,7 +59,8 @@ impl<G: Game> TypedMatchup<'_, G> {
         let mut state = self.start(game, &mut host.rng);
         let opening = G::tell_start(&self.setup, &state, names);
         let outcome = self.finish(&mut state, &mut host);
-        let (starter, length) = (self.starter.of_game(game), G::length(&state));
+        let starter = self.starter.of_game(game);
+        let length = G::length(&state);
         Transcript { starter, opening, entries: host.entries, outcome, length, events: host.events }
     }
 }
@@ -64,8 +74,8 @@ impl<G: Game> Watcher<G> for Narrating<'_, G> {
         true
     }
 
-    fn see(&mut self, setup: &G::Setup, state: &G::State, happening: G::Happening<'_>) {
-        self.entries.push(Told::Narration(G::tell(setup, state, happening, self.names)));
+    fn see(&mut self, setup: &G::Setup, state: &G::State, event: G::Happening<'_>) {
+        self.entries.push(Told::Narration(G::tell(setup, state, event, self.names)));
     }
 }
 

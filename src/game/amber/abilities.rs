@@ -1,4 +1,5 @@
-//! Amber can be solved, searched, shown and learned.
+//! Amber's optional abilities: exact look-ahead, `search`, play at the terminal, and learning. Nothing in
+//! Amber is hidden, so most of these are simple.
 
 use std::hash::BuildHasher;
 
@@ -11,7 +12,8 @@ use crate::game::{
     ShownPosition, Stepped, Training, View, step,
 };
 
-/// The rounds after which a conflict drags. Any sooner, and an exploiter could wait for it to stop pausing.
+/// After this many rounds a conflict counts as dragging, and a learned strategy stops pausing unless it is
+/// behind. With a lower limit, an exploiter could win by waiting for that.
 const PATIENCE: u32 = 100;
 
 impl Open<Self> for Amber {
@@ -69,11 +71,11 @@ impl Learnable<Self> for Amber {
     }
 
     #[inline(always)]
-    fn sense(self, setup: &Setup, state: &Conflict, seat: Seat, mind: &mut impl Mind) {
-        senses::sense(&setup.rules, state, seat, mind);
+    fn sense(self, setup: &Setup, state: &Conflict, seat: Seat, sink: &mut impl Mind) {
+        senses::sense(&setup.rules, state, seat, sink);
     }
 
-    /// Nothing is hidden, so a move is sensed as the position that it leads to.
+    /// Nothing is hidden, so a move is encoded as the position that it leads to.
     #[inline(always)]
     fn sense_move(
         self,
@@ -81,12 +83,12 @@ impl Learnable<Self> for Amber {
         state: &Conflict,
         choice: Move,
         _: &MoveValues,
-        mind: &mut impl Mind,
+        sink: &mut impl Mind,
     ) -> Option<Outcome> {
         let mut after = *state;
         match step::<Self>(view.setup, &mut after, choice) {
             Stepped::Over(outcome) => return Some(outcome),
-            Stepped::Asking(..) => self.sense(view.setup, &after, view.seat, mind),
+            Stepped::Asking(..) => self.sense(view.setup, &after, view.seat, sink),
         }
         None
     }
@@ -108,7 +110,7 @@ impl Learnable<Self> for Amber {
         CardSet::only(pausing).when(drags && !is_behind && view.legal.has_several())
     }
 
-    fn is_a_beginning(self, happening: Happening) -> bool {
-        matches!(happening, Happening::Round)
+    fn is_a_beginning(self, event: Happening) -> bool {
+        matches!(event, Happening::Round)
     }
 }

@@ -1,13 +1,19 @@
-//! The moves that `expert` weighs.
+//! Narrows Amber's legal moves to the candidates that a learned strategy evaluates.
 //!
-//! Cards of one suit that would fare alike differ by less than its network's error. If it weighed them all, that error
-//! would choose among them, and an exploiter could learn where it leads.
+//! Cards of one suit that would have the same result differ in value by less than the network's error. If the
+//! strategy evaluated them all, that error would choose among them, and an exploiter could learn where it
+//! leads.
 
 use super::cards::{ATTACK_SUITS, CardSet};
 use super::conflict::{Conflict, Step};
 use super::setup::Rules;
 use crate::game::{Move, MoveSet};
 
+/// Returns the candidates among the `legal` moves.
+///
+/// An attack keeps, in each suit, the lowest and highest of the cards that the opponent can reverse, and of
+/// those that it can't. An answer keeps the cheapest card for each result, and a forfeit the lowest card of
+/// each suit.
 #[inline(always)]
 pub fn among(legal: CardSet, rules: &Rules, state: &Conflict) -> CardSet {
     let in_each_suit = |choose: &dyn Fn(CardSet, CardSet) -> CardSet| {
@@ -15,11 +21,11 @@ pub fn among(legal: CardSet, rules: &Rules, state: &Conflict) -> CardSet {
         suits.fold(CardSet::NONE, |chosen, suit| chosen | choose(legal & suit, suit))
     };
     match state.step {
-        // Where a wound can kill, the size of each counts.
+        // If an unpaid wound is fatal, the exact size of each wound matters, so every attack is kept.
         Step::Attack if !rules.unpaid_wound_is_fatal => in_each_suit(&|cards, suit| {
             let their_best = highest(state.fighters[state.holder.other()].ready & suit);
             let reversible = cards & CardSet::before(their_best.first()).when(!their_best.is_empty());
-            ends(reversible) | ends(cards & !reversible)
+            lowest_and_highest(reversible) | lowest_and_highest(cards & !reversible)
         }),
         Step::Defend => {
             let below = |rank: u8| legal & CardSet::before(Move::new(rank.into(), 0));
@@ -44,7 +50,7 @@ fn highest(cards: CardSet) -> CardSet {
     if cards.is_empty() { cards } else { CardSet::only(cards.last()) }
 }
 
-fn ends(cards: CardSet) -> CardSet {
+fn lowest_and_highest(cards: CardSet) -> CardSet {
     lowest(cards) | highest(cards)
 }
 
@@ -55,8 +61,8 @@ mod tests {
     use crate::game::testing::setup;
     use crate::game::{Game, Rng, Seat, Stepped, step};
 
-    /// The candidates after these cards of warfare, where the opponent's best is a 7.
-    fn after(rules: &str, ranks: &[usize]) -> String {
+    /// The candidates after these ranks of warfare are played, when the second fighter's best card is a 7.
+    fn candidates_after(rules: &str, ranks: &[usize]) -> String {
         let text = format!("rules = {{ opening = 'near', {rules} }}\na.warfare = '2-10'\nb.warfare = '2-7'");
         let setup = setup(Amber, &text);
         let mut state = Amber::start(&setup, Seat::A, &mut Rng::from_seed(1));
@@ -68,23 +74,23 @@ mod tests {
             };
             legal = next;
         }
-        let name = |it| if it == word::DECLINE { "decline".to_owned() } else { cards::name(it) };
+        let name = |choice| if choice == word::DECLINE { "decline".to_owned() } else { cards::name(choice) };
         let names: Vec<String> = among(legal, &setup.rules, &state).moves().map(name).collect();
         names.join(" ").replace("warfare ", "")
     }
 
     #[test]
-    fn it_attacks_with_the_ends_of_the_cards_that_can_be_reversed_and_of_those_that_cant() {
-        assert_eq!(after("", &[]), "2 6 7 10");
-        assert_eq!(after("unpaid_wound = 'fatal'", &[]), "2 3 4 5 6 7 8 9 10");
+    fn attacks_are_the_lowest_and_highest_reversible_and_irreversible_cards() {
+        assert_eq!(candidates_after("", &[]), "2 6 7 10");
+        assert_eq!(candidates_after("unpaid_wound = 'fatal'", &[]), "2 3 4 5 6 7 8 9 10");
     }
 
     #[test]
-    fn it_answers_with_the_cheapest_card_for_each_result() {
-        assert_eq!(after("", &[5]), "2 5 6");
-        assert_eq!(after("", &[2]), "2 3");
-        assert_eq!(after("", &[10]), "2");
-        assert_eq!(after("may_decline = true", &[5]), "decline 2 5 6");
-        assert_eq!(after("unpaid_wound = 'fatal'", &[5]), "2 4 5 6");
+    fn answers_are_the_cheapest_card_for_each_result() {
+        assert_eq!(candidates_after("", &[5]), "2 5 6");
+        assert_eq!(candidates_after("", &[2]), "2 3");
+        assert_eq!(candidates_after("", &[10]), "2");
+        assert_eq!(candidates_after("may_decline = true", &[5]), "decline 2 5 6");
+        assert_eq!(candidates_after("unpaid_wound = 'fatal'", &[5]), "2 4 5 6");
     }
 }

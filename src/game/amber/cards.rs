@@ -1,4 +1,8 @@
-//! Cards, piles, and the cards of one fighter. A card is the [`Move`] of its rank and suit.
+//! Amber's cards, piles of one suit, and the cards of one fighter, all packed into integers for speed. A card
+//! is the [`Move`] whose index is its rank and whose group is its suit.
+//!
+//! A card is *ready* until it is played. It then lies in its owner's *pocket* until a pause makes it ready
+//! again.
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -6,20 +10,25 @@ use std::ops::RangeInclusive;
 use crate::game::{FewMoves, Move, MoveSet};
 
 pub const SUITS: [&str; 4] = ["psyche", "warfare", "strength", "endurance"];
+/// The number of suits that attack and answer. They come first in [`SUITS`].
 pub const ATTACK_SUITS: usize = 3;
+/// The suit that pays for wounds, also called hearts.
 pub const ENDURANCE: usize = 3;
 pub const RANKS: RangeInclusive<usize> = 2..=10;
+/// The most copies of one card that a deck may hold.
 pub const MOST_COPIES: u32 = 7;
 
-/// Different cards.
+/// A set of distinct cards, which doesn't count copies.
 pub type CardSet = FewMoves;
 
+/// A card's name, such as `psyche 7`.
 pub fn name(card: Move) -> String {
     format!("{} {}", SUITS[card.group()], card.index())
 }
 
-/// The cards of one suit. A nibble for each rank holds its copies, which a shuffle can raise to 14. The
-/// count lies below those and the total above, so that one addition keeps all three.
+/// A multiset of cards of one suit, packed so that one addition updates all three of its parts. The low byte
+/// is the number of cards. Nibble `r` is the number of copies of rank `r`, which a shuffle can raise to 14.
+/// The sum of the ranks starts at bit [`TOTAL_SHIFT`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pile(u64);
 
@@ -27,7 +36,8 @@ const TOTAL_SHIFT: usize = 48;
 
 /// The pile of a single card, by rank.
 const ONE_CARD: [u64; 16] = {
-    let (mut piles, mut rank) = ([0; 16], *RANKS.start());
+    let mut piles = [0; 16];
+    let mut rank = *RANKS.start();
     while rank <= *RANKS.end() {
         piles[rank] = 1 + (1 << (4 * rank)) + ((rank as u64) << TOTAL_SHIFT);
         rank += 1;
@@ -67,7 +77,7 @@ impl Pile {
         (in_pairs.wrapping_mul(EACH_BYTE) >> 32) as u8 as u32
     }
 
-    /// The ranks that it has, as bits.
+    /// A bit set in which bit `r` says whether the pile has a card of rank `r`.
     pub fn rank_bits(self) -> u16 {
         let copies = self.0 & ((1 << TOTAL_SHIFT) - (1 << 8));
         let held = (copies | copies >> 1 | copies >> 2 | copies >> 3) & 0x1111_1111_1111_1111;
@@ -76,6 +86,7 @@ impl Pile {
         (in_fours.wrapping_mul(0x0001_0010_0100_1000) >> 48) as u16
     }
 
+    /// The sum of the cards' ranks.
     pub fn total(self) -> u32 {
         (self.0 >> TOTAL_SHIFT) as u32
     }
@@ -85,7 +96,7 @@ impl Pile {
         RANKS.flat_map(move |rank| std::iter::repeat_n(rank, self.copies(rank) as usize))
     }
 
-    /// As a scenario would list it, such as `2-7 9 10 10`.
+    /// Lists the ranks as a scenario would, such as `2-7 9 10 10`.
     pub fn describe(self) -> String {
         let ranks: Vec<usize> = self.ranks().collect();
         let runs = ranks.chunk_by(|low, high| low + 1 == *high).map(|run| match run {
@@ -96,25 +107,29 @@ impl Pile {
     }
 }
 
+/// Lists piles suit by suit, such as `psyche 2-10; warfare none`.
 pub fn describe(piles: &[Pile]) -> String {
     let suits = SUITS.iter().zip(piles).map(|(suit, pile)| format!("{suit} {}", pile.describe()));
     suits.collect::<Vec<_>>().join("; ")
 }
 
-/// The piles hold the copies; the sets mirror them, so that the legal moves are one `&` away.
+/// One player's cards during a conflict. The piles count the copies, by suit. The sets mirror the piles, so
+/// that finding the legal moves takes one `&`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fighter {
     pub ready_piles: [Pile; 4],
-    /// Ready and pocket together.
+    /// The ready cards and the pocket together.
     pub owned_piles: [Pile; 4],
     pub ready: CardSet,
     pub pocket: CardSet,
+    /// The cards that the fighter began the conflict with.
     pub dealt: CardSet,
-    /// Flipped, or played and no longer in the pocket.
+    /// The hearts that were flipped, and the cards that were played and have since left the pocket.
     left_the_pocket: CardSet,
 }
 
 impl Fighter {
+    /// Gives the fighter a ready card before the conflict starts.
     pub fn deal(&mut self, card: Move) {
         self.ready_piles[card.group()].add(card.index());
         self.owned_piles[card.group()].add(card.index());
@@ -129,12 +144,14 @@ impl Fighter {
         self.ready.remove_if(card, pile.copies(card.index()) == 0);
     }
 
+    /// Moves a ready card to the pocket.
     #[inline]
     pub fn play(&mut self, card: Move) {
         self.take(card);
         self.pocket |= CardSet::only(card);
     }
 
+    /// Spends the heart of this rank, which is then out for the rest of the conflict.
     #[inline]
     pub fn flip(&mut self, rank: usize) {
         self.take(Move::new(rank, ENDURANCE));
@@ -142,23 +159,26 @@ impl Fighter {
         self.left_the_pocket |= CardSet::only(Move::new(rank, ENDURANCE));
     }
 
+    /// Removes a card in the pocket from the conflict.
     pub fn forfeit(&mut self, card: Move) {
         self.owned_piles[card.group()].remove(card.index());
         self.left_the_pocket |= CardSet::only(card);
         self.pocket.remove_if(card, self.pocket_pile(card.group()).copies(card.index()) == 0);
     }
 
+    /// Makes every card in the pocket ready again, as a pause does.
     pub fn empty_pocket(&mut self) {
         self.ready_piles = self.owned_piles;
         self.left_the_pocket |= self.pocket;
         self.ready |= std::mem::take(&mut self.pocket);
     }
 
+    /// The endurance cards that are left.
     pub fn hearts(&self) -> CardSet {
         self.ready & CardSet::of_group(ENDURANCE)
     }
 
-    /// Played or flipped at some time in this conflict.
+    /// The cards that were played or flipped at some time in this conflict.
     pub fn played(&self) -> CardSet {
         self.pocket | self.left_the_pocket
     }
@@ -168,12 +188,11 @@ impl Fighter {
     }
 }
 
-/// Only the piles bear on the rest of the conflict.
+/// Hashes only the piles, since nothing else affects the rest of the conflict.
 impl Hash for Fighter {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.ready_piles
-            .iter()
-            .chain(&self.owned_piles[..ATTACK_SUITS])
-            .for_each(|pile| hasher.write_u64(pile.0));
+        for pile in self.ready_piles.iter().chain(&self.owned_piles[..ATTACK_SUITS]) {
+            hasher.write_u64(pile.0);
+        }
     }
 }

@@ -1,4 +1,9 @@
-//! The rules of a conflict, step by step.
+//! Amber's rules, as a state machine that asks a [`Host`] for each decision. `docs/amber.md` has them in
+//! prose.
+//!
+//! In each round the holder of the initiative attacks, the other fighter defends, and the holder then presses
+//! on or calls a pause. The state records its [`Step`], so a conflict can stop at any question and resume
+//! there.
 
 use std::convert::Infallible;
 
@@ -7,56 +12,69 @@ use super::setup::{Rules, Setup};
 use super::{Amber, decision, event, word};
 use crate::game::{Flow, Halt, Host, Move, MoveSet, Outcome, Seat, View};
 
+/// The whole state of one game of Amber.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Conflict {
     pub fighters: [Fighter; 2],
     /// The cards that the range allows an attack with.
     pub reach: CardSet,
+    /// The number of attacks so far, which is the game's length.
     pub round: u32,
+    /// How many more pauses each seat may call by choice. `u32::MAX` stands for no limit.
     pub calls_left: [u32; 2],
     /// The latest attack's rank.
     pub attack: u8,
     /// The current range's suit.
     pub range: u8,
+    /// The suit of the opening range.
     pub opening: u8,
-    /// Who has the initiative.
+    /// The seat that has the initiative.
     pub holder: Seat,
     pub step: Step,
 }
 
+/// The point in the rules at which a conflict resumes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
+    /// The conflict hasn't begun: the first fighter with a legal attack takes the initiative.
     Open,
     Attack,
     Defend,
+    /// After a major defeat, the defender gives up a card from the pocket.
     Forfeit,
+    /// The holder of the initiative calls a pause or presses on.
     Pause,
+    /// The opponent vetoes the pause or agrees to it.
     Veto,
+    /// After a pause, the holder of the initiative fights on or stops.
     HolderResumes,
+    /// The holder has stopped, and the opponent fights on or stops too.
     OpponentResumes,
 }
 
+/// Something other than a move that a replay of Amber narrates.
 #[derive(Clone, Copy)]
 pub enum Happening {
+    /// This seat has no legal attack at the opening range.
     CannotOpen(Seat),
+    /// A round begins.
     Round,
+    /// This defender has no ready card in the attack's suit.
     NoAnswer(Seat),
-    /// The defender's event.
+    /// An attack's result: the defender, and the counted event from [`event`].
     Result(Seat, usize),
-    Flipped {
-        seat: Seat,
-        heart: usize,
-        wound: usize,
-    },
-    Unpaid {
-        seat: Seat,
-        wound: usize,
-    },
+    /// A fighter flips the heart of rank `heart` to pay for a wound of size `wound`.
+    Flipped { seat: Seat, heart: usize, wound: usize },
+    /// A fighter's hearts leave this much of a wound unpaid.
+    Unpaid { seat: Seat, wound: usize },
+    /// A pause has made both pockets ready again.
     Paused,
 }
 
 impl Conflict {
-    pub fn new(fighters: [Fighter; 2], starter: Seat, opening: usize, calls: u32) -> Self {
+    /// A conflict that is about to begin. `opening` is the opening range's suit, and `calls` is how many
+    /// pauses each fighter may call.
+    pub fn new(fighters: [Fighter; 2], first_player: Seat, opening: usize, calls: u32) -> Self {
         Self {
             fighters,
             reach: CardSet::of_group(opening),
@@ -65,15 +83,17 @@ impl Conflict {
             attack: 0,
             range: opening as u8,
             opening: opening as u8,
-            holder: starter,
+            holder: first_player,
             step: Step::Open,
         }
     }
 
+    /// Plays until the conflict ends or the host gives no answer. Either way, the result is an `Err` with the
+    /// [`Halt`].
     #[inline(always)]
     pub fn play(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Infallible> {
         let mut step = if self.step == Step::Open { self.open(setup, host)? } else { self.step };
-        // Each seat gets its own copy of the code, in which addresses are fixed and branches learn its habits.
+        // Inlining gives each seat its own copy of the code, with fixed addresses and separate branches.
         loop {
             if self.holder == Seat::A {
                 step = self.hold_the_initiative(Seat::A, step, setup, host)?;
@@ -92,7 +112,7 @@ impl Conflict {
         host: &mut impl Host<Amber>,
     ) -> Flow<Step> {
         while self.holder == holder {
-            // In a row, not in a `match`, so that each falls through to the next without a jump.
+            // The common steps come in sequence, not in the `match`, so each falls through without a jump.
             if step == Step::Pause {
                 step = self.call_or_press(holder, setup, host)?;
             } else {
@@ -111,7 +131,8 @@ impl Conflict {
         Ok(step)
     }
 
-    /// Notes the step first, so that a copy of the state goes on from this question.
+    /// Asks the host for a move. The step is recorded first, so that a copy of the state resumes at this
+    /// question.
     #[inline(always)]
     fn ask(
         &mut self,
@@ -133,17 +154,20 @@ impl Conflict {
         host.ask(View::new(Amber, setup, self, seat, decision, legal))
     }
 
+    /// Whether nobody can win any more. If both fighters own equally many cards of each attack suit, every
+    /// attack can be answered. That rules out a win unless unpaid wounds are fatal or a defender may decline.
     pub fn is_deadlocked(&self, rules: &Rules) -> bool {
         let [a, b] = &self.fighters;
-        let level =
+        let has_equal_counts =
             |so_far: bool, suit: usize| so_far & (a.owned_piles[suit].count() == b.owned_piles[suit].count());
-        (0..ATTACK_SUITS).fold(!rules.unpaid_wound_is_fatal && !rules.may_decline, level)
+        (0..ATTACK_SUITS).fold(!rules.unpaid_wound_is_fatal && !rules.may_decline, has_equal_counts)
     }
 
     fn attacks(&self, seat: Seat) -> CardSet {
         self.fighters[seat].ready & self.reach
     }
 
+    /// Gives the initiative to the first fighter who can attack, or ends the conflict as a draw.
     fn open(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         for seat in [self.holder, self.holder.other()] {
             if !self.attacks(seat).is_empty() {
@@ -193,6 +217,8 @@ impl Conflict {
         Ok(Step::Pause)
     }
 
+    /// Resolves an attack that got no answer: a major defeat, or a complete defeat if the defender has no
+    /// hearts.
     #[inline(always)]
     fn go_unanswered(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         if self.fighters[defender].hearts().is_empty() {
@@ -204,11 +230,14 @@ impl Conflict {
         Ok(if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit })
     }
 
+    /// Tells the host an attack's result, both to count and to narrate.
     fn report(&self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>, result: usize) {
         host.count(defender, result, 1);
         host.see(setup, self, Happening::Result(defender, result));
     }
 
+    /// Pays for a wound with the lowest heart that covers it. If none does, the highest heart is flipped, and
+    /// the rest of the wound is paid in the same way if the rules allow hearts to combine.
     #[inline(always)]
     fn wound(&mut self, seat: Seat, setup: &Setup, host: &mut impl Host<Amber>, mut wound: usize) -> Flow {
         loop {
@@ -273,7 +302,9 @@ impl Conflict {
             self.holder = opponent;
             return Ok(Step::Attack);
         }
-        self.fighters.iter_mut().for_each(Fighter::empty_pocket);
+        for fighter in &mut self.fighters {
+            fighter.empty_pocket();
+        }
         if setup.rules.pause_resets_range {
             self.range = self.opening;
             self.reach = CardSet::of_group(self.opening.into());
@@ -282,16 +313,17 @@ impl Conflict {
         Ok(Step::HolderResumes)
     }
 
+    /// After a pause, asks one fighter whether to fight on. The conflict is a draw if both stop.
     #[inline(always)]
     fn resume(&mut self, step: Step, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
-        let is_last_word = step == Step::OpponentResumes;
-        let seat = self.holder.or_other(is_last_word);
+        let is_second_to_decide = step == Step::OpponentResumes;
+        let seat = self.holder.or_other(is_second_to_decide);
         let legal =
             CardSet::only(word::STOP) | CardSet::only(word::FIGHT).when(!self.attacks(seat).is_empty());
         if self.ask(step, seat, legal, setup, host)? == word::FIGHT {
             self.holder = seat;
             return Ok(Step::Attack);
         }
-        if is_last_word { Err(Halt::Over(Outcome::Draw)) } else { Ok(Step::OpponentResumes) }
+        if is_second_to_decide { Err(Halt::Over(Outcome::Draw)) } else { Ok(Step::OpponentResumes) }
     }
 }

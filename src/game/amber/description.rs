@@ -1,10 +1,11 @@
-//! What Amber says of itself.
+//! Amber's [`Description`], and constants that name its decisions, word moves and counted events. The
+//! constants are positions in the description's lists, so the two must be kept in the same order.
 
 use super::cards;
 use crate::game::description::built_in_lists;
 use crate::game::{Decision, Description};
 
-/// Positions in its decisions.
+/// Positions in [`Description::decisions`].
 pub mod decision {
     pub const ATTACK: usize = 0;
     pub const DEFEND: usize = 1;
@@ -14,6 +15,7 @@ pub mod decision {
     pub const RESUME: usize = 5;
 }
 
+/// The word moves of the `defend`, `pause`, `veto` and `resume` decisions.
 pub mod word {
     use crate::game::Move;
 
@@ -26,9 +28,9 @@ pub mod word {
     pub const STOP: Move = Move::word(1);
 }
 
-/// Positions in its events.
+/// Positions in [`Description::events`].
 pub mod event {
-    /// Plus the suit.
+    /// The first of three attack events. Add the suit to get the event for an attack in that suit.
     pub const ATTACK: usize = 0;
     pub const REVERSAL: usize = 3;
     pub const PARRY: usize = 4;

@@ -1,4 +1,5 @@
-//! What Amber strategies can know.
+//! The facts that Amber's strategies can read, such as `range` and `their.psyche.high`. [`all`] lists their
+//! names, and [`Fact`] computes their values.
 
 use super::Amber;
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS, SUITS};
@@ -8,7 +9,8 @@ use crate::expression::{Reading, Varies};
 use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat};
 use crate::input::limits;
 
-/// Flat, so that reading a fact is one jump. Each `bool` tells whether the opponent's cards are meant.
+/// A number that can be read from a conflict. The enum is flat so that reading a fact takes one jump. Each
+/// `bool` is true for the opponent's cards, and false for the player's own.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8, align(4))]
 pub enum Fact {
@@ -16,41 +18,43 @@ pub enum Fact {
     Attack,
     Round,
     Deadlocked,
-    /// Of the ready cards in one suit, or in [`TESTED_SUIT`].
+    /// This and the next three facts describe the ready cards in one suit, which may be [`TESTED_SUIT`].
     SuitCount(bool, u8),
     SuitTotal(bool, u8),
     SuitHigh(bool, u8),
     SuitLow(bool, u8),
-    /// Of the three attack suits together.
+    /// This and the next three facts describe one zone's cards in the three attack suits together.
     Count(bool, Zone),
     Total(bool, Zone),
     High(bool, Zone),
     Low(bool, Zone),
 }
 
+/// Where a fighter's attack cards lie: ready to play, or in the pocket after being played.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Zone {
     Ready,
     Pocket,
 }
 
-/// Stands for the suit of the move under test.
+/// Stands for the suit of the move that is being tested.
 const TESTED_SUIT: u8 = SUITS.len() as u8;
 
 impl Readable<Amber> for Fact {
     #[inline(always)]
     fn value(self, setup: &Setup, state: &Conflict, seat: Seat, tested: Move) -> i64 {
         let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
-        let meant = |suit| if suit == TESTED_SUIT { tested.group() } else { usize::from(suit) % SUITS.len() };
+        let resolve_suit =
+            |suit| if suit == TESTED_SUIT { tested.group() } else { usize::from(suit) % SUITS.len() };
         match self {
             Self::Range => state.range.into(),
             Self::Attack => state.attack.into(),
             Self::Round => state.round.into(),
             Self::Deadlocked => state.is_deadlocked(&setup.rules).into(),
-            Self::SuitCount(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].count().into(),
-            Self::SuitTotal(theirs, suit) => fighter(theirs).ready_piles[meant(suit)].total().into(),
-            Self::SuitHigh(theirs, suit) => high(ready_in(fighter(theirs), meant(suit))),
-            Self::SuitLow(theirs, suit) => low(ready_in(fighter(theirs), meant(suit))),
+            Self::SuitCount(theirs, suit) => fighter(theirs).ready_piles[resolve_suit(suit)].count().into(),
+            Self::SuitTotal(theirs, suit) => fighter(theirs).ready_piles[resolve_suit(suit)].total().into(),
+            Self::SuitHigh(theirs, suit) => high(ready_in(fighter(theirs), resolve_suit(suit))),
+            Self::SuitLow(theirs, suit) => low(ready_in(fighter(theirs), resolve_suit(suit))),
             Self::Count(theirs, zone) => zone.sum(fighter(theirs), Pile::count),
             Self::Total(theirs, zone) => zone.sum(fighter(theirs), Pile::total),
             Self::High(theirs, zone) => high(zone.cards(fighter(theirs))),
@@ -60,19 +64,23 @@ impl Readable<Amber> for Fact {
 
     #[inline(always)]
     fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
-        fn each(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
+        fn for_attack_suits(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
             [read(0), read(1), read(2), 0]
         }
         let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
         match self {
             Self::SuitCount(theirs, TESTED_SUIT) => {
-                each(|suit| fighter(theirs).ready_piles[suit].count().into())
+                for_attack_suits(|suit| fighter(theirs).ready_piles[suit].count().into())
             }
             Self::SuitTotal(theirs, TESTED_SUIT) => {
-                each(|suit| fighter(theirs).ready_piles[suit].total().into())
+                for_attack_suits(|suit| fighter(theirs).ready_piles[suit].total().into())
             }
-            Self::SuitHigh(theirs, TESTED_SUIT) => each(|suit| high(ready_in(fighter(theirs), suit))),
-            Self::SuitLow(theirs, TESTED_SUIT) => each(|suit| low(ready_in(fighter(theirs), suit))),
+            Self::SuitHigh(theirs, TESTED_SUIT) => {
+                for_attack_suits(|suit| high(ready_in(fighter(theirs), suit)))
+            }
+            Self::SuitLow(theirs, TESTED_SUIT) => {
+                for_attack_suits(|suit| low(ready_in(fighter(theirs), suit)))
+            }
             _ => [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS],
         }
     }
@@ -83,6 +91,7 @@ impl Zone {
         if self == Self::Pocket { fighter.pocket } else { fighter.ready & !fighter.hearts() }
     }
 
+    /// Adds up a measure of the zone's piles over the three attack suits.
     fn sum(self, fighter: &Fighter, measure: impl Fn(Pile) -> u32) -> i64 {
         let sum = |piles: &[Pile; 4]| i64::from(measure(piles[0]) + measure(piles[1]) + measure(piles[2]));
         let ready = sum(&fighter.ready_piles);
@@ -94,14 +103,17 @@ fn ready_in(fighter: &Fighter, suit: usize) -> CardSet {
     fighter.ready & CardSet::of_group(suit)
 }
 
+/// The highest rank among the cards, or 0 if there are none.
 fn high(cards: CardSet) -> i64 {
     cards.last().index() as i64
 }
 
+/// The lowest rank among the cards, or 0 if there are none.
 fn low(cards: CardSet) -> i64 {
     cards.first().index() as i64
 }
 
+/// Every name that Amber's priority lists may use.
 pub fn all() -> Vec<FactEntry<Fact>> {
     let entry = |name: &str, meaning| FactEntry {
         name: name.to_owned(),

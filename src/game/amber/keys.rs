@@ -1,4 +1,5 @@
-//! Amber as users type it: rule keys, decks and changes.
+//! Reads Amber's part of a scenario: the rule keys, characters, each side's deck, and edits to a deck. This
+//! file implements [`GameConfig`], and its submodules parse the pieces.
 
 mod deck;
 mod dials;
@@ -18,42 +19,53 @@ use crate::game::{Caution, Design, Editing, Sheets};
 use crate::input::{Fields, Node, Shelf, Table, limits, text};
 use crate::wording::suggestion;
 
+/// The names of the ranges, in the order of their suits.
 pub const RANGES: [&str; 3] = ["far", "near", "touching"];
 
 const RULES: [Rule<Rules>; 9] = [
-    Rule::other("shuffle", |it| format!("{:?}", it.shuffle), read_shuffle),
+    Rule::other("shuffle", |rules| format!("{:?}", rules.shuffle), read_shuffle),
     Rule::words(
         "opening",
         &["random", RANGES[0], RANGES[1], RANGES[2]],
-        |it| it.opening.map_or(0, |suit| suit + 1),
-        |it, word| it.opening = word.checked_sub(1),
+        |rules| rules.opening.map_or(0, |suit| suit + 1),
+        |rules, word| rules.opening = word.checked_sub(1),
     ),
     Rule::words(
         "unpaid_wound",
         &["ignored", "fatal"],
-        |it| it.unpaid_wound_is_fatal.into(),
-        |it, word| it.unpaid_wound_is_fatal = word == 1,
+        |rules| rules.unpaid_wound_is_fatal.into(),
+        |rules, word| rules.unpaid_wound_is_fatal = word == 1,
     ),
     Rule::words(
         "combine_hearts",
         FLAG,
-        |it| it.combine_hearts.into(),
-        |it, word| it.combine_hearts = word == 1,
+        |rules| rules.combine_hearts.into(),
+        |rules, word| rules.combine_hearts = word == 1,
     ),
-    Rule::words("may_decline", FLAG, |it| it.may_decline.into(), |it, word| it.may_decline = word == 1),
-    Rule::words("free_range", FLAG, |it| it.free_range.into(), |it, word| it.free_range = word == 1),
+    Rule::words(
+        "may_decline",
+        FLAG,
+        |rules| rules.may_decline.into(),
+        |rules, word| rules.may_decline = word == 1,
+    ),
+    Rule::words(
+        "free_range",
+        FLAG,
+        |rules| rules.free_range.into(),
+        |rules, word| rules.free_range = word == 1,
+    ),
     Rule::words(
         "after_pause",
         &["same-range", "opening"],
-        |it| it.pause_resets_range.into(),
-        |it, word| it.pause_resets_range = word == 1,
+        |rules| rules.pause_resets_range.into(),
+        |rules, word| rules.pause_resets_range = word == 1,
     ),
     Rule::other("max_pauses", show_max_pauses, read_max_pauses).ruling(&["2"]),
     Rule::whole(
         "max_rounds",
         1..=limits::LENGTH,
-        |it| it.max_rounds.into(),
-        |it, rounds| it.max_rounds = rounds as u32,
+        |rules| rules.max_rounds.into(),
+        |rules, rounds| rules.max_rounds = rounds as u32,
     ),
 ];
 
@@ -73,6 +85,7 @@ fn read_max_pauses(rules: &mut Rules, node: &Node, key: &str) -> Result<()> {
     Ok(())
 }
 
+/// One side's deck.
 #[derive(Clone)]
 pub struct Side {
     deck: Deck,
@@ -163,13 +176,14 @@ impl Design for Amber {
             return Err(Error::new("in Amber, `rate` says what a card is worth, and these are characters")
                 .help("rank them with `run`, or give `evenhand rate amber`"));
         }
-        Ok(include_str!("keys/rated.toml"))
+        Ok(include_str!("rated.toml"))
     }
 
     fn sheets(self) -> Option<&'static dyn Sheets> {
         Some(&Self)
     }
 
+    /// Warns when the `shuffle` rule pools the very rank that sets a side apart, which hides the difference.
     fn caution(rules: &Rules, [side, opponent]: [&Side; 2], [name, _]: [&str; 2]) -> Option<Caution> {
         let differs = |other: &Deck, rank: usize| {
             side.deck.iter().zip(other).any(|(pile, other)| pile.copies(rank) != other.copies(rank))
@@ -197,7 +211,8 @@ impl Editing<Side> for Edit {
     }
 }
 
-/// The first shuffled rank in which a deck is special, and a `--set` that shuffles the nearest ordinary one.
+/// Finds the first shuffled rank for which `is_special` holds. Returns that rank, and a `--set` assignment
+/// that shuffles the nearest ordinary rank in its place.
 fn dealt_away(rules: &Rules, is_special: impl Fn(usize) -> bool) -> Option<(usize, String)> {
     let rank = rules.shuffle.iter().copied().find(|&rank| is_special(rank))?;
     let is_free = |other: &usize| !rules.shuffle.contains(other) && !is_special(*other);

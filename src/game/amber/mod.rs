@@ -1,4 +1,7 @@
 //! Amber by the Cards, a duel by Vaxalon. `docs/amber.md` gives the rules as they are played here.
+//!
+//! This file implements [`Game`] by delegating: `conflict.rs` has the rules, `setup.rs` the deal, and
+//! `config.rs` the keys that users type. One game is called a *conflict*, and each player a *fighter*.
 
 mod abilities;
 mod candidates;
@@ -22,6 +25,7 @@ use conflict::{Conflict, Happening};
 use description::{decision, event, word};
 use setup::Setup;
 
+/// The game of Amber by the Cards.
 #[derive(Clone, Copy)]
 pub struct Amber;
 

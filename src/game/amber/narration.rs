@@ -1,4 +1,4 @@
-//! A conflict in words, complete enough to follow with real cards.
+//! Describes an Amber conflict in words for `replay` and `play`, fully enough to follow with real cards.
 
 use super::cards::{self, ATTACK_SUITS, ENDURANCE, Pile};
 use super::conflict::{Conflict, Happening};
@@ -8,6 +8,7 @@ use super::{decision, event, word};
 use crate::game::{MoveSet, Narration, Played, Seat};
 use crate::wording::listed;
 
+/// The opening lines of a replay: any shuffle, both decks, the range and the first player.
 pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();
     if !setup.rules.shuffle.is_empty() {
@@ -27,7 +28,8 @@ pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
     lines
 }
 
-/// Every card, as a range would have to be read twice where a rank is held twice.
+/// Lists every card of each suit. Runs such as `2-7` are avoided, since they are hard to read when a rank is
+/// held twice.
 fn rank_by_rank(piles: &[Pile]) -> impl Iterator<Item = String> {
     cards::SUITS.iter().zip(piles).map(|(suit, pile)| {
         let ranks: String = pile.ranks().map(|rank| format!(" {rank}")).collect();
@@ -35,7 +37,7 @@ fn rank_by_rank(piles: &[Pile]) -> impl Iterator<Item = String> {
     })
 }
 
-/// Both hands are open.
+/// Both fighters' cards, which are public, with the viewer's last, and then the range and the initiative.
 pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();
     for seat in [viewer.other(), viewer] {
@@ -53,6 +55,7 @@ pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String>
     lines
 }
 
+/// Describes a move. Pressing on gets no line when it was forced.
 pub fn choice(state: &Conflict, played: Played, names: [&str; 2]) -> Option<String> {
     let Played { seat, decision, choice, was_forced } = played;
     let action = match (decision, choice) {

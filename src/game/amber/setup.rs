@@ -1,24 +1,32 @@
-//! The rule keys in force, and the deal that starts a conflict.
+//! Amber's rule values, and the [`Setup`] that deals each conflict of a matchup. Everything that doesn't
+//! depend on chance is worked out once, when the setup is made.
 
 use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS};
 use super::conflict::Conflict;
 use crate::game::{Move, MoveSet, Rng, Seat};
 
+/// The values of Amber's keys under `[rules]`, which `docs/amber.md` explains.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    /// Ascending, each once.
+    /// The ranks that both decks pool and deal again, in ascending order and without repeats.
     pub shuffle: Vec<usize>,
     /// The opening range's suit, or `None` for a random one.
     pub opening: Option<usize>,
     pub unpaid_wound_is_fatal: bool,
+    /// Whether several hearts may pay for one wound.
     pub combine_hearts: bool,
+    /// Whether a defender who could answer may choose not to.
     pub may_decline: bool,
+    /// Whether an attack may be in any suit, and not only in the last attack's suit or a neighbour of it.
     pub free_range: bool,
+    /// Whether a pause returns the range to the opening one.
     pub pause_resets_range: bool,
+    /// How many pauses each fighter may call by choice, or `None` for no limit.
     pub max_pauses: Option<u32>,
     pub max_rounds: u32,
 }
 
+/// A pile for each suit.
 pub type Deck = [Pile; 4];
 
 const LARGEST_POOL: usize = 2 * 4 * MOST_COPIES as usize;
@@ -26,10 +34,13 @@ const LARGEST_POOL: usize = 2 * 4 * MOST_COPIES as usize;
 /// Both decks' cards of one shuffled rank.
 struct SharedRank {
     cards: [Move; LARGEST_POOL],
+    /// How many entries of `cards` are in use.
     size: usize,
+    /// How many of the cards came from seat a, which is dealt as many back.
     given_by_a: usize,
 }
 
+/// Everything that the conflicts of one matchup share.
 pub struct Setup {
     pub rules: Rules,
     /// The fighters before the deal, without the cards in the pools.
@@ -44,7 +55,8 @@ pub struct Setup {
 impl Setup {
     pub fn new(rules: &Rules, decks: [&Deck; 2]) -> Self {
         let mut fighters = [Fighter::default(); 2];
-        let (mut pools, mut shuffled) = (Vec::new(), CardSet::NONE);
+        let mut pools = Vec::new();
+        let mut shuffled = CardSet::NONE;
         for rank in RANKS {
             let given = decks.map(|deck| {
                 let copies = |suit: usize| {
@@ -62,9 +74,11 @@ impl Setup {
                 pools.push(SharedRank { cards, size: pooled.len(), given_by_a: given[0].len() });
                 shuffled |= kinds;
             } else {
-                Seat::BOTH
-                    .into_iter()
-                    .for_each(|seat| given[seat].iter().for_each(|&card| fighters[seat].deal(card)));
+                for seat in Seat::BOTH {
+                    for &card in &given[seat] {
+                        fighters[seat].deal(card);
+                    }
+                }
             }
         }
         let reach_after = std::array::from_fn(|suit: usize| {
@@ -74,8 +88,9 @@ impl Setup {
         Self { rules: rules.clone(), fighters, pools, shuffled, reach_after }
     }
 
+    /// Deals the pooled ranks by a partial Fisher-Yates shuffle, and chooses the opening range.
     #[inline(always)]
-    pub fn start(&self, starter: Seat, rng: &mut Rng) -> Conflict {
+    pub fn start(&self, first_player: Seat, rng: &mut Rng) -> Conflict {
         let mut fighters = self.fighters;
         for pool in &self.pools {
             let mut cards = pool.cards;
@@ -83,9 +98,11 @@ impl Setup {
                 cards.swap(next, next + rng.below((pool.size - next) as u32) as usize);
                 fighters[Seat::A].deal(cards[next]);
             }
-            cards[pool.given_by_a..pool.size].iter().for_each(|&card| fighters[Seat::B].deal(card));
+            for &card in &cards[pool.given_by_a..pool.size] {
+                fighters[Seat::B].deal(card);
+            }
         }
         let opening = self.rules.opening.unwrap_or_else(|| rng.below(ATTACK_SUITS as u32) as usize);
-        Conflict::new(fighters, starter, opening, self.rules.max_pauses.unwrap_or(u32::MAX))
+        Conflict::new(fighters, first_player, opening, self.rules.max_pauses.unwrap_or(u32::MAX))
     }
 }

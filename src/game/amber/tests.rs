@@ -1,9 +1,11 @@
+//! Checks Amber's rules by invariants under random rules and decks, and against the exact odds of a deal.
+
 use super::cards::{CardSet, ENDURANCE, Fighter, RANKS, SUITS};
 use super::*;
 use crate::game::testing::{check_facts_keep_to_their_ranges, one_of, play_at_random, setup};
 use crate::game::{Move, Outcome};
 
-/// Random rules and decks, and how many of each card the two decks hold.
+/// The TOML of random rules and decks, and how many of each card the two decks hold, by suit and rank.
 fn random_table(rng: &mut Rng) -> (String, [[u32; 11]; 4]) {
     let mut text = format!("[rules]\nmax_rounds = {}\n", 1 + rng.below(80));
     let keys: [(&str, &[&str]); 8] = [
@@ -16,20 +18,25 @@ fn random_table(rng: &mut Rng) -> (String, [[u32; 11]; 4]) {
         ("after_pause", &["'same-range'", "'opening'"]),
         ("max_pauses", &["0", "2", "1000"]),
     ];
-    keys.iter().for_each(|(key, values)| text += &format!("{key} = {}\n", one_of(rng, values)));
+    for (key, values) in keys {
+        text += &format!("{key} = {}\n", one_of(rng, values));
+    }
     let mut copies = [[0; 11]; 4];
     for side in ["a", "b"] {
         text += &format!("[{side}]\n");
         for (suit, name) in SUITS.iter().enumerate() {
             let ranks: Vec<usize> =
                 (0..one_of(rng, &[0, 2, 2, 2, 7])).map(|_| 2 + rng.below(9) as usize).collect();
-            ranks.iter().for_each(|&rank| copies[suit][rank] += 1);
+            for &rank in &ranks {
+                copies[suit][rank] += 1;
+            }
             text += &format!("{name} = {ranks:?}\n");
         }
     }
     (text, copies)
 }
 
+/// How many cards of these suits the fighter owns.
 fn owned(fighter: &Fighter, suits: std::ops::Range<usize>) -> u64 {
     fighter.owned_piles[suits].iter().map(|pile| u64::from(pile.count())).sum()
 }
@@ -54,12 +61,14 @@ fn check_piles_and_sets_agree(fighter: &Fighter, dealt: &Fighter) {
 
 #[test]
 fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
-    let (mut rng, facts) = (Rng::from_seed(1), Amber.facts());
+    let mut rng = Rng::from_seed(1);
+    let facts = Amber.facts();
     let mut outcomes = [0; 4];
     for seed in 0..3_000 {
         let (text, copies) = random_table(&mut rng);
         let setup = setup(Amber, &text);
-        let (mut dealt, mut forfeits) = (None, [0; 2]);
+        let mut dealt = None;
+        let mut forfeits = [0; 2];
         let (outcome, end, events) = play_at_random(Amber, &setup, seed, |state, view| {
             let dealt: &[Fighter; 2] = dealt.get_or_insert(state.fighters);
             for seat in Seat::BOTH {
@@ -76,7 +85,7 @@ fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
         let dealt = dealt.unwrap_or(end.fighters);
         for (suit, rank) in (0..4).flat_map(|suit| RANKS.map(move |rank| (suit, rank))) {
             assert_eq!(
-                dealt.iter().map(|it| it.owned_piles[suit].copies(rank)).sum::<u32>(),
+                dealt.iter().map(|fighter| fighter.owned_piles[suit].copies(rank)).sum::<u32>(),
                 copies[suit][rank]
             );
         }
@@ -97,9 +106,11 @@ fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
 
 #[test]
 fn once_deadlocked_a_conflict_has_no_winner() {
-    let (mut rng, mut deadlocks) = (Rng::from_seed(2), 0);
+    let mut rng = Rng::from_seed(2);
+    let mut deadlocks = 0;
     for seed in 0..3_000 {
-        let (setup, mut was_deadlocked) = (setup(Amber, &random_table(&mut rng).0), false);
+        let setup = setup(Amber, &random_table(&mut rng).0);
+        let mut was_deadlocked = false;
         let (outcome, ..) = play_at_random(Amber, &setup, seed, |state, _| {
             was_deadlocked |= state.is_deadlocked(&setup.rules)
         });
@@ -111,7 +122,8 @@ fn once_deadlocked_a_conflict_has_no_winner() {
 
 #[test]
 fn sixteen_of_the_seventy_deals_of_the_eights_are_deadlocked() {
-    let (setup, mut rng) = (setup(Amber, "rules.shuffle = [8]\n[a]\n[b]"), Rng::from_seed(3));
+    let setup = setup(Amber, "rules.shuffle = [8]\n[a]\n[b]");
+    let mut rng = Rng::from_seed(3);
     let deals = (0..70_000).map(|_| setup.start(Seat::A, &mut rng));
     let deadlocked = deals.filter(|deal| deal.is_deadlocked(&setup.rules)).count();
     assert!(deadlocked.abs_diff(16_000) < 450, "{deadlocked}");

@@ -1,14 +1,19 @@
-//! What a game tells `meta` about the sides that players may build.
+//! What a game tells `meta` about the sides that players may build: which lists of cards a player fills, and
+//! which cards are on offer for each list.
 
 use super::Design;
 
-/// Players may choose a side's cards themselves. `pool` is a side that holds every card on offer.
+/// A game in which players may choose a side's cards. In each method, `pool` is a side that holds every card
+/// on offer.
 pub trait Buildable<G: Design>: Sync {
+    /// The lists of cards that a player fills from the pool.
     fn parts(&self, rules: &G::Rules, pool: &G::Side) -> Vec<BuildPart>;
-    /// The pool with only these cards: for each part, a position in its `offers` for each copy.
+    /// Returns the pool with only the chosen cards. For each part, `chosen` has one position in
+    /// [`BuildPart::offers`] for each copy that is taken.
     fn built(&self, pool: &G::Side, chosen: &[Vec<usize>]) -> G::Side;
 
-    /// The side keys that a build takes from its pool, and that its own cards would be read to say otherwise.
+    /// The side keys and values that a build inherits from its pool. They must be written out with a build,
+    /// because its cards alone could imply other values.
     fn inherited_keys(&self, _pool: &G::Side) -> Vec<(&'static str, &'static str)> {
         Vec::new()
     }
@@ -17,24 +22,24 @@ pub trait Buildable<G: Design>: Sync {
 /// One list that a player fills, such as a team, a hand or a deck.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BuildPart {
-    /// In `meta.csv`.
+    /// The part's column in `meta.csv`.
     pub column: &'static str,
     /// The side key that lists such cards by name.
     pub key: &'static str,
-    /// How many cards it takes. Where fewer are on offer, it takes them all.
+    /// How many cards the part holds. If fewer are on offer, it holds them all.
     pub size: usize,
     pub offers: Vec<Offer>,
-    /// What its cards can't do in a built side, as a sentence.
+    /// A sentence that says what the part's cards can't do in a built side.
     pub caveat: Option<&'static str>,
 }
 
-/// Offers of one name are one card.
+/// A card that a player may choose. Offers with the same name are the same card.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Offer {
     pub name: String,
     pub copies: u32,
-    /// Where the game has none, it is taken from the sheet's `cost` column.
+    /// The card's cost in the game's own rules. With `None`, the sheet's `cost` column is used.
     pub cost: Option<f64>,
-    /// The part's caveat bears on it, so it is never called dead.
+    /// Whether [`BuildPart::caveat`] applies to the card. Such a card is never reported as never-picked.
     pub is_hampered: bool,
 }

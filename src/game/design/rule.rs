@@ -1,42 +1,39 @@
-//! One key under `[rules]`: how it is read and shown, and what else it could be.
+//! One key under `[rules]`: how its value is read and shown, and which other values are worth trying. Each
+//! game lists its keys as a table of [`Rule`]s.
+//!
+//! A *ruling* is a key that settles a point which the game's author left open. Cross-checks run a study again
+//! under each ruling's other values.
 
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
 use crate::input::Node;
 
-/// `R` is a game's rules.
+/// A rule key, with accessors for its value in `R`, a game's type of rules.
 pub struct Rule<R> {
     pub key: &'static str,
-    /// For a ruling, the values to try an answer under, as `--set` takes them. Empty for any other key.
+    /// The values to cross-check a result under, as `--set` takes them. Empty unless the key is a ruling.
     pub rulings: &'static [&'static str],
-    /// Else it is listed among the rules in force only where a scenario gives it.
+    /// If false, the key is listed among the rules in force only when a scenario sets it.
     pub is_always_listed: bool,
     form: RuleForm<R>,
 }
 
+/// The type of a key's value, with the functions that get and set it.
 enum RuleForm<R> {
-    Whole {
-        low: i64,
-        high: i64,
-        get: fn(&R) -> i64,
-        set: fn(&mut R, i64),
-    },
-    /// The functions deal in a word's position.
-    Words {
-        words: &'static [&'static str],
-        get: fn(&R) -> usize,
-        set: fn(&mut R, usize),
-    },
-    Other {
-        show: fn(&R) -> String,
-        read: fn(&mut R, &Node, &str) -> Result<()>,
-    },
+    /// An integer from `low` to `high`, inclusive.
+    Whole { low: i64, high: i64, get: fn(&R) -> i64, set: fn(&mut R, i64) },
+    /// One of a list of words. `get` and `set` use the word's position in the list.
+    Words { words: &'static [&'static str], get: fn(&R) -> usize, set: fn(&mut R, usize) },
+    /// A value that the game reads and shows itself. The last argument of `read` is the key.
+    Other { show: fn(&R) -> String, read: fn(&mut R, &Node, &str) -> Result<()> },
 }
 
+/// The words of a key that is true or false, for [`Rule::choice`].
 pub const FLAG: &[&str] = &["false", "true"];
 
 impl<R> Rule<R> {
+    /// A key whose value is an integer in the `allowed` range.
     pub const fn whole(
         key: &'static str,
         allowed: RangeInclusive<i64>,
@@ -51,7 +48,7 @@ impl<R> Rule<R> {
         }
     }
 
-    /// A ruling, each of whose words is one reading of the author's text.
+    /// A ruling whose value is one of `words`, each of which is one reading of the author's text.
     pub const fn words(
         key: &'static str,
         words: &'static [&'static str],
@@ -61,6 +58,7 @@ impl<R> Rule<R> {
         Self { key, rulings: words, is_always_listed: true, form: RuleForm::Words { words, get, set } }
     }
 
+    /// A key with its own functions to show and read the value.
     pub const fn other(
         key: &'static str,
         show: fn(&R) -> String,
@@ -69,16 +67,19 @@ impl<R> Rule<R> {
         Self { key, rulings: &[], is_always_listed: true, form: RuleForm::Other { show, read } }
     }
 
-    /// Makes it a ruling, with the values that are worth a try.
+    /// Makes the key a ruling, with the values that are worth trying.
     pub const fn ruling(self, rulings: &'static [&'static str]) -> Self {
         Self { rulings, ..self }
     }
 
-    /// For a key that is newer than stored results and players, which are known by that list.
+    /// Lists the key only when a scenario sets it. Stored results and learned strategies are identified by
+    /// the list of rules in force, so a key that is newer than they are must not change that list while it is
+    /// unused.
     pub const fn listed_only_where_given(self) -> Self {
         Self { is_always_listed: false, ..self }
     }
 
+    /// Checks the value in `node`, and stores it in `rules`.
     pub fn read(&self, rules: &mut R, node: &Node) -> Result<()> {
         match self.form {
             RuleForm::Whole { low, high, set, .. } => set(rules, node.whole(self.key, low..=high)?),
@@ -91,7 +92,7 @@ impl<R> Rule<R> {
         Ok(())
     }
 
-    /// Its value in force.
+    /// The key's value in `rules`, as text.
     pub fn show(&self, rules: &R) -> String {
         match self.form {
             RuleForm::Whole { get, .. } => get(rules).to_string(),

@@ -1,21 +1,23 @@
-//! Decks as users write them: a list of ranks for each suit.
+//! Reads an Amber deck as users write it: a list of ranks for each suit, such as `psyche = "2-8 10 10"`.
+//! Sides and characters are both read in this way.
 
 use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::amber::cards::{MOST_COPIES, Pile, RANKS, SUITS};
 use crate::game::amber::setup::Deck;
 use crate::input::{Fields, Node, Value, text};
 
-/// The four suits, and then what they are on ordinary cards.
+/// The four suits' names, followed by their aliases on ordinary playing cards, in the same order.
 pub const SUIT_KEYS: [&str; 8] =
     ["psyche", "warfare", "strength", "endurance", "diamonds", "spades", "clubs", "hearts"];
 
+/// The deck with one card of each rank in each suit.
 pub fn standard() -> Deck {
     let mut pile = Pile::default();
     RANKS.for_each(|rank| pile.add(rank));
     [pile; 4]
 }
 
-/// `deck`, with each suit that is given in place of its own.
+/// Returns `deck` with each suit that `fields` lists replaced.
 pub fn read(fields: &Fields, mut deck: Deck) -> Result<Deck> {
     let mut errors = Errors::default();
     for (suit, pile) in deck.iter_mut().enumerate() {
@@ -26,6 +28,7 @@ pub fn read(fields: &Fields, mut deck: Deck) -> Result<Deck> {
     errors.into_result().map(|()| deck)
 }
 
+/// Reads one suit under its name or its alias. `None` means that neither key is given.
 fn read_pile(fields: &Fields, suit: usize) -> Result<Option<Pile>> {
     let (name, alias) = (SUIT_KEYS[suit], SUIT_KEYS[suit + SUITS.len()]);
     if let (Some(_), Some(twice)) = (fields.get(name), fields.get(alias)) {
@@ -42,6 +45,7 @@ fn read_pile(fields: &Fields, suit: usize) -> Result<Option<Pile>> {
     Ok(Some(pile))
 }
 
+/// Adds a card to a pile, or fails if the pile already has the most copies allowed.
 pub fn add(pile: &mut Pile, suit: usize, rank: usize) -> Result<()> {
     if pile.copies(rank) == MOST_COPIES {
         return Err(Error::new(format!("8 copies of {} {rank}: the limit is {MOST_COPIES}", SUITS[suit]))
@@ -59,7 +63,7 @@ pub fn checked_rank(number: i64) -> Result<usize> {
     })
 }
 
-/// Ranks as an array, or as a text such as `2-8 10 10` or `2, 3, 4`.
+/// Reads ranks from an array, or from a text such as `2-8 10 10` or `2, 3, 4`.
 pub fn read_ranks(node: &Node, key: &str) -> Result<Vec<usize>> {
     let mut ranks = Vec::new();
     for item in node.items() {

@@ -1,4 +1,5 @@
-//! A roster as `tune` sees it. It may change how many a character has of each card.
+//! Lets Amber's rosters be read as sheets and tuned. A character's tunable parameters are its numbers of
+//! copies of each card, suit by suit and rank by rank.
 
 use super::deck::{self, SUIT_KEYS};
 use super::roster;
@@ -11,6 +12,7 @@ use crate::game::{Design, Sheet, Sheets};
 use crate::input::sheet::{self, Schema};
 use crate::input::{Fields, Node, Table};
 
+/// The deck that a character's keys describe, or `None` if they are invalid.
 fn deck_of(character: &Table) -> Option<Deck> {
     let keys = Node::new_table(character.clone(), &Place::whole("a character"));
     deck::read(&Fields::new(&keys, "a character", &SUIT_KEYS).ok()?, deck::standard()).ok()
@@ -42,17 +44,25 @@ impl Sheets for Amber {
         let suits = SUITS.into_iter().zip(deck_of(character).into_iter().flatten());
         for ((key, written), copies) in suits.zip(values.chunks(RANKS.count())) {
             let mut pile = Pile::default();
-            RANKS.zip(copies).for_each(|(rank, &copies)| (0..copies).for_each(|_| pile.add(rank)));
-            changed.extend((pile != written).then(|| (key, cell(pile))));
+            for (rank, &count) in RANKS.zip(copies) {
+                for _ in 0..count {
+                    pile.add(rank);
+                }
+            }
+            if pile != written {
+                changed.push((key, cell(pile)));
+            }
         }
         changed
     }
 }
 
-/// One of each rank and then the extra copies, as in `2-10 3 7`.
+/// Writes a pile for a sheet's cell: one of each rank and then the extra copies, as in `2-10 3 7`.
 fn cell(pile: Pile) -> String {
     let mut firsts = Pile::default();
-    RANKS.filter(|&rank| pile.copies(rank) > 0).for_each(|rank| firsts.add(rank));
+    for rank in RANKS.filter(|&rank| pile.copies(rank) > 0) {
+        firsts.add(rank);
+    }
     let extras = RANKS.flat_map(|rank| (1..pile.copies(rank)).map(move |_| format!(" {rank}")));
     let ranks = firsts.describe() + &extras.collect::<String>();
     // A spreadsheet would turn a lone `3-10` into a date.

@@ -1,4 +1,5 @@
-//! An edit to a deck, such as `psyche +7` or `warfare -2 -3`.
+//! An edit to an Amber deck, such as `psyche +7` or `warfare -2 -3`. Users write edits in a side's `change`
+//! key, and `tune` tries the smallest ones.
 
 use std::fmt;
 
@@ -9,12 +10,13 @@ use crate::game::amber::setup::Deck;
 use crate::input::text;
 use crate::wording::suggestion;
 
+/// Cards to add to or remove from one suit, in order.
 pub struct Edit {
     suit: usize,
     steps: Vec<CardChange>,
 }
 
-/// With a rank.
+/// One card to add or remove, by its rank.
 #[derive(Clone, Copy)]
 enum CardChange {
     Add(usize),
@@ -53,6 +55,8 @@ impl Edit {
         (0..SUITS.len()).flat_map(|suit| steps().map(move |step| Self { suit, steps: vec![step] })).collect()
     }
 
+    /// Applies the edit. Fails if a card to remove is missing, or a card to add would pass the limit on
+    /// copies.
     pub fn make(&self, deck: &mut Deck) -> Result<()> {
         let pile = &mut deck[self.suit];
         for step in &self.steps {

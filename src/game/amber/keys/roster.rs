@@ -1,4 +1,5 @@
-//! Rosters: sheets with a character in each row.
+//! The layout of an Amber roster: a sheet with a character in each row and a column for each suit.
+//! Spreadsheets turn `2-10` into a date, so cells that look like dates are refused.
 
 use crate::error::{Errors, Result};
 use crate::game::amber::cards::SUITS;
@@ -6,6 +7,7 @@ use crate::input::sheet::Role::Telling;
 use crate::input::sheet::{Column, Entry, ReadRow, Schema};
 use crate::input::{Node, Table, text};
 
+/// The scenario table that holds the characters.
 pub const TABLE: &str = "characters";
 
 pub const SCHEMA: Schema = Schema {
@@ -28,6 +30,7 @@ pub const SCHEMA: Schema = Schema {
     read,
 };
 
+/// Turns a row into the keys of a character.
 fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     let mut keys = Table::default();
     for suit in SUITS {
@@ -38,8 +41,9 @@ fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     ReadRow::Card(TABLE, keys)
 }
 
+/// The text of a row's cell for one suit. `None` means an empty cell, which stands for the standard suit.
 fn ranks<'a>(entry: &'a Entry, suit: &str) -> Result<Option<&'a str>> {
-    // Were a misspelt suit left alone, everyone would silently hold all of it.
+    // If a misspelt column were ignored, every character would silently get the whole standard suit.
     if !entry.has_column(suit) {
         return Err(entry.lacks_column(suit));
     }
@@ -54,7 +58,8 @@ fn ranks<'a>(entry: &'a Entry, suit: &str) -> Result<Option<&'a str>> {
     }
 }
 
-/// What becomes of `2-10`: `10-Feb`, `02-10`, `2/10`, `10.02.2026` or `2026-02-10`.
+/// Whether a word looks like what a spreadsheet makes of `2-10`: `10-Feb`, `02-10`, `2/10`, `10.02.2026` or
+/// `2026-02-10`.
 fn is_date(word: &str) -> bool {
     let word = word.replace("..", "-");
     let is_date_run = |run: &str| {
@@ -68,7 +73,8 @@ fn is_date(word: &str) -> bool {
     word.split([',', ';']).any(is_date_run)
 }
 
-/// A date's serial number, or `2,3` taken for a fraction.
+/// Whether the text is a date's serial number, or a list such as `2,3` that a spreadsheet took for a
+/// fraction.
 fn is_number_but_no_rank(ranks: &str) -> bool {
     ranks.parse::<f64>().is_ok_and(|number| number.is_finite() && (number >= 1_000.0 || ranks.contains('.')))
 }
