@@ -1,4 +1,8 @@
-//! Combatants and Advantages, read from their keys. `effect/` is the language of `docs/cards.md`.
+//! Equilibrium's cards: Combatants, Advantages and house rules, read from a scenario's keys and checked.
+//!
+//! A [`Catalogue`] holds every card that a scenario defines, and a [`team::Team`] lists those of one side.
+//! The [`effect`] module implements the card language of `docs/cards.md`. The rules play the cards that are
+//! read here.
 
 pub mod effect;
 mod house_rules;
@@ -22,71 +26,90 @@ pub use house_rules::HOUSE_RULES;
 use timing::TRIGGERS;
 pub use timing::{Timing, WINDOWS};
 
+/// The keys that a Combatant may have, in a scenario or as the columns of a card sheet.
 pub const COMBATANT_KEYS: [&str; 12] = [
     "attack", "defense", "rerolls", "morale", "effect", "trigger", "range", "copies", "tags", "pool",
     "effect2", "trigger2",
 ];
+/// The keys that an Advantage may have.
 pub const ADVANTAGE_KEYS: [&str; 7] = ["kind", "morale", "effect", "trigger", "turns", "copies", "pool"];
-/// Each with the sign of its side.
+/// The values of `pool`, each with the sign of the alignment that may use the card. The sign 0 means both.
 pub const POOLS: [(&str, i32); 3] = [("light", 1), ("dark", -1), ("both", 0)];
+/// The values of an Advantage's `kind`, in the order of [`CardKind`].
 pub const KINDS: [(&str, CardKind); 3] =
     [("active", CardKind::Active), ("passive", CardKind::Passive), ("reactive", CardKind::Reactive)];
-/// The keys of a Combatant's first ability, and of its second.
+/// The effect key and the trigger key of a Combatant's first ability, and then of its second.
 const ABILITY_KEYS: [[&str; 2]; 2] = [["effect", "trigger"], ["effect2", "trigger2"]];
 
+/// The three kinds of Advantage, and the two other things that a [`Card`] can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CardKind {
+    /// An Advantage without a trigger, which is played in Preparation.
     Active,
+    /// An Advantage that stays in play for a number of turns.
     Passive,
+    /// An Advantage that is played in the window of its trigger.
     Reactive,
     Combatant,
     HouseRule,
 }
 
+/// A Combatant, an Advantage or a house rule, as it is printed. Nothing here changes during a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
     pub name: String,
     pub kind: CardKind,
-    /// Attack, defense and rerolls.
+    /// The printed attack, defense and rerolls. All are 0 unless the card is a Combatant.
     pub stats: [i32; 3],
+    /// The printed morale, where a positive number scores for the light. A Combatant scores it with each
+    /// successful roll, and an Advantage when it resolves.
     pub morale: i32,
     pub effect: Effect,
+    /// When the effect can be played.
     pub timing: Timing,
-    /// The scores at which an ability can be used.
+    /// The scores on the morale track at which an ability can be used. `None` means any score.
     pub range: Option<RangeInclusive<i32>>,
-    /// How long a passive card stays; 0 for any other.
+    /// How many turns a passive card stays in play, or 0 for any other card.
     pub turns: u16,
+    /// How many copies a side gets with `"all"`. A house rule has 1, or 0 if it is switched off.
     pub copies: u32,
-    /// As [`Tags`] numbers them.
+    /// A Combatant's tags, by the numbers that [`Tags`] gave them.
     pub tags: Vec<u32>,
-    /// One of [`POOLS`], where the designer chose it.
+    /// The sign from [`POOLS`] that the designer chose. With `None`, the sign of `morale` decides.
     pub pool: Option<i32>,
-    /// A Combatant's second ability, as a card with nothing else but its owner's name and range.
+    /// A Combatant's second ability, as a card that has only an effect, a trigger, and its owner's name and
+    /// range.
     pub second: Option<Arc<Card>>,
 }
 
-/// Stored players are found by this hash, so it leaves out `pool`, which changes no game, and a second
-/// ability that is not there.
+/// Stored learned players are looked up by this hash, so it must stay the same between releases. The hash
+/// leaves out `pool`, which changes no game, and adds nothing for an absent second ability.
 impl Hash for Card {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _, second } =
             self;
         (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
-        second.iter().for_each(|second| second.hash(hasher));
+        if let Some(second) = second {
+            second.hash(hasher);
+        }
     }
 }
 
+/// Every card and house rule that a scenario defines.
 #[derive(Default)]
 pub struct Catalogue {
     pub combatants: Shelf<Arc<Card>>,
     pub advantages: Shelf<Arc<Card>>,
-    /// In written order. One that is switched off has no copies.
+    /// The house rules in written order. A rule that is switched off has no copies.
     pub house_rules: Vec<Arc<Card>>,
 }
 
 impl Catalogue {
+    /// Reads `[combatants]`, `[advantages]` and `[house_rules]`, and reports the errors of all cards
+    /// together.
     pub fn read(tables: &Table) -> Result<Self> {
-        let (mut errors, tags) = (Errors::default(), Tags::default());
+        let mut errors = Errors::default();
+        let tags = Tags::default();
         let combatants = Shelf::read(tables, "combatants", "card", &mut errors, |name, keys| {
             card_in_play(keys, |keys| Card::read_combatant(name, keys, &tags))
         });
@@ -105,39 +128,48 @@ impl Catalogue {
     }
 }
 
-/// After a fault in one key the card is read again with a harmless value there, to find its other faults.
+/// Reads one card with `read`, and returns `None` if the card has no copies.
+///
+/// After an error in one key, the card is read again with a harmless placeholder in that key, so that its
+/// other errors are reported too.
 fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Option<Arc<Card>>> {
-    let (mut table, mut errors) = (keys.table("a card")?.clone(), Errors::default());
-    let mut stand_ins =
-        vec![("attack", "0"), ("defense", "0"), ("rerolls", "0"), ("morale", "0"), ("copies", "1")];
-    stand_ins.extend([
+    let mut table = keys.table("a card")?.clone();
+    let mut errors = Errors::default();
+    let mut placeholders = vec![
+        ("attack", "0"),
+        ("defense", "0"),
+        ("rerolls", "0"),
+        ("morale", "0"),
+        ("copies", "1"),
         ("turns", "1"),
         ("range", "+0/-0"),
         ("trigger", "advantage"),
         ("effect", ""),
         ("effect2", ""),
-    ]);
+    ];
     loop {
         let error = match read(&keys.with(Value::Table(table.clone()))) {
             Ok(card) => return errors.into_result().map(|()| (card.copies > 0).then(|| Arc::new(card))),
             Err(error) => error,
         };
         let at = error.place().unwrap_or(&keys.at).clone();
-        // Under another trigger a sound effect might be refused.
-        let is_spurious = stand_ins.iter().all(|(key, _)| *key != "trigger")
+        // Once the trigger is a placeholder, a valid effect may be refused only because of that placeholder.
+        let is_spurious = placeholders.iter().all(|(key, _)| *key != "trigger")
             && table.get("effect").is_some_and(|effect| effect.at.holds(&at))
             && depends_on_the_trigger(&table, keys, &read);
         if !is_spurious {
             errors.push(error);
         }
         let at_fault =
-            stand_ins.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
+            placeholders.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
         let Some(at_fault) = at_fault else { return errors.into_result().map(|()| None) };
-        let (key, harmless) = stand_ins.remove(at_fault);
+        let (key, harmless) = placeholders.remove(at_fault);
         table.insert(key, Node::new_text(harmless, &at));
     }
 }
 
+/// Whether the card would be valid with `always` or `fallen`, the triggers that allow words which the
+/// placeholder trigger does not.
 fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> bool {
     ["always", "fallen"].into_iter().any(|trigger| {
         let mut table = table.clone();
@@ -147,16 +179,16 @@ fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Re
 }
 
 impl Card {
+    /// A single copy of a card with no stats and no effect.
     fn blank(name: &str, kind: CardKind) -> Self {
-        let (name, effect, timing) = (name.to_owned(), Effect::default(), Timing::Preparation);
         Self {
-            name,
+            name: name.to_owned(),
             kind,
             second: None,
             stats: [0; 3],
             morale: 0,
-            effect,
-            timing,
+            effect: Effect::default(),
+            timing: Timing::Preparation,
             range: None,
             turns: 0,
             copies: 1,
@@ -165,7 +197,8 @@ impl Card {
         }
     }
 
-    /// A Combatant written as `4/2/1` or `5/1/0 -3`; `None` where the text doesn't have that shape.
+    /// Reads a Combatant that is written as `4/2/1` or `5/1/0 -3`. Returns `None` if the text does not have
+    /// that shape, and an error if a number is out of range.
     pub fn from_stat_line(line: &str) -> Option<Result<Self>> {
         let plain = text::plain(line).replace(" /", "/").replace("/ ", "/");
         let (stats, morale) = plain.split_at(plain.find([' ', '+', '-']).unwrap_or(plain.len()));
@@ -204,13 +237,13 @@ impl Card {
     fn read_second_ability(&mut self, fields: &Fields, tags: &Tags) -> Result<()> {
         let keys @ [effect, trigger] = ABILITY_KEYS[1];
         let Some(effect) = fields.get(effect) else {
-            let idle = |trigger: &Node| {
-                trigger
+            if let Some(trigger) = fields.get(trigger) {
+                return Err(trigger
                     .at
                     .error("there is a `trigger2` but no `effect2`")
-                    .help("write the second ability under `effect2`, or remove this")
-            };
-            return fields.get(trigger).map(idle).map_or(Ok(()), Err);
+                    .help("write the second ability under `effect2`, or remove this"));
+            }
+            return Ok(());
         };
         let second = Self {
             range: self.range.clone(),
@@ -251,7 +284,7 @@ impl Card {
         }
     }
 
-    /// A card with nothing but the effect and the trigger under these keys.
+    /// Reads a card that has only the effect and the trigger found under the two given keys.
     fn read_effect(
         name: &str,
         kind: CardKind,
@@ -265,6 +298,7 @@ impl Card {
         Ok(Self { effect: effect.unwrap_or_default(), timing, ..Self::blank(name, kind) })
     }
 
+    /// Reads the keys that Combatants and Advantages have in common.
     fn read_shared(name: &str, kind: CardKind, fields: &Fields, tags: &Tags) -> Result<Self> {
         let card = Self::read_effect(name, kind, fields, ABILITY_KEYS[0], tags)?;
         Ok(Self {
@@ -275,17 +309,17 @@ impl Card {
         })
     }
 
-    /// The sign of the only side whose pool has it; 0 where both have.
+    /// The alignment whose pool has this card: +1 for light, -1 for dark, and 0 for both.
     pub fn side(&self) -> i32 {
         self.pool.unwrap_or(self.morale.signum())
     }
 
-    /// Itself and any second ability: each has one effect.
+    /// The card itself, followed by its second ability if it has one. Each of these parts has one effect.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.second.as_deref())
     }
 
-    /// The wounds at which a Combatant falls.
+    /// The number of wounds at which a Combatant is knocked out, counting both of its abilities.
     pub fn health(&self) -> i32 {
         self.effect.health + self.second.as_ref().map_or(0, |second| second.effect.health - HEALTH)
     }
@@ -294,31 +328,36 @@ impl Card {
         !matches!(self.kind, CardKind::Combatant | CardKind::HouseRule)
     }
 
-    /// Whether this part can be played: any Advantage, and any other effect that doesn't simply hold.
+    /// Whether this part of a card is ever played. Every Advantage is, and so is any other effect whose
+    /// trigger is not `always`.
     pub fn is_playable(&self) -> bool {
         self.is_an_advantage() || !self.effect.clauses.is_empty() && self.timing != Timing::Always
     }
 
-    /// Whether this part is played without its player being asked.
+    /// Whether this part of a card is played without its player being asked: a `must` ability or a house
+    /// rule.
     pub fn is_forced(&self) -> bool {
         self.effect.must || self.kind == CardKind::HouseRule && self.is_playable()
     }
 
-    /// Whether an effect of it reads like a drawback, which its player is free to leave unused.
+    /// Whether the card has an effect that only harms its player, who is free to leave it unused.
     pub fn has_an_optional_drawback(&self) -> bool {
-        // A player may put up with it for the Advantage's morale.
-        let scores = self.is_an_advantage() && self.morale != 0;
-        !scores
-            && self.parts().any(|it| it.is_playable() && !it.is_forced() && it.effect.only_harms_its_player())
+        // A player may accept the harm in return for an Advantage's morale.
+        let scores_morale = self.is_an_advantage() && self.morale != 0;
+        !scores_morale
+            && self
+                .parts()
+                .any(|part| part.is_playable() && !part.is_forced() && part.effect.only_harms_its_player())
     }
 
-    /// Whether this part changes stats just by standing. Health is not one: it is settled at the start.
+    /// Whether this part of a card has an aura: an `always` effect that applies while its owner stands.
+    /// `health` is no aura, because it is fixed at the start of a game.
     pub fn has_aura(&self) -> bool {
         self.timing == Timing::Always
             && self.effect.actions().any(|action| !matches!(action, Action::Health(_)))
     }
 
-    /// Its stats or its kind, and its morale.
+    /// The card's stats or kind, followed by any morale, such as `4/2/1 +2` or `passive for 2 turns`.
     pub fn numbers(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut details = match self.kind {
@@ -333,19 +372,29 @@ impl Card {
         details
     }
 
-    /// All but the name, such as `4/2/1 +2` or `reactive when rolled, ally hits +1`.
+    /// Everything about the card except its name, such as `4/2/1 +2` or `reactive, ally hits +1, on rolled`.
     pub fn details(&self) -> String {
         let mut details = self.numbers() + &self.effect_and_trigger(", ");
-        details.extend(self.second.iter().map(|second| second.effect_and_trigger(", and ")));
+        if let Some(second) = &self.second {
+            details += &second.effect_and_trigger(", and ");
+        }
         if let Some(range) = &self.range {
             details += &format!(", within +{}/-{}", range.end(), -range.start());
         }
         details
     }
 
-    pub fn effect_and_trigger(&self, lead_in: &str) -> String {
-        let effect = (!self.effect.clauses.is_empty()).then(|| format!("{lead_in}{}", self.effect));
-        effect.into_iter().chain(self.timing.trigger().map(|trigger| format!(", on {trigger}"))).collect()
+    /// The effect as it is typed, after `prefix`, and then the trigger. Either is left out if the card has
+    /// none.
+    pub fn effect_and_trigger(&self, prefix: &str) -> String {
+        let mut text = String::new();
+        if !self.effect.clauses.is_empty() {
+            text += &format!("{prefix}{}", self.effect);
+        }
+        if let Some(trigger) = self.timing.trigger() {
+            text += &format!(", on {trigger}");
+        }
+        text
     }
 }
 
@@ -356,11 +405,12 @@ impl fmt::Display for Card {
     }
 }
 
+/// The values that the printed stat or morale under `key` may have.
 fn allowed(key: &str) -> RangeInclusive<i64> {
     if key == "morale" { -limits::MORALE..=limits::MORALE } else { 0..=limits::STAT }
 }
 
-/// A printed stat or morale, where it is within its limits.
+/// Returns `value`, or an error if it is outside the limits of the printed stat or morale under `key`.
 pub fn checked(key: &str, value: i64) -> Result<i32> {
     let allowed = allowed(key);
     if allowed.contains(&value) {
@@ -371,6 +421,7 @@ pub fn checked(key: &str, value: i64) -> Result<i32> {
         .help("choose a number in that range"))
 }
 
+/// Reads `"+X/-Y"` as the scores from -Y to X.
 fn read_range(node: &Node, key: &str) -> Result<RangeInclusive<i32>> {
     let written = text::plain(&node.label()).replace([' ', '(', ')'], "");
     let bound = |bound: &str| bound.parse::<u16>().ok().map(i32::from);

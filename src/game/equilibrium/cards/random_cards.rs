@@ -1,4 +1,7 @@
-//! Random rules and cards that both sides are dealt from, for tests.
+//! Generates random scenarios in TOML for property tests: rules, and cards that both sides are dealt from.
+//!
+//! The three generators cover ever more of the card language. Tests pin signatures of games made from
+//! `basic_scenario` and `extended_scenario`, so keep the order of their random draws.
 
 use crate::game::Rng;
 use crate::game::testing::one_of;
@@ -6,6 +9,7 @@ use crate::game::testing::one_of;
 const SIDES: &str =
     "[a]\ncombatants = 'all'\nadvantages = 'all'\n[b]\ncombatants = 'all'\nadvantages = 'all'";
 
+/// A random `[rules]` table, with at most 12 turns so that games are short.
 fn rules(rng: &mut Rng) -> String {
     let mut text = format!(
         "[rules]\ngoal = {}\nfielded = {}\nhand = {}\nmax_turns = 12\n",
@@ -20,11 +24,13 @@ fn rules(rng: &mut Rng) -> String {
         ("battles", &["'mutual'", "'one-way'"]),
         ("preparation", &["'owner'", "'both'"]),
     ];
-    keys.iter().for_each(|(key, values)| text += &format!("{key} = {}\n", one_of(rng, values)));
+    for (key, values) in keys {
+        text += &format!("{key} = {}\n", one_of(rng, values));
+    }
     text
 }
 
-/// With only the effects that the first release could read. A pinned signature rests on its draws.
+/// A scenario whose effects are single stat changes, heals, wounds and counters.
 pub fn released_table(rng: &mut Rng) -> String {
     let mut text = rules(rng);
     let effect = |rng: &mut Rng| {
@@ -67,6 +73,7 @@ pub fn released_table(rng: &mut Rng) -> String {
     text + SIDES
 }
 
+/// A scenario with auras, tags, durations, conditions, computed amounts and effects of several clauses.
 pub fn whole_language_table(rng: &mut Rng) -> String {
     const WINDOWS: [&str; 9] =
         ["declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end", "advantage"];
@@ -99,11 +106,12 @@ pub fn whole_language_table(rng: &mut Rng) -> String {
     text + SIDES
 }
 
-/// With `must`, second abilities, costs, delays, hides, tags in conditions, every trigger, house rules and any die.
+/// A scenario with `must`, second abilities, costs, delays, hides, tags in conditions, every trigger, house
+/// rules and any die.
 pub fn table_with_house_rules(rng: &mut Rng) -> String {
     const WINDOWS: [&str; 10] =
         ["", "start", "declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end"];
-    const OF_ABILITIES: [&str; 4] = ["hurt", "slew", "ally_fallen", "always"];
+    const ABILITY_ONLY_TRIGGERS: [&str; 4] = ["hurt", "slew", "ally_fallen", "always"];
     let keys = |suffix: &str, window: &str, effect: String| {
         let trigger =
             if window.is_empty() { String::new() } else { format!("trigger{suffix} = '{window}'\n") };
@@ -116,7 +124,7 @@ pub fn table_with_house_rules(rng: &mut Rng) -> String {
             "[combatants.c{number}]\nattack = {attack}\ndefense = {defense}\nmorale = 1\ntags = '{tags}'\n"
         );
         for suffix in ["", "2"].into_iter().take(rng.below(3) as usize) {
-            let window = one_of(rng, &[&WINDOWS[..], &OF_ABILITIES].concat());
+            let window = one_of(rng, &[&WINDOWS[..], &ABILITY_ONLY_TRIGGERS].concat());
             let effect = match (window, rng.below(3)) {
                 ("always", _) => hiding_aura(rng, &["self", "other allies", "wounded enemies"]),
                 ("fallen", 0) => "must, twice: self revive in 1 turn".to_owned(),
@@ -147,31 +155,39 @@ pub fn table_with_house_rules(rng: &mut Rng) -> String {
         text += &format!("[advantages.a{number}]\nkind = {kind}\n{}", keys("", window, effect));
     }
     for number in 0..rng.below(3) {
-        let whos = ["allies", "enemies", "wounded allies", "mage enemies"];
+        let subjects = ["allies", "enemies", "wounded allies", "mage enemies"];
         let (window, effect) = match rng.below(4) {
-            0 => ("always", hiding_aura(rng, &whos)),
-            _ => (one_of(rng, &WINDOWS), later_effect(rng, &["", "once", "if turn > 2", "spend 1"], &whos)),
+            0 => ("always", hiding_aura(rng, &subjects)),
+            _ => {
+                (one_of(rng, &WINDOWS), later_effect(rng, &["", "once", "if turn > 2", "spend 1"], &subjects))
+            }
         };
         text += &format!("[house_rules.h{number}]\n{}", keys("", window, effect));
     }
     text + SIDES
 }
 
-fn hiding_aura(rng: &mut Rng, whos: &[&str]) -> String {
+/// An `always` effect on one of `subjects`, which may be a hide.
+fn hiding_aura(rng: &mut Rng, subjects: &[&str]) -> String {
     let action = one_of(rng, &["hide", "taunt", "attack +2", "defense -1"]);
     let condition = one_of(rng, &["", " if foe.mage == 1", " if lead < 0", " if my.hand > 1"]);
-    format!("{} {action}{condition}", one_of(rng, whos))
+    format!("{} {action}{condition}", one_of(rng, subjects))
 }
 
-fn later_effect(rng: &mut Rng, limits: &[&str], whos: &[&str]) -> String {
+/// An effect with one of `limits`, whose clauses fall on `subjects` and may have delays.
+fn later_effect(rng: &mut Rng, limits: &[&str], subjects: &[&str]) -> String {
     let clause = |rng: &mut Rng| {
         let action = match rng.below(4) {
             0 => one_of(rng, &["lead +1", "lead -(turn)", "draw 1", "discard 1", "dispel", "silence"])
                 .to_owned(),
-            1 => format!("{} {}", one_of(rng, whos), one_of(rng, &["heal", "wound", "strike 4"])),
+            1 => format!("{} {}", one_of(rng, subjects), one_of(rng, &["heal", "wound", "strike 4"])),
             _ => {
                 let lasting = one_of(rng, &["hide", "taunt", "shield", "attack +2", "hit_on +30"]);
-                format!("{} {lasting}{}", one_of(rng, whos), one_of(rng, &["", " for 2 turns", " for good"]))
+                format!(
+                    "{} {lasting}{}",
+                    one_of(rng, subjects),
+                    one_of(rng, &["", " for 2 turns", " for good"])
+                )
             }
         };
         action
@@ -193,6 +209,7 @@ fn stat_change(rng: &mut Rng) -> String {
     )
 }
 
+/// An `always` effect that changes health or a stat, or taunts.
 fn aura(rng: &mut Rng) -> String {
     let who = one_of(rng, &["self", "allies", "other allies", "enemies", "wounded enemies", "mage allies"]);
     let condition =
@@ -204,6 +221,7 @@ fn aura(rng: &mut Rng) -> String {
     }
 }
 
+/// An effect that is valid for an ability or an Advantage with the trigger `window`, which is empty for none.
 fn effect(rng: &mut Rng, is_ability: bool, window: &str) -> String {
     let limits = ["", "", "", "if turn > 1: ", "if target.wounded == 0: ", "once: ", "twice, if lead <= 0: "];
     let limits = one_of(rng, &limits[..if is_ability { 7 } else { 5 }]);
@@ -216,9 +234,9 @@ fn effect(rng: &mut Rng, is_ability: bool, window: &str) -> String {
 }
 
 fn clause(rng: &mut Rng, is_ability: bool, window: &str) -> String {
-    let whos =
+    let subjects =
         ["ally", "enemy", "allies", "enemies", "wounded ally", "knight enemy", "self", "foes", "other ally"];
-    let who = one_of(rng, &whos[..if is_ability { 9 } else { 6 }]);
+    let who = one_of(rng, &subjects[..if is_ability { 9 } else { 6 }]);
     let duration = one_of(rng, &["", "", " for 2 turns", " for good"]);
     let action = match rng.below(8) {
         0 | 1 => format!("{who} {}{duration}", stat_change(rng)),

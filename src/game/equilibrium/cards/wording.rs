@@ -1,9 +1,13 @@
-//! A card in plain English.
+//! Describes a card in plain English, so that a designer can check how it was understood.
+//!
+//! `--dry-run` prints these descriptions, and `play` explains the cards in view with them. The clauses of an
+//! effect are worded in `effect/words.rs`.
 
 use super::{Card, CardKind, Timing};
 use crate::wording::counted;
 
 impl Card {
+    /// Describes the whole card: its stats or kind, its morale and its effects.
     pub fn in_words(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut text = match self.kind {
@@ -27,23 +31,22 @@ impl Card {
         text + &self.effects_in_words()
     }
 
-    /// Each sentence with a space before it.
+    /// One sentence for each of the card's effects, with a space before each sentence.
     pub fn effects_in_words(&self) -> String {
         self.parts().filter(|part| !part.effect.clauses.is_empty()).map(Self::effect_in_words).collect()
     }
 
+    /// One sentence, after a space, that says when this part of a card applies and what it does.
     fn effect_in_words(&self) -> String {
         let mut occasion = vec![self.occasion()];
         occasion.extend(self.effect.limits_in_words());
         if self.kind == CardKind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
             occasion.push("at most once a turn".to_owned());
         }
-        occasion.extend(
-            self.range
-                .iter()
-                .map(|range| format!("while the score is from {} to {:+}", range.start(), range.end())),
-        );
-        let usual_span = match (self.timing, self.kind) {
+        if let Some(range) = &self.range {
+            occasion.push(format!("while the score is from {} to {:+}", range.start(), range.end()));
+        }
+        let default_duration = match (self.timing, self.kind) {
             (Timing::Always, _) => "",
             (_, CardKind::Passive) if self.turns > 1 => " while the card stays",
             _ => " this turn",
@@ -54,9 +57,10 @@ impl Card {
             (_, CardKind::Combatant) => occasion.push("you may use it".to_owned()),
             _ => occasion.push("you may play it".to_owned()),
         }
-        format!(" {}: {}.", occasion.join(", "), self.effect.clauses_in_words(usual_span))
+        format!(" {}: {}.", occasion.join(", "), self.effect.clauses_in_words(default_duration))
     }
 
+    /// The opening words of an effect's sentence, which say when it is played.
     fn occasion(&self) -> String {
         let who = if self.kind == CardKind::Combatant { "it" } else { "one of your Combatants" };
         match self.timing {

@@ -1,4 +1,6 @@
-//! Refuses what reads well but can't be meant on this card.
+//! Refuses effects that parse but can't be meant on their card, such as `self heal` on an Advantage.
+//!
+//! The parser calls these checks as it goes, and points each error at the text that it has just read.
 
 use super::{Action, Clause, Context, Filter, Limits, Who};
 use crate::error::{Error, Result};
@@ -9,6 +11,7 @@ fn refuse(cause: impl Into<String>, remedy: &str) -> Result<()> {
     Err(Error::new(cause).help(remedy))
 }
 
+/// Checks that the card can have the limits that stand before its effect's colon.
 pub fn limits(limits: &Limits, context: Context) -> Result<()> {
     match &limits.condition {
         _ if limits.must && context.is_an_advantage() => refuse(
@@ -34,7 +37,8 @@ pub fn limits(limits: &Limits, context: Context) -> Result<()> {
     }
 }
 
-/// The clauses before the last have passed already.
+/// Checks the last of `clauses`, both alone and against the earlier ones, which have passed already. `must`
+/// says whether the effect starts with `must`.
 pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<()> {
     let Some(clause) = clauses.last() else { return Ok(()) };
     if context.kind == CardKind::HouseRule {
@@ -51,8 +55,9 @@ pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<(
     if context.timing == Timing::Always {
         aura(clause)?;
     }
-    let revives_an_ally = clauses.iter().any(|it| it.action == Action::Revive && it.who() == Some(Who::Ally));
-    if revives_an_ally && clauses.iter().any(|it| it.who() == Some(Who::Enemy)) {
+    let revives_an_ally =
+        clauses.iter().any(|clause| clause.action == Action::Revive && clause.who() == Some(Who::Ally));
+    if revives_an_ally && clauses.iter().any(|clause| clause.who() == Some(Who::Enemy)) {
         return refuse(
             "one effect can't have both `ally revive` and `enemy`, as a play names one target",
             "write `enemies`, or make two cards",
@@ -61,6 +66,7 @@ pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<(
     Ok(())
 }
 
+/// Checks that a clause of a house rule does not refer to an owner.
 fn unowned(clause: &Clause) -> Result<()> {
     let (word, remedy) = match clause.subject.as_ref().map(|subject| (subject.who, &subject.filter)) {
         Some((Who::Owner, _)) => ("self", "write `allies`: each side reads the rule as its own"),
@@ -71,6 +77,8 @@ fn unowned(clause: &Clause) -> Result<()> {
     refuse(format!("no Combatant owns a house rule, so it can't say `{word}`"), remedy)
 }
 
+/// Checks that a clause which is played without asking needs no choice. `what` names the kind of effect in
+/// the error.
 fn forced(clause: &Clause, what: &str, context: Context) -> Result<()> {
     let (word, all) = match clause.who() {
         _ if context.timing == Timing::Advantage => {
@@ -103,6 +111,7 @@ fn delay(clause: &Clause, context: Context) -> Result<()> {
     }
 }
 
+/// Checks that the card can refer to the Combatants that the clause falls on.
 fn subject(clause: &Clause, context: Context) -> Result<()> {
     let Some(subject) = &clause.subject else { return Ok(()) };
     match (subject.who, &subject.filter) {
@@ -124,6 +133,7 @@ fn subject(clause: &Clause, context: Context) -> Result<()> {
     }
 }
 
+/// Checks that the action suits the clause's duration and subject, and the card's trigger.
 fn action(clause: &Clause, context: Context) -> Result<()> {
     match (&clause.action, clause.who()) {
         (action, _) if action.lasts() => Ok(()),
@@ -152,6 +162,7 @@ fn action(clause: &Clause, context: Context) -> Result<()> {
     }
 }
 
+/// Checks that a clause can stand under the trigger `always`.
 fn aura(clause: &Clause) -> Result<()> {
     if !matches!(clause.action, Action::Change(..) | Action::Taunt | Action::Hide | Action::Health(_)) {
         let cause = format!(
@@ -173,6 +184,7 @@ fn aura(clause: &Clause) -> Result<()> {
     }
 }
 
+/// Checks the number of wounds at which a Combatant would fall.
 pub fn health(wounds: i32) -> Result<()> {
     if (1..=limits::HEALTH).contains(&wounds) {
         return Ok(());

@@ -1,22 +1,26 @@
-//! From an effect's text to its clauses. An error points at the word, and shows the nearest right form.
+//! Parses an effect's text into an [`Effect`] by recursive descent. `docs/cards.md` gives the grammar.
+//!
+//! The card reader calls [`Effect::read`] once for each effect. Conditions and amounts go to the shared
+//! expression parser, and each clause is passed to `check` as soon as it is read. An error points at the word
+//! at fault, and shows the nearest valid form.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::terms::{self, CardNames};
+use super::tokens::{length_of_a_word, tokens_of, who};
 use super::{
-    Action, Amount, Clause, Duration, Effect, Filter, Limits, Phrase, Proviso, Recipients, STATS, Tags, WHOS,
-    Who, check,
+    Action, Amount, Clause, Duration, Effect, Filter, Limits, Phrase, Proviso, Recipients, STATS, Tags, Who,
+    check,
 };
 use crate::error::{Error, Place, Result};
 use crate::expression::{Names, Token, Tokens};
 use crate::game::equilibrium::cards::{CardKind, Timing};
 use crate::game::equilibrium::table::sets::LARGEST_HAND;
 use crate::input::{Node, limits, text};
-use crate::wording::{closest, suggestion, thousands};
+use crate::wording::thousands;
 
-const SEPARATORS: [char; 3] = [';', '\n', ':'];
-/// The actions that fall on a Combatant, besides the stats, and those that don't: each in a right clause.
-const OF_COMBATANTS: [(&str, &str); 8] = [
+/// The actions other than stat changes that fall on a Combatant, each with an example for error messages.
+pub(super) const OF_COMBATANTS: [(&str, &str); 8] = [
     ("heal", "ally heal"),
     ("wound", "enemy wound"),
     ("shield", "ally shield"),
@@ -26,7 +30,8 @@ const OF_COMBATANTS: [(&str, &str); 8] = [
     ("revive", "ally revive"),
     ("health", "self health +1"),
 ];
-const OF_SIDES: [(&str, &str); 6] = [
+/// The actions of a whole side, which take no subject, each with an example for error messages.
+pub(super) const OF_SIDES: [(&str, &str); 6] = [
     ("counter", "counter"),
     ("lead", "lead +2"),
     ("draw", "draw 1"),
@@ -36,6 +41,7 @@ const OF_SIDES: [(&str, &str); 6] = [
 ];
 
 impl Action {
+    /// The word with which the action is typed.
     pub(super) fn verb(&self) -> &'static str {
         match self {
             Self::Change(stat, _) => STATS[*stat as usize].0,
@@ -57,7 +63,7 @@ impl Action {
     }
 }
 
-/// The card that an effect is on.
+/// The kind and trigger of the card that an effect is on, which decide what the effect may say.
 #[derive(Clone, Copy)]
 pub struct Context {
     pub kind: CardKind,
@@ -74,50 +80,26 @@ impl Context {
     }
 }
 
-/// With a name such as `foe.half-elf` as one token.
-pub fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
-    let mut tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
-    tokens.join_hyphenated(|before, after| terms::tag_in(before).is_some() && terms::could_end_a_tag(after));
-    Ok(tokens)
-}
-
-fn who(token: &Token) -> Option<Who> {
-    WHOS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who)
-}
-
-/// In tokens. A tag such as `half-elf` is several, with no space between them.
-fn length_of_a_word(tokens: &Tokens) -> usize {
-    let mut length = 1;
-    while tokens.ahead(length).text == "-"
-        && tokens.ahead(length).bytes.start == tokens.ahead(length - 1).bytes.end
-    {
-        length += 2;
-    }
-    length
-}
-
-/// The next word, where it stands before a WHO: a tag, `other` or `wounded`.
-pub fn filter_ahead(tokens: &Tokens) -> Option<String> {
-    let length = length_of_a_word(tokens);
-    let is_one = !tokens.peek().starts_with(SEPARATORS) && who(tokens.ahead(length)).is_some();
-    is_one.then(|| (0..length).map(|it| &*tokens.ahead(it).text).collect())
-}
-
 impl Effect {
+    /// Parses and checks the effect in `node`, and records in `tags` each tag that the effect names.
     pub fn read(node: &Node, context: Context, tags: &Tags) -> Result<Self> {
         let text = node.text("effect")?;
         limits::check(text.chars().count(), limits::LINE_CHARS, "characters in an effect")
             .map_err(|error| error.at(&node.at).help("shorten it"))?;
-        let (tokens, names) = (tokens_of(node, text)?, CardNames { context, tags });
-        EffectReader { tokens, text, at: &node.at, context, names, tags }.effect()
+        let tokens = tokens_of(node, text)?;
+        let names = CardNames { context, tags };
+        let reader = EffectReader { tokens, text, at: &node.at, context, names, tags };
+        reader.effect()
     }
 }
 
-struct EffectReader<'a> {
-    tokens: Tokens<'a>,
+/// The parser of one effect. A method that is named after a part of the grammar consumes that part.
+pub(super) struct EffectReader<'a> {
+    pub(super) tokens: Tokens<'a>,
     text: &'a str,
+    /// Where the effect stands in its file.
     at: &'a Place,
-    context: Context,
+    pub(super) context: Context,
     names: CardNames<'a>,
     tags: &'a Tags,
 }
@@ -127,14 +109,14 @@ impl EffectReader<'_> {
         self.note_the_tags_that_are_read();
         self.skip_separators();
         let start = self.start();
-        let before_the_colon = self.limits()?;
-        check::limits(&before_the_colon, self.context).map_err(|error| self.point(start, error))?;
+        let play_limits = self.limits()?;
+        check::limits(&play_limits, self.context).map_err(|error| self.point(start, error))?;
         let mut clauses: Vec<Clause> = Vec::new();
         self.skip_separators();
-        while !self.tokens.peek().is_empty() || clauses.is_empty() && before_the_colon != Limits::default() {
+        while !self.tokens.peek().is_empty() || clauses.is_empty() && play_limits != Limits::default() {
             let start = self.start();
             clauses.push(self.clause()?);
-            check::last_clause(&clauses, before_the_colon.must, self.context)
+            check::last_clause(&clauses, play_limits.must, self.context)
                 .map_err(|error| self.point(start, error))?;
             if !self.is_at_the_end_of_a_clause() {
                 return Err(self.left_over());
@@ -143,12 +125,13 @@ impl EffectReader<'_> {
         }
         limits::check(clauses.len(), limits::CLAUSES, "clauses in an effect")
             .map_err(|error| error.at(self.at).help("add up the clauses that change one stat"))?;
-        let effect = Effect::new(before_the_colon, clauses);
+        let effect = Effect::new(play_limits, clauses);
         check::health(effect.health).map_err(|error| error.at(self.at))?;
         Ok(effect)
     }
 
-    /// Whether anybody has them is known only once every card has been read.
+    /// Records each tag that a condition or an amount reads, as in `foe.undead`. Whether any Combatant has
+    /// the tag is known only once every card has been read.
     fn note_the_tags_that_are_read(&self) {
         for token in
             (0..).map(|skipped| self.tokens.ahead(skipped)).take_while(|token| !token.text.is_empty())
@@ -163,6 +146,7 @@ impl EffectReader<'_> {
         }
     }
 
+    /// Reads the limits and their colon, if the effect has any.
     fn limits(&mut self) -> Result<Limits> {
         let must = self.take_limit("must");
         self.skip_comma(must);
@@ -197,7 +181,8 @@ impl EffectReader<'_> {
         Ok(limits)
     }
 
-    /// Unless the word is a tag, as in `must allies heal` or `must-have ally heal`.
+    /// Consumes `word` if it comes next, unless it is a tag there, as in `must allies heal` or
+    /// `must-have ally heal`.
     fn take_limit(&mut self, word: &str) -> bool {
         let (this, next) = (self.tokens.ahead(0), self.tokens.ahead(1));
         let is_a_tag = next.text == "-" && next.bytes.start == this.bytes.end
@@ -211,6 +196,7 @@ impl EffectReader<'_> {
         }
     }
 
+    /// Reads `once`, `twice` or `N times`, if one of them comes next.
     fn uses(&mut self) -> Result<Option<u16>> {
         Ok(if self.tokens.take("once") {
             Some(1)
@@ -230,16 +216,19 @@ impl EffectReader<'_> {
         let verb = self.tokens.advance();
         let action = self.action(&verb, subject.as_ref())?;
         let duration = self.duration()?;
-        let delay = self.tokens.take("in").then(|| self.turns("a delay as `in 2 turns`")).transpose()?;
+        let delay = if self.tokens.take("in") { Some(self.turns("a delay as `in 2 turns`")?) } else { None };
         Ok(Clause { subject, action, duration, delay, condition: self.condition()? })
     }
 
+    /// Reads whom a clause falls on. Consumes nothing and returns `None` if the clause starts with anything
+    /// else.
     fn subject(&mut self) -> Result<Option<Recipients>> {
         if let Some(who) = who(self.tokens.ahead(0)) {
             self.tokens.advance();
             return Ok(Some(Recipients { who, filter: Filter::Any }));
         }
         let length = length_of_a_word(&self.tokens);
+        // In `heal ally` the words are in the wrong order, but in `hide ally heal` the first word is a tag.
         let is_an_action_first = example_of(&self.tokens.ahead(0).text).is_some()
             && !is_a_verb(&self.tokens.ahead(length + 1).text);
         let Some(who) = who(self.tokens.ahead(length)).filter(|_| !is_an_action_first) else {
@@ -259,6 +248,7 @@ impl EffectReader<'_> {
         Ok(Some(Recipients { who, filter }))
     }
 
+    /// Makes the action of `verb`, which is already consumed, and reads its amount if it takes one.
     fn action(&mut self, verb: &Token, subject: Option<&Recipients>) -> Result<Action> {
         let word = verb.text.as_str();
         let is_of_a_side = OF_SIDES.iter().any(|(known, _)| *known == word);
@@ -297,88 +287,12 @@ impl EffectReader<'_> {
         })
     }
 
-    /// The error for a word that can't be this clause's action.
-    fn misplaced(&self, verb: &Token, subject: Option<&Recipients>) -> Error {
-        let (word, next) = (verb.text.as_str(), self.tokens.peek());
-        let who = subject.map(|subject| WHOS[subject.who as usize].0);
-        let with_who = |example: String, who: &str| {
-            format!("{who} {}", example.split_once(' ').map_or("", |(_, rest)| rest))
-        };
-        let whos = WHOS.map(|(word, _)| word);
-        let (cause, remedy) = match (example_of(word), who) {
-            (Some(example), Some(who)) => {
-                (format!("`{word}` is done by a side, not to `{who}`"), format!("write `{example}`"))
-            }
-            (Some(example), None) => {
-                let who = if whos.contains(&next) {
-                    next
-                } else if self.context.is_ability() {
-                    "self"
-                } else {
-                    "ally"
-                };
-                let example = if whos.contains(&next) || STATS.iter().any(|(stat, _)| *stat == word) {
-                    with_who(example, who)
-                } else {
-                    example
-                };
-                let track = if word == "morale" { ", or `lead +2` to move the morale track" } else { "" };
-                (
-                    format!("`{word}` needs to be told whom it falls on, first"),
-                    format!("write `{example}`{track}"),
-                )
-            }
-            _ if word.is_empty() || SEPARATORS.iter().any(|it| word.starts_with(*it)) => (
-                "the clause ends too soon".to_owned(),
-                format!("say what happens, as in `{} attack +2`", who.unwrap_or("ally")),
-            ),
-            _ if ["+", "-"].contains(&word) => (
-                "the stat comes before its amount".to_owned(),
-                format!("write, for example, `{} attack {word}2`", who.unwrap_or("ally")),
-            ),
-            (None, Some(who)) => {
-                let verbs =
-                    STATS[..6].iter().map(|(stat, _)| *stat).chain(OF_COMBATANTS.map(|(verb, _)| verb));
-                let remedy = match word {
-                    "gets" | "gains" | "has" | "have" | "get" | "gain" | "loses" => {
-                        format!("write, for example, `{who} attack +2`")
-                    }
-                    _ => suggestion(word, verbs),
-                };
-                (format!("`{word}` is not something that a card does to a Combatant"), remedy)
-            }
-            (None, None) if ["other", "wounded"].contains(&word) => (
-                format!("`{word}` must stand right before whom it picks from, and only one such word may"),
-                format!("write, for example, `{word} allies attack +1`"),
-            ),
-            (None, None) if ["must", "spend"].contains(&word) => (
-                format!("`{word}` holds for the whole effect, so it stands at the start"),
-                "write, for example, `must: self wound` or `spend 1: enemy wound`; a Combatant's second ability \
-                 goes under `effect2`"
-                    .to_owned(),
-            ),
-            (None, None) if word == "in" => (
-                "a delay comes after its action".to_owned(),
-                "write, for example, `enemy wound in 2 turns`".to_owned(),
-            ),
-            (None, None) if ["attacker", "attackers", "opponent"].contains(&word) => (
-                format!("a clause can't start with `{word}`"),
-                "write `foes` for those that an ability's owner fought this turn, or else `enemy`".to_owned(),
-            ),
-            (None, None) => {
-                let remedy = match closest(word, whos.into_iter().chain(OF_SIDES.map(|(verb, _)| verb))) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => "write clauses such as `ally attack +2`, `enemies wound` or `draw 1`, joined by `;`; docs/cards.md has them all".to_owned(),
-                };
-                (format!("a clause can't start with `{word}`"), remedy)
-            }
-        };
-        self.tokens.error(verb.bytes.clone(), cause).help(remedy)
-    }
-
+    /// Reads a whole number or an expression in brackets. `limit` is the largest size allowed, and `example`
+    /// is a valid clause to show in errors.
     fn amount(&mut self, is_signed: bool, limit: i64, example: &str) -> Result<Amount> {
-        // `+-1` is what `"+{n}"` makes of a negative value.
-        let (plus, minus) = (self.tokens.take("+"), is_signed && self.tokens.take("-"));
+        // `+-1` is accepted, because a template such as `"+{n}"` writes a negative value that way.
+        let plus = self.tokens.take("+");
+        let minus = is_signed && self.tokens.take("-");
         if is_signed && !plus && !minus {
             let cause = "this amount needs a sign, to say whether it is gained or lost";
             return Err(self
@@ -409,6 +323,7 @@ impl EffectReader<'_> {
         Ok(Some(Duration::Turns(self.turns(FORMS)?)))
     }
 
+    /// Reads `N turns`. `forms` says in an error what could have been written.
     fn turns(&mut self, forms: &str) -> Result<u16> {
         let turns = self.whole_number(1..=limits::DURATION, "the number of turns", forms)?;
         if !self.tokens.take("turn") {
@@ -426,6 +341,7 @@ impl EffectReader<'_> {
         Ok(Some(Phrase { text: self.text_of(self.tokens.since(start)), parsed }))
     }
 
+    /// Reads a number within `allowed`. In errors, `what` names the number and `wanted` shows what to write.
     fn whole_number(&mut self, allowed: RangeInclusive<i64>, what: &str, wanted: &str) -> Result<i64> {
         let token = self.tokens.advance();
         if token.text.is_empty() || !token.text.bytes().all(|digit| digit.is_ascii_digit()) {
@@ -440,31 +356,6 @@ impl EffectReader<'_> {
         })
     }
 
-    /// The error for what follows a whole clause.
-    fn left_over(&mut self) -> Error {
-        let token = self.tokens.advance();
-        let wanted = match token.text.as_str() {
-            "+" | "-" | "twice" => "the clause twice, to do it twice",
-            number if number.starts_with(|first: char| first.is_ascii_digit()) => {
-                "the clause twice, to do it twice"
-            }
-            "and" | "," | "then" => "`;` between clauses",
-            "for" => "the duration before `if` and any delay, as in `ally attack +1 for 2 turns if lead < 0`",
-            "in" => "the delay before `if`, as in `enemy wound in 2 turns if lead < 0`",
-            "next" | "after" | "later" => "a delay as `in 1 turn`",
-            "must" => "`must:` at the start, as in `must: self wound`",
-            "spend" => "the cost at the start, as in `spend 1: enemy wound`",
-            "once" => "`once:` at the start, as in `once: ally heal`",
-            "permanently" | "forever" | "always" => "`for good`",
-            "until" | "this" => {
-                "nothing for a change that lasts this turn, and else `for 2 turns` or `for good`"
-            }
-            "when" | "while" | "unless" | "against" => "`if` and a condition, as in `if lead < 0`",
-            _ => "`for` and a duration, `in` and a delay, `if` and a condition, or `;` and another clause",
-        };
-        self.tokens.unexpected(&token, wanted)
-    }
-
     fn is_at_the_end_of_a_clause(&self) -> bool {
         ["", ";", "\n"].contains(&self.tokens.peek())
     }
@@ -473,11 +364,12 @@ impl EffectReader<'_> {
         while self.tokens.take(";") || self.tokens.take("\n") {}
     }
 
+    /// The byte offset at which the next token starts.
     fn start(&self) -> usize {
         self.tokens.ahead(0).bytes.start
     }
 
-    /// At all that has been read since `start`.
+    /// Points `error` at everything that has been read since the byte offset `start`.
     fn point(&self, start: usize, error: Error) -> Error {
         self.tokens.point_at(self.tokens.since(start), error)
     }
@@ -491,8 +383,8 @@ fn is_a_verb(word: &str) -> bool {
     example_of(word).is_some()
 }
 
-/// A right clause with this action.
-fn example_of(word: &str) -> Option<String> {
+/// A valid clause with the action `word`, or `None` if `word` is not an action.
+pub(super) fn example_of(word: &str) -> Option<String> {
     let listed = OF_COMBATANTS.iter().chain(&OF_SIDES).find(|(verb, _)| *verb == word);
     let stat = || STATS.iter().find(|(stat, _)| *stat == word).map(|_| format!("ally {word} +2"));
     listed.map(|(_, example)| (*example).to_owned()).or_else(stat)

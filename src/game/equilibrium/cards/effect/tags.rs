@@ -1,50 +1,61 @@
-//! The tags of one set of cards, as numbers.
+//! Numbers the tags of one set of cards, so that a game compares numbers and not text.
+//!
+//! An effect may name a tag before the Combatant that has it is read. So the card reader records both kinds
+//! of use here, and asks for the unknown tags once every card is read.
 
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
 
-use super::read::{filter_ahead, tokens_of};
 use super::terms::tag_in;
+use super::tokens::{filter_ahead, tokens_of};
 use crate::error::Error;
 use crate::input::{Node, Table, text};
 use crate::wording::closest;
 
+/// The words that can stand before `ally` and the like without being tags.
 const FILTERS: [&str; 2] = ["other", "wounded"];
+/// English words that a designer may put before `ally` and the like, where they would be read as tags.
 const NEEDLESS_WORDS: [&str; 10] = ["all", "every", "each", "an", "a", "one", "the", "my", "your", "target"];
 
+/// Every tag met so far. A tag's number is its position in the map.
 #[derive(Default)]
 pub struct Tags(RefCell<IndexMap<String, Tag>>);
 
+/// What is known about one tag.
 #[derive(Default)]
 struct Tag {
+    /// Whether any Combatant has the tag.
     is_borne: bool,
-    /// What to say if an effect names it and nobody has it.
+    /// The error to report if no Combatant has the tag. It points at the first effect that names the tag.
     if_unknown: Option<Error>,
-    /// The remedy, where the word looks like a slip for something other than a tag.
+    /// The remedy for that error, if the word looks like a mistake for something other than a tag.
     likely_meant: Option<String>,
 }
 
 impl Tags {
-    fn number(&self, tag: &str, note: impl FnOnce(&mut Tag)) -> u32 {
+    /// Returns the tag's number, adding the tag if it is new, and lets `update` change its record.
+    fn number(&self, tag: &str, update: impl FnOnce(&mut Tag)) -> u32 {
         let mut tags = self.0.borrow_mut();
         let entry = tags.entry(text::composed(tag).into());
         let number = entry.index() as u32;
-        note(entry.or_default());
+        update(entry.or_default());
         number
     }
 
-    /// A Combatant's `tags`.
+    /// Reads a Combatant's `tags` key, and returns the tags' numbers.
     pub fn read(&self, node: &Node) -> Vec<u32> {
         let listed = text::plain(&node.items().iter().map(Node::label).collect::<Vec<_>>().join(" "));
         let tags = listed.split([' ', ',', ';']).filter(|tag| !tag.is_empty());
-        tags.map(|tag| self.number(tag, |it| it.is_borne = true)).collect()
+        tags.map(|tag| self.number(tag, |record| record.is_borne = true)).collect()
     }
 
+    /// Records that an effect names `tag`, with the error to report if no Combatant has it. Returns the tag's
+    /// number.
     pub(super) fn named(&self, tag: &str, if_unknown: Error, likely_meant: Option<String>) -> u32 {
-        self.number(tag, |it| {
-            if it.if_unknown.is_none() {
-                (it.if_unknown, it.likely_meant) = (Some(if_unknown), likely_meant);
+        self.number(tag, |record| {
+            if record.if_unknown.is_none() {
+                (record.if_unknown, record.likely_meant) = (Some(if_unknown), likely_meant);
             }
         })
     }
@@ -53,12 +64,14 @@ impl Tags {
         self.number(tag, |_| {})
     }
 
-    /// An error for each tag that an effect names and no Combatant has.
+    /// Returns an error for each tag that an effect names and no Combatant has.
     pub fn unknown(self) -> Vec<Error> {
-        let (borne, others): (Vec<_>, Vec<_>) =
-            self.0.into_inner().into_iter().partition(|(_, it)| it.is_borne);
-        let remedy = |tag: &str| match closest(tag, borne.iter().map(|(tag, _)| tag.as_str()).chain(FILTERS))
-        {
+        let (on_combatants, others): (Vec<_>, Vec<_>) =
+            self.0.into_inner().into_iter().partition(|(_, record)| record.is_borne);
+        let remedy = |tag: &str| match closest(
+            tag,
+            on_combatants.iter().map(|(tag, _)| tag.as_str()).chain(FILTERS),
+        ) {
             _ if tag == "must" => "to force an ability, write `must:` with a colon".to_owned(),
             _ if NEEDLESS_WORDS.contains(&tag) => {
                 format!(
@@ -70,13 +83,13 @@ impl Tags {
         };
         others
             .into_iter()
-            .filter_map(|(tag, it)| {
-                Some(it.if_unknown?.help(it.likely_meant.unwrap_or_else(|| remedy(&tag))))
+            .filter_map(|(tag, record)| {
+                Some(record.if_unknown?.help(record.likely_meant.unwrap_or_else(|| remedy(&tag))))
             })
             .collect()
     }
 
-    /// Whether any effect in these tables of cards has a tag before its WHO, or reads one.
+    /// Whether any effect in these tables of cards names a tag, as a filter or in an expression.
     pub fn are_named_in(tables: &Table) -> bool {
         let names_one = |effect: &Node| {
             let Ok(mut tokens) = tokens_of(effect, &effect.label()) else {

@@ -1,4 +1,7 @@
-//! The names that a card's conditions and amounts may use.
+//! The names that a card's conditions and amounts may use, such as `lead` and `target.wounded`.
+//!
+//! The shared expression parser asks [`CardNames`] what each name means, and stores the [`Term`] that it
+//! gets. During a game, the rules supply each term's value.
 
 use super::{Context, Tags};
 use crate::error::{Error, Result};
@@ -9,37 +12,50 @@ use crate::game::equilibrium::table::sets::{LARGEST_HAND, TEAM};
 use crate::input::limits;
 use crate::wording::closest;
 
+/// A value that an effect can read from the game. `theirs` picks the opponent's side in place of the
+/// player's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Term {
     Turn,
+    /// The lead of the player's side.
     Lead,
+    /// The number of a side's Combatants that stand.
     Standing {
         theirs: bool,
     },
+    /// The number of a side's Combatants that stand and are wounded.
     Wounded {
         theirs: bool,
     },
+    /// The number of cards in a side's hand.
     Hand {
         theirs: bool,
     },
+    /// A printed stat of one Combatant, or whether that Combatant is wounded.
     Of(Referent, Trait),
-    /// Whether it has the tag of this number.
+    /// Whether a Combatant has the tag with this number: 1 or 0.
     Tagged(Referent, u32),
 }
 
+/// The Combatant that a name is about, given by the word before its dot.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Referent {
+    /// `self`: the Combatant whose ability this is.
     Owner,
+    /// The Combatant that the clause falls on, or else the one that was chosen.
     Target,
+    /// Under `always`, the other Combatant in the battle.
     Foe,
 }
 
+/// What can be read of one Combatant, given by the word after a name's dot.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trait {
     Stat(Stat),
     Wounded,
 }
 
+/// The words that can follow the dot in a name such as `target.attack`.
 pub const TRAITS: [(&str, Trait); 5] = [
     ("attack", Trait::Stat(Stat::Attack)),
     ("defense", Trait::Stat(Stat::Defense)),
@@ -51,6 +67,7 @@ pub const TRAITS: [(&str, Trait); 5] = [
 const REFERENTS: [(&str, Referent); 3] =
     [("self", Referent::Owner), ("target", Referent::Target), ("foe", Referent::Foe)];
 
+/// Every name that is not a tag, with its term.
 fn all() -> Vec<(String, Term)> {
     let mut terms = vec![("turn".to_owned(), Term::Turn), ("lead".to_owned(), Term::Lead)];
     for (side, theirs) in [("my", false), ("their", true)] {
@@ -64,13 +81,14 @@ fn all() -> Vec<(String, Term)> {
     terms
 }
 
-/// Any but a tag.
+/// The term with this name, or `None` if the name is a tag or is unknown.
 pub fn named(name: &str) -> Option<Term> {
     let spelt = name.replace("defence", "defense");
     all().into_iter().find(|(known, _)| *known == spelt).map(|(_, term)| term)
 }
 
-/// Of a name such as `foe.undead`. A STAT of the same name wins.
+/// Splits a name such as `foe.undead` into its Combatant and its tag. Returns `None` for any other name,
+/// including one whose tag is spelt like a stat.
 pub fn tag_in(name: &str) -> Option<(Referent, &str)> {
     let (whose, tag) = name.split_once('.')?;
     let (_, referent) = REFERENTS.into_iter().find(|(word, _)| *word == whose)?;
@@ -78,13 +96,13 @@ pub fn tag_in(name: &str) -> Option<(Referent, &str)> {
     (!is_a_stat && !tag.is_empty()).then_some((referent, tag))
 }
 
-/// After a hyphen, any other word is taken away from the tag's 0 or 1.
+/// Whether `word`, after a tag and a hyphen, continues the tag. If not, the hyphen is a minus sign.
 pub fn could_end_a_tag(word: &str) -> bool {
     is_name(word) && !["turn", "lead", "min", "max"].contains(&word)
 }
 
 impl Term {
-    /// No value lies further from 0.
+    /// An upper bound on the term's absolute value, with which the parser rules out overflow.
     fn extent(self) -> i64 {
         match self {
             Self::Turn => limits::LENGTH,
@@ -99,7 +117,7 @@ impl Term {
     }
 }
 
-/// The names that one card can know.
+/// Resolves the names in the expressions of one card, and refuses those that the card can't use.
 pub struct CardNames<'a> {
     pub context: Context,
     pub tags: &'a Tags,
@@ -142,7 +160,7 @@ impl CardNames<'_> {
         self.context.timing == Timing::Always
     }
 
-    /// The remedy for a name that looks like a slip.
+    /// The remedy for an unknown name, or `None` if there is no good guess at what the designer meant.
     pub fn likely_meant(&self, name: &str) -> Option<String> {
         let whose = if self.context.is_ability() { "self" } else { "target" };
         let last_word = name.rsplit('.').next().unwrap_or(name);

@@ -1,3 +1,5 @@
+//! Tests that effects parse, print as they were typed, read well in English, and give helpful errors.
+
 use crate::error::{Result, Source};
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Catalogue;
@@ -8,7 +10,8 @@ fn read(cards: &str) -> Result<Catalogue> {
     Catalogue::read(parse_toml(Source::loose("cards", cards))?.table("cards")?)
 }
 
-/// An Advantage where the trigger is a kind.
+/// Reads a card with this effect, and describes it in English. The card is an Advantage if `trigger` is
+/// `active`, and otherwise a Combatant.
 fn card(trigger: &str, effect: &str) -> Result<String> {
     let keys = match trigger {
         "active" => "[advantages.c]\nkind = 'active'".to_owned(),
@@ -22,7 +25,7 @@ fn card(trigger: &str, effect: &str) -> Result<String> {
 }
 
 #[test]
-fn an_effect_as_it_is_shown_reads_as_the_same_effect() {
+fn an_effect_prints_as_it_was_typed() {
     let mut rng = Rng::from_seed(1);
     for round in 0..300 {
         let table =
@@ -52,7 +55,7 @@ fn spaces_dashes_and_letter_case_make_no_difference() {
 }
 
 #[test]
-fn cards_are_said_back_in_english() {
+fn cards_are_described_in_english() {
     let cards = [
         (
             "always",
@@ -103,14 +106,14 @@ fn cards_are_said_back_in_english() {
         ),
     ];
     for (trigger, effect, words) in cards {
-        let said = card(trigger, effect).unwrap();
-        assert!(said.ends_with(words), "{said}");
+        let description = card(trigger, effect).unwrap();
+        assert!(description.ends_with(words), "{description}");
     }
 }
 
 #[test]
-fn an_error_shows_the_nearest_right_form() {
-    let faults = [
+fn an_error_shows_the_nearest_valid_form() {
+    let cases = [
         ("always", "self attack +2 if wounded", "write `self.wounded == 1`"),
         ("always", "self attack +2 if enemy.wounded", "write `foe.wounded == 1`"),
         ("always", "other knight allies attack +1", "only one such word"),
@@ -169,7 +172,7 @@ fn an_error_shows_the_nearest_right_form() {
         ("active", &format!("lead +{}1{}", "(".repeat(66), ")".repeat(66)), "levels of nesting"),
         ("active", "lead +(turn * turn * turn * turn)", "could pass 64 bits"),
     ];
-    for (trigger, effect, words) in faults {
+    for (trigger, effect, words) in cases {
         let error = card(trigger, effect).expect_err(effect).to_string();
         assert!(error.contains(words), "{error}");
     }

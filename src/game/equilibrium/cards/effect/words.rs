@@ -1,13 +1,16 @@
-//! An effect in plain English, for a designer to hold against the card's own text.
+//! Describes an effect in plain English, so that a designer can compare it with the card's own text.
+//!
+//! `cards/wording.rs` puts these phrases into the sentences that describe a whole card.
 
-use super::read::tokens_of;
 use super::terms::{self, Referent, Term, Trait};
+use super::tokens::tokens_of;
 use super::{Action, Amount, Clause, Duration, Effect, Filter, Recipients, STATS, Targeting, Who};
 use crate::error::Place;
 use crate::game::equilibrium::table::board::{HEALTH, Stat};
 use crate::input::Node;
 use crate::wording::counted;
 
+/// A number of uses as it is typed: `once`, `twice` or `3 times`.
 pub fn times(uses: u16) -> String {
     match uses {
         1 => "once".to_owned(),
@@ -17,7 +20,7 @@ pub fn times(uses: u16) -> String {
 }
 
 impl Effect {
-    /// Such as `once a game` and `only if your lead is below 0`.
+    /// A phrase for each limit other than `must`, such as `once a game` and `only if your lead is below 0`.
     pub fn limits_in_words(&self) -> impl Iterator<Item = String> {
         let uses = self.uses.map(|uses| format!("{} a game", times(uses)));
         let cost = (self.spend > 0).then(|| {
@@ -25,11 +28,12 @@ impl Effect {
         });
         uses.into_iter()
             .chain(cost)
-            .chain(self.condition.iter().map(|it| format!("only if {}", expression(&it.text))))
+            .chain(self.condition.iter().map(|condition| format!("only if {}", expression(&condition.text))))
     }
 
-    /// `usual_span` is how long a change lasts where its clause doesn't say.
-    pub fn clauses_in_words(&self, usual_span: &str) -> String {
+    /// Describes the clauses, joined by semicolons. `default_duration` is the phrase for how long a change
+    /// lasts where its clause does not say.
+    pub fn clauses_in_words(&self, default_duration: &str) -> String {
         let sentence = |(position, clause): (usize, &Clause)| {
             let is_named_before =
                 self.clauses[..position].iter().any(|earlier| earlier.who() == clause.who());
@@ -44,13 +48,15 @@ impl Effect {
                 Some(duration) => format!(" {duration}"),
                 None if !clause.action.lasts() => String::new(),
                 None if clause.delay.is_some() => " for that turn".to_owned(),
-                None => usual_span.to_owned(),
+                None => default_duration.to_owned(),
             };
             let delay =
                 clause.delay.map(|turns| format!("{} later, at the turn's start, ", counted(turns, "turn")));
             let when_read = if delay.is_some() { " at the play" } else { "" };
-            let condition =
-                clause.condition.as_ref().map(|it| format!(", if {}{when_read}", expression(&it.text)));
+            let condition = clause
+                .condition
+                .as_ref()
+                .map(|condition| format!(", if {}{when_read}", expression(&condition.text)));
             format!(
                 "{}{}{span}{}",
                 delay.unwrap_or_default(),
@@ -61,6 +67,7 @@ impl Effect {
         self.clauses.iter().enumerate().map(sentence).collect::<Vec<_>>().join("; ")
     }
 
+    /// Describes whom a clause falls on. `is_named_before` says that an earlier clause has the same [`Who`].
     fn whom(&self, Recipients { who, filter }: &Recipients, is_named_before: bool) -> String {
         let kind = filter.word().map_or(String::new(), |word| format!("{word} "));
         match who {
@@ -83,6 +90,7 @@ impl Effect {
     }
 }
 
+/// Describes an action, where `whom` describes the Combatants that it falls on.
 fn deed(action: &Action, whom: &str) -> String {
     let so_many = |amount: &Amount, one: &str, many: &str| match amount {
         Amount::Fixed(1) => format!("1 {one}"),
@@ -135,6 +143,7 @@ fn more_or_fewer(faces: i32) -> &'static str {
     }
 }
 
+/// Describes an amount, with a leading `+` or `-`.
 fn signed(amount: &Amount) -> String {
     match amount {
         Amount::Fixed(amount) => format!("{amount:+}"),
@@ -144,7 +153,8 @@ fn signed(amount: &Amount) -> String {
     }
 }
 
-/// Word for word, so that it can't say other than what was typed.
+/// Describes a condition or a computed amount. The text is translated token by token, so that the description
+/// can't differ in meaning from what was typed.
 fn expression(text: &str) -> String {
     const SIGNS: [(&str, &str); 6] = [
         ("<=", "is at most"),
@@ -157,16 +167,19 @@ fn expression(text: &str) -> String {
     let node = Node::new_text(text, &Place::whole("effect"));
     let Ok(mut tokens) = tokens_of(&node, text) else { return text.to_owned() };
     let is_arithmetic = |sign: &str| ["+", "-", "*"].contains(&sign);
-    let (mut said, mut end, mut is_in_a_sum) = (String::new(), 0, false);
+    let mut description = String::new();
+    // The byte offset up to which `text` is translated, and whether the last token was an operator.
+    let mut end = 0;
+    let mut follows_an_operator = false;
     while !tokens.peek().is_empty() {
         let token = tokens.advance();
         let (name, value) = (token.text.as_str(), tokens.ahead(1).text.clone());
         let is_yes_or_no = tokens.peek() == "=="
             && ["0", "1"].contains(&value.as_str())
-            && !is_in_a_sum
+            && !follows_an_operator
             && !is_arithmetic(&tokens.ahead(2).text);
-        said += &text[end..token.bytes.start];
-        said += &match quality(name) {
+        description += &text[end..token.bytes.start];
+        description += &match quality(name) {
             Some(no_and_yes) if is_yes_or_no => {
                 tokens.advance();
                 tokens.advance();
@@ -178,12 +191,18 @@ fn expression(text: &str) -> String {
             }
             None => terms::named(name).and_then(Term::number_in_words).unwrap_or_else(|| name.to_owned()),
         };
-        (end, is_in_a_sum) = (tokens.since(0).end, is_arithmetic(name));
+        end = tokens.since(0).end;
+        follows_an_operator = is_arithmetic(name);
     }
-    said.split_whitespace().collect::<Vec<_>>().join(" ").replace("chance(", "luck allows (chances in 100: ")
+    description
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("chance(", "luck allows (chances in 100: ")
 }
 
-/// What it means that a name which is 0 or 1 is each of those.
+/// For a name that is either 0 or 1, such as `foe.wounded`, the phrases for those two values. Returns `None`
+/// for any other name.
 fn quality(name: &str) -> Option<[String; 2]> {
     let (referent, no_and_yes) = match terms::named(name) {
         Some(Term::Of(referent, Trait::Wounded)) => {
@@ -203,7 +222,7 @@ impl Referent {
 }
 
 impl Term {
-    /// `None` for a [`quality`].
+    /// Describes a term that is a number. Returns `None` for a term that [`yes_or_no_in_words`] describes.
     fn number_in_words(self) -> Option<String> {
         let whose = |theirs| if theirs { "your opponent's" } else { "your" };
         Some(match self {

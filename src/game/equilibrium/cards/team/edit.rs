@@ -1,4 +1,7 @@
-//! An edit to a team: `attack +1` for the first Combatant, or `Abyss Knight morale -1` for every copy of a card.
+//! An edit to a team's printed numbers: `attack +1` for the first Combatant, or `Abyss Knight morale -1` for
+//! every copy of a card.
+//!
+//! A side's `change` key is read into edits, and studies that try small changes to a team make their own.
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,13 +20,15 @@ use crate::wording::{shortened, suggestion};
 /// The numbers that are printed on a Combatant.
 pub const PRINTED: [Stat; 4] = [Stat::Attack, Stat::Defense, Stat::Rerolls, Stat::Morale];
 
+/// A change of one printed number by a fixed amount.
 pub struct Edit {
-    /// `None` for the first Combatant.
+    /// The name of the card to change, or `None` for the team's first Combatant.
     card: Option<String>,
     stat: Stat,
     amount: i64,
 }
 
+/// The key under which a card gives this stat, such as `attack`.
 pub fn key_of(stat: Stat) -> &'static str {
     STATS[stat as usize].0
 }
@@ -43,15 +48,17 @@ impl Edit {
         Ok(Self { card: (!name.is_empty()).then(|| name.to_owned()), stat, amount })
     }
 
-    /// Every way to move one number by one.
+    /// Every edit that moves one of the team's printed numbers up or down by one.
     pub fn smallest(team: &Team) -> Vec<Self> {
         let mut numbers: IndexSet<(Option<&str>, usize)> = IndexSet::new();
-        // The first Combatant alone, too, where it has a twin that should stay as it is.
+        // The first Combatant can also be edited alone, which leaves any other copies of it as they are.
         numbers.extend((0..PRINTED.len()).map(|stat| (None, stat)));
-        // No `change` could name a card with its separator in the name.
+        // `;` separates the edits of a `change`, so no edit can name a card that has one in its name.
         for card in team.cards().filter(|card| !card.name.contains(';')) {
-            let has = |stat: &usize| card.kind == CardKind::Combatant || PRINTED[*stat] == Stat::Morale;
-            numbers.extend((0..PRINTED.len()).filter(has).map(|stat| (Some(card.name.as_str()), stat)));
+            let is_printed =
+                |stat: &usize| card.kind == CardKind::Combatant || PRINTED[*stat] == Stat::Morale;
+            numbers
+                .extend((0..PRINTED.len()).filter(is_printed).map(|stat| (Some(card.name.as_str()), stat)));
         }
         let both_ways = |(card, stat): (Option<&str>, usize)| {
             [-1, 1].map(|amount| Self { card: card.map(str::to_owned), stat: PRINTED[stat], amount })
@@ -59,15 +66,22 @@ impl Edit {
         numbers.into_iter().flat_map(both_ways).collect()
     }
 
-    /// The Combatant with a point more for the side of this `sign`, unless it is at the limit.
+    /// A copy of the Combatant with `stat` raised by one, or an unchanged copy if the stat is at its limit.
+    /// Morale is raised toward the alignment `sign`.
     pub fn raised(card: &Arc<Card>, stat: Stat, sign: i32) -> Arc<Card> {
         let amount = if stat == Stat::Morale { sign.into() } else { 1 };
         let mut raised = card.clone();
-        Self { card: None, stat, amount }.alter(&mut raised).map_or_else(|_| card.clone(), |()| raised)
+        let edit = Self { card: None, stat, amount };
+        match edit.alter(&mut raised) {
+            Ok(()) => raised,
+            Err(_) => card.clone(),
+        }
     }
 
+    /// Applies the edit to one card, which is copied first if it is shared.
     fn alter(&self, card: &mut Arc<Card>) -> Result<()> {
-        let (card, key) = (Arc::make_mut(card), key_of(self.stat));
+        let card = Arc::make_mut(card);
+        let key = key_of(self.stat);
         let value = match self.stat {
             Stat::Morale => &mut card.morale,
             stat if card.kind == CardKind::Combatant => &mut card.stats[stat as usize],
@@ -95,7 +109,10 @@ impl Editing<Team> for Edit {
             );
         }
         let cards = team.combatants.iter_mut().chain(&mut team.advantages).map(|(card, _)| card);
-        cards.filter(|card| text::same_name(&card.name, name)).try_for_each(|card| self.alter(card))
+        for card in cards.filter(|card| text::same_name(&card.name, name)) {
+            self.alter(card)?;
+        }
+        Ok(())
     }
 
     fn caveat(&self) -> Option<&'static str> {
@@ -107,12 +124,15 @@ impl Editing<Team> for Edit {
 
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.card.iter().try_for_each(|name| write!(f, "{name} "))?;
+        if let Some(name) = &self.card {
+            write!(f, "{name} ")?;
+        }
         write!(f, "{} {:+}", key_of(self.stat), self.amount)
     }
 }
 
-/// The card's name, the key and the amount.
+/// Splits an edit into the card's name (which may be empty), the key and the amount. Returns `None` unless
+/// the text ends with a signed whole number.
 fn split(edit: &str) -> Option<(&str, String, i64)> {
     let before_digits = edit.trim_end().trim_end_matches(|digit: char| digit.is_ascii_digit()).trim_end();
     let words = before_digits.trim_end_matches(|sign| sign == '+' || text::is_dash(sign));

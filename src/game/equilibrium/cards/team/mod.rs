@@ -1,4 +1,6 @@
-//! One side's lists of cards.
+//! One side's Combatants and Advantages, read from the side's keys and looked up in the [`Catalogue`].
+//!
+//! A matchup's set-up is made from two teams, and each game deals its cards from their lists.
 
 pub mod edit;
 
@@ -14,19 +16,23 @@ use crate::wording::{closest, shortened, suggestion};
 /// Cards in written order, each with its number of copies.
 pub type CardList = Vec<(Arc<Card>, u32)>;
 
+/// The cards from which one side is dealt, and the side's alignment.
 #[derive(Clone)]
 pub struct Team {
     pub combatants: CardList,
     pub advantages: CardList,
-    /// The scenario's, which every side has. Some may be switched off.
+    /// The scenario's house rules, which every side has. Some may be switched off.
     pub house_rules: Vec<Arc<Card>>,
-    /// +1 for light and -1 for dark.
+    /// The side's alignment: +1 for light and -1 for dark.
     pub sign: i32,
 }
 
 impl Team {
+    /// The keys of a side that describe its team.
     pub const KEYS: [&str; 4] = ["combatants", "team", "advantages", "alignment"];
 
+    /// Reads a side's keys. `fielded` is the number of Combatants in play, which the `team` key fills with
+    /// copies of one card.
     pub fn read(fields: &Fields, fielded: usize, catalogue: &Catalogue) -> Result<Self> {
         let (listed, copies) = match (fields.get("team"), fields.get("combatants")) {
             (Some(team), Some(_)) => {
@@ -82,6 +88,7 @@ impl Team {
         Ok(team)
     }
 
+    /// The card of each entry in the two lists, without regard to its number of copies.
     pub fn cards(&self) -> impl Iterator<Item = &Card> {
         self.combatants.iter().chain(&self.advantages).map(|(card, _)| &**card)
     }
@@ -90,19 +97,22 @@ impl Team {
         self.house_rules.iter().filter(|rule| rule.copies > 0)
     }
 
-    /// Each part of each card, and each house rule in force.
+    /// Everything that carries an effect: each card, each second ability, and each house rule in force.
     pub fn parts(&self) -> impl Iterator<Item = &Card> {
         self.cards().flat_map(Card::parts).chain(self.house_rules_in_force().map(|rule| &**rule))
     }
 
+    /// The action of every clause of every effect that this side has.
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.parts().flat_map(|part| part.effect.actions())
     }
 
+    /// Whether any of this side's effects draws cards.
     pub fn can_draw(&self) -> bool {
         self.actions().any(|action| matches!(action, Action::Draw(_)))
     }
 
+    /// The alignment and the cards in one line, such as `light: 2 × 4/2/1`.
     pub fn describe(&self) -> String {
         let list = |cards: &CardList| {
             let described = runs(cards).into_iter().map(|(card, copies)| match copies {
@@ -121,15 +131,18 @@ impl Team {
     }
 }
 
-/// Stored players are found by this hash, so where there is no house rule it says nothing of them.
+/// Stored learned players are looked up by this hash, so it must stay the same between releases. The hash
+/// adds nothing for house rules when none is in force.
 impl Hash for Team {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.sign, runs(&self.combatants), runs(&self.advantages)).hash(hasher);
-        self.house_rules_in_force().for_each(|rule| rule.hash(hasher));
+        for rule in self.house_rules_in_force() {
+            rule.hash(hasher);
+        }
     }
 }
 
-/// With neighbours that are the same card joined.
+/// Joins neighbouring entries for the same card into one, and adds up their copies.
 fn runs(cards: &CardList) -> Vec<(&Card, u32)> {
     let runs = cards.chunk_by(|first, second| first.0 == second.0);
     runs.map(|run| (&*run[0].0, run.iter().map(|(_, copies)| copies).sum())).collect()
@@ -139,10 +152,12 @@ fn is_all(node: &Node) -> bool {
     matches!(&node.value, Value::Text(word) if text::plain(word) == "all")
 }
 
+/// The cards that `"all"` means for a side whose alignment is `sign`.
 fn pool_of(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
     cards.cards().filter(|card| card.side() * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
 }
 
+/// Looks up a Combatant by name, or else reads the name as a stat line.
 fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
     let name = node.name("combatants")?;
     if let Some(card) = catalogue.combatants.get(name.trim()) {
