@@ -1,4 +1,8 @@
-//! Equilibrium can be searched, shown and learned.
+//! Implements the optional game traits for Equilibrium, so that it can be searched, shown to a person and
+//! learned.
+//!
+//! The `search` strategy needs [`Searchable`], the `play` command needs [`Showable`], and learned agents need
+//! [`Learnable`]. These are abilities of the game, and have nothing to do with a Combatant's abilities.
 
 use super::narration::Narrator;
 use super::{position, senses, shunned};
@@ -12,10 +16,10 @@ use crate::game::{
 
 impl Searchable<Self> for Equilibrium {
     fn redeal(&self, setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
-        let mut imagined = state.clone();
-        setup.sides[seat.other()].deal_hand_again(&mut imagined.holdings[seat.other()], rng);
-        imagined.unseal(seat);
-        imagined
+        let mut determinized = state.clone();
+        setup.sides[seat.other()].deal_hand_again(&mut determinized.holdings[seat.other()], rng);
+        determinized.unseal(seat);
+        determinized
     }
 
     fn playout_lists(&self) -> &'static [&'static str] {
@@ -34,7 +38,8 @@ impl Showable<Self> for Equilibrium {
 
     fn conceal(&self, happening: Happening, _: Seat, names: [&str; 2]) -> Option<String> {
         match happening {
-            // The viewer's own shows in the position, where it is explained.
+            // Nobody is told which card was drawn. A viewer sees their own card in the position, where it is
+            // explained.
             Happening::Drew { seat, .. } => Some(format!("{} draws a card", names[seat])),
             _ => None,
         }
@@ -43,7 +48,8 @@ impl Showable<Self> for Equilibrium {
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy {
         match (decision, choice) {
             (decision::DECLARE, _) => Secrecy::Sealed,
-            // Only a side that holds something to play is ever seen to pass.
+            // Only a side that holds something to play is asked, so showing its pass would give away its
+            // hand.
             (_, PASS) => Secrecy::Never,
             _ => Secrecy::AtOnce,
         }

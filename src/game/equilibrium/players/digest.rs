@@ -1,22 +1,28 @@
-//! Without cards, a declaration depends on so little that it fits one word.
+//! Packs everything that a declaration depends on into one `u64`, for matchups without cards.
+//!
+//! A priority list uses this [`Digest`] as the key under which it caches its answers.
 
 use super::facts::Fact;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::equilibrium::rules::state::State;
 use crate::game::{Digest, Seat};
 
+/// Equilibrium's digest, which applies only to fixed teams of bare stat lines.
 pub const DIGEST: Digest<Equilibrium> = Digest { applies: |setup| !setup.has.cards, mask, bits };
 
+// Each of these constants is the mask of one field of the digest.
 const STANDING: u64 = 0xff;
-/// Between the two sets, or they would be read as one word just after being written apart, which is slow.
+/// This field lies between `STANDING` and `WOUNDED` on purpose. If those were adjacent, they would be loaded
+/// as one word just after being stored separately, which stalls the processor.
 const YET_TO_DECLARE: u64 = 0xf << 8;
 const WOUNDED: u64 = 0xff << 12;
 const NAMED: u64 = 0xffff << 20;
 const LEAD: u64 = 0x7ff << 36;
 const TURN: u64 = 0x1_ffff << 47;
-/// What every list needs. Few read more.
+/// The fields that every priority list needs. Few lists read more.
 const BASIC: u64 = STANDING | WOUNDED | YET_TO_DECLARE;
 
+/// The digest of the declaration that `seat` is about to make, with only the fields in `mask`.
 #[inline(always)]
 fn bits(state: &State, seat: Seat, mask: u64) -> u64 {
     let field = |value: u64, bits: u64| (value << bits.trailing_zeros()) & bits;
@@ -32,6 +38,7 @@ fn bits(state: &State, seat: Seat, mask: u64) -> u64 {
     basic | rest & mask
 }
 
+/// The fields that matter to a strategy that reads only `facts`.
 fn mask(facts: &[Fact]) -> u64 {
     let bits_of = |fact: &Fact| match fact {
         Fact::Turn => TURN,

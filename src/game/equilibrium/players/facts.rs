@@ -1,4 +1,7 @@
-//! What Equilibrium strategies can know. No fact reads the opponent's hand or sealed declarations.
+//! The facts that an Equilibrium strategy can read, such as `lead`, `odds` and `gain`.
+//!
+//! [`all`] gives their names to the parser of priority lists, and [`Readable`] gives their values during a
+//! game. No fact reads the opponent's hand or sealed declarations. `docs/equilibrium.md` lists the facts.
 
 use super::{digest, gain};
 use crate::expression::{Reading, Varies};
@@ -17,19 +20,33 @@ use crate::game::{
 };
 use crate::input::limits;
 
+/// A value that a strategy can read. `theirs` picks the opponent's side in place of the player's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fact {
     Turn,
     Lead,
-    Standing { theirs: bool },
-    Wounded { theirs: bool },
-    Hand { theirs: bool },
+    Standing {
+        theirs: bool,
+    },
+    Wounded {
+        theirs: bool,
+    },
+    Hand {
+        theirs: bool,
+    },
+    /// `self.STAT`: an attribute of the Combatant who is declaring.
     Chooser(Trait),
+    /// `target.STAT`: an attribute of the Combatant that the move names or chooses.
     Target(Trait),
+    /// The chance, in percent, that the declaring Combatant wounds the enemy that it names.
     Odds,
+    /// The chance, in percent, that the named enemy wounds the declaring Combatant.
     Risk,
+    /// How many allies have already named the same enemy this turn.
     Named,
+    /// The morale that the played card scores for its side.
     Morale,
+    /// How much better the side stands after the play, in thousandths of a win.
     Gain,
 }
 
@@ -58,7 +75,7 @@ impl Readable<Equilibrium> for Fact {
             Self::Chooser(wanted) => trait_of(outlook, battle().roller, wanted),
             Self::Target(wanted) if state.step == Step::Declare => trait_of(outlook, battle().target, wanted),
             Self::Target(wanted) => {
-                play().chosen(play().card(setup)).map_or(0, |it| trait_of(outlook, it, wanted))
+                play().chosen(play().card(setup)).map_or(0, |target| trait_of(outlook, target, wanted))
             }
             Self::Odds => dice::percent(outlook.odds(battle())),
             Self::Risk => dice::percent(outlook.odds(battle().answer())),
@@ -89,7 +106,7 @@ impl Readable<Equilibrium> for Fact {
     }
 }
 
-/// By the place of the enemy that the chooser might name.
+/// Reads a value for each enemy that the declaring Combatant might name, indexed by that enemy's place.
 #[inline(always)]
 fn of_each_battle(outlook: Outlook, seat: Seat, read: impl Fn(Roll) -> i64) -> [i64; MOST_GROUPS] {
     let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
@@ -99,11 +116,13 @@ fn of_each_battle(outlook: Outlook, seat: Seat, read: impl Fn(Roll) -> i64) -> [
     values
 }
 
+/// How many of `seat`'s Combatants have named `target` this turn.
 fn times_named(state: &State, seat: Seat, target: Fighter) -> i64 {
     state.named[seat].involving(Fighters::only(target)).count().into()
 }
 
-/// As changed, with no foe. The knocked out have their printed stats.
+/// A Combatant's attribute, with its changes and auras but with no foe. One who is knocked out has its
+/// printed stats.
 #[inline]
 fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
     match wanted {
@@ -115,6 +134,7 @@ fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
     }
 }
 
+/// Every fact, with its name, the decisions at which it can be read, and its range of values.
 pub fn all() -> Vec<FactEntry<Fact>> {
     let (anywhere, declaring, playing) = (u32::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
     let mut entries = Vec::new();

@@ -1,4 +1,9 @@
-//! What players see: the facts of a list, the senses of `expert`, and the words of `replay` and `play`.
+//! What players can see of an Equilibrium game, and how they weigh it. The rules do not depend on this
+//! module.
+//!
+//! Priority lists read `facts`, of which `gain` is the costly one. Learned agents get `features` and
+//! `masked_moves`. `replay` and `play` show people the text from `narration` and `position`. `abilities`
+//! connects these parts to the traits that the rest of the program calls.
 
 mod abilities;
 mod digest;

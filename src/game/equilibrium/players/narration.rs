@@ -1,4 +1,7 @@
-//! A game in words, complete enough to follow with real cards and dice.
+//! Narrates a game in words, completely enough to follow with real cards and dice.
+//!
+//! `replay` and `play` print these lines: the opening deal, each player's moves, and each event that the
+//! rules report.
 
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::cards::effect::{Action, Clause, STATS};
@@ -14,13 +17,16 @@ use crate::game::{Narration, Played, Seat};
 use crate::input::limits::WAITING_CLAUSES;
 use crate::wording::counted;
 
+/// Describes one state of a game, or the move or event that goes with it.
 pub struct Narrator<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
+    /// The sides' names, by seat.
     pub names: [&'a str; 2],
 }
 
 impl Narrator<'_> {
+    /// The lines that open a game: each side's cards, the house rules, the first player and the goal.
     pub fn start(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for seat in Seat::BOTH {
@@ -30,7 +36,9 @@ impl Narrator<'_> {
                     .iter()
                     .map(|slot| format!("\n  {}", self.state.card(self.setup, seat, slot)))
                     .collect();
-                lines.extend((!cards.is_empty()).then(|| format!("{} {verb}{cards}", self.names[seat])));
+                if !cards.is_empty() {
+                    lines.push(format!("{} {verb}{cards}", self.names[seat]));
+                }
             };
             list(
                 if side.sign > 0 { "fields, for the light:" } else { "fields, for the dark:" },
@@ -38,8 +46,9 @@ impl Narrator<'_> {
             );
             list("holds:", side.hand.slots);
         }
-        lines
-            .extend(self.setup.sides[Seat::A].house_rules().map(|(_, rule)| format!("Each side has {rule}")));
+        for (_, rule) in self.setup.sides[Seat::A].house_rules() {
+            lines.push(format!("Each side has {rule}"));
+        }
         lines.push(format!(
             "{} starts. A lead of {} wins.",
             self.names[self.state.owner], self.setup.rules.goal
@@ -47,6 +56,7 @@ impl Narrator<'_> {
         lines
     }
 
+    /// Says which side leads on the morale track, and by how much.
     pub(super) fn score(&self) -> String {
         match self.state.board.lead(Seat::A) {
             0 => "the score is level".to_owned(),
@@ -54,6 +64,7 @@ impl Narrator<'_> {
         }
     }
 
+    /// Narrates a move that is about to be made. Returns `None` for a pass that was the only legal move.
     pub fn choice(&self, Played { seat, decision, choice, was_forced }: Played) -> Option<String> {
         let side = self.names[seat];
         if decision == decision::DECLARE {
@@ -80,6 +91,7 @@ impl Narrator<'_> {
         ))
     }
 
+    /// Says when the current play is being made, such as `after the roll`.
     fn occasion(&self) -> String {
         if let Some(&answered) = self.state.stack.plays().last() {
             return format!("in answer to {}", self.card_name(answered));
@@ -99,16 +111,17 @@ impl Narrator<'_> {
         .to_owned()
     }
 
-    /// Such as `wound on Knight, from light's Doom`.
+    /// Describes a waiting clause: what it will do, to whom, and whose card it comes from.
     pub(super) fn waiting(&self, waiting: WaitingClause) -> String {
         let WaitingClause { play, target, amount, .. } = waiting;
         let whom = target.map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
-        let deed = waiting.clause(self.setup).as_read(amount);
-        format!("`{deed}`{whom}, from {}'s {}", self.names[play.seat], self.card_name(play))
+        let action = waiting.clause(self.setup).as_read(amount);
+        format!("`{action}`{whom}, from {}'s {}", self.names[play.seat], self.card_name(play))
     }
 
+    /// Narrates an event that the rules report.
     pub fn happening(&self, happening: Happening) -> Narration {
-        let owned = |play: Play| format!("{}'s {}", self.names[play.seat], self.card_name(play));
+        let with_side = |play: Play| format!("{}'s {}", self.names[play.seat], self.card_name(play));
         Narration::Line(match happening {
             Happening::Turn => {
                 return Narration::Heading(format!(
@@ -133,7 +146,8 @@ impl Narrator<'_> {
                 format!("{} rerolls at {}: {hits} now", self.fighter(roll.roller), self.fighter(roll.target))
             }
             Happening::Resolved { play, before } => {
-                let is_told_apart = |clause: &Clause| {
+                // These clauses leave the board as it is, so "nothing changes" would mislead.
+                let is_narrated_separately = |clause: &Clause| {
                     clause.delay.is_some()
                         || matches!(
                             clause.action,
@@ -147,11 +161,11 @@ impl Narrator<'_> {
                 match self.changes(before) {
                     changes
                         if changes == NO_CHANGE
-                            && play.card(self.setup).effect.clauses.iter().any(is_told_apart) =>
+                            && play.card(self.setup).effect.clauses.iter().any(is_narrated_separately) =>
                     {
-                        format!("{} resolves", owned(play))
+                        format!("{} resolves", with_side(play))
                     }
-                    changes => format!("{} resolves: {changes}", owned(play)),
+                    changes => format!("{} resolves: {changes}", with_side(play)),
                 }
             }
             Happening::Forced(play) => {
@@ -197,7 +211,9 @@ impl Narrator<'_> {
                 format!("what {}'s plays had changed is dispelled", self.names[seat])
             }
             Happening::Silenced(seat) => format!("{} can make no more plays this turn", self.names[seat]),
-            Happening::Countered { play, by } => format!("{} is cancelled by {}", owned(play), owned(by)),
+            Happening::Countered { play, by } => {
+                format!("{} is cancelled by {}", with_side(play), with_side(by))
+            }
             Happening::Expired { seat, card } => {
                 format!("{}'s {} leaves play", self.names[seat], self.setup.sides[seat].card(card).name)
             }
@@ -206,6 +222,7 @@ impl Narrator<'_> {
         })
     }
 
+    /// Describes the dice of a throw, such as `4d6` or `4d6 (hitting on 4)`.
     fn dice(&self, throw: &Throw) -> String {
         match throw.dice.hit_on() {
             usual if usual == self.setup.rules.dice.hit_on() => {
@@ -215,9 +232,12 @@ impl Narrator<'_> {
         }
     }
 
+    /// Narrates a finished roll. `luck` is the random draw that settled the roll, from which its hits are
+    /// recovered.
     fn roll(&self, roll: Roll, luck: f64, success: bool) -> String {
         let outlook = self.state.outlook(self.setup);
-        let (throw, stats) = (outlook.as_rolled(roll), outlook.stats(roll.roller, Some(roll.target)));
+        let throw = outlook.as_rolled(roll);
+        let stats = outlook.stats(roll.roller, Some(roll.target));
         let rerolls = match stats.value(Stat::Rerolls) {
             0 => String::new(),
             rerolls => format!(" and {}", counted(rerolls, "reroll")),
@@ -237,10 +257,12 @@ impl Narrator<'_> {
         )
     }
 
-    /// What has become of one who stands, and who stood before.
+    /// Describes how the wounds and stats of a Combatant who stands differ from those on the board `before`.
     fn changes_to(&self, fighter: Fighter, before: &Board) -> Vec<String> {
-        let (after, mut changes) = (&self.state.board, Vec::new());
-        let (had, has, health) = (before.wounds(fighter), after.wounds(fighter), after.health(fighter));
+        let after = &self.state.board;
+        let mut changes = Vec::new();
+        let (had, has) = (before.wounds(fighter), after.wounds(fighter));
+        let health = after.health(fighter);
         if had != has {
             let count = if health > 2 { format!(" ({has} of {health} wounds)") } else { String::new() };
             changes.push(format!("is {}{count}", if has < had { "healed" } else { "wounded" }));
@@ -249,6 +271,7 @@ impl Narrator<'_> {
         changes
     }
 
+    /// Describes every difference between the board `before` and the current one, or returns [`NO_CHANGE`].
     fn changes(&self, before: &Board) -> String {
         let after = &self.state.board;
         let mut changes = Vec::new();
@@ -262,10 +285,13 @@ impl Narrator<'_> {
                     .extend(self.changes_to(fighter, before).iter().map(|change| format!("{name} {change}"))),
             }
         }
-        changes.extend((after.lead(Seat::A) != before.lead(Seat::A)).then(|| self.score()));
+        if after.lead(Seat::A) != before.lead(Seat::A) {
+            changes.push(self.score());
+        }
         if changes.is_empty() { NO_CHANGE.to_owned() } else { changes.join("; ") }
     }
 
+    /// Names the Advantage, ability or house rule that is played.
     fn card_name(&self, play: Play) -> String {
         let name = &play.card(self.setup).name;
         match play.slot {
@@ -276,7 +302,8 @@ impl Narrator<'_> {
         }
     }
 
-    /// The card's name, with its side and its place where that alone would not tell it apart.
+    /// Names a Combatant by its card, adding its side or its place in the team where another has the same
+    /// name.
     pub(super) fn fighter(&self, fighter: Fighter) -> String {
         let seat = fighter.seat();
         let name = &self.state.card(self.setup, seat, fighter.slot()).name;
@@ -295,18 +322,24 @@ impl Narrator<'_> {
     }
 }
 
+/// A phrase, such as `has attack 5`, for each stat whose value differs between `before` and `after`.
 pub(super) fn stat_changes(before: &Stats, after: &Stats) -> Vec<String> {
     let mut changes = Vec::new();
     let moved = |stat| Some(after.value(stat)).filter(|&now| now != before.value(stat));
     for &(word, stat) in &STATS[..6] {
-        changes.extend(moved(stat).map(|now| match stat {
-            Stat::Hits | Stat::Morale | Stat::HitOn => format!("has {word} {now:+}"),
-            _ => format!("has {word} {now}"),
-        }));
+        if let Some(now) = moved(stat) {
+            changes.push(match stat {
+                Stat::Hits | Stat::Morale | Stat::HitOn => format!("has {word} {now:+}"),
+                _ => format!("has {word} {now}"),
+            });
+        }
     }
-    changes.extend(moved(Stat::Shields).map(|now| format!("has {}", counted(now, "shield"))));
-    changes
-        .extend(moved(Stat::Taunts).map(|now| if now > 0 { "taunts" } else { "taunts no more" }.to_owned()));
+    if let Some(now) = moved(Stat::Shields) {
+        changes.push(format!("has {}", counted(now, "shield")));
+    }
+    if let Some(now) = moved(Stat::Taunts) {
+        changes.push(if now > 0 { "taunts" } else { "taunts no more" }.to_owned());
+    }
     changes
 }
 

@@ -1,4 +1,6 @@
-//! What a person in one seat is shown. A card goes by its name and numbers, and is explained apart.
+//! Describes the current position to a person who sits in one seat of `evenhand play`.
+//!
+//! The position gives each card by its name and numbers. [`cards_in_view`] explains their effects separately.
 
 use indexmap::IndexMap;
 
@@ -11,51 +13,51 @@ use crate::game::equilibrium::table::sets::Fighter;
 use crate::wording::counted;
 
 impl Narrator<'_> {
-    /// Without the opponent's hand, and without declarations that are still sealed.
+    /// The lines that show the position to `viewer`, without the opponent's hand or any sealed declarations.
     pub fn position(&self, viewer: Seat) -> Vec<String> {
         let Self { setup, state, names } = *self;
         let mut lines = Vec::new();
         for seat in [viewer.other(), viewer] {
-            let (side, hand) = (&setup.sides[seat], state.holdings[seat].hand());
-            let banner = if side.sign > 0 { "light" } else { "dark" };
+            let side = &setup.sides[seat];
+            let hand = state.holdings[seat].hand();
+            let alignment = if side.sign > 0 { "light" } else { "dark" };
             lines.push(format!(
-                "{}, for the {banner}, has {} in hand",
+                "{}, for the {alignment}, has {} in hand",
                 names[seat],
                 counted(hand.count(), "card")
             ));
-            lines
-                .extend(side.team.slots.iter().map(|slot| self.condition(Fighter::new(seat, slot.number()))));
+            for slot in side.team.slots.iter() {
+                lines.push(self.condition(Fighter::new(seat, slot.number())));
+            }
             if seat == viewer {
-                lines.extend(
-                    hand.iter().map(|slot| {
-                        format!("  in hand: {}", with_its_numbers(state.card(setup, seat, slot)))
-                    }),
-                );
+                for slot in hand.iter() {
+                    lines.push(format!("  in hand: {}", with_its_numbers(state.card(setup, seat, slot))));
+                }
             }
         }
         if state.step != Step::Declare {
-            let battles = state.battles().rolls_of(viewer);
-            lines.extend(
-                battles.map(|it| {
-                    format!("In battle: {} and {}", self.fighter(it.roller), self.fighter(it.target))
-                }),
-            );
+            for roll in state.battles().rolls_of(viewer) {
+                lines.push(format!(
+                    "In battle: {} and {}",
+                    self.fighter(roll.roller),
+                    self.fighter(roll.target)
+                ));
+            }
         }
-        let waiting = state.stack.plays().iter();
-        lines.extend(
-            waiting.map(|play| format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup).name)),
-        );
-        lines.extend(
-            state.waiting.iter().map(|&it| format!("Waiting for turn {}: {}", it.due, self.waiting(it))),
-        );
-        lines.extend(
-            setup.sides[Seat::A].house_rules().map(|(_, rule)| format!("Each side has {}", rule.name)),
-        );
+        for play in state.stack.plays() {
+            lines.push(format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup).name));
+        }
+        for &clause in &state.waiting {
+            lines.push(format!("Waiting for turn {}: {}", clause.due, self.waiting(clause)));
+        }
+        for (_, rule) in setup.sides[Seat::A].house_rules() {
+            lines.push(format!("Each side has {}", rule.name));
+        }
         lines.push(format!("For now {}. A lead of {} wins.", self.score(), setup.rules.goal));
         lines
     }
 
-    /// A Combatant's card, and how it differs from that now.
+    /// One line with a Combatant's card, its wounds, and how its stats differ from the printed ones.
     fn condition(&self, fighter: Fighter) -> String {
         let (outlook, board) = (self.state.outlook(self.setup), &self.state.board);
         let (name, details) = (self.fighter(fighter), outlook.card(fighter).numbers());
@@ -63,10 +65,12 @@ impl Narrator<'_> {
         if !board.standing.contains(fighter) {
             return format!("  {card}: knocked out");
         }
-        let mut marks = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
-        marks.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
-        marks.extend(outlook.hidden_in(self.state.turn).contains(fighter).then(|| "hides".to_owned()));
-        format!("  {card}: {}", marks.join(", "))
+        let mut status = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
+        status.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
+        if outlook.hidden_in(self.state.turn).contains(fighter) {
+            status.push("hides".to_owned());
+        }
+        format!("  {card}: {}", status.join(", "))
     }
 }
 
@@ -74,6 +78,7 @@ fn with_its_numbers(card: &Card) -> String {
     format!("{} ({})", card.name, card.numbers())
 }
 
+/// The name of each card and house rule that `viewer` can see, with its effects in plain English.
 pub fn cards_in_view(setup: &Setup, state: &State, viewer: Seat) -> Vec<(String, String)> {
     let teams = [viewer.other(), viewer]
         .into_iter()

@@ -1,6 +1,8 @@
-//! What a learned player is shown of a game. Nothing here reads the opponent's hand or sealed declarations.
+//! Encodes an Equilibrium position or move as the features that a learned agent's network reads.
 //!
-//! Each card has inputs of its own, so the player learns what it is worth whatever it does.
+//! Nothing here reads the opponent's hand or sealed declarations. Each card has features of its own, so the
+//! agent learns the card's value whatever its effect is. Features are numbered in the order in which this
+//! code names them, and stored networks depend on those numbers.
 
 use super::gain::WIN;
 use crate::game::equilibrium::cards::Timing;
@@ -12,25 +14,32 @@ use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::sets::{Battles, FIGHTERS, Fighter, Fighters, Roll, Slot};
 use crate::game::{Case, Move, MoveValues, Seat, Senses, Sensing, with_fast_bit_instructions};
 
+/// The number of network inputs: those for a position, followed by those for a move.
 pub const INPUTS: usize = OF_A_POSITION + 2_400;
+/// The number of inputs that are set aside for a position.
 const OF_A_POSITION: usize = 5_000;
-/// Cards are told apart by their names' hashes. Two that share one still differ in their odds and `gain`.
+/// The number of buckets that cards' names are hashed into (the hashing trick). Two cards that share a bucket
+/// still differ in their odds and `gain`.
 const NAMES: usize = 401;
 
+/// The name bucket of the card in one of `seat`'s slots.
 fn name(outlook: Outlook, seat: Seat, slot: Slot) -> Case {
     name_of_number(outlook, seat, outlook.state.holdings[seat][slot])
 }
 
+/// The name bucket of `seat`'s card with the number `card`.
 fn name_of_number(outlook: Outlook, seat: Seat, card: u32) -> Case {
     let hash = outlook.setup.sides[seat].name_hash(card);
     Case::within((hash % NAMES as u64) as i32, 0..=NAMES as i32 - 1)
 }
 
+/// Whether the Combatant is one wound from falling.
 fn is_frail(outlook: Outlook, fighter: Fighter) -> Case {
     Case::whether(outlook.board.is_one_wound_from_falling(fighter))
 }
 
-/// Before the declarations, during them, before the dice, with the dice showing, and after Resolution.
+/// How far the turn has come: 0 before the declarations, 1 during them, 2 before the dice, 3 with the dice
+/// showing, and 4 after Resolution.
 fn stage(step: Step) -> i32 {
     match step {
         Step::Reset | Step::Preparation | Step::BeginDeclaring => 0,
@@ -43,9 +52,14 @@ fn stage(step: Step) -> i32 {
 }
 
 with_fast_bit_instructions! {
+    /// Adds the features of the position, as `seat` sees it.
     pub fn of_position(outlook: Outlook, seat: Seat, senses: &mut Senses) {
-        let (Outlook { setup, state, board }, sensing) = (outlook, &mut senses.starting_at(0));
-        let (stage, is_mine) = (stage(state.step), |it: Seat| Case::whether(it == seat));
+        let Outlook { setup, state, board } = outlook;
+        let sensing = &mut senses.starting_at(0);
+
+        // The turn and the morale track.
+        let stage = stage(state.step);
+        let is_mine = |side: Seat| Case::whether(side == seat);
         let when = Case::within(stage, 0..=4);
         sensing
             .mark(when.and(is_mine(state.owner)).and(Case::whether(state.queue[1].is_some() && stage != 1)));
@@ -55,6 +69,7 @@ with_fast_bit_instructions! {
         sensing.mark(Case::within((lead * 10.0) as i32, -9..=9));
         sensing.measure(Case::whether(true), lead);
 
+        // The Combatants who stand.
         let frail = board.standing.such_that(|fighter| board.is_one_wound_from_falling(fighter));
         let count =
             |fighters: Fighters, seat, least| Case::within(fighters.of(seat).count() as i32, least..=4);
@@ -70,9 +85,10 @@ with_fast_bit_instructions! {
             sensing.measure(whose, board[fighter][Stat::Taunts].min(1).into());
         });
 
+        // The player's own hand, each side's unused abilities, and the play on top of the stack.
         let holding = &state.holdings[seat];
         sensing.each(NAMES, holding.hand().iter(), |sensing, slot| sensing.mark(name(outlook, seat, slot)));
-        for side in Seat::BOTH.map(|it| seat.or_other(it == Seat::B)) {
+        for side in [seat, seat.other()] {
             let holding = &state.holdings[side];
             sensing.mark(
                 Case::within(holding.hand().count() as i32, 0..=6).and(Case::whether(state.silenced[side])),
@@ -80,29 +96,32 @@ with_fast_bit_instructions! {
             let abilities = holding.abilities() & holding.unspent() & board.standing.slots(side);
             sensing.each(NAMES, abilities.iter(), |sensing, slot| sensing.mark(name(outlook, side, slot)));
         }
-        let waiting = state.stack.plays().last().into_iter();
-        sensing.each(NAMES, waiting, |sensing, play| {
+        let top_of_stack = state.stack.plays().last().into_iter();
+        sensing.each(NAMES, top_of_stack, |sensing, play| {
             sensing.mark(name_of_number(outlook, play.seat, play.card_number()));
         });
 
-        // Who would wound whom: now, or once this turn's changes are over.
+        // The odds of every possible battle: in this turn if it can still be declared, and otherwise once
+        // this turn's changes are over.
         let next_turn = state.lasting.board_in(state.turn + 1, board);
         let coming = if stage <= 1 { outlook } else { Outlook { board: &next_turn, ..outlook } };
         let battles = board.standing.battles();
         let share = 1.0 / f64::from(battles.count());
         sensing.each(40, battles.iter(), |sensing, battle| {
-            let (roll, alone) = (battle.roll_of(seat), Case::whether(battles.count() == 1));
+            let roll = battle.roll_of(seat);
+            let alone = Case::whether(battles.count() == 1);
             let case = is_frail(outlook, roll.roller).and(is_frail(outlook, roll.target)).and(alone);
             sensing.measure(case, share * coming.odds(roll));
             sensing.measure(case, share * coming.odds(roll.answer()));
         });
 
+        // What the declared battles are likely to do.
         let (declared, as_rolled) = match stage {
             1 => (state.named[seat], false),
             2 | 3 => (state.battles(), stage == 3),
             _ => (Battles::NONE, false),
         };
-        let yet_to_declare = state.yet_to_declare.of(seat).count() as i32 * i32::from(stage == 1);
+        let yet_to_declare = if stage == 1 { state.yet_to_declare.of(seat).count() as i32 } else { 0 };
         sensing.mark(Case::within(yet_to_declare, 0..=4));
         Forecast::of(outlook, seat, declared, as_rolled).sense(
             outlook,
@@ -111,33 +130,36 @@ with_fast_bit_instructions! {
             sensing,
         );
 
-        // Stored players know their inputs by number, so any new ones go last.
+        // Stored networks know their inputs by number, so any new features go last.
         if setup.has.delays || setup.has.hides {
             sense_what_waits_and_who_hides(outlook, seat, sensing);
         }
     }
 }
 
+/// Adds the features of each waiting clause, and of who is hidden in this turn and the next.
 #[inline(never)]
 fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Sensing) {
     let Outlook { setup, state, board } = outlook;
     sensing.each(2 * NAMES + 120, state.waiting.iter(), |sensing, waiting| {
-        let deed = match waiting.clause(setup).action {
+        let action_kind = match waiting.clause(setup).action {
             Action::Wound | Action::Strike(_) => 0,
             Action::Heal | Action::Revive | Action::Shield => 1,
             Action::Change(..) | Action::Lead(_) => 2 + i32::from(waiting.amount < 0),
             _ => 4,
         };
-        let (maker, turns) = (waiting.play.seat, (waiting.due - state.turn) as i32);
+        let maker = waiting.play.seat;
+        let turns = (waiting.due - state.turn) as i32;
         let falls_on_me = Case::whether(waiting.target.map_or(maker, Fighter::seat) == seat);
-        let plight = waiting
+        // 0 for no standing target, 2 for a target that is one wound from falling, and 1 for any other.
+        let target_state = waiting
             .target
             .filter(|&target| board.standing.contains(target))
             .map_or(0, |target| 1 + i32::from(board.is_one_wound_from_falling(target)));
         sensing.mark(
-            Case::within(deed, 0..=4)
+            Case::within(action_kind, 0..=4)
                 .and(falls_on_me)
-                .and(Case::within(plight, 0..=2))
+                .and(Case::within(target_state, 0..=2))
                 .and(Case::within(turns, 1..=4)),
         );
         let name = name_of_number(outlook, maker, waiting.play.card_number());
@@ -151,14 +173,16 @@ fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Se
     sensing.check_ends_by(OF_A_POSITION);
 }
 
-/// What some battles are likely to do.
+/// The wounds and morale that a set of battles can be expected to bring.
 struct Forecast {
-    /// The chances that each takes no wound, and just one.
+    /// For each Combatant, the probabilities that it takes no wound and exactly one wound.
     wounds: [[f64; 2]; FIGHTERS],
+    /// The expected change in the lead of the side that the forecast is for.
     lead: f64,
 }
 
 impl Forecast {
+    /// Forecasts `battles` for `seat`. With `as_rolled`, the dice that are showing count.
     #[inline(always)]
     fn of(outlook: Outlook, seat: Seat, battles: Battles, as_rolled: bool) -> Self {
         let mut forecast = Self { wounds: [[1.0, 0.0]; FIGHTERS], lead: 0.0 };
@@ -171,7 +195,8 @@ impl Forecast {
             };
             for roll in rolls.rolls_of(side) {
                 let throw = if as_rolled { outlook.as_rolled(roll) } else { outlook.throw(roll) };
-                let (odds, [none, one]) = (throw.odds(), forecast.wounds[roll.target.number()]);
+                let odds = throw.odds();
+                let [none, one] = forecast.wounds[roll.target.number()];
                 forecast.wounds[roll.target.number()] =
                     [none * (1.0 - odds), one * (1.0 - odds) + none * odds];
                 forecast.lead += odds * f64::from(if side == seat { throw.morale } else { -throw.morale });
@@ -180,6 +205,9 @@ impl Forecast {
         forecast
     }
 
+    /// Adds the forecast as features, with separate inputs for each case of `when`. Each side has the
+    /// expected numbers of wounded and of fallen Combatants and the chance that all fall. The change in the
+    /// lead comes last.
     #[inline(always)]
     fn sense(&self, outlook: Outlook, seat: Seat, when: Case, sensing: &mut Sensing) {
         let board = outlook.board;
@@ -193,29 +221,40 @@ impl Forecast {
                         2 => 1.0 - none - one,
                         _ => 0.0,
                     };
-                (hurt, fallen, all_fall) = (hurt + 1.0 - none - falls, fallen + falls, all_fall * falls);
+                hurt = hurt + 1.0 - none - falls;
+                fallen += falls;
+                all_fall *= falls;
             }
-            [hurt, fallen, all_fall].into_iter().for_each(|chance| sensing.measure(when, chance));
+            for value in [hurt, fallen, all_fall] {
+                sensing.measure(when, value);
+            }
         }
         sensing.measure(when, (2.0 * self.lead / f64::from(outlook.setup.rules.goal)).clamp(-2.0, 2.0));
     }
 }
 
 with_fast_bit_instructions! {
+    /// Adds the features of the move `choice`. `gains` holds the `gain` of each play.
     pub fn of_move(outlook: Outlook, seat: Seat, choice: Move, gains: &MoveValues, senses: &mut Senses) {
-        let (Outlook { setup, state, board }, sensing) = (outlook, &mut senses.starting_at(OF_A_POSITION));
-        let (is_declaring, when) = (state.step == Step::Declare, Case::within(stage(state.step), 0..=4));
+        let Outlook { setup, state, board } = outlook;
+        let sensing = &mut senses.starting_at(OF_A_POSITION);
+        let is_declaring = state.step == Step::Declare;
+        let when = Case::within(stage(state.step), 0..=4);
         sensing.mark(
             when.and(Case::whether(choice.is_word())).and(Case::whether(state.stack.plays().is_empty())),
         );
 
+        // A play: its card, its gain, and the Combatant that it chooses.
         let play = (!is_declaring && !choice.is_word()).then(|| Play::new(outlook, seat, choice));
         sensing.each(3 * NAMES + 200, play.into_iter(), |sensing, play| {
-            let (gain, card) = (f64::from(gains[choice]) / WIN as f64, play.card(setup));
-            let (name, is_ability) = (name(outlook, seat, play.slot), Case::whether(play.is_ability()));
+            let gain = f64::from(gains[choice]) / WIN as f64;
+            let card = play.card(setup);
+            let name = name(outlook, seat, play.slot);
+            let is_ability = Case::whether(play.is_ability());
             sensing.mark(name);
             sensing.measure(name, 2.0 * gain);
             sensing.measure(when, 4.0 * gain);
+            // The gain on a signed logarithmic scale.
             let size = gains[choice].signum() * (gains[choice].abs() / 12 + 1).ilog2() as i32
                 + gains[choice].signum();
             sensing.mark(Case::within(size, -3..=7).and(is_ability));
@@ -225,6 +264,7 @@ with_fast_bit_instructions! {
             });
         });
 
+        // A declaration: the forecast with this battle added, and then either the hold or the battle itself.
         sensing.each(
             2 * NAMES + 100,
             is_declaring.then(|| state.chooser(seat)).into_iter(),
@@ -256,8 +296,8 @@ with_fast_bit_instructions! {
                             - outlook.odds(Roll { roller: ally, target: roll.target })
                     };
                     let mut others = (board.standing.of(seat) & !Fighters::only(roller)).iter();
-                    let is_its_pick = others.all(|ally| appeal(ally) <= risk - odds);
-                    sensing.measure(case.and(Case::whether(is_its_pick)), risk - odds);
+                    let is_best_for_the_enemy = others.all(|ally| appeal(ally) <= risk - odds);
+                    sensing.measure(case.and(Case::whether(is_best_for_the_enemy)), risk - odds);
                 });
             },
         );

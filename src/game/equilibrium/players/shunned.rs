@@ -1,4 +1,7 @@
-//! The moves that `expert` leaves out, since its network can't tell their cost from its own error.
+//! The moves that are masked for `expert`, because their cost is too small for its network to tell from its
+//! own error.
+//!
+//! There are two kinds: plays that only harm their player, and declarations that keep a stalled game stalled.
 
 use crate::game::equilibrium::cards::effect::{Action, Clause, Who};
 use crate::game::equilibrium::rules::outlook::Outlook;
@@ -7,23 +10,27 @@ use crate::game::equilibrium::table::board::Stat;
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
 use crate::game::{ManyMoves, MoveSet, MoveValues, Seat};
 
-/// The turns without a wound after which a side fights if it is ahead or level, and if it is behind.
+/// How many turns may pass without a wound before a side must fight: when it is ahead or level, and when it
+/// is behind.
 const PATIENCE: [u32; 2] = [4, 8];
-/// A battle counts as fighting where its odds are this share of the side's best.
+/// A battle counts as fighting if its odds are at least this share of the side's best odds.
 const EARNEST_ODDS: f64 = 0.25;
 
-/// `gains` spares a harm that an `always` effect makes up for.
+/// The `plays` that can only harm their player. A play with a positive gain is never masked, because an
+/// `always` effect may make up for its harm.
 pub fn harmful_plays(outlook: Outlook, seat: Seat, plays: ManyMoves, gains: &MoveValues) -> ManyMoves {
     plays.such_that(|choice| gains[choice] <= 0 && only_harms(outlook, Play::new(outlook, seat, choice)))
 }
 
+/// Whether a clause or the card's morale harms the player, and none of them may help.
 fn only_harms(outlook: Outlook, play: Play) -> bool {
-    let (clauses, morale) = (&play.card(outlook.setup).effect.clauses, play.morale(outlook.setup));
-    let helps = || clauses.iter().map(|clause| help(outlook, play, clause)).chain([morale]);
-    helps().all(|help| help <= 0) && helps().any(|help| help < 0)
+    let clauses = &play.card(outlook.setup).effect.clauses;
+    let morale = play.morale(outlook.setup);
+    let benefits = || clauses.iter().map(|clause| help(outlook, play, clause)).chain([morale]);
+    benefits().all(|benefit| benefit <= 0) && benefits().any(|benefit| benefit < 0)
 }
 
-/// Above 0 where a clause may help its player, and below where it can only harm them.
+/// A number above 0 if the clause may help its player, below 0 if it can only harm them, and otherwise 0.
 fn help(outlook: Outlook, play: Play, clause: &Clause) -> i32 {
     let cast = play.cast(play.chosen(play.card(outlook.setup)));
     let read = |term| outlook.term(term, cast);
@@ -37,15 +44,19 @@ fn help(outlook: Outlook, play: Play, clause: &Clause) -> i32 {
         Action::Taunt | Action::Hide | Action::Counter | Action::Dispel | Action::Silence => return 1,
         Action::Draw(_) | Action::Discard(_) => return 1,
     };
-    let is_on_the_enemy =
-        clause.subject.as_ref().is_some_and(|it| matches!(it.who, Who::Enemy | Who::Enemies | Who::Foes));
+    let is_on_the_enemy = clause
+        .subject
+        .as_ref()
+        .is_some_and(|subject| matches!(subject.who, Who::Enemy | Who::Enemies | Who::Foes));
     if is_on_the_enemy { -to_its_subject } else { to_its_subject }
 }
 
+/// The `legal` declarations that would prolong a stalled game.
+///
 /// Once a game drags, the Combatant with the side's best battle must fight, unless an ally does already.
 pub fn stalling_declarations(outlook: Outlook, seat: Seat, legal: ManyMoves, is_behind: bool) -> ManyMoves {
     let Outlook { setup, state, .. } = outlook;
-    // Where wounds heal, a wound now and then brings the end no nearer.
+    // Where wounds heal, an occasional wound brings the end no nearer, so a long game counts as stalled too.
     let is_late = !is_behind && state.turn > setup.rules.max_turns / 4;
     if !is_late && state.turn - state.last_wound_turn <= PATIENCE[usize::from(is_behind)] {
         return ManyMoves::NONE;
@@ -53,21 +64,22 @@ pub fn stalling_declarations(outlook: Outlook, seat: Seat, legal: ManyMoves, is_
     let rolls = |rollers: Fighters| (rollers.of(seat) | outlook.nameable_by(seat)).battles().rolls_of(seat);
     let best_odds = rolls(state.board.standing).map(|roll| outlook.odds(roll)).fold(0.0, f64::max);
     // A side that can't wound names a battle only where that is safe, as it opens the windows for its cards.
-    let is_earnest = |roll: Roll| {
+    let counts_as_fighting = |roll: Roll| {
         if best_odds > 0.0 {
             outlook.odds(roll) >= EARNEST_ODDS * best_odds
         } else {
             outlook.odds(roll.answer()) == 0.0
         }
     };
-    let best_edge = |rollers: Fighters| {
-        let earnest = rolls(rollers).filter(|&roll| is_earnest(roll));
-        earnest.map(|roll| outlook.odds(roll) - outlook.odds(roll.answer())).reduce(f64::max)
+    let best_net_odds = |rollers: Fighters| {
+        let fighting = rolls(rollers).filter(|&roll| counts_as_fighting(roll));
+        fighting.map(|roll| outlook.odds(roll) - outlook.odds(roll.answer())).reduce(f64::max)
     };
     let roller = state.chooser(seat);
-    let must_fight = !state.named[seat].rolls_of(seat).any(is_earnest)
-        && best_edge(Fighters::only(roller)) > best_edge(state.yet_to_declare.without_first_of(seat));
+    let must_fight = !state.named[seat].rolls_of(seat).any(counts_as_fighting)
+        && best_net_odds(Fighters::only(roller)) > best_net_odds(state.yet_to_declare.without_first_of(seat));
     legal.when(must_fight).such_that(|choice| {
-        choice.is_word() || !is_earnest(Roll { roller, target: Fighter::new(seat.other(), choice.group()) })
+        choice.is_word()
+            || !counts_as_fighting(Roll { roller, target: Fighter::new(seat.other(), choice.group()) })
     })
 }

@@ -1,23 +1,31 @@
-//! Whom a play has changed. Only their rolls need be weighed, as any other comes to exactly nothing.
+//! Finds which Combatants a play has changed, and until which turn.
+//!
+//! `gain` weighs only the rolls of those Combatants, because any other roll would contribute exactly nothing.
 
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::table::board::{Stat, Stats};
 use crate::game::equilibrium::table::lasting::FOR_GOOD;
 use crate::game::equilibrium::table::sets::Fighters;
 
-/// Each set may hold more than it must.
+/// The Combatants and turns in which two positions may differ. Each set may hold more Combatants than it
+/// must.
 #[derive(Clone, Copy, Default)]
 pub struct Changed {
-    /// Those whose own rolls have changed, and those against whom rolls have.
+    /// The Combatants whose own rolls have changed.
     pub rollers: Fighters,
+    /// The Combatants whose defense has changed, and with it the rolls against them.
     pub targets: Fighters,
+    /// The Combatants whose shields have changed.
     pub shields: Fighters,
-    /// The last turn in which rolls differ, and that in which taunts and hides do; or 0.
+    /// The last turn in which any roll differs, or 0 if none does.
     pub rolls_until: u32,
+    /// The last turn in which taunts or hides differ, or 0 if none do.
     pub naming_until: u32,
 }
 
 impl Changed {
+    /// The Combatants affected when `by` is added to the stats of `shifted`. The two turn fields are left at
+    /// 0.
     pub fn by_a_shift(shifted: Fighters, by: &Stats) -> Self {
         Self {
             rollers: shifted.when(by.bear_on_own_rolls()),
@@ -26,13 +34,14 @@ impl Changed {
         }
     }
 
+    /// Compares the positions without and with a play.
     #[inline(always)]
     pub fn between(before: Outlook, after: Outlook) -> Self {
-        let (was, is) = (before.state, after.state);
+        let (state_before, state_after) = (before.state, after.state);
         let [rollers, targets, named] = before.reached_otherwise_in(after);
         let naming_differs = !named.is_empty()
-            || before.board.standing != after.board.standing && was.lasting.has_taunts()
-            || before.setup.has.hides && was.hiding != is.hiding;
+            || before.board.standing != after.board.standing && state_before.lasting.has_taunts()
+            || before.setup.has.hides && state_before.hiding != state_after.hiding;
         let until = |differs| if differs { FOR_GOOD } else { 0 };
         let mut changed = Self {
             rollers,
@@ -41,7 +50,7 @@ impl Changed {
             rolls_until: until(!(rollers | targets).is_empty()),
             naming_until: until(naming_differs),
         };
-        was.lasting.unlike(&is.lasting).for_each(|change| {
+        for change in state_before.lasting.unlike(&state_after.lasting) {
             let only = Fighters::only(change.fighter);
             match change.stat {
                 Stat::Shields => changed.shields |= only,
@@ -52,7 +61,7 @@ impl Changed {
                     changed.rolls_until = changed.rolls_until.max(change.last_turn);
                 }
             }
-        });
+        }
         changed
     }
 }

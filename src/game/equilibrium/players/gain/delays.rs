@@ -1,5 +1,7 @@
-//! What waiting clauses are worth: what they would do in their turn if nothing else happened first, and less the
-//! longer they wait.
+//! The part of `gain` that comes from waiting clauses, which are those that end `in N turns`.
+//!
+//! A waiting clause is worth what it would do in its turn if nothing else happened first, discounted by how
+//! long it waits.
 
 use super::fate::Fates;
 use super::of_an_ending;
@@ -11,15 +13,17 @@ use crate::game::equilibrium::rules::state::{State, Step};
 use crate::game::equilibrium::rules::waiting::WaitingClause;
 use crate::game::{Halt, Seat};
 
-/// Each turn beyond [`LATER_TURNS`] counts this share of the one before.
+/// Each turn beyond [`LATER_TURN_WEIGHTS`] counts this share of the one before.
 const FADING: f64 = 0.6;
 
-/// The worth to `seat` of the clauses that a play makes wait, less that of those which it ends.
+/// The value to `seat` of the clauses that a play makes wait, minus that of the waiting clauses which it
+/// ends. The two states are those without and with the play.
 #[inline(never)]
 pub fn gain(setup: &Setup, [without, with]: [&State; 2], seat: Seat) -> f64 {
-    let (mut ended, mut begun) = (without.waiting.clone(), Vec::new());
+    let mut ended = without.waiting.clone();
+    let mut begun = Vec::new();
     for clause in &with.waiting {
-        match ended.iter().position(|it| it == clause) {
+        match ended.iter().position(|earlier| earlier == clause) {
             Some(same) => _ = ended.remove(same),
             None => begun.push(*clause),
         }
@@ -27,40 +31,52 @@ pub fn gain(setup: &Setup, [without, with]: [&State; 2], seat: Seat) -> f64 {
     worth(setup, with, begun, seat) - worth(setup, without, ended, seat)
 }
 
+/// The expected value of `clauses` to `seat`. A clause that is due after the last turn counts for nothing.
 fn worth(setup: &Setup, now: &State, mut clauses: Vec<WaitingClause>, seat: Seat) -> f64 {
     clauses.retain(|clause| clause.due <= setup.rules.max_turns);
     if clauses.is_empty() {
         return 0.0;
     }
     clauses.sort_by_key(|clause| clause.due);
-    let (mut fates, mut expected) = (Fates::default(), 0.0);
+    let mut outcomes = Fates::default();
+    let mut expected = 0.0;
     loop {
-        let worth = worth_under(&mut fates, setup, now, &clauses, seat);
-        expected += fates.likelihood() * worth;
-        if !fates.try_another() {
+        let value = worth_under(&mut outcomes, setup, now, &clauses, seat);
+        expected += outcomes.likelihood() * value;
+        if !outcomes.try_another() {
             return expected;
         }
     }
 }
 
-/// Under one way for the strikes among them to fall.
-fn worth_under(fates: &mut Fates, setup: &Setup, now: &State, clauses: &[WaitingClause], seat: Seat) -> f64 {
-    let (mut state, mut worth) = (now.clone(), 0.0);
-    fates.begin(0);
+/// The value of `clauses`, which are sorted by when they are due, in the current branch of `outcomes`.
+fn worth_under(
+    outcomes: &mut Fates,
+    setup: &Setup,
+    now: &State,
+    clauses: &[WaitingClause],
+    seat: Seat,
+) -> f64 {
+    let mut state = now.clone();
+    let mut value = 0.0;
+    outcomes.begin(0);
     for &clause in clauses {
         if state.turn < clause.due {
+            // Skip ahead to the Reset that begins the clause's turn.
             (state.turn, state.step) = (clause.due - 1, Step::Plays(Timing::Preparation));
-            state.reset(setup, &setup.has, fates);
+            state.reset(setup, &setup.has, outcomes);
         }
-        let (before, weight) = (state.clone(), weight(clause.due - now.turn));
-        if let Err(Halt::Over(outcome)) = state.come_due(setup, fates, clause) {
-            return worth + weight * of_an_ending(outcome, seat) as f64;
+        let before = state.clone();
+        let weight = weight(clause.due - now.turn);
+        if let Err(Halt::Over(outcome)) = state.come_due(setup, outcomes, clause) {
+            return value + weight * of_an_ending(outcome, seat) as f64;
         }
-        worth += weight * Stakes::new(before.outlook(setup), seat).of_everything(state.outlook(setup), false);
+        value += weight * Stakes::new(before.outlook(setup), seat).of_everything(state.outlook(setup), false);
     }
-    worth
+    value
 }
 
+/// The discount for something that happens `turns_ahead` turns from now, which must be at least 1.
 fn weight(turns_ahead: u32) -> f64 {
     let listed = LATER_TURNS.len().min(turns_ahead as usize);
     (listed..turns_ahead as usize).fold(LATER_TURNS[listed - 1], |weight, _| weight * FADING)

@@ -1,7 +1,11 @@
-//! The `gain` fact: what a play is worth, in thousandths of a win. `docs/equilibrium.md` describes it.
+//! The `gain` fact: a heuristic value of a play, in thousandths of a win. `docs/equilibrium.md` gives its
+//! weights.
 //!
-//! It adds up differences that are each weighed at the stakes before the play. So a play that only harms
-//! its side can't come out ahead, as it could if two whole positions were valued and subtracted.
+//! Priority lists and learned agents both read it. Most plays take the fast path in `quick`, and the rest are
+//! resolved in full on a copy of the state.
+//!
+//! The gain is a sum of differences, each weighed by the [`Stakes`] before the play. So a play that only
+//! harms its side can't come out ahead, as it could if two whole positions were valued and subtracted.
 
 mod changed;
 mod delays;
@@ -21,10 +25,11 @@ use fate::Fates;
 use quick::Resolved;
 use stakes::Stakes;
 
+/// The gain of a play that wins the game.
 pub const WIN: i64 = 1_000;
 
 with_fast_bit_instructions! {
-    /// The gain of each of `plays`. They share the work of weighing the stakes.
+    /// Writes the gain of each of `plays` into `gains`. The plays share the work of weighing the stakes.
     pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
         let outlook = state.outlook(setup);
         let mut without = Resolved::new(outlook);
@@ -39,13 +44,14 @@ with_fast_bit_instructions! {
 }
 
 with_fast_bit_instructions! {
-    /// Resolves the plays that wait, with this one and without it, under every way that chance could fall.
-    /// The stakes of `now` count only where none waits.
+    /// The expected gain of `play`, found by resolving the stack with and without it under every chance
+    /// outcome. The stakes `now` are used only if the stack is empty.
     fn by_resolving(now: &Stakes, play: Play) -> i64 {
         let Outlook { setup, state, .. } = now.outlook;
-        let (mut fates, mut expected) = (Fates::default(), 0.0);
+        let mut outcomes = Fates::default();
+        let mut expected = 0.0;
         loop {
-            let resolve = |state: &mut State, fates: &mut Fates| match state.resolve_stack(setup, fates) {
+            let resolve = |state: &mut State, chance: &mut Fates| match state.resolve_stack(setup, chance) {
                 Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
                 _ => None,
             };
@@ -54,13 +60,13 @@ with_fast_bit_instructions! {
                 (now, None)
             } else {
                 resolved = state.clone();
-                let ending = resolve(&mut resolved, &mut fates);
+                let ending = resolve(&mut resolved, &mut outcomes);
                 once_resolved = Stakes::new(resolved.outlook(setup), play.seat);
                 (&once_resolved, ending)
             };
             let mut with = state.clone();
-            with.put_on_the_stack(setup, &mut fates, play);
-            let gain = match (ending_without, resolve(&mut with, &mut fates)) {
+            with.put_on_the_stack(setup, &mut outcomes, play);
+            let gain = match (ending_without, resolve(&mut with, &mut outcomes)) {
                 (None, None) => {
                     let mut gain = stakes.of_everything(with.outlook(setup), play.is_an_advantage());
                     if setup.has.delays {
@@ -70,23 +76,26 @@ with_fast_bit_instructions! {
                 }
                 (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
             };
-            expected += fates.likelihood() * gain as f64;
-            if !fates.try_another() {
+            expected += outcomes.likelihood() * gain as f64;
+            if !outcomes.try_another() {
                 return rounded(expected);
             }
         }
     }
 }
 
+/// The value to `seat` of a finished game: [`WIN`] for a win, minus that for a loss, and otherwise 0.
 fn of_an_ending(outcome: Outcome, seat: Seat) -> i64 {
     (i64::from(outcome.half_points(seat)) - 1) * WIN
 }
 
+/// Rounds a gain, and keeps it strictly between those of a loss and a win.
 fn short_of_a_win(gain: f64) -> i64 {
     rounded(gain).clamp(1 - WIN, WIN - 1)
 }
 
-/// Away from 0, so that `gain > 0` means "helps at all".
+/// Rounds away from 0, so that `gain > 0` means "helps at all". The small offset absorbs floating-point
+/// error.
 fn rounded(gain: f64) -> i64 {
     (gain.abs() - 1e-6).ceil().copysign(gain) as i64
 }

@@ -1,4 +1,7 @@
-//! What wounds, morale, rolls and cards are worth to one side, if the play is not made.
+//! The weights behind `gain`: what wounds, morale, rolls and cards are worth to one side.
+//!
+//! [`Stakes`] are fixed in the position that passing would leave, and then value each difference that a play
+//! makes to that position. All values are in thousandths of a win.
 
 use std::cell::Cell;
 
@@ -11,16 +14,18 @@ use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Battles, FIGHTERS, Fighter, Roll, Rolls};
 use crate::game::{Seat, with_fast_bit_instructions};
 
-/// The whole morale track, and a whole team's first wounds, before the Combatants' threat is counted.
+/// The value of moving the lead from 0 to the goal.
 const TRACK: f64 = 500.0;
+/// The value of one wound on each Combatant of a team, before the Combatants' threat is counted.
 const FIRST_WOUNDS: f64 = 250.0;
-/// The last wound against any other.
+/// How many ordinary wounds the wound that knocks out is worth.
 const KNOCKOUT: f64 = 1.5;
-/// What each of the next turns counts for, as the game may be over by then.
+/// The weight of each of the next three turns. Later turns count less, as the game may be over by then.
 pub const LATER_TURNS: [f64; 3] = [0.7, 0.45, 0.25];
-/// An Advantage in hand, whichever it is.
+/// The value of an Advantage in hand, whichever it is.
 const CARD: f64 = 60.0;
-/// Keeping one card or ability from being played for the rest of a turn, before the rolls resolve and after.
+/// The value of keeping one card or ability from being played for the rest of a turn: before the rolls
+/// resolve, and after.
 const SILENCED: [f64; 2] = [25.0, 5.0];
 
 /// How far a turn's rolls have come.
@@ -32,12 +37,15 @@ pub enum RollStage {
     Resolved,
 }
 
+/// Values changes to one position, from the point of view of one seat.
 pub struct Stakes<'a> {
+    /// The position without the play, which every method compares with.
     pub outlook: Outlook<'a>,
     seat: Seat,
     pub stage: RollStage,
+    /// The value of one point of lead.
     morale_point: f64,
-    /// What a wound costs each Combatant; 0 until it is first needed.
+    /// The cached cost of a wound to each Combatant, or 0 until it is first needed.
     wounds: [Cell<f64>; FIGHTERS],
 }
 
@@ -53,11 +61,13 @@ impl<'a> Stakes<'a> {
         Self { outlook, seat, stage, morale_point, wounds: Default::default() }
     }
 
-    pub fn toward_me(&self, seat: Seat, worth: f64) -> f64 {
-        [worth, -worth][usize::from(seat != self.seat)]
+    /// Converts a value to `seat` into a value to the side that these stakes are for.
+    pub fn toward_me(&self, seat: Seat, value: f64) -> f64 {
+        [value, -value][usize::from(seat != self.seat)]
     }
 
-    /// A wound costs more on a Combatant that is likelier to wound back.
+    /// What one wound costs the Combatant's side. A wound costs more on a Combatant that is likelier to wound
+    /// back.
     #[inline(always)]
     fn of_a_wound(&self, fighter: Fighter) -> f64 {
         let known = &self.wounds[fighter.number()];
@@ -67,7 +77,7 @@ impl<'a> Stakes<'a> {
         known.get()
     }
 
-    /// What a success is worth to its roller.
+    /// The value of a successful roll to the roller's side: its wound and its morale, and never below 0.
     #[inline(always)]
     pub fn of_a_success(&self, roll: Roll, throw: &Throw) -> f64 {
         let weight = [1.0, KNOCKOUT][usize::from(self.outlook.board.is_one_wound_from_falling(roll.target))];
@@ -78,28 +88,32 @@ impl<'a> Stakes<'a> {
         f64::from(points) * self.morale_point
     }
 
-    /// But for what waits. `played_a_card` excuses one that has left the hand.
+    /// The heuristic value of `after` minus that of the current position, without delayed effects. With
+    /// `played_a_card`, the Advantage that has left the hand is not counted as a loss.
     #[inline(always)]
     pub fn of_everything(&self, after: Outlook, played_a_card: bool) -> f64 {
-        let (before, aspects) = (self.outlook, self.outlook.setup.aspects);
-        let (changed, turn) = (Changed::between(before, after), before.state.turn);
+        let before = self.outlook;
+        let aspects = before.setup.aspects;
+        let changed = Changed::between(before, after);
+        let turn = before.state.turn;
         let mut gain =
             self.of_wounds(after) + self.of_lead(after.board.lead(self.seat) - before.board.lead(self.seat));
         if changed.rolls_until >= turn {
             gain += self.of_this_turn(after, changed);
         }
         let lasting = [&before.state.lasting, &after.state.lasting];
-        if changed.rolls_until > turn && lasting.iter().any(|it| it.outlasts(turn)) {
-            let mut of_that_turn = 0.0;
+        if changed.rolls_until > turn && lasting.iter().any(|changes| changes.outlasts(turn)) {
+            let mut turn_value = 0.0;
             for (later, weight) in (turn + 1..=changed.rolls_until).zip(LATER_TURNS) {
-                if later == turn + 1 || lasting.iter().any(|it| it.has_one_ending_with(later - 1)) {
+                // A turn has the same value as the one before it, unless a change ended between them.
+                if later == turn + 1 || lasting.iter().any(|changes| changes.has_one_ending_with(later - 1)) {
                     let board = lasting[0].board_in(later, before.board);
                     let board_after = lasting[1].board_in(later, after.board);
                     let (before, after) =
                         (Outlook { board: &board, ..before }, Outlook { board: &board_after, ..after });
-                    of_that_turn = self.of_a_later_turn(before, after, changed);
+                    turn_value = self.of_a_later_turn(before, after, changed);
                 }
-                gain += weight * of_that_turn;
+                gain += weight * turn_value;
             }
         }
         if !changed.shields.is_empty() {
@@ -120,6 +134,7 @@ impl<'a> Stakes<'a> {
         gain
     }
 
+    /// The value of the wounds, heals, knockouts and revivals that lead to `after`.
     #[inline(always)]
     pub fn of_wounds(&self, after: Outlook) -> f64 {
         let before = self.outlook;
@@ -137,23 +152,24 @@ impl<'a> Stakes<'a> {
         if hurt.is_empty() { 0.0 } else { hurt.iter().map(of_one).sum() }
     }
 
+    /// The value of the plays that silence holds back in a position.
     fn of_silence(&self, outlook: Outlook) -> f64 {
         let Outlook { state, board, .. } = outlook;
-        let muzzled = Seat::BOTH.into_iter().filter(|&seat| state.silenced[seat]).map(|seat| {
+        let held_back = Seat::BOTH.into_iter().filter(|&seat| state.silenced[seat]).map(|seat| {
             let holding = &state.holdings[seat];
             let abilities = holding.abilities() & holding.unspent() & !holding.forced();
             let plays = holding.hand() | abilities & board.standing.slots(seat);
             self.toward_me(seat.other(), plays.count().into())
         });
-        muzzled.sum::<f64>() * SILENCED[usize::from(self.stage == RollStage::Resolved)]
+        held_back.sum::<f64>() * SILENCED[usize::from(self.stage == RollStage::Resolved)]
     }
 
-    /// The worth of what has become of this turn's rolls.
+    /// The value of the changes to this turn's rolls.
     #[inline(always)]
     pub fn of_this_turn(&self, after: Outlook, changed: Changed) -> f64 {
         let before = self.outlook;
         let declared = || before.state.battles() & after.state.battles();
-        // Each stage is named, so that it gets a loop of its own.
+        // Each arm passes its stage as a constant, so that inlining gives each stage a specialised loop.
         match self.stage {
             RollStage::Undeclared => {
                 let battles = (before.board.standing & after.board.standing).battles();
@@ -165,11 +181,15 @@ impl<'a> Stakes<'a> {
         }
     }
 
+    /// The value of the changes to the rolls of a later turn, whose two boards are given. The caller applies
+    /// the turn's weight.
     pub fn of_a_later_turn(&self, before: Outlook, after: Outlook, changed: Changed) -> f64 {
         let battles = (before.board.standing & after.board.standing).battles();
         self.of_rolls(RollStage::Undeclared, [before, after], battles, changed)
     }
 
+    /// Sums, over the rolls of `battles` that `changed` affects, the change in each roll's expected value
+    /// times the chance that the roll is made.
     #[inline(always)]
     fn of_rolls(
         &self,
@@ -180,29 +200,32 @@ impl<'a> Stakes<'a> {
     ) -> f64 {
         let of_seat =
             |seat: Seat| battles.involving(changed.rollers.of(seat) | changed.targets.of(seat.other()));
-        let mut worth = 0.0;
+        let mut value = 0.0;
         for roll in Rolls::new([of_seat(Seat::A), of_seat(Seat::B)]).iter() {
-            let (was, is) = (stage.throw(before, roll), stage.throw(after, roll));
-            let (odds, mut change) = (is.odds(), is.odds() - was.odds());
+            let (throw_before, throw_after) = (stage.throw(before, roll), stage.throw(after, roll));
+            let odds = throw_after.odds();
+            let mut change = odds - throw_before.odds();
             if change != 0.0 {
-                change *= self.of_a_success(roll, &was);
+                change *= self.of_a_success(roll, &throw_before);
             }
             if before.setup.aspects.morale {
-                change += odds * self.of_lead(is.morale - was.morale);
+                change += odds * self.of_lead(throw_after.morale - throw_before.morale);
             }
-            worth += self.toward_me(roll.roller.seat(), stage.chance_of_being_made(after, roll) * change);
+            value += self.toward_me(roll.roller.seat(), stage.chance_of_being_made(after, roll) * change);
         }
-        worth
+        value
     }
 }
 
 impl RollStage {
+    /// The throw for a roll at this stage, which takes in the dice that are showing once they are rolled.
     #[inline(always)]
     pub fn throw(self, outlook: Outlook, roll: Roll) -> Throw {
         if self == Self::Rolled { outlook.as_rolled(roll) } else { outlook.throw(roll) }
     }
 
-    /// Before the declarations, as if targets were drawn by lot.
+    /// The probability that a roll is made. Before the declarations, each Combatant is taken to name a target
+    /// at random.
     #[inline(always)]
     pub fn chance_of_being_made(self, outlook: Outlook, roll: Roll) -> f64 {
         const ONE_IN: [f64; 5] = [0.0, 1.0, 1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0];
@@ -217,6 +240,7 @@ impl RollStage {
 }
 
 with_fast_bit_instructions! {
+    /// The cost of a wound to `roller`, which grows with its best odds against any standing enemy.
     fn weigh_a_wound(outlook: &Outlook, roller: Fighter) -> f64 {
         let mut threat = 0.0;
         for target in outlook.board.standing.of(roller.seat().other()).iter() {
@@ -226,7 +250,7 @@ with_fast_bit_instructions! {
     }
 }
 
-/// Quicker than [`f64::max`], which has to allow for NaN.
+/// The larger of two numbers. This is quicker than [`f64::max`], which has to allow for NaN.
 fn larger(one: f64, other: f64) -> f64 {
     if one > other { one } else { other }
 }

@@ -1,3 +1,6 @@
+//! Tests `gain` against values worked out on paper, against pinned signatures, and its fast path against full
+//! resolution.
+
 use super::*;
 use crate::game::Rng;
 use crate::game::equilibrium::cards::effect::Simple;
@@ -59,7 +62,7 @@ fn a_card_that_only_harms_its_holder_never_gains() {
     assert!(plays > 1_000);
 }
 
-/// The `gain` of each play at the first question, with side a starting.
+/// The `gain` of each play at the first decision of the scenario `table`, with side a as the first player.
 fn first_gains(table: &str) -> Vec<i64> {
     let (setup, mut first) = (setup(Equilibrium, table), None);
     play_at_random(Equilibrium, &setup, 0, |_, view| {
@@ -70,7 +73,7 @@ fn first_gains(table: &str) -> Vec<i64> {
 }
 
 #[test]
-fn gain_is_what_the_manual_s_weights_give_on_paper() {
+fn gain_matches_the_documented_weights_on_paper() {
     let gain_of = |card: &str| {
         let sides = "a = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = '2/1/0 -1'";
         first_gains(&format!("rules.fielded = 1\n{sides}\n[advantages.c]\n{card}"))
@@ -85,13 +88,15 @@ fn gain_is_what_the_manual_s_weights_give_on_paper() {
     assert_eq!(gain_of("kind = 'active'\neffect = 'ally attack -1'"), [-37]);
 }
 
-/// How many plays random games offer, and a hash of their gains.
+/// How many plays are offered in random games of the scenarios from `table`, and a hash of their gains.
 fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
     let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
     for seed in 0..games {
         let setup = setup(Equilibrium, &table(&mut rng));
         play_at_random(Equilibrium, &setup, seed, |_, view| {
-            for play in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word()) {
+            for play in
+                view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word())
+            {
                 signature = crate::game::mix(signature ^ view.fact(facts::Fact::Gain, play) as u64);
                 plays += 1;
             }
@@ -100,7 +105,7 @@ fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
     (plays, signature)
 }
 
-/// Stored results rest on these values, and on the draws that lead to them.
+/// Stored results depend on these values, and on the random draws that lead to them.
 #[test]
 fn gain_keeps_its_released_values() {
     assert_eq!(signature(2_000, released_table), (47_632, 11_840_829_783_669_073_361));
@@ -108,7 +113,7 @@ fn gain_keeps_its_released_values() {
 }
 
 #[test]
-fn gain_weighs_the_new_actions_as_on_paper() {
+fn gain_weighs_chance_strikes_shields_and_cards_as_on_paper() {
     let gain_of = |effect: &str| {
         let sides = "a = { combatants = '2/1/0 +1', advantages = ['c', 'c', 'c'] }\nb = { combatants = '2/1/0 -1', advantages = 'c' }";
         let card = format!("[advantages.c]\nkind = 'active'\neffect = '{effect}'");
@@ -161,14 +166,14 @@ fn a_dispel_gains_what_the_waiting_clause_would_cost() {
         let plays = view
             .legal
             .moves()
-            .filter(|it| state.turn == 1 && view.decision == decision::PREPARE && !it.is_word());
+            .filter(|choice| state.turn == 1 && view.decision == decision::PREPARE && !choice.is_word());
         gains.extend(plays.map(|play| view.fact(facts::Fact::Gain, play)));
     });
     assert_eq!(gains, [125]);
 }
 
 #[test]
-fn the_quick_way_gives_what_resolving_gives() {
+fn the_fast_path_matches_full_resolution() {
     let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
     for seed in 0..1_500 {
         let table = [released_table, released_table, whole_language_table, table_with_house_rules]
@@ -181,7 +186,8 @@ fn the_quick_way_gives_what_resolving_gives() {
                 return;
             }
             let stakes = Stakes::new(Outlook { board: &without.board, ..outlook }, view.seat);
-            for choice in view.legal.moves().filter(|it| view.decision != decision::DECLARE && !it.is_word())
+            for choice in
+                view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word())
             {
                 let play = Play::new(outlook, view.seat, choice);
                 if let Some(gain) = without.gain(outlook, &stakes, play) {

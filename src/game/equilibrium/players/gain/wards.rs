@@ -1,11 +1,13 @@
-//! What shields, taunts and hides are worth.
+//! The part of `gain` that comes from shields, taunts and hides.
+//!
+//! [`Stakes::total_gain`] adds these values for a play that changes any of them.
 
 use super::stakes::{LATER_TURNS, RollStage, Stakes};
 use crate::game::Seat;
 use crate::game::equilibrium::rules::outlook::Outlook;
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
 
-/// More shields than this on one Combatant are taken never to be needed.
+/// Shields beyond this many on one Combatant are assumed never to be needed.
 const MOST_SHIELDS: usize = 6;
 
 impl Stakes<'_> {
@@ -16,19 +18,26 @@ impl Stakes<'_> {
         [(turn, 1.0, self.stage)].into_iter().chain(later)
     }
 
-    /// Only those of `differing` are weighed.
+    /// The value of the changes to shields. Only the Combatants in `differing` are weighed.
     pub fn of_shields(&self, after: Outlook, differing: Fighters) -> f64 {
         let before = self.outlook;
         (differing & before.board.standing & after.board.standing)
             .iter()
-            .map(|it| self.toward_me(it.seat(), self.warded_off(it, after) - self.warded_off(it, before)))
+            .map(|fighter| {
+                self.toward_me(
+                    fighter.seat(),
+                    self.warded_off(fighter, after) - self.warded_off(fighter, before),
+                )
+            })
             .sum()
     }
 
-    /// The worth of the wounds that the shields which `target` has in `shielded` can be expected to cancel.
+    /// The value of the wounds that `target`'s shields can be expected to cancel, with the shields that it
+    /// has in the position `shielded`.
     fn warded_off(&self, target: Fighter, shielded: Outlook) -> f64 {
-        // The chance that so many shields are spent.
-        let (mut spent, mut worth) = ([0.0; MOST_SHIELDS + 1], 0.0);
+        // `spent[n]` is the probability that exactly `n` shields have been spent so far.
+        let mut spent = [0.0; MOST_SHIELDS + 1];
+        let mut value = 0.0;
         spent[0] = 1.0;
         for (turn, weight, stage) in self.turns() {
             let shields = shielded.state.lasting.shields_in(turn, target);
@@ -53,16 +62,18 @@ impl Stakes<'_> {
                     let cancelled = spent[count] * chance;
                     spent[count] -= cancelled;
                     spent[count + 1] += cancelled;
-                    worth += weight * cancelled * success;
+                    value += weight * cancelled * success;
                 }
             }
         }
-        worth
+        value
     }
 
-    /// A taunt or a hide is worth what each enemy loses by not having the battle that suits it best.
+    /// The value of the changes to taunts and hides, up to `last_turn`. Each is worth what every enemy loses
+    /// by not having the battle that suits it best.
     pub fn of_taunts(&self, after: Outlook, last_turn: u32) -> f64 {
-        let (before, mut worth) = (self.outlook, 0.0);
+        let before = self.outlook;
+        let mut value = 0.0;
         let turns = self.turns().take_while(|&(turn, ..)| turn <= last_turn);
         for (turn, weight, _) in turns.filter(|(.., stage)| *stage == RollStage::Undeclared) {
             let board = before.state.lasting.board_in(turn, before.board);
@@ -71,31 +82,34 @@ impl Stakes<'_> {
                 (Outlook { board: &board, ..self.outlook }, Outlook { board: &board_after, ..after });
             let present = board.standing & board_after.standing;
             for seat in Seat::BOTH {
-                let [were_open, are_open] = [before, after].map(|it| it.nameable_in(turn, seat) & present);
+                let [were_open, are_open] =
+                    [before, after].map(|position| position.nameable_in(turn, seat) & present);
                 if were_open == are_open {
                     continue;
                 }
                 for chooser in present.of(seat).iter() {
-                    let [was, is] = self.of_the_best_battles(before, chooser, [were_open, are_open]);
-                    worth += weight * self.toward_me(seat, is - was);
+                    let [best_before, best_after] =
+                        self.of_the_best_battles(before, chooser, [were_open, are_open]);
+                    value += weight * self.toward_me(seat, best_after - best_before);
                 }
             }
         }
-        worth
+        value
     }
 
-    /// Among each set of targets. Never below 0, since a Combatant may hold.
+    /// The value to `roller` of its best battle among each of the two sets of targets. Neither is below 0,
+    /// since a Combatant may hold.
     fn of_the_best_battles(&self, outlook: Outlook, roller: Fighter, targets: [Fighters; 2]) -> [f64; 2] {
-        let of_roll = |roll: Roll| {
+        let roll_value = |roll: Roll| {
             let throw = outlook.throw(roll);
             throw.odds() * self.of_a_success(roll, &throw)
         };
-        let of_battle = |roll: Roll| {
-            of_roll(roll) - if outlook.setup.rules.one_way { 0.0 } else { of_roll(roll.answer()) }
+        let battle_value = |roll: Roll| {
+            roll_value(roll) - if outlook.setup.rules.one_way { 0.0 } else { roll_value(roll.answer()) }
         };
         (targets[0] | targets[1]).iter().fold([0.0; 2], |best, target| {
-            let worth = of_battle(Roll { roller, target });
-            [0, 1].map(|set| if targets[set].contains(target) { best[set].max(worth) } else { best[set] })
+            let value = battle_value(Roll { roller, target });
+            [0, 1].map(|set| if targets[set].contains(target) { best[set].max(value) } else { best[set] })
         })
     }
 }
