@@ -1,4 +1,6 @@
-//! What a designer waits for, on two threads.
+//! Measures how long a designer waits for whole commands, such as `rate` and `tune`, and their peak memory.
+//!
+//! Each command runs once, on two threads, in an empty folder.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -7,6 +9,7 @@ use wait4::Wait4;
 
 use crate::measure::Bench;
 
+/// Times the everyday commands.
 pub fn commands(_: &Bench) {
     time(&[
         "rate starter-set --set strategy=cautious",
@@ -23,6 +26,7 @@ pub fn commands(_: &Bench) {
     ]);
 }
 
+/// Times the commands that search among builds.
 pub fn meta(_: &Bench) {
     time(&[
         "meta balanced-set --set strategy=cautious",
@@ -32,7 +36,8 @@ pub fn meta(_: &Bench) {
     ]);
 }
 
-/// With a list and few games, as tuning the larger set would else take hours.
+/// Times the searches among builds at 24 and at 240 cards. They use a priority list and few games, as tuning
+/// the larger set would otherwise take hours.
 pub fn builds_at_scale(_: &Bench) {
     for command in ["meta", "tune --built"] {
         for cards in [24, 240] {
@@ -41,6 +46,7 @@ pub fn builds_at_scale(_: &Bench) {
     }
 }
 
+/// Runs each command line, and prints its wall-clock time and peak memory.
 fn time(commands: &[&str]) {
     for arguments in commands {
         let folder = tempfile::tempdir().unwrap();
@@ -58,12 +64,14 @@ fn time(commands: &[&str]) {
             .unwrap();
         // `tune` exits 1 where a card has no number that could fix it.
         assert!(matches!(used.status.code(), Some(0 | 1)), "{arguments}");
-        let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
+        let seconds = started.elapsed().as_secs_f64();
+        let megabytes = used.rusage.maxrss as f64 / 1e6;
         println!("  {arguments:<52} {seconds:.1} s, {megabytes:.0} MB");
     }
 }
 
-/// The starter set's cards over and over under new names, so that a game costs the same at any size.
+/// A card sheet that repeats the starter set's cards under new names, so that a game costs the same at any
+/// size.
 fn sheet(cards: usize) -> String {
     let (header, rows) = include_str!("../../scenarios/starter-set.csv").split_once('\n').unwrap();
     let rows = rows.lines().cycle().zip(0..cards).map(|(row, number)| format!("\n{number} {row}"));

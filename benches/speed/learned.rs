@@ -1,16 +1,22 @@
-//! How well `expert` and `exploiter` play at their usual practice, and what that costs, on two threads.
+//! Measures how well `expert` and `exploiter` play after their usual training, and how long that training
+//! takes.
+//!
+//! Every run uses two threads.
 
 use crate::measure::Bench;
 
 const AMBER: &str = "benches/workloads/amber-expert.toml";
 const EQUILIBRIUM: &str = "benches/workloads/equilibrium-expert.toml";
+/// An Amber scenario in which a priority list never vetoes a pause, which an exploiter should find.
 const PAUSE: &str = "tests/cases/pause-exploit.toml";
+/// The arguments of a run that sets `exploiter` against `expert`.
 const EXPLOITING: &str = "playtest --set strategy=expert --set sides.vaxalon.strategy=exploiter --games 20k";
 
+/// Prints the learned agents' win rates against other strategies, with their training times and speed.
 pub fn learned(bench: &Bench) {
     for (game, workload, list) in [("amber", AMBER, "suit-counter"), ("equilibrium", EQUILIBRIUM, "cautious")]
     {
-        // Only the first run in a folder practises, so the others time the games alone.
+        // Only the first run in a folder trains, so the later runs time the games alone.
         let folder = bench.folder();
         let against = |opponent: &str| {
             bench.run_in(folder.path(), &format!("{workload} --set sides.opponent.strategy={opponent}"), 2)

@@ -1,5 +1,8 @@
-//! `cargo bench` prints every figure in `docs/performance.md`; `cargo bench -- WORD` only the parts whose
-//! name holds that word.
+//! The benchmarks behind `docs/performance.md`, which run the real program and time it from outside.
+//!
+//! `cargo bench` prints every figure, and `cargo bench -- WORD` only the parts whose name contains that word.
+//! Most figures are ratios of two measurements that are made back to back, so that they depend little on the
+//! machine.
 
 mod commands;
 mod learned;
@@ -14,6 +17,7 @@ const AMBER: &str = "benches/workloads/amber.toml";
 const EQUILIBRIUM: &str = "benches/workloads/equilibrium.toml";
 const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 
+/// A group of measurements, which prints its own figures.
 type Part = fn(&Bench);
 
 fn main() {
@@ -34,7 +38,8 @@ fn main() {
         ("refusals", refusals),
         ("open_spiel", open_spiel),
     ];
-    let (bench, wanted) = (Bench::new(), std::env::args().skip(1).find(|word| !word.starts_with('-')));
+    let bench = Bench::new();
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     for (name, part) in
         parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|word| name.contains(word)))
     {
@@ -43,14 +48,17 @@ fn main() {
     }
 }
 
-/// Prints the medians of two rates and of their ratio, over pairs measured back to back.
+/// Measures `ours` and `theirs` back to back several times, and prints the medians of their ratio and of
+/// each.
 fn compare(label: &str, unit: &str, ours: impl Fn() -> f64, theirs: impl Fn() -> f64) {
     let pairs: Vec<(f64, f64)> = (0..measure::PAIRS).map(|_| (ours(), theirs())).collect();
     let middle = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure));
-    let (ratio, ours, theirs) = (middle(|it| it.0 / it.1), middle(|it| it.0), middle(|it| it.1));
+    let (ratio, ours, theirs) =
+        (middle(|pair| pair.0 / pair.1), middle(|pair| pair.0), middle(|pair| pair.1));
     println!("  {label:<52} {ratio:>7.3}   ({ours:.0} against {theirs:.0} {unit})");
 }
 
+/// Compares processor time with the earlier build of evenhand that the `EARLIER` variable names.
 fn earlier(bench: &Bench) {
     let Ok(earlier) = std::env::var("EARLIER") else {
         return println!("  not measured: set EARLIER to the path of an earlier evenhand");
@@ -65,17 +73,19 @@ fn earlier(bench: &Bench) {
     }
 }
 
+/// Compares games a second with `benches/peers/yardstick.rs`, a stand-alone simulator of the two workloads.
 fn yardstick(bench: &Bench) {
     let yardstick = bench.build_yardstick();
     for (game, workload, games) in [("amber", AMBER, "1000000"), ("equilibrium", EQUILIBRIUM, "6000000")] {
-        let (run, count) =
-            (format!("run {workload} --games {games} --threads 1"), games.parse::<f64>().unwrap());
+        let run = format!("run {workload} --games {games} --threads 1");
+        let count: f64 = games.parse().unwrap();
         let ours = || count / bench.processor_seconds(PROGRAM, &run);
         let theirs = || count / measure::processor_seconds(Command::new(&yardstick).args([game, games]));
         compare(&format!("{game} against the yardstick"), "games/s", ours, theirs);
     }
 }
 
+/// Measures the speed-up from one thread to two.
 fn threads(bench: &Bench) {
     for (game, workload, games) in [("amber", AMBER, "1M"), ("equilibrium", EQUILIBRIUM, "6M")] {
         let on = |threads| bench.run(&format!("{workload} --games {games}"), threads).games_a_second();
@@ -83,6 +93,7 @@ fn threads(bench: &Bench) {
     }
 }
 
+/// Compares the speed of each built-in priority list with that of its game's plain workload.
 fn strategies(bench: &Bench) {
     let pace = |run: &str| bench.run(run, 1).steps_a_second();
     for list in measure::lists("amber") {
@@ -105,6 +116,7 @@ fn strategies(bench: &Bench) {
     );
 }
 
+/// Measures the games and playouts a second of the `search` strategy.
 fn search(bench: &Bench) {
     const PLAYOUTS: f64 = 200.0;
     let report = |label: &str, run: &str, side: &str| {
@@ -115,13 +127,15 @@ fn search(bench: &Bench) {
             median(runs.iter().map(|run| run.decisions(|name| name == side) * PLAYOUTS / run.seconds));
         println!("  {label:<52} {games:.0} games/s, {playouts:.0} playouts/s");
     };
-    // Search rests in a deadlock, which would flatter its playouts; under fatal wounds there is none.
+    // Search makes no playouts in a deadlock, which would inflate this figure. Fatal wounds rule deadlocks
+    // out.
     let playtest = "playtest --games 60 --set strategy=suit-counter";
     report("amber, against suit-counter", playtest, "vaxalon");
     report("the same, with no deadlocks", &format!("{playtest} --set rules.unpaid_wound=fatal"), "vaxalon");
     report("equilibrium, starter cards, against greedy", "light-vs-dark --games 60", "light");
 }
 
+/// Compares many short matchups with one long one, to show the overhead of each matchup.
 fn round_robin(bench: &Bench) {
     let long = || bench.run(&format!("{EQUILIBRIUM} --games 10M"), 2).steps_a_second();
     let peak = std::cell::Cell::new(0.0f64);
@@ -134,6 +148,7 @@ fn round_robin(bench: &Bench) {
     println!("  {:<52} {:.0} MB", "its peak memory", peak.get());
 }
 
+/// Compares a built-in scenario with as many games of the plain workload.
 fn built_in(bench: &Bench) {
     let games = bench.run("is-psyche-overpowered", 2).games;
     let time = |run: &str| 1_000.0 * bench.run(run, 2).seconds;
@@ -141,6 +156,7 @@ fn built_in(bench: &Bench) {
     compare(label, "ms", || time("is-psyche-overpowered"), || time(&format!("{AMBER} --games {games}")));
 }
 
+/// Measures how memory and time grow with the number of games, and time with the number of matchups.
 fn memory_and_scale(bench: &Bench) {
     for games in ["1M", "10M", "100M"] {
         let run = bench.run(&format!("{AMBER} --games {games}"), 2);
@@ -152,14 +168,13 @@ fn memory_and_scale(bench: &Bench) {
         );
     }
     let time = |points: u32| {
-        1_000.0
-            * bench
-                .run(&format!("stat-lines --games 1000 --set sweep.rules.max_turns=101..{}", 100 + points), 2)
-                .seconds
+        let run = format!("stat-lines --games 1000 --set sweep.rules.max_turns=101..{}", 100 + points);
+        1_000.0 * bench.run(&run, 2).seconds
     };
     compare("42,000 matchups against 4,200", "ms", || time(2_000), || time(200));
 }
 
+/// Measures how quickly a scenario that is far beyond the limits is refused.
 fn refusals(bench: &Bench) {
     for set in ["sweep.rules.max_pauses=1..1000000000", "sides.x{n}.each.n=1..1000000000"] {
         let seconds = bench.seconds_to_refuse(&["run", "playtest", "--set", set]);
@@ -167,6 +182,7 @@ fn refusals(bench: &Bench) {
     }
 }
 
+/// Compares decisions a second with the fastest game that `benches/peers/open_spiel_rate.py` measures.
 fn open_spiel(bench: &Bench) {
     let fastest = || {
         let output = Command::new("python3").arg("benches/peers/open_spiel_rate.py").output().ok()?;

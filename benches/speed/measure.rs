@@ -1,4 +1,6 @@
-//! Runs the real program and times it from outside, so that reading and writing count too.
+//! Runs the real program and times it from outside, so that reading input and writing results count too.
+//!
+//! Every part of the benchmark measures through a [`Bench`], which gives each run a temporary results folder.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,20 +9,25 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
+/// How many times a measurement, or a pair of them, is repeated before the median is taken.
 pub const PAIRS: usize = 5;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
 
+/// Runs the program in a temporary folder, which is removed when this is dropped.
 pub struct Bench(tempfile::TempDir);
 
+/// The measurements and totals of one `evenhand run`.
 pub struct Run {
+    /// The wall-clock time.
     pub seconds: f64,
+    /// The peak resident memory.
     pub megabytes: f64,
     pub games: f64,
-    /// Side a's, with its interval, in the last matchup.
+    /// Side a's win rate in the last matchup, with its interval.
     pub score: String,
-    /// Rounds or turns.
+    /// The number of rounds or turns in all games together.
     steps: f64,
-    /// By side. Only those with more than one legal move count.
+    /// The number of decisions, by side. Only decisions with more than one legal move count.
     decisions: HashMap<String, f64>,
 }
 
@@ -33,6 +40,7 @@ impl Run {
         self.steps / self.seconds
     }
 
+    /// The number of decisions made by the sides whose names `of_side` accepts.
     pub fn decisions(&self, of_side: impl Fn(&str) -> bool) -> f64 {
         self.decisions.iter().filter(|(side, _)| of_side(side)).map(|(_, count)| count).sum()
     }
@@ -43,6 +51,7 @@ impl Bench {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Compiles the stand-alone yardstick simulator, and returns the path of its program.
     pub fn build_yardstick(&self) -> PathBuf {
         let path = self.0.path().join("yardstick");
         processor_seconds(
@@ -53,14 +62,18 @@ impl Bench {
         path
     }
 
+    /// A new empty folder.
     pub fn folder(&self) -> tempfile::TempDir {
         tempfile::tempdir_in(&self.0).unwrap()
     }
 
+    /// Measures `evenhand run` in a new results folder. `arguments` are separated by single spaces.
     pub fn run(&self, arguments: &str, threads: u32) -> Run {
         self.run_in(self.folder().path(), arguments, threads)
     }
 
+    /// Measures `evenhand run` with the results folder `out`, where it can reuse agents that an earlier run
+    /// trained.
     pub fn run_in(&self, out: &Path, arguments: &str, threads: u32) -> Run {
         let mut command = Command::new(PROGRAM);
         command.arg("run").args(arguments.split(' ')).args([
@@ -71,7 +84,8 @@ impl Bench {
         ]);
         let started = Instant::now();
         let used = command.arg(out).spawn().and_then(|mut child| child.wait4()).unwrap();
-        let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
+        let seconds = started.elapsed().as_secs_f64();
+        let megabytes = used.rusage.maxrss as f64 / 1e6;
         assert!(used.status.success(), "{arguments}");
         let mut run = Run {
             seconds,
@@ -87,7 +101,8 @@ impl Bench {
             |cells| {
                 let [games, length, score, high]: [f64; 4] = cells.map(|cell| cell.parse().unwrap());
                 run.score = format!("{score:.3} (±{:.3})", high - score);
-                (run.games, run.steps) = (run.games + games, run.steps + games * length);
+                run.games += games;
+                run.steps += games * length;
             },
         );
         for_each_row(&out.join("lines.csv"), ["side", "fired"], |[side, fired]| {
@@ -96,12 +111,13 @@ impl Bench {
         run
     }
 
-    /// In an empty folder.
+    /// The processor time that `program` takes for these arguments, with an empty results folder.
     pub fn processor_seconds(&self, program: &str, arguments: &str) -> f64 {
         let (mut command, out) = (Command::new(program), self.folder());
         processor_seconds(command.args(arguments.split(' ')).args(["--quiet", "--out"]).arg(out.path()))
     }
 
+    /// The wall-clock time that the program takes to refuse arguments that are beyond one of its limits.
     pub fn seconds_to_refuse(&self, arguments: &[&str]) -> f64 {
         let started = Instant::now();
         let output = Command::new(PROGRAM).args(arguments).current_dir(&self.0).output().unwrap();
@@ -110,13 +126,19 @@ impl Bench {
     }
 }
 
+/// Calls `visit` with the cells of the named columns, for each row of a CSV file.
 fn for_each_row<const N: usize>(path: &Path, columns: [&str; N], mut visit: impl FnMut([&str; N])) {
     let mut reader = csv::Reader::from_path(path).unwrap();
-    let places = columns.map(|column| reader.headers().unwrap().iter().position(|it| it == column).unwrap());
-    reader.records().map(Result::unwrap).for_each(|row| visit(places.map(|place| &row[place])));
+    let places =
+        columns.map(|column| reader.headers().unwrap().iter().position(|header| header == column).unwrap());
+    for row in reader.records() {
+        let row = row.unwrap();
+        visit(places.map(|place| &row[place]));
+    }
 }
 
-/// Of all its threads together. Other work on the machine adds less to this than to the time on the clock.
+/// Runs the command, and returns the processor time of all its threads together. Other work on the machine
+/// disturbs this less than it does wall-clock time.
 pub fn processor_seconds(command: &mut Command) -> f64 {
     let used = command.stdout(Stdio::null()).spawn().and_then(|mut child| child.wait4()).unwrap();
     assert!(used.status.success(), "{command:?}");
@@ -129,6 +151,7 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
+/// The sorted names of a game's built-in priority lists.
 pub fn lists(game: &str) -> Vec<String> {
     let files = std::fs::read_dir(Path::new("strategies").join(game)).unwrap();
     let mut names: Vec<String> =

@@ -1,10 +1,14 @@
-//! Scripts played by `random`, beside the same text in the same Lua with none of our checks.
+//! Measures the overhead of running a designer's Lua script.
+//!
+//! Each script is played by `random`, and compared with the same text in the same Lua with none of our
+//! checks.
 
 use std::time::Instant;
 
 use crate::compare;
 use crate::measure::Bench;
 
+/// Prints each script's speed against bare Lua, its speed-up on two threads, and its memory.
 pub fn scripts(bench: &Bench) {
     for (script, games) in [
         ("tests/cases/scripts/pig.lua", 20_000),

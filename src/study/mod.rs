@@ -1,8 +1,9 @@
-//! The workflows behind the commands and the library, a file for each. They print nothing and render nothing.
+//! The workflows behind the commands and the library API, with a module for each. They print and render
+//! nothing.
 //!
-//! Three things are shared. A [`Runner`] plays every game, in named stages. A [`Monitor`] is told how those
-//! go, and may cancel. A [`Folder`] is claimed before the first game, and then publishes the [`ResultFile`]s
-//! that the caller hands in.
+//! The workflows share three things. A [`Runner`] plays every game, in named stages. A [`Monitor`] is told of
+//! each stage's progress, and may cancel. A results [`Folder`] is claimed before the first game, and at the
+//! end publishes the [`ResultFile`]s that the caller passes in.
 
 pub mod cross_check;
 mod expertise;

@@ -1,6 +1,8 @@
-//! Seats a person at one game, through the same rules' loop that counts games.
+//! The workflow of `evenhand play`: a person plays one game, under the same rules code that simulated games
+//! use.
 //!
-//! A game is fixed by its number and the person's choices, so to take one back is to play the others again.
+//! The command line supplies the [`Person`]. A game is fixed by its number and the person's choices, so
+//! undoing a move replays the game from the start with the earlier choices.
 
 use std::sync::Arc;
 
@@ -16,39 +18,52 @@ use crate::stats::player_of;
 use crate::strategy::learned::Net;
 use crate::wording::suggestion;
 
+/// The game that the person plays, and their seat in it.
 #[derive(Clone, Copy)]
 pub struct Seating {
     pub matchup: Matchup,
+    /// The matchup's position in the scenario, counted from 1.
     pub matchup_number: usize,
     pub seat: Seat,
+    /// The game's number, which fixes its deal and dice.
     pub game: u64,
 }
 
+/// The user interface of the person who plays.
 pub trait Person {
+    /// Shows the person a position, a move or an event.
     fn hear(&mut self, news: News) -> Result<()>;
-    /// Puts the question, and then waits as [`Self::reply`] does.
+    /// Shows the question, and then waits for an answer as [`Self::reply`] does.
     fn ask(&mut self, question: &GuestQuestion) -> Result<Reply>;
+    /// Waits for another answer to a question that is already shown.
     fn reply(&mut self, question: &GuestQuestion) -> Result<Reply>;
-    /// The expert's expected score for each move.
+    /// Shows the win rate that the expert expects after each of the question's moves.
     fn hear_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()>;
-    /// `None` where there was no move to take back.
+    /// Shows the move that was taken back. `None` means that there was no move to take back.
     fn hear_undone(&mut self, undone: Option<&str>) -> Result<()>;
 }
 
+/// What the person answers to a question.
 pub enum Reply {
-    /// A position in the question's moves.
+    /// Makes the move with this index among the question's moves.
     Move(usize),
+    /// Asks what the expert thinks of each move.
     Advice,
+    /// Takes back the person's last move.
     Undo,
     Quit,
 }
 
 impl Seating {
-    /// In the matchup with this number, or else in the side's first.
+    /// Seats the person as `side`, in the matchup with this `number`, or else in the side's first matchup.
     pub fn find(outline: &Outline, side: &str, number: Option<usize>, game: u64) -> Result<Self> {
         check_matchup_number(outline, number)?;
-        let matchups =
-            || outline.matchups().zip(1..).filter(|(_, it)| number.is_none_or(|number| number == *it));
+        let matchups = || {
+            outline
+                .matchups()
+                .zip(1..)
+                .filter(|(_, matchup_number)| number.is_none_or(|number| number == *matchup_number))
+        };
         let seating = |(matchup, matchup_number): (Matchup, usize)| {
             let side = outline.points[matchup.point].side_named(side)?;
             let seat = Seat::BOTH.into_iter().find(|&seat| matchup.sides[seat] == side)?;
@@ -62,7 +77,10 @@ impl Seating {
     }
 }
 
-/// The outcome and the length, unless the person quit. `practice` is for the expert that gives advice.
+/// Plays the game, and returns its outcome and length, or `None` if the person quit.
+///
+/// `practice` is the number of training games for the expert that gives advice, or `None` for the usual
+/// number.
 pub fn play(
     scenario: &Scenario,
     seating: Seating,
@@ -73,7 +91,7 @@ pub fn play(
     let ready = scenario.ready(seating.matchup);
     runner.practise_for(&ready, seating.game)?;
     let lineup = ready.lineup.with_experts(&scenario.outline, seating.matchup.point, practice)?;
-    let mut sitting = Sitting {
+    let mut session = Sitting {
         person,
         runner,
         game: seating.game,
@@ -83,33 +101,38 @@ pub fn play(
         is_catching_up: false,
         stop: None,
     };
+    // Each undo abandons the game, and the next pass replays it.
     loop {
-        sitting.asked = 0;
-        let ending = ready.lineup.host(&ready, seating.game, seating.seat, &mut sitting)?;
-        match sitting.stop.take() {
+        session.asked = 0;
+        let ending = ready.lineup.host(&ready, seating.game, seating.seat, &mut session)?;
+        match session.stop.take() {
             Some(stop) => return Err(stop),
-            None if sitting.is_catching_up => {}
+            None if session.is_catching_up => {}
             None => return Ok(ending),
         }
     }
 }
 
+/// Answers the game's questions for the person, and keeps their choices so that one can be undone.
 struct Sitting<'a, 'b> {
     person: &'a mut dyn Person,
     runner: &'a mut Runner<'b>,
     game: u64,
-    /// The same matchup between experts, who practise only once advice is wanted.
+    /// The same matchup between experts, which are trained only when advice is first wanted.
     advisers: ReadyMatchup,
-    /// The person's choices so far, with their words.
+    /// The person's choices so far: the index and the text of each move.
     made: Vec<(usize, String)>,
-    /// The questions since the game last began.
+    /// The number of questions since the game was last started.
     asked: usize,
-    /// A move was taken back, and those before it are being made again in silence.
+    /// Whether a move was taken back, and the moves before it are being replayed without being shown.
     is_catching_up: bool,
+    /// An error or a cancellation, kept here because [`Guest`]'s methods can't return one.
     stop: Option<Stop>,
 }
 
 impl Sitting<'_, '_> {
+    /// Asks the person until they choose a move, and returns its index. Returns `None` to leave the game,
+    /// after an undo or when they quit.
     fn converse(&mut self, question: &GuestQuestion) -> Result<Option<usize>, Stop> {
         let mut reply = self.person.ask(question)?;
         loop {
@@ -136,6 +159,7 @@ impl Sitting<'_, '_> {
         }
     }
 
+    /// The network of the expert that gives advice, which is trained first if need be.
     fn adviser(&mut self) -> Result<Arc<Net>, Stop> {
         self.runner.practise_for(&self.advisers, self.game)?;
         Ok(self.advisers.net(player_of(self.game)).expect("it has just practised"))
@@ -158,6 +182,12 @@ impl Guest for Sitting<'_, '_> {
         if self.stop.is_some() {
             return None;
         }
-        self.converse(question).map_err(|stop| self.stop = Some(stop)).ok()?
+        match self.converse(question) {
+            Ok(choice) => choice,
+            Err(stop) => {
+                self.stop = Some(stop);
+                None
+            }
+        }
     }
 }

@@ -1,4 +1,8 @@
-//! The scenario again, with one thing changed.
+//! Builds the variants that `cross-check` plays: the scenario with one ruling, strategy or rate of random
+//! moves changed.
+//!
+//! A change is applied as `--set` would apply it. One that can't be tried is reported as a caveat, and one
+//! that the scenario already covers is dropped.
 
 use indexmap::IndexSet;
 
@@ -8,30 +12,37 @@ use crate::scenario::{Outline, Scenario, game_of};
 use crate::strategy::EXPERT;
 use crate::study::Expertise;
 
+/// The values to try for `mistakes`, which is the share of moves that are made at random.
 const MISTAKES: [&str; 2] = ["0", "0.05"];
 
+/// What a variant changes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChangeKind {
+    /// A key under `[rules]` on which the game's rules are open to interpretation.
     Ruling,
     Strategy,
+    /// The share of moves that are made at random.
     Mistakes,
 }
 
+/// The scenario with one change.
 pub struct Variant {
-    /// As `--set` takes it.
+    /// The change, as `--set` takes it.
     pub change: String,
     pub kind: ChangeKind,
     pub scenario: Scenario,
-    /// For each of its sweep points, those of the scenario as given that it stands in for.
+    /// For each of the variant's sweep points, the points of the given scenario that it is compared with.
     pub originals: Vec<Vec<usize>>,
 }
 
+/// The variants that a cross-check will play.
 pub struct Plan {
     pub tried: Vec<Variant>,
-    /// What was left out or cut short, in whole sentences.
+    /// Sentences that say what was left out or cut short.
     pub caveats: Vec<String>,
 }
 
+/// Makes a variant for each other ruling, each built-in strategy and each rate of random moves.
 pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
     let game = game_of(&given.keys)?;
     let in_force: IndexSet<_> = given.outline.points.iter().flat_map(|point| point.rules.clone()).collect();
@@ -43,7 +54,8 @@ pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
     changes.extend(strategies.map(|name| (ChangeKind::Strategy, format!("strategy={name}"))));
     changes.extend(MISTAKES.map(|share| (ChangeKind::Mistakes, format!("mistakes={share}"))));
 
-    let (mut tried, mut caveats) = (Vec::new(), Vec::new());
+    let mut tried = Vec::new();
+    let mut caveats = Vec::new();
     for (kind, change) in changes {
         let is_expert = change == format!("strategy={EXPERT}");
         match Variant::new(given, kind, &change, expertise.practice.filter(|_| is_expert)) {
@@ -55,30 +67,34 @@ pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
                 ));
             }
             Ok(variant) if variant.is_nothing_new(&given.outline) => {}
-            Ok(variant) => match is_expert.then(|| variant.objection(expertise)).flatten() {
-                Some(objection) => caveats.push(format!("{change} was not tried: {objection}.")),
-                None => tried.push(variant),
-            },
+            Ok(variant) if is_expert && let Some(objection) = variant.objection(expertise) => {
+                caveats.push(format!("{change} was not tried: {objection}."));
+            }
+            Ok(variant) => tried.push(variant),
         }
     }
     if caveats.is_empty() && tried.iter().all(|variant| variant.kind != ChangeKind::Strategy) {
         caveats.push("No other strategy was tried: the scenario names each side's own.".to_owned());
     }
-    caveats.extend(expertise.caveat().filter(|_| tried.iter().any(|it| it.change.ends_with(EXPERT))));
+    if tried.iter().any(|variant| variant.change.ends_with(EXPERT)) {
+        caveats.extend(expertise.caveat());
+    }
     Ok(Plan { tried, caveats })
 }
 
 impl Variant {
+    /// Applies `change` to the given scenario. `practice` sets the expert's number of training games.
     fn new(given: &Scenario, kind: ChangeKind, change: &str, practice: Option<u64>) -> Result<Self> {
         let practice = practice.map(|games| format!("params.practice={games}"));
         let scenario = given.varied(|document| {
             if kind == ChangeKind::Strategy {
                 document.keys = without_params(&document.keys)?;
             }
-            [change].into_iter().chain(practice.as_deref()).try_for_each(|assignment| {
+            for assignment in [change].into_iter().chain(practice.as_deref()) {
                 let (path, value) = parse_assignment("--set", assignment)?;
-                document.set(&path, value)
-            })
+                document.set(&path, value)?;
+            }
+            Ok(())
         })?;
         let key = change.split('=').next().unwrap_or(change);
         let points = 0..scenario.outline.points.len();
@@ -87,36 +103,46 @@ impl Variant {
         Ok(Self { change: change.to_owned(), kind, scenario, originals })
     }
 
+    /// The reason not to train experts for this variant, if that would take too long.
     fn objection(&self, expertise: Expertise) -> Option<String> {
-        let matchups: Vec<_> = self.scenario.outline.matchups().map(|it| self.scenario.ready(it)).collect();
+        let matchups: Vec<_> =
+            self.scenario.outline.matchups().map(|matchup| self.scenario.ready(matchup)).collect();
         expertise.objection(matchups.iter())
     }
 
-    /// The scenario has these players already: in its sweep, or because each side names its own.
+    /// Whether the given scenario has these strategies and rates of random moves already, either in its sweep
+    /// or because each side names its own.
     fn is_nothing_new(&self, given: &Outline) -> bool {
         let is_played_already = |(point, originals): (usize, &Vec<usize>)| {
-            originals.iter().any(|&it| players(given, it) == players(&self.scenario.outline, point))
+            originals
+                .iter()
+                .any(|&original| players(given, original) == players(&self.scenario.outline, point))
         };
         self.kind != ChangeKind::Ruling && self.originals.iter().enumerate().all(is_played_already)
     }
 }
 
+/// The strategy's name and the share of random moves of each side at a sweep point.
 fn players(outline: &Outline, point: usize) -> Vec<(&str, f64)> {
     let sides = outline.points[point].sides.iter();
     sides.map(|side| (outline.strategies[side.strategy].name.as_str(), side.mistakes)).collect()
 }
 
-/// The given points that agree with a changed one on every swept key but `key`; failing that, all of them.
+/// The given sweep points that agree with the changed `point` on every swept key except `key`. If none does,
+/// returns all of them.
 fn originals(given: &Outline, changed: &Outline, point: usize, key: &str) -> Vec<usize> {
     let values = || changed.axes.iter().zip(&changed.points[point].values).filter(|(axis, _)| *axis != key);
     let agrees = |&original: &usize| {
-        values().all(|value| given.axes.iter().zip(&given.points[original].values).any(|it| it == value))
+        values().all(|value| {
+            given.axes.iter().zip(&given.points[original].values).any(|given_value| given_value == value)
+        })
     };
     let agreeing: Vec<usize> = (0..given.points.len()).filter(agrees).collect();
     if agreeing.is_empty() { (0..given.points.len()).collect() } else { agreeing }
 }
 
-/// The params of the usual strategy would mean nothing to another.
+/// The scenario's keys without the `params` of its usual strategy, which would mean nothing to another. A
+/// side that names its own strategy keeps its `params`.
 fn without_params(keys: &Node) -> Result<Node> {
     let given = keys.table("a scenario")?;
     let has_its_own = |side: &str| {
@@ -131,7 +157,8 @@ fn without_params(keys: &Node) -> Result<Node> {
             _ => {}
         }
     }
-    // A side that had nothing but params went with them. The order of the sides decides the seats.
+    // A side whose only keys were `params` has been removed with them. Put it back in its place, because the
+    // order of the sides decides the seats.
     if let Some(sides) = given.get("sides") {
         let mut kept = Table::default();
         for (name, at, side) in sides.table("sides")?.entries() {

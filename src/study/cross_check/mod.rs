@@ -1,4 +1,8 @@
-//! Asks a scenario's question again with one thing changed at a time. `docs/cross-check.md` gives the method.
+//! The workflow of `evenhand cross-check`: a one-at-a-time sensitivity analysis of a scenario's answer.
+//!
+//! The scenario is run as given, and then again under each variant from `changes`. The variants are tested
+//! sequentially: each look plays more games of those whose verdicts are still unclear. `docs/cross-check.md`
+//! describes the method.
 
 mod changes;
 mod recheck;
@@ -14,42 +18,51 @@ use changes::{Plan, Variant};
 pub use recheck::Finding;
 use recheck::{Playing, Recheck};
 
-/// The games of a matchup at the first look, and how many times as many each later look has.
+/// The number of games in each matchup at the first look.
 const FIRST_LOOK: u64 = 2_000;
+/// How many times as many games each look has as the one before.
 const GROWTH: u64 = 3;
 
+/// The result of a cross-check: the scenario's own answer, and what each change does to it.
 pub struct CrossCheck {
-    /// The answer that `run` gives.
+    /// The answer that `run` gives for the unchanged scenario.
     pub given: Results,
+    /// Whether `expert` was to be tried, and with how much training.
     pub expertise: Expertise,
-    /// The largest effect first.
+    /// One check for each change, with the largest effect first.
     pub checks: Vec<Check>,
-    /// What was left out or cut short, in whole sentences.
+    /// Sentences that say what was left out or cut short.
     pub caveats: Vec<String>,
 }
 
-/// What came of one change.
+/// The result of one change.
 pub struct Check {
+    /// The change, as `--set` takes it.
     pub change: String,
     pub kind: ChangeKind,
+    /// The run spec of the changed scenario.
     pub outline: Outline,
+    /// The number of games played under the change, in all matchups together.
     pub games: u64,
-    /// Learned players took part, so the spread between them is in its intervals.
+    /// Whether learned agents took part, in which case the intervals include the spread between them.
     pub is_learned: bool,
-    /// Never empty.
+    /// One finding for each judged side at each sweep point. There is always at least one.
     pub findings: Vec<Finding>,
 }
 
 impl Check {
+    /// Whether the answer survives the change, going by the worst of the findings.
     pub fn holds(&self) -> Holds {
         self.findings.iter().map(|finding| finding.holds).min().unwrap_or(Holds::Yes)
     }
 
+    /// Whether the change made a difference to the games at any sweep point.
     pub fn came_into_play(&self) -> bool {
         self.findings.iter().any(|finding| finding.came_into_play)
     }
 
-    /// The finding with the largest effect; where the answer flips, of those that flip it.
+    /// The finding with the largest effect. If the answer flips, only the findings that flip it are
+    /// considered.
     pub fn most_telling(&self) -> &Finding {
         let flips = self.holds() == Holds::No;
         let deciding = self.findings.iter().filter(|finding| !flips || finding.holds == Holds::No);
@@ -59,11 +72,14 @@ impl Check {
 }
 
 impl CrossCheck {
+    /// The checks whose answer to [`Check::holds`] is `holds`.
     pub fn with(&self, holds: Holds) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(move |check| check.holds() == holds)
     }
 }
 
+/// Completes `run` for the scenario as given, plays every variant, and publishes `files` in the folder
+/// `path`.
 pub fn cross_check(
     (scenario, run): (&Scenario, Run),
     expertise: Expertise,
@@ -83,71 +99,87 @@ pub fn cross_check(
     Ok(checked)
 }
 
+/// Plays each variant, look by look, until its verdicts are clear or it has the scenario's number of games.
 fn play(
     scenario: &Scenario,
     given: &Results,
     variants: &[Variant],
     runner: &mut Runner,
 ) -> Result<Vec<Check>, Stop> {
-    let (subject, looks) = (subject(given), looks(scenario.outline.games));
-    let edges: usize = variants.iter().map(|it| comparisons(&it.scenario.outline, subject.is_some())).sum();
-    let z = stats::corrected_z(edges * looks.len());
-    let mut trials: Vec<Vec<Recheck>> = variants
+    let subject = subject(given);
+    let looks = looks(scenario.outline.games);
+    // The critical value is corrected for every comparison at every look.
+    let comparison_count: usize =
+        variants.iter().map(|variant| comparisons(&variant.scenario.outline, subject.is_some())).sum();
+    let z = stats::corrected_z(comparison_count * looks.len());
+    let mut rechecks: Vec<Vec<Recheck>> = variants
         .iter()
         .map(|variant| (0..variant.originals.len()).map(|point| Recheck::new(variant, point)).collect())
         .collect();
-    // The given scenario keeps step, to show which changes make no difference to any game.
-    let mut twins: Vec<Playing> = (0..scenario.lineups.len()).map(|it| Playing::new(scenario, it)).collect();
+    // The given scenario is played in step, as a twin, to show which changes make no difference to any game.
+    let mut twins: Vec<Playing> =
+        (0..scenario.lineups.len()).map(|point| Playing::new(scenario, point)).collect();
     for games in looks {
-        let mut open: Vec<&mut Recheck> = trials.iter_mut().flatten().filter(|it| !it.is_settled).collect();
-        let needed: Vec<usize> = open.iter().filter_map(|trial| trial.twin).collect();
+        let mut unsettled: Vec<&mut Recheck> =
+            rechecks.iter_mut().flatten().filter(|recheck| !recheck.is_settled).collect();
+        let needed: Vec<usize> = unsettled.iter().filter_map(|recheck| recheck.twin).collect();
         let needed_twins = twins.iter_mut().filter(|twin| needed.contains(&twin.point));
         play_on(
-            open.iter_mut().map(|trial| &mut trial.playing).chain(needed_twins).collect(),
+            unsettled.iter_mut().map(|recheck| &mut recheck.playing).chain(needed_twins).collect(),
             games,
             runner,
         )?;
-        for trial in open {
-            trial.twin = trial.twin.filter(|&twin| trial.playing.has_the_same_wins_as(&twins[twin]));
-            trial.judge(given, subject, z);
+        for recheck in unsettled {
+            recheck.twin = recheck.twin.filter(|&twin| recheck.playing.has_the_same_wins_as(&twins[twin]));
+            recheck.judge(given, subject, z);
         }
     }
-    let check = |(variant, trials): (&Variant, Vec<Recheck>)| Check {
+    let check = |(variant, rechecks): (&Variant, Vec<Recheck>)| Check {
         change: variant.change.clone(),
         kind: variant.kind,
         outline: variant.scenario.outline.clone(),
-        games: trials.iter().flat_map(|trial| &trial.playing.tallies).map(|tally| tally.games).sum(),
-        is_learned: trials.iter().flat_map(|it| &it.playing.tallies).any(|it| !it.by_player.is_empty()),
-        findings: trials.into_iter().flat_map(|trial| trial.findings).collect(),
+        games: rechecks.iter().flat_map(|recheck| &recheck.playing.tallies).map(|tally| tally.games).sum(),
+        is_learned: rechecks
+            .iter()
+            .flat_map(|recheck| &recheck.playing.tallies)
+            .any(|tally| !tally.by_player.is_empty()),
+        findings: rechecks.into_iter().flat_map(|recheck| recheck.findings).collect(),
     };
-    Ok(variants.iter().zip(trials).map(check).filter(|check| !check.findings.is_empty()).collect())
+    Ok(variants.iter().zip(rechecks).map(check).filter(|check| !check.findings.is_empty()).collect())
 }
 
-/// Brings each matchup of these points up to so many games.
+/// Plays each matchup of these sweep points until it has `games` games.
 fn play_on(mut points: Vec<&mut Playing>, games: u64, runner: &mut Runner) -> Result<(), Stop> {
     let work = points.iter().flat_map(|playing| playing.work(games)).collect();
     runner.begin_job(0, Bound::AtLeast, None);
     let played = runner.play("trying the changes", work, None)?;
     let tallies = points.iter_mut().flat_map(|playing| &mut playing.tallies);
-    tallies.zip(played).for_each(|(tally, played)| *tally = played);
+    for (tally, played) in tallies.zip(played) {
+        *tally = played;
+    }
     Ok(())
 }
 
-/// The games of a matchup at each look, up to `most`.
+/// The number of games in each matchup at each look. The last look has `most`.
 fn looks(most: u64) -> Vec<u64> {
     let growing = std::iter::successors(Some(FIRST_LOOK), |games| Some(games * GROWTH));
     growing.take_while(|&games| games < most).chain([most]).collect()
 }
 
-/// The side that the question is about. Of two that meet only each other, one tells the whole story.
+/// The side that the question is about: the `ask` side, or else the stronger of two sides that meet only each
+/// other. `None` means that every ranked side is judged.
 fn subject(given: &Results) -> Option<&str> {
     let outline = given.outline();
     let is_a_duel = outline.points.iter().all(|point| point.sides.len() == 2 && point.against.is_none());
     let strongest = given.standings().max_by(|a, b| a.2.score.value.total_cmp(&b.2.score.value));
-    let has_the_same_sides = |name: &&str| outline.points.iter().all(|it| it.side_named(name).is_some());
-    outline.asked().or(strongest.map(|(_, name, _)| name).filter(|it| is_a_duel && has_the_same_sides(it)))
+    let has_the_same_sides =
+        |name: &&str| outline.points.iter().all(|point| point.side_named(name).is_some());
+    outline
+        .asked()
+        .or(strongest.map(|(_, name, _)| name).filter(|name| is_a_duel && has_the_same_sides(name)))
 }
 
+/// How many comparisons one look at this scenario makes, for the correction for multiple comparisons.
 fn comparisons(outline: &Outline, is_about_one_side: bool) -> usize {
     let at_each_point = outline.points.iter().map(|point| match &point.par {
         Par::Score(_) if is_about_one_side => 1,

@@ -1,4 +1,7 @@
-//! One change at one sweep point, played until its verdicts are clear.
+//! Plays and judges one change at one sweep point.
+//!
+//! After each look, `cross_check` calls [`Recheck::judge`], which compares each side's standing with its
+//! standing in the scenario as given, and says whether more games are needed.
 
 use super::changes::Variant;
 use crate::engine::MatchupWork;
@@ -7,14 +10,15 @@ use crate::results::{self, Results};
 use crate::scenario::{Matchup, Scenario};
 use crate::stats::{self, Holds, Interval, SideStanding, Tally};
 
-/// Learned players stop at one in so many of the scenario's games. They are slow, and more games would not
-/// narrow the spread between them.
+/// Matchups of learned agents stop at the scenario's number of games divided by this. Those agents are slow,
+/// and more games would not narrow the spread between them.
 const LEARNED_SHARE: u64 = 6;
 
-/// The games of one sweep point so far.
+/// The games that have been played so far at one sweep point.
 pub struct Playing<'a> {
     scenario: &'a Scenario,
     pub point: usize,
+    /// One tally for each matchup of the point.
     pub tallies: Vec<Tally>,
 }
 
@@ -24,6 +28,7 @@ impl<'a> Playing<'a> {
         Self { scenario, point, tallies }
     }
 
+    /// The work that brings each matchup up to `games` games.
     pub fn work(&self, games: u64) -> impl Iterator<Item = MatchupWork> {
         let pairs = self.scenario.outline.points[self.point].pairs();
         pairs.zip(&self.tallies).map(move |(sides, done)| {
@@ -32,8 +37,8 @@ impl<'a> Playing<'a> {
         })
     }
 
-    /// Whether the same sides won as often after each number of rounds. Games without a winner are left out:
-    /// a rule that nobody uses can still put off the end of a deadlock.
+    /// Whether each side has won as many games of each length here as in `other`. Games without a winner are
+    /// left out, because a rule that nobody uses can still put off the end of a deadlock.
     pub fn has_the_same_wins_as(&self, other: &Self) -> bool {
         let wins = |tally: &Tally| {
             let by_length = tally.lengths.0.iter().map(|(length, counts)| {
@@ -48,21 +53,27 @@ impl<'a> Playing<'a> {
 /// How one side stands under one change, at one sweep point.
 pub struct Finding {
     pub side: String,
-    /// Of the changed scenario.
+    /// The index of the sweep point in the changed scenario.
     pub point: usize,
     pub standing: SideStanding,
-    /// Its edge, less the edge that it has in the scenario as given.
+    /// The side's edge over its baseline under the change, minus its edge in the scenario as given.
     pub effect: Interval,
+    /// Whether the side's verdict survives the change.
     pub holds: Holds,
+    /// False if the games had the same wins as those of the scenario as given.
     pub came_into_play: bool,
 }
 
+/// The state of the sequential test of one variant at one of its sweep points.
 pub struct Recheck<'a> {
     pub variant: &'a Variant,
     pub playing: Playing<'a>,
-    /// The given point whose games it has matched so far.
+    /// The sweep point of the given scenario whose wins this one has matched at every look so far. `None`
+    /// once they differ, or if there is no single point to compare with.
     pub twin: Option<usize>,
+    /// The findings of the latest look.
     pub findings: Vec<Finding>,
+    /// Whether this point needs no more games.
     pub is_settled: bool,
 }
 
@@ -73,34 +84,42 @@ impl<'a> Recheck<'a> {
         Self { variant, playing, twin, findings: Vec::new(), is_settled: false }
     }
 
-    /// `subject` is the only side to judge, where there is one.
+    /// Updates `findings` and `is_settled` from the games so far. `subject` is the only side to judge, if
+    /// there is one, and `z` is the critical value of the intervals.
     pub fn judge(&mut self, given: &Results, subject: Option<&str>, z: f64) {
-        let (outline, point) = (&self.variant.scenario.outline, self.playing.point);
-        let (judging, originals) = (outline.judging, &self.variant.originals[point]);
+        let outline = &self.variant.scenario.outline;
+        let point = self.playing.point;
+        let judging = outline.judging;
+        let originals = &self.variant.originals[point];
         let scores = results::scores(outline, point, &self.playing.tallies);
         let standings = stats::standings(&scores, &outline.points[point].par, judging, z).unwrap_or_default();
-        (self.findings, self.is_settled) = (Vec::new(), true);
+        self.findings = Vec::new();
+        self.is_settled = true;
         for standing in standings {
             let side = outline.points[point].sides[standing.side].name.as_str();
             let as_given = |&original: &usize| {
                 let position = given.outline().points[original].side_named(side)?;
-                given.points[original].standings.iter().find(|it| it.side == position)
+                given.points[original].standings.iter().find(|given_standing| given_standing.side == position)
             };
             let before: Vec<&SideStanding> = originals.iter().filter_map(as_given).collect();
             if before.is_empty() || subject.is_some_and(|subject| subject != side) {
                 continue;
             }
             let possible = judging.judge_standing(&standing, z).possible;
-            let possible_before: Vec<_> =
-                before.iter().map(|it| judging.judge_standing(it, z).possible).collect();
+            let possible_before: Vec<_> = before
+                .iter()
+                .map(|given_standing| judging.judge_standing(given_standing, z).possible)
+                .collect();
             self.is_settled &= possible.len() == 1;
-            let less_before = before.iter().map(|it| (-1.0 / before.len() as f64, it.edge));
+            let minus_mean_before =
+                before.iter().map(|given_standing| (-1.0 / before.len() as f64, given_standing.edge));
             let effect = match self.twin {
                 Some(_) => Interval::exactly(0.0),
-                None => Interval::combine(less_before.chain([(1.0, standing.edge)])),
+                None => Interval::combine(minus_mean_before.chain([(1.0, standing.edge)])),
             };
             let came_into_play = self.twin.is_none();
-            // The same games have the same verdict, though their interval is wider here.
+            // Games that match their twin's keep the given verdict, though there are fewer here and their
+            // interval is wider.
             let holds =
                 Holds::of(&possible_before, if came_into_play { &possible } else { &possible_before[0] });
             self.findings.push(Finding { side: side.into(), point, standing, effect, holds, came_into_play });
