@@ -7,7 +7,7 @@ use crate::measure::Bench;
 
 const AMBER: &str = "benches/workloads/amber-expert.toml";
 const EQUILIBRIUM: &str = "benches/workloads/equilibrium-expert.toml";
-/// An Amber scenario in which a priority list never vetoes a pause, which an exploiter should find.
+/// An Amber scenario whose priority list never vetoes a pause, a weakness that an exploiter should find.
 const PAUSE: &str = "tests/cases/pause-exploit.toml";
 /// The arguments of a run that sets `exploiter` against `expert`.
 const EXPLOITING: &str = "playtest --set strategy=expert --set sides.vaxalon.strategy=exploiter --games 20k";

@@ -1,7 +1,7 @@
 //! The errors for a clause that does not parse.
 //!
-//! The parser in `read.rs` calls these when it meets an unexpected word. Each guesses what the designer meant,
-//! and shows the nearest valid form.
+//! The parser in `read.rs` calls these when it meets an unexpected word. Each guesses what the designer
+//! meant, and shows the nearest valid form.
 
 use super::read::{EffectReader, OF_COMBATANTS, OF_SIDES, example_of};
 use super::tokens::SEPARATORS;

@@ -1,7 +1,7 @@
 //! Splits an effect's text into tokens, and recognises the words that say whom a clause falls on.
 //!
-//! The parser in `read.rs` is built on these functions. Code that only scans an effect's text, for its tags or
-//! to put an expression into words, uses them too.
+//! The parser in `read.rs` is built on these functions. Code that only scans an effect's text, for its tags
+//! or to put an expression into words, uses them too.
 
 use super::{WHOS, Who, terms};
 use crate::error::Result;
