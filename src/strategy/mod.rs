@@ -1,4 +1,7 @@
-//! Ways to choose moves. Nothing here knows which game it plays.
+//! The ways to choose a move: priority lists, Monte Carlo search, learned agents and Rust plug-ins.
+//!
+//! `scenario` builds a [`CompiledStrategy`] for each side and wraps it in a [`Player`]. `playing` seats that
+//! as a [`SeatedPlayer`] and asks it for each move. Nothing here knows which game it plays.
 
 pub mod learned;
 mod list;
@@ -18,6 +21,7 @@ pub use plugin::{Choice, Plugin, Situation, Strategy};
 pub use search::Search;
 use search::Searcher;
 
+/// A checked strategy that is ready to play. It is immutable, so all threads share it.
 pub enum CompiledStrategy<G: Game> {
     List(Box<List<G>>),
     Search(Search<G>),
@@ -25,41 +29,50 @@ pub enum CompiledStrategy<G: Game> {
     Learned(Box<Learned<G>>),
 }
 
-/// A move, and the place of its reason in [`CompiledStrategy::reasons`]. It fits one register.
+/// A move, with the reason for which a strategy chose it. The struct fits in one register.
 #[derive(Clone, Copy)]
 pub struct Chosen {
     pub choice: Move,
+    /// An index into [`CompiledStrategy::reasons`].
     pub reason: u16,
 }
 
-/// One thing that can decide a move, whose uses are counted.
+/// One thing that can decide a move, such as a line of a priority list. Tallies count how often each reason
+/// is used, so that reports can show which lines matter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Reason {
+    /// The name of the decision, such as `attack`.
     pub decision: String,
-    /// The line's number from 1, [`Self::DEFAULT`], [`Self::MISTAKE`], [`Self::WHOLE`] or [`Self::DIFFERS`].
+    /// The line's number from 1, or one of [`Self::DEFAULT`], [`Self::RANDOM_MOVE`], [`Self::WHOLE_STRATEGY`]
+    /// and [`Self::DIFFERS`].
     pub line: String,
+    /// The line as it was written, or a description of a reason that is not a written line.
     pub text: String,
 }
 
 impl Reason {
+    /// No written line applied, so the decision's default chose.
     pub const DEFAULT: &str = "default";
+    /// The player made a random move, as the key `mistakes` asks.
     pub const MISTAKE: &str = "mistake";
-    /// A strategy that has no lines.
+    /// The strategy has no lines, so the move is credited to the strategy as a whole.
     pub const WHOLE: &str = "all";
-    /// An exploiter does what its opponent wouldn't.
+    /// An exploiter chose a kind of move that its opponent's strategy would not have chosen.
     pub const DIFFERS: &str = "differs";
 
     fn new(decision: &str, line: impl ToString, text: impl Into<String>) -> Self {
         Self { decision: decision.to_owned(), line: line.to_string(), text: text.into() }
     }
 
+    /// Whether this reason is a numbered line of a priority list.
     pub fn is_written_line(&self) -> bool {
         self.line.starts_with(|first: char| first.is_ascii_digit())
     }
 }
 
 impl<G: Game> CompiledStrategy<G> {
-    /// What the strategy itself can give as a reason, and then each decision's mistakes.
+    /// Every reason that a move can have: the strategy's own, and then one random-move reason for each
+    /// decision.
     pub fn reasons(&self, game: G) -> Vec<Reason> {
         let each_decision = |line, text| {
             game.description().decisions.iter().map(move |decision| Reason::new(decision.name, line, text))
@@ -74,6 +87,7 @@ impl<G: Game> CompiledStrategy<G> {
         reasons
     }
 
+    /// The length of [`Self::reasons`]. For a priority list this allocates nothing.
     pub fn reason_count(&self, game: G) -> usize {
         match self {
             Self::List(list) => list.reasons().len() + game.description().decisions.len(),
@@ -81,7 +95,8 @@ impl<G: Game> CompiledStrategy<G> {
         }
     }
 
-    /// The numbers that bear on its play and that its reasons don't show.
+    /// The numbers that affect the strategy's play and that its reasons don't show. They are hashed into the
+    /// cache key of an exploiter that trains against this strategy.
     pub fn settings(&self) -> Vec<i64> {
         match self {
             Self::List(list) => list.params.clone(),
@@ -96,9 +111,10 @@ impl<G: Game> CompiledStrategy<G> {
     }
 }
 
-/// A strategy, and how often it slips.
+/// A strategy, and how often a random move takes the place of the strategy's choice.
 pub struct Player<G: Game> {
     pub strategy: Arc<CompiledStrategy<G>>,
+    /// The probability of a random move at each decision, from the key `mistakes`.
     pub mistakes: f64,
 }
 
@@ -110,10 +126,11 @@ impl<G: Game> Clone for Player<G> {
 
 #[cfg(test)]
 impl<G: Game> Player<G> {
+    /// Seats the player afresh and asks it for one move. A learned strategy gets an untrained network.
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
         use learned::Net;
         thread_local! {
-            // Before any practice every input still counts, so a leak would show.
+            // An untrained network responds to every input, so a leak of hidden information would show.
             static NET: Net = Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1));
         }
         NET.with(|net| {
@@ -124,15 +141,17 @@ impl<G: Game> Player<G> {
     }
 }
 
-/// A player at one table, with the working memory that it keeps from game to game. The memory only ever
-/// saves time: a game is the same whatever was played before it.
+/// A player at one seat of one matchup, with the working memory that it keeps from game to game. The memory
+/// only saves time: a game is the same whatever was played before it.
 pub struct SeatedPlayer<'a, G: Game> {
-    /// The player's list, where it never makes a mistake.
+    /// The player's priority list, if it has one and never moves at random. Otherwise this is empty and
+    /// yields no move, which sends the decision to the slow path.
     faultless: SeatedList<'a, G>,
     player: &'a Player<G>,
     memory: WorkingMemory<'a, G>,
 }
 
+/// The caches and scratch space of each kind of strategy.
 enum WorkingMemory<'a, G: Game> {
     List(Box<SeatedList<'a, G>>),
     Search(Box<Searcher<'a, G>>),
@@ -141,8 +160,13 @@ enum WorkingMemory<'a, G: Game> {
 }
 
 impl<'a, G: Game> SeatedPlayer<'a, G> {
-    /// A learned strategy needs one who has `practised`, and an exploiter its `rival` too.
-    pub fn new(player: &'a Player<G>, practised: Option<Practised<'a>>, rival: Option<Self>) -> Self {
+    /// Seats a player. A learned strategy needs its trained `model`. An exploiter also takes its opponent's
+    /// strategy, to report where the two would choose differently.
+    pub fn new(
+        player: &'a Player<G>,
+        model: Option<Practised<'a>>,
+        opponent_in_this_seat: Option<Self>,
+    ) -> Self {
         let (memory, list) = match &*player.strategy {
             CompiledStrategy::List(list) => {
                 (WorkingMemory::List(Box::new(SeatedList::new(Some(list)))), Some(&**list))
@@ -152,14 +176,14 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             }
             CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
             CompiledStrategy::Learned(learned) => {
-                let practised = practised.expect("a learned strategy is seated with its net");
-                (WorkingMemory::Learned(Box::new(Thinker::new(learned, practised, rival))), None)
+                let model = model.expect("a learned strategy is seated with its net");
+                (WorkingMemory::Learned(Box::new(Thinker::new(learned, model, opponent_in_this_seat))), None)
             }
         };
         Self { faultless: SeatedList::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
     }
 
-    /// One of several legal moves.
+    /// Chooses a move where two or more are legal. This is inlined into the playing loops.
     #[inline(always)]
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         match self.faultless.choose(view, rng) {
@@ -168,19 +192,21 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         }
     }
 
-    /// [`Self::choose`], for a caller that is too slow to gain by a copy of its own.
+    /// Chooses as [`Self::choose`] does, for a caller that is too slow to gain by inlining.
     pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         self.slip_or_think(view, rng)
     }
 
-    /// The score that a learned player expected of the move that it has just made.
+    /// Takes the score, from 0 to 1, that a learned agent expected from its latest move. Returns `None` for
+    /// other strategies, and where a written line chose the move.
     pub fn take_expectation(&mut self) -> Option<f32> {
         match &mut self.memory {
-            WorkingMemory::Learned(thinker) => thinker.expectation.take(),
+            WorkingMemory::Learned(agent) => agent.expectation.take(),
             _ => None,
         }
     }
 
+    /// Draws whether to move at random, and otherwise asks the strategy, of whatever kind it is.
     #[cold]
     #[inline(never)]
     fn slip_or_think(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
@@ -193,8 +219,8 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             }
         }
         let choice = match &mut self.memory {
-            WorkingMemory::List(runner) => return runner.decide(view, rng),
-            WorkingMemory::Learned(thinker) => return thinker.choose(view, rng),
+            WorkingMemory::List(list) => return list.decide(view, rng),
+            WorkingMemory::Learned(agent) => return agent.choose(view, rng),
             WorkingMemory::Search(searcher) => searcher.choose(view, rng),
             WorkingMemory::Plugin(plugin) => plugin.choose(view, rng),
         };

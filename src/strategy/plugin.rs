@@ -1,4 +1,7 @@
-//! Strategies written in Rust.
+//! The public API for strategies written in Rust.
+//!
+//! A user implements [`Strategy`], which sees each decision as a [`Situation`] and returns one of its
+//! [`Choice`]s. [`Plugin`] adapts that trait, which knows no game's type, to one game.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -38,41 +41,42 @@ impl<'a> Situation<'a> {
         &self.choices
     }
 
-    /// The choice that is this word, such as `"veto"`, if it is legal now.
+    /// Returns the choice for a word such as `"veto"`, or `None` if that word is not legal now.
     pub fn word(&self, word: &str) -> Option<Choice<'a>> {
         self.choices.iter().copied().find(|choice| choice.word() == Some(word))
     }
 
-    /// A fact that is the same for every move, such as `"round"`; a condition is 1 or 0. `None` where this
-    /// decision has no such fact.
+    /// Reads a fact that is the same for every move, such as `"round"`. A condition reads as 1 or 0. Returns
+    /// `None` where this decision has no such fact.
     pub fn fact(&self, name: &str) -> Option<i64> {
         self.known.fact(name, None)
     }
 }
 
 impl Choice<'_> {
-    /// The word, where this choice is one.
+    /// Returns the word that this choice stands for, such as `"veto"`, or `None` if the choice is a move.
     pub fn word(&self) -> Option<&'static str> {
         self.known.word(self.choice)
     }
 
-    /// Any fact, with this move under test, such as `"card"` or `"odds"`. `None` where this decision has no
-    /// such fact, and for a fact about a move where this choice is a word of a built-in game.
+    /// Reads a fact as it applies to this move, such as `"card"` or `"odds"`. Returns `None` where this
+    /// decision has no such fact, and for a fact about a move where this choice is a word of a built-in game.
     pub fn fact(&self, name: &str) -> Option<i64> {
         self.known.fact(name, Some(self.choice))
     }
 }
 
-/// A [`View`] without its game's type.
+/// A [`View`] with its game's type erased, so that the public types need no type parameter.
 trait Known {
     fn decision(&self) -> &'static str;
     fn word(&self, choice: Move) -> Option<&'static str>;
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64>;
 }
 
+/// A user's [`Strategy`], bound to one game.
 pub struct Plugin<G: Game> {
     strategy: Arc<dyn Strategy>,
-    /// For each decision, by name.
+    /// For each decision, the facts that it can know, by name.
     facts: Vec<HashMap<String, Meaning<G::Fact>>>,
 }
 
@@ -86,9 +90,9 @@ impl<G: Game> Plugin<G> {
     }
 
     pub fn choose(&self, view: View<G>, rng: &mut Rng) -> Move {
-        let known = &(self, view);
-        let choices = view.legal.moves().map(|choice| Choice { known, choice }).collect();
-        self.strategy.choose(&Situation { known, choices }, rng).choice
+        let erased_view = &(self, view);
+        let choices = view.legal.moves().map(|choice| Choice { known: erased_view, choice }).collect();
+        self.strategy.choose(&Situation { known: erased_view, choices }, rng).choice
     }
 }
 
@@ -103,7 +107,8 @@ impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
 
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
         let (plugin, view) = self;
-        let tested = tested.filter(|&it| !G::Moves::is_word(it) || view.game.description().is_a_script);
+        let tested =
+            tested.filter(|&choice| !G::Moves::is_word(choice) || view.game.description().is_a_script);
         match plugin.facts[view.decision].get(name)? {
             Meaning::Constant(value) => Some(*value),
             Meaning::Index => Some(tested?.index() as i64),

@@ -1,12 +1,13 @@
-//! Which code taught a player. It is part of a stored player's key, and `run.json` records it.
+//! Identifies the version of the learning code that trained a network. The version is part of each cached
+//! network's key, and `run.json` records it, so networks and shards of different versions are never mixed.
 
 use std::fmt;
 
-/// A hash of the players that a little practice gives, and of their games. A test works it out again, so it
-/// changes whenever they do.
+/// A hash of the networks that a short training gives, and of the games that they play. A test recomputes the
+/// hash, so this constant must change whenever the learner's behaviour does.
 pub const REVISION: &str = "d3ff0caa";
 
-/// The program's version, `+` and the revision. The first release had no revision.
+/// The program's version, then `+` and the learner's [`REVISION`]. The first release had no revision.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Edition(String);
 
@@ -23,12 +24,13 @@ impl Edition {
         self.0.rsplit_once('+').map(|(_, revision)| revision)
     }
 
-    /// Whether practice would give the same players again.
+    /// Whether this program's training gives the same networks as this version's did.
     pub fn can_practise(&self) -> bool {
         self.revision() == Some(REVISION)
     }
 
-    /// Its experts make the move that their network scores highest, whatever that is.
+    /// Whether this is the first release's learner. Its experts always make the move that their network
+    /// scores highest, with no masking and no look-ahead.
     pub fn is_first(&self) -> bool {
         self.revision().is_none()
     }

@@ -1,51 +1,55 @@
-//! How `expert` settles a close choice in a game with no chance and nothing hidden.
+//! How `expert` settles a close choice in a game of perfect information.
 //!
-//! There a player who always makes the same move can be led down a line that it misjudges, game after game. So it
-//! draws two of its best moves by lot, and looks at the decision after each, which catches most blunders among them.
+//! In such a game, a deterministic player can be led down a line that it misjudges, game after game. So
+//! `expert` draws two of its best moves at random, and evaluates the next decision after each. That catches
+//! most blunders among those moves.
 
 use super::weigher::{LEVEL, narrowed};
 use super::{Net, Weigher};
 use crate::game::{Game, Move, Rng, Stepped, View, step};
 
-/// The gap within which two moves are close at an expected score of ½.
+/// Two moves count as close if their expected scores differ by less than this, in an even position.
 const CLOSE: f32 = 0.15;
 
-/// The move and its expected score.
-pub fn choose<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
-    let best = weigher.as_an_expert(net, view, 0.0, rng);
-    let Some(open) = view.game.open() else { return best };
-    let close = narrowed(CLOSE, best.1);
-    // Its hope when behind is the opponent's mistakes, and looking ahead assumes that there are none.
-    if best.1 < LEVEL {
+/// Returns the move that `expert` makes, and its expected score. In a game with chance or hidden information,
+/// that is simply the network's best move.
+pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+    let best @ (_, best_score) = evaluator.as_an_expert(network, view, 0.0, rng);
+    let Some(perfect_information) = view.game.open() else { return best };
+    let gap = narrowed(CLOSE, best_score);
+    // A player who is behind can only hope for an opponent's error, and looking ahead assumes that there is
+    // none.
+    if best_score < LEVEL {
         return best;
     }
-    let Some(drawn) = draw_two(weigher.scores(), best.1 - close, close, rng) else { return best };
+    let Some(drawn) = draw_two(evaluator.scores(), best_score - gap, gap, rng) else { return best };
     let [first, second] = drawn.map(|(choice, score)| {
-        let mut after = view.copy(open);
-        let later = match step::<G>(view.setup, &mut after, choice) {
+        let mut after = view.copy(perfect_information);
+        let next_score = match step::<G>(view.setup, &mut after, choice) {
             Stepped::Over(outcome) => outcome.score(view.seat),
             Stepped::Asking(seat, decision, legal) => {
                 let next = View::new(view.game, view.setup, &after, seat, decision, legal);
-                weigher.weigh(net, next.with_candidates());
-                if seat == view.seat { weigher.best_score() } else { 1.0 - weigher.best_score() }
+                evaluator.weigh(network, next.with_candidates());
+                if seat == view.seat { evaluator.best_score() } else { 1.0 - evaluator.best_score() }
             }
         };
-        // Each of the two scores has an error of its own.
-        (choice, (score + later) / 2.0)
+        // The two estimates have separate errors, so their mean is better than either.
+        (choice, (score + next_score) / 2.0)
     });
     rng.note_chance(true);
-    if first.1 - second.1 >= close * (rng.unit() - rng.unit()) as f32 { first } else { second }
+    if first.1 - second.1 >= gap * (rng.unit() - rng.unit()) as f32 { first } else { second }
 }
 
-/// Of the moves that score at least `least`, the two that lead once each has up to `noise` added.
-fn draw_two(scores: &[(Move, f32)], least: f32, noise: f32, rng: &mut Rng) -> Option<[(Move, f32); 2]> {
+/// Adds uniform noise of up to `noise` to each move that scores above `threshold`, and returns the two best
+/// with their original scores. Returns `None` if fewer than two moves qualify.
+fn draw_two(scores: &[(Move, f32)], threshold: f32, noise: f32, rng: &mut Rng) -> Option<[(Move, f32); 2]> {
     let mut leaders = [(None, f32::MIN); 2];
-    for &(choice, score) in scores.iter().filter(|(_, score)| *score > least) {
-        let entrant = (Some((choice, score)), score + noise * rng.unit() as f32);
-        if entrant.1 > leaders[0].1 {
-            leaders = [entrant, leaders[0]];
-        } else if entrant.1 > leaders[1].1 {
-            leaders[1] = entrant;
+    for &(choice, score) in scores.iter().filter(|(_, score)| *score > threshold) {
+        let candidate = (Some((choice, score)), score + noise * rng.unit() as f32);
+        if candidate.1 > leaders[0].1 {
+            leaders = [candidate, leaders[0]];
+        } else if candidate.1 > leaders[1].1 {
+            leaders[1] = candidate;
         }
     }
     Some([leaders[0].0?, leaders[1].0?])

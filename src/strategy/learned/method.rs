@@ -1,38 +1,48 @@
-//! The settings of practice. Each pair is for its start and for its end.
+//! The hyperparameters of training, with a set of values for each kind of game. A `TrainingPlan` carries them
+//! to the trainer. Changing any value changes the trained networks, and so the learner's `REVISION`.
 
 use super::Net;
 use crate::game::{Game, Rng};
 
+/// The settings of TD(λ) training. A pair of values is a linear schedule, from the start of training to its
+/// end.
 #[derive(Clone, Copy)]
 pub struct Method {
-    /// Of the weights before any practice.
+    /// The input weights start uniformly distributed within ± this value.
     spread: f32,
-    /// How fast it learns.
+    /// The step size of gradient descent.
     rate: [f32; 2],
-    /// How often it tries a move at random.
+    /// The probability of an exploring move, chosen at random (ε-greedy exploration).
     trials: [f32; 2],
-    /// In practice it draws by lot among moves that are this close at an expected score of ½, and so meets them all.
+    /// The most noise that is added to each move's expected score during training, in an even position. The
+    /// noise makes the network try all of the moves that are close to the best.
     pub close_in_practice: f32,
-    /// The same, afterward.
+    /// The most noise that is added to each move's expected score after training, in an even position.
     pub close: f32,
-    /// How far a move is judged by what came later, and not by the next position alone.
+    /// The λ of TD(λ): how far a move is judged by later results, and not by the next position alone.
     pub lambda: f32,
-    /// How often it goes through each batch of moves. A script's games cost far more than learning from them.
+    /// The number of passes over each batch of samples. A script's games cost far more than learning from
+    /// them, so scripts get more passes.
     pub passes: u32,
-    /// The share of games that end as soon as a seat expects [`Self::SURE`]. The rest keep that expectation honest.
+    /// The share of games that stop as soon as a seat expects more than [`Self::EARLY_STOP_SCORE`]. The other
+    /// games are played out, which keeps such expectations calibrated.
     pub cut_short: f64,
-    /// How far each move draws a later result toward a draw, so that it would rather win soon and lose late.
+    /// The fraction by which each move shrinks a later result toward a draw, so that the network prefers to
+    /// win soon and to lose late.
     pub impatience: f32,
-    /// A game that may be cut short also ends once a seat has made so many moves.
+    /// A game that may stop early also stops once a seat has made more than this many moves.
     pub most_moves: usize,
-    /// A game that takes more work counts as several, so that long games lengthen practice only so far.
+    /// A game that takes more work than this counts as several games, which bounds the training time of long
+    /// games. Work is roughly the number of features evaluated.
     pub work_per_game: u64,
 }
 
 impl Method {
+    /// The expected score above which a game counts as decided.
     pub const SURE: f32 = 0.9;
 
-    /// Without chance a game is long, varies only by trials, and is settled well before its end.
+    /// The hyperparameters of `expert` for a game. A game of perfect information gets its own, because it is
+    /// long, varies only through exploration, and is decided well before its end.
     pub fn of(game: impl Game) -> Self {
         if game.open().is_some() {
             Self {
@@ -79,14 +89,16 @@ impl Method {
         }
     }
 
-    /// Losing late leads an exploiter to ways of not losing at all, which it must play out to find.
+    /// Adjusts the hyperparameters for `exploiter`. Preferring to lose late leads an exploiter to ways of not
+    /// losing at all, and it must play long games out to find those.
     pub fn for_an_exploiter(self, game: impl Game) -> Self {
         let work_per_game = if game.description().is_a_script { self.work_per_game } else { u64::MAX };
         Self { close_in_practice: 0.0, impatience: 0.003, most_moves: usize::MAX, work_per_game, ..self }
     }
 
-    /// Built sides meet the same few positions game after game. If each player always settled a close choice in its own
-    /// way, they would disagree on a matchup twice as much.
+    /// Adds move noise for sides that are built from a pool, which meet the same few positions game after
+    /// game. If each network always settled a close choice in its own way, the members of the ensemble would
+    /// disagree on a matchup twice as much.
     pub fn for_built_sides(self) -> Self {
         Self { close_in_practice: 0.05, close: 0.05, ..self }
     }
@@ -95,11 +107,12 @@ impl Method {
         Net::new(inputs, self.spread, rng)
     }
 
-    /// `progress` runs from 0 to 1 over the whole practice.
+    /// The learning rate at `progress`, which runs from 0 to 1 over the whole training.
     pub fn rate(self, progress: f32) -> f32 {
         between(self.rate, progress)
     }
 
+    /// The exploration rate at `progress`, which runs from 0 to 1 over the whole training.
     pub fn trials(self, progress: f32) -> f64 {
         between(self.trials, progress).into()
     }

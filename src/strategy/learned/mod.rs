@@ -1,7 +1,9 @@
-//! Players that teach themselves. `docs/choosing-a-strategy.md` says what they do and how well.
+//! The learned strategies `expert` and `exploiter`, which choose moves with a small value network trained by
+//! TD(λ). `docs/choosing-a-strategy.md` describes how well they play.
 //!
-//! A [`Learner`] is a course of practice and the [`Net`]s that come of it, one for each player. Stored
-//! results rest on every number and draw in this module, and on each game's senses.
+//! A [`Learner`] holds a [`TrainingPlan`] and the ensemble of [`Network`]s that it gives. A [`LearnedAgent`]
+//! plays with one of those networks. Stored results depend on every constant and random draw in this module,
+//! and on each game's features.
 
 mod course;
 mod edition;
@@ -23,44 +25,56 @@ pub use method::Method;
 pub use net::Net;
 pub use weigher::Weigher;
 
+/// The name of the learned strategy that trains against built-in lists and itself.
 pub const EXPERT: &str = "expert";
+/// The name of the learned strategy that trains a best response to one opponent.
 pub const EXPLOITER: &str = "exploiter";
 
-/// An error where the game can't be learned.
+/// The game's settings for training. Returns an error if the game doesn't support learned strategies.
 pub fn training<G: Game>(game: G) -> Result<&'static Training> {
     let lacking = || game.description().lacks("learned players").help("play it with `run` and a list");
     game.learnable().map(Learnable::training).ok_or_else(lacking)
 }
 
-/// A strategy that needs a [`Net`] to play.
+/// The settings of a learned strategy. Its [`Network`] is trained separately, and supplied when it is seated.
 pub struct Learned<G: Game> {
-    /// It practises against the opponent that it will meet.
+    /// Whether the strategy trains against the very opponent that it will meet.
     pub exploits: bool,
-    /// Games, for each player.
+    /// The number of training games for each member of the ensemble.
     pub practice: u64,
-    /// The lines that come first, in a list with `otherwise`.
+    /// For a priority list with `otherwise = "expert"`, the lines that are tried before the network.
     pub lines: Option<List<G>>,
-    /// It makes the move that its network scores highest, whatever that is.
+    /// Whether the strategy always makes the move that its network scores highest, with no masking, noise or
+    /// look-ahead.
     is_greedy: bool,
-    /// Where nobody can win any more every move scores the same, so it plays each decision's default.
+    /// Each decision's default lines. They choose once nobody can win any more, as every move then scores the
+    /// same.
     when_hopeless: List<G>,
 }
 
 impl<G: Game> Learned<G> {
     pub fn new(
         game: G,
-        exploits: bool,
-        practice: u64,
-        lines: Option<List<G>>,
-        edition: &Edition,
+        is_exploiter: bool,
+        training_games: u64,
+        list: Option<List<G>>,
+        version: &Edition,
     ) -> Result<Self> {
-        let is_greedy = exploits || edition.is_first();
-        Ok(Self { exploits, practice, lines, is_greedy, when_hopeless: List::from_text(game, EXPERT, "")? })
+        let is_greedy = is_exploiter || version.is_first();
+        Ok(Self {
+            exploits: is_exploiter,
+            practice: training_games,
+            lines: list,
+            is_greedy,
+            when_hopeless: List::from_text(game, EXPERT, "")?,
+        })
     }
 
+    /// The reasons that this strategy's moves can have. An exploiter has one for each pair of its own kind of
+    /// choice and the kind that its opponent would make.
     pub fn reasons(&self, game: G) -> Vec<Reason> {
-        if let Some(lines) = &self.lines {
-            return lines.reasons().to_vec();
+        if let Some(list) = &self.lines {
+            return list.reasons().to_vec();
         }
         let mut reasons = Vec::new();
         for decision in game.description().decisions {
@@ -86,72 +100,77 @@ impl<G: Game> Learned<G> {
     }
 }
 
-/// What a decision's choices come down to: each word, and any move.
+/// The kinds of choice in a decision: each of its words, and then one kind for all of its moves.
 fn kinds(decision: &Decision) -> impl Iterator<Item = &'static str> {
     decision.words.iter().copied().chain(decision.has_moves.then_some(decision.move_verb))
 }
 
+/// The position of a choice's kind in [`choice_kinds`].
 fn kind_of(decision: &Decision, choice: Move) -> usize {
     choice.number().min(decision.words.len())
 }
 
-/// A [`Learned`] strategy at one seat of one matchup.
+/// A [`LearnedStrategy`] with its trained network, at one seat of one matchup.
 pub struct Thinker<'a, G: Game> {
     learned: &'a Learned<G>,
     practised: Practised<'a>,
     weigher: Weigher,
     lines: SeatedList<'a, G>,
     when_hopeless: SeatedList<'a, G>,
-    /// For an exploiter: its opponent's strategy, which is asked what it would do in this seat.
+    /// For an exploiter, its opponent's strategy, which is asked what it would do in this seat.
     rival: Option<SeatedPlayer<'a, G>>,
-    /// The score that it expected of its latest move, where the network chose it.
+    /// The score that the agent expected from its latest move. A move that a written line chose doesn't set
+    /// this.
     pub expectation: Option<f32>,
 }
 
 impl<'a, G: Game> Thinker<'a, G> {
     pub fn new(
         learned: &'a Learned<G>,
-        practised: Practised<'a>,
-        rival: Option<SeatedPlayer<'a, G>>,
+        model: Practised<'a>,
+        opponent_in_this_seat: Option<SeatedPlayer<'a, G>>,
     ) -> Self {
-        let [lines, when_hopeless] =
+        let [list, default_list] =
             [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(SeatedList::new);
         Self {
             learned,
-            practised,
+            practised: model,
             weigher: Weigher::default(),
-            lines,
-            when_hopeless,
-            rival,
+            lines: list,
+            when_hopeless: default_list,
+            rival: opponent_in_this_seat,
             expectation: None,
         }
     }
 
+    /// Chooses by the written lines if one applies, and otherwise by the network.
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         if let Some(chosen) = self.lines.choose_apart(view, rng) {
             return chosen;
         }
-        let Practised { net, close } = self.practised;
-        let (choice, expectation) =
-            match view.is_hopeless().then(|| self.when_hopeless.choose_apart(view, rng)) {
-                Some(Some(default)) => (default.choice, 0.5),
-                _ if self.learned.is_greedy => self.weigher.best(net, view, rng),
-                _ if close > 0.0 => self.weigher.as_an_expert(net, view, close, rng),
-                _ => look_ahead::choose(&mut self.weigher, net, view, rng),
-            };
-        self.expectation = Some(expectation);
+        let Practised { net: network, close: move_noise } = self.practised;
+        let default = if view.is_hopeless() { self.when_hopeless.choose_apart(view, rng) } else { None };
+        let (choice, expected_score) = match default {
+            Some(default) => (default.choice, 0.5),
+            _ if self.learned.is_greedy => self.weigher.best(network, view, rng),
+            _ if move_noise > 0.0 => self.weigher.as_an_expert(network, view, move_noise, rng),
+            _ => look_ahead::choose(&mut self.weigher, network, view, rng),
+        };
+        self.expectation = Some(expected_score);
         Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }
     }
 
+    /// The index in [`LearnedStrategy::reasons`] for a move that no written line chose.
     fn reason_for(&mut self, view: View<G>, choice: Move, rng: &Rng) -> usize {
-        if let Some(lines) = &self.learned.lines {
-            return lines.default_reason(view.asked().name);
+        if let Some(list) = &self.learned.lines {
+            return list.default_reason(view.asked().name);
         }
-        let Some(rival) = &mut self.rival else { return view.decision };
-        // The rival's draws are its own, so that asking it changes no game.
-        let theirs = rival.choose_apart(view, &mut rng.fork()).choice;
-        let (decision, decisions) = (view.asked(), view.game.description().decisions);
-        let earlier: usize = decisions[..view.decision].iter().map(|it| kinds(it).count().pow(2)).sum();
+        let Some(opponent) = &mut self.rival else { return view.decision };
+        // The opponent draws from a fork of the generator, so that asking it doesn't change the game.
+        let theirs = opponent.choose_apart(view, &mut rng.fork()).choice;
+        let decision = view.asked();
+        let decisions = view.game.description().decisions;
+        let earlier: usize = decisions[..view.decision].iter().map(|other| kinds(other).count().pow(2)).sum();
         earlier + kind_of(decision, choice) * kinds(decision).count() + kind_of(decision, theirs)
     }
 }

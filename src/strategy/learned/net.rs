@@ -1,24 +1,30 @@
-//! A small network from senses to an expected score.
+//! The value network, which maps sparse features to an expected score from 0 to 1. It has one hidden layer of
+//! 32 ReLU units, and learns by stochastic gradient descent with an AdaGrad-style rate for each input.
 //!
-//! It uses only `+`, `-`, `*`, `/` and square roots, in a fixed order. Those round alike on every processor,
-//! with vector instructions or without, so practice gives the same player everywhere.
+//! The code uses only `+`, `-`, `*`, `/` and square roots, in a fixed order. Those round alike on every
+//! processor, with vector instructions or without, so training gives the same network everywhere.
 
 use crate::game::{Rng, Senses, with_fast_bit_instructions};
 
+/// The number of floats in one SIMD vector.
 const LANES: usize = 8;
+/// The number of SIMD vectors in the hidden layer.
 const VECTORS: usize = 4;
-/// A game may have this many. With a table of just this size, no look-up needs a check.
+/// The most input features that a game may have. The tables always have this size, so no lookup needs a
+/// bounds check.
 const MOST_INPUTS: usize = 1 << 13;
-/// A stored weight is a whole number of these to 1.
+/// A weight is stored as an `i16`, after multiplying it by this scale.
 const STEPS: f32 = 1_024.0;
-/// Shares of the learning rate: the least that an input gets, what a fresh one gets on top, and the output's.
+/// The least multiple of the learning rate that an input's weights get. The hidden bias always gets this.
 const SETTLED: f32 = 0.3;
+/// The further multiple of the learning rate that a new input gets. It decays as the input's errors add up.
 const FRESH: f32 = 10.0;
+/// The multiple of the learning rate that the output weights get.
 const OUTPUT: f32 = 0.1;
 
 type Vector = [f32; LANES];
 
-/// One number for each hidden unit, laid out as the processor's vectors are.
+/// One number for each hidden unit, laid out as SIMD vectors.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct WeightRow([Vector; VECTORS]);
@@ -38,16 +44,19 @@ impl WeightRow {
         self
     }
 
+    /// Adds `other` times `factor`.
     #[inline(always)]
-    pub fn add(&mut self, other: &Self, times: f32) {
-        *self = self.with(other, |mine, theirs| mine + theirs * times);
+    pub fn add(&mut self, other: &Self, factor: f32) {
+        *self = self.with(other, |mine, theirs| mine + theirs * factor);
     }
 }
 
+/// A value network with one hidden layer.
 pub struct Net {
     /// What each input adds to the hidden units.
     rows: Box<[WeightRow; MOST_INPUTS]>,
-    /// The squared errors that each input has met. A rare one still learns fast when a common one has settled.
+    /// For each input, 1 plus the sum of the squared errors that it has met. The input's learning rate falls
+    /// with the square root, so a rare input still learns fast when a common one has settled.
     squared_errors: Box<[f32; MOST_INPUTS]>,
     bias: WeightRow,
     output: WeightRow,
@@ -57,6 +66,7 @@ pub struct Net {
 impl Net {
     #[cfg(test)]
     pub const MOST_INPUTS: usize = MOST_INPUTS;
+    /// The length of [`Self::to_bytes`].
     pub const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
 
     fn blank() -> Self {
@@ -72,18 +82,20 @@ impl Net {
         }
     }
 
-    /// Its first weights lie within ± `spread`.
-    pub fn new(inputs: usize, spread: f32, rng: &mut Rng) -> Self {
-        let mut net = Self {
+    /// An untrained network, whose input weights are uniformly distributed within ± `initial_weight_range`.
+    pub fn new(inputs: usize, initial_weight_range: f32, rng: &mut Rng) -> Self {
+        let mut network = Self {
             bias: WeightRow::of(|_| 0.1),
             output: WeightRow::of(|unit| [0.12, -0.12][unit % 2]),
             ..Self::blank()
         };
-        net.rows[..inputs].fill_with(|| WeightRow::of(|_| spread * (2.0 * rng.unit() as f32 - 1.0)));
-        net
+        network.rows[..inputs]
+            .fill_with(|| WeightRow::of(|_| initial_weight_range * (2.0 * rng.unit() as f32 - 1.0)));
+        network
     }
 
-    /// As it is stored, so that it plays the same before and after. An input that it never met counts for nothing.
+    /// Rounds the weights to their stored precision, so that the network plays the same before and after it
+    /// is saved. The weights of an input that training never met become 0.
     pub fn rounded(mut self) -> Self {
         let round = |row: &WeightRow| row.with(row, |weight, _| f32::from(steps(weight)) / STEPS);
         (self.bias, self.output) = (round(&self.bias), round(&self.output));
@@ -93,6 +105,7 @@ impl Net {
         self
     }
 
+    /// Serializes the hidden bias, the output weights and then each input's row, as little-endian `i16`s.
     pub fn to_bytes(&self) -> Vec<u8> {
         let rows = [&self.bias, &self.output].into_iter().chain(self.rows.iter());
         let mut bytes = vec![0; Self::BYTES];
@@ -105,68 +118,92 @@ impl Net {
         bytes
     }
 
+    /// Reads what [`Self::to_bytes`] wrote. The caller must check that there are [`Self::BYTES`] bytes.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let mut net = Self::blank();
-        let rows = [&mut net.bias, &mut net.output].into_iter().chain(net.rows.iter_mut());
+        let mut network = Self::blank();
+        let rows = [&mut network.bias, &mut network.output].into_iter().chain(network.rows.iter_mut());
         for (weight, bytes) in rows.flat_map(|row| row.0.as_flattened_mut()).zip(bytes.as_chunks().0) {
             *weight = f32::from(i16::from_le_bytes(*bytes)) / STEPS;
         }
-        net
+        network
     }
 
-    /// The hidden units before any input.
+    /// The sums of the hidden units before any input is added.
     pub fn at_rest(&self) -> WeightRow {
         self.bias
     }
 
-    /// Changes whenever it learns.
+    /// The number of gradient steps so far. A cache of hidden sums uses this to tell when it is stale.
     pub fn age(&self) -> u64 {
         self.age
     }
 
-    /// Adds these inputs to the hidden units.
-    pub fn take_in(&self, units: &mut WeightRow, senses: &Senses) {
-        take_in(self, units, senses);
+    /// Adds the features' weights to the hidden sums in `units`.
+    pub fn take_in(&self, units: &mut WeightRow, features: &Senses) {
+        take_in(self, units, features);
     }
 
-    /// The same, and the score that the units then give, from 0 to 1.
-    pub fn forward(&self, units: &mut WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
-        forward(self, units, marks, measures)
+    /// Adds the features' weights to the hidden sums in `units`, and returns the expected score from 0 to 1.
+    pub fn forward(
+        &self,
+        units: &mut WeightRow,
+        binary_features: &[u16],
+        numeric_features: &[(u16, f32)],
+    ) -> f32 {
+        forward(self, units, binary_features, numeric_features)
     }
 
-    /// Moves its score for these senses a step toward `target`.
-    pub fn learn(&mut self, marks: &[u16], measures: &[(u16, f32)], target: f32, rate: f32) {
+    /// Takes one gradient step that moves the score for these features toward `target`.
+    pub fn learn(
+        &mut self,
+        binary_features: &[u16],
+        numeric_features: &[(u16, f32)],
+        target: f32,
+        learning_rate: f32,
+    ) {
         let mut units = self.bias;
-        let error = target - self.forward(&mut units, marks, measures);
+        let error = target - self.forward(&mut units, binary_features, numeric_features);
         self.age += 1;
-        correct(self, &units, marks, measures, error, rate);
+        correct(self, &units, binary_features, numeric_features, error, learning_rate);
     }
 }
 
+/// Returns `units` plus each feature's row of weights, scaled by the feature's value.
 #[inline(always)]
-fn with_inputs(net: &Net, mut units: WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> WeightRow {
-    for &input in marks {
-        units.add(&net.rows[usize::from(input) % MOST_INPUTS], 1.0);
+fn with_inputs(
+    network: &Net,
+    mut units: WeightRow,
+    binary_features: &[u16],
+    numeric_features: &[(u16, f32)],
+) -> WeightRow {
+    for &input in binary_features {
+        units.add(&network.rows[usize::from(input) % MOST_INPUTS], 1.0);
     }
-    for &(input, value) in measures {
-        units.add(&net.rows[usize::from(input) % MOST_INPUTS], value);
+    for &(input, value) in numeric_features {
+        units.add(&network.rows[usize::from(input) % MOST_INPUTS], value);
     }
     units
 }
 
-// These stand alone because, inlined into a game's rules, their loops are no longer made of vectors.
+// These functions stay out of line, because their loops are not vectorized when they are inlined into a
+// game's rules.
 with_fast_bit_instructions! {
-    fn take_in(net: &Net, units: &mut WeightRow, senses: &Senses) {
-        *units = with_inputs(net, *units, senses.marks(), senses.measures());
+    fn take_in(network: &Net, units: &mut WeightRow, features: &Senses) {
+        *units = with_inputs(network, *units, features.marks(), features.measures());
     }
 }
 
 with_fast_bit_instructions! {
-    fn forward(net: &Net, units: &mut WeightRow, marks: &[u16], measures: &[(u16, f32)]) -> f32 {
-        let sum = with_inputs(net, *units, marks, measures);
+    fn forward(
+        network: &Net,
+        units: &mut WeightRow,
+        binary_features: &[u16],
+        numeric_features: &[(u16, f32)],
+    ) -> f32 {
+        let sum = with_inputs(network, *units, binary_features, numeric_features);
         *units = sum;
         let mut lanes = [0.0; LANES];
-        for (units, weights) in sum.0.iter().zip(&net.output.0) {
+        for (units, weights) in sum.0.iter().zip(&network.output.0) {
             for lane in 0..LANES {
                 lanes[lane] += rectified(units[lane]) * weights[lane];
             }
@@ -177,19 +214,31 @@ with_fast_bit_instructions! {
 }
 
 with_fast_bit_instructions! {
-    fn correct(net: &mut Net, units: &WeightRow, marks: &[u16], measures: &[(u16, f32)], error: f32, rate: f32) {
-        let change = units.with(&net.output, |unit, weight| if unit > 0.0 { rate * error * weight } else { 0.0 });
-        net.output = net.output.with(units, |weight, unit| weight + rectified(unit) * (rate * error * OUTPUT));
-        net.bias.add(&change, SETTLED);
-        for &input in marks {
+    /// Updates the weights for one sample, given its hidden sums and `error`, the target minus the score.
+    fn correct(
+        network: &mut Net,
+        units: &WeightRow,
+        binary_features: &[u16],
+        numeric_features: &[(u16, f32)],
+        error: f32,
+        learning_rate: f32,
+    ) {
+        let change = units.with(&network.output, |unit, weight| {
+            if unit > 0.0 { learning_rate * error * weight } else { 0.0 }
+        });
+        network.output = network.output.with(units, |weight, unit| {
+            weight + rectified(unit) * (learning_rate * error * OUTPUT)
+        });
+        network.bias.add(&change, SETTLED);
+        for &input in binary_features {
             let input = usize::from(input) % MOST_INPUTS;
-            net.squared_errors[input] += error * error;
-            net.rows[input].add(&change, SETTLED + FRESH / net.squared_errors[input].sqrt());
+            network.squared_errors[input] += error * error;
+            network.rows[input].add(&change, SETTLED + FRESH / network.squared_errors[input].sqrt());
         }
-        for &(input, value) in measures {
+        for &(input, value) in numeric_features {
             let input = usize::from(input) % MOST_INPUTS;
-            net.squared_errors[input] += (error * value) * (error * value);
-            net.rows[input].add(&change, value * (SETTLED + FRESH / net.squared_errors[input].sqrt()));
+            network.squared_errors[input] += (error * value) * (error * value);
+            network.rows[input].add(&change, value * (SETTLED + FRESH / network.squared_errors[input].sqrt()));
         }
     }
 }

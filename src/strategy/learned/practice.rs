@@ -1,4 +1,6 @@
-//! Practice: plays games, and moves the network's scores toward what came of its moves.
+//! Trains one network by TD(λ). The [`Trainer`] plays games with ε-greedy exploration, records each of the
+//! network's moves as a sample, and fits the network to those moves' λ-returns. `plan` decides which games it
+//! plays.
 
 use super::lessons::Lessons;
 use super::method::Method;
@@ -8,17 +10,21 @@ use crate::error::Result;
 use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher};
 use crate::strategy::SeatedPlayer;
 
+/// The network is updated after any game that brings the buffer to this many samples.
 const LESSONS_AT_ONCE: usize = 3_000;
 
-/// One of its own moves.
+/// A move that the network made in the current game.
 struct OwnMove {
-    /// None where the rules gave its score.
+    /// The move's index in the sample buffer. `None` means that the move decided the game, so the rules gave
+    /// its score.
     lesson: Option<usize>,
-    /// What the best move was expected to score.
+    /// The expected score of the best move at this decision, whichever move was made.
     best: f32,
+    /// Whether exploration chose a move other than the best.
     is_a_trial: bool,
 }
 
+/// A network in training, with its sample buffer and its own random number generator.
 pub struct Trainer {
     method: Method,
     exploits: bool,
@@ -26,34 +32,36 @@ pub struct Trainer {
     weigher: Weigher,
     senses: Senses,
     lessons: Lessons,
+    /// The network's moves in the current game, by seat.
     steps: [Vec<OwnMove>; 2],
     rng: Rng,
 }
 
+/// The [`Host`] of one training game.
 struct Practising<'a, 'b, G: Game> {
     trainer: &'a mut Trainer,
-    /// Where the network doesn't take both seats.
+    /// The opponent and its seat. `None` means self-play.
     partner: Option<(Seat, &'a mut SeatedPlayer<'b, G>)>,
     trials: f64,
     may_cut_short: bool,
-    /// What each seat expected, where the game was cut short.
+    /// Each seat's expected score, if the game was stopped early.
     last_expected: Option<[f32; 2]>,
-    /// In step with the time that the game has taken, but the same on every machine.
+    /// Roughly the number of features evaluated so far. This tracks the time that the game has taken, but is
+    /// the same on every machine.
     work: u64,
 }
 
 impl Trainer {
-    pub fn new(method: Method, inputs: usize, seed: u64, exploits: bool) -> Self {
+    pub fn new(hyperparameters: Method, inputs: usize, seed: u64, is_exploiter: bool) -> Self {
         let mut rng = Rng::from_seed(seed);
-        let (weigher, senses, lessons, steps) = Default::default();
         Self {
-            method,
-            exploits,
-            net: method.untaught(inputs, &mut rng),
-            weigher,
-            senses,
-            lessons,
-            steps,
+            method: hyperparameters,
+            exploits: is_exploiter,
+            net: hyperparameters.untaught(inputs, &mut rng),
+            weigher: Weigher::default(),
+            senses: Senses::default(),
+            lessons: Lessons::default(),
+            steps: Default::default(),
             rng,
         }
     }
@@ -66,13 +74,14 @@ impl Trainer {
         self.rng.unit() < chance
     }
 
+    /// Trains on the samples that are left, and returns the network at its stored precision.
     pub fn finish(mut self) -> Net {
         self.lessons.teach(&mut self.net, self.method.rate(1.0), self.method.passes, &mut self.rng);
         self.net.rounded()
     }
 
-    /// Plays one game and learns from it. `progress` runs from 0 to 1 over the whole practice. Returns how
-    /// many games it counts as.
+    /// Plays one game and records its samples. `progress` runs from 0 to 1 over the whole training. Returns
+    /// how many games this one counts as, which is more than 1 for a long game.
     pub fn practise<G: Game>(
         &mut self,
         setup: &G::Setup,
@@ -81,30 +90,44 @@ impl Trainer {
         progress: f32,
     ) -> Result<u64> {
         let mut state = G::start(setup, starter, &mut self.rng);
-        let (trials, may_cut_short) = (self.method.trials(progress), self.happens(self.method.cut_short));
-        let mut host =
-            Practising { trainer: self, partner, trials, may_cut_short, last_expected: None, work: 0 };
+        let exploration_rate = self.method.trials(progress);
+        let may_stop_early = self.happens(self.method.cut_short);
+        let mut host = Practising {
+            trainer: self,
+            partner,
+            trials: exploration_rate,
+            may_cut_short: may_stop_early,
+            last_expected: None,
+            work: 0,
+        };
         let outcome = match G::play(setup, &mut state, &mut host) {
             Halt::Over(outcome) => outcome,
             Halt::Waiting => Outcome::Draw,
         };
-        G::take_mistake(setup, &mut state).map_or(Ok(()), Err)?;
+        if let Some(error) = G::take_mistake(setup, &mut state) {
+            return Err(error);
+        }
         let work = host.work;
         let scores = host.last_expected.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat)));
-        Seat::BOTH.into_iter().for_each(|seat| self.look_back(seat, scores[seat]));
+        for seat in Seat::BOTH {
+            self.look_back(seat, scores[seat]);
+        }
         if self.lessons.len() >= LESSONS_AT_ONCE {
             self.lessons.teach(&mut self.net, self.method.rate(progress), self.method.passes, &mut self.rng);
         }
         Ok(work.div_ceil(self.method.work_per_game).max(1))
     }
 
-    /// TD(λ), from the last move back: each is to score a blend of the next one's expected score and its target.
+    /// Sets the TD(λ) targets of one seat's moves, working back from the final `score`. Each move's target is
+    /// a blend of the next decision's best expected score and the next move's target.
     fn look_back(&mut self, seat: Seat, mut score: f32) {
         for step in self.steps[seat].drain(..).rev() {
-            step.lesson.into_iter().for_each(|lesson| self.lessons.set_target(lesson, score));
-            // What came of a trial says nothing about the move before it.
-            let carried = if step.is_a_trial { 0.0 } else { self.method.lambda };
-            score = carried * score + (1.0 - carried) * step.best;
+            if let Some(sample) = step.lesson {
+                self.lessons.set_target(sample, score);
+            }
+            // What followed an exploring move says nothing about the move before it, so the trace is cut.
+            let lambda = if step.is_a_trial { 0.0 } else { self.method.lambda };
+            score = lambda * score + (1.0 - lambda) * step.best;
             score += self.method.impatience * (0.5 - score);
         }
     }
@@ -115,32 +138,48 @@ impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
 impl<G: Game> Host<G> for Practising<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let Trainer { method, exploits, net, weigher, senses, lessons, steps, rng, .. } = &mut *self.trainer;
+        let Trainer {
+            method: hyperparameters,
+            exploits: is_exploiter,
+            net: network,
+            weigher: evaluator,
+            senses: features,
+            lessons: samples,
+            steps: trajectories,
+            rng,
+            ..
+        } = &mut *self.trainer;
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
-        let weighed = if *exploits { view } else { view.with_candidates() };
-        self.work +=
-            (senses.marks().len() + senses.measures().len()) as u64 * u64::from(3 + weighed.legal.count());
+        let evaluated = if *is_exploiter { view } else { view.with_candidates() };
+        self.work += (features.marks().len() + features.measures().len()) as u64
+            * u64::from(3 + evaluated.legal.count());
         if view.is_hopeless() {
             return Err(Halt::Waiting);
         }
         if let Some((_, partner)) = self.partner.as_mut().filter(|(seat, _)| *seat == view.seat) {
             return Ok(partner.choose_apart(view, rng).choice);
         }
-        let (best_move, best) = if *exploits {
-            weigher.best(net, view, rng)
+        let (best_move, best_score) = if *is_exploiter {
+            evaluator.best(network, view, rng)
         } else {
-            weigher.as_an_expert(net, view, method.close_in_practice, rng)
+            evaluator.as_an_expert(network, view, hyperparameters.close_in_practice, rng)
         };
-        if self.may_cut_short && (best > Method::SURE || steps[view.seat].len() > method.most_moves) {
+        if self.may_cut_short
+            && (best_score > Method::SURE || trajectories[view.seat].len() > hyperparameters.most_moves)
+        {
             self.last_expected =
-                Some(Seat::BOTH.map(|seat| if seat == view.seat { best } else { 1.0 - best }));
+                Some(Seat::BOTH.map(|seat| if seat == view.seat { best_score } else { 1.0 - best_score }));
             return Err(Halt::Waiting);
         }
         let choice = if rng.unit() < self.trials { view.legal.pick(rng) } else { best_move };
-        let lesson = weigher.recall(view, choice, senses).then(|| lessons.add(senses));
-        steps[view.seat].push(OwnMove { lesson, best, is_a_trial: choice != best_move });
+        let sample = evaluator.recall(view, choice, features).then(|| samples.add(features));
+        trajectories[view.seat].push(OwnMove {
+            lesson: sample,
+            best: best_score,
+            is_a_trial: choice != best_move,
+        });
         Ok(choice)
     }
 

@@ -1,4 +1,5 @@
-//! A network at one seat: it puts an expected score on each legal move.
+//! Uses a value network to give each legal move an expected score, and picks a move by those scores. Both the
+//! trainer and a seated learned agent choose through a [`MoveEvaluator`].
 
 use float_ord::FloatOrd;
 
@@ -8,39 +9,45 @@ use crate::game::{
 };
 
 const PARTS_REMEMBERED: usize = 512;
-/// A player who expects less than this is behind.
+/// A player whose best move has an expected score below this counts as behind.
 pub const LEVEL: f32 = 0.45;
 
-/// A gap that is `close` at an expected score of ½ narrows toward a sure result, where a small one can be all that
-/// tells a move that wins from one that dawdles.
-pub fn narrowed(close: f32, expected: f32) -> f32 {
-    close * 4.0 * expected * (1.0 - expected)
+/// Scales a gap between scores, given for an even position, by 4p(1 - p) for the expected score p. Near a
+/// sure result, a small gap can be all that separates a move that wins from one that only delays.
+pub fn narrowed(gap: f32, expected: f32) -> f32 {
+    gap * 4.0 * expected * (1.0 - expected)
 }
 
-/// It serves one network, whose sums it remembers.
+/// Scores the legal moves with a network. An evaluator caches that network's hidden sums, so it must not be
+/// used with a second network.
 #[derive(Default)]
 pub struct Weigher {
     position: Senses,
     of_move: Senses,
     parts: PartSums,
+    /// The values of the game's expensive fact for the moves of the latest decision.
     costly: Box<MoveValues>,
-    /// Each legal move of the latest question, with its expected score.
+    /// Each legal move of the latest decision, with its expected score.
     scores: Vec<(Move, f32)>,
 }
 
-/// What recurring parts add to the hidden units, by their keys and the network's age. It only saves time.
+/// A direct-mapped cache of what recurring parts of a position add to the hidden units. It only saves time.
 #[derive(Default)]
 struct PartSums {
+    /// Each slot's hidden sums and key. A key is the game's three words for the part, and the network's
+    /// update count.
     known: Vec<(WeightRow, [u64; 4])>,
+    /// Scratch space for encoding a part that is not in the cache.
     senses: Senses,
 }
 
-/// One position or move on its way into the network.
+/// The [`FeatureSink`] that feeds one move's features into the network.
 struct ForwardPass<'a> {
     net: &'a Net,
     parts: &'a mut PartSums,
+    /// The sums of the hidden units so far.
     units: WeightRow,
-    /// What has yet to be added to those.
+    /// The features that have yet to be added to `units`.
     senses: &'a mut Senses,
 }
 
@@ -50,19 +57,19 @@ impl Mind for ForwardPass<'_> {
     }
 
     #[inline(always)]
-    fn recognise(&mut self, [first, second, third]: [u64; 3], sense: impl FnOnce(&mut Senses)) {
-        let PartSums { known, senses } = self.parts;
-        if known.is_empty() {
-            known.resize(PARTS_REMEMBERED, (WeightRow::default(), [u64::MAX; 4]));
+    fn recognise(&mut self, [first, second, third]: [u64; 3], encode: impl FnOnce(&mut Senses)) {
+        let PartSums { known: slots, senses: features } = self.parts;
+        if slots.is_empty() {
+            slots.resize(PARTS_REMEMBERED, (WeightRow::default(), [u64::MAX; 4]));
         }
-        let scattered =
-            (first ^ second.rotate_left(2) ^ third.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let (row, key) = &mut known[(scattered >> (64 - PARTS_REMEMBERED.ilog2())) as usize];
+        let hash = (first ^ second.rotate_left(2) ^ third.rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (row, key) = &mut slots[(hash >> (64 - PARTS_REMEMBERED.ilog2())) as usize];
         if (key[0] ^ first) | (key[1] ^ second) | (key[2] ^ third) | (key[3] ^ self.net.age()) != 0 {
-            (*row, *key) = (WeightRow::default(), [first, second, third, self.net.age()]);
-            senses.clear();
-            sense(senses);
-            self.net.take_in(row, senses);
+            *row = WeightRow::default();
+            *key = [first, second, third, self.net.age()];
+            features.clear();
+            encode(features);
+            self.net.take_in(row, features);
         }
         self.units.add(row, 1.0);
     }
@@ -75,87 +82,95 @@ impl ForwardPass<'_> {
 }
 
 impl Weigher {
-    pub fn weigh<G: Game>(&mut self, net: &Net, view: View<G>) -> &[(Move, f32)] {
-        weigh(self, net, view);
+    /// Returns each legal move with its expected score, from 0 to 1.
+    pub fn weigh<G: Game>(&mut self, network: &Net, view: View<G>) -> &[(Move, f32)] {
+        weigh(self, network, view);
         &self.scores
     }
 
-    /// The best move and its expected score. Ties go by lot.
-    pub fn best<G: Game>(&mut self, net: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
-        weigh(self, net, view);
+    /// Returns the best legal move and its expected score. Ties are broken at random.
+    pub fn best<G: Game>(&mut self, network: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+        weigh(self, network, view);
         self.pick::<G>(rng)
     }
 
-    /// The same, among the candidates that `expert` doesn't shun. Moves that are `close` go by lot too.
+    /// Returns the best move and its expected score, among the game's candidates for `expert` that are not
+    /// masked. If `gap` is above 0, moves that are within that gap of the best may be drawn too.
     pub fn as_an_expert<G: Game>(
         &mut self,
-        net: &Net,
+        network: &Net,
         view: View<G>,
-        close: f32,
+        gap: f32,
         rng: &mut Rng,
     ) -> (Move, f32) {
         let view = view.with_candidates();
-        weigh(self, net, view);
-        let shunned = view.shunned(&self.costly, self.best_score() < LEVEL);
-        if !shunned.is_empty() {
-            self.scores.retain(|&(choice, _)| !shunned.contains(choice));
+        weigh(self, network, view);
+        let masked = view.shunned(&self.costly, self.best_score() < LEVEL);
+        if !masked.is_empty() {
+            self.scores.retain(|&(choice, _)| !masked.contains(choice));
         }
-        if close > 0.0 { self.draw(close, rng) } else { self.pick::<G>(rng) }
+        if gap > 0.0 { self.draw(gap, rng) } else { self.pick::<G>(rng) }
     }
 
-    /// Of the latest question, the move that leads once each has up to `close` added, [`narrowed`], and its expected score.
-    fn draw(&self, close: f32, rng: &mut Rng) -> (Move, f32) {
+    /// Adds uniform noise of up to `gap`, scaled by [`scaled_gap`], to each move of the latest decision.
+    /// Returns the best move, with its score before the noise.
+    fn draw(&self, gap: f32, rng: &mut Rng) -> (Move, f32) {
         let best = self.best_score();
-        let noise = narrowed(close, best);
+        let noise = narrowed(gap, best);
         let drawn = self.scores.iter().max_by_key(|(_, score)| FloatOrd(score + noise * rng.unit() as f32));
         rng.note_chance(self.scores.iter().filter(|(_, score)| score + noise > best).count() > 1);
         *drawn.expect("a question has a move")
     }
 
-    /// Of the latest question, without any that were shunned.
+    /// The moves of the latest decision with their expected scores, without any that were masked.
     pub fn scores(&self) -> &[(Move, f32)] {
         &self.scores
     }
 
+    /// The highest of [`Self::scores`].
     pub fn best_score(&self) -> f32 {
         self.scores.iter().fold(0.0, |best, &(_, score)| if score > best { score } else { best })
     }
 
     fn pick<G: Game>(&self, rng: &mut Rng) -> (Move, f32) {
-        let (best, mut ties) = (self.best_score(), G::Moves::NONE);
+        let best = self.best_score();
+        let mut ties = G::Moves::NONE;
         for &(choice, score) in &self.scores {
             ties |= G::Moves::only(choice).when(score >= best);
         }
         (if ties.has_several() { ties.pick(rng) } else { ties.first() }, best)
     }
 
-    /// All that was sensed of one move of the latest question; `false` where the move settles the game.
-    pub fn recall<G: Game>(&self, view: View<G>, choice: Move, senses: &mut Senses) -> bool {
-        senses.copy_from(&self.position);
-        sense_move(view, choice, &self.costly, senses)
+    /// Writes all the features of one move of the latest decision into `features`, for a training sample.
+    /// Returns `false` if the move decides the game, so that there is nothing to learn.
+    pub fn recall<G: Game>(&self, view: View<G>, choice: Move, features: &mut Senses) -> bool {
+        features.copy_from(&self.position);
+        sense_move(view, choice, &self.costly, features)
     }
 }
 
 with_fast_bit_instructions! {
-    fn sense_move<G: Game>(view: View<G>, choice: Move, costly: &MoveValues, senses: &mut Senses) -> bool {
-        view.sense_move(choice, costly, senses).is_none()
+    fn sense_move<G: Game>(view: View<G>, choice: Move, costly: &MoveValues, features: &mut Senses) -> bool {
+        view.sense_move(choice, costly, features).is_none()
     }
 }
 
 with_fast_bit_instructions! {
-    fn weigh<G: Game>(weigher: &mut Weigher, net: &Net, view: View<G>) {
-        let Weigher { position, of_move, parts, costly, scores } = weigher;
-        let mut shared = net.at_rest();
-        position.clear();
+    /// Fills the evaluator's scores. Where moves share the position's features, those are summed only once.
+    fn weigh<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>) {
+        let Weigher { position: position_features, of_move: move_features, parts, costly, scores } =
+            evaluator;
+        let mut shared = network.at_rest();
+        position_features.clear();
         if view.learnable().training().senses_moves_apart {
-            view.sense(position);
-            net.take_in(&mut shared, position);
+            view.sense(position_features);
+            network.take_in(&mut shared, position_features);
         }
         view.costly_fact(view.legal & !G::Moves::of_index(0, 0b1111), costly);
         scores.clear();
         for choice in view.legal.moves() {
-            of_move.clear();
-            let mut pass = ForwardPass { net, parts, units: shared, senses: of_move };
+            move_features.clear();
+            let mut pass = ForwardPass { net: network, parts, units: shared, senses: move_features };
             let score = match view.sense_move(choice, costly, &mut pass) {
                 Some(outcome) => outcome.score(view.seat),
                 None => pass.score(),
@@ -172,34 +187,38 @@ mod tests {
     use crate::game::testing::{play_at_random, setup};
 
     #[test]
-    fn a_lot_is_drawn_only_among_close_moves() {
+    fn noise_only_ever_picks_moves_that_are_close_to_the_best() {
         let moves = [0, 1, 2].map(|index| Move::new(index, 0));
         let scores = moves.into_iter().zip([0.5, 0.475, 0.44]).collect();
-        let (weigher, mut rng) = (Weigher { scores, ..Weigher::default() }, Rng::from_seed(1));
-        let drawn: Vec<Move> = (0..8_000).map(|_| weigher.draw(0.05, &mut rng).0).collect();
-        let [_, second, third] = moves.map(|it| drawn.iter().filter(|drawn| **drawn == it).count());
-        // One even draw beats another by half its range one time in eight.
+        let evaluator = Weigher { scores, ..Weigher::default() };
+        let mut rng = Rng::from_seed(1);
+        let drawn: Vec<Move> = (0..8_000).map(|_| evaluator.draw(0.05, &mut rng).0).collect();
+        let [_, second, third] = moves.map(|choice| drawn.iter().filter(|drawn| **drawn == choice).count());
+        // One uniform draw beats another by half of the range one time in eight.
         assert!(second.abs_diff(1_000) < 100 && third == 0, "{second} {third}");
     }
 
     #[test]
-    fn remembered_parts_give_what_sensing_afresh_gives_even_as_the_network_learns() {
+    fn cached_parts_give_the_same_scores_as_fresh_encoding_while_the_network_learns() {
         let setup = setup(Amber, "rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
-        let mut net = Net::new(Amber.training().inputs, 0.15, &mut Rng::from_seed(1));
-        let (mut weigher, mut senses, mut compared) = (Weigher::default(), Senses::default(), 0);
+        let mut network = Net::new(Amber.training().inputs, 0.15, &mut Rng::from_seed(1));
+        let mut evaluator = Weigher::default();
+        let mut features = Senses::default();
+        let mut compared = 0;
         for seed in 0..40 {
             play_at_random(Amber, &setup, seed, |_, view| {
-                let scores = weigher.weigh(&net, view).to_vec();
-                assert_eq!(scores, Weigher::default().weigh(&net, view));
+                let scores = evaluator.weigh(&network, view).to_vec();
+                assert_eq!(scores, Weigher::default().weigh(&network, view));
                 for (choice, score) in scores {
-                    if weigher.recall(view, choice, &mut senses) {
-                        let afresh = net.forward(&mut net.at_rest(), senses.marks(), senses.measures());
+                    if evaluator.recall(view, choice, &mut features) {
+                        let afresh =
+                            network.forward(&mut network.at_rest(), features.marks(), features.measures());
                         assert!((score - afresh).abs() < 1e-4, "{score} against {afresh}");
                         compared += 1;
                     }
                 }
             });
-            net.learn(senses.marks(), senses.measures(), (seed % 2) as f32, 0.05);
+            network.learn(features.marks(), features.measures(), (seed % 2) as f32, 0.05);
         }
         assert!(compared > 5_000);
     }

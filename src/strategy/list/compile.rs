@@ -1,6 +1,8 @@
-//! Turns a checked line into tests that each handle the whole set of moves at once.
+//! Compiles the parsed lines of a priority list into tests that each filter a whole set of moves at once.
 //!
-//! Whatever reads no fact becomes a mask, and whatever reads one small fact becomes a table of masks.
+//! A condition that reads no fact becomes a bit mask, and one that reads a single fact with a small range
+//! becomes a lookup table of masks. A linear comparison becomes a sum. Anything else keeps its expression
+//! tree. `run` and `general` execute the result.
 
 use std::ops::RangeInclusive;
 
@@ -9,31 +11,36 @@ use crate::expression::{Comparison, Condition, Number, Reading, Varies};
 use crate::game::{Description, Game, Move, MoveSet, Readable};
 use crate::strategy::Chosen;
 
-/// The most values that a fact may take, and the most mentions of it, for a table to be worth building.
+/// The most values that a fact may take for a condition on it to become a lookup table.
 const TABLE_VALUES: usize = 128;
+/// The most times that a condition may mention its fact for a lookup table to be worth building.
 const TABLE_MENTIONS: usize = 8;
 
-/// The lines of one decision, its default included.
+/// The compiled lines of one decision, in priority order, with the decision's default lines last.
 pub struct Program<G: Game> {
     pub lines: Vec<Line<G>>,
     /// Every fact that the lines read.
     pub facts: Vec<G::Fact>,
+    /// Whether any line uses `chance`, in which case the answers can't be cached.
     pub has_chance: bool,
 }
 
+/// One compiled line: filters that a move must pass, and an order that picks among the moves that pass.
 pub struct Line<G: Game> {
     /// The moves or the word that can pass, whatever the state.
     pub mask: G::Moves,
-    /// Most lines have one test at most, so the first is kept at hand.
+    /// The first test. Most lines have at most one, so it is stored inline.
     pub test: Test<G>,
     pub more_tests: Vec<Test<G>>,
     pub order: Order<G>,
-    /// It reads [`Readable::COSTLY`].
+    /// Whether the line reads the game's expensive fact, [`Readable::COSTLY`].
     pub is_costly: bool,
+    /// The index of the line's entry in the list's reasons.
     pub reason: u16,
 }
 
-/// A first line that takes the highest index or the lowest, and reads nothing.
+/// A shortcut for a first line that reads no fact, and takes the move in `mask` with the highest or the
+/// lowest index, such as `highest card`.
 #[derive(Clone, Copy)]
 pub struct Habit<M> {
     pub mask: M,
@@ -41,13 +48,15 @@ pub struct Habit<M> {
     pub reason: u16,
 }
 
-/// The moves that pass, for each value of one fact.
+/// A lookup table from each value of one fact to the moves that pass a condition.
 pub struct Masks<M>(Box<[M; TABLE_VALUES]>);
 
 impl<M: MoveSet> Masks<M> {
     fn new(values: RangeInclusive<i64>, passing: impl Fn(i64) -> M) -> Self {
         let mut masks = Box::new([M::NONE; TABLE_VALUES]);
-        values.for_each(|value| masks[value as usize % TABLE_VALUES] = passing(value));
+        for value in values {
+            masks[value as usize % TABLE_VALUES] = passing(value);
+        }
         Self(masks)
     }
 
@@ -56,31 +65,40 @@ impl<M: MoveSet> Masks<M> {
     }
 }
 
-/// A plain tag is quicker to read than one that is packed into a field.
+/// One condition of a line, in the fastest form that can express it.
+///
+/// `repr(u8)` keeps the tag in a byte of its own, which is quicker to read than a tag packed into a field.
 #[repr(u8)]
 pub enum Test<G: Game> {
     Always,
+    /// A lookup by one fact that is the same for every move.
     Table(G::Fact, Masks<G::Moves>),
-    /// The same, looked up for each group.
+    /// A lookup by one fact that varies by group, made once for each group.
     GroupTable(G::Fact, Masks<G::Moves>),
-    /// `chance` of a fixed percentage, from 1 to 99.
+    /// A `chance` of a fixed percentage, from 1 to 99.
     Chance(u32),
-    /// A sum of facts that are the same for every move, against 0.
+    /// A sum of facts that are the same for every move, compared with 0.
     Sum(Number<G::Fact>, Comparison),
+    /// A sum that varies by group, compared with 0 once for each group.
     GroupSum(Number<G::Fact>, Comparison),
+    /// A sum that varies by move, compared with 0 once for each move.
     MoveSum(Number<G::Fact>, Comparison),
+    /// Any other condition, which is evaluated as an expression tree.
     General(Condition<G::Fact>),
 }
 
-/// Which of the moves that pass are best.
+/// How a line picks among the moves that pass its tests.
 #[repr(u8)]
 pub enum Order<G: Game> {
+    /// The line names one word, so there is nothing to rank.
     Word,
+    /// All moves tie, and one is drawn at random.
     Any,
     HighestIndex,
     LowestIndex,
-    /// The highest of a sum of the index and of facts that are the same within a group.
+    /// Takes the highest weighted sum of the move's index and of facts that are the same within a group.
     GroupSum(Number<G::Fact>),
+    /// Evaluates `number` for each move, and takes the highest or the lowest.
     General {
         number: Number<G::Fact>,
         lowest: bool,
@@ -94,24 +112,26 @@ impl<G: Game> Default for Program<G> {
 }
 
 impl<G: Game> Program<G> {
+    /// The word of the first line, if that line is a word with no condition.
     pub fn standing_word(&self) -> Option<Chosen> {
         let line = self.lines.first()?;
-        let is_standing =
+        let is_unconditional =
             matches!((&line.test, &line.order), (Test::Always, Order::Word)) && !line.mask.is_empty();
-        is_standing.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
+        is_unconditional.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
     }
 
+    /// The first line as an [`IndexRule`], if it has that form.
     pub fn habit(&self) -> Option<Habit<G::Moves>> {
         let Line { mask, test: Test::Always, order, reason, .. } = self.lines.first()? else { return None };
         let is_highest = matches!(order, Order::HighestIndex);
-        (is_highest || matches!(order, Order::LowestIndex)).then_some(Habit {
-            mask: *mask,
-            is_highest,
-            reason: *reason,
-        })
+        if !is_highest && !matches!(order, Order::LowestIndex) {
+            return None;
+        }
+        Some(Habit { mask: *mask, is_highest, reason: *reason })
     }
 
-    /// The first lines, as far as each has one test at most and nothing that takes the general way.
+    /// The leading lines that `run` can execute inline. Each has at most one test, and nothing that must be
+    /// evaluated move by move.
     pub fn simple_lines(&self) -> &[Line<G>] {
         let is_simple = |line: &&Line<G>| {
             !matches!(line.test, Test::MoveSum(..) | Test::General(_))
@@ -121,12 +141,19 @@ impl<G: Game> Program<G> {
         &self.lines[..self.lines.iter().take_while(is_simple).count()]
     }
 
-    /// A last line, which picks among all moves and words.
+    /// Appends a line that picks at random among all legal moves and words.
     pub fn push_a_lot(&mut self, reason: u16) {
-        let (mask, test, order) = (!G::Moves::NONE, Test::Always, Order::Any);
-        self.lines.push(Line { mask, test, more_tests: Vec::new(), order, is_costly: false, reason });
+        self.lines.push(Line {
+            mask: !G::Moves::NONE,
+            test: Test::Always,
+            more_tests: Vec::new(),
+            order: Order::Any,
+            is_costly: false,
+            reason,
+        });
     }
 
+    /// Compiles a parsed line and appends it. The moves that it chooses are credited to `reason`.
     pub fn push(
         &mut self,
         game: G,
@@ -134,7 +161,9 @@ impl<G: Game> Program<G> {
         reason: u16,
     ) {
         let mut readings = Vec::new();
-        condition.iter().for_each(|condition| condition.collect_readings(&mut readings));
+        if let Some(condition) = &condition {
+            condition.collect_readings(&mut readings);
+        }
         if let LinePick::Highest(number) | LinePick::Lowest(number) = &pick {
             number.collect_readings(&mut readings);
         }
@@ -153,15 +182,22 @@ impl<G: Game> Program<G> {
             LinePick::Lowest(number) => (every_move, Order::new(number, true)),
         };
         let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, is_costly, reason };
-        condition.into_iter().for_each(|condition| line.require(condition));
+        if let Some(condition) = condition {
+            line.require(condition);
+        }
         self.lines.push(line);
     }
 }
 
 impl<G: Game> Line<G> {
+    /// Adds a condition to the line. Each part of an `and` becomes a test of its own, and a part that reads
+    /// no fact is folded into the mask.
     fn require(&mut self, condition: Condition<G::Fact>) {
         if let Condition::All(parts) = condition {
-            return parts.into_iter().for_each(|part| self.require(part));
+            for part in parts {
+                self.require(part);
+            }
+            return;
         }
         let mut readings = Vec::new();
         condition.collect_readings(&mut readings);
@@ -170,7 +206,10 @@ impl<G: Game> Line<G> {
         };
         let test = match readings.as_slice() {
             _ if condition.has_chance() => Test::chance(&condition).unwrap_or(Test::General(condition)),
-            [] => return self.mask = passing(0),
+            [] => {
+                self.mask = passing(0);
+                return;
+            }
             [only, ..] if suits_a_table(&readings) => {
                 let table = if only.varies == Varies::Never { Test::Table } else { Test::GroupTable };
                 table(only.fact, Masks::new(only.range.clone(), passing))
@@ -184,6 +223,7 @@ impl<G: Game> Line<G> {
     }
 }
 
+/// Whether a condition reads just one fact, which has few values and doesn't vary within a group.
 fn suits_a_table<F: PartialEq>(readings: &[&Reading<F>]) -> bool {
     let first = readings[0];
     readings.len() <= TABLE_MENTIONS
@@ -193,11 +233,17 @@ fn suits_a_table<F: PartialEq>(readings: &[&Reading<F>]) -> bool {
 }
 
 impl<G: Game> Test<G> {
+    /// Compiles a bare `chance` of a constant percentage. Returns `None` for any other condition.
     fn chance(condition: &Condition<G::Fact>) -> Option<Self> {
         let Condition::Chance(percent) = condition else { return None };
-        percent.as_constant().filter(|percent| (1..100).contains(percent)).map(|it| Self::Chance(it as u32))
+        percent
+            .as_constant()
+            .filter(|percent| (1..100).contains(percent))
+            .map(|percent| Self::Chance(percent as u32))
     }
 
+    /// Compiles a linear comparison as `left - right` against 0. Returns `None` for any other condition, and
+    /// where the difference could overflow.
     fn sum(condition: &Condition<G::Fact>) -> Option<Self> {
         let Condition::Compare(left, comparison, right) = condition else { return None };
         let difference = left.clone().plus(right.clone().scaled(-1));
@@ -211,22 +257,23 @@ impl<G: Game> Test<G> {
 }
 
 impl<G: Game> Order<G> {
+    /// Picks the fastest order that ranks moves by `number`, highest first unless `lowest` is set.
     fn new(number: Number<G::Fact>, lowest: bool) -> Self {
-        let to_raise = number.clone().scaled(if lowest { -1 } else { 1 });
+        let to_maximize = number.clone().scaled(if lowest { -1 } else { 1 });
         let besides_index = Number { per_index: 0, ..number.clone() }.varies();
-        if !to_raise.fits() || !number.nested.is_empty() || besides_index == Varies::ByMove {
+        if !to_maximize.fits() || !number.nested.is_empty() || besides_index == Varies::ByMove {
             return Self::General { number, lowest };
         }
-        match (besides_index, to_raise.per_index.signum()) {
+        match (besides_index, to_maximize.per_index.signum()) {
             (Varies::Never, 0) => Self::Any,
             (Varies::Never, 1) => Self::HighestIndex,
             (Varies::Never, _) => Self::LowestIndex,
-            _ => Self::GroupSum(to_raise),
+            _ => Self::GroupSum(to_maximize),
         }
     }
 }
 
-/// A move that stands for its whole group, where only the group matters.
+/// A move that stands for its whole group, for reading a fact that doesn't vary within a group.
 pub fn any_move_of(group: usize) -> Move {
     Move::new(1, group)
 }

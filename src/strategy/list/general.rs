@@ -1,4 +1,5 @@
-//! Carries out any line, move by move where it must.
+//! The general interpreter for compiled priority lists. It can execute any line, move by move where it must.
+//! `run` calls it for the lines that are too complex for the inlined fast path, and to fill the memo.
 
 use super::compile::{Line, Order, Test};
 use super::run::best_by_group;
@@ -7,15 +8,23 @@ use crate::game::{Game, Move, MoveSet, MoveValues, Readable, Rng, View, with_fas
 use crate::strategy::Chosen;
 
 with_fast_bit_instructions! {
-    pub fn choose<G: Game>(lines: &[Line<G>], view: &View<G>, costly: &mut MoveValues, rng: &mut Rng) -> Option<Chosen> {
+    /// Chooses by the first of `lines` that yields a move, and breaks ties at random. Returns `None` if no
+    /// line yields one. `costly` is scratch space for the values of [`Readable::COSTLY`].
+    pub fn choose<G: Game>(
+        lines: &[Line<G>],
+        view: &View<G>,
+        costly: &mut MoveValues,
+        rng: &mut Rng,
+    ) -> Option<Chosen> {
         let (ties, reason) = Evaluation::new(view, costly).best(lines, rng)?;
-        // The draw is made even where there is no tie, as stored results count on it.
+        // The draw is made even where there is no tie, because stored results depend on the order of draws.
         let position = rng.below(ties.count());
         Some(Chosen { choice: if position == 0 { ties.first() } else { ties.nth(position) }, reason })
     }
 }
 
-/// The facts of one decision. The costly one is worked out once, however many lines read it.
+/// Evaluates lines for one decision. The game's expensive fact is computed at most once, however many lines
+/// read it.
 pub struct Evaluation<'a, G: Game> {
     view: &'a View<'a, G>,
     costly: &'a mut MoveValues,
@@ -27,7 +36,8 @@ impl<'a, G: Game> Evaluation<'a, G> {
         Self { view, costly, is_costly_known: false }
     }
 
-    /// The moves that tie for best in the first line that yields any, and that line's reason.
+    /// Finds the first line that any legal move passes. Returns the moves that tie for best in that line, and
+    /// the line's reason.
     #[inline(always)]
     pub fn best(&mut self, lines: &[Line<G>], rng: &mut Rng) -> Option<(G::Moves, u16)> {
         for line in lines {
@@ -47,6 +57,7 @@ impl<'a, G: Game> Evaluation<'a, G> {
         None
     }
 
+    /// The moves of `among` that pass `test`.
     #[inline(always)]
     fn passing(&self, test: &Test<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         match test {
@@ -60,6 +71,7 @@ impl<'a, G: Game> Evaluation<'a, G> {
         }
     }
 
+    /// The moves of `among` that tie for first place in `order`.
     #[inline(always)]
     fn best_of(&self, order: &Order<G>, among: G::Moves) -> G::Moves {
         let at_index_of = |best: Move| among & G::Moves::of_index(best.index(), 0b1111);
@@ -84,12 +96,13 @@ impl<'a, G: Game> Evaluation<'a, G> {
         number.value(tested.into(), &read)
     }
 
-    /// One copy of all the game's facts is enough.
+    /// Reads a fact. This stays out of line, so that the code for all the game's facts is compiled only once.
     #[inline(never)]
     fn fact(&self, fact: G::Fact, tested: Move) -> i64 {
         self.view.fact(fact, tested)
     }
 
+    /// The moves of `among` that satisfy `condition`. A `chance` makes one draw for all of the moves.
     fn satisfying(&self, condition: &Condition<G::Fact>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let each_or_all = |varies: Varies, holds: &mut dyn FnMut(Move) -> bool| match varies {
             Varies::Never => among.when(holds(among.first())),
@@ -111,7 +124,9 @@ impl<'a, G: Game> Evaluation<'a, G> {
                 })
             }
             Condition::Not(inner) => among & !self.satisfying(inner, among, rng),
-            Condition::All(parts) => parts.iter().fold(among, |left, part| self.satisfying(part, left, rng)),
+            Condition::All(parts) => {
+                parts.iter().fold(among, |remaining, part| self.satisfying(part, remaining, rng))
+            }
             Condition::Any(parts) => parts
                 .iter()
                 .fold(G::Moves::NONE, |passed, part| passed | self.satisfying(part, among & !passed, rng)),

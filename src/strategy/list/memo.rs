@@ -1,26 +1,29 @@
-//! What a list yielded in recent situations, by their digest.
+//! A direct-mapped cache of a priority list's answers. The key is the game's digest of a position: the few
+//! bits that determine the legal moves and every fact that the list reads. `run` looks here before it
+//! executes any line.
 
 use crate::game::{FewMoves, Move, MoveSet, Rng};
 use crate::strategy::Chosen;
 
 const ENTRIES: usize = 1024;
-/// Scatters the digests over the entries.
+/// The multiplier of Fibonacci hashing, which scatters the digests over the entries.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-/// No game's digest has every bit set.
+/// The digest of an empty entry. No game's digest has every bit set.
 const VACANT: u64 = u64::MAX;
 
+/// A fixed-size cache from digests to answers.
 #[derive(Default)]
 pub struct Memo {
-    /// Made when the first answer is kept: `meta` seats millions of lists that never keep one.
+    /// Allocated on the first insertion, because `meta` seats millions of lists that never cache an answer.
     entries: Option<Box<[(u64, Remembered); ENTRIES]>>,
 }
 
-/// The moves that tie for best, which all have one index.
+/// The moves that tie for best, which all have one index, and the reason of the line that chose them.
 #[derive(Clone, Copy)]
 pub struct Remembered {
     reason: u16,
     first: Move,
-    /// As bits; none where there is no tie.
+    /// The groups of the tied moves, as bits. This is 0 where there is no tie.
     tied_groups: u8,
 }
 
@@ -31,6 +34,7 @@ impl Remembered {
         Self { reason, first, tied_groups }
     }
 
+    /// Draws one of the tied moves. Where there is no tie, no random number is used.
     #[inline]
     pub fn pick(self, rng: &mut Rng) -> Chosen {
         let choice = match self.tied_groups {
@@ -43,11 +47,11 @@ impl Remembered {
 
 impl Memo {
     pub fn recall(&self, digest: u64) -> Option<Remembered> {
-        let (kept, answer) = self.entries.as_ref()?[place(digest)];
-        (kept == digest).then_some(answer)
+        let (stored_digest, answer) = self.entries.as_ref()?[place(digest)];
+        (stored_digest == digest).then_some(answer)
     }
 
-    /// In place of any other there.
+    /// Stores an answer, and evicts any other answer in its slot.
     pub fn keep(&mut self, digest: u64, answer: Remembered) {
         let vacant = (VACANT, Remembered::new(FewMoves::NONE, 0));
         self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]))[place(digest)] = (digest, answer);
@@ -64,19 +68,21 @@ mod tests {
     use crate::game::mix;
 
     #[test]
-    fn a_crowded_memo_may_forget_but_never_misremembers() {
-        let (mut memo, mut rng, mut recalled) = (Memo::default(), Rng::from_seed(1), 0);
+    fn a_full_memo_evicts_entries_but_never_returns_a_wrong_answer() {
+        let mut memo = Memo::default();
+        let mut rng = Rng::from_seed(1);
+        let mut hits = 0;
         for _ in 0..50_000 {
             let reason = rng.below(2 * ENTRIES as u32) as u16;
             let digest = mix(reason.into()) >> 1;
             if let Some(answer) = memo.recall(digest) {
                 assert_eq!(answer.reason, reason);
-                recalled += 1;
+                hits += 1;
             } else {
                 memo.keep(digest, Remembered::new(FewMoves::NONE, reason));
             }
         }
-        // With room for every answer, it would miss each only once.
-        assert!(recalled > 10_000 && 50_000 - recalled > 4 * ENTRIES);
+        // A cache with room for every answer would miss each only once, so more misses show evictions.
+        assert!(hits > 10_000 && 50_000 - hits > 4 * ENTRIES);
     }
 }

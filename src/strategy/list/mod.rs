@@ -1,4 +1,8 @@
-//! Priority lists: text (`parse`) to tests on whole sets of moves (`compile`), which `run` and `general` carry out.
+//! Priority lists: strategies that users write in TOML, as lines such as `highest card if round > 3`. At each
+//! decision, the first line that yields a legal move chooses.
+//!
+//! `parse` reads a line, and `compile` turns it into tests on whole sets of moves. `run` executes the simple
+//! lines, `general` executes the others, and `memo` caches the answers.
 
 mod compile;
 mod general;
@@ -19,11 +23,12 @@ use crate::wording::{listed, suggestion};
 use compile::Program;
 pub use run::SeatedList;
 
-/// A strategy's keys, not yet compiled.
+/// A priority list as its TOML gives it. The keys and params are checked, but the lines are not parsed yet.
 pub struct ListKeys<'a> {
     fields: Fields<'a>,
+    /// The named constants that the lines may use.
     pub params: IndexMap<&'a str, i64>,
-    /// Where no line applies, the expert decides.
+    /// Whether the list has `otherwise = "expert"`, so that `expert` decides where no line applies.
     pub hands_over: bool,
 }
 
@@ -51,7 +56,8 @@ impl<'a> ListKeys<'a> {
         Ok(Self { fields, params, hands_over })
     }
 
-    /// Lays a side's `params` over the declared ones.
+    /// Applies a side's `params` over the declared values. A name that the strategy doesn't declare is an
+    /// error.
     pub fn override_params(&mut self, overrides: &Node, strategy: &str) -> Result<()> {
         for (name, at, value) in overrides.table("params")?.entries() {
             let remedy = match self.params.len() {
@@ -83,29 +89,34 @@ fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>
     Err(at.error(format!("a param can't be called `{name}`: {cause}")).help("rename the param"))
 }
 
+/// A compiled priority list. [`SeatedList`] executes it.
 pub struct List<G: Game> {
+    /// The compiled lines of each decision, in the game's order of decisions.
     programs: Vec<Program<G>>,
     reasons: Vec<Reason>,
-    /// The values that it was compiled with.
+    /// The values of the params that the list was compiled with.
     pub params: Vec<i64>,
-    /// On lines that can hardly be meant as they read.
+    /// Warnings about lines that are probably not what their author meant, such as an impossible `chance`.
     pub notes: Vec<String>,
 }
 
 impl<G: Game> List<G> {
-    pub fn compile(game: G, written: &ListKeys) -> Result<Self> {
-        let (description, facts) = (game.description(), game.facts());
+    /// Parses and compiles every line. Each decision's default lines come last, so the list always yields a
+    /// move, unless it falls back to `expert`.
+    pub fn compile(game: G, config: &ListKeys) -> Result<Self> {
+        let description = game.description();
+        let facts = game.facts();
         let mut list = Self {
             programs: description.decisions.iter().map(|_| Program::default()).collect(),
             reasons: Vec::new(),
-            params: written.params.values().copied().collect(),
+            params: config.params.values().copied().collect(),
             notes: Vec::new(),
         };
         for (number, decision) in description.decisions.iter().enumerate() {
             let scope =
-                parse::Scope { game: description, decision: number, facts: &facts, params: &written.params };
-            let lines = written.fields.get(decision.name).map_or(&[][..], Node::items);
-            let at = written.fields.get(decision.name).map_or(written.fields.at, |node| &node.at);
+                parse::Scope { game: description, decision: number, facts: &facts, params: &config.params };
+            let lines = config.fields.get(decision.name).map_or(&[][..], Node::items);
+            let at = config.fields.get(decision.name).map_or(config.fields.at, |node| &node.at);
             limits::check(lines.len(), limits::LINES, "lines for a decision")
                 .map_err(|error| error.at(at).help("join lines with `or`, or drop those that never fire"))?;
             for (line, position) in lines.iter().zip(1..) {
@@ -113,13 +124,14 @@ impl<G: Game> List<G> {
                     .map_err(|error| error.note(format!("in line {position} of `{}`", decision.name)))?;
                 let chances = parsed.condition.iter().flat_map(expression::Condition::impossible_chances);
                 list.notes.extend(
-                    chances
-                        .map(|it| format!("In line {position} of `{}` ({}), {it}", decision.name, line.at)),
+                    chances.map(|note| {
+                        format!("In line {position} of `{}` ({}), {note}", decision.name, line.at)
+                    }),
                 );
                 list.programs[number].push(game, parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }
-            let default = if written.hands_over { &[][..] } else { decision.default };
+            let default = if config.hands_over { &[][..] } else { decision.default };
             for line in default {
                 list.programs[number].push(
                     game,
@@ -127,7 +139,7 @@ impl<G: Game> List<G> {
                     list.reasons.len() as u16,
                 );
             }
-            let text = if written.hands_over {
+            let text = if config.hands_over {
                 EXPERT.to_owned()
             } else if default.is_empty() {
                 list.programs[number].push_a_lot(list.reasons.len() as u16);
@@ -140,15 +152,18 @@ impl<G: Game> List<G> {
         Ok(list)
     }
 
-    /// The list of a whole file, with its params as they are written.
+    /// Compiles the TOML text of a whole strategy file, with its params as declared. Errors call the file
+    /// `name`.
     pub fn from_text(game: G, name: &str, text: &str) -> Result<Self> {
         Self::compile(game, &ListKeys::read(game, &parse_toml(Source::loose(name, text))?)?)
     }
 
+    /// The index in [`Self::reasons`] of the named decision's default.
     pub fn default_reason(&self, decision: &str) -> usize {
         self.reasons.iter().rposition(|reason| reason.decision == decision).unwrap_or(0)
     }
 
+    /// For each decision in turn, a reason for each written line and then one for the default.
     pub fn reasons(&self) -> &[Reason] {
         &self.reasons
     }

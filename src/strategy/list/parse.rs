@@ -1,4 +1,6 @@
-//! Parses one strategy line, and says what its names mean.
+//! Parses one line of a priority list, which has the form `PICK [if CONDITION]`. The `expression` module
+//! parses the numbers and conditions, and this module resolves their names to facts and params. `compile`
+//! takes the result.
 
 use indexmap::IndexMap;
 
@@ -8,24 +10,30 @@ use crate::game::{Description, FactEntry, Game, Meaning, Move};
 use crate::input::{Node, limits};
 use crate::wording::{closest, listed, suggestion};
 
+/// The keywords that start a line which picks a move.
 const PICKS: [&str; 3] = ["highest", "lowest", "any"];
 
+/// The reserved words of the line language, which a param can't be named after.
 pub fn keywords() -> impl Iterator<Item = &'static str> {
     PICKS.into_iter().chain(expression::KEYWORDS)
 }
 
+/// What the names in a line can refer to.
 pub struct Scope<'a, G: Game> {
     pub game: &'static Description,
+    /// The index of the decision that the line belongs to.
     pub decision: usize,
     pub facts: &'a [FactEntry<G::Fact>],
     pub params: &'a IndexMap<&'a str, i64>,
 }
 
+/// A checked line, with its names resolved. `F` is the game's type of fact.
 pub struct ParsedLine<F> {
     pub pick: LinePick<F>,
     pub condition: Option<Condition<F>>,
 }
 
+/// What a line chooses: one of the decision's words, any move, or the move with the highest or lowest value.
 pub enum LinePick<F> {
     Word(Move),
     Any,
@@ -33,6 +41,7 @@ pub enum LinePick<F> {
     Lowest(Number<F>),
 }
 
+/// Parses the line in `node`. An error points at the token that caused it.
 pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact>> {
     let decision = &scope.game.decisions[scope.decision];
     let text = node.text(decision.name)?;
@@ -55,28 +64,32 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
         ("lowest", _) => LinePick::Lowest(names.read_number(&mut tokens)?),
         (other, _) => {
             let words: Vec<String> = decision.words.iter().map(|word| as_typed(word)).collect();
-            let starts = PICKS.into_iter().filter(|_| decision.has_moves).chain(words.iter().map(|it| &**it));
+            let starts =
+                PICKS.into_iter().filter(|_| decision.has_moves).chain(words.iter().map(String::as_str));
             let cause = format!("a line of `{}` can't start with `{other}`", decision.name);
             return Err(tokens.error(first.bytes.clone(), cause).help(suggestion(other, starts)));
         }
     };
     let condition = if tokens.take("if") { Some(names.read_condition(&mut tokens)?) } else { None };
-    let joint = if condition.is_some() { "`and`, `or`" } else { "`if`" };
-    tokens.expect("", &format!("{joint} or the end of the line"))?;
+    let connectives = if condition.is_some() { "`and`, `or`" } else { "`if`" };
+    tokens.expect("", &format!("{connectives} or the end of the line"))?;
     Ok(ParsedLine { pick, condition })
 }
 
-/// A script's word may be `Go fish`.
+/// Spells a decision's word as lines must type it. A script's `Go fish` becomes `go_fish`.
 fn as_typed(word: &str) -> String {
-    word.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "_")
+    word.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "_")
 }
 
+/// Resolves the names in one line for the expression parser.
 struct LineNames<'a, G: Game> {
     scope: &'a Scope<'a, G>,
+    /// Whether the line picks a word of a built-in game. Such a line can't read facts that vary by move.
     yields_a_word: bool,
 }
 
 impl<G: Game> LineNames<'_, G> {
+    /// The error for a name that is neither a param nor a fact that this decision can know.
     fn unknown(&self, name: &str) -> Error {
         let Scope { game, decision, facts, params } = self.scope;
         let page = game.page();

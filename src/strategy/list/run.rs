@@ -1,4 +1,7 @@
-//! Carries out the simple lines of a compiled list. This is the hottest code in the program.
+//! Executes a compiled priority list. This is the hottest code in the program.
+//!
+//! [`SeatedList::choose`] is inlined into the playing loops. It answers from shortcuts, the memo and the
+//! simple lines where it can, and calls `general` for the rest.
 
 use std::slice;
 
@@ -10,22 +13,26 @@ use crate::expression::Number;
 use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Readable, Rng, View};
 use crate::strategy::Chosen;
 
-/// A list at one seat of one matchup.
+/// A priority list at one seat of one matchup, with its shortcuts and its cache of answers.
 pub struct SeatedList<'a, G: Game> {
     list: Option<&'a List<G>>,
-    /// For each decision, as many of its first lines as are simple.
+    /// For each decision, the leading lines that are simple enough to execute inline.
     simple_lines: [slice::Iter<'a, Line<G>>; MOST_DECISIONS],
-    /// Where a decision's first line is a word with no condition.
+    /// For each decision whose first line is a word with no condition, that word.
     standing_words: [Option<Chosen>; MOST_DECISIONS],
+    /// For each decision whose first line just takes the highest or lowest index, that rule.
     habits: [Option<Habit<G::Moves>>; MOST_DECISIONS],
-    /// For the decisions that the memo can answer, which are those without `chance`.
+    /// For each decision, the bits of the game's digest that its lines depend on. `None` means that the memo
+    /// can't be used, because a line has `chance` or the game has no digest.
     digest_masks: [Option<u64>; MOST_DECISIONS],
     memo: Memo,
+    /// Scratch space for the values of [`Readable::COSTLY`].
     costly: Box<MoveValues>,
 }
 
 impl<'a, G: Game> SeatedList<'a, G> {
-    /// Without a list it never yields, which spares its caller a test on every decision.
+    /// Seats a list. With `None` the result never yields a move, which spares its caller a test on every
+    /// decision.
     pub fn new(list: Option<&'a List<G>>) -> Self {
         let programs = std::array::from_fn(|decision| list?.programs.get(decision));
         Self {
@@ -33,14 +40,20 @@ impl<'a, G: Game> SeatedList<'a, G> {
             simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines).iter()),
             standing_words: programs.map(|program| program?.standing_word()),
             habits: programs.map(|program| program?.habit()),
-            digest_masks: programs
-                .map(|program| Some((G::Fact::DIGEST?.mask)(&program.filter(|it| !it.has_chance)?.facts))),
+            digest_masks: programs.map(|program| {
+                let digest = G::Fact::DIGEST?;
+                let program = program.filter(|program| !program.has_chance)?;
+                Some((digest.mask)(&program.facts))
+            }),
             memo: Memo::default(),
             costly: Box::default(),
         }
     }
 
-    /// Only simple lines are run in place. With no call in their loop, it stays in registers.
+    /// Chooses by the first line that yields a move. Returns `None` if there is no list, or if the list falls
+    /// back to `expert` and no line applies.
+    ///
+    /// Only simple lines are executed inline. Their loop makes no call, so its state stays in registers.
     #[inline(always)]
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
         // A strategy is asked only where there is a choice, so here both words are legal.
@@ -84,18 +97,20 @@ impl<'a, G: Game> SeatedList<'a, G> {
         Some(Chosen { choice, reason })
     }
 
-    /// [`Self::choose`], for a caller that is too slow to gain by a copy of its own.
+    /// Chooses as [`Self::choose`] does, for a caller that is too slow to gain by inlining.
     #[inline(never)]
     pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
         self.choose(view, rng)
     }
 
-    /// [`Self::choose`], where there is a list that doesn't hand over.
+    /// Chooses as [`Self::choose`] does, for a list that always yields a move. Panics if there is no list, or
+    /// if the list falls back to `expert` here.
     #[inline(always)]
     pub fn decide(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         self.choose(view, rng).expect("a decision's last default line always yields")
     }
 
+    /// Handles a miss in the memo: executes the decision's lines, and stores the answer under `digest`.
     #[cold]
     #[inline(never)]
     fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Remembered> {
@@ -108,11 +123,12 @@ impl<'a, G: Game> SeatedList<'a, G> {
 }
 
 impl<G: Game> Test<G> {
-    /// For a simple test. It may hold moves outside `among`.
+    /// The moves that pass a simple test. The result may hold moves outside `among`, so the caller must mask
+    /// it.
     #[inline(always)]
     pub(super) fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let has_moves = view.asked().has_moves;
-        // The commonest test is spared the jump.
+        // The commonest test is checked first, which avoids the jump table of the `match`.
         if let Self::Table(fact, masks) = self {
             return masks.at(view.fact(*fact, any_move_of(0)));
         }
@@ -133,7 +149,7 @@ impl<G: Game> Test<G> {
 }
 
 impl<G: Game> Order<G> {
-    /// For the order of a simple line.
+    /// Picks the best move of `among` for a simple line, and breaks ties at random.
     #[inline(always)]
     fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let best = match self {
@@ -151,12 +167,14 @@ impl<G: Game> Order<G> {
     }
 }
 
-/// Whether there is a tie is hard to predict, so drawing every time is quicker than asking.
+/// Draws one of the moves of `among` that have the index of `best`. Whether there is a tie is hard for the
+/// processor to predict, so drawing every time is quicker than testing for one.
 #[inline(always)]
 fn among_equals<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut Rng) -> Move {
     if view.asked().spans_groups { among.pick_at(best.index(), rng) } else { best }
 }
 
+/// The union, over all groups, of the part of `moves(group)` that lies in that group.
 #[inline(always)]
 fn join_groups<G: Game>(view: View<G>, moves: impl Fn(usize) -> G::Moves) -> G::Moves {
     let mut joined = G::Moves::NONE;
@@ -166,6 +184,7 @@ fn join_groups<G: Game>(view: View<G>, moves: impl Fn(usize) -> G::Moves) -> G::
     joined
 }
 
+/// The value of a fact for each group. Where a decision's moves all lie in one group, the fact is read once.
 #[inline(always)]
 fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64; MOST_GROUPS] {
     if !view.asked().spans_groups {
@@ -174,7 +193,7 @@ fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64
     view.fact_by_group(fact)
 }
 
-/// A sum of facts that are the same for every move.
+/// Evaluates a sum of facts that are the same for every move.
 #[inline(always)]
 fn plain_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
     let mut total = sum.constant;
@@ -184,6 +203,7 @@ fn plain_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
     total
 }
 
+/// Evaluates a sum for each group, without its term for the move's index.
 #[inline(always)]
 fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> [i64; MOST_GROUPS] {
     let start = |group| sum.constant.wrapping_add(sum.per_group.wrapping_mul(group));
@@ -197,18 +217,19 @@ fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) 
     totals
 }
 
-/// Within a group only the index matters, so each group puts up its best move and those are compared.
+/// The moves of `among` that tie for the highest `sum`. Within a group only the index matters, so this takes
+/// each group's best move and compares those.
 #[inline(always)]
 pub(super) fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> G::Moves {
     let mut values = sum_by_group(sum, view, among);
-    let mut entrants = [G::Moves::NONE; MOST_GROUPS];
+    let mut candidates = [G::Moves::NONE; MOST_GROUPS];
     let mut best = i64::MIN;
     for group in 0..view.game.description().groups {
         let moves = among & G::Moves::of_group(group);
-        let entrant = if sum.per_index > 0 { moves.last() } else { moves.first() };
-        entrants[group] = if sum.per_index == 0 { moves } else { moves & G::Moves::only(entrant) };
-        values[group] = values[group].wrapping_add(sum.per_index.wrapping_mul(entrant.index() as i64));
+        let candidate = if sum.per_index > 0 { moves.last() } else { moves.first() };
+        candidates[group] = if sum.per_index == 0 { moves } else { moves & G::Moves::only(candidate) };
+        values[group] = values[group].wrapping_add(sum.per_index.wrapping_mul(candidate.index() as i64));
         best = best.max(std::hint::select_unpredictable(moves.is_empty(), i64::MIN, values[group]));
     }
-    join_groups(view, |group| entrants[group].when(values[group] == best))
+    join_groups(view, |group| candidates[group].when(values[group] == best))
 }

@@ -1,4 +1,5 @@
-//! Compiled lists against the plain meaning of their lines, worked out move by move.
+//! Property tests of priority lists. They generate random lines, each with a closure that computes its
+//! meaning directly, and check that the compiled list chooses as the closures say, move by move.
 
 use std::rc::Rc;
 
@@ -9,11 +10,12 @@ use crate::game::equilibrium::Equilibrium;
 use crate::game::testing::{one_of, play_at_random, setup};
 use crate::game::{Meaning, Move, MoveSet, Rng};
 
-/// A piece of a line: its text, and its value given each fact's value by number.
+/// A fragment of a line: its text, and a closure from the facts' values to the fragment's value.
 type Piece = (String, Rc<dyn Fn(&[i64]) -> i64>);
 
 type Apply = fn(i64, i64) -> i64;
 
+/// Combines two fragments with an infix operator, or with `min` or `max`.
 fn join(left: Piece, sign: &str, right: Piece, apply: Apply) -> Piece {
     let (a, b) = (left.0, right.0);
     let text = if sign.starts_with('m') { format!("{sign}({a}, {b})") } else { format!("({a} {sign} {b})") };
@@ -62,9 +64,12 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
     }
 }
 
+/// Checks 400 random three-line lists for one decision. The lines read the facts in `names`.
 fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names: &[&str]) {
-    let (mut rng, facts) = (Rng::from_seed(1), game.facts());
-    let known = |name: &&str| facts.iter().find(|it| it.name == *name && it.is_known_in(decision)).unwrap();
+    let mut rng = Rng::from_seed(1);
+    let facts = game.facts();
+    let known =
+        |name: &&str| facts.iter().find(|fact| fact.name == *name && fact.is_known_in(decision)).unwrap();
     let meanings: Vec<_> = names.iter().map(|name| &known(name).meaning).collect();
     for seed in 0..400 {
         let lines: Vec<(i64, Piece, Piece)> = (0..3)
@@ -82,7 +87,7 @@ fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names
             &format!("{} = {texts:?}", game.description().decisions[decision].name),
         )
         .unwrap();
-        let mut runners = [SeatedList::new(Some(&list)), SeatedList::new(Some(&list))];
+        let mut seated_lists = [SeatedList::new(Some(&list)), SeatedList::new(Some(&list))];
         play_at_random(game, setup, seed, |_, view| {
             if view.decision != decision || !view.legal.has_several() {
                 return;
@@ -99,21 +104,20 @@ fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names
                 };
                 meanings.iter().map(value).collect()
             };
-            let chosen = runners[view.seat].decide(view, &mut rng);
+            let chosen = seated_lists[view.seat].decide(view, &mut rng);
             let passing = |test: &Piece| -> Vec<Move> {
-                view.legal.moves().filter(|&it| !it.is_word() && test.1(&values(it)) == 1).collect()
+                view.legal
+                    .moves()
+                    .filter(|&choice| !choice.is_word() && test.1(&values(choice)) == 1)
+                    .collect()
             };
             let yielding = lines.iter().position(|(.., test)| !passing(test).is_empty());
             let line = yielding.map_or(Reason::DEFAULT.to_owned(), |line| (line + 1).to_string());
             assert_eq!(list.reasons()[usize::from(chosen.reason)].line, line, "{texts:?}");
             if let Some((sign, order, test)) = yielding.map(|line| &lines[line]) {
-                let worth = |choice| sign * order.1(&values(choice));
+                let rank = |choice| sign * order.1(&values(choice));
                 assert!(passing(test).contains(&chosen.choice), "{texts:?}");
-                assert_eq!(
-                    Some(worth(chosen.choice)),
-                    passing(test).into_iter().map(worth).max(),
-                    "{texts:?}"
-                );
+                assert_eq!(Some(rank(chosen.choice)), passing(test).into_iter().map(rank).max(), "{texts:?}");
             }
         });
     }
@@ -124,7 +128,9 @@ fn random_amber_lists_do_what_their_lines_say() {
     let setup = setup(Amber, "rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
     let names =
         ["card", "card", "suit", "attack", "their.suit.high", "my.suit.count", "my.pocket.total", "round"];
-    (0..3).for_each(|decision| check_random_lists(Amber, &setup, decision, &names));
+    for decision in 0..3 {
+        check_random_lists(Amber, &setup, decision, &names);
+    }
 }
 
 #[test]
@@ -145,9 +151,9 @@ fn random_lists_that_read_gain_do_what_their_lines_say() {
 }
 
 #[test]
-fn faults_in_a_list_are_found_when_it_is_read() {
+fn errors_in_a_list_are_found_when_it_is_read() {
     // An error quotes the line, so these are words that only the cause or the remedy can hold.
-    let faults = [
+    let cases = [
         ("attack = ['highest card if card']", "this is a number, where a condition belongs"),
         ("attack = ['highest card > 3']", "this is a condition, where a number belongs"),
         ("attack = ['any if 1 < card < 5']", "comparisons don't chain"),
@@ -161,7 +167,7 @@ fn faults_in_a_list_are_found_when_it_is_read() {
         ("attack = ['highest round * 1000000000 * 1000000000']", "could pass 64 bits"),
         ("atack = ['any']", "did you mean `attack`"),
     ];
-    for (text, words) in faults {
+    for (text, words) in cases {
         let error = List::from_text(Amber, "test", text).err().expect(text).to_string();
         assert!(error.contains(words), "{error}");
     }

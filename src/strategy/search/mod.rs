@@ -1,7 +1,8 @@
-//! The player that looks ahead. `docs/choosing-a-strategy.md` says what it does and what it costs.
+//! The `search` strategy: flat Monte Carlo search with successive halving.
 //!
-//! The legal moves race each other over imagined games, and after each heat the worse half drops out. Where
-//! nothing is hidden and the end is near, the game is solved as well.
+//! Each legal move is tried in the same sampled playouts, and after each round the worse half of the moves
+//! drops out. In a game of perfect information whose end is near, an exact solver prunes the moves as well.
+//! `docs/choosing-a-strategy.md` describes the strategy's strength and cost.
 
 mod playout;
 mod solver;
@@ -13,21 +14,25 @@ use crate::stats::SortByFigure;
 use playout::Playouts;
 use solver::Solver;
 
-/// How far another move must lead the list's own, in half points for the square root of the playouts.
-/// Noise alone would often make it seem better.
+/// The bonus for the move that the searcher's own priority list would make, in half points per square root of
+/// the number of playouts. Without the bonus, noise alone would often make another move seem better.
 const HABIT_HEAD_START: f64 = 0.6;
-/// The solver is tried where a playout meets fewer legal moves than this in all.
+/// The solver is tried where the legal moves at all decisions of an average playout add up to less than this.
 const SOLVABLE_OPTIONS: u64 = 80;
+/// The solver may visit this many positions for each playout of the search's budget.
 const SOLVER_POSITIONS_PER_PLAYOUT: u64 = 100;
 
+/// The settings of the `search` strategy, shared by all threads.
 pub struct Search<G: Game> {
-    /// For each decision.
+    /// The budget of playouts for each decision.
     pub playouts: u32,
+    /// The priority lists that choose the moves within playouts.
     lists: Vec<List<G>>,
     searchable: &'static dyn Searchable<G>,
 }
 
 impl<G: Game> Search<G> {
+    /// Returns an error if the game is not [`Searchable`].
     pub fn new(game: G, playouts: u32) -> Result<Self> {
         let lacking =
             || game.description().lacks("way to look ahead, which `search` needs").help("use a list");
@@ -37,14 +42,17 @@ impl<G: Game> Search<G> {
     }
 }
 
-/// A [`Search`] at one seat of one matchup.
+/// A [`Search`] at one seat of one matchup, with its working memory.
 pub struct Searcher<'a, G: Game> {
+    /// The number of playouts for each decision.
     budget: u64,
     playouts: Playouts<'a, G>,
     solver: Solver,
+    /// The moves that have not dropped out yet.
     field: Vec<Entrant>,
 }
 
+/// A legal move, with its total over the playouts so far: 2 for each win and 1 for each draw.
 struct Entrant {
     choice: Move,
     half_points: u64,
@@ -60,47 +68,56 @@ impl<'a, G: Game> Searcher<'a, G> {
         }
     }
 
+    /// Runs successive halving over the legal moves, and returns the last one left.
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Move {
-        let habit = self.playouts.habit(view, rng);
+        let list_move = self.playouts.habit(view, rng);
         if view.is_hopeless() {
-            return habit;
+            return list_move;
         }
         self.field.clear();
         self.field.extend(view.legal.moves().map(|choice| Entrant { choice, half_points: 0 }));
-        let (seed, heats) = (rng.bits(), u64::from(self.field.len().next_power_of_two().ilog2()));
+        let seed = rng.bits();
+        let rounds = u64::from(self.field.len().next_power_of_two().ilog2());
         let mut played = 0;
         while self.field.len() > 1 {
-            let entrants = self.field.len() as u64;
-            let heat = played..played + (self.budget / heats / entrants).max(1);
-            let mut options = 0;
-            for entrant in &mut self.field {
-                let run = self.playouts.run(view, entrant.choice, seed, heat.clone());
-                entrant.half_points += run.half_points;
-                options += run.options;
+            let remaining = self.field.len() as u64;
+            let playout_numbers = played..played + (self.budget / rounds / remaining).max(1);
+            let mut legal_move_count = 0;
+            for candidate in &mut self.field {
+                let totals = self.playouts.run(view, candidate.choice, seed, playout_numbers.clone());
+                candidate.half_points += totals.half_points;
+                legal_move_count += totals.options;
             }
-            let head_start = |it: &Entrant| {
-                if it.choice == habit { HABIT_HEAD_START * (heat.end as f64).sqrt() } else { 0.0 }
+            let bonus = |candidate: &Entrant| {
+                if candidate.choice == list_move {
+                    HABIT_HEAD_START * (playout_numbers.end as f64).sqrt()
+                } else {
+                    0.0
+                }
             };
-            let standing = |it: &Entrant| it.half_points as f64 + head_start(it);
-            // Shuffled first, or ties would go by suit.
-            (1..self.field.len()).for_each(|last| self.field.swap(last, rng.below(last as u32 + 1) as usize));
+            let standing = |candidate: &Entrant| candidate.half_points as f64 + bonus(candidate);
+            // Shuffle before sorting, so that ties are broken at random and not by suit.
+            for last in 1..self.field.len() {
+                self.field.swap(last, rng.below(last as u32 + 1) as usize);
+            }
             self.field.sort_highest_first(standing);
-            if let Some(open) = view.game.open()
+            if let Some(perfect_information) = view.game.open()
                 && played == 0
-                && options < SOLVABLE_OPTIONS * entrants * heat.end
+                && legal_move_count < SOLVABLE_OPTIONS * remaining * playout_numbers.end
             {
-                self.drop_what_is_proved_worse(view, open);
+                self.drop_what_is_proved_worse(view, perfect_information);
             }
             self.field.truncate(self.field.len().div_ceil(2));
-            played = heat.end;
+            played = playout_numbers.end;
         }
         self.field[0].choice
     }
 
-    fn drop_what_is_proved_worse(&mut self, view: View<G>, open: &dyn Open<G>) {
-        let (moves, positions) =
-            (self.field.iter().map(|it| it.choice), SOLVER_POSITIONS_PER_PLAYOUT * self.budget);
-        let best = self.solver.narrow(view, open, moves, positions);
-        self.field.retain(|entrant| best.contains(entrant.choice));
+    /// Drops the candidates that the solver proves to be worse than another candidate.
+    fn drop_what_is_proved_worse(&mut self, view: View<G>, perfect_information: &dyn Open<G>) {
+        let moves = self.field.iter().map(|candidate| candidate.choice);
+        let positions = SOLVER_POSITIONS_PER_PLAYOUT * self.budget;
+        let best = self.solver.narrow(view, perfect_information, moves, positions);
+        self.field.retain(|candidate| best.contains(candidate.choice));
     }
 }

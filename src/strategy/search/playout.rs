@@ -1,4 +1,5 @@
-//! Imagined games, played to their end by lists.
+//! The playouts of `search`. Each playout determinizes the position (draws all that is hidden again), makes
+//! the move under test, and lets priority lists play both seats to the end of the game.
 
 use std::ops::Range;
 
@@ -9,48 +10,56 @@ use crate::game::{
 use crate::strategy::List;
 use crate::strategy::list::SeatedList;
 
-/// The imagined opponent draws its list anew at one decision in so many.
+/// In a playout, the opponent draws a new priority list at one decision in this many, on average.
 const CHANGE_OF_STYLE: u32 = 12;
 
+/// Runs the playouts of one searcher.
 pub struct Playouts<'a, G: Game> {
-    /// The searcher follows the first list, and its opponent any of them. Each seat has its own.
+    /// Each seat's own copy of the playout lists. The searcher follows the first list, and its opponent may
+    /// follow any of them.
     runners: [Vec<SeatedList<'a, G>>; 2],
     searchable: &'a dyn Searchable<G>,
 }
 
-/// What some playouts came to.
+/// The sums over a range of playouts.
 #[derive(Default)]
 pub struct Totals {
+    /// The searcher's result: 2 for each win and 1 for each draw.
     pub half_points: u64,
-    /// The legal moves at all of their decisions.
+    /// The number of legal moves, summed over every decision that a list made. This estimates how hard the
+    /// position would be to solve.
     pub options: u64,
 }
 
 impl<'a, G: Game> Playouts<'a, G> {
     pub fn new(lists: &'a [List<G>], searchable: &'a dyn Searchable<G>) -> Self {
-        let runners = Seat::BOTH.map(|_| lists.iter().map(|list| SeatedList::new(Some(list))).collect());
-        Self { runners, searchable }
+        let seated_lists = Seat::BOTH.map(|_| lists.iter().map(|list| SeatedList::new(Some(list))).collect());
+        Self { runners: seated_lists, searchable }
     }
 
-    /// What the searcher's list would do.
+    /// The move that the searcher's own priority list would make.
     #[inline(never)]
     pub fn habit(&mut self, view: View<G>, rng: &mut Rng) -> Move {
         self.runners[view.seat][0].decide(view, rng).choice
     }
 
-    /// A playout's number and `seed` settle its deal and its dice, so that rival moves meet the same luck.
-    pub fn run(&mut self, view: View<G>, first: Move, seed: u64, numbers: Range<u64>) -> Totals {
-        play_out(self, view, first, seed, numbers)
+    /// Runs the playouts with these `numbers`, each beginning with `first_move`. A playout's number and
+    /// `seed` fix its deal and its dice, so competing moves meet the same luck (common random numbers).
+    pub fn run(&mut self, view: View<G>, first_move: Move, seed: u64, numbers: Range<u64>) -> Totals {
+        play_out(self, view, first_move, seed, numbers)
     }
 }
 
+/// The [`Host`] of one playout.
 struct Imagining<'a, 'b, G: Game> {
     runners: &'a mut [Vec<SeatedList<'b, G>>; 2],
-    /// The list that each seat follows just now.
+    /// The index of the list that each seat is following.
     styles: [usize; 2],
     opponent: Seat,
+    /// The move under test, until it has been made.
     first: Option<Move>,
-    /// Apart from the choices' stream, so that one more choice doesn't shift the dice.
+    /// The game's own chance. This stream is separate from the lists' stream, so that one more choice doesn't
+    /// shift the dice.
     dice: Rng,
     choices: Rng,
     options: u64,
@@ -64,15 +73,15 @@ impl<G: Game> Host<G> for Imagining<'_, '_, G> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
-        if let Some(first) = self.first.take() {
-            return Ok(first);
+        if let Some(first_move) = self.first.take() {
+            return Ok(first_move);
         }
         self.options += u64::from(view.legal.count());
-        let runners = &mut self.runners[view.seat];
+        let seated_lists = &mut self.runners[view.seat];
         if view.seat == self.opponent && self.choices.below(CHANGE_OF_STYLE) == 0 {
-            self.styles[view.seat] = self.choices.below(runners.len() as u32) as usize;
+            self.styles[view.seat] = self.choices.below(seated_lists.len() as u32) as usize;
         }
-        Ok(runners[self.styles[view.seat]].decide(view, &mut self.choices).choice)
+        Ok(seated_lists[self.styles[view.seat]].decide(view, &mut self.choices).choice)
     }
 
     fn rng(&mut self) -> &mut Rng {
@@ -84,23 +93,33 @@ with_fast_bit_instructions! {
     fn play_out<G: Game>(
         playouts: &mut Playouts<G>,
         view: View<G>,
-        first: Move,
+        first_move: Move,
         seed: u64,
         numbers: Range<u64>,
     ) -> Totals {
-        let (opponent, mut run) = (view.seat.other(), Totals::default());
+        let opponent = view.seat.other();
+        let mut totals = Totals::default();
         for number in numbers {
-            let mut dice = Rng::from_seed(mix(seed ^ number));
-            let choices = Rng::from_seed(dice.bits());
-            let mut state = view.imagine(playouts.searchable, &mut dice);
-            let (runners, first, mut styles) = (&mut playouts.runners, Some(first), [0; 2]);
-            styles[opponent] = number as usize % runners[opponent].len();
-            let mut host = Imagining { runners, styles, opponent, first, dice, choices, options: 0 };
+            let mut dice_rng = Rng::from_seed(mix(seed ^ number));
+            let choice_rng = Rng::from_seed(dice_rng.bits());
+            let mut state = view.imagine(playouts.searchable, &mut dice_rng);
+            let seated_lists = &mut playouts.runners;
+            let mut current_lists = [0; 2];
+            current_lists[opponent] = number as usize % seated_lists[opponent].len();
+            let mut host = Imagining {
+                runners: seated_lists,
+                styles: current_lists,
+                opponent,
+                first: Some(first_move),
+                dice: dice_rng,
+                choices: choice_rng,
+                options: 0,
+            };
             if let Halt::Over(outcome) = G::play(view.setup, &mut state, &mut host) {
-                run.half_points += u64::from(outcome.half_points(view.seat));
+                totals.half_points += u64::from(outcome.half_points(view.seat));
             }
-            run.options += host.options;
+            totals.options += host.options;
         }
-        run
+        totals
     }
 }

@@ -1,45 +1,56 @@
-//! Exact play, for a game with no chance and nothing hidden.
+//! An exact endgame solver for games of perfect information, which `search` uses to prune its candidate
+//! moves. It is a depth-first AND/OR search with a transposition table, and with limits on depth and
+//! positions.
 
 use rustc_hash::FxHashMap;
 
 use crate::game::{Game, Move, MoveSet, Open, Seat, Stepped, View, step};
 
-/// In decisions. Beyond it a line counts as unknown, so that one long line can't use up the budget.
+/// The depth limit, in decisions. A deeper line of play counts as unknown, so that one long line can't use up
+/// the budget.
 const HORIZON: u32 = 48;
+/// A win, in half points.
 const WIN: u8 = 2;
+/// A draw, in half points.
 const DRAW: u8 = 1;
 
+/// Proves whether one seat can force a win, or at least a draw.
 #[derive(Default)]
 pub struct Solver {
-    /// Whether `seat` can force `goal` from a position, by its fingerprint. `None` where that wasn't settled.
+    /// For each position's fingerprint, whether `seat` can force `goal` from there. `None` means that the
+    /// search hit a limit before it could tell.
     known: FxHashMap<u64, Option<bool>>,
     seat: Seat,
-    /// In half points.
+    /// The least result to force, in half points.
     goal: u8,
     positions_left: u64,
 }
 
 impl Solver {
-    /// The first of `moves` that is proved to win; or else those not proved to lose, if any; or else all.
+    /// Returns the first of `moves` that is proved to win. Failing that, returns the moves that are not
+    /// proved to lose, or every move if all of them lose. Visits at most `positions` positions.
     pub fn narrow<G: Game>(
         &mut self,
         view: View<G>,
-        open: &dyn Open<G>,
+        perfect_information: &dyn Open<G>,
         moves: impl Iterator<Item = Move> + Clone,
         positions: u64,
     ) -> G::Moves {
-        (self.seat, self.positions_left) = (view.seat, positions);
+        self.seat = view.seat;
+        self.positions_left = positions;
         self.aim_for(WIN);
-        if let Some(winning) = moves
-            .clone()
-            .find(|&it| self.forces(open, view.setup, view.copy(open), it, HORIZON) == Some(true))
-        {
+        if let Some(winning) = moves.clone().find(|&choice| {
+            self.forces(perfect_information, view.setup, view.copy(perfect_information), choice, HORIZON)
+                == Some(true)
+        }) {
             return G::Moves::only(winning);
         }
         self.aim_for(DRAW);
-        let holding =
-            moves.filter(|&it| self.forces(open, view.setup, view.copy(open), it, HORIZON) != Some(false));
-        holding.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
+        let not_losing = moves.filter(|&choice| {
+            self.forces(perfect_information, view.setup, view.copy(perfect_information), choice, HORIZON)
+                != Some(false)
+        });
+        not_losing.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
     }
 
     fn aim_for(&mut self, goal: u8) {
@@ -47,10 +58,11 @@ impl Solver {
         self.goal = goal;
     }
 
-    /// Whether the goal can be forced once `choice` is made.
+    /// Whether the goal can be forced once `choice` is made in `state`. `None` means that the depth or the
+    /// budget of positions ran out.
     fn forces<G: Game>(
         &mut self,
-        open: &dyn Open<G>,
+        perfect_information: &dyn Open<G>,
         setup: &G::Setup,
         mut state: G::State,
         choice: Move,
@@ -62,17 +74,18 @@ impl Solver {
             Stepped::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
             Stepped::Asking(seat, _, legal) => (seat, legal),
         };
-        let fingerprint = open.fingerprint(&state);
+        let fingerprint = perfect_information.fingerprint(&state);
         if let Some(&answer) = self.known.get(&fingerprint) {
             return answer;
         }
-        // One good move is enough for either side. Cards come before words, and high ones before low.
-        let (wanted, mut untried) = (seat == self.seat, legal);
+        // One good move is enough for the seat to move. Cards are tried before words, and high cards first.
+        let wanted = seat == self.seat;
+        let mut untried = legal;
         let mut answer = Some(!wanted);
         while !untried.is_empty() && answer != Some(wanted) {
             let reply = untried.last();
             untried &= !G::Moves::only(reply);
-            match self.forces(open, setup, open.copy(&state), reply, depth) {
+            match self.forces(perfect_information, setup, perfect_information.copy(&state), reply, depth) {
                 Some(forced) if forced != wanted => {}
                 other => answer = other,
             }
