@@ -1,4 +1,5 @@
-//! The files under `scenarios/`, which are built into the program.
+//! The scenarios, card sheets and scripts under `scenarios/`, which are compiled into the program. Users can
+//! name them in place of a file, and `evenhand list` shows them.
 
 macro_rules! scenarios {
     ($($name:literal),*) => {
@@ -6,7 +7,7 @@ macro_rules! scenarios {
     };
 }
 
-/// Names and files.
+/// Each built-in scenario's name and TOML text.
 pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "is-psyche-overpowered",
     "playtest",
@@ -29,6 +30,7 @@ pub const SCENARIOS: &[(&str, &str)] = scenarios!(
     "tollgate"
 );
 
+/// Each built-in card sheet's name and CSV text.
 pub const SHEETS: &[(&str, &str)] = &[
     ("starter-set", include_str!("../../scenarios/starter-set.csv")),
     ("balanced-set", include_str!("../../scenarios/balanced-set.csv")),
@@ -38,14 +40,17 @@ pub const SHEETS: &[(&str, &str)] = &[
     ("starter-roster", include_str!("../../scenarios/starter-roster.csv")),
 ];
 
-/// The first line of each is a comment that says what it is.
+/// Each built-in script's file name and Lua text. The first line of each script is a comment that describes
+/// it.
 pub const SCRIPTS: &[(&str, &str)] = &[
     ("amber.lua", include_str!("../../scenarios/amber.lua")),
     ("tollgate.lua", include_str!("../../scenarios/tollgate.lua")),
 ];
 
+/// The Lua text from which a user starts a new script.
 pub const SCRIPT_TEMPLATE: &str = include_str!("../../scenarios/templates/script.lua");
 
+/// A one-line description of a built-in sheet, which is empty for any other name.
 pub fn about_sheet(name: &str) -> &'static str {
     match name {
         "starter-set" => "Equilibrium cards to start from. They are not balanced: try `rate` and `tune`.",
@@ -58,11 +63,13 @@ pub fn about_sheet(name: &str) -> &'static str {
     }
 }
 
+/// Looks a name up in a list of names and texts, ignoring case and surrounding spaces. Returns the name as
+/// the list spells it, and the text.
 pub fn find(files: &[(&'static str, &'static str)], name: &str) -> Option<(&'static str, &'static str)> {
     files.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
 }
 
-/// `cards = "starter-set"` has always meant ours. Under any other name, a user's own file comes first.
+/// Whether this name always means the built-in sheet. For any other name, a user's own file comes first.
 pub fn is_reserved(sheet: &str) -> bool {
     sheet == "starter-set"
 }

@@ -1,5 +1,8 @@
-//! A scenario's keys before they are checked: found by name or path, or made up from the command line, and
-//! then overridden by flags.
+//! A scenario's keys before they are checked.
+//!
+//! A [`Document`] is read from a file, found among the built-in scenarios, or generated from a sheet, a
+//! script or a game's name on the command line. Flags such as `--set` then override its keys, and
+//! `Scenario::read` checks them.
 
 use std::path::{Path, PathBuf};
 
@@ -11,19 +14,22 @@ use crate::game::script::is_a_script;
 use crate::input::{Node, Table, Value, limits, parse_toml, read_toml, sheet, text};
 use crate::wording::closest;
 
+/// The unchecked keys of a scenario, which can still be edited.
 pub struct Document {
-    /// Names the default result folder.
+    /// The scenario's name or file stem, which names the default result folder.
     pub name: String,
     pub keys: Node,
 }
 
 impl Document {
-    /// `source` is a scenario, a card sheet or a game; only a game takes `sides`.
+    /// Finds or generates the keys for `source`, which names a scenario, a card sheet, a script or a game.
+    /// `sides` holds the `--side` flags, which only a game or a script takes.
     pub fn find(source: &str, sides: &[String]) -> Result<Self> {
         Self::find_with(source, Some(sides))
     }
 
-    /// The same, but a sheet or a game's name gets no sides.
+    /// Works as [`Self::find`] does, but generates no sides for a sheet or a game's name. The commands that
+    /// study a set of cards supply their own sides.
     pub fn find_set(source: &str) -> Result<Self> {
         Self::find_with(source, None)
     }
@@ -58,6 +64,7 @@ impl Document {
         Ok(Self { name: name.to_owned(), keys })
     }
 
+    /// Generates the keys for a script. It gets two plain sides, unless `--side` flags name others.
     fn of_a_script(source: &str, sides: Option<&[String]>) -> Result<Self> {
         let games = sides.map_or("", |_| "games = 30_000");
         let keys =
@@ -69,23 +76,29 @@ impl Document {
         Ok(Self { name: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), keys })
     }
 
+    /// Whether `source` names a card sheet, either a file or a built-in one.
     pub fn is_a_sheet(source: &str) -> bool {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
         sheet::is_sheet(path) || !is_file && built_in::find(built_in::SHEETS, source).is_some()
     }
 
-    /// Where each text that looks like a file's name would lead. It needs no key to be sound, nor any file to be there.
+    /// The path of every text value that looks like a file name. The keys need not be valid, and the files
+    /// need not exist.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let (mut files, mut nodes) = (Vec::new(), vec![&self.keys]);
+        let mut files = Vec::new();
+        let mut nodes = vec![&self.keys];
         while let Some(node) = nodes.pop() {
             match &node.value {
                 Value::Table(table) => nodes.extend(table.entries().map(|(.., inner)| inner)),
                 Value::List(items) => nodes.extend(items.iter()),
                 Value::Text(name) => {
                     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
-                    let is_a_file = !ending.is_empty() && ending.chars().all(|it| it.is_ascii_alphabetic());
-                    files.extend(is_a_file.then(|| node.at.folder().join(name.replace('\\', "/"))));
+                    let is_a_file =
+                        !ending.is_empty() && ending.chars().all(|character| character.is_ascii_alphabetic());
+                    if is_a_file {
+                        files.push(node.at.folder().join(name.replace('\\', "/")));
+                    }
                 }
                 _ => {}
             }
@@ -93,7 +106,7 @@ impl Document {
         files
     }
 
-    /// Every side plays this built-in list, as it comes.
+    /// Makes every side play this built-in priority list with its default params.
     pub fn give_every_side(&mut self, list: &str) -> Result<()> {
         let mut keys = self.keys.table("a scenario")?.clone();
         for (path, _) in keys.leaves() {
@@ -111,7 +124,8 @@ impl Document {
         self.set(&["strategy".into()], Node::new_text(list, &self.keys.at))
     }
 
-    /// It has a sheet, and names no side to tune.
+    /// Whether `tune` should tune a set of cards: the scenario has a sheet or a script, and names no side to
+    /// tune.
     pub fn is_a_set_to_tune(&self) -> bool {
         let has = |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.at(path).is_some());
         let game = self.keys.table("a scenario").ok().and_then(|keys| keys.get("game"));
@@ -120,19 +134,21 @@ impl Document {
             && !has(&["tune", "side"])
     }
 
-    /// To `tune`, params without a strategy have always been those of the best list, unless they are `expert`'s.
+    /// Selects the game's strongest priority list if the scenario gives params but no `strategy`, as `tune`
+    /// reads such a scenario. The param `practice` doesn't count, because it belongs to `expert`.
     pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
-        let (keys, game) = (self.keys.table("a scenario")?, game_of(&self.keys)?.about());
-        let is_a_lists =
+        let keys = self.keys.table("a scenario")?;
+        let game = game_of(&self.keys)?.about();
+        let is_list_param =
             |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
-        let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_a_lists(path));
+        let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_list_param(path));
         if has_params && keys.get("strategy").is_none() && !game.is_a_script {
             self.set(&["strategy".into()], Node::new_text(game.best_list, &self.keys.at))?;
         }
         Ok(())
     }
 
-    /// Sets one key, and pins it where it is swept.
+    /// Sets the key at `path`. If the sweep varies that key, the sweep is pinned to the new value.
     pub fn set(&mut self, path: &[String], value: Node) -> Result<()> {
         let mut keys = self.keys.table("a scenario")?.clone();
         sides::check_for_a_misspelt_side(&keys, path, &value.at)?;
@@ -163,12 +179,15 @@ fn not_found(source: &str) -> Error {
     )
 }
 
+/// The keys of a scenario that consists of a game's name and `--side` flags.
 fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
     let sides = quick_sides_of(game, texts)?;
     let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.about().quick_rules);
     with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
 }
 
+/// A `[sides]` table with one side for each `--side` flag. A side is named by its text, with a number added
+/// where a text is repeated.
 fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     if texts.len() < 2 {
         return Err(Error::new(format!("`{}` needs two or more of --side", game.name()))
@@ -178,7 +197,9 @@ fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     for text in texts {
         let text_node = Node::new_text(text, &Place::whole(format!("--side {text}")));
         let mut keys = Table::default();
-        game.key_of_a_quick_side(&text_node).into_iter().for_each(|key| keys.insert(key, text_node.clone()));
+        if let Some(key) = game.key_of_a_quick_side(&text_node) {
+            keys.insert(key, text_node.clone());
+        }
         let numbered = (2..).map(|copy| format!("{} ({copy})", text.trim()));
         let name =
             [text.trim().to_owned()].into_iter().chain(numbered).find(|name| sides.get(name).is_none());
@@ -187,6 +208,7 @@ fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     Ok(sides)
 }
 
+/// The keys of a scenario that consists of one card sheet. The sheet's columns tell which game it is for.
 fn sheet_keys(sheet: &str, with_sides: bool) -> Result<Node> {
     let bytes = match built_in::find(built_in::SHEETS, sheet) {
         Some((_, file)) => file.into(),
@@ -199,7 +221,8 @@ fn sheet_keys(sheet: &str, with_sides: bool) -> Result<Node> {
     with_key(our_keys(&text, &Place::whole(sheet))?, "cards", Value::Text(sheet.into()))
 }
 
-/// For a text of our own, so that errors point at what the user gave and not at a line that they never wrote.
+/// Parses TOML that the program generated. Every key gets the place `at`, so that errors point at what the
+/// user gave, and not at a line that they never wrote.
 pub fn our_keys(text: &str, at: &Place) -> Result<Node> {
     Ok(Node::from_json(&parse_toml(Source::loose(at.to_string(), text))?.to_json(), at))
 }

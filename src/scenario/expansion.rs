@@ -1,11 +1,12 @@
-//! An expansion: sheets of new cards, which play in one set with the old.
+//! Expansions: sheets of new cards, named by the key `with`, that play in one set with the old cards. `rate`
+//! uses these methods to tell the new cards from the old.
 
 use std::collections::HashSet;
 
 use super::Scenario;
 use crate::input::Node;
 
-/// The scenario key that names its sheets.
+/// The scenario key that names an expansion's sheets.
 pub const WITH: &str = "with";
 
 impl Scenario {
@@ -15,7 +16,7 @@ impl Scenario {
         named.map_or(&[][..], Node::items).iter().map(Node::label).collect()
     }
 
-    /// The names of the cards in those.
+    /// The names of the cards in the expansion's sheets.
     pub fn new_cards(&self) -> HashSet<&str> {
         let sheets =
             self.new_sheets().into_iter().filter_map(|name| self.stored.sheets.get(&name)?.as_object());

@@ -1,4 +1,5 @@
-//! The games that there are.
+//! The registry of built-in games. This module finds the game that a name, a scenario or a card sheet refers
+//! to, and returns it as a [`GameKind`], so that callers need not be generic over the game's type.
 
 use std::collections::HashMap;
 
@@ -11,27 +12,34 @@ use crate::input::sheet::{self, Schema};
 use crate::input::{Node, Table, text};
 use crate::wording::{listed, suggestion};
 
-/// A new game is a folder under `game/` and an entry here.
+/// The built-in games. To add a game, give it a folder under `game/` and an entry here.
 pub const GAMES: [&dyn GameKind; 2] = [&Amber, &Equilibrium];
 
-/// What the rest of the program needs of a [`Design`], without its type.
+/// What the rest of the program needs of a [`Design`], with the game's type erased.
 pub trait GameKind {
     fn about(&self) -> &'static Description;
+    /// Checks a scenario's keys for this game, and builds its matchups.
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
-    /// The keys with which `rate` plays the cards that these keys name.
+    /// The TOML of the sides that `rate` plays, for the cards that these keys name.
     fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str>;
-    /// The names of the cards that these keys name.
+    /// The names of the cards that these keys define, for each of the game's card tables.
     fn cards_by_table(
         &self,
         keys: &Node,
         library: &mut Library,
     ) -> Result<HashMap<&'static str, Vec<String>>>;
+    /// The game's reader of card sheets. Returns an error if the game has none.
     fn card_sheets(&self) -> Result<&'static dyn Sheets>;
+    /// The top-level scenario keys that hold this game's cards, such as `combatants`.
     fn tables_of_cards(&self) -> &'static [&'static str];
+    /// Whether the game deals cards to each side from a pool.
     fn deals(&self) -> bool;
+    /// Whether players can build their own sides from a pool, as `meta` needs.
     fn is_buildable(&self) -> bool;
+    /// The side key that the text of a `--side` flag is the value of, if any.
     fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str>;
-    /// Each key and value that changes one ruling from the rules in force, as a sweep point lists those.
+    /// Every key and value that would change one ruling. `in_force` holds the current keys and values, as a
+    /// sweep point lists them.
     fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
 
     fn name(&self) -> &'static str {
@@ -91,6 +99,7 @@ impl<G: Design> GameKind for G {
     }
 }
 
+/// Finds a built-in game by name.
 pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
     let unknown = || {
         Error::new(format!("there is no game `{name}`")).help(format!(
@@ -98,12 +107,14 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
             suggestion(name, GAMES.map(|game| game.name()))
         ))
     };
-    let games = GAMES.into_iter();
+    let is_named = |game: &&dyn GameKind| game.name() == text::plain(name);
+    let found = GAMES.into_iter().find(is_named);
     #[cfg(for_tests)]
-    let games = games.chain([&crate::game::nim::Nim as _]);
-    { games }.find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
+    let found = found.or(Some(&crate::game::nim::Nim as &dyn GameKind).filter(is_named));
+    found.ok_or_else(unknown)
 }
 
+/// Finds the game that a scenario's `game` key names, which may be a script.
 pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     let table = keys.table("a scenario")?;
     if let Some((script, _)) = super::script::named_in(table)? {
@@ -118,7 +129,8 @@ pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
     find_game(game.text("game")?).map_err(|error| error.at(&game.at))
 }
 
-/// The game whose columns a sheet has. Where it has those of several, one that can read it comes first.
+/// Finds the game whose columns best match a sheet's headers. Where several games match, one that can read
+/// the sheet comes first.
 pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind, &'static Schema)> {
     let games: Vec<_> =
         GAMES.into_iter().filter_map(|game| Some((game, game.card_sheets().ok()?.schema()))).collect();
@@ -126,7 +138,8 @@ pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind,
         sheet::likeness(name, bytes, &games.iter().map(|(_, schema)| *schema).collect::<Vec<_>>())?;
     let is_in_doubt = likeness.iter().filter(|columns| **columns > 0).count() > 1;
     let fit = |((game, _), columns): &((&dyn GameKind, _), usize)| {
-        let can_read = || game.card_sheets().and_then(|it| it.read(name, bytes, &Table::default())).is_ok();
+        let can_read =
+            || game.card_sheets().and_then(|sheets| sheets.read(name, bytes, &Table::default())).is_ok();
         (is_in_doubt && *columns > 0 && can_read(), *columns)
     };
     let best = games.into_iter().zip(likeness).max_by_key(fit);

@@ -1,5 +1,5 @@
-//! The strategies and card sheets that a scenario names. Each is read once, and a copy goes into the
-//! results, so that they can be replayed after the files have changed or gone.
+//! Loads the strategy files and card sheets that a scenario names. Each is read once, and a copy goes into
+//! the results as [`StoredInputs`], so that the results can be replayed after the files have changed or gone.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -18,54 +18,61 @@ use crate::input::{Node, Table, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
 use crate::strategy::learned::Edition;
 
+/// The strategies written in Rust, by the names that scenarios use for them.
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
 
+/// Copies of the strategies and card sheets that a scenario names, by those names, as `run.json` holds them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stored {
     pub strategies: IndexMap<String, Json>,
     pub sheets: IndexMap<String, Json>,
 }
 
+/// The files that a scenario has loaded so far, and what else reading a scenario needs from outside its keys.
 #[derive(Clone)]
 pub struct Library {
     pub plugins: Plugins,
-    /// Of the learned players.
+    /// The version of the learner that the learned strategies come from.
     pub edition: Edition,
-    /// That of the scenario which this one varies, so that it needn't practise for each variant.
+    /// The briefly trained expert of the scenario that this one is a variant of, so that it need not train
+    /// again for each variant. It is a `Learner` with its type erased.
     pub brief_expert: Option<Arc<dyn Any + Send + Sync>>,
     strategies: IndexMap<String, Node>,
     sheets: IndexMap<String, Node>,
     /// The file behind each name that is a path.
     paths: HashMap<String, PathBuf>,
-    /// The scenario comes from a result folder, so no file is read.
+    /// Whether the library was made from stored copies, in which case no file may be read.
     is_sealed: bool,
+    /// Sentences for the user about what was skipped or assumed in the input.
     pub notes: Vec<String>,
     pub files_read: Vec<PathBuf>,
+    /// The sheet row of each card, by the card's name.
     pub rows: IndexMap<String, Entry>,
+    /// The file name and bytes of each sheet that has been read.
     pub sheet_files: Vec<(String, Arc<[u8]>)>,
-    /// Headers that the command reads from the rows itself, so that they are not said to be left alone.
+    /// The headers of columns that the command reads from the rows itself, which are not reported as ignored.
     pub own_columns: &'static [&'static str],
 }
 
 impl Library {
     pub fn new(plugins: &Plugins) -> Self {
-        let (strategies, sheets, paths, notes, files_read, rows) = Default::default();
         Self {
             plugins: plugins.clone(),
             edition: Edition::current(),
             brief_expert: None,
-            strategies,
-            sheets,
-            paths,
+            strategies: IndexMap::new(),
+            sheets: IndexMap::new(),
+            paths: HashMap::new(),
             is_sealed: false,
-            notes,
-            files_read,
-            rows,
+            notes: Vec::new(),
+            files_read: Vec::new(),
+            rows: IndexMap::new(),
             sheet_files: Vec::new(),
             own_columns: &[],
         }
     }
 
+    /// A library that serves only the stored copies and the built-in files. Errors in a copy point at `at`.
     pub fn from_stored(stored: &Stored, at: &Place, plugins: &Plugins) -> Self {
         let nodes = |files: &IndexMap<String, Json>| {
             files.iter().map(|(name, json)| (name.clone(), Node::from_json(json, at))).collect()
@@ -78,7 +85,7 @@ impl Library {
         }
     }
 
-    /// Each is said once.
+    /// Adds a note for the user, unless the same note is there already.
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -92,6 +99,7 @@ impl Library {
         Stored { strategies: json(&self.strategies), sheets: json(&self.sheets) }
     }
 
+    /// The keys of one of the game's built-in priority lists, or `None` if it has none of that name.
     pub fn built_in_strategy(&mut self, game: &Description, name: &str) -> Result<Option<Node>> {
         let Some((name, file)) = built_in::find(game.lists, name) else { return Ok(None) };
         if !self.strategies.contains_key(name) {
@@ -100,6 +108,7 @@ impl Library {
         Ok(self.strategies.get(name).cloned())
     }
 
+    /// The keys of the strategy file whose path is the text of `named`.
     pub fn strategy_file(&mut self, named: &Node) -> Result<Node> {
         let (name, path) = self.locate(named, "strategy")?;
         if !self.strategies.contains_key(name) {
@@ -112,8 +121,9 @@ impl Library {
         Ok(self.strategies[name].clone())
     }
 
-    /// The sheet's tables of cards.
-    pub fn sheet(&mut self, sheets: &dyn Sheets, named: &Node, own: &Table) -> Result<Node> {
+    /// The tables of cards in the sheet that `named` names. `other_cards` holds the cards defined elsewhere
+    /// in the scenario, which can affect how the sheet is read.
+    pub fn sheet(&mut self, sheets: &dyn Sheets, named: &Node, other_cards: &Table) -> Result<Node> {
         let (name, path) = self.locate(named, "cards")?;
         if !self.sheets.contains_key(name) {
             let built_in = built_in::find(built_in::SHEETS, name)
@@ -125,12 +135,13 @@ impl Library {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());
                     let file = path.display().to_string();
-                    let glanced_at = self.sheet_files.iter().find(|(known, _)| *known == file).cloned();
-                    let read = || Ok((file, text::read_bytes(&path, limits::SHEET_BYTES)?.into()));
-                    glanced_at.map_or_else(read, Ok)?
+                    match self.sheet_files.iter().find(|(known, _)| *known == file) {
+                        Some(already_read) => already_read.clone(),
+                        None => (file, text::read_bytes(&path, limits::SHEET_BYTES)?.into()),
+                    }
                 }
             };
-            let sheet = sheets.read(&file, &bytes, own);
+            let sheet = sheets.read(&file, &bytes, other_cards);
             if self.sheet_files.iter().all(|(known, _)| *known != file) {
                 self.sheet_files.push((file, bytes));
             }
@@ -144,22 +155,27 @@ impl Library {
         Ok(self.sheets[name].clone())
     }
 
-    /// The cards of those of these sheets that can be read. Only their bytes are kept, as a file may be a pipe.
+    /// The cards of the named sheets, skipping any sheet that has an error. The library keeps only the
+    /// sheets' bytes, because a file may be a pipe that can't be read twice.
     pub fn glance_at<'a>(
         &mut self,
         sheets: &dyn Sheets,
         all_named: impl Iterator<Item = &'a Node>,
-        own: &Table,
+        other_cards: &Table,
     ) -> Table {
-        let (mut scratch, mut cards) = (self.clone(), Table::default());
-        for sheet in all_named.filter_map(|named| scratch.sheet(sheets, named, own).ok()) {
-            sheet.table("cards").into_iter().for_each(|tables| cards.overlay(tables));
+        let mut scratch = self.clone();
+        let mut cards = Table::default();
+        for sheet in all_named.filter_map(|named| scratch.sheet(sheets, named, other_cards).ok()) {
+            if let Ok(tables) = sheet.table("cards") {
+                cards.overlay(tables);
+            }
         }
         self.sheet_files = scratch.sheet_files;
         cards
     }
 
-    /// A path is relative to where it was written, so one name could mean two files.
+    /// Returns the name in `named` and the path that it leads to. A path is relative to where it was written,
+    /// so one name could mean two files, which is an error.
     fn locate<'a>(&mut self, named: &'a Node, key: &str) -> Result<(&'a str, PathBuf)> {
         let name = named.text(key)?;
         let path = named.at.folder().join(name.replace('\\', "/"));

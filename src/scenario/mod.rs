@@ -1,5 +1,8 @@
-//! From what users type to a checked [`Scenario`]: sweeps, families and overrides become a list of matchups
-//! with compiled strategies. Everything that can fail has failed before the first game.
+//! Turns what users type into a checked [`Scenario`]: a list of matchups with compiled strategies.
+//!
+//! `document` finds the keys and applies the flags. `resolve` then expands the `sweep` and the `sides`, and
+//! builds a [`Lineup`] for each sweep point, with a [`RunSpec`] that describes them as plain data. Every
+//! error in the input is found here, before the first game.
 
 mod building;
 pub mod built_in;
@@ -42,21 +45,24 @@ pub use settings::is_a_table_of_cards;
 pub use strategies::{DEFAULT_STRATEGY, SEARCH};
 pub use tuning::{Aim, Tuning, in_millionths};
 
+/// A checked scenario, whose matchups are ready to play.
 pub struct Scenario {
     pub game: &'static Description,
-    /// The scenario's keys, with the command line's laid over them.
+    /// The scenario's keys, with the command line's overrides applied.
     pub keys: Node,
-    /// The strategies and card sheets that the keys name.
+    /// Copies of the strategies and card sheets that the keys name.
     pub stored: Stored,
+    /// The scenario as plain data, which is stored with the results.
     pub outline: Outline,
-    /// One for each sweep point.
+    /// The sides and rules of each sweep point.
     pub lineups: Vec<Arc<dyn Lineup>>,
+    /// The settings under `[tune]`.
     pub tuning: Tuning,
-    /// What was skipped, left alone or added in the input, in whole sentences.
+    /// Sentences for the user about what was skipped, ignored or added in the input.
     pub notes: Vec<String>,
     /// The row of each card that was read from a sheet, with its cells' places and its unread columns.
     pub rows: IndexMap<String, Entry>,
-    /// The sheets as they were read, each with the name that places in it have.
+    /// The bytes of each sheet that was read, with the file name that its cells' places refer to.
     pub sheet_files: Vec<(String, Arc<[u8]>)>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
     pub inputs: Vec<PathBuf>,
@@ -64,6 +70,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Checks the keys, and loads the files that they name through `library`.
     pub fn read(keys: Node, mut library: Library) -> Result<Self> {
         let keys = script::taken_in(keys, &mut library)?;
         match script::named_in(keys.table("a scenario")?)? {
@@ -72,7 +79,8 @@ impl Scenario {
         }
     }
 
-    /// The scenario as it would be had the user typed other keys. It reads no file again.
+    /// The scenario as it would be if the user had typed the keys as `vary` edits them. No file is read
+    /// again.
     pub fn varied(&self, vary: impl FnOnce(&mut Document) -> Result<()>) -> Result<Self> {
         let mut document = Document { name: String::new(), keys: self.keys.clone() };
         vary(&mut document)?;
@@ -81,13 +89,14 @@ impl Scenario {
         Self::read(document.keys, library)
     }
 
-    /// Its `keys`, with the files that they name written into them, so that they run anywhere.
+    /// Copies the strategy files and sheets that this scenario loaded into `keys`, so that the result runs
+    /// from any folder. Sheets that are swept can't be copied in, so they get absolute paths.
     pub fn standing_alone(&self, mut keys: Table) -> Result<Node> {
         let at = &self.keys.at;
         let sheets_are_swept = keys.at(&["sweep", "cards"]).is_some();
         for path in [&["sweep", "cards"][..], &[WITH]] {
             let Some(named) = keys.at(path) else { continue };
-            let anchored = named.map_texts(&|name| {
+            let absolute = named.map_texts(&|name| {
                 named
                     .at
                     .folder()
@@ -95,7 +104,7 @@ impl Scenario {
                     .canonicalize()
                     .map_or(name.into(), |path| path.display().to_string())
             });
-            keys.set(path, anchored);
+            keys.set(path, absolute);
         }
         if !sheets_are_swept {
             keys.remove(WITH);
@@ -104,7 +113,10 @@ impl Scenario {
         for sheet in self.stored.sheets.values().rev().filter(|_| !sheets_are_swept) {
             for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
                 let own = keys.remove(table);
-                [Some(cards.clone()), own].into_iter().flatten().for_each(|cards| keys.set(&[table], cards));
+                keys.set(&[table], cards.clone());
+                if let Some(own) = own {
+                    keys.set(&[table], own);
+                }
             }
         }
         for (name, strategy) in
@@ -115,13 +127,13 @@ impl Scenario {
         Ok(Node::new_table(keys, at))
     }
 
+    /// Prepares one matchup for playing, with the scenario's seed and ordinary dealing.
     pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {
-        let (starter, seed) = (self.outline.starter, self.outline.seed);
         ReadyMatchup {
             lineup: self.lineups[matchup.point].clone(),
             sides: matchup.sides,
-            starter,
-            seed,
+            starter: self.outline.starter,
+            seed: self.outline.seed,
             dealing: Dealing::Plain,
             mirrors: Vec::new(),
             opinions: Vec::new(),

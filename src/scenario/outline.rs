@@ -1,5 +1,6 @@
-//! A resolved scenario in plain data: all that is needed to make sense of its tallies. It is stored with
-//! them, so results can be read again without reading the scenario again.
+//! A resolved scenario as plain data, with all that is needed to interpret its tallies. `resolve` builds the
+//! [`RunSpec`], and `run.json` stores it, so results can be reported without reading the scenario again. The
+//! field names here are part of that stored format.
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
@@ -10,34 +11,40 @@ use crate::playing::Starter;
 use crate::stats::{Judging, Par};
 use crate::strategy::{EXPLOITER, Reason};
 
+/// What a run plays and how it is judged: the settings, the strategies, and the sides at each sweep point.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
     pub game: GameOutline,
+    /// The user's description of the scenario.
     pub about: String,
     pub seed: u64,
-    /// For each matchup; the cap, under `precision`.
+    /// The number of games for each matchup. With `precision`, this is the upper limit.
     pub games: u64,
+    /// The half-width of a win rate's interval at which a matchup may stop early, as a fraction.
     pub precision: Option<f64>,
     pub starter: Starter,
     pub judging: Judging,
-    /// As it was typed, which may not be as the side is spelt. Compare names with [`Self::asked`].
+    /// The side that the user asks about, as it was typed. That may differ from the side's own spelling, so
+    /// compare names with [`Self::asked_side`].
     pub ask: Option<String>,
-    /// The swept keys' paths.
+    /// The dotted path of each swept key.
     pub axes: Vec<String>,
     pub strategies: Vec<StrategyOutline>,
+    /// The sweep points. A scenario without a sweep has one.
     pub points: Vec<Point>,
-    /// The first few, and how many there are in all.
+    /// The first few of the game's warnings about the matchups.
     pub cautions: Vec<Caution>,
+    /// How many different warnings there are in all.
     pub caution_count: usize,
-    /// The sides have the same cards and start as often, but don't all play alike.
+    /// Whether the sides have the same cards and go first equally often, but don't all play alike.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub compares_strategies: bool,
-    /// Of a script's expert, once it has been measured.
+    /// How a script's expert does against each priority list. This is empty until it has been measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skill: Vec<Skill>,
 }
 
-/// The expert's score against a list.
+/// The expert's win rate against one priority list, with draws counting half, and the bounds of its interval.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skill {
     pub against: String,
@@ -46,7 +53,7 @@ pub struct Skill {
     pub high: f64,
 }
 
-/// The last four are left out: they change no game, and stored results may say less of them than is said now.
+/// Ignores the last four fields. They change no game, and an older release may have stored less in them.
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
         let Self {
@@ -77,108 +84,131 @@ impl PartialEq for Outline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameOutline {
     pub name: String,
+    /// The unit in which a game's length is counted, such as rounds or turns.
     pub length_unit: String,
+    /// The rule key that limits a game's length.
     pub length_key: String,
+    /// The names of the events that tallies count.
     pub events: Vec<String>,
-    /// Why a hopeless game is so.
+    /// The explanation and remedy for games that nobody can win any more.
     pub hopeless: Caution,
-    /// A `--set` that brings chance into a matchup.
+    /// A `--set` assignment to suggest where a matchup has too little chance.
     pub more_chance: String,
 }
 
+/// A strategy, as the results describe it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StrategyOutline {
     pub name: String,
-    /// A list that the user wrote.
+    /// Whether this is a priority list that the user wrote.
     pub is_own: bool,
     pub reasons: Vec<Reason>,
-    /// Games for each player, where it is learned.
+    /// The training games for each member of the ensemble. `None` means that the strategy is not learned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub practice: Option<u64>,
 }
 
+/// One combination of the swept values, with the rules and sides that it gives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
-    /// One for each axis.
+    /// The value of each of [`RunSpec::axes`].
     pub values: Vec<String>,
+    /// The key and value of each rule in force, house rules included.
     pub rules: Vec<(String, String)>,
     pub sides: Vec<SideOutline>,
+    /// The index of the side that every other side meets. `None` means a round robin.
     pub against: Option<usize>,
+    /// The baseline that the sides' win rates are judged against.
     pub par: Par,
 }
 
+/// A side, as the results describe it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SideOutline {
     pub name: String,
+    /// The game's description of the side's deck or team.
     pub cards: String,
-    /// A position in [`Outline::strategies`].
+    /// An index into [`RunSpec::strategies`].
     pub strategy: usize,
+    /// The params given for the side's strategy, as TOML. This is empty where there are none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub params: String,
+    /// The probability of a random move at each decision.
     pub mistakes: f64,
-    /// The names and values that its `each` filled in.
+    /// The names and values that `each` substituted to make this side.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub each: Vec<(String, String)>,
 }
 
+/// Identifies two sides at one sweep point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matchup {
+    /// An index into [`RunSpec::points`].
     pub point: usize,
-    /// Positions in the point's sides: a, then b.
+    /// The indexes, among the point's sides, of the sides in seats a and b.
     pub sides: [usize; 2],
 }
 
 impl StrategyOutline {
+    /// Whether this is `expert`, or a priority list that falls back to `expert`.
     pub fn is_an_expert(&self) -> bool {
         self.practice.is_some() && (self.is_own || self.name != EXPLOITER)
     }
 }
 
 impl Point {
+    /// The pairs of sides that play: each other side with the `against` side, or else a round robin.
     pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        let (sides, against) = (self.sides.len(), self.against);
-        let opponents = move |a: usize| against.map_or(a + 1..sides, |b| b..b + usize::from(a != b));
+        let sides = self.sides.len();
+        let against = self.against;
+        let opponents = move |a: usize| match against {
+            None => a + 1..sides,
+            Some(b) if a == b => 0..0,
+            Some(b) => b..b + 1,
+        };
         (0..sides).flat_map(move |a| opponents(a).map(move |b| [a, b]))
     }
 
+    /// The number of sides that are ranked, which is all but the `against` side.
     pub fn ranked(&self) -> usize {
         self.sides.len() - usize::from(self.against.is_some())
     }
 
+    /// Finds a side's index by name. An exact match comes before a loose one.
     pub fn side_named(&self, name: &str) -> Option<usize> {
         let exact = self.sides.iter().position(|side| side.name == name);
         exact.or_else(|| self.sides.iter().position(|side| text::same_name(&side.name, name)))
     }
 
-    fn is_sound(&self, outline: &Outline) -> bool {
+    fn is_sound(&self, spec: &Outline) -> bool {
         let is_ranked = |side: usize| side < self.sides.len() && Some(side) != self.against;
         let most_sides = if self.against.is_some() { limits::SIDES } else { limits::ROUND_ROBIN_SIDES };
         (2..=most_sides as usize).contains(&self.sides.len())
-            && self.values.len() == outline.axes.len()
+            && self.values.len() == spec.axes.len()
             && self.against.is_none_or(|side| side < self.sides.len())
-            && self.sides.iter().all(|side| side.strategy < outline.strategies.len())
-            && outline.ask.as_ref().is_none_or(|ask| self.side_named(ask).is_some_and(is_ranked))
+            && self.sides.iter().all(|side| side.strategy < spec.strategies.len())
+            && spec.ask.as_ref().is_none_or(|ask| self.side_named(ask).is_some_and(is_ranked))
             && match &self.par {
                 Par::Score(score) => (0.0..=1.0).contains(score),
-                Par::Sides(makers) => {
-                    !makers.is_empty()
-                        && makers.is_sorted_by(|a, b| a < b)
-                        && makers.iter().all(|&side| is_ranked(side))
+                Par::Sides(baseline_sides) => {
+                    !baseline_sides.is_empty()
+                        && baseline_sides.is_sorted_by(|a, b| a < b)
+                        && baseline_sides.iter().all(|&side| is_ranked(side))
                 }
             }
     }
 }
 
 impl Outline {
-    /// In the order of their numbers.
+    /// Every matchup, in the order in which matchups are numbered.
     pub fn matchups(&self) -> impl Iterator<Item = Matchup> {
         self.points
             .iter()
             .enumerate()
-            .flat_map(|(point, of)| of.pairs().map(move |sides| Matchup { point, sides }))
+            .flat_map(|(index, point)| point.pairs().map(move |sides| Matchup { point: index, sides }))
     }
 
-    /// The side that `ask` names.
+    /// The name of the side that `ask` refers to, as the side spells it.
     pub fn asked(&self) -> Option<&str> {
         let point = &self.points[0];
         Some(&point.sides[point.side_named(self.ask.as_ref()?)?].name)
@@ -200,7 +230,7 @@ impl Outline {
         self.sides(matchup).map(|side| &self.strategies[side.strategy])
     }
 
-    /// At every sweep point.
+    /// The sides of every sweep point.
     pub fn all_sides(&self) -> impl Iterator<Item = &SideOutline> {
         self.points.iter().flat_map(|point| &point.sides)
     }
@@ -210,12 +240,13 @@ impl Outline {
         self.all_sides().map(|side| &self.strategies[side.strategy]).collect()
     }
 
-    /// Such as `strategy = greedy, rules.opening = far`; empty without a sweep.
+    /// Describes a sweep point, as in `strategy = greedy, rules.opening = far`. Without a sweep this is
+    /// empty.
     pub fn describe_point(&self, point: usize) -> String {
         describe_values(&self.axes, &self.points[point].values)
     }
 
-    /// Whether every position points at something, as those of a damaged file may not.
+    /// Whether every index and setting is in range, which those of a damaged `run.json` may not be.
     pub fn is_sound(&self) -> bool {
         (1..=limits::GAMES).contains(&self.games)
             && [self.judging.margin, self.judging.decided].iter().all(|share| (0.0..=1.0).contains(share))
@@ -225,6 +256,7 @@ impl Outline {
     }
 }
 
+/// Writes `axis = value` for each swept key, joined by commas.
 pub fn describe_values(axes: &[String], values: &[String]) -> String {
     axes.iter().zip(values).map(|(axis, value)| format!("{axis} = {value}")).collect::<Vec<_>>().join(", ")
 }

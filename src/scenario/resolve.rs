@@ -1,4 +1,8 @@
-//! Reads a scenario for one game, sweep point by sweep point.
+//! Builds a [`Scenario`] from its keys, once the game's type is known.
+//!
+//! For each sweep point, the [`Resolver`] reads the rules and cards, expands the sides, compiles their
+//! strategies and plans the training of the learned ones. Each point gives a playable [`Lineup`] and an entry
+//! in the [`RunSpec`].
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,20 +23,22 @@ use crate::playing::Starter;
 use crate::strategy::{EXPERT, Player};
 use crate::wording::{closest, counted, shortened, suggestion};
 
+/// How many of the game's warnings are kept in full. The others are only counted.
 const CAUTIONS_KEPT: usize = 2;
 
+/// Checks a scenario's keys for `game`, and builds the lineup of every sweep point.
 pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scenario> {
     let base = settings::check_keys(&keys, game.card_tables())?;
-    let mut outline = settings::read(game.description(), &base)?;
+    let mut spec = settings::read(game.description(), &base)?;
     let table = keys.table("a scenario")?;
     let sweep = Sweep::read(table, game.card_tables())?;
-    outline.axes = sweep.axes();
+    spec.axes = sweep.axes();
     let mut resolver = Resolver {
         game,
         sweep: &sweep,
-        seed: outline.seed,
+        seed: spec.seed,
         strategies: Strategies::new(game),
-        courses: Courses::new(game, &outline, library.edition.clone()),
+        courses: Courses::new(game, &spec, library.edition.clone()),
         library,
         cards: None,
         matchups: 0,
@@ -40,24 +46,24 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
     };
     let mut lineups: Vec<Arc<dyn Lineup>> = Vec::new();
     for (values, table) in sweep.points(table) {
-        let at_point = describe_values(&outline.axes, &values);
+        let at_point = describe_values(&spec.axes, &values);
         let (point, lineup) =
             resolver.point(&keys.with(Value::Table(table)), values, lineups.len()).map_err(|error| {
                 if at_point.is_empty() { error } else { error.note(format!("at the sweep point {at_point}")) }
             })?;
-        outline.points.push(point);
+        spec.points.push(point);
         lineups.push(Arc::new(lineup));
     }
 
     let Resolver { library, strategies, cards, cautions, .. } = resolver;
-    outline.strategies = strategies.outlines.into_iter().collect();
-    outline.compares_strategies = compares_strategies(&outline, &lineups);
-    outline.caution_count = cautions.len();
+    spec.strategies = strategies.outlines.into_iter().collect();
+    spec.compares_strategies = compares_strategies(&spec, &lineups);
+    spec.caution_count = cautions.len();
     for (mut caution, points) in cautions.into_values().take(CAUTIONS_KEPT) {
         if points.len() < lineups.len() {
-            caution.text = format!("At {}: {}", outline.describe_point(points[0]), caution.text);
+            caution.text = format!("At {}: {}", spec.describe_point(points[0]), caution.text);
         }
-        outline.cautions.push(caution);
+        spec.cautions.push(caution);
     }
     let tuning = Tuning::read(&base, &card_names(game, &cards.unwrap_or_default()))?;
     super::building::read_budget(table)?;
@@ -74,24 +80,27 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
         sheet_files: library.sheet_files,
         inputs,
         keys,
-        outline,
+        outline: spec,
         lineups,
         tuning,
     })
 }
 
-fn compares_strategies(outline: &Outline, lineups: &[Arc<dyn Lineup>]) -> bool {
+/// Whether strategy is the only difference between the sides: their cards are identical, the first move
+/// alternates, and not all of them play alike.
+fn compares_strategies(spec: &Outline, lineups: &[Arc<dyn Lineup>]) -> bool {
     let play_alike = |[a, b]: &[SideOutline; 2]| {
         (a.strategy, &a.params, a.mistakes) == (b.strategy, &b.params, b.mistakes)
     };
     let has_twins = |(point, lineup): (&Point, &Arc<dyn Lineup>)| {
         (1..point.sides.len()).all(|side| lineup.identity(side) == lineup.identity(0))
     };
-    outline.starter == Starter::Alternate
-        && outline.points.iter().any(|point| !point.sides.array_windows().all(play_alike))
-        && outline.points.iter().zip(lineups).all(has_twins)
+    spec.starter == Starter::Alternate
+        && spec.points.iter().any(|point| !point.sides.array_windows().all(play_alike))
+        && spec.points.iter().zip(lineups).all(has_twins)
 }
 
+/// The state that is carried from one sweep point to the next.
 struct Resolver<'a, G: Design> {
     game: G,
     sweep: &'a Sweep,
@@ -99,17 +108,21 @@ struct Resolver<'a, G: Design> {
     library: Library,
     strategies: Strategies<G>,
     courses: Courses<G>,
+    /// The cards of the latest point, which are reused unless the sweep changes them.
     cards: Option<Arc<G::Cards>>,
+    /// The number of matchups at the points resolved so far.
     matchups: u128,
-    /// By their text, each with the points at which it holds.
+    /// The game's warnings by their text, each with the indexes of the points at which it holds.
     cautions: IndexMap<String, (Caution, Vec<usize>)>,
 }
 
+/// Returns a lookup from a card table's name to the names of its cards.
 fn card_names<G: Design>(game: G, cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
     move |table| game.card_tables().contains(&table).then(|| G::card_names(cards, table))
 }
 
 impl<G: Design> Resolver<'_, G> {
+    /// Resolves the sweep point with index `number`. Its swept `values` have already been applied to `keys`.
     fn point(&mut self, keys: &Node, values: Vec<String>, number: usize) -> Result<(Point, TypedLineup<G>)> {
         let game = self.game;
         let scenario = settings::check_keys(keys, game.card_tables())?;
@@ -128,11 +141,15 @@ impl<G: Design> Resolver<'_, G> {
 
         let families =
             sides::families(&scenario, game.description().side_keys, &card_names(game, &cards), self.seed)?;
-        families.iter().filter_map(Family::note_on_a_sample).for_each(|note| self.library.note(note));
+        for note in families.iter().filter_map(Family::note_on_a_sample) {
+            self.library.note(note);
+        }
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::spell_out(&families, game.description().rival_keys)?;
         add_edits(&scenario, &mut drafts)?;
-        let (mut ready_sides, mut sides, mut impossible) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ready_sides = Vec::new();
+        let mut sides = Vec::new();
+        let mut impossible = Vec::new();
         for (name, draft) in drafts {
             let in_side = format!("in the side `{name}`");
             match self.side(&scenario, name, &draft, &rules, &cards).map_err(|error| error.note(in_side)) {
@@ -156,18 +173,23 @@ impl<G: Design> Resolver<'_, G> {
         }
 
         let in_play: Vec<&G::Side> = ready_sides.iter().map(|ready| &ready.side).collect();
-        G::notes_on_cards(&in_play).into_iter().for_each(|note| self.library.note(note));
+        for note in G::notes_on_cards(&in_play) {
+            self.library.note(note);
+        }
 
         let (against, par) = settings::read_roles(&scenario, &sides)?;
         let given = scenario.get("rules").unwrap_or(&no_rules).table("rules")?;
         let in_force = [game.rules_in_force(&rules, given), G::house_rules(&cards)].concat();
         let point = Point { values, rules: in_force, sides, against, par };
         let rules = Arc::new(rules);
-        let at = PointSides { point: &point, rules: &rules, sides: &ready_sides };
-        let learners = self.courses.assign(&at);
+        let point_sides = PointSides { point: &point, rules: &rules, sides: &ready_sides };
+        let learners = self.courses.assign(&point_sides);
         let inherited = self.library.brief_expert.clone().and_then(|learner| learner.downcast().ok());
         let lineup = TypedLineup {
-            brief_expert: inherited.map_or_else(|| self.courses.brief_expert(&at), |it| Ok(Some(it)))?,
+            brief_expert: match inherited {
+                Some(learner) => Some(learner),
+                None => self.courses.brief_expert(&point_sides)?,
+            },
             game,
             rules,
             ready_sides,
@@ -177,7 +199,8 @@ impl<G: Design> Resolver<'_, G> {
         Ok((point, lineup))
     }
 
-    /// Where every point has the same sides, the first already tells the total.
+    /// Adds this point's matchups to the count, and checks the limit. Where every point has the same sides,
+    /// the first point already gives the total, so too large a sweep fails at once.
     fn count_matchups(&mut self, scenario: &Fields, families: &[Family], number: usize) -> Result<()> {
         let here = sides::count_matchups(scenario, families)?;
         self.matchups += here;
@@ -191,6 +214,8 @@ impl<G: Design> Resolver<'_, G> {
         })
     }
 
+    /// Reads one side, applies its changes and compiles its strategy. The side's own `strategy`, `params` and
+    /// `mistakes` override the scenario's.
     fn side(
         &mut self,
         scenario: &Fields,
@@ -212,22 +237,20 @@ impl<G: Design> Resolver<'_, G> {
 
         let default = if self.game.description().is_a_script { EXPERT } else { super::DEFAULT_STRATEGY };
         let default = Node::new_text(default, &draft.at);
-        let usual = scenario.get("strategy").unwrap_or(&default);
-        let strategy = fields.get("strategy").unwrap_or(usual);
+        let scenario_strategy = scenario.get("strategy").unwrap_or(&default);
+        let strategy = fields.get("strategy").unwrap_or(scenario_strategy);
         let mut params = Table::default();
-        for given in
-            [scenario.get("params").filter(|_| strategy.label() == usual.label()), fields.get("params")]
-                .into_iter()
-                .flatten()
-        {
+        let scenario_params =
+            scenario.get("params").filter(|_| strategy.label() == scenario_strategy.label());
+        for given in [scenario_params, fields.get("params")].into_iter().flatten() {
             params.overlay(given.table("params")?);
         }
         let params = (!params.is_empty()).then(|| Node::new_table(params, &draft.at));
         let (compiled, strategy) = self.strategies.find(strategy, params.as_ref(), &mut self.library)?;
-        let usual_mistakes = scenario.optional("mistakes", Node::fraction)?;
-        let mistakes = fields.optional("mistakes", Node::fraction)?.or(usual_mistakes).unwrap_or(0.0);
+        let scenario_mistakes = scenario.optional("mistakes", Node::fraction)?;
+        let mistakes = fields.optional("mistakes", Node::fraction)?.or(scenario_mistakes).unwrap_or(0.0);
 
-        let outline = SideOutline {
+        let spec = SideOutline {
             name: name.clone(),
             cards: shortened(&G::describe_side(&side), 1_000),
             strategy,
@@ -235,40 +258,48 @@ impl<G: Design> Resolver<'_, G> {
             mistakes,
             each: draft.filling.0.iter().map(|(name, value)| (name.clone(), value.label())).collect(),
         };
-        Ok((ReadySide { name, side, player: Player { strategy: compiled, mistakes } }, outline))
+        Ok((ReadySide { name, side, player: Player { strategy: compiled, mistakes } }, spec))
     }
 
+    /// Records the game's warnings about each matchup of this point, in both seatings.
     fn collect_cautions(&mut self, point: &Point, lineup: &TypedLineup<G>, number: usize) {
         for pair in point.pairs().flat_map(|[a, b]| [[a, b], [b, a]]) {
             if let Some(caution) = lineup.caution(pair) {
                 let (_, points) = self.cautions.entry(caution.text.clone()).or_insert((caution, Vec::new()));
-                points.extend((points.last() != Some(&number)).then_some(number));
+                if points.last() != Some(&number) {
+                    points.push(number);
+                }
             }
         }
     }
 }
 
+/// The game's reader of card sheets. Returns an error if the game has none.
 pub fn sheets_of(game: impl Design) -> Result<&'static dyn Sheets> {
     game.sheets().ok_or_else(|| game.description().lacks("card sheets").help("remove `cards`"))
 }
 
-/// The scenario's own card keys lie over those of its sheets.
+/// Reads the cards of the sheets under `cards` and `with`. Card keys in the scenario itself override the
+/// sheets.
 pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
     let mut tables = Table::default();
     let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
-    let (mut errors, mut own) = (Errors::default(), Table::default());
+    let mut errors = Errors::default();
+    let mut inline_cards = Table::default();
     for table in game.card_tables() {
-        scenario.get(table).into_iter().for_each(|cards| own.set(&[table], cards.clone()));
+        if let Some(cards) = scenario.get(table) {
+            inline_cards.set(&[table], cards.clone());
+        }
     }
     let all_named = || ["cards", WITH].into_iter().flat_map(|key| scenario.get(key)).flat_map(Node::items);
-    // How a sheet is read may depend on the cards beside it: a new card may name a tag of the old ones.
-    let mut beside = own.clone();
+    // How a sheet is read may depend on the other cards: a new card may name a tag of the old ones.
+    let mut other_cards = inline_cards.clone();
     if let Some(sheets) = game.sheets().filter(|_| scenario.get(WITH).is_some()) {
-        beside.overlay(&library.glance_at(sheets, all_named(), &own));
+        other_cards.overlay(&library.glance_at(sheets, all_named(), &inline_cards));
     }
     for named in all_named() {
         let sheets = sheets_of(game).map_err(|error| error.at(&named.at))?;
-        let Some(sheet) = errors.keep(library.sheet(sheets, named, &beside)) else { continue };
+        let Some(sheet) = errors.keep(library.sheet(sheets, named, &other_cards)) else { continue };
         let sheet = sheet.table("cards")?;
         for (table, _, cards) in sheet.entries() {
             for (name, _, card) in cards.table(table)?.entries() {
@@ -281,15 +312,16 @@ pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) 
         tables.overlay(sheet);
     }
     errors.into_result()?;
-    tables.overlay(&own);
+    tables.overlay(&inline_cards);
     game.read_cards(&tables).map_err(|error| misspelt_card(game, &tables).unwrap_or(error))
 }
 
-/// Setting one key of a misspelt card makes a new card, and the error would ask for its other keys.
+/// A better error for a misspelt card name, if that is why the cards failed to read. Setting one key of a
+/// misspelt card creates a new card, and the ordinary error would ask for that card's other keys.
 fn misspelt_card(game: impl Design, tables: &Table) -> Option<Error> {
     // A house rule may well have only one key.
-    let of_sheets = game.sheets()?.schema().tables;
-    tables.entries().filter(|(table, ..)| of_sheets.contains(table)).find_map(|(table, _, cards)| {
+    let sheet_tables = game.sheets()?.schema().tables;
+    tables.entries().filter(|(table, ..)| sheet_tables.contains(table)).find_map(|(table, _, cards)| {
         let cards = cards.table(table).ok()?;
         let (name, at, _) = cards.entries().last()?;
         let near = || closest(name, cards.keys().filter(|other| *other != name));
@@ -303,7 +335,8 @@ fn misspelt_card(game: impl Design, tables: &Table) -> Option<Error> {
     })
 }
 
-/// `[edits]` changes one side by its final name, and no side that is like it.
+/// Adds the changes under `[edits]`. Each applies to one side, by its expanded name, and is not inherited
+/// through `like`.
 fn add_edits(scenario: &Fields, drafts: &mut IndexMap<String, Draft>) -> Result<()> {
     for (name, at, change) in scenario.optional("edits", Node::table)?.into_iter().flat_map(Table::entries) {
         let Some(side) = sides::position(drafts, name) else {

@@ -1,4 +1,6 @@
-//! A set of cards, as the scenario that `rate` plays and the pools that it deals from.
+//! Prepares a set of cards for rating. From a sheet or a scenario, this module builds the scenario that
+//! `rate` plays, whose sides are pools to deal from, and a [`RatingSpec`] that lists the cards in those
+//! pools.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -15,24 +17,27 @@ use crate::input::{Node, Table, Value, limits, text};
 use crate::strategy::EXPERT;
 use crate::wording::{counted, listed};
 
+/// The headers of the sheet column that gives each card's cost.
 const COST: [&str; 1] = ["cost"];
 const DEFAULT_GAMES: i64 = 300_000;
-/// They speak of a scenario's own sides.
+/// The keys that define or name a scenario's own sides. They are removed when those sides are set aside.
 pub const OF_SIDES: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
 
+/// A set of cards that is ready for `rate`: the scenario to play, and what to rate in it.
 pub struct RatedSet {
     pub scenario: Scenario,
     pub rating: Rating,
 }
 
-/// What is rated. It is stored with the results.
+/// The cards that a run rates. This is stored with the results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
-    /// Two, or one that meets itself. In a game that doesn't deal there are none, and each side stands for a card.
+    /// The two pools that the seats are dealt from, or one pool that meets itself. A game that doesn't deal
+    /// has none, and each side then stands for one card.
     pub pools: Vec<Pool>,
-    /// There, what the reader should know of some sides.
+    /// In a game that doesn't deal, the game's warnings about sides, by each side's index.
     pub cautions: BTreeMap<usize, String>,
-    /// Where a pool has more pairs of cards than this, only so many of each pool's are counted.
+    /// How many pairs of cards are counted in each pool, if a pool has too many pairs to count them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub most_pairs: Option<usize>,
 }
@@ -49,6 +54,7 @@ impl Rating {
         self.pools.iter().zip(seats.iter().copied())
     }
 
+    /// Lists the pools of a scenario's first sweep point. The cards' costs are not filled in.
     pub fn of(scenario: &Scenario) -> Self {
         let Some([a, b]) = scenario.lineups[0].pools() else {
             let caution = |sides: [usize; 2]| Some((sides[0], scenario.lineups[0].caution(sides)?.text));
@@ -60,10 +66,11 @@ impl Rating {
         };
         let players = [0, 1].map(|side| &scenario.outline.points[0].sides[side]);
         let [of_a, of_b] = players.map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-        let is_one = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
+        let is_mirror = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
         let cards = a.cards.len().max(b.cards.len());
         let most_pairs = (cards * cards.saturating_sub(1) / 2 > limits::PAIRS).then_some(limits::PAIRS);
-        let (mut pools, new_cards) = (if is_one { vec![a] } else { vec![a, b] }, scenario.new_cards());
+        let mut pools = if is_mirror { vec![a] } else { vec![a, b] };
+        let new_cards = scenario.new_cards();
         for card in pools.iter_mut().flat_map(|pool| &mut pool.cards) {
             card.is_new = new_cards.contains(card.name.as_str());
             card.text = scenario.rows.get(&card.name).and_then(Entry::own_text);
@@ -73,6 +80,8 @@ impl Rating {
 }
 
 impl RatedSet {
+    /// Builds the scenario and the list of cards to rate, and checks that each pool is large enough to deal
+    /// from.
     pub fn read(keys: Node, library: Library) -> Result<Self> {
         let mut scenario = read_pools(keys, library, DEFAULT_GAMES)?;
         let mut rating = Rating::of(&scenario);
@@ -86,41 +95,45 @@ impl RatedSet {
     }
 }
 
-/// What lies under the keys of a set's scenario.
+/// The default keys of a scenario that studies a set, which the user's keys override.
 pub fn usual_keys(keys: &Node, games: i64) -> Table {
-    let mut usual = Table::default();
-    usual.insert("games", keys.with(Value::Whole(games)));
-    usual.insert("strategy", keys.with(Value::Text(EXPERT.into())));
-    usual
+    let mut defaults = Table::default();
+    defaults.insert("games", keys.with(Value::Whole(games)));
+    defaults.insert("strategy", keys.with(Value::Text(EXPERT.into())));
+    defaults
 }
 
-/// The scenario whose sides are the pools of the cards that these keys name.
-pub fn read_pools(keys: Node, mut library: Library, usual_games: i64) -> Result<Scenario> {
+/// Builds a scenario whose sides are pools of the cards that these keys name. The user's own sides are kept
+/// if they adjust the game's usual pools or are two pools themselves, and are otherwise set aside.
+pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Result<Scenario> {
     let keys = super::script::taken_in(keys, &mut library)?;
     let game = game_of(&keys)?;
     library.own_columns = &COST;
-    let ours = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
-    let (ours, mut own) = (ours.table("a scenario")?, keys.table("a scenario")?.clone());
+    let generated = our_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
+    let generated = generated.table("a scenario")?;
+    let mut user_keys = keys.table("a scenario")?.clone();
     let read = |layers: &[&Table]| {
-        let mut all = usual_keys(&keys, usual_games / game.about().slowness as i64);
-        layers.iter().for_each(|layer| all.overlay(layer));
+        let mut all = usual_keys(&keys, default_games / game.about().slowness as i64);
+        for layer in layers {
+            all.overlay(layer);
+        }
         Scenario::read(keys.with(Value::Table(all)), library.clone())
     };
 
-    let own_sides =
-        own.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
-    let scenario = if own_sides.keys().all(|side| ours.at(&["sides", side]).is_some()) {
-        read(&[ours, &own])?
+    let user_sides =
+        user_keys.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
+    let scenario = if user_sides.keys().all(|side| generated.at(&["sides", side]).is_some()) {
+        read(&[generated, &user_keys])?
     } else if let Some(of_two_pools) =
-        (own_sides.keys().count() == 2).then(|| read(&[&own])).transpose()?.filter(deals_twice)
+        (user_sides.keys().count() == 2).then(|| read(&[&user_keys])).transpose()?.filter(deals_twice)
     {
         of_two_pools
     } else {
         for key in OF_SIDES {
-            own.remove(key);
-            own.unset(&["sweep".into(), key.into()]);
+            user_keys.remove(key);
+            user_keys.unset(&["sweep".into(), key.into()]);
         }
-        let mut scenario = read(&[ours, &own])?;
+        let mut scenario = read(&[generated, &user_keys])?;
         scenario
             .notes
             .push("The scenario's own sides were set aside, as they are not two pools to deal from.".into());
@@ -130,6 +143,7 @@ pub fn read_pools(keys: Node, mut library: Library, usual_games: i64) -> Result<
     Ok(scenario)
 }
 
+/// Whether the scenario has exactly two sides, and each is a pool with enough cards to deal from.
 fn deals_twice(scenario: &Scenario) -> bool {
     let deals = |pool: &Pool| pool.types[0].undealt.is_empty();
     scenario.outline.points[0].sides.len() == 2
@@ -137,34 +151,41 @@ fn deals_twice(scenario: &Scenario) -> bool {
 }
 
 impl Scenario {
+    /// Returns an error if the scenario has more than one sweep point, since a set is judged under fixed
+    /// rules.
     pub fn check_one_point(&self) -> Result<()> {
-        let outline = &self.outline;
+        let spec = &self.outline;
         let varies = |axis: &usize| {
-            outline.points.iter().any(|point| point.values[*axis] != outline.points[0].values[*axis])
+            spec.points.iter().any(|point| point.values[*axis] != spec.points[0].values[*axis])
         };
-        if outline.points.len() == 1 {
+        if spec.points.len() == 1 {
             return Ok(());
         }
-        let axis = (0..outline.axes.len()).find(varies).unwrap_or(0);
+        let axis = (0..spec.axes.len()).find(varies).unwrap_or(0);
         Err(self
             .keys
             .at
             .error(format!(
                 "a set is judged under fixed rules, and this sweep has {}",
-                counted(outline.points.len(), "point")
+                counted(spec.points.len(), "point")
             ))
             .help(format!(
                 "pin each swept key, as with --set '{}={}'",
-                outline.axes[axis], outline.points[0].values[axis]
+                spec.axes[axis], spec.points[0].values[axis]
             )))
     }
 }
 
-/// A card's worth is told from the games without it, so a deal must leave some out.
+/// Checks that a deal leaves some cards out, because a card is rated against the games without it. Too few
+/// cards of the pool's first type is an error, and too few of another type gives a note.
 fn check_size(pool: &Pool, scenario: &mut Scenario) -> Result<()> {
-    for (position, card_type) in pool.types.iter().enumerate().filter(|(_, it)| !it.undealt.is_empty()) {
+    for (position, card_type) in pool.types.iter().enumerate() {
+        if card_type.undealt.is_empty() {
+            continue;
+        }
         let (name, noun, rule) = (&pool.name, &card_type.noun, &card_type.rule);
-        let (cards, fewer) = (counted(card_type.undealt.len(), noun), card_type.undealt.len() - 1);
+        let cards = counted(card_type.undealt.len(), noun);
+        let fewer = card_type.undealt.len() - 1;
         let remedy = match fewer {
             0 => format!("add {noun}s"),
             _ => format!("add {noun}s, or deal fewer with --set rules.{rule}={fewer}"),
@@ -185,8 +206,10 @@ fn check_size(pool: &Pool, scenario: &mut Scenario) -> Result<()> {
     Ok(())
 }
 
+/// If the scenario has an expansion, checks that both new and old cards are dealt.
 fn check_the_expansion(rating: &Rating, scenario: &Scenario) -> Result<()> {
-    let Some(named) = scenario.keys.table("a scenario")?.get(WITH).filter(|it| !it.items().is_empty()) else {
+    let Some(named) = scenario.keys.table("a scenario")?.get(WITH).filter(|node| !node.items().is_empty())
+    else {
         return Ok(());
     };
     let has =
@@ -203,7 +226,8 @@ fn check_the_expansion(rating: &Rating, scenario: &Scenario) -> Result<()> {
     }
 }
 
-/// Fills in each named card's cost from the sheet.
+/// Fills in each named card's cost from the sheet's `cost` column, and adds a note on costs that are not
+/// numbers.
 pub fn read_costs<'a>(
     cards: impl Iterator<Item = (&'a String, &'a mut Option<f64>)>,
     scenario: &mut Scenario,
@@ -222,10 +246,13 @@ pub fn read_costs<'a>(
     if !unreadable.is_empty() {
         let note =
             format!("The `cost` of {} is not a number, and was left out.", listed(unreadable, "and", 6));
-        scenario.notes.extend((!scenario.notes.contains(&note)).then_some(note));
+        if !scenario.notes.contains(&note) {
+            scenario.notes.push(note);
+        }
     }
 }
 
+/// Adds a note that lists the sheets' cards that are in no pool.
 fn note_the_unrated(rating: &Rating, scenario: &mut Scenario) {
     let dealt = rating.pools.iter().flat_map(|pool| &pool.cards).map(|card| &card.name);
     let undealt = rating.pools.iter().flat_map(|pool| &pool.types).flat_map(|card_type| &card_type.undealt);

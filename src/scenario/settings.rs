@@ -1,4 +1,5 @@
-//! The keys that steer a run or judge it. They hold at every sweep point.
+//! The top-level keys of a scenario. This module says which keys exist and which may be swept, and reads
+//! those that steer or judge the whole run, such as `games`, `seed` and `margin`. `resolve` calls it.
 
 use super::outline::{GameOutline, Outline, SideOutline};
 use crate::error::Result;
@@ -8,8 +9,10 @@ use crate::playing::Starter;
 use crate::stats::{Judging, Par};
 use crate::wording::suggestion;
 
+/// The top-level keys that `[sweep]` may vary, besides the game's card tables.
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
+/// The top-level keys that hold for the whole run, and so can't be swept.
 const FIXED_KEYS: [&str; 16] = [
     "game",
     "about",
@@ -29,6 +32,7 @@ const FIXED_KEYS: [&str; 16] = [
     super::script::SCRIPT,
 ];
 
+/// Returns the scenario's top-level fields, or an error if any key is unknown.
 pub fn check_keys<'a>(keys: &'a Node, card_tables: &[&str]) -> Result<Fields<'a>> {
     Fields::new(keys, "a scenario", &[&FIXED_KEYS[..], &SWEEPABLE_KEYS, card_tables].concat())
 }
@@ -37,12 +41,12 @@ pub fn is_fixed(key: &str) -> bool {
     FIXED_KEYS.contains(&key)
 }
 
-/// Whether a key of a checked scenario is one of the game's own.
+/// Whether a top-level key of a checked scenario is one of the game's card tables.
 pub fn is_a_table_of_cards(key: &str) -> bool {
     !is_fixed(key) && !SWEEPABLE_KEYS.contains(&key)
 }
 
-/// An outline without its points.
+/// Reads the settings of the whole run. The caller fills in the sweep points, strategies and warnings.
 pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
     let starters = [("alternate", Starter::Alternate), ("a", Starter::A), ("b", Starter::B)];
     let fraction = |key, default| Ok(fields.optional(key, Node::fraction)?.unwrap_or(default));
@@ -84,9 +88,11 @@ fn read_seed(node: &Node, key: &str) -> Result<u64> {
         .map_err(|_| node.mismatch(key, "a whole number from 0 to 2^64 - 1", "seed = 2"))
 }
 
+/// Reads a number of games, which may be written as `200000`, `1e6`, `"500k"` or `"2M"`.
 pub fn read_games(node: &Node, key: &str) -> Result<u64> {
     let games = match node.value {
-        // `200.000` is how some write two hundred thousand, and reads as the fraction 200.0.
+        // Some locales write two hundred thousand as `200.000`, which TOML reads as 200.0. So a float counts
+        // only from 1,000 up.
         Value::Fraction(games) if games.fract() == 0.0 && games >= 1_000.0 => Some(games as u128),
         _ => text::count(&node.label()),
     };
@@ -105,7 +111,8 @@ pub fn read_precision(node: &Node, key: &str) -> Result<f64> {
     })
 }
 
-/// Finds the sides that `against`, `ask` and `par` name at one sweep point.
+/// Checks the sides that `against`, `ask` and `par` name at one sweep point. Returns the index of the
+/// `against` side, and the baseline.
 pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usize>, Par)> {
     let find = |node: &Node, key: &str| {
         let name = node.name(key)?;
@@ -141,11 +148,11 @@ pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usiz
             return Err(node.mismatch("par", "a score or a list of sides", "par = 0.5"));
         }
         Some(node) => {
-            let mut makers: Vec<usize> =
+            let mut baseline_sides: Vec<usize> =
                 node.items().iter().map(|item| find_ranked(item, "par")).collect::<Result<_>>()?;
-            makers.sort_unstable();
-            makers.dedup();
-            Par::Sides(makers)
+            baseline_sides.sort_unstable();
+            baseline_sides.dedup();
+            Par::Sides(baseline_sides)
         }
     };
     Ok((against, par))

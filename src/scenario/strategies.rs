@@ -1,4 +1,5 @@
-//! Finds the strategy that a side names, and compiles each once.
+//! Finds the strategy that a side names, and compiles it once for each set of params. `resolve` keeps one
+//! [`StrategyCache`] for the whole scenario, so sides and sweep points share their compiled strategies.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,19 +15,24 @@ use crate::strategy::learned::{Edition, Learned, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, ListKeys, Plugin, Search};
 use crate::wording::suggestion;
 
+/// The priority list that a side of a built-in game plays if the scenario names no strategy.
 pub const DEFAULT_STRATEGY: &str = "greedy";
 pub const SEARCH: &str = "search";
 const DEFAULT_PLAYOUTS: i64 = 200;
+/// The param that sets a learned strategy's number of training games.
 pub const PRACTICE: &str = "practice";
 
-/// A compiled strategy, and its position among the outlines.
+/// A compiled strategy, and its index in [`StrategyCache::specs`].
 pub type NumberedStrategy<G> = (Arc<CompiledStrategy<G>>, usize);
 
+/// The strategies that a scenario has compiled so far.
 pub struct Strategies<G: Design> {
     game: G,
+    /// The priority lists that are written in the scenario itself, under `[strategies]`.
     in_place: Table,
-    /// By name and params.
+    /// The compiled strategies, by name and by their params as TOML.
     compiled: HashMap<(String, String), NumberedStrategy<G>>,
+    /// A description of each different strategy, for the results.
     pub outlines: IndexSet<StrategyOutline>,
 }
 
@@ -35,7 +41,8 @@ impl<G: Design> Strategies<G> {
         Self { game, in_place: Table::default(), compiled: HashMap::new(), outlines: IndexSet::new() }
     }
 
-    /// Takes up the scenario's `[strategies]`, and checks them whether or not a side uses them.
+    /// Loads the scenario's `[strategies]` in place of any earlier ones, and checks them whether or not a
+    /// side uses them.
     pub fn write_in_place(&mut self, scenario: &Fields) -> Result<()> {
         self.in_place = scenario.optional("strategies", Node::table)?.cloned().unwrap_or_default();
         self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
@@ -46,13 +53,16 @@ impl<G: Design> Strategies<G> {
         Ok(())
     }
 
+    /// Finds and compiles the strategy that `named` names. The search order is `[strategies]`, a `.toml`
+    /// file, the Rust plug-ins, the built-in lists, and then `search`, `expert` and `exploiter`.
     pub fn find(
         &mut self,
         named: &Node,
         params: Option<&Node>,
         library: &mut Library,
     ) -> Result<NumberedStrategy<G>> {
-        let (game, name) = (self.game, named.name("strategy")?);
+        let game = self.game;
+        let name = named.name("strategy")?;
         let key = (name.clone(), params.map(Node::to_toml).unwrap_or_default());
         let is_file = self.in_place.get(&name).is_none() && name.to_lowercase().ends_with(".toml");
         let file = if is_file { Some(library.strategy_file(named)?) } else { None };
@@ -63,19 +73,23 @@ impl<G: Design> Strategies<G> {
         let strategy = if let Some(keys) = &own {
             compile(game, &name, keys, params, &library.edition)?
         } else if let Some(strategy) = library.plugins.get(&name) {
-            params.map(|params| Fields::new(params, "the params of a Rust strategy", &[])).transpose()?;
+            if let Some(params) = params {
+                Fields::new(params, "the params of a Rust strategy", &[])?;
+            }
             CompiledStrategy::Plugin(Plugin::new(game, strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy(game.description(), &name)? {
             compile(game, &name, &keys, params, &library.edition)?
         } else if text::plain(&name) == SEARCH {
             CompiledStrategy::Search(search(game, params).map_err(|error| error.at(&named.at))?)
-        } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|it| *it == text::plain(&name)) {
-            params
-                .map(|params| Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE]).map(drop))
-                .transpose()?;
-            let usual = training(game).map_err(|error| error.at(&named.at))?.default_practice[kind];
-            let practice = practice(params, usual)?;
-            CompiledStrategy::Learned(Learned::new(game, kind == 1, practice, None, &library.edition)?.into())
+        } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|known| *known == text::plain(&name)) {
+            if let Some(params) = params {
+                Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE])?;
+            }
+            let default_games = training(game).map_err(|error| error.at(&named.at))?.default_practice[kind];
+            let training_games = practice(params, default_games)?;
+            CompiledStrategy::Learned(
+                Learned::new(game, kind == 1, training_games, None, &library.edition)?.into(),
+            )
         } else {
             let built_in = game
                 .description()
@@ -96,57 +110,74 @@ impl<G: Design> Strategies<G> {
             CompiledStrategy::List(list) => Some(&**list),
             other => other.as_learned().and_then(|learned| learned.lines.as_ref()),
         };
-        list.iter().flat_map(|list| &list.notes).for_each(|note| library.note(note.clone()));
-        let practice = strategy.as_learned().map(|learned| learned.practice);
-        let outline =
-            StrategyOutline { name, is_own: own.is_some(), reasons: strategy.reasons(game), practice };
-        let found = (Arc::new(strategy), self.outlines.insert_full(outline).0);
+        for note in list.iter().flat_map(|list| &list.notes) {
+            library.note(note.clone());
+        }
+        let training_games = strategy.as_learned().map(|learned| learned.practice);
+        let spec = StrategyOutline {
+            name,
+            is_own: own.is_some(),
+            reasons: strategy.reasons(game),
+            practice: training_games,
+        };
+        let found = (Arc::new(strategy), self.outlines.insert_full(spec).0);
         self.compiled.insert(key, found.clone());
         Ok(found)
     }
 }
 
-/// One of the game's own lists, whatever the user has defined under that name.
+/// Compiles one of the game's built-in priority lists, even if the user has defined another under that name.
 pub fn built_in_list<G: Design>(game: G, name: &str) -> Result<Arc<CompiledStrategy<G>>> {
     let found = game.description().lists.iter().find(|(known, _)| *known == name);
     let (_, file) = found.ok_or_else(|| game.description().lacks(&format!("strategy `{name}`")))?;
     Ok(Arc::new(CompiledStrategy::List(List::from_text(game, name, file)?.into())))
 }
 
+/// Compiles a priority list with a side's `params`. A list that falls back to `expert` becomes a learned
+/// strategy.
 fn compile<G: Design>(
     game: G,
     name: &str,
     keys: &Node,
     params: Option<&Node>,
-    edition: &Edition,
+    version: &Edition,
 ) -> Result<CompiledStrategy<G>> {
-    let mut written = ListKeys::read(game, keys)?;
-    if written.hands_over {
-        written
+    let mut config = ListKeys::read(game, keys)?;
+    if config.hands_over {
+        config
             .params
             .entry(PRACTICE)
             .or_insert(training(game).map_err(|error| error.at(&keys.at))?.default_practice[0]);
     }
-    params.map(|params| written.override_params(params, name)).transpose()?;
+    if let Some(params) = params {
+        config.override_params(params, name)?;
+    }
     let list =
-        List::compile(game, &written).map_err(|error| error.note(format!("in the strategy `{name}`")))?;
-    if !written.hands_over {
+        List::compile(game, &config).map_err(|error| error.note(format!("in the strategy `{name}`")))?;
+    if !config.hands_over {
         return Ok(CompiledStrategy::List(list.into()));
     }
     let declared = practice(keys.table(name)?.get("params"), training(game)?.default_practice[0])?;
-    let learned = Learned::new(game, false, practice(params, declared as i64)?, Some(list), edition)?;
+    let learned = Learned::new(game, false, practice(params, declared as i64)?, Some(list), version)?;
     Ok(CompiledStrategy::Learned(learned.into()))
 }
 
 fn practice(params: Option<&Node>, default: i64) -> Result<u64> {
-    let given =
-        params.map(|params| params.table("params")).transpose()?.and_then(|params| params.get(PRACTICE));
-    Ok(given.map_or(Ok(default), |games| games.whole(PRACTICE, 1..=limits::PRACTICE))? as u64)
+    let table = params.map(|params| params.table("params")).transpose()?;
+    let games = match table.and_then(|table| table.get(PRACTICE)) {
+        Some(given) => given.whole(PRACTICE, 1..=limits::PRACTICE)?,
+        None => default,
+    };
+    Ok(games as u64)
 }
 
 fn search<G: Design>(game: G, params: Option<&Node>) -> Result<Search<G>> {
-    let fields =
-        params.map(|params| Fields::new(params, "the params of `search`", &["playouts"])).transpose()?;
-    let read = |fields: Fields| fields.whole("playouts", 1..=limits::PLAYOUTS, DEFAULT_PLAYOUTS);
-    Search::new(game, fields.map_or(Ok(DEFAULT_PLAYOUTS), read)? as u32)
+    let playouts = match params {
+        Some(params) => {
+            let fields = Fields::new(params, "the params of `search`", &["playouts"])?;
+            fields.whole("playouts", 1..=limits::PLAYOUTS, DEFAULT_PLAYOUTS)?
+        }
+        None => DEFAULT_PLAYOUTS,
+    };
+    Search::new(game, playouts as u32)
 }

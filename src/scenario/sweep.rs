@@ -1,4 +1,6 @@
-//! `[sweep]`: its axes, its points, and what `--set` does to it.
+//! Reads `[sweep]`, which runs a scenario for every combination of some keys' values. Each swept key is an
+//! axis, and each combination is a sweep point that `resolve` reads as a scenario of its own. [`pin`] lets
+//! `--set` override a swept key.
 
 use std::collections::HashSet;
 
@@ -9,8 +11,10 @@ use crate::error::Result;
 use crate::input::{Node, Table, Value, key_path, limits};
 use crate::wording::suggestion;
 
+/// The swept keys and their values. A scenario without `[sweep]` has no axes and one point.
 #[derive(Default)]
 pub struct Sweep {
+    /// The path of each swept key, in the order of the lists in `grid`.
     paths: Vec<Vec<String>>,
     grid: Combinations,
 }
@@ -50,10 +54,12 @@ impl Sweep {
         Ok(sweep)
     }
 
+    /// The dotted path of each swept key.
     pub fn axes(&self) -> Vec<String> {
         self.paths.iter().map(|path| path.join(".")).collect()
     }
 
+    /// The number of sweep points.
     pub fn count(&self) -> u128 {
         self.grid.count()
     }
@@ -72,17 +78,20 @@ impl Sweep {
         })
     }
 
-    /// Each point's values, and the scenario with them laid over it.
+    /// For each sweep point, the labels of its values, and the scenario's `keys` with those values applied.
     pub fn points(&self, keys: &Table) -> impl Iterator<Item = (Vec<String>, Table)> {
         self.grid.combinations().map(|values| {
             let mut keys = keys.clone();
-            self.paths.iter().zip(&values).for_each(|(path, value)| keys.set(path, value.clone()));
+            for (path, value) in self.paths.iter().zip(&values) {
+                keys.set(path, value.clone());
+            }
             (values.iter().map(Node::label).collect(), keys)
         })
     }
 }
 
-/// Each swept path with its list. `"rules.opening"` in quotes counts as the path that it looks like.
+/// Each swept path with its values. A quoted key such as `"rules.opening"` counts as the path that it looks
+/// like.
 fn axes(sweep: &Node) -> Result<Vec<(Vec<String>, Node)>> {
     let leaves =
         sweep.table("sweep")?.leaves().into_iter().filter(|(_, node)| !matches!(node.value, Value::Table(_)));
@@ -92,8 +101,8 @@ fn axes(sweep: &Node) -> Result<Vec<(Vec<String>, Node)>> {
     Ok(leaves.map(|(path, node)| (unquoted(path), node)).collect())
 }
 
-/// Rewrites the sweep so that `value` holds at `path` at every point. An axis of just that path keeps its
-/// column, with the one value.
+/// Rewrites the sweep so that `value` holds at `path` at every point. An axis for exactly that path stays,
+/// with the one value, so that the results keep its column.
 pub fn pin(keys: &mut Table, path: &[String], value: &Node) -> Result<()> {
     let Some(sweep) = keys.get("sweep").cloned() else { return Ok(()) };
     let mut assigned = Table::default();
@@ -118,7 +127,7 @@ pub fn pin(keys: &mut Table, path: &[String], value: &Node) -> Result<()> {
     Ok(())
 }
 
-/// A list of tables with one key taken out of each, and without the twins that this makes.
+/// Removes the key at `path` from each table in a list, and drops the duplicates that this leaves.
 fn without_key(tables: &Node, path: &[String]) -> Node {
     let Value::List(items) = &tables.value else { return tables.clone() };
     let mut seen = HashSet::new();

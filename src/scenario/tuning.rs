@@ -1,4 +1,5 @@
-//! `[tune]`: what may change, and toward what.
+//! Reads `[tune]`, which tells the `tune` command what it may change, at what cost, and toward what aim. A
+//! side's `buy` lists its priced changes in the same way, and shares the readers here.
 
 use std::ops::RangeInclusive;
 
@@ -8,12 +9,14 @@ use crate::input::{Fields, Node, Table, Value, limits, text};
 
 const KEYS: [&str; 9] = ["side", "aim", "changes", "each", "cost", "budget", "length", "tries", "lock"];
 
+/// What tuning a side seeks: a fair win rate, or the highest one within the budget.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Aim {
     Fair,
     Strongest,
 }
 
+/// One change that may be bought, written as for the key `change`, with its cost and its place in the input.
 #[derive(Clone)]
 pub struct PricedChange {
     pub change: String,
@@ -21,17 +24,23 @@ pub struct PricedChange {
     pub at: Place,
 }
 
+/// The settings under `[tune]`, with defaults filled in.
 pub struct Tuning {
     pub at: Place,
+    /// The name of the side to tune, from `side` or else from the scenario's `ask`.
     pub side: Option<Node>,
     pub aim: Aim,
-    /// `None` for the game's smallest changes, each at `plain_cost`.
+    /// The changes to choose from. `None` stands for the game's smallest changes, each at
+    /// `default_step_cost`.
     pub steps: Option<Vec<PricedChange>>,
     pub plain_cost: f64,
+    /// The most that the chosen changes may cost in all.
     pub budget: f64,
+    /// The acceptable range of game lengths, if the user set one.
     pub length: Option<RangeInclusive<i64>>,
+    /// The most variants that the search may try.
     pub tries: usize,
-    /// The cards and keys of a sheet that must stay as they are.
+    /// The cards and keys of a sheet that tuning must not change.
     pub lock: Option<Node>,
 }
 
@@ -69,7 +78,7 @@ impl Tuning {
     }
 }
 
-/// Costs are added up in this form, so that their sums compare exactly.
+/// Converts a cost to whole millionths, so that sums of costs compare exactly.
 pub fn in_millionths(cost: f64) -> u64 {
     (cost * 1e6).round() as u64
 }
@@ -89,7 +98,8 @@ fn read_cost(node: &Node, key: &str) -> Result<f64> {
         .ok_or_else(|| node.mismatch(key, "a number above 0", "cost = 1 or cost = \"{rank}\""))
 }
 
-/// `changes` lists them all at one `cost`, or is a table of them with their prices.
+/// Reads `changes`, which is either a list of changes at one `cost` or a table of changes with their prices.
+/// Each change is expanded for every combination in `each`.
 pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> Result<Vec<PricedChange>> {
     let each = Each::read(fields.get("each"), card_names)?;
     let priced: Vec<(&str, &Place, Option<&Node>)> = match (&changes.value, fields.get("cost")) {
@@ -99,9 +109,11 @@ pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> 
         (Value::Table(prices), None) => {
             prices.entries().map(|(text, at, cost)| (text, at, Some(cost))).collect()
         }
-        (_, cost) => {
-            changes.items().iter().map(|it| Ok((it.text("changes")?, &it.at, cost))).collect::<Result<_>>()?
-        }
+        (_, cost) => changes
+            .items()
+            .iter()
+            .map(|change| Ok((change.text("changes")?, &change.at, cost)))
+            .collect::<Result<_>>()?,
     };
     let count = each.grid.count().saturating_mul(priced.len() as u128);
     if count == 0 {
@@ -111,9 +123,9 @@ pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> 
         .map_err(|error| error.at(&changes.at).help("use fewer values"))?;
     let mut steps = Vec::new();
     for (change, at, cost) in priced {
-        for filling in each.fillings() {
-            let cost = cost.map_or(Ok(1.0), |cost| read_cost(&filling.fill(cost), "cost"))?;
-            steps.push(PricedChange { change: filling.fill_text(change), cost, at: at.clone() });
+        for substitution in each.fillings() {
+            let cost = cost.map_or(Ok(1.0), |cost| read_cost(&substitution.fill(cost), "cost"))?;
+            steps.push(PricedChange { change: substitution.fill_text(change), cost, at: at.clone() });
         }
     }
     Ok(steps)

@@ -1,4 +1,6 @@
-//! A lineup whose first two sides are pools, with a build in place of each.
+//! Operations on a lineup whose first two sides are pools of cards that players build from. `meta` and
+//! `tune --built` use [`PoolLineup`] to put a chosen build in place of each pool, and to train experts on
+//! builds.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -11,30 +13,36 @@ use crate::game::builds::BuildPart;
 use crate::scenario::{Lineup, Outline};
 use crate::strategy::learned::Edition;
 
-/// By seat, as [`Buildable::built`](crate::game::builds::Buildable::built) takes them.
+/// Each seat's build, in the form that [`Buildable::built`](crate::game::builds::Buildable::built) takes: for
+/// each part, the index of each chosen card among the part's offers.
 pub type ChosenCards = [Vec<Vec<usize>>; 2];
 
-/// Only for a game that is [`Buildable`](crate::game::builds::Buildable).
+/// The part of [`Lineup`] that treats the first two sides as pools. It is only for a game that is
+/// [`Buildable`](crate::game::builds::Buildable).
 pub trait OfPools {
+    /// The parts that a build from this pool consists of, each with the cards on offer.
     fn parts(&self, side: usize) -> Vec<BuildPart>;
+    /// The side keys and values that a build takes from its pool, and that its cards alone would not imply.
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
-    /// It keeps the learned players.
+    /// A lineup of the two chosen builds. It keeps the pools' learned players.
     fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup>;
-    /// Some learned player sits at the pools, and none is an exploiter, whose course is bound to its opponent.
+    /// Whether at least one pool has a learned strategy and neither has an exploiter, whose training is tied
+    /// to its opponent.
     fn is_for_experts(&self) -> bool;
-    /// The same pools, with experts who practise these matchups in place of dealt games.
-    fn practising_on(&self, outline: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
-    /// With the learned players of the same pools before an edit, who don't practise again.
+    /// The same pools, with new experts that train on these pairs of builds in place of dealt games.
+    fn practising_on(&self, spec: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
+    /// This lineup with the learned players of `unedited`, the same pools before an edit, so that they need
+    /// not train again.
     fn with_learners_of(&self, unedited: &dyn Lineup) -> Arc<dyn Lineup>;
 }
 
 impl<G: Design> OfPools for TypedLineup<G> {
     fn parts(&self, side: usize) -> Vec<BuildPart> {
-        self.game.buildable().map_or(Vec::new(), |it| it.parts(&self.rules, &self.ready_sides[side].side))
+        self.game.buildable().map_or(Vec::new(), |game| game.parts(&self.rules, &self.ready_sides[side].side))
     }
 
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)> {
-        self.game.buildable().map_or(Vec::new(), |it| it.inherited_keys(&self.ready_sides[side].side))
+        self.game.buildable().map_or(Vec::new(), |game| game.inherited_keys(&self.ready_sides[side].side))
     }
 
     fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup> {
@@ -43,18 +51,20 @@ impl<G: Design> OfPools for TypedLineup<G> {
 
     fn is_for_experts(&self) -> bool {
         let learned = || self.ready_sides[..2].iter().filter_map(|pool| pool.player.strategy.as_learned());
-        learned().next().is_some() && learned().all(|it| !it.exploits)
+        learned().next().is_some() && learned().all(|strategy| !strategy.exploits)
     }
 
-    fn practising_on(&self, outline: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>> {
-        let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|at| [2 * at, 2 * at + 1]).collect();
+    fn practising_on(&self, spec: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>> {
+        let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|index| [2 * index, 2 * index + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
-        let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &sides };
-        let mut courses = Courses::new(self.game, outline, Edition::current()).for_built_sides();
+        let point_sides = PointSides { point: &spec.points[0], rules: &self.rules, sides: &sides };
+        let mut planner = Courses::new(self.game, spec, Edition::current()).for_built_sides();
         let mut learners = (*self.learners).clone();
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
         for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
-            *learner = expert.map(|it| courses.expert(&at, pairs.clone(), it.practice)).transpose()?;
+            *learner = expert
+                .map(|strategy| planner.expert(&point_sides, pairs.clone(), strategy.practice))
+                .transpose()?;
         }
         Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
     }

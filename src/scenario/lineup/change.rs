@@ -1,4 +1,5 @@
-//! Some edits to a side, read once, for code that doesn't know the game's type.
+//! A sequence of edits to a side, with the game's type erased. The key `change` is parsed into a [`Change`],
+//! and `tune` combines changes without knowing which game they belong to.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -6,17 +7,19 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::game::{Design, Editing};
 
+/// Parsed edits that are applied to a side in order. The default changes nothing.
 #[derive(Clone, Default)]
 pub struct Change {
-    /// As users would type it; empty for no change.
+    /// The change as a user would type it, which is empty for no change.
     pub text: String,
-    /// What a reader might mistake about it.
+    /// A warning about how the change could be misunderstood, from the first edit that has one.
     pub caveat: Option<&'static str>,
+    /// Each edit is a `Box<dyn Editing<Side>>` for the game's type of side.
     edits: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Change {
-    /// The edits are joined by `;`.
+    /// Parses edits that are separated by `;`.
     pub fn read(game: impl Design, text: &str) -> Result<Self> {
         let mut change = Self::default();
         for edit in text.split(';').filter(|edit| !edit.trim().is_empty()) {
@@ -29,6 +32,7 @@ impl Change {
         Self { text: edit.to_string(), caveat: edit.caveat(), edits: vec![Arc::new(edit)] }
     }
 
+    /// This change followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
         let separator = if self.text.is_empty() { "" } else { "; " };
         Self {
@@ -38,6 +42,7 @@ impl Change {
         }
     }
 
+    /// Applies the edits in order. Panics if they were read for another game.
     pub fn make<Side: 'static>(&self, side: &mut Side) -> Result<()> {
         self.edits.iter().try_for_each(|edit| {
             edit.downcast_ref::<Box<dyn Editing<Side>>>().expect("a scenario has one game").apply(side)

@@ -1,4 +1,5 @@
-//! A lineup in other company: with a guest, with an onlooker, or with other players in its seats.
+//! Other ways to play a lineup's sides than the scenario's own: with a person in one seat for `play`, with
+//! value tracking for `feel`, or with other strategies for second opinions and mirror matches.
 
 use std::sync::Arc;
 
@@ -14,7 +15,10 @@ use crate::stats::feel::FeelTally;
 use crate::strategy::learned::{Edition, Learned, Practice, training};
 use crate::strategy::{CompiledStrategy, Player};
 
+/// The part of [`Lineup`] that plays the same sides with other players, or under observation.
 pub trait Company {
+    /// Plays the game with number `game`, with `guest` choosing for `seat`. Returns the outcome and the
+    /// game's length, or `None` if the guest left.
     fn host(
         &self,
         ready: &ReadyMatchup,
@@ -22,16 +26,23 @@ pub trait Company {
         seat: Seat,
         guest: &mut dyn Guest,
     ) -> Result<Option<(Outcome, u32)>>;
-    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Result<Option<FeelTally>>;
-    /// The same sides, all played by `expert`. By default it practises as long as an expert that is there already.
-    fn with_experts(&self, outline: &Outline, point: usize, practice: Option<u64>)
-    -> Result<Arc<dyn Lineup>>;
-    /// The same, with one side played by a built-in list.
+    /// Plays one ensemble member's share of the games, and tracks the expected score through each game.
+    /// Returns `None` if it was told to stop.
+    fn follow(&self, ready: &ReadyMatchup, tracking: Following) -> Result<Option<FeelTally>>;
+    /// The same sides, all played by `expert`. If `training_games` is `None`, the expert trains as long as
+    /// one that is already in the lineup, or else for the game's default.
+    fn with_experts(
+        &self,
+        spec: &Outline,
+        point: usize,
+        training_games: Option<u64>,
+    ) -> Result<Arc<dyn Lineup>>;
+    /// The same sides, with one of them played by the named built-in priority list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
-    /// The same, with every side played by it, or by [`BRIEF_EXPERT`].
+    /// The same sides, all played by the named built-in priority list, or by [`BRIEF_EXPERT`].
     fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>>;
-    /// One of two sides against itself. A learned player practises for that.
-    fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>>;
+    /// A lineup in which one side meets itself. A learned strategy trains afresh for that matchup.
+    fn mirrored(&self, spec: &Outline, side: usize) -> Result<Arc<dyn Lineup>>;
 }
 
 impl<G: Design> Company for TypedLineup<G> {
@@ -46,21 +57,24 @@ impl<G: Design> Company for TypedLineup<G> {
         typed.for_game(game).host(game, names, seat, guest)
     }
 
-    fn follow(&self, ready: &ReadyMatchup, following: Following) -> Result<Option<FeelTally>> {
-        TypedMatchup { player: following.player, ..self.typed(ready).0 }.follow(following)
+    fn follow(&self, ready: &ReadyMatchup, tracking: Following) -> Result<Option<FeelTally>> {
+        TypedMatchup { player: tracking.player, ..self.typed(ready).0 }.follow(tracking)
     }
 
     fn with_experts(
         &self,
-        outline: &Outline,
+        spec: &Outline,
         point: usize,
-        practice: Option<u64>,
+        training_games: Option<u64>,
     ) -> Result<Arc<dyn Lineup>> {
         let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
-        let practice = practice.or(learned.find(|it| !it.exploits).map(|it| it.practice));
-        let expert = expert(self.game, practice.unwrap_or(training(self.game)?.default_practice[0] as u64))?;
-        let ready_sides: Vec<_> = self.ready_sides.iter().map(|it| played_by(it, expert.clone())).collect();
-        self.with_new_learners(outline, point, ready_sides)
+        let training_games =
+            training_games.or(learned.find(|strategy| !strategy.exploits).map(|strategy| strategy.practice));
+        let expert =
+            expert(self.game, training_games.unwrap_or(training(self.game)?.default_practice[0] as u64))?;
+        let ready_sides: Vec<_> =
+            self.ready_sides.iter().map(|ready| played_by(ready, expert.clone())).collect();
+        self.with_new_learners(spec, point, ready_sides)
     }
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
@@ -78,30 +92,32 @@ impl<G: Design> Company for TypedLineup<G> {
         Ok(self.with(ready_sides, Arc::default()))
     }
 
-    fn mirrored(&self, outline: &Outline, side: usize) -> Result<Arc<dyn Lineup>> {
-        self.with_new_learners(outline, 0, vec![self.ready_sides[side].clone(); 2])
+    fn mirrored(&self, spec: &Outline, side: usize) -> Result<Arc<dyn Lineup>> {
+        self.with_new_learners(spec, 0, vec![self.ready_sides[side].clone(); 2])
     }
 }
 
 impl<G: Design> TypedLineup<G> {
+    /// A lineup of these sides, with new training plans for their learned strategies.
     fn with_new_learners(
         &self,
-        outline: &Outline,
+        spec: &Outline,
         point: usize,
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
-        let at = PointSides { point: &outline.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(Courses::new(self.game, outline, Edition::current()).assign(&at)?);
+        let point_sides = PointSides { point: &spec.points[point], rules: &self.rules, sides: &ready_sides };
+        let learners = Arc::new(Courses::new(self.game, spec, Edition::current()).assign(&point_sides)?);
         Ok(self.with(ready_sides, learners))
     }
 }
 
-fn expert<G: Design>(game: G, practice: u64) -> Result<Arc<CompiledStrategy<G>>> {
+fn expert<G: Design>(game: G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
     Ok(Arc::new(CompiledStrategy::Learned(
-        Learned::new(game, false, practice, None, &Edition::current())?.into(),
+        Learned::new(game, false, training_games, None, &Edition::current())?.into(),
     )))
 }
 
+/// A copy of a side that plays `strategy` and makes no random moves.
 fn played_by<G: Design>(ready: &ReadySide<G>, strategy: Arc<CompiledStrategy<G>>) -> Arc<ReadySide<G>> {
     let player = Player { strategy, mistakes: 0.0 };
     Arc::new(ReadySide { name: ready.name.clone(), side: ready.side.clone(), player })

@@ -1,7 +1,8 @@
-//! Sets each learned strategy its course of practice.
+//! Gives each learned strategy in a scenario its training plan. No training happens here.
 //!
-//! At a sweep point, all experts with the same `practice` share one learner, which practises their matchups. An
-//! exploiter has one for each opponent. Courses that are alike, even at other points, are one learner too.
+//! At a sweep point, all experts with the same `practice` share one learner, which trains on their matchups.
+//! An exploiter has one learner for each opponent. Identical plans share a learner too, even across sweep
+//! points.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -19,25 +20,29 @@ use crate::scenario::strategies::built_in_list;
 use crate::strategy::learned::{Course, Edition, Learner, Method, Practice, Sparring, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
-/// Of a larger round robin, an expert practises an even spread.
+/// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
 const MOST_MATCHUPS: usize = 1_000;
-/// How many times less a briefly practised expert practises.
+/// A briefly trained expert plays the usual number of training games divided by this.
 const BRIEFER: u64 = 10;
 
-/// By a matchup's sides, and then by seat.
+/// The learner of each seat, by the indexes of a matchup's sides. A seat without a learned strategy has
+/// `None`.
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
+/// Makes the learners of a scenario, and reuses a learner wherever two training plans are identical.
 pub struct Courses<G: Design> {
     game: G,
     edition: Edition,
     method: Method,
     seed: u64,
+    /// The first player of the even-numbered games, and of the odd-numbered games.
     starters: [Seat; 2],
+    /// The learners made so far, by their plans' cache keys.
     by_key: HashMap<u128, Arc<Learner<G>>>,
     count: usize,
 }
 
-/// One sweep point.
+/// The rules and sides of the sweep point that learners are being made for.
 pub struct PointSides<'a, G: Design> {
     pub point: &'a Point,
     pub rules: &'a Arc<G::Rules>,
@@ -45,26 +50,37 @@ pub struct PointSides<'a, G: Design> {
 }
 
 impl<G: Design> Courses<G> {
-    pub fn new(game: G, outline: &Outline, edition: Edition) -> Self {
-        let starters = [0, 1].map(|game| outline.starter.of_game(game));
-        let method = Method::of(game);
-        Self { game, edition, method, seed: outline.seed, starters, by_key: HashMap::new(), count: 0 }
+    pub fn new(game: G, spec: &Outline, version: Edition) -> Self {
+        let starters = [0, 1].map(|game| spec.starter.of_game(game));
+        let hyperparameters = Method::of(game);
+        Self {
+            game,
+            edition: version,
+            method: hyperparameters,
+            seed: spec.seed,
+            starters,
+            by_key: HashMap::new(),
+            count: 0,
+        }
     }
 
+    /// Switches to the hyperparameters for sides that are built from a pool.
     pub fn for_built_sides(self) -> Self {
         Self { method: self.method.for_built_sides(), ..self }
     }
 
-    pub fn assign(&mut self, at: &PointSides<G>) -> Result<Learners<G>> {
-        let learned = |side: usize| at.sides[side].player.strategy.as_learned();
+    /// Gives a learner to every seat with a learned strategy, in each matchup of one sweep point. Experts
+    /// come first, because an exploiter may train against one.
+    pub fn assign(&mut self, point_sides: &PointSides<G>) -> Result<Learners<G>> {
+        let learned = |side: usize| point_sides.sides[side].player.strategy.as_learned();
         let mut learners = Learners::new();
-        if (0..at.sides.len()).all(|side| learned(side).is_none()) {
+        if (0..point_sides.sides.len()).all(|side| learned(side).is_none()) {
             return Ok(learners);
         }
-        let seats = || at.point.pairs().flat_map(|pair| Seat::BOTH.map(|seat| (pair, seat)));
+        let seats = || point_sides.point.pairs().flat_map(|pair| Seat::BOTH.map(|seat| (pair, seat)));
         let mut experts: IndexMap<u64, Vec<([usize; 2], Seat)>> = IndexMap::new();
         for (pair, seat) in seats() {
-            if let Some(expert) = learned(pair[seat]).filter(|it| !it.exploits) {
+            if let Some(expert) = learned(pair[seat]).filter(|strategy| !strategy.exploits) {
                 experts.entry(expert.practice).or_default().push((pair, seat));
             }
         }
@@ -72,56 +88,67 @@ impl<G: Design> Courses<G> {
             let mut pairs: Vec<[usize; 2]> = seats.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
-            let learner = self.expert(at, pairs, games)?;
-            seats
-                .iter()
-                .for_each(|&(pair, seat)| learners.entry(pair).or_default()[seat] = Some(learner.clone()));
+            let learner = self.expert(point_sides, pairs, games)?;
+            for (pair, seat) in seats {
+                learners.entry(pair).or_default()[seat] = Some(learner.clone());
+            }
         }
         for (pair, seat) in seats() {
-            if let Some(exploiter) = learned(pair[seat]).filter(|it| it.exploits) {
-                let theirs = learners.get(&pair).and_then(|both| both[seat.other()].clone());
-                let learner = self.exploiter(at, pair, seat, exploiter.practice, theirs)?;
+            if let Some(exploiter) = learned(pair[seat]).filter(|strategy| strategy.exploits) {
+                let their_learner = learners.get(&pair).and_then(|both| both[seat.other()].clone());
+                let learner = self.exploiter(point_sides, pair, seat, exploiter.practice, their_learner)?;
                 learners.entry(pair).or_default()[seat] = Some(learner);
             }
         }
         Ok(learners)
     }
 
-    /// For a script, which may have no list to search or give a second opinion with.
-    pub fn brief_expert(&mut self, at: &PointSides<G>) -> Result<Option<Arc<Learner<G>>>> {
+    /// A briefly trained expert for a script, which may have no priority list to use in a search or for a
+    /// second opinion. Returns `None` for a built-in game.
+    pub fn brief_expert(&mut self, point_sides: &PointSides<G>) -> Result<Option<Arc<Learner<G>>>> {
         if !self.game.description().is_a_script {
             return Ok(None);
         }
-        let mut practice = at.sides.iter().filter_map(|it| Some(it.player.strategy.as_learned()?.practice));
-        let games =
-            practice.next().unwrap_or(training(self.game)?.default_practice[0] as u64).div_ceil(BRIEFER);
-        // It practises only if it is called on, so it is not one of the courses that are limited.
-        let mut apart = Self { by_key: HashMap::new(), count: 0, edition: self.edition.clone(), ..*self };
-        let pairs = at.point.pairs().take(MOST_MATCHUPS).collect();
-        apart.learner(at, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?).map(Some)
+        let mut training_games =
+            point_sides.sides.iter().filter_map(|ready| Some(ready.player.strategy.as_learned()?.practice));
+        let games = training_games
+            .next()
+            .unwrap_or(training(self.game)?.default_practice[0] as u64)
+            .div_ceil(BRIEFER);
+        // This learner trains only if it is used, so it doesn't count toward the limit on learners.
+        let mut separate = Self { by_key: HashMap::new(), count: 0, edition: self.edition.clone(), ..*self };
+        let pairs = point_sides.point.pairs().take(MOST_MATCHUPS).collect();
+        separate
+            .learner(point_sides, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?)
+            .map(Some)
     }
 
+    /// The learner for an expert that trains on these pairs of sides, for `games` games in each ensemble
+    /// member.
     pub fn expert(
         &mut self,
-        at: &PointSides<G>,
+        point_sides: &PointSides<G>,
         pairs: Vec<[usize; 2]>,
         games: u64,
     ) -> Result<Arc<Learner<G>>> {
-        let own_key = self.method.close.to_bits().into();
-        self.learner(at, pairs, games, self.seed, Some(own_key), sparring_partners(self.game)?)
+        let noise_key = self.method.close.to_bits().into();
+        self.learner(point_sides, pairs, games, self.seed, Some(noise_key), sparring_partners(self.game)?)
     }
 
+    /// The learner for an exploiter in one seat of one matchup. `their_learner` is the opponent's, if the
+    /// opponent is learned.
     fn exploiter(
         &mut self,
-        at: &PointSides<G>,
+        point_sides: &PointSides<G>,
         pair: [usize; 2],
         seat: Seat,
         games: u64,
-        theirs: Option<Arc<Learner<G>>>,
+        their_learner: Option<Arc<Learner<G>>>,
     ) -> Result<Arc<Learner<G>>> {
-        let (names, other) = (pair.map(|side| at.sides[side].name.as_str()), pair[seat.other()]);
-        let opponent = &at.sides[other].player;
-        if opponent.strategy.as_learned().is_some_and(|it| it.exploits) {
+        let names = pair.map(|side| point_sides.sides[side].name.as_str());
+        let other = pair[seat.other()];
+        let opponent = &point_sides.sides[other].player;
+        if opponent.strategy.as_learned().is_some_and(|strategy| strategy.exploits) {
             return Err(Error::new(format!(
                 "`{}` and `{}` are both `{EXPLOITER}`, so neither has an opponent to practise against",
                 names[0], names[1]
@@ -130,43 +157,55 @@ impl<G: Design> Courses<G> {
                 "give it to one side alone, with sides.NAME.strategy, or use `{EXPERT}` for both"
             )));
         }
-        // What a strategy in Rust does may have changed since its players were stored.
+        // A Rust strategy's code may change between runs, so networks trained against one get no cache key.
         let opponent_key = (!matches!(*opponent.strategy, CompiledStrategy::Plugin(_))).then(|| {
-            let their_course = theirs.as_ref().map(|learner| learner.key());
+            let their_plan_key = their_learner.as_ref().map(|learner| learner.key());
             hash((
                 seat,
                 opponent.strategy.reasons(self.game),
                 opponent.strategy.settings(),
                 opponent.mistakes.to_bits(),
-                their_course,
+                their_plan_key,
             ))
         });
-        let sparring = Sparring::Opponent(seat, opponent.clone(), theirs);
-        self.learner(at, vec![pair], games, StreamKey::new(self.seed, names).into(), opponent_key, sparring)
+        let opponents = Sparring::Opponent(seat, opponent.clone(), their_learner);
+        self.learner(
+            point_sides,
+            vec![pair],
+            games,
+            StreamKey::new(self.seed, names).into(),
+            opponent_key,
+            opponents,
+        )
     }
 
+    /// Returns the learner for a plan, and makes one unless an identical plan has one already.
+    /// `opponents_key` is the opponents' part of the cache key, and `None` means that the plan can't be
+    /// cached.
     fn learner(
         &mut self,
-        at: &PointSides<G>,
+        point_sides: &PointSides<G>,
         pairs: Vec<[usize; 2]>,
         games: u64,
         seed: u64,
-        sparring_key: Option<u128>,
-        sparring: Sparring<G>,
+        opponents_key: Option<u128>,
+        opponents: Sparring<G>,
     ) -> Result<Arc<Learner<G>>> {
-        let (game, rules, sides) = (self.game, at.rules.clone(), at.sides.to_vec());
+        let game = self.game;
+        let rules = point_sides.rules.clone();
+        let sides = point_sides.sides.to_vec();
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
         let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
-        let key = sparring_key.map(|sparring| {
+        let key = opponents_key.map(|opponents| {
             hash((
                 &self.edition,
                 game.description().name,
-                &at.point.rules,
+                &point_sides.point.rules,
                 matchups,
                 games,
                 seed,
                 self.starters,
-                sparring,
+                opponents,
             ))
         });
         if let Some(learner) = key.and_then(|key| self.by_key.get(&key)) {
@@ -180,7 +219,7 @@ impl<G: Design> Courses<G> {
         });
         let games = if self.edition.can_practise() { games } else { 0 };
         let learner = Arc::new(Learner::new(Course {
-            method: match sparring {
+            method: match opponents {
                 Sparring::Partners(_) => self.method,
                 Sparring::Opponent(..) => self.method.for_an_exploiter(game),
             },
@@ -190,19 +229,23 @@ impl<G: Design> Courses<G> {
             games,
             setups,
             starters: self.starters,
-            sparring,
+            sparring: opponents,
         }));
-        self.by_key.extend(key.map(|key| (key, learner.clone())));
+        if let Some(key) = key {
+            self.by_key.insert(key, learner.clone());
+        }
         Ok(learner)
     }
 }
 
+/// The opponents that `expert` trains against in this game, each repeated in proportion to its share.
 fn sparring_partners<G: Design>(game: G) -> Result<Sparring<G>> {
     let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, mistakes: 0.0 });
     let names = training(game)?.partners.iter().flat_map(|&(name, share)| std::iter::repeat_n(name, share));
     Ok(Sparring::Partners(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))
 }
 
+/// A 128-bit XXH3 hash. The keys of stored networks are made with it, so it must not change.
 pub(in crate::scenario) fn hash(value: impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);

@@ -1,4 +1,8 @@
-//! The sides of one sweep point, ready to play. From here on nothing needs the game's type.
+//! The sides and rules of one sweep point, ready to play.
+//!
+//! `resolve` builds a [`TypedLineup`] for the scenario's game, and hands it on as a `dyn` [`Lineup`], so no
+//! later code needs the game's type. The engine and the studies play through a [`ReadyMatchup`], which picks
+//! two of the sides.
 
 pub mod built;
 pub mod change;
@@ -23,46 +27,59 @@ use built::OfPools;
 use company::Company;
 use learners::{Learners, hash};
 
+/// The sides and rules of one sweep point, with the game's type erased. Methods refer to sides by their
+/// indexes.
 pub trait Lineup: Company + OfPools + Any + Send + Sync {
+    /// Plays the games with these numbers, and appends a record of each to `records` if that is given. With a
+    /// learned strategy, the games are shared among the members of its ensemble.
     fn play(
         &self,
         ready: &ReadyMatchup,
         games: Range<u64>,
         records: Option<&mut Vec<Record>>,
     ) -> Result<Tally>;
+    /// Plays the game with this number, and returns its narration.
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
-    /// How many games of these sides are sure to take no more than a moment.
+    /// How many games of these sides to play in one batch, so that a batch is sure to take only a moment.
     fn batch_size(&self, sides: [usize; 2]) -> u64;
-    /// Those that must have practised before these sides play.
+    /// The learners that must be trained before these sides play.
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>>;
+    /// The lineup's briefly trained expert, if it has one, as a [`Learner`] with its type erased.
     fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>>;
+    /// Parses a change to a side, written as for the key `change`.
     fn read_change(&self, text: &str) -> Result<Change>;
-    /// The same sides, with a `change` made to one.
+    /// A copy of the lineup with `change` applied to one side. Learned strategies don't train again.
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>>;
     /// A hash that tells one deck or team from another.
     fn identity(&self, side: usize) -> u128;
-    /// Each different card with an effect, by name, in plain English.
+    /// The name of each different card that has an effect, with that effect in plain English.
     fn cards_in_words(&self) -> IndexSet<(String, String)>;
+    /// Every smallest change that the game allows to a side, which `tune` uses as its default steps.
     fn smallest_changes(&self, side: usize) -> Vec<Change>;
+    /// The game's warning about a matchup of these sides, if it has one.
     fn caution(&self, sides: [usize; 2]) -> Option<Caution>;
-    /// What the first two sides are dealt from, in a game that deals.
+    /// The pools that the first two sides are dealt from. Returns `None` for a game that doesn't deal.
     fn pools(&self) -> Option<[Pool; 2]>;
 }
 
-/// One matchup, ready to play.
+/// Two sides of a lineup, with everything else that determines their games.
 #[derive(Clone)]
 pub struct ReadyMatchup {
     pub lineup: Arc<dyn Lineup>,
+    /// The indexes in the lineup of the sides in seats a and b.
     pub sides: [usize; 2],
     pub starter: Starter,
     pub seed: u64,
     pub dealing: Dealing,
-    /// These play the same numbers of games alongside, for [`Tally::mirrors`] and [`Tally::opinions`].
+    /// Mirror matches that play the same game numbers alongside this matchup, for [`Tally::mirrors`].
     pub mirrors: Vec<ReadyMatchup>,
+    /// This matchup under other strategies, by name. They play the same game numbers, for
+    /// [`Tally::opinions`].
     pub opinions: Vec<(&'static str, ReadyMatchup)>,
 }
 
 impl ReadyMatchup {
+    /// Plays the games with these numbers, in this matchup and in its mirrors and second opinions.
     pub fn play(&self, games: Range<u64>) -> Result<Tally> {
         let opinion =
             |(list, ready): &(&str, Self)| Ok((list.to_string(), ready.play(games.clone())?.in_brief()));
@@ -73,13 +90,13 @@ impl ReadyMatchup {
         })
     }
 
-    /// All that must have practised before it is played.
+    /// The learners that must be trained before this matchup, its mirrors and its second opinions are played.
     pub fn learners(&self) -> Vec<Arc<dyn Practice>> {
         let alongside = self.mirrors.iter().chain(self.opinions.iter().map(|(_, ready)| ready));
         self.lineup.learners(self.sides).into_iter().chain(alongside.flat_map(Self::learners)).collect()
     }
 
-    /// The same games, with a built-in list in every seat.
+    /// This matchup and its mirrors with a built-in priority list in every seat, and with ordinary dealing.
     pub fn played_by(&self, list: &str) -> Result<Self> {
         Ok(Self {
             lineup: self.lineup.with_lists(list)?,
@@ -90,19 +107,22 @@ impl ReadyMatchup {
         })
     }
 
+    /// Plays the games with these numbers, and returns a record of each.
     pub fn record(&self, games: Range<u64>) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         self.lineup.play(self, games, Some(&mut records))?;
         Ok(records)
     }
 
+    /// Plays the game with this number, and returns its narration.
     pub fn tell(&self, game: u64) -> Transcript {
         self.lineup.tell(self, game)
     }
 
-    /// One of the players of its first learner, once that has practised.
-    pub fn net(&self, player: usize) -> Option<Arc<Net>> {
-        self.lineup.learners(self.sides).first()?.slot(player).get().cloned()
+    /// One network from the ensemble of the matchup's first learner. Returns `None` if there is no learner,
+    /// or if that network has not been trained yet.
+    pub fn net(&self, member: usize) -> Option<Arc<Net>> {
+        self.lineup.learners(self.sides).first()?.slot(member).get().cloned()
     }
 
     pub fn batch_size(&self) -> u64 {
@@ -110,19 +130,22 @@ impl ReadyMatchup {
     }
 }
 
+/// A side's name, its checked deck or team, and the player that plays it.
 pub struct ReadySide<G: Design> {
     pub name: String,
     pub side: G::Side,
     pub player: Player<G>,
 }
 
+/// The implementation of [`Lineup`] for the game `G`.
 pub struct TypedLineup<G: Design> {
     pub game: G,
     pub rules: Arc<G::Rules>,
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
-    /// A changed lineup keeps them: they don't practise again for each variant.
+    /// The learners of each matchup. A changed lineup shares them, so they don't train again for each
+    /// variant.
     pub learners: Arc<Learners<G>>,
-    /// Serves each learned player that has none of those.
+    /// The learner for any learned strategy that has no entry in `learners`. Only a script has one.
     pub brief_expert: Option<Arc<Learner<G>>>,
 }
 
@@ -132,15 +155,22 @@ impl<G: Design> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
         learners: Arc<Learners<G>>,
     ) -> Arc<dyn Lineup> {
-        let (rules, brief_expert) = (self.rules.clone(), self.brief_expert.clone());
-        Arc::new(Self { game: self.game, rules, ready_sides, learners, brief_expert })
+        Arc::new(Self {
+            game: self.game,
+            rules: self.rules.clone(),
+            ready_sides,
+            learners,
+            brief_expert: self.brief_expert.clone(),
+        })
     }
 
+    /// The learner for one seat of a matchup, or `None` if that seat's strategy is not learned.
     fn learner(&self, sides: [usize; 2], seat: Seat) -> Option<&Arc<Learner<G>>> {
         self.ready_sides[sides[seat]].player.strategy.as_learned()?;
         self.learners.get(&sides).and_then(|both| both[seat].as_ref()).or(self.brief_expert.as_ref())
     }
 
+    /// Sets up a matchup for playing, and returns it with the names of its sides.
     pub(super) fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
@@ -148,7 +178,7 @@ impl<G: Design> TypedLineup<G> {
             game: self.game,
             setup: self.game.setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
             players: ready_sides.map(|ready_side| &ready_side.player),
-            learners: Seat::BOTH.map(|seat| self.learner(ready.sides, seat).map(|it| &**it)),
+            learners: Seat::BOTH.map(|seat| self.learner(ready.sides, seat).map(|learner| &**learner)),
             player: 0,
             starter: ready.starter,
             key: StreamKey::new(ready.seed, names),
@@ -166,7 +196,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     ) -> Result<Tally> {
         let (mut typed, _) = self.typed(ready);
         if let Some(dealt) = self.game.dealt()
-            && matches!(&ready.dealing, Dealing::Rated(trials, _) if !trials.is_empty())
+            && matches!(&ready.dealing, Dealing::Rated(forced_deals, _) if !forced_deals.is_empty())
         {
             dealt.prepare_trials(&mut typed.setup);
         }
@@ -177,15 +207,17 @@ impl<G: Design> Lineup for TypedLineup<G> {
         if !typed.is_learned() {
             return play(&typed);
         }
-        let mut whole = Tally::default();
-        for player in 0..PLAYERS {
-            typed.player = player;
-            let own = play(&typed)?;
-            whole.add(&own);
-            whole.by_player.push(own.in_brief());
+        let mut total = Tally::default();
+        for member in 0..PLAYERS {
+            typed.player = member;
+            let member_tally = play(&typed)?;
+            total.add(&member_tally);
+            total.by_player.push(member_tally.in_brief());
         }
-        records.into_iter().for_each(|records| records.sort_by_key(|record| record.game));
-        Ok(whole)
+        if let Some(records) = records {
+            records.sort_by_key(|record| record.game);
+        }
+        Ok(total)
     }
 
     fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
@@ -194,14 +226,14 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn batch_size(&self, sides: [usize; 2]) -> u64 {
-        let steps = sides.map(|side| match *self.ready_sides[side].player.strategy {
+        let steps_per_batch = sides.map(|side| match *self.ready_sides[side].player.strategy {
             CompiledStrategy::List(_) => 2_000_000,
             CompiledStrategy::Learned(_) => 400_000,
             CompiledStrategy::Plugin(_) => 20_000,
             CompiledStrategy::Search(_) => 1,
         });
         let longest = u64::from(G::longest_game(&self.rules)) * self.game.description().slowness;
-        (steps[0].min(steps[1]) / longest).clamp(1, 20_000)
+        (steps_per_batch[0].min(steps_per_batch[1]) / longest).clamp(1, 20_000)
     }
 
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
@@ -239,7 +271,8 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn pools(&self) -> Option<[Pool; 2]> {
-        let (dealt, sides) = (self.game.dealt()?, [0, 1].map(|side| &*self.ready_sides[side]));
+        let dealt = self.game.dealt()?;
+        let sides = [0, 1].map(|side| &*self.ready_sides[side]);
         let setup = self.game.setup(&self.rules, sides.map(|ready| &ready.side));
         Some(Seat::BOTH.map(|seat| dealt.pool(&setup, seat, &sides[seat].side, &sides[seat].name)))
     }

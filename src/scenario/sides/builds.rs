@@ -1,4 +1,6 @@
-//! A side's `buy`: the ways to spend a budget on a price list until nothing more is affordable.
+//! Expands a side's `buy` into builds. A build is one way to spend a budget on a price list until nothing
+//! more is affordable, and each build becomes a side. Where there are too many builds, a uniform sample is
+//! taken.
 
 use std::collections::BTreeSet;
 
@@ -12,26 +14,32 @@ use crate::wording::with_repeats_counted;
 const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
 const USUAL_TRIES: i64 = 40;
 
+/// One build: the changes that were bought, and a name that lists them.
 pub struct BoughtSide {
-    /// `2 × psyche +7 & warfare +5`.
+    /// The purchases in words, such as `2 × psyche +7 & warfare +5`.
     pub name: String,
     pub changes: Vec<Node>,
 }
 
+/// The builds that one `buy` gives.
 pub struct Builds {
+    /// The builds that become sides: all of them, or a sample.
     pub taken: Vec<BoughtSide>,
-    /// How many there are to take from.
+    /// How many builds the budget allows. This is a float because the count can be too large for an integer.
     pub count: f64,
 }
 
-/// What a `buy` says.
+/// The contents of a `buy` table: the changes on offer, and the budget.
 pub struct PriceList {
     pub steps: Vec<PricedChange>,
     pub budget: f64,
+    /// The most builds to turn into sides.
     tries: usize,
 }
 
 impl PriceList {
+    /// Reads a `buy` and lists its builds. Where there are more than `tries`, a uniform sample is drawn with
+    /// `seed`.
     pub fn read(buy: &Node, card_names: NamesInTable) -> Result<Self> {
         let fields = Fields::new(buy, "`buy`", &KEYS)?;
         let mut steps =
@@ -53,16 +61,16 @@ impl Builds {
     pub fn read(buy: &Node, card_names: NamesInTable, seed: u64) -> Result<Self> {
         let PriceList { steps, budget, tries } = PriceList::read(buy, card_names)?;
         let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
-        let shop = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
+        let index = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
         let mut baskets = BTreeSet::new();
-        if shop.count() <= tries as f64 {
-            baskets.extend((0..shop.count() as usize).map(|number| shop.basket(number as f64)));
+        if index.count() <= tries as f64 {
+            baskets.extend((0..index.count() as usize).map(|number| index.basket(number as f64)));
         }
         let mut rng = Rng::from_seed(seed);
-        while (baskets.len() as f64) < shop.count().min(tries as f64) {
-            baskets.insert(shop.basket((rng.unit() * shop.count()).floor()));
+        while (baskets.len() as f64) < index.count().min(tries as f64) {
+            baskets.insert(index.basket((rng.unit() * index.count()).floor()));
         }
-        Ok(Self { taken: baskets.iter().map(|basket| build(basket, &steps)).collect(), count: shop.count() })
+        Ok(Self { taken: baskets.iter().map(|basket| build(basket, &steps)).collect(), count: index.count() })
     }
 }
 
@@ -72,12 +80,14 @@ fn build(basket: &[usize], steps: &[PricedChange]) -> BoughtSide {
     BoughtSide { name: with_repeats_counted(&bought).join(" & "), changes: changes.collect() }
 }
 
-/// Numbers the baskets, so that a sample needs no list of them all.
+/// Counts the baskets (multisets of items that use up the budget) by dynamic programming, and finds a basket
+/// by its number. So a sample can be drawn without listing every basket.
 struct Shop {
-    /// In the largest unit that measures them all.
+    /// Each item's price. Prices and the budget are in units of the prices' greatest common divisor.
     prices: Vec<usize>,
     budget: usize,
-    /// By the first item still on offer and the money left: the ways to finish a basket.
+    /// `ways[item][left]` is the number of ways to finish a basket with `left` money, buying only from `item`
+    /// onward.
     ways: Vec<Vec<f64>>,
 }
 
@@ -85,8 +95,8 @@ impl Shop {
     fn new(costs: &[f64], budget: f64) -> Result<Self> {
         let unit = costs.iter().map(|&cost| tuning::in_millionths(cost)).fold(0, common_measure);
         let in_units = |cost: f64| (tuning::in_millionths(cost) / unit) as usize;
-        let (prices, budget): (Vec<usize>, _) =
-            (costs.iter().copied().map(in_units).collect(), in_units(budget));
+        let prices: Vec<usize> = costs.iter().copied().map(in_units).collect();
+        let budget = in_units(budget);
         let cheapest = prices.iter().copied().min().unwrap_or(1);
         limits::check(budget / cheapest, limits::PURCHASES, "purchases in one build")
             .map_err(|error| error.help("lower `budget`"))?;
@@ -94,9 +104,11 @@ impl Shop {
             .map_err(|error| error.help("round the prices, or offer fewer changes"))?;
         let mut ways = vec![(0..=budget).map(|left| f64::from(left < cheapest)).collect::<Vec<_>>()];
         for &price in prices.iter().rev() {
-            let mut with_it = ways[ways.len() - 1].clone();
-            (price..=budget).for_each(|left| with_it[left] += with_it[left - price]);
-            ways.push(with_it);
+            let mut with_item = ways[ways.len() - 1].clone();
+            for left in price..=budget {
+                with_item[left] += with_item[left - price];
+            }
+            ways.push(with_item);
         }
         ways.reverse();
         Ok(Self { prices, budget, ways })
@@ -106,9 +118,11 @@ impl Shop {
         self.ways[0][self.budget]
     }
 
-    /// The items of one basket, in order.
+    /// The items of the basket with this number, which runs from 0 to below [`Self::count`], in ascending
+    /// order.
     fn basket(&self, mut number: f64) -> Vec<usize> {
-        let (mut basket, mut left) = (Vec::new(), self.budget);
+        let mut basket = Vec::new();
+        let mut left = self.budget;
         for (item, &price) in self.prices.iter().enumerate() {
             while let Some(after) = left.checked_sub(price) {
                 // Huge counts are rounded, so a number can run past the last basket.
@@ -137,17 +151,18 @@ mod tests {
         let mut rng = Rng::from_seed(1);
         for _ in 0..200 {
             let costs: Vec<f64> = (0..=rng.below(3)).map(|_| f64::from(2 + rng.below(7)) / 2.0).collect();
-            let (budget, cheapest) = (f64::from(4 + rng.below(5)), costs.iter().copied().fold(9.0, f64::min));
+            let budget = f64::from(4 + rng.below(5));
+            let cheapest = costs.iter().copied().fold(9.0, f64::min);
             let every = (0..9usize.pow(costs.len() as u32)).map(|number| {
                 let times = |item: usize| number / 9usize.pow(item as u32) % 9;
                 (0..costs.len()).flat_map(|item| vec![item; times(item)]).collect::<Vec<_>>()
             });
             let left = |basket: &Vec<usize>| budget - basket.iter().map(|&item| costs[item]).sum::<f64>();
             let spent: BTreeSet<_> = every.filter(|basket| (0.0..cheapest).contains(&left(basket))).collect();
-            let shop = Shop::new(&costs, budget).unwrap();
-            assert_eq!(shop.count(), spent.len() as f64);
+            let index = Shop::new(&costs, budget).unwrap();
+            assert_eq!(index.count(), spent.len() as f64);
             assert_eq!(
-                (0..spent.len()).map(|number| shop.basket(number as f64)).collect::<BTreeSet<_>>(),
+                (0..spent.len()).map(|number| index.basket(number as f64)).collect::<BTreeSet<_>>(),
                 spent
             );
         }

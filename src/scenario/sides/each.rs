@@ -1,18 +1,21 @@
-//! Lists and ranges of values, their combinations, and the filling in of `{NAME}`.
+//! Lists and ranges of values, their combinations, and the substitution of values for `{NAME}` placeholders.
+//! The `each` of a side or of `[tune]` uses all three, and `[sweep]` uses the first two.
 
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
 use crate::input::{Node, Value, text};
 
-/// The values of one axis or one name. A range is not spelt out, as it may be far past a limit.
+/// The values of one sweep axis, or of one name in `each`. A range is not expanded, because it may be far
+/// larger than the limits allow.
 pub enum Values {
     Listed(Vec<Node>),
     Range(Node, RangeInclusive<i64>),
 }
 
 impl Values {
-    /// `None` where the node is neither a list nor a range.
+    /// Reads a list, or a range such as `"2..8"`. Returns `None` if the node is neither, and an error if it
+    /// is empty.
     pub fn read(node: &Node) -> Result<Option<Self>> {
         let values = match &node.value {
             Value::List(items) => Some(Self::Listed(items.to_vec())),
@@ -45,7 +48,7 @@ impl Values {
     }
 }
 
-/// Several lists of values, of which every combination is taken, the last list turning fastest.
+/// The Cartesian product of several lists of values. The last list varies fastest.
 #[derive(Default)]
 pub struct Combinations(pub Vec<Values>);
 
@@ -66,17 +69,18 @@ impl Combinations {
     }
 }
 
-/// An `each` table. Without one there is a single combination, of nothing.
+/// An `each` table: the names of placeholders, and the values of each. The default has one empty combination.
 #[derive(Default)]
 pub struct Each {
     names: Vec<String>,
     pub grid: Combinations,
 }
 
-/// The names of all cards in a table such as `combatants`; `None` for any other word.
+/// Returns the names of all cards in a table such as `combatants`, or `None` if there is no such table.
 pub type NamesInTable<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
 
 impl Each {
+    /// Reads an optional `each` table. A name's values are a list, a range, or the name of a table of cards.
     pub fn read(each: Option<&Node>, card_names: NamesInTable) -> Result<Self> {
         let mut read = Self::default();
         let Some(each) = each else { return Ok(read) };
@@ -111,17 +115,19 @@ impl Each {
     }
 }
 
-/// One value for each name.
+/// One combination of an `each`: a value for each placeholder's name.
 #[derive(Clone, Default)]
 pub struct Filling(pub Vec<(String, Node)>);
 
 impl Filling {
+    /// Finds a placeholder's value. An exact match comes before one that ignores case.
     fn value_of(&self, name: &str) -> Option<&Node> {
         let named = |matches: fn(&str, &str) -> bool| self.0.iter().find(|(known, _)| matches(known, name));
         named(|a, b| a == b).or_else(|| named(str::eq_ignore_ascii_case)).map(|(_, value)| value)
     }
 
-    /// In one pass, so that braces in a value stay as they are.
+    /// Replaces each known `{NAME}` with its value. This takes one pass, so braces within a value stay as
+    /// they are.
     pub fn fill_text(&self, text: &str) -> String {
         let mut pieces = text.split('{');
         let mut filled = pieces.next().unwrap_or("").to_owned();
@@ -134,7 +140,8 @@ impl Filling {
         filled
     }
 
-    /// A text that is nothing but a `{NAME}` whose value is a list becomes that list.
+    /// Replaces the placeholders in every text within `node`. A text that is only a `{NAME}` whose value is a
+    /// list becomes that list.
     pub fn fill(&self, node: &Node) -> Node {
         let label = node.label();
         match label.strip_prefix('{').and_then(|name| self.value_of(name.strip_suffix('}')?)) {

@@ -1,4 +1,8 @@
-//! `[sides]` spelt out: one draft for each side, after `each` and `like`.
+//! Expands `[sides]` into one [`SideDraft`] for each side.
+//!
+//! Each table as written is a [`Family`], which `each` and `buy` can multiply into many sides. A side then
+//! inherits the keys of the side that its `like` names. `resolve` hands the drafts to the game, which reads
+//! their cards.
 
 pub mod builds;
 pub mod each;
@@ -11,22 +15,28 @@ use crate::wording::{listed, suggestion, thousands};
 use builds::Builds;
 use each::{Each, Filling, NamesInTable};
 
+/// The keys that a side may have in every game.
 pub const SHARED_KEYS: [&str; 7] = ["strategy", "params", "mistakes", "like", "change", "each", "buy"];
+/// The placeholder in a side's name that each build's name replaces.
 const BUILD: &str = "{build}";
 
+/// One side's keys after expansion, before the game has read them.
 #[derive(Clone)]
 pub struct Draft {
     pub at: Place,
-    /// Without `each`, `buy`, `like` and `change`.
+    /// The side's keys, without `each`, `buy`, `like` and `change`.
     pub keys: Table,
-    /// Those of the side that it is like, and then its own.
+    /// The changes to apply, in order: those inherited through `like`, and then the side's own.
     pub changes: Vec<Node>,
+    /// The values that `each` substituted to make this side.
     pub filling: Filling,
+    /// Whether `buy` made this side. Such a side is left out if the rules don't allow its changes.
     pub is_bought: bool,
+    /// The name of the side to inherit from. This becomes `None` once the keys have been inherited.
     like: Option<Node>,
 }
 
-/// A side's table as written, which `each` and `buy` may make many sides of.
+/// One table under `[sides]` as it was written, which `each` and `buy` may expand into many sides.
 pub struct Family<'a> {
     name: &'a str,
     at: &'a Place,
@@ -36,6 +46,7 @@ pub struct Family<'a> {
 }
 
 impl Family<'_> {
+    /// The number of sides that the family expands into.
     fn count(&self) -> u128 {
         self.each
             .grid
@@ -43,8 +54,10 @@ impl Family<'_> {
             .saturating_mul(self.builds.as_ref().map_or(1, |builds| builds.taken.len() as u128))
     }
 
+    /// A note for the user, if the family holds only a sample of the builds that its budget allows.
     pub fn note_on_a_sample(&self) -> Option<String> {
-        let Builds { taken, count } = self.builds.as_ref().filter(|it| it.count > it.taken.len() as f64)?;
+        let Builds { taken, count } =
+            self.builds.as_ref().filter(|builds| builds.count > builds.taken.len() as f64)?;
         let all = if *count < 1e15 { thousands(*count as u64) } else { format!("{count:.0e}") };
         Some(format!(
             "The budget allows {all} builds. These are {} of them, drawn by lot, so a better one may be missing: \
@@ -54,6 +67,7 @@ impl Family<'_> {
     }
 }
 
+/// Reads each table under `[sides]`, without expanding it yet, so that the limits can be checked first.
 pub fn families<'a>(
     scenario: &Fields<'a>,
     game_keys: &[&str],
@@ -77,7 +91,7 @@ pub fn families<'a>(
     sides.table("sides")?.entries().map(family).collect()
 }
 
-/// How many matchups the families make at one sweep point, where that is within the limits.
+/// The number of matchups that the families make at one sweep point. Too few or too many sides is an error.
 pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
     let sides = families.iter().fold(0, |sides: u128, family| sides.saturating_add(family.count()));
     let at = families.iter().max_by_key(|family| family.count()).map_or(scenario.at, |family| family.at);
@@ -97,15 +111,19 @@ pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
     Ok(sides * (sides - 1) / 2)
 }
 
+/// Expands the families into drafts by name, and resolves `like`. `rival_keys` lists pairs of keys that say
+/// the same thing, so a side that gives either key of a pair inherits neither.
 pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexMap<String, Draft>> {
     let mut drafts = IndexMap::new();
     for family in families {
         let builds: Vec<_> =
-            family.builds.as_ref().map_or(vec![None], |it| it.taken.iter().map(Some).collect());
-        for (filling, build) in
-            family.each.fillings().flat_map(|it| builds.iter().map(move |build| (it.clone(), build)))
-        {
-            let name = filling.fill_text(family.name);
+            family.builds.as_ref().map_or(vec![None], |builds| builds.taken.iter().map(Some).collect());
+        let variants = family
+            .each
+            .fillings()
+            .flat_map(|substitution| builds.iter().map(move |build| (substitution.clone(), build)));
+        for (substitution, build) in variants {
+            let name = substitution.fill_text(family.name);
             let name = build.map_or(name.clone(), |build| name.replace(BUILD, &build.name));
             text::check_name(&name).map_err(|error| error.at(family.at))?;
             let mut keys = Table::default();
@@ -113,14 +131,20 @@ pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexM
                 keys.insert_at(
                     key,
                     at.clone(),
-                    if filling.0.is_empty() { node.clone() } else { filling.fill(node) },
+                    if substitution.0.is_empty() { node.clone() } else { substitution.fill(node) },
                 );
             }
-            let (like, mut changes) =
-                (keys.remove("like"), keys.remove("change").map_or(Vec::new(), |node| node.items().to_vec()));
+            let like = keys.remove("like");
+            let mut changes = keys.remove("change").map_or(Vec::new(), |node| node.items().to_vec());
             changes.extend(build.iter().flat_map(|build| build.changes.clone()));
-            let draft =
-                Draft { at: family.at.clone(), keys, changes, filling, is_bought: build.is_some(), like };
+            let draft = Draft {
+                at: family.at.clone(),
+                keys,
+                changes,
+                filling: substitution,
+                is_bought: build.is_some(),
+                like,
+            };
             if drafts.insert(name.clone(), draft).is_some() {
                 return Err(family.at.error(format!("two sides are named `{name}`")).help(format!(
                     "put every {{NAME}} of an `each` in its side's name; to alter just one side that `each` makes, use edits.{}",
@@ -135,27 +159,29 @@ pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexM
     Ok(drafts)
 }
 
+/// Finds a draft's index by name. An exact match comes before a loose one.
 pub fn position(drafts: &IndexMap<String, Draft>, name: &str) -> Option<usize> {
     drafts.get_index_of(name).or_else(|| drafts.keys().position(|side| text::same_name(side, name)))
 }
 
-/// Follows `like` from `side` to a draft that is whole, and then works back down.
+/// Follows the chain of `like` from `side` to a draft that inherits nothing more, and then passes keys and
+/// changes back down the chain. A cycle is an error.
 fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&str; 2]]) -> Result<()> {
     let mut chain = vec![side];
     while let Some(like) = &drafts[chain[chain.len() - 1]].like {
         let name = like.name("like")?;
-        let model = position(drafts, &name).ok_or_else(|| {
+        let parent = position(drafts, &name).ok_or_else(|| {
             like.at
                 .error(format!("`like` names `{name}`, which is not a side"))
                 .help(suggestion(&name, drafts.keys().map(String::as_str)))
         })?;
-        if chain.contains(&model) {
+        if chain.contains(&parent) {
             return Err(like
                 .at
                 .error(format!("`like` goes round in a circle through `{name}`"))
                 .help("give one of these sides its own keys"));
         }
-        chain.push(model);
+        chain.push(parent);
     }
     for pair in chain.windows(2).rev() {
         let Draft { mut keys, changes, .. } = drafts[pair[1]].clone();
@@ -164,23 +190,27 @@ fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&st
         if draft
             .keys
             .get("strategy")
-            .is_some_and(|own| keys.get("strategy").is_none_or(|model| model.label() != own.label()))
+            .is_some_and(|own| keys.get("strategy").is_none_or(|parent| parent.label() != own.label()))
         {
             keys.remove("params");
         }
         for rivals in
             rival_keys.iter().filter(|rivals| rivals.iter().any(|key| draft.keys.get(key).is_some()))
         {
-            rivals.iter().for_each(|key| drop(keys.remove(key)));
+            for key in rivals {
+                keys.remove(key);
+            }
         }
         keys.overlay(&draft.keys);
-        (draft.keys, draft.like) = (keys, None);
+        draft.keys = keys;
+        draft.like = None;
         draft.changes.splice(..0, changes);
     }
     Ok(())
 }
 
-/// A path through a side that isn't there makes that side. That is refused where it looks like a slip.
+/// Returns an error if `path` names a side that doesn't exist and looks like a typo for one that does.
+/// Without this check, setting the key would create a new side.
 pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) -> Result<()> {
     let ([first, name, _, ..], Some(Node { value: Value::Table(sides), .. })) = (path, scenario.get("sides"))
     else {
@@ -210,7 +240,7 @@ pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) 
     }
 }
 
-/// Names the sides that only an assignment has made, since a slip in a name makes one too.
+/// A note that names the sides that exist only because of `--set`, since a typo in a name creates a side too.
 pub fn note_on_added(scenario: &Table) -> Option<String> {
     let sides = scenario.get("sides")?.table("sides").ok()?.entries();
     let added: Vec<String> = sides
