@@ -32,8 +32,8 @@ pub struct Source {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
     Ordinary,
-    /// A file that is not UTF-8, and so may be garbled.
-    Windows1252,
+    /// A file that is not Unicode, with the name of the encoding that was guessed for it.
+    LegacyEncoding(&'static str),
     /// An assignment to one key that overrides the scenario, as `--set` makes.
     Assignment,
 }

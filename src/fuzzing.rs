@@ -16,7 +16,7 @@ use crate::scenario::{Library, Plugins, Scenario, Stored};
 /// Reads the bytes as a scenario file.
 pub fn scenario(bytes: &[u8]) {
     check_any_error(
-        text::decode(bytes).and_then(|text| parse_toml(Source::loose("scenario", text))).and_then(play),
+        text::decode(bytes).and_then(|file| parse_toml(Source::loose("scenario", file.text))).and_then(play),
     );
 }
 

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 use super::{Node, Table, Value, limits, text};
-use crate::error::{Error, Origin, Place, Result, Source};
+use crate::error::{Error, Place, Result, Source};
 
 /// What a table's keys are. A keyword is read in any letter case, and a name keeps its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,13 +34,8 @@ impl Keys {
 }
 
 pub fn read_toml(path: &Path) -> Result<Node> {
-    let name = path.display().to_string();
-    let bytes = text::read_bytes(path, limits::TOML_BYTES)?;
-    let at = Place::File(path.into());
-    let text = text::decode(&bytes).map_err(|error| error.at(&at))?;
-    let origin = if text::is_windows_1252(&bytes) { Origin::Windows1252 } else { Origin::Ordinary };
-    let keys = parse_toml(Source { name, text, folder: path.parent().unwrap_or(path).to_owned(), origin })?;
-    Ok(Node { at, ..keys })
+    let keys = parse_toml(text::read_source(path, limits::TOML_BYTES)?)?;
+    Ok(Node { at: Place::File(path.into()), ..keys })
 }
 
 pub fn parse_toml(source: Source) -> Result<Node> {
@@ -124,8 +119,7 @@ impl Node {
     /// Says so where these keys come from a file that is not UTF-8.
     pub fn encoding_note(&self) -> Option<String> {
         let Value::Table(keys) = &self.value else { return None };
-        let is_legacy = keys.entries().any(|(_, at, _)| at.origin() == Origin::Windows1252);
-        is_legacy.then(|| text::windows_1252_note(&self.at.to_string(), "UTF-8"))
+        keys.entries().find_map(|(_, at, _)| text::encoding_note(&self.at.to_string(), at.origin(), "UTF-8"))
     }
 
     /// Inline TOML.

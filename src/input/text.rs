@@ -6,11 +6,12 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Origin, Place, Result, Source};
 use crate::wording::thousands;
 
 /// Reads a whole file, unless it is longer than `limit`.
@@ -40,37 +41,48 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, and turns every line ending into `\n`.
-pub fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if damaged || text.contains('\0') {
+/// Reads and decodes a text file of at most `limit` bytes, such as a scenario or a script.
+pub fn read_source(path: &Path, limit: u64) -> Result<Source> {
+    let decoded = decode(&read_bytes(path, limit)?).map_err(|error| error.at(&Place::File(path.into())))?;
+    Ok(Source {
+        name: path.display().to_string(),
+        text: decoded.text,
+        folder: path.parent().unwrap_or(path).to_owned(),
+        origin: decoded.origin,
+    })
+}
+
+/// The text of a file, with every line ending turned into `\n`.
+pub struct Decoded {
+    pub text: String,
+    /// Says whether the file was in a legacy encoding, which had to be guessed.
+    pub origin: Origin,
+}
+
+/// Decodes a file in the encoding that its byte order mark gives, or else in the one that `chardetng` detects.
+pub fn decode(bytes: &[u8]) -> Result<Decoded> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(bytes, true);
+    let (text, encoding, is_damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if is_damaged || text.contains('\0') {
         return Err(
             Error::new("this is not a text file, or its encoding is damaged").help("save it as UTF-8")
         );
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let is_unicode = [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
+    Ok(Decoded {
+        text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
+        origin: if is_unicode { Origin::Ordinary } else { Origin::LegacyEncoding(encoding.name()) },
+    })
 }
 
-/// Whether [`decode`] falls back on Windows-1252, which garbles any other old encoding.
-pub fn is_windows_1252(bytes: &[u8]) -> bool {
-    Encoding::for_bom(bytes).is_none() && unmarked_encoding(bytes) == WINDOWS_1252
-}
-
-pub fn windows_1252_note(file: &str, format: &str) -> String {
-    format!("{file} is not UTF-8, and was read as Windows-1252. If names look wrong, save it as {format}.")
-}
-
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Keys and headers are ASCII, so UTF-16 shows as a zero in every other byte.
-    let zeros_from = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    match (zeros_from(0), zeros_from(1)) {
-        (0, 0) if str::from_utf8(bytes).is_ok() => UTF_8,
-        (0, 0) => WINDOWS_1252,
-        (even, odd) if odd.max(even) * 8 < bytes.len() => UTF_8,
-        (even, odd) if odd > even => UTF_16LE,
-        _ => UTF_16BE,
-    }
+/// The note for a file whose encoding was guessed, or `None` for any other file. A guess from only a word or
+/// two can be wrong. `format` is what the user's editor calls UTF-8 in its "Save as" dialog.
+pub fn encoding_note(file: &str, origin: Origin, format: &str) -> Option<String> {
+    let Origin::LegacyEncoding(encoding) = origin else { return None };
+    Some(format!(
+        "{file} is not UTF-8, and was read as {encoding}. If names look wrong, save it as {format}."
+    ))
 }
 
 /// Lower case, with plain dashes and single spaces: the form in which keywords are compared.
@@ -157,15 +169,14 @@ mod tests {
     }
 
     #[test]
-    fn every_ordinary_encoding_gives_the_same_text() {
+    fn every_unicode_encoding_gives_the_same_text() {
         let text = "name\r\nZoë";
-        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let marked = [&[0xff, 0xfe], little.as_slice()].concat();
-        for bytes in
-            [text.as_bytes(), b"\xef\xbb\xbfname\nZo\xc3\xab", b"name\rZo\xeb", &little, &big, &marked]
-        {
-            assert_eq!(decode(bytes).unwrap(), "name\nZoë");
+        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        let little: Vec<u8> = marked().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), b"\xef\xbb\xbfname\rZo\xc3\xab", &little, &big] {
+            let decoded = decode(bytes).unwrap();
+            assert_eq!((decoded.text.as_str(), decoded.origin), ("name\nZoë", Origin::Ordinary));
         }
     }
 }

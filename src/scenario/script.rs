@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::sweep::Sweep;
 use super::{Library, Scenario, built_in, resolve, settings};
-use crate::error::{Place, Result, Source};
+use crate::error::{Result, Source};
 use crate::game::Design;
 use crate::game::script::{Script, is_a_script};
 use crate::input::{Node, Table, Value, limits, text, toml_key};
@@ -14,8 +14,15 @@ use crate::input::{Node, Table, Value, limits, text, toml_key};
 /// The key that holds the script's text, so that results can be replayed after its file has changed or gone.
 pub const SCRIPT: &str = "script";
 
+/// The file that a script was read from.
+pub struct ScriptFile {
+    path: PathBuf,
+    /// The note for the user, if the file's encoding had to be guessed.
+    encoding_note: Option<String>,
+}
+
 /// With the file that it was read from just now, if any.
-pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<PathBuf>)>> {
+pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<ScriptFile>)>> {
     let Some(game) = keys.get("game").filter(|game| is_a_script(&game.label())) else {
         return keys.get(SCRIPT).map_or(Ok(None), |text| {
             Err(text
@@ -30,8 +37,9 @@ pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<PathBuf>
         (Some(text), _) => (Source::loose(name, text.text(SCRIPT)?), None),
         (None, Some((name, text))) => (Source::loose(name, text), None),
         (None, None) => {
-            let text = text::decode(&text::read_bytes(&path, limits::SCRIPT_FILE_BYTES)?);
-            (Source::loose(&name, text.map_err(|error| error.at(&Place::whole(&name)))?), Some(path))
+            let source = text::read_source(&path, limits::SCRIPT_FILE_BYTES)?;
+            let encoding_note = text::encoding_note(&name, source.origin, "UTF-8");
+            (Source::loose(name, source.text), Some(ScriptFile { path, encoding_note }))
         }
     };
     Ok(Some((Script::load(source)?, file)))
@@ -43,7 +51,10 @@ pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
     let (Some((script, file)), Some(game)) = (named_in(&table)?, table.get("game").cloned()) else {
         return Ok(keys);
     };
-    library.files_read.extend(file);
+    if let Some(file) = file {
+        library.files_read.push(file.path);
+        library.notes.extend(file.encoding_note);
+    }
     table.insert(SCRIPT, Node::new_text(script.text(), &game.at));
     if script.has_cards() && table.get("cards").is_none() {
         table.insert("cards", game);

@@ -8,6 +8,7 @@ mod cases;
 mod commands;
 mod cross_check;
 mod drawbacks;
+mod encodings;
 mod equilibrium;
 mod feel;
 mod findings;

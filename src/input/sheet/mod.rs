@@ -20,7 +20,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::{Table, text};
-use crate::error::{Place, Result};
+use crate::error::{Origin, Place, Result};
 pub use apostrophe::as_text;
 pub use entry::{Entry, as_number};
 use grid::Tab;
@@ -50,12 +50,9 @@ pub fn is_sheet(path: &Path) -> bool {
 
 /// `check` only adds to the errors of a sheet that has some, since a scenario may yet mend a card's keys.
 pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
-    let tabs = tabs(file, bytes, &[schema])?;
+    let (tabs, origin) = tabs(file, bytes, &[schema])?;
     let sheet = cards::read(file, tabs, schema, check);
-    if workbook::is_workbook(bytes) || !text::is_windows_1252(bytes) {
-        return sheet;
-    }
-    let note = text::windows_1252_note(file, "\"CSV UTF-8\"");
+    let Some(note) = text::encoding_note(file, origin, "\"CSV UTF-8\"") else { return sheet };
     let mut sheet = sheet.map_err(|error| error.note(&note))?;
     sheet.notes.insert(0, note);
     Ok(sheet)
@@ -63,7 +60,7 @@ pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck)
 
 /// For each schema, the most columns that are particular to it in any one row.
 pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usize>> {
-    let tabs = tabs(file, bytes, schemas)?;
+    let (tabs, _) = tabs(file, bytes, schemas)?;
     let rows = || tabs.iter().flat_map(|tab| tab.rows.iter().take(200));
     Ok(schemas
         .iter()
@@ -71,12 +68,14 @@ pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usi
         .collect())
 }
 
-fn tabs(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<Tab>> {
+fn tabs(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<(Vec<Tab>, Origin)> {
     let is_header = |text: &str| schemas.iter().any(|schema| schema.meaning(text).is_some());
     let tabs = if workbook::is_workbook(bytes) {
-        workbook::parse(file, bytes)
+        workbook::parse(file, bytes).map(|tabs| (tabs, Origin::Ordinary))
     } else {
-        text::decode(bytes).and_then(|text| Ok(vec![delimited::parse(file.into(), &text, &is_header)?]))
+        text::decode(bytes).and_then(|decoded| {
+            Ok((vec![delimited::parse(file.into(), &decoded.text, &is_header)?], decoded.origin))
+        })
     };
     tabs.map_err(|error| error.at(&Place::whole(file)))
 }

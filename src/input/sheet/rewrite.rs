@@ -24,7 +24,7 @@ impl Changes {
 /// rows around it have changed. Delimited text keeps its separator and its line endings.
 pub fn rewritten(bytes: &[u8], schema: &Schema, entries: &[&Entry], changes: &Changes) -> Result<String> {
     let is_delimited = !workbook::is_workbook(bytes);
-    let typed = if is_delimited { text::decode(bytes)? } else { String::new() };
+    let typed = if is_delimited { text::decode(bytes)?.text } else { String::new() };
     let (separator, rows) = delimited::separator_and_rows(&typed, &|text| schema.meaning(text).is_some());
     let mut text = typed[..typed.len() - rows.len()].to_owned();
 

@@ -78,16 +78,6 @@ fn all_errors_come_at_once_in_the_order_of_the_sheet() {
 }
 
 #[test]
-fn old_encodings_are_never_silent() {
-    let desk = Desk::new();
-    let said = ["cards.csv is not UTF-8", "Windows-1252", "CSV UTF-8"];
-    desk.write("cards.csv", b"name,attack,defense\n\xd1\xf2\xf0\xe0\xe6,4,1\n\xc2\xee\xeb\xea,5,1\n");
-    ranked(&desk, "cards.csv", &said);
-    desk.write("cards.csv", b"name,attack,defense\n\x8b\x52\x8e\x6d,4,1\n\x8f\x97,5,1\n");
-    desk.refused("run cards.csv", &said);
-}
-
-#[test]
 fn a_name_can_be_set_however_it_is_spelt() {
     let (desk, composed, apart) = (Desk::new(), "Zoë", "Zoe\u{308}");
     for (written, typed) in [(composed, apart), (apart, composed)] {
