@@ -184,9 +184,7 @@ impl Watch<'_> {
     }
 
     fn replace_the_page(&self, write: Option<Writer>) -> Result<()> {
-        self.folder
-            .iter()
-            .try_for_each(|path| report::replace((path, PAGE), write, &RUN_FILES, &self.console))
+        self.folder.iter().try_for_each(|path| report::replace((path, PAGE), write, &self.console))
     }
 }
 

@@ -149,11 +149,6 @@ impl Run {
         out.flush()
     }
 
-    /// Whether these bytes, perhaps cut short or otherwise damaged, were once a file of ours.
-    pub fn is_ours(bytes: &[u8]) -> bool {
-        String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).contains(&format!("\"{PROGRAM}\""))
-    }
-
     pub fn parse(bytes: &[u8], at: &Place) -> Result<Self> {
         let run = Self::parse_without_checksum(bytes, at)?;
         if run.checksum != checksum(&run.tallies) {

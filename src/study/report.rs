@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::folder::{Claim, Staging};
-use super::{Monitor, RunFiles, Runner, Stop};
+use super::{Folder, Monitor, RunFiles, Runner, Stop};
 use crate::error::Result;
 use crate::results::{RUN, Results, open_finished};
 use crate::scenario::Plugins;
@@ -16,9 +16,10 @@ pub fn report(
     monitor: &dyn Monitor,
 ) -> Result<Results, Stop> {
     // A folder without results is refused before a lock is left in it; one with them is read under the lock.
-    let rated = (files.rated)(&open_finished(path)?).iter().map(|file| file.name);
-    let mut folder = files
-        .claim(&Claim { path, names: files.names(false).chain(rated).collect(), inputs: &[] }, monitor)?;
+    open_finished(path)?;
+    // No name is claimed, so that a folder without a manifest opens too. A file that is in the way and differs
+    // from its replacement is kept under another name, unless the manifest vouches for it.
+    let mut folder = Folder::claim(&Claim { path, names: Vec::new(), inputs: &[] }, monitor)?;
     let results = Results::new(open_finished(path)?);
     let mut staging = folder.stage_all(files.always, &results)?;
     files.stage_rated((&folder, &mut staging), &results)?;
@@ -39,10 +40,9 @@ pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 pub fn replace(
     (path, name): (&Path, &'static str),
     write: Option<Writer>,
-    files: &RunFiles,
     monitor: &dyn Monitor,
 ) -> Result<()> {
-    let mut folder = files.claim(&Claim { path, names: vec![name], inputs: &[] }, monitor)?;
+    let mut folder = Folder::claim(&Claim { path, names: vec![name], inputs: &[] }, monitor)?;
     let Some(write) = write else {
         folder.remove_if_ours(name);
         return Ok(());

@@ -176,7 +176,7 @@ fn files_of_others_are_not_overwritten() {
     for name in ["matchups.csv", "run.json"] {
         let desk = Desk::new();
         desk.write(&format!("o/{name}"), "mine");
-        desk.refused("run playtest --fresh --out o", &[name, "did not write this file"]);
+        desk.refused("run playtest --fresh --out o", &[name, "no record of writing this file"]);
         assert_eq!(desk.files("o", "").into_values().collect::<Vec<_>>(), ["mine"]);
     }
 }
@@ -251,6 +251,7 @@ fn a_damaged_run_json_is_refused() {
             (with_more("/tallies/0/sides/0/events/3"), "don't add up"),
             (with_more("/format_version"), "install a newer evenhand"),
         ];
+        desk.write("bad/.evenhand-files.json", desk.read("o/.evenhand-files.json"));
         for (text, phrase) in damages {
             desk.write("bad/run.json", &text);
             for command in [

@@ -109,21 +109,33 @@ fn a_changed_file_is_kept_each_time_and_the_user_is_told_where() {
 }
 
 #[test]
-fn a_folder_of_the_release_is_reused_without_copies() {
+fn a_folder_without_a_manifest_opens_and_none_of_its_files_is_lost() {
     for game in ["amber", "equilibrium"] {
         let desk = Desk::new();
         copy_folder(&in_project("tests/data/format-1").join(game), &desk.path("o"));
-        // The release counted a card's copies as one card, so only its lifts may differ.
-        let read = || {
-            let mut files = desk.files("o", ".csv");
-            files.remove("cards.csv");
-            (files, desk.column("o/cards.csv", "games_dealt"))
-        };
-        let stored = read();
-        desk.ok("run o/scenario.toml --out o");
-        assert_eq!(read(), stored);
-        desk.ok("run playtest --games 20 --out o");
-        assert_eq!(kept_files(&desk), [""; 0]);
+        desk.write("o/standings.csv", desk.read("o/standings.csv") + "my own line\n");
+        let stored = desk.files("o", "");
+        for flags in ["", "--fresh", "--resume"] {
+            desk.refused(&format!("run o/scenario.toml --out o {flags}"), &["no record", RECORD, "--out"]);
+            assert!(desk.files("o", "") == stored);
+        }
+
+        desk.ok("diff o o");
+        desk.ok("replay o --game 0");
+        says(&desk.run("report o").err, &["standings.kept-1.csv"]);
+        let reported = desk.files("o", "");
+        assert!(reported.contains_key("report.html"));
+        for (name, text) in &stored {
+            assert!(reported.values().any(|found| found == text), "{name} is lost");
+        }
+
+        // The same seed plays the same games. Only the lifts in cards.csv are worked out differently.
+        desk.ok("run o/scenario.toml --out again");
+        for (name, text) in desk.files("again", ".csv") {
+            assert!(name == "cards.csv" || text == reported[&name], "{name} differs");
+        }
+        assert_eq!(desk.column("again/cards.csv", "games_dealt"), desk.column("o/cards.csv", "games_dealt"));
+        assert_eq!(desk.read("again/matchups.csv"), stored["matchups.csv"]);
     }
 }
 

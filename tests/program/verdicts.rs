@@ -161,7 +161,7 @@ fn diff_is_quiet_between_seeds_and_names_what_moved() {
     says(&desk.read("o/diff.html"), &["6/1/0 moved most", "underpowered → ", "defense +1"]);
     desk.ok("diff o --out o");
     desk.write("mine/diff.html", "mine");
-    desk.refused("diff o --out mine", &["did not write this file"]);
+    desk.refused("diff o --out mine", &["no record of writing this file"]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::{Monitor, Stop};
 use crate::error::{Error, Place, Result};
+use crate::results::{self, RUN, UNFINISHED};
 use manifest::{Fingerprint, Hashing, Manifest, RECORD};
 use replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
 use stored_players::remove_spare_players;
@@ -29,16 +30,6 @@ const MAY_BE_EDITED: &str = "may hold changes of yours";
 pub struct ResultFile<T> {
     pub name: &'static str,
     pub write: fn(&T, &mut dyn Write) -> io::Result<()>,
-}
-
-/// Where a file came from, as far as can be told without the record, which older versions didn't keep.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Provenance {
-    /// It is just as we wrote it.
-    Ours,
-    /// We wrote a file of this name, but it may have changed since.
-    OnceOurs,
-    Foreign,
 }
 
 /// What a study asks of a folder.
@@ -78,18 +69,14 @@ struct StagedFile {
 }
 
 impl<'a> Folder<'a> {
-    /// Makes the folder if need be, and takes its lock. `recognise` is asked about each file in the way that
-    /// the record doesn't vouch for; for a name that we have never written without a record, it is `Foreign`.
-    pub fn claim(
-        claim: &Claim,
-        recognise: impl Fn(&str, &Manifest) -> Provenance,
-        monitor: &'a dyn Monitor,
-    ) -> Result<Self> {
+    /// Makes the folder if need be, and takes its lock. Refuses a folder in which a claimed name belongs to an
+    /// input, or to a file that the manifest does not list.
+    pub fn claim(claim: &Claim, monitor: &'a dyn Monitor) -> Result<Self> {
         let path = claim.path;
         let inputs: Vec<PathBuf> = claim.inputs.iter().flat_map(|input| input.canonicalize()).collect();
         if !path.join(LOCK).exists() {
             // So that not even a lock is left behind in a folder that isn't ours.
-            survey(claim, &inputs, &recognise)?;
+            survey(claim, &inputs)?;
         }
         let lock = lock(path, monitor)?;
         if let Some(waiting) = Replacement::waiting_in(path) {
@@ -97,11 +84,11 @@ impl<'a> Folder<'a> {
             monitor.warn(&format!("the results that were waiting in {} are now in place", path.display()));
         }
         remove_staged(path)?;
-        let (record, ours) = survey(claim, &inputs, &recognise)?;
+        let (record, ours) = survey(claim, &inputs)?;
         Ok(Self { path: path.to_owned(), monitor, inputs, record, ours, _lock: lock })
     }
 
-    /// [`Self::claim`], for files that we have never written without a record.
+    /// [`Self::claim`], for the names of `files`.
     pub fn claim_for<T>(
         path: &Path,
         files: &[ResultFile<T>],
@@ -109,7 +96,7 @@ impl<'a> Folder<'a> {
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
         let names = files.iter().map(|file| file.name).collect();
-        Self::claim(&Claim { path, names, inputs }, |_, _| Provenance::Foreign, monitor)
+        Self::claim(&Claim { path, names, inputs }, monitor)
     }
 
     /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
@@ -264,17 +251,15 @@ fn is_among(path: &Path, canonical: &[PathBuf]) -> bool {
     path.canonicalize().is_ok_and(|path| canonical.contains(&path))
 }
 
-/// The folder's record, and those of the claimed files that are as we wrote them.
-fn survey(
-    claim: &Claim,
-    inputs: &[PathBuf],
-    recognise: impl Fn(&str, &Manifest) -> Provenance,
-) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
+/// Checks that the claimed names are free to use. Returns the folder's manifest, and the fingerprints of the
+/// files that are ours though the manifest does not list them: the manifest itself, and checkpoints.
+fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
     let mut ours = HashMap::new();
     let record = Manifest::read(claim.path);
     if record.is_some() {
         ours.extend(Fingerprint::of_file(&claim.path.join(RECORD)).map(|found| (RECORD.to_owned(), found)));
     }
+    let has_manifest = record.is_some();
     let record = record.unwrap_or_default();
     for &name in &claim.names {
         let path = claim.path.join(name);
@@ -287,19 +272,28 @@ fn survey(
                 .error("this file is an input, and would be overwritten by the results")
                 .help("give --out another folder, or rename the file"));
         }
-        let found = Fingerprint::of_file(&path);
-        let is_as_recorded = found.is_some() && found.as_ref() == record.files.get(name);
-        match if is_as_recorded { Provenance::Ours } else { recognise(name, &record) } {
-            Provenance::Ours => ours.extend(found.map(|found| (name.to_owned(), found))),
-            Provenance::Foreign if !record.lists(name) => {
-                return Err(at
-                    .error("evenhand did not write this file, and won't overwrite it")
-                    .help("move it away, or give --out another folder"));
-            }
-            Provenance::OnceOurs | Provenance::Foreign => {}
+        if is_checkpoint(claim.path, name) {
+            ours.extend(Fingerprint::of_file(&path).map(|found| (name.to_owned(), found)));
+        } else if !record.lists(name) {
+            let error = at
+                .error("evenhand has no record of writing this file, and won't overwrite it")
+                .help("move it away, or give --out another folder");
+            let is_a_result_folder = claim.path.join(RUN).exists();
+            return Err(if is_a_result_folder && !has_manifest {
+                error.note(format!("the folder has no {RECORD}, which lists the files that may be replaced"))
+            } else {
+                error
+            });
         }
     }
     Ok((record, ours))
+}
+
+/// Whether a file holds an unfinished run. A checkpoint is replaced by a single rename every few seconds, so it is
+/// known by its contents and not listed in the manifest.
+fn is_checkpoint(folder: &Path, name: &str) -> bool {
+    [RUN, UNFINISHED].contains(&name)
+        && matches!(results::open(&folder.join(name)), Ok(Some(run)) if !run.complete)
 }
 
 fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {

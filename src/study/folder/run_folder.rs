@@ -3,14 +3,12 @@
 //! Finished results are never touched until new ones are whole. So a checkpoint is `run.json` only in a
 //! folder that has no finished run, and `unfinished.json` beside one.
 
-use std::cell::LazyCell;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{Fingerprint, Manifest};
-use super::{Claim, LOCK, Provenance, Staging};
+use super::{Claim, Staging};
 use crate::error::{Place, Result};
 use crate::playing::Record;
 use crate::results::{self, PREVIOUS, RUN, Results, Run, UNFINISHED};
@@ -30,38 +28,8 @@ pub struct RunFiles {
 }
 
 impl RunFiles {
-    pub(in crate::study) fn names(&self, with_games: bool) -> impl Iterator<Item = &'static str> {
+    fn names(&self, with_games: bool) -> impl Iterator<Item = &'static str> {
         self.always.iter().map(|file| file.name).chain(with_games.then_some(self.games.name))
-    }
-
-    /// Claims a folder in which these files may lie without a record. Those of a finished run are told by
-    /// making them again from its `run.json`.
-    pub(in crate::study) fn claim<'a>(&self, claim: &Claim, monitor: &'a dyn Monitor) -> Result<Folder<'a>> {
-        let stored = |name: &str| results::open(&claim.path.join(name)).ok().flatten();
-        let has_our_run = LazyCell::new(|| {
-            let was_locked = claim.path.join(LOCK).exists();
-            fs::read(claim.path.join(RUN)).is_ok_and(|bytes| was_locked || Run::is_ours(&bytes))
-        });
-        let results = LazyCell::new(|| stored(RUN).filter(|run| run.complete).map(Results::new));
-        let is_made_again = |file: &ResultFile<Results>| {
-            let made = results.as_ref().and_then(|it| Fingerprint::of(|out| (file.write)(it, out)).ok());
-            made.is_some() && made == Fingerprint::of_file(&claim.path.join(file.name))
-        };
-        let recognise = |name: &str, record: &Manifest| match name {
-            _ if !*has_our_run => Provenance::Foreign,
-            RUN | PREVIOUS | UNFINISHED => match stored(name) {
-                Some(run) if !run.complete || !record.lists(RUN) => Provenance::Ours,
-                _ => Provenance::OnceOurs,
-            },
-            _ if name == self.games.name => {
-                // A damaged run.json can't say whether it had this file.
-                let had_games = stored(RUN).is_none_or(|run| run.games_csv);
-                if had_games { Provenance::OnceOurs } else { Provenance::Foreign }
-            }
-            _ if self.always.iter().any(|file| file.name == name && is_made_again(file)) => Provenance::Ours,
-            _ => Provenance::OnceOurs,
-        };
-        Folder::claim(claim, recognise, monitor)
     }
 
     pub(in crate::study) fn stage_rated(
@@ -132,7 +100,7 @@ impl<'a> RunFolder<'a> {
     ) -> Result<Self> {
         let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv));
         let names = names.chain((files.rated)(run).iter().map(|file| file.name)).collect();
-        let folder = files.claim(&Claim { path, names, inputs }, monitor)?;
+        let folder = Folder::claim(&Claim { path, names, inputs }, monitor)?;
         let stored = |name: &str| match results::open(&path.join(name)) {
             Err(_) if intent == Intent::Fresh => Ok(None),
             opened => opened,

@@ -12,7 +12,7 @@ mod verdicts;
 use std::path::Path;
 use std::time::Duration;
 
-use super::folder::{Claim, Provenance};
+use super::folder::Claim;
 use super::runner::forecast;
 use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting, skill};
 use crate::engine::MatchupWork;
@@ -48,7 +48,7 @@ pub fn meta(
     let mut search = DoubleOracle::new(building, stand_in, outline)?;
     let names = files.iter().map(|file| file.name).chain([META, PREVIOUS_META]).collect();
     let claim = Claim { path, names, inputs: &scenario.inputs };
-    let mut folder = Folder::claim(&claim, |_, _| Provenance::Foreign, runner.monitor)?;
+    let mut folder = Folder::claim(&claim, runner.monitor)?;
     runner.keep_players_in(path);
     run.outline = skill::outline_with_skill(scenario, runner)?;
     runner.begin_job(games_in_all(building, outline), bound(outline), None);

@@ -6,10 +6,8 @@ mod search;
 pub mod set;
 mod variants;
 
-use std::fs;
 use std::path::Path;
 
-use super::folder::{Claim, Provenance};
 use super::{Folder, Intent, ResultFile, Runner, Stop, skill};
 use crate::error::Result;
 use crate::input::Node;
@@ -20,9 +18,6 @@ use judge::Judge;
 pub use judge::{Fitness, VariantFigures};
 use search::SideSearch;
 use variants::Variants;
-
-/// How each of our files starts. It tells those that were written without a record.
-const KNOWN_STARTS: [&str; 2] = ["change,cost,games,", "# Written by `evenhand tune`."];
 
 pub struct Try {
     pub change: Change,
@@ -95,14 +90,7 @@ impl<'a> Tuner<'a> {
         files: &[ResultFile<Tuned>],
         runner: &mut Runner,
     ) -> Result<Tuned, Stop> {
-        let names = files.iter().map(|file| file.name).collect();
-        let recognise = |name: &str, _: &_| {
-            let bytes = fs::read(path.join(name)).unwrap_or_default();
-            let is_known = KNOWN_STARTS.iter().any(|start| bytes.starts_with(start.as_bytes()));
-            if is_known { Provenance::OnceOurs } else { Provenance::Foreign }
-        };
-        let claim = Claim { path, names, inputs: &self.scenario.inputs };
-        let mut folder = Folder::claim(&claim, recognise, runner.monitor)?;
+        let mut folder = Folder::claim_for(path, files, &self.scenario.inputs, runner.monitor)?;
         runner.begin_search((path, intent), asked)?;
         let tuned = self.search(runner)?;
         publish(&mut folder, files, &tuned, tuned.is_complete, runner)?;

@@ -112,6 +112,6 @@ fn what_no_save_could_mend_is_refused() {
     desk.refused("rate set.csv starter-set --watch", &["takes one scenario"]);
     desk.refused("rate set.csv --watch --shard 1/2", &["cannot be used with"]);
     desk.write("o/report.html", "mine");
-    desk.refused("rate set.csv --watch --out o", &["did not write this file"]);
+    desk.refused("rate set.csv --watch --out o", &["no record of writing this file"]);
     assert_eq!(desk.read("o/report.html"), "mine");
 }
