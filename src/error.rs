@@ -201,6 +201,11 @@ impl Error {
         self.0.game.as_deref()
     }
 
+    /// What went wrong, without the place or the remedy.
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }

@@ -24,7 +24,7 @@ jobs:
           - { name: mac-apple-silicon, runner: macos-15, target: aarch64-apple-darwin }
           - { name: mac-intel, runner: macos-15-intel, target: x86_64-apple-darwin }
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     env:
       CARGO_BUILD_TARGET: ${{ matrix.target }}
       # So that Windows needs no Visual C++ runtime installed.
@@ -33,8 +33,6 @@ jobs:
       CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS: -C target-feature=+crt-static
       PACKAGE: evenhand-${{ matrix.name }}
     steps:
-      - name: Keep line endings, as tests compare bytes
-        run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - name: Install Rust

@@ -112,7 +112,7 @@ impl<'a> ClaimedRun<'a> {
             runner.begin_job(0, Bound::About, None);
         } else {
             // Also shows, before any game is played, whether the folder can be written to.
-            self.folder.checkpoint(&self.run)?;
+            self.folder.first_checkpoint(&self.run)?;
             let played = self.play(runner);
             // Its script will be mended, so these games can never go on.
             if matches!(&played, Err(Stop::Failed(error)) if error.game().is_some()) {
@@ -162,8 +162,12 @@ impl<'a> ClaimedRun<'a> {
             runner.play_and_save(&name, work, scenario.outline.precision, |snapshot, is_last| {
                 if is_last || last_saved.elapsed() >= CHECKPOINT_EVERY {
                     run.record(snapshot.tallies(), false);
-                    folder.checkpoint(run)?;
-                    (last_saved, has_saved) = (Instant::now(), true);
+                    if is_last {
+                        folder.checkpoint(run)?;
+                    } else {
+                        has_saved |= folder.checkpoint_or_warn(run);
+                    }
+                    last_saved = Instant::now();
                 }
                 Ok(())
             })?;
@@ -183,7 +187,7 @@ fn publish(
     if results.run.games_csv {
         // This plays every game again, so save them first.
         if !was_finished {
-            folder.checkpoint(&results.run.as_checkpoint())?;
+            folder.checkpoint_or_warn(&results.run.as_checkpoint());
         }
         folder.files.stage_games((&folder.folder, &mut staging), results, scenario, runner)?;
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -54,6 +55,7 @@ fn merge_expands_a_pattern_that_no_shell_has() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn a_run_resumed_after_any_signal_gives_the_bytes_of_an_unbroken_one() {
     // The high limit makes batches small, so that even a busy machine has finished one by the signal.
     let (desk, run) =
@@ -86,6 +88,7 @@ fn start_and_hear_the_estimate(desk: &Desk, arguments: &str) -> (Running, String
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn a_log_is_told_once_how_long_a_run_will_take() {
     let desk = Desk::new();
     let (mut running, line) = start_and_hear_the_estimate(&desk, "run playtest --games 1e11 --threads 1");
@@ -98,6 +101,7 @@ fn a_log_is_told_once_how_long_a_run_will_take() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn an_interrupted_tune_writes_its_tries_and_keeps_the_earlier_ones() {
     for (signal, status) in [("INT", 130), ("TERM", 143)] {
         let desk = Desk::new();
@@ -119,6 +123,7 @@ fn an_interrupted_tune_writes_its_tries_and_keeps_the_earlier_ones() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn an_interrupted_report_leaves_no_staged_file() {
     let desk = Desk::new();
     desk.ok("run playtest --games 300k --out o");
@@ -131,6 +136,7 @@ fn an_interrupted_report_leaves_no_staged_file() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn an_interrupted_merge_leaves_no_staged_file() {
     with_old_results(|desk| {
         let before = desk.files("o", "").len();
@@ -151,7 +157,7 @@ fn a_second_run_is_locked_out_and_unfinished_work_is_kept() {
     with_old_results(|desk| {
         let running = Running::start(desk, ENDLESS, "o/unfinished.json");
         desk.refused("run playtest --fresh --out o", &["locked"]);
-        assert_eq!(running.end("TERM"), Some(143));
+        running.kill();
         let unfinished = desk.read("o/unfinished.json");
         desk.refused(ENDLESS, &["unfinished run", "--resume", "--fresh"]);
         desk.refused(&format!("{ENDLESS} --resume --seed 2"), &["not this one", "seed"]);
@@ -165,10 +171,72 @@ fn a_new_run_keeps_the_old_for_diff_and_removes_only_its_own_stale_files() {
     desk.ok("run playtest --games 100 --games-csv --out o");
     desk.write("o/notes.csv", "mine");
     let old = desk.read("o/run.json");
-    Running::start(&desk, ENDLESS, "o/unfinished.json").end("KILL");
+    Running::start(&desk, ENDLESS, "o/unfinished.json").kill();
     desk.ok("run playtest --games 200 --fresh --out o");
     assert_eq!([desk.read("o/previous.json"), desk.read("o/notes.csv")], [old, "mine".into()]);
     assert!(!desk.path("o/games.csv").exists() && !desk.path("o/unfinished.json").exists());
+}
+
+/// Starts an endless run, and makes its checkpoints fail from the call of `obstruct` to that of `clear`.
+fn assert_run_outlives_missed_checkpoints<T>(obstruct: impl FnOnce(&Path) -> T, clear: impl FnOnce(T)) {
+    let desk = Desk::new();
+    let log = fs::File::create(desk.path("log")).unwrap();
+    let mut running = Running(desk.command(ENDLESS).stderr(log).spawn().unwrap());
+    wait_for(|| desk.path("o/run.json").exists());
+    let obstacle = obstruct(&desk.path("o/run.json"));
+    wait_for(|| desk.read("log").ends_with('\n'));
+    says(&desk.read("log"), &["warning: a checkpoint was missed", "The run goes on"]);
+    clear(obstacle);
+    wait_for(|| desk.path("o/run.json").is_file() && saved_games(&desk, "o/run.json") > 0);
+    assert!(running.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn a_missed_checkpoint_is_a_warning_and_the_next_is_saved() {
+    let put_a_folder_in_the_way = |path: &Path| {
+        fs::remove_file(path).unwrap();
+        fs::create_dir(path).unwrap();
+        path.to_owned()
+    };
+    assert_run_outlives_missed_checkpoints(put_a_folder_in_the_way, |path| fs::remove_dir(path).unwrap());
+}
+
+/// Opens a file as a virus scanner may: others can read it, but can't replace it.
+#[cfg(windows)]
+fn hold_open(path: &Path) -> fs::File {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(path).unwrap()
+}
+
+#[cfg(windows)]
+#[test]
+fn a_run_goes_on_while_another_program_has_its_checkpoint_open() {
+    assert_run_outlives_missed_checkpoints(hold_open, drop);
+}
+
+#[cfg(windows)]
+#[test]
+fn results_replace_a_file_that_another_program_has_open_for_a_moment() {
+    let desk = Desk::new();
+    desk.ok("run playtest --games 100 --out o");
+    let held = hold_open(&desk.path("o/run.json"));
+    let mut running = Running(desk.command("run playtest --games 200 --quiet --out o").spawn().unwrap());
+    // run.json is replaced last, after the old standings have been moved aside.
+    wait_for(|| desk.path("o/.evenhand-staged-old-standings.csv").exists());
+    std::thread::sleep(Duration::from_millis(100));
+    drop(held);
+    assert!(running.0.wait().unwrap().success());
+    assert_eq!(desk.column("o/matchups.csv", "games"), ["200"]);
+}
+
+#[test]
+fn results_can_go_to_a_path_of_over_260_characters() {
+    let desk = Desk::new();
+    let folder = vec!["long".repeat(15); 5].join("/");
+    desk.ok(&format!("run playtest --games 20 --out {folder}"));
+    assert_eq!(desk.column(&format!("{folder}/matchups.csv"), "games"), ["20"]);
 }
 
 #[test]
@@ -182,6 +250,7 @@ fn files_of_others_are_not_overwritten() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn a_failed_write_exits_3_and_leaves_the_old_results_whole() {
     with_old_results(|desk| {
         let names = || desk.files("o", "").into_keys().collect::<Vec<_>>();
@@ -211,7 +280,7 @@ fn shards_and_merges_that_cannot_be_right_are_refused() {
             desk.read("second/run.json").replace(env!("CARGO_PKG_VERSION"), "99.0.0"),
         );
         Running::start(desk, "run playtest --games 1e11 --shard 2/2 --out stopped", "stopped/run.json")
-            .end("INT");
+            .kill();
         let merges: [(&str, &[&str]); 7] = [
             ("", &["shard 2/2 is missing"]),
             ("second first", &["shard 1/2 is given twice"]),
@@ -269,6 +338,7 @@ fn a_damaged_run_json_is_refused() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn cross_check_and_feel_stop_at_a_signal_and_leave_their_old_results() {
     for command in ["cross-check", "feel"] {
         let desk = Desk::new();

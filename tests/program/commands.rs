@@ -74,10 +74,13 @@ fn run_json_grows_with_the_cards_dealt_and_not_with_the_pool() {
     desk.assert_same_csv("whole", "merged");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_closed_pipe_is_no_fault_and_a_pipe_gets_no_progress_bar() {
-    let ran = Desk::new()
-        .shell("set -o pipefail; evenhand run playtest --games 50k | true; evenhand completions zsh | true");
-    assert_eq!((ran.status, ran.err.lines().count()), (0, 1), "{}", ran.err);
+    let desk = Desk::new();
+    for (arguments, lines_of_timing) in [("run playtest --games 50k", 1), ("completions zsh", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = crate::support::Ran::of(desk.command(arguments).stdout(writer));
+        assert_eq!((ran.status, ran.err.lines().count()), (0, lines_of_timing), "{}", ran.err);
+    }
 }

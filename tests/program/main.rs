@@ -1,7 +1,6 @@
 //! Tests that run the real program, as users do. They are one binary, since each more would be linked anew.
 
 mod amber;
-#[cfg(unix)]
 mod batch_jobs;
 mod cards;
 mod cases;
@@ -20,7 +19,6 @@ mod library;
 mod limits;
 #[cfg(for_tests)]
 mod mangled;
-#[cfg(unix)]
 mod manual;
 mod meta;
 #[cfg(for_tests)]

@@ -73,31 +73,37 @@ fn follow_one(page: &str, earlier: &HashMap<String, String>) -> HashMap<String, 
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_readme_and_the_page_on_cross_check() {
     follow(&["README.md", "docs/cross-check.md"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_first_study() {
     follow(&["docs/first-study.md"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_page_on_a_game_of_your_own() {
     follow(&["docs/your-own-game.md"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_page_on_meta() {
     follow(&["docs/meta.md"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_page_on_editing() {
     follow(&["docs/editing.md"]);
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn the_page_on_feel() {
     follow(&["docs/feel.md"]);
 }

@@ -2,7 +2,6 @@
 
 mod edits;
 mod expansions;
-#[cfg(unix)]
 mod watch;
 
 use crate::support::{Desk, Row, says};

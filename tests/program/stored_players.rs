@@ -62,8 +62,8 @@ fn the_oldest_spare_players_give_way_and_those_of_the_run_never() {
     assert!(needed == fs::read(desk.path(OF_THE_RUN)).unwrap());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn a_command_that_is_stopped_in_practice_evicts_nobody() {
     let desk = Desk::new();
     desk.ok(RATE);

@@ -1,6 +1,5 @@
 //! An empty folder to run the program in.
 
-#[cfg(unix)]
 pub mod running;
 
 use std::collections::{BTreeMap, HashMap};
@@ -98,8 +97,8 @@ impl Desk {
         command
     }
 
-    /// A script in which `evenhand` is the program under test.
-    #[cfg(unix)]
+    /// Runs a bash script in which `evenhand` is the program under test. A test that calls this, or sends a
+    /// signal, is marked `#[cfg_attr(not(unix), ignore = "...")]`.
     pub fn shell(&self, script: &str) -> Ran {
         let path =
             format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());

@@ -1,6 +1,5 @@
 //! `tune`.
 
-#[cfg(unix)]
 mod resume;
 
 use crate::rating::{accused, desk_with};
@@ -138,8 +137,8 @@ fn equal_cards_get_no_edits_however_few_the_games() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn an_interrupted_search_of_a_sheet_saves_its_best() {
     let (desk, rows) = (Desk::new(), (0..12).map(|it| format!("Card {it},,2-10{},,\n", " 9".repeat(it % 3))));
     desk.write("set.csv", format!("name,psyche,warfare,strength,endurance\n{}", rows.collect::<String>()));

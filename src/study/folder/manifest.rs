@@ -1,12 +1,13 @@
 //! The record of what we wrote in a folder: each file's name, and a hash of its bytes.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
+
+use super::retry;
 
 pub const RECORD: &str = ".evenhand-files.json";
 
@@ -16,7 +17,10 @@ pub struct Fingerprint(String);
 impl Fingerprint {
     /// `None` for what is not a file, or can't be read.
     pub fn of_file(path: &Path) -> Option<Self> {
-        let mut file = path.is_file().then(|| File::open(path))?.ok()?;
+        if !path.is_file() {
+            return None;
+        }
+        let mut file = retry::open(path).ok()?;
         Self::of(|out| io::copy(&mut file, out).map(drop)).ok()
     }
 
@@ -64,7 +68,11 @@ pub struct Manifest {
 impl Manifest {
     /// `None` where there is no record that can be read.
     pub fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(folder.join(RECORD)).ok()?).ok()
+        let path = folder.join(RECORD);
+        if !path.is_file() {
+            return None;
+        }
+        serde_json::from_reader(BufReader::new(retry::open(&path).ok()?)).ok()
     }
 
     pub fn lists(&self, name: &str) -> bool {

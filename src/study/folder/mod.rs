@@ -5,6 +5,7 @@
 
 pub mod manifest;
 pub mod replacement;
+mod retry;
 pub mod run_folder;
 pub mod stored_players;
 
@@ -194,16 +195,12 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
-    /// For one file that can be recognised without the record, such as a checkpoint.
-    pub fn write_unrecorded(
-        &mut self,
-        name: &str,
-        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let (file, path) = (self.staged(name, write)?, self.path.join(name));
-        if is_in_the_way(&path) && !self.is_ours(name) {
+    /// Puts a checkpoint in place by a single rename, without listing it in the manifest.
+    fn put_checkpoint_in_place(&mut self, file: StagedFile) -> Result<()> {
+        let path = self.path.join(&file.name);
+        if is_in_the_way(&path) && !self.is_ours(&file.name) {
             let kept = kept_name(&path);
-            fs::rename(&path, &kept).map_err(|cause| Error::writing(&kept, cause))?;
+            retry::rename(&path, &kept).map_err(|cause| Error::writing(&path, cause))?;
             self.monitor.warn(&kept_warning(&path, MAY_BE_EDITED, &kept));
         }
         self.put_in_place(file)
@@ -211,13 +208,13 @@ impl<'a> Folder<'a> {
 
     pub fn remove_if_ours(&self, name: &str) {
         if self.is_ours(name) {
-            drop(fs::remove_file(self.path.join(name)));
+            drop(retry::remove_file(&self.path.join(name)));
         }
     }
 
     fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
         let path = self.path.join(&name);
-        temporary.persist(&path).map_err(|failure| Error::writing(&path, failure.error))?;
+        persist(temporary, &path).map_err(|cause| Error::writing(&path, cause))?;
         self.ours.insert(name, fingerprint);
         self.sync();
         Ok(())
@@ -241,6 +238,14 @@ impl<'a> Folder<'a> {
 /// Made by `File`, as tempfile's own would be readable by their owner alone.
 pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(STAGED).make_in(folder, |path| File::create_new(path))
+}
+
+/// Renames a staged file to `path`. On Windows `TempPath::persist` would give up on a file that another program
+/// has open, and on a path of 260 characters.
+fn persist(mut staged: TempPath, path: &Path) -> io::Result<()> {
+    retry::rename(&staged, path)?;
+    staged.disable_cleanup(true);
+    Ok(())
 }
 
 pub fn is_in_the_way(path: &Path) -> bool {

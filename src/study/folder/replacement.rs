@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Fingerprint;
-use super::{STAGED, is_in_the_way};
+use super::{STAGED, is_in_the_way, retry};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::study::Monitor;
 
@@ -59,12 +59,16 @@ impl Replacement {
             renames.extend(staged.filter(|_| !is_done).map(|staged| (name, staged, path)));
         }
         for (done, (name, from, to)) in renames.iter().enumerate() {
-            if let Err(cause) = fs::rename(from, to) {
-                renames[..done].iter().rev().for_each(|(_, from, to)| drop(fs::rename(to, from)));
+            if let Err(cause) = retry::rename(from, to) {
+                for (_, from, to) in renames[..done].iter().rev() {
+                    drop(retry::rename(to, from));
+                }
                 return Err(in_use(&folder.join(name), &cause));
             }
         }
-        outdated.iter().chain([&folder.join(PLAN)]).for_each(|path| drop(fs::remove_file(path)));
+        for path in outdated.iter().chain([&folder.join(PLAN)]) {
+            drop(retry::remove_file(path));
+        }
         warnings.iter().for_each(|warning| monitor.warn(warning));
         Ok(())
     }

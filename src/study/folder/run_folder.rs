@@ -84,6 +84,8 @@ pub struct RunFolder<'a> {
     pub keeps_checkpoints: bool,
     has_finished_run: bool,
     has_games_csv: bool,
+    /// Whether the latest checkpoint was missed, in which case the user has been warned already.
+    has_missed_checkpoint: bool,
     /// The files that `rate` added to the runs that are here.
     earlier_ratings: Vec<&'static str>,
 }
@@ -112,18 +114,59 @@ impl<'a> RunFolder<'a> {
         if let Some(latest) = beside.or(main) {
             follow(latest, run, intent, &Place::whole(path.display()))?;
         }
-        Ok(Self { folder, files, keeps_checkpoints: true, has_finished_run, has_games_csv, earlier_ratings })
+        Ok(Self {
+            folder,
+            files,
+            keeps_checkpoints: true,
+            has_finished_run,
+            has_games_csv,
+            has_missed_checkpoint: false,
+            earlier_ratings,
+        })
     }
 
     fn checkpoint_name(&self) -> &'static str {
         if self.has_finished_run { UNFINISHED } else { RUN }
     }
 
+    /// Saves the games so far, for a run that is stopping and would otherwise lose them.
     pub fn checkpoint(&mut self, run: &Run) -> Result<()> {
         if !self.keeps_checkpoints {
             return Ok(());
         }
-        self.folder.write_unrecorded(self.checkpoint_name(), |out| run.write(out))
+        let file = self.folder.staged(self.checkpoint_name(), |out| run.write(out))?;
+        self.folder.put_checkpoint_in_place(file)
+    }
+
+    /// Saves a checkpoint before any game is played. A folder that can't be written to is an error, but an
+    /// earlier checkpoint that another program has open gets only a warning.
+    pub fn first_checkpoint(&mut self, run: &Run) -> Result<()> {
+        if self.keeps_checkpoints {
+            let file = self.folder.staged(self.checkpoint_name(), |out| run.write(out))?;
+            let outcome = self.folder.put_checkpoint_in_place(file);
+            self.warn_if_missed(outcome);
+        }
+        Ok(())
+    }
+
+    /// Saves the games so far, for a run that goes on whether or not that works. Returns whether it worked.
+    pub fn checkpoint_or_warn(&mut self, run: &Run) -> bool {
+        let outcome = self.checkpoint(run);
+        self.warn_if_missed(outcome);
+        !self.has_missed_checkpoint
+    }
+
+    /// Warns of the first of several missed checkpoints in a row.
+    fn warn_if_missed(&mut self, outcome: Result<()>) {
+        if let Err(error) = &outcome
+            && !self.has_missed_checkpoint
+        {
+            self.folder.monitor.warn(&format!(
+                "a checkpoint was missed ({}). The run goes on, and tries again every few seconds",
+                error.cause()
+            ));
+        }
+        self.has_missed_checkpoint = outcome.is_err();
     }
 
     /// For a checkpoint that holds nothing worth resuming.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::staged_in;
+use super::{persist, retry, staged_in};
 use crate::strategy::learned::Net;
 
 const OF_THE_RUN: &str = ".evenhand-players.zip";
@@ -33,7 +33,7 @@ pub fn remove_spare_players(folder: &Path) -> bool {
 
 impl StoredPlayers {
     fn open(&self, file: &str) -> Option<ZipArchive<File>> {
-        ZipArchive::new(File::open(self.0.join(file)).ok()?).ok()
+        ZipArchive::new(retry::open(&self.0.join(file)).ok()?).ok()
     }
 
     /// Finds players by name.
@@ -99,9 +99,9 @@ impl StoredPlayers {
         archive.finish()?;
         let path = self.0.join(file);
         match written.is_empty() {
-            true if path.exists() => fs::remove_file(path),
+            true if path.exists() => retry::remove_file(&path),
             true => Ok(()),
-            false => Ok(staged.into_temp_path().persist(path)?),
+            false => persist(staged.into_temp_path(), &path),
         }
     }
 }

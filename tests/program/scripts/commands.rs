@@ -90,12 +90,10 @@ fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
         &["the script, in line 49: me.mana = me.mana + 2 → me.mana = me.mana + 3"],
     );
     desk.refused("run my-game.lua --set strategy=search", &["search"]);
-    #[cfg(unix)]
-    {
-        let played =
-            desk.shell("yes 1 | evenhand play my-game.lua --as first --practice 50 --set params.practice=50");
-        says(&played.out, &["hand: 3 unseen", "A card: second's deck → second's hand", "wins"]);
-    }
+    desk.write("moves", "1\n".repeat(10_000));
+    let mut play = desk.command("play my-game.lua --as first --practice 50 --set params.practice=50");
+    let played = crate::support::Ran::of(play.stdin(std::fs::File::open(desk.path("moves")).unwrap()));
+    says(&played.out, &["hand: 3 unseen", "A card: second's deck → second's hand", "wins"]);
 }
 
 #[test]

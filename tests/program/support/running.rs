@@ -22,6 +22,12 @@ impl Running {
         running
     }
 
+    /// Ends the program with no chance to tidy up, on any system.
+    pub fn kill(self) {
+        drop(self);
+    }
+
+    /// Sends a Unix signal, such as `INT`.
     pub fn signal(&self, signal: &str) {
         assert!(
             Command::new("sh")

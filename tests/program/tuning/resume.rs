@@ -17,6 +17,7 @@ fn stop(desk: &Desk, tune: &str, stages: usize, signal: &str) -> Option<i32> {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn a_search_that_was_stopped_and_killed_ends_as_an_unbroken_one() {
     let desk = desk_with("Titan,,4,2,1,2,,,,,\n");
     let tune = "tune set.csv --set strategy=greedy --set rules.hand=0 --games 15k";
@@ -37,6 +38,7 @@ fn a_search_that_was_stopped_and_killed_ends_as_an_unbroken_one() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
 fn a_search_of_either_kind_can_be_stopped_while_a_script_is_practised() {
     let desk = Desk::new();
     desk.ok("new script g.lua");
