@@ -5,6 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+/// The other signals by which a terminal ends a program.
+#[cfg(unix)]
+const HANGUPS: &[i32] = &[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT];
+#[cfg(windows)]
+const HANGUPS: &[i32] = &[signal_hook::consts::SIGBREAK];
+
 /// The signal that came, or 0.
 static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
@@ -18,6 +24,15 @@ pub fn catch() {
         caught
     });
     caught.store(0, Ordering::Relaxed);
+}
+
+/// After [`catch`], treats a closed terminal as a request to stop too. This is only for `--watch`, which has a
+/// page to tidy up: a handler would keep `nohup` from protecting a long run.
+pub fn catch_hangup() {
+    let Some(caught) = CAUGHT.get() else { return };
+    for &signal in HANGUPS {
+        drop(signal_hook::flag::register_usize(signal, Arc::clone(caught), signal as usize));
+    }
 }
 
 fn caught() -> u8 {

@@ -1,5 +1,10 @@
-//! `--watch`: plays again whenever an input is saved.
+//! `--watch`: plays again whenever a save changes the scenario, for `run` and `rate`.
+//!
+//! Each round gives a quick first answer and then a full run, and keeps the page in the result folder up to
+//! date. Saves are compared by the scenario that they give and not by their bytes, because a spreadsheet writes
+//! other bytes each time that it saves a workbook.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use indexmap::IndexSet;
@@ -25,12 +30,23 @@ pub struct SourceReader<'a> {
     pub load: &'a dyn Fn(Unchecked) -> Result<Loaded>,
 }
 
+/// The files that were saved, and the scenario or the error that reading them gave.
+struct Save {
+    files: Vec<PathBuf>,
+    loaded: Result<Loaded>,
+}
+
 struct Watch<'a> {
     source: &'a str,
     reader: SourceReader<'a>,
     options: &'a Options,
     console: Console,
-    saves: Saves,
+    saves: RefCell<Saves>,
+    /// The run that is being played or was played last, as it would be stored before any game. It is `None`
+    /// after an error, when any save is worth another try.
+    current: Option<Vec<u8>>,
+    /// A save that changed the scenario, and has not been played yet.
+    pending: RefCell<Option<Save>>,
     intent: Intent,
     /// Once a scenario has been read, and the folder found fit for it.
     folder: Option<PathBuf>,
@@ -50,13 +66,16 @@ pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Res
         reader,
         options,
         console: Console::catching_signals(options.quiet),
-        saves: Saves::default(),
+        saves: RefCell::new(Saves::from_now([])),
+        current: None,
+        pending: RefCell::default(),
         intent: options.intent(),
         folder: None,
         last_first: None,
         last_full: None,
         is_up_to_date: false,
     };
+    signals::catch_hangup();
     let ending = watch.until_stopped();
     watch.leave_a_plain_page()?;
     ending?;
@@ -68,7 +87,7 @@ pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Res
 impl Watch<'_> {
     fn until_stopped(&mut self) -> Result<()> {
         let mut loaded = self.load();
-        if self.saves.files().next().is_none() {
+        if self.saves.borrow().files().next().is_none() {
             loaded?;
             return Err(Error::new(format!("`{}` reads no file that you could save", self.source))
                 .help("`evenhand list NAME > FILE` writes a copy of a built-in sheet or scenario, to edit and watch"));
@@ -77,35 +96,61 @@ impl Watch<'_> {
             if let (Ok(loaded), None) = (&loaded, &self.folder) {
                 self.take_the_folder(loaded)?;
             }
+            self.current = self.as_stored(&loaded);
             let played = loaded.map_err(Stop::Failed).and_then(|loaded| self.play(&loaded));
             self.is_up_to_date = played.is_ok();
-            let is_overtaken = matches!(played, Err(Stop::Cancelled)) || self.saves.has_any_changed();
+            let is_overtaken = matches!(played, Err(Stop::Cancelled)) || self.has_pending_save();
             if !is_overtaken {
                 if let Err(Stop::Failed(error)) = played {
+                    self.current = None;
                     self.report(with_the_way_to_finish(error));
                 }
-                self.console.say(|| words::waiting(self.saves.files()))?;
-                self.saves.wait_for_one(signals::has_come);
+                self.console.say(|| words::waiting(self.saves.borrow().files()))?;
+                while !signals::has_come() && !self.has_pending_save() {
+                    self.saves.borrow().wait_for_one(signals::has_come);
+                }
             }
-            self.is_up_to_date &= !self.saves.has_any_changed();
-            self.saves.wait_for_quiet(signals::has_come);
-            if signals::has_come() {
-                return Ok(());
-            }
-            self.console.say(|| words::saved(self.saves.changed()))?;
-            // Just after a save, the saving program may still keep others out of the file.
-            loaded = self.load().or_else(|_| {
-                self.saves.wait_for_quiet(signals::has_come);
-                self.load()
-            });
+            let save = self.pending.take();
+            self.is_up_to_date &= save.is_none() && self.saves.borrow().changed().next().is_none();
+            let Some(save) = save.filter(|_| !signals::has_come()) else { return Ok(()) };
+            self.console.say(|| words::saved(save.files.iter().map(PathBuf::as_path)))?;
+            loaded = save.loaded;
         }
     }
 
+    /// Whether a save has changed the scenario. Once a save has begun, this waits for its end and reads the files.
+    fn has_pending_save(&self) -> bool {
+        if self.pending.borrow().is_none() && self.saves.borrow().has_any_changed() {
+            let save = self.read_save();
+            if self.current.is_none() || self.as_stored(&save.loaded) != self.current {
+                self.pending.replace(Some(save));
+            }
+        }
+        self.pending.borrow().is_some()
+    }
+
+    fn read_save(&self) -> Save {
+        self.saves.borrow().wait_for_quiet(signals::has_come);
+        let files = self.saves.borrow().changed().map(PathBuf::from).collect();
+        // Just after a save, the saving program may still keep others out of the file.
+        let loaded = self.load().or_else(|_| {
+            self.saves.borrow().wait_for_quiet(signals::has_come);
+            self.load()
+        });
+        Save { files, loaded }
+    }
+
+    /// The JSON of a run with no games, which holds everything that its results depend on; `None` for a
+    /// scenario that could not be read.
+    fn as_stored(&self, loaded: &Result<Loaded>) -> Option<Vec<u8>> {
+        serde_json::to_vec(&self.options.run(loaded.as_ref().ok()?)).ok()
+    }
+
     /// Each file is stamped before it is read, so that no save is missed. One that turns up is therefore read twice.
-    fn load(&mut self) -> Result<Loaded> {
+    fn load(&self) -> Result<Loaded> {
         loop {
-            let stamped: IndexSet<PathBuf> = self.saves.paths().cloned().collect();
-            self.saves = Saves::from_now(stamped.clone());
+            let stamped: IndexSet<PathBuf> = self.saves.borrow().paths().cloned().collect();
+            self.saves.replace(Saves::from_now(stamped.clone()));
             let found = (self.reader.find)(self.source);
             let mut paths = IndexSet::from([PathBuf::from(self.source)]);
             paths.extend(found.iter().flat_map(|found| found.document.named_files()));
@@ -115,7 +160,7 @@ impl Watch<'_> {
             if paths.is_subset(&stamped) || !paths.iter().any(|path| path.is_file()) {
                 return loaded;
             }
-            self.saves = Saves::from_now(stamped.into_iter().chain(paths).collect::<IndexSet<_>>());
+            self.saves.replace(Saves::from_now(stamped.into_iter().chain(paths).collect::<IndexSet<_>>()));
         }
     }
 
@@ -192,7 +237,7 @@ fn what_moved<'a>(before: Option<&'a Results>, after: &'a Results) -> Option<Dif
     like_for_like(before?, after).filter(|diff| !diff.inputs.is_empty() || !diff.edits.0.is_empty())
 }
 
-/// A save cancels the games, as Ctrl-C does.
+/// A save that changes the scenario cancels the games, as Ctrl-C does.
 impl Monitor for Watch<'_> {
     fn progress(&self, progress: &Progress) {
         self.console.progress(progress);
@@ -203,6 +248,6 @@ impl Monitor for Watch<'_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.console.is_cancelled() || self.saves.has_any_changed()
+        self.console.is_cancelled() || self.has_pending_save()
     }
 }

@@ -1,6 +1,8 @@
 //! `--watch`.
 
 use std::fs::{self, File};
+use std::thread::sleep;
+use std::time::Duration;
 
 use super::desk_with;
 use crate::support::running::{Running, wait_for};
@@ -42,7 +44,7 @@ fn save_by_rename(desk: &Desk, name: &str, text: &str) {
 }
 
 #[test]
-fn it_follows_a_rename_and_a_broken_sheet_and_leaves_the_files_of_a_plain_run() {
+fn it_follows_a_rename_and_a_broken_sheet() {
     let (desk, rate) = (desk_with(""), "rate set.csv --set strategy=greedy --set rules.hand=0 --games 6k");
     let (sheet, mut watching) = (desk.read("set.csv"), Watching::start(&desk, rate));
     says(&watching.until("Ctrl-C stops."), &["A first answer", "The full answer", "Watching set.csv"]);
@@ -62,13 +64,68 @@ fn it_follows_a_rename_and_a_broken_sheet_and_leaves_the_files_of_a_plain_run() 
     says(&desk.read("o/report.html"), &[RELOADS, "cell C3", "&lt;b&gt;", "from before your last save"]);
     desk.write("set.csv", &sheet);
     says(&watching.until("Ctrl-C stops."), &["Sun 2 moved by -", "it was overpowered"]);
+}
 
-    assert_eq!(watching.running.end("INT"), Some(130));
+#[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
+fn every_signal_to_stop_leaves_the_files_of_a_plain_run() {
+    let (desk, rate) = (desk_with(""), "rate set.csv --set strategy=greedy --set rules.hand=0 --games 500");
     desk.ok(&format!("{rate} --out plain"));
-    let [mut watched, mut plain] = ["o", "plain"].map(|folder| desk.files(folder, ""));
-    assert!(watched.remove("previous.json").is_some());
-    [&mut watched, &mut plain].into_iter().for_each(|files| drop(files.remove(".evenhand-files.json")));
-    assert!(watched == plain, "{:?}", watched.keys());
+    for (signal, status) in [("INT", 130), ("TERM", 143), ("HUP", 129), ("QUIT", 131)] {
+        let mut watching = Watching::start(&desk, rate);
+        watching.until("Ctrl-C stops.");
+        says(&desk.read("o/report.html"), &[RELOADS]);
+        assert_eq!(watching.running.end(signal), Some(status));
+        assert!(desk.files("o", "") == desk.files("plain", ""), "{signal}");
+        fs::remove_dir_all(desk.path("o")).unwrap();
+    }
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs Unix signals")]
+fn a_watch_that_is_stopped_before_a_full_answer_leaves_no_page() {
+    let desk = desk_with("");
+    let mut watching =
+        Watching::start(&desk, "rate set.csv --games 500 --set params.practice=9000000 --threads 1");
+    watching.until("The full one follows.");
+    wait_for(|| desk.path("o/report.html").exists());
+    assert_eq!(watching.running.end("TERM"), Some(143));
+    says(&desk.read("log"), &["Stopped before any full answer"]);
+    assert!(desk.files("o", "").keys().all(|name| name.starts_with(".evenhand")));
+}
+
+const ROSTER: &str = "name,psyche,warfare,strength,endurance\nAda,2-10,,,\nBo,,,,\n";
+
+#[test]
+fn a_save_that_changes_no_card_starts_no_run() {
+    // The first run is over by the time of the saves, and the second is still being played.
+    for (games, started) in [("100", "Ctrl-C stops."), ("1e11", "The full one follows.")] {
+        let desk = Desk::new();
+        desk.write("r.csv", ROSTER);
+        let mut watching = Watching::start(&desk, &format!("run r.csv --games {games} --threads 1"));
+        watching.until(started);
+        for same_cards in [ROSTER, &ROSTER.replace('\n', "\r\n")] {
+            save_by_rename(&desk, "r.csv", same_cards);
+            sleep(Duration::from_millis(600));
+        }
+        desk.write("r.csv", ROSTER.replace("Bo,", "Cyrus,"));
+        wait_for(|| desk.read("log").contains("Cyrus"));
+        assert_eq!(desk.read("log").matches("== Saved").count(), 1, "{}", desk.read("log"));
+    }
+}
+
+#[test]
+fn a_save_that_keeps_the_size_and_the_time_is_seen() {
+    let desk = Desk::new();
+    desk.write("r.csv", ROSTER);
+    let mut watching = Watching::start(&desk, "run r.csv --games 100");
+    watching.until("Ctrl-C stops.");
+    desk.write("edited", ROSTER.replace("Bo,", "Cy,"));
+    let time = desk.path("r.csv").metadata().unwrap().modified().unwrap();
+    File::options().write(true).open(desk.path("edited")).unwrap().set_modified(time).unwrap();
+    // Windows can't replace the file in the moment that the program reads it.
+    wait_for(|| fs::rename(desk.path("edited"), desk.path("r.csv")).is_ok());
+    says(&watching.until("Ctrl-C stops."), &["Saved r.csv", "Cy"]);
 }
 
 #[test]
@@ -88,10 +145,6 @@ fn a_save_starts_a_long_run_afresh_and_a_list_stands_in_for_the_expert() {
     let moved = watching.until("defense 1 → 2");
     says(&moved, &["under cautious: Sun 2 moved by +"]);
     assert!(!moved.contains("The full answer"));
-
-    assert_eq!(watching.running.end("TERM"), Some(143));
-    says(&desk.read("log"), &["Stopped before any full answer"]);
-    assert!(desk.files("o", "").keys().all(|name| name.starts_with(".evenhand")));
 }
 
 #[test]
