@@ -1,4 +1,6 @@
-//! Shows how a study goes: by a progress bar in a terminal, and else by one line for the log.
+//! Shows how a study is going: by a progress bar in a terminal, and otherwise by one line for the log.
+//!
+//! Commands print through a [`Console`], which honours `--quiet` and clears the bar before any other output.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -16,56 +18,63 @@ use crate::wording::fit_to_show;
 /// A job counts as long once it has played for this time, and has more than this many seconds left.
 const LONG: (Duration, f64) = (Duration::from_secs(2), 10.0);
 
+/// The command line's [`Monitor`].
 pub struct Console {
     quiet: bool,
+    /// Whether a signal cancels the study, and does not end the program at once.
     is_stoppable: bool,
     bar: RefCell<Option<ProgressBar>>,
-    /// Until it turns out to be long.
+    /// The job that is being played, until it turns out to be long and is announced.
     job: RefCell<Option<Job>>,
 }
 
+/// A job's name, and the notes on its input that have not been shown yet.
 struct Job {
     name: String,
     notes: Vec<String>,
 }
 
 impl Console {
-    /// For a command that writes nothing, so that a signal may simply end it.
+    /// A console for a command that writes nothing, so that a signal may simply end the program.
     pub fn new(quiet: bool) -> Self {
         Self { quiet, is_stoppable: false, bar: RefCell::default(), job: RefCell::default() }
     }
 
-    /// Ctrl-C and SIGTERM cancel the study.
+    /// A console that makes Ctrl-C and SIGTERM cancel the study, so that it can save its work.
     pub fn catching_signals(quiet: bool) -> Self {
         signals::catch();
         Self { is_stoppable: true, ..Self::new(quiet) }
     }
 
-    /// The summary repeats the notes on the input, so a terminal gets them early only where the job is long.
+    /// Starts a job. The summary repeats the `notes` on the input, so a terminal gets them early only if the
+    /// job is long. A log gets them at once.
     pub fn begin_job(&self, name: &str, notes: &[String]) {
         let (now, later) = if io::stdout().is_terminal() { (&[][..], notes) } else { (notes, &[][..]) };
         self.mention(now);
         self.job.replace(Some(Job { name: name.to_owned(), notes: later.to_vec() }));
     }
 
+    /// Prints notes to standard error, unless the command is quiet.
     pub fn mention(&self, notes: &[String]) {
-        notes.iter().for_each(|note| self.remark(format_args!("note: {note}")));
+        for note in notes {
+            self.remark(format_args!("note: {note}"));
+        }
     }
 
-    /// To standard output, unless the command is quiet.
+    /// Prints to standard output, unless the command is quiet.
     pub fn say(&self, text: impl FnOnce() -> String) -> Result<()> {
         self.bar.take();
         if self.quiet { Ok(()) } else { super::say(text()) }
     }
 
-    /// To standard error, unless the command is quiet.
+    /// Prints to standard error, unless the command is quiet.
     pub fn remark(&self, text: impl Display) {
         if !self.quiet {
             self.alert(text);
         }
     }
 
-    /// To standard error.
+    /// Prints to standard error, even if the command is quiet.
     pub fn alert(&self, text: impl Display) {
         self.bar.take();
         super::remark(text);

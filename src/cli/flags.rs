@@ -1,4 +1,8 @@
-//! The flags that several commands share.
+//! The flags that several commands share, and the loading of a scenario under them.
+//!
+//! Loading has two steps. [`Overrides`] finds the source and lays the flags over it, which gives an
+//! [`UncheckedScenario`]. The command then reads that as a plain scenario, a set to rate or a pool to build
+//! from.
 
 use std::path::{Path, PathBuf};
 
@@ -38,31 +42,37 @@ pub struct Overrides {
     set: Vec<String>,
 }
 
+/// A checked scenario, with the name and the arguments that its results record.
 pub struct Loaded {
     pub name: String,
     /// The arguments that give this scenario.
     pub command: Vec<String>,
     pub scenario: Scenario,
-    /// Where it was loaded as a set of cards.
+    /// What to rate, if the scenario was loaded as a set of cards.
     pub rating: Option<Rating>,
 }
 
-/// A document with the flags laid over it, yet to be checked.
+/// A scenario's keys with the flags laid over them, yet to be checked.
 pub struct Unchecked {
     pub document: Document,
+    /// The arguments that give this scenario, starting with its source.
     command: Vec<String>,
 }
 
 impl Overrides {
+    /// Finds and checks the scenario that `source` names, as `run` does.
     pub fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
         self.find(source)?.load(plugins)
     }
 
+    /// Finds the scenario that `source` names, which may be a file, a built-in or a game, and lays the flags
+    /// over it.
     pub fn find(&self, source: &str) -> Result<Unchecked> {
         self.lay_over(Document::find(source, &self.side)?, source)
     }
 
-    /// As [`Self::load`], without reading a scenario's file twice: it may be a pipe.
+    /// Loads what [`Self::find_set`] found as a plain scenario. A scenario's file is not read again, since it
+    /// may be a pipe; a sheet or a game is found again, to get the sides that `run` would give it.
     pub fn load_unchecked(&self, unchecked: Unchecked, plugins: &Plugins) -> Result<Loaded> {
         let source = &unchecked.command[0];
         let has_own_sides = !Document::is_a_sheet(source) && find_game(source).is_err();
@@ -73,6 +83,7 @@ impl Overrides {
         !self.side.is_empty()
     }
 
+    /// Finds `source` as a set of cards to rate, and lays the flags over it.
     pub fn find_set(&self, source: &str) -> Result<Unchecked> {
         if self.has_sides() {
             return Err(Error::new("a set of cards makes its own sides, and takes no --side")
@@ -85,7 +96,8 @@ impl Overrides {
         let mut command = vec![source.to_owned()];
         command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
         if !self.with.is_empty() {
-            let sheets = self.with.iter().map(|it| Node::new_text(it, &Place::whole(format!("--with {it}"))));
+            let sheets =
+                self.with.iter().map(|sheet| Node::new_text(sheet, &Place::whole(format!("--with {sheet}"))));
             let sheets = Node { value: Value::List(sheets.collect()), at: Place::whole("--with") };
             document.set(&[WITH.into()], sheets)?;
             command.extend(self.with.iter().flat_map(|sheet| ["--with".into(), sheet.clone()]));
@@ -111,12 +123,14 @@ impl Unchecked {
         Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
     }
 
+    /// Checks the keys as a set of cards to rate.
     pub fn load_set(self, plugins: &Plugins) -> Result<Loaded> {
         let Self { document: Document { name, keys }, command } = self;
         let RatedSet { scenario, rating } = RatedSet::read(keys, Library::new(plugins))?;
         Ok(Loaded { name, command, scenario, rating: Some(rating) })
     }
 
+    /// Checks the keys as a pool of cards or purchases that sides are built from.
     pub fn load_building(self, plugins: &Plugins) -> Result<(Loaded, Building)> {
         let Self { document: Document { name, keys }, command } = self;
         let (scenario, building) = Building::read(keys, Library::new(plugins))?;
@@ -125,14 +139,14 @@ impl Unchecked {
 }
 
 impl Loaded {
-    /// With no games yet.
+    /// A run of this scenario, with no games yet.
     pub fn run(&self, shard: Shard, games_csv: bool) -> Run {
         let mut run = Run::new(&self.name, self.command.clone(), &self.scenario, shard, games_csv);
         run.rating.clone_from(&self.rating);
         run
     }
 
-    /// Whether it is `run SHEET`, and `rate` would accept that sheet and deal from it.
+    /// Whether the command is `run SHEET`, and `rate` would accept that sheet and deal from it.
     pub fn has_a_set_to_rate(&self, plugins: &Plugins) -> bool {
         let source = &self.command[0];
         let can_be_read_again = self.scenario.inputs.iter().all(|input| input.is_file());
@@ -162,7 +176,8 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// What is asked, the folder for its results, and a console that Ctrl-C cancels.
+    /// Begins a command. Returns the run that is asked for, the folder for its results, and a console that
+    /// Ctrl-C cancels.
     pub fn begin(&self, loaded: &Loaded) -> (Run, PathBuf, Console) {
         let console = Console::catching_signals(self.quiet);
         console.begin_job(&loaded.name, &loaded.scenario.notes);
@@ -205,11 +220,12 @@ pub struct FailOn {
 }
 
 impl FailOn {
+    /// The exit status for these results. Says on standard error which side or card matched `--fail-on`.
     pub fn status(&self, results: &Results) -> u8 {
         let cards = results.rated.iter().flat_map(|rated| rated.worst_first());
         let failed: IndexSet<String> = cards
-            .filter(|it| self.fail_on.contains(&it.worth.verdict()))
-            .map(|it| format!("{} is {}", it.card.name, it.worth.verdict()))
+            .filter(|rated| self.fail_on.contains(&rated.worth.verdict()))
+            .map(|rated| format!("{} is {}", rated.card.name, rated.worth.verdict()))
             .collect();
         if !failed.is_empty() {
             remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));

@@ -1,4 +1,5 @@
-//! The arguments that `cross-check` and `feel` share.
+//! The arguments that `cross-check` and `feel` share. Both analyse one scenario, and bring in `expert` to do
+//! so.
 
 use clap::Args;
 
@@ -40,6 +41,7 @@ impl Inquiry {
         self.overrides.load(&self.source, plugins)
     }
 
+    /// Whether `expert` is to be brought in, and for how many games it trains.
     pub fn expertise(&self) -> Expertise {
         Expertise { is_wanted: !self.no_expert, practice: self.practice.games }
     }

@@ -1,45 +1,51 @@
-//! Finds the move that a person names.
+//! Works out which move a person means in `play`, from a line of the menu or a few words of the move's text.
 
 use crate::input::text;
 
-/// The positions of the moves that an entry may mean. A bare number is a line of the menu; but a person at a
-/// keyboard may mean the card of that rank.
+/// The indices of the moves that `entry` may mean. A bare number is a line of the menu, but a person at a
+/// keyboard may also mean the card of that rank.
 pub fn meant(moves: &[String], entry: &str, is_at_a_keyboard: bool) -> Vec<usize> {
     let Ok(number) = entry.trim_start_matches('#').trim_end_matches([')', '.']).parse::<i64>() else {
         return named(moves, entry);
     };
     let may_be_a_rank = is_at_a_keyboard && !entry.contains(['#', ')']);
-    let is_meant =
-        |&it: &usize| it as i64 + 1 == number || may_be_a_rank && moves[it].ends_with(&format!(" {number}"));
+    let is_meant = |&index: &usize| {
+        index as i64 + 1 == number || may_be_a_rank && moves[index].ends_with(&format!(" {number}"))
+    };
     (0..moves.len()).filter(is_meant).collect()
 }
 
-/// In lower case, without what stands between them.
+/// Splits a text into lower-case words, without spaces or punctuation.
 fn words(text: &str) -> Vec<String> {
     let text = text::composed(text).to_lowercase();
-    text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned).collect()
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
-/// The positions of the moves that `typed` fits best: those that end in its words, or else hold them, or else hold
-/// them with the last cut short.
+/// The indices of the moves that `typed` fits best. A move that ends in the typed words fits best, then one
+/// that holds them, and then one that holds them with the last word cut short.
 fn named(moves: &[String], typed: &str) -> Vec<usize> {
-    let (moves, typed): (Vec<_>, _) = (moves.iter().map(|it| words(it)).collect(), words(typed));
+    let moves: Vec<_> = moves.iter().map(|text| words(text)).collect();
+    let typed = words(typed);
     let Some((last, leading)) = typed.split_last() else { return Vec::new() };
-    // What they all start with, such as the side's name, names none of them.
-    let shared =
-        (0..moves[0].len()).take_while(|&at| moves.iter().all(|it| it.get(at) == moves[0].get(at))).count();
+    // The words that every move starts with, such as the side's name, tell none of them apart.
+    let shared = (0..moves[0].len())
+        .take_while(|&at| moves.iter().all(|other| other.get(at) == moves[0].get(at)))
+        .count();
     let fit = |words: &Vec<String>| {
         let ends = (shared.max(leading.len())..words.len())
             .filter(|&end| words[end - leading.len()..end] == *leading);
-        let fit = |end: usize| match &words[end] {
+        let fit_ending_at = |end: usize| match &words[end] {
             word if word == last => Some(if end + 1 == words.len() { 2 } else { 1 }),
             word => (word.starts_with(last) && last.chars().all(char::is_alphabetic) && last.len() > 2)
                 .then_some(0),
         };
-        ends.filter_map(fit).max()
+        ends.filter_map(fit_ending_at).max()
     };
     let best = moves.iter().filter_map(fit).max();
-    (0..moves.len()).filter(|&it| best.is_some() && fit(&moves[it]) == best).collect()
+    (0..moves.len()).filter(|&index| best.is_some() && fit(&moves[index]) == best).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
-//! The command line: a short file for each command, and progress, signals and exit statuses.
+//! The command line: parses the arguments, runs one command, and turns its outcome into an exit status.
+//!
+//! Each command has a short file under `commands/`, which loads a scenario, calls a study and prints what
+//! `output` makes of the results.
 
 mod commands;
 mod console;
@@ -114,6 +117,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// Runs the program with these arguments, the first of which is its own name, and returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) -> u8 {
     let command = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command,
@@ -137,6 +141,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
     }
 }
 
+/// Adds to the error for a file that is in use the `report` command that puts the waiting results in place.
 fn with_the_way_to_finish(error: Error) -> Error {
     let in_use = error.place().and_then(Place::file).filter(|_| error.kind() == ErrorKind::FileInUse);
     let Some(folder) = in_use.and_then(Path::parent) else { return error };
@@ -144,7 +149,9 @@ fn with_the_way_to_finish(error: Error) -> Error {
     error.help(format!("if it is open in Excel or another program, close it, then `{report}`"))
 }
 
-/// The game may be one of practice or of a trial, which has no number. So it is saved, dice and choices and all.
+/// Adds to a script's error the command that replays the game in which it came up. A training game or a
+/// forced deal has no number to replay it by, so the game is saved to a temporary file with its dice and
+/// choices.
 fn with_the_way_to_replay(error: Error) -> Error {
     let save = |game: &str| {
         let mut file = tempfile::Builder::new().prefix("evenhand-mistake-").suffix(".toml").tempfile()?;
@@ -184,7 +191,7 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
     })
 }
 
-/// To standard output. A closed pipe, as after `| head`, is no fault.
+/// Prints a line to standard output. A closed pipe, as after `| head`, is not an error.
 fn say(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{}", fit_to_show(&text.to_string())) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
@@ -195,7 +202,7 @@ fn say(text: impl Display) -> Result<()> {
     }
 }
 
-/// To standard error.
+/// Prints a line to standard error.
 fn remark(text: impl Display) {
     drop(writeln!(io::stderr(), "{}", fit_to_show(&text.to_string())));
 }

@@ -1,4 +1,7 @@
 //! Turns Ctrl-C and SIGTERM into a request to save and stop.
+//!
+//! A handler only notes the signal. Studies see it when they next ask their monitor whether they are
+//! cancelled.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,10 +14,11 @@ const HANGUPS: &[i32] = &[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQ
 #[cfg(windows)]
 const HANGUPS: &[i32] = &[signal_hook::consts::SIGBREAK];
 
-/// The signal that came, or 0.
+/// The number of the signal that was caught, or 0 for none.
 static CAUGHT: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
-/// Where a handler can't be set, the signal ends the program and the last checkpoint stands.
+/// Installs the handlers, and forgets any earlier signal. If a handler can't be installed, its signal ends
+/// the program and the last checkpoint stands.
 pub fn catch() {
     let caught = CAUGHT.get_or_init(|| {
         let caught = Arc::default();
@@ -43,12 +47,12 @@ pub fn has_come() -> bool {
     caught() != 0
 }
 
-/// The exit status for the signal that has come.
+/// The exit status for the signal that was caught: 128 plus its number, as shells report it.
 pub fn status() -> u8 {
     128 + caught()
 }
 
-/// With a handler, a file past `ulimit -f` is a failed write like any other, and not a crash.
+/// Handles SIGXFSZ, so that a file past `ulimit -f` is a failed write like any other, and not a crash.
 pub fn survive_the_file_size_limit() {
     #[cfg(unix)]
     drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()));

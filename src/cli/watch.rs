@@ -24,7 +24,8 @@ use crate::study::report::{self, Writer};
 use crate::study::run::ClaimedRun;
 use crate::study::{Intent, Monitor, Progress, RunFiles, Stop};
 
-/// How a command reads its source, in two steps.
+/// How a command reads its source. Finding is apart from loading, so that the files that a scenario names are
+/// watched even while it has an error.
 pub struct SourceReader<'a> {
     pub find: &'a dyn Fn(&str) -> Result<Unchecked>,
     pub load: &'a dyn Fn(Unchecked) -> Result<Loaded>,
@@ -36,6 +37,7 @@ struct Save {
     loaded: Result<Loaded>,
 }
 
+/// The state of a watch, from one save to the next.
 struct Watch<'a> {
     source: &'a str,
     reader: SourceReader<'a>,
@@ -48,18 +50,22 @@ struct Watch<'a> {
     /// A save that changed the scenario, and has not been played yet.
     pending: RefCell<Option<Save>>,
     intent: Intent,
-    /// Once a scenario has been read, and the folder found fit for it.
+    /// The result folder; `None` until a scenario has been read and the folder has been claimed once.
     folder: Option<PathBuf>,
+    /// The latest first answer, which the next one is compared with.
     last_first: Option<Results>,
+    /// The latest full answer, which may be one that was in the folder before the watch began.
     last_full: Option<Results>,
+    /// Whether the folder holds the full answer for the files as they are.
     is_up_to_date: bool,
 }
 
+/// Plays the one scenario in `sources` at each save until a signal comes, and returns the exit status.
 pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Result<u8, Stop> {
     let [source] = sources else {
-        return Err(
-            Error::new("--watch takes one scenario or sheet").help("watch each in a window of its own")
-        )?;
+        return Err(Error::new("--watch takes one scenario or sheet")
+            .help("watch each in a window of its own")
+            .into());
     };
     let mut watch = Watch {
         source,
@@ -146,7 +152,8 @@ impl Watch<'_> {
         serde_json::to_vec(&self.options.run(loaded.as_ref().ok()?)).ok()
     }
 
-    /// Each file is stamped before it is read, so that no save is missed. One that turns up is therefore read twice.
+    /// Reads the scenario, and notes which files to watch. Each file's state is noted before it is read, so
+    /// that no save is missed. The scenario is therefore read again whenever it turns out to name a new file.
     fn load(&self) -> Result<Loaded> {
         loop {
             let stamped: IndexSet<PathBuf> = self.saves.borrow().paths().cloned().collect();
@@ -165,7 +172,8 @@ impl Watch<'_> {
     }
 
     fn claim<'a>(&'a self, loaded: &'a Loaded, files: &'a RunFiles) -> Result<ClaimedRun<'a>> {
-        let (path, scenario) = (self.options.folder(loaded, false), &loaded.scenario);
+        let path = self.options.folder(loaded, false);
+        let scenario = &loaded.scenario;
         ClaimedRun::new(
             scenario,
             self.options.run(loaded),
@@ -176,7 +184,8 @@ impl Watch<'_> {
         )
     }
 
-    /// No save mends a folder that can't be had, so that ends the watch.
+    /// Checks that the folder can be claimed, and reads the results that it holds. No save could fix a folder
+    /// that is refused, so that error ends the watch.
     fn take_the_folder(&mut self, loaded: &Loaded) -> Result<()> {
         self.claim(loaded, &RUN_FILES)?;
         let path = self.options.folder(loaded, false);
@@ -186,8 +195,10 @@ impl Watch<'_> {
         Ok(())
     }
 
+    /// Shows a first answer, if the game has a quick strategy for one, and then plays the full run.
     fn play(&mut self, loaded: &Loaded) -> Result<(), Stop> {
-        let (path, run) = (self.options.folder(loaded, false), self.options.run(loaded));
+        let path = self.options.folder(loaded, false);
+        let run = self.options.run(loaded);
         let first = first_answer(&loaded.scenario, &run, &mut self.options.threads.runner(self)?)?;
         if let Some(first) = first {
             let diff = what_moved(self.last_first.as_ref().or(self.last_full.as_ref()), &first);
@@ -206,21 +217,24 @@ impl Watch<'_> {
             self.show(&Page::Full(&full, diff.as_ref()));
         }
         self.console.say(|| words::full(&full, diff.as_ref(), &path))?;
-        (self.last_full, self.intent) = (Some(full), Intent::Start);
+        self.last_full = Some(full);
+        self.intent = Intent::Start;
         Ok(())
     }
 
+    /// Shows an error on the page and in the terminal.
     fn report(&self, error: Error) {
         self.show(&Page::Failed(&error, self.last_full.as_ref()));
         self.console.alert(format_args!("{error}\n{}", words::MEND));
     }
 
-    /// Whatever keeps it from being written is told when the results are.
+    /// Replaces the page. A failure is ignored here, since it comes up again when the results are written.
     fn show(&self, page: &Page) {
         drop(self.replace_the_page(Some(&|out| page.write(out))));
     }
 
-    /// Of the run that is in the folder now, which another command may have replaced.
+    /// Leaves a page that does not reload, or no page if there are no results. The run is read from the
+    /// folder, since another command may have replaced it.
     fn leave_a_plain_page(&self) -> Result<()> {
         match self.folder.as_ref().and_then(|path| open_finished(path).ok()).map(Results::new) {
             Some(results) => self.replace_the_page(Some(&|out| output::page(&results, out))),
@@ -229,10 +243,12 @@ impl Watch<'_> {
     }
 
     fn replace_the_page(&self, write: Option<Writer>) -> Result<()> {
-        self.folder.iter().try_for_each(|path| report::replace((path, PAGE), write, &self.console))
+        let Some(path) = &self.folder else { return Ok(()) };
+        report::replace((path, PAGE), write, &self.console)
     }
 }
 
+/// Compares two answers. Gives `None` if they can't be compared, or if no input differs.
 fn what_moved<'a>(before: Option<&'a Results>, after: &'a Results) -> Option<Diff<'a>> {
     like_for_like(before?, after).filter(|diff| !diff.inputs.is_empty() || !diff.edits.0.is_empty())
 }

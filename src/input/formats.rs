@@ -1,4 +1,6 @@
-//! TOML and JSON to and from [`Node`].
+//! Converts TOML and JSON to and from [`Node`] trees.
+//!
+//! TOML is what users write, so its syntax errors get a remedy. JSON is how `run.json` stores a scenario.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,13 +16,16 @@ use crate::error::{Error, Place, Result, Source};
 /// What a table's keys are. A keyword is read in any letter case, and a name keeps its own.
 #[derive(Clone, Copy, PartialEq)]
 enum Keys {
-    /// Keywords, of a whole file or of the `[sweep]` that mirrors it.
+    /// The keywords at the top of a file, or of the `[sweep]` table that mirrors the top.
     Top,
+    /// Keys that the program defines.
     Keywords,
+    /// Keys that the user chose, such as the names of sides.
     Names,
 }
 
 impl Keys {
+    /// The kind of keys in the table that is the value of `key`.
     fn under(self, key: &str) -> Self {
         match (self, key) {
             (Self::Top, "sweep") => Self::Top,
@@ -33,11 +38,13 @@ impl Keys {
     }
 }
 
+/// Reads, decodes and parses a scenario or strategy file.
 pub fn read_toml(path: &Path) -> Result<Node> {
     let keys = parse_toml(text::read_source(path, limits::TOML_BYTES)?)?;
     Ok(Node { at: Place::File(path.into()), ..keys })
 }
 
+/// Parses TOML, and puts its keywords in lower case.
 pub fn parse_toml(source: Source) -> Result<Node> {
     let source = Arc::new(source);
     let document = DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
@@ -51,6 +58,7 @@ pub fn toml_key(key: &str) -> String {
     key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }
 
+/// Adds a remedy to the parser's error, and names curly quotes and special spaces, which are hard to see.
 fn syntax_error(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     let Some(span) = error.span() else {
         return Place::whole(&source.name).error(error.message()).help("this is not TOML that can be read");
@@ -116,13 +124,13 @@ fn convert(value: &Spanned<DeValue>, source: &Arc<Source>, keys: Keys) -> Result
 }
 
 impl Node {
-    /// Says so where these keys come from a file that is not UTF-8.
+    /// A note for the user, if this table was read from a file whose encoding had to be guessed.
     pub fn encoding_note(&self) -> Option<String> {
         let Value::Table(keys) = &self.value else { return None };
         keys.entries().find_map(|(_, at, _)| text::encoding_note(&self.at.to_string(), at.origin(), "UTF-8"))
     }
 
-    /// Inline TOML.
+    /// The value as inline TOML, on one line.
     pub fn to_toml(&self) -> String {
         match &self.value {
             Value::Whole(number) => number.to_string(),
@@ -152,6 +160,7 @@ impl Node {
         }
     }
 
+    /// Converts stored JSON, and gives every value the place `at`.
     pub fn from_json(json: &Json, at: &Place) -> Node {
         let value = match json {
             Json::Null => Value::Table(Table::default()),
@@ -163,7 +172,9 @@ impl Node {
             Json::Array(items) => Value::List(items.iter().map(|item| Node::from_json(item, at)).collect()),
             Json::Object(object) => {
                 let mut table = Table::default();
-                object.iter().for_each(|(key, item)| table.insert(key, Node::from_json(item, at)));
+                for (key, item) in object {
+                    table.insert(key, Node::from_json(item, at));
+                }
                 Value::Table(table)
             }
         };

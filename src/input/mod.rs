@@ -1,4 +1,7 @@
-//! Bytes to text, and to tables and sheet rows that remember their place.
+//! Reads what users write: scenario files, card sheets and `--set` flags.
+//!
+//! Each becomes a tree of [`Node`]s, in which every value remembers where it was written, so that an error
+//! can point at the line or the cell. `scenario` and the games read their keys from those trees.
 
 mod fields;
 mod formats;

@@ -1,4 +1,7 @@
 //! A tree of values in which each value remembers where it was written.
+//!
+//! Scenario files, sheets and flags all become such trees, and are laid over one another. The methods that
+//! read a value as some type take the key's name, for an error that points at the value's place.
 
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
@@ -10,12 +13,14 @@ use super::text;
 use crate::error::{Error, Place, Result};
 use crate::wording::{shortened, suggestion, thousands};
 
+/// A value, and the place in a file, sheet or flag where it was written.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
     pub at: Place,
 }
 
+/// The types of TOML, apart from dates.
 #[derive(Clone, Debug)]
 pub enum Value {
     Whole(i64),
@@ -33,6 +38,7 @@ pub struct Table(Arc<IndexMap<String, Item>>);
 
 #[derive(Clone, Debug)]
 struct Item {
+    /// The key as the user wrote it. The map's own key is the same text in Unicode normal form C.
     written_key: String,
     key_at: Place,
     node: Node,
@@ -85,7 +91,7 @@ impl Table {
         Arc::make_mut(&mut self.0).shift_remove(&*text::composed(key)).map(|item| item.node)
     }
 
-    /// Lays `top` over this table: tables merge key by key, and any other value replaces.
+    /// Lays `top` over this table: tables merge key by key, and any other value replaces the one below.
     pub fn overlay(&mut self, top: &Table) {
         for (key, key_at, node) in top.entries() {
             match (self.inner_table(key), &node.value) {
@@ -107,7 +113,7 @@ impl Table {
         }
     }
 
-    /// Takes out whatever stands at `path`.
+    /// Removes the value at `path`, and any table that is left empty by that.
     pub fn unset(&mut self, path: &[String]) {
         match path {
             [] => {}
@@ -123,7 +129,7 @@ impl Table {
         }
     }
 
-    /// Every value that is not a table with something in it, with its path.
+    /// Every value in the tree, with its path, apart from the tables that hold other values.
     pub fn leaves(&self) -> Vec<(Vec<String>, Node)> {
         let mut leaves = Vec::new();
         for (key, _, node) in self.entries() {
@@ -152,7 +158,8 @@ impl Node {
         Self { value, at: self.at.clone() }
     }
 
-    /// The place of some bytes of this text, where they can be told apart in the source.
+    /// The place of a range of bytes within this text. It is the place of the whole value where the source
+    /// spells the text differently, as with escapes.
     pub fn part(&self, bytes: Range<usize>) -> Place {
         if let (Value::Text(text), Place::Span(source, span)) = (&self.value, &self.at)
             && source.text.get(span.start + 1..span.end.saturating_sub(1)) == Some(text)
@@ -162,7 +169,7 @@ impl Node {
         self.at.clone()
     }
 
-    /// The error for a value of the wrong sort.
+    /// The error for a value of the wrong type. `wanted` describes the right type, such as "a whole number".
     pub fn mismatch(&self, key: &str, wanted: impl Display, example: impl Display) -> Error {
         self.at
             .error(format!("`{key}` must be {wanted}, not {}", shortened(&self.to_toml(), 60)))
@@ -199,7 +206,7 @@ impl Node {
         }
     }
 
-    /// Numbers may be written as texts, so that `each` can fill them in.
+    /// Reads an integer within `allowed`. It may be written as a text, so that `each` can fill it in.
     pub fn whole(&self, key: &str, allowed: RangeInclusive<i64>) -> Result<i64> {
         let number = match &self.value {
             Value::Whole(number) => Some(*number),
@@ -218,6 +225,7 @@ impl Node {
         }
     }
 
+    /// The value as a finite number, which may be written as a text; `None` for any other value.
     pub fn number(&self) -> Option<f64> {
         let number = match &self.value {
             Value::Whole(number) => *number as f64,
@@ -228,6 +236,7 @@ impl Node {
         number.is_finite().then_some(number)
     }
 
+    /// Reads a number from 0 to 1.
     pub fn fraction(&self, key: &str) -> Result<f64> {
         let percent = self.number().filter(|number| (1.0..=100.0).contains(number)).unwrap_or(5.0);
         let example = || format!("{} for {percent}%", percent / 100.0);
@@ -244,7 +253,7 @@ impl Node {
         }
     }
 
-    /// One of a few keywords, in any letter case.
+    /// Reads one of a few keywords, in any letter case, and gives the value that is paired with it.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<T> {
         let typed = text::plain(&self.label());
         let found = choices.iter().find(|(word, _)| *word == typed).map(|(_, choice)| *choice);
@@ -262,7 +271,7 @@ impl Node {
         }
     }
 
-    /// The same tree with `rewrite` applied to every text.
+    /// A copy of the tree with `rewrite` applied to every text value. Keys are not rewritten.
     pub fn map_texts(&self, rewrite: &impl Fn(&str) -> String) -> Node {
         self.with(match &self.value {
             Value::Text(text) => Value::Text(rewrite(text).into()),

@@ -1,16 +1,21 @@
-//! Dotted paths of keys, and `PATH=VALUE`.
+//! Parses dotted paths of keys, such as `rules.max_rounds`, and the `PATH=VALUE` of `--set`.
+//!
+//! The syntax is TOML's, but quotes are optional wherever the meaning is clear, because shells make them hard
+//! to type.
 
 use toml::de::DeValue;
 
 use super::{Node, parse_toml, toml_key};
 use crate::error::{Origin, Place, Result, Source};
 
-/// `PATH=VALUE` from the command line, where a text needs no quotes. The path ends in one key.
+/// Parses `PATH=VALUE` into the path's keys and the value. A value that is not TOML is taken as a text.
+/// `flag` names the assignment's source in errors.
 pub fn parse_assignment(flag: &str, assignment: &str) -> Result<(Vec<String>, Node)> {
     let at = Place::whole(format!("{flag} {assignment}"));
-    let shape = || at.error("this is not PATH=VALUE").help("write, for example, --set rules.max_rounds=50");
-    let (path, rest) = leading_path(assignment, &['.', '=']).ok_or_else(shape)?;
-    let value = rest.strip_prefix('=').ok_or_else(shape)?.trim();
+    let malformed =
+        || at.error("this is not PATH=VALUE").help("write, for example, --set rules.max_rounds=50");
+    let (path, rest) = leading_path(assignment, &['.', '=']).ok_or_else(malformed)?;
+    let value = rest.strip_prefix('=').ok_or_else(malformed)?.trim();
     let dotted = path.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
     let parse = |value: &str| {
         parse_toml(Source {
@@ -25,26 +30,31 @@ pub fn parse_assignment(flag: &str, assignment: &str) -> Result<(Vec<String>, No
         }
         _ => parse(&toml::Value::from(value).to_string())?,
     };
+    // The keys are read back from the parsed TOML, where keywords are in lower case and names keep their case.
     let mut folded = Vec::new();
     for _ in &path {
-        let (key, _, inner) = node.table(flag)?.entries().next().ok_or_else(shape)?;
+        let (key, _, inner) = node.table(flag)?.entries().next().ok_or_else(malformed)?;
         folded.push(key.to_owned());
         node = inner.clone();
     }
     Ok((folded, node))
 }
 
-/// The keys of a dotted path. They are TOML's, but only one with a dot in it needs quotes.
+/// Splits a dotted path into its keys, or gives `None` if a key is empty. Only a key with a dot in it needs
+/// quotes.
 pub fn key_path(path: &str) -> Option<Vec<String>> {
     leading_path(path, &['.']).map(|(keys, _)| keys)
 }
 
-/// The keys up to the first of `ends` that is not a dot, and the text from there.
+/// Reads keys up to the first of `ends` that is not a dot. Returns the keys and the rest of the text.
 fn leading_path<'a>(mut text: &'a str, ends: &[char]) -> Option<(Vec<String>, &'a str)> {
     let mut keys = Vec::new();
     loop {
         let (key, rest) = quoted_key(text.trim_start(), ends).unwrap_or_else(|| loose_key(text, ends));
-        keys.push(Some(key).filter(|key| !key.is_empty())?);
+        if key.is_empty() {
+            return None;
+        }
+        keys.push(key);
         match rest.strip_prefix('.') {
             Some(rest) => text = rest,
             None => return Some((keys, rest)),
@@ -52,7 +62,7 @@ fn leading_path<'a>(mut text: &'a str, ends: &[char]) -> Option<(Vec<String>, &'
     }
 }
 
-/// A key in TOML's quotes, with its escapes.
+/// Reads a key in TOML's quotes, with its escapes. Returns the key and the rest of the text.
 fn quoted_key<'a>(text: &'a str, ends: &[char]) -> Option<(String, &'a str)> {
     let quote = text.chars().next().filter(|first| ['"', '\''].contains(first))?;
     text.match_indices(quote).skip(1).find_map(|(at, _)| {
@@ -64,7 +74,7 @@ fn quoted_key<'a>(text: &'a str, ends: &[char]) -> Option<(String, &'a str)> {
     })
 }
 
-/// A key that TOML would refuse, such as `Abyss Knight`, taken as it stands.
+/// Reads a key that TOML would refuse, such as `Abyss Knight`. Returns the key and the rest of the text.
 fn loose_key<'a>(text: &'a str, ends: &[char]) -> (String, &'a str) {
     let mut is_quoted = false;
     let end = text.find(|character| {
@@ -77,7 +87,8 @@ fn loose_key<'a>(text: &'a str, ends: &[char]) -> (String, &'a str) {
     (unquoted.unwrap_or(key).to_owned(), rest)
 }
 
-/// The remedy where `typed` is what a path has left of a known name with a dot in it.
+/// The remedy for a path that split a `known` name at its dot, so that only the start, `typed`, was looked
+/// up.
 pub fn quoting_hint<'a>(
     table: &str,
     typed: &str,

@@ -1,4 +1,7 @@
-//! One table of named cards, read with all of its errors.
+//! Reads one table of named cards, such as `[combatants]`, for any game.
+//!
+//! The game supplies the reader for one card. This module checks the names, handles `hidden`, and collects
+//! the errors of all the cards, so that the user sees them together.
 
 use indexmap::IndexMap;
 
@@ -9,6 +12,7 @@ use crate::error::{Errors, Result};
 /// Cards in written order. A name is found however its accents are composed.
 pub struct Shelf<T>(IndexMap<String, Shelved<T>>);
 
+/// A card with its name as written. A hidden card plays only where a scenario names it.
 struct Shelved<T> {
     name: String,
     card: T,
@@ -22,7 +26,8 @@ impl<T> Default for Shelf<T> {
 }
 
 impl<T> Shelf<T> {
-    /// `read` gives `None` for a card that is not in play.
+    /// Reads the table called `table` in `tables`, and adds every error to `errors`. `noun` is what messages
+    /// call one card. `read` gets a card's name and keys, and gives `None` for a card that is not in play.
     pub fn read(
         tables: &Table,
         table: &str,
@@ -30,41 +35,42 @@ impl<T> Shelf<T> {
         errors: &mut Errors,
         read: impl Fn(&str, &Node) -> Result<Option<T>>,
     ) -> Self {
-        let mut shelf = Self::default();
+        let mut card_table = Self::default();
         let Some(cards) = tables.get(table).and_then(|cards| errors.keep(cards.table(table))) else {
-            return shelf;
+            return card_table;
         };
         for (name, name_at, node) in cards.entries() {
             let named = text::check_name(name).map_err(|error| error.at(name_at));
             let Some(mut keys) = errors.keep(named.and(node.table(name).cloned())) else { continue };
-            let mut faults = Errors::default();
+            let mut card_errors = Errors::default();
             let is_hidden =
-                keys.remove(HIDDEN).and_then(|flag| faults.keep(flag.flag(HIDDEN))).unwrap_or(false);
-            if let Some(card) = faults.keep(read(name, &node.with(Value::Table(keys)))).flatten() {
-                shelf
+                keys.remove(HIDDEN).and_then(|flag| card_errors.keep(flag.flag(HIDDEN))).unwrap_or(false);
+            if let Some(card) = card_errors.keep(read(name, &node.with(Value::Table(keys)))).flatten() {
+                card_table
                     .0
                     .insert(text::composed(name).into(), Shelved { name: name.to_owned(), card, is_hidden });
             }
-            errors.extend(faults.into_iter().map(|error| error.note(format!("in the {noun} `{name}`"))));
+            errors.extend(card_errors.into_iter().map(|error| error.note(format!("in the {noun} `{name}`"))));
         }
-        shelf
+        card_table
     }
 
+    /// Finds a card by name, even a hidden one.
     pub fn get(&self, name: &str) -> Option<&T> {
-        self.0.get(&*text::composed(name)).map(|shelved| &shelved.card)
+        self.0.get(&*text::composed(name)).map(|entry| &entry.card)
     }
 
-    /// All but the hidden ones.
+    /// The cards that are not hidden.
     pub fn cards(&self) -> impl Iterator<Item = &T> {
-        self.shown().map(|shelved| &shelved.card)
+        self.shown().map(|entry| &entry.card)
     }
 
-    /// Of all but the hidden ones.
+    /// The names of the cards that are not hidden.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.shown().map(|shelved| shelved.name.as_str())
+        self.shown().map(|entry| entry.name.as_str())
     }
 
     fn shown(&self) -> impl Iterator<Item = &Shelved<T>> {
-        self.0.values().filter(|shelved| !shelved.is_hidden)
+        self.0.values().filter(|entry| !entry.is_hidden)
     }
 }

@@ -1,4 +1,6 @@
-//! Files to text in any ordinary encoding, and the small forms that people type inside texts.
+//! Reads files as text, and parses the small forms that people type: numbers, ranges, counts and names.
+//!
+//! Sheets, scenarios and scripts are all decoded here, so they accept the same encodings.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -85,13 +87,14 @@ pub fn encoding_note(file: &str, origin: Origin, format: &str) -> Option<String>
     ))
 }
 
-/// Lower case, with plain dashes and single spaces: the form in which keywords are compared.
+/// Puts a text in lower case, with plain dashes and single spaces: the form in which keywords are compared.
 pub fn plain(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     words.join(" ").to_lowercase().replace(is_dash, "-")
 }
 
-/// With each accent joined to its letter: the form in which names are compared. They are kept as written.
+/// Puts a name in Unicode normal form C, with each accent joined to its letter. Names are compared in this
+/// form, but are kept as written.
 pub fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
@@ -108,19 +111,21 @@ pub fn is_curly_quote(character: char) -> bool {
     matches!(character, '“' | '”' | '‘' | '’' | '„')
 }
 
-/// A whole number with an optional sign. `+-1` is -1, which is what `"+{n}"` makes of a negative value.
+/// Parses an integer with an optional sign. `+-1` is -1, because `each` makes that of `"+{n}"` and a negative
+/// value.
 pub fn whole(text: &str) -> Option<i64> {
     let text = text.trim().replace(is_dash, "-");
     text.strip_prefix('+').filter(|rest| rest.starts_with('-')).unwrap_or(&text).parse().ok()
 }
 
-/// An inclusive range such as `2..8`.
+/// Parses an inclusive range such as `2..8`.
 pub fn range(text: &str) -> Option<RangeInclusive<i64>> {
     let (low, high) = text.split_once("..")?;
     Some(whole(low)?..=whole(high.strip_prefix('=').unwrap_or(high))?)
 }
 
-/// A count such as `500000`, `500_000`, `500,000`, `5e5`, `500k` or `0.5M`.
+/// Parses a count such as `500000`, `500_000`, `500,000`, `5e5`, `500k` or `0.5M`. Gives `None` for one that
+/// is ambiguous or not whole.
 pub fn count(text: &str) -> Option<u128> {
     let text = text.trim().to_lowercase().replace('_', "");
     let grouped = text.split(',').skip(1).all(|group| group.len() == 3) && !text.starts_with(['0', ',']);

@@ -1,4 +1,6 @@
-//! What `--watch` says, and the page that it shows meanwhile.
+//! What `--watch` prints, and the self-reloading page that it shows. `cli::watch` decides when.
+//!
+//! Each save gets a first answer, from about a second of a priority list's games, and then the full answer.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,18 +16,23 @@ use crate::results::diff::Diff;
 use crate::study::RunFiles;
 use crate::wording::{counted, listed};
 
-/// With a page that reloads, as a browser that met a plain one would stop.
+/// A run's usual files, but with a page that reloads itself. A browser that met a plain page would stop
+/// reloading.
 pub const FILES: RunFiles =
     RunFiles { always: &with_the_page(|results, out| Page::Full(results, None).write(out)), ..RUN_FILES };
 
 const SINCE_A_FIRST: &str = "the last answer";
 const SINCE_A_FULL: &str = "the last full answer";
 
+/// The states of the page during a watch.
 pub enum Page<'a> {
+    /// A first answer, and what moved since the last answer.
     First(&'a Results, Option<&'a Diff<'a>>),
+    /// A full answer, and what moved since the last full answer.
     Full(&'a Results, Option<&'a Diff<'a>>),
-    /// These two stand above the last full answer, if there is one.
+    /// A line that says that a run is under way, above the last full answer if there is one.
     Playing(Option<&'a Results>),
+    /// An error, above the last full answer if there is one.
     Failed(&'a Error, Option<&'a Results>),
 }
 
@@ -55,7 +62,7 @@ fn last_answer(last: Option<&Results>) -> Answer<'_> {
     last.map(|results| answer_of(results, None, false)).unwrap_or_default()
 }
 
-/// Without the notes and findings, which speak of a run that was played to its end.
+/// A first answer leaves out the notes and findings, which speak of a run that was played to its end.
 fn first_answer(first: &Results) -> Answer<'_> {
     let answer = first.rated.as_ref().map(rate::first_answer).unwrap_or_else(|| {
         let Answer { headline, details, .. } = answer_of(first, None, false);
@@ -64,11 +71,13 @@ fn first_answer(first: &Results) -> Answer<'_> {
     Answer { title: first.run.name.clone(), ..answer }
 }
 
+/// The sentence that labels a first answer as provisional.
 fn mark(first: &Results) -> String {
     let games = counted(first.run.games_played(), "game");
     format!("A first answer, from {games} of {}. The full one follows.", players(first.outline()))
 }
 
+/// The terminal's text for a first answer.
 pub fn first(first: &Results, diff: Option<&Diff>) -> String {
     let answer = format!("{}\n{}", wrapped(&mark(first)), first_answer(first).text(None));
     answer
@@ -76,21 +85,25 @@ pub fn first(first: &Results, diff: Option<&Diff>) -> String {
         + "\n"
 }
 
+/// The terminal's text for a full answer.
 pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> String {
     let answer = format!("The full answer:\n{}", summary_of(full, folder, false));
     answer + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_A_FULL))).unwrap_or_default()
 }
 
+/// The line that follows an error.
 pub const MEND: &str = "Mend that and save, and it plays again.";
 
 fn named<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     listed(files.map(Path::display), "and", 5)
 }
 
+/// The line that opens a watch.
 pub fn beginning(folder: &Path) -> String {
     format!("Open {} in a browser: it follows each answer.\n", folder.join(PAGE).display())
 }
 
+/// The line that follows each answer, and names the watched files.
 pub fn waiting<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     match named(files).as_str() {
         "" => "\nWaiting for a save. Ctrl-C stops.".to_owned(),
@@ -98,10 +111,12 @@ pub fn waiting<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     }
 }
 
+/// The heading that each save gets.
 pub fn saved<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     format!("\n== Saved {}", named(files))
 }
 
+/// The line that ends a watch. `folder` is `None` if there is no full answer.
 pub fn stopped(folder: Option<&Path>, is_up_to_date: bool) -> String {
     match folder.map(Path::display) {
         None => "Stopped before any full answer.".to_owned(),

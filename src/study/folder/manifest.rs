@@ -1,4 +1,7 @@
-//! The record of what we wrote in a folder: each file's name, and a hash of its bytes.
+//! The manifest of a result folder: the name of each file that this program wrote there, and a hash of its
+//! bytes.
+//!
+//! `Folder` replaces a file only if it still has that hash, which is how a user's edits are never lost.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, Write};
@@ -9,13 +12,15 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::retry;
 
+/// The manifest's own file name.
 pub const RECORD: &str = ".evenhand-files.json";
 
+/// The 128-bit XXH3 hash of a file's bytes, in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint(String);
 
 impl Fingerprint {
-    /// `None` for what is not a file, or can't be read.
+    /// Hashes a file. Gives `None` if the path is not a file, or can't be read.
     pub fn of_file(path: &Path) -> Option<Self> {
         if !path.is_file() {
             return None;
@@ -24,6 +29,7 @@ impl Fingerprint {
         Self::of(|out| io::copy(&mut file, out).map(drop)).ok()
     }
 
+    /// Hashes the bytes that `write` writes.
     pub fn of(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
         let mut hashing = Hashing::new(io::sink());
         write(&mut hashing)?;
@@ -31,7 +37,7 @@ impl Fingerprint {
     }
 }
 
-/// Hashes what passes through it.
+/// A writer that hashes the bytes that pass through it.
 pub struct Hashing<W> {
     out: W,
     hash: Xxh3,
@@ -59,6 +65,7 @@ impl<W: Write> Write for Hashing<W> {
     }
 }
 
+/// The fingerprint of each file as this program last wrote it, by file name.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(rename = "written_by_evenhand")]
@@ -66,7 +73,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// `None` where there is no record that can be read.
+    /// Reads a folder's manifest. Gives `None` if it is missing or damaged.
     pub fn read(folder: &Path) -> Option<Self> {
         let path = folder.join(RECORD);
         if !path.is_file() {

@@ -1,7 +1,9 @@
-//! A folder that a study writes to: its lock, and replacing its files without losing any.
+//! The folder that a study writes to: its lock, and replacing its files without losing any.
 //!
-//! Only a file that is byte for byte as we wrote it is ever replaced. An input, or a file that was never
-//! ours, is refused before the first game. Anything else that is in the way is kept under another name.
+//! A study claims the folder before its first game, stages each result under a temporary name, and then
+//! publishes them all together. Only a file that is byte for byte as the manifest lists it is ever replaced.
+//! An input, or a file that the manifest does not list, is refused at the claim. Anything else that is in the
+//! way is kept under another name.
 
 pub mod manifest;
 pub mod replacement;
@@ -24,7 +26,9 @@ use replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
 use stored_players::remove_spare_players;
 
 pub const LOCK: &str = ".evenhand.lock";
+/// The start of the name of every staged file.
 pub const STAGED: &str = ".evenhand-staged-";
+/// The usual reason, in a warning, for keeping a file under another name.
 const MAY_BE_EDITED: &str = "may hold changes of yours";
 
 /// A file that is made from a study's results.
@@ -36,33 +40,36 @@ pub struct ResultFile<T> {
 /// What a study asks of a folder.
 pub struct Claim<'a> {
     pub path: &'a Path,
-    /// The files that it may write.
+    /// The names of the files that the study may write.
     pub names: Vec<&'a str>,
-    /// The files that it reads.
+    /// The files that the study reads, which must not be replaced.
     pub inputs: &'a [PathBuf],
 }
 
-/// A folder that this process holds the lock on.
+/// A result folder that this process holds the lock on. Dropping it releases the lock.
 pub struct Folder<'a> {
     pub path: PathBuf,
     monitor: &'a dyn Monitor,
+    /// The study's inputs, as canonical paths.
     inputs: Vec<PathBuf>,
-    record: Manifest,
-    /// The contents that may be replaced.
+    manifest: Manifest,
+    /// Contents that may be replaced besides those in the manifest, such as a checkpoint's, by file name.
     ours: HashMap<String, Fingerprint>,
     _lock: File,
 }
 
-/// Files that are written in full under other names, to be renamed together. Dropping it removes them.
+/// Files that are written in full under temporary names, to be renamed together. Dropping it removes them.
 #[derive(Default)]
 pub struct Staging {
     files: Vec<StagedFile>,
-    /// Files that no longer belong with the results, and go when these come.
+    /// Files that do not belong with the new results, and are removed when those are published.
     pub retired: Vec<&'static str>,
-    /// Why the files that these replace are kept, even where they are ours.
+    /// If set, the files that are replaced are all kept under other names, and this is the reason that the
+    /// warning gives.
     pub keeps_because: Option<&'static str>,
 }
 
+/// A complete file under a temporary name, with the `name` that it will get.
 struct StagedFile {
     name: String,
     temporary: TempPath,
@@ -85,11 +92,11 @@ impl<'a> Folder<'a> {
             monitor.warn(&format!("the results that were waiting in {} are now in place", path.display()));
         }
         remove_staged(path)?;
-        let (record, ours) = survey(claim, &inputs)?;
-        Ok(Self { path: path.to_owned(), monitor, inputs, record, ours, _lock: lock })
+        let (manifest, ours) = survey(claim, &inputs)?;
+        Ok(Self { path: path.to_owned(), monitor, inputs, manifest, ours, _lock: lock })
     }
 
-    /// [`Self::claim`], for the names of `files`.
+    /// Claims a folder for the names of `files`, as [`Self::claim`] does.
     pub fn claim_for<T>(
         path: &Path,
         files: &[ResultFile<T>],
@@ -102,13 +109,17 @@ impl<'a> Folder<'a> {
 
     /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
     pub fn finish_waiting(path: &Path, monitor: &dyn Monitor) -> Result<Vec<String>> {
-        let _lock = path.join(PLAN).exists().then(|| lock(path, monitor)).transpose()?;
+        if !path.join(PLAN).exists() {
+            return Ok(Vec::new());
+        }
+        let _lock = lock(path, monitor)?;
         let Some(waiting) = Replacement::waiting_in(path) else { return Ok(Vec::new()) };
         waiting.carry_out(path, monitor)?;
         let new = waiting.files.into_iter().filter(|file| file.staged.is_some() && file.name != RECORD);
         Ok(new.map(|file| file.name).collect())
     }
 
+    /// Writes one file under a temporary name, and adds it to `staging`.
     pub fn stage(
         &self,
         staging: &mut Staging,
@@ -119,7 +130,8 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
-    /// On a full disk the spare players make room, and `write` is called again.
+    /// Writes one file under a temporary name, and syncs it to disk. On a full disk the spare players are
+    /// removed to make room, and `write` is called again.
     fn staged(
         &self,
         name: &str,
@@ -155,18 +167,18 @@ impl<'a> Folder<'a> {
         Ok(staging)
     }
 
-    /// [`Self::publish`], unless the study was cancelled while the files were being made.
+    /// Publishes the staged files, unless the study was cancelled while they were being made.
     pub fn publish_unless_cancelled(&mut self, staging: Staging) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
         Ok(self.publish(staging)?)
     }
 
-    /// Puts the staged files in place, all or none, and records them as ours.
+    /// Puts the staged files in place, all or none, and lists them in the manifest.
     pub fn publish(&mut self, staging: Staging) -> Result<()> {
         let Staging { mut files, mut retired, keeps_because } = staging;
-        let mut record = self.record.clone();
-        record.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
-        files.insert(0, self.staged(RECORD, |out| record.write(out))?);
+        let mut manifest = self.manifest.clone();
+        manifest.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
+        files.insert(0, self.staged(RECORD, |out| manifest.write(out))?);
         retired.retain(|name| !is_among(&self.path.join(name), &self.inputs));
 
         let replaced = files.iter().map(|file| Replaced {
@@ -187,11 +199,14 @@ impl<'a> Folder<'a> {
             kept_because: keeps_because.unwrap_or(MAY_BE_EDITED).to_owned(),
         };
         self.put_in_place(self.staged(PLAN, |out| Ok(serde_json::to_writer(out, &replacement)?))?)?;
-        files.iter_mut().for_each(|file| file.temporary.disable_cleanup(true));
+        // With the plan saved, the staged files must outlast a failure, for the next command to put in place.
+        for file in &mut files {
+            file.temporary.disable_cleanup(true);
+        }
         replacement.carry_out(&self.path, self.monitor)?;
         self.sync();
         self.ours.extend(files.into_iter().map(|file| (file.name, file.fingerprint)));
-        self.record = record;
+        self.manifest = manifest;
         Ok(())
     }
 
@@ -206,12 +221,14 @@ impl<'a> Folder<'a> {
         self.put_in_place(file)
     }
 
+    /// Removes a file, but only if it is byte for byte as this program wrote it.
     pub fn remove_if_ours(&self, name: &str) {
         if self.is_ours(name) {
             drop(retry::remove_file(&self.path.join(name)));
         }
     }
 
+    /// Renames one staged file over whatever has its name.
     fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
         let path = self.path.join(&name);
         persist(temporary, &path).map_err(|cause| Error::writing(&path, cause))?;
@@ -225,17 +242,19 @@ impl<'a> Folder<'a> {
         drop(File::open(&self.path).and_then(|folder| folder.sync_all()));
     }
 
-    /// The contents that we may have given this file.
+    /// The fingerprints of the contents that this program may have given the file.
     fn ours(&self, name: &str) -> impl Iterator<Item = Fingerprint> {
-        self.ours.get(name).into_iter().chain(self.record.files.get(name)).cloned()
+        self.ours.get(name).into_iter().chain(self.manifest.files.get(name)).cloned()
     }
 
     fn is_ours(&self, name: &str) -> bool {
-        Fingerprint::of_file(&self.path.join(name)).is_some_and(|found| self.ours(name).any(|it| it == found))
+        Fingerprint::of_file(&self.path.join(name))
+            .is_some_and(|found| self.ours(name).any(|ours| ours == found))
     }
 }
 
-/// Made by `File`, as tempfile's own would be readable by their owner alone.
+/// Creates an empty staged file. `File` creates it, because tempfile's own files are readable by their owner
+/// alone.
 pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(STAGED).make_in(folder, |path| File::create_new(path))
 }
@@ -248,6 +267,7 @@ fn persist(mut staged: TempPath, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether a rename to `path` would replace something: a file, or even a broken link.
 pub fn is_in_the_way(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| !found.is_dir())
 }
@@ -260,12 +280,12 @@ fn is_among(path: &Path, canonical: &[PathBuf]) -> bool {
 /// files that are ours though the manifest does not list them: the manifest itself, and checkpoints.
 fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
     let mut ours = HashMap::new();
-    let record = Manifest::read(claim.path);
-    if record.is_some() {
+    let manifest = Manifest::read(claim.path);
+    if manifest.is_some() {
         ours.extend(Fingerprint::of_file(&claim.path.join(RECORD)).map(|found| (RECORD.to_owned(), found)));
     }
-    let has_manifest = record.is_some();
-    let record = record.unwrap_or_default();
+    let has_manifest = manifest.is_some();
+    let manifest = manifest.unwrap_or_default();
     for &name in &claim.names {
         let path = claim.path.join(name);
         if !is_in_the_way(&path) {
@@ -279,7 +299,7 @@ fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String
         }
         if is_checkpoint(claim.path, name) {
             ours.extend(Fingerprint::of_file(&path).map(|found| (name.to_owned(), found)));
-        } else if !record.lists(name) {
+        } else if !manifest.lists(name) {
             let error = at
                 .error("evenhand has no record of writing this file, and won't overwrite it")
                 .help("move it away, or give --out another folder");
@@ -291,7 +311,7 @@ fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String
             });
         }
     }
-    Ok((record, ours))
+    Ok((manifest, ours))
 }
 
 /// Whether a file holds an unfinished run. A checkpoint is replaced by a single rename every few seconds, so it is
@@ -301,6 +321,8 @@ fn is_checkpoint(folder: &Path, name: &str) -> bool {
         && matches!(results::open(&folder.join(name)), Ok(Some(run)) if !run.complete)
 }
 
+/// Makes the folder if need be, and takes the operating system's lock on it, which lasts as long as the
+/// returned file is open.
 fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
     let failed = |cause: io::Error| Error::writing(path, cause);
     fs::create_dir_all(path).map_err(failed)?;
@@ -323,7 +345,7 @@ fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
     Ok(lock)
 }
 
-/// What a killed study had staged.
+/// Removes the staged files that a killed study left behind.
 fn remove_staged(path: &Path) -> Result<()> {
     for entry in fs::read_dir(path).map_err(|cause| Error::writing(path, cause))?.flatten() {
         if entry.file_name().to_string_lossy().starts_with(STAGED) {
@@ -387,7 +409,7 @@ mod tests {
         assert_eq!(Folder::finish_waiting(path, &warnings).unwrap(), ["a.csv", "b.csv", "c.csv"]);
         assert_eq!(["a.csv", "b.csv", "c.csv", "b.kept-1.csv"].map(read), ["new", "new", "new", "edited"]);
         assert!(warnings.0.borrow().contains("b.kept-1.csv"));
-        // Those four, the record and the lock.
+        // Those four, the manifest and the lock.
         assert_eq!(fs::read_dir(path).unwrap().count(), 6);
     }
 
@@ -397,7 +419,9 @@ mod tests {
         let folder = Folder::claim_for(desk.path(), &FILES, &[], &warnings).unwrap();
         let [spare, needed] =
             [".evenhand-spare-players.zip", ".evenhand-players.zip"].map(|name| desk.path().join(name));
-        [&spare, &needed].iter().for_each(|path| fs::write(path, "players").unwrap());
+        for path in [&spare, &needed] {
+            fs::write(path, "players").unwrap();
+        }
         let fits_without = |players: &Path| {
             let write = |_: &mut dyn Write| {
                 if players.exists() { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }

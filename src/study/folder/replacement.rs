@@ -14,26 +14,30 @@ use super::{STAGED, is_in_the_way, retry};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::study::Monitor;
 
+/// The file that holds a [`Replacement`] from before its first rename until after its last.
 pub const PLAN: &str = ".evenhand-staged-plan.json";
 
+/// The plan for replacing several files together.
 #[derive(Serialize, Deserialize)]
 pub struct Replacement {
     pub files: Vec<Replaced>,
-    /// Why a file that is in the way is kept.
+    /// The reason that the warning gives when a file is kept under another name.
     pub kept_because: String,
 }
 
+/// One file of a [`Replacement`].
 #[derive(Serialize, Deserialize)]
 pub struct Replaced {
     pub name: String,
-    /// The new file's name until then; `None` where the old one only goes.
+    /// The new file's temporary name; `None` where the old file is removed and nothing takes its place.
     pub staged: Option<String>,
-    /// The contents that may be lost.
+    /// The contents that may be overwritten. A file with any other contents is kept under another name.
     pub ours: Vec<Fingerprint>,
 }
 
 impl Replacement {
-    /// The one that was begun in this folder and not finished.
+    /// The plan that was begun in this folder and not finished, if any. A plan that names a file outside the
+    /// folder is ignored.
     pub fn waiting_in(folder: &Path) -> Option<Self> {
         let plan: Self = serde_json::from_slice(&fs::read(folder.join(PLAN)).ok()?).ok()?;
         let is_in_the_folder = |name: &String| Path::new(name).file_name() == Some(name.as_ref());
@@ -41,10 +45,15 @@ impl Replacement {
         plan.files.iter().all(is_sound).then_some(plan)
     }
 
+    /// Moves each old file aside and each new file into place, skipping those that an earlier attempt did. If
+    /// a rename fails, the renames before it are undone.
     pub fn carry_out(&self, folder: &Path, monitor: &dyn Monitor) -> Result<()> {
-        let (mut renames, mut outdated, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        let mut renames = Vec::new();
+        let mut outdated = Vec::new();
+        let mut warnings = Vec::new();
         for Replaced { name, staged, ours } in &self.files {
-            let (path, staged) = (folder.join(name), staged.as_ref().map(|staged| folder.join(staged)));
+            let path = folder.join(name);
+            let staged = staged.as_ref().map(|staged| folder.join(staged));
             let is_done = staged.as_ref().is_some_and(|staged| !staged.exists());
             if !is_done && is_in_the_way(&path) {
                 let mut aside = folder.join(format!("{STAGED}old-{name}"));
@@ -56,7 +65,9 @@ impl Replacement {
                 }
                 renames.push((name, path.clone(), aside));
             }
-            renames.extend(staged.filter(|_| !is_done).map(|staged| (name, staged, path)));
+            if !is_done && let Some(staged) = staged {
+                renames.push((name, staged, path));
+            }
         }
         for (done, (name, from, to)) in renames.iter().enumerate() {
             if let Err(cause) = retry::rename(from, to) {
@@ -69,7 +80,9 @@ impl Replacement {
         for path in outdated.iter().chain([&folder.join(PLAN)]) {
             drop(retry::remove_file(path));
         }
-        warnings.iter().for_each(|warning| monitor.warn(warning));
+        for warning in &warnings {
+            monitor.warn(warning);
+        }
         Ok(())
     }
 }
@@ -81,7 +94,7 @@ fn in_use(path: &Path, cause: &io::Error) -> Error {
         .of_kind(ErrorKind::FileInUse)
 }
 
-/// As `cards.kept-1.csv` for `cards.csv`.
+/// The first free name for keeping a file, such as `cards.kept-1.csv` for `cards.csv`.
 pub fn kept_name(path: &Path) -> PathBuf {
     let ending = path.extension().unwrap_or_default().display();
     let mut names = (1u64..).map(|number| path.with_extension(format!("kept-{number}.{ending}")));

@@ -16,14 +16,16 @@ use crate::scenario::Scenario;
 use crate::study::{Folder, Monitor, ResultFile, Runner, Stop};
 use crate::wording::counted;
 
-/// What a run writes besides `run.json`.
+/// The files that a run writes besides `run.json`. The `output` module supplies them, so that studies need
+/// not know any file's format.
 pub struct RunFiles {
+    /// The files that every run writes.
     pub always: &'static [ResultFile<Results>],
-    /// Those that `rate` adds.
+    /// The files that `rate` adds to a run; none for a run that rates no cards.
     pub rated: fn(&Run) -> &'static [ResultFile<Results>],
-    /// The header of the file that has a row for each game.
+    /// The name of `games.csv`, which has a row for each game, and the writer of its header.
     pub games: ResultFile<Results>,
-    /// Its rows for some games of the matchup at a position.
+    /// Writes the rows of `games.csv` for some games of the matchup with the given index.
     pub game_rows: fn(&Results, usize, &[Record], &mut dyn Write) -> io::Result<()>,
 }
 
@@ -32,16 +34,19 @@ impl RunFiles {
         self.always.iter().map(|file| file.name).chain(with_games.then_some(self.games.name))
     }
 
+    /// Stages the files that `rate` adds, if the run has any.
     pub(in crate::study) fn stage_rated(
         &self,
         (folder, staging): (&Folder, &mut Staging),
         results: &Results,
     ) -> Result<()> {
-        let mut files = (self.rated)(&results.run).iter();
-        files.try_for_each(|file| folder.stage(staging, file.name, |out| (file.write)(results, out)))
+        for file in (self.rated)(&results.run) {
+            folder.stage(staging, file.name, |out| (file.write)(results, out))?;
+        }
+        Ok(())
     }
 
-    /// Plays the counted games again for their rows, so that memory doesn't grow with them.
+    /// Stages `games.csv` by playing the counted games again, so that memory doesn't grow with their number.
     pub(in crate::study) fn stage_games(
         &self,
         (folder, staging): (&Folder, &mut Staging),
@@ -66,27 +71,36 @@ impl RunFiles {
                 }
             }
         });
-        stop.map_or(staged.map_err(Stop::Failed), Err)
+        match stop {
+            Some(reason) => Err(reason),
+            None => Ok(staged?),
+        }
     }
 }
 
-/// What to do about unfinished work.
+/// What to do about unfinished work in the folder.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intent {
+    /// Begin from the first game. An unfinished run is refused, so that it is not lost by accident.
     Start,
+    /// Go on from the games that were saved (`--resume`).
     Resume,
+    /// Throw the unfinished work away (`--fresh`).
     Fresh,
 }
 
+/// A folder that is claimed for one run, and what earlier runs have left in it.
 pub struct RunFolder<'a> {
     pub folder: Folder<'a>,
     pub files: &'a RunFiles,
+    /// False for a run that is begun afresh if it is stopped, as under `--watch`.
     pub keeps_checkpoints: bool,
     has_finished_run: bool,
+    /// Whether an earlier run in the folder was asked for `games.csv`.
     has_games_csv: bool,
     /// Whether the latest checkpoint was missed, in which case the user has been warned already.
     has_missed_checkpoint: bool,
-    /// The files that `rate` added to the runs that are here.
+    /// The files that `rate` added to the run that is in the folder.
     earlier_ratings: Vec<&'static str>,
 }
 
@@ -107,7 +121,8 @@ impl<'a> RunFolder<'a> {
             Err(_) if intent == Intent::Fresh => Ok(None),
             opened => opened,
         };
-        let (main, beside) = (stored(RUN)?, stored(UNFINISHED)?);
+        let main = stored(RUN)?;
+        let beside = stored(UNFINISHED)?;
         let has_finished_run = main.as_ref().is_some_and(|run| run.complete);
         let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
         let earlier_ratings = main.iter().flat_map(files.rated).map(|file| file.name).collect();
@@ -169,12 +184,13 @@ impl<'a> RunFolder<'a> {
         self.has_missed_checkpoint = outcome.is_err();
     }
 
-    /// For a checkpoint that holds nothing worth resuming.
+    /// Removes a checkpoint that holds nothing worth resuming.
     pub fn drop_checkpoint(&mut self) {
         self.folder.remove_if_ours(self.checkpoint_name());
     }
 
-    /// Puts the staged files and `run.json` in place, and takes away those of earlier runs that this one lacks.
+    /// Puts the staged files and `run.json` in place, and removes the files of earlier runs that this run
+    /// lacks. With `keep_replaced`, the earlier `run.json` becomes `previous.json`, for `diff`.
     pub fn finish(&mut self, mut staging: Staging, results: &Results, keep_replaced: bool) -> Result<()> {
         let (folder, run) = (&mut self.folder, &results.run);
         let rated = (self.files.rated)(run);
@@ -185,14 +201,17 @@ impl<'a> RunFolder<'a> {
                 .stage(&mut staging, PREVIOUS, |out| io::copy(&mut File::open(&replaced)?, out).map(drop))?;
         }
         folder.stage(&mut staging, RUN, |out| run.write(out))?;
-        staging.retired.extend((self.has_games_csv && !run.games_csv).then_some(self.files.games.name));
+        if self.has_games_csv && !run.games_csv {
+            staging.retired.push(self.files.games.name);
+        }
         let is_stale = |name: &&str| rated.iter().all(|file| file.name != *name);
         staging.retired.extend(self.earlier_ratings.iter().copied().filter(is_stale).chain([UNFINISHED]));
         folder.publish(staging)
     }
 }
 
-/// Whether `run` may follow the `latest` in its folder, and with which of its games.
+/// Checks that `run` may follow the `latest` run in its folder, and gives it the saved games if it resumes
+/// that run.
 fn follow(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> {
     let shard = (latest.shard != run.shard).then(|| format!("the shard: {} → {}", latest.shard, run.shard));
     let mismatch = results::first_mismatch(&latest, run);

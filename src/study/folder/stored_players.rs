@@ -1,7 +1,7 @@
-//! The learned players that a result folder keeps, so that they needn't practise again.
+//! The learned players that a result folder keeps in two zip files, so that they need not be trained again.
 //!
-//! Those of its finished run have a file of their own, as a later version may need them to replay its games.
-//! All others are spare: they only save time, and give way to newer ones and to results.
+//! The players of the folder's finished run have a file of their own, since replaying its games needs them.
+//! All others are spare: they only save time, and give way to newer players and to results.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -15,18 +15,20 @@ use zip::{ZipArchive, ZipWriter};
 use super::{persist, retry, staged_in};
 use crate::strategy::learned::Net;
 
+/// The file with the players of the finished run.
 const OF_THE_RUN: &str = ".evenhand-players.zip";
 const SPARE: &str = ".evenhand-spare-players.zip";
 /// No more spare players are added to a file of this size.
 const SPARE_BYTES: u64 = 32_000_000;
 
-/// By their names in the files.
+/// Learned players, by their names in the zip files.
 pub type Players = BTreeMap<String, Arc<Net>>;
 
-/// No file is held open between calls, as Windows could not replace it.
+/// The players in the folder at this path. No file is held open between calls, since Windows could not
+/// replace it.
 pub struct StoredPlayers(pub PathBuf);
 
-/// Whether there were any.
+/// Removes the spare players to free disk space, and returns whether there were any.
 pub fn remove_spare_players(folder: &Path) -> bool {
     fs::remove_file(folder.join(SPARE)).is_ok()
 }
@@ -36,7 +38,7 @@ impl StoredPlayers {
         ZipArchive::new(retry::open(&self.0.join(file)).ok()?).ok()
     }
 
-    /// Finds players by name.
+    /// Opens both files, and returns a function that finds a player by name.
     pub fn reader(&self) -> impl FnMut(&str) -> Option<Net> + use<> {
         let mut archives = [OF_THE_RUN, SPARE].map(|file| self.open(file));
         move |name| {
@@ -45,17 +47,17 @@ impl StoredPlayers {
         }
     }
 
-    /// Puts these before the spare players that are there.
+    /// Adds spare players. The oldest ones are dropped if the file grows too large.
     pub fn add_spare(&self, players: &Players) -> io::Result<()> {
         self.write(SPARE, SPARE_BYTES, players, &[SPARE], &Players::new())
     }
 
-    /// For a run whose results wait to replace the finished one's.
+    /// Adds to the finished run's players those of a run whose results are waiting to replace it.
     pub fn add_to_those_of_the_run(&self, players: &Players) -> io::Result<()> {
         self.write(OF_THE_RUN, u64::MAX, players, &[OF_THE_RUN], &Players::new())
     }
 
-    /// Makes these the players of the finished run, and those of the run before it spare.
+    /// Makes `players` the players of the finished run. The players of the run before it become spare.
     pub fn set_those_of_the_run(&self, players: &Players) -> io::Result<()> {
         let are_there = self.open(OF_THE_RUN).map_or(players.is_empty(), |mut archive| {
             archive.len() == players.len() && players.keys().all(|name| read(&mut archive, name).is_some())
@@ -70,18 +72,20 @@ impl StoredPlayers {
         write().or_else(|cause| if remove_spare_players(&self.0) { write() } else { Err(cause) })
     }
 
-    /// Writes `new`, and then the players in the `older` files `but` for some, until the file has `most_bytes`.
+    /// Replaces `file` by the `new` players, followed by those in the `older` files that are not `excluded`,
+    /// until it has `most_bytes`. A file with no players is removed.
     fn write(
         &self,
         file: &str,
         most_bytes: u64,
         new: &Players,
         older: &[&str],
-        but: &Players,
+        excluded: &Players,
     ) -> io::Result<()> {
         let staged = staged_in(&self.0)?;
         let has_room = || staged.as_file().stream_position().is_ok_and(|size| size < most_bytes);
-        let (mut archive, mut written) = (ZipWriter::new(staged.as_file()), HashSet::new());
+        let mut archive = ZipWriter::new(staged.as_file());
+        let mut written = HashSet::new();
         for (name, net) in new.iter().take_while(|_| has_room()) {
             archive.start_file(name.as_str(), SimpleFileOptions::default().compression_level(Some(1)))?;
             archive.write_all(&net.to_bytes())?;
@@ -91,22 +95,25 @@ impl StoredPlayers {
             for position in (0..older.len()).take_while(|_| has_room()) {
                 let Ok(player) = older.by_index_raw(position) else { continue };
                 let name = player.name()?.into_owned();
-                if !but.contains_key(&name) && written.insert(name) {
+                if !excluded.contains_key(&name) && written.insert(name) {
                     archive.raw_copy_file(player)?;
                 }
             }
         }
         archive.finish()?;
         let path = self.0.join(file);
-        match written.is_empty() {
-            true if path.exists() => retry::remove_file(&path),
-            true => Ok(()),
-            false => persist(staged.into_temp_path(), &path),
+        if !written.is_empty() {
+            persist(staged.into_temp_path(), &path)
+        } else if path.exists() {
+            retry::remove_file(&path)
+        } else {
+            Ok(())
         }
     }
 }
 
-/// A damaged entry fails its checksum, and that player practises again.
+/// Reads one player's bytes. Gives `None` for an entry that is missing or fails its checksum, and that player
+/// is trained again.
 fn read(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     archive.by_name(name).ok()?.take(Net::BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;

@@ -1,18 +1,23 @@
-//! Keeps a job's time across its stages, and works out what is left.
+//! Keeps a job's time across its stages, and estimates the time that is left.
+//!
+//! A job is all the work of one command, and a stage is one batch of matchups within it. The `Runner` tells
+//! the clock of each stage, and passes the [`Progress`] that it gives to the monitor.
 
 use std::time::{Duration, Instant};
 
 use crate::study::Progress;
 
-/// A rate from less playing than this is mostly the cost of starting.
+/// The seconds of play that a rate needs. Over a shorter time it would mostly measure the cost of starting.
 const ENOUGH_FOR_A_RATE: f64 = 0.2;
 
+/// An estimated duration, and which way it may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub seconds: f64,
     pub bound: Bound,
 }
 
+/// Whether an [`Estimate`] is a best guess, an upper bound or a lower bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Bound {
     #[default]
@@ -23,51 +28,61 @@ pub enum Bound {
     AtLeast,
 }
 
+/// The games and the time that a job has used, and the games that it has yet to play.
 #[derive(Default)]
 pub struct Clock {
     /// The games of the stages that have not begun.
     games_to_come: u64,
     bound: Bound,
-    /// For a job whose pace so far says little about the rest.
+    /// The time of the whole job, measured beforehand where the pace so far would say little about the rest.
     forecast: Option<Estimate>,
-    /// In the stages that have ended.
+    /// The games of the stages that have ended.
     pub games_played: u64,
+    /// The time that the stages that have ended took.
     pub time_spent: Duration,
-    /// Of those, what was played at another pace.
+    /// The games and the time before the last change of pace, which don't count toward the rate.
     at_another_pace: (u64, Duration),
 }
 
+/// A stage that is being played.
 pub struct Stage<'a> {
     name: &'a str,
-    /// Played before a resumed run stopped, so they don't count toward the rate.
+    /// The games that were played before the run was resumed, which don't count toward the rate.
     resumed_games: u64,
     started: Instant,
 }
 
 impl Clock {
+    /// A clock for a job whose stages hold `games` games in all.
     pub fn for_job(games: u64, bound: Bound, forecast: Option<Estimate>) -> Self {
         Self { games_to_come: games, bound, forecast, ..Self::default() }
     }
 
+    /// Measures the rate afresh from here, because the games to come are much slower or faster.
     pub fn change_pace(&mut self, games_to_come: u64) {
-        (self.games_to_come, self.at_another_pace) = (games_to_come, (self.games_played, self.time_spent));
+        self.games_to_come = games_to_come;
+        self.at_another_pace = (self.games_played, self.time_spent);
     }
 
+    /// Begins a stage of `planned` games, of which a resumed run has `played` some already.
     pub fn begin<'a>(&mut self, name: &'a str, played: u64, planned: u64) -> Stage<'a> {
         self.games_to_come = self.games_to_come.saturating_sub(planned - played);
         Stage { name, resumed_games: played, started: Instant::now() }
     }
 
-    /// For games that were played before a resumed job stopped.
+    /// Takes off the games of a stage that a resumed job need not play again.
     pub fn skip(&mut self, games: u64) {
         self.games_to_come = self.games_to_come.saturating_sub(games);
     }
 
+    /// Adds a stage that has ended, with `played` games in all, to the job's totals.
     pub fn end(&mut self, stage: &Stage, played: u64) {
         self.games_played += played - stage.resumed_games;
         self.time_spent += stage.started.elapsed();
     }
 
+    /// The progress of a stage, with the time left for the whole job: by the forecast until that runs out,
+    /// and else by the rate so far.
     pub fn progress<'a>(&self, stage: &Stage<'a>, played: u64, planned: u64) -> Progress<'a> {
         let time_spent = self.time_spent + stage.started.elapsed();
         let games = self.games_played + played - stage.resumed_games - self.at_another_pace.0;

@@ -1,4 +1,7 @@
-//! How long some matchups will take, from timing a few of their games.
+//! Estimates how long some matchups will take, by timing a few of their games.
+//!
+//! `--dry-run` prints the estimate, and the progress bar uses it for a job that mixes fast and slow
+//! strategies.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,14 +9,17 @@ use std::time::Duration;
 use crate::engine::MatchupWork;
 use crate::study::{Bound, Estimate, Runner, Stop};
 
+/// The most matchups that are timed in each group of like pace.
 const SAMPLED_MATCHUPS: usize = 16;
-/// A sample will do once it has this many games and has taken this long...
+/// A sample is large enough once it has this many games and has taken this long.
 const ENOUGH: (u64, Duration) = (50, Duration::from_millis(40));
-/// ...or when the next would keep the user waiting.
+/// After a sample that takes this long, a larger one would keep the user waiting.
 const LONG: Duration = Duration::from_millis(600);
+/// A sample is abandoned after this long, and gives only a lower bound.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Matchups of like pace. A list and `search` differ by thousands of times, so they are timed apart.
+/// Groups matchups by the order of magnitude of their batch size, slowest first. A priority list and `search`
+/// differ in pace by thousands of times, so they are timed apart.
 fn by_pace(work: &[MatchupWork]) -> BTreeMap<u32, Vec<&MatchupWork>> {
     let mut groups: BTreeMap<u32, Vec<_>> = BTreeMap::new();
     for matchup in work.iter().filter(|matchup| matchup.games_left() > 0) {
@@ -22,7 +28,8 @@ fn by_pace(work: &[MatchupWork]) -> BTreeMap<u32, Vec<&MatchupWork>> {
     groups
 }
 
-/// Whether the pace of the first matchups would mislead about the rest, in a job that is long beside timing it.
+/// Whether a forecast is worth its cost: the paces differ so much that the first matchups would mislead about
+/// the rest, and the job is long compared with timing it.
 pub fn is_worth_making(work: &[MatchupWork]) -> bool {
     let groups = by_pace(work);
     let Some(((slowest, slow), (fastest, _))) = groups.first_key_value().zip(groups.last_key_value()) else {
@@ -31,7 +38,7 @@ pub fn is_worth_making(work: &[MatchupWork]) -> bool {
     fastest - slowest >= 2 && slow.iter().map(|matchup| matchup.games_left()).sum::<u64>() >= 2_000
 }
 
-/// The time for all the games that are left in `work`.
+/// Estimates the time for all the games that are left in `work`.
 pub fn forecast(runner: &mut Runner, work: &[MatchupWork], bound: Bound) -> Result<Estimate, Stop> {
     let mut whole = Estimate { seconds: 0.0, bound };
     // The fastest first, as games that were given up on keep their threads busy.
@@ -45,6 +52,7 @@ pub fn forecast(runner: &mut Runner, work: &[MatchupWork], bound: Bound) -> Resu
     Ok(whole)
 }
 
+/// Estimates the time for one game of a group, by tripling a sample until it is large enough.
 fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, Stop> {
     let count = group.len().min(SAMPLED_MATCHUPS);
     let sampled: Vec<&MatchupWork> = (0..count).map(|step| group[step * group.len() / count]).collect();
@@ -53,24 +61,27 @@ fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, 
     // until more games take more time.
     let copies = if count == 1 { (runner.threads() as u64).min(most) } else { 1 };
     let most = most / copies;
-    let mut each = (runner.threads().div_ceil(count * copies as usize) as u64).min(most);
+    let mut games_each = (runner.threads().div_ceil(count * copies as usize) as u64).min(most);
     let mut last_time = Duration::MAX;
     loop {
         let sample = (0..copies).flat_map(|copy| {
             sampled.iter().map(move |matchup| MatchupWork {
                 keeps_whole_batches: count == 1,
-                ..MatchupWork::new(matchup.ready.clone(), copy * each..(copy + 1) * each)
+                ..MatchupWork::new(matchup.ready.clone(), copy * games_each..(copy + 1) * games_each)
             })
         });
-        let games = each * copies * count as u64;
+        let games = games_each * copies * count as u64;
         let per_game = |time: Duration, bound| Estimate { seconds: time.as_secs_f64() / games as f64, bound };
         let is_enough = |time: Duration| games >= ENOUGH.0 && time >= ENOUGH.1 && time / 2 >= last_time;
         match runner.time(sample.collect(), PATIENCE)? {
             None => return Ok(per_game(PATIENCE, Bound::AtLeast)),
-            Some(time) if each == most || time >= LONG || is_enough(time) => {
+            Some(time) if games_each == most || time >= LONG || is_enough(time) => {
                 return Ok(per_game(time, Bound::About));
             }
-            Some(time) => (each, last_time) = ((each * 3).min(most), time),
+            Some(time) => {
+                games_each = (games_each * 3).min(most);
+                last_time = time;
+            }
         }
     }
 }
