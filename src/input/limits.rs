@@ -49,10 +49,6 @@ pub const USES: i64 = 1_000;
 pub const DURATION: i64 = 100;
 /// The most wounds that it may take to fell a Combatant.
 pub const HEALTH: i32 = 6;
-pub const SHIELDS: i32 = 100;
-/// The delayed clauses that one side can have waiting. No input is refused for this limit, but further
-/// clauses are lost.
-pub const WAITING_CLAUSES: usize = 16;
 pub const HOUSE_RULES: usize = 16;
 /// The Advantages of a side that can draw cards.
 pub const DRAW_PILE: u64 = 2_000;

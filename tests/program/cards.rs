@@ -155,12 +155,12 @@ fn any_tag_that_an_effect_can_name_makes_the_column_count() {
 
 #[test]
 fn effects_that_pile_up_for_ever_neither_overflow_nor_hang() {
-    let effect = ["allies rerolls -100 for good", "allies shield for good", "draw 100"].repeat(4).join("; ");
+    let effect = ["allies rerolls -1 for good", "allies shield for good", "draw (16 - my.hand)"].repeat(4).join("; ");
     let desk = Desk::with(&format!(
         "game = 'equilibrium'\ngames = 1\nstrategy = 'eager'\nstrategies.eager.prepare = ['any']
         rules = {{ fielded = 4, preparation = 'both', max_turns = 3_000 }}
         combatants.c = {{ attack = 0, defense = 1, effect = '{effect}' }}
-        advantages.again = {{ kind = 'active', effect = 'draw 2', copies = 1_000 }}
+        advantages.again = {{ kind = 'active', effect = 'draw 1', copies = 1_000 }}
         sides.a = {{ team = 'c', advantages = 'all' }}\nsides.b.like = 'a'"
     ));
     assert_eq!(desk.matchup("s.toml").number("unfinished"), 1.0);

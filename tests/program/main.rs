@@ -2,6 +2,7 @@
 
 mod amber;
 mod batch_jobs;
+mod capacities;
 mod cards;
 mod cases;
 mod commands;

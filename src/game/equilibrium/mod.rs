@@ -16,6 +16,7 @@ use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, Played, Rng, Searchable, Seat,
     Showable,
 };
+use crate::error::Error;
 use description::{HOLD, PASS, decision, event};
 pub use keys::duel::{Duel, exact_duel};
 use players::{facts, narration};
@@ -50,6 +51,11 @@ impl Game for Equilibrium {
     fn play(setup: &Setup, state: &mut State, host: &mut impl Host<Self>) -> Halt {
         let Err(halt) = state.play(setup, host);
         halt
+    }
+
+    #[inline(always)]
+    fn take_mistake(setup: &Setup, state: &mut State) -> Option<Error> {
+        if state.has_overflowed() { state.take_overflow(setup) } else { None }
     }
 
     fn length(state: &State) -> u32 {

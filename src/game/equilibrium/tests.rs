@@ -72,9 +72,6 @@ fn check_the_position(setup: &Setup, state: &State) {
     assert_eq!(board.wounded & !board.standing, Fighters::NONE);
     assert_eq!(board.outcome(&setup.rules), None);
     assert!(state.waiting.iter().all(|clause| clause.due > state.turn));
-    assert!(
-        Seat::BOTH.iter().all(|&seat| state.waiting.iter().filter(|it| it.play.seat == seat).count() <= 16)
-    );
     let unchanged = state.lasting.board_in(u32::MAX, board);
     for fighter in board.standing.iter() {
         assert!((0..board.health(fighter)).contains(&board.wounds(fighter)));

@@ -159,7 +159,7 @@ pub fn all() -> Vec<FactEntry<Fact>> {
     for (name, wanted) in TRAITS {
         let range = match wanted {
             Trait::Wounded => 0..=1,
-            Trait::Stat(Stat::Morale) => morale.clone(),
+            Trait::Stat(Stat::Morale) => (-HIGHEST_STAT).into()..=HIGHEST_STAT.into(),
             Trait::Stat(_) => 0..=HIGHEST_STAT.into(),
         };
         add(&format!("self.{name}"), Fact::Chooser(wanted), declaring, Varies::Never, range.clone());

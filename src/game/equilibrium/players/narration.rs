@@ -14,7 +14,6 @@ use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Fighter, Roll, Slot, Slots};
 use crate::game::equilibrium::{HOLD, PASS, decision, event};
 use crate::game::{Narration, Played, Seat};
-use crate::input::limits::WAITING_CLAUSES;
 use crate::wording::counted;
 
 /// Describes one state of a game, or the move or event that goes with it.
@@ -172,9 +171,6 @@ impl Narrator<'_> {
                 format!("{}, {} must use {}", self.occasion(), self.names[play.seat], self.card_name(play))
             }
             Happening::Waits(clause) => format!("{}, waits for turn {}", self.waiting(clause), clause.due),
-            Happening::CannotWait(clause) => {
-                format!("{}, is lost, as {WAITING_CLAUSES} of that side's wait already", self.waiting(clause))
-            }
             Happening::CameDue { clause, before } => match self.changes(before) {
                 changes if changes == NO_CHANGE => format!("{}, came due", self.waiting(clause)),
                 changes => format!("{}, came due: {changes}", self.waiting(clause)),

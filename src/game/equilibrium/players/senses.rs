@@ -4,6 +4,8 @@
 //! agent learns the card's value whatever its effect is. Features are numbered in the order in which this
 //! code names them, and stored networks depend on those numbers.
 
+use std::borrow::Cow;
+
 use super::gain::WIN;
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::cards::effect::Action;
@@ -21,6 +23,8 @@ const OF_A_POSITION: usize = 5_000;
 /// The number of buckets that cards' names are hashed into (the hashing trick). Two cards that share a bucket
 /// still differ in their odds and `gain`.
 const NAMES: usize = 401;
+/// Where more clauses wait than this, a learned agent is shown those that are due soonest.
+const WAITING_CLAUSES_SHOWN: usize = 32;
 
 /// The name bucket of the card in one of `seat`'s slots.
 fn name(outlook: Outlook, seat: Seat, slot: Slot) -> Case {
@@ -141,7 +145,11 @@ with_fast_bit_instructions! {
 #[inline(never)]
 fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Sensing) {
     let Outlook { setup, state, board } = outlook;
-    sensing.each(2 * NAMES + 120, state.waiting.iter(), |sensing, waiting| {
+    let mut shown = Cow::from(&state.waiting);
+    if shown.len() > WAITING_CLAUSES_SHOWN {
+        shown.to_mut().sort_by_key(|clause| clause.due);
+    }
+    sensing.each(2 * NAMES + 120, shown.iter().take(WAITING_CLAUSES_SHOWN), |sensing, waiting| {
         let action_kind = match waiting.clause(setup).action {
             Action::Wound | Action::Strike(_) => 0,
             Action::Heal | Action::Revive | Action::Shield => 1,

@@ -1,14 +1,15 @@
 //! What plays do when they resolve.
 
+use super::overflow::Overflow;
 use super::plays::Play;
 use super::setup::Setup;
 use super::state::{Happening, State};
 use super::waiting::WaitingClause;
 use crate::game::equilibrium::cards::effect::{Action, Clause, Duration};
-use crate::game::equilibrium::table::board::Stat;
+use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::lasting::{FOR_GOOD, LastingChange, Passive};
-use crate::game::equilibrium::table::sets::{Fighter, Fighters};
+use crate::game::equilibrium::table::sets::{Fighter, Fighters, Slots};
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Flow, Host, Seat, Watcher};
 
@@ -124,6 +125,9 @@ impl<C: Chance> Resolving<'_, C> {
             return self.see(Happening::Failed { play: self.play, clause: number, target });
         }
         let amount = clause.action.amount().map_or(0, |amount| amount.value(&read));
+        if amount.abs() >= HIGHEST_STAT {
+            return self.state.record_overflow(Overflow::Number(self.play));
+        }
         match clause.delay {
             None => self.apply(clause, target, amount),
             Some(turns) => {
@@ -187,6 +191,9 @@ impl<C: Chance> Resolving<'_, C> {
     }
 
     fn change(&mut self, fighter: Fighter, stat: Stat, amount: i32, clause: &Clause) {
+        if (self.state.board[fighter][stat] + amount).abs() >= HIGHEST_STAT {
+            return self.state.record_overflow(Overflow::Number(self.play));
+        }
         let change =
             LastingChange { fighter, stat, maker: self.play.seat, amount, last_turn: self.last_turn(clause) };
         self.state.lasting.make(&mut self.state.board, change);
@@ -226,10 +233,13 @@ impl<C: Chance> Resolving<'_, C> {
 
     fn draw(&mut self, cards: i32) {
         let seat = self.play.seat;
+        let side = &self.setup.sides[seat];
         for _ in 0..cards {
-            let drawn =
-                self.setup.sides[seat].draw(&mut self.state.holdings[seat], |left| self.host.below(left));
-            let Some(card) = drawn else { break };
+            let holding = &mut self.state.holdings[seat];
+            if holding.hand() == Slots::HAND && side.has_cards_to_draw(holding) {
+                return self.state.record_overflow(Overflow::Hand(self.play));
+            }
+            let Some(card) = side.draw(holding, |left| self.host.below(left)) else { break };
             self.see(Happening::Drew { seat, card });
         }
     }

@@ -6,6 +6,7 @@ pub mod features;
 mod forced;
 pub mod holding;
 pub mod outlook;
+mod overflow;
 pub mod plays;
 mod rolls;
 pub mod setup;

@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::features::Features;
 use super::outlook::Outlook;
+use super::overflow::Overflow;
 use super::setup::Setup;
 use super::state::{Aftermath, Happening, State};
 use crate::game::equilibrium::table::dice::{RollDraw, Throw};
@@ -157,6 +158,9 @@ impl State {
                 let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
                 let (is_enough, blow) = if has.cards {
                     let throw = self.outlook(setup).as_rolled(roll);
+                    if has.auras && throw.reaches_the_limit() {
+                        self.record_overflow(Overflow::Roll(roll));
+                    }
                     host.rng().note_chance(is_made & throw.dice.are_random());
                     (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
                 } else {

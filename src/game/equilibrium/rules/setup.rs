@@ -145,6 +145,10 @@ impl SideSetup {
         holding.put(slot, card, self.card(card));
     }
 
+    pub fn has_cards_to_draw(&self, holding: &Holding) -> bool {
+        self.draws && holding.out_of_the_pile().len() < self.hand.total() as usize
+    }
+
     /// Takes an Advantage that was never dealt or drawn, if one is left and the hand has room.
     pub fn draw(&self, holding: &mut Holding, below: impl FnOnce(u32) -> u32) -> Option<u32> {
         if !self.draws || holding.hand() == Slots::HAND {

@@ -3,6 +3,7 @@
 use super::auras::Auras;
 use super::holding::Holding;
 use super::outlook::Outlook;
+use super::overflow::Overflow;
 use super::plays::{Play, Stack};
 use super::rolls::OpenDice;
 use super::setup::Setup;
@@ -49,6 +50,8 @@ pub struct State {
     pub house_rule_uses: [[u16; limits::HOUSE_RULES]; 2],
     pub stack: Stack,
     pub open_dice: OpenDice,
+    /// The first capacity that this game outgrew, and the turn in which it did.
+    pub(super) overflow: Option<(Overflow, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,8 +112,6 @@ pub enum Happening<'a> {
     /// A house rule or an ability with `must` is about to be played.
     Forced(Play),
     Waits(WaitingClause),
-    /// Its side has as many waiting as it may.
-    CannotWait(WaitingClause),
     CameDue {
         clause: WaitingClause,
         before: &'a Board,

@@ -1,5 +1,7 @@
 //! Clauses with `in N turns`: how they begin to wait, and how they come due.
 
+use smallvec::SmallVec;
+
 use super::actions::Chance;
 use super::plays::Play;
 use super::setup::Setup;
@@ -7,7 +9,6 @@ use super::state::{Happening, State};
 use crate::game::Flow;
 use crate::game::equilibrium::cards::effect::{Action, Clause};
 use crate::game::equilibrium::table::sets::Fighter;
-use crate::input::limits;
 
 /// A clause for one that it falls on. Its condition has held, and its amount has been read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,21 +32,23 @@ impl WaitingClause {
 impl State {
     #[cold]
     pub fn begin_to_wait(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) {
-        if self.waiting.iter().filter(|it| it.play.seat == clause.play.seat).count() < limits::WAITING_CLAUSES
-        {
-            self.waiting.push(clause);
-            host.see(setup, self, Happening::Waits(clause));
-        } else {
-            host.see(setup, self, Happening::CannotWait(clause));
-        }
+        self.waiting.push(clause);
+        host.see(setup, self, Happening::Waits(clause));
     }
 
-    /// One at a time, since a `dispel` among them ends others.
+    /// Applies the clauses that are due in this turn, in the order in which they began to wait.
     #[inline(never)]
     pub fn apply_the_clauses_due(&mut self, setup: &Setup, host: &mut impl Chance) -> Flow {
-        while let Some(next) = self.waiting.iter().position(|clause| clause.due == self.turn) {
-            let clause = self.waiting.remove(next);
-            self.come_due(setup, host, clause)?;
+        let turn = self.turn;
+        let due: SmallVec<[_; 8]> = self.waiting.extract_if(.., |clause| clause.due == turn).collect();
+        // A `dispel` among the clauses also ends the opponent's that are due after it.
+        let mut is_dispelled = [false; 2];
+        for clause in due {
+            let seat = clause.play.seat;
+            if !is_dispelled[seat] {
+                is_dispelled[seat.other()] |= clause.clause(setup).action == Action::Dispel;
+                self.come_due(setup, host, clause)?;
+            }
         }
         Ok(())
     }

@@ -6,11 +6,10 @@ use std::ops::{Index, IndexMut};
 use super::rule_keys::Rules;
 use super::sets::{FIGHTERS, Fighter, Fighters};
 use crate::game::{Outcome, Seat};
-use crate::input::limits;
 
 /// The wounds at which a Combatant falls, unless its card says otherwise.
 pub const HEALTH: i32 = 2;
-/// However many changes pile up, no stat counts as more.
+/// A game in which a stat or a worked-out amount gets this far from 0 is refused: see `rules/overflow.rs`.
 pub const HIGHEST_STAT: i32 = 50_000;
 
 /// What a play can change about a Combatant for a while.
@@ -54,7 +53,7 @@ impl Stats {
     pub fn value(&self, stat: Stat) -> i32 {
         match stat {
             Stat::Hits | Stat::HitOn => self[stat],
-            Stat::Morale => self[stat].clamp(-limits::MORALE as i32, limits::MORALE as i32),
+            Stat::Morale => self[stat].clamp(-HIGHEST_STAT, HIGHEST_STAT),
             _ => self[stat].clamp(0, HIGHEST_STAT),
         }
     }

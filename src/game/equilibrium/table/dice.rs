@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use super::board::{Stat, Stats};
+use super::board::{HIGHEST_STAT, Stat, Stats};
 use super::rule_keys::Rules;
 
 pub const MOST_SIDES: usize = 20;
@@ -131,6 +131,12 @@ impl Throw {
     pub fn odds(&self) -> f64 {
         let to_come = std::hint::select_unpredictable(self.needed > self.count, 0, self.to_come);
         self.dice.at_least(to_come, self.needed - self.showing)
+    }
+
+    /// Whether one of the roll's numbers is so large that [`Stats::value`] may have cut it short.
+    #[inline(always)]
+    pub fn reaches_the_limit(&self) -> bool {
+        self.count.max(self.to_come).max(self.needed.abs()).max(self.morale.abs()) >= HIGHEST_STAT
     }
 
     /// Its hits in the end, with this luck.

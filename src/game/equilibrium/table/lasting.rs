@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 use super::board::{Board, Stat};
 use super::sets::Fighter;
 use crate::game::Seat;
-use crate::input::limits;
 
 pub const FOR_GOOD: u32 = u32::MAX;
+/// Once a Combatant has this many shields, further ones that last for good share an entry where they can.
+const SHIELDS_LISTED_SINGLY: i32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LastingChange {
@@ -51,21 +52,25 @@ impl Lasting {
     #[inline]
     pub fn make(&mut self, board: &mut Board, change: LastingChange) {
         let LastingChange { fighter, stat, maker, amount, last_turn } = change;
-        if stat == Stat::Shields && board[fighter][stat] >= limits::SHIELDS {
-            return;
-        }
         board[fighter][stat] += amount;
         // Changes for good are added up, or an ability could lengthen the list in every turn.
-        let is_alike = |it: &&mut LastingChange| {
-            (it.fighter, it.stat, it.maker, it.last_turn) == (fighter, stat, maker, FOR_GOOD)
+        let is_alike = |other: &&mut LastingChange| {
+            (other.fighter, other.stat, other.last_turn) == (fighter, stat, FOR_GOOD)
         };
-        if last_turn == FOR_GOOD
-            && stat != Stat::Shields
-            && let Some(earlier) = self.changes.iter_mut().find(is_alike)
-        {
-            earlier.amount += amount;
+        let mut alike = self.changes.iter_mut().filter(is_alike);
+        let earlier = if last_turn != FOR_GOOD {
+            None
+        } else if stat != Stat::Shields {
+            alike.find(|other| other.maker == maker)
+        } else if board[fighter][stat] > SHIELDS_LISTED_SINGLY {
+            // Shields are spent oldest first, so a new one can join only the newest.
+            alike.next_back().filter(|newest| newest.maker == maker)
         } else {
-            self.changes.push(change);
+            None
+        };
+        match earlier {
+            Some(earlier) => earlier.amount += amount,
+            None => self.changes.push(change),
         }
     }
 
@@ -93,7 +98,10 @@ impl Lasting {
             .enumerate()
             .filter(|(_, it)| it.fighter == fighter && it.stat == Stat::Shields);
         if let Some((soonest, _)) = shields.min_by_key(|(_, shield)| shield.last_turn) {
-            self.changes.remove(soonest);
+            self.changes[soonest].amount -= 1;
+            if self.changes[soonest].amount == 0 {
+                self.changes.remove(soonest);
+            }
         }
         board[fighter][Stat::Shields] -= 1;
         true
@@ -112,7 +120,7 @@ impl Lasting {
     pub fn shields_in(&self, turn: u32, fighter: Fighter) -> usize {
         let is_one =
             |it: &&LastingChange| (it.fighter, it.stat) == (fighter, Stat::Shields) && it.last_turn >= turn;
-        self.changes.iter().filter(is_one).count()
+        self.changes.iter().filter(is_one).map(|shield| shield.amount as usize).sum()
     }
 
     /// Every change that only one of the two has, and perhaps some more.

@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 
 use super::Term;
 use crate::expression::{Condition, Number, Tested};
-use crate::game::equilibrium::table::board::Stat;
+use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 
 /// One step of an effect, such as `wounded allies attack +1 for 2 turns if lead < 0`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,8 +98,9 @@ pub enum Duration {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Amount {
     Fixed(i32),
-    /// An expression in brackets, which is evaluated when the play resolves. Its value is clamped to ±`limit`
-    /// and multiplied by `sign`, which is 1 or -1.
+    /// An expression in brackets, which is evaluated when the play resolves. Its value is multiplied by
+    /// `sign`, which is 1 or -1. `limit` is the limit on a written amount of the same action: it does not bound
+    /// this amount, but it is part of the hash by which stored players are found.
     WorkedOut {
         sign: i32,
         number: Box<Phrase<Number<Term>>>,
@@ -239,9 +240,9 @@ impl Amount {
     pub fn value(&self, read: &impl Fn(Term) -> i64) -> i32 {
         match self {
             Self::Fixed(amount) => *amount,
-            Self::WorkedOut { sign, number, limit } => {
-                sign * number.parsed.value(Tested::default(), read).clamp((-limit).into(), (*limit).into())
-                    as i32
+            Self::WorkedOut { sign, number, .. } => {
+                let limit = i64::from(HIGHEST_STAT);
+                sign * number.parsed.value(Tested::default(), read).clamp(-limit, limit) as i32
             }
         }
     }

@@ -20,9 +20,10 @@ const FADING: f64 = 0.6;
 /// ends. The two states are those without and with the play.
 #[inline(never)]
 pub fn gain(setup: &Setup, [without, with]: [&State; 2], seat: Seat) -> f64 {
-    let mut ended = without.waiting.clone();
+    let shared = without.waiting.iter().zip(&with.waiting).take_while(|(old, new)| old == new).count();
+    let mut ended = without.waiting[shared..].to_vec();
     let mut begun = Vec::new();
-    for clause in &with.waiting {
+    for clause in &with.waiting[shared..] {
         match ended.iter().position(|earlier| earlier == clause) {
             Some(same) => _ = ended.remove(same),
             None => begun.push(*clause),
