@@ -98,6 +98,33 @@ fn two_cards_that_are_useless_apart_are_found_in_a_pool_too_large_to_try_in_full
 }
 
 #[test]
+fn a_built_hand_draws_from_the_cards_that_it_left_out() {
+    // Greed brings two Bolts for one place in the hand, less the chance of drawing the Blank.
+    let cards = "Greed,active,,,,0,draw 3,,,,\nBlank,active,,,,0,,,,,\nBolt,active,,,,0,enemy wound,,,3,\n";
+    let desk = desk_with(&(twins("Sun", 2, "+") + cards));
+    desk.ok(&format!("meta set.csv --set rules.hand=1 {QUICK}"));
+    assert_eq!(accused(&desk, "o"), ["Greed must-pick", "Blank never-picked", "Bolt never-picked"]);
+    says(&desk.read("o/builds.toml"), &[r#"pile = ["Blank", "Bolt", "Bolt", "Bolt"]"#]);
+    says(&desk.ok("replay o/builds.toml --game 0"), &["draws Bolt"]);
+
+    let tuned = desk.run(&format!("tune set.csv --built --set rules.hand=1 {QUICK} --games 1k"));
+    assert!(desk.column("o/edits.csv", "card").contains(&"Greed".to_owned()), "{}", tuned.out);
+}
+
+#[test]
+fn a_house_rule_draws_each_left_out_copy_once() {
+    let desk = desk_with("Wall,,0,1,0,0,,,,2,\nCoin,active,,,,0,lead +1,,,3,\nGem,active,,,,0,lead +2,,,2,\n");
+    let rules = "--set rules.hand=2 --set rules.max_turns=8 --set house_rules.refill.trigger=start \
+                 --set 'house_rules.refill.effect=draw 1'";
+    desk.ok(&format!("meta set.csv {rules} {QUICK} --games 100"));
+    // Whatever a side starts with, it ends up playing all five cards.
+    let games = desk.matchup("o/builds.toml --games 20").number("games");
+    let events = desk.rows("last/events.csv");
+    assert_eq!(events.iter().find(|row| row.text("event") == "advantage").unwrap().number("count"), 5.0 * games);
+    desk.refused("run o/builds.toml --set rules.hand=1", &["lists 2 and a hand is 1", "move some"]);
+}
+
+#[test]
 fn a_budget_and_copies_limit_the_builds() {
     let desk = desk_with("Titan,,5,2,1,2,,,,2,5\nKnight,,4,1,1,2,,,,2,2\nSquire,,2,1,0,2,,,,1,1\n");
     says(&desk.ok(&format!("meta set.csv {QUICK}")), &["One build rules.", "all 5 builds", "meta.budget=N"]);

@@ -12,6 +12,11 @@ pub trait Buildable<G: Design>: Sync {
     /// [`BuildPart::offers`] for each copy that is taken.
     fn built(&self, pool: &G::Side, chosen: &[Vec<usize>]) -> G::Side;
 
+    /// Where a built side draws from the cards that it left out: the side key that lists them, and their names.
+    fn draw_pile(&self, _build: &G::Side) -> Option<(&'static str, Vec<String>)> {
+        None
+    }
+
     /// The side keys and values that a build inherits from its pool. They must be written out with a build,
     /// because its cards alone could imply other values.
     fn inherited_keys(&self, _pool: &G::Side) -> Vec<(&'static str, &'static str)> {
@@ -29,8 +34,6 @@ pub struct BuildPart {
     /// How many cards the part holds. If fewer are on offer, it holds them all.
     pub size: usize,
     pub offers: Vec<Offer>,
-    /// A sentence that says what the part's cards can't do in a built side.
-    pub caveat: Option<&'static str>,
 }
 
 /// A card that a player may choose. Offers with the same name are the same card.
@@ -40,6 +43,4 @@ pub struct Offer {
     pub copies: u32,
     /// The card's cost in the game's own rules. With `None`, the sheet's `cost` column is used.
     pub cost: Option<f64>,
-    /// Whether [`BuildPart::caveat`] applies to the card. Such a card is never reported as never-picked.
-    pub is_hampered: bool,
 }

@@ -82,7 +82,7 @@ fn check_the_position(setup: &Setup, state: &State) {
     }
     for seat in Seat::BOTH.into_iter().filter(|&seat| setup.sides[seat].draws) {
         // No card is drawn more often than the side lists it.
-        let (pile, out) = (&setup.sides[seat].hand, state.holdings[seat].out_of_the_pile());
+        let (pile, out) = (setup.sides[seat].advantages(), state.holdings[seat].out_of_the_pile());
         let listed: Vec<u32> = (0..pile.total()).map(|position| pile.card_at(position).0).collect();
         let copies = |cards: &[u32], card| cards.iter().filter(|&it| it == card).count();
         assert!(out.iter().all(|card| copies(&out, card) <= copies(&listed, card)));

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use indexmap::IndexSet;
-
 use super::BUILDS;
 use crate::output::answer::{Note, rests_on};
 use crate::output::format::{command, command_line};
@@ -15,9 +13,7 @@ use crate::wording::counted;
 pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
     let Meta { kept: KeptMeta { run, .. }, metagame, stand_in, .. } = meta;
     let again = |arguments: Option<Vec<String>>| arguments.map(|it| command("meta", &it));
-    let parts = metagame.pools.iter().flat_map(|it| &it.pool.parts);
-    let caveats: IndexSet<&str> = parts.filter_map(|part| part.caveat).collect();
-    let mut notes: Vec<Note> = caveats.into_iter().map(Note::new).collect();
+    let mut notes = Vec::new();
     let has_unclear = metagame.picks().any(|(_, pick)| pick.verdict == PickVerdict::Unclear);
     if !metagame.has_chance {
         let text = "Chance had no say, so two builds only ever play the same games, which is too little to judge by.";

@@ -203,6 +203,12 @@ impl Building {
             for (part, names) in pool.parts.iter().zip(pool.names(build)) {
                 side.insert(part.key, scenario.keys.with(Value::List(names.into_iter().map(text).collect())));
             }
+            if !pool.is_bought
+                && let Some((key, names)) =
+                    self.ready.lineup.draw_pile(*number, &pool.by_part(build, |card| card.position))
+            {
+                side.insert(key, scenario.keys.with(Value::List(names.iter().map(|name| text(name)).collect())));
+            }
             sides.insert(name, Node::new_table(side, at));
         }
         keys.get("sides")

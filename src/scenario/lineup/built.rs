@@ -24,6 +24,8 @@ pub trait OfPools {
     fn parts(&self, side: usize) -> Vec<BuildPart>;
     /// The side keys and values that a build takes from its pool, and that its cards alone would not imply.
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
+    /// The side key and the names of the cards that this build of a pool draws from, if it can draw.
+    fn draw_pile(&self, side: usize, chosen: &[Vec<usize>]) -> Option<(&'static str, Vec<String>)>;
     /// A lineup of the two chosen builds. It keeps the pools' learned players.
     fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup>;
     /// Whether at least one pool has a learned strategy and neither has an exploiter, whose training is tied
@@ -43,6 +45,11 @@ impl<G: Design> OfPools for TypedLineup<G> {
 
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)> {
         self.game.buildable().map_or(Vec::new(), |game| game.inherited_keys(&self.ready_sides[side].side))
+    }
+
+    fn draw_pile(&self, side: usize, chosen: &[Vec<usize>]) -> Option<(&'static str, Vec<String>)> {
+        let buildable = self.game.buildable()?;
+        buildable.draw_pile(&buildable.built(&self.ready_sides[side].side, chosen))
     }
 
     fn built(&self, chosen: ChosenCards) -> Arc<dyn Lineup> {

@@ -153,9 +153,6 @@ impl Metagame {
                 pick.verdict = match (pick.judged(margin, *was_exhaustive || !pool.is_bought), self.doubt) {
                     (_, Some(Doubt::Unsettled(_))) => PickVerdict::Unclear,
                     (PickVerdict::Playable, Some(Doubt::Stalled | Doubt::Rout)) => PickVerdict::Unclear,
-                    (PickVerdict::NeverPicked, _) if pool.cards[pick.card].offer.is_hampered => {
-                        PickVerdict::Unclear
-                    }
                     (verdict, _) => verdict,
                 };
             }

@@ -2,17 +2,12 @@
 
 use crate::game::builds::{BuildPart, Buildable, Offer};
 use crate::game::equilibrium::Equilibrium;
-use crate::game::equilibrium::cards::effect::Action;
 use crate::game::equilibrium::cards::team::{CardList, Team};
 use crate::game::equilibrium::table::rule_keys::Rules;
 
-const NO_PILE: &str = "A built hand has no pile behind it, so `draw` takes nothing, and no card that draws is called \
-    never-picked.";
-
 impl Buildable<Self> for Equilibrium {
     fn parts(&self, rules: &Rules, pool: &Team) -> Vec<BuildPart> {
-        let caveat = pool.can_draw().then_some(NO_PILE);
-        let part = |column, key, size, cards| BuildPart { column, key, size, offers: offers(cards), caveat };
+        let part = |column, key, size, cards| BuildPart { column, key, size, offers: offers(cards) };
         vec![
             part("combatants", "combatants", rules.fielded, &pool.combatants),
             part("hand", "advantages", rules.hand, &pool.advantages),
@@ -22,12 +17,23 @@ impl Buildable<Self> for Equilibrium {
     fn built(&self, pool: &Team, chosen: &[Vec<usize>]) -> Team {
         let taken =
             |cards: &CardList, part: usize| chosen[part].iter().map(|&it| (cards[it].0.clone(), 1)).collect();
-        Team {
+        let mut team = Team {
             combatants: taken(&pool.combatants, 0),
             advantages: taken(&pool.advantages, 1),
+            pile: CardList::new(),
             house_rules: pool.house_rules.clone(),
             sign: pool.sign,
+        };
+        if team.can_draw() {
+            team.pile = without(&pool.advantages, &team.advantages);
+            team.pile.extend(pool.pile.iter().cloned());
         }
+        team
+    }
+
+    fn draw_pile(&self, build: &Team) -> Option<(&'static str, Vec<String>)> {
+        let names = build.pile.iter().flat_map(|(card, copies)| vec![card.name.clone(); *copies as usize]);
+        (!build.pile.is_empty()).then(|| ("pile", names.collect()))
     }
 
     fn inherited_keys(&self, pool: &Team) -> Vec<(&'static str, &'static str)> {
@@ -35,17 +41,27 @@ impl Buildable<Self> for Equilibrium {
     }
 }
 
+/// The copies of `cards` that are left once those in `taken` are removed.
+fn without(cards: &CardList, taken: &CardList) -> CardList {
+    let mut left = cards.clone();
+    for (card, _) in taken {
+        if let Some((_, copies)) = left.iter_mut().find(|(other, copies)| other == card && *copies > 0) {
+            *copies -= 1;
+        }
+    }
+    left.retain(|&(_, copies)| copies > 0);
+    left
+}
+
 fn offers(cards: &CardList) -> Vec<Offer> {
     let offers = cards.iter().enumerate().map(|(position, (card, copies))| {
         // A `change` to the first Combatant leaves two different cards of one name.
         let has_a_namesake =
             cards[..position].iter().any(|(other, _)| other.name == card.name && other != card);
-        let mut actions = card.parts().flat_map(|part| part.effect.actions());
         Offer {
             name: if has_a_namesake { card.to_string() } else { card.name.clone() },
             copies: *copies,
             cost: None,
-            is_hampered: actions.any(|action| matches!(action, Action::Draw(_))),
         }
     });
     offers.collect()

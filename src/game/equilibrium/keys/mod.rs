@@ -130,7 +130,7 @@ impl Design for Equilibrium {
     }
 
     fn read_side(self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
-        Team::read(fields, rules.fielded, cards)
+        Team::read(fields, rules, cards)
     }
 
     fn quick_side(_: &Node) -> Option<&'static str> {

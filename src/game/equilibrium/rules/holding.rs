@@ -80,6 +80,11 @@ impl Holding {
         self.unspent & Slots::HAND
     }
 
+    /// The slots of the cards in hand that were drawn, and not dealt.
+    pub fn drawn(&self) -> Slots {
+        self.hand() & self.refilled
+    }
+
     pub fn unspent(&self) -> Slots {
         self.unspent
     }

@@ -221,7 +221,7 @@ impl State {
             let is_a_copy = || {
                 (waiting & Slots::HAND).before(slot).iter().any(|earlier| holding[earlier] == holding[slot])
             };
-            if side.hand.has_copies && is_a_copy() {
+            if side.advantages().has_copies && is_a_copy() {
                 continue;
             }
             let targets = card.effect.targeting.map_or(1, |targeting| open_to[targeting as usize]);

@@ -30,6 +30,8 @@ pub struct SideSetup {
     house_rules: Range<u32>,
     pub team: Supply,
     pub hand: Supply,
+    /// The hand's cards followed by the side's `pile`, where the side has a `pile` and can draw from it.
+    hand_and_pile: Option<Supply>,
     /// Combatants have the lower numbers, so the cards that are dealt are one run of them.
     dealt_numbers: Range<usize>,
     /// It has a card that draws, and Advantages beyond its hand.
@@ -43,10 +45,13 @@ impl SideSetup {
         let mut cards = IndexSet::default();
         let team = Supply::new(&side.combatants, 0, rules.fielded, &mut cards);
         let hand = Supply::new(&side.advantages, TEAM, rules.hand, &mut cards);
+        let can_draw = side.can_draw();
+        let hand_and_pile = (can_draw && !side.pile.is_empty())
+            .then(|| Supply::new(&[&side.advantages[..], &side.pile].concat(), TEAM, 0, &mut cards));
         let dealt = [&team, &hand].into_iter().filter(|supply| supply.is_dealt).map(Supply::numbers);
         let mut setup = Self {
             dealt_numbers: dealt.reduce(|team, hand| team.start..hand.end).unwrap_or(0..0),
-            draws: side.can_draw() && hand.total() > hand.slots.count(),
+            draws: can_draw && hand_and_pile.as_ref().unwrap_or(&hand).total() > hand.slots.count(),
             team_size: team.slots.count().into(),
             cards: Vec::new(),
             name_hashes: Vec::new(),
@@ -54,6 +59,7 @@ impl SideSetup {
             house_rules: 0..0,
             team,
             hand,
+            hand_and_pile,
             sign: side.sign,
         };
         cards.iter().for_each(|card| _ = setup.add(card.clone(), hash_of_name(card)));
@@ -145,8 +151,13 @@ impl SideSetup {
         holding.put(slot, card, self.card(card));
     }
 
+    /// Every Advantage that the side can come to hold, whether by the deal or by a draw.
+    pub fn advantages(&self) -> &Supply {
+        self.hand_and_pile.as_ref().unwrap_or(&self.hand)
+    }
+
     pub fn has_cards_to_draw(&self, holding: &Holding) -> bool {
-        self.draws && holding.out_of_the_pile().len() < self.hand.total() as usize
+        self.draws && holding.out_of_the_pile().len() < self.advantages().total() as usize
     }
 
     /// Takes an Advantage that was never dealt or drawn, if one is left and the hand has room.
@@ -154,7 +165,7 @@ impl SideSetup {
         if !self.draws || holding.hand() == Slots::HAND {
             return None;
         }
-        let card = self.hand.draw(&mut holding.out_of_the_pile(), below)?;
+        let card = self.advantages().draw(&mut holding.out_of_the_pile(), below)?;
         let slot = holding.slot_to_refill()?;
         self.put(holding, slot, card);
         Some(card)
@@ -162,7 +173,8 @@ impl SideSetup {
 
     /// Replaces the cards that are still in the hand by others that might be.
     pub fn deal_hand_again(&self, holding: &mut Holding, rng: &mut Rng) {
-        let hidden = holding.hand();
+        // A side with a `pile` starts with the hand that it lists, so only what it has drawn is unknown.
+        let hidden = if self.hand_and_pile.is_some() { holding.drawn() } else { holding.hand() };
         if self.draws {
             holding.vacate(hidden);
             for _ in 0..hidden.count() {

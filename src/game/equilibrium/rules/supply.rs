@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Card;
@@ -29,11 +29,10 @@ impl Supply {
         wanted: usize,
         cards: &mut IndexSet<Arc<Card>, FxBuildHasher>,
     ) -> Self {
-        let known_before = cards.len();
         let mut entries: Vec<(u32, u32)> =
             list.iter().map(|(card, copies)| (cards.insert_full(card.clone()).0 as u32, *copies)).collect();
         let total: u64 = entries.iter().map(|&(_, copies)| u64::from(copies)).sum();
-        let different = cards.len() - known_before;
+        let different = entries.iter().map(|&(card, _)| card).collect::<FxHashSet<u32>>().len();
         let is_dealt = total > wanted as u64 && wanted > 0 && different > 1;
         if is_dealt {
             entries.sort_unstable();

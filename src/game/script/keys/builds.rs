@@ -15,11 +15,10 @@ impl Buildable<Script> for Decks {
             name: pool.cards.name(card).to_owned(),
             copies,
             cost: pool.cards.number(card, "cost").map(f64::from),
-            is_hampered: false,
         };
         let (size, offers) =
             (rules.deck_size.unwrap_or(pool.deck.len()), pool.copies().into_iter().map(offer));
-        vec![BuildPart { column: DECK, key: DECK, size, offers: offers.collect(), caveat: None }]
+        vec![BuildPart { column: DECK, key: DECK, size, offers: offers.collect() }]
     }
 
     fn built(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {

@@ -45,8 +45,7 @@ fn of_a_pool(cards: &TunableCards, metagame: &Metagame, number: usize) -> Vec<Ca
     let standing = |(position, pick): (usize, &Pick)| {
         let (card, need) = (&own.pool.cards[pick.card], pick.need()?);
         let leverage = if is_on_both_sides(metagame, number, pick) { 2.0 } else { 1.0 };
-        // It can't show its worth in a build, so the others must not be brought down to it.
-        (!card.offer.is_hampered || need.value > 0.0).then_some(CardStanding {
+        Some(CardStanding {
             card: cards.position(&card.offer.name)?,
             name: card.offer.name.clone(),
             group: format!("{}: {}", own.pool.name, own.pool.parts[card.part].column),

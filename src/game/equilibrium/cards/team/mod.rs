@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::effect::Action;
 use super::{Card, Catalogue};
 use crate::error::{Error, Result};
+use crate::game::equilibrium::table::rule_keys::Rules;
 use crate::input::{Fields, Node, Shelf, Value, limits, text};
 use crate::wording::{closest, shortened, suggestion};
 
@@ -21,6 +22,8 @@ pub type CardList = Vec<(Arc<Card>, u32)>;
 pub struct Team {
     pub combatants: CardList,
     pub advantages: CardList,
+    /// Advantages that are never dealt, and can only be drawn.
+    pub pile: CardList,
     /// The scenario's house rules, which every side has. Some may be switched off.
     pub house_rules: Vec<Arc<Card>>,
     /// The side's alignment: +1 for light and -1 for dark.
@@ -29,11 +32,10 @@ pub struct Team {
 
 impl Team {
     /// The keys of a side that describe its team.
-    pub const KEYS: [&str; 4] = ["combatants", "team", "advantages", "alignment"];
+    pub const KEYS: [&str; 5] = ["combatants", "team", "advantages", "pile", "alignment"];
 
-    /// Reads a side's keys. `fielded` is the number of Combatants in play, which the `team` key fills with
-    /// copies of one card.
-    pub fn read(fields: &Fields, fielded: usize, catalogue: &Catalogue) -> Result<Self> {
+    /// Reads a side's keys. The `team` key fields as many copies of one card as the rules put in play.
+    pub fn read(fields: &Fields, rules: &Rules, catalogue: &Catalogue) -> Result<Self> {
         let (listed, copies) = match (fields.get("team"), fields.get("combatants")) {
             (Some(team), Some(_)) => {
                 return Err(team
@@ -48,7 +50,7 @@ impl Team {
                     "team = \"4/2/1\"",
                 ));
             }
-            (Some(team), None) => (team, fielded as u32),
+            (Some(team), None) => (team, rules.fielded as u32),
             (None, _) => (fields.required("combatants", "[\"4/2/1\", \"5/1/0\"]")?, 1),
         };
         let alignment =
@@ -73,24 +75,30 @@ impl Team {
         let advantages = match fields.get("advantages") {
             None => CardList::new(),
             Some(node) if is_all(node) => pool_of(&catalogue.advantages, sign),
-            Some(node) => node
-                .items()
-                .iter()
-                .map(|node| Ok((find_advantage(node, catalogue)?, 1)))
-                .collect::<Result<_>>()?,
+            Some(node) => find_advantages(node, catalogue)?,
         };
-        let team = Self { combatants, advantages, house_rules: catalogue.house_rules.clone(), sign };
+        let pile = fields.optional("pile", |node, _| find_advantages(node, catalogue))?.unwrap_or_default();
+        let held = count(&advantages);
+        if let Some(node) = fields.get("pile").filter(|_| !pile.is_empty() && held > rules.hand as u64) {
+            return Err(node
+                .at
+                .error(format!(
+                    "a side with a `pile` holds all of its `advantages`, but this one lists {held} and a hand is {}",
+                    rules.hand
+                ))
+                .help("move some of them to the `pile`, or remove the `pile`: the cards that a deal leaves form one"));
+        }
+        let team = Self { combatants, advantages, pile, house_rules: catalogue.house_rules.clone(), sign };
         if team.can_draw() {
-            let pile: u64 = team.advantages.iter().map(|(_, copies)| u64::from(*copies)).sum();
-            limits::check(pile, limits::DRAW_PILE, "Advantages on a side that can draw")
+            limits::check(held + count(&team.pile), limits::DRAW_PILE, "Advantages on a side that can draw")
                 .map_err(|error| error.at(fields.at).help("list fewer, or give them fewer `copies`"))?;
         }
         Ok(team)
     }
 
-    /// The card of each entry in the two lists, without regard to its number of copies.
+    /// The card of each entry in the three lists, without regard to its number of copies.
     pub fn cards(&self) -> impl Iterator<Item = &Card> {
-        self.combatants.iter().chain(&self.advantages).map(|(card, _)| &**card)
+        self.combatants.iter().chain(&self.advantages).chain(&self.pile).map(|(card, _)| &**card)
     }
 
     pub fn house_rules_in_force(&self) -> impl Iterator<Item = &Arc<Card>> {
@@ -109,7 +117,10 @@ impl Team {
 
     /// Whether any of this side's effects draws cards.
     pub fn can_draw(&self) -> bool {
-        self.actions().any(|action| matches!(action, Action::Draw(_)))
+        // A card in the pile can't be the first to draw.
+        let cards = self.combatants.iter().chain(&self.advantages).flat_map(|(card, _)| card.parts());
+        let parts = cards.chain(self.house_rules_in_force().map(|rule| &**rule));
+        parts.flat_map(|part| part.effect.actions()).any(|action| matches!(action, Action::Draw(_)))
     }
 
     /// The alignment and the cards in one line, such as `light: 2 × 4/2/1`.
@@ -127,7 +138,9 @@ impl Team {
         } else {
             format!("; with {}", list(&self.advantages))
         };
-        format!("{alignment}: {}{advantages}", list(&self.combatants))
+        let pile =
+            if self.pile.is_empty() { String::new() } else { format!("; drawing from {}", list(&self.pile)) };
+        format!("{alignment}: {}{advantages}{pile}", list(&self.combatants))
     }
 }
 
@@ -138,6 +151,9 @@ impl Hash for Team {
         (self.sign, runs(&self.combatants), runs(&self.advantages)).hash(hasher);
         for rule in self.house_rules_in_force() {
             rule.hash(hasher);
+        }
+        if !self.pile.is_empty() {
+            runs(&self.pile).hash(hasher);
         }
     }
 }
@@ -178,6 +194,14 @@ fn find_combatant(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
             .help(remedy))
     };
     Card::from_stat_line(&name).unwrap_or_else(unknown).map(Arc::new).map_err(|error| error.at(&node.at))
+}
+
+fn count(cards: &CardList) -> u64 {
+    cards.iter().map(|&(_, copies)| u64::from(copies)).sum()
+}
+
+fn find_advantages(names: &Node, catalogue: &Catalogue) -> Result<CardList> {
+    names.items().iter().map(|name| Ok((find_advantage(name, catalogue)?, 1))).collect()
 }
 
 fn find_advantage(node: &Node, catalogue: &Catalogue) -> Result<Arc<Card>> {
