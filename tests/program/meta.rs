@@ -184,6 +184,22 @@ fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
 }
 
 #[test]
+fn the_experts_who_judge_are_not_those_who_searched() {
+    // Each training leaves one file of stored players: the search's, and then the judges'.
+    let trainings = |desk: &Desk| std::fs::read_dir(desk.path("o/players")).unwrap().count();
+    let desk = desk_with(&twins("Sun", 3, "+"));
+    desk.ok("meta set.csv --set params.practice=20 --games 200 --out o");
+    assert_eq!(trainings(&desk), 2);
+
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 200\nstrategy = 'expert'\nparams.practice = 20
+        sides.'{build}' = { team = '4/1/1', buy = { changes = ['attack +1', 'defense +1'], budget = 1 } }",
+    );
+    desk.ok("meta s.toml --out o");
+    assert_eq!(trainings(&desk), 2);
+}
+
+#[test]
 fn players_need_a_stronger_expansion_and_not_a_reprint() {
     let desk = desk_with(&twins("Sun", 3, "+"));
     desk.write("new.csv", format!("{HEADER}{}", twins("Star", 2, "+")));

@@ -1,5 +1,7 @@
 //! A scenario with a `buy`, as two like sides that may spend its budget.
 
+use std::sync::Arc;
+
 use super::{BuildPool, Building, USUAL_GAMES};
 use crate::error::{Place, Result};
 use crate::game::builds::{BuildPart, Offer};
@@ -68,7 +70,7 @@ impl<'a> Buyer<'a> {
         let part = BuildPart { column: "build", key: "change", size, offers: offers.collect() };
         let pools = SEATS.map(|name| BuildPool::new(name, vec![part.clone()], Some(prices.budget), true));
         let building = Building::new(&scenario, lineup, pools, changes)?;
-        Ok((scenario, building))
+        Ok((scenario, Building { bought_sample: Some(Arc::new(with_builds.outline)), ..building }))
     }
 
     fn before_buying(&self, keys: &Node) -> Result<Node> {

@@ -30,6 +30,8 @@ pub struct Building {
     pub ready: ReadyMatchup,
     /// Where builds are bought, the change that each card stands for.
     changes: Arc<[Change]>,
+    /// Where builds are bought, the scenario with the sample of builds that its learned players train on.
+    bought_sample: Option<Arc<Outline>>,
 }
 
 /// `[meta]` has no other key.
@@ -120,7 +122,7 @@ impl Building {
             && players[0] == players[1]
             && outline.starter == Starter::Alternate;
         let ready = ReadyMatchup { lineup, ..scenario.ready(Matchup { point: 0, sides: [0, 1] }) };
-        Ok(Self { pools: pools[..if is_one { 1 } else { 2 }].into(), ready, changes })
+        Ok(Self { pools: pools[..if is_one { 1 } else { 2 }].into(), ready, changes, bought_sample: None })
     }
 
     fn note_the_unjudged(&self, scenario: &mut Scenario) {
@@ -182,6 +184,12 @@ impl Building {
     pub fn practising_on(&self, outline: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
         let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
         Ok(self.in_lineup(self.ready.lineup.practising_on(outline, chosen)?))
+    }
+
+    /// The same pools, with learned players who repeat their usual training on the seed of `outline`.
+    pub fn retrained(&self, outline: &Outline) -> Result<Self> {
+        let training = self.bought_sample.as_deref().unwrap_or(outline);
+        Ok(self.in_lineup(self.ready.lineup.retrained(&Outline { seed: outline.seed, ..training.clone() })?))
     }
 
     /// A scenario that runs anywhere, with these builds as sides ahead of the pools. Each has a name and a pool.

@@ -33,6 +33,8 @@ pub trait OfPools {
     fn is_for_experts(&self) -> bool;
     /// The same pools, with new experts that train on these pairs of builds in place of dealt games.
     fn practising_on(&self, spec: &Outline, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
+    /// The same sides, with learned players who train afresh on the matchups and the seed of `outline`.
+    fn retrained(&self, outline: &Outline) -> Result<Arc<dyn Lineup>>;
     /// This lineup with the learned players of `unedited`, the same pools before an edit, so that they need
     /// not train again.
     fn with_learners_of(&self, unedited: &dyn Lineup) -> Arc<dyn Lineup>;
@@ -73,6 +75,12 @@ impl<G: Design> OfPools for TypedLineup<G> {
                 .map(|strategy| planner.expert(&point_sides, pairs.clone(), strategy.practice))
                 .transpose()?;
         }
+        Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
+    }
+
+    fn retrained(&self, outline: &Outline) -> Result<Arc<dyn Lineup>> {
+        let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &self.ready_sides };
+        let learners = Courses::new(self.game, outline, Edition::current()).assign(&at)?;
         Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
     }
 

@@ -100,7 +100,8 @@ pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -
     let list = scouting::stand_in(scenario);
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
-    let practice = runner.time_practice(&work)? * panels(building, &scenario.outline) as f64;
+    // The players who search train too, besides each panel.
+    let practice = runner.time_practice(&work)? * (1 + panels(building, &scenario.outline)) as f64;
     work.extend(
         list.map(|list| building.ready.played_by(list)).transpose()?.map(|it| MatchupWork::new(it, 0..games)),
     );

@@ -35,13 +35,15 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// The first panel is the players who searched. Each other takes the same course on another seed.
+    /// The pools with the players who judge as panel `number`. A search favours the builds that its own learned
+    /// players happen to play well or to meet badly, so every panel trains afresh, on a seed of its own.
     pub fn panel(&self, outline: &Outline, number: u64) -> Result<Building> {
-        if number == 0 {
-            return Ok(self.building().clone());
-        }
         let outline = Outline { seed: mix(mix(outline.seed) ^ number), ..outline.clone() };
-        self.building().practising_on(&outline, &self.course)
+        if self.building().needs_a_course() {
+            self.building().practising_on(&outline, &self.course)
+        } else {
+            self.building().retrained(&outline)
+        }
     }
 
     /// Some are any build at all, as the stand-in may have misjudged the cards.
