@@ -97,6 +97,6 @@ fn a_draw_into_a_full_hand_is_refused_unless_the_pile_is_empty() {
     let refused = desk.run("run s.toml");
     says(&refused.err, &["in turn 4 of a game", "`must: draw 1` of `Hero`", "the limit is 16 cards"]);
     refused.failed(2, &["if my.hand <"]);
-    desk.ok("run s.toml --set advantages.Dud.copies=16");
-    desk.ok("run s.toml --set 'combatants.Hero.effect=must: draw 1 if my.hand < 16'");
+    desk.ok("run s.toml --set advantages.Dud.copies=16 --out emptied");
+    desk.ok("run s.toml --set 'combatants.Hero.effect=must: draw 1 if my.hand < 16' --out limited");
 }

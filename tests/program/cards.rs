@@ -155,7 +155,8 @@ fn any_tag_that_an_effect_can_name_makes_the_column_count() {
 
 #[test]
 fn effects_that_pile_up_for_ever_neither_overflow_nor_hang() {
-    let effect = ["allies rerolls -1 for good", "allies shield for good", "draw (16 - my.hand)"].repeat(4).join("; ");
+    let effect =
+        ["allies rerolls -1 for good", "allies shield for good", "draw (16 - my.hand)"].repeat(4).join("; ");
     let desk = Desk::with(&format!(
         "game = 'equilibrium'\ngames = 1\nstrategy = 'eager'\nstrategies.eager.prepare = ['any']
         rules = {{ fielded = 4, preparation = 'both', max_turns = 3_000 }}

@@ -113,14 +113,18 @@ fn a_built_hand_draws_from_the_cards_that_it_left_out() {
 
 #[test]
 fn a_house_rule_draws_each_left_out_copy_once() {
-    let desk = desk_with("Wall,,0,1,0,0,,,,2,\nCoin,active,,,,0,lead +1,,,3,\nGem,active,,,,0,lead +2,,,2,\n");
+    let desk =
+        desk_with("Wall,,0,1,0,0,,,,2,\nCoin,active,,,,0,lead +1,,,3,\nGem,active,,,,0,lead +2,,,2,\n");
     let rules = "--set rules.hand=2 --set rules.max_turns=8 --set house_rules.refill.trigger=start \
                  --set 'house_rules.refill.effect=draw 1'";
     desk.ok(&format!("meta set.csv {rules} {QUICK} --games 100"));
     // Whatever a side starts with, it ends up playing all five cards.
     let games = desk.matchup("o/builds.toml --games 20").number("games");
     let events = desk.rows("last/events.csv");
-    assert_eq!(events.iter().find(|row| row.text("event") == "advantage").unwrap().number("count"), 5.0 * games);
+    assert_eq!(
+        events.iter().find(|row| row.text("event") == "advantage").unwrap().number("count"),
+        5.0 * games
+    );
     desk.refused("run o/builds.toml --set rules.hand=1", &["lists 2 and a hand is 1", "move some"]);
 }
 
@@ -185,8 +189,11 @@ fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
 
 #[test]
 fn the_experts_who_judge_are_not_those_who_searched() {
-    // Each training leaves one file of stored players: the search's, and then the judges'.
-    let trainings = |desk: &Desk| std::fs::read_dir(desk.path("o/players")).unwrap().count();
+    // Each training stores eight players: there is the search's, and then the judges'.
+    let trainings = |desk: &Desk| {
+        let stored = std::fs::File::open(desk.path("o/.evenhand-spare-players.zip")).unwrap();
+        zip::ZipArchive::new(stored).unwrap().len() / 8
+    };
     let desk = desk_with(&twins("Sun", 3, "+"));
     desk.ok("meta set.csv --set params.practice=20 --games 200 --out o");
     assert_eq!(trainings(&desk), 2);

@@ -65,8 +65,7 @@ impl<'a> Buyer<'a> {
         let changes = changes.collect::<Result<_>>()?;
         let (size, copies) = (limits::PURCHASES as usize, limits::PURCHASES as u32);
         let offers = prices.steps.into_iter();
-        let offers =
-            offers.map(|it| Offer { name: it.change, copies, cost: Some(it.cost) });
+        let offers = offers.map(|it| Offer { name: it.change, copies, cost: Some(it.cost) });
         let part = BuildPart { column: "build", key: "change", size, offers: offers.collect() };
         let pools = SEATS.map(|name| BuildPool::new(name, vec![part.clone()], Some(prices.budget), true));
         let building = Building::new(&scenario, lineup, pools, changes)?;

@@ -215,7 +215,10 @@ impl Building {
                 && let Some((key, names)) =
                     self.ready.lineup.draw_pile(*number, &pool.by_part(build, |card| card.position))
             {
-                side.insert(key, scenario.keys.with(Value::List(names.iter().map(|name| text(name)).collect())));
+                side.insert(
+                    key,
+                    scenario.keys.with(Value::List(names.iter().map(|name| text(name)).collect())),
+                );
             }
             sides.insert(name, Node::new_table(side, at));
         }

@@ -108,7 +108,12 @@ impl Editing<Team> for Edit {
                 Error::new(format!("this side has no card named `{name}`")).help(suggestion(name, names))
             );
         }
-        let cards = team.combatants.iter_mut().chain(&mut team.advantages).chain(&mut team.pile).map(|(card, _)| card);
+        let cards = team
+            .combatants
+            .iter_mut()
+            .chain(&mut team.advantages)
+            .chain(&mut team.pile)
+            .map(|(card, _)| card);
         for card in cards.filter(|card| text::same_name(&card.name, name)) {
             self.alter(card)?;
         }
