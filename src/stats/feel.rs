@@ -149,6 +149,12 @@ impl FeelTally {
         sum
     }
 
+    /// Whether every expected score was a finite number. A comparison with NaN is always false, so a fit that
+    /// diverged would pass for games without comebacks or lead changes.
+    pub fn is_finite(&self) -> bool {
+        self.bins.iter().all(|bin| bin.expected.is_finite())
+    }
+
     /// How far what was expected lies from what was scored, on average over the bins.
     pub fn calibration_error(&self) -> Option<f64> {
         let positions: f64 = self.bins.iter().map(|bin| bin.positions).sum();
@@ -178,10 +184,13 @@ impl Figures {
             Some(Interval { low: (it.low - drift).max(0.0), high: it.high + drift, ..it })
         };
         let share = |figure| with_spread(figure).map(Interval::within_0_and_1);
+        // A script that never begins a turn shows no position whose expected score could be read.
+        let has_positions = whole.bins.iter().any(|bin| bin.positions > 0.0);
         Self {
-            comebacks: share(|it| Sample::new(it.comebacks, 0, it.decided).win_rate()),
-            lead_changes: with_spread(|it| it.lead_changes.estimate()),
-            decided_at: share(|it| it.decided_at.estimate()),
+            comebacks: share(|it| Sample::new(it.comebacks, 0, it.decided).win_rate())
+                .filter(|_| has_positions),
+            lead_changes: with_spread(|it| it.lead_changes.estimate()).filter(|_| has_positions),
+            decided_at: share(|it| it.decided_at.estimate()).filter(|_| has_positions),
             deal_luck: whole.luck.share(),
             real_choices: share(|it| it.real_choices.estimate()),
         }
@@ -202,5 +211,15 @@ mod tests {
         let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally], &[]);
         let values = [comebacks, lead_changes, decided_at, real_choices].map(|figure| figure.unwrap().value);
         assert_eq!(values, [1.0, 2.0, 0.75, 0.25]);
+    }
+
+    #[test]
+    fn one_expected_score_that_is_not_finite_is_noticed() {
+        for (score, is_finite) in [(0.7, true), (f32::NAN, false), (f32::INFINITY, false)] {
+            let mut tally = FeelTally::default();
+            let trajectory = Trajectory { expected: vec![[0.5, 0.5], [0.3, score]], ..Trajectory::default() };
+            tally.add_game(0, trajectory, Outcome::AWins);
+            assert_eq!(tally.is_finite(), is_finite);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop, skill};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::playing::Following;
 use crate::results::Run;
 use crate::scenario::{Matchup, ReadyMatchup, Scenario};
@@ -112,5 +112,11 @@ fn follow(
             .follow(ready, Following { player, fitting, measured, expert: expert.as_deref(), carry_on })
             .transpose()
     })?;
-    Ok(fits.into_iter().collect::<Result<_>>()?)
+    let fits: Vec<FeelTally> = fits.into_iter().collect::<Result<_>>()?;
+    if !fits.iter().all(FeelTally::is_finite) {
+        return Err(Error::new("the fit of the expected score diverged, so these games can't be measured")
+            .help("try another --seed; if that fails too, please report this scenario as a bug")
+            .into());
+    }
+    Ok(fits)
 }

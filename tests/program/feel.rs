@@ -98,3 +98,25 @@ fn the_interval_of_decided_at_holds_what_a_far_better_fit_finds() {
         assert!((row.number("decided_at_low")..row.number("decided_at_high")).contains(&better), "{row:?}");
     }
 }
+
+#[test]
+fn delayed_effects_get_real_figures() {
+    let desk = Desk::new();
+    desk.ok(
+        "feel light-vs-dark --set cards=omens-set --set strategy=cautious --games 2000 --no-expert --out o",
+    );
+    let row = desk.rows("o/feel.csv").remove(0);
+    assert!(row.number("comebacks") > 0.1 && row.number("decided_at") > 0.7, "{row:?}");
+    assert!(row.number("calibration_error") < 0.15, "{row:?}");
+}
+
+#[test]
+fn a_delayed_effect_that_changes_nothing_leaves_the_exact_comebacks() {
+    // The duel of equals, in which a clause comes due as each turn begins.
+    let desk = Desk::with(
+        "game = 'equilibrium'\ngames = 40_000\nrules.fielded = 1\nsides.a.team = 'Seer'\nsides.b.team = 'Seer'\n\
+         combatants.Seer = { attack = 4, defense = 1, rerolls = 1, trigger = 'end', effect = 'must: draw 1 in 1 turn' }",
+    );
+    desk.ok("feel s.toml --no-expert --out o");
+    holds(&desk.rows("o/feel.csv")[0], "comebacks", 0.0795);
+}

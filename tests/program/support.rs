@@ -27,6 +27,11 @@ impl Ran {
         let output = command.output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked"), "{err}");
+        let is_not_finite = |word: &str| ["NaN", "inf"].contains(&word);
+        assert!(
+            !out.split(|it: char| !it.is_alphabetic()).any(is_not_finite),
+            "a figure is not finite:\n{out}"
+        );
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }
 

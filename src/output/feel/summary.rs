@@ -17,7 +17,13 @@ const POOR_CALIBRATION: f64 = 0.04;
 pub fn headline(feel: &Feel) -> String {
     let [comebacks, _, decided_at, ..] = MEASURES.map(|measure| measure.mean(feel));
     let Some((comebacks, decided_at)) = comebacks.zip(decided_at) else {
-        return "No game had a winner.".to_owned();
+        let has_a_winner = feel.matchups.iter().any(|it| it.tally.decided > 0);
+        let cause = if has_a_winner {
+            "These games never begin a turn, so there is no telling how they unfold."
+        } else {
+            "No game had a winner."
+        };
+        return cause.to_owned();
     };
     if worst_calibration(feel).is_some_and(|error| error > POOR_CALIBRATION) {
         return "There were too few games to tell how they unfold, so take these figures as rough."

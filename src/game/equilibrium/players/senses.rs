@@ -171,7 +171,8 @@ fn sense_what_waits_and_who_hides(outlook: Outlook, seat: Seat, sensing: &mut Se
                 .and(Case::within(turns, 1..=4)),
         );
         let name = name_of_number(outlook, maker, waiting.play.card_number());
-        sensing.measure(name.and(Case::whether(maker == seat)), 1.0 / f64::from(turns));
+        // `feel` looks as a turn begins, when a clause that is about to apply has 0 turns to wait.
+        sensing.measure(name.and(Case::whether(maker == seat)), 1.0 / f64::from(turns).max(0.5));
     });
     for turn in [state.turn, state.turn + 1] {
         sensing.each(4, (outlook.hidden_in(turn) & board.standing).iter(), |sensing, hidden| {
