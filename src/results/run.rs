@@ -91,6 +91,12 @@ impl Run {
         (self.checksum, self.tallies, self.complete) = (checksum(&tallies), tallies, complete);
     }
 
+    /// Takes over all that an earlier attempt at this same run measured: its tallies, and its expert's skill.
+    pub fn resume_from(&mut self, earlier: Self) {
+        self.outline.skill = earlier.outline.skill;
+        self.record(earlier.tallies, earlier.complete);
+    }
+
     /// The same games, with their files yet to be written.
     pub fn as_checkpoint(&self) -> Self {
         Self { complete: false, ..self.clone() }

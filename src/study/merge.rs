@@ -67,7 +67,13 @@ fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, 
                 .help("name each shard once")
                 .into());
         }
-        tallies.iter_mut().zip(&run.tallies).for_each(|(sum, tally)| sum.add(tally));
+        for (sum, tally) in tallies.iter_mut().zip(&run.tallies) {
+            sum.add(tally);
+        }
+        // Every shard measures the same skill, but a stored shard may lack it.
+        if merged.outline.skill.is_empty() {
+            merged.outline.skill = run.outline.skill;
+        }
     }
     let of = merged.shard.of;
     let missing: Vec<Shard> =

@@ -3,6 +3,7 @@
 mod commands;
 mod knowledge;
 mod mistakes;
+mod retries;
 
 use std::fs;
 

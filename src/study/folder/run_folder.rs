@@ -227,7 +227,7 @@ fn follow(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> 
             ))
             .help("add --resume to finish it, or --fresh to throw it away")),
         (Intent::Resume, None) => {
-            run.record(latest.tallies, latest.complete);
+            run.resume_from(latest);
             Ok(())
         }
         (Intent::Resume, Some(difference)) if !latest.complete => Err(at

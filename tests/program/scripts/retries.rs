@@ -1,0 +1,48 @@
+//! Giving a command again must keep the warning that the players learned nothing.
+
+use super::script;
+use crate::support::{Desk, says};
+
+const WARNING: &str = "Warning: expert does little better than random";
+
+/// With a script that a coin decides, so that there is nothing to learn.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("s.lua", script("choose(me, 'go') return math.random(2) == 1 and me or foe"));
+    desk
+}
+
+#[test]
+fn resuming_a_finished_run_or_rating_gives_the_same_bytes() {
+    for command in ["run s.lua", "rate s.lua --set rules.deck_size=2"] {
+        let desk = desk();
+        let command = format!("{command} --set params.practice=1 --games 200 --out o");
+        let files = || [".csv", ".html", "run.json"].map(|ending| desk.files("o", ending));
+        let (summary, before) = (desk.ok(&command), files());
+        says(&summary, &[WARNING]);
+        assert_eq!(desk.ok(&format!("{command} --resume")), summary);
+        assert!(files() == before);
+    }
+}
+
+#[test]
+fn retried_shards_merge_into_the_same_bytes_as_a_whole_run() {
+    let desk = desk();
+    let run = "run s.lua --set params.practice=1 --games 200";
+    desk.ok(&format!("{run} --out whole"));
+    for shard in [1, 2, 1, 2] {
+        desk.ok(&format!("{run} --shard {shard}/2 --resume --out s{shard}"));
+    }
+    says(&desk.ok("merge s1 s2 --out merged"), &[WARNING]);
+    for ending in [".csv", ".html", "run.json"] {
+        assert!(desk.files("whole", ending) == desk.files("merged", ending), "{ending}");
+    }
+}
+
+#[test]
+fn feel_gives_no_verdict_on_games_that_have_no_turns() {
+    let desk = desk();
+    let summary = desk.ok("feel s.lua --set strategy=random --games 200 --no-expert --out o");
+    assert!(summary.starts_with("These games never begin a turn"), "{summary}");
+    assert_eq!(desk.column("o/feel.csv", "decided_at"), [""]);
+}
