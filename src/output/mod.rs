@@ -56,7 +56,7 @@ pub const RUN_FILES: RunFiles = RunFiles {
 /// That of whichever command made these results. `folder` holds them, where it may be named.
 fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
     match results.run.rating {
-        Some(_) => rate::answer(results, folder),
+        Some(_) => rate::answer(results, folder, has_every_row),
         None => run::answer(results, folder, has_every_row),
     }
 }

@@ -31,6 +31,8 @@ pub enum Dealing {
     /// Cards are dealt as usual, and the [`Deals`] are counted. Extra games are shared among the forced
     /// deals.
     Rated(Arc<[(Seat, Trial)]>, Pairs),
+    /// Every game goes to one of these forced teams, so that they can be ranked. There must be at least one.
+    Teams(Arc<[(Seat, Trial)]>),
     /// Only deals that give this seat the card at this position in its pool are played. This has no effect
     /// unless the seat gets its cards at the start.
     Holding(Seat, usize),
@@ -73,6 +75,7 @@ impl<G: Design> TypedMatchup<'_, G> {
             (Dealing::Rated(forced_deals, pairs), Some(dealt)) => {
                 self.rate(dealt, games, forced_deals, pairs)
             }
+            (Dealing::Teams(teams), Some(dealt)) => self.try_out(dealt, games, teams),
             _ => self.play(games, None),
         }
     }
@@ -126,10 +129,8 @@ impl<G: Design> TypedMatchup<'_, G> {
         if !forced_deals.is_empty() {
             let [start, end] =
                 [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
-            for ((seat, forced), games) in
-                forced_deals.iter().zip(self.try_out(dealt, start..end, forced_deals)?)
-            {
-                deals[*seat].trials.push((forced.clone(), games));
+            for (deals, side) in deals.iter_mut().zip(self.try_out(dealt, start..end, forced_deals)?.sides) {
+                deals.trials = side.deals.unwrap_or_default().trials;
             }
         }
         for (side, deals) in tally.sides.iter_mut().zip(deals) {
@@ -138,14 +139,14 @@ impl<G: Design> TypedMatchup<'_, G> {
         Ok(tally)
     }
 
-    /// Plays games with forced deals, and returns the results of each forced deal. Games are assigned by a
-    /// hash of their number, so that no forced deal falls in step with who goes first.
+    /// Plays games with forced deals, and returns a tally whose [`Deals`] hold the results of each. Games are
+    /// assigned by a hash of their number, so that no forced deal falls in step with who goes first.
     fn try_out(
         &self,
         dealt: &dyn Dealt<G>,
         games: Range<u64>,
         forced_deals: &[(Seat, Trial)],
-    ) -> Result<Vec<Games>> {
+    ) -> Result<Tally> {
         let forced_deal_of = |game| (mix(game) % forced_deals.len() as u64) as usize;
         let mut results = vec![Games::default(); forced_deals.len()];
         let begin = &|game, start: &mut G::State, _: &mut Rng| {
@@ -156,8 +157,11 @@ impl<G: Design> TypedMatchup<'_, G> {
             let forced = forced_deal_of(game);
             results[forced].0[usize::from(outcome.half_points(forced_deals[forced].0))] += 1;
         };
-        self.play_with(games, Dealer { begin, end })?;
-        Ok(results)
+        let mut tally = self.play_with(games, Dealer { begin, end })?;
+        for ((seat, forced), games) in forced_deals.iter().zip(results) {
+            tally.sides[*seat].deals.get_or_insert_default().trials.push((forced.clone(), games));
+        }
+        Ok(tally)
     }
 }
 

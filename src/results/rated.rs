@@ -35,7 +35,7 @@ pub struct RatedPool {
     pub worths: Vec<Worth>,
     pub costs: Vec<Option<FairCost>>,
     pub pairs: Vec<Pair>,
-    /// The best first.
+    /// The best first, by the pilot run. Sorting them by their own scores would flatter the first.
     pub teams: Vec<Tried<Vec<usize>>>,
     /// What a point of each stat adds to the score.
     pub prices: Vec<Tried<String>>,
@@ -45,21 +45,12 @@ pub struct RatedPool {
 pub struct FairCost {
     pub cost: f64,
     pub is_mispriced: bool,
-    /// As [`CostScale::is_fitted`].
-    pub is_fitted: bool,
 }
 
 pub struct Tried<T> {
     pub what: T,
     pub games: u64,
     pub figure: Option<Interval>,
-}
-
-impl<T> Tried<T> {
-    /// Its figure, to sort by; an unknown one comes lowest.
-    pub fn rank(&self) -> f64 {
-        self.figure.map_or(f64::MIN, |figure| figure.value)
-    }
 }
 
 /// One card in one pool.
@@ -176,18 +167,20 @@ impl Rated {
         self.pools.iter().flat_map(|rated| (0..rated.worths.len()).map(|card| rated.card(card)))
     }
 
-    /// The pairs that are surely worth more together, and by enough to matter; the most first.
+    /// The pairs whose synergy is measured at over the margin, and is surely over half of it; the highest first.
+    /// In few games the luckiest of many pairs is always measured at over the margin, so being surely above 0 is
+    /// too weak a test.
     pub fn combos(&self) -> Vec<(&Pool, [&str; 2], Interval)> {
         let mut combos = Vec::new();
         for RatedPool { pool, pairs, .. } in &self.pools {
-            let clear =
-                pairs.iter().filter_map(|pair| Some((pair.cards, pair.synergy.filter(|it| it.low > 0.0)?)));
-            let large = clear.filter(|(_, synergy)| synergy.value > self.margin);
-            combos.extend(
-                large.map(|(cards, synergy)| {
-                    (pool, cards.map(|card| pool.cards[card].name.as_str()), synergy)
-                }),
-            );
+            for pair in pairs {
+                if let Some(synergy) = pair.synergy
+                    && synergy.value > self.margin
+                    && synergy.low > self.margin / 2.0
+                {
+                    combos.push((pool, pair.cards.map(|card| pool.cards[card].name.as_str()), synergy));
+                }
+            }
         }
         combos.sort_highest_first(|it| it.2.value);
         combos
@@ -229,7 +222,6 @@ fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost
                 is_mispriced: pool.cards[card]
                     .cost
                     .is_some_and(|cost| scale.is_mispriced(cost, edge, margin)),
-                is_fitted: scale.is_fitted,
             });
         }
     }
@@ -260,6 +252,5 @@ fn trials(pool: &Pool, games: &PoolGames) -> (Vec<Tried<Vec<usize>>>, Vec<Tried<
             _ => {}
         }
     }
-    teams.sort_highest_first(|it| it.rank());
     (teams, prices)
 }

@@ -62,7 +62,6 @@ impl Payoffs {
 /// Noise blurs the mix toward poor sides, and then a good one beats it.
 pub struct BeatenMix {
     pub by: usize,
-    pub score: f64,
     /// How many times as many games would mend that; `None` where no number would.
     pub more_games: Option<u64>,
 }
@@ -70,14 +69,16 @@ pub struct BeatenMix {
 /// `None` where surely no side beats the mix of [`rate`] by more than `margin`.
 pub fn beaten_mix(by_side: &[Vec<MatchupScore>], ratings: &[Ratings], margin: f64) -> Option<BeatenMix> {
     let (payoffs, mix) = (Payoffs::new(by_side)?, ratings.iter().map(|it| it.nash).collect::<Vec<_>>());
-    let (by, edge) =
-        Some(payoffs.best_reply(&mix, payoffs.typical_error)).filter(|(_, edge)| edge.high > margin)?;
+    let (by, edge) = payoffs.best_reply(&mix, payoffs.typical_error);
+    if edge.high <= margin {
+        return None;
+    }
     // With a fifth to spare, since the next games will differ.
     let more_games = [2, 5, 10, 20, 50, 100, 1_000, 10_000].into_iter().find(|&times| {
         let error = payoffs.typical_error / (times as f64).sqrt();
         payoffs.best_reply(&payoffs.mix(error), error).1.high <= 0.8 * margin
     });
-    Some(BeatenMix { by, score: 0.5 + edge.value, more_games })
+    Some(BeatenMix { by, more_games })
 }
 
 /// `None` where a matchup has no games.

@@ -56,7 +56,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
     if dealt(run).is_some() {
         let games = (run.games().end - run.games().start).max(1);
-        times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::games(scenario) as f64 / games as f64;
+        times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::all_games(scenario) as f64 / games as f64;
     }
     Ok(Estimate { seconds: practice + times * once.seconds + opinions.seconds, ..once })
 }
@@ -79,7 +79,8 @@ pub struct ClaimedRun<'a> {
 
 pub struct Finished {
     pub results: Results,
-    /// The games that were counted now, and the time that they took. `None` where all were played before.
+    /// How many games this attempt added to the tallies, and how long it played. The time includes the games that
+    /// `rate` plays besides the counted ones. `None` where all the games were played before.
     pub effort: Option<(u64, Duration)>,
 }
 
@@ -107,7 +108,8 @@ impl<'a> ClaimedRun<'a> {
     pub fn finish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
         runner.keep_players_in(&self.folder.folder.path);
         let was_finished = self.run.complete;
-        let mut has_saved_games = self.run.games_played() > 0;
+        let resumed_games = self.run.games_played();
+        let mut has_saved_games = resumed_games > 0;
         if was_finished {
             runner.begin_job(0, Bound::About, None);
         } else {
@@ -120,7 +122,8 @@ impl<'a> ClaimedRun<'a> {
             }
             has_saved_games |= played?;
         }
-        let effort = (!was_finished).then(|| runner.effort());
+        let (_, time) = runner.effort();
+        let effort = (!was_finished).then(|| (self.run.games_played() - resumed_games, time));
         let Self { scenario, run, mut folder } = self;
         let results = Results::new(run);
         let published = publish(&mut folder, &results, scenario, was_finished, runner);

@@ -1,8 +1,8 @@
 //! Chooses what `rate` plays besides its dealt games: the teams that look best, a point of each stat, other
 //! lists for a second opinion, and in a rout each pool against itself. In a large set, it chooses the pairs to count.
 //!
-//! It chooses on games of its own, which every shard plays alike. So shards play the same, and no team's or pair's
-//! score comes from the games that picked it.
+//! It chooses, and ranks the teams, on games of its own, which every shard plays alike. So shards play the same, and
+//! no team's or pair's score comes from the games that picked it or ranked it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -13,10 +13,10 @@ use crate::game::script::{BRIEF_EXPERT, RANDOM};
 use crate::game::set::{Pool, Trial};
 use crate::game::{Seat, mix};
 use crate::playing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
-use crate::results::rated::{ROUT, Rated};
+use crate::results::rated::{ROUT, Rated, RatedPool};
 use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, StrategyOutline};
 use crate::stats::screening::{self, CardPairs, Hand};
-use crate::stats::{Games, PLAYERS, Tally, picks};
+use crate::stats::{Games, PLAYERS, SortByFigure, Tally, picks};
 use crate::strategy::Reason;
 
 /// For each pool.
@@ -27,8 +27,19 @@ const GLANCE: u64 = 400;
 /// About what a list's game takes beside a learned player's.
 const A_LISTS_SHARE: f64 = 0.35;
 
+/// The games of the first look.
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
+}
+
+/// The games that the teams share, to be ranked by.
+fn ranking_games(scenario: &Scenario) -> u64 {
+    games(scenario).div_ceil(2)
+}
+
+/// The games that [`scout`] plays of one matchup.
+pub fn all_games(scenario: &Scenario) -> u64 {
+    games(scenario) + ranking_games(scenario)
 }
 
 /// The built-in lists that give a second opinion on the scenario's own strategy. `random` is no style of play.
@@ -105,7 +116,7 @@ pub fn whole_effort(
     let practice: u64 = mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|it| it.games()).sum();
     let share = if stand_in(scenario).is_some() { A_LISTS_SHARE } else { 1.0 };
     let opinions = (counted as f64 * other_lists(scenario)?.len() as f64 * share) as u64;
-    let each = games(scenario) + counted + counted / GAMES_PER_TRIAL_GAME + opinions;
+    let each = all_games(scenario) + counted + counted / GAMES_PER_TRIAL_GAME + opinions;
     Ok((1 + mirrors.len() as u64) * each + practice * PLAYERS as u64)
 }
 
@@ -137,22 +148,46 @@ pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Resul
     }
 
     let scouted = Rated::new(rating, &tally, &scenario.outline);
-    let trials = scouted.pools.iter().map(|rated| {
-        let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS).into_iter();
-        teams
-            .filter(|team| !team.is_empty())
-            .map(Trial::Team)
-            .chain((0..rated.pool.stats.len()).map(Trial::Point))
-    });
     if ready.mirrors.is_empty() {
-        let seated = Seat::BOTH.into_iter().zip(trials).flat_map(|(seat, all)| all.map(move |it| (seat, it)));
-        ready.dealing = Dealing::Rated(seated.collect(), pairs);
+        let seated: Vec<_> = Seat::BOTH.into_iter().zip(&scouted.pools).collect();
+        ready.dealing = Dealing::Rated(choose_trials(scenario, &ready, &seated, runner)?.into(), pairs);
     } else {
-        for ((mirror, pairs), trials) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(trials) {
-            mirror.dealing = Dealing::Rated(trials.map(|trial| (Seat::A, trial)).collect(), pairs);
+        for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(&scouted.pools) {
+            let trials = choose_trials(scenario, mirror, &[(Seat::A, pool)], runner)?;
+            mirror.dealing = Dealing::Rated(trials.into(), pairs);
         }
     }
     Ok(with_opinions(scenario, ready)?)
+}
+
+/// For each seated pool: the teams that look best on paper, ranked by playing them, and then a point of each stat.
+/// The results keep this order, so the best team is chosen before the games that measure it.
+fn choose_trials(
+    scenario: &Scenario,
+    ready: &ReadyMatchup,
+    seated: &[(Seat, &RatedPool)],
+    runner: &mut Runner,
+) -> Result<Vec<(Seat, Trial)>, Stop> {
+    let mut trials = Vec::new();
+    for &(seat, rated) in seated {
+        let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS);
+        trials
+            .extend(teams.into_iter().filter(|team| !team.is_empty()).map(|team| (seat, Trial::Team(team))));
+    }
+    if !trials.is_empty() {
+        let dealing = Dealing::Teams(trials.clone().into());
+        let own_games = ReadyMatchup { seed: mix(mix(ready.seed)), dealing, ..ready.clone() };
+        let work = vec![MatchupWork::new(own_games, 0..ranking_games(scenario))];
+        let tally = runner.play("ranking teams", work, None)?.remove(0);
+        trials.sort_highest_first(|(seat, team)| {
+            let games = tally.sides[*seat].deals.as_ref().map(|deals| deals.of_trial(team));
+            games.unwrap_or_default().sample().smoothed()
+        });
+    }
+    for &(seat, rated) in seated {
+        trials.extend((0..rated.pool.stats.len()).map(|stat| (seat, Trial::Point(stat))));
+    }
+    Ok(trials)
 }
 
 /// Gives them too, by seat.

@@ -1,5 +1,7 @@
 //! `rate`.
 
+mod best_of_several;
+mod costs;
 mod edits;
 mod expansions;
 mod watch;
@@ -45,7 +47,7 @@ fn equal_cards_are_not_accused() {
             "Every card is balanced.",
             "light and dark are even",
             "No combo stands out",
-            "No card is clearly mispriced",
+            "There are no fair costs, as",
         ],
     );
     says(&summary, &["columns left alone: tags."]);
@@ -62,9 +64,8 @@ fn a_strong_card_and_a_weak_one_are_found_and_are_no_combo() {
     let desk = desk_with("Titan,,6,1,2,2,,,,3,3\nPeasant,,2,1,0,-2,,,,,3\n");
     let summary = desk.ok(&format!("rate set.csv {QUICK} --out o"));
     assert_eq!(accused(&desk, "o"), ["Titan overpowered", "Peasant underpowered"]);
-    says(&summary, &["No combo stands out", "Mispriced:", "Titan (costs 3, worth", "are not even"]);
+    says(&summary, &["No combo stands out", "are not even"]);
     let titan = row_of(desk.rows("o/ratings.csv"), "card", "Titan");
-    assert!(titan.number("fair_cost") > 4.0);
     assert_eq!(titan.text("worth"), row_of(desk.rows("o/cards.csv"), "card", "Titan").text("lift"));
     assert_eq!(titan.text("holds"), "yes");
     assert_eq!(desk.rows("o/teams.csv")[0].text("combatants"), "Titan; Titan");
@@ -142,6 +143,30 @@ fn shards_threads_and_the_folder_give_the_same_files() {
 
     desk.ok("run starter-set --games 10 --out whole");
     assert!(!desk.path("whole/ratings.csv").exists());
+}
+
+#[test]
+fn the_games_said_to_be_played_are_those_asked_for() {
+    let desk = desk_with("");
+    for (flags, played) in [("--games 600 --out a", "600"), ("--games 600 --shard 2/3 --out b", "200")] {
+        let ran = desk.run(&format!("rate set.csv --set strategy=greedy {flags}"));
+        says(&ran.err, &[&format!("Played {played} games")]);
+    }
+}
+
+#[test]
+fn report_all_prints_every_card() {
+    let desk = desk_with("");
+    desk.write("new.csv", format!("{HEADER}Star,,4,1,1,2,,,,,3\n"));
+    for flags in ["", "--with new.csv"] {
+        desk.ok(&format!("rate set.csv {flags} --set strategy=greedy --games 200 --out o"));
+        says(&desk.ok("report o"), &["more rows in ratings.csv"]);
+        let summary = desk.ok("report o --all");
+        assert!(!summary.contains("more rows"), "{summary}");
+        for card in desk.column("o/ratings.csv", "card") {
+            assert!(summary.contains(&format!("\n{card}  ")), "{card}: {summary}");
+        }
+    }
 }
 
 #[test]

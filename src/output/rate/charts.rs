@@ -78,7 +78,8 @@ fn teams(rated: &Rated) -> Option<Markup> {
         let dot = Dot::new(&format!("{}: {}", pool.name, names[0]), &names[1..].join("; "), team.figure?);
         Some(Dot { par: Some(0.5), ..dot })
     });
-    let how_to_read = "The teams that look best, each with its score against a dealt side, on games that had no part in picking it.";
+    let how_to_read = "Each pool's best teams, in the order that earlier games gave them. Their scores against a dealt \
+                       side come from fresh games, so close teams may be out of order.";
     plot(["teams", "What a player would pick", how_to_read], Unit::Score, dots)
 }
 

@@ -58,10 +58,7 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let headings: Vec<&str> = types.map(|card_type| card_type.heading.as_str()).collect();
     let mut csv =
         Csv::new(out, &format!("pool {} games score score_low score_high", headings.join(" ")), &[])?;
-    let mut all: Vec<_> =
-        pools(results).flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team))).collect();
-    all.sort_highest_first(|(_, it)| it.rank());
-    for (pool, team) in all {
+    for (pool, team) in pools(results).flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team))) {
         csv.text(&pool.name).texts(pool.names_by_type(&team.what).iter().map(|names| names.join("; ")));
         csv.number(team.games).interval(team.figure).end_with(&[])?;
     }

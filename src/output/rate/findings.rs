@@ -8,7 +8,7 @@ use crate::game::script::is_a_script;
 use crate::game::set::Pool;
 use crate::output::answer::TextTable;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
-use crate::results::rated::{Rated, RatedCard};
+use crate::results::rated::{Rated, RatedCard, RatedPool};
 use crate::scenario::Outline;
 use crate::stats::{Interval, SortByFigure, Verdict};
 use crate::wording::{counted, listed, shortened};
@@ -17,10 +17,11 @@ const MOST_ROWS: usize = 10;
 /// A card that is played in less than this share of its games can't be judged by its worth.
 const HARDLY_PLAYED: f64 = 0.02;
 
-pub fn table(rated: &Rated) -> TextTable {
+pub fn table(rated: &Rated, has_every_row: bool) -> TextTable {
     let cards = rated.worst_first();
+    let most_rows = if has_every_row { cards.len() } else { MOST_ROWS };
     let widest = cards.iter().filter_map(|it| Some(it.worth.edge()?.half_width())).fold(0.0, f64::max);
-    let rows = cards.iter().take(MOST_ROWS).map(|it @ RatedCard { pool, card, noun, worth, .. }| {
+    let rows = cards.iter().take(most_rows).map(|it @ RatedCard { pool, card, noun, worth, .. }| {
         let [lift, edge] =
             [worth.worth, worth.edge()].map(|it| it.map_or(String::new(), |it| points(it.value)));
         let played = worth.play_rate.map(whole_percent).unwrap_or_default();
@@ -40,7 +41,7 @@ pub fn table(rated: &Rated) -> TextTable {
         if rated.has_new_cards() { "old " } else { "" },
         plus_minus(widest)
     );
-    let rest = cards.get(MOST_ROWS..).unwrap_or_default();
+    let rest = cards.get(most_rows..).unwrap_or_default();
     let verdicts = Verdict::ALL.into_iter().filter_map(|verdict| {
         match rest.iter().filter(|it| it.worth.verdict() == verdict).count() {
             0 => None,
@@ -58,7 +59,14 @@ pub fn table(rated: &Rated) -> TextTable {
 pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {
     // A script's card may well act without ever being chosen.
     let unplayed = unplayed(rated).filter(|_| !is_a_script(&outline.game.name));
-    let others = [combos(rated), unplayed, mispriced(rated), best_team(rated), prices(rated)];
+    let others = [
+        combos(rated),
+        unplayed,
+        mispriced(rated),
+        without_a_cost_scale(rated),
+        best_teams(rated),
+        prices(rated),
+    ];
     disagreements(rated, outline).into_iter().chain(others.into_iter().flatten()).collect()
 }
 
@@ -75,7 +83,7 @@ fn combos(rated: &Rated) -> Option<String> {
 pub fn named_combos(rated: &Rated, combos: &[(&Pool, [&str; 2], Interval)]) -> String {
     let named = combos.iter().map(|(pool, [a, b], synergy)| {
         let place = if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
-        format!("{a} with {b} ({}{place})", points(synergy.value))
+        format!("{a} with {b} ({} {}{place})", points(synergy.value), plus_minus(synergy.half_width()))
     });
     listed(named, "and", 4)
 }
@@ -100,31 +108,59 @@ fn mispriced(rated: &Rated) -> Option<String> {
     wrong.sort_highest_first(|it| (it.2.cost - it.1).abs());
     let mut seen = IndexSet::new();
     wrong.retain(|(name, ..)| seen.insert(*name));
+    if wrong.is_empty() {
+        let is_any_left_out = rated.cards().any(|it| lacks_a_fair_cost(&it));
+        let which = if is_any_left_out { " that has a fair cost" } else { "" };
+        return Some(format!("No card{which} is clearly mispriced."));
+    }
     let named =
-        wrong.iter().map(|(name, cost, fair)| format!("{name} (costs {cost}, worth {:.1})", fair.cost));
-    let text = if wrong.is_empty() {
-        "No card is clearly mispriced.".to_owned()
-    } else {
-        format!("Mispriced: {}.", listed(named, "and", 5))
-    };
-    let caveat =
-        " Where dearer cards are no better, fair costs take 25 points of worth to double the median cost.";
-    Some(if priced().all(|(.., fair)| fair.is_fitted) { text } else { text + caveat })
+        wrong.iter().map(|(name, cost, fair)| format!("{name} (costs {cost}, fair cost {:.1})", fair.cost));
+    Some(format!("Mispriced: {}.", listed(named, "and", 5)))
 }
 
-fn best_team(rated: &Rated) -> Option<String> {
-    let firsts = rated.pools.iter().filter_map(|it| Some((&it.pool, it.teams.first()?)));
-    let (pool, team) = firsts.max_by(|a, b| a.1.rank().total_cmp(&b.1.rank()))?;
-    let names = pool.names_by_type(&team.what).into_iter().filter(|names| !names.is_empty());
-    let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
-    let score = team.figure?;
-    Some(format!(
-        "The best pick, {}, scores {} ({}) against a dealt side{}. It may lose to a built one: ask `meta`.",
-        names.join(" with "),
-        percent(score.value),
-        plus_minus(score.half_width()),
-        if rated.is_mirrored { " of its own pool" } else { "" }
-    ))
+/// Whether a card has a cost and a rating, but the costs of its type give no scale to price it on.
+fn lacks_a_fair_cost(card: &RatedCard) -> bool {
+    card.card.cost.is_some() && card.worth.edge().is_some() && card.fair.is_none()
+}
+
+/// Says which types of card have costs but get no fair costs.
+fn without_a_cost_scale(rated: &Rated) -> Option<String> {
+    let type_of = |it: RatedCard| match rated.pools.len() {
+        1 => format!("{}s", it.noun),
+        _ => format!("{} {}s", it.pool.name, it.noun),
+    };
+    let types: IndexSet<String> = rated.cards().filter(lacks_a_fair_cost).map(type_of).collect();
+    if types.is_empty() {
+        return None;
+    }
+    let has_any_scale = rated.cards().any(|it| it.fair.is_some());
+    let which = if has_any_scale { format!(" for {}", listed(types, "or", 4)) } else { String::new() };
+    Some(format!("There are no fair costs{which}, as costlier cards are not clearly stronger."))
+}
+
+/// Names the best team of each pool. To choose between the pools by these scores would flatter the one chosen.
+fn best_teams(rated: &Rated) -> Option<String> {
+    let best_of = |RatedPool { pool, teams, .. }: &RatedPool| {
+        let team = teams.first()?;
+        let names = pool.names_by_type(&team.what).into_iter().filter(|names| !names.is_empty());
+        let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
+        let score = team.figure?;
+        Some(format!(
+            "The best pick{}, {}, scores {} ({}) against a dealt side{}.",
+            if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() },
+            names.join(" with "),
+            percent(score.value),
+            plus_minus(score.half_width()),
+            if rated.is_mirrored { " of its own pool" } else { "" }
+        ))
+    };
+    let sentences: Vec<String> = rated.pools.iter().filter_map(best_of).collect();
+    let subject = match sentences.len() {
+        0 => return None,
+        1 => "It",
+        _ => "Either",
+    };
+    Some(format!("{} {subject} may lose to a built one: ask `meta`.", sentences.join(" ")))
 }
 
 /// The mean over the pools.

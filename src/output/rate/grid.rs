@@ -63,8 +63,14 @@ fn headline(cards: &[GridCard]) -> String {
     let Some((most, least)) = cards.iter().max_by(by_worth).zip(cards.iter().min_by(by_worth)) else {
         return "No game was played.".to_owned();
     };
+    // The ends of a long list lie far apart by luck alone. The edges' intervals hold for all the cards together.
+    let [top, bottom] = [most, least].map(|card| card.standing.edge);
+    let noise = plus_minus(top.half_width().max(bottom.half_width()));
+    if top.low <= bottom.high {
+        return format!("No card stands out from the noise ({noise} points).");
+    }
     let [high, low] = [most, least].map(|card| points(card.worth.value));
-    format!("One card is worth from {low} points ({}) to {high} ({}).", least.name, most.name)
+    format!("One card is worth from {low} points ({}) to {high} ({}), each {noise}.", least.name, most.name)
 }
 
 fn marks(cards: &[GridCard]) -> impl Iterator<Item = String> {

@@ -30,7 +30,7 @@ pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
     }
 }
 
-pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
+pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bool) -> Answer<'a> {
     let outline = results.outline();
     let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
     let of_the_cards = match &results.rated {
@@ -38,7 +38,7 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>) -> Answer<'a> {
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
             question: what_was_played(results),
             leads_with_charts: true,
-            ..of_a_set(rated, outline)
+            ..of_a_set(rated, outline, has_every_row)
         },
         None => Answer {
             charts: Some(Box::new(move || {
@@ -61,11 +61,11 @@ fn what_was_played(results: &Results) -> String {
     )
 }
 
-fn of_a_set<'a>(rated: &'a Rated, outline: &Outline) -> Answer<'a> {
+fn of_a_set<'a>(rated: &'a Rated, outline: &Outline, has_every_row: bool) -> Answer<'a> {
     let (fix, overview) = (headline::headline(rated, outline), headline::overview(rated));
     let findings = findings::findings(rated, outline);
     let Some(new) = Expansion::of(rated, None) else {
-        let tables = |_| vec![findings::table(rated)];
+        let tables = move |_| vec![findings::table(rated, has_every_row)];
         return Answer {
             headline: fix,
             details: overview,
@@ -78,7 +78,9 @@ fn of_a_set<'a>(rated: &'a Rated, outline: &Outline) -> Answer<'a> {
         headline: expansion::headline(rated, &new),
         details: [fix].into_iter().chain(overview).collect(),
         findings: expansion::findings(rated, &new).into_iter().chain(findings).collect(),
-        tables: Some(Box::new(move |_| vec![expansion::table(rated, &new), findings::table(rated)])),
+        tables: Some(Box::new(move |_| {
+            vec![expansion::table(rated, &new), findings::table(rated, has_every_row)]
+        })),
         ..Answer::default()
     }
 }

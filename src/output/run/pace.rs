@@ -3,23 +3,23 @@
 use super::pooled;
 use super::sides::point_label;
 use crate::results::Results;
-use crate::stats::SortByFigure;
+use crate::stats::{SortByFigure, corrected_z};
 
 /// Of more sweep points, only the longest and the shortest are named.
 const MOST_POINTS: usize = 4;
-/// The standard errors in half of a 95% interval.
-const SPREAD: f64 = 1.96;
 
 pub fn under_house_rules(results: &Results) -> Option<String> {
     let outline = results.outline();
     if outline.points.len() == 1 || !outline.axes.iter().any(|axis| axis.starts_with("house_rules")) {
         return None;
     }
+    // The longest and the shortest of many lie apart by luck alone, so their interval must hold for all the points.
+    let z = corrected_z(if outline.points.len() > MOST_POINTS { outline.points.len() } else { 1 });
     let (mut means, mut widest) = (Vec::new(), 0.0);
     for (point, lengths) in pooled::lengths_by_point(results).iter().enumerate() {
         let (mean, sd) = lengths.mean_and_sd()?;
         means.push((mean, point));
-        widest = f64::max(widest, SPREAD * sd / (lengths.games() as f64).sqrt());
+        widest = f64::max(widest, z * sd / (lengths.games() as f64).sqrt());
     }
     let mut which = "";
     if means.len() > MOST_POINTS {

@@ -44,16 +44,15 @@ pub fn picks(results: &Results) -> Option<String> {
         }
     };
 
-    if let Some(BeatenMix { by, score, more_games }) =
-        beaten_mix(&first.scores, ratings, outline.judging.margin)
-    {
+    if let Some(BeatenMix { by, more_games }) = beaten_mix(&first.scores, ratings, outline.judging.margin) {
         let has_chance = results.run.tallies.iter().any(|tally| tally.with_chance > 0);
         let games = results.run.tallies.iter().map(|tally| tally.games).max().unwrap_or(0);
         let remedy = match more_games.filter(|_| has_chance) {
             Some(times) => format!("it takes about {} a matchup to tell", counted(times * games, "game")),
             None => "these games can't tell".to_owned(),
         };
-        let beaten = format!("{} scores {} against the best mix so far", name(0, by), whole_percent(score));
+        // The side was chosen for its score in these very games, so that score would read too high.
+        let beaten = format!("{} may win too often against the best mix so far", name(0, by));
         return Some(format!(
             "{dominance} {}",
             at_point(results, 0, &format!("{remedy} what players should pick: {beaten}"))
