@@ -73,7 +73,7 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
             resolve::read_cards(script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
         script = script.with_cards(&cards)?;
         if number == 0 {
-            library.notes.extend(script.slips(&cards));
+            library.notes.extend(script.lint(&cards));
         }
     }
     let lists = lists_in(table, &mut library)?;

@@ -5,11 +5,11 @@
 
 mod declaration;
 mod keys;
+mod lints;
 mod lua;
 mod players;
 mod position;
 mod question;
-mod slips;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

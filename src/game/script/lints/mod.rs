@@ -33,7 +33,7 @@ fn tokens(script: &str) -> Vec<(&str, usize)> {
 
 impl Script {
     /// A note for each. They are no errors, since a table of the script's own may have a key of the same name.
-    pub fn slips(self, cards: &Catalogue) -> IndexSet<String> {
+    pub fn lint(self, cards: &Catalogue) -> IndexSet<String> {
         let (declared, fields) = (self.declared, &cards.vocabulary.fields);
         let tokens = tokens(&declared.source.text);
         let slip = |words: [&str; 6]| {
