@@ -85,6 +85,11 @@ impl Library {
         }
     }
 
+    /// Whether the scenario was accepted once already: it comes from a result folder, or varies another scenario.
+    pub fn is_sealed(&self) -> bool {
+        self.is_sealed
+    }
+
     /// Adds a note for the user, unless the same note is there already.
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {

@@ -72,8 +72,11 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
         let cards =
             resolve::read_cards(script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
         script = script.with_cards(&cards)?;
-        if number == 0 {
-            library.notes.extend(script.lint(&cards));
+        // Stored results must open whatever the lints say of their script.
+        if !library.is_sealed() && (number == 0 || sweep.touches(&["cards"])) {
+            for note in script.lint(&cards, &library.rows)? {
+                library.note(note);
+            }
         }
     }
     let lists = lists_in(table, &mut library)?;

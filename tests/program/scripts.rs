@@ -2,6 +2,7 @@
 
 mod commands;
 mod knowledge;
+mod lints;
 mod mistakes;
 mod retries;
 
@@ -145,6 +146,6 @@ fn a_sheet_takes_the_place_of_the_cards_as_designers_keep_it() {
         games(&sheet),
         games(&format!("My cards\n\n{}Total,,32,30,25,3,21,\n", sheet.replace("cost", "Cost")))
     );
-    says(&run(&sheet.replacen("wagon", "Wagon", 1)).out, &["has both \"Wagon\" and \"wagon\""]);
+    run(&sheet.replacen("wagon", "Wagon", 1)).failed(2, &["cards.csv", "has both \"Wagon\" and \"wagon\""]);
     run(&sheet.replacen(",1,2,0,", ",1 coin,2,0,", 1)).failed(2, &["cards.csv", "`cost`"]);
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::keys::sheet;
+use super::syntax::Syntax;
 use super::{leaked, lua};
 use crate::error::{Place, Result, Source};
 use crate::expression;
@@ -136,7 +137,7 @@ impl Declaration {
             events: events.iter().flatten().map(|event| leaked(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
-            schema: Box::leak(Box::new(sheet::schema(&source.text, &cards, &marks))),
+            schema: Box::leak(Box::new(sheet::schema(Syntax::of(&source.text), &cards, &marks))),
             marks,
             numbers,
             piles,

@@ -10,6 +10,7 @@ mod lua;
 mod players;
 mod position;
 mod question;
+mod syntax;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -65,6 +65,17 @@ impl Entry {
         })
     }
 
+    /// The headers above this row that mean nothing to the game, each with its place.
+    pub fn unread_headers(&self) -> impl Iterator<Item = (String, Place)> {
+        let unknown = self.header.unread().filter(|cell| self.header.schema.meaning(&cell.text).is_none());
+        unknown.map(|cell| (shown(&cell.text), cell.place(&self.header.tab)))
+    }
+
+    /// The place of the header that this row is under.
+    pub fn header_place(&self) -> Place {
+        self.header.place()
+    }
+
     /// What an unread column holds in this row, unless that is blank.
     pub fn unread_under(&self, header: &str) -> Option<Node> {
         let column = self.header.unread().find(|cell| text::plain(&cell.text) == header)?.column;
@@ -129,16 +140,29 @@ impl Entry {
         self.read_cells().all(|cell| cell.origin.0 != self.row.number) && self.check_width().is_ok()
     }
 
+    /// Whether the name is the row's only filled cell, in any column. A rule of dashes across the row is too.
     pub(super) fn has_only_a_name(&self) -> bool {
-        self.read_cells().count() == 1
-            && self.written(NAME).is_some_and(|name| name.content == Content::Plain)
+        let Some(name) = self.written(NAME).filter(|name| name.content == Content::Plain) else {
+            return false;
+        };
+        let is_filler = |cell: &Cell| is_dash(cell) && !name.text.contains(char::is_alphanumeric);
+        self.row
+            .cells
+            .iter()
+            .all(|cell| cell.column == name.column || is_filler(cell) || self.is_overflow(cell))
     }
 
-    /// The one cell that is merged across all that is read of this row, if there is one.
+    /// Whether `cell` is part of the name's merged cell, in a column that is not read.
+    fn is_overflow(&self, cell: &Cell) -> bool {
+        !self.header.reads(cell.column) && self.written(NAME).is_some_and(|name| name.origin == cell.origin)
+    }
+
+    /// The one cell that is merged across several of the columns that are read, or else across all of the row.
     pub(super) fn banner(&self) -> Option<&Cell> {
         let first = self.read_cells().next()?;
-        let is_merged = first.origin.1 != first.column || self.read_cells().count() > 1;
-        (is_merged && self.read_cells().all(|cell| cell.origin == first.origin)).then_some(first)
+        let is_part = |cell: &Cell| cell.origin == first.origin;
+        let fills_the_row = first.origin.1 != first.column && self.row.cells.iter().all(is_part);
+        (fills_the_row || self.read_cells().count() > 1 && self.read_cells().all(is_part)).then_some(first)
     }
 
     pub(super) fn check_width(&self) -> Result<()> {

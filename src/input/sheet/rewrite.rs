@@ -69,8 +69,9 @@ fn row(Entry { header, row }: &Entry, width: u32, changes: &Changes) -> Vec<Stri
         let changed = changes.0.get(&(header.tab.clone(), row.number, column)).map(String::as_str);
         let written = row.cell(column).filter(|cell| cell.origin.1 == column || header.reads(column));
         let text = changed.or(written.map(|cell| &*cell.text)).unwrap_or_default();
-        let is_a_number = as_number(text).is_some() && header.column(NAME) != Some(column);
-        if is_a_number { text.to_owned() } else { as_text(text) }
+        let is_a_flag = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_a_value = (is_a_flag || as_number(text).is_some()) && header.column(NAME) != Some(column);
+        if is_a_value { text.to_owned() } else { as_text(text) }
     };
     (0..width).map(cell).collect()
 }

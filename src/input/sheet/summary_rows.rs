@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::grid::Cell;
 use super::schema::NAME;
 use super::{Entry, as_number};
 use crate::input::text;
@@ -44,7 +45,7 @@ struct Columns(HashMap<u32, (Vec<f64>, f64)>);
 impl Columns {
     fn of<'a>(entries: impl Iterator<Item = &'a Entry>) -> Self {
         let mut columns: HashMap<u32, (Vec<f64>, f64)> = HashMap::new();
-        for (column, number) in entries.flat_map(numbers) {
+        for (column, number) in entries.flat_map(|entry| numbers(entry.row.cells.iter())) {
             let (all, sum) = columns.entry(column).or_default();
             all.push(number);
             *sum += number;
@@ -72,8 +73,9 @@ impl Columns {
     }
 }
 
-fn numbers(entry: &Entry) -> impl Iterator<Item = (u32, f64)> {
-    entry.read_cells().filter_map(|cell| Some((cell.column, as_number(&cell.text)?)))
+/// The cells that hold numbers, as pairs of a column and a number.
+fn numbers<'a>(cells: impl Iterator<Item = &'a Cell>) -> impl Iterator<Item = (u32, f64)> {
+    cells.filter_map(|cell| Some((cell.column, as_number(&cell.text)?)))
 }
 
 /// The statistic that a row's name speaks of, and whether that leaves little doubt.
@@ -109,13 +111,19 @@ pub fn find(entries: &[Entry]) -> Vec<Likeness> {
         if !group.is_empty() {
             last_group = Columns::of(group.drain(..));
         }
-        let numbers: Vec<_> = numbers(entry).collect();
+        // A row may sum up only columns that the game doesn't read, such as a price.
+        let fills_only_unread = entry.read_cells().count() == 1 && !entry.has_only_a_name();
+        let numbers: Vec<_> = if fills_only_unread {
+            numbers(entry.row.cells.iter()).collect()
+        } else {
+            numbers(entry.read_cells()).collect()
+        };
         let sums_up = |columns: &Columns| {
             let is_right = |number: &(u32, f64)| columns.give(statistic, *number);
             if is_sure {
-                numbers.first().is_some_and(is_right)
+                fills_only_unread || numbers.first().is_some_and(is_right)
             } else {
-                numbers.len() > 1 && numbers.iter().all(is_right)
+                numbers.len() > usize::from(!fills_only_unread) && numbers.iter().all(is_right)
             }
         };
         // Max may be a card with the highest numbers, so a doubtful name must also stand apart from the cards.

@@ -86,24 +86,3 @@ fn a_rare_mistake_can_be_replayed_and_leaves_earlier_results() {
         assert!(earlier.iter().all(|(name, text)| desk.read(&format!("o/{name}")) == *text));
     }
 }
-
-#[test]
-fn a_test_that_always_comes_out_the_same_gets_a_note() {
-    let desk = Desk::new();
-    let notes = |body: &str| {
-        desk.write("s.lua", script(&format!("local card = me.deck[1] turn() {body} return me")));
-        desk.ok(&format!("run s.lua {AT_RANDOM}"))
-    };
-    for (body, note) in [
-        ("if card.power then end", "`card.power` always counts as true"),
-        ("if not me.score or false then end", "`me.score` always counts as true"),
-        ("if me.hand == 0 then end", "for its size write `#me.hand`"),
-        ("if card.name == 'rat' then end", "did you mean `Rat`?"),
-    ] {
-        says(&notes(body), &["s.lua, line 7:", note]);
-    }
-    let sound = "if card.power > 0 and #me.hand == 0 and card.name ~= 'Rat' then me.score = foe and card.power or 0 end
-        if me.name == 'first' then end
-        say('if card.power then') --[[ if card.power then ]]";
-    assert!(!notes(sound).contains("Note:"));
-}

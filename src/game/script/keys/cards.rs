@@ -5,7 +5,8 @@ use std::ops::Index;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::error::{Error, Errors, Result};
+use super::flags;
+use crate::error::{Error, Errors, Place, Result};
 use crate::game::Seat;
 use crate::game::script::declaration::{DECK, Declaration, WHOLE};
 use crate::game::script::hash;
@@ -33,6 +34,8 @@ pub enum Form {
     Text,
     /// Such as a rank that is 7 or "K".
     Either,
+    /// True or false to the script, and 1 or 0 to the players.
+    Flag,
 }
 
 impl Hash for Vocabulary {
@@ -48,14 +51,26 @@ impl Vocabulary {
         own.fields.insert("name".to_owned(), Form::Text);
         own.texts.extend(declared.numbers.iter().flat_map(|number| number.words.clone()));
         own.texts.extend(declared.decisions.iter().flat_map(|it| it.words).map(|word| word.to_string()));
+        let mut cells: IndexMap<&str, Vec<&Node>> = IndexMap::new();
         for (key, at, value) in entries_of(&declared.cards).filter(|(key, ..)| *key != COPIES) {
             if declared.marks.iter().any(|(mark, _)| mark.eq_ignore_ascii_case(key)) {
                 let remedy = "rename one, and let `play` copy the field into the mark";
                 return Err(at.error(format!("`{key}` is both a card's field and a mark")).help(remedy));
             }
-            let form = if matches!(value.value, Value::Text(_)) { Form::Text } else { Form::Number };
-            let known = own.fields.entry(key.to_owned()).or_insert(form);
-            *known = if *known == form { form } else { Form::Either };
+            if key == HIDDEN && matches!(value.value, Value::Flag(_)) {
+                return Err(hidden_is_taken(at));
+            }
+            cells.entry(key).or_default().push(value);
+        }
+        for (key, cells) in cells {
+            let texts = cells.iter().filter(|cell| matches!(cell.value, Value::Text(_))).count();
+            let form = match texts {
+                _ if are_flags(&cells) => Form::Flag,
+                0 => Form::Number,
+                _ if texts == cells.len() => Form::Text,
+                _ => Form::Either,
+            };
+            own.fields.insert(key.to_owned(), form);
         }
         let cards = Node::new_table(declared.cards.clone(), &declared.play_at);
         Ok(Catalogue::read(declared, &own, Some(&cards))?.vocabulary)
@@ -85,19 +100,38 @@ impl Vocabulary {
     fn add_fields(&mut self, declared: &Declaration, cards: &Table) {
         for column in declared.schema.columns.iter().filter(|it| it.key != COPIES) {
             let cells = entries_of(cards).filter(|(key, ..)| key.eq_ignore_ascii_case(column.key));
-            // A row that the sheet leaves out has the flag `hidden`.
-            let cells = cells.filter(|(.., cell)| !matches!(cell.value, Value::Flag(_)));
-            let (numbers, texts): (Vec<_>, Vec<_>) = cells.partition(|(.., cell)| cell.number().is_some());
-            if self.field(column.key).is_none() && numbers.len() + texts.len() > 0 {
-                let form = if numbers.len() >= texts.len() { Form::Number } else { Form::Text };
-                self.fields.insert(column.key.to_owned(), form);
+            let mut cells: Vec<&Node> = cells.map(|(.., cell)| cell).collect();
+            // The flag `hidden` is no field: it marks a row that the sheet leaves out.
+            cells.retain(|cell| column.key != HIDDEN || !matches!(cell.value, Value::Flag(_)));
+            if self.field(column.key).is_some() || cells.is_empty() {
+                continue;
             }
+            let numbers = cells.iter().filter(|cell| cell.number().is_some()).count();
+            let form = match numbers {
+                _ if are_flags(&cells) => Form::Flag,
+                _ if 2 * numbers >= cells.len() => Form::Number,
+                _ => Form::Text,
+            };
+            self.fields.insert(column.key.to_owned(), form);
         }
     }
 }
 
+/// Whether a field is a flag: some card says true or false, and those cards are not outnumbered by cards that say
+/// something that can't be a flag. The cards in the minority get the error.
+fn are_flags(cells: &[&Node]) -> bool {
+    let flags = cells.iter().filter(|cell| matches!(cell.value, Value::Flag(_))).count();
+    flags > 0 && flags >= cells.iter().filter(|cell| flags::read(cell).is_none()).count()
+}
+
+/// The error for a flag named `hidden`.
+pub fn hidden_is_taken(at: &Place) -> Error {
+    at.error("a flag can't be named `hidden`, which marks a card that is left out of play")
+        .help("call it something else, such as `concealed`")
+}
+
 /// Every key of every card.
-pub fn entries_of(cards: &Table) -> impl Iterator<Item = (&str, &crate::error::Place, &Node)> {
+pub fn entries_of(cards: &Table) -> impl Iterator<Item = (&str, &Place, &Node)> {
     cards.entries().filter_map(|(name, _, card)| card.table(name).ok()).flat_map(Table::entries)
 }
 
@@ -179,6 +213,15 @@ impl Catalogue {
         texts.filter(|text| !text.is_empty()).collect()
     }
 
+    /// The name of the first card in play that was given no value for the field `key`.
+    pub fn first_without(&self, key: &str) -> Option<&str> {
+        let lacks_it = |name: &&str| {
+            let card = self.keys.get(name).and_then(|card| card.table(name).ok());
+            card.is_some_and(|card| card.keys().all(|given| !given.eq_ignore_ascii_case(key)))
+        };
+        self.in_play().map(|card| self.name(card)).find(lacks_it).filter(|_| key != "name")
+    }
+
     pub fn in_play(&self) -> impl Iterator<Item = u16> {
         (0..self.len()).filter(|&card| self[card].copies > 0)
     }
@@ -199,6 +242,7 @@ impl Catalogue {
         let filled = fields.filter(|(_, (key, value))| **value != 0 && *key != PILE);
         let said = filled.map(|(field, (key, &value))| match self.vocabulary.text(field, value) {
             Some(text) => text.to_owned(),
+            None if self.vocabulary.fields[field] == Form::Flag => key.clone(),
             None => format!("{key} {value}"),
         });
         said.collect::<Vec<_>>().join(", ")
@@ -216,16 +260,33 @@ fn read_card(
     let mut is_hidden = false;
     for (key, at, node) in card.table(name)?.entries() {
         match (key, &node.value) {
-            (HIDDEN, Value::Flag(true)) if vocabulary.field(HIDDEN).is_none() => is_hidden = true,
+            (HIDDEN, &Value::Flag(flag)) if vocabulary.field(HIDDEN).is_none() => is_hidden = flag,
             (COPIES, _) => printed.copies = node.whole(key, 0..=limits::COPIES)? as u32,
-            (_, Value::Flag(_) | Value::List(_) | Value::Table(_)) => {
-                return Err(node.mismatch(key, "a whole number or a text", format!("{key} = 1")));
+            (_, Value::List(_) | Value::Table(_)) => {
+                return Err(node.mismatch(
+                    key,
+                    "a whole number, a text, or true or false",
+                    format!("{key} = 1"),
+                ));
             }
             (_, value) => {
                 let known = || vocabulary.fields.keys().skip(1).map(String::as_str).chain([COPIES]);
                 let unknown = || at.error(format!("no card has a `{key}`")).help(suggestion(key, known()));
                 let field = vocabulary.field(key).filter(|&field| field > 0).ok_or_else(unknown)?;
                 printed.values[field] = match (vocabulary.fields[field], value) {
+                    (Form::Flag, _) => {
+                        let mismatch = || {
+                            node.mismatch(key, "true or false, as on other cards", format!("{key} = true"))
+                        };
+                        flags::read(node).ok_or_else(mismatch)?.into()
+                    }
+                    (Form::Text | Form::Either, Value::Flag(_)) => {
+                        return Err(node.mismatch(
+                            key,
+                            "a text, as on other cards",
+                            format!("{key} = \"yes\""),
+                        ));
+                    }
                     (Form::Text, _) | (Form::Either, Value::Text(_)) => vocabulary.add_text(&node.label()),
                     _ => node.whole(key, WHOLE)? as i32,
                 };

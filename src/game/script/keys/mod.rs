@@ -2,6 +2,7 @@
 
 mod builds;
 pub mod cards;
+pub mod flags;
 pub mod rules;
 pub mod setup;
 pub mod sheet;

@@ -2,13 +2,15 @@
 
 use indexmap::IndexMap;
 
-use super::cards::{COPIES, PILE, TABLE, entries_of};
+use super::cards::{COPIES, PILE, TABLE, entries_of, hidden_is_taken};
+use super::flags;
 use crate::error::{Errors, Place, Result};
 use crate::game::Sheets;
 use crate::game::script::declaration::Declaration;
+use crate::game::script::syntax::Syntax;
 use crate::game::script::{is_a_script, leaked};
 use crate::game::set::Dial;
-use crate::input::sheet::{self, Column, Entry, ReadRow, Role, Schema, Sheet, as_text};
+use crate::input::sheet::{self, Column, Entry, HIDDEN, ReadRow, Role, Schema, Sheet, as_text};
 use crate::input::{Node, Table, Value, text};
 use crate::wording::listed;
 
@@ -16,13 +18,15 @@ use crate::wording::listed;
 const WIDEST: i32 = 20;
 
 /// The columns are the fields of the script's own cards, and any other name that it may read from a card.
-pub fn schema(script: &str, cards: &Table, marks: &[(String, i32)]) -> Schema {
+pub fn schema(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema {
     let own: Vec<&str> = entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect();
-    let after_a_dot = script.split('.').skip(1).map(|rest| {
-        &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric() && it != '_').unwrap_or(rest.len())]
-    });
-    let in_quotes = script.split(['"', '\'']).filter(|it| it.chars().all(|it| it.is_ascii_lowercase()));
-    let in_quotes = in_quotes.filter(|it| !["card", "title", "count"].contains(it));
+    let after_a_dot = syntax.keys.iter().map(String::as_str);
+    // A text may be a key too, as in `card["power"]`. These three texts are headers of other columns.
+    let is_a_key = |text: &&str| {
+        text.chars().all(|character| matches!(character, 'a'..='z' | '0'..='9' | '_'))
+            && !["card", "title", "count"].contains(text)
+    };
+    let in_quotes = syntax.texts.iter().map(String::as_str).filter(is_a_key);
     let mut fields = IndexMap::new();
     for field in own.iter().copied().chain([PILE]).chain(after_a_dot).chain(in_quotes) {
         let is_taken = ["name", COPIES].contains(&field) || marks.iter().any(|(mark, _)| mark == field);
@@ -63,6 +67,42 @@ fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     ReadRow::Card(TABLE, keys)
 }
 
+/// Turns each column that holds nothing but flags, such as yes and no, into true and false.
+///
+/// Where the script's own cards have the field, they decide whether it is a flag. Otherwise a column of nothing but
+/// 0 and 1 holds numbers.
+fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
+    let Some(cards) = tables.get(TABLE).map(|cards| cards.table(TABLE).cloned()).transpose()? else {
+        return Ok(());
+    };
+    let mut columns: IndexMap<&str, Vec<(&str, &Node)>> = IndexMap::new();
+    for (name, _, card) in cards.entries() {
+        for (key, _, cell) in card.table(name)?.entries() {
+            if ![COPIES, PILE].contains(&key) && !matches!(cell.value, Value::Flag(_)) {
+                columns.entry(key).or_default().push((name, cell));
+            }
+        }
+    }
+    for (key, column) in columns {
+        let cells: Vec<&Node> = column.iter().map(|(_, cell)| *cell).collect();
+        let own: Vec<_> = entries_of(&declared.cards).filter(|(own, ..)| *own == key).collect();
+        let may_be_flags = if own.is_empty() {
+            cells.iter().any(|cell| cell.number().is_none())
+        } else {
+            own.iter().any(|(.., value)| matches!(value.value, Value::Flag(_)))
+        };
+        let Some(values) = flags::read_column(&cells).filter(|_| may_be_flags) else { continue };
+        if key != HIDDEN {
+            for ((name, cell), flag) in column.into_iter().zip(values) {
+                tables.set(&[TABLE, name, key], cell.with(Value::Flag(flag)));
+            }
+        } else if Syntax::of(&declared.source.text).keys.contains(HIDDEN) {
+            return Err(hidden_is_taken(&cells[0].at));
+        }
+    }
+    Ok(())
+}
+
 impl Sheets for Declaration {
     fn schema(&self) -> &'static Schema {
         self.schema
@@ -90,6 +130,7 @@ impl Sheets for Declaration {
             sheet.tables.insert(TABLE, Node::new_table(self.cards.clone(), &Place::whole(name)));
             sheet.notes.clear();
         }
+        read_flags(self, &mut sheet.tables)?;
         let is_absent =
             |key: &&&str| **key != COPIES && sheet.entries.values().all(|row| !row.has_column(key));
         let absent: Vec<_> =

@@ -1,98 +1,189 @@
-//! Slips that Lua runs without complaint: a test that always comes out the same, and a word spelt two ways.
+//! Lints: checks for slips that Lua would run without complaint, and that would give a wrong result.
+//!
+//! They run once a scenario's cards are known, before the first game. A certain slip is an error, and a likely one
+//! is a note. `conditions` and `comparisons` look for tests that can only come out one way, with the help of
+//! `flow`; `spelling` looks for a name that is spelt in two ways.
 
-use std::collections::HashMap;
+mod comparisons;
+mod conditions;
+mod flow;
+mod spelling;
 
-use indexmap::IndexSet;
-use unicode_normalization::UnicodeNormalization;
+use std::collections::BTreeSet;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::Script;
-use super::keys::cards::{Catalogue, Form};
-use crate::wording::{closest, suggestion};
+use super::declaration::Declaration;
+use super::keys::cards::Catalogue;
+use super::syntax::{Id, Kind, Syntax, Tree};
+use crate::error::{Errors, Place, Result};
+use crate::input::sheet::Entry;
+use crate::wording::shortened;
+use flow::{Flow, Type, Value, Values};
 
-/// Names, numbers, texts in their quotes and signs, each with its line. Comments are left out.
-fn tokens(script: &str) -> Vec<(&str, usize)> {
-    let (mut tokens, mut rest, mut line) = (Vec::new(), script, 1);
-    let is_in_a_name = |it: char| it.is_alphanumeric() || it == '_';
-    while let Some(first) = rest.chars().next() {
-        let through = |end: &str| rest[1..].find(end).map_or(rest.len(), |at| 1 + at + end.len());
-        let length = match first {
-            '-' if rest.starts_with("--[[") => through("]]"),
-            '-' if rest.starts_with("--") => through("\n"),
-            '"' | '\'' => through(&rest[..1]),
-            '=' | '~' | '<' | '>' if rest[1..].starts_with('=') => 2,
-            _ if is_in_a_name(first) => rest.find(|it| !is_in_a_name(it)).unwrap_or(rest.len()),
-            _ => first.len_utf8(),
-        };
-        let token;
-        (token, rest) = rest.split_at(length);
-        tokens.extend((!first.is_whitespace() && !token.starts_with("--")).then_some((token, line)));
-        line += token.matches('\n').count();
-    }
-    tokens
-}
+/// More findings than this would only bury the first ones.
+const MOST_FINDINGS: usize = 100;
 
 impl Script {
-    /// A note for each. They are no errors, since a table of the script's own may have a key of the same name.
-    pub fn lint(self, cards: &Catalogue) -> IndexSet<String> {
-        let (declared, fields) = (self.declared, &cards.vocabulary.fields);
-        let tokens = tokens(&declared.source.text);
-        let slip = |words: [&str; 6]| {
-            let [before, owner, ".", key, after, operand] = words else { return None };
-            let is_a_pile = declared.piles.iter().any(|it| it.name == key);
-            let is_a_number = fields.get(key) == Some(&Form::Number)
-                || declared.marks.iter().any(|(mark, _)| mark == key)
-                || declared.numbers.iter().any(|it| it.name == key && it.words.is_empty());
-            let is_a_test = ["if", "elseif", "while", "until", "and", "or", "not"].contains(&before)
-                && (["then", "do", "and"].contains(&after) || after == "or" && before != "and");
-            let is_compared = ["==", "~="].contains(&after);
-            let text = operand.strip_prefix(['"', '\'']).and_then(|it| it.strip_suffix(['"', '\'']));
-            match (fields.get_index_of(key), text) {
-                _ if owner == "rules" => None,
-                _ if is_a_test && is_a_number => Some(format!(
-                    "`{owner}.{key}` always counts as true, even where it is 0; write `{owner}.{key} > 0` or `== 0`."
-                )),
-                _ if is_a_pile
-                    && (is_a_test || is_compared && before != "#" && operand.parse::<i32>().is_ok()) =>
-                {
-                    Some(format!(
-                        "`{owner}.{key}` is a pile; for its size write `#{owner}.{key}`, as in `#{owner}.{key} == 0`."
-                    ))
-                }
-                (Some(field), Some(text))
-                    if is_compared && !text.is_empty() && !cards.texts(field).contains(text) =>
-                {
-                    let is_a_word = declared
-                        .numbers
-                        .iter()
-                        .any(|it| it.name == key && it.words.iter().any(|it| it == text));
-                    let may_name_a_player = key == "name" && closest(text, cards.texts(field)).is_none();
-                    let near = suggestion(text, cards.texts(field));
-                    (!is_a_word && !may_name_a_player)
-                        .then(|| format!("no card's `{key}` is \"{text}\", and capitals count; {near}"))
-                }
-                _ => None,
+    /// Returns the notes, or all of the errors. `rows` has the row of each card that came from a sheet.
+    pub fn lint(self, cards: &Catalogue, rows: &IndexMap<String, Entry>) -> Result<IndexSet<String>> {
+        let declared = self.declared;
+        let syntax = Syntax::of(&declared.source.text);
+        let flow = Flow::of(syntax, declared, &cards.vocabulary);
+        let mut findings = Findings::default();
+        if let Some((tree, flow)) = syntax.tree.as_ref().zip(flow.as_ref()) {
+            let linter = Linter { declared, cards, tree, flow };
+            for slip in linter.slips().into_iter().take(MOST_FINDINGS) {
+                findings.add(&linter, slip);
             }
-        };
-        let file = self.description.name;
-        let notes = tokens.array_windows().filter_map(|window: &[_; 6]| {
-            Some(format!("{file}, line {}: {}", window[3].1, slip(window.map(|(token, _)| token))?))
-        });
-        notes.chain(spelt_two_ways(cards)).collect()
+        } else {
+            findings.notes.insert(format!(
+                "{} was not checked for tests that always come out the same, as it is very long or has Lua that \
+                 the check can't read, such as a statement straight after `break`.",
+                self.description.name
+            ));
+        }
+        spelling::check(declared, cards, rows, flow.as_ref(), &mut findings);
+        findings.errors.into_result()?;
+        Ok(findings.notes)
     }
 }
 
-fn spelt_two_ways(cards: &Catalogue) -> Vec<String> {
-    let mut notes = Vec::new();
-    for (field, key) in cards.vocabulary.fields.keys().enumerate().skip(1) {
-        let mut seen = HashMap::new();
-        for text in cards.texts(field) {
-            let letters: String = text.nfkc().filter(|it| !it.is_whitespace() && *it != '.').collect();
-            if let Some(other) = seen.insert(letters.to_lowercase(), text) {
-                notes.push(format!(
-                    "The cards' `{key}` has both \"{other}\" and \"{text}\", which differ to the script; spell them alike."
-                ));
-            }
+#[derive(Default)]
+struct Findings {
+    errors: Errors,
+    notes: IndexSet<String>,
+}
+
+impl Findings {
+    fn add(&mut self, linter: &Linter, Slip { at, cause, remedy, is_certain }: Slip) {
+        let source = &linter.declared.source;
+        let span = linter.tree.span(at);
+        if is_certain {
+            self.errors.push(Place::Span(source.clone(), span).error(cause).help(remedy));
+        } else {
+            let file = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let line = 1 + source.text[..span.start].matches('\n').count();
+            let stop = if remedy.ends_with('?') { "" } else { "." };
+            self.notes.insert(format!("{file}, line {line}: {cause}; {remedy}{stop}"));
         }
     }
-    notes
+}
+
+/// A test that comes out one way, or that seems to.
+struct Slip {
+    at: Id,
+    cause: String,
+    remedy: String,
+    is_certain: bool,
+}
+
+impl Slip {
+    fn new(at: Id, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { at, cause: cause.into(), remedy: remedy.into(), is_certain: true }
+    }
+
+    /// Makes the slip a mere note unless `is_certain`, for a key whose owner may be no card or player.
+    fn certain_if(self, is_certain: bool) -> Self {
+        let cause = if is_certain { self.cause } else { format!("it seems that {}", self.cause) };
+        Self { cause, is_certain, ..self }
+    }
+}
+
+/// All that the lints of a script's tests consult.
+struct Linter<'a> {
+    declared: &'a Declaration,
+    cards: &'a Catalogue,
+    tree: &'a Tree,
+    flow: &'a Flow<'a>,
+}
+
+/// An expression of which enough is known to lint it.
+struct Subject<'a> {
+    /// As the script spells it.
+    code: String,
+    values: Values<'a>,
+    types: BTreeSet<Type>,
+    /// False for a key such as `x.power`, where `x` could not be traced and the key's name is all the evidence.
+    is_certain: bool,
+}
+
+impl<'a> Linter<'a> {
+    /// The script's source for one expression.
+    fn source(&self, id: Id) -> &'a str {
+        &self.declared.source.text[self.tree.span(self.tree.unwrapped(id))]
+    }
+
+    /// An expression on one short line, for a message.
+    fn code(&self, id: Id) -> String {
+        let code = shortened(&self.declared.source.text[self.tree.span(id)], 60);
+        code.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Returns `None` for an expression that may hold anything, or whose tests may well be meant to come out one way.
+    fn subject(&self, id: Id) -> Option<Subject<'a>> {
+        let mut values = self.flow.values(id);
+        let is_certain = !values.remove(&Value::Unknown);
+        let is_declared = values.iter().all(|value| value.is_declared());
+        let kind = self.tree.kind(self.tree.unwrapped(id));
+        let is_left_alone = match *kind {
+            _ if values.iter().any(|value| matches!(value, Value::Exempt | Value::Builtin(..))) => true,
+            Kind::Index { .. } => !is_certain && !is_declared,
+            _ if !is_certain => true,
+            // A setting such as `local LIMIT = 10` is there to be edited, perhaps to `nil`.
+            Kind::Variable(_) | Kind::Call { .. } if is_a_setting(&values) => true,
+            // A function may allow for arguments that it is never given.
+            Kind::Variable(variable) if self.tree.variables[variable].is_parameter => {
+                let is_of_the_game = |value: &Value| {
+                    value.is_declared()
+                        || matches!(value, Value::Card | Value::Player | Value::Chosen(_) | Value::Nil)
+                };
+                !values.iter().all(is_of_the_game)
+            }
+            _ => false,
+        };
+        let types = values.iter().flat_map(|value| value.types(&self.cards.vocabulary)).copied().collect();
+        (!is_left_alone && !values.is_empty()).then(|| Subject {
+            code: self.code(id),
+            values,
+            types,
+            is_certain,
+        })
+    }
+}
+
+/// Whether the only value is one literal, other than the 0 and the empty text that look false and are not.
+fn is_a_setting(values: &Values) -> bool {
+    match values.first().filter(|_| values.len() == 1) {
+        Some(Value::NumberLiteral(bits)) => f64::from_bits(*bits) != 0.0,
+        Some(Value::TextLiteral(text)) => !text.is_empty(),
+        Some(Value::Flag(_)) => true,
+        _ => false,
+    }
+}
+
+impl Subject<'_> {
+    fn is_a_pile(&self) -> bool {
+        self.values.iter().eq([&Value::Pile])
+    }
+
+    /// The position of the card's field that the expression always is.
+    fn field(&self) -> Option<usize> {
+        let mut values = self.values.iter().filter(|value| !matches!(value, Value::Nil));
+        if let (Some(Value::Field(field)), None) = (values.next(), values.next()) {
+            Some(*field)
+        } else {
+            None
+        }
+    }
+
+    /// What the expression is, such as "a number".
+    fn noun(&self) -> String {
+        if self.is_a_pile() {
+            return "a pile".to_owned();
+        }
+        let nouns: Vec<_> = self.types.iter().map(|found| found.noun()).collect();
+        nouns.join(" or ")
+    }
 }

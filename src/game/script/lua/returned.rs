@@ -1,4 +1,5 @@
-//! The table that a script returns, as keys that remember their place.
+//! Reads the table that a script returns into a [`Node`], in which each value remembers where it was written.
+//! [`Declaration`](crate::game::script::declaration::Declaration) then checks it like any other input.
 
 use std::sync::Arc;
 
@@ -6,14 +7,17 @@ use mlua::Value as LuaValue;
 
 use super::sandbox::{Interruption, Sandbox};
 use crate::error::{Place, Result, Source};
+use crate::game::script::syntax::{Places, Syntax, Tree, Written};
 use crate::input::{Node, Table, Value};
 
 /// The text that stands for a function.
 pub const FUNCTION: &str = "function ... end";
 /// No key has more inside it than `cards`, whose cards have fields.
 const DEEPEST: usize = 3;
+/// A table that holds itself, or one table many times over, is cut off at this many values.
 const MOST_VALUES: usize = 200_000;
 
+/// Runs the script's top level once, and reads what it returns.
 pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
     let whole = Place::whole(&source.name);
     let sandbox = Sandbox::new(source, true).map_err(|error| error.at(&whole))?;
@@ -26,24 +30,25 @@ pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
             return Err(whole.error("the script returns no table").help(remedy));
         }
     };
-    let start = source.text.rfind("\nreturn").map_or(0, |newline| newline + 1);
-    ValueReader { source, values: 0 }.node(&returned, start..start, 0)
+    let no_tree = Tree::default();
+    let places = Places::new(Syntax::of(&source.text).tree.as_ref().unwrap_or(&no_tree));
+    ValueReader { source, places: &places, values: 0 }.node(&returned, &places.returned(), 0)
 }
-
-type Span = std::ops::Range<usize>;
 
 struct ValueReader<'a> {
     source: &'a Arc<Source>,
+    places: &'a Places<'a>,
+    /// How many values have been read so far.
     values: usize,
 }
 
 impl ValueReader<'_> {
-    fn place(&self, span: &Span) -> Place {
-        Place::Span(self.source.clone(), span.clone())
+    fn place(&self, written: &Written) -> Place {
+        Place::Span(self.source.clone(), written.span.clone())
     }
 
-    fn node(&mut self, value: &LuaValue, span: Span, depth: usize) -> Result<Node> {
-        let at = self.place(&span);
+    fn node(&mut self, value: &LuaValue, written: &Written, depth: usize) -> Result<Node> {
+        let at = self.place(written);
         self.values += 1;
         let value = match value {
             LuaValue::Integer(number) => Value::Whole(*number),
@@ -53,7 +58,7 @@ impl ValueReader<'_> {
             LuaValue::String(text) => Value::Text(text.to_string_lossy().into()),
             LuaValue::Function(_) if depth < DEEPEST => Value::Text(FUNCTION.into()),
             LuaValue::Table(table) if depth < DEEPEST && self.values < MOST_VALUES => {
-                self.table(table, &span, depth + 1)?
+                self.table(table, written, depth + 1)?
             }
             _ => {
                 let remedy =
@@ -64,48 +69,38 @@ impl ValueReader<'_> {
         Ok(Node { value, at })
     }
 
-    /// Its keys are in the order in which the script writes them.
-    fn table(&mut self, table: &mlua::Table, span: &Span, depth: usize) -> Result<Value> {
+    /// Reads a list, or a table with its keys in the order in which the script writes them.
+    fn table(&mut self, table: &mlua::Table, written: &Written, depth: usize) -> Result<Value> {
         let entries: Vec<(LuaValue, LuaValue)> = table.pairs().flatten().collect();
         let items: Vec<LuaValue> = table.sequence_values().flatten().collect();
         if items.len() == entries.len() {
-            let read = |item: &LuaValue| {
-                let name = item.as_table().map_or(Ok(item.clone()), |card| card.raw_get("name"));
-                let name = name.ok().and_then(|name| Some(name.as_string()?.to_string_lossy()));
-                let found =
-                    name.and_then(|name| self.find(&name, span, |after| after.starts_with(['"', '\''])));
-                self.node(item, found.unwrap_or(span.clone()), depth)
-            };
-            return Ok(Value::List(items.iter().map(read).collect::<Result<_>>()?));
+            let labels: Vec<_> = items.iter().map(label).collect();
+            let places = self.places.of_items(written, &labels);
+            let nodes = items.iter().zip(&places).map(|(item, place)| self.node(item, place, depth));
+            return Ok(Value::List(nodes.collect::<Result<_>>()?));
         }
         let mut named = Vec::new();
         for (key, value) in entries {
-            let mixed = || self.place(span).error("this table mixes names with plain values");
-            let key = key
-                .as_string()
-                .ok_or_else(|| mixed().help("give each value a name, as in `life = 20`, or none"))?;
-            let key = key.to_string_lossy();
-            let found =
-                self.find(&key, span, |after| after.trim_start().starts_with('=')).unwrap_or(span.clone());
-            named.push((found, key, value));
+            let Some(key) = key.as_string().map(|key| key.to_string_lossy()) else {
+                let error = self.place(written).error("this table mixes names with plain values");
+                return Err(error.help("give each value a name, as in `life = 20`, or none"));
+            };
+            named.push((self.places.of_key(written, &key), key, value));
         }
-        named.sort_by(|a, b| (a.0.start, &a.1).cmp(&(b.0.start, &b.1)));
+        named.sort_by(|a, b| (a.0.span.start, &a.1).cmp(&(b.0.span.start, &b.1)));
         let mut keys = Table::default();
-        for (span, key, value) in named {
-            keys.insert(&key, self.node(&value, span, depth)?);
+        for (place, key, value) in named {
+            keys.insert(&key, self.node(&value, &place, depth)?);
         }
         Ok(Value::Table(keys))
     }
+}
 
-    /// Lua keeps no places, so this is a guess: the first such word outside comments, after `parent` if there is one.
-    fn find(&self, word: &str, parent: &Span, is_followed_so: fn(&str) -> bool) -> Option<Span> {
-        let text = &self.source.text;
-        let is_it = |&at: &usize| {
-            let line = text[..at].rsplit('\n').next().unwrap_or_default();
-            let is_a_part = line.ends_with(|it: char| it.is_alphanumeric() || ['_', '.'].contains(&it));
-            !is_a_part && is_followed_so(&text[at + word.len()..]) && !line.contains("--")
-        };
-        let from = |start: usize| text[start..].match_indices(word).map(|(at, _)| start + at).find(is_it);
-        from(parent.start).or_else(|| from(0)).map(|at| at..at + word.len())
-    }
+/// The text that an item of a list is, or the `name` of an item that is a card.
+fn label(item: &LuaValue) -> Option<String> {
+    let label = match item {
+        LuaValue::Table(card) => card.raw_get("name").ok()?,
+        _ => item.clone(),
+    };
+    Some(label.as_string()?.to_string_lossy())
 }

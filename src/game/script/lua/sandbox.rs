@@ -12,6 +12,7 @@ use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
 use super::calls;
 use crate::error::{Error, Place, Source};
 use crate::game::Halt;
+use crate::game::script::syntax::{Syntax, stray_character};
 use crate::input::limits;
 use crate::wording::{closest, thousands};
 
@@ -152,6 +153,9 @@ impl Meter {
             Error::new("the script's calls go too deep: the limit is 200 through Lua's library")
                 .help("look for a function that calls itself without end")
         } else if matches!(error, mlua::Error::SyntaxError { .. }) {
+            if let Some(error) = line.and_then(|line| stray_character(&self.source, line)) {
+                return error;
+            }
             Error::new(format!("Lua can't read this: {cause}")).help(
                 "look here and above for a missing `end`, `then`, `do`, comma or bracket; \"equal\" is == and \"not equal\" is ~=",
             )
@@ -285,16 +289,11 @@ fn check_global(script: &str, name: &str) -> Result<(), Error> {
             Error::new("`rules` is not known yet").help("read it in `play`, or in a function that it calls")
         );
     }
-    let is_part = |it: char| it.is_alphanumeric() || it == '_';
-    let is_set = |(at, _): (usize, &str)| {
-        let (before, after) = (&script[..at], script[at + name.len()..].trim_start());
-        let is_local = before.trim_end().ends_with("local");
-        !before.ends_with(is_part) && !is_local && after.starts_with('=') && !after.starts_with("==")
-    };
-    if name.is_empty() || LEFT_OUT.contains(&name) || script.match_indices(name).any(is_set) {
+    let syntax = Syntax::of(script);
+    if name.is_empty() || LEFT_OUT.contains(&name) || syntax.may_set_global(name) {
         return Ok(());
     }
-    let words = script.split(|it| !is_part(it)).chain(calls::NAMES).filter(|word| *word != name);
+    let words = syntax.names.iter().map(String::as_str).chain(calls::NAMES).filter(|word| *word != name);
     let near =
         closest(name, words).map(|near| format!("did you mean `{near}`? If not, ")).unwrap_or_default();
     Err(Error::new(format!("`{name}` has no value here")).help(format!(

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use mlua::{IntoLua, Lua, LuaString, Table, Value};
+use mlua::{Lua, LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::glance::Glance;
@@ -13,7 +13,7 @@ use super::sandbox::{Interruption, Sandbox};
 use crate::error::Error;
 use crate::game::Seat;
 use crate::game::script::declaration::{Declaration, WHOLE};
-use crate::game::script::keys::cards::{COPIES, Catalogue};
+use crate::game::script::keys::cards::{COPIES, Catalogue, Form};
 use crate::game::script::keys::rules::DECK_SIZE;
 use crate::game::script::keys::setup::Setup;
 use crate::game::script::position::Position;
@@ -69,9 +69,12 @@ impl Tables {
             strict(&sandbox, "card", vocabulary.fields.keys().chain(marks.clone()).map(|it| &**it))?;
         let print = |values: &[i32], copies: u32| -> mlua::Result<(Table, Table)> {
             let fields = lua.create_table_from([(COPIES, copies)])?;
-            for (field, (key, &value)) in vocabulary.fields.keys().zip(values).enumerate() {
-                let text = vocabulary.text(field, value);
-                fields.raw_set(&**key, text.map_or(value.into_lua(lua), |text| text.into_lua(lua))?)?;
+            for (field, ((key, form), &value)) in vocabulary.fields.iter().zip(values).enumerate() {
+                match vocabulary.text(field, value) {
+                    Some(text) => fields.raw_set(&**key, text)?,
+                    None if *form == Form::Flag => fields.raw_set(&**key, value != 0)?,
+                    None => fields.raw_set(&**key, value)?,
+                }
             }
             fields.set_metatable(Some(of_fields.clone()))?;
             let metatable = lua.create_table_from([("__index", &fields)])?;

@@ -47,7 +47,7 @@ impl InputLayout {
         let (fields, mut amounts, mut texts) = (&cards.vocabulary.fields, Vec::new(), Vec::new());
         for (field, form) in fields.values().enumerate().skip(1) {
             let values = || (0..cards.len()).map(|card| cards[card].values[field]);
-            if *form == Form::Number {
+            if matches!(form, Form::Number | Form::Flag) {
                 // In wide steps, so that an edit hardly ever changes it.
                 let largest = values().map(i32::unsigned_abs).max().unwrap_or(0);
                 amounts.push((field, 8_u32.pow((largest / 4).max(1).ilog(8) + 1) as f32));

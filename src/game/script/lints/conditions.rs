@@ -1,0 +1,269 @@
+//! Finds a script's tests, and lints the values that they use as true or false and the way that they are joined.
+//!
+//! To Lua everything but `nil` and `false` is true, even 0, an empty text and an empty pile.
+
+use super::flow::{Type, Value};
+use super::{Linter, Slip, Subject};
+use crate::game::script::keys::cards::Form;
+use crate::game::script::syntax::{Comparison, Condition, Id, Kind, Operator};
+use crate::wording::listed;
+
+/// An operand or a branch is weighed against this many neighbours, which keeps a huge script quick.
+const MOST_NEIGHBOURS: usize = 16;
+
+/// An operand that is joined to the expression at hand.
+#[derive(Clone, Copy)]
+pub struct Sibling {
+    pub id: Id,
+    /// `and` or `or`.
+    pub operator: Operator,
+}
+
+impl Linter<'_> {
+    /// Every slip in the script's tests, from the top down.
+    pub(super) fn slips(&self) -> Vec<Slip> {
+        let tree = self.tree;
+        let mut slips = Vec::new();
+        // For each expression: whether only its truth matters, and the operands that `and` or `or` join it to.
+        let mut is_tested = vec![false; tree.expressions.len()];
+        let mut siblings: Vec<Vec<Sibling>> = vec![Vec::new(); tree.expressions.len()];
+        for condition in &tree.conditions {
+            let is_endless_loop = condition.is_of_while && tree.number(condition.test) == Some(1.0);
+            is_tested[condition.test] = !is_endless_loop;
+            slips.extend(self.repeated_branch(condition));
+        }
+        // Going backwards meets each expression before its parts.
+        for id in (0..tree.expressions.len()).rev() {
+            let around = std::mem::take(&mut siblings[id]);
+            match *tree.kind(id) {
+                Kind::Parentheses(inner) => {
+                    is_tested[inner] = is_tested[id];
+                    siblings[inner] = around;
+                    continue;
+                }
+                Kind::Not(operand) => {
+                    is_tested[operand] = true;
+                    siblings[operand] = around;
+                    continue;
+                }
+                Kind::Binary { operator: operator @ (Operator::And | Operator::Or), left, right } => {
+                    is_tested[left] = is_tested[id] || operator == Operator::And;
+                    is_tested[right] = is_tested[id];
+                    slips.extend(self.contradiction(id, operator, left, right));
+                    if operator == Operator::Or {
+                        let slip = self.bare_alternative(id, left, right);
+                        is_tested[right] &= slip.is_none();
+                        slips.extend(
+                            slip.or_else(|| self.unused_default(id, left, right).filter(|_| !is_tested[id])),
+                        );
+                    }
+                    for (operand, other) in [(left, right), (right, left)] {
+                        let joined = self.operands(other, operator).into_iter();
+                        siblings[operand] = joined.map(|id| Sibling { id, operator }).collect();
+                        siblings[operand].extend(around.iter().take(MOST_NEIGHBOURS));
+                    }
+                    continue;
+                }
+                Kind::Binary { operator: Operator::Compare(comparison), left, right } => {
+                    slips.extend(self.comparison(id, (comparison, left, right), &around));
+                }
+                Kind::Index { owner, key } => slips.extend(self.flag_as_a_key(id, owner, key)),
+                _ => {}
+            }
+            if is_tested[id] && !self.guards(id, &around) {
+                slips.extend(self.always_true(id));
+            }
+        }
+        // In `not card.power == 0`, the slip is the whole comparison and not also `card.power`.
+        slips.sort_by_key(|slip| (tree.span(slip.at).start, std::cmp::Reverse(tree.span(slip.at).end)));
+        slips.dedup_by(|inner, outer| outer.is_certain && tree.span(inner.at).end <= tree.span(outer.at).end);
+        slips
+    }
+
+    /// The last few operands of a chain such as `a or b or c`. Any other expression is a chain of one.
+    fn operands(&self, mut chain: Id, wanted: Operator) -> Vec<Id> {
+        let mut operands = Vec::new();
+        while let Kind::Binary { operator, left, right } = *self.tree.kind(self.tree.unwrapped(chain))
+            && operator == wanted
+        {
+            operands.push(right);
+            if operands.len() == MOST_NEIGHBOURS {
+                return operands;
+            }
+            chain = left;
+        }
+        operands.push(chain);
+        operands
+    }
+
+    /// Whether `id` is tested only before a use of it, as in `card.power and card.power > 0`. Such a guard against
+    /// nil is needless here, but harmless.
+    pub(super) fn guards(&self, id: Id, siblings: &[Sibling]) -> bool {
+        // Whether `used` is the expression itself, its size, or something in it.
+        let is_of_it = |mut used: Id| loop {
+            match *self.tree.kind(self.tree.unwrapped(used)) {
+                _ if self.source(used) == self.source(id) => break true,
+                Kind::Length(inner) | Kind::Index { owner: inner, .. } | Kind::Call { callee: inner, .. } => {
+                    used = inner
+                }
+                _ => break false,
+            }
+        };
+        let uses_it = |operand: Id| match *self.tree.kind(self.tree.unwrapped(operand)) {
+            Kind::Binary { operator: Operator::And | Operator::Or, .. } => false,
+            Kind::Binary { left, right, .. } => is_of_it(left) || is_of_it(right),
+            _ => is_of_it(operand),
+        };
+        let later = siblings.iter().filter(|sibling| sibling.id > id);
+        later.flat_map(|sibling| self.operands(sibling.id, Operator::Or)).any(uses_it)
+    }
+
+    /// A number, a text or a pile that is used as a condition.
+    fn always_true(&self, id: Id) -> Option<Slip> {
+        let subject = self.subject(id).filter(|subject| !subject.values.contains(&Value::Nil))?;
+        let Subject { code, types, .. } = &subject;
+        let is_a_variable = matches!(self.tree.kind(id), Kind::Variable(_));
+        // `if not answer then` may only guard against `choose` having no option.
+        let is_compared_elsewhere =
+            |value: &Value| matches!(value, Value::Chosen(word) if self.flow.compared_texts.contains(word));
+        if is_a_variable && subject.values.iter().any(is_compared_elsewhere) {
+            return None;
+        }
+        let (cause, remedy) = if subject.is_a_pile() {
+            let remedy = format!("for its size write `#{code}`, as in `#{code} > 0`");
+            (format!("`{code}` is a pile, and always counts as true, even when it is empty"), remedy)
+        } else if !types.iter().all(|found| matches!(found, Type::Number | Type::Text)) {
+            return None;
+        } else if self.tree.text(id).is_some() || self.tree.number(id).is_some() {
+            let remedy = format!("say what to compare it with, as in `x == {code}`, each time in full");
+            (format!("`{code}` on its own always counts as true"), remedy)
+        } else if types.contains(&Type::Text) {
+            (
+                format!("`{code}` is a text, and always counts as true, even when it is empty"),
+                self.text_test(&subject),
+            )
+        } else {
+            let remedy = format!("write `{code} > 0`, `{code} ~= 0` or `{code} == 0`");
+            (format!("`{code}` is a number, and always counts as true, even when it is 0"), remedy)
+        };
+        Some(Slip::new(id, cause, remedy).certain_if(subject.is_certain))
+    }
+
+    /// How to test a text.
+    fn text_test(&self, subject: &Subject) -> String {
+        let code = &subject.code;
+        let Some(field) = subject.field() else { return format!("compare it, as in `{code} == \"word\"`") };
+        let texts = listed(self.cards.texts(field).iter().map(|text| format!("\"{text}\"")), "and", 6);
+        format!(
+            "compare it, as in `{code} ~= \"\"`. For a flag, keep only TRUE and FALSE, yes and no, or x and blanks in \
+             its column, or write true and false in the script. The cards have {texts}"
+        )
+    }
+
+    /// `kind == "pet" or "tree"`, which is true whatever `kind` is.
+    fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
+        let tree = self.tree;
+        let (_, subject, _) = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
+            let (comparison, subject, first) = tree.comparison(operand)?;
+            let are_texts = tree.text(first).is_some() && tree.text(right).is_some();
+            let are_numbers = tree.number(first).is_some() && tree.number(right).is_some();
+            (comparison.is_equality() && (are_texts || are_numbers)).then_some((comparison, subject, first))
+        })?;
+        let (subject, alternative) = (self.code(subject), self.code(right));
+        Some(Slip::new(
+            id,
+            format!("this test is always true, because `{alternative}` on its own counts as true"),
+            format!("write each comparison in full: `... or {subject} == {alternative}`"),
+        ))
+    }
+
+    /// `"pet" or "tree"`, or `card.hits or 1`: the right side is never used.
+    fn unused_default(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
+        let (first, second) = (self.code(left), self.code(right));
+        let is_literal = |side| self.tree.text(side).is_some() || self.tree.number(side).is_some();
+        if is_literal(left) {
+            let remedy = format!("write each comparison in full: `x == {first} or x == {second}`");
+            return Some(Slip::new(id, format!("`{first} or {second}` is always {first}"), remedy));
+        }
+        let subject = self.subject(left).filter(|subject| subject.is_certain && subject.values.len() == 1)?;
+        let (key, form) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
+        let (blank, is_the_same) = match form {
+            Form::Flag => return None,
+            Form::Text => ("\"\"", self.tree.text(right) == Some("")),
+            Form::Number | Form::Either => ("0", self.tree.number(right) == Some(0.0)),
+        };
+        let is_a_field = matches!(self.subject(right), Some(other) if other.field().is_some());
+        if is_the_same || !(is_literal(right) || is_a_field) {
+            return None;
+        }
+        let card = self.cards.first_without(key)?;
+        Some(Slip::new(
+            id,
+            format!(
+                "`or {second}` never applies: on a card with no `{key}`, such as {card}, it is {blank} and not nil"
+            ),
+            format!("write `{first} ~= {blank} and {first} or {second}`, or give every card its `{key}`"),
+        ))
+    }
+
+    /// `x == 1 and x == 2`, or `x ~= "a" or x ~= "b"`.
+    fn contradiction(&self, id: Id, operator: Operator, left: Id, right: Id) -> Option<Slip> {
+        let (subject, second, second_literal) = self.against_a_literal(right)?;
+        let decides = operator == Operator::Or;
+        let clashes = |operand: &Id| {
+            let Some((other, first, first_literal)) = self.against_a_literal(*operand) else { return false };
+            let bounds = match (self.tree.text(first_literal), self.tree.text(second_literal)) {
+                // Two texts are compared as two numbers that are equal only if the texts are.
+                (Some(one), Some(two)) if first.is_equality() && second.is_equality() => {
+                    Some((0.0, f64::from(one != two)))
+                }
+                _ => self.tree.number(first_literal).zip(self.tree.number(second_literal)),
+            };
+            let Some((one, two)) = bounds.filter(|_| self.source(other) == self.source(subject)) else {
+                return false;
+            };
+            let samples = [one.min(two) - 1.0, one, one.midpoint(two), two, one.max(two) + 1.0];
+            samples.iter().all(|&x| first.holds(x, one) == decides || second.holds(x, two) == decides)
+        };
+        let first = self.operands(left, operator).into_iter().find(clashes)?;
+        let (first, second) = (self.code(first), self.code(right));
+        Some(if decides {
+            let cause =
+                format!("this test is always true, because one of `{first}` and `{second}` always holds");
+            Slip::new(id, cause, "did you mean `and` in place of `or`?")
+        } else {
+            let cause = format!("this test is never true, because `{first}` and `{second}` can't both hold");
+            Slip::new(id, cause, "did you mean `or` in place of `and`?")
+        })
+    }
+
+    /// A comparison of something steady with a literal, turned so that the literal is last.
+    fn against_a_literal(&self, id: Id) -> Option<(Id, Comparison, Id)> {
+        let (comparison, left, right) = self.tree.comparison(id)?;
+        let turned = [(left, comparison, right), (right, comparison.mirrored(), left)];
+        turned.into_iter().find(|&(subject, _, literal)| {
+            (self.tree.text(literal).is_some() || self.tree.number(literal).is_some())
+                && self.is_steady(subject)
+        })
+    }
+
+    /// Whether an expression calls nothing, so that it gives the same value twice in a row.
+    pub(super) fn is_steady(&self, id: Id) -> bool {
+        let start = self.tree.span(id).start;
+        let mut parts = (0..=id).rev().take_while(|&part| self.tree.span(part).start >= start).enumerate();
+        parts.all(|(count, part)| {
+            count < 4 * MOST_NEIGHBOURS && !matches!(self.tree.kind(part), Kind::Call { .. })
+        })
+    }
+
+    /// An `elseif` with the same test as a branch above it.
+    fn repeated_branch(&self, condition: &Condition) -> Option<Slip> {
+        let above = |branch: &Condition| branch.previous_branch.map(|branch| &self.tree.conditions[branch]);
+        let branches = std::iter::successors(above(condition), |branch| above(branch)).take(MOST_NEIGHBOURS);
+        let mut tests = branches.map(|branch| branch.test).take_while(|&test| self.is_steady(test));
+        tests.any(|test| self.source(test) == self.source(condition.test)).then(|| {
+            let cause = "this test is never true here, because a branch above has the same test";
+            Slip::new(condition.test, cause, "change one of the two tests, or join the two branches")
+        })
+    }
+}
