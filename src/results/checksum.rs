@@ -1,4 +1,5 @@
-//! A checksum of every whole number that the tallies store, so that a new counter is covered unasked.
+//! The checksum that `run.json` stores with its tallies, to detect damage. It hashes every integer that the
+//! tallies serialize, so a new counter is covered without a change here.
 
 use std::io;
 
@@ -7,7 +8,8 @@ use serde_json::ser::Formatter;
 
 use crate::game::mix;
 
-/// The order is that of stored checksums: a tally's own numbers, and then those in its lists.
+/// Hashes the tallies' integers into 16 hexadecimal digits. Stored checksums fix the order: for each tally,
+/// first the numbers outside any JSON array, and then those inside arrays.
 pub fn checksum(tallies: &[impl Serialize]) -> String {
     let mut sum = 0;
     for tally in tallies {
@@ -19,18 +21,32 @@ pub fn checksum(tallies: &[impl Serialize]) -> String {
     format!("{sum:016x}")
 }
 
-/// Collects the numbers as JSON is written.
+/// A JSON formatter that collects the integers as they are written.
 #[derive(Default)]
 struct Numbers {
+    /// The integers outside any array.
     own: Vec<u64>,
+    /// The integers inside arrays.
     listed: Vec<u64>,
+    /// How many arrays enclose the value that is being written.
     open_lists: usize,
 }
 
+impl Numbers {
+    fn collect(&mut self, number: u64) {
+        if self.open_lists == 0 {
+            self.own.push(number);
+        } else {
+            self.listed.push(number);
+        }
+    }
+}
+
+/// Implements the formatter's method for each integer type.
 macro_rules! collect {
     ($($method:ident: $type:ty),*) => {$(
         fn $method<W: ?Sized + io::Write>(&mut self, _: &mut W, number: $type) -> io::Result<()> {
-            if self.open_lists == 0 { &mut self.own } else { &mut self.listed }.push(number as u64);
+            self.collect(number as u64);
             Ok(())
         }
     )*};

@@ -1,4 +1,5 @@
-//! What moved between two runs.
+//! Compares two runs: which inputs differ, and which sides and cards moved by more than noise. `diff` prints
+//! the whole comparison, and `--watch` and a repeated `rate` print it in brief.
 
 mod cards;
 mod meta;
@@ -15,34 +16,42 @@ use crate::stats::{self, Interval, SideStanding, SortByFigure};
 pub use cards::{MovedCard, MovedCards};
 pub use meta::MetaDiff;
 
+/// What differs between an old run and a new one.
 pub struct Diff<'a> {
     pub old: &'a Results,
     pub new: &'a Results,
+    /// The keys whose values differ.
     pub inputs: Vec<Difference>,
     pub edits: Edits,
-    /// Where both rate dealt cards.
+    /// How the cards moved, where both runs rate dealt cards.
     pub cards: Option<MovedCards<'a>>,
     /// How many standings the two runs have in common.
     pub compared: usize,
-    /// The largest move first.
+    /// The sides whose scores changed by more than noise, the largest change first.
     pub moved: Vec<Moved<'a>>,
-    /// The others, in the same order.
+    /// The sides whose scores did not, the largest change first.
     pub steady: Vec<Moved<'a>>,
-    /// The widest half interval of a change that did not count as a move.
+    /// The largest half-width among the changes that did not count as a move.
     pub noise: f64,
+    /// The labels of the standings that only the old run has.
     pub only_old: Vec<String>,
+    /// The labels of the standings that only the new run has.
     pub only_new: Vec<String>,
 }
 
+/// One side's standing in both runs, whether or not it moved.
 pub struct Moved<'a> {
+    /// The side's name, with its sweep point where that is needed to tell it apart.
     pub row: String,
-    /// Its side is a card that was edited.
+    /// Whether the side is a card that was edited.
     pub is_edited: bool,
     pub old: &'a SideStanding,
     pub new: &'a SideStanding,
+    /// The new score minus the old. The intervals hold for all compared sides together.
     pub change: Interval,
 }
 
+/// One standing of one run, with its side's name and its sweep point.
 struct ComparedRow<'a> {
     name: &'a str,
     label: String,
@@ -51,10 +60,12 @@ struct ComparedRow<'a> {
 }
 
 impl Diff<'_> {
+    /// Whether any side or card moved by more than noise.
     pub fn has_any_moved(&self) -> bool {
         !self.moved.is_empty() || self.cards.as_ref().is_some_and(MovedCards::has_any_moved)
     }
 
+    /// Whether both runs were played by strategies of the same names.
     pub fn is_played_alike(&self) -> bool {
         are_played_alike([self.old, self.new].map(Results::outline))
     }
@@ -66,8 +77,8 @@ fn are_played_alike(both: [&Outline; 2]) -> bool {
     old == new
 }
 
-/// [`diff`] under one strategy, so that no move is only a change of player. `None` where the two have no strategy
-/// in common, or nothing to compare.
+/// Compares two runs under one strategy, so that no move is only a change of strategy. Returns `None` where
+/// the runs have no strategy in common, or nothing to compare.
 pub fn like_for_like<'a>(old: &'a Results, new: &'a Results) -> Option<Diff<'a>> {
     if old.run.command_name() != new.run.command_name() || old.outline().game.name != new.outline().game.name
     {
@@ -77,11 +88,15 @@ pub fn like_for_like<'a>(old: &'a Results, new: &'a Results) -> Option<Diff<'a>>
     if !diff.is_played_alike() {
         diff.cards = Some(MovedCards::new([old, new], &diff.edits, Some(cards::shared_list([old, new])?))?);
         diff.inputs.retain(|it| !it.is_of_the_strategy());
-        (diff.compared, diff.moved, diff.steady) = Default::default();
+        diff.compared = 0;
+        diff.moved.clear();
+        diff.steady.clear();
     }
-    (diff.cards.as_ref().map_or(diff.compared, |cards| cards.compared) > 0).then_some(diff)
+    let compared = diff.cards.as_ref().map_or(diff.compared, |cards| cards.compared);
+    (compared > 0).then_some(diff)
 }
 
+/// Compares two runs as they were played. Standings are matched by the side's name and the sweep's values.
 pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let (old_rows, new_rows) = (rows(old, new), rows(new, old));
     let common: Vec<(&ComparedRow, &ComparedRow)> =
@@ -91,10 +106,10 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let score = |results: &Results, row: &ComparedRow| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
-    let compare = |&(was, is): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
-        let change = Interval::combine([(1.0, score(new, is)?), (-1.0, score(old, was)?)]);
-        let is_edited = edits.of(is.name).is_some();
-        Some(Moved { row: is.label.clone(), is_edited, old: was.standing, new: is.standing, change })
+    let compare = |&(before, after): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
+        let change = Interval::combine([(1.0, score(new, after)?), (-1.0, score(old, before)?)]);
+        let is_edited = edits.of(after.name).is_some();
+        Some(Moved { row: after.label.clone(), is_edited, old: before.standing, new: after.standing, change })
     };
     let mut all: Vec<Moved> = common.iter().filter_map(compare).collect();
     all.sort_highest_first(|it| it.change.value.abs());
@@ -118,10 +133,11 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     }
 }
 
-/// By the side's name and the sweep's values.
+/// A run's standings, keyed by the side's name and by each swept key with its value.
 type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), ComparedRow<'a>>;
 
-/// An axis with one value that `other` doesn't sweep is no part of the key, so it doesn't hinder a match.
+/// The standings of `results`, keyed for matching with those of `other`. A swept key that has only one value,
+/// and that `other` doesn't sweep, is left out so that it doesn't prevent a match.
 fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
     let outline = results.outline();
     let tells_apart = |(axis, name): (usize, &String)| {

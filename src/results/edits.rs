@@ -1,4 +1,5 @@
-//! Which cells of which cards differ between two runs.
+//! Finds which cells of which cards differ between two runs. `diff`, `--watch` and a repeated `rate` use this
+//! to tell the cards that the designer edited from those that only moved.
 
 use indexmap::IndexMap;
 
@@ -8,19 +9,23 @@ use super::kept_meta::KeptMeta;
 use crate::input::{Value, text};
 use crate::scenario::is_a_table_of_cards;
 
+/// How one card differs between two runs.
 pub enum CardDifference {
     Added,
     Removed,
-    /// Each one's path is the card's key.
+    /// The cells that changed. Each difference's path is a key of the card, such as `attack`.
     Cells(Vec<Difference>),
 }
 
-/// By the card's name, in the order of the sheets.
+/// The cards that differ between two runs, by their names in Unicode's composed form, in the order of the
+/// sheets.
 pub struct Edits(pub IndexMap<String, CardDifference>);
 
+/// One card's values, by their keys.
 type Cells = IndexMap<String, String>;
 
-/// Stands for the cells of a card that is written in neither a sheet nor the scenario.
+/// The key that stands for all the cells of a card that is written in neither a sheet nor the scenario, such
+/// as a script's card.
 const WHOLE_CARD: &str = "card";
 
 impl Edits {
@@ -28,12 +33,15 @@ impl Edits {
         Self::of_cells(cards(old), cards(new))
     }
 
+    /// The edits between two results of `meta`.
     pub fn between_metas(old: &KeptMeta, new: &KeptMeta) -> Self {
         let [old, new] = [old, new].map(|meta| {
             let mut cards = cards(&meta.run);
             for pick in &meta.picks {
                 let cells = cards.entry(text::composed(&pick.card).into()).or_default();
-                cells.extend(pick.cost.map(|cost| ("cost".into(), cost.to_string())));
+                if let Some(cost) = pick.cost {
+                    cells.insert("cost".into(), cost.to_string());
+                }
             }
             cards
         });
@@ -52,11 +60,13 @@ impl Edits {
         Self(names.filter_map(|name| Some((name.clone(), edit(name)?))).collect())
     }
 
+    /// How the card with this name was edited, or `None` where it was not.
     pub fn of(&self, card: &str) -> Option<&CardDifference> {
         self.0.get(&*text::composed(card))
     }
 }
 
+/// The cells of each of a run's cards, by the card's name.
 fn cards(run: &Run) -> IndexMap<String, Cells> {
     let mut cards: IndexMap<String, Cells> = IndexMap::new();
     for (path, node) in keys_with_sheets(run).leaves() {
@@ -64,14 +74,18 @@ fn cards(run: &Run) -> IndexMap<String, Cells> {
             && is_a_table_of_cards(table)
         {
             let cells = cards.entry(text::composed(name).into()).or_default();
-            cells.extend((!matches!(node.value, Value::Table(_))).then(|| (key.join("."), node.label())));
+            if !matches!(node.value, Value::Table(_)) {
+                cells.insert(key.join("."), node.label());
+            }
         }
     }
     for card in run.rating.iter().flat_map(|rating| &rating.pools).flat_map(|pool| &pool.cards) {
         let whole =
             || [(WHOLE_CARD.into(), card.details.clone()), ("copies".into(), card.copies.to_string())];
         let cells = cards.entry(text::composed(&card.name).into()).or_insert_with(|| whole().into());
-        cells.extend(card.cost.map(|cost| ("cost".into(), cost.to_string())));
+        if let Some(cost) = card.cost {
+            cells.insert("cost".into(), cost.to_string());
+        }
     }
     for cells in cards.values_mut() {
         cells.entry("copies".into()).or_insert("1".into());

@@ -1,11 +1,12 @@
-//! How the new cards of a rated set stand against the old.
+//! Judges whether an expansion is power creep, for `rate --with`. For each type of card in each pool, it
+//! compares the new cards' edges with the old cards, and finds the old cards that the new ones push out.
 
 use std::collections::HashMap;
 
 use super::rated::{Rated, RatedCard, RatedPool};
 use crate::stats::{Interval, Judgement, Verdict};
 
-/// In the order of how much a reader should care.
+/// Whether new cards are power creep. The variants are in the order of how much a reader should care.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Creep {
     Yes,
@@ -16,42 +17,52 @@ pub enum Creep {
 /// The new cards of one type in one pool.
 pub struct NewCards<'a> {
     pub pool: &'a str,
+    /// The word for the cards' type, such as "Combatant".
     pub noun: &'a str,
     pub count: usize,
+    /// The name of the new card with the highest edge.
     pub strongest: &'a str,
-    /// The median of how far each is ahead of the old. `None` without old cards, or without games.
+    /// The median of how far the new cards are ahead of the old. `None` without old cards, or without games.
     pub lead: Option<Interval>,
     pub creep: Creep,
-    /// The old cards that were worth picking, and that enough cards now beat to fill a side.
+    /// The old cards that were worth picking, but that enough cards now beat to fill a side's places.
     pub pushed_out: Vec<&'a str>,
 }
 
+/// How the new cards of a set stand against the old.
 pub struct Expansion<'a> {
-    /// The clearest creep first.
+    /// One group for each pool and type that has new cards, the clearest power creep first. There is at least
+    /// one.
     pub groups: Vec<NewCards<'a>>,
 }
 
 impl<'a> Expansion<'a> {
-    /// `None` where no card is new. `under` names a list whose second opinion is wanted.
+    /// Compares the new cards with the old, or returns `None` where no card is new. Where `under` names a
+    /// priority list, that list's second opinion is used for the edges.
     pub fn of(rated: &'a Rated, under: Option<&str>) -> Option<Self> {
-        let types = rated.pools.iter().flat_map(|pool| (0..pool.pool.types.len()).map(move |it| (pool, it)));
+        let types = rated
+            .pools
+            .iter()
+            .flat_map(|pool| (0..pool.pool.types.len()).map(move |of_type| (pool, of_type)));
         let mut groups: Vec<_> =
-            types.filter_map(|(pool, it)| new_cards(pool, it, rated.margin, under)).collect();
+            types.filter_map(|(pool, of_type)| new_cards(pool, of_type, rated.margin, under)).collect();
         let lead = |it: &NewCards| it.lead.map_or(f64::MIN, |lead| lead.value);
         groups.sort_by(|a, b| a.creep.cmp(&b.creep).then(lead(b).total_cmp(&lead(a))));
         (!groups.is_empty()).then_some(Self { groups })
     }
 
+    /// The verdict on the whole expansion, which is that of its worst group.
     pub fn creep(&self) -> Creep {
         self.groups[0].creep
     }
 }
 
-/// Clear of noise, and by enough to matter, as a combo is.
+/// Whether a lead is surely above 0, and is measured at over the margin.
 fn is_ahead(lead: Interval, margin: f64) -> bool {
     lead.low > 0.0 && lead.value > margin
 }
 
+/// Compares the new cards of one type with the old ones. Returns `None` where the type has no new cards.
 fn new_cards<'a>(
     rated: &'a RatedPool,
     of_type: usize,
@@ -64,19 +75,20 @@ fn new_cards<'a>(
         |it: &RatedCard<'a>| it.worth.judgement.as_ref().map(|own| own.opinion_of(under).unwrap_or(own));
     let originals: HashMap<&str, &RatedCard> = old.iter().map(|it| (it.card.details.as_str(), it)).collect();
     // A reprint of a strong card is no stronger than what there was, so it is measured against that card.
-    let lead_of = |it: &RatedCard<'a>| {
-        let edge = judged(it)?.edge;
-        let original = originals.get(&*it.card.details).filter(|_| !it.card.details.is_empty());
-        let shifted =
-            original.and_then(|it| judged(it)).map(|it| edge.less(Interval::exactly(it.edge.value)));
-        Some(shifted.unwrap_or(edge))
+    let lead_of = |card: &RatedCard<'a>| {
+        let edge = judged(card)?.edge;
+        let original = originals.get(&*card.card.details).filter(|_| !card.card.details.is_empty());
+        Some(match original.and_then(|original| judged(original)) {
+            Some(original) => edge.less(Interval::exactly(original.edge.value)),
+            None => edge,
+        })
     };
     let leads: Option<Vec<Interval>> = new.iter().map(lead_of).collect();
     let lead = leads.filter(|_| !old.is_empty()).and_then(|leads| Interval::median(&leads));
-    // A rout or a stall shrinks every edge, so a small one proves nothing.
-    let is_shrunk = |it: &Judgement| {
-        it.verdict == Verdict::Stalled
-            || it.edge.high <= margin && it.possible.contains(&Verdict::Overpowered)
+    // One-sided or stalled games shrink every edge, so a small edge in those proves nothing.
+    let is_shrunk = |judgement: &Judgement| {
+        judgement.verdict == Verdict::Stalled
+            || (judgement.edge.high <= margin && judgement.possible.contains(&Verdict::Overpowered))
     };
     let creep = match lead {
         Some(lead) if is_ahead(lead, margin) => Creep::Yes,
@@ -84,12 +96,12 @@ fn new_cards<'a>(
         _ => Creep::Unclear,
     };
     let dealt = rated.pool.types[of_type].dealt;
-    let is_pushed_out = |it: &&RatedCard| {
+    let is_pushed_out = |old_card: &&RatedCard| {
         let beats = |other: &&RatedCard| {
             other
                 .worth
                 .worth
-                .zip(it.worth.worth)
+                .zip(old_card.worth.worth)
                 .is_some_and(|(other, own)| is_ahead(other.less(own), margin))
         };
         let [by_old, by_new] =

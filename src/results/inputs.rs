@@ -1,4 +1,5 @@
-//! What differs between the inputs of two runs.
+//! Compares the inputs of two runs: the scenario's keys, the cards and the strategies. `diff` lists the
+//! differences, and `merge` and `--resume` refuse runs that have any.
 
 use std::fmt;
 
@@ -10,14 +11,17 @@ use crate::input::{Node, Table, Value};
 use crate::scenario::{SCRIPT, WITH, is_a_table_of_cards};
 use crate::wording::shortened;
 
+/// One key whose value differs between two runs.
 pub struct Difference {
+    /// The key's dotted path, or a few words that name the input.
     pub path: String,
-    /// `None` where the key is not given.
+    /// The value in the old run. This and `new` are `None` where that run doesn't have the key.
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
 impl Difference {
+    /// The keys whose values differ between two maps from path to value.
     pub(super) fn between(old: &IndexMap<String, String>, new: &IndexMap<String, String>) -> Vec<Self> {
         let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
         let compared = paths.map(|path| Self {
@@ -28,23 +32,29 @@ impl Difference {
         compared.filter(|difference| difference.old != difference.new).collect()
     }
 
-    /// A script is too long to show, so the first line that differs stands for it.
+    /// Shortens a difference in a script, which is too long to show, to the first line that differs. Other
+    /// differences are unchanged.
     fn in_brief(self) -> Self {
-        let (SCRIPT, Some(old), Some(new)) = (&*self.path, &self.old, &self.new) else { return self };
+        if self.path != SCRIPT {
+            return self;
+        }
+        let (Some(old), Some(new)) = (&self.old, &self.new) else { return self };
         let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
-        let is_all = old.lines().skip(same + 1).eq(new.lines().skip(same + 1));
+        let is_one_line = old.lines().skip(same + 1).eq(new.lines().skip(same + 1));
         let [old, new] = [old, new].map(|text| text.lines().nth(same).map(|line| line.trim().to_owned()));
         Self {
-            path: format!("the script, {} line {}", if is_all { "in" } else { "from" }, same + 1),
+            path: format!("the script, {} line {}", if is_one_line { "in" } else { "from" }, same + 1),
             old,
             new,
         }
     }
 
+    /// Whether the key sets how a side plays.
     pub fn is_of_the_strategy(&self) -> bool {
         self.path.split('.').any(|key| ["strategy", "strategies", "params", "mistakes"].contains(&key))
     }
 
+    /// Whether the key is a cell of a card.
     pub fn is_of_a_card(&self) -> bool {
         self.path.split_once('.').is_some_and(|(table, _)| is_a_table_of_cards(table))
     }
@@ -58,6 +68,7 @@ impl fmt::Display for Difference {
     }
 }
 
+/// Every input that differs between two runs, including the version of the learner.
 pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
     let learner = old.edition().zip(new.edition()).map(|(old, new)| Difference {
         path: "the learner".into(),
@@ -70,9 +81,10 @@ pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
     differences
 }
 
-/// Why the games of two runs can't be counted together, if they can't.
+/// The first difference that keeps the games of two runs from being counted together, in words. Returns
+/// `None` where they can be.
 pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
-    // A file may be reached by another path on another machine; what it held is compared all the same.
+    // A sheet may have another path on another machine, so only its contents are compared.
     let first =
         differences(old, new).into_iter().find(|difference| !["cards", WITH].contains(&&*difference.path));
     let sheets = |run: &Run| run.files.sheets.values().map(ToString::to_string).collect::<Vec<_>>();
@@ -82,9 +94,10 @@ pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
         .or_else(|| is_reordered().then(|| "the order of the sides, values or cards".into()))
 }
 
-/// The scenario's keys, laid over the cards of its sheets.
+/// The cards of the run's sheets as keys, with the scenario's own keys laid over them.
 pub(super) fn keys_with_sheets(run: &Run) -> Table {
-    let (at, mut all) = (Place::whole(&run.name), Table::default());
+    let at = Place::whole(&run.name);
+    let mut all = Table::default();
     for keys in run.files.sheets.values().chain([&run.scenario]) {
         if let Value::Table(keys) = Node::from_json(keys, &at).value {
             all.overlay(&keys);
@@ -110,18 +123,18 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     for (path, node) in inputs.leaves() {
         match &node.value {
             Value::List(lines) if path[0] == "strategies" => {
-                flat.extend(
-                    lines
-                        .iter()
-                        .zip(1..)
-                        .map(|(line, number)| (format!("{} line {number}", path.join(".")), line.label())),
-                );
+                for (line, number) in lines.iter().zip(1..) {
+                    flat.insert(format!("{} line {number}", path.join(".")), line.label());
+                }
             }
             Value::Table(_) if path[0] != "sides" => {}
-            _ => drop(flat.insert(path.join("."), node.label())),
+            _ => {
+                flat.insert(path.join("."), node.label());
+            }
         }
     }
-    // However they were written, and also where they were left to their defaults.
+    // These two are compared by their resolved values, however they were written, and also where they were
+    // left to their defaults.
     flat.insert("seed".into(), run.outline.seed.to_string());
     flat.insert("games".into(), run.outline.games.to_string());
     flat

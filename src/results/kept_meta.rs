@@ -1,4 +1,5 @@
-//! `meta.json`: what `meta` was asked and what it made of each card, for a later one to be compared with.
+//! The file `meta.json`: what `meta` was asked, and its verdict on each card. It is stored so that a later
+//! `meta`, or `diff`, can tell what moved.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,29 +12,34 @@ use crate::error::{Place, Result};
 use crate::stats::Interval;
 
 pub const META: &str = "meta.json";
-/// The one that it replaced.
+/// The `meta.json` that the latest one replaced.
 pub const PREVIOUS_META: &str = "previous-meta.json";
 
+/// The content of `meta.json`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct KeptMeta {
-    /// It holds no games.
+    /// What was asked. This run has no games.
     pub run: Run,
+    /// The verdict on each card of each pool.
     pub picks: Vec<KeptPick>,
-    /// Of two pools: the first one's name, and its mix's score.
+    /// Where there are two pools, the first one's name and the score of its mix of builds.
     pub score: Option<(String, Bounded)>,
 }
 
+/// What `meta` found for one card in one pool.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct KeptPick {
     pub pool: String,
     pub card: String,
     pub cost: Option<f64>,
-    /// What it costs to do without the card or, below 0, to take it.
+    /// The score that a player loses by doing without the card. Below 0, it is what a player loses by taking
+    /// the card. `None` where the budget leaves no choice.
     pub edge: Option<Bounded>,
     pub verdict: String,
 }
 
-/// So that the public [`Interval`] need not promise a stored form.
+/// An interval as it is stored: the value, the low bound and the high bound. Having this type spares the
+/// public [`Interval`] from promising a stored form.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Bounded([f64; 3]);
 
@@ -54,6 +60,7 @@ impl KeptMeta {
         writeln!(out)
     }
 
+    /// Reads a `meta.json`, and refuses a damaged one. Returns `None` where there is no such file.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let Some(bytes) = read_if_there(path)? else { return Ok(None) };
         let at = Place::whole(path.display());

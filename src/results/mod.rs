@@ -1,4 +1,6 @@
-//! A run as it is stored, and the one [`Results`] that every output is made from.
+//! Stored runs and the figures worked out from them. A [`Run`] is the content of `run.json`: the scenario and
+//! its exact tallies. [`Results`] adds the standings and ratings, and every summary, page and CSV file is
+//! made from it.
 
 mod checksum;
 pub mod diff;
@@ -25,24 +27,29 @@ pub use run::Run;
 pub use shard::Shard;
 pub use stored::{PREVIOUS, RUN, UNFINISHED, open, open_finished, open_previous};
 
+/// A run, with all the statistics that are worked out from its tallies.
 pub struct Results {
     pub run: Run,
+    /// The matchups, in the same order as the run's tallies.
     pub matchups: Vec<Matchup>,
+    /// The figures at each sweep point.
     pub points: Vec<PointResults>,
-    /// Where the command was `rate`.
+    /// The card ratings, where the command was `rate` and the game deals cards.
     pub rated: Option<Rated>,
 }
 
+/// The figures at one sweep point.
 pub struct PointResults {
-    /// For each side, its matchups; none for the `against` side.
+    /// Each side's matchups. The list of the `against` side is empty, as that side is not ranked.
     pub scores: Vec<Vec<MatchupScore>>,
-    /// In the sides' order. Empty where a shard has no games.
+    /// The ranked sides' standings, in the order of the sides. Empty where a shard has no games.
     pub standings: Vec<SideStanding>,
-    /// Where every pair met.
+    /// Each side's Elo rating and Nash share, where every pair of sides met.
     pub ratings: Option<Vec<Ratings>>,
 }
 
-/// Each ranked side's matchups at one sweep point.
+/// Each ranked side's matchups at one sweep point. It takes one of the `tallies` for each of that point's
+/// matchups.
 pub fn scores<'a>(
     outline: &Outline,
     point: usize,
@@ -52,14 +59,14 @@ pub fn scores<'a>(
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
         for seat in Seat::BOTH.into_iter().filter(|&seat| Some(sides[seat]) != point.against) {
-            let starters = outline.starter.distinct_games();
-            by_side[sides[seat]].push(MatchupScore::of(tally, seat, sides[seat.other()], starters));
+            let distinct_games = outline.starter.distinct_games();
+            by_side[sides[seat]].push(MatchupScore::of(tally, seat, sides[seat.other()], distinct_games));
         }
     }
     by_side
 }
 
-/// The z at which all of a run's edges hold together.
+/// The z at which the intervals of all of a run's edges hold together 95% of the time.
 pub fn z_for_edges(outline: &Outline) -> f64 {
     stats::corrected_z(outline.points.iter().map(|point| point.par.comparisons(point.ranked())).sum())
 }
@@ -86,14 +93,19 @@ impl Results {
         self.matchups.iter().copied().zip(&self.run.tallies)
     }
 
+    /// The evidence on a seat's score, in which repeats of a game without chance count only once.
     pub fn sample(&self, tally: &Tally, seat: Seat) -> Sample {
         tally.sample(seat, self.outline().starter.distinct_games())
     }
 
+    /// A seat's win rate with draws counting half, and with the spread between learned players. Returns
+    /// `None` without games.
     pub fn score(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
         tally.estimate(Z95, |tally| self.sample(tally, seat).score(Z95)).map(Interval::within_0_and_1)
     }
 
+    /// The share of games that a seat won outright, with the spread between learned players. Returns `None`
+    /// without games.
     pub fn win_rate(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
         tally.estimate(Z95, |tally| self.sample(tally, seat).win_rate()).map(Interval::within_0_and_1)
     }
@@ -109,16 +121,18 @@ impl Results {
         })
     }
 
-    /// Those of the first sweep point's standings, with the second opinions that `rate` got.
+    /// A judgement for each standing of the first sweep point, with the second opinions that `rate` played.
     pub fn judgements(&self) -> Vec<Judgement> {
-        let (outline, tallies) = (self.outline(), &self.run.tallies);
+        let outline = self.outline();
+        let tallies = &self.run.tallies;
         let z = z_for_edges(outline);
         let judged = |standings: &[SideStanding]| -> Vec<_> {
-            standings.iter().map(|it| outline.judging.judge_standing(it, z)).collect()
+            standings.iter().map(|standing| outline.judging.judge_standing(standing, z)).collect()
         };
         let mut judgements = judged(&self.points[0].standings);
         for list in tallies[0].opinions.keys() {
-            let Some(tallies) = tallies.iter().map(|it| it.opinions.get(list)).collect::<Option<Vec<_>>>()
+            let Some(tallies) =
+                tallies.iter().map(|tally| tally.opinions.get(list)).collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
@@ -131,7 +145,8 @@ impl Results {
         judgements
     }
 
-    /// The first standing of the `ask` side, or else of any side, with one of these verdicts.
+    /// The first standing that has one of these verdicts, with its sweep point and its side's name. Where the
+    /// scenario has `ask`, only that side counts.
     pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &SideStanding)> {
         let asked = self.outline().asked();
         let is_judged = |name: &str| asked.is_none_or(|asked| asked == name);

@@ -1,4 +1,5 @@
-//! `run.json`: what was asked and the exact tallies. Every other file can be made again from it.
+//! The file `run.json`: what was asked, and the exact tallies. Every other file of a result folder can be
+//! made again from it. This module writes the file, and checks it for damage as it is read.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -18,43 +19,52 @@ use crate::stats::{Tally, stopping};
 use crate::strategy::learned::{Edition, REVISION};
 
 const PROGRAM: &str = "evenhand";
-/// Raise this when an older program would misread the file, and keep reading the older formats.
+/// The format version. Raise it when an older program would misread the file, and keep reading the older
+/// formats.
 const FORMAT: u64 = 1;
 
+/// A run as `run.json` stores it, whether finished or a checkpoint. The fields' names are the file's keys.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     program: String,
     format_version: u64,
     pub program_version: String,
-    /// Of the code that taught its learned players, if it has any. The first release recorded none.
+    /// The revision of the code that trained the learned players. `None` without learned players, and in
+    /// files of the first release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     learner_revision: Option<String>,
+    /// Whether all the games were played and the result files written. It is false in a checkpoint.
     pub complete: bool,
     pub name: String,
     /// The arguments after `evenhand run` that give these results.
     pub command: Vec<String>,
     pub shard: Shard,
+    /// Whether `--games-csv` was given.
     pub games_csv: bool,
     /// The scenario's keys, with the command line's laid over them.
     pub scenario: Json,
+    /// The contents of the sheets and strategy files that the scenario names.
     pub files: Stored,
-    /// What was skipped or left alone in the input.
+    /// Notes on what was skipped or ignored in the input.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// Where the command was `rate`.
+    /// What is rated, where the command was `rate`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<Rating>,
     #[serde(flatten)]
     pub outline: Outline,
-    /// Of the tallies: damage to an event's count would still add up.
+    /// A checksum of the tallies. It catches damage that leaves them consistent, such as a changed count of
+    /// events.
     checksum: String,
+    /// One tally for each matchup, in the order of the outline's matchups.
     pub tallies: Vec<Tally>,
-    /// Only in the file: in memory the tallies list every card.
+    /// The names of cards that were left out of the tallies to keep the file small. It is always `None` in
+    /// memory, where the tallies list every card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pools: Option<Pools>,
 }
 
-/// What can be read of any format.
+/// The keys that every format version has, which are read first to choose how to read the rest.
 #[derive(Deserialize)]
 struct Label {
     program: String,
@@ -62,7 +72,7 @@ struct Label {
 }
 
 impl Run {
-    /// With no games yet.
+    /// A run of this scenario that has no games yet.
     pub fn new(name: &str, command: Vec<String>, scenario: &Scenario, shard: Shard, games_csv: bool) -> Self {
         let mut run = Self {
             program: PROGRAM.into(),
@@ -87,8 +97,11 @@ impl Run {
         run
     }
 
+    /// Replaces the tallies, and updates their checksum.
     pub fn record(&mut self, tallies: Vec<Tally>, complete: bool) {
-        (self.checksum, self.tallies, self.complete) = (checksum(&tallies), tallies, complete);
+        self.checksum = checksum(&tallies);
+        self.tallies = tallies;
+        self.complete = complete;
     }
 
     /// Takes over all that an earlier attempt at this same run measured: its tallies, and its expert's skill.
@@ -97,7 +110,7 @@ impl Run {
         self.record(earlier.tallies, earlier.complete);
     }
 
-    /// The same games, with their files yet to be written.
+    /// A copy that is marked unfinished, for games whose result files have yet to be written.
     pub fn as_checkpoint(&self) -> Self {
         Self { complete: false, ..self.clone() }
     }
@@ -106,7 +119,7 @@ impl Run {
         if self.rating.is_some() { "rate" } else { "run" }
     }
 
-    /// The numbers of the games that each matchup may play.
+    /// The numbers of the games that this shard may play of each matchup.
     pub fn games(&self) -> Range<u64> {
         self.shard.games(self.outline.games)
     }
@@ -115,13 +128,14 @@ impl Run {
         self.tallies.iter().map(|tally| tally.games).sum()
     }
 
-    /// Of its learned players, if it has any.
+    /// The version of the learner that trained this run's players, or `None` without learned players.
     pub fn edition(&self) -> Option<Edition> {
         let edition = Edition::new(&self.program_version, self.learner_revision.as_deref());
         self.outline.has_learned_players().then_some(edition)
     }
 
-    /// The scenario as it was, whatever has become of its files.
+    /// Reads the scenario again from the stored keys and files, whatever has become of the originals. `path`
+    /// names the stored run in errors.
     pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
         let at = Place::whole(path.display());
         let edition = self.edition().unwrap_or_else(Edition::current);
@@ -155,6 +169,7 @@ impl Run {
         out.flush()
     }
 
+    /// Reads a `run.json`, and refuses one that is damaged or of a newer format.
     pub fn parse(bytes: &[u8], at: &Place) -> Result<Self> {
         let run = Self::parse_without_checksum(bytes, at)?;
         if run.checksum != checksum(&run.tallies) {
@@ -163,6 +178,8 @@ impl Run {
         Ok(run)
     }
 
+    /// Reads a `run.json` with every check but the checksum, so that fuzzing can reach the code behind that
+    /// check.
     pub fn parse_without_checksum(bytes: &[u8], at: &Place) -> Result<Self> {
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         match serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))? {
@@ -186,6 +203,8 @@ impl Run {
         Ok(run)
     }
 
+    /// Checks that the parts of the run fit together, so that no later index can be out of range. The error
+    /// says what doesn't fit.
     fn check(&self) -> Result<(), String> {
         let outline = &self.outline;
         if !self.shard.is_sound() || !outline.is_sound() || outline.matchups().count() != self.tallies.len() {
@@ -196,18 +215,18 @@ impl Run {
         }
         let cap = self.games().end - self.games().start;
         for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {
-            let has_its_counts = |seat: Seat| {
+            let has_the_right_counters = |seat: Seat| {
                 let strategy = outline.strategies_of(matchup)[seat];
-                let counts = (tally.sides[seat].events.len(), tally.sides[seat].lines.len());
-                counts
-                    == if tally.games == 0 {
-                        (0, 0)
-                    } else {
-                        (outline.game.events.len(), strategy.reasons.len())
-                    }
+                let side = &tally.sides[seat];
+                if tally.games == 0 {
+                    side.events.is_empty() && side.lines.is_empty()
+                } else {
+                    side.events.len() == outline.game.events.len()
+                        && side.lines.len() == strategy.reasons.len()
+                }
             };
             let is_sound =
-                tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_its_counts);
+                tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_the_right_counters);
             if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, outline.precision) {
                 return Err(format!("the tallies of matchup {number} don't add up"));
             }

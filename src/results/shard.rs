@@ -1,4 +1,5 @@
-//! One machine's part of every matchup.
+//! A shard is one machine's part of a run, as given by `--shard I/N`. It plays one consecutive range of every
+//! matchup's games, and `merge` adds the shards' tallies together.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,21 +10,24 @@ use serde::{Deserialize, Serialize};
 use crate::input::limits;
 use crate::wording::thousands;
 
+/// Part `number` of a run that is split into `of` parts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Which part this is, counted from 1.
     pub number: u64,
     pub of: u64,
 }
 
 impl Shard {
+    /// A run that is not split.
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
+    /// Whether the numbers are in range. Those of a damaged file may not be.
     pub fn is_sound(self) -> bool {
         (1..=self.of).contains(&self.number) && self.of <= limits::SHARDS
     }
 
-    /// Its numbers among a matchup's `games`.
+    /// The numbers of the games that this shard plays, of a matchup that has `games` in all.
     pub fn games(self, games: u64) -> Range<u64> {
         games * (self.number - 1) / self.of..games * self.number / self.of
     }

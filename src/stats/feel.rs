@@ -1,25 +1,34 @@
-//! From the course of each game to figures on how the game feels. `docs/feel.md` defines them.
+//! Turns each side's expected score through many games into the figures of the `feel` command: comebacks,
+//! lead changes, and when a game is decided. `playing` records a [`Trajectory`] for each game, and
+//! `docs/feel.md` defines the figures.
 
 use super::luck::Luck;
 use super::tally::add_counts;
 use super::{Interval, Sample, Z95};
 use crate::game::{Description, Outcome, Seat};
 
+/// A winner whose expected score was once below this has made a comeback.
 const UNDERDOG: f32 = 1.0 / 3.0;
+/// A game is decided once its winner's expected score stays above this.
 const ALL_BUT_WON: f32 = 0.9;
-/// A side is the favourite from this far above ½, until the other is.
+/// A side becomes the favourite when its expected score is this far above ½, and stays so until the other
+/// side's is.
 const WOBBLE: f32 = 0.05;
+/// The number of equal bands of expected score over which calibration is measured.
 pub const BINS: usize = 10;
-/// The games whose course is kept, to be drawn.
+/// The trajectories of this many games are kept, to be drawn on the page.
 const KEPT: u64 = 4;
 
+/// The record of one game: how the expected scores moved, and what happened in it.
 #[derive(Clone, Default)]
 pub struct Trajectory {
     /// Each side's expected score as each round or turn began, from what that side could see.
     pub expected: Vec<[f32; 2]>,
+    /// How many decisions had several legal moves. They are counted only where an expert evaluates the moves.
     pub decisions: u32,
+    /// In how many of those decisions the expert found the best move clearly better than the worst.
     pub real_choices: u32,
-    /// 1 for each that happened at all.
+    /// For each of the game's events, 1 if it happened at all, and else 0.
     pub events: Vec<u64>,
 }
 
@@ -28,12 +37,14 @@ impl Trajectory {
         Self { events: vec![0; game.events.len()], ..Self::default() }
     }
 
-    /// Side a's expected score, as the mean of both sides' views, and then what it did score.
+    /// Side a's expected score at each position, as the mean of both sides' estimates, followed by its actual
+    /// score.
     pub fn curve(&self, outcome: Outcome) -> impl Iterator<Item = f32> {
         let shared = self.expected.iter().map(|[a, b]| a.midpoint(1.0 - b));
         shared.chain([outcome.score(Seat::A)])
     }
 
+    /// How often the favourite changed. The result counts as a last position.
     fn lead_changes(&self, outcome: Outcome) -> usize {
         let mut favourites: Vec<bool> = self
             .curve(outcome)
@@ -44,51 +55,61 @@ impl Trajectory {
         favourites.len().saturating_sub(1)
     }
 
+    /// The share of the game that had gone by when the winner's expected score last was in doubt.
     fn decided_at(&self, winner: Seat) -> f64 {
         let last_in_doubt = self.expected.iter().rposition(|both| both[winner] <= ALL_BUT_WON);
         last_in_doubt.map_or(0.0, |round| (round + 1) as f64 / self.expected.len() as f64)
     }
 }
 
-/// The ratio of two sums over games, with what its interval needs.
+/// A ratio estimator: the ratio of two sums over games, with the sums that its variance needs.
 #[derive(Clone, Copy, Default)]
 struct Ratio {
     above: f64,
     below: f64,
-    /// Of above by above, above by below, and below by below.
+    /// The sums of numerator², numerator × denominator, and denominator².
     products: [f64; 3],
 }
 
 impl Ratio {
-    fn add_game(&mut self, above: f64, below: f64) {
-        self.add(&Self { above, below, products: [above * above, above * below, below * below] });
+    fn add_game(&mut self, top: f64, bottom: f64) {
+        self.add(&Self { above: top, below: bottom, products: [top * top, top * bottom, bottom * bottom] });
     }
 
     fn add(&mut self, other: &Self) {
-        (self.above, self.below) = (self.above + other.above, self.below + other.below);
-        self.products.iter_mut().zip(other.products).for_each(|(sum, product)| *sum += product);
+        self.above += other.above;
+        self.below += other.below;
+        for (sum, product) in self.products.iter_mut().zip(other.products) {
+            *sum += product;
+        }
     }
 
+    /// The ratio with a 95% interval by the delta method. Returns `None` while the denominator is 0.
     fn estimate(&self) -> Option<Interval> {
-        let (value, [above, both, below]) = (self.above / self.below, self.products);
-        let half_width =
-            Z95 * (above - 2.0 * value * both + value * value * below).max(0.0).sqrt() / self.below;
+        let value = self.above / self.below;
+        let [numerator_squares, cross_products, denominator_squares] = self.products;
+        let squared_residuals =
+            numerator_squares - 2.0 * value * cross_products + value * value * denominator_squares;
+        let half_width = Z95 * squared_residuals.max(0.0).sqrt() / self.below;
         (self.below > 0.0).then_some(Interval { value, low: value - half_width, high: value + half_width })
     }
 }
 
-/// The positions whose expected score fell in one tenth of the range.
+/// The positions whose expected score fell in one band, for checking calibration.
 #[derive(Clone, Copy, Default)]
 pub struct Bin {
     pub positions: f64,
-    /// Both are sums.
+    /// The sum of the positions' expected scores.
     pub expected: f64,
+    /// The sum of the scores that those games ended with.
     pub scored: f64,
 }
 
+/// Sums over the measured games of one fitted model, or of several.
 #[derive(Clone, Default)]
 pub struct FeelTally {
     pub games: u64,
+    /// The games that had a winner.
     pub decided: u64,
     comebacks: u64,
     lead_changes: Ratio,
@@ -96,17 +117,20 @@ pub struct FeelTally {
     real_choices: Ratio,
     luck: Luck,
     pub bins: [Bin; BINS],
-    /// The games in which each event happened.
+    /// For each event, the number of games in which it happened.
     pub events: Vec<u64>,
-    /// The first few games, by their numbers.
+    /// The first few games, each with its number and its outcome.
     pub trajectories: Vec<(u64, Trajectory, Outcome)>,
 }
 
 impl FeelTally {
-    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, second_try: Option<Outcome>) {
-        self.luck.add_deal(starter, outcome, second_try);
+    /// Counts a game toward the luck of the deal. `replay` is the outcome of playing the same deal again with
+    /// other dice, or `None` where chance had no part in the deal.
+    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, replay: Option<Outcome>) {
+        self.luck.add_deal(starter, outcome, replay);
     }
 
+    /// Counts the game with this number toward every figure but the luck of the deal.
     pub fn add_game(&mut self, game: u64, trajectory: Trajectory, outcome: Outcome) {
         self.games += 1;
         self.lead_changes.add_game(trajectory.lead_changes(outcome) as f64, 1.0);
@@ -155,7 +179,8 @@ impl FeelTally {
         self.bins.iter().all(|bin| bin.expected.is_finite())
     }
 
-    /// How far what was expected lies from what was scored, on average over the bins.
+    /// The expected calibration error: the gap between expected and actual scores in each bin, averaged over
+    /// positions. Returns `None` without positions.
     pub fn calibration_error(&self) -> Option<f64> {
         let positions: f64 = self.bins.iter().map(|bin| bin.positions).sum();
         let error: f64 = self.bins.iter().map(|bin| (bin.expected - bin.scored).abs()).sum();
@@ -163,25 +188,33 @@ impl FeelTally {
     }
 }
 
-/// Each is `None` where no game bears on it.
+/// How one matchup feels, with 95% intervals. A figure is `None` where no game bears on it.
 pub struct Figures {
+    /// The share of decided games whose winner was once the underdog.
     pub comebacks: Option<Interval>,
+    /// How often the favourite changes in a game.
     pub lead_changes: Option<Interval>,
+    /// The share of a game that has gone by when its winner is all but sure.
     pub decided_at: Option<Interval>,
+    /// The share of the outcome's variance that the deal and the first player explain.
     pub deal_luck: Option<Interval>,
+    /// The share of decisions in which the move matters.
     pub real_choices: Option<Interval>,
 }
 
 impl Figures {
-    /// Each of the tallies comes from a fit of its own, so their spread holds the noise of fitting. It can't show
-    /// what all of them have yet to learn. That is taken to be twice what they learned beyond the `rough` fits.
+    /// Works out the figures from one tally for each independent fit.
+    ///
+    /// The spread between the `fits` shows the noise of fitting, but not the bias that they share. That bias
+    /// is taken to be twice their distance from the `rough` fits, which had fewer games, and widens the
+    /// intervals.
     pub fn of(fits: &[FeelTally], rough: &[FeelTally]) -> Self {
         let (whole, rough) = (FeelTally::sum(fits), FeelTally::sum(rough));
         let with_spread = |figure: fn(&FeelTally) -> Option<Interval>| {
             let by_fit: Vec<f64> = fits.iter().filter_map(|fit| Some(figure(fit)?.value)).collect();
-            let it = figure(&whole)?.with_spread(&by_fit, Z95);
-            let drift = figure(&rough).map_or(0.0, |rough| 2.0 * (it.value - rough.value).abs());
-            Some(Interval { low: (it.low - drift).max(0.0), high: it.high + drift, ..it })
+            let estimate = figure(&whole)?.with_spread(&by_fit, Z95);
+            let drift = figure(&rough).map_or(0.0, |rough| 2.0 * (estimate.value - rough.value).abs());
+            Some(Interval { low: (estimate.low - drift).max(0.0), high: estimate.high + drift, ..estimate })
         };
         let share = |figure| with_spread(figure).map(Interval::within_0_and_1);
         // A script that never begins a turn shows no position whose expected score could be read.
@@ -202,7 +235,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_worked_game() {
+    fn a_game_worked_by_hand_gives_its_figures() {
         // Side a wobbles, leads, falls behind, passes 0.9 once in vain, and then for good.
         let expected = [0.52, 0.48, 0.7, 0.3, 0.95, 0.8, 0.92, 0.97].map(|a| [a, 1.0 - a]).to_vec();
         let mut tally = FeelTally::default();

@@ -1,18 +1,23 @@
-//! Whether a verdict survives a change, or a second opinion.
+//! Decides whether a verdict still holds when something is changed, such as a rule or the strategy.
+//! `cross-check` and the second opinions of `rate` both compare verdicts this way: by the sets of verdicts
+//! that the intervals still allow.
 
 use super::{Interval, Judging, Sample, SideStanding, Verdict};
 
-/// In the order of how much a reader should care.
+/// Whether a verdict survives a change. The variants are in the order of how much a reader should care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holds {
+    /// No verdict is possible both before and after the change.
     No,
+    /// More games could show either that the verdict changed or that it didn't.
     Unclear,
+    /// Only one verdict is possible, and it is the same before and after.
     Yes,
 }
 
 impl Holds {
-    /// `after` are the verdicts still possible under the change, and `before` those of each standing that it
-    /// is compared with.
+    /// Compares the verdicts that are possible `after` a change with those that were possible `before` it.
+    /// `before` has one set for each standing that the changed one is compared with.
     pub fn of(before: &[Vec<Verdict>], after: &[Verdict]) -> Self {
         if before.iter().flatten().all(|verdict| !after.contains(verdict)) {
             Self::No
@@ -23,24 +28,26 @@ impl Holds {
         }
     }
 
+    /// The word in the `holds` column of a CSV file.
     pub fn name(self) -> &'static str {
         ["no", "unclear", "yes"][self as usize]
     }
 }
 
-/// A verdict, with what it rests on and what other strategies make of it.
+/// A verdict, with the edge that it rests on and the verdicts that other strategies give.
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub edge: Interval,
     pub verdict: Verdict,
-    /// The verdicts that endless games might yet give.
+    /// The verdicts that the intervals don't rule out, and that more games might yet give.
     pub possible: Vec<Verdict>,
-    /// By the strategy's name.
+    /// The second opinions: the same judgement from games of other strategies, each with the strategy's name.
     pub opinions: Vec<(String, Judgement)>,
 }
 
 impl Judging {
-    /// `decided` is the share of the `games` that had a winner, and `z` is for that.
+    /// Judges an edge. `decided` is the share of the `games` that had a winner, and `z` sets the interval on
+    /// that share.
     pub fn judge(self, edge: Interval, decided: f64, games: u64, z: f64) -> Judgement {
         let with_a_winner = Sample::new((decided * games as f64).round() as u64, 0, games);
         let bounds = with_a_winner.score(z).unwrap_or(Interval::exactly(decided));
@@ -51,8 +58,11 @@ impl Judging {
             (Verdict::Balanced, may_be_judged && edge.low <= self.margin && edge.high >= -self.margin),
             (Verdict::Stalled, bounds.low < self.decided),
         ];
-        let possible =
-            verdicts.into_iter().filter(|(_, is_possible)| *is_possible).map(|(it, _)| it).collect();
+        let possible = verdicts
+            .into_iter()
+            .filter(|(_, is_possible)| *is_possible)
+            .map(|(verdict, _)| verdict)
+            .collect();
         Judgement { edge, verdict: self.verdict(decided, edge), possible, opinions: Vec::new() }
     }
 
@@ -62,7 +72,8 @@ impl Judging {
 }
 
 impl Judgement {
-    /// For games that something else settles. They shrink every edge, so a small one proves nothing.
+    /// Withdraws a verdict of balanced, for games so one-sided that no card can sway them. Such games shrink
+    /// every edge, so a small edge proves nothing.
     pub fn in_a_rout(self) -> Self {
         if !self.possible.contains(&Verdict::Balanced) || self.verdict == Verdict::Stalled {
             return self;
@@ -71,34 +82,37 @@ impl Judgement {
         Self { verdict: Verdict::Unclear, possible, ..self }
     }
 
+    /// Whether this verdict holds under one second opinion.
     fn holds_under(&self, opinion: &Self) -> Holds {
-        // A strategy that stalls the games has no opinion of what wins them.
+        // A strategy whose games stall tells nothing about what wins them.
         if opinion.verdict == Verdict::Stalled && self.verdict != Verdict::Stalled {
             return Holds::Unclear;
         }
         Holds::of(std::slice::from_ref(&self.possible), &opinion.possible)
     }
 
-    /// What the strategy of this name makes of it, where that gave a second opinion.
+    /// The second opinion of the strategy with this name, if that strategy gave one.
     pub fn opinion_of(&self, strategy: Option<&str>) -> Option<&Self> {
         self.opinions.iter().find(|(name, _)| Some(name.as_str()) == strategy).map(|(_, opinion)| opinion)
     }
 
-    /// `None` without a second opinion.
+    /// Whether the verdict holds under every second opinion. Returns `None` without second opinions.
     pub fn holds(&self) -> Option<Holds> {
         self.opinions.iter().map(|(_, opinion)| self.holds_under(opinion)).min()
     }
 
-    /// The strategies under which it holds so, each with the edge that it finds.
+    /// The name and the edge of each second opinion under which the verdict holds, or fails to, as `holds`
+    /// says.
     pub fn opinions_where(&self, holds: Holds) -> impl Iterator<Item = (&str, f64)> {
         let wanted = self.opinions.iter().filter(move |(_, opinion)| self.holds_under(opinion) == holds);
         wanted.map(|(strategy, opinion)| (strategy.as_str(), opinion.edge.value))
     }
 
-    /// The edge, but no farther from 0 than every opinion allows.
+    /// The edge, moved toward 0 until no second opinion's interval says that it is too large.
     pub fn agreed_edge(&self) -> f64 {
-        let allowed =
-            |edge: f64, (_, it): &(String, Self)| edge.clamp(it.edge.low.min(0.0), it.edge.high.max(0.0));
+        let allowed = |edge: f64, (_, opinion): &(String, Self)| {
+            edge.clamp(opinion.edge.low.min(0.0), opinion.edge.high.max(0.0))
+        };
         self.opinions.iter().fold(self.edge.value, allowed)
     }
 }
@@ -107,7 +121,7 @@ impl Judgement {
 mod tests {
     use super::*;
 
-    /// Each is an edge's bounds, and the share of 1,000 games that had a winner.
+    /// `before` and `after` each give an edge's two bounds, and the share of 1,000 games that had a winner.
     fn holds(before: (f64, f64, f64), after: (f64, f64, f64)) -> Holds {
         let judging = Judging { margin: 0.05, decided: 0.5 };
         let [before, after] = [before, after].map(|(low, high, decided)| {

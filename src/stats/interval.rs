@@ -1,10 +1,12 @@
-//! Intervals for scores, and for weighted sums of them.
+//! Confidence intervals for scores, and arithmetic on those intervals. Every figure that the program reports
+//! with a ± is an [`Interval`] that was built here from a [`Sample`] of games.
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+/// The normal quantile of a two-sided 95% interval.
 pub const Z95: f64 = 1.959964;
 
-/// The z at which `comparisons` intervals all hold together 95% of the time.
+/// The z at which this many intervals all hold together 95% of the time, by Bonferroni's correction.
 pub fn corrected_z(comparisons: usize) -> f64 {
     Normal::standard().inverse_cdf(1.0 - 0.025 / comparisons.max(1) as f64)
 }
@@ -21,6 +23,7 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// An interval for a value that is known without error.
     pub(crate) fn exactly(value: f64) -> Self {
         Self { value, low: value, high: value }
     }
@@ -33,7 +36,8 @@ impl Interval {
         Self { value: self.value + by, low: self.low + by, high: self.high + by }
     }
 
-    /// The weighted sum of independent estimates.
+    /// The weighted sum of independent estimates, each given as `(weight, estimate)`. The distances to the
+    /// bounds add in quadrature on each side, which is the method of variance estimates recovery (MOVER).
     pub(crate) fn combine(terms: impl IntoIterator<Item = (f64, Interval)>) -> Self {
         let (mut value, mut down_squared, mut up_squared) = (0.0, 0.0, 0.0);
         for (weight, term) in terms {
@@ -46,19 +50,22 @@ impl Interval {
         Self { value, low: value - down_squared.sqrt(), high: value + up_squared.sqrt() }
     }
 
-    /// Where each is within its bounds, so is their median, however they depend on each other.
+    /// The median of several estimates, or `None` if there are none. Whenever each true value is within its
+    /// bounds, so is the true median, however the estimates depend on each other.
     pub(crate) fn median(all: &[Self]) -> Option<Self> {
         let middle = |part: fn(&Self) -> f64| median(all.iter().map(part));
-        all.first()?;
+        if all.is_empty() {
+            return None;
+        }
         Some(Self { value: middle(|it| it.value), low: middle(|it| it.low), high: middle(|it| it.high) })
     }
 
-    /// The difference, with bounds that hold however the two depend on each other.
+    /// `self` minus `other`, with bounds that hold however the two depend on each other.
     pub(crate) fn less(self, other: Self) -> Self {
         Self { value: self.value - other.value, low: self.low - other.high, high: self.high - other.low }
     }
 
-    /// The sum without one of its terms.
+    /// Takes one weighted term back out of a sum that [`Self::combine`] made.
     pub(crate) fn without(self, weight: f64, term: Interval) -> Self {
         let value = self.value - weight * term.value;
         let rest = |whole: f64, part: f64| (whole.powi(2) - (weight * part).powi(2)).max(0.0).sqrt();
@@ -87,16 +94,20 @@ impl Sample {
         Self { wins: wins as f64, undecided: undecided as f64, games: games as f64 }
     }
 
-    /// The same shares, as evidence worth only this many games.
+    /// The same proportions of results, but counted as only this many games of evidence.
     pub fn worth(self, games: u64) -> Self {
         let share = |count: f64| count * games as f64 / self.games.max(1.0);
         Self { wins: share(self.wins), undecided: share(self.undecided), games: games as f64 }
     }
 
-    /// A game without a winner counts as half a win. `None` without games.
+    /// The win rate in which a game without a winner counts half, or `None` without games.
+    ///
+    /// Where every game had a winner, the bounds are Wilson's interval. Otherwise they are like Agresti and
+    /// Coull's: z²/2 wins and z²/2 losses are added, and the variance allows for the draws.
     pub fn score(self, z: f64) -> Option<Interval> {
         let Self { wins, undecided, games } = self;
-        let (padding, padded_games) = (z * z / 2.0, games + z * z);
+        let padding = z * z / 2.0;
+        let padded_games = games + z * z;
         let middle = (wins + padding + undecided / 2.0) / padded_games;
         let value = (wins + undecided / 2.0) / games;
         let variance = if undecided == 0.0 {
@@ -109,6 +120,7 @@ impl Sample {
         (games > 0.0).then(|| Interval { value, low: low.clamp(0.0, value), high: high.clamp(value, 1.0) })
     }
 
+    /// The share of games that were won outright, with Wilson's 95% interval. Returns `None` without games.
     pub fn win_rate(self) -> Option<Interval> {
         Self { undecided: 0.0, ..self }.score(Z95)
     }

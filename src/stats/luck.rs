@@ -1,23 +1,27 @@
-//! How much of the outcome's variance the deal and the start explain. No fitted score comes into it.
+//! Measures how much of the outcome's variance is explained by the deal and by who goes first: the
+//! `deal_luck` of `feel`. The figure comes from outcomes alone, so it doesn't depend on any fitted model.
 
 use super::{Interval, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
-/// Games by side a's half points.
+/// Counts of games by side a's half points: its losses, the games without a winner, and its wins.
 type ByHalfPoints = [u64; 3];
 
+/// The counts that the luck of the deal is worked out from.
 #[derive(Clone, Default)]
 pub struct Luck {
-    /// Each deal that chance made was played twice: the second try's games, by the first's half points.
+    /// Each random deal is played twice. This counts the deals by side a's half points in the first game, and
+    /// then in the second.
     tries: [ByHalfPoints; 3],
-    /// The games whose only difference at the start was the starter.
+    /// Where nothing is dealt at random, the outcomes for each seat that went first.
     by_starter: [ByHalfPoints; 2],
 }
 
 impl Luck {
-    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, second_try: Option<Outcome>) {
+    /// Counts one deal. `replay` is its outcome when played again, or `None` where the deal was not random.
+    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, replay: Option<Outcome>) {
         let points = |outcome: Outcome| usize::from(outcome.half_points(Seat::A));
-        match second_try {
+        match replay {
             Some(second) => self.tries[points(outcome)][points(second)] += 1,
             None => self.by_starter[starter][points(outcome)] += 1,
         }
@@ -25,17 +29,20 @@ impl Luck {
 
     pub fn add(&mut self, other: &Self) {
         let mine = self.tries.iter_mut().chain(&mut self.by_starter).flatten();
-        mine.zip(other.tries.iter().chain(&other.by_starter).flatten())
-            .for_each(|(sum, games)| *sum += games);
+        let theirs = other.tries.iter().chain(&other.by_starter).flatten();
+        for (sum, games) in mine.zip(theirs) {
+            *sum += games;
+        }
     }
 
-    /// `None` where every game ended alike.
+    /// The share of the variance that is explained, from 0 to 1. Returns `None` where every game ended alike.
     pub fn share(&self) -> Option<Interval> {
         let share = if self.tries == [[0; 3]; 3] { self.of_the_start()? } else { self.of_the_deal()? };
         Some(Interval { value: share.value.max(0.0), high: share.high.max(0.0), ..share }.within_0_and_1())
     }
 
-    /// Two tries of one deal share nothing else, so their correlation is the share.
+    /// The intraclass correlation of each deal's two games. They have only the deal and the first player in
+    /// common, so their correlation is the share of variance that those explain.
     fn of_the_deal(&self) -> Option<Interval> {
         let deals = self.tries.iter().flatten().sum::<u64>() as f64;
         let mean_of = |figure: &dyn Fn(f64, f64) -> f64| {
@@ -43,23 +50,30 @@ impl Luck {
             cells.map(|(a, b)| self.tries[a][b] as f64 * figure(a as f64, b as f64)).sum::<f64>() / deals
         };
         let mean = mean_of(&|a, b| a.midpoint(b));
-        let together = |a: f64, b: f64| (a - mean) * (b - mean);
-        let apart = |a: f64, b: f64| together(a, a).midpoint(together(b, b));
-        let variance = Some(mean_of(&apart)).filter(|variance| *variance > 0.0)?;
-        let value = mean_of(&together) / variance;
-        let noise = mean_of(&|a, b| (together(a, b) - value * apart(a, b)).powi(2));
-        // Even where every deal ended alike twice, three in so many might not, at 2 to the variance each.
+        let cross_product = |a: f64, b: f64| (a - mean) * (b - mean);
+        let mean_square = |a: f64, b: f64| cross_product(a, a).midpoint(cross_product(b, b));
+        let variance = mean_of(&mean_square);
+        if variance <= 0.0 {
+            return None;
+        }
+        let value = mean_of(&cross_product) / variance;
+        let noise = mean_of(&|a, b| (cross_product(a, b) - value * mean_square(a, b)).powi(2));
+        // The rule of three: even if each deal ended alike twice, 3 in `deals` might not, and each such deal
+        // takes up to 2 from the covariance.
         let half_width = (Z95 * (noise / deals).sqrt()).max(6.0 / deals) / variance;
         Some(Interval { value, low: value - half_width, high: value + half_width })
     }
 
-    /// The variance between the two starters' scores, over the whole.
+    /// The variance between the scores with each seat going first, as a share of the whole variance.
     fn of_the_start(&self) -> Option<Interval> {
         let [a, b] = self.by_starter;
         let [losses, undecided, wins] = [0, 1, 2].map(|points| (a[points] + b[points]) as f64);
         let games = losses + undecided + wins;
         let mean = (wins + undecided / 2.0) / games;
-        let variance = Some((wins + undecided / 4.0) / games - mean * mean).filter(|it| *it > 0.0)?;
+        let variance = (wins + undecided / 4.0) / games - mean * mean;
+        if games == 0.0 || variance <= 0.0 {
+            return None;
+        }
         let score = |games: ByHalfPoints| Sample::new(games[2], games[1], games.iter().sum()).score(Z95);
         let Some((a, b)) = score(a).zip(score(b)) else { return Some(Interval::exactly(0.0)) };
         let gap = Interval::combine([(1.0, a), (-1.0, b)]);
@@ -76,7 +90,7 @@ mod tests {
 
     /// Half of the deals give side a 0.8 and half 0.2, so the share is 0.3² / 0.5², by either method.
     #[test]
-    fn a_worked_example() {
+    fn both_methods_give_the_share_worked_by_hand() {
         let dealt = Luck { tries: [[3_400, 0, 1_600], [0; 3], [1_600, 0, 3_400]], ..Luck::default() };
         let started = Luck { by_starter: [[1_000, 0, 4_000], [4_000, 0, 1_000]], ..Luck::default() };
         for share in [dealt, started].map(|luck| luck.share().unwrap()) {

@@ -1,16 +1,21 @@
-//! The mixes that two players settle on, where each has choices of its own.
+//! Solves the zero-sum game in which each of two players picks from its own choices, such as builds. `meta`
+//! uses the equilibrium mixes as its pick rates.
 //!
-//! Each pays a little for putting its weight on few choices. That makes the answer unique, so twins share evenly
-//! where an exact solver would split them on noise, and unlike a softmax it leaves poor choices at exactly 0.
+//! The game is regularised: each player pays a small quadratic penalty for putting its weight on few choices.
+//! That makes the equilibrium unique, so identical choices share evenly where an exact solver would split
+//! them on noise. Unlike a softmax, it leaves poor choices at exactly 0.
 
 const MOST_STEPS: usize = 20_000;
-/// Between two choices that nothing tells apart, so much of a mix may change hands from one search to the next.
+/// Between two choices that nothing tells apart, this share of a mix may change hands from one search to the
+/// next.
 const SWING: f64 = 0.4;
-/// A mix against which a choice gains this much more might pass for as good.
+/// A mix might pass for as good as another if the opponent gains only this much more against it.
 const LEEWAY: f64 = 0.02;
 
-/// `scores` are those of the rows' player. Gives the rows' mix and the columns', by the extragradient method.
-/// A choice that trails the best by `spread` has no share, and none beats a mix by more than a quarter of that.
+/// Returns the row player's mix and the column player's, found by the projected extragradient method.
+///
+/// `scores` are the row player's. `spread` is the weight of the penalty: a choice that trails the best by
+/// `spread` gets no share, and no choice beats a mix by more than a quarter of `spread`.
 pub fn solve(scores: &[Vec<f64>], spread: f64) -> [Vec<f64>; 2] {
     let (rows, columns) = (scores.len(), scores[0].len());
     let losses = (0..columns).map(|column| scores.iter().map(|row| 1.0 - row[column]).collect());
@@ -28,28 +33,32 @@ pub fn solve(scores: &[Vec<f64>], spread: f64) -> [Vec<f64>; 2] {
     let mut mixes = [rows, columns].map(|count| vec![1.0 / count as f64; count]);
     for _ in 0..MOST_STEPS {
         let next = step(&mixes, &step(&mixes, &mixes));
-        let moves = next.iter().flatten().zip(mixes.iter().flatten()).map(|(next, now)| (next - now).abs());
-        let holds = moves.fold(0.0, f64::max) < 1e-5 * rate;
+        let moves =
+            next.iter().flatten().zip(mixes.iter().flatten()).map(|(next, current)| (next - current).abs());
+        let has_converged = moves.fold(0.0, f64::max) < 1e-5 * rate;
         mixes = next;
-        if holds {
+        if has_converged {
             break;
         }
     }
     mixes
 }
 
-/// How far a choice may trail a mix with these shares, and still get one.
+/// How far a choice's score may trail that of a mix with these shares, and still get a share.
 pub fn slack(shares: impl Iterator<Item = f64>, spread: f64) -> f64 {
     spread * shares.map(|share| share * share).sum::<f64>()
 }
 
-/// How a mix might as well have come out: the covariance of its shares.
+/// The uncertainty of a mix, as the covariance matrix of its shares.
 pub struct Swing(Vec<Vec<f64>>);
 
 impl Swing {
-    /// `pins` are the edges of the opponent's choices against each of this mix's. The shares are free to swing only
-    /// in ways that leave those about level, which is taken in as by a Kalman filter.
-    pub fn of(shares: &[f64], pins: impl Iterator<Item = Vec<f64>>) -> Self {
+    /// The covariance of a mix with these `shares`.
+    ///
+    /// Each of the `constraints` holds the edges of one of the opponent's choices against each choice of this
+    /// mix. The shares can vary only in ways that leave the opponent's choices about level, so each
+    /// constraint is taken in as an observation, as in a Kalman filter.
+    pub fn of(shares: &[f64], constraints: impl Iterator<Item = Vec<f64>>) -> Self {
         let row = |(i, a): (usize, &f64)| {
             shares
                 .iter()
@@ -58,17 +67,20 @@ impl Swing {
                 .collect()
         };
         let mut swing = Self(shares.iter().enumerate().map(row).collect());
-        for pin in pins {
-            let along: Vec<f64> = swing.0.iter().map(|row| dot(row, &pin)).collect();
-            let variance = dot(&along, &pin) + LEEWAY * LEEWAY;
+        for constraint in constraints {
+            let along: Vec<f64> = swing.0.iter().map(|row| dot(row, &constraint)).collect();
+            let variance = dot(&along, &constraint) + LEEWAY * LEEWAY;
             for (row, a) in swing.0.iter_mut().zip(&along) {
-                row.iter_mut().zip(&along).for_each(|(cell, b)| *cell -= a * b / variance);
+                for (cell, b) in row.iter_mut().zip(&along) {
+                    *cell -= a * b / variance;
+                }
             }
         }
         swing
     }
 
-    /// How far that moves an edge, given the edge against each of the mix's choices.
+    /// The standard deviation that this uncertainty gives an edge against the mix. `edges` has the edge
+    /// against each of the mix's choices.
     pub fn moves(&self, edges: &[f64]) -> f64 {
         self.0.iter().zip(edges).map(|(row, edge)| edge * dot(row, edges)).sum::<f64>().max(0.0).sqrt()
     }
@@ -78,30 +90,36 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// A bound on how fast one player's best direction changes with the other's mix.
+/// A Lipschitz bound on how fast one player's gradient changes with the other's mix: the Frobenius norm of
+/// the scores, centred by rows and by columns. It limits the solver's step size.
 fn interplay(scores: &[Vec<f64>]) -> f64 {
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-    let of_rows: Vec<f64> = scores.iter().map(|row| mean(row)).collect();
+    let row_means: Vec<f64> = scores.iter().map(|row| mean(row)).collect();
     let mut squares = 0.0;
     for column in 0..scores[0].len() {
-        let rest: Vec<f64> = scores.iter().zip(&of_rows).map(|(row, mean)| row[column] - mean).collect();
+        let rest: Vec<f64> = scores.iter().zip(&row_means).map(|(row, mean)| row[column] - mean).collect();
         let middle = mean(&rest);
         squares += rest.iter().map(|it| (it - middle) * (it - middle)).sum::<f64>();
     }
     squares.sqrt()
 }
 
-/// The nearest shares that are 0 or more and add up to 1.
+/// Projects the weights onto the probability simplex, by Michelot's algorithm: gives the nearest shares that
+/// are 0 or more and add up to 1.
 fn nearest_mix(mut weights: Vec<f64>) -> Vec<f64> {
-    let (mut cut, mut kept) = (f64::MIN, usize::MAX);
+    let mut threshold = f64::MIN;
+    let mut kept = usize::MAX;
     loop {
-        let (sum, count) =
-            weights.iter().filter(|it| **it > cut).fold((0.0, 0), |(sum, count), it| (sum + it, count + 1));
+        let above = weights.iter().filter(|weight| **weight > threshold);
+        let (sum, count) = above.fold((0.0, 0), |(sum, count), weight| (sum + weight, count + 1));
         if count >= kept {
-            weights.iter_mut().for_each(|weight| *weight = (*weight - cut).max(0.0));
+            for weight in &mut weights {
+                *weight = (*weight - threshold).max(0.0);
+            }
             return weights;
         }
-        (cut, kept) = ((sum - 1.0) / count as f64, count);
+        threshold = (sum - 1.0) / count as f64;
+        kept = count;
     }
 }
 
@@ -113,8 +131,9 @@ mod tests {
     const SPREAD: f64 = 0.02;
 
     #[test]
-    fn a_game_that_is_solved_on_paper() {
-        // The first two rows and columns have the value 0.5 at (2/3, 1/3) and (1/2, 1/2); the others are worse.
+    fn the_mixes_match_a_game_solved_by_hand() {
+        // The first two rows and columns have the value 0.5 at (2/3, 1/3) and (1/2, 1/2); the others are
+        // worse.
         let [rows, columns] = solve(&[vec![0.7, 0.3, 0.9], vec![0.1, 0.9, 0.6], vec![0.3, 0.4, 0.2]], SPREAD);
         for (found, exact) in rows.iter().chain(&columns).zip([2.0 / 3.0, 1.0 / 3.0, 0.0, 0.5, 0.5, 0.0]) {
             assert!((found - exact).abs() < 0.01, "{rows:?} {columns:?}");
@@ -125,9 +144,10 @@ mod tests {
     #[test]
     fn shares_swing_only_where_no_choice_of_the_opponent_would_gain_by_it() {
         // Were 0.4 of the mix to go from one choice to the other, this edge would move by 0.4 × 0.1.
-        let moves = |pin: [f64; 2]| Swing::of(&[0.5; 2], [pin.to_vec()].into_iter()).moves(&[0.0, 0.1]);
+        let moves =
+            |constraint: [f64; 2]| Swing::of(&[0.5; 2], [constraint.to_vec()].into_iter()).moves(&[0.0, 0.1]);
         assert!((moves([0.0; 2]) - 0.04).abs() < 1e-9);
-        // But this pin allows only 0.02 / 0.8 of it to go.
+        // But this constraint allows only 0.02 / 0.8 of it to go.
         assert!((moves([0.4, -0.4]) - 0.0025).abs() < 1e-4);
     }
 

@@ -1,5 +1,10 @@
-//! The exact [`Tally`], and pure functions from it to intervals, verdicts and ratings.
-//! `docs/statistics.md` gives the formulas.
+//! The statistics: the exact [`Tally`] of a matchup's games, and pure functions from tallies to confidence
+//! intervals, verdicts and ratings. Nothing here plays a game or words a result. `results` and `study` call
+//! these functions, and `docs/statistics.md` gives the formulas.
+//!
+//! A *score* is a win rate in which a game without a winner counts half. An *edge* is a score minus its
+//! baseline, which is called *par*, and the *margin* is the largest edge that still counts as balanced. A
+//! parameter `z` is the normal quantile that sets an interval's confidence level.
 
 mod cards;
 pub mod feel;

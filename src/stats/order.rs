@@ -1,8 +1,10 @@
-//! Sorting by a figure.
+//! Stable sorting of slices by a floating-point key, which the standard library doesn't offer directly.
+//! Summaries and searches use it to rank sides, cards and candidates.
 
 use float_ord::FloatOrd;
 
-/// Ties keep their order. The figures are cached so that all uses share one sorting routine, which builds faster.
+/// Sorts by an `f64` key. Ties keep their order. The keys are cached, so that all callers share one copy of
+/// the sorting routine, which compiles faster.
 pub trait SortByFigure<T> {
     fn sort_lowest_first(&mut self, figure: impl Fn(&T) -> f64);
     fn sort_highest_first(&mut self, figure: impl Fn(&T) -> f64);

@@ -1,19 +1,24 @@
-//! A learned strategy is several players that practised apart. Their answers differ by more than the dice
-//! explain, and that belongs in every interval.
+//! Widens intervals by the spread within an ensemble. A learned strategy is an ensemble of players that were
+//! trained separately. Their results differ by more than sampling noise explains, so every interval on a
+//! learned strategy includes that spread.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::Interval;
 
+/// How many separately trained players make up a learned strategy.
 pub const PLAYERS: usize = 8;
 
-/// Each takes two games in a row, so that it meets both starters.
+/// Which player of an ensemble plays the game with this number. Each plays two games in a row, so that it
+/// goes both first and second.
 pub fn player_of(game: u64) -> usize {
     (game / 2 % PLAYERS as u64) as usize
 }
 
 impl Interval {
-    /// Widened, where need be, to Student's interval for the mean of the same figure from each player.
+    /// Widens this interval to Student's t interval for the mean of `by_player`, where that is wider.
+    /// `by_player` holds the same figure from each player's own games. With fewer than two, the interval is
+    /// unchanged.
     pub fn with_spread(self, by_player: &[f64], z: f64) -> Self {
         let count = by_player.len() as f64;
         let Ok(students) = StudentsT::new(0.0, 1.0, count - 1.0) else { return self };
@@ -27,7 +32,7 @@ impl Interval {
         }
     }
 
-    /// For a score or a rate.
+    /// Clips the bounds to the range of a score or a rate.
     pub fn within_0_and_1(self) -> Self {
         Self { low: self.low.max(0.0), high: self.high.min(1.0), ..self }
     }

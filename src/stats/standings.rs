@@ -1,4 +1,5 @@
-//! From the matchups of one sweep point to each side's score, edge and verdict.
+//! Works out each side's score, edge and verdict from the matchups of one sweep point. These are the rows of
+//! `standings.csv`. A side's score is the mean over its matchups, and its edge is that score minus par.
 
 use std::fmt;
 
@@ -24,9 +25,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Every verdict, in the order of how much a reader should care.
     pub(crate) const ALL: [Self; 5] =
         [Self::Overpowered, Self::Underpowered, Self::Stalled, Self::Unclear, Self::Balanced];
 
+    /// Whether the verdict is overpowered or underpowered.
     pub(crate) fn is_off(self) -> bool {
         matches!(self, Self::Overpowered | Self::Underpowered)
     }
@@ -43,34 +46,40 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// The baseline that a side's score is compared with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Par {
+    /// A fixed score.
     Score(f64),
-    /// The median score of these sides.
+    /// The median score of the sides at these positions.
     Sides(Vec<usize>),
 }
 
 impl Par {
-    /// How many comparisons judging `ranked` sides takes.
+    /// How many comparisons it takes to judge `ranked` sides, for Bonferroni's correction.
     pub fn comparisons(&self, ranked: usize) -> usize {
         match self {
             Self::Score(_) => ranked,
-            Self::Sides(makers) => {
-                makers.len() * (makers.len() - 1) / 2 + makers.len() * (ranked - makers.len())
+            Self::Sides(baseline_sides) => {
+                baseline_sides.len() * (baseline_sides.len() - 1) / 2
+                    + baseline_sides.len() * (ranked - baseline_sides.len())
             }
         }
     }
 }
 
+/// The thresholds that turn an edge into a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judging {
+    /// The largest edge, either way, that counts as balanced.
     pub margin: f64,
     /// The least share of a side's games that must have a winner.
     pub decided: f64,
 }
 
 impl Judging {
+    /// The verdict on an edge. `decided` is the share of the games that had a winner.
     pub fn verdict(self, decided: f64, edge: Interval) -> Verdict {
         if decided < self.decided {
             Verdict::Stalled
@@ -89,20 +98,22 @@ impl Judging {
 /// One matchup, as one of its sides sees it.
 #[derive(Clone, Copy)]
 pub struct MatchupScore {
+    /// The other side's position among the sweep point's sides.
     pub opponent: usize,
     pub sample: Sample,
     pub games: u64,
+    /// The games that had a winner.
     pub decided: u64,
-    /// Where a side is learned, the score of each of its players.
+    /// Where either side is learned, the score under each player of the ensemble.
     pub by_player: Option<[f64; PLAYERS]>,
 }
 
 impl MatchupScore {
-    /// `starters` is as for [`Tally::sample`].
-    pub fn of(tally: &Tally, seat: Seat, opponent: usize, starters: u64) -> Self {
+    /// The matchup as `seat` sees it. `distinct_games` is as for [`Tally::sample`].
+    pub fn of(tally: &Tally, seat: Seat, opponent: usize, distinct_games: u64) -> Self {
         Self {
             opponent,
-            sample: tally.sample(seat, starters),
+            sample: tally.sample(seat, distinct_games),
             games: tally.games,
             decided: tally.games - tally.undecided(),
             by_player: tally.scores_by_player(seat),
@@ -110,85 +121,100 @@ impl MatchupScore {
     }
 }
 
+/// How one side did at one sweep point: a row of `standings.csv`.
 #[derive(Clone, Debug)]
 pub struct SideStanding {
+    /// The side's position among the sweep point's sides.
     pub side: usize,
     pub games: u64,
-    /// The share of its games that had a winner.
+    /// The share of the side's games that had a winner.
     pub decided: f64,
+    /// The mean score over the side's matchups, with a 95% interval.
     pub score: Interval,
     pub par: f64,
+    /// The score minus par. The edges' intervals hold for all sides together.
     pub edge: Interval,
     pub verdict: Verdict,
 }
 
-/// A side's score over its matchups. `None` where one has no games.
+/// A side's mean score over its matchups, with the spread between learned players. Returns `None` where a
+/// matchup has no games.
 pub fn mean_score(scores: &[MatchupScore], z: f64) -> Option<Interval> {
     let sampled = sampled_mean(scores, z)?;
-    Some(
-        mean_by_player(scores)
-            .map_or(sampled, |by_player| sampled.with_spread(&by_player, z).within_0_and_1()),
-    )
+    Some(match mean_by_player(scores) {
+        Some(by_player) => sampled.with_spread(&by_player, z).within_0_and_1(),
+        None => sampled,
+    })
 }
 
-/// The sum of some matchups' scores, each times its weight, with all of its noise. Each panel is the same sum from
-/// other learned players, and this is their mean.
+/// A weighted sum of matchups' scores, with the spread between learned players. Each of the `panels` lists
+/// the same `(weight, matchup)` terms as played by a different ensemble, and the result is the mean over the
+/// panels.
 pub fn weighted_sum(panels: &[Vec<(f64, MatchupScore)>], z: f64) -> Interval {
-    let of_a_term =
-        |(weight, met): &(f64, MatchupScore)| Some((weight / panels.len() as f64, met.sample.score(z)?));
-    let of_a_player = |terms: &[(f64, MatchupScore)], player: usize| {
-        terms.iter().filter_map(|(weight, met)| Some(weight * met.by_player?[player])).sum()
+    let weighted_term = |(weight, matchup): &(f64, MatchupScore)| {
+        Some((weight / panels.len() as f64, matchup.sample.score(z)?))
+    };
+    let sum_for_player = |terms: &[(f64, MatchupScore)], player: usize| {
+        terms.iter().filter_map(|(weight, matchup)| Some(weight * matchup.by_player?[player])).sum()
     };
     let by_player =
-        panels.iter().flat_map(|terms| (0..PLAYERS).map(move |player| of_a_player(terms, player)));
-    Interval::combine(panels.iter().flatten().filter_map(of_a_term))
+        panels.iter().flat_map(|terms| (0..PLAYERS).map(move |player| sum_for_player(terms, player)));
+    Interval::combine(panels.iter().flatten().filter_map(weighted_term))
         .with_spread(&by_player.collect::<Vec<f64>>(), z)
 }
 
-/// One player's faults run through all of its matchups, so they are averaged first and the spread taken last.
+/// The mean score over the matchups for each player of the ensemble, or `None` where no side is learned. One
+/// player's weaknesses run through all of its matchups, so those are averaged before the spread is taken.
 fn mean_by_player(scores: &[MatchupScore]) -> Option<[f64; PLAYERS]> {
-    scores.iter().find(|met| met.by_player.is_some())?;
-    let of = |met: &MatchupScore, player: usize| met.by_player.map_or(0.0, |by_player| by_player[player]);
-    // The other matchups add the same to each, which has no bearing on a spread.
+    if scores.iter().all(|matchup| matchup.by_player.is_none()) {
+        return None;
+    }
+    let score_of =
+        |matchup: &MatchupScore, player: usize| matchup.by_player.map_or(0.0, |by_player| by_player[player]);
+    // A matchup without learned players would add the same to every player, so it can't change the spread.
     Some(std::array::from_fn(|player| {
-        scores.iter().map(|met| of(met, player)).sum::<f64>() / scores.len() as f64
+        scores.iter().map(|matchup| score_of(matchup, player)).sum::<f64>() / scores.len() as f64
     }))
 }
 
-/// With the noise of the dice alone.
+/// The mean score over the matchups, with sampling noise alone.
 fn sampled_mean(scores: &[MatchupScore], z: f64) -> Option<Interval> {
     let weight = 1.0 / scores.len() as f64;
-    let terms: Option<Vec<_>> = scores.iter().map(|met| Some((weight, met.sample.score(z)?))).collect();
+    let terms: Option<Vec<_>> =
+        scores.iter().map(|matchup| Some((weight, matchup.sample.score(z)?))).collect();
     terms.map(Interval::combine)
 }
 
-/// A standing for each side with matchups in `by_side`, which lists them in the order of the opponents.
-/// `z` is for the edges. `None` where a matchup has no games.
+/// A standing for each side that has matchups in `by_side`. Each side's matchups must be sorted by opponent.
+/// `z` sets the edges' intervals. Returns `None` where a matchup has no games.
 pub fn standings(
     by_side: &[Vec<MatchupScore>],
     par: &Par,
     judging: Judging,
     z: f64,
 ) -> Option<Vec<SideStanding>> {
-    let wide: Vec<Interval> = by_side.iter().map(|scores| sampled_mean(scores, z)).collect::<Option<_>>()?;
-    let shared = |side: usize, other: usize| {
-        let found = by_side[side].binary_search_by_key(&other, |met| met.opponent).ok()?;
+    let mean_scores: Vec<Interval> =
+        by_side.iter().map(|scores| sampled_mean(scores, z)).collect::<Option<_>>()?;
+    let head_to_head = |side: usize, other: usize| {
+        let found = by_side[side].binary_search_by_key(&other, |matchup| matchup.opponent).ok()?;
         by_side[side][found].sample.score(z)
     };
-    let difference = |side: usize, other: usize| match shared(side, other).zip(shared(other, side)) {
-        _ if side == other => Interval::exactly(0.0),
-        None => Interval::combine([(1.0, wide[side]), (-1.0, wide[other])]),
-        // Their own matchup is in both scores, so it counts once, at double weight.
-        Some((mine, theirs)) => {
-            let weight = 1.0 / by_side[side].len() as f64;
-            Interval::combine([
-                (1.0, wide[side].without(weight, mine)),
-                (-1.0, wide[other].without(weight, theirs)),
-                (2.0 * weight, mine),
-                (-weight, Interval::exactly(1.0)),
-            ])
-        }
-    };
+    let difference =
+        |side: usize, other: usize| match head_to_head(side, other).zip(head_to_head(other, side)) {
+            _ if side == other => Interval::exactly(0.0),
+            None => Interval::combine([(1.0, mean_scores[side]), (-1.0, mean_scores[other])]),
+            // The matchup between the two sides is in both of their scores, so it is one term with double
+            // weight.
+            Some((mine, theirs)) => {
+                let weight = 1.0 / by_side[side].len() as f64;
+                Interval::combine([
+                    (1.0, mean_scores[side].without(weight, mine)),
+                    (-1.0, mean_scores[other].without(weight, theirs)),
+                    (2.0 * weight, mine),
+                    (-weight, Interval::exactly(1.0)),
+                ])
+            }
+        };
     let by_player: Vec<_> = by_side.iter().map(|scores| mean_by_player(scores)).collect();
     let with_spread = |difference: Interval, side: usize, other: Option<usize>| match [
         by_player[side],
@@ -197,29 +223,34 @@ pub fn standings(
         [None, None] => difference,
         both => {
             let [mine, theirs] = both.map(Option::unwrap_or_default);
-            difference.with_spread(&std::array::from_fn::<_, PLAYERS, _>(|it| mine[it] - theirs[it]), z)
+            difference
+                .with_spread(&std::array::from_fn::<_, PLAYERS, _>(|player| mine[player] - theirs[player]), z)
         }
     };
     let par_score = match par {
         Par::Score(score) => *score,
-        Par::Sides(makers) => median(makers.iter().map(|&maker| wide[maker].value)),
+        Par::Sides(baseline_sides) => {
+            median(baseline_sides.iter().map(|&baseline_side| mean_scores[baseline_side].value))
+        }
     };
+    // The edge is the median of the side's differences from each baseline side, which gives it valid bounds.
     let standing = |(side, scores): (usize, &Vec<MatchupScore>)| {
         let differences: Vec<Interval> = match par {
             Par::Score(score) => {
                 vec![with_spread(
-                    Interval::combine([(1.0, wide[side]), (-1.0, Interval::exactly(*score))]),
+                    Interval::combine([(1.0, mean_scores[side]), (-1.0, Interval::exactly(*score))]),
                     side,
                     None,
                 )]
             }
-            Par::Sides(makers) => {
-                makers.iter().map(|&maker| with_spread(difference(side, maker), side, Some(maker))).collect()
-            }
+            Par::Sides(baseline_sides) => baseline_sides
+                .iter()
+                .map(|&baseline_side| with_spread(difference(side, baseline_side), side, Some(baseline_side)))
+                .collect(),
         };
         let edge = Interval::median(&differences)?;
-        let games = scores.iter().map(|met| met.games).sum();
-        let decided = scores.iter().map(|met| met.decided).sum::<u64>() as f64 / games as f64;
+        let games = scores.iter().map(|matchup| matchup.games).sum();
+        let decided = scores.iter().map(|matchup| matchup.decided).sum::<u64>() as f64 / games as f64;
         let score = mean_score(scores, Z95)?;
         Some(SideStanding {
             side,

@@ -1,5 +1,8 @@
-//! What a matchup's games came to, in whole numbers. Adding tallies is the only merge there is, so threads,
-//! shards and a resumed run all give the same bytes.
+//! The integer counts that a matchup's games add up to. The engine makes them, `run.json` stores them, and
+//! every statistic is worked out from them.
+//!
+//! Adding tallies is the only way in which results are merged, so threads, shards and a resumed run all give
+//! the same bytes.
 
 use std::collections::BTreeMap;
 
@@ -8,42 +11,50 @@ use serde::{Deserialize, Serialize};
 use super::{CardTally, Deals, Games, Interval, PLAYERS, Sample, Z95};
 use crate::game::{Outcome, Seat};
 
-/// A new counter goes last, with a default, and is skipped while it is empty: stored checksums then still match.
+/// The counts over one matchup's games.
+///
+/// A new counter must go last, have a default, and be skipped while it is empty, so that stored checksums
+/// still match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub games: u64,
     pub lengths: Lengths,
+    /// Games that the first player won.
     pub starter_wins: u64,
-    /// Games in which some random choice had two options.
+    /// Games in which some random choice had more than one possible result.
     pub with_chance: u64,
-    /// Games that ended without a winner in a position where there could be none.
+    /// Games that ended without a winner, in a position from which neither side could win.
     pub hopeless: u64,
+    /// The counts for each seat.
     pub sides: [SideTally; 2],
-    /// Where a side is learned: the same games again, by player, in brief.
+    /// Where a side is learned, the same games split by the player of the ensemble, as [`Self::in_brief`]
+    /// leaves them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub by_player: Vec<Tally>,
-    /// For `rate`, where one pool routs the other: as many games of each pool against itself.
+    /// For `rate`, where one pool crushes the other: as many games of each pool against itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mirrors: Vec<Tally>,
-    /// For `rate`: all those again, in brief, under each other list.
+    /// For `rate`: the same games played by each other priority list, by the list's name, as second opinions.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opinions: BTreeMap<String, Tally>,
 }
 
+/// The counts for one seat of a matchup.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SideTally {
+    /// How often each of the game's events happened to this side.
     pub events: Vec<u64>,
-    /// How often each line of the side's strategy decided.
+    /// How often each line of the side's strategy decided a move.
     pub lines: Vec<u64>,
-    /// For each card that chance may deal it.
+    /// The results with each card that the side may be dealt, by the card's name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cards: BTreeMap<String, CardTally>,
-    /// Only `rate` counts these.
+    /// The counts of cards, pairs and forced deals, which only `rate` keeps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deals: Option<Box<Deals>>,
 }
 
-/// Each length that occurred, ascending, with its games by [`Outcome`].
+/// A histogram of game lengths: each length that occurred, in rising order, with its games by [`Outcome`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lengths(pub Vec<(u32, [u64; 4])>);
 
@@ -56,7 +67,9 @@ impl Tally {
         self.hopeless += other.hopeless;
         for (mine, theirs) in [(&mut self.by_player, &other.by_player), (&mut self.mirrors, &other.mirrors)] {
             mine.resize(mine.len().max(theirs.len()), Tally::default());
-            mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| mine.add(theirs));
+            for (sum, part) in mine.iter_mut().zip(theirs) {
+                sum.add(part);
+            }
         }
         for (list, theirs) in &other.opinions {
             self.opinions.entry(list.clone()).or_default().add(theirs);
@@ -64,28 +77,36 @@ impl Tally {
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
             add_counts(&mut mine.events, &theirs.events);
             add_counts(&mut mine.lines, &theirs.lines);
-            theirs.deals.iter().for_each(|deals| mine.deals.get_or_insert_default().add(deals));
+            if let Some(deals) = &theirs.deals {
+                mine.deals.get_or_insert_default().add(deals);
+            }
             for (name, card) in &theirs.cards {
                 mine.cards.entry(name.clone()).or_default().add(card);
             }
         }
     }
 
-    /// Without what no interval is made from, to keep for one player.
+    /// Drops the lengths, events and strategy lines, which no interval is made from, so that many tallies can
+    /// be stored.
     pub fn in_brief(mut self) -> Self {
         let outcomes = Outcome::ALL.map(|outcome| self.count(outcome));
-        self.lengths = Lengths((self.games > 0).then_some((0, outcomes)).into_iter().collect());
-        self.sides.iter_mut().for_each(|side| (side.events, side.lines) = Default::default());
+        self.lengths = Lengths(if self.games > 0 { vec![(0, outcomes)] } else { Vec::new() });
+        for side in &mut self.sides {
+            side.events = Vec::new();
+            side.lines = Vec::new();
+        }
         self
     }
 
-    /// A figure with all of its noise: `figure` is its interval from the dice alone, at this `z`.
+    /// A figure whose interval includes the spread between learned players. `figure` gives its interval from
+    /// sampling noise alone, at this `z`.
     pub fn estimate(&self, z: f64, figure: impl Fn(&Tally) -> Option<Interval>) -> Option<Interval> {
         let by_player: Vec<f64> = self.by_player.iter().filter_map(|own| Some(figure(own)?.value)).collect();
         Some(figure(self)?.with_spread(&by_player, z))
     }
 
-    /// Each learned player's score, once all have played.
+    /// The seat's score under each player of the ensemble. Returns `None` where no side is learned, or some
+    /// player has no games.
     pub fn scores_by_player(&self, seat: Seat) -> Option<[f64; PLAYERS]> {
         let score = |own: &Tally| Some(own.sample(seat, own.games).score(Z95)?.value);
         self.by_player.iter().map(score).collect::<Option<Vec<f64>>>()?.try_into().ok()
@@ -99,22 +120,24 @@ impl Tally {
         self.count(Outcome::win_for(seat))
     }
 
+    /// The games without a winner: the drawn and the unfinished.
     pub fn undecided(&self) -> u64 {
         self.count(Outcome::Draw) + self.count(Outcome::Unfinished)
     }
 
-    /// The games of whoever started them.
+    /// The results from the point of view of whoever went first in each game.
     pub fn of_the_starter(&self) -> Games {
         Games([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
     }
 
-    /// The evidence on `seat`'s score. Without chance, that is only the `starters` different games.
-    pub fn sample(&self, seat: Seat, starters: u64) -> Sample {
+    /// The evidence on a seat's score. Games without chance repeat themselves, so they count as only
+    /// `distinct_games`: one for each seat that goes first.
+    pub fn sample(&self, seat: Seat, distinct_games: u64) -> Sample {
         let sample = Sample::new(self.wins(seat), self.undecided(), self.games);
-        if self.with_chance == 0 { sample.worth(starters.min(self.games)) } else { sample }
+        if self.with_chance == 0 { sample.worth(distinct_games.min(self.games)) } else { sample }
     }
 
-    /// Whether the counts agree with each other, as those of a damaged file may not.
+    /// Whether the counts agree with each other. Those of a damaged file may not.
     pub fn adds_up(&self) -> bool {
         let rows = &self.lengths.0;
         let by_length: u128 =
@@ -139,9 +162,12 @@ impl Tally {
     }
 }
 
+/// Adds `counts` to `sums` element by element, and lengthens `sums` where it is shorter.
 pub(super) fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
     sums.resize(sums.len().max(counts.len()), 0);
-    sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = sum.saturating_add(*count));
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum = sum.saturating_add(*count);
+    }
 }
 
 impl Lengths {
@@ -162,6 +188,7 @@ impl Lengths {
         self.0.iter().map(|(_, counts)| counts[outcome as usize]).sum()
     }
 
+    /// Each length, with its number of games of any outcome.
     fn totals(&self) -> impl Iterator<Item = (u32, u64)> {
         self.0.iter().map(|(length, counts)| (*length, counts.iter().sum()))
     }
@@ -170,7 +197,7 @@ impl Lengths {
         self.totals().map(|(_, games)| games).sum()
     }
 
-    /// The mean and the standard deviation, which divides by the games.
+    /// The mean length and its population standard deviation. Returns `None` without games.
     pub fn mean_and_sd(&self) -> Option<(f64, f64)> {
         let games = self.games() as f64;
         let mean_of = |value: &dyn Fn(f64) -> f64| {
@@ -182,11 +209,14 @@ impl Lengths {
 
     /// The least length that `percent` of games don't exceed: the shortest at 0 and the longest at 100.
     pub fn percentile(&self, percent: u64) -> Option<u32> {
-        let (wanted, mut so_far) = (self.games() * percent, 0);
-        let reached = self.totals().find(|(_, games)| {
+        let wanted = self.games() * percent;
+        let mut so_far = 0;
+        for (length, games) in self.totals() {
             so_far += games;
-            so_far * 100 >= wanted
-        });
-        reached.map(|(length, _)| length)
+            if so_far * 100 >= wanted {
+                return Some(length);
+            }
+        }
+        None
     }
 }

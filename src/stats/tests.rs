@@ -3,7 +3,8 @@ use crate::game::Rng;
 
 const JUDGING: Judging = Judging { margin: 0.05, decided: 0.5 };
 
-/// Plays `games` with these chances of a win and of no winner.
+/// Simulates games with these chances of a win and of no winner. Returns how many were won, and how many had
+/// no winner.
 fn simulate(rng: &mut Rng, win: f64, undecided: f64, games: u64) -> (u64, u64) {
     (0..games).map(|_| rng.unit()).fold((0, 0), |(wins, others), draw| {
         (wins + u64::from(draw < win), others + u64::from((win..win + undecided).contains(&draw)))
@@ -24,7 +25,7 @@ fn bounds(sample: Sample) -> [f64; 2] {
     [score.low, score.high].map(|bound| (bound * 1e4).round() / 1e4)
 }
 
-/// Each pair of `sides` meets with the counts that `play` gives for the first of the two.
+/// Each side's matchups in a round robin. `play` gives the wins of the first of two sides in `games` games.
 fn round_robin(
     sides: usize,
     games: u64,
@@ -119,7 +120,7 @@ fn elo_recovers_the_ratings_that_made_the_scores() {
 }
 
 #[test]
-fn nash_shares_out_rock_paper_scissors_splits_twins_and_drops_a_dud() {
+fn the_nash_mix_solves_rock_paper_scissors_splits_twins_and_drops_a_loser() {
     // Rock, its twin, paper, scissors, and a side that loses to all.
     let wins = |a, b| match (a, b) {
         (0, 1) => 500_300,
@@ -143,7 +144,7 @@ fn a_percentile_is_the_least_length_that_so_many_games_do_not_exceed() {
 }
 
 #[test]
-fn an_interval_with_the_players_spread_covers_what_players_score_on_average() {
+fn an_interval_with_the_ensembles_spread_covers_its_mean_score() {
     let (mut rng, mut covered, mut covered_by_dice_alone) = (Rng::from_seed(9), 0, 0);
     for _ in 0..1_000 {
         // Players that score from 45% to 55%, and so 50% on average.

@@ -1,4 +1,5 @@
-//! How each card's edge moved between two results of `rate`, or two of `meta`.
+//! Works out how each card's edge moved between two results of `rate`, or between two results of `meta`. This
+//! is the part of a comparison that is about cards.
 
 use indexmap::IndexMap;
 
@@ -8,22 +9,24 @@ use crate::results::edits::Edits;
 use crate::results::kept_meta::{Bounded, KeptMeta};
 use crate::stats::{Interval, Judgement, SortByFigure};
 
+/// The cards that were edited, or that moved by more than noise, between two results.
 pub struct MovedCards<'a> {
-    /// The edges are those of `meta`.
+    /// Whether the edges come from `meta`, and not from `rate`.
     pub is_built: bool,
-    /// Where the two were not played alike: the list whose second opinion is compared in their place.
+    /// Where the two results were played by different strategies, the priority list whose ratings are
+    /// compared instead.
     pub under: Option<&'a str>,
-    /// The largest move first, whether or not it is beyond noise.
+    /// The cards that were edited, whether or not they moved, the largest change first.
     pub edited: Vec<MovedCard<'a>>,
-    /// Those that were not edited and yet moved, in the same order.
+    /// The cards that were not edited and yet moved by more than noise, the largest change first.
     pub others: Vec<MovedCard<'a>>,
     /// How many ratings the two have in common.
     pub compared: usize,
-    /// The widest half interval of a change that did not count as a move.
+    /// The largest half-width among the changes that did not count as a move.
     pub noise: f64,
 }
 
-/// One card in one pool.
+/// One card in one pool, in both results. `old` or `new` is `None` where that result doesn't rate the card.
 pub struct MovedCard<'a> {
     pub name: &'a str,
     pub pool: &'a str,
@@ -31,31 +34,36 @@ pub struct MovedCard<'a> {
     pub new: Option<Judged<'a>>,
 }
 
+/// A card's edge and verdict in one result.
 #[derive(Clone, Copy)]
 pub struct Judged<'a> {
-    /// `None` where a budget leaves no choice.
+    /// `None` where the budget of `meta` leaves no choice about the card.
     pub edge: Option<Interval>,
     pub verdict: &'a str,
 }
 
-/// A pool, a card, and how it stands there.
+/// A pool's name, a card's name, and the card's edge and verdict in that pool.
 type DiffRow<'a> = (&'a str, &'a str, Judged<'a>);
 
 impl MovedCard<'_> {
-    /// The edges' intervals hold for all cards together, and so does this.
+    /// The new edge minus the old, where both are known. The edges' intervals hold for all cards together,
+    /// and so does this one.
     pub fn change(&self) -> Option<Interval> {
         Some(Interval::combine([(1.0, self.new?.edge?), (-1.0, self.old?.edge?)]))
     }
 
+    /// Whether the edge changed by more than noise, or the budget leaves a choice about the card in only one
+    /// of the results.
     pub fn has_moved(&self) -> bool {
-        let has_met_a_budget =
+        let differs_in_having_a_choice =
             self.old.zip(self.new).is_some_and(|(old, new)| old.edge.is_some() != new.edge.is_some());
-        self.change().map_or(has_met_a_budget, Interval::excludes_zero)
+        self.change().map_or(differs_in_having_a_choice, Interval::excludes_zero)
     }
 }
 
 impl<'a> MovedCards<'a> {
-    /// `None` unless both rate dealt cards.
+    /// Compares an old rating with a new one, under the second opinion of the list `under` where that is
+    /// given. Returns `None` unless both results rate dealt cards.
     pub fn new(both: [&'a Results; 2], edits: &Edits, under: Option<&'a str>) -> Option<Self> {
         let [old, new] = both.map(|results| {
             let rows = results.rated.as_ref()?.cards().filter_map(|it| {
@@ -68,6 +76,7 @@ impl<'a> MovedCards<'a> {
         Some(Self { under, ..Self::of_rows([old?, new?], edits) })
     }
 
+    /// Compares an old result of `meta` with a new one.
     pub fn of_metas(both: [&'a KeptMeta; 2], edits: &Edits) -> Self {
         let rows = both.map(|meta| {
             let rows = meta.picks.iter().map(|it| {
@@ -80,14 +89,20 @@ impl<'a> MovedCards<'a> {
 
     fn of_rows([old, new]: [Vec<DiffRow<'a>>; 2], edits: &Edits) -> Self {
         let mut rows = IndexMap::new();
-        for (of_a_result, is_new) in [(new, true), (old, false)] {
-            for (pool, name, judged) in of_a_result {
+        for (result_rows, is_new) in [(new, true), (old, false)] {
+            for (pool, name, judged) in result_rows {
                 let blank = MovedCard { name, pool, old: None, new: None };
                 let row = rows.entry((pool, text::composed(name))).or_insert(blank);
-                *(if is_new { &mut row.new } else { &mut row.old }) = Some(judged);
+                if is_new {
+                    row.new = Some(judged);
+                } else {
+                    row.old = Some(judged);
+                }
             }
         }
         let mut rows: Vec<MovedCard> = rows.into_values().collect();
+        // An edge is less than 2, so subtracting 2 puts the cards that can't be compared after all the
+        // others.
         let size = |row: &MovedCard| {
             let edge_of_a_new_card =
                 row.new.and_then(|new| new.edge).map_or(-2.0, |edge| edge.value.abs() - 2.0);
@@ -108,10 +123,12 @@ impl<'a> MovedCards<'a> {
     }
 }
 
-/// A built-in list that rated the cards of both, as their strategy or for a second opinion.
+/// The name of a built-in priority list that rated the cards of both results, as their strategy or for a
+/// second opinion.
 pub fn shared_list(both: [&Results; 2]) -> Option<&str> {
     let [old, new] = both.map(|results| {
-        let (outline, played) = (results.outline(), results.outline().strategies_in_play());
+        let outline = results.outline();
+        let played = outline.strategies_in_play();
         let is_as_built_in = played.len() == 1
             && outline.points[0].sides.iter().all(|side| side.params.is_empty() && side.mistakes == 0.0);
         let own =

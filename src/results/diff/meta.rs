@@ -1,4 +1,5 @@
-//! What moved between two results of `meta`.
+//! Compares two results of `meta`: which inputs differ, which cards moved, and whether the gap between the
+//! pools changed. `diff` and a repeated `meta` print this.
 
 use super::{MovedCards, are_played_alike};
 use crate::results::edits::Edits;
@@ -6,6 +7,7 @@ use crate::results::inputs::{self, Difference};
 use crate::results::kept_meta::KeptMeta;
 use crate::stats::Interval;
 
+/// What differs between an old result of `meta` and a new one.
 pub struct MetaDiff<'a> {
     pub old: &'a KeptMeta,
     pub new: &'a KeptMeta,
@@ -16,19 +18,21 @@ pub struct MetaDiff<'a> {
 
 impl<'a> MetaDiff<'a> {
     pub fn new(old: &'a KeptMeta, new: &'a KeptMeta) -> Self {
-        let (edits, inputs) = (Edits::between_metas(old, new), inputs::differences(&old.run, &new.run));
+        let edits = Edits::between_metas(old, new);
+        let inputs = inputs::differences(&old.run, &new.run);
         Self { old, new, inputs, cards: MovedCards::of_metas([old, new], &edits), edits }
     }
 
+    /// Whether both results were played by strategies of the same names.
     pub fn is_played_alike(&self) -> bool {
         are_played_alike([self.old, self.new].map(|meta| &meta.run.outline))
     }
 
-    /// The first pool, with its old score and its new, where that moved beyond noise.
+    /// The first pool's name with its old score and its new one, where that score changed by more than noise.
     pub fn moved_score(&self) -> Option<(&str, [Interval; 2])> {
-        let ((was, old), (pool, new)) = self.old.score.as_ref().zip(self.new.score.as_ref())?;
+        let ((old_pool, old), (pool, new)) = self.old.score.as_ref().zip(self.new.score.as_ref())?;
         let [old, new] = [old.interval(), new.interval()];
-        (was == pool && new.less(old).excludes_zero()).then_some((pool, [old, new]))
+        (old_pool == pool && new.less(old).excludes_zero()).then_some((pool, [old, new]))
     }
 
     pub fn has_any_moved(&self) -> bool {

@@ -1,7 +1,8 @@
 //! Works out what each card should cost, on the scale of the designer's own `cost` column.
 //!
-//! A Theil-Sen line relates the cards' edges to their costs, and a fair cost is read off that line. The costs give
-//! a scale only where costlier cards are clearly stronger. `rate` fits one line for each card type of each pool.
+//! A Theil-Sen line relates the cards' edges to their costs, and a fair cost is read off that line. The costs
+//! give a scale only where costlier cards are clearly stronger. `rate` fits one line for each card type of
+//! each pool.
 
 use std::collections::BTreeMap;
 
@@ -24,8 +25,8 @@ pub struct CostScale {
 }
 
 impl CostScale {
-    /// Fits the line to each card's `(cost, edge)`. Returns `None` where the costs give no scale: the line rises
-    /// by no more than `margin` from the cheapest card to the costliest, or the rise may be chance.
+    /// Fits the line to each card's `(cost, edge)`. Returns `None` where the costs give no scale: the line
+    /// rises by no more than `margin` from the cheapest card to the costliest, or the rise may be chance.
     pub fn fit(cards: &[(f64, f64)], margin: f64) -> Option<Self> {
         let step = cards.len().div_ceil(MOST_COMPARED).max(1);
         let compared: Vec<(f64, f64)> = cards.iter().copied().step_by(step).collect();
@@ -47,8 +48,9 @@ impl CostScale {
         (rise.is_finite() && rise > margin && is_clear).then_some(scale)
     }
 
-    /// Whether four cards in five, with three or more different costs, lie within an eighth of the `rise` of the
-    /// line. Among a handful of cards, one that is mispriced would hide even an exact scale from Kendall's test.
+    /// Whether four cards in five, with three or more different costs, lie within an eighth of the `rise` of
+    /// the line. Among a handful of cards, one that is mispriced would hide even an exact scale from
+    /// Kendall's test.
     fn fits_closely(&self, cards: &[(f64, f64)], rise: f64) -> bool {
         let is_close = |(cost, edge): &(f64, f64)| (edge - self.edge_bought_by(*cost)).abs() <= rise / 8.0;
         let close: Vec<(f64, f64)> = cards.iter().copied().filter(is_close).collect();
@@ -66,16 +68,16 @@ impl CostScale {
         ((edge - self.edge_at_no_cost) / self.edge_per_cost).max(0.0)
     }
 
-    /// Whether a card's edge is surely more than `margin` from the edge that its cost buys. A free card is never
-    /// too costly.
+    /// Whether a card's edge is surely more than `margin` from the edge that its cost buys. A free card is
+    /// never too costly.
     pub fn is_mispriced(&self, cost: f64, edge: Interval, margin: f64) -> bool {
         let bought = self.edge_bought_by(cost);
         edge.low > bought + margin || (cost > 0.0 && edge.high < bought - margin)
     }
 }
 
-/// Kendall's rank test: whether the costlier card is the stronger in more pairs than chance explains. `slopes` has
-/// one slope for each pair of `cards` whose costs differ.
+/// Kendall's rank test: whether the costlier card is the stronger in more pairs than chance explains.
+/// `slopes` has one slope for each pair of `cards` whose costs differ.
 fn passes_kendalls_test(cards: &[(f64, f64)], slopes: &[f64]) -> bool {
     let rising = slopes.iter().filter(|slope| **slope > 0.0).count() as f64;
     let falling = slopes.iter().filter(|slope| **slope < 0.0).count() as f64;

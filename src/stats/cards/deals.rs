@@ -1,4 +1,6 @@
-//! What `rate` counts besides a plain tally: each card and pair that a side was dealt, and its trials.
+//! The counts that `rate` keeps besides a plain [`Tally`]: a side's results with each card, with each pair of
+//! cards, and in each forced deal. [`PoolGames`] gathers them for one pool, and the card statistics are
+//! worked out from that.
 
 use std::collections::BTreeMap;
 use std::ops::{Add, Sub};
@@ -9,7 +11,8 @@ use crate::game::Seat;
 use crate::game::set::{Pool, Trial};
 use crate::stats::{ByCopies, CardTally, Copies, Interval, Sample, Tally};
 
-/// Games by the half points that a side scored: losses, games without a winner, and wins.
+/// Counts of a side's games by the half points that it scored: its losses, the games without a winner, and
+/// its wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Games(pub [u64; 3]);
 
@@ -30,7 +33,7 @@ impl Games {
         self.sample().score(z)
     }
 
-    /// The share that had a winner; 1 without games.
+    /// The share of the games that had a winner; 1 without games.
     pub fn decided(self) -> f64 {
         1.0 - self.0[1] as f64 / self.count().max(1) as f64
     }
@@ -52,7 +55,8 @@ impl Sub for Games {
     }
 }
 
-/// A card in a deal: one copy of it, or several.
+/// A card in a deal, and whether the side had one copy of it or several. It is stored as twice the card's
+/// position in the pool, plus 1 for several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Held(u32);
 
@@ -61,20 +65,23 @@ impl Held {
         Self(2 * card as u32 + u32::from(has_several))
     }
 
+    /// The card's position in the pool.
     pub fn card(self) -> usize {
         self.0 as usize / 2
     }
 }
 
-/// Only what occurred takes room.
+/// One seat's results by what it was dealt. Cards and pairs that never occurred have no entry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deals {
+    /// The results with each card.
     pub held: BTreeMap<Held, Games>,
-    /// By card, the games in which it was played or its ability used.
+    /// For each card's position, the number of games in which the card was played or its ability used.
     pub used: BTreeMap<u32, u64>,
-    /// The card with the lower number first.
+    /// The results with each pair of cards, keyed first by the lower card.
     pub pairs: BTreeMap<Held, BTreeMap<Held, Games>>,
-    /// These games are played besides the tally's own.
+    /// The results of each forced deal. These games are played in addition to the tally's own. The teams come
+    /// in the order in which the pilot run ranked them.
     pub trials: Vec<(Trial, Games)>,
 }
 
@@ -102,15 +109,17 @@ impl Deals {
         }
     }
 
+    /// The games in which the side held a card in just this way.
     pub fn with(&self, held: Held) -> Games {
         self.held.get(&held).copied().unwrap_or_default()
     }
 
-    /// The games with any copies of a card.
+    /// The games in which the side had at least one copy of a card.
     pub fn with_any(&self, card: usize) -> Games {
         self.with(Held::new(card, false)) + self.with(Held::new(card, true))
     }
 
+    /// The games in which the side held both cards. `first` must be the lower.
     pub fn with_both(&self, first: Held, second: Held) -> Games {
         self.pairs.get(&first).and_then(|seconds| seconds.get(&second)).copied().unwrap_or_default()
     }
@@ -120,14 +129,15 @@ impl Deals {
     }
 }
 
-/// The games of one pool, from one seat or from both.
+/// The counts for one pool, added up over the seats that were dealt from it.
 #[derive(Default)]
 pub struct PoolGames {
+    /// The results of all the pool's games.
     pub all: Games,
-    /// One for each of the pool's cards.
+    /// The results with each card, in the pool's order.
     pub cards: Vec<CardTally>,
     pub deals: Deals,
-    /// As [`Tally::by_player`].
+    /// The same counts for each player of the ensemble, where a side is learned.
     pub by_player: Vec<PoolGames>,
 }
 
@@ -139,12 +149,17 @@ impl PoolGames {
         for &seat in seats {
             let side = &tally.sides[seat];
             games.all = games.all + Games::of(tally, seat);
-            side.deals.iter().for_each(|deals| games.deals.add(deals));
+            if let Some(deals) = &side.deals {
+                games.deals.add(deals);
+            }
             for (sum, card) in games.cards.iter_mut().zip(&pool.cards) {
-                side.cards.get(&card.name).into_iter().for_each(|counts| sum.add(counts));
+                if let Some(counts) = side.cards.get(&card.name) {
+                    sum.add(counts);
+                }
             }
         }
-        // Stored results may tell only whether a side held several copies, and that is mostly two.
+        // Stored results may record only that a side held several copies. That is taken as two, the usual
+        // number.
         for (number, card) in pool.cards.iter().enumerate().filter(|(_, card)| card.copies > 1) {
             let several = vec![games.deals.with(Held::new(number, true))];
             games.cards[number].copies.get_or_insert_with(|| Copies { listed: card.copies, several }.into());
@@ -156,7 +171,7 @@ impl PoolGames {
         ByCopies::new(self.all, &self.cards[card])
     }
 
-    /// As [`Tally::estimate`].
+    /// A figure whose interval includes the spread between learned players, as in [`Tally::estimate`].
     pub fn estimate(&self, z: f64, figure: impl Fn(&Self) -> Option<Interval>) -> Option<Interval> {
         let by_player: Vec<f64> = self.by_player.iter().filter_map(|own| Some(figure(own)?.value)).collect();
         Some(figure(self)?.with_spread(&by_player, z))

@@ -1,28 +1,33 @@
-//! Foretells a build's score from those of others: a ridge regression of the log odds on cards and pairs.
+//! Predicts a build's score from the scores of other builds, by a ridge regression of the log odds on cards
+//! and pairs of cards. `meta` uses the predictions to choose which builds are worth playing.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-/// One over the variance that is expected of a card's effect, and of a pair's.
+/// The ridge penalties for a card's effect and for a pair's. Each is one over the effect's prior variance.
 const RIDGES: [f64; 2] = [1.0, 40.0];
+/// The passes of coordinate descent over the cards alone, and again over the cards and pairs.
 const SWEEPS: usize = 16;
-/// A larger build has too many pairs to tell apart.
+/// A larger build has too many pairs to tell apart, so only its single cards are fitted.
 const MOST_CARDS_FOR_PAIRS: usize = 8;
+/// Takes the place of the second card in the term for a single card.
 const ALONE: usize = usize::MAX;
 
+/// A build, as its cards' positions, with the score that it got in a number of games.
 pub struct Observed<'a> {
     pub build: &'a [usize],
     pub score: f64,
     pub games: f64,
 }
 
+/// A fitted model of a build's log odds: an intercept, plus an effect for each card and each pair.
 pub struct Fit {
     base: f64,
     effects: IndexMap<[usize; 2], f64, FxBuildHasher>,
 }
 
 impl Observed<'_> {
-    /// As if one more game had been drawn.
+    /// The score as if one more game had been drawn, which keeps it off 0 and 1.
     fn smoothed(&self) -> f64 {
         (self.score * self.games + 0.5) / (self.games + 1.0)
     }
@@ -31,12 +36,13 @@ impl Observed<'_> {
         (self.smoothed() / (1.0 - self.smoothed())).ln()
     }
 
+    /// The inverse of the variance of the log odds.
     fn weight(&self) -> f64 {
         self.games * self.smoothed() * (1.0 - self.smoothed())
     }
 }
 
-/// Each copy, and each pair of them.
+/// A build's terms in the regression: each copy of a card, and each pair of copies.
 fn terms(build: &[usize]) -> impl Iterator<Item = [usize; 2]> {
     let paired = if build.len() <= MOST_CARDS_FOR_PAIRS { build } else { &[] };
     let pairs = paired.iter().enumerate().flat_map(move |(at, &a)| paired[..at].iter().map(move |&b| [a, b]));
@@ -44,17 +50,21 @@ fn terms(build: &[usize]) -> impl Iterator<Item = [usize; 2]> {
 }
 
 impl Fit {
+    /// Fits the model by weighted least squares with ridge penalties, using coordinate descent.
     pub fn of(observed: &[Observed]) -> Self {
         let weights: Vec<f64> = observed.iter().map(Observed::weight).collect();
         let sum: f64 = observed.iter().zip(&weights).map(|(it, weight)| it.log_odds() * weight).sum();
         let base = sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let mut residuals: Vec<f64> = observed.iter().map(|it| it.log_odds() - base).collect();
         let mut rows_of: IndexMap<[usize; 2], Vec<usize>, FxBuildHasher> = IndexMap::default();
-        for (row, it) in observed.iter().enumerate() {
-            terms(it.build).for_each(|term| rows_of.entry(term).or_default().push(row));
+        for (row, observation) in observed.iter().enumerate() {
+            for term in terms(observation.build) {
+                rows_of.entry(term).or_default().push(row);
+            }
         }
         let mut effects = vec![0.0; rows_of.len()];
-        // The cards go first, or the pairs would take up what is theirs and give it back only slowly.
+        // The cards are fitted first. Otherwise the pairs would absorb the cards' effects, and give them back
+        // only slowly.
         for sweep in 0..2 * SWEEPS {
             for ((term, rows), effect) in rows_of.iter().zip(&mut effects) {
                 let is_a_pair = term[1] != ALONE;
@@ -62,19 +72,24 @@ impl Fit {
                     continue;
                 }
                 let ridge = RIDGES[usize::from(is_a_pair)];
-                let (mut pull, mut firmness) = (-ridge * *effect, ridge);
+                let mut gradient = -ridge * *effect;
+                let mut curvature = ridge;
+                // A build with several copies of a card has its row listed once for each.
                 for same in rows.chunk_by(|a, b| a == b) {
                     let (row, times) = (same[0], same.len() as f64);
-                    pull += times * weights[row] * residuals[row];
-                    firmness += times * times * weights[row];
+                    gradient += times * weights[row] * residuals[row];
+                    curvature += times * times * weights[row];
                 }
-                *effect += pull / firmness;
-                rows.iter().for_each(|&row| residuals[row] -= pull / firmness);
+                *effect += gradient / curvature;
+                for &row in rows {
+                    residuals[row] -= gradient / curvature;
+                }
             }
         }
         Self { base, effects: rows_of.into_keys().zip(effects).collect() }
     }
 
+    /// The predicted log odds of a build's score. Cards and pairs that were never observed add nothing.
     pub fn log_odds(&self, build: &[usize]) -> f64 {
         self.base + terms(build).filter_map(|term| self.effects.get(&term)).sum::<f64>()
     }
@@ -86,7 +101,7 @@ mod tests {
     use crate::game::Rng;
 
     #[test]
-    fn planted_effects_and_a_combo_are_told_better_than_by_a_builds_own_games() {
+    fn the_fit_predicts_planted_effects_better_than_a_builds_own_games() {
         let truth = |build: &[usize]| {
             let combo = f64::from(build.contains(&0) && build.contains(&1));
             build.iter().map(|&card| 0.1 * card as f64 - 0.55).sum::<f64>() + 0.6 * combo

@@ -1,7 +1,9 @@
-//! What being dealt a card does to a side's score.
+//! Measures a card's *lift*: a side's score when it is dealt the card, minus its score when it is not. This
+//! is the `lift` of `cards.csv`, and the `worth` of a rating.
 //!
-//! Each copy counts as a card of its own, and their figures are pooled. So a game with two of four copies counts
-//! twice as a game with the card and twice as one without, and a card is worth no more for being common.
+//! Each copy counts as a card of its own, and the copies' figures are pooled. So a game with two of four
+//! copies counts twice as a game with the card and twice as one without, and a card's lift doesn't grow with
+//! its number of copies.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,21 +16,24 @@ pub struct CardTally {
     pub losses: u64,
     pub undecided: u64,
     pub wins: u64,
+    /// The games in which the card was also played.
     pub played: u64,
-    /// `None` for a single card, and in stored results that didn't count them.
+    /// `None` for a card with only one copy, and in stored results that didn't count copies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copies: Option<Box<Copies>>,
 }
 
+/// Further counts for a card that has several copies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Copies {
-    /// How many the side is dealt from.
+    /// How many copies there are in the pile that the side is dealt from.
     pub listed: u32,
-    /// The games in which it was dealt two, three, and so on.
+    /// The results of the games in which the side was dealt two copies, three copies, and so on.
     pub several: Vec<Games>,
 }
 
 impl CardTally {
+    /// The results of the games in which the card was dealt.
     pub fn dealt(&self) -> Games {
         Games([self.losses, self.undecided, self.wins])
     }
@@ -41,10 +46,12 @@ impl CardTally {
         match (&mut self.copies, &other.copies) {
             (Some(mine), Some(theirs)) => {
                 mine.several.resize(mine.several.len().max(theirs.several.len()), Games::default());
-                mine.several.iter_mut().zip(&theirs.several).for_each(|(sum, games)| *sum = *sum + *games);
+                for (sum, games) in mine.several.iter_mut().zip(&theirs.several) {
+                    *sum = *sum + *games;
+                }
             }
             _ if other.games() == 0 => {}
-            // Copies that were counted in only some of the games tell nothing.
+            // Counts of copies that cover only some of the games can't be used, so they are dropped.
             _ => self.copies = other.copies.clone().filter(|_| self.games() == 0),
         }
         Games([self.losses, self.undecided, self.wins]) = self.dealt() + other.dealt();
@@ -54,13 +61,19 @@ impl CardTally {
 
 /// A side's games, by how many copies of one card it was dealt.
 pub struct ByCopies {
+    /// How many copies there are in the pile.
     listed: f64,
+    /// The results with no copy, with one, with two, and so on.
     games: Vec<Games>,
 }
 
 impl ByCopies {
+    /// Splits `all` of a side's games by the copies of one card.
     pub fn new(all: Games, card: &CardTally) -> Self {
-        let (listed, several) = card.copies.as_ref().map_or((1, &[][..]), |it| (it.listed, &it.several));
+        let (listed, several) = match &card.copies {
+            Some(copies) => (copies.listed, copies.several.as_slice()),
+            None => (1, [].as_slice()),
+        };
         let one = several.iter().fold(card.dealt(), |rest, games| rest - *games);
         Self { listed: listed.into(), games: [&[all - card.dealt(), one], several].concat() }
     }
@@ -69,61 +82,71 @@ impl ByCopies {
         Self::new(Games::of(tally, seat), tally.sides[seat].cards.get(card).unwrap_or(&CardTally::default()))
     }
 
-    /// Each group's share of the games with any one copy, and of those without it.
+    /// The weight of each number of copies among the games with a given copy, and then among the games
+    /// without that copy. Either is `None` where there are no such games.
     fn shares(&self) -> [Option<Vec<f64>>; 2] {
         [|held, _| held, |held, listed| listed - held].map(|times: fn(f64, f64) -> f64| {
-            let counts =
-                (0..).zip(&self.games).map(|(held, it)| times(held.into(), self.listed) * it.count() as f64);
+            let counts = (0..)
+                .zip(&self.games)
+                .map(|(held, games)| times(held.into(), self.listed) * games.count() as f64);
             let total: f64 = counts.clone().sum();
             (total > 0.0).then(|| counts.map(|count| count / total).collect())
         })
     }
 
+    /// The weighted sum of the scores with each number of copies.
     fn weighed(&self, weights: impl IntoIterator<Item = f64>, z: f64) -> Interval {
         Interval::combine(
-            weights.into_iter().zip(&self.games).filter_map(|(weight, it)| Some((weight, it.score(z)?))),
+            weights
+                .into_iter()
+                .zip(&self.games)
+                .filter_map(|(weight, games)| Some((weight, games.score(z)?))),
         )
     }
 
-    /// The scores with a copy, and without it.
+    /// The score with a given copy, and the score without it.
     pub fn scores(&self) -> [Option<f64>; 2] {
         self.shares().map(|shares| Some(self.weighed(shares?, 0.0).value))
     }
 
-    /// Their difference, with the noise of the dice alone.
+    /// The score with a copy minus the score without it, with sampling noise alone. Returns `None` where the
+    /// card was always dealt, or never.
     pub fn lift(&self, z: f64) -> Option<Interval> {
         let [with, without] = self.shares();
         Some(self.weighed(with?.into_iter().zip(without?).map(|(with, without)| with - without), z))
     }
 
-    /// How many copies it held on average, where it held any.
+    /// The mean number of copies in the games that had any. The card must have been dealt at least once.
     pub fn mean_held(&self) -> f64 {
         let held = (0..).zip(&self.games).map(|(held, games): (u64, _)| held * games.count());
         held.sum::<u64>() as f64 / self.games[1..].iter().map(|games| games.count()).sum::<u64>() as f64
     }
 }
 
-/// A card's mean lift in some seats of some matchups, with all of its noise.
+/// A card's mean lift over the given seats of the given matchups, with the spread between learned players.
+/// Returns `None` where the card has a lift in none of them.
 pub fn mean_lift(matchups: &[(&Tally, Vec<Seat>)], card: &str, z: f64) -> Option<Interval> {
-    // The two seats share their games, so their errors may not cancel.
-    let in_one = |tally: &Tally, seats: &[Seat]| {
+    // The two seats share their games, so their errors are not independent, and their bounds are averaged.
+    let lift_in_matchup = |tally: &Tally, seats: &[Seat]| {
         let lifts: Vec<_> =
             seats.iter().filter_map(|&seat| ByCopies::of(tally, seat, card).lift(z)).collect();
         let mean = |part: fn(&Interval) -> f64| lifts.iter().map(part).sum::<f64>() / lifts.len() as f64;
         let lift = Interval { value: mean(|it| it.value), low: mean(|it| it.low), high: mean(|it| it.high) };
         (!lifts.is_empty()).then_some(lift)
     };
-    // One player's faults run through all of its matchups, so they are averaged first and the spread taken last.
-    let in_all = |player: Option<usize>| {
+    // One player's weaknesses run through all of its matchups, so those are averaged before the spread is
+    // taken.
+    let lift_over_matchups = |player: Option<usize>| {
         let own = |(tally, seats): &(&Tally, Vec<Seat>)| {
-            in_one(player.and_then(|player| tally.by_player.get(player)).unwrap_or(tally), seats)
+            lift_in_matchup(player.and_then(|player| tally.by_player.get(player)).unwrap_or(tally), seats)
         };
         let lifts: Vec<Interval> = matchups.iter().filter_map(own).collect();
         (!lifts.is_empty()).then(|| Interval::combine(lifts.iter().map(|&it| (1.0 / lifts.len() as f64, it))))
     };
     let players = matchups.iter().map(|(tally, _)| tally.by_player.len()).max()?;
-    let by_player: Vec<f64> = (0..players).filter_map(|player| Some(in_all(Some(player))?.value)).collect();
-    Some(in_all(None)?.with_spread(&by_player, z))
+    let by_player: Vec<f64> =
+        (0..players).filter_map(|player| Some(lift_over_matchups(Some(player))?.value)).collect();
+    Some(lift_over_matchups(None)?.with_spread(&by_player, z))
 }
 
 #[cfg(test)]
@@ -137,7 +160,7 @@ mod tests {
     }
 
     #[test]
-    fn pooled_copies_are_the_mean_of_the_same_copies_under_names_of_their_own() {
+    fn pooled_copies_have_the_same_lift_as_separately_named_cards() {
         // Each deal of two among three copies and two other cards, with its wins in 100 games.
         let deals = (0..5).flat_map(|a| (a + 1..5).map(move |b| [a, b]));
         let held = |deal: &[u64; 2]| deal.iter().filter(|&&card| card < 3).count();
@@ -157,9 +180,9 @@ mod tests {
         assert!(pooled.half_width() < alone.half_width());
     }
 
-    /// Each player values the card in its own way, alike in all six matchups. On average it is worth nothing.
+    /// Each player gets a lift of its own from the card, the same in all six matchups. The lifts average 0.
     #[test]
-    fn a_mean_lift_covers_at_its_stated_rate_though_the_same_players_run_through_every_matchup() {
+    fn a_mean_lift_covers_at_its_stated_rate_when_matchups_share_an_ensemble() {
         let (mut rng, mut misses) = (Rng::from_seed(4), [0; 2]);
         for _ in 0..1_000 {
             let lifts: [f64; PLAYERS] =

@@ -1,4 +1,5 @@
-//! What the cards of a set are worth, alone, in pairs and as teams.
+//! Statistics on the cards of a set: what each card adds to a side's score, which pairs are combos, which
+//! teams look best, and what each card should cost. Most of them serve `rate`, by way of `results::rated`.
 
 pub mod costs;
 pub mod deals;

@@ -1,24 +1,27 @@
-//! Picks the pairs that are worth counting, in a pool that has too many to count them all.
+//! Chooses which pairs of cards `rate` counts, in a pool that has too many pairs to count them all. It
+//! screens the hands of the pilot run.
 //!
-//! It works from each game's hand, one card at a time, so its memory follows the games and not the pairs. Shards
-//! must pick alike, so it uses only arithmetic that rounds alike on every processor.
+//! The screening goes through one card at a time, so its memory grows with the games and not with the pairs.
+//! Every shard must choose the same pairs, so it uses only arithmetic that rounds alike on every processor.
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::stats::{Deals, Games, Held};
 
-/// What one seat was dealt in one game.
+/// What one seat was dealt in one game, and how that game ended.
 pub struct Hand {
-    /// In rising order.
+    /// The cards, in rising order.
     pub cards: SmallVec<[Held; 8]>,
+    /// The seat's result: 0 for a loss, 1 for no winner, and 2 for a win.
     pub half_points: usize,
 }
 
-/// Each with its lower card first.
+/// A set of pairs of cards, each given as two positions in the pool with the lower first.
 pub type CardPairs = FxHashSet<[usize; 2]>;
 
 impl Hand {
+    /// Every pair of cards in the hand, with the lower card first.
     pub fn pairs(&self) -> impl Iterator<Item = [Held; 2]> {
         let cards = &self.cards;
         (0..cards.len())
@@ -26,9 +29,11 @@ impl Hand {
     }
 }
 
-/// Those whose score lies the most standard errors from what their two cards would score apart.
-pub fn clearest_pairs(hands: &[&Hand], card_count: usize, most: usize) -> CardPairs {
-    let (mut all, mut alone) = (Games::default(), vec![Games::default(); card_count]);
+/// The pairs whose score lies the most standard errors from what their two cards would score if they didn't
+/// interact. Returns at most `limit` pairs.
+pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardPairs {
+    let mut all = Games::default();
+    let mut alone = vec![Games::default(); card_count];
     let mut holding: Vec<Vec<&Hand>> = vec![Vec::new(); card_count];
     for hand in hands {
         all.0[hand.half_points] += 1;
@@ -38,11 +43,13 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, most: usize) -> CardPa
         }
     }
     let odds = |games: Games| games.sample().smoothed() / (1.0 - games.sample().smoothed());
-    let (mut found, mut together) = (Vec::new(), vec![Games::default(); card_count]);
+    // Each pair with its squared z-score.
+    let mut found = Vec::new();
+    let mut together = vec![Games::default(); card_count];
     let keep_the_clearest = |found: &mut Vec<(f64, [usize; 2])>| {
-        if found.len() > most {
-            found.select_nth_unstable_by(most, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            found.truncate(most);
+        if found.len() > limit {
+            found.select_nth_unstable_by(limit, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            found.truncate(limit);
         }
     };
     for (first, hands) in holding.iter().enumerate() {
@@ -51,17 +58,21 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, most: usize) -> CardPa
                 hands.iter().flat_map(|hand| hand.cards.iter().map(|held| (held.card(), hand.half_points)));
             cards.filter(|&(second, _)| second > first)
         };
-        seconds().for_each(|(second, half_points)| together[second].0[half_points] += 1);
+        for (second, half_points) in seconds() {
+            together[second].0[half_points] += 1;
+        }
+        // Taking each pair's counts leaves `together` empty for the next card, and scores the pair only once.
         for (second, _) in seconds() {
             let games = std::mem::take(&mut together[second]);
             if games.count() > 0 {
                 let expected_odds = odds(alone[first]) * odds(alone[second]) / odds(all);
-                let (expected, count) = (expected_odds / (1.0 + expected_odds), games.count() as f64);
+                let expected = expected_odds / (1.0 + expected_odds);
+                let count = games.count() as f64;
                 let gap = games.0[2] as f64 + games.0[1] as f64 / 2.0 - count * expected;
                 found.push((gap * gap / (count * expected * (1.0 - expected)), [first, second]));
             }
         }
-        if found.len() > 2 * most {
+        if found.len() > 2 * limit {
             keep_the_clearest(&mut found);
         }
     }
@@ -70,7 +81,7 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, most: usize) -> CardPa
 }
 
 impl Deals {
-    /// Counts the `wanted` pairs of these hands.
+    /// Counts the results of the `wanted` pairs in these hands.
     pub fn add_pairs(&mut self, hands: &[Hand], wanted: &CardPairs) {
         for hand in hands {
             for [first, second] in hand.pairs().filter(|pair| wanted.contains(&pair.map(Held::card))) {

@@ -1,52 +1,56 @@
-//! What two cards score together beyond what each brings alone.
+//! Measures the synergy of each pair of cards for `rate`: what a side scores with both, beyond what each adds
+//! alone.
 //!
-//! A pair's games are split four ways: both cards, only the one, only the other, and neither. The last three
-//! say what the first would score if the two had nothing to do with each other.
+//! A pair's games are split four ways: with both cards, with only the first, with only the second, and with
+//! neither. The last three predict the score with both if the cards didn't interact, by adding log odds.
 
 use std::collections::BTreeSet;
 
 use crate::game::set::Pool;
 use crate::stats::{Games, Held, Interval, PoolGames, SortByFigure, corrected_z};
 
-/// How many of the clearest combos are taken out of the other pairs' figures.
+/// The spillover of at most this many of the clearest combos is removed from the other pairs' figures.
 const MOST_COMBOS: usize = 12;
-/// With four cards of a type or fewer, a combo of two can't be told from a combo of the others.
+/// With four cards of a type or fewer, a combo of two can't be told from a combo of the other two.
 const FEWEST_OF_A_TYPE: usize = 5;
 
+/// Two cards that were dealt together, and their synergy.
 pub struct Pair {
-    /// The lower number first.
+    /// The cards' positions in the pool, the lower first.
     pub cards: [usize; 2],
+    /// The number of games in which the side had both cards.
     pub games: u64,
-    /// `None` where some of the four ways never occurred.
+    /// `None` where one of the four kinds of game never occurred, or the type has too few cards.
     pub synergy: Option<Interval>,
 }
 
 impl Pair {
-    /// Its synergy, to sort by; an unknown one comes lowest.
+    /// The synergy as a sort key, with an unknown one lowest.
     pub fn rank(&self) -> f64 {
         self.synergy.map_or(f64::MIN, |synergy| synergy.value)
     }
 }
 
-/// The pairs that were dealt at all.
+/// The pairs of the pool's cards that were dealt together at least once.
 pub fn dealt_pairs(pool: &Pool, games: &PoolGames) -> BTreeSet<[usize; 2]> {
     let pairs = games.deals.pairs.iter();
     let pairs = pairs.flat_map(|(first, seconds)| seconds.keys().map(|second| [first.card(), second.card()]));
     pairs.filter(|cards| cards.iter().all(|&card| card < pool.cards.len())).collect()
 }
 
-/// The highest synergy first. The intervals hold together with those of `other_pairs` more.
+/// Every pair that was dealt, the highest synergy first. The intervals are corrected for all these pairs, and
+/// for `other_pairs` more in other pools.
 pub fn pairs(pool: &Pool, games: &PoolGames, other_pairs: usize) -> Vec<Pair> {
     let dealt = dealt_pairs(pool, games);
     let z = corrected_z(dealt.len() + other_pairs);
     let sizes: Vec<usize> = (0..pool.types.len()).map(|of_type| pool.of_type(of_type).count()).collect();
     let pair = |cards: [usize; 2]| {
         let types = cards.map(|card| pool.cards[card].of_type);
-        let can_be_told = types[0] != types[1] || sizes[types[0]] >= FEWEST_OF_A_TYPE;
+        let is_identifiable = types[0] != types[1] || sizes[types[0]] >= FEWEST_OF_A_TYPE;
         Pair {
             cards,
             games: with_any_of_both(games, cards).count(),
-            synergy: games.estimate(z, |games| synergy(games, cards, z)).filter(|_| can_be_told),
+            synergy: games.estimate(z, |games| synergy(games, cards, z)).filter(|_| is_identifiable),
         }
     };
     let mut pairs: Vec<Pair> = dealt.into_iter().map(pair).collect();
@@ -55,13 +59,15 @@ pub fn pairs(pool: &Pool, games: &PoolGames, other_pairs: usize) -> Vec<Pair> {
     pairs
 }
 
+/// The games in which the side had at least one copy of each of the two cards.
 fn with_any_of_both(games: &PoolGames, [a, b]: [usize; 2]) -> Games {
     let ways = [(false, false), (false, true), (true, false), (true, true)];
     let each = ways.map(|(of_a, of_b)| games.deals.with_both(Held::new(a, of_a), Held::new(b, of_b)));
     each.into_iter().fold(Games::default(), |sum, games| sum + games)
 }
 
-/// Only games with one copy count as having a card: a second copy of a strong card would pass for a combo.
+/// One pair's synergy, with an interval by the delta method. Only games with exactly one copy count as having
+/// a card, because a second copy of a strong card would pass for a combo.
 fn synergy(games: &PoolGames, [a, b]: [usize; 2], z: f64) -> Option<Interval> {
     let deals = &games.deals;
     let [[one_a, more_a], [one_b, more_b]] =
@@ -71,7 +77,7 @@ fn synergy(games: &PoolGames, [a, b]: [usize; 2], z: f64) -> Option<Interval> {
     let only_b = deals.with(one_b) - both - deals.with_both(more_a, one_b);
     let neither = games.all + with_any_of_both(games, [a, b]) - deals.with_any(a) - deals.with_any(b);
 
-    // Odds multiply, and scores don't add: two strong cards can't score over 100%.
+    // Log odds are added in place of scores, since two strong cards can't score over 100%.
     let apart = [(1.0, only_a), (1.0, only_b), (-1.0, neither)];
     let log_odds = |games: Games| (games.sample().smoothed() / (1.0 - games.sample().smoothed())).ln();
     let expected =
@@ -85,8 +91,10 @@ fn synergy(games: &PoolGames, [a, b]: [usize; 2], z: f64) -> Option<Interval> {
     Some(Interval::combine(terms))
 }
 
-/// A combo is dealt more often where another pair is not, which would make that pair look like one too. So
-/// the clearest is taken out of all the others, and then the next.
+/// Removes the spillover of true combos from the other pairs' synergies, the clearest combo first.
+///
+/// Cards compete for places in a deal, so a combo is dealt more often in the games that lack some other pair.
+/// That would make the other pair look like a combo too.
 fn take_out_spill(chances: &Chances, pairs: &mut [Pair]) {
     let mut taken = Vec::new();
     while taken.len() < MOST_COMBOS {
@@ -104,7 +112,7 @@ fn take_out_spill(chances: &Chances, pairs: &mut [Pair]) {
     }
 }
 
-/// The chances of a deal.
+/// Works out the probabilities of cards in a deal from one pool.
 struct Chances<'a> {
     pool: &'a Pool,
     copies_by_type: Vec<f64>,
@@ -116,15 +124,16 @@ impl<'a> Chances<'a> {
         Self { pool, copies_by_type: (0..pool.types.len()).map(copies).collect() }
     }
 
-    /// How much of a combo's synergy shows in a pair's.
+    /// The share of a combo's synergy that shows in another pair's measured synergy.
     fn spill(&self, combo: [usize; 2], pair: [usize; 2]) -> f64 {
         let given = |has: [bool; 2]| self.of_both(combo, pair, has);
         given([true, true]) - given([true, false]) - given([false, true]) + given([false, false])
     }
 
-    /// The chance of both `wanted` cards, in a deal that has one copy or none of each `known` card.
+    /// The probability that a deal has both `wanted` cards, given that it has one copy or none of each
+    /// `known` card, as `has` says.
     fn of_both(&self, wanted: [usize; 2], known: [usize; 2], has: [bool; 2]) -> f64 {
-        if (0..2).any(|it| wanted.contains(&known[it]) && !has[it]) {
+        if (0..2).any(|i| wanted.contains(&known[i]) && !has[i]) {
             return 0.0;
         }
         let open = || wanted.into_iter().filter(|card| !known.contains(card));
@@ -138,7 +147,8 @@ impl<'a> Chances<'a> {
         }
     }
 
-    /// The chance that the open places of one type get none of `cards`.
+    /// The hypergeometric probability that the remaining places of one type get none of `cards`, given the
+    /// same `known` cards as [`Self::probability_of_both`].
     fn of_none(&self, of_type: usize, cards: &[usize], known: [usize; 2], has: [bool; 2]) -> f64 {
         let is_of_type = |card: usize| self.pool.cards[card].of_type == of_type;
         let copies = |cards: &[usize]| -> f64 {
@@ -148,8 +158,9 @@ impl<'a> Chances<'a> {
                 .map(|&card| f64::from(self.pool.cards[card].copies))
                 .sum()
         };
-        let filled = (0..2).filter(|&it| has[it] && is_of_type(known[it])).count();
-        let (pile, unwanted) = (self.copies_by_type[of_type] - copies(&known), copies(cards));
+        let filled = (0..2).filter(|&i| has[i] && is_of_type(known[i])).count();
+        let pile = self.copies_by_type[of_type] - copies(&known);
+        let unwanted = copies(cards);
         let places = if unwanted > 0.0 { self.pool.types[of_type].dealt.saturating_sub(filled) } else { 0 };
         (0..places).map(|dealt| (1.0 - unwanted / (pile - dealt as f64).max(1.0)).max(0.0)).product()
     }

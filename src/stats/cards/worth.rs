@@ -1,17 +1,20 @@
-//! What each card of a pool is worth, and how that stands next to the others of its type.
+//! Rates each card of a pool for `rate`. A card's *worth* is the score that a side gains by being dealt it,
+//! and its *edge* is that worth minus the median worth of its type. The verdict is on the edge.
 
 use crate::game::set::{Pool, PoolCard};
 use crate::stats::{Interval, Judgement, Judging, PoolGames, Verdict};
 
+/// The rating of one card in one pool.
 #[derive(Clone, Debug)]
 pub struct Worth {
-    /// Those in which it was dealt.
+    /// The number of games in which the card was dealt.
     pub games: u64,
-    /// The score with it, less the score without. `None` where it was always dealt, or never.
+    /// The score with the card minus the score without it. `None` where the card was always dealt, or never.
     pub worth: Option<Interval>,
-    /// Of its worth less the median of its type.
+    /// The verdict on the card's edge. `None` where the card has no worth, or its type no median.
     pub judgement: Option<Judgement>,
-    /// `None` for a card that has nothing to play.
+    /// The share of the card's games in which it was played. `None` for a card that has nothing to play, or
+    /// was never dealt.
     pub play_rate: Option<f64>,
 }
 
@@ -25,15 +28,15 @@ impl Worth {
     }
 }
 
-/// One for each of the pool's cards.
+/// Rates each of the pool's cards, in the pool's order.
 pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<Worth> {
-    let of_all = lifts_and_edges(pool, games, z);
+    let overall = lifts_and_edges(pool, games, z);
     let by_player: Vec<_> = games.by_player.iter().map(|own| lifts_and_edges(pool, own, z)).collect();
     let judge = |(number, card): (usize, &PoolCard)| {
         let [worth, edge] = [0, 1].map(|figure| {
             let values: Vec<f64> =
                 by_player.iter().filter_map(|own| Some(own[number]?[figure].value)).collect();
-            Some(of_all[number]?[figure].with_spread(&values, z))
+            Some(overall[number]?[figure].with_spread(&values, z))
         });
         let dealt = games.cards[number].dealt();
         let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
@@ -47,12 +50,13 @@ pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<W
     pool.cards.iter().enumerate().map(judge).collect()
 }
 
+/// Each card's worth and edge, with sampling noise alone; `None` for a card that can't be rated.
 fn lifts_and_edges(pool: &Pool, games: &PoolGames, z: f64) -> Vec<Option<[Interval; 2]>> {
     let lift = |card: usize| games.by_copies(card).lift(z);
     let mut figures = vec![None; pool.cards.len()];
     for of_type in 0..pool.types.len() {
-        let makers: Vec<Interval> = pool.par_makers(of_type).filter_map(lift).collect();
-        let Some(par) = Interval::median(&makers) else { continue };
+        let baseline_lifts: Vec<Interval> = pool.par_makers(of_type).filter_map(lift).collect();
+        let Some(par) = Interval::median(&baseline_lifts) else { continue };
         for card in pool.of_type(of_type) {
             figures[card] = lift(card).map(|lift| [lift, lift.less(par)]);
         }
