@@ -7,7 +7,7 @@ use super::{Context, Tags};
 use crate::error::{Error, Result};
 use crate::expression::{Expression, Names, Number, Reading, Varies, is_name};
 use crate::game::equilibrium::cards::Timing;
-use crate::game::equilibrium::table::board::Stat;
+use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 use crate::game::equilibrium::table::sets::{LARGEST_HAND, TEAM};
 use crate::input::limits;
 use crate::wording::closest;
@@ -107,7 +107,7 @@ impl Term {
         match self {
             Self::Turn => limits::LENGTH,
             // Within one play the lead can pass the goal, by the card's morale and by each clause.
-            Self::Lead => limits::MORALE * (2 + limits::CLAUSES as i64),
+            Self::Lead => 2 * limits::MORALE + limits::CLAUSES as i64 * i64::from(HIGHEST_STAT),
             Self::Standing { .. } | Self::Wounded { .. } => TEAM as i64,
             Self::Hand { .. } => LARGEST_HAND as i64,
             Self::Of(_, Trait::Wounded) | Self::Tagged(..) => 1,
