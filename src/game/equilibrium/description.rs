@@ -1,18 +1,19 @@
-//! What Equilibrium says of itself.
+//! Equilibrium's static [`Description`]: the names of its decisions, events and built-in priority lists, and
+//! the phrases that reports use for it. Code that doesn't know the game reads these.
 
 use super::cards::team::Team;
 use super::table::sets;
 use crate::game::description::built_in_lists;
 use crate::game::{Decision, Description, Move};
 
-/// Positions in its decisions.
+/// The index of each decision in [`DESCRIPTION`].
 pub mod decision {
     pub const PREPARE: usize = 0;
     pub const REACT: usize = 1;
     pub const DECLARE: usize = 2;
 }
 
-/// Positions in its events.
+/// The index of each counted event in [`DESCRIPTION`].
 pub mod event {
     pub const ROLL: usize = 0;
     pub const WOUND: usize = 1;
@@ -24,7 +25,9 @@ pub mod event {
     pub const WIN_KNOCKOUT: usize = 7;
 }
 
+/// The move that plays nothing, in the decisions `prepare` and `react`.
 pub const PASS: Move = Move::word(0);
+/// The move that names no enemy, in the decision `declare`.
 pub const HOLD: Move = Move::word(0);
 
 pub const DESCRIPTION: Description = Description {

@@ -1,7 +1,8 @@
-//! Equilibrium, a card and dice game by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they are
-//! played here.
+//! Equilibrium, a card and dice game for two by Rensei Bayushi. `docs/equilibrium.md` gives the rules as they
+//! are played here. This file implements [`Game`] by calling into the submodules.
 //!
-//! Each room imports only from those before it: `table`, `cards`, `rules`, `players`, `keys`.
+//! Each submodule imports only from those before it: `table` (board and dice), `cards` (the card language),
+//! `rules` (a turn), `players` (what strategies see) and `config` (what users type).
 
 mod cards;
 mod description;
@@ -23,6 +24,7 @@ use players::{facts, narration};
 use rules::setup::Setup;
 use rules::state::{Happening, State};
 
+/// The game of Equilibrium. It has no data: a matchup's rules and cards are in its `Setup`.
 #[derive(Clone, Copy)]
 pub struct Equilibrium;
 

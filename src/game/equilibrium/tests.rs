@@ -1,3 +1,6 @@
+//! Checks Equilibrium's odds against independent calculations, and its invariants in games with random rules,
+//! cards and moves. The last two tests check that no strategy can use hidden information.
+
 use super::cards::Timing;
 use super::cards::random_cards::{released_table, table_with_house_rules, whole_language_table};
 use super::rules::plays::Play;
@@ -62,11 +65,13 @@ fn the_odds_match_rerolling_one_missed_die_at_a_time() {
     }
 }
 
-/// From the first release's effects to all that there are.
+/// The text of a scenario with random rules and cards, in the basic card language, the extended one, or with
+/// house rules too.
 fn random_table(rng: &mut Rng) -> String {
     [released_table, whole_language_table, table_with_house_rules][rng.below(3) as usize](rng)
 }
 
+/// Asserts what must hold of the state at every decision.
 fn check_the_position(setup: &Setup, state: &State) {
     let board = &state.board;
     assert_eq!(board.wounded & !board.standing, Fighters::NONE);
@@ -84,20 +89,23 @@ fn check_the_position(setup: &Setup, state: &State) {
         // No card is drawn more often than the side lists it.
         let (pile, out) = (setup.sides[seat].advantages(), state.holdings[seat].out_of_the_pile());
         let listed: Vec<u32> = (0..pile.total()).map(|position| pile.card_at(position).0).collect();
-        let copies = |cards: &[u32], card| cards.iter().filter(|&it| it == card).count();
+        let copies = |cards: &[u32], card| cards.iter().filter(|&other| other == card).count();
         assert!(out.iter().all(|card| copies(&out, card) <= copies(&listed, card)));
     }
 }
 
-/// Nobody is offered a forced play, one that they can't pay for, or an enemy who hides.
+/// Asserts that no legal move is a forced play, a play that can't be paid for, or the naming of a hidden
+/// enemy.
 fn check_the_moves(setup: &Setup, state: &State, view: View<Equilibrium>) {
-    let outlook = state.outlook(setup);
+    let effective = state.outlook(setup);
     for choice in view.legal.moves().filter(|choice| !choice.is_word()) {
         if view.decision == decision::DECLARE {
-            assert!(!outlook.hidden_in(state.turn).contains(Fighter::new(view.seat.other(), choice.group())));
+            assert!(
+                !effective.hidden_in(state.turn).contains(Fighter::new(view.seat.other(), choice.group()))
+            );
             continue;
         }
-        let card = Play::new(outlook, view.seat, choice).card(setup);
+        let card = Play::new(effective, view.seat, choice).card(setup);
         let needed = u32::from(card.effect.spend) + u32::from(card.is_an_advantage());
         assert!(!card.is_forced() && state.holdings[view.seat].hand().count() >= needed);
     }
@@ -107,8 +115,8 @@ fn check_the_moves(setup: &Setup, state: &State, view: View<Equilibrium>) {
 fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     let (mut rng, facts, mut outcomes) = (Rng::from_seed(2), Equilibrium.facts(), [0; 4]);
     for seed in 0..2_000 {
-        let table = random_table(&mut rng);
-        let setup = setup(Equilibrium, &table);
+        let scenario = random_table(&mut rng);
+        let setup = setup(Equilibrium, &scenario);
         let (outcome, end, events) = play_at_random(Equilibrium, &setup, seed, |state, view| {
             check_the_position(&setup, state);
             check_the_moves(&setup, state, view);
@@ -121,7 +129,8 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
             let accounted_for = mine[event::ADVANTAGE] + u64::from(holding.hand().count());
             assert!(
                 accounted_for == had as u64
-                    || accounted_for < had as u64 && (table.contains("discard") || table.contains("spend")),
+                    || accounted_for < had as u64
+                        && (scenario.contains("discard") || scenario.contains("spend")),
                 "{table}"
             );
             let wins = mine[event::WIN_MORALE] + mine[event::WIN_KNOCKOUT];
@@ -130,13 +139,13 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
         }
         let knockouts = events[0][event::KNOCKOUT] + events[1][event::KNOCKOUT];
         let down = 2 * setup.rules.fielded as u64 - u64::from(end.board.standing.count());
-        assert!(knockouts == down || knockouts > down && table.contains("revive"), "{table}");
+        assert!(knockouts == down || knockouts > down && scenario.contains("revive"), "{table}");
         outcomes[outcome as usize] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
 }
 
-/// Every built-in list, `search` and `expert`.
+/// One player for each built-in priority list, for `search` and for `expert`.
 fn players() -> Vec<Player<Equilibrium>> {
     let lists =
         Equilibrium.description().lists.iter().map(|(name, file)| {

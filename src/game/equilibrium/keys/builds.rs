@@ -1,4 +1,5 @@
-//! A pool as `meta` sees it: a team and a hand to choose.
+//! Tells `meta` how an Equilibrium side is built from a pool: a player chooses a team and a hand. The
+//! Advantages that are left out form the pile that the hand draws from.
 
 use crate::game::builds::{BuildPart, Buildable, Offer};
 use crate::game::equilibrium::Equilibrium;
@@ -15,8 +16,9 @@ impl Buildable<Self> for Equilibrium {
     }
 
     fn built(&self, pool: &Team, chosen: &[Vec<usize>]) -> Team {
-        let taken =
-            |cards: &CardList, part: usize| chosen[part].iter().map(|&it| (cards[it].0.clone(), 1)).collect();
+        let taken = |cards: &CardList, part: usize| {
+            chosen[part].iter().map(|&offer| (cards[offer].0.clone(), 1)).collect()
+        };
         let mut team = Team {
             combatants: taken(&pool.combatants, 0),
             advantages: taken(&pool.advantages, 1),
@@ -53,6 +55,7 @@ fn without(cards: &CardList, taken: &CardList) -> CardList {
     left
 }
 
+/// Each card of a pool's list as a choice for the builder, in the same order.
 fn offers(cards: &CardList) -> Vec<Offer> {
     let offers = cards.iter().enumerate().map(|(position, (card, copies))| {
         // A `change` to the first Combatant leaves two different cards of one name.

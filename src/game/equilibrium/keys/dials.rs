@@ -1,4 +1,5 @@
-//! A sheet as `tune` sees it. It may change a card's stats, its morale, and the numbers in its effects.
+//! Tells `tune` which numbers of a card it may change, and how to write a changed card back into its sheet.
+//! Those are the stats, the morale, a passive card's turns, and the numbers in the effects.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -16,47 +17,56 @@ use crate::input::{Node, Table, limits, text};
 
 const STAT_LINE: [&str; 3] = ["attack", "defense", "rerolls"];
 const EFFECTS: [&str; 2] = ["effect", "effect2"];
+/// The highest value that `tune` may give a stat or an amount.
 const MOST: i32 = limits::STAT as i32;
 
+/// The whole number under a card's key, if there is one.
 fn number(card: &Table, key: &str) -> Option<i32> {
     text::whole(&card.get(key)?.label())?.try_into().ok()
 }
 
-/// Each with its place in an effect's text, if it is there.
+/// Every tunable number of a card. A number that is part of an effect comes with the byte range of its digits
+/// in the effect's text.
 fn placed_dials(card: &Table) -> Vec<(Dial, Option<Range<usize>>)> {
-    let dial = |key, value, allowed| (Dial { key, value, step: 1, allowed }, None);
-    let mut dials = Vec::new();
+    let parameter = |key, value, allowed| (Dial { key, value, step: 1, allowed }, None);
+    let mut parameters = Vec::new();
     if let Some(attack) = number(card, "attack") {
-        dials.push(dial("attack", attack, attack.min(1)..=MOST));
-        dials.extend(STAT_LINE[1..].iter().map(|key| dial(key, number(card, key).unwrap_or(0), 0..=MOST)));
+        parameters.push(parameter("attack", attack, attack.min(1)..=MOST));
+        parameters.extend(
+            STAT_LINE[1..].iter().map(|key| parameter(key, number(card, key).unwrap_or(0), 0..=MOST)),
+        );
     }
-    // Its sign says which pools the card is in, so that stays.
+    // The sign of the morale decides which pool the card is in, so it must not change.
     match number(card, "morale") {
-        Some(morale @ 1..) => dials.push(dial("morale", morale, 1..=limits::MORALE as i32)),
-        Some(morale @ ..=-1) => dials.push(dial("morale", morale, -limits::MORALE as i32..=-1)),
+        Some(morale @ 1..) => parameters.push(parameter("morale", morale, 1..=limits::MORALE as i32)),
+        Some(morale @ ..=-1) => parameters.push(parameter("morale", morale, -limits::MORALE as i32..=-1)),
         _ => {}
     }
     if card.get("kind").is_some_and(|kind| text::plain(&kind.label()) == "passive") {
-        dials.push(dial("turns", number(card, "turns").unwrap_or(1), 1..=MOST));
+        parameters.push(parameter("turns", number(card, "turns").unwrap_or(1), 1..=MOST));
     }
     for key in EFFECTS {
         let found = card.get(key).into_iter().flat_map(|effect| in_effect(key, effect));
-        dials.extend(found.map(|(dial, digits)| (dial, Some(digits))));
+        parameters.extend(found.map(|(parameter, digits)| (parameter, Some(digits))));
     }
-    dials
+    parameters
 }
 
-/// Amounts, durations, delays, uses, costs and chances. What a condition compares with says when a card works,
-/// not how well.
+/// The tunable numbers in an effect: amounts, durations, delays, uses, costs and chances. A number in a
+/// condition says when a card works and not how well, so it is not tunable.
 fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
     let Ok(mut tokens) = tokens_of(effect, &effect.label()) else { return Vec::new() };
-    let (mut dials, mut is_in_condition) = (Vec::new(), false);
+    let mut parameters = Vec::new();
+    let mut is_in_condition = false;
     let mut add = |token: &Token, step: i32, allowed: RangeInclusive<i32>| {
         let value = token.text.parse().ok().filter(|value| allowed.contains(value));
-        dials.extend(value.map(|value| (Dial { key, value, step, allowed }, token.bytes.clone())));
+        if let Some(value) = value {
+            parameters.push((Dial { key, value, step, allowed }, token.bytes.clone()));
+        }
     };
     while !tokens.peek().is_empty() {
-        let (is_in_a_tag, token) = (filter_ahead(&tokens).is_some(), tokens.advance());
+        let is_in_a_tag = filter_ahead(&tokens).is_some();
+        let token = tokens.advance();
         match token.text.as_str() {
             "if" => is_in_condition = true,
             ";" | "\n" | ":" => is_in_condition = false,
@@ -66,7 +76,7 @@ fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
             _ => {}
         }
     }
-    dials
+    parameters
 }
 
 impl Sheets for Equilibrium {
@@ -79,30 +89,31 @@ impl Sheets for Equilibrium {
     }
 
     fn dials(&self, card: &Table) -> Vec<Dial> {
-        placed_dials(card).into_iter().map(|(dial, _)| dial).collect()
+        placed_dials(card).into_iter().map(|(parameter, _)| parameter).collect()
     }
 
     fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
         let written = |key| card.get(key).map(Node::label).unwrap_or_default();
-        let (mut changed, mut effects) = (Vec::new(), EFFECTS.map(|key| (key, written(key))));
-        // Backward, so that the places of the earlier digits still hold.
-        for ((dial, digits), value) in placed_dials(card).into_iter().zip(values).rev() {
-            match digits.zip(effects.iter_mut().find(|(key, _)| *key == dial.key)) {
-                _ if *value == dial.value => {}
+        let mut changed = Vec::new();
+        let mut effects = EFFECTS.map(|key| (key, written(key)));
+        // Replacing from the end keeps the byte ranges of the earlier numbers valid.
+        for ((parameter, digits), value) in placed_dials(card).into_iter().zip(values).rev() {
+            match digits.zip(effects.iter_mut().find(|(key, _)| *key == parameter.key)) {
+                _ if *value == parameter.value => {}
                 Some((digits, (_, effect))) => effect.replace_range(digits, &value.to_string()),
-                None => changed.insert(0, (dial.key, value.to_string())),
+                None => changed.insert(0, (parameter.key, value.to_string())),
             }
         }
         changed.extend(effects.into_iter().filter(|(key, effect)| *effect != written(key)));
         changed
     }
 
-    /// A `stats` column holds three keys, and may hold the morale too.
+    /// A `stats` column holds attack, defense and rerolls in one cell, and may hold the morale too.
     fn cell(&self, row: &Entry, card: &Table, key: &'static str) -> Option<(&'static str, String)> {
         let line = row.text("stats").ok().flatten().and_then(Card::from_stat_line).and_then(Result::ok);
         let has_morale = line.as_ref().is_some_and(|line| line.morale != 0);
         if key == "morale" && has_morale && row.written(key).is_some() {
-            // It is written twice, and the two must agree.
+            // The morale is written in two cells that must agree, so one cell alone can't change it.
             return None;
         }
         if line.is_some() && (STAT_LINE.contains(&key) || key == "morale" && has_morale) {
@@ -124,30 +135,37 @@ mod tests {
         let effect = "3 times, if lead < 2:  Ally ATTACK \u{2212}9 for 2 turns if chance(50); enemy strike (self.attack + 1)";
         let mut card = Table::default();
         card.insert("effect", Node::new_text(effect, &Place::whole("card")));
-        let found: Vec<_> = Equilibrium.dials(&card).iter().map(|dial| (dial.value, dial.step)).collect();
+        let found: Vec<_> =
+            Equilibrium.dials(&card).iter().map(|parameter| (parameter.value, parameter.step)).collect();
         assert_eq!(found, [(3, 1), (9, 1), (2, 1), (50, 10), (1, 1)]);
         let expected = "3 times, if lead < 2:  Ally ATTACK \u{2212}10 for 2 turns if chance(40); enemy strike (self.attack + 2)";
         assert_eq!(Equilibrium.turned(&card, &[3, 10, 2, 40, 2]), [("effect", expected.to_owned())]);
     }
 
     #[test]
-    fn a_number_in_a_tag_is_no_dial() {
+    fn a_number_in_a_tag_is_not_tunable() {
         let (mut card, effect) =
             (Table::default(), "tier-2 allies attack +1\n3-headed enemy strike 4\nself heal");
         card.insert("effect", Node::new_text(effect, &Place::whole("card")));
-        assert_eq!(Equilibrium.dials(&card).iter().map(|dial| dial.value).collect::<Vec<_>>(), [1, 4]);
+        assert_eq!(
+            Equilibrium.dials(&card).iter().map(|parameter| parameter.value).collect::<Vec<_>>(),
+            [1, 4]
+        );
     }
 
     #[test]
-    fn a_cost_a_delay_and_a_second_ability_can_be_turned() {
+    fn a_cost_a_delay_and_a_second_ability_are_tunable() {
         let mut card = Table::default();
         for (key, effect) in
             [("effect", "must: self wound in 9 turns"), ("effect2", "spend 2: enemies strike 5")]
         {
             card.insert(key, Node::new_text(effect, &Place::whole("card")));
         }
-        let found: Vec<_> =
-            Equilibrium.dials(&card).iter().map(|dial| (dial.key, dial.value, *dial.allowed.end())).collect();
+        let found: Vec<_> = Equilibrium
+            .dials(&card)
+            .iter()
+            .map(|parameter| (parameter.key, parameter.value, *parameter.allowed.end()))
+            .collect();
         assert_eq!(found, [("effect", 9, 100), ("effect2", 2, 16), ("effect2", 5, 100)]);
         assert_eq!(
             Equilibrium.turned(&card, &[9, 1, 10]),

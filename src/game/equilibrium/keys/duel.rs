@@ -1,4 +1,5 @@
-//! Exact odds for one Combatant against another, with both attacking in every turn.
+//! The exact result of a duel between two bare Combatants that both attack in every turn. The `odds` command
+//! prints it. No game is sampled: the duel is a small Markov chain.
 
 use std::collections::BTreeMap;
 
@@ -11,16 +12,19 @@ use crate::game::equilibrium::table::sets::Fighter;
 use crate::game::{Design, Outcome, Seat};
 use crate::input::Node;
 
+/// The exact statistics of a duel.
 pub struct Duel {
-    /// The chance that one roll of each wounds the other.
+    /// For each seat, the chance that one of its rolls wounds the other.
     pub wound: [f64; 2],
-    /// The chance of each [`Outcome`].
+    /// The chance of each [`Outcome`], indexed by its discriminant.
     pub outcomes: [f64; 4],
     pub mean_turns: f64,
+    /// The turn limit under which the figures were computed.
     pub max_turns: u32,
 }
 
-/// Follows the Markov chain of wounds and lead, turn by turn.
+/// Computes a duel between two stat lines such as `4/2/1`, under a `[rules]` table. It carries the
+/// probability of each combination of wounds and lead forward, turn by turn.
 pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
     let rules = Equilibrium.read_rules(rules)?;
     let fighters = Seat::BOTH.map(|seat| Fighter::new(seat, 0));
@@ -37,9 +41,9 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
         .map(|seat| Throw::new(&rules, &start[fighters[seat]], &start[fighters[seat.other()]]).odds());
 
     let mut duel = Duel { wound, outcomes: [0.0; 4], mean_turns: 0.0, max_turns: rules.max_turns };
-    let mut open = BTreeMap::from([((start.wounded, 0), (start, 1.0))]);
+    let mut ongoing = BTreeMap::from([((start.wounded, 0), (start, 1.0))]);
     for _ in 0..rules.max_turns {
-        for (board, chance) in std::mem::take(&mut open).into_values() {
+        for (board, chance) in std::mem::take(&mut ongoing).into_values() {
             duel.mean_turns += chance;
             for successes in [[false, false], [false, true], [true, false], [true, true]] {
                 let (mut board, mut chance) = (board, chance);
@@ -56,11 +60,11 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
                     if rules.wounds_heal {
                         board.heal_everyone();
                     }
-                    open.entry((board.wounded, board.lead(Seat::A))).or_insert((board, 0.0)).1 += chance;
+                    ongoing.entry((board.wounded, board.lead(Seat::A))).or_insert((board, 0.0)).1 += chance;
                 }
             }
         }
     }
-    duel.outcomes[Outcome::Unfinished as usize] = open.values().fold(0.0, |sum, (_, chance)| sum + chance);
+    duel.outcomes[Outcome::Unfinished as usize] = ongoing.values().fold(0.0, |sum, (_, chance)| sum + chance);
     Ok(duel)
 }

@@ -1,4 +1,6 @@
-//! Equilibrium as users type it: rule keys, and the way in to cards, teams and sheets.
+//! Equilibrium as users configure it. This file implements [`GameConfig`]: the keys under `[rules]`, and the
+//! reading of cards and sides from a scenario. The submodules add what single commands need: card sheets,
+//! pools for `rate`, builds for `meta`, tunable numbers for `tune`, and the exact duel of `odds`.
 
 mod builds;
 mod dials;
@@ -25,32 +27,68 @@ use crate::game::design::rule::{FLAG, Rule};
 use crate::game::{Caution, Dealt, Design, Editing, Sheets};
 use crate::input::{Fields, Node, Table, limits};
 
+/// Each key under `[rules]`, with its allowed values, a getter and a setter.
 const RULES: [Rule<Rules>; 10] = [
-    Rule::whole("goal", 1..=limits::MORALE, |it| it.goal.into(), |it, goal| it.goal = goal as i32),
-    Rule::whole("fielded", 1..=TEAM as i64, |it| it.fielded as i64, |it, count| it.fielded = count as usize),
-    Rule::whole("hand", 0..=LARGEST_HAND as i64, |it| it.hand as i64, |it, count| it.hand = count as usize),
-    Rule::whole("die", 2..=MOST_SIDES as i64, |it: &Rules| it.die.into(), |it, sides| it.die = sides as u32)
-        .listed_only_where_given(),
-    Rule::whole("hit_on", 1..=MOST_SIDES as i64, |it| it.hit_on.into(), |it, face| it.hit_on = face as u32),
+    Rule::whole(
+        "goal",
+        1..=limits::MORALE,
+        |rules| rules.goal.into(),
+        |rules, goal| rules.goal = goal as i32,
+    ),
+    Rule::whole(
+        "fielded",
+        1..=TEAM as i64,
+        |rules| rules.fielded as i64,
+        |rules, count| rules.fielded = count as usize,
+    ),
+    Rule::whole(
+        "hand",
+        0..=LARGEST_HAND as i64,
+        |rules| rules.hand as i64,
+        |rules, count| rules.hand = count as usize,
+    ),
+    Rule::whole(
+        "die",
+        2..=MOST_SIDES as i64,
+        |rules: &Rules| rules.die.into(),
+        |rules, sides| rules.die = sides as u32,
+    )
+    .listed_only_where_given(),
+    Rule::whole(
+        "hit_on",
+        1..=MOST_SIDES as i64,
+        |rules| rules.hit_on.into(),
+        |rules, face| rules.hit_on = face as u32,
+    ),
     Rule::words(
         "wound_on",
         &["beat", "meet"],
-        |it| it.meeting_wounds.into(),
-        |it, word| it.meeting_wounds = word == 1,
+        |rules| rules.meeting_wounds.into(),
+        |rules, word| rules.meeting_wounds = word == 1,
     ),
-    Rule::words("wounds_heal", FLAG, |it| it.wounds_heal.into(), |it, word| it.wounds_heal = word == 1),
-    Rule::words("battles", &["mutual", "one-way"], |it| it.one_way.into(), |it, word| it.one_way = word == 1),
+    Rule::words(
+        "wounds_heal",
+        FLAG,
+        |rules| rules.wounds_heal.into(),
+        |rules, word| rules.wounds_heal = word == 1,
+    ),
+    Rule::words(
+        "battles",
+        &["mutual", "one-way"],
+        |rules| rules.one_way.into(),
+        |rules, word| rules.one_way = word == 1,
+    ),
     Rule::words(
         "preparation",
         &["owner", "both"],
-        |it| it.both_prepare.into(),
-        |it, word| it.both_prepare = word == 1,
+        |rules| rules.both_prepare.into(),
+        |rules, word| rules.both_prepare = word == 1,
     ),
     Rule::whole(
         "max_turns",
         1..=limits::LENGTH,
-        |it| it.max_turns.into(),
-        |it, turns| it.max_turns = turns as u32,
+        |rules| rules.max_turns.into(),
+        |rules, turns| rules.max_turns = turns as u32,
     ),
 ];
 
@@ -173,6 +211,8 @@ impl Design for Equilibrium {
         Some(&Self)
     }
 
+    /// Warns if no Combatant of `side` has enough attack to wound any of `opponent`, and no effect could
+    /// change that.
     fn caution(
         rules: &Rules,
         [side, opponent]: [&Team; 2],

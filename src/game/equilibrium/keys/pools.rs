@@ -1,4 +1,5 @@
-//! A set of cards as `rate` sees it: its pools, and deals from them.
+//! Tells `rate` how a set of Equilibrium cards is dealt: the pools that the set divides into, the cards that
+//! a game dealt, and how to force chosen cards into a deal.
 
 use std::ops::Range;
 
@@ -14,13 +15,15 @@ use crate::game::equilibrium::table::sets::{Fighter, Slots};
 use crate::game::set::{CardType, Pool, PoolCard, Trial};
 use crate::game::{Dealt, Seat};
 
+/// Writes the TOML for sides that each hold every card of their alignment.
 macro_rules! sides {
     ($($name:literal as $alignment:literal),*) => {
         concat!($("sides.'", $name, "' = { combatants = 'all', advantages = 'all', alignment = '", $alignment, "' }\n"),*)
     };
 }
 
-/// Light against dark; or one of them against itself, where the other has no card of its own to field.
+/// The TOML for the two sides that `rate` plays: light against dark, or one alignment against itself if the
+/// other has no cards of its own.
 pub fn sides(cards: &Catalogue) -> Result<&'static str> {
     if cards.combatants.names().next().is_none() {
         return Err(Error::new("there are no Combatants to deal from")
@@ -40,7 +43,7 @@ pub fn sides(cards: &Catalogue) -> Result<&'static str> {
     })
 }
 
-/// The side's own number for the pool's card 0.
+/// The card number in `side` of the first card that is dealt. A pool's cards are indexed from that one.
 fn first_number(side: &SideSetup) -> usize {
     side.dealt_supplies().next().map_or(0, |supply| supply.numbers().start)
 }
@@ -85,12 +88,14 @@ impl Dealt<Self> for Equilibrium {
     }
 
     fn prepare_trials(&self, setup: &mut Setup) {
-        setup.sides.iter_mut().for_each(SideSetup::add_raised_cards);
+        for side in &mut setup.sides {
+            side.add_raised_cards();
+        }
     }
 
-    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
+    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, forced_deal: &Trial) {
         let side = &setup.sides[seat];
-        match trial {
+        match forced_deal {
             Trial::Point(stat) => {
                 let slot = Fighter::new(seat, 0).slot();
                 start.holdings[seat].vacate(Slots::only(slot));

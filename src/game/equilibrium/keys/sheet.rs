@@ -1,4 +1,6 @@
-//! Card sheets: their columns, and the keys that a scenario would give the card in a row.
+//! Reads an Equilibrium card sheet. This file lists the columns and their other spellings, and turns each row
+//! into the keys that a scenario would give the card. `input/sheet/` finds the rows, and `cards/` checks the
+//! keys.
 
 use crate::error::{Error, Errors, Result};
 use crate::game::equilibrium::cards::effect::Tags;
@@ -10,8 +12,10 @@ use crate::wording::{closest, shortened};
 
 const STAT_KEYS: [&str; 3] = ["attack", "defense", "rerolls"];
 const NUMBER_KEYS: [&str; 6] = ["attack", "defense", "rerolls", "morale", "turns", "copies"];
+/// The headers of a column that may say which pool a card is in.
 const POOL_HEADERS: [&str; 4] = ["pool", "faction", "side", "alignment"];
 
+/// Every column that is read. `tags` must stay last, because [`SCHEMA`] leaves it out.
 const COLUMNS: &[Column] = &[
     Column::new("attack", Telling, &["av", "atk", "attack value", "combat value"]),
     Column::new("defense", Telling, &["dv", "def", "defence", "defense value", "defence value"]),
@@ -29,6 +33,7 @@ const COLUMNS: &[Column] = &[
     Column::new("tags", Common, &["tag"]),
 ];
 
+/// The layout of a card sheet, without the `tags` column.
 pub const SCHEMA: Schema = Schema {
     noun: "card",
     types: &["combatant", "advantage"],
@@ -75,19 +80,22 @@ pub const SCHEMA: Schema = Schema {
 
 const WITH_TAGS: Schema = Schema { columns: COLUMNS, ..SCHEMA };
 
-/// A `tags` column may be there for the designer's own ends, so it is read only where an effect names a tag:
-/// in the sheet, or among the scenario's `own` cards.
+/// Reads a card sheet from a file's bytes. A `tags` column may be there for the designer's own purposes, so
+/// it is read only if an effect names a tag, either in the sheet or among the scenario's `own` cards.
 pub fn read_sheet(name: &str, bytes: &[u8], own: &Table) -> Result<Sheet> {
     let read = |schema| sheet::read(name, bytes, schema, |tables| Catalogue::read(tables).map(drop));
     let mut sheet = match read(&SCHEMA) {
         Ok(sheet) if !Tags::are_named_in(&sheet.tables) && !Tags::are_named_in(own) => sheet,
         _ => read(&WITH_TAGS)?,
     };
-    POOL_HEADERS.iter().try_for_each(|header| read_pools(&mut sheet, header))?;
+    for header in POOL_HEADERS {
+        read_pools(&mut sheet, header)?;
+    }
     Ok(sheet)
 }
 
-/// A column such as `faction` may hold the designer's own words, so it is read only where it has none but ours.
+/// Sets each card's `pool` from the column under `header`. A column such as `faction` may hold the designer's
+/// own words, so it is read only if every cell says `light`, `dark` or `both`.
 fn read_pools(sheet: &mut Sheet, header: &str) -> Result<()> {
     let mut pools = Vec::new();
     for (name, entry) in &sheet.entries {
@@ -114,6 +122,7 @@ fn read_pools(sheet: &mut Sheet, header: &str) -> Result<()> {
     Ok(())
 }
 
+/// Turns one row into a card's keys. A row is a Combatant unless its `kind` is one of an Advantage's.
 fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     if matches!(entry.whole("copies"), Ok(Some(0))) {
         return ReadRow::LeftOut;
@@ -141,16 +150,19 @@ fn combatant_keys(entry: &Entry, kind: Option<String>, errors: &mut Errors) -> T
         keys(entry, &COMBATANT_KEYS, "a Combatant", errors)
     };
     errors.keep(add_stat_line(entry, &mut keys));
-    // Stand-ins, so that the rest of a faulty card can still be checked.
-    for key in ["attack", "defense"].into_iter().filter(|_| errors.len() > found_before) {
-        if keys.get(key).is_none() {
-            keys.insert(key, Node { value: Value::Whole(0), at: entry.place(key) });
+    if errors.len() > found_before {
+        // Placeholders let the rest of a faulty card be checked too.
+        for key in ["attack", "defense"] {
+            if keys.get(key).is_none() {
+                keys.insert(key, Node { value: Value::Whole(0), at: entry.place(key) });
+            }
         }
     }
     keys
 }
 
-/// For a row with no stats. Any other word under `kind` may be a sort of Combatant.
+/// Advice for a row with no stats whose `kind` looks meant as an Advantage. Returns `None` for any other
+/// word, which may be the designer's name for a sort of Combatant.
 fn remedy_for_kind(kind: &str) -> Option<String> {
     Some(match (kind, closest(kind, KINDS.map(|(word, _)| word))) {
         (_, Some(meant)) => format!("did you mean the kind `{meant}`?"),
@@ -167,6 +179,8 @@ fn remedy_for_kind(kind: &str) -> Option<String> {
     })
 }
 
+/// The row's cells for the `known` keys. A filled cell in any other column is an error, in which `what` names
+/// the type of card.
 fn keys(entry: &Entry, known: &[&str], what: &str, errors: &mut Errors) -> Table {
     let mut keys = Table::default();
     for &Column { key, .. } in COLUMNS {
@@ -211,11 +225,15 @@ fn missing_stat(entry: &Entry, key: &str) -> Error {
         .help("fill it in; for an Advantage, set `kind` to active, passive or reactive")
 }
 
+/// Adds the keys that the row's `stats` cell stands for, if it has one.
 fn add_stat_line(entry: &Entry, keys: &mut Table) -> Result<()> {
     let Some(line) = entry.text("stats")? else { return Ok(()) };
-    let (card, at) = (stat_line(entry, line)?, entry.place("stats"));
+    let card = stat_line(entry, line)?;
+    let at = entry.place("stats");
     let number = |number: i32| Node { value: Value::Whole(number.into()), at: at.clone() };
-    STAT_KEYS.iter().zip(card.stats).for_each(|(key, stat)| keys.insert(key, number(stat)));
+    for (key, stat) in STAT_KEYS.iter().zip(card.stats) {
+        keys.insert(key, number(stat));
+    }
     if card.morale != 0 {
         if keys.get("morale").is_some_and(|morale| morale.label() != card.morale.to_string()) {
             return Err(at
@@ -227,6 +245,7 @@ fn add_stat_line(entry: &Entry, keys: &mut Table) -> Result<()> {
     Ok(())
 }
 
+/// Parses a `stats` cell, and recognises one that a spreadsheet has turned into a date or a number.
 fn stat_line(entry: &Entry, line: &str) -> Result<Card> {
     // No stat has a leading zero or four digits, but days, months and years do.
     let is_date_part = |part: &str| {
@@ -249,6 +268,7 @@ fn stat_line(entry: &Entry, line: &str) -> Result<Card> {
     Card::from_stat_line(line).unwrap_or_else(unreadable).map_err(|error| error.at(&entry.place("stats")))
 }
 
+/// The row's cell for `key`, as a number or as text, or `None` if it is blank.
 fn value(entry: &Entry, key: &str) -> Result<Option<Node>> {
     let at = entry.place(key);
     if NUMBER_KEYS.contains(&key) {
@@ -261,7 +281,8 @@ fn value(entry: &Entry, key: &str) -> Result<Option<Node>> {
     Ok(Some(Node::new_text(written, &at)))
 }
 
-/// A spreadsheet works out `+3/-2` as -1.5, but never makes a number above 0 of a range.
+/// Refuses a `range` that a spreadsheet has turned into a number or a date. A spreadsheet computes `+3/-2` as
+/// -1.5, but never makes a positive number of a range.
 fn check_range(entry: &Entry, written: &str) -> Result<()> {
     match as_number(written) {
         Some(number) if number > 0.0 => Err(entry

@@ -1,4 +1,5 @@
-//! What plays do when they resolve.
+//! What plays do when they resolve: each clause's condition, targets and action. `plays.rs` puts plays on the
+//! stack and calls [`State::resolve_stack`]. The `gain` fact runs the same code on a copy of the state.
 
 use super::overflow::Overflow;
 use super::plays::Play;
@@ -13,11 +14,14 @@ use crate::game::equilibrium::table::sets::{Fighter, Fighters, Slots};
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Flow, Host, Seat, Watcher};
 
-/// Settles what an effect leaves to chance: the host's dice in a game, and every outcome in turn for `gain`.
+/// The source of randomness for effects. In a real game it is the host's generator; for the `gain` fact it
+/// enumerates every outcome in turn.
 pub trait Chance: Watcher<Equilibrium> {
-    /// The play at this height of the stack is about to resolve.
+    /// Announces that the play at this height of the stack is about to resolve.
     fn begin(&mut self, _height: usize) {}
+    /// Returns true with probability `chance`.
     fn happens(&mut self, chance: f64) -> bool;
+    /// Picks one of `options` equally likely numbers, from 0.
     fn below(&mut self, options: u32) -> u32;
 }
 
@@ -33,7 +37,7 @@ impl<H: Host<Equilibrium>> Chance for H {
 }
 
 impl State {
-    /// Last first. A win leaves the earlier plays unresolved.
+    /// Resolves the plays on the stack, the latest first. A win leaves the earlier plays unresolved.
     pub fn resolve_stack(&mut self, setup: &Setup, host: &mut impl Chance) -> Flow {
         while let Some(play) = self.stack.pop() {
             host.begin(self.stack.plays().len());
@@ -49,6 +53,7 @@ impl State {
         Ok(())
     }
 
+    /// Carries out the action of a delayed clause that has come due.
     pub fn apply_after_waiting(&mut self, setup: &Setup, host: &mut impl Chance, waiting: WaitingClause) {
         let WaitingClause { play, target, amount, .. } = waiting;
         Resolving { state: self, setup, host, play, counters: false }.apply(
@@ -58,7 +63,7 @@ impl State {
         );
     }
 
-    /// `seat` loses so many cards at random.
+    /// Makes `seat` discard this many cards at random, or as many as it holds.
     #[inline(never)]
     pub fn discard(&mut self, setup: &Setup, host: &mut impl Chance, seat: Seat, cards: i32) {
         for _ in 0..cards {
@@ -71,7 +76,7 @@ impl State {
         }
     }
 
-    /// Whether a shield cancels the wound that `fighter` is about to take.
+    /// Spends a shield against the wound that `fighter` is about to take, and returns whether it had one.
     pub fn spend_shield(
         &mut self,
         setup: &Setup,
@@ -86,18 +91,21 @@ impl State {
     }
 }
 
+/// One play in the course of being resolved.
 struct Resolving<'a, C> {
     state: &'a mut State,
     setup: &'a Setup,
     host: &'a mut C,
     play: Play,
+    /// Whether a `counter` clause of the play has applied.
     counters: bool,
 }
 
 impl<C: Chance> Resolving<'_, C> {
-    /// Returns whether the play cancels the one under it.
+    /// Scores the play's morale and applies its clauses. Returns whether the play cancels the one under it.
     fn resolve(mut self) -> bool {
-        let (play, card) = (self.play, self.play.card(self.setup));
+        let play = self.play;
+        let card = play.card(self.setup);
         self.state.board.score(play.seat, play.morale(self.setup));
         for (number, clause) in card.effect.clauses.iter().enumerate() {
             let Some(subject) = &clause.subject else {
@@ -108,7 +116,9 @@ impl<C: Chance> Resolving<'_, C> {
                 Action::Revive => play.reach(self.state, subject.who) & !self.state.board.standing,
                 _ => play.standing_subjects(self.state.outlook(self.setup), subject),
             };
-            fighters.iter().for_each(|fighter| self.try_clause(number, clause, Some(fighter)));
+            for fighter in fighters.iter() {
+                self.try_clause(number, clause, Some(fighter));
+            }
         }
         if card.turns > 0 {
             let last_turn = self.state.turn + u32::from(card.turns) - 1;
@@ -117,10 +127,13 @@ impl<C: Chance> Resolving<'_, C> {
         self.counters
     }
 
+    /// If the condition of the clause with index `number` holds for `target`, applies the clause or makes it
+    /// wait.
     fn try_clause(&mut self, number: usize, clause: &Clause, target: Option<Fighter>) {
-        let (outlook, cast) = (self.state.outlook(self.setup), self.play.cast(target));
+        let effective = self.state.outlook(self.setup);
+        let referents = self.play.cast(target);
         let mut chance = |percent: i64| self.host.happens(percent as f64 / 100.0);
-        let read = |term| outlook.term(term, cast);
+        let read = |term| effective.term(term, referents);
         if !clause.holds(&read, &mut chance) {
             return self.see(Happening::Failed { play: self.play, clause: number, target });
         }
@@ -131,8 +144,8 @@ impl<C: Chance> Resolving<'_, C> {
         match clause.delay {
             None => self.apply(clause, target, amount),
             Some(turns) => {
-                let (target, due) =
-                    (target.filter(|_| clause.subject.is_some()), self.state.turn + u32::from(turns));
+                let target = target.filter(|_| clause.subject.is_some());
+                let due = self.state.turn + u32::from(turns);
                 let waiting = WaitingClause { play: self.play, number, target, amount, due };
                 self.state.begin_to_wait(self.setup, self.host, waiting);
             }
@@ -142,7 +155,7 @@ impl<C: Chance> Resolving<'_, C> {
     #[inline(always)]
     fn apply(&mut self, clause: &Clause, target: Option<Fighter>, amount: i32) {
         let seat = self.play.seat;
-        // The reader gives a WHO to every action that needs one.
+        // The parser gives a subject to every action that needs one, so the default is never used.
         let fighter = target.unwrap_or_default();
         match &clause.action {
             Action::Change(stat, _) => self.change(fighter, *stat, amount, clause),
@@ -152,7 +165,7 @@ impl<C: Chance> Resolving<'_, C> {
                 self.state.hiding.hide(fighter, seat, self.last_turn(clause));
                 self.see(Happening::Hid(fighter));
             }
-            // It is on the board from the start.
+            // Health was set when the Combatant was fielded.
             Action::Health(_) => {}
             Action::Heal => self.state.board.heal(fighter),
             Action::Wound => self.wound(fighter),
@@ -175,11 +188,12 @@ impl<C: Chance> Resolving<'_, C> {
         }
     }
 
-    fn see(&mut self, happening: Happening) {
-        self.host.see(self.setup, self.state, happening);
+    fn see(&mut self, event: Happening) {
+        self.host.see(self.setup, self.state, event);
     }
 
-    /// A clause's own duration comes before its passive card's, which doesn't count for one that has waited.
+    /// The last turn in which a clause's change holds. The clause's own duration decides. Without one, the
+    /// change lasts as long as its passive card, or for this turn if there is none or the clause was delayed.
     fn last_turn(&self, clause: &Clause) -> u32 {
         let turns = match clause.duration {
             Some(Duration::ForGood) => return FOR_GOOD,
@@ -223,7 +237,8 @@ impl<C: Chance> Resolving<'_, C> {
         }
     }
 
-    /// A knockout ends a Combatant's changes, but nobody can tell until it stands again.
+    /// Stands a Combatant up again. A knockout ends its lasting changes, but that makes no difference while
+    /// it is down, so they are removed only here.
     fn revive(&mut self, fighter: Fighter) {
         self.state.lasting.end(&mut self.state.board, |change| change.fighter == fighter);
         self.state.hiding.end_those_on(fighter);

@@ -1,4 +1,6 @@
-//! The effects that hold `always`. They are added afresh each time, so no board ever holds them.
+//! Auras: the effects with the trigger `always`, of Combatants and of house rules. They are never written to
+//! the board. An `EffectiveBoard` adds them whenever a stat is read, and [`Auras`] is an index that lets most
+//! such reads skip the cards.
 
 use super::outlook::{Cast, Outlook};
 use crate::game::Seat;
@@ -7,31 +9,37 @@ use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::board::{Stat, Stats};
 use crate::game::equilibrium::table::sets::{FIGHTERS, Fighter, Fighters};
 
-/// The Combatants that have one, sorted so that most questions need read none.
+/// An index of the Combatants that have an aura, which are called its owners.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Auras {
-    /// By [`Bearing`], and then by whom they may reach.
+    /// The owners whose auras may affect a Combatant, indexed by [`AuraKind`] and then by that Combatant.
     reaching: [[Fighters; FIGHTERS]; 3],
     owners: Fighters,
+    /// The owners whose auras depend on the lead.
     reading_the_lead: Fighters,
+    /// The owners whose auras depend on the size of a hand.
     reading_hands: Fighters,
+    /// The owners whose auras depend on who is wounded.
     reading_wounds: Fighters,
-    /// Those whose auras come to no more than their boosts. The others' clauses have to be read.
+    /// The owners whose auras are fully described by `boosts`. The clauses of the others must be evaluated.
     steady: Fighters,
+    /// For each owner in `precomputed`, its clauses.
     boosts: [[Boost; 2]; FIGHTERS],
 }
 
 /// A clause that adds a fixed amount for as long as its owner stands.
 #[derive(Clone, Copy, Debug, Default)]
 struct Boost {
-    /// Whom it reaches, and whom only while they are wounded.
+    /// The Combatants that the boost always applies to.
     always: Fighters,
+    /// The Combatants that the boost applies to only while they are wounded.
     when_wounded: Fighters,
     stat: Stat,
     amount: i8,
 }
 
 impl Boost {
+    /// The boost that `clause` amounts to, or `None` if it has a condition, a tag or a computed amount.
     fn of(owner: Fighter, clause: &Clause) -> Option<Self> {
         let (subject, (stat, amount)) = (clause.subject.as_ref()?, clause.fixed_change()?);
         let reached = reach(owner.seat(), Some(owner), subject.who);
@@ -45,12 +53,13 @@ impl Boost {
     }
 }
 
-/// What an aura may change about a Combatant.
+/// The kind of thing that an aura may change about a Combatant.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bearing {
+    /// A stat of the rolls that the Combatant makes.
     OwnRolls,
     Defense,
-    /// Whether enemies must name it, or may not.
+    /// Whether enemies must name the Combatant (`taunt`) or may not (`hide`).
     Naming,
 }
 
@@ -66,7 +75,8 @@ impl Bearing {
 }
 
 impl Auras {
-    /// In place of whoever stood there.
+    /// Indexes the auras of the card that is put in play as `owner`, in place of those of any card that was
+    /// there.
     #[inline(always)]
     pub fn field(&mut self, owner: Fighter, card: &Card) {
         if self.owners.contains(owner) {
@@ -74,7 +84,9 @@ impl Auras {
         }
         if card.timing == Timing::Always || card.second.is_some() {
             let abilities = [Some(card), card.second.as_deref()].into_iter().flatten();
-            abilities.filter(|ability| ability.has_aura()).for_each(|aura| self.add(owner, aura));
+            for aura in abilities.filter(|ability| ability.has_aura()) {
+                self.add(owner, aura);
+            }
         }
     }
 
@@ -82,11 +94,9 @@ impl Auras {
         let Self { reaching, owners, reading_the_lead, reading_hands, reading_wounds, steady, boosts: _ } =
             self;
         let sets = [owners, reading_the_lead, reading_hands, reading_wounds, steady];
-        reaching
-            .as_flattened_mut()
-            .iter_mut()
-            .chain(sets)
-            .for_each(|owners| *owners &= !Fighters::only(owner));
+        for owners in reaching.as_flattened_mut().iter_mut().chain(sets) {
+            *owners &= !Fighters::only(owner);
+        }
     }
 
     fn add(&mut self, owner: Fighter, aura: &Card) {
@@ -99,11 +109,11 @@ impl Auras {
         self.reading_hands |= only.when(aura.effect.reads_hands);
         self.reading_wounds |= only.when(aura.effect.reads_wounds);
         for clause in &aura.effect.clauses {
-            let (Some(subject), Some(bearing)) = (&clause.subject, Bearing::of(&clause.action)) else {
+            let (Some(subject), Some(kind)) = (&clause.subject, Bearing::of(&clause.action)) else {
                 continue;
             };
             for fighter in reach(owner.seat(), Some(owner), subject.who).iter() {
-                self.reaching[bearing as usize][fighter.number()] |= only;
+                self.reaching[kind as usize][fighter.number()] |= only;
             }
         }
     }
@@ -113,7 +123,7 @@ impl Auras {
     }
 }
 
-/// `None` where they can't stand for the whole aura.
+/// The boosts that make up an aura, or `None` if two boosts can't express all of it.
 fn boosts_of(owner: Fighter, aura: &Card) -> Option<[Boost; 2]> {
     let mut boosts = [Boost::default(); 2];
     let clauses = aura.effect.clauses.iter().filter(|clause| Bearing::of(&clause.action).is_some());
@@ -123,6 +133,7 @@ fn boosts_of(owner: Fighter, aura: &Card) -> Option<[Boost; 2]> {
     aura.range.is_none().then_some(boosts)
 }
 
+/// The Combatants that `who` means in an aura of `seat`. A house rule has no `owner`.
 fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
     match who {
         Who::Owner => owner.map_or(Fighters::NONE, Fighters::only),
@@ -131,51 +142,59 @@ fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
 }
 
 impl Outlook<'_> {
-    /// For each [`Bearing`], those for whom an aura could read otherwise in `other`.
+    /// For each [`AuraKind`], the Combatants on which auras could have a different effect in `other` than
+    /// here.
     #[inline(always)]
     pub fn reached_otherwise_in(self, other: Self) -> [Fighters; 3] {
-        let ([mine, theirs], auras) = ([self.board, other.board], &self.state.auras);
+        let [mine, theirs] = [self.board, other.board];
+        let auras = &self.state.auras;
         if !self.setup.has.auras {
             return [Fighters::NONE; 3];
         }
-        let hands = |it: Self| it.state.holdings.each_ref().map(|holding| holding.hand().count());
-        let noticed = [
+        let hands =
+            |effective: Self| effective.state.holdings.each_ref().map(|holding| holding.hand().count());
+        let dependencies = [
             (auras.owners, mine.standing != theirs.standing),
             (auras.reading_wounds, mine.wounded != theirs.wounded),
             (auras.reading_the_lead, mine.lead(Seat::A) != theirs.lead(Seat::A)),
             (auras.reading_hands, hands(self) != hands(other)),
         ];
         let present = mine.standing | theirs.standing;
-        if self.setup.has.house_auras && noticed.iter().any(|&(_, differs)| differs) {
+        if self.setup.has.house_auras && dependencies.iter().any(|&(_, differs)| differs) {
             return [present; 3];
         }
-        let noticing =
-            noticed.iter().fold(Fighters::NONE, |all, &(owners, differs)| all | owners.when(differs))
+        let affected_owners =
+            dependencies.iter().fold(Fighters::NONE, |all, &(owners, differs)| all | owners.when(differs))
                 & present;
-        if noticing.is_empty() {
+        if affected_owners.is_empty() {
             return [Fighters::NONE; 3];
         }
-        auras.reaching.map(|by| present.such_that(|fighter| !(by[fighter.number()] & noticing).is_empty()))
+        auras.reaching.map(|owners_by_target| {
+            present.such_that(|fighter| !(owners_by_target[fighter.number()] & affected_owners).is_empty())
+        })
     }
 
-    pub fn auras_on(self, fighter: Fighter, bearing: Bearing) -> Fighters {
-        self.state.auras.reaching[bearing as usize][fighter.number()] & self.board.standing
+    /// The standing owners whose auras of this kind may affect `fighter`.
+    pub fn auras_on(self, fighter: Fighter, kind: Bearing) -> Fighters {
+        self.state.auras.reaching[kind as usize][fighter.number()] & self.board.standing
     }
 
-    /// `foe` is the other one in the battle, where one is in question.
+    /// A Combatant's stats with every aura added. `foe` is its opponent, if the stats are for a battle.
     pub fn stats(self, fighter: Fighter, foe: Option<Fighter>) -> Stats {
         self.stats_under(self.state.auras.owners & self.board.standing, fighter, foe)
     }
 
-    /// [`Self::stats`], right only in those of one bearing.
+    /// A faster [`Self::stats`], which is correct only for the stats of one [`AuraKind`].
     #[inline(always)]
-    pub fn stats_for(self, bearing: Bearing, fighter: Fighter, foe: Option<Fighter>) -> Stats {
-        self.stats_under(self.auras_on(fighter, bearing), fighter, foe)
+    pub fn stats_for(self, kind: Bearing, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+        self.stats_under(self.auras_on(fighter, kind), fighter, foe)
     }
 
+    /// A Combatant's stats with the auras of `owners` and of the house rules added.
     #[inline(always)]
     fn stats_under(self, owners: Fighters, fighter: Fighter, foe: Option<Fighter>) -> Stats {
-        let (mut stats, auras) = (self.board[fighter], &self.state.auras);
+        let mut stats = self.board[fighter];
+        let auras = &self.state.auras;
         if owners.is_empty() && !self.setup.has.house_auras {
             return stats;
         }
@@ -193,6 +212,7 @@ impl Outlook<'_> {
         stats
     }
 
+    /// Whether an aura hides `fighter`.
     pub fn is_always_hidden(self, fighter: Fighter) -> bool {
         let mut hides = false;
         self.for_each_aura(self.auras_on(fighter, Bearing::Naming), fighter, None, |action, _| {
@@ -201,7 +221,8 @@ impl Outlook<'_> {
         hides
     }
 
-    /// Visits what holds for `fighter` by the auras of `owners` and by the house rules, each with its amount.
+    /// Calls `visit` with the action and the amount of each clause that applies to `fighter`, among the auras
+    /// of `owners` and the house rules.
     #[inline(always)]
     fn for_each_aura(
         self,
@@ -226,12 +247,12 @@ impl Outlook<'_> {
         foe: Option<Fighter>,
         visit: &mut impl FnMut(&Action, i32),
     ) {
-        let (card, cast) =
-            (self.card(owner), Cast { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe });
-        self.read_aura(card, fighter, cast, visit);
+        let card = self.card(owner);
+        let referents = Cast { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe };
+        self.read_aura(card, fighter, referents, visit);
         if let Some(second) = &card.second {
             std::hint::cold_path();
-            self.read_aura(second, fighter, cast, visit);
+            self.read_aura(second, fighter, referents, visit);
         }
     }
 
@@ -245,15 +266,15 @@ impl Outlook<'_> {
     }
 
     #[inline(always)]
-    fn read_aura(self, card: &Card, fighter: Fighter, cast: Cast, visit: &mut impl FnMut(&Action, i32)) {
-        if card.timing != Timing::Always || !self.is_in_range(cast.seat, card) {
+    fn read_aura(self, card: &Card, fighter: Fighter, referents: Cast, visit: &mut impl FnMut(&Action, i32)) {
+        if card.timing != Timing::Always || !self.is_in_range(referents.seat, card) {
             return;
         }
-        let read = |term| self.term(term, cast);
+        let read = |term| self.term(term, referents);
         for clause in &card.effect.clauses {
             let Some(subject) = &clause.subject else { continue };
-            let reached = reach(cast.seat, cast.owner, subject.who) & Fighters::only(fighter);
-            if !self.fitting(reached, &subject.filter, cast.owner).is_empty()
+            let reached = reach(referents.seat, referents.owner, subject.who) & Fighters::only(fighter);
+            if !self.fitting(reached, &subject.filter, referents.owner).is_empty()
                 && clause.holds(&read, &mut |_| false)
             {
                 let amount =

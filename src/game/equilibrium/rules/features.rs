@@ -1,33 +1,37 @@
-//! What a matchup's cards call on, so that a game and `gain` can skip the rest.
+//! Which parts of the rules a matchup's cards call on. `Setup` works this out once, so that the turn loop and
+//! the `gain` fact can skip whatever no card uses.
 
 use super::setup::SideSetup;
 use crate::game::equilibrium::cards::effect::{Action, Effect};
 use crate::game::equilibrium::cards::{CardKind, Timing};
 use crate::game::equilibrium::table::board::Stat;
 
-/// Which parts of the rules a matchup's cards call on. The rest are skipped.
+/// One flag for each optional part of the rules, set if some card or house rule of the matchup uses it.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
-    /// Anything but fixed teams of bare stat lines.
+    /// Whether there is anything beyond fixed teams of bare stat lines.
     pub cards: bool,
+    /// Whether any Advantage, ability or house rule can be played.
     pub plays: bool,
+    /// Whether a team or a hand is dealt at random.
     pub deal: bool,
-    /// A play waits for `rolled` or `rerolled`, so the Initial Roll must be made apart from the rerolls.
+    /// Whether a play has the trigger `rolled` or `rerolled`, so that the Initial Roll must be made apart
+    /// from the rerolls.
     pub open_dice: bool,
     pub rerolled_window: bool,
     pub start_window: bool,
-    /// Any of those after `wounded`.
+    /// Whether a play has one of the triggers that come after `wounded`.
     pub late_windows: bool,
     pub auras: bool,
     pub taunts: bool,
     pub hides: bool,
     pub delays: bool,
-    /// A house rule or an ability with `must`.
+    /// Whether there is a house rule that is played, or an ability with `must`.
     pub forced_plays: bool,
     pub house_rules: bool,
-    /// Some of them hold `always`.
+    /// Whether a house rule has the trigger `always`.
     pub house_auras: bool,
-    /// Shields, or health other than the usual.
+    /// Whether there are shields, or a Combatant with other than the usual health.
     pub armour: bool,
 }
 
@@ -60,12 +64,15 @@ impl Features {
     }
 }
 
-/// What a matchup's cards can change besides wounds, the lead and the odds of rolls, which always count.
+/// The optional terms of the `gain` fact that a matchup's cards can change. Wounds, the lead and the odds of
+/// rolls are always weighed.
 #[derive(Clone, Copy, Default)]
 pub struct Aspects {
+    /// Whether an effect changes what a Combatant's successes score.
     pub morale: bool,
-    /// Shields or taunts.
+    /// Whether an effect gives a shield or a taunt.
     pub wards: bool,
+    /// Whether an effect draws, discards or spends cards.
     pub hands: bool,
     pub silence: bool,
 }
@@ -81,7 +88,7 @@ impl Aspects {
                 Action::Health(_) | Action::Heal | Action::Wound | Action::Strike(_) | Action::Revive => {}
                 Action::Change(Stat::Morale, _) => aspects.morale = true,
                 Action::Change(..) | Action::Lead(_) => {}
-                // These are worth what they undo.
+                // A counter or a dispel changes only what other effects have changed.
                 Action::Counter | Action::Dispel => {}
                 Action::Shield | Action::Taunt => aspects.wards = true,
                 Action::Hide => {}

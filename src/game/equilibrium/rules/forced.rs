@@ -1,6 +1,8 @@
-//! The plays that nobody is asked about: house rules, and abilities with `must`.
+//! The plays that nobody is asked about: house rules, and abilities with `must`. `plays.rs` makes them when a
+//! seat's chance to play begins.
 //!
-//! None opens a window of its own or can be answered, and each is played at most once in a go, so they end.
+//! A forced play opens no window and can't be answered, and each is made at most once in a window, so they
+//! can't loop for ever.
 
 use super::actions::Chance;
 use super::plays::Play;
@@ -12,7 +14,8 @@ use crate::game::equilibrium::table::sets::Slots;
 use crate::game::{Flow, Move, Seat};
 
 impl State {
-    /// Each is checked just before it is played, since an earlier one may have changed the answer.
+    /// Plays `seat`'s house rules for `timing`, and then its abilities with `must`. Each is checked just
+    /// before it is played, since an earlier one may have changed whether it is allowed.
     #[inline(never)]
     pub fn make_forced_plays(
         &mut self,
@@ -33,9 +36,9 @@ impl State {
             if !(self.holdings[seat].forced() & self.ready_for(seat, timing)).contains(slot) {
                 continue;
             }
-            let outlook = self.outlook(setup);
-            let play = Play::new(outlook, seat, Move::new(slot.number() + 1, 0));
-            if outlook.is_in_range(seat, play.card(setup)) && play.is_allowed(outlook) {
+            let effective = self.outlook(setup);
+            let play = Play::new(effective, seat, Move::new(slot.number() + 1, 0));
+            if effective.is_in_range(seat, play.card(setup)) && play.is_allowed(effective) {
                 host.count(seat, event::ABILITY, 1);
                 self.force(setup, host, play)?;
             }

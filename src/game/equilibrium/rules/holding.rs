@@ -1,4 +1,5 @@
-//! One side's cards in a game: which sits in each slot, and which can still be played.
+//! One side's cards during a game: which card sits in each slot, and which can still be played. Sets of slots
+//! are kept as bits, so `plays.rs` finds the legal plays without reading every card.
 
 use std::ops::Index;
 
@@ -7,25 +8,28 @@ use smallvec::SmallVec;
 use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
 use crate::game::equilibrium::table::sets::{LARGEST_HAND, SLOTS, Slot, Slots, TEAM};
 
+/// One side's team, hand and abilities. Indexing it by a [`Slot`] gives the number of the card there.
 #[derive(Clone, Debug, Default)]
 pub struct Holding {
-    /// Positions in the side's list of cards.
+    /// The number of the card in each slot, as the side's `SideSetup` counts them.
     cards: [u32; SLOTS],
-    /// Cards still in hand, and abilities not yet used this turn.
+    /// The cards still in hand, and the abilities not yet used this turn.
     unspent: Slots,
-    /// What can be played in each [`Timing::window`].
+    /// For each [`Timing::window`], the slots whose card is played in it.
     timed: [Slots; WINDOWS],
-    /// The abilities with `must`, and those whose trigger shares another's window.
+    /// The abilities with `must`.
     forced: Slots,
+    /// The abilities whose trigger is played in another trigger's window, such as `hurt`.
     sharing: Slots,
-    /// How often each ability has been used, where that is limited.
+    /// How often each first and each second ability has been used. Only those with a limit are counted.
     uses: [[u16; TEAM]; 2],
-    /// The slots in which a card has been played or an ability used, before any draw filled them again.
+    /// The slots whose dealt card was played, or whose Combatant used an ability.
     played: Slots,
+    /// The slots that a draw has filled.
     refilled: Slots,
-    /// The slots whose card has been played or discarded, and still lies there.
+    /// The slots whose card has been played or discarded, and has not been replaced.
     spent: Slots,
-    /// The spent cards that a draw has taken the place of, the earliest first.
+    /// The spent cards whose slots a draw has reused, each with that slot, the earliest first.
     replaced: Vec<(Slot, u32)>,
 }
 
@@ -38,7 +42,7 @@ impl Index<Slot> for Holding {
 }
 
 impl Holding {
-    /// The slot must be vacant.
+    /// Puts a card into a slot, which must be vacant.
     pub fn put(&mut self, slot: Slot, number: u32, card: &Card) {
         self.cards[slot.number()] = number;
         self.unspent |= Slots::only(slot);
@@ -51,21 +55,23 @@ impl Holding {
         self.sharing |= Slots::only(slot).when(card.timing.shares_a_window());
     }
 
-    /// So that its window opens.
+    /// Records that the side has a house rule, so that the rule's window opens.
     pub fn note_house_rule(&mut self, rule: &Card) {
         self.unspent |= Slots::only(Slot::HOUSE);
         self.timed[rule.timing as usize] |= Slots::only(Slot::HOUSE).when(rule.is_playable());
     }
 
-    /// A Combatant takes its second ability with it.
+    /// Empties these slots. A Combatant's second ability goes with it.
     pub fn vacate(&mut self, slots: Slots) {
         let kept = !slots.with_second_abilities();
         let sets = [&mut self.unspent, &mut self.spent, &mut self.forced, &mut self.sharing];
-        sets.into_iter().for_each(|set| *set &= kept);
-        self.timed.iter_mut().for_each(|timed| *timed &= kept);
+        for set in sets.into_iter().chain(&mut self.timed) {
+            *set &= kept;
+        }
     }
 
-    /// Makes room for a drawn card, unless the hand is full.
+    /// Frees the first hand slot without an unspent card, for a card that is drawn. Returns `None` if the
+    /// hand is full.
     pub fn slot_to_refill(&mut self) -> Option<Slot> {
         let slot = (Slots::HAND & !self.unspent).iter().next()?;
         if self.spent.contains(slot) {
@@ -97,23 +103,27 @@ impl Holding {
         self.sharing
     }
 
+    /// The unspent slots whose card is played at `timing`.
     pub fn waiting_for(&self, timing: Timing) -> Slots {
         self.timed[timing as usize] & self.unspent
     }
 
-    /// Those that have uses left.
+    /// The abilities that have uses left in this game.
     pub fn abilities(&self) -> Slots {
         self.timed.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::ABILITIES
     }
 
+    /// Whether a card is still in hand, or an ability has uses left.
     pub fn may_yet_play(&self) -> bool {
         !(self.hand() | self.abilities()).is_empty()
     }
 
+    /// Makes every ability usable again, for a new turn.
     pub fn ready_abilities(&mut self) {
         self.unspent |= Slots::ABILITIES;
     }
 
+    /// Records that the card in `slot` is played. An ability's last use takes it out of its window.
     pub fn play(&mut self, slot: Slot, card: &Card) {
         self.spend(slot);
         self.played |= Slots::only(slot.as_dealt()) & !self.refilled;
@@ -124,12 +134,14 @@ impl Holding {
         }
     }
 
+    /// Marks a slot's card as played or discarded.
     pub fn spend(&mut self, slot: Slot) {
         self.unspent &= !Slots::only(slot);
         self.spent |= Slots::only(slot);
     }
 
-    /// The Advantages that are in the hand or have left it.
+    /// The numbers of the Advantages that can't be drawn any more: those in the hand, and those that have
+    /// left it.
     pub fn out_of_the_pile(&self) -> SmallVec<[u32; LARGEST_HAND]> {
         let in_slots = ((self.unspent | self.spent) & Slots::HAND).iter().map(|slot| self[slot]);
         in_slots.chain(self.replaced.iter().map(|&(_, card)| card)).collect()

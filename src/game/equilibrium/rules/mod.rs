@@ -1,4 +1,5 @@
-//! The rules of a turn, from the deal to the win. Start with `turn.rs`.
+//! Equilibrium's rules, from the deal to the win. `setup.rs` holds what is fixed for a matchup, and
+//! `state.rs` what changes during a game. Start reading at `turn.rs`, whose loop calls all the rest.
 
 pub mod actions;
 pub mod auras;

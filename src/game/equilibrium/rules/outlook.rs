@@ -1,4 +1,6 @@
-//! Reads a board as the players do: with every `always` effect added to the stats.
+//! Reads a board as the players see it, with every `always` effect added to the stats. The rules, the facts
+//! and `gain` ask an [`EffectiveBoard`] for a roll's odds, for the enemies that may be named, and for the
+//! value of a name in an effect. `auras.rs` has the methods that add the effects.
 
 use super::auras::Bearing;
 use super::setup::Setup;
@@ -10,17 +12,19 @@ use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Fighter, Fighters, Roll};
 
+/// A board together with the state and the setup that are needed to apply the `always` effects to it.
 #[derive(Clone, Copy)]
 pub struct Outlook<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
-    /// The state's own, or one that it might come to.
+    /// The state's own board, or a hypothetical one that a strategy is weighing.
     pub board: &'a Board,
 }
 
-/// Whom the words of an effect mean.
+/// The Combatants that the words `self`, `target` and `foe` refer to while an effect is evaluated.
 #[derive(Clone, Copy)]
 pub struct Cast {
+    /// The seat that the effect belongs to, from whose side `lead` and `my.` are read.
     pub seat: Seat,
     pub owner: Option<Fighter>,
     pub target: Option<Fighter>,
@@ -46,6 +50,7 @@ impl<'a> Outlook<'a> {
         self.setup.sides[fighter.seat()].printed(self.card(fighter))
     }
 
+    /// The dice of a roll, before any is thrown.
     #[inline(always)]
     pub fn throw(self, roll: Roll) -> Throw {
         let with_auras;
@@ -78,7 +83,7 @@ impl<'a> Outlook<'a> {
         self.nameable_in(self.state.turn, seat)
     }
 
-    /// The same in a turn to come, whose board this is.
+    /// The enemies that a Combatant of `seat` may name in `turn`, given that this is that turn's board.
     #[inline(always)]
     pub fn nameable_in(self, turn: u32, seat: Seat) -> Fighters {
         let mut enemies = self.board.standing.of(seat.other());
@@ -93,22 +98,25 @@ impl<'a> Outlook<'a> {
         if taunting.is_empty() { enemies } else { taunting }
     }
 
+    /// The Combatants that a play or an aura hides in `turn`.
     #[inline(never)]
     pub fn hidden_in(self, turn: u32) -> Fighters {
         self.state.hiding.hidden_in(turn)
             | self.board.standing.such_that(|fighter| self.is_always_hidden(fighter))
     }
 
+    /// Whether the score, as `seat` reads it, is within the card's `range`.
     pub fn is_in_range(self, seat: Seat, card: &Card) -> bool {
         let score = self.board.lead(seat) * self.setup.sides[seat].sign;
         card.range.as_ref().is_none_or(|range| range.contains(&score))
     }
 
-    /// The knocked out are wounded too.
+    /// The Combatants that an effect counts as wounded, which includes those that are knocked out.
     pub fn wounded(self) -> Fighters {
         self.board.wounded | !self.board.standing
     }
 
+    /// The members of `fighters` that pass a clause's filter, such as `wounded` or a tag.
     #[inline(always)]
     pub fn fitting(self, fighters: Fighters, filter: &Filter, owner: Option<Fighter>) -> Fighters {
         match filter {
@@ -124,32 +132,34 @@ impl<'a> Outlook<'a> {
         fighters.such_that(|fighter| self.card(fighter).tags.contains(&tag))
     }
 
-    /// What a name in an effect stands for. Stats are the printed ones, so that nothing depends on itself.
-    pub fn term(self, term: Term, cast: Cast) -> i64 {
-        let side = |theirs| cast.seat.or_other(theirs);
+    /// The value of a name in a condition or an amount. Stats are the printed ones, so that no aura depends
+    /// on itself.
+    pub fn term(self, term: Term, referents: Cast) -> i64 {
+        let side = |theirs| referents.seat.or_other(theirs);
         match term {
             Term::Turn => self.state.turn.into(),
-            Term::Lead => self.board.lead(cast.seat).into(),
+            Term::Lead => self.board.lead(referents.seat).into(),
             Term::Standing { theirs } => self.board.standing.of(side(theirs)).count().into(),
             Term::Wounded { theirs } => self.board.wounded.of(side(theirs)).count().into(),
             Term::Hand { theirs } => self.state.holdings[side(theirs)].hand().count().into(),
-            Term::Of(referent, wanted) => cast.of(referent).map_or(0, |fighter| match wanted {
+            Term::Of(referent, wanted) => referents.of(referent).map_or(0, |fighter| match wanted {
                 Trait::Stat(stat) => self.printed(fighter)[stat].into(),
                 Trait::Wounded => self.wounded().contains(fighter).into(),
             }),
             Term::Tagged(referent, tag) => {
-                self.tagged(cast.of(referent).map_or(Fighters::NONE, Fighters::only), tag).count().into()
+                self.tagged(referents.of(referent).map_or(Fighters::NONE, Fighters::only), tag).count().into()
             }
         }
     }
 }
 
-/// It takes the outlook in pieces, or every caller would first write one to memory.
+/// The stats of a roll's roller and target with auras added. The function takes the parts of an
+/// [`EffectiveBoard`] one by one, or every caller would have to write the struct to memory first.
 #[inline(never)]
 fn both_with_auras(setup: &Setup, state: &State, board: &Board, Roll { roller, target }: Roll) -> [Stats; 2] {
-    let outlook = Outlook { setup, state, board };
+    let effective = Outlook { setup, state, board };
     [
-        outlook.stats_for(Bearing::OwnRolls, roller, Some(target)),
-        outlook.stats_for(Bearing::Defense, target, Some(roller)),
+        effective.stats_for(Bearing::OwnRolls, roller, Some(target)),
+        effective.stats_for(Bearing::Defense, target, Some(roller)),
     ]
 }

@@ -1,4 +1,6 @@
-//! Playing Advantages and abilities: what is legal, and answers to answers. What they do is in `actions.rs`.
+//! Playing Advantages and abilities: which plays are legal, asking each seat for them, and the stack on which
+//! an Advantage can be answered before it resolves. `turn.rs` calls [`State::make_plays`] in Preparation and
+//! in each window. What a play does is in `actions.rs`.
 
 use super::actions::Chance;
 use super::outlook::{Cast, Outlook};
@@ -13,24 +15,28 @@ use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View};
 /// An Advantage, an ability or a house rule, with its targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Play {
-    /// Not left to the slot, which a draw may fill again before this resolves.
+    /// The card's number in its side's `SideSetup`. The slot is not enough, since a draw may fill it again
+    /// before the play resolves.
     number: u32,
     pub seat: Seat,
     pub slot: Slot,
-    /// Whom `ally` and `enemy` mean, where the effect has them.
+    /// The Combatants that `ally` means, if the effect uses that word.
     allies: Fighters,
+    /// The Combatants that `enemy` means, if the effect uses that word.
     enemies: Fighters,
 }
 
 impl Play {
+    /// The play that a move stands for. The move's index is the slot plus one, and its group is the target's
+    /// place.
     #[inline(always)]
-    pub fn new(outlook: Outlook, seat: Seat, choice: Move) -> Self {
+    pub fn new(effective: Outlook, seat: Seat, choice: Move) -> Self {
         let slot = Slot::new(choice.index() - 1);
-        let number = outlook.state.holdings[seat][slot];
+        let number = effective.state.holdings[seat][slot];
         let named = |seat| Fighters::only(Fighter::new(seat, choice.group()));
         let mut play = Self { number, seat, slot, allies: named(seat), enemies: named(seat.other()) };
-        if play.card(outlook.setup).effect.targeting == Some(Targeting::EnemyAndAlly) {
-            play.allies = play.neediest_ally(outlook);
+        if play.card(effective.setup).effect.targeting == Some(Targeting::EnemyAndAlly) {
+            play.allies = play.neediest_ally(effective);
         }
         play
     }
@@ -49,7 +55,7 @@ impl Play {
         setup.sides[self.seat].card(self.number)
     }
 
-    /// What making it scores for its side.
+    /// The lead that the play scores for its side. Only an Advantage scores its card's morale.
     pub fn morale(self, setup: &Setup) -> i32 {
         self.card(setup).morale * setup.sides[self.seat].sign * i32::from(self.is_an_advantage())
     }
@@ -66,11 +72,12 @@ impl Play {
         Slots::HAND.contains(self.slot)
     }
 
+    /// The Combatant whose ability this is, or `None` for an Advantage or a house rule.
     pub fn owner(self) -> Option<Fighter> {
         self.is_ability().then(|| Fighter::new(self.seat, self.slot.number()))
     }
 
-    /// The Combatant that the move named.
+    /// The Combatant that the move named, or `None` if the effect has no target to choose.
     pub fn chosen(self, card: &Card) -> Option<Fighter> {
         card.effect.targeting.map(|targeting| match targeting {
             Targeting::Ally | Targeting::FallenAlly => self.allies.first_of(self.seat),
@@ -78,62 +85,68 @@ impl Play {
         })
     }
 
+    /// The referents for evaluating one of the play's clauses on `target`.
     pub fn cast(self, target: Option<Fighter>) -> Cast {
         Cast { seat: self.seat, owner: self.owner(), target, foe: None }
     }
 
-    /// Whom `who` means, standing or not.
+    /// The Combatants that `who` means in this play, whether or not they stand.
     #[inline(always)]
     pub fn reach(self, state: &State, who: Who) -> Fighters {
-        let (owner, team) = (Fighter::new(self.seat, self.slot.number()), Fighters::ALL.of(self.seat));
+        let owner = Fighter::new(self.seat, self.slot.number());
+        let team = Fighters::ALL.of(self.seat);
         match who {
             Who::Foes => (state.named[Seat::A] | state.named[Seat::B]).opponents_of(owner),
             _ => [Fighters::only(owner), self.allies, self.enemies, team, !team][who as usize],
         }
     }
 
-    /// Those who stand and whom a clause falls on. One who was chosen need fit no longer.
-    pub fn standing_subjects(self, outlook: Outlook, subject: &Recipients) -> Fighters {
-        let standing = self.reach(outlook.state, subject.who) & outlook.board.standing;
+    /// The standing Combatants that a clause falls on. A chosen `ally` or `enemy` passed the filter when it
+    /// was chosen, and is not checked again.
+    pub fn standing_subjects(self, effective: Outlook, subject: &Recipients) -> Fighters {
+        let standing = self.reach(effective.state, subject.who) & effective.board.standing;
         match subject.who {
             Who::Ally | Who::Enemy => standing,
-            _ => outlook.fitting(standing, &subject.filter, self.owner()),
+            _ => effective.fitting(standing, &subject.filter, self.owner()),
         }
     }
 
-    /// Those of `fighters` who fit the word before every `who` in the effect.
-    fn fitting_every(self, outlook: Outlook, who: Who, fighters: Fighters) -> Fighters {
-        let subjects = self.card(outlook.setup).effect.subjects().filter(|subject| subject.who == who);
-        subjects.fold(fighters, |fitting, subject| outlook.fitting(fitting, &subject.filter, self.owner()))
+    /// The members of `fighters` that pass the filter of every clause whose subject is `who`.
+    fn fitting_every(self, effective: Outlook, who: Who, fighters: Fighters) -> Fighters {
+        let subjects = self.card(effective.setup).effect.subjects().filter(|subject| subject.who == who);
+        subjects.fold(fighters, |fitting, subject| effective.fitting(fitting, &subject.filter, self.owner()))
     }
 
-    /// Of the allies that fit, the one with most wounds, and the first of equals.
-    fn neediest_ally(self, outlook: Outlook) -> Fighters {
-        let allies = self.fitting_every(outlook, Who::Ally, outlook.board.standing.of(self.seat));
-        allies.iter().min_by_key(|&ally| -outlook.board.wounds(ally)).map_or(Fighters::NONE, Fighters::only)
+    /// The ally that the rules choose for an effect with both `ally` and `enemy`: the one with the most
+    /// wounds among those that pass the filters, and the first of equals.
+    fn neediest_ally(self, effective: Outlook) -> Fighters {
+        let allies = self.fitting_every(effective, Who::Ally, effective.board.standing.of(self.seat));
+        allies.iter().min_by_key(|&ally| -effective.board.wounds(ally)).map_or(Fighters::NONE, Fighters::only)
     }
 
-    /// Whether it keeps to what its effect demands of the targets and of the game.
+    /// Whether the play meets its effect's preconditions: someone to heal, cards to spend, targets that pass
+    /// the filters, and the `if` condition.
     #[inline(always)]
-    pub fn is_allowed(self, outlook: Outlook) -> bool {
-        let card = self.card(outlook.setup);
-        let fits = |who, chosen| !self.fitting_every(outlook, who, chosen).is_empty();
+    pub fn is_allowed(self, effective: Outlook) -> bool {
+        let card = self.card(effective.setup);
+        let fits = |who, chosen| !self.fitting_every(effective, who, chosen).is_empty();
         let heals_someone = || {
             let heals = card.effect.clauses.iter().filter(|clause| clause.action == Action::Heal);
-            let mut healed =
-                heals.flat_map(|clause| &clause.subject).map(|it| self.standing_subjects(outlook, it));
-            healed.any(|fighters| !(fighters & outlook.board.wounded).is_empty())
+            let mut healed = heals
+                .flat_map(|clause| &clause.subject)
+                .map(|subject| self.standing_subjects(effective, subject));
+            healed.any(|fighters| !(fighters & effective.board.wounded).is_empty())
         };
-        let other_cards = || (outlook.state.holdings[self.seat].hand() & !Slots::only(self.slot)).count();
+        let other_cards = || (effective.state.holdings[self.seat].hand() & !Slots::only(self.slot)).count();
         (!card.effect.must_heal || heals_someone())
             && (card.effect.spend == 0 || other_cards() >= card.effect.spend.into())
             && fits(Who::Ally, self.allies)
             && fits(Who::Enemy, self.enemies)
-            && card.effect.may_be_played(&|term| outlook.term(term, self.cast(self.chosen(card))))
+            && card.effect.may_be_played(&|term| effective.term(term, self.cast(self.chosen(card))))
     }
 }
 
-/// Plays that wait to resolve. Both hands and one ability can be on it.
+/// The plays that have been made and are not yet resolved. There is room for both hands and one ability.
 #[derive(Clone, Copy, Debug)]
 pub struct Stack {
     plays: [Play; 2 * LARGEST_HAND + 1],
@@ -163,8 +176,8 @@ impl Stack {
 }
 
 impl State {
-    /// Each side in the queue makes its forced plays, and then plays until it passes.
-    /// Every Advantage may be answered before it resolves.
+    /// Lets each seat in the queue make its forced plays, and then play until it passes. The opponent may
+    /// answer every Advantage before it resolves.
     #[inline(always)]
     pub fn make_plays(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>, timing: Timing) -> Flow {
         while let Some(acting) = self.queue[0] {
@@ -178,7 +191,8 @@ impl State {
             let legal = ManyMoves::only(PASS) | self.legal_plays(setup, seat, timing);
             let choice = host.ask(View::new(Equilibrium, setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
-                (self.queue, self.go_has_begun) = ([self.queue[1], None], false);
+                self.queue = [self.queue[1], None];
+                self.go_has_begun = false;
                 continue;
             }
             if choice != PASS {
@@ -194,7 +208,7 @@ impl State {
         Ok(())
     }
 
-    /// It is paid for now, whatever becomes of it.
+    /// Puts a play on the stack and pays for it. The costs stay paid even if the play is countered.
     #[inline(always)]
     pub fn put_on_the_stack(&mut self, setup: &Setup, chance: &mut impl Chance, play: Play) {
         let card = play.card(setup);
@@ -207,32 +221,37 @@ impl State {
         self.stack.push(play);
     }
 
+    /// The moves that `seat` may make at `timing`, apart from passing. Copies of a card in hand are one move.
     #[inline(always)]
     fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
-        let (outlook, side, holding) = (self.outlook(setup), &setup.sides[seat], &self.holdings[seat]);
-        let waiting = (self.ready_for(seat, timing) & !holding.forced()).when(!self.silenced[seat]);
+        let effective = self.outlook(setup);
+        let side = &setup.sides[seat];
+        let holding = &self.holdings[seat];
+        let playable = (self.ready_for(seat, timing) & !holding.forced()).when(!self.silenced[seat]);
         let standing = self.board.standing;
         let (allies, enemies) = (standing.places(seat), standing.places(seat.other()));
-        // By `Targeting`. A `match` in the loop would be a jump that is hard to predict.
-        let open_to = [allies, !allies & u64::from(side.team.slots) as u8, enemies, enemies];
+        // The possible targets, indexed by `Targeting`. A `match` in the loop would be hard to predict.
+        let targets_by_kind = [allies, !allies & u64::from(side.team.slots) as u8, enemies, enemies];
         let mut legal = ManyMoves::NONE;
-        for slot in waiting.iter() {
+        for slot in playable.iter() {
             let card = side.card(holding[slot]);
             let is_a_copy = || {
-                (waiting & Slots::HAND).before(slot).iter().any(|earlier| holding[earlier] == holding[slot])
+                (playable & Slots::HAND).before(slot).iter().any(|earlier| holding[earlier] == holding[slot])
             };
             if side.advantages().has_copies && is_a_copy() {
                 continue;
             }
-            let targets = card.effect.targeting.map_or(1, |targeting| open_to[targeting as usize]);
-            let moves = ManyMoves::of_index(slot.number() + 1, targets).when(outlook.is_in_range(seat, card));
-            legal |= if card.effect.has_demands { allowed_among(outlook, seat, moves) } else { moves };
+            let targets = card.effect.targeting.map_or(1, |targeting| targets_by_kind[targeting as usize]);
+            let moves =
+                ManyMoves::of_index(slot.number() + 1, targets).when(effective.is_in_range(seat, card));
+            legal |= if card.effect.has_demands { allowed_among(effective, seat, moves) } else { moves };
         }
         legal
     }
 }
 
+/// The members of `moves` that meet their effects' preconditions.
 #[inline(never)]
-fn allowed_among(outlook: Outlook, seat: Seat, moves: ManyMoves) -> ManyMoves {
-    moves.such_that(|choice| Play::new(outlook, seat, choice).is_allowed(outlook))
+fn allowed_among(effective: Outlook, seat: Seat, moves: ManyMoves) -> ManyMoves {
+    moves.such_that(|choice| Play::new(effective, seat, choice).is_allowed(effective))
 }

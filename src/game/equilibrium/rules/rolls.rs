@@ -1,7 +1,7 @@
-//! The steps with dice in them: the Initial Roll, the Reroll and Resolution.
+//! The steps of a turn that use dice: the Initial Roll, the Reroll and Resolution. `turn.rs` calls them.
 //!
-//! Dice are only thrown one step at a time where a card could look at them in between. Otherwise one draw
-//! against the exact odds settles a whole roll.
+//! Dice are thrown step by step only in a matchup where a card could look at them in between. Otherwise one
+//! random number, compared with the exact odds, settles a whole roll.
 
 use std::hint::select_unpredictable;
 
@@ -15,10 +15,12 @@ use crate::game::equilibrium::table::sets::{BATTLES, Battles, Fighter, Fighters,
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Host, Seat};
 
-/// The dice on the table.
+/// The dice that are showing, in a matchup that throws them step by step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpenDice {
+    /// Indexed by the roller's seat and then by battle.
     rolls: [[OpenRoll; BATTLES]; 2],
+    /// Whether the Reroll step is over.
     are_final: bool,
 }
 
@@ -36,7 +38,8 @@ impl OpenDice {
 }
 
 impl Outlook<'_> {
-    /// A roll once the Initial Roll step has passed, which fixed its dice and the faces that hit.
+    /// A roll as it stands after the Initial Roll step, which fixed its number of dice and the faces that
+    /// hit.
     #[inline(always)]
     pub fn as_rolled(self, roll: Roll) -> Throw {
         let throw = self.throw(roll);
@@ -55,19 +58,22 @@ impl Outlook<'_> {
     }
 }
 
-/// What successes come to, packed so that adding one is a single addition. Each Combatant has a nibble for the
-/// wounds that it takes, and above those lies the change in side a's lead.
+/// The combined result of some successful rolls, packed so that adding a roll is one addition. The low 32
+/// bits hold a nibble for each Combatant, which counts the wounds that it takes. The high 32 bits hold the
+/// change in seat a's lead.
 #[derive(Clone, Copy, Default)]
 pub struct Blows(i64);
 
 impl Blows {
     const EACH_NIBBLE: u32 = 0x1111_1111;
 
+    /// The result of one successful roll that scores `morale`.
     pub fn of_one(roll: Roll, morale: i32) -> Self {
         let lead = if roll.roller.seat() == Seat::A { morale } else { -morale };
         Self(i64::from(lead) << 32 | 1 << (4 * roll.target.number()))
     }
 
+    /// Adds `other` if `lands` holds, without a branch.
     fn add(&mut self, other: Self, lands: bool) {
         self.0 += select_unpredictable(lands, other.0, 0);
     }
@@ -76,21 +82,27 @@ impl Blows {
         (self.0 >> 32) as i32
     }
 
+    /// The number of wounds that `fighter` takes.
     fn taken_by(self, fighter: Fighter) -> usize {
         (self.0 >> (4 * fighter.number())) as usize % 16
     }
 
+    /// The number of wounds that `seat` deals, which is the sum of the other seat's four nibbles.
     fn dealt_by(self, seat: Seat) -> u64 {
         let pairs = (self.0 as u32 & 0x0f0f_0f0f) + (self.0 as u32 >> 4 & 0x0f0f_0f0f);
         (pairs.wrapping_mul(0x0101) >> (8 + 16 * seat.other() as u32)) as u8 as u64
     }
 
+    /// The Combatants that take at least this many wounds. The addition carries into the top bit of their
+    /// nibbles.
     fn taking_at_least(self, wounds: u32) -> Fighters {
         Fighters::from_nibbles((self.0 as u32 + (8 - wounds) * Self::EACH_NIBBLE) >> 3 & Self::EACH_NIBBLE)
     }
 }
 
 impl Aftermath {
+    /// Records who meets the triggers `scored`, `slew` and `dodged`. `landed` are the rolls that dealt a
+    /// wound.
     fn note_rolls(&mut self, landed: Rolls, dodged: Fighters, knocked_out: Fighters) {
         (self.scored, self.slew, self.dodged) = (Fighters::NONE, Fighters::NONE, dodged);
         for Roll { roller, target } in landed.iter() {
@@ -101,7 +113,8 @@ impl Aftermath {
 }
 
 impl State {
-    /// This turn's battles, and those in which each seat rolls. Without cards, none can end before the dice.
+    /// This turn's battles, and for each seat the battles in which it rolls. Without cards, no battle can end
+    /// before the dice.
     #[inline(always)]
     fn battles_and_rolls(&self, setup: &Setup, has: &Features) -> (Battles, [Battles; 2]) {
         let battles = if has.cards { self.battles() } else { self.named[Seat::A] | self.named[Seat::B] };
@@ -109,6 +122,7 @@ impl State {
         (battles, [rolls(Seat::A), rolls(Seat::B)])
     }
 
+    /// The Initial Roll step. It counts the rolls, and throws the dice only if a card could look at them.
     #[inline(always)]
     pub fn initial_roll(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) {
         let (battles, rolls) = self.battles_and_rolls(setup, has);
@@ -128,6 +142,7 @@ impl State {
         }
     }
 
+    /// The Reroll step, which is made apart from Resolution only if a card has the trigger `rerolled`.
     pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
         for roll in Rolls::new(self.battles_and_rolls(setup, &setup.has).1).iter() {
             let throw = self.outlook(setup).as_rolled(roll);
@@ -139,7 +154,8 @@ impl State {
         self.open_dice.are_final = true;
     }
 
-    /// Returns those who took a wound.
+    /// The Resolution step: settles every roll, and then applies all wounds and morale at once. Returns the
+    /// Combatants that took a wound.
     #[inline(always)]
     pub fn resolution(
         &mut self,
@@ -149,14 +165,17 @@ impl State {
     ) -> Fighters {
         let before = self.board;
         let (battles, rolls) = self.battles_and_rolls(setup, has);
-        let (mut blows, mut landed, mut dodged) = (Blows::default(), [Battles::NONE; 2], Fighters::NONE);
+        let mut results = Blows::default();
+        let mut landed = [Battles::NONE; 2];
+        let mut dodged = Fighters::NONE;
         for battle in battles.iter() {
             // One draw serves both rolls of a battle.
             let draw = host.rng().bits();
             for seat in Seat::BOTH {
                 let luck = RollDraw((draw >> (32 * seat as u32)) as u32);
-                let (roll, is_made) = (battle.roll_of(seat), rolls[seat].contains(battle));
-                let (is_enough, blow) = if has.cards {
+                let roll = battle.roll_of(seat);
+                let is_made = rolls[seat].contains(battle);
+                let (is_enough, result) = if has.cards {
                     let throw = self.outlook(setup).as_rolled(roll);
                     if has.auras && throw.reaches_the_limit() {
                         self.record_overflow(Overflow::Roll(roll));
@@ -164,8 +183,8 @@ impl State {
                     host.rng().note_chance(is_made & throw.dice.are_random());
                     (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
                 } else {
-                    let (bar, blow) = setup.plain_roll(seat, battle);
-                    (luck.clears(bar), blow)
+                    let (threshold, result) = setup.plain_roll(seat, battle);
+                    (luck.clears(threshold), result)
                 };
                 let success = is_made & is_enough;
                 if is_made {
@@ -173,23 +192,23 @@ impl State {
                 }
                 let is_shielded = has.armour && success && self.spend_shield(setup, host, roll.target);
                 let lands = success & !is_shielded;
-                blows.add(blow, lands);
+                results.add(result, lands);
                 if has.late_windows {
                     landed[seat] |= Battles::only(battle).when(lands);
                     dodged |= Fighters::only(roll.target).when(is_made & !success);
                 }
             }
         }
-        let wounded = blows.taking_at_least(1);
+        let wounded = results.taking_at_least(1);
         self.last_wound_turn = select_unpredictable(wounded.is_empty(), self.last_wound_turn, self.turn);
         let knocked_out = if has.armour {
-            self.wound_one_by_one(blows)
+            self.wound_one_by_one(results)
         } else {
-            self.board.wound_together(wounded) | self.board.wound_together(blows.taking_at_least(2))
+            self.board.wound_together(wounded) | self.board.wound_together(results.taking_at_least(2))
         };
-        self.board.score(Seat::A, blows.lead_of_a());
+        self.board.score(Seat::A, results.lead_of_a());
         for seat in Seat::BOTH {
-            host.count(seat, event::WOUND, blows.dealt_by(seat));
+            host.count(seat, event::WOUND, results.dealt_by(seat));
             host.count(seat, event::KNOCKOUT, knocked_out.of(seat.other()).count().into());
         }
         if has.cards {
@@ -203,9 +222,10 @@ impl State {
         wounded
     }
 
-    fn wound_one_by_one(&mut self, blows: Blows) -> Fighters {
-        let times = |fighter: Fighter| std::iter::repeat_n(fighter, blows.taken_by(fighter));
-        let wounds = blows.taking_at_least(1).iter().flat_map(times);
+    /// Deals the wounds one at a time, which is correct for any health. Returns the Combatants knocked out.
+    fn wound_one_by_one(&mut self, results: Blows) -> Fighters {
+        let times = |fighter: Fighter| std::iter::repeat_n(fighter, results.taken_by(fighter));
+        let wounds = results.taking_at_least(1).iter().flat_map(times);
         wounds.fold(Fighters::NONE, |fallen, fighter| {
             fallen | Fighters::only(fighter).when(self.board.wound(fighter))
         })
@@ -218,23 +238,26 @@ mod tests {
     use crate::game::Rng;
 
     #[test]
-    fn packed_blows_agree_with_counting_them() {
+    fn packed_roll_results_agree_with_a_plain_count() {
         let mut rng = Rng::from_seed(1);
         for _ in 0..2_000 {
-            let (mut blows, mut taken, mut lead, share) = (Blows::default(), [0; 8], 0, rng.unit() * 1.2);
+            let mut results = Blows::default();
+            let mut taken = [0; 8];
+            let mut lead = 0;
+            let share = rng.unit() * 1.2;
             for roll in Rolls::new([Battles::ALL; 2]).iter() {
                 let (lands, morale) = (rng.unit() < share, rng.below(2_001) as i32 - 1_000);
-                blows.add(Blows::of_one(roll, morale), lands);
+                results.add(Blows::of_one(roll, morale), lands);
                 taken[roll.target.number()] += usize::from(lands);
                 lead += i32::from(lands) * if roll.roller.seat() == Seat::A { morale } else { -morale };
             }
-            assert_eq!(blows.lead_of_a(), lead);
-            assert!(Fighters::ALL.iter().map(|fighter| blows.taken_by(fighter)).eq(taken));
-            assert_eq!(blows.dealt_by(Seat::B), taken[..4].iter().sum::<usize>() as u64);
-            assert_eq!(blows.dealt_by(Seat::A), taken[4..].iter().sum::<usize>() as u64);
+            assert_eq!(results.lead_of_a(), lead);
+            assert!(Fighters::ALL.iter().map(|fighter| results.taken_by(fighter)).eq(taken));
+            assert_eq!(results.dealt_by(Seat::B), taken[..4].iter().sum::<usize>() as u64);
+            assert_eq!(results.dealt_by(Seat::A), taken[4..].iter().sum::<usize>() as u64);
             for least in [1, 2] {
                 let counted = Fighters::ALL.such_that(|fighter| taken[fighter.number()] >= least);
-                assert_eq!(blows.taking_at_least(least as u32), counted);
+                assert_eq!(results.taking_at_least(least as u32), counted);
             }
         }
     }

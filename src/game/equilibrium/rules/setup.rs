@@ -1,4 +1,6 @@
-//! What is fixed before a matchup's first game, and the deal that starts each.
+//! What is fixed for a whole matchup, and the deal that starts each game. A [`Setup`] is built once from the
+//! rules and the two teams, and every game of the matchup reads it. A game's state refers to a card by its
+//! number in its side's [`SideSetup`].
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -20,23 +22,29 @@ use crate::game::equilibrium::table::rule_keys::Rules;
 use crate::game::equilibrium::table::sets::{BATTLES, Battle, Battles, Fighter, Slot, Slots, TEAM};
 use crate::game::{Rng, Seat, mix};
 
+/// One side's cards, numbered, and the supplies that its team and hand are filled from.
 pub struct SideSetup {
-    /// Each different card once, then the second abilities and the house rules. Slots hold positions in this list.
+    /// Each different card once, then the second abilities and the house rules. A card's number is its index
+    /// here.
     cards: Vec<Arc<Card>>,
-    /// For each, a number that is the same in every matchup.
+    /// For each card, a hash of its name, by which a learned agent knows the card in every matchup.
     name_hashes: Vec<u64>,
-    /// For each card, the number of its second ability.
+    /// For each card, the number of its second ability, if it has one.
     second_abilities: Vec<Option<u32>>,
+    /// The numbers of the house rules in force.
     house_rules: Range<u32>,
     pub team: Supply,
     pub hand: Supply,
     /// The hand's cards followed by the side's `pile`, where the side has a `pile` and can draw from it.
     hand_and_pile: Option<Supply>,
-    /// Combatants have the lower numbers, so the cards that are dealt are one run of them.
+    /// The numbers of the cards that are dealt at random. Combatants are numbered before Advantages, so these
+    /// are consecutive.
     dealt_numbers: Range<usize>,
-    /// It has a card that draws, and Advantages beyond its hand.
+    /// Whether the side has an effect that draws, and Advantages beyond its starting hand.
     pub draws: bool,
+    /// The side's alignment: +1 for light and -1 for dark.
     pub sign: i32,
+    /// The number of Combatants that the side fields.
     pub team_size: f64,
 }
 
@@ -62,18 +70,22 @@ impl SideSetup {
             hand_and_pile,
             sign: side.sign,
         };
-        cards.iter().for_each(|card| _ = setup.add(card.clone(), hash_of_name(card)));
+        for card in &cards {
+            setup.add(card.clone(), hash_of_name(card));
+        }
         for (owner, card) in cards.iter().enumerate() {
             setup.second_abilities[owner] =
                 card.second.clone().map(|second| setup.add(second, mix(hash_of_name(card))));
         }
         let first = setup.cards.len() as u32;
-        side.house_rules_in_force().for_each(|rule| _ = setup.add(rule.clone(), hash_of_name(rule)));
+        for rule in side.house_rules_in_force() {
+            setup.add(rule.clone(), hash_of_name(rule));
+        }
         setup.house_rules = first..setup.cards.len() as u32;
         setup
     }
 
-    /// Returns the card's number.
+    /// Appends a card, and returns its number.
     fn add(&mut self, card: Arc<Card>, name_hash: u64) -> u32 {
         self.cards.push(card);
         self.name_hashes.push(name_hash);
@@ -81,7 +93,8 @@ impl SideSetup {
         self.cards.len() as u32 - 1
     }
 
-    /// Adds each Combatant with a point more of each printed stat, for [`Self::raised`]. No deal gives those.
+    /// Adds, for each Combatant and each printed stat, a copy with one more point of that stat. No deal gives
+    /// these copies: `rate` forces them into games through [`Self::raised`], to measure what a stat is worth.
     pub fn add_raised_cards(&mut self) {
         for (number, stat) in self.team.numbers().flat_map(|number| PRINTED.map(|stat| (number, stat))) {
             let raised =
@@ -90,7 +103,7 @@ impl SideSetup {
         }
     }
 
-    /// The number of that card, with a point more of this one of [`PRINTED`].
+    /// The number of the copy of Combatant `number` that has one more point of `PRINTED_STATS[stat]`.
     pub fn raised(&self, number: u32, stat: usize) -> u32 {
         (self.cards.len() - (self.team.numbers().end - number as usize) * PRINTED.len() + stat) as u32
     }
@@ -103,7 +116,7 @@ impl SideSetup {
         self.cards.iter().map(|card| &**card)
     }
 
-    /// Each with its number, in written order.
+    /// The house rules in force, each with its card number, in written order.
     pub fn house_rules(&self) -> impl Iterator<Item = (u32, &Card)> {
         self.house_rules.clone().map(|number| (number, self.card(number)))
     }
@@ -112,14 +125,17 @@ impl SideSetup {
         self.name_hashes[number as usize]
     }
 
+    /// A Combatant's printed stats, with its morale counted toward this side.
     pub fn printed(&self, card: &Card) -> Stats {
         Stats::printed(card.stats, card.morale * self.sign)
     }
 
+    /// The supplies, of the team and the hand, that are dealt at random.
     pub fn dealt_supplies(&self) -> impl Iterator<Item = &Supply> {
         [&self.team, &self.hand].into_iter().filter(|supply| supply.is_dealt)
     }
 
+    /// The name and the number of copies of each card that can be dealt, in the order of their numbers.
     pub fn dealable(&self) -> Vec<(String, u32)> {
         // A `change` to the first Combatant leaves two different cards of one name.
         let mut seen = HashSet::new();
@@ -129,16 +145,21 @@ impl SideSetup {
         names.zip(self.dealt_supplies().flat_map(Supply::copies)).collect()
     }
 
+    /// Calls `visit` once for each different card that was dealt to `holding`, with its index in
+    /// [`Self::dealable`], the number of copies dealt, and whether it was used. A Combatant always counts as
+    /// used.
     pub fn for_each_dealt(&self, holding: &Holding, mut visit: impl FnMut(usize, u32, bool)) {
         for supply in self.dealt_supplies() {
             for slot in supply.slots.iter() {
-                let ((card, mut was_played), mut held) = (holding.as_dealt(slot), 1);
+                let (card, mut was_played) = holding.as_dealt(slot);
+                let mut held = 1;
                 if supply.has_copies {
                     let copies = supply.slots.such_that(|other| holding.as_dealt(other).0 == card);
                     if !copies.before(slot).is_empty() {
                         continue;
                     }
-                    (was_played, held) = (copies.iter().any(|copy| holding.as_dealt(copy).1), copies.count());
+                    was_played = copies.iter().any(|copy| holding.as_dealt(copy).1);
+                    held = copies.count();
                 }
                 if self.dealt_numbers.contains(&(card as usize)) {
                     visit(card as usize - self.dealt_numbers.start, held, slot.is_combatant() || was_played);
@@ -160,7 +181,8 @@ impl SideSetup {
         self.draws && holding.out_of_the_pile().len() < self.advantages().total() as usize
     }
 
-    /// Takes an Advantage that was never dealt or drawn, if one is left and the hand has room.
+    /// Draws an Advantage that was never dealt or drawn, and returns its number. Returns `None` if none is
+    /// left or the hand is full. `below(n)` must give a random number below `n`.
     pub fn draw(&self, holding: &mut Holding, below: impl FnOnce(u32) -> u32) -> Option<u32> {
         if !self.draws || holding.hand() == Slots::HAND {
             return None;
@@ -171,7 +193,8 @@ impl SideSetup {
         Some(card)
     }
 
-    /// Replaces the cards that are still in the hand by others that might be.
+    /// Replaces the hidden cards in the hand with a random sample of those that could be there. This is how
+    /// the opponent's strategy determinizes a state.
     pub fn deal_hand_again(&self, holding: &mut Holding, rng: &mut Rng) {
         // A side with a `pile` starts with the hand that it lists, so only what it has drawn is unknown.
         let hidden = if self.hand_and_pile.is_some() { holding.drawn() } else { holding.hand() };
@@ -182,9 +205,13 @@ impl SideSetup {
             }
         } else if self.hand.is_dealt {
             let mut out = Out::default();
-            (self.hand.slots & !hidden).iter().for_each(|slot| out.add(holding[slot]));
+            for slot in (self.hand.slots & !hidden).iter() {
+                out.add(holding[slot]);
+            }
             holding.vacate(hidden);
-            hidden.iter().for_each(|slot| self.put(holding, slot, self.hand.deal(&mut out, rng)));
+            for slot in hidden.iter() {
+                self.put(holding, slot, self.hand.deal(&mut out, rng));
+            }
         }
     }
 }
@@ -193,15 +220,18 @@ fn hash_of_name(card: &Card) -> u64 {
     card.name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte)))
 }
 
+/// The rules and both sides of one matchup, with what can be worked out before the first game.
 pub struct Setup {
     pub rules: Rules,
     pub sides: [SideSetup; 2],
+    /// The parts of the rules that the matchup's cards call on.
     pub has: Features,
-    /// What `gain` has to weigh.
+    /// The kinds of change that the `gain` fact has to weigh in this matchup.
     pub aspects: Aspects,
-    /// Without cards, each roll's [`RollDraw::bar`] and what its success does: by battle, and then by seat.
+    /// For a matchup without cards, each roll's [`RollDraw::threshold`] and the result of its success,
+    /// indexed by battle and then by seat.
     plain_rolls: [[(u64, Blows); 2]; BATTLES],
-    /// With only the cards that need no deal.
+    /// The state that every game starts from, holding only the cards that need no deal.
     undealt: State,
 }
 
@@ -211,7 +241,9 @@ impl Setup {
         let effects = sides.iter().flat_map(SideSetup::cards).map(|card| &card.effect);
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
-            side.house_rules().for_each(|(_, rule)| undealt.holdings[seat].note_house_rule(rule));
+            for (_, rule) in side.house_rules() {
+                undealt.holdings[seat].note_house_rule(rule);
+            }
             for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
                 for (slot, position) in supply.slots.iter().zip(0..) {
                     place(&mut undealt, side, seat, slot, supply.card_at(position).0);
@@ -236,6 +268,7 @@ impl Setup {
         setup
     }
 
+    /// In a matchup without cards, the threshold of `seat`'s roll in `battle` and the result of its success.
     pub fn plain_roll(&self, seat: Seat, battle: Battle) -> (u64, Blows) {
         self.plain_rolls[battle.number()][seat]
     }
@@ -260,21 +293,27 @@ impl Setup {
         }
     }
 
-    /// A game without cards changes so little that it is quicker to put that back than to copy a whole state.
+    /// Starts a new game in the `state` of a finished one. A game without cards changes so few fields that
+    /// resetting those is quicker than copying a whole state.
     pub fn start_again(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
         if !self.has.cards {
             state.board.stand_again(self.undealt.board.standing);
-            (state.turn, state.last_wound_turn, state.owner, state.step, state.named) =
-                (0, 0, starter, Step::Reset, [Battles::NONE; 2]);
+            state.turn = 0;
+            state.last_wound_turn = 0;
+            state.owner = starter;
+            state.step = Step::Reset;
+            state.named = [Battles::NONE; 2];
         } else {
             self.deal(state, starter, rng);
         }
     }
 }
 
+/// Puts card `number` into a slot. A Combatant also goes onto the board, with its abilities and auras.
 #[inline(always)]
 pub fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
-    let (holding, card) = (&mut state.holdings[seat], side.card(number));
+    let holding = &mut state.holdings[seat];
+    let card = side.card(number);
     if !slot.is_combatant() {
         return holding.put(slot, number, card);
     }

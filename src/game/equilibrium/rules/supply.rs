@@ -1,4 +1,5 @@
-//! The pile from which a side's team or its hand is filled.
+//! The list of cards from which a side's team or hand is filled, and random deals and draws from it without
+//! replacement. A [`Supply`] never changes: the caller says which cards are already out of it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,18 +12,22 @@ use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::team::CardList;
 use crate::game::equilibrium::table::sets::{DEALT_SLOTS, Slots};
 
+/// A multiset of card numbers, and the slots that it fills.
 pub struct Supply {
-    /// Those that it fills at the start.
+    /// The slots that the supply fills at the start of a game.
     pub slots: Slots,
-    /// Each card's number with the copies up to and including its own. In written order where there is
-    /// no deal; else each card once.
+    /// Each card's number, with the cumulative count of copies up to and including its own. A supply that is
+    /// dealt lists each card once; any other keeps the written order.
     running_copies: Vec<(u32, u32)>,
+    /// Whether the slots are filled at random, because there are more cards than slots and not all are alike.
     pub is_dealt: bool,
+    /// Whether any card occurs more than once.
     pub has_copies: bool,
 }
 
 impl Supply {
-    /// Numbers the cards by their place in `cards`.
+    /// A supply that fills up to `wanted` slots from `first_slot` on. Each card of `list` is added to `cards`
+    /// if it is new, and its index there is its number.
     pub fn new(
         list: &CardList,
         first_slot: usize,
@@ -51,22 +56,23 @@ impl Supply {
         }
     }
 
+    /// The number of cards, counting every copy.
     pub fn total(&self) -> u32 {
         self.running_copies.last().map_or(0, |&(_, total)| total)
     }
 
-    /// Where there is a deal, the numbers of its cards.
+    /// The numbers of the supply's cards. This is meaningful only for a supply that is dealt.
     pub fn numbers(&self) -> Range<usize> {
         let first = self.running_copies.first().map_or(0, |&(card, _)| card as usize);
         first..first + self.running_copies.len()
     }
 
-    /// Where there is a deal, the copies of each of its cards.
+    /// The number of copies of each card. This is meaningful only for a supply that is dealt.
     pub fn copies(&self) -> impl Iterator<Item = u32> {
         self.running_copies.iter().scan(0, |before, &(_, end)| Some(end - std::mem::replace(before, end)))
     }
 
-    /// The card at `position` of the pile, and how many of its copies lie before.
+    /// The card at `position` when all copies are laid out in order, and how many of its copies lie before.
     pub fn card_at(&self, position: u32) -> (u32, u32) {
         if self.running_copies.len() == self.total() as usize {
             return (self.running_copies[position as usize].0, 0);
@@ -76,7 +82,7 @@ impl Supply {
         (self.running_copies[entry].0, position - start)
     }
 
-    /// Deals one more card, and adds it to those that are `out`.
+    /// Deals one more card by rejection sampling, and adds it to `out`.
     #[inline(always)]
     pub fn deal(&self, out: &mut Out, rng: &mut Rng) -> u32 {
         loop {
@@ -89,17 +95,20 @@ impl Supply {
         }
     }
 
-    /// One of the cards that are not `out`, if any is left. Unlike a deal, it stays quick as the pile runs low.
+    /// Draws one of the cards that are not in `out`, or returns `None` if none is left. Unlike
+    /// [`Self::deal`], this stays quick as the supply runs low. It may reorder `out`.
     pub fn draw(&self, mut out: &mut [u32], below: impl FnOnce(u32) -> u32) -> Option<u32> {
         let left = self.total().checked_sub(out.len() as u32).filter(|&left| left > 0)?;
-        let (mut position, mut start) = (below(left), 0);
+        let mut position = below(left);
+        let mut start = 0;
         for &(card, end) in &self.running_copies {
             let mut copies = end - std::mem::replace(&mut start, end);
             while copies > 0
                 && let Some(gone) = out.iter().position(|&gone| gone == card)
             {
                 out.swap(0, gone);
-                (out, copies) = (&mut out[1..], copies - 1);
+                out = &mut out[1..];
+                copies -= 1;
             }
             match position.checked_sub(copies) {
                 Some(beyond) => position = beyond,

@@ -1,5 +1,5 @@
-//! "A turn" of `docs/equilibrium.md`, step by step. The dice are in `rolls.rs`, who may play when in
-//! `windows.rs`, and cards and abilities in `plays.rs`.
+//! The turn loop, which follows "A turn" in `docs/equilibrium.md` step by step and asks the host for each
+//! decision. The dice are in `rolls.rs`, the windows in `windows.rs`, and cards and abilities in `plays.rs`.
 
 use std::convert::Infallible;
 
@@ -12,7 +12,8 @@ use crate::game::equilibrium::{Equilibrium, HOLD, decision, event};
 use crate::game::{Flow, Halt, Host, ManyMoves, MoveSet, Outcome, Seat, View, Watcher};
 
 impl State {
-    /// Without cards, `has` is a constant as the steps are compiled, so what can't happen costs nothing.
+    /// Plays until the game ends or the host gives no answer. For a matchup without cards the loop is
+    /// compiled with constant flags, so that the parts of the rules which can't apply cost nothing.
     #[inline(always)]
     pub fn play(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) -> Flow<Infallible> {
         if setup.has.cards {
@@ -22,7 +23,8 @@ impl State {
         }
     }
 
-    /// The steps stand in a row, not in a `match`, so that each falls through to the next without a jump.
+    /// The turn loop. The steps are consecutive `if`s and not a `match`, so that each falls through to the
+    /// next without a jump.
     #[inline(always)]
     fn take_turns(
         &mut self,
@@ -42,7 +44,8 @@ impl State {
                 self.open_preparation(setup, has);
             }
             if self.step == Step::BeginDeclaring {
-                (self.yet_to_declare, self.revived) = (self.board.standing, Fighters::NONE);
+                self.yet_to_declare = self.board.standing;
+                self.revived = Fighters::NONE;
                 self.step = Step::Declare;
             }
             if self.step == Step::Declare {
@@ -79,6 +82,7 @@ impl State {
         }
     }
 
+    /// The Reset step: begins a new turn, ends the changes that have run out, and readies the abilities.
     #[inline(always)]
     pub fn reset(&mut self, setup: &Setup, has: &Features, watcher: &mut impl Watcher<Equilibrium>) {
         self.turn += 1;
@@ -89,13 +93,16 @@ impl State {
         if has.plays {
             let turn = self.turn;
             self.lasting.end(&mut self.board, |change| change.last_turn < turn);
-            self.holdings.iter_mut().for_each(|holding| holding.ready_abilities());
+            for holding in &mut self.holdings {
+                holding.ready_abilities();
+            }
             self.silenced = [false; 2];
         }
         watcher.see(setup, self, Happening::Turn);
     }
 
-    /// Side b chooses after side a, but no fact and no imagined state shows it what a chose.
+    /// The Declare step. Seat b chooses after seat a, but no fact and no determinized state shows it a's
+    /// choices.
     #[inline(always)]
     fn declare(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
         loop {
@@ -132,6 +139,7 @@ impl State {
         Ok(())
     }
 
+    /// The End step: removes the passive cards that have run out, and stops the game at the turn limit.
     #[inline(always)]
     fn end(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
         while has.cards
@@ -142,10 +150,12 @@ impl State {
         if self.turn >= setup.rules.max_turns {
             return Err(Halt::Over(Outcome::Unfinished));
         }
-        (self.owner, self.step) = (self.owner.other(), Step::Reset);
+        self.owner = self.owner.other();
+        self.step = Step::Reset;
         Ok(())
     }
 
+    /// Stops the game if a side has won, and counts how it won.
     #[inline(always)]
     pub fn check_for_a_win(&self, setup: &Setup, watcher: &mut impl Watcher<Equilibrium>) -> Flow {
         let Some(outcome) = self.board.outcome(&setup.rules) else { return Ok(()) };

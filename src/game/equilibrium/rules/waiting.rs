@@ -1,4 +1,5 @@
-//! Clauses with `in N turns`: how they begin to wait, and how they come due.
+//! Delayed clauses, which end with `in N turns`. `actions.rs` makes such a clause wait when its play
+//! resolves, and `turn.rs` applies the clauses that are due just after each Reset step.
 
 use smallvec::SmallVec;
 
@@ -10,16 +11,16 @@ use crate::game::Flow;
 use crate::game::equilibrium::cards::effect::{Action, Clause};
 use crate::game::equilibrium::table::sets::Fighter;
 
-/// A clause for one that it falls on. Its condition has held, and its amount has been read.
+/// A delayed clause for one target. Its condition held and its amount was read when it was played.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WaitingClause {
     pub play: Play,
-    /// Its place in the effect.
+    /// The clause's index in the play's effect.
     pub number: usize,
-    /// `None` for what a side does.
+    /// The Combatant that the clause falls on, or `None` for an action of a whole side, such as `draw`.
     pub target: Option<Fighter>,
     pub amount: i32,
-    /// The turn at whose start it applies.
+    /// The turn at whose start the clause applies.
     pub due: u32,
 }
 
@@ -53,8 +54,10 @@ impl State {
         Ok(())
     }
 
+    /// Applies one delayed clause, unless its target has fallen or, for a `revive`, stands again.
     pub fn come_due(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) -> Flow {
-        let (before, revives) = (self.board, clause.clause(setup).action == Action::Revive);
+        let before = self.board;
+        let revives = clause.clause(setup).action == Action::Revive;
         if clause.target.is_some_and(|target| before.standing.contains(target) == revives) {
             host.see(setup, self, Happening::Lost(clause));
             return Ok(());

@@ -1,4 +1,6 @@
-//! Preparation and the windows: for whom each opens, and which step follows it.
+//! Preparation and the windows, which are the moments of a turn at which cards with a trigger can be played.
+//! This file decides which seats may play in each, with which cards, and which step follows. `turn.rs` opens
+//! them, and `plays.rs` asks for the plays.
 
 use super::features::Features;
 use super::setup::Setup;
@@ -8,13 +10,15 @@ use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::sets::{Fighters, Slots};
 
 impl State {
-    /// Lets the seats that are given play in turn, or moves on where none holds anything for this time.
+    /// Queues the given seats to make plays at `timing`. If neither holds anything for it, moves on to the
+    /// next step.
     #[inline(always)]
     fn open(&mut self, has: &Features, timing: Timing, [first, second]: [Option<Seat>; 2]) {
         self.step = step_after(has, timing);
         if has.plays {
             let is_able = |seat: &Seat| !self.holdings[*seat].waiting_for(timing).is_empty();
-            // Behind the first, the second stays whatever it holds, or the queue would tell of a hidden hand.
+            // While the first seat plays, the second stays queued even if it holds nothing for this window.
+            // Otherwise the queue would reveal something about its hidden hand.
             self.queue = if first.is_some_and(|seat| is_able(&seat)) {
                 [first, second]
             } else {
@@ -40,18 +44,22 @@ impl State {
         self.open(has, Timing::Preparation, [Some(self.owner), other]);
     }
 
+    /// Opens a window for the seats that `opens_for` accepts. The seat that does not own the turn plays
+    /// first.
     #[inline(always)]
     pub fn open_window(&mut self, has: &Features, timing: Timing, opens_for: impl Fn(Seat) -> bool) {
         let in_order = [self.owner.other(), self.owner];
         self.open(has, timing, in_order.map(|seat| opens_for(seat).then_some(seat)));
     }
 
+    /// Opens a window for both seats, if there is a battle.
     #[inline(always)]
     pub fn open_in_battle(&mut self, has: &Features, timing: Timing) {
         let is_any_battle = !self.battles().is_empty();
         self.open_window(has, timing, |_| is_any_battle);
     }
 
+    /// Opens one of the windows after `wounded`, for each seat with a Combatant that meets its trigger.
     pub fn open_late_window(&mut self, has: &Features, timing: Timing) {
         if timing == Timing::Fallen {
             self.aftermath.fell = std::mem::take(&mut self.fallen);
@@ -64,13 +72,15 @@ impl State {
         self.step = step_after(has, timing);
     }
 
-    /// The cards in hand, and the abilities of those who are as their triggers demand, that `seat` has for a window.
+    /// The slots that `seat` could play in a window: its cards in hand with that trigger, and the unused
+    /// abilities whose owners meet it.
     #[inline(always)]
     pub fn ready_for(&self, seat: Seat, timing: Timing) -> Slots {
-        let (holding, standing) = (&self.holdings[seat], self.board.standing);
+        let holding = &self.holdings[seat];
+        let standing = self.board.standing;
         let present = if timing == Timing::Fallen { !standing } else { standing };
-        let (mut abilities, sharing) =
-            ((present & self.cause_of(timing)).slots(seat), holding.sharing_a_window());
+        let mut abilities = (present & self.cause_of(timing)).slots(seat);
+        let sharing = holding.sharing_a_window();
         if !sharing.is_empty() {
             std::hint::cold_path();
             let cause = match timing {
@@ -83,7 +93,7 @@ impl State {
         holding.waiting_for(timing) & (Slots::HAND | abilities)
     }
 
-    /// The Combatants that a window is about.
+    /// The Combatants that meet a window's trigger. Most windows ask nothing of a Combatant.
     fn cause_of(&self, timing: Timing) -> Fighters {
         match timing {
             Timing::Scored => self.aftermath.scored,
@@ -94,6 +104,7 @@ impl State {
     }
 }
 
+/// The step that follows a window, skipping those that no card of the matchup needs.
 #[inline(always)]
 fn step_after(has: &Features, timing: Timing) -> Step {
     match timing {

@@ -1,4 +1,5 @@
-//! The Combatants in play and the morale track.
+//! The Combatants' stats and wounds, and the morale track. A [`Board`] is small and `Copy`, so strategies
+//! copy it freely to try a play. `rules/` changes it, and [`Board::outcome`] says whether the game is won.
 
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
@@ -12,35 +13,42 @@ pub const HEALTH: i32 = 2;
 /// A game in which a stat or a worked-out amount gets this far from 0 is refused: see `rules/overflow.rs`.
 pub const HIGHEST_STAT: i32 = 50_000;
 
-/// What a play can change about a Combatant for a while.
+/// A number on a Combatant that a play can change for a while.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Stat {
     #[default]
     Attack,
     Defense,
     Rerolls,
+    /// Added to the hits of each of the Combatant's rolls.
     Hits,
-    /// Toward its own side.
+    /// What each successful roll scores, counted toward the Combatant's own side.
     Morale,
-    /// From the rules' own.
+    /// The change to the rules' lowest face that hits, so a negative value helps.
     HitOn,
+    /// The number of wounds that will be cancelled.
     Shields,
+    /// The number of taunts in force. Above 0, enemies must name this Combatant or another that taunts.
     Taunts,
 }
 
-/// The sums of the printed values and their changes, which may be below 0.
+/// One value for each [`Stat`]: a Combatant's printed values plus its changes, or a set of changes alone. A
+/// value may be below 0; [`Self::value`] gives what it counts as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stats([i32; 8]);
 
 impl Stats {
+    /// The stats of a Combatant that nothing has changed.
     pub fn printed([attack, defense, rerolls]: [i32; 3], morale: i32) -> Self {
         Self([attack, defense, rerolls, 0, morale, 0, 0, 0])
     }
 
+    /// Every value negated, which undoes a set of changes.
     pub fn reversed(&self) -> Self {
         Self(self.0.map(|amount| -amount))
     }
 
+    /// Whether this set of changes alters the rolls that the Combatant itself makes.
     pub fn bear_on_own_rolls(&self) -> bool {
         [Stat::Attack, Stat::Rerolls, Stat::Hits, Stat::Morale, Stat::HitOn]
             .iter()
@@ -48,7 +56,7 @@ impl Stats {
             != 0
     }
 
-    /// What a sum counts as.
+    /// What a stat counts as in play. Attack, defense, rerolls, shields and taunts never count below 0.
     #[inline]
     pub fn value(&self, stat: Stat) -> i32 {
         match stat {
@@ -73,16 +81,21 @@ impl IndexMut<Stat> for Stats {
     }
 }
 
+/// The Combatants of both sides and the lead.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Board {
-    /// Without `always`, which an outlook adds.
+    /// The stats without the `always` effects, which an `EffectiveBoard` adds.
     stats: [Stats; FIGHTERS],
+    /// Seat a's lead on the morale track. Seat b's lead is its negative.
     lead_of_a: i32,
+    /// The Combatants that are in play and not knocked out.
     pub standing: Fighters,
-    /// Only those who still stand.
+    /// The standing Combatants with at least one wound.
     pub wounded: Fighters,
-    /// Beyond the first, and beyond [`HEALTH`]. With both at 0, the two sets tell all.
+    /// Each Combatant's wounds beyond the first. With the usual health this stays 0, and `standing` and
+    /// `wounded` say everything.
     more_wounds: [u8; FIGHTERS],
+    /// Each Combatant's health minus the usual [`HEALTH`].
     more_health: [i8; FIGHTERS],
 }
 
@@ -101,13 +114,14 @@ impl IndexMut<Fighter> for Board {
 }
 
 impl Board {
+    /// Puts a Combatant in play.
     pub fn field(&mut self, fighter: Fighter, stats: Stats, health: i32) {
         self[fighter] = stats;
         self.more_health[fighter.number()] = (health - HEALTH) as i8;
         self.standing |= Fighters::only(fighter);
     }
 
-    /// Back to the start of a game in which no card changes anything.
+    /// Resets the board to the start of a game in which no card changes any stat.
     pub fn stand_again(&mut self, fighters: Fighters) {
         (self.lead_of_a, self.standing, self.wounded) = (0, fighters, Fighters::NONE);
     }
@@ -116,10 +130,12 @@ impl Board {
         if seat == Seat::A { self.lead_of_a } else { -self.lead_of_a }
     }
 
+    /// Moves the morale track `points` toward `seat`.
     pub fn score(&mut self, seat: Seat, points: i32) {
         self.lead_of_a += if seat == Seat::A { points } else { -points };
     }
 
+    /// Adds the same stat changes to each of `fighters`.
     #[inline]
     pub fn shift(&mut self, fighters: Fighters, by: &Stats) {
         for fighter in fighters.iter() {
@@ -128,18 +144,20 @@ impl Board {
         }
     }
 
+    /// The number of wounds at which `fighter` falls.
     pub fn health(&self, fighter: Fighter) -> i32 {
         HEALTH + i32::from(self.more_health[fighter.number()])
     }
 
-    /// Of one who stands.
+    /// The number of wounds on a standing Combatant.
     pub fn wounds(&self, fighter: Fighter) -> i32 {
         i32::from(self.wounded.contains(fighter)) + i32::from(self.more_wounds[fighter.number()])
     }
 
+    /// The Combatants whose wounds differ between the two boards, or who stand on only one of them.
     pub fn hurt_otherwise_than(&self, other: &Self) -> Fighters {
-        let unlike = |a: Fighters, b: Fighters| (a | b) & !(a & b);
-        let differing = unlike(self.standing, other.standing) | unlike(self.wounded, other.wounded);
+        let in_only_one = |a: Fighters, b: Fighters| (a | b) & !(a & b);
+        let differing = in_only_one(self.standing, other.standing) | in_only_one(self.wounded, other.wounded);
         if self.more_wounds == other.more_wounds {
             return differing;
         }
@@ -155,7 +173,7 @@ impl Board {
         self.more_wounds[fighter.number()] = (wounds - 1).max(0) as u8;
     }
 
-    /// Returns whether that knocks it out.
+    /// Deals one wound, and returns whether it knocks the Combatant out.
     pub fn wound(&mut self, fighter: Fighter) -> bool {
         let stands = self.standing.contains(fighter);
         let falls = stands & self.is_one_wound_from_falling(fighter);
@@ -164,7 +182,8 @@ impl Board {
         falls
     }
 
-    /// [`Self::wound`] for each of `fighters` at once, where all have the usual health.
+    /// Deals one wound to each of `fighters`, and returns those that it knocks out. This is correct only
+    /// where all have the usual health.
     pub fn wound_together(&mut self, fighters: Fighters) -> Fighters {
         let knocked_out = fighters & self.wounded;
         self.standing &= !knocked_out;
@@ -180,11 +199,14 @@ impl Board {
         (self.wounded, self.more_wounds) = Default::default();
     }
 
+    /// Stands a knocked-out Combatant up again, one wound short of falling.
     pub fn revive(&mut self, fighter: Fighter) {
         self.standing |= Fighters::only(fighter);
         self.set_wounds(fighter, self.health(fighter) - 1);
     }
 
+    /// The result if a side has won by its lead or by knockouts, or `None` while the game goes on. If both
+    /// sides have won at once, the game is a draw.
     #[inline]
     pub fn outcome(&self, rules: &Rules) -> Option<Outcome> {
         let has_won =

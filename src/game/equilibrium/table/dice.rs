@@ -1,26 +1,32 @@
-//! Exact chances for a handful of dice.
+//! Exact probabilities for Equilibrium's rolls. `rules/rolls.rs` settles rolls with them, and strategies read
+//! them as `odds` and `risk`.
 //!
-//! A reroll is one more die that can't lift the hits above the attack, so every roll is a binomial tail.
+//! A reroll is one more die that can't lift the hits above the attack, so the chance of every roll is the
+//! upper tail of a binomial distribution. Those tails are computed once and kept in tables.
 
 use std::sync::OnceLock;
 
 use super::board::{HIGHEST_STAT, Stat, Stats};
 use super::rule_keys::Rules;
 
+/// The most sides that a die may have.
 pub const MOST_SIDES: usize = 20;
+/// Rolls of fewer dice than this are looked up in a table. Larger ones are computed on demand.
 const TABULATED: usize = 64;
 
+/// The binomial tail probabilities for one kind of die and one lowest face that hits.
 struct Tails {
-    /// Here and not in [`Dice`], which then fits two registers.
+    /// The die's number of sides. It is kept here so that [`Dice`] fits in two registers.
     sides: u8,
-    /// By dice, and then by hits.
+    /// `chances[n][k]` is the chance that `n` dice show at least `k` hits.
     chances: [[f64; TABULATED]; TABULATED],
 }
 
-/// By a die's sides, and then by the lowest face that hits.
+/// The tables, each built on first use, indexed by a die's sides and then by the lowest face that hits.
 static TAILS: [[OnceLock<Box<Tails>>; MOST_SIDES]; MOST_SIDES] =
     [const { [const { OnceLock::new() }; _] }; _];
 
+/// A kind of die and the faces that hit, with its probability table.
 #[derive(Clone, Copy)]
 pub struct Dice {
     /// The lowest face that hits.
@@ -39,6 +45,7 @@ impl Dice {
         self.hit_on
     }
 
+    /// The same die with another lowest face that hits, which is clamped to the faces that the die has.
     #[inline(always)]
     pub fn hitting_on(self, face: i32) -> Self {
         if face == i32::from(self.hit_on) { self } else { self.changed_to(face) }
@@ -49,6 +56,7 @@ impl Dice {
         Self::new(self.tails.sides.into(), face.clamp(1, self.tails.sides.into()) as u32)
     }
 
+    /// Whether a die can miss at all.
     pub fn are_random(self) -> bool {
         self.hit_on > 1
     }
@@ -68,8 +76,8 @@ impl Dice {
         tails(self.tails.sides, self.hit_on, dice).get(hits).copied().unwrap_or(0.0)
     }
 
-    /// The hits that `luck`, from 0 to 1, stands for: `hits` or more just where it is below
-    /// [`Self::at_least`].
+    /// Samples the hits of `dice` dice by inverse transform, from a uniform number `luck` in 0 to 1. The
+    /// result is `k` or more exactly where `luck` is below [`Self::at_least`] for `k`.
     pub fn hits(self, dice: i32, luck: f64) -> i32 {
         let reached = |tails: &[f64]| tails.iter().map(|&tail| i32::from(luck < tail)).sum();
         match self.tails.chances.get(dice as usize) {
@@ -81,28 +89,31 @@ impl Dice {
     }
 }
 
-/// One roll, as far as it has come.
+/// The dice of one roll, at any point from before the first die is thrown to after the last reroll.
 #[derive(Clone, Copy)]
 pub struct Throw {
     pub dice: Dice,
-    /// How many dice it has, and so the most that can hit.
+    /// The number of dice in the roll, which is also the most hits that it can have.
     pub count: i32,
-    /// The hits so far, and the throws to come: one for each die not yet thrown and each reroll.
+    /// The hits so far.
     pub showing: i32,
+    /// The throws still to be made: one for each die not yet thrown, and one for each reroll.
     pub to_come: i32,
-    /// How many dice must hit.
+    /// The number of dice that must hit for the roll to succeed.
     pub needed: i32,
-    /// What a success scores.
+    /// The morale that a success scores.
     pub morale: i32,
 }
 
 impl Throw {
+    /// The roll of `roller` against `target`, before any die is thrown.
     #[inline(always)]
     pub fn new(rules: &Rules, roller: &Stats, target: &Stats) -> Self {
-        let (mut dice, [mut count, mut rerolls]) =
-            (rules.dice, [roller[Stat::Attack], roller[Stat::Rerolls]]);
+        let mut dice = rules.dice;
+        let mut count = roller[Stat::Attack];
+        let mut rerolls = roller[Stat::Rerolls];
         let mut defense = target[Stat::Defense];
-        // One test for all the sums that don't count as they stand, since that is rare.
+        // Negative stats, very large ones and a changed `hit_on` are all rare, so one test covers them.
         if (count | rerolls | defense) as u32 >= TABULATED as u32 || roller[Stat::HitOn] != 0 {
             std::hint::cold_path();
             [count, rerolls, defense] =
@@ -115,6 +126,7 @@ impl Throw {
         Self { dice, count, showing: 0, to_come: count + rerolls, needed, morale: roller.value(Stat::Morale) }
     }
 
+    /// The roll of a `strike` clause, which has `count` dice, no rerolls and no morale.
     pub fn strike(rules: &Rules, count: i32, target: &Stats) -> Self {
         Self {
             dice: rules.dice,
@@ -126,7 +138,7 @@ impl Throw {
         }
     }
 
-    /// The exact chance that it succeeds.
+    /// The exact chance that the roll succeeds.
     #[inline(always)]
     pub fn odds(&self) -> f64 {
         let to_come = std::hint::select_unpredictable(self.needed > self.count, 0, self.to_come);
@@ -139,28 +151,30 @@ impl Throw {
         self.count.max(self.to_come).max(self.needed.abs()).max(self.morale.abs()) >= HIGHEST_STAT
     }
 
-    /// Its hits in the end, with this luck.
+    /// The roll's final hits, sampled with a uniform number `luck` in 0 to 1.
     pub fn hits(&self, luck: f64) -> i32 {
         self.count.min(self.showing + self.dice.hits(self.to_come, luck))
     }
 }
 
+/// The smallest total of hits that wounds a target with this defense.
 fn total_to_wound(rules: &Rules, defense: i32) -> i32 {
     defense + i32::from(!rules.meeting_wounds)
 }
 
-/// The draw that settles a roll: the lower, the more hits.
+/// The uniform random number that settles a whole roll. A lower number means more hits.
 #[derive(Clone, Copy)]
 pub struct RollDraw(pub u32);
 
 impl RollDraw {
     const DRAWS: f64 = (1u64 << 32) as f64;
 
-    /// How many of the draws succeed at this chance.
+    /// The threshold for a roll with this chance of success: the number of draws that succeed.
     pub fn bar(chance: f64) -> u64 {
         (chance * Self::DRAWS).ceil() as u64
     }
 
+    /// Whether this draw succeeds against a threshold from [`Self::threshold`].
     pub fn clears(self, bar: u64) -> bool {
         u64::from(self.0) < bar
     }

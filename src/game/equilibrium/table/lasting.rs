@@ -1,5 +1,6 @@
-//! What plays have done to Combatants for a while. The board holds the sums; this knows when to take each
-//! change out of them again.
+//! The stat changes that plays have made for a limited time or for good, and the passive cards in play. The
+//! [`Board`] holds only the sums; this list knows when to take each change out of them again.
+//! `rules/actions.rs` adds to it, and the Reset step ends what has run out.
 
 use smallvec::SmallVec;
 
@@ -7,36 +8,43 @@ use super::board::{Board, Stat};
 use super::sets::Fighter;
 use crate::game::Seat;
 
+/// The `last_turn` of a change that never runs out.
 pub const FOR_GOOD: u32 = u32::MAX;
 /// Once a Combatant has this many shields, further ones that last for good share an entry where they can.
 const SHIELDS_LISTED_SINGLY: i32 = 100;
 
+/// A change to one stat of one Combatant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LastingChange {
     pub fighter: Fighter,
     pub stat: Stat,
+    /// The seat whose play made the change. The other seat's `dispel` ends it.
     pub maker: Seat,
     pub amount: i32,
-    /// It ends with this turn.
+    /// The last turn in which the change holds, or [`FOR_GOOD`].
     pub last_turn: u32,
 }
 
+/// A passive card in play.
 #[derive(Clone, Copy, Debug)]
 pub struct Passive {
     pub seat: Seat,
+    /// The card's number in its side's `SideSetup`.
     pub card: u32,
+    /// The turn at whose end the card is removed.
     pub last_turn: u32,
 }
 
+/// Everything that earlier plays have left in force.
 #[derive(Debug, Default)]
 pub struct Lasting {
-    /// The oldest first.
+    /// The changes in force, oldest first.
     changes: SmallVec<[LastingChange; 8]>,
-    /// The passive cards in play. What they did is among the changes.
+    /// The passive cards in play. Their effects are among `changes`.
     passives: SmallVec<[Passive; 2]>,
 }
 
-/// The derived one would go change by change.
+/// Copies each list as one block, which is faster than the derived `Clone`.
 impl Clone for Lasting {
     #[inline(always)]
     fn clone(&self) -> Self {
@@ -49,6 +57,7 @@ impl Lasting {
         self.changes.is_empty() && self.passives.is_empty()
     }
 
+    /// Applies a change to the board, and records it so that it can be ended.
     #[inline]
     pub fn make(&mut self, board: &mut Board, change: LastingChange) {
         let LastingChange { fighter, stat, maker, amount, last_turn } = change;
@@ -74,6 +83,7 @@ impl Lasting {
         }
     }
 
+    /// Undoes and forgets every change for which `is_over` holds.
     pub fn end(&mut self, board: &mut Board, is_over: impl Fn(&LastingChange) -> bool) {
         let mut kept = 0;
         let changes = self.changes.as_mut_slice();
@@ -87,7 +97,7 @@ impl Lasting {
         self.changes.truncate(kept);
     }
 
-    /// Spends the shield that would end soonest, if there is one.
+    /// Spends the shield of `fighter` that would end soonest, and returns whether there was one.
     pub fn spend_shield(&mut self, board: &mut Board, fighter: Fighter) -> bool {
         if board[fighter][Stat::Shields] == 0 {
             return false;
@@ -96,7 +106,7 @@ impl Lasting {
             .changes
             .iter()
             .enumerate()
-            .filter(|(_, it)| it.fighter == fighter && it.stat == Stat::Shields);
+            .filter(|(_, change)| change.fighter == fighter && change.stat == Stat::Shields);
         if let Some((soonest, _)) = shields.min_by_key(|(_, shield)| shield.last_turn) {
             self.changes[soonest].amount -= 1;
             if self.changes[soonest].amount == 0 {
@@ -116,14 +126,16 @@ impl Lasting {
         later
     }
 
-    /// Those that `fighter` will have in a turn, if none is spent.
+    /// The number of shields that `fighter` will have in `turn`, if none is spent before then.
     pub fn shields_in(&self, turn: u32, fighter: Fighter) -> usize {
-        let is_one =
-            |it: &&LastingChange| (it.fighter, it.stat) == (fighter, Stat::Shields) && it.last_turn >= turn;
+        let is_one = |change: &&LastingChange| {
+            (change.fighter, change.stat) == (fighter, Stat::Shields) && change.last_turn >= turn
+        };
         self.changes.iter().filter(is_one).map(|shield| shield.amount as usize).sum()
     }
 
-    /// Every change that only one of the two has, and perhaps some more.
+    /// The changes of both lists after their common beginning. These include every change that only one list
+    /// has.
     #[inline(always)]
     pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a LastingChange> {
         let alike =
@@ -131,10 +143,12 @@ impl Lasting {
         self.changes[alike..].iter().chain(&other.changes[alike..])
     }
 
+    /// Whether `turn` is the last turn of some change.
     pub fn has_one_ending_with(&self, turn: u32) -> bool {
         self.changes.iter().any(|change| change.last_turn == turn)
     }
 
+    /// Whether any shield or taunt is in force.
     pub fn has_wards(&self) -> bool {
         self.changes.iter().any(|change| matches!(change.stat, Stat::Shields | Stat::Taunts))
     }
@@ -143,6 +157,7 @@ impl Lasting {
         self.changes.iter().any(|change| change.stat == Stat::Taunts)
     }
 
+    /// Whether some change still holds after `turn`.
     pub fn outlasts(&self, turn: u32) -> bool {
         self.changes.iter().any(|change| change.last_turn > turn)
     }
@@ -151,7 +166,7 @@ impl Lasting {
         self.passives.push(passive);
     }
 
-    /// Takes out one of the passive cards that leave with this turn.
+    /// Removes and returns one of the passive cards that leave at the end of `turn`.
     pub fn next_to_leave(&mut self, turn: u32) -> Option<Passive> {
         let leaving = self.passives.iter().position(|passive| passive.last_turn <= turn)?;
         Some(self.passives.remove(leaving))

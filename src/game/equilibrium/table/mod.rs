@@ -1,4 +1,5 @@
-//! What lies on the table: the Combatants, the morale track and the dice. Nothing here knows of a card.
+//! The physical side of Equilibrium: the Combatants in play, the morale track, the dice and the rule keys.
+//! Nothing here knows about cards; `cards/` and `rules/` are built on top of it.
 
 pub mod board;
 pub mod dice;
