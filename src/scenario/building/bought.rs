@@ -1,4 +1,5 @@
-//! A scenario with a `buy`, as two like sides that may spend its budget.
+//! Reads a point-buy scenario for `meta`. The one side that has a `buy` becomes two identical pools, in which
+//! each purchase is a card, and a build is any way to spend the budget.
 
 use std::sync::Arc;
 
@@ -11,10 +12,10 @@ use crate::scenario::sides::builds::PriceList;
 use crate::scenario::{Library, Scenario, game_of};
 
 const BUY: &str = "buy";
-/// The sides before they have bought anything.
+/// The names of the two sides before they have bought anything.
 const SEATS: [&str; 2] = ["buyer", "other buyer"];
 
-/// The side that has a `buy`.
+/// The side that has a `buy`, as the scenario writes it.
 pub struct Buyer<'a> {
     name: &'a str,
     at: &'a Place,
@@ -23,6 +24,7 @@ pub struct Buyer<'a> {
 }
 
 impl<'a> Buyer<'a> {
+    /// Finds the side with a `buy`, if there is one. More than one is an error.
     pub fn find(keys: &'a Node) -> Result<Option<Self>> {
         let sides = keys.table("a scenario")?.get("sides").map(|sides| sides.table("sides")).transpose()?;
         let mut buyers = sides.into_iter().flat_map(Table::entries).filter_map(|(name, at, keys)| {
@@ -38,45 +40,53 @@ impl<'a> Buyer<'a> {
         }
     }
 
+    /// Reads the scenario with two copies of the buyer as its sides, and makes a pool of the price list for
+    /// each.
     pub fn read(&self, keys: &Node, mut library: Library) -> Result<(Scenario, Building)> {
         let cards = game_of(keys)?.cards_by_table(keys, &mut library)?;
         let prices = PriceList::read(self.buy, &|table| cards.get(table).cloned())?;
         let mut scenario = Scenario::read(self.before_buying(keys)?, library)?;
         scenario.check_one_point()?;
-        if keys
-            .table("a scenario")?
-            .get("sides")
-            .map_or(Ok(0), |it| it.table("sides").map(|it| it.keys().count()))?
-            > 1
+        if let Some(sides) = keys.table("a scenario")?.get("sides")
+            && sides.table("sides")?.keys().count() > 1
         {
             scenario
                 .notes
                 .push("The scenario's other sides were set aside: builds meet only each other.".into());
         }
-        // A learned player practises on builds that are drawn by lot.
+        // The buyer's sample of random builds is added back as sides, for learned players to train on.
         let with_builds = scenario.varied(|document| {
             let mut own = self.keys.clone();
             own.unset(&[BUY.into(), "tries".into()]);
             document.set(&["sides".into(), self.name.into()], Node::new_table(own, self.at))
         })?;
         let lineup = with_builds.lineups[0].clone();
-        let changes =
-            prices.steps.iter().map(|it| lineup.read_change(&it.change).map_err(|error| error.at(&it.at)));
+        let changes = prices
+            .steps
+            .iter()
+            .map(|step| lineup.read_change(&step.change).map_err(|error| error.at(&step.at)));
         let changes = changes.collect::<Result<_>>()?;
-        let (size, copies) = (limits::PURCHASES as usize, limits::PURCHASES as u32);
+        let size = limits::PURCHASES as usize;
+        let copies = limits::PURCHASES as u32;
         let offers = prices.steps.into_iter();
-        let offers = offers.map(|it| Offer { name: it.change, copies, cost: Some(it.cost) });
+        let offers = offers.map(|step| Offer { name: step.change, copies, cost: Some(step.cost) });
         let part = BuildPart { column: "build", key: "change", size, offers: offers.collect() };
         let pools = SEATS.map(|name| BuildPool::new(name, vec![part.clone()], Some(prices.budget), true));
         let building = Building::new(&scenario, lineup, pools, changes)?;
         Ok((scenario, Building { bought_sample: Some(Arc::new(with_builds.outline)), ..building }))
     }
 
+    /// The scenario's keys with two copies of the buyer, without its `buy`, in place of the sides. The other
+    /// sides are kept only if the buyer is `like` one of them.
     fn before_buying(&self, keys: &Node) -> Result<Node> {
-        let (mut own, mut all) = (keys.table("a scenario")?.clone(), usual_keys(keys, USUAL_GAMES));
-        let (mut unbought, mut sides) = (self.keys.clone(), Table::default());
+        let mut own = keys.table("a scenario")?.clone();
+        let mut all = usual_keys(keys, USUAL_GAMES);
+        let mut unbought = self.keys.clone();
+        let mut sides = Table::default();
         unbought.remove(BUY);
-        SEATS.iter().for_each(|seat| sides.insert(seat, Node::new_table(unbought.clone(), self.at)));
+        for name in SEATS {
+            sides.insert(name, Node::new_table(unbought.clone(), self.at));
+        }
         if let Some(others) = own.get("sides").filter(|_| unbought.get("like").is_some()) {
             sides.overlay(others.table("sides")?);
             sides.remove(self.name);

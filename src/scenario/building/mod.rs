@@ -1,4 +1,6 @@
-//! A scenario as `meta` sees it: the pools that players build from, and any two builds as a matchup.
+//! Reads a scenario for `meta` and `tune --built`. A [`Building`] holds the pools that players build from,
+//! and turns any two builds into a matchup for `study/meta/` to play. The pools come from a card set, or from
+//! a side's `buy` (`point_buy.rs`).
 
 mod bought;
 mod pool;
@@ -20,21 +22,23 @@ use crate::wording::listed;
 use bought::Buyer;
 pub use pool::{Build, BuildPool, Wish};
 
+/// The default of `games` for `meta`.
 const USUAL_GAMES: i64 = 20_000;
 
+/// The builds that players may choose among, and the means to play any two against each other.
 #[derive(Clone)]
 pub struct Building {
-    /// Two, or one that meets itself.
+    /// Two pools, or one that plays against itself.
     pub pools: Arc<[BuildPool]>,
-    /// The pools against each other, as its first two sides.
+    /// The matchup of the whole pools, which are the first two sides of its lineup.
     pub ready: ReadyMatchup,
-    /// Where builds are bought, the change that each card stands for.
+    /// Where builds are bought, the change that each of the pool's cards stands for. Otherwise it is empty.
     changes: Arc<[Change]>,
     /// Where builds are bought, the scenario with the sample of builds that its learned players train on.
     bought_sample: Option<Arc<Outline>>,
 }
 
-/// `[meta]` has no other key.
+/// Reads `meta.budget`, the only key under `[meta]`. Returns the budget and its node, if it is set.
 pub fn read_budget(scenario: &Table) -> Result<Option<(f64, &Node)>> {
     let Some(keys) = scenario.get("meta") else { return Ok(None) };
     let fields = Fields::new(keys, "[meta]", &["budget"])?;
@@ -42,8 +46,10 @@ pub fn read_budget(scenario: &Table) -> Result<Option<(f64, &Node)>> {
 }
 
 impl Building {
+    /// Reads a scenario's keys, and returns the checked scenario together with its pools.
     pub fn read(keys: Node, library: Library) -> Result<(Scenario, Self)> {
-        let (game, budget) = (game_of(&keys)?, read_budget(keys.table("a scenario")?)?);
+        let game = game_of(&keys)?;
+        let budget = read_budget(keys.table("a scenario")?)?;
         let (mut scenario, building) = match (Buyer::find(&keys)?, budget) {
             (Some(_), Some((_, node))) => {
                 return Err(node
@@ -66,19 +72,22 @@ impl Building {
         Ok((scenario, building))
     }
 
+    /// Makes the pools of a card set from the scenario's first two sides, with the cards' costs and the
+    /// budget.
     fn of_pools(mut scenario: Scenario, budget: Option<(f64, &Node)>) -> Result<(Scenario, Self)> {
         let lineup = scenario.lineups[0].clone();
         let mut parts = [0, 1].map(|side| lineup.parts(side));
         let offers =
-            parts.iter_mut().flatten().flat_map(|part| &mut part.offers).filter(|it| it.cost.is_none());
+            parts.iter_mut().flatten().flat_map(|part| &mut part.offers).filter(|offer| offer.cost.is_none());
         read_costs(offers.map(|offer| (&offer.name, &mut offer.cost)), &mut scenario);
         check_costs(&parts, budget.map(|(_, node)| node), &mut scenario)?;
         let name = |side: usize| &scenario.outline.points[0].sides[side].name;
         let new_cards = scenario.new_cards();
         let pools = [0, 1].map(|side| {
-            let mut pool = BuildPool::new(name(side), parts[side].clone(), budget.map(|it| it.0), false);
+            let mut pool =
+                BuildPool::new(name(side), parts[side].clone(), budget.map(|(budget, _)| budget), false);
             pool.new_cards =
-                (0..pool.cards.len()).filter(|&it| new_cards.contains(pool.card_name(it))).collect();
+                (0..pool.cards.len()).filter(|&card| new_cards.contains(pool.card_name(card))).collect();
             pool
         });
         for pool in &pools {
@@ -93,13 +102,16 @@ impl Building {
         Ok((scenario, building))
     }
 
+    /// Checks the pools' limits. Two pools become one if their sides and players are alike and neither always
+    /// starts.
     fn new(
         scenario: &Scenario,
         lineup: Arc<dyn Lineup>,
         pools: [BuildPool; 2],
         changes: Arc<[Change]>,
     ) -> Result<Self> {
-        let (outline, at) = (&scenario.outline, &scenario.keys.at);
+        let spec = &scenario.outline;
+        let at = &scenario.keys.at;
         for pool in &pools {
             let size: usize = pool.parts.iter().map(|part| part.size).sum();
             limits::check(
@@ -116,50 +128,59 @@ impl Building {
                 .help("offer more cards than a side takes, within any budget"));
         }
         let players = [0, 1]
-            .map(|side| &outline.points[0].sides[side])
-            .map(|it| (it.strategy, &it.params, it.mistakes));
-        let is_one = lineup.identity(0) == lineup.identity(1)
+            .map(|side| &spec.points[0].sides[side])
+            .map(|side| (side.strategy, &side.params, side.mistakes));
+        let is_symmetric = lineup.identity(0) == lineup.identity(1)
             && players[0] == players[1]
-            && outline.starter == Starter::Alternate;
+            && spec.starter == Starter::Alternate;
         let ready = ReadyMatchup { lineup, ..scenario.ready(Matchup { point: 0, sides: [0, 1] }) };
-        Ok(Self { pools: pools[..if is_one { 1 } else { 2 }].into(), ready, changes, bought_sample: None })
+        Ok(Self {
+            pools: pools[..if is_symmetric { 1 } else { 2 }].into(),
+            ready,
+            changes,
+            bought_sample: None,
+        })
     }
 
+    /// Adds notes that name the cards which get no verdict, because they are in every build or in none.
     fn note_the_unjudged(&self, scenario: &mut Scenario) {
         let cards = || self.pools.iter().flat_map(|pool| (0..pool.cards.len()).map(move |card| (pool, card)));
         let offered: IndexSet<&str> = cards().map(|(pool, card)| pool.card_name(card)).collect();
         let fixed = cards().filter(|(pool, card)| pool.is_in_every_build(*card));
         let fixed: IndexSet<&str> = fixed.map(|(pool, card)| pool.card_name(card)).collect();
         let outside: IndexSet<&str> =
-            scenario.rows.keys().map(String::as_str).filter(|it| !offered.contains(it)).collect();
+            scenario.rows.keys().map(String::as_str).filter(|name| !offered.contains(name)).collect();
         for (names, why) in
             [(fixed, "are in every build, for want of others"), (outside, "can be in no build")]
         {
-            let note = format!("These {why}, and went unjudged: {}.", listed(&names, "and", 8));
-            scenario.notes.extend((!names.is_empty()).then_some(note));
+            if !names.is_empty() {
+                scenario.notes.push(format!("These {why}, and went unjudged: {}.", listed(&names, "and", 8)));
+            }
         }
     }
 
-    /// The pool that this one meets.
+    /// The index of the pool that `pool` plays against.
     pub fn rival(&self, pool: usize) -> usize {
         self.pools.len() - 1 - pool
     }
 
-    /// The same builds, with other players or edited cards.
+    /// The same pools in another lineup, which may have other players or edited cards.
     pub fn in_lineup(&self, lineup: Arc<dyn Lineup>) -> Self {
         Self { ready: ReadyMatchup { lineup, ..self.ready.clone() }, ..self.clone() }
     }
 
-    /// The rules may not allow what is affordable, such as taking out one card twice.
+    /// Whether the game accepts a build. A bought build can be affordable and still impossible, as when it
+    /// takes out the same card twice.
     pub fn is_possible(&self, build: &[usize]) -> bool {
         self.changes.is_empty() || self.ready.lineup.changed(0, &self.change(build)).is_ok()
     }
 
+    /// All the changes of a bought build, as one.
     fn change(&self, build: &[usize]) -> Change {
         build.iter().fold(Change::default(), |change, &card| change.then(&self.changes[card]))
     }
 
-    /// `builds` are by seat.
+    /// The matchup of two builds, which are given by seat.
     pub fn matchup(&self, builds: [&[usize]; 2], seed: u64) -> Result<ReadyMatchup> {
         let pools = &self.ready.lineup;
         let lineup = if self.changes.is_empty() {
@@ -170,43 +191,48 @@ impl Building {
         Ok(ReadyMatchup { lineup, seed, ..self.ready.clone() })
     }
 
+    /// Two builds, by seat, in the form that the game takes them.
     fn chosen(&self, builds: [&[usize]; 2]) -> ChosenCards {
         let chosen = |pool: usize, build| self.pools[pool].by_part(build, |card| card.position);
         [chosen(0, builds[0]), chosen(self.rival(0), builds[1])]
     }
 
-    /// Whether it has experts who would else practise dealt games. Those who buy practise on builds already.
+    /// Whether experts play who must be trained on builds, because they would otherwise train on dealt games.
+    /// Where builds are bought, experts train on builds already.
     pub fn needs_a_course(&self) -> bool {
         self.changes.is_empty() && self.ready.lineup.is_for_experts()
     }
 
-    /// With experts who practise these builds, which are by seat.
-    pub fn practising_on(&self, outline: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
+    /// The same pools, with new experts that train on these pairs of builds, each given by seat.
+    pub fn practising_on(&self, spec: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
         let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
-        Ok(self.in_lineup(self.ready.lineup.practising_on(outline, chosen)?))
+        Ok(self.in_lineup(self.ready.lineup.practising_on(spec, chosen)?))
     }
 
     /// The same pools, with learned players who repeat their usual training on the seed of `outline`.
-    pub fn retrained(&self, outline: &Outline) -> Result<Self> {
-        let training = self.bought_sample.as_deref().unwrap_or(outline);
-        Ok(self.in_lineup(self.ready.lineup.retrained(&Outline { seed: outline.seed, ..training.clone() })?))
+    pub fn retrained(&self, spec: &Outline) -> Result<Self> {
+        let training = self.bought_sample.as_deref().unwrap_or(spec);
+        Ok(self.in_lineup(self.ready.lineup.retrained(&Outline { seed: spec.seed, ..training.clone() })?))
     }
 
-    /// A scenario that runs anywhere, with these builds as sides ahead of the pools. Each has a name and a pool.
+    /// The keys of a self-contained scenario that has `builds` as its first sides, ahead of the pools. Each
+    /// item of `builds` is a name for the side, the index of its pool, and the build.
     pub fn as_sides(&self, scenario: &Scenario, builds: &[(String, usize, &Build)]) -> Result<Node> {
-        let (at, mut keys, mut sides) =
-            (&scenario.keys.at, scenario.keys.table("a scenario")?.clone(), Table::default());
+        let at = &scenario.keys.at;
+        let mut keys = scenario.keys.table("a scenario")?.clone();
+        let mut sides = Table::default();
         let text = |text: &str| Node::new_text(text, at);
         for (name, number, build) in builds {
-            let (pool, mut side) = (&self.pools[*number], Table::default());
+            let pool = &self.pools[*number];
+            let mut side = Table::default();
             side.insert("like", text(&pool.name));
-            keys.at(&["edits", &pool.name])
-                .into_iter()
-                .for_each(|edits| side.insert("change", edits.clone()));
-            for (key, value) in
-                self.ready.lineup.inherited_keys(*number).into_iter().filter(|_| !pool.is_bought)
-            {
-                side.insert(key, text(value));
+            if let Some(edits) = keys.at(&["edits", &pool.name]) {
+                side.insert("change", edits.clone());
+            }
+            if !pool.is_bought {
+                for (key, value) in self.ready.lineup.inherited_keys(*number) {
+                    side.insert(key, text(value));
+                }
             }
             for (part, names) in pool.parts.iter().zip(pool.names(build)) {
                 side.insert(part.key, scenario.keys.with(Value::List(names.into_iter().map(text).collect())));
@@ -222,20 +248,22 @@ impl Building {
             }
             sides.insert(name, Node::new_table(side, at));
         }
-        keys.get("sides")
-            .map(|own| own.table("sides"))
-            .transpose()?
-            .into_iter()
-            .for_each(|own| sides.overlay(own));
+        if let Some(own) = keys.get("sides") {
+            sides.overlay(own.table("sides")?);
+        }
         keys.insert("sides", Node::new_table(sides, at));
-        ["about", "against", "ask", "par", "tune", "meta"].into_iter().for_each(|key| drop(keys.remove(key)));
+        for key in ["about", "against", "ask", "par", "tune", "meta"] {
+            keys.remove(key);
+        }
         scenario.standing_alone(keys)
     }
 }
 
+/// Refuses a budget if no card has a cost, and adds a note if some cards lack a cost or if costs go unused.
 fn check_costs(parts: &[Vec<BuildPart>; 2], budget: Option<&Node>, scenario: &mut Scenario) -> Result<()> {
     let offers = || parts.iter().flatten().flat_map(|part| &part.offers);
-    let free: IndexSet<&String> = offers().filter(|it| it.cost.is_none()).map(|it| &it.name).collect();
+    let free: IndexSet<&String> =
+        offers().filter(|offer| offer.cost.is_none()).map(|offer| &offer.name).collect();
     let note = match (budget, offers().any(|offer| offer.cost.is_some())) {
         (Some(node), false) => {
             return Err(node

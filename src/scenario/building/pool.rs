@@ -1,4 +1,6 @@
-//! The builds that one pool allows: all of them, one by lot, or those a swap away from another.
+//! The builds that one pool allows, given the sizes of its parts, the cards' copies and the budget.
+//! `study/meta/` asks a [`BuildPool`] for all of its builds, for a random one, or for those that are one swap
+//! away from another.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -7,45 +9,54 @@ use crate::game::builds::{BuildPart, Offer};
 use crate::scenario::in_millionths;
 use crate::stats::SortByFigure;
 
-/// Positions in [`BuildPool::cards`], rising, one for each copy.
+/// The cards of a build, as indexes into [`BuildPool::cards`] in ascending order, with one entry for each
+/// copy.
 pub type Build = Vec<usize>;
 
-/// A card is drawn by lot so often before all that would fit are listed.
+/// The number of random cards to try adding to a build, before listing all the cards that fit.
 const BLIND_DRAWS: usize = 8;
 
+/// The cards that one side may build from, and the rules that a build must keep to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BuildPool {
     pub name: String,
-    /// Their offers have moved to `cards`.
+    /// The lists that a build fills, such as a team and a hand. Their offers have been moved to `cards`.
     pub parts: Vec<BuildPart>,
-    /// Part by part.
+    /// Each different card once, part by part.
     pub cards: Vec<BuildCard>,
-    /// Those of an expansion, rising.
+    /// The indexes of the cards that come from an expansion, in ascending order.
     pub new_cards: Vec<usize>,
-    /// A build is any number of cards, bought until nothing more is affordable.
+    /// Whether a build is any number of cards, bought until nothing more is affordable. Otherwise it fills
+    /// each part exactly.
     pub is_bought: bool,
-    /// As the cards' prices, in whole millionths, so that sums compare exactly.
+    /// The most that a build may cost, in whole millionths so that sums compare exactly. It is infinite if
+    /// there is no budget.
     budget: f64,
+    /// For each part, the indexes of its cards in order of price.
     cheapest_first: Vec<Vec<usize>>,
 }
 
+/// One card of a pool.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BuildCard {
     pub offer: Offer,
+    /// The index of the card's part in [`BuildPool::parts`].
     pub part: usize,
-    /// Among its part's offers, as the game gave them.
+    /// The card's index among the offers of its part, as the game listed them.
     pub position: usize,
+    /// The card's cost in whole millionths, or 0 if it has none.
     price: f64,
 }
 
-/// What a search asks of a build.
+/// A constraint on the builds that a search considers. Cards are indexes into [`BuildPool::cards`].
 #[derive(Clone, Copy)]
 pub enum Wish<'a> {
     Any,
     With(usize),
     Without(usize),
-    /// These are rising.
+    /// The build holds none of these cards, which must be in ascending order.
     WithoutAny(&'a [usize]),
+    /// The build is any but this one.
     OtherThan(&'a [usize]),
 }
 
@@ -59,6 +70,7 @@ impl Wish<'_> {
         }
     }
 
+    /// Whether the constraint lets a build hold this card.
     fn may_add(self, card: usize) -> bool {
         match self {
             Self::Without(barred) => barred != card,
@@ -69,6 +81,8 @@ impl Wish<'_> {
 }
 
 impl BuildPool {
+    /// Makes a pool from the game's parts. Offers of one name are merged, and a part with too few cards
+    /// shrinks.
     pub fn new(name: &str, mut parts: Vec<BuildPart>, budget: Option<f64>, is_bought: bool) -> Self {
         let exact = |cost: f64| (in_millionths(cost.abs()) as f64).copysign(cost);
         let mut by_name: IndexMap<(usize, String), BuildCard> = IndexMap::new();
@@ -76,20 +90,21 @@ impl BuildPool {
             let offers = std::mem::take(offers);
             *size = offers.iter().map(|offer| offer.copies as usize).sum::<usize>().min(*size);
             for (position, offer) in
-                offers.into_iter().enumerate().filter(|(_, it)| it.copies > 0 && *size > 0)
+                offers.into_iter().enumerate().filter(|(_, offer)| offer.copies > 0 && *size > 0)
             {
-                let (copies, price) = (offer.copies, exact(offer.cost.unwrap_or(0.0)));
+                let copies = offer.copies;
+                let price = exact(offer.cost.unwrap_or(0.0));
                 let known =
-                    by_name.entry((part, offer.name.clone())).and_modify(|it| it.offer.copies += copies);
+                    by_name.entry((part, offer.name.clone())).and_modify(|card| card.offer.copies += copies);
                 known.or_insert(BuildCard { offer, part, position, price });
             }
         }
         let cards: Vec<BuildCard> = by_name.into_values().collect();
         let mut by_price: Vec<usize> = (0..cards.len()).collect();
-        by_price.sort_lowest_first(|&it| cards[it].price);
+        by_price.sort_lowest_first(|&card| cards[card].price);
         let of_a_part = |part| by_price.iter().copied().filter(|&card| cards[card].part == part).collect();
-        let (cheapest_first, budget) =
-            ((0..parts.len()).map(of_a_part).collect(), budget.map_or(f64::INFINITY, exact));
+        let cheapest_first = (0..parts.len()).map(of_a_part).collect();
+        let budget = budget.map_or(f64::INFINITY, exact);
         Self { name: name.to_owned(), parts, cards, new_cards: Vec::new(), is_bought, budget, cheapest_first }
     }
 
@@ -97,10 +112,13 @@ impl BuildPool {
         &self.cards[card].offer.name
     }
 
-    /// For each part, something of each of a build's cards.
+    /// Applies `of` to each card of a build, and groups the results by part.
     pub fn by_part<'a, T>(&'a self, build: &[usize], of: impl Fn(&'a BuildCard) -> T) -> Vec<Vec<T>> {
         let mut parts: Vec<Vec<T>> = self.parts.iter().map(|_| Vec::new()).collect();
-        build.iter().map(|&card| &self.cards[card]).for_each(|card| parts[card.part].push(of(card)));
+        for &card in build {
+            let card = &self.cards[card];
+            parts[card.part].push(of(card));
+        }
         parts
     }
 
@@ -108,12 +126,13 @@ impl BuildPool {
         self.by_part(build, |card| card.offer.name.as_str())
     }
 
-    /// The other cards are too few to fill its part, whatever they cost.
+    /// Whether the other cards are too few to fill the card's part, whatever they cost.
     pub fn is_in_every_build(&self, card: usize) -> bool {
         let part = self.cards[card].part;
         let others = self.cheapest_first[part].iter().filter(|&&other| other != card);
         !self.is_bought
-            && others.map(|&it| self.cards[it].offer.copies as usize).sum::<usize>() < self.parts[part].size
+            && others.map(|&other| self.cards[other].offer.copies as usize).sum::<usize>()
+                < self.parts[part].size
     }
 
     /// The cards that a player may take or leave.
@@ -121,47 +140,57 @@ impl BuildPool {
         (0..self.cards.len()).filter(|&card| !self.is_in_every_build(card))
     }
 
-    /// Those whose best builds the verdicts rest on.
+    /// The constraints whose best builds the verdicts rest on: with and without each card, and without any
+    /// new card.
     pub fn wishes(&self) -> impl Iterator<Item = Wish<'_>> {
         self.choices().flat_map(|card| [Wish::With(card), Wish::Without(card)]).chain(self.only_old())
     }
 
-    /// Where it has new cards.
+    /// The constraint that bans every card of the expansion, or `None` if the pool has no such card.
     pub fn only_old(&self) -> Option<Wish<'_>> {
         (!self.new_cards.is_empty()).then_some(Wish::WithoutAny(&self.new_cards))
     }
 
-    /// The cost of the cheapest build that adds to these cards only those that it `may_add`.
+    /// The cost of the cheapest complete build that holds `cards` and adds only cards that pass `may_add`, or
+    /// `None` if there is no such build.
     fn least_cost(&self, cards: &[usize], may_add: impl Fn(usize) -> bool) -> Option<f64> {
-        let held = |card: usize| cards.iter().filter(|&&it| it == card).count();
+        let held = |card: usize| cards.iter().filter(|&&other| other == card).count();
         let mut cost: f64 = cards.iter().map(|&card| self.cards[card].price).sum();
-        for (part, cheapest_first) in self.cheapest_first.iter().enumerate().filter(|_| !self.is_bought) {
+        if self.is_bought {
+            return Some(cost);
+        }
+        for (part, cheapest_first) in self.cheapest_first.iter().enumerate() {
             let taken = cards.iter().filter(|&&card| self.cards[card].part == part).count();
             let mut room = self.parts[part].size.checked_sub(taken)?;
             let mut fillers = cheapest_first.iter().filter(|&&card| may_add(card));
             while room > 0 {
                 let card = *fillers.next()?;
                 let added = room.min(self.cards[card].offer.copies as usize - held(card));
-                (room, cost) = (room - added, cost + added as f64 * self.cards[card].price);
+                room -= added;
+                cost += added as f64 * self.cards[card].price;
             }
         }
         Some(cost)
     }
 
-    /// What the cheapest build costs, where that is past the budget.
+    /// The cost of the cheapest build, in the user's units, if even that is over the budget.
     pub fn cost_out_of_reach(&self) -> Option<f64> {
         self.least_cost(&[], |_| true).filter(|cost| *cost > self.budget).map(|cost| cost / 1e6)
     }
 
-    /// These cards and one more, if a build can still be made of them.
+    /// `cards` with `card` added, or `None` if the result can't be completed to a legal build.
     fn adding(&self, cards: &[usize], card: usize, may_add: impl Fn(usize) -> bool) -> Option<Build> {
         let has_a_copy =
-            cards.iter().filter(|&&it| it == card).count() < self.cards[card].offer.copies as usize;
-        let mut more = (has_a_copy && may_add(card)).then(|| cards.to_vec())?;
-        more.insert(cards.partition_point(|&it| it < card), card);
+            cards.iter().filter(|&&other| other == card).count() < self.cards[card].offer.copies as usize;
+        if !has_a_copy || !may_add(card) {
+            return None;
+        }
+        let mut more = cards.to_vec();
+        more.insert(cards.partition_point(|&other| other < card), card);
         (self.least_cost(&more, may_add)? <= self.budget).then_some(more)
     }
 
+    /// Whether `cards` are a complete build.
     fn is_whole(&self, cards: &[usize]) -> bool {
         if self.is_bought {
             self.cheapest_first[0].first().is_none_or(|&card| self.adding(cards, card, |_| true).is_none())
@@ -170,13 +199,15 @@ impl BuildPool {
         }
     }
 
-    /// Every build, unless there are more than `most`.
+    /// Every build, or `None` if there are more than `most`.
     pub fn all(&self, most: usize) -> Option<Vec<Build>> {
-        let (mut all, mut begun) = (Vec::new(), vec![Build::new()]);
-        while let Some(cards) = begun.pop() {
+        let mut all = Vec::new();
+        let mut partial_builds = vec![Build::new()];
+        while let Some(cards) = partial_builds.pop() {
             if !self.is_whole(&cards) {
                 let next = (cards.last().copied().unwrap_or(0)..self.cards.len()).rev();
-                begun.extend(next.filter_map(|card| self.adding(&cards, card, |other| other >= card)));
+                partial_builds
+                    .extend(next.filter_map(|card| self.adding(&cards, card, |other| other >= card)));
             } else if all.len() < most {
                 all.push(cards);
             } else {
@@ -186,42 +217,51 @@ impl BuildPool {
         Some(all)
     }
 
-    pub fn by_lot(&self, wish: Wish, rng: &mut Rng) -> Option<Build> {
+    /// A random build that meets the constraint, or `None` if this attempt finds none.
+    pub fn by_lot(&self, constraint: Wish, rng: &mut Rng) -> Option<Build> {
         let start =
-            if let Wish::With(card) = wish { self.adding(&[], card, |_| true)? } else { Build::new() };
-        self.filled_up(start, wish, rng)
+            if let Wish::With(card) = constraint { self.adding(&[], card, |_| true)? } else { Build::new() };
+        self.filled_up(start, constraint, rng)
     }
 
-    fn filled_up(&self, mut cards: Build, wish: Wish, rng: &mut Rng) -> Option<Build> {
+    /// Adds random cards to `cards` until they are a complete build, if they can be one that meets the
+    /// constraint.
+    fn filled_up(&self, mut cards: Build, constraint: Wish, rng: &mut Rng) -> Option<Build> {
         while !self.is_whole(&cards) {
-            let with = |card: usize| self.adding(&cards, card, |other| wish.may_add(other));
+            let with = |card: usize| self.adding(&cards, card, |other| constraint.may_add(other));
             let drawn = (0..BLIND_DRAWS).find_map(|_| with(rng.below(self.cards.len() as u32) as usize));
             cards = drawn.or_else(|| {
                 let fitting: Vec<Build> = (0..self.cards.len()).filter_map(with).collect();
                 fitting.get(rng.below(fitting.len() as u32) as usize).cloned()
             })?;
         }
-        wish.allows(&cards).then_some(cards)
+        constraint.allows(&cards).then_some(cards)
     }
 
-    /// The builds that meet the wish with one card swapped for another. Where the budget calls for it, more make
-    /// way by lot.
-    pub fn neighbours(&self, build: &[usize], wish: Wish, rng: &mut Rng) -> IndexSet<Build> {
-        let wanted = if let Wish::With(card) = wish { Some(card) } else { None };
-        let (mut neighbours, is_met) = (IndexSet::new(), wish.allows(build));
+    /// The builds that meet the constraint and differ from `build` by one swapped card. If the budget does
+    /// not allow a swap, further cards are removed at random to pay for it.
+    pub fn neighbours(&self, build: &[usize], constraint: Wish, rng: &mut Rng) -> IndexSet<Build> {
+        let wanted = if let Wish::With(card) = constraint { Some(card) } else { None };
+        let mut neighbours = IndexSet::new();
+        let is_met = constraint.allows(build);
         for same in build.chunk_by(|a, b| a == b) {
             let out = same[0];
-            if !is_met && wish.may_add(out) && matches!(wish, Wish::Without(_) | Wish::WithoutAny(_))
-                || wanted == Some(out) && same.len() == 1
-            {
+            let keeps_a_banned_card = !is_met
+                && constraint.may_add(out)
+                && matches!(constraint, Wish::Without(_) | Wish::WithoutAny(_));
+            let loses_the_required_card = wanted == Some(out) && same.len() == 1;
+            if keeps_a_banned_card || loses_the_required_card {
                 continue;
             }
             let mut rest = build.to_vec();
-            rest.remove(build.partition_point(|&it| it < out));
-            rest.retain(|&card| wish.may_add(card));
+            rest.remove(build.partition_point(|&other| other < out));
+            rest.retain(|&card| constraint.may_add(card));
             for &card in &self.cheapest_first[self.cards[out].part] {
-                if card != out && wish.may_add(card) && wanted.is_none_or(|wanted| is_met || wanted == card) {
-                    neighbours.extend(self.making_way(rest.clone(), card, wish, rng));
+                if card != out
+                    && constraint.may_add(card)
+                    && wanted.is_none_or(|wanted| is_met || wanted == card)
+                {
+                    neighbours.extend(self.making_way(rest.clone(), card, constraint, rng));
                 }
             }
         }
@@ -229,16 +269,18 @@ impl BuildPool {
         neighbours
     }
 
-    fn making_way(&self, mut rest: Build, card: usize, wish: Wish, rng: &mut Rng) -> Option<Build> {
-        if rest.iter().filter(|&&it| it == card).count() >= self.cards[card].offer.copies as usize {
+    /// Adds `card` to the partial build `rest`, removing random cards until it fits, and then completes the
+    /// build.
+    fn making_way(&self, mut rest: Build, card: usize, constraint: Wish, rng: &mut Rng) -> Option<Build> {
+        if rest.iter().filter(|&&other| other == card).count() >= self.cards[card].offer.copies as usize {
             return None;
         }
         loop {
-            if let Some(cards) = self.adding(&rest, card, |other| wish.may_add(other)) {
-                return self.filled_up(cards, wish, rng);
+            if let Some(cards) = self.adding(&rest, card, |other| constraint.may_add(other)) {
+                return self.filled_up(cards, constraint, rng);
             }
             let spare =
-                (0..rest.len()).filter(|&at| !matches!(wish, Wish::With(wanted) if wanted == rest[at]));
+                (0..rest.len()).filter(|&at| !matches!(constraint, Wish::With(wanted) if wanted == rest[at]));
             let spare: Vec<usize> = spare.collect();
             rest.remove(*spare.get(rng.below(spare.len() as u32) as usize)?);
         }

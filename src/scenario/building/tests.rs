@@ -1,10 +1,12 @@
+//! Checks a pool's enumeration, sampling and neighbours against brute force, on small random pools.
+
 use std::collections::BTreeSet;
 
 use super::{Build, BuildPool, Wish};
 use crate::game::Rng;
 use crate::game::builds::{BuildPart, Offer};
 
-/// A small pool by lot, and its builds by trying every count of every card.
+/// A small random pool, and its legal builds as found by trying every count of every card.
 fn pool_and_builds(rng: &mut Rng, is_bought: bool) -> (BuildPool, BTreeSet<Build>) {
     let mut part = |size: u32| {
         let offer = |number: u32| Offer {
@@ -24,7 +26,7 @@ fn pool_and_builds(rng: &mut Rng, is_bought: bool) -> (BuildPool, BTreeSet<Build
     });
     let is_legal = |build: &Build| {
         let (cost, count) = (build.iter().copied().map(tenths).sum::<u32>(), |card| {
-            build.iter().filter(|it| **it == card).count()
+            build.iter().filter(|other| **other == card).count()
         });
         let is_full = match is_bought {
             true => (0..3).all(|card| cost + tenths(card) > budget),
@@ -44,18 +46,20 @@ fn the_builds_are_those_that_brute_force_finds_and_swaps_reach_them_all() {
         assert_eq!(pool.cost_out_of_reach().is_some(), legal.is_empty());
         let Some(first) = legal.first() else { continue };
         assert_eq!(pool.all(legal.len() - 1), None);
-        let wishes = (0..pool.cards.len()).flat_map(|card| [Wish::With(card), Wish::Without(card)]);
-        for wish in wishes.chain([Wish::Any, Wish::OtherThan(first), Wish::WithoutAny(&[0, 2, 4])]) {
-            let mut reached: BTreeSet<Build> = (0..30).filter_map(|_| pool.by_lot(wish, &mut rng)).collect();
-            reached.extend(pool.neighbours(first, wish, &mut rng));
+        let constraints = (0..pool.cards.len()).flat_map(|card| [Wish::With(card), Wish::Without(card)]);
+        for constraint in constraints.chain([Wish::Any, Wish::OtherThan(first), Wish::WithoutAny(&[0, 2, 4])])
+        {
+            let mut reached: BTreeSet<Build> =
+                (0..30).filter_map(|_| pool.by_lot(constraint, &mut rng)).collect();
+            reached.extend(pool.neighbours(first, constraint, &mut rng));
             for _ in 0..4 {
                 let further: Vec<Build> =
-                    reached.iter().flat_map(|it| pool.neighbours(it, wish, &mut rng)).collect();
+                    reached.iter().flat_map(|build| pool.neighbours(build, constraint, &mut rng)).collect();
                 reached.extend(further);
             }
             assert_eq!(
                 reached,
-                legal.iter().filter(|build| wish.allows(build)).cloned().collect(),
+                legal.iter().filter(|build| constraint.allows(build)).cloned().collect(),
                 "{pool:?}"
             );
         }

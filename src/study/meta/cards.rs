@@ -1,4 +1,5 @@
-//! Searches again with each card forced or barred, since a missed build would give it a false verdict.
+//! Repeats the best-response search with each card required, and with each card banned. A card's verdict
+//! compares those two builds with the mix, so a build that the main search missed would give a false verdict.
 
 use indexmap::IndexSet;
 
@@ -8,29 +9,34 @@ use super::search::DoubleOracle;
 use crate::scenario::{Build, Wish};
 use crate::study::{Runner, Stop};
 
-/// The neighbours of a step that looks for combos, for a card of a small set; and of any other step.
+/// The neighbours tried in a hill-climbing step that looks for combos, for each card of a small set.
 const WIDE: f64 = 4_000.0;
+/// The neighbours tried in any other hill-climbing step.
 const NARROW: usize = 48;
+/// The number of random builds among a search's starting points.
 const STARTS_BY_LOT: usize = 8;
 
 impl DoubleOracle {
-    /// Where `is_wide`, each climb first tries every other card beside the one that it keeps.
+    /// Adds the best build for each constraint to its pool's known builds. With `is_wide`, each search takes
+    /// one very wide step, which tries the other cards beside the required one and so finds combos.
     pub fn try_each_card(&mut self, effort: Effort, is_wide: bool, runner: &mut Runner) -> Result<(), Stop> {
         let building = self.building().clone();
         let effort = if is_wide { effort } else { effort.for_one_card(&building) };
         let wide = [effort.candidates((WIDE * share_of_a_card(&building)) as usize)];
         let narrow = [effort.candidates(NARROW); 3];
         for (pool, cards) in building.pools.iter().enumerate() {
-            let is_listed = self.pools[pool].all.is_some();
-            let steps: &[usize] = match (is_wide, is_listed) {
+            let is_enumerated = self.pools[pool].all.is_some();
+            let steps: &[usize] = match (is_wide, is_enumerated) {
                 (true, true) => continue,
                 (true, false) => &wide,
                 (false, true) if self.stand_in.is_none() => &[],
                 (false, _) => &narrow,
             };
-            let (value, margin, mix) = (self.value(pool), self.margin, self.pools[pool].mix.clone());
+            let value = self.value(pool);
+            let margin = self.margin;
+            let mix = self.pools[pool].mix.clone();
             for wish in cards.wishes().chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
-                let quest = Quest {
+                let query = Quest {
                     stage: "trying each card",
                     pool,
                     wish,
@@ -38,48 +44,52 @@ impl DoubleOracle {
                     floor: value - 2.0 * margin,
                     steps,
                 };
-                if self.reaches(quest, value - margin / 4.0, runner)? {
+                if self.reaches(query, value - margin / 4.0, runner)? {
                     continue;
                 }
-                let starts = self.starts(quest);
-                let best = self.reply(quest, starts, runner)?;
+                let starts = self.starts(query);
+                let best = self.reply(query, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
-                if !is_wide && !self.reaches(quest, value - margin, runner)? {
-                    self.try_the_plainest(quest, runner)?;
+                if !is_wide && !self.reaches(query, value - margin, runner)? {
+                    self.try_the_plainest(query, runner)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Whether the best known build for a wish scores so much. One that seems to may only have had a few lucky games.
-    fn reaches(&mut self, quest: Quest, bar: f64, runner: &mut Runner) -> Result<bool, Stop> {
-        let Quest { stage, pool, wish, effort, .. } = quest;
-        while let Some(build) = self.best(pool, wish).filter(|build| self.score(pool, build) >= bar) {
+    /// Whether the best known build that meets the query's constraint has a win rate of at least `threshold`.
+    /// A build that seems to gets more games first, since it may only have been lucky.
+    fn reaches(&mut self, query: Quest, threshold: f64, runner: &mut Runner) -> Result<bool, Stop> {
+        let Quest { stage, pool, wish, effort, .. } = query;
+        while let Some(build) = self.best(pool, wish).filter(|build| self.score(pool, build) >= threshold) {
             let against = (pool, &self.pools[self.building().rival(pool)].mix);
             self.judge.meet(stage, against, [&build], effort.most, runner)?;
-            if self.score(pool, &build) >= bar {
+            if self.score(pool, &build) >= threshold {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// A race can drop the best build by bad luck. So before a card is accused, the builds that are one swap from the
-    /// mix's first get a longer look.
-    fn try_the_plainest(&mut self, quest: Quest, runner: &mut Runner) -> Result<(), Stop> {
-        let Quest { stage, pool, wish, effort, .. } = quest;
-        let (building, first) = (&self.judge.building, &self.pools[pool].mix[0].0);
-        let mut plainest = building.pools[pool].neighbours(first, wish, &mut self.rng);
-        plainest.retain(|build| building.is_possible(build));
-        let games = (effort.most * 3 / plainest.len().max(3) as u64).max(effort.first);
+    /// Gives more games to the builds that are one swap away from the mix's main build. A race can drop the
+    /// best build by bad luck, so this is done before a card is left looking must-pick or never-picked.
+    fn try_the_plainest(&mut self, query: Quest, runner: &mut Runner) -> Result<(), Stop> {
+        let Quest { stage, pool, wish, effort, .. } = query;
+        let building = &self.judge.building;
+        let first = &self.pools[pool].mix[0].0;
+        let mut neighbours = building.pools[pool].neighbours(first, wish, &mut self.rng);
+        neighbours.retain(|build| building.is_possible(build));
+        let games = (effort.most * 3 / neighbours.len().max(3) as u64).max(effort.first);
         let against = (pool, &self.pools[building.rival(pool)].mix);
-        self.judge.meet(stage, against, &plainest, games, runner)?;
-        let best = self.ranked(pool, plainest.into_iter()).into_iter().next();
+        self.judge.meet(stage, against, &neighbours, games, runner)?;
+        let best = self.ranked(pool, neighbours.into_iter()).into_iter().next();
         self.pools[pool].known.extend(best);
         Ok(())
     }
 
+    /// The candidates that a constrained search starts from: every allowed build if the pool is enumerated,
+    /// and otherwise neighbours of the mix, known builds and a few random ones.
     fn starts(&mut self, Quest { pool, wish, effort, .. }: Quest) -> IndexSet<Build> {
         if let Some(all) = &self.pools[pool].all {
             return all.iter().filter(|build| wish.allows(build)).cloned().collect();
@@ -93,9 +103,9 @@ impl DoubleOracle {
         starts
     }
 
-    /// The best of the known builds that meet the wish.
-    pub fn best(&self, pool: usize, wish: Wish) -> Option<Build> {
-        let meeting = self.pools[pool].known.iter().filter(|build| wish.allows(build));
+    /// The best known build that meets a constraint, if one has met the opposing mix.
+    pub fn best(&self, pool: usize, constraint: Wish) -> Option<Build> {
+        let meeting = self.pools[pool].known.iter().filter(|build| constraint.allows(build));
         self.ranked(pool, meeting.cloned()).into_iter().next()
     }
 }

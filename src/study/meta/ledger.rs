@@ -1,4 +1,5 @@
-//! The games that pairs of builds have played. A search adds to them, so none is played twice.
+//! A cache of the games that each pair of builds has played during `meta`'s search. The search asks for a
+//! number of games of a pair, and only the missing ones are played, so no game is played twice.
 
 use std::ops::Range;
 
@@ -13,31 +14,35 @@ use crate::stats::fit::Observed;
 use crate::stats::{Games, Tally};
 use crate::study::{Runner, Stop};
 
-/// So many matchups are held in memory at once.
+/// The most matchups that are held in memory at once.
 const MATCHUPS_AT_ONCE: usize = 4_000;
-/// Shares drift from round to round, and a pair with this much of the games asked for is left as it is.
+/// A pair that already has this fraction of the games asked for plays no more. Shares drift from round to
+/// round, and would otherwise cause many tiny batches.
 const NEARLY_ENOUGH: f64 = 0.75;
 
-/// Builds with their shares, the largest first.
+/// A mixed strategy: builds with their shares, which add up to 1, the largest first.
 pub type Mix = Vec<(Build, f64)>;
 
-/// Two builds that meet, seen from one of them.
+/// Two builds that meet, seen from one of them. A pair always sits in the same seats, whichever build asks.
 #[derive(Clone, Copy)]
 pub struct Pairing<'a> {
-    /// By seat.
+    /// The two builds, by seat.
     builds: [&'a [usize]; 2],
+    /// The seat of the build from which the pair is seen.
     pub seat: Seat,
-    /// The same from either side.
+    /// A hash of the pair, which is the same from either side.
     pub key: u64,
-    /// A build meets itself, so it scores just ½.
+    /// Whether a build meets itself, so that its win rate is exactly ½.
     pub is_a_mirror: bool,
 }
 
+/// A hash of a build's cards.
 pub fn fingerprint(build: &[usize]) -> u64 {
     build.iter().fold(0, |hash, &card| mix(hash ^ card as u64))
 }
 
 impl<'a> Pairing<'a> {
+    /// Pairs `own`, a build of `pool`, with `other`, a build of the opposing pool.
     pub fn new(building: &Building, pool: usize, own: &'a [usize], other: &'a [usize]) -> Self {
         let is_one_pool = building.pools.len() == 1;
         let seat = Seat::A.or_other(pool == 1 || is_one_pool && own > other);
@@ -47,7 +52,8 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// Plays these games of each pair, on a stream of its own, and hands over each tally with the pair's key.
+/// Plays the given range of games of each pair, on a random stream of the pair's own, and passes each tally
+/// to `take` with the pair's key. `stage` is the label for the progress display.
 pub fn play(
     (building, seed): (&Building, u64),
     stage: &str,
@@ -60,28 +66,32 @@ pub fn play(
             Ok(MatchupWork::new(building.matchup(pairing.builds, mix(seed) ^ pairing.key)?, games.clone()))
         });
         let tallies = runner.play_for_scores(stage, work.collect::<Result<_>>()?)?;
-        games.iter().zip(tallies).for_each(|((pairing, _), tally)| take(pairing.key, tally));
+        for ((pairing, _), tally) in games.iter().zip(tallies) {
+            take(pairing.key, tally);
+        }
     }
     Ok(())
 }
 
+/// The results so far of each pair of builds, under one lineup of strategies.
 pub struct Ledger {
     pub building: Building,
     seed: u64,
-    /// Of seat a, by the pair's key.
+    /// Seat a's results, by [`Pairing::key`].
     games: FxHashMap<u64, Games>,
 }
 
-/// A build's score against a mix, from games that may have had a part in picking it.
+/// A build's win rate against a build or a mix. The games may have had a part in choosing the build, so the
+/// figure is good for ranking, but not for reporting.
 #[derive(Clone, Copy)]
 pub struct Score {
     pub value: f64,
-    /// As evidence, it is worth so many games.
+    /// The effective sample size: the number of games of one pair that would be as precise.
     pub games: f64,
 }
 
 impl Score {
-    /// At most.
+    /// An upper bound on the standard error.
     pub fn error(self) -> f64 {
         0.5 / self.games.sqrt()
     }
@@ -92,7 +102,8 @@ impl Ledger {
         Self { building, seed, games: FxHashMap::default() }
     }
 
-    /// Brings each pair up to about so many games. Returns whether any had to play.
+    /// Brings each pair up to about the number of games wanted, and returns whether any had to play. Each
+    /// item of `wanted` is a pool, a build of it, an opposing build, and a number of games.
     pub fn top_up<'a>(
         &mut self,
         stage: &str,
@@ -118,7 +129,7 @@ impl Ledger {
         Ok(!due.is_empty())
     }
 
-    /// Brings each build up to about so many games against a mix.
+    /// Brings each of `builds` up to about `games` games against the mix `rivals`, divided by its shares.
     pub fn meet<'a>(
         &mut self,
         stage: &str,
@@ -128,10 +139,11 @@ impl Ledger {
         runner: &mut Runner,
     ) -> Result<(), Stop> {
         let against = |own| rivals.iter().map(move |(other, share)| (pool, own, other, share * games as f64));
-        self.top_up(stage, builds.into_iter().flat_map(against), runner).map(drop)
+        self.top_up(stage, builds.into_iter().flat_map(against), runner)?;
+        Ok(())
     }
 
-    /// `None` where they have not met.
+    /// The win rate of `own` against `other`, or `None` if they have not met.
     pub fn between(&self, pool: usize, own: &[usize], other: &[usize]) -> Option<Score> {
         let pairing = Pairing::new(&self.building, pool, own, other);
         if pairing.is_a_mirror {
@@ -143,16 +155,19 @@ impl Ledger {
         Some(Score { value: if pairing.seat == Seat::A { of_a } else { 1.0 - of_a }, games })
     }
 
-    /// `None` where it has not met all of them.
+    /// The win rate of `build` against a mix, or `None` if it has not met every build of the mix.
     pub fn score(&self, (pool, rivals): (usize, &Mix), build: &[usize]) -> Option<Score> {
-        let (mut value, mut noise) = (0.0, 0.0);
+        let mut value = 0.0;
+        let mut noise = 0.0;
         for (other, share) in rivals {
             let met = self.between(pool, build, other)?;
-            (value, noise) = (value + share * met.value, noise + share * share / met.games);
+            value += share * met.value;
+            noise += share * share / met.games;
         }
         Some(Score { value, games: (1.0 / noise).min(1e6) })
     }
 
+    /// The win rates of those of `builds` that have met the mix, as data for the regression.
     pub fn observed<'a>(
         &self,
         against: (usize, &Mix),

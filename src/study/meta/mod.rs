@@ -1,4 +1,7 @@
-//! Finds what good players would bring, where they build their own sides. `docs/meta.md` gives the method.
+//! The workflow of `meta`, which finds what good players would bring when they build their own sides.
+//! `search.rs` finds each pool's mix of builds with the double oracle algorithm, `figures.rs` measures the
+//! result on fresh games, and `verdicts.rs` judges each card. `output/meta/` words the result, and
+//! `docs/meta.md` describes the method.
 
 mod cards;
 mod effort;
@@ -25,26 +28,30 @@ pub use effort::{games_in_all, most_tried_in_full};
 pub(super) use search::DoubleOracle;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
+/// Everything that one `meta` command found, from which its summary and files are made.
 pub struct Meta {
-    /// What was asked, and the verdicts in the form that is stored.
+    /// The inputs and the verdicts, in the form that `meta.json` stores.
     pub kept: KeptMeta,
-    /// The result that this one replaced.
+    /// The result that was in the folder before, if there was one.
     pub earlier: Option<KeptMeta>,
     pub metagame: Metagame,
-    /// The list that thinned out the builds, where the scenario's own strategy is too slow to.
+    /// The priority list that thinned out the candidates, if the scenario's own strategy is too slow for
+    /// that.
     pub stand_in: Option<&'static str>,
-    /// A scenario with the mixes' builds as its first sides.
+    /// The content of `builds.toml`: a scenario whose first sides are the builds of the mixes.
     pub builds: Node,
-    /// The games that were played, and the time that they took.
+    /// The number of games played, and the time that they took.
     pub effort: (u64, Duration),
 }
 
+/// Runs the whole study, and writes `files` and the stored result into the folder at `path`.
 pub fn meta(
     (scenario, building, mut run): (&Scenario, &Building, Run),
     (path, files): (&Path, &[ResultFile<Meta>]),
     runner: &mut Runner,
 ) -> Result<Meta, Stop> {
-    let (outline, stand_in) = (&scenario.outline, scouting::stand_in(scenario));
+    let outline = &scenario.outline;
+    let stand_in = scouting::stand_in(scenario);
     let mut search = DoubleOracle::new(building, stand_in, outline)?;
     let names = files.iter().map(|file| file.name).chain([META, PREVIOUS_META]).collect();
     let claim = Claim { path, names, inputs: &scenario.inputs };
@@ -54,14 +61,14 @@ pub fn meta(
     runner.begin_job(games_in_all(building, outline), bound(outline), None);
     let metagame = find(&mut search, outline, panels(building, outline), runner)?;
     let mut sides = Vec::new();
-    for (pool, of_pool) in metagame.pools.iter().enumerate() {
-        sides.extend(
-            of_pool.mix.iter().enumerate().map(|(at, it)| (metagame.label(pool, at), pool, &it.build)),
-        );
+    for (pool, result) in metagame.pools.iter().enumerate() {
+        for (position, member) in result.mix.iter().enumerate() {
+            sides.push((metagame.label(pool, position), pool, &member.build));
+        }
     }
     let meta = Meta {
         kept: metagame.to_keep(run),
-        // One that is damaged is kept aside, as any changed file is.
+        // A damaged earlier result is ignored here. The folder keeps it aside, as it does any changed file.
         earlier: KeptMeta::open(&path.join(META)).ok().flatten(),
         builds: building.as_sides(scenario, &sides)?,
         metagame,
@@ -78,34 +85,34 @@ pub fn meta(
     Ok(meta)
 }
 
-/// Searches, and judges what was found on other games.
+/// Runs the search, and then judges what it found on fresh games, played by `panels` sets of learned players.
 pub(super) fn find(
     search: &mut DoubleOracle,
-    outline: &Outline,
+    spec: &Outline,
     panels: u64,
     runner: &mut Runner,
 ) -> Result<Metagame, Stop> {
-    search.run(outline, runner)?;
-    figures::judge(search, outline, panels, runner)
+    search.run(spec, runner)?;
+    figures::judge(search, spec, panels, runner)
 }
 
-/// Of a time that is foretold from the games alone, as practice comes in between.
-pub(super) fn bound(outline: &Outline) -> Bound {
-    if outline.has_learned_players() { Bound::AtLeast } else { Bound::About }
+/// How a time estimate that counts only games relates to the real time. Training comes on top of the games.
+pub(super) fn bound(spec: &Outline) -> Bound {
+    if spec.has_learned_players() { Bound::AtLeast } else { Bound::About }
 }
 
-/// How long [`meta`] would take, from timing a few games.
+/// Estimates how long [`meta`] would take, by timing a few games.
 pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -> Result<Estimate, Stop> {
     let games = games_in_all(building, &scenario.outline);
     let list = scouting::stand_in(scenario);
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
     // The players who search train too, besides each panel.
-    let practice = runner.time_practice(&work)? * (1 + panels(building, &scenario.outline)) as f64;
-    work.extend(
-        list.map(|list| building.ready.played_by(list)).transpose()?.map(|it| MatchupWork::new(it, 0..games)),
-    );
-    let mut whole = Estimate { seconds: practice, bound: Bound::About };
+    let training_seconds = runner.time_practice(&work)? * (1 + panels(building, &scenario.outline)) as f64;
+    if let Some(list) = list {
+        work.push(MatchupWork::new(building.ready.played_by(list)?, 0..games));
+    }
+    let mut whole = Estimate { seconds: training_seconds, bound: Bound::About };
     for work in work.chunks(1) {
         let Estimate { seconds, bound } = forecast::forecast(runner, work, whole.bound)?;
         whole = Estimate { seconds: whole.seconds + seconds, bound };

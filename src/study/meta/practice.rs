@@ -1,6 +1,7 @@
-//! Has the experts practise on the builds that contend.
+//! Trains `meta`'s experts on the builds that are in contention, both those who search and those who judge.
 //!
-//! Experts who know only dealt games each misplay a strong build in a way of their own, and by more than the margin.
+//! Experts that have trained only on dealt games each misplay a strong build in their own way, and by more
+//! than the margin. So the proxy strategy searches first, and the experts train on what it found.
 
 use indexmap::IndexSet;
 
@@ -11,42 +12,47 @@ use crate::game::mix;
 use crate::scenario::{Build, BuildPool, Building, Outline, Wish};
 use crate::study::{Runner, Stop};
 
+/// The number of pairs of builds that the experts train on.
 const MATCHUPS: usize = 500;
 
 impl DoubleOracle {
-    /// For each pool, the best build with each card and without.
+    /// For each pool, the best build found with each card and the best without it.
     pub fn contenders(&mut self, effort: Effort, runner: &mut Runner) -> Result<Vec<Vec<Build>>, Stop> {
-        // The warm-up has tried the cards of any other.
+        // If some pool is too large to enumerate, the warm-up has already tried each card.
         if self.pools.iter().all(|pool| pool.all.is_some()) {
             self.try_each_card(effort, false, runner)?;
         }
-        let of_a_pool = |(pool, cards): (usize, &BuildPool)| {
-            let best: IndexSet<Build> = cards.wishes().filter_map(|wish| self.best(pool, wish)).collect();
+        let best_of_pool = |(pool, cards): (usize, &BuildPool)| {
+            let best: IndexSet<Build> =
+                cards.wishes().filter_map(|constraint| self.best(pool, constraint)).collect();
             best.into_iter().collect()
         };
-        Ok(self.building().pools.iter().enumerate().map(of_a_pool).collect())
+        Ok(self.building().pools.iter().enumerate().map(best_of_pool).collect())
     }
 
-    /// The judge must not have played yet.
-    pub fn set_the_course(&mut self, outline: &Outline, contenders: &[Vec<Build>]) -> Result<()> {
+    /// Samples the matchups to train on, and gives the search experts that train on them. The main payoff
+    /// cache must not have played any game yet.
+    pub fn set_the_course(&mut self, spec: &Outline, contenders: &[Vec<Build>]) -> Result<()> {
         let pools = [0, self.building().rival(0)];
         self.course = (0..MATCHUPS).map(|_| pools.map(|pool| self.draw(pool, &contenders[pool]))).collect();
-        self.judge.building = self.building().practising_on(outline, &self.course)?;
+        self.judge.building = self.building().practising_on(spec, &self.course)?;
         Ok(())
     }
 
-    /// The pools with the players who judge as panel `number`. A search favours the builds that its own learned
-    /// players happen to play well or to meet badly, so every panel trains afresh, on a seed of its own.
-    pub fn panel(&self, outline: &Outline, number: u64) -> Result<Building> {
-        let outline = Outline { seed: mix(mix(outline.seed) ^ number), ..outline.clone() };
+    /// The pools with the players who judge as panel `number`. A search favours the builds that its own
+    /// learned players happen to play well or to meet badly, so every panel trains afresh, on a seed of its
+    /// own.
+    pub fn panel(&self, spec: &Outline, number: u64) -> Result<Building> {
+        let spec = Outline { seed: mix(mix(spec.seed) ^ number), ..spec.clone() };
         if self.building().needs_a_course() {
-            self.building().practising_on(&outline, &self.course)
+            self.building().practising_on(&spec, &self.course)
         } else {
-            self.building().retrained(&outline)
+            self.building().retrained(&spec)
         }
     }
 
-    /// Some are any build at all, as the stand-in may have misjudged the cards.
+    /// Samples a build to train on: half are contenders and a third are from the mix. The rest are any legal
+    /// build, in case the proxy strategy has misjudged the cards.
     fn draw(&mut self, pool: usize, contenders: &[Build]) -> Build {
         let mix = &self.pools[pool].mix;
         let drawn = match self.rng.below(6) {

@@ -1,4 +1,7 @@
-//! The double oracle: solves a small set of builds, adds the best replies to its mixes, and goes on until none gains.
+//! The main loop of `meta`'s search, the double oracle algorithm. It solves the matrix game among a small set
+//! of builds for a mix (a mixed strategy) of each pool, adds the best responses to those mixes, and repeats
+//! until no response gains. `best_response.rs` finds the responses, and `cards.rs` repeats that for each
+//! card.
 
 use std::cmp::Reverse;
 
@@ -15,65 +18,82 @@ use crate::stats::fit::Fit;
 use crate::stats::mixes;
 use crate::study::{Runner, Stop};
 
+/// The most rounds of adding best responses in one call of [`DoubleOracle::converge`].
 const MOST_ROUNDS: usize = 30;
+/// The most of those rounds that may be sweeps, which look at the whole pool and not just near the mix.
 const MOST_SWEEPS: usize = 4;
-/// How often the cards are tried, where that keeps turning up builds that belong in a mix.
+/// The most times that every card is tried, if doing so keeps turning up builds that belong in a mix.
 const MOST_PASSES: usize = 3;
-/// Besides its mix, so many builds of a pool are solved for.
+/// The number of builds outside a pool's mix that stay in the matrix game.
 const RESERVES: usize = 10;
-/// How often a round plays more games of the builds that a solution brought in.
+/// The most times that one round solves the matrix game, playing more games of the builds in each solution.
 const MOST_SOLUTIONS: usize = 6;
-/// Builds within the margin of the best share a mix, but for these bounds. Were noise to choose among them, the
-/// verdicts on the other pool's cards would be by lot.
+/// Builds within the margin of the best share a mix, with the margin clamped to these bounds. If noise chose
+/// among such builds, the verdicts on the other pool's cards would be random.
 const SPREADS: [f64; 2] = [0.02, 0.05];
+/// A build with a smaller share than this is dropped from the mix.
 const LEAST_SHARE: f64 = 0.015;
+/// The most neighbours that are tried in one step of hill climbing.
 const MOST_NEIGHBOURS: usize = 256;
+/// The number of random builds to try in search of one that the rules allow.
 const DRAWS_FOR_A_FIRST_BUILD: usize = 1_000;
 
+/// The state of a search for each pool's mix.
 pub struct DoubleOracle {
-    /// Its games decide.
+    /// The games played with the scenario's own strategy, on which the search's choices rest.
     pub judge: Ledger,
-    /// Its games thin out the candidates.
+    /// The games played with a quicker proxy strategy, which only thin out the candidates. `None` if the
+    /// scenario's own strategy is quick enough.
     pub stand_in: Option<Ledger>,
     pub pools: Vec<PoolSearch>,
-    /// The builds that the experts practise, by seat.
+    /// The pairs of builds that the experts train on, each by seat.
     pub course: Vec<[Build; 2]>,
+    /// The scenario's `margin`, as a fraction of win rate.
     pub margin: f64,
     pub rng: Rng,
 }
 
+/// What the search has found about one pool.
 #[derive(Default)]
 pub struct PoolSearch {
     pub mix: Mix,
-    /// Each build that was a good reply, or the best with or without some card.
+    /// Every build that was a good response, or the best with or without some card.
     pub known: IndexSet<Build>,
-    /// Those that are solved for.
+    /// The builds that are in the matrix game.
     pub active: IndexSet<Build>,
-    /// Where there are few enough.
+    /// Every legal build, or `None` if there are too many to enumerate.
     pub all: Option<Vec<Build>>,
-    /// Their fingerprints.
+    /// The fingerprints of the builds that have been candidates.
     pub tried: FxHashSet<u64>,
-    /// From the last sweep of a pool that is too large to try in full.
+    /// A regression of win rate on cards, from the last sweep of a pool that is too large to enumerate.
     pub fit: Option<Fit>,
 }
 
 impl DoubleOracle {
-    pub fn new(building: &Building, stand_in: Option<&str>, outline: &Outline) -> Result<Self> {
-        let (margin, seed) = (outline.judging.margin, outline.seed);
-        let (mut rng, mut pools) = (Rng::from_seed(mix(seed)), Vec::new());
+    /// Starts each pool's mix with one random build. `proxy` names the priority list that thins out
+    /// candidates.
+    pub fn new(building: &Building, proxy: Option<&str>, spec: &Outline) -> Result<Self> {
+        let margin = spec.judging.margin;
+        let seed = spec.seed;
+        let mut rng = Rng::from_seed(mix(seed));
+        let mut pools = Vec::new();
         for pool in building.pools.iter() {
-            let mut all = pool.all(most_tried_in_full(outline));
-            all.iter_mut().for_each(|all| all.retain(|build| building.is_possible(build)));
-            let by_lot = (0..DRAWS_FOR_A_FIRST_BUILD).filter_map(|_| pool.by_lot(Wish::Any, &mut rng));
-            let first = by_lot.chain(all.iter().flatten().cloned()).find(|build| building.is_possible(build));
+            let mut all = pool.all(most_tried_in_full(spec));
+            if let Some(all) = &mut all {
+                all.retain(|build| building.is_possible(build));
+            }
+            let sampled = (0..DRAWS_FOR_A_FIRST_BUILD).filter_map(|_| pool.by_lot(Wish::Any, &mut rng));
+            let first =
+                sampled.chain(all.iter().flatten().cloned()).find(|build| building.is_possible(build));
             let first = first.ok_or_else(|| {
                 Error::new("no build was found that the rules allow")
                     .help("offer changes that can all be made together")
             })?;
-            let (mix, known) = (vec![(first.clone(), 1.0)], IndexSet::from([first]));
+            let mix = vec![(first.clone(), 1.0)];
+            let known = IndexSet::from([first]);
             pools.push(PoolSearch { mix, active: known.clone(), known, all, ..PoolSearch::default() });
         }
-        let lineup = stand_in.map(|list| building.ready.lineup.with_lists(list)).transpose()?;
+        let lineup = proxy.map(|list| building.ready.lineup.with_lists(list)).transpose()?;
         let stand_in = lineup.map(|lineup| Ledger::new(building.in_lineup(lineup), mix(seed)));
         Ok(Self {
             judge: Ledger::new(building.clone(), seed),
@@ -89,16 +109,18 @@ impl DoubleOracle {
         &self.judge.building
     }
 
-    /// Afterward each pool knows the best build that was found with each card, and without.
-    pub fn run(&mut self, outline: &Outline, runner: &mut Runner) -> Result<(), Stop> {
-        let effort = Effort::of(outline);
-        let needs_a_course = self.building().needs_a_course();
-        let judge = self.stand_in.take().map(|quick| std::mem::replace(&mut self.judge, quick));
+    /// Runs the whole search. Afterward each pool has its mix, and knows the best build found with each card
+    /// and without it.
+    pub fn run(&mut self, spec: &Outline, runner: &mut Runner) -> Result<(), Stop> {
+        let effort = Effort::of(spec);
+        let needs_training = self.building().needs_a_course();
+        // During the warm-up the proxy strategy's cache takes the place of the main one.
+        let judge = self.stand_in.take().map(|proxy| std::mem::replace(&mut self.judge, proxy));
         self.warm_up(effort.rough(), runner)?;
-        let contenders = needs_a_course.then(|| self.contenders(effort.rough(), runner)).transpose()?;
+        let contenders = needs_training.then(|| self.contenders(effort.rough(), runner)).transpose()?;
         self.stand_in = judge.map(|judge| std::mem::replace(&mut self.judge, judge));
         if let Some(contenders) = contenders {
-            self.set_the_course(outline, &contenders)?;
+            self.set_the_course(spec, &contenders)?;
         }
         for pass in 1..=MOST_PASSES {
             self.settle(effort, runner)?;
@@ -110,10 +132,11 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// The stand-in judges, while there is much to gain.
+    /// A rough first search, while there is much to gain. The caller lets the proxy strategy decide here, if
+    /// there is one.
     fn warm_up(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         self.settle(effort, runner)?;
-        // No climb finds two cards that are useless apart, unless it is made to keep one of them.
+        // Hill climbing finds a pair of cards that are useless apart only if it is made to keep one of them.
         if self.pools.iter().any(|pool| pool.all.is_none()) {
             self.try_each_card(effort, true, runner)?;
             if self.admit_the_known(effort, runner)? {
@@ -123,10 +146,12 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// Adds replies from near the mixes while they gain, and then from a sweep of the whole pools.
+    /// Adds best responses from near the mixes while they gain, and then from a sweep of the whole pools,
+    /// until a sweep finds none.
     fn settle(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         self.solve(effort, runner)?;
-        let (mut sweeps, mut is_a_sweep) = (0, self.pools.iter().all(|pool| pool.known.len() == 1));
+        let mut sweeps = 0;
+        let mut is_a_sweep = self.pools.iter().all(|pool| pool.known.len() == 1);
         for _ in 0..MOST_ROUNDS {
             sweeps += usize::from(is_a_sweep);
             let has_grown = self.grow(effort, is_a_sweep, runner)?;
@@ -140,23 +165,24 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// Returns whether some reply gains.
+    /// Seeks a best response for each pool, adds those that gain to the matrix game, and returns whether any
+    /// did.
     fn grow(&mut self, effort: Effort, is_a_sweep: bool, runner: &mut Runner) -> Result<bool, Stop> {
         let mut has_grown = false;
         for pool in 0..self.pools.len() {
             let floor = self.value(pool) + effort.least_gain(self.margin);
             let steps = [effort.candidates(MOST_NEIGHBOURS); 2];
-            let quest =
+            let query =
                 Quest { stage: "seeking replies", pool, wish: Wish::Any, effort, floor, steps: &steps };
             let starts = if is_a_sweep {
-                self.sweep(quest, runner)?
+                self.sweep(query, runner)?
             } else {
                 let near = self.near_the_mix(pool, Wish::Any);
                 let mut starts = self.most_promising(pool, near, steps[0]);
                 starts.extend(self.pools[pool].known.iter().cloned());
                 starts
             };
-            for build in self.reply(quest, starts, runner)? {
+            for build in self.reply(query, starts, runner)? {
                 if self.score(pool, &build) > floor {
                     self.pools[pool].active.insert(build.clone());
                     has_grown = true;
@@ -167,31 +193,34 @@ impl DoubleOracle {
         Ok(has_grown)
     }
 
+    /// How far a build's win rate may trail the best while it still shares the mix.
     fn spread(&self) -> f64 {
         self.margin.clamp(SPREADS[0], SPREADS[1])
     }
 
-    /// Takes in the known builds that would get a share of their mix, though they may not gain on it.
+    /// Adds to the matrix game the known builds that would get a share of their mix, even if they don't gain
+    /// on it. Returns whether there were any.
     fn admit_the_known(&mut self, effort: Effort, runner: &mut Runner) -> Result<bool, Stop> {
         let mut has_grown = false;
         for pool in 0..self.pools.len() {
             let PoolSearch { mix, known, .. } = &self.pools[pool];
             let slack = mixes::slack(mix.iter().map(|(_, share)| *share), self.spread());
-            let bar = self.value(pool) - slack + effort.least_gain(self.margin) / 2.0;
-            let others = known.iter().filter(|build| mix.iter().all(|(it, _)| it != *build));
+            let threshold = self.value(pool) - slack + effort.least_gain(self.margin) / 2.0;
+            let others = known.iter().filter(|build| mix.iter().all(|(member, _)| member != *build));
             let mut best = self.ranked(pool, others.cloned());
             best.truncate(RESERVES);
-            best.retain(|build| self.score(pool, build) > bar);
+            best.retain(|build| self.score(pool, build) > threshold);
             let against = (pool, &self.pools[self.building().rival(pool)].mix);
             self.judge.meet("seeking replies", against, &best, effort.most, runner)?;
-            best.retain(|build| self.score(pool, build) > bar);
+            best.retain(|build| self.score(pool, build) > threshold);
             has_grown |= !best.is_empty();
             self.pools[pool].active.extend(best);
         }
         Ok(has_grown)
     }
 
-    /// A pair gets games by its builds' shares, so the solution is sought again until those that it uses have theirs.
+    /// Solves the matrix game for both mixes. A pair of builds gets games in proportion to their shares, so
+    /// the game is solved again until every pair in the solution has enough.
     fn solve(&mut self, effort: Effort, runner: &mut Runner) -> Result<(), Stop> {
         let active = [0, self.building().rival(0)].map(|pool| self.pools[pool].active.clone());
         let mut shares = active.each_ref().map(|builds| vec![0.0; builds.len()]);
@@ -217,7 +246,9 @@ impl DoubleOracle {
             let least = LEAST_SHARE.min(pool.mix[0].1);
             pool.mix.retain(|(_, share)| *share >= least);
             let total: f64 = pool.mix.iter().map(|(_, share)| share).sum();
-            pool.mix.iter_mut().for_each(|(_, share)| *share /= total);
+            for (_, share) in &mut pool.mix {
+                *share /= total;
+            }
         }
         for pool in 0..self.pools.len() {
             let mut kept: IndexSet<Build> =
@@ -229,21 +260,24 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// Against the other mix, in the judge's games so far; 0 where it has not met them all.
+    /// A build's win rate against the opposing mix in the games so far, or 0 if it has not met all of that
+    /// mix.
     pub fn score(&self, pool: usize, build: &[usize]) -> f64 {
         self.judge.score(self.against(pool), build).map_or(0.0, |score| score.value)
     }
 
+    /// The pool's index together with the mix that it plays against, as the payoff cache takes them.
     pub fn against(&self, pool: usize) -> (usize, &Mix) {
         (pool, &self.pools[self.building().rival(pool)].mix)
     }
 
-    /// The score of a pool's mix.
+    /// The win rate of a pool's mix against the opposing mix.
     pub fn value(&self, pool: usize) -> f64 {
         self.pools[pool].mix.iter().map(|(build, share)| share * self.score(pool, build)).sum()
     }
 
-    /// Those that have met the other mix, the best first. One with few games must lead by its noise.
+    /// The members of `builds` that have met the opposing mix, best first. They are ranked by win rate minus
+    /// one standard error, so that a build with few games must lead by its noise.
     pub fn ranked(&self, pool: usize, builds: impl Iterator<Item = Build>) -> Vec<Build> {
         let scored = builds.filter_map(|build| Some((self.judge.score(self.against(pool), &build)?, build)));
         let mut scored: Vec<_> = scored.collect();

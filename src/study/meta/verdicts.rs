@@ -1,4 +1,5 @@
-//! What `meta` found, and what may be said of each card on the strength of it.
+//! The result of `meta`, and the rules that turn its figures into a verdict on each card. `figures.rs` fills
+//! in a [`Metagame`]; `output/meta/` and `tune --built` read it.
 
 use crate::results::Run;
 use crate::results::kept_meta::{Bounded, KeptMeta, KeptPick};
@@ -6,88 +7,106 @@ use crate::results::rated::ROUT;
 use crate::scenario::{Build, BuildPool};
 use crate::stats::{Interval, Judging, Verdict};
 
+/// The mix of builds that each pool settles on, and a verdict on each card.
 #[derive(Clone)]
 pub struct Metagame {
+    /// Two pools, or one that plays against itself.
     pub pools: Vec<PoolMeta>,
-    /// Of two pools: the first mix's score less ½.
+    /// With two pools, the first mix's win rate minus ½, and the verdict on that.
     pub evenness: Option<(Interval, Verdict)>,
     /// The share of the games between the mixes that had a winner.
     pub decided: f64,
-    /// How many sets of learned players judged, if any did.
+    /// The number of separately trained sets of learned players that judged. It is 1 if no strategy learns.
     pub panels: u64,
+    /// Whether chance played a part in any game.
     pub has_chance: bool,
+    /// The reason why some verdicts are withheld, if there is one.
     pub doubt: Option<Doubt>,
 }
 
+/// The result for one pool.
 #[derive(Clone)]
 pub struct PoolMeta {
     pub pool: BuildPool,
-    /// The largest share first.
+    /// The builds of the pool's mix, the largest share first.
     pub mix: Vec<Share>,
+    /// The best response found to the opposing mix.
     pub reply: Found,
-    /// Where the mix is one build, the best other.
+    /// If the mix is a single build, the best other build.
     pub runner_up: Option<Found>,
-    /// Where it has new cards, the best build with none, if there is one.
+    /// If the pool has cards of an expansion, the best build without any of them, if there is one.
     pub only_old: Option<Found>,
+    /// The result for each card that a player may take or leave.
     pub picks: Vec<Pick>,
-    /// How many builds played.
+    /// The number of builds that the search tried.
     pub tried: usize,
+    /// Whether the search tried every legal build.
     pub was_exhaustive: bool,
 }
 
+/// One build of a mix.
 #[derive(Clone)]
 pub struct Share {
     pub build: Build,
+    /// How often the build is brought, from 0 to 1.
     pub share: f64,
-    /// Against the other mix, and against each of its builds.
+    /// The build's win rate against the opposing mix.
     pub score: Interval,
+    /// The build's win rate against each build of the opposing mix.
     pub against: Vec<Interval>,
 }
 
-/// The best build that a search found.
+/// The best build that a search found, with its figures from fresh games.
 #[derive(Clone)]
 pub struct Found {
     pub build: Build,
-    /// Against the other mix.
+    /// The build's win rate against the opposing mix.
     pub score: Interval,
-    /// That, less the score of its own pool's mix.
+    /// The build's win rate minus that of its own pool's mix.
     pub edge: Interval,
 }
 
+/// The result for one card of a pool.
 #[derive(Clone)]
 pub struct Pick {
+    /// The card's index in [`BuildPool::cards`].
     pub card: usize,
-    /// Of the mix, that holds it.
+    /// The card's pick rate: the total share of the mix's builds that hold it.
     pub share: f64,
-    /// With it, and without. `None` where the budget allows no such build.
+    /// The best build with the card, and the best without it. `None` where no such build was found, as when
+    /// the budget allows none.
     pub best: [Option<Found>; 2],
     pub verdict: PickVerdict,
 }
 
-/// The worst first.
+/// The verdict on a card, ordered with the worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PickVerdict {
+    /// The best build without the card surely trails the mix by more than the margin.
     MustPick,
+    /// The best build with the card surely trails the mix by more than the margin.
     NeverPicked,
     Unclear,
+    /// Both of those builds are surely within the margin.
     Playable,
 }
 
 /// Why some verdicts are withheld.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Doubt {
-    /// Too few games have a winner, so a poor card costs too little to show. None is called playable.
+    /// Too few games have a winner, so a poor card costs too little to show. No card is called playable.
     Stalled,
-    /// A build of this pool beats its mix by more than the margin, so the mixes are not what players would settle on.
+    /// A build of the pool with this index beats its mix by more than the margin, so the mixes are not what
+    /// players would settle on. No card gets a verdict.
     Unsettled(usize),
-    /// One pool nearly always wins, with the same effect as a stall.
+    /// One pool nearly always wins, so a poor card costs too little to show. No card is called playable.
     Rout,
 }
 
 impl PickVerdict {
     pub const ALL: [Self; 4] = [Self::MustPick, Self::NeverPicked, Self::Unclear, Self::Playable];
 
-    /// The verdict of `rate` that is nearest to it.
+    /// The closest of the verdicts that `rate` gives.
     pub fn like(self) -> Verdict {
         [Verdict::Overpowered, Verdict::Underpowered, Verdict::Unclear, Verdict::Balanced][self as usize]
     }
@@ -98,15 +117,17 @@ impl PickVerdict {
 }
 
 impl Pick {
-    /// What it costs to do without the card or, below 0, to take it: whichever costs more.
+    /// How much win rate a player loses by doing without the card or, as a negative number, by taking it,
+    /// whichever loss is larger. `None` if either build is missing.
     pub fn need(&self) -> Option<Interval> {
         let [with, without] = [self.best[0].as_ref()?.edge, self.best[1].as_ref()?.edge];
         Some(if with.value < without.value { with } else { Interval::combine([(-1.0, without)]) })
     }
 
-    /// `is_sure` that a build which was not found does not exist.
+    /// The verdict from the card's own figures. `is_sure` says that a build which was not found does not
+    /// exist.
     fn judged(&self, margin: f64, is_sure: bool) -> PickVerdict {
-        let edges = self.best.each_ref().map(|best| best.as_ref().map(|it| it.edge));
+        let edges = self.best.each_ref().map(|best| best.as_ref().map(|found| found.edge));
         match edges.map(|edge| edge.map_or(is_sure, |edge| edge.high < -margin)) {
             [false, true] => PickVerdict::MustPick,
             [true, false] => PickVerdict::NeverPicked,
@@ -119,7 +140,7 @@ impl Pick {
 }
 
 impl PoolMeta {
-    /// Whether which of two builds is the better surely depends on what they meet.
+    /// Whether the mix has two builds of which each is surely the better against some opposing build.
     pub fn has_counters(&self) -> bool {
         let is_ever_better = |a: &Share, b: &Share| {
             a.against
@@ -136,7 +157,7 @@ impl Doubt {
         let is_beaten = |pool: &PoolMeta| {
             let mut others = pool.picks.iter().flat_map(|pick| &pick.best).flatten();
             pool.reply.edge.value > judging.margin && pool.reply.edge.low > 0.0
-                || others.any(|it| it.edge.low > judging.margin)
+                || others.any(|found| found.edge.low > judging.margin)
         };
         let is_a_rout = metagame.evenness.is_some_and(|(edge, _)| edge.value.abs() > ROUT);
         let unsettled = metagame.pools.iter().position(is_beaten).map(Self::Unsettled);
@@ -147,6 +168,7 @@ impl Doubt {
 }
 
 impl Metagame {
+    /// Sets each card's verdict, withholding those that `doubt` rules out.
     pub(super) fn give_verdicts(&mut self, margin: f64) {
         for PoolMeta { pool, picks, was_exhaustive, .. } in &mut self.pools {
             for pick in picks {
@@ -159,10 +181,12 @@ impl Metagame {
         }
     }
 
+    /// Every card's result, with its pool.
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
-        self.pools.iter().flat_map(|it| it.picks.iter().map(|pick| (&it.pool, pick)))
+        self.pools.iter().flat_map(|result| result.picks.iter().map(|pick| (&result.pool, pick)))
     }
 
+    /// The verdicts in the form that `meta.json` stores.
     pub(super) fn to_keep(&self, run: Run) -> KeptMeta {
         let picks = self.picks().map(|(pool, pick)| KeptPick {
             pool: pool.name.clone(),
@@ -177,15 +201,15 @@ impl Metagame {
     }
 
     pub fn has_new_cards(&self) -> bool {
-        self.pools.iter().any(|it| !it.pool.new_cards.is_empty())
+        self.pools.iter().any(|result| !result.pool.new_cards.is_empty())
     }
 
-    /// The pool that this one meets.
+    /// The index of the pool that `pool` plays against.
     pub fn rival(&self, pool: usize) -> usize {
         self.pools.len() - 1 - pool
     }
 
-    /// What a build of a pool's mix is called.
+    /// The name under which reports show the build at `position` in a pool's mix, such as `light 2`.
     pub fn label(&self, pool: usize, position: usize) -> String {
         let name = if self.pools.len() == 1 { "build" } else { &self.pools[pool].pool.name };
         format!("{name} {}", position + 1)
