@@ -4,3 +4,5 @@ max_line_length = 125
 local calls = { "about", "choose", "count", "draw", "move", "roll", "rules", "say", "show", "shuffle", "turn" }
 files["scenarios"] = { read_globals = calls }
 files["tests"] = { read_globals = calls }
+-- These scripts are wrong on purpose.
+exclude_files = { "tests/cases/slips" }

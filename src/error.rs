@@ -148,6 +148,10 @@ pub enum ErrorKind {
     BadInput,
     /// An edit that is well formed, but that can't be made to this side.
     ImpossibleChange,
+    /// A script went past a limit on its steps, memory or processor time.
+    ScriptLimit,
+    /// A script's game came out differently when it was played again, so no replay can show the fault.
+    Unrepeatable,
     /// The results could not be written.
     FailedWrite,
     /// The results are written, but can't replace the file at this error's place until another program closes

@@ -77,7 +77,7 @@ pub const SCRIPT_BYTES: u64 = 64 * MIB;
 /// These three are for one turn.
 pub const SCRIPT_STEPS: u64 = 50_000_000;
 pub const SCRIPT_CALLS: u64 = 100_000;
-pub const SCRIPT_SECONDS: u64 = 3;
+pub const SCRIPT_SECONDS: u64 = 10;
 pub const SHARDS: u64 = 10_000;
 pub const THREADS: u64 = 1_024;
 

@@ -116,9 +116,13 @@ impl<'a> ClaimedRun<'a> {
             // Also shows, before any game is played, whether the folder can be written to.
             self.folder.first_checkpoint(&self.run)?;
             let played = self.play(runner);
-            // Its script will be mended, so these games can never go on.
-            if matches!(&played, Err(Stop::Failed(error)) if error.game().is_some()) {
-                self.folder.drop_checkpoint();
+            // A script with an error has to change, so its games can never go on. A limit leaves the saved games.
+            if let Err(Stop::Failed(error)) = &played {
+                let is_in_the_script = error.game().is_some() || error.kind() == ErrorKind::Unrepeatable;
+                let may_go_on = error.kind() == ErrorKind::ScriptLimit && self.run.games_played() > 0;
+                if is_in_the_script && !may_go_on {
+                    self.folder.drop_checkpoint();
+                }
             }
             has_saved_games |= played?;
         }

@@ -5,6 +5,7 @@ mod knowledge;
 mod lints;
 mod mistakes;
 mod retries;
+mod slips;
 
 use std::fs;
 

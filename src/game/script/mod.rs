@@ -24,7 +24,7 @@ use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, MOST_GROUPS, Narration, Played, Rng, Seat, Showable,
     Training, WideMoves,
 };
-use crate::error::{Error, Result, Source};
+use crate::error::{Error, ErrorKind, Result, Source};
 use declaration::Declaration;
 use keys::cards::Catalogue;
 use keys::cards::Vocabulary;
@@ -160,6 +160,8 @@ pub struct State {
     question: Question,
     /// Each die, lot and choice so far. Lua can't be copied, but with these the game can be played again.
     record: Vec<u32>,
+    /// A hash of the dice asked for, the questions and the events so far, to tell whether a replay is the same game.
+    digest: u64,
     is_waiting: bool,
     own_facts: OwnFacts,
     mistake: RefCell<Option<Error>>,
@@ -173,6 +175,7 @@ impl State {
             decks,
             question: Question::default(),
             record: setup.rules.record.clone(),
+            digest: 0,
             is_waiting: false,
             own_facts: OwnFacts::default(),
             mistake: RefCell::default(),
@@ -200,7 +203,11 @@ impl Game for Script {
     }
 
     fn take_mistake(setup: &Setup, state: &mut State) -> Option<Error> {
-        let mistake = state.mistake.take()?.note(format!("in turn {} of a game", state.position.turn));
+        let mistake = state.mistake.take()?;
+        if mistake.kind() == ErrorKind::Unrepeatable {
+            return Some(mistake);
+        }
+        let mistake = mistake.note(format!("in turn {} of a game", state.position.turn));
         let is_a_replay = !setup.rules.record.is_empty();
         Some(if is_a_replay { mistake } else { mistake.in_game(setup.scenario_of(state)) })
     }

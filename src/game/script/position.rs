@@ -1,65 +1,79 @@
-//! Where everything lies, and what each seat knows of that.
+//! Where everything in a script's game lies: the numbers, the piles, and each card's marks.
+//!
+//! The referee keeps a [`Position`] in step with the script's Lua tables, and strategies read only the position. What
+//! each seat knows of the cards is worked out in [`knowledge`].
+
+mod knowledge;
+#[cfg(test)]
+mod tests;
 
 use super::declaration::Declaration;
 use super::keys::setup::Setup;
-use crate::game::Seat;
+pub use knowledge::{Arrival, OwnShuffle};
+use knowledge::{CardKnowledge, Knowledge};
 
+/// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into `piles`.
 pub struct Position {
     declared: &'static Declaration,
     pub turn: u32,
-    /// For one that holds a word, the word's position.
+    /// The value of each declared number. A number that holds a word has that word's index.
     pub numbers: Vec<i32>,
-    /// Positions in `cards`, the top first.
+    /// The cards of each declared pile, the top first.
     pub piles: Vec<Vec<usize>>,
     pub cards: Vec<CardCopy>,
-    /// Card by card.
+    /// Every mark of the first card, then every mark of the second, and so on.
     marks: Vec<i32>,
-    /// Each seat's real choices in this turn.
+    /// How many choices with several options each seat has made in this turn.
     pub choices: [u32; 2],
+    knowledge: Knowledge,
+    /// Whether a card lay in two places when the piles were last read from the script.
+    may_hold_a_card_twice: bool,
 }
 
-/// One copy.
+/// One physical copy of a card.
 #[derive(Clone, Copy)]
 pub struct CardCopy {
-    /// A position in the catalogue.
+    /// Which card of the catalogue it is.
     pub printed: u16,
+    /// `None` while the script holds the card outside every pile.
     pub pile: Option<usize>,
+    /// The pile that it started the game in.
     pub first_pile: usize,
-    /// Each seat can follow it even where it lies out of sight.
-    pub is_known: [bool; 2],
-    /// It has entered another of that seat's piles.
+    /// For each seat, whether the card has entered one of that seat's piles other than its first pile.
     pub was_gained: [bool; 2],
+    /// For each seat, whether that seat has picked the card in any choice.
     pub was_chosen: [bool; 2],
-}
-
-/// A card that has moved. A script may yet turn it face down, so who saw it arrive is settled later.
-#[derive(Clone, Copy)]
-pub struct Arrival {
-    pub card: usize,
-    pub from: Option<usize>,
-    pub to: Option<usize>,
-    /// That seat can't tell which card of its pile it was.
-    is_secret: [bool; 2],
+    knowledge: CardKnowledge,
 }
 
 impl Position {
+    /// The position before `play` is called, with these decks dealt.
     pub fn opening(setup: &Setup, decks: &[Vec<u16>; 2]) -> Self {
         let declared = setup.script.declared;
-        let (mut piles, mut cards) = (vec![Vec::new(); declared.piles.len()], Vec::new());
+        let mut piles = vec![Vec::new(); declared.piles.len()];
+        let mut cards = Vec::new();
         for (printed, pile) in setup.opening_cards(decks) {
             piles[pile].push(cards.len());
-            let [is_known, was_gained, was_chosen] = [[false; 2]; 3];
             cards.push(CardCopy {
                 printed,
                 pile: Some(pile),
                 first_pile: pile,
-                is_known,
-                was_gained,
-                was_chosen,
+                was_gained: [false; 2],
+                was_chosen: [false; 2],
+                knowledge: CardKnowledge::default(),
             });
         }
-        let marks = cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect();
-        Self { declared, turn: 0, numbers: setup.numbers.clone(), piles, cards, marks, choices: [0; 2] }
+        Self {
+            declared,
+            turn: 0,
+            numbers: setup.numbers.clone(),
+            marks: cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect(),
+            piles,
+            cards,
+            choices: [0; 2],
+            knowledge: Knowledge::default(),
+            may_hold_a_card_twice: false,
+        }
     }
 
     pub fn marks(&self, card: usize) -> &[i32] {
@@ -70,80 +84,73 @@ impl Position {
         self.marks[card * self.declared.marks.len() + mark] = value;
     }
 
-    fn is_in_sight(&self, seat: Seat, card: usize, pile: Option<usize>) -> bool {
-        let is_face_up = || self.declared.face_down.is_none_or(|mark| self.marks(card)[mark] == 0);
-        let pile = pile.map(|pile| &self.declared.piles[pile]);
-        pile.is_some_and(|pile| pile.is_seen_by(seat) && (pile.owner == Some(seat) || is_face_up()))
-    }
-
-    pub fn knows(&self, seat: Seat, card: usize) -> bool {
-        self.cards[card].is_known[seat] || self.is_in_sight(seat, card, self.cards[card].pile)
-    }
-
-    pub fn known_in(&self, seat: Seat, pile: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        self.piles[pile].iter().copied().filter(move |&card| self.knows(seat, card))
-    }
-
-    /// A list that is no pile is `None`. Unless the card `was_on_top`, a choice may have picked it.
-    pub fn move_card(&mut self, card: usize, to: Option<usize>, was_on_top: bool) -> Arrival {
-        let from = self.cards[card].pile;
-        let is_secret = Seat::BOTH.map(|seat| {
-            let was_in_sight = self.is_in_sight(seat, card, from);
-            self.cards[card].is_known[seat] |= was_in_sight;
-            let had_others = from.is_some_and(|from| self.piles[from].len() > 1);
-            !was_in_sight && !was_on_top && had_others && self.choices[seat.other()] > 0
-        });
-        from.into_iter().for_each(|from| self.piles[from].retain(|&other| other != card));
-        to.into_iter().for_each(|to| self.piles[to].push(card));
-        self.put(card, to);
-        Arrival { card, from, to, is_secret }
-    }
-
-    /// Returns which seats know the card now.
-    pub fn settle(&mut self, Arrival { card, from, to, is_secret }: Arrival) -> [bool; 2] {
-        Seat::BOTH.map(|seat| {
-            if self.is_in_sight(seat, card, to) {
-                self.cards[card].is_known[seat] = true;
-            } else if is_secret[seat] {
-                let left = from.map_or(&[][..], |from| &self.piles[from]);
-                left.iter().chain([&card]).for_each(|&card| self.cards[card].is_known[seat] = false);
-            }
-            self.cards[card].is_known[seat]
-        })
-    }
-
-    pub fn lose_track_of(&mut self, card: usize) {
-        self.cards[card].is_known = [false; 2];
-    }
-
-    /// For a pile that the script has changed by itself. Unless cards were only added, they may have been mixed.
-    pub fn rearrange(&mut self, pile: usize, cards: &[usize]) {
-        let before = std::mem::replace(&mut self.piles[pile], cards.to_vec());
-        let mut now = cards.iter();
-        if !before.iter().all(|card| now.any(|other| other == card)) {
-            before.into_iter().for_each(|card| self.lose_track_of(card));
+    /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was taken from the
+    /// top, and not picked by the script. Pass the result to [`Self::settle`].
+    pub fn move_card(&mut self, card: usize, to: Option<usize>, is_a_draw: bool) -> Arrival {
+        let arrival = self.watch_departure(card, to, is_a_draw);
+        if let Some(from) = arrival.from {
+            self.piles[from].retain(|&other| other != card);
         }
+        if let Some(to) = to {
+            self.piles[to].push(card);
+        }
+        self.put(card, to);
+        arrival
     }
 
-    /// After [`Self::rearrange`]. A card that is in two piles lies in the more open one.
+    /// Takes in a pile that the script has changed by itself. `is_a_new_table` says that the script replaced the
+    /// pile's Lua table. Call [`Self::find_the_cards`] after the last such pile.
+    pub fn rearrange(
+        &mut self,
+        pile: usize,
+        cards: Vec<usize>,
+        is_a_new_table: bool,
+    ) -> Result<(), OwnShuffle> {
+        let before = std::mem::replace(&mut self.piles[pile], cards);
+        self.watch_rearrangement(pile, &before, is_a_new_table)
+    }
+
+    /// Works out each card's pile from the piles' cards. Between two choices a card may lie in two piles, as it does
+    /// halfway through `deck = discard; discard = {}`; it then counts as lying in the first.
     pub fn find_the_cards(&mut self) {
-        self.cards.iter_mut().for_each(|card| card.pile = None);
-        let piles = &self.declared.piles;
-        for pile in 0..piles.len() {
+        for card in &mut self.cards {
+            card.pile = None;
+        }
+        self.may_hold_a_card_twice = false;
+        for pile in 0..self.piles.len() {
             for place in 0..self.piles[pile].len() {
                 let card = self.piles[pile][place];
-                if self.cards[card].pile.is_none_or(|other| piles[other].sight < piles[pile].sight) {
-                    self.put(card, Some(pile));
+                match self.cards[card].pile {
+                    None => self.put(card, Some(pile)),
+                    Some(_) => self.may_hold_a_card_twice = true,
                 }
             }
         }
     }
 
+    /// A card that lies in two places, with both its piles. They are the same pile if it holds the card twice.
+    pub fn card_in_two_places(&mut self) -> Option<(usize, [usize; 2])> {
+        if !self.may_hold_a_card_twice {
+            return None;
+        }
+        self.find_the_cards();
+        let mut first_pile = vec![None; self.cards.len()];
+        for (pile, cards) in self.piles.iter().enumerate() {
+            for &card in cards {
+                if let Some(other) = first_pile[card].replace(pile) {
+                    return Some((card, [other, pile]));
+                }
+            }
+        }
+        None
+    }
+
     fn put(&mut self, card: usize, pile: Option<usize>) {
         let card = &mut self.cards[card];
         card.pile = pile;
-        let gainer =
-            pile.filter(|&pile| pile != card.first_pile).and_then(|it| self.declared.piles[it].owner);
-        gainer.into_iter().for_each(|seat| card.was_gained[seat] = true);
+        let other_pile = pile.filter(|&pile| pile != card.first_pile);
+        if let Some(seat) = other_pile.and_then(|pile| self.declared.piles[pile].owner) {
+            card.was_gained[seat] = true;
+        }
     }
 }

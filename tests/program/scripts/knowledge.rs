@@ -59,6 +59,47 @@ fn a_list_cannot_name_what_its_seat_does_not_see() {
 }
 
 #[test]
+fn a_seat_follows_a_card_only_as_far_as_a_person_could() {
+    let desk = Desk::with(
+        "game = 's.lua'\nstrategy = 'recall'\nstarter = 'a'\ngames = 2000\nsides = { first = {}, second = {} }
+        strategies.recall.guess = ['any if number == their.box.value.first', 'any']",
+    );
+    // Both cards start on the open table. The first player wins by naming the top card of the box.
+    for (moves, score) in [
+        ("draw(foe.table, foe.hand, 2) draw(foe.hand, foe.box, 2)", 1.0),
+        ("move(choose(foe, 'pick', foe.table), foe.table, foe.box)", 1.0),
+        ("draw(foe.table, foe.hand, 2) move(choose(me, 'pick', foe.hand), foe.hand, foe.box)", 1.0),
+        (
+            "draw(foe.table, foe.hand, 2) move(choose(foe, 'pick', foe.hand), foe.hand, foe.table) draw(foe.hand, foe.box)",
+            1.0,
+        ),
+        (
+            "draw(foe.table, foe.hand, 2) local card = choose(foe, 'pick', foe.hand) turn() move(card, foe.hand, foe.box)",
+            0.5,
+        ),
+        ("shuffle(foe.table) draw(foe.table, foe.box, 2)", 0.5),
+        ("foe.box = foe.table shuffle(foe.box) foe.table = {}", 0.5),
+        ("while #foe.table > 0 do move(foe.table[roll(#foe.table)], foe.table, foe.box) end", 0.5),
+        ("draw(foe.table, foe.box) table.insert(foe.box, roll(2), table.remove(foe.table))", 0.5),
+    ] {
+        let text = format!(
+            r#"return {{
+  player = {{ hand = "own", table = "open", box = "hidden" }},
+  cards = {{ {{ name = "One", value = 1, pile = "table" }}, {{ name = "Two", value = 2, pile = "table" }} }},
+  decisions = {{ guess = {{}}, pick = {{}} }},
+  play = function(me, foe)
+    {moves}
+    return choose(me, "guess", 1, 2) == foe.box[1].value and me or foe
+  end,
+}}"#
+        );
+        desk.write("s.lua", text);
+        let seen = desk.matchup("s.toml").number("a_score");
+        assert!((seen - score).abs() < 0.04, "{moves}: {seen}");
+    }
+}
+
+#[test]
 fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
     const WARNING: &str = "no ground for a verdict";
     let desk = desk_with_the_cases();

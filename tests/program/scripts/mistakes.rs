@@ -26,6 +26,25 @@ fn a_mistake_names_its_line_and_its_remedy() {
         ("return me.hand[1].power", "something here has no value"),
         ("if me.score != 1 then end", "\"not equal\" is ~="),
         ("me.score = 1 / 2 choose(me, 'go', 'left', 'right')", "must be a whole number"),
+        ("move(me.deck[1], me.deck, table)", "it needs a pile"),
+        ("draw(me.deck, { me, foe })", "it needs a pile"),
+        ("shuffle(middle)", "the whole of `middle`"),
+        ("table.remove(me.deck, 1.5)", "needs a whole number as its position"),
+        ("table.insert(me.hand, me.deck[1], me.deck[2], me.deck[3])", "adds one value at a time"),
+        ("math.random(0.5, 2.5)", "needs one or two whole numbers"),
+        ("roll(2, 6)", "roll(6) + roll(6)"),
+        ("shuffle(me.deck, foe.deck)", "was given more than it takes"),
+        ("count(me, 'seen', -1)", "0 or more"),
+        ("choose(me, 'go', { left = true })", "not a list"),
+        ("table.insert(me.deck, me.deck[1])\n\nturn()", "is in the pile `deck` twice"),
+        ("foe.hand = me.deck\n\nchoose(me, 'go', 'left', 'right')", "is in two piles at once"),
+        ("me.hand[3] = table.remove(me.deck)\n\nturn()", "has a gap"),
+        ("for i in ipairs(me.deck) do if i < 3 then table.remove(me.deck, i) end end", "took the wrong card"),
+        (
+            "draw(me.deck, me.hand, 2) if roll(2) == 1 then me.hand[1], me.hand[2] = me.hand[2], me.hand[1] end
+            draw(me.hand, me.deck, 2)",
+            "shuffle(pile)",
+        ),
         ("for _ in pairs({ [{}] = 1, [{}] = 2 }) do end", "no fixed order"),
     ]);
 }
@@ -55,7 +74,7 @@ fn a_script_meets_limits_that_it_cannot_catch() {
         ),
         ("local function f() return 1 + f() end pcall(f)", "calls itself without end"),
         ("local function f() pcall(f) end f()", "calls go too deep"),
-        ("pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')", "this pattern could take too long"),
+        ("pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')", "this pattern takes too long"),
     ]);
 }
 

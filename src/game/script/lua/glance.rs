@@ -2,9 +2,11 @@
 //! third of a game's time.
 
 use std::ffi::c_void;
+use std::hash::BuildHasher;
 use std::ptr::null;
 
 use mlua::{Lua, Table, ffi};
+use rustc_hash::FxBuildHasher;
 
 #[derive(Default)]
 pub struct Glance {
@@ -58,6 +60,11 @@ impl Glance {
                 ffi::lua_settop(state, 0);
             })
         }
+    }
+
+    /// A hash of which tables the piles are, and which cards they hold.
+    pub fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one((&self.addresses, &self.ends))
     }
 
     fn start(&self, pile: usize) -> usize {

@@ -1,8 +1,10 @@
 //! Runs a script in Lua.
 
 mod calls;
+mod clock;
 mod glance;
 mod referee;
+mod repeatability;
 mod returned;
 mod sandbox;
 mod tables;
@@ -46,33 +48,59 @@ fn tables_for(setup: &Setup, kept: &'static LocalKey<Kept>) -> Result<Rc<Tables>
 
 /// A mistake is left in the state, and ends the game as unfinished.
 pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Halt {
-    let mistake =
-        match tables_for(setup, &FOR_GAMES).and_then(|tables| Referee::play(&tables, setup, state, host)) {
-            Ok(outcome) => return Halt::Over(outcome),
-            Err(Interruption::Halt(halt)) => return halt,
-            Err(stop) => as_a_mistake(stop),
+    let played = tables_for(setup, &FOR_GAMES).and_then(|tables| {
+        let outcome = match Referee::play(&tables, setup, state, host) {
+            Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => outcome,
+            Err(stop) => return Err(stop),
         };
-    let mistake = if mistake.place().is_none() { traced(setup, state).unwrap_or(mistake) } else { mistake };
-    state.mistake.replace(Some(mistake.at(&setup.script.declared.play_at)));
+        Ok((outcome, tables.sandbox.meter.steps_in_all()))
+    });
+    let error = match played {
+        // One of the script's facts has left an error.
+        Ok((outcome, _)) if state.mistake.get_mut().is_some() => return Halt::Over(outcome),
+        Ok((outcome, steps)) => match repeatability::check(setup, state, outcome, steps) {
+            Ok(()) => return Halt::Over(outcome),
+            Err(error) => error,
+        },
+        Err(Interruption::Halt(halt)) => return halt,
+        Err(Interruption::BadPile(error)) => match traced(setup, state) {
+            Some(Interruption::BadPile(placed)) => placed,
+            _ => error,
+        },
+        Err(stop) => match as_a_mistake(stop) {
+            error if error.place().is_some() => error,
+            error => match traced(setup, state) {
+                Some(Interruption::Mistake(placed)) => placed,
+                _ => error,
+            },
+        },
+    };
+    state.mistake.replace(Some(error.at(&setup.script.declared.play_at)));
     Halt::Over(Outcome::Unfinished)
 }
 
 fn as_a_mistake(stop: Interruption) -> Error {
     match stop {
-        Interruption::Mistake(mistake) => mistake,
+        Interruption::Mistake(mistake) | Interruption::BadPile(mistake) => mistake,
         Interruption::Lua(error) => Error::new(error.to_string()),
         Interruption::Halt(_) => unreachable!("only a game in play is halted"),
     }
 }
 
-/// Plays the game again, line by line.
-fn traced(setup: &Setup, state: &mut State) -> Option<Error> {
+/// Plays the game again line by line, which is slow, to find the line of its error.
+fn traced(setup: &Setup, state: &mut State) -> Option<Interruption> {
     state.is_waiting = true;
-    let again = Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut Absent(Rng::from_seed(0)));
-    if let Err(Interruption::Mistake(mistake)) = again { Some(mistake) } else { None }
+    Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut Absent::new()).err()
 }
 
+/// The host of a game that is played again from its record. It answers no question.
 struct Absent(Rng);
+
+impl Absent {
+    fn new() -> Self {
+        Self(Rng::from_seed(0))
+    }
+}
 
 impl Watcher<Script> for Absent {}
 

@@ -1,8 +1,15 @@
-//! Carries out a script's calls, and keeps the position up with its tables.
+//! Runs one game of a script: carries out its calls, asks the players, and keeps the [`Position`] in step with the
+//! script's tables.
+//!
+//! Our own calls update the position directly. What the script does to its tables by itself is read back at each
+//! question, and earlier wherever a call finds a pile that is not as the position has it.
 
-use mlua::{Function, LightUserData, MultiValue, Table, Value};
+mod piles;
 
-use super::calls::{self, Answering, Call};
+use mlua::{Function, LightUserData, MultiValue, Table, Value, Variadic};
+use smallvec::SmallVec;
+
+use super::calls::{self, Call, CallHandler};
 use super::or_else;
 use super::sandbox::Interruption;
 use super::tables::{Tables, whole};
@@ -13,27 +20,35 @@ use crate::game::script::players::narration::Happening;
 use crate::game::script::position::{Arrival, Position};
 use crate::game::script::question::{MOST_OFFERS, OfferedMove, hiding_place};
 use crate::game::script::{Script, State};
-use crate::game::{Halt, Host, Move, MoveSet, Outcome, Seat, View, WideMoves};
+use crate::game::{Halt, Host, Move, MoveSet, Outcome, Seat, View, WideMoves, mix};
 use crate::wording::{shortened, suggestion};
+use piles::PileTrace;
 
 type CallResult<T = Value> = Result<T, Interruption>;
 
+/// One game in play. It stands between the script, which calls it, and the host, which answers its questions.
 pub struct Referee<'a> {
     tables: &'a Tables,
     setup: &'a Setup,
     declared: &'static Declaration,
     state: &'a mut State,
     host: &'a mut dyn Host<Script>,
+    /// The cards that have moved, and that the script may yet turn face down.
     arrivals: Vec<Arrival>,
     /// How much of the state's record this game has used.
     steps: usize,
-    /// The host has seen all of this before.
+    /// A stopped game is being played again up to where it stopped, and the host has seen all of that before.
     is_catching_up: bool,
-    /// Kept for its memory.
+    /// A die has been rolled since the piles were last read, so the script may have mixed one.
+    has_unread_roll: bool,
+    /// The options of the latest `choose`.
     options: Vec<OfferedMove>,
+    /// Only in a game that is played again line by line.
+    trace: Option<PileTrace>,
 }
 
 impl<'a> Referee<'a> {
+    /// Plays the game of `state` from its start, following its record as far as that goes.
     pub fn play(
         tables: &'a Tables,
         setup: &'a Setup,
@@ -44,15 +59,32 @@ impl<'a> Referee<'a> {
         if is_catching_up {
             state.position = Position::opening(setup, &state.decks);
         }
+        state.digest = 0;
         tables.sandbox.run(|| {
             let play: Function = tables.load()?.get("play")?;
             tables.lay_out(setup, &state.position, None)?;
             let owners = [Some(state.starter), Some(state.starter.other()), None].map(|it| tables.owner(it));
-            let (declared, (arrivals, options)) = (setup.script.declared, Default::default());
-            let mut referee =
-                Self { tables, setup, declared, state, host, arrivals, steps: 0, is_catching_up, options };
-            let winner: Value = calls::answered_by(&mut referee, || play.call(<(_, _, _)>::from(owners)))?;
-            referee.read_back()?;
+            let mut referee = Self {
+                tables,
+                setup,
+                declared: setup.script.declared,
+                state,
+                host,
+                arrivals: Vec::new(),
+                steps: 0,
+                is_catching_up,
+                has_unread_roll: false,
+                options: Vec::new(),
+                trace: None,
+            };
+            let (winner, extra): (Value, Value) =
+                calls::handled_by(&mut referee, || play.call(<(_, _, _)>::from(owners)))?;
+            referee.blame_the_line();
+            referee.read_back().map_err(|stop| referee.at_the_blamed_line(stop))?;
+            if tables.seat_of(&extra).is_some() {
+                Err(Error::new("`play` returned two players")
+                    .help("return the player who won, as in `return me`, or nothing for a draw"))?;
+            }
             match (tables.seat_of(&winner), &winner) {
                 (Some(seat), _) => Ok(Outcome::win_for(seat)),
                 (None, Value::Nil | Value::Boolean(false)) => Ok(Outcome::Draw),
@@ -63,6 +95,7 @@ impl<'a> Referee<'a> {
     }
 
     fn choose(&mut self, mut arguments: MultiValue) -> CallResult {
+        self.tables.sandbox.meter.count_actions(1)?;
         let seat = self.player("choose", &arguments.pop_front().unwrap_or_default())?;
         let names = self.declared.decisions.iter().map(|decision| decision.name);
         let decision =
@@ -70,12 +103,14 @@ impl<'a> Referee<'a> {
         let mut about = None;
         self.options.clear();
         for argument in &arguments {
-            match argument {
-                Value::LightUserData(card) => about = Some(card.0.addr()),
-                Value::Table(list) if !list.has_metatable() || self.is_a_list(argument) => {
-                    list.sequence_values().try_for_each(|option| self.add_option(decision, &option?))?;
+            if let Value::LightUserData(card) = argument {
+                if about.replace(card.0.addr()).is_some() {
+                    Err(Error::new("`choose` was given `about` twice").help("a question is about one card"))?;
                 }
-                option => self.add_option(decision, option)?,
+            } else if let Some(list) = self.tables.as_a_list(argument) {
+                self.add_options(decision, list)?;
+            } else {
+                self.add_option(decision, argument)?;
             }
         }
         let offer = match self.options[..] {
@@ -94,14 +129,29 @@ impl<'a> Referee<'a> {
                     .filter_map(|it| if let OfferedMove::Card(card) = it { Some(*card) } else { None });
                 let unseen: Vec<usize> =
                     cards.filter(|&it| hiding_place(&self.state.position, seat, it) == Some(pile)).collect();
-                let lot = self.below(unseen.len() as u32)?;
+                let lot = self.below(unseen.len() as u32);
                 self.chosen(seat, unseen[lot as usize])
             }
         })
     }
 
-    fn is_a_list(&self, table: &Value) -> bool {
-        self.tables.card_of(table).is_none() && self.tables.seat_of(table).is_none()
+    /// Adds a list's options in order, also those that come after a `nil`.
+    fn add_options(&mut self, decision: usize, list: &Table) -> CallResult<()> {
+        let mut options: SmallVec<[(i64, Value); 16]> = SmallVec::new();
+        let mut has_other_keys = false;
+        list.for_each(|key: Value, option: Value| {
+            match key {
+                Value::Integer(place) => options.push((place, option)),
+                _ => has_other_keys = true,
+            }
+            Ok(())
+        })?;
+        if options.is_empty() && has_other_keys && self.tables.pile_of(list).is_none() {
+            Err(Error::new("`choose` was given a table that is not a list")
+                .help("put the options in a list, with table.insert(options, option)"))?;
+        }
+        options.sort_unstable_by_key(|(place, _)| *place);
+        options.iter().try_for_each(|(_, option)| self.add_option(decision, option))
     }
 
     fn add_option(&mut self, decision: usize, option: &Value) -> CallResult<()> {
@@ -128,7 +178,7 @@ impl<'a> Referee<'a> {
     }
 
     fn chosen(&mut self, seat: Seat, card: usize) -> Value {
-        self.state.position.cards[card].was_chosen[seat] = true;
+        self.state.position.note_choice(seat, card);
         self.tables.card(card)
     }
 
@@ -145,16 +195,16 @@ impl<'a> Referee<'a> {
             return Ok(state.question.offer(legal.first()));
         }
         state.position.choices[seat] += 1;
+        state.position.note_question(seat);
+        self.add_to_the_digest([seat as u64, decision as u64, legal.count().into()]);
         let recorded = self
             .recorded(|step| (step as usize) < WideMoves::ALL && legal.contains(Move::word(step as usize)));
         if let Some(choice) = recorded.map(|step| Move::word(step as usize)) {
             self.tell(Happening::Chose(choice));
             return Ok(self.state.question.offer(choice));
         }
-        self.tables.sandbox.meter.look_at_the_clock();
-        let answer =
-            self.host.ask(View::new(self.setup.script, self.setup, self.state, seat, decision, legal));
-        self.tables.sandbox.meter.skip_the_wait();
+        let view = View::new(self.setup.script, self.setup, self.state, seat, decision, legal);
+        let answer = self.tables.sandbox.meter.clock.paused(|| self.host.ask(view));
         if self.state.mistake.get_mut().is_some() {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
@@ -181,13 +231,17 @@ impl<'a> Referee<'a> {
         self.steps += 1;
     }
 
-    fn below(&mut self, options: u32) -> CallResult<u32> {
-        self.tables.sandbox.meter.count_a_call()?;
-        Ok(self.recorded(|step| step < options).unwrap_or_else(|| {
+    fn add_to_the_digest(&mut self, [first, second, third]: [u64; 3]) {
+        self.state.digest = mix(self.state.digest ^ first ^ (second << 2) ^ (third << 24));
+    }
+
+    /// A random number below `options`, from the record or else from the host's dice.
+    fn below(&mut self, options: u32) -> u32 {
+        self.recorded(|step| step < options).unwrap_or_else(|| {
             let step = self.host.rng().below(options);
             self.note(step);
             step
-        }))
+        })
     }
 
     fn turn(&mut self) -> CallResult {
@@ -208,88 +262,56 @@ impl<'a> Referee<'a> {
             Some(sides @ 1..) => sides as u32,
             _ => return Err(self.wrong("roll", sides, "a number of sides, as in roll(6)")),
         };
-        let face = self.below(sides)? + 1;
+        self.tables.sandbox.meter.count_actions(1)?;
+        self.note_roll()?;
+        self.add_to_the_digest([2, 0, sides.into()]);
+        let face = self.below(sides) + 1;
         self.tell(Happening::Rolled { face, sides });
         Ok(Value::Integer(face.into()))
     }
 
-    fn shuffle(&mut self, list: &Value) -> CallResult<()> {
-        let (list, pile) = self.list("shuffle", list)?;
-        self.settle_arrivals()?;
-        let mut values: Vec<Value> = list.sequence_values().collect::<mlua::Result<_>>()?;
-        for last in (1..values.len()).rev() {
-            values.swap(last, self.below(last as u32 + 1)? as usize);
-        }
-        let cards: Vec<usize> = values.iter().filter_map(|value| self.tables.card_of(value)).collect();
-        values.into_iter().zip(1..).try_for_each(|(value, place)| list.raw_seti(place, value))?;
-        let position = &mut self.state.position;
-        cards.iter().for_each(|&card| position.lose_track_of(card));
-        if let Some(pile) = pile {
-            position.rearrange(pile, &cards);
-            position.find_the_cards();
-        }
+    fn count(&mut self, player: &Value, event: &Value, times: &Value) -> CallResult<()> {
+        let seat = self.player("count", player)?;
+        let event = self.declared_word(event, self.declared.events.iter().copied(), "`events`")?;
+        let times = match whole(times) {
+            Some(times @ 0..) => times as u64,
+            None if times.is_nil() => 1,
+            _ => return Err(self.wrong("count", times, "a whole number of times, 0 or more")),
+        };
+        self.add_to_the_digest([seat as u64, !(event as u32) as u64, times]);
+        self.host.count(seat, event, if self.is_catching_up { 0 } else { times });
         Ok(())
     }
 
-    fn draw(&mut self, from: &Value, to: &Value, count: &Value) -> CallResult {
-        let (from, to) = (self.list("draw", from)?.0, self.list("draw", to)?);
-        let wanted = if count.is_nil() { Some(1) } else { whole(count) };
-        let wanted = wanted
-            .ok_or_else(|| self.wrong("draw", count, "a number of cards, as in draw(deck, hand, 2)"))?;
-        let drawn = from.raw_len().min(wanted.max(0) as usize);
-        for _ in 0..drawn {
-            let card = self.card("draw", &from.raw_get(1)?)?;
-            self.shift(card, (from, 1), to, true)?;
-        }
-        Ok(Value::Integer(drawn as i64))
-    }
-
-    fn move_card(&mut self, moved: &Value, from: &Value, to: &Value) -> CallResult<()> {
-        let (card, (from, pile), to) =
-            (self.card("move", moved)?, self.list("move", from)?, self.list("move", to)?);
-        let likely = pile.and_then(|pile| self.state.position.piles[pile].iter().position(|&it| it == card));
-        let is_there = |&place: &usize| from.raw_get::<Value>(place + 1).is_ok_and(|value| value == *moved);
-        let Some(place) = likely
-            .filter(is_there)
-            .or_else(|| from.sequence_values::<Value>().position(|it| it.is_ok_and(|it| it == *moved)))
-        else {
-            let name = |pile: usize| format!("`{}`", self.declared.piles[pile].name);
-            let lies = self.state.position.cards[card].pile.filter(|&it| Some(it) != pile);
-            let lies = lies.map(|pile| format!("it was last in a pile {}: ", name(pile))).unwrap_or_default();
-            Err(Error::new(format!("{} is not in {}", self.tables.describe(moved), pile.map_or("that list".into(), name)))
-                .help(format!("{lies}write move(card, from, to), and check whose pile it is and that it hasn't moved already")))?
-        };
-        self.shift(card, (from, place + 1), to, false)
-    }
-
-    fn shift(
-        &mut self,
-        card: usize,
-        (from, place): (&Table, usize),
-        to: (&Table, Option<usize>),
-        was_on_top: bool,
-    ) -> CallResult<()> {
-        self.tables.sandbox.meter.count_a_call()?;
-        from.raw_remove(place)?;
-        to.0.raw_push(self.tables.card(card))?;
-        if self.arrivals.iter().any(|earlier| earlier.card == card) {
-            self.settle_arrivals()?;
-        }
+    fn show(&mut self, player: &Value, card: &Value) -> CallResult<()> {
+        let (seat, card) = (self.player("show", player)?, self.card("show", card)?);
+        self.tables.sandbox.meter.count_actions(1)?;
+        self.settle_arrivals()?;
         self.read_for_an_onlooker();
-        self.arrivals.push(self.state.position.move_card(card, to.1, was_on_top));
-        if self.declared.face_down.is_none() { self.settle_arrivals() } else { Ok(()) }
+        self.read_piles()?;
+        self.state.position.show(seat, card);
+        self.tell(Happening::Shown { seat, card });
+        Ok(())
     }
 
-    fn settle_arrivals(&mut self) -> CallResult<()> {
-        for place in 0..self.arrivals.len() {
-            let arrival = self.arrivals[place];
-            if self.declared.face_down.is_some() {
-                self.tables.read_marks(arrival.card, &mut self.state.position)?;
-            }
-            let is_known = self.state.position.settle(arrival);
-            self.tell(Happening::Moved { setup: self.setup, arrival, is_known });
+    /// Tells the texts as one line, with spaces between them.
+    fn say(&mut self, first: &Value, rest: &Variadic<Value>) -> CallResult<()> {
+        self.tables.sandbox.meter.count_actions(1)?;
+        let parts = std::iter::once(first).chain(rest.iter().filter(|part| !part.is_nil()));
+        if let Some(other) =
+            parts.clone().find(|part| !(part.is_string() || part.is_integer() || part.is_number()))
+        {
+            return Err(self.wrong("say", other, "a text, such as card.name"));
         }
-        self.arrivals.clear();
+        if self.host.sees() {
+            // Lua's texts are bytes, and `sub` may have cut a letter in half.
+            let text = |part: &Value| {
+                part.as_string().map_or_else(|| part.to_string(), |it| Ok(it.to_string_lossy()))
+            };
+            let line = parts.map(text).collect::<mlua::Result<Vec<_>>>()?.join(" ");
+            self.read_for_an_onlooker();
+            self.tell(Happening::Said(&shortened(&line, 1_000)));
+        }
         Ok(())
     }
 
@@ -297,7 +319,8 @@ impl<'a> Referee<'a> {
     fn read_back(&mut self) -> CallResult<()> {
         self.settle_arrivals()?;
         self.read_numbers()?;
-        self.tables.read_piles(&mut self.state.position)
+        self.has_unread_roll = false;
+        self.tables.read_cards(&mut self.state.position)
     }
 
     fn read_numbers(&mut self) -> CallResult<()> {
@@ -335,14 +358,6 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// With its pile, if it is one.
-    fn list<'v>(&self, call: &str, value: &'v Value) -> CallResult<(&'v Table, Option<usize>)> {
-        let wrong = || self.wrong(call, value, "a pile, such as `me.hand`");
-        let list =
-            value.as_table().filter(|it| !it.has_metatable() || self.is_a_list(value)).ok_or_else(wrong)?;
-        Ok((list, self.tables.pile_of(list)))
-    }
-
     fn declared_word<'w>(
         &self,
         value: &Value,
@@ -367,42 +382,49 @@ impl<'a> Referee<'a> {
             .help(format!("it needs {wanted}"))
             .into()
     }
-}
 
-impl Answering for Referee<'_> {
-    fn answer(&mut self, call: Call) -> CallResult {
+    fn carry_out(&mut self, call: Call) -> CallResult {
         match call {
             Call::Choose(arguments) => return self.choose(arguments),
-            Call::About(Value::Nil) => {}
-            Call::About(card) => {
-                return Ok(Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(
-                    self.card("about", &card)?,
-                ))));
+            Call::About { card: Value::Nil } => {}
+            Call::About { card } => {
+                // No script can make this type of value, so `choose` can tell it from an option.
+                let card = std::ptr::without_provenance_mut(self.card("about", &card)?);
+                return Ok(Value::LightUserData(LightUserData(card)));
             }
-            Call::Turn(()) => return self.turn(),
-            Call::Roll(sides) => return self.roll(&sides),
-            Call::Shuffle(list) => self.shuffle(&list)?,
-            Call::Draw((from, to, count)) => return self.draw(&from, &to, &count),
-            Call::Move((card, from, to)) => self.move_card(&card, &from, &to)?,
-            Call::Show((player, card)) => {
-                let (seat, card) = (self.player("show", &player)?, self.card("show", &card)?);
-                self.read_back()?;
-                self.state.position.cards[card].is_known[seat] = true;
-                self.tell(Happening::Shown { seat, card });
-            }
-            Call::Count((player, event)) => {
-                let seat = self.player("count", &player)?;
-                let event = self.declared_word(&event, self.declared.events.iter().copied(), "`events`")?;
-                self.host.count(seat, event, u64::from(!self.is_catching_up));
-            }
-            Call::Say(text @ (Value::String(_) | Value::Integer(_) | Value::Number(_))) => {
-                if self.host.sees() {
-                    self.read_for_an_onlooker();
-                    self.tell(Happening::Said(&shortened(&text.to_string()?, 1_000)));
-                }
-            }
-            Call::Say(other) => return Err(self.wrong("say", &other, "a text, such as card.name")),
+            Call::Turn => return self.turn(),
+            Call::Roll { sides } => return self.roll(&sides),
+            Call::Shuffle { list } => self.shuffle(&list)?,
+            Call::Draw { from, to, count } => return self.draw(&from, &to, &count),
+            Call::Move { card, from, to } => self.move_card(&card, &from, &to)?,
+            Call::Show { player, card } => self.show(&player, &card)?,
+            Call::Count { player, event, times } => self.count(&player, &event, &times)?,
+            Call::Say { first, rest } => self.say(&first, &rest)?,
         }
         Ok(Value::Nil)
+    }
+}
+
+impl CallHandler for Referee<'_> {
+    fn handle(&mut self, call: Call) -> CallResult {
+        if self.trace.is_none() {
+            return self.carry_out(call);
+        }
+        self.blame_the_line();
+        let result = self.carry_out(call).map_err(|stop| self.at_the_blamed_line(stop));
+        self.excuse_the_line();
+        result
+    }
+
+    fn note_sort(&mut self, list: &Table) -> CallResult<()> {
+        if let Some(pile) = self.tables.pile_of(list) {
+            self.settle_arrivals()?;
+            self.state.position.note_sort(pile);
+        }
+        Ok(())
+    }
+
+    fn note_line(&mut self, line: usize) {
+        self.trace_line(line);
     }
 }

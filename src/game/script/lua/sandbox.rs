@@ -3,14 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use mlua::chunk::ChunkMode;
 use mlua::debug::{Debug, HookTriggers};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
 
 use super::calls;
-use crate::error::{Error, Place, Source};
+use super::clock::TurnClock;
+use crate::error::{Error, ErrorKind, Place, Source};
 use crate::game::Halt;
 use crate::game::script::syntax::{Syntax, stray_character};
 use crate::input::limits;
@@ -19,8 +19,6 @@ use crate::wording::{closest, thousands};
 /// What Lua's messages call the script.
 const SCRIPT: &str = "script";
 const STEPS_PER_LOOK: u32 = 200;
-/// A longer gap between two looks is a machine that slept, or close to the limit anyway.
-const LONGEST_GAP: Duration = Duration::from_secs(1);
 const LEFT_OUT: [&str; 13] = [
     "io",
     "os",
@@ -42,6 +40,8 @@ const ENDLESS: &str = "look for a loop that never ends, or that should call turn
 pub enum Interruption {
     Halt(Halt),
     Mistake(Error),
+    /// The script did something wrong to a pile, on some line before the one where that was noticed.
+    BadPile(Error),
     /// Lua raised it, and it has yet to be put in our words.
     Lua(mlua::Error),
 }
@@ -63,8 +63,9 @@ pub struct Meter {
     source: Arc<Source>,
     steps: Cell<u64>,
     calls: Cell<u64>,
-    time: Cell<Duration>,
-    last_look: Cell<Instant>,
+    /// The steps of the game's earlier turns.
+    earlier_steps: Cell<u64>,
+    pub clock: TurnClock,
     /// Once it is set, no `pcall` catches anything.
     stop: RefCell<Option<Interruption>>,
     /// The latest, where lines are traced.
@@ -73,27 +74,21 @@ pub struct Meter {
 
 impl Meter {
     pub fn begin_turn(&self) {
-        self.steps.set(0);
+        self.earlier_steps.update(|earlier| earlier + self.steps.take());
         self.calls.set(0);
-        self.time.take();
-        self.skip_the_wait();
+        self.clock.begin_turn();
     }
 
-    pub fn look_at_the_clock(&self) -> Duration {
-        let now = Instant::now();
-        self.time.update(|time| time + (now - self.last_look.replace(now)).min(LONGEST_GAP));
-        self.time.get()
+    /// The steps of Lua since [`Sandbox::run`] last began.
+    pub fn steps_in_all(&self) -> u64 {
+        self.earlier_steps.get() + self.steps.get()
     }
 
-    /// A player's time is not the script's.
-    pub fn skip_the_wait(&self) {
-        self.last_look.set(Instant::now());
-    }
-
-    pub fn count_a_call(&self) -> Result<(), Error> {
-        self.calls.update(|calls| calls + 1);
+    /// Counts choices, dice, and cards that are moved, shuffled or shown, toward the turn's limit.
+    pub fn count_actions(&self, actions: usize) -> Result<(), Error> {
+        self.calls.update(|calls| calls + actions as u64);
         if self.calls.get() > limits::SCRIPT_CALLS {
-            return Err(over_the_limit(limits::SCRIPT_CALLS, "choices, dice and other calls"));
+            return Err(over_the_limit(limits::SCRIPT_CALLS, "choices, dice, moved cards and lines said"));
         }
         Ok(())
     }
@@ -102,8 +97,8 @@ impl Meter {
         self.steps.update(|steps| steps + u64::from(STEPS_PER_LOOK));
         if self.steps.get() > limits::SCRIPT_STEPS {
             Err(over_the_limit(limits::SCRIPT_STEPS, "steps"))
-        } else if self.look_at_the_clock().as_secs() >= limits::SCRIPT_SECONDS {
-            Err(over_the_limit(limits::SCRIPT_SECONDS, "seconds"))
+        } else if self.clock.read_if_due().is_some_and(|time| time.as_secs() >= limits::SCRIPT_SECONDS) {
+            Err(over_the_limit(limits::SCRIPT_SECONDS, "seconds of processor time"))
         } else {
             Ok(())
         }
@@ -111,19 +106,20 @@ impl Meter {
 
     /// The error that unwinds Lua. The first reason stands.
     pub fn break_off(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
-        let mut lines = (0..).map_while(|level| lua.inspect_stack(level, line_in_the_script)).flatten();
         let stop = match stop {
             Interruption::Lua(error) => Interruption::Mistake(self.in_our_words(&error)),
             other => other,
         };
         self.stop.borrow_mut().get_or_insert_with(|| match stop {
-            Interruption::Mistake(mistake) => Interruption::Mistake(self.at(mistake, lines.next())),
+            Interruption::Mistake(mistake) => Interruption::Mistake(self.at(mistake, current_line(lua))),
+            Interruption::BadPile(error) => Interruption::BadPile(self.at(error, current_line(lua))),
             other => other,
         });
         mlua::Error::runtime("the game was broken off")
     }
 
-    fn at(&self, mistake: Error, line: Option<usize>) -> Error {
+    /// Points an error at a line of the script, unless it has a place already.
+    pub fn at(&self, mistake: Error, line: Option<usize>) -> Error {
         let mut start = 0;
         for (text, number) in self.source.text.split_inclusive('\n').zip(1..) {
             if Some(number) == line {
@@ -148,9 +144,11 @@ impl Meter {
         let mistake = if whole.contains("not enough memory") {
             let most = limits::SCRIPT_BYTES / limits::MIB;
             Error::new(format!("the script needs too much memory: the limit is {most} MiB"))
+                .of_kind(ErrorKind::ScriptLimit)
                 .help("look for a text or a table that grows without end, or a function that calls itself without end")
         } else if cause.contains("stack overflow") {
             Error::new("the script's calls go too deep: the limit is 200 through Lua's library")
+                .of_kind(ErrorKind::ScriptLimit)
                 .help("look for a function that calls itself without end")
         } else if matches!(error, mlua::Error::SyntaxError { .. }) {
             if let Some(error) = line.and_then(|line| stray_character(&self.source, line)) {
@@ -168,7 +166,14 @@ impl Meter {
 }
 
 fn over_the_limit(most: u64, what: &str) -> Error {
-    Error::new(format!("one turn goes on too long: the limit is {} {what}", thousands(most))).help(ENDLESS)
+    Error::new(format!("one turn goes on too long: the limit is {} {what}", thousands(most)))
+        .of_kind(ErrorKind::ScriptLimit)
+        .help(ENDLESS)
+}
+
+/// The line of the script that is running, or that called the sandbox's code that is running.
+fn current_line(lua: &Lua) -> Option<usize> {
+    (0..).map_while(|level| lua.inspect_stack(level, line_in_the_script)).flatten().next()
 }
 
 fn line_in_the_script(frame: &Debug) -> Option<usize> {
@@ -199,6 +204,8 @@ pub struct Sandbox {
     pub ranks: Table,
     /// Each card's fields.
     pub printed: Table,
+    /// For each pile in turn, its owner's table and its key there.
+    pub piles: Table,
     pub script: Function,
     /// These two are in `sandbox.lua`.
     pub load_game: Function,
@@ -212,8 +219,8 @@ impl Sandbox {
             source: source.clone(),
             steps: Cell::default(),
             calls: Cell::default(),
-            time: Cell::default(),
-            last_look: Cell::new(Instant::now()),
+            earlier_steps: Cell::default(),
+            clock: TurnClock::new(),
             stop: RefCell::default(),
             line: Cell::default(),
         });
@@ -227,6 +234,14 @@ impl Sandbox {
         host.set("calls", calls::table(&lua, &meter)?)?;
         host.set("ranks", &ranks)?;
         host.set("printed", &printed)?;
+        let piles = lua.create_table()?;
+        host.set("piles", &piles)?;
+        host.set("note_sort", calls::sort_listener(&lua, &meter)?)?;
+        for (name, text) in
+            [("add_lists", include_str!("lists.lua")), ("add_patterns", include_str!("patterns.lua"))]
+        {
+            host.set(name, lua.load(text).set_name("=sandbox").into_function()?)?;
+        }
         let (load_game, work_out) = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
         // Its globals are what it is called with.
         let script = lua.load(format!("local _ENV = ...; {}", meter.source.text));
@@ -236,18 +251,22 @@ impl Sandbox {
         let looking = meter.clone();
         lua.set_global_hook(if is_traced { triggers.every_line() } else { triggers }, move |lua, frame| {
             if is_traced && frame.event() == mlua::debug::DebugEvent::Line {
-                looking.line.update(|earlier| line_in_the_script(frame).or(earlier));
+                if let Some(line) = current_line(lua) {
+                    looking.line.set(Some(line));
+                    calls::note_line(line);
+                }
             } else {
                 looking.count_steps().map_err(|mistake| looking.break_off(lua, mistake.into()))?;
             }
             Ok(VmState::Continue)
         })?;
-        Ok(Self { lua, meter, ranks, printed, script, load_game, work_out })
+        Ok(Self { lua, meter, ranks, printed, piles, script, load_game, work_out })
     }
 
     /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Mistake`].
     pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Interruption>) -> Result<T, Interruption> {
         self.meter.begin_turn();
+        self.meter.earlier_steps.set(0);
         let result = action();
         match self.meter.stop.take().map_or(result, Err) {
             Err(Interruption::Lua(error)) => Err(self.meter.in_our_words(&error).into()),

@@ -16,7 +16,7 @@ use crate::game::script::declaration::{Declaration, WHOLE};
 use crate::game::script::keys::cards::{COPIES, Catalogue, Form};
 use crate::game::script::keys::rules::DECK_SIZE;
 use crate::game::script::keys::setup::Setup;
-use crate::game::script::position::Position;
+use crate::game::script::position::{OwnShuffle, Position};
 use crate::input::Value as Key;
 use crate::wording::{listed, shortened, suggestion};
 
@@ -101,7 +101,7 @@ impl Tables {
             owner(-2, Some(Seat::B), "player")?,
             owner(-1, None, "middle")?,
         ];
-        let piles = lua.create_table()?;
+        let piles = sandbox.piles.clone();
         for pile in declared.piles.iter() {
             piles.raw_push(&owners[pile.owner.map_or(2, |seat| seat as usize)])?;
             piles.raw_push(&*pile.name)?;
@@ -153,6 +153,28 @@ impl Tables {
         self.piles.borrow().iter().position(|pile| pile.1 == address)
     }
 
+    /// Whether a pile is still the table `list`, with as many cards as `position` gives it.
+    pub fn is_unchanged(&self, pile: usize, list: &Table, position: &Position) -> bool {
+        let owner = self.owner(self.declared.piles[pile].owner);
+        list.raw_len() == position.piles[pile].len()
+            && owner.raw_get::<Table>(&self.pile_keys[pile]).is_ok_and(|table| table == *list)
+    }
+
+    /// The value as a list that the script may fill. The players, the middle, the cards, `rules` and Lua's libraries are
+    /// tables too, but they are ours, as their locked metatables show.
+    pub fn as_a_list<'v>(&self, value: &'v Value) -> Option<&'v Table> {
+        let is_locked =
+            |metatable: Table| metatable.raw_get::<Value>("__metatable").is_ok_and(|it| !it.is_nil());
+        value.as_table().filter(|table| !table.metatable().is_some_and(is_locked))
+    }
+
+    /// A hash of what the script's piles hold now.
+    pub fn digest_of_the_piles(&self) -> mlua::Result<u64> {
+        let mut glance = self.glance.borrow_mut();
+        glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
+        Ok(glance.digest())
+    }
+
     pub fn card(&self, card: usize) -> Value {
         Value::Table(self.cards.borrow()[card].0.clone())
     }
@@ -197,7 +219,9 @@ impl Tables {
                 None => self.owner(part.owner).raw_set(key, 0)?,
             }
         }
-        for (number, (part, pile)) in declared.piles.iter().zip(&position.piles).enumerate() {
+        for (number, part) in declared.piles.iter().enumerate() {
+            let pile =
+                viewer.map_or((&position.piles[number]).into(), |seat| position.pile_for(seat, number));
             let shown = || pile.iter().map(|&it| if is_shown(it) { &cards[it].0 } else { &self.blank });
             let addresses = pile.iter().map(|&it| if is_shown(it) { cards[it].1 } else { self.blank_at });
             let is_as_it_was = piles.get(number).is_some_and(|laid| {
@@ -213,41 +237,97 @@ impl Tables {
         Ok(())
     }
 
-    /// With their cards' marks.
+    /// Brings the position's piles up to date with the script's tables.
     pub fn read_piles(&self, position: &mut Position) -> Result<(), Interruption> {
-        let (mut glance, marks) = (self.glance.borrow_mut(), self.mark_keys.len());
+        if position.piles.is_empty() {
+            return Ok(());
+        }
+        let mut glance = self.glance.borrow_mut();
         glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
         let mut has_changed = false;
         for pile in 0..position.piles.len() {
-            let is_as_it_was = {
+            let is_a_new_table = glance.table(pile) != self.piles.borrow()[pile].1;
+            let has_the_same_cards = {
                 let cards = self.cards.borrow();
-                glance.table(pile) == self.piles.borrow()[pile].1
-                    && position.piles[pile]
-                        .iter()
-                        .map(|&it| cards[it].1)
-                        .eq(glance.cards(pile).iter().copied())
+                position.piles[pile].iter().map(|&card| cards[card].1).eq(glance.cards(pile).iter().copied())
             };
-            if !is_as_it_was {
-                position.rearrange(pile, &self.read_pile(pile)?);
+            if is_a_new_table || !has_the_same_cards {
+                let rearranged = position.rearrange(pile, self.read_pile(pile)?, is_a_new_table);
+                rearranged.map_err(|fault| self.own_shuffle(fault))?;
                 has_changed = true;
-            }
-            for place in 0..position.piles[pile].len() * usize::from(marks > 0) {
-                let card = position.piles[pile][place];
-                let seen = &glance.marks(pile, marks)[place * marks..][..marks];
-                if !position.marks(card).iter().map(|&it| Some(i64::from(it))).eq(seen.iter().copied()) {
-                    self.read_marks(card, position)?;
-                }
             }
         }
         if has_changed {
             position.find_the_cards();
+            // A card that seems to be in no pile may lie behind a gap in one.
+            if position.cards.iter().any(|card| card.pile.is_none()) {
+                (0..position.piles.len()).try_for_each(|pile| self.check_for_gaps(pile, position))?;
+            }
         }
-        for card in 0..position.cards.len() * usize::from(marks > 0) {
+        Ok(())
+    }
+
+    /// [`Self::read_piles`] with the cards' marks, at a moment when each card must lie in only one place.
+    pub fn read_cards(&self, position: &mut Position) -> Result<(), Interruption> {
+        self.read_piles(position)?;
+        if let Some((card, piles)) = position.card_in_two_places() {
+            let card = self.describe(&self.card(card));
+            let [first, second] = piles.map(|pile| &self.declared.piles[pile].name);
+            let cause = if piles[0] == piles[1] {
+                format!("{card} is in the pile `{first}` twice")
+            } else {
+                format!("{card} is in two piles at once: `{first}` and `{second}`")
+            };
+            return Err(Interruption::BadPile(Error::new(cause).help(
+                "write move(card, from, to), which also takes the card out of `from`. For more copies, give it `copies`",
+            )));
+        }
+        let (glance, marks) = (self.glance.borrow(), self.mark_keys.len());
+        if marks == 0 {
+            return Ok(());
+        }
+        for pile in 0..position.piles.len() {
+            for (place, seen) in glance.marks(pile, marks).chunks(marks).enumerate() {
+                let card = position.piles[pile][place];
+                if !position.marks(card).iter().map(|&mark| Some(i64::from(mark))).eq(seen.iter().copied()) {
+                    self.read_marks(card, position)?;
+                }
+            }
+        }
+        for card in 0..position.cards.len() {
             if position.cards[card].pile.is_none() {
                 self.read_marks(card, position)?;
             }
         }
         Ok(())
+    }
+
+    /// Refuses a pile that has entries after the first position that is `nil`.
+    fn check_for_gaps(&self, pile: usize, position: &Position) -> Result<(), Interruption> {
+        let mut numbered = 0;
+        self.piles.borrow()[pile].0.for_each(|key: Value, _: Value| {
+            numbered += usize::from(key.is_integer() || key.is_number());
+            Ok(())
+        })?;
+        if numbered == position.piles[pile].len() {
+            return Ok(());
+        }
+        let cause =
+            format!("the pile `{}` has a gap, which hides cards from Lua", self.declared.piles[pile].name);
+        Err(Interruption::BadPile(Error::new(cause).help(
+            "take a card out with move(card, from, to), not by setting its place to nil, and add cards at the end",
+        )))
+    }
+
+    /// The error for a script that mixes cards by itself.
+    pub fn own_shuffle(&self, OwnShuffle { pile }: OwnShuffle) -> Interruption {
+        let name = &self.declared.piles[pile].name;
+        let error = Error::new(format!(
+            "the script reorders `{name}` by itself after a die roll, so a player may still know the order"
+        ));
+        Interruption::BadPile(error.help(
+            "mix a pile with shuffle(pile). To put a card at the end write move(card, pile, pile), and to sort use `table.sort`",
+        ))
     }
 
     pub fn read_number(&self, number: usize) -> Result<i32, Interruption> {
@@ -279,19 +359,17 @@ impl Tables {
     fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Interruption> {
         let part = &self.declared.piles[pile];
         let wrong = |what: String| {
-            Error::new(format!("by now the pile `{}` {what}", part.name)).help(
-                "keep only the game's own cards in a pile, with no gaps. For a token, list it under `cards`, \
-                 give it a `pile` to wait in, and `move` it from there",
-            )
+            Interruption::BadPile(Error::new(format!("the pile `{}` {what}", part.name)).help(
+                "keep only the game's own cards in a pile. For a token, list it under `cards`, give it a `pile` to \
+                 wait in, and `move` it from there",
+            ))
         };
-        let table = match self.owner(part.owner).raw_get(&self.pile_keys[pile])? {
-            Value::Table(table) if self.card_at.borrow().get(&table.to_pointer()).is_none() => table,
-            other => return Err(wrong(format!("is {}", self.describe(&other))).into()),
-        };
+        let value: Value = self.owner(part.owner).raw_get(&self.pile_keys[pile])?;
+        let table = self.as_a_list(&value).ok_or_else(|| wrong(format!("is {}", self.describe(&value))))?;
         self.piles.borrow_mut()[pile] = (table.clone(), table.to_pointer());
         let card = |value: mlua::Result<Value>| {
             let value = value?;
-            Ok(self.card_of(&value).ok_or_else(|| wrong(format!("holds {}", self.describe(&value))))?)
+            self.card_of(&value).ok_or_else(|| wrong(format!("holds {}", self.describe(&value))))
         };
         table.sequence_values().map(card).collect()
     }
@@ -306,6 +384,7 @@ impl Tables {
         match (value, self.card_of(value)) {
             (_, Some(card)) => format!("the card {}", self.catalogue.name(self.cards.borrow()[card].2)),
             _ if self.seat_of(value).is_some() => "a player".to_owned(),
+            (Value::Table(table), _) if table == self.owner(None) => "the whole of `middle`".to_owned(),
             (Value::String(text), _) => format!("\"{}\"", shortened(&text.to_string_lossy(), 40)),
             (Value::Nil | Value::Boolean(_) | Value::Integer(_) | Value::Number(_), _) => {
                 value.to_string().unwrap_or_default()

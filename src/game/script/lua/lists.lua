@@ -1,0 +1,192 @@
+-- The sandbox's `ipairs`, `pairs`, `next` and `table` functions. They differ from Lua's own in three ways: a loop over
+-- cards survives moving them, keys come in a fixed order, and the loops are written in Lua so that their steps count.
+local host, base, tables = ...
+local refuse, ranks, printed, piles = host.refuse, host.ranks, host.printed, host.piles
+local type, rawget, select, ipairs, unpack, number_type = type, rawget, select, ipairs, table.unpack, math.type
+
+-- Lua's own sort picks its pivots by the clock in longer lists.
+local LONGEST_PLAIN_SORT = 100
+
+local function check_table(value, call)
+  if type(value) ~= "table" then
+    refuse("`" .. call .. "` needs a list or a table, not " .. type(value), "check what it is given")
+  end
+end
+
+local function is_of_cards(list) return printed[rawget(list, 1)] end
+
+local function is_a_pile(list)
+  for at = 1, #piles, 2 do
+    if rawget(piles[at], piles[at + 1]) == list then return true end
+  end
+  return false
+end
+
+-- Loops over cards. Lua's own loop goes by position, so it skips a card whenever an earlier one is taken out. This one
+-- goes through a copy. `loop` holds the list, and after that the cards that were in the list when the loop began.
+
+-- The latest `table.remove` that was given a position.
+local removed_from, removed_at, removed_card
+
+-- Once a card has left the list, the loop's counter is no longer the position of the loop's card.
+local function check_removal(loop, at)
+  removed_from = nil
+  if removed_at == at and loop[at + 1] ~= nil and removed_card ~= loop[at + 1] then
+    refuse(
+      "`table.remove` took the wrong card in this loop, because an earlier card had already left the list",
+      "take the card itself with move(card, from, to), or go backwards: for i = #list, 1, -1 do")
+  end
+end
+
+local function next_card(loop, at)
+  if removed_from == loop[1] then check_removal(loop, at) end
+  local card = loop[at + 2]
+  if card == nil then
+    -- A list of the script's own may be a queue that grows as it is worked through.
+    card = loop[1][at + 1]
+    if card == nil or loop.ignores_additions or is_a_pile(loop[1]) then return nil end
+  end
+  return at + 1, card
+end
+
+function base.ipairs(list)
+  if type(list) == "table" and printed[rawget(list, 1)] then return next_card, { list, unpack(list) }, 0 end
+  return ipairs(list)
+end
+
+-- Changing a list.
+
+local function whole_position(place, call)
+  return number_type(place) and math.tointeger(place) or refuse(
+    "`" .. call .. "` needs a whole number as its position, not " .. base.tostring(place),
+    "divide with //, as in #deck // 2; to take a card from a pile, write move(card, from, to)")
+end
+
+local function refuse_position(place, last, call)
+  refuse(
+    "`" .. call .. "` has no position " .. place .. " in a list of " .. last,
+    "count positions from 1; in a loop that takes cards out, write move(card, from, to)")
+end
+
+function tables.insert(list, ...)
+  local last, given, place, value = #list, select("#", ...), ...
+  if given == 1 then
+    list[last + 1] = place
+    return
+  end
+  if given ~= 2 then
+    refuse(
+      "`table.insert` adds one value at a time",
+      "write table.insert(list, value) or table.insert(list, position, value)")
+  end
+  place = whole_position(place, "table.insert")
+  if place < 1 or place > last + 1 then refuse_position(place, last, "table.insert") end
+  for at = last, place, -1 do list[at + 1] = list[at] end
+  list[place] = value
+end
+
+function tables.remove(list, place, extra)
+  local last = #list
+  if extra ~= nil then
+    refuse("`table.remove` takes out one value at a time", "write table.remove(list, position), or draw(from, to, n)")
+  end
+  if place == nil then
+    place = last
+  else
+    place = whole_position(place, "table.remove")
+    if place ~= last and (place < 1 or place > last + 1) then refuse_position(place, last, "table.remove") end
+    removed_from, removed_at, removed_card = list, place, list[place]
+  end
+  local removed = list[place]
+  for at = place, last - 1 do list[at] = list[at + 1] end
+  list[math.max(place, last)] = nil
+  return removed
+end
+
+function tables.move(from, first, last, place, to)
+  first, last = whole_position(first, "table.move"), whole_position(last, "table.move")
+  place = whole_position(place, "table.move")
+  local moved = {}
+  for at = first, last do moved[at - first] = from[at] end
+  for at = 0, last - first do (to or from)[place + at] = moved[at] end
+  return to or from
+end
+
+local function merge_sort(list, first, last, is_before)
+  if first >= last then return end
+  local middle = (first + last) // 2
+  merge_sort(list, first, middle, is_before)
+  merge_sort(list, middle + 1, last, is_before)
+  local left, taken, right = tables.move(list, first, middle, 1, {}), 1, middle + 1
+  for at = first, last do
+    if left[taken] == nil then return end
+    if right <= last and is_before(list[right], left[taken]) then
+      list[at], right = list[right], right + 1
+    else
+      list[at], taken = left[taken], taken + 1
+    end
+  end
+end
+
+function tables.sort(list, is_before)
+  check_table(list, "table.sort")
+  if getmetatable(list) == nil and #list <= LONGEST_PLAIN_SORT then
+    table.sort(list, is_before)
+  else
+    merge_sort(list, 1, #list, is_before or function(one, other) return one < other end)
+  end
+  if is_of_cards(list) then host.note_sort(list) end
+end
+
+-- Keys in a fixed order.
+
+local function rank(key)
+  if type(key) == "boolean" then return key and 1 or 0 end
+  if type(key) == "string" or type(key) == "number" then return key end
+  return ranks[key] or refuse(
+    "these keys have no fixed order, so games would differ from run to run",
+    "use texts, numbers, cards or players as keys, or keep a list and go through it with `ipairs`")
+end
+
+local function key_is_before(one, other)
+  if type(one) ~= type(other) then return type(one) < type(other) end
+  return rank(one) < rank(other)
+end
+
+local function keys_of(value)
+  local keys, is_in_order = {}, not printed[value]
+  for key in next, value do
+    keys[#keys + 1] = key
+    is_in_order = is_in_order and key == #keys
+  end
+  if is_in_order then return keys end
+  for key in next, printed[value] or {} do keys[#keys + 1] = key end
+  table.sort(keys, key_is_before)
+  return keys
+end
+
+local function value_at(value, key)
+  return printed[value] and value[key] or rawget(value, key)
+end
+
+function base.pairs(value)
+  check_table(value, "pairs")
+  local metatable = getmetatable(value)
+  if type(metatable) == "table" and rawget(metatable, "__pairs") then return pairs(value) end
+  local keys, at = keys_of(value), 0
+  if is_of_cards(value) and keys[1] == 1 and keys[#keys] == #keys then
+    return next_card, { value, ignores_additions = true, unpack(value) }, 0
+  end
+  return function()
+    repeat at = at + 1 until at > #keys or value_at(value, keys[at]) ~= nil
+    if at <= #keys then return keys[at], value_at(value, keys[at]) end
+  end
+end
+
+function base.next(value, after)
+  check_table(value, "next")
+  for _, key in ipairs(keys_of(value)) do
+    if after == nil or key_is_before(after, key) then return key, value_at(value, key) end
+  end
+  return nil
+end

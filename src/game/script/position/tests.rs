@@ -1,0 +1,137 @@
+//! A property test of secrecy: games that differ only in what a seat can't see give that seat the same view.
+//!
+//! Each case is a random script in which seat a watches, while dice, shuffles and seat b's choices move cards around.
+//! The script is played with many seeds. Games in which seat a saw the same things at the table must give it the same
+//! position, facts and features. What it saw is logged by the script itself, independently of the code under test.
+
+use std::collections::HashMap;
+
+use crate::error::Source;
+use crate::game::script::Script;
+use crate::game::testing::{one_of, setup};
+use crate::game::{Flow, Game, Halt, Host, Meaning, Move, MoveSet, Rng, Seat, Senses, View, Watcher};
+
+/// Seat a sees the cards of the last two.
+const PILES: [&str; 6] = ["foe.deck", "foe.hand", "foe.box", "me.box", "foe.table", "me.hand"];
+
+/// One random thing that a script may do. `see` logs a card that seat a gets to see.
+fn step(rng: &mut Rng) -> String {
+    let (from, to) = (one_of(rng, &PILES), one_of(rng, &PILES));
+    let pick = |card: &str| format!("if #{from} > 0 then move({card}, {from}, {to}) end");
+    let action = match rng.below(13) {
+        0 => format!("draw({from}, {to}, {})", 1 + rng.below(4)),
+        1 => pick(&format!("{from}[roll(#{from})]")),
+        2 => pick(&format!("{from}[choose(foe, 'pick', 1, #{from})]")),
+        3 => format!("do local at = roll(9) turn() {} end", pick(&format!("{from}[at % #{from} + 1]"))),
+        4 => format!("shuffle({from}) draw({from}, {to}, 9)"),
+        5 if from != to => format!("{from}, {to} = {to}, {from} shuffle({to}) shuffle({from})"),
+        6 => format!("if #{from} > 0 then table.insert({to}, roll(math.max(#{to}, 1)), table.remove({from})) end"),
+        7 => format!("for _ = 1, #{from} do move({from}[roll(#{from})], {from}, {to}) end"),
+        8 => format!("if #{from} > 0 then show(me, {from}[1]) see({from}[1]) end"),
+        9 => format!(
+            "do local keys = {{}} for _, card in ipairs({from}) do keys[card] = math.random() end
+             table.sort({from}, function(one, other) return keys[one] < keys[other] end) end"
+        ),
+        10 => format!(
+            "do local mixed = {{}} while #{from} > 0 do table.insert(mixed, table.remove({from}, roll(#{from}))) end
+             {from} = mixed end"
+        ),
+        11 => format!("for _, card in ipairs({from}) do move(card, {from}, {to}) end"),
+        _ => format!("draw(foe.table, {to}, 2)"),
+    };
+    // Putting a card back into its own pile by hand is a shuffle of the script's own, which is refused.
+    if from == to && action.contains("math.max") {
+        return step(rng);
+    }
+    format!("{action}\nlook(foe.table) look(me.hand) choose(me, 'watch', 1, 2)")
+}
+
+fn script(rng: &mut Rng) -> String {
+    let steps: Vec<String> = (0..2 + rng.below(4)).map(|_| step(rng)).collect();
+    format!(
+        r#"return {{
+  player = {{ deck = "hidden", hand = "own", box = "hidden", table = "open" }},
+  middle = {{ log = 0 }},
+  cards = {{ {{ name = "One", value = 1, copies = 2 }}, {{ name = "Two", value = 2 }}, {{ name = "Three", value = 3 }} }},
+  decisions = {{ pick = {{}}, watch = {{}} }},
+  facts = {{ layout = function(me, foe)
+    local sum = 0
+    for _, pile in ipairs({{ foe.deck, foe.hand, foe.box, me.box }}) do
+      for _, card in ipairs(pile) do sum = (sum * 5 + card.value + 1) % 1000003 end
+    end
+    return sum
+  end }},
+  play = function(me, foe, middle)
+    local function see(card) middle.log = (middle.log * 7 + card.value) % 999999937 end
+    local function look(pile) for _, card in ipairs(pile) do see(card) end see({{ value = 6 }}) end
+    draw(foe.deck, foe.table, 4)
+    draw(foe.table, foe.hand, 2)
+    {}
+  end,
+}}"#,
+        steps.join("\n")
+    )
+}
+
+/// Plays at random, and notes seat a's view at each of its questions.
+struct Observer {
+    rng: Rng,
+    /// What seat a has seen at the table, and the view that it was given.
+    views: Vec<(i64, String)>,
+}
+
+impl Watcher<Script> for Observer {}
+
+impl Host<Script> for Observer {
+    fn ask(&mut self, view: View<Script>) -> Flow<Move> {
+        if view.seat == Seat::A {
+            let mut facts = HashMap::new();
+            let mut values = Vec::new();
+            for entry in view.game.facts() {
+                if let Meaning::Read(reading) = entry.meaning {
+                    values.push(view.fact(reading.fact, view.legal.first()));
+                    facts.insert(entry.name, view.fact(reading.fact, view.legal.first()));
+                }
+            }
+            let mut features = Senses::default();
+            view.sense(&mut features);
+            let position = view.position(view.game.showable().unwrap(), ["a", "b"]).lines;
+            let whole = format!("{position:#?} {values:?} {:?} {:?}", features.marks(), features.measures());
+            self.views.push((facts["middle.log"], whole));
+        }
+        Ok(view.legal.pick(&mut self.rng))
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+}
+
+#[test]
+fn games_that_differ_only_in_secrets_give_a_seat_the_same_view() {
+    let mut comparisons = 0;
+    for case in 0..400 {
+        let text = script(&mut Rng::from_seed(case));
+        let game = *Script::load(Source::loose("s.lua", &text)).unwrap();
+        let setup = setup(
+            game,
+            "[rules]\n[a]\n[b]\n[card.One]\nvalue = 1\ncopies = 2\n[card.Two]\nvalue = 2\n[card.Three]\nvalue = 3",
+        );
+        let mut views_by_history = HashMap::new();
+        for seed in 0..16 {
+            let mut observer = Observer { rng: Rng::from_seed(seed), views: Vec::new() };
+            let mut state = Script::start(&setup, Seat::A, &mut observer.rng);
+            assert!(matches!(Script::play(&setup, &mut state, &mut observer), Halt::Over(_)));
+            if let Some(error) = Script::take_mistake(&setup, &mut state) {
+                panic!("{error}\n{text}");
+            }
+            for (question, (seen, view)) in observer.views.into_iter().enumerate() {
+                if let Some(earlier) = views_by_history.insert((question, seen), view.clone()) {
+                    assert!(earlier == view, "case {case}, question {question}:\n{text}\n{earlier}\n{view}");
+                    comparisons += 1;
+                }
+            }
+        }
+    }
+    assert!(comparisons > 10_000, "{comparisons}");
+}
