@@ -39,7 +39,7 @@ mod cli;
 mod engine;
 mod error;
 mod expression;
-#[cfg(any(for_tests, fuzzing))]
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
 mod game;

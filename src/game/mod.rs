@@ -11,7 +11,7 @@ mod design;
 pub mod equilibrium;
 mod facts;
 mod moves;
-#[cfg(any(test, for_tests))]
+#[cfg(test)]
 pub mod nim;
 mod rng;
 pub mod script;

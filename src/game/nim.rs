@@ -88,3 +88,52 @@ impl Design for Nim {
         a + b
     }
 }
+
+mod tests {
+    use super::Nim;
+    use crate::error::{Result, Source};
+    use crate::game::{Outcome, Seat};
+    use crate::input::parse_toml;
+    use crate::playing::Told;
+    use crate::scenario::{GameKind, Library, Plugins, Scenario};
+
+    fn scenario_with(extra_key: &str) -> Result<Scenario> {
+        let keys = format!(
+            "game = 'nim'\nstarter = 'a'\nstrategies.bold.take = ['three', 'two']\n{extra_key}
+            sides.bold = {{ stones = 4, strategy = 'bold' }}\nsides.meek.stones = 5"
+        );
+        Nim.resolve(parse_toml(Source::loose("nim", keys))?, Library::new(&Plugins::default()))
+    }
+
+    #[test]
+    fn a_game_with_no_abilities_can_be_counted_and_narrated() {
+        let scenario = scenario_with("").unwrap();
+        let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
+        assert_eq!(ready.play(0..100).unwrap().wins(Seat::A), 100);
+        let transcript = ready.tell(0);
+        assert_eq!(transcript.outcome.unwrap(), Outcome::AWins);
+        let mut moves = Vec::new();
+        for entry in transcript.entries {
+            if let Told::Move { text, .. } = entry {
+                moves.push(text);
+            }
+        }
+        // Of 9 stones the sides take 3, 1, 3, 1 and 1.
+        assert_eq!(moves.len(), 5);
+        assert!(moves[0].starts_with("bold takes 3 of 9") && moves[4].starts_with("bold takes 1 of 1"));
+    }
+
+    #[test]
+    fn an_ability_that_a_game_lacks_is_named() {
+        for (key, lacks) in [
+            ("strategy = 'search'", "way to look ahead"),
+            ("strategy = 'expert'", "learned players"),
+            ("strategies.bold.otherwise = 'expert'", "learned players"),
+            ("cards = 'starter-set'", "card sheets"),
+            ("edits.meek = 'stones +1'", "changes"),
+        ] {
+            let error = scenario_with(key).err().unwrap().to_string();
+            assert!(error.contains(&format!("nim has no {lacks}")), "{error}");
+        }
+    }
+}

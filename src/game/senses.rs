@@ -95,7 +95,7 @@ pub struct Sensing<'a> {
 
 impl Drop for Sensing<'_> {
     fn drop(&mut self) {
-        assert!(!cfg!(for_tests) || self.marks.max(self.measures) <= MOST, "too many inputs at once");
+        debug_assert!(self.marks.max(self.measures) <= MOST, "too many inputs at once");
         (self.senses.mark_count, self.senses.measure_count) = (self.marks, self.measures);
     }
 }
@@ -131,7 +131,7 @@ impl Sensing<'_> {
     /// In test builds, asserts that the blocks so far use no input from `end` on.
     #[inline(always)]
     pub fn check_ends_by(&self, end: usize) {
-        assert!(!cfg!(for_tests) || self.next <= end, "{} inputs too many", self.next - end);
+        debug_assert!(self.next <= end, "{} inputs too many", self.next - end);
     }
 
     /// Takes a block with one input for each possibility of the category, and sets the actual one to 1.

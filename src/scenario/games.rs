@@ -107,11 +107,7 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
             suggestion(name, GAMES.map(|game| game.name()))
         ))
     };
-    let is_named = |game: &&dyn GameKind| game.name() == text::plain(name);
-    let found = GAMES.into_iter().find(is_named);
-    #[cfg(for_tests)]
-    let found = found.or(Some(&crate::game::nim::Nim as &dyn GameKind).filter(is_named));
-    found.ok_or_else(unknown)
+    GAMES.into_iter().find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
 }
 
 /// Finds the game that a scenario's `game` key names, which may be a script.

@@ -18,12 +18,9 @@ mod large_sets;
 mod learned;
 mod library;
 mod limits;
-#[cfg(for_tests)]
 mod mangled;
 mod manual;
 mod meta;
-#[cfg(for_tests)]
-mod nim;
 mod own_files;
 mod page;
 mod play;
