@@ -31,6 +31,7 @@ mod scenarios;
 mod scripts;
 mod search;
 mod sheets;
+mod snapshots;
 mod stored_players;
 mod support;
 mod tuning;

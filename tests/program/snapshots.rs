@@ -1,0 +1,92 @@
+//! Whole summaries, errors and help pages, so that any change in what users read shows up as a diff.
+//!
+//! The expected texts are in `snapshots/`. After a change that is meant, read the diffs and accept them with
+//! `INSTA_UPDATE=always cargo test --test program snapshots`.
+
+use crate::support::Desk;
+
+/// Runs the commands in turn, and compares what the last one prints with the snapshot `name`.
+#[track_caller]
+fn snapshot(desk: &Desk, name: &str, commands: &[&str]) {
+    let (last, earlier) = commands.split_last().unwrap();
+    for command in earlier {
+        desk.ok(command);
+    }
+    let ran = desk.run(last);
+    // A command that succeeds uses standard error only for progress and timing.
+    let errors = if ran.status >= 2 { &*ran.err } else { "" };
+    let text = format!("$ evenhand {last}\n{}{errors}[exit status {}]", ran.out, ran.status);
+    let text = if cfg!(windows) { text.replace('\\', "/").replace("evenhand.exe", "evenhand") } else { text };
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, text);
+    });
+}
+
+/// A test for each `name: commands`, on a desk that has the files of [`desk_with_inputs`].
+macro_rules! snapshots {
+    ($($name:ident: $($command:literal)then+;)*) => {$(
+        #[test]
+        fn $name() {
+            snapshot(&desk_with_inputs(), stringify!($name), &[$($command),+]);
+        }
+    )*};
+}
+
+fn desk_with_inputs() -> Desk {
+    let desk = Desk::new();
+    desk.write(
+        "cards.csv",
+        "name,type,attack,defense,rerolls,cost,effect,text\n\
+         Ogre,Combatant,6,2,1,3,,\nKnight,Combatant,4,1,1,3,,\nArcher,Combatant,4,1,1,3,,\n\
+         Monk,Combatant,4,1,1,2,,\nScout,Combatant,4,1,0,2,,\nPage,Combatant,2,0,0,1,,\n\
+         Banner,Active,,,,1,ally attack +1,Give an ally +1 attack.\nWall,Active,,,,1,ally defense +1,\n\
+         Cheer,Active,,,,1,ally rerolls +1,\nFeint,Active,,,,1,enemy attack -1,\n\
+         Blessing,Active,,,,2,allies attack +1,\n",
+    );
+    desk.write("new.csv", "name,type,attack,defense,rerolls\nDragon,Combatant,6,3,2\n");
+    desk.write(
+        "bad.csv",
+        "name,type,attack,defense,effect\nOgre,Combatant,six,2,\nWall,Active,,,ally defence ++1\n",
+    );
+    desk.write("typo.toml", "game = 'amber'\n[rules]\nopenning = 'far'\n[sides.a]\n[sides.b]\n");
+    desk.write("typo.lua", "return {\n  player = { life = 3 },\n  decisions = {},\n  play = function(me)\n    me.lfie = 0\n  end,\n}\n");
+    desk
+}
+
+snapshots! {
+    help: "--help";
+    help_run: "run --help";
+    help_rate: "rate --help";
+    help_tune: "tune --help";
+    help_diff: "diff --help";
+    list: "list";
+    odds: "odds 4/2/1 5/1/0";
+
+    run_one_matchup: "run playtest --games 2000";
+    run_a_question: "run is-psyche-overpowered --games 4000";
+    run_a_round_robin: "run stat-lines --games 1000";
+    run_a_sweep: "run house-rules --games 2000";
+    run_two_stat_lines: "run equilibrium --side 4/2/1 --side 5/1/0 --games 2000";
+    run_a_roster: "run starter-roster --games 500";
+    run_equal_sides: "run tollgate.lua --set cards=tollgate-set --set strategy=random --games 1000";
+    run_dry: "run showcase --dry-run --games 10 --threads 1 --set strategy=greedy";
+    replay: "replay playtest --game 0";
+
+    rate_a_sheet: "rate cards.csv --set strategy=greedy --games 4000";
+    rate_an_expansion: "rate cards.csv --with new.csv --set strategy=greedy --games 4000";
+    rate_a_script: "new script duel.lua" then "rate duel.lua --set strategy=random --set params.practice=10 --games 1000";
+    tune_a_side: "tune fair-duel --games 2000";
+    tune_a_sheet: "tune cards.csv --set strategy=greedy --games 2000";
+    meta: "meta cards.csv --set strategy=greedy --games 400";
+    feel: "feel playtest --games 1000 --no-expert --set params.practice=200";
+    cross_check: "cross-check is-psyche-overpowered --no-expert --games 2000";
+    diff: "run playtest --games 2000" then "run playtest --games 2000 --set 'edits.brenna=warfare +10'" then "diff results/playtest";
+
+    error_unknown_scenario: "run is-psyche-overpowerd";
+    error_unknown_key: "run typo.toml";
+    error_bad_value: "run playtest --set rules.opening=close";
+    error_bad_sheet: "rate bad.csv";
+    error_bad_script: "replay typo.lua --game 0 --set strategy=random";
+    error_unknown_flag: "run playtest --gmaes 10";
+    error_no_results: "report nowhere";
+}
