@@ -134,15 +134,23 @@ impl Run {
         self.outline.has_learned_players().then_some(edition)
     }
 
+    /// Whether this program can play the run's games again. It can't where another learner's players played.
+    pub fn can_be_replayed(&self) -> bool {
+        self.edition().is_none_or(|version| version.can_practise())
+    }
+
     /// Reads the scenario again from the stored keys and files, whatever has become of the originals. `path`
-    /// names the stored run in errors.
+    /// names the stored run in errors. Returns an error unless [`Self::can_be_replayed`].
     pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
         let at = Place::whole(path.display());
         let edition = self.edition().unwrap_or_else(Edition::current);
-        if !edition.can_practise() && !edition.is_first() {
+        if !self.can_be_replayed() {
             return Err(at
-                .error(format!("this program can't play as the learned players of evenhand {edition} did"))
-                .help("use the evenhand that wrote this folder, or run the scenario again"));
+                .error(format!(
+                    "these games can't be replayed: their players were trained by version {edition}, \
+                     and this one learns differently"
+                ))
+                .help("run the scenario again, and replay the new results"));
         }
         let mut library = Library::from_stored(&self.files, &at, plugins);
         library.edition = edition;

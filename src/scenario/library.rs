@@ -32,7 +32,7 @@ pub struct Stored {
 #[derive(Clone)]
 pub struct Library {
     pub plugins: Plugins,
-    /// The version of the learner that the learned strategies come from.
+    /// The version of the learner, which is part of the key that finds a stored player.
     pub edition: Edition,
     /// The briefly trained expert of the scenario that this one is a variant of, so that it need not train
     /// again for each variant. It is a `Learner` with its type erased.

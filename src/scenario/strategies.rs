@@ -11,7 +11,7 @@ use super::outline::StrategyOutline;
 use crate::error::Result;
 use crate::game::Design;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::learned::{Edition, Learned, training};
+use crate::strategy::learned::{Learned, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, ListKeys, Plugin, Search};
 use crate::wording::suggestion;
 
@@ -48,7 +48,7 @@ impl<G: Design> Strategies<G> {
         self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
         for (name, at, keys) in self.in_place.entries() {
             text::check_name(name).map_err(|error| error.at(at))?;
-            compile(self.game, name, keys, None, &Edition::current())?;
+            compile(self.game, name, keys, None)?;
         }
         Ok(())
     }
@@ -71,14 +71,14 @@ impl<G: Design> Strategies<G> {
         }
         let own = self.in_place.get(&name).cloned().or(file);
         let strategy = if let Some(keys) = &own {
-            compile(game, &name, keys, params, &library.edition)?
+            compile(game, &name, keys, params)?
         } else if let Some(strategy) = library.plugins.get(&name) {
             if let Some(params) = params {
                 Fields::new(params, "the params of a Rust strategy", &[])?;
             }
             CompiledStrategy::Plugin(Plugin::new(game, strategy.clone()))
         } else if let Some(keys) = library.built_in_strategy(game.description(), &name)? {
-            compile(game, &name, &keys, params, &library.edition)?
+            compile(game, &name, &keys, params)?
         } else if text::plain(&name) == SEARCH {
             CompiledStrategy::Search(search(game, params).map_err(|error| error.at(&named.at))?)
         } else if let Some(kind) = [EXPERT, EXPLOITER].iter().position(|known| *known == text::plain(&name)) {
@@ -87,9 +87,7 @@ impl<G: Design> Strategies<G> {
             }
             let default_games = training(game).map_err(|error| error.at(&named.at))?.default_practice[kind];
             let training_games = practice(params, default_games)?;
-            CompiledStrategy::Learned(
-                Learned::new(game, kind == 1, training_games, None, &library.edition)?.into(),
-            )
+            CompiledStrategy::Learned(Learned::new(game, kind == 1, training_games, None)?.into())
         } else {
             let built_in = game
                 .description()
@@ -140,7 +138,6 @@ fn compile<G: Design>(
     name: &str,
     keys: &Node,
     params: Option<&Node>,
-    version: &Edition,
 ) -> Result<CompiledStrategy<G>> {
     let mut config = ListKeys::read(game, keys)?;
     if config.hands_over {
@@ -158,7 +155,7 @@ fn compile<G: Design>(
         return Ok(CompiledStrategy::List(list.into()));
     }
     let declared = practice(keys.table(name)?.get("params"), training(game)?.default_practice[0])?;
-    let learned = Learned::new(game, false, practice(params, declared as i64)?, Some(list), version)?;
+    let learned = Learned::new(game, false, practice(params, declared as i64)?, Some(list))?;
     Ok(CompiledStrategy::Learned(learned.into()))
 }
 

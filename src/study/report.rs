@@ -24,10 +24,18 @@ pub fn report(
     let mut staging = folder.stage_all(files.always, &results)?;
     files.stage_rated((&folder, &mut staging), &results)?;
     if results.run.games_csv && !path.join(files.games.name).exists() {
-        let scenario = results.run.scenario(&path.join(RUN), plugins)?;
-        let runner = &mut Runner::new(None, monitor)?;
-        runner.use_players_from(path);
-        files.stage_games((&folder, &mut staging), &results, &scenario, runner)?;
+        if results.run.can_be_replayed() {
+            let scenario = results.run.scenario(&path.join(RUN), plugins)?;
+            let runner = &mut Runner::new(None, monitor)?;
+            runner.use_players_from(path);
+            files.stage_games((&folder, &mut staging), &results, &scenario, runner)?;
+        } else {
+            monitor.warn(&format!(
+                "{} can't be written again, because another version of the learner trained its players; \
+                 run the scenario again to get it",
+                files.games.name
+            ));
+        }
     }
     folder.publish_unless_cancelled(staging)?;
     Ok(results)

@@ -102,27 +102,35 @@ fn with_the_first_learners(folder: &str) -> Desk {
 }
 
 #[test]
-fn a_folder_of_the_first_learner_replays_with_its_own_players_and_no_others() {
+fn a_folder_of_the_first_learner_opens_but_must_be_run_again_to_replay() {
     for game in ["amber", "equilibrium"] {
         let desk = with_the_first_learners(game);
-        assert_eq!(desk.ok("replay old --game 3"), desk.read("old/game-3.txt"));
-        let counted = desk.rows("old/games.csv");
-        fs::remove_file(desk.path("old/games.csv")).unwrap();
         desk.ok("report old");
-        assert_eq!(desk.rows("old/games.csv"), counted);
-
-        fs::remove_file(desk.path("old/.evenhand-players.zip")).unwrap();
-        desk.ok("report old");
+        assert!(desk.path("old/matchups.csv").exists());
+        desk.ok("diff old old");
         for which in ["--game 3", "--longest"] {
-            desk.refused(&format!("replay old {which}"), &["an earlier evenhand", "can't make them again"]);
+            desk.refused(&format!("replay old {which}"), &["can't be replayed", "run the scenario again"]);
         }
     }
+}
+
+#[test]
+fn report_says_that_it_cannot_list_the_games_of_the_first_learner() {
+    let desk = with_the_first_learners("amber");
+    let ran = desk.run("report old");
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    says(&ran.err, &["games.csv can't be written again", "run the scenario again"]);
+    assert!(desk.path("old/matchups.csv").exists() && !desk.path("old/games.csv").exists());
 }
 
 #[test]
 fn a_new_run_takes_no_players_from_an_earlier_learner() {
     let desk = with_the_first_learners("equilibrium");
     let counted = desk.rows("old/games.csv");
+    // Only the stored players stay, so that the new results may take the folder.
+    for file in ["old/run.json", "old/games.csv"] {
+        fs::remove_file(desk.path(file)).unwrap();
+    }
     for folder in ["old", "new"] {
         desk.ok(&format!(
             "run showcase --set strategy=expert --set params.practice=1 --games 32 --games-csv --out {folder}"
@@ -148,7 +156,7 @@ fn games_of_different_learners_are_never_counted_together() {
     let altered = desk.read("other/run.json").replace(r#""learner_revision":""#, r#""learner_revision":"x"#);
     desk.write("other/run.json", altered);
     desk.refused("merge other new --out merged", &["the first difference is the learner"]);
-    desk.refused("replay other --game 0", &["can't play as the learned players of"]);
+    desk.refused("replay other --game 0", &["can't be replayed", "run the scenario again"]);
 }
 
 #[test]

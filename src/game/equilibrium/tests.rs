@@ -12,7 +12,7 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{MoveSet, Outcome, View};
 use crate::input::parse_toml;
-use crate::strategy::learned::{Edition, Learned};
+use crate::strategy::learned::Learned;
 use crate::strategy::{CompiledStrategy, List, Player, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
@@ -152,9 +152,7 @@ fn players() -> Vec<Player<Equilibrium>> {
             CompiledStrategy::List(List::from_text(Equilibrium, name, file).unwrap().into())
         });
     let search = CompiledStrategy::Search(Search::new(Equilibrium, 12).unwrap());
-    let expert = CompiledStrategy::Learned(
-        Learned::new(Equilibrium, false, 1, None, &Edition::current()).unwrap().into(),
-    );
+    let expert = CompiledStrategy::Learned(Learned::new(Equilibrium, false, 1, None).unwrap().into());
     lists
         .chain([search, expert])
         .map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 })

@@ -112,9 +112,7 @@ impl<G: Design> TypedLineup<G> {
 }
 
 fn expert<G: Design>(game: G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
-    Ok(Arc::new(CompiledStrategy::Learned(
-        Learned::new(game, false, training_games, None, &Edition::current())?.into(),
-    )))
+    Ok(Arc::new(CompiledStrategy::Learned(Learned::new(game, false, training_games, None)?.into())))
 }
 
 /// A copy of a side that plays `strategy` and makes no random moves.

@@ -217,7 +217,6 @@ impl<G: Design> Courses<G> {
         let setups = Box::new(move || {
             pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
-        let games = if self.edition.can_practise() { games } else { 0 };
         let learner = Arc::new(Learner::new(Course {
             method: match opponents {
                 Sparring::Partners(_) => self.method,

@@ -25,8 +25,7 @@ pub struct Course<G: Game> {
     /// this can't be guaranteed, so the networks are not cached.
     pub key: Option<u128>,
     pub seed: u64,
-    /// The training games for each member of the ensemble. This is 0 for another learner version, whose
-    /// networks can only be loaded from a result folder.
+    /// The training games for each member of the ensemble.
     pub games: u64,
     /// Builds the matchups to train on. They are set up only when training starts.
     pub setups: Box<dyn Fn() -> Vec<G::Setup> + Send + Sync>,

@@ -24,15 +24,10 @@ impl Edition {
         self.0.rsplit_once('+').map(|(_, revision)| revision)
     }
 
-    /// Whether this program's training gives the same networks as this version's did.
+    /// Whether this program's training gives the same players as this version's did. If it doesn't, the
+    /// games of that version can't be played again.
     pub fn can_practise(&self) -> bool {
         self.revision() == Some(REVISION)
-    }
-
-    /// Whether this is the first release's learner. Its experts always make the move that their network
-    /// scores highest, with no masking and no look-ahead.
-    pub fn is_first(&self) -> bool {
-        self.revision().is_none()
     }
 }
 

@@ -44,28 +44,17 @@ pub struct Learned<G: Game> {
     pub practice: u64,
     /// For a priority list with `otherwise = "expert"`, the lines that are tried before the network.
     pub lines: Option<List<G>>,
-    /// Whether the strategy always makes the move that its network scores highest, with no masking, noise or
-    /// look-ahead.
-    is_greedy: bool,
     /// Each decision's default lines. They choose once nobody can win any more, as every move then scores the
     /// same.
     when_hopeless: List<G>,
 }
 
 impl<G: Game> Learned<G> {
-    pub fn new(
-        game: G,
-        is_exploiter: bool,
-        training_games: u64,
-        list: Option<List<G>>,
-        version: &Edition,
-    ) -> Result<Self> {
-        let is_greedy = is_exploiter || version.is_first();
+    pub fn new(game: G, is_exploiter: bool, training_games: u64, list: Option<List<G>>) -> Result<Self> {
         Ok(Self {
             exploits: is_exploiter,
             practice: training_games,
             lines: list,
-            is_greedy,
             when_hopeless: List::from_text(game, EXPERT, "")?,
         })
     }
@@ -152,7 +141,7 @@ impl<'a, G: Game> Thinker<'a, G> {
         let default = if view.is_hopeless() { self.when_hopeless.choose_apart(view, rng) } else { None };
         let (choice, expected_score) = match default {
             Some(default) => (default.choice, 0.5),
-            _ if self.learned.is_greedy => self.weigher.best(network, view, rng),
+            _ if self.learned.exploits => self.weigher.best(network, view, rng),
             _ if move_noise > 0.0 => self.weigher.as_an_expert(network, view, move_noise, rng),
             _ => look_ahead::choose(&mut self.weigher, network, view, rng),
         };

@@ -11,7 +11,6 @@ use super::Runner;
 use super::clock::{Bound, Clock};
 use super::tasks::Tasks;
 use crate::engine::MatchupWork;
-use crate::error::Error;
 use crate::scenario::ReadyMatchup;
 use crate::stats::{PLAYERS, player_of};
 use crate::strategy::learned::{Net, Practice};
@@ -125,16 +124,7 @@ impl Runner<'_> {
         players: Range<usize>,
         after: GamesAfter,
     ) -> Result<(), Stop> {
-        let matchups: Vec<_> = matchups.collect();
-        self.recall_or_practise(unready(matchups.iter().copied(), players.clone()), after)?;
-        let mut learners = matchups.iter().flat_map(|ready| ready.lineup.learners(ready.sides));
-        if learners.any(|learner| players.clone().any(|player| learner.slot(player).get().is_none())) {
-            let cause = "these games need the learned players that an earlier evenhand kept in this folder, and they \
-                are missing or damaged; this one learns otherwise, so it can't make them again";
-            Err(Error::new(cause)
-                .help("restore the folder's .evenhand-players.zip from a copy, or run the scenario again"))?;
-        }
-        Ok(())
+        self.recall_or_practise(unready(matchups, players), after)
     }
 
     fn recall_or_practise(
