@@ -6,22 +6,17 @@
 
 use super::TypedMatchup;
 use crate::error::Result;
-use crate::game::{
-    Flow, Game, Host, Learnable, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix,
-};
+use crate::game::{Flow, Game, Host, Learnable, Move, MoveSet, Rng, Seat, Senses, View, Watcher, mix};
 use crate::stats::feel::{FeelTally, Trajectory};
 use crate::stats::player_of;
 use crate::strategy::SeatedPlayer;
-use crate::strategy::learned::{Lessons, Method, Net, Weigher, training};
+use crate::strategy::learned::{AnyModel, Policy, ValueEstimator, training};
 
 /// The number of the first game that the networks are fitted to. It is far above any counted game's number,
 /// so that these games have random streams of their own.
 const FIRST_FITTING_GAME: u64 = 1 << 61;
 /// Added to a game's number to get a fresh random stream for playing the same deal a second time.
 const FIRST_SECOND_TRY: u64 = 1 << 60;
-/// The λ of TD(λ): how much a position's target depends on later results, rather than on the next estimate
-/// alone.
-const LAMBDA: f32 = 0.7;
 /// The number of samples that are collected before a network is trained on them.
 const LESSONS_AT_ONCE: usize = 1_000;
 /// A choice is meaningful if the best move's expected win rate is at least this much above the worst move's.
@@ -35,17 +30,11 @@ pub struct Following<'a> {
     pub fitting: u64,
     /// How many of the matchup's games are measured in all. This member plays its share of them.
     pub measured: u64,
-    /// The network that evaluates the legal moves, to count meaningful choices. With `None`, they aren't
+    /// The model that evaluates the legal moves, to count meaningful choices. With `None`, they aren't
     /// counted.
-    pub expert: Option<&'a Net>,
+    pub expert: Option<&'a AnyModel>,
     /// Called after each game. Returning false cancels the work.
     pub carry_on: &'a dyn Fn() -> bool,
-}
-
-/// One seat's value network, and the samples that it is yet to be trained on.
-struct Forecaster {
-    net: Net,
-    lessons: Lessons,
 }
 
 /// A host that records both seats' expected results at the start of each turn.
@@ -53,11 +42,11 @@ struct Follower<'a, G: Game> {
     game: G,
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
-    forecasters: [Forecaster; 2],
+    forecasters: [ValueEstimator; 2],
     /// Whether positions are also kept as training samples.
     is_fitting: bool,
-    expert: Option<&'a Net>,
-    weigher: Weigher,
+    /// The policy that evaluates the legal moves, if meaningful choices are being counted.
+    expert: Option<Box<dyn Policy<G> + 'a>>,
     senses: Senses,
     /// What has been recorded of the current game.
     trajectory: Trajectory,
@@ -69,10 +58,7 @@ impl<G: Game> TypedMatchup<'_, G> {
     pub fn follow(&self, tracking: Following) -> Result<Option<FeelTally>> {
         let inputs = training(self.game)?.inputs;
         let mut own_rng = Rng::from_seed(mix(self.key.into()) ^ tracking.player as u64);
-        let estimator = |_| Forecaster {
-            net: Method::of(self.game).untaught(inputs, &mut own_rng),
-            lessons: Lessons::default(),
-        };
+        let estimator = |_| ValueEstimator::new(self.game, inputs, &mut own_rng);
         let mut host = Follower {
             game: self.game,
             seated: self.seated(),
@@ -80,14 +66,14 @@ impl<G: Game> TypedMatchup<'_, G> {
             forecasters: Seat::BOTH.map(estimator),
             is_fitting: true,
             expert: None,
-            weigher: Weigher::default(),
             senses: Senses::default(),
             trajectory: Trajectory::new(self.game.description()),
         };
         if !self.fit(&mut host, tracking, &mut own_rng)? {
             return Ok(None);
         }
-        (host.is_fitting, host.expert) = (false, tracking.expert);
+        host.is_fitting = false;
+        host.expert = tracking.expert.map(|model| model.for_game::<G>().policy(false));
         let mut tally = FeelTally::default();
         for game in (0..tracking.measured).filter(|&game| player_of(game) == tracking.player) {
             let mut state = self.start(game, &mut host.rng);
@@ -115,12 +101,12 @@ impl<G: Game> TypedMatchup<'_, G> {
             let mut state = self.start(game, &mut host.rng);
             let outcome = self.finish(&mut state, host)?;
             let trajectory = host.take_trajectory();
-            let rate = Method::of(self.game).rate(played as f32 / tracking.fitting as f32);
+            let progress = played as f32 / tracking.fitting as f32;
             for (seat, estimator) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
-                estimator.look_back(trajectory.expected.iter().map(|both| both[seat]), outcome, seat);
+                estimator.set_targets(trajectory.expected.iter().map(|both| both[seat]), outcome.score(seat));
                 // With few games, smaller batches still leave it many steps.
-                if estimator.lessons.len() >= LESSONS_AT_ONCE.min(tracking.fitting as usize / 10) {
-                    estimator.lessons.teach(&mut estimator.net, rate, 1, rng);
+                if estimator.sample_count() >= LESSONS_AT_ONCE.min(tracking.fitting as usize / 10) {
+                    estimator.train(progress, rng);
                 }
             }
             if !(tracking.carry_on)() {
@@ -134,18 +120,6 @@ impl<G: Game> TypedMatchup<'_, G> {
 impl<G: Game> Follower<'_, G> {
     fn take_trajectory(&mut self) -> Trajectory {
         std::mem::replace(&mut self.trajectory, Trajectory::new(self.game.description()))
-    }
-}
-
-impl Forecaster {
-    /// Sets the targets of the samples from the game that has just ended, by TD(λ). `expected` holds the
-    /// estimates that were made for those samples.
-    fn look_back(&mut self, expected: impl DoubleEndedIterator<Item = f32>, outcome: Outcome, seat: Seat) {
-        let mut target = outcome.score(seat);
-        for (sample, expected) in (0..self.lessons.len()).rev().zip(expected.rev()) {
-            self.lessons.set_target(sample, target);
-            target = LAMBDA * target + (1.0 - LAMBDA) * expected;
-        }
     }
 }
 
@@ -164,13 +138,13 @@ impl<G: Game> Watcher<G> for Follower<'_, G> {
             return;
         };
         let expected = Seat::BOTH.map(|seat| {
-            let Forecaster { net, lessons } = &mut self.forecasters[seat];
+            let estimator = &mut self.forecasters[seat];
             self.senses.clear();
             learnable.sense(setup, state, seat, &mut self.senses);
             if self.is_fitting {
-                lessons.add(&self.senses);
+                estimator.add_sample(&self.senses);
             }
-            net.forward(&mut net.at_rest(), self.senses.marks(), self.senses.measures())
+            estimator.estimate(&self.senses)
         });
         self.trajectory.expected.push(expected);
     }
@@ -179,8 +153,8 @@ impl<G: Game> Watcher<G> for Follower<'_, G> {
 impl<G: Game> Host<G> for Follower<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        if let Some(expert) = self.expert.filter(|_| view.legal.has_several()) {
-            let scores = self.weigher.weigh(expert, view).iter().map(|(_, score)| *score);
+        if let Some(expert) = self.expert.as_mut().filter(|_| view.legal.has_several()) {
+            let scores = expert.evaluate(view).iter().map(|(_, score)| *score);
             let (worst, best) =
                 scores.fold((1f32, 0f32), |(worst, best), score| (worst.min(score), best.max(score)));
             self.trajectory.decisions += 1;

@@ -8,7 +8,7 @@ use crate::game::{
     View, Watcher,
 };
 use crate::strategy::SeatedPlayer;
-use crate::strategy::learned::{Net, Weigher};
+use crate::strategy::learned::AnyModel;
 
 /// A player from outside the program, who sees the game as text and chooses from a menu.
 pub trait Guest {
@@ -33,8 +33,8 @@ pub struct GuestQuestion<'a> {
     pub position: ShownPosition,
     /// The legal moves in words. There are always at least two.
     pub moves: Vec<String>,
-    /// Computes the win rate that a network expects after each of the moves, for giving advice.
-    pub weigh: &'a dyn Fn(&Net) -> Vec<f32>,
+    /// Computes the win rate that an expert's model expects after each of the moves, for giving advice.
+    pub weigh: &'a dyn Fn(&AnyModel) -> Vec<f32>,
 }
 
 /// A host that asks the guest for one seat's moves, and a strategy for the other's.
@@ -87,8 +87,8 @@ impl<G: Game> Hosting<'_, G> {
     fn ask_the_guest(&mut self, view: View<G>) -> Flow<Move> {
         let mut moves: Vec<Move> = view.legal.moves().collect();
         moves.sort_by_key(|&choice| (!G::Moves::is_word(choice), self.showable.order(choice)));
-        let weigh = |net: &Net| {
-            let mut scores = Weigher::default().weigh(net, view).to_vec();
+        let weigh = |model: &AnyModel| {
+            let mut scores = model.for_game::<G>().policy(false).evaluate(view).to_vec();
             scores.sort_by_key(|(choice, _)| moves.iter().position(|listed| listed == choice));
             scores.into_iter().map(|(_, score)| score).collect()
         };

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
 pub use learned::{EXPERT, EXPLOITER};
-use learned::{Learned, Practised, Thinker};
+use learned::{Learned, Model, Thinker};
 use list::SeatedList;
 pub use list::{List, ListKeys};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
@@ -126,18 +126,11 @@ impl<G: Game> Clone for Player<G> {
 
 #[cfg(test)]
 impl<G: Game> Player<G> {
-    /// Seats the player afresh and asks it for one move. A learned strategy gets an untrained network.
+    /// Seats the player afresh and asks it for one move. A learned strategy gets a model with random weights.
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
-        use learned::Net;
-        thread_local! {
-            // An untrained network responds to every input, so a leak of hidden information would show.
-            static NET: Net = Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1));
-        }
-        NET.with(|net| {
-            SeatedPlayer::new(self, Some(Practised { net, close: 0.0 }), None)
-                .choose_apart(view, &mut Rng::from_seed(seed))
-                .choice
-        })
+        SeatedPlayer::new(self, Some(learned::random_model()), None)
+            .choose_apart(view, &mut Rng::from_seed(seed))
+            .choice
     }
 }
 
@@ -164,7 +157,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     /// strategy, to report where the two would choose differently.
     pub fn new(
         player: &'a Player<G>,
-        model: Option<Practised<'a>>,
+        model: Option<&'a dyn Model<G>>,
         opponent_in_this_seat: Option<Self>,
     ) -> Self {
         let (memory, list) = match &*player.strategy {
@@ -176,7 +169,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             }
             CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
             CompiledStrategy::Learned(learned) => {
-                let model = model.expect("a learned strategy is seated with its net");
+                let model = model.expect("a learned strategy is seated with its model");
                 (WorkingMemory::Learned(Box::new(Thinker::new(learned, model, opponent_in_this_seat))), None)
             }
         };

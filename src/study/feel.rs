@@ -106,10 +106,10 @@ fn follow(
     runner.begin_job(games, Bound::About, None);
     let fits = runner.share_out("following games", matchups.len() * PLAYERS, games, |task, carry_on| {
         let (position, player) = (task / PLAYERS, task % PLAYERS);
-        let (ready, expert) = (&matchups[position], experts.get(position).and_then(|it| it.net(player)));
+        let (ready, expert) = (&matchups[position], experts.get(position).and_then(|it| it.model(player)));
         ready
             .lineup
-            .follow(ready, Following { player, fitting, measured, expert: expert.as_deref(), carry_on })
+            .follow(ready, Following { player, fitting, measured, expert: expert.as_ref(), carry_on })
             .transpose()
     })?;
     let fits: Vec<FeelTally> = fits.into_iter().collect::<Result<_>>()?;

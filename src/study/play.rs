@@ -4,8 +4,6 @@
 //! The command line supplies the [`Person`]. A game is fixed by its number and the person's choices, so
 //! undoing a move replays the game from the start with the earlier choices.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 
 use super::replay::check_matchup_number;
@@ -15,7 +13,7 @@ use crate::game::{Outcome, Seat};
 use crate::playing::{Guest, GuestQuestion, News};
 use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario};
 use crate::stats::player_of;
-use crate::strategy::learned::Net;
+use crate::strategy::learned::AnyModel;
 use crate::wording::suggestion;
 
 /// The game that the person plays, and their seat in it.
@@ -142,7 +140,7 @@ impl Sitting<'_, '_> {
                     return Ok(Some(position));
                 }
                 Reply::Advice => {
-                    let scores = (question.weigh)(&*self.adviser()?);
+                    let scores = (question.weigh)(&self.adviser()?);
                     self.person.hear_advice(question, &scores)?;
                 }
                 Reply::Undo => {
@@ -159,10 +157,10 @@ impl Sitting<'_, '_> {
         }
     }
 
-    /// The network of the expert that gives advice, which is trained first if need be.
-    fn adviser(&mut self) -> Result<Arc<Net>, Stop> {
+    /// The model of the expert that gives advice, which is trained first if need be.
+    fn adviser(&mut self) -> Result<AnyModel, Stop> {
         self.runner.practise_for(&self.advisers, self.game)?;
-        Ok(self.advisers.net(player_of(self.game)).expect("it has just practised"))
+        Ok(self.advisers.model(player_of(self.game)).expect("it has just practised"))
     }
 }
 

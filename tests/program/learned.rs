@@ -1,6 +1,7 @@
 //! `expert`, `exploiter` and `otherwise`, on little practice. `cargo bench -- learned` measures their strength.
 
 use std::fs;
+use std::io::{Cursor, Write};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -70,6 +71,39 @@ fn replay_needs_no_kept_players_and_tells_what_they_expect() {
     says(&told, &["[as it learned; expects "]);
     desk.write("r/.evenhand-players.zip", "damaged");
     assert_eq!(told, desk.ok("replay r --game 7"));
+}
+
+#[test]
+fn a_stored_player_is_used_if_it_has_this_methods_tag_or_none() {
+    let desk = Desk::new();
+    desk.ok(&format!("run {AMBER} --out r"));
+    let trained = desk.ok("replay r --game 7");
+    let file = "r/.evenhand-players.zip";
+    let mut stored = zip::ZipArchive::new(Cursor::new(fs::read(desk.path(file)).unwrap())).unwrap();
+    let name_and_size = |position| {
+        let player = stored.by_index(position).unwrap();
+        (player.name().unwrap().into_owned(), player.size() as usize)
+    };
+    let players: Vec<(String, usize)> = (0..8).map(name_and_size).collect();
+    let run: serde_json::Value = serde_json::from_str(&desk.read("r/run.json")).unwrap();
+    let own_tag = format!("td-lambda-{}/", run["learner_revision"].as_str().unwrap());
+
+    // Players whose weights are all 0 play another game, which shows whether they were loaded.
+    let replay_with_blank_players = |tag: &str, missing_bytes: usize| {
+        let mut archive = zip::ZipWriter::new(fs::File::create(desk.path(file)).unwrap());
+        for (name, size) in &players {
+            let key = name.strip_prefix(&own_tag).unwrap();
+            archive.start_file(format!("{tag}{key}"), zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(&vec![0; size - missing_bytes]).unwrap();
+        }
+        archive.finish().unwrap();
+        desk.ok("replay r --game 7")
+    };
+    let blank = replay_with_blank_players(&own_tag, 0);
+    assert_ne!(blank, trained);
+    assert_eq!(replay_with_blank_players("", 0), blank);
+    assert_eq!(replay_with_blank_players("another-method/", 0), trained);
+    assert_eq!(replay_with_blank_players(&own_tag, 2), trained);
 }
 
 #[test]

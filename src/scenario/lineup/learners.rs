@@ -17,7 +17,9 @@ use crate::game::{Design, Seat, StreamKey, mix};
 use crate::input::limits;
 use crate::scenario::outline::{Outline, Point};
 use crate::scenario::strategies::built_in_list;
-use crate::strategy::learned::{Course, Edition, Learner, Method, Practice, Sparring, training};
+use crate::strategy::learned::{
+    Course, Edition, Learner, Practice, Sparring, Trainer, trainer_for, training,
+};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
@@ -33,7 +35,7 @@ pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 pub struct Courses<G: Design> {
     game: G,
     edition: Edition,
-    method: Method,
+    trainer: Arc<dyn Trainer<G>>,
     seed: u64,
     /// The first player of the even-numbered games, and of the odd-numbered games.
     starters: [Seat; 2],
@@ -52,11 +54,10 @@ pub struct PointSides<'a, G: Design> {
 impl<G: Design> Courses<G> {
     pub fn new(game: G, spec: &Outline, version: Edition) -> Self {
         let starters = [0, 1].map(|game| spec.starter.of_game(game));
-        let hyperparameters = Method::of(game);
         Self {
             game,
             edition: version,
-            method: hyperparameters,
+            trainer: trainer_for(game, false),
             seed: spec.seed,
             starters,
             by_key: HashMap::new(),
@@ -66,7 +67,7 @@ impl<G: Design> Courses<G> {
 
     /// Switches to the hyperparameters for sides that are built from a pool.
     pub fn for_built_sides(self) -> Self {
-        Self { method: self.method.for_built_sides(), ..self }
+        Self { trainer: trainer_for(self.game, true), ..self }
     }
 
     /// Gives a learner to every seat with a learned strategy, in each matchup of one sweep point. Experts
@@ -116,7 +117,13 @@ impl<G: Design> Courses<G> {
             .unwrap_or(training(self.game)?.default_practice[0] as u64)
             .div_ceil(BRIEFER);
         // This learner trains only if it is used, so it doesn't count toward the limit on learners.
-        let mut separate = Self { by_key: HashMap::new(), count: 0, edition: self.edition.clone(), ..*self };
+        let mut separate = Self {
+            by_key: HashMap::new(),
+            count: 0,
+            edition: self.edition.clone(),
+            trainer: self.trainer.clone(),
+            ..*self
+        };
         let pairs = point_sides.point.pairs().take(MOST_MATCHUPS).collect();
         separate
             .learner(point_sides, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?)
@@ -131,8 +138,8 @@ impl<G: Design> Courses<G> {
         pairs: Vec<[usize; 2]>,
         games: u64,
     ) -> Result<Arc<Learner<G>>> {
-        let noise_key = self.method.close.to_bits().into();
-        self.learner(point_sides, pairs, games, self.seed, Some(noise_key), sparring_partners(self.game)?)
+        let settings_key = self.trainer.settings_key();
+        self.learner(point_sides, pairs, games, self.seed, Some(settings_key), sparring_partners(self.game)?)
     }
 
     /// The learner for an exploiter in one seat of one matchup. `their_learner` is the opponent's, if the
@@ -157,7 +164,7 @@ impl<G: Design> Courses<G> {
                 "give it to one side alone, with sides.NAME.strategy, or use `{EXPERT}` for both"
             )));
         }
-        // A Rust strategy's code may change between runs, so networks trained against one get no cache key.
+        // A Rust strategy's code may change between runs, so models trained against one get no cache key.
         let opponent_key = (!matches!(*opponent.strategy, CompiledStrategy::Plugin(_))).then(|| {
             let their_plan_key = their_learner.as_ref().map(|learner| learner.key());
             hash((
@@ -218,10 +225,7 @@ impl<G: Design> Courses<G> {
             pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
         let learner = Arc::new(Learner::new(Course {
-            method: match opponents {
-                Sparring::Partners(_) => self.method,
-                Sparring::Opponent(..) => self.method.for_an_exploiter(game),
-            },
+            trainer: self.trainer.clone(),
             inputs: training(game)?.inputs,
             key,
             seed,
@@ -244,7 +248,7 @@ fn sparring_partners<G: Design>(game: G) -> Result<Sparring<G>> {
     Ok(Sparring::Partners(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))
 }
 
-/// A 128-bit XXH3 hash. The keys of stored networks are made with it, so it must not change.
+/// A 128-bit XXH3 hash. The keys of stored models are made with it, so it must not change.
 pub(in crate::scenario) fn hash(value: impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);

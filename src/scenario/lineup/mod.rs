@@ -21,7 +21,7 @@ use crate::game::set::Pool;
 use crate::game::{Caution, Design, Seat, StreamKey};
 use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
 use crate::stats::{PLAYERS, Tally};
-use crate::strategy::learned::{Learner, Net, Practice};
+use crate::strategy::learned::{AnyModel, Learner, Practice};
 use crate::strategy::{CompiledStrategy, Player};
 use built::OfPools;
 use company::Company;
@@ -119,9 +119,9 @@ impl ReadyMatchup {
         self.lineup.tell(self, game)
     }
 
-    /// One network from the ensemble of the matchup's first learner. Returns `None` if there is no learner,
-    /// or if that network has not been trained yet.
-    pub fn net(&self, member: usize) -> Option<Arc<Net>> {
+    /// One model from the ensemble of the matchup's first learner. Returns `None` if there is no learner,
+    /// or if that model has not been trained yet.
+    pub fn model(&self, member: usize) -> Option<AnyModel> {
         self.lineup.learners(self.sides).first()?.slot(member).get().cloned()
     }
 

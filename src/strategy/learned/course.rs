@@ -1,28 +1,25 @@
-//! What a learned strategy trains on, and the ensemble of networks that the training gives.
+//! What a learned strategy trains on, and the ensemble of models that the training gives.
 //!
 //! `scenario` makes a [`TrainingPlan`] for each learned strategy and wraps it in a [`Learner`]. A study
-//! trains the learner's networks in parallel through [`Trainable`], or loads them from a cache, before it
+//! trains the learner's models in parallel through [`Trainable`], or loads them from a cache, before it
 //! plays.
 
 use std::sync::{Arc, OnceLock};
 
-use super::practice::Trainer;
-use super::{Method, Net};
+use super::{AnyModel, Model, REVISION, Trainer};
 use crate::error::Result;
-use crate::game::{Game, Seat, mix};
+use crate::game::{Game, Seat};
 use crate::stats::PLAYERS;
-use crate::strategy::{Player, SeatedPlayer};
+use crate::strategy::Player;
 
-/// How many training games are played before a new matchup, opponent and seat are drawn.
-const GAMES_AT_A_SITTING: u64 = 4;
-
-/// Everything that determines how a learned strategy's networks are trained.
+/// Everything that determines how a learned strategy's models are trained.
 pub struct Course<G: Game> {
-    pub method: Method,
+    /// The learning method, with its hyperparameters.
+    pub trainer: Arc<dyn Trainer<G>>,
     /// The number of input features.
     pub inputs: usize,
-    /// The cache key. Two plans have the same key only if they train the same networks. `None` means that
-    /// this can't be guaranteed, so the networks are not cached.
+    /// The cache key. Two plans have the same key only if they train the same models. `None` means that
+    /// this can't be guaranteed, so the models are not cached.
     pub key: Option<u128>,
     pub seed: u64,
     /// The training games for each member of the ensemble.
@@ -34,67 +31,66 @@ pub struct Course<G: Game> {
     pub sparring: Sparring<G>,
 }
 
-/// The opponents that a network trains against.
+/// The opponents that a model trains against.
 pub enum Sparring<G: Game> {
-    /// For `expert`: the network takes either seat, against one of these players at random. `None` stands for
+    /// For `expert`: the model takes either seat, against one of these players at random. `None` stands for
     /// self-play.
     Partners(Vec<Option<Player<G>>>),
-    /// For `exploiter`: the network always takes this seat, against this player. The learner is the
+    /// For `exploiter`: the model always takes this seat, against this player. The learner is the
     /// opponent's own, if the opponent is learned too.
     Opponent(Seat, Player<G>, Option<Arc<Learner<G>>>),
 }
 
-/// A training plan, and the ensemble of independently trained networks that it gives. Each network is trained
+/// A training plan, and the ensemble of independently trained models that it gives. Each model is trained
 /// at most once.
 pub struct Learner<G: Game> {
     course: Course<G>,
-    nets: [OnceLock<Arc<Net>>; PLAYERS],
+    models: [OnceLock<AnyModel>; PLAYERS],
 }
 
-/// One trained member of a [`Learner`]'s ensemble.
-#[derive(Clone, Copy)]
-pub struct Practised<'a> {
-    pub net: &'a Net,
-    /// The noise to play with. See [`Hyperparameters::move_noise`].
-    pub close: f32,
-}
-
-/// A [`Learner`] with its game's type erased, for the code that caches networks and spreads training over
+/// A [`Learner`] with its game's type erased, for the code that caches models and spreads training over
 /// threads.
 pub trait Practice: Send + Sync {
     /// The cache key. See [`TrainingPlan::key`].
     fn key(&self) -> Option<u128>;
+    /// The name that one member is stored under: the method and its revision, a slash, and then the cache key
+    /// and the member's number. Returns `None` if the plan has no cache key.
+    fn stored_name(&self, member: usize) -> Option<String>;
     /// The planned number of training games for each member of the ensemble.
     fn games(&self) -> u64;
-    /// Whether training needs another learner's networks, which should therefore be trained first.
+    /// Whether training needs another learner's models, which should therefore be trained first.
     fn has_a_learned_opponent(&self) -> bool;
-    /// The cell that holds one member's network, once that has been trained or loaded.
-    fn slot(&self, member: usize) -> &OnceLock<Arc<Net>>;
-    /// Trains and returns one member's network, without storing it. `keep_going` is called after each game.
-    /// Returns `None` if that call returns `false`, or if `games` is 0.
-    fn practise(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<Net>>;
+    /// The cell that holds one member's model, once that has been trained or loaded.
+    fn slot(&self, member: usize) -> &OnceLock<AnyModel>;
+    /// Trains and returns one member's model, without storing it. `keep_going` is called after each game.
+    /// Returns `None` if that call returns `false`.
+    fn practise(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>>;
+    /// Reads a stored model. Returns `None` if the bytes are not a model of this learner's method.
+    fn load(&self, bytes: &[u8]) -> Option<AnyModel>;
 }
 
 impl<G: Game> Learner<G> {
     pub fn new(plan: Course<G>) -> Self {
-        Self { course: plan, nets: Default::default() }
+        Self { course: plan, models: Default::default() }
     }
 
     /// Returns one member of the ensemble, and trains it first if that hasn't been done. A study trains its
     /// learners beforehand on every core, so only other callers wait here.
-    pub fn player(&self, member: usize) -> Practised<'_> {
+    pub fn player(&self, member: usize) -> &dyn Model<G> {
         let train =
             || self.practise(member, self.course.games, &|| true).ok().flatten().expect("it can be learned");
-        Practised {
-            net: self.nets[member].get_or_init(|| Arc::new(train())),
-            close: self.course.method.close,
-        }
+        self.models[member].get_or_init(train).for_game()
     }
 }
 
 impl<G: Game> Practice for Learner<G> {
     fn key(&self) -> Option<u128> {
         self.course.key
+    }
+
+    fn stored_name(&self, member: usize) -> Option<String> {
+        let method = self.course.trainer.method_name();
+        self.course.key.map(|key| format!("{method}-{REVISION}/{key:032x}-{member}"))
     }
 
     fn games(&self) -> u64 {
@@ -105,52 +101,15 @@ impl<G: Game> Practice for Learner<G> {
         matches!(self.course.sparring, Sparring::Opponent(.., Some(_)))
     }
 
-    fn slot(&self, member: usize) -> &OnceLock<Arc<Net>> {
-        &self.nets[member]
+    fn slot(&self, member: usize) -> &OnceLock<AnyModel> {
+        &self.models[member]
     }
 
-    fn practise(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<Net>> {
-        if games == 0 {
-            return Ok(None);
-        }
-        let Course { method: hyperparameters, inputs, seed, setups, starters, sparring: opponents, .. } =
-            &self.course;
-        let is_exploiter = matches!(opponents, Sparring::Opponent(..));
-        let setups = setups();
-        let mut trainer =
-            Trainer::new(*hyperparameters, *inputs, mix(mix(*seed) ^ member as u64), is_exploiter);
-        let (own_seat, partners): (_, Vec<_>) = match opponents {
-            Sparring::Partners(partners) => (
-                None,
-                partners.iter().map(|partner| partner.as_ref().map(|partner| (partner, None))).collect(),
-            ),
-            Sparring::Opponent(seat, opponent, learner) => {
-                (Some(*seat), vec![Some((opponent, learner.as_ref().map(|learner| learner.player(member))))])
-            }
-        };
-        // A list's memo holds for one matchup and seat, so the partner is seated afresh for each pairing.
-        let sit_down = |(partner, model)| SeatedPlayer::new(partner, model, None);
-        let mut counted = 0;
-        while counted < games {
-            let setup = &setups[trainer.one_of(setups.len())];
-            // Against a single opponent, training settles early on a few lines of play. So an exploiter
-            // starts with self-play, and phases that out over the first half of its games.
-            let is_warming_up = is_exploiter && trainer.happens(1.0 - 2.0 * counted as f64 / games as f64);
-            let mut partner =
-                partners[trainer.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
-            let seat = own_seat.unwrap_or(Seat::BOTH[trainer.one_of(2)]).other();
-            for game in 0..GAMES_AT_A_SITTING.min(games - counted) {
-                let starter = starters[game as usize % 2];
-                let progress = counted as f32 / games as f32;
-                let partner = partner.as_mut().map(|partner| (seat, partner));
-                let counts_as =
-                    trainer.practise::<G>(setup, starter, partner, progress)?.min(games - counted);
-                counted += counts_as;
-                if !(0..counts_as).all(|_| keep_going()) {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some(trainer.finish()))
+    fn practise(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>> {
+        Ok(self.course.trainer.train(&self.course, member, games, keep_going)?.map(AnyModel::new))
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<AnyModel> {
+        self.course.trainer.load(bytes).map(AnyModel::new)
     }
 }

@@ -1,9 +1,9 @@
-//! Identifies the version of the learning code that trained a network. The version is part of each cached
-//! network's key, and `run.json` records it, so networks and shards of different versions are never mixed.
+//! Identifies the version of the learning code that trained a model. The version is part of each cached
+//! model's key, and `run.json` records it, so models and shards of different versions are never mixed.
 
 use std::fmt;
 
-/// A hash of the networks that a short training gives, and of the games that they play. A test recomputes the
+/// A hash of the models that a short training gives, and of the games that they play. A test recomputes the
 /// hash, so this constant must change whenever the learner's behaviour does.
 pub const REVISION: &str = "d3ff0caa";
 

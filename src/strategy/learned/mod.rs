@@ -1,29 +1,28 @@
-//! The learned strategies `expert` and `exploiter`, which choose moves with a small value network trained by
-//! TD(λ). `docs/choosing-a-strategy.md` describes how well they play.
+//! The learned strategies `expert` and `exploiter`. `docs/choosing-a-strategy.md` describes how well they
+//! play.
 //!
-//! A [`Learner`] holds a [`TrainingPlan`] and the ensemble of [`Network`]s that it gives. A [`LearnedAgent`]
-//! plays with one of those networks. Stored results depend on every constant and random draw in this module,
-//! and on each game's features.
+//! A [`Learner`] holds a [`TrainingPlan`] and the ensemble of [`Model`]s that it gives. A [`LearnedAgent`]
+//! plays with one of those models. Each learning method has a folder, such as `td/`, that implements the
+//! traits in `traits.rs`, and [`trainer_for`] chooses the method. Stored results depend on every constant and
+//! random draw in this module, and on each game's features.
 
 mod course;
 mod edition;
-mod lessons;
-mod look_ahead;
-mod method;
-mod net;
-mod practice;
-mod weigher;
+mod td;
+mod traits;
+
+use std::sync::Arc;
 
 use super::list::SeatedList;
 use super::{Chosen, List, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, Training, View};
-pub use course::{Course, Learner, Practice, Practised, Sparring};
+pub use course::{Course, Learner, Practice, Sparring};
 pub use edition::{Edition, REVISION};
-pub use lessons::Lessons;
-pub use method::Method;
-pub use net::Net;
-pub use weigher::Weigher;
+pub use td::ValueEstimator;
+#[cfg(test)]
+pub use td::random_model;
+pub use traits::{AnyModel, Model, Policy, Trainer};
 
 /// The name of the learned strategy that trains against built-in lists and itself.
 pub const EXPERT: &str = "expert";
@@ -36,13 +35,18 @@ pub fn training<G: Game>(game: G) -> Result<&'static Training> {
     game.learnable().map(Learnable::training).ok_or_else(lacking)
 }
 
-/// The settings of a learned strategy. Its [`Network`] is trained separately, and supplied when it is seated.
+/// Chooses the learning method for a game. `has_built_sides` says whether the sides are built from a pool.
+pub fn trainer_for<G: Game>(game: G, has_built_sides: bool) -> Arc<dyn Trainer<G>> {
+    Arc::new(td::TdTrainer::new(game, has_built_sides))
+}
+
+/// The settings of a learned strategy. Its [`Model`] is trained separately, and supplied when it is seated.
 pub struct Learned<G: Game> {
     /// Whether the strategy trains against the very opponent that it will meet.
     pub exploits: bool,
     /// The number of training games for each member of the ensemble.
     pub practice: u64,
-    /// For a priority list with `otherwise = "expert"`, the lines that are tried before the network.
+    /// For a priority list with `otherwise = "expert"`, the lines that are tried before the model.
     pub lines: Option<List<G>>,
     /// Each decision's default lines. They choose once nobody can win any more, as every move then scores the
     /// same.
@@ -99,11 +103,10 @@ fn kind_of(decision: &Decision, choice: Move) -> usize {
     choice.number().min(decision.words.len())
 }
 
-/// A [`LearnedStrategy`] with its trained network, at one seat of one matchup.
+/// A [`LearnedStrategy`] with its trained model, at one seat of one matchup.
 pub struct Thinker<'a, G: Game> {
     learned: &'a Learned<G>,
-    practised: Practised<'a>,
-    weigher: Weigher,
+    policy: Box<dyn Policy<G> + 'a>,
     lines: SeatedList<'a, G>,
     when_hopeless: SeatedList<'a, G>,
     /// For an exploiter, its opponent's strategy, which is asked what it would do in this seat.
@@ -116,15 +119,14 @@ pub struct Thinker<'a, G: Game> {
 impl<'a, G: Game> Thinker<'a, G> {
     pub fn new(
         learned: &'a Learned<G>,
-        model: Practised<'a>,
+        model: &'a dyn Model<G>,
         opponent_in_this_seat: Option<SeatedPlayer<'a, G>>,
     ) -> Self {
         let [list, default_list] =
             [learned.lines.as_ref(), Some(&learned.when_hopeless)].map(SeatedList::new);
         Self {
             learned,
-            practised: model,
-            weigher: Weigher::default(),
+            policy: model.policy(learned.exploits),
             lines: list,
             when_hopeless: default_list,
             rival: opponent_in_this_seat,
@@ -132,18 +134,15 @@ impl<'a, G: Game> Thinker<'a, G> {
         }
     }
 
-    /// Chooses by the written lines if one applies, and otherwise by the network.
+    /// Chooses by the written lines if one applies, and otherwise by the policy.
     pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
         if let Some(chosen) = self.lines.choose_apart(view, rng) {
             return chosen;
         }
-        let Practised { net: network, close: move_noise } = self.practised;
         let default = if view.is_hopeless() { self.when_hopeless.choose_apart(view, rng) } else { None };
         let (choice, expected_score) = match default {
             Some(default) => (default.choice, 0.5),
-            _ if self.learned.exploits => self.weigher.best(network, view, rng),
-            _ if move_noise > 0.0 => self.weigher.as_an_expert(network, view, move_noise, rng),
-            _ => look_ahead::choose(&mut self.weigher, network, view, rng),
+            None => self.policy.choose(view, rng),
         };
         self.expectation = Some(expected_score);
         Chosen { choice, reason: self.reason_for(view, choice, rng) as u16 }

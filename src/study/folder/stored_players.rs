@@ -7,22 +7,23 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{persist, retry, staged_in};
-use crate::strategy::learned::Net;
+use crate::strategy::learned::{AnyModel, Practice};
 
 /// The file with the players of the finished run.
 const OF_THE_RUN: &str = ".evenhand-players.zip";
 const SPARE: &str = ".evenhand-spare-players.zip";
 /// No more spare players are added to a file of this size.
 const SPARE_BYTES: u64 = 32_000_000;
+/// No more than this is read of one player, so that a damaged file can't fill the memory.
+const MAX_PLAYER_BYTES: u64 = 64_000_000;
 
 /// Learned players, by their names in the zip files.
-pub type Players = BTreeMap<String, Arc<Net>>;
+pub type Players = BTreeMap<String, AnyModel>;
 
 /// The players in the folder at this path. No file is held open between calls, since Windows could not
 /// replace it.
@@ -38,12 +39,17 @@ impl StoredPlayers {
         ZipArchive::new(retry::open(&self.0.join(file)).ok()?).ok()
     }
 
-    /// Opens both files, and returns a function that finds a player by name.
-    pub fn reader(&self) -> impl FnMut(&str) -> Option<Net> + use<> {
+    /// Opens both files, and returns a function that finds a learner's player by name.
+    pub fn reader(&self) -> impl FnMut(&dyn Practice, &str) -> Option<AnyModel> + use<> {
         let mut archives = [OF_THE_RUN, SPARE].map(|file| self.open(file));
-        move |name| {
-            let bytes = archives.iter_mut().flatten().find_map(|archive| read(archive, name))?;
-            Some(Net::from_bytes(&bytes))
+        move |learner, name| {
+            // Earlier releases stored names without the method's tag. The key alone covers the learner's
+            // revision, so such a name can't find another learner's player.
+            let untagged = name.split_once('/').map_or(name, |(_, key)| key);
+            archives.iter_mut().flatten().find_map(|archive| {
+                let bytes = read(archive, name).or_else(|| read(archive, untagged))?;
+                learner.load(&bytes)
+            })
         }
     }
 
@@ -86,9 +92,9 @@ impl StoredPlayers {
         let has_room = || staged.as_file().stream_position().is_ok_and(|size| size < most_bytes);
         let mut archive = ZipWriter::new(staged.as_file());
         let mut written = HashSet::new();
-        for (name, net) in new.iter().take_while(|_| has_room()) {
+        for (name, model) in new.iter().take_while(|_| has_room()) {
             archive.start_file(name.as_str(), SimpleFileOptions::default().compression_level(Some(1)))?;
-            archive.write_all(&net.to_bytes())?;
+            archive.write_all(&model.to_bytes())?;
             written.insert(name.clone());
         }
         for mut older in older.iter().filter_map(|file| self.open(file)) {
@@ -116,6 +122,6 @@ impl StoredPlayers {
 /// is trained again.
 fn read(archive: &mut ZipArchive<File>, name: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    archive.by_name(name).ok()?.take(Net::BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
-    (bytes.len() == Net::BYTES).then_some(bytes)
+    archive.by_name(name).ok()?.take(MAX_PLAYER_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }

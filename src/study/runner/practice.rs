@@ -13,7 +13,7 @@ use super::tasks::Tasks;
 use crate::engine::MatchupWork;
 use crate::scenario::ReadyMatchup;
 use crate::stats::{PLAYERS, player_of};
-use crate::strategy::learned::{Net, Practice};
+use crate::strategy::learned::Practice;
 use crate::study::folder::stored_players::{Players, StoredPlayers};
 use crate::study::{Monitor, Stop};
 
@@ -46,7 +46,7 @@ pub struct PlayerStore {
 }
 
 fn name((learner, player): &LearnedPlayer) -> Option<String> {
-    learner.key().map(|key| format!("{key:032x}-{player}"))
+    learner.stored_name(*player)
 }
 
 /// The players that have yet to practise: first those that others practise against.
@@ -146,10 +146,10 @@ impl Runner<'_> {
             let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
             tasks.share_out(&self.engine, self.monitor, &mut clock, |pupil, carry_on| {
                 let (learner, player) = &pupils[pupil];
-                let net =
+                let model =
                     learner.practise(*player, learner.games(), &|| carry_on() && mistake.get().is_none());
-                let net = net.map_err(|error| mistake.set(error)).ok()??;
-                learner.slot(*player).set(Arc::new(net)).ok()
+                let model = model.map_err(|error| mistake.set(error)).ok()??;
+                learner.slot(*player).set(model).ok()
             });
             mistake.into_inner().map_or(Ok(()), Err)?;
         }
@@ -171,9 +171,13 @@ impl Runner<'_> {
             let (started, played) = (Instant::now(), AtomicU64::new(0));
             // Against `search`, even a few games would take long.
             let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
-            let net = learner.practise(0, learner.games().min(REHEARSAL), &carry_on)?;
+            let model = learner.practise(0, learner.games().min(REHEARSAL), &carry_on)?;
             seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
-            let stand_in = Arc::new(net.unwrap_or_else(|| Net::from_bytes(&[])));
+            // If the rehearsal ran out of time, an untrained player stands in.
+            let stand_in = match model {
+                Some(model) => model,
+                None => learner.practise(0, 0, &|| true)?.expect("nothing stops this training"),
+            };
             (0..PLAYERS).for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
         }
         Ok(seconds * PLAYERS as f64 / self.threads().min(pupils.len()).max(1) as f64)
@@ -187,7 +191,7 @@ impl PlayerStore {
         let mut recall = |pupil: &LearnedPlayer| {
             let name = name(pupil)?;
             if !self.used.contains_key(&name) {
-                self.used.insert(name.clone(), Arc::new(stored.as_mut()?(&name)?));
+                self.used.insert(name.clone(), stored.as_mut()?(&*pupil.0, &name)?);
             }
             pupil.0.slot(pupil.1).get_or_init(|| self.used[&name].clone());
             Some(())

@@ -67,7 +67,7 @@ impl Net {
     #[cfg(test)]
     pub const MOST_INPUTS: usize = MOST_INPUTS;
     /// The length of [`Self::to_bytes`].
-    pub const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
+    const BYTES: usize = (2 + MOST_INPUTS) * VECTORS * LANES * size_of::<i16>();
 
     fn blank() -> Self {
         let Ok(rows) = vec![WeightRow::default(); MOST_INPUTS].try_into() else {
@@ -118,14 +118,17 @@ impl Net {
         bytes
     }
 
-    /// Reads what [`Self::to_bytes`] wrote. The caller must check that there are [`Self::BYTES`] bytes.
-    pub fn from_bytes(bytes: &[u8]) -> Self {
+    /// Reads what [`Self::to_bytes`] wrote. Returns `None` if the length is wrong.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        if bytes.len() != Self::BYTES {
+            return None;
+        }
         let mut network = Self::blank();
         let rows = [&mut network.bias, &mut network.output].into_iter().chain(network.rows.iter_mut());
         for (weight, bytes) in rows.flat_map(|row| row.0.as_flattened_mut()).zip(bytes.as_chunks().0) {
             *weight = f32::from(i16::from_le_bytes(*bytes)) / STEPS;
         }
-        network
+        Some(network)
     }
 
     /// The sums of the hidden units before any input is added.

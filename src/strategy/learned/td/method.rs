@@ -1,5 +1,5 @@
-//! The hyperparameters of training, with a set of values for each kind of game. A `TrainingPlan` carries them
-//! to the trainer. Changing any value changes the trained networks, and so the learner's `REVISION`.
+//! The hyperparameters of training, with a set of values for each kind of game. `TdTrainer` chooses the
+//! set. Changing any value changes the trained networks, and so the learner's `REVISION`.
 
 use super::Net;
 use crate::game::{Game, Rng};

@@ -1,5 +1,5 @@
 //! Uses a value network to give each legal move an expected score, and picks a move by those scores. Both the
-//! trainer and a seated learned agent choose through a [`MoveEvaluator`].
+//! trainer and a seated policy choose through a [`MoveEvaluator`].
 
 use float_ord::FloatOrd;
 

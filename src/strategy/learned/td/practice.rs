@@ -1,17 +1,66 @@
-//! Trains one network by TD(λ). The [`Trainer`] plays games with ε-greedy exploration, records each of the
-//! network's moves as a sample, and fits the network to those moves' λ-returns. `plan` decides which games it
-//! plays.
+//! Trains one network by TD(λ). [`train_network`] draws the games from a training plan. A [`TrainingRun`]
+//! plays them with ε-greedy exploration, records each of the network's moves as a sample, and fits the
+//! network to those moves' λ-returns.
 
 use super::lessons::Lessons;
 use super::method::Method;
 use super::net::Net;
 use super::weigher::Weigher;
 use crate::error::Result;
-use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher};
+use crate::game::{Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, Senses, View, Watcher, mix};
 use crate::strategy::SeatedPlayer;
+use crate::strategy::learned::{Course, Sparring};
 
+/// How many training games are played before a new matchup, opponent and seat are drawn.
+const GAMES_AT_A_SITTING: u64 = 4;
 /// The network is updated after any game that brings the buffer to this many samples.
 const LESSONS_AT_ONCE: usize = 3_000;
+
+/// Trains one member of the plan's ensemble on `games` games. Returns `None` if `keep_going`, which is called
+/// after each game, returns `false`.
+pub fn train_network<G: Game>(
+    plan: &Course<G>,
+    hyperparameters: Method,
+    member: usize,
+    games: u64,
+    keep_going: &dyn Fn() -> bool,
+) -> Result<Option<Net>> {
+    let Course { inputs, seed, setups, starters, sparring: opponents, .. } = plan;
+    let is_exploiter = matches!(opponents, Sparring::Opponent(..));
+    let setups = setups();
+    let mut trainer =
+        TrainingRun::new(hyperparameters, *inputs, mix(mix(*seed) ^ member as u64), is_exploiter);
+    let (own_seat, partners): (_, Vec<_>) = match opponents {
+        Sparring::Partners(partners) => {
+            (None, partners.iter().map(|partner| partner.as_ref().map(|partner| (partner, None))).collect())
+        }
+        Sparring::Opponent(seat, opponent, learner) => {
+            (Some(*seat), vec![Some((opponent, learner.as_ref().map(|learner| learner.player(member))))])
+        }
+    };
+    // A list's memo holds for one matchup and seat, so the partner is seated afresh for each pairing.
+    let sit_down = |(partner, model)| SeatedPlayer::new(partner, model, None);
+    let mut counted = 0;
+    while counted < games {
+        let setup = &setups[trainer.one_of(setups.len())];
+        // Against a single opponent, training settles early on a few lines of play. So an exploiter
+        // starts with self-play, and phases that out over the first half of its games.
+        let is_warming_up = is_exploiter && trainer.happens(1.0 - 2.0 * counted as f64 / games as f64);
+        let mut partner = partners[trainer.one_of(partners.len())].filter(|_| !is_warming_up).map(sit_down);
+        let seat = own_seat.unwrap_or(Seat::BOTH[trainer.one_of(2)]).other();
+        for game in 0..GAMES_AT_A_SITTING.min(games - counted) {
+            let starter = starters[game as usize % 2];
+            let progress = counted as f32 / games as f32;
+            let partner = partner.as_mut().map(|partner| (seat, partner));
+            let counts_as = trainer.practise::<G>(setup, starter, partner, progress)?.min(games - counted);
+            counted += counts_as;
+            if !(0..counts_as).all(|_| keep_going()) {
+                return Ok(None);
+            }
+        }
+    }
+    Ok(Some(trainer.finish()))
+}
 
 /// A move that the network made in the current game.
 struct OwnMove {
@@ -25,7 +74,7 @@ struct OwnMove {
 }
 
 /// A network in training, with its sample buffer and its own random number generator.
-pub struct Trainer {
+struct TrainingRun {
     method: Method,
     exploits: bool,
     net: Net,
@@ -39,7 +88,7 @@ pub struct Trainer {
 
 /// The [`Host`] of one training game.
 struct Practising<'a, 'b, G: Game> {
-    trainer: &'a mut Trainer,
+    trainer: &'a mut TrainingRun,
     /// The opponent and its seat. `None` means self-play.
     partner: Option<(Seat, &'a mut SeatedPlayer<'b, G>)>,
     trials: f64,
@@ -51,8 +100,8 @@ struct Practising<'a, 'b, G: Game> {
     work: u64,
 }
 
-impl Trainer {
-    pub fn new(hyperparameters: Method, inputs: usize, seed: u64, is_exploiter: bool) -> Self {
+impl TrainingRun {
+    fn new(hyperparameters: Method, inputs: usize, seed: u64, is_exploiter: bool) -> Self {
         let mut rng = Rng::from_seed(seed);
         Self {
             method: hyperparameters,
@@ -66,23 +115,23 @@ impl Trainer {
         }
     }
 
-    pub fn one_of(&mut self, options: usize) -> usize {
+    fn one_of(&mut self, options: usize) -> usize {
         self.rng.below(options as u32) as usize
     }
 
-    pub fn happens(&mut self, chance: f64) -> bool {
+    fn happens(&mut self, chance: f64) -> bool {
         self.rng.unit() < chance
     }
 
     /// Trains on the samples that are left, and returns the network at its stored precision.
-    pub fn finish(mut self) -> Net {
+    fn finish(mut self) -> Net {
         self.lessons.teach(&mut self.net, self.method.rate(1.0), self.method.passes, &mut self.rng);
         self.net.rounded()
     }
 
     /// Plays one game and records its samples. `progress` runs from 0 to 1 over the whole training. Returns
     /// how many games this one counts as, which is more than 1 for a long game.
-    pub fn practise<G: Game>(
+    fn practise<G: Game>(
         &mut self,
         setup: &G::Setup,
         starter: Seat,
@@ -138,7 +187,7 @@ impl<G: Game> Watcher<G> for Practising<'_, '_, G> {}
 impl<G: Game> Host<G> for Practising<'_, '_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let Trainer {
+        let TrainingRun {
             method: hyperparameters,
             exploits: is_exploiter,
             net: network,

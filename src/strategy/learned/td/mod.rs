@@ -1,0 +1,122 @@
+//! The learning method that trains a small value network by TD(λ), and plays the move that it scores highest.
+//!
+//! [`TdTrainer`] is the way in, and the network's type stays inside this folder. `feel` fits the same kind of
+//! network to positions, through a [`ValueEstimator`].
+
+mod estimator;
+mod lessons;
+mod look_ahead;
+mod method;
+mod net;
+mod practice;
+mod weigher;
+
+use super::{Course, Model, Policy, Sparring, Trainer};
+use crate::error::Result;
+use crate::game::{Game, Move, Rng, View};
+pub use estimator::ValueEstimator;
+use method::Method;
+use net::Net;
+use weigher::Weigher;
+
+/// Trains value networks for one game by TD(λ).
+pub struct TdTrainer<G: Game> {
+    game: G,
+    /// The hyperparameters of `expert`. Those of `exploiter` are derived from them.
+    hyperparameters: Method,
+}
+
+impl<G: Game> TdTrainer<G> {
+    /// `has_built_sides` says whether the sides are built from a pool, as in `meta`.
+    pub fn new(game: G, has_built_sides: bool) -> Self {
+        let usual = Method::of(game);
+        Self { game, hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual } }
+    }
+
+    fn model(&self, network: Net) -> Box<dyn Model<G>> {
+        Box::new(TdModel { network, move_noise: self.hyperparameters.close })
+    }
+}
+
+impl<G: Game> Trainer<G> for TdTrainer<G> {
+    fn method_name(&self) -> &'static str {
+        "td-lambda"
+    }
+
+    /// A game's trainers differ only in whether the sides are built, and the move noise shows that.
+    fn settings_key(&self) -> u128 {
+        self.hyperparameters.close.to_bits().into()
+    }
+
+    fn train(
+        &self,
+        plan: &Course<G>,
+        member: usize,
+        games: u64,
+        keep_going: &dyn Fn() -> bool,
+    ) -> Result<Option<Box<dyn Model<G>>>> {
+        let hyperparameters = match plan.sparring {
+            Sparring::Partners(_) => self.hyperparameters,
+            Sparring::Opponent(..) => self.hyperparameters.for_an_exploiter(self.game),
+        };
+        let network = practice::train_network(plan, hyperparameters, member, games, keep_going)?;
+        Ok(network.map(|network| self.model(network)))
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>> {
+        Net::from_bytes(bytes).map(|network| self.model(network))
+    }
+}
+
+/// A trained value network.
+struct TdModel {
+    network: Net,
+    /// The noise that `expert` plays with. See [`Hyperparameters::move_noise`].
+    move_noise: f32,
+}
+
+impl<G: Game> Model<G> for TdModel {
+    fn policy(&self, is_exploiter: bool) -> Box<dyn Policy<G> + '_> {
+        Box::new(TdPolicy { model: self, is_exploiter, evaluator: Weigher::default() })
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.network.to_bytes()
+    }
+}
+
+/// Chooses moves by a value network's scores.
+struct TdPolicy<'a> {
+    model: &'a TdModel,
+    /// An exploiter always makes the move that scores highest, with no masking, noise or look-ahead.
+    is_exploiter: bool,
+    evaluator: Weigher,
+}
+
+impl<G: Game> Policy<G> for TdPolicy<'_> {
+    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+        let TdModel { network, move_noise } = self.model;
+        if self.is_exploiter {
+            self.evaluator.best(network, view, rng)
+        } else if *move_noise > 0.0 {
+            self.evaluator.as_an_expert(network, view, *move_noise, rng)
+        } else {
+            look_ahead::choose(&mut self.evaluator, network, view, rng)
+        }
+    }
+
+    fn evaluate(&mut self, view: View<G>) -> &[(Move, f32)] {
+        self.evaluator.weigh(&self.model.network, view)
+    }
+}
+
+/// A model with random weights. It responds to every input, so a leak of hidden information would show.
+#[cfg(test)]
+pub fn random_model<G: Game>() -> &'static dyn Model<G> {
+    use std::sync::LazyLock;
+    static MODEL: LazyLock<TdModel> = LazyLock::new(|| TdModel {
+        network: Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1)),
+        move_noise: 0.0,
+    });
+    &*MODEL
+}
