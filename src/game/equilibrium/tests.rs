@@ -131,7 +131,7 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
                 accounted_for == had as u64
                     || accounted_for < had as u64
                         && (scenario.contains("discard") || scenario.contains("spend")),
-                "{table}"
+                "{scenario}"
             );
             let wins = mine[event::WIN_MORALE] + mine[event::WIN_KNOCKOUT];
             assert_eq!(wins, u64::from(outcome == Outcome::win_for(seat)));
@@ -139,7 +139,7 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
         }
         let knockouts = events[0][event::KNOCKOUT] + events[1][event::KNOCKOUT];
         let down = 2 * setup.rules.fielded as u64 - u64::from(end.board.standing.count());
-        assert!(knockouts == down || knockouts > down && scenario.contains("revive"), "{table}");
+        assert!(knockouts == down || knockouts > down && scenario.contains("revive"), "{scenario}");
         outcomes[outcome as usize] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
