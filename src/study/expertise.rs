@@ -1,29 +1,36 @@
-//! Whether a study brings in `expert` beside the scenario's own strategies.
+//! The options that say whether `feel` and `cross-check` bring in `expert` beside the scenario's own
+//! strategies, and how long it trains.
 
 use std::collections::HashSet;
 
 use crate::scenario::ReadyMatchup;
 use crate::wording::counted;
 
-/// Unless the user has said how long practice may be, more courses than this would take too long.
+/// The expert is left out if it needs more training plans than this, unless the user has set `--practice`.
 const MOST_COURSES: usize = 2;
 
+/// What `--no-expert` and `--practice` ask for.
 #[derive(Clone, Copy)]
 pub struct Expertise {
     pub is_wanted: bool,
-    /// Games for each player, where the usual number is not meant.
+    /// The training games for each learned player, or `None` for the default.
     pub practice: Option<u64>,
 }
 
 impl Expertise {
-    /// The flags that ask for it.
+    /// The command-line flags that reproduce these options.
     pub fn flags(self) -> Vec<String> {
-        let practice =
-            self.practice.into_iter().flat_map(|games| ["--practice".to_owned(), games.to_string()]);
-        practice.chain((!self.is_wanted).then(|| "--no-expert".to_owned())).collect()
+        let mut flags = Vec::new();
+        if let Some(games) = self.practice {
+            flags.extend(["--practice".to_owned(), games.to_string()]);
+        }
+        if !self.is_wanted {
+            flags.push("--no-expert".to_owned());
+        }
+        flags
     }
 
-    /// What an answer must say of an expert whose practice was set.
+    /// The warning that a summary must carry if the user set the number of training games.
     pub fn caveat(self) -> Option<String> {
         let games = counted(self.practice?, "game");
         Some(format!("The expert's players practised for {games} each; with too few it is no expert."))

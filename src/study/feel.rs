@@ -1,4 +1,6 @@
-//! Measures how each matchup of a scenario feels to play. `docs/feel.md` gives the method.
+//! The study behind `evenhand feel`: measures how each matchup of a scenario feels to play. It fits an
+//! ensemble of value functions to each matchup and tracks the expected score through further games.
+//! `docs/feel.md` gives the method.
 
 use std::path::Path;
 
@@ -11,62 +13,72 @@ use crate::stats::feel::{FeelTally, Figures};
 use crate::stats::{Interval, PLAYERS};
 use crate::strategy::EXPERT;
 
-/// The lists that `expert` is measured against.
+/// The priority lists that `expert` plays against, to measure how much skill matters.
 pub const RIVALS: [&str; 2] = ["greedy", "random"];
-/// So many games are fitted to for each one that is measured.
+/// The number of games that the value functions are fitted on, for each game that is measured.
 const FITTED_PER_MEASURED: u64 = 5;
-/// The rough fits get one in so many of the games.
+/// A second, rough set of fits gets the fitting games divided by this number.
 const ROUGH_SHARE: u64 = 4;
-/// For each rival and seat; a point of skill either way is no news.
+/// The most games against each rival in each seat. A precision of about one point of win rate is enough.
 const MOST_SKILL_GAMES: u64 = 5_000;
 
+/// The result of [`feel`].
 pub struct Feel {
-    /// What was asked. It holds no games.
+    /// The scenario and command that were asked for. Its tallies are empty.
     pub run: Run,
     pub expertise: Expertise,
     pub matchups: Vec<MatchupFeel>,
-    /// The events that count a win, each with the words for that way of winning.
+    /// The index of each event that counts a way of winning, with the words for that way.
     pub endings: &'static [(usize, &'static str)],
-    /// Why there is no expert's view, or how far to trust it, as a sentence.
+    /// A sentence that says why the expert was left out, or how far to trust it.
     pub on_the_expert: Option<String>,
 }
 
+/// What was measured of one matchup.
 pub struct MatchupFeel {
     pub matchup: Matchup,
     pub tally: FeelTally,
     pub figures: Figures,
-    /// The expert's score against each of [`RIVALS`].
+    /// The expert's score against each of [`RIVALS`], or `None` where it was not measured.
     pub skill: [Option<Interval>; 2],
 }
 
+/// Measures every matchup, and writes `files` into the folder at `path`.
 pub fn feel(
     (scenario, mut run): (&Scenario, Run),
     expertise: Expertise,
     (path, files): (&Path, &[ResultFile<Feel>]),
     runner: &mut Runner,
 ) -> Result<Feel, Stop> {
-    let (mut experts, mut on_the_expert) = (Vec::new(), expertise.caveat());
+    let mut experts = Vec::new();
+    let mut on_the_expert = expertise.caveat();
     if expertise.is_wanted {
         experts = between_experts(scenario, expertise.practice)?;
         if let Some(objection) = expertise.objection(experts.iter()) {
-            (experts, on_the_expert) = (Vec::new(), Some(format!("`{EXPERT}` was left out: {objection}.")));
+            experts = Vec::new();
+            on_the_expert = Some(format!("`{EXPERT}` was left out: {objection}."));
         }
     }
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
-    // One at a time, so that those whose course is like an earlier one's take its players.
-    experts.iter().try_for_each(|ready| runner.practise([ready].into_iter()))?;
+    // Train one matchup at a time, so that a matchup can reuse the players of an earlier, similar training
+    // plan.
+    for ready in &experts {
+        runner.practise([ready].into_iter())?;
+    }
 
     let games = scenario.outline.games;
     let measured = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * PLAYERS as u64);
     let fitting = games.div_ceil(PLAYERS as u64);
     let fits = follow(scenario, &experts, fitting, measured, runner)?;
     let rough = follow(scenario, &[], fitting.div_ceil(ROUGH_SHARE), measured, runner)?;
-    let rivals: Vec<_> =
-        RIVALS.into_iter().filter(|it| scenario.game.lists.iter().any(|(name, _)| name == it)).collect();
+    let rivals: Vec<_> = RIVALS
+        .into_iter()
+        .filter(|rival| scenario.game.lists.iter().any(|(name, _)| name == rival))
+        .collect();
     let skills = skill::against(scenario, &experts, &rivals, measured.min(MOST_SKILL_GAMES), runner)?;
     let skill_of = |matchup: usize, rival| {
-        *skills.get(rivals.len() * matchup + rivals.iter().position(|it| *it == rival)?)?
+        *skills.get(rivals.len() * matchup + rivals.iter().position(|name| *name == rival)?)?
     };
     run.outline = skill::outline_with_skill(scenario, runner)?;
     let matchups = scenario.outline.matchups().zip(fits.chunks(PLAYERS)).enumerate();
@@ -92,7 +104,8 @@ fn between_experts(scenario: &Scenario, practice: Option<u64>) -> Result<Vec<Rea
     Ok(scenario.outline.matchups().map(ready).collect())
 }
 
-/// For each matchup, a tally for each of its fits.
+/// Fits each ensemble member on `fitting` games, and measures `measured` games of each matchup. Returns a
+/// tally for each member, grouped by matchup. `experts` has an entry for each matchup, or is empty.
 fn follow(
     scenario: &Scenario,
     experts: &[ReadyMatchup],
@@ -100,13 +113,15 @@ fn follow(
     measured: u64,
     runner: &mut Runner,
 ) -> Result<Vec<FeelTally>, Stop> {
-    let matchups: Vec<ReadyMatchup> = scenario.outline.matchups().map(|it| scenario.ready(it)).collect();
+    let matchups: Vec<ReadyMatchup> =
+        scenario.outline.matchups().map(|matchup| scenario.ready(matchup)).collect();
     runner.practise(matchups.iter())?;
     let games = matchups.len() as u64 * (fitting * PLAYERS as u64 + measured);
     runner.begin_job(games, Bound::About, None);
     let fits = runner.share_out("following games", matchups.len() * PLAYERS, games, |task, carry_on| {
         let (position, player) = (task / PLAYERS, task % PLAYERS);
-        let (ready, expert) = (&matchups[position], experts.get(position).and_then(|it| it.model(player)));
+        let ready = &matchups[position];
+        let expert = experts.get(position).and_then(|experts| experts.model(player));
         ready
             .lineup
             .follow(ready, Following { player, fitting, measured, expert: expert.as_ref(), carry_on })

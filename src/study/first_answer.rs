@@ -1,6 +1,6 @@
-//! A quick answer from a list, for while a designer waits for the full one.
-//!
-//! It plays for a fixed time, and not a fixed number of games. So it is never stored.
+//! A quick, rough answer that `--watch` shows while the full one is being played. A priority list takes the
+//! place of a slow strategy. The games run for a fixed time rather than a fixed number, so the answer is not
+//! repeatable and is never stored.
 
 use std::time::{Duration, Instant};
 
@@ -14,10 +14,11 @@ use crate::stats::Tally;
 
 const STAGE: &str = "a first answer";
 const PLAYING_TIME: Duration = Duration::from_millis(1_200);
-/// Of all matchups together. They tell the pace, and whether one pool routs the other.
+/// The games of the first batch, over all matchups. They show the speed, and whether the pools are one-sided.
 const FIRST_GAMES: u64 = 1_000;
 
-/// Of what `run` asks. `None` where no list can stand in for its strategies.
+/// Plays a rough version of `run`. Returns `None` if its strategies are slow and no priority list can replace
+/// them.
 pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Option<Results>, Stop> {
     let started = Instant::now();
     let with_a_list = scouting::stand_in(scenario).and_then(|list| played_by(scenario, list));
@@ -26,7 +27,7 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
         return Ok(None);
     }
     runner.begin_job(0, Bound::AtMost, None);
-    let mut matchups: Vec<_> = scenario.outline.matchups().map(|it| scenario.ready(it)).collect();
+    let mut matchups: Vec<_> = scenario.outline.matchups().map(|matchup| scenario.ready(matchup)).collect();
     let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.outline.games);
     let mut tallies = vec![Tally::default(); matchups.len()];
     if let Some(rating) = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games()) {
@@ -51,13 +52,17 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
     Ok(Some(Results::new(first)))
 }
 
-/// With a list in place of its one strategy. Where there are several, they are what is asked about.
+/// The scenario with `list` in place of its one strategy. `None` if `list` is `random`, or if there are
+/// several strategies, because comparing them is then the question.
 fn played_by(scenario: &Scenario, list: &str) -> Option<Scenario> {
     let can_stand_in = scenario.outline.strategies_in_play().len() == 1 && list != RANDOM;
-    can_stand_in.then(|| scenario.varied(|it| it.give_every_side(list)).ok())?
+    if !can_stand_in {
+        return None;
+    }
+    scenario.varied(|document| document.give_every_side(list)).ok()
 }
 
-/// With what `rate` counts of single cards.
+/// Makes `ready` and its mirrors count single cards only, with no pairs and no forced deals.
 fn without_pairs(ready: ReadyMatchup) -> ReadyMatchup {
     ReadyMatchup {
         dealing: Dealing::Rated([].into(), Pairs::Only(Default::default())),

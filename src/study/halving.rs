@@ -1,13 +1,15 @@
-//! Successive halving: finds the best few of many candidates, without playing many games of the poor ones.
+//! Successive halving: finds the best few of many candidates without playing many games of the poor ones.
+//! Each round drops the worse half and doubles the games. The caller supplies the measurement.
 
 use crate::stats::SortByFigure;
 
+/// The schedule of a successive-halving search.
 pub struct Halving {
-    /// How many are left at the end.
+    /// The number of candidates that are left at the end.
     pub finalists: usize,
-    /// For each candidate in the first round.
+    /// The games for each candidate in the first round.
     pub first_games: u64,
-    /// No round has more.
+    /// The most games for each candidate in any round.
     pub most_games: u64,
 }
 
@@ -30,7 +32,7 @@ impl Halving {
     ) -> Result<Vec<T>, E> {
         for round in self.rounds(pool.len()) {
             let mut ranked: Vec<(f64, T)> = measure(&pool, round.games)?.into_iter().zip(pool).collect();
-            ranked.sort_lowest_first(|it| it.0);
+            ranked.sort_lowest_first(|(loss, _)| *loss);
             pool = ranked.into_iter().take(round.kept).map(|(_, candidate)| candidate).collect();
         }
         Ok(pool)
@@ -58,7 +60,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_best_are_found_in_the_games_that_were_foretold() {
+    fn halving_finds_the_best_candidates_in_the_predicted_number_of_games() {
         let halving = Halving { finalists: 2, first_games: 10, most_games: 35 };
         let mut rounds = Vec::new();
         let best = halving.run((0..21).collect(), |pool: &[i32], games| {

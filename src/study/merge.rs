@@ -1,4 +1,5 @@
-//! Joins the shards of one run.
+//! The study behind `evenhand merge`: checks that some folders hold exactly the shards of one run, adds up
+//! their tallies and writes the result files of the whole run.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use crate::error::{Error, Place};
 use crate::results::{Results, Run, Shard, first_mismatch, open_finished};
 use crate::wording::listed;
 
-/// There must be at least one shard.
+/// Merges the folders `shards`, of which there must be at least one, into the folder `out`.
 pub fn merge(
     shards: &[PathBuf],
     (out, intent): (&Path, Intent),
@@ -34,7 +35,7 @@ fn holds_shards(folder: &Path) -> bool {
     entries.any(|entry| entry.file_name().to_string_lossy().starts_with("shard-"))
 }
 
-/// Reads one folder at a time, so memory doesn't grow with their number.
+/// Adds up the shards. Reads one folder at a time, so that memory does not grow with their number.
 fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, Stop> {
     let mut merged = open_finished(first)?;
     if merged.shard == Shard::WHOLE && holds_shards(first) {
@@ -47,7 +48,8 @@ fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, 
     let mut seen = BTreeMap::from([(merged.shard.number, first)]);
     for folder in others {
         monitor.stop_if_cancelled()?;
-        let (run, at) = (open_finished(folder)?, Place::whole(folder.display()));
+        let run = open_finished(folder)?;
+        let at = Place::whole(folder.display());
         let split = (run.shard.of != merged.shard.of)
             .then(|| format!("the number of shards: {} → {}", merged.shard.of, run.shard.of));
         if let Some(difference) = first_mismatch(&merged, &run).or(split) {
@@ -88,7 +90,8 @@ fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, 
             .help(format!("name its folder too, or play it with --shard {shard}"))
             .into());
     }
-    (merged.shard, merged.games_csv) = (Shard::WHOLE, false);
+    merged.shard = Shard::WHOLE;
+    merged.games_csv = false;
     merged.record(tallies, true);
     Ok(merged)
 }

@@ -1,4 +1,4 @@
-//! Writes a folder's files again from its `run.json`.
+//! The study behind `evenhand report`: writes a result folder's files again from its `run.json`.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::results::{RUN, Results, open_finished};
 use crate::scenario::Plugins;
 
+/// Rewrites the files in the folder at `path`. Games are played only to restore a missing `games.csv`.
 pub fn report(
     path: &Path,
     plugins: &Plugins,
@@ -41,10 +42,11 @@ pub fn report(
     Ok(results)
 }
 
-/// What makes one file.
+/// A function that writes the contents of one file.
 pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
-/// Writes one of a run's files in another way, or with no writer takes it away.
+/// Replaces the file `name` in a result folder with what `write` writes. With `None`, removes the file if
+/// this program wrote it.
 pub fn replace(
     (path, name): (&Path, &'static str),
     write: Option<Writer>,

@@ -1,4 +1,6 @@
-//! Plays every matchup of a scenario, into a folder or only into memory.
+//! The study behind `evenhand run` and `evenhand rate`: plays every matchup of a scenario. [`ClaimedRun`]
+//! plays into a result folder, with checkpoints; [`in_memory`] writes nothing; [`estimate`] only predicts the
+//! time.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -23,21 +25,23 @@ fn work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
     work.collect()
 }
 
-/// The pools, where `run` rates cards by dealing them.
+/// The rating's settings, if `run` rates cards by dealing them at random.
 fn dealt(run: &Run) -> Option<&Rating> {
     run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())
 }
 
+/// With a target precision the run may stop early, so its time estimate is only an upper bound.
 fn bound(run: &Run) -> Bound {
     if run.outline.precision.is_some() { Bound::AtMost } else { Bound::About }
 }
 
 /// How long `run` would take, from timing a few of its games.
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
-    let (mut work, mut bound) = (work(scenario, run), bound(run));
+    let mut work = work(scenario, run);
+    let mut bound = bound(run);
     if let Some(rating) = dealt(run) {
         let mirrors = scouting::likely_mirrors(scenario, rating, runner)?;
-        // What is a rout for a list may be none for a better player.
+        // A matchup that is one-sided for the proxy strategy may not be so for a stronger one.
         if !mirrors.is_empty() && scouting::stand_in(scenario).is_some() {
             bound = Bound::AtMost;
         }
@@ -45,8 +49,8 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
     }
     let mut opinions = Vec::new();
     for list in scouting::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
-        for it in &work {
-            opinions.push(MatchupWork::new(it.ready.played_by(list)?, 0..it.games_left()));
+        for matchup in &work {
+            opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..matchup.games_left()));
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound)?;
@@ -70,13 +74,14 @@ pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Resu
     Ok(Results::new(run))
 }
 
-/// A run with the folder that it has claimed.
+/// A run that holds the lock on its result folder and is ready to be played.
 pub struct ClaimedRun<'a> {
     scenario: &'a Scenario,
     run: Run,
     folder: RunFolder<'a>,
 }
 
+/// What [`ClaimedRun::finish`] returns.
 pub struct Finished {
     pub results: Results,
     /// How many games this attempt added to the tallies, and how long it played. The time includes the games that
@@ -85,7 +90,8 @@ pub struct Finished {
 }
 
 impl<'a> ClaimedRun<'a> {
-    /// `inputs` are the files that must not be replaced.
+    /// Claims the folder at `path`, and takes up its checkpoint if `intent` is to resume. `inputs` are the
+    /// files that must not be replaced.
     pub fn new(
         scenario: &'a Scenario,
         mut run: Run,
@@ -98,7 +104,7 @@ impl<'a> ClaimedRun<'a> {
         Ok(Self { scenario, run, folder })
     }
 
-    /// For a run that will be begun afresh if it is stopped.
+    /// Turns checkpoints off, for a run that will be started afresh if it is stopped.
     pub fn without_checkpoints(mut self) -> Self {
         self.folder.keeps_checkpoints = false;
         self
@@ -143,7 +149,7 @@ impl<'a> ClaimedRun<'a> {
         published.map(|()| Finished { results, effort })
     }
 
-    /// Returns whether it saved a checkpoint on the way.
+    /// Plays the remaining games into `self.run`. Returns whether a checkpoint was saved on the way.
     fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
         let Self { scenario, run, folder } = self;
         let mut work = work(scenario, run);
@@ -159,12 +165,14 @@ impl<'a> ClaimedRun<'a> {
             work[0].ready = scouting::scout(scenario, rating, runner)?;
             runner.change_pace(left + again);
         } else if run.rating.is_some() {
-            for it in &mut work {
-                it.ready = scouting::with_opinions(scenario, it.ready.clone())?;
+            for matchup in &mut work {
+                matchup.ready = scouting::with_opinions(scenario, matchup.ready.clone())?;
             }
         }
 
-        let (name, mut last_saved, mut has_saved) = (run.name.clone(), Instant::now(), false);
+        let name = run.name.clone();
+        let mut last_saved = Instant::now();
+        let mut has_saved = false;
         let tallies =
             runner.play_and_save(&name, work, scenario.outline.precision, |snapshot, is_last| {
                 if is_last || last_saved.elapsed() >= CHECKPOINT_EVERY {
@@ -183,6 +191,8 @@ impl<'a> ClaimedRun<'a> {
     }
 }
 
+/// Writes the result files and puts them in place. `was_finished` means that this attempt played no new
+/// games.
 fn publish(
     folder: &mut RunFolder,
     results: &Results,

@@ -1,8 +1,8 @@
-//! Chooses what `rate` plays besides its dealt games: the teams that look best, a point of each stat, other
-//! lists for a second opinion, and in a rout each pool against itself. In a large set, it chooses the pairs to count.
-//!
-//! It chooses, and ranks the teams, on games of its own, which every shard plays alike. So shards play the same, and
-//! no team's or pair's score comes from the games that picked it or ranked it.
+//! The pilot run of `rate`, which chooses what to play besides the dealt games: the teams that look best, an
+//! extra point of each stat, other priority lists for a second opinion, and, if the pools are very uneven,
+//! each pool against itself (a mirror). In a large set it also chooses the pairs of cards to count. The pilot
+//! run has seeds of its own, and every shard plays it in full. So all shards make the same choices, and no
+//! team's or pair's score comes from the games that picked or ranked it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,30 +19,31 @@ use crate::stats::screening::{self, CardPairs, Hand};
 use crate::stats::{Games, PLAYERS, SortByFigure, Tally, picks};
 use crate::strategy::Reason;
 
-/// For each pool.
+/// The number of promising teams that are played for each pool.
 const TEAMS: usize = 6;
 const MOST_GAMES: u64 = 500_000;
-/// Enough to foresee most routs.
+/// Enough games to predict most one-sided matchups.
 const GLANCE: u64 = 400;
-/// About what a list's game takes beside a learned player's.
+/// The time that a priority list takes for a game, as a rough fraction of a learned player's.
 const A_LISTS_SHARE: f64 = 0.35;
 
-/// The games of the first look.
+/// The number of dealt games in the pilot run.
 pub fn games(scenario: &Scenario) -> u64 {
     scenario.outline.games.div_ceil(5).min(MOST_GAMES)
 }
 
-/// The games that the teams share, to be ranked by.
+/// The number of games, shared among the teams, that are played to rank them.
 fn ranking_games(scenario: &Scenario) -> u64 {
     games(scenario).div_ceil(2)
 }
 
-/// The games that [`scout`] plays of one matchup.
+/// The number of games that [`plan_full_rating`] plays of one matchup.
 pub fn all_games(scenario: &Scenario) -> u64 {
     games(scenario) + ranking_games(scenario)
 }
 
-/// The built-in lists that give a second opinion on the scenario's own strategy. `random` is no style of play.
+/// The built-in priority lists that give a second opinion on the scenario's own strategy, without `random`. A
+/// script that has none gets a briefly trained expert.
 pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let own = scenario.outline.strategies_in_play();
     let lists = scenario.game.lists.iter().map(|(name, _)| *name);
@@ -51,42 +52,47 @@ pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     Ok(if others.is_empty() && scenario.game.is_a_script { vec![BRIEF_EXPERT] } else { others })
 }
 
-/// The list that tries many candidates, where the scenario's own strategy is too slow to.
+/// The priority list to screen many candidates with. `None` if the scenario's own strategies are fast enough.
 pub fn stand_in(scenario: &Scenario) -> Option<&'static str> {
-    // A list may hand over to a learned player, which would practise anew for every edit.
-    let is_quick =
-        |it: &StrategyOutline| it.practice.is_none() && it.reasons.iter().any(Reason::is_written_line);
+    // A priority list may defer to a learned player, which would have to be trained again for every edit.
+    let is_quick = |strategy: &StrategyOutline| {
+        strategy.practice.is_none() && strategy.reasons.iter().any(Reason::is_written_line)
+    };
     (!scenario.outline.strategies.iter().all(is_quick)).then_some(scenario.game.best_list)
 }
 
+/// Adds to `ready` the same matchup as played by each of [`other_lists`].
 pub fn with_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {
     let opinions = other_lists(scenario)?.into_iter().map(|list| Ok((list, ready.played_by(list)?)));
     Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, ..ready })
 }
 
-/// The pools against each other.
+/// The matchup of the pools against each other.
 fn dealt_games(scenario: &Scenario) -> ReadyMatchup {
     scenario.ready(Matchup { point: 0, sides: [0, 1] })
 }
 
-/// With each pool against itself too, unless an exploiter would have to meet itself.
+/// Adds to `ready` each pool's matchup against itself, unless an exploiter would have to meet itself.
 pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
     let mirror =
         |side| Ok(ReadyMatchup { lineup: ready.lineup.mirrored(&scenario.outline, side)?, ..ready.clone() });
     ReadyMatchup { mirrors: (0..2).map(mirror).collect::<Result<_>>().unwrap_or_default(), ..ready }
 }
 
+/// Plays the pilot games of `ready`, on a seed that the counted games do not use.
 fn first_look(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> Result<Tally, Stop> {
     let own_games = ReadyMatchup { seed: mix(ready.seed), ..ready };
     Ok(runner.play("a first look", vec![MatchupWork::new(own_games, 0..games(scenario))], None)?.remove(0))
 }
 
-pub fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, first_look: &Tally) -> ReadyMatchup {
-    let (ready, score) = (dealt_games(scenario), Games::of(first_look, Seat::A).sample().smoothed());
+/// The matchup of the pools, with mirrors added if the pilot games show that one pool crushes the other.
+pub fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, pilot: &Tally) -> ReadyMatchup {
+    let ready = dealt_games(scenario);
+    let score = Games::of(pilot, Seat::A).sample().smoothed();
     if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT { with_mirrors(scenario, ready) } else { ready }
 }
 
-/// The mirrors that `rate` is likely to play, by a glance at a list's games. It serves only to tell the time.
+/// The mirrors that `rate` is likely to play, judged from a few fast games. Used only for time estimates.
 pub fn likely_mirrors(
     scenario: &Scenario,
     rating: &Rating,
@@ -98,14 +104,15 @@ pub fn likely_mirrors(
         return Ok(Vec::new());
     }
     match runner.play("a first look", vec![MatchupWork::new(ready, 0..GLANCE.min(games(scenario)))], None) {
-        Ok(glance) => Ok(with_mirrors_in_a_rout(scenario, rating, &glance[0]).mirrors),
-        // A script's mistake is told from the games that count.
+        Ok(preview) => Ok(with_mirrors_in_a_rout(scenario, rating, &preview[0]).mirrors),
+        // A script's error is reported later, from the counted games.
         Err(Stop::Failed(_)) => Ok(Vec::new()),
         Err(cancelled) => Err(cancelled),
     }
 }
 
-/// About how many games of the first look take as long as it, and so many `counted` ones with all that goes with them.
+/// The work of a rating with `counted` counted games, in units of one pilot game. It includes the pilot run,
+/// forced deals, second opinions, mirrors and the mirrors' training.
 pub fn whole_effort(
     scenario: &Scenario,
     rating: &Rating,
@@ -113,20 +120,22 @@ pub fn whole_effort(
     runner: &mut Runner,
 ) -> Result<u64, Stop> {
     let mirrors = likely_mirrors(scenario, rating, runner)?;
-    let practice: u64 = mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|it| it.games()).sum();
+    let practice: u64 =
+        mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|learner| learner.games()).sum();
     let share = if stand_in(scenario).is_some() { A_LISTS_SHARE } else { 1.0 };
     let opinions = (counted as f64 * other_lists(scenario)?.len() as f64 * share) as u64;
     let each = all_games(scenario) + counted + counted / GAMES_PER_TRIAL_GAME + opinions;
     Ok((1 + mirrors.len() as u64) * each + practice * PLAYERS as u64)
 }
 
-/// The games on which `rate` judges single cards and the pools.
+/// Runs the pilot, and returns the matchup on which `rate` judges only single cards and the pools.
 pub fn for_verdicts(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
     let tally = first_look(scenario, dealt_games(scenario), runner)?;
     Ok(with_opinions(scenario, with_mirrors_in_a_rout(scenario, rating, &tally))?)
 }
 
-/// The same, with pairs, teams and prices too.
+/// Runs the pilot, and returns the matchup on which `rate` also measures pairs, teams and the value of each
+/// stat.
 pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
     let mut look = |ready: &ReadyMatchup, seated: Vec<(&Pool, &[Seat])>| -> Result<_, Stop> {
         let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
@@ -140,19 +149,20 @@ pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Resul
         Ok((tally, pairs))
     };
     let (mut tally, pairs) = look(&dealt_games(scenario), rating.seated().collect())?;
-    let (mut ready, mut mirrors_pairs) = (with_mirrors_in_a_rout(scenario, rating, &tally), Vec::new());
+    let mut ready = with_mirrors_in_a_rout(scenario, rating, &tally);
+    let mut mirrors_pairs = Vec::new();
     for (mirror, pool) in ready.mirrors.iter().zip(&rating.pools) {
         let (own_tally, own_pairs) = look(mirror, vec![(pool, &Seat::BOTH)])?;
         tally.mirrors.push(own_tally);
         mirrors_pairs.push(own_pairs);
     }
 
-    let scouted = Rated::new(rating, &tally, &scenario.outline);
+    let pilot_rating = Rated::new(rating, &tally, &scenario.outline);
     if ready.mirrors.is_empty() {
-        let seated: Vec<_> = Seat::BOTH.into_iter().zip(&scouted.pools).collect();
+        let seated: Vec<_> = Seat::BOTH.into_iter().zip(&pilot_rating.pools).collect();
         ready.dealing = Dealing::Rated(choose_trials(scenario, &ready, &seated, runner)?.into(), pairs);
     } else {
-        for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(&scouted.pools) {
+        for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(&pilot_rating.pools) {
             let trials = choose_trials(scenario, mirror, &[(Seat::A, pool)], runner)?;
             mirror.dealing = Dealing::Rated(trials.into(), pairs);
         }
@@ -190,7 +200,8 @@ fn choose_trials(
     Ok(trials)
 }
 
-/// Gives them too, by seat.
+/// Chooses up to `most` pairs of each pool with the clearest synergy, and adds their counts to `tally`.
+/// Returns the chosen pairs by seat.
 fn count_the_clearest_pairs(
     hands: &[Vec<Hand>; 2],
     seated: Vec<(&Pool, &[Seat])>,

@@ -1,4 +1,5 @@
-//! How well `expert` plays: its score against lists.
+//! Measures how well `expert` plays, as its score against priority lists. `feel` reports this score, and so
+//! does any run in which an expert plays a script.
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
@@ -6,18 +7,21 @@ use crate::game::Seat;
 use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario, Skill};
 use crate::stats::{self, Interval, MatchupScore, Tally, Z95};
 
-/// In each seat.
+/// The games against each priority list, in each seat.
 const GAMES: u64 = 800;
 
-/// The scenario's outline. Where an expert plays a script, it says how that did against each list, as nobody has
-/// ever tried it on these rules.
+/// The scenario's run spec. If an expert plays a script, its score against each priority list is measured and
+/// added, because nothing else shows that it has learned these rules.
 pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Outline, Stop> {
     let outline = &scenario.outline;
-    let experts_in =
-        |matchup: &Matchup| outline.strategies_of(*matchup).iter().filter(|it| it.is_an_expert()).count();
-    let matchup =
-        outline.matchups().filter(|_| scenario.game.is_a_script).min_by_key(|it| 2 - experts_in(it));
-    let Some(matchup) = matchup.filter(|it| experts_in(it) > 0) else { return Ok(outline.clone()) };
+    let experts_in = |matchup: &Matchup| {
+        outline.strategies_of(*matchup).iter().filter(|strategy| strategy.is_an_expert()).count()
+    };
+    let matchup = outline
+        .matchups()
+        .filter(|_| scenario.game.is_a_script)
+        .min_by_key(|matchup| 2 - experts_in(matchup));
+    let Some(matchup) = matchup.filter(|matchup| experts_in(matchup) > 0) else { return Ok(outline.clone()) };
     let ready = scenario.ready(matchup);
     runner.practise([&ready].into_iter())?;
     let ready = ReadyMatchup { lineup: ready.lineup.with_experts(outline, matchup.point, None)?, ..ready };
@@ -30,7 +34,8 @@ pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Ou
     Ok(Outline { skill: skill.collect(), ..outline.clone() })
 }
 
-/// For each matchup and rival. The expert plays each side in turn, so that the sides' own strength cancels.
+/// The expert's score for each matchup and rival, grouped by matchup. The expert plays `games` games as each
+/// side, so that the sides' own strength cancels.
 pub fn against(
     scenario: &Scenario,
     experts: &[ReadyMatchup],

@@ -1,4 +1,5 @@
-//! `evenhand cross-check`.
+//! `evenhand cross-check`: runs `study::cross_check`, which tests whether a scenario's answer survives
+//! changes such as other strategies, prints the summary and applies `--fail-on`.
 
 use clap::{Args, ValueEnum};
 

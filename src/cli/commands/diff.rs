@@ -1,4 +1,5 @@
-//! `evenhand diff`.
+//! `evenhand diff`: compares two stored results, prints what changed and optionally writes a before-and-after
+//! page. No games are played.
 
 use std::path::{Path, PathBuf};
 
@@ -29,13 +30,15 @@ pub struct Arguments {
     fail_on: Option<String>,
 }
 
-/// A folder may hold a run and a result of `meta`. Each that there are two of is compared.
+/// A folder may hold both a run and a result of `meta`. Each kind is compared if it has an old and a new
+/// result.
 pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
     let Arguments { first, second, out, .. } = arguments;
     let [old, new] = arguments.paths(META, PREVIOUS_META).map(|path| KeptMeta::open(&path));
-    let (metas, mut has_moved) = (old?.zip(new?), false);
+    let metas = old?.zip(new?);
+    let mut has_moved = false;
     if metas.is_none() || arguments.paths(RUN, PREVIOUS).iter().all(|path| path.exists()) {
-        if let Some(folder) = [first].into_iter().chain(second).find(|it| holds_only_a_meta(it)) {
+        if let Some(folder) = [first].into_iter().chain(second).find(|folder| holds_only_a_meta(folder)) {
             return Err(Place::whole(folder.display())
                 .error("this folder holds a result of `meta`, and there is no other to compare it with")
                 .help("run `meta` into it a second time, or name two folders that `meta` wrote")
@@ -66,7 +69,8 @@ fn holds_only_a_meta(folder: &Path) -> bool {
 }
 
 impl Arguments {
-    /// The old file and the new.
+    /// The paths of the old and the new result, given the file names of a folder's latest and previous
+    /// results.
     fn paths(&self, latest: &str, previous: &str) -> [PathBuf; 2] {
         match &self.second {
             Some(second) => [self.first.join(latest), second.join(latest)],
@@ -74,6 +78,7 @@ impl Arguments {
         }
     }
 
+    /// Writes the before-and-after page, if `--out` was given.
     fn write<T>(&self, files: &[ResultFile<T>], diff: &T) -> Result<(), Stop> {
         let Some(path) = &self.out else { return Ok(()) };
         let console = Console::catching_signals(false);

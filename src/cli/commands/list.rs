@@ -1,4 +1,5 @@
-//! `evenhand list`.
+//! `evenhand list`: lists the built-in scenarios, strategies, sheets and scripts, or prints one of their
+//! files.
 
 use clap::Args;
 
@@ -25,6 +26,8 @@ pub fn list(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
     Ok(status::DONE)
 }
 
+/// The text of the built-in file named `wanted`. A priority list's `GAME/` prefix is optional if it is
+/// unambiguous.
 fn file(wanted: &str) -> Result<&'static str> {
     let mut files: Vec<(String, &str)> =
         SCENARIOS.iter().chain(SHEETS).chain(SCRIPTS).map(|(name, file)| (name.to_string(), *file)).collect();
@@ -35,7 +38,9 @@ fn file(wanted: &str) -> Result<&'static str> {
     let matches: Vec<_> = files
         .iter()
         .filter(|(name, _)| {
-            [name, name.rsplit('/').next().unwrap_or(name)].iter().any(|it| it.eq_ignore_ascii_case(wanted))
+            [name, name.rsplit('/').next().unwrap_or(name)]
+                .iter()
+                .any(|form| form.eq_ignore_ascii_case(wanted))
         })
         .collect();
     match matches.as_slice() {

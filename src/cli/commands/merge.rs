@@ -1,4 +1,5 @@
-//! `evenhand merge`.
+//! `evenhand merge`: joins the result folders of a run's shards with `study::merge`, and prints the summary
+//! of the whole run.
 
 use std::path::PathBuf;
 
@@ -29,7 +30,8 @@ pub struct Arguments {
 }
 
 pub fn merge(arguments: &Arguments) -> Result<u8, Stop> {
-    let (out, console) = (&arguments.out, Console::catching_signals(arguments.quiet));
+    let out = &arguments.out;
+    let console = Console::catching_signals(arguments.quiet);
     let intent = if arguments.fresh { Intent::Fresh } else { Intent::Start };
     let results =
         study::merge::merge(&expanded(&arguments.shards)?, (out, intent), &output::RUN_FILES, &console)?;
@@ -37,7 +39,7 @@ pub fn merge(arguments: &Arguments) -> Result<u8, Stop> {
     Ok(arguments.fail_on.status(&results))
 }
 
-/// cmd and PowerShell hand `shards/*` over as it was typed.
+/// Expands `*` and `?` in the folder names, because cmd and PowerShell pass `shards/*` on as it was typed.
 fn expanded(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     for path in given {
@@ -48,9 +50,9 @@ fn expanded(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let refusal =
             |cause: String| Place::whole(pattern).error(cause).help("name each shard's result folder");
         let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-        let found = glob::glob_with(pattern, options).map_err(|fault| refusal(fault.msg.into()))?;
+        let found = glob::glob_with(pattern, options).map_err(|error| refusal(error.msg.into()))?;
         let mut found: Vec<PathBuf> =
-            found.collect::<Result<_, _>>().map_err(|fault| refusal(fault.to_string()))?;
+            found.collect::<Result<_, _>>().map_err(|error| refusal(error.to_string()))?;
         found.retain(|path| path.is_dir());
         if found.is_empty() {
             return Err(refusal("no folder matches this pattern".into()));

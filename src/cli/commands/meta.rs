@@ -1,4 +1,5 @@
-//! `evenhand meta`.
+//! `evenhand meta`: runs `study::meta`, which finds the builds that players would pick from a card set.
+//! Prints the summary and what changed since the folder's last result, and applies `--fail-on`.
 
 use clap::{Args, ValueEnum};
 use indexmap::IndexSet;
@@ -55,9 +56,10 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         return Ok(status::DONE);
     }
     let (mut run, path, console) = arguments.destination.begin(&loaded);
-    // The scenario that plays has no `buy` left, and `diff` must see the prices.
+    // Store the keys as the user wrote them: loading has removed `buy`, and `diff` must see the prices.
     run.scenario = typed;
-    let (asked, runner) = ((scenario, &building, run), &mut arguments.threads.runner(&console)?);
+    let asked = (scenario, &building, run);
+    let runner = &mut arguments.threads.runner(&console)?;
     let meta = study::meta::meta(asked, (&path, &output::meta::FILES), runner)?;
     console.remark(output::progress::effort(meta.effort.0, meta.effort.1));
     console.say(|| output::meta::text(&meta, &path))?;
@@ -68,7 +70,7 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         console.say(|| format!("\n{}", output::diff::meta::in_brief(&diff)))?;
     }
     let failed: IndexSet<String> =
-        arguments.fail_on.iter().flat_map(|it| it.found_in(&meta.metagame)).collect();
+        arguments.fail_on.iter().flat_map(|failure| failure.found_in(&meta.metagame)).collect();
     if failed.is_empty() {
         return Ok(status::DONE);
     }
@@ -77,20 +79,22 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 }
 
 impl Failure {
+    /// A phrase for each finding in `metagame` that counts as this kind of failure.
     fn found_in(self, metagame: &Metagame) -> Vec<String> {
         let cards = |verdict: PickVerdict| {
             let picks = metagame.picks().filter(|(_, pick)| pick.verdict == verdict);
             picks.map(|(pool, pick)| format!("{} is {}", pool.card_name(pick.card), verdict.name())).collect()
         };
-        let told = |holds: bool, text: &str| holds.then(|| text.to_owned()).into_iter().collect();
+        let phrase_if = |holds: bool, text: &str| if holds { vec![text.to_owned()] } else { Vec::new() };
         match self {
             Self::MustPick => cards(PickVerdict::MustPick),
             Self::NeverPicked => cards(PickVerdict::NeverPicked),
             Self::Unclear => cards(PickVerdict::Unclear),
-            Self::Uneven => {
-                told(metagame.evenness.is_some_and(|(_, it)| it.is_off()), "the pools are uneven")
-            }
-            Self::Stalled => told(metagame.doubt == Some(Doubt::Stalled), "the games are stalled"),
+            Self::Uneven => phrase_if(
+                metagame.evenness.is_some_and(|(_, verdict)| verdict.is_off()),
+                "the pools are uneven",
+            ),
+            Self::Stalled => phrase_if(metagame.doubt == Some(Doubt::Stalled), "the games are stalled"),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A short file for each command, which parses, calls and prints.
+//! One module for each subcommand. Each declares its arguments, calls the study that does the work, prints
+//! what `output` makes of the result, and returns the exit status.
 
 pub mod cross_check;
 pub mod diff;

@@ -1,4 +1,5 @@
-//! `evenhand new`.
+//! `evenhand new`: writes a template scenario or script for the user to edit. An existing file is never
+//! replaced.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
@@ -49,6 +50,6 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
         }
     })?;
     let path = path.display().to_string();
-    say(format_args!("Wrote {path}. Open it in any text editor.\n  Try: {}", command_line(["run", &path])))
-        .map(|()| status::DONE)
+    say(format_args!("Wrote {path}. Open it in any text editor.\n  Try: {}", command_line(["run", &path])))?;
+    Ok(status::DONE)
 }

@@ -1,4 +1,4 @@
-//! `evenhand odds`.
+//! `evenhand odds`: prints the exact odds of a duel between two Equilibrium stat lines. No games are sampled.
 
 use clap::Args;
 
@@ -28,8 +28,10 @@ pub fn odds(arguments: &Arguments) -> Result<u8> {
         keys.set(&path, value);
     }
     let at = Place::whole("--set");
-    let (keys, no_rules) = (Node::new_table(keys, &at), Node::new_table(Table::default(), &at));
+    let keys = Node::new_table(keys, &at);
+    let no_rules = Node::new_table(Table::default(), &at);
     let rules = Fields::new(&keys, "the keys of `odds`", &["rules"])?.get("rules").unwrap_or(&no_rules);
     let lines = [arguments.first.trim(), arguments.second.trim()];
-    say(output::odds::table(lines, &exact_duel(lines, rules)?)).map(|()| status::DONE)
+    say(output::odds::table(lines, &exact_duel(lines, rules)?))?;
+    Ok(status::DONE)
 }

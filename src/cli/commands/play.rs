@@ -1,4 +1,5 @@
-//! `evenhand play`.
+//! `evenhand play`: lets a person play one side of a game in the terminal. `study::play` runs the game; this
+//! module picks the seat, prints the positions and reads the replies.
 
 use std::io::{self, BufRead, IsTerminal, Write};
 
@@ -57,7 +58,8 @@ pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 }
 
 impl Arguments {
-    /// Among the sides of `run`, or else among the pools of `rate`.
+    /// Loads the source and finds the person's side: first among the sides that `run` would play, and failing
+    /// that among the pools that `rate` would deal from.
     fn take_a_seat(&self, plugins: &Plugins) -> Result<(Loaded, Seating)> {
         let seated = |loaded: Loaded| {
             let seating = Seating::find(&loaded.scenario.outline, &self.own_side, self.matchup, self.game)?;
@@ -65,10 +67,10 @@ impl Arguments {
         };
         let as_for_run = self.overrides.load(&self.source, plugins);
         let first_point = |loaded: &Loaded| {
-            loaded.scenario.outline.points[0].sides.iter().map(|it| it.name.clone()).collect()
+            loaded.scenario.outline.points[0].sides.iter().map(|side| side.name.clone()).collect()
         };
         let sides: Vec<String> = as_for_run.as_ref().map(first_point).unwrap_or_default();
-        let deals = as_for_run.as_ref().is_ok_and(|it| it.scenario.lineups[0].pools().is_some());
+        let deals = as_for_run.as_ref().is_ok_and(|loaded| loaded.scenario.lineups[0].pools().is_some());
         let refusal = match as_for_run.and_then(seated) {
             Err(refusal) if !sides.contains(&self.own_side) => refusal,
             found => return found,
@@ -77,7 +79,7 @@ impl Arguments {
         if !is_a_sheet && !sides.is_empty() {
             return Err(refusal);
         }
-        let is_a_slip = closest(&self.own_side, sides.iter().map(String::as_str)).is_some();
+        let is_a_typo = closest(&self.own_side, sides.iter().map(String::as_str)).is_some();
         match self.overrides.find_set(&self.source).and_then(|found| found.load_set(plugins)) {
             Ok(set) if set.rating.as_ref().is_some_and(Rating::is_of_dealt_games) => {
                 let known = [first_point(&set), sides].concat();
@@ -85,21 +87,22 @@ impl Arguments {
                 let remedy = suggestion(&self.own_side, known.iter().map(String::as_str));
                 seated(set).map_err(|error: Error| if is_a_pool { error } else { error.help(remedy) })
             }
-            Err(why_not) if deals && !is_a_slip => Err(why_not),
+            Err(why_not) if deals && !is_a_typo => Err(why_not),
             _ => Err(refusal),
         }
     }
 }
 
+/// The person at the keyboard, who is reached through standard input and output.
 struct Terminal<'a> {
     console: &'a Console,
     scenario: &'a Scenario,
-    /// As it was last shown.
+    /// The position that was printed last, kept so that it is not printed twice in a row.
     position: ShownPosition,
 }
 
 impl Terminal<'_> {
-    /// `None` at the end of the input.
+    /// Prompts for a line and returns it trimmed, or `None` at the end of the input.
     fn read_line(&self) -> Result<Option<String>> {
         if io::stdin().is_terminal() {
             drop(write!(io::stdout(), "> ").and_then(|()| io::stdout().flush()));

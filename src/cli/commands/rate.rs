@@ -1,4 +1,5 @@
-//! `evenhand rate`.
+//! `evenhand rate`: judges every card of a set. Only the loading of the source differs from `evenhand run`,
+//! which does the playing and printing.
 
 use clap::Args;
 

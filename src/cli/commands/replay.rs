@@ -1,4 +1,5 @@
-//! `evenhand replay`.
+//! `evenhand replay`: finds one game of a scenario or a stored run with `study::replay`, and prints it move
+//! by move as text or JSON.
 
 use std::path::Path;
 
@@ -58,6 +59,7 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
 }
 
 impl Arguments {
+    /// Loads the scenario, along with the stored run if the source is a result folder.
     fn load(&self, plugins: &Plugins) -> Result<(Scenario, Option<Run>)> {
         let folder = Path::new(&self.source);
         if !folder.join(RUN).exists() {

@@ -1,4 +1,5 @@
-//! `evenhand report`.
+//! `evenhand report`: rewrites a result folder's files from its `run.json` and prints the summary. It first
+//! puts in place any files that an earlier command left waiting because they were open in another program.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,5 @@
-//! `evenhand run`.
+//! `evenhand run`: plays one or more scenarios into their result folders and prints a summary of each.
+//! `evenhand rate` shares the flags and the code.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -69,6 +70,7 @@ pub fn run(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     read_and_play(sources, reader, options, plugins)
 }
 
+/// Loads each source with `reader` and plays it: once, or with `--watch` after every save.
 pub fn read_and_play(
     sources: &[String],
     reader: SourceReader,
@@ -82,10 +84,12 @@ pub fn read_and_play(
     play(&loaded.collect::<Result<Vec<_>>>()?, options, plugins)
 }
 
-/// Every scenario is read and every folder claimed before the first game, so that a slip in the last doesn't
-/// show only in the morning.
+/// Plays the scenarios in turn and returns the worst exit status. Every scenario is checked and every folder
+/// claimed before the first game, so that an error in the last one does not show only after hours of play.
 fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
-    loaded.iter().try_for_each(|it| options.check(it))?;
+    for job in loaded {
+        options.check(job)?;
+    }
     let is_one_of_several = loaded.len() > 1;
     check_that_folders_differ(loaded)?;
     if options.dry_run {
@@ -94,11 +98,11 @@ fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, S
 
     let console = Console::catching_signals(options.quiet);
     let mut runner = options.threads.runner(&console)?;
-    let inputs: Vec<PathBuf> = loaded.iter().flat_map(|it| it.scenario.inputs.iter().cloned()).collect();
+    let inputs: Vec<PathBuf> = loaded.iter().flat_map(|job| job.scenario.inputs.iter().cloned()).collect();
     let mut claimed = Vec::new();
-    for it in loaded {
-        let (run, into) = (options.run(it), (&*options.folder(it, is_one_of_several), options.intent()));
-        claimed.push(ClaimedRun::new(&it.scenario, run, into, &inputs, &output::RUN_FILES, &console)?);
+    for job in loaded {
+        let (run, into) = (options.run(job), (&*options.folder(job, is_one_of_several), options.intent()));
+        claimed.push(ClaimedRun::new(&job.scenario, run, into, &inputs, &output::RUN_FILES, &console)?);
     }
     let mut worst = status::DONE;
     for (position, (loaded, claimed)) in loaded.iter().zip(claimed).enumerate() {
@@ -132,14 +136,20 @@ fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, S
     Ok(worst)
 }
 
-/// Where the results replaced a rating of the same set, and that tells anything.
+/// Prints what changed, if `results` replaced a comparable rating of the same set and some card was edited or
+/// moved.
 fn say_what_moved(results: &Results, folder: &Path) -> Result<()> {
     let Ok(earlier) = open_previous(folder).map(Results::new) else { return Ok(()) };
-    let diff = like_for_like(&earlier, results).filter(|it| !it.edits.0.is_empty() || it.has_any_moved());
-    diff.map_or(Ok(()), |diff| say(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating"))))
+    if let Some(diff) = like_for_like(&earlier, results)
+        && (!diff.edits.0.is_empty() || diff.has_any_moved())
+    {
+        say(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
+    }
+    Ok(())
 }
 
-/// On every system alike, so that a command that works here works on Windows and on a Mac.
+/// Refuses scenarios whose result folders would collide. Names are compared as Windows and macOS compare
+/// them, on every system, so that a command that works on one works on all.
 fn check_that_folders_differ(loaded: &[Loaded]) -> Result<()> {
     let mut names = HashMap::new();
     for Loaded { name, .. } in loaded {
@@ -159,19 +169,21 @@ fn check_that_folders_differ(loaded: &[Loaded]) -> Result<()> {
 fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
     let console = Console::new(options.quiet);
     let mut runner = options.threads.runner(&console)?;
-    for it in loaded {
-        console.mention(&it.scenario.notes);
-        let estimate = study::run::estimate(&it.scenario, &options.run(it), &mut runner)?;
-        say(output::plan::text(&it.name, &it.scenario, it.rating.as_ref(), estimate, runner.threads()))?;
+    for job in loaded {
+        console.mention(&job.scenario.notes);
+        let estimate = study::run::estimate(&job.scenario, &options.run(job), &mut runner)?;
+        say(output::plan::text(&job.name, &job.scenario, job.rating.as_ref(), estimate, runner.threads()))?;
     }
     Ok(status::DONE)
 }
 
 impl Options {
+    /// The record of the run that these flags ask for, with no games played yet.
     pub fn run(&self, loaded: &Loaded) -> Run {
         loaded.run(self.shard.unwrap_or(Shard::WHOLE), self.games_csv)
     }
 
+    /// What to do with an unfinished run in the result folder.
     pub fn intent(&self) -> Intent {
         match (self.resume, self.fresh) {
             (true, _) => Intent::Resume,
@@ -180,6 +192,7 @@ impl Options {
         }
     }
 
+    /// Refuses the flags and keys that cannot be combined with `--shard`.
     fn check(&self, loaded: &Loaded) -> Result<()> {
         if self.shard.is_some() && self.games_csv {
             return Err(Error::new("--shard can't go with --games-csv").help("drop one of the two"));
@@ -191,6 +204,7 @@ impl Options {
         Ok(())
     }
 
+    /// The result folder of one scenario.
     pub fn folder(&self, loaded: &Loaded, is_one_of_several: bool) -> PathBuf {
         match (&self.out, self.shard) {
             (Some(out), _) if !is_one_of_several => out.clone(),

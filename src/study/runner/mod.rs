@@ -1,4 +1,6 @@
-//! The one place where studies get games played: counted, recorded one by one, timed or told.
+//! The [`Runner`], through which every study gets its games played: tallied, recorded one by one, timed or
+//! narrated. It trains learned players when they are first needed, reports progress and stops when cancelled.
+//! A *job* is the work that one time estimate covers, and a *stage* is one named step of it.
 
 pub mod clock;
 pub mod forecast;
@@ -21,6 +23,7 @@ use journal::Journal;
 use practice::PlayerStore;
 use tasks::Tasks;
 
+/// The threads, progress clock and trained players that a command's studies share.
 pub struct Runner<'a> {
     engine: Engine,
     pub monitor: &'a dyn Monitor,
@@ -30,7 +33,7 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// One thread for each core, by default.
+    /// With `threads` of `None`, uses one thread for each core.
     pub fn new(threads: Option<usize>, monitor: &'a dyn Monitor) -> Result<Self> {
         Ok(Self {
             engine: Engine::new(threads)?,
@@ -50,7 +53,7 @@ impl<'a> Runner<'a> {
         self.clock = Clock::for_job(games, bound, forecast);
     }
 
-    /// The job has so many `games` to come, and the pace of those so far says nothing of them.
+    /// Says that `games` games remain, and that the speed so far does not predict theirs.
     pub(super) fn change_pace(&mut self, games: u64) {
         self.clock.change_pace(games);
     }
@@ -70,7 +73,7 @@ impl<'a> Runner<'a> {
         self.play_and_keep(stage, work, precision, |_| {})
     }
 
-    /// [`Self::play`], with little but the outcomes, so that a journal stays small.
+    /// Like [`Self::play`], but keeps little more than the outcomes, so that the journal stays small.
     pub(super) fn play_for_scores(
         &mut self,
         stage: &str,
@@ -78,12 +81,14 @@ impl<'a> Runner<'a> {
     ) -> Result<Vec<Tally>, Stop> {
         self.play_and_keep(stage, work, None, |tally| {
             *tally = std::mem::take(tally).in_brief();
-            tally.sides.iter_mut().for_each(|side| side.cards.clear());
+            for side in tally.sides.iter_mut() {
+                side.cards.clear();
+            }
         })
     }
 
-    /// [`Self::play`], with a look at the games so far many times a second. `save` is also told whether this
-    /// is the last look, because the study is cancelled.
+    /// Like [`Self::play`], but calls `save` many times a second with a snapshot of the games so far. Its
+    /// second argument is true on the last call of a cancelled study.
     pub(super) fn play_and_save(
         &mut self,
         stage: &str,
@@ -92,7 +97,7 @@ impl<'a> Runner<'a> {
         mut save: impl FnMut(&Snapshot, bool) -> Result<()>,
     ) -> Result<Vec<Tally>, Stop> {
         self.monitor.stop_if_cancelled()?;
-        self.practise(work.iter().map(|it| &it.ready))?;
+        self.practise(work.iter().map(|matchup| &matchup.ready))?;
         let played = work.iter().map(|matchup| matchup.done.games).sum();
         let planned = work.iter().map(|matchup| matchup.games.end - matchup.games.start).sum();
         let stage = self.clock.begin(stage, played, planned);
@@ -114,8 +119,8 @@ impl<'a> Runner<'a> {
         Ok(tallies)
     }
 
-    /// Plays one stage for each game's own figures. `take` gets them in order, a stretch at a time, with the
-    /// matchup's position in `work`; it may end the stage with what it has found.
+    /// Plays one stage and passes each game's record to `take`, in order and a batch at a time, with the
+    /// matchup's index in `work`. `take` may end the stage early with a value, which is returned.
     pub(super) fn record<Found>(
         &mut self,
         stage: &str,
@@ -123,7 +128,8 @@ impl<'a> Runner<'a> {
         mut take: impl FnMut(usize, &[Record]) -> ControlFlow<Found>,
     ) -> Result<Option<Found>, Stop> {
         self.practise(work.iter().filter(|(_, games)| !games.is_empty()).map(|(ready, _)| ready))?;
-        let (mut played, planned) = (0, work.iter().map(|(_, games)| games.end - games.start).sum());
+        let mut played = 0;
+        let planned = work.iter().map(|(_, games)| games.end - games.start).sum();
         let stage = self.clock.begin(stage, played, planned);
         self.monitor.progress(&self.clock.progress(&stage, played, planned));
         let ending = work.iter().enumerate().try_for_each(|(position, (ready, games))| {
@@ -135,22 +141,22 @@ impl<'a> Runner<'a> {
                 self.monitor.progress(&self.clock.progress(&stage, played, planned));
                 take(position, records).map_break(Ok)
             });
-            found.unwrap_or_else(|mistake| ControlFlow::Break(Err(mistake.into())))
+            found.unwrap_or_else(|error| ControlFlow::Break(Err(error.into())))
         });
         self.clock.end(&stage, played);
         ending.break_value().transpose()
     }
 
-    /// How long these games take; `None` where that is more than `patience`.
+    /// Plays the games to time them. Gives up with `None` once they have taken longer than `timeout`.
     pub(super) fn time(
         &mut self,
         work: Vec<MatchupWork>,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Option<Duration>, Stop> {
-        self.practise(work.iter().map(|it| &it.ready))?;
+        self.practise(work.iter().map(|matchup| &matchup.ready))?;
         let started = Instant::now();
         let ending = self.engine.play(work, None, |_| {
-            let gives_up = started.elapsed() > patience || self.monitor.is_cancelled();
+            let gives_up = started.elapsed() > timeout || self.monitor.is_cancelled();
             if gives_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         self.monitor.stop_if_cancelled()?;
@@ -163,7 +169,8 @@ impl<'a> Runner<'a> {
         Ok(ready.tell(game))
     }
 
-    /// Plays one stage as numbered [`Tasks`].
+    /// Runs one stage as `count` numbered [`Tasks`], which play `games` games in all. Returns their results
+    /// in order.
     pub(super) fn share_out<T: Send + Sync>(
         &mut self,
         stage: &str,

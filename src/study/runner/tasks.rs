@@ -1,4 +1,5 @@
-//! Spreads work that can't be split into batches, such as one player's practice, over the threads.
+//! Spreads work that cannot be split into batches of games, such as one player's training, over the threads.
+//! The runner uses it for such stages, with the usual progress reports and cancellation.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -7,15 +8,17 @@ use super::clock::Clock;
 use crate::engine::Engine;
 use crate::study::Monitor;
 
+/// A stage that consists of `count` independent tasks, numbered from 0.
 pub struct Tasks<'a> {
     pub stage: &'a str,
     pub count: usize,
-    /// In all of them.
+    /// The games of all the tasks together, for the progress report.
     pub games: u64,
 }
 
 impl Tasks<'_> {
-    /// After each game a task asks whether to carry on, and if not it gives up with `None`.
+    /// Calls `work` in parallel with each task's number and a callback. A task calls the callback after each
+    /// game, and gives up with `None` if it returns false. Returns the results in the tasks' order.
     pub fn share_out<T: Send + Sync>(
         self,
         engine: &Engine,
@@ -23,7 +26,8 @@ impl Tasks<'_> {
         clock: &mut Clock,
         work: impl Fn(usize, &dyn Fn() -> bool) -> Option<T> + Sync,
     ) -> Vec<Option<T>> {
-        let (played, is_cancelled) = (AtomicU64::new(0), AtomicBool::new(monitor.is_cancelled()));
+        let played = AtomicU64::new(0);
+        let is_cancelled = AtomicBool::new(monitor.is_cancelled());
         let carry_on = || {
             played.fetch_add(1, Relaxed);
             !is_cancelled.load(Relaxed)
