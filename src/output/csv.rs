@@ -1,4 +1,5 @@
-//! Writes CSV cell by cell, so that numbers always have one form and users' text stays text.
+//! The writer behind every CSV result file. It gives all numbers one format, and keeps spreadsheets from
+//! reading users' text as formulas.
 
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
@@ -7,14 +8,16 @@ use crate::stats::Interval;
 
 const MILLION: f64 = 1e6;
 
+/// Builds each row cell by cell. [`Csv::end_with`] writes the row out.
 pub struct Csv<'a> {
     writer: ::csv::Writer<&'a mut dyn Write>,
+    /// A buffer that is reused for formatting each cell.
     cell: String,
     row: ::csv::ByteRecord,
 }
 
 impl<'a> Csv<'a> {
-    /// `columns` are our own, with spaces between; `more` follow them.
+    /// Writes the header: the space-separated `columns`, and then `more`, whose names may contain spaces.
     pub fn new(out: &'a mut dyn Write, columns: &str, more: &[String]) -> io::Result<Self> {
         let mut csv = Self::without_header(out);
         csv.texts(columns.split_whitespace()).end_with(more)?;
@@ -37,6 +40,7 @@ impl<'a> Csv<'a> {
         numbers.into_iter().fold(self, Self::number)
     }
 
+    /// Adds a number, or a blank cell for `None`.
     pub fn optional(&mut self, number: Option<impl Display>) -> &mut Self {
         match number {
             Some(number) => self.number(number),
@@ -44,7 +48,7 @@ impl<'a> Csv<'a> {
         }
     }
 
-    /// With a leading `'` where a spreadsheet would take it for a formula.
+    /// Adds text, with a leading `'` if a spreadsheet would take it for a formula.
     pub fn text(&mut self, text: &str) -> &mut Self {
         let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
         let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number() { "'" } else { "" };
@@ -55,7 +59,7 @@ impl<'a> Csv<'a> {
         texts.into_iter().fold(self, |csv, text| csv.text(text.as_ref()))
     }
 
-    /// Six decimals; blank where it can't be known.
+    /// Adds a number with six decimals, or a blank cell if it is missing or not finite.
     pub fn decimal(&mut self, value: impl Into<Option<f64>>) -> &mut Self {
         match value.into().filter(|value| value.is_finite()) {
             Some(value) => {
@@ -69,10 +73,11 @@ impl<'a> Csv<'a> {
         self.decimal(count as f64 / of as f64)
     }
 
-    /// The value, and its bounds rounded outward.
+    /// Adds three cells: the value, and its lower and upper bounds rounded outward.
     pub fn interval(&mut self, interval: impl Into<Option<Interval>>) -> &mut Self {
         let interval = interval.into();
-        // A bound that is a float's hair off a millionth, such as 1 - 1e-16, is that millionth.
+        // The 1e-7 keeps a bound with a rounding error, such as 1 - 1e-16, from moving out by a whole
+        // millionth.
         let low = interval.map(|interval| (interval.low * MILLION + 1e-7).floor() / MILLION);
         let high = interval.map(|interval| (interval.high * MILLION - 1e-7).ceil() / MILLION);
         self.decimal(interval.map(|interval| interval.value)).decimal(low).decimal(high)

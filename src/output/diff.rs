@@ -1,4 +1,6 @@
-//! What `diff` says: each score and rating before and after, and the inputs that changed.
+//! The summary and page of `evenhand diff`: each score and rating before and after, and the inputs that
+//! changed. `rate` and `--watch` append a brief form to their own summaries. A figure has *moved* if its
+//! change is larger than the sampling noise.
 
 mod cards;
 pub mod meta;
@@ -21,7 +23,7 @@ use crate::study::ResultFile;
 use crate::wording::{counted, listed};
 
 const MOST_ROWS: usize = 15;
-/// Of each kind, under a summary.
+/// The most rows of each table in the brief form.
 const MOST_IN_BRIEF: usize = 6;
 
 const PAGE: &str = "diff.html";
@@ -34,27 +36,29 @@ fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
     answer(diff).page(out)
 }
 
-/// `folder` is where the page was written, if it was.
+/// The terminal summary. `folder` is where the page was written, if it was.
 pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
     let mut answer = answer(diff);
-    let of_cards = diff.cards.as_ref().map_or(0, |it| it.edited.len().max(it.others.len()));
+    let of_cards = diff.cards.as_ref().map_or(0, |cards| cards.edited.len().max(cards.others.len()));
     if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MOST_ROWS {
         answer.findings.push("Add --out FOLDER for a page that shows the rest.".to_owned());
     }
     answer.text(folder.map(|folder| folder.join(PAGE)).as_deref())
 }
 
-/// What follows a summary. `since` names the earlier results.
+/// The brief form, which follows another command's summary. `since` names the earlier results.
 pub fn in_brief(diff: &Diff, since: &str) -> String {
     laid_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MOST_IN_BRIEF))
 }
 
+/// The wrapped sentences and then the tables, with blank lines between the blocks.
 fn laid_out(sentences: impl Iterator<Item = String>, tables: &[TextTable]) -> String {
-    let (lines, tables) = (sentences.map(|it| wrapped(&it)).collect(), tables.iter().map(TextTable::lines));
+    let lines = sentences.map(|sentence| wrapped(&sentence)).collect();
+    let tables = tables.iter().map(TextTable::lines);
     [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
-/// The same, for a page.
+/// The brief form as HTML, with a chart in place of the tables.
 pub(super) fn drawn_in_brief(diff: &Diff, since: &str) -> Markup {
     html! {
         p { b { (opening(diff, since)) } }
@@ -85,7 +89,7 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
         title: format!("{}, before and after", diff.new.run.name),
         headline: headline(diff),
         details: headlines
-            .map(|(when, it)| format!("{when}: {}", answer_of(it, None, false).headline))
+            .map(|(when, results)| format!("{when}: {}", answer_of(results, None, false).headline))
             .into(),
         tables: Some(Box::new(|_| tables(diff, MOST_ROWS))),
         charts: Some(Box::new(charts)),
@@ -131,7 +135,7 @@ fn other_players(both: [&Outline; 2]) -> String {
     format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
 }
 
-/// What moves a card besides an edit.
+/// Warnings about causes other than an edit that can move a card's rating.
 fn caveats(diff: &Diff) -> Vec<String> {
     let Some((cards, (old, new))) =
         diff.cards.as_ref().zip(diff.old.rated.as_ref().zip(diff.new.rated.as_ref()))
@@ -150,7 +154,8 @@ fn caveats(diff: &Diff) -> Vec<String> {
     players.into_iter().chain(rout).collect()
 }
 
-/// The cells of a rated set go by their cards, and any other input by its path.
+/// A line for each changed input. A rated set's changes are grouped by card; other inputs are named by key
+/// path.
 fn inputs(diff: &Diff) -> Vec<String> {
     match diff.cards {
         Some(_) => by_card(&diff.edits, &diff.inputs),
@@ -159,7 +164,7 @@ fn inputs(diff: &Diff) -> Vec<String> {
 }
 
 fn by_card(edits: &Edits, inputs: &[Difference]) -> Vec<String> {
-    let by_path = inputs.iter().filter(|it| !it.is_of_a_card()).map(ToString::to_string);
+    let by_path = inputs.iter().filter(|input| !input.is_of_a_card()).map(ToString::to_string);
     cards::edited(edits).into_iter().chain(by_path).collect()
 }
 
@@ -181,10 +186,10 @@ fn more(count: usize, most: usize) -> Option<String> {
     (count > most).then(|| format!("  … and {} more", count - most))
 }
 
-/// Those that moved, after those that were edited.
+/// The sides to show: first the edited ones, and then the others that moved.
 fn sides<'a>(diff: &'a Diff) -> Vec<&'a Moved<'a>> {
-    let edited = diff.moved.iter().chain(&diff.steady).filter(|it| it.is_edited);
-    edited.chain(diff.moved.iter().filter(|it| !it.is_edited)).collect()
+    let edited = diff.moved.iter().chain(&diff.steady).filter(|side| side.is_edited);
+    edited.chain(diff.moved.iter().filter(|side| !side.is_edited)).collect()
 }
 
 fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
@@ -207,7 +212,7 @@ fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
     cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
 }
 
-/// `balanced`, or `overpowered → balanced`.
+/// A side's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.
 fn verdicts(diff: &Diff, moved: &Moved) -> String {
     let [old, new] = [(diff.old, moved.old), (diff.new, moved.new)].map(|(results, standing)| {
         verdict::in_words(
@@ -225,7 +230,9 @@ fn moved_cards(diff: &Diff) -> Option<Markup> {
 }
 
 fn scores<const N: usize>(diff: &Diff, groups: [(&str, Vec<&Moved>); N]) -> Option<Markup> {
-    groups.iter().find(|(_, rows)| !rows.is_empty())?;
+    if groups.iter().all(|(_, rows)| rows.is_empty()) {
+        return None;
+    }
     let dot = |moved: &Moved| Dot {
         before: Some(moved.old.score),
         remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },

@@ -1,4 +1,5 @@
-//! Numbers, tables and commands as people read them.
+//! Formatting that all summaries and pages share: percentages, aligned columns, wrapped text, shortened names
+//! and commands to paste.
 
 mod shell;
 
@@ -9,13 +10,14 @@ use unicode_width::UnicodeWidthStr;
 use crate::wording::shortened;
 pub use shell::{command, command_line};
 
+/// The width of a summary, in terminal columns.
 pub const SCREEN_WIDTH: usize = 100;
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
-/// Never `0%` or `100%` for a share that is not quite that.
+/// A share as a whole percentage. A share that only rounds to 0% or 100% becomes `under 1%` or `over 99%`.
 pub fn whole_percent(share: f64) -> String {
     match (share * 100.0).round() {
         0.0 if share > 0.0 => "under 1%".to_owned(),
@@ -29,12 +31,13 @@ pub fn points(difference: f64) -> String {
     format!("{:+.1}", (difference * 1_000.0).round() / 10.0 + 0.0)
 }
 
-/// Half an interval in percentage points, rounded up.
+/// An interval's half-width in percentage points, rounded up, such as `±0.4`.
 pub fn plus_minus(half_width: f64) -> String {
     format!("±{:.1}", (half_width * 1_000.0).ceil() / 10.0)
 }
 
-/// Lines of columns. `alignment` has a `<` or a `>` for each. A row of one cell may run on across the others.
+/// Lays out `rows` in columns. `alignment` has a `<` (left) or a `>` (right) for each column. A row with only
+/// one cell may run across all the columns.
 pub fn aligned(rows: &[Vec<String>], alignment: &str) -> Vec<String> {
     let width = |column: usize| {
         rows.iter()
@@ -56,6 +59,7 @@ pub fn aligned(rows: &[Vec<String>], alignment: &str) -> Vec<String> {
     rows.iter().map(line).collect()
 }
 
+/// Wraps text at [`SCREEN_WIDTH`], without breaking words.
 pub fn wrapped(text: &str) -> String {
     textwrap::fill(
         text,
@@ -70,15 +74,15 @@ pub fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-/// Each name cut to `most` characters, keeping the part that sets it apart. Those that would still look
-/// alike stay whole.
+/// Maps each name to a form of about `most` characters that keeps the part that sets it apart from the
+/// others. Names that would still look alike stay whole.
 pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> HashMap<&'a str, String> {
     let mut names: Vec<&str> = names.into_iter().collect();
     names.sort_unstable();
     names.dedup();
     let cut = |(position, name): (usize, &&str)| {
-        // In sorted order, the name that starts most like it is next to it.
-        let neighbours = [position.wrapping_sub(1), position + 1].map(|it| names.get(it));
+        // In sorted order, the name with the longest common prefix is a neighbour.
+        let neighbours = [position.wrapping_sub(1), position + 1].map(|index| names.get(index));
         let in_common = |other: &&str| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
         let shared = neighbours.into_iter().flatten().map(in_common).max().unwrap_or(0);
         let length = name.chars().count();
@@ -91,7 +95,9 @@ pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> 
     };
     let cuts: Vec<String> = names.iter().enumerate().map(cut).collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
-    cuts.iter().for_each(|cut| *uses.entry(cut).or_default() += 1);
+    for cut in &cuts {
+        *uses.entry(cut).or_default() += 1;
+    }
     let distinct = |(&name, cut): (&&'a str, &String)| {
         (name, if uses[cut.as_str()] > 1 { name } else { cut }.to_owned())
     };
@@ -107,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cut_keeps_what_sets_a_name_apart() {
+    fn a_shortened_name_keeps_its_distinguishing_part() {
         let [red, blue] = ["red", "blue"].map(|colour| format!("Knight of the Most Noble Order, {colour}"));
         let cut = told_apart([&red, &blue, "Squire of the Most Noble Order"], 21);
         assert_eq!([&cut[&*red], &cut[&*blue]], ["Knight…ble Order, red", "Knight…le Order, blue"]);

@@ -1,5 +1,6 @@
-//! Everything that users read. Each command that plays games has an [`Answer`], which becomes its summary and its
-//! page, and the writers of its CSV files.
+//! Everything that users read: terminal summaries, HTML pages and CSV files. The studies compute the results,
+//! and this module only presents them. Each command that plays games builds one [`Answer`], from which both
+//! its summary and its page are rendered.
 
 mod answer;
 pub mod cross_check;
@@ -28,8 +29,10 @@ use answer::Answer;
 pub use format::{aligned, command_line};
 use run::files;
 
+/// The file name of the page that `run` and `rate` write.
 pub const PAGE: &str = "report.html";
 
+/// The files that every run writes, with `write` as the writer of the page.
 const fn with_the_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) -> [ResultFile<Results>; 7] {
     [
         ResultFile { name: "matchups.csv", write: files::matchups },
@@ -42,10 +45,12 @@ const fn with_the_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) ->
     ]
 }
 
+/// Writes the page of a run or a rating.
 pub fn page(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     answer_of(results, None, false).page(out)
 }
 
+/// The writers that the studies call to fill the result folder of `run` or `rate`.
 pub const RUN_FILES: RunFiles = RunFiles {
     always: &with_the_page(page),
     rated: rate::files,
@@ -53,7 +58,8 @@ pub const RUN_FILES: RunFiles = RunFiles {
     game_rows: files::game_rows,
 };
 
-/// That of whichever command made these results. `folder` holds them, where it may be named.
+/// The answer of `run` or of `rate`, whichever made these results. `folder` is the result folder, or `None`
+/// for a page, which must not name its own location.
 fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
     match results.run.rating {
         Some(_) => rate::answer(results, folder, has_every_row),
@@ -61,11 +67,12 @@ fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: 
     }
 }
 
+/// The terminal summary of a run or a rating. With `has_every_row`, the table is not abridged.
 pub fn summary_of(results: &Results, folder: &Path, has_every_row: bool) -> String {
     answer_of(results, Some(folder), has_every_row).text(Some(&folder.join(PAGE)))
 }
 
-/// Follows the summary of `run SHEET`.
+/// The hint after the summary of `run SHEET`, which suggests `rate` and `tune`.
 pub fn pointer_to_rate(sheet: &str) -> String {
     let [rate, tune] = ["rate", "tune"].map(|command| command_line([command, sheet]));
     format!("To judge every card in dealt games: {rate}\nTo balance them: {tune}")

@@ -1,4 +1,4 @@
-//! The table that `odds` prints.
+//! The text of `evenhand odds`: a table of the exact chances in a duel between two Equilibrium stat lines.
 
 use super::format::{aligned, percent};
 use crate::game::equilibrium::Duel;

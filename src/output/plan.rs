@@ -1,4 +1,5 @@
-//! What `--dry-run` prints.
+//! The text of `--dry-run`: how many games would be played and how long that takes, the sides and matchups,
+//! and how each card's effect was understood.
 
 use super::format::{SCREEN_WIDTH, aligned};
 use super::progress::duration;
@@ -34,7 +35,9 @@ pub fn text(
     let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
         lines.push(format!("\n{heading}"));
         lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
-        lines.extend((count > MOST_ROWS).then(|| format!("  … and {}", counted(count - MOST_ROWS, "other"))));
+        if count > MOST_ROWS {
+            lines.push(format!("  … and {}", counted(count - MOST_ROWS, "other")));
+        }
     };
     let sides = &outline.points[0].sides;
     let side_rows = sides.iter().take(MOST_ROWS).map(|side| {
@@ -58,15 +61,20 @@ pub fn text(
     lines.join("\n")
 }
 
+/// The sentence that gives the estimated time.
 pub(super) fn time(estimate: Estimate, threads: usize) -> String {
     // Finer figures would differ from one dry run to the next, and help no one.
     let time = if estimate.seconds < 30.0 { "under a minute".to_owned() } else { duration(estimate) };
     format!("That takes {time} here, on {}.", counted(threads, "thread"))
 }
 
+/// Lines that say how each card's effect was understood, followed by the scenario's cautions.
 pub(super) fn cards(scenario: &Scenario) -> Vec<String> {
-    let (cards, mut lines) = (scenario.lineups[0].cards_in_words(), Vec::new());
-    lines.extend((!cards.is_empty()).then(|| "\nCards with effects, as they were understood:".to_owned()));
+    let cards = scenario.lineups[0].cards_in_words();
+    let mut lines = Vec::new();
+    if !cards.is_empty() {
+        lines.push("\nCards with effects, as they were understood:".to_owned());
+    }
     let hanging = textwrap::Options::new(SCREEN_WIDTH).initial_indent("  ").subsequent_indent("      ");
     lines.extend(cards.iter().map(|(name, words)| textwrap::fill(&format!("{name}: {words}"), &hanging)));
     lines.extend(scenario.outline.cautions.iter().map(|caution| caution.text.clone()));

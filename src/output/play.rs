@@ -1,4 +1,5 @@
-//! What a person who plays is shown.
+//! The text of `evenhand play`: the welcome, positions, the menu of moves, the expert's advice and replies to
+//! unclear input. `cli::commands::play` prints it.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -43,6 +44,7 @@ pub(super) fn narration(narration: &Narration) -> String {
     }
 }
 
+/// The position's lines, followed by what each visible card does.
 fn position(ShownPosition { lines, cards }: &ShownPosition, scenario: &Scenario) -> String {
     let explained = cards.iter().filter_map(|(name, in_words)| {
         let text = match (scenario.rows.get(name).and_then(Entry::own_text), in_words.is_empty()) {
@@ -58,18 +60,19 @@ fn position(ShownPosition { lines, cards }: &ShownPosition, scenario: &Scenario)
     lines.iter().map(|line| format!("\n  | {line}")).chain(explained).collect()
 }
 
-/// One whose text ends in a number, as a card does in its rank.
+/// The first move whose text ends in a number, such as a card's rank. A typed number is then ambiguous.
 fn with_a_rank(moves: &[String]) -> Option<&String> {
-    moves.iter().find(|it| it.rsplit(' ').next().is_some_and(|last| last.parse::<u64>().is_ok()))
+    moves.iter().find(|text| text.rsplit(' ').next().is_some_and(|last| last.parse::<u64>().is_ok()))
 }
 
-/// Numbered from 1. Beside ranks, the numbers are marked as those of lines.
+/// The moves, numbered from 1. If some move ends in a number, the menu's numbers get a `#` to tell them
+/// apart.
 fn numbered(moves: &[String]) -> Vec<String> {
     let mark = with_a_rank(moves).map_or("", |_| "#");
     moves.iter().zip(1..).map(|(text, number)| format!("{:>4}) {text}", format!("{mark}{number}"))).collect()
 }
 
-/// Down as many columns as fit.
+/// The menu of moves. A long menu runs down as many columns as fit the screen.
 pub fn moves(moves: &[String]) -> String {
     let cells = numbered(moves);
     let widest = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
@@ -87,6 +90,7 @@ pub fn moves(moves: &[String]) -> String {
     format!("\n{}", lines.join("\n"))
 }
 
+/// The moves with the score that the expert expects from each, best first.
 pub fn advice(moves: &[String], scores: &[f32]) -> String {
     let mut ranked: Vec<_> = numbered(moves).into_iter().zip(scores).collect();
     ranked.sort_highest_first(|(_, score)| f64::from(**score));
@@ -99,16 +103,18 @@ pub fn undone(text: Option<&str>) -> String {
     text.map_or("There is no move of yours to take back.".to_owned(), |text| format!("Taken back: {text}"))
 }
 
-/// `fitting` are the positions of the moves that it may mean.
+/// The reply to input that does not name exactly one move. `fitting` holds the indices of the moves that it
+/// matches.
 pub fn not_understood(typed: &str, moves: &[String], fitting: &[usize]) -> String {
-    let (typed, lines) = (shortened(typed, 30).replace(char::is_control, " "), numbered(moves));
+    let typed = shortened(typed, 30).replace(char::is_control, " ");
+    let lines = numbered(moves);
     if fitting.is_empty() {
         return format!(
             "`{typed}` is not a move. Type a number from 1 to {}, a card's name, ? for the expert's view, undo or quit.",
             moves.len()
         );
     }
-    let fitting: String = fitting.iter().map(|&it| format!("\n{}", lines[it])).collect();
+    let fitting: String = fitting.iter().map(|&index| format!("\n{}", lines[index])).collect();
     format!(
         "`{typed}` could mean any of these. Type more of the one you want, or its line with a # before it.{fitting}"
     )

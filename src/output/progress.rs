@@ -1,11 +1,12 @@
-//! How fast a job goes, and how long it will take.
+//! The wording for speed and time: the text of the progress bar, time estimates, and the line that says how
+//! many games were played.
 
 use std::time::Duration;
 
 use crate::study::{Bound, Estimate, Progress};
 use crate::wording::{counted, thousands};
 
-/// Such as `about 20 hours`, in the largest unit of which there are two or more.
+/// An estimate in words, such as `about 20 hours`. Uses the largest unit of which there are two or more.
 pub fn duration(estimate: Estimate) -> String {
     let units = [("year", 31_557_600.0), ("day", 86_400.0), ("hour", 3_600.0), ("minute", 60.0)];
     let (unit, length) =
@@ -19,7 +20,7 @@ pub fn duration(estimate: Estimate) -> String {
     format!("{bound} {}", counted(count.max(1.0) as u64, unit))
 }
 
-/// What follows the count of games on the progress bar; nothing until the rate is known.
+/// The speed and time left, which follow the game count on the progress bar. Empty until either is known.
 pub fn pace(progress: &Progress) -> String {
     let rate = progress.games_a_second.filter(|rate| *rate >= 1.0);
     let rate = rate.map(|rate| format!(", {} a second", thousands(rate as u64)));
@@ -27,6 +28,7 @@ pub fn pace(progress: &Progress) -> String {
     rate.into_iter().chain(left).collect()
 }
 
+/// The line that says how many games a job played, and how fast.
 pub fn effort(games: u64, time: Duration) -> String {
     let seconds = time.as_secs_f64();
     let rate = thousands((games as f64 / seconds) as u64);

@@ -1,4 +1,5 @@
-//! One game, as text and as JSON.
+//! The output of `evenhand replay`: the transcript of one game, as text or JSON, with the reason for each
+//! move.
 
 use serde_json::{Map, Value as Json, json};
 
@@ -14,6 +15,7 @@ fn strategy<'a>(replay: &Replay<'a>, seat: Seat) -> &'a str {
     &replay.outline.strategies_of(replay.matchup)[seat].name
 }
 
+/// The sentence that says how a game ended. `play` uses it too.
 pub fn ending(outline: &Outline, matchup: Matchup, outcome: Outcome, length: u32) -> String {
     let length = counted(length, &outline.game.length_unit);
     match (outcome.winner(), outcome) {
@@ -48,7 +50,8 @@ pub fn text(replay: &Replay) -> String {
 }
 
 pub fn json(replay: &Replay) -> String {
-    let (transcript, names) = (&replay.transcript, replay.outline.names(replay.matchup));
+    let transcript = &replay.transcript;
+    let names = replay.outline.names(replay.matchup);
     let events = |seat: Seat| -> Map<String, Json> {
         replay
             .outline
@@ -75,25 +78,26 @@ pub fn json(replay: &Replay) -> String {
         }),
     });
     let outcome = transcript.outcome.as_ref().ok();
-    let told = json!({
+    let document = json!({
         "matchup": replay.matchup_number,
         "game": replay.game,
         "seed": replay.outline.seed,
         "a": names[Seat::A],
         "b": names[Seat::B],
         "starter": transcript.starter.letter(),
-        "outcome": outcome.map(|it| it.name()),
-        "winner": outcome.and_then(|it| it.winner()).map(|seat| names[seat]),
+        "outcome": outcome.map(|outcome| outcome.name()),
+        "winner": outcome.and_then(|outcome| outcome.winner()).map(|seat| names[seat]),
         "length": transcript.length,
         "events": { "a": events(Seat::A), "b": events(Seat::B) },
         "setup": transcript.opening,
         "steps": steps.collect::<Vec<_>>(),
     });
-    // Written as escapes, these marks stay in the names and never reach a terminal.
-    let escaped = |it: char| if sets_direction(it) { format!("\\u{:04x}", it as u32) } else { it.into() };
-    format!("{told:#}").chars().map(escaped).collect()
+    // Escape Unicode direction marks, so that they stay in the names but cannot reorder a terminal's text.
+    let escaped = |c: char| if sets_direction(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    format!("{document:#}").chars().map(escaped).collect()
 }
 
+/// Why a move was chosen, such as the number and text of a priority list's line.
 fn describe(reason: &Reason) -> String {
     match reason.line.as_str() {
         Reason::WHOLE | Reason::DIFFERS => reason.text.clone(),

@@ -1,4 +1,5 @@
-//! The words for a verdict. They say all that its interval allows, and no more.
+//! The wording of verdicts, shared by all summaries. An unclear verdict still says what its confidence
+//! interval rules out, and never claims more.
 
 use indexmap::IndexMap;
 
@@ -7,9 +8,11 @@ use crate::results::Results;
 use crate::stats::{Interval, Verdict};
 use crate::wording::{counted, listed, thousands};
 
+/// What a verdict is about, which decides its wording. The order of the variants indexes the arrays in
+/// [`in_words`].
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
-    /// Or a card.
+    /// A side or a card.
     Side,
     /// A side that differs from the others only in how it plays.
     Strategy,
@@ -26,13 +29,14 @@ impl Subject {
         }
     }
 
-    /// For a cell of a table, beside the figures.
+    /// The short form of a verdict, for a table cell.
     pub fn label(self, verdict: Verdict) -> &'static str {
         in_words(self, verdict, Interval { value: 0.0, low: -1.0, high: 1.0 }, 0.0)
     }
 }
 
-/// What follows "is" or "are".
+/// The words that follow "is" or "are". `edge` is the score minus the baseline, and `margin` is the tolerance
+/// within which that counts as balanced.
 pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64) -> &'static str {
     let is_a_little = edge.low >= -2.0 * margin && edge.high <= 2.0 * margin;
     let words = match verdict {
@@ -61,7 +65,7 @@ pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64)
     words[subject as usize]
 }
 
-/// A sentence without its full stop. `edge` is the first pool's score less ½.
+/// A sentence on whether two pools are even, without its full stop. `edge` is the first pool's score minus ½.
 pub fn of_pools([first, second]: [&str; 2], verdict: Verdict, edge: Interval, margin: f64) -> String {
     format!(
         "The pools {first} and {second} are {}: {first} scores {} ({})",
@@ -71,7 +75,7 @@ pub fn of_pools([first, second]: [&str; 2], verdict: Verdict, edge: Interval, ma
     )
 }
 
-/// How many things get each kind of verdict. One that is judged twice counts by the worse.
+/// How many cards or sides get each kind of verdict. A name that is judged twice counts by its worse verdict.
 pub struct Census {
     pub balanced: usize,
     pub all: usize,
@@ -82,19 +86,19 @@ impl Census {
     pub fn new<'a>(verdicts: impl IntoIterator<Item = (&'a str, Verdict)>) -> Self {
         let mut worst: IndexMap<&str, Verdict> = IndexMap::new();
         for (name, verdict) in verdicts {
-            worst.entry(name).and_modify(|it| *it = verdict.min(*it)).or_insert(verdict);
+            worst.entry(name).and_modify(|seen| *seen = verdict.min(*seen)).or_insert(verdict);
         }
-        let count = |wanted: fn(Verdict) -> bool| worst.values().filter(|it| wanted(**it)).count();
+        let count = |wanted: fn(Verdict) -> bool| worst.values().filter(|seen| wanted(**seen)).count();
         let counts = [
-            (count(|it| it == Verdict::Balanced), "balanced"),
-            (count(|it| it == Verdict::Unclear), "unclear"),
-            (count(|it| it == Verdict::Stalled), "stalled"),
+            (count(|verdict| verdict == Verdict::Balanced), "balanced"),
+            (count(|verdict| verdict == Verdict::Unclear), "unclear"),
+            (count(|verdict| verdict == Verdict::Stalled), "stalled"),
             (count(Verdict::is_off), "off"),
         ];
         Self { balanced: counts[0].0, all: worst.len(), counts }
     }
 
-    /// Such as `Of 24 cards, 19 are balanced, 2 unclear and 3 off`.
+    /// The counts as a clause, such as `Of 24 cards, 19 are balanced, 2 unclear and 3 off`.
     pub fn in_words(&self, noun: &str) -> String {
         let told = self.counts.iter().filter(|(count, word)| *count > 0 || *word == "off").enumerate();
         let parts = told.map(|(position, &(count, word))| {

@@ -1,4 +1,5 @@
-//! What every answer rests on.
+//! The sentences that state an answer's assumptions: which rules were played, by which strategies, and how
+//! skilled the expert proved to be. Every summary ends with them.
 
 use indexmap::IndexSet;
 
@@ -8,6 +9,7 @@ use crate::output::format::{capitalised, plus_minus, whole_percent};
 use crate::scenario::{Outline, Skill};
 use crate::wording::listed;
 
+/// The closing note of a summary, which names the game, its rules and the strategies.
 pub fn rests_on(outline: &Outline) -> String {
     let has_mistakes = outline.all_sides().any(|side| side.mistakes > 0.0);
     format!(
@@ -19,35 +21,38 @@ pub fn rests_on(outline: &Outline) -> String {
     )
 }
 
-/// Its last sentence is left open. It names the game, as a sheet may have been written for another.
+/// The part of the closing note that is about the rules; the caller finishes its last sentence. It names the
+/// game, because a sheet may have been written for another one.
 pub fn rests_on_the_rules(outline: &Outline) -> String {
     let name = &outline.game.name;
     if is_a_script(name) {
         format!(
             "{}This rests on the rules as {name} has them",
-            skill(outline).map_or(String::new(), |it| it + " ")
+            skill(outline).map_or(String::new(), |sentence| sentence + " ")
         )
     } else {
         format!("The game played was {}. This rests on our rulings", capitalised(name))
     }
 }
 
+/// A sentence on the expert's score against each priority list, or `None` if that was not measured.
 pub fn skill(outline: &Outline) -> Option<String> {
-    let half_width = outline.skill.iter().map(|it| (it.high - it.low) / 2.0).reduce(f64::max)?;
-    let scores = outline.skill.iter().map(|it| format!("{} against {}", whole_percent(it.score), it.against));
+    let half_width = outline.skill.iter().map(|skill| (skill.high - skill.low) / 2.0).reduce(f64::max)?;
+    let scores =
+        outline.skill.iter().map(|skill| format!("{} against {}", whole_percent(skill.score), skill.against));
     Some(format!("Over both seats, expert scores {} ({}).", listed(scores, "and", 8), plus_minus(half_width)))
 }
 
-/// Less than this against `random` is hardly skill.
+/// An expert that may score less than this against `random` has not shown any skill.
 const SKILFUL: f64 = 0.52;
-/// A list that holds the expert to less than this knows something that it doesn't.
+/// An expert that surely scores less than this against a priority list has not learned the game.
 const OUTPLAYED: f64 = 0.48;
 
 impl Answer<'_> {
-    /// With a warning under the headline, where a script's expert has not shown that it can play.
+    /// Adds a warning under the headline if a script's expert has not shown that it can play.
     pub fn warned(mut self, outline: &Outline) -> Self {
         let worst = outline.skill.iter().min_by(|a, b| a.score.total_cmp(&b.score));
-        let warning = match (worst, outline.skill.iter().find(|it| it.against == RANDOM)) {
+        let warning = match (worst, outline.skill.iter().find(|skill| skill.against == RANDOM)) {
             (Some(Skill { against, high, .. }), _) if *high < OUTPLAYED => format!(
                 "expert loses to {against}, so it has not learned this game, and this is no ground for a verdict. \
                  Raise its `params.practice`, give the script `facts`, or play with that strategy."
@@ -63,7 +68,7 @@ impl Answer<'_> {
     }
 }
 
-/// The strategies' names, as a list in words.
+/// The names of the strategies that played, such as `greedy and cautious`.
 pub fn players(outline: &Outline) -> String {
     listed(strategies(outline), "and", 5)
 }

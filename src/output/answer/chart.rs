@@ -1,15 +1,16 @@
-//! The pieces that charts share. A chart is rows of a label, a drawing and a figure. Labels are HTML, so they
-//! wrap where SVG text would be cut; drawings place their marks in percent, so they fit any width.
+//! The building blocks of the pages' charts: scales, dot plots, bars and legends. A chart is made of rows,
+//! each with a label, an SVG drawing and a figure. Labels are HTML, so that they wrap where SVG text would be
+//! cut off. Drawings place their marks in percent, so that they fit any width.
 
 use maud::{Markup, html};
 
 use crate::output::format::{percent, points, whole_percent};
 use crate::stats::{Interval, Verdict};
 
-/// As many as there are colours and shapes to tell apart.
+/// The number of series that have a colour and a shape of their own. A series is an index into those.
 pub const MOST_SERIES: usize = 6;
 
-/// The series of a figure as it was before a change.
+/// The series in which a figure from before a change is drawn.
 pub const BEFORE: usize = 3;
 
 pub fn series_of(verdict: Verdict) -> usize {
@@ -22,13 +23,16 @@ pub fn series_of(verdict: Verdict) -> usize {
     }
 }
 
+/// What a chart's values measure, which decides their format and the range of the axis.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
+    /// A win rate in which draws count half, from 0 to 1.
     Score,
-    /// Of score, from 0.
+    /// A difference of scores, shown in percentage points.
     Points,
-    /// These two are drawn from 0 to 1 at least.
+    /// A fraction, on an axis that covers at least 0 to 1.
     Share,
+    /// A mean count, on an axis that covers at least 0 to 1.
     Count,
 }
 
@@ -56,10 +60,11 @@ pub struct Dot {
     pub label: Markup,
     pub estimate: Interval,
     pub series: usize,
-    /// What stands after its figure.
+    /// Text that follows the row's figure.
     pub remark: Markup,
-    /// Where the plot's upright line crosses this row.
+    /// The value at which this row has a vertical reference line.
     pub par: Option<f64>,
+    /// The estimate from before a change, which is drawn as a second mark.
     pub before: Option<Interval>,
 }
 
@@ -74,13 +79,14 @@ impl Dot {
     }
 }
 
-/// Groups of dots on one scale, each under its heading. `margin` draws a band around par, which for points is 0
-/// unless a dot has its own.
+/// Draws groups of dots on one scale, each group under its heading. `margin` draws a band of that half-width
+/// around the baseline. For [`Unit::Points`], the baseline is 0 unless a dot has its own.
 pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>) -> Markup {
     let par = |dot: &Dot| dot.par.or((unit == Unit::Points).then_some(0.0));
     let band = |dot: &Dot| par(dot).map(|par| [par - margin.unwrap_or(0.0), par + margin.unwrap_or(0.0)]);
     let reach = groups.iter().flat_map(|(_, dots)| dots).flat_map(|dot| {
-        let intervals = dot.before.into_iter().chain([dot.estimate]).map(|it| [it.low, it.high]);
+        let intervals =
+            dot.before.into_iter().chain([dot.estimate]).map(|interval| [interval.low, interval.high]);
         intervals.chain(band(dot)).flatten()
     });
     let scale = match unit {
@@ -116,19 +122,22 @@ pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>
     }
 }
 
-/// A range of values with round ends.
+/// An axis: a range of values whose ends and ticks are round numbers.
 pub struct Scale {
     step: f64,
-    /// In steps.
+    /// The first tick, as a multiple of `step`.
     first: i64,
+    /// The last tick, as a multiple of `step`.
     last: i64,
 }
 
 impl Scale {
-    /// Its ticks are at least `least_step` apart, and few enough for a phone.
+    /// The finest scale that covers `values` in at most five steps, which fit a phone, of at least
+    /// `least_step`.
     pub fn covering(values: impl IntoIterator<Item = f64>, least_step: f64) -> Self {
-        let (low, high) =
-            values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) = values
+            .into_iter()
+            .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
         let with_step = |step: f64| {
             let first = (low / step + 1e-9).floor() as i64;
@@ -195,6 +204,7 @@ impl Scale {
     }
 }
 
+/// A fraction of the drawing's width or height, as an SVG length.
 pub fn share(fraction: f64) -> String {
     format!("{:.2}%", fraction * 100.0)
 }
@@ -211,7 +221,7 @@ pub fn row(label: Markup, drawing: Markup, figure: Markup) -> Markup {
     html! { div.label { (label) } div.drawing { svg aria-hidden="true" { (drawing) } } div.figure { (figure) } }
 }
 
-/// Each series has its own shape as well as its own colour.
+/// The marker of a series, centred vertically. Each series has its own shape as well as its own colour.
 pub fn mark(series: usize, x: &str) -> Markup {
     mark_at(series, x, "50%")
 }

@@ -1,4 +1,5 @@
-//! What a command has to say, as one value. [`Answer::text`] puts it on a terminal, and [`Answer::page`] on a page.
+//! The [`Answer`]: everything that a command has to say, as one value. Each command's output module builds
+//! one. [`Answer::text`] renders it for a terminal and [`Answer::page`] as HTML, so the two always agree.
 
 mod basis;
 pub mod chart;
@@ -11,39 +12,45 @@ use maud::Markup;
 pub use basis::{players, rests_on, rests_on_the_rules, skill};
 pub use page::{extremes, rest_in, section};
 
+/// The content of a summary and its page, in the order in which it is shown.
 #[derive(Default)]
 pub struct Answer<'a> {
-    /// For the page's tab.
+    /// The title in the browser's tab.
     pub title: String,
     /// What the page shows above the headline.
     pub question: String,
+    /// The answer itself, in one sentence.
     pub headline: String,
+    /// Paragraphs under the headline.
     pub details: Vec<String>,
-    /// The terminal's figures, given the lines that the rest leaves it on a screen.
+    /// Builds the terminal's tables, given the number of lines that are left for them on a screen.
     pub tables: Option<Box<dyn Fn(usize) -> Vec<TextTable> + 'a>>,
-    /// The page's figures. They are drawn only for a page.
+    /// Builds the page's charts, where `None` is a chart that does not apply. Called only when a page is
+    /// written.
     pub charts: Option<Box<dyn Fn() -> Vec<Option<Markup>> + 'a>>,
-    /// What the figures don't show.
+    /// Paragraphs on what the tables and charts do not show.
     pub findings: Vec<String>,
-    /// What was skipped or left alone in the input.
+    /// Notes on what was skipped or ignored in the input.
     pub on_the_input: &'a [String],
-    /// What to know before trusting the answer. The last is what it rests on.
+    /// What to know before trusting the answer. The last note states the assumptions.
     pub notes: Vec<Note>,
-    /// The page folds the findings and the notes away, so that its charts come first.
+    /// Whether the page folds the findings and notes away, so that its charts come first.
     pub leads_with_charts: bool,
 }
 
+/// A caveat on an answer.
 pub struct Note {
     pub text: String,
-    /// The next thing to type, after the word that leads up to it.
+    /// A label such as `Try`, and the command to run next.
     pub remedy: Option<(&'static str, String)>,
 }
 
+/// A table for the terminal. The first row holds the headings.
 #[derive(Default)]
 pub struct TextTable {
     pub caption: Option<String>,
     pub rows: Vec<Vec<String>>,
-    /// A `<` or a `>` for each column.
+    /// A `<` (left) or a `>` (right) for each column.
     pub alignment: String,
     pub footer: Option<String>,
 }
@@ -53,7 +60,7 @@ impl Note {
         Self { text: text.into(), remedy: None }
     }
 
-    /// With no command where we know of no remedy that is not in force already.
+    /// A note that suggests `command`. Pass `None` if every known remedy is already in use.
     pub fn trying(text: impl Into<String>, command: Option<String>) -> Self {
         Self { text: text.into(), remedy: command.map(|command| ("Try", command)) }
     }

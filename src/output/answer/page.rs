@@ -1,4 +1,5 @@
-//! An answer as a page that opens offline, and needs no script to be read. maud escapes all text, in SVG too.
+//! Renders an [`Answer`] as a self-contained HTML page, which opens offline and can be read without scripts.
+//! maud escapes all text, in SVG too.
 
 use std::io::{self, Write};
 
@@ -14,7 +15,7 @@ impl Answer<'_> {
         self.write_page(None, out)
     }
 
-    /// A page that reloads itself, with this news above all else.
+    /// Writes the page for `--watch`, which reloads itself and shows `news` at the top.
     pub fn watched_page(&self, news: Markup, out: &mut dyn Write) -> io::Result<()> {
         self.write_page(Some(news), out)
     }
@@ -69,7 +70,7 @@ pub fn section(id: &str, heading: &str, how_to_read: &str, body: Markup) -> Mark
     html! { section id=(id) { h2 { (heading) } p.aside { (how_to_read) } (body) } }
 }
 
-/// All of `sorted`, or else `most` from its two ends.
+/// Returns all of `sorted` if it has at most `most` items, or else `most / 2` items from each end.
 pub fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
     if sorted.len() > most {
         sorted.drain(most / 2..sorted.len() - most / 2);
@@ -77,7 +78,7 @@ pub fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
     sorted
 }
 
-/// Says where the rest is, if not all is shown.
+/// A line that names the file with all the rows, if a chart shows only some. Empty otherwise.
 pub fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
     html! {
         @if shown < all {

@@ -1,4 +1,5 @@
-//! A table on a page, which `sortable.js` lets a reader sort and filter.
+//! An HTML table that the reader can sort, search and filter, by means of the embedded `sortable.js`. The
+//! page of `rate` lists every card in one.
 
 use indexmap::IndexSet;
 use maud::{Markup, PreEscaped, html};
@@ -14,13 +15,13 @@ pub enum ColumnKind {
 pub struct TableColumn {
     pub heading: &'static str,
     pub kind: ColumnKind,
-    /// A phone leaves it out.
+    /// Whether the column is hidden on a narrow screen.
     pub is_minor: bool,
 }
 
 #[derive(Default)]
 pub struct TableCell {
-    /// What it is sorted and filtered by; empty for a blank.
+    /// The value by which the cell is sorted and filtered. Empty for a blank cell.
     pub value: String,
     pub shown: Markup,
 }
@@ -31,18 +32,21 @@ impl TableCell {
     }
 
     pub fn number(number: Option<f64>, show: impl Fn(f64) -> String) -> Self {
-        number
-            .map_or_else(Self::default, |it| Self { value: format!("{it:.4}"), shown: html! { (show(it)) } })
+        number.map_or_else(Self::default, |value| Self {
+            value: format!("{value:.4}"),
+            shown: html! { (show(value)) },
+        })
     }
 }
 
-/// A page can have one. A column that is all blank is left out.
+/// Renders the table, without any column that is entirely blank. A page can hold only one such table.
 pub fn table<const N: usize>(columns: &[TableColumn; N], rows: &[[TableCell; N]]) -> Markup {
-    let filled: Vec<usize> = (0..N).filter(|&it| rows.iter().any(|row| !row[it].value.is_empty())).collect();
-    let menus = filled.iter().enumerate().filter(|(_, it)| columns[**it].kind == ColumnKind::Choice);
-    let menus = menus.map(|(position, &it)| {
-        let choices: IndexSet<&str> = rows.iter().map(|row| row[it].value.as_str()).collect();
-        (position, columns[it].heading, choices)
+    let filled: Vec<usize> =
+        (0..N).filter(|&index| rows.iter().any(|row| !row[index].value.is_empty())).collect();
+    let menus = filled.iter().enumerate().filter(|(_, index)| columns[**index].kind == ColumnKind::Choice);
+    let menus = menus.map(|(position, &index)| {
+        let choices: IndexSet<&str> = rows.iter().map(|row| row[index].value.as_str()).collect();
+        (position, columns[index].heading, choices)
     });
     html! {
         form.filters hidden {
@@ -50,19 +54,19 @@ pub fn table<const N: usize>(columns: &[TableColumn; N], rows: &[[TableCell; N]]
             @for (position, heading, choices) in menus.filter(|(.., choices)| choices.len() > 1) {
                 select name={ "column-" (position) } aria-label=(heading) {
                     option value="" { "any " (heading) }
-                    @for choice in choices.iter().filter(|it| !it.is_empty()) { option value=(choice) { (choice) } }
+                    @for choice in choices.iter().filter(|choice| !choice.is_empty()) { option value=(choice) { (choice) } }
                 }
             }
         }
         table {
             thead { tr {
-                @for column in filled.iter().map(|&it| &columns[it]) {
+                @for column in filled.iter().map(|&index| &columns[index]) {
                     th.minor[column.is_minor].number[column.kind == ColumnKind::Number] { button { (column.heading) } }
                 }
             } }
             tbody {
                 @for row in rows { tr {
-                    @for (column, cell) in filled.iter().map(|&it| (&columns[it], &row[it])) {
+                    @for (column, cell) in filled.iter().map(|&index| (&columns[index], &row[index])) {
                         td.minor[column.is_minor].number[column.kind == ColumnKind::Number] data-value=(cell.value) {
                             (cell.shown)
                         }

@@ -1,4 +1,5 @@
-//! An answer as a terminal shows it.
+//! Renders an [`Answer`] as a terminal summary: the headline and details, the tables, and then the findings
+//! and notes.
 
 use std::path::Path;
 
@@ -6,15 +7,17 @@ use super::{Answer, Note, TextTable};
 use crate::output::format::{aligned, wrapped};
 use crate::wording::counted;
 
-/// The lines of a new terminal window on Windows. A table may give way to keep the summary within them.
+/// The height of a new terminal window on Windows. Tables are abridged to keep the summary within it.
 const SCREEN_HEIGHT: usize = 30;
 const MOST_ON_THE_INPUT: usize = 6;
 
 impl Answer<'_> {
-    /// `page` is where its page was written, if it was.
+    /// The summary. `page` is the path of the answer's page, if one was written.
     pub fn text(&self, page: Option<&Path>) -> String {
-        let above: Vec<_> =
-            [self.headline.clone()].into_iter().chain(self.details.iter().map(|it| wrapped(it))).collect();
+        let above: Vec<_> = [self.headline.clone()]
+            .into_iter()
+            .chain(self.details.iter().map(|detail| wrapped(detail)))
+            .collect();
         let mut below: Vec<String> = self.findings.iter().map(|finding| wrapped(finding)).collect();
         below.extend(
             self.on_the_input.iter().take(MOST_ON_THE_INPUT).map(|note| wrapped(&format!("Note: {note}"))),

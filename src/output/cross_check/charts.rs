@@ -1,4 +1,5 @@
-//! Each change's effect, the largest first.
+//! The charts on the page of `cross-check`: the effect of each change, and the edges under the changes that
+//! flip the answer or may do so.
 
 use maud::{Markup, html};
 
@@ -9,6 +10,7 @@ use crate::stats::Holds;
 use crate::study::cross_check::{Check, CrossCheck, Finding};
 use crate::wording::shortened;
 
+/// The most rows that are drawn for one change.
 const MOST_EDGES: usize = 8;
 
 fn series(holds: Holds) -> usize {
@@ -19,7 +21,7 @@ fn series(holds: Holds) -> usize {
     }
 }
 
-/// The side and the sweep point, as far as they set a finding apart from the others.
+/// A finding's side and sweep point, leaving out whichever all the findings share.
 fn whose(check: &Check, finding: &Finding) -> String {
     let has_other_sides = check.findings.iter().any(|other| other.side != finding.side);
     let side = has_other_sides.then(|| shortened(&finding.side, 60));
@@ -46,14 +48,21 @@ pub fn effects(checked: &CrossCheck) -> Markup {
 }
 
 pub fn edges(checked: &CrossCheck) -> Option<Markup> {
-    let (mut groups, mut shown, mut all) = (Vec::new(), 0, 0);
+    let mut groups = Vec::new();
+    let (mut shown, mut all) = (0, 0);
     for check in checked.with(Holds::No).chain(checked.with(Holds::Unclear)) {
-        let mut findings: Vec<&Finding> = check.findings.iter().filter(|it| it.holds != Holds::Yes).collect();
+        let mut findings: Vec<&Finding> =
+            check.findings.iter().filter(|finding| finding.holds != Holds::Yes).collect();
         findings.sort_by_key(|finding| finding.holds);
-        (shown, all) = (shown + findings.len().min(MOST_EDGES), all + findings.len());
-        let dots = findings.iter().take(MOST_EDGES).map(|it| {
-            let dot = Dot::new(&shortened(&it.side, 60), &summary::place(check, it), it.standing.edge);
-            dot.judged(series(it.holds), it.standing.verdict.name())
+        shown += findings.len().min(MOST_EDGES);
+        all += findings.len();
+        let dots = findings.iter().take(MOST_EDGES).map(|finding| {
+            let dot = Dot::new(
+                &shortened(&finding.side, 60),
+                &summary::place(check, finding),
+                finding.standing.edge,
+            );
+            dot.judged(series(finding.holds), finding.standing.verdict.name())
         });
         groups.push((check.change.clone(), dots.collect()));
     }

@@ -1,4 +1,5 @@
-//! What `cross-check` prints and writes. `docs/cross-check.md` describes it.
+//! The output of `evenhand cross-check`: its summary, page and CSV file, made from the [`CrossCheck`] that
+//! the study returns. `docs/cross-check.md` describes them.
 
 mod charts;
 mod summary;
@@ -49,7 +50,7 @@ fn table(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
         for finding in &check.findings {
             let (standing, values) = (&finding.standing, &check.outline.points[finding.point].values);
             let value = |axis: &String| {
-                let position = check.outline.axes.iter().position(|it| it == axis);
+                let position = check.outline.axes.iter().position(|name| name == axis);
                 position.map(|position| values[position].clone()).unwrap_or_default()
             };
             csv.texts([&check.change, &finding.side]).number(standing.games);

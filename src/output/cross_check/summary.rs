@@ -1,4 +1,5 @@
-//! What holds everywhere and what flips the answer, in words.
+//! The sentences and table of `cross-check`, which say under which changes the answer holds and under which
+//! it flips.
 
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
@@ -44,11 +45,14 @@ pub fn headline(checked: &CrossCheck) -> String {
     }
 }
 
-/// The answer as given, what it survives, and each flip.
+/// Paragraphs that give the original answer, each change that flips it, and the kinds of change that it
+/// survives.
 pub fn details(checked: &CrossCheck) -> Vec<String> {
     let Headline { headline, detail } = Headline::new(&checked.given);
-    let mut sentences =
-        vec![format!("As given: “{headline}{}”", detail.map_or(String::new(), |it| format!(" {it}")))];
+    let mut sentences = vec![format!(
+        "As given: “{headline}{}”",
+        detail.map_or(String::new(), |detail| format!(" {detail}"))
+    )];
     sentences.extend(checked.with(Holds::No).map(flip));
     let kinds = [(ChangeKind::Ruling, "another ruling"), (ChangeKind::Strategy, "another strategy")];
     let survived = kinds.into_iter().filter(|(kind, _)| {
@@ -71,7 +75,7 @@ fn flip(check: &Check) -> String {
         let place = match findings.len() {
             all if all == check.outline.points.len() => String::new(),
             few @ (1 | 2) => {
-                format!(" under {}", listed(findings.iter().map(|it| place(check, it)), "or", few))
+                format!(" under {}", listed(findings.iter().map(|finding| place(check, finding)), "or", few))
             }
             many => format!(" at {many} of {}", counted(check.outline.points.len(), "sweep point")),
         };
@@ -80,6 +84,7 @@ fn flip(check: &Check) -> String {
     format!("With {}, {}.", check.change, listed(clauses, "and", 3))
 }
 
+/// What is true of a side under a change, as words that follow its name.
 fn predicate(check: &Check, finding: &Finding) -> String {
     let subject = if check.outline.compares_strategies { Subject::Strategy } else { Subject::Side };
     match finding.standing.verdict {
@@ -89,7 +94,7 @@ fn predicate(check: &Check, finding: &Finding) -> String {
     }
 }
 
-/// A finding's sweep point, by the keys that vary.
+/// A finding's sweep point, named by the keys that vary.
 pub fn place(check: &Check, finding: &Finding) -> String {
     varying_values(&check.outline, finding.point)
 }
@@ -107,7 +112,7 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
     let run = &checked.given.run;
     let mut notes = Vec::new();
     let idle: Vec<&str> =
-        checked.checks.iter().filter(|it| !it.came_into_play()).map(|it| &*it.change).collect();
+        checked.checks.iter().filter(|check| !check.came_into_play()).map(|check| &*check.change).collect();
     if !idle.is_empty() {
         let text = format!(
             "{} never came into play: with these players, the same games were won. Others might make use of {}.",
@@ -125,7 +130,7 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
         let text = "Where the answer is unclear, an edge lies too near the margin to tell, with the change or without it.";
         let arguments =
             run.with_more_games().map(|arguments| [arguments, checked.expertise.flags()].concat());
-        notes.push(Note::trying(text, arguments.map(|it| command("cross-check", &it))));
+        notes.push(Note::trying(text, arguments.map(|arguments| command("cross-check", &arguments))));
     }
     notes.extend(checked.caveats.iter().map(Note::new));
     // Another strategy would refuse the params of this one.

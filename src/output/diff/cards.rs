@@ -1,4 +1,5 @@
-//! The cards that were edited, and how the cards of a rated set moved.
+//! The part of a diff that is about cards: which were edited, and how their ratings moved. It serves the
+//! diffs of both `rate` and `meta`.
 
 use maud::{Markup, html};
 
@@ -12,10 +13,11 @@ use crate::wording::{counted, listed, shortened};
 
 const MOST_DRAWN: usize = 200;
 
-/// Such as `attack 4 → 5, rerolls 1 → 0`.
+/// A card's edit, such as `attack 4 → 5, rerolls 1 → 0`.
 fn in_words(edit: &CardDifference) -> String {
     let cell = |Difference { path, old, new }: &Difference| {
-        let [old, new] = [old, new].map(|it| it.as_ref().map_or("(blank)".into(), |it| shortened(it, 200)));
+        let [old, new] =
+            [old, new].map(|cell| cell.as_ref().map_or("(blank)".into(), |cell| shortened(cell, 200)));
         format!("{path} {old} → {new}").replace('\n', "; ")
     };
     match edit {
@@ -32,7 +34,7 @@ fn in_a_word(edit: &CardDifference) -> &'static str {
     }
 }
 
-/// A line for each card with changed cells, and one each for those that came and went.
+/// One line for the added cards, one for the removed cards, and one for each card with changed cells.
 pub fn edited(edits: &Edits) -> Vec<String> {
     let changed = edits.0.iter().filter(|(_, edit)| matches!(edit, CardDifference::Cells(_)));
     let named = |word: &str, is_wanted: fn(&CardDifference) -> bool| {
@@ -41,19 +43,20 @@ pub fn edited(edits: &Edits) -> Vec<String> {
         (!names.is_empty()).then(|| format!("{word}: {}", listed(names, "and", 5)))
     };
     let came_and_went = [
-        named("Added", |it| matches!(it, CardDifference::Added)),
-        named("Removed", |it| matches!(it, CardDifference::Removed)),
+        named("Added", |edit| matches!(edit, CardDifference::Added)),
+        named("Removed", |edit| matches!(edit, CardDifference::Removed)),
     ];
     let lines = changed.map(|(name, edit)| format!("{name}: {}", in_words(edit)));
     came_and_went.into_iter().flatten().chain(lines).collect()
 }
 
-/// For one card in one pool.
+/// The word for the figure of one card in one pool.
 pub fn noun(cards: &MovedCards) -> &'static str {
     if cards.is_built { "pick" } else { "rating" }
 }
 
-/// Of the edited card that moved most, or else of any that moved.
+/// A sentence on the edited card that moved most, or else on the card that moved most. `None` if no card was
+/// edited and none moved.
 pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
     let Some(first @ MovedCard { name, old, new, .. }) = cards.edited.first() else {
         let (most, count) = (cards.others.first()?, cards.others.len());
@@ -66,7 +69,7 @@ pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
             most.name
         ));
     };
-    let fate = match (old.map(|it| it.verdict), new.map(|it| it.verdict), first.change()) {
+    let fate = match (old.map(|rating| rating.verdict), new.map(|rating| rating.verdict), first.change()) {
         (Some(old), Some(new), change) => {
             let how_far = match change {
                 Some(change) if first.has_moved() => format!("moved by {} points: it ", points(change.value)),
@@ -88,9 +91,9 @@ pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
     })
 }
 
-/// `balanced`, or `overpowered → balanced`.
+/// A card's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.
 fn verdicts(card: &MovedCard) -> String {
-    match [card.old, card.new].map(|it| it.map_or("not rated", |it| it.verdict)) {
+    match [card.old, card.new].map(|rating| rating.map_or("not rated", |rating| rating.verdict)) {
         [old, new] if old == new => new.to_owned(),
         [old, new] => format!("{old} → {new}"),
     }
@@ -106,14 +109,15 @@ fn change(card: &MovedCard) -> String {
     }
 }
 
-/// With at most so many edited cards, and as many others.
+/// A table of up to `most` edited cards and up to `most` others that moved. `None` if there are neither.
 pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<TextTable> {
     let shown = || cards.edited.iter().take(most).chain(cards.others.iter().take(most));
     shown().next()?;
     let names = told_apart(shown().map(|card| card.name), 24);
     let rows = shown().map(|card| {
-        let [old, new] = [card.old, card.new]
-            .map(|it| it.and_then(|it| it.edge).map_or(String::new(), |edge| points(edge.value)));
+        let [old, new] = [card.old, card.new].map(|rating| {
+            rating.and_then(|rating| rating.edge).map_or(String::new(), |edge| points(edge.value))
+        });
         vec![
             names[card.name].clone(),
             edits.of(card.name).map_or("", in_a_word).into(),
@@ -154,7 +158,9 @@ pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
     let groups: [(_, Vec<_>); 2] = groups.map(|(heading, cards)| {
         (heading.to_owned(), cards.iter().filter_map(dot).take(MOST_DRAWN).collect())
     });
-    groups.iter().find(|(_, dots)| !dots.is_empty())?;
+    if groups.iter().all(|(_, dots)| dots.is_empty()) {
+        return None;
+    }
     let band = if cards.is_built { "playable" } else { "balanced" };
     let how_to_read =
         &format!("Each card's edge before and after, in points of score. The band counts as {band}.");

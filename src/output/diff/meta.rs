@@ -1,4 +1,5 @@
-//! What moved between two results of `meta`.
+//! The summary and page that compare two results of `meta`, for `evenhand diff` and for the brief form that
+//! follows the summary of `meta` itself.
 
 use std::path::Path;
 
@@ -17,12 +18,12 @@ pub fn files<'a>() -> [ResultFile<MetaDiff<'a>>; 1] {
     [ResultFile { name: PAGE, write: |diff, out| answer(diff).page(out) }]
 }
 
-/// `folder` is where the page was written, if it was.
+/// The terminal summary. `folder` is where the page was written, if it was.
 pub fn text(diff: &MetaDiff, folder: Option<&Path>) -> String {
     answer(diff).text(folder.map(|folder| folder.join(PAGE)).as_deref())
 }
 
-/// What follows the summary of `meta`.
+/// The brief form, which follows the summary of `meta`.
 pub fn in_brief(diff: &MetaDiff) -> String {
     let opening =
         format!("Since the last meta, under {}: {}", players(&diff.new.run.outline), headline(diff));
@@ -58,9 +59,11 @@ fn headline(diff: &MetaDiff) -> String {
     })
 }
 
+/// A sentence on the score of one pool against the other, if that moved.
 fn pools(diff: &MetaDiff) -> Option<String> {
     let (pool, scores) = diff.moved_score()?;
-    let [old, new] = scores.map(|it| format!("{} ({})", percent(it.value), plus_minus(it.half_width())));
+    let [old, new] =
+        scores.map(|score| format!("{} ({})", percent(score.value), plus_minus(score.half_width())));
     Some(format!("The pool {pool} scored {old}, and now scores {new}."))
 }
 

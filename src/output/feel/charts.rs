@@ -1,4 +1,5 @@
-//! Each figure for each matchup, a few games' expected score over time, and how well that is calibrated.
+//! The charts on the page of `feel`: the expected score through a few games, each measure for each matchup,
+//! and the calibration of the expected score.
 
 use maud::{Markup, html};
 
@@ -14,6 +15,7 @@ use crate::study::feel::{Feel, MatchupFeel};
 use crate::wording::{counted, shortened};
 
 const MOST_ROWS: usize = 40;
+/// The most matchups whose sample games are drawn.
 const MOST_DRAWN: usize = 4;
 
 pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
@@ -39,12 +41,12 @@ fn trajectories(feel: &Feel, labels: &[String]) -> Markup {
     section("courses", "A few games", &how_to_read, body)
 }
 
-fn curves(feel: &Feel, it: &MatchupFeel) -> Markup {
-    let (outline, trajectories) = (&feel.run.outline, &it.tally.trajectories);
+fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
+    let (outline, trajectories) = (&feel.run.outline, &measured.tally.trajectories);
     let lengths = trajectories.iter().map(|(_, trajectory, _)| trajectory.expected.len() as f64);
     let across = Scale::covering(lengths.chain([0.0]), 1.0);
     let height = |score: f32| share(1.0 - f64::from(score));
-    let name = shortened(outline.names(it.matchup)[Seat::A], 30);
+    let name = shortened(outline.names(measured.matchup)[Seat::A], 30);
     let legend = trajectories.iter().enumerate().map(|(series, (game, _, outcome))| {
         let ending = match outcome {
             Outcome::AWins => format!("{name} wins"),
@@ -81,8 +83,8 @@ fn curves(feel: &Feel, it: &MatchupFeel) -> Markup {
 fn figures(feel: &Feel, labels: &[String]) -> Markup {
     let shown = feel.matchups.len().min(MOST_ROWS);
     let chart = |measure: &Measure| {
-        let dot = |(label, it): (&String, _)| {
-            Some(Dot::new(if shown > 1 { label } else { "" }, "", (measure.of)(it)?))
+        let dot = |(label, measured): (&String, _)| {
+            Some(Dot::new(if shown > 1 { label } else { "" }, "", (measure.of)(measured)?))
         };
         let dots: Vec<Dot> = labels.iter().zip(&feel.matchups[..shown]).filter_map(dot).collect();
         html! {

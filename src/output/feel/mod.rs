@@ -1,4 +1,5 @@
-//! What `feel` prints and writes. `docs/feel.md` describes it.
+//! The output of `evenhand feel`: its summary, page and CSV file, made from the [`Feel`] that the study
+//! returns. `docs/feel.md` describes them.
 
 mod charts;
 mod measures;
@@ -47,12 +48,13 @@ fn table(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
     let measures = MEASURES.map(|Measure { column, .. }| format!("{column} {column}_low {column}_high"));
     let columns = format!("matchup a b games {} calibration_error", measures.join(" "));
     let mut csv = Csv::new(out, &columns, &outline.axes)?;
-    for (it, number) in feel.matchups.iter().zip(1..) {
-        csv.number(number).texts(outline.names(it.matchup)).number(it.tally.games);
+    for (measured, number) in feel.matchups.iter().zip(1..) {
+        csv.number(number).texts(outline.names(measured.matchup)).number(measured.tally.games);
         for measure in &MEASURES {
-            csv.interval((measure.of)(it));
+            csv.interval((measure.of)(measured));
         }
-        csv.decimal(it.tally.calibration_error()).end_with(&outline.points[it.matchup.point].values)?;
+        csv.decimal(measured.tally.calibration_error())
+            .end_with(&outline.points[measured.matchup.point].values)?;
     }
     csv.finish()
 }

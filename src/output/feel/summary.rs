@@ -1,4 +1,5 @@
-//! How the game feels, in words.
+//! The sentences, table and notes in the summary of `feel`. The sentences average the measures over the
+//! matchups, and the table gives them for each one.
 
 use super::measures::{MEASURES, Measure, TABLE};
 use crate::output::answer::{Note, TextTable, rests_on};
@@ -10,14 +11,15 @@ use crate::wording::{counted, listed, thousands};
 
 const MOST_ROWS: usize = 16;
 const LABEL_WIDTH: usize = 44;
-/// A way of winning or an event in fewer games than this hardly matters.
+/// A way of winning or an event is called rare if it occurs in less than this share of the games.
 const RARE: f64 = 0.1;
+/// The mean error of the expected score above which the figures are called rough.
 const POOR_CALIBRATION: f64 = 0.04;
 
 pub fn headline(feel: &Feel) -> String {
     let [comebacks, _, decided_at, ..] = MEASURES.map(|measure| measure.mean(feel));
     let Some((comebacks, decided_at)) = comebacks.zip(decided_at) else {
-        let has_a_winner = feel.matchups.iter().any(|it| it.tally.decided > 0);
+        let has_a_winner = feel.matchups.iter().any(|measured| measured.tally.decided > 0);
         let cause = if has_a_winner {
             "These games never begin a turn, so there is no telling how they unfold."
         } else {
@@ -62,8 +64,9 @@ pub fn details(feel: &Feel) -> Vec<String> {
     sentences.flatten().map(|sentence| capitalised(&sentence)).collect()
 }
 
+/// The sum of all the matchups' tallies.
 pub fn pooled(feel: &Feel) -> FeelTally {
-    FeelTally::sum(feel.matchups.iter().map(|it| &it.tally))
+    FeelTally::sum(feel.matchups.iter().map(|measured| &measured.tally))
 }
 
 fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
@@ -77,7 +80,9 @@ fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
         });
     }
     let undecided = whole.games - whole.decided;
-    clauses.extend((undecided > 0).then(|| format!("{} have no winner", whole_percent(share(undecided)))));
+    if undecided > 0 {
+        clauses.push(format!("{} have no winner", whole_percent(share(undecided))));
+    }
     (whole.decided > 0).then(|| format!("{}.", clauses.join("; ")))
 }
 
@@ -96,7 +101,7 @@ fn rare_events(feel: &Feel, whole: &FeelTally) -> Option<String> {
         .then(|| format!("With these players, hardly in play: {}.", listed(rare, "and", usize::MAX)))
 }
 
-/// Each matchup's sides and sweep point, as far as those set it apart.
+/// A label for each matchup: its sides and sweep point, as far as those set it apart from the others.
 pub fn labels(feel: &Feel) -> Vec<String> {
     let outline = &feel.run.outline;
     let label = |matchup| {
@@ -107,7 +112,7 @@ pub fn labels(feel: &Feel) -> Vec<String> {
         };
         if point.is_empty() { sides } else { format!("{sides}, {point}") }
     };
-    feel.matchups.iter().map(|it| label(it.matchup)).collect()
+    feel.matchups.iter().map(|measured| label(measured.matchup)).collect()
 }
 
 pub fn table(feel: &Feel) -> TextTable {
@@ -121,8 +126,8 @@ pub fn table(feel: &Feel) -> TextTable {
         rows[0].push(above.trim_end_matches(" over").to_owned());
         rows[1].push(below.to_owned());
     }
-    for (it, label) in feel.matchups.iter().zip(&labels).take(MOST_ROWS) {
-        let cell = |measure: &&Measure| (measure.of)(it).map(|figure| measure.unit.show(figure.value));
+    for (measured, label) in feel.matchups.iter().zip(&labels).take(MOST_ROWS) {
+        let cell = |measure: &&Measure| (measure.of)(measured).map(|figure| measure.unit.show(figure.value));
         let cells = measures
             .iter()
             .map(|measure| cell(measure).unwrap_or_default().replace("under ", "<").replace("over ", ">"));
@@ -134,11 +139,12 @@ pub fn table(feel: &Feel) -> TextTable {
 }
 
 fn worst_calibration(feel: &Feel) -> Option<f64> {
-    feel.matchups.iter().filter_map(|it| it.tally.calibration_error()).reduce(f64::max)
+    feel.matchups.iter().filter_map(|measured| measured.tally.calibration_error()).reduce(f64::max)
 }
 
 pub fn notes(feel: &Feel) -> Vec<Note> {
-    let (run, mut notes) = (&feel.run, Vec::new());
+    let run = &feel.run;
+    let mut notes = Vec::new();
     if let Some(worst) = worst_calibration(feel) {
         let (is_poor, points) = (worst > POOR_CALIBRATION, format!("{:.1} points", 100.0 * worst));
         let text = format!(
@@ -155,7 +161,7 @@ pub fn notes(feel: &Feel) -> Vec<Note> {
         let arguments = run.with_more_games().filter(|_| is_poor);
         notes.push(Note::trying(
             text,
-            arguments.map(|it| command("feel", &[it, feel.expertise.flags()].concat())),
+            arguments.map(|arguments| command("feel", &[arguments, feel.expertise.flags()].concat())),
         ));
     }
     notes.extend(feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]).map(Note::new));

@@ -1,5 +1,5 @@
-//! Commands to paste into a shell. Pages are sent around, so wherever one spelling serves sh, cmd and
-//! PowerShell alike, that is the one written.
+//! Quotes the commands that summaries and pages suggest. A page may be read on another system, so a spelling
+//! that works in sh, cmd and PowerShell alike is used wherever there is one.
 
 use crate::input::parse_assignment;
 
@@ -9,17 +9,19 @@ enum System {
     Windows,
 }
 
+/// `evenhand` followed by the arguments, each quoted for this system's shell.
 pub fn command_line<T: AsRef<str>>(arguments: impl IntoIterator<Item = T>) -> String {
     command_line_on(if cfg!(windows) { System::Windows } else { System::Unix }, arguments)
 }
 
-/// One of our commands, with the arguments that follow its name.
+/// The command line of the subcommand `name` with these arguments.
 pub fn command<T: AsRef<str>>(name: &str, arguments: &[T]) -> String {
     command_line([name].into_iter().chain(arguments.iter().map(AsRef::as_ref)))
 }
 
 fn command_line_on<T: AsRef<str>>(system: System, arguments: impl IntoIterator<Item = T>) -> String {
-    let (mut line, mut follows_set) = ("evenhand".to_owned(), false);
+    let mut line = "evenhand".to_owned();
+    let mut follows_set = false;
     for argument in arguments {
         let argument = argument.as_ref();
         let respelled = follows_set.then(|| with_single_quotes(argument)).flatten();
@@ -29,7 +31,8 @@ fn command_line_on<T: AsRef<str>>(system: System, arguments: impl IntoIterator<I
     line
 }
 
-/// No two shells agree on how to pass a double quote, but TOML mostly takes single ones as well.
+/// A `--set` assignment with single quotes in place of double ones, or `None` if that changes its meaning.
+/// Shells disagree on how to pass a double quote, but TOML mostly accepts single ones as well.
 fn with_single_quotes(assignment: &str) -> Option<String> {
     let meaning =
         |text: &str| parse_assignment("--set", text).ok().map(|(path, value)| (path, value.to_json()));

@@ -1,4 +1,5 @@
-//! The charts on the page of `meta`.
+//! The charts on the page of `meta`: each pool's equilibrium mix of builds, the scores between those builds,
+//! and the must-pick and never-picked cards. The page of `tune` reuses some of them.
 
 use maud::{Markup, html};
 
@@ -11,18 +12,18 @@ use crate::scenario::BuildPool;
 use crate::stats::SortByFigure;
 use crate::study::meta::{Metagame, Pick, PoolMeta};
 
-/// For each pool.
+/// The most cards that are drawn for each pool.
 const MOST_CARDS: usize = 150;
 
 pub fn mixes(metagame: &Metagame) -> Markup {
-    let scale = Scale::covering(metagame.pools.iter().map(|it| it.mix[0].share).chain([0.0]), 0.01);
+    let scale = Scale::covering(metagame.pools.iter().map(|pool| pool.mix[0].share).chain([0.0]), 0.01);
     let body = html! {
         div.rows.wordy {
             (scale.axis(percent_tick))
             @for (number, PoolMeta { pool, mix, .. }) in metagame.pools.iter().enumerate() {
-                @for (position, it) in mix.iter().enumerate() {
-                    @let label = html! { b { (metagame.label(number, position)) } small { (in_words(pool, &it.build)) } };
-                    (row(label, html! { (scale.grid()) (scale.bars(&[it.share])) }, html! { (whole_percent(it.share)) }))
+                @for (position, entry) in mix.iter().enumerate() {
+                    @let label = html! { b { (metagame.label(number, position)) } small { (in_words(pool, &entry.build)) } };
+                    (row(label, html! { (scale.grid()) (scale.bars(&[entry.share])) }, html! { (whole_percent(entry.share)) }))
                 }
             }
         }
@@ -32,29 +33,31 @@ pub fn mixes(metagame: &Metagame) -> Markup {
     section("mixes", "What players would bring", how_to_read, body)
 }
 
-/// `None` where one build meets only itself.
+/// A heat map of the builds' scores against each other. `None` if the only build meets only itself.
 pub fn who_beats_whom(metagame: &Metagame) -> Option<Markup> {
     let names = |number: usize| {
         let PoolMeta { pool, mix, .. } = &metagame.pools[number];
         let first_part = |build| parts_in_words(pool, build).into_iter().next().unwrap_or_default();
         mix.iter()
             .enumerate()
-            .map(|(at, it)| format!("{}: {}", metagame.label(number, at), first_part(&it.build)))
+            .map(|(at, entry)| format!("{}: {}", metagame.label(number, at), first_part(&entry.build)))
             .collect()
     };
     let (mix, has_two_pools) = (&metagame.pools[0].mix, metagame.pools.len() == 2);
-    let scores = mix.iter().map(|it| it.against.iter().map(|score| Some(score.value)).collect()).collect();
+    let scores =
+        mix.iter().map(|entry| entry.against.iter().map(|score| Some(score.value)).collect()).collect();
     let grid = heat_map::grid(names(0), has_two_pools.then(|| names(1)), scores);
     let how_to_read = "Each row's score against each column, in percent.";
     (has_two_pools || mix.len() > 1).then(|| section("matchups", "Who beats whom", how_to_read, grid))
 }
 
+/// A dot plot of how much players need each card. With `before`, each card's earlier figure is drawn too.
 pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Option<Markup> {
     let groups = metagame.pools.iter().map(|PoolMeta { pool, picks, .. }| {
         let dot = |pick: &Pick| {
             let name = pool.card_name(pick.card);
-            let is_the_same = |(other, it): &(&BuildPool, &Pick)| {
-                pool.name == other.name && other.card_name(it.card) == name
+            let is_the_same = |(other, other_pick): &(&BuildPool, &Pick)| {
+                pool.name == other.name && other.card_name(other_pick.card) == name
             };
             let earlier = before.and_then(|before| before.picks().find(is_the_same)?.1.need());
             let series = if before.is_some() { 0 } else { series_of(pick.verdict.like()) };
@@ -64,7 +67,7 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
             })
         };
         let mut dots: Vec<Dot> = picks.iter().filter_map(dot).collect();
-        dots.sort_highest_first(|it| it.estimate.value);
+        dots.sort_highest_first(|dot| dot.estimate.value);
         (if metagame.pools.len() > 1 { pool.name.clone() } else { String::new() }, extremes(dots, MOST_CARDS))
     });
     let groups: Vec<(String, Vec<Dot>)> = groups.collect();

@@ -1,16 +1,18 @@
-//! Whether players can do without an expansion.
+//! The part of the answer of `meta` that says whether players who own only the old cards can keep up with an
+//! expansion.
 
 use super::{in_words, summary};
 use crate::output::format::{plus_minus, points};
 use crate::study::meta::{Metagame, PoolMeta};
 
+/// The pools that have new cards.
 fn expanded(metagame: &Metagame) -> impl Iterator<Item = &PoolMeta> {
-    metagame.pools.iter().filter(|it| !it.pool.new_cards.is_empty())
+    metagame.pools.iter().filter(|pool| !pool.pool.new_cards.is_empty())
 }
 
-/// `None` without new cards, or where the cards' verdicts are in doubt.
+/// Says whether players need the new cards. `None` if there are none, or if the cards' verdicts are in doubt.
 pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
-    let edges = || expanded(metagame).map(|it| it.only_old.as_ref().map(|found| found.edge));
+    let edges = || expanded(metagame).map(|pool| pool.only_old.as_ref().map(|found| found.edge));
     let headline = if edges().any(|edge| edge.is_none_or(|edge| edge.high < -margin)) {
         "Players need the new cards to keep up."
     } else if edges().flatten().all(|edge| edge.low >= -margin) {

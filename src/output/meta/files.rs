@@ -1,4 +1,5 @@
-//! The CSV files of `meta`, and the scenario of its builds.
+//! The files that `meta` writes besides its page: `meta.csv` with the mixes, `picks.csv` with the cards, and
+//! `builds.toml`, a scenario that plays the builds.
 
 use std::io::{self, Write};
 
@@ -11,14 +12,14 @@ pub fn mixes(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     let parts: Vec<&str> = pools[0].pool.parts.iter().map(|part| part.column).collect();
     let mut csv = Csv::new(out, &format!("pool {} share score score_low score_high", parts.join(" ")), &[])?;
     for PoolMeta { pool, mix, .. } in pools {
-        for it in mix {
+        for entry in mix {
             csv.text(&pool.name);
             if pool.is_bought {
-                csv.text(&in_words(pool, &it.build));
+                csv.text(&in_words(pool, &entry.build));
             } else {
-                csv.texts(pool.names(&it.build).iter().map(|names| names.join("; ")));
+                csv.texts(pool.names(&entry.build).iter().map(|names| names.join("; ")));
             }
-            csv.decimal(it.share).interval(it.score).end_with(&[])?;
+            csv.decimal(entry.share).interval(entry.score).end_with(&[])?;
         }
     }
     csv.finish()
@@ -32,12 +33,12 @@ pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     for (pool, pick) in meta.metagame.picks() {
         csv.texts([&pool.name, pool.card_name(pick.card)]).decimal(pick.share);
         for best in &pick.best {
-            csv.interval(best.as_ref().map(|it| it.score));
+            csv.interval(best.as_ref().map(|found| found.score));
         }
         let builds = pick
             .best
             .each_ref()
-            .map(|best| best.as_ref().map_or(String::new(), |it| in_words(pool, &it.build)));
+            .map(|best| best.as_ref().map_or(String::new(), |found| in_words(pool, &found.build)));
         let is_new = if pool.new_cards.contains(&pick.card) { "yes" } else { "no" };
         csv.text(pick.verdict.name()).texts(builds).texts(has_new_cards.then_some(is_new)).end_with(&[])?;
     }

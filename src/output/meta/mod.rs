@@ -1,4 +1,6 @@
-//! What `meta` prints and writes. `docs/meta.md` describes it.
+//! The output of `evenhand meta`: its summary, page, files and dry run. A *build* is a side that a player
+//! assembles from a pool, and a *mix* is how often each build is brought in equilibrium. `docs/meta.md`
+//! describes the output.
 
 pub(super) mod charts;
 mod expansion;
@@ -55,7 +57,7 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
     .warned(&meta.kept.run.outline)
 }
 
-/// A build's cards, part by part.
+/// A build's cards, as one list for each part of the build that is not empty.
 fn parts_in_words(pool: &BuildPool, build: &[usize]) -> Vec<String> {
     let parts = pool.names(build).into_iter().filter(|names| !names.is_empty());
     parts.map(|names| with_repeats_counted(&names).join(if pool.is_bought { " & " } else { ", " })).collect()

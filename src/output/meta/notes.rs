@@ -1,4 +1,5 @@
-//! What to know before trusting what `meta` found.
+//! The notes under the summary of `meta`: why a verdict may be unclear, how much of the search space was
+//! covered, and a command that replays a game between the builds.
 
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use crate::wording::counted;
 
 pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
     let Meta { kept: KeptMeta { run, .. }, metagame, stand_in, .. } = meta;
-    let again = |arguments: Option<Vec<String>>| arguments.map(|it| command("meta", &it));
+    let again = |arguments: Option<Vec<String>>| arguments.map(|arguments| command("meta", &arguments));
     let mut notes = Vec::new();
     let has_unclear = metagame.picks().any(|(_, pick)| pick.verdict == PickVerdict::Unclear);
     if !metagame.has_chance {
@@ -45,8 +46,8 @@ pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
 }
 
 fn coverage(metagame: &Metagame) -> String {
-    let tried = counted(metagame.pools.iter().map(|it| it.tried).sum::<usize>(), "build");
-    if metagame.pools.iter().all(|it| it.was_exhaustive) {
+    let tried = counted(metagame.pools.iter().map(|pool| pool.tried).sum::<usize>(), "build");
+    if metagame.pools.iter().all(|pool| pool.was_exhaustive) {
         format!("The search tried all {tried}")
     } else {
         format!("The search was not exhaustive, so a better build may be missing: it tried {tried}")

@@ -1,4 +1,5 @@
-//! What the summary of `meta` says of the mixes and the cards.
+//! The sentences and table in the summary of `meta`: the shape of each pool's mix of builds, the must-pick
+//! and never-picked cards, and the best responses.
 
 use indexmap::IndexMap;
 
@@ -12,7 +13,7 @@ use crate::study::meta::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_NAMED: usize = 8;
-/// For each pool, however little room there is.
+/// The builds that are shown for each pool, however little room there is.
 const LEAST_BUILDS_SHOWN: usize = 3;
 
 pub fn headline(metagame: &Metagame, margin: f64) -> String {
@@ -26,19 +27,20 @@ pub fn headline(metagame: &Metagame, margin: f64) -> String {
         }
         (Some(Doubt::Rout), Some((edge, _))) => {
             let [winner, loser] =
-                if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|it| &metagame.pools[it].pool.name);
+                if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|index| &metagame.pools[index].pool.name);
             format!("Once players build their own sides, {winner} routs {loser}.")
         }
         _ => shapes(metagame, margin),
     }
 }
 
+/// A sentence that says, for each pool, whether one build leads or several share the mix.
 fn shapes(metagame: &Metagame, margin: f64) -> String {
-    let shape = |it: &PoolMeta| match (it.mix.len(), &it.runner_up) {
+    let shape = |pool: &PoolMeta| match (pool.mix.len(), &pool.runner_up) {
         (1, None) => "there is only one build".to_owned(),
         (1, Some(next)) if next.edge.high < -margin => "one build rules".to_owned(),
         (1, _) => "one build leads".to_owned(),
-        (builds, _) if it.has_counters() => format!("{builds} builds counter each other"),
+        (builds, _) if pool.has_counters() => format!("{builds} builds counter each other"),
         (builds, _) => format!("{builds} builds share the lead"),
     };
     match &metagame.pools[..] {
@@ -47,7 +49,7 @@ fn shapes(metagame: &Metagame, margin: f64) -> String {
     }
 }
 
-/// Why some verdicts are withheld.
+/// A sentence that says why some verdicts are withheld, if any are.
 pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
     metagame.doubt.map(|doubt| match doubt {
         Doubt::Unsettled(pool) => format!(
@@ -62,17 +64,21 @@ pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
 }
 
 pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
-    let overall = [evenness(metagame, margin).map(|it| it + "."), Some(census(metagame, false) + ".")];
+    let overall =
+        [evenness(metagame, margin).map(|sentence| sentence + "."), Some(census(metagame, false) + ".")];
     let overall = overall.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let lists = [
         (PickVerdict::MustPick, "Must-pick, with the points that the best build without it trails by"),
         (PickVerdict::NeverPicked, "Never picked, with the points that the best build with it trails by"),
     ];
-    let lists =
-        lists.into_iter().map(|(verdict, opening)| (opening, named(metagame, |_, it| it.verdict == verdict)));
+    let lists = lists
+        .into_iter()
+        .map(|(verdict, opening)| (opening, named(metagame, |_, pick| pick.verdict == verdict)));
     let leaning = |sign: f64| {
-        let is_past = |it: &Pick| it.need().is_some_and(|need| sign * need.value > margin);
-        named(metagame, |_, it| it.verdict == PickVerdict::Unclear && metagame.doubt.is_none() && is_past(it))
+        let is_past = |pick: &Pick| pick.need().is_some_and(|need| sign * need.value > margin);
+        named(metagame, |_, pick| {
+            pick.verdict == PickVerdict::Unclear && metagame.doubt.is_none() && is_past(pick)
+        })
     };
     let lists = lists.chain([("Perhaps must-pick", leaning(1.0)), ("Perhaps never picked", leaning(-1.0))]);
     let lists = lists.filter_map(|(opening, cards)| Some(format!("{opening}: {}.", cards?)));
@@ -81,14 +87,15 @@ pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
 
 pub fn evenness(metagame: &Metagame, margin: f64) -> Option<String> {
     let (edge, verdict) = metagame.evenness?;
-    Some(verdict::of_pools([0, 1].map(|it| &*metagame.pools[it].pool.name), verdict, edge, margin))
+    Some(verdict::of_pools([0, 1].map(|index| &*metagame.pools[index].pool.name), verdict, edge, margin))
 }
 
-/// Such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`. One that is in both pools counts by the worse.
+/// A clause such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`. A card that is in both
+/// pools counts by its worse verdict.
 pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
     let mut verdicts: IndexMap<&str, PickVerdict> = IndexMap::new();
     for (pool, pick) in
-        metagame.picks().filter(|(pool, it)| !only_the_new || pool.new_cards.contains(&it.card))
+        metagame.picks().filter(|(pool, pick)| !only_the_new || pool.new_cards.contains(&pick.card))
     {
         let verdict = verdicts.entry(pool.card_name(pick.card)).or_insert(pick.verdict);
         *verdict = pick.verdict.min(*verdict);
@@ -96,9 +103,9 @@ pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
     let counts = PickVerdict::ALL
         .into_iter()
         .rev()
-        .map(|it| (it, verdicts.values().filter(|own| **own == it).count()));
+        .map(|verdict| (verdict, verdicts.values().filter(|own| **own == verdict).count()));
     let parts = counts.filter(|(_, count)| *count > 0).enumerate().map(|(position, (verdict, count))| {
-        let verb = [" is", " are"][usize::from(count > 1)];
+        let verb = if count > 1 { " are" } else { " is" };
         format!("{count}{} {}", if position == 0 { verb } else { "" }, verdict.name())
     });
     let noun = if metagame.pools[0].pool.is_bought {
@@ -114,14 +121,15 @@ pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
     }
 }
 
-/// These cards, the farthest off first, each with how far.
+/// Lists the cards that `is_wanted` selects, each with its edge in points, largest first. `None` if there are
+/// none.
 pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool) -> Option<String> {
     let size = |pick: &Pick| pick.need().map_or(f64::MAX, |need| need.value.abs());
-    let mut picks: Vec<_> = metagame.picks().filter(|(pool, it)| is_wanted(pool, it)).collect();
-    picks.sort_highest_first(|it| size(it.1));
+    let mut picks: Vec<_> = metagame.picks().filter(|(pool, pick)| is_wanted(pool, pick)).collect();
+    picks.sort_highest_first(|(_, pick)| size(pick));
     let name = |&(pool, pick): &(&BuildPool, &Pick)| {
         let name = pool.card_name(pick.card);
-        let is_shared = metagame.picks().filter(|(pool, it)| pool.card_name(it.card) == name).count() > 1;
+        let is_shared = metagame.picks().filter(|(pool, pick)| pool.card_name(pick.card) == name).count() > 1;
         let place = if is_shared { format!(" in {}", pool.name) } else { String::new() };
         let size = pick
             .need()
@@ -137,9 +145,9 @@ pub fn table(metagame: &Metagame, room: usize) -> TextTable {
     let shown = (room.saturating_sub(3) / lines_each / metagame.pools.len()).max(LEAST_BUILDS_SHOWN);
     let mut rows = Vec::new();
     for (number, PoolMeta { pool, mix, .. }) in metagame.pools.iter().enumerate() {
-        for (position, it) in mix.iter().enumerate().take(shown) {
+        for (position, entry) in mix.iter().enumerate().take(shown) {
             let clearest = |lead: fn(&Interval) -> f64| {
-                let sure = it.against.iter().enumerate().filter(|(_, score)| lead(score) > 0.0);
+                let sure = entry.against.iter().enumerate().filter(|(_, score)| lead(score) > 0.0);
                 sure.max_by(|a, b| lead(a.1).total_cmp(&lead(b.1))).map_or(String::new(), |(other, score)| {
                     format!(
                         "{} ({})",
@@ -148,37 +156,38 @@ pub fn table(metagame: &Metagame, room: usize) -> TextTable {
                     )
                 })
             };
-            let mut parts = parts_in_words(pool, &it.build).into_iter();
+            let mut parts = parts_in_words(pool, &entry.build).into_iter();
             let (label, first) =
                 (shortened(&metagame.label(number, position), 16), parts.next().unwrap_or_default());
             let [beats, loses_to] = [clearest(|score| score.low - 0.5), clearest(|score| 0.5 - score.high)];
-            rows.push(vec![label, shortened(&first, 52), whole_percent(it.share), beats, loses_to]);
+            rows.push(vec![label, shortened(&first, 52), whole_percent(entry.share), beats, loses_to]);
             rows.extend(parts.map(|part| vec![shortened(&format!("  with {part}"), SCREEN_WIDTH)]));
         }
     }
-    let hidden: usize = metagame.pools.iter().map(|it| it.mix.len().saturating_sub(shown)).sum();
+    let hidden: usize = metagame.pools.iter().map(|pool| pool.mix.len().saturating_sub(shown)).sum();
     let footer = (hidden > 0).then(|| format!("… and {} in meta.csv", counted(hidden, "more build")));
     TextTable { footer, ..TextTable::new(&["", "build", "share", "beats", "loses to"], "<<><<", rows) }
 }
 
-/// How far the best reply beats each mix, and how far the next best trails one that is a single build.
+/// Findings on how much the best response gains over each mix and, if a mix is a single build, on how far the
+/// next best build trails.
 pub fn replies(metagame: &Metagame) -> Vec<String> {
-    let place = |it: &PoolMeta| {
-        if metagame.pools.len() > 1 { format!(" for {}", it.pool.name) } else { String::new() }
+    let place = |pool: &PoolMeta| {
+        if metagame.pools.len() > 1 { format!(" for {}", pool.pool.name) } else { String::new() }
     };
     let in_points = |edge: Interval| format!("{} ({})", points(edge.value), plus_minus(edge.half_width()));
-    let gains = metagame.pools.iter().map(|it| match &it.mix[..] {
-        [only] if only.build == it.reply.build => format!("nothing{}", place(it)),
-        _ => in_points(it.reply.edge) + &place(it),
+    let gains = metagame.pools.iter().map(|pool| match &pool.mix[..] {
+        [only] if only.build == pool.reply.build => format!("nothing{}", place(pool)),
+        _ => in_points(pool.reply.edge) + &place(pool),
     });
     let mut findings =
         vec![format!("Over its own mix, the best reply found gains {}.", listed(gains, "and", 2))];
-    for it in &metagame.pools {
-        findings.extend(it.runner_up.iter().map(|next| {
-            let (build, score) = (in_words(&it.pool, &next.build), percent(next.score.value));
+    for pool in &metagame.pools {
+        findings.extend(pool.runner_up.iter().map(|next| {
+            let (build, score) = (in_words(&pool.pool, &next.build), percent(next.score.value));
             format!(
                 "The next best build{} scores {score}, which is {}: {build}.",
-                place(it),
+                place(pool),
                 in_points(next.edge)
             )
         }));

@@ -1,4 +1,5 @@
-//! The cards of a set on its page, each with what it does: those to fix, and all of them in a table.
+//! The two sections on the page of `rate` that show cards with their text: the cards to fix, and a sortable
+//! table of every card.
 
 use indexmap::IndexSet;
 use maud::{Markup, html};
@@ -21,23 +22,27 @@ pub fn name(card: &PoolCard) -> Markup {
     html! { (card.name) @if card.is_new { " " span.new { "new" } } }
 }
 
-/// The designer's words may have gone stale, so what was played stands under them.
+/// The designer's text for a card. It may be out of date, so the details that were played are shown under it.
 fn text(card: &PoolCard) -> Markup {
     html! { p { (card.text.as_ref().unwrap_or(&card.in_words)) } small { (card.details) } }
 }
 
+/// The section with a box for uneven pools, the worst cards and the top combos. `None` if nothing needs a
+/// fix.
 pub fn to_fix(rated: &Rated) -> Option<Markup> {
-    let (mut cards, mut seen, combos) = (rated.cards_to_fix(), IndexSet::new(), rated.combos());
-    cards.retain(|it| seen.insert(&it.card.name));
-    let are_uneven = rated.evenness.as_ref().is_some_and(|it| rated.needs_fixing(it));
+    let mut cards = rated.cards_to_fix();
+    let mut seen = IndexSet::new();
+    let combos = rated.combos();
+    cards.retain(|entry| seen.insert(&entry.card.name));
+    let are_uneven = rated.evenness.as_ref().is_some_and(|evenness| rated.needs_fixing(evenness));
     let boxes = html! {
         ol.boxes {
             @if are_uneven { li.series-5 { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
-            @for it in cards.iter().take(MOST_TO_FIX) {
-                li class={ "series-" (series_of(it.worth.verdict())) } {
-                    h3 { (name(it.card)) }
-                    p { b { (capitalised(&how_far_off(rated, it))) "." } }
-                    (text(it.card))
+            @for entry in cards.iter().take(MOST_TO_FIX) {
+                li class={ "series-" (series_of(entry.worth.verdict())) } {
+                    h3 { (name(entry.card)) }
+                    p { b { (capitalised(&how_far_off(rated, entry))) "." } }
+                    (text(entry.card))
                 }
             }
             @for (pool, [a, b], synergy) in combos.iter().take(MOST_COMBOS) {
@@ -53,6 +58,7 @@ pub fn to_fix(rated: &Rated) -> Option<Markup> {
     (are_uneven || cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
 }
 
+/// Whether other strategies give the card the same verdict, as a table cell. Empty if none was tried.
 pub fn in_other_styles(card: &RatedCard) -> &'static str {
     card.holds().map_or("", |holds| match holds {
         Holds::Yes => "the same",
@@ -77,7 +83,7 @@ pub fn table(rated: &Rated) -> Markup {
         column("fair", ColumnKind::Number, true),
     ];
     let has_new_cards = rated.has_new_cards();
-    let row = |it @ RatedCard { pool, card, noun, worth, fair }: RatedCard| {
+    let row = |entry @ RatedCard { pool, card, noun, worth, fair }: RatedCard| {
         let shown = html! { b { (name(card)) } small.in-brief { (pool.name) " " (noun) } (text(card)) };
         let age = if card.is_new { "new" } else { "old" };
         [
@@ -87,7 +93,7 @@ pub fn table(rated: &Rated) -> Markup {
             TableCell::text(noun),
             TableCell::number(worth.edge().map(|edge| edge.value), points),
             TableCell::text(worth.verdict().name()),
-            TableCell::text(in_other_styles(&it)),
+            TableCell::text(in_other_styles(&entry)),
             TableCell::number(worth.worth.map(|worth| worth.value), points),
             TableCell::number(worth.play_rate, whole_percent),
             TableCell::number(card.cost, |cost| cost.to_string()),

@@ -1,4 +1,5 @@
-//! The charts of a set that is dealt.
+//! The charts on the page of `rate`, for a set whose cards are dealt: each card's edge over the median, the
+//! combos, the best teams and the value of each stat.
 
 use maud::{Markup, html};
 
@@ -11,22 +12,22 @@ use crate::results::rated::{Rated, RatedCard};
 use crate::stats::Holds;
 use crate::wording::listed;
 
-/// Of each type in each pool.
+/// The most cards that are drawn for each card type of each pool.
 const MOST_CARDS: usize = 200;
 const MOST_COMBOS: usize = 20;
 
 pub fn all(rated: &Rated) -> Vec<Option<Markup>> {
-    let new = Expansion::of(rated, None).map(|it| super::expansion::chart(rated, &it));
+    let new = Expansion::of(rated, None).map(|expansion| super::expansion::chart(rated, &expansion));
     let of_the_cards = [new, cards::to_fix(rated), Some(edges(rated)), Some(cards::table(rated))];
     of_the_cards.into_iter().chain([combos(rated), teams(rated), prices(rated)]).collect()
 }
 
 pub fn edges(rated: &Rated) -> Markup {
-    let dot = |it @ RatedCard { card, worth, .. }: RatedCard| {
+    let dot = |entry @ RatedCard { card, worth, .. }: RatedCard| {
         let dot = Dot::new("", "", worth.edge()?).judged(series_of(worth.verdict()), worth.verdict().name());
         Some(Dot {
             label: html! { span title=(card.text.as_ref().unwrap_or(&card.in_words)) { (cards::name(card)) } },
-            remark: html! { (dot.remark) @if it.holds() == Some(Holds::No) { small { "not in every style" } } },
+            remark: html! { (dot.remark) @if entry.holds() == Some(Holds::No) { small { "not in every style" } } },
             ..dot
         })
     };
@@ -53,7 +54,7 @@ pub fn edges(rated: &Rated) -> Markup {
     section("edges", "How far each card is off", &how_to_read, html! { (plot) (rest) })
 }
 
-/// It is nothing without dots.
+/// A section with one dot plot, or `None` if there are no dots.
 fn plot(
     [id, heading, how_to_read]: [&str; 3],
     unit: Unit,
@@ -71,7 +72,10 @@ fn combos(rated: &Rated) -> Option<Markup> {
 }
 
 fn teams(rated: &Rated) -> Option<Markup> {
-    let teams = rated.pools.iter().flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team)));
+    let teams = rated
+        .pools
+        .iter()
+        .flat_map(|rated_pool| rated_pool.teams.iter().map(move |team| (&rated_pool.pool, team)));
     let dots = teams.filter_map(|(pool, team)| {
         let names: Vec<_> =
             pool.names_by_type(&team.what).into_iter().map(|names| listed(names, "and", 20)).collect();
@@ -84,7 +88,10 @@ fn teams(rated: &Rated) -> Option<Markup> {
 }
 
 fn prices(rated: &Rated) -> Option<Markup> {
-    let prices = rated.pools.iter().flat_map(|it| it.prices.iter().map(move |price| (&it.pool, price)));
+    let prices = rated
+        .pools
+        .iter()
+        .flat_map(|rated_pool| rated_pool.prices.iter().map(move |price| (&rated_pool.pool, price)));
     let dots = prices.filter_map(|(pool, price)| Some(Dot::new(&price.what, &pool.name, price.figure?)));
     let how_to_read =
         "What a side's score gains, in points, when one of its cards has a point more of the stat.";

@@ -1,4 +1,5 @@
-//! Whether an expansion is power creep.
+//! The part of the answer of `rate` that compares an expansion's new cards with the old ones: whether they
+//! are power creep, which old cards they push out, and which combos they add.
 
 use std::collections::HashSet;
 
@@ -12,6 +13,7 @@ use crate::results::rated::Rated;
 use crate::stats::Verdict;
 use crate::wording::{counted, listed, shortened};
 
+/// The subject and verb of a sentence about a group of new cards, such as `the new Combatants are`.
 fn named(rated: &Rated, group: &NewCards) -> String {
     let pool = if rated.pools.len() == 1 { String::new() } else { format!("{} ", group.pool) };
     match group.count {
@@ -44,6 +46,7 @@ pub fn headline(rated: &Rated, expansion: &Expansion) -> String {
     }
 }
 
+/// How a group of new cards compares with the old: a verdict that picks the colour, and the word to show.
 fn in_words(group: &NewCards, margin: f64) -> (Verdict, &'static str) {
     match (group.creep, group.lead) {
         (Creep::Yes, _) => (Verdict::Overpowered, "stronger"),
@@ -55,10 +58,10 @@ fn in_words(group: &NewCards, margin: f64) -> (Verdict, &'static str) {
 }
 
 pub fn table(rated: &Rated, expansion: &Expansion) -> TextTable {
-    let rows = expansion.groups.iter().map(|it| {
-        let lead = it.lead.map(|lead| format!("{} {}", points(lead.value), plus_minus(lead.half_width())));
-        let verdict = in_words(it, rated.margin).1.into();
-        vec![counted(it.count, it.noun), shortened(it.pool, 12), lead.unwrap_or_default(), verdict]
+    let rows = expansion.groups.iter().map(|group| {
+        let lead = group.lead.map(|lead| format!("{} {}", points(lead.value), plus_minus(lead.half_width())));
+        let verdict = in_words(group, rated.margin).1.into();
+        vec![counted(group.count, group.noun), shortened(group.pool, 12), lead.unwrap_or_default(), verdict]
     });
     TextTable::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
 }
@@ -70,6 +73,7 @@ pub fn findings(rated: &Rated, expansion: &Expansion) -> Vec<String> {
         .collect()
 }
 
+/// A sentence that names the old cards that clearly better cards can replace.
 fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
     let of_a_pool = |pool: &str| {
         let groups = expansion.groups.iter().filter(|group| group.pool == pool);
@@ -77,7 +81,13 @@ fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
         let place = if rated.pools.len() > 1 { format!(" for {pool}") } else { String::new() };
         (!names.is_empty()).then(|| listed(names, "and", 8) + &place)
     };
-    match rated.pools.iter().filter_map(|it| of_a_pool(&it.pool.name)).collect::<Vec<_>>().join("; ") {
+    match rated
+        .pools
+        .iter()
+        .filter_map(|rated_pool| of_a_pool(&rated_pool.pool.name))
+        .collect::<Vec<_>>()
+        .join("; ")
+    {
         none if none.is_empty() => "No old card is clearly pushed out.".to_owned(),
         names => format!("Pushed out, as a side can now be filled with clearly better cards: {names}."),
     }
@@ -85,7 +95,7 @@ fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
 
 fn combos(rated: &Rated) -> String {
     let new: HashSet<&str> =
-        rated.cards().filter(|it| it.card.is_new).map(|it| it.card.name.as_str()).collect();
+        rated.cards().filter(|entry| entry.card.is_new).map(|entry| entry.card.name.as_str()).collect();
     let mut across = rated.combos();
     across.retain(|(_, [a, b], _)| new.contains(a) != new.contains(b));
     if across.is_empty() {
@@ -94,15 +104,18 @@ fn combos(rated: &Rated) -> String {
     format!("Combos of an old card with a new one: {}.", super::findings::named_combos(rated, &across))
 }
 
+/// A sentence that names the strategies under which the answer on power creep is the opposite, if any.
 fn other_styles(rated: &Rated, expansion: &Expansion) -> Option<String> {
     let lists =
-        rated.cards().find_map(|it| it.worth.judgement.as_ref())?.opinions.iter().map(|(list, _)| list);
+        rated.cards().find_map(|entry| entry.worth.judgement.as_ref())?.opinions.iter().map(|(list, _)| list);
     let (opposite, answer) = match expansion.creep() {
         Creep::Yes => (Creep::No, "is not"),
         Creep::No | Creep::Unclear => (Creep::Yes, "is"),
     };
     let dissent: Vec<_> = lists
-        .filter(|list| Expansion::of(rated, Some(list)).is_some_and(|it| it.creep() == opposite))
+        .filter(|list| {
+            Expansion::of(rated, Some(list)).is_some_and(|expansion| expansion.creep() == opposite)
+        })
         .collect();
     (!dissent.is_empty()).then(|| {
         format!("That depends on the style: under {} it {answer} power creep.", listed(dissent, "and", 5))
@@ -110,9 +123,12 @@ fn other_styles(rated: &Rated, expansion: &Expansion) -> Option<String> {
 }
 
 pub fn chart(rated: &Rated, expansion: &Expansion) -> Markup {
-    let dots = expansion.groups.iter().filter_map(|it| {
-        let (verdict, words) = in_words(it, rated.margin);
-        Some(Dot::new(&counted(it.count, it.noun), it.pool, it.lead?).judged(series_of(verdict), words))
+    let dots = expansion.groups.iter().filter_map(|group| {
+        let (verdict, words) = in_words(group, rated.margin);
+        Some(
+            Dot::new(&counted(group.count, group.noun), group.pool, group.lead?)
+                .judged(series_of(verdict), words),
+        )
     });
     let body = html! {
         (dot_plot(Unit::Points, Some(rated.margin), vec![(String::new(), dots.collect())]))

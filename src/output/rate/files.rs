@@ -1,4 +1,5 @@
-//! The CSV files of a set that is dealt.
+//! The CSV files that `rate` adds to those of a run, for a set whose cards are dealt: the ratings of cards,
+//! pairs, teams and stats.
 
 use std::io::{self, Write};
 
@@ -8,6 +9,7 @@ use crate::results::rated::{Rated, RatedCard, RatedPool};
 use crate::stats::{Holds, SortByFigure};
 use crate::study::ResultFile;
 
+/// The columns with which `ratings.csv` starts, for any game.
 pub const RATINGS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
 
 pub const FILES: [ResultFile<Results>; 4] = [
@@ -26,15 +28,15 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let with_an_expansion = |text: &str| Vec::from_iter(has_new_cards.then(|| text.to_owned()));
     let mut csv = Csv::new(out, &format!("{RATINGS} holds"), &with_an_expansion("new"))?;
     for rated in pools(results) {
-        for it @ RatedCard { pool, card, noun, worth, fair } in
-            (0..rated.pool.types.len()).flat_map(|it| rated.ranked(it))
+        for entry @ RatedCard { pool, card, noun, worth, fair } in
+            (0..rated.pool.types.len()).flat_map(|card_type| rated.ranked(card_type))
         {
             csv.texts([&pool.name, &card.name, &noun.to_lowercase()])
                 .number(worth.games)
                 .interval(worth.worth);
             csv.decimal(worth.play_rate).text(worth.verdict().name());
             csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge());
-            csv.text(it.holds().map_or("", Holds::name));
+            csv.text(entry.holds().map_or("", Holds::name));
             csv.end_with(&with_an_expansion(if card.is_new { "yes" } else { "no" }))?;
         }
     }
@@ -44,8 +46,8 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool card_a card_b games synergy synergy_low synergy_high", &[])?;
     let mut all: Vec<_> =
-        pools(results).flat_map(|it| it.pairs.iter().map(move |pair| (&it.pool, pair))).collect();
-    all.sort_highest_first(|(_, it)| it.rank());
+        pools(results).flat_map(|rated| rated.pairs.iter().map(move |pair| (&rated.pool, pair))).collect();
+    all.sort_highest_first(|(_, pair)| pair.rank());
     for (pool, pair) in all {
         csv.text(&pool.name).texts(pair.cards.map(|card| &pool.cards[card].name));
         csv.number(pair.games).interval(pair.synergy).end_with(&[])?;
@@ -58,7 +60,9 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let headings: Vec<&str> = types.map(|card_type| card_type.heading.as_str()).collect();
     let mut csv =
         Csv::new(out, &format!("pool {} games score score_low score_high", headings.join(" ")), &[])?;
-    for (pool, team) in pools(results).flat_map(|it| it.teams.iter().map(move |team| (&it.pool, team))) {
+    for (pool, team) in
+        pools(results).flat_map(|rated| rated.teams.iter().map(move |team| (&rated.pool, team)))
+    {
         csv.text(&pool.name).texts(pool.names_by_type(&team.what).iter().map(|names| names.join("; ")));
         csv.number(team.games).interval(team.figure).end_with(&[])?;
     }

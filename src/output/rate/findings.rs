@@ -1,4 +1,5 @@
-//! The summary of a set that is dealt: the figures, and what was found besides the answer.
+//! The table and findings in the summary of `rate`, for a set whose cards are dealt. The findings cover
+//! combos, unplayed effects, mispriced cards, the best teams and the value of each stat.
 
 use indexmap::IndexSet;
 
@@ -14,16 +15,16 @@ use crate::stats::{Interval, SortByFigure, Verdict};
 use crate::wording::{counted, listed, shortened};
 
 const MOST_ROWS: usize = 10;
-/// A card that is played in less than this share of its games can't be judged by its worth.
+/// If a card is played in less than this share of its games, its rating says nothing about its effect.
 const HARDLY_PLAYED: f64 = 0.02;
 
 pub fn table(rated: &Rated, has_every_row: bool) -> TextTable {
     let cards = rated.worst_first();
     let most_rows = if has_every_row { cards.len() } else { MOST_ROWS };
-    let widest = cards.iter().filter_map(|it| Some(it.worth.edge()?.half_width())).fold(0.0, f64::max);
-    let rows = cards.iter().take(most_rows).map(|it @ RatedCard { pool, card, noun, worth, .. }| {
-        let [lift, edge] =
-            [worth.worth, worth.edge()].map(|it| it.map_or(String::new(), |it| points(it.value)));
+    let widest = cards.iter().filter_map(|entry| Some(entry.worth.edge()?.half_width())).fold(0.0, f64::max);
+    let rows = cards.iter().take(most_rows).map(|entry @ RatedCard { pool, card, noun, worth, .. }| {
+        let [lift, edge] = [worth.worth, worth.edge()]
+            .map(|figure| figure.map_or(String::new(), |figure| points(figure.value)));
         let played = worth.play_rate.map(whole_percent).unwrap_or_default();
         vec![
             shortened(&card.name, 32),
@@ -33,7 +34,7 @@ pub fn table(rated: &Rated, has_every_row: bool) -> TextTable {
             edge,
             played,
             worth.verdict().to_string(),
-            in_other_styles(it).to_owned(),
+            in_other_styles(entry).to_owned(),
         ]
     });
     let caption = format!(
@@ -43,7 +44,7 @@ pub fn table(rated: &Rated, has_every_row: bool) -> TextTable {
     );
     let rest = cards.get(most_rows..).unwrap_or_default();
     let verdicts = Verdict::ALL.into_iter().filter_map(|verdict| {
-        match rest.iter().filter(|it| it.worth.verdict() == verdict).count() {
+        match rest.iter().filter(|entry| entry.worth.verdict() == verdict).count() {
             0 => None,
             count if count == rest.len() => Some(format!("all {verdict}")),
             count => Some(format!("{count} {verdict}")),
@@ -89,9 +90,11 @@ pub fn named_combos(rated: &Rated, combos: &[(&Pool, [&str; 2], Interval)]) -> S
 }
 
 fn unplayed(rated: &Rated) -> Option<String> {
-    let idle = || rated.cards().filter(|it| it.worth.play_rate.is_some_and(|rate| rate < HARDLY_PLAYED));
-    let names: IndexSet<&str> = idle().map(|it| it.card.name.as_str()).collect();
-    let how_often = if idle().all(|it| it.worth.play_rate == Some(0.0)) { "never" } else { "hardly ever" };
+    let idle =
+        || rated.cards().filter(|entry| entry.worth.play_rate.is_some_and(|rate| rate < HARDLY_PLAYED));
+    let names: IndexSet<&str> = idle().map(|entry| entry.card.name.as_str()).collect();
+    let how_often =
+        if idle().all(|entry| entry.worth.play_rate == Some(0.0)) { "never" } else { "hardly ever" };
     (!names.is_empty()).then(|| {
         format!(
             "The effect of {} was {how_often} played: it had no occasion, or the strategy sees no use in it. Its worth says nothing of that effect.",
@@ -102,14 +105,14 @@ fn unplayed(rated: &Rated) -> Option<String> {
 
 fn mispriced(rated: &Rated) -> Option<String> {
     let cards = rated.worst_first();
-    let priced = || cards.iter().filter_map(|it| Some((&it.card.name, it.card.cost?, it.fair?)));
+    let priced = || cards.iter().filter_map(|entry| Some((&entry.card.name, entry.card.cost?, entry.fair?)));
     priced().next()?;
     let mut wrong: Vec<_> = priced().filter(|(.., fair)| fair.is_mispriced).collect();
-    wrong.sort_highest_first(|it| (it.2.cost - it.1).abs());
+    wrong.sort_highest_first(|(_, cost, fair)| (fair.cost - cost).abs());
     let mut seen = IndexSet::new();
     wrong.retain(|(name, ..)| seen.insert(*name));
     if wrong.is_empty() {
-        let is_any_left_out = rated.cards().any(|it| lacks_a_fair_cost(&it));
+        let is_any_left_out = rated.cards().any(|entry| lacks_a_fair_cost(&entry));
         let which = if is_any_left_out { " that has a fair cost" } else { "" };
         return Some(format!("No card{which} is clearly mispriced."));
     }
@@ -125,15 +128,15 @@ fn lacks_a_fair_cost(card: &RatedCard) -> bool {
 
 /// Says which types of card have costs but get no fair costs.
 fn without_a_cost_scale(rated: &Rated) -> Option<String> {
-    let type_of = |it: RatedCard| match rated.pools.len() {
-        1 => format!("{}s", it.noun),
-        _ => format!("{} {}s", it.pool.name, it.noun),
+    let type_of = |entry: RatedCard| match rated.pools.len() {
+        1 => format!("{}s", entry.noun),
+        _ => format!("{} {}s", entry.pool.name, entry.noun),
     };
     let types: IndexSet<String> = rated.cards().filter(lacks_a_fair_cost).map(type_of).collect();
     if types.is_empty() {
         return None;
     }
-    let has_any_scale = rated.cards().any(|it| it.fair.is_some());
+    let has_any_scale = rated.cards().any(|entry| entry.fair.is_some());
     let which = if has_any_scale { format!(" for {}", listed(types, "or", 4)) } else { String::new() };
     Some(format!("There are no fair costs{which}, as costlier cards are not clearly stronger."))
 }
@@ -163,7 +166,7 @@ fn best_teams(rated: &Rated) -> Option<String> {
     Some(format!("{} {subject} may lose to a built one: ask `meta`.", sentences.join(" ")))
 }
 
-/// The mean over the pools.
+/// A sentence on what one more point of each stat is worth, averaged over the pools.
 fn prices(rated: &Rated) -> Option<String> {
     let first = rated.pools.first().filter(|first| !first.prices.is_empty())?;
     let price = |(stat, name): (usize, &String)| {
@@ -172,7 +175,7 @@ fn prices(rated: &Rated) -> Option<String> {
     };
     let prices: Vec<String> = first.pool.stats.iter().enumerate().map(price).collect::<Option<_>>()?;
     let noise =
-        rated.pools.iter().flat_map(|pool| &pool.prices).filter_map(|it| Some(it.figure?.half_width()));
+        rated.pools.iter().flat_map(|pool| &pool.prices).filter_map(|price| Some(price.figure?.half_width()));
     let (noun, noise) = (&first.pool.types[0].noun, plus_minus(noise.fold(0.0, f64::max)));
     Some(format!("A point more on one {noun} is worth: {} ({noise}).", prices.join(", ")))
 }

@@ -1,5 +1,5 @@
-//! The rating of a game that doesn't deal. Each side is the standard one with a card more or fewer, and the
-//! values of its `each` place it in a grid.
+//! The output of `rate` for a game that does not deal its cards, such as Amber. Each side is the standard
+//! deck with one card added or removed, and the values of its `each` key place it in a grid.
 
 use std::io::{self, Write};
 
@@ -16,10 +16,13 @@ use crate::study::ResultFile;
 
 pub const FILES: [ResultFile<Results>; 1] = [ResultFile { name: "ratings.csv", write: ratings }];
 
+/// One cell of the grid: the side with one card added or removed.
 struct GridCard<'a> {
     name: &'a str,
     standing: &'a SideStanding,
+    /// The side's score against the standard deck, minus ½.
     worth: Interval,
+    /// Whether other strategies give the same verdict. `None` if none was tried.
     holds: Option<Holds>,
     caution: Option<&'a str>,
     row: String,
@@ -43,7 +46,12 @@ fn cards<'a>(results: &'a Results) -> Vec<GridCard<'a>> {
             standing,
             worth: Interval::combine([(1.0, score), (-1.0, Interval::exactly(0.5))]),
             holds: judgement.holds(),
-            caution: results.run.rating.as_ref().and_then(|it| it.cautions.get(&side)).map(String::as_str),
+            caution: results
+                .run
+                .rating
+                .as_ref()
+                .and_then(|rating| rating.cautions.get(&side))
+                .map(String::as_str),
             column: values.next_back().unwrap_or_default(),
             row: values.rev().collect::<Vec<_>>().join(" "),
         }
@@ -51,10 +59,12 @@ fn cards<'a>(results: &'a Results) -> Vec<GridCard<'a>> {
     results.standings().zip(results.judgements()).map(card).collect()
 }
 
-/// The columns' headings, and each row's cards.
+/// The column headings, and the cards of each row.
 fn grid<'a>(cards: &'a [GridCard]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<&'a GridCard<'a>>>) {
     let mut rows: IndexMap<&str, Vec<&GridCard>> = IndexMap::new();
-    cards.iter().for_each(|card| rows.entry(&card.row).or_default().push(card));
+    for card in cards {
+        rows.entry(&card.row).or_default().push(card);
+    }
     (cards.iter().map(|card| card.column).collect(), rows)
 }
 
@@ -73,6 +83,7 @@ fn headline(cards: &[GridCard]) -> String {
     format!("One card is worth from {low} points ({}) to {high} ({}), each {noise}.", least.name, most.name)
 }
 
+/// The footnotes that explain the grid's `*` and `?`, and count the cards on which other strategies disagree.
 fn marks(cards: &[GridCard]) -> impl Iterator<Item = String> {
     let caution = cards
         .iter()
@@ -100,11 +111,12 @@ fn how_to_read(cards: &[GridCard]) -> String {
 
 pub fn answer(results: &Results) -> Answer<'_> {
     let cards = cards(results);
-    let (headline, findings) = (headline(&cards), marks(&cards).collect());
+    let headline = headline(&cards);
+    let findings = marks(&cards).collect();
     let tables = move |_| {
         let (columns, rows) = grid(&cards);
         let rows = rows.iter().map(|(row, cards)| {
-            [row.to_string()].into_iter().chain(cards.iter().map(|it| it.label())).collect()
+            [row.to_string()].into_iter().chain(cards.iter().map(|card| card.label())).collect()
         });
         let headings: Vec<&str> = [""].into_iter().chain(columns.iter().copied()).collect();
         let table = TextTable::new(&headings, &format!("<{}", ">".repeat(columns.len())), rows);

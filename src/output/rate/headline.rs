@@ -1,4 +1,5 @@
-//! What to fix first in a set that is dealt, and how sure that is.
+//! The headline and opening paragraphs of `rate`, for a set whose cards are dealt: what to fix first, and how
+//! sure that is.
 
 use indexmap::IndexMap;
 
@@ -10,7 +11,8 @@ use crate::scenario::Outline;
 use crate::stats::{Holds, Judgement, Verdict};
 use crate::wording::{counted, listed};
 
-/// The first line.
+/// The most urgent problem, in this order: one-sided games, a card to fix, stalled games, uneven pools, a
+/// combo. Failing those, the headline says how balanced the cards are.
 pub fn headline(rated: &Rated, outline: &Outline) -> String {
     if let Some(rout) = rout(rated) {
         return rout;
@@ -20,22 +22,22 @@ pub fn headline(rated: &Rated, outline: &Outline) -> String {
     }
     let cards = rated.worst_first();
     let first = |wanted: fn(&RatedCard) -> bool| cards.iter().find(|card| wanted(card));
-    if first(|it| it.worth.verdict() == Verdict::Stalled).is_some() {
+    if first(|entry| entry.worth.verdict() == Verdict::Stalled).is_some() {
         return "Fix the stalled games first: too few have a winner to judge every card by.".to_owned();
     }
-    if let Some(evenness) = rated.evenness.as_ref().filter(|it| rated.needs_fixing(it)) {
+    if let Some(evenness) = rated.evenness.as_ref().filter(|evenness| rated.needs_fixing(evenness)) {
         return fix_the_pools(rated, evenness);
     }
     if let Some((_, [a, b], _)) = rated.combos().first() {
-        let state = if first(|it| it.worth.verdict().is_off()).is_some() {
+        let state = if first(|entry| entry.worth.verdict().is_off()).is_some() {
             "sure to need a fix"
         } else {
             "clearly off"
         };
         return format!("Fix the combo of {a} and {b} first; no single card is {state}.");
     }
-    if let Some(it @ RatedCard { card, worth, .. }) = first(|it| it.worth.verdict().is_off()) {
-        let doubt = match it.holds() {
+    if let Some(entry @ RatedCard { card, worth, .. }) = first(|entry| entry.worth.verdict().is_off()) {
+        let doubt = match entry.holds() {
             _ if card.has_an_optional_drawback => "only while nobody takes its drawback".to_owned(),
             Some(Holds::No) => format!("under {}, but not in every style", players(outline)),
             _ => format!("under {}, and perhaps not in other styles", players(outline)),
@@ -43,8 +45,8 @@ pub fn headline(rated: &Rated, outline: &Outline) -> String {
         return format!("No card is sure to need a fix: {} is {} {doubt}.", card.name, worth.verdict());
     }
     let census = census(rated);
-    let disputed = rated.cards().any(|it| it.holds() == Some(Holds::No));
-    match (census.all - census.balanced, rated.evenness.as_ref().map(|it| it.verdict)) {
+    let disputed = rated.cards().any(|entry| entry.holds() == Some(Holds::No));
+    match (census.all - census.balanced, rated.evenness.as_ref().map(|evenness| evenness.verdict)) {
         (unclear @ 1.., _) => {
             format!("No card is clearly off, but {} can't be judged yet.", counted(unclear, "card"))
         }
@@ -56,11 +58,12 @@ pub fn headline(rated: &Rated, outline: &Outline) -> String {
     }
 }
 
-/// In its place, where no second opinion says which to fix.
+/// The headline of a quick first answer, which has no second opinion to say which cards need a fix.
 pub fn farthest_off(rated: &Rated) -> String {
     let mut off = IndexMap::new();
-    for it in rated.worst_first().into_iter().filter(|it| it.worth.verdict().is_off()) {
-        off.entry(&it.card.name).or_insert_with(|| format!("{} ({})", it.card.name, points(it.edge())));
+    for entry in rated.worst_first().into_iter().filter(|entry| entry.worth.verdict().is_off()) {
+        off.entry(&entry.card.name)
+            .or_insert_with(|| format!("{} ({})", entry.card.name, points(entry.edge())));
     }
     rout(rated).unwrap_or_else(|| match off.len() {
         0 => "No card is clearly off.".to_owned(),
@@ -68,24 +71,26 @@ pub fn farthest_off(rated: &Rated) -> String {
     })
 }
 
-/// Games that are settled before any card has a say.
+/// The headline for games so one-sided, between the pools or for the first player, that cards hardly matter.
 fn rout(rated: &Rated) -> Option<String> {
     if let Some(score) = rated.rout_by_the_starter {
         return Some(format!("Fix the start first: whoever starts scores {}.", percent(score)));
     }
-    let is_a_rout =
-        |it: &&Judgement| it.verdict.is_off() && (rated.is_mirrored || it.edge.value.abs() > ROUT);
+    let is_a_rout = |evenness: &&Judgement| {
+        evenness.verdict.is_off() && (rated.is_mirrored || evenness.edge.value.abs() > ROUT)
+    };
     rated.evenness.as_ref().filter(is_a_rout).map(|evenness| fix_the_pools(rated, evenness))
 }
 
 fn fix_the_pools(rated: &Rated, Judgement { edge, .. }: &Judgement) -> String {
     let [stronger, weaker] =
-        if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|it| &rated.pools[it].pool.name);
+        if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|index| &rated.pools[index].pool.name);
     format!("Fix the pools first: {stronger} scores {} against {weaker}.", percent(0.5 + edge.value.abs()))
 }
 
+/// A card's verdict and edge, such as `overpowered, 8.5 points above the median Combatant`.
 pub fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
-    let has_old_peers = card.pool.par_makers(card.card.of_type).any(|it| !card.pool.cards[it].is_new);
+    let has_old_peers = card.pool.par_makers(card.card.of_type).any(|index| !card.pool.cards[index].is_new);
     format!(
         "{}, {:.1} points {} the median {}{}{}",
         card.worth.verdict(),
@@ -98,12 +103,13 @@ pub fn how_far_off(rated: &Rated, card: &RatedCard) -> String {
 }
 
 fn census(rated: &Rated) -> Census {
-    Census::new(rated.cards().map(|it| (it.card.name.as_str(), it.worth.verdict())))
+    Census::new(rated.cards().map(|entry| (entry.card.name.as_str(), entry.worth.verdict())))
 }
 
-/// The paragraphs under the first line.
+/// The paragraphs under the headline.
 pub fn overview(rated: &Rated) -> Vec<String> {
-    let (mut paragraphs, is_a_rout) = (Vec::new(), rout(rated).is_some());
+    let mut paragraphs = Vec::new();
+    let is_a_rout = rout(rated).is_some();
     if rated.is_mirrored {
         paragraphs.push(
             "Cards can hardly sway such games, so each was rated in its own pool against itself.".into(),
@@ -112,20 +118,21 @@ pub fn overview(rated: &Rated) -> Vec<String> {
         paragraphs
             .push("Cards can hardly sway such games, so they may be farther off than they look.".into());
     }
-    if let Some(worst) = rated.cards_to_fix().first() {
-        let next = format!("Then fix {}: it is {}. ", worst.card.name, how_far_off(rated, worst));
-        paragraphs.extend(
-            worst
-                .worth
-                .judgement
-                .iter()
-                .map(|it| if is_a_rout { &*next } else { "" }.to_owned() + &how_sure(it)),
-        );
+    if let Some(worst) = rated.cards_to_fix().first()
+        && let Some(judgement) = &worst.worth.judgement
+    {
+        let opening = if is_a_rout {
+            format!("Then fix {}: it is {}. ", worst.card.name, how_far_off(rated, worst))
+        } else {
+            String::new()
+        };
+        paragraphs.push(opening + &how_sure(judgement));
     }
     paragraphs.push(format!("{}. {}.", census(rated).in_words("card"), evenness(rated)));
     paragraphs
 }
 
+/// A sentence on the precision of an edge, and on whether other strategies agree with its verdict.
 fn how_sure(judgement: &Judgement) -> String {
     let lists = |holds| listed(judgement.opinions_where(holds).map(|(list, _)| list), "and", 5);
     let opinion = match judgement.holds() {
@@ -137,11 +144,15 @@ fn how_sure(judgement: &Judgement) -> String {
     format!("That is known to {}{opinion}.", plus_minus(judgement.edge.half_width()))
 }
 
+/// A sentence on whether the pools are even, without its full stop.
 pub fn evenness(rated: &Rated) -> String {
     match (&rated.pools[..], &rated.evenness) {
-        ([first, second], Some(it)) => {
-            verdict::of_pools([&first.pool.name, &second.pool.name], it.verdict, it.edge, rated.margin)
-        }
+        ([first, second], Some(evenness)) => verdict::of_pools(
+            [&first.pool.name, &second.pool.name],
+            evenness.verdict,
+            evenness.edge,
+            rated.margin,
+        ),
         ([_], _) => "The set has one pool, which played against itself".to_owned(),
         _ => "No game was played".to_owned(),
     }

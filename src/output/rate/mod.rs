@@ -1,4 +1,5 @@
-//! What `rate` says and writes. `docs/balancing.md` describes it.
+//! The output of `evenhand rate`. A game that deals its cards gets a verdict for each card, from most of the
+//! submodules; a game that does not gets the `grid`. `docs/balancing.md` describes both.
 
 mod cards;
 mod charts;
@@ -22,6 +23,7 @@ use crate::scenario::Outline;
 use crate::study::ResultFile;
 use crate::wording::counted;
 
+/// The files that a rating writes besides those of every run. Empty if `run` is not a rating.
 pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
     match &run.rating {
         None => &[],
@@ -47,7 +49,8 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
             ..grid::answer(results)
         },
     };
-    let (title, notes) = (results.run.name.clone(), notes::notes(results, folder));
+    let title = results.run.name.clone();
+    let notes = notes::notes(results, folder);
     Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }.warned(results.outline())
 }
 
@@ -61,6 +64,8 @@ fn what_was_played(results: &Results) -> String {
     )
 }
 
+/// The headline, table and findings for a set whose cards are dealt. With an expansion, power creep comes
+/// first.
 fn of_a_set<'a>(rated: &'a Rated, outline: &Outline, has_every_row: bool) -> Answer<'a> {
     let (fix, overview) = (headline::headline(rated, outline), headline::overview(rated));
     let findings = findings::findings(rated, outline);
@@ -85,7 +90,7 @@ fn of_a_set<'a>(rated: &'a Rated, outline: &Outline, has_every_row: bool) -> Ans
     }
 }
 
-/// From games that had no second opinion, and counted no pair.
+/// The quick answer of `--watch`, from games that had no second opinion and counted no pairs.
 pub fn first_answer(rated: &Rated) -> Answer<'_> {
     let new = Expansion::of(rated, None).map(|new| expansion::headline(rated, &new));
     Answer {

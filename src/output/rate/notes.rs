@@ -1,4 +1,5 @@
-//! What the designer should know before trusting a rating, each with the next thing to type.
+//! The notes under the summary of `rate`: what the designer should know before trusting the ratings, each
+//! with a command to try next.
 
 use std::path::Path;
 
@@ -10,19 +11,23 @@ use crate::scenario::WITH;
 use crate::stats::Verdict;
 use crate::wording::{counted, listed};
 
-/// `folder` holds the results, where it may be named.
+/// All the notes that apply. `folder` is the result folder, or `None` for a page, which must not name its own
+/// location.
 pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let (run, outline) = (&results.run, results.outline());
     let mut notes = Vec::from_iter(on_a_shard(run.shard));
-    let of_cards =
-        results.rated.iter().filter(|rated| rated.rout_by_the_starter.is_none()).flat_map(|it| it.cards());
+    let of_cards = results
+        .rated
+        .iter()
+        .filter(|rated| rated.rout_by_the_starter.is_none())
+        .flat_map(|rated| rated.cards());
     let unclear = of_cards.filter(|card| card.worth.verdict() == Verdict::Unclear).count();
     if notes.is_empty() && unclear > 0 {
         let text = format!(
             "For {}, the games are too few or the edge too near the margin.",
             counted(unclear, "unclear rating")
         );
-        notes.push(Note::trying(text, run.with_more_games().map(|it| command("rate", &it))));
+        notes.push(Note::trying(text, run.with_more_games().map(|arguments| command("rate", &arguments))));
     }
     notes.extend(no_winner(results, folder));
     if let Some(most) = run.rating.as_ref().and_then(|rating| rating.most_pairs) {
@@ -46,7 +51,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let new_sheets = run.scenario.get(WITH).map(|with| with.as_array().map_or(1, Vec::len));
     let can_be_tuned = new_sheets.unwrap_or(run.files.sheets.len()) == 1 && run.scenario.get("ask").is_none();
     let mut to_fix = results.rated.iter().flat_map(|rated| rated.cards_to_fix());
-    let has_a_fault = to_fix.any(|it| it.card.is_new || new_sheets.is_none());
-    notes.push(Note::trying(text, (can_be_tuned && has_a_fault).then(|| command("tune", &run.command))));
+    let has_an_imbalance = to_fix.any(|entry| entry.card.is_new || new_sheets.is_none());
+    notes.push(Note::trying(text, (can_be_tuned && has_an_imbalance).then(|| command("tune", &run.command))));
     notes
 }

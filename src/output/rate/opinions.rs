@@ -1,4 +1,5 @@
-//! Where other styles of play give another verdict, and what that means.
+//! The findings of `rate` on second opinions: the cards and pools to which other strategies give a different
+//! verdict, and the likely reason.
 
 use indexmap::IndexMap;
 
@@ -14,7 +15,7 @@ const MOST_TOLD: usize = 3;
 pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
     let contrast = |judgement: &Judgement, figure: fn(f64) -> String| {
         let others =
-            judgement.opinions_where(Holds::No).map(|(list, it)| format!("{} under {list}", figure(it)));
+            judgement.opinions_where(Holds::No).map(|(list, edge)| format!("{} under {list}", figure(edge)));
         format!(
             "{} under {}, but {}",
             figure(judgement.edge.value),
@@ -22,16 +23,15 @@ pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
             listed(others, "and", 4)
         )
     };
-    // A card of both pools is told of where it is farthest off.
+    // A card that is in both pools is described for the pool in which it is farthest from the median.
     let mut disputed: IndexMap<&str, (RatedCard, &Judgement)> = IndexMap::new();
-    for it in rated.worst_first().into_iter().filter(|it| it.holds() == Some(Holds::No)) {
-        it.worth
-            .judgement
-            .iter()
-            .for_each(|judgement| _ = disputed.entry(&it.card.name).or_insert((it, judgement)));
+    for entry in rated.worst_first().into_iter().filter(|entry| entry.holds() == Some(Holds::No)) {
+        if let Some(judgement) = &entry.worth.judgement {
+            disputed.entry(&entry.card.name).or_insert((entry, judgement));
+        }
     }
-    let told = disputed.iter().take(MOST_TOLD).map(|(name, (it, judgement))| {
-        let place = if rated.pools.len() > 1 { format!(" for {}", it.pool.name) } else { String::new() };
+    let told = disputed.iter().take(MOST_TOLD).map(|(name, (entry, judgement))| {
+        let place = if rated.pools.len() > 1 { format!(" for {}", entry.pool.name) } else { String::new() };
         format!(
             "{name} has an edge{place} of {}: {}.",
             contrast(judgement, points),
@@ -45,7 +45,7 @@ pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
             counted(more, "more card")
         ));
     }
-    if let Some(evenness) = rated.evenness.as_ref().filter(|it| it.holds() == Some(Holds::No)) {
+    if let Some(evenness) = rated.evenness.as_ref().filter(|evenness| evenness.holds() == Some(Holds::No)) {
         let scores = contrast(evenness, |edge| percent(0.5 + edge));
         sentences.push(format!(
             "How the pools stand depends on the style: {} scores {scores}.",

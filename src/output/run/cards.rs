@@ -1,4 +1,5 @@
-//! What being dealt each card does to a side's score.
+//! The card lifts of a run, for its summary and page. A card's *lift* is a side's score when it is dealt the
+//! card, minus its score when it is not.
 
 use std::hash::Hash;
 
@@ -10,14 +11,17 @@ use crate::output::format::{plus_minus, points};
 use crate::results::Results;
 use crate::stats::{Interval, SortByFigure, Tally, Z95, corrected_z, mean_lift};
 
+/// Card names, each with its lift.
 pub type Lifts<'a> = Vec<(&'a str, Interval)>;
 
-/// For each card, the matchups that may deal it, each with the seats.
+/// For each card, the tallies of the matchups that can deal it, each with the seats that can get it.
 type DealsByCard<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<Seat>)>>;
 
+/// A sentence that names the cards with the highest and lowest lift. `None` if fewer than two cards have a
+/// lift.
 pub fn strongest_and_weakest(results: &Results) -> Option<String> {
     let dealt = dealt_by(results, |_| ()).swap_remove(&())?;
-    // The ends of a long list lie far apart by luck alone.
+    // The extremes of many estimates lie far apart by luck alone, so correct for multiple comparisons.
     let lifts = highest_first(&dealt, corrected_z(dealt.len()));
     let [(strongest, most), .., (weakest, least)] = lifts[..] else { return None };
     let finding = if most.low <= least.high {
@@ -34,15 +38,15 @@ pub fn strongest_and_weakest(results: &Results) -> Option<String> {
     Some(at_point(results, 0, &finding))
 }
 
-/// The mean over each side's matchups.
+/// Each side's card lifts, averaged over its matchups, highest first.
 pub fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
     let sides =
         dealt_by(results, |side| side).into_iter().map(|(side, dealt)| (side, highest_first(&dealt, Z95)));
     sides.filter(|(_, lifts)| !lifts.is_empty()).collect()
 }
 
-/// Grouped by something of a side's name. Sweep points share their streams, so their lifts can't be combined as
-/// independent: only the first point counts.
+/// The deals of each card, grouped by the key that `group` makes of a side's name. Only the first sweep point
+/// counts: the points share their random streams, so their lifts cannot be combined as independent estimates.
 fn dealt_by<'a, K: Hash + Eq>(
     results: &'a Results,
     group: impl Fn(&'a str) -> K,
@@ -65,7 +69,7 @@ fn dealt_by<'a, K: Hash + Eq>(
 
 fn highest_first<'a>(dealt: &DealsByCard<'a>, z: f64) -> Lifts<'a> {
     let mut lifts: Lifts =
-        dealt.iter().filter_map(|(card, it)| Some((*card, mean_lift(it, card, z)?))).collect();
-    lifts.sort_highest_first(|it| it.1.value);
+        dealt.iter().filter_map(|(card, deals)| Some((*card, mean_lift(deals, card, z)?))).collect();
+    lifts.sort_highest_first(|(_, lift)| lift.value);
     lifts
 }

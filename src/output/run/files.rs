@@ -1,4 +1,5 @@
-//! The result files. `docs/results.md` describes each column.
+//! The CSV files that `run` and `rate` both write. Each public function writes the file that it is named
+//! after, and `output::RUN_FILES` lists them. `docs/results.md` describes each column.
 
 use std::io::{self, Write};
 
@@ -12,7 +13,8 @@ use crate::results::Results;
 use crate::scenario::Matchup;
 use crate::stats::{ByCopies, Tally, Z95};
 
-/// One matchup, with what its rows start and end with.
+/// One matchup, with the cells that its rows share: its number and names at the start, and its swept values
+/// at the end.
 struct MatchupRows<'a> {
     number: usize,
     matchup: Matchup,
@@ -21,6 +23,7 @@ struct MatchupRows<'a> {
     swept: &'a [String],
 }
 
+/// Writes a file by calling `write` for each matchup. The swept keys are added to `columns`.
 fn by_matchup(
     results: &Results,
     out: &mut dyn Write,
@@ -67,10 +70,10 @@ pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn lengths(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     by_matchup(results, out, "matchup a b length a_wins b_wins draws unfinished", |csv, rows| {
-        let mut lengths = rows.tally.lengths.0.iter();
-        lengths.try_for_each(|(length, counts)| {
-            csv.number(rows.number).texts(rows.names).number(length).numbers(counts).end_with(rows.swept)
-        })
+        for (length, counts) in rows.tally.lengths.0.iter() {
+            csv.number(rows.number).texts(rows.names).number(length).numbers(counts).end_with(rows.swept)?;
+        }
+        Ok(())
     })
 }
 
@@ -176,6 +179,7 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
+/// Writes the header of `games.csv`. [`game_rows`] adds the rows, a batch at a time.
 pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let events = &results.outline().game.events;
     let event_columns = Seat::BOTH
@@ -184,6 +188,7 @@ pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     Csv::new(out, &columns, &results.outline().axes)?.finish()
 }
 
+/// Writes a row of `games.csv` for each record of the matchup at index `position`.
 pub fn game_rows(
     results: &Results,
     position: usize,

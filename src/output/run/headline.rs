@@ -1,4 +1,5 @@
-//! The first line: one short sentence, which is never more certain than the verdicts.
+//! The headline of `run`: one short sentence that answers the scenario's question, and is never more certain
+//! than the verdicts. It is about who starts, one side or all sides, depending on the scenario.
 
 use std::collections::HashMap;
 
@@ -18,10 +19,10 @@ use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
 
-/// Both parts are whole sentences.
+/// A headline and its optional detail. Both are whole sentences.
 pub struct Headline {
     pub headline: String,
-    /// What would have made the headline long.
+    /// The figures or clauses that would have made the headline too long.
     pub detail: Option<String>,
 }
 
@@ -32,14 +33,14 @@ impl Headline {
             Speaker { results, names: ShortNames::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
         let (mut headline, detail) = match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
-            _ if let Some(said) = about_the_start(results) => said,
+            _ if let Some(sentences) = about_the_start(results) => sentences,
             Some(subject) => speaker.about_one(subject),
             None => speaker.about_all(&profiles),
         };
-        let is_blunted = |(point, _, standing): (usize, &str, &SideStanding)| {
+        let may_hide_a_difference = |(point, _, standing): (usize, &str, &SideStanding)| {
             standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
         };
-        if results.standings().any(is_blunted) {
+        if results.standings().any(may_hide_a_difference) {
             headline += ", but such extreme scores can hide a difference";
         }
         Self { headline: headline + ".", detail: detail.map(|detail| detail + ".") }
@@ -49,7 +50,8 @@ impl Headline {
 /// A headline and its detail, without their full stops.
 type Said = (String, Option<String>);
 
-/// A script's two sides are often alike, and then all that can be unfair is who starts.
+/// A headline on the first player's advantage, for a script whose two sides are identical and take turns to
+/// start. Nothing else can then be unfair.
 fn about_the_start(results: &Results) -> Option<Said> {
     let (outline, [tally]) = (results.outline(), &results.run.tallies[..]) else { return None };
     let [a, b] = &outline.points[0].sides[..] else { return None };
@@ -73,13 +75,14 @@ fn about_the_start(results: &Results) -> Option<Said> {
     Some((headline, Some(format!("The sides {} and {} are alike, and take turns to start", a.name, b.name))))
 }
 
+/// Words the headline from a run's verdicts.
 struct Speaker<'a> {
     results: &'a Results,
     names: ShortNames<'a>,
     stalls: Stalls,
 }
 
-/// An interval that holds all of their edges.
+/// An interval that contains the edges of all these standings.
 fn reach(standings: &[(usize, &SideStanding)]) -> Interval {
     let wider = |all: Interval, edge: Interval| Interval {
         low: all.low.min(edge.low),
@@ -90,7 +93,7 @@ fn reach(standings: &[(usize, &SideStanding)]) -> Interval {
 }
 
 impl Speaker<'_> {
-    /// What follows one name, or several: `is balanced`, `draw too often to be judged`.
+    /// The words that follow one name or several, such as `is balanced` or `draw too often to be judged`.
     fn predicate(&self, verdict: Verdict, stall: Stall, is_plural: bool) -> String {
         let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
         match (verdict, stall, Subject::of(self.results)) {
@@ -104,7 +107,8 @@ impl Speaker<'_> {
         }
     }
 
-    /// What can still be said of a side that is not clearly judged everywhere, if anything.
+    /// A claim such as "X is not overpowered" for a side without a clear verdict, if its edges rule out one
+    /// direction.
     fn ruled_out(&self, subject: &Profile) -> Option<String> {
         let (edge, margin) = (reach(&subject.standings), self.results.outline().judging.margin);
         let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
@@ -113,7 +117,7 @@ impl Speaker<'_> {
             .then(|| format!("{no}{} is {words}", self.names.of(subject.name)))
     }
 
-    /// Of two sides that differ in nothing else, the strategies' names.
+    /// The name of the subject's strategy and of its opponent's, if the two sides differ in nothing else.
     fn strategies(&self, subject: &Profile) -> Option<[&str; 2]> {
         let (outline, &[(point, standing)]) = (self.results.outline(), &subject.standings[..]) else {
             return None;
@@ -124,6 +128,7 @@ impl Speaker<'_> {
         (outline.compares_strategies && names[0] != names[1]).then_some(names)
     }
 
+    /// The headline for a scenario that is about one side.
     fn about_one(&self, subject: &Profile) -> Said {
         let name = self.names.of(subject.name);
         let &[verdict] = subject.verdicts().as_slice() else { return self.about_one_that_varies(subject) };
@@ -186,7 +191,8 @@ impl Speaker<'_> {
         if both.width() < SCREEN_WIDTH { (both, None) } else { (claim, Some(format!("It {figures}"))) }
     }
 
-    /// The only other side, if there is just one; and the sides that make par, if they are few.
+    /// The name of the only other side, if there is just one; and the names of the sides that set the
+    /// baseline, if they are few.
     fn rival_and_peers(&self, point: usize, standing: &SideStanding) -> (Option<&str>, Option<String>) {
         let point = &self.results.outline().points[point];
         let name = |side: usize| self.names.of(&point.sides[side].name);
@@ -204,7 +210,8 @@ impl Speaker<'_> {
         (rival, peers)
     }
 
-    /// How to start, where `about` asks whether this side is too strong.
+    /// The prefixes `Yes: ` and `No: ` if the scenario's `about` asks whether this side is too strong.
+    /// Otherwise both are empty.
     fn yes_and_no(&self, subject: &Profile) -> (&'static str, &'static str) {
         let (about, name) = (self.results.outline().about.to_lowercase(), subject.name.to_lowercase());
         let questions = [format!("is {name} overpowered?"), format!("does {name} pay?")];
@@ -215,6 +222,7 @@ impl Speaker<'_> {
         }
     }
 
+    /// The headline for one side whose verdict differs between sweep points.
     fn about_one_that_varies(&self, subject: &Profile) -> Said {
         let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
         let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "sweep point")));
@@ -229,7 +237,8 @@ impl Speaker<'_> {
         };
         let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
         let is_always = |holds: fn(&SideStanding) -> bool| {
-            !verdicts.contains(&Verdict::Balanced) && subject.standings.iter().all(|(_, it)| holds(it))
+            !verdicts.contains(&Verdict::Balanced)
+                && subject.standings.iter().all(|(_, standing)| holds(standing))
         };
         let is_judged = !verdicts.iter().any(|verdict| verdict.is_off() || *verdict == Verdict::Stalled);
         let headline = if let Some(claim) = self.ruled_out(subject).filter(|_| is_judged) {
@@ -250,13 +259,14 @@ impl Speaker<'_> {
         (headline, Some(detail))
     }
 
+    /// The headline for a scenario that is about all its sides, which it groups by verdict.
     fn about_all(&self, profiles: &[Profile]) -> Said {
         let mut groups: IndexMap<Option<(Verdict, Stall)>, Vec<&Profile>> = IndexMap::new();
         for profile in profiles {
             let kind = profile.verdict().map(|verdict| (verdict, self.stalls.of(profile)));
             groups.entry(kind).or_default().push(profile);
         }
-        // Sides that are only unclear or balanced are the least news.
+        // Unclear and balanced sides are the least interesting, so they come last.
         groups.sort_by_key(|kind, _| match kind {
             Some((verdict, _)) => (*verdict >= Verdict::Unclear, false, Some(*verdict)),
             None => (false, true, None),
@@ -281,6 +291,8 @@ impl Speaker<'_> {
         (sentence(first), (!rest.is_empty()).then(|| sentence(rest)))
     }
 
+    /// A clause on a group of sides that share a verdict. A `kind` of `None` means that it depends on the
+    /// sweep point.
     fn clause(&self, kind: Option<(Verdict, Stall)>, mut group: Vec<&Profile>) -> String {
         let verdict = kind.map(|(verdict, _)| verdict);
         if verdict == Some(Verdict::Underpowered) {
@@ -300,6 +312,7 @@ impl Speaker<'_> {
     }
 }
 
+/// A phrase such as ` at all 6 sweep points`. Empty if there is no sweep.
 fn everywhere(results: &Results) -> String {
     let outline = results.outline();
     match (outline.points.len(), outline.axes.as_slice()) {

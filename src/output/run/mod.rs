@@ -1,4 +1,5 @@
-//! What `run` says and writes: the answer in words, then the figures, then what the designer should know.
+//! The output of `evenhand run`. [`answer`] assembles the headline, table, charts, findings and notes from
+//! the submodules, and `files` writes the CSV files.
 
 mod cards;
 pub mod charts;
@@ -45,13 +46,13 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
     .warned(results.outline())
 }
 
-/// What the answer rests on, and the command that puts that to the test.
+/// The closing note: the answer's assumptions, and the `cross-check` command that tests them.
 fn basis(results: &Results) -> Note {
     let remedy = Some(("Check", command("cross-check", &results.run.command)));
     Note { text: rests_on(results.outline()), remedy }
 }
 
-/// How long games last, and how the starter fares.
+/// A finding on how long games last, and on the first player's share of the wins.
 fn lengths(results: &Results) -> Option<String> {
     let lengths = pooled::lengths(results);
     let median = counted(lengths.percentile(50)?, &results.outline().game.length_unit);

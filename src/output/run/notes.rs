@@ -1,4 +1,6 @@
-//! What the designer should know before trusting the answer, each with the next thing to type.
+//! The notes under the summary of `run`: what the designer should know before trusting the answer, each with
+//! a command to try next. Each method of [`RunNotes`] checks for one problem, and returns `None` if it is
+//! absent.
 
 mod learned;
 mod lopsided;
@@ -16,11 +18,13 @@ use crate::scenario::find_game;
 use crate::stats::{Par, Tally, Verdict, stopping};
 use crate::wording::{counted, thousands};
 
-/// Games without a winner get a note from this share on.
+/// The share of games, matchups or decisions from which something is worth a note.
 const NOTABLE_SHARE: f64 = 0.05;
+/// A score above this, or below 1 minus this, is too extreme to show the size of a difference.
 const EXTREME_SCORE: f64 = 0.95;
 
-/// `folder` holds the results, where it may be named.
+/// All the notes that apply. `folder` is the result folder, or `None` for a page, which must not name its own
+/// location.
 pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let notes = RunNotes { results, folder };
     let fired = pooled::fired(results);
@@ -66,26 +70,31 @@ pub fn on_a_shard(shard: Shard) -> Option<Note> {
     (shard != Shard::WHOLE).then(|| Note::new(format!("This is only shard {shard} of the run. {text}")))
 }
 
+/// What every note needs: the results, and the folder that a suggested command may name.
 struct RunNotes<'a> {
     results: &'a Results,
     folder: Option<&'a Path>,
 }
 
 impl RunNotes<'_> {
+    /// A note that suggests running the same command with `arguments`.
     fn rerun(&self, text: String, arguments: Option<Vec<String>>) -> Note {
         Note::trying(text, arguments.map(|arguments| command(self.results.run.command_name(), &arguments)))
     }
 
+    /// A note that suggests running again with `--set assignment`.
     fn set(&self, text: String, assignment: &str) -> Note {
         self.rerun(text, self.results.run.with_set(assignment))
     }
 
+    /// A note that suggests `evenhand replay` with `flags`.
     fn replay(&self, text: String, flags: &[&str]) -> Note {
         let run = &self.results.run;
-        // Given a sheet, `replay` tells the games of `run`.
+        // Given a sheet, `replay` would narrate the games of `run`, so a rating can be replayed only from its
+        // folder.
         let source = self
             .folder
-            .map(|it| vec![it.display().to_string()])
+            .map(|folder| vec![folder.display().to_string()])
             .or(run.rating.is_none().then(|| run.command.clone()));
         let flags = flags.iter().map(|flag| flag.to_string());
         Note::trying(
@@ -94,7 +103,7 @@ impl RunNotes<'_> {
         )
     }
 
-    /// `in 3 of 12 matchups`, or nothing where there is just one.
+    /// A phrase such as ` in 3 of 12 matchups`. Empty if there is only one matchup.
     fn in_matchups(&self, count: usize) -> String {
         match self.results.matchups.len() {
             1 => String::new(),
@@ -113,6 +122,7 @@ impl RunNotes<'_> {
         notes
     }
 
+    /// The game's note for a card sheet that was run with none of its cards dealt or played.
     fn cards_left_out(&self) -> Option<Note> {
         let run = &self.results.run;
         let is_a_sheet = run.command.first().is_some_and(|source| run.scenario["cards"] == **source);
@@ -123,6 +133,7 @@ impl RunNotes<'_> {
         (is_a_sheet && !is_any_dealt).then(|| Note::new(note))
     }
 
+    /// A note on games without a winner, with the remedy for their commonest cause.
     fn no_winner(&self) -> Option<Note> {
         let (results, game) = (self.results, &self.results.outline().game);
         let sum = |count: fn(&Tally) -> u64| pooled::sum(results, count);
@@ -157,7 +168,8 @@ impl RunNotes<'_> {
         })
     }
 
-    /// A higher limit helps only where games were still ending as they neared it.
+    /// A note on games that reached the length limit. It suggests a higher limit only if that would let more
+    /// of them end. `worst` is the tally of matchup `number`, which has the most games without a winner.
     fn unfinished(&self, opening: &str, worst: &Tally, number: i32) -> Note {
         let (game, limit) = (&self.results.outline().game, worst.lengths.percentile(100).unwrap_or(0));
         let late = worst.lengths.0.iter().filter(|(length, _)| 2 * length > limit);
@@ -177,7 +189,8 @@ impl RunNotes<'_> {
         }
     }
 
-    /// Sides that all beat the `against` side are balanced with each other, which is easily misread.
+    /// A note for a baseline far from 50%. Sides that all beat the `against` side are then called balanced,
+    /// which is easily misread.
     fn far_par(&self) -> Option<Note> {
         let outline = self.results.outline();
         let (point, _, standing) = self.results.standings().find(|(.., standing)| {
@@ -221,6 +234,7 @@ impl RunNotes<'_> {
         )
     }
 
+    /// A note on matchups in which nothing was random, so that the same games were repeated.
     fn no_chance(&self) -> Option<Note> {
         let fixed =
             self.results.run.tallies.iter().filter(|tally| tally.games > 0 && tally.with_chance == 0).count();
@@ -241,6 +255,7 @@ impl RunNotes<'_> {
         self.rerun(text, self.results.run.with_more_games())
     }
 
+    /// A note on matchups that reached the cap on games before the target precision.
     fn imprecise(&self) -> Option<Note> {
         let outline = self.results.outline();
         let precision = outline.precision?;

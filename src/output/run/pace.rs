@@ -1,11 +1,12 @@
-//! What swept house rules do to the length of a game.
+//! The finding of `run` that compares the mean length of a game between sweep points, when house rules are
+//! swept.
 
 use super::pooled;
 use super::sides::point_label;
 use crate::results::Results;
 use crate::stats::{SortByFigure, corrected_z};
 
-/// Of more sweep points, only the longest and the shortest are named.
+/// With more sweep points than this, only the longest and the shortest are named.
 const MOST_POINTS: usize = 4;
 
 pub fn under_house_rules(results: &Results) -> Option<String> {
@@ -15,7 +16,8 @@ pub fn under_house_rules(results: &Results) -> Option<String> {
     }
     // The longest and the shortest of many lie apart by luck alone, so their interval must hold for all the points.
     let z = corrected_z(if outline.points.len() > MOST_POINTS { outline.points.len() } else { 1 });
-    let (mut means, mut widest) = (Vec::new(), 0.0);
+    let mut means = Vec::new();
+    let mut widest = 0.0;
     for (point, lengths) in pooled::lengths_by_point(results).iter().enumerate() {
         let (mean, sd) = lengths.mean_and_sd()?;
         means.push((mean, point));
@@ -23,7 +25,7 @@ pub fn under_house_rules(results: &Results) -> Option<String> {
     }
     let mut which = "";
     if means.len() > MOST_POINTS {
-        means.sort_highest_first(|it| it.0);
+        means.sort_highest_first(|(mean, _)| *mean);
         means.drain(1..means.len() - 1);
         which = ", at its longest and shortest";
     }

@@ -1,4 +1,5 @@
-//! What a round robin means for players who may pick their side.
+//! The finding of `run` on what a round robin means for players who may pick their side: whether one side
+//! beats all others, and how often each would be picked in a Nash equilibrium.
 
 use super::sides::{ShortNames, at_point};
 use crate::output::format::whole_percent;
@@ -10,7 +11,8 @@ const NAME_WIDTH: usize = 30;
 const LEAST_SHARE_NAMED: f64 = 0.05;
 const MOST_NAMED: usize = 4;
 
-/// Whether one side dominates, and the Nash mix.
+/// Says whether one side dominates, and gives the Nash mix. `None` unless three or more sides play a round
+/// robin.
 pub fn picks(results: &Results) -> Option<String> {
     let (outline, first) = (results.outline(), &results.points[0]);
     let ratings = first.ratings.as_ref().filter(|ratings| ratings.len() > 2)?;
@@ -59,7 +61,7 @@ pub fn picks(results: &Results) -> Option<String> {
         ));
     }
     let mut mix: Vec<(usize, f64)> = ratings.iter().map(|rating| rating.nash).enumerate().collect();
-    mix.sort_highest_first(|it| it.1);
+    mix.sort_highest_first(|(_, share)| *share);
     let named = mix.iter().take(MOST_NAMED).take_while(|(_, share)| *share >= LEAST_SHARE_NAMED).count();
     let mut parts: Vec<String> = mix[..named]
         .iter()

@@ -1,4 +1,5 @@
-//! Figures over all of a run's matchups together.
+//! Sums over all of a run's matchups, such as game lengths and the use of each priority list's lines. The
+//! findings, notes and charts of `run` share them.
 
 use crate::game::Seat;
 use crate::results::Results;
@@ -7,14 +8,18 @@ use crate::strategy::Reason;
 
 pub fn lengths(results: &Results) -> Lengths {
     let mut lengths = Lengths::default();
-    results.run.tallies.iter().for_each(|tally| lengths.add(&tally.lengths));
+    for tally in &results.run.tallies {
+        lengths.add(&tally.lengths);
+    }
     lengths
 }
 
-/// For each sweep point.
+/// The game lengths at each sweep point.
 pub fn lengths_by_point(results: &Results) -> Vec<Lengths> {
     let mut lengths = vec![Lengths::default(); results.points.len()];
-    results.tallies().for_each(|(matchup, tally)| lengths[matchup.point].add(&tally.lengths));
+    for (matchup, tally) in results.tallies() {
+        lengths[matchup.point].add(&tally.lengths);
+    }
     lengths
 }
 
@@ -22,7 +27,7 @@ pub fn sum(results: &Results, count: impl Fn(&Tally) -> u64) -> f64 {
     results.run.tallies.iter().map(|tally| count(tally) as f64).sum()
 }
 
-/// For each strategy, how often each of its reasons decided. Empty for one that never played.
+/// For each strategy, how many moves each of its [`Reason`]s chose. Empty for a strategy that never played.
 pub fn fired(results: &Results) -> Vec<Vec<u64>> {
     let outline = results.outline();
     let mut fired = vec![Vec::new(); outline.strategies.len()];
@@ -30,22 +35,24 @@ pub fn fired(results: &Results) -> Vec<Vec<u64>> {
         for seat in Seat::BOTH {
             let sums: &mut Vec<u64> = &mut fired[outline.sides(matchup)[seat].strategy];
             sums.resize(sums.len().max(tally.sides[seat].lines.len()), 0);
-            sums.iter_mut()
-                .zip(&tally.sides[seat].lines)
-                .for_each(|(sum, count)| *sum = sum.saturating_add(*count));
+            for (sum, count) in sums.iter_mut().zip(&tally.sides[seat].lines) {
+                *sum = sum.saturating_add(*count);
+            }
         }
     }
     fired
 }
 
+/// How often one line of a strategy chose the move.
 pub struct Use<'a> {
     pub reason: &'a Reason,
     pub fired: u64,
-    /// Of the times that its decision was made; `None` where it never was.
+    /// The line's share of the times that its kind of decision was made. `None` if that never came up.
     pub share: Option<f64>,
 }
 
-/// Decision by decision: the lines, the default, and then mistakes.
+/// The use of each reason, grouped by kind of decision: the written lines, the default, and then random
+/// moves.
 pub fn uses<'a>(reasons: &'a [Reason], fired: &[u64]) -> Vec<Use<'a>> {
     let counted = || {
         reasons

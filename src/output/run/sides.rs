@@ -1,4 +1,5 @@
-//! The sides and sweep points of a run, as its words and charts name them.
+//! Labels for the sides and sweep points of a run, and each side's results across the sweep. The headline,
+//! table and charts share them.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,7 @@ use crate::results::Results;
 use crate::scenario::Outline;
 use crate::stats::{SideStanding, SortByFigure, Verdict};
 
-/// The sides' names, cut to a width but so that no two look alike.
+/// The sides' names, shortened to a width in such a way that no two look alike.
 pub struct ShortNames<'a>(HashMap<&'a str, String>);
 
 impl<'a> ShortNames<'a> {
@@ -23,9 +24,10 @@ impl<'a> ShortNames<'a> {
     }
 }
 
-/// One side's standings at every sweep point that it is at.
+/// One side's standings across the sweep.
 pub struct Profile<'a> {
     pub name: &'a str,
+    /// The index of each sweep point at which the side played, with its standing there.
     pub standings: Vec<(usize, &'a SideStanding)>,
 }
 
@@ -42,8 +44,8 @@ impl Profile<'_> {
             .collect()
     }
 
-    /// The verdict that holds at every point. One that is clear at only some is unclear; `None` where two
-    /// clear verdicts differ.
+    /// The side's overall verdict. It is unclear if a clear verdict holds at only some points, and `None` if
+    /// two clear verdicts differ.
     pub fn verdict(&self) -> Option<Verdict> {
         match self.verdicts().as_slice() {
             [only] => Some(*only),
@@ -53,19 +55,19 @@ impl Profile<'_> {
     }
 }
 
-/// The strongest first.
+/// The profile of each side, with the highest mean score first.
 pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
     let mut by_name: IndexMap<&str, Vec<_>> = IndexMap::new();
-    results
-        .standings()
-        .for_each(|(point, name, standing)| by_name.entry(name).or_default().push((point, standing)));
+    for (point, name, standing) in results.standings() {
+        by_name.entry(name).or_default().push((point, standing));
+    }
     let mut profiles: Vec<Profile> =
         by_name.into_iter().map(|(name, standings)| Profile { name, standings }).collect();
-    profiles.sort_highest_first(|it| it.mean_score());
+    profiles.sort_highest_first(|profile| profile.mean_score());
     profiles
 }
 
-/// The side that the answer is about, where it is about one.
+/// The side that the answer is about: the one named by `ask`, the only ranked side, or the stronger of two.
 pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option<&'b Profile<'a>> {
     let outline = results.outline();
     match outline.asked() {
@@ -76,7 +78,7 @@ pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option
     }
 }
 
-/// A point by its values alone where that is clear enough, and else with their keys.
+/// A sweep point's label: the values that vary, or all its values if it is the only point.
 pub fn point_label(results: &Results, point: usize) -> String {
     let outline = results.outline();
     if outline.points.len() == 1 {
@@ -86,7 +88,7 @@ pub fn point_label(results: &Results, point: usize) -> String {
     }
 }
 
-/// The same, with only the values that set the point apart. Empty where it is the only one.
+/// The values that set a sweep point apart from the others. Empty if it is the only point.
 pub fn varying_values(outline: &Outline, point: usize) -> String {
     let varies = |&axis: &usize| {
         outline.points.iter().any(|other| other.values[axis] != outline.points[0].values[axis])
@@ -99,7 +101,7 @@ fn labelled(outline: &Outline, point: usize, axes: impl Iterator<Item = usize>) 
     labels.collect::<Vec<_>>().join(", ")
 }
 
-/// A sentence, which says where it holds if there is a sweep.
+/// Makes a sentence of `clause`. If there is a sweep, the sentence names the point at which the clause holds.
 pub fn at_point(results: &Results, point: usize, clause: &str) -> String {
     match results.points.len() {
         1 => format!("{}.", capitalised(clause)),
@@ -107,12 +109,15 @@ pub fn at_point(results: &Results, point: usize, clause: &str) -> String {
     }
 }
 
+/// The label of one value of a swept key, such as `hit_on = 4`.
 pub fn value_label(axis: &str, value: &str) -> String {
     match value.strip_prefix("{ ").and_then(|table| table.strip_suffix(" }")) {
         Some(table) => table.replace('"', ""),
         None if value == "{}" => format!("{axis} as given"),
         None if axis == "strategy" => value.to_owned(),
-        None if let Some(side) = axis.strip_prefix("sides.").and_then(|it| it.strip_suffix(".strategy")) => {
+        None if let Some(side) =
+            axis.strip_prefix("sides.").and_then(|rest| rest.strip_suffix(".strategy")) =>
+        {
             format!("{side} playing {value}")
         }
         None if value.is_empty() => format!("no {}", axis.rsplit('.').next().unwrap_or(axis)),

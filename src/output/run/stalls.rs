@@ -1,4 +1,5 @@
-//! Why a side is stalled. Draws and endless games get one verdict, but call for different remedies.
+//! Tells why a side is stalled, that is, has too few games with a winner to be judged. Draws and unfinished
+//! games lead to the same verdict, but need different remedies, so the headline and tables name the cause.
 
 use std::collections::HashMap;
 
@@ -8,13 +9,16 @@ use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{SideStanding, Verdict};
 
+/// The main cause of a stalled verdict.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stall {
     Draws,
+    /// The games reach the length limit.
     Endless,
 }
 
-/// For each sweep point and side, how many more of its games were unfinished than drawn.
+/// For each sweep point and side, its unfinished games minus its drawn games; and the wording of the
+/// verdicts.
 pub struct Stalls(HashMap<(usize, usize), i64>, Subject);
 
 impl Stalls {

@@ -1,4 +1,5 @@
-//! The summary's figures, in whichever shape fits a screen.
+//! The table in the summary of `run`. It picks a layout that fits the screen: a row for each side, with a
+//! column for each sweep point if those fit; else a row for each point, or each side's best and worst points.
 
 use std::path::Path;
 
@@ -14,13 +15,13 @@ use crate::stats::{SideStanding, SortByFigure, Verdict};
 use crate::wording::thousands;
 
 const MOST_ROWS: usize = 12;
-/// How many rows stay at each end where there are more, as far as there is room.
+/// The most rows that are kept at each end of an abridged table.
 const EXTREMES: usize = 4;
-/// The caption, the heading and par.
+/// The lines besides the sides' rows: the caption, the headings and the baseline.
 const OTHER_LINES: usize = 3;
 const NAME_WIDTH: usize = 40;
 
-/// `room` is the lines that the table may fill; without it, every row is shown.
+/// `room` is the number of lines that the table may fill. With `None`, every row is shown.
 pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<TextTable> {
     let (outline, profiles) = (results.outline(), profiles(results));
     let widest = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)?;
@@ -57,13 +58,14 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
     Some(table)
 }
 
+/// What the table's layouts share. Each layout is a method.
 struct Layout<'a> {
     results: &'a Results,
     profiles: &'a [Profile<'a>],
     asked: Option<&'a str>,
     names: ShortNames<'a>,
     stalls: Stalls,
-    /// The lines for the rows.
+    /// The number of lines available for the sides' rows, or `None` for no limit.
     room: Option<usize>,
 }
 
@@ -71,7 +73,8 @@ fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).to_vec()
 }
 
-/// All the items, or else the extremes and those to `keep`, with a count for each gap.
+/// The rows of all the items if they fit. Otherwise, the rows of both ends and of the items to `keep`, with a
+/// count in each gap.
 fn abridged<T>(
     items: &[T],
     room: Option<usize>,
@@ -84,10 +87,13 @@ fn abridged<T>(
         }
         _ => items.len(),
     };
-    let (mut rows, mut skipped) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut skipped = 0;
     for (position, item) in items.iter().enumerate() {
         if position < ends || position >= items.len() - ends || keep(item) {
-            rows.extend((skipped > 0).then(|| vec![format!("… {} more", thousands(skipped))]));
+            if skipped > 0 {
+                rows.push(vec![format!("… {} more", thousands(skipped))]);
+            }
             rows.extend(rows_of(item));
             skipped = 0;
         } else {
@@ -113,7 +119,7 @@ impl Layout<'_> {
         abridged(self.profiles, self.room, |profile| self.is_asked(profile), |profile| vec![row(profile)])
     }
 
-    /// For each sweep point.
+    /// The label of each sweep point, shortened to about `most` characters.
     fn point_labels(&self, most: usize) -> Vec<String> {
         let labels: Vec<String> =
             (0..self.results.points.len()).map(|point| point_label(self.results, point)).collect();
@@ -176,7 +182,7 @@ impl Layout<'_> {
     fn row_for_each_point(&self, subject: &Profile) -> TextTable {
         let mut standings = subject.standings.clone();
         if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
-            standings.sort_highest_first(|it| it.1.edge.value);
+            standings.sort_highest_first(|(_, standing)| standing.edge.value);
         }
         let labels = self.point_labels(60);
         let row = |&(point, standing): &(usize, &SideStanding)| {
@@ -193,7 +199,7 @@ impl Layout<'_> {
         let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
         let rows_of = |profile: &Profile| {
             let mut standings = profile.standings.clone();
-            standings.sort_highest_first(|it| it.1.score.value);
+            standings.sort_highest_first(|(_, standing)| standing.score.value);
             let [highest, lowest] =
                 [standings[0], standings[standings.len() - 1]].map(|(point, standing)| {
                     format!("{:>6} with {}", percent(standing.score.value), labels[point])
@@ -212,7 +218,7 @@ impl Layout<'_> {
         TextTable::new(
             &["side", "mean", "", &extremes],
             "<><<",
-            abridged(self.profiles, room, |it| self.is_asked(it), rows_of),
+            abridged(self.profiles, room, |profile| self.is_asked(profile), rows_of),
         )
     }
 }

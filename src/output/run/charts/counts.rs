@@ -1,4 +1,5 @@
-//! What happened in the games: events, and the strategy lines that decided.
+//! The bar charts on the page of `run` that count what happened in the games: each event, and how often each
+//! line of a priority list chose the move.
 
 use indexmap::IndexMap;
 use maud::{Markup, html};
@@ -53,7 +54,7 @@ pub fn events(results: &Results) -> Option<Markup> {
     })
 }
 
-/// Each event that happened, folded away, with the sides to which it happens most first.
+/// A folded section with a chart for each event that happened, which ranks the sides by its rate.
 fn events_by_side(results: &Results) -> Markup {
     let outline = results.outline();
     let mut by_side: IndexMap<&str, (f64, Vec<f64>)> = IndexMap::new();
@@ -61,15 +62,18 @@ fn events_by_side(results: &Results) -> Markup {
         for (name, side) in outline.names(matchup).into_iter().zip(&tally.sides) {
             let (games, counts) = by_side.entry(name).or_insert_with(|| (0.0, vec![0.0; side.events.len()]));
             *games += tally.games as f64;
-            counts.iter_mut().zip(&side.events).for_each(|(sum, &count)| *sum += count as f64);
+            for (sum, &count) in counts.iter_mut().zip(&side.events) {
+                *sum += count as f64;
+            }
         }
     }
     let chart = |event: usize| {
         let mut rates: Vec<(&str, f64)> =
             by_side.iter().map(|(name, (games, counts))| (*name, counts[event] / games)).collect();
-        rates.sort_highest_first(|it| it.1);
+        rates.sort_highest_first(|(_, rate)| *rate);
         let highest = rates.first().map(|(_, rate)| *rate).filter(|rate| *rate > 0.0)?;
-        let (scale, shown) = (Scale::covering([0.0, highest], 0.01), extremes(rates, MOST_SIDES));
+        let scale = Scale::covering([0.0, highest], 0.01);
+        let shown = extremes(rates, MOST_SIDES);
         let rows = html! {
             @for (name, rate) in &shown {
                 (chart::row(html! { (name) }, scale.bars(&[*rate]), html! { (format!("{rate:.2}")) }))
@@ -110,7 +114,8 @@ pub fn lines(results: &Results) -> Option<Markup> {
 
 fn uses(mut uses: Vec<Use>) -> Markup {
     uses.retain(|line| line.fired > 0 || line.reason.is_written_line() && line.share.is_some());
-    let (scale, shown) = (Scale::covering([0.0, 1.0], 0.5), &uses[..uses.len().min(MOST_LINES)]);
+    let scale = Scale::covering([0.0, 1.0], 0.5);
+    let shown = &uses[..uses.len().min(MOST_LINES)];
     let rows = html! {
         @for decision in shown.chunk_by(|a, b| a.reason.decision == b.reason.decision) {
             h3 { (decision[0].reason.decision) }

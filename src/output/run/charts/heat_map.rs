@@ -1,4 +1,5 @@
-//! Every matchup's score, as a grid of colours.
+//! The heat map of scores on the page of `run`: side against side in a round robin, or side by sweep point
+//! against a fixed opponent. The page of `meta` draws its builds with the same [`grid`].
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -14,8 +15,9 @@ use crate::stats::{SortByFigure, Z95};
 
 /// The scores at which one shade gives way to the next.
 const SHADES_FROM: [f64; 8] = [0.2, 0.35, 0.45, 0.48, 0.52, 0.55, 0.65, 0.8];
-/// Columns that fit a phone with their figures, and rows or columns that are worth a label each.
+/// The most columns that fit a phone with a number in each cell.
 const MOST_WITH_FIGURES: usize = 12;
+/// The most rows or columns that get a label each. A larger grid is drawn as a plain picture.
 const MOST_WITH_LABELS: usize = 60;
 const MOST_GRIDS: usize = 4;
 
@@ -52,7 +54,8 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
     Some(section("matchups", "Matchups", &how_to_read, html! { (body) (key()) }))
 }
 
-/// Each row's score against each column, with the key to its colours. Without `columns` they are the rows again.
+/// Draws each row's score against each column, with a colour key. With `columns` of `None`, the columns are
+/// the same sides as the rows.
 pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Option<f64>>>) -> Markup {
     html! { (HeatMap { rows, columns, scores }.draw()) (key()) }
 }
@@ -60,7 +63,7 @@ pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Opt
 fn round_robin(results: &Results, point: usize) -> HeatMap {
     let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
     let mut standings: Vec<_> = at_point.standings.iter().collect();
-    standings.sort_highest_first(|it| it.score.value);
+    standings.sort_highest_first(|standing| standing.score.value);
     let score = |side: usize, opponent: usize| {
         let scores = &at_point.scores[side];
         let found = scores.binary_search_by_key(&opponent, |met| met.opponent).ok()?;
@@ -80,7 +83,7 @@ fn by_point(results: &Results) -> HeatMap {
     let (profiles, points) = (profiles(results), 0..results.points.len());
     let scores = profiles.iter().map(|profile| {
         let at: HashMap<usize, f64> =
-            profile.standings.iter().map(|(point, it)| (*point, it.score.value)).collect();
+            profile.standings.iter().map(|(point, standing)| (*point, standing.score.value)).collect();
         points.clone().map(|point| at.get(&point).copied()).collect()
     });
     HeatMap {
@@ -105,7 +108,8 @@ impl HeatMap {
     }
 
     fn with_labels(&self, columns: &[String]) -> Markup {
-        let (width, has_figures) = (1.0 / columns.len() as f64, columns.len() <= MOST_WITH_FIGURES);
+        let width = 1.0 / columns.len() as f64;
+        let has_figures = columns.len() <= MOST_WITH_FIGURES;
         let middle = |column: usize| share((column as f64 + 0.5) * width);
         let numbered = (0..columns.len()).step_by(columns.len().div_ceil(MOST_WITH_FIGURES));
         let heading =
@@ -132,7 +136,7 @@ impl HeatMap {
         }
     }
 
-    /// One path for each shade keeps 90,000 cells near a megabyte.
+    /// Draws a large grid without labels. One SVG path for each shade keeps 90,000 cells to about a megabyte.
     fn as_a_picture(&self, columns: &[String]) -> Markup {
         let mut paths = [const { String::new() }; SHADES_FROM.len() + 1];
         for (y, scores) in self.scores.iter().enumerate() {

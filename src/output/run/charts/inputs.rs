@@ -1,4 +1,5 @@
-//! What was played: the rules, the sides, and the command that plays it again.
+//! The closing sections on the pages of `run` and `rate`, which record what was played: the rules, the sides,
+//! and the command that repeats the run.
 
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};

@@ -1,4 +1,4 @@
-//! How long games last, by how they end.
+//! The histogram of game lengths on the page of `run`, over all matchups, stacked by how the games ended.
 
 use maud::{Markup, html};
 
@@ -13,7 +13,7 @@ use crate::wording::{counted, thousands};
 
 const MOST_BARS: u32 = 70;
 
-/// One colour of the bars.
+/// A group of outcomes that is drawn as one colour of the stacked bars.
 struct Ending {
     series: usize,
     name: String,
@@ -27,21 +27,25 @@ pub fn lengths(results: &Results) -> Option<Markup> {
     let mut bars = vec![[0.0; 4]; (longest / per_bar + 1) as usize];
     for (length, counts) in lengths.0.iter().take_while(|(length, _)| *length <= longest) {
         let bar = &mut bars[(length / per_bar) as usize];
-        bar.iter_mut().zip(counts).for_each(|(share, &count)| *share += count as f64 / games);
+        for (share, &count) in bar.iter_mut().zip(counts) {
+            *share += count as f64 / games;
+        }
     }
-    // A wide bar needs room past its length; a narrow one isn't worth another tick.
-    let across = Scale::covering([0.0, f64::from(longest) + if per_bar == 1 { 0.5 } else { 0.0 }], 1.0);
-    let up = Scale::covering(bars.iter().map(|bar| bar.iter().sum()).chain([0.0]), 0.01);
-    let part =
-        |ending: &Ending, bar: &[f64; 4]| ending.outcomes.iter().map(|&it| bar[it as usize]).sum::<f64>();
+    // A bar for a single length is centred on it, and so needs half a unit beyond the longest.
+    let x_scale = Scale::covering([0.0, f64::from(longest) + if per_bar == 1 { 0.5 } else { 0.0 }], 1.0);
+    let y_scale = Scale::covering(bars.iter().map(|bar| bar.iter().sum()).chain([0.0]), 0.01);
+    let part = |ending: &Ending, bar: &[f64; 4]| {
+        ending.outcomes.iter().map(|&outcome| bar[outcome as usize]).sum::<f64>()
+    };
     let endings = endings(results);
 
     let mut blocks = Vec::new();
     for (bar, number) in bars.iter().zip(0..) {
-        let [left, right] = [number, number + 1].map(|edge| across.fraction(f64::from(edge * per_bar) - 0.5));
+        let [left, right] =
+            [number, number + 1].map(|edge| x_scale.fraction(f64::from(edge * per_bar) - 0.5));
         let mut top = 1.0;
         for ending in endings.iter().filter(|ending| part(ending, bar) > 0.0) {
-            let height = up.fraction(part(ending, bar));
+            let height = y_scale.fraction(part(ending, bar));
             top -= height;
             blocks.push(html! {
                 rect class={ "series-" (ending.series) } x=(share(left)) y=(share(top))
@@ -50,7 +54,7 @@ pub fn lengths(results: &Results) -> Option<Markup> {
         }
     }
     let shares = endings.iter().map(|ending| {
-        (ending, ending.outcomes.iter().map(|&it| lengths.count(it) as f64 / games).sum::<f64>())
+        (ending, ending.outcomes.iter().map(|&outcome| lengths.count(outcome) as f64 / games).sum::<f64>())
     });
     let legend = shares
         .filter(|(_, share)| *share > 0.0)
@@ -58,14 +62,14 @@ pub fn lengths(results: &Results) -> Option<Markup> {
     let body = html! {
         div.histogram {
             svg.bars aria-hidden="true" {
-                @for tick in up.ticks() {
-                    @let y = share(1.0 - up.fraction(tick));
+                @for tick in y_scale.ticks() {
+                    @let y = share(1.0 - y_scale.fraction(tick));
                     line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
                     text.tick.upward x="-6" y=(y) { (chart::percent_tick(tick)) }
                 }
                 @for block in blocks { (block) }
             }
-            svg.axis aria-hidden="true" { (across.tick_labels(|length| thousands(length as u64))) }
+            svg.axis aria-hidden="true" { (x_scale.tick_labels(|length| thousands(length as u64))) }
         }
         (chart::legend(legend))
     };
@@ -78,7 +82,7 @@ pub fn lengths(results: &Results) -> Option<Markup> {
     Some(section("lengths", &format!("Length in {unit}s"), &how_to_read, body))
 }
 
-/// A tail of under one game in a thousand would only squeeze the rest.
+/// The length at which the histogram ends. The longest thousandth of the games would only squeeze the rest.
 fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
     let (games, mut in_the_tail) = (lengths.games(), 0);
     let last = lengths.0.iter().rfind(|(_, counts)| {
@@ -88,7 +92,7 @@ fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
     last.map(|(length, _)| *length)
 }
 
-/// Wins are split by seat only where one of the seats is always the same side.
+/// The colours of the bars. Wins are split by seat only if the second seat always holds the same side.
 fn endings(results: &Results) -> Vec<Ending> {
     let names =
         |seat: usize| results.matchups.iter().map(move |&matchup| results.outline().names(matchup)[seat]);

@@ -1,4 +1,5 @@
-//! The charts on the page of `run`.
+//! The charts on the page of `run`. Each is a function of the results, and returns `None` if it does not
+//! apply.
 
 mod counts;
 pub mod heat_map;

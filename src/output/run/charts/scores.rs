@@ -1,4 +1,5 @@
-//! Each side's score against the band of par, and what being dealt each card does to it.
+//! Two dot plots on the page of `run`: each side's score against the band that counts as balanced, and the
+//! lift of each card.
 
 use maud::{Markup, html};
 
@@ -16,10 +17,11 @@ const MOST_SIDES: usize = 4;
 const MOST_CARDS: usize = 60;
 
 pub fn scores(results: &Results) -> Option<Markup> {
-    let (points, stalls) = (results.points.len(), Stalls::new(results));
+    let points = results.points.len();
+    let stalls = Stalls::new(results);
     let mut standings: Vec<_> = results.standings().collect();
     let all = standings.len();
-    standings.sort_highest_first(|it| it.2.edge.value);
+    standings.sort_highest_first(|(_, _, standing)| standing.edge.value);
     let is_grouped = (2..=MOST_GROUPS).contains(&points) && (2 * points..=MOST_ROWS).contains(&all);
     if is_grouped {
         standings.sort_by_key(|(point, ..)| *point);

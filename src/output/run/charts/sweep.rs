@@ -1,4 +1,5 @@
-//! Scores along each swept key.
+//! The sweep charts on the page of `run`. For each swept key, they show each side's score at each value,
+//! averaged over the other keys.
 
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
@@ -34,6 +35,7 @@ pub fn sweep(results: &Results) -> Option<Markup> {
     (!shown.is_empty()).then(|| section("sweep", "Along the sweep", how_to_read, body))
 }
 
+/// The chart of one swept key, with a row for each value. `None` if the key has only one value.
 fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup> {
     let (key, points) = (&results.outline().axes[axis], &results.outline().points);
     let all_values: IndexSet<&str> = points.iter().map(|point| point.values[axis].as_str()).collect();
@@ -43,7 +45,8 @@ fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup
         let mut sums: IndexMap<&str, (f64, f64)> = values.iter().map(|&value| (value, (0.0, 0.0))).collect();
         for (point, standing) in &profile.standings {
             if let Some((sum, count)) = sums.get_mut(points[*point].values[axis].as_str()) {
-                (*sum, *count) = (*sum + standing.score.value, *count + 1.0);
+                *sum += standing.score.value;
+                *count += 1.0;
             }
         }
         sums.into_values().map(|(sum, count)| (count > 0.0).then(|| sum / count)).collect()

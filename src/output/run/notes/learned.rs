@@ -1,4 +1,5 @@
-//! What there is to say about players that taught themselves.
+//! The notes of `run` on learned players: whether they need more training, and what an exploiter learned to
+//! do.
 
 use indexmap::IndexSet;
 
@@ -10,14 +11,14 @@ use crate::results::Shard;
 use crate::stats::{Verdict, Z95};
 use crate::strategy::Reason;
 
-/// The players' spread is worth a word where it makes an interval this many times as wide as the dice do.
+/// The learned players' disagreement is worth a note if it widens an interval by more than this factor.
 const WIDER: f64 = 1.5;
 const MOST_DIFFERENCES: usize = 3;
 /// An exploiter is said to stall from this share of unfinished games on.
 const STALLING: f64 = 0.01;
 
 impl RunNotes<'_> {
-    /// Where the players disagree enough to blur an answer.
+    /// A note for learned players that disagree with each other enough to blur the answer.
     pub(super) fn more_practice(&self) -> Option<Note> {
         let (results, outline) = (self.results, self.results.outline());
         let practice = outline.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
@@ -32,12 +33,16 @@ impl RunNotes<'_> {
         let text = format!(
             "The learned players disagree, by up to {} on a matchup{}. More games won't narrow that; more practice may.",
             plus_minus(widest),
-            missed.map_or(String::new(), |it| format!(", so a precision of ±{it} was not reached"))
+            missed.map_or(String::new(), |precision| format!(
+                ", so a precision of ±{precision} was not reached"
+            ))
         );
         (is_any_unclear || missed.is_some() || widest > outline.judging.margin / 2.0)
             .then(|| self.set_practice(text, 4 * practice))
     }
 
+    /// A note that suggests `practice` training games, with a command if one `--set` reaches just the learned
+    /// players.
     fn set_practice(&self, text: String, practice: u64) -> Note {
         let outline = self.results.outline();
         let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
@@ -56,13 +61,13 @@ impl RunNotes<'_> {
         }
     }
 
-    /// Whether `--set` can reach it by its bare name.
+    /// Whether `--set` can reach the side by its unquoted name.
     fn is_written_side(&self, name: &str) -> bool {
         !self.results.run.scenario["sides"][name].is_null()
-            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '-')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
     }
 
-    /// Where an exploiter's games most often run to the limit.
+    /// A note on the matchup in which an exploiter's games most often reach the length limit.
     pub(super) fn stalling(&self) -> Option<Note> {
         let (results, outline) = (self.results, self.results.outline());
         let shares = results.tallies().zip(1..).filter_map(|((matchup, tally), number)| {
@@ -72,7 +77,7 @@ impl RunNotes<'_> {
             Some((tally.count(Outcome::Unfinished) as f64 / tally.games as f64, number, &side.name))
         });
         let (share, number, name) =
-            shares.filter(|it| it.0 >= STALLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            shares.filter(|(share, ..)| *share >= STALLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let text = format!(
             "{name} stalls, or is stalled: {} of its games reach `{}`. Each scores it ½, so part of its score is not wins.",
             whole_percent(share),
@@ -81,11 +86,13 @@ impl RunNotes<'_> {
         Some(self.replay(text, &["--matchup", &number.to_string(), "--longest"]))
     }
 
-    /// What an exploiter does that its opponent wouldn't, in the matchup where it gains most.
+    /// A note on what an exploiter does that its opponent would not, in the matchup where it scores best.
     pub(super) fn exploits(&self) -> Option<Note> {
         let (results, outline) = (self.results, self.results.outline());
-        let seats =
-            results.tallies().zip(1..).flat_map(|(it, number)| Seat::BOTH.map(|seat| (it, number, seat)));
+        let seats = results
+            .tallies()
+            .zip(1..)
+            .flat_map(|(played, number)| Seat::BOTH.map(|seat| (played, number, seat)));
         let exploiters = seats.filter_map(|((matchup, tally), number, seat)| {
             let side = |seat: Seat| outline.sides(matchup)[seat];
             let reasons = &outline.strategies[side(seat).strategy].reasons;
@@ -95,11 +102,11 @@ impl RunNotes<'_> {
             (tally.wins(seat) > 0).then(|| (score, uses, number, [side(seat), side(seat.other())]))
         });
         let (_, mut uses, number, [own, opponent]) = exploiters.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        uses.retain(|it| is_an_exploit(it.reason) && it.share >= Some(NOTABLE_SHARE));
-        uses.sort_by_key(|it| std::cmp::Reverse(it.fired));
-        let differences = uses.iter().take(MOST_DIFFERENCES).map(|it| {
-            let share = whole_percent(it.share.unwrap_or(0.0));
-            format!("{} ({share} of `{}` decisions)", it.reason.text, it.reason.decision)
+        uses.retain(|line| is_an_exploit(line.reason) && line.share >= Some(NOTABLE_SHARE));
+        uses.sort_by_key(|line| std::cmp::Reverse(line.fired));
+        let differences = uses.iter().take(MOST_DIFFERENCES).map(|line| {
+            let share = whole_percent(line.share.unwrap_or(0.0));
+            format!("{} ({share} of `{}` decisions)", line.reason.text, line.reason.decision)
         });
         let text = match differences.collect::<Vec<_>>().join("; ").as_str() {
             "" => {

@@ -1,4 +1,5 @@
-//! Matchups that are far from even, where a side's verdict gives no hint of it.
+//! The note of `run` on lopsided matchups. A verdict rests on a side's average score, which can hide that it
+//! wins or loses nearly every game against some opponent.
 
 use std::collections::HashMap;
 
@@ -16,9 +17,11 @@ const POOR_SCORE: f64 = 0.25;
 /// An opponent, and the score against it.
 type Meeting = (usize, f64);
 
+/// Names the most telling case, preferring the side that the scenario asks about and then a balanced side.
 pub fn lopsided_matchups(results: &Results) -> Option<String> {
     let outline = results.outline();
-    let (z, mut count) = (corrected_z(results.matchups.len()), 0);
+    let z = corrected_z(results.matchups.len());
+    let mut count = 0;
     let mut by_side: HashMap<(usize, usize), Vec<Meeting>> = HashMap::new();
     for (matchup, tally) in results.tallies() {
         let Some(score) = score(results, tally, z) else { continue };
@@ -66,7 +69,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
     ))
 }
 
-/// The first side's. Without chance, once each starter has played, there is nothing left to learn.
+/// The first side's score. It is exact if nothing was random and every possible first player has played.
 fn score(results: &Results, tally: &Tally, z: f64) -> Option<Interval> {
     let score = tally.estimate(z, |tally| results.sample(tally, Seat::A).score(z))?;
     let is_exact = tally.with_chance == 0 && tally.games >= results.outline().starter.distinct_games();

@@ -1,4 +1,5 @@
-//! The notes on how the strategies played.
+//! The notes of `run` on how the priority lists played: sides that only wait, lines that never fired,
+//! decisions that fell through to the default, and a user's list that loses.
 
 use super::{NOTABLE_SHARE, Note, RunNotes};
 use crate::game::Seat;
@@ -13,7 +14,8 @@ use crate::wording::{counted, shortened};
 const WAITING_SHARE: f64 = 0.15;
 
 impl RunNotes<'_> {
-    /// Where both sides wait, a game lasts until one of the lists loses patience.
+    /// A note for matchups in which both sides wait, so that the games' length reflects the lists and not the
+    /// rules.
     pub(super) fn holding(&self) -> Option<Note> {
         let outline = self.results.outline();
         let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
@@ -44,7 +46,7 @@ impl RunNotes<'_> {
         })
     }
 
-    /// The user's own strategies that played, each with its position and its lines' uses.
+    /// The user's own strategies that played, each with its index, its name and the uses of its lines.
     fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<Use<'_>>)> {
         let strategies = self.results.outline().strategies.iter().zip(fired).enumerate();
         let own = strategies.filter(|(_, (strategy, fired))| strategy.is_own && !fired.is_empty());
@@ -54,9 +56,11 @@ impl RunNotes<'_> {
         .collect()
     }
 
+    /// A note that suggests replaying a game in which this strategy plays.
     fn watch_strategy(&self, text: String, strategy: usize) -> Option<Note> {
-        let is_in =
-            |it: &Matchup| self.results.outline().sides(*it).iter().any(|side| side.strategy == strategy);
+        let is_in = |matchup: &Matchup| {
+            self.results.outline().sides(*matchup).iter().any(|side| side.strategy == strategy)
+        };
         let matchup = self.results.matchups.iter().position(is_in)?;
         Some(self.replay(
             text,
@@ -64,6 +68,7 @@ impl RunNotes<'_> {
         ))
     }
 
+    /// A note on the lines of the user's lists that never chose a move.
     pub(super) fn idle_lines(&self, fired: &[Vec<u64>]) -> Option<Note> {
         let strategies = self.own_strategies(fired);
         let mut idle = strategies.iter().flat_map(|(position, name, uses)| {
@@ -85,8 +90,9 @@ impl RunNotes<'_> {
         )
     }
 
+    /// A note on a user's list that left most of its decisions to the default.
     pub(super) fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
-        // Handing over to `expert` is what such a list is for.
+        // Skip lists whose default is a learned player, because they are meant to fall through.
         let mut lists = self.own_strategies(fired);
         lists.retain(|(strategy, ..)| self.results.outline().strategies[*strategy].practice.is_none());
         lists.iter().find_map(|(strategy, name, uses)| {
