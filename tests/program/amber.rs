@@ -1,4 +1,5 @@
-//! What follows from Amber's rules, and the built-in lists.
+//! Tests of Amber through the program: results that follow from its rules, such as symmetry between suits,
+//! and the behaviour of its built-in priority lists.
 
 use crate::support::{Desk, says};
 
@@ -47,7 +48,7 @@ fn psyche_and_strength_are_mirror_images() {
 }
 
 #[test]
-fn a_change_in_a_shuffled_rank_is_dealt_away() {
+fn changing_a_shuffled_rank_gives_no_advantage_and_gets_a_note() {
     let desk = Desk::new();
     let score = |change| {
         desk.matchup(&format!("amber --side '{change}' --side standard --games 30k")).number("a_score")
@@ -61,7 +62,7 @@ fn a_change_in_a_shuffled_rank_is_dealt_away() {
 }
 
 #[test]
-fn without_chance_a_matchup_counts_as_its_two_games() {
+fn a_deterministic_matchup_counts_as_only_two_games() {
     let decks = "[sides.a]\npsyche = '4 9 10'\nwarfare = ''\nstrength = ''\n[sides.b]\npsyche = '5'\nwarfare = ''\nstrength = ''";
     let desk = Desk::with(&format!("game = 'amber'\nrules.opening = 'far'\n{decks}"));
     says(&desk.ok("run s.toml --games 5000 --out o"), &["unclear", "Chance never had a say"]);
@@ -71,7 +72,7 @@ fn without_chance_a_matchup_counts_as_its_two_games() {
 }
 
 #[test]
-fn the_lists_are_true_to_their_names() {
+fn built_in_priority_lists_play_as_their_names_say() {
     let desk = Desk::new();
     desk.ok("run amber-strategies --games 4000 --out o");
     let events = desk.rows("o/events.csv");
@@ -98,7 +99,7 @@ fn the_lists_are_true_to_their_names() {
 }
 
 #[test]
-fn mistakes_and_chance_come_at_their_stated_rates() {
+fn random_moves_and_chance_lines_occur_at_their_stated_rates() {
     let list = "[strategies.s]\nattack = ['highest card if chance(p)', 'lowest card if chance(50) and chance(card * 0 + 50)']\nparams.p = 1";
     let desk = Desk::with(&format!(
         "game = 'amber'\ngames = 3000\n[sides.a]\nstrategy = 's'\nparams.p = 30\nmistakes = 0.2\n[sides.b]\n{list}"

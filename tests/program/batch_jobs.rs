@@ -1,4 +1,5 @@
-//! Shards, signals and faults: nothing is lost, and nothing is overwritten.
+//! Tests of long, unattended runs: shards and `merge`, signals and `--resume`, folder locks and failed
+//! writes. No saved game may be lost, and no file overwritten by accident.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -42,7 +43,7 @@ fn shards_merged_in_any_order_give_the_bytes_of_one_run() {
 }
 
 #[test]
-fn merge_expands_a_pattern_that_no_shell_has() {
+fn merge_expands_a_glob_that_the_shell_left_unexpanded() {
     let desk = Desk::new();
     desk.ok("run playtest --games 100 --out whole");
     (1..=2).for_each(|shard| {
@@ -89,7 +90,7 @@ fn start_and_hear_the_estimate(desk: &Desk, arguments: &str) -> (Running, String
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs Unix signals")]
-fn a_log_is_told_once_how_long_a_run_will_take() {
+fn redirected_stderr_gets_the_time_estimate_once() {
     let desk = Desk::new();
     let (mut running, line) = start_and_hear_the_estimate(&desk, "run playtest --games 1e11 --threads 1");
     says(&line, &["playtest: about ", " left."]);
@@ -166,7 +167,7 @@ fn a_second_run_is_locked_out_and_unfinished_work_is_kept() {
 }
 
 #[test]
-fn a_new_run_keeps_the_old_for_diff_and_removes_only_its_own_stale_files() {
+fn a_new_run_keeps_the_previous_run_for_diff_and_removes_only_its_own_stale_files() {
     let desk = Desk::new();
     desk.ok("run playtest --games 100 --games-csv --out o");
     desk.write("o/notes.csv", "mine");
@@ -240,7 +241,7 @@ fn results_can_go_to_a_path_of_over_260_characters() {
 }
 
 #[test]
-fn files_of_others_are_not_overwritten() {
+fn files_that_evenhand_did_not_write_are_not_overwritten() {
     for name in ["matchups.csv", "run.json"] {
         let desk = Desk::new();
         desk.write(&format!("o/{name}"), "mine");
@@ -265,7 +266,7 @@ fn a_failed_write_exits_3_and_leaves_the_old_results_whole() {
 }
 
 #[test]
-fn shards_and_merges_that_cannot_be_right_are_refused() {
+fn invalid_shards_and_merges_are_refused() {
     with_old_results(|desk| {
         let shard = |flags: &str, folder: &str| {
             drop(desk.ok(&format!("run playtest --games 100 --shard {flags} --out {folder}")))

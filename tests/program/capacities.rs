@@ -18,7 +18,7 @@ fn length(desk: &Desk, flags: &str) -> f64 {
 }
 
 #[test]
-fn every_waiting_clause_of_a_house_rule_comes_due() {
+fn every_delayed_clause_of_a_house_rule_resolves() {
     let desk = Desk::with(
         "game = 'equilibrium'\nstrategy = 'cautious'\nrules = { fielded = 4, max_turns = 14 }
         house_rules.doom = { trigger = 'start', effect = 'allies defense +1 for good in 5 turns' }
@@ -31,7 +31,7 @@ fn every_waiting_clause_of_a_house_rule_comes_due() {
 }
 
 #[test]
-fn hundreds_of_clauses_can_wait_under_any_strategy() {
+fn hundreds_of_clauses_can_be_delayed_under_any_strategy() {
     // From turn 81 on the lead grows by 4 a turn, and so reaches 40 in turn 90. By then 320 clauses wait.
     let desk = with_hero("trigger = 'end', effect = 'must: lead +1 in 80 turns'", "rules.goal = 40");
     assert_eq!(length(&desk, ""), 90.0);
@@ -39,7 +39,7 @@ fn hundreds_of_clauses_can_wait_under_any_strategy() {
 }
 
 #[test]
-fn a_dispel_that_comes_due_ends_the_clauses_that_are_due_after_it() {
+fn a_delayed_dispel_cancels_the_clauses_that_are_due_after_it() {
     let desk = Desk::with(
         "game = 'equilibrium'\ngames = 2\nrules = { fielded = 1, max_turns = 5 }
         sides.a.team = 'Monk'\nsides.b.team = 'Witch'
@@ -62,7 +62,7 @@ fn every_shield_cancels_a_wound() {
 }
 
 #[test]
-fn worked_out_amounts_and_morale_count_in_full() {
+fn computed_amounts_and_morale_are_not_truncated() {
     // Every die hits, so the roll succeeds once 60 × turn is above a defense of 100 + 100, which is in turn 4.
     let duel = "rules.hit_on = 1\ncombatants.Wall = { attack = 0, defense = 100, trigger = 'always', effect = 'self defense +100' }";
     let flags = "--set rules.fielded=1 --set sides.b.team=Wall";

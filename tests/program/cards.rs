@@ -1,4 +1,5 @@
-//! The effect language, as designers meet it.
+//! Tests of Equilibrium's effect language through the program: how cards are played, narrated and explained,
+//! and how errors in a card sheet are reported.
 
 use crate::support::{Desk, says};
 
@@ -37,7 +38,7 @@ fn ability(trigger: &str, effect: &str) -> String {
 }
 
 #[test]
-fn greedy_gains_by_a_good_card_of_each_kind_and_loses_nothing_by_a_bad_one() {
+fn greedy_gains_from_a_good_card_of_each_kind_and_loses_nothing_from_a_bad_one() {
     let good_and_bad = [
         (active("allies morale +5 for good"), active("allies morale -5 for good")),
         (active("allies hit_on -3"), active("allies hit_on +1")),
@@ -80,7 +81,7 @@ fn check_good_and_bad(cards: &[(String, String)], flags: &str) {
 }
 
 #[test]
-fn a_replay_tells_each_kind_of_clause() {
+fn a_replay_narrates_each_kind_of_clause() {
     let desk = Desk::new();
     desk.ok("run showcase --games 120 --out last");
     let games: String = (0..120).map(|game| desk.ok(&format!("replay last --game {game}"))).collect();
@@ -104,7 +105,7 @@ fn a_replay_tells_each_kind_of_clause() {
 }
 
 #[test]
-fn a_dry_run_says_each_card_back() {
+fn a_dry_run_describes_each_card_as_it_was_understood() {
     let plan = Desk::new().ok("run showcase --dry-run");
     says(
         &plan,
@@ -115,7 +116,7 @@ fn a_dry_run_says_each_card_back() {
 }
 
 #[test]
-fn a_sheet_is_taught_the_language() {
+fn errors_in_a_sheet_show_the_correct_effect_syntax() {
     let desk = Desk::new();
     desk.write("a.csv", "name,kind,attack,defense,effect,trigger\nAxe,equipment,,,ally attack +1,\nOrc,,4,1,self attack +2 if wounded,always\n");
     let ran = desk.run("run a.csv");

@@ -1,5 +1,6 @@
-//! Scenarios with known answers from an independent implementation. Each ends in lines such as
-//! `# expect a_wins 0.4..0.5`, about means for one game. Where one of our games lists `length`, all else must be 0.
+//! Runs the scenarios in `tests/cases/`, whose answers are known from an independent implementation. Each
+//! ends in lines such as `# expect a_wins 0.4..0.5`, which give the range of a mean per game. Where a case of
+//! a built-in game lists `length`, every figure that it does not list must be 0.
 
 use std::collections::HashMap;
 use std::fs;
@@ -49,31 +50,31 @@ fn check(folder: &str, count: usize, fewer: u32) {
 }
 
 #[test]
-fn amber() {
+fn amber_cases_give_the_expected_means() {
     check("amber", 42, 1);
 }
 
 #[test]
-fn equilibrium() {
+fn equilibrium_cases_give_the_expected_means() {
     check("equilibrium", 42, 1);
 }
 
 #[test]
-fn best_play() {
+fn best_play_cases_give_the_expected_means() {
     check("best-play", 10, 1);
 }
 
 #[test]
-fn cards() {
+fn card_cases_give_the_expected_means() {
     check("cards", 47, 1);
 }
 
 #[test]
-fn more_cards() {
+fn more_card_cases_give_the_expected_means() {
     check("more-cards", 110, 1);
 }
 
 #[test]
-fn scripts() {
+fn script_cases_give_the_expected_means() {
     check("scripts", 3, 16);
 }

@@ -1,4 +1,5 @@
-//! The small commands, and what all of them share.
+//! Tests of the small commands, such as `list`, `new` and `replay`, and of what all commands share: help, dry
+//! runs and output to a pipe.
 
 use crate::support::{Desk, says, shipped_scenarios};
 
@@ -75,7 +76,7 @@ fn run_json_grows_with_the_cards_dealt_and_not_with_the_pool() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_fault_and_a_pipe_gets_no_progress_bar() {
+fn a_closed_pipe_is_not_an_error_and_a_pipe_gets_no_progress_bar() {
     let desk = Desk::new();
     for (arguments, lines_of_timing) in [("run playtest --games 50k", 1), ("completions zsh", 0)] {
         let (reader, writer) = std::io::pipe().unwrap();

@@ -1,4 +1,5 @@
-//! `cross-check`.
+//! Tests of `evenhand cross-check`: it must find the changes that flip an answer, raise no false alarm, and
+//! agree with `run`.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ fn of<'a>(rows: &'a [Row], change: &str) -> Vec<&'a Row> {
 }
 
 #[test]
-fn it_finds_that_psyche_depends_on_the_opening_range() {
+fn the_verdict_on_psyche_depends_on_the_opening_range() {
     let desk = Desk::new();
     let ran = desk.run("cross-check is-psyche-overpowered --no-expert --fail-on flipped --out o");
     says(
@@ -52,7 +53,7 @@ fn equal_sides_never_flip_however_many_changes_are_tried() {
 }
 
 #[test]
-fn a_row_is_what_run_gives_with_that_change() {
+fn each_row_matches_a_run_with_that_change() {
     let desk = Desk::new();
     desk.ok("cross-check light-vs-dark --games 500 --practice 50 --out o");
     let rows = desk.rows("o/cross-check.csv");
@@ -65,7 +66,7 @@ fn a_row_is_what_run_gives_with_that_change() {
 }
 
 #[test]
-fn the_check_line_of_any_summary_runs() {
+fn the_cross_check_command_that_a_summary_suggests_runs() {
     let desk = Desk::with(
         "game = 'equilibrium'\nstrategy = 'cautious'\nsides.a.params.patience = 2\nsides.b.team = '5/1/0'\n\
          sides.a.team = '4/1/1'\nsweep.params.patience = [1, 3]",
@@ -89,7 +90,7 @@ fn the_check_line_of_any_summary_runs() {
 }
 
 #[test]
-fn an_expert_that_would_practise_many_times_is_left_out() {
+fn an_expert_that_needs_many_trainings_is_left_out() {
     let summary = Desk::new().ok("cross-check playtest --games 20 --set sweep.rules.max_rounds=[20,30,40]");
     says(&summary, &["strategy=expert was not tried", "practise 3 times over", "--practice"]);
 }
@@ -108,7 +109,7 @@ fn any_thread_count_gives_the_same_bytes() {
 }
 
 #[test]
-fn each_other_ruling_can_be_set_and_changes_that_rule_alone() {
+fn each_alternative_ruling_can_be_set_and_changes_only_that_rule() {
     for (game, expected) in [("amber", 9), ("equilibrium", 4)] {
         let desk = Desk::new();
         desk.ok(&format!("new {game} s.toml"));

@@ -1,4 +1,5 @@
-//! Drawbacks, delays, costs and second abilities, as designers meet them.
+//! Tests of Equilibrium's forced drawbacks, delayed effects, costs and second abilities, through the program:
+//! how they are played, rated and narrated, and how their misuse is reported.
 
 use std::fs;
 
@@ -25,7 +26,7 @@ fn a_forced_drawback_is_rated_underpowered() {
 }
 
 #[test]
-fn delays_costs_and_hides_are_played_and_the_first_two_beat_a_blank() {
+fn delays_costs_and_hides_are_played_and_delays_and_costs_beat_a_blank_card() {
     let desk = Desk::with(
         "game = 'equilibrium'\ngames = 3_000\nagainst = 'blanks'
         sides.'{card}' = { each.card = ['Blank', 'Poison', 'Storm', 'Smoke'], team = '4/1/1 +1', advantages = ['{card}', 'Dud'] }
@@ -51,7 +52,7 @@ fn delays_costs_and_hides_are_played_and_the_first_two_beat_a_blank() {
 }
 
 #[test]
-fn a_replay_tells_what_is_forced_what_waits_and_who_hides() {
+fn a_replay_narrates_forced_delayed_and_hide_effects() {
     let desk = Desk::with(
         "game = 'equilibrium'\nrules = { die = 8, hit_on = 1 }
         sides.a.combatants = 'Witch'\nsides.b.combatants = '1/9/0'
@@ -94,7 +95,7 @@ fn a_misuse_in_a_sheet_is_refused_with_its_cell() {
 }
 
 #[test]
-fn a_card_may_be_named_like_a_new_word_and_a_condition_has_the_tags_read() {
+fn a_card_may_be_named_like_a_keyword_and_a_tag_in_a_condition_is_read() {
     let desk = Desk::new();
     desk.write(
         "set.csv",

@@ -1,14 +1,15 @@
-//! Equilibrium against its exact odds, and its cards in play.
+//! Tests of Equilibrium through the program: simulated results against exact odds, and how cards are played
+//! and narrated.
 
 use crate::support::{Desk, in_project, says};
 
 #[test]
-fn odds_gives_both_rolls() {
+fn odds_gives_the_wound_chance_of_both_sides() {
     says(&Desk::new().ok("odds 4/2/1 5/1/0"), &["53.9% 21.0%"]);
 }
 
 #[test]
-fn simulated_duels_agree_with_the_exact_one() {
+fn simulated_duels_agree_with_the_exact_odds() {
     let desk = Desk::new();
     let odds = desk.ok("odds '4/2/1 +5' '5/1/0 -2' --set rules.goal=5");
     let line = odds.lines().find(|line| line.starts_with("wins a duel")).unwrap();
@@ -31,7 +32,7 @@ fn the_speed_workload_agrees_with_its_markov_chain() {
 }
 
 #[test]
-fn teams_that_cannot_wound_are_told_why() {
+fn the_summary_explains_teams_that_cannot_wound_each_other() {
     let summary = Desk::new().ok("run equilibrium --side 2/2/5 --side 2/3/0 --games 100");
     says(&summary, &["stalled", "can never wound", "whatever the rerolls"]);
 }

@@ -1,4 +1,4 @@
-//! `feel`, against figures that can be worked out exactly.
+//! Tests of `evenhand feel`, mostly on games whose figures can be worked out exactly.
 
 use crate::support::{Desk, Row, says};
 
@@ -30,7 +30,7 @@ fn a_duel_of_equals_has_the_exact_comebacks_and_no_deal_luck() {
 }
 
 #[test]
-fn where_the_deal_settles_everything_its_luck_is_1() {
+fn deal_luck_is_1_when_the_deal_decides_every_game() {
     // Every die hits, so the side that is dealt the attacker wins, unless both are.
     let desk = Desk::with(
         "game = 'equilibrium'\ngames = 20_000\nrules = { fielded = 1, hit_on = 1, max_turns = 5 }\n\
@@ -45,7 +45,7 @@ fn where_the_deal_settles_everything_its_luck_is_1() {
 }
 
 #[test]
-fn it_follows_the_games_that_run_counts() {
+fn the_sample_games_end_as_they_do_in_replay() {
     let desk = Desk::new();
     desk.ok("feel light-vs-dark --games 2k --practice 300 --out o");
     let page = desk.read("o/feel.html");
@@ -64,7 +64,7 @@ fn it_follows_the_games_that_run_counts() {
 }
 
 #[test]
-fn a_poor_fit_and_games_without_winners_are_owned_up_to() {
+fn the_summary_reports_a_poor_fit_and_games_without_winners() {
     let desk = Desk::new();
     says(
         &desk.ok("feel playtest --games 50 --no-expert"),
@@ -88,7 +88,7 @@ fn one_decision_in_three_is_real_where_only_the_last_can_change_the_outcome() {
 }
 
 #[test]
-fn the_interval_of_decided_at_holds_what_a_far_better_fit_finds() {
+fn the_interval_of_decided_at_contains_the_value_from_a_far_better_fit() {
     let desk = Desk::new();
     // From fits to 200,000 games, on two seeds.
     let better = 0.923;

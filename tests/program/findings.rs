@@ -1,4 +1,5 @@
-//! Holds the figures that `docs/findings.md` has from lists to shorter runs on another seed.
+//! Checks the figures in `docs/findings.md` that come from priority lists, by repeating their runs with fewer
+//! games and another seed.
 
 use crate::support::{Desk, Row};
 
@@ -34,7 +35,7 @@ fn check(lead_in: &str, shares: &[f64], games: f64) {
 }
 
 #[test]
-fn psyche() {
+fn the_findings_on_psyche_hold() {
     for list in ["greedy", "suit-counter"] {
         let (rows, _) = run(&format!("is-psyche-overpowered --games 8k --set strategy={list}"));
         check(
@@ -55,7 +56,7 @@ fn psyche() {
 }
 
 #[test]
-fn pauses_and_games_without_a_winner() {
+fn the_findings_on_pauses_and_games_without_a_winner_hold() {
     let (rows, _) = run("pause-exploit --games 4k");
     let lead_ins = [
         "`trusting` | | --- | --- | --- | | as given |",
@@ -75,7 +76,7 @@ fn pauses_and_games_without_a_winner() {
 }
 
 #[test]
-fn extra_cards_and_builds() {
+fn the_findings_on_extra_cards_and_builds_hold() {
     for (card, change) in [
         ("endurance 2", "endurance +2"),
         ("endurance 10", "endurance +10"),
@@ -93,7 +94,7 @@ fn extra_cards_and_builds() {
 }
 
 #[test]
-fn equilibrium() {
+fn the_findings_on_equilibrium_hold() {
     let (rows, _) = run("stat-values --games 20k");
     for (point, line) in ["3/1/0 +2", "4/1/1 +3", "5/2/1 +3"].into_iter().enumerate() {
         let with = |side| of(&rows, side).nth(point).unwrap().number("score");

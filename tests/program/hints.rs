@@ -1,4 +1,4 @@
-//! What the summary tells users of their input, and what it tells them to type next.
+//! Tests of the commands that summaries suggest running next (hints), and of their notes on the input.
 
 use crate::support::{Desk, says};
 
@@ -42,14 +42,14 @@ fn following_hints_never_leads_back_to_the_same_command() {
 }
 
 #[test]
-fn tune_takes_the_practice_that_rate_was_given() {
+fn tune_accepts_the_training_games_that_rate_was_given() {
     let desk = crate::rating::desk_with("Titan,,9,3,1,2,,,,,\n");
     let summary = desk.ok("rate set.csv --set params.practice=200 --games 2k");
     says(&summary, &["Try: evenhand tune set.csv --set params.practice=200"]);
 }
 
 #[test]
-fn a_hint_keeps_what_was_said_of_the_expert() {
+fn a_hint_keeps_the_expert_flags() {
     let desk = Desk::new();
     for flags in ["--no-expert", "--practice 20"] {
         for command in ["feel playtest --games 20", "cross-check light-vs-dark --games 20"] {

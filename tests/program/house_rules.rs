@@ -1,4 +1,4 @@
-//! `[house_rules]` and the rule `die`.
+//! Tests of Equilibrium's `[house_rules]`, which add effects to every game, and of the rule key `die`.
 
 use crate::support::{Desk, says};
 
@@ -63,7 +63,7 @@ fn a_misuse_is_refused_with_a_remedy() {
 }
 
 #[test]
-fn odds_uses_the_die() {
+fn odds_uses_the_die_rule() {
     // One die that hits on 4 of its 10 faces, and two that must both hit.
     says(&Desk::new().ok("odds 1/1/0 2/0/0 --set rules.die=10 --set rules.hit_on=7"), &["40.0%", "16.0%"]);
 }

@@ -1,10 +1,11 @@
-//! `rate` on a pool with more pairs than it counts.
+//! Tests `evenhand rate` on a pool with too many pairs of cards to count them all, so that a pilot run
+//! chooses which to count.
 
 use crate::rating::desk_with;
 use crate::support::says;
 
 #[test]
-fn the_clearest_pairs_are_kept_and_shards_keep_the_same() {
+fn the_clearest_pairs_are_kept_and_every_shard_keeps_the_same_ones() {
     let fillers: String =
         (0..200).map(|card| format!("Card {card},active,,,,1,ally attack +1,,,,\n")).collect();
     let desk = desk_with(&format!(

@@ -1,4 +1,4 @@
-//! The public Rust API.
+//! Tests of the public Rust API, which must give the same results and errors as the program.
 
 use evenhand::{Choice, Evenhand, Rng, Situation, Strategy, Study};
 
@@ -10,7 +10,7 @@ use crate::support::{Desk, says};
 mod balance_test;
 
 #[test]
-fn a_study_finds_what_the_program_writes() {
+fn a_study_gives_the_same_results_as_the_program() {
     let desk = Desk::new();
     let summary = desk.ok("run is-psyche-overpowered --games 2000 --set rules.opening=far --out o");
     let study = Study::load("is-psyche-overpowered").unwrap().threads(1);
@@ -39,7 +39,7 @@ fn a_study_finds_what_the_program_writes() {
 }
 
 #[test]
-fn a_mistake_is_an_error_with_its_place_and_remedy() {
+fn bad_input_gives_an_error_with_its_place_and_remedy() {
     let study = Study::parse("game = 'amber'\nsides.a = {}\nsides.b = {}\nrules.shufle = [8]").unwrap();
     says(&format!("{:?}", study.run().unwrap_err()), &["scenario:4", "did you mean `shuffle`?"]);
     assert!(Study::load("no-such-file.toml").is_err());
@@ -65,7 +65,7 @@ impl Strategy for HighCards {
 }
 
 #[test]
-fn a_strategy_in_rust_plays_the_games_of_the_same_list() {
+fn a_rust_strategy_plays_the_same_games_as_the_equivalent_priority_list() {
     let scenario = format!(
         "game = 'amber'\ngames = 300\nrules.shuffle = [8]\nstrategy = 'list'\n\
          sides.a.change = 'psyche +7'\nsides.b = {{}}\n[strategies.list]{LIST}"

@@ -1,4 +1,5 @@
-//! Input past each limit is refused under a memory cap of 1 GiB. The benchmark times such refusals.
+//! Checks that input beyond each size limit is refused within a memory cap of 1 GiB. The benchmark, not these
+//! tests, times such refusals.
 
 use std::io::{Cursor, Write};
 
@@ -17,7 +18,7 @@ pub fn refused(desk: &Desk, arguments: &str, phrases: &[&str]) {
 }
 
 #[test]
-fn scenarios_past_a_limit() {
+fn scenarios_past_a_limit_are_refused() {
     let line = |text: String| format!("{AMBER}strategies.s.attack = ['{text}']");
     let family = |count: u64| format!("[sides.'s{{n}}']\neach.n = '1..{count}'");
     let scenarios: [(String, &[&str]); 20] = [
@@ -53,7 +54,7 @@ fn scenarios_past_a_limit() {
 }
 
 #[test]
-fn sheets_past_a_limit() {
+fn sheets_past_a_limit_are_refused() {
     let rows: String = (0..100_001).map(|row| format!("c{row},4,1\n")).collect();
     let sheets: [(Vec<u8>, &[&str]); 5] = [
         (vec![b' '; (64 << 20) + 1], &["64 MiB"]),

@@ -1,4 +1,5 @@
-//! Tests that run the real program, as users do. They are one binary, since each more would be linked anew.
+//! Integration tests, which run the real program as users do. They form one binary, because each further
+//! binary would have to be linked separately. `support` has the shared helpers.
 
 mod amber;
 mod batch_jobs;

@@ -1,4 +1,5 @@
-//! No reader panics on a damaged input.
+//! Feeds damaged scenarios, strategies, effects, scripts, sheets and results to their readers, none of which
+//! may panic.
 
 use std::fs;
 

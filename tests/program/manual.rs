@@ -74,36 +74,36 @@ fn follow_one(page: &str, earlier: &HashMap<String, String>) -> HashMap<String, 
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_readme_and_the_page_on_cross_check() {
+fn examples_in_the_readme_and_the_cross_check_page_work() {
     follow(&["README.md", "docs/cross-check.md"]);
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_first_study() {
+fn examples_in_the_first_study_work() {
     follow(&["docs/first-study.md"]);
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_page_on_a_game_of_your_own() {
+fn examples_in_the_page_on_a_game_of_your_own_work() {
     follow(&["docs/your-own-game.md"]);
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_page_on_meta() {
+fn examples_in_the_meta_page_work() {
     follow(&["docs/meta.md"]);
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_page_on_editing() {
+fn examples_in_the_editing_page_work() {
     follow(&["docs/editing.md"]);
 }
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn the_page_on_feel() {
+fn examples_in_the_feel_page_work() {
     follow(&["docs/feel.md"]);
 }

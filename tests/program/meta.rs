@@ -1,4 +1,5 @@
-//! `meta`, on sets whose answer is known without playing.
+//! Tests of `evenhand meta` and `tune --built`, on card sets that are designed so that the right answer is
+//! known without playing.
 
 use crate::support::{Desk, says};
 
@@ -45,7 +46,7 @@ fn a_cycle_of_three_builds_is_found() {
 }
 
 #[test]
-fn a_forced_card_and_a_dead_one_are_found_and_twins_are_not_accused() {
+fn must_pick_and_never_picked_cards_are_found_and_identical_cards_are_not_flagged() {
     let tricks: String =
         (1..=2).map(|number| format!("Trick {number},active,,,,0,ally attack +3,,,,\n")).collect();
     let others = "=Titan,,7,1,2,2,,,,,\nOgre,,7,1,2,-2,,,,,\nBlank,active,,,,1,ally morale +0,,,,\n";
@@ -70,7 +71,7 @@ fn a_forced_card_and_a_dead_one_are_found_and_twins_are_not_accused() {
 }
 
 #[test]
-fn no_verdict_hangs_on_which_of_two_equal_builds_the_other_pool_brings() {
+fn no_verdict_depends_on_which_of_two_equal_builds_the_other_pool_picks() {
     // Wolf and Bat are alike against Sun. Shepherd is as good as Sun against Bat, and hopeless against Wolf.
     let others =
         "Shepherd,,4,1,1,2,wolf enemies attack +4,always,,,\nWolf,,4,1,1,-2,,,wolf,,\nBat,,4,1,1,-2,,,,,\n";
@@ -147,7 +148,7 @@ fn a_budget_and_copies_limit_the_builds() {
 }
 
 #[test]
-fn a_rout_and_a_stall_call_no_card_playable() {
+fn no_card_is_called_playable_in_one_sided_or_stalled_games() {
     let desk = desk_with(&(twins("Sun", 3, "+").replace(",4,1,1,", ",9,3,2,") + &twins("Moon", 3, "-")));
     says(&desk.ok(&format!("meta set.csv {QUICK}")), &["light routs dark", "6 are unclear"]);
     let desk = desk_with(&(twins("Sun", 3, "+") + "Wall,,1,9,0,2,,,,2,\n"));
@@ -175,7 +176,7 @@ fn every_way_to_spend_a_budget_is_searched() {
 }
 
 #[test]
-fn a_list_searches_and_the_expert_judges_under_the_house_rules() {
+fn a_priority_list_searches_and_the_expert_judges_under_the_house_rules() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Peasant,,4,1,1,2,,,peasant,,\n"));
     desk.write(
         "s.toml",
@@ -253,7 +254,7 @@ fn tune_checks_its_edits_with_the_experts_who_judged() {
 }
 
 #[test]
-fn tune_undoes_a_forced_card_and_a_dead_one_and_owns_up_to_what_is_locked() {
+fn tune_fixes_must_pick_and_never_picked_cards_and_reports_locked_stats() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,9\nPeasant,,2,1,1,2,,,,,2\n"));
     let tune = format!("tune set.csv --built {QUICK}");
     says(

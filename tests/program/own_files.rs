@@ -1,4 +1,5 @@
-//! No command loses a file of the user's, whatever its name.
+//! Checks that no command destroys a file of the user's, even one that has the name of a result file, and
+//! that files which are open or cannot be written are reported correctly.
 
 use std::fs;
 
@@ -44,7 +45,7 @@ fn kept_files(desk: &Desk) -> Vec<String> {
 }
 
 #[test]
-fn a_file_planted_under_any_of_our_names_is_never_lost() {
+fn a_users_file_with_the_name_of_a_result_file_is_never_lost() {
     for (filler, command) in WRITERS {
         let desk = Desk::new();
         desk.ok("run playtest --games 20 --shard 1/1 --out shard");
@@ -140,7 +141,7 @@ fn a_folder_without_a_manifest_opens_and_none_of_its_files_is_lost() {
 }
 
 #[test]
-fn scenarios_whose_folders_would_be_one_on_windows_are_refused() {
+fn scenarios_whose_folders_would_collide_on_windows_are_refused() {
     let desk = Desk::new();
     ["a/Duel.toml", "b/duel.toml"].iter().for_each(|name| desk.write(name, desk.ok("list playtest")));
     desk.refused("run a/Duel.toml b/duel.toml", &["`Duel` and `duel`", "would share a folder"]);

@@ -1,4 +1,4 @@
-//! `report.html`, as text and in a real browser.
+//! Tests of the HTML pages: which charts they contain, and how they look and behave in a real browser.
 
 use std::process::Command;
 
@@ -13,7 +13,7 @@ fn sections(page: &str) -> Vec<&str> {
 }
 
 #[test]
-fn only_what_applies_is_drawn() {
+fn only_the_charts_that_apply_are_drawn() {
     let desk = Desk::with(MARKUP);
     desk.ok("run s.toml is-psyche-overpowered light-vs-dark --games 200 --out o");
     let page = |name: &str| desk.read(&format!("o/{name}/report.html"));

@@ -1,4 +1,5 @@
-//! `play`, through a pipe.
+//! Tests of `evenhand play`, with the person's replies piped to standard input. They check the moves, undo
+//! and advice, and that hidden information stays hidden.
 
 use std::fs::File;
 
@@ -18,7 +19,7 @@ fn to_the_end() -> String {
 }
 
 #[test]
-fn a_whole_game_of_each_is_played_to_its_end() {
+fn each_game_can_be_played_to_its_end() {
     let desk = Desk::new();
     for (arguments, heading) in [("playtest --as brenna", "Round 2"), ("showcase --as dark", "Turn 2")] {
         let shown = play(&desk, arguments, to_the_end());
@@ -27,7 +28,7 @@ fn a_whole_game_of_each_is_played_to_its_end() {
 }
 
 #[test]
-fn the_position_shows_the_house_rules_what_waits_and_only_those_who_hide() {
+fn the_position_shows_house_rules_delayed_effects_and_who_is_hiding() {
     let desk = Desk::with(
         "game = 'equilibrium'\nrules.max_turns = 3\nsides.a.combatants = '1/1/0'\nsides.b.combatants = '2/9/0'
         house_rules.mist = { trigger = 'start', effect = 'once: allies hide in 1 turn' }",
@@ -38,7 +39,7 @@ fn the_position_shows_the_house_rules_what_waits_and_only_those_who_hide() {
 }
 
 #[test]
-fn a_strategys_own_moves_give_the_game_that_replay_tells() {
+fn typing_a_strategys_moves_gives_the_same_game_as_replay() {
     let desk =
         Desk::with("game = 'equilibrium'\nrules.fielded = 1\nsides.a.team = '4/1/1'\nsides.b.team = '5/1/0'");
     let told_lines = |text: &str| -> Vec<String> {
@@ -67,7 +68,7 @@ rules.fielded = 1
 /// The opponent never plays its card, so nothing that is shown may depend on what that is. With `Lucky` in the
 /// game, the first throw is told either way.
 #[test]
-fn a_held_card_changes_nothing_that_is_shown() {
+fn a_card_in_the_opponents_hand_changes_nothing_that_is_shown() {
     let cards = [
         "kind = 'active'\neffect = 'ally attack +2'",
         "kind = 'reactive'\ntrigger = 'rolled'\neffect = 'ally hits +1'",
@@ -113,7 +114,7 @@ fn declarations_stay_sealed_until_both_sides_have_made_theirs() {
 }
 
 #[test]
-fn undo_leads_to_the_game_that_would_have_been() {
+fn undo_gives_the_same_game_as_never_making_the_move() {
     let desk = Desk::new();
     for arguments in ["playtest --as vaxalon", "light-vs-dark --as light"] {
         let straight = play(&desk, arguments, format!("2\n{}", to_the_end()));
@@ -150,7 +151,7 @@ fn the_expert_knows_a_winning_move() {
 }
 
 #[test]
-fn a_sheet_is_dealt_as_rate_deals_it_and_its_cards_are_told_in_words() {
+fn a_sheet_is_dealt_as_rate_deals_it_and_its_cards_are_described() {
     let desk = Desk::new();
     let plain = (1..=2).map(|it| format!("Moon {it},,4,1,-2,,\n")).collect::<String>();
     let sun =
@@ -170,7 +171,7 @@ fn a_sheet_is_dealt_as_rate_deals_it_and_its_cards_are_told_in_words() {
 }
 
 #[test]
-fn an_amber_card_is_taken_by_its_name_and_a_piped_number_is_a_line() {
+fn an_amber_card_is_chosen_by_name_and_a_piped_number_is_a_menu_line() {
     let desk =
         Desk::with("game = 'amber'\nrules.opening = 'near'\nsides.me.warfare = '2-8 8-10'\nsides.them = {}");
     let shown = |typed: &str| play(&desk, "s.toml --as me", typed);

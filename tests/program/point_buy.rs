@@ -1,4 +1,5 @@
-//! A side's `buy`.
+//! Tests of a side's `buy` key, which expands a budget and a price list into one side for each possible
+//! build.
 
 use crate::support::{Desk, says};
 
@@ -7,7 +8,7 @@ fn scenario(buy: &str) -> Desk {
 }
 
 #[test]
-fn builds_play_as_the_sides_that_spell_them_out() {
+fn builds_play_the_same_as_equivalent_sides_written_by_hand() {
     let desk = scenario("changes = { 'psyche +7' = 1, 'warfare +5' = 2 }\nbudget = 3");
     desk.ok("run s.toml --out bought");
     desk.write(

@@ -1,4 +1,5 @@
-//! `rate`.
+//! Tests of `evenhand rate`, mostly on sets of identical cards with a known strong card, weak card or combo
+//! added.
 
 mod best_of_several;
 mod costs;
@@ -37,7 +38,7 @@ pub fn row_of(rows: Vec<Row>, column: &str, wanted: &str) -> Row {
 }
 
 #[test]
-fn equal_cards_are_not_accused() {
+fn equal_cards_are_not_called_unbalanced() {
     let desk = desk_with("");
     let summary =
         desk.ok(&format!("rate set.csv {QUICK} --games 60k --out o --fail-on overpowered,underpowered"));
@@ -93,7 +94,7 @@ fn a_combo_is_named_and_no_other_pair() {
 }
 
 #[test]
-fn a_price_is_what_a_changed_card_gains() {
+fn the_value_of_a_stat_matches_the_gain_from_changing_it() {
     let desk = desk_with("");
     desk.ok("rate set.csv --set strategy=greedy --games 80k --set rules.hand=0 --out o");
     for price in desk.rows("o/prices.csv").iter().filter(|row| row.text("pool") == "dark") {
@@ -108,7 +109,7 @@ fn a_price_is_what_a_changed_card_gains() {
 }
 
 #[test]
-fn a_broken_advantage_fails_every_night() {
+fn fail_on_catches_an_overpowered_advantage_on_every_repeated_run() {
     let desk = desk_with("Doom,active,,,,-1,enemies wound,,,,\n");
     for _night in 0..3 {
         let ran = desk.run("rate set.csv --set strategy=greedy --games 5000 --quiet --fail-on overpowered");
@@ -146,7 +147,7 @@ fn shards_threads_and_the_folder_give_the_same_files() {
 }
 
 #[test]
-fn the_games_said_to_be_played_are_those_asked_for() {
+fn the_reported_number_of_games_is_the_number_requested() {
     let desk = desk_with("");
     for (flags, played) in [("--games 600 --out a", "600"), ("--games 600 --shard 2/3 --out b", "200")] {
         let ran = desk.run(&format!("rate set.csv --set strategy=greedy {flags}"));
@@ -170,7 +171,7 @@ fn report_all_prints_every_card() {
 }
 
 #[test]
-fn one_pool_meets_itself_and_a_small_one_is_refused() {
+fn a_single_pool_plays_itself_and_too_small_a_pool_is_refused() {
     let desk = Desk::new();
     desk.write("set.csv", format!("{HEADER}{}Titan,,6,1,2,2,,,,,\n", equal_pool("Sun", "")));
     says(&desk.ok(&format!("rate set.csv {QUICK} --out o")), &["Fix Titan first", "one pool"]);
@@ -190,7 +191,7 @@ fn one_pool_meets_itself_and_a_small_one_is_refused() {
 }
 
 #[test]
-fn a_scenario_keeps_its_own_pools_and_run_points_here() {
+fn a_scenario_keeps_its_own_pools_and_run_suggests_rate() {
     let desk = desk_with("");
     desk.write("s.toml", "game = 'equilibrium'\ncards = 'set.csv'\nstrategy = 'greedy'\ngames = 100\n\
         sides.elves.combatants = ['Sun 1', 'Sun 2', 'Sun 3']\nsides.orcs.combatants = ['Sun 4', 'Sun 5', 'Sun 6']");

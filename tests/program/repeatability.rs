@@ -1,4 +1,5 @@
-//! One scenario and one seed give the same games, however they are played.
+//! Checks that one scenario and one seed always give the same games: at any thread count, in a replay, and as
+//! in released versions.
 
 use std::collections::HashSet;
 use std::fs;
@@ -8,7 +9,7 @@ use serde_json::Value;
 use crate::support::{Desk, in_project};
 
 #[test]
-fn the_bytes_are_the_same_at_any_thread_count() {
+fn result_files_are_identical_at_any_thread_count() {
     let desk = Desk::new();
     let runs = [
         "amber-strategies --games 3001 --games-csv",

@@ -1,4 +1,5 @@
-//! Scenario files: families, sweeps, the forms that people save them in, and their errors.
+//! Tests of scenario files: families of sides, sweeps, `--set`, the forms in which editors save them, and
+//! their error messages.
 
 use crate::support::{Desk, says};
 
@@ -27,7 +28,7 @@ fn matchups_are_numbered_by_sweep_point_and_then_by_pair() {
 }
 
 #[test]
-fn set_comes_before_each_like_and_change() {
+fn the_set_flag_applies_before_the_keys_each_like_and_change() {
     let desk = Desk::with(
         "game = 'amber'\n[sides.base]\n[sides.'plus {r}']\neach.r = [3, 4]\nlike = 'base'\nchange = 'psyche +{r}; hearts -2'",
     );
@@ -90,7 +91,7 @@ fn errors_name_the_file_the_line_the_cause_and_the_remedy() {
 }
 
 #[test]
-fn names_stay_text_in_csv_and_make_no_path() {
+fn names_stay_text_in_csv_and_are_never_used_as_paths() {
     let desk = Desk::with(
         "game = 'amber'\ngames = 2\n[sides]\n'=1+1' = {}\n'@home' = {}\n'-5' = {}\n'../a, \"b\"' = {}",
     );
@@ -100,7 +101,7 @@ fn names_stay_text_in_csv_and_make_no_path() {
 }
 
 #[test]
-fn set_says_when_it_adds_a_side() {
+fn the_set_flag_reports_when_it_adds_a_side() {
     let desk = Desk::with("game = 'amber'\n[sides.corwin]\n[sides.'St. \"Ace\" Lee']");
     let told = |flags: &str| {
         let ran = desk.run(&format!("run s.toml --games 2 --out o {flags}"));

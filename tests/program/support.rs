@@ -1,4 +1,5 @@
-//! An empty folder to run the program in.
+//! Helpers that the integration tests share. A `Desk` is an empty temporary folder in which a test writes its
+//! input, runs the program and reads the results.
 
 pub mod running;
 

@@ -1,4 +1,4 @@
-//! Verdicts, the summary's words, and `diff`.
+//! Tests of the verdicts of `run`, of how its summary words them, and of `diff`.
 
 mod known;
 mod summary;
@@ -9,7 +9,7 @@ const EQUALS: &str =
     "game = 'equilibrium'\ngames = 20000\n[sides.'equal {n}']\neach.n = '1..3'\nteam = '4/1/1 +2'\n";
 
 #[test]
-fn three_equal_teams_and_a_far_stronger_one() {
+fn verdicts_tell_a_far_stronger_team_from_three_equal_ones() {
     let desk = Desk::with(&format!("{EQUALS}[sides.giant]\nteam = '8/3/1 +2'"));
     assert!(desk.ok("run s.toml --out o").starts_with("giant is overpowered; 3 sides are balanced."));
     assert_eq!(
@@ -34,7 +34,7 @@ fn a_lone_ranked_side_is_judged_against_one_half() {
 }
 
 #[test]
-fn twenty_games_are_unclear() {
+fn twenty_games_give_an_unclear_verdict() {
     let desk = Desk::with(EQUALS);
     says(
         &desk.ok("run s.toml --games 20 --out o"),
@@ -144,7 +144,7 @@ fn the_summary_of_300_sides_fits_a_screen_and_the_page_5_megabytes() {
 }
 
 #[test]
-fn diff_is_quiet_between_seeds_and_names_what_moved() {
+fn diff_reports_no_change_between_seeds_and_names_what_moved() {
     let desk = Desk::new();
     desk.ok("run stat-lines --games 1000 --out o");
     desk.refused("diff o", &["no earlier results"]);
