@@ -50,6 +50,8 @@ fn a_test_that_can_only_come_out_one_way_is_refused() {
         ("card.power == 1 or 2 or 3", "always true"),
         ("card.kind ~= 'pet' and 'tree'", "`'tree'` on its own"),
         ("card.kind == ('pet' or 'tree')", "is always 'pet'"),
+        ("p == me or foe", "or p == foe"),
+        ("turn == 3", "call it"),
         ("card.power", "write `card.power > 0`"),
         ("card['power']", "is a number"),
         ("not card.wounds", "is a number"),
@@ -104,6 +106,8 @@ fn a_slip_is_followed_through_variables_tables_and_functions() {
         "local strength = card.power if strength then end",
         "local left = 3 while left do left = left - 1 end",
         "repeat until p.hand == 0",
+        "local die = roll(6) if die == 0 then end",
+        "function is_over() return me.life <= 0 end if is_over then end",
         "local bonus = card.power and 1 or 0",
         "local is_alive = card.kind == 'pet' or 'tree'",
         "local function is_strong(c) return not not c.power end is_strong(card)",
@@ -133,6 +137,8 @@ fn sound_lua_gets_neither_an_error_nor_a_note() {
         "if card.power and card.power > 0 or p.hand and #p.hand > 0 then end",
         "if card.power ~= nil and card.power > 0 then end local x = card.power and card.power * 2 or 0",
         "if card.flying == true or card.flying == 'yes' then end",
+        "local die = roll(6) if die >= 1 and die <= 3 then elseif die <= 6 then end",
+        "local function top(pile) if not pile then pile = p.deck end return pile[1] end top(p.hand)",
         "local best for n = 1, 3 do if not best or n > best then best = n end end if best == nil then end",
         "local function take(n) if not n then n = 1 end return n end take(2) take(card.power)",
         "local function find(n) if n > 1 then return n end end if find(card.power) then end",
@@ -269,7 +275,7 @@ fn a_priority_list_sees_a_flag_as_0_or_1() {
 #[test]
 fn tune_writes_flags_back_and_cannot_change_them() {
     let desk = Desk::new();
-    let sheet = "name,power,flying\nCrow,1,TRUE\nToad,1,FALSE\nBoar,3,0\nMole,2,1\n";
+    let sheet = "name,power,flying,hidden\nCrow,1,TRUE,2\nToad,1,FALSE,\nBoar,3,0,\nMole,2,1,\n";
     desk.write("cards.csv", sheet);
     desk.write("s.lua", counting("", "card.flying and card.power > 0"));
     let tune = "tune s.lua --set cards=cards.csv --set rules.deck_size=2 --set strategy=random --games 40 \

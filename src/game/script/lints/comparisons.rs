@@ -29,13 +29,13 @@ impl Linter<'_> {
                 .or_else(|| self.unknown_text(id, subject, other).filter(|_| comparison.is_equality()))
                 .or_else(|| self.different_types(id, subject, other))
         };
-        let is_literal = |side| self.tree.text(side).is_some() || self.tree.number(side).is_some();
         self.misplaced_not(id, left, right)
             .or_else(|| self.against_itself(id, comparison, left, right))
             .or_else(|| {
-                let forwards = || one_way(comparison, left, right).filter(|_| !is_literal(left));
-                forwards()
-                    .or_else(|| one_way(comparison.mirrored(), right, left).filter(|_| !is_literal(right)))
+                let forwards = || one_way(comparison, left, right).filter(|_| !self.tree.is_literal(left));
+                forwards().or_else(|| {
+                    one_way(comparison.mirrored(), right, left).filter(|_| !self.tree.is_literal(right))
+                })
             })
     }
 
@@ -148,10 +148,15 @@ impl Linter<'_> {
     /// `#pile < 0`, or `roll(6) == 7`.
     fn out_of_range(&self, id: Id, comparison: Comparison, subject: Id, other: Id) -> Option<Slip> {
         let bound = self.tree.number(other)?;
-        let (low, high, reach) = self.range(subject)?;
+        let kept = self.tree.only_value(subject);
+        let (low, high, reach) = self.range(kept.unwrap_or(subject))?;
         let samples = [low, high, bound.clamp(low, high)];
         let outcome = comparison.holds(low, bound);
-        (low < high && samples.iter().all(|&sample| comparison.holds(sample, bound) == outcome)).then(|| {
+        // The `die <= 6` of `die >= 5 and die <= 6` is only there for the reader.
+        if outcome && kept.is_some() {
+            return None;
+        }
+        samples.iter().all(|&sample| comparison.holds(sample, bound) == outcome).then(|| {
             let how_often = if outcome { "always" } else { "never" };
             let cause = format!("this test is {how_often} true, because `{}` is {reach}", self.code(subject));
             Slip::new(id, cause, "check the number, and whether you mean <, <=, ==, >= or >")
@@ -266,7 +271,8 @@ impl Linter<'_> {
             other.code,
             other.noun()
         );
-        Some(Slip::new(id, cause, remedy_for(&subject)).certain_if(subject.is_certain && other.is_certain))
+        let remedy = remedy_for(if other.is_a_pile() { &other } else { &subject });
+        Some(Slip::new(id, cause, remedy).certain_if(subject.is_certain && other.is_certain))
     }
 }
 

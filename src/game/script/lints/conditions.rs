@@ -71,7 +71,7 @@ impl Linter<'_> {
                 _ => {}
             }
             if is_tested[id] && !self.guards(id, &around) {
-                slips.extend(self.always_true(id));
+                slips.extend(self.uncalled_function(id).or_else(|| self.always_true(id)));
             }
         }
         // In `not card.power == 0`, the slip is the whole comparison and not also `card.power`.
@@ -134,7 +134,7 @@ impl Linter<'_> {
             (format!("`{code}` is a pile, and always counts as true, even when it is empty"), remedy)
         } else if !types.iter().all(|found| matches!(found, Type::Number | Type::Text)) {
             return None;
-        } else if self.tree.text(id).is_some() || self.tree.number(id).is_some() {
+        } else if self.tree.is_literal(id) {
             let remedy = format!("say what to compare it with, as in `x == {code}`, each time in full");
             (format!("`{code}` on its own always counts as true"), remedy)
         } else if types.contains(&Type::Text) {
@@ -149,6 +149,15 @@ impl Linter<'_> {
         Some(Slip::new(id, cause, remedy).certain_if(subject.is_certain))
     }
 
+    /// `if game_over then`, where `game_over` is a function that returns a value.
+    fn uncalled_function(&self, id: Id) -> Option<Slip> {
+        let Kind::Function(function) = *self.tree.kind(self.tree.only_value(id)?) else { return None };
+        let returns_a_value = self.tree.functions[function].returns.iter().any(|values| !values.is_empty());
+        let code = self.code(id);
+        let cause = format!("`{code}` is a function, and always counts as true");
+        returns_a_value.then(|| Slip::new(id, cause, format!("call it, as in `{code}(...)`")))
+    }
+
     /// How to test a text.
     fn text_test(&self, subject: &Subject) -> String {
         let code = &subject.code;
@@ -160,14 +169,16 @@ impl Linter<'_> {
         )
     }
 
-    /// `kind == "pet" or "tree"`, which is true whatever `kind` is.
+    /// `kind == "pet" or "tree"`, or `winner == me or foe`, which are true whatever the comparison gives.
     fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
         let tree = self.tree;
-        let (_, subject, _) = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
+        let is_a_player = |side| self.flow.values(side).iter().eq([&Value::Player]);
+        let subject = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
             let (comparison, subject, first) = tree.comparison(operand)?;
-            let are_texts = tree.text(first).is_some() && tree.text(right).is_some();
-            let are_numbers = tree.number(first).is_some() && tree.number(right).is_some();
-            (comparison.is_equality() && (are_texts || are_numbers)).then_some((comparison, subject, first))
+            let are_alike = tree.text(first).is_some() && tree.text(right).is_some()
+                || tree.number(first).is_some() && tree.number(right).is_some()
+                || is_a_player(first) && is_a_player(right);
+            (comparison.is_equality() && are_alike).then_some(subject)
         })?;
         let (subject, alternative) = (self.code(subject), self.code(right));
         Some(Slip::new(
@@ -180,8 +191,7 @@ impl Linter<'_> {
     /// `"pet" or "tree"`, or `card.hits or 1`: the right side is never used.
     fn unused_default(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
         let (first, second) = (self.code(left), self.code(right));
-        let is_literal = |side| self.tree.text(side).is_some() || self.tree.number(side).is_some();
-        if is_literal(left) {
+        if self.tree.is_literal(left) {
             let remedy = format!("write each comparison in full: `x == {first} or x == {second}`");
             return Some(Slip::new(id, format!("`{first} or {second}` is always {first}"), remedy));
         }
@@ -193,7 +203,7 @@ impl Linter<'_> {
             Form::Number | Form::Either => ("0", self.tree.number(right) == Some(0.0)),
         };
         let is_a_field = matches!(self.subject(right), Some(other) if other.field().is_some());
-        if is_the_same || !(is_literal(right) || is_a_field) {
+        if is_the_same || !(self.tree.is_literal(right) || is_a_field) {
             return None;
         }
         let card = self.cards.first_without(key)?;
@@ -241,10 +251,9 @@ impl Linter<'_> {
     fn against_a_literal(&self, id: Id) -> Option<(Id, Comparison, Id)> {
         let (comparison, left, right) = self.tree.comparison(id)?;
         let turned = [(left, comparison, right), (right, comparison.mirrored(), left)];
-        turned.into_iter().find(|&(subject, _, literal)| {
-            (self.tree.text(literal).is_some() || self.tree.number(literal).is_some())
-                && self.is_steady(subject)
-        })
+        turned
+            .into_iter()
+            .find(|&(subject, _, literal)| self.tree.is_literal(literal) && self.is_steady(subject))
     }
 
     /// Whether an expression calls nothing, so that it gives the same value twice in a row.

@@ -126,9 +126,11 @@ impl<'a> Linter<'a> {
         let mut values = self.flow.values(id);
         let is_certain = !values.remove(&Value::Unknown);
         let is_declared = values.iter().all(|value| value.is_declared());
+        let is_opaque =
+            |value: &Value| *value != Value::Nil && value.types(&self.cards.vocabulary).is_empty();
         let kind = self.tree.kind(self.tree.unwrapped(id));
         let is_left_alone = match *kind {
-            _ if values.iter().any(|value| matches!(value, Value::Exempt | Value::Builtin(..))) => true,
+            _ if values.iter().any(is_opaque) => true,
             Kind::Index { .. } => !is_certain && !is_declared,
             _ if !is_certain => true,
             // A setting such as `local LIMIT = 10` is there to be edited, perhaps to `nil`.
@@ -139,7 +141,7 @@ impl<'a> Linter<'a> {
                     value.is_declared()
                         || matches!(value, Value::Card | Value::Player | Value::Chosen(_) | Value::Nil)
                 };
-                !values.iter().all(is_of_the_game)
+                self.tree.variables[variable].assignments > 0 || !values.iter().all(is_of_the_game)
             }
             _ => false,
         };

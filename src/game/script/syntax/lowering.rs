@@ -73,7 +73,7 @@ impl Lowering {
         for (position, &target) in targets.iter().enumerate() {
             if let Kind::Variable(variable) = *self.tree.kind(target) {
                 let variable = &mut self.tree.variables[variable];
-                variable.is_set = true;
+                variable.assignments += 1;
                 variable.first_value = variable.first_value.or(values.get(position).copied());
             }
         }

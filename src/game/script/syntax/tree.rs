@@ -107,8 +107,8 @@ pub struct Variable {
     pub name: String,
     pub is_global: bool,
     pub is_parameter: bool,
-    /// Whether any statement gives the variable a value.
-    pub is_set: bool,
+    /// How many assignments name the variable, counting its `local`.
+    pub assignments: usize,
     /// The first expression that is assigned to the variable.
     pub first_value: Option<Id>,
 }
@@ -160,8 +160,22 @@ impl Tree {
         }
     }
 
+    /// The one value that a variable is ever assigned, if `id` is such a variable.
+    pub fn only_value(&self, id: Id) -> Option<Id> {
+        let Kind::Variable(variable) = *self.kind(self.unwrapped(id)) else { return None };
+        let variable = &self.variables[variable];
+        variable.first_value.filter(|_| variable.assignments == 1 && !variable.is_parameter)
+    }
+
+    /// Whether `id` is a string literal or a number literal.
+    pub fn is_literal(&self, id: Id) -> bool {
+        self.text(id).is_some() || self.number(id).is_some()
+    }
+
     pub(super) fn sets_global(&self, name: &str) -> bool {
-        self.variables.iter().any(|variable| variable.is_global && variable.is_set && variable.name == name)
+        self.variables
+            .iter()
+            .any(|variable| variable.is_global && variable.assignments > 0 && variable.name == name)
     }
 }
 

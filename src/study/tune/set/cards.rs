@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::game::Sheets;
 use crate::game::set::Dial;
 use crate::input::sheet::{self, Changes};
-use crate::input::{Node, Table, text};
+use crate::input::{Node, Table, Value, text};
 use crate::scenario::{Building, GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
@@ -210,7 +210,8 @@ impl<'a> TunableCards<'a> {
         let in_play = self.all.iter().filter(|card| {
             let is_named =
                 own.at(&[&card.table, &card.name]).is_some() || sides.iter().any(|it| it.name == card.name);
-            card.keys.get(sheet::HIDDEN).is_none() || is_named
+            let hidden = card.keys.get(sheet::HIDDEN).map(|flag| &flag.value);
+            !matches!(hidden, Some(Value::Flag(true))) || is_named
         });
         let in_play: IndexSet<&String> = in_play.map(|card| &card.name).collect();
         let rows: Vec<_> =

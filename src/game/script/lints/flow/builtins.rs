@@ -112,8 +112,7 @@ impl<'a> Flow<'a> {
             Value::NumberLiteral(_) | Value::Counter => Some(Value::Number),
             _ => Some(option),
         };
-        let is_literal =
-            |&option: &Id| self.tree.text(option).is_some() || self.tree.number(option).is_some();
+        let is_literal = |&option: &Id| self.tree.is_literal(option);
         let may_have_none = !arguments.iter().skip(2).any(is_literal);
         options.into_iter().filter_map(as_chosen).chain(may_have_none.then_some(Value::Nil)).collect()
     }

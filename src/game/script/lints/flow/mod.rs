@@ -271,8 +271,9 @@ impl<'a> Flow<'a> {
         let variable = &self.tree.variables[number];
         let mut values = self.get(Slot::Variable(number));
         if variable.is_global {
-            values.insert(builtins::global(&variable.name, variable.is_set));
-            if variable.is_set && self.syntax.reaches_globals_as_a_table() {
+            let is_set = variable.assignments > 0;
+            values.insert(builtins::global(&variable.name, is_set));
+            if is_set && self.syntax.reaches_globals_as_a_table() {
                 values.insert(Value::Unknown);
                 self.add(Slot::Escaped, values.clone());
             }

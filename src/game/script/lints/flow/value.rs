@@ -78,7 +78,9 @@ impl Value<'_> {
             Self::Pile | Self::Middle | Self::Rules | Self::Table(_) => &[Type::Table],
             Self::Card => &[Type::Card],
             Self::Player => &[Type::Player],
-            Self::Function(_) | Self::Iterator { .. } => &[Type::Function],
+            Self::Function(_) | Self::Iterator { .. } | Self::Builtin("", "turn" | "roll" | "count") => {
+                &[Type::Function]
+            }
             Self::Nil | Self::Builtin(..) | Self::Exempt | Self::Unknown => &[],
         }
     }
