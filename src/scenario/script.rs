@@ -1,4 +1,5 @@
-//! A scenario whose `game` is a script.
+//! Reads a scenario whose `game` is a Lua script. The script, its cards and its priority lists are loaded and
+//! linted first, because they decide which keys and names the rest of the scenario may use.
 
 use std::path::PathBuf;
 
@@ -21,7 +22,8 @@ pub struct ScriptFile {
     encoding_note: Option<String>,
 }
 
-/// With the file that it was read from just now, if any.
+/// Loads the script that a scenario names, or returns `None` for a built-in game. The file is returned too if
+/// the script was read from disk.
 pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<ScriptFile>)>> {
     let Some(game) = keys.get("game").filter(|game| is_a_script(&game.label())) else {
         return keys.get(SCRIPT).map_or(Ok(None), |text| {
@@ -45,7 +47,8 @@ pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<ScriptFi
     Ok(Some((Script::load(source)?, file)))
 }
 
-/// Puts a script's text in its scenario. Unless a sheet takes their place, its own cards count as one.
+/// Copies a script's text into its scenario. The script's own cards become the scenario's sheet, unless
+/// `cards` names another.
 pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
     let mut table = keys.table("a scenario")?.clone();
     let (Some((script, file)), Some(game)) = (named_in(&table)?, table.get("game").cloned()) else {
@@ -62,7 +65,8 @@ pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
     Ok(keys.with(Value::Table(table)))
 }
 
-/// The names that lists may use depend on the cards, and what `expert` practises against on the lists.
+/// Resolves the scenario. The cards come first, since priority lists may name their fields; the lists come
+/// next, since `expert` trains against them.
 pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<Scenario> {
     let table = keys.table("a scenario")?;
     let sweep = Sweep::read(table, script.card_tables())?;
@@ -83,7 +87,8 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
     resolve::resolve(script.with_lists(&lists)?, keys, library)
 }
 
-/// Those under `[strategies]` and in files, as names and TOML. One that hands over to `expert` is no mere list.
+/// The name and TOML of each priority list under `[strategies]` or in a file. A list that falls back on
+/// another strategy with `otherwise` is left out.
 fn lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>> {
     let mut lists: IndexMap<String, Node> = IndexMap::new();
     if let Some(in_place) = keys.get("strategies") {
@@ -93,8 +98,10 @@ fn lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>
     }
     for (path, named) in keys.leaves() {
         let names_a_strategy = path.last().is_some_and(|key| key.rsplit('.').next() == Some("strategy"));
-        for named in
-            named.items().iter().filter(|it| names_a_strategy && it.label().to_lowercase().ends_with(".toml"))
+        for named in named
+            .items()
+            .iter()
+            .filter(|item| names_a_strategy && item.label().to_lowercase().ends_with(".toml"))
         {
             if !lists.contains_key(&named.label()) {
                 lists.insert(named.label(), library.strategy_file(named)?);

@@ -12,6 +12,7 @@ use crate::support::{Desk, in_project, says};
 
 const CLEAN: &str = "name,attack,defense,rerolls,morale\nZoë,4,1,1,3\nHound,5,1,0,-3\nWall,3,2,2,0\n";
 
+/// Runs a sheet, and returns its `matchups.csv`.
 fn results(desk: &Desk, name: &str, sheet: impl AsRef<[u8]>) -> String {
     desk.write(name, sheet);
     desk.ok(&format!("run {name} --games 300 --out o"));
@@ -27,6 +28,7 @@ fn ranked(desk: &Desk, arguments: &str, phrases: &[&str]) -> Vec<String> {
     desk.column("ranked/standings.csv", "side")
 }
 
+/// A workbook with a tab for each comma-separated text, whose cells start at B3.
 fn workbook(tabs: &[&str]) -> Workbook {
     let mut workbook = Workbook::new();
     for tab in tabs {
@@ -74,7 +76,7 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
 }
 
 #[test]
-fn faults_name_the_cell_and_the_cause() {
+fn errors_name_the_cell_and_the_cause() {
     let ability = "name,attack,defense,effect,range\nA,4,1,ally heal,RANGE\nB,4,1,,\n";
     let faults: [(String, &[&str]); 17] = [
         (CLEAN.replace("Wall", "Hound"), &["A4", "two cards are named `Hound`"]),
@@ -109,7 +111,7 @@ fn faults_name_the_cell_and_the_cause() {
 }
 
 #[test]
-fn a_scenario_lays_its_keys_over_a_sheet_and_results_outlive_the_sheet() {
+fn a_scenario_overrides_a_sheet_and_replays_without_its_file() {
     let desk = Desk::with(
         "game = 'equilibrium'\ngames = 10\ncards = 'cards.csv'\ncombatants.Wall.defense = 0\nsides.a.team = 'Wall'\nsides.b.team = 'Grave Hound'",
     );
@@ -133,7 +135,7 @@ fn a_chance_that_is_no_percentage_gets_a_note() {
 }
 
 #[test]
-fn no_text_turns_a_line_around_or_steers_the_terminal() {
+fn direction_marks_and_escape_codes_are_never_printed() {
     let (desk, name) = (Desk::new(), "Zo\u{202e}ë");
     desk.write("a.csv", CLEAN.replace("Zoë", name).replace("morale", "morale,\u{2067}art"));
     let commands =

@@ -1,4 +1,6 @@
-//! What a script returns, checked.
+//! What a script declares in the table that it returns: its numbers, piles, marks, rules, decisions, events,
+//! facts and cards. The table is read and checked once, before any game, and the rest of the script support
+//! consults it.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -15,54 +17,70 @@ use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, Value, limits, text};
 use crate::wording::suggestion;
 
+/// The keys of the table that a script returns.
 const KEYS: [&str; 10] =
     ["play", "decisions", "player", "middle", "cards", "marks", "rules", "events", "facts", "about"];
-/// A list has these keys beside its decisions.
+/// A priority list has these keys beside its decisions, so no decision may have such a name.
 const LIST_KEYS: [&str; 3] = ["about", "params", "otherwise"];
+/// The name of the pile in which cards start by default.
 pub const DECK: &str = "deck";
+/// The range of every number in a script's game.
 pub const WHOLE: std::ops::RangeInclusive<i64> = -limits::LITERAL..=limits::LITERAL;
 
+/// The checked contents of the table that a script returns.
 pub struct Declaration {
     pub source: Arc<Source>,
-    /// For a mistake whose line is not known.
+    /// Where `play` is written, for an error whose own line is not known.
     pub play_at: Place,
+    /// Where `facts` is written, for the same purpose.
     pub facts_at: Place,
     pub decisions: Vec<Decision>,
     pub events: Vec<&'static str>,
+    /// The names of the functions under `facts`.
     pub facts: Vec<String>,
+    /// The name and starting value of each mark, which is a number that every copy of a card carries.
     pub marks: Vec<(String, i32)>,
-    /// One of the marks.
+    /// The position of the mark `face_down` in `marks`, if the script has it.
     pub face_down: Option<usize>,
     pub numbers: Parts,
     pub piles: Parts,
+    /// The default of each rule.
     pub rules: Table,
-    /// By name, as a scenario would have them.
+    /// The script's own cards by name, as a scenario would spell them out.
     pub cards: Table,
+    /// The columns that a sheet of this game's cards may have.
     pub schema: &'static Schema,
 }
 
-/// The numbers, or the piles: those of seat a, those of seat b, and those of the middle.
+/// All numbers, or all piles: first seat a's, then seat b's, and then the middle's.
 #[derive(Default)]
 pub struct Parts {
     all: Vec<Part>,
+    /// How many of the parts each player has.
     pub for_a_player: usize,
 }
 
+/// One number, word or pile of a player or of the middle.
 #[derive(Clone)]
 pub struct Part {
     pub name: String,
+    /// `None` stands for the middle.
     pub owner: Option<Seat>,
     pub sight: Sight,
-    /// Of a number. Where it holds one of `words`, this is that word's position.
+    /// A number's starting value. For a part that holds one of `words`, this is the position of that word.
     pub start: i32,
+    /// The words that the part may hold. A plain number or a pile has none.
     pub words: Vec<String>,
 }
 
 /// Who sees a number, or a pile's cards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sight {
+    /// Nobody.
     Hidden,
+    /// Only the owner.
     Own,
+    /// Both players.
     Open,
 }
 
@@ -81,17 +99,19 @@ impl Deref for Parts {
 }
 
 impl Parts {
-    /// Turns a position in which seat a's parts are one's own into the real one, or back.
+    /// Converts a part's position between the real order and the order in which `seat`'s own parts come
+    /// first.
     pub fn from(&self, seat: Seat, part: usize) -> usize {
         if seat == Seat::B { self.opposite(part).unwrap_or(part) } else { part }
     }
 
-    /// The other player's part of the same name.
+    /// The other player's part of the same name. `None` for a part of the middle.
     pub fn opposite(&self, part: usize) -> Option<usize> {
         let of_both = 2 * self.for_a_player;
         (part < of_both).then(|| (part + self.for_a_player) % of_both)
     }
 
+    /// The position of a part, by its name in any letter case.
     pub fn find(&self, owner: Option<Seat>, name: &str) -> Option<usize> {
         self.iter().position(|part| part.owner == owner && part.name.eq_ignore_ascii_case(name))
     }
@@ -102,6 +122,7 @@ impl Parts {
 }
 
 impl Declaration {
+    /// Runs the top level of a script, and checks what it returns.
     pub fn read(source: Source) -> Result<Self> {
         let source = Arc::new(source);
         let returned = lua::returned_by(&source)?;
@@ -111,7 +132,8 @@ impl Declaration {
         fields.optional("about", Node::text)?;
         let named = |key| names_in(&fields, key);
 
-        let (mut numbers, mut piles) = (Parts::default(), Parts::default());
+        let mut numbers = Parts::default();
+        let mut piles = Parts::default();
         for (key, owner) in [("player", Some(Seat::A)), ("player", Some(Seat::B)), ("middle", None)] {
             for (name, at, node) in named(key)?.entries() {
                 if name == "name" && owner.is_some() {
@@ -126,8 +148,11 @@ impl Declaration {
         for (name, _, start) in named("marks")?.entries() {
             marks.push((name.to_owned(), start.whole(name, WHOLE)? as i32));
         }
-        let (facts, rules) = (named("facts")?, named("rules")?);
-        facts.entries().try_for_each(|(name, _, fact)| check_function(name, fact))?;
+        let facts = named("facts")?;
+        let rules = named("rules")?;
+        for (name, _, fact) in facts.entries() {
+            check_function(name, fact)?;
+        }
         let events = fields.get("events").map(|events| words("events", events)).transpose()?;
         let cards = read_cards(fields.get("cards"))?;
         Ok(Self {
@@ -155,7 +180,7 @@ fn check_function(key: &str, node: &Node) -> Result<()> {
     Err(node.mismatch(key, "a function", format!("{key} = function(me, foe, middle) ... end")))
 }
 
-/// Lua can't tell an empty table from an empty list.
+/// Reads a table of names. An empty list counts as one, since Lua can't tell the two apart.
 fn table_of(key: &str, node: &Node) -> Result<Table> {
     match &node.value {
         Value::Table(table) => Ok(table.clone()),
@@ -164,7 +189,7 @@ fn table_of(key: &str, node: &Node) -> Result<Table> {
     }
 }
 
-/// Lists and scenarios use these names too, and read them in any letter case.
+/// Refuses names that priority lists and scenarios could not use. Those read a name in any letter case.
 fn check_names(table: &Table) -> Result<()> {
     let mut seen = IndexSet::new();
     for (name, at, _) in table.entries() {
@@ -181,6 +206,7 @@ fn check_names(table: &Table) -> Result<()> {
     Ok(())
 }
 
+/// The checked table of names under `key`, which is empty if the script leaves the key out.
 fn names_in(fields: &Fields, key: &str) -> Result<Table> {
     let Some(node) = fields.get(key) else { return Ok(Table::default()) };
     let table = table_of(key, node)?;
@@ -189,6 +215,7 @@ fn names_in(fields: &Fields, key: &str) -> Result<Table> {
     check_names(&table).map(|()| table)
 }
 
+/// Reads a list of distinct words.
 fn words(key: &str, node: &Node) -> Result<Vec<String>> {
     let Value::List(items) = &node.value else {
         return Err(node.mismatch(key, "a list of words", format!("{key} = {{ \"one\", \"other\" }}")));
@@ -234,6 +261,8 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
     table.entries().map(read).collect()
 }
 
+/// Reads one entry of `player` or `middle`. A text makes a pile, a list makes a word, and `{ own = 0 }` makes
+/// a secret number.
 fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
     let open = Part { name: name.to_owned(), owner, sight: Sight::Open, start: 0, words: Vec::new() };
     let sights = [("open", Sight::Open), ("hidden", Sight::Hidden), ("own", Sight::Own)];
@@ -269,6 +298,7 @@ fn check_rules(rules: Table) -> Result<Table> {
     Ok(rules)
 }
 
+/// Turns the script's list of cards into a table by name.
 fn read_cards(list: Option<&Node>) -> Result<Table> {
     let example = "cards = { { name = \"Rat\", power = 1 }, { name = \"Troll\", power = 4 } }";
     let mut cards = Table::default();

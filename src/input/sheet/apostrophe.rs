@@ -1,4 +1,5 @@
-//! The apostrophe that keeps a spreadsheet from taking a text for a formula, a date or a number.
+//! Adds and removes the leading apostrophe that keeps a spreadsheet from taking a text for a formula, a date
+//! or a number. Sheets that Evenhand writes get it, and sheets that it reads lose it.
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -15,16 +16,18 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// [`without_apostrophe`] gives the same text back.
+/// Adds an apostrophe if a spreadsheet would change the text. [`without_apostrophe`] undoes this.
 pub fn as_text(text: &str) -> String {
     format!("{}{text}", if needs_one(text) { "'" } else { "" })
 }
 
-/// One that is part of a text, as in `'Tis`, stays.
+/// Removes an apostrophe that only marks a cell as text. An apostrophe that is part of the text, as in
+/// `'Tis`, stays.
 pub fn without_apostrophe(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| needs_one(rest)).unwrap_or(text)
 }
 
+/// Whether a spreadsheet would take the text for a formula, a date, a flag or a differently written number.
 fn needs_one(text: &str) -> bool {
     let text = text.trim_start_matches('\'').to_lowercase();
     if text.parse::<i32>().is_ok_and(|number| number.to_string() == text) {
@@ -46,7 +49,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_a_spreadsheet_would_change_gets_one_and_it_comes_off_again() {
+    fn only_text_that_a_spreadsheet_would_change_gets_an_apostrophe() {
         for text in ["=A1", "@x", "-x", "2-10", "4/1/1", "May 5", "007", "1e5", "+1", "True", "'=A1"] {
             assert_eq!(as_text(text), format!("'{text}"));
             assert_eq!(without_apostrophe(&as_text(text)), text);

@@ -1,4 +1,5 @@
-//! Decides which tabs and rows hold cards, and gathers those with all of their errors.
+//! Decides which tabs and rows hold cards, and gathers the cards with all of their errors and notes. The
+//! game's [`Schema`] turns each row into keys.
 
 use std::collections::HashSet;
 
@@ -14,15 +15,18 @@ use super::{CardCheck, Entry, HIDDEN, Sheet};
 use crate::error::{Error, Errors, Place, Result};
 use crate::input::{Node, Table, Value, text};
 
+/// One row that was read as a card.
 struct ReadCard {
     name: String,
+    /// The table that the card belongs in, such as `combatants`.
     table: &'static str,
     keys: Table,
     entry: Entry,
-    /// It plays only where a scenario names it.
+    /// Whether the card plays only where a scenario names it.
     is_hidden: bool,
 }
 
+/// Collects the cards, notes and errors of one file, tab by tab.
 struct CardReader {
     schema: &'static Schema,
     check: CardCheck,
@@ -31,16 +35,19 @@ struct CardReader {
     errors: Errors,
 }
 
+/// Reads the cards of all tabs. Hidden tabs count as visible where no visible tab has a card.
 pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
     let mut sections: Vec<Vec<Section>> = tabs.iter_mut().map(|tab| sections::take(tab, schema)).collect();
-    sections.iter_mut().for_each(|sections| sections.retain(|section| !section.entries.is_empty()));
+    for of_a_tab in &mut sections {
+        of_a_tab.retain(|section| !section.entries.is_empty());
+    }
     let in_view =
         || tabs.iter().zip(&sections).filter(|(tab, _)| !tab.is_hidden).flat_map(|(_, sections)| sections);
     // The cards may lie hidden behind a tab that only shows them off.
     let nothing_in_view = in_view().next().is_none();
-    let telling = in_view().filter(|section| section.header.is_telling());
+    let distinctive = in_view().filter(|section| section.header.is_telling());
     let defined: HashSet<String> =
-        telling.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
+        distinctive.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
 
     let mut reader = CardReader::new(schema, check);
     for (tab, sections) in tabs.iter().zip(sections) {
@@ -68,6 +75,8 @@ impl CardReader {
         Self { schema, check, cards: Vec::new(), notes: Notes::default(), errors: Errors::default() }
     }
 
+    /// Adds a note or an error for the rows of a tab that are under no header. `first` is the tab's first
+    /// section.
     fn rows_above_the_header(&mut self, tab: &Tab, first: Option<&Section>) {
         let remark = match (first, sections::without_names(tab, self.schema)) {
             (None, Some(error)) if !tab.is_hidden => return self.errors.push(error),
@@ -86,7 +95,8 @@ impl CardReader {
         self.notes.remarks.insert(remark);
     }
 
-    /// A deck list or an index: it has no column that only cards have, and names cards or fails as cards.
+    /// Whether a section is a deck list or an index: it has no distinctive column, and one of its rows either
+    /// names a card in `defined` or fails to read as a card.
     fn is_a_side_list(&self, section: &Section, defined: &HashSet<String>) -> bool {
         let is_no_new_card = |entry: &Entry| {
             let mut errors = Errors::default();
@@ -98,7 +108,8 @@ impl CardReader {
     }
 
     fn skip_side_list(&mut self, tab: &Tab, section: &Section) {
-        let (row, noun) = (&section.header.row, self.schema.noun);
+        let row = &section.header.row;
+        let noun = self.schema.noun;
         self.notes.remarks.insert(format!(
             "In {}, the list under {} (row {}) was skipped, as it doesn't define {noun}s.",
             tab.name,
@@ -107,7 +118,8 @@ impl CardReader {
         ));
     }
 
-    /// Old versions and scraps are often kept so. Their faults stop nothing.
+    /// Keeps the valid cards of a hidden tab as hidden cards. Designers keep old versions and scraps in such
+    /// tabs, so their errors are ignored.
     fn hidden_tab(&mut self, tab: &Tab, sections: Vec<Section>) {
         let before = self.cards.len();
         for section in sections {
@@ -117,22 +129,25 @@ impl CardReader {
                 section.entries.into_iter().for_each(|entry| self.keep_hidden(entry));
             }
         }
-        let fate = if self.cards.len() > before {
+        let outcome = if self.cards.len() > before {
             format!("its {}s play only where a scenario names them", self.schema.noun)
         } else {
             "it was skipped".to_owned()
         };
-        self.notes.remarks.insert(format!("{} is hidden, so {fate}.", tab.name));
+        self.notes.remarks.insert(format!("{} is hidden, so {outcome}.", tab.name));
     }
 
+    /// Keeps a row as a hidden card if it is a valid card, and otherwise drops it.
     fn keep_hidden(&mut self, entry: Entry) {
         let mut errors = Errors::default();
         let reading = (self.schema.read)(&entry, &mut errors);
         if let (Ok(name), ReadRow::Card(table, keys), true) = (entry.name(), reading, errors.is_empty()) {
-            let (card, mut alone) =
-                (ReadCard { name, table, keys, entry, is_hidden: true }, Table::default());
+            let card = ReadCard { name, table, keys, entry, is_hidden: true };
+            let mut alone = Table::default();
             alone.set(&[table, &card.name], card.node());
-            self.cards.extend((self.check)(&alone).is_ok().then_some(card));
+            if (self.check)(&alone).is_ok() {
+                self.cards.push(card);
+            }
         }
     }
 
@@ -147,6 +162,7 @@ impl CardReader {
         }
     }
 
+    /// Takes one row as a heading, a summary, a card that is left out, or a card.
     fn row(&mut self, entry: Entry, likeness: Likeness) {
         let label =
             entry.banner().or(entry.written(NAME)).map_or(String::new(), |cell| cell.text.to_string());
@@ -156,7 +172,10 @@ impl CardReader {
         }
         let mut errors = Errors::default();
         let ReadRow::Card(table, keys) = (self.schema.read)(&entry, &mut errors) else {
-            return self.notes.left_out.extend((!label.is_empty()).then_some(label));
+            if !label.is_empty() {
+                self.notes.left_out.push(label);
+            }
+            return;
         };
         if likeness == Likeness::Summary || likeness == Likeness::InName && !errors.is_empty() {
             self.notes.summaries.push(label);
@@ -172,14 +191,20 @@ impl CardReader {
             });
         }
         let Some(name) = name else { return };
-        self.notes.named_like_summaries.extend((likeness == Likeness::InName).then(|| name.clone()));
-        self.notes.bare_names.extend(entry.has_only_a_name().then(|| name.clone()));
+        if likeness == Likeness::InName {
+            self.notes.named_like_summaries.push(name.clone());
+        }
+        if entry.has_only_a_name() {
+            self.notes.bare_names.push(name.clone());
+        }
         self.notes.of_card(&name, &entry, &keys);
         self.cards.push(ReadCard { name, table, keys, entry, is_hidden: false });
     }
 
+    /// Checks for duplicate names, and builds the sheet. A hidden card gives way to another card of its name.
     fn finish(mut self, file: &str) -> Result<Sheet> {
-        let (at, noun) = (Place::whole(file), self.schema.noun);
+        let at = Place::whole(file);
+        let noun = self.schema.noun;
         let shown: HashSet<String> = self
             .cards
             .iter()
@@ -204,7 +229,9 @@ impl CardReader {
             entries.insert(card.name, card.entry);
         }
         let mut all = Table::default();
-        tables.into_iter().for_each(|(table, cards)| all.insert(table, Node::new_table(cards, &at)));
+        for (table, cards) in tables {
+            all.insert(table, Node::new_table(cards, &at));
+        }
         if !self.errors.is_empty() {
             self.errors.keep((self.check)(&all));
         }
@@ -215,8 +242,10 @@ impl CardReader {
 }
 
 impl ReadCard {
+    /// The card's keys as a table, placed at its name's cell.
     fn node(&self) -> Node {
-        let (mut keys, at) = (self.keys.clone(), self.entry.place(NAME));
+        let mut keys = self.keys.clone();
+        let at = self.entry.place(NAME);
         if self.is_hidden {
             keys.insert(HIDDEN, Node { value: Value::Flag(true), at: at.clone() });
         }
@@ -224,6 +253,7 @@ impl ReadCard {
     }
 }
 
+/// The error for a file without cards. It quotes the fullest early row, which is likely the header.
 fn no_cards(file: &str, tabs: &[Tab], schema: &Schema) -> Error {
     let early_rows = tabs.iter().flat_map(|tab| tab.rows.iter().take(10));
     let likely_header = early_rows.min_by_key(|row| std::cmp::Reverse(row.unmerged().count()));

@@ -1,7 +1,7 @@
-//! Comma-, semicolon- and tab-separated text.
+//! Parses comma-, semicolon-, tab- and bar-separated text into one [`Tab`], and quotes cells for writing.
 //!
-//! The `csv` crate is not used for reading: it lets an unclosed quote swallow the rest of the file, takes
-//! a quote after a space for text, and skips empty rows, by which a spreadsheet's cells are named.
+//! The `csv` crate is not used for reading: it lets an unclosed quote swallow the rest of the file, takes a
+//! quote after a space for text, and skips empty rows, which would make the cell names in errors wrong.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -11,14 +11,18 @@ use crate::error::{Place, Result};
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
+/// Parses text whose lines end in `\n`. `is_header` recognises column names, which reveal the separator.
 pub fn parse(name: Arc<str>, text: &str, is_header: &dyn Fn(&str) -> bool) -> Result<Tab> {
     let (separator, mut rest) = separator_and_rows(text, is_header);
-    let (mut rows, mut filled_rows) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut filled_rows = 0;
     for number in 0.. {
         if rest.is_empty() {
             break;
         }
-        let (mut cells, mut width, mut filled_width) = (Vec::new(), 0, 0);
+        let mut cells = Vec::new();
+        let mut width = 0;
+        let mut filled_width = 0;
         loop {
             let (content, after) = next_cell(rest, separator).ok_or_else(|| {
                 Place::Cell { sheet: name.clone(), row: number, column: width }
@@ -50,6 +54,7 @@ pub fn parse(name: Arc<str>, text: &str, is_header: &dyn Fn(&str) -> bool) -> Re
     Ok(Tab { name, is_hidden: false, rows })
 }
 
+/// A cell as it must be written: in quotes if it holds the separator, a quote or a line break.
 pub fn quoted(cell: &str, separator: char) -> String {
     if cell.contains([separator, '"', '\n', '\r']) {
         format!("\"{}\"", cell.replace('"', "\"\""))
@@ -58,11 +63,12 @@ pub fn quoted(cell: &str, separator: char) -> String {
     }
 }
 
+/// The separator, and the text without any `sep=` line.
 pub fn separator_and_rows<'a>(text: &'a str, is_header: &dyn Fn(&str) -> bool) -> (char, &'a str) {
     declared_separator(text).unwrap_or_else(|| (likely_separator(text, is_header), text))
 }
 
-/// Excel's `sep=;` line, and the text under it.
+/// The separator that Excel's `sep=;` line declares, and the text under that line.
 fn declared_separator(text: &str) -> Option<(char, &str)> {
     let (first, rest) = text.split_once('\n')?;
     let declared = first.trim_start_matches('"').to_ascii_lowercase().strip_prefix("sep=")?.chars().next()?;
@@ -81,7 +87,8 @@ fn likely_separator(text: &str, is_header: &dyn Fn(&str) -> bool) -> char {
     SEPARATORS.into_iter().rev().max_by_key(|&separator| known_names(separator)).unwrap_or(',')
 }
 
-/// One cell's content, and the text from the separator or line end after it. `None` for a broken quote.
+/// Splits off the first cell. Returns its content and the text from the separator or line end after it, or
+/// `None` for an unclosed quote.
 fn next_cell(text: &str, separator: char) -> Option<(Cow<'_, str>, &str)> {
     let Some(quoted) = text.trim_start_matches(' ').strip_prefix('"') else {
         let (content, after) = text.split_at(text.find([separator, '\n']).unwrap_or(text.len()));

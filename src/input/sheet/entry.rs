@@ -1,4 +1,5 @@
-//! One row under a header.
+//! One row under a header, whose cells a game reads by key. Reading a cell refuses what a spreadsheet has
+//! damaged, such as a failed formula or a range that became a date.
 
 use std::sync::Arc;
 
@@ -10,10 +11,12 @@ use crate::error::{Error, Place, Result, column_letters};
 use crate::input::{Node, limits, text};
 use crate::wording::shortened;
 
+/// A card's own text is cut to this many characters.
 const LONGEST_TEXT: usize = 600;
 const KEEP_AS_TEXT: &str =
     "format the column as Text and type the value again, or start it with an apostrophe (')";
 
+/// A row of a sheet, with the header that says which key each of its cells holds.
 #[derive(Clone)]
 pub struct Entry {
     pub(super) header: Arc<Header>,
@@ -25,7 +28,7 @@ impl Entry {
         Self { header, row }
     }
 
-    /// Of the columns that are read, but for the name.
+    /// The keys that the header has a column for, other than `name`.
     pub fn keys(&self) -> impl Iterator<Item = &'static str> {
         self.header.schema.columns.iter().map(|column| column.key).filter(|key| self.has_column(key))
     }
@@ -34,20 +37,20 @@ impl Entry {
         self.header.column(key).is_some()
     }
 
-    /// Where the key's value is or would be written; the name's place where there is no such column.
+    /// The cell where the key's value is or would be written. Without such a column, this is the name's cell.
     pub fn place(&self, key: &str) -> Place {
-        let (tab, column) =
-            (&self.header.tab, self.header.column(key).or(self.header.column(NAME)).unwrap_or(0));
+        let tab = &self.header.tab;
+        let column = self.header.column(key).or(self.header.column(NAME)).unwrap_or(0);
         let blank = || Place::Cell { sheet: tab.clone(), row: self.row.number, column };
         self.row.cell(column).map_or_else(blank, |cell| cell.place(tab))
     }
 
-    /// The cell as it stands, whatever it holds.
+    /// The key's cell without any check of its content, or `None` for a blank.
     pub fn written(&self, key: &str) -> Option<&Cell> {
         self.row.cell(self.header.column(key)?)
     }
 
-    /// `None` for a blank, or a lone dash that stands for one.
+    /// The key's cell, or `None` for a blank or a lone dash. A date or a failed formula is an error.
     pub fn cell(&self, key: &str) -> Result<Option<&Cell>> {
         let Some(cell) = self.written(key) else { return Ok(None) };
         check_content(cell, &self.header.tab)?;
@@ -57,7 +60,8 @@ impl Entry {
         Ok((key == NAME || !is_dash(cell)).then_some(cell))
     }
 
-    /// The filled cells that are not read, each with its header, or else its column's letters.
+    /// The filled cells that are not read, each with its header, or with its column's letters if it has no
+    /// header.
     pub fn unread(&self) -> impl Iterator<Item = (String, &Cell)> {
         self.row.unmerged().filter(|cell| !self.header.reads(cell.column)).map(|cell| {
             let letters = || format!("column {}", column_letters(cell.column));
@@ -76,15 +80,15 @@ impl Entry {
         self.header.place()
     }
 
-    /// What an unread column holds in this row, unless that is blank.
+    /// This row's value in the unread column `header`, which is given in lower case. `None` for a blank.
     pub fn unread_under(&self, header: &str) -> Option<Node> {
         let column = self.header.unread().find(|cell| text::plain(&cell.text) == header)?.column;
         let cell = self.row.cell(column).filter(|cell| !is_dash(cell))?;
         Some(Node::new_text(&cell.text, &cell.place(&self.header.tab)))
     }
 
-    /// What the card does in its designer's own words, on one line. A description may be only flavour, so any
-    /// other such column comes first.
+    /// What the card does in its designer's own words, on one line. A `description` may be only flavour, so
+    /// any other column of prose is preferred.
     pub fn own_text(&self) -> Option<String> {
         let prose = self
             .unread()
@@ -98,7 +102,7 @@ impl Entry {
         self.header.lacks(key)
     }
 
-    /// The error for a cell that the spreadsheet took for something else as it was typed.
+    /// The error for a cell that the spreadsheet converted as it was typed. `into` is, for example, "a date".
     pub fn turned(&self, key: &str, into: &str) -> Error {
         let cell = self.written(key).filter(|cell| cell.content != Content::Date);
         let now = cell.map_or(String::new(), |cell| format!(" (`{}`)", shown(&cell.text)));
@@ -107,18 +111,21 @@ impl Entry {
             .help(KEEP_AS_TEXT)
     }
 
-    /// Without the apostrophe that keeps a value from being taken for a date or a number.
+    /// The key's text, without the apostrophe that keeps a value from being taken for a date or a number.
     pub fn text(&self, key: &str) -> Result<Option<&str>> {
         Ok(self.cell(key)?.map(|cell| cell.text.trim_start_matches('\'')))
     }
 
+    /// The key's whole number, or `None` for a blank.
     pub fn whole(&self, key: &str) -> Result<Option<i64>> {
         let number = self.text(key)?.map(|written| whole_number(key, written));
         number.transpose().map_err(|error| error.at(&self.place(key)))
     }
 
+    /// The card's name. A blank or unprintable name is an error.
     pub(super) fn name(&self) -> Result<String> {
-        let (at, noun) = (self.place(NAME), self.header.schema.noun);
+        let at = self.place(NAME);
+        let noun = self.header.schema.noun;
         let nameless = || at.error(format!("this {noun} has no name")).help("name it, or clear the row");
         let name = &self.cell(NAME)?.ok_or_else(nameless)?.text;
         text::check_name(name).map_err(|error| error.at(&at))?;
@@ -135,12 +142,14 @@ impl Entry {
             .filter(move |cell| self.header.reads(cell.column) && (is_name(cell) || !is_dash(cell)))
     }
 
-    /// Nothing that is read was written in this row, though a merged cell may reach down into it.
+    /// Whether this row fills none of the columns that are read. A merged cell that reaches down from above
+    /// doesn't count.
     pub(super) fn is_empty(&self) -> bool {
         self.read_cells().all(|cell| cell.origin.0 != self.row.number) && self.check_width().is_ok()
     }
 
-    /// Whether the name is the row's only filled cell, in any column. A rule of dashes across the row is too.
+    /// Whether the name is the row's only filled cell, in any column. A line of dashes across the row counts
+    /// as a name alone.
     pub(super) fn has_only_a_name(&self) -> bool {
         let Some(name) = self.written(NAME).filter(|name| name.content == Content::Plain) else {
             return false;
@@ -157,7 +166,8 @@ impl Entry {
         !self.header.reads(cell.column) && self.written(NAME).is_some_and(|name| name.origin == cell.origin)
     }
 
-    /// The one cell that is merged across several of the columns that are read, or else across all of the row.
+    /// The one cell that is merged across several of the columns that are read, or else across all of the
+    /// row.
     pub(super) fn banner(&self) -> Option<&Cell> {
         let first = self.read_cells().next()?;
         let is_part = |cell: &Cell| cell.origin == first.origin;
@@ -165,6 +175,7 @@ impl Entry {
         (fills_the_row || self.read_cells().count() > 1 && self.read_cells().all(is_part)).then_some(first)
     }
 
+    /// Refuses a row of delimited text that has more cells than its header.
     pub(super) fn check_width(&self) -> Result<()> {
         match self.row.cells.last().zip(self.header.row.width) {
             Some((cell, width)) if cell.column >= width => Err(cell
@@ -178,6 +189,7 @@ impl Entry {
     }
 }
 
+/// Whether a cell holds nothing but dashes, which designers write for "none".
 fn is_dash(cell: &Cell) -> bool {
     cell.content == Content::Plain && cell.text.chars().all(text::is_dash)
 }
@@ -199,14 +211,16 @@ pub(super) fn check_content(cell: &Cell, tab: &Arc<str>) -> Result<()> {
     }
 }
 
-/// With a decimal point or a decimal comma.
+/// Parses a finite number that has a decimal point or a decimal comma.
 pub fn as_number(text: &str) -> Option<f64> {
     text::plain(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// `3`, `+3`, `3.0`, `3,0`, `−3` or `3.00E+00`.
+/// Parses `3`, `+3`, `3.0`, `3,0`, `−3` or `3.00E+00`. `3,000` is refused, as it can be read in two ways.
 fn whole_number(key: &str, written: &str) -> Result<i64> {
-    if let Some(number) = as_number(written).filter(|it| written.contains(['e', 'E']) && it.fract() == 0.0) {
+    if let Some(number) =
+        as_number(written).filter(|number| written.contains(['e', 'E']) && number.fract() == 0.0)
+    {
         return Ok(number as i64);
     }
     let (units, decimals) = written.split_once(['.', ',']).unwrap_or((written, ""));

@@ -1,4 +1,5 @@
-//! A sheet of any format, as tabs of rows of text.
+//! The form that every file format is parsed into: tabs of rows of text cells. Only filled cells are kept,
+//! and row and column numbers count from 0.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,17 +11,20 @@ use super::as_number;
 use crate::error::{Place, Result};
 use crate::input::limits;
 
+/// What spreadsheets show for a formula that has failed.
 const ERROR_VALUES: [&str; 10] =
     ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"];
 
+/// One tab of a workbook, or all of a delimited file.
 pub struct Tab {
-    /// The file's name, and the tab's where there can be several.
+    /// The name for messages: the file's, with the tab's title in a workbook.
     pub name: Arc<str>,
     pub is_hidden: bool,
-    /// Empty rows are left out.
+    /// The rows that hold something, from the top down.
     pub rows: Vec<Row>,
 }
 
+/// One row that holds something.
 #[derive(Clone)]
 pub struct Row {
     pub number: u32,
@@ -30,29 +34,32 @@ pub struct Row {
     pub width: Option<u32>,
 }
 
+/// One filled cell. A merged cell is repeated at each position that it covers.
 #[derive(Clone)]
 pub struct Cell {
     pub column: u32,
-    /// Without the spaces around it, or an apostrophe that only marks it as text.
+    /// The content, without the spaces around it or an apostrophe that only marks it as text.
     pub text: Arc<str>,
     pub content: Content,
-    /// The row and column at which it was written: in a merged cell, the top left.
+    /// The row and column at which the cell was written. For a merged cell, that is its top left corner.
     pub origin: (u32, u32),
 }
 
+/// What a cell holds, where its text alone doesn't say.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
+    /// A text, a number or a flag.
     Plain,
-    /// The workbook stores it as a date or a time.
+    /// A value that the workbook stores as a date or a time.
     Date,
-    /// Such as `#REF!`.
+    /// A failed formula, such as `#REF!`.
     Error,
     /// A formula whose value the workbook doesn't hold.
     Uncalculated,
 }
 
 impl Cell {
-    /// `None` for a blank.
+    /// Returns `None` for a blank.
     pub fn new(origin: (u32, u32), text: &str, content: Content) -> Option<Self> {
         let text = without_apostrophe(text.trim());
         let is_error = ERROR_VALUES.contains(&text)
@@ -71,9 +78,12 @@ impl Cell {
     }
 }
 
-/// A formula's `3.0000000000000004`, which a spreadsheet shows as 3. Nobody types so many digits.
+/// Rounds a formula's `3.0000000000000004`, which a spreadsheet shows as 3. Nobody types so many digits.
 fn nearly_whole(text: &str) -> Option<i32> {
-    let number = (text.len() > 10 && text.contains(['.', ','])).then(|| as_number(text))??;
+    if text.len() <= 10 || !text.contains(['.', ',']) {
+        return None;
+    }
+    let number = as_number(text)?;
     let whole = number.round() as i32;
     ((number - f64::from(whole)).abs() < 1e-9).then_some(whole)
 }
@@ -83,7 +93,7 @@ impl Row {
         self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|index| &self.cells[index])
     }
 
-    /// Its cells, with one that is merged across several columns given once.
+    /// The row's cells, with a cell that is merged across several columns given once.
     pub fn unmerged(&self) -> impl Iterator<Item = &Cell> {
         self.cells.iter().filter(|cell| cell.origin.1 == cell.column)
     }
@@ -92,7 +102,9 @@ impl Row {
 /// Gathers a workbook's cells tab by tab. Only filled cells take room, however far apart they lie.
 pub struct Grid<'a> {
     file: &'a str,
+    /// The cells of the tab that is being read, by row number.
     rows: BTreeMap<u32, Vec<Cell>>,
+    /// The filled cells of all tabs so far, for the limit.
     cell_count: u64,
     pub tabs: Vec<Tab>,
 }
@@ -102,6 +114,7 @@ impl<'a> Grid<'a> {
         Self { file, rows: BTreeMap::new(), cell_count: 0, tabs: Vec::new() }
     }
 
+    /// Adds a cell to the tab that is being read.
     pub fn add(&mut self, cell: Cell) -> Result<()> {
         let columns = (cell.column as usize).saturating_add(1);
         self.rows.entry(cell.origin.0).or_default().push(cell);
@@ -109,8 +122,11 @@ impl<'a> Grid<'a> {
         check_size(self.rows.len(), columns)
     }
 
+    /// Completes the tab that is being read. `merges` are the areas of its merged cells.
     pub fn end_tab(&mut self, title: &str, is_hidden: bool, merges: &[Dimensions]) -> Result<()> {
-        self.rows.values_mut().for_each(|cells| cells.sort_by_key(|cell| cell.column));
+        for cells in self.rows.values_mut() {
+            cells.sort_by_key(|cell| cell.column);
+        }
         for merge in merges {
             self.spread(merge)?;
         }
@@ -141,6 +157,7 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// Adds to the count of filled cells, and refuses a workbook that is over the limit.
 fn count_cells(count: &mut u64, more: u64) -> Result<()> {
     *count += more;
     limits::check(*count, limits::CELLS, "or more filled cells")

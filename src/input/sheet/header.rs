@@ -1,4 +1,5 @@
-//! A header row: which column holds which key.
+//! Recognises a header row, works out which column holds which of a game's keys, and refuses headers that are
+//! duplicated or misspelt.
 
 use std::sync::Arc;
 
@@ -11,26 +12,30 @@ use crate::error::{Error, Errors, Place};
 use crate::input::text;
 use crate::wording::{closest, listed, shortened};
 
+/// A header row, and the column that is read for each key.
 pub struct Header {
-    /// As [`Tab::name`].
+    /// The tab's name, as in [`Tab::name`].
     pub tab: Arc<str>,
     pub row: Row,
     pub schema: &'static Schema,
+    /// For each key, the header cell of the column that is read.
     read: IndexMap<&'static str, (HeaderMeaning, Cell)>,
 }
 
 impl Header {
-    /// A title such as "Card" is not a header: that takes a second known column. Under another header it
-    /// takes more where the row could be a card that has such words in its cells.
+    /// Whether a row is a header. A header needs a name column and another known column, so that a title such
+    /// as "Card" is no header. A row that could be a card with such words in its cells needs three known
+    /// columns.
     pub fn is_in(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
         let meanings = schema.meanings(row);
         let (names, others): (Vec<&HeaderMeaning>, Vec<_>) =
-            meanings.iter().partition(|it| it.column.key == NAME);
+            meanings.iter().partition(|meaning| meaning.column.key == NAME);
         let could_be_a_card = has_numbers(row) || is_under_another && names.iter().all(|name| name.is_type);
         let words = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
         !names.is_empty() && !others.is_empty() && (words > 2 || !could_be_a_card)
     }
 
+    /// Where several columns could mean one key, the best-ranked column is read.
     pub fn new(tab: &Tab, row: Row, schema: &'static Schema) -> Self {
         let mut read: IndexMap<&str, (HeaderMeaning, Cell)> = IndexMap::new();
         for cell in row.unmerged() {
@@ -42,6 +47,7 @@ impl Header {
         Self { tab: tab.name.clone(), row, schema, read }
     }
 
+    /// The column that is read for a key.
     pub fn column(&self, key: &str) -> Option<u32> {
         self.read.get(key).map(|(_, cell)| cell.column)
     }
@@ -50,26 +56,28 @@ impl Header {
         self.read.values().any(|(_, cell)| cell.column == column)
     }
 
-    /// Whether only a table of cards would have such columns.
+    /// Whether the header has a column that only a table of this game's cards would have.
     pub fn is_telling(&self) -> bool {
         self.read.values().any(|(meaning, _)| meaning.column.role == Role::Telling)
     }
 
+    /// The header cells of the columns that are not read.
     pub fn unread(&self) -> impl Iterator<Item = &Cell> {
         self.row.unmerged().filter(|cell| !self.reads(cell.column))
     }
 
-    /// Each unread header that has a meaning, with the header that is read for it.
+    /// Each unread header that could mean a key, paired with the header that is read for that key.
     pub fn outranked(&self) -> impl Iterator<Item = (&Cell, &Cell)> {
         self.unread()
             .filter_map(|cell| Some((cell, &self.read[self.schema.meaning(&cell.text)?.column.key].1)))
     }
 
+    /// The place of the name column's header.
     pub fn place(&self) -> Place {
         Place::Cell { sheet: self.tab.clone(), row: self.row.number, column: self.column(NAME).unwrap_or(0) }
     }
 
-    /// The error for a column that a row needs.
+    /// The error for a missing column that a row needs. It points at a similar header, if there is one.
     pub fn lacks(&self, key: &str) -> Error {
         match self.unread().find(|cell| closest(&cell.text, [key]).is_some()) {
             Some(cell) => self.would_not_read(cell, key).help(format!("did you mean `{key}`?")),
@@ -85,6 +93,8 @@ impl Header {
         cell.place(&self.tab).error(cause)
     }
 
+    /// Adds an error for two columns of one meaning, for an uncalculated header, and for a misspelt optional
+    /// column.
     pub fn check(&self, errors: &mut Errors) {
         let one_meaning = |first: &Cell, second: &Cell| {
             second
@@ -113,7 +123,7 @@ impl Header {
         }
     }
 
-    /// A slip for `key`, or `key` with a word added, as in `Morale pts`.
+    /// Whether `header` is a misspelling of `key`, or is `key` with a word added, as in `Morale pts`.
     fn resembles(&self, header: &str, key: &str) -> bool {
         let header = text::plain(&shortened(header, 40));
         let is_near = |word: &str| strsim::damerau_levenshtein(word, key) <= key.len() / 6;
@@ -121,15 +131,17 @@ impl Header {
     }
 }
 
+/// Whether any cell holds a whole number, which suggests that the row is no header.
 pub fn has_numbers(row: &Row) -> bool {
     row.cells.iter().any(|cell| text::whole(&cell.text).is_some())
 }
 
+/// A row's cells as a list for a message.
 pub fn headers_in(row: &Row) -> String {
     listed(row.unmerged().map(|cell| format!("`{}`", shown(&cell.text))), "and", 12)
 }
 
-/// A cell's text, fit for a message.
+/// A cell's text for a message: shortened, and without control characters.
 pub fn shown(text: &str) -> String {
     shortened(text, 40).replace(char::is_control, " ")
 }

@@ -1,5 +1,8 @@
-//! Spreadsheets in any format, read into the tables that a scenario would hold. A game gives its [`Schema`];
-//! tabs, headers, headings, summary rows, notes and errors are dealt with here.
+//! Reads a spreadsheet of cards, in any format, into the tables that a scenario would hold.
+//!
+//! A file becomes tabs of text cells (`delimited`, `workbook`, `grid`), each tab is split at its header rows
+//! (`sections`, `header`), and `cards` decides which rows are cards. A game supplies only its [`Schema`].
+//! `rewrite` goes the other way, for `tuned.csv`.
 
 mod apostrophe;
 mod cards;
@@ -29,26 +32,31 @@ pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, ReadRow, Role, Schema};
 
 const EXTENSIONS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods"];
-/// The key of a card that plays only where it is named.
+/// The flag of a card that plays only where a scenario names it, such as a card on a hidden tab.
 pub const HIDDEN: &str = "hidden";
 
+/// The cards of one file, with what the user should be told about how it was read.
 pub struct Sheet {
+    /// The cards by table and then by name, as a scenario would spell them out.
     pub tables: Table,
     /// Each card's row, by the card's name.
     pub entries: IndexMap<String, Entry>,
-    /// What was skipped, in whole sentences.
+    /// Whole sentences about the rows and tabs that were skipped.
     pub notes: Vec<String>,
+    /// The columns that the game does not read.
     pub unread: Unread,
 }
 
-/// A game's own check of some tables of cards.
+/// A game's own validation of tables of cards.
 pub type CardCheck = fn(&Table) -> Result<()>;
 
+/// Whether a path has the extension of a spreadsheet.
 pub fn is_sheet(path: &Path) -> bool {
     path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-/// `check` only adds to the errors of a sheet that has some, since a scenario may yet mend a card's keys.
+/// Reads the sheet `file` from its bytes. `check` is run only to add to the errors of a sheet that has some
+/// already, since a scenario may still correct a card's keys.
 pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
     let (tabs, origin) = tabs(file, bytes, &[schema])?;
     let sheet = cards::read(file, tabs, schema, check);
@@ -58,7 +66,8 @@ pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck)
     Ok(sheet)
 }
 
-/// For each schema, the most columns that are particular to it in any one row.
+/// Scores how well the sheet fits each schema, which tells what game it is for. A score is the most
+/// distinctive columns that any one row names.
 pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usize>> {
     let (tabs, _) = tabs(file, bytes, schemas)?;
     let rows = || tabs.iter().flat_map(|tab| tab.rows.iter().take(200));
@@ -68,6 +77,8 @@ pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usi
         .collect())
 }
 
+/// Parses a workbook or delimited text into tabs, and says how its encoding was found. The schemas help to
+/// detect the separator.
 fn tabs(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<(Vec<Tab>, Origin)> {
     let is_header = |text: &str| schemas.iter().any(|schema| schema.meaning(text).is_some());
     let tabs = if workbook::is_workbook(bytes) {

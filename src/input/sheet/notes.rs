@@ -1,4 +1,5 @@
-//! What was skipped or left alone in a sheet, gathered into a sentence of each kind.
+//! Gathers what was skipped or ignored while a sheet was read, and words it as one sentence for each kind, so
+//! that nothing is dropped silently.
 
 use indexmap::IndexSet;
 
@@ -24,23 +25,33 @@ const PROSE_WORDS: [&str; 13] = [
     "skill",
     "keywords",
 ];
+/// In a header, these mark a column whose words say nothing of the rules.
 const FLAVOUR_WORDS: [&str; 5] = ["flavor", "flavour", "art", "image", "lore"];
 
+/// The names of the rows and columns that need a note, by kind.
 #[derive(Default)]
 pub struct Notes {
     /// Whole sentences, each about one tab or header.
     pub remarks: IndexSet<String>,
+    /// Rows that were skipped as headings.
     pub headings: Vec<String>,
+    /// Rows with only a name that were played, as in a roster.
     pub bare_names: Vec<String>,
+    /// Rows such as `Total` that were not played.
     pub summaries: Vec<String>,
+    /// Rows that were played although they are named like a summary.
     pub named_like_summaries: Vec<String>,
+    /// Cards with no copies.
     pub left_out: Vec<String>,
     unread_columns: IndexSet<String>,
+    /// The headers over the prose of the cards in `without_ability`.
     prose_columns: IndexSet<String>,
+    /// Cards that have prose but no effect that the game can play.
     without_ability: Vec<String>,
 }
 
 impl Notes {
+    /// Records the unread columns of a header.
     pub fn of_header(&mut self, header: &Header) {
         self.unread_columns.extend(header.unread().map(|cell| shown(&cell.text)));
         for (loser, winner) in header.outranked() {
@@ -51,6 +62,7 @@ impl Notes {
         }
     }
 
+    /// Records a card's unread cells, and whether it has prose in place of an ability.
     pub fn of_card(&mut self, name: &str, entry: &Entry, keys: &Table) {
         let lacks_ability = entry.header.schema.ability.is_some_and(|key| keys.get(key).is_none());
         let mut has_prose = false;
@@ -61,20 +73,24 @@ impl Notes {
             }
             self.unread_columns.insert(header);
         }
-        self.without_ability.extend(has_prose.then(|| name.to_owned()));
+        if has_prose {
+            self.without_ability.push(name.to_owned());
+        }
     }
 
+    /// Words all notes except those on unread columns, which [`Unread::notes`] words.
     pub fn sentences(self, file: &str, schema: &Schema) -> Vec<String> {
         let mut sentences = Vec::new();
-        let mut say = |names: &[String], noun: &str, fate: &str| {
+        let mut say = |names: &[String], noun: &str, outcome: &str| {
             if !names.is_empty() {
-                let (count, verb) =
-                    (counted(names.len(), noun), if names.len() == 1 { "was" } else { "were" });
+                let count = counted(names.len(), noun);
+                let verb = if names.len() == 1 { "was" } else { "were" };
                 let names = listed(names.iter().map(|name| shown(name)), "and", 8);
-                sentences.push(format!("In {file}, {count} {verb} {fate}: {names}."));
+                sentences.push(format!("In {file}, {count} {verb} {outcome}: {names}."));
             }
         };
-        let (prose, key) = (listed(&self.prose_columns, "or", 4), schema.ability.unwrap_or_default());
+        let prose = listed(&self.prose_columns, "or", 4);
+        let key = schema.ability.unwrap_or_default();
         let no_ability =
             format!("played without an ability, as text under {prose} is not read and there is no `{key}`");
         say(&self.without_ability, schema.noun, &no_ability);
@@ -101,15 +117,15 @@ pub struct Unread {
 }
 
 impl Unread {
-    /// For a column that was read after all.
+    /// Drops a column that was read after all. `header` is in lower case.
     pub fn forget(&mut self, header: &str) {
         self.columns.retain(|column| text::plain(column) != header);
     }
 
-    /// Sentences on all but those that something else reads.
-    pub fn notes(&self, but: &[&str]) -> Vec<String> {
+    /// Sentences on the unread columns, other than the `read_elsewhere` ones that a command reads itself.
+    pub fn notes(&self, read_elsewhere: &[&str]) -> Vec<String> {
         let columns: Vec<_> =
-            self.columns.iter().filter(|header| !but.contains(&&*text::plain(header))).collect();
+            self.columns.iter().filter(|header| !read_elsewhere.contains(&&*text::plain(header))).collect();
         let mut sentences = Vec::new();
         if !columns.is_empty() {
             sentences.push(format!("{} has columns left alone: {}.", self.file, listed(&columns, "and", 20)));
@@ -123,9 +139,12 @@ impl Unread {
     }
 }
 
+/// Whether a cell under this header says in words what a card does.
 pub(super) fn is_prose(header: &str, cell: &str) -> bool {
     let header = text::plain(header);
-    let has = |known: &[&str]| header.split(|it: char| !it.is_alphabetic()).any(|word| known.contains(&word));
+    let has = |known: &[&str]| {
+        header.split(|letter: char| !letter.is_alphabetic()).any(|word| known.contains(&word))
+    };
     let says_something =
         cell.contains(char::is_alphabetic) && !["none", "n/a"].contains(&&*text::plain(cell));
     has(&PROSE_WORDS) && !has(&FLAVOUR_WORDS) && says_something

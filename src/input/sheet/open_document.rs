@@ -1,7 +1,7 @@
-//! OpenDocument workbooks.
+//! Reads an OpenDocument workbook (`.ods`) into a [`Grid`], by streaming its XML.
 //!
-//! `calamine` is not used for these: it tells nothing of merged cells, and fills the whole rectangle up to a
-//! stray cell before any limit can apply.
+//! `calamine` is not used for this format: it says nothing of merged cells, and it fills the whole rectangle
+//! up to a stray cell before any limit can apply.
 
 use std::collections::HashSet;
 use std::io::BufReader;
@@ -14,16 +14,19 @@ use super::grid::{Cell, Content, Grid};
 use super::workbook::{Archive, part, unreadable};
 use crate::error::{Error, Result};
 
-/// The most that a spreadsheet lets a cell hold.
+/// The most characters that a spreadsheet lets a cell hold.
 const CELL_CHARS: usize = 32_767;
 
+/// Adds every tab of the workbook to `grid`.
 pub fn read(archive: &mut Archive, grid: &mut Grid) -> Result<()> {
     if !part(archive, "mimetype").contains("spreadsheet") {
         return Err(Error::new("this OpenDocument file is not a spreadsheet").help("copy its table into one"));
     }
     let mut xml = Reader::from_reader(BufReader::new(archive.by_name("content.xml").map_err(unreadable)?));
     xml.config_mut().expand_empty_elements = true;
-    let (mut cursor, mut buffer, mut skipped) = (Cursor::default(), Vec::new(), Vec::new());
+    let mut cursor = Cursor::default();
+    let mut buffer = Vec::new();
+    let mut skipped = Vec::new();
     loop {
         buffer.clear();
         match xml.read_event_into(&mut buffer).map_err(unreadable)? {
@@ -45,24 +48,29 @@ pub fn read(archive: &mut Archive, grid: &mut Grid) -> Result<()> {
     }
 }
 
-/// Where the reading has got to.
+/// The state of the XML reader: the tab, row and cell that it is in.
 #[derive(Default)]
 struct Cursor {
+    /// The name of the latest style definition.
     style: Option<String>,
+    /// The styles that hide a tab.
     hidden_styles: HashSet<String>,
-    /// Its title, and whether it is hidden.
+    /// The open tab's title, and whether the tab is hidden.
     tab: Option<(String, bool)>,
     merges: Vec<Dimensions>,
     row: u32,
+    /// How many equal rows the open row stands for.
     row_repeats: u32,
     column: u32,
     cell: OpenCell,
 }
 
+/// The cell whose XML is being read.
 #[derive(Default)]
 struct OpenCell {
+    /// How many equal cells the cell stands for.
     repeats: u32,
-    /// As stored, which is not always as shown.
+    /// The stored value, which may differ from the text that is shown.
     value: Option<(String, Content)>,
     has_formula: bool,
     paragraphs: Vec<String>,
@@ -70,6 +78,7 @@ struct OpenCell {
 }
 
 impl Cursor {
+    /// Handles a start tag.
     fn open(&mut self, tag: &BytesStart) -> Result<()> {
         match tag.name().0 {
             "style:style" => self.style = attribute(tag, "style:name")?,
@@ -79,10 +88,12 @@ impl Cursor {
             "table:table" => {
                 let style = attribute(tag, "table:style-name")?.unwrap_or_default();
                 let title = attribute(tag, "table:name")?.unwrap_or_default();
-                (self.tab, self.row) = (Some((title, self.hidden_styles.contains(&style))), 0);
+                self.tab = Some((title, self.hidden_styles.contains(&style)));
+                self.row = 0;
             }
             "table:table-row" => {
-                (self.row_repeats, self.column) = (count(tag, "table:number-rows-repeated")?, 0)
+                self.row_repeats = count(tag, "table:number-rows-repeated")?;
+                self.column = 0;
             }
             "table:table-cell" | "table:covered-table-cell" => self.open_cell(tag)?,
             "text:p" | "text:h" => {
@@ -113,6 +124,7 @@ impl Cursor {
         Ok(())
     }
 
+    /// Appends text to the open paragraph, if there is one.
     fn write(&mut self, text: &str) {
         let paragraph = self.cell.paragraphs.last_mut().filter(|_| self.cell.is_in_paragraph);
         if let Some(paragraph) = paragraph.filter(|paragraph| paragraph.len() < 4 * CELL_CHARS) {
@@ -120,6 +132,7 @@ impl Cursor {
         }
     }
 
+    /// Handles an end tag.
     fn close(&mut self, name: &str, grid: &mut Grid) -> Result<()> {
         match name {
             "text:p" | "text:h" => self.cell.is_in_paragraph = false,
@@ -153,7 +166,8 @@ impl Cursor {
     }
 }
 
-/// `None` where the cell's paragraphs are its value, as they are for an error such as `#REF!`.
+/// The value in a cell's attributes. `None` means that its paragraphs are its value, as they are for an error
+/// such as `#REF!`.
 fn stored_value(tag: &BytesStart) -> Result<Option<(String, Content)>> {
     for name in ["office:value-type", "calcext:value-type"] {
         if attribute(tag, name)?.as_deref() == Some("error") {
@@ -182,7 +196,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Result<Option<String>> {
     Ok(Some(attribute.normalized_value(XmlVersion::Implicit1_0).map_err(unreadable)?.into_owned()))
 }
 
-/// 1 where it is not given.
+/// Reads an attribute that counts repeats or spans. The default is 1.
 fn count(tag: &BytesStart, name: &str) -> Result<u32> {
     attribute(tag, name)?.map_or(Ok(1), |count| Ok(count.parse::<u32>().map_err(unreadable)?.max(1)))
 }

@@ -1,4 +1,5 @@
-//! What a game says about its sheets.
+//! How a game describes its sheets: the columns, their other names, and the function that turns a row into a
+//! card. The rest of the sheet reader knows nothing else of any game.
 
 use super::Entry;
 use super::grid::Row;
@@ -8,34 +9,37 @@ use crate::input::{Table, text};
 pub const NAME: &str = "name";
 const NAME_COLUMN: Column = Column::new(NAME, Role::Common, &["card", "card name", "title"]);
 
+/// The layout of one game's sheets.
 pub struct Schema {
     /// What a row is called in messages.
     pub noun: &'static str,
-    /// The words for a row's types, which may head the name column too.
+    /// The words for a row's types, such as `combatant`. They may also head the name column.
     pub types: &'static [&'static str],
-    /// The tables that its rows go into.
+    /// The scenario tables that the rows go into.
     pub tables: &'static [&'static str],
-    /// All but `name`.
+    /// Every column except `name`.
     pub columns: &'static [Column],
-    /// Were one of these columns missed, the rows would still read, but as other cards. So a header that is
-    /// nearly its name is an error.
+    /// The optional columns whose absence changes the cards. A header that is a misspelling of one of these
+    /// is an error.
     pub defaulted: &'static [&'static str],
-    /// Those of them for which that goes for the name with a word added too, as in `Morale pts`.
+    /// The `defaulted` columns for which the name with a word added, as in `Morale pts`, is an error too.
     pub qualified: &'static [&'static str],
     /// What a header needs besides `name`, for messages.
     pub needs: &'static str,
-    /// What a row with only a name stands for; `None` where it is a heading.
+    /// What a row with only a name stands for. `None` makes such a row a heading.
     pub bare_name: Option<&'static str>,
-    /// The key that holds what a card does, where a column of prose may have been meant to.
+    /// The key that holds what a card does. A card that has prose but lacks this key gets a note.
     pub ability: Option<&'static str>,
-    /// For headers that are left alone though the game has what they mean: how to write that instead.
+    /// Headers that are not read although the game has what they mean, each group with how to write that
+    /// instead.
     pub advice: &'static [(&'static [&'static str], &'static str)],
     /// The scenario of `run SHEET`, without its `game` and `cards`.
     pub ranking: &'static str,
-    /// Adds a row's faults to the errors, and gives what could be read in spite of them.
+    /// Reads one row. It adds the row's errors, and returns what could be read in spite of them.
     pub read: fn(&Entry, &mut Errors) -> ReadRow,
 }
 
+/// What a game makes of one row.
 pub enum ReadRow {
     /// The table that the card belongs in, and its keys.
     Card(&'static str, Table),
@@ -43,20 +47,23 @@ pub enum ReadRow {
     LeftOut,
 }
 
+/// One column that a game reads.
 pub struct Column {
     pub key: &'static str,
     pub role: Role,
-    /// Other headers of this meaning. Where a sheet has several, the earliest here is read.
+    /// Other headers with this meaning, in lower case. Where a sheet has several, the earliest in this list
+    /// is read.
     pub aliases: &'static [&'static str],
-    /// The columns that this one stands in for, which can't be there too.
+    /// The columns that this column stands in for, which the same header may not have.
     pub replaces: &'static [&'static str],
 }
 
+/// Whether a column shows that a table defines cards.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// A deck list or an index might have it too.
+    /// A deck list or an index might have the column too.
     Common,
-    /// Only a table of this game's cards has it.
+    /// Only a table of this game's cards has the column.
     Telling,
 }
 
@@ -66,16 +73,18 @@ impl Column {
     }
 }
 
+/// The column that a header cell names.
 #[derive(Clone, Copy)]
 pub struct HeaderMeaning {
     pub column: &'static Column,
-    /// 0 for the key's own name, and then by the order of its aliases.
+    /// 0 for the key's own name, and then rising in the order of its aliases. The lowest rank is read.
     pub rank: usize,
-    /// The header is one of [`Schema::types`], which a card's own cells may hold too.
+    /// Whether the header is one of [`Schema::types`], which a card's own cells may hold too.
     pub is_type: bool,
 }
 
 impl Schema {
+    /// The column that a header names, in any letter case.
     pub(super) fn meaning(&self, header: &str) -> Option<HeaderMeaning> {
         if header.len() > 60 || !header.contains(char::is_alphabetic) {
             return None;
@@ -93,10 +102,12 @@ impl Schema {
         self.columns.iter().chain([&NAME_COLUMN]).find_map(as_column).or_else(as_type)
     }
 
+    /// The columns that the cells of a row would name if the row were a header.
     pub(super) fn meanings(&self, row: &Row) -> Vec<HeaderMeaning> {
         row.unmerged().filter_map(|cell| self.meaning(&cell.text)).collect()
     }
 
+    /// How many cells of a row name a distinctive column.
     pub(super) fn telling_columns(&self, row: &Row) -> usize {
         self.meanings(row).iter().filter(|meaning| meaning.column.role == Role::Telling).count()
     }

@@ -1,4 +1,5 @@
-//! Splits a tab at its headers.
+//! Splits a tab at its header rows into sections. A tab may have several headers, and a header may take two
+//! rows.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ pub struct Section {
     pub entries: Vec<Entry>,
 }
 
-/// Takes the rows that are under a header out of the tab, and leaves those above the first.
+/// Moves the rows that are under a header out of the tab. The rows above the first header stay in it.
 pub fn take(tab: &mut Tab, schema: &'static Schema) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut last_header: Option<Row> = None;
@@ -28,7 +29,9 @@ pub fn take(tab: &mut Tab, schema: &'static Schema) -> Vec<Section> {
             sections.push(Section { header, entries: Vec::new() });
         } else if let Some(section) = sections.last_mut() {
             let entry = Entry::new(section.header.clone(), row);
-            section.entries.extend((!entry.is_empty()).then_some(entry));
+            if !entry.is_empty() {
+                section.entries.push(entry);
+            }
         } else {
             tab.rows.push(row);
         }
@@ -36,16 +39,18 @@ pub fn take(tab: &mut Tab, schema: &'static Schema) -> Vec<Section> {
     sections
 }
 
-/// A header in two rows, as where `Dice` stands over `Attack` and `Defense`, and `Name` beside it.
+/// Joins a header that takes two rows, as where `Dice` stands over `Attack` and `Defense`, with `Name` beside
+/// it. Returns `None` if `above` adds nothing to `row`.
 fn stacked(above: &Row, row: &Row, schema: &Schema) -> Option<Row> {
     if above.number + 1 != row.number || has_numbers(row) {
         return None;
     }
-    let (keys, mut both) = (schema.meanings(row), row.clone());
+    let keys = schema.meanings(row);
     if keys.iter().filter(|meaning| !meaning.is_type).count() < 2 {
         return None;
     }
     let is_new = |key: &str| keys.iter().all(|meaning| meaning.column.key != key);
+    let mut both = row.clone();
     both.cells.extend(
         above
             .unmerged()

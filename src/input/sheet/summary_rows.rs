@@ -1,4 +1,6 @@
-//! Rows such as `Total` and `Average`. A card may have such a name too, so its numbers are checked.
+//! Finds the rows that sum up other rows, such as `Total` and `Average`, so that they are not played as
+//! cards. A card may have such a name too, so the row's numbers are checked against the statistic that it
+//! names.
 
 use std::collections::HashMap;
 
@@ -7,14 +9,18 @@ use super::schema::NAME;
 use super::{Entry, as_number};
 use crate::input::text;
 
+/// How much a row looks like a summary of other rows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Likeness {
+    /// An ordinary card.
     None,
-    /// Its name is nothing but a word for a summary, though its numbers don't bear that out.
+    /// The row's name is a word for a summary, but its numbers don't bear that out.
     InName,
+    /// The row is a summary.
     Summary,
 }
 
+/// What a summary row reports of each column.
 #[derive(Clone, Copy)]
 enum Statistic {
     Sum,
@@ -23,10 +29,11 @@ enum Statistic {
     Lowest,
     Highest,
     Count,
+    /// A statistic that is not checked, such as the variance.
     Other,
 }
 
-/// Words that hardly name a card.
+/// Words for a summary that are unlikely to name a card.
 const SURE_WORDS: [(&[&str], Statistic); 7] = [
     (&["total", "totals", "sum", "grand total", "subtotal"], Statistic::Sum),
     (&["average", "averages", "avg", "mean"], Statistic::Mean),
@@ -36,6 +43,7 @@ const SURE_WORDS: [(&[&str], Statistic); 7] = [
     (&["number of cards"], Statistic::Count),
     (&["stdev", "std dev", "standard deviation", "variance", "mode"], Statistic::Other),
 ];
+/// Words for a summary that may well name a card.
 const NAMES_TOO: [(&[&str], Statistic); 3] =
     [(&["min"], Statistic::Lowest), (&["max"], Statistic::Highest), (&["count"], Statistic::Count)];
 
@@ -50,11 +58,14 @@ impl Columns {
             all.push(number);
             *sum += number;
         }
-        columns.values_mut().for_each(|(all, _)| all.sort_by(f64::total_cmp));
+        for (all, _) in columns.values_mut() {
+            all.sort_by(f64::total_cmp);
+        }
         Self(columns)
     }
 
-    /// To the nearest whole number, as a spreadsheet may show it.
+    /// Whether `number` is the statistic of its column, to the nearest whole number, as a spreadsheet may
+    /// show it.
     fn give(&self, statistic: Statistic, (column, number): (u32, f64)) -> bool {
         let Some((all, sum)) = self.0.get(&column).filter(|(all, _)| all.len() > 1) else {
             return number == 0.0;
@@ -78,7 +89,7 @@ fn numbers<'a>(cells: impl Iterator<Item = &'a Cell>) -> impl Iterator<Item = (u
     cells.filter_map(|cell| Some((cell.column, as_number(&cell.text)?)))
 }
 
-/// The statistic that a row's name speaks of, and whether that leaves little doubt.
+/// The statistic that a row's name mentions, and whether the name is nothing but an unmistakable word for it.
 fn named_statistic(entry: &Entry) -> Option<(Statistic, bool)> {
     let name = text::plain(&entry.written(NAME)?.text);
     let name = name.trim_matches(|character: char| !character.is_alphanumeric());
@@ -89,14 +100,16 @@ fn named_statistic(entry: &Entry) -> Option<(Statistic, bool)> {
     among(&SURE_WORDS, name).map(|statistic| (statistic, true)).or_else(|| Some((in_part()?, false)))
 }
 
-/// One for each entry. A row may sum up all the others, or those since the last heading or summary.
+/// Classifies each entry. A summary may cover all cards, or the cards since the last heading or summary.
 pub fn find(entries: &[Entry]) -> Vec<Likeness> {
     let named: Vec<_> = entries.iter().map(named_statistic).collect();
     if named.iter().all(Option::is_none) {
         return vec![Likeness::None; entries.len()];
     }
-    let all = Columns::of(entries.iter().zip(&named).filter(|(_, named)| named.is_none()).map(|(it, _)| it));
-    let (mut found, mut group) = (Vec::new(), Vec::new());
+    let all =
+        Columns::of(entries.iter().zip(&named).filter(|(_, named)| named.is_none()).map(|(entry, _)| entry));
+    let mut found = Vec::new();
+    let mut group = Vec::new();
     let mut last_group = Columns::of([].into_iter());
     for (entry, named) in entries.iter().zip(named) {
         let Some((statistic, is_sure)) = named else {
@@ -126,7 +139,8 @@ pub fn find(entries: &[Entry]) -> Vec<Likeness> {
                 numbers.len() > usize::from(!fills_only_unread) && numbers.iter().all(is_right)
             }
         };
-        // Max may be a card with the highest numbers, so a doubtful name must also stand apart from the cards.
+        // Max may be a card with the highest numbers, so a doubtful name must also stand apart from the
+        // cards.
         let next = entries.get(found.len() + 1).filter(|next| next.row.number == entry.row.number + 1);
         let ends_a_group = next.is_none_or(|next| named_statistic(next).is_some() || next.has_only_a_name());
         found.push(match (sums_up(&all) || sums_up(&last_group), is_sure) {

@@ -1,4 +1,6 @@
-//! Tells a workbook's format, and reads those of Excel.
+//! Detects a workbook's format from its bytes, and reads Excel's three formats into a [`Grid`] with
+//! `calamine`. It also detects formulas that have no saved value, which would otherwise read as blanks or
+//! zeros.
 
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
@@ -15,12 +17,15 @@ use crate::wording::thousands;
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 const OLD_EXCEL_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 
+/// The zip archive that every format but `.xls` is.
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
+/// Whether the bytes begin like a workbook. Anything else is read as delimited text.
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(OLD_EXCEL_SIGNATURE)
 }
 
+/// Reads every tab of a workbook. `file` is its name for messages.
 pub fn parse(file: &str, bytes: &[u8]) -> Result<Vec<Tab>> {
     let mut grid = Grid::new(file);
     if bytes.starts_with(OLD_EXCEL_SIGNATURE) {
@@ -48,6 +53,7 @@ pub fn parse(file: &str, bytes: &[u8]) -> Result<Vec<Tab>> {
     Ok(grid.tabs)
 }
 
+/// The error for a damaged workbook.
 pub fn unreadable(cause: impl Display) -> Error {
     Error::new(format!("this workbook can't be read: {cause}"))
         .help("save it again as .xlsx, or export it as CSV")
@@ -57,17 +63,20 @@ fn locked() -> Error {
     Error::new("this workbook is locked with a password").help("save a copy without one, or export it as CSV")
 }
 
-/// A part of the archive; empty where there is none.
+/// The text of one file in the archive, or an empty text if there is no such file.
 pub fn part(archive: &mut Archive, name: &str) -> String {
     archive.by_name(name).ok().and_then(|part| io::read_to_string(part).ok()).unwrap_or_default()
 }
 
+/// Whether an `.xlsx` tells the spreadsheet to recalculate on opening, as the libraries that write workbooks
+/// do.
 fn asks_to_be_recalculated(archive: &mut Archive) -> bool {
     let settings = part(archive, "xl/workbook.xml");
     ["fullCalcOnLoad=\"1\"", "fullCalcOnLoad=\"true\""].iter().any(|mark| settings.contains(mark))
 }
 
-/// The sizes that the archive declares are checked first, as that is quick, and then the real ones.
+/// Refuses an archive that unpacks to more than the limit. The declared sizes are checked first, as that is
+/// quick, and then the real sizes.
 fn check_inflated_size(archive: &mut Archive) -> Result<()> {
     let check = |size: u128| {
         if size <= limits::INFLATED_BYTES.into() {
@@ -91,7 +100,7 @@ fn check_inflated_size(archive: &mut Archive) -> Result<()> {
     Ok(())
 }
 
-/// Each tab that is not a chart, and whether it is hidden.
+/// The title of each tab that is not a chart, and whether the tab is hidden.
 fn worksheets<'a>(workbook: &impl Reader<Cursor<&'a [u8]>>) -> Vec<(String, bool)> {
     let tabs = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
     tabs.map(|tab| (tab.name.clone(), tab.visible != SheetVisible::Visible)).collect()
@@ -116,13 +125,14 @@ fn read_xlsx(bytes: &[u8], asks_to_be_recalculated: bool, grid: &mut Grid) -> Re
             .help("unpack it if the sheet is inside, or else save the sheet again as .xlsx"),
         cause => unreadable(cause),
     })?;
-    let zeros_stand_in = asks_to_be_recalculated && all_formulas_are_0(&mut workbook).map_err(unreadable)?;
+    let has_placeholders =
+        asks_to_be_recalculated && all_formulas_are_0(&mut workbook).map_err(unreadable)?;
     for (title, is_hidden) in worksheets(&workbook) {
         let merges = workbook.merge_cells_by_sheet_name(&title).map_err(unreadable)?;
         let mut cells = workbook.worksheet_cells_reader(&title).map_err(unreadable)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
             let data = Data::from(cell.value);
-            if cell.formula.is_some() && (zeros_stand_in || data == Data::Empty) {
+            if cell.formula.is_some() && (has_placeholders || data == Data::Empty) {
                 add_uncalculated(grid, cell.pos)?;
             } else {
                 add(grid, cell.pos, &data)?;
@@ -133,7 +143,8 @@ fn read_xlsx(bytes: &[u8], asks_to_be_recalculated: bool, grid: &mut Grid) -> Re
     Ok(())
 }
 
-/// A script can't calculate, so it may save 0 for every formula and leave the rest to the spreadsheet.
+/// Whether every formula's saved value is 0 or empty. A program that writes a workbook can't calculate, so it
+/// may save 0 and leave the rest to the spreadsheet.
 fn all_formulas_are_0(workbook: &mut Xlsx<Cursor<&[u8]>>) -> Result<bool, XlsxError> {
     for (title, _) in worksheets(workbook) {
         let mut cells = workbook.worksheet_cells_reader(&title)?;
@@ -179,7 +190,8 @@ fn open_xls(bytes: &[u8]) -> Result<Xls<Cursor<&[u8]>>> {
 
 fn read_xls(bytes: &[u8], grid: &mut Grid) -> Result<()> {
     let mut workbook = open_xls(bytes)?;
-    // A script saves an empty text for every formula, and the format has no other sign of that.
+    // A program that writes a workbook saves an empty text for every formula, and the format has no other
+    // sign of that.
     let mut is_calculated = false;
     for (title, _) in worksheets(&workbook) {
         let values = workbook.worksheet_range(&title).map_err(unreadable)?;

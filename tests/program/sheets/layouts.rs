@@ -1,4 +1,4 @@
-//! What designers keep in a sheet besides its cards.
+//! Sheets with more in them than cards: headings, totals, deck lists and prose.
 
 use super::{CLEAN, ranked, results};
 use crate::support::{Desk, says};
@@ -46,7 +46,7 @@ fn a_card_may_be_named_like_a_summary_or_a_header() {
 }
 
 #[test]
-fn prose_without_an_effect_is_said_not_to_be_played() {
+fn prose_without_an_effect_gets_a_note() {
     let desk = Desk::new();
     let rows = "A,4,1,Heals a friend,,Old\nB,4,1,Heals,ally heal,\nC,5,1,Flies,,\nD,5,1,-,,Brave";
     desk.write("cards.csv", format!("name,attack,defense,Ability,effect,Flavor text\n{rows}"));
@@ -78,7 +78,7 @@ fn all_errors_come_at_once_in_the_order_of_the_sheet() {
 }
 
 #[test]
-fn a_name_can_be_set_however_it_is_spelt() {
+fn a_name_is_found_however_its_accents_are_composed() {
     let (desk, composed, apart) = (Desk::new(), "Zoë", "Zoe\u{308}");
     for (written, typed) in [(composed, apart), (apart, composed)] {
         desk.write("cards.csv", CLEAN.replace(composed, written));

@@ -1,4 +1,4 @@
-//! Amber's sheets.
+//! Rosters, which are Amber's sheets of characters.
 
 use rust_xlsxwriter::{ExcelDateTime, Format};
 
@@ -31,7 +31,7 @@ fn a_roster_in_any_form_plays_as_the_scenario_that_spells_it_out() {
 }
 
 #[test]
-fn a_side_lays_its_suits_over_its_character() {
+fn a_sides_own_suits_override_its_characters() {
     let desk = Desk::with(
         "game = 'amber'\ncards = 'roster.csv'\ncharacters.Ada.endurance = 2\n\
          sides.a = { character = 'Ada', diamonds = 5 }\nsides.b = {}",

@@ -9,7 +9,7 @@ use crate::support::{Desk, in_project};
 const ROSTER: &str = "roster.csv";
 const HEADER: &str = "name,attack,defense,rerolls,morale";
 
-/// The tuned sheet, once it is seen to hold the cards in view of `sheet`, which gets no edits.
+/// Tunes a sheet with no edits allowed, checks that `tuned.csv` holds the same visible cards, and returns it.
 #[track_caller]
 fn tuned(name: &str, sheet: impl AsRef<[u8]>) -> String {
     let desk = Desk::new();
@@ -39,7 +39,7 @@ fn rows_above_the_headers_are_left_out() {
 }
 
 #[test]
-fn totals_lists_and_hidden_tabs_are_left_out_and_unlike_headers_stay() {
+fn totals_lists_and_hidden_tabs_are_left_out_and_differing_headers_stay() {
     let combatants = format!("{HEADER}\nLIGHT\nA,4,1,1,2\nB,2,,0,2\nC,5,1,0,-2\nD,3,1,0,-2\nTotal,14,5,1,0");
     let old = "name,attack,defense\nTitan,9,3";
     let mut book =

@@ -21,7 +21,8 @@ fn archive(parts: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// A cell or a row that starts with `<` is taken as it stands. Every tab but the first is hidden.
+/// An `.ods` workbook in which every tab but the first is hidden. A cell or a row that starts with `<` is raw
+/// XML.
 fn open_document(tabs: &[&str]) -> Vec<u8> {
     let cell = |cell: &str| match cell {
         _ if cell.starts_with('<') => cell.to_owned(),
@@ -45,7 +46,8 @@ fn open_document(tabs: &[&str]) -> Vec<u8> {
     archive(&[("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("content.xml", &content)])
 }
 
-/// One tab of texts, with one merged cell: its top and bottom rows, and its left and right columns.
+/// An `.xlsb` workbook of one tab. `merged` is one merged cell's top and bottom rows, and its left and right
+/// columns.
 fn binary_excel(tab: &str, merged: [u32; 4]) -> Vec<u8> {
     let numbers = |numbers: &[u32]| numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>();
     let text = |text: &str| {
@@ -78,7 +80,7 @@ fn binary_excel(tab: &str, merged: [u32; 4]) -> Vec<u8> {
     ])
 }
 
-/// Files written by Python's `xlwt`.
+/// An `.xls` fixture that was written by Python's `xlwt`.
 fn old_excel(name: &str) -> Vec<u8> {
     std::fs::read(in_project("tests/data").join(name)).unwrap()
 }
@@ -123,7 +125,7 @@ fn cards_in_a_hidden_tab_play_only_where_they_are_named() {
 }
 
 #[test]
-fn a_merged_cell_holds_for_all_of_it() {
+fn a_merged_cells_value_fills_its_whole_area() {
     let desk = Desk::new();
     let clean = results(&desk, "cards.csv", ALL_OF_MORALE_3);
     let mut excel =
@@ -220,7 +222,7 @@ fn a_far_stray_cell_fits_under_a_memory_cap() {
 }
 
 #[test]
-fn a_workbook_that_will_not_open_gets_the_cause() {
+fn a_workbook_that_will_not_open_is_refused_with_the_cause() {
     let whole = workbook(&[CLEAN]).save_to_buffer().unwrap();
     let books = [
         (whole[..whole.len() / 2].to_vec(), "cut short"),

@@ -1,4 +1,6 @@
-//! A script's cards, from its own list, from sheets or from the scenario.
+//! Reads a script's cards, from its own list, from sheets or from the scenario, into a [`Catalogue`]. Every
+//! field is stored as an `i32`, so that priority lists and learned players handle numbers, flags and texts
+//! alike.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
@@ -14,25 +16,30 @@ use crate::input::sheet::HIDDEN;
 use crate::input::{Node, Table, Value, limits, text};
 use crate::wording::suggestion;
 
+/// The scenario table that holds the cards, as in `[card.Rat]`.
 pub const TABLE: &str = "card";
 pub const COPIES: &str = "copies";
+/// The field that names the pile in which a card starts.
 pub const PILE: &str = "pile";
-/// Lists compare texts as numbers, which start far from any that a card would have.
+/// A text is stored as this number plus its position in the vocabulary, far above any number that a card may
+/// have. The empty text is 0.
 const FIRST_TEXT: i32 = 1 << 30;
 
-/// The names that a script's cards bring to its lists.
+/// The fields and texts that a script's cards have, which its priority lists may name.
 #[derive(Clone, Default)]
 pub struct Vocabulary {
-    /// As the script spells them. The first is `name`.
+    /// The type of each field, by its name as the script spells it. The first field is `name`.
     pub fields: IndexMap<String, Form>,
+    /// Every text on a card, and every word that the script declares.
     pub texts: IndexSet<String>,
 }
 
+/// The type of a field.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Form {
     Number,
     Text,
-    /// Such as a rank that is 7 or "K".
+    /// A number on some cards and a text on others, such as a rank that is 7 or "K".
     Either,
     /// True or false to the script, and 1 or 0 to the players.
     Flag,
@@ -45,12 +52,14 @@ impl Hash for Vocabulary {
 }
 
 impl Vocabulary {
-    /// Of the script's own words and cards.
+    /// The vocabulary of the script's own words and cards, before any sheet is read.
     pub fn of(declared: &Declaration) -> Result<Self> {
         let mut own = Self::default();
         own.fields.insert("name".to_owned(), Form::Text);
         own.texts.extend(declared.numbers.iter().flat_map(|number| number.words.clone()));
-        own.texts.extend(declared.decisions.iter().flat_map(|it| it.words).map(|word| word.to_string()));
+        own.texts.extend(
+            declared.decisions.iter().flat_map(|decision| decision.words).map(|word| word.to_string()),
+        );
         let mut cells: IndexMap<&str, Vec<&Node>> = IndexMap::new();
         for (key, at, value) in entries_of(&declared.cards).filter(|(key, ..)| *key != COPIES) {
             if declared.marks.iter().any(|(mark, _)| mark.eq_ignore_ascii_case(key)) {
@@ -76,11 +85,12 @@ impl Vocabulary {
         Ok(Catalogue::read(declared, &own, Some(&cards))?.vocabulary)
     }
 
+    /// The number that stands for a text, or 0 for an unknown text.
     pub fn number_of(&self, text: &str) -> i32 {
         self.texts.get_index_of(text).map_or(0, |position| FIRST_TEXT + position as i32)
     }
 
-    /// `None` for a number.
+    /// The text that a field's value stands for, or `None` for a number or a flag.
     pub fn text(&self, field: usize, value: i32) -> Option<&str> {
         match value {
             FIRST_TEXT.. => Some(&self.texts[(value - FIRST_TEXT) as usize]),
@@ -92,13 +102,15 @@ impl Vocabulary {
         if text.is_empty() { 0 } else { FIRST_TEXT + self.texts.insert_full(text.to_owned()).0 as i32 }
     }
 
+    /// The position of a field. The exact spelling is preferred to one in another letter case.
     fn field(&self, key: &str) -> Option<usize> {
-        self.fields.get_index_of(key).or(self.fields.keys().position(|it| it.eq_ignore_ascii_case(key)))
+        self.fields.get_index_of(key).or(self.fields.keys().position(|field| field.eq_ignore_ascii_case(key)))
     }
 
-    /// Takes up the fields that only a sheet or the scenario has. One is a number where most of its cells are.
+    /// Adds the fields that only a sheet or the scenario has. Such a field is a number if at least half of
+    /// its cells are.
     fn add_fields(&mut self, declared: &Declaration, cards: &Table) {
-        for column in declared.schema.columns.iter().filter(|it| it.key != COPIES) {
+        for column in declared.schema.columns.iter().filter(|column| column.key != COPIES) {
             let cells = entries_of(cards).filter(|(key, ..)| key.eq_ignore_ascii_case(column.key));
             let mut cells: Vec<&Node> = cells.map(|(.., cell)| cell).collect();
             // The flag `hidden` is no field: it marks a row that the sheet leaves out.
@@ -117,8 +129,8 @@ impl Vocabulary {
     }
 }
 
-/// Whether a field is a flag: some card says true or false, and those cards are not outnumbered by cards that say
-/// something that can't be a flag. The cards in the minority get the error.
+/// Whether a field is a flag: some card says true or false, and those cards are not outnumbered by cards that
+/// say something that can't be a flag. The cards in the minority get the error.
 fn are_flags(cells: &[&Node]) -> bool {
     let flags = cells.iter().filter(|cell| matches!(cell.value, Value::Flag(_))).count();
     flags > 0 && flags >= cells.iter().filter(|cell| flags::read(cell).is_none()).count()
@@ -130,34 +142,39 @@ pub fn hidden_is_taken(at: &Place) -> Error {
         .help("call it something else, such as `concealed`")
 }
 
-/// Every key of every card.
+/// Every key of every card, with its place and its value.
 pub fn entries_of(cards: &Table) -> impl Iterator<Item = (&str, &Place, &Node)> {
     cards.entries().filter_map(|(name, _, card)| card.table(name).ok()).flat_map(Table::entries)
 }
 
+/// All cards of a scenario. A card is known by its position here.
 #[derive(Default)]
 pub struct Catalogue {
     printed: IndexMap<String, Printed>,
     pub vocabulary: Vocabulary,
-    /// As they were given.
+    /// The cards as they were given, with the place of each value.
     pub keys: Table,
+    /// Equal for two catalogues only if their cards and vocabularies are equal.
     pub fingerprint: u128,
 }
 
 /// What all copies of a card have in common.
 #[derive(Hash)]
 pub struct Printed {
-    /// One for each field.
+    /// The value of each field of the vocabulary.
     pub values: Vec<i32>,
     pub copies: u32,
     pub start: Start,
 }
 
+/// Where the copies of a card lie when a game begins.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Start {
+    /// In each pile named `deck`.
     Deck,
-    /// Each player has its copies in this pile, as seat a's is numbered.
+    /// In one pile of each player, given by the position of seat a's pile.
     Player(usize),
+    /// In the pile of the middle at this position.
     Middle(usize),
 }
 
@@ -170,9 +187,13 @@ impl Index<u16> for Catalogue {
 }
 
 impl Catalogue {
+    /// Reads the table `card`, with all of its errors. `known` is the vocabulary so far, which the cards may
+    /// extend.
     pub fn read(declared: &Declaration, known: &Vocabulary, cards: Option<&Node>) -> Result<Self> {
         let keys = cards.map(|cards| cards.table(TABLE).cloned()).transpose()?.unwrap_or_default();
-        let (mut vocabulary, mut printed, mut errors) = (known.clone(), IndexMap::new(), Errors::default());
+        let mut vocabulary = known.clone();
+        let mut printed = IndexMap::new();
+        let mut errors = Errors::default();
         vocabulary.add_fields(declared, &keys);
         for (name, _, card) in keys.entries() {
             let read = read_card(declared, &mut vocabulary, name, card);
@@ -181,8 +202,9 @@ impl Catalogue {
         }
         errors.into_result()?;
         let count = printed.values().map(|card| u64::from(card.copies.max(1))).sum::<u64>();
-        limits::check(count, limits::DRAW_PILE, "cards, counting copies")
-            .map_err(|error| error.at(cards.map_or(&declared.play_at, |it| &it.at)).help("use fewer"))?;
+        limits::check(count, limits::DRAW_PILE, "cards, counting copies").map_err(|error| {
+            error.at(cards.map_or(&declared.play_at, |cards| &cards.at)).help("use fewer")
+        })?;
         Ok(Self { fingerprint: hash((printed.as_slice(), &vocabulary)), printed, vocabulary, keys })
     }
 
@@ -196,14 +218,15 @@ impl Catalogue {
 
     pub fn find(&self, name: &str) -> Result<u16> {
         let names = || self.printed.keys().map(String::as_str);
-        let found = names().position(|it| text::same_name(it, name));
+        let found = names().position(|known| text::same_name(known, name));
         let unknown = || Error::new(format!("there is no card `{name}`")).help(suggestion(name, names()));
         Ok(found.ok_or_else(unknown)? as u16)
     }
 
-    /// `None` where no field of that name holds numbers.
+    /// A card's value for `key`, or `None` if no field of that name holds numbers.
     pub fn number(&self, card: u16, key: &str) -> Option<i32> {
-        let field = self.vocabulary.field(key).filter(|&it| self.vocabulary.fields[it] == Form::Number)?;
+        let field =
+            self.vocabulary.field(key).filter(|&field| self.vocabulary.fields[field] == Form::Number)?;
         Some(self[card].values[field])
     }
 
@@ -222,21 +245,23 @@ impl Catalogue {
         self.in_play().map(|card| self.name(card)).find(lacks_it).filter(|_| key != "name")
     }
 
+    /// The cards that have at least one copy.
     pub fn in_play(&self) -> impl Iterator<Item = u16> {
         (0..self.len()).filter(|&card| self[card].copies > 0)
     }
 
-    /// In listed order.
+    /// Each copy of the cards whose start passes `starts_so`, in listed order.
     pub fn copies(&self, starts_so: impl Fn(Start) -> bool) -> impl Iterator<Item = u16> {
         let cards = self.in_play().filter(move |&card| starts_so(self[card].start));
         cards.flat_map(|card| std::iter::repeat_n(card, self[card].copies as usize))
     }
 
+    /// The cards' names, joined by commas.
     pub fn list(&self, cards: &[u16]) -> String {
         cards.iter().map(|&card| self.name(card)).collect::<Vec<_>>().join(", ")
     }
 
-    /// Such as `creature, cost 1, power 2`.
+    /// A card's filled fields for display, such as `creature, cost 1, power 2, flying`.
     pub fn details(&self, card: u16) -> String {
         let fields = self.vocabulary.fields.keys().zip(&self[card].values).enumerate().skip(1);
         let filled = fields.filter(|(_, (key, value))| **value != 0 && *key != PILE);
@@ -304,8 +329,10 @@ fn read_card(
     Ok(Printed { copies: if is_hidden { 0 } else { printed.copies }, ..printed })
 }
 
+/// Reads a card's `pile`: a player's pile such as `hand`, or the middle's, such as `middle.market`.
 fn read_start(declared: &Declaration, pile: &Node) -> Result<Start> {
-    let (piles, typed) = (&declared.piles, pile.label());
+    let piles = &declared.piles;
+    let typed = pile.label();
     let found = match typed.trim().strip_prefix("middle.") {
         _ if typed.is_empty() => Some(Start::Deck),
         Some(name) => piles.find(None, name).map(Start::Middle),

@@ -1,4 +1,5 @@
-//! Sheets of a script's cards, with a column for each field.
+//! Sheets of a script's cards. A script declares no columns, so its [`Schema`] is built from the names that
+//! it uses. This module also tells `tune` which numbers of a card it may change.
 
 use indexmap::IndexMap;
 
@@ -14,10 +15,11 @@ use crate::input::sheet::{self, Column, Entry, HIDDEN, ReadRow, Role, Schema, Sh
 use crate::input::{Node, Table, Value, text};
 use crate::wording::listed;
 
-/// `tune` takes no number farther from 0 than this, or than twice what it was.
+/// `tune` keeps a number within this distance of 0, or within twice its starting value if that is more.
 const WIDEST: i32 = 20;
 
-/// The columns are the fields of the script's own cards, and any other name that it may read from a card.
+/// Builds the schema. The columns are the fields of the script's own cards, and any other name that the
+/// script may read from a card.
 pub fn schema(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema {
     let own: Vec<&str> = entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect();
     let after_a_dot = syntax.keys.iter().map(String::as_str);
@@ -40,7 +42,7 @@ pub fn schema(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema
     });
     let copies = Column::new(COPIES, Role::Common, &["qty", "quantity", "count"]);
     let columns: &[Column] = columns.chain([copies]).collect::<Vec<_>>().leak();
-    let defaulted = columns.iter().map(|it| it.key).filter(|key| own.contains(key) || *key == COPIES);
+    let defaulted = columns.iter().map(|column| column.key).filter(|key| own.contains(key) || *key == COPIES);
     Schema {
         noun: "card",
         types: &[],
@@ -57,6 +59,7 @@ pub fn schema(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema
     }
 }
 
+/// Reads one row. A cell is a whole number if it can be read as one, and otherwise a text.
 fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     let mut keys = Table::default();
     for key in entry.keys() {
@@ -69,8 +72,8 @@ fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
 
 /// Turns each column that holds nothing but flags, such as yes and no, into true and false.
 ///
-/// Where the script's own cards have the field, they decide whether it is a flag. Otherwise a column of nothing but
-/// 0 and 1 holds numbers.
+/// Where the script's own cards have the field, they decide whether it is a flag. Otherwise a column of
+/// nothing but 0 and 1 holds numbers.
 fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
     let Some(cards) = tables.get(TABLE).map(|cards| cards.table(TABLE).cloned()).transpose()? else {
         return Ok(());
@@ -109,8 +112,8 @@ impl Sheets for Declaration {
     }
 
     fn own_sheet(&self, name: &str) -> Option<String> {
-        let has = |key: &&str| entries_of(&self.cards).any(|(it, ..)| it == *key) || *key == COPIES;
-        let columns: Vec<&str> = self.schema.columns.iter().map(|it| it.key).filter(has).collect();
+        let has = |key: &&str| entries_of(&self.cards).any(|(own, ..)| own == *key) || *key == COPIES;
+        let columns: Vec<&str> = self.schema.columns.iter().map(|column| column.key).filter(has).collect();
         let mut sheet = csv::Writer::from_writer(Vec::new());
         sheet.write_record(["name"].iter().chain(&columns)).ok()?;
         for (card, _, keys) in self.cards.entries() {
@@ -126,7 +129,8 @@ impl Sheets for Declaration {
     fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
         let mut sheet = sheet::read(name, bytes, self.schema, |_| Ok(()))?;
         if is_a_script(name) {
-            // Its rows are only for `tune` to write. A card named Total must not be taken for a sum.
+            // The rows made from the script's own cards are only for `tune` to write. A card named Total must
+            // not be taken for a sum.
             sheet.tables.insert(TABLE, Node::new_table(self.cards.clone(), &Place::whole(name)));
             sheet.notes.clear();
         }
@@ -152,7 +156,13 @@ impl Sheets for Declaration {
             let allowed = if value < 0 { -widest..=0 } else { 0..=widest };
             Some(Dial { key, value, step: step.unwrap_or(1), allowed })
         };
-        self.schema.columns.iter().map(|it| it.key).filter(|key| *key != COPIES).filter_map(dial).collect()
+        self.schema
+            .columns
+            .iter()
+            .map(|column| column.key)
+            .filter(|key| *key != COPIES)
+            .filter_map(dial)
+            .collect()
     }
 
     fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {

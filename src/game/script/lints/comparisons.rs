@@ -1,4 +1,5 @@
-//! Lints one comparison: its sides may be of types that are never equal, or one may be out of the other's reach.
+//! Lints one comparison: its sides may be of types that are never equal, or one may be out of the other's
+//! reach.
 
 use super::conditions::Sibling;
 use super::flow::{Type, Value};
@@ -10,7 +11,7 @@ use crate::game::script::syntax::{Comparison, Id, Kind, Operator};
 use crate::wording::{closest, suggestion};
 
 impl Linter<'_> {
-    /// `siblings` are the operands that `and` or `or` join the comparison to.
+    /// Lints the comparison `id`. `siblings` are the operands that `and` or `or` join it to.
     pub(super) fn comparison(
         &self,
         id: Id,
@@ -80,7 +81,8 @@ impl Linter<'_> {
         })
     }
 
-    /// Whether a neighbour tests the flag rightly, as in `x == true or x == "yes"`, which allows for any sheet.
+    /// Whether a neighbour tests the flag rightly, as in `x == true or x == "yes"`, which allows for any
+    /// sheet.
     fn is_also_tested_as_a_flag(&self, flag: Id, comparison: Comparison, siblings: &[Sibling]) -> bool {
         // Joined in this way, a comparison that never finds its sides equal changes nothing.
         let harmless = if comparison == Comparison::Equal { Operator::Or } else { Operator::And };
@@ -234,7 +236,8 @@ impl Linter<'_> {
         may_be_a_choice && self.declared.decisions.iter().any(|decision| decision.words.contains(&text))
     }
 
-    /// Another sheet may have the text, so this is certain only where a text that the script never tests is near it.
+    /// A text that no card has in `field`. Another sheet may have the text, so the slip is certain only where
+    /// the text is near another that the script never tests.
     fn text_of_no_card(&self, id: Id, subject: &Subject, field: usize, text: &str) -> Option<Slip> {
         let texts = self.cards.texts(field);
         if text.is_empty() || texts.contains(text) || !subject.types.contains(&Type::Text) {
@@ -251,6 +254,7 @@ impl Linter<'_> {
         Some(Slip { is_certain: subject.is_certain && meant.is_some(), ..Slip::new(id, cause, remedy) })
     }
 
+    /// `card.power == "2"`, or `me.hand == 0`.
     fn different_types(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
         let text = self.tree.text(other);
         let (subject, other) = (self.subject(subject)?, self.subject(other)?);

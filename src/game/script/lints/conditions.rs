@@ -1,4 +1,5 @@
-//! Finds a script's tests, and lints the values that they use as true or false and the way that they are joined.
+//! Finds a script's tests, and lints the values that they use as true or false and the way that they are
+//! joined.
 //!
 //! To Lua everything but `nil` and `false` is true, even 0, an empty text and an empty pile.
 
@@ -24,7 +25,8 @@ impl Linter<'_> {
     pub(super) fn slips(&self) -> Vec<Slip> {
         let tree = self.tree;
         let mut slips = Vec::new();
-        // For each expression: whether only its truth matters, and the operands that `and` or `or` join it to.
+        // For each expression: whether only its truth matters, and the operands that `and` or `or` join it
+        // to.
         let mut is_tested = vec![false; tree.expressions.len()];
         let mut siblings: Vec<Vec<Sibling>> = vec![Vec::new(); tree.expressions.len()];
         for condition in &tree.conditions {
@@ -96,8 +98,8 @@ impl Linter<'_> {
         operands
     }
 
-    /// Whether `id` is tested only before a use of it, as in `card.power and card.power > 0`. Such a guard against
-    /// nil is needless here, but harmless.
+    /// Whether `id` is tested only before a use of it, as in `card.power and card.power > 0`. Such a guard
+    /// against nil is needless here, but harmless.
     pub(super) fn guards(&self, id: Id, siblings: &[Sibling]) -> bool {
         // Whether `used` is the expression itself, its size, or something in it.
         let is_of_it = |mut used: Id| loop {
@@ -164,8 +166,8 @@ impl Linter<'_> {
         let Some(field) = subject.field() else { return format!("compare it, as in `{code} == \"word\"`") };
         let texts = listed(self.cards.texts(field).iter().map(|text| format!("\"{text}\"")), "and", 6);
         format!(
-            "compare it, as in `{code} ~= \"\"`. For a flag, keep only TRUE and FALSE, yes and no, or x and blanks in \
-             its column, or write true and false in the script. The cards have {texts}"
+            "compare it, as in `{code} ~= \"\"`. For a flag, keep only TRUE and FALSE, yes and no, or x and \
+             blanks in its column, or write true and false in the script. The cards have {texts}"
         )
     }
 

@@ -1,8 +1,8 @@
 //! Lints: checks for slips that Lua would run without complaint, and that would give a wrong result.
 //!
-//! They run once a scenario's cards are known, before the first game. A certain slip is an error, and a likely one
-//! is a note. `conditions` and `comparisons` look for tests that can only come out one way, with the help of
-//! `flow`; `spelling` looks for a name that is spelt in two ways.
+//! They run once a scenario's cards are known, before the first game. A certain slip is an error, and a
+//! likely one is a note. `conditions` and `comparisons` look for tests that can only come out one way, with
+//! the help of `flow`; `spelling` looks for a name that is spelt in two ways.
 
 mod comparisons;
 mod conditions;
@@ -39,8 +39,8 @@ impl Script {
             }
         } else {
             findings.notes.insert(format!(
-                "{} was not checked for tests that always come out the same, as it is very long or has Lua that \
-                 the check can't read, such as a statement straight after `break`.",
+                "{} was not checked for tests that always come out the same, as it is very long or has \
+                 Lua that the check can't read, such as a statement straight after `break`.",
                 self.description.name
             ));
         }
@@ -50,6 +50,7 @@ impl Script {
     }
 }
 
+/// The errors and notes of all lints.
 #[derive(Default)]
 struct Findings {
     errors: Errors,
@@ -101,11 +102,12 @@ struct Linter<'a> {
 
 /// An expression of which enough is known to lint it.
 struct Subject<'a> {
-    /// As the script spells it.
+    /// The expression as the script spells it.
     code: String,
     values: Values<'a>,
     types: BTreeSet<Type>,
-    /// False for a key such as `x.power`, where `x` could not be traced and the key's name is all the evidence.
+    /// False for a key such as `x.power`, where `x` could not be traced and the key's name is all the
+    /// evidence.
     is_certain: bool,
 }
 
@@ -121,7 +123,8 @@ impl<'a> Linter<'a> {
         code.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// Returns `None` for an expression that may hold anything, or whose tests may well be meant to come out one way.
+    /// Returns `None` for an expression that may hold anything, or whose tests may well be meant to come out
+    /// one way.
     fn subject(&self, id: Id) -> Option<Subject<'a>> {
         let mut values = self.flow.values(id);
         let is_certain = !values.remove(&Value::Unknown);

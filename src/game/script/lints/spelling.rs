@@ -21,7 +21,8 @@ const BOOKKEEPING: [&str; 10] =
 /// What a card in a script may have in place of `copies`.
 const WORDS_FOR_COPIES: [&str; 4] = ["copy", "count", "qty", "quantity"];
 
-/// `rows` has the row of each card that came from a sheet. With no `flow`, any key after a dot may be a field.
+/// Runs every spelling lint. `rows` has the row of each card that came from a sheet. With no `flow`, any key
+/// after a dot may be a field that the script reads.
 pub fn check(
     declared: &Declaration,
     cards: &Catalogue,
@@ -53,8 +54,9 @@ fn letters(word: &str) -> String {
     word.nfkc().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase()
 }
 
-/// Whether two words differ only in capitals and spaces, or by one slip of the hand. A different number, as in
-/// `tier1` and `tier2`, or a different first or last letter, as in `Bat` and `Rat`, makes a different word.
+/// Whether two words differ only in capitals and spaces, or by one slip of the hand. A different number, as
+/// in `tier1` and `tier2`, or a different first or last letter, as in `Bat` and `Rat`, makes a different
+/// word.
 pub fn is_a_slip_for(typed: &str, meant: &str) -> bool {
     let [typed, meant] = [typed, meant].map(|word| letters(word).chars().take(100).collect::<Vec<_>>());
     let digits = |word: &[char]| word.iter().copied().filter(char::is_ascii_digit).collect::<String>();

@@ -8,7 +8,8 @@ use super::{Span, span_of, tokens};
 use crate::error::{Error, Place, Source};
 use crate::input::text;
 
-/// The error for a character that Lua can't read on the line of a syntax error, if there is one. Lines count from 1.
+/// The error for a character that Lua can't read on the line of a syntax error, if there is one. Lines count
+/// from 1.
 pub fn stray_character(source: &Arc<Source>, line: usize) -> Option<Error> {
     let script = &source.text;
     let start: usize = script.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();

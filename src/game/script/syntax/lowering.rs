@@ -10,6 +10,7 @@ use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
 use super::tree::{Expression, Function, Variable};
 use super::{Comparison, Condition, Id, Kind, Operator, Span, Statement, Tree, span_of};
 
+/// Returns `None` if the script has a form that is not plain Lua 5.4.
 pub fn lower(ast: &Ast) -> Option<Tree> {
     let mut lowering = Lowering::default();
     lowering.tree.functions.push(Function::default());
@@ -17,6 +18,7 @@ pub fn lower(ast: &Ast) -> Option<Tree> {
     Some(lowering.tree)
 }
 
+/// The tree so far, and the scope at the point that has been reached.
 #[derive(Default)]
 struct Lowering {
     tree: Tree,
@@ -152,7 +154,10 @@ impl Lowering {
             })?,
             ast::Stmt::GenericFor(statement) => self.scoped(|inner| {
                 let values = inner.expressions(statement.expressions())?;
-                let targets = statement.names().iter().map(|name| inner.new_local(name)).collect();
+                let targets: Vec<Id> = statement.names().iter().map(|name| inner.new_local(name)).collect();
+                for &variable in &inner.locals[inner.locals.len() - targets.len()..] {
+                    inner.tree.variables[variable].assignments += 1;
+                }
                 inner.tree.statements.push(Statement::ForIn { targets, values });
                 inner.block(statement.block())
             })?,

@@ -1,7 +1,7 @@
 //! A script's source, parsed by `full_moon`.
 //!
-//! Lua itself decides whether a script is valid, and runs it. This module answers what Lua can't: where a value was
-//! written, which names the script uses, and what its tests look like, for the lints.
+//! Lua itself decides whether a script is valid, and runs it. This module answers what Lua can't: where a
+//! value was written, which names the script uses, and what its tests look like, for the lints.
 
 mod characters;
 mod lowering;
@@ -43,7 +43,8 @@ pub struct Syntax {
 }
 
 impl Syntax {
-    /// Parses a script that Lua has compiled, which bounds its nesting. The result is kept until the program ends.
+    /// Parses a script that Lua has compiled, which bounds its nesting. The result is kept until the program
+    /// ends.
     pub fn of(script: &str) -> &'static Self {
         static PARSED: Mutex<BTreeMap<u128, &Syntax>> = Mutex::new(BTreeMap::new());
         let key = super::hash(script);

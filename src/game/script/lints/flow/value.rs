@@ -36,7 +36,8 @@ pub enum Value<'a> {
     Table(usize),
     /// A function of the script's own, by its position in the tree.
     Function(usize),
-    /// A global that the script is given, such as `("", "draw")`, or a member of one, such as `("math", "max")`.
+    /// A global that the script is given, such as `("", "draw")`, or a member of one, such as
+    /// `("math", "max")`.
     Builtin(&'a str, &'a str),
     /// What `pairs` or `ipairs` returns, by the expression that it is given.
     Iterator {
