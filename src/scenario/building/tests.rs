@@ -13,7 +13,6 @@ fn pool_and_builds(rng: &mut Rng, is_bought: bool) -> (BuildPool, BTreeSet<Build
             name: number.to_string(),
             copies: if is_bought { 50 } else { 1 + rng.below(3) },
             cost: Some(f64::from(2 + rng.below(5)) / 10.0),
-            ..Offer::default()
         };
         BuildPart { size: size as usize, offers: (0..3).map(offer).collect(), ..BuildPart::default() }
     };
