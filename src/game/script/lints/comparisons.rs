@@ -5,8 +5,8 @@ use super::conditions::Sibling;
 use super::flow::{Type, Value};
 use super::spelling::is_a_slip_for;
 use super::{Linter, Slip, Subject};
-use crate::game::script::keys::cards::Form;
-use crate::game::script::keys::flags;
+use crate::game::script::declaration::cards::Form;
+use crate::game::script::declaration::flags;
 use crate::game::script::syntax::{Comparison, Id, Kind, Operator};
 use crate::wording::{closest, suggestion};
 
@@ -49,7 +49,7 @@ impl Linter<'_> {
             return None;
         }
         let (operand, rest) = (self.code(operand), self.tree.span(left).end..self.tree.span(id).end);
-        let rest = self.declared.source.text[rest].split_whitespace().collect::<Vec<_>>().join(" ");
+        let rest = self.declared.code.source.text[rest].split_whitespace().collect::<Vec<_>>().join(" ");
         let cause =
             format!("this test always comes out the same, because `not` applies to `{operand}` alone");
         let remedy = format!("write `not ({operand} {rest})`; \"not equal\" is ~=");

@@ -5,7 +5,7 @@
 
 use super::flow::{Type, Value};
 use super::{Linter, Slip, Subject};
-use crate::game::script::keys::cards::Form;
+use crate::game::script::declaration::cards::Form;
 use crate::game::script::syntax::{Comparison, Condition, Id, Kind, Operator};
 use crate::wording::listed;
 

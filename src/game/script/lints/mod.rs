@@ -13,10 +13,10 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Script;
 use super::declaration::Declaration;
-use super::keys::cards::Catalogue;
-use super::syntax::{Id, Kind, Syntax, Tree};
+use super::declaration::cards::Catalogue;
+use super::declaration::script::Script;
+use super::syntax::{Id, Kind, Tree};
 use crate::error::{Errors, Place, Result};
 use crate::input::sheet::Entry;
 use crate::wording::shortened;
@@ -29,7 +29,7 @@ impl Script {
     /// Returns the notes, or all of the errors. `rows` has the row of each card that came from a sheet.
     pub fn lint(self, cards: &Catalogue, rows: &IndexMap<String, Entry>) -> Result<IndexSet<String>> {
         let declared = self.declared;
-        let syntax = Syntax::of(&declared.source.text);
+        let syntax = declared.code.syntax();
         let flow = Flow::of(syntax, declared, &cards.vocabulary);
         let mut findings = Findings::default();
         if let Some((tree, flow)) = syntax.tree.as_ref().zip(flow.as_ref()) {
@@ -59,7 +59,7 @@ struct Findings {
 
 impl Findings {
     fn add(&mut self, linter: &Linter, Slip { at, cause, remedy, is_certain }: Slip) {
-        let source = &linter.declared.source;
+        let source = &linter.declared.code.source;
         let span = linter.tree.span(at);
         if is_certain {
             self.errors.push(Place::Span(source.clone(), span).error(cause).help(remedy));
@@ -114,12 +114,12 @@ struct Subject<'a> {
 impl<'a> Linter<'a> {
     /// The script's source for one expression.
     fn source(&self, id: Id) -> &'a str {
-        &self.declared.source.text[self.tree.span(self.tree.unwrapped(id))]
+        &self.declared.code.source.text[self.tree.span(self.tree.unwrapped(id))]
     }
 
     /// An expression on one short line, for a message.
     fn code(&self, id: Id) -> String {
-        let code = shortened(&self.declared.source.text[self.tree.span(id)], 60);
+        let code = shortened(&self.declared.code.source.text[self.tree.span(id)], 60);
         code.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Findings;
 use super::flow::Flow;
 use crate::game::script::declaration::Declaration;
-use crate::game::script::keys::cards::{COPIES, Catalogue, PILE};
+use crate::game::script::declaration::cards::{COPIES, Catalogue, PILE};
 use crate::game::script::syntax::Syntax;
 use crate::input::sheet::Entry;
 use crate::input::{Table, text};
@@ -30,7 +30,7 @@ pub fn check(
     flow: Option<&Flow>,
     findings: &mut Findings,
 ) {
-    let syntax = Syntax::of(&declared.source.text);
+    let syntax = declared.code.syntax();
     let fields = cards.vocabulary.fields.keys().map(String::as_str);
     let positions_read = flow.map(Flow::fields_read);
     let computes_keys = flow.is_none_or(|flow| flow.computes_card_keys);

@@ -1,16 +1,15 @@
 //! What lists may read of a script's game.
 
-use std::cell::OnceCell;
-
 use indexmap::IndexMap;
 
-use crate::error::Error;
-use crate::expression::{self, Reading, Varies};
-use crate::game::script::declaration::Parts;
-use crate::game::script::keys::setup::Setup;
-use crate::game::script::question::OfferedMove;
-use crate::game::script::{Script, State, lua};
-use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat, WideMoves};
+use crate::expression;
+use crate::expression::{Reading, Varies};
+use crate::game::script::declaration::parts::Parts;
+use crate::game::script::declaration::script::Script;
+use crate::game::script::referee::state::State;
+use crate::game::script::table::question::OfferedMove;
+use crate::game::script::table::setup::Setup;
+use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, Readable, Seat};
 
 /// Numbers and piles are numbered as if the player sat in seat a. Marks count as fields, after the others.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,40 +96,6 @@ pub fn number_for_lists(setup: &Setup, state: &State, number: usize) -> i32 {
     let value = state.position.numbers[number];
     let word = setup.script.declared.numbers[number].words.get(value as usize);
     word.map_or(value, |word| setup.cards.vocabulary.number_of(word))
-}
-
-/// The script's own facts, which are worked out only where a player reads one.
-#[derive(Default)]
-pub struct OwnFacts {
-    /// Apart, so that nothing that one seat's facts have seen can reach the other's.
-    by_seat: [OnceCell<Option<lua::Facts>>; 2],
-    values: OnceCell<Vec<i32>>,
-}
-
-impl OwnFacts {
-    /// For a new question.
-    pub fn forget(&mut self) {
-        self.values.take();
-    }
-
-    /// None where there is a mistake, which is left in the state.
-    pub fn of(&self, setup: &Setup, state: &State, choice: Move) -> &[i32] {
-        let declared = setup.script.declared;
-        if declared.facts.is_empty() {
-            return &[];
-        }
-        let fail = |mistake: Error| drop(state.mistake.replace(Some(mistake.at(&declared.facts_at))));
-        let values = self.values.get_or_init(|| {
-            let facts =
-                self.by_seat[state.question.seat].get_or_init(|| lua::Facts::load(setup).map_err(fail).ok());
-            facts
-                .as_ref()
-                .and_then(|facts| facts.work_out(setup, state).map_err(fail).ok())
-                .unwrap_or_default()
-        });
-        let earlier = (state.question.legal & WideMoves::before(choice)).count() as usize;
-        values.chunks(declared.facts.len()).nth(earlier).unwrap_or_default()
-    }
 }
 
 pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {

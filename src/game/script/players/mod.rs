@@ -1,5 +1,6 @@
-//! What players are given of a script's game: facts, senses and words.
+//! What players are given of a script's game: facts for priority lists, features for learned players, and
+//! narration for people.
 
 pub mod facts;
+mod features;
 pub mod narration;
-pub mod senses;

@@ -2,41 +2,17 @@
 
 use indexmap::IndexMap;
 
-use crate::game::script::declaration::Part;
-use crate::game::script::keys::setup::Setup;
-use crate::game::script::position::{Arrival, Position};
-use crate::game::script::question::OfferedMove;
-use crate::game::script::{Script, State};
+use crate::game::script::declaration::parts::Part;
+use crate::game::script::declaration::script::Script;
+use crate::game::script::referee::state::State;
+use crate::game::script::table::event::Happening;
+use crate::game::script::table::position::{Arrival, Position};
+use crate::game::script::table::question::OfferedMove;
+use crate::game::script::table::setup::Setup;
 use crate::game::{Move, Narration, Seat, Secrecy, Showable, ShownPosition};
 
 /// A pile with more different cards is shown by their names alone.
 const MOST_IN_DETAIL: usize = 10;
-
-#[derive(Clone, Copy)]
-pub enum Happening<'a> {
-    Turn,
-    Said(&'a str),
-    Rolled {
-        face: u32,
-        sides: u32,
-    },
-    Moved {
-        setup: &'a Setup,
-        arrival: Arrival,
-        is_known: [bool; 2],
-    },
-    Changed {
-        setup: &'a Setup,
-        number: usize,
-        before: i32,
-    },
-    Shown {
-        seat: Seat,
-        card: usize,
-    },
-    /// In a recorded game, where no strategy is asked.
-    Chose(Move),
-}
 
 pub fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
     let (declared, position) = (setup.script.declared, &state.position);
@@ -104,7 +80,7 @@ fn describe(setup: &Setup, position: &Position, card: usize, has_fields: bool) -
 }
 
 pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
-    let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.rules.deals_from(setup.sides[seat].deck()));
+    let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.deals_to(seat));
     let dealt =
         dealt.map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.decks[seat])));
     dealt.chain([format!("{} starts.", names[state.starter])]).collect()

@@ -8,15 +8,15 @@ mod lowering;
 mod places;
 mod tree;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
 use indexmap::IndexSet;
 
+use crate::error::Source;
 pub use characters::stray_character;
 pub use places::{Places, Written};
 pub use tree::{Comparison, Condition, Id, Kind, Operator, Statement, Tree};
@@ -28,6 +28,23 @@ pub type Span = Range<usize>;
 const STACK_FOR_NESTING: usize = 32 << 20;
 /// Lua puts no limit on a chain such as `1 + 1 + ...`, whose tree is as deep as the chain is long.
 const STACK_PER_BYTE: usize = 256;
+
+/// A script's text, with its syntax once that has been asked for.
+pub struct Code {
+    pub source: Arc<Source>,
+    syntax: OnceLock<Syntax>,
+}
+
+impl Code {
+    pub fn new(source: Source) -> Self {
+        Self { source: Arc::new(source), syntax: OnceLock::new() }
+    }
+
+    /// Parses the script on first use. Call this only after Lua has compiled it, which bounds its nesting.
+    pub fn syntax(&self) -> &Syntax {
+        self.syntax.get_or_init(|| Syntax::parse(&self.source.text))
+    }
+}
 
 /// What is known of a script without running it. Each set is in the order of first use.
 #[derive(Default)]
@@ -43,15 +60,6 @@ pub struct Syntax {
 }
 
 impl Syntax {
-    /// Parses a script that Lua has compiled, which bounds its nesting. The result is kept until the program
-    /// ends.
-    pub fn of(script: &str) -> &'static Self {
-        static PARSED: Mutex<BTreeMap<u128, &Syntax>> = Mutex::new(BTreeMap::new());
-        let key = super::hash(script);
-        let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-        parsed.entry(key).or_insert_with(|| Box::leak(Box::new(Self::parse(script))))
-    }
-
     fn parse(script: &str) -> Self {
         let mut syntax = Self::default();
         let mut without_empty_statements = script.to_owned();

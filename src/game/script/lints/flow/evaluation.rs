@@ -1,7 +1,7 @@
 //! What each kind of expression and statement does to the values of the flow analysis.
 
 use super::{Flow, Slot, Value, Values, builtins};
-use crate::game::script::keys::cards::Form;
+use crate::game::script::declaration::cards::Form;
 use crate::game::script::syntax::{Id, Kind, Operator};
 
 impl<'a> Flow<'a> {

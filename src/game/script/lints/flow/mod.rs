@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use rustc_hash::FxHashMap;
 
 use crate::game::script::declaration::Declaration;
-use crate::game::script::keys::cards::Vocabulary;
+use crate::game::script::declaration::cards::Vocabulary;
 use crate::game::script::syntax::{Id, Statement, Syntax, Tree};
 pub use value::{Type, Value, Values};
 

@@ -2,8 +2,8 @@
 
 use super::{Flow, Slot, Type, Value, Values};
 use crate::game::Seat;
-use crate::game::script::keys::cards::COPIES;
-use crate::game::script::keys::rules::{DECK_SIZE, MAX_TURNS};
+use crate::game::script::declaration::cards::COPIES;
+use crate::game::script::declaration::rules::{DECK_SIZE, MAX_TURNS};
 use crate::game::script::syntax::Id;
 use crate::input;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::game::script::keys::cards::{Form, Vocabulary};
+use crate::game::script::declaration::cards::{Form, Vocabulary};
 
 /// Everything that an expression or a variable may hold. An empty set belongs to code that never runs.
 pub type Values<'a> = BTreeSet<Value<'a>>;

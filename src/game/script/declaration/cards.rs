@@ -7,11 +7,9 @@ use std::ops::Index;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::flags;
+use super::{DECK, Declaration, WHOLE, flags, hash};
 use crate::error::{Error, Errors, Place, Result};
 use crate::game::Seat;
-use crate::game::script::declaration::{DECK, Declaration, WHOLE};
-use crate::game::script::hash;
 use crate::input::sheet::HIDDEN;
 use crate::input::{Node, Table, Value, limits, text};
 use crate::wording::suggestion;

@@ -4,25 +4,35 @@
 //! Our own calls update the position directly. What the script does to its tables by itself is read back at each
 //! question, and earlier wherever a call finds a pile that is not as the position has it.
 
+mod absent_host;
+mod choices;
+pub mod own_facts;
+mod pile_snapshot;
 mod piles;
+mod repeatability;
+pub mod run;
+pub mod state;
+mod tables;
+mod trace;
 
-use mlua::{Function, LightUserData, MultiValue, Table, Value, Variadic};
-use smallvec::SmallVec;
+use mlua::{Function, LightUserData, Table, Value, Variadic};
 
-use super::calls::{self, Call, CallHandler};
-use super::or_else;
-use super::sandbox::Interruption;
-use super::tables::{Tables, whole};
+use super::declaration::Declaration;
+use super::declaration::script::Script;
+use super::sandbox::calls;
+use super::sandbox::calls::{Call, CallHandler};
+use super::sandbox::errors::or_else;
+use super::sandbox::meter::Interruption;
+use super::table::event::Happening;
+use super::table::position::{Arrival, Position};
+use super::table::question::OfferedMove;
+use super::table::setup::Setup;
 use crate::error::Error;
-use crate::game::script::declaration::Declaration;
-use crate::game::script::keys::setup::Setup;
-use crate::game::script::players::narration::Happening;
-use crate::game::script::position::{Arrival, Position};
-use crate::game::script::question::{MOST_OFFERS, OfferedMove, hiding_place};
-use crate::game::script::{Script, State};
-use crate::game::{Halt, Host, Move, MoveSet, Outcome, Seat, View, WideMoves, mix};
+use crate::game::{Halt, Host, Outcome, Seat, mix};
 use crate::wording::{shortened, suggestion};
-use piles::PileTrace;
+use state::State;
+use tables::{Tables, whole};
+use trace::PileTrace;
 
 type CallResult<T = Value> = Result<T, Interruption>;
 
@@ -92,126 +102,6 @@ impl<'a> Referee<'a> {
                     .help("return the player who won, as in `return me`, or nothing for a draw"))?,
             }
         })
-    }
-
-    fn choose(&mut self, mut arguments: MultiValue) -> CallResult {
-        self.tables.sandbox.meter.count_actions(1)?;
-        let seat = self.player("choose", &arguments.pop_front().unwrap_or_default())?;
-        let names = self.declared.decisions.iter().map(|decision| decision.name);
-        let decision =
-            self.declared_word(&arguments.pop_front().unwrap_or_default(), names, "`decisions`")?;
-        let mut about = None;
-        self.options.clear();
-        for argument in &arguments {
-            if let Value::LightUserData(card) = argument {
-                if about.replace(card.0.addr()).is_some() {
-                    Err(Error::new("`choose` was given `about` twice").help("a question is about one card"))?;
-                }
-            } else if let Some(list) = self.tables.as_a_list(argument) {
-                self.add_options(decision, list)?;
-            } else {
-                self.add_option(decision, argument)?;
-            }
-        }
-        let offer = match self.options[..] {
-            [] => return Ok(Value::Nil),
-            [only] => only,
-            _ => self.ask(seat, decision, about)?,
-        };
-        Ok(match offer {
-            OfferedMove::Word(word) => Value::String(self.tables.words[decision][word].clone()),
-            OfferedMove::Number(number) => Value::Integer(number.into()),
-            OfferedMove::Card(card) => self.chosen(seat, card),
-            OfferedMove::Unseen(pile) => {
-                let cards = self
-                    .options
-                    .iter()
-                    .filter_map(|it| if let OfferedMove::Card(card) = it { Some(*card) } else { None });
-                let unseen: Vec<usize> =
-                    cards.filter(|&it| hiding_place(&self.state.position, seat, it) == Some(pile)).collect();
-                let lot = self.below(unseen.len() as u32);
-                self.chosen(seat, unseen[lot as usize])
-            }
-        })
-    }
-
-    /// Adds a list's options in order, also those that come after a `nil`.
-    fn add_options(&mut self, decision: usize, list: &Table) -> CallResult<()> {
-        let mut options: SmallVec<[(i64, Value); 16]> = SmallVec::new();
-        let mut has_other_keys = false;
-        list.for_each(|key: Value, option: Value| {
-            match key {
-                Value::Integer(place) => options.push((place, option)),
-                _ => has_other_keys = true,
-            }
-            Ok(())
-        })?;
-        if options.is_empty() && has_other_keys && self.tables.pile_of(list).is_none() {
-            Err(Error::new("`choose` was given a table that is not a list")
-                .help("put the options in a list, with table.insert(options, option)"))?;
-        }
-        options.sort_unstable_by_key(|(place, _)| *place);
-        options.iter().try_for_each(|(_, option)| self.add_option(decision, option))
-    }
-
-    fn add_option(&mut self, decision: usize, option: &Value) -> CallResult<()> {
-        let offer = match option {
-            Value::Nil | Value::Boolean(false) => return Ok(()),
-            Value::String(_) => {
-                let words = self.declared.decisions[decision].words;
-                OfferedMove::Word(self.declared_word(
-                    option,
-                    words.iter().copied(),
-                    "that decision's words",
-                )?)
-            }
-            _ => whole(option)
-                .map(OfferedMove::Number)
-                .or_else(|| self.tables.card_of(option).map(OfferedMove::Card))
-                .ok_or_else(|| {
-                    Error::new(format!("`choose` can't offer {}", self.tables.describe(option)))
-                        .help("offer cards, whole numbers or the decision's words, or lists of those")
-                })?,
-        };
-        self.options.push(offer);
-        Ok(())
-    }
-
-    fn chosen(&mut self, seat: Seat, card: usize) -> Value {
-        self.state.position.note_choice(seat, card);
-        self.tables.card(card)
-    }
-
-    fn ask(&mut self, seat: Seat, decision: usize, about: Option<usize>) -> CallResult<OfferedMove> {
-        self.read_back()?;
-        let state = &mut *self.state;
-        state.own_facts.forget();
-        state.question.put((seat, decision), &self.options, about, &state.position).ok_or_else(|| {
-            Error::new(format!("this choice has too many options: the limit is {MOST_OFFERS}"))
-                .help("split it in two")
-        })?;
-        let legal = state.question.legal;
-        if !legal.has_several() {
-            return Ok(state.question.offer(legal.first()));
-        }
-        state.position.choices[seat] += 1;
-        state.position.note_question(seat);
-        self.add_to_the_digest([seat as u64, decision as u64, legal.count().into()]);
-        let recorded = self
-            .recorded(|step| (step as usize) < WideMoves::ALL && legal.contains(Move::word(step as usize)));
-        if let Some(choice) = recorded.map(|step| Move::word(step as usize)) {
-            self.tell(Happening::Chose(choice));
-            return Ok(self.state.question.offer(choice));
-        }
-        let view = View::new(self.setup.script, self.setup, self.state, seat, decision, legal);
-        let answer = self.tables.sandbox.meter.clock.paused(|| self.host.ask(view));
-        if self.state.mistake.get_mut().is_some() {
-            return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
-        }
-        self.state.is_waiting = answer.is_err();
-        let choice = answer.map_err(Interruption::Halt)?;
-        self.note(choice.number() as u32);
-        Ok(self.state.question.offer(choice))
     }
 
     /// A record that no longer fits the script is dropped from there on.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use mlua::Value as LuaValue;
 
-use super::sandbox::{Interruption, Sandbox};
+use super::Sandbox;
+use super::meter::Interruption;
 use crate::error::{Place, Result, Source};
-use crate::game::script::syntax::{Places, Syntax, Tree, Written};
+use crate::game::script::syntax::{Code, Places, Tree, Written};
 use crate::input::{Node, Table, Value};
 
 /// The text that stands for a function.
@@ -18,9 +19,10 @@ const DEEPEST: usize = 3;
 const MOST_VALUES: usize = 200_000;
 
 /// Runs the script's top level once, and reads what it returns.
-pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
+pub fn returned_by(code: &Arc<Code>) -> Result<Node> {
+    let source = &code.source;
     let whole = Place::whole(&source.name);
-    let sandbox = Sandbox::new(source, true).map_err(|error| error.at(&whole))?;
+    let sandbox = Sandbox::new(code, true).map_err(|error| error.at(&whole))?;
     let returned = match sandbox.run(|| Ok(sandbox.load_game.call(&sandbox.script)?)) {
         Ok(returned @ LuaValue::Table(_)) => returned,
         Err(Interruption::Mistake(mistake)) => return Err(mistake.at(&whole)),
@@ -31,7 +33,7 @@ pub fn returned_by(source: &Arc<Source>) -> Result<Node> {
         }
     };
     let no_tree = Tree::default();
-    let places = Places::new(Syntax::of(&source.text).tree.as_ref().unwrap_or(&no_tree));
+    let places = Places::new(code.syntax().tree.as_ref().unwrap_or(&no_tree));
     ValueReader { source, places: &places, values: 0 }.node(&returned, &places.returned(), 0)
 }
 

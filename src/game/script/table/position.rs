@@ -7,8 +7,8 @@ mod knowledge;
 #[cfg(test)]
 mod tests;
 
-use super::declaration::Declaration;
-use super::keys::setup::Setup;
+use super::setup::Setup;
+use crate::game::script::declaration::Declaration;
 pub use knowledge::{Arrival, OwnShuffle};
 use knowledge::{CardKnowledge, Knowledge};
 

@@ -1,74 +1,20 @@
-//! Sheets of a script's cards. A script declares no columns, so its [`Schema`] is built from the names that
-//! it uses. This module also tells `tune` which numbers of a card it may change.
+//! Reads a sheet of a script's cards, writes the script's own cards as one, and tells `tune` which numbers of
+//! a card it may change.
 
 use indexmap::IndexMap;
 
-use super::cards::{COPIES, PILE, TABLE, entries_of, hidden_is_taken};
-use super::flags;
-use crate::error::{Errors, Place, Result};
+use crate::error::{Place, Result};
 use crate::game::Sheets;
-use crate::game::script::declaration::Declaration;
-use crate::game::script::syntax::Syntax;
-use crate::game::script::{is_a_script, leaked};
+use crate::game::script::declaration::cards::{COPIES, PILE, TABLE, entries_of, hidden_is_taken};
+use crate::game::script::declaration::script::is_a_script;
+use crate::game::script::declaration::{Declaration, flags};
 use crate::game::set::Dial;
-use crate::input::sheet::{self, Column, Entry, HIDDEN, ReadRow, Role, Schema, Sheet, as_text};
-use crate::input::{Node, Table, Value, text};
+use crate::input::sheet::{HIDDEN, Schema, Sheet, as_text};
+use crate::input::{Node, Table, Value, sheet};
 use crate::wording::listed;
 
 /// `tune` keeps a number within this distance of 0, or within twice its starting value if that is more.
 const WIDEST: i32 = 20;
-
-/// Builds the schema. The columns are the fields of the script's own cards, and any other name that the
-/// script may read from a card.
-pub fn schema(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema {
-    let own: Vec<&str> = entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect();
-    let after_a_dot = syntax.keys.iter().map(String::as_str);
-    // A text may be a key too, as in `card["power"]`. These three texts are headers of other columns.
-    let is_a_key = |text: &&str| {
-        text.chars().all(|character| matches!(character, 'a'..='z' | '0'..='9' | '_'))
-            && !["card", "title", "count"].contains(text)
-    };
-    let in_quotes = syntax.texts.iter().map(String::as_str).filter(is_a_key);
-    let mut fields = IndexMap::new();
-    for field in own.iter().copied().chain([PILE]).chain(after_a_dot).chain(in_quotes) {
-        let is_taken = ["name", COPIES].contains(&field) || marks.iter().any(|(mark, _)| mark == field);
-        if !is_taken && field.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            fields.entry(text::plain(&field.replace('_', " "))).or_insert(field);
-        }
-    }
-    let columns = fields.iter().map(|(header, field)| {
-        let role = if own.is_empty() || own.contains(field) { Role::Telling } else { Role::Common };
-        Column::new(leaked(field), role, vec![leaked(header)].leak())
-    });
-    let copies = Column::new(COPIES, Role::Common, &["qty", "quantity", "count"]);
-    let columns: &[Column] = columns.chain([copies]).collect::<Vec<_>>().leak();
-    let defaulted = columns.iter().map(|column| column.key).filter(|key| own.contains(key) || *key == COPIES);
-    Schema {
-        noun: "card",
-        types: &[],
-        tables: &[TABLE],
-        columns,
-        defaulted: defaulted.collect::<Vec<_>>().leak(),
-        qualified: &[],
-        needs: "a column for each field that the script reads",
-        bare_name: None,
-        ability: None,
-        advice: &[],
-        ranking: "",
-        read,
-    }
-}
-
-/// Reads one row. A cell is a whole number if it can be read as one, and otherwise a text.
-fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
-    let mut keys = Table::default();
-    for key in entry.keys() {
-        let Some(text) = errors.keep(entry.text(key)).flatten() else { continue };
-        let value = entry.whole(key).ok().flatten().map_or_else(|| Value::Text(text.into()), Value::Whole);
-        keys.insert(key, Node { value, at: entry.place(key) });
-    }
-    ReadRow::Card(TABLE, keys)
-}
 
 /// Turns each column that holds nothing but flags, such as yes and no, into true and false.
 ///
@@ -99,7 +45,7 @@ fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
             for ((name, cell), flag) in column.into_iter().zip(values) {
                 tables.set(&[TABLE, name, key], cell.with(Value::Flag(flag)));
             }
-        } else if Syntax::of(&declared.source.text).keys.contains(HIDDEN) {
+        } else if declared.code.syntax().keys.contains(HIDDEN) {
             return Err(hidden_is_taken(&cells[0].at));
         }
     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, Lua, MultiValue, Table, Value, Variadic};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::sandbox::{Interruption, Meter};
+use super::meter::{Interruption, Meter};
 use crate::error::Error;
 
 pub const NAMES: [&str; 10] =

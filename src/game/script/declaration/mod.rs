@@ -2,20 +2,28 @@
 //! facts and cards. The table is read and checked once, before any game, and the rest of the script support
 //! consults it.
 
-use std::ops::Deref;
+pub mod cards;
+pub mod flags;
+pub mod parts;
+pub mod rules;
+mod schema;
+pub mod script;
+
+use std::hash::Hash;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::keys::sheet;
-use super::syntax::Syntax;
-use super::{leaked, lua};
+use super::sandbox::returned::{FUNCTION, returned_by};
+use super::syntax::Code;
 use crate::error::{Place, Result, Source};
 use crate::expression;
 use crate::game::{Decision, MOST_DECISIONS, Seat, WideMoves};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, Value, limits, text};
 use crate::wording::suggestion;
+use parts::{Part, Parts, Sight};
 
 /// The keys of the table that a script returns.
 const KEYS: [&str; 10] =
@@ -29,7 +37,7 @@ pub const WHOLE: std::ops::RangeInclusive<i64> = -limits::LITERAL..=limits::LITE
 
 /// The checked contents of the table that a script returns.
 pub struct Declaration {
-    pub source: Arc<Source>,
+    pub code: Arc<Code>,
     /// Where `play` is written, for an error whose own line is not known.
     pub play_at: Place,
     /// Where `facts` is written, for the same purpose.
@@ -52,80 +60,11 @@ pub struct Declaration {
     pub schema: &'static Schema,
 }
 
-/// All numbers, or all piles: first seat a's, then seat b's, and then the middle's.
-#[derive(Default)]
-pub struct Parts {
-    all: Vec<Part>,
-    /// How many of the parts each player has.
-    pub for_a_player: usize,
-}
-
-/// One number, word or pile of a player or of the middle.
-#[derive(Clone)]
-pub struct Part {
-    pub name: String,
-    /// `None` stands for the middle.
-    pub owner: Option<Seat>,
-    pub sight: Sight,
-    /// A number's starting value. For a part that holds one of `words`, this is the position of that word.
-    pub start: i32,
-    /// The words that the part may hold. A plain number or a pile has none.
-    pub words: Vec<String>,
-}
-
-/// Who sees a number, or a pile's cards.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sight {
-    /// Nobody.
-    Hidden,
-    /// Only the owner.
-    Own,
-    /// Both players.
-    Open,
-}
-
-impl Part {
-    pub fn is_seen_by(&self, seat: Seat) -> bool {
-        self.sight == Sight::Open || self.sight == Sight::Own && self.owner == Some(seat)
-    }
-}
-
-impl Deref for Parts {
-    type Target = [Part];
-
-    fn deref(&self) -> &[Part] {
-        &self.all
-    }
-}
-
-impl Parts {
-    /// Converts a part's position between the real order and the order in which `seat`'s own parts come
-    /// first.
-    pub fn from(&self, seat: Seat, part: usize) -> usize {
-        if seat == Seat::B { self.opposite(part).unwrap_or(part) } else { part }
-    }
-
-    /// The other player's part of the same name. `None` for a part of the middle.
-    pub fn opposite(&self, part: usize) -> Option<usize> {
-        let of_both = 2 * self.for_a_player;
-        (part < of_both).then(|| (part + self.for_a_player) % of_both)
-    }
-
-    /// The position of a part, by its name in any letter case.
-    pub fn find(&self, owner: Option<Seat>, name: &str) -> Option<usize> {
-        self.iter().position(|part| part.owner == owner && part.name.eq_ignore_ascii_case(name))
-    }
-
-    pub fn names(&self, owner: Option<Seat>) -> impl Iterator<Item = &str> {
-        self.iter().filter(move |part| part.owner == owner).map(|part| &*part.name)
-    }
-}
-
 impl Declaration {
     /// Runs the top level of a script, and checks what it returns.
     pub fn read(source: Source) -> Result<Self> {
-        let source = Arc::new(source);
-        let returned = lua::returned_by(&source)?;
+        let code = Arc::new(Code::new(source));
+        let returned = returned_by(&code)?;
         let fields = Fields::new(&returned, "what the script returns", &KEYS)?;
         let play = fields.required("play", "function(me, foe, middle) ... end")?;
         check_function("play", play)?;
@@ -162,19 +101,24 @@ impl Declaration {
             events: events.iter().flatten().map(|event| leaked(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
-            schema: Box::leak(Box::new(sheet::schema(Syntax::of(&source.text), &cards, &marks))),
+            schema: Box::leak(Box::new(schema::build(code.syntax(), &cards, &marks))),
             marks,
             numbers,
             piles,
             rules: check_rules(rules)?,
             cards,
-            source,
+            code,
         })
+    }
+
+    /// The numbers that each player has, as seat a's.
+    pub fn player_numbers(&self) -> &[Part] {
+        &self.numbers[..self.numbers.for_a_player]
     }
 }
 
 fn check_function(key: &str, node: &Node) -> Result<()> {
-    if node.label() == lua::FUNCTION {
+    if node.label() == FUNCTION {
         return Ok(());
     }
     Err(node.mismatch(key, "a function", format!("{key} = function(me, foe, middle) ... end")))
@@ -291,7 +235,7 @@ fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
 
 fn check_rules(rules: Table) -> Result<Table> {
     for (key, _, default) in rules.entries() {
-        if matches!(default.value, Value::List(_) | Value::Table(_)) || default.label() == lua::FUNCTION {
+        if matches!(default.value, Value::List(_) | Value::Table(_)) || default.label() == FUNCTION {
             return Err(default.mismatch(key, "a number, true or false, or a text", format!("{key} = 3")));
         }
     }
@@ -318,4 +262,14 @@ fn read_cards(list: Option<&Node>) -> Result<Table> {
         cards.insert(&name, Node::new_table(keys, &card.at));
     }
     Ok(cards)
+}
+
+pub fn leaked(text: &str) -> &'static str {
+    text.to_owned().leak()
+}
+
+pub fn hash(value: impl Hash) -> u128 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
 }

@@ -1,13 +1,11 @@
 //! A side as `meta` sees it: a deck to choose.
 
-use indexmap::IndexMap;
-
-use super::Side;
-use super::rules::Rules;
-use super::setup::Decks;
+use super::deals::Decks;
 use crate::game::builds::{BuildPart, Buildable, Offer};
-use crate::game::script::Script;
 use crate::game::script::declaration::DECK;
+use crate::game::script::declaration::rules::Rules;
+use crate::game::script::declaration::script::Script;
+use crate::game::script::table::side::Side;
 
 impl Buildable<Script> for Decks {
     fn parts(&self, rules: &Rules, pool: &Side) -> Vec<BuildPart> {
@@ -24,14 +22,5 @@ impl Buildable<Script> for Decks {
     fn built(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {
         let cards = pool.copies();
         Side { deck: chosen[0].iter().map(|&offer| cards.keys()[offer]).collect(), ..pool.clone() }
-    }
-}
-
-impl Side {
-    /// Of each card in its deck, in listed order.
-    pub fn copies(&self) -> IndexMap<u16, u32> {
-        let mut copies = IndexMap::new();
-        self.deck.iter().for_each(|&card| *copies.entry(card).or_default() += 1);
-        copies
     }
 }

@@ -6,13 +6,13 @@
 
 use std::cell::RefCell;
 
-use super::referee::Referee;
-use super::sandbox::Interruption;
+use super::Referee;
+use super::absent_host::Absent;
+use super::state::State;
 use super::tables::Tables;
-use super::{Absent, as_a_mistake};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::script::State;
-use crate::game::script::keys::setup::Setup;
+use crate::game::script::sandbox::meter::Interruption;
+use crate::game::script::table::setup::Setup;
 use crate::game::{Halt, Outcome};
 
 // Work is counted in steps of Lua, so that the sample doesn't depend on the machine's load.
@@ -53,7 +53,7 @@ pub fn check(setup: &Setup, played: &State, outcome: Outcome, steps: u64) -> Res
             _ if sampler.budget < STATE_COST => return Ok(()),
             _ => {
                 sampler.budget -= STATE_COST;
-                (Tables::new(setup, false).map_err(as_a_mistake)?, GAMES_PER_STATE)
+                (Tables::new(setup, false).map_err(Interruption::into_error)?, GAMES_PER_STATE)
             }
         };
         sampler.budget -= cost;
@@ -71,7 +71,7 @@ fn play_again(tables: &Tables, setup: &Setup, played: &State, outcome: Outcome) 
     let second_outcome = match Referee::play(tables, setup, &mut again, &mut Absent::new()) {
         Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => Some(outcome),
         Err(Interruption::Halt(Halt::Waiting)) => None,
-        Err(stop) => return Err(as_a_mistake(stop)),
+        Err(stop) => return Err(stop.into_error()),
     };
     let (first, second) = (&played.position, &again.position);
     let is_the_same = second_outcome == Some(outcome)

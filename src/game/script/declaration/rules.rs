@@ -1,7 +1,7 @@
 //! A script's keys under `[rules]`.
 
+use super::Declaration;
 use crate::error::Result;
-use crate::game::script::declaration::Declaration;
 use crate::input::{Fields, Node, Table, Value, limits};
 
 pub const MAX_TURNS: &str = "max_turns";

@@ -1,0 +1,68 @@
+//! The edits that `change` and `tune` make to a side, such as "life +2" or "Troll -1".
+
+use std::fmt;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::script::declaration::cards::Start;
+use crate::game::script::declaration::{DECK, WHOLE};
+use crate::game::script::table::side::Side;
+use crate::game::{Editing, Seat};
+use crate::input::limits;
+use crate::wording::suggestion;
+
+/// To a number, or to the copies of a card.
+pub struct Edit {
+    pub name: String,
+    pub by: i64,
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {:+}", self.name, self.by)
+    }
+}
+
+impl Editing<Side> for Edit {
+    fn apply(&self, side: &mut Side) -> Result<()> {
+        let (declared, Self { name, by }) = (side.script.declared, self);
+        let impossible = |cause: &str| {
+            Error::new(format!("`{self}` {cause}")).of_kind(ErrorKind::ImpossibleChange).help("change less")
+        };
+        let number =
+            declared.numbers.find(Some(Seat::A), name).filter(|&it| declared.numbers[it].words.is_empty());
+        let card = match (side.cards.find(name), number) {
+            (Ok(card), _) if number.is_none() || side.cards.name(card) == name => card,
+            (_, Some(number)) => {
+                let sum = Some(i64::from(side.numbers[number]) + by).filter(|sum| WHOLE.contains(sum));
+                side.numbers[number] = sum.ok_or_else(|| impossible("makes too large a number"))? as i32;
+                return Ok(());
+            }
+            _ => {
+                let cards = side.cards.in_play().map(|card| side.cards.name(card));
+                let remedy = suggestion(name, declared.numbers.names(Some(Seat::A)).chain(cards));
+                return Err(
+                    Error::new(format!("`{name}` is neither a player's number nor a card")).help(remedy)
+                );
+            }
+        };
+        let cards = match side.cards[card].start {
+            Start::Deck if declared.piles.find(Some(Seat::A), DECK).is_some() => &mut side.deck,
+            Start::Player(_) => &mut side.placed,
+            _ => {
+                let remedy = format!("change it for both, as with --set 'card.\"{name}\".copies=3'");
+                return Err(
+                    Error::new(format!("`{name}` starts in the middle, and is no side's")).help(remedy)
+                );
+            }
+        };
+        if cards.len() as i64 + by > limits::DRAW_PILE as i64 {
+            return Err(impossible("gives the side too many cards"));
+        }
+        cards.extend((0..*by).map(|_| card));
+        for _ in *by..0 {
+            let last = cards.iter().rposition(|&held| held == card);
+            cards.remove(last.ok_or_else(|| impossible("takes out more copies than the side has"))?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! A loaded script: its declaration, with the description and the training defaults that the rest of the
+//! program asks of any game.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::{Mutex, PoisonError};
+
+use super::cards::{Catalogue, Vocabulary};
+use super::{DECK, Declaration, hash, leaked};
+use crate::error::{Result, Source};
+use crate::game::{Description, MOST_GROUPS, Seat, Training, WideMoves};
+
+pub const RANDOM: &str = "random";
+/// Stands in for lists, where a scenario has none.
+pub const BRIEF_EXPERT: &str = "a briefly practised expert";
+/// A game with more shares some.
+pub const INPUTS: usize = 1 << 13;
+const DEFAULT_PRACTICE: [i64; 2] = [150_000, 150_000];
+
+pub fn is_a_script(name: &str) -> bool {
+    name.trim().to_lowercase().ends_with(".lua")
+}
+
+/// Each different one is kept until the program ends, so that it is as cheap to copy as a built-in game.
+#[derive(Clone, Copy)]
+pub struct Script(pub &'static Contents);
+
+pub struct Contents {
+    pub declared: &'static Declaration,
+    pub vocabulary: Vocabulary,
+    pub description: Description,
+    pub training: Training,
+    /// Equal for two scripts only where they play alike and practise alike.
+    pub fingerprint: u128,
+}
+
+impl Deref for Script {
+    type Target = Contents;
+
+    fn deref(&self) -> &Contents {
+        self.0
+    }
+}
+
+impl Script {
+    pub fn load(source: Source) -> Result<&'static Self> {
+        Self::kept(hash((&source.name, &source.text)), || {
+            let declared = &*Box::leak(Box::new(Declaration::read(source)?));
+            Ok(Contents::new(declared, Vocabulary::of(declared)?, &[]))
+        })
+    }
+
+    /// The same script, knowing the fields and texts of these cards.
+    pub fn with_cards(self, cards: &Catalogue) -> Result<Self> {
+        self.with(&cards.vocabulary, &[])
+    }
+
+    /// The same, with the scenario's lists to practise against and to give other opinions: names and TOML.
+    pub fn with_lists(self, lists: &[(String, String)]) -> Result<Self> {
+        self.with(&self.vocabulary, lists)
+    }
+
+    fn with(self, vocabulary: &Vocabulary, lists: &[(String, String)]) -> Result<Self> {
+        let Source { name, text, .. } = &*self.declared.code.source;
+        let make = || Ok(Contents::new(self.declared, vocabulary.clone(), lists));
+        Self::kept(hash((name, text, vocabulary, lists)), make).copied()
+    }
+
+    fn kept(key: u128, make: impl FnOnce() -> Result<Contents>) -> Result<&'static Self> {
+        static KEPT: Mutex<BTreeMap<u128, &Script>> = Mutex::new(BTreeMap::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(script) = kept.get(&key) {
+            return Ok(script);
+        }
+        let script = &*Box::leak(Box::new(Self(Box::leak(Box::new(make()?)))));
+        kept.insert(key, script);
+        Ok(script)
+    }
+
+    pub fn text(self) -> &'static str {
+        &self.0.declared.code.source.text
+    }
+
+    pub fn has_cards(self) -> bool {
+        !self.declared.cards.is_empty()
+    }
+}
+
+impl Contents {
+    fn new(declared: &'static Declaration, vocabulary: Vocabulary, own: &[(String, String)]) -> Self {
+        let fingerprint = hash((&declared.code.source.text, &vocabulary, own));
+        let own: Vec<_> = own.iter().map(|(name, keys)| (leaked(name), leaked(keys))).collect();
+        let random = (RANDOM, "about = 'Picks among all moves and words by lot.'");
+        let lists = own.iter().copied().chain(own.iter().all(|it| it.0 != RANDOM).then_some(random));
+        let itself = std::iter::repeat_n(None, own.len().max(1));
+        let partners = own.iter().map(|it| Some(it.0)).chain(own.is_empty().then_some(Some(RANDOM)));
+        let file = declared.code.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let description = Description {
+            name: file,
+            is_a_script: true,
+            slowness: 10,
+            decisions: &declared.decisions,
+            groups: MOST_GROUPS,
+            highest_index: WideMoves::ALL / MOST_GROUPS - 1,
+            events: &declared.events,
+            side_keys: side_keys(declared).leak(),
+            lists: lists.collect::<Vec<_>>().leak(),
+            best_list: own.first().map_or(BRIEF_EXPERT, |it| it.0),
+            quick_example: "--side standard --side \"life +2\"",
+            ..Description::BLANK
+        };
+        let training = Training {
+            inputs: INPUTS,
+            senses_moves_apart: true,
+            partners: itself.chain(partners).map(|name| (name, 1)).collect::<Vec<_>>().leak(),
+            default_practice: DEFAULT_PRACTICE,
+        };
+        Self { declared, vocabulary, description, training, fingerprint }
+    }
+}
+
+fn side_keys(declared: &Declaration) -> Vec<&'static str> {
+    let deck = declared.piles.find(Some(Seat::A), DECK).map(|_| DECK);
+    deck.into_iter()
+        .chain(declared.player_numbers().iter().map(|it| leaked(&it.name.to_lowercase())))
+        .collect()
+}

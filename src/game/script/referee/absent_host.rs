@@ -1,0 +1,25 @@
+//! The host for playing a game again from its record, to check it or to find the line of an error.
+
+use crate::game::script::declaration::script::Script;
+use crate::game::{Flow, Halt, Host, Move, Rng, View, Watcher};
+
+/// The host of a game that is played again from its record. It answers no question.
+pub struct Absent(Rng);
+
+impl Absent {
+    pub fn new() -> Self {
+        Self(Rng::from_seed(0))
+    }
+}
+
+impl Watcher<Script> for Absent {}
+
+impl Host<Script> for Absent {
+    fn ask(&mut self, _: View<Script>) -> Flow<Move> {
+        Err(Halt::Waiting)
+    }
+
+    fn rng(&mut self) -> &mut Rng {
+        &mut self.0
+    }
+}

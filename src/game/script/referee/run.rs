@@ -1,0 +1,49 @@
+//! Plays one game of a script to its end, and turns whatever went wrong into an error that points at a line.
+
+use super::absent_host::Absent;
+use super::state::State;
+use super::tables::{Tables, cache};
+use super::{Referee, repeatability};
+use crate::game::script::declaration::script::Script;
+use crate::game::script::sandbox::meter::Interruption;
+use crate::game::script::table::setup::Setup;
+use crate::game::{Halt, Host, Outcome};
+
+/// A mistake is left in the state, and ends the game as unfinished.
+pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Halt {
+    let played = cache::for_games(setup).and_then(|tables| {
+        let outcome = match Referee::play(&tables, setup, state, host) {
+            Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => outcome,
+            Err(stop) => return Err(stop),
+        };
+        Ok((outcome, tables.sandbox.meter.steps_in_all()))
+    });
+    let error = match played {
+        // One of the script's facts has left an error.
+        Ok((outcome, _)) if state.mistake.get_mut().is_some() => return Halt::Over(outcome),
+        Ok((outcome, steps)) => match repeatability::check(setup, state, outcome, steps) {
+            Ok(()) => return Halt::Over(outcome),
+            Err(error) => error,
+        },
+        Err(Interruption::Halt(halt)) => return halt,
+        Err(Interruption::BadPile(error)) => match traced(setup, state) {
+            Some(Interruption::BadPile(placed)) => placed,
+            _ => error,
+        },
+        Err(stop) => match stop.into_error() {
+            error if error.place().is_some() => error,
+            error => match traced(setup, state) {
+                Some(Interruption::Mistake(placed)) => placed,
+                _ => error,
+            },
+        },
+    };
+    state.mistake.replace(Some(error.at(&setup.script.declared.play_at)));
+    Halt::Over(Outcome::Unfinished)
+}
+
+/// Plays the game again line by line, which is slow, to find the line of its error.
+fn traced(setup: &Setup, state: &mut State) -> Option<Interruption> {
+    state.is_waiting = true;
+    Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut Absent::new()).err()
+}

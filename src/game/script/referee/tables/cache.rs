@@ -1,0 +1,34 @@
+//! Keeps each thread's Lua states from game to game, since making one costs more than most games do.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::thread::LocalKey;
+
+use super::Tables;
+use crate::game::script::sandbox::meter::Interruption;
+use crate::game::script::table::setup::Setup;
+
+type Kept = RefCell<Option<Rc<Tables>>>;
+
+thread_local! {
+    static FOR_GAMES: Kept = const { RefCell::new(None) };
+    /// The script's facts run in a Lua of their own, where no variable can hold a secret of the game.
+    static FOR_FACTS: Kept = const { RefCell::new(None) };
+}
+
+/// This thread's tables for playing games of `setup`.
+pub fn for_games(setup: &Setup) -> Result<Rc<Tables>, Interruption> {
+    tables_for(setup, &FOR_GAMES)
+}
+
+/// This thread's tables for evaluating the script's facts in games of `setup`.
+pub fn for_facts(setup: &Setup) -> Result<Rc<Tables>, Interruption> {
+    tables_for(setup, &FOR_FACTS)
+}
+
+fn tables_for(setup: &Setup, kept: &'static LocalKey<Kept>) -> Result<Rc<Tables>, Interruption> {
+    kept.with_borrow_mut(|kept| match kept {
+        Some(tables) if tables.fingerprint == setup.fingerprint => Ok(tables.clone()),
+        _ => Ok(kept.insert(Rc::new(Tables::new(setup, false)?)).clone()),
+    })
+}

@@ -1,0 +1,56 @@
+//! Finds the line on which a script spoilt a pile. The fault shows only when the piles are next read, so the
+//! game is played again with a look at the piles after each line.
+
+use super::Referee;
+use crate::game::script::sandbox::errors::at_line;
+use crate::game::script::sandbox::meter::Interruption;
+
+/// Finds the line on which the script last changed a pile by itself, in a game that is played again line by line.
+pub struct PileTrace {
+    /// The line that is running.
+    line: usize,
+    /// A hash of the piles as they were last seen.
+    digest: u64,
+    blamed_line: Option<usize>,
+}
+
+impl Referee<'_> {
+    /// Notes that the script goes on to `line`.
+    pub(super) fn trace_line(&mut self, line: usize) {
+        self.blame_the_line();
+        match &mut self.trace {
+            Some(trace) => trace.line = line,
+            None => {
+                self.trace = Some(PileTrace { line, digest: 0, blamed_line: None });
+                self.excuse_the_line();
+            }
+        }
+    }
+
+    /// If the piles have changed since they were last seen, the running line changed them.
+    pub(super) fn blame_the_line(&mut self) {
+        if let Some(trace) = &mut self.trace
+            && let Ok(digest) = self.tables.digest_of_the_piles()
+            && std::mem::replace(&mut trace.digest, digest) != digest
+        {
+            trace.blamed_line = Some(trace.line);
+        }
+    }
+
+    /// Accepts the piles as they are, after one of our own calls has changed them.
+    pub(super) fn excuse_the_line(&mut self) {
+        if let Some(trace) = &mut self.trace {
+            trace.digest = self.tables.digest_of_the_piles().unwrap_or_default();
+        }
+    }
+
+    /// Points an error in a pile at the line that last changed one.
+    pub(super) fn at_the_blamed_line(&self, stop: Interruption) -> Interruption {
+        match (stop, &self.trace) {
+            (Interruption::BadPile(error), Some(trace)) => {
+                Interruption::BadPile(at_line(&self.declared.code.source, error, trace.blamed_line))
+            }
+            (stop, _) => stop,
+        }
+    }
+}

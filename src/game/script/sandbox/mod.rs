@@ -1,0 +1,136 @@
+//! A Lua that reaches nothing outside itself and stops at the limits, and its errors as ours.
+
+pub mod calls;
+mod clock;
+pub mod errors;
+pub mod meter;
+pub mod returned;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::chunk::ChunkMode;
+use mlua::debug::HookTriggers;
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, VmState};
+
+use super::syntax::Code;
+use crate::error::Error;
+use crate::input::limits;
+use crate::wording::closest;
+use errors::{LEFT_OUT, SCRIPT};
+use meter::{Interruption, Meter, STEPS_PER_LOOK, current_line};
+
+pub struct Sandbox {
+    pub lua: Lua,
+    pub meter: Rc<Meter>,
+    /// Gives cards and players an order as keys.
+    pub ranks: Table,
+    /// Each card's fields.
+    pub printed: Table,
+    /// For each pile in turn, its owner's table and its key there.
+    pub piles: Table,
+    pub script: Function,
+    /// These two are in `sandbox.lua`.
+    pub load_game: Function,
+    pub work_out: Function,
+}
+
+impl Sandbox {
+    /// With `is_traced` it is slower, but knows the line on which memory ran out.
+    pub fn new(code: &Arc<Code>, is_traced: bool) -> Result<Self, Error> {
+        let meter = Rc::new(Meter::new(code.source.clone()));
+        Self::with(code, meter.clone(), is_traced).map_err(|error| meter.in_our_words(&error))
+    }
+
+    fn with(code: &Arc<Code>, meter: Rc<Meter>, is_traced: bool) -> mlua::Result<Self> {
+        let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH, LuaOptions::new())?;
+        lua.set_memory_limit(limits::SCRIPT_BYTES as usize)?;
+        let (host, ranks, printed) = (helpers(&lua, code, &meter)?, lua.create_table()?, lua.create_table()?);
+        host.set("calls", calls::table(&lua, &meter)?)?;
+        host.set("ranks", &ranks)?;
+        host.set("printed", &printed)?;
+        let piles = lua.create_table()?;
+        host.set("piles", &piles)?;
+        host.set("note_sort", calls::sort_listener(&lua, &meter)?)?;
+        for (name, text) in
+            [("add_lists", include_str!("lists.lua")), ("add_patterns", include_str!("patterns.lua"))]
+        {
+            host.set(name, lua.load(text).set_name("=sandbox").into_function()?)?;
+        }
+        let (load_game, work_out) = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
+        // Its globals are what it is called with.
+        let script = lua.load(format!("local _ENV = ...; {}", code.source.text));
+        let script = script.set_name(format!("={SCRIPT}")).set_mode(ChunkMode::Text).into_function()?;
+
+        let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_LOOK);
+        let looking = meter.clone();
+        lua.set_global_hook(if is_traced { triggers.every_line() } else { triggers }, move |lua, frame| {
+            if is_traced && frame.event() == mlua::debug::DebugEvent::Line {
+                if let Some(line) = current_line(lua) {
+                    looking.line.set(Some(line));
+                    calls::note_line(line);
+                }
+            } else {
+                looking.count_steps().map_err(|mistake| looking.break_off(lua, mistake.into()))?;
+            }
+            Ok(VmState::Continue)
+        })?;
+        Ok(Self { lua, meter, ranks, printed, piles, script, load_game, work_out })
+    }
+
+    /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Mistake`].
+    pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Interruption>) -> Result<T, Interruption> {
+        self.meter.reset();
+        let result = action();
+        match self.meter.stop.take().map_or(result, Err) {
+            Err(Interruption::Lua(error)) => Err(self.meter.in_our_words(&error).into()),
+            other => other,
+        }
+    }
+}
+
+/// What `sandbox.lua` asks of us.
+fn helpers(lua: &Lua, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Result<Table> {
+    let [refusing, catching, missing] = [(); 3].map(|()| meter.clone());
+    let refuse = move |lua: &Lua, (cause, remedy): (String, String)| {
+        Err::<(), _>(refusing.break_off(lua, Error::new(cause).help(remedy).into()))
+    };
+    let check_catchable = move |lua: &Lua, error: Value| {
+        let text = error.as_string().map(|text| text.to_string_lossy()).unwrap_or_default();
+        let is_a_limit = text.contains("not enough memory") || text.contains("stack overflow");
+        match error {
+            _ if !is_a_limit && !error.is_error() && catching.stop.borrow().is_none() => Ok(()),
+            Value::Error(error) => Err(catching.break_off(lua, Interruption::Lua(*error))),
+            _ => Err(catching.break_off(lua, Interruption::Lua(mlua::Error::runtime(text)))),
+        }
+    };
+    let code = code.clone();
+    let missing_global = move |lua: &Lua, name: Value| {
+        let name = name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default();
+        check_global(&code, &name).map_err(|mistake| missing.break_off(lua, mistake.into()))
+    };
+    lua.create_table_from([
+        ("refuse", lua.create_function(refuse)?),
+        ("check_catchable", lua.create_function(check_catchable)?),
+        ("missing_global", lua.create_function(missing_global)?),
+    ])
+}
+
+/// Lua would read a misspelt name as nil, and `return mee` as a draw. One that is set somewhere may well be nil.
+fn check_global(code: &Code, name: &str) -> Result<(), Error> {
+    if name == "rules" {
+        return Err(
+            Error::new("`rules` is not known yet").help("read it in `play`, or in a function that it calls")
+        );
+    }
+    let syntax = code.syntax();
+    if name.is_empty() || LEFT_OUT.contains(&name) || syntax.may_set_global(name) {
+        return Ok(());
+    }
+    let words = syntax.names.iter().map(String::as_str).chain(calls::NAMES).filter(|word| *word != name);
+    let near =
+        closest(name, words).map(|near| format!("did you mean `{near}`? If not, ")).unwrap_or_default();
+    Err(Error::new(format!("`{name}` has no value here")).help(format!(
+        "{near}set it with `local` above the first function that uses it, or put a text in quotes: \"{name}\""
+    )))
+}
