@@ -21,7 +21,7 @@ pub use declaration::script::{BRIEF_EXPERT, RANDOM, Script, is_a_script};
 use players::facts::Fact;
 use players::narration;
 use referee::state::State;
-use table::event::Happening;
+use table::event::Event;
 use table::setup::Setup;
 
 impl Game for Script {
@@ -29,7 +29,7 @@ impl Game for Script {
     type State = State;
     type Moves = WideMoves;
     type Fact = Fact;
-    type Happening<'a> = Happening<'a>;
+    type Happening<'a> = Event<'a>;
 
     fn description(self) -> &'static Description {
         &self.0.description
@@ -44,13 +44,13 @@ impl Game for Script {
     }
 
     fn take_mistake(setup: &Setup, state: &mut State) -> Option<Error> {
-        let mistake = state.mistake.take()?;
-        if mistake.kind() == ErrorKind::Unrepeatable {
-            return Some(mistake);
+        let error = state.error.take()?;
+        if error.kind() == ErrorKind::Unrepeatable {
+            return Some(error);
         }
-        let mistake = mistake.note(format!("in turn {} of a game", state.position.turn));
+        let error = error.note(format!("in turn {} of a game", state.position.turn));
         let is_a_replay = !setup.rules.record.is_empty();
-        Some(if is_a_replay { mistake } else { mistake.in_game(setup.scenario_of(state)) })
+        Some(if is_a_replay { error } else { error.in_game(setup.scenario_of(state)) })
     }
 
     fn length(state: &State) -> u32 {
@@ -58,15 +58,15 @@ impl Game for Script {
     }
 
     fn tell_move(setup: &Setup, state: &State, played: Played, names: [&str; 2]) -> Option<String> {
-        Some(narration::tell_move(setup, state, played.choice, names))
+        Some(narration::narrate_move(setup, state, played.choice, names))
     }
 
-    fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
-        narration::tell(setup, state, happening, names)
+    fn tell(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+        narration::narrate(setup, state, event, names)
     }
 
     fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
-        narration::tell_start(setup, state, names)
+        narration::narrate_start(setup, state, names)
     }
 
     fn facts(self) -> Vec<FactEntry<Fact>> {
@@ -88,7 +88,7 @@ impl Game for Script {
     }
 
     fn showable(self) -> Option<&'static dyn Showable<Self>> {
-        Some(&narration::AtTheTable)
+        Some(&narration::TableView)
     }
 
     fn learnable(self) -> Option<impl Learnable<Self>> {

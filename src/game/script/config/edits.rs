@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::script::declaration::cards::Start;
-use crate::game::script::declaration::{DECK, WHOLE};
+use crate::game::script::declaration::cards::StartingPile;
+use crate::game::script::declaration::{DECK, NUMBER_RANGE};
 use crate::game::script::table::side::Side;
 use crate::game::{Editing, Seat};
 use crate::input::limits;
@@ -33,7 +33,7 @@ impl Editing<Side> for Edit {
         let card = match (side.cards.find(name), number) {
             (Ok(card), _) if number.is_none() || side.cards.name(card) == name => card,
             (_, Some(number)) => {
-                let sum = Some(i64::from(side.numbers[number]) + by).filter(|sum| WHOLE.contains(sum));
+                let sum = Some(i64::from(side.numbers[number]) + by).filter(|sum| NUMBER_RANGE.contains(sum));
                 side.numbers[number] = sum.ok_or_else(|| impossible("makes too large a number"))? as i32;
                 return Ok(());
             }
@@ -46,8 +46,8 @@ impl Editing<Side> for Edit {
             }
         };
         let cards = match side.cards[card].start {
-            Start::Deck if declared.piles.find(Some(Seat::A), DECK).is_some() => &mut side.deck,
-            Start::Player(_) => &mut side.placed,
+            StartingPile::Deck if declared.piles.find(Some(Seat::A), DECK).is_some() => &mut side.deck,
+            StartingPile::Player(_) => &mut side.placed,
             _ => {
                 let remedy = format!("change it for both, as with --set 'card.\"{name}\".copies=3'");
                 return Err(

@@ -9,10 +9,10 @@ mod sheets;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::declaration::cards::{Catalogue, Start};
+use super::declaration::cards::{Catalogue, StartingPile};
 use super::declaration::rules::Rules;
 use super::declaration::script::Script;
-use super::declaration::{DECK, WHOLE, cards};
+use super::declaration::{DECK, NUMBER_RANGE, cards};
 use super::table::setup::Setup;
 use super::table::side::Side;
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ impl Side {
         let read = |item: &Node| {
             let name = item.name(DECK)?;
             let card = self.cards.find(&name).map_err(|error| error.at(&item.at))?;
-            if self.cards[card].start != Start::Deck {
+            if self.cards[card].start != StartingPile::Deck {
                 let cause = format!("`{name}` has a `pile`, and starts there and nowhere else");
                 return Err(item.at.error(cause).help("take it out of `deck`"));
             }
@@ -72,7 +72,7 @@ impl Design for Script {
     }
 
     fn read_side(self, fields: &Fields, _: &Rules, cards: &Arc<Catalogue>) -> Result<Side> {
-        let mut side = Side::usual(self, cards);
+        let mut side = Side::standard(self, cards);
         if let Some(names) =
             fields.get(DECK).filter(|_| self.declared.piles.find(Some(Seat::A), DECK).is_some())
         {
@@ -83,7 +83,7 @@ impl Design for Script {
             *value = match part.words.iter().position(|word| text::plain(word) == text::plain(&node.label()))
             {
                 Some(word) => word as i32,
-                None if part.words.is_empty() => node.whole(&part.name, WHOLE)? as i32,
+                None if part.words.is_empty() => node.whole(&part.name, NUMBER_RANGE)? as i32,
                 None => return Err(node.mismatch(&part.name, listed(&part.words, "or", 9), &part.words[0])),
             };
         }
@@ -98,7 +98,7 @@ impl Design for Script {
         let numbers = side.script.declared.player_numbers().iter().zip(&side.numbers);
         let changed = numbers.filter(|(part, value)| part.start != **value);
         let numbers = changed.map(|(part, &value)| format!("{} {}", part.name, part.shown(value)));
-        let usual = Side::usual(side.script, &side.cards);
+        let usual = Side::standard(side.script, &side.cards);
         let deck = (side.deck != usual.deck).then(|| side.cards.list(&side.deck));
         let all: Vec<String> = deck.into_iter().chain(side.changes_from(&usual)).chain(numbers).collect();
         if all.is_empty() { "as the script has it".to_owned() } else { all.join("; ") }

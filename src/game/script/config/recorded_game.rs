@@ -36,7 +36,7 @@ impl Setup {
             set(
                 "change",
                 list(
-                    side.changes_from(&Side::usual(self.script, &self.cards))
+                    side.changes_from(&Side::standard(self.script, &self.cards))
                         .iter()
                         .map(|it| text(it))
                         .collect(),

@@ -14,7 +14,7 @@ use crate::input::{Node, Table, Value, sheet};
 use crate::wording::listed;
 
 /// `tune` keeps a number within this distance of 0, or within twice its starting value if that is more.
-const WIDEST: i32 = 20;
+const MIN_TUNING_RANGE: i32 = 20;
 
 /// Turns each column that holds nothing but flags, such as yes and no, into true and false.
 ///
@@ -96,7 +96,7 @@ impl Sheets for Declaration {
         let dial = |key: &'static str| {
             let Value::Whole(value) = card.get(key)?.value else { return None };
             let value = i32::try_from(value).ok()?;
-            let widest = value.saturating_abs().saturating_mul(2).max(WIDEST);
+            let widest = value.saturating_abs().saturating_mul(2).max(MIN_TUNING_RANGE);
             // A stat of 1,200 moves by hundreds.
             let step = [100, 10].into_iter().find(|step| value % step == 0 && widest >= 6 * step);
             let allowed = if value < 0 { -widest..=0 } else { 0..=widest };

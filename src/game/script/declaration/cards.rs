@@ -7,7 +7,7 @@ use std::ops::Index;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{DECK, Declaration, WHOLE, flags, hash};
+use super::{DECK, Declaration, NUMBER_RANGE, flags, hash};
 use crate::error::{Error, Errors, Place, Result};
 use crate::game::Seat;
 use crate::input::sheet::HIDDEN;
@@ -27,18 +27,18 @@ const FIRST_TEXT: i32 = 1 << 30;
 #[derive(Clone, Default)]
 pub struct Vocabulary {
     /// The type of each field, by its name as the script spells it. The first field is `name`.
-    pub fields: IndexMap<String, Form>,
+    pub fields: IndexMap<String, FieldType>,
     /// Every text on a card, and every word that the script declares.
     pub texts: IndexSet<String>,
 }
 
 /// The type of a field.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub enum Form {
+pub enum FieldType {
     Number,
     Text,
     /// A number on some cards and a text on others, such as a rank that is 7 or "K".
-    Either,
+    NumberOrText,
     /// True or false to the script, and 1 or 0 to the players.
     Flag,
 }
@@ -53,7 +53,7 @@ impl Vocabulary {
     /// The vocabulary of the script's own words and cards, before any sheet is read.
     pub fn of(declared: &Declaration) -> Result<Self> {
         let mut own = Self::default();
-        own.fields.insert("name".to_owned(), Form::Text);
+        own.fields.insert("name".to_owned(), FieldType::Text);
         own.texts.extend(declared.numbers.iter().flat_map(|number| number.words.clone()));
         own.texts.extend(
             declared.decisions.iter().flat_map(|decision| decision.words).map(|word| word.to_string()),
@@ -72,10 +72,10 @@ impl Vocabulary {
         for (key, cells) in cells {
             let texts = cells.iter().filter(|cell| matches!(cell.value, Value::Text(_))).count();
             let form = match texts {
-                _ if are_flags(&cells) => Form::Flag,
-                0 => Form::Number,
-                _ if texts == cells.len() => Form::Text,
-                _ => Form::Either,
+                _ if are_flags(&cells) => FieldType::Flag,
+                0 => FieldType::Number,
+                _ if texts == cells.len() => FieldType::Text,
+                _ => FieldType::NumberOrText,
             };
             own.fields.insert(key.to_owned(), form);
         }
@@ -92,7 +92,7 @@ impl Vocabulary {
     pub fn text(&self, field: usize, value: i32) -> Option<&str> {
         match value {
             FIRST_TEXT.. => Some(&self.texts[(value - FIRST_TEXT) as usize]),
-            _ => (self.fields[field] == Form::Text).then_some(""),
+            _ => (self.fields[field] == FieldType::Text).then_some(""),
         }
     }
 
@@ -118,9 +118,9 @@ impl Vocabulary {
             }
             let numbers = cells.iter().filter(|cell| cell.number().is_some()).count();
             let form = match numbers {
-                _ if are_flags(&cells) => Form::Flag,
-                _ if 2 * numbers >= cells.len() => Form::Number,
-                _ => Form::Text,
+                _ if are_flags(&cells) => FieldType::Flag,
+                _ if 2 * numbers >= cells.len() => FieldType::Number,
+                _ => FieldType::Text,
             };
             self.fields.insert(column.key.to_owned(), form);
         }
@@ -148,7 +148,7 @@ pub fn entries_of(cards: &Table) -> impl Iterator<Item = (&str, &Place, &Node)> 
 /// All cards of a scenario. A card is known by its position here.
 #[derive(Default)]
 pub struct Catalogue {
-    printed: IndexMap<String, Printed>,
+    printed: IndexMap<String, PrintedCard>,
     pub vocabulary: Vocabulary,
     /// The cards as they were given, with the place of each value.
     pub keys: Table,
@@ -158,16 +158,16 @@ pub struct Catalogue {
 
 /// What all copies of a card have in common.
 #[derive(Hash)]
-pub struct Printed {
+pub struct PrintedCard {
     /// The value of each field of the vocabulary.
     pub values: Vec<i32>,
     pub copies: u32,
-    pub start: Start,
+    pub start: StartingPile,
 }
 
 /// Where the copies of a card lie when a game begins.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub enum Start {
+pub enum StartingPile {
     /// In each pile named `deck`.
     Deck,
     /// In one pile of each player, given by the position of seat a's pile.
@@ -177,9 +177,9 @@ pub enum Start {
 }
 
 impl Index<u16> for Catalogue {
-    type Output = Printed;
+    type Output = PrintedCard;
 
-    fn index(&self, card: u16) -> &Printed {
+    fn index(&self, card: u16) -> &PrintedCard {
         &self.printed[usize::from(card)]
     }
 }
@@ -224,7 +224,7 @@ impl Catalogue {
     /// A card's value for `key`, or `None` if no field of that name holds numbers.
     pub fn number(&self, card: u16, key: &str) -> Option<i32> {
         let field =
-            self.vocabulary.field(key).filter(|&field| self.vocabulary.fields[field] == Form::Number)?;
+            self.vocabulary.field(key).filter(|&field| self.vocabulary.fields[field] == FieldType::Number)?;
         Some(self[card].values[field])
     }
 
@@ -249,7 +249,7 @@ impl Catalogue {
     }
 
     /// Each copy of the cards whose start passes `starts_so`, in listed order.
-    pub fn copies(&self, starts_so: impl Fn(Start) -> bool) -> impl Iterator<Item = u16> {
+    pub fn copies(&self, starts_so: impl Fn(StartingPile) -> bool) -> impl Iterator<Item = u16> {
         let cards = self.in_play().filter(move |&card| starts_so(self[card].start));
         cards.flat_map(|card| std::iter::repeat_n(card, self[card].copies as usize))
     }
@@ -265,7 +265,7 @@ impl Catalogue {
         let filled = fields.filter(|(_, (key, value))| **value != 0 && *key != PILE);
         let said = filled.map(|(field, (key, &value))| match self.vocabulary.text(field, value) {
             Some(text) => text.to_owned(),
-            None if self.vocabulary.fields[field] == Form::Flag => key.clone(),
+            None if self.vocabulary.fields[field] == FieldType::Flag => key.clone(),
             None => format!("{key} {value}"),
         });
         said.collect::<Vec<_>>().join(", ")
@@ -277,8 +277,9 @@ fn read_card(
     vocabulary: &mut Vocabulary,
     name: &str,
     card: &Node,
-) -> Result<Printed> {
-    let mut printed = Printed { values: vec![0; vocabulary.fields.len()], copies: 1, start: Start::Deck };
+) -> Result<PrintedCard> {
+    let mut printed =
+        PrintedCard { values: vec![0; vocabulary.fields.len()], copies: 1, start: StartingPile::Deck };
     printed.values[0] = vocabulary.add_text(name);
     let mut is_hidden = false;
     for (key, at, node) in card.table(name)?.entries() {
@@ -297,21 +298,23 @@ fn read_card(
                 let unknown = || at.error(format!("no card has a `{key}`")).help(suggestion(key, known()));
                 let field = vocabulary.field(key).filter(|&field| field > 0).ok_or_else(unknown)?;
                 printed.values[field] = match (vocabulary.fields[field], value) {
-                    (Form::Flag, _) => {
+                    (FieldType::Flag, _) => {
                         let mismatch = || {
                             node.mismatch(key, "true or false, as on other cards", format!("{key} = true"))
                         };
                         flags::read(node).ok_or_else(mismatch)?.into()
                     }
-                    (Form::Text | Form::Either, Value::Flag(_)) => {
+                    (FieldType::Text | FieldType::NumberOrText, Value::Flag(_)) => {
                         return Err(node.mismatch(
                             key,
                             "a text, as on other cards",
                             format!("{key} = \"yes\""),
                         ));
                     }
-                    (Form::Text, _) | (Form::Either, Value::Text(_)) => vocabulary.add_text(&node.label()),
-                    _ => node.whole(key, WHOLE)? as i32,
+                    (FieldType::Text, _) | (FieldType::NumberOrText, Value::Text(_)) => {
+                        vocabulary.add_text(&node.label())
+                    }
+                    _ => node.whole(key, NUMBER_RANGE)? as i32,
                 };
                 if key == PILE {
                     printed.start = read_start(declared, node)?;
@@ -320,21 +323,21 @@ fn read_card(
         }
     }
     let has_a_deck = [Some(Seat::A), None].iter().any(|&owner| declared.piles.find(owner, DECK).is_some());
-    if printed.start == Start::Deck && !has_a_deck {
+    if printed.start == StartingPile::Deck && !has_a_deck {
         let remedy = "give `player` or `middle` a pile named `deck`, or give the card a `pile`";
         return Err(card.at.error("this card has nowhere to start").help(remedy));
     }
-    Ok(Printed { copies: if is_hidden { 0 } else { printed.copies }, ..printed })
+    Ok(PrintedCard { copies: if is_hidden { 0 } else { printed.copies }, ..printed })
 }
 
 /// Reads a card's `pile`: a player's pile such as `hand`, or the middle's, such as `middle.market`.
-fn read_start(declared: &Declaration, pile: &Node) -> Result<Start> {
+fn read_start(declared: &Declaration, pile: &Node) -> Result<StartingPile> {
     let piles = &declared.piles;
     let typed = pile.label();
     let found = match typed.trim().strip_prefix("middle.") {
-        _ if typed.is_empty() => Some(Start::Deck),
-        Some(name) => piles.find(None, name).map(Start::Middle),
-        None => piles.find(Some(Seat::A), typed.trim()).map(Start::Player),
+        _ if typed.is_empty() => Some(StartingPile::Deck),
+        Some(name) => piles.find(None, name).map(StartingPile::Middle),
+        None => piles.find(Some(Seat::A), typed.trim()).map(StartingPile::Player),
     };
     found.ok_or_else(|| {
         let shared: Vec<String> = piles.names(None).map(|name| format!("middle.{name}")).collect();

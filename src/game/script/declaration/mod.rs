@@ -23,7 +23,7 @@ use crate::game::{Decision, MOST_DECISIONS, Seat, WideMoves};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, Value, limits, text};
 use crate::wording::suggestion;
-use parts::{Part, Parts, Sight};
+use parts::{Part, Parts, Visibility};
 
 /// The keys of the table that a script returns.
 const KEYS: [&str; 10] =
@@ -33,7 +33,7 @@ const LIST_KEYS: [&str; 3] = ["about", "params", "otherwise"];
 /// The name of the pile in which cards start by default.
 pub const DECK: &str = "deck";
 /// The range of every number in a script's game.
-pub const WHOLE: std::ops::RangeInclusive<i64> = -limits::LITERAL..=limits::LITERAL;
+pub const NUMBER_RANGE: std::ops::RangeInclusive<i64> = -limits::LITERAL..=limits::LITERAL;
 
 /// The checked contents of the table that a script returns.
 pub struct Declaration {
@@ -79,13 +79,13 @@ impl Declaration {
                     return Err(at.error("a player has a `name` already").help("call this something else"));
                 }
                 let parts = if matches!(node.value, Value::Text(_)) { &mut piles } else { &mut numbers };
-                parts.for_a_player += usize::from(owner == Some(Seat::A));
+                parts.per_player += usize::from(owner == Some(Seat::A));
                 parts.all.push(read_part(name, owner, node)?);
             }
         }
         let mut marks = Vec::new();
         for (name, _, start) in named("marks")?.entries() {
-            marks.push((name.to_owned(), start.whole(name, WHOLE)? as i32));
+            marks.push((name.to_owned(), start.whole(name, NUMBER_RANGE)? as i32));
         }
         let facts = named("facts")?;
         let rules = named("rules")?;
@@ -113,7 +113,7 @@ impl Declaration {
 
     /// The numbers that each player has, as seat a's.
     pub fn player_numbers(&self) -> &[Part] {
-        &self.numbers[..self.numbers.for_a_player]
+        &self.numbers[..self.numbers.per_player]
     }
 }
 
@@ -208,23 +208,29 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
 /// Reads one entry of `player` or `middle`. A text makes a pile, a list makes a word, and `{ own = 0 }` makes
 /// a secret number.
 fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
-    let open = Part { name: name.to_owned(), owner, sight: Sight::Open, start: 0, words: Vec::new() };
-    let sights = [("open", Sight::Open), ("hidden", Sight::Hidden), ("own", Sight::Own)];
+    let open =
+        Part { name: name.to_owned(), owner, visibility: Visibility::Open, start: 0, words: Vec::new() };
+    let visibilities = [("open", Visibility::Open), ("hidden", Visibility::Hidden), ("own", Visibility::Own)];
     Ok(match &node.value {
         Value::Text(_) => {
-            let sights = &sights[..2 + usize::from(owner.is_some())];
+            let visibilities = &visibilities[..2 + usize::from(owner.is_some())];
             let remedy = || {
-                let near = suggestion(&node.label(), sights.iter().map(|(word, _)| *word));
+                let near = suggestion(&node.label(), visibilities.iter().map(|(word, _)| *word));
                 format!("a text makes a pile, and says who sees its cards: {near}. For a word that changes, list all that it can be: {name} = {{ \"{}\", ... }}", node.label()).replace("?.", "?")
             };
-            Part { sight: node.choice(name, sights).map_err(|error| error.help(remedy()))?, ..open }
+            Part {
+                visibility: node.choice(name, visibilities).map_err(|error| error.help(remedy()))?,
+                ..open
+            }
         }
         Value::Table(_) if owner.is_some() => {
-            let start = Fields::new(node, "a secret number", &["own"])?.whole("own", WHOLE, 0)?;
-            Part { sight: Sight::Own, start: start as i32, ..open }
+            let start = Fields::new(node, "a secret number", &["own"])?.whole("own", NUMBER_RANGE, 0)?;
+            Part { visibility: Visibility::Own, start: start as i32, ..open }
         }
         Value::List(items) if !items.is_empty() => Part { words: words(name, node)?, ..open },
-        Value::Whole(_) | Value::Fraction(_) => Part { start: node.whole(name, WHOLE)? as i32, ..open },
+        Value::Whole(_) | Value::Fraction(_) => {
+            Part { start: node.whole(name, NUMBER_RANGE)? as i32, ..open }
+        }
         _ => {
             let forms =
                 "0 for a number (and 1 for true), \"open\" for a pile, or { \"no\", \"yes\" } for a word";

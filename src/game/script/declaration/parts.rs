@@ -9,7 +9,7 @@ use crate::game::Seat;
 pub struct Parts {
     pub(super) all: Vec<Part>,
     /// How many of the parts each player has.
-    pub for_a_player: usize,
+    pub per_player: usize,
 }
 
 /// One number, word or pile of a player or of the middle.
@@ -18,7 +18,7 @@ pub struct Part {
     pub name: String,
     /// `None` stands for the middle.
     pub owner: Option<Seat>,
-    pub sight: Sight,
+    pub visibility: Visibility,
     /// A number's starting value. For a part that holds one of `words`, this is the position of that word.
     pub start: i32,
     /// The words that the part may hold. A plain number or a pile has none.
@@ -27,7 +27,7 @@ pub struct Part {
 
 /// Who sees a number, or a pile's cards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sight {
+pub enum Visibility {
     /// Nobody.
     Hidden,
     /// Only the owner.
@@ -42,7 +42,7 @@ impl Part {
     }
 
     pub fn is_seen_by(&self, seat: Seat) -> bool {
-        self.sight == Sight::Open || self.sight == Sight::Own && self.owner == Some(seat)
+        self.visibility == Visibility::Open || self.visibility == Visibility::Own && self.owner == Some(seat)
     }
 }
 
@@ -57,14 +57,14 @@ impl Deref for Parts {
 impl Parts {
     /// Converts a part's position between the real order and the order in which `seat`'s own parts come
     /// first.
-    pub fn from(&self, seat: Seat, part: usize) -> usize {
+    pub fn relative_to(&self, seat: Seat, part: usize) -> usize {
         if seat == Seat::B { self.opposite(part).unwrap_or(part) } else { part }
     }
 
     /// The other player's part of the same name. `None` for a part of the middle.
     pub fn opposite(&self, part: usize) -> Option<usize> {
-        let of_both = 2 * self.for_a_player;
-        (part < of_both).then(|| (part + self.for_a_player) % of_both)
+        let of_both = 2 * self.per_player;
+        (part < of_both).then(|| (part + self.per_player) % of_both)
     }
 
     /// The position of a part, by its name in any letter case.

@@ -8,7 +8,7 @@ pub const MAX_TURNS: &str = "max_turns";
 pub const DECK_SIZE: &str = "deck_size";
 pub const RECORD: &str = "recorded_game";
 const COUNT_GAINED_CARDS: &str = "count_gained_cards";
-const USUAL_TURNS: i64 = 200;
+const DEFAULT_MAX_TURNS: i64 = 200;
 
 #[derive(Clone, Default)]
 pub struct Rules {
@@ -41,7 +41,7 @@ impl Rules {
             value.into_iter().for_each(|value| values.insert(key, table.with(Value::Whole(value))));
             Ok(value)
         };
-        let max_turns = whole(MAX_TURNS, limits::LENGTH, Some(USUAL_TURNS))?.unwrap_or_default() as u32;
+        let max_turns = whole(MAX_TURNS, limits::LENGTH, Some(DEFAULT_MAX_TURNS))?.unwrap_or_default() as u32;
         let deck_size = whole(DECK_SIZE, limits::DRAW_PILE as i64, None)?.map(|size| size as usize);
         let steps = given.get(RECORD).map_or(&[][..], Node::items).iter();
         let record = steps.map(|step| Ok(step.whole(RECORD, 0..=u32::MAX.into())? as u32));

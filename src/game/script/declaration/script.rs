@@ -14,8 +14,8 @@ pub const RANDOM: &str = "random";
 /// Stands in for lists, where a scenario has none.
 pub const BRIEF_EXPERT: &str = "a briefly practised expert";
 /// A game with more shares some.
-pub const INPUTS: usize = 1 << 13;
-const DEFAULT_PRACTICE: [i64; 2] = [150_000, 150_000];
+pub const INPUT_COUNT: usize = 1 << 13;
+const DEFAULT_TRAINING_GAMES: [i64; 2] = [150_000, 150_000];
 
 pub fn is_a_script(name: &str) -> bool {
     name.trim().to_lowercase().ends_with(".lua")
@@ -110,10 +110,10 @@ impl Contents {
             ..Description::BLANK
         };
         let training = Training {
-            inputs: INPUTS,
+            inputs: INPUT_COUNT,
             senses_moves_apart: true,
             partners: itself.chain(partners).map(|name| (name, 1)).collect::<Vec<_>>().leak(),
-            default_practice: DEFAULT_PRACTICE,
+            default_practice: DEFAULT_TRAINING_GAMES,
         };
         Self { declared, vocabulary, description, training, fingerprint }
     }

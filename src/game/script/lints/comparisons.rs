@@ -3,9 +3,9 @@
 
 use super::conditions::Sibling;
 use super::flow::{Type, Value};
-use super::spelling::is_a_slip_for;
-use super::{Linter, Slip, Subject};
-use crate::game::script::declaration::cards::Form;
+use super::spelling::is_a_typo_for;
+use super::{Lint, Linter, Subject};
+use crate::game::script::declaration::cards::FieldType;
 use crate::game::script::declaration::flags;
 use crate::game::script::syntax::{Comparison, Id, Kind, Operator};
 use crate::wording::{closest, suggestion};
@@ -17,7 +17,7 @@ impl Linter<'_> {
         id: Id,
         (comparison, left, right): (Comparison, Id, Id),
         siblings: &[Sibling],
-    ) -> Option<Slip> {
+    ) -> Option<Lint> {
         let one_way = |comparison: Comparison, subject: Id, other: Id| {
             if self.flag_in(subject).is_some() && self.is_also_tested_as_a_flag(subject, comparison, siblings)
             {
@@ -41,7 +41,7 @@ impl Linter<'_> {
     }
 
     /// `not a == b`, which Lua reads as `(not a) == b`.
-    fn misplaced_not(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
+    fn misplaced_not(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let Kind::Not(operand) = *self.tree.kind(left) else { return None };
         let values = self.flow.values(right);
         if values.is_empty() || values.iter().any(|value| value.types(&self.cards.vocabulary) == [Type::Flag])
@@ -53,11 +53,11 @@ impl Linter<'_> {
         let cause =
             format!("this test always comes out the same, because `not` applies to `{operand}` alone");
         let remedy = format!("write `not ({operand} {rest})`; \"not equal\" is ~=");
-        Some(Slip::new(id, cause, remedy).certain_if(!values.contains(&Value::Unknown)))
+        Some(Lint::new(id, cause, remedy).certain_if(!values.contains(&Value::Unknown)))
     }
 
     /// `me.life > me.life`. A plain `x ~= x` is left alone, as that is Lua's test for "not a number".
-    fn against_itself(&self, id: Id, comparison: Comparison, left: Id, right: Id) -> Option<Slip> {
+    fn against_itself(&self, id: Id, comparison: Comparison, left: Id, right: Id) -> Option<Lint> {
         let is_deliberate = match self.tree.kind(left) {
             Kind::Variable(_) => comparison.is_equality() && self.flow.values(left).contains(&Value::Number),
             Kind::Index { .. } | Kind::Length(_) | Kind::Binary { .. } => false,
@@ -68,7 +68,7 @@ impl Linter<'_> {
                 "this test always comes out the same, because it compares `{}` with itself",
                 self.code(left)
             );
-            Slip::new(id, cause, "change one side, perhaps to the other player's or the other card's")
+            Lint::new(id, cause, "change one side, perhaps to the other player's or the other card's")
         })
     }
 
@@ -77,7 +77,7 @@ impl Linter<'_> {
         self.flow.values(id).into_iter().find_map(|value| {
             let Value::Field(field) = value else { return None };
             let (key, form) = self.cards.vocabulary.fields.get_index(field)?;
-            (*form == Form::Flag).then_some(key.as_str())
+            (*form == FieldType::Flag).then_some(key.as_str())
         })
     }
 
@@ -99,7 +99,7 @@ impl Linter<'_> {
     }
 
     /// `card.flying == "yes"`. This is an error wherever a flag may arrive, since the sheet does say "yes".
-    fn flag_against_a_cell(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
+    fn flag_against_a_cell(&self, id: Id, subject: Id, other: Id) -> Option<Lint> {
         let key = self.flag_in(subject)?;
         let is_made_a_text = self.flow.values(subject).contains(&Value::Text);
         let is_a_cell = |value: &Value| match *value {
@@ -110,12 +110,12 @@ impl Linter<'_> {
         self.flow.values(other).iter().any(is_a_cell).then(|| {
             let cause =
                 format!("`{key}` is a flag, so it is true or false and never equals {}", self.code(other));
-            Slip::new(id, cause, flag_test(&format!("card.{key}")))
+            Lint::new(id, cause, flag_test(&format!("card.{key}")))
         })
     }
 
     /// `bonus[card.flying]`, where the table's keys are the sheet's words for the flag.
-    pub(super) fn flag_as_a_key(&self, id: Id, owner: Id, key: Id) -> Option<Slip> {
+    pub(super) fn flag_as_a_key(&self, id: Id, owner: Id, key: Id) -> Option<Lint> {
         let flag = self.flag_in(key)?;
         let keys_of = |value| if let Value::Table(table) = value { self.flow.keys(table) } else { [].into() };
         let word = self.flow.values(owner).into_iter().flat_map(keys_of).find_map(|key| match key {
@@ -123,32 +123,32 @@ impl Linter<'_> {
             _ => None,
         })?;
         let cause = format!("`{flag}` is a flag, so it is true or false and never finds the key \"{word}\"");
-        Some(Slip::new(id, cause, "write the table's keys as [true] and [false]"))
+        Some(Lint::new(id, cause, "write the table's keys as [true] and [false]"))
     }
 
     /// `card.skip ~= nil`, though a card that lacks the field has 0.
-    fn against_nil(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
+    fn against_nil(&self, id: Id, subject: Id, other: Id) -> Option<Lint> {
         if !matches!(self.tree.kind(other), Kind::Nil) {
             return None;
         }
         let subject = self.subject(subject).filter(|it| it.values.iter().all(|value| value.is_declared()))?;
         let cause = format!("`{}` is always {}, and never nil", subject.code, subject.noun());
-        Some(Slip::new(id, cause, remedy_for(&subject)).certain_if(subject.is_certain))
+        Some(Lint::new(id, cause, remedy_for(&subject)).certain_if(subject.is_certain))
     }
 
     /// `me.hand == {}`, though a table only ever equals itself.
-    fn against_a_new_table(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
+    fn against_a_new_table(&self, id: Id, subject: Id, other: Id) -> Option<Lint> {
         let Kind::Table(entries) = self.tree.kind(self.tree.unwrapped(other)) else { return None };
         let code = self.code(subject);
         let remedy = match entries.len() {
             0 => format!("to see whether it is empty, write `#{code} == 0`"),
             _ => format!("compare one value at a time, as in `{code} == a or {code} == b`"),
         };
-        Some(Slip::new(id, format!("nothing ever equals the new table `{}`", self.code(other)), remedy))
+        Some(Lint::new(id, format!("nothing ever equals the new table `{}`", self.code(other)), remedy))
     }
 
     /// `#pile < 0`, or `roll(6) == 7`.
-    fn out_of_range(&self, id: Id, comparison: Comparison, subject: Id, other: Id) -> Option<Slip> {
+    fn out_of_range(&self, id: Id, comparison: Comparison, subject: Id, other: Id) -> Option<Lint> {
         let bound = self.tree.number(other)?;
         let kept = self.tree.only_value(subject);
         let (low, high, reach) = self.range(kept.unwrap_or(subject))?;
@@ -161,7 +161,7 @@ impl Linter<'_> {
         samples.iter().all(|&sample| comparison.holds(sample, bound) == outcome).then(|| {
             let how_often = if outcome { "always" } else { "never" };
             let cause = format!("this test is {how_often} true, because `{}` is {reach}", self.code(subject));
-            Slip::new(id, cause, "check the number, and whether you mean <, <=, ==, >= or >")
+            Lint::new(id, cause, "check the number, and whether you mean <, <=, ==, >= or >")
         })
     }
 
@@ -189,7 +189,7 @@ impl Linter<'_> {
     }
 
     /// A text that no card has, that no choice offers, or that is none of a part's words.
-    fn unknown_text(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
+    fn unknown_text(&self, id: Id, subject: Id, other: Id) -> Option<Lint> {
         let text = self.tree.text(other)?;
         let subject = self.subject_among_words(subject)?;
         if let Some(field) = subject.field() {
@@ -216,7 +216,7 @@ impl Linter<'_> {
             suggestion(text, words)
         };
         Some(
-            Slip::new(id, format!("`{code}` is never \"{text}\", and capitals count"), remedy)
+            Lint::new(id, format!("`{code}` is never \"{text}\", and capitals count"), remedy)
                 .certain_if(subject.is_certain),
         )
     }
@@ -238,24 +238,24 @@ impl Linter<'_> {
 
     /// A text that no card has in `field`. Another sheet may have the text, so the slip is certain only where
     /// the text is near another that the script never tests.
-    fn text_of_no_card(&self, id: Id, subject: &Subject, field: usize, text: &str) -> Option<Slip> {
+    fn text_of_no_card(&self, id: Id, subject: &Subject, field: usize, text: &str) -> Option<Lint> {
         let texts = self.cards.texts(field);
         if text.is_empty() || texts.contains(text) || !subject.types.contains(&Type::Text) {
             return None;
         }
         let (key, _) = self.cards.vocabulary.fields.get_index(field)?;
         let mut untested = texts.iter().filter(|other| !self.flow.compared_texts.contains(*other));
-        let meant = untested.find(|other| is_a_slip_for(text, other));
+        let meant = untested.find(|other| is_a_typo_for(text, other));
         let remedy = match meant.copied().or_else(|| closest(text, texts.iter().copied())) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => suggestion(text, texts.iter().copied()),
         };
         let cause = format!("no card's `{key}` is \"{text}\", and capitals count");
-        Some(Slip { is_certain: subject.is_certain && meant.is_some(), ..Slip::new(id, cause, remedy) })
+        Some(Lint { is_certain: subject.is_certain && meant.is_some(), ..Lint::new(id, cause, remedy) })
     }
 
     /// `card.power == "2"`, or `me.hand == 0`.
-    fn different_types(&self, id: Id, subject: Id, other: Id) -> Option<Slip> {
+    fn different_types(&self, id: Id, subject: Id, other: Id) -> Option<Lint> {
         let text = self.tree.text(other);
         let (subject, other) = (self.subject(subject)?, self.subject(other)?);
         if subject.types.is_empty() || other.types.is_empty() || !subject.types.is_disjoint(&other.types) {
@@ -276,7 +276,7 @@ impl Linter<'_> {
             other.noun()
         );
         let remedy = remedy_for(if other.is_a_pile() { &other } else { &subject });
-        Some(Slip::new(id, cause, remedy).certain_if(subject.is_certain && other.is_certain))
+        Some(Lint::new(id, cause, remedy).certain_if(subject.is_certain && other.is_certain))
     }
 }
 

@@ -4,13 +4,13 @@
 //! To Lua everything but `nil` and `false` is true, even 0, an empty text and an empty pile.
 
 use super::flow::{Type, Value};
-use super::{Linter, Slip, Subject};
-use crate::game::script::declaration::cards::Form;
+use super::{Lint, Linter, Subject};
+use crate::game::script::declaration::cards::FieldType;
 use crate::game::script::syntax::{Comparison, Condition, Id, Kind, Operator};
 use crate::wording::listed;
 
 /// An operand or a branch is weighed against this many neighbours, which keeps a huge script quick.
-const MOST_NEIGHBOURS: usize = 16;
+const MAX_NEIGHBOURS: usize = 16;
 
 /// An operand that is joined to the expression at hand.
 #[derive(Clone, Copy)]
@@ -22,9 +22,9 @@ pub struct Sibling {
 
 impl Linter<'_> {
     /// Every slip in the script's tests, from the top down.
-    pub(super) fn slips(&self) -> Vec<Slip> {
+    pub(super) fn lints(&self) -> Vec<Lint> {
         let tree = self.tree;
-        let mut slips = Vec::new();
+        let mut lints = Vec::new();
         // For each expression: whether only its truth matters, and the operands that `and` or `or` join it
         // to.
         let mut is_tested = vec![false; tree.expressions.len()];
@@ -32,7 +32,7 @@ impl Linter<'_> {
         for condition in &tree.conditions {
             let is_endless_loop = condition.is_of_while && tree.number(condition.test) == Some(1.0);
             is_tested[condition.test] = !is_endless_loop;
-            slips.extend(self.repeated_branch(condition));
+            lints.extend(self.repeated_branch(condition));
         }
         // Going backwards meets each expression before its parts.
         for id in (0..tree.expressions.len()).rev() {
@@ -51,35 +51,35 @@ impl Linter<'_> {
                 Kind::Binary { operator: operator @ (Operator::And | Operator::Or), left, right } => {
                     is_tested[left] = is_tested[id] || operator == Operator::And;
                     is_tested[right] = is_tested[id];
-                    slips.extend(self.contradiction(id, operator, left, right));
+                    lints.extend(self.contradiction(id, operator, left, right));
                     if operator == Operator::Or {
-                        let slip = self.bare_alternative(id, left, right);
-                        is_tested[right] &= slip.is_none();
-                        slips.extend(
-                            slip.or_else(|| self.unused_default(id, left, right).filter(|_| !is_tested[id])),
+                        let lint = self.bare_alternative(id, left, right);
+                        is_tested[right] &= lint.is_none();
+                        lints.extend(
+                            lint.or_else(|| self.unused_default(id, left, right).filter(|_| !is_tested[id])),
                         );
                     }
                     for (operand, other) in [(left, right), (right, left)] {
                         let joined = self.operands(other, operator).into_iter();
                         siblings[operand] = joined.map(|id| Sibling { id, operator }).collect();
-                        siblings[operand].extend(around.iter().take(MOST_NEIGHBOURS));
+                        siblings[operand].extend(around.iter().take(MAX_NEIGHBOURS));
                     }
                     continue;
                 }
                 Kind::Binary { operator: Operator::Compare(comparison), left, right } => {
-                    slips.extend(self.comparison(id, (comparison, left, right), &around));
+                    lints.extend(self.comparison(id, (comparison, left, right), &around));
                 }
-                Kind::Index { owner, key } => slips.extend(self.flag_as_a_key(id, owner, key)),
+                Kind::Index { owner, key } => lints.extend(self.flag_as_a_key(id, owner, key)),
                 _ => {}
             }
             if is_tested[id] && !self.guards(id, &around) {
-                slips.extend(self.uncalled_function(id).or_else(|| self.always_true(id)));
+                lints.extend(self.uncalled_function(id).or_else(|| self.always_true(id)));
             }
         }
         // In `not card.power == 0`, the slip is the whole comparison and not also `card.power`.
-        slips.sort_by_key(|slip| (tree.span(slip.at).start, std::cmp::Reverse(tree.span(slip.at).end)));
-        slips.dedup_by(|inner, outer| outer.is_certain && tree.span(inner.at).end <= tree.span(outer.at).end);
-        slips
+        lints.sort_by_key(|lint| (tree.span(lint.at).start, std::cmp::Reverse(tree.span(lint.at).end)));
+        lints.dedup_by(|inner, outer| outer.is_certain && tree.span(inner.at).end <= tree.span(outer.at).end);
+        lints
     }
 
     /// The last few operands of a chain such as `a or b or c`. Any other expression is a chain of one.
@@ -89,7 +89,7 @@ impl Linter<'_> {
             && operator == wanted
         {
             operands.push(right);
-            if operands.len() == MOST_NEIGHBOURS {
+            if operands.len() == MAX_NEIGHBOURS {
                 return operands;
             }
             chain = left;
@@ -121,7 +121,7 @@ impl Linter<'_> {
     }
 
     /// A number, a text or a pile that is used as a condition.
-    fn always_true(&self, id: Id) -> Option<Slip> {
+    fn always_true(&self, id: Id) -> Option<Lint> {
         let subject = self.subject(id).filter(|subject| !subject.values.contains(&Value::Nil))?;
         let Subject { code, types, .. } = &subject;
         let is_a_variable = matches!(self.tree.kind(id), Kind::Variable(_));
@@ -148,16 +148,16 @@ impl Linter<'_> {
             let remedy = format!("write `{code} > 0`, `{code} ~= 0` or `{code} == 0`");
             (format!("`{code}` is a number, and always counts as true, even when it is 0"), remedy)
         };
-        Some(Slip::new(id, cause, remedy).certain_if(subject.is_certain))
+        Some(Lint::new(id, cause, remedy).certain_if(subject.is_certain))
     }
 
     /// `if game_over then`, where `game_over` is a function that returns a value.
-    fn uncalled_function(&self, id: Id) -> Option<Slip> {
+    fn uncalled_function(&self, id: Id) -> Option<Lint> {
         let Kind::Function(function) = *self.tree.kind(self.tree.only_value(id)?) else { return None };
         let returns_a_value = self.tree.functions[function].returns.iter().any(|values| !values.is_empty());
         let code = self.code(id);
         let cause = format!("`{code}` is a function, and always counts as true");
-        returns_a_value.then(|| Slip::new(id, cause, format!("call it, as in `{code}(...)`")))
+        returns_a_value.then(|| Lint::new(id, cause, format!("call it, as in `{code}(...)`")))
     }
 
     /// How to test a text.
@@ -172,7 +172,7 @@ impl Linter<'_> {
     }
 
     /// `kind == "pet" or "tree"`, or `winner == me or foe`, which are true whatever the comparison gives.
-    fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
+    fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let tree = self.tree;
         let is_a_player = |side| self.flow.values(side).iter().eq([&Value::Player]);
         let subject = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
@@ -183,7 +183,7 @@ impl Linter<'_> {
             (comparison.is_equality() && are_alike).then_some(subject)
         })?;
         let (subject, alternative) = (self.code(subject), self.code(right));
-        Some(Slip::new(
+        Some(Lint::new(
             id,
             format!("this test is always true, because `{alternative}` on its own counts as true"),
             format!("write each comparison in full: `... or {subject} == {alternative}`"),
@@ -191,25 +191,25 @@ impl Linter<'_> {
     }
 
     /// `"pet" or "tree"`, or `card.hits or 1`: the right side is never used.
-    fn unused_default(&self, id: Id, left: Id, right: Id) -> Option<Slip> {
+    fn unused_default(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let (first, second) = (self.code(left), self.code(right));
         if self.tree.is_literal(left) {
             let remedy = format!("write each comparison in full: `x == {first} or x == {second}`");
-            return Some(Slip::new(id, format!("`{first} or {second}` is always {first}"), remedy));
+            return Some(Lint::new(id, format!("`{first} or {second}` is always {first}"), remedy));
         }
         let subject = self.subject(left).filter(|subject| subject.is_certain && subject.values.len() == 1)?;
         let (key, form) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
         let (blank, is_the_same) = match form {
-            Form::Flag => return None,
-            Form::Text => ("\"\"", self.tree.text(right) == Some("")),
-            Form::Number | Form::Either => ("0", self.tree.number(right) == Some(0.0)),
+            FieldType::Flag => return None,
+            FieldType::Text => ("\"\"", self.tree.text(right) == Some("")),
+            FieldType::Number | FieldType::NumberOrText => ("0", self.tree.number(right) == Some(0.0)),
         };
         let is_a_field = matches!(self.subject(right), Some(other) if other.field().is_some());
         if is_the_same || !(self.tree.is_literal(right) || is_a_field) {
             return None;
         }
         let card = self.cards.first_without(key)?;
-        Some(Slip::new(
+        Some(Lint::new(
             id,
             format!(
                 "`or {second}` never applies: on a card with no `{key}`, such as {card}, it is {blank} and not nil"
@@ -219,7 +219,7 @@ impl Linter<'_> {
     }
 
     /// `x == 1 and x == 2`, or `x ~= "a" or x ~= "b"`.
-    fn contradiction(&self, id: Id, operator: Operator, left: Id, right: Id) -> Option<Slip> {
+    fn contradiction(&self, id: Id, operator: Operator, left: Id, right: Id) -> Option<Lint> {
         let (subject, second, second_literal) = self.against_a_literal(right)?;
         let decides = operator == Operator::Or;
         let clashes = |operand: &Id| {
@@ -242,10 +242,10 @@ impl Linter<'_> {
         Some(if decides {
             let cause =
                 format!("this test is always true, because one of `{first}` and `{second}` always holds");
-            Slip::new(id, cause, "did you mean `and` in place of `or`?")
+            Lint::new(id, cause, "did you mean `and` in place of `or`?")
         } else {
             let cause = format!("this test is never true, because `{first}` and `{second}` can't both hold");
-            Slip::new(id, cause, "did you mean `or` in place of `and`?")
+            Lint::new(id, cause, "did you mean `or` in place of `and`?")
         })
     }
 
@@ -263,18 +263,18 @@ impl Linter<'_> {
         let start = self.tree.span(id).start;
         let mut parts = (0..=id).rev().take_while(|&part| self.tree.span(part).start >= start).enumerate();
         parts.all(|(count, part)| {
-            count < 4 * MOST_NEIGHBOURS && !matches!(self.tree.kind(part), Kind::Call { .. })
+            count < 4 * MAX_NEIGHBOURS && !matches!(self.tree.kind(part), Kind::Call { .. })
         })
     }
 
     /// An `elseif` with the same test as a branch above it.
-    fn repeated_branch(&self, condition: &Condition) -> Option<Slip> {
+    fn repeated_branch(&self, condition: &Condition) -> Option<Lint> {
         let above = |branch: &Condition| branch.previous_branch.map(|branch| &self.tree.conditions[branch]);
-        let branches = std::iter::successors(above(condition), |branch| above(branch)).take(MOST_NEIGHBOURS);
+        let branches = std::iter::successors(above(condition), |branch| above(branch)).take(MAX_NEIGHBOURS);
         let mut tests = branches.map(|branch| branch.test).take_while(|&test| self.is_steady(test));
         tests.any(|test| self.source(test) == self.source(condition.test)).then(|| {
             let cause = "this test is never true here, because a branch above has the same test";
-            Slip::new(condition.test, cause, "change one of the two tests, or join the two branches")
+            Lint::new(condition.test, cause, "change one of the two tests, or join the two branches")
         })
     }
 }

@@ -23,7 +23,7 @@ use crate::wording::shortened;
 use flow::{Flow, Type, Value, Values};
 
 /// More findings than this would only bury the first ones.
-const MOST_FINDINGS: usize = 100;
+const MAX_FINDINGS: usize = 100;
 
 impl Script {
     /// Returns the notes, or all of the errors. `rows` has the row of each card that came from a sheet.
@@ -34,8 +34,8 @@ impl Script {
         let mut findings = Findings::default();
         if let Some((tree, flow)) = syntax.tree.as_ref().zip(flow.as_ref()) {
             let linter = Linter { declared, cards, tree, flow };
-            for slip in linter.slips().into_iter().take(MOST_FINDINGS) {
-                findings.add(&linter, slip);
+            for lint in linter.lints().into_iter().take(MAX_FINDINGS) {
+                findings.add(&linter, lint);
             }
         } else {
             findings.notes.insert(format!(
@@ -58,7 +58,7 @@ struct Findings {
 }
 
 impl Findings {
-    fn add(&mut self, linter: &Linter, Slip { at, cause, remedy, is_certain }: Slip) {
+    fn add(&mut self, linter: &Linter, Lint { at, cause, remedy, is_certain }: Lint) {
         let source = &linter.declared.code.source;
         let span = linter.tree.span(at);
         if is_certain {
@@ -73,14 +73,14 @@ impl Findings {
 }
 
 /// A test that comes out one way, or that seems to.
-struct Slip {
+struct Lint {
     at: Id,
     cause: String,
     remedy: String,
     is_certain: bool,
 }
 
-impl Slip {
+impl Lint {
     fn new(at: Id, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { at, cause: cause.into(), remedy: remedy.into(), is_certain: true }
     }

@@ -57,7 +57,7 @@ fn letters(word: &str) -> String {
 /// Whether two words differ only in capitals and spaces, or by one slip of the hand. A different number, as
 /// in `tier1` and `tier2`, or a different first or last letter, as in `Bat` and `Rat`, makes a different
 /// word.
-pub fn is_a_slip_for(typed: &str, meant: &str) -> bool {
+pub fn is_a_typo_for(typed: &str, meant: &str) -> bool {
     let [typed, meant] = [typed, meant].map(|word| letters(word).chars().take(100).collect::<Vec<_>>());
     let digits = |word: &[char]| word.iter().copied().filter(char::is_ascii_digit).collect::<String>();
     let longest = typed.len().max(meant.len());
@@ -73,7 +73,7 @@ pub fn is_a_slip_for(typed: &str, meant: &str) -> bool {
     is_near && digits(&typed) == digits(&meant)
 }
 
-/// Whether a key that nothing reads may be meant as the field `meant`. This is looser than [`is_a_slip_for`],
+/// Whether a key that nothing reads may be meant as the field `meant`. This is looser than [`is_a_typo_for`],
 /// because an unread key beside a missing field is evidence in itself.
 fn resembles_field(typed: &str, meant: &str) -> bool {
     let [typed, meant] = [typed, meant].map(letters);
@@ -115,7 +115,7 @@ fn misspelt_fields(cards: &Catalogue, read: &[&str], findings: &mut Findings) {
             |meant: &&str| resembles_field(key, meant) || *meant == COPIES && WORDS_FOR_COPIES.contains(&key);
         // Priority lists and `meta` may read a field that the script doesn't.
         let is_usual =
-            |meant: &&str| with_key.len() == 1 && holders[meant].len() > 1 && is_a_slip_for(key, meant);
+            |meant: &&str| with_key.len() == 1 && holders[meant].len() > 1 && is_a_typo_for(key, meant);
         let mut candidates =
             read.iter().copied().filter(resembles).chain(holders.keys().copied().filter(is_usual));
         let lacks = |meant: &&str| with_key.iter().all(|(_, card)| card.get(meant).is_none());
@@ -161,7 +161,7 @@ fn misspelt_cards(
     for (name, at, _) in cards.keys.entries().filter(|(name, ..)| !is_listed(name)) {
         let is_meant = |other: &&str| {
             let is_incomplete = key_count(name) == Some(1) || key_count(name) < key_count(other);
-            is_listed(other) && is_incomplete && is_a_slip_for(name, other) && !name.ends_with('+')
+            is_listed(other) && is_incomplete && is_a_typo_for(name, other) && !name.ends_with('+')
         };
         if let Some(meant) = cards.keys.keys().find(is_meant) {
             let remedy = format!("did you mean `{meant}`? For a new card, choose a name that differs more");

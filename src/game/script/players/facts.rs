@@ -23,7 +23,7 @@ pub enum Fact {
         measure: PileMeasure,
     },
     OfferedNumber,
-    OfTheCard(usize),
+    OfferedCard(usize),
     About(usize),
     /// One of the script's `facts`.
     Own(usize),
@@ -52,10 +52,12 @@ impl Readable<Script> for Fact {
         let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, card, field));
         let value = match self {
             Self::Turn => position.turn as i32,
-            Self::Number(number) => number_for_lists(setup, state, declared.numbers.from(seat, number)),
-            Self::Count(pile) => position.piles[declared.piles.from(seat, pile)].len() as i32,
+            Self::Number(number) => {
+                number_for_lists(setup, state, declared.numbers.relative_to(seat, number))
+            }
+            Self::Count(pile) => position.piles[declared.piles.relative_to(seat, pile)].len() as i32,
             Self::Pile { pile, field, measure } => {
-                let known = position.known_in(seat, declared.piles.from(seat, pile));
+                let known = position.known_in(seat, declared.piles.relative_to(seat, pile));
                 let mut values = known.map(|card| setup.value(position, card, field));
                 let measured = match measure {
                     PileMeasure::Total => values.reduce(i32::saturating_add),
@@ -73,7 +75,7 @@ impl Readable<Script> for Fact {
                     0
                 }
             }
-            Self::OfTheCard(field) => {
+            Self::OfferedCard(field) => {
                 if let OfferedMove::Card(card) = state.question.offer(tested) {
                     of(Some(card), field)
                 } else {
@@ -122,14 +124,14 @@ pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
     }
     for (field, key) in fields() {
         facts.extend([
-            (format!("card.{key}"), Fact::OfTheCard(field)),
+            (format!("card.{key}"), Fact::OfferedCard(field)),
             (format!("about.{key}"), Fact::About(field)),
         ]);
     }
 
     let mut meanings = IndexMap::new();
     for (name, fact) in facts {
-        let is_of_a_move = matches!(fact, Fact::OfferedNumber | Fact::OfTheCard(_) | Fact::Own(_));
+        let is_of_a_move = matches!(fact, Fact::OfferedNumber | Fact::OfferedCard(_) | Fact::Own(_));
         let varies = if is_of_a_move { Varies::ByMove } else { Varies::Never };
         let range = i32::MIN.into()..=i32::MAX.into();
         meanings.entry(name.to_lowercase()).or_insert(Meaning::Read(Reading { fact, varies, range }));

@@ -5,11 +5,11 @@
 
 use super::facts::number_for_lists;
 use crate::game::script::declaration::Declaration;
-use crate::game::script::declaration::parts::Sight;
-use crate::game::script::declaration::script::{INPUTS, Script};
+use crate::game::script::declaration::parts::Visibility;
+use crate::game::script::declaration::script::{INPUT_COUNT, Script};
 use crate::game::script::referee::state::State;
-use crate::game::script::table::event::Happening;
-use crate::game::script::table::feature_layout::{MOST_COMPARED, STEPS, TEXTS};
+use crate::game::script::table::event::Event;
+use crate::game::script::table::feature_layout::{MAX_COMPARED, STEPS, TEXTS};
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{
@@ -17,31 +17,31 @@ use crate::game::{
 };
 
 /// So many inputs of a position can be other than 0, which leaves room for a move's.
-const OF_A_POSITION: usize = 190;
+const MAX_POSITION_FEATURES: usize = 190;
 /// After so many choices in one turn it is going round in circles, and moves by lot.
-const PATIENCE: u32 = 500;
+const MAX_CHOICES_PER_TURN: u32 = 500;
 
 /// Names inputs in order. What is `None` keeps its inputs, and leaves them 0.
-struct Inputs<'a> {
-    senses: &'a mut Senses,
+struct InputWriter<'a> {
+    features: &'a mut Senses,
     next: usize,
     room: usize,
 }
 
-impl Inputs<'_> {
+impl InputWriter<'_> {
     fn set(&mut self, offset: usize, value: f32) {
         if value != 0.0 && self.room > 0 {
-            self.senses.add((self.next + offset) % INPUTS, value);
+            self.features.add((self.next + offset) % INPUT_COUNT, value);
             self.room -= 1;
         }
     }
 
-    fn one_of(&mut self, case: Option<usize>, cases: usize) {
+    fn one_hot(&mut self, case: Option<usize>, cases: usize) {
         case.into_iter().for_each(|case| self.set(case % cases, 1.0));
         self.next += cases;
     }
 
-    fn measure(&mut self, value: f32) {
+    fn numeric(&mut self, value: f32) {
         self.set(0, value.clamp(-4.0, 4.0));
         self.next += 1;
     }
@@ -62,22 +62,26 @@ impl Inputs<'_> {
     }
 
     /// By how much one thing exceeds another.
-    fn lead(&mut self, of: Option<(i32, i32)>) {
-        let lead = of.map(|(one, other)| one.saturating_sub(other));
-        self.one_of(lead.map(|lead| (lead.clamp(-4, 4) + 4) as usize), 9);
-        self.measure(lead.filter(|lead| lead.abs() > 4).map_or(0.0, |lead| lead as f32 / 16.0));
+    fn difference(&mut self, of: Option<(i32, i32)>) {
+        let difference = of.map(|(one, other)| one.saturating_sub(other));
+        self.one_hot(difference.map(|difference| (difference.clamp(-4, 4) + 4) as usize), 9);
+        self.numeric(
+            difference
+                .filter(|difference| difference.abs() > 4)
+                .map_or(0.0, |difference| difference as f32 / 16.0),
+        );
     }
 }
 
 /// One seat's look at the game.
-struct Look<'a> {
+struct ObservationEncoder<'a> {
     setup: &'a Setup,
     state: &'a State,
     declared: &'static Declaration,
     seat: Seat,
 }
 
-impl<'a> Look<'a> {
+impl<'a> ObservationEncoder<'a> {
     fn new(setup: &'a Setup, state: &'a State, seat: Seat) -> Self {
         Self { setup, state, declared: setup.script.declared, seat }
     }
@@ -95,58 +99,59 @@ impl<'a> Look<'a> {
     }
 
     fn piles(&self) -> impl Iterator<Item = usize> {
-        (0..self.declared.piles.len()).map(|pile| self.declared.piles.from(self.seat, pile))
+        (0..self.declared.piles.len()).map(|pile| self.declared.piles.relative_to(self.seat, pile))
     }
 
     fn count(&self, pile: usize) -> i32 {
         self.state.position.piles[pile].len() as i32
     }
 
-    fn each_number(&self, inputs: &mut Inputs) {
+    fn each_number(&self, inputs: &mut InputWriter) {
         for (number, is_a_word) in self.numbers() {
             let value = self.state.position.numbers[number];
-            if is_a_word { inputs.one_of(Some(value as usize), STEPS) } else { inputs.amount(Some(value)) }
+            if is_a_word { inputs.one_hot(Some(value as usize), STEPS) } else { inputs.amount(Some(value)) }
         }
     }
 
-    fn in_brief(&self, card: Option<usize>, inputs: &mut Inputs) {
+    fn card_summary(&self, card: Option<usize>, inputs: &mut InputWriter) {
         for &(field, size) in &self.setup.layout.amounts {
-            inputs.measure(card.map_or(0.0, |card| self.value(card, field) as f32 / size));
+            inputs.numeric(card.map_or(0.0, |card| self.value(card, field) as f32 / size));
         }
-        self.its_texts(card, inputs);
+        self.card_texts(card, inputs);
     }
 
-    fn its_texts(&self, card: Option<usize>, inputs: &mut Inputs) {
+    fn card_texts(&self, card: Option<usize>, inputs: &mut InputWriter) {
         for (_, places) in &self.setup.layout.texts {
-            inputs.one_of(card.map(|card| places[self.printed(card)]), TEXTS);
+            inputs.one_hot(card.map(|card| places[self.printed(card)]), TEXTS);
         }
     }
 
     /// The card that was laid last, or the one that will be drawn next.
     fn top(&self, pile: usize) -> Option<usize> {
         let (part, mut known) = (&self.declared.piles[pile], self.state.position.known_in(self.seat, pile));
-        match part.sight {
-            Sight::Open => known.next_back(),
+        match part.visibility {
+            Visibility::Open => known.next_back(),
             _ if part.is_seen_by(self.seat) => None,
             _ => known.next(),
         }
     }
 
     /// The option beside each card that it may be an answer to: one that was led or shown, or tops a shared pile.
-    fn as_an_answer(&self, offer: OfferedMove, inputs: &mut Inputs) {
+    fn encode_as_answer(&self, offer: OfferedMove, inputs: &mut InputWriter) {
         let layout = &self.setup.layout;
         let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
-        for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.from(self.seat, pile)) {
+        for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.relative_to(self.seat, pile)) {
             let part = &self.declared.piles[pile];
-            let stands_out = part.owner.is_none() || part.sight != Sight::Open || self.count(pile) == 1;
+            let stands_out =
+                part.owner.is_none() || part.visibility != Visibility::Open || self.count(pile) == 1;
             let is_on_offer = card.is_some_and(|card| self.state.position.cards[card].pile == Some(pile));
             let other = self.top(pile).filter(|_| stands_out && !is_on_offer);
             let for_a_word = other.filter(|_| matches!(offer, OfferedMove::Word(_)));
-            self.in_brief(for_a_word, inputs);
-            inputs.one_of(for_a_word.map(|it| self.printed(it)), usize::from(self.setup.cards.len()));
+            self.card_summary(for_a_word, inputs);
+            inputs.one_hot(for_a_word.map(|it| self.printed(it)), usize::from(self.setup.cards.len()));
             for field in [0].into_iter().chain(layout.texts.iter().map(|(field, _)| *field)) {
                 let is_the_same = |(card, other)| self.value(card, field) == self.value(other, field);
-                inputs.one_of(card.zip(other).map(is_the_same).map(usize::from), 2);
+                inputs.one_hot(card.zip(other).map(is_the_same).map(usize::from), 2);
             }
             for &(field, _) in &layout.amounts {
                 let own = if let OfferedMove::Number(it) = offer {
@@ -154,37 +159,38 @@ impl<'a> Look<'a> {
                 } else {
                     card.map(|it| self.value(it, field))
                 };
-                inputs.lead(own.zip(other.map(|other| self.value(other, field))));
+                inputs.difference(own.zip(other.map(|other| self.value(other, field))));
             }
         }
     }
 
-    fn position(&self, inputs: &mut Inputs) {
+    fn encode_position(&self, inputs: &mut InputWriter) {
         let (position, declared) = (&self.state.position, self.declared);
-        inputs.one_of(Some(usize::from(self.state.starter == self.seat)), 2);
-        inputs.measure(position.turn as f32 / self.setup.rules.max_turns as f32);
+        inputs.one_hot(Some(usize::from(self.state.starter == self.seat)), 2);
+        inputs.numeric(position.turn as f32 / self.setup.rules.max_turns as f32);
         inputs.amount(Some(position.turn as i32));
         self.each_number(inputs);
-        for (mine, _) in
-            self.numbers().take(declared.numbers.for_a_player).filter(|(_, is_a_word)| !is_a_word)
+        for (mine, _) in self.numbers().take(declared.numbers.per_player).filter(|(_, is_a_word)| !is_a_word)
         {
-            let theirs =
-                declared.numbers.opposite(mine).filter(|&it| declared.numbers[it].sight == Sight::Open);
-            inputs.lead(theirs.map(|theirs| (position.numbers[mine], position.numbers[theirs])));
+            let theirs = declared
+                .numbers
+                .opposite(mine)
+                .filter(|&it| declared.numbers[it].visibility == Visibility::Open);
+            inputs.difference(theirs.map(|theirs| (position.numbers[mine], position.numbers[theirs])));
         }
         for pile in self.piles() {
             inputs.amount(Some(self.count(pile)));
             let theirs =
                 declared.piles.opposite(pile).filter(|_| declared.piles[pile].owner == Some(self.seat));
-            inputs.lead(theirs.map(|theirs| (self.count(pile), self.count(theirs))));
+            inputs.difference(theirs.map(|theirs| (self.count(pile), self.count(theirs))));
             let known = position.known_in(self.seat, pile);
             for &(field, size) in &self.setup.layout.amounts {
                 let values = known.clone().map(|card| self.value(card, field) as f32 / size);
                 let (total, high) = values.fold((0.0, 0f32), |(total, high), it| (total + it, high.max(it)));
-                inputs.measure(total / 2.0);
-                inputs.measure(high);
+                inputs.numeric(total / 2.0);
+                inputs.numeric(high);
             }
-            self.in_brief(self.top(pile), inputs);
+            self.card_summary(self.top(pile), inputs);
         }
         for pile in self.piles() {
             position.known_in(self.seat, pile).for_each(|card| inputs.set(self.printed(card), 1.0));
@@ -192,19 +198,19 @@ impl<'a> Look<'a> {
         }
     }
 
-    fn of_move(&self, choice: Move, senses: &mut Senses) {
+    fn encode_move(&self, choice: Move, features: &mut Senses) {
         let (question, layout) = (&self.state.question, &self.setup.layout);
         let offer = question.offer(choice);
         let kind = if let OfferedMove::Word(word) = offer { 1 + word } else { 0 };
-        let inputs = &mut Inputs { senses, next: layout.starts[question.decision][kind], room: 64 };
-        inputs.measure(1.0);
+        let inputs = &mut InputWriter { features, next: layout.starts[question.decision][kind], room: 64 };
+        inputs.numeric(1.0);
         let facts = self.state.own_facts.of(self.setup, self.state, choice);
         (0..self.declared.facts.len()).for_each(|fact| inputs.amount(facts.get(fact).copied()));
-        self.in_brief(question.about, inputs);
-        self.as_an_answer(offer, inputs);
+        self.card_summary(question.about, inputs);
+        self.encode_as_answer(offer, inputs);
         if kind > 0 {
             self.each_number(inputs);
-            return self.piles().for_each(|pile| inputs.measure(self.count(pile) as f32 / 8.0));
+            return self.piles().for_each(|pile| inputs.numeric(self.count(pile) as f32 / 8.0));
         }
 
         let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
@@ -214,21 +220,22 @@ impl<'a> Look<'a> {
             card.and_then(|it| self.state.position.cards[it].pile)
         };
         let cards = usize::from(self.setup.cards.len()).max(1);
-        inputs.one_of(card.map(|card| self.printed(card)), cards);
-        inputs.one_of(question.about.map(|card| self.printed(card)), cards);
-        inputs.one_of(
-            pile.map(|pile| self.declared.piles.from(self.seat, pile)),
+        inputs.one_hot(card.map(|card| self.printed(card)), cards);
+        inputs.one_hot(question.about.map(|card| self.printed(card)), cards);
+        inputs.one_hot(
+            pile.map(|pile| self.declared.piles.relative_to(self.seat, pile)),
             self.declared.piles.len().max(1),
         );
         let opposite = pile.and_then(|pile| self.declared.piles.opposite(pile));
         inputs.amount(opposite.map(|pile| self.count(pile)));
-        inputs.lead(pile.zip(opposite).map(|(pile, opposite)| (self.count(pile), self.count(opposite))));
-        self.its_texts(card, inputs);
+        inputs
+            .difference(pile.zip(opposite).map(|(pile, opposite)| (self.count(pile), self.count(opposite))));
+        self.card_texts(card, inputs);
         for &(field, _) in &layout.texts {
             let words = self.numbers().filter(|(_, is_a_word)| *is_a_word);
             let words = words.map(|(number, _)| Some(number_for_lists(self.setup, self.state, number)));
             for other in words.chain([question.about.map(|about| self.value(about, field))]) {
-                inputs.one_of(
+                inputs.one_hot(
                     card.zip(other).map(|(card, other)| usize::from(self.value(card, field) == other)),
                     2,
                 );
@@ -246,7 +253,7 @@ impl<'a> Look<'a> {
         field: Option<usize>,
         opposite: Option<usize>,
         facts: &[i32],
-        inputs: &mut Inputs,
+        inputs: &mut InputWriter,
     ) {
         let (question, position) = (&self.state.question, &self.state.position);
         let of = |offer: OfferedMove| match (offer, field) {
@@ -254,24 +261,24 @@ impl<'a> Look<'a> {
             (OfferedMove::Number(number), None) => Some(number),
             _ => None,
         };
-        let end = inputs.next + STEPS + 2 + (3 * MOST_COMPARED + 4) * 10;
+        let end = inputs.next + STEPS + 2 + (3 * MAX_COMPARED + 4) * 10;
         if let Some(own) = of(offer) {
             inputs.amount(Some(own));
             let others = || question.offers.iter().filter_map(|&offer| of(offer));
             let extremes =
                 usize::from(others().all(|it| it <= own)) + 2 * usize::from(others().all(|it| it >= own));
-            inputs.one_of(Some(extremes), 4);
+            inputs.one_hot(Some(extremes), 4);
             let theirs = opposite.zip(field).map(|(pile, field)| {
                 position.known_in(self.seat, pile).filter(|&card| self.value(card, field) > own).count()
                     as i32
             });
-            inputs.lead(theirs.map(|higher| (higher, 0)));
+            inputs.difference(theirs.map(|higher| (higher, 0)));
             let numbers =
                 self.numbers().filter(|(_, is_a_word)| !is_a_word).map(|(it, _)| position.numbers[it]);
-            numbers.take(MOST_COMPARED).for_each(|number| inputs.lead(Some((own, number))));
-            facts.iter().take(MOST_COMPARED).for_each(|&fact| inputs.lead(Some((own, fact))));
-            for &(other, _) in self.setup.layout.amounts.iter().take(MOST_COMPARED) {
-                inputs.lead(question.about.map(|about| (own, self.value(about, other))));
+            numbers.take(MAX_COMPARED).for_each(|number| inputs.difference(Some((own, number))));
+            facts.iter().take(MAX_COMPARED).for_each(|&fact| inputs.difference(Some((own, fact))));
+            for &(other, _) in self.setup.layout.amounts.iter().take(MAX_COMPARED) {
+                inputs.difference(question.about.map(|about| (own, self.value(about, other))));
             }
         }
         inputs.next = end;
@@ -283,11 +290,11 @@ impl Learnable<Script> for Script {
         &self.0.training
     }
 
-    fn sense(self, setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
-        Look::new(setup, state, seat).position(&mut Inputs {
-            senses: mind.senses(),
+    fn sense(self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl Mind) {
+        ObservationEncoder::new(setup, state, seat).encode_position(&mut InputWriter {
+            features: sink.senses(),
             next: 0,
-            room: OF_A_POSITION,
+            room: MAX_POSITION_FEATURES,
         });
     }
 
@@ -297,19 +304,19 @@ impl Learnable<Script> for Script {
         state: &State,
         choice: Move,
         _: &MoveValues,
-        mind: &mut impl Mind,
+        sink: &mut impl Mind,
     ) -> Option<Outcome> {
-        Look::new(view.setup, state, view.seat).of_move(choice, mind.senses());
+        ObservationEncoder::new(view.setup, state, view.seat).encode_move(choice, sink.senses());
         None
     }
 
     fn shunned(self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
         let choices = state.position.choices[view.seat];
-        let lot = mix(choices.into()) % u64::from(view.legal.count());
-        (view.legal & !WideMoves::only(view.legal.nth(lot as u32))).when(choices > PATIENCE)
+        let pick = mix(choices.into()) % u64::from(view.legal.count());
+        (view.legal & !WideMoves::only(view.legal.nth(pick as u32))).when(choices > MAX_CHOICES_PER_TURN)
     }
 
-    fn is_a_beginning(self, happening: Happening) -> bool {
-        matches!(happening, Happening::Turn)
+    fn is_a_beginning(self, event: Event) -> bool {
+        matches!(event, Event::Turn)
     }
 }

@@ -5,24 +5,24 @@ use indexmap::IndexMap;
 use crate::game::script::declaration::parts::Part;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
-use crate::game::script::table::event::Happening;
+use crate::game::script::table::event::Event;
 use crate::game::script::table::position::{Arrival, Position};
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{Move, Narration, Seat, Secrecy, Showable, ShownPosition};
 
 /// A pile with more different cards is shown by their names alone.
-const MOST_IN_DETAIL: usize = 10;
+const MAX_IN_DETAIL: usize = 10;
 
-pub fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
+pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
     let (declared, position) = (setup.script.declared, &state.position);
     let name = |card: usize| setup.cards.name(position.cards[card].printed);
-    Narration::Line(match happening {
-        Happening::Turn => return Narration::Heading(format!("Turn {}", position.turn)),
-        Happening::Said(text) => text.replace(char::is_control, " "),
-        Happening::Rolled { face, sides } => format!("A d{sides} shows {face}."),
-        Happening::Moved { arrival, .. } => tell_a_move(setup, name(arrival.card), arrival, names),
-        Happening::Changed { number, before, .. } => {
+    Narration::Line(match event {
+        Event::Turn => return Narration::Heading(format!("Turn {}", position.turn)),
+        Event::Said(text) => text.replace(char::is_control, " "),
+        Event::Rolled { face, sides } => format!("A d{sides} shows {face}."),
+        Event::Moved { arrival, .. } => narrate_arrival(setup, name(arrival.card), arrival, names),
+        Event::Changed { number, before, .. } => {
             let part = &declared.numbers[number];
             format!(
                 "{}: {} → {}",
@@ -31,12 +31,12 @@ pub fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]
                 part.shown(position.numbers[number])
             )
         }
-        Happening::Shown { seat, card } => format!("{} is shown {}.", names[seat], name(card)),
-        Happening::Chose(choice) => tell_move(setup, state, choice, names),
+        Event::Shown { seat, card } => format!("{} is shown {}.", names[seat], name(card)),
+        Event::Chose(choice) => narrate_move(setup, state, choice, names),
     })
 }
 
-fn tell_a_move(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: [&str; 2]) -> String {
+fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: [&str; 2]) -> String {
     let pile = |pile: Option<usize>| {
         pile.map_or("aside".into(), |it| whose(&setup.script.declared.piles[it], names))
     };
@@ -47,7 +47,7 @@ fn whose(part: &Part, names: [&str; 2]) -> String {
     part.owner.map_or(format!("the {}", part.name), |seat| format!("{}'s {}", names[seat], part.name))
 }
 
-pub fn tell_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
+pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
     let (declared, position, question) = (setup.script.declared, &state.position, &state.question);
     let decision = &declared.decisions[question.decision];
     let option = match question.offer(choice) {
@@ -79,7 +79,7 @@ fn describe(setup: &Setup, position: &Position, card: usize, has_fields: bool) -
     }
 }
 
-pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+pub fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
     let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.deals_to(seat));
     let dealt =
         dealt.map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.decks[seat])));
@@ -87,9 +87,9 @@ pub fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String>
 }
 
 /// What a person at the table sees.
-pub struct AtTheTable;
+pub struct TableView;
 
-impl Showable<Script> for AtTheTable {
+impl Showable<Script> for TableView {
     fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
         let (declared, position, mut lines) = (setup.script.declared, &state.position, Vec::new());
         for owner in [Some(seat.other()), None, Some(seat)] {
@@ -112,20 +112,20 @@ impl Showable<Script> for AtTheTable {
         ShownPosition { lines, cards: Vec::new() }
     }
 
-    fn conceal(&self, happening: Happening, seat: Seat, names: [&str; 2]) -> Option<String> {
-        match happening {
-            Happening::Moved { setup, arrival, is_known } if !is_known[seat] => {
-                Some(tell_a_move(setup, "A card", arrival, names))
+    fn conceal(&self, event: Event, seat: Seat, names: [&str; 2]) -> Option<String> {
+        match event {
+            Event::Moved { setup, arrival, is_known } if !is_known[seat] => {
+                Some(narrate_arrival(setup, "A card", arrival, names))
             }
-            Happening::Changed { setup, number, .. }
+            Event::Changed { setup, number, .. }
                 if !setup.script.declared.numbers[number].is_seen_by(seat) =>
             {
                 Some(String::new())
             }
-            Happening::Shown { seat: other, .. } if other != seat => {
+            Event::Shown { seat: other, .. } if other != seat => {
                 Some(format!("{} is shown a card.", names[other]))
             }
-            Happening::Rolled { .. } | Happening::Chose(_) => Some(String::new()),
+            Event::Rolled { .. } | Event::Chose(_) => Some(String::new()),
             _ => None,
         }
     }
@@ -149,8 +149,7 @@ fn pile_as_seen(setup: &Setup, position: &Position, seat: Seat, pile: usize) -> 
             .for_each(|card| *copies.entry(describe(setup, position, card, has_fields)).or_default() += 1);
         copies
     };
-    let copies =
-        Some(grouped(true)).filter(|it| it.len() <= MOST_IN_DETAIL).unwrap_or_else(|| grouped(false));
+    let copies = Some(grouped(true)).filter(|it| it.len() <= MAX_IN_DETAIL).unwrap_or_else(|| grouped(false));
     let cards =
         copies.into_iter().map(|(card, copies)| if copies > 1 { format!("{copies} × {card}") } else { card });
     let unseen = Some(position.piles[pile].len() - known.clone().count()).filter(|&unseen| unseen > 0);

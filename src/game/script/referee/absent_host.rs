@@ -4,17 +4,17 @@ use crate::game::script::declaration::script::Script;
 use crate::game::{Flow, Halt, Host, Move, Rng, View, Watcher};
 
 /// The host of a game that is played again from its record. It answers no question.
-pub struct Absent(Rng);
+pub struct AbsentHost(Rng);
 
-impl Absent {
+impl AbsentHost {
     pub fn new() -> Self {
         Self(Rng::from_seed(0))
     }
 }
 
-impl Watcher<Script> for Absent {}
+impl Watcher<Script> for AbsentHost {}
 
-impl Host<Script> for Absent {
+impl Host<Script> for AbsentHost {
     fn ask(&mut self, _: View<Script>) -> Flow<Move> {
         Err(Halt::Waiting)
     }

@@ -7,8 +7,8 @@ use super::tables::whole;
 use super::{CallResult, Referee};
 use crate::error::Error;
 use crate::game::script::sandbox::meter::Interruption;
-use crate::game::script::table::event::Happening;
-use crate::game::script::table::question::{MOST_OFFERS, OfferedMove, hiding_place};
+use crate::game::script::table::event::Event;
+use crate::game::script::table::question::{MAX_OFFERS, OfferedMove, hiding_place};
 use crate::game::{Halt, Move, MoveSet, Outcome, Seat, View, WideMoves};
 
 impl Referee<'_> {
@@ -47,8 +47,8 @@ impl Referee<'_> {
                     .filter_map(|it| if let OfferedMove::Card(card) = it { Some(*card) } else { None });
                 let unseen: Vec<usize> =
                     cards.filter(|&it| hiding_place(&self.state.position, seat, it) == Some(pile)).collect();
-                let lot = self.below(unseen.len() as u32);
-                self.chosen(seat, unseen[lot as usize])
+                let pick = self.random_below(unseen.len() as u32);
+                self.chosen(seat, unseen[pick as usize])
             }
         })
     }
@@ -104,8 +104,8 @@ impl Referee<'_> {
         self.read_back()?;
         let state = &mut *self.state;
         state.own_facts.forget();
-        state.question.put((seat, decision), &self.options, about, &state.position).ok_or_else(|| {
-            Error::new(format!("this choice has too many options: the limit is {MOST_OFFERS}"))
+        state.question.fill((seat, decision), &self.options, about, &state.position).ok_or_else(|| {
+            Error::new(format!("this choice has too many options: the limit is {MAX_OFFERS}"))
                 .help("split it in two")
         })?;
         let legal = state.question.legal;
@@ -114,21 +114,21 @@ impl Referee<'_> {
         }
         state.position.choices[seat] += 1;
         state.position.note_question(seat);
-        self.add_to_the_digest([seat as u64, decision as u64, legal.count().into()]);
+        self.add_to_digest([seat as u64, decision as u64, legal.count().into()]);
         let recorded = self
             .recorded(|step| (step as usize) < WideMoves::ALL && legal.contains(Move::word(step as usize)));
         if let Some(choice) = recorded.map(|step| Move::word(step as usize)) {
-            self.tell(Happening::Chose(choice));
+            self.announce(Event::Chose(choice));
             return Ok(self.state.question.offer(choice));
         }
         let view = View::new(self.setup.script, self.setup, self.state, seat, decision, legal);
         let answer = self.tables.sandbox.meter.clock.paused(|| self.host.ask(view));
-        if self.state.mistake.get_mut().is_some() {
+        if self.state.error.get_mut().is_some() {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
         self.state.is_waiting = answer.is_err();
         let choice = answer.map_err(Interruption::Halt)?;
-        self.note(choice.number() as u32);
+        self.add_to_record(choice.number() as u32);
         Ok(self.state.question.offer(choice))
     }
 }

@@ -23,7 +23,7 @@ use super::sandbox::calls;
 use super::sandbox::calls::{Call, CallHandler};
 use super::sandbox::errors::or_else;
 use super::sandbox::meter::Interruption;
-use super::table::event::Happening;
+use super::table::event::Event;
 use super::table::position::{Arrival, Position};
 use super::table::question::OfferedMove;
 use super::table::setup::Setup;
@@ -116,20 +116,20 @@ impl<'a> Referee<'a> {
         step
     }
 
-    fn note(&mut self, step: u32) {
+    fn add_to_record(&mut self, step: u32) {
         self.state.record.push(step);
         self.steps += 1;
     }
 
-    fn add_to_the_digest(&mut self, [first, second, third]: [u64; 3]) {
+    fn add_to_digest(&mut self, [first, second, third]: [u64; 3]) {
         self.state.digest = mix(self.state.digest ^ first ^ (second << 2) ^ (third << 24));
     }
 
     /// A random number below `options`, from the record or else from the host's dice.
-    fn below(&mut self, options: u32) -> u32 {
+    fn random_below(&mut self, options: u32) -> u32 {
         self.recorded(|step| step < options).unwrap_or_else(|| {
             let step = self.host.rng().below(options);
-            self.note(step);
+            self.add_to_record(step);
             step
         })
     }
@@ -139,24 +139,24 @@ impl<'a> Referee<'a> {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
         self.settle_arrivals()?;
-        self.read_for_an_onlooker();
+        self.read_numbers_for_observer();
         self.tables.sandbox.meter.begin_turn();
         let position = &mut self.state.position;
         (position.turn, position.choices) = (position.turn + 1, [0; 2]);
-        self.tell(Happening::Turn);
+        self.announce(Event::Turn);
         Ok(Value::Integer(self.state.position.turn.into()))
     }
 
     fn roll(&mut self, sides: &Value) -> CallResult {
         let sides = match whole(sides) {
             Some(sides @ 1..) => sides as u32,
-            _ => return Err(self.wrong("roll", sides, "a number of sides, as in roll(6)")),
+            _ => return Err(self.wrong_argument("roll", sides, "a number of sides, as in roll(6)")),
         };
         self.tables.sandbox.meter.count_actions(1)?;
         self.note_roll()?;
-        self.add_to_the_digest([2, 0, sides.into()]);
-        let face = self.below(sides) + 1;
-        self.tell(Happening::Rolled { face, sides });
+        self.add_to_digest([2, 0, sides.into()]);
+        let face = self.random_below(sides) + 1;
+        self.announce(Event::Rolled { face, sides });
         Ok(Value::Integer(face.into()))
     }
 
@@ -166,9 +166,9 @@ impl<'a> Referee<'a> {
         let times = match whole(times) {
             Some(times @ 0..) => times as u64,
             None if times.is_nil() => 1,
-            _ => return Err(self.wrong("count", times, "a whole number of times, 0 or more")),
+            _ => return Err(self.wrong_argument("count", times, "a whole number of times, 0 or more")),
         };
-        self.add_to_the_digest([seat as u64, !(event as u32) as u64, times]);
+        self.add_to_digest([seat as u64, !(event as u32) as u64, times]);
         self.host.count(seat, event, if self.is_catching_up { 0 } else { times });
         Ok(())
     }
@@ -177,10 +177,10 @@ impl<'a> Referee<'a> {
         let (seat, card) = (self.player("show", player)?, self.card("show", card)?);
         self.tables.sandbox.meter.count_actions(1)?;
         self.settle_arrivals()?;
-        self.read_for_an_onlooker();
+        self.read_numbers_for_observer();
         self.read_piles()?;
         self.state.position.show(seat, card);
-        self.tell(Happening::Shown { seat, card });
+        self.announce(Event::Shown { seat, card });
         Ok(())
     }
 
@@ -191,7 +191,7 @@ impl<'a> Referee<'a> {
         if let Some(other) =
             parts.clone().find(|part| !(part.is_string() || part.is_integer() || part.is_number()))
         {
-            return Err(self.wrong("say", other, "a text, such as card.name"));
+            return Err(self.wrong_argument("say", other, "a text, such as card.name"));
         }
         if self.host.sees() {
             // Lua's texts are bytes, and `sub` may have cut a letter in half.
@@ -199,8 +199,8 @@ impl<'a> Referee<'a> {
                 part.as_string().map_or_else(|| part.to_string(), |it| Ok(it.to_string_lossy()))
             };
             let line = parts.map(text).collect::<mlua::Result<Vec<_>>>()?.join(" ");
-            self.read_for_an_onlooker();
-            self.tell(Happening::Said(&shortened(&line, 1_000)));
+            self.read_numbers_for_observer();
+            self.announce(Event::Said(&shortened(&line, 1_000)));
         }
         Ok(())
     }
@@ -218,33 +218,35 @@ impl<'a> Referee<'a> {
             let now = self.tables.read_number(number)?;
             let before = std::mem::replace(&mut self.state.position.numbers[number], now);
             if before != now {
-                self.tell(Happening::Changed { setup: self.setup, number, before });
+                self.announce(Event::Changed { setup: self.setup, number, before });
             }
         }
         Ok(())
     }
 
     /// It changes no game: a number that is wrong only for now is left for the next choice to find.
-    fn read_for_an_onlooker(&mut self) {
+    fn read_numbers_for_observer(&mut self) {
         if self.host.sees() {
             drop(self.read_numbers());
         }
     }
 
-    fn tell(&mut self, happening: Happening) {
+    fn announce(&mut self, event: Event) {
         if !self.is_catching_up {
-            self.host.see(self.setup, self.state, happening);
+            self.host.see(self.setup, self.state, event);
         }
     }
 
     fn player(&self, call: &str, value: &Value) -> CallResult<Seat> {
-        self.tables.seat_of(value).ok_or_else(|| self.wrong(call, value, "a player first, such as `me`"))
+        self.tables
+            .seat_of(value)
+            .ok_or_else(|| self.wrong_argument(call, value, "a player first, such as `me`"))
     }
 
     fn card(&self, call: &str, value: &Value) -> CallResult<usize> {
         let card = self.tables.card_of(value).filter(|&card| card < self.state.position.cards.len());
         card.ok_or_else(|| {
-            self.wrong(call, value, "one card: check that there is one, and that no word was chosen. Go through a pile with `ipairs`")
+            self.wrong_argument(call, value, "one card: check that there is one, and that no word was chosen. Go through a pile with `ipairs`")
         })
     }
 
@@ -267,7 +269,7 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn wrong(&self, call: &str, value: &Value, wanted: &str) -> Interruption {
+    fn wrong_argument(&self, call: &str, value: &Value, wanted: &str) -> Interruption {
         Error::new(format!("`{call}` was given {}", self.tables.describe(value)))
             .help(format!("it needs {wanted}"))
             .into()

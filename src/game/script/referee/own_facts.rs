@@ -19,7 +19,7 @@ use crate::game::{Move, MoveSet, WideMoves};
 #[derive(Default)]
 pub struct OwnFacts {
     /// Apart, so that nothing that one seat's facts have seen can reach the other's.
-    by_seat: [OnceCell<Option<Facts>>; 2],
+    by_seat: [OnceCell<Option<FactFunctions>>; 2],
     values: OnceCell<Vec<i32>>,
 }
 
@@ -35,13 +35,13 @@ impl OwnFacts {
         if declared.facts.is_empty() {
             return &[];
         }
-        let fail = |mistake: Error| drop(state.mistake.replace(Some(mistake.at(&declared.facts_at))));
+        let fail = |error: Error| drop(state.error.replace(Some(error.at(&declared.facts_at))));
         let values = self.values.get_or_init(|| {
-            let facts =
-                self.by_seat[state.question.seat].get_or_init(|| Facts::load(setup).map_err(fail).ok());
+            let facts = self.by_seat[state.question.seat]
+                .get_or_init(|| FactFunctions::load(setup).map_err(fail).ok());
             facts
                 .as_ref()
-                .and_then(|facts| facts.work_out(setup, state).map_err(fail).ok())
+                .and_then(|facts| facts.evaluate(setup, state).map_err(fail).ok())
                 .unwrap_or_default()
         });
         let earlier = (state.question.legal & WideMoves::before(choice)).count() as usize;
@@ -50,13 +50,13 @@ impl OwnFacts {
 }
 
 /// The script's `facts`, for one game and one seat.
-struct Facts {
+struct FactFunctions {
     tables: Rc<Tables>,
     functions: Table,
     names: Table,
 }
 
-impl Facts {
+impl FactFunctions {
     fn load(setup: &Setup) -> Result<Self, Error> {
         let tables = cache::for_facts(setup).map_err(Interruption::into_error)?;
         let names = setup.script.declared.facts.iter().map(String::as_str);
@@ -66,7 +66,7 @@ impl Facts {
     }
 
     /// For each legal move of the state's question, each fact.
-    fn work_out(&self, setup: &Setup, state: &State) -> Result<Vec<i32>, Error> {
+    fn evaluate(&self, setup: &Setup, state: &State) -> Result<Vec<i32>, Error> {
         let Self { tables, functions, names } = self;
         let (declared, question, lua) = (setup.script.declared, &state.question, &tables.sandbox.lua);
         let position: &Position = &state.position;
@@ -76,20 +76,27 @@ impl Facts {
             OfferedMove::Card(card) => Ok(tables.card(card)),
             OfferedMove::Unseen(_) => lua.pack(&tables.blank),
         };
-        let work_out = || {
+        let evaluate = || {
             tables.lay_out(setup, position, Some(question.seat))?;
             let options = lua.create_sequence_from(
                 question.legal.moves().map(option).collect::<mlua::Result<Vec<_>>>()?,
             )?;
             let [me, foe, middle] =
                 [Some(question.seat), Some(question.seat.other()), None].map(|it| tables.owner(it));
-            let values: Vec<Value> =
-                tables.sandbox.work_out.call((functions, names, options, &tables.blank, me, foe, middle))?;
+            let values: Vec<Value> = tables.sandbox.evaluate_facts.call((
+                functions,
+                names,
+                options,
+                &tables.blank,
+                me,
+                foe,
+                middle,
+            ))?;
             let named = values.iter().zip(declared.facts.iter().cycle());
             Ok(named
                 .map(|(value, name)| whole(value).ok_or_else(|| tables.not_whole(name, value)))
                 .collect::<Result<_, _>>()?)
         };
-        tables.sandbox.run(work_out).map_err(Interruption::into_error)
+        tables.sandbox.run(evaluate).map_err(Interruption::into_error)
     }
 }

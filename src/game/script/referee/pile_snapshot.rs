@@ -9,7 +9,7 @@ use mlua::{Lua, Table, ffi};
 use rustc_hash::FxBuildHasher;
 
 #[derive(Default)]
-pub struct Glance {
+pub struct PileSnapshot {
     /// For each pile: the address of its table and then of each of its cards. Null is anything but a table.
     addresses: Vec<*const c_void>,
     /// For each of those that is not a pile's own, each mark.
@@ -18,7 +18,7 @@ pub struct Glance {
     ends: Vec<usize>,
 }
 
-impl Glance {
+impl PileSnapshot {
     /// `piles` lists an owner's table and a key for each pile, and `marks` the keys of the marks.
     #[expect(unsafe_code)]
     pub fn take(&mut self, lua: &Lua, piles: &Table, marks: &Table) -> mlua::Result<()> {
@@ -80,7 +80,7 @@ impl Glance {
     }
 
     /// Card by card.
-    pub fn marks(&self, pile: usize, for_a_card: usize) -> &[Option<i64>] {
-        &self.marks[(self.start(pile) - pile) * for_a_card..(self.ends[pile] - pile - 1) * for_a_card]
+    pub fn marks(&self, pile: usize, marks_per_card: usize) -> &[Option<i64>] {
+        &self.marks[(self.start(pile) - pile) * marks_per_card..(self.ends[pile] - pile - 1) * marks_per_card]
     }
 }

@@ -8,7 +8,7 @@ use mlua::{Table, Value};
 use super::tables::whole;
 use super::{CallResult, Referee};
 use crate::error::Error;
-use crate::game::script::table::event::Happening;
+use crate::game::script::table::event::Event;
 
 /// A list of cards that the script has handed to a call.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl Referee<'_> {
             None => self.note_roll()?,
         }
         for last in (1..values.len()).rev() {
-            values.swap(last, self.below(last as u32 + 1) as usize);
+            values.swap(last, self.random_below(last as u32 + 1) as usize);
         }
         let after: Vec<usize> = values.iter().filter_map(|value| self.tables.card_of(value)).collect();
         for (value, place) in values.into_iter().zip(1..) {
@@ -51,8 +51,9 @@ impl Referee<'_> {
     pub(super) fn draw(&mut self, from: &Value, to: &Value, count: &Value) -> CallResult {
         let tables = [self.list("draw", from)?, self.list_of_cards("draw", to)?];
         let wanted = if count.is_nil() { Some(1) } else { whole(count) };
-        let wanted = wanted
-            .ok_or_else(|| self.wrong("draw", count, "a number of cards, as in draw(deck, hand, 2)"))?;
+        let wanted = wanted.ok_or_else(|| {
+            self.wrong_argument("draw", count, "a number of cards, as in draw(deck, hand, 2)")
+        })?;
         let [from, to] = self.up_to_date(tables)?;
         let drawn = from.table.raw_len().min(wanted.max(0) as usize);
         self.tables.sandbox.meter.count_actions(drawn.max(1))?;
@@ -114,7 +115,7 @@ impl Referee<'_> {
         if self.arrivals.iter().any(|earlier| earlier.card == card) {
             self.settle_arrivals()?;
         }
-        self.read_for_an_onlooker();
+        self.read_numbers_for_observer();
         self.arrivals.push(self.state.position.move_card(card, to.pile, is_a_draw));
         if self.declared.face_down.is_none() { self.settle_arrivals() } else { Ok(()) }
     }
@@ -128,7 +129,7 @@ impl Referee<'_> {
             }
             let settled = self.state.position.settle(arrival, &self.arrivals[place + 1..]);
             let is_known = settled.map_err(|fault| self.tables.own_shuffle(fault))?;
-            self.tell(Happening::Moved { setup: self.setup, arrival, is_known });
+            self.announce(Event::Moved { setup: self.setup, arrival, is_known });
         }
         self.arrivals.clear();
         Ok(())
@@ -165,7 +166,9 @@ impl Referee<'_> {
     }
 
     fn list<'v>(&self, call: &str, value: &'v Value) -> CallResult<&'v Table> {
-        self.tables.as_a_list(value).ok_or_else(|| self.wrong(call, value, "a pile, such as `me.hand`"))
+        self.tables
+            .as_a_list(value)
+            .ok_or_else(|| self.wrong_argument(call, value, "a pile, such as `me.hand`"))
     }
 
     /// A pile, or a list of the script's own that is empty or holds cards.
@@ -174,7 +177,7 @@ impl Referee<'_> {
         if self.tables.pile_of(list).is_none() {
             let first: Value = list.raw_get(1)?;
             if !first.is_nil() && self.tables.card_of(&first).is_none() {
-                return Err(self.wrong(call, value, "a pile, such as `me.hand`"));
+                return Err(self.wrong_argument(call, value, "a pile, such as `me.hand`"));
             }
         }
         Ok(list)

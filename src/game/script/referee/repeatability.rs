@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 
 use super::Referee;
-use super::absent_host::Absent;
+use super::absent_host::AbsentHost;
 use super::state::State;
 use super::tables::Tables;
 use crate::error::{Error, ErrorKind, Result};
@@ -68,7 +68,7 @@ pub fn check(setup: &Setup, played: &State, outcome: Outcome, steps: u64) -> Res
 fn play_again(tables: &Tables, setup: &Setup, played: &State, outcome: Outcome) -> Result<()> {
     let mut again = State::new(setup, played.starter, played.decks.clone());
     again.record.clone_from(&played.record);
-    let second_outcome = match Referee::play(tables, setup, &mut again, &mut Absent::new()) {
+    let second_outcome = match Referee::play(tables, setup, &mut again, &mut AbsentHost::new()) {
         Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => Some(outcome),
         Err(Interruption::Halt(Halt::Waiting)) => None,
         Err(stop) => return Err(stop.into_error()),

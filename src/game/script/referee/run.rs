@@ -1,6 +1,6 @@
 //! Plays one game of a script to its end, and turns whatever went wrong into an error that points at a line.
 
-use super::absent_host::Absent;
+use super::absent_host::AbsentHost;
 use super::state::State;
 use super::tables::{Tables, cache};
 use super::{Referee, repeatability};
@@ -20,7 +20,7 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
     });
     let error = match played {
         // One of the script's facts has left an error.
-        Ok((outcome, _)) if state.mistake.get_mut().is_some() => return Halt::Over(outcome),
+        Ok((outcome, _)) if state.error.get_mut().is_some() => return Halt::Over(outcome),
         Ok((outcome, steps)) => match repeatability::check(setup, state, outcome, steps) {
             Ok(()) => return Halt::Over(outcome),
             Err(error) => error,
@@ -33,17 +33,17 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
         Err(stop) => match stop.into_error() {
             error if error.place().is_some() => error,
             error => match traced(setup, state) {
-                Some(Interruption::Mistake(placed)) => placed,
+                Some(Interruption::Error(placed)) => placed,
                 _ => error,
             },
         },
     };
-    state.mistake.replace(Some(error.at(&setup.script.declared.play_at)));
+    state.error.replace(Some(error.at(&setup.script.declared.play_at)));
     Halt::Over(Outcome::Unfinished)
 }
 
 /// Plays the game again line by line, which is slow, to find the line of its error.
 fn traced(setup: &Setup, state: &mut State) -> Option<Interruption> {
     state.is_waiting = true;
-    Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut Absent::new()).err()
+    Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut AbsentHost::new()).err()
 }

@@ -22,7 +22,7 @@ pub struct State {
     pub digest: u64,
     pub is_waiting: bool,
     pub own_facts: OwnFacts,
-    pub mistake: RefCell<Option<Error>>,
+    pub error: RefCell<Option<Error>>,
 }
 
 impl State {
@@ -36,7 +36,7 @@ impl State {
             digest: 0,
             is_waiting: false,
             own_facts: OwnFacts::default(),
-            mistake: RefCell::default(),
+            error: RefCell::default(),
         }
     }
 }

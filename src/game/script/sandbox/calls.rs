@@ -59,7 +59,7 @@ pub fn sort_listener(lua: &Lua, meter: &Rc<Meter>) -> mlua::Result<Function> {
         if !REFEREE.is_set() {
             return Ok(());
         }
-        REFEREE.with(|referee| referee.note_sort(&list)).map_err(|stop| meter.break_off(lua, stop))
+        REFEREE.with(|referee| referee.note_sort(&list)).map_err(|stop| meter.interrupt(lua, stop))
     })
 }
 
@@ -125,7 +125,7 @@ impl Calls<'_> {
         };
         let meter = self.meter.clone();
         let function =
-            move |lua: &Lua, arguments: A| handle(arguments).map_err(|stop| meter.break_off(lua, stop));
+            move |lua: &Lua, arguments: A| handle(arguments).map_err(|stop| meter.interrupt(lua, stop));
         self.table.set(name, self.lua.create_function(function)?)
     }
 }

@@ -9,7 +9,7 @@ use crate::input::limits;
 /// What Lua's messages call the script.
 pub const SCRIPT: &str = "script";
 
-pub const LEFT_OUT: [&str; 13] = [
+pub const REMOVED_GLOBALS: [&str; 13] = [
     "io",
     "os",
     "require",
@@ -26,19 +26,19 @@ pub const LEFT_OUT: [&str; 13] = [
 ];
 
 /// Points an error at a line of the script, unless it has a place already.
-pub fn at_line(source: &Arc<Source>, mistake: Error, line: Option<usize>) -> Error {
+pub fn at_line(source: &Arc<Source>, error: Error, line: Option<usize>) -> Error {
     let mut start = 0;
     for (text, number) in source.text.split_inclusive('\n').zip(1..) {
         if Some(number) == line {
             let code = start + text.len() - text.trim_start().len()..start + text.trim_end().len();
-            return mistake.at(&Place::Span(source.clone(), code.start.min(code.end)..code.end));
+            return error.at(&Place::Span(source.clone(), code.start.min(code.end)..code.end));
         }
         start += text.len();
     }
-    mistake
+    error
 }
 
-pub fn in_our_words(source: &Arc<Source>, error: &mlua::Error, traced_line: Option<usize>) -> Error {
+pub fn reword(source: &Arc<Source>, error: &mlua::Error, traced_line: Option<usize>) -> Error {
     let whole = match error {
         mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
         other => other.to_string(),
@@ -47,7 +47,7 @@ pub fn in_our_words(source: &Arc<Source>, error: &mlua::Error, traced_line: Opti
     let first = whole.lines().next().unwrap_or_default();
     let is_placed = first.starts_with(&format!("{SCRIPT}:")) || first.starts_with("sandbox:");
     let cause = first.split_once(": ").filter(|_| is_placed).map_or(first, |(_, cause)| cause);
-    let mistake = if whole.contains("not enough memory") {
+    let error = if whole.contains("not enough memory") {
         let most = limits::SCRIPT_BYTES / limits::MIB;
         Error::new(format!("the script needs too much memory: the limit is {most} MiB"))
             .of_kind(ErrorKind::ScriptLimit)
@@ -67,11 +67,11 @@ pub fn in_our_words(source: &Arc<Source>, error: &mlua::Error, traced_line: Opti
         Error::new(cause).help(remedy_for(cause))
     };
     let last_line = source.text.trim_end().lines().count();
-    at_line(source, mistake, line.or(traced_line).map(|line| line.min(last_line)))
+    at_line(source, error, line.or(traced_line).map(|line| line.min(last_line)))
 }
 
 fn remedy_for(cause: &str) -> &'static str {
-    if LEFT_OUT.iter().any(|name| cause.contains(&format!("global '{name}'"))) {
+    if REMOVED_GLOBALS.iter().any(|name| cause.contains(&format!("global '{name}'"))) {
         "a script has `string`, `table` and `math`, but no files, clock, system or other code"
     } else if cause.contains("global 'middle'") {
         "write play = function(me, foe, middle), and hand `middle` on to each function that uses it"

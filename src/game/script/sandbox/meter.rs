@@ -8,20 +8,20 @@ use mlua::Lua;
 use mlua::debug::Debug;
 
 use super::clock::TurnClock;
-use super::errors::{SCRIPT, at_line, in_our_words};
+use super::errors::{SCRIPT, at_line, reword};
 use crate::error::{Error, ErrorKind, Source};
 use crate::game::Halt;
 use crate::input::limits;
 use crate::wording::thousands;
 
-pub const STEPS_PER_LOOK: u32 = 200;
+pub const STEPS_PER_HOOK: u32 = 200;
 
 const ENDLESS: &str = "look for a loop that never ends, or that should call turn()";
 
 /// Why Lua was broken off.
 pub enum Interruption {
     Halt(Halt),
-    Mistake(Error),
+    Error(Error),
     /// The script did something wrong to a pile, on some line before the one where that was noticed.
     BadPile(Error),
     /// Lua raised it, and it has yet to be put in our words.
@@ -32,7 +32,7 @@ impl Interruption {
     /// The error that this stands for. Panics on a halt, which only a game in play can meet.
     pub fn into_error(self) -> Error {
         match self {
-            Self::Mistake(error) | Self::BadPile(error) => error,
+            Self::Error(error) | Self::BadPile(error) => error,
             Self::Lua(error) => Error::new(error.to_string()),
             Self::Halt(_) => unreachable!("only a game in play is halted"),
         }
@@ -40,8 +40,8 @@ impl Interruption {
 }
 
 impl From<Error> for Interruption {
-    fn from(mistake: Error) -> Self {
-        Self::Mistake(mistake)
+    fn from(error: Error) -> Self {
+        Self::Error(error)
     }
 }
 
@@ -55,7 +55,7 @@ impl From<mlua::Error> for Interruption {
 pub struct Meter {
     source: Arc<Source>,
     steps: Cell<u64>,
-    calls: Cell<u64>,
+    actions: Cell<u64>,
     /// The steps of the game's earlier turns.
     earlier_steps: Cell<u64>,
     pub clock: TurnClock,
@@ -70,7 +70,7 @@ impl Meter {
         Self {
             source,
             steps: Cell::default(),
-            calls: Cell::default(),
+            actions: Cell::default(),
             earlier_steps: Cell::default(),
             clock: TurnClock::new(),
             stop: RefCell::default(),
@@ -85,13 +85,13 @@ impl Meter {
     }
 
     /// Puts an error of Lua's in our words.
-    pub fn in_our_words(&self, error: &mlua::Error) -> Error {
-        in_our_words(&self.source, error, self.line.get())
+    pub fn reword(&self, error: &mlua::Error) -> Error {
+        reword(&self.source, error, self.line.get())
     }
 
     pub fn begin_turn(&self) {
         self.earlier_steps.update(|earlier| earlier + self.steps.take());
-        self.calls.set(0);
+        self.actions.set(0);
         self.clock.begin_turn();
     }
 
@@ -101,16 +101,16 @@ impl Meter {
     }
 
     /// Counts choices, dice, and cards that are moved, shuffled or shown, toward the turn's limit.
-    pub fn count_actions(&self, actions: usize) -> Result<(), Error> {
-        self.calls.update(|calls| calls + actions as u64);
-        if self.calls.get() > limits::SCRIPT_CALLS {
+    pub fn count_actions(&self, count: usize) -> Result<(), Error> {
+        self.actions.update(|actions| actions + count as u64);
+        if self.actions.get() > limits::SCRIPT_CALLS {
             return Err(over_the_limit(limits::SCRIPT_CALLS, "choices, dice, moved cards and lines said"));
         }
         Ok(())
     }
 
     pub fn count_steps(&self) -> Result<(), Error> {
-        self.steps.update(|steps| steps + u64::from(STEPS_PER_LOOK));
+        self.steps.update(|steps| steps + u64::from(STEPS_PER_HOOK));
         if self.steps.get() > limits::SCRIPT_STEPS {
             Err(over_the_limit(limits::SCRIPT_STEPS, "steps"))
         } else if self.clock.read_if_due().is_some_and(|time| time.as_secs() >= limits::SCRIPT_SECONDS) {
@@ -121,14 +121,14 @@ impl Meter {
     }
 
     /// The error that unwinds Lua. The first reason stands.
-    pub fn break_off(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
+    pub fn interrupt(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
         let stop = match stop {
-            Interruption::Lua(error) => Interruption::Mistake(self.in_our_words(&error)),
+            Interruption::Lua(error) => Interruption::Error(self.reword(&error)),
             other => other,
         };
         self.stop.borrow_mut().get_or_insert_with(|| match stop {
-            Interruption::Mistake(mistake) => {
-                Interruption::Mistake(at_line(&self.source, mistake, current_line(lua)))
+            Interruption::Error(error) => {
+                Interruption::Error(at_line(&self.source, error, current_line(lua)))
             }
             Interruption::BadPile(error) => {
                 Interruption::BadPile(at_line(&self.source, error, current_line(lua)))

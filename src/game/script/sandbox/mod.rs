@@ -17,8 +17,8 @@ use super::syntax::Code;
 use crate::error::Error;
 use crate::input::limits;
 use crate::wording::closest;
-use errors::{LEFT_OUT, SCRIPT};
-use meter::{Interruption, Meter, STEPS_PER_LOOK, current_line};
+use errors::{REMOVED_GLOBALS, SCRIPT};
+use meter::{Interruption, Meter, STEPS_PER_HOOK, current_line};
 
 pub struct Sandbox {
     pub lua: Lua,
@@ -32,14 +32,14 @@ pub struct Sandbox {
     pub script: Function,
     /// These two are in `sandbox.lua`.
     pub load_game: Function,
-    pub work_out: Function,
+    pub evaluate_facts: Function,
 }
 
 impl Sandbox {
     /// With `is_traced` it is slower, but knows the line on which memory ran out.
     pub fn new(code: &Arc<Code>, is_traced: bool) -> Result<Self, Error> {
         let meter = Rc::new(Meter::new(code.source.clone()));
-        Self::with(code, meter.clone(), is_traced).map_err(|error| meter.in_our_words(&error))
+        Self::with(code, meter.clone(), is_traced).map_err(|error| meter.reword(&error))
     }
 
     fn with(code: &Arc<Code>, meter: Rc<Meter>, is_traced: bool) -> mlua::Result<Self> {
@@ -57,33 +57,34 @@ impl Sandbox {
         {
             host.set(name, lua.load(text).set_name("=sandbox").into_function()?)?;
         }
-        let (load_game, work_out) = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
+        let (load_game, evaluate_facts) =
+            lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
         // Its globals are what it is called with.
         let script = lua.load(format!("local _ENV = ...; {}", code.source.text));
         let script = script.set_name(format!("={SCRIPT}")).set_mode(ChunkMode::Text).into_function()?;
 
-        let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_LOOK);
-        let looking = meter.clone();
+        let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_HOOK);
+        let hook_meter = meter.clone();
         lua.set_global_hook(if is_traced { triggers.every_line() } else { triggers }, move |lua, frame| {
             if is_traced && frame.event() == mlua::debug::DebugEvent::Line {
                 if let Some(line) = current_line(lua) {
-                    looking.line.set(Some(line));
+                    hook_meter.line.set(Some(line));
                     calls::note_line(line);
                 }
             } else {
-                looking.count_steps().map_err(|mistake| looking.break_off(lua, mistake.into()))?;
+                hook_meter.count_steps().map_err(|error| hook_meter.interrupt(lua, error.into()))?;
             }
             Ok(VmState::Continue)
         })?;
-        Ok(Self { lua, meter, ranks, printed, piles, script, load_game, work_out })
+        Ok(Self { lua, meter, ranks, printed, piles, script, load_game, evaluate_facts })
     }
 
-    /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Mistake`].
+    /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Error`].
     pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Interruption>) -> Result<T, Interruption> {
         self.meter.reset();
         let result = action();
         match self.meter.stop.take().map_or(result, Err) {
-            Err(Interruption::Lua(error)) => Err(self.meter.in_our_words(&error).into()),
+            Err(Interruption::Lua(error)) => Err(self.meter.reword(&error).into()),
             other => other,
         }
     }
@@ -93,21 +94,21 @@ impl Sandbox {
 fn helpers(lua: &Lua, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Result<Table> {
     let [refusing, catching, missing] = [(); 3].map(|()| meter.clone());
     let refuse = move |lua: &Lua, (cause, remedy): (String, String)| {
-        Err::<(), _>(refusing.break_off(lua, Error::new(cause).help(remedy).into()))
+        Err::<(), _>(refusing.interrupt(lua, Error::new(cause).help(remedy).into()))
     };
     let check_catchable = move |lua: &Lua, error: Value| {
         let text = error.as_string().map(|text| text.to_string_lossy()).unwrap_or_default();
         let is_a_limit = text.contains("not enough memory") || text.contains("stack overflow");
         match error {
             _ if !is_a_limit && !error.is_error() && catching.stop.borrow().is_none() => Ok(()),
-            Value::Error(error) => Err(catching.break_off(lua, Interruption::Lua(*error))),
-            _ => Err(catching.break_off(lua, Interruption::Lua(mlua::Error::runtime(text)))),
+            Value::Error(error) => Err(catching.interrupt(lua, Interruption::Lua(*error))),
+            _ => Err(catching.interrupt(lua, Interruption::Lua(mlua::Error::runtime(text)))),
         }
     };
     let code = code.clone();
     let missing_global = move |lua: &Lua, name: Value| {
         let name = name.as_string().map(|name| name.to_string_lossy()).unwrap_or_default();
-        check_global(&code, &name).map_err(|mistake| missing.break_off(lua, mistake.into()))
+        check_global(&code, &name).map_err(|error| missing.interrupt(lua, error.into()))
     };
     lua.create_table_from([
         ("refuse", lua.create_function(refuse)?),
@@ -124,7 +125,7 @@ fn check_global(code: &Code, name: &str) -> Result<(), Error> {
         );
     }
     let syntax = code.syntax();
-    if name.is_empty() || LEFT_OUT.contains(&name) || syntax.may_set_global(name) {
+    if name.is_empty() || REMOVED_GLOBALS.contains(&name) || syntax.may_set_global(name) {
         return Ok(());
     }
     let words = syntax.names.iter().map(String::as_str).chain(calls::NAMES).filter(|word| *word != name);

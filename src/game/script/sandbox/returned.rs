@@ -14,9 +14,9 @@ use crate::input::{Node, Table, Value};
 /// The text that stands for a function.
 pub const FUNCTION: &str = "function ... end";
 /// No key has more inside it than `cards`, whose cards have fields.
-const DEEPEST: usize = 3;
+const MAX_DEPTH: usize = 3;
 /// A table that holds itself, or one table many times over, is cut off at this many values.
-const MOST_VALUES: usize = 200_000;
+const MAX_VALUES: usize = 200_000;
 
 /// Runs the script's top level once, and reads what it returns.
 pub fn returned_by(code: &Arc<Code>) -> Result<Node> {
@@ -25,7 +25,7 @@ pub fn returned_by(code: &Arc<Code>) -> Result<Node> {
     let sandbox = Sandbox::new(code, true).map_err(|error| error.at(&whole))?;
     let returned = match sandbox.run(|| Ok(sandbox.load_game.call(&sandbox.script)?)) {
         Ok(returned @ LuaValue::Table(_)) => returned,
-        Err(Interruption::Mistake(mistake)) => return Err(mistake.at(&whole)),
+        Err(Interruption::Error(error)) => return Err(error.at(&whole)),
         _ => {
             let remedy =
                 "end it with `return { decisions = ..., play = ... }`, as `evenhand new script` shows";
@@ -58,8 +58,8 @@ impl ValueReader<'_> {
             LuaValue::Number(number) if number.is_finite() => Value::Fraction(*number),
             LuaValue::Boolean(flag) => Value::Flag(*flag),
             LuaValue::String(text) => Value::Text(text.to_string_lossy().into()),
-            LuaValue::Function(_) if depth < DEEPEST => Value::Text(FUNCTION.into()),
-            LuaValue::Table(table) if depth < DEEPEST && self.values < MOST_VALUES => {
+            LuaValue::Function(_) if depth < MAX_DEPTH => Value::Text(FUNCTION.into()),
+            LuaValue::Table(table) if depth < MAX_DEPTH && self.values < MAX_VALUES => {
                 self.table(table, written, depth + 1)?
             }
             _ => {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::{Id, Kind, Span, Statement, Tree};
 
 /// How many variables are followed to reach a constructor. The limit ends a circle such as `a = b; b = a`.
-const MOST_ALIASES: usize = 8;
+const MAX_ALIASES: usize = 8;
 
 /// Where one value was written.
 #[derive(Clone, Default)]
@@ -110,7 +110,7 @@ impl<'a> Places<'a> {
 
     /// The table constructor that an expression is, or that its variable was first given.
     fn constructor(&self, mut id: Id) -> Option<Id> {
-        for _ in 0..MOST_ALIASES {
+        for _ in 0..MAX_ALIASES {
             id = self.tree.unwrapped(id);
             match *self.tree.kind(id) {
                 Kind::Table(_) => return Some(id),

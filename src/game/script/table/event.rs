@@ -5,7 +5,7 @@ use super::setup::Setup;
 use crate::game::{Move, Seat};
 
 #[derive(Clone, Copy)]
-pub enum Happening<'a> {
+pub enum Event<'a> {
     Turn,
     Said(&'a str),
     Rolled {

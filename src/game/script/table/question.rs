@@ -24,11 +24,11 @@ pub enum OfferedMove {
     Unseen(usize),
 }
 
-pub const MOST_OFFERS: usize = WideMoves::ALL - WideMoves::WORDS;
+pub const MAX_OFFERS: usize = WideMoves::ALL - WideMoves::WORDS;
 
 impl Question {
     /// `None` where they come to too many moves. `options` has no [`OfferedMove::Unseen`].
-    pub fn put(
+    pub fn fill(
         &mut self,
         (seat, decision): (Seat, usize),
         options: &[OfferedMove],
@@ -50,7 +50,7 @@ impl Question {
                 _ => option,
             };
             if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, position)) {
-                (self.offers.len() < MOST_OFFERS).then_some(())?;
+                (self.offers.len() < MAX_OFFERS).then_some(())?;
                 self.legal |= WideMoves::only(Move::word(WideMoves::WORDS + self.offers.len()));
                 self.offers.push(offer);
             }

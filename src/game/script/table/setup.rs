@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::feature_layout::InputLayout;
+use super::feature_layout::FeatureLayout;
 use super::position::Position;
 use super::side::Side;
-use crate::game::script::declaration::cards::{Catalogue, Start};
+use crate::game::script::declaration::cards::{Catalogue, StartingPile};
 use crate::game::script::declaration::rules::Rules;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::declaration::{DECK, hash};
@@ -22,7 +22,7 @@ pub struct Setup {
     pub numbers: Vec<i32>,
     /// The cards that a seat may be dealt or may gain, with their copies.
     pub pools: [IndexMap<u16, u32>; 2],
-    pub layout: InputLayout,
+    pub layout: FeatureLayout,
     /// Equal for setups that can share their Lua.
     pub fingerprint: u128,
 }
@@ -30,7 +30,7 @@ pub struct Setup {
 impl Setup {
     pub fn new(script: Script, rules: &Rules, sides: [&Side; 2]) -> Self {
         let (cards, declared) = (sides[0].cards.clone(), script.declared);
-        let shared = declared.numbers[2 * declared.numbers.for_a_player..].iter().map(|number| number.start);
+        let shared = declared.numbers[2 * declared.numbers.per_player..].iter().map(|number| number.start);
         let pools = sides.map(|side| {
             let gained =
                 cards.in_play().filter(|_| rules.counts_gained_cards).map(|it| (it, cards[it].copies));
@@ -39,7 +39,7 @@ impl Setup {
         let in_force: Vec<_> = rules.values.entries().map(|(key, _, value)| (key, value.to_toml())).collect();
         Self {
             fingerprint: hash((&declared.code.source.name, script.fingerprint, cards.fingerprint, in_force)),
-            layout: InputLayout::new(declared, &cards),
+            layout: FeatureLayout::new(declared, &cards),
             numbers: sides.iter().flat_map(|side| side.numbers.clone()).chain(shared).collect(),
             rules: rules.clone(),
             sides: sides.map(Side::clone),
@@ -66,8 +66,8 @@ impl Setup {
     pub fn opening_cards(&self, decks: &[Vec<u16>; 2]) -> Vec<(u16, usize)> {
         let (piles, mut cards) = (&self.script.declared.piles, Vec::new());
         let pile_of = |owner: Option<Seat>, card: u16| match (self.cards[card].start, owner) {
-            (Start::Player(pile), Some(seat)) => Some(piles.from(seat, pile)),
-            (Start::Middle(pile), None) => Some(pile),
+            (StartingPile::Player(pile), Some(seat)) => Some(piles.relative_to(seat, pile)),
+            (StartingPile::Middle(pile), None) => Some(pile),
             _ => None,
         };
         for seat in Seat::BOTH {
@@ -83,7 +83,7 @@ impl Setup {
         }
         let shared_deck = piles.find(None, DECK);
         let shared = self.cards.copies(|start| {
-            matches!(start, Start::Middle(_)) || start == Start::Deck && shared_deck.is_some()
+            matches!(start, StartingPile::Middle(_)) || start == StartingPile::Deck && shared_deck.is_some()
         });
         cards.extend(shared.filter_map(|card| Some((card, pile_of(None, card).or(shared_deck)?))));
         cards

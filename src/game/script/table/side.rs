@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::game::Seat;
 use crate::game::script::declaration::DECK;
-use crate::game::script::declaration::cards::{Catalogue, Start};
+use crate::game::script::declaration::cards::{Catalogue, StartingPile};
 use crate::game::script::declaration::script::Script;
 
 #[derive(Clone)]
@@ -22,14 +22,14 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn usual(script: Script, cards: &Arc<Catalogue>) -> Self {
+    pub fn standard(script: Script, cards: &Arc<Catalogue>) -> Self {
         let has_a_deck = script.declared.piles.find(Some(Seat::A), DECK).is_some();
         Self {
             script,
             cards: cards.clone(),
             name: String::new(),
-            deck: cards.copies(|start| has_a_deck && start == Start::Deck).collect(),
-            placed: cards.copies(|start| matches!(start, Start::Player(_))).collect(),
+            deck: cards.copies(|start| has_a_deck && start == StartingPile::Deck).collect(),
+            placed: cards.copies(|start| matches!(start, StartingPile::Player(_))).collect(),
             numbers: script.declared.player_numbers().iter().map(|number| number.start).collect(),
         }
     }

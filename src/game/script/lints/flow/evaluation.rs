@@ -1,7 +1,7 @@
 //! What each kind of expression and statement does to the values of the flow analysis.
 
 use super::{Flow, Slot, Value, Values, builtins};
-use crate::game::script::declaration::cards::Form;
+use crate::game::script::declaration::cards::FieldType;
 use crate::game::script::syntax::{Id, Kind, Operator};
 
 impl<'a> Flow<'a> {
@@ -47,7 +47,7 @@ impl<'a> Flow<'a> {
             Kind::Binary { operator: Operator::And, left, right } => {
                 let if_false = |value| match value {
                     Value::Nil | Value::Flag(false) => Some(value),
-                    Value::Field(field) if self.vocabulary.fields[field] == Form::Flag => {
+                    Value::Field(field) if self.vocabulary.fields[field] == FieldType::Flag => {
                         Some(Value::Flag(false))
                     }
                     Value::Unknown | Value::Builtin(..) => Some(Value::Exempt),

@@ -21,7 +21,7 @@ use crate::game::script::syntax::{Id, Statement, Syntax, Tree};
 pub use value::{Type, Value, Values};
 
 /// The analysis gives up after handling this many values.
-const MOST_WORK: usize = 20_000_000;
+const MAX_WORK: usize = 20_000_000;
 
 /// Something that holds values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -141,7 +141,7 @@ impl<'a> Flow<'a> {
     }
 
     fn check_work(&self) -> Option<()> {
-        (self.work <= MOST_WORK).then_some(())
+        (self.work <= MAX_WORK).then_some(())
     }
 
     /// Passes to `play` and to each fact what Evenhand calls them with.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::game::script::declaration::cards::{Form, Vocabulary};
+use crate::game::script::declaration::cards::{FieldType, Vocabulary};
 
 /// Everything that an expression or a variable may hold. An empty set belongs to code that never runs.
 pub type Values<'a> = BTreeSet<Value<'a>>;
@@ -71,10 +71,10 @@ impl Value<'_> {
             Self::Number | Self::NumberLiteral(_) | Self::Counter => &[Type::Number],
             Self::Text | Self::TextLiteral(_) | Self::Chosen(_) | Self::WordOf(_) => &[Type::Text],
             Self::Field(field) => match vocabulary.fields[field] {
-                Form::Flag => &[Type::Flag],
-                Form::Number => &[Type::Number],
-                Form::Text => &[Type::Text],
-                Form::Either => &[Type::Number, Type::Text],
+                FieldType::Flag => &[Type::Flag],
+                FieldType::Number => &[Type::Number],
+                FieldType::Text => &[Type::Text],
+                FieldType::NumberOrText => &[Type::Number, Type::Text],
             },
             Self::Pile | Self::Middle | Self::Rules | Self::Table(_) => &[Type::Table],
             Self::Card => &[Type::Card],

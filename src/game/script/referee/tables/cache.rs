@@ -8,12 +8,12 @@ use super::Tables;
 use crate::game::script::sandbox::meter::Interruption;
 use crate::game::script::table::setup::Setup;
 
-type Kept = RefCell<Option<Rc<Tables>>>;
+type CachedTables = RefCell<Option<Rc<Tables>>>;
 
 thread_local! {
-    static FOR_GAMES: Kept = const { RefCell::new(None) };
+    static FOR_GAMES: CachedTables = const { RefCell::new(None) };
     /// The script's facts run in a Lua of their own, where no variable can hold a secret of the game.
-    static FOR_FACTS: Kept = const { RefCell::new(None) };
+    static FOR_FACTS: CachedTables = const { RefCell::new(None) };
 }
 
 /// This thread's tables for playing games of `setup`.
@@ -26,9 +26,9 @@ pub fn for_facts(setup: &Setup) -> Result<Rc<Tables>, Interruption> {
     tables_for(setup, &FOR_FACTS)
 }
 
-fn tables_for(setup: &Setup, kept: &'static LocalKey<Kept>) -> Result<Rc<Tables>, Interruption> {
-    kept.with_borrow_mut(|kept| match kept {
+fn tables_for(setup: &Setup, cached: &'static LocalKey<CachedTables>) -> Result<Rc<Tables>, Interruption> {
+    cached.with_borrow_mut(|cached| match cached {
         Some(tables) if tables.fingerprint == setup.fingerprint => Ok(tables.clone()),
-        _ => Ok(kept.insert(Rc::new(Tables::new(setup, false)?)).clone()),
+        _ => Ok(cached.insert(Rc::new(Tables::new(setup, false)?)).clone()),
     })
 }

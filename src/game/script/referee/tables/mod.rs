@@ -11,10 +11,10 @@ use std::sync::Arc;
 use mlua::{LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 
-use super::pile_snapshot::Glance;
+use super::pile_snapshot::PileSnapshot;
 use crate::game::Seat;
-use crate::game::script::declaration::cards::{COPIES, Catalogue, Form};
-use crate::game::script::declaration::{Declaration, WHOLE};
+use crate::game::script::declaration::cards::{COPIES, Catalogue, FieldType};
+use crate::game::script::declaration::{Declaration, NUMBER_RANGE};
 use crate::game::script::sandbox::Sandbox;
 use crate::game::script::sandbox::meter::Interruption;
 use crate::game::script::table::position::Position;
@@ -40,9 +40,9 @@ pub struct Tables {
     cards: RefCell<Vec<(Table, *const c_void, u16)>>,
     /// As they were last laid out or read, with their addresses.
     piles: RefCell<Vec<(Table, *const c_void)>>,
-    glance: RefCell<Glance>,
+    snapshot: RefCell<PileSnapshot>,
     /// The piles and the marks, as a glance takes them.
-    to_glance_at: [Table; 2],
+    snapshot_keys: [Table; 2],
     /// Each decision's.
     pub words: Vec<Vec<LuaString>>,
     card_at: RefCell<FxHashMap<*const c_void, usize>>,
@@ -75,7 +75,7 @@ impl Tables {
             for (field, ((key, form), &value)) in vocabulary.fields.iter().zip(values).enumerate() {
                 match vocabulary.text(field, value) {
                     Some(text) => fields.raw_set(&**key, text)?,
-                    None if *form == Form::Flag => fields.raw_set(&**key, value != 0)?,
+                    None if *form == FieldType::Flag => fields.raw_set(&**key, value != 0)?,
                     None => fields.raw_set(&**key, value)?,
                 }
             }
@@ -114,8 +114,8 @@ impl Tables {
         Ok(Self {
             owners,
             piles: RefCell::default(),
-            glance: RefCell::default(),
-            to_glance_at: [piles, lua.create_sequence_from(marks.clone().map(|mark| &**mark))?],
+            snapshot: RefCell::default(),
+            snapshot_keys: [piles, lua.create_sequence_from(marks.clone().map(|mark| &**mark))?],
             words: words.collect::<mlua::Result<_>>()?,
             fingerprint: setup.fingerprint,
             declared,
@@ -173,9 +173,9 @@ impl Tables {
 
     /// A hash of what the script's piles hold now.
     pub fn digest_of_the_piles(&self) -> mlua::Result<u64> {
-        let mut glance = self.glance.borrow_mut();
-        glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
-        Ok(glance.digest())
+        let mut snapshot = self.snapshot.borrow_mut();
+        snapshot.take(&self.sandbox.lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
+        Ok(snapshot.digest())
     }
 
     pub fn card(&self, card: usize) -> Value {
@@ -205,13 +205,13 @@ impl Tables {
             let marks = self.mark_keys.iter().zip(position.marks(number));
             marks.filter(|_| is_shown(number)).try_for_each(|(key, &value)| table.raw_set(key, value))?;
         }
-        let (mut piles, mut glance) = (self.piles.borrow_mut(), self.glance.borrow_mut());
+        let (mut piles, mut snapshot) = (self.piles.borrow_mut(), self.snapshot.borrow_mut());
         if piles.is_empty() {
             Seat::BOTH
                 .into_iter()
                 .try_for_each(|it| self.owner(Some(it)).raw_set("name", &*setup.sides[it].name))?;
         } else {
-            glance.take(lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
+            snapshot.take(lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
         }
         for ((part, key), &value) in declared.numbers.iter().zip(&self.number_keys).zip(&position.numbers) {
             match part.words.get(value as usize) {
@@ -228,7 +228,7 @@ impl Tables {
             let shown = || pile.iter().map(|&it| if is_shown(it) { &cards[it].0 } else { &self.blank });
             let addresses = pile.iter().map(|&it| if is_shown(it) { cards[it].1 } else { self.blank_at });
             let is_as_it_was = piles.get(number).is_some_and(|laid| {
-                glance.table(number) == laid.1 && addresses.eq(glance.cards(number).iter().copied())
+                snapshot.table(number) == laid.1 && addresses.eq(snapshot.cards(number).iter().copied())
             });
             if !is_as_it_was {
                 let table = lua.create_sequence_from(shown())?;
@@ -263,5 +263,5 @@ pub fn whole(value: &Value) -> Option<i32> {
         Value::Number(number) if number.fract() == 0.0 => number as i64,
         _ => return None,
     };
-    WHOLE.contains(&number).then_some(number as i32)
+    NUMBER_RANGE.contains(&number).then_some(number as i32)
 }

@@ -14,14 +14,17 @@ impl Tables {
         if position.piles.is_empty() {
             return Ok(());
         }
-        let mut glance = self.glance.borrow_mut();
-        glance.take(&self.sandbox.lua, &self.to_glance_at[0], &self.to_glance_at[1])?;
+        let mut snapshot = self.snapshot.borrow_mut();
+        snapshot.take(&self.sandbox.lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
         let mut has_changed = false;
         for pile in 0..position.piles.len() {
-            let is_a_new_table = glance.table(pile) != self.piles.borrow()[pile].1;
+            let is_a_new_table = snapshot.table(pile) != self.piles.borrow()[pile].1;
             let has_the_same_cards = {
                 let cards = self.cards.borrow();
-                position.piles[pile].iter().map(|&card| cards[card].1).eq(glance.cards(pile).iter().copied())
+                position.piles[pile]
+                    .iter()
+                    .map(|&card| cards[card].1)
+                    .eq(snapshot.cards(pile).iter().copied())
             };
             if is_a_new_table || !has_the_same_cards {
                 let rearranged = position.rearrange(pile, self.read_pile(pile)?, is_a_new_table);
@@ -54,12 +57,12 @@ impl Tables {
                 "write move(card, from, to), which also takes the card out of `from`. For more copies, give it `copies`",
             )));
         }
-        let (glance, marks) = (self.glance.borrow(), self.mark_keys.len());
+        let (snapshot, marks) = (self.snapshot.borrow(), self.mark_keys.len());
         if marks == 0 {
             return Ok(());
         }
         for pile in 0..position.piles.len() {
-            for (place, seen) in glance.marks(pile, marks).chunks(marks).enumerate() {
+            for (place, seen) in snapshot.marks(pile, marks).chunks(marks).enumerate() {
                 let card = position.piles[pile][place];
                 if !position.marks(card).iter().map(|&mark| Some(i64::from(mark))).eq(seen.iter().copied()) {
                     self.read_marks(card, position)?;

@@ -22,7 +22,7 @@ pub fn strict<'a>(
             if is_read && name.as_ref().is_none_or(|name| name == DECK_SIZE && declared_in == "rules") {
                 return Ok(());
             }
-            Err(meter.break_off(
+            Err(meter.interrupt(
                 lua,
                 undeclared(&name.unwrap_or(key.type_name().into()), declared_in, &known).into(),
             ))
