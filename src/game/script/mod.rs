@@ -84,7 +84,9 @@ impl Game for Script {
             held[card] = (held[card].0 + 1, held[card].1 || was_played);
         });
         let held = held.into_iter().enumerate().filter(|(_, (copies, _))| *copies > 0);
-        held.for_each(|(card, (copies, was_played))| visit(card, copies, was_played));
+        for (card, (copies, was_played)) in held {
+            visit(card, copies, was_played);
+        }
     }
 
     fn showable(self) -> Option<&'static dyn Showable<Self>> {

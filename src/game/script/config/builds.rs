@@ -1,4 +1,4 @@
-//! A side as `meta` sees it: a deck to choose.
+//! Lets `meta` build a side of a script's game, by choosing its deck from a larger one.
 
 use super::deals::Decks;
 use crate::game::builds::{BuildPart, Buildable, Offer};

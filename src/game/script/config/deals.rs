@@ -9,6 +9,7 @@ use crate::game::script::table::side::Side;
 use crate::game::set::{CardType, Pool, PoolCard, Trial};
 use crate::game::{Dealt, Seat};
 
+/// The abilities that a script's game has through its decks: being dealt, and being built.
 pub struct Decks;
 
 impl Dealt<Script> for Decks {

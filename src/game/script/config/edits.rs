@@ -10,7 +10,7 @@ use crate::game::{Editing, Seat};
 use crate::input::limits;
 use crate::wording::suggestion;
 
-/// To a number, or to the copies of a card.
+/// Adds a signed amount to one of a player's numbers, or to the copies of a card.
 pub struct Edit {
     pub name: String,
     pub by: i64,
@@ -24,12 +24,15 @@ impl fmt::Display for Edit {
 
 impl Editing<Side> for Edit {
     fn apply(&self, side: &mut Side) -> Result<()> {
-        let (declared, Self { name, by }) = (side.script.declared, self);
+        let declared = side.script.declared;
+        let Self { name, by } = self;
         let impossible = |cause: &str| {
             Error::new(format!("`{self}` {cause}")).of_kind(ErrorKind::ImpossibleChange).help("change less")
         };
-        let number =
-            declared.numbers.find(Some(Seat::A), name).filter(|&it| declared.numbers[it].words.is_empty());
+        let number = declared
+            .numbers
+            .find(Some(Seat::A), name)
+            .filter(|&number| declared.numbers[number].words.is_empty());
         let card = match (side.cards.find(name), number) {
             (Ok(card), _) if number.is_none() || side.cards.name(card) == name => card,
             (_, Some(number)) => {

@@ -1,4 +1,5 @@
-//! What users type for a script: its rule keys, its sides and their changes.
+//! Reads what users type for a script's game. This file reads the sides, and the others add the abilities
+//! that `cards`, `rate`, `tune` and `meta` need.
 
 mod builds;
 mod deals;
@@ -23,9 +24,11 @@ use crate::wording::listed;
 use deals::Decks;
 use edits::Edit;
 
+/// The sides that `rate` plays: two standard ones.
 const RATED_SIDES: &str = "rules.count_gained_cards = true\nsides.first = {}\nsides.second = {}";
 
 impl Side {
+    /// Reads a side's `deck`, which is a list of card names.
     fn read_deck(&self, names: &Node) -> Result<Vec<u16>> {
         limits::check(names.items().len(), limits::DRAW_PILE, "cards in a deck")
             .map_err(|error| error.at(&names.at).help("list fewer"))?;
@@ -132,9 +135,14 @@ impl Design for Script {
     }
 
     fn smallest_edits(side: &Side) -> Vec<Box<dyn Editing<Side>>> {
-        let numbers =
-            side.script.declared.player_numbers().iter().filter(|it| it.words.is_empty() && it.start != 0);
-        let names = numbers.map(|it| &*it.name).chain(side.cards.in_play().map(|card| side.cards.name(card)));
+        let numbers = side
+            .script
+            .declared
+            .player_numbers()
+            .iter()
+            .filter(|part| part.words.is_empty() && part.start != 0);
+        let names =
+            numbers.map(|part| &*part.name).chain(side.cards.in_play().map(|card| side.cards.name(card)));
         let edits = names.flat_map(|name| [1, -1].map(|by| Edit { name: name.to_owned(), by }));
         edits.filter(|edit| edit.apply(&mut side.clone()).is_ok()).map(|edit| Box::new(edit) as _).collect()
     }

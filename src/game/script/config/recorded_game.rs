@@ -11,7 +11,7 @@ use crate::game::script::table::side::Side;
 use crate::input::{Node, Table, Value, toml_key};
 
 impl Setup {
-    /// A scenario whose every game is this one, as far as it went.
+    /// The TOML of a scenario whose every game is this one, as far as it went.
     pub fn scenario_of(&self, state: &State) -> String {
         let (declared, at) = (self.script.declared, &self.script.declared.play_at);
         let text = |text: &str| Node::new_text(text, at);
@@ -25,7 +25,7 @@ impl Setup {
             keys.insert(key, text(value));
         }
         let mut rules = self.rules.values.clone();
-        // One more, so that a game that broke off at once has a record too.
+        // An extra entry, so that a game that failed at once has a record too.
         let steps = state.record.iter().chain([&0]).map(|&step| text("").with(Value::Whole(step.into())));
         rules.insert(RECORD, list(steps.collect()));
         keys.insert("rules", Node::new_table(rules, at));
@@ -33,21 +33,16 @@ impl Setup {
             let is_a_twin = seat == Seat::B && side.name == self.sides[0].name;
             let name = format!("{}{}", side.name, if is_a_twin { " again" } else { "" });
             let mut set = |key: &str, value| keys.set(&["sides", &name, key], value);
-            set(
-                "change",
-                list(
-                    side.changes_from(&Side::standard(self.script, &self.cards))
-                        .iter()
-                        .map(|it| text(it))
-                        .collect(),
-                ),
-            );
+            let changes = side.changes_from(&Side::standard(self.script, &self.cards));
+            set("change", list(changes.iter().map(|change| text(change)).collect()));
             if declared.piles.find(Some(seat), DECK).is_some() {
                 set(DECK, list(state.decks[seat].iter().map(|&card| text(self.cards.name(card))).collect()));
             }
             let numbers =
                 declared.numbers.iter().zip(&side.numbers).filter(|(part, value)| part.start != **value);
-            numbers.for_each(|(part, &value)| set(&part.name, text(&part.shown(value))));
+            for (part, &value) in numbers {
+                set(&part.name, text(&part.shown(value)));
+            }
         }
         keys.insert("cards", list(Vec::new()));
         keys.insert(TABLE, Node::new_table(self.cards.keys.clone(), at));

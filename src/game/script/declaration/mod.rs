@@ -274,6 +274,7 @@ pub fn leaked(text: &str) -> &'static str {
     text.to_owned().leak()
 }
 
+/// A hash that is the same in every run, for fingerprints.
 pub fn hash(value: impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);

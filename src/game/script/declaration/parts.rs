@@ -37,6 +37,7 @@ pub enum Visibility {
 }
 
 impl Part {
+    /// A value of this part as users read it: its word, or else the number.
     pub fn shown(&self, value: i32) -> String {
         self.words.get(value as usize).cloned().unwrap_or_else(|| value.to_string())
     }

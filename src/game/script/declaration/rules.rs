@@ -1,4 +1,4 @@
-//! A script's keys under `[rules]`.
+//! A script's keys under `[rules]`: those that it declares, and the few that every script has.
 
 use super::Declaration;
 use crate::error::Result;
@@ -10,25 +10,29 @@ pub const RECORD: &str = "recorded_game";
 const COUNT_GAINED_CARDS: &str = "count_gained_cards";
 const DEFAULT_MAX_TURNS: i64 = 200;
 
+/// The rule values of one scenario.
 #[derive(Clone, Default)]
 pub struct Rules {
-    /// What the script reads from `rules`, as it spells them.
+    /// The table that the script reads as `rules`, with the keys as it spells them.
     pub values: Table,
+    /// The turn after which a game is stopped as unfinished.
     pub max_turns: u32,
+    /// How many cards of a larger deck each game deals. With `None`, a side always gets its whole deck.
     pub deck_size: Option<usize>,
-    /// Where nothing is dealt, the tallies count each card for the players who gain it.
+    /// Whether, where nothing is dealt, the tallies count each card for the players who gain it.
     pub counts_gained_cards: bool,
-    /// The dice, lots and choices that every game begins with.
+    /// The dice, random picks and choices that every game begins with. It is empty except in a recorded game.
     pub record: Vec<u32>,
 }
 
 impl Rules {
+    /// Reads `[rules]`. Keys that it omits keep the script's defaults.
     pub fn read(declared: &Declaration, table: &Node) -> Result<Self> {
         let own: Vec<String> = declared.rules.keys().map(str::to_lowercase).collect();
         let ours = [MAX_TURNS, DECK_SIZE, COUNT_GAINED_CARDS, RECORD].into_iter();
-        let ours = ours.filter(|key| own.iter().all(|it| it != key));
+        let ours = ours.filter(|key| own.iter().all(|own| own != key));
         let given =
-            Fields::new(table, "[rules]", &own.iter().map(|it| &**it).chain(ours).collect::<Vec<_>>())?;
+            Fields::new(table, "[rules]", &own.iter().map(String::as_str).chain(ours).collect::<Vec<_>>())?;
 
         let mut values = Table::default();
         for (key, _, default) in declared.rules.entries() {
@@ -38,7 +42,9 @@ impl Rules {
         let mut whole = |key: &str, most: i64, usual: Option<i64>| -> Result<Option<i64>> {
             let node = given.get(key).or(declared.rules.get(key));
             let value = node.map(|node| node.whole(key, 1..=most)).transpose()?.or(usual);
-            value.into_iter().for_each(|value| values.insert(key, table.with(Value::Whole(value))));
+            if let Some(value) = value {
+                values.insert(key, table.with(Value::Whole(value)));
+            }
             Ok(value)
         };
         let max_turns = whole(MAX_TURNS, limits::LENGTH, Some(DEFAULT_MAX_TURNS))?.unwrap_or_default() as u32;
@@ -54,12 +60,13 @@ impl Rules {
         })
     }
 
+    /// Whether each game deals only a part of this deck.
     pub fn deals_from(&self, deck: &[u16]) -> bool {
         self.deck_size.is_some_and(|size| deck.len() > size)
     }
 }
 
-/// A value of the same sort as `default`.
+/// Reads `node` as a value of the same type as `default`.
 fn like(default: &Node, node: &Node, key: &str) -> Result<Node> {
     Ok(node.with(match default.value {
         Value::Flag(_) => Value::Flag(node.flag(key)?),

@@ -10,13 +10,15 @@ use super::{DECK, Declaration, hash, leaked};
 use crate::error::{Result, Source};
 use crate::game::{Description, MOST_GROUPS, Seat, Training, WideMoves};
 
+/// The name of the strategy that picks among all legal moves at random.
 pub const RANDOM: &str = "random";
-/// Stands in for lists, where a scenario has none.
+/// The name of the strategy that stands in for priority lists, where a scenario has none.
 pub const BRIEF_EXPERT: &str = "a briefly practised expert";
-/// A game with more shares some.
+/// The number of network inputs for any script. In a game that needs more, some features share an input.
 pub const INPUT_COUNT: usize = 1 << 13;
 const DEFAULT_TRAINING_GAMES: [i64; 2] = [150_000, 150_000];
 
+/// Whether the name of a game or of a sheet is that of a Lua file.
 pub fn is_a_script(name: &str) -> bool {
     name.trim().to_lowercase().ends_with(".lua")
 }
@@ -25,12 +27,14 @@ pub fn is_a_script(name: &str) -> bool {
 #[derive(Clone, Copy)]
 pub struct Script(pub &'static Contents);
 
+/// What a [`Script`] points to.
 pub struct Contents {
     pub declared: &'static Declaration,
+    /// The fields and texts of the script's own cards, and of any that [`Script::with_cards`] added.
     pub vocabulary: Vocabulary,
     pub description: Description,
     pub training: Training,
-    /// Equal for two scripts only where they play alike and practise alike.
+    /// Equal for two scripts only where they play alike and train alike.
     pub fingerprint: u128,
 }
 
@@ -43,6 +47,7 @@ impl Deref for Script {
 }
 
 impl Script {
+    /// Runs the script's top level and checks what it declares.
     pub fn load(source: Source) -> Result<&'static Self> {
         Self::kept(hash((&source.name, &source.text)), || {
             let declared = &*Box::leak(Box::new(Declaration::read(source)?));
@@ -50,12 +55,13 @@ impl Script {
         })
     }
 
-    /// The same script, knowing the fields and texts of these cards.
+    /// Returns this script, knowing the fields and texts of these cards.
     pub fn with_cards(self, cards: &Catalogue) -> Result<Self> {
         self.with(&cards.vocabulary, &[])
     }
 
-    /// The same, with the scenario's lists to practise against and to give other opinions: names and TOML.
+    /// Returns this script with the scenario's priority lists, which `expert` trains against and which give
+    /// second opinions. Each is a name and its TOML.
     pub fn with_lists(self, lists: &[(String, String)]) -> Result<Self> {
         self.with(&self.vocabulary, lists)
     }
@@ -81,6 +87,7 @@ impl Script {
         &self.0.declared.code.source.text
     }
 
+    /// Whether the script lists cards of its own.
     pub fn has_cards(self) -> bool {
         !self.declared.cards.is_empty()
     }
@@ -119,6 +126,7 @@ impl Contents {
     }
 }
 
+/// The keys of a side's table: `deck` if players have one, and each of a player's numbers.
 fn side_keys(declared: &Declaration) -> Vec<&'static str> {
     let deck = declared.piles.find(Some(Seat::A), DECK).map(|_| DECK);
     deck.into_iter()

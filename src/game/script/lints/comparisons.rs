@@ -236,8 +236,8 @@ impl Linter<'_> {
         may_be_a_choice && self.declared.decisions.iter().any(|decision| decision.words.contains(&text))
     }
 
-    /// A text that no card has in `field`. Another sheet may have the text, so the slip is certain only where
-    /// the text is near another that the script never tests.
+    /// A text that no card has in `field`. Another sheet may have the text, so the fault is certain only
+    /// where the text is near another that the script never tests.
     fn text_of_no_card(&self, id: Id, subject: &Subject, field: usize, text: &str) -> Option<Lint> {
         let texts = self.cards.texts(field);
         if text.is_empty() || texts.contains(text) || !subject.types.contains(&Type::Text) {

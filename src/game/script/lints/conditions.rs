@@ -21,7 +21,7 @@ pub struct Sibling {
 }
 
 impl Linter<'_> {
-    /// Every slip in the script's tests, from the top down.
+    /// Every lint in the script's tests, from the top down.
     pub(super) fn lints(&self) -> Vec<Lint> {
         let tree = self.tree;
         let mut lints = Vec::new();
@@ -76,7 +76,7 @@ impl Linter<'_> {
                 lints.extend(self.uncalled_function(id).or_else(|| self.always_true(id)));
             }
         }
-        // In `not card.power == 0`, the slip is the whole comparison and not also `card.power`.
+        // In `not card.power == 0`, the fault is the whole comparison and not also `card.power`.
         lints.sort_by_key(|lint| (tree.span(lint.at).start, std::cmp::Reverse(tree.span(lint.at).end)));
         lints.dedup_by(|inner, outer| outer.is_certain && tree.span(inner.at).end <= tree.span(outer.at).end);
         lints

@@ -1,6 +1,6 @@
-//! Lints: checks for slips that Lua would run without complaint, and that would give a wrong result.
+//! Lints: checks for faults that Lua would run without complaint, and that would give a wrong result.
 //!
-//! They run once a scenario's cards are known, before the first game. A certain slip is an error, and a
+//! They run once a scenario's cards are known, before the first game. A certain fault is an error, and a
 //! likely one is a note. `conditions` and `comparisons` look for tests that can only come out one way, with
 //! the help of `flow`; `spelling` looks for a name that is spelt in two ways.
 
@@ -85,7 +85,7 @@ impl Lint {
         Self { at, cause: cause.into(), remedy: remedy.into(), is_certain: true }
     }
 
-    /// Makes the slip a mere note unless `is_certain`, for a key whose owner may be no card or player.
+    /// Makes the lint a mere note unless `is_certain`, for a key whose owner may be no card or player.
     fn certain_if(self, is_certain: bool) -> Self {
         let cause = if is_certain { self.cause } else { format!("it seems that {}", self.cause) };
         Self { cause, is_certain, ..self }

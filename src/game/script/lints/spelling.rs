@@ -15,7 +15,7 @@ use crate::game::script::syntax::Syntax;
 use crate::input::sheet::Entry;
 use crate::input::{Table, text};
 
-/// Designers keep these for their own ends, so none is taken for a slip for another field.
+/// Designers keep these for their own ends, so none is taken for a typo for another field.
 const BOOKKEEPING: [&str; 10] =
     ["art", "cost", "id", "note", "notes", "rarity", "set", "tag", "text", "type"];
 /// What a card in a script may have in place of `copies`.
@@ -54,7 +54,7 @@ fn letters(word: &str) -> String {
     word.nfkc().filter(|character| character.is_alphanumeric()).collect::<String>().to_lowercase()
 }
 
-/// Whether two words differ only in capitals and spaces, or by one slip of the hand. A different number, as
+/// Whether two words differ only in capitals and spaces, or by one typo. A different number, as
 /// in `tier1` and `tier2`, or a different first or last letter, as in `Bat` and `Rat`, makes a different
 /// word.
 pub fn is_a_typo_for(typed: &str, meant: &str) -> bool {

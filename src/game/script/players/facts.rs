@@ -1,4 +1,5 @@
-//! What lists may read of a script's game.
+//! The facts that priority lists and Rust strategies may read of a script's game, such as `my.hand.count` or
+//! `card.power`. Their names come from what the script declares.
 
 use indexmap::IndexMap;
 
@@ -7,28 +8,34 @@ use crate::expression::{Reading, Varies};
 use crate::game::script::declaration::parts::Parts;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
-use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, Readable, Seat};
 
-/// Numbers and piles are numbered as if the player sat in seat a. Marks count as fields, after the others.
+/// One fact. Numbers and piles are numbered as if the player sat in seat a. A card's marks count as fields,
+/// after its printed ones.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fact {
     Turn,
     Number(usize),
+    /// The number of cards in a pile.
     Count(usize),
+    /// One field, summed up over the cards of a pile that the player knows.
     Pile {
         pile: usize,
         field: usize,
         measure: PileMeasure,
     },
+    /// The number that the tested move offers.
     OfferedNumber,
+    /// A field of the card that the tested move offers.
     OfferedCard(usize),
+    /// A field of the card that the question is about.
     About(usize),
     /// One of the script's `facts`.
     Own(usize),
 }
 
+/// How one field of several cards is made into one number.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PileMeasure {
     Total,
@@ -68,20 +75,8 @@ impl Readable<Script> for Fact {
                 };
                 measured.unwrap_or(0)
             }
-            Self::OfferedNumber => {
-                if let OfferedMove::Number(number) = state.question.offer(tested) {
-                    number
-                } else {
-                    0
-                }
-            }
-            Self::OfferedCard(field) => {
-                if let OfferedMove::Card(card) = state.question.offer(tested) {
-                    of(Some(card), field)
-                } else {
-                    0
-                }
-            }
+            Self::OfferedNumber => state.question.offer(tested).number().unwrap_or(0),
+            Self::OfferedCard(field) => of(state.question.offer(tested).card(), field),
             Self::About(field) => of(state.question.about, field),
             Self::Own(fact) => state.own_facts.of(setup, state, tested).get(fact).copied().unwrap_or(0),
         };
@@ -93,13 +88,15 @@ impl Readable<Script> for Fact {
     }
 }
 
-/// A word compares equal to a card's text of the same spelling.
+/// The value of a declared number. A word gets the value of a card's text of the same spelling, so that the
+/// two compare equal.
 pub fn number_for_lists(setup: &Setup, state: &State, number: usize) -> i32 {
     let value = state.position.numbers[number];
     let word = setup.script.declared.numbers[number].words.get(value as usize);
     word.map_or(value, |word| setup.cards.vocabulary.number_of(word))
 }
 
+/// Every name that the script's game offers to priority lists.
 pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
     let (declared, vocabulary) = (script.declared, &script.vocabulary);
     let fields = || vocabulary.fields.keys().chain(declared.marks.iter().map(|(name, _)| name)).enumerate();
@@ -111,7 +108,7 @@ pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
     facts.extend(
         (0..declared.numbers.len())
             .filter(is_seen)
-            .map(|it| (name_of(&declared.numbers, it), Fact::Number(it))),
+            .map(|number| (name_of(&declared.numbers, number), Fact::Number(number))),
     );
     for pile in 0..declared.piles.len() {
         let name = name_of(&declared.piles, pile);
@@ -143,6 +140,7 @@ pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
     meanings.into_iter().map(entry).collect()
 }
 
+/// The name of a number or a pile in a priority list, such as `their.hand`.
 fn name_of(parts: &Parts, part: usize) -> String {
     let whose = parts[part].owner.map_or("middle", |seat| ["my", "their"][seat]);
     format!("{whose}.{}", parts[part].name)

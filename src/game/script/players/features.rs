@@ -1,7 +1,8 @@
-//! What a learned player is shown of a script's game: all that its seat may know, and nothing else.
+//! The features that a learned player gets of a script's game: all that its seat may know, and nothing else.
 //!
-//! A position can't be copied, so a move is shown as it is offered and not by what comes of it. It is set beside the
-//! numbers and cards that it is likely to be compared with, since a small network is slow to learn to subtract.
+//! A Lua state can't be copied, so a move is encoded as it is offered and not by what comes of it. It is
+//! compared with the numbers and cards that are likely to matter to it, since a small network is slow to
+//! learn to subtract.
 
 use super::facts::number_for_lists;
 use crate::game::script::declaration::Declaration;
@@ -16,15 +17,17 @@ use crate::game::{
     Learnable, Mind, Move, MoveSet, MoveValues, Outcome, Seat, Senses, Training, View, WideMoves, mix,
 };
 
-/// So many inputs of a position can be other than 0, which leaves room for a move's.
+/// The most inputs of a position that can be other than 0. This leaves room for a move's.
 const MAX_POSITION_FEATURES: usize = 190;
-/// After so many choices in one turn it is going round in circles, and moves by lot.
+/// A player who makes more choices than this in one turn is going round in circles, and then moves at random.
 const MAX_CHOICES_PER_TURN: u32 = 500;
 
-/// Names inputs in order. What is `None` keeps its inputs, and leaves them 0.
+/// Writes features to consecutive inputs. A value of `None` takes up its inputs too, and leaves them 0.
 struct InputWriter<'a> {
     features: &'a mut Senses,
+    /// The first input of the next feature.
     next: usize,
+    /// How many more inputs may be set. Any after that are left 0.
     room: usize,
 }
 
@@ -37,7 +40,9 @@ impl InputWriter<'_> {
     }
 
     fn one_hot(&mut self, case: Option<usize>, cases: usize) {
-        case.into_iter().for_each(|case| self.set(case % cases, 1.0));
+        if let Some(case) = case {
+            self.set(case % cases, 1.0);
+        }
         self.next += cases;
     }
 
@@ -46,7 +51,8 @@ impl InputWriter<'_> {
         self.next += 1;
     }
 
-    /// On the two nearest steps, and as a plain measure, which carries over to amounts that it has never met.
+    /// Encodes a number on the two nearest buckets, and also as a plain value, which carries over to amounts
+    /// that the network has never met.
     fn amount(&mut self, amount: Option<i32>) {
         if let Some(amount) = amount {
             let amount = amount as f32;
@@ -61,7 +67,7 @@ impl InputWriter<'_> {
         self.next += STEPS + 2;
     }
 
-    /// By how much one thing exceeds another.
+    /// Encodes by how much the first number exceeds the second.
     fn difference(&mut self, of: Option<(i32, i32)>) {
         let difference = of.map(|(one, other)| one.saturating_sub(other));
         self.one_hot(difference.map(|difference| (difference.clamp(-4, 4) + 4) as usize), 9);
@@ -73,7 +79,7 @@ impl InputWriter<'_> {
     }
 }
 
-/// One seat's look at the game.
+/// Encodes what one seat knows of a game.
 struct ObservationEncoder<'a> {
     setup: &'a Setup,
     state: &'a State,
@@ -94,10 +100,12 @@ impl<'a> ObservationEncoder<'a> {
         self.state.position.cards[card].printed.into()
     }
 
+    /// The declared numbers that the seat sees, its own first, each with whether it holds a word.
     fn numbers(&self) -> impl Iterator<Item = (usize, bool)> {
         self.setup.layout.numbers[self.seat].iter().copied()
     }
 
+    /// All piles, the seat's own first.
     fn piles(&self) -> impl Iterator<Item = usize> {
         (0..self.declared.piles.len()).map(|pile| self.declared.piles.relative_to(self.seat, pile))
     }
@@ -113,6 +121,7 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
+    /// Encodes a card's numbers, marks and texts.
     fn card_summary(&self, card: Option<usize>, inputs: &mut InputWriter) {
         for &(field, size) in &self.setup.layout.amounts {
             inputs.numeric(card.map_or(0.0, |card| self.value(card, field) as f32 / size));
@@ -126,7 +135,8 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
-    /// The card that was laid last, or the one that will be drawn next.
+    /// The known card that stands out in a pile: the one that was laid last in an open pile, or the one that
+    /// will be drawn next from a hidden pile. A pile that only this seat sees has none.
     fn top(&self, pile: usize) -> Option<usize> {
         let (part, mut known) = (&self.declared.piles[pile], self.state.position.known_in(self.seat, pile));
         match part.visibility {
@@ -136,10 +146,11 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
-    /// The option beside each card that it may be an answer to: one that was led or shown, or tops a shared pile.
+    /// Compares the option with each card that it may be an answer to: one that was led or shown, or that
+    /// tops a shared pile.
     fn encode_as_answer(&self, offer: OfferedMove, inputs: &mut InputWriter) {
         let layout = &self.setup.layout;
-        let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
+        let card = offer.card();
         for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.relative_to(self.seat, pile)) {
             let part = &self.declared.piles[pile];
             let stands_out =
@@ -148,17 +159,13 @@ impl<'a> ObservationEncoder<'a> {
             let other = self.top(pile).filter(|_| stands_out && !is_on_offer);
             let for_a_word = other.filter(|_| matches!(offer, OfferedMove::Word(_)));
             self.card_summary(for_a_word, inputs);
-            inputs.one_hot(for_a_word.map(|it| self.printed(it)), usize::from(self.setup.cards.len()));
+            inputs.one_hot(for_a_word.map(|card| self.printed(card)), usize::from(self.setup.cards.len()));
             for field in [0].into_iter().chain(layout.texts.iter().map(|(field, _)| *field)) {
                 let is_the_same = |(card, other)| self.value(card, field) == self.value(other, field);
                 inputs.one_hot(card.zip(other).map(is_the_same).map(usize::from), 2);
             }
             for &(field, _) in &layout.amounts {
-                let own = if let OfferedMove::Number(it) = offer {
-                    Some(it)
-                } else {
-                    card.map(|it| self.value(it, field))
-                };
+                let own = offer.number().or(card.map(|card| self.value(card, field)));
                 inputs.difference(own.zip(other.map(|other| self.value(other, field))));
             }
         }
@@ -175,7 +182,7 @@ impl<'a> ObservationEncoder<'a> {
             let theirs = declared
                 .numbers
                 .opposite(mine)
-                .filter(|&it| declared.numbers[it].visibility == Visibility::Open);
+                .filter(|&theirs| declared.numbers[theirs].visibility == Visibility::Open);
             inputs.difference(theirs.map(|theirs| (position.numbers[mine], position.numbers[theirs])));
         }
         for pile in self.piles() {
@@ -186,14 +193,17 @@ impl<'a> ObservationEncoder<'a> {
             let known = position.known_in(self.seat, pile);
             for &(field, size) in &self.setup.layout.amounts {
                 let values = known.clone().map(|card| self.value(card, field) as f32 / size);
-                let (total, high) = values.fold((0.0, 0f32), |(total, high), it| (total + it, high.max(it)));
+                let (total, high) =
+                    values.fold((0.0, 0f32), |(total, high), value| (total + value, high.max(value)));
                 inputs.numeric(total / 2.0);
                 inputs.numeric(high);
             }
             self.card_summary(self.top(pile), inputs);
         }
         for pile in self.piles() {
-            position.known_in(self.seat, pile).for_each(|card| inputs.set(self.printed(card), 1.0));
+            for card in position.known_in(self.seat, pile) {
+                inputs.set(self.printed(card), 1.0);
+            }
             inputs.next += usize::from(self.setup.cards.len());
         }
     }
@@ -205,19 +215,24 @@ impl<'a> ObservationEncoder<'a> {
         let inputs = &mut InputWriter { features, next: layout.starts[question.decision][kind], room: 64 };
         inputs.numeric(1.0);
         let facts = self.state.own_facts.of(self.setup, self.state, choice);
-        (0..self.declared.facts.len()).for_each(|fact| inputs.amount(facts.get(fact).copied()));
+        for fact in 0..self.declared.facts.len() {
+            inputs.amount(facts.get(fact).copied());
+        }
         self.card_summary(question.about, inputs);
         self.encode_as_answer(offer, inputs);
         if kind > 0 {
             self.each_number(inputs);
-            return self.piles().for_each(|pile| inputs.numeric(self.count(pile) as f32 / 8.0));
+            for pile in self.piles() {
+                inputs.numeric(self.count(pile) as f32 / 8.0);
+            }
+            return;
         }
 
-        let card = if let OfferedMove::Card(card) = offer { Some(card) } else { None };
+        let card = offer.card();
         let pile = if let OfferedMove::Unseen(pile) = offer {
             Some(pile)
         } else {
-            card.and_then(|it| self.state.position.cards[it].pile)
+            card.and_then(|card| self.state.position.cards[card].pile)
         };
         let cards = usize::from(self.setup.cards.len()).max(1);
         inputs.one_hot(card.map(|card| self.printed(card)), cards);
@@ -246,7 +261,8 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
-    /// One field of the card on offer, or else the number on offer.
+    /// Compares one field of the card on offer, or with `None` the number on offer, with the other options,
+    /// the opponent's pile, the numbers, the facts, and the card that the question is about.
     fn compare(
         &self,
         offer: OfferedMove,
@@ -265,18 +281,24 @@ impl<'a> ObservationEncoder<'a> {
         if let Some(own) = of(offer) {
             inputs.amount(Some(own));
             let others = || question.offers.iter().filter_map(|&offer| of(offer));
-            let extremes =
-                usize::from(others().all(|it| it <= own)) + 2 * usize::from(others().all(|it| it >= own));
+            let extremes = usize::from(others().all(|other| other <= own))
+                + 2 * usize::from(others().all(|other| other >= own));
             inputs.one_hot(Some(extremes), 4);
             let theirs = opposite.zip(field).map(|(pile, field)| {
                 position.known_in(self.seat, pile).filter(|&card| self.value(card, field) > own).count()
                     as i32
             });
             inputs.difference(theirs.map(|higher| (higher, 0)));
-            let numbers =
-                self.numbers().filter(|(_, is_a_word)| !is_a_word).map(|(it, _)| position.numbers[it]);
-            numbers.take(MAX_COMPARED).for_each(|number| inputs.difference(Some((own, number))));
-            facts.iter().take(MAX_COMPARED).for_each(|&fact| inputs.difference(Some((own, fact))));
+            let numbers = self
+                .numbers()
+                .filter(|(_, is_a_word)| !is_a_word)
+                .map(|(number, _)| position.numbers[number]);
+            for number in numbers.take(MAX_COMPARED) {
+                inputs.difference(Some((own, number)));
+            }
+            for &fact in facts.iter().take(MAX_COMPARED) {
+                inputs.difference(Some((own, fact)));
+            }
             for &(other, _) in self.setup.layout.amounts.iter().take(MAX_COMPARED) {
                 inputs.difference(question.about.map(|about| (own, self.value(about, other))));
             }

@@ -1,4 +1,5 @@
-//! A script's game in words, for `replay` and `play`.
+//! Puts a script's game in words for `replay` and `play`: its events, its moves, and the table as one seat
+//! sees it.
 
 use indexmap::IndexMap;
 
@@ -14,6 +15,7 @@ use crate::game::{Move, Narration, Seat, Secrecy, Showable, ShownPosition};
 /// A pile with more different cards is shown by their names alone.
 const MAX_IN_DETAIL: usize = 10;
 
+/// Describes an event in full. `names` holds the sides' names, by seat.
 pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
     let (declared, position) = (setup.script.declared, &state.position);
     let name = |card: usize| setup.cards.name(position.cards[card].printed);
@@ -36,17 +38,20 @@ pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> 
     })
 }
 
+/// Describes a card's move from one pile to another.
 fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: [&str; 2]) -> String {
     let pile = |pile: Option<usize>| {
-        pile.map_or("aside".into(), |it| whose(&setup.script.declared.piles[it], names))
+        pile.map_or("aside".into(), |pile| whose(&setup.script.declared.piles[pile], names))
     };
     format!("{card}: {} → {}", pile(from), pile(to))
 }
 
+/// Names a number or a pile with its owner, as in "Ann's hand" or "the market".
 fn whose(part: &Part, names: [&str; 2]) -> String {
     part.owner.map_or(format!("the {}", part.name), |seat| format!("{}'s {}", names[seat], part.name))
 }
 
+/// Describes the move that answers the state's question.
 pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
     let (declared, position, question) = (setup.script.declared, &state.position, &state.question);
     let decision = &declared.decisions[question.decision];
@@ -56,7 +61,8 @@ pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]
         OfferedMove::Unseen(pile) => format!("an unseen card in {}", whose(&declared.piles[pile], names)),
         OfferedMove::Card(card) => {
             let pile = position.cards[card].pile;
-            let is_elsewhere = |it: &OfferedMove| matches!(it, OfferedMove::Card(other) if position.cards[*other].pile != pile);
+            let is_elsewhere =
+                |offer: &OfferedMove| offer.card().is_some_and(|other| position.cards[other].pile != pile);
             let place = pile.filter(|_| question.offers.iter().any(is_elsewhere));
             let place = place.map(|pile| format!(" in {}", whose(&declared.piles[pile], names)));
             describe(setup, position, card, true) + &place.unwrap_or_default()
@@ -66,7 +72,7 @@ pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]
     format!("{}, {}{}: {option}", names[question.seat], decision.name, about.unwrap_or_default())
 }
 
-/// With the marks that have changed.
+/// Names a card with the marks that have changed, and with its printed fields if `has_fields`.
 fn describe(setup: &Setup, position: &Position, card: usize, has_fields: bool) -> String {
     let printed = position.cards[card].printed;
     let marks = setup.script.declared.marks.iter().zip(position.marks(card));
@@ -86,12 +92,13 @@ pub fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<Stri
     dealt.chain([format!("{} starts.", names[state.starter])]).collect()
 }
 
-/// What a person at the table sees.
+/// Shows a person what one seat may see.
 pub struct TableView;
 
 impl Showable<Script> for TableView {
     fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
-        let (declared, position, mut lines) = (setup.script.declared, &state.position, Vec::new());
+        let (declared, position) = (setup.script.declared, &state.position);
+        let mut lines = Vec::new();
         for owner in [Some(seat.other()), None, Some(seat)] {
             let numbers = declared.numbers.iter().zip(&position.numbers);
             let numbers = numbers.filter(|(part, _)| part.owner == owner && part.is_seen_by(seat));
@@ -140,16 +147,18 @@ impl Showable<Script> for TableView {
     }
 }
 
+/// Lists the cards of a pile that `seat` knows, and counts the rest.
 fn pile_as_seen(setup: &Setup, position: &Position, seat: Seat, pile: usize) -> String {
     let known = position.known_in(seat, pile);
     let grouped = |has_fields| {
         let mut copies: IndexMap<String, usize> = IndexMap::new();
-        known
-            .clone()
-            .for_each(|card| *copies.entry(describe(setup, position, card, has_fields)).or_default() += 1);
+        for card in known.clone() {
+            *copies.entry(describe(setup, position, card, has_fields)).or_default() += 1;
+        }
         copies
     };
-    let copies = Some(grouped(true)).filter(|it| it.len() <= MAX_IN_DETAIL).unwrap_or_else(|| grouped(false));
+    let copies =
+        Some(grouped(true)).filter(|copies| copies.len() <= MAX_IN_DETAIL).unwrap_or_else(|| grouped(false));
     let cards =
         copies.into_iter().map(|(card, copies)| if copies > 1 { format!("{copies} × {card}") } else { card });
     let unseen = Some(position.piles[pile].len() - known.clone().count()).filter(|&unseen| unseen > 0);

@@ -3,7 +3,7 @@
 use crate::game::script::declaration::script::Script;
 use crate::game::{Flow, Halt, Host, Move, Rng, View, Watcher};
 
-/// The host of a game that is played again from its record. It answers no question.
+/// A host that answers no question, so the game stops where its record ends.
 pub struct AbsentHost(Rng);
 
 impl AbsentHost {

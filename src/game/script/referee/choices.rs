@@ -12,6 +12,7 @@ use crate::game::script::table::question::{MAX_OFFERS, OfferedMove, hiding_place
 use crate::game::{Halt, Move, MoveSet, Outcome, Seat, View, WideMoves};
 
 impl Referee<'_> {
+    /// Returns the chosen option, or `nil` if there is none to choose.
     pub(super) fn choose(&mut self, mut arguments: MultiValue) -> CallResult {
         self.tables.sandbox.meter.count_actions(1)?;
         let seat = self.player("choose", &arguments.pop_front().unwrap_or_default())?;
@@ -41,12 +42,10 @@ impl Referee<'_> {
             OfferedMove::Number(number) => Value::Integer(number.into()),
             OfferedMove::Card(card) => self.chosen(seat, card),
             OfferedMove::Unseen(pile) => {
-                let cards = self
-                    .options
-                    .iter()
-                    .filter_map(|it| if let OfferedMove::Card(card) = it { Some(*card) } else { None });
-                let unseen: Vec<usize> =
-                    cards.filter(|&it| hiding_place(&self.state.position, seat, it) == Some(pile)).collect();
+                let cards = self.options.iter().filter_map(|option| option.card());
+                let unseen: Vec<usize> = cards
+                    .filter(|&card| hiding_place(&self.state.position, seat, card) == Some(pile))
+                    .collect();
                 let pick = self.random_below(unseen.len() as u32);
                 self.chosen(seat, unseen[pick as usize])
             }
@@ -72,6 +71,7 @@ impl Referee<'_> {
         options.iter().try_for_each(|(_, option)| self.add_option(decision, option))
     }
 
+    /// Adds one option. `nil` and `false` are none, so that a script may write `can_pass and "pass"`.
     fn add_option(&mut self, decision: usize, option: &Value) -> CallResult<()> {
         let offer = match option {
             Value::Nil | Value::Boolean(false) => return Ok(()),
@@ -95,11 +95,14 @@ impl Referee<'_> {
         Ok(())
     }
 
+    /// Notes that `seat` has picked a card, and returns the card's Lua table.
     fn chosen(&mut self, seat: Seat, card: usize) -> Value {
         self.state.position.note_choice(seat, card);
         self.tables.card(card)
     }
 
+    /// Gets the answer from the record or else from the host. Nobody is asked if the options come to one
+    /// move.
     fn ask(&mut self, seat: Seat, decision: usize, about: Option<usize>) -> CallResult<OfferedMove> {
         self.read_back()?;
         let state = &mut *self.state;

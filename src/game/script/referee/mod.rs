@@ -1,8 +1,8 @@
-//! Runs one game of a script: carries out its calls, asks the players, and keeps the [`Position`] in step with the
-//! script's tables.
+//! Runs one game of a script: carries out its calls, asks the players, and keeps the [`Position`] in step
+//! with the script's tables.
 //!
-//! Our own calls update the position directly. What the script does to its tables by itself is read back at each
-//! question, and earlier wherever a call finds a pile that is not as the position has it.
+//! Our own calls update the position directly. What the script does to its tables by itself is read back at
+//! each question, and earlier wherever a call finds a pile that is not as the position has it.
 
 mod absent_host;
 mod choices;
@@ -45,15 +45,16 @@ pub struct Referee<'a> {
     host: &'a mut dyn Host<Script>,
     /// The cards that have moved, and that the script may yet turn face down.
     arrivals: Vec<Arrival>,
-    /// How much of the state's record this game has used.
+    /// How many entries of the state's record this game has used.
     steps: usize,
-    /// A stopped game is being played again up to where it stopped, and the host has seen all of that before.
+    /// Whether a stopped game is being played again up to where it stopped. The host has seen all of that
+    /// before.
     is_catching_up: bool,
-    /// A die has been rolled since the piles were last read, so the script may have mixed one.
+    /// Whether a die has been rolled since the piles were last read, so that the script may have mixed one.
     has_unread_roll: bool,
     /// The options of the latest `choose`.
     options: Vec<OfferedMove>,
-    /// Only in a game that is played again line by line.
+    /// The search for the line that spoilt a pile. Only a game that is played again line by line has one.
     trace: Option<PileTrace>,
 }
 
@@ -73,7 +74,8 @@ impl<'a> Referee<'a> {
         tables.sandbox.run(|| {
             let play: Function = tables.load()?.get("play")?;
             tables.lay_out(setup, &state.position, None)?;
-            let owners = [Some(state.starter), Some(state.starter.other()), None].map(|it| tables.owner(it));
+            let owners =
+                [Some(state.starter), Some(state.starter.other()), None].map(|owner| tables.owner(owner));
             let mut referee = Self {
                 tables,
                 setup,
@@ -104,7 +106,8 @@ impl<'a> Referee<'a> {
         })
     }
 
-    /// A record that no longer fits the script is dropped from there on.
+    /// The record's next entry, if there is one and it fits. A record that doesn't fit the script is dropped
+    /// from there on.
     fn recorded(&mut self, fits: impl Fn(u32) -> bool) -> Option<u32> {
         let step = self.state.record.get(self.steps).copied().filter(|&step| fits(step));
         if step.is_some() {
@@ -134,6 +137,7 @@ impl<'a> Referee<'a> {
         })
     }
 
+    /// Begins the next turn, or ends the game as unfinished at `max_turns`.
     fn turn(&mut self) -> CallResult {
         if self.state.position.turn == self.setup.rules.max_turns {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
@@ -184,7 +188,7 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    /// Tells the texts as one line, with spaces between them.
+    /// Announces the texts as one line, with spaces between them.
     fn say(&mut self, first: &Value, rest: &Variadic<Value>) -> CallResult<()> {
         self.tables.sandbox.meter.count_actions(1)?;
         let parts = std::iter::once(first).chain(rest.iter().filter(|part| !part.is_nil()));
@@ -196,7 +200,7 @@ impl<'a> Referee<'a> {
         if self.host.sees() {
             // Lua's texts are bytes, and `sub` may have cut a letter in half.
             let text = |part: &Value| {
-                part.as_string().map_or_else(|| part.to_string(), |it| Ok(it.to_string_lossy()))
+                part.as_string().map_or_else(|| part.to_string(), |text| Ok(text.to_string_lossy()))
             };
             let line = parts.map(text).collect::<mlua::Result<Vec<_>>>()?.join(" ");
             self.read_numbers_for_observer();
@@ -224,25 +228,29 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    /// It changes no game: a number that is wrong only for now is left for the next choice to find.
+    /// Announces changed numbers in good time, if somebody is watching. This must change no game, so a number
+    /// that is invalid for the moment is left for the next choice to find.
     fn read_numbers_for_observer(&mut self) {
         if self.host.sees() {
             drop(self.read_numbers());
         }
     }
 
+    /// Passes an event on to the host, unless the host has had it before.
     fn announce(&mut self, event: Event) {
         if !self.is_catching_up {
             self.host.see(self.setup, self.state, event);
         }
     }
 
+    /// Reads an argument of `call` that must be a player.
     fn player(&self, call: &str, value: &Value) -> CallResult<Seat> {
         self.tables
             .seat_of(value)
             .ok_or_else(|| self.wrong_argument(call, value, "a player first, such as `me`"))
     }
 
+    /// Reads an argument of `call` that must be a card.
     fn card(&self, call: &str, value: &Value) -> CallResult<usize> {
         let card = self.tables.card_of(value).filter(|&card| card < self.state.position.cards.len());
         card.ok_or_else(|| {
@@ -250,6 +258,7 @@ impl<'a> Referee<'a> {
         })
     }
 
+    /// The position of a text among the `known` words. `place` says where those are declared, for the error.
     fn declared_word<'w>(
         &self,
         value: &Value,
@@ -258,7 +267,7 @@ impl<'a> Referee<'a> {
     ) -> CallResult<usize> {
         let text = value.as_string().map(|text| text.as_bytes());
         let position = |same: fn(&[u8], &[u8]) -> bool| {
-            known.clone().position(|it| text.as_ref().is_some_and(|text| same(it.as_bytes(), text)))
+            known.clone().position(|word| text.as_ref().is_some_and(|text| same(word.as_bytes(), text)))
         };
         let is_a_decision = place == "`decisions`";
         position(if is_a_decision { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq }).ok_or_else(|| {

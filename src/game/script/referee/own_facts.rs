@@ -15,21 +15,24 @@ use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{Move, MoveSet, WideMoves};
 
-/// The script's own facts, which are worked out only where a player reads one.
+/// The values of the script's own facts for the latest question. They are evaluated only once a player reads
+/// one.
 #[derive(Default)]
 pub struct OwnFacts {
-    /// Apart, so that nothing that one seat's facts have seen can reach the other's.
+    /// Each seat has its own functions, so that nothing that one seat's facts have seen can reach the
+    /// other's. `None` means that loading them failed.
     by_seat: [OnceCell<Option<FactFunctions>>; 2],
+    /// Every fact for the first legal move, then every fact for the second, and so on.
     values: OnceCell<Vec<i32>>,
 }
 
 impl OwnFacts {
-    /// For a new question.
+    /// Drops the values, for a new question.
     pub fn forget(&mut self) {
         self.values.take();
     }
 
-    /// None where there is a mistake, which is left in the state.
+    /// The value of each fact for one move. The slice is empty after an error, which is left in the state.
     pub fn of(&self, setup: &Setup, state: &State, choice: Move) -> &[i32] {
         let declared = setup.script.declared;
         if declared.facts.is_empty() {
@@ -49,7 +52,7 @@ impl OwnFacts {
     }
 }
 
-/// The script's `facts`, for one game and one seat.
+/// The script's `facts`, loaded for one game and one seat.
 struct FactFunctions {
     tables: Rc<Tables>,
     functions: Table,
@@ -65,10 +68,12 @@ impl FactFunctions {
         Ok(Self { tables, functions, names })
     }
 
-    /// For each legal move of the state's question, each fact.
+    /// Evaluates every fact for each legal move of the state's question.
     fn evaluate(&self, setup: &Setup, state: &State) -> Result<Vec<i32>, Error> {
         let Self { tables, functions, names } = self;
-        let (declared, question, lua) = (setup.script.declared, &state.question, &tables.sandbox.lua);
+        let declared = setup.script.declared;
+        let question = &state.question;
+        let lua = &tables.sandbox.lua;
         let position: &Position = &state.position;
         let option = |choice| match question.offer(choice) {
             OfferedMove::Word(word) => lua.pack(&tables.words[question.decision][word]),
@@ -82,7 +87,7 @@ impl FactFunctions {
                 question.legal.moves().map(option).collect::<mlua::Result<Vec<_>>>()?,
             )?;
             let [me, foe, middle] =
-                [Some(question.seat), Some(question.seat.other()), None].map(|it| tables.owner(it));
+                [Some(question.seat), Some(question.seat.other()), None].map(|owner| tables.owner(owner));
             let values: Vec<Value> = tables.sandbox.evaluate_facts.call((
                 functions,
                 names,

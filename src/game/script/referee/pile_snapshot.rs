@@ -1,5 +1,5 @@
-//! A quick look at every pile, to tell which need reading. Through mlua's safe calls, looking at the cards takes a
-//! third of a game's time.
+//! A quick snapshot of every pile in Lua, to tell which piles need reading in full. It uses Lua's C API,
+//! because through mlua's safe calls looking at the cards takes a third of a game's time.
 
 use std::ffi::c_void;
 use std::hash::BuildHasher;
@@ -8,18 +8,21 @@ use std::ptr::null;
 use mlua::{Lua, Table, ffi};
 use rustc_hash::FxBuildHasher;
 
+/// The addresses of the piles' and the cards' Lua tables, and the cards' marks, at one moment.
 #[derive(Default)]
 pub struct PileSnapshot {
-    /// For each pile: the address of its table and then of each of its cards. Null is anything but a table.
+    /// For each pile, the address of its table and then of each of its cards. Null stands for anything but a
+    /// table.
     addresses: Vec<*const c_void>,
-    /// For each of those that is not a pile's own, each mark.
+    /// Every mark of each card in `addresses`. `None` stands for anything but an integer.
     marks: Vec<Option<i64>>,
     /// Where each pile's addresses end.
     ends: Vec<usize>,
 }
 
 impl PileSnapshot {
-    /// `piles` lists an owner's table and a key for each pile, and `marks` the keys of the marks.
+    /// Overwrites the snapshot. `piles` lists an owner's table and a key for each pile, and `marks` the keys
+    /// of the marks.
     #[expect(unsafe_code)]
     pub fn take(&mut self, lua: &Lua, piles: &Table, marks: &Table) -> mlua::Result<()> {
         self.addresses.clear();
@@ -79,7 +82,7 @@ impl PileSnapshot {
         &self.addresses[self.start(pile) + 1..self.ends[pile]]
     }
 
-    /// Card by card.
+    /// Every mark of the pile's first card, then every mark of its second, and so on.
     pub fn marks(&self, pile: usize, marks_per_card: usize) -> &[Option<i64>] {
         &self.marks[(self.start(pile) - pile) * marks_per_card..(self.ends[pile] - pile - 1) * marks_per_card]
     }

@@ -1,7 +1,8 @@
 //! The referee's calls that move cards: `draw`, `move` and `shuffle`.
 //!
-//! Each changes the script's Lua tables and the position together. It first makes sure that the position is up to date
-//! for the piles in question, since what a seat learns from a move depends on where the card really was.
+//! Each changes the script's Lua tables and the position together. It first makes sure that the position is
+//! up to date for the piles in question, since what a seat learns from a move depends on where the card
+//! really was.
 
 use mlua::{Table, Value};
 
@@ -76,15 +77,17 @@ impl Referee<'_> {
         let [from, to] = self.up_to_date([self.list("move", from)?, self.list_of_cards("move", to)?])?;
         self.tables.sandbox.meter.count_actions(1)?;
         let expected =
-            from.pile.and_then(|pile| self.state.position.piles[pile].iter().position(|&it| it == card));
+            from.pile.and_then(|pile| self.state.position.piles[pile].iter().position(|&held| held == card));
         let is_there =
             |&place: &usize| from.table.raw_get::<Value>(place + 1).is_ok_and(|value| value == *moved);
         let place = match expected.filter(is_there) {
             Some(place) => place,
             None => {
                 self.read_piles()?;
-                let found =
-                    from.table.sequence_values::<Value>().position(|it| it.is_ok_and(|it| it == *moved));
+                let found = from
+                    .table
+                    .sequence_values::<Value>()
+                    .position(|held| held.is_ok_and(|held| held == *moved));
                 found.ok_or_else(|| self.not_in(card, from.pile))?
             }
         };
@@ -135,7 +138,8 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// Notes a die. What the script did to its piles before the first die can't depend on it, so that is read first.
+    /// Notes a die. What the script did to its piles before the first die can't depend on it, so that is read
+    /// first.
     pub(super) fn note_roll(&mut self) -> CallResult<()> {
         if !self.state.position.has_rolled() {
             self.read_piles()?;

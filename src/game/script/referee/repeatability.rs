@@ -1,8 +1,8 @@
 //! Checks that a script's games depend only on their dice and choices.
 //!
-//! The sandbox removes every source of chance that it can, but not all: the length `#` of a table with gaps depends on
-//! where its keys happen to lie in memory. So a sample of finished games is played again from its record in a fresh Lua
-//! state, and a script whose games come out differently is refused.
+//! The sandbox removes every source of chance that it can, but not all: the length `#` of a table with gaps
+//! depends on where its keys happen to lie in memory. So a sample of finished games is played again from its
+//! record in a fresh Lua state, and a script whose games come out differently is refused.
 
 use std::cell::RefCell;
 

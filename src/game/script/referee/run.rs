@@ -9,7 +9,8 @@ use crate::game::script::sandbox::meter::Interruption;
 use crate::game::script::table::setup::Setup;
 use crate::game::{Halt, Host, Outcome};
 
-/// A mistake is left in the state, and ends the game as unfinished.
+/// Plays a game until it ends or waits for an answer. An error is left in the state, and ends the game as
+/// unfinished.
 pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Halt {
     let played = cache::for_games(setup).and_then(|tables| {
         let outcome = match Referee::play(&tables, setup, state, host) {

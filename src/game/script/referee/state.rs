@@ -9,19 +9,25 @@ use crate::game::script::table::position::Position;
 use crate::game::script::table::question::Question;
 use crate::game::script::table::setup::Setup;
 
+/// One game, at its start, at a question or at its end.
 pub struct State {
+    /// The first player.
     pub starter: Seat,
-    /// As they were dealt.
+    /// Each seat's deck as it was dealt.
     pub decks: [Vec<u16>; 2],
     pub position: Position,
-    /// The latest.
+    /// The latest question.
     pub question: Question,
-    /// Each die, lot and choice so far. Lua can't be copied, but with these the game can be played again.
+    /// Each die, random pick and choice so far. A Lua state can't be copied, but with these the game can be
+    /// played again.
     pub record: Vec<u32>,
-    /// A hash of the dice asked for, the questions and the events so far, to tell whether a replay is the same game.
+    /// A hash of the dice asked for, the questions and the events so far, to tell whether a replay is the
+    /// same game.
     pub digest: u64,
+    /// Whether the game stopped for an answer, so that it must be played again from its start to go on.
     pub is_waiting: bool,
     pub own_facts: OwnFacts,
+    /// The error that ended the game. A fact can fail while a strategy holds the state, hence the cell.
     pub error: RefCell<Option<Error>>,
 }
 

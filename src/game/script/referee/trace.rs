@@ -5,12 +5,13 @@ use super::Referee;
 use crate::game::script::sandbox::errors::at_line;
 use crate::game::script::sandbox::meter::Interruption;
 
-/// Finds the line on which the script last changed a pile by itself, in a game that is played again line by line.
+/// What is known so far of the lines on which the script changed a pile by itself.
 pub struct PileTrace {
     /// The line that is running.
     line: usize,
     /// A hash of the piles as they were last seen.
     digest: u64,
+    /// The last line that changed a pile other than through one of our calls.
     blamed_line: Option<usize>,
 }
 

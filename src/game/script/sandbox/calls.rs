@@ -1,7 +1,7 @@
 //! The functions that a script may call, such as `choose` and `draw`.
 //!
-//! A Lua state outlives many games, so its functions hold no game. Each one turns its arguments into a [`Call`] and
-//! hands that to whichever referee is running a game on this thread.
+//! A Lua state outlives many games, so its functions hold no game. Each one turns its arguments into a
+//! [`Call`] and hands that to whichever referee is running a game on this thread.
 
 use std::rc::Rc;
 
@@ -100,8 +100,8 @@ struct Calls<'a> {
 }
 
 impl Calls<'_> {
-    /// Adds the function that `usage` names. `parse` returns the call and the first argument that is one too many,
-    /// which Lua would silently drop. `hint` is for the error that such an argument gets.
+    /// Adds the function that `usage` names. `parse` returns the call and the first argument that is one too
+    /// many, which Lua would silently drop. `hint` is for the error that such an argument gets.
     fn add<A: FromLuaMulti + 'static>(
         &self,
         usage: &'static str,

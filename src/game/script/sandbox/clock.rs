@@ -1,8 +1,8 @@
 //! The processor time that one turn of a script takes.
 //!
-//! A turn's real limit is counted in steps of Lua, which are the same on every machine. But a few steps, such as
-//! joining two huge texts, can each take milliseconds. This clock is the last resort against a loop of those. It counts
-//! the processor time of the thread, so a busy machine can't make a valid script fail.
+//! A turn's real limit is counted in steps of Lua, which are the same on every machine. But a few steps, such
+//! as joining two huge texts, can each take milliseconds. This clock is the last resort against a loop of
+//! those. It counts the processor time of the thread, so a busy machine can't make a valid script fail.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -12,7 +12,8 @@ use cpu_time::ThreadTime;
 /// Reading the processor time is a system call, so it is read only this often.
 const READ_EVERY: Duration = Duration::from_millis(50);
 
-/// Measures a turn from the first reading that falls inside it. Nearly all turns are too short to be measured.
+/// Measures a turn from the first reading that falls inside it. Nearly all turns are too short to be
+/// measured.
 pub struct TurnClock {
     next_reading: Cell<Instant>,
     /// The thread's processor time at the turn's first reading, plus the time that players have taken since.

@@ -9,6 +9,7 @@ use crate::input::limits;
 /// What Lua's messages call the script.
 pub const SCRIPT: &str = "script";
 
+/// The globals of standard Lua that a script doesn't get.
 pub const REMOVED_GLOBALS: [&str; 13] = [
     "io",
     "os",
@@ -38,6 +39,7 @@ pub fn at_line(source: &Arc<Source>, error: Error, line: Option<usize>) -> Error
     error
 }
 
+/// Turns an error of Lua's into ours. `traced_line` is used where Lua's message names no line.
 pub fn reword(source: &Arc<Source>, error: &mlua::Error, traced_line: Option<usize>) -> Error {
     let whole = match error {
         mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
@@ -70,6 +72,7 @@ pub fn reword(source: &Arc<Source>, error: &mlua::Error, traced_line: Option<usi
     at_line(source, error, line.or(traced_line).map(|line| line.min(last_line)))
 }
 
+/// The advice for a run-time error whose message is `cause`.
 fn remedy_for(cause: &str) -> &'static str {
     if REMOVED_GLOBALS.iter().any(|name| cause.contains(&format!("global '{name}'"))) {
         "a script has `string`, `table` and `math`, but no files, clock, system or other code"
@@ -87,7 +90,7 @@ fn remedy_for(cause: &str) -> &'static str {
     }
 }
 
-/// For a name that is either misspelt or missing.
+/// Joins a suggested spelling to the remedy for a name that is really missing.
 pub fn or_else(suggestion: &str, remedy: &str) -> String {
     format!("{suggestion}{} {remedy}", if suggestion.ends_with('?') { " If not," } else { "; or" })
 }

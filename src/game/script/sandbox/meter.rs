@@ -14,17 +14,20 @@ use crate::game::Halt;
 use crate::input::limits;
 use crate::wording::thousands;
 
+/// Lua calls our hook after this many steps, which are instructions of its virtual machine.
 pub const STEPS_PER_HOOK: u32 = 200;
 
 const ENDLESS: &str = "look for a loop that never ends, or that should call turn()";
 
-/// Why Lua was broken off.
+/// Why a running script was stopped.
 pub enum Interruption {
+    /// The game is over, or is waiting for an answer.
     Halt(Halt),
+    /// The script has an error.
     Error(Error),
     /// The script did something wrong to a pile, on some line before the one where that was noticed.
     BadPile(Error),
-    /// Lua raised it, and it has yet to be put in our words.
+    /// Lua raised this error, which has yet to be put in our words.
     Lua(mlua::Error),
 }
 
@@ -51,17 +54,19 @@ impl From<mlua::Error> for Interruption {
     }
 }
 
-/// What one turn has used up.
+/// What the current turn has used up, and why the script was interrupted, if it was.
 pub struct Meter {
     source: Arc<Source>,
+    /// The steps of Lua in this turn.
     steps: Cell<u64>,
+    /// What [`Self::count_actions`] has counted in this turn.
     actions: Cell<u64>,
     /// The steps of the game's earlier turns.
     earlier_steps: Cell<u64>,
     pub clock: TurnClock,
-    /// Once it is set, no `pcall` catches anything.
+    /// Why the script is being interrupted. Once this is set, no `pcall` catches anything.
     pub(super) stop: RefCell<Option<Interruption>>,
-    /// The latest, where lines are traced.
+    /// The line that ran last. Only a traced state sets it.
     pub(super) line: Cell<Option<usize>>,
 }
 
@@ -95,7 +100,7 @@ impl Meter {
         self.clock.begin_turn();
     }
 
-    /// The steps of Lua since [`Sandbox::run`] last began.
+    /// The steps of Lua since [`Self::reset`].
     pub fn steps_in_all(&self) -> u64 {
         self.earlier_steps.get() + self.steps.get()
     }
@@ -109,6 +114,7 @@ impl Meter {
         Ok(())
     }
 
+    /// Counts the steps since the last hook, and checks the limits on steps and on time.
     pub fn count_steps(&self) -> Result<(), Error> {
         self.steps.update(|steps| steps + u64::from(STEPS_PER_HOOK));
         if self.steps.get() > limits::SCRIPT_STEPS {
@@ -120,7 +126,7 @@ impl Meter {
         }
     }
 
-    /// The error that unwinds Lua. The first reason stands.
+    /// Notes why the script must stop, and returns an error that unwinds Lua. The first reason stands.
     pub fn interrupt(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
         let stop = match stop {
             Interruption::Lua(error) => Interruption::Error(self.reword(&error)),

@@ -1,4 +1,7 @@
-//! A Lua that reaches nothing outside itself and stops at the limits, and its errors as ours.
+//! A Lua state that reaches nothing outside itself, and that stops a script at its limits.
+//!
+//! `sandbox.lua` builds the environment that a script sees. `meter` counts what the script uses, `calls`
+//! offers it functions such as `choose`, and `returned` reads the table that it returns.
 
 pub mod calls;
 mod clock;
@@ -20,23 +23,27 @@ use crate::wording::closest;
 use errors::{REMOVED_GLOBALS, SCRIPT};
 use meter::{Interruption, Meter, STEPS_PER_HOOK, current_line};
 
+/// One Lua state, with one script compiled in it. It plays many games, one at a time.
 pub struct Sandbox {
     pub lua: Lua,
     pub meter: Rc<Meter>,
-    /// Gives cards and players an order as keys.
+    /// A number for each card and player, which gives them a fixed order as the keys of a table.
     pub ranks: Table,
-    /// Each card's fields.
+    /// For each card's table, the table of its printed fields.
     pub printed: Table,
     /// For each pile in turn, its owner's table and its key there.
     pub piles: Table,
+    /// The compiled script. Its argument is its table of globals.
     pub script: Function,
-    /// These two are in `sandbox.lua`.
+    /// The function in `sandbox.lua` that runs the script's top level with fresh globals.
     pub load_game: Function,
+    /// The function in `sandbox.lua` that calls each of the script's facts for each option of a choice.
     pub evaluate_facts: Function,
 }
 
 impl Sandbox {
-    /// With `is_traced` it is slower, but knows the line on which memory ran out.
+    /// Compiles the script in a fresh state. A traced state is slower, but always knows which line is
+    /// running, even when memory runs out.
     pub fn new(code: &Arc<Code>, is_traced: bool) -> Result<Self, Error> {
         let meter = Rc::new(Meter::new(code.source.clone()));
         Self::with(code, meter.clone(), is_traced).map_err(|error| meter.reword(&error))
@@ -45,7 +52,9 @@ impl Sandbox {
     fn with(code: &Arc<Code>, meter: Rc<Meter>, is_traced: bool) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH, LuaOptions::new())?;
         lua.set_memory_limit(limits::SCRIPT_BYTES as usize)?;
-        let (host, ranks, printed) = (helpers(&lua, code, &meter)?, lua.create_table()?, lua.create_table()?);
+        let host = helpers(&lua, code, &meter)?;
+        let ranks = lua.create_table()?;
+        let printed = lua.create_table()?;
         host.set("calls", calls::table(&lua, &meter)?)?;
         host.set("ranks", &ranks)?;
         host.set("printed", &printed)?;
@@ -59,7 +68,7 @@ impl Sandbox {
         }
         let (load_game, evaluate_facts) =
             lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
-        // Its globals are what it is called with.
+        // The script's globals are the table that it is called with.
         let script = lua.load(format!("local _ENV = ...; {}", code.source.text));
         let script = script.set_name(format!("={SCRIPT}")).set_mode(ChunkMode::Text).into_function()?;
 
@@ -79,7 +88,8 @@ impl Sandbox {
         Ok(Self { lua, meter, ranks, printed, piles, script, load_game, evaluate_facts })
     }
 
-    /// Runs some of the script. An error is an [`Interruption::Halt`] or an [`Interruption::Error`].
+    /// Runs `action`, which calls into the script, with a fresh meter. An error is never an
+    /// [`Interruption::Lua`].
     pub fn run<T>(&self, action: impl FnOnce() -> Result<T, Interruption>) -> Result<T, Interruption> {
         self.meter.reset();
         let result = action();
@@ -90,7 +100,7 @@ impl Sandbox {
     }
 }
 
-/// What `sandbox.lua` asks of us.
+/// The Rust functions that `sandbox.lua` calls.
 fn helpers(lua: &Lua, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Result<Table> {
     let [refusing, catching, missing] = [(); 3].map(|()| meter.clone());
     let refuse = move |lua: &Lua, (cause, remedy): (String, String)| {
@@ -117,7 +127,8 @@ fn helpers(lua: &Lua, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Result<Table
     ])
 }
 
-/// Lua would read a misspelt name as nil, and `return mee` as a draw. One that is set somewhere may well be nil.
+/// Decides whether a script may read a global that has no value. Lua would read a misspelt name as nil, and
+/// `return mee` as a draw. A global that is set somewhere may well be nil.
 fn check_global(code: &Code, name: &str) -> Result<(), Error> {
     if name == "rules" {
         return Err(

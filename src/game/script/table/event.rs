@@ -4,28 +4,34 @@ use super::position::Arrival;
 use super::setup::Setup;
 use crate::game::{Move, Seat};
 
+/// Something that has just happened in a game. The counted `events` that a script declares are separate.
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
+    /// A turn has begun.
     Turn,
+    /// The script has called `say`.
     Said(&'a str),
     Rolled {
         face: u32,
         sides: u32,
     },
+    /// A card has moved. `is_known` says for each seat whether it can name the card.
     Moved {
         setup: &'a Setup,
         arrival: Arrival,
         is_known: [bool; 2],
     },
+    /// One of the declared numbers has changed.
     Changed {
         setup: &'a Setup,
         number: usize,
         before: i32,
     },
+    /// A seat has been shown a card.
     Shown {
         seat: Seat,
         card: usize,
     },
-    /// In a recorded game, where no strategy is asked.
+    /// A move has been read from the record of a recorded game, where no strategy is asked.
     Chose(Move),
 }

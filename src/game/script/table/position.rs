@@ -1,7 +1,7 @@
 //! Where everything in a script's game lies: the numbers, the piles, and each card's marks.
 //!
-//! The referee keeps a [`Position`] in step with the script's Lua tables, and strategies read only the position. What
-//! each seat knows of the cards is worked out in [`knowledge`].
+//! The referee keeps a [`Position`] in step with the script's Lua tables, and strategies read only the
+//! position. What each seat knows of the cards is worked out in [`knowledge`].
 
 mod knowledge;
 #[cfg(test)]
@@ -12,7 +12,8 @@ use crate::game::script::declaration::Declaration;
 pub use knowledge::{Arrival, OwnShuffle};
 use knowledge::{CardKnowledge, Knowledge};
 
-/// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into `piles`.
+/// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into
+/// `piles`.
 pub struct Position {
     declared: &'static Declaration,
     pub turn: u32,
@@ -84,8 +85,8 @@ impl Position {
         self.marks[card * self.declared.marks.len() + mark] = value;
     }
 
-    /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was taken from the
-    /// top, and not picked by the script. Pass the result to [`Self::settle`].
+    /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was
+    /// taken from the top, and not picked by the script. Pass the result to [`Self::settle`].
     pub fn move_card(&mut self, card: usize, to: Option<usize>, is_a_draw: bool) -> Arrival {
         let arrival = self.watch_departure(card, to, is_a_draw);
         if let Some(from) = arrival.from {
@@ -98,8 +99,8 @@ impl Position {
         arrival
     }
 
-    /// Takes in a pile that the script has changed by itself. `is_a_new_table` says that the script replaced the
-    /// pile's Lua table. Call [`Self::find_the_cards`] after the last such pile.
+    /// Takes in a pile that the script has changed by itself. `is_a_new_table` says that the script replaced
+    /// the pile's Lua table. Call [`Self::find_the_cards`] after the last such pile.
     pub fn rearrange(
         &mut self,
         pile: usize,
@@ -110,8 +111,8 @@ impl Position {
         self.watch_rearrangement(pile, &before, is_a_new_table)
     }
 
-    /// Works out each card's pile from the piles' cards. Between two choices a card may lie in two piles, as it does
-    /// halfway through `deck = discard; discard = {}`; it then counts as lying in the first.
+    /// Works out each card's pile from the piles' cards. Between two choices a card may lie in two piles, as
+    /// it does halfway through `deck = discard; discard = {}`; it then counts as lying in the first.
     pub fn find_the_cards(&mut self) {
         for card in &mut self.cards {
             card.pile = None;
@@ -128,7 +129,8 @@ impl Position {
         }
     }
 
-    /// A card that lies in two places, with both its piles. They are the same pile if it holds the card twice.
+    /// A card that lies in two places, with both its piles. They are the same pile if it holds the card
+    /// twice.
     pub fn card_in_two_places(&mut self) -> Option<(usize, [usize; 2])> {
         if !self.may_hold_a_card_twice {
             return None;

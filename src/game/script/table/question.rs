@@ -1,33 +1,49 @@
-//! The options of one `choose`, as moves.
+//! The options of one `choose`, as the moves that a strategy picks from. A decision's words are the first
+//! moves, and the numbers and cards on offer follow them.
 
 use super::position::Position;
 use crate::game::{Move, MoveSet, Seat, WideMoves};
 
+/// One choice that a player is asked to make.
 #[derive(Default)]
 pub struct Question {
     pub seat: Seat,
     pub decision: usize,
-    /// Where the player knows that card.
+    /// The card that the question is about, if there is one and the player knows it.
     pub about: Option<usize>,
     pub legal: WideMoves,
-    /// The moves after the words.
+    /// What each move after the words stands for.
     pub offers: Vec<OfferedMove>,
 }
 
+/// What one move of a question stands for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OfferedMove {
+    /// A position among the decision's words.
     Word(usize),
     Number(i32),
-    /// It stands for its equals too.
+    /// This card, and every equal copy in the same pile.
     Card(usize),
     /// All the cards on offer that the player can't see in this pile.
     Unseen(usize),
 }
 
+impl OfferedMove {
+    pub fn card(self) -> Option<usize> {
+        if let Self::Card(card) = self { Some(card) } else { None }
+    }
+
+    pub fn number(self) -> Option<i32> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+}
+
+/// The most numbers and cards that one question can offer.
 pub const MAX_OFFERS: usize = WideMoves::ALL - WideMoves::WORDS;
 
 impl Question {
-    /// `None` where they come to too many moves. `options` has no [`OfferedMove::Unseen`].
+    /// Overwrites this question with a new one, in which options that the player can't tell apart are one
+    /// move. Returns `None` if there are too many moves. `options` holds no [`OfferedMove::Unseen`].
     pub fn fill(
         &mut self,
         (seat, decision): (Seat, usize),
@@ -50,7 +66,9 @@ impl Question {
                 _ => option,
             };
             if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, position)) {
-                (self.offers.len() < MAX_OFFERS).then_some(())?;
+                if self.offers.len() == MAX_OFFERS {
+                    return None;
+                }
                 self.legal |= WideMoves::only(Move::word(WideMoves::WORDS + self.offers.len()));
                 self.offers.push(offer);
             }
@@ -64,7 +82,8 @@ impl Question {
     }
 }
 
-/// A card in no pile is one that the script holds out to the player.
+/// The pile that a card lies in, if `seat` doesn't know the card. A card in no pile is one that the script
+/// holds out to the player.
 pub fn hiding_place(position: &Position, seat: Seat, card: usize) -> Option<usize> {
     position.cards[card].pile.filter(|_| !position.knows(seat, card))
 }

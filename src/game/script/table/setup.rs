@@ -1,4 +1,4 @@
-//! One matchup of a script: what is dealt, and where the cards start.
+//! One matchup of a script: its rules and sides, what is dealt, and where the cards start.
 
 use std::sync::Arc;
 
@@ -13,27 +13,29 @@ use crate::game::script::declaration::script::Script;
 use crate::game::script::declaration::{DECK, hash};
 use crate::game::{Rng, Seat};
 
+/// All that the games of one matchup share.
 pub struct Setup {
     pub script: Script,
     pub cards: Arc<Catalogue>,
     pub rules: Rules,
     pub sides: [Side; 2],
-    /// At the start.
+    /// The starting value of each declared number.
     pub numbers: Vec<i32>,
     /// The cards that a seat may be dealt or may gain, with their copies.
     pub pools: [IndexMap<u16, u32>; 2],
     pub layout: FeatureLayout,
-    /// Equal for setups that can share their Lua.
+    /// Equal for setups whose games can be played in the same Lua state.
     pub fingerprint: u128,
 }
 
 impl Setup {
     pub fn new(script: Script, rules: &Rules, sides: [&Side; 2]) -> Self {
-        let (cards, declared) = (sides[0].cards.clone(), script.declared);
+        let cards = sides[0].cards.clone();
+        let declared = script.declared;
         let shared = declared.numbers[2 * declared.numbers.per_player..].iter().map(|number| number.start);
         let pools = sides.map(|side| {
             let gained =
-                cards.in_play().filter(|_| rules.counts_gained_cards).map(|it| (it, cards[it].copies));
+                cards.in_play().filter(|_| rules.counts_gained_cards).map(|card| (card, cards[card].copies));
             if rules.deals_from(&side.deck) { side.copies() } else { gained.collect() }
         });
         let in_force: Vec<_> = rules.values.entries().map(|(key, _, value)| (key, value.to_toml())).collect();
@@ -54,6 +56,7 @@ impl Setup {
         self.rules.deals_from(&self.sides[seat].deck)
     }
 
+    /// The seat's deck for one game, in listed order.
     pub fn deal(&self, seat: Seat, rng: &mut Rng) -> Vec<u16> {
         let mut deck = self.sides[seat].deck.clone();
         while self.rules.deals_from(&deck) {
@@ -62,44 +65,45 @@ impl Setup {
         deck
     }
 
-    /// Each copy, and its pile.
+    /// Every copy of a card in the game, with the pile that it starts in.
     pub fn opening_cards(&self, decks: &[Vec<u16>; 2]) -> Vec<(u16, usize)> {
-        let (piles, mut cards) = (&self.script.declared.piles, Vec::new());
-        let pile_of = |owner: Option<Seat>, card: u16| match (self.cards[card].start, owner) {
-            (StartingPile::Player(pile), Some(seat)) => Some(piles.relative_to(seat, pile)),
-            (StartingPile::Middle(pile), None) => Some(pile),
-            _ => None,
-        };
+        let piles = &self.script.declared.piles;
+        let mut cards = Vec::new();
         for seat in Seat::BOTH {
-            cards.extend(
-                piles
-                    .find(Some(seat), DECK)
-                    .iter()
-                    .flat_map(|&pile| decks[seat].iter().map(move |&it| (it, pile))),
-            );
-            cards.extend(
-                self.sides[seat].placed.iter().filter_map(|&it| Some((it, pile_of(Some(seat), it)?))),
-            );
+            if let Some(pile) = piles.find(Some(seat), DECK) {
+                cards.extend(decks[seat].iter().map(|&card| (card, pile)));
+            }
+            for &card in &self.sides[seat].placed {
+                if let StartingPile::Player(pile) = self.cards[card].start {
+                    cards.push((card, piles.relative_to(seat, pile)));
+                }
+            }
         }
         let shared_deck = piles.find(None, DECK);
-        let shared = self.cards.copies(|start| {
-            matches!(start, StartingPile::Middle(_)) || start == StartingPile::Deck && shared_deck.is_some()
-        });
-        cards.extend(shared.filter_map(|card| Some((card, pile_of(None, card).or(shared_deck)?))));
+        let shared_pile = |start| match start {
+            StartingPile::Middle(pile) => Some(pile),
+            StartingPile::Deck => shared_deck,
+            StartingPile::Player(_) => None,
+        };
+        let shared = self.cards.copies(|start| shared_pile(start).is_some());
+        cards.extend(shared.filter_map(|card| Some((card, shared_pile(self.cards[card].start)?))));
         cards
     }
 
-    /// A field of a card, or after those a mark.
+    /// The value of one field of a card. The card's marks are numbered after its fields.
     pub fn value(&self, position: &Position, card: usize, field: usize) -> i32 {
         let printed = &self.cards[position.cards[card].printed].values;
         printed.get(field).copied().unwrap_or_else(|| position.marks(card)[field - printed.len()])
     }
 
-    /// Visits each of a seat's copies with its place in the pool, and whether that seat ever chose it.
+    /// Visits each copy that the seat was dealt or has gained, with its place in the pool and whether the
+    /// seat ever chose it.
     pub fn for_each_copy(&self, position: &Position, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
         let deck = self.script.declared.piles.find(Some(seat), DECK).filter(|_| self.deals_to(seat));
-        for card in
-            position.cards.iter().filter(|it| deck.map_or(it.was_gained[seat], |deck| it.first_pile == deck))
+        for card in position
+            .cards
+            .iter()
+            .filter(|card| deck.map_or(card.was_gained[seat], |deck| card.first_pile == deck))
         {
             if let Some(place) = self.pools[seat].get_index_of(&card.printed) {
                 visit(place, card.was_chosen[seat]);

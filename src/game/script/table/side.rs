@@ -9,19 +9,22 @@ use crate::game::script::declaration::DECK;
 use crate::game::script::declaration::cards::{Catalogue, StartingPile};
 use crate::game::script::declaration::script::Script;
 
+/// The cards and numbers that one player brings to a game.
 #[derive(Clone)]
 pub struct Side {
     pub script: Script,
     pub cards: Arc<Catalogue>,
     pub name: String,
-    /// Before any deal.
+    /// Each copy in the side's deck, before any deal.
     pub deck: Vec<u16>,
-    /// Those that start in another of its piles.
+    /// Each copy of the cards that start in another of the side's piles.
     pub placed: Vec<u16>,
+    /// The starting value of each of a player's numbers.
     pub numbers: Vec<i32>,
 }
 
 impl Side {
+    /// The side as the script and its cards define it, before any key changes it.
     pub fn standard(script: Script, cards: &Arc<Catalogue>) -> Self {
         let has_a_deck = script.declared.piles.find(Some(Seat::A), DECK).is_some();
         Self {
@@ -34,9 +37,9 @@ impl Side {
         }
     }
 
-    /// In the cards that don't start in its deck.
+    /// The edits, such as "Troll +1", that turn the `placed` cards of `other` into this side's.
     pub fn changes_from(&self, other: &Self) -> Vec<String> {
-        let copies = |side: &Self, card| side.placed.iter().filter(|&&it| it == card).count() as i64;
+        let copies = |side: &Self, card| side.placed.iter().filter(|&&placed| placed == card).count() as i64;
         let edits = (0..self.cards.len()).map(|card| (card, copies(self, card) - copies(other, card)));
         edits
             .filter(|(_, by)| *by != 0)
@@ -44,10 +47,12 @@ impl Side {
             .collect()
     }
 
-    /// Of each card in its deck, in listed order.
+    /// The number of copies of each card in the deck, in listed order.
     pub fn copies(&self) -> IndexMap<u16, u32> {
         let mut copies = IndexMap::new();
-        self.deck.iter().for_each(|&card| *copies.entry(card).or_default() += 1);
+        for &card in &self.deck {
+            *copies.entry(card).or_default() += 1;
+        }
         copies
     }
 }

@@ -26,6 +26,7 @@ pub fn for_facts(setup: &Setup) -> Result<Rc<Tables>, Interruption> {
     tables_for(setup, &FOR_FACTS)
 }
 
+/// The cached tables if they suit `setup`, or else new ones, which take their place.
 fn tables_for(setup: &Setup, cached: &'static LocalKey<CachedTables>) -> Result<Rc<Tables>, Interruption> {
     cached.with_borrow_mut(|cached| match cached {
         Some(tables) if tables.fingerprint == setup.fingerprint => Ok(tables.clone()),

@@ -1,4 +1,5 @@
-//! The players, the middle and the cards as a script's plain tables: laid out from a position, and read back.
+//! The players, the middle and the cards as the plain Lua tables that a script works on. This file lays them
+//! out from a position, and `reading.rs` reads them back.
 
 pub mod cache;
 mod reading;
@@ -23,13 +24,15 @@ use crate::input::Value as Key;
 use crate::wording::shortened;
 use strict::strict;
 
-/// They last from game to game. Their metatables refuse every undeclared key, so laying them out resets them.
+/// A Lua state with the tables of one setup. They last from game to game: their metatables refuse every
+/// undeclared key, so laying them out resets them.
 pub struct Tables {
     pub sandbox: Sandbox,
+    /// The fingerprint of the setup that the tables were made for.
     pub fingerprint: u128,
     declared: &'static Declaration,
     catalogue: Arc<Catalogue>,
-    /// Seat a, seat b and the middle.
+    /// The tables of seat a, seat b and the middle.
     owners: [Table; 3],
     number_keys: Vec<LuaString>,
     pile_keys: Vec<LuaString>,
@@ -38,23 +41,26 @@ pub struct Tables {
     printed: Vec<(Table, Table)>,
     /// Each copy's table and its address, and the card that it shows.
     cards: RefCell<Vec<(Table, *const c_void, u16)>>,
-    /// As they were last laid out or read, with their addresses.
+    /// Each pile's table and its address, as it was last laid out or read.
     piles: RefCell<Vec<(Table, *const c_void)>>,
     snapshot: RefCell<PileSnapshot>,
-    /// The piles and the marks, as a glance takes them.
+    /// The two lists that [`PileSnapshot::take`] needs: of the piles, and of the marks.
     snapshot_keys: [Table; 2],
-    /// Each decision's.
+    /// Each decision's words.
     pub words: Vec<Vec<LuaString>>,
+    /// The copy whose table is at each address.
     card_at: RefCell<FxHashMap<*const c_void, usize>>,
-    /// Stands for a card that is out of sight.
+    /// The table that stands for any card that is out of sight.
     pub blank: Table,
     blank_at: *const c_void,
+    /// The values of the rules, and the metatable that refuses any other key.
     rules: [Table; 2],
 }
 
 impl Tables {
     pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Interruption> {
-        let (declared, catalogue) = (setup.script.declared, &setup.cards);
+        let declared = setup.script.declared;
+        let catalogue = &setup.cards;
         let sandbox = Sandbox::new(&declared.code, is_traced)?;
         let lua = &sandbox.lua;
         let keys = |names: &mut dyn Iterator<Item = &String>| -> mlua::Result<Vec<_>> {
@@ -67,9 +73,10 @@ impl Tables {
             sandbox.ranks.raw_set(&table, rank).map(|()| table)
         };
 
-        let (vocabulary, marks) = (&catalogue.vocabulary, declared.marks.iter().map(|(name, _)| name));
+        let vocabulary = &catalogue.vocabulary;
+        let marks = declared.marks.iter().map(|(name, _)| name);
         let of_fields =
-            strict(&sandbox, "card", vocabulary.fields.keys().chain(marks.clone()).map(|it| &**it))?;
+            strict(&sandbox, "card", vocabulary.fields.keys().chain(marks.clone()).map(String::as_str))?;
         let print = |values: &[i32], copies: u32| -> mlua::Result<(Table, Table)> {
             let fields = lua.create_table_from([(COPIES, copies)])?;
             for (field, ((key, form), &value)) in vocabulary.fields.iter().zip(values).enumerate() {
@@ -84,9 +91,11 @@ impl Tables {
             metatable.raw_set("__newindex", of_fields.raw_get::<Value>("__newindex")?)?;
             metatable.raw_set("__metatable", false).map(|()| (fields, metatable))
         };
-        let (blank, (no_fields, of_blank)) =
-            (lua.create_table()?, print(&vec![0; vocabulary.fields.len()], 0)?);
-        marks.clone().try_for_each(|mark| no_fields.raw_set(&**mark, 0))?;
+        let blank = lua.create_table()?;
+        let (no_fields, of_blank) = print(&vec![0; vocabulary.fields.len()], 0)?;
+        for mark in marks.clone() {
+            no_fields.raw_set(&**mark, 0)?;
+        }
         blank.set_metatable(Some(of_blank))?;
 
         let in_force = lua.create_table()?;
@@ -109,8 +118,10 @@ impl Tables {
             piles.raw_push(&owners[pile.owner.map_or(2, |seat| seat as usize)])?;
             piles.raw_push(&*pile.name)?;
         }
-        let words =
-            declared.decisions.iter().map(|it| it.words.iter().map(|word| lua.create_string(word)).collect());
+        let words = declared
+            .decisions
+            .iter()
+            .map(|decision| decision.words.iter().map(|word| lua.create_string(word)).collect());
         Ok(Self {
             owners,
             piles: RefCell::default(),
@@ -120,8 +131,8 @@ impl Tables {
             fingerprint: setup.fingerprint,
             declared,
             catalogue: catalogue.clone(),
-            number_keys: keys(&mut declared.numbers.iter().map(|it| &it.name))?,
-            pile_keys: keys(&mut declared.piles.iter().map(|it| &it.name))?,
+            number_keys: keys(&mut declared.numbers.iter().map(|part| &part.name))?,
+            pile_keys: keys(&mut declared.piles.iter().map(|part| &part.name))?,
             mark_keys: keys(&mut marks.clone())?,
             printed: printed.collect::<mlua::Result<_>>()?,
             cards: RefCell::default(),
@@ -139,6 +150,7 @@ impl Tables {
         self.sandbox.load_game.call((&self.sandbox.script, &self.rules[0], &self.rules[1]))
     }
 
+    /// The table of a player, or with `None` of the middle.
     pub fn owner(&self, owner: Option<Seat>) -> &Table {
         &self.owners[owner.map_or(2, |seat| seat as usize)]
     }
@@ -163,8 +175,8 @@ impl Tables {
             && owner.raw_get::<Table>(&self.pile_keys[pile]).is_ok_and(|table| table == *list)
     }
 
-    /// The value as a list that the script may fill. The players, the middle, the cards, `rules` and Lua's libraries are
-    /// tables too, but they are ours, as their locked metatables show.
+    /// The value as a list that the script may fill. The players, the middle, the cards, `rules` and Lua's
+    /// libraries are tables too, but they are ours, as their locked metatables show.
     pub fn as_a_list<'v>(&self, value: &'v Value) -> Option<&'v Table> {
         let is_locked =
             |metatable: Table| metatable.raw_get::<Value>("__metatable").is_ok_and(|it| !it.is_nil());
@@ -182,9 +194,11 @@ impl Tables {
         Value::Table(self.cards.borrow()[card].0.clone())
     }
 
-    /// With what `viewer` may not see left blank.
+    /// Writes a position into the Lua tables. With a `viewer`, what that seat may not see is left blank.
     pub fn lay_out(&self, setup: &Setup, position: &Position, viewer: Option<Seat>) -> mlua::Result<()> {
-        let (lua, declared, mut cards) = (&self.sandbox.lua, self.declared, self.cards.borrow_mut());
+        let lua = &self.sandbox.lua;
+        let declared = self.declared;
+        let mut cards = self.cards.borrow_mut();
         let is_shown = |card: usize| {
             viewer.is_none_or(|seat| position.knows(seat, card) || position.cards[card].pile.is_none())
         };
@@ -202,14 +216,18 @@ impl Tables {
                 self.sandbox.printed.raw_set(&*table, fields)?;
                 *shown = card.printed;
             }
-            let marks = self.mark_keys.iter().zip(position.marks(number));
-            marks.filter(|_| is_shown(number)).try_for_each(|(key, &value)| table.raw_set(key, value))?;
+            for (key, &value) in self.mark_keys.iter().zip(position.marks(number)) {
+                if is_shown(number) {
+                    table.raw_set(key, value)?;
+                }
+            }
         }
-        let (mut piles, mut snapshot) = (self.piles.borrow_mut(), self.snapshot.borrow_mut());
+        let mut piles = self.piles.borrow_mut();
+        let mut snapshot = self.snapshot.borrow_mut();
         if piles.is_empty() {
-            Seat::BOTH
-                .into_iter()
-                .try_for_each(|it| self.owner(Some(it)).raw_set("name", &*setup.sides[it].name))?;
+            for seat in Seat::BOTH {
+                self.owner(Some(seat)).raw_set("name", &*setup.sides[seat].name)?;
+            }
         } else {
             snapshot.take(lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
         }
@@ -225,8 +243,9 @@ impl Tables {
         for (number, part) in declared.piles.iter().enumerate() {
             let pile =
                 viewer.map_or((&position.piles[number]).into(), |seat| position.pile_for(seat, number));
-            let shown = || pile.iter().map(|&it| if is_shown(it) { &cards[it].0 } else { &self.blank });
-            let addresses = pile.iter().map(|&it| if is_shown(it) { cards[it].1 } else { self.blank_at });
+            let shown = || pile.iter().map(|&card| if is_shown(card) { &cards[card].0 } else { &self.blank });
+            let addresses =
+                pile.iter().map(|&card| if is_shown(card) { cards[card].1 } else { self.blank_at });
             let is_as_it_was = piles.get(number).is_some_and(|laid| {
                 snapshot.table(number) == laid.1 && addresses.eq(snapshot.cards(number).iter().copied())
             });
@@ -240,7 +259,7 @@ impl Tables {
         Ok(())
     }
 
-    /// For a message.
+    /// Says what a Lua value is, for a message.
     pub fn describe(&self, value: &Value) -> String {
         match (value, self.card_of(value)) {
             (_, Some(card)) => format!("the card {}", self.catalogue.name(self.cards.borrow()[card].2)),
@@ -257,6 +276,7 @@ impl Tables {
     }
 }
 
+/// A Lua value as a number of the game, if it is whole and in range.
 pub fn whole(value: &Value) -> Option<i32> {
     let number = match *value {
         Value::Integer(number) => number,

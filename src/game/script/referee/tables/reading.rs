@@ -36,13 +36,15 @@ impl Tables {
             position.find_the_cards();
             // A card that seems to be in no pile may lie behind a gap in one.
             if position.cards.iter().any(|card| card.pile.is_none()) {
-                (0..position.piles.len()).try_for_each(|pile| self.check_for_gaps(pile, position))?;
+                for pile in 0..position.piles.len() {
+                    self.check_for_gaps(pile, position)?;
+                }
             }
         }
         Ok(())
     }
 
-    /// [`Self::read_piles`] with the cards' marks, at a moment when each card must lie in only one place.
+    /// Reads the piles and the cards' marks, at a moment when each card must lie in only one place.
     pub fn read_cards(&self, position: &mut Position) -> Result<(), Interruption> {
         self.read_piles(position)?;
         if let Some((card, piles)) = position.card_in_two_places() {
@@ -57,7 +59,8 @@ impl Tables {
                 "write move(card, from, to), which also takes the card out of `from`. For more copies, give it `copies`",
             )));
         }
-        let (snapshot, marks) = (self.snapshot.borrow(), self.mark_keys.len());
+        let snapshot = self.snapshot.borrow();
+        let marks = self.mark_keys.len();
         if marks == 0 {
             return Ok(());
         }
@@ -105,6 +108,7 @@ impl Tables {
         ))
     }
 
+    /// Reads one declared number. For one that holds a word, this is the word's position.
     pub fn read_number(&self, number: usize) -> Result<i32, Interruption> {
         let part = &self.declared.numbers[number];
         let value: Value = self.owner(part.owner).raw_get(&self.number_keys[number])?;
@@ -131,6 +135,7 @@ impl Tables {
         Ok(())
     }
 
+    /// Reads a pile's cards in full, and remembers which Lua table it is.
     fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Interruption> {
         let part = &self.declared.piles[pile];
         let wrong = |what: String| {
@@ -149,6 +154,7 @@ impl Tables {
         table.sequence_values().map(card).collect()
     }
 
+    /// The error for a number, mark or fact whose value is not a whole number in range.
     pub fn not_whole(&self, name: &str, value: &Value) -> Error {
         Error::new(format!("by now `{name}` is {}, and it must be a whole number", self.describe(value)))
             .help("look where it was last set: divide with //, write 1 and 0 for true and false, and stay within a billion")

@@ -8,7 +8,8 @@ use crate::game::script::sandbox::Sandbox;
 use crate::game::script::sandbox::errors::or_else;
 use crate::wording::suggestion;
 
-/// A metatable under which a misspelt key is a mistake. `declared_in` is a key of the script, or `card`.
+/// A metatable under which any key that the table lacks is an error. `declared_in` is the key of the script
+/// that declares the `known` names, or `card`.
 pub fn strict<'a>(
     sandbox: &Sandbox,
     declared_in: &'static str,
@@ -33,9 +34,10 @@ pub fn strict<'a>(
     metatable.raw_set("__metatable", false).map(|()| metatable)
 }
 
+/// The error for a key that a strict table lacks.
 fn undeclared(name: &str, declared_in: &str, known: &[String]) -> Error {
     let near = suggestion(name, known.iter().map(String::as_str));
-    match (declared_in, known.iter().any(|it| it == name)) {
+    match (declared_in, known.iter().any(|key| key == name)) {
         ("card", true) => Error::new(format!("`{name}` is printed on the card, and can't change"))
             .help(format!("keep the change in a mark, as in marks = {{ extra_{name} = 0 }}")),
         ("card", false) => Error::new(format!("no card has a field or a mark `{name}`"))

@@ -1,9 +1,9 @@
 //! What each seat knows of the cards: those that it sees, and those that it has followed out of sight.
 //!
-//! The rule is that what a seat remembers must not depend on anything that it can't see. Forgetting counts too: if a
-//! seat forgot a card only when a secret die moved it, then still remembering the card would give the die away. So
-//! everybody sees *that* a card moves from one pile to another, but where the script *could* have picked the card in
-//! secret, the seat forgets the same things whichever card it was.
+//! The rule is that what a seat remembers must not depend on anything that it can't see. Forgetting counts
+//! too: if a seat forgot a card only when a secret die moved it, then still remembering the card would give
+//! the die away. So everybody sees *that* a card moves from one pile to another, but where the script *could*
+//! have picked the card in secret, the seat forgets the same things whichever card it was.
 
 use std::borrow::Cow;
 
@@ -21,8 +21,8 @@ enum Memory {
     Place,
 }
 
-/// How a card has been mixed with others since the last question. A pile that is mixed in the open is mixed face down:
-/// a card that leaves it before the next question is not seen.
+/// How a card has been mixed with others since the last question. A pile that is mixed in the open is mixed
+/// face down: a card that leaves it before the next question is not seen.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Mixing {
     #[default]
@@ -48,13 +48,14 @@ pub struct Knowledge {
     has_mixed: bool,
     /// Some card's memory has been [`Memory::Pile`] in this game. Most games never need to look for one.
     has_lost_order: bool,
-    /// For each seat, the cards out of its sight that it has just picked or been shown. It knows when these move.
+    /// For each seat, the cards out of its sight that it has just picked or been shown. It knows when these
+    /// move.
     singled_out: [Vec<usize>; 2],
     handovers: [Option<Handover>; 2],
 }
 
-/// An unbroken series of secret moves from one pile to another. If it empties the first pile, the seat knows again
-/// where the cards are that it forgot on the way.
+/// An unbroken series of secret moves from one pile to another. If it empties the first pile, the seat knows
+/// again where the cards are that it forgot on the way.
 struct Handover {
     piles: [Option<usize>; 2],
     forgotten: Vec<usize>,
@@ -62,8 +63,8 @@ struct Handover {
 
 /// A script mixed cards that a seat knows with code of its own, and they are out of that seat's sight.
 ///
-/// This can't be played fairly. A mix that happens to leave the order unchanged can't be noticed, so in just those
-/// games the seat would go on knowing the order. The script has to call `shuffle`.
+/// This can't be played fairly. A mix that happens to leave the order unchanged can't be noticed, so in just
+/// those games the seat would go on knowing the order. The script has to call `shuffle`.
 pub struct OwnShuffle {
     pub pile: usize,
 }
@@ -117,8 +118,8 @@ impl Position {
             && self.remembered_in(seat, pile).any(|card| self.memory(seat, card) == Memory::Pile)
     }
 
-    /// A pile in an order that `seat` may be told. Where the seat has lost the true order, the cards that it remembers
-    /// come before the unknown ones, in the catalogue's order.
+    /// A pile in an order that `seat` may be told. Where the seat has lost the true order, the cards that it
+    /// remembers come before the unknown ones, in the catalogue's order.
     pub fn pile_for(&self, seat: Seat, pile: usize) -> Cow<'_, [usize]> {
         let cards = &self.piles[pile];
         if !self.has_lost_the_order(seat, pile) {
@@ -150,7 +151,8 @@ impl Position {
         self.knowledge.singled_out.iter_mut().for_each(Vec::clear);
     }
 
-    /// Notes that `seat` is about to choose. The players look at the table again, and the choice will be a secret.
+    /// Notes that `seat` is about to choose. The players look at the table again, and the choice will be a
+    /// secret.
     pub fn note_question(&mut self, seat: Seat) {
         self.knowledge.has_rolled = false;
         self.knowledge.singled_out[seat.other()].clear();
@@ -224,8 +226,8 @@ impl Position {
         }
     }
 
-    /// `seat` has just seen a card that it didn't know. If it remembers an equal one somewhere in `pile`, then
-    /// it must take the two for the same.
+    /// `seat` has just seen a card that it didn't know. If it remembers an equal one somewhere in `pile`,
+    /// then it must take the two for the same.
     fn forget_an_equal_copy(&mut self, seat: Seat, card: usize, pile: usize) {
         if self.memory(seat, card) != Memory::Nothing {
             return;
@@ -279,8 +281,8 @@ impl Position {
         arrival
     }
 
-    /// Works out what each seat knows once a moved card lies still. `later` are the cards that have moved since, and are
-    /// not settled yet. Returns, for each seat, whether it can name the card that moved.
+    /// Works out what each seat knows once a moved card lies still. `later` are the cards that have moved
+    /// since, and are not settled yet. Returns, for each seat, whether it can name the card that moved.
     pub fn settle(&mut self, arrival: Arrival, later: &[Arrival]) -> Result<[bool; 2], OwnShuffle> {
         let Arrival { card, from, .. } = arrival;
         for seat in Seat::BOTH {
@@ -302,7 +304,8 @@ impl Position {
         Ok(Seat::BOTH.map(|seat| self.memory(seat, card) == Memory::Place))
     }
 
-    /// A card has left `from` for somewhere out of sight, and it could be any of those that `seat` remembered there.
+    /// A card has left `from` for somewhere out of sight, and it could be any of those that `seat` remembered
+    /// there.
     fn lose_a_secret_card(
         &mut self,
         seat: Seat,
@@ -334,7 +337,8 @@ impl Position {
         }
     }
 
-    /// Works out what the seats still know after the script has changed a pile by itself, from `before` to what it is.
+    /// Works out what the seats still know after the script has changed a pile by itself, from `before` to
+    /// what it is.
     pub(super) fn watch_rearrangement(
         &mut self,
         pile: usize,

@@ -1,8 +1,9 @@
 //! A property test of secrecy: games that differ only in what a seat can't see give that seat the same view.
 //!
-//! Each case is a random script in which seat a watches, while dice, shuffles and seat b's choices move cards around.
-//! The script is played with many seeds. Games in which seat a saw the same things at the table must give it the same
-//! position, facts and features. What it saw is logged by the script itself, independently of the code under test.
+//! Each case is a random script in which seat a watches, while dice, shuffles and seat b's choices move cards
+//! around. The script is played with many seeds. Games in which seat a saw the same things at the table must
+//! give it the same position, facts and features. What it saw is logged by the script itself, independently
+//! of the code under test.
 
 use std::collections::HashMap;
 
