@@ -2,6 +2,7 @@
 //! texts. Code outside a game's folder reads a [`Description`] so that it needn't know which game it is
 //! running.
 
+use super::Conventions;
 use crate::error::Error;
 
 /// The most kinds of decision that a game may have, since a set of decisions is stored in a `u32`.
@@ -10,9 +11,7 @@ pub const MOST_DECISIONS: usize = u32::BITS as usize;
 /// Everything about a game that doesn't depend on a scenario.
 pub struct Description {
     pub name: &'static str,
-    /// Whether the rules come from a user's script. In a script a word is a move like any other, and `expert`
-    /// is the usual strategy.
-    pub is_a_script: bool,
+    pub conventions: Conventions,
     /// The size of a batch, and the default number of games for rating a set, are divided by this factor.
     pub slowness: u64,
     /// The kinds of choice that players make, at most [`MAX_DECISIONS`]. Other code refers to a decision by
@@ -57,7 +56,7 @@ impl Description {
     /// Default values, for a game to complete with `..Description::BLANK`.
     pub const BLANK: Self = Self {
         name: "",
-        is_a_script: false,
+        conventions: Conventions::BUILT_IN,
         slowness: 1,
         decisions: &[],
         groups: 1,
@@ -84,7 +83,12 @@ impl Description {
 
     /// The path of the game's page in the manual.
     pub fn page(&self) -> String {
-        format!("docs/{}.md", if self.is_a_script { "scripts" } else { self.name })
+        format!("docs/{}.md", self.conventions.manual_page.unwrap_or(self.name))
+    }
+
+    /// Whether the game plays so slowly that a search must make do with fewer games.
+    pub fn is_slow(&self) -> bool {
+        self.slowness > 1
     }
 
     /// A whole example command line for a quick run.

@@ -6,6 +6,7 @@
 
 mod abilities;
 pub mod amber;
+mod conventions;
 mod description;
 mod design;
 pub mod equilibrium;
@@ -28,6 +29,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::error::Error;
 pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, ShownPosition, Training};
+pub use conventions::Conventions;
 pub use description::{Decision, Description, MOST_DECISIONS};
 pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
 pub use facts::{Digest, FactEntry, Meaning, Readable};

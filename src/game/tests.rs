@@ -38,7 +38,7 @@ fn check_contract<G: Design>(game: G, table: &str) {
             .all(|(event, _)| *event < description.events.len())
     );
     let has = |list: &&str| description.lists.iter().any(|(name, _)| name == list);
-    assert!(description.is_a_script || ["greedy", description.best_list].iter().all(has));
+    assert!(!description.conventions.has_built_in_lists || ["greedy", description.best_list].iter().all(has));
     for seed in 0..30 {
         let (outcome, end, events) = play_at_random(game, &setup, seed, |state, view| {
             check_moves_are_in_bounds(view);

@@ -4,10 +4,7 @@
 
 use super::Run;
 use crate::error::Place;
-use crate::game::script::is_a_script;
 use crate::input::{Node, limits, parse_assignment, toml_key};
-use crate::scenario::DEFAULT_STRATEGY;
-use crate::strategy::EXPERT;
 
 impl Run {
     /// The run's arguments with ten times the games, and at least 10,000. Returns `None` at the limit on
@@ -49,7 +46,7 @@ impl Run {
     /// command's default strategy would refuse.
     pub fn with_its_strategy(&self) -> Vec<String> {
         let has_params = self.outline.all_sides().any(|it| !it.params.is_empty());
-        let usual = if is_a_script(&self.outline.game.name) { EXPERT } else { DEFAULT_STRATEGY };
+        let usual = self.outline.game.conventions().default_strategy;
         let strategy = self.scenario["strategy"].as_str().unwrap_or(usual);
         // A strategy file is never the default, so the scenario names it already, and its path may be
         // relative to the scenario.

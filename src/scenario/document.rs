@@ -142,7 +142,7 @@ impl Document {
         let is_list_param =
             |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
         let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_list_param(path));
-        if has_params && keys.get("strategy").is_none() && !game.is_a_script {
+        if has_params && keys.get("strategy").is_none() && game.conventions.has_built_in_lists {
             self.set(&["strategy".into()], Node::new_text(game.best_list, &self.keys.at))?;
         }
         Ok(())

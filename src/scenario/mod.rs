@@ -42,7 +42,7 @@ pub use outline::{Matchup, Outline, Skill, StrategyOutline};
 pub use script::SCRIPT;
 pub use set::{RatedSet, Rating};
 pub use settings::is_a_table_of_cards;
-pub use strategies::{DEFAULT_STRATEGY, SEARCH};
+pub use strategies::SEARCH;
 pub use tuning::{Aim, Tuning, in_millionths};
 
 /// A checked scenario, whose matchups are ready to play.

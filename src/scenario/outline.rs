@@ -5,7 +5,7 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use crate::game::Caution;
+use crate::game::{Caution, Conventions};
 use crate::input::{limits, text};
 use crate::playing::Starter;
 use crate::stats::{Judging, Par};
@@ -147,6 +147,13 @@ pub struct Matchup {
     pub point: usize,
     /// The indexes, among the point's sides, of the sides in seats a and b.
     pub sides: [usize; 2],
+}
+
+impl GameOutline {
+    /// How the game is to be treated, for code that has only results at hand.
+    pub fn conventions(&self) -> Conventions {
+        Conventions::of_stored_game(&self.name)
+    }
 }
 
 impl StrategyOutline {

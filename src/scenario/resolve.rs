@@ -20,7 +20,7 @@ use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, Design, Sheets};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::playing::Starter;
-use crate::strategy::{EXPERT, Player};
+use crate::strategy::Player;
 use crate::wording::{closest, counted, shortened, suggestion};
 
 /// How many of the game's warnings are kept in full. The others are only counted.
@@ -235,7 +235,7 @@ impl<G: Design> Resolver<'_, G> {
                 .map_err(|error: Error| error.at(&change.at))?;
         }
 
-        let default = if self.game.description().is_a_script { EXPERT } else { super::DEFAULT_STRATEGY };
+        let default = self.game.description().conventions.default_strategy;
         let default = Node::new_text(default, &draft.at);
         let scenario_strategy = scenario.get("strategy").unwrap_or(&default);
         let strategy = fields.get("strategy").unwrap_or(scenario_strategy);

@@ -15,8 +15,6 @@ use crate::strategy::learned::{Learned, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, List, ListKeys, Plugin, Search};
 use crate::wording::suggestion;
 
-/// The priority list that a side of a built-in game plays if the scenario names no strategy.
-pub const DEFAULT_STRATEGY: &str = "greedy";
 pub const SEARCH: &str = "search";
 const DEFAULT_PLAYOUTS: i64 = 200;
 /// The param that sets a learned strategy's number of training games.

@@ -107,8 +107,9 @@ impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
 
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
         let (plugin, view) = self;
-        let tested =
-            tested.filter(|&choice| !G::Moves::is_word(choice) || view.game.description().is_a_script);
+        let tested = tested.filter(|&choice| {
+            !G::Moves::is_word(choice) || view.game.description().conventions.words_are_ordinary_moves
+        });
         match plugin.facts[view.decision].get(name)? {
             Meaning::Constant(value) => Some(*value),
             Meaning::Index => Some(tested?.index() as i64),

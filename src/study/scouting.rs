@@ -49,7 +49,8 @@ pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let lists = scenario.game.lists.iter().map(|(name, _)| *name);
     let others: Vec<_> =
         lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect();
-    Ok(if others.is_empty() && scenario.game.is_a_script { vec![BRIEF_EXPERT] } else { others })
+    let needs_a_proxy = others.is_empty() && !scenario.game.conventions.has_built_in_lists;
+    Ok(if needs_a_proxy { vec![BRIEF_EXPERT] } else { others })
 }
 
 /// The priority list to screen many candidates with. `None` if the scenario's own strategies are fast enough.

@@ -19,7 +19,7 @@ pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Ou
     };
     let matchup = outline
         .matchups()
-        .filter(|_| scenario.game.is_a_script)
+        .filter(|_| scenario.game.conventions.expert_must_prove_skill)
         .min_by_key(|matchup| 2 - experts_in(matchup));
     let Some(matchup) = matchup.filter(|matchup| experts_in(matchup) > 0) else { return Ok(outline.clone()) };
     let ready = scenario.ready(matchup);

@@ -3,7 +3,7 @@
 
 use super::cards;
 use crate::game::description::built_in_lists;
-use crate::game::{Decision, Description};
+use crate::game::{Conventions, Decision, Description};
 
 /// Positions in [`Description::decisions`].
 pub mod decision {
@@ -44,7 +44,7 @@ pub mod event {
 
 pub const DESCRIPTION: Description = Description {
     name: "amber",
-    is_a_script: false,
+    conventions: Conventions::BUILT_IN,
     slowness: 1,
     decisions: &[
         Decision::of_moves("attack", "attack", &[], &["any"]),

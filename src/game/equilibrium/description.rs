@@ -4,7 +4,7 @@
 use super::cards::team::Team;
 use super::table::sets;
 use crate::game::description::built_in_lists;
-use crate::game::{Decision, Description, Move};
+use crate::game::{Conventions, Decision, Description, Move};
 
 /// The index of each decision in [`DESCRIPTION`].
 pub mod decision {
@@ -32,7 +32,7 @@ pub const HOLD: Move = Move::word(0);
 
 pub const DESCRIPTION: Description = Description {
     name: "equilibrium",
-    is_a_script: false,
+    conventions: Conventions::BUILT_IN,
     slowness: 1,
     decisions: &[
         Decision::of_moves("prepare", "play", &["pass"], &["pass"]),

@@ -4,7 +4,7 @@
 use indexmap::IndexSet;
 
 use super::Answer;
-use crate::game::script::{RANDOM, is_a_script};
+use crate::game::script::RANDOM;
 use crate::output::format::{capitalised, plus_minus, whole_percent};
 use crate::scenario::{Outline, Skill};
 use crate::wording::listed;
@@ -25,7 +25,7 @@ pub fn rests_on(outline: &Outline) -> String {
 /// game, because a sheet may have been written for another one.
 pub fn rests_on_the_rules(outline: &Outline) -> String {
     let name = &outline.game.name;
-    if is_a_script(name) {
+    if outline.game.conventions().user_wrote_the_rules {
         format!(
             "{}This rests on the rules as {name} has them",
             skill(outline).map_or(String::new(), |sentence| sentence + " ")

@@ -5,7 +5,6 @@ use indexmap::IndexSet;
 
 use super::cards::in_other_styles;
 use super::opinions::disagreements;
-use crate::game::script::is_a_script;
 use crate::game::set::Pool;
 use crate::output::answer::TextTable;
 use crate::output::format::{percent, plus_minus, points, whole_percent};
@@ -58,8 +57,7 @@ pub fn table(rated: &Rated, has_every_row: bool) -> TextTable {
 }
 
 pub fn findings(rated: &Rated, outline: &Outline) -> Vec<String> {
-    // A script's card may well act without ever being chosen.
-    let unplayed = unplayed(rated).filter(|_| !is_a_script(&outline.game.name));
+    let unplayed = unplayed(rated).filter(|_| !outline.game.conventions().cards_can_act_unchosen);
     let others = [
         combos(rated),
         unplayed,

@@ -9,7 +9,6 @@ use unicode_width::UnicodeWidthStr;
 use super::notes;
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::{Stall, Stalls};
-use crate::game::script::is_a_script;
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
 use crate::output::verdict::{self, Subject};
 use crate::playing::Starter;
@@ -56,7 +55,9 @@ fn about_the_start(results: &Results) -> Option<Said> {
     let (outline, [tally]) = (results.outline(), &results.run.tallies[..]) else { return None };
     let [a, b] = &outline.points[0].sides[..] else { return None };
     let [of_a, of_b] = [a, b].map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-    let is_asked = is_a_script(&outline.game.name) && of_a == of_b && outline.starter == Starter::Alternate;
+    let is_asked = outline.game.conventions().headline_judges_the_start
+        && of_a == of_b
+        && outline.starter == Starter::Alternate;
     let score = tally.estimate(Z95, |tally| tally.of_the_starter().score(Z95)).filter(|_| is_asked)?;
     let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
     let finding =

@@ -10,7 +10,6 @@ use std::path::Path;
 
 use super::pooled;
 use crate::game::Outcome;
-use crate::game::script::is_a_script;
 use crate::output::answer::Note;
 use crate::output::format::{capitalised, command, plus_minus, whole_percent};
 use crate::results::{Results, Shard, text_assignment};
@@ -179,7 +178,7 @@ impl RunNotes<'_> {
             self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
         } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
             let text = text + " with the players going round in circles.";
-            if is_a_script(&game.name) {
+            if game.conventions().user_wrote_the_rules {
                 // The likelier cause is a rule that never ends the game.
                 return self.replay(text, &["--matchup", &number.to_string(), "--longest"]);
             }

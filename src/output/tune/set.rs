@@ -245,8 +245,9 @@ fn table(tuned: &TunedSet) -> TextTable {
 fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
     let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
     let has_new_cards = tuned.after.is_of_new_cards;
-    let is_the_sheet =
-        !has_new_cards && !scenario.game.is_a_script && scenario.stored.sheets.contains_key(source);
+    let is_the_sheet = !has_new_cards
+        && scenario.game.conventions.sheet_can_be_a_scenario
+        && scenario.stored.sheets.contains_key(source);
     let judge = match tuned.after.metagame {
         Some(_) => "meta",
         None if tuned.is_dealt => "rate",

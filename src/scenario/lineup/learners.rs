@@ -105,9 +105,9 @@ impl<G: Design> Courses<G> {
     }
 
     /// A briefly trained expert for a script, which may have no priority list to use in a search or for a
-    /// second opinion. Returns `None` for a built-in game.
+    /// second opinion. Returns `None` for a game with built-in lists.
     pub fn brief_expert(&mut self, point_sides: &PointSides<G>) -> Result<Option<Arc<Learner<G>>>> {
-        if !self.game.description().is_a_script {
+        if self.game.description().conventions.has_built_in_lists {
             return Ok(None);
         }
         let mut training_games =

@@ -50,7 +50,10 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
     let mut tokens = Tokens::split(node, text, "line", &[])?;
     let first = tokens.advance();
     let word = decision.words.iter().position(|word| as_typed(word) == first.text);
-    let names = LineNames { scope, yields_a_word: word.is_some() && !scope.game.is_a_script };
+    let names = LineNames {
+        scope,
+        yields_a_word: word.is_some() && !scope.game.conventions.words_are_ordinary_moves,
+    };
     let pick = match (first.text.as_str(), word) {
         (_, Some(word)) => LinePick::Word(Move::word(word)),
         (pick, _) if PICKS.contains(&pick) && !decision.has_moves => {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::cards::{Catalogue, Vocabulary};
 use super::{DECK, Declaration, hash, leaked};
 use crate::error::{Result, Source};
-use crate::game::{Description, MOST_GROUPS, Seat, Training, WideMoves};
+use crate::game::{Conventions, Description, MOST_GROUPS, Seat, Training, WideMoves};
 
 /// The name of the strategy that picks among all legal moves at random.
 pub const RANDOM: &str = "random";
@@ -18,7 +18,8 @@ pub const BRIEF_EXPERT: &str = "a briefly practised expert";
 pub const INPUT_COUNT: usize = 1 << 13;
 const DEFAULT_TRAINING_GAMES: [i64; 2] = [150_000, 150_000];
 
-/// Whether the name of a game or of a sheet is that of a Lua file.
+/// Whether a file name is that of a Lua script. To learn how a game is to be treated, read its
+/// [`Conventions`].
 pub fn is_a_script(name: &str) -> bool {
     name.trim().to_lowercase().ends_with(".lua")
 }
@@ -104,7 +105,7 @@ impl Contents {
         let file = declared.code.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let description = Description {
             name: file,
-            is_a_script: true,
+            conventions: Conventions::SCRIPT,
             slowness: 10,
             decisions: &declared.decisions,
             groups: MOST_GROUPS,

@@ -58,7 +58,7 @@ impl Method {
                 most_moves: 110,
                 work_per_game: 90_000,
             }
-        } else if game.description().is_a_script {
+        } else if !game.description().conventions.has_own_hyperparameters {
             Self {
                 spread: 0.05,
                 rate: [0.02, 0.0005],
@@ -92,7 +92,8 @@ impl Method {
     /// Adjusts the hyperparameters for `exploiter`. Preferring to lose late leads an exploiter to ways of not
     /// losing at all, and it must play long games out to find those.
     pub fn for_an_exploiter(self, game: impl Game) -> Self {
-        let work_per_game = if game.description().is_a_script { self.work_per_game } else { u64::MAX };
+        let is_limited = game.description().conventions.training_is_scaled_by_work;
+        let work_per_game = if is_limited { self.work_per_game } else { u64::MAX };
         Self { close_in_practice: 0.0, impatience: 0.003, most_moves: usize::MAX, work_per_game, ..self }
     }
 

@@ -75,8 +75,8 @@ impl Prober<'_> {
         let work = plans.iter().flatten().flatten().flatten().map(|(it, _, share)| {
             MatchupWork::new(it.clone(), games..games + (share * games as f64).ceil() as u64)
         });
-        // A script's card may be gained in play, and then can't be insisted on: only some of the games have it.
-        let may_be_gained = self.cards.scenario.game.is_a_script;
+        // A card that may be gained in play can't be insisted on: only some of the games have it.
+        let may_be_gained = self.cards.scenario.game.conventions.cards_can_be_gained_in_play;
         let work = work.collect();
         let tallies =
             if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };

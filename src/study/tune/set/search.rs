@@ -62,8 +62,8 @@ impl<'a> SetSearch<'a> {
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = match cards.game.deals() {
             _ if cards.building.is_some() => [1, 20, 4],
-            // A script plays too slowly for many games, and its probes still need some hundreds each.
-            true if cards.scenario.game.is_a_script => [4, 60, 15],
+            // A slow game allows few games, but its probes still need some hundreds each.
+            true if cards.scenario.game.is_slow() => [4, 60, 15],
             true => [3, 300, 25],
             false => [1, 20, 2],
         };
@@ -156,12 +156,12 @@ impl<'a> SetSearch<'a> {
     }
 
     fn is_slow(&self) -> bool {
-        self.cards.scenario.game.is_a_script
+        self.cards.scenario.game.is_slow()
     }
 
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
         Model::new(survey, self.cards.scenario.outline.judging.margin, self.budget)
-            .with_fine_dials(self.cards.scenario.game.is_a_script)
+            .with_fine_dials(self.cards.scenario.game.conventions.has_fine_card_numbers)
     }
 
     /// In how far an edit is seen to move its card.

@@ -206,8 +206,8 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
             // A change to a card that the opponent may hold too shows less in the score.
             let is_shared = rated.is_mirrored
                 || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
-            // A script has too few games to spare for that.
-            let is_alone = cards.scenario.game.is_a_script && own.pool.types[0].dealt > 0;
+            // A slow game has too few games to spare for that.
+            let is_alone = cards.scenario.game.is_slow() && own.pool.types[0].dealt > 0;
             let shows = own.games.by_copies(number).mean_held()
                 * if is_shared && !is_alone { (1.0 - share).max(0.2) } else { 1.0 };
             standings.push(CardStanding {
