@@ -5,11 +5,10 @@ use indexmap::IndexSet;
 
 use super::Error;
 use crate::error;
-use crate::game::{Outcome, Seat};
 use crate::output::run::headline::Headline;
 use crate::output::run::notes::notes;
 use crate::results::Results;
-use crate::stats::{Interval, Verdict};
+use crate::stats::{Interval, MatchupOutcome, MatchupSide, Verdict};
 use crate::wording::{counted, suggestion};
 
 /// What a [`Study`](crate::Study) found.
@@ -79,9 +78,9 @@ impl Findings {
                 sides: outline.names(matchup).map(str::to_owned),
                 point: swept(matchup.point),
                 games: tally.games,
-                wins: Seat::BOTH.map(|seat| tally.wins(seat)),
-                draws: tally.count(Outcome::Draw),
-                score: results.score(tally, Seat::A)?,
+                wins: MatchupSide::BOTH.map(|matchup_side| tally.wins(matchup_side)),
+                draws: tally.count(MatchupOutcome::Draw),
+                score: results.score(tally, MatchupSide::A)?,
             })
         });
         let notes_on_play = notes(results, None).into_iter().map(|note| note.text);

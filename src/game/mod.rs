@@ -39,7 +39,8 @@ pub use senses::{Case, Mind, Senses, Sensing};
 pub use stepping::{Stepped, step};
 pub use view::View;
 
-/// One of the two places at the table. A `[T; 2]` can be indexed by a seat.
+/// One of the two places at the table, inside one game. A `[T; 2]` can be indexed by a seat. A game doesn't
+/// know which side of a matchup sits there: `playing::seating` decides that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Seat {
     #[default]
@@ -78,7 +79,7 @@ impl<T> IndexMut<Seat> for [T; 2] {
     }
 }
 
-/// How a game ended.
+/// How a game ended, by seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     AWins,
@@ -89,8 +90,6 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub const ALL: [Self; 4] = [Self::AWins, Self::BWins, Self::Draw, Self::Unfinished];
-
     pub fn win_for(seat: Seat) -> Self {
         [Self::AWins, Self::BWins][seat]
     }
@@ -107,11 +106,6 @@ impl Outcome {
     /// The result for `seat`: 1 for a win, 0 for a loss, and 0.5 for a game without a winner.
     pub fn score(self, seat: Seat) -> f32 {
         f32::from(self.half_points(seat)) / 2.0
-    }
-
-    /// The outcome's name in result files.
-    pub fn name(self) -> &'static str {
-        ["a_wins", "b_wins", "draw", "unfinished"][self as usize]
     }
 }
 

@@ -92,10 +92,10 @@ impl Design for Nim {
 mod tests {
     use super::Nim;
     use crate::error::{Result, Source};
-    use crate::game::{Outcome, Seat};
     use crate::input::parse_toml;
     use crate::playing::Told;
     use crate::scenario::{GameKind, Library, Plugins, Scenario};
+    use crate::stats::{MatchupOutcome, MatchupSide};
 
     fn scenario_with(extra_key: &str) -> Result<Scenario> {
         let keys = format!(
@@ -109,9 +109,9 @@ mod tests {
     fn a_game_with_no_abilities_can_be_counted_and_narrated() {
         let scenario = scenario_with("").unwrap();
         let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
-        assert_eq!(ready.play(0..100).unwrap().wins(Seat::A), 100);
+        assert_eq!(ready.play(0..100).unwrap().wins(MatchupSide::A), 100);
         let transcript = ready.tell(0);
-        assert_eq!(transcript.outcome.unwrap(), Outcome::AWins);
+        assert_eq!(transcript.outcome.unwrap(), MatchupOutcome::AWins);
         let mut moves = Vec::new();
         for entry in transcript.entries {
             if let Told::Move { text, .. } = entry {

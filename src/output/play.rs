@@ -16,11 +16,11 @@ pub const HELP: &str = "Type a move's number or its card's name, ? for the exper
 pub const LEFT: &str = "You left the game unfinished.";
 
 pub fn welcome(outline: &Outline, seating: Seating) -> String {
-    let Seating { matchup, matchup_number, seat, game } = seating;
-    let opponent = outline.sides(matchup)[seat.other()];
+    let Seating { matchup, matchup_number, matchup_side, game } = seating;
+    let opponent = outline.sides(matchup)[matchup_side.other()];
     let mut lines = vec![format!(
         "You are {}, against {} ({}). This is game {game} of matchup {matchup_number}; --game gives another.",
-        outline.names(matchup)[seat],
+        outline.names(matchup)[matchup_side],
         opponent.name,
         outline.strategies[opponent.strategy].name,
     )];

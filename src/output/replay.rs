@@ -4,30 +4,31 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::format::whole_percent;
-use crate::game::{Narration, Outcome, Seat};
+use crate::game::Narration;
 use crate::playing::{Told, Transcript};
 use crate::scenario::{Matchup, Outline};
+use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::Reason;
 use crate::study::replay::Replay;
 use crate::wording::{counted, sets_direction};
 
-fn strategy<'a>(replay: &Replay<'a>, seat: Seat) -> &'a str {
-    &replay.outline.strategies_of(replay.matchup)[seat].name
+fn strategy<'a>(replay: &Replay<'a>, side: MatchupSide) -> &'a str {
+    &replay.outline.strategies_of(replay.matchup)[side].name
 }
 
 /// The sentence that says how a game ended. `play` uses it too.
-pub fn ending(outline: &Outline, matchup: Matchup, outcome: Outcome, length: u32) -> String {
+pub fn ending(outline: &Outline, matchup: Matchup, outcome: MatchupOutcome, length: u32) -> String {
     let length = counted(length, &outline.game.length_unit);
     match (outcome.winner(), outcome) {
-        (Some(seat), _) => format!("{} wins after {length}.", outline.names(matchup)[seat]),
-        (None, Outcome::Draw) => format!("A draw after {length}."),
+        (Some(side), _) => format!("{} wins after {length}.", outline.names(matchup)[side]),
+        (None, MatchupOutcome::Draw) => format!("A draw after {length}."),
         (None, _) => format!("Unfinished after {length}, the limit."),
     }
 }
 
 pub fn text(replay: &Replay) -> String {
-    let [a, b] = Seat::BOTH
-        .map(|seat| format!("{} ({})", replay.outline.names(replay.matchup)[seat], strategy(replay, seat)));
+    let [a, b] = MatchupSide::BOTH
+        .map(|side| format!("{} ({})", replay.outline.names(replay.matchup)[side], strategy(replay, side)));
     let mut lines = vec![format!(
         "Game {} of matchup {}, seed {}: {a} against {b}",
         replay.game, replay.matchup_number, replay.outline.seed
@@ -52,14 +53,14 @@ pub fn text(replay: &Replay) -> String {
 pub fn json(replay: &Replay) -> String {
     let transcript = &replay.transcript;
     let names = replay.outline.names(replay.matchup);
-    let events = |seat: Seat| -> Map<String, Json> {
+    let events = |side: MatchupSide| -> Map<String, Json> {
         replay
             .outline
             .game
             .events
             .iter()
             .cloned()
-            .zip(transcript.events[seat].iter().map(|&count| count.into()))
+            .zip(transcript.events[side].iter().map(|&count| count.into()))
             .collect()
     };
     let steps = transcript.entries.iter().map(|entry| match entry {
@@ -67,9 +68,9 @@ pub fn json(replay: &Replay) -> String {
         Told::Narration(Narration::Line(text)) => {
             json!({ "kind": "event", "text": text })
         }
-        Told::Move { seat, decision, text, reason, expectation } => json!({
+        Told::Move { side, decision, text, reason, expectation } => json!({
             "kind": "move",
-            "side": names[*seat],
+            "side": names[*side],
             "decision": decision,
             "text": text,
             "line": reason.as_ref().map(|reason| &reason.line),
@@ -82,13 +83,13 @@ pub fn json(replay: &Replay) -> String {
         "matchup": replay.matchup_number,
         "game": replay.game,
         "seed": replay.outline.seed,
-        "a": names[Seat::A],
-        "b": names[Seat::B],
+        "a": names[MatchupSide::A],
+        "b": names[MatchupSide::B],
         "starter": transcript.starter.letter(),
         "outcome": outcome.map(|outcome| outcome.name()),
-        "winner": outcome.and_then(|outcome| outcome.winner()).map(|seat| names[seat]),
+        "winner": outcome.and_then(|outcome| outcome.winner()).map(|side| names[side]),
         "length": transcript.length,
-        "events": { "a": events(Seat::A), "b": events(Seat::B) },
+        "events": { "a": events(MatchupSide::A), "b": events(MatchupSide::B) },
         "setup": transcript.opening,
         "steps": steps.collect::<Vec<_>>(),
     });

@@ -6,29 +6,37 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::dealing::Dealer;
+use super::seating::{by_side, outcome_for_sides, seat_of, side_in};
 use crate::error::Result;
 use crate::game::{
     Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
     with_fast_bit_instructions,
 };
-use crate::stats::{CardTally, Copies, Games, Lengths, SideTally, Tally, player_of};
+use crate::stats::{
+    CardTally, Copies, Games, Lengths, MatchupOutcome, MatchupSide, SideTally, Tally, player_of,
+};
 use crate::strategy::learned::Learner;
 use crate::strategy::{Chosen, Player, SeatedPlayer};
 
-/// Which seat goes first in a matchup's games.
+/// Which side goes first in a matchup's games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Starter {
-    /// Seat a goes first in even-numbered games, and seat b in odd-numbered ones.
+    /// Side a goes first in even-numbered games, and side b in odd-numbered ones.
     Alternate,
     A,
     B,
 }
 
 impl Starter {
-    /// The seat that goes first in the game with this number.
-    pub fn of_game(self, game: u64) -> Seat {
-        Seat::A.or_other((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
+    /// The side that goes first in the game with this number.
+    pub fn of_game(self, game: u64) -> MatchupSide {
+        MatchupSide::A.other_if((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
+    }
+
+    /// The seat of the side that goes first in the game with this number.
+    pub fn first_seat(self, game: u64) -> Seat {
+        seat_of(self.of_game(game))
     }
 
     /// How many different games a matchup without chance has.
@@ -56,10 +64,10 @@ pub struct TypedMatchup<'a, G: Game> {
 pub struct Record {
     /// The game's number in its matchup.
     pub game: u64,
-    pub starter: Seat,
-    pub outcome: Outcome,
+    pub starter: MatchupSide,
+    pub outcome: MatchupOutcome,
     pub length: u32,
-    /// Each seat's count of each event in this game.
+    /// Each side's count of each event in this game.
     pub events: [Vec<u64>; 2],
 }
 
@@ -103,7 +111,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     /// Seeds `rng` for a numbered game, and sets that game up.
     pub(super) fn start(&self, game: u64, rng: &mut Rng) -> G::State {
         *rng = Rng::for_game(self.key, game);
-        G::start(&self.setup, self.starter.of_game(game), rng)
+        G::start(&self.setup, self.starter.first_seat(game), rng)
     }
 
     /// Plays a game to its end, with a host that always answers. Fails if a script has an error.
@@ -202,7 +210,7 @@ impl<G: Game> Host<G> for Counting<'_, G> {
 /// The counts that are updated once a game, in the forms that are quickest to add to.
 struct GameCounts {
     tally: Tally,
-    /// The number of games of each length, by outcome.
+    /// The number of games of each length, by [`MatchupOutcome`].
     by_length: Vec<[u64; 4]>,
     cards: [Vec<CardCounts>; 2],
 }
@@ -254,7 +262,7 @@ impl GameCounts {
         if self.by_length.len() <= length {
             self.by_length.resize(length + 1, [0; 4]);
         }
-        self.by_length[length][outcome as usize] += 1;
+        self.by_length[length][outcome_for_sides(outcome) as usize] += 1;
         self.tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
         self.tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, end));
         for seat in Seat::BOTH {
@@ -272,7 +280,7 @@ impl GameCounts {
             let events = host.events[seat].all();
             let lines = host.reasons[seat].all();
             let cards = cards.into_iter().map(CardCounts::close).collect();
-            tally.sides[seat] = SideTally { events, lines, cards, deals: None };
+            tally.sides[side_in(seat)] = SideTally { events, lines, cards, deals: None };
         }
         tally
     }
@@ -293,11 +301,11 @@ with_fast_bit_instructions! {
         let uses_an_ensemble = matchup.is_learned();
         for game in games.filter(|&game| !uses_an_ensemble || player_of(game) == matchup.player) {
             host.rng = Rng::for_game(matchup.key, game);
-            G::start_again(&matchup.setup, &mut state, matchup.starter.of_game(game), &mut host.rng);
+            G::start_again(&matchup.setup, &mut state, matchup.starter.first_seat(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {
                 (dealer.begin)(game, &mut state, &mut host.rng);
             }
-            let starter = matchup.starter.of_game(game);
+            let starter = matchup.starter.first_seat(game);
             let outcome = matchup.finish(&mut state, &mut host)?;
             game_counts.add::<G>(&matchup.setup, &state, starter, outcome);
             game_counts.tally.with_chance += u64::from(host.rng.met_chance());
@@ -305,8 +313,13 @@ with_fast_bit_instructions! {
                 (dealer.end)(game, &state, outcome);
             }
             if let Some(records) = &mut records {
-                let events = host.events_since(&mut recorded);
-                records.push(Record { game, starter, outcome, length: G::length(&state), events });
+                records.push(Record {
+                    game,
+                    starter: side_in(starter),
+                    outcome: outcome_for_sides(outcome),
+                    length: G::length(&state),
+                    events: by_side(host.events_since(&mut recorded)),
+                });
             }
         }
         Ok(game_counts.close(host))

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::TypedMatchup;
+use super::seating::{outcome_for_sides, seat_of};
 use crate::error::Result;
 use crate::game::set::Trial;
 use crate::game::{Dealt, Design, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
-use crate::stats::{Deals, Games, Held, Tally};
+use crate::stats::{Deals, Games, Held, MatchupOutcome, MatchupSide, Tally};
 
 /// The number of the first game with a forced deal. It is far above any counted game's number, so that these
 /// games have random streams of their own.
@@ -30,24 +31,24 @@ pub enum Dealing {
     Plain,
     /// Cards are dealt as usual, and the [`Deals`] are counted. Extra games are shared among the forced
     /// deals.
-    Rated(Arc<[(Seat, Trial)]>, Pairs),
+    Rated(Arc<[(MatchupSide, Trial)]>, Pairs),
     /// Every game goes to one of these forced teams, so that they can be ranked. There must be at least one.
-    Teams(Arc<[(Seat, Trial)]>),
-    /// Only deals that give this seat the card at this position in its pool are played. This has no effect
-    /// unless the seat gets its cards at the start.
-    Holding(Seat, usize),
-    /// Like `Holding`, but the other seat must not have the card. If most deals contain the card, an edit to
+    Teams(Arc<[(MatchupSide, Trial)]>),
+    /// Only deals that give this side the card at this position in its pool are played. This has no effect
+    /// unless the side gets its cards at the start.
+    Holding(MatchupSide, usize),
+    /// Like `Holding`, but the other side must not have the card. If most deals contain the card, an edit to
     /// it shows far more clearly in these games.
-    HoldingAlone(Seat, usize),
+    HoldingAlone(MatchupSide, usize),
 }
 
 /// Which pairs of cards in one hand have their results counted.
 #[derive(Clone)]
 pub enum Pairs {
     All,
-    /// Only these pairs are counted, for each seat.
+    /// Only these pairs are counted, for each side.
     Only(Arc<[CardPairs; 2]>),
-    /// No pairs are counted yet. Each seat's hands are collected here, in any order, so that pairs can be
+    /// No pairs are counted yet. Each side's hands are collected here, in any order, so that pairs can be
     /// chosen afterward.
     Later(Arc<Mutex<[Vec<Hand>; 2]>>),
 }
@@ -63,9 +64,10 @@ impl<G: Design> TypedMatchup<'_, G> {
     /// Plays and counts the games in the given mode. A game without [`DealControl`] is played as usual.
     pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Result<Tally> {
         match (dealing, self.game.dealt()) {
-            (&(Dealing::Holding(seat, card) | Dealing::HoldingAlone(seat, card)), Some(dealt))
-                if dealt.is_at_the_start(&self.setup, seat) =>
+            (&(Dealing::Holding(side, card) | Dealing::HoldingAlone(side, card)), Some(dealt))
+                if dealt.is_at_the_start(&self.setup, seat_of(side)) =>
             {
+                let seat = seat_of(side);
                 let barred = matches!(dealing, Dealing::HoldingAlone(..)).then(|| {
                     let [own, other] = [seat, seat.other()].map(|seat| G::dealable(&self.setup, seat));
                     other.iter().position(|(name, _)| *name == own[card].0)
@@ -101,27 +103,27 @@ impl<G: Design> TypedMatchup<'_, G> {
                 if holds(seat, card) && !barred.is_some_and(|card| holds(seat.other(), card)) {
                     return;
                 }
-                G::start_again(&self.setup, start, self.starter.of_game(game), rng);
+                G::start_again(&self.setup, start, self.starter.first_seat(game), rng);
             }
         };
         self.play_with(games, Dealer { begin, end: &mut |_, _, _| {} })
     }
 
-    /// Plays the games while counting each seat's cards, and then plays the extra games with forced deals.
+    /// Plays the games while counting each side's cards, and then plays the extra games with forced deals.
     fn rate(
         &self,
         dealt: &dyn Dealt<G>,
         games: Range<u64>,
-        forced_deals: &[(Seat, Trial)],
+        forced_deals: &[(MatchupSide, Trial)],
         pairs: &Pairs,
     ) -> Result<Tally> {
         let mut counts: [Counts; 2] = Default::default();
         let end = &mut |_, end: &G::State, outcome: Outcome| {
-            for seat in Seat::BOTH {
-                dealt.for_each_copy(&self.setup, end, seat, &mut |card, was_used| {
-                    counts[seat].hold(card, was_used)
+            for side in MatchupSide::BOTH {
+                dealt.for_each_copy(&self.setup, end, seat_of(side), &mut |card, was_used| {
+                    counts[side].hold(card, was_used)
                 });
-                counts[seat].end_a_game(seat, outcome, pairs);
+                counts[side].end_a_game(side, outcome_for_sides(outcome), pairs);
             }
         };
         let mut tally = self.play_with(games.clone(), Dealer { begin: &|_, _, _| {}, end })?;
@@ -145,27 +147,27 @@ impl<G: Design> TypedMatchup<'_, G> {
         &self,
         dealt: &dyn Dealt<G>,
         games: Range<u64>,
-        forced_deals: &[(Seat, Trial)],
+        forced_deals: &[(MatchupSide, Trial)],
     ) -> Result<Tally> {
         let forced_deal_of = |game| (mix(game) % forced_deals.len() as u64) as usize;
         let mut results = vec![Games::default(); forced_deals.len()];
         let begin = &|game, start: &mut G::State, _: &mut Rng| {
-            let (seat, forced) = &forced_deals[forced_deal_of(game)];
-            dealt.tamper(&self.setup, start, *seat, forced);
+            let (side, forced) = &forced_deals[forced_deal_of(game)];
+            dealt.tamper(&self.setup, start, seat_of(*side), forced);
         };
         let end = &mut |game, _: &G::State, outcome: Outcome| {
             let forced = forced_deal_of(game);
-            results[forced].0[usize::from(outcome.half_points(forced_deals[forced].0))] += 1;
+            results[forced].0[usize::from(outcome.half_points(seat_of(forced_deals[forced].0)))] += 1;
         };
         let mut tally = self.play_with(games, Dealer { begin, end })?;
-        for ((seat, forced), games) in forced_deals.iter().zip(results) {
-            tally.sides[*seat].deals.get_or_insert_default().trials.push((forced.clone(), games));
+        for ((side, forced), games) in forced_deals.iter().zip(results) {
+            tally.sides[*side].deals.get_or_insert_default().trials.push((forced.clone(), games));
         }
         Ok(tally)
     }
 }
 
-/// One seat's [`Deals`], in the form that is quickest to add to.
+/// One side's [`Deals`], in the form that is quickest to add to.
 #[derive(Default)]
 struct Counts {
     /// For each card, the results of the games in which it was held, and the number in which it was used.
@@ -185,9 +187,9 @@ impl Counts {
     }
 
     /// Credits the outcome to the hand's cards and pairs, and clears the hand.
-    fn end_a_game(&mut self, seat: Seat, outcome: Outcome, pairs: &Pairs) {
+    fn end_a_game(&mut self, side: MatchupSide, outcome: MatchupOutcome, pairs: &Pairs) {
         self.hand.sort_unstable();
-        let points = usize::from(outcome.half_points(seat));
+        let points = usize::from(outcome.half_points(side));
         for &(held, was_used) in &self.hand {
             let (games, used) = self.cards.entry(held).or_default();
             games.0[points] += 1;
@@ -202,11 +204,11 @@ impl Counts {
                 }
             }
             Pairs::Only(wanted) => {
-                for pair in hand.pairs().filter(|pair| wanted[seat].contains(&pair.map(Held::card))) {
+                for pair in hand.pairs().filter(|pair| wanted[side].contains(&pair.map(Held::card))) {
                     count(pair);
                 }
             }
-            Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[seat].push(hand),
+            Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[side].push(hand),
         }
     }
 

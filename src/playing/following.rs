@@ -5,6 +5,7 @@
 //! [`FeelTally`].
 
 use super::TypedMatchup;
+use super::seating::{by_side, outcome_for_sides, side_in};
 use crate::error::Result;
 use crate::game::{Flow, Game, Host, Learnable, Move, MoveSet, Rng, Seat, Senses, View, Watcher, mix};
 use crate::stats::feel::{FeelTally, Trajectory};
@@ -78,14 +79,18 @@ impl<G: Game> TypedMatchup<'_, G> {
         for game in (0..tracking.measured).filter(|&game| player_of(game) == tracking.player) {
             let mut state = self.start(game, &mut host.rng);
             let was_dealt = host.rng.met_chance();
-            let outcome = self.finish(&mut state, &mut host)?;
+            let outcome = outcome_for_sides(self.finish(&mut state, &mut host)?);
             let trajectory = host.take_trajectory();
             let second_outcome = was_dealt.then(|| {
                 let mut same_deal = self.start(game, &mut host.rng);
                 let rng = Rng::for_game(self.key, FIRST_SECOND_TRY + game);
                 self.finish(&mut same_deal, &mut Unfollowed { seated: &mut host.seated, rng })
             });
-            tally.add_deal(self.starter.of_game(game), outcome, second_outcome.transpose()?);
+            tally.add_deal(
+                self.starter.of_game(game),
+                outcome,
+                second_outcome.transpose()?.map(outcome_for_sides),
+            );
             tally.add_game(game, trajectory, outcome);
             if !(tracking.carry_on)() {
                 return Ok(None);
@@ -103,7 +108,8 @@ impl<G: Game> TypedMatchup<'_, G> {
             let trajectory = host.take_trajectory();
             let progress = played as f32 / tracking.fitting as f32;
             for (seat, estimator) in Seat::BOTH.into_iter().zip(&mut host.forecasters) {
-                estimator.set_targets(trajectory.expected.iter().map(|both| both[seat]), outcome.score(seat));
+                let expected = trajectory.expected.iter().map(|both| both[side_in(seat)]);
+                estimator.set_targets(expected, outcome.score(seat));
                 // With few games, smaller batches still leave it many steps.
                 if estimator.sample_count() >= LESSONS_AT_ONCE.min(tracking.fitting as usize / 10) {
                     estimator.train(progress, rng);
@@ -146,7 +152,7 @@ impl<G: Game> Watcher<G> for Follower<'_, G> {
             }
             estimator.estimate(&self.senses)
         });
-        self.trajectory.expected.push(expected);
+        self.trajectory.expected.push(by_side(expected));
     }
 }
 

@@ -2,11 +2,13 @@
 //! guest is told only what its seat may know.
 
 use super::TypedMatchup;
+use super::seating::{by_seat, outcome_for_sides, seat_of};
 use crate::error::Result;
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, Secrecy, Showable, ShownPosition,
-    View, Watcher,
+    Flow, Game, Halt, Host, Move, MoveSet, Narration, Rng, Seat, Secrecy, Showable, ShownPosition, View,
+    Watcher,
 };
+use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::AnyModel;
 
@@ -51,15 +53,17 @@ struct Hosting<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// Plays the game with this number, with the guest in `seat`. Returns the outcome and the game's length,
-    /// or `None` if the guest left.
+    /// Plays the game with this number, with the guest playing `side`. `names` holds the names of sides a and
+    /// b. Returns the outcome and the game's length, or `None` if the guest left.
     pub fn host(
         &self,
         game: u64,
         names: [&str; 2],
-        seat: Seat,
+        side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(Outcome, u32)>> {
+    ) -> Result<Option<(MatchupOutcome, u32)>> {
+        let seat = seat_of(side);
+        let names = by_seat(names);
         let unsupported =
             || self.game.description().lacks("way to show a position").help("read a game with `replay`");
         let showable = self.game.showable().ok_or_else(unsupported)?;
@@ -73,7 +77,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         if let Some(error) = G::take_mistake(&self.setup, &mut state) {
             return Err(error);
         }
-        Ok(Some((outcome, G::length(&state))))
+        Ok(Some((outcome_for_sides(outcome), G::length(&state))))
     }
 }
 

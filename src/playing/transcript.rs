@@ -2,29 +2,31 @@
 //! uses the same random stream as when it was counted, so it is the very same game.
 
 use super::TypedMatchup;
+use super::seating::{by_seat, by_side, outcome_for_sides, side_in};
 use crate::error::Result;
-use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Outcome, Rng, Seat, View, Watcher};
+use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Rng, Seat, View, Watcher};
+use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::{Chosen, Reason, SeatedPlayer};
 
 /// One whole game in words.
 pub struct Transcript {
-    pub starter: Seat,
+    pub starter: MatchupSide,
     /// The lines that describe the starting position.
     pub opening: Vec<String>,
     pub entries: Vec<Told>,
     /// How the game ended, or the script's error that cut it short.
-    pub outcome: Result<Outcome>,
+    pub outcome: Result<MatchupOutcome>,
     pub length: u32,
-    /// Each seat's count of each event.
+    /// Each side's count of each event.
     pub events: [Vec<u64>; 2],
 }
 
 /// An event or a move in a [`Transcript`].
 pub enum Told {
     Narration(Narration),
-    /// A move that one seat made.
+    /// A move that one side made.
     Move {
-        seat: Seat,
+        side: MatchupSide,
         decision: &'static str,
         text: String,
         /// Why the strategy chose the move, or `None` if no other move was legal.
@@ -46,8 +48,9 @@ struct Narrating<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// Plays and narrates the game with this number. `names` holds the sides' names, by seat.
+    /// Plays and narrates the game with this number. `names` holds the names of sides a and b.
     pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
+        let names = by_seat(names);
         let mut host = Narrating {
             seated: self.seated(),
             reasons: self.players.map(|player| player.strategy.reasons(self.game)),
@@ -58,10 +61,10 @@ impl<G: Game> TypedMatchup<'_, G> {
         };
         let mut state = self.start(game, &mut host.rng);
         let opening = G::tell_start(&self.setup, &state, names);
-        let outcome = self.finish(&mut state, &mut host);
+        let outcome = self.finish(&mut state, &mut host).map(outcome_for_sides);
         let starter = self.starter.of_game(game);
         let length = G::length(&state);
-        Transcript { starter, opening, entries: host.entries, outcome, length, events: host.events }
+        Transcript { starter, opening, entries: host.entries, outcome, length, events: by_side(host.events) }
     }
 }
 
@@ -91,7 +94,7 @@ impl<G: Game> Host<G> for Narrating<'_, G> {
         };
         if let Some(text) = view.tell(choice, reason.is_none(), self.names) {
             self.entries.push(Told::Move {
-                seat,
+                side: side_in(seat),
                 decision: view.asked().name,
                 text,
                 reason,

@@ -15,10 +15,9 @@ mod shard;
 mod stored;
 mod undealt;
 
-use crate::game::Seat;
 use crate::scenario::{Matchup, Outline};
 use crate::stats::{
-    self, Interval, Judgement, MatchupScore, Ratings, Sample, SideStanding, Tally, Verdict, Z95,
+    self, Interval, Judgement, MatchupScore, MatchupSide, Ratings, Sample, SideStanding, Tally, Verdict, Z95,
 };
 pub use inputs::{Difference, first_mismatch};
 use rated::Rated;
@@ -58,9 +57,9 @@ pub fn scores<'a>(
     let point = &outline.points[point];
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
-        for seat in Seat::BOTH.into_iter().filter(|&seat| Some(sides[seat]) != point.against) {
+        for side in MatchupSide::BOTH.into_iter().filter(|&side| Some(sides[side]) != point.against) {
             let distinct_games = outline.starter.distinct_games();
-            by_side[sides[seat]].push(MatchupScore::of(tally, seat, sides[seat.other()], distinct_games));
+            by_side[sides[side]].push(MatchupScore::of(tally, side, sides[side.other()], distinct_games));
         }
     }
     by_side
@@ -93,21 +92,21 @@ impl Results {
         self.matchups.iter().copied().zip(&self.run.tallies)
     }
 
-    /// The evidence on a seat's score, in which repeats of a game without chance count only once.
-    pub fn sample(&self, tally: &Tally, seat: Seat) -> Sample {
-        tally.sample(seat, self.outline().starter.distinct_games())
+    /// The evidence on a side's score, in which repeats of a game without chance count only once.
+    pub fn sample(&self, tally: &Tally, side: MatchupSide) -> Sample {
+        tally.sample(side, self.outline().starter.distinct_games())
     }
 
-    /// A seat's win rate with draws counting half, and with the spread between learned players. Returns
+    /// A side's win rate with draws counting half, and with the spread between learned players. Returns
     /// `None` without games.
-    pub fn score(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
-        tally.estimate(Z95, |tally| self.sample(tally, seat).score(Z95)).map(Interval::within_0_and_1)
+    pub fn score(&self, tally: &Tally, side: MatchupSide) -> Option<Interval> {
+        tally.estimate(Z95, |tally| self.sample(tally, side).score(Z95)).map(Interval::within_0_and_1)
     }
 
-    /// The share of games that a seat won outright, with the spread between learned players. Returns `None`
+    /// The share of games that a side won outright, with the spread between learned players. Returns `None`
     /// without games.
-    pub fn win_rate(&self, tally: &Tally, seat: Seat) -> Option<Interval> {
-        tally.estimate(Z95, |tally| self.sample(tally, seat).win_rate()).map(Interval::within_0_and_1)
+    pub fn win_rate(&self, tally: &Tally, side: MatchupSide) -> Option<Interval> {
+        tally.estimate(Z95, |tally| self.sample(tally, side).win_rate()).map(Interval::within_0_and_1)
     }
 
     /// Every standing, with its sweep point and its side's name.

@@ -3,13 +3,14 @@
 //! words it, and `tune` judges its edits by it.
 
 use super::Run;
-use crate::game::Seat;
 use crate::game::set::{Pool, PoolCard, Trial};
 use crate::scenario::{Outline, Rating};
 use crate::stats::costs::CostScale;
 use crate::stats::synergy::{self, Pair};
 use crate::stats::worth::{self, Worth};
-use crate::stats::{Games, Holds, Interval, Judgement, PoolGames, SortByFigure, Tally, Z95, corrected_z};
+use crate::stats::{
+    Games, Holds, Interval, Judgement, MatchupSide, PoolGames, SortByFigure, Tally, Z95, corrected_z,
+};
 
 /// A matchup is one-sided where its score is farther than this from ½. A card then sways the games at least a
 /// quarter less than it would in an even matchup.
@@ -109,19 +110,19 @@ impl Rated {
         let is_mirrored = tally.mirrors.len() == rating.pools.len();
         let z = corrected_z(rating.pools.iter().map(|pool| pool.cards.len()).sum::<usize>() + 1);
 
-        // Each pool, with the tally that it is rated on, the seats that it had there, and its games.
-        let mut seated = Vec::new();
-        for (position, (pool, seats)) in rating.seated().enumerate() {
-            let (tally, seats) =
-                if is_mirrored { (&tally.mirrors[position], &Seat::BOTH[..]) } else { (tally, seats) };
-            seated.push((pool, tally, seats, PoolGames::new(pool, tally, seats)));
+        // Each pool, with the tally that it is rated on, the sides that it had there, and its games.
+        let mut pools_in_play = Vec::new();
+        for (position, (pool, sides)) in rating.seated().enumerate() {
+            let (tally, sides) =
+                if is_mirrored { (&tally.mirrors[position], &MatchupSide::BOTH[..]) } else { (tally, sides) };
+            pools_in_play.push((pool, tally, sides, PoolGames::new(pool, tally, sides)));
         }
         let pair_counts: Vec<usize> =
-            seated.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
+            pools_in_play.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
 
         let mut pools = Vec::new();
         let mut rout_by_the_starter = None;
-        for ((pool, tally, seats, games), own_pairs) in seated.into_iter().zip(&pair_counts) {
+        for ((pool, tally, sides, games), own_pairs) in pools_in_play.into_iter().zip(&pair_counts) {
             let mut worths = worth::worths(pool, &games, judging, z);
             let starter = tally.of_the_starter();
             if is_a_rout(starter) || is_a_rout(games.all) {
@@ -132,7 +133,7 @@ impl Rated {
             if rout_by_the_starter.is_none() && is_a_rout(starter) {
                 rout_by_the_starter = starter.score(Z95).map(|score| score.value);
             }
-            let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &seats[..1]));
+            let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &sides[..1]));
             // Cards that are gained in play come together in long games, which would pass for combos.
             let is_dealt = pool.types.iter().any(|it| it.dealt > 0);
             pools.push(RatedPool {
@@ -150,10 +151,10 @@ impl Rated {
             });
         }
         // This is how the first side's standing is judged too, so that the two verdicts never differ.
-        let score = tally.estimate(Z95, |tally| Games::of(tally, Seat::A).score(Z95));
+        let score = tally.estimate(Z95, |tally| Games::of(tally, MatchupSide::A).score(Z95));
         let evenness = score.filter(|_| pools.len() == 2).map(|score| {
             let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
-            judging.judge(edge, Games::of(tally, Seat::A).decided(), tally.games, Z95)
+            judging.judge(edge, Games::of(tally, MatchupSide::A).decided(), tally.games, Z95)
         });
         let is_by_experts = outline.strategies_in_play().iter().all(|it| it.practice.is_some() && !it.is_own);
         let mut rated =
@@ -265,7 +266,7 @@ fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost
     fair
 }
 
-/// The scores of the forced teams, and what a point of each stat adds. `games` must be those of the seat that
+/// The scores of the forced teams, and what a point of each stat adds. `games` must be those of the side that
 /// got the forced deals.
 fn trials(pool: &Pool, games: &PoolGames) -> (Vec<Tried<Vec<usize>>>, Vec<Tried<String>>) {
     let (mut teams, mut prices) = (Vec::new(), Vec::new());

@@ -12,10 +12,9 @@ use super::Shard;
 use super::checksum::checksum;
 use super::undealt::{self, Pools};
 use crate::error::{Error, Place, Result};
-use crate::game::Seat;
 use crate::input::Node;
 use crate::scenario::{Library, Outline, Plugins, Rating, Scenario, Stored};
-use crate::stats::{Tally, stopping};
+use crate::stats::{MatchupSide, Tally, stopping};
 use crate::strategy::learned::{Edition, REVISION};
 
 const PROGRAM: &str = "evenhand";
@@ -223,9 +222,9 @@ impl Run {
         }
         let cap = self.games().end - self.games().start;
         for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {
-            let has_the_right_counters = |seat: Seat| {
-                let strategy = outline.strategies_of(matchup)[seat];
-                let side = &tally.sides[seat];
+            let has_the_right_counters = |matchup_side: MatchupSide| {
+                let strategy = outline.strategies_of(matchup)[matchup_side];
+                let side = &tally.sides[matchup_side];
                 if tally.games == 0 {
                     side.events.is_empty() && side.lines.is_empty()
                 } else {
@@ -233,8 +232,9 @@ impl Run {
                         && side.lines.len() == strategy.reasons.len()
                 }
             };
-            let is_sound =
-                tally.games <= cap && tally.adds_up() && Seat::BOTH.into_iter().all(has_the_right_counters);
+            let is_sound = tally.games <= cap
+                && tally.adds_up()
+                && MatchupSide::BOTH.into_iter().all(has_the_right_counters);
             if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, outline.precision) {
                 return Err(format!("the tallies of matchup {number} don't add up"));
             }

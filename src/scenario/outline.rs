@@ -145,7 +145,7 @@ pub struct SideOutline {
 pub struct Matchup {
     /// An index into [`RunSpec::points`].
     pub point: usize,
-    /// The indexes, among the point's sides, of the sides in seats a and b.
+    /// The indexes, among the point's sides, of sides a and b.
     pub sides: [usize; 2],
 }
 

@@ -10,10 +10,10 @@ use super::document::our_keys;
 use super::games::game_of;
 use super::{Library, Scenario, WITH};
 use crate::error::Result;
-use crate::game::Seat;
 use crate::game::set::Pool;
 use crate::input::sheet::{Entry, as_number};
 use crate::input::{Node, Table, Value, limits, text};
+use crate::stats::MatchupSide;
 use crate::strategy::EXPERT;
 use crate::wording::{counted, listed};
 
@@ -32,7 +32,7 @@ pub struct RatedSet {
 /// The cards that a run rates. This is stored with the results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
-    /// The two pools that the seats are dealt from, or one pool that meets itself. A game that doesn't deal
+    /// The two pools that the sides are dealt from, or one pool that meets itself. A game that doesn't deal
     /// has none, and each side then stands for one card.
     pub pools: Vec<Pool>,
     /// In a game that doesn't deal, the game's warnings about sides, by each side's index.
@@ -47,11 +47,14 @@ impl Rating {
         !self.pools.is_empty()
     }
 
-    /// Each pool, with the seats that are dealt from it.
-    pub fn seated(&self) -> impl Iterator<Item = (&Pool, &'static [Seat])> {
-        let seats: &[&[Seat]] =
-            if self.pools.len() == 1 { &[&Seat::BOTH] } else { &[&[Seat::A], &[Seat::B]] };
-        self.pools.iter().zip(seats.iter().copied())
+    /// Each pool, with the sides that are dealt from it.
+    pub fn seated(&self) -> impl Iterator<Item = (&Pool, &'static [MatchupSide])> {
+        let sides: &[&[MatchupSide]] = if self.pools.len() == 1 {
+            &[&MatchupSide::BOTH]
+        } else {
+            &[&[MatchupSide::A], &[MatchupSide::B]]
+        };
+        self.pools.iter().zip(sides.iter().copied())
     }
 
     /// Lists the pools of a scenario's first sweep point. The cards' costs are not filled in.

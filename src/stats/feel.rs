@@ -4,8 +4,8 @@
 
 use super::luck::Luck;
 use super::tally::add_counts;
-use super::{Interval, Sample, Z95};
-use crate::game::{Description, Outcome, Seat};
+use super::{Interval, MatchupOutcome, MatchupSide, Sample, Z95};
+use crate::game::Description;
 
 /// A winner whose expected score was once below this has made a comeback.
 const UNDERDOG: f32 = 1.0 / 3.0;
@@ -39,13 +39,13 @@ impl Trajectory {
 
     /// Side a's expected score at each position, as the mean of both sides' estimates, followed by its actual
     /// score.
-    pub fn curve(&self, outcome: Outcome) -> impl Iterator<Item = f32> {
+    pub fn curve(&self, outcome: MatchupOutcome) -> impl Iterator<Item = f32> {
         let shared = self.expected.iter().map(|[a, b]| a.midpoint(1.0 - b));
-        shared.chain([outcome.score(Seat::A)])
+        shared.chain([outcome.score(MatchupSide::A)])
     }
 
     /// How often the favourite changed. The result counts as a last position.
-    fn lead_changes(&self, outcome: Outcome) -> usize {
+    fn lead_changes(&self, outcome: MatchupOutcome) -> usize {
         let mut favourites: Vec<bool> = self
             .curve(outcome)
             .filter(|score| (score - 0.5).abs() >= WOBBLE)
@@ -56,7 +56,7 @@ impl Trajectory {
     }
 
     /// The share of the game that had gone by when the winner's expected score last was in doubt.
-    fn decided_at(&self, winner: Seat) -> f64 {
+    fn decided_at(&self, winner: MatchupSide) -> f64 {
         let last_in_doubt = self.expected.iter().rposition(|both| both[winner] <= ALL_BUT_WON);
         last_in_doubt.map_or(0.0, |round| (round + 1) as f64 / self.expected.len() as f64)
     }
@@ -120,18 +120,23 @@ pub struct FeelTally {
     /// For each event, the number of games in which it happened.
     pub events: Vec<u64>,
     /// The first few games, each with its number and its outcome.
-    pub trajectories: Vec<(u64, Trajectory, Outcome)>,
+    pub trajectories: Vec<(u64, Trajectory, MatchupOutcome)>,
 }
 
 impl FeelTally {
     /// Counts a game toward the luck of the deal. `replay` is the outcome of playing the same deal again with
     /// other dice, or `None` where chance had no part in the deal.
-    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, replay: Option<Outcome>) {
+    pub fn add_deal(
+        &mut self,
+        starter: MatchupSide,
+        outcome: MatchupOutcome,
+        replay: Option<MatchupOutcome>,
+    ) {
         self.luck.add_deal(starter, outcome, replay);
     }
 
     /// Counts the game with this number toward every figure but the luck of the deal.
-    pub fn add_game(&mut self, game: u64, trajectory: Trajectory, outcome: Outcome) {
+    pub fn add_game(&mut self, game: u64, trajectory: Trajectory, outcome: MatchupOutcome) {
         self.games += 1;
         self.lead_changes.add_game(trajectory.lead_changes(outcome) as f64, 1.0);
         self.real_choices.add_game(trajectory.real_choices.into(), trajectory.decisions.into());
@@ -140,11 +145,13 @@ impl FeelTally {
             self.comebacks += u64::from(trajectory.expected.iter().any(|both| both[winner] < UNDERDOG));
             self.decided_at.add_game(trajectory.decided_at(winner), 1.0);
         }
-        for (both, seat) in trajectory.expected.iter().flat_map(|both| Seat::BOTH.map(|seat| (both, seat))) {
-            let bin = &mut self.bins[((both[seat] * BINS as f32) as usize).min(BINS - 1)];
+        for (both, side) in
+            trajectory.expected.iter().flat_map(|both| MatchupSide::BOTH.map(|side| (both, side)))
+        {
+            let bin = &mut self.bins[((both[side] * BINS as f32) as usize).min(BINS - 1)];
             bin.positions += 1.0;
-            bin.expected += f64::from(both[seat]);
-            bin.scored += f64::from(outcome.score(seat));
+            bin.expected += f64::from(both[side]);
+            bin.scored += f64::from(outcome.score(side));
         }
         add_counts(&mut self.events, &trajectory.events);
         if game < KEPT {
@@ -240,7 +247,7 @@ mod tests {
         let expected = [0.52, 0.48, 0.7, 0.3, 0.95, 0.8, 0.92, 0.97].map(|a| [a, 1.0 - a]).to_vec();
         let mut tally = FeelTally::default();
         let trajectory = Trajectory { expected, decisions: 8, real_choices: 2, ..Trajectory::default() };
-        tally.add_game(0, trajectory, Outcome::AWins);
+        tally.add_game(0, trajectory, MatchupOutcome::AWins);
         let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally], &[]);
         let values = [comebacks, lead_changes, decided_at, real_choices].map(|figure| figure.unwrap().value);
         assert_eq!(values, [1.0, 2.0, 0.75, 0.25]);
@@ -251,7 +258,7 @@ mod tests {
         for (score, is_finite) in [(0.7, true), (f32::NAN, false), (f32::INFINITY, false)] {
             let mut tally = FeelTally::default();
             let trajectory = Trajectory { expected: vec![[0.5, 0.5], [0.3, score]], ..Trajectory::default() };
-            tally.add_game(0, trajectory, Outcome::AWins);
+            tally.add_game(0, trajectory, MatchupOutcome::AWins);
             assert_eq!(tally.is_finite(), is_finite);
         }
     }

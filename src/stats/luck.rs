@@ -1,8 +1,7 @@
 //! Measures how much of the outcome's variance is explained by the deal and by who goes first: the
 //! `deal_luck` of `feel`. The figure comes from outcomes alone, so it doesn't depend on any fitted model.
 
-use super::{Interval, Sample, Z95};
-use crate::game::{Outcome, Seat};
+use super::{Interval, MatchupOutcome, MatchupSide, Sample, Z95};
 
 /// Counts of games by side a's half points: its losses, the games without a winner, and its wins.
 type ByHalfPoints = [u64; 3];
@@ -13,14 +12,19 @@ pub struct Luck {
     /// Each random deal is played twice. This counts the deals by side a's half points in the first game, and
     /// then in the second.
     tries: [ByHalfPoints; 3],
-    /// Where nothing is dealt at random, the outcomes for each seat that went first.
+    /// Where nothing is dealt at random, the outcomes for each side that went first.
     by_starter: [ByHalfPoints; 2],
 }
 
 impl Luck {
     /// Counts one deal. `replay` is its outcome when played again, or `None` where the deal was not random.
-    pub fn add_deal(&mut self, starter: Seat, outcome: Outcome, replay: Option<Outcome>) {
-        let points = |outcome: Outcome| usize::from(outcome.half_points(Seat::A));
+    pub fn add_deal(
+        &mut self,
+        starter: MatchupSide,
+        outcome: MatchupOutcome,
+        replay: Option<MatchupOutcome>,
+    ) {
+        let points = |outcome: MatchupOutcome| usize::from(outcome.half_points(MatchupSide::A));
         match replay {
             Some(second) => self.tries[points(outcome)][points(second)] += 1,
             None => self.by_starter[starter][points(outcome)] += 1,
@@ -64,7 +68,7 @@ impl Luck {
         Some(Interval { value, low: value - half_width, high: value + half_width })
     }
 
-    /// The variance between the scores with each seat going first, as a share of the whole variance.
+    /// The variance between the scores with each side going first, as a share of the whole variance.
     fn of_the_start(&self) -> Option<Interval> {
         let [a, b] = self.by_starter;
         let [losses, undecided, wins] = [0, 1, 2].map(|points| (a[points] + b[points]) as f64);

@@ -5,8 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, PLAYERS, Sample, Tally, Z95, median};
-use crate::game::Seat;
+use super::{Interval, MatchupSide, PLAYERS, Sample, Tally, Z95, median};
 
 /// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,14 +108,14 @@ pub struct MatchupScore {
 }
 
 impl MatchupScore {
-    /// The matchup as `seat` sees it. `distinct_games` is as for [`Tally::sample`].
-    pub fn of(tally: &Tally, seat: Seat, opponent: usize, distinct_games: u64) -> Self {
+    /// The matchup as `matchup_side` sees it. `distinct_games` is as for [`Tally::sample`].
+    pub fn of(tally: &Tally, matchup_side: MatchupSide, opponent: usize, distinct_games: u64) -> Self {
         Self {
             opponent,
-            sample: tally.sample(seat, distinct_games),
+            sample: tally.sample(matchup_side, distinct_games),
             games: tally.games,
             decided: tally.games - tally.undecided(),
-            by_player: tally.scores_by_player(seat),
+            by_player: tally.scores_by_player(matchup_side),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! Precision is tested only at fixed counts of games, so that the stopping point doesn't depend on the
 //! threads. A matchup never stops on a verdict, since repeated looks would often give a false one.
 
-use crate::game::Seat;
+use super::MatchupSide;
 use crate::stats::{Interval, Tally, Z95};
 
 /// The first count above `games` at which precision is tested.
@@ -23,7 +23,7 @@ const SPENT: f64 = 1.0 / 3.0;
 /// Half the width of the score's interval: first from sampling noise alone, and then with the spread between
 /// learned players. Both are 0 for games without chance, since more of those would tell nothing new.
 fn noise(tally: &Tally) -> [f64; 2] {
-    let score = |tally: &Tally| tally.sample(Seat::A, tally.games).score(Z95);
+    let score = |tally: &Tally| tally.sample(MatchupSide::A, tally.games).score(Z95);
     let both = [score(tally), tally.estimate(Z95, score)];
     both.map(|score| if tally.with_chance == 0 { 0.0 } else { score.map_or(1.0, Interval::half_width) })
 }

@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CardTally, Deals, Games, Interval, PLAYERS, Sample, Z95};
-use crate::game::{Outcome, Seat};
+use super::{CardTally, Deals, Games, Interval, MatchupOutcome, MatchupSide, PLAYERS, Sample, Z95};
 
 /// The counts over one matchup's games.
 ///
@@ -25,7 +24,7 @@ pub struct Tally {
     pub with_chance: u64,
     /// Games that ended without a winner, in a position from which neither side could win.
     pub hopeless: u64,
-    /// The counts for each seat.
+    /// The counts for each side.
     pub sides: [SideTally; 2],
     /// Where a side is learned, the same games split by the player of the ensemble, as [`Self::in_brief`]
     /// leaves them.
@@ -39,7 +38,7 @@ pub struct Tally {
     pub opinions: BTreeMap<String, Tally>,
 }
 
-/// The counts for one seat of a matchup.
+/// The counts for one side of a matchup.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SideTally {
     /// How often each of the game's events happened to this side.
@@ -54,7 +53,8 @@ pub struct SideTally {
     pub deals: Option<Box<Deals>>,
 }
 
-/// A histogram of game lengths: each length that occurred, in rising order, with its games by [`Outcome`].
+/// A histogram of game lengths: each length that occurred, in rising order, with its games by
+/// [`MatchupOutcome`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lengths(pub Vec<(u32, [u64; 4])>);
 
@@ -89,7 +89,7 @@ impl Tally {
     /// Drops the lengths, events and strategy lines, which no interval is made from, so that many tallies can
     /// be stored.
     pub fn in_brief(mut self) -> Self {
-        let outcomes = Outcome::ALL.map(|outcome| self.count(outcome));
+        let outcomes = MatchupOutcome::ALL.map(|outcome| self.count(outcome));
         self.lengths = Lengths(if self.games > 0 { vec![(0, outcomes)] } else { Vec::new() });
         for side in &mut self.sides {
             side.events = Vec::new();
@@ -105,24 +105,24 @@ impl Tally {
         Some(figure(self)?.with_spread(&by_player, z))
     }
 
-    /// The seat's score under each player of the ensemble. Returns `None` where no side is learned, or some
+    /// The side's score under each player of the ensemble. Returns `None` where no side is learned, or some
     /// player has no games.
-    pub fn scores_by_player(&self, seat: Seat) -> Option<[f64; PLAYERS]> {
-        let score = |own: &Tally| Some(own.sample(seat, own.games).score(Z95)?.value);
+    pub fn scores_by_player(&self, side: MatchupSide) -> Option<[f64; PLAYERS]> {
+        let score = |own: &Tally| Some(own.sample(side, own.games).score(Z95)?.value);
         self.by_player.iter().map(score).collect::<Option<Vec<f64>>>()?.try_into().ok()
     }
 
-    pub fn count(&self, outcome: Outcome) -> u64 {
+    pub fn count(&self, outcome: MatchupOutcome) -> u64 {
         self.lengths.count(outcome)
     }
 
-    pub fn wins(&self, seat: Seat) -> u64 {
-        self.count(Outcome::win_for(seat))
+    pub fn wins(&self, side: MatchupSide) -> u64 {
+        self.count(MatchupOutcome::win_for(side))
     }
 
     /// The games without a winner: the drawn and the unfinished.
     pub fn undecided(&self) -> u64 {
-        self.count(Outcome::Draw) + self.count(Outcome::Unfinished)
+        self.count(MatchupOutcome::Draw) + self.count(MatchupOutcome::Unfinished)
     }
 
     /// The results from the point of view of whoever went first in each game.
@@ -130,10 +130,10 @@ impl Tally {
         Games([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
     }
 
-    /// The evidence on a seat's score. Games without chance repeat themselves, so they count as only
-    /// `distinct_games`: one for each seat that goes first.
-    pub fn sample(&self, seat: Seat, distinct_games: u64) -> Sample {
-        let sample = Sample::new(self.wins(seat), self.undecided(), self.games);
+    /// The evidence on a side's score. Games without chance repeat themselves, so they count as only
+    /// `distinct_games`: one for each side that goes first.
+    pub fn sample(&self, side: MatchupSide, distinct_games: u64) -> Sample {
+        let sample = Sample::new(self.wins(side), self.undecided(), self.games);
         if self.with_chance == 0 { sample.worth(distinct_games.min(self.games)) } else { sample }
     }
 
@@ -142,9 +142,9 @@ impl Tally {
         let rows = &self.lengths.0;
         let by_length: u128 =
             rows.iter().flat_map(|(_, counts)| counts).map(|&count| u128::from(count)).sum();
-        let card_fits = |seat: Seat, card: &CardTally| {
-            card.wins <= self.wins(seat)
-                && card.losses <= self.wins(seat.other())
+        let card_fits = |side: MatchupSide, card: &CardTally| {
+            card.wins <= self.wins(side)
+                && card.losses <= self.wins(side.other())
                 && card.undecided <= self.undecided()
                 && card.played <= card.games()
         };
@@ -156,9 +156,9 @@ impl Tally {
             && self.with_chance <= self.games
             && parts.all(|part| part.games <= self.games && part.adds_up())
             && self.hopeless <= self.undecided()
-            && Seat::BOTH
+            && MatchupSide::BOTH
                 .into_iter()
-                .all(|seat| self.sides[seat].cards.values().all(|card| card_fits(seat, card)))
+                .all(|side| self.sides[side].cards.values().all(|card| card_fits(side, card)))
     }
 }
 
@@ -184,7 +184,7 @@ impl Lengths {
         self.0 = merged;
     }
 
-    pub fn count(&self, outcome: Outcome) -> u64 {
+    pub fn count(&self, outcome: MatchupOutcome) -> u64 {
         self.0.iter().map(|(_, counts)| counts[outcome as usize]).sum()
     }
 

@@ -19,7 +19,7 @@ pub const RIVALS: [&str; 2] = ["greedy", "random"];
 const FITTED_PER_MEASURED: u64 = 5;
 /// A second, rough set of fits gets the fitting games divided by this number.
 const ROUGH_SHARE: u64 = 4;
-/// The most games against each rival in each seat. A precision of about one point of win rate is enough.
+/// The most games against each rival as each side. A precision of about one point of win rate is enough.
 const MOST_SKILL_GAMES: u64 = 5_000;
 
 /// The result of [`feel`].
@@ -94,7 +94,7 @@ pub fn feel(
     Ok(feel)
 }
 
-/// Each matchup, with `expert` in both seats.
+/// Each matchup, with `expert` playing both sides.
 fn between_experts(scenario: &Scenario, practice: Option<u64>) -> Result<Vec<ReadyMatchup>> {
     let lineups = scenario.lineups.iter().enumerate();
     let lineups = lineups.map(|(point, lineup)| lineup.with_experts(&scenario.outline, point, practice));

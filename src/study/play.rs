@@ -9,20 +9,19 @@ use indexmap::IndexSet;
 use super::replay::check_matchup_number;
 use super::{Runner, Stop};
 use crate::error::{Error, Result};
-use crate::game::{Outcome, Seat};
 use crate::playing::{Guest, GuestQuestion, News};
 use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario};
-use crate::stats::player_of;
+use crate::stats::{MatchupOutcome, MatchupSide, player_of};
 use crate::strategy::learned::AnyModel;
 use crate::wording::suggestion;
 
-/// The game that the person plays, and their seat in it.
+/// The game that the person plays, and the side that they play.
 #[derive(Clone, Copy)]
 pub struct Seating {
     pub matchup: Matchup,
     /// The matchup's position in the scenario, counted from 1.
     pub matchup_number: usize,
-    pub seat: Seat,
+    pub matchup_side: MatchupSide,
     /// The game's number, which fixes its deal and dice.
     pub game: u64,
 }
@@ -64,8 +63,9 @@ impl Seating {
         };
         let seating = |(matchup, matchup_number): (Matchup, usize)| {
             let side = outline.points[matchup.point].side_named(side)?;
-            let seat = Seat::BOTH.into_iter().find(|&seat| matchup.sides[seat] == side)?;
-            Some(Self { matchup, matchup_number, seat, game })
+            let matchup_side =
+                MatchupSide::BOTH.into_iter().find(|&matchup_side| matchup.sides[matchup_side] == side)?;
+            Some(Self { matchup, matchup_number, matchup_side, game })
         };
         matchups().find_map(seating).ok_or_else(|| {
             let known: IndexSet<&str> = matchups().flat_map(|(matchup, _)| outline.names(matchup)).collect();
@@ -85,7 +85,7 @@ pub fn play(
     practice: Option<u64>,
     person: &mut dyn Person,
     runner: &mut Runner,
-) -> Result<Option<(Outcome, u32)>, Stop> {
+) -> Result<Option<(MatchupOutcome, u32)>, Stop> {
     let ready = scenario.ready(seating.matchup);
     runner.practise_for(&ready, seating.game)?;
     let lineup = ready.lineup.with_experts(&scenario.outline, seating.matchup.point, practice)?;
@@ -102,7 +102,7 @@ pub fn play(
     // Each undo abandons the game, and the next pass replays it.
     loop {
         session.asked = 0;
-        let ending = ready.lineup.host(&ready, seating.game, seating.seat, &mut session)?;
+        let ending = ready.lineup.host(&ready, seating.game, seating.matchup_side, &mut session)?;
         match session.stop.take() {
             Some(stop) => return Err(stop),
             None if session.is_catching_up => {}

@@ -10,11 +10,10 @@ use indexmap::IndexSet;
 use super::{Bound, Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::error::{Error, Result};
-use crate::game::{Outcome, Seat};
 use crate::playing::Transcript;
 use crate::results::Run;
 use crate::scenario::{Matchup, Outline, Scenario};
-use crate::stats::Tally;
+use crate::stats::{MatchupOutcome, MatchupSide, Tally};
 use crate::wording::{counted, suggestion, thousands};
 
 /// Which game to replay.
@@ -127,17 +126,17 @@ fn search(
     }
     let longest =
         candidates.iter().filter_map(|candidate| candidate.tally.as_ref()?.lengths.percentile(100)).max();
-    let is_wanted = |candidate: &PossibleMatchup, outcome: Outcome, length: u32| match wanted {
+    let is_wanted = |candidate: &PossibleMatchup, outcome: MatchupOutcome, length: u32| match wanted {
         Wanted::LostBy(side) => outcome
             .winner()
-            .map(Seat::other)
+            .map(MatchupSide::other)
             .is_some_and(|loser| outline.names(candidate.matchup)[loser] == side),
-        Wanted::Drawn => outcome == Outcome::Draw,
+        Wanted::Drawn => outcome == MatchupOutcome::Draw,
         _ => Some(length) == longest,
     };
     // A tally can rule a matchup out without playing it.
     let may_have_one = |candidate: &PossibleMatchup| {
-        Outcome::ALL.into_iter().any(|outcome| match &candidate.tally {
+        MatchupOutcome::ALL.into_iter().any(|outcome| match &candidate.tally {
             Some(tally) => tally.lengths.0.iter().any(|(length, counts)| {
                 counts[outcome as usize] > 0 && is_wanted(candidate, outcome, *length)
             }),

@@ -9,14 +9,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::error::Result;
+use crate::game::mix;
 use crate::game::script::{BRIEF_EXPERT, RANDOM};
 use crate::game::set::{Pool, Trial};
-use crate::game::{Seat, mix};
 use crate::playing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
 use crate::results::rated::{ROUT, Rated, RatedPool};
 use crate::scenario::{Matchup, Rating, ReadyMatchup, Scenario, StrategyOutline};
 use crate::stats::screening::{self, CardPairs, Hand};
-use crate::stats::{Games, PLAYERS, SortByFigure, Tally, picks};
+use crate::stats::{Games, MatchupSide, PLAYERS, SortByFigure, Tally, picks};
 use crate::strategy::Reason;
 
 /// The number of promising teams that are played for each pool.
@@ -89,7 +89,7 @@ fn first_look(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> 
 /// The matchup of the pools, with mirrors added if the pilot games show that one pool crushes the other.
 pub fn with_mirrors_in_a_rout(scenario: &Scenario, rating: &Rating, pilot: &Tally) -> ReadyMatchup {
     let ready = dealt_games(scenario);
-    let score = Games::of(pilot, Seat::A).sample().smoothed();
+    let score = Games::of(pilot, MatchupSide::A).sample().smoothed();
     if rating.pools.len() == 2 && (score - 0.5).abs() > ROUT { with_mirrors(scenario, ready) } else { ready }
 }
 
@@ -138,14 +138,14 @@ pub fn for_verdicts(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -
 /// Runs the pilot, and returns the matchup on which `rate` also measures pairs, teams and the value of each
 /// stat.
 pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Result<ReadyMatchup, Stop> {
-    let mut look = |ready: &ReadyMatchup, seated: Vec<(&Pool, &[Seat])>| -> Result<_, Stop> {
+    let mut look = |ready: &ReadyMatchup, pools_in_play: Vec<(&Pool, &[MatchupSide])>| -> Result<_, Stop> {
         let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
         let mut pairs = if rating.most_pairs.is_some() { Pairs::Later(hands.clone()) } else { Pairs::All };
         let dealing = Dealing::Rated([].into(), pairs.clone());
         let mut tally = first_look(scenario, ReadyMatchup { dealing, ..ready.clone() }, runner)?;
         if let Some(most) = rating.most_pairs {
             let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
-            pairs = Pairs::Only(count_the_clearest_pairs(&hands, seated, most, &mut tally).into());
+            pairs = Pairs::Only(count_the_clearest_pairs(&hands, pools_in_play, most, &mut tally).into());
         }
         Ok((tally, pairs))
     };
@@ -153,70 +153,72 @@ pub fn scout(scenario: &Scenario, rating: &Rating, runner: &mut Runner) -> Resul
     let mut ready = with_mirrors_in_a_rout(scenario, rating, &tally);
     let mut mirrors_pairs = Vec::new();
     for (mirror, pool) in ready.mirrors.iter().zip(&rating.pools) {
-        let (own_tally, own_pairs) = look(mirror, vec![(pool, &Seat::BOTH)])?;
+        let (own_tally, own_pairs) = look(mirror, vec![(pool, &MatchupSide::BOTH)])?;
         tally.mirrors.push(own_tally);
         mirrors_pairs.push(own_pairs);
     }
 
     let pilot_rating = Rated::new(rating, &tally, &scenario.outline);
     if ready.mirrors.is_empty() {
-        let seated: Vec<_> = Seat::BOTH.into_iter().zip(&pilot_rating.pools).collect();
-        ready.dealing = Dealing::Rated(choose_trials(scenario, &ready, &seated, runner)?.into(), pairs);
+        let pools_in_play: Vec<_> = MatchupSide::BOTH.into_iter().zip(&pilot_rating.pools).collect();
+        ready.dealing =
+            Dealing::Rated(choose_trials(scenario, &ready, &pools_in_play, runner)?.into(), pairs);
     } else {
         for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(&pilot_rating.pools) {
-            let trials = choose_trials(scenario, mirror, &[(Seat::A, pool)], runner)?;
+            let trials = choose_trials(scenario, mirror, &[(MatchupSide::A, pool)], runner)?;
             mirror.dealing = Dealing::Rated(trials.into(), pairs);
         }
     }
     Ok(with_opinions(scenario, ready)?)
 }
 
-/// For each seated pool: the teams that look best on paper, ranked by playing them, and then a point of each stat.
+/// For each pool in play: the teams that look best on paper, ranked by playing them, and then a point of each
+/// stat.
 /// The results keep this order, so the best team is chosen before the games that measure it.
 fn choose_trials(
     scenario: &Scenario,
     ready: &ReadyMatchup,
-    seated: &[(Seat, &RatedPool)],
+    pools_in_play: &[(MatchupSide, &RatedPool)],
     runner: &mut Runner,
-) -> Result<Vec<(Seat, Trial)>, Stop> {
+) -> Result<Vec<(MatchupSide, Trial)>, Stop> {
     let mut trials = Vec::new();
-    for &(seat, rated) in seated {
+    for &(side, rated) in pools_in_play {
         let teams = picks::best_teams(&rated.pool, &rated.worths, &rated.pairs, TEAMS);
         trials
-            .extend(teams.into_iter().filter(|team| !team.is_empty()).map(|team| (seat, Trial::Team(team))));
+            .extend(teams.into_iter().filter(|team| !team.is_empty()).map(|team| (side, Trial::Team(team))));
     }
     if !trials.is_empty() {
         let dealing = Dealing::Teams(trials.clone().into());
         let own_games = ReadyMatchup { seed: mix(mix(ready.seed)), dealing, ..ready.clone() };
         let work = vec![MatchupWork::new(own_games, 0..ranking_games(scenario))];
         let tally = runner.play("ranking teams", work, None)?.remove(0);
-        trials.sort_highest_first(|(seat, team)| {
-            let games = tally.sides[*seat].deals.as_ref().map(|deals| deals.of_trial(team));
+        trials.sort_highest_first(|(side, team)| {
+            let games = tally.sides[*side].deals.as_ref().map(|deals| deals.of_trial(team));
             games.unwrap_or_default().sample().smoothed()
         });
     }
-    for &(seat, rated) in seated {
-        trials.extend((0..rated.pool.stats.len()).map(|stat| (seat, Trial::Point(stat))));
+    for &(side, rated) in pools_in_play {
+        trials.extend((0..rated.pool.stats.len()).map(|stat| (side, Trial::Point(stat))));
     }
     Ok(trials)
 }
 
 /// Chooses up to `most` pairs of each pool with the clearest synergy, and adds their counts to `tally`.
-/// Returns the chosen pairs by seat.
+/// Returns the chosen pairs by side.
 fn count_the_clearest_pairs(
     hands: &[Vec<Hand>; 2],
-    seated: Vec<(&Pool, &[Seat])>,
+    pools_in_play: Vec<(&Pool, &[MatchupSide])>,
     most: usize,
     tally: &mut Tally,
 ) -> [CardPairs; 2] {
-    let mut by_seat = <[CardPairs; 2]>::default();
-    for (pool, seats) in seated {
-        let of_pool: Vec<&Hand> = seats.iter().flat_map(|&seat| &hands[seat]).collect();
+    let mut by_side = <[CardPairs; 2]>::default();
+    for (pool, sides) in pools_in_play {
+        let of_pool: Vec<&Hand> = sides.iter().flat_map(|&side| &hands[side]).collect();
         let clearest = screening::clearest_pairs(&of_pool, pool.cards.len(), most);
-        for &seat in seats {
-            tally.sides[seat].deals.get_or_insert_default().add_pairs(&hands[seat], &clearest);
-            by_seat[seat].clone_from(&clearest);
+        for &side in sides {
+            tally.sides[side].deals.get_or_insert_default().add_pairs(&hands[side], &clearest);
+            by_side[side].clone_from(&clearest);
         }
     }
-    by_seat
+    by_side
 }

@@ -3,11 +3,10 @@
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
-use crate::game::Seat;
 use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario, Skill};
-use crate::stats::{self, Interval, MatchupScore, Tally, Z95};
+use crate::stats::{self, Interval, MatchupScore, MatchupSide, Tally, Z95};
 
-/// The games against each priority list, in each seat.
+/// The games against each priority list, as each side.
 const GAMES: u64 = 800;
 
 /// The scenario's run spec. If an expert plays a script, its score against each priority list is measured and
@@ -45,8 +44,8 @@ pub fn against(
 ) -> Result<Vec<Option<Interval>>, Stop> {
     let mut work = Vec::new();
     for ready in experts {
-        for (rival, seat) in rivals.iter().flat_map(|rival| Seat::BOTH.map(|seat| (rival, seat))) {
-            let lineup = ready.lineup.with_list(ready.sides[seat.other()], rival)?;
+        for (rival, side) in rivals.iter().flat_map(|rival| MatchupSide::BOTH.map(|side| (rival, side))) {
+            let lineup = ready.lineup.with_list(ready.sides[side.other()], rival)?;
             work.push(MatchupWork::new(ReadyMatchup { lineup, ..ready.clone() }, 0..games));
         }
     }
@@ -54,7 +53,10 @@ pub fn against(
     let tallies = runner.play("measuring skill", work, None)?;
     let starters = scenario.outline.starter.distinct_games();
     let skill = |both: &[Tally; 2]| {
-        stats::mean_score(&Seat::BOTH.map(|seat| MatchupScore::of(&both[seat], seat, 0, starters)), Z95)
+        stats::mean_score(
+            &MatchupSide::BOTH.map(|side| MatchupScore::of(&both[side], side, 0, starters)),
+            Z95,
+        )
     };
     Ok(tallies.as_chunks().0.iter().map(skill).collect())
 }

@@ -5,12 +5,11 @@ use maud::{Markup, html};
 
 use super::measures::{MEASURES, Measure, TABLE};
 use super::summary;
-use crate::game::{Outcome, Seat};
 use crate::output::answer::chart::{self, Dot, Scale, Unit, dot_plot, share};
 use crate::output::answer::{rest_in, section};
 use crate::output::format::{capitalised, whole_percent};
-use crate::stats::Interval;
 use crate::stats::feel::BINS;
+use crate::stats::{Interval, MatchupOutcome, MatchupSide};
 use crate::study::feel::{Feel, MatchupFeel};
 use crate::wording::{counted, shortened};
 
@@ -46,12 +45,12 @@ fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
     let lengths = trajectories.iter().map(|(_, trajectory, _)| trajectory.expected.len() as f64);
     let across = Scale::covering(lengths.chain([0.0]), 1.0);
     let height = |score: f32| share(1.0 - f64::from(score));
-    let name = shortened(outline.names(measured.matchup)[Seat::A], 30);
+    let name = shortened(outline.names(measured.matchup)[MatchupSide::A], 30);
     let legend = trajectories.iter().enumerate().map(|(series, (game, _, outcome))| {
         let ending = match outcome {
-            Outcome::AWins => format!("{name} wins"),
-            Outcome::BWins => format!("{name} loses"),
-            Outcome::Draw | Outcome::Unfinished => "no winner".to_owned(),
+            MatchupOutcome::AWins => format!("{name} wins"),
+            MatchupOutcome::BWins => format!("{name} loses"),
+            MatchupOutcome::Draw | MatchupOutcome::Unfinished => "no winner".to_owned(),
         };
         (series, format!("game {game}: {ending}"))
     });

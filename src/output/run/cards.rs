@@ -6,16 +6,15 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 
 use super::sides::at_point;
-use crate::game::Seat;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
-use crate::stats::{Interval, SortByFigure, Tally, Z95, corrected_z, mean_lift};
+use crate::stats::{Interval, MatchupSide, SortByFigure, Tally, Z95, corrected_z, mean_lift};
 
 /// Card names, each with its lift.
 pub type Lifts<'a> = Vec<(&'a str, Interval)>;
 
-/// For each card, the tallies of the matchups that can deal it, each with the seats that can get it.
-type DealsByCard<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<Seat>)>>;
+/// For each card, the tallies of the matchups that can deal it, each with the sides that can get it.
+type DealsByCard<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<MatchupSide>)>>;
 
 /// A sentence that names the cards with the highest and lowest lift. `None` if fewer than two cards have a
 /// lift.
@@ -53,13 +52,13 @@ fn dealt_by<'a, K: Hash + Eq>(
 ) -> IndexMap<K, DealsByCard<'a>> {
     let mut groups: IndexMap<K, DealsByCard> = IndexMap::new();
     for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
-        for seat in Seat::BOTH {
-            let dealt = groups.entry(group(results.outline().names(matchup)[seat])).or_default();
-            for card in tally.sides[seat].cards.keys() {
+        for side in MatchupSide::BOTH {
+            let dealt = groups.entry(group(results.outline().names(matchup)[side])).or_default();
+            for card in tally.sides[side].cards.keys() {
                 let matchups = dealt.entry(card).or_default();
                 match matchups.last_mut().filter(|(last, _)| std::ptr::eq(*last, tally)) {
-                    Some((_, seats)) => seats.push(seat),
-                    None => matchups.push((tally, vec![seat])),
+                    Some((_, sides)) => sides.push(side),
+                    None => matchups.push((tally, vec![side])),
                 }
             }
         }

@@ -6,12 +6,11 @@ use std::io::{self, Write};
 use indexmap::IndexSet;
 
 use super::pooled;
-use crate::game::{Outcome, Seat};
 use crate::output::csv::Csv;
 use crate::playing::Record;
 use crate::results::Results;
 use crate::scenario::Matchup;
-use crate::stats::{ByCopies, Tally, Z95};
+use crate::stats::{ByCopies, MatchupOutcome, MatchupSide, Tally, Z95};
 
 /// One matchup, with the cells that its rows share: its number and names at the start, and its swept values
 /// at the end.
@@ -55,12 +54,15 @@ pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         csv.number(number)
             .texts(names)
             .number(tally.games)
-            .numbers(Outcome::ALL.map(|outcome| tally.count(outcome)));
-        for seat in Seat::BOTH {
-            csv.interval(results.win_rate(tally, seat));
+            .numbers(MatchupOutcome::ALL.map(|outcome| tally.count(outcome)));
+        for side in MatchupSide::BOTH {
+            csv.interval(results.win_rate(tally, side));
         }
         let (mean, sd) = tally.lengths.mean_and_sd().unzip();
-        csv.interval(results.score(tally, Seat::A)).number(tally.starter_wins).decimal(mean).decimal(sd);
+        csv.interval(results.score(tally, MatchupSide::A))
+            .number(tally.starter_wins)
+            .decimal(mean)
+            .decimal(sd);
         for percent in [0, 50, 90, 99, 100] {
             csv.optional(tally.lengths.percentile(percent));
         }
@@ -83,10 +85,10 @@ pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         out,
         "matchup side event count per_game",
         |csv, MatchupRows { number, names, tally, swept, .. }| {
-            for seat in Seat::BOTH {
-                for (event, &count) in results.outline().game.events.iter().zip(&tally.sides[seat].events) {
+            for side in MatchupSide::BOTH {
+                for (event, &count) in results.outline().game.events.iter().zip(&tally.sides[side].events) {
                     csv.number(number)
-                        .texts([names[seat], event])
+                        .texts([names[side], event])
                         .number(count)
                         .ratio(count, tally.games)
                         .end_with(swept)?;
@@ -104,10 +106,10 @@ pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         out,
         "matchup side decision line text fired share",
         |csv, MatchupRows { number, matchup, tally, swept, .. }| {
-            for seat in Seat::BOTH {
-                let side = outline.sides(matchup)[seat];
+            for matchup_side in MatchupSide::BOTH {
+                let side = outline.sides(matchup)[matchup_side];
                 for pooled::Use { reason, fired, share } in
-                    pooled::uses(&outline.strategies[side.strategy].reasons, &tally.sides[seat].lines)
+                    pooled::uses(&outline.strategies[side.strategy].reasons, &tally.sides[matchup_side].lines)
                 {
                     csv.number(number).texts([&side.name, &reason.decision, &reason.line, &reason.text]);
                     csv.number(fired).decimal(share).end_with(swept)?;
@@ -122,12 +124,12 @@ pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let columns =
         "matchup side card games_dealt score_dealt score_not_dealt lift lift_low lift_high play_rate";
     by_matchup(results, out, columns, |csv, MatchupRows { number, names, tally, swept, .. }| {
-        for seat in Seat::BOTH {
-            for (name, card) in &tally.sides[seat].cards {
-                let [dealt, not_dealt] = ByCopies::of(tally, seat, name).scores();
-                let lift = tally.estimate(Z95, |tally| ByCopies::of(tally, seat, name).lift(Z95));
+        for side in MatchupSide::BOTH {
+            for (name, card) in &tally.sides[side].cards {
+                let [dealt, not_dealt] = ByCopies::of(tally, side, name).scores();
+                let lift = tally.estimate(Z95, |tally| ByCopies::of(tally, side, name).lift(Z95));
                 csv.number(number)
-                    .texts([names[seat], name])
+                    .texts([names[side], name])
                     .number(card.games())
                     .decimal(dealt)
                     .decimal(not_dealt);
@@ -182,8 +184,8 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 /// Writes the header of `games.csv`. [`game_rows`] adds the rows, a batch at a time.
 pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let events = &results.outline().game.events;
-    let event_columns = Seat::BOTH
-        .map(|seat| events.iter().map(|event| format!(" {}_{event}", seat.letter())).collect::<String>());
+    let event_columns = MatchupSide::BOTH
+        .map(|side| events.iter().map(|event| format!(" {}_{event}", side.letter())).collect::<String>());
     let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
     Csv::new(out, &columns, &results.outline().axes)?.finish()
 }

@@ -17,8 +17,8 @@ use std::path::Path;
 
 use super::answer::{Answer, Note, rests_on};
 use super::format::{command, whole_percent};
-use crate::game::Seat;
 use crate::results::Results;
+use crate::stats::MatchupSide;
 use crate::wording::counted;
 use headline::Headline;
 
@@ -58,7 +58,7 @@ fn lengths(results: &Results) -> Option<String> {
     let median = counted(lengths.percentile(50)?, &results.outline().game.length_unit);
     let mut text =
         format!("Half the games end within {median}, and nine in ten within {}.", lengths.percentile(90)?);
-    let decided = pooled::sum(results, |tally| tally.wins(Seat::A) + tally.wins(Seat::B));
+    let decided = pooled::sum(results, |tally| tally.wins(MatchupSide::A) + tally.wins(MatchupSide::B));
     if decided > 0.0 {
         text += &format!(
             " The starter gets {} of the wins.",

@@ -9,12 +9,11 @@ mod strategies;
 use std::path::Path;
 
 use super::pooled;
-use crate::game::Outcome;
 use crate::output::answer::Note;
 use crate::output::format::{capitalised, command, plus_minus, whole_percent};
 use crate::results::{Results, Shard, text_assignment};
 use crate::scenario::find_game;
-use crate::stats::{Par, Tally, Verdict, stopping};
+use crate::stats::{MatchupOutcome, Par, Tally, Verdict, stopping};
 use crate::wording::{counted, thousands};
 
 /// The share of games, matchups or decisions from which something is worth a note.
@@ -142,7 +141,7 @@ impl RunNotes<'_> {
             return None;
         }
         let (hopeless, unfinished) =
-            (sum(|tally| tally.hopeless), sum(|tally| tally.count(Outcome::Unfinished)));
+            (sum(|tally| tally.hopeless), sum(|tally| tally.count(MatchupOutcome::Unfinished)));
         let opening = |cause: f64| {
             let part = if cause > 0.995 * undecided {
                 ":".to_owned()
@@ -176,7 +175,7 @@ impl RunNotes<'_> {
         let text = format!("{opening} they reached `{}`", game.length_key);
         if limit >= 1_000 {
             self.replay(text + ".", &["--matchup", &number.to_string(), "--longest"])
-        } else if limit >= 50 && 10 * ended_late < worst.count(Outcome::Unfinished) {
+        } else if limit >= 50 && 10 * ended_late < worst.count(MatchupOutcome::Unfinished) {
             let text = text + " with the players going round in circles.";
             if game.conventions().user_wrote_the_rules {
                 // The likelier cause is a rule that never ends the game.

@@ -1,9 +1,8 @@
 //! Sums over all of a run's matchups, such as game lengths and the use of each priority list's lines. The
 //! findings, notes and charts of `run` share them.
 
-use crate::game::Seat;
 use crate::results::Results;
-use crate::stats::{Lengths, Tally};
+use crate::stats::{Lengths, MatchupSide, Tally};
 use crate::strategy::Reason;
 
 pub fn lengths(results: &Results) -> Lengths {
@@ -32,10 +31,10 @@ pub fn fired(results: &Results) -> Vec<Vec<u64>> {
     let outline = results.outline();
     let mut fired = vec![Vec::new(); outline.strategies.len()];
     for (matchup, tally) in results.tallies() {
-        for seat in Seat::BOTH {
-            let sums: &mut Vec<u64> = &mut fired[outline.sides(matchup)[seat].strategy];
-            sums.resize(sums.len().max(tally.sides[seat].lines.len()), 0);
-            for (sum, count) in sums.iter_mut().zip(&tally.sides[seat].lines) {
+        for side in MatchupSide::BOTH {
+            let sums: &mut Vec<u64> = &mut fired[outline.sides(matchup)[side].strategy];
+            sums.resize(sums.len().max(tally.sides[side].lines.len()), 0);
+            for (sum, count) in sums.iter_mut().zip(&tally.sides[side].lines) {
                 *sum = sum.saturating_add(*count);
             }
         }

@@ -4,10 +4,9 @@
 use std::collections::HashMap;
 
 use super::sides::Profile;
-use crate::game::Outcome;
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{SideStanding, Verdict};
+use crate::stats::{MatchupOutcome, SideStanding, Verdict};
 
 /// The main cause of a stalled verdict.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +26,7 @@ impl Stalls {
         for (matchup, tally) in results.tallies() {
             for side in matchup.sides {
                 *surplus.entry((matchup.point, side)).or_default() +=
-                    tally.count(Outcome::Unfinished) as i64 - tally.count(Outcome::Draw) as i64;
+                    tally.count(MatchupOutcome::Unfinished) as i64 - tally.count(MatchupOutcome::Draw) as i64;
             }
         }
         Self(surplus, Subject::of(results))

@@ -180,7 +180,7 @@ impl Building {
         build.iter().fold(Change::default(), |change, &card| change.then(&self.changes[card]))
     }
 
-    /// The matchup of two builds, which are given by seat.
+    /// The matchup of two builds, which are given by side.
     pub fn matchup(&self, builds: [&[usize]; 2], seed: u64) -> Result<ReadyMatchup> {
         let pools = &self.ready.lineup;
         let lineup = if self.changes.is_empty() {
@@ -191,7 +191,7 @@ impl Building {
         Ok(ReadyMatchup { lineup, seed, ..self.ready.clone() })
     }
 
-    /// Two builds, by seat, in the form that the game takes them.
+    /// Two builds, by side, in the form that the game takes them.
     fn chosen(&self, builds: [&[usize]; 2]) -> ChosenCards {
         let chosen = |pool: usize, build| self.pools[pool].by_part(build, |card| card.position);
         [chosen(0, builds[0]), chosen(self.rival(0), builds[1])]
@@ -203,7 +203,7 @@ impl Building {
         self.changes.is_empty() && self.ready.lineup.is_for_experts()
     }
 
-    /// The same pools, with new experts that train on these pairs of builds, each given by seat.
+    /// The same pools, with new experts that train on these pairs of builds, each given by side.
     pub fn practising_on(&self, spec: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
         let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
         Ok(self.in_lineup(self.ready.lineup.practising_on(spec, chosen)?))

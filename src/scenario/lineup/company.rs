@@ -1,4 +1,4 @@
-//! Other ways to play a lineup's sides than the scenario's own: with a person in one seat for `play`, with
+//! Other ways to play a lineup's sides than the scenario's own: with a person as one side for `play`, with
 //! value tracking for `feel`, or with other strategies for second opinions and mirror matches.
 
 use std::sync::Arc;
@@ -6,26 +6,27 @@ use std::sync::Arc;
 use super::learners::{Courses, PointSides};
 use super::{ReadySide, TypedLineup};
 use crate::error::Result;
+use crate::game::Design;
 use crate::game::script::BRIEF_EXPERT;
-use crate::game::{Design, Outcome, Seat};
 use crate::playing::{Following, Guest, TypedMatchup};
 use crate::scenario::strategies::built_in_list;
 use crate::scenario::{Lineup, Outline, ReadyMatchup};
 use crate::stats::feel::FeelTally;
+use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::learned::{Edition, Learned, Practice, training};
 use crate::strategy::{CompiledStrategy, Player};
 
 /// The part of [`Lineup`] that plays the same sides with other players, or under observation.
 pub trait Company {
-    /// Plays the game with number `game`, with `guest` choosing for `seat`. Returns the outcome and the
+    /// Plays the game with number `game`, with `guest` choosing for `side`. Returns the outcome and the
     /// game's length, or `None` if the guest left.
     fn host(
         &self,
         ready: &ReadyMatchup,
         game: u64,
-        seat: Seat,
+        side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(Outcome, u32)>>;
+    ) -> Result<Option<(MatchupOutcome, u32)>>;
     /// Plays one ensemble member's share of the games, and tracks the expected score through each game.
     /// Returns `None` if it was told to stop.
     fn follow(&self, ready: &ReadyMatchup, tracking: Following) -> Result<Option<FeelTally>>;
@@ -50,11 +51,11 @@ impl<G: Design> Company for TypedLineup<G> {
         &self,
         ready: &ReadyMatchup,
         game: u64,
-        seat: Seat,
+        side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(Outcome, u32)>> {
+    ) -> Result<Option<(MatchupOutcome, u32)>> {
         let (typed, names) = self.typed(ready);
-        typed.for_game(game).host(game, names, seat, guest)
+        typed.for_game(game).host(game, names, side, guest)
     }
 
     fn follow(&self, ready: &ReadyMatchup, tracking: Following) -> Result<Option<FeelTally>> {

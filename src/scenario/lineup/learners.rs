@@ -13,10 +13,13 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::ReadySide;
 use crate::error::{Error, Result};
-use crate::game::{Design, Seat, StreamKey, mix};
+use crate::game::{Design, StreamKey, mix};
 use crate::input::limits;
+use crate::playing::Starter;
+use crate::playing::seating::seat_of;
 use crate::scenario::outline::{Outline, Point};
 use crate::scenario::strategies::built_in_list;
+use crate::stats::MatchupSide;
 use crate::strategy::learned::{
     Course, Edition, Learner, Practice, Sparring, Trainer, trainer_for, training,
 };
@@ -27,7 +30,7 @@ const MOST_MATCHUPS: usize = 1_000;
 /// A briefly trained expert plays the usual number of training games divided by this.
 const BRIEFER: u64 = 10;
 
-/// The learner of each seat, by the indexes of a matchup's sides. A seat without a learned strategy has
+/// The learner of each side, by the indexes of a matchup's sides. A side without a learned strategy has
 /// `None`.
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
@@ -37,8 +40,7 @@ pub struct Courses<G: Design> {
     edition: Edition,
     trainer: Arc<dyn Trainer<G>>,
     seed: u64,
-    /// The first player of the even-numbered games, and of the odd-numbered games.
-    starters: [Seat; 2],
+    starter: Starter,
     /// The learners made so far, by their plans' cache keys.
     by_key: HashMap<u128, Arc<Learner<G>>>,
     count: usize,
@@ -53,13 +55,12 @@ pub struct PointSides<'a, G: Design> {
 
 impl<G: Design> Courses<G> {
     pub fn new(game: G, spec: &Outline, version: Edition) -> Self {
-        let starters = [0, 1].map(|game| spec.starter.of_game(game));
         Self {
             game,
             edition: version,
             trainer: trainer_for(game, false),
             seed: spec.seed,
-            starters,
+            starter: spec.starter,
             by_key: HashMap::new(),
             count: 0,
         }
@@ -70,7 +71,7 @@ impl<G: Design> Courses<G> {
         Self { trainer: trainer_for(self.game, true), ..self }
     }
 
-    /// Gives a learner to every seat with a learned strategy, in each matchup of one sweep point. Experts
+    /// Gives a learner to every side with a learned strategy, in each matchup of one sweep point. Experts
     /// come first, because an exploiter may train against one.
     pub fn assign(&mut self, point_sides: &PointSides<G>) -> Result<Learners<G>> {
         let learned = |side: usize| point_sides.sides[side].player.strategy.as_learned();
@@ -78,27 +79,33 @@ impl<G: Design> Courses<G> {
         if (0..point_sides.sides.len()).all(|side| learned(side).is_none()) {
             return Ok(learners);
         }
-        let seats = || point_sides.point.pairs().flat_map(|pair| Seat::BOTH.map(|seat| (pair, seat)));
-        let mut experts: IndexMap<u64, Vec<([usize; 2], Seat)>> = IndexMap::new();
-        for (pair, seat) in seats() {
-            if let Some(expert) = learned(pair[seat]).filter(|strategy| !strategy.exploits) {
-                experts.entry(expert.practice).or_default().push((pair, seat));
+        let all_sides = || {
+            point_sides
+                .point
+                .pairs()
+                .flat_map(|pair| MatchupSide::BOTH.map(|matchup_side| (pair, matchup_side)))
+        };
+        let mut experts: IndexMap<u64, Vec<([usize; 2], MatchupSide)>> = IndexMap::new();
+        for (pair, matchup_side) in all_sides() {
+            if let Some(expert) = learned(pair[matchup_side]).filter(|strategy| !strategy.exploits) {
+                experts.entry(expert.practice).or_default().push((pair, matchup_side));
             }
         }
-        for (games, seats) in experts {
-            let mut pairs: Vec<[usize; 2]> = seats.iter().map(|(pair, _)| *pair).collect();
+        for (games, sides) in experts {
+            let mut pairs: Vec<[usize; 2]> = sides.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
             let learner = self.expert(point_sides, pairs, games)?;
-            for (pair, seat) in seats {
-                learners.entry(pair).or_default()[seat] = Some(learner.clone());
+            for (pair, matchup_side) in sides {
+                learners.entry(pair).or_default()[matchup_side] = Some(learner.clone());
             }
         }
-        for (pair, seat) in seats() {
-            if let Some(exploiter) = learned(pair[seat]).filter(|strategy| strategy.exploits) {
-                let their_learner = learners.get(&pair).and_then(|both| both[seat.other()].clone());
-                let learner = self.exploiter(point_sides, pair, seat, exploiter.practice, their_learner)?;
-                learners.entry(pair).or_default()[seat] = Some(learner);
+        for (pair, matchup_side) in all_sides() {
+            if let Some(exploiter) = learned(pair[matchup_side]).filter(|strategy| strategy.exploits) {
+                let their_learner = learners.get(&pair).and_then(|both| both[matchup_side.other()].clone());
+                let learner =
+                    self.exploiter(point_sides, pair, matchup_side, exploiter.practice, their_learner)?;
+                learners.entry(pair).or_default()[matchup_side] = Some(learner);
             }
         }
         Ok(learners)
@@ -142,18 +149,18 @@ impl<G: Design> Courses<G> {
         self.learner(point_sides, pairs, games, self.seed, Some(settings_key), sparring_partners(self.game)?)
     }
 
-    /// The learner for an exploiter in one seat of one matchup. `their_learner` is the opponent's, if the
+    /// The learner for an exploiter as one side of one matchup. `their_learner` is the opponent's, if the
     /// opponent is learned.
     fn exploiter(
         &mut self,
         point_sides: &PointSides<G>,
         pair: [usize; 2],
-        seat: Seat,
+        matchup_side: MatchupSide,
         games: u64,
         their_learner: Option<Arc<Learner<G>>>,
     ) -> Result<Arc<Learner<G>>> {
         let names = pair.map(|side| point_sides.sides[side].name.as_str());
-        let other = pair[seat.other()];
+        let other = pair[matchup_side.other()];
         let opponent = &point_sides.sides[other].player;
         if opponent.strategy.as_learned().is_some_and(|strategy| strategy.exploits) {
             return Err(Error::new(format!(
@@ -168,14 +175,14 @@ impl<G: Design> Courses<G> {
         let opponent_key = (!matches!(*opponent.strategy, CompiledStrategy::Plugin(_))).then(|| {
             let their_plan_key = their_learner.as_ref().map(|learner| learner.key());
             hash((
-                seat,
+                seat_of(matchup_side),
                 opponent.strategy.reasons(self.game),
                 opponent.strategy.settings(),
                 opponent.mistakes.to_bits(),
                 their_plan_key,
             ))
         });
-        let opponents = Sparring::Opponent(seat, opponent.clone(), their_learner);
+        let opponents = Sparring::Opponent(seat_of(matchup_side), opponent.clone(), their_learner);
         self.learner(
             point_sides,
             vec![pair],
@@ -199,6 +206,7 @@ impl<G: Design> Courses<G> {
         opponents: Sparring<G>,
     ) -> Result<Arc<Learner<G>>> {
         let game = self.game;
+        let starters = [0, 1].map(|number| self.starter.first_seat(number));
         let rules = point_sides.rules.clone();
         let sides = point_sides.sides.to_vec();
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
@@ -211,7 +219,7 @@ impl<G: Design> Courses<G> {
                 matchups,
                 games,
                 seed,
-                self.starters,
+                starters,
                 opponents,
             ))
         });
@@ -231,7 +239,7 @@ impl<G: Design> Courses<G> {
             seed,
             games,
             setups,
-            starters: self.starters,
+            starters,
             sparring: opponents,
         }));
         if let Some(key) = key {

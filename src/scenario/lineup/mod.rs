@@ -18,9 +18,10 @@ use indexmap::IndexSet;
 use super::Change;
 use crate::error::Result;
 use crate::game::set::Pool;
-use crate::game::{Caution, Design, Seat, StreamKey};
+use crate::game::{Caution, Design, StreamKey};
+use crate::playing::seating::{by_seat, seat_of};
 use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
-use crate::stats::{PLAYERS, Tally};
+use crate::stats::{MatchupSide, PLAYERS, Tally};
 use crate::strategy::learned::{AnyModel, Learner, Practice};
 use crate::strategy::{CompiledStrategy, Player};
 use built::OfPools;
@@ -66,7 +67,7 @@ pub trait Lineup: Company + OfPools + Any + Send + Sync {
 #[derive(Clone)]
 pub struct ReadyMatchup {
     pub lineup: Arc<dyn Lineup>,
-    /// The indexes in the lineup of the sides in seats a and b.
+    /// The indexes in the lineup of sides a and b.
     pub sides: [usize; 2],
     pub starter: Starter,
     pub seed: u64,
@@ -96,7 +97,7 @@ impl ReadyMatchup {
         self.lineup.learners(self.sides).into_iter().chain(alongside.flat_map(Self::learners)).collect()
     }
 
-    /// This matchup and its mirrors with a built-in priority list in every seat, and with ordinary dealing.
+    /// This matchup and its mirrors with a built-in priority list for every side, and with ordinary dealing.
     pub fn played_by(&self, list: &str) -> Result<Self> {
         Ok(Self {
             lineup: self.lineup.with_lists(list)?,
@@ -164,10 +165,10 @@ impl<G: Design> TypedLineup<G> {
         })
     }
 
-    /// The learner for one seat of a matchup, or `None` if that seat's strategy is not learned.
-    fn learner(&self, sides: [usize; 2], seat: Seat) -> Option<&Arc<Learner<G>>> {
-        self.ready_sides[sides[seat]].player.strategy.as_learned()?;
-        self.learners.get(&sides).and_then(|both| both[seat].as_ref()).or(self.brief_expert.as_ref())
+    /// The learner for one side of a matchup, or `None` if that side's strategy is not learned.
+    fn learner(&self, sides: [usize; 2], side: MatchupSide) -> Option<&Arc<Learner<G>>> {
+        self.ready_sides[sides[side]].player.strategy.as_learned()?;
+        self.learners.get(&sides).and_then(|both| both[side].as_ref()).or(self.brief_expert.as_ref())
     }
 
     /// Sets up a matchup for playing, and returns it with the names of its sides.
@@ -176,9 +177,10 @@ impl<G: Design> TypedLineup<G> {
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {
             game: self.game,
-            setup: self.game.setup(&self.rules, ready_sides.map(|ready_side| &ready_side.side)),
-            players: ready_sides.map(|ready_side| &ready_side.player),
-            learners: Seat::BOTH.map(|seat| self.learner(ready.sides, seat).map(|learner| &**learner)),
+            setup: self.game.setup(&self.rules, by_seat(ready_sides).map(|ready_side| &ready_side.side)),
+            players: by_seat(ready_sides).map(|ready_side| &ready_side.player),
+            learners: by_seat(MatchupSide::BOTH)
+                .map(|matchup_side| self.learner(ready.sides, matchup_side).map(|learner| &**learner)),
             player: 0,
             starter: ready.starter,
             key: StreamKey::new(ready.seed, names),
@@ -246,7 +248,10 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>> {
-        Seat::BOTH.into_iter().filter_map(|seat| Some(self.learner(sides, seat)?.clone() as _)).collect()
+        MatchupSide::BOTH
+            .into_iter()
+            .filter_map(|side| Some(self.learner(sides, side)?.clone() as _))
+            .collect()
     }
 
     fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>> {
@@ -273,8 +278,10 @@ impl<G: Design> Lineup for TypedLineup<G> {
     fn pools(&self) -> Option<[Pool; 2]> {
         let dealt = self.game.dealt()?;
         let sides = [0, 1].map(|side| &*self.ready_sides[side]);
-        let setup = self.game.setup(&self.rules, sides.map(|ready| &ready.side));
-        Some(Seat::BOTH.map(|seat| dealt.pool(&setup, seat, &sides[seat].side, &sides[seat].name)))
+        let setup = self.game.setup(&self.rules, by_seat(sides).map(|ready| &ready.side));
+        Some(MatchupSide::BOTH.map(|matchup_side| {
+            dealt.pool(&setup, seat_of(matchup_side), &sides[matchup_side].side, &sides[matchup_side].name)
+        }))
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<Change> {

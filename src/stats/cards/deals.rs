@@ -7,9 +7,8 @@ use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Seat;
 use crate::game::set::{Pool, Trial};
-use crate::stats::{ByCopies, CardTally, Copies, Interval, Sample, Tally};
+use crate::stats::{ByCopies, CardTally, Copies, Interval, MatchupSide, Sample, Tally};
 
 /// Counts of a side's games by the half points that it scored: its losses, the games without a winner, and
 /// its wins.
@@ -17,8 +16,8 @@ use crate::stats::{ByCopies, CardTally, Copies, Interval, Sample, Tally};
 pub struct Games(pub [u64; 3]);
 
 impl Games {
-    pub fn of(tally: &Tally, seat: Seat) -> Self {
-        Self([tally.wins(seat.other()), tally.undecided(), tally.wins(seat)])
+    pub fn of(tally: &Tally, side: MatchupSide) -> Self {
+        Self([tally.wins(side.other()), tally.undecided(), tally.wins(side)])
     }
 
     pub fn count(self) -> u64 {
@@ -71,7 +70,7 @@ impl Held {
     }
 }
 
-/// One seat's results by what it was dealt. Cards and pairs that never occurred have no entry.
+/// One side's results by what it was dealt. Cards and pairs that never occurred have no entry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deals {
     /// The results with each card.
@@ -129,7 +128,7 @@ impl Deals {
     }
 }
 
-/// The counts for one pool, added up over the seats that were dealt from it.
+/// The counts for one pool, added up over the sides that were dealt from it.
 #[derive(Default)]
 pub struct PoolGames {
     /// The results of all the pool's games.
@@ -142,13 +141,13 @@ pub struct PoolGames {
 }
 
 impl PoolGames {
-    pub fn new(pool: &Pool, tally: &Tally, seats: &[Seat]) -> Self {
-        let by_player = tally.by_player.iter().map(|own| Self::new(pool, own, seats)).collect();
+    pub fn new(pool: &Pool, tally: &Tally, sides: &[MatchupSide]) -> Self {
+        let by_player = tally.by_player.iter().map(|own| Self::new(pool, own, sides)).collect();
         let mut games =
             Self { by_player, cards: vec![CardTally::default(); pool.cards.len()], ..Self::default() };
-        for &seat in seats {
-            let side = &tally.sides[seat];
-            games.all = games.all + Games::of(tally, seat);
+        for &matchup_side in sides {
+            let side = &tally.sides[matchup_side];
+            games.all = games.all + Games::of(tally, matchup_side);
             if let Some(deals) = &side.deals {
                 games.deals.add(deals);
             }

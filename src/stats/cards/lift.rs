@@ -7,8 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Seat;
-use crate::stats::{Games, Interval, Tally};
+use crate::stats::{Games, Interval, MatchupSide, Tally};
 
 /// Counts over the games in which a card was dealt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,8 +77,8 @@ impl ByCopies {
         Self { listed: listed.into(), games: [&[all - card.dealt(), one], several].concat() }
     }
 
-    pub fn of(tally: &Tally, seat: Seat, card: &str) -> Self {
-        Self::new(Games::of(tally, seat), tally.sides[seat].cards.get(card).unwrap_or(&CardTally::default()))
+    pub fn of(tally: &Tally, side: MatchupSide, card: &str) -> Self {
+        Self::new(Games::of(tally, side), tally.sides[side].cards.get(card).unwrap_or(&CardTally::default()))
     }
 
     /// The weight of each number of copies among the games with a given copy, and then among the games
@@ -123,13 +122,13 @@ impl ByCopies {
     }
 }
 
-/// A card's mean lift over the given seats of the given matchups, with the spread between learned players.
+/// A card's mean lift over the given sides of the given matchups, with the spread between learned players.
 /// Returns `None` where the card has a lift in none of them.
-pub fn mean_lift(matchups: &[(&Tally, Vec<Seat>)], card: &str, z: f64) -> Option<Interval> {
-    // The two seats share their games, so their errors are not independent, and their bounds are averaged.
-    let lift_in_matchup = |tally: &Tally, seats: &[Seat]| {
+pub fn mean_lift(matchups: &[(&Tally, Vec<MatchupSide>)], card: &str, z: f64) -> Option<Interval> {
+    // The two sides share their games, so their errors are not independent, and their bounds are averaged.
+    let lift_in_matchup = |tally: &Tally, sides: &[MatchupSide]| {
         let lifts: Vec<_> =
-            seats.iter().filter_map(|&seat| ByCopies::of(tally, seat, card).lift(z)).collect();
+            sides.iter().filter_map(|&side| ByCopies::of(tally, side, card).lift(z)).collect();
         let mean = |part: fn(&Interval) -> f64| lifts.iter().map(part).sum::<f64>() / lifts.len() as f64;
         let lift = Interval { value: mean(|it| it.value), low: mean(|it| it.low), high: mean(|it| it.high) };
         (!lifts.is_empty()).then_some(lift)
@@ -137,8 +136,8 @@ pub fn mean_lift(matchups: &[(&Tally, Vec<Seat>)], card: &str, z: f64) -> Option
     // One player's weaknesses run through all of its matchups, so those are averaged before the spread is
     // taken.
     let lift_over_matchups = |player: Option<usize>| {
-        let own = |(tally, seats): &(&Tally, Vec<Seat>)| {
-            lift_in_matchup(player.and_then(|player| tally.by_player.get(player)).unwrap_or(tally), seats)
+        let own = |(tally, sides): &(&Tally, Vec<MatchupSide>)| {
+            lift_in_matchup(player.and_then(|player| tally.by_player.get(player)).unwrap_or(tally), sides)
         };
         let lifts: Vec<Interval> = matchups.iter().filter_map(own).collect();
         (!lifts.is_empty()).then(|| Interval::combine(lifts.iter().map(|&it| (1.0 / lifts.len() as f64, it))))
@@ -207,7 +206,7 @@ mod tests {
                 }
                 whole
             });
-            let matchups: Vec<_> = tallies.iter().map(|tally| (tally, vec![Seat::A])).collect();
+            let matchups: Vec<_> = tallies.iter().map(|tally| (tally, vec![MatchupSide::A])).collect();
             for (misses, z) in misses.iter_mut().zip([Z95, corrected_z(10)]) {
                 *misses += u32::from(mean_lift(&matchups, "card", z).unwrap().excludes_zero());
             }

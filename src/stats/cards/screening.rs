@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 
 use crate::stats::{Deals, Games, Held};
 
-/// What one seat was dealt in one game, and how that game ended.
+/// What one side was dealt in one game, and how that game ended.
 pub struct Hand {
     /// The cards, in rising order.
     pub cards: SmallVec<[Held; 8]>,
-    /// The seat's result: 0 for a loss, 1 for no winner, and 2 for a win.
+    /// The side's result: 0 for a loss, 1 for no winner, and 2 for a win.
     pub half_points: usize,
 }
 

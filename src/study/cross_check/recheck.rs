@@ -5,10 +5,9 @@
 
 use super::changes::Variant;
 use crate::engine::MatchupWork;
-use crate::game::Outcome;
 use crate::results::{self, Results};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::{self, Holds, Interval, SideStanding, Tally};
+use crate::stats::{self, Holds, Interval, MatchupOutcome, SideStanding, Tally};
 
 /// Matchups of learned agents stop at the scenario's number of games divided by this. Those agents are slow,
 /// and more games would not narrow the spread between them.
@@ -42,7 +41,10 @@ impl<'a> Playing<'a> {
     pub fn has_the_same_wins_as(&self, other: &Self) -> bool {
         let wins = |tally: &Tally| {
             let by_length = tally.lengths.0.iter().map(|(length, counts)| {
-                (*length, [Outcome::AWins, Outcome::BWins].map(|outcome| counts[outcome as usize]))
+                (
+                    *length,
+                    [MatchupOutcome::AWins, MatchupOutcome::BWins].map(|outcome| counts[outcome as usize]),
+                )
             });
             by_length.filter(|(_, wins)| *wins != [0; 2]).collect::<Vec<_>>()
         };

@@ -11,10 +11,10 @@ use super::ledger::{self, Mix, Pairing};
 use super::replies::rank;
 use super::search::DoubleOracle;
 use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
-use crate::game::{Seat, mix};
+use crate::game::mix;
 use crate::scenario::{Build, Building, Outline, Wish};
 use crate::stats::mixes::Swing;
-use crate::stats::{Interval, MatchupScore, PLAYERS, Z95, corrected_z, weighted_sum};
+use crate::stats::{Interval, MatchupScore, MatchupSide, PLAYERS, Z95, corrected_z, weighted_sum};
 use crate::study::{Runner, Stop};
 
 /// A build whose win rate seemed a distance `d` from the margin gets this number over `d²` games, which is
@@ -24,7 +24,7 @@ const GAMES_AT_A_DISTANCE: f64 = 20.0;
 /// The results of the fresh games.
 struct FreshGames<'a> {
     building: &'a Building,
-    /// For each panel of learned players, seat a's results by [`Pairing::key`].
+    /// For each panel of learned players, side a's results by [`Pairing::key`].
     scores: Vec<HashMap<u64, MatchupScore>>,
     /// Whether chance played a part in any game.
     has_chance: bool,
@@ -107,7 +107,8 @@ impl<'a> FreshGames<'a> {
             let seed = mix(mix(spec.seed)) ^ panel;
             let mut scores = HashMap::new();
             ledger::play((&search.panel(spec, panel)?, seed), "judging", &due, runner, |key, tally| {
-                scores.insert(key, MatchupScore::of(&tally, Seat::A, 0, spec.starter.distinct_games()));
+                scores
+                    .insert(key, MatchupScore::of(&tally, MatchupSide::A, 0, spec.starter.distinct_games()));
                 fresh.has_chance |= tally.with_chance > 0;
             })?;
             fresh.scores.push(scores);
@@ -123,7 +124,7 @@ impl<'a> FreshGames<'a> {
         for (weight, own, other) in terms {
             match Pairing::new(self.building, pool, own, other) {
                 Pairing { is_a_mirror: true, .. } => constant += weight / 2.0,
-                Pairing { seat: Seat::A, key, .. } => *weights.entry(key).or_default() += weight,
+                Pairing { side: MatchupSide::A, key, .. } => *weights.entry(key).or_default() += weight,
                 Pairing { key, .. } => {
                     constant += weight;
                     *weights.entry(key).or_default() -= weight;

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::MatchupWork;
 use crate::error::Result;
-use crate::game::{Seat, mix};
+use crate::game::mix;
 use crate::scenario::{Build, Building};
 use crate::stats::fit::Observed;
-use crate::stats::{Games, Tally};
+use crate::stats::{Games, MatchupSide, Tally};
 use crate::study::{Runner, Stop};
 
 /// The most matchups that are held in memory at once.
@@ -23,13 +23,13 @@ const NEARLY_ENOUGH: f64 = 0.75;
 /// A mixed strategy: builds with their shares, which add up to 1, the largest first.
 pub type Mix = Vec<(Build, f64)>;
 
-/// Two builds that meet, seen from one of them. A pair always sits in the same seats, whichever build asks.
+/// Two builds that meet, seen from one of them. The same build is side a, whichever build asks.
 #[derive(Clone, Copy)]
 pub struct Pairing<'a> {
-    /// The two builds, by seat.
+    /// The two builds, by side.
     builds: [&'a [usize]; 2],
-    /// The seat of the build from which the pair is seen.
-    pub seat: Seat,
+    /// The side taken by the build from which the pair is seen.
+    pub side: MatchupSide,
     /// A hash of the pair, which is the same from either side.
     pub key: u64,
     /// Whether a build meets itself, so that its win rate is exactly ½.
@@ -45,10 +45,10 @@ impl<'a> Pairing<'a> {
     /// Pairs `own`, a build of `pool`, with `other`, a build of the opposing pool.
     pub fn new(building: &Building, pool: usize, own: &'a [usize], other: &'a [usize]) -> Self {
         let is_one_pool = building.pools.len() == 1;
-        let seat = Seat::A.or_other(pool == 1 || is_one_pool && own > other);
-        let builds = if seat == Seat::A { [own, other] } else { [other, own] };
+        let side = MatchupSide::A.other_if(pool == 1 || is_one_pool && own > other);
+        let builds = if side == MatchupSide::A { [own, other] } else { [other, own] };
         let key = mix(mix(fingerprint(builds[0])).rotate_left(1) ^ fingerprint(builds[1]));
-        Self { builds, seat, key, is_a_mirror: is_one_pool && own == other }
+        Self { builds, side, key, is_a_mirror: is_one_pool && own == other }
     }
 }
 
@@ -77,7 +77,7 @@ pub fn play(
 pub struct Ledger {
     pub building: Building,
     seed: u64,
-    /// Seat a's results, by [`Pairing::key`].
+    /// Side a's results, by [`Pairing::key`].
     games: FxHashMap<u64, Games>,
 }
 
@@ -115,7 +115,7 @@ impl Ledger {
             let pairing = Pairing::new(&self.building, pool, own, other);
             let played = self.games.get(&pairing.key).map_or(0, |games| games.count());
             if !pairing.is_a_mirror && (played as f64) < NEARLY_ENOUGH * games {
-                // Each seat starts as often as the other.
+                // Each side starts as often as the other.
                 let end = (games.ceil() as u64).next_multiple_of(2);
                 let (_, games) = due.entry(pairing.key).or_insert((pairing, played..end));
                 games.end = games.end.max(end);
@@ -124,7 +124,7 @@ impl Ledger {
         let due: Vec<_> = due.into_values().collect();
         play((&self.building, self.seed), stage, &due, runner, |key, tally| {
             let games = self.games.entry(key).or_default();
-            *games = *games + Games::of(&tally, Seat::A);
+            *games = *games + Games::of(&tally, MatchupSide::A);
         })?;
         Ok(!due.is_empty())
     }
@@ -152,7 +152,7 @@ impl Ledger {
         let played @ Games([_, undecided, wins]) = *self.games.get(&pairing.key)?;
         let games = played.count() as f64;
         let of_a = (wins as f64 + undecided as f64 / 2.0) / games;
-        Some(Score { value: if pairing.seat == Seat::A { of_a } else { 1.0 - of_a }, games })
+        Some(Score { value: if pairing.side == MatchupSide::A { of_a } else { 1.0 - of_a }, games })
     }
 
     /// The win rate of `build` against a mix, or `None` if it has not met every build of the mix.

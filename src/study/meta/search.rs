@@ -46,7 +46,7 @@ pub struct DoubleOracle {
     /// scenario's own strategy is quick enough.
     pub stand_in: Option<Ledger>,
     pub pools: Vec<PoolSearch>,
-    /// The pairs of builds that the experts train on, each by seat.
+    /// The pairs of builds that the experts train on, each by side.
     pub course: Vec<[Build; 2]>,
     /// The scenario's `margin`, as a fraction of win rate.
     pub margin: f64,

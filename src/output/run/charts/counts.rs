@@ -4,13 +4,12 @@
 use indexmap::IndexMap;
 use maud::{Markup, html};
 
-use crate::game::Seat;
 use crate::output::answer::chart::{self, Scale};
 use crate::output::answer::{extremes, rest_in, section};
 use crate::output::format::percent;
 use crate::output::run::pooled::{self, Use};
 use crate::results::Results;
-use crate::stats::SortByFigure;
+use crate::stats::{MatchupSide, SortByFigure};
 use crate::strategy::Reason;
 use crate::wording::shortened;
 
@@ -24,10 +23,10 @@ pub fn events(results: &Results) -> Option<Markup> {
     let is_a_duel = results.matchups.iter().all(|&matchup| outline.names(matchup) == names);
     let games = pooled::sum(results, |tally| tally.games);
     let per_game = |event: usize| {
-        let count = |seat: Seat| {
-            pooled::sum(results, |tally| tally.sides[seat].events.get(event).copied().unwrap_or(0))
+        let count = |side: MatchupSide| {
+            pooled::sum(results, |tally| tally.sides[side].events.get(event).copied().unwrap_or(0))
         };
-        let [a, b] = Seat::BOTH.map(|seat| count(seat) / games);
+        let [a, b] = MatchupSide::BOTH.map(|side| count(side) / games);
         if is_a_duel { vec![a, b] } else { vec![a.midpoint(b)] }
     };
     let events = outline.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));

@@ -2,13 +2,12 @@
 
 use maud::{Markup, html};
 
-use crate::game::Outcome;
 use crate::output::answer::chart::{self, Scale, share};
 use crate::output::answer::section;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled;
 use crate::results::Results;
-use crate::stats::Lengths;
+use crate::stats::{Lengths, MatchupOutcome};
 use crate::wording::{counted, thousands};
 
 const MOST_BARS: u32 = 70;
@@ -17,7 +16,7 @@ const MOST_BARS: u32 = 70;
 struct Ending {
     series: usize,
     name: String,
-    outcomes: &'static [Outcome],
+    outcomes: &'static [MatchupOutcome],
 }
 
 pub fn lengths(results: &Results) -> Option<Markup> {
@@ -92,19 +91,26 @@ fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
     last.map(|(length, _)| *length)
 }
 
-/// The colours of the bars. Wins are split by seat only if the second seat always holds the same side.
+/// The colours of the bars. Wins are split by side only if side b is the same in every matchup.
 fn endings(results: &Results) -> Vec<Ending> {
     let names =
-        |seat: usize| results.matchups.iter().map(move |&matchup| results.outline().names(matchup)[seat]);
-    let only_name = |seat| names(seat).next().filter(|first| names(seat).all(|name| name == *first));
+        |side: usize| results.matchups.iter().map(move |&matchup| results.outline().names(matchup)[side]);
+    let only_name = |side| names(side).next().filter(|first| names(side).all(|name| name == *first));
     let ending = |series, name: &str, outcomes| Ending { series, name: name.to_owned(), outcomes };
     let mut endings = match only_name(1) {
         Some(b) => vec![
-            ending(0, &format!("{} wins", only_name(0).unwrap_or("the other side")), &[Outcome::AWins]),
-            ending(1, &format!("{b} wins"), &[Outcome::BWins]),
+            ending(
+                0,
+                &format!("{} wins", only_name(0).unwrap_or("the other side")),
+                &[MatchupOutcome::AWins],
+            ),
+            ending(1, &format!("{b} wins"), &[MatchupOutcome::BWins]),
         ],
-        None => vec![ending(0, "won", &[Outcome::AWins, Outcome::BWins])],
+        None => vec![ending(0, "won", &[MatchupOutcome::AWins, MatchupOutcome::BWins])],
     };
-    endings.extend([ending(3, "drawn", &[Outcome::Draw]), ending(4, "unfinished", &[Outcome::Unfinished])]);
+    endings.extend([
+        ending(3, "drawn", &[MatchupOutcome::Draw]),
+        ending(4, "unfinished", &[MatchupOutcome::Unfinished]),
+    ]);
     endings
 }

@@ -4,11 +4,10 @@
 use indexmap::IndexSet;
 
 use super::{NOTABLE_SHARE, Note, RunNotes};
-use crate::game::{Outcome, Seat};
 use crate::output::format::{plus_minus, whole_percent};
 use crate::output::run::pooled;
 use crate::results::Shard;
-use crate::stats::{Verdict, Z95};
+use crate::stats::{MatchupOutcome, MatchupSide, Verdict, Z95};
 use crate::strategy::Reason;
 
 /// The learned players' disagreement is worth a note if it widens an interval by more than this factor.
@@ -23,8 +22,8 @@ impl RunNotes<'_> {
         let (results, outline) = (self.results, self.results.outline());
         let practice = outline.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
         let blurred = results.tallies().filter_map(|(_, tally)| {
-            let by_dice = results.sample(tally, Seat::A).score(Z95)?;
-            let with_spread = by_dice.with_spread(&tally.scores_by_player(Seat::A)?, Z95);
+            let by_dice = results.sample(tally, MatchupSide::A).score(Z95)?;
+            let with_spread = by_dice.with_spread(&tally.scores_by_player(MatchupSide::A)?, Z95);
             (with_spread.half_width() > WIDER * by_dice.half_width()).then(|| with_spread.half_width())
         });
         let widest = blurred.reduce(f64::max).filter(|_| results.run.shard == Shard::WHOLE)?;
@@ -74,7 +73,7 @@ impl RunNotes<'_> {
             let mut sides = outline.sides(matchup).into_iter();
             let side =
                 sides.find(|side| outline.strategies[side.strategy].reasons.iter().any(is_an_exploit))?;
-            Some((tally.count(Outcome::Unfinished) as f64 / tally.games as f64, number, &side.name))
+            Some((tally.count(MatchupOutcome::Unfinished) as f64 / tally.games as f64, number, &side.name))
         });
         let (share, number, name) =
             shares.filter(|(share, ..)| *share >= STALLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -89,17 +88,17 @@ impl RunNotes<'_> {
     /// A note on what an exploiter does that its opponent would not, in the matchup where it scores best.
     pub(super) fn exploits(&self) -> Option<Note> {
         let (results, outline) = (self.results, self.results.outline());
-        let seats = results
-            .tallies()
-            .zip(1..)
-            .flat_map(|(played, number)| Seat::BOTH.map(|seat| (played, number, seat)));
-        let exploiters = seats.filter_map(|((matchup, tally), number, seat)| {
-            let side = |seat: Seat| outline.sides(matchup)[seat];
-            let reasons = &outline.strategies[side(seat).strategy].reasons;
+        let sides = results.tallies().zip(1..).flat_map(|(played, number)| {
+            MatchupSide::BOTH.map(|matchup_side| (played, number, matchup_side))
+        });
+        let exploiters = sides.filter_map(|((matchup, tally), number, matchup_side)| {
+            let side = |matchup_side: MatchupSide| outline.sides(matchup)[matchup_side];
+            let reasons = &outline.strategies[side(matchup_side).strategy].reasons;
             reasons.iter().find(|reason| is_an_exploit(reason))?;
-            let score = results.sample(tally, seat).score(Z95)?.value;
-            let uses = pooled::uses(reasons, &tally.sides[seat].lines);
-            (tally.wins(seat) > 0).then(|| (score, uses, number, [side(seat), side(seat.other())]))
+            let score = results.sample(tally, matchup_side).score(Z95)?.value;
+            let uses = pooled::uses(reasons, &tally.sides[matchup_side].lines);
+            (tally.wins(matchup_side) > 0)
+                .then(|| (score, uses, number, [side(matchup_side), side(matchup_side.other())]))
         });
         let (_, mut uses, number, [own, opponent]) = exploiters.max_by(|a, b| a.0.total_cmp(&b.0))?;
         uses.retain(|line| is_an_exploit(line.reason) && line.share >= Some(NOTABLE_SHARE));

@@ -3,12 +3,11 @@
 
 use std::collections::HashMap;
 
-use crate::game::Seat;
 use crate::output::format::whole_percent;
 use crate::output::run::sides::{ShortNames, at_point};
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{Interval, Tally, Verdict, corrected_z};
+use crate::stats::{Interval, MatchupSide, Tally, Verdict, corrected_z};
 use crate::wording::thousands;
 
 /// A matchup is lopsided where one side surely scores less than this.
@@ -71,7 +70,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
 
 /// The first side's score. It is exact if nothing was random and every possible first player has played.
 fn score(results: &Results, tally: &Tally, z: f64) -> Option<Interval> {
-    let score = tally.estimate(z, |tally| results.sample(tally, Seat::A).score(z))?;
+    let score = tally.estimate(z, |tally| results.sample(tally, MatchupSide::A).score(z))?;
     let is_exact = tally.with_chance == 0 && tally.games >= results.outline().starter.distinct_games();
     Some(if is_exact { Interval::exactly(score.value) } else { score })
 }

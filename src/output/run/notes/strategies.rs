@@ -2,11 +2,10 @@
 //! decisions that fell through to the default, and a user's list that loses.
 
 use super::{NOTABLE_SHARE, Note, RunNotes};
-use crate::game::Seat;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled::{self, Use};
 use crate::scenario::Matchup;
-use crate::stats::Verdict;
+use crate::stats::{MatchupSide, Verdict};
 use crate::strategy::Reason;
 use crate::wording::{counted, shortened};
 
@@ -20,9 +19,9 @@ impl RunNotes<'_> {
         let outline = self.results.outline();
         let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
         let waiting = self.results.tallies().filter_map(|(matchup, tally)| {
-            let [first, second] = Seat::BOTH.map(|seat| {
-                let strategy = outline.strategies_of(matchup)[seat];
-                let uses = pooled::uses(&strategy.reasons, &tally.sides[seat].lines);
+            let [first, second] = MatchupSide::BOTH.map(|side| {
+                let strategy = outline.strategies_of(matchup)[side];
+                let uses = pooled::uses(&strategy.reasons, &tally.sides[side].lines);
                 let held: f64 =
                     uses.iter().filter(|line| is_a_hold(line.reason)).filter_map(|line| line.share).sum();
                 (held >= WAITING_SHARE).then_some(strategy)

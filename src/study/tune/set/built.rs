@@ -7,9 +7,9 @@ use super::cards::TunableCards;
 use super::probe::ProbeGames;
 use super::survey::{CardStanding, Fault, Spot, Survey};
 use crate::error::Result;
-use crate::game::{Seat, mix};
+use crate::game::mix;
 use crate::scenario::{Building, Scenario};
-use crate::stats::{Interval, Verdict};
+use crate::stats::{Interval, MatchupSide, Verdict};
 use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
 
@@ -41,7 +41,7 @@ fn fault(edge: Interval, verdict: Verdict) -> Fault {
 }
 
 fn of_a_pool(cards: &TunableCards, metagame: &Metagame, number: usize) -> Vec<CardStanding> {
-    let (own, seat) = (&metagame.pools[number], Seat::BOTH[number]);
+    let (own, side) = (&metagame.pools[number], MatchupSide::BOTH[number]);
     let standing = |(position, pick): (usize, &Pick)| {
         let (card, need) = (&own.pool.cards[pick.card], pick.need()?);
         let leverage = if is_on_both_sides(metagame, number, pick) { 2.0 } else { 1.0 };
@@ -52,7 +52,7 @@ fn of_a_pool(cards: &TunableCards, metagame: &Metagame, number: usize) -> Vec<Ca
             fault: fault(need, pick.verdict.like()),
             has_an_optional_drawback: false,
             leverage,
-            tilt: if seat == Seat::A { 1.0 } else { -1.0 },
+            tilt: if side == MatchupSide::A { 1.0 } else { -1.0 },
             spot: Spot::Built {
                 pool: number,
                 pick: position,
@@ -78,9 +78,10 @@ pub fn plan(
     (pool, pick): (usize, usize),
     seed: u64,
 ) -> Result<ProbeGames> {
-    let (pick, seat, mut plan) = (&metagame.pools[pool].picks[pick], Seat::BOTH[pool], ProbeGames::new());
+    let (pick, side, mut plan) =
+        (&metagame.pools[pool].picks[pick], MatchupSide::BOTH[pool], ProbeGames::new());
     let builds = pick.best.iter().flatten().take(1 + usize::from(is_on_both_sides(metagame, pool, pick)));
-    for (own, counts_for) in builds.zip([seat, seat.other()]) {
+    for (own, counts_for) in builds.zip([side, side.other()]) {
         for rival in &metagame.pools[metagame.rival(pool)].mix {
             let mut builds = [&own.build[..], &rival.build];
             builds.rotate_left(pool);

@@ -6,10 +6,9 @@ use super::built;
 use super::cards::{TunableCards, Version};
 use super::survey::{Spot, Survey};
 use crate::engine::MatchupWork;
-use crate::game::Seat;
 use crate::playing::Dealing;
 use crate::scenario::{Lineup, ReadyMatchup};
-use crate::stats::{CardTally, Games};
+use crate::stats::{CardTally, Games, MatchupSide};
 use crate::study::{Runner, Stop};
 
 /// So many scenarios are held in memory at once.
@@ -30,8 +29,8 @@ pub struct Prober<'a> {
     pub seed: u64,
 }
 
-/// The games that show how a card does at one of its standings, each with its seat and its share of the games.
-pub type ProbeGames = Vec<(ReadyMatchup, Seat, f64)>;
+/// The games that show how a card does at one of its standings, each with its side and share of the games.
+pub type ProbeGames = Vec<(ReadyMatchup, MatchupSide, f64)>;
 
 impl Prober<'_> {
     /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
@@ -82,11 +81,11 @@ impl Prober<'_> {
             if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
         let mut tallies = tallies?.into_iter();
         let mut games_of = |plan: &ProbeGames, name: &str| {
-            let each = plan.iter().zip(&mut tallies).map(|((ready, seat, _), tally)| match ready.dealing {
+            let each = plan.iter().zip(&mut tallies).map(|((ready, side, _), tally)| match ready.dealing {
                 Dealing::Holding(..) if may_be_gained => {
-                    tally.sides[*seat].cards.get(name).map(CardTally::dealt).unwrap_or_default()
+                    tally.sides[*side].cards.get(name).map(CardTally::dealt).unwrap_or_default()
                 }
-                _ => Games::of(&tally, *seat),
+                _ => Games::of(&tally, *side),
             });
             each.fold(Games::default(), |sum, games| sum + games)
         };
@@ -101,20 +100,24 @@ impl Prober<'_> {
         versions[card].clone_from(version);
         let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;
         let matchups = Survey::matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
-        let dealt = |ready: &ReadyMatchup, seat: Seat, dealing| ReadyMatchup {
+        let dealt = |ready: &ReadyMatchup, matchup_side: MatchupSide, dealing| ReadyMatchup {
             dealing,
-            ..ready.mirrors.get(seat as usize).unwrap_or(ready).clone()
+            ..ready.mirrors.get(matchup_side as usize).unwrap_or(ready).clone()
         };
         let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
-            Spot::DealtAlone(seat, number) => {
-                Some((dealt(ready, seat, Dealing::HoldingAlone(seat, number)), seat, 1.0))
+            Spot::DealtAlone(matchup_side, number) => Some((
+                dealt(ready, matchup_side, Dealing::HoldingAlone(matchup_side, number)),
+                matchup_side,
+                1.0,
+            )),
+            Spot::Dealt(matchup_side, number) => {
+                Some((dealt(ready, matchup_side, Dealing::Holding(matchup_side, number)), matchup_side, 1.0))
             }
-            Spot::Dealt(seat, number) => {
-                Some((dealt(ready, seat, Dealing::Holding(seat, number)), seat, 1.0))
-            }
-            Spot::Side(side) => {
-                Some((ready.clone(), Seat::BOTH.into_iter().find(|&seat| ready.sides[seat] == side)?, 1.0))
-            }
+            Spot::Side(side) => Some((
+                ready.clone(),
+                MatchupSide::BOTH.into_iter().find(|&matchup_side| ready.sides[matchup_side] == side)?,
+                1.0,
+            )),
             Spot::Built { .. } => None,
         };
         let pools = || {

@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use super::cards::TunableCards;
 use crate::engine::MatchupWork;
-use crate::game::Seat;
 use crate::results::rated::Rated;
 use crate::results::{Results, Run, Shard};
 use crate::scenario::{BuildPool, Lineup, Rating, ReadyMatchup, Scenario};
-use crate::stats::{Holds, Interval, Judgement, Tally, Verdict};
+use crate::stats::{Holds, Interval, Judgement, MatchupSide, Tally, Verdict};
 use crate::study::meta::{Metagame, Pick};
 use crate::study::{Runner, Stop, scouting};
 
@@ -62,9 +61,9 @@ pub struct CardStanding {
 
 #[derive(Clone, Copy)]
 pub(super) enum Spot {
-    Dealt(Seat, usize),
-    /// In games where the other seat is not dealt it.
-    DealtAlone(Seat, usize),
+    Dealt(MatchupSide, usize),
+    /// In games where the other side is not dealt it.
+    DealtAlone(MatchupSide, usize),
     Side(usize),
     /// Positions in the metagame, and whether the pool's first build holds the card.
     Built {
@@ -197,7 +196,7 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
         .filter(|_| rated.is_mirrored)
         .map_or(1.0, |it| 1.0 - 4.0 * it.edge.value.powi(2));
     let mut standings = Vec::new();
-    for (own, seat) in rated.pools.iter().zip(Seat::BOTH) {
+    for (own, side) in rated.pools.iter().zip(MatchupSide::BOTH) {
         for (number, (card, worth)) in own.pool.cards.iter().zip(&own.worths).enumerate() {
             let Some((position, judgement)) = cards.position(&card.name).zip(worth.judgement.as_ref()) else {
                 continue;
@@ -217,8 +216,8 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
                 fault: Fault::new(judgement, rated.is_by_experts),
                 has_an_optional_drawback: card.has_an_optional_drawback,
                 leverage: 1.0 / shows,
-                tilt: sway * if seat == Seat::A { share } else { -share },
-                spot: if is_alone { Spot::DealtAlone(seat, number) } else { Spot::Dealt(seat, number) },
+                tilt: sway * if side == MatchupSide::A { share } else { -share },
+                spot: if is_alone { Spot::DealtAlone(side, number) } else { Spot::Dealt(side, number) },
             });
         }
     }
