@@ -88,15 +88,12 @@ fn a_number_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_draw_into_a_full_hand_is_refused_unless_the_pile_is_empty() {
+fn a_hand_stops_at_sixteen_cards_as_the_rules_say() {
     let desk = with_hero(
         "trigger = 'end', effect = 'must: draw 1'",
         "sides.a.advantages = 'all'
         advantages.Dud = { kind = 'reactive', trigger = 'advantage', effect = 'counter', copies = 17 }",
     );
-    let refused = desk.run("run s.toml");
-    says(&refused.err, &["in turn 4 of a game", "`must: draw 1` of `Hero`", "the limit is 16 cards"]);
-    refused.failed(2, &["if my.hand <"]);
-    desk.ok("run s.toml --set advantages.Dud.copies=16 --out emptied");
-    desk.ok("run s.toml --set 'combatants.Hero.effect=must: draw 1 if my.hand < 16' --out limited");
+    // The hand starts with 4 cards, so 12 of the 13 others are drawn.
+    assert_eq!(desk.ok("replay s.toml --game 0").matches("draws Dud").count(), 12);
 }

@@ -10,7 +10,7 @@ use crate::game::equilibrium::cards::effect::{Action, Clause, Duration};
 use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::lasting::{FOR_GOOD, LastingChange, Passive};
-use crate::game::equilibrium::table::sets::{Fighter, Fighters, Slots};
+use crate::game::equilibrium::table::sets::{Fighter, Fighters};
 use crate::game::equilibrium::{Equilibrium, event};
 use crate::game::{Flow, Host, Seat, Watcher};
 
@@ -251,9 +251,6 @@ impl<C: Chance> Resolving<'_, C> {
         let side = &self.setup.sides[seat];
         for _ in 0..cards {
             let holding = &mut self.state.holdings[seat];
-            if holding.hand() == Slots::HAND && side.has_cards_to_draw(holding) {
-                return self.state.record_overflow(Overflow::Hand(self.play));
-            }
             let Some(card) = side.draw(holding, |left| self.host.below(left)) else { break };
             self.see(Happening::Drew { seat, card });
         }

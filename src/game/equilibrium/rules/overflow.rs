@@ -1,4 +1,4 @@
-//! The two capacities that a game can outgrow: the size of a hand, and the size of a number.
+//! The one capacity that a game can outgrow: the size of a number.
 //!
 //! The rules can't fail in the middle of a game, so they record the first overflow in the state and play on.
 //! Whoever ran the game then gets the overflow as an error, and the game is never counted. An overflow in a
@@ -9,14 +9,12 @@ use super::setup::Setup;
 use super::state::State;
 use crate::error::Error;
 use crate::game::equilibrium::table::board::HIGHEST_STAT;
-use crate::game::equilibrium::table::sets::{LARGEST_HAND, Roll};
+use crate::game::equilibrium::table::sets::Roll;
 use crate::wording::thousands;
 
 /// Something that the cards called for, and that the simulator has no room for.
 #[derive(Clone, Copy, Debug)]
 pub enum Overflow {
-    /// This play drew from a pile that had cards left into a hand of [`LARGEST_HAND`] cards.
-    Hand(Play),
     /// This play worked out an amount of [`HIGHEST_STAT`] or more, or took a stat that far from 0.
     Number(Play),
     /// With the `always` effects added, a number in this roll reached [`HIGHEST_STAT`].
@@ -47,17 +45,13 @@ impl State {
                 .help("use smaller amounts, stop the growth with a condition such as `if turn <= 20`, or lower `rules.max_turns`")
         };
         Some(match overflow {
-            Overflow::Hand(play) => Error::new(format!(
-                "in turn {turn} of a game, {} drew into a full hand: the limit is {LARGEST_HAND} cards",
-                effect_of(play)
-            ))
-            .help(format!(
-                "give the game a hand limit of its own, as in `draw 1 if my.hand < 10` or `draw ({LARGEST_HAND} - my.hand)`"
-            )),
             Overflow::Number(play) => too_large(format!("an amount or a stat under {}", effect_of(play))),
             Overflow::Roll(Roll { roller, target }) => {
-                let [roller, target] = [roller, target].map(|fighter| &self.outlook(setup).card(fighter).name);
-                too_large(format!("a stat in the roll of `{roller}` against `{target}`, with the `always` effects added,"))
+                let [roller, target] =
+                    [roller, target].map(|fighter| &self.outlook(setup).card(fighter).name);
+                too_large(format!(
+                    "a stat in the roll of `{roller}` against `{target}`, with the `always` effects added,"
+                ))
             }
         })
     }

@@ -177,10 +177,6 @@ impl SideSetup {
         self.hand_and_pile.as_ref().unwrap_or(&self.hand)
     }
 
-    pub fn has_cards_to_draw(&self, holding: &Holding) -> bool {
-        self.draws && holding.out_of_the_pile().len() < self.advantages().total() as usize
-    }
-
     /// Draws an Advantage that was never dealt or drawn, and returns its number. Returns `None` if none is
     /// left or the hand is full. `below(n)` must give a random number below `n`.
     pub fn draw(&self, holding: &mut Holding, below: impl FnOnce(u32) -> u32) -> Option<u32> {
