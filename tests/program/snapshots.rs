@@ -49,7 +49,7 @@ fn desk_with_inputs() -> Desk {
         "name,type,attack,defense,effect\nOgre,Combatant,six,2,\nWall,Active,,,ally defence ++1\n",
     );
     desk.write("typo.toml", "game = 'amber'\n[rules]\nopenning = 'far'\n[sides.a]\n[sides.b]\n");
-    desk.write("typo.lua", "return {\n  player = { life = 3 },\n  decisions = {},\n  play = function(me)\n    me.lfie = 0\n  end,\n}\n");
+    desk.write("typo.lua", "return {\n  player = { life = 3 },\n  decisions = {},\n  play = function(me)\n    if me.life then return me end\n  end,\n}\n");
     desk
 }
 
@@ -74,11 +74,11 @@ snapshots! {
 
     rate_a_sheet: "rate cards.csv --set strategy=greedy --games 4000";
     rate_an_expansion: "rate cards.csv --with new.csv --set strategy=greedy --games 4000";
-    rate_a_script: "new script duel.lua" then "rate duel.lua --set strategy=random --set params.practice=10 --games 1000";
+    rate_a_script: "new script duel.lua" then "rate duel.lua --set params.practice=200 --games 1000";
     tune_a_side: "tune fair-duel --games 2000";
     tune_a_sheet: "tune cards.csv --set strategy=greedy --games 2000";
     meta: "meta cards.csv --set strategy=greedy --games 400";
-    feel: "feel playtest --games 1000 --no-expert --set params.practice=200";
+    feel: "feel playtest --games 1000 --no-expert --practice 500";
     cross_check: "cross-check is-psyche-overpowered --no-expert --games 2000";
     diff: "run playtest --games 2000" then "run playtest --games 2000 --set 'edits.brenna=warfare +10'" then "diff results/playtest";
 
@@ -86,7 +86,7 @@ snapshots! {
     error_unknown_key: "run typo.toml";
     error_bad_value: "run playtest --set rules.opening=close";
     error_bad_sheet: "rate bad.csv";
-    error_bad_script: "replay typo.lua --game 0 --set strategy=random";
+    error_bad_script: "run typo.lua --set strategy=random";
     error_unknown_flag: "run playtest --gmaes 10";
     error_no_results: "report nowhere";
 }

@@ -1,4 +1,8 @@
-//! Has learned players practise before their first game, and keeps them so that they needn't again.
+//! Trains the learned strategies of a study before their first game, and stores the trained models in the result
+//! folder so that a later run needn't train them again.
+//!
+//! A learner, such as the `expert` of one matchup, is an ensemble of several members. Each member is trained as one
+//! task on the runner's threads.
 
 use std::io;
 use std::ops::Range;
@@ -17,13 +21,13 @@ use crate::strategy::learned::Practice;
 use crate::study::folder::stored_players::{Players, StoredPlayers};
 use crate::study::{Monitor, Stop};
 
-/// A dry run times so many games of practice.
-const REHEARSAL: u64 = 200;
+/// A dry run times this many training games, to estimate the rest.
+const TIMED_TRAINING_GAMES: u64 = 200;
 
-/// About what a learned player's game takes beside one of practice.
-const A_GAMES_SHARE: f64 = 0.7;
+/// The time of a learned strategy's ordinary game, as a rough fraction of the time of a training game.
+const GAME_TIME_RATIO: f64 = 0.7;
 
-/// What the players go on to play, for the time left.
+/// The games that will be played after training, so that the time left can include them.
 #[derive(Clone, Copy)]
 struct GamesAfter {
     games: u64,
@@ -34,53 +38,55 @@ impl GamesAfter {
     const UNKNOWN: Self = Self { games: 0, bound: Bound::AtLeast };
 }
 
-/// One player of one learner.
-type LearnedPlayer = (Arc<dyn Practice>, usize);
+/// A learner, and the index of one member of its ensemble.
+type Member = (Arc<dyn Practice>, usize);
 
+/// The trained models that a job has in memory, and the folder where more may be stored.
 #[derive(Default)]
 pub struct PlayerStore {
-    /// Those that this job has used.
+    /// The models that this job has used, by their stored names.
     used: Players,
     stored: Option<StoredPlayers>,
+    /// Whether newly trained models are written to the folder.
     saves: bool,
 }
 
-fn name((learner, player): &LearnedPlayer) -> Option<String> {
+/// The name under which a member's model is stored. `None` means that it can't be stored.
+fn stored_name((learner, player): &Member) -> Option<String> {
     learner.stored_name(*player)
 }
 
-/// The players that have yet to practise: first those that others practise against.
-fn unready<'a>(
+/// The members that have no model yet, in two waves. The second wave trains against models of the first.
+fn untrained<'a>(
     matchups: impl Iterator<Item = &'a ReadyMatchup>,
     players: Range<usize>,
-) -> [Vec<LearnedPlayer>; 2] {
+) -> [Vec<Member>; 2] {
     let mut learners: Vec<Arc<dyn Practice>> = Vec::new();
     for learner in matchups.flat_map(|ready| ready.learners()) {
         if !learners.iter().any(|known| Arc::ptr_eq(known, &learner)) {
             learners.push(learner);
         }
     }
-    let pupils = learners.iter().flat_map(|learner| players.clone().map(|player| (learner.clone(), player)));
-    let unready = pupils.filter(|(learner, player)| learner.slot(*player).get().is_none());
-    <(Vec<_>, Vec<_>)>::into(unready.partition(|(learner, _)| !learner.has_a_learned_opponent()))
+    let members = learners.iter().flat_map(|learner| players.clone().map(|player| (learner.clone(), player)));
+    let untrained = members.filter(|(learner, player)| learner.slot(*player).get().is_none());
+    <(Vec<_>, Vec<_>)>::into(untrained.partition(|(learner, _)| !learner.has_a_learned_opponent()))
 }
 
 impl Runner<'_> {
-    /// Takes up the learned players that are kept in a folder, and keeps there those that practise from now on.
-    /// The folder must be claimed.
+    /// Uses the models stored in a folder, and stores newly trained ones there. The folder must be claimed.
     pub(in crate::study) fn keep_players_in(&mut self, folder: &Path) {
         self.use_players_from(folder);
         self.players.saves = true;
     }
 
-    /// [`Self::keep_players_in`], with nothing written.
+    /// Uses the models stored in a folder, and writes nothing there.
     pub fn use_players_from(&mut self, folder: &Path) {
         self.players =
             PlayerStore { stored: Some(StoredPlayers(folder.to_owned())), ..PlayerStore::default() };
     }
 
-    /// Stores this job's players as those of the folder's run, which nothing else evicts. Its results are in place, or
-    /// else waiting to be.
+    /// Stores this job's models as belonging to the folder's run, so that nothing evicts them. `is_in_place` is false
+    /// while the run's results wait for an open file to be closed; the earlier run's models are then kept too.
     pub(in crate::study) fn keep_players_with_the_run(&self, is_in_place: bool) {
         let keep = if is_in_place {
             StoredPlayers::set_those_of_the_run
@@ -90,7 +96,7 @@ impl Runner<'_> {
         self.players.save(self.monitor, |stored| keep(stored, &self.players.used));
     }
 
-    /// Has every learned player of these matchups practise, unless it has. Each way of playing does this first.
+    /// Trains every member that these matchups need and that has no model yet. Every way of playing calls this first.
     pub(in crate::study) fn practise<'m>(
         &mut self,
         matchups: impl Iterator<Item = &'m ReadyMatchup>,
@@ -98,7 +104,7 @@ impl Runner<'_> {
         self.make_ready(matchups, 0..PLAYERS, GamesAfter::UNKNOWN)
     }
 
-    /// [`Self::practise`], where the time left can cover the games that follow.
+    /// Trains like [`Self::train`], with an estimate of the time left that includes the `games` to be played next.
     pub(in crate::study) fn practise_before(
         &mut self,
         work: &[MatchupWork],
@@ -111,7 +117,7 @@ impl Runner<'_> {
         self.make_ready(work.iter().map(|it| &it.ready), 0..PLAYERS, after)
     }
 
-    /// [`Self::practise`], for only the players of one game.
+    /// Trains only the members that play one numbered game.
     pub(in crate::study) fn practise_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
         let player = player_of(game);
@@ -124,36 +130,35 @@ impl Runner<'_> {
         players: Range<usize>,
         after: GamesAfter,
     ) -> Result<(), Stop> {
-        self.recall_or_practise(unready(matchups, players), after)
+        self.load_or_train(untrained(matchups, players), after)
     }
 
-    fn recall_or_practise(
-        &mut self,
-        mut waves: [Vec<LearnedPlayer>; 2],
-        after: GamesAfter,
-    ) -> Result<(), Stop> {
-        waves.iter_mut().filter(|pupils| !pupils.is_empty()).for_each(|pupils| self.players.recall(pupils));
+    /// Loads each member's model from memory or from the folder, and trains those that have none.
+    fn load_or_train(&mut self, mut waves: [Vec<Member>; 2], after: GamesAfter) -> Result<(), Stop> {
+        for members in waves.iter_mut().filter(|members| !members.is_empty()) {
+            self.players.load(members);
+        }
         let games_of =
-            |pupils: &Vec<LearnedPlayer>| pupils.iter().map(|(learner, _)| learner.games()).sum::<u64>();
+            |members: &Vec<Member>| members.iter().map(|(learner, _)| learner.games()).sum::<u64>();
         let planned: u64 = waves.iter().map(games_of).sum();
         if planned == 0 {
             return Ok(());
         }
         let mut clock =
-            Clock::for_job(planned + (after.games as f64 * A_GAMES_SHARE) as u64, after.bound, None);
-        for pupils in &waves {
-            let mistake = OnceLock::new();
-            let tasks = Tasks { stage: "practice", count: pupils.len(), games: games_of(pupils) };
-            tasks.share_out(&self.engine, self.monitor, &mut clock, |pupil, carry_on| {
-                let (learner, player) = &pupils[pupil];
+            Clock::for_job(planned + (after.games as f64 * GAME_TIME_RATIO) as u64, after.bound, None);
+        for members in &waves {
+            let first_error = OnceLock::new();
+            let tasks = Tasks { stage: "practice", count: members.len(), games: games_of(members) };
+            tasks.share_out(&self.engine, self.monitor, &mut clock, |member, carry_on| {
+                let (learner, player) = &members[member];
                 let model =
-                    learner.practise(*player, learner.games(), &|| carry_on() && mistake.get().is_none());
-                let model = model.map_err(|error| mistake.set(error)).ok()??;
+                    learner.practise(*player, learner.games(), &|| carry_on() && first_error.get().is_none());
+                let model = model.map_err(|error| first_error.set(error)).ok()??;
                 learner.slot(*player).set(model).ok()
             });
-            mistake.into_inner().map_or(Ok(()), Err)?;
+            first_error.into_inner().map_or(Ok(()), Err)?;
         }
-        let new = waves.iter().flatten().filter_map(|it| name(it).zip(it.0.slot(it.1).get().cloned()));
+        let new = waves.iter().flatten().filter_map(|it| stored_name(it).zip(it.0.slot(it.1).get().cloned()));
         let new: Players = new.collect();
         if !new.is_empty() {
             self.players.save(self.monitor, |stored| stored.add_spare(&new));
@@ -162,41 +167,43 @@ impl Runner<'_> {
         self.monitor.stop_if_cancelled()
     }
 
-    /// The seconds of practice that are still to come. Only for a dry run: players with a little of it stand in, and are
-    /// spoilt for real games.
+    /// Estimates the seconds of training that `work` still needs. Only a dry run may call this, since it leaves barely
+    /// trained models in the learners.
     pub(in crate::study) fn time_practice(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
-        let pupils = unready(work.iter().map(|it| &it.ready), 0..PLAYERS).concat();
+        let members = untrained(work.iter().map(|it| &it.ready), 0..PLAYERS).concat();
         let mut seconds = 0.0;
-        for (learner, _) in pupils.iter().filter(|(_, player)| *player == 0) {
+        for (learner, _) in members.iter().filter(|(_, player)| *player == 0) {
             let (started, played) = (Instant::now(), AtomicU64::new(0));
             // Against `search`, even a few games would take long.
             let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
-            let model = learner.practise(0, learner.games().min(REHEARSAL), &carry_on)?;
+            let model = learner.practise(0, learner.games().min(TIMED_TRAINING_GAMES), &carry_on)?;
             seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
             // If the rehearsal ran out of time, an untrained player stands in.
-            let stand_in = match model {
+            let placeholder = match model {
                 Some(model) => model,
                 None => learner.practise(0, 0, &|| true)?.expect("nothing stops this training"),
             };
-            (0..PLAYERS).for_each(|player| _ = learner.slot(player).set(stand_in.clone()));
+            for player in 0..PLAYERS {
+                _ = learner.slot(player).set(placeholder.clone());
+            }
         }
-        Ok(seconds * PLAYERS as f64 / self.threads().min(pupils.len()).max(1) as f64)
+        Ok(seconds * PLAYERS as f64 / self.threads().min(members.len()).max(1) as f64)
     }
 }
 
 impl PlayerStore {
-    /// Leaves the pupils that have no player in memory or in the folder.
-    fn recall(&mut self, pupils: &mut Vec<LearnedPlayer>) {
+    /// Gives each member its model from memory or from the folder, and leaves in the list those that have none.
+    fn load(&mut self, members: &mut Vec<Member>) {
         let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
-        let mut recall = |pupil: &LearnedPlayer| {
-            let name = name(pupil)?;
+        let mut load = |member: &Member| {
+            let name = stored_name(member)?;
             if !self.used.contains_key(&name) {
-                self.used.insert(name.clone(), stored.as_mut()?(&*pupil.0, &name)?);
+                self.used.insert(name.clone(), stored.as_mut()?(&*member.0, &name)?);
             }
-            pupil.0.slot(pupil.1).get_or_init(|| self.used[&name].clone());
+            member.0.slot(member.1).get_or_init(|| self.used[&name].clone());
             Some(())
         };
-        pupils.retain(|pupil| recall(pupil).is_none());
+        members.retain(|member| load(member).is_none());
     }
 
     fn save(&self, monitor: &dyn Monitor, write: impl FnOnce(&StoredPlayers) -> io::Result<()>) {
