@@ -2,6 +2,7 @@
 //! that it implements, and a command that needs a missing one reports an error. No default method exposes the
 //! state, so a game can't leak hidden information by accident.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 
 use super::{Game, Mind, Move, MoveValues, Outcome, Rng, Seat, View};
@@ -59,15 +60,15 @@ pub enum Secrecy {
 
 /// A game whose positions and moves can be encoded as features for a neural network. The `expert` and
 /// `exploiter` strategies and the `feel` command need this ability.
-pub trait Learnable<G: Game>: Copy {
-    fn training(self) -> &'static Training;
+pub trait Learnable<G: Game> {
+    fn training(&self) -> &Training;
     /// Writes the features of the position as `seat` sees it. Features describe the position; the network
     /// learns their value.
-    fn sense(self, setup: &G::Setup, state: &G::State, seat: Seat, sink: &mut impl Mind);
+    fn sense(&self, setup: &G::Setup, state: &G::State, seat: Seat, sink: &mut impl Mind);
     /// Writes the features of a move and returns `None`, or returns the outcome if the move decides the game.
     /// `costly` holds each move's value of the [`Readable::COSTLY`](super::Readable::COSTLY) fact.
     fn sense_move(
-        self,
+        &self,
         view: View<G>,
         state: &G::State,
         choice: Move,
@@ -75,15 +76,15 @@ pub trait Learnable<G: Game>: Copy {
         sink: &mut impl Mind,
     ) -> Option<Outcome>;
     /// The legal moves that a learned strategy evaluates. The set is never empty.
-    fn candidates(self, view: View<G>, _: &G::State) -> G::Moves {
+    fn candidates(&self, view: View<G>, _: &G::State) -> G::Moves {
         view.legal
     }
     /// The candidate moves that a learned strategy must not choose, because they only harm the player or only
     /// drag the game out. At least one candidate is always left. `is_behind` says whether the player expects
     /// to do worse than even.
-    fn shunned(self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool) -> G::Moves;
+    fn shunned(&self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool) -> G::Moves;
     /// Whether the event marks the start of a round or a turn.
-    fn is_a_beginning(self, event: G::Happening<'_>) -> bool;
+    fn is_a_beginning(&self, event: G::Happening<'_>) -> bool;
 }
 
 /// The size of a game's network input, and the defaults for training on that game.
@@ -94,35 +95,35 @@ pub struct Training {
     pub senses_moves_apart: bool,
     /// The built-in priority lists that `expert` trains against, each with its relative share of the games.
     /// `None` stands for self-play.
-    pub partners: &'static [(Option<&'static str>, usize)],
+    pub partners: Cow<'static, [(Option<&'static str>, usize)]>,
     /// The default number of training games for each ensemble member: first of `expert`, then of `exploiter`.
     pub default_practice: [i64; 2],
 }
 
 /// Gives [`Game::learnable`] a type to name when it returns `None`.
 impl<G: Game> Learnable<G> for Infallible {
-    fn training(self) -> &'static Training {
-        match self {}
+    fn training(&self) -> &Training {
+        match *self {}
     }
 
-    fn sense(self, _: &G::Setup, _: &G::State, _: Seat, _: &mut impl Mind) {}
+    fn sense(&self, _: &G::Setup, _: &G::State, _: Seat, _: &mut impl Mind) {}
 
     fn sense_move(
-        self,
+        &self,
         _: View<G>,
         _: &G::State,
         _: Move,
         _: &MoveValues,
         _: &mut impl Mind,
     ) -> Option<Outcome> {
-        match self {}
+        match *self {}
     }
 
-    fn shunned(self, _: View<G>, _: &G::State, _: &MoveValues, _: bool) -> G::Moves {
-        match self {}
+    fn shunned(&self, _: View<G>, _: &G::State, _: &MoveValues, _: bool) -> G::Moves {
+        match *self {}
     }
 
-    fn is_a_beginning(self, _: G::Happening<'_>) -> bool {
-        match self {}
+    fn is_a_beginning(&self, _: G::Happening<'_>) -> bool {
+        match *self {}
     }
 }

@@ -2,13 +2,17 @@
 //! texts. Code outside a game's folder reads a [`Description`] so that it needn't know which game it is
 //! running.
 
+use std::borrow::Cow;
+
 use super::Conventions;
 use crate::error::Error;
 
 /// The most kinds of decision that a game may have, since a set of decisions is stored in a `u32`.
 pub const MOST_DECISIONS: usize = u32::BITS as usize;
 
-/// Everything about a game that doesn't depend on a scenario.
+/// Everything about a game that doesn't depend on a scenario. A built-in game's is a constant, whose slices
+/// are borrowed; a script owns them.
+#[derive(Clone)]
 pub struct Description {
     pub name: &'static str,
     pub conventions: Conventions,
@@ -16,13 +20,13 @@ pub struct Description {
     pub slowness: u64,
     /// The kinds of choice that players make, at most [`MAX_DECISIONS`]. Other code refers to a decision by
     /// its position here.
-    pub decisions: &'static [Decision],
+    pub decisions: Cow<'static, [Decision]>,
     /// The number of groups that the game's moves use. See [`Move`](super::Move).
     pub groups: usize,
     /// The highest index that any move has.
     pub highest_index: usize,
     /// The names of the events that are counted for each seat. Other code refers to one by its position here.
-    pub events: &'static [&'static str],
+    pub events: Cow<'static, [&'static str]>,
     /// The counted events that end a game with a win, each with a phrase for that way of winning.
     pub endings: &'static [(usize, &'static str)],
     /// The singular noun for what a game's length counts, such as "turn".
@@ -30,13 +34,13 @@ pub struct Description {
     /// The rule key for the length at which a game is stopped as unfinished.
     pub length_key: &'static str,
     /// The game's own keys in a side's table.
-    pub side_keys: &'static [&'static str],
+    pub side_keys: Cow<'static, [&'static str]>,
     /// Pairs of side keys that set the same thing. When a side inherits with `like`, giving either key
     /// replaces the other.
     pub rival_keys: &'static [[&'static str; 2]],
     /// The name and TOML text of each priority list that comes with the game. These also give second opinions
     /// on a result. Every built-in game has one named `greedy`.
-    pub lists: &'static [(&'static str, &'static str)],
+    pub lists: Cow<'static, [(&'static str, Cow<'static, str>)]>,
     /// The name of the strongest of the game's priority lists.
     pub best_list: &'static str,
     /// The commented scenario that `new` writes.
@@ -58,16 +62,16 @@ impl Description {
         name: "",
         conventions: Conventions::BUILT_IN,
         slowness: 1,
-        decisions: &[],
+        decisions: Cow::Borrowed(&[]),
         groups: 1,
         highest_index: 0,
-        events: &[],
+        events: Cow::Borrowed(&[]),
         endings: &[],
         length_unit: "turn",
         length_key: "max_turns",
-        side_keys: &[],
+        side_keys: Cow::Borrowed(&[]),
         rival_keys: &[],
-        lists: &[("greedy", "")],
+        lists: Cow::Borrowed(&[("greedy", Cow::Borrowed(""))]),
         best_list: "greedy",
         template: "",
         quick_rules: "",
@@ -98,10 +102,11 @@ impl Description {
 }
 
 /// One kind of choice that a strategy makes, such as which card to attack with.
+#[derive(Clone)]
 pub struct Decision {
     pub name: &'static str,
     /// The names of the decision's word moves, which are fixed options such as `pass`.
-    pub words: &'static [&'static str],
+    pub words: Cow<'static, [&'static str]>,
     /// Whether the decision has moves other than its words, such as cards to play.
     pub has_moves: bool,
     /// A verb phrase for making a move that is not a word, such as "play a card".
@@ -120,7 +125,14 @@ impl Decision {
         words: &'static [&'static str],
         default: &'static [&'static str],
     ) -> Self {
-        Self { name, words, has_moves: false, move_verb: "", spans_groups: false, default }
+        Self {
+            name,
+            words: Cow::Borrowed(words),
+            has_moves: false,
+            move_verb: "",
+            spans_groups: false,
+            default,
+        }
     }
 
     /// A decision that has moves besides its words, possibly in several groups at once.
@@ -130,7 +142,13 @@ impl Decision {
         words: &'static [&'static str],
         default: &'static [&'static str],
     ) -> Self {
-        Self { name, words, has_moves: true, move_verb, spans_groups: true, default }
+        Self { name, words: Cow::Borrowed(words), has_moves: true, move_verb, spans_groups: true, default }
+    }
+
+    /// This decision, for a game in which the legal moves of one question are always in the same group.
+    pub const fn within_one_group(mut self) -> Self {
+        self.spans_groups = false;
+        self
     }
 
     /// Whether the decision is a choice between exactly two words.
@@ -142,7 +160,10 @@ impl Decision {
 /// Embeds the named files of `strategies/GAME/`, for [`Description::priority_lists`].
 macro_rules! built_in_lists {
     ($game:literal: $($name:literal),*) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml")))),*]
+        Cow::Borrowed(&[$((
+            $name,
+            Cow::Borrowed(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/strategies/", $game, "/", $name, ".toml"))),
+        )),*])
     };
 }
 pub(super) use built_in_lists;

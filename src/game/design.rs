@@ -30,26 +30,26 @@ pub trait Design: Game {
     /// The cards that the scenario defines.
     type Cards: Default + Send + Sync;
 
-    fn default_rules(self) -> Self::Rules;
+    fn default_rules(&self) -> Self::Rules;
     /// The length at which a game is stopped as unfinished.
     fn longest_game(rules: &Self::Rules) -> u32;
     /// Reads a side from the game's own keys in that side's table.
-    fn read_side(self, fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
+    fn read_side(&self, fields: &Fields, rules: &Self::Rules, cards: &Self::Cards) -> Result<Self::Side>;
     /// A short description of the side's deck or team, for reports.
     fn describe_side(side: &Self::Side) -> String;
     /// A value that hashes alike for two sides only if they are the same deck or team, however each was
     /// written. Stored learned strategies are found by this hash.
     fn identity(side: &Self::Side) -> impl Hash;
     /// Prepares everything that the games of one matchup share. `sides` is in seat order.
-    fn setup(self, rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
+    fn setup(&self, rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
 
     /// The keys under `[rules]`.
-    fn rules(self) -> &'static [Rule<Self::Rules>] {
+    fn rules(&self) -> &'static [Rule<Self::Rules>] {
         &[]
     }
 
     /// Reads the `[rules]` table. Keys that it omits keep their defaults.
-    fn read_rules(self, table: &Node) -> Result<Self::Rules> {
+    fn read_rules(&self, table: &Node) -> Result<Self::Rules> {
         let keys: Vec<&str> = self.rules().iter().map(|rule| rule.key).collect();
         let (fields, mut rules) = (Fields::new(table, "[rules]", &keys)?, self.default_rules());
         for rule in self.rules() {
@@ -60,7 +60,7 @@ pub trait Design: Game {
     }
 
     /// Lists the rule keys with their values, for reports. `given` is the scenario's own `[rules]` table.
-    fn rules_in_force(self, rules: &Self::Rules, given: &Table) -> Vec<(String, String)> {
+    fn rules_in_force(&self, rules: &Self::Rules, given: &Table) -> Vec<(String, String)> {
         let listed =
             self.rules().iter().filter(|rule| rule.is_always_listed || given.get(rule.key).is_some());
         listed.map(|rule| (rule.key.to_owned(), rule.show(rules))).collect()
@@ -75,12 +75,12 @@ pub trait Design: Game {
     }
 
     /// The names of the scenario tables that define cards, one for each type of card.
-    fn card_tables(self) -> &'static [&'static str] {
+    fn card_tables(&self) -> &'static [&'static str] {
         self.sheets().map_or(&[], |sheets| sheets.schema().tables)
     }
 
     /// Reads the cards. `tables` holds the [`Self::card_tables`], merged from sheets and from the scenario.
-    fn read_cards(self, _tables: &Table) -> Result<Self::Cards> {
+    fn read_cards(&self, _tables: &Table) -> Result<Self::Cards> {
         Ok(Self::Cards::default())
     }
 
@@ -116,7 +116,7 @@ pub trait Design: Game {
     }
 
     /// Reads one edit of a `change`.
-    fn read_edit(self, _text: &str) -> Result<Box<dyn Editing<Self::Side>>> {
+    fn read_edit(&self, _text: &str) -> Result<Box<dyn Editing<Self::Side>>> {
         Err(self.description().lacks("changes").help("write each side with its own keys"))
     }
 
@@ -126,22 +126,22 @@ pub trait Design: Game {
     }
 
     /// The sides that `rate` plays for these cards, as a scenario's TOML.
-    fn rated_sides(self, _cards: &Self::Cards) -> Result<&'static str> {
+    fn rated_sides(&self, _cards: &Self::Cards) -> Result<&'static str> {
         Err(self.description().lacks("cards to rate").help("compare its sides with `run`"))
     }
 
     /// The game's support for card sheets, if it has any.
-    fn sheets(self) -> Option<&'static dyn Sheets> {
+    fn sheets(&self) -> Option<&dyn Sheets> {
         None
     }
 
     /// The game's support for observing and forcing deals, if it has any.
-    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+    fn dealt(&self) -> Option<&'static dyn Dealt<Self>> {
         None
     }
 
     /// The game's support for sides that players build, if it has any.
-    fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
+    fn buildable(&self) -> Option<&'static dyn Buildable<Self>> {
         None
     }
 }
@@ -159,7 +159,7 @@ pub trait Editing<Side>: Display + Send + Sync {
 /// A game whose cards can be read from a spreadsheet, and tuned there.
 pub trait Sheets: Sync {
     /// The columns and card types that a sheet may have.
-    fn schema(&self) -> &'static Schema;
+    fn schema(&self) -> &Schema;
     /// Reads the sheet file called `name` from its bytes. `own` holds the scenario's own tables of cards.
     fn read(&self, name: &str, bytes: &[u8], own: &Table) -> Result<Sheet>;
     /// The text of a sheet of the game's built-in cards, if `name` refers to them.

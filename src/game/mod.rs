@@ -121,8 +121,9 @@ pub enum Halt {
 pub type Flow<T = ()> = Result<T, Halt>;
 
 /// A game's rules: how it starts, how it is played, and how it is narrated. Methods take the game as a value
-/// so that a game, such as a script, can be loaded while the program runs.
-pub trait Game: Copy + Send + Sync + 'static {
+/// so that a game, such as a script, can be loaded while the program runs. A clone is cheap, but the loops
+/// that play only ever borrow the game.
+pub trait Game: Clone + Send + Sync + 'static {
     /// All that is fixed before a matchup's first game. Both players know it.
     type Setup: Send + Sync;
     /// Everything that changes during one game, including hidden information.
@@ -135,7 +136,9 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// separate: see [`Observer::count`].
     type Happening<'a>: Copy;
 
-    fn description(self) -> &'static Description;
+    /// The game that a setup belongs to.
+    fn of(setup: &Self::Setup) -> &Self;
+    fn description(&self) -> &Description;
     /// Sets up a new game, including any deal.
     fn start(setup: &Self::Setup, first_player: Seat, rng: &mut Rng) -> Self::State;
     /// Plays on from `state` until the game is over or the host gives no answer.
@@ -171,7 +174,7 @@ pub trait Game: Copy + Send + Sync + 'static {
     }
 
     /// Every name that the game offers to priority lists.
-    fn facts(self) -> Vec<FactEntry<Self::Fact>> {
+    fn facts(&self) -> Vec<FactEntry<Self::Fact>> {
         Vec::new()
     }
 
@@ -195,20 +198,20 @@ pub trait Game: Copy + Send + Sync + 'static {
     /// position in [`Self::dealable_cards`], the number of copies dealt, and whether any copy was played.
     fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
 
-    fn open(self) -> Option<&'static dyn Open<Self>> {
+    fn open(&self) -> Option<&'static dyn Open<Self>> {
         None
     }
 
-    fn searchable(self) -> Option<&'static dyn Searchable<Self>> {
+    fn searchable(&self) -> Option<&'static dyn Searchable<Self>> {
         None
     }
 
-    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+    fn showable(&self) -> Option<&'static dyn Showable<Self>> {
         None
     }
 
-    fn learnable(self) -> Option<impl Learnable<Self>> {
-        None::<Infallible>
+    fn learnable(&self) -> Option<&impl Learnable<Self>> {
+        None::<&Infallible>
     }
 }
 

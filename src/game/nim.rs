@@ -1,6 +1,7 @@
 //! Nim with one heap: players take 1 to 3 stones in turn, and whoever takes the last stone wins. It is the
 //! smallest complete implementation of [`Game`] and [`GameConfig`], and is compiled only for tests.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::hash::Hash;
 
@@ -26,9 +27,19 @@ impl Game for Nim {
     type Fact = Infallible;
     type Happening<'a> = Infallible;
 
-    fn description(self) -> &'static Description {
+    fn of(_: &usize) -> &Self {
+        &Self
+    }
+
+    fn description(&self) -> &Description {
         const TAKE: Decision = Decision::of_words("take", &["one", "two", "three"], &["one"]);
-        &Description { name: "nim", decisions: &[TAKE], side_keys: &["stones"], ..Description::BLANK }
+        const DESCRIPTION: &Description = &Description {
+            name: "nim",
+            decisions: Cow::Borrowed(&[TAKE]),
+            side_keys: Cow::Borrowed(&["stones"]),
+            ..Description::BLANK
+        };
+        DESCRIPTION
     }
 
     fn start(stones: &usize, first_player: Seat, _: &mut Rng) -> Heap {
@@ -38,7 +49,7 @@ impl Game for Nim {
     fn play(setup: &usize, heap: &mut Heap, host: &mut impl Host<Self>) -> Halt {
         while heap.stones > 0 {
             let legal = FewMoves::of_index(0, (1 << heap.stones.min(3)) - 1);
-            match host.ask(View::new(Nim, setup, heap, heap.mover, 0, legal)) {
+            match host.ask(View::new(setup, heap, heap.mover, 0, legal)) {
                 Ok(word) => heap.stones -= word.group() + 1,
                 Err(halt) => return halt,
             }
@@ -66,13 +77,13 @@ impl Design for Nim {
     type Side = usize;
     type Cards = ();
 
-    fn default_rules(self) {}
+    fn default_rules(&self) {}
 
     fn longest_game(_: &()) -> u32 {
         20
     }
 
-    fn read_side(self, fields: &Fields, _: &(), _: &()) -> Result<usize> {
+    fn read_side(&self, fields: &Fields, _: &(), _: &()) -> Result<usize> {
         Ok(fields.whole("stones", 1..=10, 5)? as usize)
     }
 
@@ -84,7 +95,7 @@ impl Design for Nim {
         stones
     }
 
-    fn setup(self, _: &(), [a, b]: [&usize; 2]) -> usize {
+    fn setup(&self, _: &(), [a, b]: [&usize; 2]) -> usize {
         a + b
     }
 }

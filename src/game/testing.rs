@@ -5,17 +5,17 @@ use crate::error::Source;
 use crate::input::{Fields, parse_toml};
 
 /// Builds a setup from TOML that has the tables `[rules]`, `[a]` and `[b]`, and any cards.
-pub fn setup<G: Design>(game: G, text: &str) -> G::Setup {
+pub fn setup<G: Design>(game: &G, text: &str) -> G::Setup {
     let keys = parse_toml(Source::loose("test", text)).unwrap();
     let keys = keys.table("test").unwrap();
     let (rules, cards) = (game.read_rules(keys.get("rules").unwrap()).unwrap(), cards_in(game, text));
-    let fields = |name| Fields::new(keys.get(name).unwrap(), "test", game.description().side_keys).unwrap();
+    let fields = |name| Fields::new(keys.get(name).unwrap(), "test", &game.description().side_keys).unwrap();
     let [a, b] = ["a", "b"].map(|side| game.read_side(&fields(side), &rules, &cards).unwrap());
     game.setup(&rules, [&a, &b])
 }
 
 /// Reads the cards that a TOML text defines.
-pub fn cards_in<G: Design>(game: G, text: &str) -> G::Cards {
+pub fn cards_in<G: Design>(game: &G, text: &str) -> G::Cards {
     game.read_cards(parse_toml(Source::loose("test", text)).unwrap().table("test").unwrap()).unwrap()
 }
 
@@ -57,7 +57,7 @@ impl<G: Game> Host<G> for Stepping<G> {
 /// Plays one game with uniformly random moves, and calls `inspect` at every question. Returns the outcome,
 /// the final state, and each seat's event counts.
 pub fn play_at_random<G: Game>(
-    game: G,
+    game: &G,
     setup: &G::Setup,
     seed: u64,
     mut inspect: impl FnMut(&G::State, View<G>),
@@ -71,7 +71,7 @@ pub fn play_at_random<G: Game>(
         }
         let (seat, decision, legal) = host.question.unwrap();
         assert!(!legal.is_empty());
-        inspect(&state, View::new(game, setup, &state, seat, decision, legal));
+        inspect(&state, View::new(setup, &state, seat, decision, legal));
         host.answer = Some(legal.pick(&mut host.rng));
     }
     panic!("the game of seed {seed} never ends");

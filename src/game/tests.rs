@@ -11,21 +11,21 @@ use crate::expression::Varies;
 
 #[test]
 fn every_game_keeps_the_contract() {
-    check_contract(Nim, "[rules]\n[a]\n[b]");
-    check_contract(Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
+    check_contract(&Nim, "[rules]\n[a]\n[b]");
+    check_contract(&Amber, "rules.shuffle = [7, 8]\n[a]\n[b]");
     let side = "{ combatants = ['4/2/1', '5/1/0'], advantages = ['Edge', 'Edge', 'Ward', 'Ward', 'Ward'] }";
     let cards = "Edge = { kind = 'active', effect = 'ally attack +2' }
 Ward = { kind = 'reactive', trigger = 'declared', effect = 'ally defense +1' }";
-    check_contract(Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
+    check_contract(&Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
     let source = crate::error::Source::loose("tollgate.lua", include_str!("../../scenarios/tollgate.lua"));
     let cards = "Cart = { kind = 'wagon', cost = 2, goods = 4, might = 1, draws = 1, copies = 8 }
 Guard = { kind = 'guard', cost = 1, goods = 0, might = 3, draws = 0, copies = 8 }";
     let script = script::Script::load(source).unwrap();
     let table = format!("[rules]\n[a]\n[b]\n[card]\n{cards}");
-    check_contract(script.with_cards(&cards_in(*script, &table)).unwrap(), &table);
+    check_contract(&script.with_cards(&cards_in(&script, &table)), &table);
 }
 
-fn check_contract<G: Design>(game: G, table: &str) {
+fn check_contract<G: Design>(game: &G, table: &str) {
     let description = game.description();
     let setup = setup(game, table);
     let facts = game.facts();
@@ -56,7 +56,7 @@ fn check_contract<G: Design>(game: G, table: &str) {
 }
 
 fn check_moves_are_in_bounds<G: Game>(view: View<G>) {
-    let description = view.game.description();
+    let description = view.game().description();
     for choice in view.legal.moves() {
         let groups = if choice.is_word() { view.asked().words.len() } else { description.groups };
         assert!(choice.group() < groups && choice.index() <= description.highest_index);
@@ -99,11 +99,11 @@ fn check_that_nothing_hidden_shows<G: Game>(
     view: View<G>,
     seed: u64,
 ) {
-    let Some(searchable) = view.game.searchable() else { return };
+    let Some(searchable) = view.game().searchable() else { return };
     let determinized = view.imagine(searchable, &mut Rng::from_seed(seed));
-    let other = View::new(view.game, view.setup, &determinized, view.seat, view.decision, view.legal);
+    let other = View::<G>::new(view.setup, &determinized, view.seat, view.decision, view.legal);
     assert_eq!(visible_information(facts, view), visible_information(facts, other));
-    if let Some(open) = view.game.open() {
+    if let Some(open) = view.game().open() {
         assert_eq!(open.fingerprint(state), open.fingerprint(&determinized));
     }
 }
@@ -112,9 +112,11 @@ fn check_that_nothing_hidden_shows<G: Game>(
 fn visible_information<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> String {
     let values: Vec<i64> =
         readings(facts, view).into_iter().map(|(fact, _, tested)| view.fact(fact, tested)).collect();
-    let mut given =
-        format!("{values:?} {:?}", view.game.showable().map(|showable| view.position(showable, ["a", "b"])));
-    let Some(learnable) = view.game.learnable().filter(|_| view.legal.has_several()) else { return given };
+    let mut given = format!(
+        "{values:?} {:?}",
+        view.game().showable().map(|showable| view.position(showable, ["a", "b"]))
+    );
+    let Some(learnable) = view.game().learnable().filter(|_| view.legal.has_several()) else { return given };
     let costly = costly(view);
     let candidates = view.with_candidates();
     assert!((candidates.legal & !view.legal).is_empty());

@@ -11,7 +11,6 @@ use super::{
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
 /// choice. It gets facts, features, or a state in which all hidden information has been drawn again.
 pub struct View<'a, G: Game> {
-    pub game: G,
     pub setup: &'a G::Setup,
     state: &'a G::State,
     /// The seat that must choose.
@@ -31,20 +30,24 @@ impl<G: Game> Copy for View<'_, G> {}
 
 impl<'a, G: Game> View<'a, G> {
     pub fn new(
-        game: G,
         setup: &'a G::Setup,
         state: &'a G::State,
         seat: Seat,
         decision: usize,
         legal: G::Moves,
     ) -> Self {
-        Self { game, setup, state, seat, decision, legal }
+        Self { setup, state, seat, decision, legal }
+    }
+
+    #[inline(always)]
+    pub fn game(&self) -> &'a G {
+        G::of(self.setup)
     }
 
     /// The description of the decision that is being asked.
     #[inline(always)]
-    pub fn asked(&self) -> &'static Decision {
-        &self.game.description().decisions[self.decision]
+    pub fn asked(&self) -> &'a Decision {
+        &self.game().description().decisions[self.decision]
     }
 
     /// Whether [`Self::digest`] can be used in this setup.
@@ -93,8 +96,8 @@ impl<'a, G: Game> View<'a, G> {
 
     /// The game's [`Learnable`] ability. Panics if the game has none.
     #[inline(always)]
-    pub fn learnable(&self) -> impl Learnable<G> {
-        self.game.learnable().expect("only a game that can be learned has networks")
+    pub fn learnable(&self) -> &impl Learnable<G> {
+        self.game().learnable().expect("only a game that can be learned has networks")
     }
 
     /// Writes the features of the position as this seat sees it.
@@ -122,7 +125,7 @@ impl<'a, G: Game> View<'a, G> {
 
     /// Whether this player can see that nobody can win any more.
     pub fn is_hopeless(&self) -> bool {
-        self.game.open().is_some() && G::is_hopeless(self.setup, self.state)
+        self.game().open().is_some() && G::is_hopeless(self.setup, self.state)
     }
 
     /// Copies the real state, which only a perfect-information game allows.

@@ -47,7 +47,7 @@ impl Starter {
 
 /// Everything needed to play the games between two sides, with the game's type known.
 pub struct TypedMatchup<'a, G: Game> {
-    pub game: G,
+    pub game: &'a G,
     pub setup: G::Setup,
     /// Each seat's compiled strategy.
     pub players: [&'a Player<G>; 2],

@@ -40,7 +40,7 @@ pub struct Following<'a> {
 
 /// A host that records both seats' expected results at the start of each turn.
 struct Follower<'a, G: Game> {
-    game: G,
+    game: &'a G,
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     forecasters: [ValueEstimator; 2],

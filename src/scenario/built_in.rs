@@ -65,7 +65,7 @@ pub fn about_sheet(name: &str) -> &'static str {
 
 /// Looks a name up in a list of names and texts, ignoring case and surrounding spaces. Returns the name as
 /// the list spells it, and the text.
-pub fn find(files: &[(&'static str, &'static str)], name: &str) -> Option<(&'static str, &'static str)> {
+pub fn find<'a>(files: &[(&'a str, &'a str)], name: &str) -> Option<(&'a str, &'a str)> {
     files.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
 }
 

@@ -71,7 +71,7 @@ impl Document {
             our_keys(&format!("{games}\nsides = {{ first = {{}}, second = {{}} }}"), &Place::whole(source))?;
         let mut keys = with_key(keys, "game", Value::Text(source.into()))?;
         if let Some(sides @ [_, ..]) = sides {
-            keys = with_key(keys.clone(), "sides", Value::Table(quick_sides_of(game_of(&keys)?, sides)?))?;
+            keys = with_key(keys.clone(), "sides", Value::Table(quick_sides_of(&*game_of(&keys)?, sides)?))?;
         }
         Ok(Self { name: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), keys })
     }
@@ -138,7 +138,8 @@ impl Document {
     /// reads such a scenario. The param `practice` doesn't count, because it belongs to `expert`.
     pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
         let keys = self.keys.table("a scenario")?;
-        let game = game_of(&self.keys)?.about();
+        let game = game_of(&self.keys)?;
+        let game = game.about();
         let is_list_param =
             |path: &[String]| matches!(path, [.., params, name] if params == "params" && name != PRACTICE);
         let has_params = keys.leaves().iter().any(|(path, _)| path[0] != "strategies" && is_list_param(path));

@@ -17,7 +17,9 @@ pub const GAMES: [&dyn GameKind; 2] = [&Amber, &Equilibrium];
 
 /// What the rest of the program needs of a [`Design`], with the game's type erased.
 pub trait GameKind {
-    fn about(&self) -> &'static Description;
+    fn about(&self) -> &Description;
+    /// An owned copy of the game.
+    fn boxed(&self) -> Box<dyn GameKind>;
     /// Checks a scenario's keys for this game, and builds its matchups.
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario>;
     /// The TOML of the sides that `rate` plays, for the cards that these keys name.
@@ -29,7 +31,7 @@ pub trait GameKind {
         library: &mut Library,
     ) -> Result<HashMap<&'static str, Vec<String>>>;
     /// The game's reader of card sheets. Returns an error if the game has none.
-    fn card_sheets(&self) -> Result<&'static dyn Sheets>;
+    fn card_sheets(&self) -> Result<&dyn Sheets>;
     /// The top-level scenario keys that hold this game's cards, such as `combatants`.
     fn tables_of_cards(&self) -> &'static [&'static str];
     /// Whether the game deals cards to each side from a pool.
@@ -48,17 +50,21 @@ pub trait GameKind {
 }
 
 impl<G: Design> GameKind for G {
-    fn about(&self) -> &'static Description {
+    fn about(&self) -> &Description {
         self.description()
     }
 
+    fn boxed(&self) -> Box<dyn GameKind> {
+        Box::new(self.clone())
+    }
+
     fn resolve(&self, keys: Node, library: Library) -> Result<Scenario> {
-        resolve::resolve(*self, keys, library)
+        resolve::resolve(self, keys, library)
     }
 
     fn sides_to_rate(&self, keys: &Node, library: &mut Library) -> Result<&'static str> {
         let cards =
-            resolve::read_cards(*self, &super::settings::check_keys(keys, self.card_tables())?, library)?;
+            resolve::read_cards(self, &super::settings::check_keys(keys, self.card_tables())?, library)?;
         self.rated_sides(&cards).map_err(|error| error.at(&keys.at))
     }
 
@@ -68,12 +74,12 @@ impl<G: Design> GameKind for G {
         library: &mut Library,
     ) -> Result<HashMap<&'static str, Vec<String>>> {
         let tables = self.card_tables();
-        let cards = resolve::read_cards(*self, &super::settings::check_keys(keys, tables)?, library)?;
+        let cards = resolve::read_cards(self, &super::settings::check_keys(keys, tables)?, library)?;
         Ok(tables.iter().map(|table| (*table, G::card_names(&cards, table))).collect())
     }
 
-    fn card_sheets(&self) -> Result<&'static dyn Sheets> {
-        resolve::sheets_of(*self)
+    fn card_sheets(&self) -> Result<&dyn Sheets> {
+        resolve::sheets_of(self)
     }
 
     fn tables_of_cards(&self) -> &'static [&'static str] {
@@ -111,10 +117,10 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
 }
 
 /// Finds the game that a scenario's `game` key names, which may be a script.
-pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
+pub fn game_of(keys: &Node) -> Result<Box<dyn GameKind>> {
     let table = keys.table("a scenario")?;
     if let Some((script, _)) = super::script::named_in(table)? {
-        return Ok(script);
+        return Ok(Box::new(script));
     }
     let Some(game) = table.get("game") else {
         // A misspelt `game` is better reported as such.
@@ -122,7 +128,7 @@ pub fn game_of(keys: &Node) -> Result<&'static dyn GameKind> {
         let choices = listed(GAMES.map(|game| format!("game = \"{}\"", game.name())), "or", GAMES.len());
         return Err(keys.at.error("a scenario needs `game`").help(format!("add {choices} at the top")));
     };
-    find_game(game.text("game")?).map_err(|error| error.at(&game.at))
+    find_game(game.text("game")?).map(GameKind::boxed).map_err(|error| error.at(&game.at))
 }
 
 /// Finds the game whose columns best match a sheet's headers. Where several games match, one that can read

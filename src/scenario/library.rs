@@ -106,7 +106,8 @@ impl Library {
 
     /// The keys of one of the game's built-in priority lists, or `None` if it has none of that name.
     pub fn built_in_strategy(&mut self, game: &Description, name: &str) -> Result<Option<Node>> {
-        let Some((name, file)) = built_in::find(game.lists, name) else { return Ok(None) };
+        let lists: Vec<_> = game.lists.iter().map(|(name, text)| (*name, &**text)).collect();
+        let Some((name, file)) = built_in::find(&lists, name) else { return Ok(None) };
         if !self.strategies.contains_key(name) {
             self.strategies.insert(name.to_owned(), parse_toml(Source::loose(name, file))?);
         }

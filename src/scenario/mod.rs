@@ -47,7 +47,7 @@ pub use tuning::{Aim, Tuning, in_millionths};
 
 /// A checked scenario, whose matchups are ready to play.
 pub struct Scenario {
-    pub game: &'static Description,
+    pub game: Description,
     /// The scenario's keys, with the command line's overrides applied.
     pub keys: Node,
     /// Copies of the strategies and card sheets that the keys name.
@@ -74,7 +74,7 @@ impl Scenario {
     pub fn read(keys: Node, mut library: Library) -> Result<Self> {
         let keys = script::taken_in(keys, &mut library)?;
         match script::named_in(keys.table("a scenario")?)? {
-            Some((script, _)) => script::resolve(*script, keys, library),
+            Some((script, _)) => script::resolve(script, keys, library),
             None => games::game_of(&keys)?.resolve(keys, library),
         }
     }

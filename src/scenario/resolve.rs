@@ -27,7 +27,7 @@ use crate::wording::{closest, counted, shortened, suggestion};
 const CAUTIONS_KEPT: usize = 2;
 
 /// Checks a scenario's keys for `game`, and builds the lineup of every sweep point.
-pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scenario> {
+pub fn resolve<G: Design>(game: &G, keys: Node, library: Library) -> Result<Scenario> {
     let base = settings::check_keys(&keys, game.card_tables())?;
     let mut spec = settings::read(game.description(), &base)?;
     let table = keys.table("a scenario")?;
@@ -72,7 +72,7 @@ pub fn resolve<G: Design>(game: G, keys: Node, library: Library) -> Result<Scena
     let notes =
         keys.encoding_note().into_iter().chain(library.notes).chain(sides::note_on_added(table)).collect();
     Ok(Scenario {
-        game: game.description(),
+        game: game.description().clone(),
         stored,
         plugins: library.plugins,
         notes,
@@ -102,7 +102,7 @@ fn compares_strategies(spec: &Outline, lineups: &[Arc<dyn Lineup>]) -> bool {
 
 /// The state that is carried from one sweep point to the next.
 struct Resolver<'a, G: Design> {
-    game: G,
+    game: &'a G,
     sweep: &'a Sweep,
     seed: u64,
     library: Library,
@@ -117,7 +117,7 @@ struct Resolver<'a, G: Design> {
 }
 
 /// Returns a lookup from a card table's name to the names of its cards.
-fn card_names<G: Design>(game: G, cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
+fn card_names<G: Design>(game: &G, cards: &Arc<G::Cards>) -> impl Fn(&str) -> Option<Vec<String>> {
     move |table| game.card_tables().contains(&table).then(|| G::card_names(cards, table))
 }
 
@@ -140,7 +140,7 @@ impl<G: Design> Resolver<'_, G> {
         }
 
         let families =
-            sides::families(&scenario, game.description().side_keys, &card_names(game, &cards), self.seed)?;
+            sides::families(&scenario, &game.description().side_keys, &card_names(game, &cards), self.seed)?;
         for note in families.iter().filter_map(Family::note_on_a_sample) {
             self.library.note(note);
         }
@@ -190,7 +190,7 @@ impl<G: Design> Resolver<'_, G> {
                 Some(learner) => Some(learner),
                 None => self.courses.brief_expert(&point_sides)?,
             },
-            game,
+            game: game.clone(),
             rules,
             ready_sides,
             learners: Arc::new(learners.map_err(|error| error.at(scenario.at))?),
@@ -225,8 +225,11 @@ impl<G: Design> Resolver<'_, G> {
         cards: &G::Cards,
     ) -> Result<(ReadySide<G>, SideOutline)> {
         let keys = Node::new_table(draft.keys.clone(), &draft.at);
-        let fields =
-            Fields::new(&keys, "a side", &[self.game.description().side_keys, &sides::SHARED_KEYS].concat())?;
+        let fields = Fields::new(
+            &keys,
+            "a side",
+            &[&self.game.description().side_keys[..], &sides::SHARED_KEYS].concat(),
+        )?;
         let mut side = self.game.read_side(&fields, rules, cards)?;
         G::name_side(&mut side, &name);
         for change in &draft.changes {
@@ -275,13 +278,13 @@ impl<G: Design> Resolver<'_, G> {
 }
 
 /// The game's reader of card sheets. Returns an error if the game has none.
-pub fn sheets_of(game: impl Design) -> Result<&'static dyn Sheets> {
+pub fn sheets_of(game: &impl Design) -> Result<&dyn Sheets> {
     game.sheets().ok_or_else(|| game.description().lacks("card sheets").help("remove `cards`"))
 }
 
 /// Reads the cards of the sheets under `cards` and `with`. Card keys in the scenario itself override the
 /// sheets.
-pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
+pub fn read_cards<G: Design>(game: &G, scenario: &Fields, library: &mut Library) -> Result<G::Cards> {
     let mut tables = Table::default();
     let mut sheet_of: IndexMap<String, &Node> = IndexMap::new();
     let mut errors = Errors::default();
@@ -318,7 +321,7 @@ pub fn read_cards<G: Design>(game: G, scenario: &Fields, library: &mut Library) 
 
 /// A better error for a misspelt card name, if that is why the cards failed to read. Setting one key of a
 /// misspelt card creates a new card, and the ordinary error would ask for that card's other keys.
-fn misspelt_card(game: impl Design, tables: &Table) -> Option<Error> {
+fn misspelt_card(game: &impl Design, tables: &Table) -> Option<Error> {
     // A house rule may well have only one key.
     let sheet_tables = game.sheets()?.schema().tables;
     tables.entries().filter(|(table, ..)| sheet_tables.contains(table)).find_map(|(table, _, cards)| {

@@ -24,7 +24,7 @@ pub struct ScriptFile {
 
 /// Loads the script that a scenario names, or returns `None` for a built-in game. The file is returned too if
 /// the script was read from disk.
-pub fn named_in(keys: &Table) -> Result<Option<(&'static Script, Option<ScriptFile>)>> {
+pub fn named_in(keys: &Table) -> Result<Option<(Script, Option<ScriptFile>)>> {
     let Some(game) = keys.get("game").filter(|game| is_a_script(&game.label())) else {
         return keys.get(SCRIPT).map_or(Ok(None), |text| {
             Err(text
@@ -74,8 +74,8 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
     for (number, (_, point)) in sweep.points(table).take(if varies { usize::MAX } else { 1 }).enumerate() {
         let point = keys.with(Value::Table(point));
         let cards =
-            resolve::read_cards(script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
-        script = script.with_cards(&cards)?;
+            resolve::read_cards(&script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
+        script = script.with_cards(&cards);
         // Stored results must open whatever the lints say of their script.
         if !library.is_sealed() && (number == 0 || sweep.touches(&["cards"])) {
             for note in script.lint(&cards, &library.rows)? {
@@ -84,7 +84,7 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
         }
     }
     let lists = lists_in(table, &mut library)?;
-    resolve::resolve(script.with_lists(&lists)?, keys, library)
+    resolve::resolve(&script.with_lists(&lists), keys, library)
 }
 
 /// The name and TOML of each priority list under `[strategies]` or in a file. A list that falls back on
@@ -115,4 +115,57 @@ fn lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>
         Some((name.clone(), lines.collect()))
     };
     Ok(lists.into_iter().filter_map(as_toml).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::any::Any;
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::input::parse_toml;
+    use crate::scenario::Plugins;
+    use crate::scenario::lineup::TypedLineup;
+
+    /// A script with cards, a fact and a choice, so that its games use every Lua state that a thread keeps.
+    fn text(version: usize) -> String {
+        format!(
+            r#"return {{
+  player = {{ deck = "hidden" }},
+  cards = {{ {{ name = "Rat", power = 1 }} }},
+  decisions = {{ go = {{ "stay", "leave" }} }},
+  facts = {{ version = function() return {version} end }},
+  play = function(me, foe) return choose(me, "go", "stay", "leave") == "stay" and me or foe end,
+}}"#
+        )
+    }
+
+    /// Reads a scenario of the script, and plays some games of it.
+    fn played_scenario(version: usize) -> Scenario {
+        let keys = format!(
+            "game = 'freed.lua'\nscript = '''{}'''\nstrategy = 'mine'\n\
+             strategies.mine.go = ['stay if version > 0', 'leave']\nsides.a = {{}}\nsides.b = {{}}",
+            text(version)
+        );
+        let keys = parse_toml(Source::loose("test", keys)).unwrap();
+        let scenario = Scenario::read(keys, Library::new(&Plugins::default())).unwrap();
+        scenario.ready(scenario.outline.matchups().next().unwrap()).play(0..4).unwrap();
+        scenario
+    }
+
+    #[test]
+    fn a_dropped_scenario_frees_its_script() {
+        let scenario = played_scenario(0);
+        let lineup: &dyn Any = &*scenario.lineups[0];
+        let script = &lineup.downcast_ref::<TypedLineup<Script>>().unwrap().game;
+        // The contents, the declaration, the syntax tree and every Lua state hold on to the source.
+        let source = Arc::downgrade(&script.declared.code.source);
+        // Later versions, as `--watch` reads them, push the first out of the caches.
+        for version in 1..=4 {
+            played_scenario(version);
+        }
+        assert!(source.upgrade().is_some());
+        drop(scenario);
+        assert!(source.upgrade().is_none());
+    }
 }

@@ -35,8 +35,13 @@ pub struct Strategies<G: Design> {
 }
 
 impl<G: Design> Strategies<G> {
-    pub fn new(game: G) -> Self {
-        Self { game, in_place: Table::default(), compiled: HashMap::new(), outlines: IndexSet::new() }
+    pub fn new(game: &G) -> Self {
+        Self {
+            game: game.clone(),
+            in_place: Table::default(),
+            compiled: HashMap::new(),
+            outlines: IndexSet::new(),
+        }
     }
 
     /// Loads the scenario's `[strategies]` in place of any earlier ones, and checks them whether or not a
@@ -46,7 +51,7 @@ impl<G: Design> Strategies<G> {
         self.compiled.retain(|(name, _), _| self.in_place.get(name).is_none());
         for (name, at, keys) in self.in_place.entries() {
             text::check_name(name).map_err(|error| error.at(at))?;
-            compile(self.game, name, keys, None)?;
+            compile(&self.game, name, keys, None)?;
         }
         Ok(())
     }
@@ -59,7 +64,7 @@ impl<G: Design> Strategies<G> {
         params: Option<&Node>,
         library: &mut Library,
     ) -> Result<NumberedStrategy<G>> {
-        let game = self.game;
+        let game = &self.game;
         let name = named.name("strategy")?;
         let key = (name.clone(), params.map(Node::to_toml).unwrap_or_default());
         let is_file = self.in_place.get(&name).is_none() && name.to_lowercase().ends_with(".toml");
@@ -123,7 +128,7 @@ impl<G: Design> Strategies<G> {
 }
 
 /// Compiles one of the game's built-in priority lists, even if the user has defined another under that name.
-pub fn built_in_list<G: Design>(game: G, name: &str) -> Result<Arc<CompiledStrategy<G>>> {
+pub fn built_in_list<G: Design>(game: &G, name: &str) -> Result<Arc<CompiledStrategy<G>>> {
     let found = game.description().lists.iter().find(|(known, _)| *known == name);
     let (_, file) = found.ok_or_else(|| game.description().lacks(&format!("strategy `{name}`")))?;
     Ok(Arc::new(CompiledStrategy::List(List::from_text(game, name, file)?.into())))
@@ -132,7 +137,7 @@ pub fn built_in_list<G: Design>(game: G, name: &str) -> Result<Arc<CompiledStrat
 /// Compiles a priority list with a side's `params`. A list that falls back to `expert` becomes a learned
 /// strategy.
 fn compile<G: Design>(
-    game: G,
+    game: &G,
     name: &str,
     keys: &Node,
     params: Option<&Node>,
@@ -166,7 +171,7 @@ fn practice(params: Option<&Node>, default: i64) -> Result<u64> {
     Ok(games as u64)
 }
 
-fn search<G: Design>(game: G, params: Option<&Node>) -> Result<Search<G>> {
+fn search<G: Design>(game: &G, params: Option<&Node>) -> Result<Search<G>> {
     let playouts = match params {
         Some(params) => {
             let fields = Fields::new(params, "the params of `search`", &["playouts"])?;

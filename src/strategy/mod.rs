@@ -73,7 +73,7 @@ impl Reason {
 impl<G: Game> CompiledStrategy<G> {
     /// Every reason that a move can have: the strategy's own, and then one random-move reason for each
     /// decision.
-    pub fn reasons(&self, game: G) -> Vec<Reason> {
+    pub fn reasons(&self, game: &G) -> Vec<Reason> {
         let each_decision = |line, text| {
             game.description().decisions.iter().map(move |decision| Reason::new(decision.name, line, text))
         };
@@ -88,7 +88,7 @@ impl<G: Game> CompiledStrategy<G> {
     }
 
     /// The length of [`Self::reasons`]. For a priority list this allocates nothing.
-    pub fn reason_count(&self, game: G) -> usize {
+    pub fn reason_count(&self, game: &G) -> usize {
         match self {
             Self::List(list) => list.reasons().len() + game.description().decisions.len(),
             _ => self.reasons(game).len(),
@@ -206,8 +206,8 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
         if self.player.mistakes > 0.0 {
             rng.note_chance(true);
             if rng.unit() < self.player.mistakes {
-                let decisions = view.game.description().decisions.len();
-                let reason = self.player.strategy.reason_count(view.game) - decisions + view.decision;
+                let decisions = view.game().description().decisions.len();
+                let reason = self.player.strategy.reason_count(view.game()) - decisions + view.decision;
                 return Chosen { choice: view.legal.pick(rng), reason: reason as u16 };
             }
         }

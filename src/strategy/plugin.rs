@@ -81,7 +81,7 @@ pub struct Plugin<G: Game> {
 }
 
 impl<G: Game> Plugin<G> {
-    pub fn new(game: G, strategy: Arc<dyn Strategy>) -> Self {
+    pub fn new(game: &G, strategy: Arc<dyn Strategy>) -> Self {
         let known_in = |decision: usize| {
             let facts = game.facts().into_iter().filter(|fact| fact.is_known_in(decision));
             facts.map(|fact| (fact.name, fact.meaning)).collect()
@@ -108,7 +108,7 @@ impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
         let (plugin, view) = self;
         let tested = tested.filter(|&choice| {
-            !G::Moves::is_word(choice) || view.game.description().conventions.words_are_ordinary_moves
+            !G::Moves::is_word(choice) || view.game().description().conventions.words_are_ordinary_moves
         });
         match plugin.facts[view.decision].get(name)? {
             Meaning::Constant(value) => Some(*value),

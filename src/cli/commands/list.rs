@@ -32,8 +32,9 @@ fn file(wanted: &str) -> Result<&'static str> {
     let mut files: Vec<(String, &str)> =
         SCENARIOS.iter().chain(SHEETS).chain(SCRIPTS).map(|(name, file)| (name.to_string(), *file)).collect();
     for game in GAMES {
-        files
-            .extend(game.about().lists.iter().map(|(name, file)| (format!("{}/{name}", game.name()), *file)));
+        files.extend(
+            game.about().lists.iter().map(|(name, file)| (format!("{}/{name}", game.name()), &**file)),
+        );
     }
     let matches: Vec<_> = files
         .iter()
@@ -66,7 +67,8 @@ fn overview(plugins: &Plugins) -> Result<String> {
     };
     let mut sections = vec![("Scenarios".to_owned(), described(SCENARIOS)?)];
     for game in GAMES {
-        let mut rows = described(game.about().lists)?;
+        let lists: Vec<_> = game.about().lists.iter().map(|(name, file)| (*name, &**file)).collect();
+        let mut rows = described(&lists)?;
         rows.push(row(SEARCH, "Looks ahead. Strong, and by far the slowest."));
         rows.push(row(EXPERT, "Practises on your rules and cards first, and then plays well and fast."));
         rows.push(row(EXPLOITER, "Practises against its opponent, to show how far that can be beaten."));

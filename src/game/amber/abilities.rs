@@ -1,6 +1,7 @@
 //! Amber's optional abilities: exact look-ahead, `search`, play at the terminal, and learning. Nothing in
 //! Amber is hidden, so most of these are simple.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use super::cards::CardSet;
@@ -56,29 +57,29 @@ impl Showable<Self> for Amber {
 
 impl Learnable<Self> for Amber {
     #[inline(always)]
-    fn training(self) -> &'static Training {
+    fn training(&self) -> &Training {
         &Training {
             inputs: senses::INPUTS,
             senses_moves_apart: false,
-            partners: &[
+            partners: Cow::Borrowed(&[
                 (None, 12),
                 (Some("suit-counter"), 4),
                 (Some("reversal-fishing"), 1),
                 (Some("heart-drain"), 1),
-            ],
+            ]),
             default_practice: [180_000, 80_000],
         }
     }
 
     #[inline(always)]
-    fn sense(self, setup: &Setup, state: &Conflict, seat: Seat, sink: &mut impl Mind) {
+    fn sense(&self, setup: &Setup, state: &Conflict, seat: Seat, sink: &mut impl Mind) {
         senses::sense(&setup.rules, state, seat, sink);
     }
 
     /// Nothing is hidden, so a move is encoded as the position that it leads to.
     #[inline(always)]
     fn sense_move(
-        self,
+        &self,
         view: View<Self>,
         state: &Conflict,
         choice: Move,
@@ -94,13 +95,13 @@ impl Learnable<Self> for Amber {
     }
 
     #[inline(always)]
-    fn candidates(self, view: View<Self>, state: &Conflict) -> CardSet {
+    fn candidates(&self, view: View<Self>, state: &Conflict) -> CardSet {
         candidates::among(view.legal, &view.setup.rules, state)
     }
 
     /// A fighter who is ahead or level neither calls a pause nor agrees to one, once the conflict drags.
     #[inline(always)]
-    fn shunned(self, view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
+    fn shunned(&self, view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
         let pausing = match view.decision {
             decision::PAUSE => word::CALL,
             decision::VETO => word::AGREE,
@@ -110,7 +111,7 @@ impl Learnable<Self> for Amber {
         CardSet::only(pausing).when(drags && !is_behind && view.legal.has_several())
     }
 
-    fn is_a_beginning(self, event: Happening) -> bool {
+    fn is_a_beginning(&self, event: Happening) -> bool {
         matches!(event, Happening::Round)
     }
 }

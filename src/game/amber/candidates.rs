@@ -64,7 +64,7 @@ mod tests {
     /// The candidates after these ranks of warfare are played, when the second fighter's best card is a 7.
     fn candidates_after(rules: &str, ranks: &[usize]) -> String {
         let text = format!("rules = {{ opening = 'near', {rules} }}\na.warfare = '2-10'\nb.warfare = '2-7'");
-        let setup = setup(Amber, &text);
+        let setup = setup(&Amber, &text);
         let mut state = Amber::start(&setup, Seat::A, &mut Rng::from_seed(1));
         let mut legal = state.fighters[Seat::A].ready & state.reach;
         state.step = Step::Attack;

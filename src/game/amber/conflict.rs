@@ -151,7 +151,7 @@ impl Conflict {
             Step::Veto => decision::VETO,
             Step::HolderResumes | Step::OpponentResumes => decision::RESUME,
         };
-        host.ask(View::new(Amber, setup, self, seat, decision, legal))
+        host.ask(View::new(setup, self, seat, decision, legal))
     }
 
     /// Whether nobody can win any more. If both fighters own equally many cards of each attack suit, every

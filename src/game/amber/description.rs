@@ -1,6 +1,8 @@
 //! Amber's [`Description`], and constants that name its decisions, word moves and counted events. The
 //! constants are positions in the description's lists, so the two must be kept in the same order.
 
+use std::borrow::Cow;
+
 use super::cards;
 use crate::game::description::built_in_lists;
 use crate::game::{Conventions, Decision, Description};
@@ -42,21 +44,21 @@ pub mod event {
     pub const VETO: usize = 10;
 }
 
-pub const DESCRIPTION: Description = Description {
+pub const DESCRIPTION: &Description = &Description {
     name: "amber",
     conventions: Conventions::BUILT_IN,
     slowness: 1,
-    decisions: &[
+    decisions: Cow::Borrowed(&[
         Decision::of_moves("attack", "attack", &[], &["any"]),
-        Decision { spans_groups: false, ..Decision::of_moves("defend", "answer", &["decline"], &["any"]) },
+        Decision::of_moves("defend", "answer", &["decline"], &["any"]).within_one_group(),
         Decision::of_moves("forfeit", "forfeit", &[], &["lowest card"]),
         Decision::of_words("pause", &["call", "press"], &["press"]),
         Decision::of_words("veto", &["veto", "agree"], &["agree"]),
         Decision::of_words("resume", &["fight", "stop"], &["stop if deadlocked", "fight"]),
-    ],
+    ]),
     groups: cards::ATTACK_SUITS,
     highest_index: *cards::RANKS.end(),
-    events: &[
+    events: Cow::Borrowed(&[
         "attack_psyche",
         "attack_warfare",
         "attack_strength",
@@ -68,11 +70,11 @@ pub const DESCRIPTION: Description = Description {
         "fatal_wound",
         "pause_call",
         "veto",
-    ],
+    ]),
     endings: &[(event::COMPLETE_DEFEAT, "a complete defeat"), (event::FATAL_WOUND, "a fatal wound")],
     length_unit: "round",
     length_key: "max_rounds",
-    side_keys: &[
+    side_keys: Cow::Borrowed(&[
         "character",
         "psyche",
         "warfare",
@@ -82,7 +84,7 @@ pub const DESCRIPTION: Description = Description {
         "spades",
         "clubs",
         "hearts",
-    ],
+    ]),
     rival_keys: &[
         ["psyche", "diamonds"],
         ["warfare", "spades"],

@@ -98,11 +98,11 @@ impl Design for Amber {
     type Side = Side;
     type Cards = Shelf<Deck>;
 
-    fn rules(self) -> &'static [Rule<Rules>] {
+    fn rules(&self) -> &'static [Rule<Rules>] {
         &RULES
     }
 
-    fn default_rules(self) -> Rules {
+    fn default_rules(&self) -> Rules {
         Rules {
             shuffle: Vec::new(),
             opening: None,
@@ -120,7 +120,7 @@ impl Design for Amber {
         rules.max_rounds
     }
 
-    fn read_cards(self, tables: &Table) -> Result<Shelf<Deck>> {
+    fn read_cards(&self, tables: &Table) -> Result<Shelf<Deck>> {
         let mut errors = Errors::default();
         let characters = Shelf::read(tables, roster::TABLE, "character", &mut errors, |_, keys| {
             deck::read(&Fields::new(keys, "a character", &SUIT_KEYS)?, deck::standard()).map(Some)
@@ -132,7 +132,7 @@ impl Design for Amber {
         characters.names().map(str::to_owned).collect()
     }
 
-    fn read_side(self, fields: &Fields, _: &Rules, characters: &Shelf<Deck>) -> Result<Side> {
+    fn read_side(&self, fields: &Fields, _: &Rules, characters: &Shelf<Deck>) -> Result<Side> {
         let character = fields.optional("character", |node, key| {
             let name = node.name(key)?;
             characters.get(name.trim()).copied().ok_or_else(|| {
@@ -151,7 +151,7 @@ impl Design for Amber {
         (text::plain(&text.label()) != "standard").then_some("change")
     }
 
-    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Side>>> {
+    fn read_edit(&self, text: &str) -> Result<Box<dyn Editing<Side>>> {
         Ok(Box::new(Edit::read(text)?))
     }
 
@@ -167,11 +167,11 @@ impl Design for Amber {
         Edit::smallest().into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn setup(self, rules: &Rules, sides: [&Side; 2]) -> Setup {
+    fn setup(&self, rules: &Rules, sides: [&Side; 2]) -> Setup {
         Setup::new(rules, sides.map(|side| &side.deck))
     }
 
-    fn rated_sides(self, characters: &Shelf<Deck>) -> Result<&'static str> {
+    fn rated_sides(&self, characters: &Shelf<Deck>) -> Result<&'static str> {
         if characters.names().next().is_some() {
             return Err(Error::new("in Amber, `rate` says what a card is worth, and these are characters")
                 .help("rank them with `run`, or give `evenhand rate amber`"));
@@ -179,7 +179,7 @@ impl Design for Amber {
         Ok(include_str!("rated.toml"))
     }
 
-    fn sheets(self) -> Option<&'static dyn Sheets> {
+    fn sheets(&self) -> Option<&dyn Sheets> {
         Some(&Self)
     }
 

@@ -37,8 +37,12 @@ impl Game for Amber {
     type Happening<'a> = Happening;
 
     #[inline(always)]
-    fn description(self) -> &'static Description {
-        &description::DESCRIPTION
+    fn of(_: &Setup) -> &Self {
+        &Self
+    }
+
+    fn description(&self) -> &Description {
+        description::DESCRIPTION
     }
 
     #[inline(always)]
@@ -60,7 +64,7 @@ impl Game for Amber {
         state.is_deadlocked(&setup.rules)
     }
 
-    fn facts(self) -> Vec<FactEntry<facts::Fact>> {
+    fn facts(&self) -> Vec<FactEntry<facts::Fact>> {
         facts::all()
     }
 
@@ -90,20 +94,20 @@ impl Game for Amber {
     }
 
     #[inline(always)]
-    fn open(self) -> Option<&'static dyn Open<Self>> {
+    fn open(&self) -> Option<&'static dyn Open<Self>> {
         Some(&Self)
     }
 
-    fn searchable(self) -> Option<&'static dyn Searchable<Self>> {
+    fn searchable(&self) -> Option<&'static dyn Searchable<Self>> {
         Some(&Self)
     }
 
-    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+    fn showable(&self) -> Option<&'static dyn Showable<Self>> {
         Some(&Self)
     }
 
     #[inline(always)]
-    fn learnable(self) -> Option<impl Learnable<Self>> {
+    fn learnable(&self) -> Option<&impl Learnable<Self>> {
         Some(self)
     }
 }

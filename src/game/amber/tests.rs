@@ -66,10 +66,10 @@ fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
     let mut outcomes = [0; 4];
     for seed in 0..3_000 {
         let (text, copies) = random_table(&mut rng);
-        let setup = setup(Amber, &text);
+        let setup = setup(&Amber, &text);
         let mut dealt = None;
         let mut forfeits = [0; 2];
-        let (outcome, end, events) = play_at_random(Amber, &setup, seed, |state, view| {
+        let (outcome, end, events) = play_at_random(&Amber, &setup, seed, |state, view| {
             let dealt: &[Fighter; 2] = dealt.get_or_insert(state.fighters);
             for seat in Seat::BOTH {
                 check_piles_and_sets_agree(&state.fighters[seat], &dealt[seat]);
@@ -109,9 +109,9 @@ fn once_deadlocked_a_conflict_has_no_winner() {
     let mut rng = Rng::from_seed(2);
     let mut deadlocks = 0;
     for seed in 0..3_000 {
-        let setup = setup(Amber, &random_table(&mut rng).0);
+        let setup = setup(&Amber, &random_table(&mut rng).0);
         let mut was_deadlocked = false;
-        let (outcome, ..) = play_at_random(Amber, &setup, seed, |state, _| {
+        let (outcome, ..) = play_at_random(&Amber, &setup, seed, |state, _| {
             was_deadlocked |= state.is_deadlocked(&setup.rules)
         });
         assert!(!was_deadlocked || matches!(outcome, Outcome::Draw | Outcome::Unfinished));
@@ -122,7 +122,7 @@ fn once_deadlocked_a_conflict_has_no_winner() {
 
 #[test]
 fn sixteen_of_the_seventy_deals_of_the_eights_are_deadlocked() {
-    let setup = setup(Amber, "rules.shuffle = [8]\n[a]\n[b]");
+    let setup = setup(&Amber, "rules.shuffle = [8]\n[a]\n[b]");
     let mut rng = Rng::from_seed(3);
     let deals = (0..70_000).map(|_| setup.start(Seat::A, &mut rng));
     let deadlocked = deals.filter(|deal| deal.is_deadlocked(&setup.rules)).count();

@@ -1,6 +1,8 @@
 //! Equilibrium's static [`Description`]: the names of its decisions, events and built-in priority lists, and
 //! the phrases that reports use for it. Code that doesn't know the game reads these.
 
+use std::borrow::Cow;
+
 use super::cards::team::Team;
 use super::table::sets;
 use crate::game::description::built_in_lists;
@@ -30,22 +32,31 @@ pub const PASS: Move = Move::word(0);
 /// The move that names no enemy, in the decision `declare`.
 pub const HOLD: Move = Move::word(0);
 
-pub const DESCRIPTION: Description = Description {
+pub const DESCRIPTION: &Description = &Description {
     name: "equilibrium",
     conventions: Conventions::BUILT_IN,
     slowness: 1,
-    decisions: &[
+    decisions: Cow::Borrowed(&[
         Decision::of_moves("prepare", "play", &["pass"], &["pass"]),
         Decision::of_moves("react", "play", &["pass"], &["pass"]),
         Decision::of_moves("declare", "name an enemy", &["hold"], &["any"]),
-    ],
+    ]),
     groups: sets::TEAM,
     highest_index: sets::SLOTS,
-    events: &["roll", "wound", "knockout", "advantage", "ability", "counter", "win_morale", "win_knockout"],
+    events: Cow::Borrowed(&[
+        "roll",
+        "wound",
+        "knockout",
+        "advantage",
+        "ability",
+        "counter",
+        "win_morale",
+        "win_knockout",
+    ]),
     endings: &[(event::WIN_MORALE, "morale"), (event::WIN_KNOCKOUT, "a knockout")],
     length_unit: "turn",
     length_key: "max_turns",
-    side_keys: &Team::KEYS,
+    side_keys: Cow::Borrowed(&Team::KEYS),
     rival_keys: &[["combatants", "team"]],
     lists: built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random"),
     best_list: "cautious",

@@ -37,8 +37,12 @@ impl Game for Equilibrium {
     type Happening<'a> = Happening<'a>;
 
     #[inline(always)]
-    fn description(self) -> &'static Description {
-        &description::DESCRIPTION
+    fn of(_: &Setup) -> &Self {
+        &Self
+    }
+
+    fn description(&self) -> &Description {
+        description::DESCRIPTION
     }
 
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
@@ -68,7 +72,7 @@ impl Game for Equilibrium {
         state.is_hopeless(setup)
     }
 
-    fn facts(self) -> Vec<FactEntry<facts::Fact>> {
+    fn facts(&self) -> Vec<FactEntry<facts::Fact>> {
         facts::all()
     }
 
@@ -95,16 +99,16 @@ impl Game for Equilibrium {
         narration::Narrator { setup, state, names }.happening(happening)
     }
 
-    fn searchable(self) -> Option<&'static dyn Searchable<Self>> {
+    fn searchable(&self) -> Option<&'static dyn Searchable<Self>> {
         Some(&Self)
     }
 
-    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+    fn showable(&self) -> Option<&'static dyn Showable<Self>> {
         Some(&Self)
     }
 
     #[inline(always)]
-    fn learnable(self) -> Option<impl Learnable<Self>> {
+    fn learnable(&self) -> Option<&impl Learnable<Self>> {
         Some(self)
     }
 }

@@ -116,8 +116,8 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     let (mut rng, facts, mut outcomes) = (Rng::from_seed(2), Equilibrium.facts(), [0; 4]);
     for seed in 0..2_000 {
         let scenario = random_table(&mut rng);
-        let setup = setup(Equilibrium, &scenario);
-        let (outcome, end, events) = play_at_random(Equilibrium, &setup, seed, |state, view| {
+        let setup = setup(&Equilibrium, &scenario);
+        let (outcome, end, events) = play_at_random(&Equilibrium, &setup, seed, |state, view| {
             check_the_position(&setup, state);
             check_the_moves(&setup, state, view);
             check_facts_keep_to_their_ranges(&facts, view);
@@ -147,12 +147,11 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
 
 /// One player for each built-in priority list, for `search` and for `expert`.
 fn players() -> Vec<Player<Equilibrium>> {
-    let lists =
-        Equilibrium.description().lists.iter().map(|(name, file)| {
-            CompiledStrategy::List(List::from_text(Equilibrium, name, file).unwrap().into())
-        });
-    let search = CompiledStrategy::Search(Search::new(Equilibrium, 12).unwrap());
-    let expert = CompiledStrategy::Learned(Learned::new(Equilibrium, false, 1, None).unwrap().into());
+    let lists = Equilibrium.description().lists.iter().map(|(name, file)| {
+        CompiledStrategy::List(List::from_text(&Equilibrium, name, file).unwrap().into())
+    });
+    let search = CompiledStrategy::Search(Search::new(&Equilibrium, 12).unwrap());
+    let expert = CompiledStrategy::Learned(Learned::new(&Equilibrium, false, 1, None).unwrap().into());
     lists
         .chain([search, expert])
         .map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 })
@@ -164,8 +163,8 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
     let (mut rng, players) = (Rng::from_seed(3), players());
     let (mut other_hands, mut other_declarations) = (0, 0);
     for seed in 0..120 {
-        let setup = setup(Equilibrium, &random_table(&mut rng));
-        play_at_random(Equilibrium, &setup, seed, |state, view| {
+        let setup = setup(&Equilibrium, &random_table(&mut rng));
+        play_at_random(&Equilibrium, &setup, seed, |state, view| {
             if !view.legal.has_several() {
                 return;
             }
@@ -184,10 +183,7 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
             other_hands += u32::from(hand(&altered) != hand(state));
             for (number, player) in players.iter().enumerate() {
                 let choose = |state| {
-                    player.choose_once(
-                        View::new(Equilibrium, &setup, state, view.seat, view.decision, view.legal),
-                        seed,
-                    )
+                    player.choose_once(View::new(&setup, state, view.seat, view.decision, view.legal), seed)
                 };
                 assert_eq!(choose(state), choose(&altered), "player {number} at {:?}", state.step);
             }
@@ -200,8 +196,8 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
 fn who_is_yet_to_play_in_a_window_tells_nothing_of_their_hand() {
     let (mut rng, mut with_nothing) = (Rng::from_seed(4), 0);
     for seed in 0..200 {
-        let setup = setup(Equilibrium, &random_table(&mut rng));
-        play_at_random(Equilibrium, &setup, seed, |state, _| {
+        let setup = setup(&Equilibrium, &random_table(&mut rng));
+        play_at_random(&Equilibrium, &setup, seed, |state, _| {
             if let Step::Plays(timing @ (Timing::Declared | Timing::Rolled)) = state.step
                 && state.queue[0] != Some(state.owner)
             {

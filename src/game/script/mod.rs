@@ -31,8 +31,12 @@ impl Game for Script {
     type Fact = Fact;
     type Happening<'a> = Event<'a>;
 
-    fn description(self) -> &'static Description {
-        &self.0.description
+    fn of(setup: &Setup) -> &Self {
+        &setup.script
+    }
+
+    fn description(&self) -> &Description {
+        &self.description
     }
 
     fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
@@ -69,7 +73,7 @@ impl Game for Script {
         narration::narrate_start(setup, state, names)
     }
 
-    fn facts(self) -> Vec<FactEntry<Fact>> {
+    fn facts(&self) -> Vec<FactEntry<Fact>> {
         players::facts::entries(self)
     }
 
@@ -89,11 +93,11 @@ impl Game for Script {
         }
     }
 
-    fn showable(self) -> Option<&'static dyn Showable<Self>> {
+    fn showable(&self) -> Option<&'static dyn Showable<Self>> {
         Some(&narration::TableView)
     }
 
-    fn learnable(self) -> Option<impl Learnable<Self>> {
+    fn learnable(&self) -> Option<&impl Learnable<Self>> {
         Some(self)
     }
 }

@@ -2,6 +2,7 @@
 //! game's [`Schema`] turns each row into keys.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -28,7 +29,7 @@ struct ReadCard {
 
 /// Collects the cards, notes and errors of one file, tab by tab.
 struct CardReader {
-    schema: &'static Schema,
+    schema: Arc<Schema>,
     check: CardCheck,
     cards: Vec<ReadCard>,
     notes: Notes,
@@ -36,7 +37,7 @@ struct CardReader {
 }
 
 /// Reads the cards of all tabs. Hidden tabs count as visible where no visible tab has a card.
-pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
+pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &Arc<Schema>, check: CardCheck) -> Result<Sheet> {
     let mut sections: Vec<Vec<Section>> = tabs.iter_mut().map(|tab| sections::take(tab, schema)).collect();
     for of_a_tab in &mut sections {
         of_a_tab.retain(|section| !section.entries.is_empty());
@@ -49,7 +50,7 @@ pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Card
     let defined: HashSet<String> =
         distinctive.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
 
-    let mut reader = CardReader::new(schema, check);
+    let mut reader = CardReader::new(schema.clone(), check);
     for (tab, sections) in tabs.iter().zip(sections) {
         if tab.is_hidden && !nothing_in_view {
             reader.hidden_tab(tab, sections);
@@ -71,14 +72,14 @@ pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &'static Schema, check: Card
 }
 
 impl CardReader {
-    fn new(schema: &'static Schema, check: CardCheck) -> Self {
+    fn new(schema: Arc<Schema>, check: CardCheck) -> Self {
         Self { schema, check, cards: Vec::new(), notes: Notes::default(), errors: Errors::default() }
     }
 
     /// Adds a note or an error for the rows of a tab that are under no header. `first` is the tab's first
     /// section.
     fn rows_above_the_header(&mut self, tab: &Tab, first: Option<&Section>) {
-        let remark = match (first, sections::without_names(tab, self.schema)) {
+        let remark = match (first, sections::without_names(tab, &self.schema)) {
             (None, Some(error)) if !tab.is_hidden => return self.errors.push(error),
             (None, _) if !tab.rows.is_empty() => {
                 format!(
@@ -236,8 +237,8 @@ impl CardReader {
             self.errors.keep((self.check)(&all));
         }
         self.errors.into_result()?;
-        let unread = self.notes.unread(file, self.schema);
-        Ok(Sheet { tables: all, entries, notes: self.notes.sentences(file, self.schema), unread })
+        let unread = self.notes.unread(file, &self.schema);
+        Ok(Sheet { tables: all, entries, notes: self.notes.sentences(file, &self.schema), unread })
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Header {
     /// The tab's name, as in [`Tab::name`].
     pub tab: Arc<str>,
     pub row: Row,
-    pub schema: &'static Schema,
+    pub schema: Arc<Schema>,
     /// For each key, the header cell of the column that is read.
     read: IndexMap<&'static str, (HeaderMeaning, Cell)>,
 }
@@ -36,7 +36,7 @@ impl Header {
     }
 
     /// Where several columns could mean one key, the best-ranked column is read.
-    pub fn new(tab: &Tab, row: Row, schema: &'static Schema) -> Self {
+    pub fn new(tab: &Tab, row: Row, schema: &Arc<Schema>) -> Self {
         let mut read: IndexMap<&str, (HeaderMeaning, Cell)> = IndexMap::new();
         for cell in row.unmerged() {
             let Some(meaning) = schema.meaning(&cell.text) else { continue };
@@ -44,7 +44,7 @@ impl Header {
                 read.insert(meaning.column.key, (meaning, cell.clone()));
             }
         }
-        Self { tab: tab.name.clone(), row, schema, read }
+        Self { tab: tab.name.clone(), row, schema: schema.clone(), read }
     }
 
     /// The column that is read for a key.

@@ -19,6 +19,7 @@ mod summary_rows;
 mod workbook;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -57,9 +58,9 @@ pub fn is_sheet(path: &Path) -> bool {
 
 /// Reads the sheet `file` from its bytes. `check` is run only to add to the errors of a sheet that has some
 /// already, since a scenario may still correct a card's keys.
-pub fn read(file: &str, bytes: &[u8], schema: &'static Schema, check: CardCheck) -> Result<Sheet> {
+pub fn read(file: &str, bytes: &[u8], schema: &Schema, check: CardCheck) -> Result<Sheet> {
     let (tabs, origin) = tabs(file, bytes, &[schema])?;
-    let sheet = cards::read(file, tabs, schema, check);
+    let sheet = cards::read(file, tabs, &Arc::new(schema.clone()), check);
     let Some(note) = text::encoding_note(file, origin, "\"CSV UTF-8\"") else { return sheet };
     let mut sheet = sheet.map_err(|error| error.note(&note))?;
     sheet.notes.insert(0, note);

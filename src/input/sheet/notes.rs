@@ -104,8 +104,8 @@ impl Notes {
         sentences
     }
 
-    pub fn unread(&self, file: &str, schema: &'static Schema) -> Unread {
-        Unread { file: file.to_owned(), columns: self.unread_columns.clone(), schema }
+    pub fn unread(&self, file: &str, schema: &Schema) -> Unread {
+        Unread { file: file.to_owned(), columns: self.unread_columns.clone(), advice: schema.advice }
     }
 }
 
@@ -113,7 +113,8 @@ impl Notes {
 pub struct Unread {
     file: String,
     columns: IndexSet<String>,
-    schema: &'static Schema,
+    /// The sheet's [`Schema::advice`].
+    advice: &'static [(&'static [&'static str], &'static str)],
 }
 
 impl Unread {
@@ -131,8 +132,7 @@ impl Unread {
             sentences.push(format!("{} has columns left alone: {}.", self.file, listed(&columns, "and", 20)));
         }
         for column in columns {
-            let advice =
-                self.schema.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
+            let advice = self.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
             sentences.extend(advice.map(|(_, advice)| format!("`{column}` is not read: {advice}.")));
         }
         sentences

@@ -1,6 +1,8 @@
 //! How a game describes its sheets: the columns, their other names, and the function that turns a row into a
 //! card. The rest of the sheet reader knows nothing else of any game.
 
+use std::borrow::Cow;
+
 use super::Entry;
 use super::grid::Row;
 use crate::error::Errors;
@@ -10,6 +12,7 @@ pub const NAME: &str = "name";
 const NAME_COLUMN: Column = Column::new(NAME, Role::Common, &["card", "card name", "title"]);
 
 /// The layout of one game's sheets.
+#[derive(Clone)]
 pub struct Schema {
     /// What a row is called in messages.
     pub noun: &'static str,
@@ -18,10 +21,10 @@ pub struct Schema {
     /// The scenario tables that the rows go into.
     pub tables: &'static [&'static str],
     /// Every column except `name`.
-    pub columns: &'static [Column],
+    pub columns: Cow<'static, [Column]>,
     /// The optional columns whose absence changes the cards. A header that is a misspelling of one of these
     /// is an error.
-    pub defaulted: &'static [&'static str],
+    pub defaulted: Cow<'static, [&'static str]>,
     /// The `defaulted` columns for which the name with a word added, as in `Morale pts`, is an error too.
     pub qualified: &'static [&'static str],
     /// What a header needs besides `name`, for messages.
@@ -48,6 +51,7 @@ pub enum ReadRow {
 }
 
 /// One column that a game reads.
+#[derive(Clone, Copy)]
 pub struct Column {
     pub key: &'static str,
     pub role: Role,
@@ -76,7 +80,7 @@ impl Column {
 /// The column that a header cell names.
 #[derive(Clone, Copy)]
 pub struct HeaderMeaning {
-    pub column: &'static Column,
+    pub column: Column,
     /// 0 for the key's own name, and then rising in the order of its aliases. The lowest rank is read.
     pub rank: usize,
     /// Whether the header is one of [`Schema::types`], which a card's own cells may hold too.
@@ -90,14 +94,14 @@ impl Schema {
             return None;
         }
         let header = text::plain(&header.replace('_', " "));
-        let as_column = |column: &'static Column| {
+        let as_column = |&column: &Column| {
             let rank = [&column.key].into_iter().chain(column.aliases).position(|word| *word == header)?;
             Some(HeaderMeaning { column, rank, is_type: false })
         };
         let as_type = || {
             let word = header.trim_end_matches(" name").trim_end_matches('s');
             let rank = 1 + NAME_COLUMN.aliases.len() + self.types.iter().position(|known| *known == word)?;
-            Some(HeaderMeaning { column: &NAME_COLUMN, rank, is_type: true })
+            Some(HeaderMeaning { column: NAME_COLUMN, rank, is_type: true })
         };
         self.columns.iter().chain([&NAME_COLUMN]).find_map(as_column).or_else(as_type)
     }

@@ -16,7 +16,7 @@ pub struct Section {
 }
 
 /// Moves the rows that are under a header out of the tab. The rows above the first header stay in it.
-pub fn take(tab: &mut Tab, schema: &'static Schema) -> Vec<Section> {
+pub fn take(tab: &mut Tab, schema: &Arc<Schema>) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut last_header: Option<Row> = None;
     for row in std::mem::take(&mut tab.rows) {

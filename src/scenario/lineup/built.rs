@@ -67,7 +67,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
         let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|index| [2 * index, 2 * index + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
         let point_sides = PointSides { point: &spec.points[0], rules: &self.rules, sides: &sides };
-        let mut planner = Courses::new(self.game, spec, Edition::current()).for_built_sides();
+        let mut planner = Courses::new(&self.game, spec, Edition::current()).for_built_sides();
         let mut learners = (*self.learners).clone();
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
         for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
@@ -80,7 +80,7 @@ impl<G: Design> OfPools for TypedLineup<G> {
 
     fn retrained(&self, outline: &Outline) -> Result<Arc<dyn Lineup>> {
         let at = PointSides { point: &outline.points[0], rules: &self.rules, sides: &self.ready_sides };
-        let learners = Courses::new(self.game, outline, Edition::current()).assign(&at)?;
+        let learners = Courses::new(&self.game, outline, Edition::current()).assign(&at)?;
         Ok(self.with(self.ready_sides.clone(), Arc::new(learners)))
     }
 

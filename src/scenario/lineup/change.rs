@@ -20,7 +20,7 @@ pub struct Change {
 
 impl Change {
     /// Parses edits that are separated by `;`.
-    pub fn read(game: impl Design, text: &str) -> Result<Self> {
+    pub fn read(game: &impl Design, text: &str) -> Result<Self> {
         let mut change = Self::default();
         for edit in text.split(';').filter(|edit| !edit.trim().is_empty()) {
             change = change.then(&Self::of(game.read_edit(edit)?));

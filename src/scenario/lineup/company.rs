@@ -72,7 +72,7 @@ impl<G: Design> Company for TypedLineup<G> {
         let training_games =
             training_games.or(learned.find(|strategy| !strategy.exploits).map(|strategy| strategy.practice));
         let expert =
-            expert(self.game, training_games.unwrap_or(training(self.game)?.default_practice[0] as u64))?;
+            expert(&self.game, training_games.unwrap_or(training(&self.game)?.default_practice[0] as u64))?;
         let ready_sides: Vec<_> =
             self.ready_sides.iter().map(|ready| played_by(ready, expert.clone())).collect();
         self.with_new_learners(spec, point, ready_sides)
@@ -80,14 +80,14 @@ impl<G: Design> Company for TypedLineup<G> {
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
         let mut ready_sides = self.ready_sides.clone();
-        ready_sides[side] = played_by(&ready_sides[side], built_in_list(self.game, name)?);
+        ready_sides[side] = played_by(&ready_sides[side], built_in_list(&self.game, name)?);
         Ok(self.with(ready_sides, self.learners.clone()))
     }
 
     fn with_lists(&self, name: &str) -> Result<Arc<dyn Lineup>> {
         let list = match self.brief_expert.as_ref().filter(|_| name == BRIEF_EXPERT) {
-            Some(learner) => expert(self.game, learner.games())?,
-            None => built_in_list(self.game, name)?,
+            Some(learner) => expert(&self.game, learner.games())?,
+            None => built_in_list(&self.game, name)?,
         };
         let ready_sides = self.ready_sides.iter().map(|ready| played_by(ready, list.clone())).collect();
         Ok(self.with(ready_sides, Arc::default()))
@@ -107,12 +107,12 @@ impl<G: Design> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
         let point_sides = PointSides { point: &spec.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(Courses::new(self.game, spec, Edition::current()).assign(&point_sides)?);
+        let learners = Arc::new(Courses::new(&self.game, spec, Edition::current()).assign(&point_sides)?);
         Ok(self.with(ready_sides, learners))
     }
 }
 
-fn expert<G: Design>(game: G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
+fn expert<G: Design>(game: &G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
     Ok(Arc::new(CompiledStrategy::Learned(Learned::new(game, false, training_games, None)?.into())))
 }
 

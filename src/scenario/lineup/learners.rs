@@ -54,9 +54,9 @@ pub struct PointSides<'a, G: Design> {
 }
 
 impl<G: Design> Courses<G> {
-    pub fn new(game: G, spec: &Outline, version: Edition) -> Self {
+    pub fn new(game: &G, spec: &Outline, version: Edition) -> Self {
         Self {
-            game,
+            game: game.clone(),
             edition: version,
             trainer: trainer_for(game, false),
             seed: spec.seed,
@@ -68,7 +68,7 @@ impl<G: Design> Courses<G> {
 
     /// Switches to the hyperparameters for sides that are built from a pool.
     pub fn for_built_sides(self) -> Self {
-        Self { trainer: trainer_for(self.game, true), ..self }
+        Self { trainer: trainer_for(&self.game, true), ..self }
     }
 
     /// Gives a learner to every side with a learned strategy, in each matchup of one sweep point. Experts
@@ -121,10 +121,11 @@ impl<G: Design> Courses<G> {
             point_sides.sides.iter().filter_map(|ready| Some(ready.player.strategy.as_learned()?.practice));
         let games = training_games
             .next()
-            .unwrap_or(training(self.game)?.default_practice[0] as u64)
+            .unwrap_or(training(&self.game)?.default_practice[0] as u64)
             .div_ceil(BRIEFER);
         // This learner trains only if it is used, so it doesn't count toward the limit on learners.
         let mut separate = Self {
+            game: self.game.clone(),
             by_key: HashMap::new(),
             count: 0,
             edition: self.edition.clone(),
@@ -133,7 +134,7 @@ impl<G: Design> Courses<G> {
         };
         let pairs = point_sides.point.pairs().take(MOST_MATCHUPS).collect();
         separate
-            .learner(point_sides, pairs, games, mix(self.seed), Some(0), sparring_partners(self.game)?)
+            .learner(point_sides, pairs, games, mix(self.seed), Some(0), sparring_partners(&self.game)?)
             .map(Some)
     }
 
@@ -146,7 +147,7 @@ impl<G: Design> Courses<G> {
         games: u64,
     ) -> Result<Arc<Learner<G>>> {
         let settings_key = self.trainer.settings_key();
-        self.learner(point_sides, pairs, games, self.seed, Some(settings_key), sparring_partners(self.game)?)
+        self.learner(point_sides, pairs, games, self.seed, Some(settings_key), sparring_partners(&self.game)?)
     }
 
     /// The learner for an exploiter as one side of one matchup. `their_learner` is the opponent's, if the
@@ -176,7 +177,7 @@ impl<G: Design> Courses<G> {
             let their_plan_key = their_learner.as_ref().map(|learner| learner.key());
             hash((
                 seat_of(matchup_side),
-                opponent.strategy.reasons(self.game),
+                opponent.strategy.reasons(&self.game),
                 opponent.strategy.settings(),
                 opponent.mistakes.to_bits(),
                 their_plan_key,
@@ -205,7 +206,7 @@ impl<G: Design> Courses<G> {
         opponents_key: Option<u128>,
         opponents: Sparring<G>,
     ) -> Result<Arc<Learner<G>>> {
-        let game = self.game;
+        let game = self.game.clone();
         let starters = [0, 1].map(|number| self.starter.first_seat(number));
         let rules = point_sides.rules.clone();
         let sides = point_sides.sides.to_vec();
@@ -234,7 +235,7 @@ impl<G: Design> Courses<G> {
         });
         let learner = Arc::new(Learner::new(Course {
             trainer: self.trainer.clone(),
-            inputs: training(game)?.inputs,
+            inputs: training(&self.game)?.inputs,
             key,
             seed,
             games,
@@ -250,7 +251,7 @@ impl<G: Design> Courses<G> {
 }
 
 /// The opponents that `expert` trains against in this game, each repeated in proportion to its share.
-fn sparring_partners<G: Design>(game: G) -> Result<Sparring<G>> {
+fn sparring_partners<G: Design>(game: &G) -> Result<Sparring<G>> {
     let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, mistakes: 0.0 });
     let names = training(game)?.partners.iter().flat_map(|&(name, share)| std::iter::repeat_n(name, share));
     Ok(Sparring::Partners(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))

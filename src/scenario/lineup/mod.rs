@@ -157,7 +157,7 @@ impl<G: Design> TypedLineup<G> {
         learners: Arc<Learners<G>>,
     ) -> Arc<dyn Lineup> {
         Arc::new(Self {
-            game: self.game,
+            game: self.game.clone(),
             rules: self.rules.clone(),
             ready_sides,
             learners,
@@ -176,7 +176,7 @@ impl<G: Design> TypedLineup<G> {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {
-            game: self.game,
+            game: &self.game,
             setup: self.game.setup(&self.rules, by_seat(ready_sides).map(|ready_side| &ready_side.side)),
             players: by_seat(ready_sides).map(|ready_side| &ready_side.player),
             learners: by_seat(MatchupSide::BOTH)
@@ -259,7 +259,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn read_change(&self, text: &str) -> Result<Change> {
-        Change::read(self.game, text)
+        Change::read(&self.game, text)
     }
 
     fn identity(&self, side: usize) -> u128 {

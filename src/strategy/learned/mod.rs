@@ -30,13 +30,13 @@ pub const EXPERT: &str = "expert";
 pub const EXPLOITER: &str = "exploiter";
 
 /// The game's settings for training. Returns an error if the game doesn't support learned strategies.
-pub fn training<G: Game>(game: G) -> Result<&'static Training> {
+pub fn training<G: Game>(game: &G) -> Result<&Training> {
     let lacking = || game.description().lacks("learned players").help("play it with `run` and a list");
     game.learnable().map(Learnable::training).ok_or_else(lacking)
 }
 
 /// Chooses the learning method for a game. `has_built_sides` says whether the sides are built from a pool.
-pub fn trainer_for<G: Game>(game: G, has_built_sides: bool) -> Arc<dyn Trainer<G>> {
+pub fn trainer_for<G: Game>(game: &G, has_built_sides: bool) -> Arc<dyn Trainer<G>> {
     Arc::new(td::TdTrainer::new(game, has_built_sides))
 }
 
@@ -54,7 +54,7 @@ pub struct Learned<G: Game> {
 }
 
 impl<G: Game> Learned<G> {
-    pub fn new(game: G, is_exploiter: bool, training_games: u64, list: Option<List<G>>) -> Result<Self> {
+    pub fn new(game: &G, is_exploiter: bool, training_games: u64, list: Option<List<G>>) -> Result<Self> {
         Ok(Self {
             exploits: is_exploiter,
             practice: training_games,
@@ -65,12 +65,12 @@ impl<G: Game> Learned<G> {
 
     /// The reasons that this strategy's moves can have. An exploiter has one for each pair of its own kind of
     /// choice and the kind that its opponent would make.
-    pub fn reasons(&self, game: G) -> Vec<Reason> {
+    pub fn reasons(&self, game: &G) -> Vec<Reason> {
         if let Some(list) = &self.lines {
             return list.reasons().to_vec();
         }
         let mut reasons = Vec::new();
-        for decision in game.description().decisions {
+        for decision in game.description().decisions.iter() {
             if !self.exploits {
                 reasons.push(Reason::new(decision.name, Reason::WHOLE, "as it learned"));
                 continue;
@@ -157,7 +157,7 @@ impl<'a, G: Game> Thinker<'a, G> {
         // The opponent draws from a fork of the generator, so that asking it doesn't change the game.
         let theirs = opponent.choose_apart(view, &mut rng.fork()).choice;
         let decision = view.asked();
-        let decisions = view.game.description().decisions;
+        let decisions = &view.game().description().decisions;
         let earlier: usize = decisions[..view.decision].iter().map(|other| kinds(other).count().pow(2)).sum();
         earlier + kind_of(decision, choice) * kinds(decision).count() + kind_of(decision, theirs)
     }

@@ -156,7 +156,7 @@ impl<G: Game> Program<G> {
     /// Compiles a parsed line and appends it. The moves that it chooses are credited to `reason`.
     pub fn push(
         &mut self,
-        game: G,
+        game: &G,
         parse::ParsedLine { pick, condition }: parse::ParsedLine<G::Fact>,
         reason: u16,
     ) {

@@ -33,7 +33,7 @@ pub struct ListKeys<'a> {
 }
 
 impl<'a> ListKeys<'a> {
-    pub fn read<G: Game>(game: G, keys: &'a Node) -> Result<Self> {
+    pub fn read<G: Game>(game: &G, keys: &'a Node) -> Result<Self> {
         let known: Vec<&str> = game
             .description()
             .decisions
@@ -103,7 +103,7 @@ pub struct List<G: Game> {
 impl<G: Game> List<G> {
     /// Parses and compiles every line. Each decision's default lines come last, so the list always yields a
     /// move, unless it falls back to `expert`.
-    pub fn compile(game: G, config: &ListKeys) -> Result<Self> {
+    pub fn compile(game: &G, config: &ListKeys) -> Result<Self> {
         let description = game.description();
         let facts = game.facts();
         let mut list = Self {
@@ -154,7 +154,7 @@ impl<G: Game> List<G> {
 
     /// Compiles the TOML text of a whole strategy file, with its params as declared. Errors call the file
     /// `name`.
-    pub fn from_text(game: G, name: &str, text: &str) -> Result<Self> {
+    pub fn from_text(game: &G, name: &str, text: &str) -> Result<Self> {
         Self::compile(game, &ListKeys::read(game, &parse_toml(Source::loose(name, text))?)?)
     }
 

@@ -20,7 +20,7 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
 
 /// What the names in a line can refer to.
 pub struct Scope<'a, G: Game> {
-    pub game: &'static Description,
+    pub game: &'a Description,
     /// The index of the decision that the line belongs to.
     pub decision: usize,
     pub facts: &'a [FactEntry<G::Fact>],
@@ -60,7 +60,7 @@ pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact
             let cause = format!("`{}` has only words, so `{pick}` has nothing to choose from", decision.name);
             return Err(tokens
                 .error(first.bytes, cause)
-                .help(format!("start with {}", listed(decision.words, "or", 9))));
+                .help(format!("start with {}", listed(decision.words.iter(), "or", 9))));
         }
         ("any", _) => LinePick::Any,
         ("highest", _) => LinePick::Highest(names.read_number(&mut tokens)?),

@@ -178,7 +178,7 @@ fn among_equals<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut R
 #[inline(always)]
 fn join_groups<G: Game>(view: View<G>, moves: impl Fn(usize) -> G::Moves) -> G::Moves {
     let mut joined = G::Moves::NONE;
-    for group in 0..view.game.description().groups {
+    for group in 0..view.game().description().groups {
         joined |= moves(group) & G::Moves::of_group(group);
     }
     joined
@@ -210,7 +210,7 @@ fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) 
     let mut totals = [start(0), start(1), start(2), start(3)];
     for (weight, reading) in &sum.facts {
         let values = fact_by_group(view, reading.fact, among);
-        for group in 0..view.game.description().groups {
+        for group in 0..view.game().description().groups {
             totals[group] = totals[group].wrapping_add(weight.wrapping_mul(values[group]));
         }
     }
@@ -224,7 +224,7 @@ pub(super) fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among
     let mut values = sum_by_group(sum, view, among);
     let mut candidates = [G::Moves::NONE; MOST_GROUPS];
     let mut best = i64::MIN;
-    for group in 0..view.game.description().groups {
+    for group in 0..view.game().description().groups {
         let moves = among & G::Moves::of_group(group);
         let candidate = if sum.per_index > 0 { moves.last() } else { moves.first() };
         candidates[group] = if sum.per_index == 0 { moves } else { moves & G::Moves::only(candidate) };

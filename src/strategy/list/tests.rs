@@ -65,7 +65,7 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
 }
 
 /// Checks 400 random three-line lists for one decision. The lines read the facts in `names`.
-fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names: &[&str]) {
+fn check_random_lists<G: Game>(game: &G, setup: &G::Setup, decision: usize, names: &[&str]) {
     let mut rng = Rng::from_seed(1);
     let facts = game.facts();
     let known =
@@ -125,11 +125,11 @@ fn check_random_lists<G: Game>(game: G, setup: &G::Setup, decision: usize, names
 
 #[test]
 fn random_amber_lists_do_what_their_lines_say() {
-    let setup = setup(Amber, "rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
+    let setup = setup(&Amber, "rules = { shuffle = [7, 8], may_decline = true }\n[a]\n[b]");
     let names =
         ["card", "card", "suit", "attack", "their.suit.high", "my.suit.count", "my.pocket.total", "round"];
     for decision in 0..3 {
-        check_random_lists(Amber, &setup, decision, &names);
+        check_random_lists(&Amber, &setup, decision, &names);
     }
 }
 
@@ -137,7 +137,7 @@ fn random_amber_lists_do_what_their_lines_say() {
 fn random_equilibrium_lists_do_what_their_lines_say() {
     let teams = "rules.fielded = 3\na.combatants = ['4/1/1 +1', '5/1/0', '3/2/2']\nb.combatants = ['5/2/1 -1', '3/1/2', '4/0/0']";
     let names = ["odds", "risk", "named", "target.wounded", "target.morale", "self.attack", "lead", "turn"];
-    check_random_lists(Equilibrium, &setup(Equilibrium, teams), 2, &names);
+    check_random_lists(&Equilibrium, &setup(&Equilibrium, teams), 2, &names);
 }
 
 #[test]
@@ -145,9 +145,9 @@ fn random_lists_that_read_gain_do_what_their_lines_say() {
     let side = "{ combatants = ['4/1/1 +1', '5/2/0'], advantages = ['sword', 'curse', 'bolt'] }";
     let cards = [("sword", "ally attack +1"), ("curse", "enemy defense +1"), ("bolt", "enemy strike 4")]
         .map(|(name, effect)| format!("advantages.{name} = {{ kind = 'active', effect = '{effect}' }}"));
-    let setup = setup(Equilibrium, &format!("rules = {{}}\na = {side}\nb = {side}\n{}", cards.join("\n")));
-    check_random_lists(Equilibrium, &setup, 0, &["gain", "gain", "gain", "turn"]);
-    check_random_lists(Equilibrium, &setup, 2, &["odds", "risk", "named", "target.attack", "self.wounded"]);
+    let setup = setup(&Equilibrium, &format!("rules = {{}}\na = {side}\nb = {side}\n{}", cards.join("\n")));
+    check_random_lists(&Equilibrium, &setup, 0, &["gain", "gain", "gain", "turn"]);
+    check_random_lists(&Equilibrium, &setup, 2, &["odds", "risk", "named", "target.attack", "self.wounded"]);
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn errors_in_a_list_are_found_when_it_is_read() {
         ("atack = ['any']", "did you mean `attack`"),
     ];
     for (text, words) in cases {
-        let error = List::from_text(Amber, "test", text).err().expect(text).to_string();
+        let error = List::from_text(&Amber, "test", text).err().expect(text).to_string();
         assert!(error.contains(words), "{error}");
     }
 }

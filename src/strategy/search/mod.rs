@@ -33,7 +33,7 @@ pub struct Search<G: Game> {
 
 impl<G: Game> Search<G> {
     /// Returns an error if the game is not [`Searchable`].
-    pub fn new(game: G, playouts: u32) -> Result<Self> {
+    pub fn new(game: &G, playouts: u32) -> Result<Self> {
         let lacking =
             || game.description().lacks("way to look ahead, which `search` needs").help("use a list");
         let searchable = game.searchable().ok_or_else(lacking)?;
@@ -101,7 +101,7 @@ impl<'a, G: Game> Searcher<'a, G> {
                 self.field.swap(last, rng.below(last as u32 + 1) as usize);
             }
             self.field.sort_highest_first(standing);
-            if let Some(perfect_information) = view.game.open()
+            if let Some(perfect_information) = view.game().open()
                 && played == 0
                 && legal_move_count < SOLVABLE_OPTIONS * remaining * playout_numbers.end
             {

@@ -19,7 +19,7 @@ fn deck_of(character: &Table) -> Option<Deck> {
 }
 
 impl Sheets for Amber {
-    fn schema(&self) -> &'static Schema {
+    fn schema(&self) -> &Schema {
         &roster::SCHEMA
     }
 

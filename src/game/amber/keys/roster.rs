@@ -1,6 +1,8 @@
 //! The layout of an Amber roster: a sheet with a character in each row and a column for each suit.
 //! Spreadsheets turn `2-10` into a date, so cells that look like dates are refused.
 
+use std::borrow::Cow;
+
 use crate::error::{Errors, Result};
 use crate::game::amber::cards::SUITS;
 use crate::input::sheet::Role::Telling;
@@ -14,13 +16,13 @@ pub const SCHEMA: Schema = Schema {
     noun: "character",
     types: &["character"],
     tables: &[TABLE],
-    columns: &[
+    columns: Cow::Borrowed(&[
         Column::new(SUITS[0], Telling, &["diamonds", "diamond"]),
         Column::new(SUITS[1], Telling, &["spades", "spade"]),
         Column::new(SUITS[2], Telling, &["clubs", "club"]),
         Column::new(SUITS[3], Telling, &["hearts", "heart"]),
-    ],
-    defaulted: &[],
+    ]),
+    defaulted: Cow::Borrowed(&[]),
     qualified: &[],
     needs: "`psyche`, `warfare`, `strength` and `endurance`",
     bare_name: Some("the standard deck"),

@@ -80,7 +80,7 @@ fn in_effect(key: &'static str, effect: &Node) -> Vec<(Dial, Range<usize>)> {
 }
 
 impl Sheets for Equilibrium {
-    fn schema(&self) -> &'static Schema {
+    fn schema(&self) -> &Schema {
         &sheet::SCHEMA
     }
 

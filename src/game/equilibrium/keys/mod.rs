@@ -97,11 +97,11 @@ impl Design for Equilibrium {
     type Side = Team;
     type Cards = Catalogue;
 
-    fn rules(self) -> &'static [Rule<Rules>] {
+    fn rules(&self) -> &'static [Rule<Rules>] {
         &RULES
     }
 
-    fn default_rules(self) -> Rules {
+    fn default_rules(&self) -> Rules {
         let (die, hit_on) = (6, 5);
         Rules {
             goal: 10,
@@ -130,7 +130,7 @@ impl Design for Equilibrium {
         Ok(())
     }
 
-    fn card_tables(self) -> &'static [&'static str] {
+    fn card_tables(&self) -> &'static [&'static str] {
         &["combatants", "advantages", HOUSE_RULES]
     }
 
@@ -155,7 +155,7 @@ impl Design for Equilibrium {
         notes::notes(sides)
     }
 
-    fn read_cards(self, tables: &Table) -> Result<Catalogue> {
+    fn read_cards(&self, tables: &Table) -> Result<Catalogue> {
         Catalogue::read(tables)
     }
 
@@ -167,7 +167,7 @@ impl Design for Equilibrium {
         }
     }
 
-    fn read_side(self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
+    fn read_side(&self, fields: &Fields, rules: &Rules, cards: &Catalogue) -> Result<Team> {
         Team::read(fields, rules, cards)
     }
 
@@ -175,7 +175,7 @@ impl Design for Equilibrium {
         Some("team")
     }
 
-    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Team>>> {
+    fn read_edit(&self, text: &str) -> Result<Box<dyn Editing<Team>>> {
         Ok(Box::new(Edit::read(text)?))
     }
 
@@ -191,23 +191,23 @@ impl Design for Equilibrium {
         Edit::smallest(side).into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn setup(self, rules: &Rules, sides: [&Team; 2]) -> Setup {
+    fn setup(&self, rules: &Rules, sides: [&Team; 2]) -> Setup {
         Setup::new(rules, sides)
     }
 
-    fn rated_sides(self, cards: &Catalogue) -> Result<&'static str> {
+    fn rated_sides(&self, cards: &Catalogue) -> Result<&'static str> {
         pools::sides(cards)
     }
 
-    fn sheets(self) -> Option<&'static dyn Sheets> {
+    fn sheets(&self) -> Option<&dyn Sheets> {
         Some(&Self)
     }
 
-    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+    fn dealt(&self) -> Option<&'static dyn Dealt<Self>> {
         Some(&Self)
     }
 
-    fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
+    fn buildable(&self) -> Option<&'static dyn Buildable<Self>> {
         Some(&Self)
     }
 

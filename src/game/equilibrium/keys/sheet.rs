@@ -2,6 +2,8 @@
 //! into the keys that a scenario would give the card. `input/sheet/` finds the rows, and `cards/` checks the
 //! keys.
 
+use std::borrow::Cow;
+
 use crate::error::{Error, Errors, Result};
 use crate::game::equilibrium::cards::effect::Tags;
 use crate::game::equilibrium::cards::{ADVANTAGE_KEYS, COMBATANT_KEYS, Card, Catalogue, KINDS, POOLS};
@@ -38,8 +40,8 @@ pub const SCHEMA: Schema = Schema {
     noun: "card",
     types: &["combatant", "advantage"],
     tables: &["combatants", "advantages"],
-    columns: COLUMNS.split_last().unwrap().1,
-    defaulted: &["rerolls", "morale", "effect", "trigger", "copies"],
+    columns: Cow::Borrowed(COLUMNS.split_last().unwrap().1),
+    defaulted: Cow::Borrowed(&["rerolls", "morale", "effect", "trigger", "copies"]),
     qualified: &["rerolls", "morale"],
     needs: "`attack` and `defense`, `stats` or `kind`",
     bare_name: None,
@@ -78,7 +80,7 @@ pub const SCHEMA: Schema = Schema {
     read,
 };
 
-const WITH_TAGS: Schema = Schema { columns: COLUMNS, ..SCHEMA };
+const WITH_TAGS: Schema = Schema { columns: Cow::Borrowed(COLUMNS), ..SCHEMA };
 
 /// Reads a card sheet from a file's bytes. A `tags` column may be there for the designer's own purposes, so
 /// it is read only if an effect names a tag, either in the sheet or among the scenario's `own` cards.

@@ -4,6 +4,8 @@
 //! The `search` strategy needs [`Searchable`], the `play` command needs [`Showable`], and learned agents need
 //! [`Learnable`]. These are abilities of the game, and have nothing to do with a Combatant's abilities.
 
+use std::borrow::Cow;
+
 use super::narration::Narrator;
 use super::{position, senses, shunned};
 use crate::game::equilibrium::rules::setup::Setup;
@@ -62,21 +64,21 @@ impl Showable<Self> for Equilibrium {
 
 impl Learnable<Self> for Equilibrium {
     #[inline(always)]
-    fn training(self) -> &'static Training {
+    fn training(&self) -> &Training {
         &Training {
             inputs: senses::INPUTS,
             senses_moves_apart: true,
-            partners: &[(None, 2), (Some("cautious"), 1), (Some("greedy"), 1)],
+            partners: Cow::Borrowed(&[(None, 2), (Some("cautious"), 1), (Some("greedy"), 1)]),
             default_practice: [80_000, 80_000],
         }
     }
 
-    fn sense(self, setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
+    fn sense(&self, setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
         senses::of_position(state.outlook(setup), seat, mind.senses());
     }
 
     fn sense_move(
-        self,
+        &self,
         view: View<Self>,
         state: &State,
         choice: Move,
@@ -87,7 +89,7 @@ impl Learnable<Self> for Equilibrium {
         None
     }
 
-    fn shunned(self, view: View<Self>, state: &State, gains: &MoveValues, is_behind: bool) -> ManyMoves {
+    fn shunned(&self, view: View<Self>, state: &State, gains: &MoveValues, is_behind: bool) -> ManyMoves {
         let outlook = state.outlook(view.setup);
         if view.decision == decision::DECLARE {
             shunned::stalling_declarations(outlook, view.seat, view.legal, is_behind)
@@ -96,7 +98,7 @@ impl Learnable<Self> for Equilibrium {
         }
     }
 
-    fn is_a_beginning(self, happening: Happening) -> bool {
+    fn is_a_beginning(&self, happening: Happening) -> bool {
         matches!(happening, Happening::Turn)
     }
 }

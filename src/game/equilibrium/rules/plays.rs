@@ -189,7 +189,7 @@ impl State {
                 answered.map_or((acting, timing), |play| (play.seat.other(), Timing::Advantage));
             let decision = if timing == Timing::Preparation { decision::PREPARE } else { decision::REACT };
             let legal = ManyMoves::only(PASS) | self.legal_plays(setup, seat, timing);
-            let choice = host.ask(View::new(Equilibrium, setup, self, seat, decision, legal))?;
+            let choice = host.ask(View::new(setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
                 self.queue = [self.queue[1], None];
                 self.go_has_begun = false;

@@ -129,7 +129,7 @@ impl State {
         while !self.yet_to_declare.of(seat).is_empty() {
             let roller = self.chooser(seat);
             let rest = self.yet_to_declare.without_first_of(seat);
-            let choice = host.ask(View::new(Equilibrium, setup, self, seat, decision::DECLARE, legal))?;
+            let choice = host.ask(View::new(setup, self, seat, decision::DECLARE, legal))?;
             let roll = Roll { roller, target: Fighter::new(seat.other(), choice.group()) };
             self.yet_to_declare = rest;
             if choice != HOLD {

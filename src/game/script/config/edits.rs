@@ -24,7 +24,7 @@ impl fmt::Display for Edit {
 
 impl Editing<Side> for Edit {
     fn apply(&self, side: &mut Side) -> Result<()> {
-        let declared = side.script.declared;
+        let declared = &side.script.declared;
         let Self { name, by } = self;
         let impossible = |cause: &str| {
             Error::new(format!("`{self}` {cause}")).of_kind(ErrorKind::ImpossibleChange).help("change less")

@@ -50,15 +50,15 @@ impl Design for Script {
     type Side = Side;
     type Cards = Arc<Catalogue>;
 
-    fn default_rules(self) -> Rules {
+    fn default_rules(&self) -> Rules {
         Rules::default()
     }
 
-    fn read_rules(self, table: &Node) -> Result<Rules> {
-        Rules::read(self.declared, table)
+    fn read_rules(&self, table: &Node) -> Result<Rules> {
+        Rules::read(&self.declared, table)
     }
 
-    fn rules_in_force(self, rules: &Rules, _: &Table) -> Vec<(String, String)> {
+    fn rules_in_force(&self, rules: &Rules, _: &Table) -> Vec<(String, String)> {
         rules.values.entries().map(|(key, _, value)| (key.to_lowercase(), value.label())).collect()
     }
 
@@ -66,15 +66,15 @@ impl Design for Script {
         rules.max_turns
     }
 
-    fn read_cards(self, tables: &Table) -> Result<Arc<Catalogue>> {
-        Catalogue::read(self.declared, &self.vocabulary, tables.get(cards::TABLE)).map(Arc::new)
+    fn read_cards(&self, tables: &Table) -> Result<Arc<Catalogue>> {
+        Catalogue::read(&self.declared, &self.vocabulary, tables.get(cards::TABLE)).map(Arc::new)
     }
 
     fn card_names(cards: &Arc<Catalogue>, _: &str) -> Vec<String> {
         cards.in_play().map(|card| cards.name(card).to_owned()).collect()
     }
 
-    fn read_side(self, fields: &Fields, _: &Rules, cards: &Arc<Catalogue>) -> Result<Side> {
+    fn read_side(&self, fields: &Fields, _: &Rules, cards: &Arc<Catalogue>) -> Result<Side> {
         let mut side = Side::standard(self, cards);
         if let Some(names) =
             fields.get(DECK).filter(|_| self.declared.piles.find(Some(Seat::A), DECK).is_some())
@@ -101,7 +101,7 @@ impl Design for Script {
         let numbers = side.script.declared.player_numbers().iter().zip(&side.numbers);
         let changed = numbers.filter(|(part, value)| part.start != **value);
         let numbers = changed.map(|(part, &value)| format!("{} {}", part.name, part.shown(value)));
-        let usual = Side::standard(side.script, &side.cards);
+        let usual = Side::standard(&side.script, &side.cards);
         let deck = (side.deck != usual.deck).then(|| side.cards.list(&side.deck));
         let all: Vec<String> = deck.into_iter().chain(side.changes_from(&usual)).chain(numbers).collect();
         if all.is_empty() { "as the script has it".to_owned() } else { all.join("; ") }
@@ -111,7 +111,7 @@ impl Design for Script {
         (side.script.fingerprint, side.cards.fingerprint, &side.deck, &side.placed, &side.numbers)
     }
 
-    fn setup(self, rules: &Rules, sides: [&Side; 2]) -> Setup {
+    fn setup(&self, rules: &Rules, sides: [&Side; 2]) -> Setup {
         Setup::new(self, rules, sides)
     }
 
@@ -122,7 +122,7 @@ impl Design for Script {
             .then(|| Caution { text: text.to_owned(), remedy: String::new() })
     }
 
-    fn read_edit(self, text: &str) -> Result<Box<dyn Editing<Side>>> {
+    fn read_edit(&self, text: &str) -> Result<Box<dyn Editing<Side>>> {
         let (name, amount) = text.trim().rsplit_once(' ').unwrap_or_default();
         let is_signed = amount.starts_with(|first| first == '+' || text::is_dash(first));
         let by = text::whole(amount)
@@ -151,21 +151,21 @@ impl Design for Script {
         (text::plain(&text.label()) != "standard").then_some("change")
     }
 
-    fn rated_sides(self, cards: &Arc<Catalogue>) -> Result<&'static str> {
+    fn rated_sides(&self, cards: &Arc<Catalogue>) -> Result<&'static str> {
         let lacking =
             || self.description.lacks("cards").help("list some under `cards`, or compare sides with `run`");
         cards.in_play().next().map(|_| RATED_SIDES).ok_or_else(lacking)
     }
 
-    fn sheets(self) -> Option<&'static dyn Sheets> {
-        Some(self.declared)
+    fn sheets(&self) -> Option<&dyn Sheets> {
+        Some(&*self.declared)
     }
 
-    fn dealt(self) -> Option<&'static dyn Dealt<Self>> {
+    fn dealt(&self) -> Option<&'static dyn Dealt<Self>> {
         Some(&Decks)
     }
 
-    fn buildable(self) -> Option<&'static dyn Buildable<Self>> {
+    fn buildable(&self) -> Option<&'static dyn Buildable<Self>> {
         Some(&Decks)
     }
 }

@@ -13,7 +13,7 @@ use crate::input::{Node, Table, Value, toml_key};
 impl Setup {
     /// The TOML of a scenario whose every game is this one, as far as it went.
     pub fn scenario_of(&self, state: &State) -> String {
-        let (declared, at) = (self.script.declared, &self.script.declared.play_at);
+        let (declared, at) = (&self.script.declared, &self.script.declared.play_at);
         let text = |text: &str| Node::new_text(text, at);
         let list = |items: Vec<Node>| text("").with(Value::List(items.into()));
         let path = std::path::Path::new(&declared.code.source.name);
@@ -33,7 +33,7 @@ impl Setup {
             let is_a_twin = seat == Seat::B && side.name == self.sides[0].name;
             let name = format!("{}{}", side.name, if is_a_twin { " again" } else { "" });
             let mut set = |key: &str, value| keys.set(&["sides", &name, key], value);
-            let changes = side.changes_from(&Side::standard(self.script, &self.cards));
+            let changes = side.changes_from(&Side::standard(&self.script, &self.cards));
             set("change", list(changes.iter().map(|change| text(change)).collect()));
             if declared.piles.find(Some(seat), DECK).is_some() {
                 set(DECK, list(state.decks[seat].iter().map(|&card| text(self.cards.name(card))).collect()));

@@ -53,8 +53,8 @@ fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
 }
 
 impl Sheets for Declaration {
-    fn schema(&self) -> &'static Schema {
-        self.schema
+    fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     fn own_sheet(&self, name: &str) -> Option<String> {
@@ -73,7 +73,7 @@ impl Sheets for Declaration {
     }
 
     fn read(&self, name: &str, bytes: &[u8], _: &Table) -> Result<Sheet> {
-        let mut sheet = sheet::read(name, bytes, self.schema, |_| Ok(()))?;
+        let mut sheet = sheet::read(name, bytes, &self.schema, |_| Ok(()))?;
         if is_a_script(name) {
             // The rows made from the script's own cards are only for `tune` to write. A card named Total must
             // not be taken for a sum.

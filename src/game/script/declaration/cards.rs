@@ -56,7 +56,7 @@ impl Vocabulary {
         own.fields.insert("name".to_owned(), FieldType::Text);
         own.texts.extend(declared.numbers.iter().flat_map(|number| number.words.clone()));
         own.texts.extend(
-            declared.decisions.iter().flat_map(|decision| decision.words).map(|word| word.to_string()),
+            declared.decisions.iter().flat_map(|decision| decision.words.iter()).map(|word| word.to_string()),
         );
         let mut cells: IndexMap<&str, Vec<&Node>> = IndexMap::new();
         for (key, at, value) in entries_of(&declared.cards).filter(|(key, ..)| *key != COPIES) {

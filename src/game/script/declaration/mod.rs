@@ -9,8 +9,9 @@ pub mod rules;
 mod schema;
 pub mod script;
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use indexmap::IndexSet;
 use xxhash_rust::xxh3::Xxh3;
@@ -57,7 +58,7 @@ pub struct Declaration {
     /// The script's own cards by name, as a scenario would spell them out.
     pub cards: Table,
     /// The columns that a sheet of this game's cards may have.
-    pub schema: &'static Schema,
+    pub schema: Schema,
 }
 
 impl Declaration {
@@ -98,10 +99,10 @@ impl Declaration {
             play_at: play.at.clone(),
             facts_at: fields.get("facts").unwrap_or(play).at.clone(),
             decisions: read_decisions(fields.required("decisions", "{ go = { \"roll\", \"hold\" } }")?)?,
-            events: events.iter().flatten().map(|event| leaked(event)).collect(),
+            events: events.iter().flatten().map(|event| *intern(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
-            schema: Box::leak(Box::new(schema::build(code.syntax(), &cards, &marks))),
+            schema: schema::build(code.syntax(), &cards, &marks),
             marks,
             numbers,
             piles,
@@ -194,8 +195,8 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
         limits::check(words.len(), WideMoves::WORDS as u64, "words in a decision")
             .map_err(|error| error.at(at).help("offer numbers or cards in their place"))?;
         Ok(Decision {
-            name: leaked(&name.to_lowercase()),
-            words: words.iter().map(|word| leaked(word)).collect::<Vec<_>>().leak(),
+            name: intern(&name.to_lowercase()),
+            words: words.iter().map(|word| *intern(word)).collect(),
             has_moves: true,
             move_verb: "pick a card or a number",
             spans_groups: true,
@@ -270,8 +271,20 @@ fn read_cards(list: Option<&Node>) -> Result<Table> {
     Ok(cards)
 }
 
-pub fn leaked(text: &str) -> &'static str {
-    text.to_owned().leak()
+/// Returns a copy of one name that lasts until the program ends. Each distinct name is stored once, and
+/// nothing else of a script is kept for good.
+///
+/// The names of decisions, words and columns are `&'static str` for every game, also in the public API. The
+/// outer reference lets a name serve as a `'static` slice of one.
+pub fn intern(name: &str) -> &'static &'static str {
+    static NAMES: Mutex<BTreeMap<&str, &&str>> = Mutex::new(BTreeMap::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = names.get(name) {
+        return known;
+    }
+    let new: &&str = Box::leak(Box::new(&*name.to_owned().leak()));
+    names.insert(new, new);
+    new
 }
 
 /// A hash that is the same in every run, for fingerprints.

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 
 use super::cards::{COPIES, PILE, TABLE, entries_of};
-use super::leaked;
+use super::intern;
 use crate::error::Errors;
 use crate::game::script::syntax::Syntax;
 use crate::input::sheet::{Column, Entry, ReadRow, Role, Schema};
@@ -30,17 +30,17 @@ pub fn build(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema 
     }
     let columns = fields.iter().map(|(header, field)| {
         let role = if own.is_empty() || own.contains(field) { Role::Telling } else { Role::Common };
-        Column::new(leaked(field), role, vec![leaked(header)].leak())
+        Column::new(intern(field), role, std::slice::from_ref(intern(header)))
     });
     let copies = Column::new(COPIES, Role::Common, &["qty", "quantity", "count"]);
-    let columns: &[Column] = columns.chain([copies]).collect::<Vec<_>>().leak();
+    let columns: Vec<Column> = columns.chain([copies]).collect();
     let defaulted = columns.iter().map(|column| column.key).filter(|key| own.contains(key) || *key == COPIES);
     Schema {
         noun: "card",
         types: &[],
         tables: &[TABLE],
-        columns,
-        defaulted: defaulted.collect::<Vec<_>>().leak(),
+        defaulted: defaulted.collect(),
+        columns: columns.into(),
         qualified: &[],
         needs: "a column for each field that the script reads",
         bare_name: None,

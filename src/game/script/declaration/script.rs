@@ -1,12 +1,12 @@
 //! A loaded script: its declaration, with the description and the training defaults that the rest of the
 //! program asks of any game.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cards::{Catalogue, Vocabulary};
-use super::{DECK, Declaration, hash, leaked};
+use super::{DECK, Declaration, hash, intern};
 use crate::error::{Result, Source};
 use crate::game::{Conventions, Description, MOST_GROUPS, Seat, Training, WideMoves};
 
@@ -16,6 +16,9 @@ pub const RANDOM: &str = "random";
 pub const BRIEF_EXPERT: &str = "a briefly practised expert";
 /// The number of network inputs for any script. In a game that needs more, some features share an input.
 pub const INPUT_COUNT: usize = 1 << 13;
+/// How many of the latest scripts stay loaded. Reading one scenario asks for its script several times, and
+/// `tune` reads thousands of scenarios.
+const CACHED_SCRIPTS: usize = 2;
 const DEFAULT_TRAINING_GAMES: [i64; 2] = [150_000, 150_000];
 
 /// Whether a file name is that of a Lua script. To learn how a game is to be treated, read its
@@ -24,13 +27,13 @@ pub fn is_a_script(name: &str) -> bool {
     name.trim().to_lowercase().ends_with(".lua")
 }
 
-/// Each different one is kept until the program ends, so that it is as cheap to copy as a built-in game.
-#[derive(Clone, Copy)]
-pub struct Script(pub &'static Contents);
+/// A script, as a game. Clones share its contents, which are freed with the last of them.
+#[derive(Clone)]
+pub struct Script(Arc<Contents>);
 
 /// What a [`Script`] points to.
 pub struct Contents {
-    pub declared: &'static Declaration,
+    pub declared: Arc<Declaration>,
     /// The fields and texts of the script's own cards, and of any that [`Script::with_cards`] added.
     pub vocabulary: Vocabulary,
     pub description: Description,
@@ -43,87 +46,88 @@ impl Deref for Script {
     type Target = Contents;
 
     fn deref(&self) -> &Contents {
-        self.0
+        &self.0
     }
 }
 
 impl Script {
-    /// Runs the script's top level and checks what it declares.
-    pub fn load(source: Source) -> Result<&'static Self> {
-        Self::kept(hash((&source.name, &source.text)), || {
-            let declared = &*Box::leak(Box::new(Declaration::read(source)?));
-            Ok(Contents::new(declared, Vocabulary::of(declared)?, &[]))
-        })
+    /// Runs the script's top level and checks what it declares, unless the script is among the latest.
+    pub fn load(source: Source) -> Result<Self> {
+        /// The latest script comes first.
+        static CACHE: Mutex<Vec<Script>> = Mutex::new(Vec::new());
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_the_same = |script: &Self| {
+            let cached = &script.declared.code.source;
+            cached.name == source.name && cached.text == source.text
+        };
+        let script = match cache.iter().position(is_the_same) {
+            Some(position) => cache.remove(position),
+            None => {
+                let declared = Arc::new(Declaration::read(source)?);
+                Self::new(&declared, Vocabulary::of(&declared)?, &[])
+            }
+        };
+        cache.insert(0, script.clone());
+        cache.truncate(CACHED_SCRIPTS);
+        Ok(script)
     }
 
     /// Returns this script, knowing the fields and texts of these cards.
-    pub fn with_cards(self, cards: &Catalogue) -> Result<Self> {
-        self.with(&cards.vocabulary, &[])
+    pub fn with_cards(&self, cards: &Catalogue) -> Self {
+        Self::new(&self.declared, cards.vocabulary.clone(), &[])
     }
 
     /// Returns this script with the scenario's priority lists, which `expert` trains against and which give
     /// second opinions. Each is a name and its TOML.
-    pub fn with_lists(self, lists: &[(String, String)]) -> Result<Self> {
-        self.with(&self.vocabulary, lists)
+    pub fn with_lists(&self, lists: &[(String, String)]) -> Self {
+        Self::new(&self.declared, self.vocabulary.clone(), lists)
     }
 
-    fn with(self, vocabulary: &Vocabulary, lists: &[(String, String)]) -> Result<Self> {
-        let Source { name, text, .. } = &*self.declared.code.source;
-        let make = || Ok(Contents::new(self.declared, vocabulary.clone(), lists));
-        Self::kept(hash((name, text, vocabulary, lists)), make).copied()
-    }
-
-    fn kept(key: u128, make: impl FnOnce() -> Result<Contents>) -> Result<&'static Self> {
-        static KEPT: Mutex<BTreeMap<u128, &Script>> = Mutex::new(BTreeMap::new());
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(script) = kept.get(&key) {
-            return Ok(script);
-        }
-        let script = &*Box::leak(Box::new(Self(Box::leak(Box::new(make()?)))));
-        kept.insert(key, script);
-        Ok(script)
-    }
-
-    pub fn text(self) -> &'static str {
-        &self.0.declared.code.source.text
+    pub fn text(&self) -> &str {
+        &self.declared.code.source.text
     }
 
     /// Whether the script lists cards of its own.
-    pub fn has_cards(self) -> bool {
+    pub fn has_cards(&self) -> bool {
         !self.declared.cards.is_empty()
     }
-}
 
-impl Contents {
-    fn new(declared: &'static Declaration, vocabulary: Vocabulary, own: &[(String, String)]) -> Self {
+    /// `own` holds the name and the TOML of each of the scenario's priority lists.
+    fn new(declared: &Arc<Declaration>, vocabulary: Vocabulary, own: &[(String, String)]) -> Self {
         let fingerprint = hash((&declared.code.source.text, &vocabulary, own));
-        let own: Vec<_> = own.iter().map(|(name, keys)| (leaked(name), leaked(keys))).collect();
-        let random = (RANDOM, "about = 'Picks among all moves and words by lot.'");
-        let lists = own.iter().copied().chain(own.iter().all(|it| it.0 != RANDOM).then_some(random));
+        let own: Vec<_> = own.iter().map(|(name, keys)| (*intern(name), Cow::Owned(keys.clone()))).collect();
+        let random = (RANDOM, Cow::Borrowed("about = 'Picks among all moves and words by lot.'"));
+        let lists = own.iter().cloned().chain(own.iter().all(|(name, _)| *name != RANDOM).then_some(random));
         let itself = std::iter::repeat_n(None, own.len().max(1));
-        let partners = own.iter().map(|it| Some(it.0)).chain(own.is_empty().then_some(Some(RANDOM)));
+        let partners = own.iter().map(|(name, _)| Some(*name)).chain(own.is_empty().then_some(Some(RANDOM)));
         let file = declared.code.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let description = Description {
-            name: file,
+            name: intern(file),
             conventions: Conventions::SCRIPT,
             slowness: 10,
-            decisions: &declared.decisions,
+            decisions: declared.decisions.clone().into(),
             groups: MOST_GROUPS,
             highest_index: WideMoves::ALL / MOST_GROUPS - 1,
-            events: &declared.events,
-            side_keys: side_keys(declared).leak(),
-            lists: lists.collect::<Vec<_>>().leak(),
-            best_list: own.first().map_or(BRIEF_EXPERT, |it| it.0),
+            events: declared.events.clone().into(),
+            side_keys: side_keys(declared).into(),
+            lists: lists.collect(),
+            best_list: own.first().map_or(BRIEF_EXPERT, |(name, _)| name),
             quick_example: "--side standard --side \"life +2\"",
             ..Description::BLANK
         };
         let training = Training {
             inputs: INPUT_COUNT,
             senses_moves_apart: true,
-            partners: itself.chain(partners).map(|name| (name, 1)).collect::<Vec<_>>().leak(),
+            partners: itself.chain(partners).map(|name| (name, 1)).collect(),
             default_practice: DEFAULT_TRAINING_GAMES,
         };
-        Self { declared, vocabulary, description, training, fingerprint }
+        Self(Arc::new(Contents {
+            declared: declared.clone(),
+            vocabulary,
+            description,
+            training,
+            fingerprint,
+        }))
     }
 }
 
@@ -131,6 +135,6 @@ impl Contents {
 fn side_keys(declared: &Declaration) -> Vec<&'static str> {
     let deck = declared.piles.find(Some(Seat::A), DECK).map(|_| DECK);
     deck.into_iter()
-        .chain(declared.player_numbers().iter().map(|it| leaked(&it.name.to_lowercase())))
+        .chain(declared.player_numbers().iter().map(|number| *intern(&number.name.to_lowercase())))
         .collect()
 }

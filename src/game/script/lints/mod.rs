@@ -27,8 +27,8 @@ const MAX_FINDINGS: usize = 100;
 
 impl Script {
     /// Returns the notes, or all of the errors. `rows` has the row of each card that came from a sheet.
-    pub fn lint(self, cards: &Catalogue, rows: &IndexMap<String, Entry>) -> Result<IndexSet<String>> {
-        let declared = self.declared;
+    pub fn lint(&self, cards: &Catalogue, rows: &IndexMap<String, Entry>) -> Result<IndexSet<String>> {
+        let declared = &self.declared;
         let syntax = declared.code.syntax();
         let flow = Flow::of(syntax, declared, &cards.vocabulary);
         let mut findings = Findings::default();

@@ -55,7 +55,7 @@ const MEASURES: [(&str, PileMeasure); 5] = [
 
 impl Readable<Script> for Fact {
     fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
-        let (declared, position) = (setup.script.declared, &state.position);
+        let (declared, position) = (&setup.script.declared, &state.position);
         let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, card, field));
         let value = match self {
             Self::Turn => position.turn as i32,
@@ -97,8 +97,8 @@ pub fn number_for_lists(setup: &Setup, state: &State, number: usize) -> i32 {
 }
 
 /// Every name that the script's game offers to priority lists.
-pub fn entries(script: Script) -> Vec<FactEntry<Fact>> {
-    let (declared, vocabulary) = (script.declared, &script.vocabulary);
+pub fn entries(script: &Script) -> Vec<FactEntry<Fact>> {
+    let (declared, vocabulary) = (&script.declared, &script.vocabulary);
     let fields = || vocabulary.fields.keys().chain(declared.marks.iter().map(|(name, _)| name)).enumerate();
     // A name that the script has defined wins over one of ours.
     let mut facts: Vec<_> =

@@ -83,13 +83,13 @@ impl InputWriter<'_> {
 struct ObservationEncoder<'a> {
     setup: &'a Setup,
     state: &'a State,
-    declared: &'static Declaration,
+    declared: &'a Declaration,
     seat: Seat,
 }
 
 impl<'a> ObservationEncoder<'a> {
     fn new(setup: &'a Setup, state: &'a State, seat: Seat) -> Self {
-        Self { setup, state, declared: setup.script.declared, seat }
+        Self { setup, state, declared: &setup.script.declared, seat }
     }
 
     fn value(&self, card: usize, field: usize) -> i32 {
@@ -308,11 +308,11 @@ impl<'a> ObservationEncoder<'a> {
 }
 
 impl Learnable<Script> for Script {
-    fn training(self) -> &'static Training {
-        &self.0.training
+    fn training(&self) -> &Training {
+        &self.training
     }
 
-    fn sense(self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl Mind) {
+    fn sense(&self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl Mind) {
         ObservationEncoder::new(setup, state, seat).encode_position(&mut InputWriter {
             features: sink.senses(),
             next: 0,
@@ -321,7 +321,7 @@ impl Learnable<Script> for Script {
     }
 
     fn sense_move(
-        self,
+        &self,
         view: View<Self>,
         state: &State,
         choice: Move,
@@ -332,13 +332,13 @@ impl Learnable<Script> for Script {
         None
     }
 
-    fn shunned(self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
+    fn shunned(&self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
         let choices = state.position.choices[view.seat];
         let pick = mix(choices.into()) % u64::from(view.legal.count());
         (view.legal & !WideMoves::only(view.legal.nth(pick as u32))).when(choices > MAX_CHOICES_PER_TURN)
     }
 
-    fn is_a_beginning(self, event: Event) -> bool {
+    fn is_a_beginning(&self, event: Event) -> bool {
         matches!(event, Event::Turn)
     }
 }

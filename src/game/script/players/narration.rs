@@ -17,7 +17,7 @@ const MAX_IN_DETAIL: usize = 10;
 
 /// Describes an event in full. `names` holds the sides' names, by seat.
 pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
-    let (declared, position) = (setup.script.declared, &state.position);
+    let (declared, position) = (&setup.script.declared, &state.position);
     let name = |card: usize| setup.cards.name(position.cards[card].printed);
     Narration::Line(match event {
         Event::Turn => return Narration::Heading(format!("Turn {}", position.turn)),
@@ -53,7 +53,7 @@ fn whose(part: &Part, names: [&str; 2]) -> String {
 
 /// Describes the move that answers the state's question.
 pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
-    let (declared, position, question) = (setup.script.declared, &state.position, &state.question);
+    let (declared, position, question) = (&setup.script.declared, &state.position, &state.question);
     let decision = &declared.decisions[question.decision];
     let option = match question.offer(choice) {
         OfferedMove::Word(word) => decision.words[word].to_owned(),
@@ -97,7 +97,7 @@ pub struct TableView;
 
 impl Showable<Script> for TableView {
     fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
-        let (declared, position) = (setup.script.declared, &state.position);
+        let (declared, position) = (&setup.script.declared, &state.position);
         let mut lines = Vec::new();
         for owner in [Some(seat.other()), None, Some(seat)] {
             let numbers = declared.numbers.iter().zip(&position.numbers);

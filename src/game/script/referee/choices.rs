@@ -76,7 +76,7 @@ impl Referee<'_> {
         let offer = match option {
             Value::Nil | Value::Boolean(false) => return Ok(()),
             Value::String(_) => {
-                let words = self.declared.decisions[decision].words;
+                let words = &self.declared.decisions[decision].words;
                 OfferedMove::Word(self.declared_word(
                     option,
                     words.iter().copied(),
@@ -124,7 +124,7 @@ impl Referee<'_> {
             self.announce(Event::Chose(choice));
             return Ok(self.state.question.offer(choice));
         }
-        let view = View::new(self.setup.script, self.setup, self.state, seat, decision, legal);
+        let view = View::new(self.setup, self.state, seat, decision, legal);
         let answer = self.tables.sandbox.meter.clock.paused(|| self.host.ask(view));
         if self.state.error.get_mut().is_some() {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));

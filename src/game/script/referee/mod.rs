@@ -40,7 +40,7 @@ type CallResult<T = Value> = Result<T, Interruption>;
 pub struct Referee<'a> {
     tables: &'a Tables,
     setup: &'a Setup,
-    declared: &'static Declaration,
+    declared: &'a Declaration,
     state: &'a mut State,
     host: &'a mut dyn Host<Script>,
     /// The cards that have moved, and that the script may yet turn face down.
@@ -79,7 +79,7 @@ impl<'a> Referee<'a> {
             let mut referee = Self {
                 tables,
                 setup,
-                declared: setup.script.declared,
+                declared: &setup.script.declared,
                 state,
                 host,
                 arrivals: Vec::new(),

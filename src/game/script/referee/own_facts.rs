@@ -34,7 +34,7 @@ impl OwnFacts {
 
     /// The value of each fact for one move. The slice is empty after an error, which is left in the state.
     pub fn of(&self, setup: &Setup, state: &State, choice: Move) -> &[i32] {
-        let declared = setup.script.declared;
+        let declared = &setup.script.declared;
         if declared.facts.is_empty() {
             return &[];
         }
@@ -71,7 +71,7 @@ impl FactFunctions {
     /// Evaluates every fact for each legal move of the state's question.
     fn evaluate(&self, setup: &Setup, state: &State) -> Result<Vec<i32>, Error> {
         let Self { tables, functions, names } = self;
-        let declared = setup.script.declared;
+        let declared = &setup.script.declared;
         let question = &state.question;
         let lua = &tables.sandbox.lua;
         let position: &Position = &state.position;

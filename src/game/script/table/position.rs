@@ -8,14 +8,20 @@ mod knowledge;
 mod tests;
 
 use super::setup::Setup;
-use crate::game::script::declaration::Declaration;
+use crate::game::Seat;
+use crate::game::script::declaration::parts::Part;
 pub use knowledge::{Arrival, OwnShuffle};
 use knowledge::{CardKnowledge, Knowledge};
 
 /// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into
 /// `piles`.
 pub struct Position {
-    declared: &'static Declaration,
+    /// Who owns and who sees each pile. This and the next two fields are copied from the declaration, so that
+    /// a position needs no share in the script.
+    access: Vec<PileAccess>,
+    marks_per_card: usize,
+    /// Which mark turns a card face down, if the script has one.
+    face_down: Option<usize>,
     pub turn: u32,
     /// The value of each declared number. A number that holds a word has that word's index.
     pub numbers: Vec<i32>,
@@ -29,6 +35,18 @@ pub struct Position {
     knowledge: Knowledge,
     /// Whether a card lay in two places when the piles were last read from the script.
     may_hold_a_card_twice: bool,
+}
+
+/// Whose a pile is, and who sees its cards.
+struct PileAccess {
+    owner: Option<Seat>,
+    is_seen_by: [bool; 2],
+}
+
+impl PileAccess {
+    fn of(pile: &Part) -> Self {
+        Self { owner: pile.owner, is_seen_by: Seat::BOTH.map(|seat| pile.is_seen_by(seat)) }
+    }
 }
 
 /// One physical copy of a card.
@@ -50,7 +68,7 @@ pub struct CardCopy {
 impl Position {
     /// The position before `play` is called, with these decks dealt.
     pub fn opening(setup: &Setup, decks: &[Vec<u16>; 2]) -> Self {
-        let declared = setup.script.declared;
+        let declared = &setup.script.declared;
         let mut piles = vec![Vec::new(); declared.piles.len()];
         let mut cards = Vec::new();
         for (printed, pile) in setup.opening_cards(decks) {
@@ -65,7 +83,9 @@ impl Position {
             });
         }
         Self {
-            declared,
+            access: declared.piles.iter().map(PileAccess::of).collect(),
+            marks_per_card: declared.marks.len(),
+            face_down: declared.face_down,
             turn: 0,
             numbers: setup.numbers.clone(),
             marks: cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect(),
@@ -78,11 +98,11 @@ impl Position {
     }
 
     pub fn marks(&self, card: usize) -> &[i32] {
-        &self.marks[card * self.declared.marks.len()..][..self.declared.marks.len()]
+        &self.marks[card * self.marks_per_card..][..self.marks_per_card]
     }
 
     pub fn set_mark(&mut self, card: usize, mark: usize, value: i32) {
-        self.marks[card * self.declared.marks.len() + mark] = value;
+        self.marks[card * self.marks_per_card + mark] = value;
     }
 
     /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was
@@ -151,7 +171,7 @@ impl Position {
         let card = &mut self.cards[card];
         card.pile = pile;
         let other_pile = pile.filter(|&pile| pile != card.first_pile);
-        if let Some(seat) = other_pile.and_then(|pile| self.declared.piles[pile].owner) {
+        if let Some(seat) = other_pile.and_then(|pile| self.access[pile].owner) {
             card.was_gained[seat] = true;
         }
     }

@@ -29,9 +29,9 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(script: Script, rules: &Rules, sides: [&Side; 2]) -> Self {
+    pub fn new(script: &Script, rules: &Rules, sides: [&Side; 2]) -> Self {
         let cards = sides[0].cards.clone();
-        let declared = script.declared;
+        let declared = &script.declared;
         let shared = declared.numbers[2 * declared.numbers.per_player..].iter().map(|number| number.start);
         let pools = sides.map(|side| {
             let gained =
@@ -45,7 +45,7 @@ impl Setup {
             numbers: sides.iter().flat_map(|side| side.numbers.clone()).chain(shared).collect(),
             rules: rules.clone(),
             sides: sides.map(Side::clone),
-            script,
+            script: script.clone(),
             cards,
             pools,
         }

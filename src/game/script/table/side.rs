@@ -25,10 +25,10 @@ pub struct Side {
 
 impl Side {
     /// The side as the script and its cards define it, before any key changes it.
-    pub fn standard(script: Script, cards: &Arc<Catalogue>) -> Self {
+    pub fn standard(script: &Script, cards: &Arc<Catalogue>) -> Self {
         let has_a_deck = script.declared.piles.find(Some(Seat::A), DECK).is_some();
         Self {
-            script,
+            script: script.clone(),
             cards: cards.clone(),
             name: String::new(),
             deck: cards.copies(|start| has_a_deck && start == StartingPile::Deck).collect(),

@@ -19,7 +19,7 @@ pub struct ValueEstimator {
 
 impl ValueEstimator {
     /// An untrained estimator for a game with this number of input features.
-    pub fn new(game: impl Game, inputs: usize, rng: &mut Rng) -> Self {
+    pub fn new(game: &impl Game, inputs: usize, rng: &mut Rng) -> Self {
         let hyperparameters = Method::of(game);
         Self { hyperparameters, network: hyperparameters.untaught(inputs, rng), samples: Lessons::default() }
     }

@@ -15,7 +15,7 @@ const CLOSE: f32 = 0.15;
 /// that is simply the network's best move.
 pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
     let best @ (_, best_score) = evaluator.as_an_expert(network, view, 0.0, rng);
-    let Some(perfect_information) = view.game.open() else { return best };
+    let Some(perfect_information) = view.game().open() else { return best };
     let gap = narrowed(CLOSE, best_score);
     // A player who is behind can only hope for an opponent's error, and looking ahead assumes that there is
     // none.
@@ -28,7 +28,7 @@ pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rn
         let next_score = match step::<G>(view.setup, &mut after, choice) {
             Stepped::Over(outcome) => outcome.score(view.seat),
             Stepped::Asking(seat, decision, legal) => {
-                let next = View::new(view.game, view.setup, &after, seat, decision, legal);
+                let next = View::<G>::new(view.setup, &after, seat, decision, legal);
                 evaluator.weigh(network, next.with_candidates());
                 if seat == view.seat { evaluator.best_score() } else { 1.0 - evaluator.best_score() }
             }

@@ -43,7 +43,7 @@ impl Method {
 
     /// The hyperparameters of `expert` for a game. A game of perfect information gets its own, because it is
     /// long, varies only through exploration, and is decided well before its end.
-    pub fn of(game: impl Game) -> Self {
+    pub fn of(game: &impl Game) -> Self {
         if game.open().is_some() {
             Self {
                 spread: 0.05,
@@ -91,7 +91,7 @@ impl Method {
 
     /// Adjusts the hyperparameters for `exploiter`. Preferring to lose late leads an exploiter to ways of not
     /// losing at all, and it must play long games out to find those.
-    pub fn for_an_exploiter(self, game: impl Game) -> Self {
+    pub fn for_an_exploiter(self, game: &impl Game) -> Self {
         let is_limited = game.description().conventions.training_is_scaled_by_work;
         let work_per_game = if is_limited { self.work_per_game } else { u64::MAX };
         Self { close_in_practice: 0.0, impatience: 0.003, most_moves: usize::MAX, work_per_game, ..self }

@@ -28,9 +28,12 @@ pub struct TdTrainer<G: Game> {
 
 impl<G: Game> TdTrainer<G> {
     /// `has_built_sides` says whether the sides are built from a pool, as in `meta`.
-    pub fn new(game: G, has_built_sides: bool) -> Self {
+    pub fn new(game: &G, has_built_sides: bool) -> Self {
         let usual = Method::of(game);
-        Self { game, hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual } }
+        Self {
+            game: game.clone(),
+            hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual },
+        }
     }
 
     fn model(&self, network: Net) -> Box<dyn Model<G>> {
@@ -57,7 +60,7 @@ impl<G: Game> Trainer<G> for TdTrainer<G> {
     ) -> Result<Option<Box<dyn Model<G>>>> {
         let hyperparameters = match plan.sparring {
             Sparring::Partners(_) => self.hyperparameters,
-            Sparring::Opponent(..) => self.hyperparameters.for_an_exploiter(self.game),
+            Sparring::Opponent(..) => self.hyperparameters.for_an_exploiter(&self.game),
         };
         let network = practice::train_network(plan, hyperparameters, member, games, keep_going)?;
         Ok(network.map(|network| self.model(network)))

@@ -200,13 +200,13 @@ mod tests {
 
     #[test]
     fn cached_parts_give_the_same_scores_as_fresh_encoding_while_the_network_learns() {
-        let setup = setup(Amber, "rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
+        let setup = setup(&Amber, "rules.shuffle = [7, 8]\na.psyche = '2-10 10 10'\nb.warfare = '4-9'");
         let mut network = Net::new(Amber.training().inputs, 0.15, &mut Rng::from_seed(1));
         let mut evaluator = Weigher::default();
         let mut features = Senses::default();
         let mut compared = 0;
         for seed in 0..40 {
-            play_at_random(Amber, &setup, seed, |_, view| {
+            play_at_random(&Amber, &setup, seed, |_, view| {
                 let scores = evaluator.weigh(&network, view).to_vec();
                 assert_eq!(scores, Weigher::default().weigh(&network, view));
                 for (choice, score) in scores {

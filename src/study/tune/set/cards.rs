@@ -36,8 +36,7 @@ pub struct TunableCards<'a> {
     pub scenario: &'a Scenario,
     /// Where the set is balanced for players who build their own sides.
     pub building: Option<&'a Building>,
-    pub game: &'static dyn GameKind,
-    sheets: &'static dyn Sheets,
+    pub game: Box<dyn GameKind>,
     /// The sheet as it was read.
     bytes: &'a [u8],
     /// With an expansion, only the new cards.
@@ -138,7 +137,11 @@ impl<'a> TunableCards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, building, game, sheets, bytes: &scenario.sheet_files[position].1, all })
+        Ok(Self { scenario, building, game, bytes: &scenario.sheet_files[position].1, all })
+    }
+
+    fn sheets(&self) -> &dyn Sheets {
+        self.game.card_sheets().expect("these cards were read from a sheet")
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -161,7 +164,7 @@ impl<'a> TunableCards<'a> {
         let text = |text: &str| Node::new_text(text, &self.scenario.keys.at);
         self.scenario.varied(|document| {
             for (card, version) in self.changed(versions) {
-                for (key, value) in self.sheets.turned(&card.keys, version) {
+                for (key, value) in self.sheets().turned(&card.keys, version) {
                     document.set(&[card.table.clone(), card.name.clone(), key.into()], text(&value))?;
                 }
             }
@@ -174,8 +177,8 @@ impl<'a> TunableCards<'a> {
         for (card, version) in self.changed(versions) {
             // A key that is blank in the sheet is shown by its value.
             let before: IndexMap<_, _> =
-                self.sheets.turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
-            for (key, after) in self.sheets.turned(&card.keys, version) {
+                self.sheets().turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
+            for (key, after) in self.sheets().turned(&card.keys, version) {
                 let before =
                     card.keys.get(key).map(Node::label).or(before.get(key).cloned()).unwrap_or_default();
                 let points = card.points_where(version, |dial| dial.key == key);
@@ -187,7 +190,7 @@ impl<'a> TunableCards<'a> {
 
     fn keys_of(&self, card: &TunableCard, version: &Version) -> Table {
         let mut keys = card.keys.clone();
-        for (key, value) in self.sheets.turned(&card.keys, version) {
+        for (key, value) in self.sheets().turned(&card.keys, version) {
             keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
         }
         keys
@@ -198,8 +201,8 @@ impl<'a> TunableCards<'a> {
         let (rows, mut changes) = (&self.scenario.rows, Changes::default());
         for (card, version) in self.changed(versions) {
             let (row, keys) = (&rows[&card.name], self.keys_of(card, version));
-            for (key, _) in self.sheets.turned(&card.keys, version) {
-                self.sheets
+            for (key, _) in self.sheets().turned(&card.keys, version) {
+                self.sheets()
                     .cell(row, &keys, key)
                     .into_iter()
                     .for_each(|(column, text)| changes.set(row, column, text));
@@ -216,7 +219,7 @@ impl<'a> TunableCards<'a> {
         let in_play: IndexSet<&String> = in_play.map(|card| &card.name).collect();
         let rows: Vec<_> =
             rows.iter().filter(|(name, _)| in_play.contains(name)).map(|(_, row)| row).collect();
-        sheet::rewritten(self.bytes, self.sheets.schema(), &rows, &changes)
+        sheet::rewritten(self.bytes, self.sheets().schema(), &rows, &changes)
     }
 }
 

@@ -45,8 +45,8 @@ fn a_card_that_only_harms_its_holder_never_gains() {
             "\n[advantages.harm]\ncopies = 6\neffect = '{}'\nkind = {kind}",
             one_of(&mut rng, &harms)
         );
-        let setup = setup(Equilibrium, &(released_table(&mut rng) + &harm));
-        play_at_random(Equilibrium, &setup, seed, |state, view| {
+        let setup = setup(&Equilibrium, &(released_table(&mut rng) + &harm));
+        play_at_random(&Equilibrium, &setup, seed, |state, view| {
             let moves =
                 view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word());
             for (choice, play) in
@@ -64,8 +64,8 @@ fn a_card_that_only_harms_its_holder_never_gains() {
 
 /// The `gain` of each play at the first decision of the scenario `table`, with side a as the first player.
 fn first_gains(table: &str) -> Vec<i64> {
-    let (setup, mut first) = (setup(Equilibrium, table), None);
-    play_at_random(Equilibrium, &setup, 0, |_, view| {
+    let (setup, mut first) = (setup(&Equilibrium, table), None);
+    play_at_random(&Equilibrium, &setup, 0, |_, view| {
         let plays = view.legal.moves().filter(|choice| !choice.is_word());
         first.get_or_insert_with(|| plays.map(|play| view.fact(facts::Fact::Gain, play)).collect());
     });
@@ -92,8 +92,8 @@ fn gain_matches_the_documented_weights_on_paper() {
 fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
     let (mut rng, mut plays, mut signature) = (Rng::from_seed(6), 0, 0);
     for seed in 0..games {
-        let setup = setup(Equilibrium, &table(&mut rng));
-        play_at_random(Equilibrium, &setup, seed, |_, view| {
+        let setup = setup(&Equilibrium, &table(&mut rng));
+        play_at_random(&Equilibrium, &setup, seed, |_, view| {
             for play in
                 view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word())
             {
@@ -161,8 +161,8 @@ fn a_dispel_gains_what_the_waiting_clause_would_cost() {
     let table = "rules.fielded = 1\na = { combatants = '2/1/0 +1', advantages = 'c' }\nb.combatants = 'Witch'
         advantages.c = { kind = 'active', effect = 'dispel' }
         combatants.Witch = { attack = 2, defense = 1, trigger = 'start', effect = 'must: enemies wound in 2 turns' }";
-    let (setup, mut gains) = (setup(Equilibrium, table), Vec::new());
-    play_at_random(Equilibrium, &setup, 0, |state, view| {
+    let (setup, mut gains) = (setup(&Equilibrium, table), Vec::new());
+    play_at_random(&Equilibrium, &setup, 0, |state, view| {
         let plays = view
             .legal
             .moves()
@@ -178,8 +178,8 @@ fn the_fast_path_matches_full_resolution() {
     for seed in 0..1_500 {
         let table = [released_table, released_table, whole_language_table, table_with_house_rules]
             [seed as usize % 4](&mut rng);
-        let setup = setup(Equilibrium, &table);
-        play_at_random(Equilibrium, &setup, seed, |state, view| {
+        let setup = setup(&Equilibrium, &table);
+        play_at_random(&Equilibrium, &setup, seed, |state, view| {
             let outlook = state.outlook(&setup);
             let mut without = Resolved::new(outlook);
             if !without.resolve_what_waits(outlook) {

@@ -1,4 +1,5 @@
-//! Keeps each thread's Lua states from game to game, since making one costs more than most games do.
+//! Keeps each thread's Lua states from game to game, since making one costs more than most games do. A thread
+//! keeps only those of its latest setup.
 
 use std::cell::RefCell;
 use std::rc::Rc;

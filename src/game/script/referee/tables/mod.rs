@@ -30,7 +30,7 @@ pub struct Tables {
     pub sandbox: Sandbox,
     /// The fingerprint of the setup that the tables were made for.
     pub fingerprint: u128,
-    declared: &'static Declaration,
+    declared: Arc<Declaration>,
     catalogue: Arc<Catalogue>,
     /// The tables of seat a, seat b and the middle.
     owners: [Table; 3],
@@ -59,7 +59,7 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Interruption> {
-        let declared = setup.script.declared;
+        let declared = &setup.script.declared;
         let catalogue = &setup.cards;
         let sandbox = Sandbox::new(&declared.code, is_traced)?;
         let lua = &sandbox.lua;
@@ -129,7 +129,7 @@ impl Tables {
             snapshot_keys: [piles, lua.create_sequence_from(marks.clone().map(|mark| &**mark))?],
             words: words.collect::<mlua::Result<_>>()?,
             fingerprint: setup.fingerprint,
-            declared,
+            declared: declared.clone(),
             catalogue: catalogue.clone(),
             number_keys: keys(&mut declared.numbers.iter().map(|part| &part.name))?,
             pile_keys: keys(&mut declared.piles.iter().map(|part| &part.name))?,
@@ -197,7 +197,7 @@ impl Tables {
     /// Writes a position into the Lua tables. With a `viewer`, what that seat may not see is left blank.
     pub fn lay_out(&self, setup: &Setup, position: &Position, viewer: Option<Seat>) -> mlua::Result<()> {
         let lua = &self.sandbox.lua;
-        let declared = self.declared;
+        let declared = &self.declared;
         let mut cards = self.cards.borrow_mut();
         let is_shown = |card: usize| {
             viewer.is_none_or(|seat| position.knows(seat, card) || position.cards[card].pile.is_none())

@@ -84,9 +84,9 @@ pub struct Arrival {
 
 impl Position {
     fn is_in_sight(&self, seat: Seat, card: usize, pile: Option<usize>) -> bool {
-        let is_face_up = || self.declared.face_down.is_none_or(|mark| self.marks(card)[mark] == 0);
-        let pile = pile.map(|pile| &self.declared.piles[pile]);
-        pile.is_some_and(|pile| pile.is_seen_by(seat) && (pile.owner == Some(seat) || is_face_up()))
+        let is_face_up = || self.face_down.is_none_or(|mark| self.marks(card)[mark] == 0);
+        let pile = pile.map(|pile| &self.access[pile]);
+        pile.is_some_and(|pile| pile.is_seen_by[seat] && (pile.owner == Some(seat) || is_face_up()))
     }
 
     fn sees(&self, seat: Seat, card: usize) -> bool {

@@ -88,7 +88,7 @@ impl Host<Script> for Observer {
         if view.seat == Seat::A {
             let mut facts = HashMap::new();
             let mut values = Vec::new();
-            for entry in view.game.facts() {
+            for entry in view.game().facts() {
                 if let Meaning::Read(reading) = entry.meaning {
                     values.push(view.fact(reading.fact, view.legal.first()));
                     facts.insert(entry.name, view.fact(reading.fact, view.legal.first()));
@@ -96,7 +96,7 @@ impl Host<Script> for Observer {
             }
             let mut features = Senses::default();
             view.sense(&mut features);
-            let position = view.position(view.game.showable().unwrap(), ["a", "b"]).lines;
+            let position = view.position(view.game().showable().unwrap(), ["a", "b"]).lines;
             let whole = format!("{position:#?} {values:?} {:?} {:?}", features.marks(), features.measures());
             self.views.push((facts["middle.log"], whole));
         }
@@ -113,9 +113,9 @@ fn games_that_differ_only_in_secrets_give_a_seat_the_same_view() {
     let mut comparisons = 0;
     for case in 0..400 {
         let text = script(&mut Rng::from_seed(case));
-        let game = *Script::load(Source::loose("s.lua", &text)).unwrap();
+        let game = Script::load(Source::loose("s.lua", &text)).unwrap();
         let setup = setup(
-            game,
+            &game,
             "[rules]\n[a]\n[b]\n[card.One]\nvalue = 1\ncopies = 2\n[card.Two]\nvalue = 2\n[card.Three]\nvalue = 3",
         );
         let mut views_by_history = HashMap::new();
