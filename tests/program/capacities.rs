@@ -2,7 +2,7 @@
 //!
 //! In these games no die matters, so the turn in which each ends can be worked out by hand.
 
-use crate::support::{Desk, says};
+use crate::support::Desk;
 
 /// A game in which side a fields four copies of `Hero`, which has these keys, and nobody can wound by rolling.
 fn with_hero(hero: &str, more: &str) -> Desk {
