@@ -40,7 +40,7 @@ pub enum Origin {
 
 impl Source {
     /// A text that doesn't come from a file, so its paths are relative to the working directory.
-    pub fn loose(name: impl Into<String>, text: impl Into<String>) -> Self {
+    pub fn in_memory(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into(), folder: PathBuf::new(), origin: Origin::Ordinary }
     }
 }
@@ -69,7 +69,7 @@ impl Place {
     }
 
     /// Whether `other` is this same value, or a part of it.
-    pub fn holds(&self, other: &Self) -> bool {
+    pub fn contains(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Span(source, span), Self::Span(other, part)) => {
                 Arc::ptr_eq(source, other) && span.start <= part.start && part.end <= span.end
@@ -136,9 +136,9 @@ struct Details {
     context: Vec<String>,
     kind: ErrorKind,
     /// After an error in a script, the TOML of a scenario that replays the game in which it happened.
-    game: Option<String>,
+    replay_scenario: Option<String>,
     /// Other errors that were found while reading the same input.
-    further: Vec<Error>,
+    others: Vec<Error>,
 }
 
 /// The kinds of error that callers treat differently, for example by exit status.
@@ -165,7 +165,7 @@ impl Error {
     }
 
     /// The error for a failure to write results, which has its own exit status.
-    pub fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+    pub fn write_failed(path: &Path, cause: impl fmt::Display) -> Self {
         Self::new(format!("could not write {}: {cause}", path.display()))
             .of_kind(ErrorKind::FailedWrite)
             .help("free some space, or give --out a folder that you may write to; earlier results are whole")
@@ -195,14 +195,14 @@ impl Error {
     }
 
     /// Attaches the TOML of a scenario that replays the game in which a script failed.
-    pub fn in_game(mut self, scenario: String) -> Self {
-        self.0.game = Some(scenario);
+    pub fn with_replay_scenario(mut self, scenario: String) -> Self {
+        self.0.replay_scenario = Some(scenario);
         self
     }
 
     /// The TOML of a scenario that replays the failed game, if one was attached.
-    pub fn game(&self) -> Option<&str> {
-        self.0.game.as_deref()
+    pub fn replay_scenario(&self) -> Option<&str> {
+        self.0.replay_scenario.as_deref()
     }
 
     /// What went wrong, without the place or the remedy.
@@ -238,7 +238,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let further = &self.0.further;
+        let further = &self.0.others;
         f.write_str(&self.render())?;
         for error in further.iter().take(ERRORS_SHOWN - 1) {
             write!(f, "\n\n{}", error.render())?;
@@ -259,7 +259,7 @@ pub struct Errors(Vec<Error>);
 
 impl Errors {
     pub fn push(&mut self, mut error: Error) {
-        let further = std::mem::take(&mut error.0.further);
+        let further = std::mem::take(&mut error.0.others);
         self.0.push(error);
         self.0.extend(further);
     }
@@ -297,7 +297,7 @@ impl Errors {
         self.0.retain(|error| seen.insert((error.place().map(Place::to_string), error.0.cause.clone())));
         let mut errors = self.0.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };
-        first.0.further = errors.collect();
+        first.0.others = errors.collect();
         Err(first)
     }
 }

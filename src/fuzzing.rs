@@ -7,16 +7,18 @@ use std::path::Path;
 
 use crate::error::{Error, Place, Result, Source};
 use crate::game::equilibrium::Equilibrium;
-use crate::game::{Design, Sheets};
+use crate::game::{GameConfig, SheetSupport};
 use crate::input::{Node, parse_assignment, parse_toml, text};
 use crate::output;
 use crate::results::{Results, Run};
-use crate::scenario::{Library, Plugins, Scenario, Stored};
+use crate::scenario::{Library, Plugins, Scenario, StoredInputs};
 
 /// Reads the bytes as a scenario file.
 pub fn scenario(bytes: &[u8]) {
     check_any_error(
-        text::decode(bytes).and_then(|file| parse_toml(Source::loose("scenario", file.text))).and_then(play),
+        text::decode(bytes)
+            .and_then(|file| parse_toml(Source::in_memory("scenario", file.text)))
+            .and_then(play),
     );
 }
 
@@ -80,7 +82,7 @@ pub fn run_json(bytes: &[u8]) {
         let results = Results::new(run);
         output::summary_of(&results, Path::new("results"), false);
         for crate::study::ResultFile { name, write } in output::RUN_FILES.always {
-            write(&results, &mut io::sink()).map_err(|cause| Error::writing(name.as_ref(), cause))?;
+            write(&results, &mut io::sink()).map_err(|cause| Error::write_failed(name.as_ref(), cause))?;
         }
         results.run.scenario(Path::new("run.json"), &Plugins::default()).map(drop)
     }));
@@ -89,13 +91,13 @@ pub fn run_json(bytes: &[u8]) {
 /// Reads a scenario, and plays and narrates a few games of its first matchups.
 fn play(keys: Node) -> Result<()> {
     // A sealed library reads no file, whatever path the bytes spell.
-    let library = Library::from_stored(&Stored::default(), &keys.at, &Plugins::default());
+    let library = Library::from_stored(&StoredInputs::default(), &keys.at, &Plugins::default());
     let scenario = Scenario::read(keys, library)?;
     // One game of `search`, or a learner's practice, may take minutes.
-    let matchups = scenario.outline.matchups().take(2).map(|matchup| scenario.ready(matchup));
+    let matchups = scenario.spec.matchups().take(2).map(|matchup| scenario.ready_matchup(matchup));
     for ready in matchups.filter(|ready| ready.batch_size() > 1 && ready.learners().is_empty()) {
-        assert!(ready.play(0..2)?.adds_up());
-        ready.tell(0);
+        assert!(ready.play(0..2)?.is_consistent());
+        ready.narrate(0);
     }
     Ok(())
 }

@@ -53,15 +53,15 @@ pub fn shortened(text: &str, most: usize) -> String {
 
 /// Whether the character is a Unicode bidirectional control, which can make the text after it read backward,
 /// figures included.
-pub fn sets_direction(character: char) -> bool {
+pub fn is_bidi_control(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Makes a text safe to print: removes bidirectional controls, and replaces control characters other than
 /// newlines and tabs.
-pub fn fit_to_show(text: &str) -> String {
+pub fn sanitize_for_terminal(text: &str) -> String {
     let is_unsafe_control = |character: char| character.is_control() && !['\n', '\t'].contains(&character);
-    text.replace(sets_direction, "").replace(is_unsafe_control, "\u{fffd}")
+    text.replace(is_bidi_control, "").replace(is_unsafe_control, "\u{fffd}")
 }
 
 /// The known word that `typed` is most likely a typo for, by Damerau-Levenshtein and Jaro-Winkler similarity.

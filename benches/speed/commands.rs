@@ -11,7 +11,7 @@ use crate::measure::Bench;
 
 /// Times the everyday commands.
 pub fn commands(_: &Bench) {
-    time(&[
+    time_commands(&[
         "rate starter-set --set strategy=cautious",
         "rate starter-set",
         "tune starter-set",
@@ -28,7 +28,7 @@ pub fn commands(_: &Bench) {
 
 /// Times the commands that search among builds.
 pub fn meta(_: &Bench) {
-    time(&[
+    time_commands(&[
         "meta balanced-set --set strategy=cautious",
         "meta starter-set",
         "meta 240-cards.csv",
@@ -41,13 +41,13 @@ pub fn meta(_: &Bench) {
 pub fn builds_at_scale(_: &Bench) {
     for command in ["meta", "tune --built"] {
         for cards in [24, 240] {
-            time(&[&format!("{command} {cards}-cards.csv --set strategy=cautious --games 500")]);
+            time_commands(&[&format!("{command} {cards}-cards.csv --set strategy=cautious --games 500")]);
         }
     }
 }
 
 /// Runs each command line, and prints its wall-clock time and peak memory.
-fn time(commands: &[&str]) {
+fn time_commands(commands: &[&str]) {
     for arguments in commands {
         let folder = tempfile::tempdir().unwrap();
         for cards in [24, 240] {

@@ -23,7 +23,7 @@ pub fn learned(bench: &Bench) {
         };
         let (first, again) = (against(list), against(list));
         let searching = bench.run(&format!("{workload} --set sides.learner.strategy=search --games 200"), 2);
-        let (ours, theirs) = (again.games_a_second(), searching.games_a_second());
+        let (ours, theirs) = (again.games_per_second(), searching.games_per_second());
         for (label, figure) in [
             (format!("{game}, expert's practice"), format!("{:.0} s", first.seconds - again.seconds)),
             (format!("against {list}"), first.score),

@@ -51,7 +51,7 @@ fn main() {
 /// Measures `ours` and `theirs` back to back several times, and prints the medians of their ratio and of
 /// each.
 fn compare(label: &str, unit: &str, ours: impl Fn() -> f64, theirs: impl Fn() -> f64) {
-    let pairs: Vec<(f64, f64)> = (0..measure::PAIRS).map(|_| (ours(), theirs())).collect();
+    let pairs: Vec<(f64, f64)> = (0..measure::REPEATS).map(|_| (ours(), theirs())).collect();
     let middle = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure));
     let (ratio, ours, theirs) =
         (middle(|pair| pair.0 / pair.1), middle(|pair| pair.0), middle(|pair| pair.1));
@@ -88,22 +88,22 @@ fn yardstick(bench: &Bench) {
 /// Measures the speed-up from one thread to two.
 fn threads(bench: &Bench) {
     for (game, workload, games) in [("amber", AMBER, "1M"), ("equilibrium", EQUILIBRIUM, "6M")] {
-        let on = |threads| bench.run(&format!("{workload} --games {games}"), threads).games_a_second();
+        let on = |threads| bench.run(&format!("{workload} --games {games}"), threads).games_per_second();
         compare(&format!("{game}, two threads against one"), "games/s", || on(2), || on(1));
     }
 }
 
 /// Compares the speed of each built-in priority list with that of its game's plain workload.
 fn strategies(bench: &Bench) {
-    let pace = |run: &str| bench.run(run, 1).steps_a_second();
-    for list in measure::lists("amber") {
+    let pace = |run: &str| bench.run(run, 1).steps_per_second();
+    for list in measure::priority_lists("amber") {
         let ours = || pace(&format!("playtest --games 200k --set strategy={list}"));
         compare(&format!("{list} against the Amber workload"), "rounds/s", ours, || {
             pace(&format!("{AMBER} --games 300k"))
         });
     }
     let plain = || pace(&format!("{EQUILIBRIUM} --games 1M"));
-    for list in measure::lists("equilibrium") {
+    for list in measure::priority_lists("equilibrium") {
         let ours = || pace(&format!("light-vs-dark --games 50k --set strategy={list}"));
         let label = format!("{list}, starter cards, against the workload");
         compare(&label, "turns/s", ours, plain);
@@ -121,8 +121,8 @@ fn search(bench: &Bench) {
     const PLAYOUTS: f64 = 200.0;
     let report = |label: &str, run: &str, side: &str| {
         let run = format!("{run} --set sides.{side}.strategy=search");
-        let runs: Vec<Run> = (0..measure::PAIRS).map(|_| bench.run(&run, 1)).collect();
-        let games = median(runs.iter().map(Run::games_a_second));
+        let runs: Vec<Run> = (0..measure::REPEATS).map(|_| bench.run(&run, 1)).collect();
+        let games = median(runs.iter().map(Run::games_per_second));
         let playouts =
             median(runs.iter().map(|run| run.decisions(|name| name == side) * PLAYOUTS / run.seconds));
         println!("  {label:<52} {games:.0} games/s, {playouts:.0} playouts/s");
@@ -137,12 +137,12 @@ fn search(bench: &Bench) {
 
 /// Compares many short matchups with one long one, to show the overhead of each matchup.
 fn round_robin(bench: &Bench) {
-    let long = || bench.run(&format!("{EQUILIBRIUM} --games 10M"), 2).steps_a_second();
+    let long = || bench.run(&format!("{EQUILIBRIUM} --games 10M"), 2).steps_per_second();
     let peak = std::cell::Cell::new(0.0f64);
     let many = || {
         let run = bench.run(ROUND_ROBIN, 2);
         peak.set(peak.get().max(run.megabytes));
-        run.steps_a_second()
+        run.steps_per_second()
     };
     compare("100 Combatants against one long matchup", "turns/s", many, long);
     println!("  {:<52} {:.0} MB", "its peak memory", peak.get());

@@ -10,7 +10,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 /// How many times a measurement, or a pair of them, is repeated before the median is taken.
-pub const PAIRS: usize = 5;
+pub const REPEATS: usize = 5;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_evenhand");
 
 /// Runs the program in a temporary folder, which is removed when this is dropped.
@@ -32,11 +32,11 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn games_a_second(&self) -> f64 {
+    pub fn games_per_second(&self) -> f64 {
         self.games / self.seconds
     }
 
-    pub fn steps_a_second(&self) -> f64 {
+    pub fn steps_per_second(&self) -> f64 {
         self.steps / self.seconds
     }
 
@@ -152,7 +152,7 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// The sorted names of a game's built-in priority lists.
-pub fn lists(game: &str) -> Vec<String> {
+pub fn priority_lists(game: &str) -> Vec<String> {
     let files = std::fs::read_dir(Path::new("strategies").join(game)).unwrap();
     let mut names: Vec<String> =
         files.map(|file| file.unwrap().path().file_stem().unwrap().display().to_string()).collect();

@@ -26,7 +26,7 @@ pub fn scripts(bench: &Bench) {
             let length: f64 = lua.load(include_str!("../peers/bare.lua")).call((&*text, games)).unwrap();
             f64::from(games) * length / started.elapsed().as_secs_f64()
         };
-        let pace = |threads| on(threads, games).steps_a_second();
+        let pace = |threads| on(threads, games).steps_per_second();
         compare(&format!("{name} against bare Lua"), "turns/s", || pace(1), bare);
         compare(&format!("{name}, two threads against one"), "turns/s", || pace(2), || pace(1));
         let [usual, tenfold] = [games, 10 * games].map(|games| on(2, games).megabytes);

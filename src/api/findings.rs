@@ -60,10 +60,9 @@ pub struct Matchup {
 
 impl Findings {
     pub(super) fn new(results: &Results) -> Self {
-        let outline = results.outline();
-        let swept = |point: usize| {
-            outline.axes.iter().cloned().zip(outline.points[point].values.iter().cloned()).collect()
-        };
+        let spec = results.spec();
+        let swept =
+            |point: usize| spec.axes.iter().cloned().zip(spec.points[point].values.iter().cloned()).collect();
         let standings = results.standings().map(|(point, name, standing)| Standing {
             side: name.to_owned(),
             point: swept(point),
@@ -75,7 +74,7 @@ impl Findings {
         });
         let matchups = results.tallies().filter_map(|(matchup, tally)| {
             Some(Matchup {
-                sides: outline.names(matchup).map(str::to_owned),
+                sides: spec.names(matchup).map(str::to_owned),
                 point: swept(matchup.point),
                 games: tally.games,
                 wins: MatchupSide::BOTH.map(|matchup_side| tally.wins(matchup_side)),

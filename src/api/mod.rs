@@ -58,7 +58,10 @@ impl Study {
     /// Reads a scenario from its TOML. Paths in it are relative to the working directory.
     pub fn parse(toml: &str) -> Result<Self, Error> {
         let name = "scenario";
-        Ok(Self::from_document(Document { name: name.into(), keys: parse_toml(Source::loose(name, toml))? }))
+        Ok(Self::from_document(Document {
+            name: name.into(),
+            keys: parse_toml(Source::in_memory(name, toml))?,
+        }))
     }
 
     fn from_document(document: Document) -> Self {
@@ -91,7 +94,7 @@ impl Study {
     pub fn run(&self) -> Result<Findings, Error> {
         let scenario = Scenario::read(self.document.keys.clone(), Library::new(&self.plugins))?;
         let run = Run::new(&self.document.name, Vec::new(), &scenario, Shard::WHOLE, false);
-        match study::run::in_memory(&scenario, run, &mut Runner::new(self.threads, &Unwatched)?) {
+        match study::run::in_memory(&scenario, run, &mut Runner::new(self.threads, &SilentMonitor)?) {
             Ok(results) => Ok(Findings::new(&results)),
             Err(Stop::Failed(error)) => Err(error.into()),
             Err(Stop::Cancelled) => unreachable!("nothing cancels an unwatched study"),
@@ -100,9 +103,9 @@ impl Study {
 }
 
 /// A [`Monitor`] that ignores progress and warnings, and never cancels.
-pub struct Unwatched;
+pub struct SilentMonitor;
 
-impl Monitor for Unwatched {
+impl Monitor for SilentMonitor {
     fn progress(&self, _: &Progress) {}
 
     fn warn(&self, _: &str) {}

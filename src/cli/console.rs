@@ -13,10 +13,10 @@ use super::signals;
 use crate::error::Result;
 use crate::output::progress;
 use crate::study::{Monitor, Progress};
-use crate::wording::fit_to_show;
+use crate::wording::sanitize_for_terminal;
 
 /// A job counts as long once it has played for this time, and has more than this many seconds left.
-const LONG: (Duration, f64) = (Duration::from_secs(2), 10.0);
+const LONG_JOB: (Duration, f64) = (Duration::from_secs(2), 10.0);
 
 /// The command line's [`Monitor`].
 pub struct Console {
@@ -50,34 +50,34 @@ impl Console {
     /// job is long. A log gets them at once.
     pub fn begin_job(&self, name: &str, notes: &[String]) {
         let (now, later) = if io::stdout().is_terminal() { (&[][..], notes) } else { (notes, &[][..]) };
-        self.mention(now);
+        self.print_notes(now);
         self.job.replace(Some(Job { name: name.to_owned(), notes: later.to_vec() }));
     }
 
     /// Prints notes to standard error, unless the command is quiet.
-    pub fn mention(&self, notes: &[String]) {
+    pub fn print_notes(&self, notes: &[String]) {
         for note in notes {
-            self.remark(format_args!("note: {note}"));
+            self.eprint(format_args!("note: {note}"));
         }
     }
 
     /// Prints to standard output, unless the command is quiet.
-    pub fn say(&self, text: impl FnOnce() -> String) -> Result<()> {
+    pub fn print(&self, text: impl FnOnce() -> String) -> Result<()> {
         self.bar.take();
-        if self.quiet { Ok(()) } else { super::say(text()) }
+        if self.quiet { Ok(()) } else { super::print_stdout(text()) }
     }
 
     /// Prints to standard error, unless the command is quiet.
-    pub fn remark(&self, text: impl Display) {
+    pub fn eprint(&self, text: impl Display) {
         if !self.quiet {
-            self.alert(text);
+            self.eprint_always(text);
         }
     }
 
     /// Prints to standard error, even if the command is quiet.
-    pub fn alert(&self, text: impl Display) {
+    pub fn eprint_always(&self, text: impl Display) {
         self.bar.take();
-        super::remark(text);
+        super::print_stderr(text);
     }
 
     fn draw(&self, progress: &Progress) {
@@ -88,7 +88,7 @@ impl Console {
             let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(progress.planned).with_style(style).with_finish(ProgressFinish::AndClear)
         });
-        bar.set_prefix(fit_to_show(progress.stage));
+        bar.set_prefix(sanitize_for_terminal(progress.stage));
         bar.set_message(progress::pace(progress));
         bar.update(|state| {
             state.set_len(progress.planned);
@@ -103,13 +103,14 @@ impl Monitor for Console {
             return;
         }
         let has_bar = io::stderr().is_terminal();
-        let left = progress.time_left.filter(|left| progress.time_spent >= LONG.0 && left.seconds > LONG.1);
+        let left =
+            progress.time_left.filter(|left| progress.time_spent >= LONG_JOB.0 && left.seconds > LONG_JOB.1);
         if let Some(left) = left
             && let Some(job) = self.job.take()
         {
-            self.mention(&job.notes);
+            self.print_notes(&job.notes);
             if !has_bar {
-                self.remark(format_args!("{}: {} left.", job.name, progress::duration(left)));
+                self.eprint(format_args!("{}: {} left.", job.name, progress::duration(left)));
             }
         }
         if has_bar {
@@ -118,10 +119,10 @@ impl Monitor for Console {
     }
 
     fn warn(&self, warning: &str) {
-        self.alert(format_args!("warning: {warning}"));
+        self.eprint_always(format_args!("warning: {warning}"));
     }
 
     fn is_cancelled(&self) -> bool {
-        self.is_stoppable && signals::has_come()
+        self.is_stoppable && signals::was_caught()
     }
 }

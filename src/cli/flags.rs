@@ -10,11 +10,13 @@ use clap::Args;
 use indexmap::IndexSet;
 
 use super::console::Console;
-use super::{remark, status};
+use super::{print_stderr, status};
 use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{Building, Document, Library, Plugins, RatedSet, Rating, Scenario, WITH, find_game};
+use crate::scenario::{
+    BuildSpace, Document, Library, Plugins, RatedSet, RatingSpec, Scenario, WITH, find_game,
+};
 use crate::stats::Verdict;
 use crate::study::{Monitor, Runner};
 use crate::wording::{listed, suggestion, thousands};
@@ -43,17 +45,17 @@ pub struct Overrides {
 }
 
 /// A checked scenario, with the name and the arguments that its results record.
-pub struct Loaded {
+pub struct LoadedScenario {
     pub name: String,
     /// The arguments that give this scenario.
     pub command: Vec<String>,
     pub scenario: Scenario,
     /// What to rate, if the scenario was loaded as a set of cards.
-    pub rating: Option<Rating>,
+    pub rating: Option<RatingSpec>,
 }
 
 /// A scenario's keys with the flags laid over them, yet to be checked.
-pub struct Unchecked {
+pub struct UncheckedScenario {
     pub document: Document,
     /// The arguments that give this scenario, starting with its source.
     command: Vec<String>,
@@ -61,19 +63,19 @@ pub struct Unchecked {
 
 impl Overrides {
     /// Finds and checks the scenario that `source` names, as `run` does.
-    pub fn load(&self, source: &str, plugins: &Plugins) -> Result<Loaded> {
+    pub fn load(&self, source: &str, plugins: &Plugins) -> Result<LoadedScenario> {
         self.find(source)?.load(plugins)
     }
 
     /// Finds the scenario that `source` names, which may be a file, a built-in or a game, and lays the flags
     /// over it.
-    pub fn find(&self, source: &str) -> Result<Unchecked> {
-        self.lay_over(Document::find(source, &self.side)?, source)
+    pub fn find(&self, source: &str) -> Result<UncheckedScenario> {
+        self.apply_to(Document::find(source, &self.side)?, source)
     }
 
     /// Loads what [`Self::find_set`] found as a plain scenario. A scenario's file is not read again, since it
     /// may be a pipe; a sheet or a game is found again, to get the sides that `run` would give it.
-    pub fn load_unchecked(&self, unchecked: Unchecked, plugins: &Plugins) -> Result<Loaded> {
+    pub fn load_unchecked(&self, unchecked: UncheckedScenario, plugins: &Plugins) -> Result<LoadedScenario> {
         let source = &unchecked.command[0];
         let has_own_sides = !Document::is_a_sheet(source) && find_game(source).is_err();
         if has_own_sides { unchecked.load(plugins) } else { self.load(source, plugins) }
@@ -84,15 +86,15 @@ impl Overrides {
     }
 
     /// Finds `source` as a set of cards to rate, and lays the flags over it.
-    pub fn find_set(&self, source: &str) -> Result<Unchecked> {
+    pub fn find_set(&self, source: &str) -> Result<UncheckedScenario> {
         if self.has_sides() {
             return Err(Error::new("a set of cards makes its own sides, and takes no --side")
                 .help("compare sides with `run`"));
         }
-        self.lay_over(Document::find_set(source)?, source)
+        self.apply_to(Document::find_without_sides(source)?, source)
     }
 
-    fn lay_over(&self, mut document: Document, source: &str) -> Result<Unchecked> {
+    fn apply_to(&self, mut document: Document, source: &str) -> Result<UncheckedScenario> {
         let mut command = vec![source.to_owned()];
         command.extend(self.side.iter().flat_map(|side| ["--side".into(), side.clone()]));
         if !self.with.is_empty() {
@@ -113,32 +115,37 @@ impl Overrides {
                 command.extend([format!("--{key}"), value.clone()]);
             }
         }
-        Ok(Unchecked { document, command })
+        Ok(UncheckedScenario { document, command })
     }
 }
 
-impl Unchecked {
-    pub fn load(self, plugins: &Plugins) -> Result<Loaded> {
+impl UncheckedScenario {
+    pub fn load(self, plugins: &Plugins) -> Result<LoadedScenario> {
         let Self { document: Document { name, keys }, command } = self;
-        Ok(Loaded { name, command, scenario: Scenario::read(keys, Library::new(plugins))?, rating: None })
+        Ok(LoadedScenario {
+            name,
+            command,
+            scenario: Scenario::read(keys, Library::new(plugins))?,
+            rating: None,
+        })
     }
 
     /// Checks the keys as a set of cards to rate.
-    pub fn load_set(self, plugins: &Plugins) -> Result<Loaded> {
+    pub fn load_set(self, plugins: &Plugins) -> Result<LoadedScenario> {
         let Self { document: Document { name, keys }, command } = self;
         let RatedSet { scenario, rating } = RatedSet::read(keys, Library::new(plugins))?;
-        Ok(Loaded { name, command, scenario, rating: Some(rating) })
+        Ok(LoadedScenario { name, command, scenario, rating: Some(rating) })
     }
 
     /// Checks the keys as a pool of cards or purchases that sides are built from.
-    pub fn load_building(self, plugins: &Plugins) -> Result<(Loaded, Building)> {
+    pub fn load_building(self, plugins: &Plugins) -> Result<(LoadedScenario, BuildSpace)> {
         let Self { document: Document { name, keys }, command } = self;
-        let (scenario, building) = Building::read(keys, Library::new(plugins))?;
-        Ok((Loaded { name, command, scenario, rating: None }, building))
+        let (scenario, building) = BuildSpace::read(keys, Library::new(plugins))?;
+        Ok((LoadedScenario { name, command, scenario, rating: None }, building))
     }
 }
 
-impl Loaded {
+impl LoadedScenario {
     /// A run of this scenario, with no games yet.
     pub fn run(&self, shard: Shard, games_csv: bool) -> Run {
         let mut run = Run::new(&self.name, self.command.clone(), &self.scenario, shard, games_csv);
@@ -178,7 +185,7 @@ pub struct Destination {
 impl Destination {
     /// Begins a command. Returns the run that is asked for, the folder for its results, and a console that
     /// Ctrl-C cancels.
-    pub fn begin(&self, loaded: &Loaded) -> (Run, PathBuf, Console) {
+    pub fn begin(&self, loaded: &LoadedScenario) -> (Run, PathBuf, Console) {
         let console = Console::catching_signals(self.quiet);
         console.begin_job(&loaded.name, &loaded.scenario.notes);
         (
@@ -224,16 +231,18 @@ impl FailOn {
     pub fn status(&self, results: &Results) -> u8 {
         let cards = results.rated.iter().flat_map(|rated| rated.worst_first());
         let failed: IndexSet<String> = cards
-            .filter(|rated| self.fail_on.contains(&rated.worth.verdict()))
-            .map(|rated| format!("{} is {}", rated.card.name, rated.worth.verdict()))
+            .filter(|rated| self.fail_on.contains(&rated.rating.verdict()))
+            .map(|rated| format!("{} is {}", rated.card.name, rated.rating.verdict()))
             .collect();
         if !failed.is_empty() {
-            remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));
+            print_stderr(format_args!("--fail-on: {}", listed(failed, "and", 8)));
             return status::FAILED;
         }
-        let Some((point, name, standing)) = results.first_judged(&self.fail_on) else { return status::DONE };
-        let point = results.outline().describe_point(point);
-        remark(format_args!(
+        let Some((point, name, standing)) = results.first_with_verdict(&self.fail_on) else {
+            return status::DONE;
+        };
+        let point = results.spec().describe_point(point);
+        print_stderr(format_args!(
             "--fail-on: {name} is {}{}{point}",
             standing.verdict,
             if point.is_empty() { "" } else { " at " }
@@ -243,6 +252,6 @@ impl FailOn {
 }
 
 fn verdict(typed: &str) -> Result<Verdict, String> {
-    let known = Verdict::ALL.into_iter().find(|verdict| verdict.name() == text::plain(typed));
+    let known = Verdict::ALL.into_iter().find(|verdict| verdict.name() == text::normalize_keyword(typed));
     known.ok_or_else(|| suggestion(typed, Verdict::ALL.map(Verdict::name)))
 }

@@ -4,9 +4,9 @@ use crate::input::text;
 
 /// The indices of the moves that `entry` may mean. A bare number is a line of the menu, but a person at a
 /// keyboard may also mean the card of that rank.
-pub fn meant(moves: &[String], entry: &str, is_at_a_keyboard: bool) -> Vec<usize> {
+pub fn matching_moves(moves: &[String], entry: &str, is_at_a_keyboard: bool) -> Vec<usize> {
     let Ok(number) = entry.trim_start_matches('#').trim_end_matches([')', '.']).parse::<i64>() else {
-        return named(moves, entry);
+        return matching_by_words(moves, entry);
     };
     let may_be_a_rank = is_at_a_keyboard && !entry.contains(['#', ')']);
     let is_meant = |&index: &usize| {
@@ -17,7 +17,7 @@ pub fn meant(moves: &[String], entry: &str, is_at_a_keyboard: bool) -> Vec<usize
 
 /// Splits a text into lower-case words, without spaces or punctuation.
 fn words(text: &str) -> Vec<String> {
-    let text = text::composed(text).to_lowercase();
+    let text = text::normalize_name(text).to_lowercase();
     text.split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
@@ -26,7 +26,7 @@ fn words(text: &str) -> Vec<String> {
 
 /// The indices of the moves that `typed` fits best. A move that ends in the typed words fits best, then one
 /// that holds them, and then one that holds them with the last word cut short.
-fn named(moves: &[String], typed: &str) -> Vec<usize> {
+fn matching_by_words(moves: &[String], typed: &str) -> Vec<usize> {
     let moves: Vec<_> = moves.iter().map(|text| words(text)).collect();
     let typed = words(typed);
     let Some((last, leading)) = typed.split_last() else { return Vec::new() };
@@ -57,7 +57,7 @@ mod tests {
         let cards = [2, 3, 4].map(|rank| format!("me answers with warfare {rank}"));
         let entries =
             [("2", true), ("#2", true), ("2", false), ("1", true), ("4", true), ("4", false), ("-2", true)];
-        let found = entries.map(|(entry, is_at_a_keyboard)| meant(&cards, entry, is_at_a_keyboard));
+        let found = entries.map(|(entry, is_at_a_keyboard)| matching_moves(&cards, entry, is_at_a_keyboard));
         assert_eq!(found, [vec![0, 1], vec![1], vec![1], vec![0], vec![2], vec![], vec![]]);
     }
 
@@ -66,10 +66,10 @@ mod tests {
         let cards =
             ["psyche 9", "psyche 10", "warfare 10"].map(|card| format!("warfare attacks with {card}"));
         let found = ["Psyche  9", "warfare", "warfare 9", "psyche 1", "psyche", "attacks", "!"]
-            .map(|it| named(&cards, it));
+            .map(|it| matching_by_words(&cards, it));
         assert_eq!(found, [vec![0], vec![2], vec![], vec![], vec![0, 1], vec![], vec![]]);
         let plays =
             ["passes", "plays Rat", "plays Rat King on Imp"].map(|it| format!("in answer to Rat, me {it}"));
-        assert_eq!(["pass", "rat", "rat king"].map(|it| named(&plays, it)), [[0], [1], [2]]);
+        assert_eq!(["pass", "rat", "rat king"].map(|it| matching_by_words(&plays, it)), [[0], [1], [2]]);
     }
 }

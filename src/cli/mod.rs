@@ -3,10 +3,10 @@
 //! Each command has a short file under `commands/`, which loads a scenario, calls a study and prints what
 //! `output` makes of the results.
 
+mod analysis_arguments;
 mod commands;
 mod console;
 mod flags;
-mod inquiry;
 mod menu;
 mod signals;
 mod watch;
@@ -25,7 +25,7 @@ use crate::error::{Error, ErrorKind, Place, Result};
 use crate::output::command_line;
 use crate::scenario::Plugins;
 use crate::study::Stop;
-use crate::wording::fit_to_show;
+use crate::wording::sanitize_for_terminal;
 
 /// Exit statuses.
 mod status {
@@ -78,7 +78,7 @@ enum Command {
     #[command(after_help = "Examples:
   evenhand feel light-vs-dark
   evenhand feel equilibrium --side 4/1/1 --side 5/1/0 --no-expert")]
-    Feel(inquiry::Inquiry),
+    Feel(analysis_arguments::AnalysisArguments),
     /// Take a seat yourself, against the other side's strategy
     #[command(after_help = "Examples:
   evenhand play playtest --as brenna
@@ -127,22 +127,22 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, plugins: &Plugins) ->
         }
     };
     signals::survive_the_file_size_limit();
-    match carry_out(command, plugins) {
+    match dispatch(command, plugins) {
         Ok(status) => status,
         Err(Stop::Cancelled) => {
-            remark("Stopped. No results were changed.");
-            signals::status()
+            print_stderr("Stopped. No results were changed.");
+            signals::exit_status()
         }
         Err(Stop::Failed(error)) => {
             let is_unwritten = matches!(error.kind(), ErrorKind::FailedWrite | ErrorKind::FileInUse);
-            remark(with_the_way_to_replay(with_the_way_to_finish(error)));
+            print_stderr(with_replay_hint(with_report_hint(error)));
             if is_unwritten { status::NOT_WRITTEN } else { status::BAD_INPUT }
         }
     }
 }
 
 /// Adds to the error for a file that is in use the `report` command that puts the waiting results in place.
-fn with_the_way_to_finish(error: Error) -> Error {
+fn with_report_hint(error: Error) -> Error {
     let in_use = error.place().and_then(Place::file).filter(|_| error.kind() == ErrorKind::FileInUse);
     let Some(folder) = in_use.and_then(Path::parent) else { return error };
     let report = command_line(["report", &folder.to_string_lossy()]);
@@ -152,20 +152,20 @@ fn with_the_way_to_finish(error: Error) -> Error {
 /// Adds to a script's error the command that replays the game in which it came up. A training game or a
 /// forced deal has no number to replay it by, so the game is saved to a temporary file with its dice and
 /// choices.
-fn with_the_way_to_replay(error: Error) -> Error {
+fn with_replay_hint(error: Error) -> Error {
     let save = |game: &str| {
         let mut file = tempfile::Builder::new().prefix("evenhand-mistake-").suffix(".toml").tempfile()?;
         file.write_all(game.as_bytes())?;
         Ok::<_, io::Error>(file.keep()?.1)
     };
-    let Some(Ok(path)) = error.game().map(save) else { return error };
+    let Some(Ok(path)) = error.replay_scenario().map(save) else { return error };
     error.note(format!(
         "to see that game: {}",
         command_line(["replay", &path.to_string_lossy(), "--game", "0"])
     ))
 }
 
-fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
+fn dispatch(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
     Ok(match command {
         Command::Run(arguments) => run::run(&arguments, plugins)?,
         Command::Rate(arguments) => rate::rate(&arguments, plugins)?,
@@ -185,17 +185,17 @@ fn carry_out(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
             // Into memory first, since the generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "evenhand", &mut script);
-            say(String::from_utf8_lossy(&script).trim_end())?;
+            print_stdout(String::from_utf8_lossy(&script).trim_end())?;
             status::DONE
         }
     })
 }
 
 /// Prints a line to standard output. A closed pipe, as after `| head`, is not an error.
-fn say(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{}", fit_to_show(&text.to_string())) {
+fn print_stdout(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{}", sanitize_for_terminal(&text.to_string())) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::writing("standard output".as_ref(), cause)
+            Err(Error::write_failed("standard output".as_ref(), cause)
                 .help("free some space where it is sent, or send it elsewhere; any result files are whole"))
         }
         _ => Ok(()),
@@ -203,6 +203,6 @@ fn say(text: impl Display) -> Result<()> {
 }
 
 /// Prints a line to standard error.
-fn remark(text: impl Display) {
-    drop(writeln!(io::stderr(), "{}", fit_to_show(&text.to_string())));
+fn print_stderr(text: impl Display) {
+    drop(writeln!(io::stderr(), "{}", sanitize_for_terminal(&text.to_string())));
 }

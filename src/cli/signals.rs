@@ -43,12 +43,12 @@ fn caught() -> u8 {
     CAUGHT.get().map_or(0, |caught| caught.load(Ordering::Relaxed) as u8)
 }
 
-pub fn has_come() -> bool {
+pub fn was_caught() -> bool {
     caught() != 0
 }
 
 /// The exit status for the signal that was caught: 128 plus its number, as shells report it.
-pub fn status() -> u8 {
+pub fn exit_status() -> u8 {
     128 + caught()
 }
 

@@ -11,10 +11,10 @@ use indexmap::IndexSet;
 
 use super::commands::run::Options;
 use super::console::Console;
-use super::flags::{Loaded, Unchecked};
-use super::{signals, with_the_way_to_finish};
+use super::flags::{LoadedScenario, UncheckedScenario};
+use super::{signals, with_report_hint};
 use crate::error::{Error, Result};
-use crate::input::Saves;
+use crate::input::WatchedFiles;
 use crate::output::watch::{self as words, Page};
 use crate::output::{self, PAGE, RUN_FILES};
 use crate::results::diff::{Diff, like_for_like};
@@ -27,14 +27,14 @@ use crate::study::{Intent, Monitor, Progress, RunFiles, Stop};
 /// How a command reads its source. Finding is apart from loading, so that the files that a scenario names are
 /// watched even while it has an error.
 pub struct SourceReader<'a> {
-    pub find: &'a dyn Fn(&str) -> Result<Unchecked>,
-    pub load: &'a dyn Fn(Unchecked) -> Result<Loaded>,
+    pub find: &'a dyn Fn(&str) -> Result<UncheckedScenario>,
+    pub load: &'a dyn Fn(UncheckedScenario) -> Result<LoadedScenario>,
 }
 
 /// The files that were saved, and the scenario or the error that reading them gave.
 struct Save {
     files: Vec<PathBuf>,
-    loaded: Result<Loaded>,
+    loaded: Result<LoadedScenario>,
 }
 
 /// The state of a watch, from one save to the next.
@@ -43,7 +43,7 @@ struct Watch<'a> {
     reader: SourceReader<'a>,
     options: &'a Options,
     console: Console,
-    saves: RefCell<Saves>,
+    saves: RefCell<WatchedFiles>,
     /// The run that is being played or was played last, as it would be stored before any game. It is `None`
     /// after an error, when any save is worth another try.
     current: Option<Vec<u8>>,
@@ -72,7 +72,7 @@ pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Res
         reader,
         options,
         console: Console::catching_signals(options.quiet),
-        saves: RefCell::new(Saves::from_now([])),
+        saves: RefCell::new(WatchedFiles::from_now([])),
         current: None,
         pending: RefCell::default(),
         intent: options.intent(),
@@ -86,8 +86,8 @@ pub fn watch(sources: &[String], reader: SourceReader, options: &Options) -> Res
     watch.leave_a_plain_page()?;
     ending?;
     let folder = watch.folder.as_deref().filter(|_| watch.last_full.is_some());
-    watch.console.remark(words::stopped(folder, watch.is_up_to_date));
-    Ok(signals::status())
+    watch.console.eprint(words::stopped(folder, watch.is_up_to_date));
+    Ok(signals::exit_status())
 }
 
 impl Watch<'_> {
@@ -100,7 +100,7 @@ impl Watch<'_> {
         }
         loop {
             if let (Ok(loaded), None) = (&loaded, &self.folder) {
-                self.take_the_folder(loaded)?;
+                self.check_folder(loaded)?;
             }
             self.current = self.as_stored(&loaded);
             let played = loaded.map_err(Stop::Failed).and_then(|loaded| self.play(&loaded));
@@ -109,17 +109,17 @@ impl Watch<'_> {
             if !is_overtaken {
                 if let Err(Stop::Failed(error)) = played {
                     self.current = None;
-                    self.report(with_the_way_to_finish(error));
+                    self.show_error(with_report_hint(error));
                 }
-                self.console.say(|| words::waiting(self.saves.borrow().files()))?;
-                while !signals::has_come() && !self.has_pending_save() {
-                    self.saves.borrow().wait_for_one(signals::has_come);
+                self.console.print(|| words::waiting(self.saves.borrow().files()))?;
+                while !signals::was_caught() && !self.has_pending_save() {
+                    self.saves.borrow().wait_for_save(signals::was_caught);
                 }
             }
             let save = self.pending.take();
             self.is_up_to_date &= save.is_none() && self.saves.borrow().changed().next().is_none();
-            let Some(save) = save.filter(|_| !signals::has_come()) else { return Ok(()) };
-            self.console.say(|| words::saved(save.files.iter().map(PathBuf::as_path)))?;
+            let Some(save) = save.filter(|_| !signals::was_caught()) else { return Ok(()) };
+            self.console.print(|| words::saved(save.files.iter().map(PathBuf::as_path)))?;
             loaded = save.loaded;
         }
     }
@@ -136,11 +136,11 @@ impl Watch<'_> {
     }
 
     fn read_save(&self) -> Save {
-        self.saves.borrow().wait_for_quiet(signals::has_come);
+        self.saves.borrow().wait_for_quiet(signals::was_caught);
         let files = self.saves.borrow().changed().map(PathBuf::from).collect();
         // Just after a save, the saving program may still keep others out of the file.
         let loaded = self.load().or_else(|_| {
-            self.saves.borrow().wait_for_quiet(signals::has_come);
+            self.saves.borrow().wait_for_quiet(signals::was_caught);
             self.load()
         });
         Save { files, loaded }
@@ -148,16 +148,16 @@ impl Watch<'_> {
 
     /// The JSON of a run with no games, which holds everything that its results depend on; `None` for a
     /// scenario that could not be read.
-    fn as_stored(&self, loaded: &Result<Loaded>) -> Option<Vec<u8>> {
+    fn as_stored(&self, loaded: &Result<LoadedScenario>) -> Option<Vec<u8>> {
         serde_json::to_vec(&self.options.run(loaded.as_ref().ok()?)).ok()
     }
 
     /// Reads the scenario, and notes which files to watch. Each file's state is noted before it is read, so
     /// that no save is missed. The scenario is therefore read again whenever it turns out to name a new file.
-    fn load(&self) -> Result<Loaded> {
+    fn load(&self) -> Result<LoadedScenario> {
         loop {
             let stamped: IndexSet<PathBuf> = self.saves.borrow().paths().cloned().collect();
-            self.saves.replace(Saves::from_now(stamped.clone()));
+            self.saves.replace(WatchedFiles::from_now(stamped.clone()));
             let found = (self.reader.find)(self.source);
             let mut paths = IndexSet::from([PathBuf::from(self.source)]);
             paths.extend(found.iter().flat_map(|found| found.document.named_files()));
@@ -167,11 +167,12 @@ impl Watch<'_> {
             if paths.is_subset(&stamped) || !paths.iter().any(|path| path.is_file()) {
                 return loaded;
             }
-            self.saves.replace(Saves::from_now(stamped.into_iter().chain(paths).collect::<IndexSet<_>>()));
+            self.saves
+                .replace(WatchedFiles::from_now(stamped.into_iter().chain(paths).collect::<IndexSet<_>>()));
         }
     }
 
-    fn claim<'a>(&'a self, loaded: &'a Loaded, files: &'a RunFiles) -> Result<ClaimedRun<'a>> {
+    fn claim<'a>(&'a self, loaded: &'a LoadedScenario, files: &'a RunFiles) -> Result<ClaimedRun<'a>> {
         let path = self.options.folder(loaded, false);
         let scenario = &loaded.scenario;
         ClaimedRun::new(
@@ -186,23 +187,23 @@ impl Watch<'_> {
 
     /// Checks that the folder can be claimed, and reads the results that it holds. No save could fix a folder
     /// that is refused, so that error ends the watch.
-    fn take_the_folder(&mut self, loaded: &Loaded) -> Result<()> {
+    fn check_folder(&mut self, loaded: &LoadedScenario) -> Result<()> {
         self.claim(loaded, &RUN_FILES)?;
         let path = self.options.folder(loaded, false);
         self.last_full = open_finished(&path).ok().map(Results::new);
-        self.console.say(|| words::beginning(&path))?;
+        self.console.print(|| words::beginning(&path))?;
         self.folder = Some(path);
         Ok(())
     }
 
     /// Shows a first answer, if the game has a quick strategy for one, and then plays the full run.
-    fn play(&mut self, loaded: &Loaded) -> Result<(), Stop> {
+    fn play(&mut self, loaded: &LoadedScenario) -> Result<(), Stop> {
         let path = self.options.folder(loaded, false);
         let run = self.options.run(loaded);
         let first = first_answer(&loaded.scenario, &run, &mut self.options.threads.runner(self)?)?;
         if let Some(first) = first {
             let diff = what_moved(self.last_first.as_ref().or(self.last_full.as_ref()), &first);
-            self.console.say(|| words::first(&first, diff.as_ref()))?;
+            self.console.print(|| words::first(&first, diff.as_ref()))?;
             self.show(&Page::First(&first, diff.as_ref()));
             self.last_first = Some(first);
         } else {
@@ -216,16 +217,16 @@ impl Watch<'_> {
         if diff.is_some() {
             self.show(&Page::Full(&full, diff.as_ref()));
         }
-        self.console.say(|| words::full(&full, diff.as_ref(), &path))?;
+        self.console.print(|| words::full(&full, diff.as_ref(), &path))?;
         self.last_full = Some(full);
         self.intent = Intent::Start;
         Ok(())
     }
 
     /// Shows an error on the page and in the terminal.
-    fn report(&self, error: Error) {
+    fn show_error(&self, error: Error) {
         self.show(&Page::Failed(&error, self.last_full.as_ref()));
-        self.console.alert(format_args!("{error}\n{}", words::MEND));
+        self.console.eprint_always(format_args!("{error}\n{}", words::FIX_AND_SAVE));
     }
 
     /// Replaces the page. A failure is ignored here, since it comes up again when the results are written.

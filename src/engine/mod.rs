@@ -11,13 +11,13 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::playing::Record;
+use crate::playing::GameRecord;
 use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 use queue::Queue;
 
 /// How often the caller's `watch` callback runs.
-const TICK: Duration = Duration::from_millis(50);
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A job for the engine: a range of one matchup's games.
 pub struct MatchupWork {
@@ -27,12 +27,12 @@ pub struct MatchupWork {
     /// The tally of the games already played, which are the first ones of the range.
     pub done: Tally,
     /// Turns off the shrinking of batches toward the end of the job, for timing a sample.
-    pub keeps_whole_batches: bool,
+    pub uses_full_batches: bool,
 }
 
 impl MatchupWork {
     pub fn new(ready: ReadyMatchup, games: Range<u64>) -> Self {
-        Self { ready, games, done: Tally::default(), keeps_whole_batches: false }
+        Self { ready, games, done: Tally::default(), uses_full_batches: false }
     }
 
     pub fn games_left(&self) -> u64 {
@@ -109,7 +109,8 @@ impl Engine {
             self.pool.spawn(move || run_worker(&shared));
         }
         loop {
-            let waited = shared.changed.wait_timeout_while(shared.lock(), TICK, |queue| !queue.is_over());
+            let waited =
+                shared.changed.wait_timeout_while(shared.lock(), WATCH_INTERVAL, |queue| !queue.is_over());
             let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
             if queue.is_over() {
                 return queue.take_tallies().map(ControlFlow::Continue);
@@ -117,7 +118,7 @@ impl Engine {
             let snapshot = Snapshot { played: queue.played, planned: queue.planned, shared: &shared };
             drop(queue);
             if let ControlFlow::Break(reason) = watch(&snapshot) {
-                shared.lock().call_off();
+                shared.lock().cancel();
                 shared.changed.notify_all();
                 return Ok(ControlFlow::Break(reason));
             }
@@ -125,7 +126,7 @@ impl Engine {
     }
 
     /// Runs `work` on each task in parallel, while this thread calls `watch` at intervals.
-    pub fn share_out<T: Sync>(&self, tasks: &[T], work: impl Fn(&T) + Sync, mut watch: impl FnMut()) {
+    pub fn run_tasks<T: Sync>(&self, tasks: &[T], work: impl Fn(&T) + Sync, mut watch: impl FnMut()) {
         // Nothing is sent. The channel disconnects when the last task drops its sender.
         let (working, all_done) = mpsc::channel::<()>();
         self.pool.in_place_scope_fifo(|scope| {
@@ -138,7 +139,7 @@ impl Engine {
                 });
             }
             drop(working);
-            while all_done.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while all_done.recv_timeout(WATCH_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
                 watch();
             }
         });
@@ -150,7 +151,7 @@ impl Engine {
         &self,
         ready: &ReadyMatchup,
         games: Range<u64>,
-        mut take: impl FnMut(&[Record]) -> ControlFlow<B>,
+        mut take: impl FnMut(&[GameRecord]) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
         let batch = ready.batch_size().min(2_000);
         let mut starts = games.clone().step_by(batch as usize).peekable();
@@ -179,7 +180,7 @@ fn run_worker(shared: &Shared) {
         drop(queue);
         let tally = batch.ready.play(batch.games.clone());
         queue = shared.lock();
-        if queue.hand_in(batch, tally) {
+        if queue.submit(batch, tally) {
             shared.changed.notify_all();
         }
     }

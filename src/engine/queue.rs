@@ -17,17 +17,17 @@ pub struct Batch {
 }
 
 /// A job, and how far it has got.
-struct Work {
+struct JobState {
     job: MatchupWork,
     /// The games that are not yet handed out, up to the next test of precision.
     unclaimed: Range<u64>,
     /// The tallies of batches that finished before an earlier batch did, keyed by their first game.
-    early: BTreeMap<u64, Tally>,
+    out_of_order: BTreeMap<u64, Tally>,
 }
 
 /// The state of all jobs in one call of [`Engine::play`](super::Engine::play).
 pub struct Queue {
-    work: Vec<Work>,
+    jobs: Vec<JobState>,
     /// The positions of the jobs that have unclaimed games.
     open: VecDeque<usize>,
     /// How many jobs are not finished. Cancelling sets this to 0.
@@ -35,7 +35,7 @@ pub struct Queue {
     precision: Option<f64>,
     threads: usize,
     /// The first error from any batch, which ends all the work.
-    mistake: Option<Error>,
+    error: Option<Error>,
     /// The number of games played so far, over all jobs.
     pub played: u64,
     /// The number of games to play in all, less those that finished jobs turned out not to need.
@@ -46,28 +46,30 @@ impl Queue {
     pub fn new(jobs: Vec<MatchupWork>, precision: Option<f64>, threads: usize) -> Self {
         let played = jobs.iter().map(|job| job.done.games).sum();
         let planned = jobs.iter().map(|job| job.games.end - job.games.start).sum();
-        let work: Vec<Work> =
-            jobs.into_iter().map(|job| Work { job, unclaimed: 0..0, early: BTreeMap::new() }).collect();
+        let work: Vec<JobState> = jobs
+            .into_iter()
+            .map(|job| JobState { job, unclaimed: 0..0, out_of_order: BTreeMap::new() })
+            .collect();
         let mut queue = Self {
             unfinished: work.len(),
-            work,
+            jobs: work,
             open: VecDeque::new(),
             precision,
             threads,
-            mistake: None,
+            error: None,
             played,
             planned,
         };
-        for job in (0..queue.work.len()).rev() {
-            queue.go_on_or_finish(job);
+        for job in (0..queue.jobs.len()).rev() {
+            queue.schedule_or_finish(job);
         }
         queue
     }
 
     /// Called when none of a job's games are out. Finishes the job if it has had enough games, and otherwise
     /// offers its games up to the next test of precision.
-    fn go_on_or_finish(&mut self, number: usize) {
-        let Work { job, unclaimed, .. } = &mut self.work[number];
+    fn schedule_or_finish(&mut self, number: usize) {
+        let JobState { job, unclaimed, .. } = &mut self.jobs[number];
         let cap = job.games.end - job.games.start;
         if stopping::is_finished(&job.done, cap, self.precision) {
             self.unfinished -= 1;
@@ -83,7 +85,11 @@ impl Queue {
     /// Takes the next batch to play. `None` means that there is none at present, though more may come.
     pub fn claim(&mut self) -> Option<Batch> {
         let job = *self.open.front()?;
-        let Work { job: MatchupWork { ready, keeps_whole_batches, .. }, unclaimed, .. } = &mut self.work[job];
+        let JobState {
+            job: MatchupWork { ready, uses_full_batches: keeps_whole_batches, .. },
+            unclaimed,
+            ..
+        } = &mut self.jobs[job];
         let left = unclaimed.end - unclaimed.start;
         let largest = ready.batch_size();
         // Batches shrink toward the end, so that no thread is left to finish alone.
@@ -103,28 +109,28 @@ impl Queue {
 
     /// Takes the result of a batch. Returns whether waiting threads should be woken, because the work is over
     /// or there are games to claim again.
-    pub fn hand_in(&mut self, batch: Batch, tally: Result<Tally>) -> bool {
+    pub fn submit(&mut self, batch: Batch, tally: Result<Tally>) -> bool {
         if self.is_over() {
             return false;
         }
         let tally = match tally {
             Ok(tally) => tally,
             Err(error) => {
-                self.mistake = Some(error);
-                self.call_off();
+                self.error = Some(error);
+                self.cancel();
                 return true;
             }
         };
         let was_idle = self.open.is_empty();
         self.played += tally.games;
-        let Work { job, unclaimed, early } = &mut self.work[batch.job];
+        let JobState { job, unclaimed, out_of_order: early } = &mut self.jobs[batch.job];
         early.insert(batch.games.start, tally);
         while let Some(next) = early.remove(&(job.games.start + job.done.games)) {
             job.done.add(&next);
         }
         if job.games.start + job.done.games == unclaimed.end {
             *early = BTreeMap::new();
-            self.go_on_or_finish(batch.job);
+            self.schedule_or_finish(batch.job);
         }
         self.is_over() || was_idle && !self.open.is_empty()
     }
@@ -133,20 +139,20 @@ impl Queue {
         self.unfinished == 0
     }
 
-    pub fn call_off(&mut self) {
+    pub fn cancel(&mut self) {
         self.unfinished = 0;
     }
 
     /// For each job, the tally of its finished games from the first up to the earliest gap.
     pub fn tallies(&self) -> Vec<Tally> {
-        self.work.iter().map(|work| work.job.done.clone()).collect()
+        self.jobs.iter().map(|work| work.job.done.clone()).collect()
     }
 
     /// Removes and returns the final tallies, or the error that ended the work.
     pub fn take_tallies(&mut self) -> Result<Vec<Tally>> {
-        if let Some(error) = self.mistake.take() {
+        if let Some(error) = self.error.take() {
             return Err(error);
         }
-        Ok(self.work.drain(..).map(|work| work.job.done).collect())
+        Ok(self.jobs.drain(..).map(|work| work.job.done).collect())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Number, Reading, Tested};
+use super::{FactReference, Number, TestedMove};
 
 /// A comparison operator, stored as the interval of differences (left minus right) that it accepts: `from` to
 /// `from + span`. The interval wraps around for `!=`, so every operator is tested in the same way, without a
@@ -22,7 +22,7 @@ impl Comparison {
     }
 
     /// Parses an operator such as `<=`. Returns `None` for any other text.
-    pub fn from_sign(operator: &str) -> Option<Self> {
+    pub fn from_operator(operator: &str) -> Option<Self> {
         Some(match operator {
             "<" => Self::accepting(i64::MIN, -1),
             "<=" => Self::accepting(i64::MIN, 0),
@@ -58,7 +58,7 @@ pub enum Condition<F> {
 
 impl<F: Copy + PartialEq> Condition<F> {
     /// Appends every mention of a fact to `readings`.
-    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
+    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a FactReference<F>>) {
         match self {
             Self::Compare(left, _, right) => {
                 left.collect_readings(readings);
@@ -104,7 +104,7 @@ impl<F: Copy + PartialEq> Condition<F> {
     /// value, and `chance` draws whether something with the given percentage happens.
     pub fn holds(
         &self,
-        tested: Tested,
+        tested: TestedMove,
         read: &impl Fn(F) -> i64,
         chance: &mut impl FnMut(i64) -> bool,
     ) -> bool {

@@ -13,13 +13,13 @@ mod tokens;
 use std::ops::RangeInclusive;
 
 pub use condition::{Comparison, Condition};
-pub use number::{Number, Tested};
-pub use parse::{Expression, KEYWORDS, Names};
+pub use number::{Number, TestedMove};
+pub use parse::{Expression, KEYWORDS, NameResolver};
 pub use tokens::{Token, Tokens, is_name};
 
 /// A fact that an expression reads, with what is known about it before any game is played.
 #[derive(Clone, PartialEq)]
-pub struct Reading<F> {
+pub struct FactReference<F> {
     pub fact: F,
     pub varies: Varies,
     /// Every value that the fact can have lies in this range.

@@ -2,11 +2,11 @@
 //! flat weighted sum, which is far quicker to evaluate than a tree and shows directly how it depends on the
 //! move.
 
-use super::{Reading, Varies};
+use super::{FactReference, Varies};
 
 /// The index and group of the move that an expression is evaluated for. Use the default if there is no move.
 #[derive(Clone, Copy, Default)]
-pub struct Tested {
+pub struct TestedMove {
     pub index: i64,
     pub group: i64,
 }
@@ -21,7 +21,7 @@ pub struct Number<F> {
     /// The weight of the tested move's group.
     pub per_group: i64,
     /// The facts in the sum, each with its weight.
-    pub facts: Vec<(i64, Reading<F>)>,
+    pub facts: Vec<(i64, FactReference<F>)>,
     /// The terms that are not linear, each as a weight, an operation and two operands.
     pub nested: Vec<(i64, Operation, Number<F>, Number<F>)>,
     /// A lower and an upper bound on the value, found by interval arithmetic.
@@ -52,13 +52,13 @@ impl<F: Copy + PartialEq> Number<F> {
         Self { constant: value, per_index: 0, per_group: 0, facts: Vec::new(), nested: Vec::new(), bounds }
     }
 
-    pub fn fact(reading: Reading<F>) -> Self {
+    pub fn fact(reading: FactReference<F>) -> Self {
         let bounds = ((*reading.range.start()).into(), (*reading.range.end()).into());
         Self { facts: vec![(1, reading)], bounds, ..Self::constant(0) }
     }
 
     /// Whether every possible value fits in an `i64`.
-    pub fn fits(&self) -> bool {
+    pub fn fits_in_i64(&self) -> bool {
         [self.bounds.0, self.bounds.1].iter().all(|&bound| i64::try_from(bound).is_ok())
     }
 
@@ -125,7 +125,7 @@ impl<F: Copy + PartialEq> Number<F> {
     }
 
     /// Appends every mention of a fact to `readings`.
-    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a Reading<F>>) {
+    pub fn collect_readings<'a>(&'a self, readings: &mut Vec<&'a FactReference<F>>) {
         readings.extend(self.facts.iter().map(|(_, reading)| reading));
         for (_, _, left, right) in &self.nested {
             left.collect_readings(readings);
@@ -135,7 +135,7 @@ impl<F: Copy + PartialEq> Number<F> {
 
     /// Evaluates the number for one move. `read` gives the value of a fact for that move.
     #[inline(always)]
-    pub fn value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+    pub fn value(&self, tested: TestedMove, read: &impl Fn(F) -> i64) -> i64 {
         let mut sum = self.linear_part(tested, read);
         for (weight, operation, left, right) in &self.nested {
             let term = operation.apply(left.inner_value(tested, read), right.inner_value(tested, read));
@@ -147,18 +147,18 @@ impl<F: Copy + PartialEq> Number<F> {
     /// Evaluates an operand of a nested term. Recursion can't be inlined, so it begins only where terms are
     /// nested twice.
     #[inline(always)]
-    fn inner_value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+    fn inner_value(&self, tested: TestedMove, read: &impl Fn(F) -> i64) -> i64 {
         if self.nested.is_empty() { self.linear_part(tested, read) } else { self.deep_value(tested, read) }
     }
 
     #[inline(never)]
-    fn deep_value(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+    fn deep_value(&self, tested: TestedMove, read: &impl Fn(F) -> i64) -> i64 {
         self.value(tested, read)
     }
 
     /// The sum of everything except the nested terms.
     #[inline(always)]
-    fn linear_part(&self, tested: Tested, read: &impl Fn(F) -> i64) -> i64 {
+    fn linear_part(&self, tested: TestedMove, read: &impl Fn(F) -> i64) -> i64 {
         let own =
             self.per_index.wrapping_mul(tested.index).wrapping_add(self.per_group.wrapping_mul(tested.group));
         let mut sum = self.constant.wrapping_add(own);

@@ -22,7 +22,7 @@ pub enum Expression<F> {
 }
 
 /// Says what the names in an expression mean, and provides the parser's entry points.
-pub trait Names: Sized {
+pub trait NameResolver: Sized {
     type Fact: Copy + PartialEq;
 
     /// The expression that a name stands for. The parser points any error at the name.
@@ -40,7 +40,7 @@ pub trait Names: Sized {
 }
 
 /// An expression, and the range of bytes that it was written in.
-type Parsed<N> = (Expression<<N as Names>::Fact>, Range<usize>);
+type Parsed<N> = (Expression<<N as NameResolver>::Fact>, Range<usize>);
 
 struct Parser<'a, 'text, N> {
     tokens: &'a mut Tokens<'text>,
@@ -49,7 +49,7 @@ struct Parser<'a, 'text, N> {
     depth: u64,
 }
 
-impl<N: Names> Parser<'_, '_, N> {
+impl<N: NameResolver> Parser<'_, '_, N> {
     fn disjunction(&mut self) -> Result<Parsed<N>> {
         self.joined("or", Self::conjunction, Condition::Any)
     }
@@ -69,32 +69,32 @@ impl<N: Names> Parser<'_, '_, N> {
         while self.tokens.take(word) {
             parts.push(self.condition(part)?);
         }
-        Ok((Expression::Condition(join(parts)), self.tokens.since(start)))
+        Ok((Expression::Condition(join(parts)), self.tokens.span_since(start)))
     }
 
     fn negation(&mut self) -> Result<Parsed<N>> {
-        let start = self.tokens.ahead(0).bytes.start;
+        let start = self.tokens.peek_nth(0).bytes.start;
         if !self.tokens.take("not") {
             return self.comparison();
         }
         let inner = self.nested(|parser| parser.condition(Self::negation))?;
-        Ok((Expression::Condition(Condition::Not(Box::new(inner))), self.tokens.since(start)))
+        Ok((Expression::Condition(Condition::Not(Box::new(inner))), self.tokens.span_since(start)))
     }
 
     fn comparison(&mut self) -> Result<Parsed<N>> {
         let left = self.sum()?;
-        let Some(comparison) = Comparison::from_sign(self.tokens.peek()) else { return Ok(left) };
+        let Some(comparison) = Comparison::from_operator(self.tokens.peek()) else { return Ok(left) };
         self.tokens.advance();
         let start = left.1.start;
         let compared = Condition::Compare(self.as_number(left)?, comparison, self.number(Self::sum)?);
-        if Comparison::from_sign(self.tokens.peek()).is_some() {
+        if Comparison::from_operator(self.tokens.peek()).is_some() {
             let sign = self.tokens.advance();
             return Err(self
                 .tokens
                 .error(sign.bytes, "comparisons don't chain")
                 .help("write `a < b and b < c`"));
         }
-        Ok((Expression::Condition(compared), self.tokens.since(start)))
+        Ok((Expression::Condition(compared), self.tokens.span_since(start)))
     }
 
     fn sum(&mut self) -> Result<Parsed<N>> {
@@ -119,7 +119,7 @@ impl<N: Names> Parser<'_, '_, N> {
     }
 
     fn unary_minus(&mut self) -> Result<Parsed<N>> {
-        let start = self.tokens.ahead(0).bytes.start;
+        let start = self.tokens.peek_nth(0).bytes.start;
         if !self.tokens.take("-") {
             return self.atom();
         }
@@ -162,7 +162,7 @@ impl<N: Names> Parser<'_, '_, N> {
             _ => return Err(self.tokens.unexpected(&token, "a number, a fact or `(`")),
         };
         self.tokens.expect(")", "`)`")?;
-        Ok((value, self.tokens.since(token.bytes.start)))
+        Ok((value, self.tokens.span_since(token.bytes.start)))
     }
 
     fn literal(&self, token: &Token) -> Result<Expression<N::Fact>> {
@@ -217,20 +217,20 @@ impl<N: Names> Parser<'_, '_, N> {
 
     /// Accepts a number that was written from byte `start` on, unless it could overflow.
     fn check_overflow(&self, number: Number<N::Fact>, start: usize) -> Result<Parsed<N>> {
-        if !number.fits() {
+        if !number.fits_in_i64() {
             return Err(self
                 .tokens
-                .error(self.tokens.since(start), "this number could pass 64 bits")
+                .error(self.tokens.span_since(start), "this number could pass 64 bits")
                 .help("use smaller factors"));
         }
-        Ok((Expression::Number(number), self.tokens.since(start)))
+        Ok((Expression::Number(number), self.tokens.span_since(start)))
     }
 
     /// Runs `rule` one level deeper, or fails at the limit on nesting.
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         limits::check(self.depth, limits::NESTING, "levels of nesting").map_err(|error| {
-            self.tokens.point_at(self.tokens.ahead(0).bytes.clone(), error).help("drop needless brackets")
+            self.tokens.point_at(self.tokens.peek_nth(0).bytes.clone(), error).help("drop needless brackets")
         })?;
         let parsed = rule(self);
         self.depth -= 1;

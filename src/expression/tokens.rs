@@ -9,7 +9,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::{Node, text};
 
 /// Longer operators come first, so that `<=` is not read as `<`.
-const SIGNS: [&str; 12] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "(", ")", ","];
+const OPERATORS: [&str; 12] = ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "(", ")", ","];
 
 /// A name, number, operator or separator.
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl<'a> Tokens<'a> {
             let (token, length) = if is_name_part(first) {
                 let length = rest.find(|next| !is_name_part(next) && next != '.').unwrap_or(rest.len());
                 (rest[..length].to_lowercase(), length)
-            } else if let Some(operator) = SIGNS.iter().find(|operator| rest.starts_with(**operator)) {
+            } else if let Some(operator) = OPERATORS.iter().find(|operator| rest.starts_with(**operator)) {
                 (operator.to_string(), operator.len())
             } else if text::is_dash(first) {
                 ("-".to_owned(), first.len_utf8())
@@ -84,18 +84,18 @@ impl<'a> Tokens<'a> {
     }
 
     /// Looks past `skipped` tokens without consuming any. Beyond the end, the result is the empty token.
-    pub fn ahead(&self, skipped: usize) -> &Token {
+    pub fn peek_nth(&self, skipped: usize) -> &Token {
         &self.all[(self.next + skipped).min(self.all.len() - 1)]
     }
 
     /// The text of the next token, which is empty at the end.
     pub fn peek(&self) -> &str {
-        &self.ahead(0).text
+        &self.peek_nth(0).text
     }
 
     /// Consumes and returns the next token.
     pub fn advance(&mut self) -> Token {
-        let token = self.ahead(0).clone();
+        let token = self.peek_nth(0).clone();
         self.next = (self.next + 1).min(self.all.len() - 1);
         token
     }
@@ -112,7 +112,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The bytes from `start` to the end of the last token that was consumed.
-    pub fn since(&self, start: usize) -> Range<usize> {
+    pub fn span_since(&self, start: usize) -> Range<usize> {
         start..self.all[self.next.saturating_sub(1)].bytes.end.max(start)
     }
 
@@ -133,7 +133,7 @@ impl<'a> Tokens<'a> {
     /// Points an error at these bytes. If the text has no line of a file to show, as with a sheet's cell, a
     /// short text is added as a note with the bytes underlined.
     pub fn point_at(&self, bytes: Range<usize>, error: Error) -> Error {
-        let error = error.at(&self.node.part(bytes.clone()));
+        let error = error.at(&self.node.place_of_bytes(bytes.clone()));
         let text = self.node.label();
         let has_its_own_excerpt = matches!(self.node.at, Place::Span(..));
         match text.get(..bytes.start).zip(text.get(bytes)) {

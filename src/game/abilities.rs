@@ -5,12 +5,12 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 
-use super::{Game, Mind, Move, MoveValues, Outcome, Rng, Seat, View};
+use super::{FeatureSink, Game, Move, MoveValues, Outcome, Rng, Seat, View};
 
 /// A game that has no chance and no hidden information once it is set up, so strategies may look ahead
 /// exactly.
-pub trait Open<G: Game>: Sync {
-    fn copy(&self, state: &G::State) -> G::State;
+pub trait PerfectInformation<G: Game>: Sync {
+    fn copy_state(&self, state: &G::State) -> G::State;
     /// Hashes a state. States from which the game would go on in the same way have the same hash.
     fn fingerprint(&self, state: &G::State) -> u64;
 }
@@ -19,7 +19,7 @@ pub trait Open<G: Game>: Sync {
 /// stopped for an answer must ask the same question when it is played again.
 pub trait Searchable<G: Game>: Sync {
     /// Returns a copy of `state` in which everything that `seat` can't see is drawn again at random.
-    fn redeal(&self, setup: &G::Setup, state: &G::State, seat: Seat, rng: &mut Rng) -> G::State;
+    fn determinize(&self, setup: &G::Setup, state: &G::State, seat: Seat, rng: &mut Rng) -> G::State;
     /// The TOML texts of the priority lists that play the simulated games. The searching player follows the
     /// first list, and its opponent may follow any of them.
     fn playout_lists(&self) -> &'static [&'static str];
@@ -31,11 +31,11 @@ pub trait Showable<G: Game>: Sync {
     fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> ShownPosition;
     /// Returns the text that `seat` gets in place of an event that it may not see. An empty text hides the
     /// event entirely, and `None` means that the event is narrated as usual.
-    fn conceal(&self, event: G::Happening<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
+    fn conceal(&self, event: G::Event<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
     /// Says when the opponent learns that `choice` was made in this decision.
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
     /// The key by which the menu of legal moves is sorted.
-    fn order(&self, choice: Move) -> usize;
+    fn sort_key(&self, choice: Move) -> usize;
 }
 
 /// A position in words, as one seat may see it.
@@ -51,29 +51,29 @@ pub struct ShownPosition {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
     /// The opponent is told as soon as the move is made.
-    AtOnce,
+    Public,
     /// Both sides choose in secret, and their moves are then revealed together.
     Sealed,
     /// The opponent is never told, because the move would give away hidden information.
-    Never,
+    Hidden,
 }
 
 /// A game whose positions and moves can be encoded as features for a neural network. The `expert` and
 /// `exploiter` strategies and the `feel` command need this ability.
 pub trait Learnable<G: Game> {
-    fn training(&self) -> &Training;
+    fn training_spec(&self) -> &TrainingSpec;
     /// Writes the features of the position as `seat` sees it. Features describe the position; the network
     /// learns their value.
-    fn sense(&self, setup: &G::Setup, state: &G::State, seat: Seat, sink: &mut impl Mind);
+    fn encode_position(&self, setup: &G::Setup, state: &G::State, seat: Seat, sink: &mut impl FeatureSink);
     /// Writes the features of a move and returns `None`, or returns the outcome if the move decides the game.
     /// `costly` holds each move's value of the [`Readable::COSTLY`](super::Readable::COSTLY) fact.
-    fn sense_move(
+    fn encode_move(
         &self,
         view: View<G>,
         state: &G::State,
         choice: Move,
         costly: &MoveValues,
-        sink: &mut impl Mind,
+        sink: &mut impl FeatureSink,
     ) -> Option<Outcome>;
     /// The legal moves that a learned strategy evaluates. The set is never empty.
     fn candidates(&self, view: View<G>, _: &G::State) -> G::Moves {
@@ -82,48 +82,49 @@ pub trait Learnable<G: Game> {
     /// The candidate moves that a learned strategy must not choose, because they only harm the player or only
     /// drag the game out. At least one candidate is always left. `is_behind` says whether the player expects
     /// to do worse than even.
-    fn shunned(&self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool) -> G::Moves;
+    fn masked_moves(&self, view: View<G>, state: &G::State, costly: &MoveValues, is_behind: bool)
+    -> G::Moves;
     /// Whether the event marks the start of a round or a turn.
-    fn is_a_beginning(&self, event: G::Happening<'_>) -> bool;
+    fn starts_a_turn(&self, event: G::Event<'_>) -> bool;
 }
 
 /// The size of a game's network input, and the defaults for training on that game.
-pub struct Training {
+pub struct TrainingSpec {
     /// The number of network inputs, for a position and a move together.
-    pub inputs: usize,
+    pub input_count: usize,
     /// Whether a move's features are added to the position's features. If not, they replace them.
-    pub senses_moves_apart: bool,
+    pub encodes_moves_separately: bool,
     /// The built-in priority lists that `expert` trains against, each with its relative share of the games.
     /// `None` stands for self-play.
-    pub partners: Cow<'static, [(Option<&'static str>, usize)]>,
+    pub opponents: Cow<'static, [(Option<&'static str>, usize)]>,
     /// The default number of training games for each ensemble member: first of `expert`, then of `exploiter`.
-    pub default_practice: [i64; 2],
+    pub default_training_games: [i64; 2],
 }
 
 /// Gives [`Game::learnable`] a type to name when it returns `None`.
 impl<G: Game> Learnable<G> for Infallible {
-    fn training(&self) -> &Training {
+    fn training_spec(&self) -> &TrainingSpec {
         match *self {}
     }
 
-    fn sense(&self, _: &G::Setup, _: &G::State, _: Seat, _: &mut impl Mind) {}
+    fn encode_position(&self, _: &G::Setup, _: &G::State, _: Seat, _: &mut impl FeatureSink) {}
 
-    fn sense_move(
+    fn encode_move(
         &self,
         _: View<G>,
         _: &G::State,
         _: Move,
         _: &MoveValues,
-        _: &mut impl Mind,
+        _: &mut impl FeatureSink,
     ) -> Option<Outcome> {
         match *self {}
     }
 
-    fn shunned(&self, _: View<G>, _: &G::State, _: &MoveValues, _: bool) -> G::Moves {
+    fn masked_moves(&self, _: View<G>, _: &G::State, _: &MoveValues, _: bool) -> G::Moves {
         match *self {}
     }
 
-    fn is_a_beginning(&self, _: G::Happening<'_>) -> bool {
+    fn starts_a_turn(&self, _: G::Event<'_>) -> bool {
         match *self {}
     }
 }

@@ -8,7 +8,7 @@ use super::Conventions;
 use crate::error::Error;
 
 /// The most kinds of decision that a game may have, since a set of decisions is stored in a `u32`.
-pub const MOST_DECISIONS: usize = u32::BITS as usize;
+pub const MAX_DECISIONS: usize = u32::BITS as usize;
 
 /// Everything about a game that doesn't depend on a scenario. A built-in game's is a constant, whose slices
 /// are borrowed; a script owns them.
@@ -17,7 +17,7 @@ pub struct Description {
     pub name: &'static str,
     pub conventions: Conventions,
     /// The size of a batch, and the default number of games for rating a set, are divided by this factor.
-    pub slowness: u64,
+    pub slowdown_factor: u64,
     /// The kinds of choice that players make, at most [`MAX_DECISIONS`]. Other code refers to a decision by
     /// its position here.
     pub decisions: Cow<'static, [Decision]>,
@@ -37,10 +37,10 @@ pub struct Description {
     pub side_keys: Cow<'static, [&'static str]>,
     /// Pairs of side keys that set the same thing. When a side inherits with `like`, giving either key
     /// replaces the other.
-    pub rival_keys: &'static [[&'static str; 2]],
+    pub alternative_keys: &'static [[&'static str; 2]],
     /// The name and TOML text of each priority list that comes with the game. These also give second opinions
     /// on a result. Every built-in game has one named `greedy`.
-    pub lists: Cow<'static, [(&'static str, Cow<'static, str>)]>,
+    pub priority_lists: Cow<'static, [(&'static str, Cow<'static, str>)]>,
     /// The name of the strongest of the game's priority lists.
     pub best_list: &'static str,
     /// The commented scenario that `new` writes.
@@ -50,10 +50,10 @@ pub struct Description {
     /// The flags of an example quick run, for help texts.
     pub quick_example: &'static str,
     /// Why games can become impossible for either side to win, and a `--set` assignment that prevents it.
-    pub hopeless: (&'static str, &'static str),
+    pub hopeless_advice: (&'static str, &'static str),
     /// A counted event, and a note about the cards that `run SHEET` doesn't use. The note is shown unless
     /// cards were dealt or that event happened.
-    pub left_out: Option<(usize, &'static str)>,
+    pub unused_cards_note: Option<(usize, &'static str)>,
 }
 
 impl Description {
@@ -61,7 +61,7 @@ impl Description {
     pub const BLANK: Self = Self {
         name: "",
         conventions: Conventions::BUILT_IN,
-        slowness: 1,
+        slowdown_factor: 1,
         decisions: Cow::Borrowed(&[]),
         groups: 1,
         highest_index: 0,
@@ -70,29 +70,29 @@ impl Description {
         length_unit: "turn",
         length_key: "max_turns",
         side_keys: Cow::Borrowed(&[]),
-        rival_keys: &[],
-        lists: Cow::Borrowed(&[("greedy", Cow::Borrowed(""))]),
+        alternative_keys: &[],
+        priority_lists: Cow::Borrowed(&[("greedy", Cow::Borrowed(""))]),
         best_list: "greedy",
         template: "",
         quick_rules: "",
         quick_example: "",
-        hopeless: ("", ""),
-        left_out: None,
+        hopeless_advice: ("", ""),
+        unused_cards_note: None,
     };
 
     /// The error for a command that needs an ability that the game doesn't have.
-    pub fn lacks(&self, what: &str) -> Error {
+    pub fn unsupported(&self, what: &str) -> Error {
         Error::new(format!("{} has no {what}", self.name))
     }
 
     /// The path of the game's page in the manual.
-    pub fn page(&self) -> String {
+    pub fn manual_page(&self) -> String {
         format!("docs/{}.md", self.conventions.manual_page.unwrap_or(self.name))
     }
 
     /// Whether the game plays so slowly that a search must make do with fewer games.
     pub fn is_slow(&self) -> bool {
-        self.slowness > 1
+        self.slowdown_factor > 1
     }
 
     /// A whole example command line for a quick run.
@@ -115,7 +115,7 @@ pub struct Decision {
     pub spans_groups: bool,
     /// The priority-list lines that apply when none of a strategy's own lines picks a move. The last line
     /// always picks one. If there are no lines, the pick is uniform among all legal moves, words included.
-    pub default: &'static [&'static str],
+    pub default_lines: &'static [&'static str],
 }
 
 impl Decision {
@@ -131,7 +131,7 @@ impl Decision {
             has_moves: false,
             move_verb: "",
             spans_groups: false,
-            default,
+            default_lines: default,
         }
     }
 
@@ -142,7 +142,14 @@ impl Decision {
         words: &'static [&'static str],
         default: &'static [&'static str],
     ) -> Self {
-        Self { name, words: Cow::Borrowed(words), has_moves: true, move_verb, spans_groups: true, default }
+        Self {
+            name,
+            words: Cow::Borrowed(words),
+            has_moves: true,
+            move_verb,
+            spans_groups: true,
+            default_lines: default,
+        }
     }
 
     /// This decision, for a game in which the legal moves of one question are always in the same group.

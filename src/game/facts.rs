@@ -5,13 +5,13 @@
 
 use std::convert::Infallible;
 
-use super::{Game, MOST_GROUPS, Move, MoveSet, MoveValues, Seat};
-use crate::expression::Reading;
+use super::{Game, MAX_GROUPS, Move, MoveSet, MoveValues, Seat};
+use crate::expression::FactReference;
 
 /// A name that the lines of a priority list may use. `F` is the game's type of fact.
 pub struct FactEntry<F> {
     pub name: String,
-    pub meaning: Meaning<F>,
+    pub meaning: FactMeaning<F>,
     /// Whether the name is true or false, rather than a number.
     pub is_condition: bool,
     /// The decisions in which the name may be used, with one bit for each decision.
@@ -26,14 +26,14 @@ impl<F> FactEntry<F> {
 
 /// What a name in a priority list stands for.
 #[derive(Clone)]
-pub enum Meaning<F> {
+pub enum FactMeaning<F> {
     Constant(i64),
     /// The index of the move that is being tested.
     Index,
     /// The group of the move that is being tested.
     Group,
     /// A fact that is read from the position.
-    Read(Reading<F>),
+    Read(FactReference<F>),
 }
 
 /// A game's type of fact. Every item other than [`Self::value`] is an optimization, and must agree with it.
@@ -49,7 +49,7 @@ pub trait Readable<G: Game>: Copy + PartialEq + Send + Sync {
 
     /// The value for each group of moves, of a fact that is the same within a group. Only the entries of
     /// groups that have a legal move are meaningful.
-    fn by_group(self, setup: &G::Setup, state: &G::State, seat: Seat) -> [i64; MOST_GROUPS];
+    fn by_group(self, setup: &G::Setup, state: &G::State, seat: Seat) -> [i64; MAX_GROUPS];
 
     /// Writes the value of the [`Self::COSTLY`] fact for each of `moves` to `into`.
     fn by_move(self, setup: &G::Setup, state: &G::State, seat: Seat, moves: G::Moves, into: &mut MoveValues) {
@@ -64,7 +64,7 @@ pub trait Readable<G: Game>: Copy + PartialEq + Send + Sync {
 pub struct Digest<G: Game> {
     /// Whether, in this setup, the digest determines every question, and each question's moves all have one
     /// index.
-    pub applies: fn(&G::Setup) -> bool,
+    pub is_usable: fn(&G::Setup) -> bool,
     /// The bits of the digest that matter to a strategy that reads only these facts.
     pub mask: fn(&[G::Fact]) -> u64,
     /// Computes the digest for a seat, keeping only the bits in the given mask.
@@ -77,7 +77,7 @@ impl<G: Game> Readable<G> for Infallible {
         match self {}
     }
 
-    fn by_group(self, _: &G::Setup, _: &G::State, _: Seat) -> [i64; MOST_GROUPS] {
+    fn by_group(self, _: &G::Setup, _: &G::State, _: Seat) -> [i64; MAX_GROUPS] {
         match self {}
     }
 }

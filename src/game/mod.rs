@@ -6,17 +6,17 @@
 
 mod abilities;
 pub mod amber;
+mod config;
 mod conventions;
 mod description;
-mod design;
 pub mod equilibrium;
 mod facts;
+mod features;
 mod moves;
 #[cfg(test)]
 pub mod nim;
 mod rng;
 pub mod script;
-mod senses;
 mod stepping;
 #[cfg(test)]
 pub mod testing;
@@ -28,15 +28,17 @@ use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
 use crate::error::Error;
-pub use abilities::{Learnable, Open, Searchable, Secrecy, Showable, ShownPosition, Training};
+pub use abilities::{
+    Learnable, PerfectInformation, Searchable, Secrecy, Showable, ShownPosition, TrainingSpec,
+};
+pub use config::{Caution, DealControl, GameConfig, Sheet, SheetSupport, SideEdit, builds, set};
 pub use conventions::Conventions;
-pub use description::{Decision, Description, MOST_DECISIONS};
-pub use design::{Caution, Dealt, Design, Editing, Sheet, Sheets, builds, set};
-pub use facts::{Digest, FactEntry, Meaning, Readable};
-pub use moves::{FewMoves, MOST_GROUPS, ManyMoves, Move, MoveSet, MoveValues, WideMoves};
+pub use description::{Decision, Description, MAX_DECISIONS};
+pub use facts::{Digest, FactEntry, FactMeaning, Readable};
+pub use features::{Category, FeatureSink, FeatureWriter, Features};
+pub use moves::{FewMoves, MAX_GROUPS, ManyMoves, Move, MoveSet, MoveValues, WideMoves};
 pub use rng::{Rng, StreamKey, mix};
-pub use senses::{Case, Mind, Senses, Sensing};
-pub use stepping::{Stepped, step};
+pub use stepping::{StepResult, step};
 pub use view::View;
 
 /// One of the two places at the table, inside one game. A `[T; 2]` can be indexed by a seat. A game doesn't
@@ -52,11 +54,11 @@ impl Seat {
     pub const BOTH: [Seat; 2] = [Seat::A, Seat::B];
 
     pub fn other(self) -> Seat {
-        self.or_other(true)
+        self.other_if(true)
     }
 
     /// Returns the other seat if `other` is true, and this seat if not.
-    pub fn or_other(self, other: bool) -> Seat {
+    pub fn other_if(self, other: bool) -> Seat {
         if (self == Seat::B) != other { Seat::B } else { Seat::A }
     }
 
@@ -134,7 +136,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     type Fact: Readable<Self>;
     /// Something that happens in a game, other than a move, and that a replay narrates. Counted events are
     /// separate: see [`Observer::count`].
-    type Happening<'a>: Copy;
+    type Event<'a>: Copy;
 
     /// The game that a setup belongs to.
     fn of(setup: &Self::Setup) -> &Self;
@@ -147,29 +149,29 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn length(state: &Self::State) -> u32;
     /// Describes a move that is about to be made, or returns `None` if the move isn't worth a line. `names`
     /// holds the sides' names, by seat.
-    fn tell_move(
+    fn narrate_move(
         setup: &Self::Setup,
         state: &Self::State,
-        played: Played,
+        played: PlayedMove,
         names: [&str; 2],
     ) -> Option<String>;
     /// Describes an event for a replay.
-    fn tell(
+    fn narrate(
         setup: &Self::Setup,
         state: &Self::State,
-        event: Self::Happening<'_>,
+        event: Self::Event<'_>,
         names: [&str; 2],
     ) -> Narration;
 
     /// Does the same as [`Self::start`], but overwrites the state of an earlier game with the same setup,
     /// which a game may be able to do faster.
     #[inline(always)]
-    fn start_again(setup: &Self::Setup, state: &mut Self::State, first_player: Seat, rng: &mut Rng) {
+    fn restart(setup: &Self::Setup, state: &mut Self::State, first_player: Seat, rng: &mut Rng) {
         *state = Self::start(setup, first_player, rng);
     }
 
     /// The lines that describe the starting position in a replay.
-    fn tell_start(_setup: &Self::Setup, _state: &Self::State, _names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(_setup: &Self::Setup, _state: &Self::State, _names: [&str; 2]) -> Vec<String> {
         Vec::new()
     }
 
@@ -180,7 +182,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// Removes and returns the error that ended the game early. Only a user's script can fail in this way.
     #[inline(always)]
-    fn take_mistake(_setup: &Self::Setup, _state: &mut Self::State) -> Option<Error> {
+    fn take_error(_setup: &Self::Setup, _state: &mut Self::State) -> Option<Error> {
         None
     }
 
@@ -190,7 +192,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// The name and number of copies of each card that chance may deal to `seat`.
-    fn dealable(_setup: &Self::Setup, _seat: Seat) -> Vec<(String, u32)> {
+    fn dealable_cards(_setup: &Self::Setup, _seat: Seat) -> Vec<(String, u32)> {
         Vec::new()
     }
 
@@ -198,7 +200,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// position in [`Self::dealable_cards`], the number of copies dealt, and whether any copy was played.
     fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
 
-    fn open(&self) -> Option<&'static dyn Open<Self>> {
+    fn perfect_information(&self) -> Option<&'static dyn PerfectInformation<Self>> {
         None
     }
 
@@ -217,7 +219,7 @@ pub trait Game: Clone + Send + Sync + 'static {
 
 /// A move that is about to be made, with its context, for narration.
 #[derive(Clone, Copy)]
-pub struct Played {
+pub struct PlayedMove {
     pub seat: Seat,
     /// A position in [`Description::decisions`].
     pub decision: usize,
@@ -235,24 +237,24 @@ pub enum Narration {
 
 /// Receives what happens in a game. Every method does nothing by default, so what an observer ignores costs
 /// no time.
-pub trait Watcher<G: Game> {
+pub trait Observer<G: Game> {
     /// Records that a counted event happened to `seat`. `event` is a position in [`Description::events`].
     fn count(&mut self, _seat: Seat, _event: usize, _times: u64) {}
 
     /// Receives an event that can be narrated.
-    fn see(&mut self, _setup: &G::Setup, _state: &G::State, _event: G::Happening<'_>) {}
+    fn observe(&mut self, _setup: &G::Setup, _state: &G::State, _event: G::Event<'_>) {}
 
     /// Whether [`Self::observe`] does anything. If not, a game can skip the work of finding out what
     /// happened.
-    fn sees(&self) -> bool {
+    fn is_observing(&self) -> bool {
         false
     }
 }
 
-impl<G: Game> Watcher<G> for () {}
+impl<G: Game> Observer<G> for () {}
 
 /// What a game's rules loop talks to: the host makes both seats' choices and supplies the random numbers.
-pub trait Host<G: Game>: Watcher<G> {
+pub trait Host<G: Game>: Observer<G> {
     /// Returns one of the legal moves, or [`Halt::Waiting`] to pause the game. The rules ask even when only
     /// one move is legal.
     fn ask(&mut self, view: View<G>) -> Flow<Move>;

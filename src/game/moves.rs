@@ -8,10 +8,10 @@ use std::fmt::Debug;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Not};
 
 use super::Rng;
-use crate::expression::Tested;
+use crate::expression::TestedMove;
 
 /// The number of groups that each index has room for.
-pub const MOST_GROUPS: usize = 4;
+pub const MAX_GROUPS: usize = 4;
 
 /// One option in a decision: an index and a group, packed as the move's bit position in a [`MoveSet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +19,7 @@ pub struct Move(u32);
 
 impl Move {
     pub const fn new(index: usize, group: usize) -> Self {
-        Self((index * MOST_GROUPS + group) as u32)
+        Self((index * MAX_GROUPS + group) as u32)
     }
 
     /// The move for the word at this position in [`Decision::words`](super::Decision::words).
@@ -33,11 +33,11 @@ impl Move {
     }
 
     pub const fn index(self) -> usize {
-        self.0 as usize / MOST_GROUPS
+        self.0 as usize / MAX_GROUPS
     }
 
     pub const fn group(self) -> usize {
-        self.0 as usize % MOST_GROUPS
+        self.0 as usize % MAX_GROUPS
     }
 
     /// The move's bit position in a set. For a word, that is also its position among the decision's words.
@@ -75,7 +75,7 @@ impl IndexMut<Move> for MoveValues {
     }
 }
 
-impl From<Move> for Tested {
+impl From<Move> for TestedMove {
     fn from(tested: Move) -> Self {
         Self { index: tested.index() as i64, group: tested.group() as i64 }
     }
@@ -156,7 +156,7 @@ pub trait MoveSet:
 
     /// The moves for which `keep` returns true.
     #[inline(always)]
-    fn such_that(mut self, mut keep: impl FnMut(Move) -> bool) -> Self {
+    fn filter(mut self, mut keep: impl FnMut(Move) -> bool) -> Self {
         let mut kept = Self::NONE;
         while !self.is_empty() {
             let rest = self.without_first();
@@ -288,11 +288,11 @@ macro_rules! move_set {
             }
 
             fn of_index(index: usize, groups: u8) -> Self {
-                Self(<$bits>::from(groups) << (index * MOST_GROUPS))
+                Self(<$bits>::from(groups) << (index * MAX_GROUPS))
             }
 
             fn groups_at(self, index: usize) -> u8 {
-                (self.0 >> (index * MOST_GROUPS)) as u8 & 0b1111
+                (self.0 >> (index * MAX_GROUPS)) as u8 & 0b1111
             }
 
             fn count(self) -> u32 {
@@ -350,19 +350,19 @@ pub struct WideMoves([u64; 8]);
 
 impl WideMoves {
     /// The number of word moves that the set has room for.
-    pub const WORDS: usize = Self::WORD_INDEXES * MOST_GROUPS;
+    pub const WORDS: usize = Self::WORD_INDEXES * MAX_GROUPS;
     /// The number of moves that the set has room for, words included.
-    pub const ALL: usize = 512;
+    pub const CAPACITY: usize = 512;
 
     /// The set whose `u64` at position `chunk` is `bits`, and whose other bits are clear.
-    fn part(chunk: usize, bits: u64) -> Self {
+    fn from_chunk(chunk: usize, bits: u64) -> Self {
         let mut set = Self::NONE;
         set.0[chunk] = bits;
         set
     }
 
     /// The position of the first `u64` that is not zero, or 0 for an empty set.
-    fn lowest_part(&self) -> usize {
+    fn first_nonzero_chunk(&self) -> usize {
         self.0.iter().position(|&bits| bits != 0).unwrap_or(0)
     }
 }
@@ -408,7 +408,7 @@ impl MoveSet for WideMoves {
     const WORD_INDEXES: usize = 8;
 
     fn only(choice: Move) -> Self {
-        Self::part(choice.number() / 64, 1 << (choice.0 % 64))
+        Self::from_chunk(choice.number() / 64, 1 << (choice.0 % 64))
     }
 
     fn before(choice: Move) -> Self {
@@ -420,7 +420,7 @@ impl MoveSet for WideMoves {
     }
 
     fn of_index(index: usize, groups: u8) -> Self {
-        Self::part(index / 16, FewMoves::of_index(index % 16, groups).0)
+        Self::from_chunk(index / 16, FewMoves::of_index(index % 16, groups).0)
     }
 
     fn groups_at(self, index: usize) -> u8 {
@@ -432,7 +432,7 @@ impl MoveSet for WideMoves {
     }
 
     fn first(self) -> Move {
-        let chunk = self.lowest_part();
+        let chunk = self.first_nonzero_chunk();
         Move(64 * chunk as u32 + FewMoves(self.0[chunk]).first().0)
     }
 
@@ -443,7 +443,7 @@ impl MoveSet for WideMoves {
     }
 
     fn without_first(mut self) -> Self {
-        let chunk = self.lowest_part();
+        let chunk = self.first_nonzero_chunk();
         self.0[chunk] = FewMoves(self.0[chunk]).without_first().0;
         self
     }

@@ -25,7 +25,7 @@ impl Game for Nim {
     type State = Heap;
     type Moves = FewMoves;
     type Fact = Infallible;
-    type Happening<'a> = Infallible;
+    type Event<'a> = Infallible;
 
     fn of(_: &usize) -> &Self {
         &Self
@@ -62,29 +62,29 @@ impl Game for Nim {
         heap.turn
     }
 
-    fn tell_move(_: &usize, heap: &Heap, played: Played, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(_: &usize, heap: &Heap, played: PlayedMove, names: [&str; 2]) -> Option<String> {
         Some(format!("{} takes {} of {}", names[played.seat], played.choice.group() + 1, heap.stones))
     }
 
-    fn tell(_: &usize, _: &Heap, event: Infallible, _: [&str; 2]) -> Narration {
+    fn narrate(_: &usize, _: &Heap, event: Infallible, _: [&str; 2]) -> Narration {
         match event {}
     }
 }
 
 /// Each side brings stones to the heap.
-impl Design for Nim {
+impl GameConfig for Nim {
     type Rules = ();
     type Side = usize;
     type Cards = ();
 
     fn default_rules(&self) {}
 
-    fn longest_game(_: &()) -> u32 {
+    fn max_length(_: &()) -> u32 {
         20
     }
 
     fn read_side(&self, fields: &Fields, _: &(), _: &()) -> Result<usize> {
-        Ok(fields.whole("stones", 1..=10, 5)? as usize)
+        Ok(fields.integer("stones", 1..=10, 5)? as usize)
     }
 
     fn describe_side(stones: &usize) -> String {
@@ -104,7 +104,7 @@ mod tests {
     use super::Nim;
     use crate::error::{Result, Source};
     use crate::input::parse_toml;
-    use crate::playing::Told;
+    use crate::playing::TranscriptEntry;
     use crate::scenario::{GameKind, Library, Plugins, Scenario};
     use crate::stats::{MatchupOutcome, MatchupSide};
 
@@ -113,19 +113,19 @@ mod tests {
             "game = 'nim'\nstarter = 'a'\nstrategies.bold.take = ['three', 'two']\n{extra_key}
             sides.bold = {{ stones = 4, strategy = 'bold' }}\nsides.meek.stones = 5"
         );
-        Nim.resolve(parse_toml(Source::loose("nim", keys))?, Library::new(&Plugins::default()))
+        Nim.resolve(parse_toml(Source::in_memory("nim", keys))?, Library::new(&Plugins::default()))
     }
 
     #[test]
     fn a_game_with_no_abilities_can_be_counted_and_narrated() {
         let scenario = scenario_with("").unwrap();
-        let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
+        let ready = scenario.ready_matchup(scenario.spec.matchups().next().unwrap());
         assert_eq!(ready.play(0..100).unwrap().wins(MatchupSide::A), 100);
-        let transcript = ready.tell(0);
+        let transcript = ready.narrate(0);
         assert_eq!(transcript.outcome.unwrap(), MatchupOutcome::AWins);
         let mut moves = Vec::new();
         for entry in transcript.entries {
-            if let Told::Move { text, .. } = entry {
+            if let TranscriptEntry::Move { text, .. } = entry {
                 moves.push(text);
             }
         }

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub struct Rng {
     stream: Xoshiro256PlusPlus,
     /// Nonzero once any draw has had at least two possible results.
-    chances_met: u32,
+    chance_flags: u32,
 }
 
 impl Rng {
@@ -31,26 +31,26 @@ impl Rng {
         ];
         let mut bytes = [0; 32];
         bytes.copy_from_slice(words.as_flattened());
-        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), chances_met: 0 }
+        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), chance_flags: 0 }
     }
 
     /// Draws uniformly from 0 to `options - 1`. Returns 0 if `options` is 0.
     #[inline]
     pub fn below(&mut self, options: u32) -> u32 {
-        self.chances_met |= options / 2;
-        self.share_of(options)
+        self.chance_flags |= options / 2;
+        self.scaled_draw(options)
     }
 
     /// Picks one of the set bits among the low four of `bits`, and returns its position. The pick is the same
     /// as calling [`Self::below`] with the number of set bits.
     #[inline]
     pub(crate) fn one_of_four(&mut self, bits: u8) -> usize {
-        self.chances_met |= u32::from(bits & bits.wrapping_sub(1));
-        BY_TWELFTHS[usize::from(bits) % 16][self.share_of(12) as usize].into()
+        self.chance_flags |= u32::from(bits & bits.wrapping_sub(1));
+        SET_BIT_BY_TWELFTH[usize::from(bits) % 16][self.scaled_draw(12) as usize].into()
     }
 
     /// Draws from 0 to `options - 1` by multiplying and shifting, without recording that chance was involved.
-    fn share_of(&mut self, options: u32) -> u32 {
+    fn scaled_draw(&mut self, options: u32) -> u32 {
         ((u128::from(self.bits()) * u128::from(options)) >> 64) as u32
     }
 
@@ -62,13 +62,13 @@ impl Rng {
 
     /// Draws a number from 0 up to but not including 1. As with [`Self::bits`], the caller must report
     /// whether the draw could change the game.
-    pub(crate) fn unit(&mut self) -> f64 {
+    pub(crate) fn unit_interval(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// Records that chance affected the game, if the argument is true.
     pub(crate) fn note_chance(&mut self, met_chance: bool) {
-        self.chances_met |= u32::from(met_chance);
+        self.chance_flags |= u32::from(met_chance);
     }
 
     /// Derives another stream, without advancing this one.
@@ -78,14 +78,14 @@ impl Rng {
 
     /// Whether any draw so far had at least two possible results. If none had, repeating the game tells
     /// nothing new.
-    pub(crate) fn met_chance(&self) -> bool {
-        self.chances_met != 0
+    pub(crate) fn had_chance(&self) -> bool {
+        self.chance_flags != 0
     }
 }
 
 /// `table[bits][twelfth]` is the set bit of a nibble that a draw from 0 to 11 selects. Twelve is divisible by
 /// every count up to four, so the draw needn't wait for the bits to be counted.
-static BY_TWELFTHS: [[u8; 16]; 16] = {
+static SET_BIT_BY_TWELFTH: [[u8; 16]; 16] = {
     let mut table = [[0; 16]; 16];
     let mut entry = 16_usize;
     while entry < 256 {
@@ -153,7 +153,7 @@ mod tests {
             let (mut quick, mut plain) = (Rng::from_seed(seed), Rng::from_seed(seed));
             let mut places = (0..4).filter(|place| bits >> place & 1 == 1);
             assert_eq!(Some(quick.one_of_four(bits)), places.nth(plain.below(bits.count_ones()) as usize));
-            assert_eq!(quick.met_chance(), plain.met_chance());
+            assert_eq!(quick.had_chance(), plain.had_chance());
         }
     }
 

@@ -17,7 +17,8 @@ fn every_game_keeps_the_contract() {
     let cards = "Edge = { kind = 'active', effect = 'ally attack +2' }
 Ward = { kind = 'reactive', trigger = 'declared', effect = 'ally defense +1' }";
     check_contract(&Equilibrium, &format!("rules.hand = 3\na = {side}\nb = {side}\n[advantages]\n{cards}"));
-    let source = crate::error::Source::loose("tollgate.lua", include_str!("../../scenarios/tollgate.lua"));
+    let source =
+        crate::error::Source::in_memory("tollgate.lua", include_str!("../../scenarios/tollgate.lua"));
     let cards = "Cart = { kind = 'wagon', cost = 2, goods = 4, might = 1, draws = 1, copies = 8 }
 Guard = { kind = 'guard', cost = 1, goods = 0, might = 3, draws = 0, copies = 8 }";
     let script = script::Script::load(source).unwrap();
@@ -25,19 +26,19 @@ Guard = { kind = 'guard', cost = 1, goods = 0, might = 3, draws = 0, copies = 8 
     check_contract(&script.with_cards(&cards_in(&script, &table)), &table);
 }
 
-fn check_contract<G: Design>(game: &G, table: &str) {
+fn check_contract<G: GameConfig>(game: &G, table: &str) {
     let description = game.description();
     let setup = setup(game, table);
     let facts = game.facts();
-    assert!(description.decisions.len() <= MOST_DECISIONS && description.groups <= MOST_GROUPS);
+    assert!(description.decisions.len() <= MAX_DECISIONS && description.groups <= MAX_GROUPS);
     assert!(
         description
             .endings
             .iter()
-            .chain(&description.left_out)
+            .chain(&description.unused_cards_note)
             .all(|(event, _)| *event < description.events.len())
     );
-    let has = |list: &&str| description.lists.iter().any(|(name, _)| name == list);
+    let has = |list: &&str| description.priority_lists.iter().any(|(name, _)| name == list);
     assert!(!description.conventions.has_built_in_lists || ["greedy", description.best_list].iter().all(has));
     for seed in 0..30 {
         let (outcome, end, events) = play_at_random(game, &setup, seed, |state, view| {
@@ -49,7 +50,7 @@ fn check_contract<G: Design>(game: &G, table: &str) {
         let (again, same_end, same_events) = play_at_random(game, &setup, seed, |_, _| {});
         assert_eq!((outcome, G::length(&end), events), (again, G::length(&same_end), same_events));
         for seat in Seat::BOTH {
-            let cards = G::dealable(&setup, seat);
+            let cards = G::dealable_cards(&setup, seat);
             G::for_each_dealt(&setup, &end, seat, |card, held, _| assert!(held > 0 && card < cards.len()));
         }
     }
@@ -58,9 +59,9 @@ fn check_contract<G: Design>(game: &G, table: &str) {
 fn check_moves_are_in_bounds<G: Game>(view: View<G>) {
     let description = view.game().description();
     for choice in view.legal.moves() {
-        let groups = if choice.is_word() { view.asked().words.len() } else { description.groups };
+        let groups = if choice.is_word() { view.decision_info().words.len() } else { description.groups };
         assert!(choice.group() < groups && choice.index() <= description.highest_index);
-        assert!(choice.is_word() || view.asked().has_moves);
+        assert!(choice.is_word() || view.decision_info().has_moves);
     }
 }
 
@@ -68,7 +69,7 @@ fn check_moves_are_in_bounds<G: Game>(view: View<G>) {
 fn readings<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> Vec<(G::Fact, Varies, Move)> {
     let mut readings = Vec::new();
     for entry in facts.iter().filter(|entry| entry.is_known_in(view.decision)) {
-        let Meaning::Read(reading) = &entry.meaning else { continue };
+        let FactMeaning::Read(reading) = &entry.meaning else { continue };
         let tested = view.legal.moves().filter(|choice| !choice.is_word() || reading.varies == Varies::Never);
         readings.extend(tested.map(|tested| (reading.fact, reading.varies, tested)));
     }
@@ -86,7 +87,7 @@ fn check_fast_paths_agree_with_facts<G: Game>(facts: &[FactEntry<G::Fact>], view
     for (fact, varies, tested) in readings(facts, view) {
         if Some(fact) == G::Fact::COSTLY {
             assert_eq!(i64::from(costly(view)[tested]), view.fact(fact, tested));
-        } else if varies == Varies::ByGroup && view.asked().spans_groups {
+        } else if varies == Varies::ByGroup && view.decision_info().spans_groups {
             assert_eq!(view.fact_by_group(fact)[tested.group()], view.fact(fact, tested));
         }
     }
@@ -100,10 +101,10 @@ fn check_that_nothing_hidden_shows<G: Game>(
     seed: u64,
 ) {
     let Some(searchable) = view.game().searchable() else { return };
-    let determinized = view.imagine(searchable, &mut Rng::from_seed(seed));
+    let determinized = view.determinize(searchable, &mut Rng::from_seed(seed));
     let other = View::<G>::new(view.setup, &determinized, view.seat, view.decision, view.legal);
     assert_eq!(visible_information(facts, view), visible_information(facts, other));
-    if let Some(open) = view.game().open() {
+    if let Some(open) = view.game().perfect_information() {
         assert_eq!(open.fingerprint(state), open.fingerprint(&determinized));
     }
 }
@@ -120,15 +121,17 @@ fn visible_information<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> 
     let costly = costly(view);
     let candidates = view.with_candidates();
     assert!((candidates.legal & !view.legal).is_empty());
-    assert!(!(candidates.legal & !candidates.shunned(&costly, false)).is_empty());
+    assert!(!(candidates.legal & !candidates.masked_moves(&costly, false)).is_empty());
     for choice in view.legal.moves().map(Some).chain([None]) {
-        let mut features = Senses::default();
+        let mut features = Features::default();
         match choice {
-            Some(choice) => _ = view.sense_move(choice, &costly, &mut features),
-            None => view.sense(&mut features),
+            Some(choice) => _ = view.encode_move(choice, &costly, &mut features),
+            None => view.encode_position(&mut features),
         }
-        assert!(features.marks().iter().all(|&input| usize::from(input) < learnable.training().inputs));
-        given += &format!("{:?} {:?}", features.marks(), features.measures());
+        assert!(
+            features.binary().iter().all(|&input| usize::from(input) < learnable.training_spec().input_count)
+        );
+        given += &format!("{:?} {:?}", features.binary(), features.numeric());
     }
     given
 }

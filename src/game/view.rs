@@ -4,8 +4,8 @@
 use std::hint::black_box;
 
 use super::{
-    Decision, Game, Learnable, MOST_GROUPS, Mind, Move, MoveValues, Open, Outcome, Readable, Rng, Searchable,
-    Seat, Showable, ShownPosition,
+    Decision, FeatureSink, Game, Learnable, MAX_GROUPS, Move, MoveValues, Outcome, PerfectInformation,
+    Readable, Rng, Searchable, Seat, Showable, ShownPosition,
 };
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
@@ -46,14 +46,14 @@ impl<'a, G: Game> View<'a, G> {
 
     /// The description of the decision that is being asked.
     #[inline(always)]
-    pub fn asked(&self) -> &'a Decision {
+    pub fn decision_info(&self) -> &'a Decision {
         &self.game().description().decisions[self.decision]
     }
 
     /// Whether [`Self::digest`] can be used in this setup.
     #[inline(always)]
     pub fn has_a_digest(&self) -> bool {
-        G::Fact::DIGEST.is_some_and(|digest| (digest.applies)(self.setup))
+        G::Fact::DIGEST.is_some_and(|digest| (digest.is_usable)(self.setup))
     }
 
     /// The position's [`Digest`](super::Digest), keeping only the bits in `mask`.
@@ -65,26 +65,26 @@ impl<'a, G: Game> View<'a, G> {
     /// A copy to pass to a function that is not inlined. The compiler can't tell that the copy equals the
     /// original, so it keeps the original in registers, where the seat and the decision are constants. That
     /// doubles Amber's speed.
-    pub fn for_a_call(&self) -> Self {
+    pub fn opaque_copy(&self) -> Self {
         Self { decision: black_box(self.decision), ..*self }
     }
 
     /// The state, hidden from the optimizer. Otherwise the compiler computes every fact before a priority
     /// list's first line, in case one is read, which costs Amber a sixth of its speed.
-    fn state_when_asked(&self) -> &G::State {
+    fn opaque_state(&self) -> &G::State {
         black_box(self.state)
     }
 
     /// The value of a fact. `tested` matters only to a fact that differs between moves.
     #[inline(always)]
     pub fn fact(&self, fact: G::Fact, tested: Move) -> i64 {
-        fact.value(self.setup, self.state_when_asked(), self.seat, tested)
+        fact.value(self.setup, self.opaque_state(), self.seat, tested)
     }
 
     /// The value of a fact for each group of moves. See [`Readable::by_group`].
     #[inline(always)]
-    pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MOST_GROUPS] {
-        fact.by_group(self.setup, self.state_when_asked(), self.seat)
+    pub fn fact_by_group(&self, fact: G::Fact) -> [i64; MAX_GROUPS] {
+        fact.by_group(self.setup, self.opaque_state(), self.seat)
     }
 
     /// Writes the [`Readable::COSTLY`] fact, if the game has one, for each of `moves`.
@@ -101,14 +101,19 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     /// Writes the features of the position as this seat sees it.
-    pub fn sense(&self, sink: &mut impl Mind) {
-        self.learnable().sense(self.setup, self.state, self.seat, sink);
+    pub fn encode_position(&self, sink: &mut impl FeatureSink) {
+        self.learnable().encode_position(self.setup, self.state, self.seat, sink);
     }
 
     /// Writes the features of a move, or returns the outcome if the move decides the game.
     #[inline(always)]
-    pub fn sense_move(&self, choice: Move, costly: &MoveValues, sink: &mut impl Mind) -> Option<Outcome> {
-        self.learnable().sense_move(*self, self.state, choice, costly, sink)
+    pub fn encode_move(
+        &self,
+        choice: Move,
+        costly: &MoveValues,
+        sink: &mut impl FeatureSink,
+    ) -> Option<Outcome> {
+        self.learnable().encode_move(*self, self.state, choice, costly, sink)
     }
 
     /// This question, with only the moves that a learned strategy evaluates.
@@ -119,23 +124,23 @@ impl<'a, G: Game> View<'a, G> {
 
     /// The moves that a learned strategy must not choose. See [`Learnable::masked_moves`].
     #[inline(always)]
-    pub fn shunned(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
-        self.learnable().shunned(*self, self.state, costly, is_behind)
+    pub fn masked_moves(&self, costly: &MoveValues, is_behind: bool) -> G::Moves {
+        self.learnable().masked_moves(*self, self.state, costly, is_behind)
     }
 
     /// Whether this player can see that nobody can win any more.
     pub fn is_hopeless(&self) -> bool {
-        self.game().open().is_some() && G::is_hopeless(self.setup, self.state)
+        self.game().perfect_information().is_some() && G::is_hopeless(self.setup, self.state)
     }
 
     /// Copies the real state, which only a perfect-information game allows.
-    pub fn copy(&self, open: &dyn Open<G>) -> G::State {
-        open.copy(self.state)
+    pub fn copy_state(&self, open: &dyn PerfectInformation<G>) -> G::State {
+        open.copy_state(self.state)
     }
 
     /// Samples a state that this player can't tell from the real one.
-    pub fn imagine(&self, searchable: &dyn Searchable<G>, rng: &mut Rng) -> G::State {
-        searchable.redeal(self.setup, self.state, self.seat, rng)
+    pub fn determinize(&self, searchable: &dyn Searchable<G>, rng: &mut Rng) -> G::State {
+        searchable.determinize(self.setup, self.state, self.seat, rng)
     }
 
     /// Describes the position as this seat may see it.
@@ -144,8 +149,8 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     /// Describes a move of this player for a replay, or returns `None` if the move isn't worth a line.
-    pub fn tell(&self, choice: Move, was_forced: bool, names: [&str; 2]) -> Option<String> {
-        let played = super::Played { seat: self.seat, decision: self.decision, choice, was_forced };
-        G::tell_move(self.setup, self.state, played, names)
+    pub fn narrate_move(&self, choice: Move, was_forced: bool, names: [&str; 2]) -> Option<String> {
+        let played = super::PlayedMove { seat: self.seat, decision: self.decision, choice, was_forced };
+        G::narrate_move(self.setup, self.state, played, names)
     }
 }

@@ -52,8 +52,8 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads an integer within `allowed`, or gives `default` if the key is absent.
-    pub fn whole(&self, key: &str, allowed: RangeInclusive<i64>, default: i64) -> Result<i64> {
-        Ok(self.optional(key, |node, key| node.whole(key, allowed))?.unwrap_or(default))
+    pub fn integer(&self, key: &str, allowed: RangeInclusive<i64>, default: i64) -> Result<i64> {
+        Ok(self.optional(key, |node, key| node.integer(key, allowed))?.unwrap_or(default))
     }
 
     /// Reads one of a few keywords. The first of `choices` is the default.

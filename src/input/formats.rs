@@ -15,7 +15,7 @@ use crate::error::{Error, Place, Result, Source};
 
 /// What a table's keys are. A keyword is read in any letter case, and a name keeps its own.
 #[derive(Clone, Copy, PartialEq)]
-enum Keys {
+enum KeyKind {
     /// The keywords at the top of a file, or of the `[sweep]` table that mirrors the top.
     Top,
     /// Keys that the program defines.
@@ -24,7 +24,7 @@ enum Keys {
     Names,
 }
 
-impl Keys {
+impl KeyKind {
     /// The kind of keys in the table that is the value of `key`.
     fn under(self, key: &str) -> Self {
         match (self, key) {
@@ -48,7 +48,7 @@ pub fn read_toml(path: &Path) -> Result<Node> {
 pub fn parse_toml(source: Source) -> Result<Node> {
     let source = Arc::new(source);
     let document = DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
-    let table = convert_table(document.get_ref(), &source, Keys::Top)?;
+    let table = convert_table(document.get_ref(), &source, KeyKind::Top)?;
     Ok(Node::new_table(table, &Place::whole(&source.name)))
 }
 
@@ -88,11 +88,11 @@ fn syntax_error(source: &Arc<Source>, error: &toml::de::Error) -> Error {
     })
 }
 
-fn convert_table(table: &DeTable, source: &Arc<Source>, keys: Keys) -> Result<Table> {
+fn convert_table(table: &DeTable, source: &Arc<Source>, keys: KeyKind) -> Result<Table> {
     let mut converted = Table::default();
     for (key, value) in table {
         let key_at = Place::Span(source.clone(), key.span());
-        let keeps_case = keys == Keys::Names || key.get_ref().contains('.');
+        let keeps_case = keys == KeyKind::Names || key.get_ref().contains('.');
         let key = if keeps_case { key.get_ref().to_string() } else { key.get_ref().to_lowercase() };
         if converted.get(&key).is_some() {
             return Err(key_at.error(format!("`{key}` is given twice")).help("give each key once"));
@@ -102,15 +102,15 @@ fn convert_table(table: &DeTable, source: &Arc<Source>, keys: Keys) -> Result<Ta
     Ok(converted)
 }
 
-fn convert(value: &Spanned<DeValue>, source: &Arc<Source>, keys: Keys) -> Result<Node> {
+fn convert(value: &Spanned<DeValue>, source: &Arc<Source>, keys: KeyKind) -> Result<Node> {
     let at = Place::Span(source.clone(), value.span());
     let value = match value.get_ref() {
         DeValue::String(text) => Value::Text(text.as_ref().into()),
         // Past 63 bits the digits stay a text, which a seed accepts and every other key refuses.
         DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
-            .map_or_else(|_| Value::Text(number.to_string().into()), Value::Whole),
+            .map_or_else(|_| Value::Text(number.to_string().into()), Value::Integer),
         DeValue::Float(number) => match number.as_str().parse::<f64>() {
-            Ok(number) if number.is_finite() => Value::Fraction(number),
+            Ok(number) if number.is_finite() => Value::Float(number),
             _ => return Err(at.error("this is not a finite number").help("write an ordinary number")),
         },
         DeValue::Boolean(flag) => Value::Flag(*flag),
@@ -133,8 +133,8 @@ impl Node {
     /// The value as inline TOML, on one line.
     pub fn to_toml(&self) -> String {
         match &self.value {
-            Value::Whole(number) => number.to_string(),
-            Value::Fraction(number) => format!("{number:?}"),
+            Value::Integer(number) => number.to_string(),
+            Value::Float(number) => format!("{number:?}"),
             Value::Flag(flag) => flag.to_string(),
             Value::Text(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
             Value::List(items) => {
@@ -151,8 +151,8 @@ impl Node {
 
     pub fn to_json(&self) -> Json {
         match &self.value {
-            Value::Whole(number) => (*number).into(),
-            Value::Fraction(number) => (*number).into(),
+            Value::Integer(number) => (*number).into(),
+            Value::Float(number) => (*number).into(),
             Value::Flag(flag) => (*flag).into(),
             Value::Text(text) => (**text).into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
@@ -166,7 +166,7 @@ impl Node {
             Json::Null => Value::Table(Table::default()),
             Json::Bool(flag) => Value::Flag(*flag),
             Json::Number(number) => {
-                number.as_i64().map_or_else(|| Value::Fraction(number.as_f64().unwrap_or(0.0)), Value::Whole)
+                number.as_i64().map_or_else(|| Value::Float(number.as_f64().unwrap_or(0.0)), Value::Integer)
             }
             Json::String(text) => Value::Text(text.as_str().into()),
             Json::Array(items) => Value::List(items.iter().map(|item| Node::from_json(item, at)).collect()),

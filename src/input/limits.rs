@@ -25,7 +25,7 @@ pub const MATCHUPS: u64 = 50_000;
 /// The games of one matchup.
 pub const GAMES: u64 = 1_000_000_000_000;
 /// The highest cap that a scenario may put on a game's rounds or turns.
-pub const LENGTH: i64 = 100_000;
+pub const GAME_LENGTH: i64 = 100_000;
 /// The characters in an effect, or in one line of a priority list.
 pub const LINE_CHARS: u64 = 4_096;
 /// The lines that a priority list has for one decision.
@@ -55,9 +55,9 @@ pub const DRAW_PILE: u64 = 2_000;
 /// The playouts that the `search` strategy may be given.
 pub const PLAYOUTS: i64 = 1_000_000;
 /// The training games of a learned strategy.
-pub const PRACTICE: i64 = 100_000_000;
+pub const TRAINING_GAMES: i64 = 100_000_000;
 /// The separate training plans in one scenario.
-pub const LEARNERS: u64 = 100;
+pub const TRAINING_PLANS: u64 = 100;
 /// The changes that one `tune` of a side may try.
 pub const TRIES: i64 = 100_000;
 pub const TUNING_STEPS: u64 = 10_000;

@@ -3,6 +3,7 @@
 //! Each becomes a tree of [`Node`]s, in which every value remembers where it was written, so that an error
 //! can point at the line or the cell. `scenario` and the games read their keys from those trees.
 
+mod card_table;
 mod fields;
 mod formats;
 pub mod limits;
@@ -10,12 +11,11 @@ mod node;
 mod paths;
 mod saves;
 pub mod sheet;
-mod shelf;
 pub mod text;
 
+pub use card_table::CardTable;
 pub use fields::Fields;
 pub use formats::{parse_toml, read_toml, toml_key};
 pub use node::{Node, Table, Value};
 pub use paths::{key_path, parse_assignment, quoting_hint};
-pub use saves::Saves;
-pub use shelf::Shelf;
+pub use saves::WatchedFiles;

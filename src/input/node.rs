@@ -23,8 +23,8 @@ pub struct Node {
 /// The types of TOML, apart from dates.
 #[derive(Clone, Debug)]
 pub enum Value {
-    Whole(i64),
-    Fraction(f64),
+    Integer(i64),
+    Float(f64),
     Flag(bool),
     Text(Arc<str>),
     List(Arc<[Node]>),
@@ -46,21 +46,21 @@ struct Item {
 
 impl Table {
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.0.get(&*text::composed(key)).map(|item| &item.node)
+        self.0.get(&*text::normalize_name(key)).map(|item| &item.node)
     }
 
     fn inner_table(&mut self, key: &str) -> Option<&mut Table> {
-        match &mut Arc::make_mut(&mut self.0).get_mut(&*text::composed(key))?.node.value {
+        match &mut Arc::make_mut(&mut self.0).get_mut(&*text::normalize_name(key))?.node.value {
             Value::Table(inner) => Some(inner),
             _ => None,
         }
     }
 
     /// The value at a path of keys.
-    pub fn at(&self, path: &[&str]) -> Option<&Node> {
+    pub fn get_path(&self, path: &[&str]) -> Option<&Node> {
         match (self.get(path.first()?)?, &path[1..]) {
             (node, []) => Some(node),
-            (Node { value: Value::Table(inner), .. }, rest) => inner.at(rest),
+            (Node { value: Value::Table(inner), .. }, rest) => inner.get_path(rest),
             _ => None,
         }
     }
@@ -84,11 +84,11 @@ impl Table {
 
     pub fn insert_at(&mut self, key: &str, key_at: Place, node: Node) {
         let item = Item { written_key: key.to_owned(), key_at, node };
-        Arc::make_mut(&mut self.0).insert(text::composed(key).into_owned(), item);
+        Arc::make_mut(&mut self.0).insert(text::normalize_name(key).into_owned(), item);
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        Arc::make_mut(&mut self.0).shift_remove(&*text::composed(key)).map(|item| item.node)
+        Arc::make_mut(&mut self.0).shift_remove(&*text::normalize_name(key)).map(|item| item.node)
     }
 
     /// Lays `top` over this table: tables merge key by key, and any other value replaces the one below.
@@ -106,7 +106,7 @@ impl Table {
         let wrap = |inner: Node, key: &str| {
             let mut table = Table::default();
             table.insert(key, inner.clone());
-            inner.with(Value::Table(table))
+            inner.with_value(Value::Table(table))
         };
         if let Value::Table(top) = path.iter().rev().map(AsRef::as_ref).fold(node, wrap).value {
             self.overlay(&top);
@@ -154,13 +154,13 @@ impl Node {
     }
 
     /// Another value at the same place.
-    pub fn with(&self, value: Value) -> Self {
+    pub fn with_value(&self, value: Value) -> Self {
         Self { value, at: self.at.clone() }
     }
 
     /// The place of a range of bytes within this text. It is the place of the whole value where the source
     /// spells the text differently, as with escapes.
-    pub fn part(&self, bytes: Range<usize>) -> Place {
+    pub fn place_of_bytes(&self, bytes: Range<usize>) -> Place {
         if let (Value::Text(text), Place::Span(source, span)) = (&self.value, &self.at)
             && source.text.get(span.start + 1..span.end.saturating_sub(1)) == Some(text)
         {
@@ -170,7 +170,7 @@ impl Node {
     }
 
     /// The error for a value of the wrong type. `wanted` describes the right type, such as "a whole number".
-    pub fn mismatch(&self, key: &str, wanted: impl Display, example: impl Display) -> Error {
+    pub fn type_error(&self, key: &str, wanted: impl Display, example: impl Display) -> Error {
         self.at
             .error(format!("`{key}` must be {wanted}, not {}", shortened(&self.to_toml(), 60)))
             .help(format!("write, for example, {example}"))
@@ -179,14 +179,14 @@ impl Node {
     pub fn text(&self, key: &str) -> Result<&str> {
         match &self.value {
             Value::Text(text) => Ok(text),
-            _ => Err(self.mismatch(key, "a text in quotes", format!("{key} = \"...\""))),
+            _ => Err(self.type_error(key, "a text in quotes", format!("{key} = \"...\""))),
         }
     }
 
     /// A side's or a card's name, which may look like a number.
     pub fn name(&self, key: &str) -> Result<String> {
         match self.value {
-            Value::Whole(number) => Ok(number.to_string()),
+            Value::Integer(number) => Ok(number.to_string()),
             _ => self.text(key).map(str::to_owned),
         }
     }
@@ -194,7 +194,7 @@ impl Node {
     pub fn table(&self, key: &str) -> Result<&Table> {
         match &self.value {
             Value::Table(table) => Ok(table),
-            _ => Err(self.mismatch(key, "a table of keys", format!("{key} = {{ key = value }}"))),
+            _ => Err(self.type_error(key, "a table of keys", format!("{key} = {{ key = value }}"))),
         }
     }
 
@@ -207,11 +207,11 @@ impl Node {
     }
 
     /// Reads an integer within `allowed`. It may be written as a text, so that `each` can fill it in.
-    pub fn whole(&self, key: &str, allowed: RangeInclusive<i64>) -> Result<i64> {
+    pub fn integer(&self, key: &str, allowed: RangeInclusive<i64>) -> Result<i64> {
         let number = match &self.value {
-            Value::Whole(number) => Some(*number),
-            Value::Fraction(number) if number.fract() == 0.0 => Some(*number as i64),
-            Value::Text(text) => text::whole(text),
+            Value::Integer(number) => Some(*number),
+            Value::Float(number) if number.fract() == 0.0 => Some(*number as i64),
+            Value::Text(text) => text::parse_integer(text),
             _ => None,
         };
         let (low, high) = (thousands(allowed.start()), thousands(allowed.end()));
@@ -221,15 +221,15 @@ impl Node {
                 .at
                 .error(format!("`{key}` is {}: the limit is {low} to {high}", thousands(number)))
                 .help("choose a number in that range")),
-            None => Err(self.mismatch(key, "a whole number", 3.clamp(*allowed.start(), *allowed.end()))),
+            None => Err(self.type_error(key, "a whole number", 3.clamp(*allowed.start(), *allowed.end()))),
         }
     }
 
     /// The value as a finite number, which may be written as a text; `None` for any other value.
     pub fn number(&self) -> Option<f64> {
         let number = match &self.value {
-            Value::Whole(number) => *number as f64,
-            Value::Fraction(number) => *number,
+            Value::Integer(number) => *number as f64,
+            Value::Float(number) => *number,
             Value::Text(text) => text.trim().parse().ok()?,
             _ => return None,
         };
@@ -241,21 +241,21 @@ impl Node {
         let percent = self.number().filter(|number| (1.0..=100.0).contains(number)).unwrap_or(5.0);
         let example = || format!("{} for {percent}%", percent / 100.0);
         let fraction = self.number().filter(|number| (0.0..=1.0).contains(number));
-        fraction.ok_or_else(|| self.mismatch(key, "a fraction from 0 to 1", example()))
+        fraction.ok_or_else(|| self.type_error(key, "a fraction from 0 to 1", example()))
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {
         match &self.value {
             Value::Flag(flag) => Ok(*flag),
-            Value::Text(text) if text::plain(text) == "true" => Ok(true),
-            Value::Text(text) if text::plain(text) == "false" => Ok(false),
-            _ => Err(self.mismatch(key, "true or false", format!("{key} = true"))),
+            Value::Text(text) if text::normalize_keyword(text) == "true" => Ok(true),
+            Value::Text(text) if text::normalize_keyword(text) == "false" => Ok(false),
+            _ => Err(self.type_error(key, "true or false", format!("{key} = true"))),
         }
     }
 
     /// Reads one of a few keywords, in any letter case, and gives the value that is paired with it.
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<T> {
-        let typed = text::plain(&self.label());
+        let typed = text::normalize_keyword(&self.label());
         let found = choices.iter().find(|(word, _)| *word == typed).map(|(_, choice)| *choice);
         found.ok_or_else(|| {
             let remedy = suggestion(&typed, choices.iter().map(|(word, _)| *word));
@@ -273,7 +273,7 @@ impl Node {
 
     /// A copy of the tree with `rewrite` applied to every text value. Keys are not rewritten.
     pub fn map_texts(&self, rewrite: &impl Fn(&str) -> String) -> Node {
-        self.with(match &self.value {
+        self.with_value(match &self.value {
             Value::Text(text) => Value::Text(rewrite(text).into()),
             Value::List(items) => Value::List(items.iter().map(|item| item.map_texts(rewrite)).collect()),
             Value::Table(table) => {

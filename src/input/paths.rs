@@ -20,7 +20,7 @@ pub fn parse_assignment(flag: &str, assignment: &str) -> Result<(Vec<String>, No
     let parse = |value: &str| {
         parse_toml(Source {
             origin: Origin::Assignment,
-            ..Source::loose(flag, format!("{dotted} = {value}"))
+            ..Source::in_memory(flag, format!("{dotted} = {value}"))
         })
     };
     let mut node = match parse(value) {
@@ -50,7 +50,7 @@ pub fn key_path(path: &str) -> Option<Vec<String>> {
 fn leading_path<'a>(mut text: &'a str, ends: &[char]) -> Option<(Vec<String>, &'a str)> {
     let mut keys = Vec::new();
     loop {
-        let (key, rest) = quoted_key(text.trim_start(), ends).unwrap_or_else(|| loose_key(text, ends));
+        let (key, rest) = quoted_key(text.trim_start(), ends).unwrap_or_else(|| unquoted_key(text, ends));
         if key.is_empty() {
             return None;
         }
@@ -75,7 +75,7 @@ fn quoted_key<'a>(text: &'a str, ends: &[char]) -> Option<(String, &'a str)> {
 }
 
 /// Reads a key that TOML would refuse, such as `Abyss Knight`. Returns the key and the rest of the text.
-fn loose_key<'a>(text: &'a str, ends: &[char]) -> (String, &'a str) {
+fn unquoted_key<'a>(text: &'a str, ends: &[char]) -> (String, &'a str) {
     let mut is_quoted = false;
     let end = text.find(|character| {
         is_quoted ^= character == '"';

@@ -55,13 +55,13 @@ impl WatchedFile {
 }
 
 /// The files that are watched, as they were just before they were last read.
-pub struct Saves {
+pub struct WatchedFiles {
     files: Vec<WatchedFile>,
     /// When the files' contents were last found to be unchanged.
     last_hashed: Cell<Instant>,
 }
 
-impl Saves {
+impl WatchedFiles {
     /// Notes the present state of files that are about to be read.
     pub fn from_now(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let files =
@@ -98,7 +98,7 @@ impl Saves {
     }
 
     /// Waits until a file is saved, or until `gives_up` returns true.
-    pub fn wait_for_one(&self, gives_up: impl Fn() -> bool) {
+    pub fn wait_for_save(&self, gives_up: impl Fn() -> bool) {
         while !self.has_any_changed() && !gives_up() {
             sleep(POLL);
         }

@@ -88,19 +88,19 @@ pub fn encoding_note(file: &str, origin: Origin, format: &str) -> Option<String>
 }
 
 /// Puts a text in lower case, with plain dashes and single spaces: the form in which keywords are compared.
-pub fn plain(text: &str) -> String {
+pub fn normalize_keyword(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     words.join(" ").to_lowercase().replace(is_dash, "-")
 }
 
 /// Puts a name in Unicode normal form C, with each accent joined to its letter. Names are compared in this
 /// form, but are kept as written.
-pub fn composed(name: &str) -> Cow<'_, str> {
+pub fn normalize_name(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 pub fn same_name(name: &str, other: &str) -> bool {
-    name == other || composed(name) == composed(other)
+    name == other || normalize_name(name) == normalize_name(other)
 }
 
 pub fn is_dash(character: char) -> bool {
@@ -113,20 +113,20 @@ pub fn is_curly_quote(character: char) -> bool {
 
 /// Parses an integer with an optional sign. `+-1` is -1, because `each` makes that of `"+{n}"` and a negative
 /// value.
-pub fn whole(text: &str) -> Option<i64> {
+pub fn parse_integer(text: &str) -> Option<i64> {
     let text = text.trim().replace(is_dash, "-");
     text.strip_prefix('+').filter(|rest| rest.starts_with('-')).unwrap_or(&text).parse().ok()
 }
 
 /// Parses an inclusive range such as `2..8`.
-pub fn range(text: &str) -> Option<RangeInclusive<i64>> {
+pub fn parse_range(text: &str) -> Option<RangeInclusive<i64>> {
     let (low, high) = text.split_once("..")?;
-    Some(whole(low)?..=whole(high.strip_prefix('=').unwrap_or(high))?)
+    Some(parse_integer(low)?..=parse_integer(high.strip_prefix('=').unwrap_or(high))?)
 }
 
 /// Parses a count such as `500000`, `500_000`, `500,000`, `5e5`, `500k` or `0.5M`. Gives `None` for one that
 /// is ambiguous or not whole.
-pub fn count(text: &str) -> Option<u128> {
+pub fn parse_count(text: &str) -> Option<u128> {
     let text = text.trim().to_lowercase().replace('_', "");
     let grouped = text.split(',').skip(1).all(|group| group.len() == 3) && !text.starts_with(['0', ',']);
     let text = if grouped { text.replace(',', "") } else { text };
@@ -166,10 +166,10 @@ mod tests {
     #[test]
     fn counts_are_read_exactly_or_not_at_all() {
         for text in ["1500000", "1_500_000", "1,500,000", "1.5e6", "1500k", "1.5M"] {
-            assert_eq!(count(text), Some(1_500_000), "{text}");
+            assert_eq!(parse_count(text), Some(1_500_000), "{text}");
         }
         for text in ["1,5M", "1.5", "200.000", "0,500", "-1", "k", "1.2345k", "1e99", ""] {
-            assert_eq!(count(text), None, "{text}");
+            assert_eq!(parse_count(text), None, "{text}");
         }
     }
 

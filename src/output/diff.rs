@@ -11,20 +11,20 @@ use std::path::Path;
 use maud::{Markup, html};
 
 use super::answer::chart::{Dot, Unit, dot_plot};
-use super::answer::{Answer, Note, TextTable, players, rests_on, section};
+use super::answer::{Answer, Note, TextTable, assumptions, section, strategy_names};
 use super::answer_of;
-use super::format::{percent, plus_minus, points, told_apart, wrapped};
+use super::format::{percent, plus_minus, points, shorten_distinctly, wrapped};
 use super::verdict::{self, Subject};
 use crate::results::Difference;
-use crate::results::diff::{Diff, Moved, MovedCards};
-use crate::results::edits::Edits;
-use crate::scenario::Outline;
+use crate::results::diff::{Diff, MovedCards, SideChange};
+use crate::results::edits::CardEdits;
+use crate::scenario::RunSpec;
 use crate::study::ResultFile;
 use crate::wording::{counted, listed};
 
-const MOST_ROWS: usize = 15;
+const MAX_ROWS: usize = 15;
 /// The most rows of each table in the brief form.
-const MOST_IN_BRIEF: usize = 6;
+const MAX_BRIEF_ROWS: usize = 6;
 
 const PAGE: &str = "diff.html";
 
@@ -40,7 +40,7 @@ fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
 pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
     let mut answer = answer(diff);
     let of_cards = diff.cards.as_ref().map_or(0, |cards| cards.edited.len().max(cards.others.len()));
-    if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MOST_ROWS {
+    if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MAX_ROWS {
         answer.findings.push("Add --out FOLDER for a page that shows the rest.".to_owned());
     }
     answer.text(folder.map(|folder| folder.join(PAGE)).as_deref())
@@ -48,28 +48,28 @@ pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
 
 /// The brief form, which follows another command's summary. `since` names the earlier results.
 pub fn in_brief(diff: &Diff, since: &str) -> String {
-    laid_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MOST_IN_BRIEF))
+    lay_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MAX_BRIEF_ROWS))
 }
 
 /// The wrapped sentences and then the tables, with blank lines between the blocks.
-fn laid_out(sentences: impl Iterator<Item = String>, tables: &[TextTable]) -> String {
+fn lay_out(sentences: impl Iterator<Item = String>, tables: &[TextTable]) -> String {
     let lines = sentences.map(|sentence| wrapped(&sentence)).collect();
     let tables = tables.iter().map(TextTable::lines);
     [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
 /// The brief form as HTML, with a chart in place of the tables.
-pub(super) fn drawn_in_brief(diff: &Diff, since: &str) -> Markup {
+pub(super) fn brief_html(diff: &Diff, since: &str) -> Markup {
     html! {
         p { b { (opening(diff, since)) } }
         @for caveat in caveats(diff) { p.note { (caveat) } }
-        @if let Some(chart) = moved_cards(diff).or_else(|| scores(diff, [("", sides(diff))])) { (chart) }
+        @if let Some(chart) = moved_cards_chart(diff).or_else(|| scores_chart(diff, [("", sides(diff))])) { (chart) }
     }
 }
 
 fn opening(diff: &Diff, since: &str) -> String {
-    let under = diff.cards.as_ref().and_then(|cards| cards.under);
-    let under = under.map_or_else(|| players(diff.new.outline()), str::to_owned);
+    let under = diff.cards.as_ref().and_then(|cards| cards.compared_under);
+    let under = under.map_or_else(|| strategy_names(diff.new.spec()), str::to_owned);
     format!("Since {since}, under {under}: {}", headline(diff))
 }
 
@@ -80,9 +80,9 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
     let charts = || {
         let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
         vec![
-            moved_cards(diff),
-            scores(diff, groups.map(|(heading, rows)| (heading, rows.iter().collect()))),
-            Some(drawn_inputs(&inputs(diff))),
+            moved_cards_chart(diff),
+            scores_chart(diff, groups.map(|(heading, rows)| (heading, rows.iter().collect()))),
+            Some(inputs_section(&inputs(diff))),
         ]
     };
     Answer {
@@ -91,13 +91,13 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
         details: headlines
             .map(|(when, results)| format!("{when}: {}", answer_of(results, None, false).headline))
             .into(),
-        tables: Some(Box::new(|_| tables(diff, MOST_ROWS))),
+        tables: Some(Box::new(|_| tables(diff, MAX_ROWS))),
         charts: Some(Box::new(charts)),
         findings: only_in
             .map(|(which, rows)| format!("Only in the {which} run: {}.", listed(rows, "and", 12)))
             .chain(caveats(diff))
             .collect(),
-        notes: vec![Note::new(rests_on(diff.new.outline()))],
+        notes: vec![Note::new(assumptions(diff.new.spec()))],
         ..Answer::default()
     }
 }
@@ -111,7 +111,7 @@ fn headline(diff: &Diff) -> String {
         (Some(most), _) => format!(
             "{} of {scores} moved beyond noise; {} moved most, by {} points.",
             diff.moved.len(),
-            most.row,
+            most.label,
             points(most.change.value)
         ),
         (None, Some(cards)) => nothing_moved(cards),
@@ -130,8 +130,8 @@ fn nothing_moved(cards: &MovedCards) -> String {
     format!("Nothing moved beyond noise: {compared} compared, to within {noise} points.")
 }
 
-fn other_players(both: [&Outline; 2]) -> String {
-    let [old, new] = both.map(players);
+fn different_strategies_caveat(both: [&RunSpec; 2]) -> String {
+    let [old, new] = both.map(strategy_names);
     format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
 }
 
@@ -142,33 +142,33 @@ fn caveats(diff: &Diff) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let players = (cards.under.is_none() && !diff.is_played_alike())
-        .then(|| other_players([diff.old.outline(), diff.new.outline()]));
-    let rout = (old.is_mirrored != new.is_mirrored).then(|| {
+    let players = (cards.compared_under.is_none() && !diff.has_same_strategies())
+        .then(|| different_strategies_caveat([diff.old.spec(), diff.new.spec()]));
+    let one_sided = (old.is_mirrored != new.is_mirrored).then(|| {
         format!(
             "One pool routs the other only {} the change, and there each was rated against itself. That alone can move \
              any card.",
             if old.is_mirrored { "before" } else { "after" }
         )
     });
-    players.into_iter().chain(rout).collect()
+    players.into_iter().chain(one_sided).collect()
 }
 
 /// A line for each changed input. A rated set's changes are grouped by card; other inputs are named by key
 /// path.
 fn inputs(diff: &Diff) -> Vec<String> {
     match diff.cards {
-        Some(_) => by_card(&diff.edits, &diff.inputs),
+        Some(_) => changes_by_card(&diff.edits, &diff.inputs),
         None => diff.inputs.iter().map(ToString::to_string).collect(),
     }
 }
 
-fn by_card(edits: &Edits, inputs: &[Difference]) -> Vec<String> {
-    let by_path = inputs.iter().filter(|input| !input.is_of_a_card()).map(ToString::to_string);
+fn changes_by_card(edits: &CardEdits, inputs: &[Difference]) -> Vec<String> {
+    let by_path = inputs.iter().filter(|input| !input.is_card_key()).map(ToString::to_string);
     cards::edited(edits).into_iter().chain(by_path).collect()
 }
 
-fn drawn_inputs(inputs: &[String]) -> Markup {
+fn inputs_section(inputs: &[String]) -> Markup {
     let differences = html! {
         @if inputs.is_empty() { p { "The inputs are the same." } }
         @for difference in inputs { p { code { (difference) } } }
@@ -179,23 +179,23 @@ fn drawn_inputs(inputs: &[String]) -> Markup {
 fn table_of_inputs(inputs: &[String], most: usize) -> TextTable {
     let heading = if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" };
     let rows = inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]);
-    TextTable { footer: more(inputs.len(), most), ..TextTable::new(&[heading], "<", rows) }
+    TextTable { footer: more_rows_footer(inputs.len(), most), ..TextTable::new(&[heading], "<", rows) }
 }
 
-fn more(count: usize, most: usize) -> Option<String> {
+fn more_rows_footer(count: usize, most: usize) -> Option<String> {
     (count > most).then(|| format!("  … and {} more", count - most))
 }
 
 /// The sides to show: first the edited ones, and then the others that moved.
-fn sides<'a>(diff: &'a Diff) -> Vec<&'a Moved<'a>> {
+fn sides<'a>(diff: &'a Diff) -> Vec<&'a SideChange<'a>> {
     let edited = diff.moved.iter().chain(&diff.steady).filter(|side| side.is_edited);
     edited.chain(diff.moved.iter().filter(|side| !side.is_edited)).collect()
 }
 
 fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
     let sides = sides(diff);
-    let names = told_apart(sides.iter().map(|moved| moved.row.as_str()), 60);
-    let rows = sides.iter().take(most).map(|moved @ Moved { row, old, new, change, .. }| {
+    let names = shorten_distinctly(sides.iter().map(|moved| moved.label.as_str()), 60);
+    let rows = sides.iter().take(most).map(|moved @ SideChange { label: row, old, new, change, .. }| {
         let [old, new] = [old, new].map(|standing| percent(standing.score.value));
         vec![
             names[row.as_str()].clone(),
@@ -208,35 +208,36 @@ fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
     });
     let moved = TextTable::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
     let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, &diff.edits, most));
-    let moved = (!sides.is_empty()).then(|| TextTable { footer: more(sides.len(), most), ..moved });
+    let moved =
+        (!sides.is_empty()).then(|| TextTable { footer: more_rows_footer(sides.len(), most), ..moved });
     cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
 }
 
 /// A side's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.
-fn verdicts(diff: &Diff, moved: &Moved) -> String {
+fn verdicts(diff: &Diff, moved: &SideChange) -> String {
     let [old, new] = [(diff.old, moved.old), (diff.new, moved.new)].map(|(results, standing)| {
         verdict::in_words(
             Subject::of(results),
             standing.verdict,
             standing.edge,
-            results.outline().judging.margin,
+            results.spec().judging.margin,
         )
     });
     if old == new { new.to_string() } else { format!("{old} → {new}") }
 }
 
-fn moved_cards(diff: &Diff) -> Option<Markup> {
-    cards::chart(diff.cards.as_ref()?, &diff.edits, diff.new.outline().judging.margin)
+fn moved_cards_chart(diff: &Diff) -> Option<Markup> {
+    cards::chart(diff.cards.as_ref()?, &diff.edits, diff.new.spec().judging.margin)
 }
 
-fn scores<const N: usize>(diff: &Diff, groups: [(&str, Vec<&Moved>); N]) -> Option<Markup> {
+fn scores_chart<const N: usize>(diff: &Diff, groups: [(&str, Vec<&SideChange>); N]) -> Option<Markup> {
     if groups.iter().all(|(_, rows)| rows.is_empty()) {
         return None;
     }
-    let dot = |moved: &Moved| Dot {
+    let dot = |moved: &SideChange| Dot {
         before: Some(moved.old.score),
         remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },
-        ..Dot::new(&moved.row, &verdicts(diff, moved), moved.new.score)
+        ..Dot::new(&moved.label, &verdicts(diff, moved), moved.new.score)
     };
     let groups = groups.map(|(heading, rows)| (heading.to_owned(), rows.into_iter().map(dot).collect()));
     let how_to_read = "Each side's score in the two runs, and the change in points, the largest first.";

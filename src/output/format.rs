@@ -76,7 +76,10 @@ pub fn capitalised(text: &str) -> String {
 
 /// Maps each name to a form of about `most` characters that keeps the part that sets it apart from the
 /// others. Names that would still look alike stay whole.
-pub fn told_apart<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> HashMap<&'a str, String> {
+pub fn shorten_distinctly<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    most: usize,
+) -> HashMap<&'a str, String> {
     let mut names: Vec<&str> = names.into_iter().collect();
     names.sort_unstable();
     names.dedup();
@@ -115,7 +118,7 @@ mod tests {
     #[test]
     fn a_shortened_name_keeps_its_distinguishing_part() {
         let [red, blue] = ["red", "blue"].map(|colour| format!("Knight of the Most Noble Order, {colour}"));
-        let cut = told_apart([&red, &blue, "Squire of the Most Noble Order"], 21);
+        let cut = shorten_distinctly([&red, &blue, "Squire of the Most Noble Order"], 21);
         assert_eq!([&cut[&*red], &cut[&*blue]], ["Knight…ble Order, red", "Knight…le Order, blue"]);
         assert_eq!(cut["Squire of the Most Noble Order"], "Squire of the Most N…");
     }
@@ -124,7 +127,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn no_two_names_look_alike(names in prop::collection::hash_set("(é{9}|[ab]){0,5}", 0..20)) {
-            let cut = told_apart(names.iter().map(String::as_str), 12);
+            let cut = shorten_distinctly(names.iter().map(String::as_str), 12);
             prop_assert_eq!(cut.values().collect::<HashSet<_>>().len(), names.len());
         }
     }

@@ -33,7 +33,7 @@ use run::files;
 pub const PAGE: &str = "report.html";
 
 /// The files that every run writes, with `write` as the writer of the page.
-const fn with_the_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) -> [ResultFile<Results>; 7] {
+const fn files_with_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) -> [ResultFile<Results>; 7] {
     [
         ResultFile { name: "matchups.csv", write: files::matchups },
         ResultFile { name: "lengths.csv", write: files::lengths },
@@ -52,7 +52,7 @@ pub fn page(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 
 /// The writers that the studies call to fill the result folder of `run` or `rate`.
 pub const RUN_FILES: RunFiles = RunFiles {
-    always: &with_the_page(page),
+    always: &files_with_page(page),
     rated: rate::files,
     games: ResultFile { name: "games.csv", write: files::games_header },
     game_rows: files::game_rows,

@@ -3,29 +3,29 @@
 
 use super::format::{SCREEN_WIDTH, aligned};
 use super::progress::duration;
-use crate::scenario::{Rating, Scenario};
+use crate::scenario::{RatingSpec, Scenario};
 use crate::study::Estimate;
 use crate::wording::{counted, shortened};
 
-const MOST_ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 
 pub fn text(
     name: &str,
     scenario: &Scenario,
-    rating: Option<&Rating>,
+    rating: Option<&RatingSpec>,
     estimate: Estimate,
     threads: usize,
 ) -> String {
-    let outline = &scenario.outline;
-    let matchups = outline.matchups().count();
-    let most = if outline.precision.is_some() { "at most " } else { "" };
+    let spec = &scenario.spec;
+    let matchups = spec.matchups().count();
+    let most = if spec.precision.is_some() { "at most " } else { "" };
     let mut lines = vec![format!(
         "{name} would play {} of {most}{} each: {most}{} in all.",
         counted(matchups, "matchup"),
-        counted(outline.games, "game"),
-        counted(outline.games * matchups as u64, "game")
+        counted(spec.games, "game"),
+        counted(spec.games * matchups as u64, "game")
     )];
-    if rating.is_some_and(Rating::is_of_dealt_games) {
+    if rating.is_some_and(RatingSpec::is_of_dealt_games) {
         lines.push(
             "Teams, stats and a second opinion take further games; so does a pool that routs the other."
                 .into(),
@@ -35,26 +35,22 @@ pub fn text(
     let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
         lines.push(format!("\n{heading}"));
         lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
-        if count > MOST_ROWS {
-            lines.push(format!("  … and {}", counted(count - MOST_ROWS, "other")));
+        if count > MAX_ROWS {
+            lines.push(format!("  … and {}", counted(count - MAX_ROWS, "other")));
         }
     };
-    let sides = &outline.points[0].sides;
-    let side_rows = sides.iter().take(MOST_ROWS).map(|side| {
-        vec![side.name.clone(), outline.strategies[side.strategy].name.clone(), shortened(&side.cards, 200)]
+    let sides = &spec.points[0].sides;
+    let side_rows = sides.iter().take(MAX_ROWS).map(|side| {
+        vec![side.name.clone(), spec.strategies[side.strategy].name.clone(), shortened(&side.cards, 200)]
     });
-    let heading = if outline.points.len() > 1 {
-        format!("Sides, at the first of {}:", counted(outline.points.len(), "sweep point"))
+    let heading = if spec.points.len() > 1 {
+        format!("Sides, at the first of {}:", counted(spec.points.len(), "sweep point"))
     } else {
         "Sides:".into()
     };
     section(heading, side_rows.collect(), sides.len(), "<<<");
-    let matchup_rows = outline.matchups().zip(1..=MOST_ROWS).map(|(matchup, number)| {
-        vec![
-            number.to_string(),
-            outline.names(matchup).join(" against "),
-            outline.describe_point(matchup.point),
-        ]
+    let matchup_rows = spec.matchups().zip(1..=MAX_ROWS).map(|(matchup, number)| {
+        vec![number.to_string(), spec.names(matchup).join(" against "), spec.describe_point(matchup.point)]
     });
     section("Matchups:".into(), matchup_rows.collect(), matchups, "><<");
     lines.extend(cards(scenario));
@@ -77,6 +73,6 @@ pub(super) fn cards(scenario: &Scenario) -> Vec<String> {
     }
     let hanging = textwrap::Options::new(SCREEN_WIDTH).initial_indent("  ").subsequent_indent("      ");
     lines.extend(cards.iter().map(|(name, words)| textwrap::fill(&format!("{name}: {words}"), &hanging)));
-    lines.extend(scenario.outline.cautions.iter().map(|caution| caution.text.clone()));
+    lines.extend(scenario.spec.cautions.iter().map(|caution| caution.text.clone()));
     lines
 }

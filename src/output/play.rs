@@ -6,34 +6,34 @@ use unicode_width::UnicodeWidthStr;
 use super::format::{SCREEN_WIDTH, aligned, whole_percent};
 use crate::game::{Narration, ShownPosition};
 use crate::input::sheet::Entry;
-use crate::playing::News;
-use crate::scenario::{Outline, Scenario};
-use crate::stats::SortByFigure;
+use crate::playing::GuestUpdate;
+use crate::scenario::{RunSpec, Scenario};
+use crate::stats::SortByFloat;
 use crate::study::play::Seating;
 use crate::wording::shortened;
 
 pub const HELP: &str = "Type a move's number or its card's name, ? for the expert's view, undo or quit.";
-pub const LEFT: &str = "You left the game unfinished.";
+pub const LEFT_UNFINISHED: &str = "You left the game unfinished.";
 
-pub fn welcome(outline: &Outline, seating: Seating) -> String {
+pub fn welcome(spec: &RunSpec, seating: Seating) -> String {
     let Seating { matchup, matchup_number, matchup_side, game } = seating;
-    let opponent = outline.sides(matchup)[matchup_side.other()];
+    let opponent = spec.sides(matchup)[matchup_side.other()];
     let mut lines = vec![format!(
         "You are {}, against {} ({}). This is game {game} of matchup {matchup_number}; --game gives another.",
-        outline.names(matchup)[matchup_side],
+        spec.names(matchup)[matchup_side],
         opponent.name,
-        outline.strategies[opponent.strategy].name,
+        spec.strategies[opponent.strategy].name,
     )];
-    lines.extend(Some(outline.describe_point(matchup.point)).filter(|point| !point.is_empty()));
+    lines.extend(Some(spec.describe_point(matchup.point)).filter(|point| !point.is_empty()));
     lines.push(HELP.to_owned());
     lines.join("\n")
 }
 
-pub fn news(news: &News, scenario: &Scenario) -> String {
+pub fn news(news: &GuestUpdate, scenario: &Scenario) -> String {
     match news {
-        News::Position(shown) => position(shown, scenario),
-        News::Move(text) => format!("  {text}"),
-        News::Narration(narration) => self::narration(narration),
+        GuestUpdate::Position(shown) => position(shown, scenario),
+        GuestUpdate::Move(text) => format!("  {text}"),
+        GuestUpdate::Narration(narration) => self::narration(narration),
     }
 }
 
@@ -47,7 +47,7 @@ pub(super) fn narration(narration: &Narration) -> String {
 /// The position's lines, followed by what each visible card does.
 fn position(ShownPosition { lines, cards }: &ShownPosition, scenario: &Scenario) -> String {
     let explained = cards.iter().filter_map(|(name, in_words)| {
-        let text = match (scenario.rows.get(name).and_then(Entry::own_text), in_words.is_empty()) {
+        let text = match (scenario.rows.get(name).and_then(Entry::rules_text), in_words.is_empty()) {
             (Some(own), true) => format!("{own} (It is played without an effect.)"),
             (Some(own), false) => own,
             (None, true) => return None,
@@ -61,14 +61,14 @@ fn position(ShownPosition { lines, cards }: &ShownPosition, scenario: &Scenario)
 }
 
 /// The first move whose text ends in a number, such as a card's rank. A typed number is then ambiguous.
-fn with_a_rank(moves: &[String]) -> Option<&String> {
+fn move_ending_in_number(moves: &[String]) -> Option<&String> {
     moves.iter().find(|text| text.rsplit(' ').next().is_some_and(|last| last.parse::<u64>().is_ok()))
 }
 
 /// The moves, numbered from 1. If some move ends in a number, the menu's numbers get a `#` to tell them
 /// apart.
 fn numbered(moves: &[String]) -> Vec<String> {
-    let mark = with_a_rank(moves).map_or("", |_| "#");
+    let mark = move_ending_in_number(moves).map_or("", |_| "#");
     moves.iter().zip(1..).map(|(text, number)| format!("{:>4}) {text}", format!("{mark}{number}"))).collect()
 }
 
@@ -80,7 +80,7 @@ pub fn moves(moves: &[String]) -> String {
     let height = cells.len().div_ceil(columns);
     let row = |row| cells.iter().skip(row).step_by(height).cloned().collect();
     let mut lines = aligned(&(0..height).map(row).collect::<Vec<_>>(), &"<".repeat(columns));
-    lines.extend(with_a_rank(moves).map(|text| {
+    lines.extend(move_ending_in_number(moves).map(|text| {
         let words: Vec<&str> = text.split(' ').collect();
         format!(
             "Type a card, such as `{}`, or a line, such as `#2`.",

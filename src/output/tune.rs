@@ -69,7 +69,7 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
 
 /// `run` is what was asked, and holds no games.
 pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> String {
-    let (aim, outline) = (scenario.tuning.aim, &tuned.outline);
+    let (aim, spec) = (scenario.tuning.aim, &tuned.spec);
     let row = |attempt: &Try| {
         let figures = &attempt.figures;
         let [score, par] = [figures.score, figures.par].map(percent);
@@ -85,8 +85,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
     let shown =
         || [0].iter().chain(tuned.best.iter().filter(|&&it| it != 0)).map(|&variant| &tuned.tries[variant]);
     let table = |_| {
-        let headings =
-            ["change", "cost", "score", "par", &format!("median {}s", outline.game.length_unit), ""];
+        let headings = ["change", "cost", "score", "par", &format!("median {}s", spec.game.length_unit), ""];
         let footer = shown().find_map(|attempt| attempt.change.caveat).map(|caveat| format!("({caveat})"));
         vec![TextTable { footer, ..TextTable::new(&headings, "<>>>><", shown().map(row)) }]
     };
@@ -99,25 +98,25 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
             "It did not try everything: it tried {tries}, building on the most promising. For more, raise `tries` under [tune]."
         )
     };
-    let worst = if outline.points.len() > 1 { ", each at its worst sweep point" } else { "" };
+    let worst = if spec.points.len() > 1 { ", each at its worst sweep point" } else { "" };
     let basis =
         format!("{coverage} The figures are from a last run on another seed ({}){worst}.", tuned.last_seed);
     let tuned_toml = folder.join(TUNED_TOML).display().to_string();
     let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
     let (name, arguments) = match tuned.winner().figures.finding {
         Fitness::Passes => ("run", Some(vec![tuned_toml])),
-        Fitness::Fails(Verdict::Unclear) if outline.games < limits::GAMES => ("tune", run.with_more_games()),
+        Fitness::Fails(Verdict::Unclear) if spec.games < limits::GAMES => ("tune", run.with_more_games()),
         _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
     };
     let answer = Answer {
         headline: headline(tuned, aim),
         tables: Some(Box::new(table)),
-        on_the_input: &scenario.notes,
-        findings: skill(outline).into_iter().collect(),
-        notes: vec![Note::trying(basis, arguments.map(|it| command(name, &it)))],
+        input_notes: &scenario.notes,
+        findings: skill(spec).into_iter().collect(),
+        notes: vec![Note::with_suggestion(basis, arguments.map(|it| command(name, &it)))],
         ..Answer::default()
     };
-    answer.warned(outline).text(None)
+    answer.with_skill_warning(spec).text(None)
 }
 
 /// For a search that was stopped.

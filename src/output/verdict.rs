@@ -24,7 +24,7 @@ impl Subject {
     pub fn of(results: &Results) -> Self {
         match &results.rated {
             Some(rated) if rated.pools.len() == 2 => Self::Pools,
-            _ if results.outline().compares_strategies => Self::Strategy,
+            _ if results.spec().compares_strategies => Self::Strategy,
             _ => Self::Side,
         }
     }
@@ -66,7 +66,7 @@ pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64)
 }
 
 /// A sentence on whether two pools are even, without its full stop. `edge` is the first pool's score minus ½.
-pub fn of_pools([first, second]: [&str; 2], verdict: Verdict, edge: Interval, margin: f64) -> String {
+pub fn pools_sentence([first, second]: [&str; 2], verdict: Verdict, edge: Interval, margin: f64) -> String {
     format!(
         "The pools {first} and {second} are {}: {first} scores {} ({})",
         in_words(Subject::Pools, verdict, edge, margin),
@@ -76,13 +76,13 @@ pub fn of_pools([first, second]: [&str; 2], verdict: Verdict, edge: Interval, ma
 }
 
 /// How many cards or sides get each kind of verdict. A name that is judged twice counts by its worse verdict.
-pub struct Census {
+pub struct VerdictCounts {
     pub balanced: usize,
     pub all: usize,
     counts: [(usize, &'static str); 4],
 }
 
-impl Census {
+impl VerdictCounts {
     pub fn new<'a>(verdicts: impl IntoIterator<Item = (&'a str, Verdict)>) -> Self {
         let mut worst: IndexMap<&str, Verdict> = IndexMap::new();
         for (name, verdict) in verdicts {
@@ -93,15 +93,15 @@ impl Census {
             (count(|verdict| verdict == Verdict::Balanced), "balanced"),
             (count(|verdict| verdict == Verdict::Unclear), "unclear"),
             (count(|verdict| verdict == Verdict::Stalled), "stalled"),
-            (count(Verdict::is_off), "off"),
+            (count(Verdict::is_unbalanced), "off"),
         ];
         Self { balanced: counts[0].0, all: worst.len(), counts }
     }
 
     /// The counts as a clause, such as `Of 24 cards, 19 are balanced, 2 unclear and 3 off`.
     pub fn in_words(&self, noun: &str) -> String {
-        let told = self.counts.iter().filter(|(count, word)| *count > 0 || *word == "off").enumerate();
-        let parts = told.map(|(position, &(count, word))| {
+        let described = self.counts.iter().filter(|(count, word)| *count > 0 || *word == "off").enumerate();
+        let parts = described.map(|(position, &(count, word))| {
             let verb = if position > 0 {
                 ""
             } else if count == 1 {

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use maud::html;
 
-use super::answer::{Answer, players};
+use super::answer::{Answer, strategy_names};
 use super::format::wrapped;
-use super::{PAGE, RUN_FILES, answer_of, diff, rate, summary_of, with_the_page};
+use super::{PAGE, RUN_FILES, answer_of, diff, files_with_page, rate, summary_of};
 use crate::error::Error;
 use crate::results::Results;
 use crate::results::diff::Diff;
@@ -19,10 +19,10 @@ use crate::wording::{counted, listed};
 /// A run's usual files, but with a page that reloads itself. A browser that met a plain page would stop
 /// reloading.
 pub const FILES: RunFiles =
-    RunFiles { always: &with_the_page(|results, out| Page::Full(results, None).write(out)), ..RUN_FILES };
+    RunFiles { always: &files_with_page(|results, out| Page::Full(results, None).write(out)), ..RUN_FILES };
 
-const SINCE_A_FIRST: &str = "the last answer";
-const SINCE_A_FULL: &str = "the last full answer";
+const SINCE_LAST_ANSWER: &str = "the last answer";
+const SINCE_LAST_FULL_ANSWER: &str = "the last full answer";
 
 /// The states of the page during a watch.
 pub enum Page<'a> {
@@ -38,20 +38,21 @@ pub enum Page<'a> {
 
 impl Page<'_> {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let moved = |diff: &Option<&Diff>, since| html! { @if let Some(diff) = diff { (diff::drawn_in_brief(diff, since)) } };
+        let moved = |diff: &Option<&Diff>, since| html! { @if let Some(diff) = diff { (diff::brief_html(diff, since)) } };
         let outdated =
             |last: &Option<&Results>| last.map_or("", |_| " What follows is from before your last save.");
         let (answer, news) = match self {
-            Self::First(first, diff) => {
-                (first_answer(first), html! { p { (mark(first)) } (moved(diff, SINCE_A_FIRST)) })
-            }
+            Self::First(first, diff) => (
+                first_answer(first),
+                html! { p { (first_answer_label(first)) } (moved(diff, SINCE_LAST_ANSWER)) },
+            ),
             Self::Full(full, diff) => (
                 answer_of(full, None, false),
-                html! { p { "The full answer. Save again, and this page follows." } (moved(diff, SINCE_A_FULL)) },
+                html! { p { "The full answer. Save again, and this page follows." } (moved(diff, SINCE_LAST_FULL_ANSWER)) },
             ),
             Self::Playing(last) => (last_answer(*last), html! { p { "Playing." (outdated(last)) } }),
             Self::Failed(error, last) => {
-                (last_answer(*last), html! { pre { (error) } p { b { (MEND) (outdated(last)) } } })
+                (last_answer(*last), html! { pre { (error) } p { b { (FIX_AND_SAVE) (outdated(last)) } } })
             }
         };
         answer.watched_page(news, out)
@@ -72,29 +73,32 @@ fn first_answer(first: &Results) -> Answer<'_> {
 }
 
 /// The sentence that labels a first answer as provisional.
-fn mark(first: &Results) -> String {
+fn first_answer_label(first: &Results) -> String {
     let games = counted(first.run.games_played(), "game");
-    format!("A first answer, from {games} of {}. The full one follows.", players(first.outline()))
+    format!("A first answer, from {games} of {}. The full one follows.", strategy_names(first.spec()))
 }
 
 /// The terminal's text for a first answer.
 pub fn first(first: &Results, diff: Option<&Diff>) -> String {
-    let answer = format!("{}\n{}", wrapped(&mark(first)), first_answer(first).text(None));
+    let answer = format!("{}\n{}", wrapped(&first_answer_label(first)), first_answer(first).text(None));
     answer
-        + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_A_FIRST))).unwrap_or_default()
+        + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_ANSWER))).unwrap_or_default()
         + "\n"
 }
 
 /// The terminal's text for a full answer.
 pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> String {
     let answer = format!("The full answer:\n{}", summary_of(full, folder, false));
-    answer + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_A_FULL))).unwrap_or_default()
+    answer
+        + &diff
+            .map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_FULL_ANSWER)))
+            .unwrap_or_default()
 }
 
 /// The line that follows an error.
-pub const MEND: &str = "Mend that and save, and it plays again.";
+pub const FIX_AND_SAVE: &str = "Mend that and save, and it plays again.";
 
-fn named<'a>(files: impl Iterator<Item = &'a Path>) -> String {
+fn file_list<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     listed(files.map(Path::display), "and", 5)
 }
 
@@ -105,7 +109,7 @@ pub fn beginning(folder: &Path) -> String {
 
 /// The line that follows each answer, and names the watched files.
 pub fn waiting<'a>(files: impl Iterator<Item = &'a Path>) -> String {
-    match named(files).as_str() {
+    match file_list(files).as_str() {
         "" => "\nWaiting for a save. Ctrl-C stops.".to_owned(),
         files => format!("\nWatching {files}. Ctrl-C stops."),
     }
@@ -113,7 +117,7 @@ pub fn waiting<'a>(files: impl Iterator<Item = &'a Path>) -> String {
 
 /// The heading that each save gets.
 pub fn saved<'a>(files: impl Iterator<Item = &'a Path>) -> String {
-    format!("\n== Saved {}", named(files))
+    format!("\n== Saved {}", file_list(files))
 }
 
 /// The line that ends a watch. `folder` is `None` if there is no full answer.

@@ -5,18 +5,19 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::dealing::Dealer;
+use super::dealing::GameHooks;
 use super::seating::{by_side, outcome_for_sides, seat_of, side_in};
 use crate::error::Result;
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Outcome, Rng, Seat, StreamKey, View, Watcher,
+    Flow, Game, Halt, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, StreamKey, View,
     with_fast_bit_instructions,
 };
 use crate::stats::{
-    CardTally, Copies, Games, Lengths, MatchupOutcome, MatchupSide, SideTally, Tally, player_of,
+    CardTally, Copies, Lengths, MatchupOutcome, MatchupSide, ResultCounts, SideTally, Tally,
+    ensemble_member_of,
 };
 use crate::strategy::learned::Learner;
-use crate::strategy::{Chosen, Player, SeatedPlayer};
+use crate::strategy::{ChosenMove, Player, SeatedPlayer};
 
 /// Which side goes first in a matchup's games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,14 +55,14 @@ pub struct TypedMatchup<'a, G: Game> {
     /// Each seat's ensemble of trained networks, if its strategy is a learned one.
     pub learners: [Option<&'a Learner<G>>; 2],
     /// Which member of each ensemble plays. A member plays only its own share of any range of games.
-    pub player: usize,
+    pub ensemble_member: usize,
     pub starter: Starter,
     /// The key from which every game's random stream is seeded.
     pub key: StreamKey,
 }
 
 /// The result of a single game.
-pub struct Record {
+pub struct GameRecord {
     /// The game's number in its matchup.
     pub game: u64,
     pub starter: MatchupSide,
@@ -79,7 +80,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
 
     /// Selects the ensemble member that plays the game with this number.
     pub fn for_game(self, game: u64) -> Self {
-        Self { player: player_of(game), ..self }
+        Self { ensemble_member: ensemble_member_of(game), ..self }
     }
 
     /// Gives each strategy fresh working memory. An exploiter also gets a copy of the opponent that it
@@ -88,23 +89,24 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         let sit = |seat: Seat, rival| {
             SeatedPlayer::new(
                 self.players[seat],
-                self.learners[seat].map(|learner| learner.player(self.player)),
+                self.learners[seat].map(|learner| learner.model(self.ensemble_member)),
                 rival,
             )
         };
         Seat::BOTH.map(|seat| {
-            let exploits = self.players[seat].strategy.as_learned().is_some_and(|learned| learned.exploits);
+            let exploits =
+                self.players[seat].strategy.as_learned().is_some_and(|learned| learned.is_exploiter);
             sit(seat, exploits.then(|| sit(seat.other(), None)))
         })
     }
 
     /// Plays and counts the games. If `records` is given, a record of each game is appended to it.
-    pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<Record>>) -> Result<Tally> {
+    pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<GameRecord>>) -> Result<Tally> {
         play_and_count(self, games, records, None)
     }
 
     /// Plays and counts the games, calling the hooks at the start and end of each.
-    pub(super) fn play_with(&self, games: Range<u64>, dealer: Dealer<G::State>) -> Result<Tally> {
+    pub(super) fn play_with_hooks(&self, games: Range<u64>, dealer: GameHooks<G::State>) -> Result<Tally> {
         play_and_count(self, games, None, Some(dealer))
     }
 
@@ -116,16 +118,16 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
 
     /// Plays a game to its end, with a host that always answers. Fails if a script has an error.
     #[inline(always)]
-    pub(super) fn finish(&self, state: &mut G::State, host: &mut impl Host<G>) -> Result<Outcome> {
+    pub(super) fn play_to_the_end(&self, state: &mut G::State, host: &mut impl Host<G>) -> Result<Outcome> {
         match G::play(&self.setup, state, host) {
-            Halt::Over(outcome) => G::take_mistake(&self.setup, state).map_or(Ok(outcome), Err),
+            Halt::Over(outcome) => G::take_error(&self.setup, state).map_or(Ok(outcome), Err),
             Halt::Waiting => unreachable!("seated players always answer"),
         }
     }
 }
 
 /// The host for counted games. It asks the two strategies for their moves, and counts events over all games.
-struct Counting<'a, G: Game> {
+struct CountingHost<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
     events: [Counters; 2],
@@ -136,20 +138,20 @@ struct Counting<'a, G: Game> {
 /// A list of counters. The first 64, which are all that most games and strategies need, are stored inline,
 /// because counting through a pointer costs Amber a fifteenth of its speed.
 struct Counters {
-    first: [u64; 64],
+    inline: [u64; 64],
     /// Has an entry for every counter, but holds only the counts that don't fit inline.
     all: Vec<u64>,
 }
 
 impl Counters {
     fn new(count: usize) -> Self {
-        Self { first: [0; _], all: vec![0; count] }
+        Self { inline: [0; _], all: vec![0; count] }
     }
 
     #[inline(always)]
     fn add(&mut self, counter: usize, times: u64) {
-        if counter < self.first.len() {
-            self.first[counter] += times;
+        if counter < self.inline.len() {
+            self.inline[counter] += times;
         } else {
             std::hint::cold_path();
             self.all[counter] += times;
@@ -158,14 +160,14 @@ impl Counters {
 
     fn all(&self) -> Vec<u64> {
         let mut all = self.all.clone();
-        for (count, first) in all.iter_mut().zip(&self.first) {
+        for (count, first) in all.iter_mut().zip(&self.inline) {
             *count = *first;
         }
         all
     }
 }
 
-impl<'a, G: Game> Counting<'a, G> {
+impl<'a, G: Game> CountingHost<'a, G> {
     fn new(matchup: &TypedMatchup<'a, G>) -> Self {
         Self {
             seated: matchup.seated(),
@@ -184,20 +186,20 @@ impl<'a, G: Game> Counting<'a, G> {
     }
 }
 
-impl<G: Game> Watcher<G> for Counting<'_, G> {
+impl<G: Game> Observer<G> for CountingHost<'_, G> {
     #[inline(always)]
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
         self.events[seat].add(event, times);
     }
 }
 
-impl<G: Game> Host<G> for Counting<'_, G> {
+impl<G: Game> Host<G> for CountingHost<'_, G> {
     #[inline(always)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         if !view.legal.has_several() {
             return Ok(view.legal.first());
         }
-        let Chosen { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
+        let ChosenMove { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
         self.reasons[view.seat].add(reason.into(), 1);
         Ok(choice)
     }
@@ -219,7 +221,7 @@ struct GameCounts {
 struct CardCounts {
     name: String,
     /// The results of the games in which the card was dealt.
-    dealt: Games,
+    dealt: ResultCounts,
     /// The number of games in which a copy was played.
     played: u64,
     copies: Copies,
@@ -227,7 +229,12 @@ struct CardCounts {
 
 impl CardCounts {
     fn new((name, listed): (String, u32)) -> Self {
-        Self { name, dealt: Games::default(), played: 0, copies: Copies { listed, several: Vec::new() } }
+        Self {
+            name,
+            dealt: ResultCounts::default(),
+            played: 0,
+            copies: Copies { listed, several: Vec::new() },
+        }
     }
 
     /// Counts one game in which the seat held `held` copies of the card.
@@ -237,13 +244,13 @@ impl CardCounts {
         self.played += u64::from(was_played);
         if let Some(group) = (held as usize).checked_sub(2) {
             let several = &mut self.copies.several;
-            several.resize(several.len().max(group + 1), Games::default());
+            several.resize(several.len().max(group + 1), ResultCounts::default());
             several[group].0[half_points] += 1;
         }
     }
 
-    fn close(self) -> (String, CardTally) {
-        let Self { name, dealt: dealt @ Games([losses, undecided, wins]), played, copies } = self;
+    fn into_tally(self) -> (String, CardTally) {
+        let Self { name, dealt: dealt @ ResultCounts([losses, undecided, wins]), played, copies } = self;
         let copies = (copies.listed > 1 && dealt.count() > 0).then(|| copies.into());
         (name, CardTally { losses, undecided, wins, played, copies })
     }
@@ -252,7 +259,7 @@ impl CardCounts {
 impl GameCounts {
     fn new<G: Game>(setup: &G::Setup) -> Self {
         let cards =
-            Seat::BOTH.map(|seat| G::dealable(setup, seat).into_iter().map(CardCounts::new).collect());
+            Seat::BOTH.map(|seat| G::dealable_cards(setup, seat).into_iter().map(CardCounts::new).collect());
         Self { tally: Tally::default(), by_length: Vec::new(), cards }
     }
 
@@ -272,14 +279,14 @@ impl GameCounts {
         }
     }
 
-    fn close<G: Game>(self, host: Counting<G>) -> Tally {
+    fn into_tally<G: Game>(self, host: CountingHost<G>) -> Tally {
         let Self { mut tally, by_length, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
         for (seat, cards) in Seat::BOTH.into_iter().zip(cards) {
             let events = host.events[seat].all();
             let lines = host.reasons[seat].all();
-            let cards = cards.into_iter().map(CardCounts::close).collect();
+            let cards = cards.into_iter().map(CardCounts::into_tally).collect();
             tally.sides[side_in(seat)] = SideTally { events, lines, cards, deals: None };
         }
         tally
@@ -291,29 +298,29 @@ with_fast_bit_instructions! {
     fn play_and_count<G: Game>(
         matchup: &TypedMatchup<G>,
         games: Range<u64>,
-        mut records: Option<&mut Vec<Record>>,
-        mut dealer: Option<Dealer<G::State>>,
+        mut records: Option<&mut Vec<GameRecord>>,
+        mut dealer: Option<GameHooks<G::State>>,
     ) -> Result<Tally> {
-        let mut host = Counting::new(matchup);
+        let mut host = CountingHost::new(matchup);
         let mut game_counts = GameCounts::new::<G>(&matchup.setup);
         let mut recorded = host.events.each_ref().map(Counters::all);
         let mut state = matchup.start(games.start, &mut host.rng);
         let uses_an_ensemble = matchup.is_learned();
-        for game in games.filter(|&game| !uses_an_ensemble || player_of(game) == matchup.player) {
+        for game in games.filter(|&game| !uses_an_ensemble || ensemble_member_of(game) == matchup.ensemble_member) {
             host.rng = Rng::for_game(matchup.key, game);
-            G::start_again(&matchup.setup, &mut state, matchup.starter.first_seat(game), &mut host.rng);
+            G::restart(&matchup.setup, &mut state, matchup.starter.first_seat(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {
                 (dealer.begin)(game, &mut state, &mut host.rng);
             }
             let starter = matchup.starter.first_seat(game);
-            let outcome = matchup.finish(&mut state, &mut host)?;
+            let outcome = matchup.play_to_the_end(&mut state, &mut host)?;
             game_counts.add::<G>(&matchup.setup, &state, starter, outcome);
-            game_counts.tally.with_chance += u64::from(host.rng.met_chance());
+            game_counts.tally.with_chance += u64::from(host.rng.had_chance());
             if let Some(dealer) = &mut dealer {
                 (dealer.end)(game, &state, outcome);
             }
             if let Some(records) = &mut records {
-                records.push(Record {
+                records.push(GameRecord {
                     game,
                     starter: side_in(starter),
                     outcome: outcome_for_sides(outcome),
@@ -322,6 +329,6 @@ with_fast_bit_instructions! {
                 });
             }
         }
-        Ok(game_counts.close(host))
+        Ok(game_counts.into_tally(host))
     }
 }

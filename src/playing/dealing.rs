@@ -9,31 +9,31 @@ use rustc_hash::FxHashMap;
 use super::TypedMatchup;
 use super::seating::{outcome_for_sides, seat_of};
 use crate::error::Result;
-use crate::game::set::Trial;
-use crate::game::{Dealt, Design, Outcome, Rng, Seat, mix};
+use crate::game::set::ForcedDeal;
+use crate::game::{DealControl, GameConfig, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
-use crate::stats::{Deals, Games, Held, MatchupOutcome, MatchupSide, Tally};
+use crate::stats::{Deals, HeldCard, MatchupOutcome, MatchupSide, ResultCounts, Tally};
 
 /// The number of the first game with a forced deal. It is far above any counted game's number, so that these
 /// games have random streams of their own.
-const FIRST_TRIAL_GAME: u64 = 1 << 62;
+const FIRST_FORCED_GAME: u64 = 1 << 62;
 /// After this many deals, the other seat is allowed to hold the card too, since it may be unable to go
 /// without it.
-const MOST_DEALS: u32 = 500;
+const MAX_REDEALS: u32 = 500;
 /// One game with a forced deal is played for this many counted games.
-pub const GAMES_PER_TRIAL_GAME: u64 = 2;
+pub const GAMES_PER_FORCED_GAME: u64 = 2;
 
 /// What is done about the deal in a matchup's games.
 #[derive(Clone, Default)]
-pub enum Dealing {
+pub enum DealMode {
     /// Cards are dealt as usual.
     #[default]
     Plain,
     /// Cards are dealt as usual, and the [`Deals`] are counted. Extra games are shared among the forced
     /// deals.
-    Rated(Arc<[(MatchupSide, Trial)]>, Pairs),
+    Rated(Arc<[(MatchupSide, ForcedDeal)]>, PairCounting),
     /// Every game goes to one of these forced teams, so that they can be ranked. There must be at least one.
-    Teams(Arc<[(MatchupSide, Trial)]>),
+    Teams(Arc<[(MatchupSide, ForcedDeal)]>),
     /// Only deals that give this side the card at this position in its pool are played. This has no effect
     /// unless the side gets its cards at the start.
     Holding(MatchupSide, usize),
@@ -44,40 +44,40 @@ pub enum Dealing {
 
 /// Which pairs of cards in one hand have their results counted.
 #[derive(Clone)]
-pub enum Pairs {
+pub enum PairCounting {
     All,
     /// Only these pairs are counted, for each side.
     Only(Arc<[CardPairs; 2]>),
     /// No pairs are counted yet. Each side's hands are collected here, in any order, so that pairs can be
     /// chosen afterward.
-    Later(Arc<Mutex<[Vec<Hand>; 2]>>),
+    Deferred(Arc<Mutex<[Vec<Hand>; 2]>>),
 }
 
 /// Callbacks for each game, which get the game's number: `begin` just after the deal, and `end` when it is
 /// over.
-pub(super) struct Dealer<'a, State> {
+pub(super) struct GameHooks<'a, State> {
     pub begin: &'a dyn Fn(u64, &mut State, &mut Rng),
     pub end: &'a mut dyn FnMut(u64, &State, Outcome),
 }
 
-impl<G: Design> TypedMatchup<'_, G> {
+impl<G: GameConfig> TypedMatchup<'_, G> {
     /// Plays and counts the games in the given mode. A game without [`DealControl`] is played as usual.
-    pub fn play_dealing(&self, dealing: &Dealing, games: Range<u64>) -> Result<Tally> {
-        match (dealing, self.game.dealt()) {
-            (&(Dealing::Holding(side, card) | Dealing::HoldingAlone(side, card)), Some(dealt))
-                if dealt.is_at_the_start(&self.setup, seat_of(side)) =>
+    pub fn play_dealing(&self, dealing: &DealMode, games: Range<u64>) -> Result<Tally> {
+        match (dealing, self.game.deal_control()) {
+            (&(DealMode::Holding(side, card) | DealMode::HoldingAlone(side, card)), Some(dealt))
+                if dealt.is_dealt_at_start(&self.setup, seat_of(side)) =>
             {
                 let seat = seat_of(side);
-                let barred = matches!(dealing, Dealing::HoldingAlone(..)).then(|| {
-                    let [own, other] = [seat, seat.other()].map(|seat| G::dealable(&self.setup, seat));
+                let barred = matches!(dealing, DealMode::HoldingAlone(..)).then(|| {
+                    let [own, other] = [seat, seat.other()].map(|seat| G::dealable_cards(&self.setup, seat));
                     other.iter().position(|(name, _)| *name == own[card].0)
                 });
-                self.insist(dealt, games, (seat, card), barred.flatten())
+                self.play_holding(dealt, games, (seat, card), barred.flatten())
             }
-            (Dealing::Rated(forced_deals, pairs), Some(dealt)) => {
-                self.rate(dealt, games, forced_deals, pairs)
+            (DealMode::Rated(forced_deals, pairs), Some(dealt)) => {
+                self.play_rated(dealt, games, forced_deals, pairs)
             }
-            (Dealing::Teams(teams), Some(dealt)) => self.try_out(dealt, games, teams),
+            (DealMode::Teams(teams), Some(dealt)) => self.play_forced_deals(dealt, games, teams),
             _ => self.play(games, None),
         }
     }
@@ -85,9 +85,9 @@ impl<G: Design> TypedMatchup<'_, G> {
     /// Deals each game again until the seat has the card (rejection sampling), so that the rest of the deal
     /// keeps its true conditional probabilities. `barred` is the same card's position in the other seat's
     /// pool, if that seat must not hold it.
-    fn insist(
+    fn play_holding(
         &self,
-        dealt: &dyn Dealt<G>,
+        dealt: &dyn DealControl<G>,
         games: Range<u64>,
         (seat, card): (Seat, usize),
         barred: Option<usize>,
@@ -99,40 +99,42 @@ impl<G: Design> TypedMatchup<'_, G> {
                     dealt.for_each_copy(&self.setup, start, seat, &mut |card, _| has_it |= card == wanted);
                     has_it
                 };
-                let barred = barred.filter(|_| deals < MOST_DEALS);
+                let barred = barred.filter(|_| deals < MAX_REDEALS);
                 if holds(seat, card) && !barred.is_some_and(|card| holds(seat.other(), card)) {
                     return;
                 }
-                G::start_again(&self.setup, start, self.starter.first_seat(game), rng);
+                G::restart(&self.setup, start, self.starter.first_seat(game), rng);
             }
         };
-        self.play_with(games, Dealer { begin, end: &mut |_, _, _| {} })
+        self.play_with_hooks(games, GameHooks { begin, end: &mut |_, _, _| {} })
     }
 
     /// Plays the games while counting each side's cards, and then plays the extra games with forced deals.
-    fn rate(
+    fn play_rated(
         &self,
-        dealt: &dyn Dealt<G>,
+        dealt: &dyn DealControl<G>,
         games: Range<u64>,
-        forced_deals: &[(MatchupSide, Trial)],
-        pairs: &Pairs,
+        forced_deals: &[(MatchupSide, ForcedDeal)],
+        pairs: &PairCounting,
     ) -> Result<Tally> {
-        let mut counts: [Counts; 2] = Default::default();
+        let mut counts: [DealCounts; 2] = Default::default();
         let end = &mut |_, end: &G::State, outcome: Outcome| {
             for side in MatchupSide::BOTH {
                 dealt.for_each_copy(&self.setup, end, seat_of(side), &mut |card, was_used| {
-                    counts[side].hold(card, was_used)
+                    counts[side].add_to_hand(card, was_used)
                 });
                 counts[side].end_a_game(side, outcome_for_sides(outcome), pairs);
             }
         };
-        let mut tally = self.play_with(games.clone(), Dealer { begin: &|_, _, _| {}, end })?;
-        let mut deals = counts.map(Counts::into_deals);
+        let mut tally = self.play_with_hooks(games.clone(), GameHooks { begin: &|_, _, _| {}, end })?;
+        let mut deals = counts.map(DealCounts::into_deals);
         if !forced_deals.is_empty() {
             let [start, end] =
-                [games.start, games.end].map(|game| FIRST_TRIAL_GAME + game / GAMES_PER_TRIAL_GAME);
-            for (deals, side) in deals.iter_mut().zip(self.try_out(dealt, start..end, forced_deals)?.sides) {
-                deals.trials = side.deals.unwrap_or_default().trials;
+                [games.start, games.end].map(|game| FIRST_FORCED_GAME + game / GAMES_PER_FORCED_GAME);
+            for (deals, side) in
+                deals.iter_mut().zip(self.play_forced_deals(dealt, start..end, forced_deals)?.sides)
+            {
+                deals.forced_deals = side.deals.unwrap_or_default().forced_deals;
             }
         }
         for (side, deals) in tally.sides.iter_mut().zip(deals) {
@@ -143,25 +145,25 @@ impl<G: Design> TypedMatchup<'_, G> {
 
     /// Plays games with forced deals, and returns a tally whose [`Deals`] hold the results of each. Games are
     /// assigned by a hash of their number, so that no forced deal falls in step with who goes first.
-    fn try_out(
+    fn play_forced_deals(
         &self,
-        dealt: &dyn Dealt<G>,
+        dealt: &dyn DealControl<G>,
         games: Range<u64>,
-        forced_deals: &[(MatchupSide, Trial)],
+        forced_deals: &[(MatchupSide, ForcedDeal)],
     ) -> Result<Tally> {
         let forced_deal_of = |game| (mix(game) % forced_deals.len() as u64) as usize;
-        let mut results = vec![Games::default(); forced_deals.len()];
+        let mut results = vec![ResultCounts::default(); forced_deals.len()];
         let begin = &|game, start: &mut G::State, _: &mut Rng| {
             let (side, forced) = &forced_deals[forced_deal_of(game)];
-            dealt.tamper(&self.setup, start, seat_of(*side), forced);
+            dealt.force_deal(&self.setup, start, seat_of(*side), forced);
         };
         let end = &mut |game, _: &G::State, outcome: Outcome| {
             let forced = forced_deal_of(game);
             results[forced].0[usize::from(outcome.half_points(seat_of(forced_deals[forced].0)))] += 1;
         };
-        let mut tally = self.play_with(games, Dealer { begin, end })?;
+        let mut tally = self.play_with_hooks(games, GameHooks { begin, end })?;
         for ((side, forced), games) in forced_deals.iter().zip(results) {
-            tally.sides[*side].deals.get_or_insert_default().trials.push((forced.clone(), games));
+            tally.sides[*side].deals.get_or_insert_default().forced_deals.push((forced.clone(), games));
         }
         Ok(tally)
     }
@@ -169,25 +171,25 @@ impl<G: Design> TypedMatchup<'_, G> {
 
 /// One side's [`Deals`], in the form that is quickest to add to.
 #[derive(Default)]
-struct Counts {
+struct DealCounts {
     /// For each card, the results of the games in which it was held, and the number in which it was used.
-    cards: FxHashMap<Held, (Games, u64)>,
-    pairs: FxHashMap<[Held; 2], Games>,
+    cards: FxHashMap<HeldCard, (ResultCounts, u64)>,
+    pairs: FxHashMap<[HeldCard; 2], ResultCounts>,
     /// Each card of the game that is being counted, and whether it was used.
-    hand: Vec<(Held, bool)>,
+    hand: Vec<(HeldCard, bool)>,
 }
 
-impl Counts {
+impl DealCounts {
     /// Adds one copy of a card to the current game's hand.
-    fn hold(&mut self, card: usize, was_used: bool) {
+    fn add_to_hand(&mut self, card: usize, was_used: bool) {
         match self.hand.iter_mut().find(|(held, _)| held.card() == card) {
-            Some(earlier) => *earlier = (Held::new(card, true), earlier.1 || was_used),
-            None => self.hand.push((Held::new(card, false), was_used)),
+            Some(earlier) => *earlier = (HeldCard::new(card, true), earlier.1 || was_used),
+            None => self.hand.push((HeldCard::new(card, false), was_used)),
         }
     }
 
     /// Credits the outcome to the hand's cards and pairs, and clears the hand.
-    fn end_a_game(&mut self, side: MatchupSide, outcome: MatchupOutcome, pairs: &Pairs) {
+    fn end_a_game(&mut self, side: MatchupSide, outcome: MatchupOutcome, pairs: &PairCounting) {
         self.hand.sort_unstable();
         let points = usize::from(outcome.half_points(side));
         for &(held, was_used) in &self.hand {
@@ -198,17 +200,19 @@ impl Counts {
         let hand = Hand { cards: self.hand.drain(..).map(|(held, _)| held).collect(), half_points: points };
         let mut count = |pair| self.pairs.entry(pair).or_default().0[points] += 1;
         match pairs {
-            Pairs::All => {
+            PairCounting::All => {
                 for pair in hand.pairs() {
                     count(pair);
                 }
             }
-            Pairs::Only(wanted) => {
-                for pair in hand.pairs().filter(|pair| wanted[side].contains(&pair.map(Held::card))) {
+            PairCounting::Only(wanted) => {
+                for pair in hand.pairs().filter(|pair| wanted[side].contains(&pair.map(HeldCard::card))) {
                     count(pair);
                 }
             }
-            Pairs::Later(hands) => hands.lock().unwrap_or_else(PoisonError::into_inner)[side].push(hand),
+            PairCounting::Deferred(hands) => {
+                hands.lock().unwrap_or_else(PoisonError::into_inner)[side].push(hand)
+            }
         }
     }
 

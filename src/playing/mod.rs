@@ -5,13 +5,13 @@
 
 mod counting;
 mod dealing;
-mod following;
-mod hosting;
+mod interactive;
 pub mod seating;
 mod transcript;
+mod value_tracking;
 
-pub use counting::{Record, Starter, TypedMatchup};
-pub use dealing::{Dealing, GAMES_PER_TRIAL_GAME, Pairs};
-pub use following::Following;
-pub use hosting::{Guest, GuestQuestion, News};
-pub use transcript::{Told, Transcript};
+pub use counting::{GameRecord, Starter, TypedMatchup};
+pub use dealing::{DealMode, GAMES_PER_FORCED_GAME, PairCounting};
+pub use interactive::{Guest, GuestQuestion, GuestUpdate};
+pub use transcript::{Transcript, TranscriptEntry};
+pub use value_tracking::ValueTracking;

@@ -4,16 +4,16 @@
 use super::TypedMatchup;
 use super::seating::{by_seat, by_side, outcome_for_sides, side_in};
 use crate::error::Result;
-use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Rng, Seat, View, Watcher};
+use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Observer, Rng, Seat, View};
 use crate::stats::{MatchupOutcome, MatchupSide};
-use crate::strategy::{Chosen, Reason, SeatedPlayer};
+use crate::strategy::{ChosenMove, Reason, SeatedPlayer};
 
 /// One whole game in words.
 pub struct Transcript {
     pub starter: MatchupSide,
     /// The lines that describe the starting position.
     pub opening: Vec<String>,
-    pub entries: Vec<Told>,
+    pub entries: Vec<TranscriptEntry>,
     /// How the game ended, or the script's error that cut it short.
     pub outcome: Result<MatchupOutcome>,
     pub length: u32,
@@ -22,7 +22,7 @@ pub struct Transcript {
 }
 
 /// An event or a move in a [`Transcript`].
-pub enum Told {
+pub enum TranscriptEntry {
     Narration(Narration),
     /// A move that one side made.
     Move {
@@ -37,21 +37,21 @@ pub enum Told {
 }
 
 /// A host that lets the two strategies play, and writes down what happens.
-struct Narrating<'a, G: Game> {
+struct NarratingHost<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     /// Each strategy's possible reasons for a move, which its choices refer to by position.
     reasons: [Vec<Reason>; 2],
     names: [&'a str; 2],
     rng: Rng,
-    entries: Vec<Told>,
+    entries: Vec<TranscriptEntry>,
     events: [Vec<u64>; 2],
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
     /// Plays and narrates the game with this number. `names` holds the names of sides a and b.
-    pub fn tell(&self, game: u64, names: [&str; 2]) -> Transcript {
+    pub fn narrate(&self, game: u64, names: [&str; 2]) -> Transcript {
         let names = by_seat(names);
-        let mut host = Narrating {
+        let mut host = NarratingHost {
             seated: self.seated(),
             reasons: self.players.map(|player| player.strategy.reasons(self.game)),
             names,
@@ -60,45 +60,45 @@ impl<G: Game> TypedMatchup<'_, G> {
             events: Seat::BOTH.map(|_| vec![0; self.game.description().events.len()]),
         };
         let mut state = self.start(game, &mut host.rng);
-        let opening = G::tell_start(&self.setup, &state, names);
-        let outcome = self.finish(&mut state, &mut host).map(outcome_for_sides);
+        let opening = G::narrate_start(&self.setup, &state, names);
+        let outcome = self.play_to_the_end(&mut state, &mut host).map(outcome_for_sides);
         let starter = self.starter.of_game(game);
         let length = G::length(&state);
         Transcript { starter, opening, entries: host.entries, outcome, length, events: by_side(host.events) }
     }
 }
 
-impl<G: Game> Watcher<G> for Narrating<'_, G> {
+impl<G: Game> Observer<G> for NarratingHost<'_, G> {
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
         self.events[seat][event] += times;
     }
 
-    fn sees(&self) -> bool {
+    fn is_observing(&self) -> bool {
         true
     }
 
-    fn see(&mut self, setup: &G::Setup, state: &G::State, event: G::Happening<'_>) {
-        self.entries.push(Told::Narration(G::tell(setup, state, event, self.names)));
+    fn observe(&mut self, setup: &G::Setup, state: &G::State, event: G::Event<'_>) {
+        self.entries.push(TranscriptEntry::Narration(G::narrate(setup, state, event, self.names)));
     }
 }
 
-impl<G: Game> Host<G> for Narrating<'_, G> {
+impl<G: Game> Host<G> for NarratingHost<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
         let seat = view.seat;
         let (choice, reason) = if view.legal.has_several() {
-            let Chosen { choice, reason } = self.seated[seat].choose_apart(view, &mut self.rng);
+            let ChosenMove { choice, reason } = self.seated[seat].choose_out_of_line(view, &mut self.rng);
             (choice, Some(self.reasons[seat][usize::from(reason)].clone()))
         } else {
             (view.legal.first(), None)
         };
-        if let Some(text) = view.tell(choice, reason.is_none(), self.names) {
-            self.entries.push(Told::Move {
+        if let Some(text) = view.narrate_move(choice, reason.is_none(), self.names) {
+            self.entries.push(TranscriptEntry::Move {
                 side: side_in(seat),
-                decision: view.asked().name,
+                decision: view.decision_info().name,
                 text,
                 reason,
-                expectation: self.seated[seat].take_expectation(),
+                expectation: self.seated[seat].take_expected_score(),
             });
         }
         Ok(choice)

@@ -13,31 +13,35 @@ use crate::game::mix;
 pub fn checksum(tallies: &[impl Serialize]) -> String {
     let mut sum = 0;
     for tally in tallies {
-        let mut numbers = Numbers::default();
+        let mut numbers = NumberCollector::default();
         let mut serializer = serde_json::Serializer::with_formatter(io::sink(), &mut numbers);
         tally.serialize(&mut serializer).expect("a tally can be written as JSON");
-        sum = numbers.own.iter().chain(&numbers.listed).fold(sum, |sum, number| mix(sum ^ number));
+        sum = numbers
+            .outside_arrays
+            .iter()
+            .chain(&numbers.inside_arrays)
+            .fold(sum, |sum, number| mix(sum ^ number));
     }
     format!("{sum:016x}")
 }
 
 /// A JSON formatter that collects the integers as they are written.
 #[derive(Default)]
-struct Numbers {
+struct NumberCollector {
     /// The integers outside any array.
-    own: Vec<u64>,
+    outside_arrays: Vec<u64>,
     /// The integers inside arrays.
-    listed: Vec<u64>,
+    inside_arrays: Vec<u64>,
     /// How many arrays enclose the value that is being written.
-    open_lists: usize,
+    array_depth: usize,
 }
 
-impl Numbers {
+impl NumberCollector {
     fn collect(&mut self, number: u64) {
-        if self.open_lists == 0 {
-            self.own.push(number);
+        if self.array_depth == 0 {
+            self.outside_arrays.push(number);
         } else {
-            self.listed.push(number);
+            self.inside_arrays.push(number);
         }
     }
 }
@@ -52,17 +56,17 @@ macro_rules! collect {
     )*};
 }
 
-impl Formatter for &mut Numbers {
+impl Formatter for &mut NumberCollector {
     collect!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
     collect!(write_i8: i8, write_i16: i16, write_i32: i32, write_i64: i64, write_i128: i128);
 
     fn begin_array<W: ?Sized + io::Write>(&mut self, _: &mut W) -> io::Result<()> {
-        self.open_lists += 1;
+        self.array_depth += 1;
         Ok(())
     }
 
     fn end_array<W: ?Sized + io::Write>(&mut self, _: &mut W) -> io::Result<()> {
-        self.open_lists -= 1;
+        self.array_depth -= 1;
         Ok(())
     }
 }

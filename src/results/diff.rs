@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 
 use super::Results;
-use super::edits::Edits;
+use super::edits::CardEdits;
 use super::inputs::{self, Difference};
-use crate::scenario::Outline;
-use crate::stats::{self, Interval, SideStanding, SortByFigure};
+use crate::scenario::RunSpec;
+use crate::stats::{self, Interval, SideStanding, SortByFloat};
 pub use cards::{MovedCard, MovedCards};
 pub use meta::MetaDiff;
 
@@ -22,15 +22,15 @@ pub struct Diff<'a> {
     pub new: &'a Results,
     /// The keys whose values differ.
     pub inputs: Vec<Difference>,
-    pub edits: Edits,
+    pub edits: CardEdits,
     /// How the cards moved, where both runs rate dealt cards.
     pub cards: Option<MovedCards<'a>>,
     /// How many standings the two runs have in common.
     pub compared: usize,
     /// The sides whose scores changed by more than noise, the largest change first.
-    pub moved: Vec<Moved<'a>>,
+    pub moved: Vec<SideChange<'a>>,
     /// The sides whose scores did not, the largest change first.
-    pub steady: Vec<Moved<'a>>,
+    pub steady: Vec<SideChange<'a>>,
     /// The largest half-width among the changes that did not count as a move.
     pub noise: f64,
     /// The labels of the standings that only the old run has.
@@ -40,9 +40,9 @@ pub struct Diff<'a> {
 }
 
 /// One side's standing in both runs, whether or not it moved.
-pub struct Moved<'a> {
+pub struct SideChange<'a> {
     /// The side's name, with its sweep point where that is needed to tell it apart.
-    pub row: String,
+    pub label: String,
     /// Whether the side is a card that was edited.
     pub is_edited: bool,
     pub old: &'a SideStanding,
@@ -66,28 +66,27 @@ impl Diff<'_> {
     }
 
     /// Whether both runs were played by strategies of the same names.
-    pub fn is_played_alike(&self) -> bool {
-        are_played_alike([self.old, self.new].map(Results::outline))
+    pub fn has_same_strategies(&self) -> bool {
+        have_same_strategies([self.old, self.new].map(Results::spec))
     }
 }
 
-fn are_played_alike(both: [&Outline; 2]) -> bool {
+fn have_same_strategies(both: [&RunSpec; 2]) -> bool {
     let [old, new] =
-        both.map(|outline| outline.strategies_in_play().iter().map(|it| &it.name).collect::<BTreeSet<_>>());
+        both.map(|spec| spec.strategies_in_play().iter().map(|it| &it.name).collect::<BTreeSet<_>>());
     old == new
 }
 
 /// Compares two runs under one strategy, so that no move is only a change of strategy. Returns `None` where
 /// the runs have no strategy in common, or nothing to compare.
 pub fn like_for_like<'a>(old: &'a Results, new: &'a Results) -> Option<Diff<'a>> {
-    if old.run.command_name() != new.run.command_name() || old.outline().game.name != new.outline().game.name
-    {
+    if old.run.command_name() != new.run.command_name() || old.spec().game.name != new.spec().game.name {
         return None;
     }
     let mut diff = diff(old, new);
-    if !diff.is_played_alike() {
+    if !diff.has_same_strategies() {
         diff.cards = Some(MovedCards::new([old, new], &diff.edits, Some(cards::shared_list([old, new])?))?);
-        diff.inputs.retain(|it| !it.is_of_the_strategy());
+        diff.inputs.retain(|it| !it.is_strategy_key());
         diff.compared = 0;
         diff.moved.clear();
         diff.steady.clear();
@@ -101,7 +100,7 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let (old_rows, new_rows) = (rows(old, new), rows(new, old));
     let common: Vec<(&ComparedRow, &ComparedRow)> =
         new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
-    let edits = Edits::between(&old.run, &new.run);
+    let edits = CardEdits::between(&old.run, &new.run);
     let z = stats::corrected_z(common.len());
     let score = |results: &Results, row: &ComparedRow| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
@@ -109,9 +108,15 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let compare = |&(before, after): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
         let change = Interval::combine([(1.0, score(new, after)?), (-1.0, score(old, before)?)]);
         let is_edited = edits.of(after.name).is_some();
-        Some(Moved { row: after.label.clone(), is_edited, old: before.standing, new: after.standing, change })
+        Some(SideChange {
+            label: after.label.clone(),
+            is_edited,
+            old: before.standing,
+            new: after.standing,
+            change,
+        })
     };
-    let mut all: Vec<Moved> = common.iter().filter_map(compare).collect();
+    let mut all: Vec<SideChange> = common.iter().filter_map(compare).collect();
     all.sort_highest_first(|it| it.change.value.abs());
     let (moved, steady): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| row.change.excludes_zero());
     let noise = steady.iter().map(|row| row.change.half_width()).fold(0.0, f64::max);
@@ -139,20 +144,20 @@ type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), ComparedRow<'
 /// The standings of `results`, keyed for matching with those of `other`. A swept key that has only one value,
 /// and that `other` doesn't sweep, is left out so that it doesn't prevent a match.
 fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
-    let outline = results.outline();
+    let spec = results.spec();
     let tells_apart = |(axis, name): (usize, &String)| {
-        other.outline().axes.contains(name)
-            || outline.points.iter().any(|point| point.values[axis] != outline.points[0].values[axis])
+        other.spec().axes.contains(name)
+            || spec.points.iter().any(|point| point.values[axis] != spec.points[0].values[axis])
     };
-    let is_in_key: Vec<bool> = outline.axes.iter().enumerate().map(tells_apart).collect();
+    let is_in_key: Vec<bool> = spec.axes.iter().enumerate().map(tells_apart).collect();
     let row = |(point, name, standing): (usize, &'a str, &'a SideStanding)| {
-        let values = outline.axes.iter().zip(&outline.points[point].values).zip(&is_in_key);
+        let values = spec.axes.iter().zip(&spec.points[point].values).zip(&is_in_key);
         let mut values: Vec<_> = values.filter_map(|(value, is_in_key)| is_in_key.then_some(value)).collect();
         values.sort();
         let label = if values.is_empty() {
             name.to_owned()
         } else {
-            format!("{name} at {}", outline.describe_point(point))
+            format!("{name} at {}", spec.describe_point(point))
         };
         ((name, values), ComparedRow { name, label, point, standing })
     };

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::Run;
 use super::inputs::{Difference, keys_with_sheets};
-use super::kept_meta::KeptMeta;
+use super::stored_meta::StoredMeta;
 use crate::input::{Value, text};
 use crate::scenario::is_a_table_of_cards;
 
@@ -19,7 +19,7 @@ pub enum CardDifference {
 
 /// The cards that differ between two runs, by their names in Unicode's composed form, in the order of the
 /// sheets.
-pub struct Edits(pub IndexMap<String, CardDifference>);
+pub struct CardEdits(pub IndexMap<String, CardDifference>);
 
 /// One card's values, by their keys.
 type Cells = IndexMap<String, String>;
@@ -28,27 +28,27 @@ type Cells = IndexMap<String, String>;
 /// as a script's card.
 const WHOLE_CARD: &str = "card";
 
-impl Edits {
+impl CardEdits {
     pub fn between(old: &Run, new: &Run) -> Self {
-        Self::of_cells(cards(old), cards(new))
+        Self::between_cells(cells_by_card(old), cells_by_card(new))
     }
 
     /// The edits between two results of `meta`.
-    pub fn between_metas(old: &KeptMeta, new: &KeptMeta) -> Self {
+    pub fn between_metas(old: &StoredMeta, new: &StoredMeta) -> Self {
         let [old, new] = [old, new].map(|meta| {
-            let mut cards = cards(&meta.run);
+            let mut cards = cells_by_card(&meta.run);
             for pick in &meta.picks {
-                let cells = cards.entry(text::composed(&pick.card).into()).or_default();
+                let cells = cards.entry(text::normalize_name(&pick.card).into()).or_default();
                 if let Some(cost) = pick.cost {
                     cells.insert("cost".into(), cost.to_string());
                 }
             }
             cards
         });
-        Self::of_cells(old, new)
+        Self::between_cells(old, new)
     }
 
-    fn of_cells(old: IndexMap<String, Cells>, new: IndexMap<String, Cells>) -> Self {
+    fn between_cells(old: IndexMap<String, Cells>, new: IndexMap<String, Cells>) -> Self {
         let edit = |name: &String| match (old.get(name), new.get(name)) {
             (None, _) => Some(CardDifference::Added),
             (_, None) => Some(CardDifference::Removed),
@@ -62,18 +62,18 @@ impl Edits {
 
     /// How the card with this name was edited, or `None` where it was not.
     pub fn of(&self, card: &str) -> Option<&CardDifference> {
-        self.0.get(&*text::composed(card))
+        self.0.get(&*text::normalize_name(card))
     }
 }
 
 /// The cells of each of a run's cards, by the card's name.
-fn cards(run: &Run) -> IndexMap<String, Cells> {
+fn cells_by_card(run: &Run) -> IndexMap<String, Cells> {
     let mut cards: IndexMap<String, Cells> = IndexMap::new();
     for (path, node) in keys_with_sheets(run).leaves() {
         if let [table, name, key @ ..] = &path[..]
             && is_a_table_of_cards(table)
         {
-            let cells = cards.entry(text::composed(name).into()).or_default();
+            let cells = cards.entry(text::normalize_name(name).into()).or_default();
             if !matches!(node.value, Value::Table(_)) {
                 cells.insert(key.join("."), node.label());
             }
@@ -82,7 +82,7 @@ fn cards(run: &Run) -> IndexMap<String, Cells> {
     for card in run.rating.iter().flat_map(|rating| &rating.pools).flat_map(|pool| &pool.cards) {
         let whole =
             || [(WHOLE_CARD.into(), card.details.clone()), ("copies".into(), card.copies.to_string())];
-        let cells = cards.entry(text::composed(&card.name).into()).or_insert_with(|| whole().into());
+        let cells = cards.entry(text::normalize_name(&card.name).into()).or_insert_with(|| whole().into());
         if let Some(cost) = card.cost {
             cells.insert("cost".into(), cost.to_string());
         }

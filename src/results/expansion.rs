@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use super::rated::{Rated, RatedCard, RatedPool};
+use super::rated::{RatedCard, RatedPool, SetRating};
 use crate::stats::{Interval, Judgement, Verdict};
 
 /// Whether new cards are power creep. The variants are in the order of how much a reader should care.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Creep {
+pub enum PowerCreep {
     Yes,
     Unclear,
     No,
@@ -24,7 +24,7 @@ pub struct NewCards<'a> {
     pub strongest: &'a str,
     /// The median of how far the new cards are ahead of the old. `None` without old cards, or without games.
     pub lead: Option<Interval>,
-    pub creep: Creep,
+    pub creep: PowerCreep,
     /// The old cards that were worth picking, but that enough cards now beat to fill a side's places.
     pub pushed_out: Vec<&'a str>,
 }
@@ -39,7 +39,7 @@ pub struct Expansion<'a> {
 impl<'a> Expansion<'a> {
     /// Compares the new cards with the old, or returns `None` where no card is new. Where `under` names a
     /// priority list, that list's second opinion is used for the edges.
-    pub fn of(rated: &'a Rated, under: Option<&str>) -> Option<Self> {
+    pub fn of(rated: &'a SetRating, under: Option<&str>) -> Option<Self> {
         let types = rated
             .pools
             .iter()
@@ -52,7 +52,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// The verdict on the whole expansion, which is that of its worst group.
-    pub fn creep(&self) -> Creep {
+    pub fn creep(&self) -> PowerCreep {
         self.groups[0].creep
     }
 }
@@ -72,14 +72,14 @@ fn new_cards<'a>(
     let (new, old): (Vec<_>, Vec<_>) = rated.ranked(of_type).into_iter().partition(|it| it.card.is_new);
     let noun = new.first()?.noun;
     let judged =
-        |it: &RatedCard<'a>| it.worth.judgement.as_ref().map(|own| own.opinion_of(under).unwrap_or(own));
+        |it: &RatedCard<'a>| it.rating.judgement.as_ref().map(|own| own.opinion_of(under).unwrap_or(own));
     let originals: HashMap<&str, &RatedCard> = old.iter().map(|it| (it.card.details.as_str(), it)).collect();
     // A reprint of a strong card is no stronger than what there was, so it is measured against that card.
     let lead_of = |card: &RatedCard<'a>| {
         let edge = judged(card)?.edge;
         let original = originals.get(&*card.card.details).filter(|_| !card.card.details.is_empty());
         Some(match original.and_then(|original| judged(original)) {
-            Some(original) => edge.less(Interval::exactly(original.edge.value)),
+            Some(original) => edge.minus(Interval::exactly(original.edge.value)),
             None => edge,
         })
     };
@@ -91,18 +91,18 @@ fn new_cards<'a>(
             || (judgement.edge.high <= margin && judgement.possible.contains(&Verdict::Overpowered))
     };
     let creep = match lead {
-        Some(lead) if is_ahead(lead, margin) => Creep::Yes,
-        Some(lead) if lead.high <= margin && !new.iter().filter_map(judged).any(is_shrunk) => Creep::No,
-        _ => Creep::Unclear,
+        Some(lead) if is_ahead(lead, margin) => PowerCreep::Yes,
+        Some(lead) if lead.high <= margin && !new.iter().filter_map(judged).any(is_shrunk) => PowerCreep::No,
+        _ => PowerCreep::Unclear,
     };
     let dealt = rated.pool.types[of_type].dealt;
     let is_pushed_out = |old_card: &&RatedCard| {
         let beats = |other: &&RatedCard| {
             other
+                .rating
                 .worth
-                .worth
-                .zip(old_card.worth.worth)
-                .is_some_and(|(other, own)| is_ahead(other.less(own), margin))
+                .zip(old_card.rating.worth)
+                .is_some_and(|(other, own)| is_ahead(other.minus(own), margin))
         };
         let [by_old, by_new] =
             [&old, &new].map(|all| all.iter().filter(beats).map(|it| it.card.copies as usize));

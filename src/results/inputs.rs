@@ -34,7 +34,7 @@ impl Difference {
 
     /// Shortens a difference in a script, which is too long to show, to the first line that differs. Other
     /// differences are unchanged.
-    fn in_brief(self) -> Self {
+    fn with_script_shortened(self) -> Self {
         if self.path != SCRIPT {
             return self;
         }
@@ -50,12 +50,12 @@ impl Difference {
     }
 
     /// Whether the key sets how a side plays.
-    pub fn is_of_the_strategy(&self) -> bool {
+    pub fn is_strategy_key(&self) -> bool {
         self.path.split('.').any(|key| ["strategy", "strategies", "params", "mistakes"].contains(&key))
     }
 
     /// Whether the key is a cell of a card.
-    pub fn is_of_a_card(&self) -> bool {
+    pub fn is_card_key(&self) -> bool {
         self.path.split_once('.').is_some_and(|(table, _)| is_a_table_of_cards(table))
     }
 }
@@ -70,13 +70,13 @@ impl fmt::Display for Difference {
 
 /// Every input that differs between two runs, including the version of the learner.
 pub fn differences(old: &Run, new: &Run) -> Vec<Difference> {
-    let learner = old.edition().zip(new.edition()).map(|(old, new)| Difference {
+    let learner = old.learner_version().zip(new.learner_version()).map(|(old, new)| Difference {
         path: "the learner".into(),
         old: Some(old.to_string()),
         new: Some(new.to_string()),
     });
-    let differences = Difference::between(&flattened(old), &flattened(new));
-    let mut differences: Vec<_> = differences.into_iter().map(Difference::in_brief).collect();
+    let differences = Difference::between(&flattened_inputs(old), &flattened_inputs(new));
+    let mut differences: Vec<_> = differences.into_iter().map(Difference::with_script_shortened).collect();
     differences.extend(learner.filter(|learner| learner.old != learner.new));
     differences
 }
@@ -88,7 +88,7 @@ pub fn first_mismatch(old: &Run, new: &Run) -> Option<String> {
     let first =
         differences(old, new).into_iter().find(|difference| !["cards", WITH].contains(&&*difference.path));
     let sheets = |run: &Run| run.files.sheets.values().map(ToString::to_string).collect::<Vec<_>>();
-    let is_reordered = || old.outline != new.outline || sheets(old) != sheets(new);
+    let is_reordered = || old.spec != new.spec || sheets(old) != sheets(new);
     first
         .map(|difference| difference.to_string())
         .or_else(|| is_reordered().then(|| "the order of the sides, values or cards".into()))
@@ -107,7 +107,7 @@ pub(super) fn keys_with_sheets(run: &Run) -> Table {
 }
 
 /// Every input by its path, with the files that the scenario names as if they were written in it.
-fn flattened(run: &Run) -> IndexMap<String, String> {
+fn flattened_inputs(run: &Run) -> IndexMap<String, String> {
     let at = Place::whole(&run.name);
     let mut inputs = Table::default();
     inputs.insert("version", Node::new_text(&run.program_version, &at));
@@ -135,7 +135,7 @@ fn flattened(run: &Run) -> IndexMap<String, String> {
     }
     // These two are compared by their resolved values, however they were written, and also where they were
     // left to their defaults.
-    flat.insert("seed".into(), run.outline.seed.to_string());
-    flat.insert("games".into(), run.outline.games.to_string());
+    flat.insert("seed".into(), run.spec.seed.to_string());
+    flat.insert("games".into(), run.spec.games.to_string());
     flat
 }

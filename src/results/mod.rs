@@ -7,20 +7,20 @@ pub mod diff;
 pub mod edits;
 pub mod expansion;
 mod inputs;
-pub mod kept_meta;
 pub mod rated;
 mod rerun;
 mod run;
 mod shard;
 mod stored;
+pub mod stored_meta;
 mod undealt;
 
-use crate::scenario::{Matchup, Outline};
+use crate::scenario::{Matchup, RunSpec};
 use crate::stats::{
     self, Interval, Judgement, MatchupScore, MatchupSide, Ratings, Sample, SideStanding, Tally, Verdict, Z95,
 };
 pub use inputs::{Difference, first_mismatch};
-use rated::Rated;
+use rated::SetRating;
 pub use rerun::text_assignment;
 pub use run::Run;
 pub use shard::Shard;
@@ -34,7 +34,7 @@ pub struct Results {
     /// The figures at each sweep point.
     pub points: Vec<PointResults>,
     /// The card ratings, where the command was `rate` and the game deals cards.
-    pub rated: Option<Rated>,
+    pub rated: Option<SetRating>,
 }
 
 /// The figures at one sweep point.
@@ -50,15 +50,15 @@ pub struct PointResults {
 /// Each ranked side's matchups at one sweep point. It takes one of the `tallies` for each of that point's
 /// matchups.
 pub fn scores<'a>(
-    outline: &Outline,
+    spec: &RunSpec,
     point: usize,
     tallies: impl IntoIterator<Item = &'a Tally>,
 ) -> Vec<Vec<MatchupScore>> {
-    let point = &outline.points[point];
+    let point = &spec.points[point];
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
         for side in MatchupSide::BOTH.into_iter().filter(|&side| Some(sides[side]) != point.against) {
-            let distinct_games = outline.starter.distinct_games();
+            let distinct_games = spec.starter.distinct_games();
             by_side[sides[side]].push(MatchupScore::of(tally, side, sides[side.other()], distinct_games));
         }
     }
@@ -66,26 +66,31 @@ pub fn scores<'a>(
 }
 
 /// The z at which the intervals of all of a run's edges hold together 95% of the time.
-pub fn z_for_edges(outline: &Outline) -> f64 {
-    stats::corrected_z(outline.points.iter().map(|point| point.par.comparisons(point.ranked())).sum())
+pub fn z_for_edges(spec: &RunSpec) -> f64 {
+    stats::corrected_z(spec.points.iter().map(|point| point.par.comparisons(point.ranked_count())).sum())
 }
 
 impl Results {
     pub fn new(run: Run) -> Self {
-        let outline = &run.outline;
-        let z = z_for_edges(outline);
+        let spec = &run.spec;
+        let z = z_for_edges(spec);
         let mut tallies = run.tallies.iter();
-        let points = outline.points.iter().enumerate().map(|(number, point)| {
-            let scores = scores(outline, number, &mut tallies);
-            let standings = stats::standings(&scores, &point.par, outline.judging, z).unwrap_or_default();
-            let ratings = if point.against.is_none() { stats::rate(&scores) } else { None };
+        let points = spec.points.iter().enumerate().map(|(number, point)| {
+            let scores = scores(spec, number, &mut tallies);
+            let standings = stats::standings(&scores, &point.par, spec.judging, z).unwrap_or_default();
+            let ratings = if point.against.is_none() { stats::rate_round_robin(&scores) } else { None };
             PointResults { scores, standings, ratings }
         });
-        Self { points: points.collect(), matchups: outline.matchups().collect(), rated: Rated::of(&run), run }
+        Self {
+            points: points.collect(),
+            matchups: spec.matchups().collect(),
+            rated: SetRating::of(&run),
+            run,
+        }
     }
 
-    pub fn outline(&self) -> &Outline {
-        &self.run.outline
+    pub fn spec(&self) -> &RunSpec {
+        &self.run.spec
     }
 
     pub fn tallies(&self) -> impl Iterator<Item = (Matchup, &Tally)> {
@@ -94,7 +99,7 @@ impl Results {
 
     /// The evidence on a side's score, in which repeats of a game without chance count only once.
     pub fn sample(&self, tally: &Tally, side: MatchupSide) -> Sample {
-        tally.sample(side, self.outline().starter.distinct_games())
+        tally.sample(side, self.spec().starter.distinct_games())
     }
 
     /// A side's win rate with draws counting half, and with the spread between learned players. Returns
@@ -112,7 +117,7 @@ impl Results {
     /// Every standing, with its sweep point and its side's name.
     pub fn standings(&self) -> impl Iterator<Item = (usize, &str, &SideStanding)> {
         self.points.iter().enumerate().flat_map(move |(point, results)| {
-            let sides = &self.outline().points[point].sides;
+            let sides = &self.spec().points[point].sides;
             results
                 .standings
                 .iter()
@@ -122,11 +127,11 @@ impl Results {
 
     /// A judgement for each standing of the first sweep point, with the second opinions that `rate` played.
     pub fn judgements(&self) -> Vec<Judgement> {
-        let outline = self.outline();
+        let spec = self.spec();
         let tallies = &self.run.tallies;
-        let z = z_for_edges(outline);
+        let z = z_for_edges(spec);
         let judged = |standings: &[SideStanding]| -> Vec<_> {
-            standings.iter().map(|standing| outline.judging.judge_standing(standing, z)).collect()
+            standings.iter().map(|standing| spec.judging.judge_standing(standing, z)).collect()
         };
         let mut judgements = judged(&self.points[0].standings);
         for list in tallies[0].opinions.keys() {
@@ -135,8 +140,7 @@ impl Results {
             else {
                 continue;
             };
-            let standings =
-                stats::standings(&scores(outline, 0, tallies), &outline.points[0].par, outline.judging, z);
+            let standings = stats::standings(&scores(spec, 0, tallies), &spec.points[0].par, spec.judging, z);
             for (own, theirs) in judgements.iter_mut().zip(judged(&standings.unwrap_or_default())) {
                 own.opinions.push((list.clone(), theirs));
             }
@@ -146,8 +150,8 @@ impl Results {
 
     /// The first standing that has one of these verdicts, with its sweep point and its side's name. Where the
     /// scenario has `ask`, only that side counts.
-    pub fn first_judged(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &SideStanding)> {
-        let asked = self.outline().asked();
+    pub fn first_with_verdict(&self, verdicts: &[Verdict]) -> Option<(usize, &str, &SideStanding)> {
+        let asked = self.spec().asked_side();
         let is_judged = |name: &str| asked.is_none_or(|asked| asked == name);
         self.standings().find(|(_, name, standing)| is_judged(name) && verdicts.contains(&standing.verdict))
     }

@@ -3,23 +3,23 @@
 //! words it, and `tune` judges its edits by it.
 
 use super::Run;
-use crate::game::set::{Pool, PoolCard, Trial};
-use crate::scenario::{Outline, Rating};
+use crate::game::set::{ForcedDeal, Pool, PoolCard};
+use crate::scenario::{RatingSpec, RunSpec};
 use crate::stats::costs::CostScale;
 use crate::stats::synergy::{self, Pair};
-use crate::stats::worth::{self, Worth};
+use crate::stats::worth::{self, CardRating};
 use crate::stats::{
-    Games, Holds, Interval, Judgement, MatchupSide, PoolGames, SortByFigure, Tally, Z95, corrected_z,
+    Holds, Interval, Judgement, MatchupSide, PoolGames, ResultCounts, SortByFloat, Tally, Z95, corrected_z,
 };
 
 /// A matchup is one-sided where its score is farther than this from ½. A card then sways the games at least a
 /// quarter less than it would in an even matchup.
-pub const ROUT: f64 = 0.25;
+pub const ONE_SIDED_EDGE: f64 = 0.25;
 /// No card is called balanced on games whose score is surely farther than this from ½.
-const WORST_JUDGED: f64 = 0.3;
+const MAX_JUDGED_EDGE: f64 = 0.3;
 
 /// The rating of a set whose cards are dealt.
-pub struct Rated {
+pub struct SetRating {
     /// The largest edge that counts as balanced.
     pub margin: f64,
     pub pools: Vec<RatedPool>,
@@ -29,7 +29,7 @@ pub struct Rated {
     /// Whether each pool's cards were rated in games of that pool against itself.
     pub is_mirrored: bool,
     /// The first player's score, where going first or second all but settles the games.
-    pub rout_by_the_starter: Option<f64>,
+    pub one_sided_starter_score: Option<f64>,
     /// Whether only learned players played. Their verdicts need no priority list to confirm them.
     pub is_by_experts: bool,
 }
@@ -40,7 +40,7 @@ pub struct RatedPool {
     /// The games that the pool's cards were rated on.
     pub games: PoolGames,
     /// Each card's rating, in the pool's order.
-    pub worths: Vec<Worth>,
+    pub ratings: Vec<CardRating>,
     /// Each card's fair cost, in the pool's order. `None` where the card is unrated, or its type's costs give
     /// no scale.
     pub costs: Vec<Option<FairCost>>,
@@ -48,9 +48,9 @@ pub struct RatedPool {
     pub pairs: Vec<Pair>,
     /// The teams that were tried, as their cards' positions, each with its score. The best comes first, as
     /// the pilot run ranked them. Sorting them by these scores would flatter the first.
-    pub teams: Vec<Tried<Vec<usize>>>,
+    pub teams: Vec<ForcedDealResult<Vec<usize>>>,
     /// For each stat, by name, what one more point of it adds to the score.
-    pub prices: Vec<Tried<String>>,
+    pub stat_values: Vec<ForcedDealResult<String>>,
 }
 
 /// What a card should cost, on the scale of the sheet's costs.
@@ -62,8 +62,8 @@ pub struct FairCost {
 }
 
 /// What the games of one forced deal measured. `figure` is `None` without games.
-pub struct Tried<T> {
-    pub what: T,
+pub struct ForcedDealResult<T> {
+    pub subject: T,
     pub games: u64,
     pub figure: Option<Interval>,
 }
@@ -75,44 +75,46 @@ pub struct RatedCard<'a> {
     pub card: &'a PoolCard,
     /// The word for the card's type, such as "Combatant".
     pub noun: &'a str,
-    pub worth: &'a Worth,
-    pub fair: Option<FairCost>,
+    pub rating: &'a CardRating,
+    pub fair_cost: Option<FairCost>,
 }
 
 impl RatedCard<'_> {
     /// The card's estimated edge, or 0 where the card is unrated.
     pub fn edge(&self) -> f64 {
-        self.worth.edge().map_or(0.0, |edge| edge.value)
+        self.rating.edge().map_or(0.0, |edge| edge.value)
     }
 
     /// Whether the card's verdict holds under the other strategies. Returns `None` without second opinions.
     pub fn holds(&self) -> Option<Holds> {
-        self.worth.judgement.as_ref()?.holds()
+        self.rating.judgement.as_ref()?.holds()
     }
 }
 
 /// Whether these games are surely too one-sided for any card to be called balanced.
-fn is_a_rout(games: Games) -> bool {
-    games.score(Z95).is_some_and(|score| score.low > 0.5 + WORST_JUDGED || score.high < 0.5 - WORST_JUDGED)
+fn is_one_sided(games: ResultCounts) -> bool {
+    games
+        .score(Z95)
+        .is_some_and(|score| score.low > 0.5 + MAX_JUDGED_EDGE || score.high < 0.5 - MAX_JUDGED_EDGE)
 }
 
-impl Rated {
+impl SetRating {
     /// Rates a run's cards. Returns `None` unless the command was `rate` and the game deals cards.
     pub fn of(run: &Run) -> Option<Self> {
         let rating = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())?;
-        Some(Self::new(rating, run.tallies.first()?, &run.outline))
+        Some(Self::new(rating, run.tallies.first()?, &run.spec))
     }
 
     /// Rates the pools of `rating` on one matchup's tally, with a second opinion from each list that also
     /// played.
-    pub fn new(rating: &Rating, tally: &Tally, outline: &Outline) -> Self {
-        let judging = outline.judging;
+    pub fn new(rating: &RatingSpec, tally: &Tally, spec: &RunSpec) -> Self {
+        let judging = spec.judging;
         let is_mirrored = tally.mirrors.len() == rating.pools.len();
         let z = corrected_z(rating.pools.iter().map(|pool| pool.cards.len()).sum::<usize>() + 1);
 
         // Each pool, with the tally that it is rated on, the sides that it had there, and its games.
         let mut pools_in_play = Vec::new();
-        for (position, (pool, sides)) in rating.seated().enumerate() {
+        for (position, (pool, sides)) in rating.pools_with_sides().enumerate() {
             let (tally, sides) =
                 if is_mirrored { (&tally.mirrors[position], &MatchupSide::BOTH[..]) } else { (tally, sides) };
             pools_in_play.push((pool, tally, sides, PoolGames::new(pool, tally, sides)));
@@ -121,19 +123,19 @@ impl Rated {
             pools_in_play.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
 
         let mut pools = Vec::new();
-        let mut rout_by_the_starter = None;
+        let mut dominant_first_player_score = None;
         for ((pool, tally, sides, games), own_pairs) in pools_in_play.into_iter().zip(&pair_counts) {
-            let mut worths = worth::worths(pool, &games, judging, z);
-            let starter = tally.of_the_starter();
-            if is_a_rout(starter) || is_a_rout(games.all) {
+            let mut worths = worth::rate_cards(pool, &games, judging, z);
+            let starter = tally.starter_results();
+            if is_one_sided(starter) || is_one_sided(games.all) {
                 for card in &mut worths {
-                    card.judgement = card.judgement.take().map(Judgement::in_a_rout);
+                    card.judgement = card.judgement.take().map(Judgement::in_one_sided_games);
                 }
             }
-            if rout_by_the_starter.is_none() && is_a_rout(starter) {
-                rout_by_the_starter = starter.score(Z95).map(|score| score.value);
+            if dominant_first_player_score.is_none() && is_one_sided(starter) {
+                dominant_first_player_score = starter.score(Z95).map(|score| score.value);
             }
-            let (teams, prices) = trials(pool, &PoolGames::new(pool, tally, &sides[..1]));
+            let (teams, prices) = forced_deal_results(pool, &PoolGames::new(pool, tally, &sides[..1]));
             // Cards that are gained in play come together in long games, which would pass for combos.
             let is_dealt = pool.types.iter().any(|it| it.dealt > 0);
             pools.push(RatedPool {
@@ -145,22 +147,28 @@ impl Rated {
                     Vec::new()
                 },
                 games,
-                worths,
+                ratings: worths,
                 teams,
-                prices,
+                stat_values: prices,
             });
         }
         // This is how the first side's standing is judged too, so that the two verdicts never differ.
-        let score = tally.estimate(Z95, |tally| Games::of(tally, MatchupSide::A).score(Z95));
+        let score = tally.estimate(Z95, |tally| ResultCounts::of(tally, MatchupSide::A).score(Z95));
         let evenness = score.filter(|_| pools.len() == 2).map(|score| {
             let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
-            judging.judge(edge, Games::of(tally, MatchupSide::A).decided(), tally.games, Z95)
+            judging.judge(edge, ResultCounts::of(tally, MatchupSide::A).decided(), tally.games, Z95)
         });
-        let is_by_experts = outline.strategies_in_play().iter().all(|it| it.practice.is_some() && !it.is_own);
-        let mut rated =
-            Self { margin: judging.margin, pools, evenness, is_mirrored, rout_by_the_starter, is_by_experts };
+        let is_by_experts = spec.strategies_in_play().iter().all(|it| it.practice.is_some() && !it.is_own);
+        let mut rated = Self {
+            margin: judging.margin,
+            pools,
+            evenness,
+            is_mirrored,
+            one_sided_starter_score: dominant_first_player_score,
+            is_by_experts,
+        };
         for (list, tally) in &tally.opinions {
-            let mut other = Self::new(rating, tally, outline);
+            let mut other = Self::new(rating, tally, spec);
             for (own, theirs) in rated.judgements().zip(other.judgements()) {
                 if let (Some(own), Some(opinion)) = (own, theirs.take()) {
                     own.opinions.push((list.clone(), opinion));
@@ -172,14 +180,14 @@ impl Rated {
 
     /// The judgement of every card, pool by pool, and then that of the pools' evenness.
     fn judgements(&mut self) -> impl Iterator<Item = &mut Option<Judgement>> {
-        let of_cards = self.pools.iter_mut().flat_map(|pool| &mut pool.worths).map(|it| &mut it.judgement);
+        let of_cards = self.pools.iter_mut().flat_map(|pool| &mut pool.ratings).map(|it| &mut it.judgement);
         of_cards.chain([&mut self.evenness])
     }
 
     /// Whether a judgement shows an imbalance that the designer should act on, and not only a habit of one
     /// priority list.
     pub fn needs_fixing(&self, judgement: &Judgement) -> bool {
-        judgement.verdict.is_off() && (self.is_by_experts || judgement.holds() == Some(Holds::Yes))
+        judgement.verdict.is_unbalanced() && (self.is_by_experts || judgement.holds() == Some(Holds::Yes))
     }
 
     /// Whether the set has an expansion.
@@ -192,13 +200,13 @@ impl Rated {
     pub fn cards_to_fix(&self) -> Vec<RatedCard<'_>> {
         let mut cards = self.worst_first();
         cards.retain(|it| !it.card.has_an_optional_drawback);
-        cards.retain(|it| it.worth.judgement.as_ref().is_some_and(|judgement| self.needs_fixing(judgement)));
+        cards.retain(|it| it.rating.judgement.as_ref().is_some_and(|judgement| self.needs_fixing(judgement)));
         cards
     }
 
     /// Every card, pool by pool. A card that is in both pools comes twice.
     pub fn cards(&self) -> impl Iterator<Item = RatedCard<'_>> {
-        self.pools.iter().flat_map(|rated| (0..rated.worths.len()).map(|card| rated.card(card)))
+        self.pools.iter().flat_map(|rated| (0..rated.ratings.len()).map(|card| rated.card(card)))
     }
 
     /// The pairs whose synergy is measured at over the margin, and is surely over half of it; the highest
@@ -233,13 +241,13 @@ impl RatedPool {
     pub fn card(&self, number: usize) -> RatedCard<'_> {
         let pool = &self.pool;
         let card = &pool.cards[number];
-        let worth = &self.worths[number];
-        RatedCard { pool, card, noun: pool.noun(number), worth, fair: self.costs[number] }
+        let worth = &self.ratings[number];
+        RatedCard { pool, card, noun: pool.noun(number), rating: worth, fair_cost: self.costs[number] }
     }
 
     /// The cards of one type, the best first.
     pub fn ranked(&self, of_type: usize) -> Vec<RatedCard<'_>> {
-        let mut cards: Vec<_> = self.pool.of_type(of_type).map(|card| self.card(card)).collect();
+        let mut cards: Vec<_> = self.pool.cards_of_type(of_type).map(|card| self.card(card)).collect();
         cards.sort_highest_first(|it| it.edge());
         cards
     }
@@ -247,14 +255,14 @@ impl RatedPool {
 
 /// Each card's fair cost. Each type has its own scale, which is fitted to its baseline cards, so that an
 /// expansion doesn't move it.
-fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost>> {
+fn fair_costs(pool: &Pool, worths: &[CardRating], margin: f64) -> Vec<Option<FairCost>> {
     let mut fair = vec![None; worths.len()];
     for of_type in 0..pool.types.len() {
         let priced = pool
-            .par_makers(of_type)
+            .baseline_cards(of_type)
             .filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge()?.value)));
         let Some(scale) = CostScale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
-        for card in pool.of_type(of_type) {
+        for card in pool.cards_of_type(of_type) {
             fair[card] = worths[card].edge().map(|edge| FairCost {
                 cost: scale.fair_cost(edge.value),
                 is_mispriced: pool.cards[card]
@@ -268,21 +276,24 @@ fn fair_costs(pool: &Pool, worths: &[Worth], margin: f64) -> Vec<Option<FairCost
 
 /// The scores of the forced teams, and what a point of each stat adds. `games` must be those of the side that
 /// got the forced deals.
-fn trials(pool: &Pool, games: &PoolGames) -> (Vec<Tried<Vec<usize>>>, Vec<Tried<String>>) {
+fn forced_deal_results(
+    pool: &Pool,
+    games: &PoolGames,
+) -> (Vec<ForcedDealResult<Vec<usize>>>, Vec<ForcedDealResult<String>>) {
     let (mut teams, mut prices) = (Vec::new(), Vec::new());
-    for (trial, played) in &games.deals.trials {
-        let score = |games: &PoolGames| games.deals.of_trial(trial).score(Z95);
+    for (forced_deal, played) in &games.deals.forced_deals {
+        let score = |games: &PoolGames| games.deals.of_forced_deal(forced_deal).score(Z95);
         let gain = |games: &PoolGames| {
             Some(Interval::combine([(1.0, score(games)?), (-1.0, games.all.score(Z95)?)]))
         };
-        match trial {
-            Trial::Team(cards) if cards.iter().all(|&card| card < pool.cards.len()) => {
+        match forced_deal {
+            ForcedDeal::Team(cards) if cards.iter().all(|&card| card < pool.cards.len()) => {
                 let figure = games.estimate(Z95, score).map(Interval::within_0_and_1);
-                teams.push(Tried { what: cards.clone(), games: played.count(), figure });
+                teams.push(ForcedDealResult { subject: cards.clone(), games: played.count(), figure });
             }
-            Trial::Point(stat) if let Some(stat) = pool.stats.get(*stat) => {
-                prices.push(Tried {
-                    what: stat.clone(),
+            ForcedDeal::Point(stat) if let Some(stat) = pool.stats.get(*stat) => {
+                prices.push(ForcedDealResult {
+                    subject: stat.clone(),
                     games: played.count(),
                     figure: games.estimate(Z95, gain),
                 });

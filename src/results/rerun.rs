@@ -10,13 +10,13 @@ impl Run {
     /// The run's arguments with ten times the games, and at least 10,000. Returns `None` at the limit on
     /// games.
     pub fn with_more_games(&self) -> Option<Vec<String>> {
-        let games = self.outline.games.saturating_mul(10).clamp(10_000, limits::GAMES);
-        (games > self.outline.games).then(|| self.with_flag("--games", games.to_string(), |_| true))
+        let games = self.spec.games.saturating_mul(10).clamp(10_000, limits::GAMES);
+        (games > self.spec.games).then(|| self.with_flag("--games", games.to_string(), |_| true))
     }
 
     /// The run's arguments with this precision. Returns `None` where the run's own is already as fine.
     pub fn with_precision(&self, precision: f64) -> Option<Vec<String>> {
-        let is_finer = self.outline.precision.is_none_or(|old| precision < old);
+        let is_finer = self.spec.precision.is_none_or(|old| precision < old);
         is_finer.then(|| self.with_flag("--precision", precision.to_string(), |_| true))
     }
 
@@ -27,7 +27,7 @@ impl Run {
         let (path, value) = parse(assignment)?;
         let keys = Node::from_json(&self.scenario, &Place::whole(&self.name));
         let path_keys: Vec<&str> = path.iter().map(String::as_str).collect();
-        let assignment = match keys.table("a scenario").ok()?.at(&path_keys) {
+        let assignment = match keys.table("a scenario").ok()?.get_path(&path_keys) {
             // A new edit applies to the side as it played, so it is added after the edits that were already
             // made.
             Some(earlier) if path[0] == "edits" => {
@@ -45,8 +45,8 @@ impl Run {
     /// The run's arguments for another command. They name the strategy where the run has params, which that
     /// command's default strategy would refuse.
     pub fn with_its_strategy(&self) -> Vec<String> {
-        let has_params = self.outline.all_sides().any(|it| !it.params.is_empty());
-        let usual = self.outline.game.conventions().default_strategy;
+        let has_params = self.spec.all_sides().any(|it| !it.params.is_empty());
+        let usual = self.spec.game.conventions().default_strategy;
         let strategy = self.scenario["strategy"].as_str().unwrap_or(usual);
         // A strategy file is never the default, so the scenario names it already, and its path may be
         // relative to the scenario.

@@ -10,17 +10,17 @@ use serde_json::Value as Json;
 
 use super::Shard;
 use super::checksum::checksum;
-use super::undealt::{self, Pools};
+use super::undealt::{self, PoolNames};
 use crate::error::{Error, Place, Result};
 use crate::input::Node;
-use crate::scenario::{Library, Outline, Plugins, Rating, Scenario, Stored};
+use crate::scenario::{Library, Plugins, RatingSpec, RunSpec, Scenario, StoredInputs};
 use crate::stats::{MatchupSide, Tally, stopping};
-use crate::strategy::learned::{Edition, REVISION};
+use crate::strategy::learned::{LearnerVersion, REVISION};
 
 const PROGRAM: &str = "evenhand";
 /// The format version. Raise it when an older program would misread the file, and keep reading the older
 /// formats.
-const FORMAT: u64 = 1;
+const FORMAT_VERSION: u64 = 1;
 
 /// A run as `run.json` stores it, whether finished or a checkpoint. The fields' names are the file's keys.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,15 +43,16 @@ pub struct Run {
     /// The scenario's keys, with the command line's laid over them.
     pub scenario: Json,
     /// The contents of the sheets and strategy files that the scenario names.
-    pub files: Stored,
+    pub files: StoredInputs,
     /// Notes on what was skipped or ignored in the input.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// What is rated, where the command was `rate`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rating: Option<Rating>,
+    pub rating: Option<RatingSpec>,
     #[serde(flatten)]
-    pub outline: Outline,
+    #[serde(rename = "outline")]
+    pub spec: RunSpec,
     /// A checksum of the tallies. It catches damage that leaves them consistent, such as a changed count of
     /// events.
     checksum: String,
@@ -60,12 +61,12 @@ pub struct Run {
     /// The names of cards that were left out of the tallies to keep the file small. It is always `None` in
     /// memory, where the tallies list every card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pools: Option<Pools>,
+    pools: Option<PoolNames>,
 }
 
 /// The keys that every format version has, which are read first to choose how to read the rest.
 #[derive(Deserialize)]
-struct Label {
+struct FormatHeader {
     program: String,
     format_version: u64,
 }
@@ -75,9 +76,9 @@ impl Run {
     pub fn new(name: &str, command: Vec<String>, scenario: &Scenario, shard: Shard, games_csv: bool) -> Self {
         let mut run = Self {
             program: PROGRAM.into(),
-            format_version: FORMAT,
+            format_version: FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").into(),
-            learner_revision: scenario.outline.has_learned_players().then(|| REVISION.into()),
+            learner_revision: scenario.spec.has_learned_players().then(|| REVISION.into()),
             complete: false,
             name: name.into(),
             command,
@@ -87,12 +88,12 @@ impl Run {
             files: scenario.stored.clone(),
             notes: scenario.notes.clone(),
             rating: None,
-            outline: scenario.outline.clone(),
+            spec: scenario.spec.clone(),
             checksum: String::new(),
             tallies: Vec::new(),
             pools: None,
         };
-        run.record(scenario.outline.matchups().map(|_| Tally::default()).collect(), false);
+        run.record(scenario.spec.matchups().map(|_| Tally::default()).collect(), false);
         run
     }
 
@@ -105,7 +106,7 @@ impl Run {
 
     /// Takes over all that an earlier attempt at this same run measured: its tallies, and its expert's skill.
     pub fn resume_from(&mut self, earlier: Self) {
-        self.outline.skill = earlier.outline.skill;
+        self.spec.skill = earlier.spec.skill;
         self.record(earlier.tallies, earlier.complete);
     }
 
@@ -120,7 +121,7 @@ impl Run {
 
     /// The numbers of the games that this shard may play of each matchup.
     pub fn games(&self) -> Range<u64> {
-        self.shard.games(self.outline.games)
+        self.shard.games(self.spec.games)
     }
 
     pub fn games_played(&self) -> u64 {
@@ -128,33 +129,33 @@ impl Run {
     }
 
     /// The version of the learner that trained this run's players, or `None` without learned players.
-    pub fn edition(&self) -> Option<Edition> {
-        let edition = Edition::new(&self.program_version, self.learner_revision.as_deref());
-        self.outline.has_learned_players().then_some(edition)
+    pub fn learner_version(&self) -> Option<LearnerVersion> {
+        let version = LearnerVersion::new(&self.program_version, self.learner_revision.as_deref());
+        self.spec.has_learned_players().then_some(version)
     }
 
     /// Whether this program can play the run's games again. It can't where another learner's players played.
     pub fn can_be_replayed(&self) -> bool {
-        self.edition().is_none_or(|version| version.can_practise())
+        self.learner_version().is_none_or(|version| version.can_train())
     }
 
     /// Reads the scenario again from the stored keys and files, whatever has become of the originals. `path`
     /// names the stored run in errors. Returns an error unless [`Self::can_be_replayed`].
     pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
         let at = Place::whole(path.display());
-        let edition = self.edition().unwrap_or_else(Edition::current);
+        let version = self.learner_version().unwrap_or_else(LearnerVersion::current);
         if !self.can_be_replayed() {
             return Err(at
                 .error(format!(
-                    "these games can't be replayed: their players were trained by version {edition}, \
+                    "these games can't be replayed: their players were trained by version {version}, \
                      and this one learns differently"
                 ))
                 .help("run the scenario again, and replay the new results"));
         }
         let mut library = Library::from_stored(&self.files, &at, plugins);
-        library.edition = edition;
+        library.learner_version = version;
         let scenario = Scenario::read(Node::from_json(&self.scenario, &at), library)?;
-        let (now, then) = (&scenario.outline, &self.outline);
+        let (now, then) = (&scenario.spec, &self.spec);
         if now.seed != then.seed
             || !now.matchups().map(|it| now.names(it)).eq(then.matchups().map(|it| then.names(it)))
         {
@@ -167,7 +168,7 @@ impl Run {
         let mut out = io::BufWriter::new(out);
         if undealt::are_many(&self.tallies) {
             let mut short = self.clone();
-            short.pools = Some(Pools::take_from(&mut short.tallies));
+            short.pools = Some(PoolNames::take_from(&mut short.tallies));
             serde_json::to_writer(&mut out, &short)?;
         } else {
             serde_json::to_writer(&mut out, self)?;
@@ -190,13 +191,13 @@ impl Run {
     pub fn parse_without_checksum(bytes: &[u8], at: &Place) -> Result<Self> {
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
         match serde_json::from_slice(bytes).map_err(|cause| damaged(at, cause))? {
-            Label { program, .. } if program != PROGRAM => {
+            FormatHeader { program, .. } if program != PROGRAM => {
                 return Err(damaged(at, "another program wrote it"));
             }
-            Label { format_version: FORMAT, .. } => {}
-            Label { format_version, .. } => {
+            FormatHeader { format_version: FORMAT_VERSION, .. } => {}
+            FormatHeader { format_version, .. } => {
                 return Err(at
-                    .error(format!("this file has format version {format_version}, and this program reads version {FORMAT}"))
+                    .error(format!("this file has format version {format_version}, and this program reads version {FORMAT_VERSION}"))
                     .help("install a newer evenhand"));
             }
         }
@@ -213,29 +214,28 @@ impl Run {
     /// Checks that the parts of the run fit together, so that no later index can be out of range. The error
     /// says what doesn't fit.
     fn check(&self) -> Result<(), String> {
-        let outline = &self.outline;
-        if !self.shard.is_sound() || !outline.is_sound() || outline.matchups().count() != self.tallies.len() {
+        let spec = &self.spec;
+        if !self.shard.is_valid() || !spec.is_valid() || spec.matchups().count() != self.tallies.len() {
             return Err("its sides and matchups don't fit together".into());
         }
-        if !self.rating.iter().flat_map(|rating| &rating.pools).all(|pool| pool.is_sound()) {
+        if !self.rating.iter().flat_map(|rating| &rating.pools).all(|pool| pool.is_valid()) {
             return Err("its cards and their types don't fit together".into());
         }
         let cap = self.games().end - self.games().start;
-        for ((matchup, tally), number) in outline.matchups().zip(&self.tallies).zip(1..) {
+        for ((matchup, tally), number) in spec.matchups().zip(&self.tallies).zip(1..) {
             let has_the_right_counters = |matchup_side: MatchupSide| {
-                let strategy = outline.strategies_of(matchup)[matchup_side];
+                let strategy = spec.strategies_of(matchup)[matchup_side];
                 let side = &tally.sides[matchup_side];
                 if tally.games == 0 {
                     side.events.is_empty() && side.lines.is_empty()
                 } else {
-                    side.events.len() == outline.game.events.len()
-                        && side.lines.len() == strategy.reasons.len()
+                    side.events.len() == spec.game.events.len() && side.lines.len() == strategy.reasons.len()
                 }
             };
             let is_sound = tally.games <= cap
-                && tally.adds_up()
+                && tally.is_consistent()
                 && MatchupSide::BOTH.into_iter().all(has_the_right_counters);
-            if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, outline.precision) {
+            if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, spec.precision) {
                 return Err(format!("the tallies of matchup {number} don't add up"));
             }
         }

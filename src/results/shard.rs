@@ -23,7 +23,7 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     /// Whether the numbers are in range. Those of a damaged file may not be.
-    pub fn is_sound(self) -> bool {
+    pub fn is_valid(self) -> bool {
         (1..=self.of).contains(&self.number) && self.of <= limits::SHARDS
     }
 
@@ -41,7 +41,7 @@ impl FromStr for Shard {
             .split_once('/')
             .and_then(|(number, of)| Some((number.trim().parse().ok()?, of.trim().parse().ok()?)));
         match numbers.map(|(number, of)| Self { number, of }) {
-            Some(shard) if shard.is_sound() => Ok(shard),
+            Some(shard) if shard.is_valid() => Ok(shard),
             Some(shard) if shard.of > limits::SHARDS => {
                 Err(format!("{} shards: the limit is {}", thousands(shard.of), thousands(limits::SHARDS)))
             }

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::stats::{CardTally, Tally};
 
 /// Up to this many undealt cards stay in the tallies, where every version of the program can read them.
-const MOST_LEFT_IN: usize = 10_000;
+const MAX_LEFT_IN: usize = 10_000;
 
 /// The names of the cards that each side of each matchup could be dealt.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Pools {
+pub struct PoolNames {
     /// Each distinct list of card names.
     names: Vec<Vec<String>>,
     /// For each matchup's two sides, the position of its list in `names`.
@@ -26,10 +26,10 @@ fn is_undealt(card: &CardTally) -> bool {
 /// Whether the tallies have so many undealt cards that the file should leave them out.
 pub fn are_many(tallies: &[Tally]) -> bool {
     let cards = tallies.iter().flat_map(|tally| &tally.sides).flat_map(|side| side.cards.values());
-    cards.filter(|card| is_undealt(card)).nth(MOST_LEFT_IN).is_some()
+    cards.filter(|card| is_undealt(card)).nth(MAX_LEFT_IN).is_some()
 }
 
-impl Pools {
+impl PoolNames {
     /// Removes the undealt cards from the tallies, and returns what is needed to put them back.
     pub fn take_from(tallies: &mut [Tally]) -> Self {
         let mut names: IndexSet<Vec<String>> = IndexSet::new();

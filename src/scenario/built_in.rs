@@ -70,6 +70,6 @@ pub fn find<'a>(files: &[(&'a str, &'a str)], name: &str) -> Option<(&'a str, &'
 }
 
 /// Whether this name always means the built-in sheet. For any other name, a user's own file comes first.
-pub fn is_reserved(sheet: &str) -> bool {
+pub fn is_reserved_sheet_name(sheet: &str) -> bool {
     sheet == "starter-set"
 }

@@ -30,7 +30,7 @@ impl Document {
 
     /// Works as [`Self::find`] does, but generates no sides for a sheet or a game's name. The commands that
     /// study a set of cards supply their own sides.
-    pub fn find_set(source: &str) -> Result<Self> {
+    pub fn find_without_sides(source: &str) -> Result<Self> {
         Self::find_with(source, None)
     }
 
@@ -38,7 +38,7 @@ impl Document {
         let path = Path::new(source);
         let is_file = path.exists() && !path.is_dir();
         if is_a_script(source) {
-            return Self::of_a_script(source, sides);
+            return Self::for_script(source, sides);
         }
         let game = find_game(source).ok().filter(|_| !is_file);
         if game.is_none() && sides.is_some_and(|sides| !sides.is_empty()) {
@@ -52,11 +52,11 @@ impl Document {
         let stem = path.file_stem().map_or(source.into(), |stem| stem.to_string_lossy());
         let scenario = built_in::find(built_in::SCENARIOS, source).filter(|_| !is_file);
         let (name, keys) = match (game, scenario) {
-            (Some(game), _) if let Some(sides) = sides => (game.name(), quick_sides(game, sides)?),
+            (Some(game), _) if let Some(sides) = sides => (game.name(), keys_from_side_flags(game, sides)?),
             (Some(game), _) => {
-                (game.name(), our_keys(&format!("game = '{}'", game.name()), &Place::whole(source))?)
+                (game.name(), generated_keys(&format!("game = '{}'", game.name()), &Place::whole(source))?)
             }
-            (_, Some((name, text))) => (name, parse_toml(Source::loose(name, text))?),
+            (_, Some((name, text))) => (name, parse_toml(Source::in_memory(name, text))?),
             _ if Self::is_a_sheet(source) => (&*stem, sheet_keys(source, sides.is_some())?),
             _ if is_file => (&*stem, read_toml(path)?),
             _ => return Err(not_found(source)),
@@ -65,13 +65,16 @@ impl Document {
     }
 
     /// Generates the keys for a script. It gets two plain sides, unless `--side` flags name others.
-    fn of_a_script(source: &str, sides: Option<&[String]>) -> Result<Self> {
+    fn for_script(source: &str, sides: Option<&[String]>) -> Result<Self> {
         let games = sides.map_or("", |_| "games = 30_000");
-        let keys =
-            our_keys(&format!("{games}\nsides = {{ first = {{}}, second = {{}} }}"), &Place::whole(source))?;
+        let keys = generated_keys(
+            &format!("{games}\nsides = {{ first = {{}}, second = {{}} }}"),
+            &Place::whole(source),
+        )?;
         let mut keys = with_key(keys, "game", Value::Text(source.into()))?;
         if let Some(sides @ [_, ..]) = sides {
-            keys = with_key(keys.clone(), "sides", Value::Table(quick_sides_of(&*game_of(&keys)?, sides)?))?;
+            keys =
+                with_key(keys.clone(), "sides", Value::Table(sides_from_flags(&*game_of(&keys)?, sides)?))?;
         }
         Ok(Self { name: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), keys })
     }
@@ -107,7 +110,7 @@ impl Document {
     }
 
     /// Makes every side play this built-in priority list with its default params.
-    pub fn give_every_side(&mut self, list: &str) -> Result<()> {
+    pub fn set_strategy_of_all_sides(&mut self, list: &str) -> Result<()> {
         let mut keys = self.keys.table("a scenario")?.clone();
         for (path, _) in keys.leaves() {
             match &path[..] {
@@ -115,7 +118,7 @@ impl Document {
                 [sides, name, key, ..] if sides == "sides" && (key == "strategy" || key == "params") => {
                     keys.unset(&path);
                     // A side with no keys left is still a side.
-                    keys.set(&[sides, name], self.keys.with(Value::Table(Table::default())));
+                    keys.set(&[sides, name], self.keys.with_value(Value::Table(Table::default())));
                 }
                 _ => {}
             }
@@ -127,7 +130,8 @@ impl Document {
     /// Whether `tune` should tune a set of cards: the scenario has a sheet or a script, and names no side to
     /// tune.
     pub fn is_a_set_to_tune(&self) -> bool {
-        let has = |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.at(path).is_some());
+        let has =
+            |path: &[&str]| self.keys.table("a scenario").is_ok_and(|keys| keys.get_path(path).is_some());
         let game = self.keys.table("a scenario").ok().and_then(|keys| keys.get("game"));
         (has(&["cards"]) || game.is_some_and(|game| is_a_script(&game.label())))
             && !has(&["ask"])
@@ -136,7 +140,7 @@ impl Document {
 
     /// Selects the game's strongest priority list if the scenario gives params but no `strategy`, as `tune`
     /// reads such a scenario. The param `practice` doesn't count, because it belongs to `expert`.
-    pub fn give_params_to_the_best_list(&mut self) -> Result<()> {
+    pub fn default_to_best_list_if_params_given(&mut self) -> Result<()> {
         let keys = self.keys.table("a scenario")?;
         let game = game_of(&self.keys)?;
         let game = game.about();
@@ -181,15 +185,15 @@ fn not_found(source: &str) -> Error {
 }
 
 /// The keys of a scenario that consists of a game's name and `--side` flags.
-fn quick_sides(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
-    let sides = quick_sides_of(game, texts)?;
+fn keys_from_side_flags(game: &dyn GameKind, texts: &[String]) -> Result<Node> {
+    let sides = sides_from_flags(game, texts)?;
     let text = format!("game = \"{}\"\n[rules]\n{}", game.name(), game.about().quick_rules);
-    with_key(parse_toml(Source::loose("--side", text))?, "sides", Value::Table(sides))
+    with_key(parse_toml(Source::in_memory("--side", text))?, "sides", Value::Table(sides))
 }
 
 /// A `[sides]` table with one side for each `--side` flag. A side is named by its text, with a number added
 /// where a text is repeated.
-fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
+fn sides_from_flags(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     if texts.len() < 2 {
         return Err(Error::new(format!("`{}` needs two or more of --side", game.name()))
             .help(format!("write, for example, {}", game.about().quick_command())));
@@ -198,13 +202,13 @@ fn quick_sides_of(game: &dyn GameKind, texts: &[String]) -> Result<Table> {
     for text in texts {
         let text_node = Node::new_text(text, &Place::whole(format!("--side {text}")));
         let mut keys = Table::default();
-        if let Some(key) = game.key_of_a_quick_side(&text_node) {
+        if let Some(key) = game.key_for_side_flag(&text_node) {
             keys.insert(key, text_node.clone());
         }
         let numbered = (2..).map(|copy| format!("{} ({copy})", text.trim()));
         let name =
             [text.trim().to_owned()].into_iter().chain(numbered).find(|name| sides.get(name).is_none());
-        sides.insert(&name.unwrap_or_default(), text_node.with(Value::Table(keys)));
+        sides.insert(&name.unwrap_or_default(), text_node.with_value(Value::Table(keys)));
     }
     Ok(sides)
 }
@@ -219,17 +223,17 @@ fn sheet_keys(sheet: &str, with_sides: bool) -> Result<Node> {
     };
     let (game, schema) = game_of_sheet(sheet, &bytes)?;
     let text = format!("game = '{}'\n{}", game.name(), if with_sides { schema.ranking } else { "" });
-    with_key(our_keys(&text, &Place::whole(sheet))?, "cards", Value::Text(sheet.into()))
+    with_key(generated_keys(&text, &Place::whole(sheet))?, "cards", Value::Text(sheet.into()))
 }
 
 /// Parses TOML that the program generated. Every key gets the place `at`, so that errors point at what the
 /// user gave, and not at a line that they never wrote.
-pub fn our_keys(text: &str, at: &Place) -> Result<Node> {
-    Ok(Node::from_json(&parse_toml(Source::loose(at.to_string(), text))?.to_json(), at))
+pub fn generated_keys(text: &str, at: &Place) -> Result<Node> {
+    Ok(Node::from_json(&parse_toml(Source::in_memory(at.to_string(), text))?.to_json(), at))
 }
 
 fn with_key(document: Node, key: &str, value: Value) -> Result<Node> {
     let mut keys = document.table("a scenario")?.clone();
-    keys.insert(key, document.with(value));
-    Ok(document.with(Value::Table(keys)))
+    keys.insert(key, document.with_value(value));
+    Ok(document.with_value(Value::Table(keys)))
 }

@@ -7,7 +7,7 @@ use super::{Library, Scenario, resolve};
 use crate::error::{Error, Result};
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
-use crate::game::{Description, Design, Sheets};
+use crate::game::{Description, GameConfig, SheetSupport};
 use crate::input::sheet::{self, Schema};
 use crate::input::{Node, Table, text};
 use crate::wording::{listed, suggestion};
@@ -31,7 +31,7 @@ pub trait GameKind {
         library: &mut Library,
     ) -> Result<HashMap<&'static str, Vec<String>>>;
     /// The game's reader of card sheets. Returns an error if the game has none.
-    fn card_sheets(&self) -> Result<&dyn Sheets>;
+    fn card_sheets(&self) -> Result<&dyn SheetSupport>;
     /// The top-level scenario keys that hold this game's cards, such as `combatants`.
     fn tables_of_cards(&self) -> &'static [&'static str];
     /// Whether the game deals cards to each side from a pool.
@@ -39,17 +39,17 @@ pub trait GameKind {
     /// Whether players can build their own sides from a pool, as `meta` needs.
     fn is_buildable(&self) -> bool;
     /// The side key that the text of a `--side` flag is the value of, if any.
-    fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str>;
+    fn key_for_side_flag(&self, text: &Node) -> Option<&'static str>;
     /// Every key and value that would change one ruling. `in_force` holds the current keys and values, as a
     /// sweep point lists them.
-    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
+    fn alternative_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)>;
 
     fn name(&self) -> &'static str {
         self.about().name
     }
 }
 
-impl<G: Design> GameKind for G {
+impl<G: GameConfig> GameKind for G {
     fn about(&self) -> &Description {
         self.description()
     }
@@ -78,7 +78,7 @@ impl<G: Design> GameKind for G {
         Ok(tables.iter().map(|table| (*table, G::card_names(&cards, table))).collect())
     }
 
-    fn card_sheets(&self) -> Result<&dyn Sheets> {
+    fn card_sheets(&self) -> Result<&dyn SheetSupport> {
         resolve::sheets_of(self)
     }
 
@@ -87,19 +87,20 @@ impl<G: Design> GameKind for G {
     }
 
     fn deals(&self) -> bool {
-        self.dealt().is_some()
+        self.deal_control().is_some()
     }
 
     fn is_buildable(&self) -> bool {
         self.buildable().is_some()
     }
 
-    fn key_of_a_quick_side(&self, text: &Node) -> Option<&'static str> {
-        G::quick_side(text)
+    fn key_for_side_flag(&self, text: &Node) -> Option<&'static str> {
+        G::quick_side_key(text)
     }
 
-    fn other_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)> {
-        let all = self.rules().iter().flat_map(|rule| rule.rulings.iter().map(|value| (rule.key, *value)));
+    fn alternative_rulings(&self, in_force: &[(String, String)]) -> Vec<(&'static str, &'static str)> {
+        let all =
+            self.rules().iter().flat_map(|rule| rule.ruling_values.iter().map(|value| (rule.key, *value)));
         all.filter(|ruling| in_force.iter().all(|(key, value)| (key.as_str(), value.as_str()) != *ruling))
             .collect()
     }
@@ -113,13 +114,13 @@ pub fn find_game(name: &str) -> Result<&'static dyn GameKind> {
             suggestion(name, GAMES.map(|game| game.name()))
         ))
     };
-    GAMES.into_iter().find(|game| game.name() == text::plain(name)).ok_or_else(unknown)
+    GAMES.into_iter().find(|game| game.name() == text::normalize_keyword(name)).ok_or_else(unknown)
 }
 
 /// Finds the game that a scenario's `game` key names, which may be a script.
 pub fn game_of(keys: &Node) -> Result<Box<dyn GameKind>> {
     let table = keys.table("a scenario")?;
-    if let Some((script, _)) = super::script::named_in(table)? {
+    if let Some((script, _)) = super::script::load_script(table)? {
         return Ok(Box::new(script));
     }
     let Some(game) = table.get("game") else {
@@ -137,7 +138,7 @@ pub fn game_of_sheet(name: &str, bytes: &[u8]) -> Result<(&'static dyn GameKind,
     let games: Vec<_> =
         GAMES.into_iter().filter_map(|game| Some((game, game.card_sheets().ok()?.schema()))).collect();
     let likeness =
-        sheet::likeness(name, bytes, &games.iter().map(|(_, schema)| *schema).collect::<Vec<_>>())?;
+        sheet::schema_fit(name, bytes, &games.iter().map(|(_, schema)| *schema).collect::<Vec<_>>())?;
     let is_in_doubt = likeness.iter().filter(|columns| **columns > 0).count() > 1;
     let fit = |((game, _), columns): &((&dyn GameKind, _), usize)| {
         let can_read =

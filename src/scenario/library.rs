@@ -12,18 +12,18 @@ use serde_json::Value as Json;
 
 use super::built_in;
 use crate::error::{Place, Result, Source};
-use crate::game::{Description, Sheet, Sheets};
+use crate::game::{Description, Sheet, SheetSupport};
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table, limits, parse_toml, read_toml, text};
 use crate::strategy::Strategy;
-use crate::strategy::learned::Edition;
+use crate::strategy::learned::LearnerVersion;
 
 /// The strategies written in Rust, by the names that scenarios use for them.
 pub type Plugins = IndexMap<String, Arc<dyn Strategy>>;
 
 /// Copies of the strategies and card sheets that a scenario names, by those names, as `run.json` holds them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stored {
+pub struct StoredInputs {
     pub strategies: IndexMap<String, Json>,
     pub sheets: IndexMap<String, Json>,
 }
@@ -33,7 +33,7 @@ pub struct Stored {
 pub struct Library {
     pub plugins: Plugins,
     /// The version of the learner, which is part of the key that finds a stored player.
-    pub edition: Edition,
+    pub learner_version: LearnerVersion,
     /// The briefly trained expert of the scenario that this one is a variant of, so that it need not train
     /// again for each variant. It is a `Learner` with its type erased.
     pub brief_expert: Option<Arc<dyn Any + Send + Sync>>,
@@ -51,14 +51,14 @@ pub struct Library {
     /// The file name and bytes of each sheet that has been read.
     pub sheet_files: Vec<(String, Arc<[u8]>)>,
     /// The headers of columns that the command reads from the rows itself, which are not reported as ignored.
-    pub own_columns: &'static [&'static str],
+    pub command_columns: &'static [&'static str],
 }
 
 impl Library {
     pub fn new(plugins: &Plugins) -> Self {
         Self {
             plugins: plugins.clone(),
-            edition: Edition::current(),
+            learner_version: LearnerVersion::current(),
             brief_expert: None,
             strategies: IndexMap::new(),
             sheets: IndexMap::new(),
@@ -68,12 +68,12 @@ impl Library {
             files_read: Vec::new(),
             rows: IndexMap::new(),
             sheet_files: Vec::new(),
-            own_columns: &[],
+            command_columns: &[],
         }
     }
 
     /// A library that serves only the stored copies and the built-in files. Errors in a copy point at `at`.
-    pub fn from_stored(stored: &Stored, at: &Place, plugins: &Plugins) -> Self {
+    pub fn from_stored(stored: &StoredInputs, at: &Place, plugins: &Plugins) -> Self {
         let nodes = |files: &IndexMap<String, Json>| {
             files.iter().map(|(name, json)| (name.clone(), Node::from_json(json, at))).collect()
         };
@@ -91,25 +91,25 @@ impl Library {
     }
 
     /// Adds a note for the user, unless the same note is there already.
-    pub fn note(&mut self, note: String) {
+    pub fn add_note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    pub fn stored(&self) -> Stored {
+    pub fn stored(&self) -> StoredInputs {
         let json = |files: &IndexMap<String, Node>| {
             files.iter().map(|(name, node)| (name.clone(), node.to_json())).collect()
         };
-        Stored { strategies: json(&self.strategies), sheets: json(&self.sheets) }
+        StoredInputs { strategies: json(&self.strategies), sheets: json(&self.sheets) }
     }
 
     /// The keys of one of the game's built-in priority lists, or `None` if it has none of that name.
     pub fn built_in_strategy(&mut self, game: &Description, name: &str) -> Result<Option<Node>> {
-        let lists: Vec<_> = game.lists.iter().map(|(name, text)| (*name, &**text)).collect();
+        let lists: Vec<_> = game.priority_lists.iter().map(|(name, text)| (*name, &**text)).collect();
         let Some((name, file)) = built_in::find(&lists, name) else { return Ok(None) };
         if !self.strategies.contains_key(name) {
-            self.strategies.insert(name.to_owned(), parse_toml(Source::loose(name, file))?);
+            self.strategies.insert(name.to_owned(), parse_toml(Source::in_memory(name, file))?);
         }
         Ok(self.strategies.get(name).cloned())
     }
@@ -129,14 +129,17 @@ impl Library {
 
     /// The tables of cards in the sheet that `named` names. `other_cards` holds the cards defined elsewhere
     /// in the scenario, which can affect how the sheet is read.
-    pub fn sheet(&mut self, sheets: &dyn Sheets, named: &Node, other_cards: &Table) -> Result<Node> {
+    pub fn sheet(&mut self, sheets: &dyn SheetSupport, named: &Node, other_cards: &Table) -> Result<Node> {
         let (name, path) = self.locate(named, "cards")?;
         if !self.sheets.contains_key(name) {
-            let built_in = built_in::find(built_in::SHEETS, name)
-                .filter(|(name, _)| self.is_sealed || built_in::is_reserved(name) || !path.is_file());
+            let built_in = built_in::find(built_in::SHEETS, name).filter(|(name, _)| {
+                self.is_sealed || built_in::is_reserved_sheet_name(name) || !path.is_file()
+            });
             let (file, bytes): (String, Arc<[u8]>) = match built_in {
                 Some((name, file)) => (name.to_owned(), file.as_bytes().into()),
-                None if let Some(own) = sheets.own_sheet(name) => (name.to_owned(), own.as_bytes().into()),
+                None if let Some(own) = sheets.built_in_sheet(name) => {
+                    (name.to_owned(), own.as_bytes().into())
+                }
                 None => {
                     self.check_readable(named, &path)?;
                     self.files_read.push(path.clone());
@@ -153,7 +156,7 @@ impl Library {
             }
             let Sheet { tables, entries, notes, unread } = sheet.map_err(|error| error.at(&named.at))?;
             if built_in.is_none() {
-                self.notes.extend(notes.into_iter().chain(unread.notes(self.own_columns)));
+                self.notes.extend(notes.into_iter().chain(unread.notes(self.command_columns)));
             }
             self.rows.extend(entries);
             self.sheets.insert(name.to_owned(), Node::new_table(tables, &named.at));
@@ -163,9 +166,9 @@ impl Library {
 
     /// The cards of the named sheets, skipping any sheet that has an error. The library keeps only the
     /// sheets' bytes, because a file may be a pipe that can't be read twice.
-    pub fn glance_at<'a>(
+    pub fn preview_cards<'a>(
         &mut self,
-        sheets: &dyn Sheets,
+        sheets: &dyn SheetSupport,
         all_named: impl Iterator<Item = &'a Node>,
         other_cards: &Table,
     ) -> Table {

@@ -11,12 +11,12 @@ mod expansion;
 mod games;
 mod library;
 mod lineup;
-mod outline;
+mod rated_set;
 mod resolve;
 mod script;
-mod set;
 mod settings;
 mod sides;
+mod spec;
 mod strategies;
 mod sweep;
 mod tuning;
@@ -30,18 +30,18 @@ use crate::error::Result;
 use crate::game::Description;
 use crate::input::sheet::Entry;
 use crate::input::{Node, Table};
-use crate::playing::Dealing;
-pub use building::{Build, BuildPool, Building, Wish};
+use crate::playing::DealMode;
+pub use building::{Build, BuildConstraint, BuildPool, BuildSpace};
 pub use document::Document;
 pub use expansion::WITH;
 pub use games::{GAMES, GameKind, find_game, game_of};
-pub use library::{Library, Plugins, Stored};
+pub use library::{Library, Plugins, StoredInputs};
 pub use lineup::change::Change;
 pub use lineup::{Lineup, ReadyMatchup};
-pub use outline::{Matchup, Outline, Skill, StrategyOutline};
+pub use rated_set::{RatedSet, RatingSpec};
 pub use script::SCRIPT;
-pub use set::{RatedSet, Rating};
 pub use settings::is_a_table_of_cards;
+pub use spec::{ExpertSkill, Matchup, RunSpec, StrategySpec};
 pub use strategies::SEARCH;
 pub use tuning::{Aim, Tuning, in_millionths};
 
@@ -51,9 +51,9 @@ pub struct Scenario {
     /// The scenario's keys, with the command line's overrides applied.
     pub keys: Node,
     /// Copies of the strategies and card sheets that the keys name.
-    pub stored: Stored,
+    pub stored: StoredInputs,
     /// The scenario as plain data, which is stored with the results.
-    pub outline: Outline,
+    pub spec: RunSpec,
     /// The sides and rules of each sweep point.
     pub lineups: Vec<Arc<dyn Lineup>>,
     /// The settings under `[tune]`.
@@ -72,8 +72,8 @@ pub struct Scenario {
 impl Scenario {
     /// Checks the keys, and loads the files that they name through `library`.
     pub fn read(keys: Node, mut library: Library) -> Result<Self> {
-        let keys = script::taken_in(keys, &mut library)?;
-        match script::named_in(keys.table("a scenario")?)? {
+        let keys = script::embed_script(keys, &mut library)?;
+        match script::load_script(keys.table("a scenario")?)? {
             Some((script, _)) => script::resolve(script, keys, library),
             None => games::game_of(&keys)?.resolve(keys, library),
         }
@@ -91,11 +91,11 @@ impl Scenario {
 
     /// Copies the strategy files and sheets that this scenario loaded into `keys`, so that the result runs
     /// from any folder. Sheets that are swept can't be copied in, so they get absolute paths.
-    pub fn standing_alone(&self, mut keys: Table) -> Result<Node> {
+    pub fn self_contained_keys(&self, mut keys: Table) -> Result<Node> {
         let at = &self.keys.at;
-        let sheets_are_swept = keys.at(&["sweep", "cards"]).is_some();
+        let sheets_are_swept = keys.get_path(&["sweep", "cards"]).is_some();
         for path in [&["sweep", "cards"][..], &[WITH]] {
-            let Some(named) = keys.at(path) else { continue };
+            let Some(named) = keys.get_path(path) else { continue };
             let absolute = named.map_texts(&|name| {
                 named
                     .at
@@ -128,13 +128,13 @@ impl Scenario {
     }
 
     /// Prepares one matchup for playing, with the scenario's seed and ordinary dealing.
-    pub fn ready(&self, matchup: Matchup) -> ReadyMatchup {
+    pub fn ready_matchup(&self, matchup: Matchup) -> ReadyMatchup {
         ReadyMatchup {
             lineup: self.lineups[matchup.point].clone(),
             sides: matchup.sides,
-            starter: self.outline.starter,
-            seed: self.outline.seed,
-            dealing: Dealing::Plain,
+            starter: self.spec.starter,
+            seed: self.spec.seed,
+            dealing: DealMode::Plain,
             mirrors: Vec::new(),
             opinions: Vec::new(),
         }

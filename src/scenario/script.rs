@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::sweep::Sweep;
 use super::{Library, Scenario, built_in, resolve, settings};
 use crate::error::{Result, Source};
-use crate::game::Design;
+use crate::game::GameConfig;
 use crate::game::script::{Script, is_a_script};
 use crate::input::{Node, Table, Value, limits, text, toml_key};
 
@@ -24,7 +24,7 @@ pub struct ScriptFile {
 
 /// Loads the script that a scenario names, or returns `None` for a built-in game. The file is returned too if
 /// the script was read from disk.
-pub fn named_in(keys: &Table) -> Result<Option<(Script, Option<ScriptFile>)>> {
+pub fn load_script(keys: &Table) -> Result<Option<(Script, Option<ScriptFile>)>> {
     let Some(game) = keys.get("game").filter(|game| is_a_script(&game.label())) else {
         return keys.get(SCRIPT).map_or(Ok(None), |text| {
             Err(text
@@ -36,12 +36,12 @@ pub fn named_in(keys: &Table) -> Result<Option<(Script, Option<ScriptFile>)>> {
     let path = game.at.folder().join(game.label().trim().replace('\\', "/"));
     let (name, built_in) = (path.display().to_string(), built_in::find(built_in::SCRIPTS, &game.label()));
     let (source, file) = match (keys.get(SCRIPT), built_in.filter(|_| !path.is_file())) {
-        (Some(text), _) => (Source::loose(name, text.text(SCRIPT)?), None),
-        (None, Some((name, text))) => (Source::loose(name, text), None),
+        (Some(text), _) => (Source::in_memory(name, text.text(SCRIPT)?), None),
+        (None, Some((name, text))) => (Source::in_memory(name, text), None),
         (None, None) => {
             let source = text::read_source(&path, limits::SCRIPT_FILE_BYTES)?;
             let encoding_note = text::encoding_note(&name, source.origin, "UTF-8");
-            (Source::loose(name, source.text), Some(ScriptFile { path, encoding_note }))
+            (Source::in_memory(name, source.text), Some(ScriptFile { path, encoding_note }))
         }
     };
     Ok(Some((Script::load(source)?, file)))
@@ -49,9 +49,9 @@ pub fn named_in(keys: &Table) -> Result<Option<(Script, Option<ScriptFile>)>> {
 
 /// Copies a script's text into its scenario. The script's own cards become the scenario's sheet, unless
 /// `cards` names another.
-pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
+pub fn embed_script(keys: Node, library: &mut Library) -> Result<Node> {
     let mut table = keys.table("a scenario")?.clone();
-    let (Some((script, file)), Some(game)) = (named_in(&table)?, table.get("game").cloned()) else {
+    let (Some((script, file)), Some(game)) = (load_script(&table)?, table.get("game").cloned()) else {
         return Ok(keys);
     };
     if let Some(file) = file {
@@ -62,7 +62,7 @@ pub fn taken_in(keys: Node, library: &mut Library) -> Result<Node> {
     if script.has_cards() && table.get("cards").is_none() {
         table.insert("cards", game);
     }
-    Ok(keys.with(Value::Table(table)))
+    Ok(keys.with_value(Value::Table(table)))
 }
 
 /// Resolves the scenario. The cards come first, since priority lists may name their fields; the lists come
@@ -72,24 +72,24 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
     let sweep = Sweep::read(table, script.card_tables())?;
     let varies = sweep.touches(&["cards"]) || sweep.touches(script.card_tables());
     for (number, (_, point)) in sweep.points(table).take(if varies { usize::MAX } else { 1 }).enumerate() {
-        let point = keys.with(Value::Table(point));
+        let point = keys.with_value(Value::Table(point));
         let cards =
             resolve::read_cards(&script, &settings::check_keys(&point, script.card_tables())?, &mut library)?;
         script = script.with_cards(&cards);
         // Stored results must open whatever the lints say of their script.
         if !library.is_sealed() && (number == 0 || sweep.touches(&["cards"])) {
             for note in script.lint(&cards, &library.rows)? {
-                library.note(note);
+                library.add_note(note);
             }
         }
     }
-    let lists = lists_in(table, &mut library)?;
+    let lists = priority_lists_in(table, &mut library)?;
     resolve::resolve(&script.with_lists(&lists), keys, library)
 }
 
 /// The name and TOML of each priority list under `[strategies]` or in a file. A list that falls back on
 /// another strategy with `otherwise` is left out.
-fn lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>> {
+fn priority_lists_in(keys: &Table, library: &mut Library) -> Result<Vec<(String, String)>> {
     let mut lists: IndexMap<String, Node> = IndexMap::new();
     if let Some(in_place) = keys.get("strategies") {
         lists.extend(
@@ -147,9 +147,9 @@ mod tests {
              strategies.mine.go = ['stay if version > 0', 'leave']\nsides.a = {{}}\nsides.b = {{}}",
             text(version)
         );
-        let keys = parse_toml(Source::loose("test", keys)).unwrap();
+        let keys = parse_toml(Source::in_memory("test", keys)).unwrap();
         let scenario = Scenario::read(keys, Library::new(&Plugins::default())).unwrap();
-        scenario.ready(scenario.outline.matchups().next().unwrap()).play(0..4).unwrap();
+        scenario.ready_matchup(scenario.spec.matchups().next().unwrap()).play(0..4).unwrap();
         scenario
     }
 

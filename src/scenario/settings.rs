@@ -1,12 +1,12 @@
 //! The top-level keys of a scenario. This module says which keys exist and which may be swept, and reads
 //! those that steer or judge the whole run, such as `games`, `seed` and `margin`. `resolve` calls it.
 
-use super::outline::{GameOutline, Outline, SideOutline};
+use super::spec::{GameSpec, RunSpec, SideSpec};
 use crate::error::Result;
 use crate::game::{Caution, Description};
 use crate::input::{Fields, Node, Value, limits, text};
 use crate::playing::Starter;
-use crate::stats::{Judging, Par};
+use crate::stats::{Par, VerdictThresholds};
 use crate::wording::suggestion;
 
 /// The top-level keys that `[sweep]` may vary, besides the game's card tables.
@@ -47,16 +47,16 @@ pub fn is_a_table_of_cards(key: &str) -> bool {
 }
 
 /// Reads the settings of the whole run. The caller fills in the sweep points, strategies and warnings.
-pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
+pub fn read(game: &Description, fields: &Fields) -> Result<RunSpec> {
     let starters = [("alternate", Starter::Alternate), ("a", Starter::A), ("b", Starter::B)];
     let fraction = |key, default| Ok(fields.optional(key, Node::fraction)?.unwrap_or(default));
-    Ok(Outline {
-        game: GameOutline {
+    Ok(RunSpec {
+        game: GameSpec {
             name: game.name.into(),
             length_unit: game.length_unit.into(),
             length_key: game.length_key.into(),
             events: game.events.iter().map(|event| event.to_string()).collect(),
-            hopeless: Caution { text: game.hopeless.0.into(), remedy: game.hopeless.1.into() },
+            hopeless: Caution { text: game.hopeless_advice.0.into(), remedy: game.hopeless_advice.1.into() },
             more_chance: "mistakes=0.05".into(),
         },
         about: fields
@@ -69,7 +69,7 @@ pub fn read(game: &Description, fields: &Fields) -> Result<Outline> {
         games: fields.optional("games", read_games)?.unwrap_or(100_000),
         precision: fields.optional("precision", read_precision)?,
         starter: fields.choice("starter", &starters)?,
-        judging: Judging { margin: fraction("margin", 0.05)?, decided: fraction("decided", 0.5)? },
+        judging: VerdictThresholds { margin: fraction("margin", 0.05)?, decided: fraction("decided", 0.5)? },
         ask: fields.optional("ask", Node::name)?,
         axes: Vec::new(),
         strategies: Vec::new(),
@@ -85,7 +85,7 @@ fn read_seed(node: &Node, key: &str) -> Result<u64> {
     node.label()
         .trim()
         .parse()
-        .map_err(|_| node.mismatch(key, "a whole number from 0 to 2^64 - 1", "seed = 2"))
+        .map_err(|_| node.type_error(key, "a whole number from 0 to 2^64 - 1", "seed = 2"))
 }
 
 /// Reads a number of games, which may be written as `200000`, `1e6`, `"500k"` or `"2M"`.
@@ -93,12 +93,12 @@ pub fn read_games(node: &Node, key: &str) -> Result<u64> {
     let games = match node.value {
         // Some locales write two hundred thousand as `200.000`, which TOML reads as 200.0. So a float counts
         // only from 1,000 up.
-        Value::Fraction(games) if games.fract() == 0.0 && games >= 1_000.0 => Some(games as u128),
-        _ => text::count(&node.label()),
+        Value::Float(games) if games.fract() == 0.0 && games >= 1_000.0 => Some(games as u128),
+        _ => text::parse_count(&node.label()),
     };
     let games = games
         .filter(|&games| games > 0)
-        .ok_or_else(|| node.mismatch(key, "a whole number above 0", "200000, 1e6, \"500k\" or \"2M\""))?;
+        .ok_or_else(|| node.type_error(key, "a whole number above 0", "200000, 1e6, \"500k\" or \"2M\""))?;
     limits::check(games, limits::GAMES, "games for each matchup")
         .map_err(|error| error.at(&node.at).help("ask for fewer"))?;
     Ok(games as u64)
@@ -107,13 +107,13 @@ pub fn read_games(node: &Node, key: &str) -> Result<u64> {
 pub fn read_precision(node: &Node, key: &str) -> Result<f64> {
     let precision = node.number().filter(|precision| *precision > 0.0 && *precision <= 0.5);
     precision.ok_or_else(|| {
-        node.mismatch(key, "a fraction above 0 and at most 0.5", "0.005 for half a percentage point")
+        node.type_error(key, "a fraction above 0 and at most 0.5", "0.005 for half a percentage point")
     })
 }
 
 /// Checks the sides that `against`, `ask` and `par` name at one sweep point. Returns the index of the
 /// `against` side, and the baseline.
-pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usize>, Par)> {
+pub fn read_roles(fields: &Fields, sides: &[SideSpec]) -> Result<(Option<usize>, Par)> {
     let find = |node: &Node, key: &str| {
         let name = node.name(key)?;
         sides.iter().position(|side| text::same_name(&side.name, &name)).ok_or_else(|| {
@@ -145,7 +145,7 @@ pub fn read_roles(fields: &Fields, sides: &[SideOutline]) -> Result<(Option<usiz
             Par::Score(node.fraction("par")?)
         }
         Some(node) if node.items().is_empty() => {
-            return Err(node.mismatch("par", "a score or a list of sides", "par = 0.5"));
+            return Err(node.type_error("par", "a score or a list of sides", "par = 0.5"));
         }
         Some(node) => {
             let mut baseline_sides: Vec<usize> =

@@ -40,7 +40,7 @@ impl Sweep {
             }
             sides::check_for_a_misspelt_side(keys, &path, &node.at)?;
             let values = Values::read(&node)?.ok_or_else(|| {
-                node.mismatch(&path.join("."), "a list of values or a range", "[1, 2] or \"2..8\"")
+                node.type_error(&path.join("."), "a list of values or a range", "[1, 2] or \"2..8\"")
             })?;
             sweep.paths.push(path);
             sweep.grid.0.push(values);
@@ -111,11 +111,11 @@ pub fn pin(keys: &mut Table, path: &[String], value: &Node) -> Result<()> {
     let mut pinned = Table::default();
     for (axis, mut values) in axes(&sweep)? {
         if axis == path {
-            values = value.with(Value::List([value.clone()].into()));
+            values = value.with_value(Value::List([value.clone()].into()));
         } else {
             for (leaf, value) in &assigned {
                 match leaf.strip_prefix(axis.as_slice()) {
-                    Some([]) => values = value.with(Value::List([value.clone()].into())),
+                    Some([]) => values = value.with_value(Value::List([value.clone()].into())),
                     Some(rest) => values = without_key(&values, rest),
                     None => {}
                 }
@@ -123,7 +123,7 @@ pub fn pin(keys: &mut Table, path: &[String], value: &Node) -> Result<()> {
         }
         pinned.set(&axis, values);
     }
-    keys.insert("sweep", sweep.with(Value::Table(pinned)));
+    keys.insert("sweep", sweep.with_value(Value::Table(pinned)));
     Ok(())
 }
 
@@ -137,5 +137,5 @@ fn without_key(tables: &Node, path: &[String]) -> Node {
         }
         item
     });
-    tables.with(Value::List(stripped.filter(|item| seen.insert(item.label())).collect()))
+    tables.with_value(Value::List(stripped.filter(|item| seen.insert(item.label())).collect()))
 }

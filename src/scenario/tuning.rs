@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::sides::each::{Each, NamesInTable};
+use super::sides::each::{CardNameLookup, Each};
 use crate::error::{Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, text};
 
@@ -33,7 +33,7 @@ pub struct Tuning {
     /// The changes to choose from. `None` stands for the game's smallest changes, each at
     /// `default_step_cost`.
     pub steps: Option<Vec<PricedChange>>,
-    pub plain_cost: f64,
+    pub default_step_cost: f64,
     /// The most that the chosen changes may cost in all.
     pub budget: f64,
     /// The acceptable range of game lengths, if the user set one.
@@ -45,7 +45,7 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn read(scenario: &Fields, card_names: NamesInTable) -> Result<Self> {
+    pub fn read(scenario: &Fields, card_names: CardNameLookup) -> Result<Self> {
         let absent = Node::new_table(Table::default(), scenario.at);
         let fields = Fields::new(scenario.get("tune").unwrap_or(&absent), "[tune]", &KEYS)?;
         let steps =
@@ -57,14 +57,14 @@ impl Tuning {
                 .help("add changes = [\"{suit} +{rank}\"], or remove `each`"));
         }
         let read_length = |node: &Node, key: &str| {
-            let range = text::range(&node.label()).filter(|range| !range.is_empty());
-            range.ok_or_else(|| node.mismatch(key, "a rising range", "length = \"15..40\""))
+            let range = text::parse_range(&node.label()).filter(|range| !range.is_empty());
+            range.ok_or_else(|| node.type_error(key, "a rising range", "length = \"15..40\""))
         };
         Ok(Self {
             at: fields.at.clone(),
             side: fields.get("side").or(scenario.get("ask")).cloned(),
             aim: fields.choice("aim", &[("fair", Aim::Fair), ("strongest", Aim::Strongest)])?,
-            plain_cost: if steps.is_some() {
+            default_step_cost: if steps.is_some() {
                 1.0
             } else {
                 fields.optional("cost", read_cost)?.unwrap_or(1.0)
@@ -73,7 +73,7 @@ impl Tuning {
             lock: fields.get("lock").cloned(),
             budget: read_budget(&fields)?,
             length: fields.optional("length", read_length)?,
-            tries: fields.whole("tries", 1..=limits::TRIES, 2_000)? as usize,
+            tries: fields.integer("tries", 1..=limits::TRIES, 2_000)? as usize,
         })
     }
 }
@@ -87,7 +87,7 @@ pub fn read_budget(fields: &Fields) -> Result<f64> {
     let read = |node: &Node, key: &str| {
         node.number()
             .filter(|budget| *budget >= 0.0)
-            .ok_or_else(|| node.mismatch(key, "a number, 0 or more", "budget = 3"))
+            .ok_or_else(|| node.type_error(key, "a number, 0 or more", "budget = 3"))
     };
     Ok(fields.optional("budget", read)?.unwrap_or(3.0))
 }
@@ -95,12 +95,12 @@ pub fn read_budget(fields: &Fields) -> Result<f64> {
 fn read_cost(node: &Node, key: &str) -> Result<f64> {
     node.number()
         .filter(|cost| *cost >= 1e-6)
-        .ok_or_else(|| node.mismatch(key, "a number above 0", "cost = 1 or cost = \"{rank}\""))
+        .ok_or_else(|| node.type_error(key, "a number above 0", "cost = 1 or cost = \"{rank}\""))
 }
 
 /// Reads `changes`, which is either a list of changes at one `cost` or a table of changes with their prices.
 /// Each change is expanded for every combination in `each`.
-pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> Result<Vec<PricedChange>> {
+pub fn read_steps(fields: &Fields, changes: &Node, card_names: CardNameLookup) -> Result<Vec<PricedChange>> {
     let each = Each::read(fields.get("each"), card_names)?;
     let priced: Vec<(&str, &Place, Option<&Node>)> = match (&changes.value, fields.get("cost")) {
         (Value::Table(_), Some(cost)) => {
@@ -117,13 +117,13 @@ pub fn read_steps(fields: &Fields, changes: &Node, card_names: NamesInTable) -> 
     };
     let count = each.grid.count().saturating_mul(priced.len() as u128);
     if count == 0 {
-        return Err(changes.mismatch("changes", "one or more changes", "changes = [\"psyche +7\"]"));
+        return Err(changes.type_error("changes", "one or more changes", "changes = [\"psyche +7\"]"));
     }
     limits::check(count, limits::TUNING_STEPS, "tuning steps")
         .map_err(|error| error.at(&changes.at).help("use fewer values"))?;
     let mut steps = Vec::new();
     for (change, at, cost) in priced {
-        for substitution in each.fillings() {
+        for substitution in each.substitutions() {
             let cost = cost.map_or(Ok(1.0), |cost| read_cost(&substitution.fill(cost), "cost"))?;
             steps.push(PricedChange { change: substitution.fill_text(change), cost, at: at.clone() });
         }

@@ -8,16 +8,16 @@ use super::{Interval, MatchupOutcome, MatchupSide, Sample, Z95};
 use crate::game::Description;
 
 /// A winner whose expected score was once below this has made a comeback.
-const UNDERDOG: f32 = 1.0 / 3.0;
+const UNDERDOG_SCORE: f32 = 1.0 / 3.0;
 /// A game is decided once its winner's expected score stays above this.
-const ALL_BUT_WON: f32 = 0.9;
+const DECIDED_SCORE: f32 = 0.9;
 /// A side becomes the favourite when its expected score is this far above ½, and stays so until the other
 /// side's is.
-const WOBBLE: f32 = 0.05;
+const FAVOURITE_LEAD: f32 = 0.05;
 /// The number of equal bands of expected score over which calibration is measured.
 pub const BINS: usize = 10;
 /// The trajectories of this many games are kept, to be drawn on the page.
-const KEPT: u64 = 4;
+const TRAJECTORIES_KEPT: u64 = 4;
 
 /// The record of one game: how the expected scores moved, and what happened in it.
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ impl Trajectory {
     fn lead_changes(&self, outcome: MatchupOutcome) -> usize {
         let mut favourites: Vec<bool> = self
             .curve(outcome)
-            .filter(|score| (score - 0.5).abs() >= WOBBLE)
+            .filter(|score| (score - 0.5).abs() >= FAVOURITE_LEAD)
             .map(|score| score > 0.5)
             .collect();
         favourites.dedup();
@@ -57,7 +57,7 @@ impl Trajectory {
 
     /// The share of the game that had gone by when the winner's expected score last was in doubt.
     fn decided_at(&self, winner: MatchupSide) -> f64 {
-        let last_in_doubt = self.expected.iter().rposition(|both| both[winner] <= ALL_BUT_WON);
+        let last_in_doubt = self.expected.iter().rposition(|both| both[winner] <= DECIDED_SCORE);
         last_in_doubt.map_or(0.0, |round| (round + 1) as f64 / self.expected.len() as f64)
     }
 }
@@ -65,20 +65,24 @@ impl Trajectory {
 /// A ratio estimator: the ratio of two sums over games, with the sums that its variance needs.
 #[derive(Clone, Copy, Default)]
 struct Ratio {
-    above: f64,
-    below: f64,
+    numerator: f64,
+    denominator: f64,
     /// The sums of numerator², numerator × denominator, and denominator².
     products: [f64; 3],
 }
 
 impl Ratio {
     fn add_game(&mut self, top: f64, bottom: f64) {
-        self.add(&Self { above: top, below: bottom, products: [top * top, top * bottom, bottom * bottom] });
+        self.add(&Self {
+            numerator: top,
+            denominator: bottom,
+            products: [top * top, top * bottom, bottom * bottom],
+        });
     }
 
     fn add(&mut self, other: &Self) {
-        self.above += other.above;
-        self.below += other.below;
+        self.numerator += other.numerator;
+        self.denominator += other.denominator;
         for (sum, product) in self.products.iter_mut().zip(other.products) {
             *sum += product;
         }
@@ -86,18 +90,22 @@ impl Ratio {
 
     /// The ratio with a 95% interval by the delta method. Returns `None` while the denominator is 0.
     fn estimate(&self) -> Option<Interval> {
-        let value = self.above / self.below;
+        let value = self.numerator / self.denominator;
         let [numerator_squares, cross_products, denominator_squares] = self.products;
         let squared_residuals =
             numerator_squares - 2.0 * value * cross_products + value * value * denominator_squares;
-        let half_width = Z95 * squared_residuals.max(0.0).sqrt() / self.below;
-        (self.below > 0.0).then_some(Interval { value, low: value - half_width, high: value + half_width })
+        let half_width = Z95 * squared_residuals.max(0.0).sqrt() / self.denominator;
+        (self.denominator > 0.0).then_some(Interval {
+            value,
+            low: value - half_width,
+            high: value + half_width,
+        })
     }
 }
 
 /// The positions whose expected score fell in one band, for checking calibration.
 #[derive(Clone, Copy, Default)]
-pub struct Bin {
+pub struct CalibrationBin {
     pub positions: f64,
     /// The sum of the positions' expected scores.
     pub expected: f64,
@@ -116,7 +124,7 @@ pub struct FeelTally {
     decided_at: Ratio,
     real_choices: Ratio,
     luck: Luck,
-    pub bins: [Bin; BINS],
+    pub bins: [CalibrationBin; BINS],
     /// For each event, the number of games in which it happened.
     pub events: Vec<u64>,
     /// The first few games, each with its number and its outcome.
@@ -142,7 +150,7 @@ impl FeelTally {
         self.real_choices.add_game(trajectory.real_choices.into(), trajectory.decisions.into());
         if let Some(winner) = outcome.winner() {
             self.decided += 1;
-            self.comebacks += u64::from(trajectory.expected.iter().any(|both| both[winner] < UNDERDOG));
+            self.comebacks += u64::from(trajectory.expected.iter().any(|both| both[winner] < UNDERDOG_SCORE));
             self.decided_at.add_game(trajectory.decided_at(winner), 1.0);
         }
         for (both, side) in
@@ -154,7 +162,7 @@ impl FeelTally {
             bin.scored += f64::from(outcome.score(side));
         }
         add_counts(&mut self.events, &trajectory.events);
-        if game < KEPT {
+        if game < TRAJECTORIES_KEPT {
             self.trajectories.push((game, trajectory, outcome));
         }
     }
@@ -196,7 +204,7 @@ impl FeelTally {
 }
 
 /// How one matchup feels, with 95% intervals. A figure is `None` where no game bears on it.
-pub struct Figures {
+pub struct FeelFigures {
     /// The share of decided games whose winner was once the underdog.
     pub comebacks: Option<Interval>,
     /// How often the favourite changes in a game.
@@ -209,7 +217,7 @@ pub struct Figures {
     pub real_choices: Option<Interval>,
 }
 
-impl Figures {
+impl FeelFigures {
     /// Works out the figures from one tally for each independent fit.
     ///
     /// The spread between the `fits` shows the noise of fitting, but not the bias that they share. That bias
@@ -231,7 +239,7 @@ impl Figures {
                 .filter(|_| has_positions),
             lead_changes: with_spread(|it| it.lead_changes.estimate()).filter(|_| has_positions),
             decided_at: share(|it| it.decided_at.estimate()).filter(|_| has_positions),
-            deal_luck: whole.luck.share(),
+            deal_luck: whole.luck.explained_share(),
             real_choices: share(|it| it.real_choices.estimate()),
         }
     }
@@ -248,7 +256,8 @@ mod tests {
         let mut tally = FeelTally::default();
         let trajectory = Trajectory { expected, decisions: 8, real_choices: 2, ..Trajectory::default() };
         tally.add_game(0, trajectory, MatchupOutcome::AWins);
-        let Figures { comebacks, lead_changes, decided_at, real_choices, .. } = Figures::of(&[tally], &[]);
+        let FeelFigures { comebacks, lead_changes, decided_at, real_choices, .. } =
+            FeelFigures::of(&[tally], &[]);
         let values = [comebacks, lead_changes, decided_at, real_choices].map(|figure| figure.unwrap().value);
         assert_eq!(values, [1.0, 2.0, 0.75, 0.25]);
     }

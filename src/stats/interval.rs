@@ -61,12 +61,12 @@ impl Interval {
     }
 
     /// `self` minus `other`, with bounds that hold however the two depend on each other.
-    pub(crate) fn less(self, other: Self) -> Self {
+    pub(crate) fn minus(self, other: Self) -> Self {
         Self { value: self.value - other.value, low: self.low - other.high, high: self.high - other.low }
     }
 
     /// Takes one weighted term back out of a sum that [`Self::combine`] made.
-    pub(crate) fn without(self, weight: f64, term: Interval) -> Self {
+    pub(crate) fn without_term(self, weight: f64, term: Interval) -> Self {
         let value = self.value - weight * term.value;
         let rest = |whole: f64, part: f64| (whole.powi(2) - (weight * part).powi(2)).max(0.0).sqrt();
         let (down, up) = (
@@ -95,7 +95,7 @@ impl Sample {
     }
 
     /// The same proportions of results, but counted as only this many games of evidence.
-    pub fn worth(self, games: u64) -> Self {
+    pub fn with_effective_games(self, games: u64) -> Self {
         let share = |count: f64| count * games as f64 / self.games.max(1.0);
         Self { wins: share(self.wins), undecided: share(self.undecided), games: games as f64 }
     }

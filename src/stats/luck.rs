@@ -11,7 +11,7 @@ type ByHalfPoints = [u64; 3];
 pub struct Luck {
     /// Each random deal is played twice. This counts the deals by side a's half points in the first game, and
     /// then in the second.
-    tries: [ByHalfPoints; 3],
+    replayed: [ByHalfPoints; 3],
     /// Where nothing is dealt at random, the outcomes for each side that went first.
     by_starter: [ByHalfPoints; 2],
 }
@@ -26,32 +26,36 @@ impl Luck {
     ) {
         let points = |outcome: MatchupOutcome| usize::from(outcome.half_points(MatchupSide::A));
         match replay {
-            Some(second) => self.tries[points(outcome)][points(second)] += 1,
+            Some(second) => self.replayed[points(outcome)][points(second)] += 1,
             None => self.by_starter[starter][points(outcome)] += 1,
         }
     }
 
     pub fn add(&mut self, other: &Self) {
-        let mine = self.tries.iter_mut().chain(&mut self.by_starter).flatten();
-        let theirs = other.tries.iter().chain(&other.by_starter).flatten();
+        let mine = self.replayed.iter_mut().chain(&mut self.by_starter).flatten();
+        let theirs = other.replayed.iter().chain(&other.by_starter).flatten();
         for (sum, games) in mine.zip(theirs) {
             *sum += games;
         }
     }
 
     /// The share of the variance that is explained, from 0 to 1. Returns `None` where every game ended alike.
-    pub fn share(&self) -> Option<Interval> {
-        let share = if self.tries == [[0; 3]; 3] { self.of_the_start()? } else { self.of_the_deal()? };
+    pub fn explained_share(&self) -> Option<Interval> {
+        let share = if self.replayed == [[0; 3]; 3] {
+            self.explained_by_the_starter()?
+        } else {
+            self.explained_by_the_deal()?
+        };
         Some(Interval { value: share.value.max(0.0), high: share.high.max(0.0), ..share }.within_0_and_1())
     }
 
     /// The intraclass correlation of each deal's two games. They have only the deal and the first player in
     /// common, so their correlation is the share of variance that those explain.
-    fn of_the_deal(&self) -> Option<Interval> {
-        let deals = self.tries.iter().flatten().sum::<u64>() as f64;
+    fn explained_by_the_deal(&self) -> Option<Interval> {
+        let deals = self.replayed.iter().flatten().sum::<u64>() as f64;
         let mean_of = |figure: &dyn Fn(f64, f64) -> f64| {
             let cells = (0..9).map(|cell| (cell / 3, cell % 3));
-            cells.map(|(a, b)| self.tries[a][b] as f64 * figure(a as f64, b as f64)).sum::<f64>() / deals
+            cells.map(|(a, b)| self.replayed[a][b] as f64 * figure(a as f64, b as f64)).sum::<f64>() / deals
         };
         let mean = mean_of(&|a, b| a.midpoint(b));
         let cross_product = |a: f64, b: f64| (a - mean) * (b - mean);
@@ -69,7 +73,7 @@ impl Luck {
     }
 
     /// The variance between the scores with each side going first, as a share of the whole variance.
-    fn of_the_start(&self) -> Option<Interval> {
+    fn explained_by_the_starter(&self) -> Option<Interval> {
         let [a, b] = self.by_starter;
         let [losses, undecided, wins] = [0, 1, 2].map(|points| (a[points] + b[points]) as f64);
         let games = losses + undecided + wins;
@@ -95,9 +99,9 @@ mod tests {
     /// Half of the deals give side a 0.8 and half 0.2, so the share is 0.3² / 0.5², by either method.
     #[test]
     fn both_methods_give_the_share_worked_by_hand() {
-        let dealt = Luck { tries: [[3_400, 0, 1_600], [0; 3], [1_600, 0, 3_400]], ..Luck::default() };
+        let dealt = Luck { replayed: [[3_400, 0, 1_600], [0; 3], [1_600, 0, 3_400]], ..Luck::default() };
         let started = Luck { by_starter: [[1_000, 0, 4_000], [4_000, 0, 1_000]], ..Luck::default() };
-        for share in [dealt, started].map(|luck| luck.share().unwrap()) {
+        for share in [dealt, started].map(|luck| luck.explained_share().unwrap()) {
             assert!((share.value - 0.36).abs() < 1e-9, "{share:?}");
             assert!((0.015..0.022).contains(&share.half_width()), "{share:?}");
         }
@@ -105,7 +109,7 @@ mod tests {
 
     #[test]
     fn a_few_deals_that_all_agree_leave_doubt() {
-        let luck = Luck { tries: [[8, 0, 0], [0; 3], [0, 0, 8]], ..Luck::default() };
-        assert_eq!(luck.share(), Some(Interval { value: 1.0, low: 0.625, high: 1.0 }));
+        let luck = Luck { replayed: [[8, 0, 0], [0; 3], [0, 0, 8]], ..Luck::default() };
+        assert_eq!(luck.explained_share(), Some(Interval { value: 1.0, low: 0.625, high: 1.0 }));
     }
 }

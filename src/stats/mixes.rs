@@ -5,12 +5,12 @@
 //! That makes the equilibrium unique, so identical choices share evenly where an exact solver would split
 //! them on noise. Unlike a softmax, it leaves poor choices at exactly 0.
 
-const MOST_STEPS: usize = 20_000;
+const MAX_STEPS: usize = 20_000;
 /// Between two choices that nothing tells apart, this share of a mix may change hands from one search to the
 /// next.
-const SWING: f64 = 0.4;
+const PRIOR_SHARE_DEVIATION: f64 = 0.4;
 /// A mix might pass for as good as another if the opponent gains only this much more against it.
-const LEEWAY: f64 = 0.02;
+const EDGE_TOLERANCE: f64 = 0.02;
 
 /// Returns the row player's mix and the column player's, found by the projected extragradient method.
 ///
@@ -20,18 +20,18 @@ pub fn solve(scores: &[Vec<f64>], spread: f64) -> [Vec<f64>; 2] {
     let (rows, columns) = (scores.len(), scores[0].len());
     let losses = (0..columns).map(|column| scores.iter().map(|row| 1.0 - row[column]).collect());
     let payoffs = [scores.to_vec(), losses.collect()];
-    let rate = 0.9 / (interplay(scores) + spread);
+    let rate = 0.9 / (lipschitz_bound(scores) + spread);
     let step = |from: &[Vec<f64>; 2], seen: &[Vec<f64>; 2]| {
         [0, 1].map(|player| {
             let moved = payoffs[player].iter().enumerate().map(|(choice, row)| {
                 let score: f64 = row.iter().zip(&seen[1 - player]).map(|(score, share)| score * share).sum();
                 from[player][choice] + rate * (score - spread * seen[player][choice])
             });
-            nearest_mix(moved.collect())
+            project_onto_simplex(moved.collect())
         })
     };
     let mut mixes = [rows, columns].map(|count| vec![1.0 / count as f64; count]);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let next = step(&mixes, &step(&mixes, &mixes));
         let moves =
             next.iter().flatten().zip(mixes.iter().flatten()).map(|(next, current)| (next - current).abs());
@@ -50,9 +50,9 @@ pub fn slack(shares: impl Iterator<Item = f64>, spread: f64) -> f64 {
 }
 
 /// The uncertainty of a mix, as the covariance matrix of its shares.
-pub struct Swing(Vec<Vec<f64>>);
+pub struct MixCovariance(Vec<Vec<f64>>);
 
-impl Swing {
+impl MixCovariance {
     /// The covariance of a mix with these `shares`.
     ///
     /// Each of the `constraints` holds the edges of one of the opponent's choices against each choice of this
@@ -63,13 +63,18 @@ impl Swing {
             shares
                 .iter()
                 .enumerate()
-                .map(|(j, b)| 4.0 * SWING * SWING * a * (f64::from(u8::from(i == j)) - b))
+                .map(|(j, b)| {
+                    4.0 * PRIOR_SHARE_DEVIATION
+                        * PRIOR_SHARE_DEVIATION
+                        * a
+                        * (f64::from(u8::from(i == j)) - b)
+                })
                 .collect()
         };
         let mut swing = Self(shares.iter().enumerate().map(row).collect());
         for constraint in constraints {
             let along: Vec<f64> = swing.0.iter().map(|row| dot(row, &constraint)).collect();
-            let variance = dot(&along, &constraint) + LEEWAY * LEEWAY;
+            let variance = dot(&along, &constraint) + EDGE_TOLERANCE * EDGE_TOLERANCE;
             for (row, a) in swing.0.iter_mut().zip(&along) {
                 for (cell, b) in row.iter_mut().zip(&along) {
                     *cell -= a * b / variance;
@@ -81,7 +86,7 @@ impl Swing {
 
     /// The standard deviation that this uncertainty gives an edge against the mix. `edges` has the edge
     /// against each of the mix's choices.
-    pub fn moves(&self, edges: &[f64]) -> f64 {
+    pub fn edge_deviation(&self, edges: &[f64]) -> f64 {
         self.0.iter().zip(edges).map(|(row, edge)| edge * dot(row, edges)).sum::<f64>().max(0.0).sqrt()
     }
 }
@@ -92,7 +97,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// A Lipschitz bound on how fast one player's gradient changes with the other's mix: the Frobenius norm of
 /// the scores, centred by rows and by columns. It limits the solver's step size.
-fn interplay(scores: &[Vec<f64>]) -> f64 {
+fn lipschitz_bound(scores: &[Vec<f64>]) -> f64 {
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
     let row_means: Vec<f64> = scores.iter().map(|row| mean(row)).collect();
     let mut squares = 0.0;
@@ -106,7 +111,7 @@ fn interplay(scores: &[Vec<f64>]) -> f64 {
 
 /// Projects the weights onto the probability simplex, by Michelot's algorithm: gives the nearest shares that
 /// are 0 or more and add up to 1.
-fn nearest_mix(mut weights: Vec<f64>) -> Vec<f64> {
+fn project_onto_simplex(mut weights: Vec<f64>) -> Vec<f64> {
     let mut threshold = f64::MIN;
     let mut kept = usize::MAX;
     loop {
@@ -144,8 +149,9 @@ mod tests {
     #[test]
     fn shares_swing_only_where_no_choice_of_the_opponent_would_gain_by_it() {
         // Were 0.4 of the mix to go from one choice to the other, this edge would move by 0.4 × 0.1.
-        let moves =
-            |constraint: [f64; 2]| Swing::of(&[0.5; 2], [constraint.to_vec()].into_iter()).moves(&[0.0, 0.1]);
+        let moves = |constraint: [f64; 2]| {
+            MixCovariance::of(&[0.5; 2], [constraint.to_vec()].into_iter()).edge_deviation(&[0.0, 0.1])
+        };
         assert!((moves([0.0; 2]) - 0.04).abs() < 1e-9);
         // But this constraint allows only 0.02 / 0.8 of it to go.
         assert!((moves([0.4, -0.4]) - 0.0025).abs() < 1e-4);
@@ -171,7 +177,7 @@ mod tests {
         for _ in 0..40 {
             let (rows, columns) = (1 + rng.below(9) as usize, 1 + rng.below(9) as usize);
             let scores: Vec<Vec<f64>> =
-                (0..rows).map(|_| (0..columns).map(|_| rng.unit()).collect()).collect();
+                (0..rows).map(|_| (0..columns).map(|_| rng.unit_interval()).collect()).collect();
             let [x, y] = solve(&scores, SPREAD);
             let best = (0..rows).map(|i| (0..columns).map(|j| scores[i][j] * y[j]).sum()).fold(0.0, f64::max);
             let least =

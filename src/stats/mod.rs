@@ -8,8 +8,8 @@
 
 mod cards;
 pub mod feel;
-mod holding;
 mod interval;
+mod judgement;
 mod luck;
 pub mod mixes;
 mod order;
@@ -23,18 +23,20 @@ mod tally;
 mod tests;
 
 pub use cards::costs;
-pub use cards::deals::{Deals, Games, Held, PoolGames};
+pub use cards::deals::{Deals, HeldCard, PoolGames, ResultCounts};
 pub use cards::fit;
 pub use cards::lift::{ByCopies, CardTally, Copies, mean_lift};
 pub use cards::picks;
 pub use cards::screening;
 pub use cards::synergy;
 pub use cards::worth;
-pub use holding::{Holds, Judgement};
 pub use interval::{Interval, Sample, Z95, corrected_z, median};
-pub use order::SortByFigure;
-pub use ratings::{BeatenMix, Ratings, beaten_mix, rate};
+pub use judgement::{Holds, Judgement};
+pub use order::SortByFloat;
+pub use ratings::{BeatenMix, Ratings, beaten_mix, rate_round_robin};
 pub use sides::{MatchupOutcome, MatchupSide};
-pub use spread::{PLAYERS, player_of};
-pub use standings::{Judging, MatchupScore, Par, SideStanding, Verdict, mean_score, standings, weighted_sum};
+pub use spread::{ENSEMBLE_SIZE, ensemble_member_of};
+pub use standings::{
+    MatchupScore, Par, SideStanding, Verdict, VerdictThresholds, mean_score, standings, weighted_sum,
+};
 pub use tally::{Lengths, SideTally, Tally};

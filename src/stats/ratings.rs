@@ -60,7 +60,7 @@ impl Payoffs {
     }
 
     /// The side that does best against a mix, and its score against the mix minus ½.
-    fn best_reply(&self, mix: &[f64], error: f64) -> (usize, Interval) {
+    fn best_response(&self, mix: &[f64], error: f64) -> (usize, Interval) {
         let against = |row: &Vec<f64>| row.iter().zip(mix).map(|(entry, share)| entry * share).sum::<f64>();
         let replies = self.advantage.iter().map(against).enumerate();
         let (side, value) = replies.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are sides");
@@ -82,20 +82,20 @@ pub struct BeatenMix {
 pub fn beaten_mix(by_side: &[Vec<MatchupScore>], ratings: &[Ratings], margin: f64) -> Option<BeatenMix> {
     let payoffs = Payoffs::new(by_side)?;
     let mix: Vec<f64> = ratings.iter().map(|side| side.nash).collect();
-    let (by, edge) = payoffs.best_reply(&mix, payoffs.typical_error);
+    let (by, edge) = payoffs.best_response(&mix, payoffs.typical_error);
     if edge.high <= margin {
         return None;
     }
     // A fifth of the margin is left to spare, since the next games will differ from these.
     let more_games = [2, 5, 10, 20, 50, 100, 1_000, 10_000].into_iter().find(|&times| {
         let error = payoffs.typical_error / (times as f64).sqrt();
-        payoffs.best_reply(&payoffs.mix(error), error).1.high <= 0.8 * margin
+        payoffs.best_response(&payoffs.mix(error), error).1.high <= 0.8 * margin
     });
     Some(BeatenMix { by, more_games })
 }
 
 /// The ratings of each side of a round robin. Returns `None` where a matchup has no games.
-pub fn rate(by_side: &[Vec<MatchupScore>]) -> Option<Vec<Ratings>> {
+pub fn rate_round_robin(by_side: &[Vec<MatchupScore>]) -> Option<Vec<Ratings>> {
     let payoffs = Payoffs::new(by_side)?;
     let advantage = &payoffs.advantage;
     let elo = elo(&payoffs.smoothed);

@@ -7,12 +7,12 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use super::Interval;
 
 /// How many separately trained players make up a learned strategy.
-pub const PLAYERS: usize = 8;
+pub const ENSEMBLE_SIZE: usize = 8;
 
 /// Which player of an ensemble plays the game with this number. Each plays two games in a row, so that it
 /// goes both first and second.
-pub fn player_of(game: u64) -> usize {
-    (game / 2 % PLAYERS as u64) as usize
+pub fn ensemble_member_of(game: u64) -> usize {
+    (game / 2 % ENSEMBLE_SIZE as u64) as usize
 }
 
 impl Interval {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Interval, MatchupSide, PLAYERS, Sample, Tally, Z95, median};
+use super::{ENSEMBLE_SIZE, Interval, MatchupSide, Sample, Tally, Z95, median};
 
 /// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,7 +29,7 @@ impl Verdict {
         [Self::Overpowered, Self::Underpowered, Self::Stalled, Self::Unclear, Self::Balanced];
 
     /// Whether the verdict is overpowered or underpowered.
-    pub(crate) fn is_off(self) -> bool {
+    pub(crate) fn is_unbalanced(self) -> bool {
         matches!(self, Self::Overpowered | Self::Underpowered)
     }
 
@@ -70,14 +70,14 @@ impl Par {
 
 /// The thresholds that turn an edge into a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Judging {
+pub struct VerdictThresholds {
     /// The largest edge, either way, that counts as balanced.
     pub margin: f64,
     /// The least share of a side's games that must have a winner.
     pub decided: f64,
 }
 
-impl Judging {
+impl VerdictThresholds {
     /// The verdict on an edge. `decided` is the share of the games that had a winner.
     pub fn verdict(self, decided: f64, edge: Interval) -> Verdict {
         if decided < self.decided {
@@ -104,7 +104,7 @@ pub struct MatchupScore {
     /// The games that had a winner.
     pub decided: u64,
     /// Where either side is learned, the score under each player of the ensemble.
-    pub by_player: Option<[f64; PLAYERS]>,
+    pub by_player: Option<[f64; ENSEMBLE_SIZE]>,
 }
 
 impl MatchupScore {
@@ -157,14 +157,14 @@ pub fn weighted_sum(panels: &[Vec<(f64, MatchupScore)>], z: f64) -> Interval {
         terms.iter().filter_map(|(weight, matchup)| Some(weight * matchup.by_player?[player])).sum()
     };
     let by_player =
-        panels.iter().flat_map(|terms| (0..PLAYERS).map(move |player| sum_for_player(terms, player)));
+        panels.iter().flat_map(|terms| (0..ENSEMBLE_SIZE).map(move |player| sum_for_player(terms, player)));
     Interval::combine(panels.iter().flatten().filter_map(weighted_term))
         .with_spread(&by_player.collect::<Vec<f64>>(), z)
 }
 
 /// The mean score over the matchups for each player of the ensemble, or `None` where no side is learned. One
 /// player's weaknesses run through all of its matchups, so those are averaged before the spread is taken.
-fn mean_by_player(scores: &[MatchupScore]) -> Option<[f64; PLAYERS]> {
+fn mean_by_player(scores: &[MatchupScore]) -> Option<[f64; ENSEMBLE_SIZE]> {
     if scores.iter().all(|matchup| matchup.by_player.is_none()) {
         return None;
     }
@@ -189,7 +189,7 @@ fn sampled_mean(scores: &[MatchupScore], z: f64) -> Option<Interval> {
 pub fn standings(
     by_side: &[Vec<MatchupScore>],
     par: &Par,
-    judging: Judging,
+    judging: VerdictThresholds,
     z: f64,
 ) -> Option<Vec<SideStanding>> {
     let mean_scores: Vec<Interval> =
@@ -207,8 +207,8 @@ pub fn standings(
             Some((mine, theirs)) => {
                 let weight = 1.0 / by_side[side].len() as f64;
                 Interval::combine([
-                    (1.0, mean_scores[side].without(weight, mine)),
-                    (-1.0, mean_scores[other].without(weight, theirs)),
+                    (1.0, mean_scores[side].without_term(weight, mine)),
+                    (-1.0, mean_scores[other].without_term(weight, theirs)),
                     (2.0 * weight, mine),
                     (-weight, Interval::exactly(1.0)),
                 ])
@@ -222,8 +222,10 @@ pub fn standings(
         [None, None] => difference,
         both => {
             let [mine, theirs] = both.map(Option::unwrap_or_default);
-            difference
-                .with_spread(&std::array::from_fn::<_, PLAYERS, _>(|player| mine[player] - theirs[player]), z)
+            difference.with_spread(
+                &std::array::from_fn::<_, ENSEMBLE_SIZE, _>(|player| mine[player] - theirs[player]),
+                z,
+            )
         }
     };
     let par_score = match par {

@@ -18,11 +18,11 @@ pub fn next_test(games: u64) -> u64 {
 
 /// A matchup also stops once its sampling noise is only this share of `precision`. The rest of its interval
 /// is then the spread between learned players, which more games don't narrow.
-const SPENT: f64 = 1.0 / 3.0;
+const NEGLIGIBLE_NOISE_SHARE: f64 = 1.0 / 3.0;
 
 /// Half the width of the score's interval: first from sampling noise alone, and then with the spread between
 /// learned players. Both are 0 for games without chance, since more of those would tell nothing new.
-fn noise(tally: &Tally) -> [f64; 2] {
+fn half_widths(tally: &Tally) -> [f64; 2] {
     let score = |tally: &Tally| tally.sample(MatchupSide::A, tally.games).score(Z95);
     let both = [score(tally), tally.estimate(Z95, score)];
     both.map(|score| if tally.with_chance == 0 { 0.0 } else { score.map_or(1.0, Interval::half_width) })
@@ -30,12 +30,12 @@ fn noise(tally: &Tally) -> [f64; 2] {
 
 /// Whether half the score's interval, with all of its noise, is within `precision`.
 pub fn is_precise(tally: &Tally, precision: f64) -> bool {
-    noise(tally)[1] <= precision
+    half_widths(tally)[1] <= precision
 }
 
 /// Whether the matchup should stop here. `cap` is the most games that it may play.
 pub fn is_finished(tally: &Tally, cap: u64, precision: Option<f64>) -> bool {
-    stops(tally, cap, precision, SPENT)
+    stops(tally, cap, precision, NEGLIGIBLE_NOISE_SHARE)
 }
 
 /// Whether a stored tally is one at which some release could have stopped. Stored results may have stopped as
@@ -48,7 +48,8 @@ pub fn may_be_finished(tally: &Tally, cap: u64, precision: Option<f64>) -> bool 
 /// matchup.
 fn stops(tally: &Tally, cap: u64, precision: Option<f64>, noise_share: f64) -> bool {
     let is_at_a_test = || tally.games > 0 && next_test(tally.games - 1) == tally.games;
-    let is_done = |precision| is_precise(tally, precision) || noise(tally)[0] <= noise_share * precision;
+    let is_done =
+        |precision| is_precise(tally, precision) || half_widths(tally)[0] <= noise_share * precision;
     tally.games >= cap || precision.is_some_and(|precision| is_at_a_test() && is_done(precision))
 }
 

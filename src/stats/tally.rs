@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CardTally, Deals, Games, Interval, MatchupOutcome, MatchupSide, PLAYERS, Sample, Z95};
+use super::{
+    CardTally, Deals, ENSEMBLE_SIZE, Interval, MatchupOutcome, MatchupSide, ResultCounts, Sample, Z95,
+};
 
 /// The counts over one matchup's games.
 ///
@@ -88,7 +90,7 @@ impl Tally {
 
     /// Drops the lengths, events and strategy lines, which no interval is made from, so that many tallies can
     /// be stored.
-    pub fn in_brief(mut self) -> Self {
+    pub fn without_details(mut self) -> Self {
         let outcomes = MatchupOutcome::ALL.map(|outcome| self.count(outcome));
         self.lengths = Lengths(if self.games > 0 { vec![(0, outcomes)] } else { Vec::new() });
         for side in &mut self.sides {
@@ -107,7 +109,7 @@ impl Tally {
 
     /// The side's score under each player of the ensemble. Returns `None` where no side is learned, or some
     /// player has no games.
-    pub fn scores_by_player(&self, side: MatchupSide) -> Option<[f64; PLAYERS]> {
+    pub fn scores_by_player(&self, side: MatchupSide) -> Option<[f64; ENSEMBLE_SIZE]> {
         let score = |own: &Tally| Some(own.sample(side, own.games).score(Z95)?.value);
         self.by_player.iter().map(score).collect::<Option<Vec<f64>>>()?.try_into().ok()
     }
@@ -126,19 +128,23 @@ impl Tally {
     }
 
     /// The results from the point of view of whoever went first in each game.
-    pub fn of_the_starter(&self) -> Games {
-        Games([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
+    pub fn starter_results(&self) -> ResultCounts {
+        ResultCounts([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
     }
 
     /// The evidence on a side's score. Games without chance repeat themselves, so they count as only
     /// `distinct_games`: one for each side that goes first.
     pub fn sample(&self, side: MatchupSide, distinct_games: u64) -> Sample {
         let sample = Sample::new(self.wins(side), self.undecided(), self.games);
-        if self.with_chance == 0 { sample.worth(distinct_games.min(self.games)) } else { sample }
+        if self.with_chance == 0 {
+            sample.with_effective_games(distinct_games.min(self.games))
+        } else {
+            sample
+        }
     }
 
     /// Whether the counts agree with each other. Those of a damaged file may not.
-    pub fn adds_up(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         let rows = &self.lengths.0;
         let by_length: u128 =
             rows.iter().flat_map(|(_, counts)| counts).map(|&count| u128::from(count)).sum();
@@ -154,7 +160,7 @@ impl Tally {
             && rows.iter().all(|(_, counts)| *counts != [0; 4])
             && self.starter_wins <= self.games - self.undecided()
             && self.with_chance <= self.games
-            && parts.all(|part| part.games <= self.games && part.adds_up())
+            && parts.all(|part| part.games <= self.games && part.is_consistent())
             && self.hopeless <= self.undecided()
             && MatchupSide::BOTH
                 .into_iter()

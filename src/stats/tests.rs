@@ -1,12 +1,12 @@
 use super::*;
 use crate::game::Rng;
 
-const JUDGING: Judging = Judging { margin: 0.05, decided: 0.5 };
+const JUDGING: VerdictThresholds = VerdictThresholds { margin: 0.05, decided: 0.5 };
 
 /// Simulates games with these chances of a win and of no winner. Returns how many were won, and how many had
 /// no winner.
 fn simulate(rng: &mut Rng, win: f64, undecided: f64, games: u64) -> (u64, u64) {
-    (0..games).map(|_| rng.unit()).fold((0, 0), |(wins, others), draw| {
+    (0..games).map(|_| rng.unit_interval()).fold((0, 0), |(wins, others), draw| {
         (wins + u64::from(draw < win), others + u64::from((win..win + undecided).contains(&draw)))
     })
 }
@@ -111,7 +111,8 @@ fn all_the_edges_of_a_round_robin_hold_together() {
 fn elo_recovers_the_ratings_that_made_the_scores() {
     let (truth, games) = ([200.0, 0.0, -50.0, -150.0], 100_000_000);
     let chance = |a: usize, b: usize| 1.0 / (1.0 + 10f64.powf((truth[b] - truth[a]) / 400.0));
-    let ratings = rate(&round_robin(4, games, |a, b| (chance(a, b) * games as f64) as u64)).unwrap();
+    let ratings =
+        rate_round_robin(&round_robin(4, games, |a, b| (chance(a, b) * games as f64) as u64)).unwrap();
     assert!(
         ratings.iter().zip(truth).all(|(rating, truth)| (rating.elo - truth).abs() < 0.01),
         "{ratings:?}"
@@ -127,7 +128,7 @@ fn the_nash_mix_solves_rock_paper_scissors_splits_twins_and_drops_a_loser() {
         (0 | 1, 2) | (2, 3) => 200_000,
         _ => 800_000,
     };
-    let ratings = rate(&round_robin(5, 1_000_000, wins)).unwrap();
+    let ratings = rate_round_robin(&round_robin(5, 1_000_000, wins)).unwrap();
     for (rating, share) in ratings.iter().zip([1.0 / 6.0, 1.0 / 6.0, 1.0 / 3.0, 1.0 / 3.0, 0.0]) {
         assert!((rating.nash - share).abs() < 0.015, "{ratings:?}");
     }
@@ -148,11 +149,11 @@ fn an_interval_with_the_ensembles_spread_covers_its_mean_score() {
     let (mut rng, mut covered, mut covered_by_dice_alone) = (Rng::from_seed(9), 0, 0);
     for _ in 0..1_000 {
         // Players that score from 45% to 55%, and so 50% on average.
-        let wins: [u64; PLAYERS] = std::array::from_fn(|_| {
-            let skill = 0.45 + 0.1 * rng.unit();
-            (0..2_000).map(|_| u64::from(rng.unit() < skill)).sum()
+        let wins: [u64; ENSEMBLE_SIZE] = std::array::from_fn(|_| {
+            let skill = 0.45 + 0.1 * rng.unit_interval();
+            (0..2_000).map(|_| u64::from(rng.unit_interval() < skill)).sum()
         });
-        let dice = Sample::new(wins.iter().sum(), 0, 2_000 * PLAYERS as u64).score(Z95).unwrap();
+        let dice = Sample::new(wins.iter().sum(), 0, 2_000 * ENSEMBLE_SIZE as u64).score(Z95).unwrap();
         let whole = dice.with_spread(&wins.map(|wins| wins as f64 / 2_000.0), Z95);
         covered += u32::from((whole.low..whole.high).contains(&0.5));
         covered_by_dice_alone += u32::from((dice.low..dice.high).contains(&0.5));

@@ -14,24 +14,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Move, MoveSet, Rng, View};
 pub use learned::{EXPERT, EXPLOITER};
-use learned::{Learned, Model, Thinker};
+use learned::{LearnedAgent, LearnedStrategy, Model};
 use list::SeatedList;
-pub use list::{List, ListKeys};
+pub use list::{ListConfig, PriorityList};
 pub use plugin::{Choice, Plugin, Situation, Strategy};
 pub use search::Search;
 use search::Searcher;
 
 /// A checked strategy that is ready to play. It is immutable, so all threads share it.
 pub enum CompiledStrategy<G: Game> {
-    List(Box<List<G>>),
+    List(Box<PriorityList<G>>),
     Search(Search<G>),
     Plugin(Plugin<G>),
-    Learned(Box<Learned<G>>),
+    Learned(Box<LearnedStrategy<G>>),
 }
 
 /// A move, with the reason for which a strategy chose it. The struct fits in one register.
 #[derive(Clone, Copy)]
-pub struct Chosen {
+pub struct ChosenMove {
     pub choice: Move,
     /// An index into [`CompiledStrategy::reasons`].
     pub reason: u16,
@@ -54,9 +54,9 @@ impl Reason {
     /// No written line applied, so the decision's default chose.
     pub const DEFAULT: &str = "default";
     /// The player made a random move, as the key `mistakes` asks.
-    pub const MISTAKE: &str = "mistake";
+    pub const RANDOM_MOVE: &str = "mistake";
     /// The strategy has no lines, so the move is credited to the strategy as a whole.
-    pub const WHOLE: &str = "all";
+    pub const WHOLE_STRATEGY: &str = "all";
     /// An exploiter chose a kind of move that its opponent's strategy would not have chosen.
     pub const DIFFERS: &str = "differs";
 
@@ -79,11 +79,11 @@ impl<G: Game> CompiledStrategy<G> {
         };
         let mut reasons = match self {
             Self::List(list) => list.reasons().to_vec(),
-            Self::Search(_) => each_decision(Reason::WHOLE, "looked ahead").collect(),
-            Self::Plugin(_) => each_decision(Reason::WHOLE, "chosen in Rust").collect(),
+            Self::Search(_) => each_decision(Reason::WHOLE_STRATEGY, "looked ahead").collect(),
+            Self::Plugin(_) => each_decision(Reason::WHOLE_STRATEGY, "chosen in Rust").collect(),
             Self::Learned(learned) => learned.reasons(game),
         };
-        reasons.extend(each_decision(Reason::MISTAKE, "a move at random"));
+        reasons.extend(each_decision(Reason::RANDOM_MOVE, "a move at random"));
         reasons
     }
 
@@ -102,11 +102,11 @@ impl<G: Game> CompiledStrategy<G> {
             Self::List(list) => list.params.clone(),
             Self::Search(search) => vec![search.playouts.into()],
             Self::Plugin(_) => Vec::new(),
-            Self::Learned(learned) => learned.lines.as_ref().map_or(Vec::new(), |lines| lines.params.clone()),
+            Self::Learned(learned) => learned.list.as_ref().map_or(Vec::new(), |lines| lines.params.clone()),
         }
     }
 
-    pub fn as_learned(&self) -> Option<&Learned<G>> {
+    pub fn as_learned(&self) -> Option<&LearnedStrategy<G>> {
         if let Self::Learned(learned) = self { Some(learned) } else { None }
     }
 }
@@ -115,12 +115,12 @@ impl<G: Game> CompiledStrategy<G> {
 pub struct Player<G: Game> {
     pub strategy: Arc<CompiledStrategy<G>>,
     /// The probability of a random move at each decision, from the key `mistakes`.
-    pub mistakes: f64,
+    pub random_move_rate: f64,
 }
 
 impl<G: Game> Clone for Player<G> {
     fn clone(&self) -> Self {
-        Self { strategy: self.strategy.clone(), mistakes: self.mistakes }
+        Self { strategy: self.strategy.clone(), random_move_rate: self.random_move_rate }
     }
 }
 
@@ -129,7 +129,7 @@ impl<G: Game> Player<G> {
     /// Seats the player afresh and asks it for one move. A learned strategy gets a model with random weights.
     pub fn choose_once(&self, view: View<G>, seed: u64) -> Move {
         SeatedPlayer::new(self, Some(learned::random_model()), None)
-            .choose_apart(view, &mut Rng::from_seed(seed))
+            .choose_out_of_line(view, &mut Rng::from_seed(seed))
             .choice
     }
 }
@@ -139,7 +139,7 @@ impl<G: Game> Player<G> {
 pub struct SeatedPlayer<'a, G: Game> {
     /// The player's priority list, if it has one and never moves at random. Otherwise this is empty and
     /// yields no move, which sends the decision to the slow path.
-    faultless: SeatedList<'a, G>,
+    fast_path_list: SeatedList<'a, G>,
     player: &'a Player<G>,
     memory: WorkingMemory<'a, G>,
 }
@@ -149,7 +149,7 @@ enum WorkingMemory<'a, G: Game> {
     List(Box<SeatedList<'a, G>>),
     Search(Box<Searcher<'a, G>>),
     Plugin(&'a Plugin<G>),
-    Learned(Box<Thinker<'a, G>>),
+    Learned(Box<LearnedAgent<'a, G>>),
 }
 
 impl<'a, G: Game> SeatedPlayer<'a, G> {
@@ -170,31 +170,42 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             CompiledStrategy::Plugin(plugin) => (WorkingMemory::Plugin(plugin), None),
             CompiledStrategy::Learned(learned) => {
                 let model = model.expect("a learned strategy is seated with its model");
-                (WorkingMemory::Learned(Box::new(Thinker::new(learned, model, opponent_in_this_seat))), None)
+                (
+                    WorkingMemory::Learned(Box::new(LearnedAgent::new(
+                        learned,
+                        model,
+                        opponent_in_this_seat,
+                    ))),
+                    None,
+                )
             }
         };
-        Self { faultless: SeatedList::new(list.filter(|_| player.mistakes == 0.0)), player, memory }
+        Self {
+            fast_path_list: SeatedList::new(list.filter(|_| player.random_move_rate == 0.0)),
+            player,
+            memory,
+        }
     }
 
     /// Chooses a move where two or more are legal. This is inlined into the playing loops.
     #[inline(always)]
-    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
-        match self.faultless.choose(view, rng) {
+    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> ChosenMove {
+        match self.fast_path_list.choose(view, rng) {
             Some(chosen) => chosen,
-            None => self.slip_or_think(view.for_a_call(), rng),
+            None => self.choose_on_slow_path(view.opaque_copy(), rng),
         }
     }
 
     /// Chooses as [`Self::choose`] does, for a caller that is too slow to gain by inlining.
-    pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
-        self.slip_or_think(view, rng)
+    pub fn choose_out_of_line(&mut self, view: View<G>, rng: &mut Rng) -> ChosenMove {
+        self.choose_on_slow_path(view, rng)
     }
 
     /// Takes the score, from 0 to 1, that a learned agent expected from its latest move. Returns `None` for
     /// other strategies, and where a written line chose the move.
-    pub fn take_expectation(&mut self) -> Option<f32> {
+    pub fn take_expected_score(&mut self) -> Option<f32> {
         match &mut self.memory {
-            WorkingMemory::Learned(agent) => agent.expectation.take(),
+            WorkingMemory::Learned(agent) => agent.expected_score.take(),
             _ => None,
         }
     }
@@ -202,13 +213,13 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     /// Draws whether to move at random, and otherwise asks the strategy, of whatever kind it is.
     #[cold]
     #[inline(never)]
-    fn slip_or_think(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
-        if self.player.mistakes > 0.0 {
+    fn choose_on_slow_path(&mut self, view: View<G>, rng: &mut Rng) -> ChosenMove {
+        if self.player.random_move_rate > 0.0 {
             rng.note_chance(true);
-            if rng.unit() < self.player.mistakes {
+            if rng.unit_interval() < self.player.random_move_rate {
                 let decisions = view.game().description().decisions.len();
                 let reason = self.player.strategy.reason_count(view.game()) - decisions + view.decision;
-                return Chosen { choice: view.legal.pick(rng), reason: reason as u16 };
+                return ChosenMove { choice: view.legal.pick(rng), reason: reason as u16 };
             }
         }
         let choice = match &mut self.memory {
@@ -217,6 +228,6 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
             WorkingMemory::Search(searcher) => searcher.choose(view, rng),
             WorkingMemory::Plugin(plugin) => plugin.choose(view, rng),
         };
-        Chosen { choice, reason: view.decision as u16 }
+        ChosenMove { choice, reason: view.decision as u16 }
     }
 }

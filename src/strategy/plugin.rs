@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::expression::Varies;
-use crate::game::{Game, Meaning, Move, MoveSet, Rng, View};
+use crate::game::{FactMeaning, Game, Move, MoveSet, Rng, View};
 
 /// A way of playing, written in Rust. It knows the same facts as a strategy file, by the same names.
 pub trait Strategy: Send + Sync {
@@ -19,21 +19,21 @@ pub trait Strategy: Send + Sync {
 
 /// One decision, as the player who must make it sees it.
 pub struct Situation<'a> {
-    known: &'a dyn Known,
+    erased_view: &'a dyn ErasedView,
     choices: Vec<Choice<'a>>,
 }
 
 /// A legal move or word. It can't outlive its [`Situation`], so a strategy can't return an illegal one.
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
-    known: &'a dyn Known,
+    erased_view: &'a dyn ErasedView,
     choice: Move,
 }
 
 impl<'a> Situation<'a> {
     /// The decision's name, such as `"attack"` or `"declare"`.
     pub fn decision(&self) -> &'static str {
-        self.known.decision()
+        self.erased_view.decision()
     }
 
     /// The legal words, and then the legal moves.
@@ -49,25 +49,25 @@ impl<'a> Situation<'a> {
     /// Reads a fact that is the same for every move, such as `"round"`. A condition reads as 1 or 0. Returns
     /// `None` where this decision has no such fact.
     pub fn fact(&self, name: &str) -> Option<i64> {
-        self.known.fact(name, None)
+        self.erased_view.fact(name, None)
     }
 }
 
 impl Choice<'_> {
     /// Returns the word that this choice stands for, such as `"veto"`, or `None` if the choice is a move.
     pub fn word(&self) -> Option<&'static str> {
-        self.known.word(self.choice)
+        self.erased_view.word(self.choice)
     }
 
     /// Reads a fact as it applies to this move, such as `"card"` or `"odds"`. Returns `None` where this
     /// decision has no such fact, and for a fact about a move where this choice is a word of a built-in game.
     pub fn fact(&self, name: &str) -> Option<i64> {
-        self.known.fact(name, Some(self.choice))
+        self.erased_view.fact(name, Some(self.choice))
     }
 }
 
 /// A [`View`] with its game's type erased, so that the public types need no type parameter.
-trait Known {
+trait ErasedView {
     fn decision(&self) -> &'static str;
     fn word(&self, choice: Move) -> Option<&'static str>;
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64>;
@@ -77,7 +77,7 @@ trait Known {
 pub struct Plugin<G: Game> {
     strategy: Arc<dyn Strategy>,
     /// For each decision, the facts that it can know, by name.
-    facts: Vec<HashMap<String, Meaning<G::Fact>>>,
+    facts: Vec<HashMap<String, FactMeaning<G::Fact>>>,
 }
 
 impl<G: Game> Plugin<G> {
@@ -91,18 +91,18 @@ impl<G: Game> Plugin<G> {
 
     pub fn choose(&self, view: View<G>, rng: &mut Rng) -> Move {
         let erased_view = &(self, view);
-        let choices = view.legal.moves().map(|choice| Choice { known: erased_view, choice }).collect();
-        self.strategy.choose(&Situation { known: erased_view, choices }, rng).choice
+        let choices = view.legal.moves().map(|choice| Choice { erased_view, choice }).collect();
+        self.strategy.choose(&Situation { erased_view, choices }, rng).choice
     }
 }
 
-impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
+impl<G: Game> ErasedView for (&Plugin<G>, View<'_, G>) {
     fn decision(&self) -> &'static str {
-        self.1.asked().name
+        self.1.decision_info().name
     }
 
     fn word(&self, choice: Move) -> Option<&'static str> {
-        G::Moves::is_word(choice).then(|| self.1.asked().words[choice.number()])
+        G::Moves::is_word(choice).then(|| self.1.decision_info().words[choice.number()])
     }
 
     fn fact(&self, name: &str, tested: Option<Move>) -> Option<i64> {
@@ -111,13 +111,13 @@ impl<G: Game> Known for (&Plugin<G>, View<'_, G>) {
             !G::Moves::is_word(choice) || view.game().description().conventions.words_are_ordinary_moves
         });
         match plugin.facts[view.decision].get(name)? {
-            Meaning::Constant(value) => Some(*value),
-            Meaning::Index => Some(tested?.index() as i64),
-            Meaning::Group => Some(tested?.group() as i64),
-            Meaning::Read(reading) if reading.varies == Varies::Never => {
+            FactMeaning::Constant(value) => Some(*value),
+            FactMeaning::Index => Some(tested?.index() as i64),
+            FactMeaning::Group => Some(tested?.group() as i64),
+            FactMeaning::Read(reading) if reading.varies == Varies::Never => {
                 Some(view.fact(reading.fact, Move::word(0)))
             }
-            Meaning::Read(reading) => Some(view.fact(reading.fact, tested?)),
+            FactMeaning::Read(reading) => Some(view.fact(reading.fact, tested?)),
         }
     }
 }

@@ -4,13 +4,13 @@
 
 use std::path::Path;
 
-use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop, skill};
+use super::{Bound, ExpertOptions, Folder, ResultFile, Runner, Stop, skill};
 use crate::error::{Error, Result};
-use crate::playing::Following;
+use crate::playing::ValueTracking;
 use crate::results::Run;
 use crate::scenario::{Matchup, ReadyMatchup, Scenario};
-use crate::stats::feel::{FeelTally, Figures};
-use crate::stats::{Interval, PLAYERS};
+use crate::stats::feel::{FeelFigures, FeelTally};
+use crate::stats::{ENSEMBLE_SIZE, Interval};
 use crate::strategy::EXPERT;
 
 /// The priority lists that `expert` plays against, to measure how much skill matters.
@@ -18,27 +18,27 @@ pub const RIVALS: [&str; 2] = ["greedy", "random"];
 /// The number of games that the value functions are fitted on, for each game that is measured.
 const FITTED_PER_MEASURED: u64 = 5;
 /// A second, rough set of fits gets the fitting games divided by this number.
-const ROUGH_SHARE: u64 = 4;
+const ROUGH_FIT_DIVISOR: u64 = 4;
 /// The most games against each rival as each side. A precision of about one point of win rate is enough.
-const MOST_SKILL_GAMES: u64 = 5_000;
+const MAX_SKILL_GAMES: u64 = 5_000;
 
 /// The result of [`feel`].
 pub struct Feel {
     /// The scenario and command that were asked for. Its tallies are empty.
     pub run: Run,
-    pub expertise: Expertise,
+    pub expertise: ExpertOptions,
     pub matchups: Vec<MatchupFeel>,
     /// The index of each event that counts a way of winning, with the words for that way.
     pub endings: &'static [(usize, &'static str)],
     /// A sentence that says why the expert was left out, or how far to trust it.
-    pub on_the_expert: Option<String>,
+    pub expert_note: Option<String>,
 }
 
 /// What was measured of one matchup.
 pub struct MatchupFeel {
     pub matchup: Matchup,
     pub tally: FeelTally,
-    pub figures: Figures,
+    pub figures: FeelFigures,
     /// The expert's score against each of [`RIVALS`], or `None` where it was not measured.
     pub skill: [Option<Interval>; 2],
 }
@@ -46,15 +46,15 @@ pub struct MatchupFeel {
 /// Measures every matchup, and writes `files` into the folder at `path`.
 pub fn feel(
     (scenario, mut run): (&Scenario, Run),
-    expertise: Expertise,
+    expertise: ExpertOptions,
     (path, files): (&Path, &[ResultFile<Feel>]),
     runner: &mut Runner,
 ) -> Result<Feel, Stop> {
     let mut experts = Vec::new();
     let mut on_the_expert = expertise.caveat();
     if expertise.is_wanted {
-        experts = between_experts(scenario, expertise.practice)?;
-        if let Some(objection) = expertise.objection(experts.iter()) {
+        experts = between_experts(scenario, expertise.training_games)?;
+        if let Some(objection) = expertise.reason_to_skip(experts.iter()) {
             experts = Vec::new();
             on_the_expert = Some(format!("`{EXPERT}` was left out: {objection}."));
         }
@@ -64,32 +64,37 @@ pub fn feel(
     // Train one matchup at a time, so that a matchup can reuse the players of an earlier, similar training
     // plan.
     for ready in &experts {
-        runner.practise([ready].into_iter())?;
+        runner.train([ready].into_iter())?;
     }
 
-    let games = scenario.outline.games;
-    let measured = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * PLAYERS as u64);
-    let fitting = games.div_ceil(PLAYERS as u64);
-    let fits = follow(scenario, &experts, fitting, measured, runner)?;
-    let rough = follow(scenario, &[], fitting.div_ceil(ROUGH_SHARE), measured, runner)?;
+    let games = scenario.spec.games;
+    let measured = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * ENSEMBLE_SIZE as u64);
+    let fitting = games.div_ceil(ENSEMBLE_SIZE as u64);
+    let fits = track_values(scenario, &experts, fitting, measured, runner)?;
+    let rough = track_values(scenario, &[], fitting.div_ceil(ROUGH_FIT_DIVISOR), measured, runner)?;
     let rivals: Vec<_> = RIVALS
         .into_iter()
-        .filter(|rival| scenario.game.lists.iter().any(|(name, _)| name == rival))
+        .filter(|rival| scenario.game.priority_lists.iter().any(|(name, _)| name == rival))
         .collect();
-    let skills = skill::against(scenario, &experts, &rivals, measured.min(MOST_SKILL_GAMES), runner)?;
+    let skills = skill::scores_against(scenario, &experts, &rivals, measured.min(MAX_SKILL_GAMES), runner)?;
     let skill_of = |matchup: usize, rival| {
         *skills.get(rivals.len() * matchup + rivals.iter().position(|name| *name == rival)?)?
     };
-    run.outline = skill::outline_with_skill(scenario, runner)?;
-    let matchups = scenario.outline.matchups().zip(fits.chunks(PLAYERS)).enumerate();
+    run.spec = skill::spec_with_skill(scenario, runner)?;
+    let matchups = scenario.spec.matchups().zip(fits.chunks(ENSEMBLE_SIZE)).enumerate();
     let matchups = matchups.map(|(position, (matchup, fits))| MatchupFeel {
         matchup,
         tally: FeelTally::sum(fits),
-        figures: Figures::of(fits, &rough[position * PLAYERS..][..PLAYERS]),
+        figures: FeelFigures::of(fits, &rough[position * ENSEMBLE_SIZE..][..ENSEMBLE_SIZE]),
         skill: RIVALS.map(|rival| skill_of(position, rival)),
     });
-    let feel =
-        Feel { run, expertise, matchups: matchups.collect(), endings: scenario.game.endings, on_the_expert };
+    let feel = Feel {
+        run,
+        expertise,
+        matchups: matchups.collect(),
+        endings: scenario.game.endings,
+        expert_note: on_the_expert,
+    };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;
     Ok(feel)
 }
@@ -97,16 +102,18 @@ pub fn feel(
 /// Each matchup, with `expert` playing both sides.
 fn between_experts(scenario: &Scenario, practice: Option<u64>) -> Result<Vec<ReadyMatchup>> {
     let lineups = scenario.lineups.iter().enumerate();
-    let lineups = lineups.map(|(point, lineup)| lineup.with_experts(&scenario.outline, point, practice));
+    let lineups = lineups.map(|(point, lineup)| lineup.with_experts(&scenario.spec, point, practice));
     let lineups = lineups.collect::<Result<Vec<_>>>()?;
-    let ready =
-        |matchup: Matchup| ReadyMatchup { lineup: lineups[matchup.point].clone(), ..scenario.ready(matchup) };
-    Ok(scenario.outline.matchups().map(ready).collect())
+    let ready = |matchup: Matchup| ReadyMatchup {
+        lineup: lineups[matchup.point].clone(),
+        ..scenario.ready_matchup(matchup)
+    };
+    Ok(scenario.spec.matchups().map(ready).collect())
 }
 
 /// Fits each ensemble member on `fitting` games, and measures `measured` games of each matchup. Returns a
 /// tally for each member, grouped by matchup. `experts` has an entry for each matchup, or is empty.
-fn follow(
+fn track_values(
     scenario: &Scenario,
     experts: &[ReadyMatchup],
     fitting: u64,
@@ -114,19 +121,29 @@ fn follow(
     runner: &mut Runner,
 ) -> Result<Vec<FeelTally>, Stop> {
     let matchups: Vec<ReadyMatchup> =
-        scenario.outline.matchups().map(|matchup| scenario.ready(matchup)).collect();
-    runner.practise(matchups.iter())?;
-    let games = matchups.len() as u64 * (fitting * PLAYERS as u64 + measured);
+        scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
+    runner.train(matchups.iter())?;
+    let games = matchups.len() as u64 * (fitting * ENSEMBLE_SIZE as u64 + measured);
     runner.begin_job(games, Bound::About, None);
-    let fits = runner.share_out("following games", matchups.len() * PLAYERS, games, |task, carry_on| {
-        let (position, player) = (task / PLAYERS, task % PLAYERS);
-        let ready = &matchups[position];
-        let expert = experts.get(position).and_then(|experts| experts.model(player));
-        ready
-            .lineup
-            .follow(ready, Following { player, fitting, measured, expert: expert.as_ref(), carry_on })
-            .transpose()
-    })?;
+    let fits =
+        runner.run_tasks("following games", matchups.len() * ENSEMBLE_SIZE, games, |task, carry_on| {
+            let (position, player) = (task / ENSEMBLE_SIZE, task % ENSEMBLE_SIZE);
+            let ready = &matchups[position];
+            let expert = experts.get(position).and_then(|experts| experts.model(player));
+            ready
+                .lineup
+                .track_values(
+                    ready,
+                    ValueTracking {
+                        ensemble_member: player,
+                        fitting_games: fitting,
+                        measured_games: measured,
+                        expert: expert.as_ref(),
+                        should_continue: carry_on,
+                    },
+                )
+                .transpose()
+        })?;
     let fits: Vec<FeelTally> = fits.into_iter().collect::<Result<_>>()?;
     if !fits.iter().all(FeelTally::is_finite) {
         return Err(Error::new("the fit of the expected score diverged, so these games can't be measured")

@@ -4,10 +4,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Bound, Runner, Stop, scouting};
+use super::{Bound, Runner, Stop, pilot_run};
 use crate::engine::MatchupWork;
 use crate::game::script::RANDOM;
-use crate::playing::{Dealing, Pairs};
+use crate::playing::{DealMode, PairCounting};
 use crate::results::{Results, Run, Shard};
 use crate::scenario::{ReadyMatchup, Scenario};
 use crate::stats::Tally;
@@ -21,18 +21,19 @@ const FIRST_GAMES: u64 = 1_000;
 /// them.
 pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Option<Results>, Stop> {
     let started = Instant::now();
-    let with_a_list = scouting::stand_in(scenario).and_then(|list| played_by(scenario, list));
+    let with_a_list = pilot_run::proxy_strategy(scenario).and_then(|list| played_by(scenario, list));
     let scenario = with_a_list.as_ref().unwrap_or(scenario);
-    if scouting::stand_in(scenario).is_some() {
+    if pilot_run::proxy_strategy(scenario).is_some() {
         return Ok(None);
     }
     runner.begin_job(0, Bound::AtMost, None);
-    let mut matchups: Vec<_> = scenario.outline.matchups().map(|matchup| scenario.ready(matchup)).collect();
-    let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.outline.games);
+    let mut matchups: Vec<_> =
+        scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
+    let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.spec.games);
     let mut tallies = vec![Tally::default(); matchups.len()];
     if let Some(rating) = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games()) {
         let look = runner.play(STAGE, vec![MatchupWork::new(matchups.remove(0), 0..FIRST_GAMES)], None)?;
-        matchups = vec![without_pairs(scouting::with_mirrors_in_a_rout(scenario, rating, &look[0]))];
+        matchups = vec![without_pairs(pilot_run::with_mirrors_if_one_sided(scenario, rating, &look[0]))];
     }
     loop {
         let work = matchups.iter().zip(tallies);
@@ -40,11 +41,11 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
             work.map(|(ready, done)| MatchupWork { done, ..MatchupWork::new(ready.clone(), 0..games) });
         tallies = runner.play(STAGE, work.collect(), None)?;
         let growth = PLAYING_TIME.div_duration_f64(started.elapsed()).min(4.0);
-        if growth < 1.2 || games == scenario.outline.games {
+        if growth < 1.2 || games == scenario.spec.games {
             break;
         }
         // An even number, so that each side starts as often.
-        games = ((games as f64 * growth / 2.0).ceil() as u64 * 2).min(scenario.outline.games);
+        games = ((games as f64 * growth / 2.0).ceil() as u64 * 2).min(scenario.spec.games);
     }
     let mut first = Run::new(&run.name, run.command.clone(), scenario, Shard::WHOLE, false);
     first.rating.clone_from(&run.rating);
@@ -55,17 +56,17 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
 /// The scenario with `list` in place of its one strategy. `None` if `list` is `random`, or if there are
 /// several strategies, because comparing them is then the question.
 fn played_by(scenario: &Scenario, list: &str) -> Option<Scenario> {
-    let can_stand_in = scenario.outline.strategies_in_play().len() == 1 && list != RANDOM;
+    let can_stand_in = scenario.spec.strategies_in_play().len() == 1 && list != RANDOM;
     if !can_stand_in {
         return None;
     }
-    scenario.varied(|document| document.give_every_side(list)).ok()
+    scenario.varied(|document| document.set_strategy_of_all_sides(list)).ok()
 }
 
 /// Makes `ready` and its mirrors count single cards only, with no pairs and no forced deals.
 fn without_pairs(ready: ReadyMatchup) -> ReadyMatchup {
     ReadyMatchup {
-        dealing: Dealing::Rated([].into(), Pairs::Only(Default::default())),
+        dealing: DealMode::Rated([].into(), PairCounting::Only(Default::default())),
         mirrors: ready.mirrors.into_iter().map(without_pairs).collect(),
         ..ready
     }

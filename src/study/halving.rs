@@ -1,7 +1,7 @@
 //! Successive halving: finds the best few of many candidates without playing many games of the poor ones.
 //! Each round drops the worse half and doubles the games. The caller supplies the measurement.
 
-use crate::stats::SortByFigure;
+use crate::stats::SortByFloat;
 
 /// The schedule of a successive-halving search.
 pub struct Halving {
@@ -10,7 +10,7 @@ pub struct Halving {
     /// The games for each candidate in the first round.
     pub first_games: u64,
     /// The most games for each candidate in any round.
-    pub most_games: u64,
+    pub max_games: u64,
 }
 
 /// One round: how many candidates play how many games each, and how many of them go on.
@@ -45,9 +45,9 @@ impl Halving {
 
     fn rounds(&self, candidates: usize) -> impl Iterator<Item = Round> {
         let round = |candidates: usize, games: u64| {
-            let is_last = candidates <= 2 * self.finalists || games >= self.most_games;
+            let is_last = candidates <= 2 * self.finalists || games >= self.max_games;
             let kept = if is_last { self.finalists } else { candidates.div_ceil(2) };
-            Round { candidates, games: games.min(self.most_games), kept, is_last }
+            Round { candidates, games: games.min(self.max_games), kept, is_last }
         };
         std::iter::successors(Some(round(candidates, self.first_games)), move |last| {
             (!last.is_last).then(|| round(last.kept, 2 * last.games))
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn halving_finds_the_best_candidates_in_the_predicted_number_of_games() {
-        let halving = Halving { finalists: 2, first_games: 10, most_games: 35 };
+        let halving = Halving { finalists: 2, first_games: 10, max_games: 35 };
         let mut rounds = Vec::new();
         let best = halving.run((0..21).collect(), |pool: &[i32], games| {
             rounds.push((pool.len(), games));

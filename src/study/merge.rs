@@ -73,8 +73,8 @@ fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, 
             sum.add(tally);
         }
         // Every shard measures the same skill, but a stored shard may lack it.
-        if merged.outline.skill.is_empty() {
-            merged.outline.skill = run.outline.skill;
+        if merged.spec.skill.is_empty() {
+            merged.spec.skill = run.spec.skill;
         }
     }
     let of = merged.shard.of;

@@ -6,23 +6,23 @@
 //! end publishes the [`ResultFile`]s that the caller passes in.
 
 pub mod cross_check;
-mod expertise;
+mod expert_options;
 pub mod feel;
 pub mod first_answer;
 mod folder;
 mod halving;
 pub mod merge;
 pub mod meta;
+mod pilot_run;
 pub mod play;
 pub mod replay;
 pub mod report;
 pub mod run;
 mod runner;
-mod scouting;
 mod skill;
 pub mod tune;
 
-pub use expertise::Expertise;
+pub use expert_options::ExpertOptions;
 pub use folder::run_folder::{Intent, RunFiles};
 pub use folder::{Folder, ResultFile};
 pub use runner::Runner;

@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use super::replay::check_matchup_number;
 use super::{Runner, Stop};
 use crate::error::{Error, Result};
-use crate::playing::{Guest, GuestQuestion, News};
-use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario};
-use crate::stats::{MatchupOutcome, MatchupSide, player_of};
+use crate::playing::{Guest, GuestQuestion, GuestUpdate};
+use crate::scenario::{Matchup, ReadyMatchup, RunSpec, Scenario};
+use crate::stats::{MatchupOutcome, MatchupSide, ensemble_member_of};
 use crate::strategy::learned::AnyModel;
 use crate::wording::suggestion;
 
@@ -29,15 +29,15 @@ pub struct Seating {
 /// The user interface of the person who plays.
 pub trait Person {
     /// Shows the person a position, a move or an event.
-    fn hear(&mut self, news: News) -> Result<()>;
+    fn show_news(&mut self, news: GuestUpdate) -> Result<()>;
     /// Shows the question, and then waits for an answer as [`Self::reply`] does.
     fn ask(&mut self, question: &GuestQuestion) -> Result<Reply>;
     /// Waits for another answer to a question that is already shown.
     fn reply(&mut self, question: &GuestQuestion) -> Result<Reply>;
     /// Shows the win rate that the expert expects after each of the question's moves.
-    fn hear_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()>;
+    fn show_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()>;
     /// Shows the move that was taken back. `None` means that there was no move to take back.
-    fn hear_undone(&mut self, undone: Option<&str>) -> Result<()>;
+    fn show_undone(&mut self, undone: Option<&str>) -> Result<()>;
 }
 
 /// What the person answers to a question.
@@ -53,22 +53,21 @@ pub enum Reply {
 
 impl Seating {
     /// Seats the person as `side`, in the matchup with this `number`, or else in the side's first matchup.
-    pub fn find(outline: &Outline, side: &str, number: Option<usize>, game: u64) -> Result<Self> {
-        check_matchup_number(outline, number)?;
+    pub fn find(spec: &RunSpec, side: &str, number: Option<usize>, game: u64) -> Result<Self> {
+        check_matchup_number(spec, number)?;
         let matchups = || {
-            outline
-                .matchups()
+            spec.matchups()
                 .zip(1..)
                 .filter(|(_, matchup_number)| number.is_none_or(|number| number == *matchup_number))
         };
         let seating = |(matchup, matchup_number): (Matchup, usize)| {
-            let side = outline.points[matchup.point].side_named(side)?;
+            let side = spec.points[matchup.point].side_named(side)?;
             let matchup_side =
                 MatchupSide::BOTH.into_iter().find(|&matchup_side| matchup.sides[matchup_side] == side)?;
             Some(Self { matchup, matchup_number, matchup_side, game })
         };
         matchups().find_map(seating).ok_or_else(|| {
-            let known: IndexSet<&str> = matchups().flat_map(|(matchup, _)| outline.names(matchup)).collect();
+            let known: IndexSet<&str> = matchups().flat_map(|(matchup, _)| spec.names(matchup)).collect();
             let place = number.map_or("here".to_owned(), |number| format!("in matchup {number}"));
             Error::new(format!("`{side}` is not a side {place}")).help(suggestion(side, known))
         })
@@ -86,68 +85,69 @@ pub fn play(
     person: &mut dyn Person,
     runner: &mut Runner,
 ) -> Result<Option<(MatchupOutcome, u32)>, Stop> {
-    let ready = scenario.ready(seating.matchup);
-    runner.practise_for(&ready, seating.game)?;
-    let lineup = ready.lineup.with_experts(&scenario.outline, seating.matchup.point, practice)?;
-    let mut session = Sitting {
+    let ready = scenario.ready_matchup(seating.matchup);
+    runner.train_for(&ready, seating.game)?;
+    let lineup = ready.lineup.with_experts(&scenario.spec, seating.matchup.point, practice)?;
+    let mut session = Session {
         person,
         runner,
         game: seating.game,
         advisers: ReadyMatchup { lineup, ..ready.clone() },
-        made: Vec::new(),
+        choices: Vec::new(),
         asked: 0,
-        is_catching_up: false,
+        is_replaying: false,
         stop: None,
     };
     // Each undo abandons the game, and the next pass replays it.
     loop {
         session.asked = 0;
-        let ending = ready.lineup.host(&ready, seating.game, seating.matchup_side, &mut session)?;
+        let ending =
+            ready.lineup.play_with_guest(&ready, seating.game, seating.matchup_side, &mut session)?;
         match session.stop.take() {
             Some(stop) => return Err(stop),
-            None if session.is_catching_up => {}
+            None if session.is_replaying => {}
             None => return Ok(ending),
         }
     }
 }
 
 /// Answers the game's questions for the person, and keeps their choices so that one can be undone.
-struct Sitting<'a, 'b> {
+struct Session<'a, 'b> {
     person: &'a mut dyn Person,
     runner: &'a mut Runner<'b>,
     game: u64,
     /// The same matchup between experts, which are trained only when advice is first wanted.
     advisers: ReadyMatchup,
     /// The person's choices so far: the index and the text of each move.
-    made: Vec<(usize, String)>,
+    choices: Vec<(usize, String)>,
     /// The number of questions since the game was last started.
     asked: usize,
     /// Whether a move was taken back, and the moves before it are being replayed without being shown.
-    is_catching_up: bool,
+    is_replaying: bool,
     /// An error or a cancellation, kept here because [`Guest`]'s methods can't return one.
     stop: Option<Stop>,
 }
 
-impl Sitting<'_, '_> {
+impl Session<'_, '_> {
     /// Asks the person until they choose a move, and returns its index. Returns `None` to leave the game,
     /// after an undo or when they quit.
-    fn converse(&mut self, question: &GuestQuestion) -> Result<Option<usize>, Stop> {
+    fn ask_for_a_move(&mut self, question: &GuestQuestion) -> Result<Option<usize>, Stop> {
         let mut reply = self.person.ask(question)?;
         loop {
             match reply {
                 Reply::Move(position) => {
-                    self.made.push((position, question.moves[position].clone()));
+                    self.choices.push((position, question.moves[position].clone()));
                     return Ok(Some(position));
                 }
                 Reply::Advice => {
-                    let scores = (question.weigh)(&self.adviser()?);
-                    self.person.hear_advice(question, &scores)?;
+                    let scores = (question.evaluate)(&self.adviser()?);
+                    self.person.show_advice(question, &scores)?;
                 }
                 Reply::Undo => {
-                    let undone = self.made.pop().map(|(_, text)| text);
-                    self.person.hear_undone(undone.as_deref())?;
+                    let undone = self.choices.pop().map(|(_, text)| text);
+                    self.person.show_undone(undone.as_deref())?;
                     if undone.is_some() {
-                        self.is_catching_up = true;
+                        self.is_replaying = true;
                         return Ok(None);
                     }
                 }
@@ -159,28 +159,28 @@ impl Sitting<'_, '_> {
 
     /// The model of the expert that gives advice, which is trained first if need be.
     fn adviser(&mut self) -> Result<AnyModel, Stop> {
-        self.runner.practise_for(&self.advisers, self.game)?;
-        Ok(self.advisers.model(player_of(self.game)).expect("it has just practised"))
+        self.runner.train_for(&self.advisers, self.game)?;
+        Ok(self.advisers.model(ensemble_member_of(self.game)).expect("it has just practised"))
     }
 }
 
-impl Guest for Sitting<'_, '_> {
-    fn hear(&mut self, news: News) {
-        if !self.is_catching_up && self.stop.is_none() {
-            self.stop = self.person.hear(news).err().map(Stop::Failed);
+impl Guest for Session<'_, '_> {
+    fn notify(&mut self, news: GuestUpdate) {
+        if !self.is_replaying && self.stop.is_none() {
+            self.stop = self.person.show_news(news).err().map(Stop::Failed);
         }
     }
 
     fn choose(&mut self, question: &GuestQuestion) -> Option<usize> {
         self.asked += 1;
-        if let Some((position, _)) = self.made.get(self.asked - 1) {
+        if let Some((position, _)) = self.choices.get(self.asked - 1) {
             return Some(*position);
         }
-        self.is_catching_up = false;
+        self.is_replaying = false;
         if self.stop.is_some() {
             return None;
         }
-        match self.converse(question) {
+        match self.ask_for_a_move(question) {
             Ok(choice) => choice,
             Err(stop) => {
                 self.stop = Some(stop);

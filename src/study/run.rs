@@ -6,70 +6,70 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::folder::run_folder::RunFolder;
-use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, runner::forecast, scouting, skill};
+use super::{Bound, Estimate, Intent, Monitor, RunFiles, Runner, Stop, pilot_run, runner::forecast, skill};
 use crate::engine::MatchupWork;
 use crate::error::{ErrorKind, Result};
-use crate::playing::GAMES_PER_TRIAL_GAME;
+use crate::playing::GAMES_PER_FORCED_GAME;
 use crate::results::{Results, Run};
-use crate::scenario::{Rating, Scenario};
+use crate::scenario::{RatingSpec, Scenario};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
 /// The games of `run` that are yet to be played.
-fn work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
-    let matchups = scenario.outline.matchups().zip(&run.tallies);
+fn remaining_work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
+    let matchups = scenario.spec.matchups().zip(&run.tallies);
     let work = matchups.map(|(matchup, done)| MatchupWork {
         done: done.clone(),
-        ..MatchupWork::new(scenario.ready(matchup), run.games())
+        ..MatchupWork::new(scenario.ready_matchup(matchup), run.games())
     });
     work.collect()
 }
 
 /// The rating's settings, if `run` rates cards by dealing them at random.
-fn dealt(run: &Run) -> Option<&Rating> {
+fn dealt_rating(run: &Run) -> Option<&RatingSpec> {
     run.rating.as_ref().filter(|rating| rating.is_of_dealt_games())
 }
 
 /// With a target precision the run may stop early, so its time estimate is only an upper bound.
-fn bound(run: &Run) -> Bound {
-    if run.outline.precision.is_some() { Bound::AtMost } else { Bound::About }
+fn estimate_bound(run: &Run) -> Bound {
+    if run.spec.precision.is_some() { Bound::AtMost } else { Bound::About }
 }
 
 /// How long `run` would take, from timing a few of its games.
 pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<Estimate, Stop> {
-    let mut work = work(scenario, run);
-    let mut bound = bound(run);
-    if let Some(rating) = dealt(run) {
-        let mirrors = scouting::likely_mirrors(scenario, rating, runner)?;
+    let mut work = remaining_work(scenario, run);
+    let mut bound = estimate_bound(run);
+    if let Some(rating) = dealt_rating(run) {
+        let mirrors = pilot_run::likely_mirrors(scenario, rating, runner)?;
         // A matchup that is one-sided for the proxy strategy may not be so for a stronger one.
-        if !mirrors.is_empty() && scouting::stand_in(scenario).is_some() {
+        if !mirrors.is_empty() && pilot_run::proxy_strategy(scenario).is_some() {
             bound = Bound::AtMost;
         }
         work.extend(mirrors.into_iter().map(|mirror| MatchupWork::new(mirror, run.games())));
     }
     let mut opinions = Vec::new();
-    for list in scouting::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
+    for list in pilot_run::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
         for matchup in &work {
             opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..matchup.games_left()));
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound)?;
-    let practice = runner.time_practice(&work)?;
+    let practice = runner.estimate_training(&work)?;
     let once = forecast::forecast(runner, &work, bound)?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
-    if dealt(run).is_some() {
+    if dealt_rating(run).is_some() {
         let games = (run.games().end - run.games().start).max(1);
-        times += 1.0 / GAMES_PER_TRIAL_GAME as f64 + scouting::all_games(scenario) as f64 / games as f64;
+        times += 1.0 / GAMES_PER_FORCED_GAME as f64 + pilot_run::all_games(scenario) as f64 / games as f64;
     }
     Ok(Estimate { seconds: practice + times * once.seconds + opinions.seconds, ..once })
 }
 
 /// Plays `run` and writes nothing.
 pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Result<Results, Stop> {
-    run.outline = skill::outline_with_skill(scenario, runner)?;
-    runner.begin_job(0, bound(&run), None);
-    let tallies = runner.play(&run.name, work(scenario, &run), scenario.outline.precision)?;
+    run.spec = skill::spec_with_skill(scenario, runner)?;
+    runner.begin_job(0, estimate_bound(&run), None);
+    let tallies = runner.play(&run.name, remaining_work(scenario, &run), scenario.spec.precision)?;
     run.record(tallies, true);
     Ok(Results::new(run))
 }
@@ -124,7 +124,8 @@ impl<'a> ClaimedRun<'a> {
             let played = self.play(runner);
             // A script with an error has to change, so its games can never go on. A limit leaves the saved games.
             if let Err(Stop::Failed(error)) = &played {
-                let is_in_the_script = error.game().is_some() || error.kind() == ErrorKind::Unrepeatable;
+                let is_in_the_script =
+                    error.replay_scenario().is_some() || error.kind() == ErrorKind::Unrepeatable;
                 let may_go_on = error.kind() == ErrorKind::ScriptLimit && self.run.games_played() > 0;
                 if is_in_the_script && !may_go_on {
                     self.folder.drop_checkpoint();
@@ -152,40 +153,39 @@ impl<'a> ClaimedRun<'a> {
     /// Plays the remaining games into `self.run`. Returns whether a checkpoint was saved on the way.
     fn play(&mut self, runner: &mut Runner) -> Result<bool, Stop> {
         let Self { scenario, run, folder } = self;
-        let mut work = work(scenario, run);
+        let mut work = remaining_work(scenario, run);
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
-        let games =
-            dealt(run).map_or(Ok(left), |rating| scouting::whole_effort(scenario, rating, left, runner))?;
-        runner.practise_before(&work, games + again, bound(run))?;
-        run.outline = skill::outline_with_skill(scenario, runner)?;
+        let games = dealt_rating(run)
+            .map_or(Ok(left), |rating| pilot_run::equivalent_games(scenario, rating, left, runner))?;
+        runner.train_before(&work, games + again, estimate_bound(run))?;
+        run.spec = skill::spec_with_skill(scenario, runner)?;
         let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;
-        runner.begin_job(games + again, bound(run), whole);
-        if let Some(rating) = dealt(run) {
-            work[0].ready = scouting::scout(scenario, rating, runner)?;
+        runner.begin_job(games + again, estimate_bound(run), whole);
+        if let Some(rating) = dealt_rating(run) {
+            work[0].ready = pilot_run::plan_full_rating(scenario, rating, runner)?;
             runner.change_pace(left + again);
         } else if run.rating.is_some() {
             for matchup in &mut work {
-                matchup.ready = scouting::with_opinions(scenario, matchup.ready.clone())?;
+                matchup.ready = pilot_run::with_second_opinions(scenario, matchup.ready.clone())?;
             }
         }
 
         let name = run.name.clone();
         let mut last_saved = Instant::now();
         let mut has_saved = false;
-        let tallies =
-            runner.play_and_save(&name, work, scenario.outline.precision, |snapshot, is_last| {
-                if is_last || last_saved.elapsed() >= CHECKPOINT_EVERY {
-                    run.record(snapshot.tallies(), false);
-                    if is_last {
-                        folder.checkpoint(run)?;
-                    } else {
-                        has_saved |= folder.checkpoint_or_warn(run);
-                    }
-                    last_saved = Instant::now();
+        let tallies = runner.play_and_save(&name, work, scenario.spec.precision, |snapshot, is_last| {
+            if is_last || last_saved.elapsed() >= CHECKPOINT_EVERY {
+                run.record(snapshot.tallies(), false);
+                if is_last {
+                    folder.checkpoint(run)?;
+                } else {
+                    has_saved |= folder.checkpoint_or_warn(run);
                 }
-                Ok(())
-            })?;
+                last_saved = Instant::now();
+            }
+            Ok(())
+        })?;
         run.record(tallies, true);
         Ok(has_saved)
     }

@@ -3,7 +3,7 @@
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
-use crate::scenario::{Matchup, Outline, ReadyMatchup, Scenario, Skill};
+use crate::scenario::{ExpertSkill, Matchup, ReadyMatchup, RunSpec, Scenario};
 use crate::stats::{self, Interval, MatchupScore, MatchupSide, Tally, Z95};
 
 /// The games against each priority list, as each side.
@@ -11,31 +11,31 @@ const GAMES: u64 = 800;
 
 /// The scenario's run spec. If an expert plays a script, its score against each priority list is measured and
 /// added, because nothing else shows that it has learned these rules.
-pub fn outline_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<Outline, Stop> {
-    let outline = &scenario.outline;
+pub fn spec_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<RunSpec, Stop> {
+    let spec = &scenario.spec;
     let experts_in = |matchup: &Matchup| {
-        outline.strategies_of(*matchup).iter().filter(|strategy| strategy.is_an_expert()).count()
+        spec.strategies_of(*matchup).iter().filter(|strategy| strategy.is_an_expert()).count()
     };
-    let matchup = outline
+    let matchup = spec
         .matchups()
         .filter(|_| scenario.game.conventions.expert_must_prove_skill)
         .min_by_key(|matchup| 2 - experts_in(matchup));
-    let Some(matchup) = matchup.filter(|matchup| experts_in(matchup) > 0) else { return Ok(outline.clone()) };
-    let ready = scenario.ready(matchup);
-    runner.practise([&ready].into_iter())?;
-    let ready = ReadyMatchup { lineup: ready.lineup.with_experts(outline, matchup.point, None)?, ..ready };
-    let rivals: Vec<&str> = scenario.game.lists.iter().map(|(name, _)| *name).collect();
-    let scores = against(scenario, &[ready], &rivals, GAMES, runner)?;
+    let Some(matchup) = matchup.filter(|matchup| experts_in(matchup) > 0) else { return Ok(spec.clone()) };
+    let ready = scenario.ready_matchup(matchup);
+    runner.train([&ready].into_iter())?;
+    let ready = ReadyMatchup { lineup: ready.lineup.with_experts(spec, matchup.point, None)?, ..ready };
+    let rivals: Vec<&str> = scenario.game.priority_lists.iter().map(|(name, _)| *name).collect();
+    let scores = scores_against(scenario, &[ready], &rivals, GAMES, runner)?;
     let skill = rivals.iter().zip(scores).filter_map(|(list, score)| {
         let Interval { value, low, high } = score?;
-        Some(Skill { against: list.to_string(), score: value, low, high })
+        Some(ExpertSkill { against: list.to_string(), score: value, low, high })
     });
-    Ok(Outline { skill: skill.collect(), ..outline.clone() })
+    Ok(RunSpec { skill: skill.collect(), ..spec.clone() })
 }
 
 /// The expert's score for each matchup and rival, grouped by matchup. The expert plays `games` games as each
 /// side, so that the sides' own strength cancels.
-pub fn against(
+pub fn scores_against(
     scenario: &Scenario,
     experts: &[ReadyMatchup],
     rivals: &[&str],
@@ -51,7 +51,7 @@ pub fn against(
     }
     runner.begin_job(0, super::Bound::About, None);
     let tallies = runner.play("measuring skill", work, None)?;
-    let starters = scenario.outline.starter.distinct_games();
+    let starters = scenario.spec.starter.distinct_games();
     let skill = |both: &[Tally; 2]| {
         stats::mean_score(
             &MatchupSide::BOTH.map(|side| MatchupScore::of(&both[side], side, 0, starters)),

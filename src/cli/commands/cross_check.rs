@@ -3,8 +3,8 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::inquiry::Inquiry;
-use crate::cli::{remark, status};
+use crate::cli::analysis_arguments::AnalysisArguments;
+use crate::cli::{print_stderr, status};
 use crate::output;
 use crate::scenario::Plugins;
 use crate::stats::Holds;
@@ -14,7 +14,7 @@ use crate::wording::listed;
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    inquiry: Inquiry,
+    analysis: AnalysisArguments,
     /// Exit with status 1 if some change has one of these effects on the answer
     #[arg(long, value_name = "EFFECT,...", value_delimiter = ',', ignore_case = true)]
     fail_on: Vec<Failure>,
@@ -26,24 +26,24 @@ enum Failure {
     Unclear,
 }
 
-pub fn cross_check(Arguments { inquiry, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded = inquiry.load(plugins)?;
-    let (run, path, console) = inquiry.destination.begin(&loaded);
+pub fn cross_check(Arguments { analysis, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
+    let loaded = analysis.load(plugins)?;
+    let (run, path, console) = analysis.destination.begin(&loaded);
     let checked = study::cross_check::cross_check(
         (&loaded.scenario, run),
-        inquiry.expertise(),
+        analysis.expertise(),
         (&path, &output::cross_check::FILES),
-        &mut inquiry.threads.runner(&console)?,
+        &mut analysis.threads.runner(&console)?,
     )?;
-    console.say(|| output::cross_check::text(&checked, &path))?;
+    console.print(|| output::cross_check::text(&checked, &path))?;
     for failure in fail_on {
         let (holds, verb) = match failure {
             Failure::Flipped => (Holds::No, "flips"),
             Failure::Unclear => (Holds::Unclear, "is unclear"),
         };
-        let changes = listed(checked.with(holds).map(|check| &check.change), "and", 8);
+        let changes = listed(checked.checks_with(holds).map(|check| &check.change), "and", 8);
         if !changes.is_empty() {
-            remark(format_args!("--fail-on: the answer {verb} with {changes}"));
+            print_stderr(format_args!("--fail-on: the answer {verb} with {changes}"));
             return Ok(status::FAILED);
         }
     }

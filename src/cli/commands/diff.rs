@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::{say, status};
+use crate::cli::{print_stdout, status};
 use crate::error::Place;
 use crate::output;
 use crate::results::diff::MetaDiff;
-use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
+use crate::results::stored_meta::{META, PREVIOUS_META, StoredMeta};
 use crate::results::{self, PREVIOUS, RUN, Results, open_finished, open_previous};
 use crate::study::{Folder, ResultFile, Stop};
 
@@ -34,7 +34,7 @@ pub struct Arguments {
 /// result.
 pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
     let Arguments { first, second, out, .. } = arguments;
-    let [old, new] = arguments.paths(META, PREVIOUS_META).map(|path| KeptMeta::open(&path));
+    let [old, new] = arguments.paths(META, PREVIOUS_META).map(|path| StoredMeta::open(&path));
     let metas = old?.zip(new?);
     let mut has_moved = false;
     if metas.is_none() || arguments.paths(RUN, PREVIOUS).iter().all(|path| path.exists()) {
@@ -52,13 +52,13 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
         .map(Results::new);
         let diff = results::diff::diff(&old, &new);
         arguments.write(&output::diff::files(), &diff)?;
-        say(output::diff::text(&diff, out.as_deref()) + if metas.is_some() { "\n" } else { "" })?;
+        print_stdout(output::diff::text(&diff, out.as_deref()) + if metas.is_some() { "\n" } else { "" })?;
         has_moved = diff.has_any_moved();
     }
     if let Some((old, new)) = &metas {
         let diff = MetaDiff::new(old, new);
         arguments.write(&output::diff::meta::files(), &diff)?;
-        say(output::diff::meta::text(&diff, out.as_deref()))?;
+        print_stdout(output::diff::meta::text(&diff, out.as_deref()))?;
         has_moved |= diff.has_any_moved();
     }
     Ok(if arguments.fail_on.is_some() && has_moved { status::FAILED } else { status::DONE })

@@ -3,7 +3,7 @@
 
 use clap::Args;
 
-use crate::cli::{say, status};
+use crate::cli::{print_stdout, status};
 use crate::error::{Error, Result, Source};
 use crate::input::{Node, parse_toml};
 use crate::output::aligned;
@@ -19,8 +19,8 @@ pub struct Arguments {
 }
 
 pub fn list(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
-    say(match &arguments.name {
-        Some(name) => file(name)?.trim_end().to_owned(),
+    print_stdout(match &arguments.name {
+        Some(name) => built_in_file(name)?.trim_end().to_owned(),
         None => overview(plugins)?,
     })?;
     Ok(status::DONE)
@@ -28,12 +28,15 @@ pub fn list(arguments: &Arguments, plugins: &Plugins) -> Result<u8> {
 
 /// The text of the built-in file named `wanted`. A priority list's `GAME/` prefix is optional if it is
 /// unambiguous.
-fn file(wanted: &str) -> Result<&'static str> {
+fn built_in_file(wanted: &str) -> Result<&'static str> {
     let mut files: Vec<(String, &str)> =
         SCENARIOS.iter().chain(SHEETS).chain(SCRIPTS).map(|(name, file)| (name.to_string(), *file)).collect();
     for game in GAMES {
         files.extend(
-            game.about().lists.iter().map(|(name, file)| (format!("{}/{name}", game.name()), &**file)),
+            game.about()
+                .priority_lists
+                .iter()
+                .map(|(name, file)| (format!("{}/{name}", game.name()), &**file)),
         );
     }
     let matches: Vec<_> = files
@@ -57,7 +60,7 @@ fn overview(plugins: &Plugins) -> Result<String> {
     let row = |name: &str, about: &str| vec![format!("  {name}"), about.to_owned()];
     let described = |files: &[(&str, &str)]| -> Result<Vec<Vec<String>>> {
         let about = |name, file| {
-            Ok(parse_toml(Source::loose(name, file))?
+            Ok(parse_toml(Source::in_memory(name, file))?
                 .table(name)?
                 .get("about")
                 .map(Node::label)
@@ -67,7 +70,7 @@ fn overview(plugins: &Plugins) -> Result<String> {
     };
     let mut sections = vec![("Scenarios".to_owned(), described(SCENARIOS)?)];
     for game in GAMES {
-        let lists: Vec<_> = game.about().lists.iter().map(|(name, file)| (*name, &**file)).collect();
+        let lists: Vec<_> = game.about().priority_lists.iter().map(|(name, file)| (*name, &**file)).collect();
         let mut rows = described(&lists)?;
         rows.push(row(SEARCH, "Looks ahead. Strong, and by far the slowest."));
         rows.push(row(EXPERT, "Practises on your rules and cards first, and then plays well and fast."));

@@ -34,13 +34,13 @@ pub fn merge(arguments: &Arguments) -> Result<u8, Stop> {
     let console = Console::catching_signals(arguments.quiet);
     let intent = if arguments.fresh { Intent::Fresh } else { Intent::Start };
     let results =
-        study::merge::merge(&expanded(&arguments.shards)?, (out, intent), &output::RUN_FILES, &console)?;
-    console.say(|| output::summary_of(&results, out, false))?;
+        study::merge::merge(&expand_globs(&arguments.shards)?, (out, intent), &output::RUN_FILES, &console)?;
+    console.print(|| output::summary_of(&results, out, false))?;
     Ok(arguments.fail_on.status(&results))
 }
 
 /// Expands `*` and `?` in the folder names, because cmd and PowerShell pass `shards/*` on as it was typed.
-fn expanded(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn expand_globs(given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     for path in given {
         let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use crate::cli::console::Console;
 use crate::cli::flags::{Destination, Overrides, Threads};
-use crate::cli::{remark, say, status};
+use crate::cli::{print_stderr, print_stdout, status};
 use crate::output;
 use crate::results::diff::MetaDiff;
 use crate::scenario::Plugins;
@@ -50,9 +50,9 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     if arguments.dry_run {
         let console = Console::new(arguments.destination.quiet);
         let mut runner = arguments.threads.runner(&console)?;
-        console.mention(&scenario.notes);
+        console.print_notes(&scenario.notes);
         let estimate = study::meta::estimate(scenario, &building, &mut runner)?;
-        say(output::meta::plan(name, scenario, &building, estimate, runner.threads()))?;
+        print_stdout(output::meta::plan(name, scenario, &building, estimate, runner.threads()))?;
         return Ok(status::DONE);
     }
     let (mut run, path, console) = arguments.destination.begin(&loaded);
@@ -61,20 +61,20 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let asked = (scenario, &building, run);
     let runner = &mut arguments.threads.runner(&console)?;
     let meta = study::meta::meta(asked, (&path, &output::meta::FILES), runner)?;
-    console.remark(output::progress::effort(meta.effort.0, meta.effort.1));
-    console.say(|| output::meta::text(&meta, &path))?;
-    if let Some(diff) = meta.earlier.as_ref().map(|earlier| MetaDiff::new(earlier, &meta.kept))
-        && diff.is_played_alike()
+    console.eprint(output::progress::effort(meta.effort.0, meta.effort.1));
+    console.print(|| output::meta::text(&meta, &path))?;
+    if let Some(diff) = meta.earlier.as_ref().map(|earlier| MetaDiff::new(earlier, &meta.stored))
+        && diff.has_same_strategies()
         && (!diff.edits.0.is_empty() || diff.has_any_moved())
     {
-        console.say(|| format!("\n{}", output::diff::meta::in_brief(&diff)))?;
+        console.print(|| format!("\n{}", output::diff::meta::in_brief(&diff)))?;
     }
     let failed: IndexSet<String> =
         arguments.fail_on.iter().flat_map(|failure| failure.found_in(&meta.metagame)).collect();
     if failed.is_empty() {
         return Ok(status::DONE);
     }
-    remark(format_args!("--fail-on: {}", listed(failed, "and", 8)));
+    print_stderr(format_args!("--fail-on: {}", listed(failed, "and", 8)));
     Ok(status::FAILED)
 }
 
@@ -91,7 +91,7 @@ impl Failure {
             Self::NeverPicked => cards(PickVerdict::NeverPicked),
             Self::Unclear => cards(PickVerdict::Unclear),
             Self::Uneven => phrase_if(
-                metagame.evenness.is_some_and(|(_, verdict)| verdict.is_off()),
+                metagame.evenness.is_some_and(|(_, verdict)| verdict.is_unbalanced()),
                 "the pools are uneven",
             ),
             Self::Stalled => phrase_if(metagame.doubt == Some(Doubt::Stalled), "the games are stalled"),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::{say, status};
+use crate::cli::{print_stdout, status};
 use crate::error::{Error, Place, Result};
 use crate::game::script::is_a_script;
 use crate::input::text;
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn new(arguments: &Arguments) -> Result<u8> {
-    let (name, template) = if text::plain(&arguments.game) == "script" {
+    let (name, template) = if text::normalize_keyword(&arguments.game) == "script" {
         ("my-game.lua".to_owned(), SCRIPT_TEMPLATE)
     } else {
         let game = find_game(&arguments.game)
@@ -38,8 +38,9 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
             .help("add that ending"));
     }
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let failed =
-        |cause| Error::writing(&path, cause).help("free some space, or give a path that you may write to");
+    let failed = |cause| {
+        Error::write_failed(&path, cause).help("free some space, or give a path that you may write to")
+    };
     folder.map_err(failed)?;
     File::create_new(&path).and_then(|mut file| file.write_all(template.as_bytes())).map_err(|cause| {
         match cause.kind() {
@@ -50,6 +51,9 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
         }
     })?;
     let path = path.display().to_string();
-    say(format_args!("Wrote {path}. Open it in any text editor.\n  Try: {}", command_line(["run", &path])))?;
+    print_stdout(format_args!(
+        "Wrote {path}. Open it in any text editor.\n  Try: {}",
+        command_line(["run", &path])
+    ))?;
     Ok(status::DONE)
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::{say, status};
+use crate::cli::{print_stdout, status};
 use crate::error::{Place, Result};
 use crate::game::equilibrium::exact_duel;
 use crate::input::{Fields, Node, Table, parse_assignment};
@@ -32,6 +32,6 @@ pub fn odds(arguments: &Arguments) -> Result<u8> {
     let no_rules = Node::new_table(Table::default(), &at);
     let rules = Fields::new(&keys, "the keys of `odds`", &["rules"])?.get("rules").unwrap_or(&no_rules);
     let lines = [arguments.first.trim(), arguments.second.trim()];
-    say(output::odds::table(lines, &exact_duel(lines, rules)?))?;
+    print_stdout(output::odds::table(lines, &exact_duel(lines, rules)?))?;
     Ok(status::DONE)
 }

@@ -5,17 +5,17 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use clap::Args;
 
+use crate::cli::analysis_arguments::TrainingFlag;
 use crate::cli::console::Console;
-use crate::cli::flags::{Loaded, Overrides};
-use crate::cli::inquiry::PracticeFlag;
-use crate::cli::menu::meant;
+use crate::cli::flags::{LoadedScenario, Overrides};
+use crate::cli::menu::matching_moves;
 use crate::cli::status;
 use crate::error::{Error, Result};
 use crate::game::ShownPosition;
 use crate::input::text;
 use crate::output::{self, play as words};
-use crate::playing::{GuestQuestion, News};
-use crate::scenario::{Document, Plugins, Rating, Scenario};
+use crate::playing::{GuestQuestion, GuestUpdate};
+use crate::scenario::{Document, Plugins, RatingSpec, Scenario};
 use crate::study::play::{Person, Reply, Seating};
 use crate::study::{self, Runner, Stop};
 use crate::wording::{closest, suggestion};
@@ -35,39 +35,39 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     game: u64,
     #[command(flatten)]
-    practice: PracticeFlag,
+    practice: TrainingFlag,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let (loaded, seating) = arguments.take_a_seat(plugins)?;
-    let outline = &loaded.scenario.outline;
+    let (loaded, seating) = arguments.load_and_find_seat(plugins)?;
+    let spec = &loaded.scenario.spec;
     let console = Console::new(false);
-    console.mention(&loaded.scenario.notes);
-    console.say(|| words::welcome(outline, seating))?;
+    console.print_notes(&loaded.scenario.notes);
+    console.print(|| words::welcome(spec, seating))?;
     let runner = &mut Runner::new(Some(1), &console)?;
     runner.use_players_from(&loaded.default_folder());
     let terminal =
         &mut Terminal { console: &console, scenario: &loaded.scenario, position: ShownPosition::default() };
     let ending = study::play::play(&loaded.scenario, seating, arguments.practice.games, terminal, runner)?;
     let ending =
-        ending.map(|(outcome, length)| output::replay::ending(outline, seating.matchup, outcome, length));
-    console.say(|| format!("\n{}", ending.as_deref().unwrap_or(words::LEFT)))?;
+        ending.map(|(outcome, length)| output::replay::ending(spec, seating.matchup, outcome, length));
+    console.print(|| format!("\n{}", ending.as_deref().unwrap_or(words::LEFT_UNFINISHED)))?;
     Ok(status::DONE)
 }
 
 impl Arguments {
     /// Loads the source and finds the person's side: first among the sides that `run` would play, and failing
     /// that among the pools that `rate` would deal from.
-    fn take_a_seat(&self, plugins: &Plugins) -> Result<(Loaded, Seating)> {
-        let seated = |loaded: Loaded| {
-            let seating = Seating::find(&loaded.scenario.outline, &self.own_side, self.matchup, self.game)?;
+    fn load_and_find_seat(&self, plugins: &Plugins) -> Result<(LoadedScenario, Seating)> {
+        let seated = |loaded: LoadedScenario| {
+            let seating = Seating::find(&loaded.scenario.spec, &self.own_side, self.matchup, self.game)?;
             Ok((loaded, seating))
         };
         let as_for_run = self.overrides.load(&self.source, plugins);
-        let first_point = |loaded: &Loaded| {
-            loaded.scenario.outline.points[0].sides.iter().map(|side| side.name.clone()).collect()
+        let first_point = |loaded: &LoadedScenario| {
+            loaded.scenario.spec.points[0].sides.iter().map(|side| side.name.clone()).collect()
         };
         let sides: Vec<String> = as_for_run.as_ref().map(first_point).unwrap_or_default();
         let deals = as_for_run.as_ref().is_ok_and(|loaded| loaded.scenario.lineups[0].pools().is_some());
@@ -81,9 +81,9 @@ impl Arguments {
         }
         let is_a_typo = closest(&self.own_side, sides.iter().map(String::as_str)).is_some();
         match self.overrides.find_set(&self.source).and_then(|found| found.load_set(plugins)) {
-            Ok(set) if set.rating.as_ref().is_some_and(Rating::is_of_dealt_games) => {
+            Ok(set) if set.rating.as_ref().is_some_and(RatingSpec::is_of_dealt_games) => {
                 let known = [first_point(&set), sides].concat();
-                let is_a_pool = set.scenario.outline.points[0].side_named(&self.own_side).is_some();
+                let is_a_pool = set.scenario.spec.points[0].side_named(&self.own_side).is_some();
                 let remedy = suggestion(&self.own_side, known.iter().map(String::as_str));
                 seated(set).map_err(|error: Error| if is_a_pool { error } else { error.help(remedy) })
             }
@@ -116,9 +116,9 @@ impl Terminal<'_> {
 }
 
 impl Person for Terminal<'_> {
-    fn hear(&mut self, news: News) -> Result<()> {
-        self.console.say(|| words::news(&news, self.scenario))?;
-        if let News::Position(position) = news {
+    fn show_news(&mut self, news: GuestUpdate) -> Result<()> {
+        self.console.print(|| words::news(&news, self.scenario))?;
+        if let GuestUpdate::Position(position) = news {
             self.position = position;
         }
         Ok(())
@@ -126,23 +126,23 @@ impl Person for Terminal<'_> {
 
     fn ask(&mut self, question: &GuestQuestion) -> Result<Reply> {
         if self.position != question.position {
-            self.hear(News::Position(question.position.clone()))?;
+            self.show_news(GuestUpdate::Position(question.position.clone()))?;
         }
-        self.console.say(|| words::moves(&question.moves))?;
+        self.console.print(|| words::moves(&question.moves))?;
         self.reply(question)
     }
 
     fn reply(&mut self, question: &GuestQuestion) -> Result<Reply> {
         while let Some(typed) = self.read_line()? {
-            match text::plain(&typed).as_str() {
+            match text::normalize_keyword(&typed).as_str() {
                 "?" => return Ok(Reply::Advice),
                 "undo" | "u" => return Ok(Reply::Undo),
                 "quit" | "q" | "exit" => return Ok(Reply::Quit),
-                "" | "help" => self.console.say(|| words::HELP.to_owned())?,
-                entry => match meant(&question.moves, entry, io::stdin().is_terminal())[..] {
+                "" | "help" => self.console.print(|| words::HELP.to_owned())?,
+                entry => match matching_moves(&question.moves, entry, io::stdin().is_terminal())[..] {
                     [position] => return Ok(Reply::Move(position)),
                     ref fitting => {
-                        self.console.say(|| words::not_understood(&typed, &question.moves, fitting))?
+                        self.console.print(|| words::not_understood(&typed, &question.moves, fitting))?
                     }
                 },
             }
@@ -150,12 +150,12 @@ impl Person for Terminal<'_> {
         Ok(Reply::Quit)
     }
 
-    fn hear_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()> {
-        self.console.say(|| words::advice(&question.moves, scores))
+    fn show_advice(&mut self, question: &GuestQuestion, scores: &[f32]) -> Result<()> {
+        self.console.print(|| words::advice(&question.moves, scores))
     }
 
-    fn hear_undone(&mut self, undone: Option<&str>) -> Result<()> {
+    fn show_undone(&mut self, undone: Option<&str>) -> Result<()> {
         self.position = ShownPosition::default();
-        self.console.say(|| words::undone(undone))
+        self.console.print(|| words::undone(undone))
     }
 }

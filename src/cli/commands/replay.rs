@@ -7,12 +7,12 @@ use clap::{ArgGroup, Args};
 
 use crate::cli::console::Console;
 use crate::cli::flags::{Overrides, Threads};
-use crate::cli::{remark, status};
+use crate::cli::{print_stderr, status};
 use crate::error::{Error, Result};
 use crate::output;
 use crate::results::{RUN, Run, open_finished};
 use crate::scenario::{Plugins, Scenario};
-use crate::study::replay::Wanted;
+use crate::study::replay::WantedGame;
 use crate::study::{self, Stop};
 
 #[derive(Args)]
@@ -52,8 +52,9 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     runner.use_players_from(Path::new(&arguments.source));
     let replay =
         study::replay::replay(&scenario, run.as_ref(), arguments.matchup, arguments.wanted(), runner)?;
-    console
-        .say(|| if arguments.json { output::replay::json(&replay) } else { output::replay::text(&replay) })?;
+    console.print(|| {
+        if arguments.json { output::replay::json(&replay) } else { output::replay::text(&replay) }
+    })?;
     replay.transcript.outcome?;
     Ok(status::DONE)
 }
@@ -73,7 +74,7 @@ impl Arguments {
         }
         let run = open_finished(folder)?;
         if run.program_version != env!("CARGO_PKG_VERSION") {
-            remark(format_args!(
+            print_stderr(format_args!(
                 "note: version {} counted these games, and this one may play them otherwise",
                 run.program_version
             ));
@@ -81,12 +82,12 @@ impl Arguments {
         Ok((run.scenario(&folder.join(RUN), plugins)?, Some(run)))
     }
 
-    fn wanted(&self) -> Wanted<'_> {
+    fn wanted(&self) -> WantedGame<'_> {
         match (self.game, &self.lost_by) {
-            (Some(game), _) => Wanted::Numbered(game),
-            (_, Some(side)) => Wanted::LostBy(side),
-            _ if self.drawn => Wanted::Drawn,
-            _ => Wanted::Longest,
+            (Some(game), _) => WantedGame::Numbered(game),
+            (_, Some(side)) => WantedGame::LostBy(side),
+            _ if self.drawn => WantedGame::Drawn,
+            _ => WantedGame::Longest,
         }
     }
 }

@@ -29,10 +29,10 @@ pub fn report(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let (path, console) = (&arguments.folder, Console::catching_signals(arguments.quiet));
     let placed = Folder::finish_waiting(path, &console)?;
     if !placed.is_empty() && !placed.iter().any(|name| name == output::PAGE) {
-        console.say(|| format!("Now in place in {}: {}.", path.display(), listed(&placed, "and", 8)))?;
+        console.print(|| format!("Now in place in {}: {}.", path.display(), listed(&placed, "and", 8)))?;
         return Ok(status::DONE);
     }
     let results = study::report::report(path, plugins, &output::RUN_FILES, &console)?;
-    console.say(|| output::summary_of(&results, path, arguments.all))?;
+    console.print(|| output::summary_of(&results, path, arguments.all))?;
     Ok(status::DONE)
 }

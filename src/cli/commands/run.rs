@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{FailOn, Loaded, Overrides, Threads};
+use crate::cli::flags::{FailOn, LoadedScenario, Overrides, Threads};
 use crate::cli::watch::{SourceReader, watch};
-use crate::cli::{say, signals, status};
+use crate::cli::{print_stdout, signals, status};
 use crate::error::{Error, Result};
 use crate::input::text;
 use crate::output;
@@ -86,7 +86,7 @@ pub fn read_and_play(
 
 /// Plays the scenarios in turn and returns the worst exit status. Every scenario is checked and every folder
 /// claimed before the first game, so that an error in the last one does not show only after hours of play.
-fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
+fn play(loaded: &[LoadedScenario], options: &Options, plugins: &Plugins) -> Result<u8, Stop> {
     for job in loaded {
         options.check(job)?;
     }
@@ -110,26 +110,26 @@ fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, S
         console.begin_job(&loaded.name, &loaded.scenario.notes);
         let Finished { results, effort } = match claimed.finish(&mut runner) {
             Err(Stop::Cancelled) => {
-                console.alert(format_args!(
+                console.eprint_always(format_args!(
                     "Stopped. The games so far are saved in {}: give the same command with --resume to finish.",
                     path.display()
                 ));
-                return Ok(signals::status());
+                return Ok(signals::exit_status());
             }
             finished => finished?,
         };
         if let Some((games, time)) = effort {
-            console.remark(output::progress::effort(games, time));
+            console.eprint(output::progress::effort(games, time));
         }
         if is_one_of_several {
-            console.say(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
+            console.print(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
-        console.say(|| output::summary_of(&results, &path, false))?;
+        console.print(|| output::summary_of(&results, &path, false))?;
         if loaded.rating.is_some() && effort.is_some() && !options.quiet {
-            say_what_moved(&results, &path)?;
+            print_changes_since_last_rating(&results, &path)?;
         }
         if loaded.has_a_set_to_rate(plugins) {
-            console.say(|| output::pointer_to_rate(&loaded.command[0]))?;
+            console.print(|| output::pointer_to_rate(&loaded.command[0]))?;
         }
         worst = worst.max(options.fail_on.status(&results));
     }
@@ -138,22 +138,22 @@ fn play(loaded: &[Loaded], options: &Options, plugins: &Plugins) -> Result<u8, S
 
 /// Prints what changed, if `results` replaced a comparable rating of the same set and some card was edited or
 /// moved.
-fn say_what_moved(results: &Results, folder: &Path) -> Result<()> {
+fn print_changes_since_last_rating(results: &Results, folder: &Path) -> Result<()> {
     let Ok(earlier) = open_previous(folder).map(Results::new) else { return Ok(()) };
     if let Some(diff) = like_for_like(&earlier, results)
         && (!diff.edits.0.is_empty() || diff.has_any_moved())
     {
-        say(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
+        print_stdout(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
     }
     Ok(())
 }
 
 /// Refuses scenarios whose result folders would collide. Names are compared as Windows and macOS compare
 /// them, on every system, so that a command that works on one works on all.
-fn check_that_folders_differ(loaded: &[Loaded]) -> Result<()> {
+fn check_that_folders_differ(loaded: &[LoadedScenario]) -> Result<()> {
     let mut names = HashMap::new();
-    for Loaded { name, .. } in loaded {
-        let folder = text::composed(name).trim_end_matches(['.', ' ']).to_lowercase();
+    for LoadedScenario { name, .. } in loaded {
+        let folder = text::normalize_name(name).trim_end_matches(['.', ' ']).to_lowercase();
         if let Some(first) = names.insert(folder, name) {
             let names = if first == name { format!("`{name}`") } else { format!("`{first}` and `{name}`") };
             let system = if first == name { "" } else { " on Windows or a Mac" };
@@ -166,20 +166,26 @@ fn check_that_folders_differ(loaded: &[Loaded]) -> Result<()> {
     Ok(())
 }
 
-fn dry_run(options: &Options, loaded: &[Loaded]) -> Result<u8, Stop> {
+fn dry_run(options: &Options, loaded: &[LoadedScenario]) -> Result<u8, Stop> {
     let console = Console::new(options.quiet);
     let mut runner = options.threads.runner(&console)?;
     for job in loaded {
-        console.mention(&job.scenario.notes);
+        console.print_notes(&job.scenario.notes);
         let estimate = study::run::estimate(&job.scenario, &options.run(job), &mut runner)?;
-        say(output::plan::text(&job.name, &job.scenario, job.rating.as_ref(), estimate, runner.threads()))?;
+        print_stdout(output::plan::text(
+            &job.name,
+            &job.scenario,
+            job.rating.as_ref(),
+            estimate,
+            runner.threads(),
+        ))?;
     }
     Ok(status::DONE)
 }
 
 impl Options {
     /// The record of the run that these flags ask for, with no games played yet.
-    pub fn run(&self, loaded: &Loaded) -> Run {
+    pub fn run(&self, loaded: &LoadedScenario) -> Run {
         loaded.run(self.shard.unwrap_or(Shard::WHOLE), self.games_csv)
     }
 
@@ -193,11 +199,11 @@ impl Options {
     }
 
     /// Refuses the flags and keys that cannot be combined with `--shard`.
-    fn check(&self, loaded: &Loaded) -> Result<()> {
+    fn check(&self, loaded: &LoadedScenario) -> Result<()> {
         if self.shard.is_some() && self.games_csv {
             return Err(Error::new("--shard can't go with --games-csv").help("drop one of the two"));
         }
-        if self.shard.is_some() && loaded.scenario.outline.precision.is_some() {
+        if self.shard.is_some() && loaded.scenario.spec.precision.is_some() {
             return Err(Error::new("--shard can't go with `precision`: no shard could know when to stop")
                 .help("remove `precision`, and set `games`"));
         }
@@ -205,7 +211,7 @@ impl Options {
     }
 
     /// The result folder of one scenario.
-    pub fn folder(&self, loaded: &Loaded, is_one_of_several: bool) -> PathBuf {
+    pub fn folder(&self, loaded: &LoadedScenario, is_one_of_several: bool) -> PathBuf {
         match (&self.out, self.shard) {
             (Some(out), _) if !is_one_of_several => out.clone(),
             (Some(out), _) => out.join(&loaded.name),

@@ -3,11 +3,11 @@
 use clap::Args;
 
 use crate::cli::console::Console;
-use crate::cli::flags::{Destination, Loaded, Overrides, Threads};
+use crate::cli::flags::{Destination, LoadedScenario, Overrides, Threads};
 use crate::cli::{signals, status};
 use crate::error::Result;
 use crate::output;
-use crate::scenario::{Building, Plugins, game_of};
+use crate::scenario::{BuildSpace, Plugins, game_of};
 use crate::study::tune::Tuner;
 use crate::study::tune::set::SetTuner;
 use crate::study::{Intent, Stop};
@@ -50,7 +50,7 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
         Some(mut found) if found.document.is_a_set_to_tune() => {
             let deals = game_of(&found.document.keys)?.deals();
             if deals {
-                found.document.give_params_to_the_best_list()?;
+                found.document.default_to_best_list_if_params_given()?;
             }
             let loaded =
                 if deals { found.load_set(plugins)? } else { overrides.load_unchecked(found, plugins)? };
@@ -61,7 +61,11 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     }
 }
 
-fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building>) -> Result<u8, Stop> {
+fn tune_a_set(
+    arguments: &Arguments,
+    loaded: &LoadedScenario,
+    building: Option<&BuildSpace>,
+) -> Result<u8, Stop> {
     let tuner = SetTuner::new(&loaded.name, &loaded.scenario, building)?;
     let (asked, path, console) = arguments.destination.begin(loaded);
     let runner = &mut arguments.threads.runner(&console)?;
@@ -72,11 +76,11 @@ fn tune_a_set(arguments: &Arguments, loaded: &Loaded, building: Option<&Building
     if !tuned.is_complete {
         return Ok(stopped(&console, output::tune::set::incomplete(&tuned, &path)));
     }
-    console.say(|| output::tune::set::text(&tuned, &loaded.scenario, &asked, &path))?;
+    console.print(|| output::tune::set::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
-fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
+fn tune_a_side(arguments: &Arguments, loaded: &LoadedScenario) -> Result<u8, Stop> {
     let tuner = Tuner::new(&loaded.scenario)?;
     let (asked, path, console) = arguments.destination.begin(loaded);
     let runner = &mut arguments.threads.runner(&console)?;
@@ -87,13 +91,13 @@ fn tune_a_side(arguments: &Arguments, loaded: &Loaded) -> Result<u8, Stop> {
     if !tuned.is_complete {
         return Ok(stopped(&console, output::tune::incomplete(&tuned, &path)));
     }
-    console.say(|| output::tune::text(&tuned, &loaded.scenario, &asked, &path))?;
+    console.print(|| output::tune::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
 fn stopped(console: &Console, words: String) -> u8 {
-    console.alert(words);
-    signals::status()
+    console.eprint_always(words);
+    signals::exit_status()
 }
 
 impl Arguments {

@@ -5,20 +5,20 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use super::cards::CardSet;
-use super::conflict::{Conflict, Happening};
+use super::conflict::{Conflict, Event};
 use super::setup::Setup;
-use super::{Amber, candidates, decision, narration, senses, word};
+use super::{Amber, candidates, decision, features, narration, word};
 use crate::game::{
-    Learnable, Mind, Move, MoveSet, MoveValues, Open, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
-    ShownPosition, Stepped, Training, View, step,
+    FeatureSink, Learnable, Move, MoveSet, MoveValues, Outcome, PerfectInformation, Rng, Searchable, Seat,
+    Secrecy, Showable, ShownPosition, StepResult, TrainingSpec, View, step,
 };
 
 /// After this many rounds a conflict counts as dragging, and a learned strategy stops pausing unless it is
 /// behind. With a lower limit, an exploiter could win by waiting for that.
-const PATIENCE: u32 = 100;
+const STALLING_ROUNDS: u32 = 100;
 
-impl Open<Self> for Amber {
-    fn copy(&self, state: &Conflict) -> Conflict {
+impl PerfectInformation<Self> for Amber {
+    fn copy_state(&self, state: &Conflict) -> Conflict {
         *state
     }
 
@@ -28,7 +28,7 @@ impl Open<Self> for Amber {
 }
 
 impl Searchable<Self> for Amber {
-    fn redeal(&self, _: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {
+    fn determinize(&self, _: &Setup, state: &Conflict, _: Seat, _: &mut Rng) -> Conflict {
         *state
     }
 
@@ -39,57 +39,57 @@ impl Searchable<Self> for Amber {
 
 impl Showable<Self> for Amber {
     fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> ShownPosition {
-        ShownPosition { lines: narration::position(state, seat, names), cards: Vec::new() }
+        ShownPosition { lines: narration::describe_position(state, seat, names), cards: Vec::new() }
     }
 
-    fn conceal(&self, _: Happening, _: Seat, _: [&str; 2]) -> Option<String> {
+    fn conceal(&self, _: Event, _: Seat, _: [&str; 2]) -> Option<String> {
         None
     }
 
     fn secrecy(&self, _: usize, _: Move) -> Secrecy {
-        Secrecy::AtOnce
+        Secrecy::Public
     }
 
-    fn order(&self, card: Move) -> usize {
+    fn sort_key(&self, card: Move) -> usize {
         card.group()
     }
 }
 
 impl Learnable<Self> for Amber {
     #[inline(always)]
-    fn training(&self) -> &Training {
-        &Training {
-            inputs: senses::INPUTS,
-            senses_moves_apart: false,
-            partners: Cow::Borrowed(&[
+    fn training_spec(&self) -> &TrainingSpec {
+        &TrainingSpec {
+            input_count: features::INPUT_COUNT,
+            encodes_moves_separately: false,
+            opponents: Cow::Borrowed(&[
                 (None, 12),
                 (Some("suit-counter"), 4),
                 (Some("reversal-fishing"), 1),
                 (Some("heart-drain"), 1),
             ]),
-            default_practice: [180_000, 80_000],
+            default_training_games: [180_000, 80_000],
         }
     }
 
     #[inline(always)]
-    fn sense(&self, setup: &Setup, state: &Conflict, seat: Seat, sink: &mut impl Mind) {
-        senses::sense(&setup.rules, state, seat, sink);
+    fn encode_position(&self, setup: &Setup, state: &Conflict, seat: Seat, sink: &mut impl FeatureSink) {
+        features::encode_position(&setup.rules, state, seat, sink);
     }
 
     /// Nothing is hidden, so a move is encoded as the position that it leads to.
     #[inline(always)]
-    fn sense_move(
+    fn encode_move(
         &self,
         view: View<Self>,
         state: &Conflict,
         choice: Move,
         _: &MoveValues,
-        sink: &mut impl Mind,
+        sink: &mut impl FeatureSink,
     ) -> Option<Outcome> {
         let mut after = *state;
         match step::<Self>(view.setup, &mut after, choice) {
-            Stepped::Over(outcome) => return Some(outcome),
-            Stepped::Asking(..) => self.sense(view.setup, &after, view.seat, sink),
+            StepResult::Over(outcome) => return Some(outcome),
+            StepResult::Asking(..) => self.encode_position(view.setup, &after, view.seat, sink),
         }
         None
     }
@@ -101,17 +101,17 @@ impl Learnable<Self> for Amber {
 
     /// A fighter who is ahead or level neither calls a pause nor agrees to one, once the conflict drags.
     #[inline(always)]
-    fn shunned(&self, view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
+    fn masked_moves(&self, view: View<Self>, state: &Conflict, _: &MoveValues, is_behind: bool) -> CardSet {
         let pausing = match view.decision {
             decision::PAUSE => word::CALL,
             decision::VETO => word::AGREE,
             _ => return CardSet::NONE,
         };
-        let drags = state.round > PATIENCE.min(view.setup.rules.max_rounds / 2);
+        let drags = state.round > STALLING_ROUNDS.min(view.setup.rules.max_rounds / 2);
         CardSet::only(pausing).when(drags && !is_behind && view.legal.has_several())
     }
 
-    fn is_a_beginning(&self, event: Happening) -> bool {
-        matches!(event, Happening::Round)
+    fn starts_a_turn(&self, event: Event) -> bool {
+        matches!(event, Event::Round)
     }
 }

@@ -59,7 +59,7 @@ mod tests {
     use super::*;
     use crate::game::amber::{Amber, cards, word};
     use crate::game::testing::setup;
-    use crate::game::{Game, Rng, Seat, Stepped, step};
+    use crate::game::{Game, Rng, Seat, StepResult, step};
 
     /// The candidates after these ranks of warfare are played, when the second fighter's best card is a 7.
     fn candidates_after(rules: &str, ranks: &[usize]) -> String {
@@ -69,7 +69,7 @@ mod tests {
         let mut legal = state.fighters[Seat::A].ready & state.reach;
         state.step = Step::Attack;
         for &rank in ranks {
-            let Stepped::Asking(.., next) = step::<Amber>(&setup, &mut state, Move::new(rank, 1)) else {
+            let StepResult::Asking(.., next) = step::<Amber>(&setup, &mut state, Move::new(rank, 1)) else {
                 panic!("the conflict is over")
             };
             legal = next;

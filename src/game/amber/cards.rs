@@ -16,7 +16,7 @@ pub const ATTACK_SUITS: usize = 3;
 pub const ENDURANCE: usize = 3;
 pub const RANKS: RangeInclusive<usize> = 2..=10;
 /// The most copies of one card that a deck may hold.
-pub const MOST_COPIES: u32 = 7;
+pub const MAX_COPIES: u32 = 7;
 
 /// A set of distinct cards, which doesn't count copies.
 pub type CardSet = FewMoves;
@@ -70,7 +70,7 @@ impl Pile {
 
     /// How many cards are of this rank or higher.
     #[inline]
-    pub fn count_from(self, rank: usize) -> u32 {
+    pub fn count_at_least(self, rank: usize) -> u32 {
         const EACH_BYTE: u64 = 0x01_0101_0101;
         let ranks = (self.0 & ((1 << TOTAL_SHIFT) - 1)) >> (4 * rank.max(*RANKS.start()));
         let in_pairs = (ranks & (0x0f * EACH_BYTE)) + (ranks >> 4 & (0x0f * EACH_BYTE));
@@ -125,7 +125,7 @@ pub struct Fighter {
     /// The cards that the fighter began the conflict with.
     pub dealt: CardSet,
     /// The hearts that were flipped, and the cards that were played and have since left the pocket.
-    left_the_pocket: CardSet,
+    used_earlier: CardSet,
 }
 
 impl Fighter {
@@ -138,7 +138,7 @@ impl Fighter {
     }
 
     #[inline]
-    fn take(&mut self, card: Move) {
+    fn remove_from_ready(&mut self, card: Move) {
         let pile = &mut self.ready_piles[card.group()];
         pile.remove(card.index());
         self.ready.remove_if(card, pile.copies(card.index()) == 0);
@@ -147,29 +147,29 @@ impl Fighter {
     /// Moves a ready card to the pocket.
     #[inline]
     pub fn play(&mut self, card: Move) {
-        self.take(card);
+        self.remove_from_ready(card);
         self.pocket |= CardSet::only(card);
     }
 
     /// Spends the heart of this rank, which is then out for the rest of the conflict.
     #[inline]
     pub fn flip(&mut self, rank: usize) {
-        self.take(Move::new(rank, ENDURANCE));
+        self.remove_from_ready(Move::new(rank, ENDURANCE));
         self.owned_piles[ENDURANCE].remove(rank);
-        self.left_the_pocket |= CardSet::only(Move::new(rank, ENDURANCE));
+        self.used_earlier |= CardSet::only(Move::new(rank, ENDURANCE));
     }
 
     /// Removes a card in the pocket from the conflict.
     pub fn forfeit(&mut self, card: Move) {
         self.owned_piles[card.group()].remove(card.index());
-        self.left_the_pocket |= CardSet::only(card);
+        self.used_earlier |= CardSet::only(card);
         self.pocket.remove_if(card, self.pocket_pile(card.group()).copies(card.index()) == 0);
     }
 
     /// Makes every card in the pocket ready again, as a pause does.
     pub fn empty_pocket(&mut self) {
         self.ready_piles = self.owned_piles;
-        self.left_the_pocket |= self.pocket;
+        self.used_earlier |= self.pocket;
         self.ready |= std::mem::take(&mut self.pocket);
     }
 
@@ -180,7 +180,7 @@ impl Fighter {
 
     /// The cards that were played or flipped at some time in this conflict.
     pub fn played(&self) -> CardSet {
-        self.pocket | self.left_the_pocket
+        self.pocket | self.used_earlier
     }
 
     pub fn pocket_pile(&self, suit: usize) -> Pile {

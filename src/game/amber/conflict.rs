@@ -54,7 +54,7 @@ pub enum Step {
 
 /// Something other than a move that a replay of Amber narrates.
 #[derive(Clone, Copy)]
-pub enum Happening {
+pub enum Event {
     /// This seat has no legal attack at the opening range.
     CannotOpen(Seat),
     /// A round begins.
@@ -163,26 +163,26 @@ impl Conflict {
         (0..ATTACK_SUITS).fold(!rules.unpaid_wound_is_fatal && !rules.may_decline, has_equal_counts)
     }
 
-    fn attacks(&self, seat: Seat) -> CardSet {
+    fn legal_attacks(&self, seat: Seat) -> CardSet {
         self.fighters[seat].ready & self.reach
     }
 
     /// Gives the initiative to the first fighter who can attack, or ends the conflict as a draw.
     fn open(&mut self, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         for seat in [self.holder, self.holder.other()] {
-            if !self.attacks(seat).is_empty() {
+            if !self.legal_attacks(seat).is_empty() {
                 self.holder = seat;
                 return Ok(Step::Attack);
             }
-            host.see(setup, self, Happening::CannotOpen(seat));
+            host.observe(setup, self, Event::CannotOpen(seat));
         }
         Err(Halt::Over(Outcome::Draw))
     }
 
     #[inline(always)]
     fn attack(&mut self, attacker: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
-        host.see(setup, self, Happening::Round);
-        let card = self.ask(Step::Attack, attacker, self.attacks(attacker), setup, host)?;
+        host.observe(setup, self, Event::Round);
+        let card = self.ask(Step::Attack, attacker, self.legal_attacks(attacker), setup, host)?;
         host.count(attacker, event::ATTACK + card.group(), 1);
         self.fighters[attacker].play(card);
         self.round += 1;
@@ -195,7 +195,7 @@ impl Conflict {
     fn defend(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         let answers = self.fighters[defender].ready & CardSet::of_group(self.range.into());
         if answers.is_empty() {
-            host.see(setup, self, Happening::NoAnswer(defender));
+            host.observe(setup, self, Event::NoAnswer(defender));
             return self.go_unanswered(defender, setup, host);
         }
         let legal = answers | CardSet::only(word::DECLINE).when(setup.rules.may_decline);
@@ -206,13 +206,13 @@ impl Conflict {
         self.fighters[defender].play(answer);
         let (attack, answer) = (usize::from(self.attack), answer.index());
         if answer > attack {
-            self.report(defender, setup, host, event::REVERSAL);
+            self.report_result(defender, setup, host, event::REVERSAL);
             self.holder = defender;
         } else if answer == attack {
-            self.report(defender, setup, host, event::PARRY);
+            self.report_result(defender, setup, host, event::PARRY);
         } else {
-            self.report(defender, setup, host, event::PARTIAL_DEFEAT);
-            self.wound(defender, setup, host, attack - answer)?;
+            self.report_result(defender, setup, host, event::PARTIAL_DEFEAT);
+            self.pay_wound(defender, setup, host, attack - answer)?;
         }
         Ok(Step::Pause)
     }
@@ -222,24 +222,30 @@ impl Conflict {
     #[inline(always)]
     fn go_unanswered(&mut self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         if self.fighters[defender].hearts().is_empty() {
-            self.report(defender, setup, host, event::COMPLETE_DEFEAT);
+            self.report_result(defender, setup, host, event::COMPLETE_DEFEAT);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
-        self.report(defender, setup, host, event::MAJOR_DEFEAT);
-        self.wound(defender, setup, host, self.attack.into())?;
+        self.report_result(defender, setup, host, event::MAJOR_DEFEAT);
+        self.pay_wound(defender, setup, host, self.attack.into())?;
         Ok(if self.fighters[defender].pocket.is_empty() { Step::Pause } else { Step::Forfeit })
     }
 
     /// Tells the host an attack's result, both to count and to narrate.
-    fn report(&self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>, result: usize) {
+    fn report_result(&self, defender: Seat, setup: &Setup, host: &mut impl Host<Amber>, result: usize) {
         host.count(defender, result, 1);
-        host.see(setup, self, Happening::Result(defender, result));
+        host.observe(setup, self, Event::Result(defender, result));
     }
 
     /// Pays for a wound with the lowest heart that covers it. If none does, the highest heart is flipped, and
     /// the rest of the wound is paid in the same way if the rules allow hearts to combine.
     #[inline(always)]
-    fn wound(&mut self, seat: Seat, setup: &Setup, host: &mut impl Host<Amber>, mut wound: usize) -> Flow {
+    fn pay_wound(
+        &mut self,
+        seat: Seat,
+        setup: &Setup,
+        host: &mut impl Host<Amber>,
+        mut wound: usize,
+    ) -> Flow {
         loop {
             let hearts = self.fighters[seat].hearts();
             if hearts.is_empty() {
@@ -248,7 +254,7 @@ impl Conflict {
             let covering = hearts & !CardSet::before(Move::new(wound, 0));
             let heart = if covering.is_empty() { hearts.last() } else { covering.first() }.index();
             self.fighters[seat].flip(heart);
-            host.see(setup, self, Happening::Flipped { seat, heart, wound });
+            host.observe(setup, self, Event::Flipped { seat, heart, wound });
             if heart >= wound {
                 return Ok(());
             }
@@ -257,9 +263,9 @@ impl Conflict {
                 break;
             }
         }
-        host.see(setup, self, Happening::Unpaid { seat, wound });
+        host.observe(setup, self, Event::Unpaid { seat, wound });
         if setup.rules.unpaid_wound_is_fatal {
-            self.report(seat, setup, host, event::FATAL_WOUND);
+            self.report_result(seat, setup, host, event::FATAL_WOUND);
             return Err(Halt::Over(Outcome::win_for(self.holder)));
         }
         Ok(())
@@ -277,7 +283,7 @@ impl Conflict {
         if self.round >= setup.rules.max_rounds {
             return Err(Halt::Over(Outcome::Unfinished));
         }
-        let can_attack = !self.attacks(holder).is_empty();
+        let can_attack = !self.legal_attacks(holder).is_empty();
         let (call, press) = (CardSet::only(word::CALL), CardSet::only(word::PRESS));
         let legal = if can_attack && self.calls_left[holder] > 0 {
             call | press
@@ -295,8 +301,8 @@ impl Conflict {
 
     #[inline(always)]
     fn veto_or_pause(&mut self, opponent: Seat, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
-        let legal =
-            CardSet::only(word::AGREE) | CardSet::only(word::VETO).when(!self.attacks(opponent).is_empty());
+        let legal = CardSet::only(word::AGREE)
+            | CardSet::only(word::VETO).when(!self.legal_attacks(opponent).is_empty());
         if self.ask(Step::Veto, opponent, legal, setup, host)? == word::VETO {
             host.count(opponent, event::VETO, 1);
             self.holder = opponent;
@@ -309,7 +315,7 @@ impl Conflict {
             self.range = self.opening;
             self.reach = CardSet::of_group(self.opening.into());
         }
-        host.see(setup, self, Happening::Paused);
+        host.observe(setup, self, Event::Paused);
         Ok(Step::HolderResumes)
     }
 
@@ -317,9 +323,9 @@ impl Conflict {
     #[inline(always)]
     fn resume(&mut self, step: Step, setup: &Setup, host: &mut impl Host<Amber>) -> Flow<Step> {
         let is_second_to_decide = step == Step::OpponentResumes;
-        let seat = self.holder.or_other(is_second_to_decide);
+        let seat = self.holder.other_if(is_second_to_decide);
         let legal =
-            CardSet::only(word::STOP) | CardSet::only(word::FIGHT).when(!self.attacks(seat).is_empty());
+            CardSet::only(word::STOP) | CardSet::only(word::FIGHT).when(!self.legal_attacks(seat).is_empty());
         if self.ask(step, seat, legal, setup, host)? == word::FIGHT {
             self.holder = seat;
             return Ok(Step::Attack);

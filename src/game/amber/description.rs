@@ -47,7 +47,7 @@ pub mod event {
 pub const DESCRIPTION: &Description = &Description {
     name: "amber",
     conventions: Conventions::BUILT_IN,
-    slowness: 1,
+    slowdown_factor: 1,
     decisions: Cow::Borrowed(&[
         Decision::of_moves("attack", "attack", &[], &["any"]),
         Decision::of_moves("defend", "answer", &["decline"], &["any"]).within_one_group(),
@@ -85,17 +85,17 @@ pub const DESCRIPTION: &Description = &Description {
         "clubs",
         "hearts",
     ]),
-    rival_keys: &[
+    alternative_keys: &[
         ["psyche", "diamonds"],
         ["warfare", "spades"],
         ["strength", "clubs"],
         ["endurance", "hearts"],
     ],
-    lists: built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "heart-drain", "random"),
+    priority_lists: built_in_lists!("amber": "greedy", "reversal-fishing", "pause-abuse", "suit-counter", "heart-drain", "random"),
     best_list: "suit-counter",
     template: include_str!("../../../scenarios/templates/amber.toml"),
     quick_rules: "shuffle = [8]",
     quick_example: "--side standard --side \"psyche +7\"",
-    hopeless: ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal"),
+    hopeless_advice: ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal"),
     ..Description::BLANK
 };

@@ -2,11 +2,11 @@
 //! names, and [`Fact`] computes their values.
 
 use super::Amber;
-use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS, SUITS};
+use super::cards::{ATTACK_SUITS, CardSet, Fighter, MAX_COPIES, Pile, RANKS, SUITS};
 use super::conflict::Conflict;
 use super::setup::Setup;
-use crate::expression::{Reading, Varies};
-use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, MoveSet, Readable, Seat};
+use crate::expression::{FactReference, Varies};
+use crate::game::{FactEntry, FactMeaning, MAX_GROUPS, Move, MoveSet, Readable, Seat};
 use crate::input::limits;
 
 /// A number that can be read from a conflict. The enum is flat so that reading a fact takes one jump. Each
@@ -43,7 +43,7 @@ const TESTED_SUIT: u8 = SUITS.len() as u8;
 impl Readable<Amber> for Fact {
     #[inline(always)]
     fn value(self, setup: &Setup, state: &Conflict, seat: Seat, tested: Move) -> i64 {
-        let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
+        let fighter = |theirs: bool| &state.fighters[seat.other_if(theirs)];
         let resolve_suit =
             |suit| if suit == TESTED_SUIT { tested.group() } else { usize::from(suit) % SUITS.len() };
         match self {
@@ -63,11 +63,11 @@ impl Readable<Amber> for Fact {
     }
 
     #[inline(always)]
-    fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MOST_GROUPS] {
-        fn for_attack_suits(read: impl Fn(usize) -> i64) -> [i64; MOST_GROUPS] {
+    fn by_group(self, setup: &Setup, state: &Conflict, seat: Seat) -> [i64; MAX_GROUPS] {
+        fn for_attack_suits(read: impl Fn(usize) -> i64) -> [i64; MAX_GROUPS] {
             [read(0), read(1), read(2), 0]
         }
-        let fighter = |theirs: bool| &state.fighters[seat.or_other(theirs)];
+        let fighter = |theirs: bool| &state.fighters[seat.other_if(theirs)];
         match self {
             Self::SuitCount(theirs, TESTED_SUIT) => {
                 for_attack_suits(|suit| fighter(theirs).ready_piles[suit].count().into())
@@ -81,7 +81,7 @@ impl Readable<Amber> for Fact {
             Self::SuitLow(theirs, TESTED_SUIT) => {
                 for_attack_suits(|suit| low(ready_in(fighter(theirs), suit)))
             }
-            _ => [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS],
+            _ => [self.value(setup, state, seat, Move::word(0)); MAX_GROUPS],
         }
     }
 }
@@ -121,19 +121,19 @@ pub fn all() -> Vec<FactEntry<Fact>> {
         is_condition: false,
         decisions: u32::MAX,
     };
-    let read = |fact, varies, most: i64| Meaning::Read(Reading { fact, varies, range: 0..=most });
+    let read = |fact, varies, most: i64| FactMeaning::Read(FactReference { fact, varies, range: 0..=most });
     let top_rank = *RANKS.end() as i64;
     let mut entries = vec![
-        entry("card", Meaning::Index),
-        entry("suit", Meaning::Group),
+        entry("card", FactMeaning::Index),
+        entry("suit", FactMeaning::Group),
         entry("range", read(Fact::Range, Varies::Never, 2)),
         entry("attack", read(Fact::Attack, Varies::Never, top_rank)),
-        entry("round", read(Fact::Round, Varies::Never, limits::LENGTH)),
+        entry("round", read(Fact::Round, Varies::Never, limits::GAME_LENGTH)),
         FactEntry { is_condition: true, ..entry("deadlocked", read(Fact::Deadlocked, Varies::Never, 1)) },
     ];
-    entries.extend((0..ATTACK_SUITS).map(|suit| entry(SUITS[suit], Meaning::Constant(suit as i64))));
+    entries.extend((0..ATTACK_SUITS).map(|suit| entry(SUITS[suit], FactMeaning::Constant(suit as i64))));
 
-    let most_in_a_suit = 2 * i64::from(MOST_COPIES) * RANKS.count() as i64;
+    let most_in_a_suit = 2 * i64::from(MAX_COPIES) * RANKS.count() as i64;
     for (owner, theirs) in [("my", false), ("their", true)] {
         let mut add_pile = |pile: &str, varies, most_cards: i64, facts: [Fact; 4]| {
             let measures = [

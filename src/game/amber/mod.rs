@@ -6,22 +6,22 @@
 mod abilities;
 mod candidates;
 mod cards;
+mod config;
 mod conflict;
 mod description;
 mod facts;
-mod keys;
+mod features;
 mod narration;
-mod senses;
 mod setup;
 #[cfg(test)]
 mod tests;
 
 use super::{
-    Description, FactEntry, Game, Halt, Host, Learnable, MoveSet, Narration, Open, Played, Rng, Searchable,
-    Seat, Showable,
+    Description, FactEntry, Game, Halt, Host, Learnable, MoveSet, Narration, PerfectInformation, PlayedMove,
+    Rng, Searchable, Seat, Showable,
 };
 use cards::CardSet;
-use conflict::{Conflict, Happening};
+use conflict::{Conflict, Event};
 use description::{decision, event, word};
 use setup::Setup;
 
@@ -34,7 +34,7 @@ impl Game for Amber {
     type State = Conflict;
     type Moves = CardSet;
     type Fact = facts::Fact;
-    type Happening<'a> = Happening;
+    type Event<'a> = Event;
 
     #[inline(always)]
     fn of(_: &Setup) -> &Self {
@@ -68,7 +68,7 @@ impl Game for Amber {
         facts::all()
     }
 
-    fn dealable(setup: &Setup, _: Seat) -> Vec<(String, u32)> {
+    fn dealable_cards(setup: &Setup, _: Seat) -> Vec<(String, u32)> {
         setup.shuffled.moves().map(|card| (cards::name(card), 1)).collect()
     }
 
@@ -81,20 +81,20 @@ impl Game for Amber {
         }
     }
 
-    fn tell_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
-        narration::start(setup, state, names)
+    fn narrate_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+        narration::describe_start(setup, state, names)
     }
 
-    fn tell_move(_: &Setup, state: &Conflict, played: Played, names: [&str; 2]) -> Option<String> {
-        narration::choice(state, played, names)
+    fn narrate_move(_: &Setup, state: &Conflict, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+        narration::describe_move(state, played, names)
     }
 
-    fn tell(_: &Setup, state: &Conflict, happening: Happening, names: [&str; 2]) -> Narration {
-        narration::happening(state, happening, names)
+    fn narrate(_: &Setup, state: &Conflict, event: Event, names: [&str; 2]) -> Narration {
+        narration::describe_event(state, event, names)
     }
 
     #[inline(always)]
-    fn open(&self) -> Option<&'static dyn Open<Self>> {
+    fn perfect_information(&self) -> Option<&'static dyn PerfectInformation<Self>> {
         Some(&Self)
     }
 

@@ -1,15 +1,15 @@
 //! Describes an Amber conflict in words for `replay` and `play`, fully enough to follow with real cards.
 
 use super::cards::{self, ATTACK_SUITS, ENDURANCE, Pile};
-use super::conflict::{Conflict, Happening};
-use super::keys::RANGES;
+use super::config::RANGES;
+use super::conflict::{Conflict, Event};
 use super::setup::Setup;
 use super::{decision, event, word};
-use crate::game::{MoveSet, Narration, Played, Seat};
+use crate::game::{MoveSet, Narration, PlayedMove, Seat};
 use crate::wording::listed;
 
 /// The opening lines of a replay: any shuffle, both decks, the range and the first player.
-pub fn start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+pub fn describe_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();
     if !setup.rules.shuffle.is_empty() {
         let ranks = setup.rules.shuffle.iter().map(|rank| format!("{rank}s"));
@@ -38,7 +38,7 @@ fn rank_by_rank(piles: &[Pile]) -> impl Iterator<Item = String> {
 }
 
 /// Both fighters' cards, which are public, with the viewer's last, and then the range and the initiative.
-pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
+pub fn describe_position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
     let mut lines = Vec::new();
     for seat in [viewer.other(), viewer] {
         let fighter = &state.fighters[seat];
@@ -56,8 +56,8 @@ pub fn position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String>
 }
 
 /// Describes a move. Pressing on gets no line when it was forced.
-pub fn choice(state: &Conflict, played: Played, names: [&str; 2]) -> Option<String> {
-    let Played { seat, decision, choice, was_forced } = played;
+pub fn describe_move(state: &Conflict, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+    let PlayedMove { seat, decision, choice, was_forced } = played;
     let action = match (decision, choice) {
         (decision::ATTACK, card) => format!("attacks with {}", cards::name(card)),
         (decision::DEFEND, word::DECLINE) => "declines to answer".to_owned(),
@@ -78,14 +78,14 @@ pub fn choice(state: &Conflict, played: Played, names: [&str; 2]) -> Option<Stri
     Some(format!("{} {action}", names[seat]))
 }
 
-pub fn happening(state: &Conflict, happening: Happening, names: [&str; 2]) -> Narration {
-    Narration::Line(match happening {
-        Happening::Round => return Narration::Heading(format!("Round {}", state.round + 1)),
-        Happening::CannotOpen(seat) => format!("{} has no legal attack to open with", names[seat]),
-        Happening::NoAnswer(seat) => {
+pub fn describe_event(state: &Conflict, event: Event, names: [&str; 2]) -> Narration {
+    Narration::Line(match event {
+        Event::Round => return Narration::Heading(format!("Round {}", state.round + 1)),
+        Event::CannotOpen(seat) => format!("{} has no legal attack to open with", names[seat]),
+        Event::NoAnswer(seat) => {
             format!("{} has no ready {} card", names[seat], cards::SUITS[usize::from(state.range)])
         }
-        Happening::Result(seat, result) => match result {
+        Event::Result(seat, result) => match result {
             event::REVERSAL => format!("reversal: {} takes the initiative", names[seat]),
             event::PARRY => "parry".to_owned(),
             event::PARTIAL_DEFEAT => format!("partial defeat for {}", names[seat]),
@@ -93,13 +93,13 @@ pub fn happening(state: &Conflict, happening: Happening, names: [&str; 2]) -> Na
             event::COMPLETE_DEFEAT => format!("complete defeat: {} has no answer and no hearts", names[seat]),
             _ => format!("the wound is fatal for {}", names[seat]),
         },
-        Happening::Flipped { seat, heart, wound } => format!(
+        Event::Flipped { seat, heart, wound } => format!(
             "{} flips endurance {heart} for a wound of {wound} (hearts left: {})",
             names[seat],
             state.fighters[seat].ready_piles[ENDURANCE].describe()
         ),
-        Happening::Unpaid { seat, wound } => format!("{} leaves a wound of {wound} unpaid", names[seat]),
-        Happening::Paused => {
+        Event::Unpaid { seat, wound } => format!("{} leaves a wound of {wound} unpaid", names[seat]),
+        Event::Paused => {
             let [a, b] = Seat::BOTH.map(|seat| {
                 format!(
                     "{} has {}",

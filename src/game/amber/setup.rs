@@ -1,7 +1,7 @@
 //! Amber's rule values, and the [`Setup`] that deals each conflict of a matchup. Everything that doesn't
 //! depend on chance is worked out once, when the setup is made.
 
-use super::cards::{ATTACK_SUITS, CardSet, Fighter, MOST_COPIES, Pile, RANKS};
+use super::cards::{ATTACK_SUITS, CardSet, Fighter, MAX_COPIES, Pile, RANKS};
 use super::conflict::Conflict;
 use crate::game::{Move, MoveSet, Rng, Seat};
 
@@ -29,10 +29,10 @@ pub struct Rules {
 /// A pile for each suit.
 pub type Deck = [Pile; 4];
 
-const LARGEST_POOL: usize = 2 * 4 * MOST_COPIES as usize;
+const LARGEST_POOL: usize = 2 * 4 * MAX_COPIES as usize;
 
 /// Both decks' cards of one shuffled rank.
-struct SharedRank {
+struct RankPool {
     cards: [Move; LARGEST_POOL],
     /// How many entries of `cards` are in use.
     size: usize,
@@ -45,7 +45,7 @@ pub struct Setup {
     pub rules: Rules,
     /// The fighters before the deal, without the cards in the pools.
     fighters: [Fighter; 2],
-    pools: Vec<SharedRank>,
+    pools: Vec<RankPool>,
     /// The cards whose owner is left to chance.
     pub shuffled: CardSet,
     /// The cards that may follow an attack in each suit.
@@ -71,7 +71,7 @@ impl Setup {
                 && given.iter().all(|cards| !cards.is_empty())
             {
                 let cards = std::array::from_fn(|position| pooled[position % pooled.len()]);
-                pools.push(SharedRank { cards, size: pooled.len(), given_by_a: given[0].len() });
+                pools.push(RankPool { cards, size: pooled.len(), given_by_a: given[0].len() });
                 shuffled |= kinds;
             } else {
                 for seat in Seat::BOTH {

@@ -35,7 +35,7 @@ pub const HOLD: Move = Move::word(0);
 pub const DESCRIPTION: &Description = &Description {
     name: "equilibrium",
     conventions: Conventions::BUILT_IN,
-    slowness: 1,
+    slowdown_factor: 1,
     decisions: Cow::Borrowed(&[
         Decision::of_moves("prepare", "play", &["pass"], &["pass"]),
         Decision::of_moves("react", "play", &["pass"], &["pass"]),
@@ -57,14 +57,14 @@ pub const DESCRIPTION: &Description = &Description {
     length_unit: "turn",
     length_key: "max_turns",
     side_keys: Cow::Borrowed(&Team::KEYS),
-    rival_keys: &[["combatants", "team"]],
-    lists: built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random"),
+    alternative_keys: &[["combatants", "team"]],
+    priority_lists: built_in_lists!("equilibrium": "greedy", "morale-rush", "focus-fire", "cautious", "random"),
     best_list: "cautious",
     template: include_str!("../../../scenarios/templates/equilibrium.toml"),
     quick_rules: "",
     quick_example: "--side 4/2/1 --side 5/1/0",
-    hopeless: ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet"),
-    left_out: Some((
+    hopeless_advice: ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet"),
+    unused_cards_note: Some((
         event::ADVANTAGE,
         "No Advantages were dealt, and each Combatant had only its twins beside it.",
     )),

@@ -5,8 +5,8 @@
 //! `rules` (a turn), `players` (what strategies see) and `config` (what users type).
 
 mod cards;
+mod config;
 mod description;
-mod keys;
 mod players;
 mod rules;
 mod table;
@@ -14,15 +14,15 @@ mod table;
 mod tests;
 
 use super::{
-    Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, Played, Rng, Searchable, Seat,
-    Showable,
+    Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, PlayedMove, Rng, Searchable,
+    Seat, Showable,
 };
 use crate::error::Error;
+pub use config::duel::{Duel, exact_duel};
 use description::{HOLD, PASS, decision, event};
-pub use keys::duel::{Duel, exact_duel};
 use players::{facts, narration};
 use rules::setup::Setup;
-use rules::state::{Happening, State};
+use rules::state::{Event, State};
 
 /// The game of Equilibrium. It has no data: a matchup's rules and cards are in its `Setup`.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Game for Equilibrium {
     /// A play's index is its slot plus one and a declaration's is 1; the group is the target.
     type Moves = ManyMoves;
     type Fact = facts::Fact;
-    type Happening<'a> = Happening<'a>;
+    type Event<'a> = Event<'a>;
 
     #[inline(always)]
     fn of(_: &Setup) -> &Self {
@@ -49,7 +49,7 @@ impl Game for Equilibrium {
         setup.start(starter, rng)
     }
 
-    fn start_again(setup: &Setup, state: &mut State, starter: Seat, rng: &mut Rng) {
+    fn restart(setup: &Setup, state: &mut State, starter: Seat, rng: &mut Rng) {
         setup.start_again(state, starter, rng);
     }
 
@@ -60,7 +60,7 @@ impl Game for Equilibrium {
     }
 
     #[inline(always)]
-    fn take_mistake(setup: &Setup, state: &mut State) -> Option<Error> {
+    fn take_error(setup: &Setup, state: &mut State) -> Option<Error> {
         if state.has_overflowed() { state.take_overflow(setup) } else { None }
     }
 
@@ -76,7 +76,7 @@ impl Game for Equilibrium {
         facts::all()
     }
 
-    fn dealable(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
+    fn dealable_cards(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
         setup.sides[seat].dealable()
     }
 
@@ -87,16 +87,16 @@ impl Game for Equilibrium {
         }
     }
 
-    fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
-        narration::Narrator { setup, state, names }.start()
+    fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+        narration::Narrator { setup, state, names }.opening_lines()
     }
 
-    fn tell_move(setup: &Setup, state: &State, played: Played, names: [&str; 2]) -> Option<String> {
-        narration::Narrator { setup, state, names }.choice(played)
+    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+        narration::Narrator { setup, state, names }.narrate_move(played)
     }
 
-    fn tell(setup: &Setup, state: &State, happening: Happening, names: [&str; 2]) -> Narration {
-        narration::Narrator { setup, state, names }.happening(happening)
+    fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+        narration::Narrator { setup, state, names }.narrate_event(event)
     }
 
     fn searchable(&self) -> Option<&'static dyn Searchable<Self>> {

@@ -2,7 +2,7 @@
 //! cards and moves. The last two tests check that no strategy can use hidden information.
 
 use super::cards::Timing;
-use super::cards::random_cards::{released_table, table_with_house_rules, whole_language_table};
+use super::cards::random_cards::{basic_scenario, extended_scenario, scenario_with_house_rules};
 use super::rules::plays::Play;
 use super::rules::state::Step;
 use super::table::board::Stat;
@@ -12,11 +12,11 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{MoveSet, Outcome, View};
 use crate::input::parse_toml;
-use crate::strategy::learned::Learned;
-use crate::strategy::{CompiledStrategy, List, Player, Search};
+use crate::strategy::learned::LearnedStrategy;
+use crate::strategy::{CompiledStrategy, Player, PriorityList, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
-    exact_duel(lines, &parse_toml(Source::loose("rules", rules)).unwrap()).unwrap()
+    exact_duel(lines, &parse_toml(Source::in_memory("rules", rules)).unwrap()).unwrap()
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn the_odds_match_rerolling_one_missed_die_at_a_time() {
 
 /// The text of a scenario with random rules and cards, in the basic card language, the extended one, or with
 /// house rules too.
-fn random_table(rng: &mut Rng) -> String {
-    [released_table, whole_language_table, table_with_house_rules][rng.below(3) as usize](rng)
+fn random_scenario(rng: &mut Rng) -> String {
+    [basic_scenario, extended_scenario, scenario_with_house_rules][rng.below(3) as usize](rng)
 }
 
 /// Asserts what must hold of the state at every decision.
@@ -82,12 +82,12 @@ fn check_the_position(setup: &Setup, state: &State) {
         assert!((0..board.health(fighter)).contains(&board.wounds(fighter)));
         assert!(board[fighter][Stat::Shields] >= 0 && board[fighter][Stat::Taunts] >= 0);
         if !state.lasting.outlasts(u32::MAX - 1) {
-            assert_eq!(unchanged[fighter], state.outlook(setup).printed(fighter));
+            assert_eq!(unchanged[fighter], state.effective_board(setup).printed(fighter));
         }
     }
-    for seat in Seat::BOTH.into_iter().filter(|&seat| setup.sides[seat].draws) {
+    for seat in Seat::BOTH.into_iter().filter(|&seat| setup.sides[seat].can_draw) {
         // No card is drawn more often than the side lists it.
-        let (pile, out) = (setup.sides[seat].advantages(), state.holdings[seat].out_of_the_pile());
+        let (pile, out) = (setup.sides[seat].advantages(), state.holdings[seat].dealt_or_drawn());
         let listed: Vec<u32> = (0..pile.total()).map(|position| pile.card_at(position).0).collect();
         let copies = |cards: &[u32], card| cards.iter().filter(|&other| other == card).count();
         assert!(out.iter().all(|card| copies(&out, card) <= copies(&listed, card)));
@@ -97,7 +97,7 @@ fn check_the_position(setup: &Setup, state: &State) {
 /// Asserts that no legal move is a forced play, a play that can't be paid for, or the naming of a hidden
 /// enemy.
 fn check_the_moves(setup: &Setup, state: &State, view: View<Equilibrium>) {
-    let effective = state.outlook(setup);
+    let effective = state.effective_board(setup);
     for choice in view.legal.moves().filter(|choice| !choice.is_word()) {
         if view.decision == decision::DECLARE {
             assert!(
@@ -115,7 +115,7 @@ fn check_the_moves(setup: &Setup, state: &State, view: View<Equilibrium>) {
 fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
     let (mut rng, facts, mut outcomes) = (Rng::from_seed(2), Equilibrium.facts(), [0; 4]);
     for seed in 0..2_000 {
-        let scenario = random_table(&mut rng);
+        let scenario = random_scenario(&mut rng);
         let setup = setup(&Equilibrium, &scenario);
         let (outcome, end, events) = play_at_random(&Equilibrium, &setup, seed, |state, view| {
             check_the_position(&setup, state);
@@ -125,7 +125,7 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
         for seat in Seat::BOTH {
             let (mine, theirs, holding) = (&events[seat], &events[seat.other()], &end.holdings[seat]);
             let had =
-                if setup.sides[seat].draws { holding.out_of_the_pile().len() } else { setup.rules.hand };
+                if setup.sides[seat].can_draw { holding.dealt_or_drawn().len() } else { setup.rules.hand };
             let accounted_for = mine[event::ADVANTAGE] + u64::from(holding.hand().count());
             assert!(
                 accounted_for == had as u64
@@ -147,14 +147,15 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
 
 /// One player for each built-in priority list, for `search` and for `expert`.
 fn players() -> Vec<Player<Equilibrium>> {
-    let lists = Equilibrium.description().lists.iter().map(|(name, file)| {
-        CompiledStrategy::List(List::from_text(&Equilibrium, name, file).unwrap().into())
+    let lists = Equilibrium.description().priority_lists.iter().map(|(name, file)| {
+        CompiledStrategy::List(PriorityList::from_text(&Equilibrium, name, file).unwrap().into())
     });
     let search = CompiledStrategy::Search(Search::new(&Equilibrium, 12).unwrap());
-    let expert = CompiledStrategy::Learned(Learned::new(&Equilibrium, false, 1, None).unwrap().into());
+    let expert =
+        CompiledStrategy::Learned(LearnedStrategy::new(&Equilibrium, false, 1, None).unwrap().into());
     lists
         .chain([search, expert])
-        .map(|strategy| Player { strategy: strategy.into(), mistakes: 0.0 })
+        .map(|strategy| Player { strategy: strategy.into(), random_move_rate: 0.0 })
         .collect()
 }
 
@@ -163,13 +164,13 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
     let (mut rng, players) = (Rng::from_seed(3), players());
     let (mut other_hands, mut other_declarations) = (0, 0);
     for seed in 0..120 {
-        let setup = setup(&Equilibrium, &random_table(&mut rng));
+        let setup = setup(&Equilibrium, &random_scenario(&mut rng));
         play_at_random(&Equilibrium, &setup, seed, |state, view| {
             if !view.legal.has_several() {
                 return;
             }
             let (opponent, mut altered) = (view.seat.other(), state.clone());
-            setup.sides[opponent].deal_hand_again(&mut altered.holdings[opponent], &mut rng);
+            setup.sides[opponent].resample_hand(&mut altered.holdings[opponent], &mut rng);
             if state.step == Step::Declare && opponent == Seat::A {
                 let roll =
                     Roll { roller: state.board.standing.first_of(Seat::A), target: state.chooser(Seat::B) };
@@ -196,13 +197,13 @@ fn a_hidden_hand_or_a_sealed_declaration_never_changes_a_choice() {
 fn who_is_yet_to_play_in_a_window_tells_nothing_of_their_hand() {
     let (mut rng, mut with_nothing) = (Rng::from_seed(4), 0);
     for seed in 0..200 {
-        let setup = setup(&Equilibrium, &random_table(&mut rng));
+        let setup = setup(&Equilibrium, &random_scenario(&mut rng));
         play_at_random(&Equilibrium, &setup, seed, |state, _| {
             if let Step::Plays(timing @ (Timing::Declared | Timing::Rolled)) = state.step
                 && state.queue[0] != Some(state.owner)
             {
                 assert_eq!(state.queue[1], Some(state.owner));
-                with_nothing += u32::from(state.holdings[state.owner].waiting_for(timing).is_empty());
+                with_nothing += u32::from(state.holdings[state.owner].unspent_for(timing).is_empty());
             }
         });
     }

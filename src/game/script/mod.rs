@@ -14,7 +14,8 @@ mod syntax;
 mod table;
 
 use super::{
-    Description, FactEntry, Game, Halt, Host, Learnable, Narration, Played, Rng, Seat, Showable, WideMoves,
+    Description, FactEntry, Game, Halt, Host, Learnable, Narration, PlayedMove, Rng, Seat, Showable,
+    WideMoves,
 };
 use crate::error::{Error, ErrorKind};
 pub use declaration::script::{BRIEF_EXPERT, RANDOM, Script, is_a_script};
@@ -29,7 +30,7 @@ impl Game for Script {
     type State = State;
     type Moves = WideMoves;
     type Fact = Fact;
-    type Happening<'a> = Event<'a>;
+    type Event<'a> = Event<'a>;
 
     fn of(setup: &Setup) -> &Self {
         &setup.script
@@ -47,29 +48,29 @@ impl Game for Script {
         referee::run::play(setup, state, host)
     }
 
-    fn take_mistake(setup: &Setup, state: &mut State) -> Option<Error> {
+    fn take_error(setup: &Setup, state: &mut State) -> Option<Error> {
         let error = state.error.take()?;
         if error.kind() == ErrorKind::Unrepeatable {
             return Some(error);
         }
         let error = error.note(format!("in turn {} of a game", state.position.turn));
         let is_a_replay = !setup.rules.record.is_empty();
-        Some(if is_a_replay { error } else { error.in_game(setup.scenario_of(state)) })
+        Some(if is_a_replay { error } else { error.with_replay_scenario(setup.scenario_of(state)) })
     }
 
     fn length(state: &State) -> u32 {
         state.position.turn
     }
 
-    fn tell_move(setup: &Setup, state: &State, played: Played, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: [&str; 2]) -> Option<String> {
         Some(narration::narrate_move(setup, state, played.choice, names))
     }
 
-    fn tell(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+    fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
         narration::narrate(setup, state, event, names)
     }
 
-    fn tell_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
         narration::narrate_start(setup, state, names)
     }
 
@@ -77,7 +78,7 @@ impl Game for Script {
         players::facts::entries(self)
     }
 
-    fn dealable(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
+    fn dealable_cards(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
         let cards = setup.pools[seat].iter();
         cards.map(|(&card, &copies)| (setup.cards.name(card).to_owned(), copies)).collect()
     }

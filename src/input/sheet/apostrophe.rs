@@ -17,18 +17,18 @@ const MONTHS: [&str; 12] = [
 ];
 
 /// Adds an apostrophe if a spreadsheet would change the text. [`without_apostrophe`] undoes this.
-pub fn as_text(text: &str) -> String {
-    format!("{}{text}", if needs_one(text) { "'" } else { "" })
+pub fn with_apostrophe(text: &str) -> String {
+    format!("{}{text}", if needs_apostrophe(text) { "'" } else { "" })
 }
 
 /// Removes an apostrophe that only marks a cell as text. An apostrophe that is part of the text, as in
 /// `'Tis`, stays.
 pub fn without_apostrophe(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| needs_one(rest)).unwrap_or(text)
+    text.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(text)
 }
 
 /// Whether a spreadsheet would take the text for a formula, a date, a flag or a differently written number.
-fn needs_one(text: &str) -> bool {
+fn needs_apostrophe(text: &str) -> bool {
     let text = text.trim_start_matches('\'').to_lowercase();
     if text.parse::<i32>().is_ok_and(|number| number.to_string() == text) {
         return false;
@@ -51,11 +51,11 @@ mod tests {
     #[test]
     fn only_text_that_a_spreadsheet_would_change_gets_an_apostrophe() {
         for text in ["=A1", "@x", "-x", "2-10", "4/1/1", "May 5", "007", "1e5", "+1", "True", "'=A1"] {
-            assert_eq!(as_text(text), format!("'{text}"));
-            assert_eq!(without_apostrophe(&as_text(text)), text);
+            assert_eq!(with_apostrophe(text), format!("'{text}"));
+            assert_eq!(without_apostrophe(&with_apostrophe(text)), text);
         }
         for text in ["", "-", "7", "-7", "2..10", "May", "Moon 5", "'Tis", "ally attack +1"] {
-            assert_eq!([&as_text(text), without_apostrophe(text)], [text; 2]);
+            assert_eq!([&with_apostrophe(text), without_apostrophe(text)], [text; 2]);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::header::{has_numbers, headers_in};
 use super::notes::Notes;
 use super::schema::{NAME, ReadRow, Schema};
 use super::sections::{self, Section};
-use super::summary_rows::{self, Likeness};
+use super::summary_rows::{self, SummaryStatus};
 use super::{CardCheck, Entry, HIDDEN, Sheet};
 use crate::error::{Error, Errors, Place, Result};
 use crate::input::{Node, Table, Value, text};
@@ -46,22 +46,22 @@ pub fn read(file: &str, mut tabs: Vec<Tab>, schema: &Arc<Schema>, check: CardChe
         || tabs.iter().zip(&sections).filter(|(tab, _)| !tab.is_hidden).flat_map(|(_, sections)| sections);
     // The cards may lie hidden behind a tab that only shows them off.
     let nothing_in_view = in_view().next().is_none();
-    let distinctive = in_view().filter(|section| section.header.is_telling());
+    let distinctive = in_view().filter(|section| section.header.is_distinctive());
     let defined: HashSet<String> =
         distinctive.flat_map(|section| &section.entries).filter_map(|entry| entry.name().ok()).collect();
 
     let mut reader = CardReader::new(schema.clone(), check);
     for (tab, sections) in tabs.iter().zip(sections) {
         if tab.is_hidden && !nothing_in_view {
-            reader.hidden_tab(tab, sections);
+            reader.read_hidden_tab(tab, sections);
             continue;
         }
-        reader.rows_above_the_header(tab, sections.first());
+        reader.note_rows_above_the_header(tab, sections.first());
         for section in sections {
-            if reader.is_a_side_list(&section, &defined) {
-                reader.skip_side_list(tab, &section);
+            if reader.is_a_deck_list(&section, &defined) {
+                reader.skip_deck_list(tab, &section);
             } else {
-                reader.section(section);
+                reader.read_section(section);
             }
         }
     }
@@ -78,13 +78,13 @@ impl CardReader {
 
     /// Adds a note or an error for the rows of a tab that are under no header. `first` is the tab's first
     /// section.
-    fn rows_above_the_header(&mut self, tab: &Tab, first: Option<&Section>) {
-        let remark = match (first, sections::without_names(tab, &self.schema)) {
+    fn note_rows_above_the_header(&mut self, tab: &Tab, first: Option<&Section>) {
+        let remark = match (first, sections::missing_name_column_error(tab, &self.schema)) {
             (None, Some(error)) if !tab.is_hidden => return self.errors.push(error),
             (None, _) if !tab.rows.is_empty() => {
                 format!(
                     "{} was skipped: it has no header row with `name` and {}.",
-                    tab.name, self.schema.needs
+                    tab.name, self.schema.required_columns
                 )
             }
             (Some(section), _) if tab.rows.iter().any(|row| row.cells.len() > 2 && has_numbers(row)) => {
@@ -98,17 +98,17 @@ impl CardReader {
 
     /// Whether a section is a deck list or an index: it has no distinctive column, and one of its rows either
     /// names a card in `defined` or fails to read as a card.
-    fn is_a_side_list(&self, section: &Section, defined: &HashSet<String>) -> bool {
+    fn is_a_deck_list(&self, section: &Section, defined: &HashSet<String>) -> bool {
         let is_no_new_card = |entry: &Entry| {
             let mut errors = Errors::default();
             (self.schema.read)(entry, &mut errors);
             !errors.is_empty() && !entry.has_only_a_name()
                 || entry.name().is_ok_and(|name| defined.contains(&name))
         };
-        !section.header.is_telling() && !defined.is_empty() && section.entries.iter().any(is_no_new_card)
+        !section.header.is_distinctive() && !defined.is_empty() && section.entries.iter().any(is_no_new_card)
     }
 
-    fn skip_side_list(&mut self, tab: &Tab, section: &Section) {
+    fn skip_deck_list(&mut self, tab: &Tab, section: &Section) {
         let row = &section.header.row;
         let noun = self.schema.noun;
         self.notes.remarks.insert(format!(
@@ -121,13 +121,15 @@ impl CardReader {
 
     /// Keeps the valid cards of a hidden tab as hidden cards. Designers keep old versions and scraps in such
     /// tabs, so their errors are ignored.
-    fn hidden_tab(&mut self, tab: &Tab, sections: Vec<Section>) {
+    fn read_hidden_tab(&mut self, tab: &Tab, sections: Vec<Section>) {
         let before = self.cards.len();
         for section in sections {
             let mut errors = Errors::default();
             section.header.check(&mut errors);
             if errors.is_empty() {
-                section.entries.into_iter().for_each(|entry| self.keep_hidden(entry));
+                for entry in section.entries {
+                    self.keep_hidden(entry);
+                }
             }
         }
         let outcome = if self.cards.len() > before {
@@ -152,23 +154,25 @@ impl CardReader {
         }
     }
 
-    fn section(&mut self, section: Section) {
+    fn read_section(&mut self, section: Section) {
         section.header.check(&mut self.errors);
-        self.notes.of_header(&section.header);
-        let likenesses = summary_rows::find(&section.entries);
+        self.notes.record_header(&section.header);
+        let likenesses = summary_rows::classify(&section.entries);
         for (entry, likeness) in section.entries.into_iter().zip(likenesses) {
             if self.errors.keep(entry.check_width()).is_some() {
-                self.row(entry, likeness);
+                self.read_row(entry, likeness);
             }
         }
     }
 
     /// Takes one row as a heading, a summary, a card that is left out, or a card.
-    fn row(&mut self, entry: Entry, likeness: Likeness) {
-        let label =
-            entry.banner().or(entry.written(NAME)).map_or(String::new(), |cell| cell.text.to_string());
+    fn read_row(&mut self, entry: Entry, likeness: SummaryStatus) {
+        let label = entry
+            .merged_heading()
+            .or(entry.raw_cell(NAME))
+            .map_or(String::new(), |cell| cell.text.to_string());
         let can_stand_alone = self.schema.bare_name.is_some() && label.contains(char::is_alphanumeric);
-        if entry.banner().is_some() || entry.has_only_a_name() && !can_stand_alone {
+        if entry.merged_heading().is_some() || entry.has_only_a_name() && !can_stand_alone {
             return self.notes.headings.push(label);
         }
         let mut errors = Errors::default();
@@ -178,7 +182,8 @@ impl CardReader {
             }
             return;
         };
-        if likeness == Likeness::Summary || likeness == Likeness::InName && !errors.is_empty() {
+        if likeness == SummaryStatus::Summary || likeness == SummaryStatus::NamedLikeOne && !errors.is_empty()
+        {
             self.notes.summaries.push(label);
             return self.keep_hidden(entry);
         }
@@ -192,13 +197,13 @@ impl CardReader {
             });
         }
         let Some(name) = name else { return };
-        if likeness == Likeness::InName {
+        if likeness == SummaryStatus::NamedLikeOne {
             self.notes.named_like_summaries.push(name.clone());
         }
         if entry.has_only_a_name() {
             self.notes.bare_names.push(name.clone());
         }
-        self.notes.of_card(&name, &entry, &keys);
+        self.notes.record_card(&name, &entry, &keys);
         self.cards.push(ReadCard { name, table, keys, entry, is_hidden: false });
     }
 
@@ -210,14 +215,14 @@ impl CardReader {
             .cards
             .iter()
             .filter(|card| !card.is_hidden)
-            .map(|card| text::composed(&card.name).into())
+            .map(|card| text::normalize_name(&card.name).into())
             .collect();
         let mut tables: IndexMap<&str, Table> =
             self.schema.tables.iter().map(|table| (*table, Table::default())).collect();
         let mut entries = IndexMap::new();
         for card in self.cards {
             let first = tables.values().find_map(|cards| cards.get(&card.name));
-            if card.is_hidden && (first.is_some() || shown.contains(&*text::composed(&card.name))) {
+            if card.is_hidden && (first.is_some() || shown.contains(&*text::normalize_name(&card.name))) {
                 continue;
             }
             if let Some(first) = first {
@@ -260,7 +265,7 @@ fn no_cards(file: &str, tabs: &[Tab], schema: &Schema) -> Error {
     let likely_header = early_rows.min_by_key(|row| std::cmp::Reverse(row.unmerged().count()));
     let seen =
         likely_header.map_or(String::new(), |row| format!("; the headers seem to be {}", headers_in(row)));
-    let (noun, needs) = (schema.noun, schema.needs);
+    let (noun, needs) = (schema.noun, schema.required_columns);
     Place::whole(file)
         .error(format!("no {noun}s were found{seen}"))
         .help(format!("put a {noun} in each row, under a header row with `name` and {needs}"))

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::grid::{Cell, Content, Row};
-use super::header::{Header, shown};
+use super::header::{Header, for_message};
 use super::notes::is_prose;
 use super::schema::NAME;
 use crate::error::{Error, Place, Result, column_letters};
@@ -12,7 +12,7 @@ use crate::input::{Node, limits, text};
 use crate::wording::shortened;
 
 /// A card's own text is cut to this many characters.
-const LONGEST_TEXT: usize = 600;
+const MAX_RULES_TEXT_CHARS: usize = 600;
 const KEEP_AS_TEXT: &str =
     "format the column as Text and type the value again, or start it with an apostrophe (')";
 
@@ -46,16 +46,16 @@ impl Entry {
     }
 
     /// The key's cell without any check of its content, or `None` for a blank.
-    pub fn written(&self, key: &str) -> Option<&Cell> {
+    pub fn raw_cell(&self, key: &str) -> Option<&Cell> {
         self.row.cell(self.header.column(key)?)
     }
 
     /// The key's cell, or `None` for a blank or a lone dash. A date or a failed formula is an error.
     pub fn cell(&self, key: &str) -> Result<Option<&Cell>> {
-        let Some(cell) = self.written(key) else { return Ok(None) };
+        let Some(cell) = self.raw_cell(key) else { return Ok(None) };
         check_content(cell, &self.header.tab)?;
         if cell.content == Content::Date {
-            return Err(self.turned(key, "a date"));
+            return Err(self.converted_error(key, "a date"));
         }
         Ok((key == NAME || !is_dash(cell)).then_some(cell))
     }
@@ -65,14 +65,14 @@ impl Entry {
     pub fn unread(&self) -> impl Iterator<Item = (String, &Cell)> {
         self.row.unmerged().filter(|cell| !self.header.reads(cell.column)).map(|cell| {
             let letters = || format!("column {}", column_letters(cell.column));
-            (self.header.row.cell(cell.column).map_or_else(letters, |header| shown(&header.text)), cell)
+            (self.header.row.cell(cell.column).map_or_else(letters, |header| for_message(&header.text)), cell)
         })
     }
 
     /// The headers above this row that mean nothing to the game, each with its place.
     pub fn unread_headers(&self) -> impl Iterator<Item = (String, Place)> {
         let unknown = self.header.unread().filter(|cell| self.header.schema.meaning(&cell.text).is_none());
-        unknown.map(|cell| (shown(&cell.text), cell.place(&self.header.tab)))
+        unknown.map(|cell| (for_message(&cell.text), cell.place(&self.header.tab)))
     }
 
     /// The place of the header that this row is under.
@@ -82,30 +82,31 @@ impl Entry {
 
     /// This row's value in the unread column `header`, which is given in lower case. `None` for a blank.
     pub fn unread_under(&self, header: &str) -> Option<Node> {
-        let column = self.header.unread().find(|cell| text::plain(&cell.text) == header)?.column;
+        let column = self.header.unread().find(|cell| text::normalize_keyword(&cell.text) == header)?.column;
         let cell = self.row.cell(column).filter(|cell| !is_dash(cell))?;
         Some(Node::new_text(&cell.text, &cell.place(&self.header.tab)))
     }
 
     /// What the card does in its designer's own words, on one line. A `description` may be only flavour, so
     /// any other column of prose is preferred.
-    pub fn own_text(&self) -> Option<String> {
+    pub fn rules_text(&self) -> Option<String> {
         let prose = self
             .unread()
             .filter(|(header, cell)| cell.content == Content::Plain && is_prose(header, &cell.text));
-        let (_, cell) = prose.min_by_key(|(header, _)| text::plain(header).contains("description"))?;
-        Some(shortened(&cell.text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TEXT))
+        let (_, cell) =
+            prose.min_by_key(|(header, _)| text::normalize_keyword(header).contains("description"))?;
+        Some(shortened(&cell.text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_RULES_TEXT_CHARS))
     }
 
     /// The error, at the header, for a column that this row needs.
-    pub fn lacks_column(&self, key: &str) -> Error {
-        self.header.lacks(key)
+    pub fn missing_column_error(&self, key: &str) -> Error {
+        self.header.missing_column_error(key)
     }
 
     /// The error for a cell that the spreadsheet converted as it was typed. `into` is, for example, "a date".
-    pub fn turned(&self, key: &str, into: &str) -> Error {
-        let cell = self.written(key).filter(|cell| cell.content != Content::Date);
-        let now = cell.map_or(String::new(), |cell| format!(" (`{}`)", shown(&cell.text)));
+    pub fn converted_error(&self, key: &str, into: &str) -> Error {
+        let cell = self.raw_cell(key).filter(|cell| cell.content != Content::Date);
+        let now = cell.map_or(String::new(), |cell| format!(" (`{}`)", for_message(&cell.text)));
         self.place(key)
             .error(format!("the spreadsheet has turned this `{key}` cell into {into}{now}"))
             .help(KEEP_AS_TEXT)
@@ -151,7 +152,7 @@ impl Entry {
     /// Whether the name is the row's only filled cell, in any column. A line of dashes across the row counts
     /// as a name alone.
     pub(super) fn has_only_a_name(&self) -> bool {
-        let Some(name) = self.written(NAME).filter(|name| name.content == Content::Plain) else {
+        let Some(name) = self.raw_cell(NAME).filter(|name| name.content == Content::Plain) else {
             return false;
         };
         let is_filler = |cell: &Cell| is_dash(cell) && !name.text.contains(char::is_alphanumeric);
@@ -163,12 +164,12 @@ impl Entry {
 
     /// Whether `cell` is part of the name's merged cell, in a column that is not read.
     fn is_overflow(&self, cell: &Cell) -> bool {
-        !self.header.reads(cell.column) && self.written(NAME).is_some_and(|name| name.origin == cell.origin)
+        !self.header.reads(cell.column) && self.raw_cell(NAME).is_some_and(|name| name.origin == cell.origin)
     }
 
     /// The one cell that is merged across several of the columns that are read, or else across all of the
     /// row.
-    pub(super) fn banner(&self) -> Option<&Cell> {
+    pub(super) fn merged_heading(&self) -> Option<&Cell> {
         let first = self.read_cells().next()?;
         let is_part = |cell: &Cell| cell.origin == first.origin;
         let fills_the_row = first.origin.1 != first.column && self.row.cells.iter().all(is_part);
@@ -205,7 +206,7 @@ pub(super) fn check_content(cell: &Cell, tab: &Arc<str>) -> Result<()> {
             )),
         Content::Error => Err(cell
             .place(tab)
-            .error(format!("this cell holds the spreadsheet error `{}`", shown(&cell.text)))
+            .error(format!("this cell holds the spreadsheet error `{}`", for_message(&cell.text)))
             .help(format!("mend its formula; if it was not meant as one, {KEEP_AS_TEXT}"))),
         Content::Plain | Content::Date => Ok(()),
     }
@@ -213,7 +214,7 @@ pub(super) fn check_content(cell: &Cell, tab: &Arc<str>) -> Result<()> {
 
 /// Parses a finite number that has a decimal point or a decimal comma.
 pub fn as_number(text: &str) -> Option<f64> {
-    text::plain(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    text::normalize_keyword(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// Parses `3`, `+3`, `3.0`, `3,0`, `−3` or `3.00E+00`. `3,000` is refused, as it can be read in two ways.
@@ -224,8 +225,8 @@ fn whole_number(key: &str, written: &str) -> Result<i64> {
         return Ok(number as i64);
     }
     let (units, decimals) = written.split_once(['.', ',']).unwrap_or((written, ""));
-    let shown = shown(written);
-    match text::whole(units) {
+    let shown = for_message(written);
+    match text::parse_integer(units) {
         Some(units) if units != 0 && decimals == "000" => {
             Err(Error::new(format!("`{key}` is `{shown}`, which could be {units} or {units}000"))
                 .help(format!("write it without a separator; the limit is {}", limits::COPIES)))

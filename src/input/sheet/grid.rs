@@ -128,7 +128,7 @@ impl<'a> Grid<'a> {
             cells.sort_by_key(|cell| cell.column);
         }
         for merge in merges {
-            self.spread(merge)?;
+            self.fill_merged_area(merge)?;
         }
         let rows = std::mem::take(&mut self.rows).into_iter();
         self.tabs.push(Tab {
@@ -140,7 +140,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Copies a merged cell's value over all of it, in the rows that hold anything.
-    fn spread(
+    fn fill_merged_area(
         &mut self,
         &Dimensions { start: (top, left), end: (bottom, right) }: &Dimensions,
     ) -> Result<()> {

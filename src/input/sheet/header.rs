@@ -26,7 +26,7 @@ impl Header {
     /// Whether a row is a header. A header needs a name column and another known column, so that a title such
     /// as "Card" is no header. A row that could be a card with such words in its cells needs three known
     /// columns.
-    pub fn is_in(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
+    pub fn is_header_row(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
         let meanings = schema.meanings(row);
         let (names, others): (Vec<&HeaderMeaning>, Vec<_>) =
             meanings.iter().partition(|meaning| meaning.column.key == NAME);
@@ -57,8 +57,8 @@ impl Header {
     }
 
     /// Whether the header has a column that only a table of this game's cards would have.
-    pub fn is_telling(&self) -> bool {
-        self.read.values().any(|(meaning, _)| meaning.column.role == Role::Telling)
+    pub fn is_distinctive(&self) -> bool {
+        self.read.values().any(|(meaning, _)| meaning.column.role == Role::Distinctive)
     }
 
     /// The header cells of the columns that are not read.
@@ -78,18 +78,19 @@ impl Header {
     }
 
     /// The error for a missing column that a row needs. It points at a similar header, if there is one.
-    pub fn lacks(&self, key: &str) -> Error {
+    pub fn missing_column_error(&self, key: &str) -> Error {
         match self.unread().find(|cell| closest(&cell.text, [key]).is_some()) {
-            Some(cell) => self.would_not_read(cell, key).help(format!("did you mean `{key}`?")),
+            Some(cell) => self.unread_column_error(cell, key).help(format!("did you mean `{key}`?")),
             None => self
                 .place()
                 .error(format!("there is no `{key}` column among {}", headers_in(&self.row)))
-                .help(format!("a header needs `name` and {}. For a game of your own, name its script and add --set cards=SHEET", self.schema.needs)),
+                .help(format!("a header needs `name` and {}. For a game of your own, name its script and add --set cards=SHEET", self.schema.required_columns)),
         }
     }
 
-    fn would_not_read(&self, cell: &Cell, key: &str) -> Error {
-        let cause = format!("the column `{}` would not be read, and there is no `{key}`", shown(&cell.text));
+    fn unread_column_error(&self, cell: &Cell, key: &str) -> Error {
+        let cause =
+            format!("the column `{}` would not be read, and there is no `{key}`", for_message(&cell.text));
         cell.place(&self.tab).error(cause)
     }
 
@@ -103,7 +104,7 @@ impl Header {
                 .help("remove or rename the one that should not be read")
         };
         for (loser, winner) in self.outranked() {
-            if text::plain(&loser.text) == text::plain(&winner.text) {
+            if text::normalize_keyword(&loser.text) == text::normalize_keyword(&winner.text) {
                 errors.push(one_meaning(winner, loser));
             }
         }
@@ -118,14 +119,14 @@ impl Header {
             let mut absent = self.schema.defaulted.iter().filter(|key| self.column(key).is_none());
             if let Some(key) = absent.find(|key| self.resembles(&cell.text, key)) {
                 let remedy = format!("did you mean `{key}`? If not, add an empty `{key}` column");
-                errors.push(self.would_not_read(cell, key).help(remedy));
+                errors.push(self.unread_column_error(cell, key).help(remedy));
             }
         }
     }
 
     /// Whether `header` is a misspelling of `key`, or is `key` with a word added, as in `Morale pts`.
     fn resembles(&self, header: &str, key: &str) -> bool {
-        let header = text::plain(&shortened(header, 40));
+        let header = text::normalize_keyword(&shortened(header, 40));
         let is_near = |word: &str| strsim::damerau_levenshtein(word, key) <= key.len() / 6;
         is_near(&header) || self.schema.qualified.contains(&key) && header.split([' ', '_']).any(is_near)
     }
@@ -133,15 +134,15 @@ impl Header {
 
 /// Whether any cell holds a whole number, which suggests that the row is no header.
 pub fn has_numbers(row: &Row) -> bool {
-    row.cells.iter().any(|cell| text::whole(&cell.text).is_some())
+    row.cells.iter().any(|cell| text::parse_integer(&cell.text).is_some())
 }
 
 /// A row's cells as a list for a message.
 pub fn headers_in(row: &Row) -> String {
-    listed(row.unmerged().map(|cell| format!("`{}`", shown(&cell.text))), "and", 12)
+    listed(row.unmerged().map(|cell| format!("`{}`", for_message(&cell.text))), "and", 12)
 }
 
 /// A cell's text for a message: shortened, and without control characters.
-pub fn shown(text: &str) -> String {
+pub fn for_message(text: &str) -> String {
     shortened(text, 40).replace(char::is_control, " ")
 }

@@ -25,10 +25,10 @@ use indexmap::IndexMap;
 
 use super::{Table, text};
 use crate::error::{Origin, Place, Result};
-pub use apostrophe::as_text;
+pub use apostrophe::with_apostrophe;
 pub use entry::{Entry, as_number};
 use grid::Tab;
-pub use notes::Unread;
+pub use notes::UnreadColumns;
 pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, ReadRow, Role, Schema};
 
@@ -45,7 +45,7 @@ pub struct Sheet {
     /// Whole sentences about the rows and tabs that were skipped.
     pub notes: Vec<String>,
     /// The columns that the game does not read.
-    pub unread: Unread,
+    pub unread: UnreadColumns,
 }
 
 /// A game's own validation of tables of cards.
@@ -69,12 +69,12 @@ pub fn read(file: &str, bytes: &[u8], schema: &Schema, check: CardCheck) -> Resu
 
 /// Scores how well the sheet fits each schema, which tells what game it is for. A score is the most
 /// distinctive columns that any one row names.
-pub fn likeness(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usize>> {
+pub fn schema_fit(file: &str, bytes: &[u8], schemas: &[&Schema]) -> Result<Vec<usize>> {
     let (tabs, _) = tabs(file, bytes, schemas)?;
     let rows = || tabs.iter().flat_map(|tab| tab.rows.iter().take(200));
     Ok(schemas
         .iter()
-        .map(|schema| rows().map(|row| schema.telling_columns(row)).max().unwrap_or(0))
+        .map(|schema| rows().map(|row| schema.distinctive_columns(row)).max().unwrap_or(0))
         .collect())
 }
 

@@ -4,7 +4,7 @@
 use indexmap::IndexSet;
 
 use super::Entry;
-use super::header::{Header, shown};
+use super::header::{Header, for_message};
 use super::schema::Schema;
 use crate::input::{Table, text};
 use crate::wording::{counted, listed};
@@ -52,8 +52,8 @@ pub struct Notes {
 
 impl Notes {
     /// Records the unread columns of a header.
-    pub fn of_header(&mut self, header: &Header) {
-        self.unread_columns.extend(header.unread().map(|cell| shown(&cell.text)));
+    pub fn record_header(&mut self, header: &Header) {
+        self.unread_columns.extend(header.unread().map(|cell| for_message(&cell.text)));
         for (loser, winner) in header.outranked() {
             let (tab, loser, winner) = (&header.tab, &loser.text, &winner.text);
             self.remarks.insert(format!(
@@ -63,7 +63,7 @@ impl Notes {
     }
 
     /// Records a card's unread cells, and whether it has prose in place of an ability.
-    pub fn of_card(&mut self, name: &str, entry: &Entry, keys: &Table) {
+    pub fn record_card(&mut self, name: &str, entry: &Entry, keys: &Table) {
         let lacks_ability = entry.header.schema.ability.is_some_and(|key| keys.get(key).is_none());
         let mut has_prose = false;
         for (header, cell) in entry.unread() {
@@ -85,7 +85,7 @@ impl Notes {
             if !names.is_empty() {
                 let count = counted(names.len(), noun);
                 let verb = if names.len() == 1 { "was" } else { "were" };
-                let names = listed(names.iter().map(|name| shown(name)), "and", 8);
+                let names = listed(names.iter().map(|name| for_message(name)), "and", 8);
                 sentences.push(format!("In {file}, {count} {verb} {outcome}: {names}."));
             }
         };
@@ -104,35 +104,39 @@ impl Notes {
         sentences
     }
 
-    pub fn unread(&self, file: &str, schema: &Schema) -> Unread {
-        Unread { file: file.to_owned(), columns: self.unread_columns.clone(), advice: schema.advice }
+    pub fn unread(&self, file: &str, schema: &Schema) -> UnreadColumns {
+        UnreadColumns { file: file.to_owned(), columns: self.unread_columns.clone(), advice: schema.advice }
     }
 }
 
 /// The columns that the game doesn't read.
-pub struct Unread {
+pub struct UnreadColumns {
     file: String,
     columns: IndexSet<String>,
     /// The sheet's [`Schema::advice`].
     advice: &'static [(&'static [&'static str], &'static str)],
 }
 
-impl Unread {
+impl UnreadColumns {
     /// Drops a column that was read after all. `header` is in lower case.
     pub fn forget(&mut self, header: &str) {
-        self.columns.retain(|column| text::plain(column) != header);
+        self.columns.retain(|column| text::normalize_keyword(column) != header);
     }
 
     /// Sentences on the unread columns, other than the `read_elsewhere` ones that a command reads itself.
     pub fn notes(&self, read_elsewhere: &[&str]) -> Vec<String> {
-        let columns: Vec<_> =
-            self.columns.iter().filter(|header| !read_elsewhere.contains(&&*text::plain(header))).collect();
+        let columns: Vec<_> = self
+            .columns
+            .iter()
+            .filter(|header| !read_elsewhere.contains(&&*text::normalize_keyword(header)))
+            .collect();
         let mut sentences = Vec::new();
         if !columns.is_empty() {
             sentences.push(format!("{} has columns left alone: {}.", self.file, listed(&columns, "and", 20)));
         }
         for column in columns {
-            let advice = self.advice.iter().find(|(headers, _)| headers.contains(&&*text::plain(column)));
+            let advice =
+                self.advice.iter().find(|(headers, _)| headers.contains(&&*text::normalize_keyword(column)));
             sentences.extend(advice.map(|(_, advice)| format!("`{column}` is not read: {advice}.")));
         }
         sentences
@@ -141,11 +145,11 @@ impl Unread {
 
 /// Whether a cell under this header says in words what a card does.
 pub(super) fn is_prose(header: &str, cell: &str) -> bool {
-    let header = text::plain(header);
+    let header = text::normalize_keyword(header);
     let has = |known: &[&str]| {
         header.split(|letter: char| !letter.is_alphabetic()).any(|word| known.contains(&word))
     };
     let says_something =
-        cell.contains(char::is_alphabetic) && !["none", "n/a"].contains(&&*text::plain(cell));
+        cell.contains(char::is_alphabetic) && !["none", "n/a"].contains(&&*text::normalize_keyword(cell));
     has(&PROSE_WORDS) && !has(&FLAVOUR_WORDS) && says_something
 }

@@ -15,7 +15,7 @@ use super::workbook::{Archive, part, unreadable};
 use crate::error::{Error, Result};
 
 /// The most characters that a spreadsheet lets a cell hold.
-const CELL_CHARS: usize = 32_767;
+const MAX_CELL_CHARS: usize = 32_767;
 
 /// Adds every tab of the workbook to `grid`.
 pub fn read(archive: &mut Archive, grid: &mut Grid) -> Result<()> {
@@ -100,7 +100,7 @@ impl Cursor {
                 self.cell.paragraphs.push(String::new());
                 self.cell.is_in_paragraph = true;
             }
-            "text:s" => self.write(&" ".repeat(CELL_CHARS.min(count(tag, "text:c")? as usize))),
+            "text:s" => self.write(&" ".repeat(MAX_CELL_CHARS.min(count(tag, "text:c")? as usize))),
             "text:tab" => self.write("\t"),
             "text:line-break" => self.write("\n"),
             _ => {}
@@ -127,7 +127,7 @@ impl Cursor {
     /// Appends text to the open paragraph, if there is one.
     fn write(&mut self, text: &str) {
         let paragraph = self.cell.paragraphs.last_mut().filter(|_| self.cell.is_in_paragraph);
-        if let Some(paragraph) = paragraph.filter(|paragraph| paragraph.len() < 4 * CELL_CHARS) {
+        if let Some(paragraph) = paragraph.filter(|paragraph| paragraph.len() < 4 * MAX_CELL_CHARS) {
             paragraph.push_str(text);
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::apostrophe::as_text;
+use super::apostrophe::with_apostrophe;
 use super::schema::NAME;
 use super::{Entry, Schema, as_number, delimited, workbook};
 use crate::error::Result;
@@ -67,7 +67,7 @@ pub fn rewritten(bytes: &[u8], schema: &Schema, entries: &[&Entry], changes: &Ch
 fn header(entry: &Entry, width: u32) -> Vec<String> {
     let mut cells = vec![String::new(); width as usize];
     for cell in entry.header.row.unmerged() {
-        cells[cell.column as usize] = as_text(&cell.text);
+        cells[cell.column as usize] = with_apostrophe(&cell.text);
     }
     cells
 }
@@ -81,7 +81,7 @@ fn row(Entry { header, row }: &Entry, width: u32, changes: &Changes) -> Vec<Stri
         let text = changed.or(written.map(|cell| &*cell.text)).unwrap_or_default();
         let is_a_flag = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
         let is_a_value = (is_a_flag || as_number(text).is_some()) && header.column(NAME) != Some(column);
-        if is_a_value { text.to_owned() } else { as_text(text) }
+        if is_a_value { text.to_owned() } else { with_apostrophe(text) }
     };
     (0..width).map(cell).collect()
 }

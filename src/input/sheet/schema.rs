@@ -28,7 +28,7 @@ pub struct Schema {
     /// The `defaulted` columns for which the name with a word added, as in `Morale pts`, is an error too.
     pub qualified: &'static [&'static str],
     /// What a header needs besides `name`, for messages.
-    pub needs: &'static str,
+    pub required_columns: &'static str,
     /// What a row with only a name stands for. `None` makes such a row a heading.
     pub bare_name: Option<&'static str>,
     /// The key that holds what a card does. A card that has prose but lacks this key gets a note.
@@ -68,7 +68,7 @@ pub enum Role {
     /// A deck list or an index might have the column too.
     Common,
     /// Only a table of this game's cards has the column.
-    Telling,
+    Distinctive,
 }
 
 impl Column {
@@ -93,7 +93,7 @@ impl Schema {
         if header.len() > 60 || !header.contains(char::is_alphabetic) {
             return None;
         }
-        let header = text::plain(&header.replace('_', " "));
+        let header = text::normalize_keyword(&header.replace('_', " "));
         let as_column = |&column: &Column| {
             let rank = [&column.key].into_iter().chain(column.aliases).position(|word| *word == header)?;
             Some(HeaderMeaning { column, rank, is_type: false })
@@ -112,7 +112,7 @@ impl Schema {
     }
 
     /// How many cells of a row name a distinctive column.
-    pub(super) fn telling_columns(&self, row: &Row) -> usize {
-        self.meanings(row).iter().filter(|meaning| meaning.column.role == Role::Telling).count()
+    pub(super) fn distinctive_columns(&self, row: &Row) -> usize {
+        self.meanings(row).iter().filter(|meaning| meaning.column.role == Role::Distinctive).count()
     }
 }

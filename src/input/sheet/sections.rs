@@ -21,9 +21,9 @@ pub fn take(tab: &mut Tab, schema: &Arc<Schema>) -> Vec<Section> {
     let mut last_header: Option<Row> = None;
     for row in std::mem::take(&mut tab.rows) {
         let above = if sections.is_empty() { tab.rows.last() } else { last_header.as_ref() };
-        let stacked = above.and_then(|above| stacked(above, &row, schema));
+        let stacked = above.and_then(|above| join_stacked_header(above, &row, schema));
         let candidate = stacked.as_ref().unwrap_or(&row);
-        if Header::is_in(candidate, schema, !sections.is_empty() && stacked.is_none()) {
+        if Header::is_header_row(candidate, schema, !sections.is_empty() && stacked.is_none()) {
             last_header = Some(candidate.clone());
             let header = Arc::new(Header::new(tab, candidate.clone(), schema));
             sections.push(Section { header, entries: Vec::new() });
@@ -41,7 +41,7 @@ pub fn take(tab: &mut Tab, schema: &Arc<Schema>) -> Vec<Section> {
 
 /// Joins a header that takes two rows, as where `Dice` stands over `Attack` and `Defense`, with `Name` beside
 /// it. Returns `None` if `above` adds nothing to `row`.
-fn stacked(above: &Row, row: &Row, schema: &Schema) -> Option<Row> {
+fn join_stacked_header(above: &Row, row: &Row, schema: &Schema) -> Option<Row> {
     if above.number + 1 != row.number || has_numbers(row) {
         return None;
     }
@@ -63,9 +63,9 @@ fn stacked(above: &Row, row: &Row, schema: &Schema) -> Option<Row> {
 }
 
 /// The error for a tab that has the columns of cards, but none for their names.
-pub fn without_names(tab: &Tab, schema: &Schema) -> Option<Error> {
+pub fn missing_name_column_error(tab: &Tab, schema: &Schema) -> Option<Error> {
     let (_, rows) = tab.rows.split_last()?;
-    let is_header = |row: &&Row| schema.telling_columns(row) > 0 && schema.meanings(row).len() > 1;
+    let is_header = |row: &&Row| schema.distinctive_columns(row) > 0 && schema.meanings(row).len() > 1;
     let row = rows.iter().filter(|row| !has_numbers(row)).find(is_header)?;
     let unknown = row.unmerged().find(|cell| schema.meaning(&cell.text).is_none());
     let error = unknown.unwrap_or(&row.cells[0]).place(&tab.name);

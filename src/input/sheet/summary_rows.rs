@@ -11,11 +11,11 @@ use crate::input::text;
 
 /// How much a row looks like a summary of other rows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Likeness {
+pub enum SummaryStatus {
     /// An ordinary card.
-    None,
+    Card,
     /// The row's name is a word for a summary, but its numbers don't bear that out.
-    InName,
+    NamedLikeOne,
     /// The row is a summary.
     Summary,
 }
@@ -44,7 +44,7 @@ const SURE_WORDS: [(&[&str], Statistic); 7] = [
     (&["stdev", "std dev", "standard deviation", "variance", "mode"], Statistic::Other),
 ];
 /// Words for a summary that may well name a card.
-const NAMES_TOO: [(&[&str], Statistic); 3] =
+const AMBIGUOUS_WORDS: [(&[&str], Statistic); 3] =
     [(&["min"], Statistic::Lowest), (&["max"], Statistic::Highest), (&["count"], Statistic::Count)];
 
 /// Each column's numbers over some rows, in rising order, with their sum.
@@ -66,7 +66,7 @@ impl Columns {
 
     /// Whether `number` is the statistic of its column, to the nearest whole number, as a spreadsheet may
     /// show it.
-    fn give(&self, statistic: Statistic, (column, number): (u32, f64)) -> bool {
+    fn match_statistic(&self, statistic: Statistic, (column, number): (u32, f64)) -> bool {
         let Some((all, sum)) = self.0.get(&column).filter(|(all, _)| all.len() > 1) else {
             return number == 0.0;
         };
@@ -91,20 +91,21 @@ fn numbers<'a>(cells: impl Iterator<Item = &'a Cell>) -> impl Iterator<Item = (u
 
 /// The statistic that a row's name mentions, and whether the name is nothing but an unmistakable word for it.
 fn named_statistic(entry: &Entry) -> Option<(Statistic, bool)> {
-    let name = text::plain(&entry.written(NAME)?.text);
+    let name = text::normalize_keyword(&entry.raw_cell(NAME)?.text);
     let name = name.trim_matches(|character: char| !character.is_alphanumeric());
     let among = |known: &[(&[&str], Statistic)], word: &str| {
         known.iter().find(|(words, _)| words.contains(&word)).map(|(_, statistic)| *statistic)
     };
-    let in_part = || name.split(' ').find_map(|word| among(&SURE_WORDS, word).or(among(&NAMES_TOO, word)));
+    let in_part =
+        || name.split(' ').find_map(|word| among(&SURE_WORDS, word).or(among(&AMBIGUOUS_WORDS, word)));
     among(&SURE_WORDS, name).map(|statistic| (statistic, true)).or_else(|| Some((in_part()?, false)))
 }
 
 /// Classifies each entry. A summary may cover all cards, or the cards since the last heading or summary.
-pub fn find(entries: &[Entry]) -> Vec<Likeness> {
+pub fn classify(entries: &[Entry]) -> Vec<SummaryStatus> {
     let named: Vec<_> = entries.iter().map(named_statistic).collect();
     if named.iter().all(Option::is_none) {
-        return vec![Likeness::None; entries.len()];
+        return vec![SummaryStatus::Card; entries.len()];
     }
     let all =
         Columns::of(entries.iter().zip(&named).filter(|(_, named)| named.is_none()).map(|(entry, _)| entry));
@@ -113,12 +114,12 @@ pub fn find(entries: &[Entry]) -> Vec<Likeness> {
     let mut last_group = Columns::of([].into_iter());
     for (entry, named) in entries.iter().zip(named) {
         let Some((statistic, is_sure)) = named else {
-            if entry.has_only_a_name() || entry.banner().is_some() {
+            if entry.has_only_a_name() || entry.merged_heading().is_some() {
                 group.clear();
             } else {
                 group.push(entry);
             }
-            found.push(Likeness::None);
+            found.push(SummaryStatus::Card);
             continue;
         };
         if !group.is_empty() {
@@ -132,7 +133,7 @@ pub fn find(entries: &[Entry]) -> Vec<Likeness> {
             numbers(entry.read_cells()).collect()
         };
         let sums_up = |columns: &Columns| {
-            let is_right = |number: &(u32, f64)| columns.give(statistic, *number);
+            let is_right = |number: &(u32, f64)| columns.match_statistic(statistic, *number);
             if is_sure {
                 fills_only_unread || numbers.first().is_some_and(is_right)
             } else {
@@ -144,9 +145,9 @@ pub fn find(entries: &[Entry]) -> Vec<Likeness> {
         let next = entries.get(found.len() + 1).filter(|next| next.row.number == entry.row.number + 1);
         let ends_a_group = next.is_none_or(|next| named_statistic(next).is_some() || next.has_only_a_name());
         found.push(match (sums_up(&all) || sums_up(&last_group), is_sure) {
-            (true, _) if is_sure || ends_a_group => Likeness::Summary,
-            (false, true) => Likeness::InName,
-            _ => Likeness::None,
+            (true, _) if is_sure || ends_a_group => SummaryStatus::Summary,
+            (false, true) => SummaryStatus::NamedLikeOne,
+            _ => SummaryStatus::Card,
         });
     }
     found

@@ -8,10 +8,10 @@ use crate::output::format::{percent, points, whole_percent};
 use crate::stats::{Interval, Verdict};
 
 /// The number of series that have a colour and a shape of their own. A series is an index into those.
-pub const MOST_SERIES: usize = 6;
+pub const MAX_SERIES: usize = 6;
 
 /// The series in which a figure from before a change is drawn.
-pub const BEFORE: usize = 3;
+pub const BEFORE_SERIES: usize = 3;
 
 pub fn series_of(verdict: Verdict) -> usize {
     match verdict {
@@ -63,7 +63,7 @@ pub struct Dot {
     /// Text that follows the row's figure.
     pub remark: Markup,
     /// The value at which this row has a vertical reference line.
-    pub par: Option<f64>,
+    pub baseline: Option<f64>,
     /// The estimate from before a change, which is drawn as a second mark.
     pub before: Option<Interval>,
 }
@@ -71,10 +71,10 @@ pub struct Dot {
 impl Dot {
     pub fn new(name: &str, detail: &str, estimate: Interval) -> Self {
         let label = html! { (name) @if !detail.is_empty() { small { (detail) } } };
-        Self { label, estimate, series: 0, remark: html! {}, par: None, before: None }
+        Self { label, estimate, series: 0, remark: html! {}, baseline: None, before: None }
     }
 
-    pub fn judged(self, series: usize, verdict: &str) -> Self {
+    pub fn with_verdict(self, series: usize, verdict: &str) -> Self {
         Self { series, remark: html! { " " span.verdict { (verdict) } }, ..self }
     }
 }
@@ -82,7 +82,7 @@ impl Dot {
 /// Draws groups of dots on one scale, each group under its heading. `margin` draws a band of that half-width
 /// around the baseline. For [`Unit::Points`], the baseline is 0 unless a dot has its own.
 pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>) -> Markup {
-    let par = |dot: &Dot| dot.par.or((unit == Unit::Points).then_some(0.0));
+    let par = |dot: &Dot| dot.baseline.or((unit == Unit::Points).then_some(0.0));
     let band = |dot: &Dot| par(dot).map(|par| [par - margin.unwrap_or(0.0), par + margin.unwrap_or(0.0)]);
     let reach = groups.iter().flat_map(|(_, dots)| dots).flat_map(|dot| {
         let intervals =
@@ -98,18 +98,18 @@ pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>
         html! {
             @if let Some([from, to]) = margin.and(band(dot)) { (scale.band(from, to)) }
             (scale.grid())
-            @if let Some(par) = par(dot) { (scale.upright("par", par)) }
+            @if let Some(par) = par(dot) { (scale.vertical_line("par", par)) }
             @if let Some(before) = dot.before {
-                line class={ "curve series-" (BEFORE) }
+                line class={ "curve series-" (BEFORE_SERIES) }
                     x1=(scale.at(before.value)) x2=(scale.at(dot.estimate.value)) y1="50%" y2="50%" {}
-                (scale.estimate(before, BEFORE))
+                (scale.estimate(before, BEFORE_SERIES))
             }
             (scale.estimate(dot.estimate, dot.series))
         }
     };
     let has_a_before = groups.iter().flat_map(|(_, dots)| dots).any(|dot| dot.before.is_some());
     html! {
-        @if has_a_before { (legend([(BEFORE, "before".to_owned()), (0, "after".to_owned())])) }
+        @if has_a_before { (legend([(BEFORE_SERIES, "before".to_owned()), (0, "after".to_owned())])) }
         div.rows {
             @for (heading, dots) in groups.iter().filter(|(_, dots)| !dots.is_empty()) {
                 @if !heading.is_empty() { h3 { (heading) } }
@@ -150,7 +150,7 @@ impl Scale {
 
     /// Where a value lies, as an SVG length.
     pub fn at(&self, value: f64) -> String {
-        share(self.fraction(value))
+        svg_percent(self.fraction(value))
     }
 
     pub fn fraction(&self, value: f64) -> f64 {
@@ -171,15 +171,15 @@ impl Scale {
     }
 
     pub fn grid(&self) -> Markup {
-        html! { @for tick in self.ticks() { (self.upright("grid", tick)) } }
+        html! { @for tick in self.ticks() { (self.vertical_line("grid", tick)) } }
     }
 
-    pub fn upright(&self, class: &str, value: f64) -> Markup {
+    pub fn vertical_line(&self, class: &str, value: f64) -> Markup {
         html! { line class=(class) x1=(self.at(value)) x2=(self.at(value)) y1="0" y2="100%" {} }
     }
 
     fn band(&self, from: f64, to: f64) -> Markup {
-        let width = share(self.fraction(to) - self.fraction(from));
+        let width = svg_percent(self.fraction(to) - self.fraction(from));
         html! { rect.band x=(self.at(from)) width=(width) height="100%" {} }
     }
 
@@ -197,15 +197,15 @@ impl Scale {
         let thickness = 0.6 / values.len() as f64;
         html! {
             @for (series, value) in values.iter().enumerate() {
-                rect class={ "series-" (series) } y=(share(0.2 + thickness * series as f64))
-                    width=(self.at(*value)) height=(share(thickness)) {}
+                rect class={ "series-" (series) } y=(svg_percent(0.2 + thickness * series as f64))
+                    width=(self.at(*value)) height=(svg_percent(thickness)) {}
             }
         }
     }
 }
 
 /// A fraction of the drawing's width or height, as an SVG length.
-pub fn share(fraction: f64) -> String {
+pub fn svg_percent(fraction: f64) -> String {
     format!("{:.2}%", fraction * 100.0)
 }
 
@@ -227,7 +227,7 @@ pub fn mark(series: usize, x: &str) -> Markup {
 }
 
 pub fn mark_at(series: usize, x: &str, y: &str) -> Markup {
-    const SHAPES: [&str; MOST_SERIES] = [
+    const SHAPES: [&str; MAX_SERIES] = [
         "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
         "M0-5.5l5.5 9.5h-11z",
         "M0 5.5l5.5-9.5h-11z",

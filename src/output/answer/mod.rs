@@ -9,8 +9,8 @@ mod text;
 
 use maud::Markup;
 
-pub use basis::{players, rests_on, rests_on_the_rules, skill};
-pub use page::{extremes, rest_in, section};
+pub use basis::{assumptions, rule_assumptions, skill, strategy_names};
+pub use page::{extremes, section, truncation_note};
 
 /// The content of a summary and its page, in the order in which it is shown.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct Answer<'a> {
     /// Paragraphs on what the tables and charts do not show.
     pub findings: Vec<String>,
     /// Notes on what was skipped or ignored in the input.
-    pub on_the_input: &'a [String],
+    pub input_notes: &'a [String],
     /// What to know before trusting the answer. The last note states the assumptions.
     pub notes: Vec<Note>,
     /// Whether the page folds the findings and notes away, so that its charts come first.
@@ -61,7 +61,7 @@ impl Note {
     }
 
     /// A note that suggests `command`. Pass `None` if every known remedy is already in use.
-    pub fn trying(text: impl Into<String>, command: Option<String>) -> Self {
+    pub fn with_suggestion(text: impl Into<String>, command: Option<String>) -> Self {
         Self { text: text.into(), remedy: command.map(|command| ("Try", command)) }
     }
 }

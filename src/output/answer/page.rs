@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Answer, Note};
-use crate::wording::{counted, sets_direction};
+use crate::wording::{counted, is_bidi_control};
 
 const RELOAD_SECONDS: u32 = 2;
 
@@ -39,18 +39,18 @@ impl Answer<'_> {
                 body { @if let Some(news) = news { aside.news { (news) } } (self.header()) (charts) }
             }
         };
-        out.write_all(page.into_string().replace(sets_direction, "").as_bytes())
+        out.write_all(page.into_string().replace(is_bidi_control, "").as_bytes())
     }
 
     fn header(&self) -> Markup {
         let rest = html! {
             @for finding in &self.findings { p { (finding) } }
-            @for note in self.on_the_input { p.note { (note) } }
+            @for note in self.input_notes { p.note { (note) } }
             @for Note { text, remedy } in &self.notes {
                 p.note { (text) @if let Some((_, command)) = remedy { code { (command) } } }
             }
         };
-        let notes = counted(self.on_the_input.len() + self.notes.len(), "note");
+        let notes = counted(self.input_notes.len() + self.notes.len(), "note");
         html! {
             header {
                 @if !self.question.is_empty() { p.question { (self.question) } }
@@ -79,7 +79,7 @@ pub fn extremes<T>(mut sorted: Vec<T>, most: usize) -> Vec<T> {
 }
 
 /// A line that names the file with all the rows, if a chart shows only some. Empty otherwise.
-pub fn rest_in(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
+pub fn truncation_note(file: &str, shown: usize, all: usize, noun: &str) -> Markup {
     html! {
         @if shown < all {
             p.aside { "This shows " (shown) " of " (counted(all, noun)) "; " (file) " has them all." }

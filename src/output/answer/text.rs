@@ -9,7 +9,7 @@ use crate::wording::counted;
 
 /// The height of a new terminal window on Windows. Tables are abridged to keep the summary within it.
 const SCREEN_HEIGHT: usize = 30;
-const MOST_ON_THE_INPUT: usize = 6;
+const MAX_INPUT_NOTES: usize = 6;
 
 impl Answer<'_> {
     /// The summary. `page` is the path of the answer's page, if one was written.
@@ -20,9 +20,9 @@ impl Answer<'_> {
             .collect();
         let mut below: Vec<String> = self.findings.iter().map(|finding| wrapped(finding)).collect();
         below.extend(
-            self.on_the_input.iter().take(MOST_ON_THE_INPUT).map(|note| wrapped(&format!("Note: {note}"))),
+            self.input_notes.iter().take(MAX_INPUT_NOTES).map(|note| wrapped(&format!("Note: {note}"))),
         );
-        if let more @ 1.. = self.on_the_input.len().saturating_sub(MOST_ON_THE_INPUT) {
+        if let more @ 1.. = self.input_notes.len().saturating_sub(MAX_INPUT_NOTES) {
             below.push(format!(
                 "… and {} on the input; --dry-run lists them all.",
                 counted(more, "more note")

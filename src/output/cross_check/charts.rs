@@ -3,15 +3,15 @@
 
 use maud::{Markup, html};
 
-use super::summary::{self, TABLE};
-use crate::output::answer::chart::{BEFORE, Dot, Unit, dot_plot};
-use crate::output::answer::{rest_in, section};
+use super::summary::{self, CSV_FILE};
+use crate::output::answer::chart::{BEFORE_SERIES, Dot, Unit, dot_plot};
+use crate::output::answer::{section, truncation_note};
 use crate::stats::Holds;
 use crate::study::cross_check::{Check, CrossCheck, Finding};
 use crate::wording::shortened;
 
 /// The most rows that are drawn for one change.
-const MOST_EDGES: usize = 8;
+const MAX_EDGES: usize = 8;
 
 fn series(holds: Holds) -> usize {
     match holds {
@@ -22,7 +22,7 @@ fn series(holds: Holds) -> usize {
 }
 
 /// A finding's side and sweep point, leaving out whichever all the findings share.
-fn whose(check: &Check, finding: &Finding) -> String {
+fn finding_label(check: &Check, finding: &Finding) -> String {
     let has_other_sides = check.findings.iter().any(|other| other.side != finding.side);
     let side = has_other_sides.then(|| shortened(&finding.side, 60));
     let place = Some(summary::place(check, finding)).filter(|place| !place.is_empty());
@@ -31,14 +31,14 @@ fn whose(check: &Check, finding: &Finding) -> String {
 
 pub fn effects(checked: &CrossCheck) -> Markup {
     let dot = |check: &Check| {
-        let finding = check.most_telling();
+        let finding = check.main_finding();
         let (series, whose) = if check.came_into_play() {
-            (series(finding.holds), whose(check, finding))
+            (series(finding.holds), finding_label(check, finding))
         } else {
-            (BEFORE, String::new())
+            (BEFORE_SERIES, String::new())
         };
         let change = check.change.trim_start_matches("rules.").replacen('=', " = ", 1);
-        Dot::new(&change, &whose, finding.effect).judged(series, summary::outcome(check))
+        Dot::new(&change, &whose, finding.effect).with_verdict(series, summary::outcome(check))
     };
     let how_to_read = "How far each change moves an edge over par, in points of score. Where there are several \
                        sides or sweep points, this is the largest move (among the flips, if it has any). \
@@ -50,24 +50,24 @@ pub fn effects(checked: &CrossCheck) -> Markup {
 pub fn edges(checked: &CrossCheck) -> Option<Markup> {
     let mut groups = Vec::new();
     let (mut shown, mut all) = (0, 0);
-    for check in checked.with(Holds::No).chain(checked.with(Holds::Unclear)) {
+    for check in checked.checks_with(Holds::No).chain(checked.checks_with(Holds::Unclear)) {
         let mut findings: Vec<&Finding> =
             check.findings.iter().filter(|finding| finding.holds != Holds::Yes).collect();
         findings.sort_by_key(|finding| finding.holds);
-        shown += findings.len().min(MOST_EDGES);
+        shown += findings.len().min(MAX_EDGES);
         all += findings.len();
-        let dots = findings.iter().take(MOST_EDGES).map(|finding| {
+        let dots = findings.iter().take(MAX_EDGES).map(|finding| {
             let dot = Dot::new(
                 &shortened(&finding.side, 60),
                 &summary::place(check, finding),
                 finding.standing.edge,
             );
-            dot.judged(series(finding.holds), finding.standing.verdict.name())
+            dot.with_verdict(series(finding.holds), finding.standing.verdict.name())
         });
         groups.push((check.change.clone(), dots.collect()));
     }
     let how_to_read = "The edge over par under each such change. The band counts as balanced.";
-    let plot = dot_plot(Unit::Points, Some(checked.given.outline().judging.margin), groups);
-    let body = html! { (plot) (rest_in(TABLE, shown, all, "such edge")) };
+    let plot = dot_plot(Unit::Points, Some(checked.given.spec().judging.margin), groups);
+    let body = html! { (plot) (truncation_note(CSV_FILE, shown, all, "such edge")) };
     (all > 0).then(|| section("edges", "Where the answer flips, or may", how_to_read, body))
 }

@@ -13,11 +13,11 @@ use crate::stats::{Holds, Verdict};
 use crate::study::cross_check::{ChangeKind, Check, CrossCheck, Finding};
 use crate::wording::{counted, listed, shortened};
 
-pub const TABLE: &str = "cross-check.csv";
+pub const CSV_FILE: &str = "cross-check.csv";
 
 pub fn table(checked: &CrossCheck) -> TextTable {
     let rows = checked.checks.iter().map(|check| {
-        let effect = check.most_telling().effect;
+        let effect = check.main_finding().effect;
         let [effect, doubt] = match check.came_into_play() {
             true => [points(effect.value), plus_minus(effect.half_width())],
             false => Default::default(),
@@ -29,9 +29,9 @@ pub fn table(checked: &CrossCheck) -> TextTable {
 
 pub fn headline(checked: &CrossCheck) -> String {
     let tried = counted(checked.checks.len(), "change");
-    let flipping: Vec<&str> = checked.with(Holds::No).map(|check| check.change.as_str()).collect();
+    let flipping: Vec<&str> = checked.checks_with(Holds::No).map(|check| check.change.as_str()).collect();
     let named = format!("The answer flips with {}.", listed(&flipping, "or", 3));
-    match (flipping.len(), checked.with(Holds::Unclear).count()) {
+    match (flipping.len(), checked.checks_with(Holds::Unclear).count()) {
         (0, 0) => match checked.checks.iter().filter(|check| check.came_into_play()).count() {
             0 => format!("None of the {tried} came into play."),
             all if all == checked.checks.len() => format!("The answer holds under all {tried}."),
@@ -53,31 +53,31 @@ pub fn details(checked: &CrossCheck) -> Vec<String> {
         "As given: “{headline}{}”",
         detail.map_or(String::new(), |detail| format!(" {detail}"))
     )];
-    sentences.extend(checked.with(Holds::No).map(flip));
+    sentences.extend(checked.checks_with(Holds::No).map(describe_flip));
     let kinds = [(ChangeKind::Ruling, "another ruling"), (ChangeKind::Strategy, "another strategy")];
     let survived = kinds.into_iter().filter(|(kind, _)| {
         let mut checks = checked.checks.iter().filter(|check| check.kind == *kind).peekable();
         checks.peek().is_some() && checks.all(|check| check.holds() == Holds::Yes)
     });
     let survived: Vec<&str> = survived.map(|(_, words)| words).collect();
-    if !survived.is_empty() && checked.with(Holds::Yes).count() < checked.checks.len() {
+    if !survived.is_empty() && checked.checks_with(Holds::Yes).count() < checked.checks.len() {
         sentences.push(format!("It holds wherever the only change is {}.", listed(survived, "or", 2)));
     }
     sentences
 }
 
-fn flip(check: &Check) -> String {
+fn describe_flip(check: &Check) -> String {
     let mut places: IndexMap<(&str, String), Vec<&Finding>> = IndexMap::new();
     for finding in check.findings.iter().filter(|finding| finding.holds == Holds::No) {
         places.entry((&finding.side, predicate(check, finding))).or_default().push(finding);
     }
     let clauses = places.iter().map(|((side, predicate), findings)| {
         let place = match findings.len() {
-            all if all == check.outline.points.len() => String::new(),
+            all if all == check.spec.points.len() => String::new(),
             few @ (1 | 2) => {
                 format!(" under {}", listed(findings.iter().map(|finding| place(check, finding)), "or", few))
             }
-            many => format!(" at {many} of {}", counted(check.outline.points.len(), "sweep point")),
+            many => format!(" at {many} of {}", counted(check.spec.points.len(), "sweep point")),
         };
         format!("{} {predicate}{place}", shortened(side, 60))
     });
@@ -86,7 +86,7 @@ fn flip(check: &Check) -> String {
 
 /// What is true of a side under a change, as words that follow its name.
 fn predicate(check: &Check, finding: &Finding) -> String {
-    let subject = if check.outline.compares_strategies { Subject::Strategy } else { Subject::Side };
+    let subject = if check.spec.compares_strategies { Subject::Strategy } else { Subject::Side };
     match finding.standing.verdict {
         Verdict::Stalled => "has too few games with a winner to be judged".to_owned(),
         Verdict::Unclear => "no longer stands as it did".to_owned(),
@@ -96,7 +96,7 @@ fn predicate(check: &Check, finding: &Finding) -> String {
 
 /// A finding's sweep point, named by the keys that vary.
 pub fn place(check: &Check, finding: &Finding) -> String {
-    varying_values(&check.outline, finding.point)
+    varying_values(&check.spec, finding.point)
 }
 
 pub fn outcome(check: &Check) -> &'static str {
@@ -121,24 +121,27 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
         );
         notes.push(Note::new(text));
     }
-    if checked.with(Holds::Unclear).any(|check| check.is_learned) {
+    if checked.checks_with(Holds::Unclear).any(|check| check.is_learned) {
         let text = "Learned players differ from each other, and that can leave an answer unclear however many \
                     games they play. More practice may settle it.";
         notes.push(Note::new(text));
     }
-    if checked.with(Holds::Unclear).any(|check| !check.is_learned) {
+    if checked.checks_with(Holds::Unclear).any(|check| !check.is_learned) {
         let text = "Where the answer is unclear, an edge lies too near the margin to tell, with the change or without it.";
         let arguments =
             run.with_more_games().map(|arguments| [arguments, checked.expertise.flags()].concat());
-        notes.push(Note::trying(text, arguments.map(|arguments| command("cross-check", &arguments))));
+        notes
+            .push(Note::with_suggestion(text, arguments.map(|arguments| command("cross-check", &arguments))));
     }
     notes.extend(checked.caveats.iter().map(Note::new));
     // Another strategy would refuse the params of this one.
-    let has_params = run.outline.all_sides().any(|side| !side.params.is_empty());
-    let flip = checked.with(Holds::No).find(|check| check.kind != ChangeKind::Strategy || !has_params);
+    let has_params = run.spec.all_sides().any(|side| !side.params.is_empty());
+    let flip = checked.checks_with(Holds::No).find(|check| check.kind != ChangeKind::Strategy || !has_params);
     let under_the_flip = flip.and_then(|check| {
-        let practice =
-            checked.expertise.practice.filter(|_| check.kind == ChangeKind::Strategy && check.is_learned);
+        let practice = checked
+            .expertise
+            .training_games
+            .filter(|_| check.kind == ChangeKind::Strategy && check.is_learned);
         let mut arguments = run.with_set(&check.change)?;
         arguments.extend(
             practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]),
@@ -147,8 +150,8 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
     });
     let games = counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game");
     let text = format!(
-        "One thing was changed at a time, in {games}. Effects are in points of score; {TABLE} has them all."
+        "One thing was changed at a time, in {games}. Effects are in points of score; {CSV_FILE} has them all."
     );
-    notes.push(Note::trying(text, under_the_flip));
+    notes.push(Note::with_suggestion(text, under_the_flip));
     notes
 }

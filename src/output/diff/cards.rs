@@ -5,13 +5,13 @@ use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{TextTable, section};
-use crate::output::format::{plus_minus, points, told_apart};
+use crate::output::format::{plus_minus, points, shorten_distinctly};
 use crate::results::Difference;
 use crate::results::diff::{MovedCard, MovedCards};
-use crate::results::edits::{CardDifference, Edits};
+use crate::results::edits::{CardDifference, CardEdits};
 use crate::wording::{counted, listed, shortened};
 
-const MOST_DRAWN: usize = 200;
+const MAX_DRAWN: usize = 200;
 
 /// A card's edit, such as `attack 4 → 5, rerolls 1 → 0`.
 fn in_words(edit: &CardDifference) -> String {
@@ -35,7 +35,7 @@ fn in_a_word(edit: &CardDifference) -> &'static str {
 }
 
 /// One line for the added cards, one for the removed cards, and one for each card with changed cells.
-pub fn edited(edits: &Edits) -> Vec<String> {
+pub fn edited(edits: &CardEdits) -> Vec<String> {
     let changed = edits.0.iter().filter(|(_, edit)| matches!(edit, CardDifference::Cells(_)));
     let named = |word: &str, is_wanted: fn(&CardDifference) -> bool| {
         let names: Vec<_> =
@@ -52,12 +52,12 @@ pub fn edited(edits: &Edits) -> Vec<String> {
 
 /// The word for the figure of one card in one pool.
 pub fn noun(cards: &MovedCards) -> &'static str {
-    if cards.is_built { "pick" } else { "rating" }
+    if cards.is_from_meta { "pick" } else { "rating" }
 }
 
 /// A sentence on the edited card that moved most, or else on the card that moved most. `None` if no card was
 /// edited and none moved.
-pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
+pub fn headline(cards: &MovedCards, edits: &CardEdits) -> Option<String> {
     let Some(first @ MovedCard { name, old, new, .. }) = cards.edited.first() else {
         let (most, count) = (cards.others.first()?, cards.others.len());
         let Some(change) = most.change() else {
@@ -69,7 +69,7 @@ pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
             most.name
         ));
     };
-    let fate = match (old.map(|rating| rating.verdict), new.map(|rating| rating.verdict), first.change()) {
+    let outcome = match (old.map(|rating| rating.verdict), new.map(|rating| rating.verdict), first.change()) {
         (Some(old), Some(new), change) => {
             let how_far = match change {
                 Some(change) if first.has_moved() => format!("moved by {} points: it ", points(change.value)),
@@ -86,8 +86,8 @@ pub fn headline(cards: &MovedCards, edits: &Edits) -> Option<String> {
         _ => format!("is no longer rated in {}", first.pool),
     };
     Some(match edits.0.len() {
-        1 => format!("{name} {fate}."),
-        count => format!("Of {}, {name} {fate}.", counted(count, "edited card")),
+        1 => format!("{name} {outcome}."),
+        count => format!("Of {}, {name} {outcome}.", counted(count, "edited card")),
     })
 }
 
@@ -110,10 +110,10 @@ fn change(card: &MovedCard) -> String {
 }
 
 /// A table of up to `most` edited cards and up to `most` others that moved. `None` if there are neither.
-pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<TextTable> {
+pub fn table(cards: &MovedCards, edits: &CardEdits, most: usize) -> Option<TextTable> {
     let shown = || cards.edited.iter().take(most).chain(cards.others.iter().take(most));
     shown().next()?;
-    let names = told_apart(shown().map(|card| card.name), 24);
+    let names = shorten_distinctly(shown().map(|card| card.name), 24);
     let rows = shown().map(|card| {
         let [old, new] = [card.old, card.new].map(|rating| {
             rating.and_then(|rating| rating.edge).map_or(String::new(), |edge| points(edge.value))
@@ -135,7 +135,7 @@ pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<TextTable
         .map(|(all, which)| format!("… and {} {which}.", counted(all.len() - most, "more row")))
         .collect();
     if !cards.others.is_empty() && !cards.edited.is_empty() {
-        let par = if cards.is_built { "the best builds" } else { "the median" };
+        let par = if cards.is_from_meta { "the best builds" } else { "the median" };
         footer.push(format!("An edge is from {par}, so one edit can move the others."));
     } else if cards.others.is_empty() && cards.noise > 0.0 {
         footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
@@ -143,7 +143,7 @@ pub fn table(cards: &MovedCards, edits: &Edits, most: usize) -> Option<TextTable
     Some(TextTable { footer: (!footer.is_empty()).then(|| footer.join("\n")), ..table })
 }
 
-pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
+pub fn chart(cards: &MovedCards, edits: &CardEdits, margin: f64) -> Option<Markup> {
     let dot = |card: &MovedCard| {
         let edit = edits.of(card.name).map(in_words);
         let detail = [card.pool.to_owned()].into_iter().chain(edit).collect::<Vec<_>>().join(": ");
@@ -155,13 +155,12 @@ pub fn chart(cards: &MovedCards, edits: &Edits, margin: f64) -> Option<Markup> {
         })
     };
     let groups = [("Edited", &cards.edited), ("Others that moved beyond noise", &cards.others)];
-    let groups: [(_, Vec<_>); 2] = groups.map(|(heading, cards)| {
-        (heading.to_owned(), cards.iter().filter_map(dot).take(MOST_DRAWN).collect())
-    });
+    let groups: [(_, Vec<_>); 2] = groups
+        .map(|(heading, cards)| (heading.to_owned(), cards.iter().filter_map(dot).take(MAX_DRAWN).collect()));
     if groups.iter().all(|(_, dots)| dots.is_empty()) {
         return None;
     }
-    let band = if cards.is_built { "playable" } else { "balanced" };
+    let band = if cards.is_from_meta { "playable" } else { "balanced" };
     let how_to_read =
         &format!("Each card's edge before and after, in points of score. The band counts as {band}.");
     Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, Some(margin), groups.into())))

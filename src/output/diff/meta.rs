@@ -3,15 +3,15 @@
 
 use std::path::Path;
 
-use super::{MOST_IN_BRIEF, MOST_ROWS, by_card, cards};
-use crate::output::answer::{Answer, Note, TextTable, players, rests_on};
+use super::{MAX_BRIEF_ROWS, MAX_ROWS, cards, changes_by_card};
+use crate::output::answer::{Answer, Note, TextTable, assumptions, strategy_names};
 use crate::output::format::{percent, plus_minus};
 use crate::results::diff::MetaDiff;
 use crate::study::ResultFile;
 
 const PAGE: &str = "meta-diff.html";
-const EDGE: &str = "An edge is what it costs to do without the card or, below 0, to take it.";
-const OTHER_BUILDS: &str =
+const EDGE_CAPTION: &str = "An edge is what it costs to do without the card or, below 0, to take it.";
+const OTHER_BUILDS_CAVEAT: &str =
     "Where two searches settle on other builds, that alone can move a card by some points.";
 
 pub fn files<'a>() -> [ResultFile<MetaDiff<'a>>; 1] {
@@ -26,27 +26,30 @@ pub fn text(diff: &MetaDiff, folder: Option<&Path>) -> String {
 /// The brief form, which follows the summary of `meta`.
 pub fn in_brief(diff: &MetaDiff) -> String {
     let opening =
-        format!("Since the last meta, under {}: {}", players(&diff.new.run.outline), headline(diff));
-    super::laid_out(
-        [opening].into_iter().chain(pools(diff)).chain([OTHER_BUILDS.into()]),
-        &tables(diff, MOST_IN_BRIEF),
+        format!("Since the last meta, under {}: {}", strategy_names(&diff.new.run.spec), headline(diff));
+    super::lay_out(
+        [opening].into_iter().chain(pool_score_change(diff)).chain([OTHER_BUILDS_CAVEAT.into()]),
+        &tables(diff, MAX_BRIEF_ROWS),
     )
 }
 
 fn answer<'a>(diff: &'a MetaDiff) -> Answer<'a> {
-    let outlines @ [_, outline] = [diff.old, diff.new].map(|meta| &meta.run.outline);
+    let specs @ [_, spec] = [diff.old, diff.new].map(|meta| &meta.run.spec);
     let charts = || {
-        let inputs = super::drawn_inputs(&by_card(&diff.edits, &diff.inputs));
-        vec![cards::chart(&diff.cards, &diff.edits, outline.judging.margin), Some(inputs)]
+        let inputs = super::inputs_section(&changes_by_card(&diff.edits, &diff.inputs));
+        vec![cards::chart(&diff.cards, &diff.edits, spec.judging.margin), Some(inputs)]
     };
     Answer {
         title: format!("What players would build from {}, before and after", diff.new.run.name),
         headline: format!("Where players build: {}", headline(diff)),
-        details: pools(diff).into_iter().collect(),
-        tables: Some(Box::new(|_| tables(diff, MOST_ROWS))),
+        details: pool_score_change(diff).into_iter().collect(),
+        tables: Some(Box::new(|_| tables(diff, MAX_ROWS))),
         charts: Some(Box::new(charts)),
-        findings: (!diff.is_played_alike()).then(|| super::other_players(outlines)).into_iter().collect(),
-        notes: vec![Note::new(format!("{OTHER_BUILDS} {}", rests_on(outline)))],
+        findings: (!diff.has_same_strategies())
+            .then(|| super::different_strategies_caveat(specs))
+            .into_iter()
+            .collect(),
+        notes: vec![Note::new(format!("{OTHER_BUILDS_CAVEAT} {}", assumptions(spec)))],
         ..Answer::default()
     }
 }
@@ -60,7 +63,7 @@ fn headline(diff: &MetaDiff) -> String {
 }
 
 /// A sentence on the score of one pool against the other, if that moved.
-fn pools(diff: &MetaDiff) -> Option<String> {
+fn pool_score_change(diff: &MetaDiff) -> Option<String> {
     let (pool, scores) = diff.moved_score()?;
     let [old, new] =
         scores.map(|score| format!("{} ({})", percent(score.value), plus_minus(score.half_width())));
@@ -69,6 +72,9 @@ fn pools(diff: &MetaDiff) -> Option<String> {
 
 fn tables(diff: &MetaDiff, most: usize) -> Vec<TextTable> {
     let cards = cards::table(&diff.cards, &diff.edits, most)
-        .map(|table| TextTable { caption: Some(EDGE.into()), ..table });
-    cards.into_iter().chain([super::table_of_inputs(&by_card(&diff.edits, &diff.inputs), most)]).collect()
+        .map(|table| TextTable { caption: Some(EDGE_CAPTION.into()), ..table });
+    cards
+        .into_iter()
+        .chain([super::table_of_inputs(&changes_by_card(&diff.edits, &diff.inputs), most)])
+        .collect()
 }

@@ -3,19 +3,19 @@
 
 use maud::{Markup, html};
 
-use super::measures::{MEASURES, Measure, TABLE};
+use super::measures::{CSV_FILE, MEASURES, Measure};
 use super::summary;
-use crate::output::answer::chart::{self, Dot, Scale, Unit, dot_plot, share};
-use crate::output::answer::{rest_in, section};
+use crate::output::answer::chart::{self, Dot, Scale, Unit, dot_plot, svg_percent};
+use crate::output::answer::{section, truncation_note};
 use crate::output::format::{capitalised, whole_percent};
 use crate::stats::feel::BINS;
 use crate::stats::{Interval, MatchupOutcome, MatchupSide};
 use crate::study::feel::{Feel, MatchupFeel};
 use crate::wording::{counted, shortened};
 
-const MOST_ROWS: usize = 40;
+const MAX_ROWS: usize = 40;
 /// The most matchups whose sample games are drawn.
-const MOST_DRAWN: usize = 4;
+const MAX_DRAWN: usize = 4;
 
 pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
     let labels: Vec<String> = summary::labels(feel).iter().map(|label| shortened(label, 120)).collect();
@@ -23,13 +23,13 @@ pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
 }
 
 fn trajectories(feel: &Feel, labels: &[String]) -> Markup {
-    let (outline, all) = (&feel.run.outline, feel.matchups.len());
+    let (spec, all) = (&feel.run.spec, feel.matchups.len());
     // One more than an even step, so that it doesn't land on the same side at every sweep point.
-    let step = all.div_ceil(MOST_DRAWN) + usize::from(all > 2 * MOST_DRAWN);
+    let step = all.div_ceil(MAX_DRAWN) + usize::from(all > 2 * MAX_DRAWN);
     let drawn: Vec<usize> = (0..all).step_by(step).collect();
     let how_to_read = format!(
         "The first side's expected score as each {} begins, and at last its result. The replay command tells each game.",
-        outline.game.length_unit
+        spec.game.length_unit
     );
     let body = html! {
         @for &position in &drawn {
@@ -41,11 +41,11 @@ fn trajectories(feel: &Feel, labels: &[String]) -> Markup {
 }
 
 fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
-    let (outline, trajectories) = (&feel.run.outline, &measured.tally.trajectories);
+    let (spec, trajectories) = (&feel.run.spec, &measured.tally.trajectories);
     let lengths = trajectories.iter().map(|(_, trajectory, _)| trajectory.expected.len() as f64);
     let across = Scale::covering(lengths.chain([0.0]), 1.0);
-    let height = |score: f32| share(1.0 - f64::from(score));
-    let name = shortened(outline.names(measured.matchup)[MatchupSide::A], 30);
+    let height = |score: f32| svg_percent(1.0 - f64::from(score));
+    let name = shortened(spec.names(measured.matchup)[MatchupSide::A], 30);
     let legend = trajectories.iter().enumerate().map(|(series, (game, _, outcome))| {
         let ending = match outcome {
             MatchupOutcome::AWins => format!("{name} wins"),
@@ -80,10 +80,10 @@ fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
 }
 
 fn figures(feel: &Feel, labels: &[String]) -> Markup {
-    let shown = feel.matchups.len().min(MOST_ROWS);
+    let shown = feel.matchups.len().min(MAX_ROWS);
     let chart = |measure: &Measure| {
         let dot = |(label, measured): (&String, _)| {
-            Some(Dot::new(if shown > 1 { label } else { "" }, "", (measure.of)(measured)?))
+            Some(Dot::new(if shown > 1 { label } else { "" }, "", (measure.value_of)(measured)?))
         };
         let dots: Vec<Dot> = labels.iter().zip(&feel.matchups[..shown]).filter_map(dot).collect();
         html! {
@@ -95,7 +95,7 @@ fn figures(feel: &Feel, labels: &[String]) -> Markup {
     };
     let body = html! {
         @for measure in &MEASURES { (chart(measure)) }
-        (rest_in(TABLE, shown, feel.matchups.len(), "matchup"))
+        (truncation_note(CSV_FILE, shown, feel.matchups.len(), "matchup"))
     };
     let games = counted(feel.matchups[0].tally.games, "game");
     let how_to_read = format!("From {games} a matchup. The line through each mark is its 95% interval.");
@@ -109,7 +109,7 @@ fn calibration(feel: &Feel) -> Option<Markup> {
         let band = format!("{} to {}%", 100 * tenth / BINS, 100 * (tenth + 1) / BINS);
         let share = format!("{} of positions", whole_percent(bin.positions / positions));
         let dot = Dot::new(&band, &share, Interval::exactly(bin.scored / bin.positions));
-        Dot { par: Some(bin.expected / bin.positions), ..dot }
+        Dot { baseline: Some(bin.expected / bin.positions), ..dot }
     });
     let plot = dot_plot(Unit::Share, None, vec![(String::new(), dots.collect())]);
     let how_to_read = "Positions from games that the fit never saw, by the score expected of them. The mark is \

@@ -12,12 +12,12 @@ use super::answer::Answer;
 use super::csv::Csv;
 use crate::study::ResultFile;
 use crate::study::feel::Feel;
-use measures::{MEASURES, Measure, TABLE};
+use measures::{CSV_FILE, MEASURES, Measure};
 
 const PAGE: &str = "feel.html";
 
 pub const FILES: [ResultFile<Feel>; 2] = [
-    ResultFile { name: TABLE, write: table },
+    ResultFile { name: CSV_FILE, write: table },
     ResultFile { name: PAGE, write: |feel, out| answer(feel).page(out) },
 ];
 
@@ -36,25 +36,25 @@ fn answer(feel: &Feel) -> Answer<'_> {
         })),
         charts: Some(Box::new(|| charts::all(feel))),
         findings: Vec::new(),
-        on_the_input: &feel.run.notes,
+        input_notes: &feel.run.notes,
         notes: summary::notes(feel),
         ..Answer::default()
     }
-    .warned(&feel.run.outline)
+    .with_skill_warning(&feel.run.spec)
 }
 
 fn table(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
-    let outline = &feel.run.outline;
+    let spec = &feel.run.spec;
     let measures = MEASURES.map(|Measure { column, .. }| format!("{column} {column}_low {column}_high"));
     let columns = format!("matchup a b games {} calibration_error", measures.join(" "));
-    let mut csv = Csv::new(out, &columns, &outline.axes)?;
+    let mut csv = Csv::new(out, &columns, &spec.axes)?;
     for (measured, number) in feel.matchups.iter().zip(1..) {
-        csv.number(number).texts(outline.names(measured.matchup)).number(measured.tally.games);
+        csv.number(number).texts(spec.names(measured.matchup)).number(measured.tally.games);
         for measure in &MEASURES {
-            csv.interval((measure.of)(measured));
+            csv.interval((measure.value_of)(measured));
         }
         csv.decimal(measured.tally.calibration_error())
-            .end_with(&outline.points[measured.matchup.point].values)?;
+            .end_with(&spec.points[measured.matchup.point].values)?;
     }
     csv.finish()
 }

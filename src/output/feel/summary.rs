@@ -1,18 +1,18 @@
 //! The sentences, table and notes in the summary of `feel`. The sentences average the measures over the
 //! matchups, and the table gives them for each one.
 
-use super::measures::{MEASURES, Measure, TABLE};
-use crate::output::answer::{Note, TextTable, rests_on};
-use crate::output::format::{capitalised, command, told_apart, whole_percent};
+use super::measures::{CSV_FILE, MEASURES, Measure};
+use crate::output::answer::{Note, TextTable, assumptions};
+use crate::output::format::{capitalised, command, shorten_distinctly, whole_percent};
 use crate::output::run::sides::varying_values;
 use crate::stats::feel::FeelTally;
 use crate::study::feel::{Feel, RIVALS};
 use crate::wording::{counted, listed, thousands};
 
-const MOST_ROWS: usize = 16;
+const MAX_ROWS: usize = 16;
 const LABEL_WIDTH: usize = 44;
 /// A way of winning or an event is called rare if it occurs in less than this share of the games.
-const RARE: f64 = 0.1;
+const RARE_SHARE: f64 = 0.1;
 /// The mean error of the expected score above which the figures are called rough.
 const POOR_CALIBRATION: f64 = 0.04;
 
@@ -75,7 +75,7 @@ fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
     for &(event, words) in feel.endings {
         clauses.push(match share(whole.events[event]) {
             0.0 => format!("{words} decides no game"),
-            share @ ..RARE => format!("{words} decides only {} of games", whole_percent(share)),
+            share @ ..RARE_SHARE => format!("{words} decides only {} of games", whole_percent(share)),
             share => format!("{words} decides {} of games", whole_percent(share)),
         });
     }
@@ -87,11 +87,11 @@ fn endings(feel: &Feel, whole: &FeelTally) -> Option<String> {
 }
 
 fn rare_events(feel: &Feel, whole: &FeelTally) -> Option<String> {
-    let events = feel.run.outline.game.events.iter().zip(whole.events.iter().copied()).enumerate();
+    let events = feel.run.spec.game.events.iter().zip(whole.events.iter().copied()).enumerate();
     let others = events.filter(|(event, _)| feel.endings.iter().all(|(ending, _)| ending != event));
     let rare: Vec<String> = others
         .map(|(_, (name, games))| (name.replace('_', " "), games as f64 / whole.games as f64))
-        .filter(|(_, share)| *share < RARE)
+        .filter(|(_, share)| *share < RARE_SHARE)
         .map(|(name, share)| match share {
             0.0 => format!("{name} (never)"),
             _ => format!("{name} (in {} of games)", whole_percent(share)),
@@ -103,10 +103,10 @@ fn rare_events(feel: &Feel, whole: &FeelTally) -> Option<String> {
 
 /// A label for each matchup: its sides and sweep point, as far as those set it apart from the others.
 pub fn labels(feel: &Feel) -> Vec<String> {
-    let outline = &feel.run.outline;
+    let spec = &feel.run.spec;
     let label = |matchup| {
-        let ([a, b], point) = (outline.names(matchup), varying_values(outline, matchup.point));
-        let sides = match outline.points[matchup.point].against {
+        let ([a, b], point) = (spec.names(matchup), varying_values(spec, matchup.point));
+        let sides = match spec.points[matchup.point].against {
             Some(_) if feel.matchups.len() > 1 => a.to_owned(),
             _ => format!("{a} against {b}"),
         };
@@ -117,7 +117,7 @@ pub fn labels(feel: &Feel) -> Vec<String> {
 
 pub fn table(feel: &Feel) -> TextTable {
     let labels = labels(feel);
-    let cut = told_apart(labels.iter().map(String::as_str), LABEL_WIDTH);
+    let cut = shorten_distinctly(labels.iter().map(String::as_str), LABEL_WIDTH);
     let measures: Vec<_> = MEASURES.iter().filter(|measure| measure.mean(feel).is_some()).collect();
     // A heading's last word goes under the rest.
     let mut rows = vec![vec![String::new()], vec![String::new()]];
@@ -126,15 +126,16 @@ pub fn table(feel: &Feel) -> TextTable {
         rows[0].push(above.trim_end_matches(" over").to_owned());
         rows[1].push(below.to_owned());
     }
-    for (measured, label) in feel.matchups.iter().zip(&labels).take(MOST_ROWS) {
-        let cell = |measure: &&Measure| (measure.of)(measured).map(|figure| measure.unit.show(figure.value));
+    for (measured, label) in feel.matchups.iter().zip(&labels).take(MAX_ROWS) {
+        let cell =
+            |measure: &&Measure| (measure.value_of)(measured).map(|figure| measure.unit.show(figure.value));
         let cells = measures
             .iter()
             .map(|measure| cell(measure).unwrap_or_default().replace("under ", "<").replace("over ", ">"));
         rows.push([cut[label.as_str()].clone()].into_iter().chain(cells).collect());
     }
-    let rest = feel.matchups.len().saturating_sub(MOST_ROWS);
-    let footer = (rest > 0).then(|| format!("… {} more in {TABLE}", thousands(rest)));
+    let rest = feel.matchups.len().saturating_sub(MAX_ROWS);
+    let footer = (rest > 0).then(|| format!("… {} more in {CSV_FILE}", thousands(rest)));
     TextTable { rows, alignment: format!("<{}", ">".repeat(measures.len())), footer, caption: None }
 }
 
@@ -149,7 +150,7 @@ pub fn notes(feel: &Feel) -> Vec<Note> {
         let (is_poor, points) = (worst > POOR_CALIBRATION, format!("{:.1} points", 100.0 * worst));
         let text = format!(
             "Expected scores were fitted to {}{}. In fresh games they were off by {points} on average{}.{}",
-            counted(run.outline.games, "game"),
+            counted(run.spec.games, "game"),
             if feel.matchups.len() > 1 { " of each matchup" } else { "" },
             if feel.matchups.len() > 1 { " in the worst one" } else { "" },
             if is_poor {
@@ -159,11 +160,11 @@ pub fn notes(feel: &Feel) -> Vec<Note> {
             }
         );
         let arguments = run.with_more_games().filter(|_| is_poor);
-        notes.push(Note::trying(
+        notes.push(Note::with_suggestion(
             text,
             arguments.map(|arguments| command("feel", &[arguments, feel.expertise.flags()].concat())),
         ));
     }
-    notes.extend(feel.on_the_expert.clone().into_iter().chain([rests_on(&run.outline)]).map(Note::new));
+    notes.extend(feel.expert_note.clone().into_iter().chain([assumptions(&run.spec)]).map(Note::new));
     notes
 }

@@ -5,15 +5,15 @@ use maud::{Markup, html};
 
 use super::{in_words, parts_in_words};
 use crate::output::answer::chart::{Dot, Scale, Unit, dot_plot, percent_tick, row, series_of};
-use crate::output::answer::{extremes, rest_in, section};
+use crate::output::answer::{extremes, section, truncation_note};
 use crate::output::format::whole_percent;
 use crate::output::run::charts::heat_map;
 use crate::scenario::BuildPool;
-use crate::stats::SortByFigure;
+use crate::stats::SortByFloat;
 use crate::study::meta::{Metagame, Pick, PoolMeta};
 
 /// The most cards that are drawn for each pool.
-const MOST_CARDS: usize = 150;
+const MAX_CARDS: usize = 150;
 
 pub fn mixes(metagame: &Metagame) -> Markup {
     let scale = Scale::covering(metagame.pools.iter().map(|pool| pool.mix[0].share).chain([0.0]), 0.01);
@@ -60,21 +60,21 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
                 pool.name == other.name && other.card_name(other_pick.card) == name
             };
             let earlier = before.and_then(|before| before.picks().find(is_the_same)?.1.need());
-            let series = if before.is_some() { 0 } else { series_of(pick.verdict.like()) };
+            let series = if before.is_some() { 0 } else { series_of(pick.verdict.as_rating_verdict()) };
             Some(Dot {
                 before: earlier,
-                ..Dot::new(name, "", pick.need()?).judged(series, pick.verdict.name())
+                ..Dot::new(name, "", pick.need()?).with_verdict(series, pick.verdict.name())
             })
         };
         let mut dots: Vec<Dot> = picks.iter().filter_map(dot).collect();
         dots.sort_highest_first(|dot| dot.estimate.value);
-        (if metagame.pools.len() > 1 { pool.name.clone() } else { String::new() }, extremes(dots, MOST_CARDS))
+        (if metagame.pools.len() > 1 { pool.name.clone() } else { String::new() }, extremes(dots, MAX_CARDS))
     });
     let groups: Vec<(String, Vec<Dot>)> = groups.collect();
     let shown: usize = groups.iter().map(|(_, dots)| dots.len()).sum();
     let body = html! {
         (dot_plot(Unit::Points, Some(margin), groups))
-        @if before.is_none() { (rest_in("picks.csv", shown, metagame.picks().count(), "row")) }
+        @if before.is_none() { (truncation_note("picks.csv", shown, metagame.picks().count(), "row")) }
     };
     let how_to_read = "To the right, the points of score that it costs to do without a card; to the left, what it costs \
         to take it. The band counts as playable.";

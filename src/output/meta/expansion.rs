@@ -12,7 +12,7 @@ fn expanded(metagame: &Metagame) -> impl Iterator<Item = &PoolMeta> {
 
 /// Says whether players need the new cards. `None` if there are none, or if the cards' verdicts are in doubt.
 pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
-    let edges = || expanded(metagame).map(|pool| pool.only_old.as_ref().map(|found| found.edge));
+    let edges = || expanded(metagame).map(|pool| pool.without_new_cards.as_ref().map(|found| found.edge));
     let headline = if edges().any(|edge| edge.is_none_or(|edge| edge.high < -margin)) {
         "Players need the new cards to keep up."
     } else if edges().flatten().all(|edge| edge.low >= -margin) {
@@ -24,7 +24,7 @@ pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
 }
 
 pub fn details(metagame: &Metagame) -> Vec<String> {
-    let only_old = expanded(metagame).map(|PoolMeta { pool, only_old, .. }| {
+    let only_old = expanded(metagame).map(|PoolMeta { pool, without_new_cards: only_old, .. }| {
         let place = if metagame.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
         let Some(found) = only_old else { return format!("There is no build of old cards alone{place}.") };
         format!(
@@ -34,5 +34,5 @@ pub fn details(metagame: &Metagame) -> Vec<String> {
             in_words(pool, &found.build)
         )
     });
-    only_old.chain(metagame.has_new_cards().then(|| summary::census(metagame, true) + ".")).collect()
+    only_old.chain(metagame.has_new_cards().then(|| summary::verdict_counts(metagame, true) + ".")).collect()
 }

@@ -12,18 +12,18 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::plan;
-use crate::scenario::{BuildPool, Building, Scenario};
-use crate::study::meta::{Meta, games_in_all, most_tried_in_full};
+use crate::scenario::{BuildPool, BuildSpace, Scenario};
+use crate::study::meta::{Meta, estimated_games, max_exhaustive_builds};
 use crate::study::{Estimate, ResultFile};
 use crate::wording::{counted, thousands, with_repeats_counted};
 
 const PAGE: &str = "meta.html";
-const BUILDS: &str = "builds.toml";
+const BUILDS_FILE: &str = "builds.toml";
 
 pub const FILES: [ResultFile<Meta>; 4] = [
     ResultFile { name: "meta.csv", write: files::mixes },
     ResultFile { name: "picks.csv", write: files::picks },
-    ResultFile { name: BUILDS, write: files::builds },
+    ResultFile { name: BUILDS_FILE, write: files::builds },
     ResultFile { name: PAGE, write: |meta, out| answer(meta, None).page(out) },
 ];
 
@@ -32,13 +32,13 @@ pub fn text(meta: &Meta, folder: &Path) -> String {
 }
 
 fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
-    let (metagame, margin) = (&meta.metagame, meta.kept.run.outline.judging.margin);
+    let (metagame, margin) = (&meta.metagame, meta.stored.run.spec.judging.margin);
     let mut lines: Vec<String> = expansion::headline(metagame, margin).into_iter().collect();
     lines.push(summary::headline(metagame, margin));
     lines.extend(expansion::details(metagame).into_iter().chain(summary::details(metagame, margin)));
     Answer {
-        title: format!("What players would build from {}", meta.kept.run.name),
-        question: format!("What would good players build from {}?", meta.kept.run.name),
+        title: format!("What players would build from {}", meta.stored.run.name),
+        question: format!("What would good players build from {}?", meta.stored.run.name),
         headline: lines.remove(0),
         details: lines,
         tables: Some(Box::new(|room| vec![summary::table(metagame, room)])),
@@ -50,11 +50,11 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
             ]
         })),
         leads_with_charts: false,
-        findings: summary::replies(metagame),
-        on_the_input: &meta.kept.run.notes,
+        findings: summary::best_responses(metagame),
+        input_notes: &meta.stored.run.notes,
         notes: notes::notes(meta, folder),
     }
-    .warned(&meta.kept.run.outline)
+    .with_skill_warning(&meta.stored.run.spec)
 }
 
 /// A build's cards, as one list for each part of the build that is not empty.
@@ -71,11 +71,11 @@ fn in_words(pool: &BuildPool, build: &[usize]) -> String {
 pub fn plan(
     name: &str,
     scenario: &Scenario,
-    building: &Building,
+    building: &BuildSpace,
     estimate: Estimate,
     threads: usize,
 ) -> String {
-    let games = games_in_all(building, &scenario.outline);
+    let games = estimated_games(building, &scenario.spec);
     let round = 10u64.pow(games.max(10).ilog10() - 1);
     let mut lines = vec![
         format!(
@@ -85,9 +85,9 @@ pub fn plan(
         plan::time(estimate, threads),
         "\nPools:".to_owned(),
     ];
-    let most = most_tried_in_full(&scenario.outline);
+    let most = max_exhaustive_builds(&scenario.spec);
     lines.extend(building.pools.iter().map(|pool| {
-        let builds = match pool.all(most) {
+        let builds = match pool.enumerate(most) {
             Some(all) => counted(all.iter().filter(|build| building.is_possible(build)).count(), "build"),
             None => {
                 format!("over {} builds, which are too many to try in full", thousands(most))

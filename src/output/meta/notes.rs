@@ -3,45 +3,45 @@
 
 use std::path::Path;
 
-use super::BUILDS;
-use crate::output::answer::{Note, rests_on};
+use super::BUILDS_FILE;
+use crate::output::answer::{Note, assumptions};
 use crate::output::format::{command, command_line};
-use crate::results::kept_meta::KeptMeta;
-use crate::stats::PLAYERS;
+use crate::results::stored_meta::StoredMeta;
+use crate::stats::ENSEMBLE_SIZE;
 use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
 use crate::wording::counted;
 
 pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
-    let Meta { kept: KeptMeta { run, .. }, metagame, stand_in, .. } = meta;
+    let Meta { stored: StoredMeta { run, .. }, metagame, proxy_strategy, .. } = meta;
     let again = |arguments: Option<Vec<String>>| arguments.map(|arguments| command("meta", &arguments));
     let mut notes = Vec::new();
     let has_unclear = metagame.picks().any(|(_, pick)| pick.verdict == PickVerdict::Unclear);
     if !metagame.has_chance {
         let text = "Chance had no say, so two builds only ever play the same games, which is too little to judge by.";
-        notes.push(Note::trying(text, again(run.with_set(&run.outline.game.more_chance))));
+        notes.push(Note::with_suggestion(text, again(run.with_set(&run.spec.game.more_chance))));
     } else if let Some(Doubt::Unsettled(_)) = metagame.doubt {
-        notes.push(Note::trying("More games would search further.", again(run.with_more_games())));
+        notes.push(Note::with_suggestion("More games would search further.", again(run.with_more_games())));
     } else if has_unclear && metagame.doubt.is_none() {
         notes
             .push(Note::new("An unclear card may trail by just the margin. More --games would narrow that."));
     }
-    let first = stand_in.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
+    let first = proxy_strategy.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
     let panels = match metagame.panels as usize {
         1 => String::new(),
-        panels => format!(", by {} learned players", panels * PLAYERS),
+        panels => format!(", by {} learned players", panels * ENSEMBLE_SIZE),
     };
     let basis = format!(
         "{}{first}. Every figure is from fresh games{panels}, but another --seed may settle on other builds. {}",
         coverage(metagame),
-        rests_on(&run.outline)
+        assumptions(&run.spec)
     );
     // The first pool's first build meets the first side that is not of its own pool.
     let matchup = if metagame.pools.len() == 1 { 1 } else { metagame.pools[0].mix.len() };
     let replay = |folder: &Path| {
-        let builds = folder.join(BUILDS).display().to_string();
+        let builds = folder.join(BUILDS_FILE).display().to_string();
         command_line(["replay", &builds, "--matchup", &matchup.to_string(), "--game", "0"])
     };
-    notes.push(Note::trying(basis, folder.map(replay)));
+    notes.push(Note::with_suggestion(basis, folder.map(replay)));
     notes
 }
 

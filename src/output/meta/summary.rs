@@ -8,13 +8,13 @@ use crate::output::answer::TextTable;
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, points, whole_percent};
 use crate::output::verdict;
 use crate::scenario::BuildPool;
-use crate::stats::{Interval, SortByFigure};
+use crate::stats::{Interval, SortByFloat};
 use crate::study::meta::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 use crate::wording::{counted, listed, shortened};
 
-const MOST_NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 /// The builds that are shown for each pool, however little room there is.
-const LEAST_BUILDS_SHOWN: usize = 3;
+const MIN_BUILDS_SHOWN: usize = 3;
 
 pub fn headline(metagame: &Metagame, margin: f64) -> String {
     match (metagame.doubt, metagame.evenness) {
@@ -25,17 +25,17 @@ pub fn headline(metagame: &Metagame, margin: f64) -> String {
         (Some(Doubt::Unsettled(_)), _) => {
             "The search did not settle on what good players would build.".to_owned()
         }
-        (Some(Doubt::Rout), Some((edge, _))) => {
+        (Some(Doubt::Lopsided), Some((edge, _))) => {
             let [winner, loser] =
                 if edge.value > 0.0 { [0, 1] } else { [1, 0] }.map(|index| &metagame.pools[index].pool.name);
             format!("Once players build their own sides, {winner} routs {loser}.")
         }
-        _ => shapes(metagame, margin),
+        _ => describe_mixes(metagame, margin),
     }
 }
 
 /// A sentence that says, for each pool, whether one build leads or several share the mix.
-fn shapes(metagame: &Metagame, margin: f64) -> String {
+fn describe_mixes(metagame: &Metagame, margin: f64) -> String {
     let shape = |pool: &PoolMeta| match (pool.mix.len(), &pool.runner_up) {
         (1, None) => "there is only one build".to_owned(),
         (1, Some(next)) if next.edge.high < -margin => "one build rules".to_owned(),
@@ -56,16 +56,18 @@ pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
             "A build of {} beats its mix by more than the margin, so no card has a verdict.",
             metagame.pools[pool].pool.name
         ),
-        Doubt::Stalled | Doubt::Rout => format!(
+        Doubt::Stalled | Doubt::Lopsided => format!(
             "{} Cards can hardly sway such games, so none is called playable.",
-            shapes(metagame, margin)
+            describe_mixes(metagame, margin)
         ),
     })
 }
 
 pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
-    let overall =
-        [evenness(metagame, margin).map(|sentence| sentence + "."), Some(census(metagame, false) + ".")];
+    let overall = [
+        evenness(metagame, margin).map(|sentence| sentence + "."),
+        Some(verdict_counts(metagame, false) + "."),
+    ];
     let overall = overall.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let lists = [
         (PickVerdict::MustPick, "Must-pick, with the points that the best build without it trails by"),
@@ -73,10 +75,10 @@ pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
     ];
     let lists = lists
         .into_iter()
-        .map(|(verdict, opening)| (opening, named(metagame, |_, pick| pick.verdict == verdict)));
+        .map(|(verdict, opening)| (opening, list_picks(metagame, |_, pick| pick.verdict == verdict)));
     let leaning = |sign: f64| {
         let is_past = |pick: &Pick| pick.need().is_some_and(|need| sign * need.value > margin);
-        named(metagame, |_, pick| {
+        list_picks(metagame, |_, pick| {
             pick.verdict == PickVerdict::Unclear && metagame.doubt.is_none() && is_past(pick)
         })
     };
@@ -87,12 +89,17 @@ pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
 
 pub fn evenness(metagame: &Metagame, margin: f64) -> Option<String> {
     let (edge, verdict) = metagame.evenness?;
-    Some(verdict::of_pools([0, 1].map(|index| &*metagame.pools[index].pool.name), verdict, edge, margin))
+    Some(verdict::pools_sentence(
+        [0, 1].map(|index| &*metagame.pools[index].pool.name),
+        verdict,
+        edge,
+        margin,
+    ))
 }
 
 /// A clause such as `Of 24 cards, 15 are playable, 2 unclear and 7 never-picked`. A card that is in both
 /// pools counts by its worse verdict.
-pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
+pub fn verdict_counts(metagame: &Metagame, only_the_new: bool) -> String {
     let mut verdicts: IndexMap<&str, PickVerdict> = IndexMap::new();
     for (pool, pick) in
         metagame.picks().filter(|(pool, pick)| !only_the_new || pool.new_cards.contains(&pick.card))
@@ -123,7 +130,7 @@ pub fn census(metagame: &Metagame, only_the_new: bool) -> String {
 
 /// Lists the cards that `is_wanted` selects, each with its edge in points, largest first. `None` if there are
 /// none.
-pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool) -> Option<String> {
+pub fn list_picks(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool) -> Option<String> {
     let size = |pick: &Pick| pick.need().map_or(f64::MAX, |need| need.value.abs());
     let mut picks: Vec<_> = metagame.picks().filter(|(pool, pick)| is_wanted(pool, pick)).collect();
     picks.sort_highest_first(|(_, pick)| size(pick));
@@ -137,12 +144,12 @@ pub fn named(metagame: &Metagame, is_wanted: impl Fn(&BuildPool, &Pick) -> bool)
         let age = if pool.new_cards.contains(&pick.card) { "new, " } else { "" };
         format!("{name}{place} ({age}{size})")
     };
-    (!picks.is_empty()).then(|| listed(picks.iter().map(name), "and", MOST_NAMED))
+    (!picks.is_empty()).then(|| listed(picks.iter().map(name), "and", MAX_NAMED))
 }
 
 pub fn table(metagame: &Metagame, room: usize) -> TextTable {
     let lines_each = metagame.pools[0].pool.parts.iter().filter(|part| part.size > 0).count().max(1);
-    let shown = (room.saturating_sub(3) / lines_each / metagame.pools.len()).max(LEAST_BUILDS_SHOWN);
+    let shown = (room.saturating_sub(3) / lines_each / metagame.pools.len()).max(MIN_BUILDS_SHOWN);
     let mut rows = Vec::new();
     for (number, PoolMeta { pool, mix, .. }) in metagame.pools.iter().enumerate() {
         for (position, entry) in mix.iter().enumerate().take(shown) {
@@ -171,14 +178,14 @@ pub fn table(metagame: &Metagame, room: usize) -> TextTable {
 
 /// Findings on how much the best response gains over each mix and, if a mix is a single build, on how far the
 /// next best build trails.
-pub fn replies(metagame: &Metagame) -> Vec<String> {
+pub fn best_responses(metagame: &Metagame) -> Vec<String> {
     let place = |pool: &PoolMeta| {
         if metagame.pools.len() > 1 { format!(" for {}", pool.pool.name) } else { String::new() }
     };
     let in_points = |edge: Interval| format!("{} ({})", points(edge.value), plus_minus(edge.half_width()));
     let gains = metagame.pools.iter().map(|pool| match &pool.mix[..] {
-        [only] if only.build == pool.reply.build => format!("nothing{}", place(pool)),
-        _ => in_points(pool.reply.edge) + &place(pool),
+        [only] if only.build == pool.best_response.build => format!("nothing{}", place(pool)),
+        _ => in_points(pool.best_response.edge) + &place(pool),
     });
     let mut findings =
         vec![format!("Over its own mix, the best reply found gains {}.", listed(gains, "and", 2))];

@@ -8,15 +8,15 @@ use super::headline::{evenness, how_far_off};
 use crate::game::set::PoolCard;
 use crate::output::answer::chart::series_of;
 use crate::output::answer::sortable::{self, ColumnKind, TableCell, TableColumn};
-use crate::output::answer::{rest_in, section};
+use crate::output::answer::{section, truncation_note};
 use crate::output::format::{capitalised, points, whole_percent};
-use crate::results::rated::{Rated, RatedCard};
+use crate::results::rated::{RatedCard, SetRating};
 use crate::stats::Holds;
 use crate::wording::shortened;
 
-const MOST_TO_FIX: usize = 6;
-const MOST_COMBOS: usize = 3;
-const MOST_ROWS: usize = 1_000;
+const MAX_TO_FIX: usize = 6;
+const MAX_COMBOS: usize = 3;
+const MAX_ROWS: usize = 1_000;
 
 pub fn name(card: &PoolCard) -> Markup {
     html! { (card.name) @if card.is_new { " " span.new { "new" } } }
@@ -29,7 +29,7 @@ fn text(card: &PoolCard) -> Markup {
 
 /// The section with a box for uneven pools, the worst cards and the top combos. `None` if nothing needs a
 /// fix.
-pub fn to_fix(rated: &Rated) -> Option<Markup> {
+pub fn to_fix(rated: &SetRating) -> Option<Markup> {
     let mut cards = rated.cards_to_fix();
     let mut seen = IndexSet::new();
     let combos = rated.combos();
@@ -38,28 +38,28 @@ pub fn to_fix(rated: &Rated) -> Option<Markup> {
     let boxes = html! {
         ol.boxes {
             @if are_uneven { li.series-5 { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
-            @for entry in cards.iter().take(MOST_TO_FIX) {
-                li class={ "series-" (series_of(entry.worth.verdict())) } {
+            @for entry in cards.iter().take(MAX_TO_FIX) {
+                li class={ "series-" (series_of(entry.rating.verdict())) } {
                     h3 { (name(entry.card)) }
                     p { b { (capitalised(&how_far_off(rated, entry))) "." } }
                     (text(entry.card))
                 }
             }
-            @for (pool, [a, b], synergy) in combos.iter().take(MOST_COMBOS) {
+            @for (pool, [a, b], synergy) in combos.iter().take(MAX_COMBOS) {
                 li.series-5 {
                     h3 { (a) " with " (b) }
                     p { b { "A combo for " (pool.name) ", " (points(synergy.value)) " points beyond their own worths." } }
                 }
             }
         }
-        @if cards.len() > MOST_TO_FIX { p.aside { "The chart shows " (cards.len() - MOST_TO_FIX) " more that need a fix." } }
+        @if cards.len() > MAX_TO_FIX { p.aside { "The chart shows " (cards.len() - MAX_TO_FIX) " more that need a fix." } }
     };
     let how_to_read = "The worst card first. A point is one more win in a hundred games.";
     (are_uneven || cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
 }
 
 /// Whether other strategies give the card the same verdict, as a table cell. Empty if none was tried.
-pub fn in_other_styles(card: &RatedCard) -> &'static str {
+pub fn second_opinion_label(card: &RatedCard) -> &'static str {
     card.holds().map_or("", |holds| match holds {
         Holds::Yes => "the same",
         Holds::Unclear => "unclear",
@@ -67,7 +67,7 @@ pub fn in_other_styles(card: &RatedCard) -> &'static str {
     })
 }
 
-pub fn table(rated: &Rated) -> Markup {
+pub fn table(rated: &SetRating) -> Markup {
     let column = |heading, kind, is_minor| TableColumn { heading, kind, is_minor };
     let columns = [
         column("card", ColumnKind::Text, false),
@@ -83,7 +83,7 @@ pub fn table(rated: &Rated) -> Markup {
         column("fair", ColumnKind::Number, true),
     ];
     let has_new_cards = rated.has_new_cards();
-    let row = |entry @ RatedCard { pool, card, noun, worth, fair }: RatedCard| {
+    let row = |entry @ RatedCard { pool, card, noun, rating: worth, fair_cost: fair }: RatedCard| {
         let shown = html! { b { (name(card)) } small.in-brief { (pool.name) " " (noun) } (text(card)) };
         let age = if card.is_new { "new" } else { "old" };
         [
@@ -93,16 +93,16 @@ pub fn table(rated: &Rated) -> Markup {
             TableCell::text(noun),
             TableCell::number(worth.edge().map(|edge| edge.value), points),
             TableCell::text(worth.verdict().name()),
-            TableCell::text(in_other_styles(&entry)),
+            TableCell::text(second_opinion_label(&entry)),
             TableCell::number(worth.worth.map(|worth| worth.value), points),
             TableCell::number(worth.play_rate, whole_percent),
             TableCell::number(card.cost, |cost| cost.to_string()),
             TableCell::number(fair.map(|fair| fair.cost), |cost| format!("{cost:.1}")),
         ]
     };
-    let rows: Vec<_> = rated.worst_first().into_iter().take(MOST_ROWS).map(row).collect();
+    let rows: Vec<_> = rated.worst_first().into_iter().take(MAX_ROWS).map(row).collect();
     let how_to_read = "The farthest off first; click a heading to sort. Worth is a side's score with the card, less its \
                        score without.";
-    let rest = rest_in("ratings.csv", rows.len(), rated.cards().count(), "rating");
+    let rest = truncation_note("ratings.csv", rows.len(), rated.cards().count(), "rating");
     section("cards", "Every card", how_to_read, html! { (sortable::table(&columns, &rows)) (rest) })
 }

@@ -8,13 +8,13 @@ use maud::{Markup, html};
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{TextTable, section};
 use crate::output::format::{plus_minus, points};
-use crate::results::expansion::{Creep, Expansion, NewCards};
-use crate::results::rated::Rated;
+use crate::results::expansion::{Expansion, NewCards, PowerCreep};
+use crate::results::rated::SetRating;
 use crate::stats::Verdict;
 use crate::wording::{counted, listed, shortened};
 
 /// The subject and verb of a sentence about a group of new cards, such as `the new Combatants are`.
-fn named(rated: &Rated, group: &NewCards) -> String {
+fn group_subject(rated: &SetRating, group: &NewCards) -> String {
     let pool = if rated.pools.len() == 1 { String::new() } else { format!("{} ", group.pool) };
     match group.count {
         1 => format!("the new {pool}{} {} is", group.noun, shortened(group.strongest, 24)),
@@ -22,25 +22,28 @@ fn named(rated: &Rated, group: &NewCards) -> String {
     }
 }
 
-pub fn headline(rated: &Rated, expansion: &Expansion) -> String {
+pub fn headline(rated: &SetRating, expansion: &Expansion) -> String {
     let first = &expansion.groups[0];
     let Some(lead) = first.lead else {
-        return format!("Power creep can't be judged: {} rated against no old one.", named(rated, first));
+        return format!(
+            "Power creep can't be judged: {} rated against no old one.",
+            group_subject(rated, first)
+        );
     };
     let standing = format!(
         "{} {:.1} points {} the old ({})",
-        named(rated, first),
+        group_subject(rated, first),
         100.0 * lead.value.abs(),
         if lead.value < 0.0 { "below" } else { "above" },
         plus_minus(lead.half_width())
     );
     match first.creep {
-        Creep::Yes => format!("This is power creep: {standing}."),
-        Creep::Unclear => format!("Power creep can't be ruled out: {standing}."),
-        Creep::No if lead.low > 0.0 => {
+        PowerCreep::Yes => format!("This is power creep: {standing}."),
+        PowerCreep::Unclear => format!("Power creep can't be ruled out: {standing}."),
+        PowerCreep::No if lead.low > 0.0 => {
             format!("This is not power creep: {standing}, which is within the margin.")
         }
-        Creep::No => {
+        PowerCreep::No => {
             "This is not power creep: no type of new card is clearly stronger than the old.".to_owned()
         }
     }
@@ -49,15 +52,15 @@ pub fn headline(rated: &Rated, expansion: &Expansion) -> String {
 /// How a group of new cards compares with the old: a verdict that picks the colour, and the word to show.
 fn in_words(group: &NewCards, margin: f64) -> (Verdict, &'static str) {
     match (group.creep, group.lead) {
-        (Creep::Yes, _) => (Verdict::Overpowered, "stronger"),
-        (Creep::Unclear, _) | (_, None) => (Verdict::Unclear, "unclear"),
+        (PowerCreep::Yes, _) => (Verdict::Overpowered, "stronger"),
+        (PowerCreep::Unclear, _) | (_, None) => (Verdict::Unclear, "unclear"),
         (_, Some(lead)) if lead.high < 0.0 && lead.value < -margin => (Verdict::Underpowered, "weaker"),
         (_, Some(lead)) if lead.low < -margin => (Verdict::Balanced, "no stronger"),
         _ => (Verdict::Balanced, "level"),
     }
 }
 
-pub fn table(rated: &Rated, expansion: &Expansion) -> TextTable {
+pub fn table(rated: &SetRating, expansion: &Expansion) -> TextTable {
     let rows = expansion.groups.iter().map(|group| {
         let lead = group.lead.map(|lead| format!("{} {}", points(lead.value), plus_minus(lead.half_width())));
         let verdict = in_words(group, rated.margin).1.into();
@@ -66,15 +69,15 @@ pub fn table(rated: &Rated, expansion: &Expansion) -> TextTable {
     TextTable::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
 }
 
-pub fn findings(rated: &Rated, expansion: &Expansion) -> Vec<String> {
-    [Some(pushed_out(rated, expansion)), Some(combos(rated)), other_styles(rated, expansion)]
+pub fn findings(rated: &SetRating, expansion: &Expansion) -> Vec<String> {
+    [Some(pushed_out(rated, expansion)), Some(combos(rated)), second_opinion(rated, expansion)]
         .into_iter()
         .flatten()
         .collect()
 }
 
 /// A sentence that names the old cards that clearly better cards can replace.
-fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
+fn pushed_out(rated: &SetRating, expansion: &Expansion) -> String {
     let of_a_pool = |pool: &str| {
         let groups = expansion.groups.iter().filter(|group| group.pool == pool);
         let names: Vec<_> = groups.flat_map(|group| &group.pushed_out).collect();
@@ -93,7 +96,7 @@ fn pushed_out(rated: &Rated, expansion: &Expansion) -> String {
     }
 }
 
-fn combos(rated: &Rated) -> String {
+fn combos(rated: &SetRating) -> String {
     let new: HashSet<&str> =
         rated.cards().filter(|entry| entry.card.is_new).map(|entry| entry.card.name.as_str()).collect();
     let mut across = rated.combos();
@@ -105,12 +108,16 @@ fn combos(rated: &Rated) -> String {
 }
 
 /// A sentence that names the strategies under which the answer on power creep is the opposite, if any.
-fn other_styles(rated: &Rated, expansion: &Expansion) -> Option<String> {
-    let lists =
-        rated.cards().find_map(|entry| entry.worth.judgement.as_ref())?.opinions.iter().map(|(list, _)| list);
+fn second_opinion(rated: &SetRating, expansion: &Expansion) -> Option<String> {
+    let lists = rated
+        .cards()
+        .find_map(|entry| entry.rating.judgement.as_ref())?
+        .opinions
+        .iter()
+        .map(|(list, _)| list);
     let (opposite, answer) = match expansion.creep() {
-        Creep::Yes => (Creep::No, "is not"),
-        Creep::No | Creep::Unclear => (Creep::Yes, "is"),
+        PowerCreep::Yes => (PowerCreep::No, "is not"),
+        PowerCreep::No | PowerCreep::Unclear => (PowerCreep::Yes, "is"),
     };
     let dissent: Vec<_> = lists
         .filter(|list| {
@@ -122,12 +129,12 @@ fn other_styles(rated: &Rated, expansion: &Expansion) -> Option<String> {
     })
 }
 
-pub fn chart(rated: &Rated, expansion: &Expansion) -> Markup {
+pub fn chart(rated: &SetRating, expansion: &Expansion) -> Markup {
     let dots = expansion.groups.iter().filter_map(|group| {
         let (verdict, words) = in_words(group, rated.margin);
         Some(
             Dot::new(&counted(group.count, group.noun), group.pool, group.lead?)
-                .judged(series_of(verdict), words),
+                .with_verdict(series_of(verdict), words),
         )
     });
     let body = html! {

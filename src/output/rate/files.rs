@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use crate::output::csv::Csv;
 use crate::results::Results;
-use crate::results::rated::{Rated, RatedCard, RatedPool};
-use crate::stats::{Holds, SortByFigure};
+use crate::results::rated::{RatedCard, RatedPool, SetRating};
+use crate::stats::{Holds, SortByFloat};
 use crate::study::ResultFile;
 
 /// The columns with which `ratings.csv` starts, for any game.
-pub const RATINGS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
+pub const RATINGS_COLUMNS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
 
 pub const FILES: [ResultFile<Results>; 4] = [
     ResultFile { name: "ratings.csv", write: ratings },
@@ -24,11 +24,11 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let has_new_cards = results.rated.as_ref().is_some_and(Rated::has_new_cards);
+    let has_new_cards = results.rated.as_ref().is_some_and(SetRating::has_new_cards);
     let with_an_expansion = |text: &str| Vec::from_iter(has_new_cards.then(|| text.to_owned()));
-    let mut csv = Csv::new(out, &format!("{RATINGS} holds"), &with_an_expansion("new"))?;
+    let mut csv = Csv::new(out, &format!("{RATINGS_COLUMNS} holds"), &with_an_expansion("new"))?;
     for rated in pools(results) {
-        for entry @ RatedCard { pool, card, noun, worth, fair } in
+        for entry @ RatedCard { pool, card, noun, rating: worth, fair_cost: fair } in
             (0..rated.pool.types.len()).flat_map(|card_type| rated.ranked(card_type))
         {
             csv.texts([&pool.name, &card.name, &noun.to_lowercase()])
@@ -47,7 +47,7 @@ fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool card_a card_b games synergy synergy_low synergy_high", &[])?;
     let mut all: Vec<_> =
         pools(results).flat_map(|rated| rated.pairs.iter().map(move |pair| (&rated.pool, pair))).collect();
-    all.sort_highest_first(|(_, pair)| pair.rank());
+    all.sort_highest_first(|(_, pair)| pair.sort_key());
     for (pool, pair) in all {
         csv.text(&pool.name).texts(pair.cards.map(|card| &pool.cards[card].name));
         csv.number(pair.games).interval(pair.synergy).end_with(&[])?;
@@ -63,7 +63,7 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     for (pool, team) in
         pools(results).flat_map(|rated| rated.teams.iter().map(move |team| (&rated.pool, team)))
     {
-        csv.text(&pool.name).texts(pool.names_by_type(&team.what).iter().map(|names| names.join("; ")));
+        csv.text(&pool.name).texts(pool.names_by_type(&team.subject).iter().map(|names| names.join("; ")));
         csv.number(team.games).interval(team.figure).end_with(&[])?;
     }
     csv.finish()
@@ -72,8 +72,8 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 fn prices(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool stat games worth worth_low worth_high", &[])?;
     for rated in pools(results) {
-        for price in &rated.prices {
-            csv.texts([&rated.pool.name, &price.what])
+        for price in &rated.stat_values {
+            csv.texts([&rated.pool.name, &price.subject])
                 .number(price.games)
                 .interval(price.figure)
                 .end_with(&[])?;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use super::files::RATINGS;
+use super::files::RATINGS_COLUMNS;
 use crate::output::answer::{Answer, TextTable, chart, section};
 use crate::output::csv::Csv;
 use crate::output::format::{plus_minus, points};
@@ -40,7 +40,7 @@ fn cards<'a>(results: &'a Results) -> Vec<GridCard<'a>> {
     let card = |((point, name, standing), judgement): ((usize, &'a str, &'a SideStanding), Judgement)| {
         let SideStanding { side, score, .. } = *standing;
         let mut values =
-            results.outline().points[point].sides[side].each.iter().map(|(_, value)| value.as_str());
+            results.spec().points[point].sides[side].each.iter().map(|(_, value)| value.as_str());
         GridCard {
             name,
             standing,
@@ -84,7 +84,7 @@ fn headline(cards: &[GridCard]) -> String {
 }
 
 /// The footnotes that explain the grid's `*` and `?`, and count the cards on which other strategies disagree.
-fn marks(cards: &[GridCard]) -> impl Iterator<Item = String> {
+fn footnotes(cards: &[GridCard]) -> impl Iterator<Item = String> {
     let caution = cards
         .iter()
         .find_map(|card| card.caution)
@@ -112,7 +112,7 @@ fn how_to_read(cards: &[GridCard]) -> String {
 pub fn answer(results: &Results) -> Answer<'_> {
     let cards = cards(results);
     let headline = headline(&cards);
-    let findings = marks(&cards).collect();
+    let findings = footnotes(&cards).collect();
     let tables = move |_| {
         let (columns, rows) = grid(&cards);
         let rows = rows.iter().map(|(row, cards)| {
@@ -128,7 +128,7 @@ pub fn answer(results: &Results) -> Answer<'_> {
 pub fn chart(results: &Results) -> Markup {
     let cards = cards(results);
     let (columns, rows) = grid(&cards);
-    let at = |column: f64| chart::share(column / columns.len() as f64);
+    let at = |column: f64| chart::svg_percent(column / columns.len() as f64);
     let largest = cards.iter().map(|card| card.worth.value.abs()).fold(0.01, f64::max);
     let shade = |card: &GridCard| (4.0 + 4.0 * card.worth.value / largest).round();
     let headings = html! { @for (column, heading) in columns.iter().enumerate() { text.tick x=(at(column as f64 + 0.5)) y="70%" { (heading) } } };
@@ -152,8 +152,8 @@ pub fn chart(results: &Results) -> Markup {
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let mut csv = Csv::new(out, RATINGS, &["note".into(), "holds".into()])?;
-    let point = &results.outline().points[0];
+    let mut csv = Csv::new(out, RATINGS_COLUMNS, &["note".into(), "holds".into()])?;
+    let point = &results.spec().points[0];
     let pool = point.against.map_or("", |side| &point.sides[side].name);
     for GridCard { name, standing, worth, caution, holds, .. } in cards(results) {
         csv.texts([pool, name, "card"]).number(standing.games).interval(worth).texts([

@@ -13,13 +13,13 @@ mod opinions;
 
 use std::path::Path;
 
-use super::answer::{Answer, players};
+use super::answer::{Answer, strategy_names};
 use super::format::capitalised;
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
-use crate::results::rated::Rated;
+use crate::results::rated::SetRating;
 use crate::results::{Results, Run};
-use crate::scenario::Outline;
+use crate::scenario::RunSpec;
 use crate::study::ResultFile;
 use crate::wording::counted;
 
@@ -33,14 +33,14 @@ pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
 }
 
 pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bool) -> Answer<'a> {
-    let outline = results.outline();
+    let spec = results.spec();
     let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
     let of_the_cards = match &results.rated {
         Some(rated) => Answer {
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
             question: what_was_played(results),
             leads_with_charts: true,
-            ..of_a_set(rated, outline, has_every_row)
+            ..answer_for_dealt_set(rated, spec, has_every_row)
         },
         None => Answer {
             charts: Some(Box::new(move || {
@@ -51,7 +51,8 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
     };
     let title = results.run.name.clone();
     let notes = notes::notes(results, folder);
-    Answer { title, on_the_input: &results.run.notes, notes, ..of_the_cards }.warned(results.outline())
+    Answer { title, input_notes: &results.run.notes, notes, ..of_the_cards }
+        .with_skill_warning(results.spec())
 }
 
 fn what_was_played(results: &Results) -> String {
@@ -59,16 +60,16 @@ fn what_was_played(results: &Results) -> String {
     format!(
         "{}: {games} of {}, played by {}",
         run.name,
-        capitalised(&run.outline.game.name),
-        players(&run.outline)
+        capitalised(&run.spec.game.name),
+        strategy_names(&run.spec)
     )
 }
 
 /// The headline, table and findings for a set whose cards are dealt. With an expansion, power creep comes
 /// first.
-fn of_a_set<'a>(rated: &'a Rated, outline: &Outline, has_every_row: bool) -> Answer<'a> {
-    let (fix, overview) = (headline::headline(rated, outline), headline::overview(rated));
-    let findings = findings::findings(rated, outline);
+fn answer_for_dealt_set<'a>(rated: &'a SetRating, spec: &RunSpec, has_every_row: bool) -> Answer<'a> {
+    let (fix, overview) = (headline::headline(rated, spec), headline::overview(rated));
+    let findings = findings::findings(rated, spec);
     let Some(new) = Expansion::of(rated, None) else {
         let tables = move |_| vec![findings::table(rated, has_every_row)];
         return Answer {
@@ -91,10 +92,10 @@ fn of_a_set<'a>(rated: &'a Rated, outline: &Outline, has_every_row: bool) -> Ans
 }
 
 /// The quick answer of `--watch`, from games that had no second opinion and counted no pairs.
-pub fn first_answer(rated: &Rated) -> Answer<'_> {
+pub fn first_answer(rated: &SetRating) -> Answer<'_> {
     let new = Expansion::of(rated, None).map(|new| expansion::headline(rated, &new));
     Answer {
-        headline: headline::farthest_off(rated),
+        headline: headline::first_answer_headline(rated),
         details: new.into_iter().chain(headline::overview(rated)).collect(),
         charts: Some(Box::new(|| vec![Some(charts::edges(rated)), Some(cards::table(rated))])),
         ..Answer::default()

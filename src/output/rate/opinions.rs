@@ -3,43 +3,43 @@
 
 use indexmap::IndexMap;
 
-use crate::output::answer::players;
+use crate::output::answer::strategy_names;
 use crate::output::format::{percent, points};
-use crate::results::rated::{Rated, RatedCard};
-use crate::scenario::Outline;
+use crate::results::rated::{RatedCard, SetRating};
+use crate::scenario::RunSpec;
 use crate::stats::{Holds, Judgement, Verdict};
 use crate::wording::{counted, listed};
 
-const MOST_TOLD: usize = 3;
+const MAX_DESCRIBED: usize = 3;
 
-pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
+pub fn disagreements(rated: &SetRating, spec: &RunSpec) -> Vec<String> {
     let contrast = |judgement: &Judgement, figure: fn(f64) -> String| {
         let others =
             judgement.opinions_where(Holds::No).map(|(list, edge)| format!("{} under {list}", figure(edge)));
         format!(
             "{} under {}, but {}",
             figure(judgement.edge.value),
-            players(outline),
+            strategy_names(spec),
             listed(others, "and", 4)
         )
     };
     // A card that is in both pools is described for the pool in which it is farthest from the median.
     let mut disputed: IndexMap<&str, (RatedCard, &Judgement)> = IndexMap::new();
     for entry in rated.worst_first().into_iter().filter(|entry| entry.holds() == Some(Holds::No)) {
-        if let Some(judgement) = &entry.worth.judgement {
+        if let Some(judgement) = &entry.rating.judgement {
             disputed.entry(&entry.card.name).or_insert((entry, judgement));
         }
     }
-    let told = disputed.iter().take(MOST_TOLD).map(|(name, (entry, judgement))| {
+    let described = disputed.iter().take(MAX_DESCRIBED).map(|(name, (entry, judgement))| {
         let place = if rated.pools.len() > 1 { format!(" for {}", entry.pool.name) } else { String::new() };
         format!(
             "{name} has an edge{place} of {}: {}.",
             contrast(judgement, points),
-            meaning(rated, judgement)
+            likely_reason(rated, judgement)
         )
     });
-    let mut sentences: Vec<String> = told.collect();
-    if let more @ 1.. = disputed.len().saturating_sub(MOST_TOLD) {
+    let mut sentences: Vec<String> = described.collect();
+    if let more @ 1.. = disputed.len().saturating_sub(MAX_DESCRIBED) {
         sentences.push(format!(
             "The styles disagree on {}: see `holds` in ratings.csv.",
             counted(more, "more card")
@@ -55,7 +55,7 @@ pub fn disagreements(rated: &Rated, outline: &Outline) -> Vec<String> {
     sentences
 }
 
-fn meaning(rated: &Rated, judgement: &Judgement) -> &'static str {
+fn likely_reason(rated: &SetRating, judgement: &Judgement) -> &'static str {
     let dissent: Vec<f64> = judgement.opinions_where(Holds::No).map(|(_, edge)| edge).collect();
     let lower = dissent.iter().filter(|edge| **edge < judgement.edge.value).count();
     match judgement.verdict {

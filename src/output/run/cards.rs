@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::sides::at_point;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
-use crate::stats::{Interval, MatchupSide, SortByFigure, Tally, Z95, corrected_z, mean_lift};
+use crate::stats::{Interval, MatchupSide, SortByFloat, Tally, Z95, corrected_z, mean_lift};
 
 /// Card names, each with its lift.
 pub type Lifts<'a> = Vec<(&'a str, Interval)>;
@@ -53,7 +53,7 @@ fn dealt_by<'a, K: Hash + Eq>(
     let mut groups: IndexMap<K, DealsByCard> = IndexMap::new();
     for (matchup, tally) in results.tallies().take_while(|(matchup, _)| matchup.point == 0) {
         for side in MatchupSide::BOTH {
-            let dealt = groups.entry(group(results.outline().names(matchup)[side])).or_default();
+            let dealt = groups.entry(group(results.spec().names(matchup)[side])).or_default();
             for card in tally.sides[side].cards.keys() {
                 let matchups = dealt.entry(card).or_default();
                 match matchups.last_mut().filter(|(last, _)| std::ptr::eq(*last, tally)) {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::pooled;
 use crate::output::csv::Csv;
-use crate::playing::Record;
+use crate::playing::GameRecord;
 use crate::results::Results;
 use crate::scenario::Matchup;
 use crate::stats::{ByCopies, MatchupOutcome, MatchupSide, Tally, Z95};
@@ -29,17 +29,17 @@ fn by_matchup(
     columns: &str,
     mut write: impl FnMut(&mut Csv, MatchupRows) -> io::Result<()>,
 ) -> io::Result<()> {
-    let outline = results.outline();
-    let mut csv = Csv::new(out, columns, &outline.axes)?;
+    let spec = results.spec();
+    let mut csv = Csv::new(out, columns, &spec.axes)?;
     for ((matchup, tally), number) in results.tallies().zip(1..) {
         write(
             &mut csv,
             MatchupRows {
                 number,
                 matchup,
-                names: outline.names(matchup),
+                names: spec.names(matchup),
                 tally,
-                swept: &outline.points[matchup.point].values,
+                swept: &spec.points[matchup.point].values,
             },
         )?;
     }
@@ -86,7 +86,7 @@ pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         "matchup side event count per_game",
         |csv, MatchupRows { number, names, tally, swept, .. }| {
             for side in MatchupSide::BOTH {
-                for (event, &count) in results.outline().game.events.iter().zip(&tally.sides[side].events) {
+                for (event, &count) in results.spec().game.events.iter().zip(&tally.sides[side].events) {
                     csv.number(number)
                         .texts([names[side], event])
                         .number(count)
@@ -100,16 +100,16 @@ pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let outline = results.outline();
+    let spec = results.spec();
     by_matchup(
         results,
         out,
         "matchup side decision line text fired share",
         |csv, MatchupRows { number, matchup, tally, swept, .. }| {
             for matchup_side in MatchupSide::BOTH {
-                let side = outline.sides(matchup)[matchup_side];
-                for pooled::Use { reason, fired, share } in
-                    pooled::uses(&outline.strategies[side.strategy].reasons, &tally.sides[matchup_side].lines)
+                let side = spec.sides(matchup)[matchup_side];
+                for pooled::LineUse { reason, fired, share } in
+                    pooled::uses(&spec.strategies[side.strategy].reasons, &tally.sides[matchup_side].lines)
                 {
                     csv.number(number).texts([&side.name, &reason.decision, &reason.line, &reason.text]);
                     csv.number(fired).decimal(share).end_with(swept)?;
@@ -143,28 +143,26 @@ pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     const COLUMNS: &str = "side games decided score score_low score_high par edge edge_low edge_high verdict";
     const RATINGS: [&str; 4] = ["elo", "nash", "best_against", "worst_against"];
-    let outline = results.outline();
+    let spec = results.spec();
     let each_names: IndexSet<&str> =
-        outline.all_sides().flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
+        spec.all_sides().flat_map(|side| &side.each).map(|(name, _)| name.as_str()).collect();
     let is_taken = |name: &str| {
         COLUMNS
             .split(' ')
             .chain(RATINGS)
-            .chain(outline.axes.iter().map(String::as_str))
+            .chain(spec.axes.iter().map(String::as_str))
             .any(|column| column == name)
     };
     let mut more: Vec<String> = each_names
         .iter()
         .map(|&name| if is_taken(name) { format!("each.{name}") } else { name.into() })
         .collect();
-    more.extend(
-        RATINGS.iter().filter(|_| outline.points[0].against.is_none()).map(|column| column.to_string()),
-    );
-    more.extend_from_slice(&outline.axes);
+    more.extend(RATINGS.iter().filter(|_| spec.points[0].against.is_none()).map(|column| column.to_string()));
+    more.extend_from_slice(&spec.axes);
 
     let mut csv = Csv::new(out, COLUMNS, &more)?;
     for (point, name, standing) in results.standings() {
-        let sides = &outline.points[point].sides;
+        let sides = &spec.points[point].sides;
         csv.text(name).number(standing.games).decimal(standing.decided).interval(standing.score);
         csv.decimal(standing.par).interval(standing.edge).text(standing.verdict.name());
         let filled = |wanted: &&str| {
@@ -176,34 +174,34 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
                 .decimal(ratings.nash)
                 .texts([ratings.best_against, ratings.worst_against].map(|side| &sides[side].name));
         }
-        csv.end_with(&outline.points[point].values)?;
+        csv.end_with(&spec.points[point].values)?;
     }
     csv.finish()
 }
 
 /// Writes the header of `games.csv`. [`game_rows`] adds the rows, a batch at a time.
 pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let events = &results.outline().game.events;
+    let events = &results.spec().game.events;
     let event_columns = MatchupSide::BOTH
         .map(|side| events.iter().map(|event| format!(" {}_{event}", side.letter())).collect::<String>());
     let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
-    Csv::new(out, &columns, &results.outline().axes)?.finish()
+    Csv::new(out, &columns, &results.spec().axes)?.finish()
 }
 
 /// Writes a row of `games.csv` for each record of the matchup at index `position`.
 pub fn game_rows(
     results: &Results,
     position: usize,
-    records: &[Record],
+    records: &[GameRecord],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (outline, matchup) = (results.outline(), results.matchups[position]);
+    let (spec, matchup) = (results.spec(), results.matchups[position]);
     let mut csv = Csv::without_header(out);
     for record in records {
-        csv.number(position + 1).number(record.game).texts(outline.names(matchup));
+        csv.number(position + 1).number(record.game).texts(spec.names(matchup));
         csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);
         csv.numbers(record.events.iter().flatten());
-        csv.end_with(&outline.points[matchup.point].values)?;
+        csv.end_with(&spec.points[matchup.point].values)?;
     }
     csv.finish()
 }

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::notes;
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
-use super::stalls::{Stall, Stalls};
+use super::stalls::{StallCause, Stalls};
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
 use crate::output::verdict::{self, Subject};
 use crate::playing::Starter;
@@ -28,11 +28,14 @@ pub struct Headline {
 impl Headline {
     pub fn new(results: &Results) -> Self {
         let profiles = profiles(results);
-        let speaker =
-            Speaker { results, names: ShortNames::new(results, NAME_WIDTH), stalls: Stalls::new(results) };
+        let speaker = HeadlineWriter {
+            results,
+            names: ShortNames::new(results, NAME_WIDTH),
+            stalls: Stalls::new(results),
+        };
         let (mut headline, detail) = match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
-            _ if let Some(sentences) = about_the_start(results) => sentences,
+            _ if let Some(sentences) = about_the_first_player(results) => sentences,
             Some(subject) => speaker.about_one(subject),
             None => speaker.about_all(&profiles),
         };
@@ -47,27 +50,27 @@ impl Headline {
 }
 
 /// A headline and its detail, without their full stops.
-type Said = (String, Option<String>);
+type HeadlineParts = (String, Option<String>);
 
 /// A headline on the first player's advantage, for a script whose two sides are identical and take turns to
 /// start. Nothing else can then be unfair.
-fn about_the_start(results: &Results) -> Option<Said> {
-    let (outline, [tally]) = (results.outline(), &results.run.tallies[..]) else { return None };
-    let [a, b] = &outline.points[0].sides[..] else { return None };
+fn about_the_first_player(results: &Results) -> Option<HeadlineParts> {
+    let (spec, [tally]) = (results.spec(), &results.run.tallies[..]) else { return None };
+    let [a, b] = &spec.points[0].sides[..] else { return None };
     let [of_a, of_b] = [a, b].map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-    let is_asked = outline.game.conventions().headline_judges_the_start
+    let is_asked = spec.game.conventions().headline_judges_the_start
         && of_a == of_b
-        && outline.starter == Starter::Alternate;
-    let score = tally.estimate(Z95, |tally| tally.of_the_starter().score(Z95)).filter(|_| is_asked)?;
+        && spec.starter == Starter::Alternate;
+    let score = tally.estimate(Z95, |tally| tally.starter_results().score(Z95)).filter(|_| is_asked)?;
     let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
-    let finding =
-        match outline.judging.judge(edge, tally.of_the_starter().decided(), tally.games, Z95).verdict {
-            Verdict::Overpowered => "Starting is too great an advantage",
-            Verdict::Underpowered => "Starting is too great a handicap",
-            Verdict::Balanced => "The start is fair",
-            Verdict::Unclear => "It is unclear whether the start is fair",
-            Verdict::Stalled => return None,
-        };
+    let finding = match spec.judging.judge(edge, tally.starter_results().decided(), tally.games, Z95).verdict
+    {
+        Verdict::Overpowered => "Starting is too great an advantage",
+        Verdict::Underpowered => "Starting is too great a handicap",
+        Verdict::Balanced => "The start is fair",
+        Verdict::Unclear => "It is unclear whether the start is fair",
+        Verdict::Stalled => return None,
+    };
     let headline = format!(
         "{finding}: whoever starts scores {} ({})",
         percent(score.value),
@@ -77,14 +80,14 @@ fn about_the_start(results: &Results) -> Option<Said> {
 }
 
 /// Words the headline from a run's verdicts.
-struct Speaker<'a> {
+struct HeadlineWriter<'a> {
     results: &'a Results,
     names: ShortNames<'a>,
     stalls: Stalls,
 }
 
 /// An interval that contains the edges of all these standings.
-fn reach(standings: &[(usize, &SideStanding)]) -> Interval {
+fn enclosing_interval(standings: &[(usize, &SideStanding)]) -> Interval {
     let wider = |all: Interval, edge: Interval| Interval {
         low: all.low.min(edge.low),
         high: all.high.max(edge.high),
@@ -93,13 +96,13 @@ fn reach(standings: &[(usize, &SideStanding)]) -> Interval {
     standings.iter().map(|(_, standing)| standing.edge).reduce(wider).expect("a profile has standings")
 }
 
-impl Speaker<'_> {
+impl HeadlineWriter<'_> {
     /// The words that follow one name or several, such as `is balanced` or `draw too often to be judged`.
-    fn predicate(&self, verdict: Verdict, stall: Stall, is_plural: bool) -> String {
+    fn predicate(&self, verdict: Verdict, stall: StallCause, is_plural: bool) -> String {
         let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
         match (verdict, stall, Subject::of(self.results)) {
-            (Verdict::Stalled, Stall::Draws, _) => format!("draw{ending} too often to be judged"),
-            (Verdict::Stalled, Stall::Endless, _) => {
+            (Verdict::Stalled, StallCause::Draws, _) => format!("draw{ending} too often to be judged"),
+            (Verdict::Stalled, StallCause::Endless, _) => {
                 format!("play{ending} too many endless games to be judged")
             }
             (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by strategy alone"),
@@ -111,7 +114,7 @@ impl Speaker<'_> {
     /// A claim such as "X is not overpowered" for a side without a clear verdict, if its edges rule out one
     /// direction.
     fn ruled_out(&self, subject: &Profile) -> Option<String> {
-        let (edge, margin) = (reach(&subject.standings), self.results.outline().judging.margin);
+        let (edge, margin) = (enclosing_interval(&subject.standings), self.results.spec().judging.margin);
         let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
         let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
         (edge.high <= margin || edge.low >= -margin)
@@ -120,17 +123,17 @@ impl Speaker<'_> {
 
     /// The name of the subject's strategy and of its opponent's, if the two sides differ in nothing else.
     fn strategies(&self, subject: &Profile) -> Option<[&str; 2]> {
-        let (outline, &[(point, standing)]) = (self.results.outline(), &subject.standings[..]) else {
+        let (spec, &[(point, standing)]) = (self.results.spec(), &subject.standings[..]) else {
             return None;
         };
-        let sides @ [_, _] = &outline.points[point].sides[..] else { return None };
+        let sides @ [_, _] = &spec.points[point].sides[..] else { return None };
         let names = [standing.side, 1 - standing.side]
-            .map(|side| outline.strategies[sides[side].strategy].name.as_str());
-        (outline.compares_strategies && names[0] != names[1]).then_some(names)
+            .map(|side| spec.strategies[sides[side].strategy].name.as_str());
+        (spec.compares_strategies && names[0] != names[1]).then_some(names)
     }
 
     /// The headline for a scenario that is about one side.
-    fn about_one(&self, subject: &Profile) -> Said {
+    fn about_one(&self, subject: &Profile) -> HeadlineParts {
         let name = self.names.of(subject.name);
         let &[verdict] = subject.verdicts().as_slice() else { return self.about_one_that_varies(subject) };
         let (point, standing) = subject.standings[0];
@@ -162,7 +165,7 @@ impl Speaker<'_> {
             }
         };
         if subject.standings.len() > 1 {
-            return (claim + &everywhere(self.results), None);
+            return (claim + &at_every_point(self.results), None);
         }
         let score =
             format!("scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
@@ -181,7 +184,7 @@ impl Speaker<'_> {
                 let no = if side == "worse" { no } else { "" };
                 return (format!("{no}{name} is {side} than {rival}"), Some(detail));
             }
-            _ if verdict.is_off() && self.strategies(subject).is_some() => {
+            _ if verdict.is_unbalanced() && self.strategies(subject).is_some() => {
                 return (claim, Some(format!("The sides have the same cards, and {name} {score}")));
             }
             (Verdict::Balanced, Some(_), Some(side)) => format!("{score}, so it is slightly {side}"),
@@ -195,7 +198,7 @@ impl Speaker<'_> {
     /// The name of the only other side, if there is just one; and the names of the sides that set the
     /// baseline, if they are few.
     fn rival_and_peers(&self, point: usize, standing: &SideStanding) -> (Option<&str>, Option<String>) {
-        let point = &self.results.outline().points[point];
+        let point = &self.results.spec().points[point];
         let name = |side: usize| self.names.of(&point.sides[side].name);
         let rival = (point.sides.len() == 2).then(|| name(1 - standing.side));
         let peers = match (&point.par, rival) {
@@ -214,7 +217,7 @@ impl Speaker<'_> {
     /// The prefixes `Yes: ` and `No: ` if the scenario's `about` asks whether this side is too strong.
     /// Otherwise both are empty.
     fn yes_and_no(&self, subject: &Profile) -> (&'static str, &'static str) {
-        let (about, name) = (self.results.outline().about.to_lowercase(), subject.name.to_lowercase());
+        let (about, name) = (self.results.spec().about.to_lowercase(), subject.name.to_lowercase());
         let questions = [format!("is {name} overpowered?"), format!("does {name} pay?")];
         if questions.iter().any(|question| about.starts_with(question)) {
             ("Yes: ", "No: ")
@@ -224,7 +227,7 @@ impl Speaker<'_> {
     }
 
     /// The headline for one side whose verdict differs between sweep points.
-    fn about_one_that_varies(&self, subject: &Profile) -> Said {
+    fn about_one_that_varies(&self, subject: &Profile) -> HeadlineParts {
         let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
         let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "sweep point")));
         let at = |&verdict: &Verdict| {
@@ -241,13 +244,14 @@ impl Speaker<'_> {
             !verdicts.contains(&Verdict::Balanced)
                 && subject.standings.iter().all(|(_, standing)| holds(standing))
         };
-        let is_judged = !verdicts.iter().any(|verdict| verdict.is_off() || *verdict == Verdict::Stalled);
+        let is_judged =
+            !verdicts.iter().any(|verdict| verdict.is_unbalanced() || *verdict == Verdict::Stalled);
         let headline = if let Some(claim) = self.ruled_out(subject).filter(|_| is_judged) {
             claim
         } else if is_always(|standing| standing.edge.high < 0.0) {
-            format!("{}{name} scores below par{}", self.yes_and_no(subject).1, everywhere(results))
+            format!("{}{name} scores below par{}", self.yes_and_no(subject).1, at_every_point(results))
         } else if is_always(|standing| standing.edge.low > 0.0) {
-            format!("{name} scores above par{}", everywhere(results))
+            format!("{name} scores above par{}", at_every_point(results))
         } else if subject.verdict().is_none() {
             let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
             let clear = clear.map(|&verdict| Subject::of(results).label(verdict));
@@ -261,8 +265,8 @@ impl Speaker<'_> {
     }
 
     /// The headline for a scenario that is about all its sides, which it groups by verdict.
-    fn about_all(&self, profiles: &[Profile]) -> Said {
-        let mut groups: IndexMap<Option<(Verdict, Stall)>, Vec<&Profile>> = IndexMap::new();
+    fn about_all(&self, profiles: &[Profile]) -> HeadlineParts {
+        let mut groups: IndexMap<Option<(Verdict, StallCause)>, Vec<&Profile>> = IndexMap::new();
         for profile in profiles {
             let kind = profile.verdict().map(|verdict| (verdict, self.stalls.of(profile)));
             groups.entry(kind).or_default().push(profile);
@@ -273,7 +277,8 @@ impl Speaker<'_> {
             None => (false, true, None),
         });
         if let [Some((verdict, stall))] = groups.keys().copied().collect::<Vec<_>>()[..] {
-            let scope = if verdict == Verdict::Unclear { String::new() } else { everywhere(self.results) };
+            let scope =
+                if verdict == Verdict::Unclear { String::new() } else { at_every_point(self.results) };
             let all = if profiles.len() == 2 {
                 "Both".to_owned()
             } else {
@@ -294,7 +299,7 @@ impl Speaker<'_> {
 
     /// A clause on a group of sides that share a verdict. A `kind` of `None` means that it depends on the
     /// sweep point.
-    fn clause(&self, kind: Option<(Verdict, Stall)>, mut group: Vec<&Profile>) -> String {
+    fn clause(&self, kind: Option<(Verdict, StallCause)>, mut group: Vec<&Profile>) -> String {
         let verdict = kind.map(|(verdict, _)| verdict);
         if verdict == Some(Verdict::Underpowered) {
             group.reverse();
@@ -314,9 +319,9 @@ impl Speaker<'_> {
 }
 
 /// A phrase such as ` at all 6 sweep points`. Empty if there is no sweep.
-fn everywhere(results: &Results) -> String {
-    let outline = results.outline();
-    match (outline.points.len(), outline.axes.as_slice()) {
+fn at_every_point(results: &Results) -> String {
+    let spec = results.spec();
+    match (spec.points.len(), spec.axes.as_slice()) {
         (1, _) => String::new(),
         (2, [axis]) if axis == "strategy" => " under both strategies".to_owned(),
         (points, [axis]) if axis == "strategy" => format!(" under all {points} strategies"),
@@ -330,22 +335,22 @@ fn deciding_axes<'a>(
     results: &Results,
     profiles: impl IntoIterator<Item = &'a Profile<'a>> + Clone,
 ) -> String {
-    let outline = results.outline();
+    let spec = results.spec();
     let decides = |axis: usize, profile: &Profile| {
         let mut by_other_values = HashMap::new();
         profile.standings.iter().filter(|(_, standing)| standing.verdict != Verdict::Unclear).any(
             |(point, standing)| {
-                let values = &outline.points[*point].values;
+                let values = &spec.points[*point].values;
                 *by_other_values.entry((&values[..axis], &values[axis + 1..])).or_insert(standing.verdict)
                     != standing.verdict
             },
         )
     };
-    let deciding = outline
+    let deciding = spec
         .axes
         .iter()
         .enumerate()
         .filter(|&(axis, _)| profiles.clone().into_iter().any(|profile| decides(axis, profile)));
     let names: Vec<&String> = deciding.map(|(_, name)| name).collect();
-    if names.is_empty() { listed(&outline.axes, "and", 4) } else { listed(names, "and", 4) }
+    if names.is_empty() { listed(&spec.axes, "and", 4) } else { listed(names, "and", 4) }
 }

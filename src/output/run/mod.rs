@@ -15,7 +15,7 @@ mod table;
 
 use std::path::Path;
 
-use super::answer::{Answer, Note, rests_on};
+use super::answer::{Answer, Note, assumptions};
 use super::format::{command, whole_percent};
 use crate::results::Results;
 use crate::stats::MatchupSide;
@@ -33,29 +33,29 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
     let table = move |room| table::table(results, folder?, Some(room).filter(|_| !has_every_row));
     Answer {
         title: results.run.name.clone(),
-        question: results.outline().about.clone(),
+        question: results.spec().about.clone(),
         headline,
         details: detail.into_iter().collect(),
         tables: Some(Box::new(move |room| table(room).into_iter().collect())),
         charts: Some(Box::new(|| charts::all(results))),
         findings: findings.into_iter().flatten().collect(),
-        on_the_input: &results.run.notes,
+        input_notes: &results.run.notes,
         notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
         leads_with_charts: false,
     }
-    .warned(results.outline())
+    .with_skill_warning(results.spec())
 }
 
 /// The closing note: the answer's assumptions, and the `cross-check` command that tests them.
 fn basis(results: &Results) -> Note {
     let remedy = Some(("Check", command("cross-check", &results.run.command)));
-    Note { text: rests_on(results.outline()), remedy }
+    Note { text: assumptions(results.spec()), remedy }
 }
 
 /// A finding on how long games last, and on the first player's share of the wins.
 fn lengths(results: &Results) -> Option<String> {
     let lengths = pooled::lengths(results);
-    let median = counted(lengths.percentile(50)?, &results.outline().game.length_unit);
+    let median = counted(lengths.percentile(50)?, &results.spec().game.length_unit);
     let mut text =
         format!("Half the games end within {median}, and nine in ten within {}.", lengths.percentile(90)?);
     let decided = pooled::sum(results, |tally| tally.wins(MatchupSide::A) + tally.wins(MatchupSide::B));

@@ -4,18 +4,18 @@
 use super::pooled;
 use super::sides::point_label;
 use crate::results::Results;
-use crate::stats::{SortByFigure, corrected_z};
+use crate::stats::{SortByFloat, corrected_z};
 
 /// With more sweep points than this, only the longest and the shortest are named.
-const MOST_POINTS: usize = 4;
+const MAX_POINTS: usize = 4;
 
 pub fn under_house_rules(results: &Results) -> Option<String> {
-    let outline = results.outline();
-    if outline.points.len() == 1 || !outline.axes.iter().any(|axis| axis.starts_with("house_rules")) {
+    let spec = results.spec();
+    if spec.points.len() == 1 || !spec.axes.iter().any(|axis| axis.starts_with("house_rules")) {
         return None;
     }
     // The longest and the shortest of many lie apart by luck alone, so their interval must hold for all the points.
-    let z = corrected_z(if outline.points.len() > MOST_POINTS { outline.points.len() } else { 1 });
+    let z = corrected_z(if spec.points.len() > MAX_POINTS { spec.points.len() } else { 1 });
     let mut means = Vec::new();
     let mut widest = 0.0;
     for (point, lengths) in pooled::lengths_by_point(results).iter().enumerate() {
@@ -24,7 +24,7 @@ pub fn under_house_rules(results: &Results) -> Option<String> {
         widest = f64::max(widest, z * sd / (lengths.games() as f64).sqrt());
     }
     let mut which = "";
-    if means.len() > MOST_POINTS {
+    if means.len() > MAX_POINTS {
         means.sort_highest_first(|(mean, _)| *mean);
         means.drain(1..means.len() - 1);
         which = ", at its longest and shortest";
@@ -35,7 +35,7 @@ pub fn under_house_rules(results: &Results) -> Option<String> {
         .collect();
     Some(format!(
         "The mean length in {}s{which} (±{:.2}) is {}.",
-        outline.game.length_unit,
+        spec.game.length_unit,
         widest.max(0.01),
         each.join("; ")
     ))

@@ -4,20 +4,20 @@
 use super::sides::{ShortNames, at_point};
 use crate::output::format::whole_percent;
 use crate::results::{PointResults, Results};
-use crate::stats::{BeatenMix, Interval, MatchupScore, SortByFigure, beaten_mix, corrected_z, mean_score};
+use crate::stats::{BeatenMix, Interval, MatchupScore, SortByFloat, beaten_mix, corrected_z, mean_score};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
-const LEAST_SHARE_NAMED: f64 = 0.05;
-const MOST_NAMED: usize = 4;
+const MIN_SHARE_NAMED: f64 = 0.05;
+const MAX_NAMED: usize = 4;
 
 /// Says whether one side dominates, and gives the Nash mix. `None` unless three or more sides play a round
 /// robin.
 pub fn picks(results: &Results) -> Option<String> {
-    let (outline, first) = (results.outline(), &results.points[0]);
+    let (spec, first) = (results.spec(), &results.points[0]);
     let ratings = first.ratings.as_ref().filter(|ratings| ratings.len() > 2)?;
     let names = ShortNames::new(results, NAME_WIDTH);
-    let name = |point: usize, side: usize| names.of(&outline.points[point].sides[side].name);
+    let name = |point: usize, side: usize| names.of(&spec.points[point].sides[side].name);
 
     let z = corrected_z(results.matchups.len());
     let leaders = results.points.iter().enumerate().filter_map(|(number, point)| {
@@ -28,8 +28,7 @@ pub fn picks(results: &Results) -> Option<String> {
     let dominance = match (leaders.as_slice(), results.points.len()) {
         ([], _) => "No side clearly beats every other.".to_owned(),
         ([(leader, closest)], 1) => {
-            let claim =
-                if closest.low > 0.5 + outline.judging.margin { "dominates" } else { "narrowly leads" };
+            let claim = if closest.low > 0.5 + spec.judging.margin { "dominates" } else { "narrowly leads" };
             format!(
                 "{leader} {claim}: it scores {} or more against every other side.",
                 whole_percent(closest.value)
@@ -46,7 +45,7 @@ pub fn picks(results: &Results) -> Option<String> {
         }
     };
 
-    if let Some(BeatenMix { by, more_games }) = beaten_mix(&first.scores, ratings, outline.judging.margin) {
+    if let Some(BeatenMix { by, more_games }) = beaten_mix(&first.scores, ratings, spec.judging.margin) {
         let has_chance = results.run.tallies.iter().any(|tally| tally.with_chance > 0);
         let games = results.run.tallies.iter().map(|tally| tally.games).max().unwrap_or(0);
         let remedy = match more_games.filter(|_| has_chance) {
@@ -62,14 +61,14 @@ pub fn picks(results: &Results) -> Option<String> {
     }
     let mut mix: Vec<(usize, f64)> = ratings.iter().map(|rating| rating.nash).enumerate().collect();
     mix.sort_highest_first(|(_, share)| *share);
-    let named = mix.iter().take(MOST_NAMED).take_while(|(_, share)| *share >= LEAST_SHARE_NAMED).count();
+    let named = mix.iter().take(MAX_NAMED).take_while(|(_, share)| *share >= MIN_SHARE_NAMED).count();
     let mut parts: Vec<String> = mix[..named]
         .iter()
         .map(|&(side, share)| format!("{} ({})", name(0, side), whole_percent(share)))
         .collect();
     let rest: f64 = mix[named..].iter().map(|(_, share)| share).sum();
     if named == 0 {
-        parts.push(format!("no side as much as {} of the time", whole_percent(LEAST_SHARE_NAMED)));
+        parts.push(format!("no side as much as {} of the time", whole_percent(MIN_SHARE_NAMED)));
     } else if rest >= 0.005 {
         parts.push(format!("others ({})", whole_percent(rest)));
     }

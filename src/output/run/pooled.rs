@@ -28,11 +28,11 @@ pub fn sum(results: &Results, count: impl Fn(&Tally) -> u64) -> f64 {
 
 /// For each strategy, how many moves each of its [`Reason`]s chose. Empty for a strategy that never played.
 pub fn fired(results: &Results) -> Vec<Vec<u64>> {
-    let outline = results.outline();
-    let mut fired = vec![Vec::new(); outline.strategies.len()];
+    let spec = results.spec();
+    let mut fired = vec![Vec::new(); spec.strategies.len()];
     for (matchup, tally) in results.tallies() {
         for side in MatchupSide::BOTH {
-            let sums: &mut Vec<u64> = &mut fired[outline.sides(matchup)[side].strategy];
+            let sums: &mut Vec<u64> = &mut fired[spec.sides(matchup)[side].strategy];
             sums.resize(sums.len().max(tally.sides[side].lines.len()), 0);
             for (sum, count) in sums.iter_mut().zip(&tally.sides[side].lines) {
                 *sum = sum.saturating_add(*count);
@@ -43,7 +43,7 @@ pub fn fired(results: &Results) -> Vec<Vec<u64>> {
 }
 
 /// How often one line of a strategy chose the move.
-pub struct Use<'a> {
+pub struct LineUse<'a> {
     pub reason: &'a Reason,
     pub fired: u64,
     /// The line's share of the times that its kind of decision was made. `None` if that never came up.
@@ -52,7 +52,7 @@ pub struct Use<'a> {
 
 /// The use of each reason, grouped by kind of decision: the written lines, the default, and then random
 /// moves.
-pub fn uses<'a>(reasons: &'a [Reason], fired: &[u64]) -> Vec<Use<'a>> {
+pub fn uses<'a>(reasons: &'a [Reason], fired: &[u64]) -> Vec<LineUse<'a>> {
     let counted = || {
         reasons
             .iter()
@@ -60,13 +60,14 @@ pub fn uses<'a>(reasons: &'a [Reason], fired: &[u64]) -> Vec<Use<'a>> {
             .map(|(position, reason)| (reason, fired.get(position).copied().unwrap_or(0)))
     };
     let mut uses = Vec::with_capacity(reasons.len());
-    for mistake in counted().filter(|(reason, _)| reason.line == Reason::MISTAKE) {
+    for mistake in counted().filter(|(reason, _)| reason.line == Reason::RANDOM_MOVE) {
         let own = || {
-            counted()
-                .filter(|(reason, _)| reason.decision == mistake.0.decision && reason.line != Reason::MISTAKE)
+            counted().filter(|(reason, _)| {
+                reason.decision == mistake.0.decision && reason.line != Reason::RANDOM_MOVE
+            })
         };
         let made: f64 = own().chain([mistake]).map(|(_, fired)| fired as f64).sum();
-        uses.extend(own().chain([mistake]).map(|(reason, fired)| Use {
+        uses.extend(own().chain([mistake]).map(|(reason, fired)| LineUse {
             reason,
             fired,
             share: (made > 0.0).then(|| fired as f64 / made),

@@ -5,18 +5,18 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::output::format::{capitalised, told_apart};
+use crate::output::format::{capitalised, shorten_distinctly};
 use crate::results::Results;
-use crate::scenario::Outline;
-use crate::stats::{SideStanding, SortByFigure, Verdict};
+use crate::scenario::RunSpec;
+use crate::stats::{SideStanding, SortByFloat, Verdict};
 
 /// The sides' names, shortened to a width in such a way that no two look alike.
 pub struct ShortNames<'a>(HashMap<&'a str, String>);
 
 impl<'a> ShortNames<'a> {
     pub fn new(results: &'a Results, most: usize) -> Self {
-        let sides = results.outline().all_sides();
-        Self(told_apart(sides.map(|side| side.name.as_str()), most))
+        let sides = results.spec().all_sides();
+        Self(shorten_distinctly(sides.map(|side| side.name.as_str()), most))
     }
 
     pub fn of(&self, name: &str) -> &str {
@@ -69,35 +69,34 @@ pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
 
 /// The side that the answer is about: the one named by `ask`, the only ranked side, or the stronger of two.
 pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option<&'b Profile<'a>> {
-    let outline = results.outline();
-    match outline.asked() {
+    let spec = results.spec();
+    match spec.asked_side() {
         Some(ask) => profiles.iter().find(|profile| profile.name == ask),
         None => profiles
             .first()
-            .filter(|_| profiles.len() == 1 || profiles.len() == 2 && outline.points[0].against.is_none()),
+            .filter(|_| profiles.len() == 1 || profiles.len() == 2 && spec.points[0].against.is_none()),
     }
 }
 
 /// A sweep point's label: the values that vary, or all its values if it is the only point.
 pub fn point_label(results: &Results, point: usize) -> String {
-    let outline = results.outline();
-    if outline.points.len() == 1 {
-        labelled(outline, point, 0..outline.axes.len())
+    let spec = results.spec();
+    if spec.points.len() == 1 {
+        labelled(spec, point, 0..spec.axes.len())
     } else {
-        varying_values(outline, point)
+        varying_values(spec, point)
     }
 }
 
 /// The values that set a sweep point apart from the others. Empty if it is the only point.
-pub fn varying_values(outline: &Outline, point: usize) -> String {
-    let varies = |&axis: &usize| {
-        outline.points.iter().any(|other| other.values[axis] != outline.points[0].values[axis])
-    };
-    labelled(outline, point, (0..outline.axes.len()).filter(varies))
+pub fn varying_values(spec: &RunSpec, point: usize) -> String {
+    let varies =
+        |&axis: &usize| spec.points.iter().any(|other| other.values[axis] != spec.points[0].values[axis]);
+    labelled(spec, point, (0..spec.axes.len()).filter(varies))
 }
 
-fn labelled(outline: &Outline, point: usize, axes: impl Iterator<Item = usize>) -> String {
-    let labels = axes.map(|axis| value_label(&outline.axes[axis], &outline.points[point].values[axis]));
+fn labelled(spec: &RunSpec, point: usize, axes: impl Iterator<Item = usize>) -> String {
+    let labels = axes.map(|axis| value_label(&spec.axes[axis], &spec.points[point].values[axis]));
     labels.collect::<Vec<_>>().join(", ")
 }
 

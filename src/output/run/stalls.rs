@@ -10,7 +10,7 @@ use crate::stats::{MatchupOutcome, SideStanding, Verdict};
 
 /// The main cause of a stalled verdict.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stall {
+pub enum StallCause {
     Draws,
     /// The games reach the length limit.
     Endless,
@@ -33,21 +33,21 @@ impl Stalls {
     }
 
     /// The commoner cause, over the points at which the side is stalled.
-    pub fn of(&self, profile: &Profile) -> Stall {
+    pub fn of(&self, profile: &Profile) -> StallCause {
         self.over(&profile.standings)
     }
 
-    fn over(&self, standings: &[(usize, &SideStanding)]) -> Stall {
+    fn over(&self, standings: &[(usize, &SideStanding)]) -> StallCause {
         let stalled = standings.iter().filter(|(_, standing)| standing.verdict == Verdict::Stalled);
         let surplus: i64 = stalled.filter_map(|(point, standing)| self.0.get(&(*point, standing.side))).sum();
-        if surplus > 0 { Stall::Endless } else { Stall::Draws }
+        if surplus > 0 { StallCause::Endless } else { StallCause::Draws }
     }
 
     /// The verdict that these standings share, as a table shows it.
     pub fn label(&self, verdict: Verdict, standings: &[(usize, &SideStanding)]) -> &'static str {
         match (verdict, self.over(standings)) {
-            (Verdict::Stalled, Stall::Draws) => "stalled (draws)",
-            (Verdict::Stalled, Stall::Endless) => "stalled (endless)",
+            (Verdict::Stalled, StallCause::Draws) => "stalled (draws)",
+            (Verdict::Stalled, StallCause::Endless) => "stalled (endless)",
             _ => self.1.label(verdict),
         }
     }

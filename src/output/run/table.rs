@@ -8,24 +8,24 @@ use unicode_width::UnicodeWidthStr;
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::Stalls;
 use crate::output::answer::TextTable;
-use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, told_apart};
+use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, shorten_distinctly};
 use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{SideStanding, SortByFigure, Verdict};
+use crate::stats::{SideStanding, SortByFloat, Verdict};
 use crate::wording::thousands;
 
-const MOST_ROWS: usize = 12;
+const MAX_ROWS: usize = 12;
 /// The most rows that are kept at each end of an abridged table.
-const EXTREMES: usize = 4;
+const ROWS_AT_EACH_END: usize = 4;
 /// The lines besides the sides' rows: the caption, the headings and the baseline.
 const OTHER_LINES: usize = 3;
 const NAME_WIDTH: usize = 40;
 
 /// `room` is the number of lines that the table may fill. With `None`, every row is shown.
 pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<TextTable> {
-    let (outline, profiles) = (results.outline(), profiles(results));
+    let (spec, profiles) = (results.spec(), profiles(results));
     let widest = results.standings().map(|(.., standing)| standing.score.half_width()).reduce(f64::max)?;
-    let first = &outline.points[0];
+    let first = &spec.points[0];
     let names = ShortNames::new(results, NAME_WIDTH);
     let opponent = match first.against {
         Some(side) => names.of(&first.sides[side].name),
@@ -37,17 +37,20 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
     let layout = Layout {
         results,
         profiles: &profiles,
-        asked: outline.asked(),
+        asked: spec.asked_side(),
         names,
         stalls: Stalls::new(results),
         room,
     };
     let fits = |table: &TextTable| table.lines().iter().all(|line| line.width() <= SCREEN_WIDTH);
-    let table = match (outline.points.len(), subject(results, &profiles)) {
+    let table = match (spec.points.len(), subject(results, &profiles)) {
         (1, _) => layout.one_point(),
         (points, subject) => {
             (points <= 8).then(|| layout.column_for_each_point()).filter(fits).unwrap_or_else(|| {
-                subject.map_or_else(|| layout.spread(), |subject| layout.row_for_each_point(subject))
+                subject.map_or_else(
+                    || layout.best_and_worst_points(),
+                    |subject| layout.row_for_each_point(subject),
+                )
             })
         }
     };
@@ -82,8 +85,8 @@ fn abridged<T>(
     rows_of: impl Fn(&T) -> Vec<Vec<String>>,
 ) -> Vec<Vec<String>> {
     let ends = match room {
-        Some(room) if items.len() > room.clamp(4, MOST_ROWS) => {
-            (room.saturating_sub(1) / 2).clamp(2, EXTREMES)
+        Some(room) if items.len() > room.clamp(4, MAX_ROWS) => {
+            (room.saturating_sub(1) / 2).clamp(2, ROWS_AT_EACH_END)
         }
         _ => items.len(),
     };
@@ -123,12 +126,12 @@ impl Layout<'_> {
     fn point_labels(&self, most: usize) -> Vec<String> {
         let labels: Vec<String> =
             (0..self.results.points.len()).map(|point| point_label(self.results, point)).collect();
-        let cut = told_apart(labels.iter().map(String::as_str), most);
+        let cut = shorten_distinctly(labels.iter().map(String::as_str), most);
         labels.iter().map(|label| cut[label.as_str()].clone()).collect()
     }
 
     fn par_label(&self) -> String {
-        format!("par ± {}", (self.results.outline().judging.margin * 1e4).round() / 100.0)
+        format!("par ± {}", (self.results.spec().judging.margin * 1e4).round() / 100.0)
     }
 
     fn one_point(&self) -> TextTable {
@@ -154,7 +157,7 @@ impl Layout<'_> {
             let cell = |standing: &&SideStanding| {
                 format!(
                     "{}{}",
-                    if is_mixed { mark(standing.verdict) } else { "" },
+                    if is_mixed { verdict_symbol(standing.verdict) } else { "" },
                     percent(standing.score.value)
                 )
             };
@@ -167,13 +170,18 @@ impl Layout<'_> {
             .map(|point| point.standings.first().map_or(String::new(), |standing| percent(standing.par)));
         rows.push([self.par_label()].into_iter().chain(pars).collect());
         let is_marked = |verdict: &Verdict| {
-            !mark(*verdict).is_empty()
-                && rows[1..].iter().flat_map(|row| &row[1..]).any(|cell| cell.starts_with(mark(*verdict)))
+            !verdict_symbol(*verdict).is_empty()
+                && rows[1..]
+                    .iter()
+                    .flat_map(|row| &row[1..])
+                    .any(|cell| cell.starts_with(verdict_symbol(*verdict)))
         };
         let legend: Vec<String> = Verdict::ALL
             .iter()
             .filter(|verdict| is_marked(verdict))
-            .map(|verdict| format!("{}{}", mark(*verdict), Subject::of(self.results).label(*verdict)))
+            .map(|verdict| {
+                format!("{}{}", verdict_symbol(*verdict), Subject::of(self.results).label(*verdict))
+            })
             .collect();
         let footer = (!legend.is_empty()).then(|| format!("({})", legend.join(", ")));
         TextTable { rows, alignment: format!("<{}<", ">".repeat(points.len())), footer, caption: None }
@@ -181,7 +189,7 @@ impl Layout<'_> {
 
     fn row_for_each_point(&self, subject: &Profile) -> TextTable {
         let mut standings = subject.standings.clone();
-        if standings.len() > self.room.map_or(MOST_ROWS, |room| room.min(MOST_ROWS)) {
+        if standings.len() > self.room.map_or(MAX_ROWS, |room| room.min(MAX_ROWS)) {
             standings.sort_highest_first(|(_, standing)| standing.edge.value);
         }
         let labels = self.point_labels(60);
@@ -194,7 +202,7 @@ impl Layout<'_> {
     }
 
     /// Two rows for each side: where it does best, and where worst.
-    fn spread(&self) -> TextTable {
+    fn best_and_worst_points(&self) -> TextTable {
         let (names, labels) = (ShortNames::new(self.results, 20), self.point_labels(41));
         let extremes = format!("highest and lowest of {} sweep points", thousands(labels.len()));
         let rows_of = |profile: &Profile| {
@@ -223,7 +231,7 @@ impl Layout<'_> {
     }
 }
 
-fn mark(verdict: Verdict) -> &'static str {
+fn verdict_symbol(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Overpowered => "▲ ",
         Verdict::Underpowered => "▼ ",

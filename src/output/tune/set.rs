@@ -6,13 +6,13 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use crate::input::sheet::as_text;
+use crate::input::sheet::with_apostrophe;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
-use crate::output::answer::{Answer, Note, TextTable, players, rests_on_the_rules, section};
+use crate::output::answer::{Answer, Note, TextTable, rule_assumptions, section, strategy_names};
 use crate::output::csv::Csv;
 use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
 use crate::output::meta;
-use crate::output::verdict::{self, Census};
+use crate::output::verdict::{self, VerdictCounts};
 use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
@@ -34,7 +34,7 @@ pub const FILES: [ResultFile<TunedSet>; 3] = [
 fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "card key before after points", &[])?;
     for CardEdit { card, key, before, after, points } in &tuned.edits {
-        csv.texts([card, *key, before, after].map(as_text)).number(points).end_with(&[])?;
+        csv.texts([card, *key, before, after].map(with_apostrophe)).number(points).end_with(&[])?;
     }
     csv.finish()
 }
@@ -77,17 +77,19 @@ fn noun(tuned: &TunedSet) -> &'static str {
 }
 
 fn headline(tuned: &TunedSet) -> String {
-    let census = Census::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
+    let census =
+        VerdictCounts::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
     let is_all = census.balanced == census.all
         && census.all > 0
         && tuned.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
     let state = match &tuned.after.metagame {
         Some(_) if is_all => format!("Every {} is playable", noun(tuned)),
-        Some(metagame) => meta::summary::census(metagame, tuned.after.is_of_new_cards),
+        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.after.is_of_new_cards),
         None if is_all => format!("Every {} is balanced", noun(tuned)),
         None => census.in_words(noun(tuned)),
     };
-    let is_uneven = tuned.after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_off() && !it.passes());
+    let is_uneven =
+        tuned.after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_unbalanced() && !it.passes());
     let sentence = match (tuned.edits.is_empty(), tuned.succeeded()) {
         (true, true) if is_all => format!("{state} already, and none needs an edit."),
         (true, true) => format!("No edit is needed: no {} is off in every style.", noun(tuned)),
@@ -95,7 +97,7 @@ fn headline(tuned: &TunedSet) -> String {
         (false, _) if is_all => format!("{state} after {}.", size_of_the_edits(tuned)),
         (false, _) => format!("{state}, after {}.", size_of_the_edits(tuned)),
     };
-    match tuned.after.rout_by_the_starter {
+    match tuned.after.dominant_first_player_score {
         Some(score) => format!("Fix the start: whoever starts scores {}. {sentence}", percent(score)),
         None if is_uneven => format!("The pools are still not even. {sentence}"),
         None => sentence,
@@ -129,7 +131,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        let until = match tuned.after.rout_by_the_starter {
+        let until = match tuned.after.dominant_first_player_score {
             Some(_) => "the start counts for less, since cards can hardly sway such games",
             None => "there are more --games",
         };
@@ -139,7 +141,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
         (&tuned.before.evenness, &tuned.after.evenness)
     {
         let pools =
-            verdict::of_pools([first, second], after.verdict, after.edge, tuned.outline.judging.margin);
+            verdict::pools_sentence([first, second], after.verdict, after.edge, tuned.spec.judging.margin);
         findings.push(format!("{pools}, from {}.", percent(0.5 + before.edge.value)));
     }
     if tuned.after.is_mirrored {
@@ -153,7 +155,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
 /// What there is to add where players build their own sides.
 fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
     let after = tuned.after.metagame.as_ref()?;
-    let margin = tuned.outline.judging.margin;
+    let margin = tuned.spec.judging.margin;
     let doubt = meta::summary::doubt(after, margin)
         .map(|it| format!("{} {it}", meta::summary::headline(after, margin)));
     let by_cost = tuned.after.picks().filter(|(_, pick)| pick.need().is_none());
@@ -175,10 +177,10 @@ fn farthest(survey: &Survey, name: &str) -> String {
 
 fn basis(tuned: &TunedSet) -> String {
     let played =
-        format!("{}, and on the play of {}", rests_on_the_rules(&tuned.outline), players(&tuned.outline));
+        format!("{}, and on the play of {}", rule_assumptions(&tuned.spec), strategy_names(&tuned.spec));
     let checked = if tuned.before.has_experts() { ", and the chosen ones checked with expert" } else { "" };
-    let stand_in = tuned
-        .stand_in
+    let proxy_strategy = tuned
+        .proxy_strategy
         .map(|list| format!("; single edits were tried with {list}, which is quicker{checked}"))
         .unwrap_or_default();
     let last = if tuned.is_complete && tuned.edits.is_empty() {
@@ -188,7 +190,7 @@ fn basis(tuned: &TunedSet) -> String {
     } else {
         " The search was stopped, so these are only the best edits so far, and not confirmed.".to_owned()
     };
-    format!("{played}{stand_in}.{last}")
+    format!("{played}{proxy_strategy}.{last}")
 }
 
 fn answer(tuned: &TunedSet) -> Answer<'_> {
@@ -206,14 +208,14 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
         notes: vec![Note::new(basis(tuned))],
         ..Answer::default()
     }
-    .warned(&tuned.outline)
+    .with_skill_warning(&tuned.spec)
 }
 
 /// `run` is what was asked, and holds no games.
 pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> String {
     let check = check(tuned, scenario, &run.with_its_strategy(), &folder.join(SHEET).display().to_string());
-    let notes = vec![Note::trying(basis(tuned), Some(check))];
-    Answer { on_the_input: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
+    let notes = vec![Note::with_suggestion(basis(tuned), Some(check))];
+    Answer { input_notes: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
 }
 
 fn table(tuned: &TunedSet) -> TextTable {
@@ -277,19 +279,19 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
 
 fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
     if let Some(after) = &tuned.after.metagame {
-        return meta::charts::picks(after, tuned.before.metagame.as_ref(), tuned.outline.judging.margin);
+        return meta::charts::picks(after, tuned.before.metagame.as_ref(), tuned.spec.judging.margin);
     }
     let edited = by_card(tuned);
     let dot = |after: &CardStanding| {
         let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
         Dot {
             before: tuned.before.like(after).map(|it| it.fault.edge),
-            ..dot.judged(0, after.fault.verdict.name())
+            ..dot.with_verdict(0, after.fault.verdict.name())
         }
     };
     let groups = tuned.after.standings.chunk_by(|a, b| a.group == b.group);
     let groups = groups.map(|group| (group[0].group.clone(), group.iter().map(dot).collect()));
     let how_to_read = "Each one's edge over the median, in points of score. The band counts as balanced.";
-    let plot = dot_plot(Unit::Points, Some(tuned.outline.judging.margin), groups.collect());
+    let plot = dot_plot(Unit::Points, Some(tuned.spec.judging.margin), groups.collect());
     Some(section("edges", "Before and after", how_to_read, plot))
 }

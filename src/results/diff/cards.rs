@@ -5,17 +5,17 @@ use indexmap::IndexMap;
 
 use crate::input::text;
 use crate::results::Results;
-use crate::results::edits::Edits;
-use crate::results::kept_meta::{Bounded, KeptMeta};
-use crate::stats::{Interval, Judgement, SortByFigure};
+use crate::results::edits::CardEdits;
+use crate::results::stored_meta::{StoredInterval, StoredMeta};
+use crate::stats::{Interval, Judgement, SortByFloat};
 
 /// The cards that were edited, or that moved by more than noise, between two results.
 pub struct MovedCards<'a> {
     /// Whether the edges come from `meta`, and not from `rate`.
-    pub is_built: bool,
+    pub is_from_meta: bool,
     /// Where the two results were played by different strategies, the priority list whose ratings are
     /// compared instead.
-    pub under: Option<&'a str>,
+    pub compared_under: Option<&'a str>,
     /// The cards that were edited, whether or not they moved, the largest change first.
     pub edited: Vec<MovedCard<'a>>,
     /// The cards that were not edited and yet moved by more than noise, the largest change first.
@@ -30,20 +30,20 @@ pub struct MovedCards<'a> {
 pub struct MovedCard<'a> {
     pub name: &'a str,
     pub pool: &'a str,
-    pub old: Option<Judged<'a>>,
-    pub new: Option<Judged<'a>>,
+    pub old: Option<CardVerdict<'a>>,
+    pub new: Option<CardVerdict<'a>>,
 }
 
 /// A card's edge and verdict in one result.
 #[derive(Clone, Copy)]
-pub struct Judged<'a> {
+pub struct CardVerdict<'a> {
     /// `None` where the budget of `meta` leaves no choice about the card.
     pub edge: Option<Interval>,
     pub verdict: &'a str,
 }
 
 /// A pool's name, a card's name, and the card's edge and verdict in that pool.
-type DiffRow<'a> = (&'a str, &'a str, Judged<'a>);
+type DiffRow<'a> = (&'a str, &'a str, CardVerdict<'a>);
 
 impl MovedCard<'_> {
     /// The new edge minus the old, where both are known. The edges' intervals hold for all cards together,
@@ -64,35 +64,43 @@ impl MovedCard<'_> {
 impl<'a> MovedCards<'a> {
     /// Compares an old rating with a new one, under the second opinion of the list `under` where that is
     /// given. Returns `None` unless both results rate dealt cards.
-    pub fn new(both: [&'a Results; 2], edits: &Edits, under: Option<&'a str>) -> Option<Self> {
+    pub fn new(both: [&'a Results; 2], edits: &CardEdits, under: Option<&'a str>) -> Option<Self> {
         let [old, new] = both.map(|results| {
             let rows = results.rated.as_ref()?.cards().filter_map(|it| {
-                let own = it.worth.judgement.as_ref()?;
+                let own = it.rating.judgement.as_ref()?;
                 let Judgement { edge, verdict, .. } = own.opinion_of(under).unwrap_or(own);
-                Some((&*it.pool.name, &*it.card.name, Judged { edge: Some(*edge), verdict: verdict.name() }))
+                Some((
+                    &*it.pool.name,
+                    &*it.card.name,
+                    CardVerdict { edge: Some(*edge), verdict: verdict.name() },
+                ))
             });
             Some(rows.collect())
         });
-        Some(Self { under, ..Self::of_rows([old?, new?], edits) })
+        Some(Self { compared_under: under, ..Self::of_rows([old?, new?], edits) })
     }
 
     /// Compares an old result of `meta` with a new one.
-    pub fn of_metas(both: [&'a KeptMeta; 2], edits: &Edits) -> Self {
+    pub fn of_metas(both: [&'a StoredMeta; 2], edits: &CardEdits) -> Self {
         let rows = both.map(|meta| {
             let rows = meta.picks.iter().map(|it| {
-                (&*it.pool, &*it.card, Judged { edge: it.edge.map(Bounded::interval), verdict: &it.verdict })
+                (
+                    &*it.pool,
+                    &*it.card,
+                    CardVerdict { edge: it.edge.map(StoredInterval::interval), verdict: &it.verdict },
+                )
             });
             rows.collect()
         });
-        Self { is_built: true, ..Self::of_rows(rows, edits) }
+        Self { is_from_meta: true, ..Self::of_rows(rows, edits) }
     }
 
-    fn of_rows([old, new]: [Vec<DiffRow<'a>>; 2], edits: &Edits) -> Self {
+    fn of_rows([old, new]: [Vec<DiffRow<'a>>; 2], edits: &CardEdits) -> Self {
         let mut rows = IndexMap::new();
         for (result_rows, is_new) in [(new, true), (old, false)] {
             for (pool, name, judged) in result_rows {
                 let blank = MovedCard { name, pool, old: None, new: None };
-                let row = rows.entry((pool, text::composed(name))).or_insert(blank);
+                let row = rows.entry((pool, text::normalize_name(name))).or_insert(blank);
                 if is_new {
                     row.new = Some(judged);
                 } else {
@@ -115,7 +123,7 @@ impl<'a> MovedCards<'a> {
         let (edited, mut others): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|it| edits.of(it.name).is_some());
         others.retain(MovedCard::has_moved);
-        Self { is_built: false, under: None, edited, others, compared, noise }
+        Self { is_from_meta: false, compared_under: None, edited, others, compared, noise }
     }
 
     pub fn has_any_moved(&self) -> bool {
@@ -127,10 +135,10 @@ impl<'a> MovedCards<'a> {
 /// second opinion.
 pub fn shared_list(both: [&Results; 2]) -> Option<&str> {
     let [old, new] = both.map(|results| {
-        let outline = results.outline();
-        let played = outline.strategies_in_play();
+        let spec = results.spec();
+        let played = spec.strategies_in_play();
         let is_as_built_in = played.len() == 1
-            && outline.points[0].sides.iter().all(|side| side.params.is_empty() && side.mistakes == 0.0);
+            && spec.points[0].sides.iter().all(|side| side.params.is_empty() && side.mistakes == 0.0);
         let own =
             played.into_iter().filter(move |it| is_as_built_in && !it.is_own).map(|it| it.name.as_str());
         own.chain(results.run.tallies[0].opinions.keys().map(String::as_str)).collect::<Vec<_>>()

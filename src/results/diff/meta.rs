@@ -1,38 +1,38 @@
 //! Compares two results of `meta`: which inputs differ, which cards moved, and whether the gap between the
 //! pools changed. `diff` and a repeated `meta` print this.
 
-use super::{MovedCards, are_played_alike};
-use crate::results::edits::Edits;
+use super::{MovedCards, have_same_strategies};
+use crate::results::edits::CardEdits;
 use crate::results::inputs::{self, Difference};
-use crate::results::kept_meta::KeptMeta;
+use crate::results::stored_meta::StoredMeta;
 use crate::stats::Interval;
 
 /// What differs between an old result of `meta` and a new one.
 pub struct MetaDiff<'a> {
-    pub old: &'a KeptMeta,
-    pub new: &'a KeptMeta,
+    pub old: &'a StoredMeta,
+    pub new: &'a StoredMeta,
     pub inputs: Vec<Difference>,
-    pub edits: Edits,
+    pub edits: CardEdits,
     pub cards: MovedCards<'a>,
 }
 
 impl<'a> MetaDiff<'a> {
-    pub fn new(old: &'a KeptMeta, new: &'a KeptMeta) -> Self {
-        let edits = Edits::between_metas(old, new);
+    pub fn new(old: &'a StoredMeta, new: &'a StoredMeta) -> Self {
+        let edits = CardEdits::between_metas(old, new);
         let inputs = inputs::differences(&old.run, &new.run);
         Self { old, new, inputs, cards: MovedCards::of_metas([old, new], &edits), edits }
     }
 
     /// Whether both results were played by strategies of the same names.
-    pub fn is_played_alike(&self) -> bool {
-        are_played_alike([self.old, self.new].map(|meta| &meta.run.outline))
+    pub fn has_same_strategies(&self) -> bool {
+        have_same_strategies([self.old, self.new].map(|meta| &meta.run.spec))
     }
 
     /// The first pool's name with its old score and its new one, where that score changed by more than noise.
     pub fn moved_score(&self) -> Option<(&str, [Interval; 2])> {
         let ((old_pool, old), (pool, new)) = self.old.score.as_ref().zip(self.new.score.as_ref())?;
         let [old, new] = [old.interval(), new.interval()];
-        (old_pool == pool && new.less(old).excludes_zero()).then_some((pool, [old, new]))
+        (old_pool == pool && new.minus(old).excludes_zero()).then_some((pool, [old, new]))
     }
 
     pub fn has_any_moved(&self) -> bool {

@@ -2,7 +2,7 @@
 //! and turns any two builds into a matchup for `study/meta/` to play. The pools come from a card set, or from
 //! a side's `buy` (`point_buy.rs`).
 
-mod bought;
+mod point_buy;
 mod pool;
 #[cfg(test)]
 mod tests;
@@ -12,22 +12,22 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::lineup::built::ChosenCards;
-use super::set::{read_costs, read_pools};
-use super::{Change, Library, Lineup, Matchup, Outline, ReadyMatchup, Scenario, game_of, tuning};
+use super::rated_set::{read_costs, read_pools};
+use super::{Change, Library, Lineup, Matchup, ReadyMatchup, RunSpec, Scenario, game_of, tuning};
 use crate::error::Result;
 use crate::game::builds::BuildPart;
 use crate::input::{Fields, Node, Table, Value, limits};
 use crate::playing::Starter;
 use crate::wording::listed;
-use bought::Buyer;
-pub use pool::{Build, BuildPool, Wish};
+use point_buy::Buyer;
+pub use pool::{Build, BuildConstraint, BuildPool};
 
 /// The default of `games` for `meta`.
-const USUAL_GAMES: i64 = 20_000;
+const DEFAULT_GAMES: i64 = 20_000;
 
 /// The builds that players may choose among, and the means to play any two against each other.
 #[derive(Clone)]
-pub struct Building {
+pub struct BuildSpace {
     /// Two pools, or one that plays against itself.
     pub pools: Arc<[BuildPool]>,
     /// The matchup of the whole pools, which are the first two sides of its lineup.
@@ -35,7 +35,7 @@ pub struct Building {
     /// Where builds are bought, the change that each of the pool's cards stands for. Otherwise it is empty.
     changes: Arc<[Change]>,
     /// Where builds are bought, the scenario with the sample of builds that its learned players train on.
-    bought_sample: Option<Arc<Outline>>,
+    bought_sample: Option<Arc<RunSpec>>,
 }
 
 /// Reads `meta.budget`, the only key under `[meta]`. Returns the budget and its node, if it is set.
@@ -45,7 +45,7 @@ pub fn read_budget(scenario: &Table) -> Result<Option<(f64, &Node)>> {
     fields.optional("budget", |node, _| Ok((tuning::read_budget(&fields)?, node)))
 }
 
-impl Building {
+impl BuildSpace {
     /// Reads a scenario's keys, and returns the checked scenario together with its pools.
     pub fn read(keys: Node, library: Library) -> Result<(Scenario, Self)> {
         let game = game_of(&keys)?;
@@ -59,14 +59,14 @@ impl Building {
             }
             (Some(buyer), None) => buyer.read(&keys, library)?,
             (None, _) if game.is_buildable() => {
-                Self::of_pools(read_pools(keys.clone(), library, USUAL_GAMES)?, budget)?
+                Self::of_pools(read_pools(keys.clone(), library, DEFAULT_GAMES)?, budget)?
             }
             (None, _) => {
                 let remedy = "give a side a `buy`, as in `evenhand list point-buy`";
-                return Err(game.about().lacks("pools to build from").at(&keys.at).help(remedy));
+                return Err(game.about().unsupported("pools to build from").at(&keys.at).help(remedy));
             }
         };
-        if scenario.outline.precision.is_some() {
+        if scenario.spec.precision.is_some() {
             scenario.notes.push("`precision` was left alone: the effort of `meta` follows `games`.".into());
         }
         Ok((scenario, building))
@@ -81,7 +81,7 @@ impl Building {
             parts.iter_mut().flatten().flat_map(|part| &mut part.offers).filter(|offer| offer.cost.is_none());
         read_costs(offers.map(|offer| (&offer.name, &mut offer.cost)), &mut scenario);
         check_costs(&parts, budget.map(|(_, node)| node), &mut scenario)?;
-        let name = |side: usize| &scenario.outline.points[0].sides[side].name;
+        let name = |side: usize| &scenario.spec.points[0].sides[side].name;
         let new_cards = scenario.new_cards();
         let pools = [0, 1].map(|side| {
             let mut pool =
@@ -91,14 +91,14 @@ impl Building {
             pool
         });
         for pool in &pools {
-            if let Some(((budget, node), cost)) = budget.zip(pool.cost_out_of_reach()) {
+            if let Some(((budget, node), cost)) = budget.zip(pool.min_cost_over_budget()) {
                 let cause =
                     format!("a budget of {budget} buys no build of {}: the cheapest costs {cost}", pool.name);
                 return Err(node.at.error(cause).help("raise `meta.budget`"));
             }
         }
         let building = Self::new(&scenario, lineup, pools, Arc::default())?;
-        building.note_the_unjudged(&mut scenario);
+        building.note_unjudged_cards(&mut scenario);
         Ok((scenario, building))
     }
 
@@ -110,7 +110,7 @@ impl Building {
         pools: [BuildPool; 2],
         changes: Arc<[Change]>,
     ) -> Result<Self> {
-        let spec = &scenario.outline;
+        let spec = &scenario.spec;
         let at = &scenario.keys.at;
         for pool in &pools {
             let size: usize = pool.parts.iter().map(|part| part.size).sum();
@@ -122,7 +122,7 @@ impl Building {
             .and_then(|()| limits::check(size, limits::CARDS_IN_A_BUILD, "cards in a build"))
             .map_err(|error| error.at(at).help("study a part of the set"))?;
         }
-        if pools.iter().all(|pool| pool.all(1).is_some()) {
+        if pools.iter().all(|pool| pool.enumerate(1).is_some()) {
             return Err(at
                 .error("there is only one way to build a side here, so players have nothing to choose")
                 .help("offer more cards than a side takes, within any budget"));
@@ -133,7 +133,7 @@ impl Building {
         let is_symmetric = lineup.identity(0) == lineup.identity(1)
             && players[0] == players[1]
             && spec.starter == Starter::Alternate;
-        let ready = ReadyMatchup { lineup, ..scenario.ready(Matchup { point: 0, sides: [0, 1] }) };
+        let ready = ReadyMatchup { lineup, ..scenario.ready_matchup(Matchup { point: 0, sides: [0, 1] }) };
         Ok(Self {
             pools: pools[..if is_symmetric { 1 } else { 2 }].into(),
             ready,
@@ -143,7 +143,7 @@ impl Building {
     }
 
     /// Adds notes that name the cards which get no verdict, because they are in every build or in none.
-    fn note_the_unjudged(&self, scenario: &mut Scenario) {
+    fn note_unjudged_cards(&self, scenario: &mut Scenario) {
         let cards = || self.pools.iter().flat_map(|pool| (0..pool.cards.len()).map(move |card| (pool, card)));
         let offered: IndexSet<&str> = cards().map(|(pool, card)| pool.card_name(card)).collect();
         let fixed = cards().filter(|(pool, card)| pool.is_in_every_build(*card));
@@ -165,7 +165,7 @@ impl Building {
     }
 
     /// The same pools in another lineup, which may have other players or edited cards.
-    pub fn in_lineup(&self, lineup: Arc<dyn Lineup>) -> Self {
+    pub fn with_lineup(&self, lineup: Arc<dyn Lineup>) -> Self {
         Self { ready: ReadyMatchup { lineup, ..self.ready.clone() }, ..self.clone() }
     }
 
@@ -184,7 +184,7 @@ impl Building {
     pub fn matchup(&self, builds: [&[usize]; 2], seed: u64) -> Result<ReadyMatchup> {
         let pools = &self.ready.lineup;
         let lineup = if self.changes.is_empty() {
-            pools.built(self.chosen(builds))
+            pools.with_builds(self.chosen(builds))
         } else {
             pools.changed(0, &self.change(builds[0]))?.changed(1, &self.change(builds[1]))?
         };
@@ -199,25 +199,29 @@ impl Building {
 
     /// Whether experts play who must be trained on builds, because they would otherwise train on dealt games.
     /// Where builds are bought, experts train on builds already.
-    pub fn needs_a_course(&self) -> bool {
-        self.changes.is_empty() && self.ready.lineup.is_for_experts()
+    pub fn needs_training_on_builds(&self) -> bool {
+        self.changes.is_empty() && self.ready.lineup.is_played_by_experts()
     }
 
     /// The same pools, with new experts that train on these pairs of builds, each given by side.
-    pub fn practising_on(&self, spec: &Outline, matchups: &[[Build; 2]]) -> Result<Self> {
+    pub fn trained_on(&self, spec: &RunSpec, matchups: &[[Build; 2]]) -> Result<Self> {
         let chosen = matchups.iter().map(|[a, b]| self.chosen([a, b])).collect();
-        Ok(self.in_lineup(self.ready.lineup.practising_on(spec, chosen)?))
+        Ok(self.with_lineup(self.ready.lineup.with_experts_trained_on(spec, chosen)?))
     }
 
     /// The same pools, with learned players who repeat their usual training on the seed of `outline`.
-    pub fn retrained(&self, spec: &Outline) -> Result<Self> {
+    pub fn retrained(&self, spec: &RunSpec) -> Result<Self> {
         let training = self.bought_sample.as_deref().unwrap_or(spec);
-        Ok(self.in_lineup(self.ready.lineup.retrained(&Outline { seed: spec.seed, ..training.clone() })?))
+        Ok(self.with_lineup(self.ready.lineup.retrained(&RunSpec { seed: spec.seed, ..training.clone() })?))
     }
 
     /// The keys of a self-contained scenario that has `builds` as its first sides, ahead of the pools. Each
     /// item of `builds` is a name for the side, the index of its pool, and the build.
-    pub fn as_sides(&self, scenario: &Scenario, builds: &[(String, usize, &Build)]) -> Result<Node> {
+    pub fn scenario_with_builds(
+        &self,
+        scenario: &Scenario,
+        builds: &[(String, usize, &Build)],
+    ) -> Result<Node> {
         let at = &scenario.keys.at;
         let mut keys = scenario.keys.table("a scenario")?.clone();
         let mut sides = Table::default();
@@ -226,7 +230,7 @@ impl Building {
             let pool = &self.pools[*number];
             let mut side = Table::default();
             side.insert("like", text(&pool.name));
-            if let Some(edits) = keys.at(&["edits", &pool.name]) {
+            if let Some(edits) = keys.get_path(&["edits", &pool.name]) {
                 side.insert("change", edits.clone());
             }
             if !pool.is_bought {
@@ -235,7 +239,10 @@ impl Building {
                 }
             }
             for (part, names) in pool.parts.iter().zip(pool.names(build)) {
-                side.insert(part.key, scenario.keys.with(Value::List(names.into_iter().map(text).collect())));
+                side.insert(
+                    part.key,
+                    scenario.keys.with_value(Value::List(names.into_iter().map(text).collect())),
+                );
             }
             if !pool.is_bought
                 && let Some((key, names)) =
@@ -243,7 +250,7 @@ impl Building {
             {
                 side.insert(
                     key,
-                    scenario.keys.with(Value::List(names.iter().map(|name| text(name)).collect())),
+                    scenario.keys.with_value(Value::List(names.iter().map(|name| text(name)).collect())),
                 );
             }
             sides.insert(name, Node::new_table(side, at));
@@ -255,7 +262,7 @@ impl Building {
         for key in ["about", "against", "ask", "par", "tune", "meta"] {
             keys.remove(key);
         }
-        scenario.standing_alone(keys)
+        scenario.self_contained_keys(keys)
     }
 }
 

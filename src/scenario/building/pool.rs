@@ -7,14 +7,14 @@ use indexmap::{IndexMap, IndexSet};
 use crate::game::Rng;
 use crate::game::builds::{BuildPart, Offer};
 use crate::scenario::in_millionths;
-use crate::stats::SortByFigure;
+use crate::stats::SortByFloat;
 
 /// The cards of a build, as indexes into [`BuildPool::cards`] in ascending order, with one entry for each
 /// copy.
 pub type Build = Vec<usize>;
 
 /// The number of random cards to try adding to a build, before listing all the cards that fit.
-const BLIND_DRAWS: usize = 8;
+const REJECTION_TRIES: usize = 8;
 
 /// The cards that one side may build from, and the rules that a build must keep to.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,7 @@ pub struct BuildCard {
 
 /// A constraint on the builds that a search considers. Cards are indexes into [`BuildPool::cards`].
 #[derive(Clone, Copy)]
-pub enum Wish<'a> {
+pub enum BuildConstraint<'a> {
     Any,
     With(usize),
     Without(usize),
@@ -60,7 +60,7 @@ pub enum Wish<'a> {
     OtherThan(&'a [usize]),
 }
 
-impl Wish<'_> {
+impl BuildConstraint<'_> {
     pub fn allows(self, build: &[usize]) -> bool {
         match self {
             Self::Any => true,
@@ -142,18 +142,20 @@ impl BuildPool {
 
     /// The constraints whose best builds the verdicts rest on: with and without each card, and without any
     /// new card.
-    pub fn wishes(&self) -> impl Iterator<Item = Wish<'_>> {
-        self.choices().flat_map(|card| [Wish::With(card), Wish::Without(card)]).chain(self.only_old())
+    pub fn constraints(&self) -> impl Iterator<Item = BuildConstraint<'_>> {
+        self.choices()
+            .flat_map(|card| [BuildConstraint::With(card), BuildConstraint::Without(card)])
+            .chain(self.without_new_cards())
     }
 
     /// The constraint that bans every card of the expansion, or `None` if the pool has no such card.
-    pub fn only_old(&self) -> Option<Wish<'_>> {
-        (!self.new_cards.is_empty()).then_some(Wish::WithoutAny(&self.new_cards))
+    pub fn without_new_cards(&self) -> Option<BuildConstraint<'_>> {
+        (!self.new_cards.is_empty()).then_some(BuildConstraint::WithoutAny(&self.new_cards))
     }
 
     /// The cost of the cheapest complete build that holds `cards` and adds only cards that pass `may_add`, or
     /// `None` if there is no such build.
-    fn least_cost(&self, cards: &[usize], may_add: impl Fn(usize) -> bool) -> Option<f64> {
+    fn min_cost(&self, cards: &[usize], may_add: impl Fn(usize) -> bool) -> Option<f64> {
         let held = |card: usize| cards.iter().filter(|&&other| other == card).count();
         let mut cost: f64 = cards.iter().map(|&card| self.cards[card].price).sum();
         if self.is_bought {
@@ -174,12 +176,12 @@ impl BuildPool {
     }
 
     /// The cost of the cheapest build, in the user's units, if even that is over the budget.
-    pub fn cost_out_of_reach(&self) -> Option<f64> {
-        self.least_cost(&[], |_| true).filter(|cost| *cost > self.budget).map(|cost| cost / 1e6)
+    pub fn min_cost_over_budget(&self) -> Option<f64> {
+        self.min_cost(&[], |_| true).filter(|cost| *cost > self.budget).map(|cost| cost / 1e6)
     }
 
     /// `cards` with `card` added, or `None` if the result can't be completed to a legal build.
-    fn adding(&self, cards: &[usize], card: usize, may_add: impl Fn(usize) -> bool) -> Option<Build> {
+    fn with_card(&self, cards: &[usize], card: usize, may_add: impl Fn(usize) -> bool) -> Option<Build> {
         let has_a_copy =
             cards.iter().filter(|&&other| other == card).count() < self.cards[card].offer.copies as usize;
         if !has_a_copy || !may_add(card) {
@@ -187,27 +189,27 @@ impl BuildPool {
         }
         let mut more = cards.to_vec();
         more.insert(cards.partition_point(|&other| other < card), card);
-        (self.least_cost(&more, may_add)? <= self.budget).then_some(more)
+        (self.min_cost(&more, may_add)? <= self.budget).then_some(more)
     }
 
     /// Whether `cards` are a complete build.
-    fn is_whole(&self, cards: &[usize]) -> bool {
+    fn is_complete(&self, cards: &[usize]) -> bool {
         if self.is_bought {
-            self.cheapest_first[0].first().is_none_or(|&card| self.adding(cards, card, |_| true).is_none())
+            self.cheapest_first[0].first().is_none_or(|&card| self.with_card(cards, card, |_| true).is_none())
         } else {
             cards.len() == self.parts.iter().map(|part| part.size).sum::<usize>()
         }
     }
 
     /// Every build, or `None` if there are more than `most`.
-    pub fn all(&self, most: usize) -> Option<Vec<Build>> {
+    pub fn enumerate(&self, most: usize) -> Option<Vec<Build>> {
         let mut all = Vec::new();
         let mut partial_builds = vec![Build::new()];
         while let Some(cards) = partial_builds.pop() {
-            if !self.is_whole(&cards) {
+            if !self.is_complete(&cards) {
                 let next = (cards.last().copied().unwrap_or(0)..self.cards.len()).rev();
                 partial_builds
-                    .extend(next.filter_map(|card| self.adding(&cards, card, |other| other >= card)));
+                    .extend(next.filter_map(|card| self.with_card(&cards, card, |other| other >= card)));
             } else if all.len() < most {
                 all.push(cards);
             } else {
@@ -218,18 +220,26 @@ impl BuildPool {
     }
 
     /// A random build that meets the constraint, or `None` if this attempt finds none.
-    pub fn by_lot(&self, constraint: Wish, rng: &mut Rng) -> Option<Build> {
-        let start =
-            if let Wish::With(card) = constraint { self.adding(&[], card, |_| true)? } else { Build::new() };
-        self.filled_up(start, constraint, rng)
+    pub fn sample(&self, constraint: BuildConstraint, rng: &mut Rng) -> Option<Build> {
+        let start = if let BuildConstraint::With(card) = constraint {
+            self.with_card(&[], card, |_| true)?
+        } else {
+            Build::new()
+        };
+        self.complete_at_random(start, constraint, rng)
     }
 
     /// Adds random cards to `cards` until they are a complete build, if they can be one that meets the
     /// constraint.
-    fn filled_up(&self, mut cards: Build, constraint: Wish, rng: &mut Rng) -> Option<Build> {
-        while !self.is_whole(&cards) {
-            let with = |card: usize| self.adding(&cards, card, |other| constraint.may_add(other));
-            let drawn = (0..BLIND_DRAWS).find_map(|_| with(rng.below(self.cards.len() as u32) as usize));
+    fn complete_at_random(
+        &self,
+        mut cards: Build,
+        constraint: BuildConstraint,
+        rng: &mut Rng,
+    ) -> Option<Build> {
+        while !self.is_complete(&cards) {
+            let with = |card: usize| self.with_card(&cards, card, |other| constraint.may_add(other));
+            let drawn = (0..REJECTION_TRIES).find_map(|_| with(rng.below(self.cards.len() as u32) as usize));
             cards = drawn.or_else(|| {
                 let fitting: Vec<Build> = (0..self.cards.len()).filter_map(with).collect();
                 fitting.get(rng.below(fitting.len() as u32) as usize).cloned()
@@ -240,15 +250,15 @@ impl BuildPool {
 
     /// The builds that meet the constraint and differ from `build` by one swapped card. If the budget does
     /// not allow a swap, further cards are removed at random to pay for it.
-    pub fn neighbours(&self, build: &[usize], constraint: Wish, rng: &mut Rng) -> IndexSet<Build> {
-        let wanted = if let Wish::With(card) = constraint { Some(card) } else { None };
+    pub fn neighbours(&self, build: &[usize], constraint: BuildConstraint, rng: &mut Rng) -> IndexSet<Build> {
+        let wanted = if let BuildConstraint::With(card) = constraint { Some(card) } else { None };
         let mut neighbours = IndexSet::new();
         let is_met = constraint.allows(build);
         for same in build.chunk_by(|a, b| a == b) {
             let out = same[0];
             let keeps_a_banned_card = !is_met
                 && constraint.may_add(out)
-                && matches!(constraint, Wish::Without(_) | Wish::WithoutAny(_));
+                && matches!(constraint, BuildConstraint::Without(_) | BuildConstraint::WithoutAny(_));
             let loses_the_required_card = wanted == Some(out) && same.len() == 1;
             if keeps_a_banned_card || loses_the_required_card {
                 continue;
@@ -261,7 +271,7 @@ impl BuildPool {
                     && constraint.may_add(card)
                     && wanted.is_none_or(|wanted| is_met || wanted == card)
                 {
-                    neighbours.extend(self.making_way(rest.clone(), card, constraint, rng));
+                    neighbours.extend(self.swap_in(rest.clone(), card, constraint, rng));
                 }
             }
         }
@@ -271,16 +281,22 @@ impl BuildPool {
 
     /// Adds `card` to the partial build `rest`, removing random cards until it fits, and then completes the
     /// build.
-    fn making_way(&self, mut rest: Build, card: usize, constraint: Wish, rng: &mut Rng) -> Option<Build> {
+    fn swap_in(
+        &self,
+        mut rest: Build,
+        card: usize,
+        constraint: BuildConstraint,
+        rng: &mut Rng,
+    ) -> Option<Build> {
         if rest.iter().filter(|&&other| other == card).count() >= self.cards[card].offer.copies as usize {
             return None;
         }
         loop {
-            if let Some(cards) = self.adding(&rest, card, |other| constraint.may_add(other)) {
-                return self.filled_up(cards, constraint, rng);
+            if let Some(cards) = self.with_card(&rest, card, |other| constraint.may_add(other)) {
+                return self.complete_at_random(cards, constraint, rng);
             }
-            let spare =
-                (0..rest.len()).filter(|&at| !matches!(constraint, Wish::With(wanted) if wanted == rest[at]));
+            let spare = (0..rest.len())
+                .filter(|&at| !matches!(constraint, BuildConstraint::With(wanted) if wanted == rest[at]));
             let spare: Vec<usize> = spare.collect();
             rest.remove(*spare.get(rng.below(spare.len() as u32) as usize)?);
         }

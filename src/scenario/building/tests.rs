@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Build, BuildPool, Wish};
+use super::{Build, BuildConstraint, BuildPool};
 use crate::game::Rng;
 use crate::game::builds::{BuildPart, Offer};
 
@@ -41,15 +41,19 @@ fn the_builds_are_those_that_brute_force_finds_and_swaps_reach_them_all() {
     let mut rng = Rng::from_seed(1);
     for round in 0..60 {
         let (pool, legal) = pool_and_builds(&mut rng, round % 3 == 0);
-        assert_eq!(pool.all(legal.len()), Some(legal.iter().cloned().collect()));
-        assert_eq!(pool.cost_out_of_reach().is_some(), legal.is_empty());
+        assert_eq!(pool.enumerate(legal.len()), Some(legal.iter().cloned().collect()));
+        assert_eq!(pool.min_cost_over_budget().is_some(), legal.is_empty());
         let Some(first) = legal.first() else { continue };
-        assert_eq!(pool.all(legal.len() - 1), None);
-        let constraints = (0..pool.cards.len()).flat_map(|card| [Wish::With(card), Wish::Without(card)]);
-        for constraint in constraints.chain([Wish::Any, Wish::OtherThan(first), Wish::WithoutAny(&[0, 2, 4])])
-        {
+        assert_eq!(pool.enumerate(legal.len() - 1), None);
+        let constraints = (0..pool.cards.len())
+            .flat_map(|card| [BuildConstraint::With(card), BuildConstraint::Without(card)]);
+        for constraint in constraints.chain([
+            BuildConstraint::Any,
+            BuildConstraint::OtherThan(first),
+            BuildConstraint::WithoutAny(&[0, 2, 4]),
+        ]) {
             let mut reached: BTreeSet<Build> =
-                (0..30).filter_map(|_| pool.by_lot(constraint, &mut rng)).collect();
+                (0..30).filter_map(|_| pool.sample(constraint, &mut rng)).collect();
             reached.extend(pool.neighbours(first, constraint, &mut rng));
             for _ in 0..4 {
                 let further: Vec<Build> =

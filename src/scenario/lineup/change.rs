@@ -5,7 +5,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::game::{Design, Editing};
+use crate::game::{GameConfig, SideEdit};
 
 /// Parsed edits that are applied to a side in order. The default changes nothing.
 #[derive(Clone, Default)]
@@ -20,15 +20,15 @@ pub struct Change {
 
 impl Change {
     /// Parses edits that are separated by `;`.
-    pub fn read(game: &impl Design, text: &str) -> Result<Self> {
+    pub fn read(game: &impl GameConfig, text: &str) -> Result<Self> {
         let mut change = Self::default();
         for edit in text.split(';').filter(|edit| !edit.trim().is_empty()) {
-            change = change.then(&Self::of(game.read_edit(edit)?));
+            change = change.then(&Self::from_edit(game.read_edit(edit)?));
         }
         Ok(Self { text: text.to_owned(), ..change })
     }
 
-    pub fn of<Side: 'static>(edit: Box<dyn Editing<Side>>) -> Self {
+    pub fn from_edit<Side: 'static>(edit: Box<dyn SideEdit<Side>>) -> Self {
         Self { text: edit.to_string(), caveat: edit.caveat(), edits: vec![Arc::new(edit)] }
     }
 
@@ -43,9 +43,9 @@ impl Change {
     }
 
     /// Applies the edits in order. Panics if they were read for another game.
-    pub fn make<Side: 'static>(&self, side: &mut Side) -> Result<()> {
+    pub fn apply<Side: 'static>(&self, side: &mut Side) -> Result<()> {
         self.edits.iter().try_for_each(|edit| {
-            edit.downcast_ref::<Box<dyn Editing<Side>>>().expect("a scenario has one game").apply(side)
+            edit.downcast_ref::<Box<dyn SideEdit<Side>>>().expect("a scenario has one game").apply(side)
         })
     }
 }

@@ -13,56 +13,56 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::ReadySide;
 use crate::error::{Error, Result};
-use crate::game::{Design, StreamKey, mix};
+use crate::game::{GameConfig, StreamKey, mix};
 use crate::input::limits;
 use crate::playing::Starter;
 use crate::playing::seating::seat_of;
-use crate::scenario::outline::{Outline, Point};
+use crate::scenario::spec::{RunSpec, SweepPoint};
 use crate::scenario::strategies::built_in_list;
 use crate::stats::MatchupSide;
 use crate::strategy::learned::{
-    Course, Edition, Learner, Practice, Sparring, Trainer, trainer_for, training,
+    Learner, LearnerVersion, Trainable, Trainer, TrainingOpponents, TrainingPlan, trainer_for, training,
 };
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
-const MOST_MATCHUPS: usize = 1_000;
+const MAX_TRAINING_MATCHUPS: usize = 1_000;
 /// A briefly trained expert plays the usual number of training games divided by this.
-const BRIEFER: u64 = 10;
+const BRIEF_TRAINING_DIVISOR: u64 = 10;
 
 /// The learner of each side, by the indexes of a matchup's sides. A side without a learned strategy has
 /// `None`.
 pub type Learners<G> = HashMap<[usize; 2], [Option<Arc<Learner<G>>>; 2]>;
 
 /// Makes the learners of a scenario, and reuses a learner wherever two training plans are identical.
-pub struct Courses<G: Design> {
+pub struct TrainingPlanner<G: GameConfig> {
     game: G,
-    edition: Edition,
+    version: LearnerVersion,
     trainer: Arc<dyn Trainer<G>>,
     seed: u64,
     starter: Starter,
     /// The learners made so far, by their plans' cache keys.
     by_key: HashMap<u128, Arc<Learner<G>>>,
-    count: usize,
+    learner_count: usize,
 }
 
 /// The rules and sides of the sweep point that learners are being made for.
-pub struct PointSides<'a, G: Design> {
-    pub point: &'a Point,
+pub struct PointSides<'a, G: GameConfig> {
+    pub point: &'a SweepPoint,
     pub rules: &'a Arc<G::Rules>,
     pub sides: &'a [Arc<ReadySide<G>>],
 }
 
-impl<G: Design> Courses<G> {
-    pub fn new(game: &G, spec: &Outline, version: Edition) -> Self {
+impl<G: GameConfig> TrainingPlanner<G> {
+    pub fn new(game: &G, spec: &RunSpec, version: LearnerVersion) -> Self {
         Self {
             game: game.clone(),
-            edition: version,
+            version,
             trainer: trainer_for(game, false),
             seed: spec.seed,
             starter: spec.starter,
             by_key: HashMap::new(),
-            count: 0,
+            learner_count: 0,
         }
     }
 
@@ -87,24 +87,24 @@ impl<G: Design> Courses<G> {
         };
         let mut experts: IndexMap<u64, Vec<([usize; 2], MatchupSide)>> = IndexMap::new();
         for (pair, matchup_side) in all_sides() {
-            if let Some(expert) = learned(pair[matchup_side]).filter(|strategy| !strategy.exploits) {
-                experts.entry(expert.practice).or_default().push((pair, matchup_side));
+            if let Some(expert) = learned(pair[matchup_side]).filter(|strategy| !strategy.is_exploiter) {
+                experts.entry(expert.training_games).or_default().push((pair, matchup_side));
             }
         }
         for (games, sides) in experts {
             let mut pairs: Vec<[usize; 2]> = sides.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
-            let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MOST_MATCHUPS)).collect();
+            let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MAX_TRAINING_MATCHUPS)).collect();
             let learner = self.expert(point_sides, pairs, games)?;
             for (pair, matchup_side) in sides {
                 learners.entry(pair).or_default()[matchup_side] = Some(learner.clone());
             }
         }
         for (pair, matchup_side) in all_sides() {
-            if let Some(exploiter) = learned(pair[matchup_side]).filter(|strategy| strategy.exploits) {
+            if let Some(exploiter) = learned(pair[matchup_side]).filter(|strategy| strategy.is_exploiter) {
                 let their_learner = learners.get(&pair).and_then(|both| both[matchup_side.other()].clone());
                 let learner =
-                    self.exploiter(point_sides, pair, matchup_side, exploiter.practice, their_learner)?;
+                    self.exploiter(point_sides, pair, matchup_side, exploiter.training_games, their_learner)?;
                 learners.entry(pair).or_default()[matchup_side] = Some(learner);
             }
         }
@@ -117,24 +117,26 @@ impl<G: Design> Courses<G> {
         if self.game.description().conventions.has_built_in_lists {
             return Ok(None);
         }
-        let mut training_games =
-            point_sides.sides.iter().filter_map(|ready| Some(ready.player.strategy.as_learned()?.practice));
+        let mut training_games = point_sides
+            .sides
+            .iter()
+            .filter_map(|ready| Some(ready.player.strategy.as_learned()?.training_games));
         let games = training_games
             .next()
-            .unwrap_or(training(&self.game)?.default_practice[0] as u64)
-            .div_ceil(BRIEFER);
+            .unwrap_or(training(&self.game)?.default_training_games[0] as u64)
+            .div_ceil(BRIEF_TRAINING_DIVISOR);
         // This learner trains only if it is used, so it doesn't count toward the limit on learners.
         let mut separate = Self {
             game: self.game.clone(),
             by_key: HashMap::new(),
-            count: 0,
-            edition: self.edition.clone(),
+            learner_count: 0,
+            version: self.version.clone(),
             trainer: self.trainer.clone(),
             ..*self
         };
-        let pairs = point_sides.point.pairs().take(MOST_MATCHUPS).collect();
+        let pairs = point_sides.point.pairs().take(MAX_TRAINING_MATCHUPS).collect();
         separate
-            .learner(point_sides, pairs, games, mix(self.seed), Some(0), sparring_partners(&self.game)?)
+            .learner(point_sides, pairs, games, mix(self.seed), Some(0), training_opponents(&self.game)?)
             .map(Some)
     }
 
@@ -147,7 +149,14 @@ impl<G: Design> Courses<G> {
         games: u64,
     ) -> Result<Arc<Learner<G>>> {
         let settings_key = self.trainer.settings_key();
-        self.learner(point_sides, pairs, games, self.seed, Some(settings_key), sparring_partners(&self.game)?)
+        self.learner(
+            point_sides,
+            pairs,
+            games,
+            self.seed,
+            Some(settings_key),
+            training_opponents(&self.game)?,
+        )
     }
 
     /// The learner for an exploiter as one side of one matchup. `their_learner` is the opponent's, if the
@@ -163,7 +172,7 @@ impl<G: Design> Courses<G> {
         let names = pair.map(|side| point_sides.sides[side].name.as_str());
         let other = pair[matchup_side.other()];
         let opponent = &point_sides.sides[other].player;
-        if opponent.strategy.as_learned().is_some_and(|strategy| strategy.exploits) {
+        if opponent.strategy.as_learned().is_some_and(|strategy| strategy.is_exploiter) {
             return Err(Error::new(format!(
                 "`{}` and `{}` are both `{EXPLOITER}`, so neither has an opponent to practise against",
                 names[0], names[1]
@@ -179,11 +188,11 @@ impl<G: Design> Courses<G> {
                 seat_of(matchup_side),
                 opponent.strategy.reasons(&self.game),
                 opponent.strategy.settings(),
-                opponent.mistakes.to_bits(),
+                opponent.random_move_rate.to_bits(),
                 their_plan_key,
             ))
         });
-        let opponents = Sparring::Opponent(seat_of(matchup_side), opponent.clone(), their_learner);
+        let opponents = TrainingOpponents::Fixed(seat_of(matchup_side), opponent.clone(), their_learner);
         self.learner(
             point_sides,
             vec![pair],
@@ -204,7 +213,7 @@ impl<G: Design> Courses<G> {
         games: u64,
         seed: u64,
         opponents_key: Option<u128>,
-        opponents: Sparring<G>,
+        opponents: TrainingOpponents<G>,
     ) -> Result<Arc<Learner<G>>> {
         let game = self.game.clone();
         let starters = [0, 1].map(|number| self.starter.first_seat(number));
@@ -214,7 +223,7 @@ impl<G: Design> Courses<G> {
         let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
         let key = opponents_key.map(|opponents| {
             hash((
-                &self.edition,
+                &self.version,
                 game.description().name,
                 &point_sides.point.rules,
                 matchups,
@@ -227,21 +236,21 @@ impl<G: Design> Courses<G> {
         if let Some(learner) = key.and_then(|key| self.by_key.get(&key)) {
             return Ok(learner.clone());
         }
-        self.count += 1;
-        limits::check(self.count, limits::LEARNERS, "separate courses of practice")
+        self.learner_count += 1;
+        limits::check(self.learner_count, limits::TRAINING_PLANS, "separate courses of practice")
             .map_err(|error| error.help("sweep fewer values, or let an exploiter meet fewer opponents"))?;
         let setups = Box::new(move || {
             pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
         });
-        let learner = Arc::new(Learner::new(Course {
+        let learner = Arc::new(Learner::new(TrainingPlan {
             trainer: self.trainer.clone(),
-            inputs: training(&self.game)?.inputs,
+            inputs: training(&self.game)?.input_count,
             key,
             seed,
             games,
             setups,
             starters,
-            sparring: opponents,
+            opponents,
         }));
         if let Some(key) = key {
             self.by_key.insert(key, learner.clone());
@@ -251,10 +260,10 @@ impl<G: Design> Courses<G> {
 }
 
 /// The opponents that `expert` trains against in this game, each repeated in proportion to its share.
-fn sparring_partners<G: Design>(game: &G) -> Result<Sparring<G>> {
-    let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, mistakes: 0.0 });
-    let names = training(game)?.partners.iter().flat_map(|&(name, share)| std::iter::repeat_n(name, share));
-    Ok(Sparring::Partners(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))
+fn training_opponents<G: GameConfig>(game: &G) -> Result<TrainingOpponents<G>> {
+    let player = |name: &str| Ok(Player { strategy: built_in_list(game, name)?, random_move_rate: 0.0 });
+    let names = training(game)?.opponents.iter().flat_map(|&(name, share)| std::iter::repeat_n(name, share));
+    Ok(TrainingOpponents::Pool(names.map(|name| name.map(player).transpose()).collect::<Result<_>>()?))
 }
 
 /// A 128-bit XXH3 hash. The keys of stored models are made with it, so it must not change.

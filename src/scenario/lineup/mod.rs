@@ -6,8 +6,8 @@
 
 pub mod built;
 pub mod change;
-pub mod company;
 pub mod learners;
+pub mod variants;
 
 use std::any::Any;
 use std::ops::Range;
@@ -18,33 +18,33 @@ use indexmap::IndexSet;
 use super::Change;
 use crate::error::Result;
 use crate::game::set::Pool;
-use crate::game::{Caution, Design, StreamKey};
+use crate::game::{Caution, GameConfig, StreamKey};
 use crate::playing::seating::{by_seat, seat_of};
-use crate::playing::{Dealing, Record, Starter, Transcript, TypedMatchup};
-use crate::stats::{MatchupSide, PLAYERS, Tally};
-use crate::strategy::learned::{AnyModel, Learner, Practice};
+use crate::playing::{DealMode, GameRecord, Starter, Transcript, TypedMatchup};
+use crate::stats::{ENSEMBLE_SIZE, MatchupSide, Tally};
+use crate::strategy::learned::{AnyModel, Learner, Trainable};
 use crate::strategy::{CompiledStrategy, Player};
-use built::OfPools;
-use company::Company;
+use built::PoolLineup;
 use learners::{Learners, hash};
+use variants::LineupVariants;
 
 /// The sides and rules of one sweep point, with the game's type erased. Methods refer to sides by their
 /// indexes.
-pub trait Lineup: Company + OfPools + Any + Send + Sync {
+pub trait Lineup: LineupVariants + PoolLineup + Any + Send + Sync {
     /// Plays the games with these numbers, and appends a record of each to `records` if that is given. With a
     /// learned strategy, the games are shared among the members of its ensemble.
     fn play(
         &self,
         ready: &ReadyMatchup,
         games: Range<u64>,
-        records: Option<&mut Vec<Record>>,
+        records: Option<&mut Vec<GameRecord>>,
     ) -> Result<Tally>;
     /// Plays the game with this number, and returns its narration.
-    fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
+    fn narrate(&self, ready: &ReadyMatchup, game: u64) -> Transcript;
     /// How many games of these sides to play in one batch, so that a batch is sure to take only a moment.
     fn batch_size(&self, sides: [usize; 2]) -> u64;
     /// The learners that must be trained before these sides play.
-    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>>;
+    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Trainable>>;
     /// The lineup's briefly trained expert, if it has one, as a [`Learner`] with its type erased.
     fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>>;
     /// Parses a change to a side, written as for the key `change`.
@@ -71,7 +71,7 @@ pub struct ReadyMatchup {
     pub sides: [usize; 2],
     pub starter: Starter,
     pub seed: u64,
-    pub dealing: Dealing,
+    pub dealing: DealMode,
     /// Mirror matches that play the same game numbers alongside this matchup, for [`Tally::mirrors`].
     pub mirrors: Vec<ReadyMatchup>,
     /// This matchup under other strategies, by name. They play the same game numbers, for
@@ -82,8 +82,9 @@ pub struct ReadyMatchup {
 impl ReadyMatchup {
     /// Plays the games with these numbers, in this matchup and in its mirrors and second opinions.
     pub fn play(&self, games: Range<u64>) -> Result<Tally> {
-        let opinion =
-            |(list, ready): &(&str, Self)| Ok((list.to_string(), ready.play(games.clone())?.in_brief()));
+        let opinion = |(list, ready): &(&str, Self)| {
+            Ok((list.to_string(), ready.play(games.clone())?.without_details()))
+        };
         Ok(Tally {
             mirrors: self.mirrors.iter().map(|mirror| mirror.play(games.clone())).collect::<Result<_>>()?,
             opinions: self.opinions.iter().map(opinion).collect::<Result<_>>()?,
@@ -92,7 +93,7 @@ impl ReadyMatchup {
     }
 
     /// The learners that must be trained before this matchup, its mirrors and its second opinions are played.
-    pub fn learners(&self) -> Vec<Arc<dyn Practice>> {
+    pub fn learners(&self) -> Vec<Arc<dyn Trainable>> {
         let alongside = self.mirrors.iter().chain(self.opinions.iter().map(|(_, ready)| ready));
         self.lineup.learners(self.sides).into_iter().chain(alongside.flat_map(Self::learners)).collect()
     }
@@ -100,8 +101,8 @@ impl ReadyMatchup {
     /// This matchup and its mirrors with a built-in priority list for every side, and with ordinary dealing.
     pub fn played_by(&self, list: &str) -> Result<Self> {
         Ok(Self {
-            lineup: self.lineup.with_lists(list)?,
-            dealing: Dealing::Plain,
+            lineup: self.lineup.with_list_for_all(list)?,
+            dealing: DealMode::Plain,
             mirrors: self.mirrors.iter().map(|mirror| mirror.played_by(list)).collect::<Result<_>>()?,
             opinions: Vec::new(),
             ..*self
@@ -109,21 +110,21 @@ impl ReadyMatchup {
     }
 
     /// Plays the games with these numbers, and returns a record of each.
-    pub fn record(&self, games: Range<u64>) -> Result<Vec<Record>> {
+    pub fn record(&self, games: Range<u64>) -> Result<Vec<GameRecord>> {
         let mut records = Vec::new();
         self.lineup.play(self, games, Some(&mut records))?;
         Ok(records)
     }
 
     /// Plays the game with this number, and returns its narration.
-    pub fn tell(&self, game: u64) -> Transcript {
-        self.lineup.tell(self, game)
+    pub fn narrate(&self, game: u64) -> Transcript {
+        self.lineup.narrate(self, game)
     }
 
     /// One model from the ensemble of the matchup's first learner. Returns `None` if there is no learner,
     /// or if that model has not been trained yet.
     pub fn model(&self, member: usize) -> Option<AnyModel> {
-        self.lineup.learners(self.sides).first()?.slot(member).get().cloned()
+        self.lineup.learners(self.sides).first()?.model_slot(member).get().cloned()
     }
 
     pub fn batch_size(&self) -> u64 {
@@ -132,14 +133,14 @@ impl ReadyMatchup {
 }
 
 /// A side's name, its checked deck or team, and the player that plays it.
-pub struct ReadySide<G: Design> {
+pub struct ReadySide<G: GameConfig> {
     pub name: String,
     pub side: G::Side,
     pub player: Player<G>,
 }
 
 /// The implementation of [`Lineup`] for the game `G`.
-pub struct TypedLineup<G: Design> {
+pub struct TypedLineup<G: GameConfig> {
     pub game: G,
     pub rules: Arc<G::Rules>,
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
@@ -150,8 +151,8 @@ pub struct TypedLineup<G: Design> {
     pub brief_expert: Option<Arc<Learner<G>>>,
 }
 
-impl<G: Design> TypedLineup<G> {
-    pub(super) fn with(
+impl<G: GameConfig> TypedLineup<G> {
+    pub(super) fn with_sides_and_learners(
         &self,
         ready_sides: Vec<Arc<ReadySide<G>>>,
         learners: Arc<Learners<G>>,
@@ -172,7 +173,7 @@ impl<G: Design> TypedLineup<G> {
     }
 
     /// Sets up a matchup for playing, and returns it with the names of its sides.
-    pub(super) fn typed(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
+    pub(super) fn typed_matchup(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
         let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {
@@ -181,7 +182,7 @@ impl<G: Design> TypedLineup<G> {
             players: by_seat(ready_sides).map(|ready_side| &ready_side.player),
             learners: by_seat(MatchupSide::BOTH)
                 .map(|matchup_side| self.learner(ready.sides, matchup_side).map(|learner| &**learner)),
-            player: 0,
+            ensemble_member: 0,
             starter: ready.starter,
             key: StreamKey::new(ready.seed, names),
         };
@@ -189,18 +190,18 @@ impl<G: Design> TypedLineup<G> {
     }
 }
 
-impl<G: Design> Lineup for TypedLineup<G> {
+impl<G: GameConfig> Lineup for TypedLineup<G> {
     fn play(
         &self,
         ready: &ReadyMatchup,
         games: Range<u64>,
-        mut records: Option<&mut Vec<Record>>,
+        mut records: Option<&mut Vec<GameRecord>>,
     ) -> Result<Tally> {
-        let (mut typed, _) = self.typed(ready);
-        if let Some(dealt) = self.game.dealt()
-            && matches!(&ready.dealing, Dealing::Rated(forced_deals, _) if !forced_deals.is_empty())
+        let (mut typed, _) = self.typed_matchup(ready);
+        if let Some(dealt) = self.game.deal_control()
+            && matches!(&ready.dealing, DealMode::Rated(forced_deals, _) if !forced_deals.is_empty())
         {
-            dealt.prepare_trials(&mut typed.setup);
+            dealt.prepare_forced_deals(&mut typed.setup);
         }
         let mut play = |typed: &TypedMatchup<G>| match records.as_deref_mut() {
             Some(records) => typed.play(games.clone(), Some(records)),
@@ -210,11 +211,11 @@ impl<G: Design> Lineup for TypedLineup<G> {
             return play(&typed);
         }
         let mut total = Tally::default();
-        for member in 0..PLAYERS {
-            typed.player = member;
+        for member in 0..ENSEMBLE_SIZE {
+            typed.ensemble_member = member;
             let member_tally = play(&typed)?;
             total.add(&member_tally);
-            total.by_player.push(member_tally.in_brief());
+            total.by_player.push(member_tally.without_details());
         }
         if let Some(records) = records {
             records.sort_by_key(|record| record.game);
@@ -222,9 +223,9 @@ impl<G: Design> Lineup for TypedLineup<G> {
         Ok(total)
     }
 
-    fn tell(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
-        let (typed, names) = self.typed(ready);
-        typed.for_game(game).tell(game, names)
+    fn narrate(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
+        let (typed, names) = self.typed_matchup(ready);
+        typed.for_game(game).narrate(game, names)
     }
 
     fn batch_size(&self, sides: [usize; 2]) -> u64 {
@@ -234,20 +235,20 @@ impl<G: Design> Lineup for TypedLineup<G> {
             CompiledStrategy::Plugin(_) => 20_000,
             CompiledStrategy::Search(_) => 1,
         });
-        let longest = u64::from(G::longest_game(&self.rules)) * self.game.description().slowness;
+        let longest = u64::from(G::max_length(&self.rules)) * self.game.description().slowdown_factor;
         (steps_per_batch[0].min(steps_per_batch[1]) / longest).clamp(1, 20_000)
     }
 
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
         let ReadySide { name, side: cards, player } = &*self.ready_sides[side];
         let mut ready_side = ReadySide { name: name.clone(), side: cards.clone(), player: player.clone() };
-        change.make(&mut ready_side.side)?;
+        change.apply(&mut ready_side.side)?;
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = Arc::new(ready_side);
-        Ok(self.with(ready_sides, self.learners.clone()))
+        Ok(self.with_sides_and_learners(ready_sides, self.learners.clone()))
     }
 
-    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Practice>> {
+    fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Trainable>> {
         MatchupSide::BOTH
             .into_iter()
             .filter_map(|side| Some(self.learner(sides, side)?.clone() as _))
@@ -267,7 +268,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn cards_in_words(&self) -> IndexSet<(String, String)> {
-        self.ready_sides.iter().flat_map(|ready| G::cards_in_words(&ready.side)).collect()
+        self.ready_sides.iter().flat_map(|ready| G::describe_cards(&ready.side)).collect()
     }
 
     fn caution(&self, sides: [usize; 2]) -> Option<Caution> {
@@ -276,7 +277,7 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn pools(&self) -> Option<[Pool; 2]> {
-        let dealt = self.game.dealt()?;
+        let dealt = self.game.deal_control()?;
         let sides = [0, 1].map(|side| &*self.ready_sides[side]);
         let setup = self.game.setup(&self.rules, by_seat(sides).map(|ready| &ready.side));
         Some(MatchupSide::BOTH.map(|matchup_side| {
@@ -285,6 +286,6 @@ impl<G: Design> Lineup for TypedLineup<G> {
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<Change> {
-        G::smallest_edits(&self.ready_sides[side].side).into_iter().map(Change::of).collect()
+        G::smallest_edits(&self.ready_sides[side].side).into_iter().map(Change::from_edit).collect()
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::each::NamesInTable;
+use super::each::CardNameLookup;
 use crate::error::Result;
 use crate::game::Rng;
 use crate::input::{Fields, Node, limits};
@@ -12,7 +12,7 @@ use crate::scenario::tuning::{self, PricedChange};
 use crate::wording::with_repeats_counted;
 
 const KEYS: [&str; 5] = ["changes", "each", "cost", "budget", "tries"];
-const USUAL_TRIES: i64 = 40;
+const DEFAULT_TRIES: i64 = 40;
 
 /// One build: the changes that were bought, and a name that lists them.
 pub struct BoughtSide {
@@ -24,7 +24,7 @@ pub struct BoughtSide {
 /// The builds that one `buy` gives.
 pub struct Builds {
     /// The builds that become sides: all of them, or a sample.
-    pub taken: Vec<BoughtSide>,
+    pub selected: Vec<BoughtSide>,
     /// How many builds the budget allows. This is a float because the count can be too large for an integer.
     pub count: f64,
 }
@@ -40,7 +40,7 @@ pub struct PriceList {
 impl PriceList {
     /// Reads a `buy` and lists its builds. Where there are more than `tries`, a uniform sample is drawn with
     /// `seed`.
-    pub fn read(buy: &Node, card_names: NamesInTable) -> Result<Self> {
+    pub fn read(buy: &Node, card_names: CardNameLookup) -> Result<Self> {
         let fields = Fields::new(buy, "`buy`", &KEYS)?;
         let mut steps =
             tuning::read_steps(&fields, fields.required("changes", "[\"psyche +7\"]")?, card_names)?;
@@ -48,7 +48,7 @@ impl PriceList {
         let mut seen = BTreeSet::new();
         steps.retain(|step| seen.insert(step.change.clone()));
         let budget = tuning::read_budget(&fields)?;
-        let tries = fields.whole("tries", 1..=limits::SIDES as i64, USUAL_TRIES)? as usize;
+        let tries = fields.integer("tries", 1..=limits::SIDES as i64, DEFAULT_TRIES)? as usize;
         if steps.iter().all(|step| step.cost > budget) {
             return Err(buy.at.error(format!("a budget of {budget} buys nothing")).help("raise `budget`"));
         }
@@ -58,23 +58,26 @@ impl PriceList {
 
 impl Builds {
     /// Where there are more than `tries`, each has the same chance of being taken.
-    pub fn read(buy: &Node, card_names: NamesInTable, seed: u64) -> Result<Self> {
+    pub fn read(buy: &Node, card_names: CardNameLookup, seed: u64) -> Result<Self> {
         let PriceList { steps, budget, tries } = PriceList::read(buy, card_names)?;
         let costs: Vec<f64> = steps.iter().map(|step| step.cost).collect();
-        let index = Shop::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
+        let index = BasketIndex::new(&costs, budget).map_err(|error| error.at(&buy.at))?;
         let mut baskets = BTreeSet::new();
         if index.count() <= tries as f64 {
             baskets.extend((0..index.count() as usize).map(|number| index.basket(number as f64)));
         }
         let mut rng = Rng::from_seed(seed);
         while (baskets.len() as f64) < index.count().min(tries as f64) {
-            baskets.insert(index.basket((rng.unit() * index.count()).floor()));
+            baskets.insert(index.basket((rng.unit_interval() * index.count()).floor()));
         }
-        Ok(Self { taken: baskets.iter().map(|basket| build(basket, &steps)).collect(), count: index.count() })
+        Ok(Self {
+            selected: baskets.iter().map(|basket| bought_side(basket, &steps)).collect(),
+            count: index.count(),
+        })
     }
 }
 
-fn build(basket: &[usize], steps: &[PricedChange]) -> BoughtSide {
+fn bought_side(basket: &[usize], steps: &[PricedChange]) -> BoughtSide {
     let changes = basket.iter().map(|&step| Node::new_text(&steps[step].change, &steps[step].at));
     let bought: Vec<&str> = basket.iter().map(|&step| steps[step].change.as_str()).collect();
     BoughtSide { name: with_repeats_counted(&bought).join(" & "), changes: changes.collect() }
@@ -82,7 +85,7 @@ fn build(basket: &[usize], steps: &[PricedChange]) -> BoughtSide {
 
 /// Counts the baskets (multisets of items that use up the budget) by dynamic programming, and finds a basket
 /// by its number. So a sample can be drawn without listing every basket.
-struct Shop {
+struct BasketIndex {
     /// Each item's price. Prices and the budget are in units of the prices' greatest common divisor.
     prices: Vec<usize>,
     budget: usize,
@@ -91,9 +94,9 @@ struct Shop {
     ways: Vec<Vec<f64>>,
 }
 
-impl Shop {
+impl BasketIndex {
     fn new(costs: &[f64], budget: f64) -> Result<Self> {
-        let unit = costs.iter().map(|&cost| tuning::in_millionths(cost)).fold(0, common_measure);
+        let unit = costs.iter().map(|&cost| tuning::in_millionths(cost)).fold(0, greatest_common_divisor);
         let in_units = |cost: f64| (tuning::in_millionths(cost) / unit) as usize;
         let prices: Vec<usize> = costs.iter().copied().map(in_units).collect();
         let budget = in_units(budget);
@@ -138,8 +141,8 @@ impl Shop {
     }
 }
 
-fn common_measure(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { common_measure(other, one % other) }
+fn greatest_common_divisor(one: u64, other: u64) -> u64 {
+    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }
 
 #[cfg(test)]
@@ -159,7 +162,7 @@ mod tests {
             });
             let left = |basket: &Vec<usize>| budget - basket.iter().map(|&item| costs[item]).sum::<f64>();
             let spent: BTreeSet<_> = every.filter(|basket| (0.0..cheapest).contains(&left(basket))).collect();
-            let index = Shop::new(&costs, budget).unwrap();
+            let index = BasketIndex::new(&costs, budget).unwrap();
             assert_eq!(index.count(), spent.len() as f64);
             assert_eq!(
                 (0..spent.len()).map(|number| index.basket(number as f64)).collect::<BTreeSet<_>>(),

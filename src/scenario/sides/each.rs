@@ -19,7 +19,7 @@ impl Values {
     pub fn read(node: &Node) -> Result<Option<Self>> {
         let values = match &node.value {
             Value::List(items) => Some(Self::Listed(items.to_vec())),
-            Value::Text(range) => text::range(range).map(|range| Self::Range(node.clone(), range)),
+            Value::Text(range) => text::parse_range(range).map(|range| Self::Range(node.clone(), range)),
             _ => None,
         };
         match values {
@@ -43,7 +43,9 @@ impl Values {
     fn get(&self, position: u128) -> Node {
         match self {
             Self::Listed(items) => items[position as usize].clone(),
-            Self::Range(node, range) => node.with(Value::Whole(range.start().wrapping_add(position as i64))),
+            Self::Range(node, range) => {
+                node.with_value(Value::Integer(range.start().wrapping_add(position as i64)))
+            }
         }
     }
 }
@@ -77,15 +79,15 @@ pub struct Each {
 }
 
 /// Returns the names of all cards in a table such as `combatants`, or `None` if there is no such table.
-pub type NamesInTable<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
+pub type CardNameLookup<'a> = &'a dyn Fn(&str) -> Option<Vec<String>>;
 
 impl Each {
     /// Reads an optional `each` table. A name's values are a list, a range, or the name of a table of cards.
-    pub fn read(each: Option<&Node>, card_names: NamesInTable) -> Result<Self> {
+    pub fn read(each: Option<&Node>, card_names: CardNameLookup) -> Result<Self> {
         let mut read = Self::default();
         let Some(each) = each else { return Ok(read) };
         for (name, _, node) in each.table("each")?.entries() {
-            let values = match (Values::read(node)?, card_names(&text::plain(&node.label()))) {
+            let values = match (Values::read(node)?, card_names(&text::normalize_keyword(&node.label()))) {
                 (Some(values), _) => values,
                 (None, Some(cards)) if cards.is_empty() => {
                     return Err(node
@@ -97,7 +99,7 @@ impl Each {
                     Values::Listed(cards.iter().map(|card| Node::new_text(card, &node.at)).collect())
                 }
                 (None, None) => {
-                    return Err(node.mismatch(
+                    return Err(node.type_error(
                         name,
                         "a list, a range or a type of card or character",
                         "[2, 5], \"2..8\" or \"combatants\"",
@@ -110,16 +112,16 @@ impl Each {
         Ok(read)
     }
 
-    pub fn fillings(&self) -> impl Iterator<Item = Filling> {
-        self.grid.combinations().map(|values| Filling(self.names.iter().cloned().zip(values).collect()))
+    pub fn substitutions(&self) -> impl Iterator<Item = Substitution> {
+        self.grid.combinations().map(|values| Substitution(self.names.iter().cloned().zip(values).collect()))
     }
 }
 
 /// One combination of an `each`: a value for each placeholder's name.
 #[derive(Clone, Default)]
-pub struct Filling(pub Vec<(String, Node)>);
+pub struct Substitution(pub Vec<(String, Node)>);
 
-impl Filling {
+impl Substitution {
     /// Finds a placeholder's value. An exact match comes before one that ignores case.
     fn value_of(&self, name: &str) -> Option<&Node> {
         let named = |matches: fn(&str, &str) -> bool| self.0.iter().find(|(known, _)| matches(known, name));

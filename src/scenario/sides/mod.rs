@@ -13,23 +13,23 @@ use crate::error::{Origin, Place, Result};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text, toml_key};
 use crate::wording::{listed, suggestion, thousands};
 use builds::Builds;
-use each::{Each, Filling, NamesInTable};
+use each::{CardNameLookup, Each, Substitution};
 
 /// The keys that a side may have in every game.
 pub const SHARED_KEYS: [&str; 7] = ["strategy", "params", "mistakes", "like", "change", "each", "buy"];
 /// The placeholder in a side's name that each build's name replaces.
-const BUILD: &str = "{build}";
+const BUILD_PLACEHOLDER: &str = "{build}";
 
 /// One side's keys after expansion, before the game has read them.
 #[derive(Clone)]
-pub struct Draft {
+pub struct SideDraft {
     pub at: Place,
     /// The side's keys, without `each`, `buy`, `like` and `change`.
     pub keys: Table,
     /// The changes to apply, in order: those inherited through `like`, and then the side's own.
     pub changes: Vec<Node>,
     /// The values that `each` substituted to make this side.
-    pub filling: Filling,
+    pub substitution: Substitution,
     /// Whether `buy` made this side. Such a side is left out if the rules don't allow its changes.
     pub is_bought: bool,
     /// The name of the side to inherit from. This becomes `None` once the keys have been inherited.
@@ -51,13 +51,13 @@ impl Family<'_> {
         self.each
             .grid
             .count()
-            .saturating_mul(self.builds.as_ref().map_or(1, |builds| builds.taken.len() as u128))
+            .saturating_mul(self.builds.as_ref().map_or(1, |builds| builds.selected.len() as u128))
     }
 
     /// A note for the user, if the family holds only a sample of the builds that its budget allows.
-    pub fn note_on_a_sample(&self) -> Option<String> {
-        let Builds { taken, count } =
-            self.builds.as_ref().filter(|builds| builds.count > builds.taken.len() as f64)?;
+    pub fn sampling_note(&self) -> Option<String> {
+        let Builds { selected: taken, count } =
+            self.builds.as_ref().filter(|builds| builds.count > builds.selected.len() as f64)?;
         let all = if *count < 1e15 { thousands(*count as u64) } else { format!("{count:.0e}") };
         Some(format!(
             "The budget allows {all} builds. These are {} of them, drawn by lot, so a better one may be missing: \
@@ -71,7 +71,7 @@ impl Family<'_> {
 pub fn families<'a>(
     scenario: &Fields<'a>,
     game_keys: &[&str],
-    card_names: NamesInTable,
+    card_names: CardNameLookup,
     seed: u64,
 ) -> Result<Vec<Family<'a>>> {
     let sides =
@@ -81,10 +81,12 @@ pub fn families<'a>(
         let fields = Fields::new(keys, "a side", &known)?;
         let each = Each::read(fields.get("each"), card_names)?;
         let builds = fields.get("buy").map(|buy| Builds::read(buy, card_names, seed)).transpose()?;
-        if builds.is_some() && !name.contains(BUILD) {
+        if builds.is_some() && !name.contains(BUILD_PLACEHOLDER) {
             return Err(at
                 .error(format!("`buy` makes many sides, and they can't all be named `{name}`"))
-                .help(format!("write [sides.\"{BUILD}\"], or put {BUILD} into the name")));
+                .help(format!(
+                    "write [sides.\"{BUILD_PLACEHOLDER}\"], or put {BUILD_PLACEHOLDER} into the name"
+                )));
         }
         Ok(Family { name, at, keys: keys.table(name)?, each, builds })
     };
@@ -113,18 +115,18 @@ pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
 
 /// Expands the families into drafts by name, and resolves `like`. `rival_keys` lists pairs of keys that say
 /// the same thing, so a side that gives either key of a pair inherits neither.
-pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexMap<String, Draft>> {
+pub fn expand(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexMap<String, SideDraft>> {
     let mut drafts = IndexMap::new();
     for family in families {
         let builds: Vec<_> =
-            family.builds.as_ref().map_or(vec![None], |builds| builds.taken.iter().map(Some).collect());
+            family.builds.as_ref().map_or(vec![None], |builds| builds.selected.iter().map(Some).collect());
         let variants = family
             .each
-            .fillings()
+            .substitutions()
             .flat_map(|substitution| builds.iter().map(move |build| (substitution.clone(), build)));
         for (substitution, build) in variants {
             let name = substitution.fill_text(family.name);
-            let name = build.map_or(name.clone(), |build| name.replace(BUILD, &build.name));
+            let name = build.map_or(name.clone(), |build| name.replace(BUILD_PLACEHOLDER, &build.name));
             text::check_name(&name).map_err(|error| error.at(family.at))?;
             let mut keys = Table::default();
             for (key, at, node) in family.keys.entries().filter(|(key, ..)| !["each", "buy"].contains(key)) {
@@ -137,11 +139,11 @@ pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexM
             let like = keys.remove("like");
             let mut changes = keys.remove("change").map_or(Vec::new(), |node| node.items().to_vec());
             changes.extend(build.iter().flat_map(|build| build.changes.clone()));
-            let draft = Draft {
+            let draft = SideDraft {
                 at: family.at.clone(),
                 keys,
                 changes,
-                filling: substitution,
+                substitution,
                 is_bought: build.is_some(),
                 like,
             };
@@ -160,13 +162,13 @@ pub fn spell_out(families: &[Family], rival_keys: &[[&str; 2]]) -> Result<IndexM
 }
 
 /// Finds a draft's index by name. An exact match comes before a loose one.
-pub fn position(drafts: &IndexMap<String, Draft>, name: &str) -> Option<usize> {
+pub fn position(drafts: &IndexMap<String, SideDraft>, name: &str) -> Option<usize> {
     drafts.get_index_of(name).or_else(|| drafts.keys().position(|side| text::same_name(side, name)))
 }
 
 /// Follows the chain of `like` from `side` to a draft that inherits nothing more, and then passes keys and
 /// changes back down the chain. A cycle is an error.
-fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&str; 2]]) -> Result<()> {
+fn inherit(drafts: &mut IndexMap<String, SideDraft>, side: usize, rival_keys: &[[&str; 2]]) -> Result<()> {
     let mut chain = vec![side];
     while let Some(like) = &drafts[chain[chain.len() - 1]].like {
         let name = like.name("like")?;
@@ -184,7 +186,7 @@ fn inherit(drafts: &mut IndexMap<String, Draft>, side: usize, rival_keys: &[[&st
         chain.push(parent);
     }
     for pair in chain.windows(2).rev() {
-        let Draft { mut keys, changes, .. } = drafts[pair[1]].clone();
+        let SideDraft { mut keys, changes, .. } = drafts[pair[1]].clone();
         let draft = &mut drafts[pair[0]];
         // Params belong to a strategy, and don't carry over to another.
         if draft
@@ -241,7 +243,7 @@ pub fn check_for_a_misspelt_side(scenario: &Table, path: &[String], at: &Place) 
 }
 
 /// A note that names the sides that exist only because of `--set`, since a typo in a name creates a side too.
-pub fn note_on_added(scenario: &Table) -> Option<String> {
+pub fn note_on_added_sides(scenario: &Table) -> Option<String> {
     let sides = scenario.get("sides")?.table("sides").ok()?.entries();
     let added: Vec<String> = sides
         .filter(|(_, at, _)| at.origin() == Origin::Assignment)

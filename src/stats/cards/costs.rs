@@ -11,11 +11,11 @@ use float_ord::FloatOrd;
 use crate::stats::{Interval, median};
 
 /// Slopes are taken among this many cards at most, as the number of pairs grows with the square.
-const MOST_COMPARED: usize = 300;
+const MAX_COMPARED: usize = 300;
 /// The z of a one-sided test at the 5% level.
 const ONE_SIDED_Z: f64 = 1.645;
 /// Fewer cards than this may lie along a line by chance.
-const FEWEST_ALONG_A_LINE: usize = 5;
+const MIN_CARDS_ALONG_A_LINE: usize = 5;
 
 /// The line along which edge rises with cost, among the cards of one type. The line rests on medians, so a
 /// mispriced card doesn't move it.
@@ -28,7 +28,7 @@ impl CostScale {
     /// Fits the line to each card's `(cost, edge)`. Returns `None` where the costs give no scale: the line
     /// rises by no more than `margin` from the cheapest card to the costliest, or the rise may be chance.
     pub fn fit(cards: &[(f64, f64)], margin: f64) -> Option<Self> {
-        let step = cards.len().div_ceil(MOST_COMPARED).max(1);
+        let step = cards.len().div_ceil(MAX_COMPARED).max(1);
         let compared: Vec<(f64, f64)> = cards.iter().copied().step_by(step).collect();
         let mut slopes = Vec::new();
         for (cost, edge) in &compared {
@@ -54,7 +54,7 @@ impl CostScale {
     fn fits_closely(&self, cards: &[(f64, f64)], rise: f64) -> bool {
         let is_close = |(cost, edge): &(f64, f64)| (edge - self.edge_bought_by(*cost)).abs() <= rise / 8.0;
         let close: Vec<(f64, f64)> = cards.iter().copied().filter(is_close).collect();
-        close.len() >= FEWEST_ALONG_A_LINE
+        close.len() >= MIN_CARDS_ALONG_A_LINE
             && 5 * close.len() >= 4 * cards.len()
             && count_by_cost(&close).len() >= 3
     }
@@ -136,7 +136,7 @@ mod tests {
             let has_a_scale = |_: &u32| {
                 let card = |_| {
                     let cost = f64::from(1 + rng.below(6));
-                    (cost, edge_per_cost * cost + 0.2 * rng.unit())
+                    (cost, edge_per_cost * cost + 0.2 * rng.unit_interval())
                 };
                 CostScale::fit(&(0..count).map(card).collect::<Vec<_>>(), 0.05).is_some()
             };

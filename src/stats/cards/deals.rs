@@ -7,15 +7,15 @@ use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::set::{Pool, Trial};
+use crate::game::set::{ForcedDeal, Pool};
 use crate::stats::{ByCopies, CardTally, Copies, Interval, MatchupSide, Sample, Tally};
 
 /// Counts of a side's games by the half points that it scored: its losses, the games without a winner, and
 /// its wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Games(pub [u64; 3]);
+pub struct ResultCounts(pub [u64; 3]);
 
-impl Games {
+impl ResultCounts {
     pub fn of(tally: &Tally, side: MatchupSide) -> Self {
         Self([tally.wins(side.other()), tally.undecided(), tally.wins(side)])
     }
@@ -38,7 +38,7 @@ impl Games {
     }
 }
 
-impl Add for Games {
+impl Add for ResultCounts {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -46,7 +46,7 @@ impl Add for Games {
     }
 }
 
-impl Sub for Games {
+impl Sub for ResultCounts {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -57,9 +57,9 @@ impl Sub for Games {
 /// A card in a deal, and whether the side had one copy of it or several. It is stored as twice the card's
 /// position in the pool, plus 1 for several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Held(u32);
+pub struct HeldCard(u32);
 
-impl Held {
+impl HeldCard {
     pub fn new(card: usize, has_several: bool) -> Self {
         Self(2 * card as u32 + u32::from(has_several))
     }
@@ -74,14 +74,15 @@ impl Held {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deals {
     /// The results with each card.
-    pub held: BTreeMap<Held, Games>,
+    pub held: BTreeMap<HeldCard, ResultCounts>,
     /// For each card's position, the number of games in which the card was played or its ability used.
     pub used: BTreeMap<u32, u64>,
     /// The results with each pair of cards, keyed first by the lower card.
-    pub pairs: BTreeMap<Held, BTreeMap<Held, Games>>,
+    pub pairs: BTreeMap<HeldCard, BTreeMap<HeldCard, ResultCounts>>,
     /// The results of each forced deal. These games are played in addition to the tally's own. The teams come
     /// in the order in which the pilot run ranked them.
-    pub trials: Vec<(Trial, Games)>,
+    #[serde(rename = "trials")]
+    pub forced_deals: Vec<(ForcedDeal, ResultCounts)>,
 }
 
 impl Deals {
@@ -100,31 +101,34 @@ impl Deals {
         for (first, seconds) in &other.pairs {
             add_each(self.pairs.entry(*first).or_default(), seconds);
         }
-        for (trial, games) in &other.trials {
-            match self.trials.iter_mut().find(|(known, _)| known == trial) {
+        for (forced_deal, games) in &other.forced_deals {
+            match self.forced_deals.iter_mut().find(|(known, _)| known == forced_deal) {
                 Some((_, sum)) => *sum = *sum + *games,
-                None => self.trials.push((trial.clone(), *games)),
+                None => self.forced_deals.push((forced_deal.clone(), *games)),
             }
         }
     }
 
     /// The games in which the side held a card in just this way.
-    pub fn with(&self, held: Held) -> Games {
+    pub fn with(&self, held: HeldCard) -> ResultCounts {
         self.held.get(&held).copied().unwrap_or_default()
     }
 
     /// The games in which the side had at least one copy of a card.
-    pub fn with_any(&self, card: usize) -> Games {
-        self.with(Held::new(card, false)) + self.with(Held::new(card, true))
+    pub fn with_any(&self, card: usize) -> ResultCounts {
+        self.with(HeldCard::new(card, false)) + self.with(HeldCard::new(card, true))
     }
 
     /// The games in which the side held both cards. `first` must be the lower.
-    pub fn with_both(&self, first: Held, second: Held) -> Games {
+    pub fn with_both(&self, first: HeldCard, second: HeldCard) -> ResultCounts {
         self.pairs.get(&first).and_then(|seconds| seconds.get(&second)).copied().unwrap_or_default()
     }
 
-    pub fn of_trial(&self, wanted: &Trial) -> Games {
-        self.trials.iter().find(|(trial, _)| trial == wanted).map_or(Games::default(), |(_, games)| *games)
+    pub fn of_forced_deal(&self, wanted: &ForcedDeal) -> ResultCounts {
+        self.forced_deals
+            .iter()
+            .find(|(forced_deal, _)| forced_deal == wanted)
+            .map_or(ResultCounts::default(), |(_, games)| *games)
     }
 }
 
@@ -132,7 +136,7 @@ impl Deals {
 #[derive(Default)]
 pub struct PoolGames {
     /// The results of all the pool's games.
-    pub all: Games,
+    pub all: ResultCounts,
     /// The results with each card, in the pool's order.
     pub cards: Vec<CardTally>,
     pub deals: Deals,
@@ -147,7 +151,7 @@ impl PoolGames {
             Self { by_player, cards: vec![CardTally::default(); pool.cards.len()], ..Self::default() };
         for &matchup_side in sides {
             let side = &tally.sides[matchup_side];
-            games.all = games.all + Games::of(tally, matchup_side);
+            games.all = games.all + ResultCounts::of(tally, matchup_side);
             if let Some(deals) = &side.deals {
                 games.deals.add(deals);
             }
@@ -160,7 +164,7 @@ impl PoolGames {
         // Stored results may record only that a side held several copies. That is taken as two, the usual
         // number.
         for (number, card) in pool.cards.iter().enumerate().filter(|(_, card)| card.copies > 1) {
-            let several = vec![games.deals.with(Held::new(number, true))];
+            let several = vec![games.deals.with(HeldCard::new(number, true))];
             games.cards[number].copies.get_or_insert_with(|| Copies { listed: card.copies, several }.into());
         }
         games

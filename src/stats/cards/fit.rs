@@ -9,24 +9,24 @@ const RIDGES: [f64; 2] = [1.0, 40.0];
 /// The passes of coordinate descent over the cards alone, and again over the cards and pairs.
 const SWEEPS: usize = 16;
 /// A larger build has too many pairs to tell apart, so only its single cards are fitted.
-const MOST_CARDS_FOR_PAIRS: usize = 8;
+const MAX_CARDS_FOR_PAIRS: usize = 8;
 /// Takes the place of the second card in the term for a single card.
-const ALONE: usize = usize::MAX;
+const NO_SECOND_CARD: usize = usize::MAX;
 
 /// A build, as its cards' positions, with the score that it got in a number of games.
-pub struct Observed<'a> {
+pub struct ObservedBuild<'a> {
     pub build: &'a [usize],
     pub score: f64,
     pub games: f64,
 }
 
 /// A fitted model of a build's log odds: an intercept, plus an effect for each card and each pair.
-pub struct Fit {
-    base: f64,
+pub struct BuildModel {
+    intercept: f64,
     effects: IndexMap<[usize; 2], f64, FxBuildHasher>,
 }
 
-impl Observed<'_> {
+impl ObservedBuild<'_> {
     /// The score as if one more game had been drawn, which keeps it off 0 and 1.
     fn smoothed(&self) -> f64 {
         (self.score * self.games + 0.5) / (self.games + 1.0)
@@ -44,15 +44,15 @@ impl Observed<'_> {
 
 /// A build's terms in the regression: each copy of a card, and each pair of copies.
 fn terms(build: &[usize]) -> impl Iterator<Item = [usize; 2]> {
-    let paired = if build.len() <= MOST_CARDS_FOR_PAIRS { build } else { &[] };
+    let paired = if build.len() <= MAX_CARDS_FOR_PAIRS { build } else { &[] };
     let pairs = paired.iter().enumerate().flat_map(move |(at, &a)| paired[..at].iter().map(move |&b| [a, b]));
-    build.iter().map(|&card| [card, ALONE]).chain(pairs)
+    build.iter().map(|&card| [card, NO_SECOND_CARD]).chain(pairs)
 }
 
-impl Fit {
+impl BuildModel {
     /// Fits the model by weighted least squares with ridge penalties, using coordinate descent.
-    pub fn of(observed: &[Observed]) -> Self {
-        let weights: Vec<f64> = observed.iter().map(Observed::weight).collect();
+    pub fn fit(observed: &[ObservedBuild]) -> Self {
+        let weights: Vec<f64> = observed.iter().map(ObservedBuild::weight).collect();
         let sum: f64 = observed.iter().zip(&weights).map(|(it, weight)| it.log_odds() * weight).sum();
         let base = sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let mut residuals: Vec<f64> = observed.iter().map(|it| it.log_odds() - base).collect();
@@ -67,7 +67,7 @@ impl Fit {
         // only slowly.
         for sweep in 0..2 * SWEEPS {
             for ((term, rows), effect) in rows_of.iter().zip(&mut effects) {
-                let is_a_pair = term[1] != ALONE;
+                let is_a_pair = term[1] != NO_SECOND_CARD;
                 if is_a_pair && sweep < SWEEPS {
                     continue;
                 }
@@ -86,12 +86,12 @@ impl Fit {
                 }
             }
         }
-        Self { base, effects: rows_of.into_keys().zip(effects).collect() }
+        Self { intercept: base, effects: rows_of.into_keys().zip(effects).collect() }
     }
 
     /// The predicted log odds of a build's score. Cards and pairs that were never observed add nothing.
     pub fn log_odds(&self, build: &[usize]) -> f64 {
-        self.base + terms(build).filter_map(|term| self.effects.get(&term)).sum::<f64>()
+        self.intercept + terms(build).filter_map(|term| self.effects.get(&term)).sum::<f64>()
     }
 }
 
@@ -111,12 +111,12 @@ mod tests {
             every.map(|cards| (0..12).filter(|it| cards >> it & 1 == 1).collect()).collect();
         let mut rng = Rng::from_seed(1);
         let observed = builds.iter().map(|build| {
-            let wins = (0..100).filter(|_| rng.unit() * (1.0 + (-truth(build)).exp()) < 1.0).count();
-            Observed { build, score: wins as f64 / 100.0, games: 100.0 }
+            let wins = (0..100).filter(|_| rng.unit_interval() * (1.0 + (-truth(build)).exp()) < 1.0).count();
+            ObservedBuild { build, score: wins as f64 / 100.0, games: 100.0 }
         });
-        let observed: Vec<Observed> = observed.collect();
-        let fit = Fit::of(&observed);
-        let error = |of: &dyn Fn(&Observed) -> f64| {
+        let observed: Vec<ObservedBuild> = observed.collect();
+        let fit = BuildModel::fit(&observed);
+        let error = |of: &dyn Fn(&ObservedBuild) -> f64| {
             observed.iter().map(|it| (of(it) - truth(it.build)).abs()).sum::<f64>() / builds.len() as f64
         };
         assert!(error(&|it| fit.log_odds(it.build)) < error(&|it| it.log_odds()) / 2.0);

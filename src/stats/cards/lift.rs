@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Games, Interval, MatchupSide, Tally};
+use crate::stats::{Interval, MatchupSide, ResultCounts, Tally};
 
 /// Counts over the games in which a card was dealt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,13 +28,13 @@ pub struct Copies {
     /// How many copies there are in the pile that the side is dealt from.
     pub listed: u32,
     /// The results of the games in which the side was dealt two copies, three copies, and so on.
-    pub several: Vec<Games>,
+    pub several: Vec<ResultCounts>,
 }
 
 impl CardTally {
     /// The results of the games in which the card was dealt.
-    pub fn dealt(&self) -> Games {
-        Games([self.losses, self.undecided, self.wins])
+    pub fn dealt(&self) -> ResultCounts {
+        ResultCounts([self.losses, self.undecided, self.wins])
     }
 
     pub fn games(&self) -> u64 {
@@ -44,7 +44,7 @@ impl CardTally {
     pub fn add(&mut self, other: &Self) {
         match (&mut self.copies, &other.copies) {
             (Some(mine), Some(theirs)) => {
-                mine.several.resize(mine.several.len().max(theirs.several.len()), Games::default());
+                mine.several.resize(mine.several.len().max(theirs.several.len()), ResultCounts::default());
                 for (sum, games) in mine.several.iter_mut().zip(&theirs.several) {
                     *sum = *sum + *games;
                 }
@@ -53,7 +53,7 @@ impl CardTally {
             // Counts of copies that cover only some of the games can't be used, so they are dropped.
             _ => self.copies = other.copies.clone().filter(|_| self.games() == 0),
         }
-        Games([self.losses, self.undecided, self.wins]) = self.dealt() + other.dealt();
+        ResultCounts([self.losses, self.undecided, self.wins]) = self.dealt() + other.dealt();
         self.played += other.played;
     }
 }
@@ -63,12 +63,12 @@ pub struct ByCopies {
     /// How many copies there are in the pile.
     listed: f64,
     /// The results with no copy, with one, with two, and so on.
-    games: Vec<Games>,
+    games: Vec<ResultCounts>,
 }
 
 impl ByCopies {
     /// Splits `all` of a side's games by the copies of one card.
-    pub fn new(all: Games, card: &CardTally) -> Self {
+    pub fn new(all: ResultCounts, card: &CardTally) -> Self {
         let (listed, several) = match &card.copies {
             Some(copies) => (copies.listed, copies.several.as_slice()),
             None => (1, [].as_slice()),
@@ -78,12 +78,15 @@ impl ByCopies {
     }
 
     pub fn of(tally: &Tally, side: MatchupSide, card: &str) -> Self {
-        Self::new(Games::of(tally, side), tally.sides[side].cards.get(card).unwrap_or(&CardTally::default()))
+        Self::new(
+            ResultCounts::of(tally, side),
+            tally.sides[side].cards.get(card).unwrap_or(&CardTally::default()),
+        )
     }
 
     /// The weight of each number of copies among the games with a given copy, and then among the games
     /// without that copy. Either is `None` where there are no such games.
-    fn shares(&self) -> [Option<Vec<f64>>; 2] {
+    fn weights(&self) -> [Option<Vec<f64>>; 2] {
         [|held, _| held, |held, listed| listed - held].map(|times: fn(f64, f64) -> f64| {
             let counts = (0..)
                 .zip(&self.games)
@@ -94,7 +97,7 @@ impl ByCopies {
     }
 
     /// The weighted sum of the scores with each number of copies.
-    fn weighed(&self, weights: impl IntoIterator<Item = f64>, z: f64) -> Interval {
+    fn weighted_score(&self, weights: impl IntoIterator<Item = f64>, z: f64) -> Interval {
         Interval::combine(
             weights
                 .into_iter()
@@ -105,14 +108,14 @@ impl ByCopies {
 
     /// The score with a given copy, and the score without it.
     pub fn scores(&self) -> [Option<f64>; 2] {
-        self.shares().map(|shares| Some(self.weighed(shares?, 0.0).value))
+        self.weights().map(|shares| Some(self.weighted_score(shares?, 0.0).value))
     }
 
     /// The score with a copy minus the score without it, with sampling noise alone. Returns `None` where the
     /// card was always dealt, or never.
     pub fn lift(&self, z: f64) -> Option<Interval> {
-        let [with, without] = self.shares();
-        Some(self.weighed(with?.into_iter().zip(without?).map(|(with, without)| with - without), z))
+        let [with, without] = self.weights();
+        Some(self.weighted_score(with?.into_iter().zip(without?).map(|(with, without)| with - without), z))
     }
 
     /// The mean number of copies in the games that had any. The card must have been dealt at least once.
@@ -152,9 +155,9 @@ pub fn mean_lift(matchups: &[(&Tally, Vec<MatchupSide>)], card: &str, z: f64) ->
 mod tests {
     use super::*;
     use crate::game::Rng;
-    use crate::stats::{Lengths, PLAYERS, Z95, corrected_z};
+    use crate::stats::{ENSEMBLE_SIZE, Lengths, Z95, corrected_z};
 
-    fn card_tally(Games([losses, undecided, wins]): Games) -> CardTally {
+    fn card_tally(ResultCounts([losses, undecided, wins]): ResultCounts) -> CardTally {
         CardTally { losses, undecided, wins, ..CardTally::default() }
     }
 
@@ -165,7 +168,7 @@ mod tests {
         let held = |deal: &[u64; 2]| deal.iter().filter(|&&card| card < 3).count();
         let games_of = |wanted: &dyn Fn(&[u64; 2]) -> bool| {
             let wins = deals.clone().filter(wanted).map(|deal| [30, 50, 90][held(&deal)]);
-            wins.fold(Games::default(), |sum, wins| sum + Games([100 - wins, 0, wins]))
+            wins.fold(ResultCounts::default(), |sum, wins| sum + ResultCounts([100 - wins, 0, wins]))
         };
         let all = games_of(&|_| true);
         let alone = ByCopies::new(all, &card_tally(games_of(&|deal| deal.contains(&0))));
@@ -184,17 +187,17 @@ mod tests {
     fn a_mean_lift_covers_at_its_stated_rate_when_matchups_share_an_ensemble() {
         let (mut rng, mut misses) = (Rng::from_seed(4), [0; 2]);
         for _ in 0..1_000 {
-            let lifts: [f64; PLAYERS] =
-                std::array::from_fn(|_| 0.2 * ((0..4).map(|_| rng.unit()).sum::<f64>() - 2.0));
+            let lifts: [f64; ENSEMBLE_SIZE] =
+                std::array::from_fn(|_| 0.2 * ((0..4).map(|_| rng.unit_interval()).sum::<f64>() - 2.0));
             let mut play = |score: f64| {
-                let wins = (0..40).map(|_| u64::from(rng.unit() < score)).sum();
-                Games([40 - wins, 0, wins])
+                let wins = (0..40).map(|_| u64::from(rng.unit_interval() < score)).sum();
+                ResultCounts([40 - wins, 0, wins])
             };
             let tallies = [(); 6].map(|()| {
                 let mut whole = Tally::default();
                 for lift in lifts {
                     let (with, without) = (play(0.5 + lift), play(0.5));
-                    let Games([losses, _, wins]) = with + without;
+                    let ResultCounts([losses, _, wins]) = with + without;
                     let mut own = Tally {
                         games: 80,
                         lengths: Lengths(vec![(0, [wins, losses, 0, 0])]),

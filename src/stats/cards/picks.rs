@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 
 use super::synergy::Pair;
-use super::worth::Worth;
+use super::worth::CardRating;
 use crate::game::set::Pool;
-use crate::stats::SortByFigure;
+use crate::stats::SortByFloat;
 
 /// How many teams have all their neighbours tried, which is also how many teams the search keeps.
-const EXPLORED: usize = 60;
+const TEAMS_EXPLORED: usize = 60;
 /// How many of the best cards of each type, and how many combos, the search tries to swap in.
 const CARDS_CONSIDERED: usize = 24;
 
@@ -17,7 +17,7 @@ const CARDS_CONSIDERED: usize = 24;
 ///
 /// This is a best-first local search. It starts from the best cards of each type, and swaps in one card or
 /// one combo at a time.
-pub fn best_teams(pool: &Pool, worths: &[Worth], pairs: &[Pair], count: usize) -> Vec<Vec<usize>> {
+pub fn best_teams(pool: &Pool, worths: &[CardRating], pairs: &[Pair], count: usize) -> Vec<Vec<usize>> {
     let worth = |card: usize| worths[card].worth.map_or(0.0, |worth| worth.value);
     let clear = pairs
         .iter()
@@ -32,7 +32,7 @@ pub fn best_teams(pool: &Pool, worths: &[Worth], pairs: &[Pair], count: usize) -
     let mut greedy = Vec::new();
     let mut swaps: Vec<Vec<usize>> = Vec::new();
     for (of_type, card_type) in pool.types.iter().enumerate() {
-        let mut cards: Vec<usize> = pool.of_type(of_type).collect();
+        let mut cards: Vec<usize> = pool.cards_of_type(of_type).collect();
         cards.sort_highest_first(|&card| worth(card));
         let copies = cards.iter().flat_map(|&card| (0..pool.cards[card].copies).map(move |_| card));
         greedy.extend(copies.take(card_type.dealt));
@@ -44,34 +44,36 @@ pub fn best_teams(pool: &Pool, worths: &[Worth], pairs: &[Pair], count: usize) -
 
     let mut found = vec![(predicted_worth(&greedy), greedy)];
     let mut explored: Vec<Vec<usize>> = Vec::new();
-    while explored.len() < EXPLORED
+    while explored.len() < TEAMS_EXPLORED
         && let Some((_, team)) = found.iter().find(|(_, team)| !explored.contains(team)).cloned()
     {
         for incoming in &swaps {
             found.extend(
-                with_cards(pool, &team, incoming).into_iter().map(|team| (predicted_worth(&team), team)),
+                teams_with_cards(pool, &team, incoming)
+                    .into_iter()
+                    .map(|team| (predicted_worth(&team), team)),
             );
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
         found.dedup();
-        found.truncate(EXPLORED);
+        found.truncate(TEAMS_EXPLORED);
         explored.push(team);
     }
     found.into_iter().take(count).map(|(_, team)| team).collect()
 }
 
 /// Every team that has the `incoming` cards in place of others of their types.
-fn with_cards(pool: &Pool, team: &[usize], incoming: &[usize]) -> Vec<Vec<usize>> {
+fn teams_with_cards(pool: &Pool, team: &[usize], incoming: &[usize]) -> Vec<Vec<usize>> {
     let Some((&card, rest)) = incoming.split_first() else { return vec![team.to_vec()] };
     if team.iter().filter(|&&held| held == card).count() >= pool.cards[card].copies as usize {
-        return with_cards(pool, team, rest);
+        return teams_with_cards(pool, team, rest);
     }
     let places = (0..team.len()).filter(|&place| pool.cards[team[place]].of_type == pool.cards[card].of_type);
     let swapped = places.flat_map(|place| {
         let mut team = team.to_vec();
         team[place] = card;
         team.sort_unstable();
-        with_cards(pool, &team, rest)
+        teams_with_cards(pool, &team, rest)
     });
     swapped.collect()
 }

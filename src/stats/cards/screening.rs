@@ -7,12 +7,12 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::stats::{Deals, Games, Held};
+use crate::stats::{Deals, HeldCard, ResultCounts};
 
 /// What one side was dealt in one game, and how that game ended.
 pub struct Hand {
     /// The cards, in rising order.
-    pub cards: SmallVec<[Held; 8]>,
+    pub cards: SmallVec<[HeldCard; 8]>,
     /// The side's result: 0 for a loss, 1 for no winner, and 2 for a win.
     pub half_points: usize,
 }
@@ -22,7 +22,7 @@ pub type CardPairs = FxHashSet<[usize; 2]>;
 
 impl Hand {
     /// Every pair of cards in the hand, with the lower card first.
-    pub fn pairs(&self) -> impl Iterator<Item = [Held; 2]> {
+    pub fn pairs(&self) -> impl Iterator<Item = [HeldCard; 2]> {
         let cards = &self.cards;
         (0..cards.len())
             .flat_map(move |first| cards[first + 1..].iter().map(move |&second| [cards[first], second]))
@@ -32,8 +32,8 @@ impl Hand {
 /// The pairs whose score lies the most standard errors from what their two cards would score if they didn't
 /// interact. Returns at most `limit` pairs.
 pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardPairs {
-    let mut all = Games::default();
-    let mut alone = vec![Games::default(); card_count];
+    let mut all = ResultCounts::default();
+    let mut alone = vec![ResultCounts::default(); card_count];
     let mut holding: Vec<Vec<&Hand>> = vec![Vec::new(); card_count];
     for hand in hands {
         all.0[hand.half_points] += 1;
@@ -42,10 +42,10 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardP
             holding[held.card()].push(hand);
         }
     }
-    let odds = |games: Games| games.sample().smoothed() / (1.0 - games.sample().smoothed());
+    let odds = |games: ResultCounts| games.sample().smoothed() / (1.0 - games.sample().smoothed());
     // Each pair with its squared z-score.
     let mut found = Vec::new();
-    let mut together = vec![Games::default(); card_count];
+    let mut together = vec![ResultCounts::default(); card_count];
     let keep_the_clearest = |found: &mut Vec<(f64, [usize; 2])>| {
         if found.len() > limit {
             found.select_nth_unstable_by(limit, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -84,7 +84,7 @@ impl Deals {
     /// Counts the results of the `wanted` pairs in these hands.
     pub fn add_pairs(&mut self, hands: &[Hand], wanted: &CardPairs) {
         for hand in hands {
-            for [first, second] in hand.pairs().filter(|pair| wanted.contains(&pair.map(Held::card))) {
+            for [first, second] in hand.pairs().filter(|pair| wanted.contains(&pair.map(HeldCard::card))) {
                 self.pairs.entry(first).or_default().entry(second).or_default().0[hand.half_points] += 1;
             }
         }

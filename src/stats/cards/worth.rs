@@ -2,11 +2,11 @@
 //! and its *edge* is that worth minus the median worth of its type. The verdict is on the edge.
 
 use crate::game::set::{Pool, PoolCard};
-use crate::stats::{Interval, Judgement, Judging, PoolGames, Verdict};
+use crate::stats::{Interval, Judgement, PoolGames, Verdict, VerdictThresholds};
 
 /// The rating of one card in one pool.
 #[derive(Clone, Debug)]
-pub struct Worth {
+pub struct CardRating {
     /// The number of games in which the card was dealt.
     pub games: u64,
     /// The score with the card minus the score without it. `None` where the card was always dealt, or never.
@@ -18,7 +18,7 @@ pub struct Worth {
     pub play_rate: Option<f64>,
 }
 
-impl Worth {
+impl CardRating {
     pub fn edge(&self) -> Option<Interval> {
         self.judgement.as_ref().map(|it| it.edge)
     }
@@ -29,7 +29,7 @@ impl Worth {
 }
 
 /// Rates each of the pool's cards, in the pool's order.
-pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<Worth> {
+pub fn rate_cards(pool: &Pool, games: &PoolGames, judging: VerdictThresholds, z: f64) -> Vec<CardRating> {
     let overall = lifts_and_edges(pool, games, z);
     let by_player: Vec<_> = games.by_player.iter().map(|own| lifts_and_edges(pool, own, z)).collect();
     let judge = |(number, card): (usize, &PoolCard)| {
@@ -40,7 +40,7 @@ pub fn worths(pool: &Pool, games: &PoolGames, judging: Judging, z: f64) -> Vec<W
         });
         let dealt = games.cards[number].dealt();
         let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
-        Worth {
+        CardRating {
             games: dealt.count(),
             worth,
             judgement: edge.map(|edge| judging.judge(edge, dealt.decided(), dealt.count(), z)),
@@ -55,10 +55,10 @@ fn lifts_and_edges(pool: &Pool, games: &PoolGames, z: f64) -> Vec<Option<[Interv
     let lift = |card: usize| games.by_copies(card).lift(z);
     let mut figures = vec![None; pool.cards.len()];
     for of_type in 0..pool.types.len() {
-        let baseline_lifts: Vec<Interval> = pool.par_makers(of_type).filter_map(lift).collect();
+        let baseline_lifts: Vec<Interval> = pool.baseline_cards(of_type).filter_map(lift).collect();
         let Some(par) = Interval::median(&baseline_lifts) else { continue };
-        for card in pool.of_type(of_type) {
-            figures[card] = lift(card).map(|lift| [lift, lift.less(par)]);
+        for card in pool.cards_of_type(of_type) {
+            figures[card] = lift(card).map(|lift| [lift, lift.minus(par)]);
         }
     }
     figures

@@ -6,7 +6,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Course;
+use super::TrainingPlan;
 use crate::error::Result;
 use crate::game::{Game, Move, Rng, View};
 
@@ -24,7 +24,7 @@ pub trait Trainer<G: Game>: Send + Sync {
     /// game, and the result is `None` if that call returns `false`.
     fn train(
         &self,
-        plan: &Course<G>,
+        plan: &TrainingPlan<G>,
         member: usize,
         games: u64,
         keep_going: &dyn Fn() -> bool,

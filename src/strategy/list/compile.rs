@@ -7,14 +7,14 @@
 use std::ops::RangeInclusive;
 
 use super::parse::{self, LinePick};
-use crate::expression::{Comparison, Condition, Number, Reading, Varies};
+use crate::expression::{Comparison, Condition, FactReference, Number, Varies};
 use crate::game::{Description, Game, Move, MoveSet, Readable};
-use crate::strategy::Chosen;
+use crate::strategy::ChosenMove;
 
 /// The most values that a fact may take for a condition on it to become a lookup table.
-const TABLE_VALUES: usize = 128;
+const MAX_TABLE_VALUES: usize = 128;
 /// The most times that a condition may mention its fact for a lookup table to be worth building.
-const TABLE_MENTIONS: usize = 8;
+const MAX_TABLE_MENTIONS: usize = 8;
 
 /// The compiled lines of one decision, in priority order, with the decision's default lines last.
 pub struct Program<G: Game> {
@@ -42,26 +42,26 @@ pub struct Line<G: Game> {
 /// A shortcut for a first line that reads no fact, and takes the move in `mask` with the highest or the
 /// lowest index, such as `highest card`.
 #[derive(Clone, Copy)]
-pub struct Habit<M> {
+pub struct IndexRule<M> {
     pub mask: M,
     pub is_highest: bool,
     pub reason: u16,
 }
 
 /// A lookup table from each value of one fact to the moves that pass a condition.
-pub struct Masks<M>(Box<[M; TABLE_VALUES]>);
+pub struct MaskTable<M>(Box<[M; MAX_TABLE_VALUES]>);
 
-impl<M: MoveSet> Masks<M> {
+impl<M: MoveSet> MaskTable<M> {
     fn new(values: RangeInclusive<i64>, passing: impl Fn(i64) -> M) -> Self {
-        let mut masks = Box::new([M::NONE; TABLE_VALUES]);
+        let mut masks = Box::new([M::NONE; MAX_TABLE_VALUES]);
         for value in values {
-            masks[value as usize % TABLE_VALUES] = passing(value);
+            masks[value as usize % MAX_TABLE_VALUES] = passing(value);
         }
         Self(masks)
     }
 
     pub fn at(&self, value: i64) -> M {
-        self.0[value as usize % TABLE_VALUES]
+        self.0[value as usize % MAX_TABLE_VALUES]
     }
 }
 
@@ -72,9 +72,9 @@ impl<M: MoveSet> Masks<M> {
 pub enum Test<G: Game> {
     Always,
     /// A lookup by one fact that is the same for every move.
-    Table(G::Fact, Masks<G::Moves>),
+    Table(G::Fact, MaskTable<G::Moves>),
     /// A lookup by one fact that varies by group, made once for each group.
-    GroupTable(G::Fact, Masks<G::Moves>),
+    GroupTable(G::Fact, MaskTable<G::Moves>),
     /// A `chance` of a fixed percentage, from 1 to 99.
     Chance(u32),
     /// A sum of facts that are the same for every move, compared with 0.
@@ -113,21 +113,21 @@ impl<G: Game> Default for Program<G> {
 
 impl<G: Game> Program<G> {
     /// The word of the first line, if that line is a word with no condition.
-    pub fn standing_word(&self) -> Option<Chosen> {
+    pub fn unconditional_word(&self) -> Option<ChosenMove> {
         let line = self.lines.first()?;
         let is_unconditional =
             matches!((&line.test, &line.order), (Test::Always, Order::Word)) && !line.mask.is_empty();
-        is_unconditional.then(|| Chosen { choice: line.mask.first(), reason: line.reason })
+        is_unconditional.then(|| ChosenMove { choice: line.mask.first(), reason: line.reason })
     }
 
     /// The first line as an [`IndexRule`], if it has that form.
-    pub fn habit(&self) -> Option<Habit<G::Moves>> {
+    pub fn index_rule(&self) -> Option<IndexRule<G::Moves>> {
         let Line { mask, test: Test::Always, order, reason, .. } = self.lines.first()? else { return None };
         let is_highest = matches!(order, Order::HighestIndex);
         if !is_highest && !matches!(order, Order::LowestIndex) {
             return None;
         }
-        Some(Habit { mask: *mask, is_highest, reason: *reason })
+        Some(IndexRule { mask: *mask, is_highest, reason: *reason })
     }
 
     /// The leading lines that `run` can execute inline. Each has at most one test, and nothing that must be
@@ -142,7 +142,7 @@ impl<G: Game> Program<G> {
     }
 
     /// Appends a line that picks at random among all legal moves and words.
-    pub fn push_a_lot(&mut self, reason: u16) {
+    pub fn push_random_line(&mut self, reason: u16) {
         self.lines.push(Line {
             mask: !G::Moves::NONE,
             test: Test::Always,
@@ -183,7 +183,7 @@ impl<G: Game> Program<G> {
         };
         let mut line = Line { mask, test: Test::Always, more_tests: Vec::new(), order, is_costly, reason };
         if let Some(condition) = condition {
-            line.require(condition);
+            line.add_condition(condition);
         }
         self.lines.push(line);
     }
@@ -192,17 +192,17 @@ impl<G: Game> Program<G> {
 impl<G: Game> Line<G> {
     /// Adds a condition to the line. Each part of an `and` becomes a test of its own, and a part that reads
     /// no fact is folded into the mask.
-    fn require(&mut self, condition: Condition<G::Fact>) {
+    fn add_condition(&mut self, condition: Condition<G::Fact>) {
         if let Condition::All(parts) = condition {
             for part in parts {
-                self.require(part);
+                self.add_condition(part);
             }
             return;
         }
         let mut readings = Vec::new();
         condition.collect_readings(&mut readings);
         let passing = |value: i64| {
-            self.mask.such_that(|tested| condition.holds(tested.into(), &|_| value, &mut |_| false))
+            self.mask.filter(|tested| condition.holds(tested.into(), &|_| value, &mut |_| false))
         };
         let test = match readings.as_slice() {
             _ if condition.has_chance() => Test::chance(&condition).unwrap_or(Test::General(condition)),
@@ -212,7 +212,7 @@ impl<G: Game> Line<G> {
             }
             [only, ..] if suits_a_table(&readings) => {
                 let table = if only.varies == Varies::Never { Test::Table } else { Test::GroupTable };
-                table(only.fact, Masks::new(only.range.clone(), passing))
+                table(only.fact, MaskTable::new(only.range.clone(), passing))
             }
             _ => Test::sum(&condition).unwrap_or(Test::General(condition)),
         };
@@ -224,12 +224,12 @@ impl<G: Game> Line<G> {
 }
 
 /// Whether a condition reads just one fact, which has few values and doesn't vary within a group.
-fn suits_a_table<F: PartialEq>(readings: &[&Reading<F>]) -> bool {
+fn suits_a_table<F: PartialEq>(readings: &[&FactReference<F>]) -> bool {
     let first = readings[0];
-    readings.len() <= TABLE_MENTIONS
+    readings.len() <= MAX_TABLE_MENTIONS
         && readings.iter().all(|reading| reading.fact == first.fact)
         && first.varies != Varies::ByMove
-        && first.range.end() - first.range.start() < TABLE_VALUES as i64
+        && first.range.end() - first.range.start() < MAX_TABLE_VALUES as i64
 }
 
 impl<G: Game> Test<G> {
@@ -248,7 +248,7 @@ impl<G: Game> Test<G> {
         let Condition::Compare(left, comparison, right) = condition else { return None };
         let difference = left.clone().plus(right.clone().scaled(-1));
         match difference.varies() {
-            _ if !difference.fits() || !difference.nested.is_empty() => None,
+            _ if !difference.fits_in_i64() || !difference.nested.is_empty() => None,
             Varies::Never => Some(Self::Sum(difference, *comparison)),
             Varies::ByGroup => Some(Self::GroupSum(difference, *comparison)),
             Varies::ByMove => Some(Self::MoveSum(difference, *comparison)),
@@ -261,7 +261,7 @@ impl<G: Game> Order<G> {
     fn new(number: Number<G::Fact>, lowest: bool) -> Self {
         let to_maximize = number.clone().scaled(if lowest { -1 } else { 1 });
         let besides_index = Number { per_index: 0, ..number.clone() }.varies();
-        if !to_maximize.fits() || !number.nested.is_empty() || besides_index == Varies::ByMove {
+        if !to_maximize.fits_in_i64() || !number.nested.is_empty() || besides_index == Varies::ByMove {
             return Self::General { number, lowest };
         }
         match (besides_index, to_maximize.per_index.signum()) {
@@ -274,6 +274,6 @@ impl<G: Game> Order<G> {
 }
 
 /// A move that stands for its whole group, for reading a fact that doesn't vary within a group.
-pub fn any_move_of(group: usize) -> Move {
+pub fn representative_move(group: usize) -> Move {
     Move::new(1, group)
 }

@@ -5,7 +5,7 @@ use super::compile::{Line, Order, Test};
 use super::run::best_by_group;
 use crate::expression::{Condition, Number, Varies};
 use crate::game::{Game, Move, MoveSet, MoveValues, Readable, Rng, View, with_fast_bit_instructions};
-use crate::strategy::Chosen;
+use crate::strategy::ChosenMove;
 
 with_fast_bit_instructions! {
     /// Chooses by the first of `lines` that yields a move, and breaks ties at random. Returns `None` if no
@@ -15,11 +15,11 @@ with_fast_bit_instructions! {
         view: &View<G>,
         costly: &mut MoveValues,
         rng: &mut Rng,
-    ) -> Option<Chosen> {
+    ) -> Option<ChosenMove> {
         let (ties, reason) = Evaluation::new(view, costly).best(lines, rng)?;
         // The draw is made even where there is no tie, because stored results depend on the order of draws.
         let position = rng.below(ties.count());
-        Some(Chosen { choice: if position == 0 { ties.first() } else { ties.nth(position) }, reason })
+        Some(ChosenMove { choice: if position == 0 { ties.first() } else { ties.nth(position) }, reason })
     }
 }
 
@@ -64,7 +64,7 @@ impl<'a, G: Game> Evaluation<'a, G> {
             Test::Always => among,
             _ if among.is_empty() => among,
             Test::MoveSum(sum, comparison) => {
-                among.such_that(|tested| comparison.holds_against_zero(self.value(sum, tested)))
+                among.filter(|tested| comparison.holds_against_zero(self.value(sum, tested)))
             }
             Test::General(condition) => self.satisfying(condition, among, rng),
             simple => among & simple.passing(*self.view, among, rng),
@@ -106,7 +106,7 @@ impl<'a, G: Game> Evaluation<'a, G> {
     fn satisfying(&self, condition: &Condition<G::Fact>, among: G::Moves, rng: &mut Rng) -> G::Moves {
         let each_or_all = |varies: Varies, holds: &mut dyn FnMut(Move) -> bool| match varies {
             Varies::Never => among.when(holds(among.first())),
-            _ => among.such_that(holds),
+            _ => among.filter(holds),
         };
         match condition {
             _ if among.is_empty() => among,
@@ -116,7 +116,7 @@ impl<'a, G: Game> Evaluation<'a, G> {
                 })
             }
             Condition::Chance(percent) => {
-                let draw = (rng.unit() * 100.0) as i64;
+                let draw = (rng.unit_interval() * 100.0) as i64;
                 each_or_all(percent.varies(), &mut |tested| {
                     let percent = self.value(percent, tested);
                     rng.note_chance((1..100).contains(&percent));

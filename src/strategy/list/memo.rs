@@ -3,7 +3,7 @@
 //! executes any line.
 
 use crate::game::{FewMoves, Move, MoveSet, Rng};
-use crate::strategy::Chosen;
+use crate::strategy::ChosenMove;
 
 const ENTRIES: usize = 1024;
 /// The multiplier of Fibonacci hashing, which scatters the digests over the entries.
@@ -15,19 +15,19 @@ const VACANT: u64 = u64::MAX;
 #[derive(Default)]
 pub struct Memo {
     /// Allocated on the first insertion, because `meta` seats millions of lists that never cache an answer.
-    entries: Option<Box<[(u64, Remembered); ENTRIES]>>,
+    entries: Option<Box<[(u64, CachedAnswer); ENTRIES]>>,
 }
 
 /// The moves that tie for best, which all have one index, and the reason of the line that chose them.
 #[derive(Clone, Copy)]
-pub struct Remembered {
+pub struct CachedAnswer {
     reason: u16,
     first: Move,
     /// The groups of the tied moves, as bits. This is 0 where there is no tie.
     tied_groups: u8,
 }
 
-impl Remembered {
+impl CachedAnswer {
     pub fn new(ties: impl MoveSet, reason: u16) -> Self {
         let first = ties.first();
         let tied_groups = if ties.has_several() { ties.groups_at(first.index()) } else { 0 };
@@ -36,29 +36,29 @@ impl Remembered {
 
     /// Draws one of the tied moves. Where there is no tie, no random number is used.
     #[inline]
-    pub fn pick(self, rng: &mut Rng) -> Chosen {
+    pub fn pick(self, rng: &mut Rng) -> ChosenMove {
         let choice = match self.tied_groups {
             0 => self.first,
             groups => Move::pick(self.first.index(), groups, rng),
         };
-        Chosen { choice, reason: self.reason }
+        ChosenMove { choice, reason: self.reason }
     }
 }
 
 impl Memo {
-    pub fn recall(&self, digest: u64) -> Option<Remembered> {
-        let (stored_digest, answer) = self.entries.as_ref()?[place(digest)];
+    pub fn get(&self, digest: u64) -> Option<CachedAnswer> {
+        let (stored_digest, answer) = self.entries.as_ref()?[slot_of(digest)];
         (stored_digest == digest).then_some(answer)
     }
 
     /// Stores an answer, and evicts any other answer in its slot.
-    pub fn keep(&mut self, digest: u64, answer: Remembered) {
-        let vacant = (VACANT, Remembered::new(FewMoves::NONE, 0));
-        self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]))[place(digest)] = (digest, answer);
+    pub fn insert(&mut self, digest: u64, answer: CachedAnswer) {
+        let vacant = (VACANT, CachedAnswer::new(FewMoves::NONE, 0));
+        self.entries.get_or_insert_with(|| Box::new([vacant; ENTRIES]))[slot_of(digest)] = (digest, answer);
     }
 }
 
-fn place(digest: u64) -> usize {
+fn slot_of(digest: u64) -> usize {
     (digest.wrapping_mul(MULTIPLIER) >> (64 - ENTRIES.ilog2())) as usize
 }
 
@@ -75,11 +75,11 @@ mod tests {
         for _ in 0..50_000 {
             let reason = rng.below(2 * ENTRIES as u32) as u16;
             let digest = mix(reason.into()) >> 1;
-            if let Some(answer) = memo.recall(digest) {
+            if let Some(answer) = memo.get(digest) {
                 assert_eq!(answer.reason, reason);
                 hits += 1;
             } else {
-                memo.keep(digest, Remembered::new(FewMoves::NONE, reason));
+                memo.insert(digest, CachedAnswer::new(FewMoves::NONE, reason));
             }
         }
         // A cache with room for every answer would miss each only once, so more misses show evictions.

@@ -24,15 +24,15 @@ use compile::Program;
 pub use run::SeatedList;
 
 /// A priority list as its TOML gives it. The keys and params are checked, but the lines are not parsed yet.
-pub struct ListKeys<'a> {
+pub struct ListConfig<'a> {
     fields: Fields<'a>,
     /// The named constants that the lines may use.
     pub params: IndexMap<&'a str, i64>,
     /// Whether the list has `otherwise = "expert"`, so that `expert` decides where no line applies.
-    pub hands_over: bool,
+    pub falls_back_to_expert: bool,
 }
 
-impl<'a> ListKeys<'a> {
+impl<'a> ListConfig<'a> {
     pub fn read<G: Game>(game: &G, keys: &'a Node) -> Result<Self> {
         let known: Vec<&str> = game
             .description()
@@ -53,7 +53,7 @@ impl<'a> ListKeys<'a> {
         }
         let hands_over =
             fields.optional("otherwise", |node, key| node.choice(key, &[(EXPERT, true)]))?.is_some();
-        Ok(Self { fields, params, hands_over })
+        Ok(Self { fields, params, falls_back_to_expert: hands_over })
     }
 
     /// Applies a side's `params` over the declared values. A name that the strategy doesn't declare is an
@@ -73,7 +73,7 @@ impl<'a> ListKeys<'a> {
 }
 
 fn param_value(name: &str, value: &Node) -> Result<i64> {
-    value.whole(name, -limits::LITERAL..=limits::LITERAL)
+    value.integer(name, -limits::LITERAL..=limits::LITERAL)
 }
 
 fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>]) -> Result<()> {
@@ -90,7 +90,7 @@ fn check_param_name<G: Game>(name: &str, at: &Place, facts: &[FactEntry<G::Fact>
 }
 
 /// A compiled priority list. [`SeatedList`] executes it.
-pub struct List<G: Game> {
+pub struct PriorityList<G: Game> {
     /// The compiled lines of each decision, in the game's order of decisions.
     programs: Vec<Program<G>>,
     reasons: Vec<Reason>,
@@ -100,10 +100,10 @@ pub struct List<G: Game> {
     pub notes: Vec<String>,
 }
 
-impl<G: Game> List<G> {
+impl<G: Game> PriorityList<G> {
     /// Parses and compiles every line. Each decision's default lines come last, so the list always yields a
     /// move, unless it falls back to `expert`.
-    pub fn compile(game: &G, config: &ListKeys) -> Result<Self> {
+    pub fn compile(game: &G, config: &ListConfig) -> Result<Self> {
         let description = game.description();
         let facts = game.facts();
         let mut list = Self {
@@ -120,7 +120,7 @@ impl<G: Game> List<G> {
             limits::check(lines.len(), limits::LINES, "lines for a decision")
                 .map_err(|error| error.at(at).help("join lines with `or`, or drop those that never fire"))?;
             for (line, position) in lines.iter().zip(1..) {
-                let parsed = parse::line::<G>(line, &scope)
+                let parsed = parse::parse_line::<G>(line, &scope)
                     .map_err(|error| error.note(format!("in line {position} of `{}`", decision.name)))?;
                 let chances = parsed.condition.iter().flat_map(expression::Condition::impossible_chances);
                 list.notes.extend(
@@ -131,18 +131,18 @@ impl<G: Game> List<G> {
                 list.programs[number].push(game, parsed, list.reasons.len() as u16);
                 list.reasons.push(Reason::new(decision.name, position, line.label()));
             }
-            let default = if config.hands_over { &[][..] } else { decision.default };
+            let default = if config.falls_back_to_expert { &[][..] } else { decision.default_lines };
             for line in default {
                 list.programs[number].push(
                     game,
-                    parse::line::<G>(&Node::new_text(line, at), &scope)?,
+                    parse::parse_line::<G>(&Node::new_text(line, at), &scope)?,
                     list.reasons.len() as u16,
                 );
             }
-            let text = if config.hands_over {
+            let text = if config.falls_back_to_expert {
                 EXPERT.to_owned()
             } else if default.is_empty() {
-                list.programs[number].push_a_lot(list.reasons.len() as u16);
+                list.programs[number].push_random_line(list.reasons.len() as u16);
                 "at random".to_owned()
             } else {
                 default.join("; ")
@@ -155,7 +155,7 @@ impl<G: Game> List<G> {
     /// Compiles the TOML text of a whole strategy file, with its params as declared. Errors call the file
     /// `name`.
     pub fn from_text(game: &G, name: &str, text: &str) -> Result<Self> {
-        Self::compile(game, &ListKeys::read(game, &parse_toml(Source::loose(name, text))?)?)
+        Self::compile(game, &ListConfig::read(game, &parse_toml(Source::in_memory(name, text))?)?)
     }
 
     /// The index in [`Self::reasons`] of the named decision's default.

@@ -5,8 +5,8 @@
 use indexmap::IndexMap;
 
 use crate::error::{Error, Result};
-use crate::expression::{self, Comparison, Condition, Expression, Names, Number, Tokens, Varies};
-use crate::game::{Description, FactEntry, Game, Meaning, Move};
+use crate::expression::{self, Comparison, Condition, Expression, NameResolver, Number, Tokens, Varies};
+use crate::game::{Description, FactEntry, FactMeaning, Game, Move};
 use crate::input::{Node, limits};
 use crate::wording::{closest, listed, suggestion};
 
@@ -42,7 +42,7 @@ pub enum LinePick<F> {
 }
 
 /// Parses the line in `node`. An error points at the token that caused it.
-pub fn line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact>> {
+pub fn parse_line<G: Game>(node: &Node, scope: &Scope<G>) -> Result<ParsedLine<G::Fact>> {
     let decision = &scope.game.decisions[scope.decision];
     let text = node.text(decision.name)?;
     limits::check(text.chars().count(), limits::LINE_CHARS, "characters in a strategy line")
@@ -93,9 +93,9 @@ struct LineNames<'a, G: Game> {
 
 impl<G: Game> LineNames<'_, G> {
     /// The error for a name that is neither a param nor a fact that this decision can know.
-    fn unknown(&self, name: &str) -> Error {
+    fn unknown_name_error(&self, name: &str) -> Error {
         let Scope { game, decision, facts, params } = self.scope;
-        let page = game.page();
+        let page = game.manual_page();
         if facts.iter().any(|fact| fact.name == name) {
             return Error::new(format!(
                 "the decision `{}` can't know `{name}`",
@@ -113,7 +113,7 @@ impl<G: Game> LineNames<'_, G> {
     }
 }
 
-impl<G: Game> Names for LineNames<'_, G> {
+impl<G: Game> NameResolver for LineNames<'_, G> {
     type Fact = G::Fact;
 
     fn meaning(&self, name: &str) -> Result<Expression<G::Fact>> {
@@ -122,16 +122,16 @@ impl<G: Game> Names for LineNames<'_, G> {
             return Ok(Expression::Number(Number::constant(*value)));
         }
         let fact = facts.iter().find(|fact| fact.name == name && fact.is_known_in(*decision));
-        let fact = fact.ok_or_else(|| self.unknown(name))?;
+        let fact = fact.ok_or_else(|| self.unknown_name_error(name))?;
         let number = match &fact.meaning {
-            Meaning::Constant(value) => Number::constant(*value),
-            Meaning::Index => {
+            FactMeaning::Constant(value) => Number::constant(*value),
+            FactMeaning::Index => {
                 Number { per_index: 1, bounds: (0, game.highest_index as i128), ..Number::constant(0) }
             }
-            Meaning::Group => {
+            FactMeaning::Group => {
                 Number { per_group: 1, bounds: (0, game.groups as i128 - 1), ..Number::constant(0) }
             }
-            Meaning::Read(reading) => Number::fact(reading.clone()),
+            FactMeaning::Read(reading) => Number::fact(reading.clone()),
         };
         if self.yields_a_word && number.varies() != Varies::Never {
             return Err(Error::new(format!(

@@ -5,26 +5,26 @@
 
 use std::slice;
 
-use super::List;
-use super::compile::{Habit, Line, Order, Program, Test, any_move_of};
+use super::PriorityList;
+use super::compile::{IndexRule, Line, Order, Program, Test, representative_move};
 use super::general::{self, Evaluation};
-use super::memo::{Memo, Remembered};
+use super::memo::{CachedAnswer, Memo};
 use crate::expression::Number;
-use crate::game::{Game, MOST_DECISIONS, MOST_GROUPS, Move, MoveSet, MoveValues, Readable, Rng, View};
-use crate::strategy::Chosen;
+use crate::game::{Game, MAX_DECISIONS, MAX_GROUPS, Move, MoveSet, MoveValues, Readable, Rng, View};
+use crate::strategy::ChosenMove;
 
 /// A priority list at one seat of one matchup, with its shortcuts and its cache of answers.
 pub struct SeatedList<'a, G: Game> {
-    list: Option<&'a List<G>>,
+    list: Option<&'a PriorityList<G>>,
     /// For each decision, the leading lines that are simple enough to execute inline.
-    simple_lines: [slice::Iter<'a, Line<G>>; MOST_DECISIONS],
+    simple_lines: [slice::Iter<'a, Line<G>>; MAX_DECISIONS],
     /// For each decision whose first line is a word with no condition, that word.
-    standing_words: [Option<Chosen>; MOST_DECISIONS],
+    unconditional_words: [Option<ChosenMove>; MAX_DECISIONS],
     /// For each decision whose first line just takes the highest or lowest index, that rule.
-    habits: [Option<Habit<G::Moves>>; MOST_DECISIONS],
+    index_rules: [Option<IndexRule<G::Moves>>; MAX_DECISIONS],
     /// For each decision, the bits of the game's digest that its lines depend on. `None` means that the memo
     /// can't be used, because a line has `chance` or the game has no digest.
-    digest_masks: [Option<u64>; MOST_DECISIONS],
+    digest_masks: [Option<u64>; MAX_DECISIONS],
     memo: Memo,
     /// Scratch space for the values of [`Readable::COSTLY`].
     costly: Box<MoveValues>,
@@ -33,13 +33,13 @@ pub struct SeatedList<'a, G: Game> {
 impl<'a, G: Game> SeatedList<'a, G> {
     /// Seats a list. With `None` the result never yields a move, which spares its caller a test on every
     /// decision.
-    pub fn new(list: Option<&'a List<G>>) -> Self {
+    pub fn new(list: Option<&'a PriorityList<G>>) -> Self {
         let programs = std::array::from_fn(|decision| list?.programs.get(decision));
         Self {
             list,
             simple_lines: programs.map(|program| program.map_or(&[][..], Program::simple_lines).iter()),
-            standing_words: programs.map(|program| program?.standing_word()),
-            habits: programs.map(|program| program?.habit()),
+            unconditional_words: programs.map(|program| program?.unconditional_word()),
+            index_rules: programs.map(|program| program?.index_rule()),
             digest_masks: programs.map(|program| {
                 let digest = G::Fact::DIGEST?;
                 let program = program.filter(|program| !program.has_chance)?;
@@ -55,10 +55,10 @@ impl<'a, G: Game> SeatedList<'a, G> {
     ///
     /// Only simple lines are executed inline. Their loop makes no call, so its state stays in registers.
     #[inline(always)]
-    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+    pub fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Option<ChosenMove> {
         // A strategy is asked only where there is a choice, so here both words are legal.
-        if view.asked().is_yes_or_no()
-            && let Some(word) = self.standing_words[view.decision]
+        if view.decision_info().is_yes_or_no()
+            && let Some(word) = self.unconditional_words[view.decision]
         {
             return Some(word);
         }
@@ -66,25 +66,25 @@ impl<'a, G: Game> SeatedList<'a, G> {
         if view.has_a_digest() {
             if let Some(mask) = self.digest_masks[view.decision] {
                 let digest = view.digest(mask);
-                let answer = match self.memo.recall(digest) {
+                let answer = match self.memo.get(digest) {
                     Some(answer) => answer,
-                    None => self.work_out(view.for_a_call(), rng, digest)?,
+                    None => self.evaluate_and_cache(view.opaque_copy(), rng, digest)?,
                 };
                 return Some(answer.pick(rng));
             }
         } else {
-            if let Some(Habit { mask, is_highest, reason }) = self.habits[view.decision]
+            if let Some(IndexRule { mask, is_highest, reason }) = self.index_rules[view.decision]
                 && let among = view.legal & mask
                 && !among.is_empty()
             {
                 let best = if is_highest { among.last() } else { among.first() };
-                return Some(Chosen { choice: among_equals(view, best, among, rng), reason });
+                return Some(ChosenMove { choice: break_tie(view, best, among, rng), reason });
             }
             for line in self.simple_lines[view.decision].clone() {
                 let among = view.legal & line.mask;
                 let passing = among & line.test.passing(view, among, rng);
                 if !passing.is_empty() {
-                    return Some(Chosen {
+                    return Some(ChosenMove {
                         choice: line.order.choose(view, passing, rng),
                         reason: line.reason,
                     });
@@ -93,31 +93,32 @@ impl<'a, G: Game> SeatedList<'a, G> {
             tried = self.simple_lines[view.decision].len();
         }
         let lines = &self.list?.programs[view.decision].lines[tried..];
-        let Chosen { choice, reason } = general::choose(lines, &view.for_a_call(), &mut self.costly, rng)?;
-        Some(Chosen { choice, reason })
+        let ChosenMove { choice, reason } =
+            general::choose(lines, &view.opaque_copy(), &mut self.costly, rng)?;
+        Some(ChosenMove { choice, reason })
     }
 
     /// Chooses as [`Self::choose`] does, for a caller that is too slow to gain by inlining.
     #[inline(never)]
-    pub fn choose_apart(&mut self, view: View<G>, rng: &mut Rng) -> Option<Chosen> {
+    pub fn choose_out_of_line(&mut self, view: View<G>, rng: &mut Rng) -> Option<ChosenMove> {
         self.choose(view, rng)
     }
 
     /// Chooses as [`Self::choose`] does, for a list that always yields a move. Panics if there is no list, or
     /// if the list falls back to `expert` here.
     #[inline(always)]
-    pub fn decide(&mut self, view: View<G>, rng: &mut Rng) -> Chosen {
+    pub fn decide(&mut self, view: View<G>, rng: &mut Rng) -> ChosenMove {
         self.choose(view, rng).expect("a decision's last default line always yields")
     }
 
     /// Handles a miss in the memo: executes the decision's lines, and stores the answer under `digest`.
     #[cold]
     #[inline(never)]
-    fn work_out(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<Remembered> {
+    fn evaluate_and_cache(&mut self, view: View<G>, rng: &mut Rng, digest: u64) -> Option<CachedAnswer> {
         let lines = &self.list?.programs[view.decision].lines;
         let (ties, reason) = Evaluation::new(&view, &mut self.costly).best(lines, rng)?;
-        let answer = Remembered::new(ties, reason);
-        self.memo.keep(digest, answer);
+        let answer = CachedAnswer::new(ties, reason);
+        self.memo.insert(digest, answer);
         Some(answer)
     }
 }
@@ -127,17 +128,17 @@ impl<G: Game> Test<G> {
     /// it.
     #[inline(always)]
     pub(super) fn passing(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> G::Moves {
-        let has_moves = view.asked().has_moves;
+        let has_moves = view.decision_info().has_moves;
         // The commonest test is checked first, which avoids the jump table of the `match`.
         if let Self::Table(fact, masks) = self {
-            return masks.at(view.fact(*fact, any_move_of(0)));
+            return masks.at(view.fact(*fact, representative_move(0)));
         }
         match self {
             Self::GroupTable(fact, masks) if has_moves => {
                 let values = fact_by_group(view, *fact, view.legal);
                 join_groups(view, |group| masks.at(values[group]))
             }
-            Self::Sum(sum, comparison) => among.when(comparison.holds_against_zero(plain_sum(sum, view))),
+            Self::Sum(sum, comparison) => among.when(comparison.holds_against_zero(scalar_sum(sum, view))),
             Self::GroupSum(sum, comparison) if has_moves => {
                 let sums = sum_by_group(sum, view, view.legal);
                 join_groups(view, |group| among.when(comparison.holds_against_zero(sums[group])))
@@ -153,7 +154,7 @@ impl<G: Game> Order<G> {
     #[inline(always)]
     fn choose(&self, view: View<G>, among: G::Moves, rng: &mut Rng) -> Move {
         let best = match self {
-            _ if !view.asked().has_moves => return among.first(),
+            _ if !view.decision_info().has_moves => return among.first(),
             Self::HighestIndex => among.last(),
             Self::LowestIndex => among.first(),
             Self::Any => return among.pick(rng),
@@ -163,15 +164,15 @@ impl<G: Game> Order<G> {
             }
             Self::Word | Self::General { .. } => return among.first(),
         };
-        among_equals(view, best, among, rng)
+        break_tie(view, best, among, rng)
     }
 }
 
 /// Draws one of the moves of `among` that have the index of `best`. Whether there is a tie is hard for the
 /// processor to predict, so drawing every time is quicker than testing for one.
 #[inline(always)]
-fn among_equals<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut Rng) -> Move {
-    if view.asked().spans_groups { among.pick_at(best.index(), rng) } else { best }
+fn break_tie<G: Game>(view: View<G>, best: Move, among: G::Moves, rng: &mut Rng) -> Move {
+    if view.decision_info().spans_groups { among.pick_at(best.index(), rng) } else { best }
 }
 
 /// The union, over all groups, of the part of `moves(group)` that lies in that group.
@@ -186,26 +187,26 @@ fn join_groups<G: Game>(view: View<G>, moves: impl Fn(usize) -> G::Moves) -> G::
 
 /// The value of a fact for each group. Where a decision's moves all lie in one group, the fact is read once.
 #[inline(always)]
-fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64; MOST_GROUPS] {
-    if !view.asked().spans_groups {
-        return [view.fact(fact, any_move_of(among.last().group())); MOST_GROUPS];
+fn fact_by_group<G: Game>(view: View<G>, fact: G::Fact, among: G::Moves) -> [i64; MAX_GROUPS] {
+    if !view.decision_info().spans_groups {
+        return [view.fact(fact, representative_move(among.last().group())); MAX_GROUPS];
     }
     view.fact_by_group(fact)
 }
 
 /// Evaluates a sum of facts that are the same for every move.
 #[inline(always)]
-fn plain_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
+fn scalar_sum<G: Game>(sum: &Number<G::Fact>, view: View<G>) -> i64 {
     let mut total = sum.constant;
     for (weight, reading) in &sum.facts {
-        total = total.wrapping_add(weight.wrapping_mul(view.fact(reading.fact, any_move_of(0))));
+        total = total.wrapping_add(weight.wrapping_mul(view.fact(reading.fact, representative_move(0))));
     }
     total
 }
 
 /// Evaluates a sum for each group, without its term for the move's index.
 #[inline(always)]
-fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> [i64; MOST_GROUPS] {
+fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> [i64; MAX_GROUPS] {
     let start = |group| sum.constant.wrapping_add(sum.per_group.wrapping_mul(group));
     let mut totals = [start(0), start(1), start(2), start(3)];
     for (weight, reading) in &sum.facts {
@@ -222,7 +223,7 @@ fn sum_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) 
 #[inline(always)]
 pub(super) fn best_by_group<G: Game>(sum: &Number<G::Fact>, view: View<G>, among: G::Moves) -> G::Moves {
     let mut values = sum_by_group(sum, view, among);
-    let mut candidates = [G::Moves::NONE; MOST_GROUPS];
+    let mut candidates = [G::Moves::NONE; MAX_GROUPS];
     let mut best = i64::MIN;
     for group in 0..view.game().description().groups {
         let moves = among & G::Moves::of_group(group);

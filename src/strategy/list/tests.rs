@@ -8,22 +8,22 @@ use crate::expression::Varies;
 use crate::game::amber::Amber;
 use crate::game::equilibrium::Equilibrium;
 use crate::game::testing::{one_of, play_at_random, setup};
-use crate::game::{Meaning, Move, MoveSet, Rng};
+use crate::game::{FactMeaning, Move, MoveSet, Rng};
 
 /// A fragment of a line: its text, and a closure from the facts' values to the fragment's value.
-type Piece = (String, Rc<dyn Fn(&[i64]) -> i64>);
+type Fragment = (String, Rc<dyn Fn(&[i64]) -> i64>);
 
-type Apply = fn(i64, i64) -> i64;
+type BinaryOperation = fn(i64, i64) -> i64;
 
 /// Combines two fragments with an infix operator, or with `min` or `max`.
-fn join(left: Piece, sign: &str, right: Piece, apply: Apply) -> Piece {
+fn join(left: Fragment, sign: &str, right: Fragment, apply: BinaryOperation) -> Fragment {
     let (a, b) = (left.0, right.0);
     let text = if sign.starts_with('m') { format!("{sign}({a}, {b})") } else { format!("({a} {sign} {b})") };
     (text, Rc::new(move |facts| apply(left.1(facts), right.1(facts))))
 }
 
-fn number(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
-    let operations: [(&str, Apply); 5] =
+fn random_number(rng: &mut Rng, names: &[&str], depth: u32) -> Fragment {
+    let operations: [(&str, BinaryOperation); 5] =
         [("+", |a, b| a + b), ("-", |a, b| a - b), ("*", |a, b| a * b), ("min", i64::min), ("max", i64::max)];
     match rng.below(if depth == 0 { 3 } else { 5 }) {
         0 => {
@@ -36,13 +36,13 @@ fn number(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
         }
         _ => {
             let (sign, apply) = one_of(rng, &operations);
-            join(number(rng, names, depth - 1), sign, number(rng, names, depth - 1), apply)
+            join(random_number(rng, names, depth - 1), sign, random_number(rng, names, depth - 1), apply)
         }
     }
 }
 
-fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
-    let signs: [(&str, Apply); 6] = [
+fn random_condition(rng: &mut Rng, names: &[&str], depth: u32) -> Fragment {
+    let signs: [(&str, BinaryOperation); 6] = [
         ("<", |a, b| (a < b).into()),
         ("<=", |a, b| (a <= b).into()),
         ("==", |a, b| (a == b).into()),
@@ -51,15 +51,25 @@ fn condition(rng: &mut Rng, names: &[&str], depth: u32) -> Piece {
         (">", |a, b| (a > b).into()),
     ];
     match rng.below(if depth == 0 { 1 } else { 6 }) {
-        3 => join(condition(rng, names, depth - 1), "and", condition(rng, names, depth - 1), |a, b| a & b),
-        4 => join(condition(rng, names, depth - 1), "or", condition(rng, names, depth - 1), |a, b| a | b),
+        3 => join(
+            random_condition(rng, names, depth - 1),
+            "and",
+            random_condition(rng, names, depth - 1),
+            |a, b| a & b,
+        ),
+        4 => join(
+            random_condition(rng, names, depth - 1),
+            "or",
+            random_condition(rng, names, depth - 1),
+            |a, b| a | b,
+        ),
         5 => {
-            let (text, value) = condition(rng, names, depth - 1);
+            let (text, value) = random_condition(rng, names, depth - 1);
             (format!("(not {text})"), Rc::new(move |facts| 1 - value(facts)))
         }
         _ => {
             let (sign, apply) = one_of(rng, &signs);
-            join(number(rng, names, 1), sign, number(rng, names, 0), apply)
+            join(random_number(rng, names, 1), sign, random_number(rng, names, 0), apply)
         }
     }
 }
@@ -72,8 +82,14 @@ fn check_random_lists<G: Game>(game: &G, setup: &G::Setup, decision: usize, name
         |name: &&str| facts.iter().find(|fact| fact.name == *name && fact.is_known_in(decision)).unwrap();
     let meanings: Vec<_> = names.iter().map(|name| &known(name).meaning).collect();
     for seed in 0..400 {
-        let lines: Vec<(i64, Piece, Piece)> = (0..3)
-            .map(|_| (one_of(&mut rng, &[1, -1]), number(&mut rng, names, 2), condition(&mut rng, names, 2)))
+        let lines: Vec<(i64, Fragment, Fragment)> = (0..3)
+            .map(|_| {
+                (
+                    one_of(&mut rng, &[1, -1]),
+                    random_number(&mut rng, names, 2),
+                    random_condition(&mut rng, names, 2),
+                )
+            })
             .collect();
         let texts: Vec<String> = lines
             .iter()
@@ -81,7 +97,7 @@ fn check_random_lists<G: Game>(game: &G, setup: &G::Setup, decision: usize, name
                 format!("{} {} if {}", if *sign > 0 { "highest" } else { "lowest" }, order.0, test.0)
             })
             .collect();
-        let list = List::from_text(
+        let list = PriorityList::from_text(
             game,
             "test",
             &format!("{} = {texts:?}", game.description().decisions[decision].name),
@@ -93,19 +109,19 @@ fn check_random_lists<G: Game>(game: &G, setup: &G::Setup, decision: usize, name
                 return;
             }
             let values = |tested: Move| -> Vec<i64> {
-                let value = |meaning: &&Meaning<G::Fact>| match meaning {
-                    Meaning::Constant(value) => *value,
-                    Meaning::Index => tested.index() as i64,
-                    Meaning::Group => tested.group() as i64,
-                    Meaning::Read(reading) if reading.varies == Varies::Never => {
+                let value = |meaning: &&FactMeaning<G::Fact>| match meaning {
+                    FactMeaning::Constant(value) => *value,
+                    FactMeaning::Index => tested.index() as i64,
+                    FactMeaning::Group => tested.group() as i64,
+                    FactMeaning::Read(reading) if reading.varies == Varies::Never => {
                         view.fact(reading.fact, Move::word(0))
                     }
-                    Meaning::Read(reading) => view.fact(reading.fact, tested),
+                    FactMeaning::Read(reading) => view.fact(reading.fact, tested),
                 };
                 meanings.iter().map(value).collect()
             };
             let chosen = seated_lists[view.seat].decide(view, &mut rng);
-            let passing = |test: &Piece| -> Vec<Move> {
+            let passing = |test: &Fragment| -> Vec<Move> {
                 view.legal
                     .moves()
                     .filter(|&choice| !choice.is_word() && test.1(&values(choice)) == 1)
@@ -168,7 +184,7 @@ fn errors_in_a_list_are_found_when_it_is_read() {
         ("atack = ['any']", "did you mean `attack`"),
     ];
     for (text, words) in cases {
-        let error = List::from_text(&Amber, "test", text).err().expect(text).to_string();
+        let error = PriorityList::from_text(&Amber, "test", text).err().expect(text).to_string();
         assert!(error.contains(words), "{error}");
     }
 }

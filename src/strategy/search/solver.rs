@@ -4,11 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Game, Move, MoveSet, Open, Seat, Stepped, View, step};
+use crate::game::{Game, Move, MoveSet, PerfectInformation, Seat, StepResult, View, step};
 
 /// The depth limit, in decisions. A deeper line of play counts as unknown, so that one long line can't use up
 /// the budget.
-const HORIZON: u32 = 48;
+const MAX_DEPTH: u32 = 48;
 /// A win, in half points.
 const WIN: u8 = 2;
 /// A draw, in half points.
@@ -19,7 +19,7 @@ const DRAW: u8 = 1;
 pub struct Solver {
     /// For each position's fingerprint, whether `seat` can force `goal` from there. `None` means that the
     /// search hit a limit before it could tell.
-    known: FxHashMap<u64, Option<bool>>,
+    transposition_table: FxHashMap<u64, Option<bool>>,
     seat: Seat,
     /// The least result to force, in half points.
     goal: u8,
@@ -29,40 +29,50 @@ pub struct Solver {
 impl Solver {
     /// Returns the first of `moves` that is proved to win. Failing that, returns the moves that are not
     /// proved to lose, or every move if all of them lose. Visits at most `positions` positions.
-    pub fn narrow<G: Game>(
+    pub fn best_moves<G: Game>(
         &mut self,
         view: View<G>,
-        perfect_information: &dyn Open<G>,
+        perfect_information: &dyn PerfectInformation<G>,
         moves: impl Iterator<Item = Move> + Clone,
         positions: u64,
     ) -> G::Moves {
         self.seat = view.seat;
         self.positions_left = positions;
-        self.aim_for(WIN);
+        self.set_goal(WIN);
         if let Some(winning) = moves.clone().find(|&choice| {
-            self.forces(perfect_information, view.setup, view.copy(perfect_information), choice, HORIZON)
-                == Some(true)
+            self.can_force_goal(
+                perfect_information,
+                view.setup,
+                view.copy_state(perfect_information),
+                choice,
+                MAX_DEPTH,
+            ) == Some(true)
         }) {
             return G::Moves::only(winning);
         }
-        self.aim_for(DRAW);
+        self.set_goal(DRAW);
         let not_losing = moves.filter(|&choice| {
-            self.forces(perfect_information, view.setup, view.copy(perfect_information), choice, HORIZON)
-                != Some(false)
+            self.can_force_goal(
+                perfect_information,
+                view.setup,
+                view.copy_state(perfect_information),
+                choice,
+                MAX_DEPTH,
+            ) != Some(false)
         });
         not_losing.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
     }
 
-    fn aim_for(&mut self, goal: u8) {
-        self.known.clear();
+    fn set_goal(&mut self, goal: u8) {
+        self.transposition_table.clear();
         self.goal = goal;
     }
 
     /// Whether the goal can be forced once `choice` is made in `state`. `None` means that the depth or the
     /// budget of positions ran out.
-    fn forces<G: Game>(
+    fn can_force_goal<G: Game>(
         &mut self,
-        perfect_information: &dyn Open<G>,
+        perfect_information: &dyn PerfectInformation<G>,
         setup: &G::Setup,
         mut state: G::State,
         choice: Move,
@@ -71,11 +81,11 @@ impl Solver {
         let depth = depth.checked_sub(1)?;
         self.positions_left = self.positions_left.checked_sub(1)?;
         let (seat, legal) = match step::<G>(setup, &mut state, choice) {
-            Stepped::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
-            Stepped::Asking(seat, _, legal) => (seat, legal),
+            StepResult::Over(outcome) => return Some(outcome.half_points(self.seat) >= self.goal),
+            StepResult::Asking(seat, _, legal) => (seat, legal),
         };
         let fingerprint = perfect_information.fingerprint(&state);
-        if let Some(&answer) = self.known.get(&fingerprint) {
+        if let Some(&answer) = self.transposition_table.get(&fingerprint) {
             return answer;
         }
         // One good move is enough for the seat to move. Cards are tried before words, and high cards first.
@@ -85,12 +95,18 @@ impl Solver {
         while !untried.is_empty() && answer != Some(wanted) {
             let reply = untried.last();
             untried &= !G::Moves::only(reply);
-            match self.forces(perfect_information, setup, perfect_information.copy(&state), reply, depth) {
+            match self.can_force_goal(
+                perfect_information,
+                setup,
+                perfect_information.copy_state(&state),
+                reply,
+                depth,
+            ) {
                 Some(forced) if forced != wanted => {}
                 other => answer = other,
             }
         }
-        self.known.insert(fingerprint, answer);
+        self.transposition_table.insert(fingerprint, answer);
         answer
     }
 }

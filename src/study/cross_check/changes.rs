@@ -8,12 +8,12 @@ use indexmap::IndexSet;
 
 use crate::error::Result;
 use crate::input::{Node, Table, Value, parse_assignment};
-use crate::scenario::{Outline, Scenario, game_of};
+use crate::scenario::{RunSpec, Scenario, game_of};
 use crate::strategy::EXPERT;
-use crate::study::Expertise;
+use crate::study::ExpertOptions;
 
 /// The values to try for `mistakes`, which is the share of moves that are made at random.
-const MISTAKES: [&str; 2] = ["0", "0.05"];
+const RANDOM_MOVE_RATES: [&str; 2] = ["0", "0.05"];
 
 /// What a variant changes.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,33 +32,33 @@ pub struct Variant {
     pub kind: ChangeKind,
     pub scenario: Scenario,
     /// For each of the variant's sweep points, the points of the given scenario that it is compared with.
-    pub originals: Vec<Vec<usize>>,
+    pub original_points: Vec<Vec<usize>>,
 }
 
 /// The variants that a cross-check will play.
 pub struct Plan {
-    pub tried: Vec<Variant>,
+    pub variants: Vec<Variant>,
     /// Sentences that say what was left out or cut short.
     pub caveats: Vec<String>,
 }
 
 /// Makes a variant for each other ruling, each built-in strategy and each rate of random moves.
-pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
+pub fn variants(given: &Scenario, expertise: ExpertOptions) -> Result<Plan> {
     let game = game_of(&given.keys)?;
-    let in_force: IndexSet<_> = given.outline.points.iter().flat_map(|point| point.rules.clone()).collect();
-    let rulings = game.other_rulings(&Vec::from_iter(in_force));
+    let in_force: IndexSet<_> = given.spec.points.iter().flat_map(|point| point.rules.clone()).collect();
+    let rulings = game.alternative_rulings(&Vec::from_iter(in_force));
     let strategies =
-        given.game.lists.iter().map(|(name, _)| *name).chain(expertise.is_wanted.then_some(EXPERT));
+        given.game.priority_lists.iter().map(|(name, _)| *name).chain(expertise.is_wanted.then_some(EXPERT));
     let mut changes: Vec<(ChangeKind, String)> = Vec::new();
     changes.extend(rulings.iter().map(|(key, value)| (ChangeKind::Ruling, format!("rules.{key}={value}"))));
     changes.extend(strategies.map(|name| (ChangeKind::Strategy, format!("strategy={name}"))));
-    changes.extend(MISTAKES.map(|share| (ChangeKind::Mistakes, format!("mistakes={share}"))));
+    changes.extend(RANDOM_MOVE_RATES.map(|share| (ChangeKind::Mistakes, format!("mistakes={share}"))));
 
     let mut tried = Vec::new();
     let mut caveats = Vec::new();
     for (kind, change) in changes {
         let is_expert = change == format!("strategy={EXPERT}");
-        match Variant::new(given, kind, &change, expertise.practice.filter(|_| is_expert)) {
+        match Variant::new(given, kind, &change, expertise.training_games.filter(|_| is_expert)) {
             Err(error) => {
                 let refusal = error.to_string();
                 caveats.push(format!(
@@ -66,7 +66,7 @@ pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
                     refusal.lines().next().unwrap_or("error")
                 ));
             }
-            Ok(variant) if variant.is_nothing_new(&given.outline) => {}
+            Ok(variant) if variant.is_already_covered(&given.spec) => {}
             Ok(variant) if is_expert && let Some(objection) = variant.objection(expertise) => {
                 caveats.push(format!("{change} was not tried: {objection}."));
             }
@@ -79,7 +79,7 @@ pub fn variants(given: &Scenario, expertise: Expertise) -> Result<Plan> {
     if tried.iter().any(|variant| variant.change.ends_with(EXPERT)) {
         caveats.extend(expertise.caveat());
     }
-    Ok(Plan { tried, caveats })
+    Ok(Plan { variants: tried, caveats })
 }
 
 impl Variant {
@@ -97,40 +97,40 @@ impl Variant {
             Ok(())
         })?;
         let key = change.split('=').next().unwrap_or(change);
-        let points = 0..scenario.outline.points.len();
+        let points = 0..scenario.spec.points.len();
         let originals =
-            points.map(|point| originals(&given.outline, &scenario.outline, point, key)).collect();
-        Ok(Self { change: change.to_owned(), kind, scenario, originals })
+            points.map(|point| original_points(&given.spec, &scenario.spec, point, key)).collect();
+        Ok(Self { change: change.to_owned(), kind, scenario, original_points: originals })
     }
 
     /// The reason not to train experts for this variant, if that would take too long.
-    fn objection(&self, expertise: Expertise) -> Option<String> {
+    fn objection(&self, expertise: ExpertOptions) -> Option<String> {
         let matchups: Vec<_> =
-            self.scenario.outline.matchups().map(|matchup| self.scenario.ready(matchup)).collect();
-        expertise.objection(matchups.iter())
+            self.scenario.spec.matchups().map(|matchup| self.scenario.ready_matchup(matchup)).collect();
+        expertise.reason_to_skip(matchups.iter())
     }
 
     /// Whether the given scenario has these strategies and rates of random moves already, either in its sweep
     /// or because each side names its own.
-    fn is_nothing_new(&self, given: &Outline) -> bool {
+    fn is_already_covered(&self, given: &RunSpec) -> bool {
         let is_played_already = |(point, originals): (usize, &Vec<usize>)| {
             originals
                 .iter()
-                .any(|&original| players(given, original) == players(&self.scenario.outline, point))
+                .any(|&original| strategies_at(given, original) == strategies_at(&self.scenario.spec, point))
         };
-        self.kind != ChangeKind::Ruling && self.originals.iter().enumerate().all(is_played_already)
+        self.kind != ChangeKind::Ruling && self.original_points.iter().enumerate().all(is_played_already)
     }
 }
 
 /// The strategy's name and the share of random moves of each side at a sweep point.
-fn players(outline: &Outline, point: usize) -> Vec<(&str, f64)> {
-    let sides = outline.points[point].sides.iter();
-    sides.map(|side| (outline.strategies[side.strategy].name.as_str(), side.mistakes)).collect()
+fn strategies_at(spec: &RunSpec, point: usize) -> Vec<(&str, f64)> {
+    let sides = spec.points[point].sides.iter();
+    sides.map(|side| (spec.strategies[side.strategy].name.as_str(), side.mistakes)).collect()
 }
 
 /// The given sweep points that agree with the changed `point` on every swept key except `key`. If none does,
 /// returns all of them.
-fn originals(given: &Outline, changed: &Outline, point: usize, key: &str) -> Vec<usize> {
+fn original_points(given: &RunSpec, changed: &RunSpec, point: usize, key: &str) -> Vec<usize> {
     let values = || changed.axes.iter().zip(&changed.points[point].values).filter(|(axis, _)| *axis != key);
     let agrees = |&original: &usize| {
         values().all(|value| {
@@ -146,7 +146,10 @@ fn originals(given: &Outline, changed: &Outline, point: usize, key: &str) -> Vec
 fn without_params(keys: &Node) -> Result<Node> {
     let given = keys.table("a scenario")?;
     let has_its_own = |side: &str| {
-        given.at(&["sides", side, "strategy"]).or(given.at(&["sweep", "sides", side, "strategy"])).is_some()
+        given
+            .get_path(&["sides", side, "strategy"])
+            .or(given.get_path(&["sweep", "sides", side, "strategy"]))
+            .is_some()
     };
     let mut table = given.clone();
     for (path, _) in given.leaves() {
@@ -162,10 +165,10 @@ fn without_params(keys: &Node) -> Result<Node> {
     if let Some(sides) = given.get("sides") {
         let mut kept = Table::default();
         for (name, at, side) in sides.table("sides")?.entries() {
-            let bare = || side.with(Value::Table(Table::default()));
-            kept.insert_at(name, at.clone(), table.at(&["sides", name]).cloned().unwrap_or_else(bare));
+            let bare = || side.with_value(Value::Table(Table::default()));
+            kept.insert_at(name, at.clone(), table.get_path(&["sides", name]).cloned().unwrap_or_else(bare));
         }
-        table.insert("sides", sides.with(Value::Table(kept)));
+        table.insert("sides", sides.with_value(Value::Table(kept)));
     }
-    Ok(keys.with(Value::Table(table)))
+    Ok(keys.with_value(Value::Table(table)))
 }

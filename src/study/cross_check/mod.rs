@@ -9,26 +9,26 @@ mod recheck;
 
 use std::path::Path;
 
-use super::{Bound, Expertise, Folder, ResultFile, Runner, Stop};
+use super::{Bound, ExpertOptions, Folder, ResultFile, Runner, Stop};
 use crate::results::{Results, Run};
-use crate::scenario::{Outline, Scenario};
-use crate::stats::{self, Holds, Par, SortByFigure};
+use crate::scenario::{RunSpec, Scenario};
+use crate::stats::{self, Holds, Par, SortByFloat};
 pub use changes::ChangeKind;
 use changes::{Plan, Variant};
 pub use recheck::Finding;
-use recheck::{Playing, Recheck};
+use recheck::{PointTallies, Recheck};
 
 /// The number of games in each matchup at the first look.
-const FIRST_LOOK: u64 = 2_000;
+const FIRST_LOOK_GAMES: u64 = 2_000;
 /// How many times as many games each look has as the one before.
-const GROWTH: u64 = 3;
+const LOOK_GROWTH: u64 = 3;
 
 /// The result of a cross-check: the scenario's own answer, and what each change does to it.
 pub struct CrossCheck {
     /// The answer that `run` gives for the unchanged scenario.
     pub given: Results,
     /// Whether `expert` was to be tried, and with how much training.
-    pub expertise: Expertise,
+    pub expertise: ExpertOptions,
     /// One check for each change, with the largest effect first.
     pub checks: Vec<Check>,
     /// Sentences that say what was left out or cut short.
@@ -41,7 +41,7 @@ pub struct Check {
     pub change: String,
     pub kind: ChangeKind,
     /// The run spec of the changed scenario.
-    pub outline: Outline,
+    pub spec: RunSpec,
     /// The number of games played under the change, in all matchups together.
     pub games: u64,
     /// Whether learned agents took part, in which case the intervals include the spread between them.
@@ -63,7 +63,7 @@ impl Check {
 
     /// The finding with the largest effect. If the answer flips, only the findings that flip it are
     /// considered.
-    pub fn most_telling(&self) -> &Finding {
+    pub fn main_finding(&self) -> &Finding {
         let flips = self.holds() == Holds::No;
         let deciding = self.findings.iter().filter(|finding| !flips || finding.holds == Holds::No);
         let largest = deciding.max_by(|a, b| a.effect.value.abs().total_cmp(&b.effect.value.abs()));
@@ -73,7 +73,7 @@ impl Check {
 
 impl CrossCheck {
     /// The checks whose answer to [`Check::holds`] is `holds`.
-    pub fn with(&self, holds: Holds) -> impl Iterator<Item = &Check> {
+    pub fn checks_with(&self, holds: Holds) -> impl Iterator<Item = &Check> {
         self.checks.iter().filter(move |check| check.holds() == holds)
     }
 }
@@ -82,17 +82,17 @@ impl CrossCheck {
 /// `path`.
 pub fn cross_check(
     (scenario, run): (&Scenario, Run),
-    expertise: Expertise,
+    expertise: ExpertOptions,
     (path, files): (&Path, &[ResultFile<CrossCheck>]),
     runner: &mut Runner,
 ) -> Result<CrossCheck, Stop> {
-    let Plan { tried, caveats } = changes::variants(scenario, expertise)?;
+    let Plan { variants: tried, caveats } = changes::variants(scenario, expertise)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
 
     let given = super::run::in_memory(scenario, run, runner)?;
-    let mut checks = play(scenario, &given, &tried, runner)?;
-    let effect = |check: &Check| check.most_telling().effect.value.abs();
+    let mut checks = play_variants(scenario, &given, &tried, runner)?;
+    let effect = |check: &Check| check.main_finding().effect.value.abs();
     checks.sort_highest_first(effect);
     let checked = CrossCheck { given, expertise, checks, caveats };
     folder.publish_unless_cancelled(folder.stage_all(files, &checked)?)?;
@@ -100,48 +100,48 @@ pub fn cross_check(
 }
 
 /// Plays each variant, look by look, until its verdicts are clear or it has the scenario's number of games.
-fn play(
+fn play_variants(
     scenario: &Scenario,
     given: &Results,
     variants: &[Variant],
     runner: &mut Runner,
 ) -> Result<Vec<Check>, Stop> {
-    let subject = subject(given);
-    let looks = looks(scenario.outline.games);
+    let subject = judged_side(given);
+    let looks = games_at_each_look(scenario.spec.games);
     // The critical value is corrected for every comparison at every look.
     let comparison_count: usize =
-        variants.iter().map(|variant| comparisons(&variant.scenario.outline, subject.is_some())).sum();
+        variants.iter().map(|variant| comparisons(&variant.scenario.spec, subject.is_some())).sum();
     let z = stats::corrected_z(comparison_count * looks.len());
     let mut rechecks: Vec<Vec<Recheck>> = variants
         .iter()
-        .map(|variant| (0..variant.originals.len()).map(|point| Recheck::new(variant, point)).collect())
+        .map(|variant| (0..variant.original_points.len()).map(|point| Recheck::new(variant, point)).collect())
         .collect();
     // The given scenario is played in step, as a twin, to show which changes make no difference to any game.
-    let mut twins: Vec<Playing> =
-        (0..scenario.lineups.len()).map(|point| Playing::new(scenario, point)).collect();
+    let mut twins: Vec<PointTallies> =
+        (0..scenario.lineups.len()).map(|point| PointTallies::new(scenario, point)).collect();
     for games in looks {
         let mut unsettled: Vec<&mut Recheck> =
             rechecks.iter_mut().flatten().filter(|recheck| !recheck.is_settled).collect();
         let needed: Vec<usize> = unsettled.iter().filter_map(|recheck| recheck.twin).collect();
         let needed_twins = twins.iter_mut().filter(|twin| needed.contains(&twin.point));
-        play_on(
-            unsettled.iter_mut().map(|recheck| &mut recheck.playing).chain(needed_twins).collect(),
+        play_up_to(
+            unsettled.iter_mut().map(|recheck| &mut recheck.played).chain(needed_twins).collect(),
             games,
             runner,
         )?;
         for recheck in unsettled {
-            recheck.twin = recheck.twin.filter(|&twin| recheck.playing.has_the_same_wins_as(&twins[twin]));
+            recheck.twin = recheck.twin.filter(|&twin| recheck.played.has_the_same_wins_as(&twins[twin]));
             recheck.judge(given, subject, z);
         }
     }
     let check = |(variant, rechecks): (&Variant, Vec<Recheck>)| Check {
         change: variant.change.clone(),
         kind: variant.kind,
-        outline: variant.scenario.outline.clone(),
-        games: rechecks.iter().flat_map(|recheck| &recheck.playing.tallies).map(|tally| tally.games).sum(),
+        spec: variant.scenario.spec.clone(),
+        games: rechecks.iter().flat_map(|recheck| &recheck.played.tallies).map(|tally| tally.games).sum(),
         is_learned: rechecks
             .iter()
-            .flat_map(|recheck| &recheck.playing.tallies)
+            .flat_map(|recheck| &recheck.played.tallies)
             .any(|tally| !tally.by_player.is_empty()),
         findings: rechecks.into_iter().flat_map(|recheck| recheck.findings).collect(),
     };
@@ -149,7 +149,7 @@ fn play(
 }
 
 /// Plays each matchup of these sweep points until it has `games` games.
-fn play_on(mut points: Vec<&mut Playing>, games: u64, runner: &mut Runner) -> Result<(), Stop> {
+fn play_up_to(mut points: Vec<&mut PointTallies>, games: u64, runner: &mut Runner) -> Result<(), Stop> {
     let work = points.iter().flat_map(|playing| playing.work(games)).collect();
     runner.begin_job(0, Bound::AtLeast, None);
     let played = runner.play("trying the changes", work, None)?;
@@ -161,30 +161,28 @@ fn play_on(mut points: Vec<&mut Playing>, games: u64, runner: &mut Runner) -> Re
 }
 
 /// The number of games in each matchup at each look. The last look has `most`.
-fn looks(most: u64) -> Vec<u64> {
-    let growing = std::iter::successors(Some(FIRST_LOOK), |games| Some(games * GROWTH));
+fn games_at_each_look(most: u64) -> Vec<u64> {
+    let growing = std::iter::successors(Some(FIRST_LOOK_GAMES), |games| Some(games * LOOK_GROWTH));
     growing.take_while(|&games| games < most).chain([most]).collect()
 }
 
 /// The side that the question is about: the `ask` side, or else the stronger of two sides that meet only each
 /// other. `None` means that every ranked side is judged.
-fn subject(given: &Results) -> Option<&str> {
-    let outline = given.outline();
-    let is_a_duel = outline.points.iter().all(|point| point.sides.len() == 2 && point.against.is_none());
+fn judged_side(given: &Results) -> Option<&str> {
+    let spec = given.spec();
+    let is_a_duel = spec.points.iter().all(|point| point.sides.len() == 2 && point.against.is_none());
     let strongest = given.standings().max_by(|a, b| a.2.score.value.total_cmp(&b.2.score.value));
-    let has_the_same_sides =
-        |name: &&str| outline.points.iter().all(|point| point.side_named(name).is_some());
-    outline
-        .asked()
+    let has_the_same_sides = |name: &&str| spec.points.iter().all(|point| point.side_named(name).is_some());
+    spec.asked_side()
         .or(strongest.map(|(_, name, _)| name).filter(|name| is_a_duel && has_the_same_sides(name)))
 }
 
 /// How many comparisons one look at this scenario makes, for the correction for multiple comparisons.
-fn comparisons(outline: &Outline, is_about_one_side: bool) -> usize {
-    let at_each_point = outline.points.iter().map(|point| match &point.par {
+fn comparisons(spec: &RunSpec, is_about_one_side: bool) -> usize {
+    let at_each_point = spec.points.iter().map(|point| match &point.par {
         Par::Score(_) if is_about_one_side => 1,
         Par::Sides(makers) if is_about_one_side => makers.len(),
-        par => par.comparisons(point.ranked()),
+        par => par.comparisons(point.ranked_count()),
     });
     at_each_point.sum()
 }

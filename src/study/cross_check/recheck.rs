@@ -11,27 +11,27 @@ use crate::stats::{self, Holds, Interval, MatchupOutcome, SideStanding, Tally};
 
 /// Matchups of learned agents stop at the scenario's number of games divided by this. Those agents are slow,
 /// and more games would not narrow the spread between them.
-const LEARNED_SHARE: u64 = 6;
+const LEARNED_GAMES_DIVISOR: u64 = 6;
 
 /// The games that have been played so far at one sweep point.
-pub struct Playing<'a> {
+pub struct PointTallies<'a> {
     scenario: &'a Scenario,
     pub point: usize,
     /// One tally for each matchup of the point.
     pub tallies: Vec<Tally>,
 }
 
-impl<'a> Playing<'a> {
+impl<'a> PointTallies<'a> {
     pub fn new(scenario: &'a Scenario, point: usize) -> Self {
-        let tallies = scenario.outline.points[point].pairs().map(|_| Tally::default()).collect();
+        let tallies = scenario.spec.points[point].pairs().map(|_| Tally::default()).collect();
         Self { scenario, point, tallies }
     }
 
     /// The work that brings each matchup up to `games` games.
     pub fn work(&self, games: u64) -> impl Iterator<Item = MatchupWork> {
-        let pairs = self.scenario.outline.points[self.point].pairs();
+        let pairs = self.scenario.spec.points[self.point].pairs();
         pairs.zip(&self.tallies).map(move |(sides, done)| {
-            let ready = self.scenario.ready(Matchup { point: self.point, sides });
+            let ready = self.scenario.ready_matchup(Matchup { point: self.point, sides });
             MatchupWork { done: done.clone(), ..MatchupWork::new(ready, 0..games) }
         })
     }
@@ -69,7 +69,7 @@ pub struct Finding {
 /// The state of the sequential test of one variant at one of its sweep points.
 pub struct Recheck<'a> {
     pub variant: &'a Variant,
-    pub playing: Playing<'a>,
+    pub played: PointTallies<'a>,
     /// The sweep point of the given scenario whose wins this one has matched at every look so far. `None`
     /// once they differ, or if there is no single point to compare with.
     pub twin: Option<usize>,
@@ -81,26 +81,26 @@ pub struct Recheck<'a> {
 
 impl<'a> Recheck<'a> {
     pub fn new(variant: &'a Variant, point: usize) -> Self {
-        let twin = if let [only] = variant.originals[point][..] { Some(only) } else { None };
-        let playing = Playing::new(&variant.scenario, point);
-        Self { variant, playing, twin, findings: Vec::new(), is_settled: false }
+        let twin = if let [only] = variant.original_points[point][..] { Some(only) } else { None };
+        let playing = PointTallies::new(&variant.scenario, point);
+        Self { variant, played: playing, twin, findings: Vec::new(), is_settled: false }
     }
 
     /// Updates `findings` and `is_settled` from the games so far. `subject` is the only side to judge, if
     /// there is one, and `z` is the critical value of the intervals.
     pub fn judge(&mut self, given: &Results, subject: Option<&str>, z: f64) {
-        let outline = &self.variant.scenario.outline;
-        let point = self.playing.point;
-        let judging = outline.judging;
-        let originals = &self.variant.originals[point];
-        let scores = results::scores(outline, point, &self.playing.tallies);
-        let standings = stats::standings(&scores, &outline.points[point].par, judging, z).unwrap_or_default();
+        let spec = &self.variant.scenario.spec;
+        let point = self.played.point;
+        let judging = spec.judging;
+        let originals = &self.variant.original_points[point];
+        let scores = results::scores(spec, point, &self.played.tallies);
+        let standings = stats::standings(&scores, &spec.points[point].par, judging, z).unwrap_or_default();
         self.findings = Vec::new();
         self.is_settled = true;
         for standing in standings {
-            let side = outline.points[point].sides[standing.side].name.as_str();
+            let side = spec.points[point].sides[standing.side].name.as_str();
             let as_given = |&original: &usize| {
-                let position = given.outline().points[original].side_named(side)?;
+                let position = given.spec().points[original].side_named(side)?;
                 given.points[original].standings.iter().find(|given_standing| given_standing.side == position)
             };
             let before: Vec<&SideStanding> = originals.iter().filter_map(as_given).collect();
@@ -127,9 +127,9 @@ impl<'a> Recheck<'a> {
             self.findings.push(Finding { side: side.into(), point, standing, effect, holds, came_into_play });
         }
         // Without chance, more games would tell nothing more.
-        self.is_settled |= self.playing.tallies.iter().all(|tally| tally.with_chance == 0);
+        self.is_settled |= self.played.tallies.iter().all(|tally| tally.with_chance == 0);
         let has_had_its_share =
-            |tally: &Tally| !tally.by_player.is_empty() && tally.games >= outline.games / LEARNED_SHARE;
-        self.is_settled |= self.playing.tallies.iter().any(has_had_its_share);
+            |tally: &Tally| !tally.by_player.is_empty() && tally.games >= spec.games / LEARNED_GAMES_DIVISOR;
+        self.is_settled |= self.played.tallies.iter().any(has_had_its_share);
     }
 }

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::retry;
 
 /// The manifest's own file name.
-pub const RECORD: &str = ".evenhand-files.json";
+pub const MANIFEST_FILE: &str = ".evenhand-files.json";
 
 /// The 128-bit XXH3 hash of a file's bytes, in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,19 +31,19 @@ impl Fingerprint {
 
     /// Hashes the bytes that `write` writes.
     pub fn of(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
-        let mut hashing = Hashing::new(io::sink());
+        let mut hashing = HashingWriter::new(io::sink());
         write(&mut hashing)?;
         Ok(hashing.fingerprint())
     }
 }
 
 /// A writer that hashes the bytes that pass through it.
-pub struct Hashing<W> {
+pub struct HashingWriter<W> {
     out: W,
     hash: Xxh3,
 }
 
-impl<W> Hashing<W> {
+impl<W> HashingWriter<W> {
     pub fn new(out: W) -> Self {
         Self { out, hash: Xxh3::new() }
     }
@@ -53,7 +53,7 @@ impl<W> Hashing<W> {
     }
 }
 
-impl<W: Write> Write for Hashing<W> {
+impl<W: Write> Write for HashingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.out.write(bytes)?;
         self.hash.update(&bytes[..count]);
@@ -75,7 +75,7 @@ pub struct Manifest {
 impl Manifest {
     /// Reads a folder's manifest. Gives `None` if it is missing or damaged.
     pub fn read(folder: &Path) -> Option<Self> {
-        let path = folder.join(RECORD);
+        let path = folder.join(MANIFEST_FILE);
         if !path.is_file() {
             return None;
         }

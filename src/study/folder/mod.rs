@@ -21,13 +21,13 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{Monitor, Stop};
 use crate::error::{Error, Place, Result};
 use crate::results::{self, RUN, UNFINISHED};
-use manifest::{Fingerprint, Hashing, Manifest, RECORD};
-use replacement::{PLAN, Replaced, Replacement, kept_name, kept_warning};
+use manifest::{Fingerprint, HashingWriter, MANIFEST_FILE, Manifest};
+use replacement::{PLAN_FILE, ReplacedFile, Replacement, kept_name, kept_warning};
 use stored_players::remove_spare_players;
 
-pub const LOCK: &str = ".evenhand.lock";
+pub const LOCK_FILE: &str = ".evenhand.lock";
 /// The start of the name of every staged file.
-pub const STAGED: &str = ".evenhand-staged-";
+pub const STAGED_PREFIX: &str = ".evenhand-staged-";
 /// The usual reason, in a warning, for keeping a file under another name.
 const MAY_BE_EDITED: &str = "may hold changes of yours";
 
@@ -66,7 +66,7 @@ pub struct Staging {
     pub retired: Vec<&'static str>,
     /// If set, the files that are replaced are all kept under other names, and this is the reason that the
     /// warning gives.
-    pub keeps_because: Option<&'static str>,
+    pub reason_to_keep_replaced: Option<&'static str>,
 }
 
 /// A complete file under a temporary name, with the `name` that it will get.
@@ -82,9 +82,9 @@ impl<'a> Folder<'a> {
     pub fn claim(claim: &Claim, monitor: &'a dyn Monitor) -> Result<Self> {
         let path = claim.path;
         let inputs: Vec<PathBuf> = claim.inputs.iter().flat_map(|input| input.canonicalize()).collect();
-        if !path.join(LOCK).exists() {
+        if !path.join(LOCK_FILE).exists() {
             // So that not even a lock is left behind in a folder that isn't ours.
-            survey(claim, &inputs)?;
+            check_claim(claim, &inputs)?;
         }
         let lock = lock(path, monitor)?;
         if let Some(waiting) = Replacement::waiting_in(path) {
@@ -92,7 +92,7 @@ impl<'a> Folder<'a> {
             monitor.warn(&format!("the results that were waiting in {} are now in place", path.display()));
         }
         remove_staged(path)?;
-        let (manifest, ours) = survey(claim, &inputs)?;
+        let (manifest, ours) = check_claim(claim, &inputs)?;
         Ok(Self { path: path.to_owned(), monitor, inputs, manifest, ours, _lock: lock })
     }
 
@@ -109,13 +109,14 @@ impl<'a> Folder<'a> {
 
     /// Puts in place the files that an earlier command had to leave waiting, and gives their names.
     pub fn finish_waiting(path: &Path, monitor: &dyn Monitor) -> Result<Vec<String>> {
-        if !path.join(PLAN).exists() {
+        if !path.join(PLAN_FILE).exists() {
             return Ok(Vec::new());
         }
         let _lock = lock(path, monitor)?;
         let Some(waiting) = Replacement::waiting_in(path) else { return Ok(Vec::new()) };
         waiting.carry_out(path, monitor)?;
-        let new = waiting.files.into_iter().filter(|file| file.staged.is_some() && file.name != RECORD);
+        let new =
+            waiting.files.into_iter().filter(|file| file.staged.is_some() && file.name != MANIFEST_FILE);
         Ok(new.map(|file| file.name).collect())
     }
 
@@ -126,13 +127,13 @@ impl<'a> Folder<'a> {
         name: &str,
         write: impl FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        staging.files.push(self.staged(name, write)?);
+        staging.files.push(self.write_staged(name, write)?);
         Ok(())
     }
 
     /// Writes one file under a temporary name, and syncs it to disk. On a full disk the spare players are
     /// removed to make room, and `write` is called again.
-    fn staged(
+    fn write_staged(
         &self,
         name: &str,
         mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
@@ -142,8 +143,8 @@ impl<'a> Folder<'a> {
             if path.is_dir() {
                 return Err(io::Error::other("a folder of that name is in the way"));
             }
-            let staged = staged_in(&self.path)?;
-            let mut out = BufWriter::with_capacity(1 << 16, Hashing::new(staged.as_file()));
+            let staged = create_staged_file(&self.path)?;
+            let mut out = BufWriter::with_capacity(1 << 16, HashingWriter::new(staged.as_file()));
             write(&mut out)?;
             let fingerprint = out.into_inner()?.fingerprint();
             staged.as_file().sync_all()?;
@@ -155,7 +156,7 @@ impl<'a> Folder<'a> {
             }
             _ => Err(cause),
         });
-        staged.map_err(|cause| Error::writing(&path, cause))
+        staged.map_err(|cause| Error::write_failed(&path, cause))
     }
 
     /// Stages all of `files`, even after the study was cancelled.
@@ -175,21 +176,21 @@ impl<'a> Folder<'a> {
 
     /// Puts the staged files in place, all or none, and lists them in the manifest.
     pub fn publish(&mut self, staging: Staging) -> Result<()> {
-        let Staging { mut files, mut retired, keeps_because } = staging;
+        let Staging { mut files, mut retired, reason_to_keep_replaced: keeps_because } = staging;
         let mut manifest = self.manifest.clone();
         manifest.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
-        files.insert(0, self.staged(RECORD, |out| manifest.write(out))?);
+        files.insert(0, self.write_staged(MANIFEST_FILE, |out| manifest.write(out))?);
         retired.retain(|name| !is_among(&self.path.join(name), &self.inputs));
 
-        let replaced = files.iter().map(|file| Replaced {
+        let replaced = files.iter().map(|file| ReplacedFile {
             name: file.name.clone(),
             staged: file.temporary.file_name().map(|name| name.to_string_lossy().into_owned()),
             ours: match keeps_because {
-                Some(_) if file.name != RECORD => Vec::new(),
+                Some(_) if file.name != MANIFEST_FILE => Vec::new(),
                 _ => self.ours(&file.name).chain([file.fingerprint.clone()]).collect(),
             },
         });
-        let retired = retired.into_iter().map(|name| Replaced {
+        let retired = retired.into_iter().map(|name| ReplacedFile {
             name: name.to_owned(),
             staged: None,
             ours: self.ours(name).collect(),
@@ -198,7 +199,9 @@ impl<'a> Folder<'a> {
             files: replaced.chain(retired).collect(),
             kept_because: keeps_because.unwrap_or(MAY_BE_EDITED).to_owned(),
         };
-        self.put_in_place(self.staged(PLAN, |out| Ok(serde_json::to_writer(out, &replacement)?))?)?;
+        self.put_in_place(
+            self.write_staged(PLAN_FILE, |out| Ok(serde_json::to_writer(out, &replacement)?))?,
+        )?;
         // With the plan saved, the staged files must outlast a failure, for the next command to put in place.
         for file in &mut files {
             file.temporary.disable_cleanup(true);
@@ -215,7 +218,7 @@ impl<'a> Folder<'a> {
         let path = self.path.join(&file.name);
         if is_in_the_way(&path) && !self.is_ours(&file.name) {
             let kept = kept_name(&path);
-            retry::rename(&path, &kept).map_err(|cause| Error::writing(&path, cause))?;
+            retry::rename(&path, &kept).map_err(|cause| Error::write_failed(&path, cause))?;
             self.monitor.warn(&kept_warning(&path, MAY_BE_EDITED, &kept));
         }
         self.put_in_place(file)
@@ -231,7 +234,7 @@ impl<'a> Folder<'a> {
     /// Renames one staged file over whatever has its name.
     fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
         let path = self.path.join(&name);
-        persist(temporary, &path).map_err(|cause| Error::writing(&path, cause))?;
+        persist(temporary, &path).map_err(|cause| Error::write_failed(&path, cause))?;
         self.ours.insert(name, fingerprint);
         self.sync();
         Ok(())
@@ -255,8 +258,8 @@ impl<'a> Folder<'a> {
 
 /// Creates an empty staged file. `File` creates it, because tempfile's own files are readable by their owner
 /// alone.
-pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(STAGED).make_in(folder, |path| File::create_new(path))
+pub fn create_staged_file(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(STAGED_PREFIX).make_in(folder, |path| File::create_new(path))
 }
 
 /// Renames a staged file to `path`. On Windows `TempPath::persist` would give up on a file that another program
@@ -278,11 +281,14 @@ fn is_among(path: &Path, canonical: &[PathBuf]) -> bool {
 
 /// Checks that the claimed names are free to use. Returns the folder's manifest, and the fingerprints of the
 /// files that are ours though the manifest does not list them: the manifest itself, and checkpoints.
-fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
+fn check_claim(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String, Fingerprint>)> {
     let mut ours = HashMap::new();
     let manifest = Manifest::read(claim.path);
     if manifest.is_some() {
-        ours.extend(Fingerprint::of_file(&claim.path.join(RECORD)).map(|found| (RECORD.to_owned(), found)));
+        ours.extend(
+            Fingerprint::of_file(&claim.path.join(MANIFEST_FILE))
+                .map(|found| (MANIFEST_FILE.to_owned(), found)),
+        );
     }
     let has_manifest = manifest.is_some();
     let manifest = manifest.unwrap_or_default();
@@ -305,7 +311,9 @@ fn survey(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<String
                 .help("move it away, or give --out another folder");
             let is_a_result_folder = claim.path.join(RUN).exists();
             return Err(if is_a_result_folder && !has_manifest {
-                error.note(format!("the folder has no {RECORD}, which lists the files that may be replaced"))
+                error.note(format!(
+                    "the folder has no {MANIFEST_FILE}, which lists the files that may be replaced"
+                ))
             } else {
                 error
             });
@@ -324,10 +332,10 @@ fn is_checkpoint(folder: &Path, name: &str) -> bool {
 /// Makes the folder if need be, and takes the operating system's lock on it, which lasts as long as the
 /// returned file is open.
 fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
-    let failed = |cause: io::Error| Error::writing(path, cause);
+    let failed = |cause: io::Error| Error::write_failed(path, cause);
     fs::create_dir_all(path).map_err(failed)?;
     // Windows can't lock a handle that is open only for appending.
-    let lock = File::options().read(true).write(true).create(true).truncate(false).open(path.join(LOCK));
+    let lock = File::options().read(true).write(true).create(true).truncate(false).open(path.join(LOCK_FILE));
     let lock = lock.map_err(failed)?;
     match lock.try_lock() {
         Ok(()) => {}
@@ -347,8 +355,8 @@ fn lock(path: &Path, monitor: &dyn Monitor) -> Result<File> {
 
 /// Removes the staged files that a killed study left behind.
 fn remove_staged(path: &Path) -> Result<()> {
-    for entry in fs::read_dir(path).map_err(|cause| Error::writing(path, cause))?.flatten() {
-        if entry.file_name().to_string_lossy().starts_with(STAGED) {
+    for entry in fs::read_dir(path).map_err(|cause| Error::write_failed(path, cause))?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(STAGED_PREFIX) {
             drop(fs::remove_file(entry.path()));
         }
     }
@@ -426,7 +434,7 @@ mod tests {
             let write = |_: &mut dyn Write| {
                 if players.exists() { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
             };
-            folder.staged("a.csv", write).is_ok()
+            folder.write_staged("a.csv", write).is_ok()
         };
         assert_eq!([fits_without(&spare), fits_without(&needed), needed.exists()], [true, false, true]);
     }

@@ -10,24 +10,24 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Fingerprint;
-use super::{STAGED, is_in_the_way, retry};
+use super::{STAGED_PREFIX, is_in_the_way, retry};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::study::Monitor;
 
 /// The file that holds a [`Replacement`] from before its first rename until after its last.
-pub const PLAN: &str = ".evenhand-staged-plan.json";
+pub const PLAN_FILE: &str = ".evenhand-staged-plan.json";
 
 /// The plan for replacing several files together.
 #[derive(Serialize, Deserialize)]
 pub struct Replacement {
-    pub files: Vec<Replaced>,
+    pub files: Vec<ReplacedFile>,
     /// The reason that the warning gives when a file is kept under another name.
     pub kept_because: String,
 }
 
 /// One file of a [`Replacement`].
 #[derive(Serialize, Deserialize)]
-pub struct Replaced {
+pub struct ReplacedFile {
     pub name: String,
     /// The new file's temporary name; `None` where the old file is removed and nothing takes its place.
     pub staged: Option<String>,
@@ -39,9 +39,9 @@ impl Replacement {
     /// The plan that was begun in this folder and not finished, if any. A plan that names a file outside the
     /// folder is ignored.
     pub fn waiting_in(folder: &Path) -> Option<Self> {
-        let plan: Self = serde_json::from_slice(&fs::read(folder.join(PLAN)).ok()?).ok()?;
+        let plan: Self = serde_json::from_slice(&fs::read(folder.join(PLAN_FILE)).ok()?).ok()?;
         let is_in_the_folder = |name: &String| Path::new(name).file_name() == Some(name.as_ref());
-        let is_sound = |file: &Replaced| file.staged.iter().chain([&file.name]).all(is_in_the_folder);
+        let is_sound = |file: &ReplacedFile| file.staged.iter().chain([&file.name]).all(is_in_the_folder);
         plan.files.iter().all(is_sound).then_some(plan)
     }
 
@@ -51,12 +51,12 @@ impl Replacement {
         let mut renames = Vec::new();
         let mut outdated = Vec::new();
         let mut warnings = Vec::new();
-        for Replaced { name, staged, ours } in &self.files {
+        for ReplacedFile { name, staged, ours } in &self.files {
             let path = folder.join(name);
             let staged = staged.as_ref().map(|staged| folder.join(staged));
             let is_done = staged.as_ref().is_some_and(|staged| !staged.exists());
             if !is_done && is_in_the_way(&path) {
-                let mut aside = folder.join(format!("{STAGED}old-{name}"));
+                let mut aside = folder.join(format!("{STAGED_PREFIX}old-{name}"));
                 if Fingerprint::of_file(&path).is_some_and(|found| ours.contains(&found)) {
                     outdated.push(aside.clone());
                 } else {
@@ -74,10 +74,10 @@ impl Replacement {
                 for (_, from, to) in renames[..done].iter().rev() {
                     drop(retry::rename(to, from));
                 }
-                return Err(in_use(&folder.join(name), &cause));
+                return Err(in_use_error(&folder.join(name), &cause));
             }
         }
-        for path in outdated.iter().chain([&folder.join(PLAN)]) {
+        for path in outdated.iter().chain([&folder.join(PLAN_FILE)]) {
             drop(retry::remove_file(path));
         }
         for warning in &warnings {
@@ -87,7 +87,7 @@ impl Replacement {
     }
 }
 
-fn in_use(path: &Path, cause: &io::Error) -> Error {
+fn in_use_error(path: &Path, cause: &io::Error) -> Error {
     Place::File(path.into())
         .error(format!("this file can't be replaced: {cause}"))
         .note("nothing is lost: the folder shows the earlier results, and the new ones are waiting in it")

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Claim, Staging};
 use crate::error::{Place, Result};
-use crate::playing::Record;
+use crate::playing::GameRecord;
 use crate::results::{self, PREVIOUS, RUN, Results, Run, UNFINISHED};
 use crate::scenario::Scenario;
 use crate::study::{Folder, Monitor, ResultFile, Runner, Stop};
@@ -26,7 +26,7 @@ pub struct RunFiles {
     /// The name of `games.csv`, which has a row for each game, and the writer of its header.
     pub games: ResultFile<Results>,
     /// Writes the rows of `games.csv` for some games of the matchup with the given index.
-    pub game_rows: fn(&Results, usize, &[Record], &mut dyn Write) -> io::Result<()>,
+    pub game_rows: fn(&Results, usize, &[GameRecord], &mut dyn Write) -> io::Result<()>,
 }
 
 impl RunFiles {
@@ -54,8 +54,10 @@ impl RunFiles {
         scenario: &Scenario,
         runner: &mut Runner,
     ) -> Result<(), Stop> {
-        let work: Vec<_> =
-            results.tallies().map(|(matchup, tally)| (scenario.ready(matchup), 0..tally.games)).collect();
+        let work: Vec<_> = results
+            .tallies()
+            .map(|(matchup, tally)| (scenario.ready_matchup(matchup), 0..tally.games))
+            .collect();
         let mut stop = None;
         let staged = folder.stage(staging, self.games.name, |out| {
             (self.games.write)(results, out)?;
@@ -127,7 +129,7 @@ impl<'a> RunFolder<'a> {
         let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
         let earlier_ratings = main.iter().flat_map(files.rated).map(|file| file.name).collect();
         if let Some(latest) = beside.or(main) {
-            follow(latest, run, intent, &Place::whole(path.display()))?;
+            reconcile_with_latest(latest, run, intent, &Place::whole(path.display()))?;
         }
         Ok(Self {
             folder,
@@ -149,7 +151,7 @@ impl<'a> RunFolder<'a> {
         if !self.keeps_checkpoints {
             return Ok(());
         }
-        let file = self.folder.staged(self.checkpoint_name(), |out| run.write(out))?;
+        let file = self.folder.write_staged(self.checkpoint_name(), |out| run.write(out))?;
         self.folder.put_checkpoint_in_place(file)
     }
 
@@ -157,7 +159,7 @@ impl<'a> RunFolder<'a> {
     /// earlier checkpoint that another program has open gets only a warning.
     pub fn first_checkpoint(&mut self, run: &Run) -> Result<()> {
         if self.keeps_checkpoints {
-            let file = self.folder.staged(self.checkpoint_name(), |out| run.write(out))?;
+            let file = self.folder.write_staged(self.checkpoint_name(), |out| run.write(out))?;
             let outcome = self.folder.put_checkpoint_in_place(file);
             self.warn_if_missed(outcome);
         }
@@ -212,7 +214,7 @@ impl<'a> RunFolder<'a> {
 
 /// Checks that `run` may follow the `latest` run in its folder, and gives it the saved games if it resumes
 /// that run.
-fn follow(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> {
+fn reconcile_with_latest(latest: Run, run: &mut Run, intent: Intent, at: &Place) -> Result<()> {
     let shard = (latest.shard != run.shard).then(|| format!("the shard: {} → {}", latest.shard, run.shard));
     let mismatch = results::first_mismatch(&latest, run);
     let is_a_sibling = mismatch.is_none() && shard.is_some() && latest.shard.of == run.shard.of;

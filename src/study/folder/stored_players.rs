@@ -11,12 +11,12 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{persist, retry, staged_in};
-use crate::strategy::learned::{AnyModel, Practice};
+use super::{create_staged_file, persist, retry};
+use crate::strategy::learned::{AnyModel, Trainable};
 
 /// The file with the players of the finished run.
-const OF_THE_RUN: &str = ".evenhand-players.zip";
-const SPARE: &str = ".evenhand-spare-players.zip";
+const RUN_PLAYERS_FILE: &str = ".evenhand-players.zip";
+const SPARE_PLAYERS_FILE: &str = ".evenhand-spare-players.zip";
 /// No more spare players are added to a file of this size.
 const SPARE_BYTES: u64 = 32_000_000;
 /// No more than this is read of one player, so that a damaged file can't fill the memory.
@@ -31,7 +31,7 @@ pub struct StoredPlayers(pub PathBuf);
 
 /// Removes the spare players to free disk space, and returns whether there were any.
 pub fn remove_spare_players(folder: &Path) -> bool {
-    fs::remove_file(folder.join(SPARE)).is_ok()
+    fs::remove_file(folder.join(SPARE_PLAYERS_FILE)).is_ok()
 }
 
 impl StoredPlayers {
@@ -40,8 +40,8 @@ impl StoredPlayers {
     }
 
     /// Opens both files, and returns a function that finds a learner's player by name.
-    pub fn reader(&self) -> impl FnMut(&dyn Practice, &str) -> Option<AnyModel> + use<> {
-        let mut archives = [OF_THE_RUN, SPARE].map(|file| self.open(file));
+    pub fn reader(&self) -> impl FnMut(&dyn Trainable, &str) -> Option<AnyModel> + use<> {
+        let mut archives = [RUN_PLAYERS_FILE, SPARE_PLAYERS_FILE].map(|file| self.open(file));
         move |learner, name| {
             // Earlier releases stored names without the method's tag. The key alone covers the learner's
             // revision, so such a name can't find another learner's player.
@@ -55,26 +55,35 @@ impl StoredPlayers {
 
     /// Adds spare players. The oldest ones are dropped if the file grows too large.
     pub fn add_spare(&self, players: &Players) -> io::Result<()> {
-        self.write(SPARE, SPARE_BYTES, players, &[SPARE], &Players::new())
+        self.write(SPARE_PLAYERS_FILE, SPARE_BYTES, players, &[SPARE_PLAYERS_FILE], &Players::new())
     }
 
     /// Adds to the finished run's players those of a run whose results are waiting to replace it.
-    pub fn add_to_those_of_the_run(&self, players: &Players) -> io::Result<()> {
-        self.write(OF_THE_RUN, u64::MAX, players, &[OF_THE_RUN], &Players::new())
+    pub fn add_run_players(&self, players: &Players) -> io::Result<()> {
+        self.write(RUN_PLAYERS_FILE, u64::MAX, players, &[RUN_PLAYERS_FILE], &Players::new())
     }
 
     /// Makes `players` the players of the finished run. The players of the run before it become spare.
-    pub fn set_those_of_the_run(&self, players: &Players) -> io::Result<()> {
-        let are_there = self.open(OF_THE_RUN).map_or(players.is_empty(), |mut archive| {
+    pub fn set_run_players(&self, players: &Players) -> io::Result<()> {
+        let are_there = self.open(RUN_PLAYERS_FILE).map_or(players.is_empty(), |mut archive| {
             archive.len() == players.len() && players.keys().all(|name| read(&mut archive, name).is_some())
         });
         if are_there {
             return Ok(());
         }
-        if self.write(SPARE, SPARE_BYTES, &Players::new(), &[OF_THE_RUN, SPARE], players).is_err() {
+        if self
+            .write(
+                SPARE_PLAYERS_FILE,
+                SPARE_BYTES,
+                &Players::new(),
+                &[RUN_PLAYERS_FILE, SPARE_PLAYERS_FILE],
+                players,
+            )
+            .is_err()
+        {
             remove_spare_players(&self.0);
         }
-        let write = || self.write(OF_THE_RUN, u64::MAX, players, &[], &Players::new());
+        let write = || self.write(RUN_PLAYERS_FILE, u64::MAX, players, &[], &Players::new());
         write().or_else(|cause| if remove_spare_players(&self.0) { write() } else { Err(cause) })
     }
 
@@ -88,7 +97,7 @@ impl StoredPlayers {
         older: &[&str],
         excluded: &Players,
     ) -> io::Result<()> {
-        let staged = staged_in(&self.0)?;
+        let staged = create_staged_file(&self.0)?;
         let has_room = || staged.as_file().stream_position().is_ok_and(|size| size < most_bytes);
         let mut archive = ZipWriter::new(staged.as_file());
         let mut written = HashSet::new();

@@ -3,18 +3,18 @@
 
 use indexmap::IndexSet;
 
-use super::effort::{Effort, share_of_a_card};
-use super::replies::Quest;
+use super::best_response::BestResponseQuery;
+use super::effort::{Effort, budget_share_per_card};
 use super::search::DoubleOracle;
-use crate::scenario::{Build, Wish};
+use crate::scenario::{Build, BuildConstraint};
 use crate::study::{Runner, Stop};
 
 /// The neighbours tried in a hill-climbing step that looks for combos, for each card of a small set.
-const WIDE: f64 = 4_000.0;
+const WIDE_STEP: f64 = 4_000.0;
 /// The neighbours tried in any other hill-climbing step.
-const NARROW: usize = 48;
+const NARROW_STEP: usize = 48;
 /// The number of random builds among a search's starting points.
-const STARTS_BY_LOT: usize = 8;
+const RANDOM_STARTS: usize = 8;
 
 impl DoubleOracle {
     /// Adds the best build for each constraint to its pool's known builds. With `is_wide`, each search takes
@@ -22,24 +22,26 @@ impl DoubleOracle {
     pub fn try_each_card(&mut self, effort: Effort, is_wide: bool, runner: &mut Runner) -> Result<(), Stop> {
         let building = self.building().clone();
         let effort = if is_wide { effort } else { effort.for_one_card(&building) };
-        let wide = [effort.candidates((WIDE * share_of_a_card(&building)) as usize)];
-        let narrow = [effort.candidates(NARROW); 3];
+        let wide = [effort.candidates((WIDE_STEP * budget_share_per_card(&building)) as usize)];
+        let narrow = [effort.candidates(NARROW_STEP); 3];
         for (pool, cards) in building.pools.iter().enumerate() {
-            let is_enumerated = self.pools[pool].all.is_some();
+            let is_enumerated = self.pools[pool].all_builds.is_some();
             let steps: &[usize] = match (is_wide, is_enumerated) {
                 (true, true) => continue,
                 (true, false) => &wide,
-                (false, true) if self.stand_in.is_none() => &[],
+                (false, true) if self.proxy_payoffs.is_none() => &[],
                 (false, _) => &narrow,
             };
             let value = self.value(pool);
             let margin = self.margin;
             let mix = self.pools[pool].mix.clone();
-            for wish in cards.wishes().chain((mix.len() == 1).then(|| Wish::OtherThan(&mix[0].0))) {
-                let query = Quest {
+            for constraint in
+                cards.constraints().chain((mix.len() == 1).then(|| BuildConstraint::OtherThan(&mix[0].0)))
+            {
+                let query = BestResponseQuery {
                     stage: "trying each card",
                     pool,
-                    wish,
+                    constraint,
                     effort,
                     floor: value - 2.0 * margin,
                     steps,
@@ -47,11 +49,11 @@ impl DoubleOracle {
                 if self.reaches(query, value - margin / 4.0, runner)? {
                     continue;
                 }
-                let starts = self.starts(query);
-                let best = self.reply(query, starts, runner)?;
+                let starts = self.starting_builds(query);
+                let best = self.best_responses(query, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
                 if !is_wide && !self.reaches(query, value - margin, runner)? {
-                    self.try_the_plainest(query, runner)?;
+                    self.try_single_swaps(query, runner)?;
                 }
             }
         }
@@ -60,11 +62,18 @@ impl DoubleOracle {
 
     /// Whether the best known build that meets the query's constraint has a win rate of at least `threshold`.
     /// A build that seems to gets more games first, since it may only have been lucky.
-    fn reaches(&mut self, query: Quest, threshold: f64, runner: &mut Runner) -> Result<bool, Stop> {
-        let Quest { stage, pool, wish, effort, .. } = query;
-        while let Some(build) = self.best(pool, wish).filter(|build| self.score(pool, build) >= threshold) {
+    fn reaches(
+        &mut self,
+        query: BestResponseQuery,
+        threshold: f64,
+        runner: &mut Runner,
+    ) -> Result<bool, Stop> {
+        let BestResponseQuery { stage, pool, constraint, effort, .. } = query;
+        while let Some(build) =
+            self.best_known(pool, constraint).filter(|build| self.score(pool, build) >= threshold)
+        {
             let against = (pool, &self.pools[self.building().rival(pool)].mix);
-            self.judge.meet(stage, against, [&build], effort.most, runner)?;
+            self.payoffs.play_against_mix(stage, against, [&build], effort.max_games, runner)?;
             if self.score(pool, &build) >= threshold {
                 return Ok(true);
             }
@@ -74,15 +83,15 @@ impl DoubleOracle {
 
     /// Gives more games to the builds that are one swap away from the mix's main build. A race can drop the
     /// best build by bad luck, so this is done before a card is left looking must-pick or never-picked.
-    fn try_the_plainest(&mut self, query: Quest, runner: &mut Runner) -> Result<(), Stop> {
-        let Quest { stage, pool, wish, effort, .. } = query;
-        let building = &self.judge.building;
+    fn try_single_swaps(&mut self, query: BestResponseQuery, runner: &mut Runner) -> Result<(), Stop> {
+        let BestResponseQuery { stage, pool, constraint, effort, .. } = query;
+        let building = &self.payoffs.building;
         let first = &self.pools[pool].mix[0].0;
-        let mut neighbours = building.pools[pool].neighbours(first, wish, &mut self.rng);
+        let mut neighbours = building.pools[pool].neighbours(first, constraint, &mut self.rng);
         neighbours.retain(|build| building.is_possible(build));
-        let games = (effort.most * 3 / neighbours.len().max(3) as u64).max(effort.first);
+        let games = (effort.max_games * 3 / neighbours.len().max(3) as u64).max(effort.first_round_games);
         let against = (pool, &self.pools[building.rival(pool)].mix);
-        self.judge.meet(stage, against, &neighbours, games, runner)?;
+        self.payoffs.play_against_mix(stage, against, &neighbours, games, runner)?;
         let best = self.ranked(pool, neighbours.into_iter()).into_iter().next();
         self.pools[pool].known.extend(best);
         Ok(())
@@ -90,21 +99,25 @@ impl DoubleOracle {
 
     /// The candidates that a constrained search starts from: every allowed build if the pool is enumerated,
     /// and otherwise neighbours of the mix, known builds and a few random ones.
-    fn starts(&mut self, Quest { pool, wish, effort, .. }: Quest) -> IndexSet<Build> {
-        if let Some(all) = &self.pools[pool].all {
-            return all.iter().filter(|build| wish.allows(build)).cloned().collect();
+    fn starting_builds(
+        &mut self,
+        BestResponseQuery { pool, constraint, effort, .. }: BestResponseQuery,
+    ) -> IndexSet<Build> {
+        if let Some(all) = &self.pools[pool].all_builds {
+            return all.iter().filter(|build| constraint.allows(build)).cloned().collect();
         }
-        let near = self.near_the_mix(pool, wish);
-        let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW));
-        starts.extend(self.pools[pool].known.iter().filter(|build| wish.allows(build)).cloned());
-        let cards = &self.judge.building.pools[pool];
-        starts
-            .extend((0..effort.candidates(STARTS_BY_LOT)).filter_map(|_| cards.by_lot(wish, &mut self.rng)));
+        let near = self.near_the_mix(pool, constraint);
+        let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW_STEP));
+        starts.extend(self.pools[pool].known.iter().filter(|build| constraint.allows(build)).cloned());
+        let cards = &self.payoffs.building.pools[pool];
+        starts.extend(
+            (0..effort.candidates(RANDOM_STARTS)).filter_map(|_| cards.sample(constraint, &mut self.rng)),
+        );
         starts
     }
 
     /// The best known build that meets a constraint, if one has met the opposing mix.
-    pub fn best(&self, pool: usize, constraint: Wish) -> Option<Build> {
+    pub fn best_known(&self, pool: usize, constraint: BuildConstraint) -> Option<Build> {
         let meeting = self.pools[pool].known.iter().filter(|build| constraint.allows(build));
         self.ranked(pool, meeting.cloned()).into_iter().next()
     }

@@ -1,7 +1,7 @@
 //! The game budgets of the steps of `meta`'s search. All of them scale with the scenario's `games`. A race is
 //! one run of successive halving among candidate builds.
 
-use crate::scenario::{Building, Outline};
+use crate::scenario::{BuildSpace, RunSpec};
 
 /// Above this many `games`, the search grows only with their square root, since a scenario may ask for a
 /// great many with `run` in mind.
@@ -10,10 +10,10 @@ const AMPLE_GAMES: u64 = 20_000;
 /// because each candidate must meet every build of a mix.
 const GAMES_FOR_FULL_BREADTH: f64 = 10_000.0;
 /// A race is offered at least this many candidates, however low `games` is.
-const LEAST_CANDIDATES: usize = 6;
+const MIN_CANDIDATES: usize = 6;
 /// One more panel of learned players judges for each multiple of this in `games`.
-const GAMES_FOR_A_PANEL: u64 = 6_000;
-const MOST_PANELS: u64 = 8;
+const GAMES_PER_PANEL: u64 = 6_000;
+const MAX_PANELS: u64 = 8;
 /// With more cards than this, each card gets a smaller budget.
 const AMPLE_CARDS: usize = 40;
 
@@ -21,79 +21,82 @@ const AMPLE_CARDS: usize = 40;
 #[derive(Clone, Copy)]
 pub struct Effort {
     /// The least number of games for each candidate in the first round.
-    pub first: u64,
+    pub first_round_games: u64,
     /// The number of games for the winner, and for all the candidates of one round together if they are few.
-    pub most: u64,
+    pub max_games: u64,
     /// The fraction of the usual number of candidates that is tried.
     breadth: f64,
 }
 
 impl Effort {
-    pub fn of(spec: &Outline) -> Self {
+    pub fn of(spec: &RunSpec) -> Self {
         let games = spec.games.min((spec.games * AMPLE_GAMES).isqrt());
         let breadth = (games as f64 / GAMES_FOR_FULL_BREADTH).min(1.0);
-        Self { first: games / 500, most: games * 2 / 5, breadth }.times(1.0)
+        Self { first_round_games: games / 500, max_games: games * 2 / 5, breadth }.scaled(1.0)
     }
 
     /// The number of candidates to try at a step that tries `usual` at full effort.
     pub fn candidates(self, usual: usize) -> usize {
-        ((usual as f64 * self.breadth) as usize).max(LEAST_CANDIDATES)
+        ((usual as f64 * self.breadth) as usize).max(MIN_CANDIDATES)
     }
 
-    fn times(self, share: f64) -> Self {
+    fn scaled(self, share: f64) -> Self {
         let scaled = |games: u64| ((games as f64 * share) as u64).max(2);
-        Self { first: scaled(self.first), most: scaled(self.most), ..self }
+        Self { first_round_games: scaled(self.first_round_games), max_games: scaled(self.max_games), ..self }
     }
 
     /// A smaller budget for the first rounds of the search, in which a reply gains much and is easy to spot.
     pub fn rough(self) -> Self {
-        Self { first: self.times(0.4).first, ..self.times(0.2) }
+        Self { first_round_games: self.scaled(0.4).first_round_games, ..self.scaled(0.2) }
     }
 
     /// The budget for a search with one card required or banned.
-    pub fn for_one_card(self, building: &Building) -> Self {
-        let share = share_of_a_card(building);
-        Self { first: self.times(share.max(0.4)).first, ..self.times(share / 2.0) }
+    pub fn for_one_card(self, building: &BuildSpace) -> Self {
+        let share = budget_share_per_card(building);
+        Self { first_round_games: self.scaled(share.max(0.4)).first_round_games, ..self.scaled(share / 2.0) }
     }
 
     /// The smallest gain in win rate that is worth another round. A smaller one matters too little beside
     /// `margin`, or may be noise.
-    pub fn least_gain(self, margin: f64) -> f64 {
-        (margin / 5.0).clamp(0.0, 0.02).max(1.0 / (self.most as f64).sqrt())
+    pub fn min_gain(self, margin: f64) -> f64 {
+        (margin / 5.0).clamp(0.0, 0.02).max(1.0 / (self.max_games as f64).sqrt())
     }
 }
 
 /// The largest number of builds that a pool may have and still be searched exhaustively.
-pub fn most_tried_in_full(spec: &Outline) -> usize {
+pub fn max_exhaustive_builds(spec: &RunSpec) -> usize {
     spec.games.clamp(100, 5_000) as usize
 }
 
 /// The number of panels that judge. A panel is one separately trained set of learned players. A single panel
 /// is off by about half the margin on a matchup, and more games don't reduce that.
-pub fn panels(building: &Building, spec: &Outline) -> u64 {
-    if building.needs_a_course() { (spec.games / GAMES_FOR_A_PANEL).clamp(1, MOST_PANELS) } else { 1 }
+pub fn panel_count(building: &BuildSpace, spec: &RunSpec) -> u64 {
+    if building.needs_training_on_builds() { (spec.games / GAMES_PER_PANEL).clamp(1, MAX_PANELS) } else { 1 }
 }
 
-fn cards(building: &Building) -> usize {
+fn cards(building: &BuildSpace) -> usize {
     building.pools.iter().map(|pool| pool.cards.len()).sum()
 }
 
 /// The fraction of the full budget that each card gets, which is below 1 in a large set.
-pub fn share_of_a_card(building: &Building) -> f64 {
+pub fn budget_share_per_card(building: &BuildSpace) -> f64 {
     (AMPLE_CARDS as f64 / cards(building) as f64).min(1.0)
 }
 
 /// A rough count of the games of a whole study. The search can't know in advance how many rounds it will
 /// take.
-pub fn games_in_all(building: &Building, spec: &Outline) -> u64 {
+pub fn estimated_games(building: &BuildSpace, spec: &RunSpec) -> u64 {
     let effort = Effort::of(spec);
     let games_by_pool = building.pools.iter().map(|pool| {
         let cards = pool.cards.len() as u64;
-        let search = match pool.all(most_tried_in_full(spec)).map(|all| all.len() as u64) {
-            Some(builds) => 9 * builds * (effort.first + 5) + effort.most * builds.isqrt() / 2,
-            None => cards * effort.candidates(1_000) as u64 * (effort.first + 20),
+        let search = match pool.enumerate(max_exhaustive_builds(spec)).map(|all| all.len() as u64) {
+            Some(builds) => {
+                9 * builds * (effort.first_round_games + 5) + effort.max_games * builds.isqrt() / 2
+            }
+            None => cards * effort.candidates(1_000) as u64 * (effort.first_round_games + 20),
         };
-        search + spec.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2) * (1 + panels(building, spec)) / 2
+        search
+            + spec.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2) * (1 + panel_count(building, spec)) / 2
     });
     games_by_pool.sum()
 }

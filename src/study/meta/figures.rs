@@ -6,15 +6,15 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::effort::share_of_a_card;
-use super::ledger::{self, Mix, Pairing};
-use super::replies::rank;
+use super::best_response::sort_key;
+use super::effort::budget_share_per_card;
+use super::payoff_cache::{self, Mix, Pairing};
 use super::search::DoubleOracle;
-use super::verdicts::{Doubt, Found, Metagame, Pick, PickVerdict, PoolMeta, Share};
+use super::verdicts::{Doubt, FoundBuild, Metagame, MixMember, Pick, PickVerdict, PoolMeta};
 use crate::game::mix;
-use crate::scenario::{Build, Building, Outline, Wish};
-use crate::stats::mixes::Swing;
-use crate::stats::{Interval, MatchupScore, MatchupSide, PLAYERS, Z95, corrected_z, weighted_sum};
+use crate::scenario::{Build, BuildConstraint, BuildSpace, RunSpec};
+use crate::stats::mixes::MixCovariance;
+use crate::stats::{ENSEMBLE_SIZE, Interval, MatchupScore, MatchupSide, Z95, corrected_z, weighted_sum};
 use crate::study::{Runner, Stop};
 
 /// A build whose win rate seemed a distance `d` from the margin gets this number over `d²` games, which is
@@ -23,7 +23,7 @@ const GAMES_AT_A_DISTANCE: f64 = 20.0;
 
 /// The results of the fresh games.
 struct FreshGames<'a> {
-    building: &'a Building,
+    building: &'a BuildSpace,
     /// For each panel of learned players, side a's results by [`Pairing::key`].
     scores: Vec<HashMap<u64, MatchupScore>>,
     /// Whether chance played a part in any game.
@@ -46,7 +46,7 @@ fn between<'a>(sign: f64, own: &'a Mix, rivals: &'a Mix) -> impl Iterator<Item =
 /// The builds that a pool's figures are about, besides its mix.
 struct JudgedBuilds {
     /// The best response to the opposing mix.
-    reply: Build,
+    best_response: Build,
     /// If the mix is a single build, the best other build.
     runner_up: Option<Build>,
     /// `reply`, `runner_up`, and the best build for each of the pool's constraints.
@@ -57,10 +57,15 @@ impl JudgedBuilds {
     fn of(search: &DoubleOracle, pool: usize) -> Self {
         let cards = &search.building().pools[pool];
         let mix = &search.pools[pool].mix;
-        let reply = search.best(pool, Wish::Any).unwrap_or_else(|| mix[0].0.clone());
-        let runner_up = search.best(pool, Wish::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
-        let best = cards.wishes().filter_map(|constraint| search.best(pool, constraint));
-        Self { all: best.chain([reply.clone()]).chain(runner_up.clone()).collect(), reply, runner_up }
+        let reply = search.best_known(pool, BuildConstraint::Any).unwrap_or_else(|| mix[0].0.clone());
+        let runner_up =
+            search.best_known(pool, BuildConstraint::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
+        let best = cards.constraints().filter_map(|constraint| search.best_known(pool, constraint));
+        Self {
+            all: best.chain([reply.clone()]).chain(runner_up.clone()).collect(),
+            best_response: reply,
+            runner_up,
+        }
     }
 }
 
@@ -69,13 +74,13 @@ impl<'a> FreshGames<'a> {
     fn play(
         search: &'a DoubleOracle,
         chosen: &[JudgedBuilds],
-        spec: &Outline,
+        spec: &RunSpec,
         panels: u64,
         runner: &mut Runner,
     ) -> Result<Self, Stop> {
         let building = search.building();
         let games = spec.games as f64;
-        let most = 2.0 * games * share_of_a_card(building).sqrt();
+        let most = 2.0 * games * budget_share_per_card(building).sqrt();
         let mut due: IndexMap<u64, (Pairing, _)> = IndexMap::new();
         for (pool, chosen) in chosen.iter().enumerate() {
             let threshold = search.value(pool) - spec.judging.margin;
@@ -89,12 +94,12 @@ impl<'a> FreshGames<'a> {
                 .mix
                 .iter()
                 .map(|(build, _)| (build, games / 2.0))
-                .chain([(&chosen.reply, games)]);
+                .chain([(&chosen.best_response, games)]);
             for (build, games) in main.chain(chosen.all.iter().map(|build| (build, games_for(build)))) {
                 for (games, own, other) in against(games, build, search.against(pool).1) {
                     // Each learned player gets the same number of games with each first player.
-                    let games =
-                        ((games / (panels as f64).sqrt()).ceil() as u64).next_multiple_of(2 * PLAYERS as u64);
+                    let games = ((games / (panels as f64).sqrt()).ceil() as u64)
+                        .next_multiple_of(2 * ENSEMBLE_SIZE as u64);
                     let pairing = Pairing::new(building, pool, own, other);
                     let (_, due) = due.entry(pairing.key).or_insert((pairing, 0..games));
                     due.end = due.end.max(games);
@@ -106,11 +111,19 @@ impl<'a> FreshGames<'a> {
         for panel in 0..panels {
             let seed = mix(mix(spec.seed)) ^ panel;
             let mut scores = HashMap::new();
-            ledger::play((&search.panel(spec, panel)?, seed), "judging", &due, runner, |key, tally| {
-                scores
-                    .insert(key, MatchupScore::of(&tally, MatchupSide::A, 0, spec.starter.distinct_games()));
-                fresh.has_chance |= tally.with_chance > 0;
-            })?;
+            payoff_cache::play(
+                (&search.panel(spec, panel)?, seed),
+                "judging",
+                &due,
+                runner,
+                |key, tally| {
+                    scores.insert(
+                        key,
+                        MatchupScore::of(&tally, MatchupSide::A, 0, spec.starter.distinct_games()),
+                    );
+                    fresh.has_chance |= tally.with_chance > 0;
+                },
+            )?;
             fresh.scores.push(scores);
         }
         Ok(fresh)
@@ -147,9 +160,9 @@ impl<'a> FreshGames<'a> {
 
     /// How far the shares of the opposing mix might plausibly differ. Another search may settle on other
     /// shares, so no verdict may depend on the exact ones.
-    fn swing(&self, pool: usize, own: &Mix, rivals: &Mix) -> Swing {
+    fn swing(&self, pool: usize, own: &Mix, rivals: &Mix) -> MixCovariance {
         let shares: Vec<f64> = rivals.iter().map(|(_, share)| *share).collect();
-        Swing::of(&shares, own.iter().map(|(build, _)| self.edges(pool, build, own, rivals)))
+        MixCovariance::of(&shares, own.iter().map(|(build, _)| self.edges(pool, build, own, rivals)))
     }
 
     /// The fraction of the games between two mixes that had a winner.
@@ -162,17 +175,17 @@ impl<'a> FreshGames<'a> {
     }
 
     /// The figures of one pool. Its verdicts are left unclear, for [`Metagame::give_verdicts`] to fill in.
-    fn of_a_pool(&self, search: &DoubleOracle, pool: usize, chosen: &JudgedBuilds, z: f64) -> PoolMeta {
+    fn pool_figures(&self, search: &DoubleOracle, pool: usize, chosen: &JudgedBuilds, z: f64) -> PoolMeta {
         let own = &search.pools[pool];
         let rivals = search.against(pool).1;
         let score = |build, z| self.sum(pool, against(1.0, build, rivals), z).within_0_and_1();
-        let found = |build, z| Found {
+        let found = |build, z| FoundBuild {
             build: Build::clone(build),
             score: score(build, z),
             edge: self.sum(pool, against(1.0, build, rivals).chain(between(-1.0, &own.mix, rivals)), z),
         };
         let z_of_pairs = corrected_z(own.mix.len() * rivals.len());
-        let shares = own.mix.iter().map(|(build, share)| Share {
+        let shares = own.mix.iter().map(|(build, share)| MixMember {
             build: build.clone(),
             share: *share,
             score: score(build, Z95),
@@ -185,33 +198,34 @@ impl<'a> FreshGames<'a> {
         let swing = self.swing(pool, &own.mix, rivals);
         let with_swing = |build| {
             let found = found(build, z);
-            let by = swing.moves(&self.edges(pool, build, &own.mix, rivals));
+            let by = swing.edge_deviation(&self.edges(pool, build, &own.mix, rivals));
             let swung = Interval { value: 0.0, low: -by, high: by };
-            Found { edge: Interval::combine([(1.0, found.edge), (1.0, swung)]), ..found }
+            FoundBuild { edge: Interval::combine([(1.0, found.edge), (1.0, swung)]), ..found }
         };
-        let judged: Vec<Found> = judged.map(with_swing).collect();
+        let judged: Vec<FoundBuild> = judged.map(with_swing).collect();
         // The intervals hold together, so any build that is surely within the margin decides the verdict.
-        let best = |constraint: Wish| {
-            let merit =
-                |candidate: &&Found| (candidate.edge.low >= -search.margin, rank(candidate.edge.value));
+        let best = |constraint: BuildConstraint| {
+            let merit = |candidate: &&FoundBuild| {
+                (candidate.edge.low >= -search.margin, sort_key(candidate.edge.value))
+            };
             judged.iter().filter(|candidate| constraint.allows(&candidate.build)).max_by_key(merit).cloned()
         };
         let cards = &self.building.pools[pool];
         let picks = cards.choices().map(|card| Pick {
             card,
             share: own.mix.iter().filter(|(build, _)| build.contains(&card)).map(|(_, share)| share).sum(),
-            best: [Wish::With(card), Wish::Without(card)].map(best),
+            best: [BuildConstraint::With(card), BuildConstraint::Without(card)].map(best),
             verdict: PickVerdict::Unclear,
         });
         PoolMeta {
             pool: cards.clone(),
             mix: shares.collect(),
-            reply: found(&chosen.reply, Z95),
+            best_response: found(&chosen.best_response, Z95),
             runner_up: chosen.runner_up.as_ref().map(|build| found(build, Z95)),
-            only_old: cards.only_old().and_then(best),
+            without_new_cards: cards.without_new_cards().and_then(best),
             picks: picks.collect(),
-            tried: own.all.as_ref().map_or(own.tried.len(), Vec::len),
-            was_exhaustive: own.all.is_some(),
+            tried: own.all_builds.as_ref().map_or(own.tried.len(), Vec::len),
+            was_exhaustive: own.all_builds.is_some(),
         }
     }
 }
@@ -220,7 +234,7 @@ impl<'a> FreshGames<'a> {
 /// are corrected for multiple comparisons, so that they hold together.
 pub fn judge(
     search: &DoubleOracle,
-    spec: &Outline,
+    spec: &RunSpec,
     panels: u64,
     runner: &mut Runner,
 ) -> Result<Metagame, Stop> {
@@ -232,13 +246,13 @@ pub fn judge(
     });
     let z = corrected_z(judged.sum());
     let pools: Vec<PoolMeta> =
-        chosen.iter().enumerate().map(|(pool, chosen)| fresh.of_a_pool(search, pool, chosen, z)).collect();
+        chosen.iter().enumerate().map(|(pool, chosen)| fresh.pool_figures(search, pool, chosen, z)).collect();
     let own = &search.pools[0].mix;
     let rivals = search.against(0).1;
     let edge = fresh.sum(0, between(1.0, own, rivals), Z95).shifted(-0.5);
     let decided = fresh.decided(own, rivals);
     // Better mixes could move the score by as much as a reply gains.
-    let gain = pools.iter().fold(0.0, |most, pool| pool.reply.edge.value.max(most));
+    let gain = pools.iter().fold(0.0, |most, pool| pool.best_response.edge.value.max(most));
     let edge = Interval { low: edge.low - gain, high: edge.high + gain, ..edge };
     let mut metagame = Metagame {
         pools,

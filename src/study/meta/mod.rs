@@ -3,13 +3,13 @@
 //! result on fresh games, and `verdicts.rs` judges each card. `output/meta/` words the result, and
 //! `docs/meta.md` describes the method.
 
+mod best_response;
 mod cards;
 mod effort;
 mod figures;
-mod ledger;
-mod practice;
-mod replies;
+mod payoff_cache;
 mod search;
+mod training;
 mod verdicts;
 
 use std::path::Path;
@@ -17,27 +17,27 @@ use std::time::Duration;
 
 use super::folder::Claim;
 use super::runner::forecast;
-use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, scouting, skill};
+use super::{Bound, Estimate, Folder, ResultFile, Runner, Stop, pilot_run, skill};
 use crate::engine::MatchupWork;
 use crate::input::Node;
 use crate::results::Run;
-use crate::results::kept_meta::{KeptMeta, META, PREVIOUS_META};
-use crate::scenario::{Building, Outline, Scenario};
-pub(super) use effort::panels;
-pub use effort::{games_in_all, most_tried_in_full};
+use crate::results::stored_meta::{META, PREVIOUS_META, StoredMeta};
+use crate::scenario::{BuildSpace, RunSpec, Scenario};
+pub(super) use effort::panel_count;
+pub use effort::{estimated_games, max_exhaustive_builds};
 pub(super) use search::DoubleOracle;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
 /// Everything that one `meta` command found, from which its summary and files are made.
 pub struct Meta {
     /// The inputs and the verdicts, in the form that `meta.json` stores.
-    pub kept: KeptMeta,
+    pub stored: StoredMeta,
     /// The result that was in the folder before, if there was one.
-    pub earlier: Option<KeptMeta>,
+    pub earlier: Option<StoredMeta>,
     pub metagame: Metagame,
     /// The priority list that thinned out the candidates, if the scenario's own strategy is too slow for
     /// that.
-    pub stand_in: Option<&'static str>,
+    pub proxy_strategy: Option<&'static str>,
     /// The content of `builds.toml`: a scenario whose first sides are the builds of the mixes.
     pub builds: Node,
     /// The number of games played, and the time that they took.
@@ -46,20 +46,20 @@ pub struct Meta {
 
 /// Runs the whole study, and writes `files` and the stored result into the folder at `path`.
 pub fn meta(
-    (scenario, building, mut run): (&Scenario, &Building, Run),
+    (scenario, building, mut run): (&Scenario, &BuildSpace, Run),
     (path, files): (&Path, &[ResultFile<Meta>]),
     runner: &mut Runner,
 ) -> Result<Meta, Stop> {
-    let outline = &scenario.outline;
-    let stand_in = scouting::stand_in(scenario);
-    let mut search = DoubleOracle::new(building, stand_in, outline)?;
+    let spec = &scenario.spec;
+    let proxy_strategy = pilot_run::proxy_strategy(scenario);
+    let mut search = DoubleOracle::new(building, proxy_strategy, spec)?;
     let names = files.iter().map(|file| file.name).chain([META, PREVIOUS_META]).collect();
     let claim = Claim { path, names, inputs: &scenario.inputs };
     let mut folder = Folder::claim(&claim, runner.monitor)?;
     runner.keep_players_in(path);
-    run.outline = skill::outline_with_skill(scenario, runner)?;
-    runner.begin_job(games_in_all(building, outline), bound(outline), None);
-    let metagame = find(&mut search, outline, panels(building, outline), runner)?;
+    run.spec = skill::spec_with_skill(scenario, runner)?;
+    runner.begin_job(estimated_games(building, spec), estimate_bound(spec), None);
+    let metagame = search_and_judge(&mut search, spec, panel_count(building, spec), runner)?;
     let mut sides = Vec::new();
     for (pool, result) in metagame.pools.iter().enumerate() {
         for (position, member) in result.mix.iter().enumerate() {
@@ -67,16 +67,16 @@ pub fn meta(
         }
     }
     let meta = Meta {
-        kept: metagame.to_keep(run),
+        stored: metagame.to_stored(run),
         // A damaged earlier result is ignored here. The folder keeps it aside, as it does any changed file.
-        earlier: KeptMeta::open(&path.join(META)).ok().flatten(),
-        builds: building.as_sides(scenario, &sides)?,
+        earlier: StoredMeta::open(&path.join(META)).ok().flatten(),
+        builds: building.scenario_with_builds(scenario, &sides)?,
         metagame,
-        stand_in,
+        proxy_strategy,
         effort: runner.effort(),
     };
     let mut staging = folder.stage_all(files, &meta)?;
-    folder.stage(&mut staging, META, |out| meta.kept.write(out))?;
+    folder.stage(&mut staging, META, |out| meta.stored.write(out))?;
     match &meta.earlier {
         Some(earlier) => folder.stage(&mut staging, PREVIOUS_META, |out| earlier.write(out))?,
         None => staging.retired.push(PREVIOUS_META),
@@ -86,9 +86,9 @@ pub fn meta(
 }
 
 /// Runs the search, and then judges what it found on fresh games, played by `panels` sets of learned players.
-pub(super) fn find(
+pub(super) fn search_and_judge(
     search: &mut DoubleOracle,
-    spec: &Outline,
+    spec: &RunSpec,
     panels: u64,
     runner: &mut Runner,
 ) -> Result<Metagame, Stop> {
@@ -97,18 +97,19 @@ pub(super) fn find(
 }
 
 /// How a time estimate that counts only games relates to the real time. Training comes on top of the games.
-pub(super) fn bound(spec: &Outline) -> Bound {
+pub(super) fn estimate_bound(spec: &RunSpec) -> Bound {
     if spec.has_learned_players() { Bound::AtLeast } else { Bound::About }
 }
 
 /// Estimates how long [`meta`] would take, by timing a few games.
-pub fn estimate(scenario: &Scenario, building: &Building, runner: &mut Runner) -> Result<Estimate, Stop> {
-    let games = games_in_all(building, &scenario.outline);
-    let list = scouting::stand_in(scenario);
+pub fn estimate(scenario: &Scenario, building: &BuildSpace, runner: &mut Runner) -> Result<Estimate, Stop> {
+    let games = estimated_games(building, &scenario.spec);
+    let list = pilot_run::proxy_strategy(scenario);
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
     // The players who search train too, besides each panel.
-    let training_seconds = runner.time_practice(&work)? * (1 + panels(building, &scenario.outline)) as f64;
+    let training_seconds =
+        runner.estimate_training(&work)? * (1 + panel_count(building, &scenario.spec)) as f64;
     if let Some(list) = list {
         work.push(MatchupWork::new(building.ready.played_by(list)?, 0..games));
     }

@@ -2,10 +2,10 @@
 //! in a [`Metagame`]; `output/meta/` and `tune --built` read it.
 
 use crate::results::Run;
-use crate::results::kept_meta::{Bounded, KeptMeta, KeptPick};
-use crate::results::rated::ROUT;
+use crate::results::rated::ONE_SIDED_EDGE;
+use crate::results::stored_meta::{StoredInterval, StoredMeta, StoredPick};
 use crate::scenario::{Build, BuildPool};
-use crate::stats::{Interval, Judging, Verdict};
+use crate::stats::{Interval, Verdict, VerdictThresholds};
 
 /// The mix of builds that each pool settles on, and a verdict on each card.
 #[derive(Clone)]
@@ -29,13 +29,13 @@ pub struct Metagame {
 pub struct PoolMeta {
     pub pool: BuildPool,
     /// The builds of the pool's mix, the largest share first.
-    pub mix: Vec<Share>,
+    pub mix: Vec<MixMember>,
     /// The best response found to the opposing mix.
-    pub reply: Found,
+    pub best_response: FoundBuild,
     /// If the mix is a single build, the best other build.
-    pub runner_up: Option<Found>,
+    pub runner_up: Option<FoundBuild>,
     /// If the pool has cards of an expansion, the best build without any of them, if there is one.
-    pub only_old: Option<Found>,
+    pub without_new_cards: Option<FoundBuild>,
     /// The result for each card that a player may take or leave.
     pub picks: Vec<Pick>,
     /// The number of builds that the search tried.
@@ -46,7 +46,7 @@ pub struct PoolMeta {
 
 /// One build of a mix.
 #[derive(Clone)]
-pub struct Share {
+pub struct MixMember {
     pub build: Build,
     /// How often the build is brought, from 0 to 1.
     pub share: f64,
@@ -58,7 +58,7 @@ pub struct Share {
 
 /// The best build that a search found, with its figures from fresh games.
 #[derive(Clone)]
-pub struct Found {
+pub struct FoundBuild {
     pub build: Build,
     /// The build's win rate against the opposing mix.
     pub score: Interval,
@@ -75,7 +75,7 @@ pub struct Pick {
     pub share: f64,
     /// The best build with the card, and the best without it. `None` where no such build was found, as when
     /// the budget allows none.
-    pub best: [Option<Found>; 2],
+    pub best: [Option<FoundBuild>; 2],
     pub verdict: PickVerdict,
 }
 
@@ -100,14 +100,14 @@ pub enum Doubt {
     /// players would settle on. No card gets a verdict.
     Unsettled(usize),
     /// One pool nearly always wins, so a poor card costs too little to show. No card is called playable.
-    Rout,
+    Lopsided,
 }
 
 impl PickVerdict {
     pub const ALL: [Self; 4] = [Self::MustPick, Self::NeverPicked, Self::Unclear, Self::Playable];
 
     /// The closest of the verdicts that `rate` gives.
-    pub fn like(self) -> Verdict {
+    pub fn as_rating_verdict(self) -> Verdict {
         [Verdict::Overpowered, Verdict::Underpowered, Verdict::Unclear, Verdict::Balanced][self as usize]
     }
 
@@ -126,7 +126,7 @@ impl Pick {
 
     /// The verdict from the card's own figures. `is_sure` says that a build which was not found does not
     /// exist.
-    fn judged(&self, margin: f64, is_sure: bool) -> PickVerdict {
+    fn own_verdict(&self, margin: f64, is_sure: bool) -> PickVerdict {
         let edges = self.best.each_ref().map(|best| best.as_ref().map(|found| found.edge));
         match edges.map(|edge| edge.map_or(is_sure, |edge| edge.high < -margin)) {
             [false, true] => PickVerdict::MustPick,
@@ -142,7 +142,7 @@ impl Pick {
 impl PoolMeta {
     /// Whether the mix has two builds of which each is surely the better against some opposing build.
     pub fn has_counters(&self) -> bool {
-        let is_ever_better = |a: &Share, b: &Share| {
+        let is_ever_better = |a: &MixMember, b: &MixMember| {
             a.against
                 .iter()
                 .zip(&b.against)
@@ -153,17 +153,17 @@ impl PoolMeta {
 }
 
 impl Doubt {
-    pub(super) fn of(metagame: &Metagame, judging: Judging) -> Option<Self> {
+    pub(super) fn of(metagame: &Metagame, judging: VerdictThresholds) -> Option<Self> {
         let is_beaten = |pool: &PoolMeta| {
             let mut others = pool.picks.iter().flat_map(|pick| &pick.best).flatten();
-            pool.reply.edge.value > judging.margin && pool.reply.edge.low > 0.0
+            pool.best_response.edge.value > judging.margin && pool.best_response.edge.low > 0.0
                 || others.any(|found| found.edge.low > judging.margin)
         };
-        let is_a_rout = metagame.evenness.is_some_and(|(edge, _)| edge.value.abs() > ROUT);
+        let is_one_sided = metagame.evenness.is_some_and(|(edge, _)| edge.value.abs() > ONE_SIDED_EDGE);
         let unsettled = metagame.pools.iter().position(is_beaten).map(Self::Unsettled);
         unsettled
             .or((metagame.decided < judging.decided).then_some(Self::Stalled))
-            .or(is_a_rout.then_some(Self::Rout))
+            .or(is_one_sided.then_some(Self::Lopsided))
     }
 }
 
@@ -172,11 +172,14 @@ impl Metagame {
     pub(super) fn give_verdicts(&mut self, margin: f64) {
         for PoolMeta { pool, picks, was_exhaustive, .. } in &mut self.pools {
             for pick in picks {
-                pick.verdict = match (pick.judged(margin, *was_exhaustive || !pool.is_bought), self.doubt) {
-                    (_, Some(Doubt::Unsettled(_))) => PickVerdict::Unclear,
-                    (PickVerdict::Playable, Some(Doubt::Stalled | Doubt::Rout)) => PickVerdict::Unclear,
-                    (verdict, _) => verdict,
-                };
+                pick.verdict =
+                    match (pick.own_verdict(margin, *was_exhaustive || !pool.is_bought), self.doubt) {
+                        (_, Some(Doubt::Unsettled(_))) => PickVerdict::Unclear,
+                        (PickVerdict::Playable, Some(Doubt::Stalled | Doubt::Lopsided)) => {
+                            PickVerdict::Unclear
+                        }
+                        (verdict, _) => verdict,
+                    };
             }
         }
     }
@@ -187,17 +190,18 @@ impl Metagame {
     }
 
     /// The verdicts in the form that `meta.json` stores.
-    pub(super) fn to_keep(&self, run: Run) -> KeptMeta {
-        let picks = self.picks().map(|(pool, pick)| KeptPick {
+    pub(super) fn to_stored(&self, run: Run) -> StoredMeta {
+        let picks = self.picks().map(|(pool, pick)| StoredPick {
             pool: pool.name.clone(),
             card: pool.card_name(pick.card).to_owned(),
             cost: pool.cards[pick.card].offer.cost,
-            edge: pick.need().map(Bounded::new),
+            edge: pick.need().map(StoredInterval::new),
             verdict: pick.verdict.name().to_owned(),
         });
-        let score =
-            self.evenness.map(|(edge, _)| (self.pools[0].pool.name.clone(), Bounded::new(edge.shifted(0.5))));
-        KeptMeta { run, picks: picks.collect(), score }
+        let score = self
+            .evenness
+            .map(|(edge, _)| (self.pools[0].pool.name.clone(), StoredInterval::new(edge.shifted(0.5))));
+        StoredMeta { run, picks: picks.collect(), score }
     }
 
     pub fn has_new_cards(&self) -> bool {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::study::Progress;
 
 /// The seconds of play that a rate needs. Over a shorter time it would mostly measure the cost of starting.
-const ENOUGH_FOR_A_RATE: f64 = 0.2;
+const MIN_SECONDS_FOR_RATE: f64 = 0.2;
 
 /// An estimated duration, and which way it may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub struct Clock {
     /// The time that the stages that have ended took.
     pub time_spent: Duration,
     /// The games and the time before the last change of pace, which don't count toward the rate.
-    at_another_pace: (u64, Duration),
+    before_pace_change: (u64, Duration),
 }
 
 /// A stage that is being played.
@@ -61,7 +61,7 @@ impl Clock {
     /// Measures the rate afresh from here, because the games to come are much slower or faster.
     pub fn change_pace(&mut self, games_to_come: u64) {
         self.games_to_come = games_to_come;
-        self.at_another_pace = (self.games_played, self.time_spent);
+        self.before_pace_change = (self.games_played, self.time_spent);
     }
 
     /// Begins a stage of `planned` games, of which a resumed run has `played` some already.
@@ -85,9 +85,9 @@ impl Clock {
     /// and else by the rate so far.
     pub fn progress<'a>(&self, stage: &Stage<'a>, played: u64, planned: u64) -> Progress<'a> {
         let time_spent = self.time_spent + stage.started.elapsed();
-        let games = self.games_played + played - stage.resumed_games - self.at_another_pace.0;
-        let seconds = (time_spent - self.at_another_pace.1).as_secs_f64();
-        let games_a_second = (games > 0 && seconds >= ENOUGH_FOR_A_RATE).then(|| games as f64 / seconds);
+        let games = self.games_played + played - stage.resumed_games - self.before_pace_change.0;
+        let seconds = (time_spent - self.before_pace_change.1).as_secs_f64();
+        let games_a_second = (games > 0 && seconds >= MIN_SECONDS_FOR_RATE).then(|| games as f64 / seconds);
         let games_left = self.games_to_come as f64 + planned.saturating_sub(played) as f64;
         let by_rate = games_a_second.map(|rate| Estimate { seconds: games_left / rate, bound: self.bound });
         let by_forecast = self

@@ -45,7 +45,7 @@ impl Journal {
     /// The folder must be claimed.
     fn open(folder: &Path, asked: &Run, intent: Intent) -> Result<Self> {
         let path = folder.join(FILE);
-        let failed = |cause: io::Error| Error::writing(&path, cause);
+        let failed = |cause: io::Error| Error::write_failed(&path, cause);
         if intent != Intent::Resume || !path.exists() {
             drop(fs::remove_file(&path));
             File::create_new(&path).and_then(|mut file| asked.write(&mut file)).map_err(failed)?;
@@ -183,12 +183,12 @@ mod tests {
     #[test]
     fn a_resumed_search_plays_no_saved_game_again() {
         let keys =
-            parse_toml(Source::loose("nim", "game = 'nim'\nsides = { a = {}, b = {} }\nmistakes = 0.5"))
+            parse_toml(Source::in_memory("nim", "game = 'nim'\nsides = { a = {}, b = {} }\nmistakes = 0.5"))
                 .unwrap();
         let scenario = Nim.resolve(keys, Library::new(&Plugins::default())).unwrap();
         let (folder, asked) =
             (tempfile::tempdir().unwrap(), Run::new("", Vec::new(), &scenario, Shard::WHOLE, false));
-        let ready = scenario.ready(scenario.outline.matchups().next().unwrap());
+        let ready = scenario.ready_matchup(scenario.spec.matchups().next().unwrap());
         let search = |intent| {
             let monitor = Impatient::default();
             let mut runner = Runner::new(Some(1), &monitor).unwrap();

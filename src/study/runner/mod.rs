@@ -6,8 +6,8 @@ pub mod clock;
 pub mod forecast;
 mod journal;
 pub mod monitor;
-mod practice;
 mod tasks;
+mod training;
 
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
@@ -15,13 +15,13 @@ use std::time::{Duration, Instant};
 use super::{Monitor, Stop};
 use crate::engine::{Engine, MatchupWork, Snapshot};
 use crate::error::Result;
-use crate::playing::{Record, Transcript};
+use crate::playing::{GameRecord, Transcript};
 use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 use clock::{Bound, Clock, Estimate};
 use journal::Journal;
-use practice::PlayerStore;
 use tasks::Tasks;
+use training::PlayerStore;
 
 /// The threads, progress clock and trained players that a command's studies share.
 pub struct Runner<'a> {
@@ -80,7 +80,7 @@ impl<'a> Runner<'a> {
         work: Vec<MatchupWork>,
     ) -> Result<Vec<Tally>, Stop> {
         self.play_and_keep(stage, work, None, |tally| {
-            *tally = std::mem::take(tally).in_brief();
+            *tally = std::mem::take(tally).without_details();
             for side in tally.sides.iter_mut() {
                 side.cards.clear();
             }
@@ -97,7 +97,7 @@ impl<'a> Runner<'a> {
         mut save: impl FnMut(&Snapshot, bool) -> Result<()>,
     ) -> Result<Vec<Tally>, Stop> {
         self.monitor.stop_if_cancelled()?;
-        self.practise(work.iter().map(|matchup| &matchup.ready))?;
+        self.train(work.iter().map(|matchup| &matchup.ready))?;
         let played = work.iter().map(|matchup| matchup.done.games).sum();
         let planned = work.iter().map(|matchup| matchup.games.end - matchup.games.start).sum();
         let stage = self.clock.begin(stage, played, planned);
@@ -125,9 +125,9 @@ impl<'a> Runner<'a> {
         &mut self,
         stage: &str,
         work: &[(ReadyMatchup, Range<u64>)],
-        mut take: impl FnMut(usize, &[Record]) -> ControlFlow<Found>,
+        mut take: impl FnMut(usize, &[GameRecord]) -> ControlFlow<Found>,
     ) -> Result<Option<Found>, Stop> {
-        self.practise(work.iter().filter(|(_, games)| !games.is_empty()).map(|(ready, _)| ready))?;
+        self.train(work.iter().filter(|(_, games)| !games.is_empty()).map(|(ready, _)| ready))?;
         let mut played = 0;
         let planned = work.iter().map(|(_, games)| games.end - games.start).sum();
         let stage = self.clock.begin(stage, played, planned);
@@ -153,7 +153,7 @@ impl<'a> Runner<'a> {
         work: Vec<MatchupWork>,
         timeout: Duration,
     ) -> Result<Option<Duration>, Stop> {
-        self.practise(work.iter().map(|matchup| &matchup.ready))?;
+        self.train(work.iter().map(|matchup| &matchup.ready))?;
         let started = Instant::now();
         let ending = self.engine.play(work, None, |_| {
             let gives_up = started.elapsed() > timeout || self.monitor.is_cancelled();
@@ -164,22 +164,21 @@ impl<'a> Runner<'a> {
     }
 
     /// Plays one game with a narrator.
-    pub(super) fn tell(&mut self, ready: &ReadyMatchup, game: u64) -> Result<Transcript, Stop> {
-        self.practise_for(ready, game)?;
-        Ok(ready.tell(game))
+    pub(super) fn narrate(&mut self, ready: &ReadyMatchup, game: u64) -> Result<Transcript, Stop> {
+        self.train_for(ready, game)?;
+        Ok(ready.narrate(game))
     }
 
     /// Runs one stage as `count` numbered [`Tasks`], which play `games` games in all. Returns their results
     /// in order.
-    pub(super) fn share_out<T: Send + Sync>(
+    pub(super) fn run_tasks<T: Send + Sync>(
         &mut self,
         stage: &str,
         count: usize,
         games: u64,
         work: impl Fn(usize, &dyn Fn() -> bool) -> Option<T> + Sync,
     ) -> Result<Vec<T>, Stop> {
-        let results =
-            Tasks { stage, count, games }.share_out(&self.engine, self.monitor, &mut self.clock, work);
+        let results = Tasks { stage, count, games }.run(&self.engine, self.monitor, &mut self.clock, work);
         results.into_iter().collect::<Option<_>>().ok_or(Stop::Cancelled)
     }
 }

@@ -19,7 +19,7 @@ pub struct Tasks<'a> {
 impl Tasks<'_> {
     /// Calls `work` in parallel with each task's number and a callback. A task calls the callback after each
     /// game, and gives up with `None` if it returns false. Returns the results in the tasks' order.
-    pub fn share_out<T: Send + Sync>(
+    pub fn run<T: Send + Sync>(
         self,
         engine: &Engine,
         monitor: &dyn Monitor,
@@ -41,7 +41,7 @@ impl Tasks<'_> {
             }
         };
         let stage = clock.begin(self.stage, 0, self.games);
-        engine.share_out(&slots, fill, || {
+        engine.run_tasks(&slots, fill, || {
             monitor.progress(&clock.progress(&stage, played.load(Relaxed), self.games));
             is_cancelled.store(monitor.is_cancelled(), Relaxed);
         });

@@ -62,25 +62,25 @@ impl Sampling {
 impl<'a> Judge<'a> {
     pub fn new(scenario: &'a Scenario, positions: Vec<usize>) -> Self {
         let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
-        let own_matchups = scenario.outline.matchups().filter(is_own).collect();
+        let own_matchups = scenario.spec.matchups().filter(is_own).collect();
         Self { scenario, positions, own_matchups, others: Vec::new() }
     }
 
     /// The best of many close variants looks better than it is on the seed that it was picked on.
     pub fn last_seed(&self) -> u64 {
-        mix(self.scenario.outline.seed) % 1_000_000_000
+        mix(self.scenario.spec.seed) % 1_000_000_000
     }
 
     pub fn has_precision(&self) -> bool {
-        self.scenario.outline.precision.is_some()
+        self.scenario.spec.precision.is_some()
     }
 
     /// The games in all, where screening takes so many for each of the side's matchups, and so many
     /// variants are confirmed.
     pub fn games_for(&self, screening: f64, confirmed: usize) -> u64 {
-        let (outline, own) = (&self.scenario.outline, self.own_matchups.len());
-        let in_full = confirmed * own + outline.matchups().count() - own;
-        (screening * own as f64 + in_full as f64 * outline.games as f64) as u64
+        let (spec, own) = (&self.scenario.spec, self.own_matchups.len());
+        let in_full = confirmed * own + spec.matchups().count() - own;
+        (screening * own as f64 + in_full as f64 * spec.games as f64) as u64
     }
 
     /// Returns each variant's distance from the aim.
@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
         pool: &[usize],
         games: u64,
     ) -> Result<Vec<f64>, Stop> {
-        let sampling = Sampling { seed: self.scenario.outline.seed, games, precision: None };
+        let sampling = Sampling { seed: self.scenario.spec.seed, games, precision: None };
         self.measure(runner, stage, tries, pool, sampling, Evidence::Screened)?;
         Ok(pool.iter().map(|&variant| tries[variant].figures.distance).collect())
     }
@@ -102,8 +102,8 @@ impl<'a> Judge<'a> {
     }
 
     fn last_run(&self) -> Sampling {
-        let outline = &self.scenario.outline;
-        Sampling { seed: self.last_seed(), games: outline.games, precision: outline.precision }
+        let spec = &self.scenario.spec;
+        Sampling { seed: self.last_seed(), games: spec.games, precision: spec.precision }
     }
 
     fn measure(
@@ -140,37 +140,35 @@ impl<'a> Judge<'a> {
             lineups.map(|(lineup, &side)| lineup.changed(side, change)).collect::<Result<_>>()?;
         Ok(self.own_matchups.iter().map(move |&matchup| ReadyMatchup {
             lineup: lineups[matchup.point].clone(),
-            ..self.scenario.ready(matchup)
+            ..self.scenario.ready_matchup(matchup)
         }))
     }
 
     fn play_the_others(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let (outline, sampling) = (&self.scenario.outline, self.last_run());
+        let (spec, sampling) = (&self.scenario.spec, self.last_run());
         let is_other = |matchup: &Matchup| !matchup.sides.contains(&self.positions[matchup.point]);
-        let work =
-            outline.matchups().filter(is_other).map(|matchup| sampling.work(self.scenario.ready(matchup)));
+        let work = spec
+            .matchups()
+            .filter(is_other)
+            .map(|matchup| sampling.work(self.scenario.ready_matchup(matchup)));
         let mut tallies = runner.play("the other sides", work.collect(), sampling.precision)?.into_iter();
-        self.others = vec![Vec::new(); outline.points.len()];
-        for matchup in outline.matchups() {
+        self.others = vec![Vec::new(); spec.points.len()];
+        for matchup in spec.matchups() {
             self.others[matchup.point].push(if is_other(&matchup) { tallies.next() } else { None });
         }
         Ok(())
     }
 
     fn figures(&self, own: &[Tally]) -> VariantFigures {
-        let outline = &self.scenario.outline;
-        let (z, mut own) = (z_for_edges(outline), own.iter());
+        let spec = &self.scenario.spec;
+        let (z, mut own) = (z_for_edges(spec), own.iter());
         let at_each_point = self.others.iter().enumerate().filter_map(|(point, others)| {
             let mut lengths = Lengths::default();
             let tallies = others.iter().filter_map(|other| {
                 other.as_ref().or_else(|| own.next().inspect(|tally| lengths.add(&tally.lengths)))
             });
-            let standings = stats::standings(
-                &scores(outline, point, tallies),
-                &outline.points[point].par,
-                outline.judging,
-                z,
-            )?;
+            let standings =
+                stats::standings(&scores(spec, point, tallies), &spec.points[point].par, spec.judging, z)?;
             let standing = standings.iter().find(|standing| standing.side == self.positions[point])?;
             Some(self.figures_at_a_point(standing, lengths.percentile(50)?))
         });
@@ -187,7 +185,7 @@ impl<'a> Judge<'a> {
     }
 
     fn figures_at_a_point(&self, standing: &SideStanding, median_length: u32) -> VariantFigures {
-        let (tuning, margin) = (&self.scenario.tuning, self.scenario.outline.judging.margin);
+        let (tuning, margin) = (&self.scenario.tuning, self.scenario.spec.judging.margin);
         let length = i64::from(median_length);
         let nearest =
             tuning.length.as_ref().map_or(length, |window| length.clamp(*window.start(), *window.end()));

@@ -20,12 +20,12 @@ pub fn with_change(scenario: &Scenario, side: &str, change: &str) -> Result<Node
             .collect();
         Node::new_text(&edits.join("; "), at)
     };
-    keys.set(&["edits", side], keys.at(&["edits", side]).map_or(change.clone(), appended));
-    if let Some(swept) = keys.at(&["sweep", "edits", side]) {
+    keys.set(&["edits", side], keys.get_path(&["edits", side]).map_or(change.clone(), appended));
+    if let Some(swept) = keys.get_path(&["sweep", "edits", side]) {
         keys.set(
             &["sweep", "edits", side],
-            swept.with(Value::List(swept.items().iter().map(appended).collect())),
+            swept.with_value(Value::List(swept.items().iter().map(appended).collect())),
         );
     }
-    scenario.standing_alone(keys)
+    scenario.self_contained_keys(keys)
 }

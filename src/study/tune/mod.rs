@@ -12,7 +12,7 @@ use super::{Folder, Intent, ResultFile, Runner, Stop, skill};
 use crate::error::Result;
 use crate::input::Node;
 use crate::results::Run;
-use crate::scenario::{Aim, Change, Outline, Scenario};
+use crate::scenario::{Aim, Change, RunSpec, Scenario};
 use crate::wording;
 use judge::Judge;
 pub use judge::{Fitness, VariantFigures};
@@ -38,7 +38,7 @@ pub enum Evidence {
 }
 
 pub struct Tuned {
-    pub outline: Outline,
+    pub spec: RunSpec,
     pub side: String,
     pub aim: Aim,
     /// The first is the side unchanged.
@@ -99,7 +99,7 @@ impl<'a> Tuner<'a> {
 
     fn search(self, runner: &mut Runner) -> Result<Tuned, Stop> {
         let Self { scenario, side, mut search } = self;
-        let outline = skill::outline_with_skill(scenario, runner)?;
+        let spec = skill::spec_with_skill(scenario, runner)?;
         let (finalists, is_complete) = match search.run(runner) {
             Ok(finalists) => (finalists, true),
             Err(Stop::Cancelled) => {
@@ -111,7 +111,7 @@ impl<'a> Tuner<'a> {
         let best = search.best_of(finalists);
         Ok(Tuned {
             keys: keys::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
-            outline,
+            spec,
             side,
             aim: scenario.tuning.aim,
             best,
@@ -135,7 +135,7 @@ fn publish<T>(
         runner.end_search();
     }
     let mut staging = folder.stage_all(files, tuned)?;
-    staging.keeps_because = (!is_complete).then_some("is from an earlier search");
+    staging.reason_to_keep_replaced = (!is_complete).then_some("is from an earlier search");
     folder.publish(staging)
 }
 
@@ -155,7 +155,7 @@ fn find_side(scenario: &Scenario) -> Result<(String, Vec<usize>)> {
             .help("list what may change under `changes`"));
     }
     let name = named.name("side")?;
-    let positions = scenario.outline.points.iter().map(|point| match point.side_named(&name) {
+    let positions = scenario.spec.points.iter().map(|point| match point.side_named(&name) {
         None => Err(named
             .at
             .error(format!("`{name}` is not a side"))

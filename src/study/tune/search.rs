@@ -26,7 +26,7 @@ pub struct SideSearch<'a> {
 impl<'a> SideSearch<'a> {
     pub fn new(scenario: &'a Scenario, variants: Variants<'a>, judge: Judge<'a>) -> Self {
         let halving =
-            |first_games| Halving { finalists: FINALISTS, first_games, most_games: scenario.outline.games };
+            |first_games| Halving { finalists: FINALISTS, first_games, max_games: scenario.spec.games };
         Self {
             variants,
             judge,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::error::{ErrorKind, Result};
 use crate::scenario::{Change, Scenario, in_millionths};
-use crate::stats::SortByFigure;
+use crate::stats::SortByFloat;
 
 #[derive(Clone)]
 pub struct Variants<'a> {
@@ -39,7 +39,7 @@ impl<'a> Variants<'a> {
         }
         if tuning.steps.is_none() {
             let smallest = lineup.smallest_changes(side).into_iter();
-            steps.extend(smallest.map(|change| (change, in_millionths(tuning.plain_cost))));
+            steps.extend(smallest.map(|change| (change, in_millionths(tuning.default_step_cost))));
         }
         let costs = reachable_costs(&steps, in_millionths(tuning.budget), tuning.tries + 1);
         let (made, seen) = Default::default();

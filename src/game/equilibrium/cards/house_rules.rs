@@ -36,7 +36,7 @@ pub fn read(tables: &Table, tags: &Tags, errors: &mut Errors) -> Vec<Arc<Card>> 
 fn read_one(name: &str, keys: &Node, tags: &Tags) -> Result<Card> {
     let fields = Fields::new(keys, "a house rule", &["effect", "trigger", "enabled"])?;
     fields.required("effect", "\"draw 1 if my.hand < 4\"")?;
-    if let Some(refusal) = fields.get("trigger").and_then(timing::refuse_without_an_owner) {
+    if let Some(refusal) = fields.get("trigger").and_then(timing::ability_only_trigger_error) {
         return Err(refusal);
     }
     let rule = Card::read_effect(name, CardKind::HouseRule, &fields, ABILITY_KEYS[0], tags)?;

@@ -19,12 +19,12 @@ use std::sync::Arc;
 
 use super::table::board::HEALTH;
 use crate::error::{Error, Errors, Result};
-use crate::input::{Fields, Node, Shelf, Table, Value, limits, text};
+use crate::input::{CardTable, Fields, Node, Table, Value, limits, text};
 use crate::wording::{shortened, thousands};
-use effect::{Action, Context, Effect, Tags};
+use effect::{Action, CardContext, Effect, Tags};
 pub use house_rules::HOUSE_RULES;
 use timing::TRIGGERS;
-pub use timing::{Timing, WINDOWS};
+pub use timing::{Timing, WINDOW_COUNT};
 
 /// The keys that a Combatant may have, in a scenario or as the columns of a card sheet.
 pub const COMBATANT_KEYS: [&str; 12] = [
@@ -79,15 +79,27 @@ pub struct Card {
     pub pool: Option<i32>,
     /// A Combatant's second ability, as a card that has only an effect, a trigger, and its owner's name and
     /// range.
-    pub second: Option<Arc<Card>>,
+    pub second_ability: Option<Arc<Card>>,
 }
 
 /// Stored learned players are looked up by this hash, so it must stay the same between releases. The hash
 /// leaves out `pool`, which changes no game, and adds nothing for an absent second ability.
 impl Hash for Card {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { name, kind, stats, morale, effect, timing, range, turns, copies, tags, pool: _, second } =
-            self;
+        let Self {
+            name,
+            kind,
+            stats,
+            morale,
+            effect,
+            timing,
+            range,
+            turns,
+            copies,
+            tags,
+            pool: _,
+            second_ability: second,
+        } = self;
         (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
         if let Some(second) = second {
             second.hash(hasher);
@@ -98,8 +110,8 @@ impl Hash for Card {
 /// Every card and house rule that a scenario defines.
 #[derive(Default)]
 pub struct Catalogue {
-    pub combatants: Shelf<Arc<Card>>,
-    pub advantages: Shelf<Arc<Card>>,
+    pub combatants: CardTable<Arc<Card>>,
+    pub advantages: CardTable<Arc<Card>>,
     /// The house rules in written order. A rule that is switched off has no copies.
     pub house_rules: Vec<Arc<Card>>,
 }
@@ -110,20 +122,20 @@ impl Catalogue {
     pub fn read(tables: &Table) -> Result<Self> {
         let mut errors = Errors::default();
         let tags = Tags::default();
-        let combatants = Shelf::read(tables, "combatants", "card", &mut errors, |name, keys| {
-            card_in_play(keys, |keys| Card::read_combatant(name, keys, &tags))
+        let combatants = CardTable::read(tables, "combatants", "card", &mut errors, |name, keys| {
+            read_card_with_recovery(keys, |keys| Card::read_combatant(name, keys, &tags))
         });
-        let advantages = Shelf::read(tables, "advantages", "card", &mut errors, |name, keys| {
+        let advantages = CardTable::read(tables, "advantages", "card", &mut errors, |name, keys| {
             if combatants.get(name).is_some() {
                 return Err(keys
                     .at
                     .error(format!("two cards are named `{name}`"))
                     .help("rename one of them"));
             }
-            card_in_play(keys, |keys| Card::read_advantage(name, keys, &tags))
+            read_card_with_recovery(keys, |keys| Card::read_advantage(name, keys, &tags))
         });
         let house_rules = house_rules::read(tables, &tags, &mut errors);
-        errors.extend(tags.unknown());
+        errors.extend(tags.unknown_tag_errors());
         errors.into_result().map(|()| Self { combatants, advantages, house_rules })
     }
 }
@@ -132,7 +144,7 @@ impl Catalogue {
 ///
 /// After an error in one key, the card is read again with a harmless placeholder in that key, so that its
 /// other errors are reported too.
-fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Option<Arc<Card>>> {
+fn read_card_with_recovery(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Option<Arc<Card>>> {
     let mut table = keys.table("a card")?.clone();
     let mut errors = Errors::default();
     let mut placeholders = vec![
@@ -148,20 +160,20 @@ fn card_in_play(keys: &Node, read: impl Fn(&Node) -> Result<Card>) -> Result<Opt
         ("effect2", ""),
     ];
     loop {
-        let error = match read(&keys.with(Value::Table(table.clone()))) {
+        let error = match read(&keys.with_value(Value::Table(table.clone()))) {
             Ok(card) => return errors.into_result().map(|()| (card.copies > 0).then(|| Arc::new(card))),
             Err(error) => error,
         };
         let at = error.place().unwrap_or(&keys.at).clone();
         // Once the trigger is a placeholder, a valid effect may be refused only because of that placeholder.
         let is_spurious = placeholders.iter().all(|(key, _)| *key != "trigger")
-            && table.get("effect").is_some_and(|effect| effect.at.holds(&at))
+            && table.get("effect").is_some_and(|effect| effect.at.contains(&at))
             && depends_on_the_trigger(&table, keys, &read);
         if !is_spurious {
             errors.push(error);
         }
         let at_fault =
-            placeholders.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.holds(&at)));
+            placeholders.iter().position(|(key, _)| table.get(key).is_some_and(|node| node.at.contains(&at)));
         let Some(at_fault) = at_fault else { return errors.into_result().map(|()| None) };
         let (key, harmless) = placeholders.remove(at_fault);
         table.insert(key, Node::new_text(harmless, &at));
@@ -174,7 +186,7 @@ fn depends_on_the_trigger(table: &Table, keys: &Node, read: impl Fn(&Node) -> Re
     ["always", "fallen"].into_iter().any(|trigger| {
         let mut table = table.clone();
         table.insert("trigger", Node::new_text(trigger, &keys.at));
-        read(&keys.with(Value::Table(table))).is_ok()
+        read(&keys.with_value(Value::Table(table))).is_ok()
     })
 }
 
@@ -184,7 +196,7 @@ impl Card {
         Self {
             name: name.to_owned(),
             kind,
-            second: None,
+            second_ability: None,
             stats: [0; 3],
             morale: 0,
             effect: Effect::default(),
@@ -200,18 +212,24 @@ impl Card {
     /// Reads a Combatant that is written as `4/2/1` or `5/1/0 -3`. Returns `None` if the text does not have
     /// that shape, and an error if a number is out of range.
     pub fn from_stat_line(line: &str) -> Option<Result<Self>> {
-        let plain = text::plain(line).replace(" /", "/").replace("/ ", "/");
+        let plain = text::normalize_keyword(line).replace(" /", "/").replace("/ ", "/");
         let (stats, morale) = plain.split_at(plain.find([' ', '+', '-']).unwrap_or(plain.len()));
         let stats: Vec<i64> = stats.split('/').map(|stat| stat.parse().ok()).collect::<Option<_>>()?;
         let &[attack, defense, rerolls] = stats.as_slice() else { return None };
-        let morale =
-            if morale.is_empty() { 0 } else { text::whole(&morale.replace("+ ", "+").replace("- ", "-"))? };
+        let morale = if morale.is_empty() {
+            0
+        } else {
+            text::parse_integer(&morale.replace("+ ", "+").replace("- ", "-"))?
+        };
         let read = || {
-            let stats =
-                [checked("attack", attack)?, checked("defense", defense)?, checked("rerolls", rerolls)?];
+            let stats = [
+                checked_stat("attack", attack)?,
+                checked_stat("defense", defense)?,
+                checked_stat("rerolls", rerolls)?,
+            ];
             Ok(Self {
                 stats,
-                morale: checked("morale", morale)?,
+                morale: checked_stat("morale", morale)?,
                 ..Self::blank(line.trim(), CardKind::Combatant)
             })
         };
@@ -220,15 +238,18 @@ impl Card {
 
     fn read_combatant(name: &str, keys: &Node, tags: &Tags) -> Result<Self> {
         let fields = Fields::new(keys, "a Combatant", &COMBATANT_KEYS)?;
-        let required = |key| fields.required(key, "3")?.whole(key, allowed(key));
-        let stats =
-            [required("attack")?, required("defense")?, fields.whole("rerolls", allowed("rerolls"), 0)?];
+        let required = |key| fields.required(key, "3")?.integer(key, allowed_range(key));
+        let stats = [
+            required("attack")?,
+            required("defense")?,
+            fields.integer("rerolls", allowed_range("rerolls"), 0)?,
+        ];
         let range = fields.optional("range", read_range)?;
         let mut card = Self {
             stats: stats.map(|stat| stat as i32),
             range,
             tags: fields.get("tags").map_or(Vec::new(), |node| tags.read(node)),
-            ..Self::read_shared(name, CardKind::Combatant, &fields, tags)?
+            ..Self::read_common_keys(name, CardKind::Combatant, &fields, tags)?
         };
         card.read_second_ability(&fields, tags)?;
         Ok(card)
@@ -249,7 +270,7 @@ impl Card {
             range: self.range.clone(),
             ..Self::read_effect(&self.name, self.kind, fields, keys, tags)?
         };
-        self.second = (!second.effect.clauses.is_empty()).then(|| Arc::new(second));
+        self.second_ability = (!second.effect.clauses.is_empty()).then(|| Arc::new(second));
         effect::check_health(self.health()).map_err(|error| error.at(&effect.at))
     }
 
@@ -261,11 +282,11 @@ impl Card {
                 .at
                 .error("a reactive card needs a `trigger`")
                 .help("give it the window in which it is played, such as declared, rolled, wounded or advantage")),
-            (_, Some(trigger), _) if text::plain(&trigger.label()) == "always" => Err(trigger
+            (_, Some(trigger), _) if text::normalize_keyword(&trigger.label()) == "always" => Err(trigger
                 .at
                 .error("only a Combatant's effect can hold `always`")
                 .help("make the card active, and end its clauses with `for good`, as in `ally attack +1 for good`")),
-            (_, Some(trigger), _) if let Some(refusal) = timing::refuse_without_an_owner(trigger) => {
+            (_, Some(trigger), _) if let Some(refusal) = timing::ability_only_trigger_error(trigger) => {
                 Err(refusal)
             }
             (CardKind::Active, Some(trigger), _) => Err(trigger
@@ -278,8 +299,8 @@ impl Card {
                 .help("make it passive, or remove its turns")),
             _ => {
                 let turns =
-                    fields.whole("turns", 1..=limits::TURNS, i64::from(kind == CardKind::Passive))? as u16;
-                Ok(Self { turns, ..Self::read_shared(name, kind, &fields, tags)? })
+                    fields.integer("turns", 1..=limits::TURNS, i64::from(kind == CardKind::Passive))? as u16;
+                Ok(Self { turns, ..Self::read_common_keys(name, kind, &fields, tags)? })
             }
         }
     }
@@ -294,34 +315,35 @@ impl Card {
     ) -> Result<Self> {
         let timing =
             fields.optional(trigger, |node, key| node.choice(key, &TRIGGERS))?.unwrap_or(Timing::Preparation);
-        let effect = fields.optional(effect, |node, _| Effect::read(node, Context { kind, timing }, tags))?;
+        let effect =
+            fields.optional(effect, |node, _| Effect::read(node, CardContext { kind, timing }, tags))?;
         Ok(Self { effect: effect.unwrap_or_default(), timing, ..Self::blank(name, kind) })
     }
 
     /// Reads the keys that Combatants and Advantages have in common.
-    fn read_shared(name: &str, kind: CardKind, fields: &Fields, tags: &Tags) -> Result<Self> {
+    fn read_common_keys(name: &str, kind: CardKind, fields: &Fields, tags: &Tags) -> Result<Self> {
         let card = Self::read_effect(name, kind, fields, ABILITY_KEYS[0], tags)?;
         Ok(Self {
-            morale: fields.whole("morale", allowed("morale"), 0)? as i32,
-            copies: fields.whole("copies", 0..=limits::COPIES, 1)? as u32,
+            morale: fields.integer("morale", allowed_range("morale"), 0)? as i32,
+            copies: fields.integer("copies", 0..=limits::COPIES, 1)? as u32,
             pool: fields.optional("pool", |node, key| node.choice(key, &POOLS))?,
             ..card
         })
     }
 
     /// The alignment whose pool has this card: +1 for light, -1 for dark, and 0 for both.
-    pub fn side(&self) -> i32 {
+    pub fn pool_sign(&self) -> i32 {
         self.pool.unwrap_or(self.morale.signum())
     }
 
     /// The card itself, followed by its second ability if it has one. Each of these parts has one effect.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(self.second.as_deref())
+        [self].into_iter().chain(self.second_ability.as_deref())
     }
 
     /// The number of wounds at which a Combatant is knocked out, counting both of its abilities.
     pub fn health(&self) -> i32 {
-        self.effect.health + self.second.as_ref().map_or(0, |second| second.effect.health - HEALTH)
+        self.effect.health + self.second_ability.as_ref().map_or(0, |second| second.effect.health - HEALTH)
     }
 
     pub fn is_an_advantage(&self) -> bool {
@@ -358,7 +380,7 @@ impl Card {
     }
 
     /// The card's stats or kind, followed by any morale, such as `4/2/1 +2` or `passive for 2 turns`.
-    pub fn numbers(&self) -> String {
+    pub fn stats_summary(&self) -> String {
         let [attack, defense, rerolls] = self.stats;
         let mut details = match self.kind {
             CardKind::Combatant => format!("{attack}/{defense}/{rerolls}"),
@@ -374,8 +396,8 @@ impl Card {
 
     /// Everything about the card except its name, such as `4/2/1 +2` or `reactive, ally hits +1, on rolled`.
     pub fn details(&self) -> String {
-        let mut details = self.numbers() + &self.effect_and_trigger(", ");
-        if let Some(second) = &self.second {
+        let mut details = self.stats_summary() + &self.effect_and_trigger(", ");
+        if let Some(second) = &self.second_ability {
             details += &second.effect_and_trigger(", and ");
         }
         if let Some(range) = &self.range {
@@ -406,13 +428,13 @@ impl fmt::Display for Card {
 }
 
 /// The values that the printed stat or morale under `key` may have.
-fn allowed(key: &str) -> RangeInclusive<i64> {
+fn allowed_range(key: &str) -> RangeInclusive<i64> {
     if key == "morale" { -limits::MORALE..=limits::MORALE } else { 0..=limits::STAT }
 }
 
 /// Returns `value`, or an error if it is outside the limits of the printed stat or morale under `key`.
-pub fn checked(key: &str, value: i64) -> Result<i32> {
-    let allowed = allowed(key);
+pub fn checked_stat(key: &str, value: i64) -> Result<i32> {
+    let allowed = allowed_range(key);
     if allowed.contains(&value) {
         return Ok(value as i32);
     }
@@ -423,7 +445,7 @@ pub fn checked(key: &str, value: i64) -> Result<i32> {
 
 /// Reads `"+X/-Y"` as the scores from -Y to X.
 fn read_range(node: &Node, key: &str) -> Result<RangeInclusive<i32>> {
-    let written = text::plain(&node.label()).replace([' ', '(', ')'], "");
+    let written = text::normalize_keyword(&node.label()).replace([' ', '(', ')'], "");
     let bound = |bound: &str| bound.parse::<u16>().ok().map(i32::from);
     let range = written.split_once('/').and_then(|(above, below)| {
         let below = if below == "0" { 0 } else { bound(below.strip_prefix('-')?)? };

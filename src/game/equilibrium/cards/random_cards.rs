@@ -31,7 +31,7 @@ fn rules(rng: &mut Rng) -> String {
 }
 
 /// A scenario whose effects are single stat changes, heals, wounds and counters.
-pub fn released_table(rng: &mut Rng) -> String {
+pub fn basic_scenario(rng: &mut Rng) -> String {
     let mut text = rules(rng);
     let effect = |rng: &mut Rng| {
         let what = [
@@ -74,7 +74,7 @@ pub fn released_table(rng: &mut Rng) -> String {
 }
 
 /// A scenario with auras, tags, durations, conditions, computed amounts and effects of several clauses.
-pub fn whole_language_table(rng: &mut Rng) -> String {
+pub fn extended_scenario(rng: &mut Rng) -> String {
     const WINDOWS: [&str; 9] =
         ["declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end", "advantage"];
     let mut text = rules(rng);
@@ -108,7 +108,7 @@ pub fn whole_language_table(rng: &mut Rng) -> String {
 
 /// A scenario with `must`, second abilities, costs, delays, hides, tags in conditions, every trigger, house
 /// rules and any die.
-pub fn table_with_house_rules(rng: &mut Rng) -> String {
+pub fn scenario_with_house_rules(rng: &mut Rng) -> String {
     const WINDOWS: [&str; 10] =
         ["", "start", "declared", "rolled", "rerolled", "wounded", "scored", "dodged", "fallen", "end"];
     const ABILITY_ONLY_TRIGGERS: [&str; 4] = ["hurt", "slew", "ally_fallen", "always"];
@@ -128,12 +128,12 @@ pub fn table_with_house_rules(rng: &mut Rng) -> String {
             let effect = match (window, rng.below(3)) {
                 ("always", _) => hiding_aura(rng, &["self", "other allies", "wounded enemies"]),
                 ("fallen", 0) => "must, twice: self revive in 1 turn".to_owned(),
-                (_, 0) => later_effect(
+                (_, 0) => effect_with_delays(
                     rng,
                     &["must", "must, once", "must, spend 1"],
                     &["self", "foes", "other allies"],
                 ),
-                _ => later_effect(
+                _ => effect_with_delays(
                     rng,
                     &["", "spend 1", "twice, spend 2, if self.mage == 1"],
                     &["self", "ally", "enemy"],
@@ -147,7 +147,7 @@ pub fn table_with_house_rules(rng: &mut Rng) -> String {
             0 => ("advantage", one_of(rng, &["counter", "spend 1: counter"]).to_owned()),
             _ => (
                 one_of(rng, &WINDOWS),
-                later_effect(rng, &["", "", "spend 1"], &["ally", "enemy", "enemies"]),
+                effect_with_delays(rng, &["", "", "spend 1"], &["ally", "enemy", "enemies"]),
             ),
         };
         let kind =
@@ -158,9 +158,10 @@ pub fn table_with_house_rules(rng: &mut Rng) -> String {
         let subjects = ["allies", "enemies", "wounded allies", "mage enemies"];
         let (window, effect) = match rng.below(4) {
             0 => ("always", hiding_aura(rng, &subjects)),
-            _ => {
-                (one_of(rng, &WINDOWS), later_effect(rng, &["", "once", "if turn > 2", "spend 1"], &subjects))
-            }
+            _ => (
+                one_of(rng, &WINDOWS),
+                effect_with_delays(rng, &["", "once", "if turn > 2", "spend 1"], &subjects),
+            ),
         };
         text += &format!("[house_rules.h{number}]\n{}", keys("", window, effect));
     }
@@ -175,7 +176,7 @@ fn hiding_aura(rng: &mut Rng, subjects: &[&str]) -> String {
 }
 
 /// An effect with one of `limits`, whose clauses fall on `subjects` and may have delays.
-fn later_effect(rng: &mut Rng, limits: &[&str], subjects: &[&str]) -> String {
+fn effect_with_delays(rng: &mut Rng, limits: &[&str], subjects: &[&str]) -> String {
     let clause = |rng: &mut Rng| {
         let action = match rng.below(4) {
             0 => one_of(rng, &["lead +1", "lead -(turn)", "draw 1", "discard 1", "dispel", "silence"])

@@ -51,7 +51,7 @@ pub enum Timing {
 }
 
 /// The number of timings that are their own [`Timing::window`]. They come first in the enum.
-pub const WINDOWS: usize = Timing::Hurt as usize;
+pub const WINDOW_COUNT: usize = Timing::Hurt as usize;
 
 impl Timing {
     /// The window in which a card with this timing is played.
@@ -66,7 +66,7 @@ impl Timing {
 
     /// Whether this trigger is played in the window of another trigger.
     pub fn shares_a_window(self) -> bool {
-        self as usize >= WINDOWS
+        self as usize >= WINDOW_COUNT
     }
 
     /// The trigger as a designer types it, or `None` for Preparation.
@@ -77,7 +77,7 @@ impl Timing {
 
 /// Returns an error if only a Combatant's ability can have this trigger. Call it for an Advantage or a house
 /// rule.
-pub fn refuse_without_an_owner(trigger: &Node) -> Option<Error> {
+pub fn ability_only_trigger_error(trigger: &Node) -> Option<Error> {
     let timing = trigger.choice("trigger", &TRIGGERS).ok().filter(|timing| timing.shares_a_window())?;
     let cause = format!("only a Combatant's ability can have the trigger `{}`", timing.trigger()?);
     Some(

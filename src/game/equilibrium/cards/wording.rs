@@ -38,7 +38,7 @@ impl Card {
 
     /// One sentence, after a space, that says when this part of a card applies and what it does.
     fn effect_in_words(&self) -> String {
-        let mut occasion = vec![self.occasion()];
+        let mut occasion = vec![self.timing_in_words()];
         occasion.extend(self.effect.limits_in_words());
         if self.kind == CardKind::Combatant && self.timing != Timing::Always && self.effect.uses != Some(1) {
             occasion.push("at most once a turn".to_owned());
@@ -61,7 +61,7 @@ impl Card {
     }
 
     /// The opening words of an effect's sentence, which say when it is played.
-    fn occasion(&self) -> String {
+    fn timing_in_words(&self) -> String {
         let who = if self.kind == CardKind::Combatant { "it" } else { "one of your Combatants" };
         match self.timing {
             Timing::Start => "At the start of a turn".to_owned(),

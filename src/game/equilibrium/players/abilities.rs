@@ -7,20 +7,20 @@
 use std::borrow::Cow;
 
 use super::narration::Narrator;
-use super::{position, senses, shunned};
+use super::{features, masked_moves, position};
 use crate::game::equilibrium::rules::setup::Setup;
-use crate::game::equilibrium::rules::state::{Happening, State};
+use crate::game::equilibrium::rules::state::{Event, State};
 use crate::game::equilibrium::{Equilibrium, PASS, decision};
 use crate::game::{
-    Learnable, ManyMoves, Mind, Move, MoveSet, MoveValues, Outcome, Rng, Searchable, Seat, Secrecy, Showable,
-    ShownPosition, Training, View,
+    FeatureSink, Learnable, ManyMoves, Move, MoveSet, MoveValues, Outcome, Rng, Searchable, Seat, Secrecy,
+    Showable, ShownPosition, TrainingSpec, View,
 };
 
 impl Searchable<Self> for Equilibrium {
-    fn redeal(&self, setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
+    fn determinize(&self, setup: &Setup, state: &State, seat: Seat, rng: &mut Rng) -> State {
         let mut determinized = state.clone();
-        setup.sides[seat.other()].deal_hand_again(&mut determinized.holdings[seat.other()], rng);
-        determinized.unseal(seat);
+        setup.sides[seat.other()].resample_hand(&mut determinized.holdings[seat.other()], rng);
+        determinized.retract_opponent_declarations(seat);
         determinized
     }
 
@@ -38,11 +38,11 @@ impl Showable<Self> for Equilibrium {
         ShownPosition { lines, cards: position::cards_in_view(setup, state, seat) }
     }
 
-    fn conceal(&self, happening: Happening, _: Seat, names: [&str; 2]) -> Option<String> {
-        match happening {
+    fn conceal(&self, event: Event, _: Seat, names: [&str; 2]) -> Option<String> {
+        match event {
             // Nobody is told which card was drawn. A viewer sees their own card in the position, where it is
             // explained.
-            Happening::Drew { seat, .. } => Some(format!("{} draws a card", names[seat])),
+            Event::Drew { seat, .. } => Some(format!("{} draws a card", names[seat])),
             _ => None,
         }
     }
@@ -52,53 +52,59 @@ impl Showable<Self> for Equilibrium {
             (decision::DECLARE, _) => Secrecy::Sealed,
             // Only a side that holds something to play is asked, so showing its pass would give away its
             // hand.
-            (_, PASS) => Secrecy::Never,
-            _ => Secrecy::AtOnce,
+            (_, PASS) => Secrecy::Hidden,
+            _ => Secrecy::Public,
         }
     }
 
-    fn order(&self, play: Move) -> usize {
+    fn sort_key(&self, play: Move) -> usize {
         play.index()
     }
 }
 
 impl Learnable<Self> for Equilibrium {
     #[inline(always)]
-    fn training(&self) -> &Training {
-        &Training {
-            inputs: senses::INPUTS,
-            senses_moves_apart: true,
-            partners: Cow::Borrowed(&[(None, 2), (Some("cautious"), 1), (Some("greedy"), 1)]),
-            default_practice: [80_000, 80_000],
+    fn training_spec(&self) -> &TrainingSpec {
+        &TrainingSpec {
+            input_count: features::INPUTS,
+            encodes_moves_separately: true,
+            opponents: Cow::Borrowed(&[(None, 2), (Some("cautious"), 1), (Some("greedy"), 1)]),
+            default_training_games: [80_000, 80_000],
         }
     }
 
-    fn sense(&self, setup: &Setup, state: &State, seat: Seat, mind: &mut impl Mind) {
-        senses::of_position(state.outlook(setup), seat, mind.senses());
+    fn encode_position(&self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl FeatureSink) {
+        features::encode_position(state.effective_board(setup), seat, sink.features());
     }
 
-    fn sense_move(
+    fn encode_move(
         &self,
         view: View<Self>,
         state: &State,
         choice: Move,
         gains: &MoveValues,
-        mind: &mut impl Mind,
+        sink: &mut impl FeatureSink,
     ) -> Option<Outcome> {
-        senses::of_move(state.outlook(view.setup), view.seat, choice, gains, mind.senses());
+        features::encode_move(state.effective_board(view.setup), view.seat, choice, gains, sink.features());
         None
     }
 
-    fn shunned(&self, view: View<Self>, state: &State, gains: &MoveValues, is_behind: bool) -> ManyMoves {
-        let outlook = state.outlook(view.setup);
+    fn masked_moves(
+        &self,
+        view: View<Self>,
+        state: &State,
+        gains: &MoveValues,
+        is_behind: bool,
+    ) -> ManyMoves {
+        let effective = state.effective_board(view.setup);
         if view.decision == decision::DECLARE {
-            shunned::stalling_declarations(outlook, view.seat, view.legal, is_behind)
+            masked_moves::stalling_declarations(effective, view.seat, view.legal, is_behind)
         } else {
-            shunned::harmful_plays(outlook, view.seat, view.legal & !ManyMoves::only(PASS), gains)
+            masked_moves::harmful_plays(effective, view.seat, view.legal & !ManyMoves::only(PASS), gains)
         }
     }
 
-    fn is_a_beginning(&self, happening: Happening) -> bool {
-        matches!(happening, Happening::Turn)
+    fn starts_a_turn(&self, event: Event) -> bool {
+        matches!(event, Event::Turn)
     }
 }

@@ -8,7 +8,7 @@ use crate::game::equilibrium::rules::state::State;
 use crate::game::{Digest, Seat};
 
 /// Equilibrium's digest, which applies only to fixed teams of bare stat lines.
-pub const DIGEST: Digest<Equilibrium> = Digest { applies: |setup| !setup.has.cards, mask, bits };
+pub const DIGEST: Digest<Equilibrium> = Digest { is_usable: |setup| !setup.has.cards, mask, bits };
 
 // Each of these constants is the mask of one field of the digest.
 const STANDING: u64 = 0xff;

@@ -4,19 +4,19 @@
 //! game. No fact reads the opponent's hand or sealed declarations. `docs/equilibrium.md` lists the facts.
 
 use super::{digest, gain};
-use crate::expression::{Reading, Varies};
+use crate::expression::{FactReference, Varies};
 use crate::game::equilibrium::Equilibrium;
-use crate::game::equilibrium::cards::effect::{TRAITS, Trait};
+use crate::game::equilibrium::cards::effect::{ATTRIBUTES, Attribute};
 use crate::game::equilibrium::decision::{DECLARE, PREPARE, REACT};
-use crate::game::equilibrium::rules::outlook::Outlook;
+use crate::game::equilibrium::rules::effective_board::EffectiveBoard;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::{State, Step};
 use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 use crate::game::equilibrium::table::dice;
-use crate::game::equilibrium::table::sets::{Fighter, Fighters, LARGEST_HAND, Roll};
+use crate::game::equilibrium::table::sets::{Fighter, Fighters, MAX_HAND_SIZE, Roll};
 use crate::game::{
-    Digest, FactEntry, MOST_GROUPS, ManyMoves, Meaning, Move, MoveSet, MoveValues, Readable, Seat,
+    Digest, FactEntry, FactMeaning, MAX_GROUPS, ManyMoves, Move, MoveSet, MoveValues, Readable, Seat,
 };
 use crate::input::limits;
 
@@ -35,9 +35,9 @@ pub enum Fact {
         theirs: bool,
     },
     /// `self.STAT`: an attribute of the Combatant who is declaring.
-    Chooser(Trait),
+    Chooser(Attribute),
     /// `target.STAT`: an attribute of the Combatant that the move names or chooses.
-    Target(Trait),
+    Target(Attribute),
     /// The chance, in percent, that the declaring Combatant wounds the enemy that it names.
     Odds,
     /// The chance, in percent, that the named enemy wounds the declaring Combatant.
@@ -62,23 +62,25 @@ impl Readable<Equilibrium> for Fact {
 
     #[inline(always)]
     fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
-        let (outlook, board) = (state.outlook(setup), &state.board);
+        let (effective, board) = (state.effective_board(setup), &state.board);
         let battle =
             || Roll { roller: state.chooser(seat), target: Fighter::new(seat.other(), tested.group()) };
-        let play = || Play::new(outlook, seat, tested);
+        let play = || Play::new(effective, seat, tested);
         match self {
             Self::Turn => state.turn.into(),
             Self::Lead => board.lead(seat).into(),
-            Self::Standing { theirs } => board.standing.of(seat.or_other(theirs)).count().into(),
-            Self::Wounded { theirs } => board.wounded.of(seat.or_other(theirs)).count().into(),
-            Self::Hand { theirs } => state.holdings[seat.or_other(theirs)].hand().count().into(),
-            Self::Chooser(wanted) => trait_of(outlook, battle().roller, wanted),
-            Self::Target(wanted) if state.step == Step::Declare => trait_of(outlook, battle().target, wanted),
-            Self::Target(wanted) => {
-                play().chosen(play().card(setup)).map_or(0, |target| trait_of(outlook, target, wanted))
+            Self::Standing { theirs } => board.standing.of(seat.other_if(theirs)).count().into(),
+            Self::Wounded { theirs } => board.wounded.of(seat.other_if(theirs)).count().into(),
+            Self::Hand { theirs } => state.holdings[seat.other_if(theirs)].hand().count().into(),
+            Self::Chooser(wanted) => attribute_of(effective, battle().roller, wanted),
+            Self::Target(wanted) if state.step == Step::Declare => {
+                attribute_of(effective, battle().target, wanted)
             }
-            Self::Odds => dice::percent(outlook.odds(battle())),
-            Self::Risk => dice::percent(outlook.odds(battle().answer())),
+            Self::Target(wanted) => {
+                play().chosen(play().card(setup)).map_or(0, |target| attribute_of(effective, target, wanted))
+            }
+            Self::Odds => dice::percent(effective.odds(battle())),
+            Self::Risk => dice::percent(effective.odds(battle().opposite())),
             Self::Named => times_named(state, seat, battle().target),
             Self::Morale => play().morale(setup).into(),
             Self::Gain => {
@@ -90,27 +92,29 @@ impl Readable<Equilibrium> for Fact {
     }
 
     /// Only a declaration has facts that vary by target alone.
-    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
-        let outlook = state.outlook(setup);
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MAX_GROUPS] {
+        let effective = state.effective_board(setup);
         match self {
-            Self::Odds => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll))),
-            Self::Risk => of_each_battle(outlook, seat, |roll| dice::percent(outlook.odds(roll.answer()))),
+            Self::Odds => for_each_target(effective, seat, |roll| dice::percent(effective.odds(roll))),
+            Self::Risk => {
+                for_each_target(effective, seat, |roll| dice::percent(effective.odds(roll.opposite())))
+            }
             Self::Target(wanted) => {
-                of_each_battle(outlook, seat, |roll| trait_of(outlook, roll.target, wanted))
+                for_each_target(effective, seat, |roll| attribute_of(effective, roll.target, wanted))
             }
             Self::Named => {
-                of_each_battle(outlook, seat, |roll| times_named(outlook.state, seat, roll.target))
+                for_each_target(effective, seat, |roll| times_named(effective.state, seat, roll.target))
             }
-            _ => [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS],
+            _ => [self.value(setup, state, seat, Move::word(0)); MAX_GROUPS],
         }
     }
 }
 
 /// Reads a value for each enemy that the declaring Combatant might name, indexed by that enemy's place.
 #[inline(always)]
-fn of_each_battle(outlook: Outlook, seat: Seat, read: impl Fn(Roll) -> i64) -> [i64; MOST_GROUPS] {
-    let (roller, mut values) = (outlook.state.chooser(seat), [0; MOST_GROUPS]);
-    for target in outlook.board.standing.of(seat.other()).iter() {
+fn for_each_target(effective: EffectiveBoard, seat: Seat, read: impl Fn(Roll) -> i64) -> [i64; MAX_GROUPS] {
+    let (roller, mut values) = (effective.state.chooser(seat), [0; MAX_GROUPS]);
+    for target in effective.board.standing.of(seat.other()).iter() {
         values[target.place()] = read(Roll { roller, target });
     }
     values
@@ -124,13 +128,13 @@ fn times_named(state: &State, seat: Seat, target: Fighter) -> i64 {
 /// A Combatant's attribute, with its changes and auras but with no foe. One who is knocked out has its
 /// printed stats.
 #[inline]
-fn trait_of(outlook: Outlook, fighter: Fighter, wanted: Trait) -> i64 {
+fn attribute_of(effective: EffectiveBoard, fighter: Fighter, wanted: Attribute) -> i64 {
     match wanted {
-        Trait::Wounded => outlook.wounded().contains(fighter).into(),
-        Trait::Stat(stat) if outlook.board.standing.contains(fighter) => {
-            outlook.stats(fighter, None).value(stat).into()
+        Attribute::Wounded => effective.wounded().contains(fighter).into(),
+        Attribute::Stat(stat) if effective.board.standing.contains(fighter) => {
+            effective.stats(fighter, None).value(stat).into()
         }
-        Trait::Stat(stat) => outlook.printed(fighter).value(stat).into(),
+        Attribute::Stat(stat) => effective.printed(fighter).value(stat).into(),
     }
 }
 
@@ -139,11 +143,11 @@ pub fn all() -> Vec<FactEntry<Fact>> {
     let (anywhere, declaring, playing) = (u32::MAX, 1 << DECLARE, 1 << PREPARE | 1 << REACT);
     let mut entries = Vec::new();
     let mut add = |name: &str, fact, decisions, varies, range| {
-        let meaning = Meaning::Read(Reading { fact, varies, range });
+        let meaning = FactMeaning::Read(FactReference { fact, varies, range });
         entries.push(FactEntry { name: name.to_owned(), meaning, is_condition: false, decisions });
     };
     let morale = -limits::MORALE..=limits::MORALE;
-    add("turn", Fact::Turn, anywhere, Varies::Never, 1..=limits::LENGTH);
+    add("turn", Fact::Turn, anywhere, Varies::Never, 1..=limits::GAME_LENGTH);
     add("lead", Fact::Lead, anywhere, Varies::Never, morale.clone());
     for (owner, theirs) in [("my", false), ("their", true)] {
         add(&format!("{owner}.standing"), Fact::Standing { theirs }, anywhere, Varies::Never, 0..=4);
@@ -153,14 +157,14 @@ pub fn all() -> Vec<FactEntry<Fact>> {
             Fact::Hand { theirs },
             anywhere,
             Varies::Never,
-            0..=LARGEST_HAND as i64,
+            0..=MAX_HAND_SIZE as i64,
         );
     }
-    for (name, wanted) in TRAITS {
+    for (name, wanted) in ATTRIBUTES {
         let range = match wanted {
-            Trait::Wounded => 0..=1,
-            Trait::Stat(Stat::Morale) => (-HIGHEST_STAT).into()..=HIGHEST_STAT.into(),
-            Trait::Stat(_) => 0..=HIGHEST_STAT.into(),
+            Attribute::Wounded => 0..=1,
+            Attribute::Stat(Stat::Morale) => (-HIGHEST_STAT).into()..=HIGHEST_STAT.into(),
+            Attribute::Stat(_) => 0..=HIGHEST_STAT.into(),
         };
         add(&format!("self.{name}"), Fact::Chooser(wanted), declaring, Varies::Never, range.clone());
         add(&format!("target.{name}"), Fact::Target(wanted), declaring, Varies::ByGroup, range.clone());

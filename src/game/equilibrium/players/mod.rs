@@ -8,8 +8,8 @@
 mod abilities;
 mod digest;
 pub mod facts;
+mod features;
 mod gain;
+mod masked_moves;
 pub mod narration;
 mod position;
-mod senses;
-mod shunned;

@@ -7,13 +7,13 @@ use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::cards::effect::{Action, Clause, STATS};
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::setup::Setup;
-use crate::game::equilibrium::rules::state::{Happening, State, Step};
+use crate::game::equilibrium::rules::state::{Event, State, Step};
 use crate::game::equilibrium::rules::waiting::WaitingClause;
 use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Fighter, Roll, Slot, Slots};
 use crate::game::equilibrium::{HOLD, PASS, decision, event};
-use crate::game::{Narration, Played, Seat};
+use crate::game::{Narration, PlayedMove, Seat};
 use crate::wording::counted;
 
 /// Describes one state of a game, or the move or event that goes with it.
@@ -26,7 +26,7 @@ pub struct Narrator<'a> {
 
 impl Narrator<'_> {
     /// The lines that open a game: each side's cards, the house rules, the first player and the goal.
-    pub fn start(&self) -> Vec<String> {
+    pub fn opening_lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for seat in Seat::BOTH {
             let side = &self.setup.sides[seat];
@@ -56,19 +56,22 @@ impl Narrator<'_> {
     }
 
     /// Says which side leads on the morale track, and by how much.
-    pub(super) fn score(&self) -> String {
+    pub(super) fn describe_lead(&self) -> String {
         match self.state.board.lead(Seat::A) {
             0 => "the score is level".to_owned(),
-            lead => format!("{} leads by {}", self.names[Seat::A.or_other(lead < 0)], lead.abs()),
+            lead => format!("{} leads by {}", self.names[Seat::A.other_if(lead < 0)], lead.abs()),
         }
     }
 
     /// Narrates a move that is about to be made. Returns `None` for a pass that was the only legal move.
-    pub fn choice(&self, Played { seat, decision, choice, was_forced }: Played) -> Option<String> {
+    pub fn narrate_move(
+        &self,
+        PlayedMove { seat, decision, choice, was_forced }: PlayedMove,
+    ) -> Option<String> {
         let side = self.names[seat];
         if decision == decision::DECLARE {
-            let chooser = self.fighter(self.state.chooser(seat));
-            let target = self.fighter(Fighter::new(seat.other(), choice.group()));
+            let chooser = self.combatant_name(self.state.chooser(seat));
+            let target = self.combatant_name(Fighter::new(seat.other(), choice.group()));
             return Some(if choice == HOLD {
                 format!("{chooser} holds")
             } else {
@@ -79,10 +82,10 @@ impl Narrator<'_> {
         if choice == PASS {
             return (!was_forced).then(|| format!("{occasion}, {side} passes"));
         }
-        let play = Play::new(self.state.outlook(self.setup), seat, choice);
+        let play = Play::new(self.state.effective_board(self.setup), seat, choice);
         let card = play.card(self.setup);
         let target =
-            play.chosen(card).map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
+            play.chosen(card).map_or(String::new(), |target| format!(" on {}", self.combatant_name(target)));
         Some(format!(
             "{occasion}, {side} {} {}{target}",
             if play.is_ability() { "uses" } else { "plays" },
@@ -111,40 +114,44 @@ impl Narrator<'_> {
     }
 
     /// Describes a waiting clause: what it will do, to whom, and whose card it comes from.
-    pub(super) fn waiting(&self, waiting: WaitingClause) -> String {
+    pub(super) fn describe_waiting_clause(&self, waiting: WaitingClause) -> String {
         let WaitingClause { play, target, amount, .. } = waiting;
-        let whom = target.map_or(String::new(), |target| format!(" on {}", self.fighter(target)));
-        let action = waiting.clause(self.setup).as_read(amount);
+        let whom = target.map_or(String::new(), |target| format!(" on {}", self.combatant_name(target)));
+        let action = waiting.clause(self.setup).text_with_amount(amount);
         format!("`{action}`{whom}, from {}'s {}", self.names[play.seat], self.card_name(play))
     }
 
     /// Narrates an event that the rules report.
-    pub fn happening(&self, happening: Happening) -> Narration {
+    pub fn narrate_event(&self, event: Event) -> Narration {
         let with_side = |play: Play| format!("{}'s {}", self.names[play.seat], self.card_name(play));
-        Narration::Line(match happening {
-            Happening::Turn => {
+        Narration::Line(match event {
+            Event::Turn => {
                 return Narration::Heading(format!(
                     "Turn {}: {}'s",
                     self.state.turn, self.names[self.state.owner]
                 ));
             }
-            Happening::InitialRoll(roll) => {
-                let throw = self.state.outlook(self.setup).as_rolled(roll);
+            Event::InitialRoll(roll) => {
+                let throw = self.state.effective_board(self.setup).as_rolled(roll);
                 format!(
                     "{} throws {} at {}: {}",
-                    self.fighter(roll.roller),
-                    self.dice(&throw),
-                    self.fighter(roll.target),
-                    counted(throw.showing, "hit")
+                    self.combatant_name(roll.roller),
+                    self.describe_dice(&throw),
+                    self.combatant_name(roll.target),
+                    counted(throw.hits_so_far, "hit")
                 )
             }
-            Happening::Rolled { roll, luck, success } => self.roll(roll, luck, success),
-            Happening::Resolution(before) => format!("resolution: {}", self.changes(before)),
-            Happening::Rerolled(roll) => {
-                let hits = counted(self.state.outlook(self.setup).as_rolled(roll).showing, "hit");
-                format!("{} rerolls at {}: {hits} now", self.fighter(roll.roller), self.fighter(roll.target))
+            Event::Rolled { roll, luck, success } => self.narrate_roll(roll, luck, success),
+            Event::Resolution(before) => format!("resolution: {}", self.describe_changes(before)),
+            Event::Rerolled(roll) => {
+                let hits = counted(self.state.effective_board(self.setup).as_rolled(roll).hits_so_far, "hit");
+                format!(
+                    "{} rerolls at {}: {hits} now",
+                    self.combatant_name(roll.roller),
+                    self.combatant_name(roll.target)
+                )
             }
-            Happening::Resolved { play, before } => {
+            Event::Resolved { play, before } => {
                 // These clauses leave the board as it is, so "nothing changes" would mislead.
                 let is_narrated_separately = |clause: &Clause| {
                     clause.delay.is_some()
@@ -157,7 +164,7 @@ impl Narrator<'_> {
                                 | Action::Hide
                         )
                 };
-                match self.changes(before) {
+                match self.describe_changes(before) {
                     changes
                         if changes == NO_CHANGE
                             && play.card(self.setup).effect.clauses.iter().any(is_narrated_separately) =>
@@ -167,59 +174,66 @@ impl Narrator<'_> {
                     changes => format!("{} resolves: {changes}", with_side(play)),
                 }
             }
-            Happening::Forced(play) => {
+            Event::Forced(play) => {
                 format!("{}, {} must use {}", self.occasion(), self.names[play.seat], self.card_name(play))
             }
-            Happening::Waits(clause) => format!("{}, waits for turn {}", self.waiting(clause), clause.due),
-            Happening::CameDue { clause, before } => match self.changes(before) {
-                changes if changes == NO_CHANGE => format!("{}, came due", self.waiting(clause)),
-                changes => format!("{}, came due: {changes}", self.waiting(clause)),
+            Event::Waits(clause) => {
+                format!("{}, waits for turn {}", self.describe_waiting_clause(clause), clause.due)
+            }
+            Event::CameDue { clause, before } => match self.describe_changes(before) {
+                changes if changes == NO_CHANGE => {
+                    format!("{}, came due", self.describe_waiting_clause(clause))
+                }
+                changes => format!("{}, came due: {changes}", self.describe_waiting_clause(clause)),
             },
-            Happening::Lost(clause) => {
+            Event::Lost(clause) => {
                 let stands = clause.target.is_some_and(|target| self.state.board.standing.contains(target));
                 format!(
                     "{}, is lost, as that one {}",
-                    self.waiting(clause),
+                    self.describe_waiting_clause(clause),
                     if stands { "stands" } else { "is down" }
                 )
             }
-            Happening::Hid(fighter) => format!("{} hides", self.fighter(fighter)),
-            Happening::Failed { play, clause, target } => {
+            Event::Hid(fighter) => format!("{} hides", self.combatant_name(fighter)),
+            Event::Failed { play, clause, target } => {
                 let clause = &play.card(self.setup).effect.clauses[clause];
-                let whom = target.map_or(String::new(), |target| format!(" for {}", self.fighter(target)));
+                let whom =
+                    target.map_or(String::new(), |target| format!(" for {}", self.combatant_name(target)));
                 format!("the condition of `{clause}` fails{whom}")
             }
-            Happening::Shielded(fighter) => format!("{}'s shield cancels the wound", self.fighter(fighter)),
-            Happening::Struck { target, dice, success } => format!(
+            Event::Shielded(fighter) => {
+                format!("{}'s shield cancels the wound", self.combatant_name(fighter))
+            }
+            Event::Struck { target, dice, success } => format!(
                 "a strike of {dice}d{} at {}, who has defense {}: {}",
                 self.setup.rules.die,
-                self.fighter(target),
-                self.state.outlook(self.setup).stats(target, None).value(Stat::Defense),
+                self.combatant_name(target),
+                self.state.effective_board(self.setup).stats(target, None).value(Stat::Defense),
                 if success { "a wound" } else { "no wound" }
             ),
-            Happening::Drew { seat, card } => {
+            Event::Drew { seat, card } => {
                 format!("{} draws {}", self.names[seat], self.setup.sides[seat].card(card))
             }
-            Happening::Discarded { seat, card } => {
+            Event::Discarded { seat, card } => {
                 format!("{} discards {}", self.names[seat], self.setup.sides[seat].card(card).name)
             }
-            Happening::Dispelled(seat) => {
+            Event::Dispelled(seat) => {
                 format!("what {}'s plays had changed is dispelled", self.names[seat])
             }
-            Happening::Silenced(seat) => format!("{} can make no more plays this turn", self.names[seat]),
-            Happening::Countered { play, by } => {
+            Event::Silenced(seat) => format!("{} can make no more plays this turn", self.names[seat]),
+            Event::Countered { play, by } => {
                 format!("{} is cancelled by {}", with_side(play), with_side(by))
             }
-            Happening::Expired { seat, card } => {
+            Event::Expired { seat, card } => {
                 format!("{}'s {} leaves play", self.names[seat], self.setup.sides[seat].card(card).name)
             }
-            Happening::Won(seat, event::WIN_MORALE) => format!("{} has reached the goal", self.names[seat]),
-            Happening::Won(seat, _) => format!("{} has nobody standing", self.names[seat.other()]),
+            Event::Won(seat, event::WIN_MORALE) => format!("{} has reached the goal", self.names[seat]),
+            Event::Won(seat, _) => format!("{} has nobody standing", self.names[seat.other()]),
         })
     }
 
     /// Describes the dice of a throw, such as `4d6` or `4d6 (hitting on 4)`.
-    fn dice(&self, throw: &Throw) -> String {
+    fn describe_dice(&self, throw: &Throw) -> String {
         match throw.dice.hit_on() {
             usual if usual == self.setup.rules.dice.hit_on() => {
                 format!("{}d{}", throw.count, self.setup.rules.die)
@@ -230,10 +244,10 @@ impl Narrator<'_> {
 
     /// Narrates a finished roll. `luck` is the random draw that settled the roll, from which its hits are
     /// recovered.
-    fn roll(&self, roll: Roll, luck: f64, success: bool) -> String {
-        let outlook = self.state.outlook(self.setup);
-        let throw = outlook.as_rolled(roll);
-        let stats = outlook.stats(roll.roller, Some(roll.target));
+    fn narrate_roll(&self, roll: Roll, luck: f64, success: bool) -> String {
+        let effective = self.state.effective_board(self.setup);
+        let throw = effective.as_rolled(roll);
+        let stats = effective.stats(roll.roller, Some(roll.target));
         let rerolls = match stats.value(Stat::Rerolls) {
             0 => String::new(),
             rerolls => format!(" and {}", counted(rerolls, "reroll")),
@@ -244,11 +258,11 @@ impl Narrator<'_> {
         };
         format!(
             "{} gets {}{extra} from {}{rerolls}; {} has defense {}: {}",
-            self.fighter(roll.roller),
+            self.combatant_name(roll.roller),
             counted(throw.hits(luck), "hit"),
-            self.dice(&throw),
-            self.fighter(roll.target),
-            outlook.stats(roll.target, Some(roll.roller)).value(Stat::Defense),
+            self.describe_dice(&throw),
+            self.combatant_name(roll.target),
+            effective.stats(roll.target, Some(roll.roller)).value(Stat::Defense),
             if success { "a wound" } else { "no wound" }
         )
     }
@@ -268,11 +282,11 @@ impl Narrator<'_> {
     }
 
     /// Describes every difference between the board `before` and the current one, or returns [`NO_CHANGE`].
-    fn changes(&self, before: &Board) -> String {
+    fn describe_changes(&self, before: &Board) -> String {
         let after = &self.state.board;
         let mut changes = Vec::new();
         for fighter in (before.standing | after.standing).iter() {
-            let name = self.fighter(fighter);
+            let name = self.combatant_name(fighter);
             match (before.standing.contains(fighter), after.standing.contains(fighter)) {
                 (_, false) => changes.push(format!("{name} is knocked out")),
                 (false, _) => changes
@@ -282,7 +296,7 @@ impl Narrator<'_> {
             }
         }
         if after.lead(Seat::A) != before.lead(Seat::A) {
-            changes.push(self.score());
+            changes.push(self.describe_lead());
         }
         if changes.is_empty() { NO_CHANGE.to_owned() } else { changes.join("; ") }
     }
@@ -300,7 +314,7 @@ impl Narrator<'_> {
 
     /// Names a Combatant by its card, adding its side or its place in the team where another has the same
     /// name.
-    pub(super) fn fighter(&self, fighter: Fighter) -> String {
+    pub(super) fn combatant_name(&self, fighter: Fighter) -> String {
         let seat = fighter.seat();
         let name = &self.state.card(self.setup, seat, fighter.slot()).name;
         let namesakes = |seat: Seat| {

@@ -27,7 +27,7 @@ impl Narrator<'_> {
                 counted(hand.count(), "card")
             ));
             for slot in side.team.slots.iter() {
-                lines.push(self.condition(Fighter::new(seat, slot.number())));
+                lines.push(self.status_line(Fighter::new(seat, slot.number())));
             }
             if seat == viewer {
                 for slot in hand.iter() {
@@ -39,8 +39,8 @@ impl Narrator<'_> {
             for roll in state.battles().rolls_of(viewer) {
                 lines.push(format!(
                     "In battle: {} and {}",
-                    self.fighter(roll.roller),
-                    self.fighter(roll.target)
+                    self.combatant_name(roll.roller),
+                    self.combatant_name(roll.target)
                 ));
             }
         }
@@ -48,26 +48,26 @@ impl Narrator<'_> {
             lines.push(format!("Yet to resolve: {}'s {}", names[play.seat], play.card(setup).name));
         }
         for &clause in &state.waiting {
-            lines.push(format!("Waiting for turn {}: {}", clause.due, self.waiting(clause)));
+            lines.push(format!("Waiting for turn {}: {}", clause.due, self.describe_waiting_clause(clause)));
         }
         for (_, rule) in setup.sides[Seat::A].house_rules() {
             lines.push(format!("Each side has {}", rule.name));
         }
-        lines.push(format!("For now {}. A lead of {} wins.", self.score(), setup.rules.goal));
+        lines.push(format!("For now {}. A lead of {} wins.", self.describe_lead(), setup.rules.goal));
         lines
     }
 
     /// One line with a Combatant's card, its wounds, and how its stats differ from the printed ones.
-    fn condition(&self, fighter: Fighter) -> String {
-        let (outlook, board) = (self.state.outlook(self.setup), &self.state.board);
-        let (name, details) = (self.fighter(fighter), outlook.card(fighter).numbers());
-        let card = if outlook.card(fighter).name == details { name } else { format!("{name} ({details})") };
+    fn status_line(&self, fighter: Fighter) -> String {
+        let (effective, board) = (self.state.effective_board(self.setup), &self.state.board);
+        let (name, details) = (self.combatant_name(fighter), effective.card(fighter).stats_summary());
+        let card = if effective.card(fighter).name == details { name } else { format!("{name} ({details})") };
         if !board.standing.contains(fighter) {
             return format!("  {card}: knocked out");
         }
         let mut status = vec![format!("{} of {} wounds", board.wounds(fighter), board.health(fighter))];
-        status.extend(stat_changes(&outlook.printed(fighter), &outlook.stats(fighter, None)));
-        if outlook.hidden_in(self.state.turn).contains(fighter) {
+        status.extend(stat_changes(&effective.printed(fighter), &effective.stats(fighter, None)));
+        if effective.hidden_in(self.state.turn).contains(fighter) {
             status.push("hides".to_owned());
         }
         format!("  {card}: {}", status.join(", "))
@@ -75,7 +75,7 @@ impl Narrator<'_> {
 }
 
 fn with_its_numbers(card: &Card) -> String {
-    format!("{} ({})", card.name, card.numbers())
+    format!("{} ({})", card.name, card.stats_summary())
 }
 
 /// The name of each card and house rule that `viewer` can see, with its effects in plain English.

@@ -4,7 +4,7 @@
 use super::overflow::Overflow;
 use super::plays::Play;
 use super::setup::Setup;
-use super::state::{Happening, State};
+use super::state::{Event, State};
 use super::waiting::WaitingClause;
 use crate::game::equilibrium::cards::effect::{Action, Clause, Duration};
 use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
@@ -12,11 +12,11 @@ use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::lasting::{FOR_GOOD, LastingChange, Passive};
 use crate::game::equilibrium::table::sets::{Fighter, Fighters};
 use crate::game::equilibrium::{Equilibrium, event};
-use crate::game::{Flow, Host, Seat, Watcher};
+use crate::game::{Flow, Host, Observer, Seat};
 
 /// The source of randomness for effects. In a real game it is the host's generator; for the `gain` fact it
 /// enumerates every outcome in turn.
-pub trait Chance: Watcher<Equilibrium> {
+pub trait ChanceSource: Observer<Equilibrium> {
     /// Announces that the play at this height of the stack is about to resolve.
     fn begin(&mut self, _height: usize) {}
     /// Returns true with probability `chance`.
@@ -25,10 +25,10 @@ pub trait Chance: Watcher<Equilibrium> {
     fn below(&mut self, options: u32) -> u32;
 }
 
-impl<H: Host<Equilibrium>> Chance for H {
+impl<H: Host<Equilibrium>> ChanceSource for H {
     fn happens(&mut self, chance: f64) -> bool {
         self.rng().note_chance(chance > 0.0 && chance < 1.0);
-        self.rng().unit() < chance
+        self.rng().unit_interval() < chance
     }
 
     fn below(&mut self, options: u32) -> u32 {
@@ -38,15 +38,15 @@ impl<H: Host<Equilibrium>> Chance for H {
 
 impl State {
     /// Resolves the plays on the stack, the latest first. A win leaves the earlier plays unresolved.
-    pub fn resolve_stack(&mut self, setup: &Setup, host: &mut impl Chance) -> Flow {
+    pub fn resolve_stack(&mut self, setup: &Setup, host: &mut impl ChanceSource) -> Flow {
         while let Some(play) = self.stack.pop() {
             host.begin(self.stack.plays().len());
             let before = self.board;
-            let counters = Resolving { state: self, setup, host, play, counters: false }.resolve();
-            host.see(setup, self, Happening::Resolved { play, before: &before });
+            let counters = PlayResolver { state: self, setup, host, play, counters: false }.resolve();
+            host.observe(setup, self, Event::Resolved { play, before: &before });
             if counters && let Some(countered) = self.stack.pop() {
                 host.count(play.seat, event::COUNTER, 1);
-                host.see(setup, self, Happening::Countered { play: countered, by: play });
+                host.observe(setup, self, Event::Countered { play: countered, by: play });
             }
             self.check_for_a_win(setup, host)?;
         }
@@ -54,9 +54,14 @@ impl State {
     }
 
     /// Carries out the action of a delayed clause that has come due.
-    pub fn apply_after_waiting(&mut self, setup: &Setup, host: &mut impl Chance, waiting: WaitingClause) {
+    pub fn apply_after_waiting(
+        &mut self,
+        setup: &Setup,
+        host: &mut impl ChanceSource,
+        waiting: WaitingClause,
+    ) {
         let WaitingClause { play, target, amount, .. } = waiting;
-        Resolving { state: self, setup, host, play, counters: false }.apply(
+        PlayResolver { state: self, setup, host, play, counters: false }.apply(
             waiting.clause(setup),
             target,
             amount,
@@ -65,14 +70,14 @@ impl State {
 
     /// Makes `seat` discard this many cards at random, or as many as it holds.
     #[inline(never)]
-    pub fn discard(&mut self, setup: &Setup, host: &mut impl Chance, seat: Seat, cards: i32) {
+    pub fn discard(&mut self, setup: &Setup, host: &mut impl ChanceSource, seat: Seat, cards: i32) {
         for _ in 0..cards {
             let holding = &mut self.holdings[seat];
             let hand = holding.hand();
             let Some(slot) = hand.iter().nth(host.below(hand.count()) as usize) else { break };
             let card = holding[slot];
             holding.spend(slot);
-            host.see(setup, self, Happening::Discarded { seat, card });
+            host.observe(setup, self, Event::Discarded { seat, card });
         }
     }
 
@@ -80,19 +85,19 @@ impl State {
     pub fn spend_shield(
         &mut self,
         setup: &Setup,
-        watcher: &mut impl Watcher<Equilibrium>,
+        watcher: &mut impl Observer<Equilibrium>,
         fighter: Fighter,
     ) -> bool {
         let had_one = self.lasting.spend_shield(&mut self.board, fighter);
         if had_one {
-            watcher.see(setup, self, Happening::Shielded(fighter));
+            watcher.observe(setup, self, Event::Shielded(fighter));
         }
         had_one
     }
 }
 
 /// One play in the course of being resolved.
-struct Resolving<'a, C> {
+struct PlayResolver<'a, C> {
     state: &'a mut State,
     setup: &'a Setup,
     host: &'a mut C,
@@ -101,7 +106,7 @@ struct Resolving<'a, C> {
     counters: bool,
 }
 
-impl<C: Chance> Resolving<'_, C> {
+impl<C: ChanceSource> PlayResolver<'_, C> {
     /// Scores the play's morale and applies its clauses. Returns whether the play cancels the one under it.
     fn resolve(mut self) -> bool {
         let play = self.play;
@@ -114,7 +119,7 @@ impl<C: Chance> Resolving<'_, C> {
             };
             let fighters = match clause.action {
                 Action::Revive => play.reach(self.state, subject.who) & !self.state.board.standing,
-                _ => play.standing_subjects(self.state.outlook(self.setup), subject),
+                _ => play.standing_subjects(self.state.effective_board(self.setup), subject),
             };
             for fighter in fighters.iter() {
                 self.try_clause(number, clause, Some(fighter));
@@ -130,12 +135,12 @@ impl<C: Chance> Resolving<'_, C> {
     /// If the condition of the clause with index `number` holds for `target`, applies the clause or makes it
     /// wait.
     fn try_clause(&mut self, number: usize, clause: &Clause, target: Option<Fighter>) {
-        let effective = self.state.outlook(self.setup);
-        let referents = self.play.cast(target);
+        let effective = self.state.effective_board(self.setup);
+        let referents = self.play.referents(target);
         let mut chance = |percent: i64| self.host.happens(percent as f64 / 100.0);
         let read = |term| effective.term(term, referents);
-        if !clause.holds(&read, &mut chance) {
-            return self.see(Happening::Failed { play: self.play, clause: number, target });
+        if !clause.condition_holds(&read, &mut chance) {
+            return self.see(Event::Failed { play: self.play, clause: number, target });
         }
         let amount = clause.action.amount().map_or(0, |amount| amount.value(&read));
         if amount.abs() >= HIGHEST_STAT {
@@ -146,7 +151,7 @@ impl<C: Chance> Resolving<'_, C> {
             Some(turns) => {
                 let target = target.filter(|_| clause.subject.is_some());
                 let due = self.state.turn + u32::from(turns);
-                let waiting = WaitingClause { play: self.play, number, target, amount, due };
+                let waiting = WaitingClause { play: self.play, clause_index: number, target, amount, due };
                 self.state.begin_to_wait(self.setup, self.host, waiting);
             }
         }
@@ -163,7 +168,7 @@ impl<C: Chance> Resolving<'_, C> {
             Action::Taunt => self.change(fighter, Stat::Taunts, 1, clause),
             Action::Hide => {
                 self.state.hiding.hide(fighter, seat, self.last_turn(clause));
-                self.see(Happening::Hid(fighter));
+                self.see(Event::Hid(fighter));
             }
             // Health was set when the Combatant was fielded.
             Action::Health(_) => {}
@@ -176,20 +181,20 @@ impl<C: Chance> Resolving<'_, C> {
             Action::Draw(_) => self.draw(amount),
             Action::Discard(_) => self.state.discard(self.setup, self.host, seat.other(), amount),
             Action::Dispel => {
-                self.state.lasting.end(&mut self.state.board, |change| change.maker != seat);
-                self.state.hiding.end_those_made_by(seat.other());
+                self.state.lasting.end_where(&mut self.state.board, |change| change.maker != seat);
+                self.state.hiding.end_made_by(seat.other());
                 self.state.waiting.retain(|clause| clause.play.seat == seat);
-                self.see(Happening::Dispelled(seat.other()));
+                self.see(Event::Dispelled(seat.other()));
             }
             Action::Silence => {
                 self.state.silenced[seat.other()] = true;
-                self.see(Happening::Silenced(seat.other()));
+                self.see(Event::Silenced(seat.other()));
             }
         }
     }
 
-    fn see(&mut self, event: Happening) {
-        self.host.see(self.setup, self.state, event);
+    fn see(&mut self, event: Event) {
+        self.host.observe(self.setup, self.state, event);
     }
 
     /// The last turn in which a clause's change holds. The clause's own duration decides. Without one, the
@@ -210,7 +215,7 @@ impl<C: Chance> Resolving<'_, C> {
         }
         let change =
             LastingChange { fighter, stat, maker: self.play.seat, amount, last_turn: self.last_turn(clause) };
-        self.state.lasting.make(&mut self.state.board, change);
+        self.state.lasting.apply(&mut self.state.board, change);
     }
 
     fn wound(&mut self, fighter: Fighter) {
@@ -227,11 +232,14 @@ impl<C: Chance> Resolving<'_, C> {
         if dice <= 0 {
             return;
         }
-        let odds =
-            Throw::strike(&self.setup.rules, dice, &self.state.outlook(self.setup).stats(target, None))
-                .odds();
+        let odds = Throw::strike(
+            &self.setup.rules,
+            dice,
+            &self.state.effective_board(self.setup).stats(target, None),
+        )
+        .odds();
         let success = self.host.happens(odds);
-        self.see(Happening::Struck { target, dice, success });
+        self.see(Event::Struck { target, dice, success });
         if success {
             self.wound(target);
         }
@@ -240,8 +248,8 @@ impl<C: Chance> Resolving<'_, C> {
     /// Stands a Combatant up again. A knockout ends its lasting changes, but that makes no difference while
     /// it is down, so they are removed only here.
     fn revive(&mut self, fighter: Fighter) {
-        self.state.lasting.end(&mut self.state.board, |change| change.fighter == fighter);
-        self.state.hiding.end_those_on(fighter);
+        self.state.lasting.end_where(&mut self.state.board, |change| change.fighter == fighter);
+        self.state.hiding.end_on(fighter);
         self.state.board.revive(fighter);
         self.state.revived |= Fighters::only(fighter);
     }
@@ -252,7 +260,7 @@ impl<C: Chance> Resolving<'_, C> {
         for _ in 0..cards {
             let holding = &mut self.state.holdings[seat];
             let Some(card) = side.draw(holding, |left| self.host.below(left)) else { break };
-            self.see(Happening::Drew { seat, card });
+            self.see(Event::Drew { seat, card });
         }
     }
 }

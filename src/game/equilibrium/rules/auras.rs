@@ -2,7 +2,7 @@
 //! the board. An `EffectiveBoard` adds them whenever a stat is read, and [`Auras`] is an index that lets most
 //! such reads skip the cards.
 
-use super::outlook::{Cast, Outlook};
+use super::effective_board::{EffectiveBoard, Referents};
 use crate::game::Seat;
 use crate::game::equilibrium::cards::effect::{Action, Clause, Filter, Who};
 use crate::game::equilibrium::cards::{Card, Timing};
@@ -22,7 +22,7 @@ pub struct Auras {
     /// The owners whose auras depend on who is wounded.
     reading_wounds: Fighters,
     /// The owners whose auras are fully described by `boosts`. The clauses of the others must be evaluated.
-    steady: Fighters,
+    precomputed: Fighters,
     /// For each owner in `precomputed`, its clauses.
     boosts: [[Boost; 2]; FIGHTERS],
 }
@@ -55,7 +55,7 @@ impl Boost {
 
 /// The kind of thing that an aura may change about a Combatant.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bearing {
+pub enum AuraKind {
     /// A stat of the rolls that the Combatant makes.
     OwnRolls,
     Defense,
@@ -63,7 +63,7 @@ pub enum Bearing {
     Naming,
 }
 
-impl Bearing {
+impl AuraKind {
     fn of(action: &Action) -> Option<Self> {
         match action {
             Action::Change(Stat::Defense, _) => Some(Self::Defense),
@@ -82,8 +82,8 @@ impl Auras {
         if self.owners.contains(owner) {
             self.remove(owner);
         }
-        if card.timing == Timing::Always || card.second.is_some() {
-            let abilities = [Some(card), card.second.as_deref()].into_iter().flatten();
+        if card.timing == Timing::Always || card.second_ability.is_some() {
+            let abilities = [Some(card), card.second_ability.as_deref()].into_iter().flatten();
             for aura in abilities.filter(|ability| ability.has_aura()) {
                 self.add(owner, aura);
             }
@@ -91,8 +91,15 @@ impl Auras {
     }
 
     fn remove(&mut self, owner: Fighter) {
-        let Self { reaching, owners, reading_the_lead, reading_hands, reading_wounds, steady, boosts: _ } =
-            self;
+        let Self {
+            reaching,
+            owners,
+            reading_the_lead,
+            reading_hands,
+            reading_wounds,
+            precomputed: steady,
+            boosts: _,
+        } = self;
         let sets = [owners, reading_the_lead, reading_hands, reading_wounds, steady];
         for owners in reaching.as_flattened_mut().iter_mut().chain(sets) {
             *owners &= !Fighters::only(owner);
@@ -102,14 +109,14 @@ impl Auras {
     fn add(&mut self, owner: Fighter, aura: &Card) {
         let only = Fighters::only(owner);
         let boosts = boosts_of(owner, aura).filter(|_| !self.owners.contains(owner));
-        self.steady = self.steady & !only | only.when(boosts.is_some());
+        self.precomputed = self.precomputed & !only | only.when(boosts.is_some());
         self.boosts[owner.number()] = boosts.unwrap_or_default();
         self.owners |= only;
         self.reading_the_lead |= only.when(aura.effect.reads_the_lead || aura.range.is_some());
         self.reading_hands |= only.when(aura.effect.reads_hands);
         self.reading_wounds |= only.when(aura.effect.reads_wounds);
         for clause in &aura.effect.clauses {
-            let (Some(subject), Some(kind)) = (&clause.subject, Bearing::of(&clause.action)) else {
+            let (Some(subject), Some(kind)) = (&clause.subject, AuraKind::of(&clause.action)) else {
                 continue;
             };
             for fighter in reach(owner.seat(), Some(owner), subject.who).iter() {
@@ -126,7 +133,7 @@ impl Auras {
 /// The boosts that make up an aura, or `None` if two boosts can't express all of it.
 fn boosts_of(owner: Fighter, aura: &Card) -> Option<[Boost; 2]> {
     let mut boosts = [Boost::default(); 2];
-    let clauses = aura.effect.clauses.iter().filter(|clause| Bearing::of(&clause.action).is_some());
+    let clauses = aura.effect.clauses.iter().filter(|clause| AuraKind::of(&clause.action).is_some());
     for (position, clause) in clauses.enumerate() {
         *boosts.get_mut(position)? = Boost::of(owner, clause)?;
     }
@@ -137,15 +144,15 @@ fn boosts_of(owner: Fighter, aura: &Card) -> Option<[Boost; 2]> {
 fn reach(seat: Seat, owner: Option<Fighter>, who: Who) -> Fighters {
     match who {
         Who::Owner => owner.map_or(Fighters::NONE, Fighters::only),
-        _ => Fighters::ALL.of(seat.or_other(who == Who::Enemies)),
+        _ => Fighters::ALL.of(seat.other_if(who == Who::Enemies)),
     }
 }
 
-impl Outlook<'_> {
+impl EffectiveBoard<'_> {
     /// For each [`AuraKind`], the Combatants on which auras could have a different effect in `other` than
     /// here.
     #[inline(always)]
-    pub fn reached_otherwise_in(self, other: Self) -> [Fighters; 3] {
+    pub fn aura_differences(self, other: Self) -> [Fighters; 3] {
         let [mine, theirs] = [self.board, other.board];
         let auras = &self.state.auras;
         if !self.setup.has.auras {
@@ -175,7 +182,7 @@ impl Outlook<'_> {
     }
 
     /// The standing owners whose auras of this kind may affect `fighter`.
-    pub fn auras_on(self, fighter: Fighter, kind: Bearing) -> Fighters {
+    pub fn auras_on(self, fighter: Fighter, kind: AuraKind) -> Fighters {
         self.state.auras.reaching[kind as usize][fighter.number()] & self.board.standing
     }
 
@@ -186,7 +193,7 @@ impl Outlook<'_> {
 
     /// A faster [`Self::stats`], which is correct only for the stats of one [`AuraKind`].
     #[inline(always)]
-    pub fn stats_for(self, kind: Bearing, fighter: Fighter, foe: Option<Fighter>) -> Stats {
+    pub fn stats_for(self, kind: AuraKind, fighter: Fighter, foe: Option<Fighter>) -> Stats {
         self.stats_under(self.auras_on(fighter, kind), fighter, foe)
     }
 
@@ -198,13 +205,13 @@ impl Outlook<'_> {
         if owners.is_empty() && !self.setup.has.house_auras {
             return stats;
         }
-        for owner in (owners & auras.steady).iter() {
+        for owner in (owners & auras.precomputed).iter() {
             for Boost { always, when_wounded, stat, amount } in auras.boosts[owner.number()] {
                 let reaches = (always | when_wounded & self.wounded()).contains(fighter);
                 stats[stat] += i32::from(amount) * i32::from(reaches);
             }
         }
-        self.for_each_aura(owners & !auras.steady, fighter, foe, |action, amount| match action {
+        self.for_each_aura(owners & !auras.precomputed, fighter, foe, |action, amount| match action {
             Action::Change(stat, _) => stats[*stat] += amount,
             Action::Taunt => stats[Stat::Taunts] += 1,
             _ => {}
@@ -215,7 +222,7 @@ impl Outlook<'_> {
     /// Whether an aura hides `fighter`.
     pub fn is_always_hidden(self, fighter: Fighter) -> bool {
         let mut hides = false;
-        self.for_each_aura(self.auras_on(fighter, Bearing::Naming), fighter, None, |action, _| {
+        self.for_each_aura(self.auras_on(fighter, AuraKind::Naming), fighter, None, |action, _| {
             hides |= *action == Action::Hide
         });
         hides
@@ -248,9 +255,9 @@ impl Outlook<'_> {
         visit: &mut impl FnMut(&Action, i32),
     ) {
         let card = self.card(owner);
-        let referents = Cast { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe };
+        let referents = Referents { seat: owner.seat(), owner: Some(owner), target: Some(fighter), foe };
         self.read_aura(card, fighter, referents, visit);
-        if let Some(second) = &card.second {
+        if let Some(second) = &card.second_ability {
             std::hint::cold_path();
             self.read_aura(second, fighter, referents, visit);
         }
@@ -260,13 +267,24 @@ impl Outlook<'_> {
     fn read_house_auras(self, fighter: Fighter, foe: Option<Fighter>, visit: &mut impl FnMut(&Action, i32)) {
         for seat in Seat::BOTH {
             for (_, rule) in self.setup.sides[seat].house_rules() {
-                self.read_aura(rule, fighter, Cast { seat, owner: None, target: Some(fighter), foe }, visit);
+                self.read_aura(
+                    rule,
+                    fighter,
+                    Referents { seat, owner: None, target: Some(fighter), foe },
+                    visit,
+                );
             }
         }
     }
 
     #[inline(always)]
-    fn read_aura(self, card: &Card, fighter: Fighter, referents: Cast, visit: &mut impl FnMut(&Action, i32)) {
+    fn read_aura(
+        self,
+        card: &Card,
+        fighter: Fighter,
+        referents: Referents,
+        visit: &mut impl FnMut(&Action, i32),
+    ) {
         if card.timing != Timing::Always || !self.is_in_range(referents.seat, card) {
             return;
         }
@@ -274,8 +292,8 @@ impl Outlook<'_> {
         for clause in &card.effect.clauses {
             let Some(subject) = &clause.subject else { continue };
             let reached = reach(referents.seat, referents.owner, subject.who) & Fighters::only(fighter);
-            if !self.fitting(reached, &subject.filter, referents.owner).is_empty()
-                && clause.holds(&read, &mut |_| false)
+            if !self.filtered(reached, &subject.filter, referents.owner).is_empty()
+                && clause.condition_holds(&read, &mut |_| false)
             {
                 let amount =
                     if let Action::Change(_, amount) = &clause.action { amount.value(&read) } else { 0 };

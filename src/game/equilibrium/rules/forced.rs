@@ -4,10 +4,10 @@
 //! A forced play opens no window and can't be answered, and each is made at most once in a window, so they
 //! can't loop for ever.
 
-use super::actions::Chance;
+use super::actions::ChanceSource;
 use super::plays::Play;
 use super::setup::Setup;
-use super::state::{Happening, State};
+use super::state::{Event, State};
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::event;
 use crate::game::equilibrium::table::sets::Slots;
@@ -20,23 +20,23 @@ impl State {
     pub fn make_forced_plays(
         &mut self,
         setup: &Setup,
-        host: &mut impl Chance,
+        host: &mut impl ChanceSource,
         seat: Seat,
         timing: Timing,
     ) -> Flow {
         for (position, (number, rule)) in setup.sides[seat].house_rules().enumerate() {
             let play = Play::of_a_house_rule(seat, number);
             let is_used_up = rule.effect.uses == Some(self.house_rule_uses[seat][position]);
-            if rule.timing == timing && !is_used_up && play.is_allowed(self.outlook(setup)) {
+            if rule.timing == timing && !is_used_up && play.is_allowed(self.effective_board(setup)) {
                 self.house_rule_uses[seat][position] += u16::from(rule.effect.uses.is_some());
                 self.force(setup, host, play)?;
             }
         }
         for slot in Slots::TEAM.iter().flat_map(|first| [first, first.second_ability()]) {
-            if !(self.holdings[seat].forced() & self.ready_for(seat, timing)).contains(slot) {
+            if !(self.holdings[seat].forced() & self.playable_slots(seat, timing)).contains(slot) {
                 continue;
             }
-            let effective = self.outlook(setup);
+            let effective = self.effective_board(setup);
             let play = Play::new(effective, seat, Move::new(slot.number() + 1, 0));
             if effective.is_in_range(seat, play.card(setup)) && play.is_allowed(effective) {
                 host.count(seat, event::ABILITY, 1);
@@ -46,8 +46,8 @@ impl State {
         Ok(())
     }
 
-    fn force(&mut self, setup: &Setup, host: &mut impl Chance, play: Play) -> Flow {
-        host.see(setup, self, Happening::Forced(play));
+    fn force(&mut self, setup: &Setup, host: &mut impl ChanceSource, play: Play) -> Flow {
+        host.observe(setup, self, Event::Forced(play));
         self.put_on_the_stack(setup, host, play);
         self.resolve_stack(setup, host)
     }

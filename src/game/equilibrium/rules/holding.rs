@@ -5,8 +5,8 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
-use crate::game::equilibrium::cards::{Card, Timing, WINDOWS};
-use crate::game::equilibrium::table::sets::{LARGEST_HAND, SLOTS, Slot, Slots, TEAM};
+use crate::game::equilibrium::cards::{Card, Timing, WINDOW_COUNT};
+use crate::game::equilibrium::table::sets::{MAX_HAND_SIZE, SLOTS, Slot, Slots, TEAM};
 
 /// One side's team, hand and abilities. Indexing it by a [`Slot`] gives the number of the card there.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Holding {
     /// The cards still in hand, and the abilities not yet used this turn.
     unspent: Slots,
     /// For each [`Timing::window`], the slots whose card is played in it.
-    timed: [Slots; WINDOWS],
+    by_window: [Slots; WINDOW_COUNT],
     /// The abilities with `must`.
     forced: Slots,
     /// The abilities whose trigger is played in another trigger's window, such as `hurt`.
@@ -46,7 +46,7 @@ impl Holding {
     pub fn put(&mut self, slot: Slot, number: u32, card: &Card) {
         self.cards[slot.number()] = number;
         self.unspent |= Slots::only(slot);
-        self.timed[card.timing.window() as usize] |= Slots::only(slot).when(card.is_playable());
+        self.by_window[card.timing.window() as usize] |= Slots::only(slot).when(card.is_playable());
     }
 
     pub fn put_ability(&mut self, slot: Slot, number: u32, card: &Card) {
@@ -56,16 +56,16 @@ impl Holding {
     }
 
     /// Records that the side has a house rule, so that the rule's window opens.
-    pub fn note_house_rule(&mut self, rule: &Card) {
+    pub fn add_house_rule(&mut self, rule: &Card) {
         self.unspent |= Slots::only(Slot::HOUSE);
-        self.timed[rule.timing as usize] |= Slots::only(Slot::HOUSE).when(rule.is_playable());
+        self.by_window[rule.timing as usize] |= Slots::only(Slot::HOUSE).when(rule.is_playable());
     }
 
     /// Empties these slots. A Combatant's second ability goes with it.
     pub fn vacate(&mut self, slots: Slots) {
         let kept = !slots.with_second_abilities();
         let sets = [&mut self.unspent, &mut self.spent, &mut self.forced, &mut self.sharing];
-        for set in sets.into_iter().chain(&mut self.timed) {
+        for set in sets.into_iter().chain(&mut self.by_window) {
             *set &= kept;
         }
     }
@@ -104,13 +104,13 @@ impl Holding {
     }
 
     /// The unspent slots whose card is played at `timing`.
-    pub fn waiting_for(&self, timing: Timing) -> Slots {
-        self.timed[timing as usize] & self.unspent
+    pub fn unspent_for(&self, timing: Timing) -> Slots {
+        self.by_window[timing as usize] & self.unspent
     }
 
     /// The abilities that have uses left in this game.
     pub fn abilities(&self) -> Slots {
-        self.timed.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::ABILITIES
+        self.by_window.iter().fold(Slots::NONE, |all, &timed| all | timed) & Slots::ABILITIES
     }
 
     /// Whether a card is still in hand, or an ability has uses left.
@@ -130,7 +130,7 @@ impl Holding {
         if let Some(most) = card.effect.uses {
             let uses = &mut self.uses[usize::from(!slot.is_combatant())][slot.number() % TEAM];
             *uses += 1;
-            self.timed[card.timing.window() as usize] &= !Slots::only(slot).when(*uses == most);
+            self.by_window[card.timing.window() as usize] &= !Slots::only(slot).when(*uses == most);
         }
     }
 
@@ -142,7 +142,7 @@ impl Holding {
 
     /// The numbers of the Advantages that can't be drawn any more: those in the hand, and those that have
     /// left it.
-    pub fn out_of_the_pile(&self) -> SmallVec<[u32; LARGEST_HAND]> {
+    pub fn dealt_or_drawn(&self) -> SmallVec<[u32; MAX_HAND_SIZE]> {
         let in_slots = ((self.unspent | self.spent) & Slots::HAND).iter().map(|slot| self[slot]);
         in_slots.chain(self.replaced.iter().map(|&(_, card)| card)).collect()
     }

@@ -3,10 +3,10 @@
 
 pub mod actions;
 pub mod auras;
-pub mod features;
+pub mod effective_board;
 mod forced;
 pub mod holding;
-pub mod outlook;
+pub mod mechanics;
 mod overflow;
 pub mod plays;
 mod rolls;

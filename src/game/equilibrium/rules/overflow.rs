@@ -48,7 +48,7 @@ impl State {
             Overflow::Number(play) => too_large(format!("an amount or a stat under {}", effect_of(play))),
             Overflow::Roll(Roll { roller, target }) => {
                 let [roller, target] =
-                    [roller, target].map(|fighter| &self.outlook(setup).card(fighter).name);
+                    [roller, target].map(|fighter| &self.effective_board(setup).card(fighter).name);
                 too_large(format!(
                     "a stat in the roll of `{roller}` against `{target}`, with the `always` effects added,"
                 ))

@@ -2,13 +2,13 @@
 //! an Advantage can be answered before it resolves. `turn.rs` calls [`State::make_plays`] in Preparation and
 //! in each window. What a play does is in `actions.rs`.
 
-use super::actions::Chance;
-use super::outlook::{Cast, Outlook};
+use super::actions::ChanceSource;
+use super::effective_board::{EffectiveBoard, Referents};
 use super::setup::Setup;
 use super::state::State;
-use crate::game::equilibrium::cards::effect::{Action, Recipients, Targeting, Who};
+use crate::game::equilibrium::cards::effect::{Action, Subject, Targeting, Who};
 use crate::game::equilibrium::cards::{Card, Timing};
-use crate::game::equilibrium::table::sets::{Fighter, Fighters, LARGEST_HAND, Slot, Slots};
+use crate::game::equilibrium::table::sets::{Fighter, Fighters, MAX_HAND_SIZE, Slot, Slots};
 use crate::game::equilibrium::{Equilibrium, PASS, decision, event};
 use crate::game::{Flow, Host, ManyMoves, Move, MoveSet, Seat, View};
 
@@ -30,13 +30,13 @@ impl Play {
     /// The play that a move stands for. The move's index is the slot plus one, and its group is the target's
     /// place.
     #[inline(always)]
-    pub fn new(effective: Outlook, seat: Seat, choice: Move) -> Self {
+    pub fn new(effective: EffectiveBoard, seat: Seat, choice: Move) -> Self {
         let slot = Slot::new(choice.index() - 1);
         let number = effective.state.holdings[seat][slot];
         let named = |seat| Fighters::only(Fighter::new(seat, choice.group()));
         let mut play = Self { number, seat, slot, allies: named(seat), enemies: named(seat.other()) };
         if play.card(effective.setup).effect.targeting == Some(Targeting::EnemyAndAlly) {
-            play.allies = play.neediest_ally(effective);
+            play.allies = play.most_wounded_ally(effective);
         }
         play
     }
@@ -86,8 +86,8 @@ impl Play {
     }
 
     /// The referents for evaluating one of the play's clauses on `target`.
-    pub fn cast(self, target: Option<Fighter>) -> Cast {
-        Cast { seat: self.seat, owner: self.owner(), target, foe: None }
+    pub fn referents(self, target: Option<Fighter>) -> Referents {
+        Referents { seat: self.seat, owner: self.owner(), target, foe: None }
     }
 
     /// The Combatants that `who` means in this play, whether or not they stand.
@@ -103,33 +103,33 @@ impl Play {
 
     /// The standing Combatants that a clause falls on. A chosen `ally` or `enemy` passed the filter when it
     /// was chosen, and is not checked again.
-    pub fn standing_subjects(self, effective: Outlook, subject: &Recipients) -> Fighters {
+    pub fn standing_subjects(self, effective: EffectiveBoard, subject: &Subject) -> Fighters {
         let standing = self.reach(effective.state, subject.who) & effective.board.standing;
         match subject.who {
             Who::Ally | Who::Enemy => standing,
-            _ => effective.fitting(standing, &subject.filter, self.owner()),
+            _ => effective.filtered(standing, &subject.filter, self.owner()),
         }
     }
 
     /// The members of `fighters` that pass the filter of every clause whose subject is `who`.
-    fn fitting_every(self, effective: Outlook, who: Who, fighters: Fighters) -> Fighters {
+    fn passing_every_filter(self, effective: EffectiveBoard, who: Who, fighters: Fighters) -> Fighters {
         let subjects = self.card(effective.setup).effect.subjects().filter(|subject| subject.who == who);
-        subjects.fold(fighters, |fitting, subject| effective.fitting(fitting, &subject.filter, self.owner()))
+        subjects.fold(fighters, |fitting, subject| effective.filtered(fitting, &subject.filter, self.owner()))
     }
 
     /// The ally that the rules choose for an effect with both `ally` and `enemy`: the one with the most
     /// wounds among those that pass the filters, and the first of equals.
-    fn neediest_ally(self, effective: Outlook) -> Fighters {
-        let allies = self.fitting_every(effective, Who::Ally, effective.board.standing.of(self.seat));
+    fn most_wounded_ally(self, effective: EffectiveBoard) -> Fighters {
+        let allies = self.passing_every_filter(effective, Who::Ally, effective.board.standing.of(self.seat));
         allies.iter().min_by_key(|&ally| -effective.board.wounds(ally)).map_or(Fighters::NONE, Fighters::only)
     }
 
     /// Whether the play meets its effect's preconditions: someone to heal, cards to spend, targets that pass
     /// the filters, and the `if` condition.
     #[inline(always)]
-    pub fn is_allowed(self, effective: Outlook) -> bool {
+    pub fn is_allowed(self, effective: EffectiveBoard) -> bool {
         let card = self.card(effective.setup);
-        let fits = |who, chosen| !self.fitting_every(effective, who, chosen).is_empty();
+        let fits = |who, chosen| !self.passing_every_filter(effective, who, chosen).is_empty();
         let heals_someone = || {
             let heals = card.effect.clauses.iter().filter(|clause| clause.action == Action::Heal);
             let mut healed = heals
@@ -142,14 +142,14 @@ impl Play {
             && (card.effect.spend == 0 || other_cards() >= card.effect.spend.into())
             && fits(Who::Ally, self.allies)
             && fits(Who::Enemy, self.enemies)
-            && card.effect.may_be_played(&|term| effective.term(term, self.cast(self.chosen(card))))
+            && card.effect.may_be_played(&|term| effective.term(term, self.referents(self.chosen(card))))
     }
 }
 
 /// The plays that have been made and are not yet resolved. There is room for both hands and one ability.
 #[derive(Clone, Copy, Debug)]
 pub struct Stack {
-    plays: [Play; 2 * LARGEST_HAND + 1],
+    plays: [Play; 2 * MAX_HAND_SIZE + 1],
     height: u8,
 }
 
@@ -181,7 +181,7 @@ impl State {
     #[inline(always)]
     pub fn make_plays(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>, timing: Timing) -> Flow {
         while let Some(acting) = self.queue[0] {
-            if setup.has.forced_plays && !std::mem::replace(&mut self.go_has_begun, true) {
+            if setup.has.forced_plays && !std::mem::replace(&mut self.forced_plays_made, true) {
                 self.make_forced_plays(setup, host, acting, timing)?;
             }
             let answered = self.stack.plays().last().copied();
@@ -192,11 +192,11 @@ impl State {
             let choice = host.ask(View::new(setup, self, seat, decision, legal))?;
             if choice == PASS && answered.is_none() {
                 self.queue = [self.queue[1], None];
-                self.go_has_begun = false;
+                self.forced_plays_made = false;
                 continue;
             }
             if choice != PASS {
-                let play = Play::new(self.outlook(setup), seat, choice);
+                let play = Play::new(self.effective_board(setup), seat, choice);
                 host.count(seat, if play.is_ability() { event::ABILITY } else { event::ADVANTAGE }, 1);
                 self.put_on_the_stack(setup, host, play);
                 if play.is_an_advantage() {
@@ -210,7 +210,7 @@ impl State {
 
     /// Puts a play on the stack and pays for it. The costs stay paid even if the play is countered.
     #[inline(always)]
-    pub fn put_on_the_stack(&mut self, setup: &Setup, chance: &mut impl Chance, play: Play) {
+    pub fn put_on_the_stack(&mut self, setup: &Setup, chance: &mut impl ChanceSource, play: Play) {
         let card = play.card(setup);
         if play.slot != Slot::HOUSE {
             self.holdings[play.seat].play(play.slot, card);
@@ -224,10 +224,10 @@ impl State {
     /// The moves that `seat` may make at `timing`, apart from passing. Copies of a card in hand are one move.
     #[inline(always)]
     fn legal_plays(&self, setup: &Setup, seat: Seat, timing: Timing) -> ManyMoves {
-        let effective = self.outlook(setup);
+        let effective = self.effective_board(setup);
         let side = &setup.sides[seat];
         let holding = &self.holdings[seat];
-        let playable = (self.ready_for(seat, timing) & !holding.forced()).when(!self.silenced[seat]);
+        let playable = (self.playable_slots(seat, timing) & !holding.forced()).when(!self.silenced[seat]);
         let standing = self.board.standing;
         let (allies, enemies) = (standing.places(seat), standing.places(seat.other()));
         // The possible targets, indexed by `Targeting`. A `match` in the loop would be hard to predict.
@@ -244,7 +244,8 @@ impl State {
             let targets = card.effect.targeting.map_or(1, |targeting| targets_by_kind[targeting as usize]);
             let moves =
                 ManyMoves::of_index(slot.number() + 1, targets).when(effective.is_in_range(seat, card));
-            legal |= if card.effect.has_demands { allowed_among(effective, seat, moves) } else { moves };
+            legal |=
+                if card.effect.has_preconditions { allowed_among(effective, seat, moves) } else { moves };
         }
         legal
     }
@@ -252,6 +253,6 @@ impl State {
 
 /// The members of `moves` that meet their effects' preconditions.
 #[inline(never)]
-fn allowed_among(effective: Outlook, seat: Seat, moves: ManyMoves) -> ManyMoves {
-    moves.such_that(|choice| Play::new(effective, seat, choice).is_allowed(effective))
+fn allowed_among(effective: EffectiveBoard, seat: Seat, moves: ManyMoves) -> ManyMoves {
+    moves.filter(|choice| Play::new(effective, seat, choice).is_allowed(effective))
 }

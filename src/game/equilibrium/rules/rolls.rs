@@ -5,11 +5,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::features::Features;
-use super::outlook::Outlook;
+use super::effective_board::EffectiveBoard;
+use super::mechanics::Mechanics;
 use super::overflow::Overflow;
 use super::setup::Setup;
-use super::state::{Aftermath, Happening, State};
+use super::state::{Aftermath, Event, State};
 use crate::game::equilibrium::table::dice::{RollDraw, Throw};
 use crate::game::equilibrium::table::sets::{BATTLES, Battles, Fighter, Fighters, Roll, Rolls};
 use crate::game::equilibrium::{Equilibrium, event};
@@ -37,7 +37,7 @@ impl OpenDice {
     }
 }
 
-impl Outlook<'_> {
+impl EffectiveBoard<'_> {
     /// A roll as it stands after the Initial Roll step, which fixed its number of dice and the faces that
     /// hit.
     #[inline(always)]
@@ -51,8 +51,8 @@ impl Outlook<'_> {
         Throw {
             dice: throw.dice.hitting_on(open.hit_on.into()),
             count: open.dice.into(),
-            showing: open.hits.into(),
-            to_come: if *are_final { 0 } else { throw.to_come - throw.count },
+            hits_so_far: open.hits.into(),
+            throws_left: if *are_final { 0 } else { throw.throws_left - throw.count },
             ..throw
         }
     }
@@ -62,13 +62,13 @@ impl Outlook<'_> {
 /// bits hold a nibble for each Combatant, which counts the wounds that it takes. The high 32 bits hold the
 /// change in seat a's lead.
 #[derive(Clone, Copy, Default)]
-pub struct Blows(i64);
+pub struct RollResults(i64);
 
-impl Blows {
+impl RollResults {
     const EACH_NIBBLE: u32 = 0x1111_1111;
 
     /// The result of one successful roll that scores `morale`.
-    pub fn of_one(roll: Roll, morale: i32) -> Self {
+    pub fn of_success(roll: Roll, morale: i32) -> Self {
         let lead = if roll.roller.seat() == Seat::A { morale } else { -morale };
         Self(i64::from(lead) << 32 | 1 << (4 * roll.target.number()))
     }
@@ -103,7 +103,7 @@ impl Blows {
 impl Aftermath {
     /// Records who meets the triggers `scored`, `slew` and `dodged`. `landed` are the rolls that dealt a
     /// wound.
-    fn note_rolls(&mut self, landed: Rolls, dodged: Fighters, knocked_out: Fighters) {
+    fn record_rolls(&mut self, landed: Rolls, dodged: Fighters, knocked_out: Fighters) {
         (self.scored, self.slew, self.dodged) = (Fighters::NONE, Fighters::NONE, dodged);
         for Roll { roller, target } in landed.iter() {
             self.scored |= Fighters::only(roller);
@@ -116,7 +116,7 @@ impl State {
     /// This turn's battles, and for each seat the battles in which it rolls. Without cards, no battle can end
     /// before the dice.
     #[inline(always)]
-    fn battles_and_rolls(&self, setup: &Setup, has: &Features) -> (Battles, [Battles; 2]) {
+    fn battles_and_rolls(&self, setup: &Setup, has: &Mechanics) -> (Battles, [Battles; 2]) {
         let battles = if has.cards { self.battles() } else { self.named[Seat::A] | self.named[Seat::B] };
         let rolls = |seat: Seat| battles & (self.named[seat] | Battles::ALL.when(!setup.rules.one_way));
         (battles, [rolls(Seat::A), rolls(Seat::B)])
@@ -124,7 +124,7 @@ impl State {
 
     /// The Initial Roll step. It counts the rolls, and throws the dice only if a card could look at them.
     #[inline(always)]
-    pub fn initial_roll(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) {
+    pub fn initial_roll(&mut self, setup: &Setup, has: &Mechanics, host: &mut impl Host<Equilibrium>) {
         let (battles, rolls) = self.battles_and_rolls(setup, has);
         host.count(Seat::A, event::ROLL, rolls[Seat::A].count().into());
         host.count(Seat::B, event::ROLL, rolls[Seat::B].count().into());
@@ -134,21 +134,21 @@ impl State {
         }
         self.open_dice.are_final = false;
         for roll in Rolls::new(rolls).iter() {
-            let Throw { dice, count, .. } = self.outlook(setup).throw(roll);
-            let hits = dice.hits(count, host.rng().unit());
+            let Throw { dice, count, .. } = self.effective_board(setup).throw(roll);
+            let hits = dice.hits(count, host.rng().unit_interval());
             *self.open_dice.of(roll) =
                 OpenRoll { dice: count as u16, hits: hits as u16, hit_on: dice.hit_on() };
-            host.see(setup, self, Happening::InitialRoll(roll));
+            host.observe(setup, self, Event::InitialRoll(roll));
         }
     }
 
     /// The Reroll step, which is made apart from Resolution only if a card has the trigger `rerolled`.
     pub fn reroll(&mut self, setup: &Setup, host: &mut impl Host<Equilibrium>) {
         for roll in Rolls::new(self.battles_and_rolls(setup, &setup.has).1).iter() {
-            let throw = self.outlook(setup).as_rolled(roll);
-            if throw.to_come > 0 && throw.showing < throw.count {
-                self.open_dice.of(roll).hits = throw.hits(host.rng().unit()) as u16;
-                host.see(setup, self, Happening::Rerolled(roll));
+            let throw = self.effective_board(setup).as_rolled(roll);
+            if throw.throws_left > 0 && throw.hits_so_far < throw.count {
+                self.open_dice.of(roll).hits = throw.hits(host.rng().unit_interval()) as u16;
+                host.observe(setup, self, Event::Rerolled(roll));
             }
         }
         self.open_dice.are_final = true;
@@ -160,12 +160,12 @@ impl State {
     pub fn resolution(
         &mut self,
         setup: &Setup,
-        has: &Features,
+        has: &Mechanics,
         host: &mut impl Host<Equilibrium>,
     ) -> Fighters {
         let before = self.board;
         let (battles, rolls) = self.battles_and_rolls(setup, has);
-        let mut results = Blows::default();
+        let mut results = RollResults::default();
         let mut landed = [Battles::NONE; 2];
         let mut dodged = Fighters::NONE;
         for battle in battles.iter() {
@@ -176,19 +176,19 @@ impl State {
                 let roll = battle.roll_of(seat);
                 let is_made = rolls[seat].contains(battle);
                 let (is_enough, result) = if has.cards {
-                    let throw = self.outlook(setup).as_rolled(roll);
+                    let throw = self.effective_board(setup).as_rolled(roll);
                     if has.auras && throw.reaches_the_limit() {
                         self.record_overflow(Overflow::Roll(roll));
                     }
                     host.rng().note_chance(is_made & throw.dice.are_random());
-                    (luck.as_fraction() < throw.odds(), Blows::of_one(roll, throw.morale))
+                    (luck.as_fraction() < throw.odds(), RollResults::of_success(roll, throw.morale))
                 } else {
                     let (threshold, result) = setup.plain_roll(seat, battle);
-                    (luck.clears(threshold), result)
+                    (luck.succeeds(threshold), result)
                 };
                 let success = is_made & is_enough;
                 if is_made {
-                    host.see(setup, self, Happening::Rolled { roll, luck: luck.as_fraction(), success });
+                    host.observe(setup, self, Event::Rolled { roll, luck: luck.as_fraction(), success });
                 }
                 let is_shielded = has.armour && success && self.spend_shield(setup, host, roll.target);
                 let lands = success & !is_shielded;
@@ -214,16 +214,16 @@ impl State {
         if has.cards {
             self.aftermath.hurt = wounded;
             if setup.has.late_windows {
-                self.aftermath.note_rolls(Rolls::new(landed), dodged, knocked_out);
+                self.aftermath.record_rolls(Rolls::new(landed), dodged, knocked_out);
             }
             self.fallen |= knocked_out;
         }
-        host.see(setup, self, Happening::Resolution(&before));
+        host.observe(setup, self, Event::Resolution(&before));
         wounded
     }
 
     /// Deals the wounds one at a time, which is correct for any health. Returns the Combatants knocked out.
-    fn wound_one_by_one(&mut self, results: Blows) -> Fighters {
+    fn wound_one_by_one(&mut self, results: RollResults) -> Fighters {
         let times = |fighter: Fighter| std::iter::repeat_n(fighter, results.taken_by(fighter));
         let wounds = results.taking_at_least(1).iter().flat_map(times);
         wounds.fold(Fighters::NONE, |fallen, fighter| {
@@ -241,13 +241,13 @@ mod tests {
     fn packed_roll_results_agree_with_a_plain_count() {
         let mut rng = Rng::from_seed(1);
         for _ in 0..2_000 {
-            let mut results = Blows::default();
+            let mut results = RollResults::default();
             let mut taken = [0; 8];
             let mut lead = 0;
-            let share = rng.unit() * 1.2;
+            let share = rng.unit_interval() * 1.2;
             for roll in Rolls::new([Battles::ALL; 2]).iter() {
-                let (lands, morale) = (rng.unit() < share, rng.below(2_001) as i32 - 1_000);
-                results.add(Blows::of_one(roll, morale), lands);
+                let (lands, morale) = (rng.unit_interval() < share, rng.below(2_001) as i32 - 1_000);
+                results.add(RollResults::of_success(roll, morale), lands);
                 taken[roll.target.number()] += usize::from(lands);
                 lead += i32::from(lands) * if roll.roller.seat() == Seat::A { morale } else { -morale };
             }

@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::features::{Aspects, Features};
 use super::holding::Holding;
-use super::rolls::Blows;
+use super::mechanics::{GainTerms, Mechanics};
+use super::rolls::RollResults;
 use super::state::{State, Step};
-use super::supply::{Out, Supply};
+use super::supply::{DealtCards, Supply};
 use crate::game::equilibrium::cards::Card;
 use crate::game::equilibrium::cards::team::Team;
-use crate::game::equilibrium::cards::team::edit::{Edit, PRINTED};
+use crate::game::equilibrium::cards::team::edit::{Edit, PRINTED_STATS};
 use crate::game::equilibrium::table::board::Stats;
 use crate::game::equilibrium::table::dice::RollDraw;
 use crate::game::equilibrium::table::rule_keys::Rules;
@@ -41,7 +41,7 @@ pub struct SideSetup {
     /// are consecutive.
     dealt_numbers: Range<usize>,
     /// Whether the side has an effect that draws, and Advantages beyond its starting hand.
-    pub draws: bool,
+    pub can_draw: bool,
     /// The side's alignment: +1 for light and -1 for dark.
     pub sign: i32,
     /// The number of Combatants that the side fields.
@@ -59,7 +59,7 @@ impl SideSetup {
         let dealt = [&team, &hand].into_iter().filter(|supply| supply.is_dealt).map(Supply::numbers);
         let mut setup = Self {
             dealt_numbers: dealt.reduce(|team, hand| team.start..hand.end).unwrap_or(0..0),
-            draws: can_draw && hand_and_pile.as_ref().unwrap_or(&hand).total() > hand.slots.count(),
+            can_draw: can_draw && hand_and_pile.as_ref().unwrap_or(&hand).total() > hand.slots.count(),
             team_size: team.slots.count().into(),
             cards: Vec::new(),
             name_hashes: Vec::new(),
@@ -75,7 +75,7 @@ impl SideSetup {
         }
         for (owner, card) in cards.iter().enumerate() {
             setup.second_abilities[owner] =
-                card.second.clone().map(|second| setup.add(second, mix(hash_of_name(card))));
+                card.second_ability.clone().map(|second| setup.add(second, mix(hash_of_name(card))));
         }
         let first = setup.cards.len() as u32;
         for rule in side.house_rules_in_force() {
@@ -96,7 +96,8 @@ impl SideSetup {
     /// Adds, for each Combatant and each printed stat, a copy with one more point of that stat. No deal gives
     /// these copies: `rate` forces them into games through [`Self::raised`], to measure what a stat is worth.
     pub fn add_raised_cards(&mut self) {
-        for (number, stat) in self.team.numbers().flat_map(|number| PRINTED.map(|stat| (number, stat))) {
+        for (number, stat) in self.team.numbers().flat_map(|number| PRINTED_STATS.map(|stat| (number, stat)))
+        {
             let raised =
                 self.add(Edit::raised(&self.cards[number], stat, self.sign), self.name_hashes[number]);
             self.second_abilities[raised as usize] = self.second_abilities[number];
@@ -105,7 +106,7 @@ impl SideSetup {
 
     /// The number of the copy of Combatant `number` that has one more point of `PRINTED_STATS[stat]`.
     pub fn raised(&self, number: u32, stat: usize) -> u32 {
-        (self.cards.len() - (self.team.numbers().end - number as usize) * PRINTED.len() + stat) as u32
+        (self.cards.len() - (self.team.numbers().end - number as usize) * PRINTED_STATS.len() + stat) as u32
     }
 
     pub fn card(&self, number: u32) -> &Card {
@@ -180,10 +181,10 @@ impl SideSetup {
     /// Draws an Advantage that was never dealt or drawn, and returns its number. Returns `None` if none is
     /// left or the hand is full. `below(n)` must give a random number below `n`.
     pub fn draw(&self, holding: &mut Holding, below: impl FnOnce(u32) -> u32) -> Option<u32> {
-        if !self.draws || holding.hand() == Slots::HAND {
+        if !self.can_draw || holding.hand() == Slots::HAND {
             return None;
         }
-        let card = self.advantages().draw(&mut holding.out_of_the_pile(), below)?;
+        let card = self.advantages().draw(&mut holding.dealt_or_drawn(), below)?;
         let slot = holding.slot_to_refill()?;
         self.put(holding, slot, card);
         Some(card)
@@ -191,16 +192,16 @@ impl SideSetup {
 
     /// Replaces the hidden cards in the hand with a random sample of those that could be there. This is how
     /// the opponent's strategy determinizes a state.
-    pub fn deal_hand_again(&self, holding: &mut Holding, rng: &mut Rng) {
+    pub fn resample_hand(&self, holding: &mut Holding, rng: &mut Rng) {
         // A side with a `pile` starts with the hand that it lists, so only what it has drawn is unknown.
         let hidden = if self.hand_and_pile.is_some() { holding.drawn() } else { holding.hand() };
-        if self.draws {
+        if self.can_draw {
             holding.vacate(hidden);
             for _ in 0..hidden.count() {
                 self.draw(holding, |left| rng.below(left));
             }
         } else if self.hand.is_dealt {
-            let mut out = Out::default();
+            let mut out = DealtCards::default();
             for slot in (self.hand.slots & !hidden).iter() {
                 out.add(holding[slot]);
             }
@@ -221,12 +222,12 @@ pub struct Setup {
     pub rules: Rules,
     pub sides: [SideSetup; 2],
     /// The parts of the rules that the matchup's cards call on.
-    pub has: Features,
+    pub has: Mechanics,
     /// The kinds of change that the `gain` fact has to weigh in this matchup.
-    pub aspects: Aspects,
+    pub gain_terms: GainTerms,
     /// For a matchup without cards, each roll's [`RollDraw::threshold`] and the result of its success,
     /// indexed by battle and then by seat.
-    plain_rolls: [[(u64, Blows); 2]; BATTLES],
+    plain_rolls: [[(u64, RollResults); 2]; BATTLES],
     /// The state that every game starts from, holding only the cards that need no deal.
     undealt: State,
 }
@@ -238,18 +239,18 @@ impl Setup {
         let mut undealt = State::default();
         for (seat, side) in Seat::BOTH.into_iter().zip(&sides) {
             for (_, rule) in side.house_rules() {
-                undealt.holdings[seat].note_house_rule(rule);
+                undealt.holdings[seat].add_house_rule(rule);
             }
             for supply in [&side.team, &side.hand].into_iter().filter(|supply| !supply.is_dealt) {
                 for (slot, position) in supply.slots.iter().zip(0..) {
-                    place(&mut undealt, side, seat, slot, supply.card_at(position).0);
+                    place_card(&mut undealt, side, seat, slot, supply.card_at(position).0);
                 }
             }
         }
         let mut setup = Self {
             rules: rules.clone(),
-            aspects: Aspects::of(effects),
-            has: Features::of(&sides),
+            gain_terms: GainTerms::of(effects),
+            has: Mechanics::of(&sides),
             sides,
             plain_rolls: Default::default(),
             undealt,
@@ -257,15 +258,15 @@ impl Setup {
         for battle in setup.undealt.board.standing.battles().iter() {
             setup.plain_rolls[battle.number()] = Seat::BOTH.map(|seat| {
                 let roll = battle.roll_of(seat);
-                let throw = setup.undealt.outlook(&setup).throw(roll);
-                (RollDraw::bar(throw.odds()), Blows::of_one(roll, throw.morale))
+                let throw = setup.undealt.effective_board(&setup).throw(roll);
+                (RollDraw::threshold(throw.odds()), RollResults::of_success(roll, throw.morale))
             });
         }
         setup
     }
 
     /// In a matchup without cards, the threshold of `seat`'s roll in `battle` and the result of its success.
-    pub fn plain_roll(&self, seat: Seat, battle: Battle) -> (u64, Blows) {
+    pub fn plain_roll(&self, seat: Seat, battle: Battle) -> (u64, RollResults) {
         self.plain_rolls[battle.number()][seat]
     }
 
@@ -281,9 +282,9 @@ impl Setup {
         state.owner = starter;
         for (seat, side) in Seat::BOTH.into_iter().zip(&self.sides) {
             for supply in side.dealt_supplies() {
-                let mut out = Out::default();
+                let mut out = DealtCards::default();
                 for slot in supply.slots.iter() {
-                    place(state, side, seat, slot, supply.deal(&mut out, rng));
+                    place_card(state, side, seat, slot, supply.deal(&mut out, rng));
                 }
             }
         }
@@ -293,7 +294,7 @@ impl Setup {
     /// resetting those is quicker than copying a whole state.
     pub fn start_again(&self, state: &mut State, starter: Seat, rng: &mut Rng) {
         if !self.has.cards {
-            state.board.stand_again(self.undealt.board.standing);
+            state.board.reset(self.undealt.board.standing);
             state.turn = 0;
             state.last_wound_turn = 0;
             state.owner = starter;
@@ -307,7 +308,7 @@ impl Setup {
 
 /// Puts card `number` into a slot. A Combatant also goes onto the board, with its abilities and auras.
 #[inline(always)]
-pub fn place(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
+pub fn place_card(state: &mut State, side: &SideSetup, seat: Seat, slot: Slot, number: u32) {
     let holding = &mut state.holdings[seat];
     let card = side.card(number);
     if !slot.is_combatant() {

@@ -2,8 +2,8 @@
 //! other files of `rules/` each add their steps to [`State`] as methods.
 
 use super::auras::Auras;
+use super::effective_board::EffectiveBoard;
 use super::holding::Holding;
-use super::outlook::Outlook;
 use super::overflow::Overflow;
 use super::plays::{Play, Stack};
 use super::rolls::OpenDice;
@@ -13,7 +13,7 @@ use crate::game::Seat;
 use crate::game::equilibrium::cards::{Card, Timing};
 use crate::game::equilibrium::table::board::Board;
 use crate::game::equilibrium::table::hiding::Hiding;
-use crate::game::equilibrium::table::lasting::Lasting;
+use crate::game::equilibrium::table::lasting::LastingEffects;
 use crate::game::equilibrium::table::sets::{Battles, Fighter, Fighters, Roll, Slot};
 use crate::input::limits;
 
@@ -39,7 +39,7 @@ pub struct State {
     /// The seats that have yet to make their plays in this step, the next one first.
     pub queue: [Option<Seat>; 2],
     /// Whether the first seat in `queue` has already made its forced plays.
-    pub go_has_begun: bool,
+    pub forced_plays_made: bool,
     /// Whether each seat is barred from choosing plays for the rest of the turn.
     pub silenced: [bool; 2],
     pub auras: Auras,
@@ -49,7 +49,7 @@ pub struct State {
     pub fallen: Fighters,
     pub aftermath: Aftermath,
     pub holdings: [Holding; 2],
-    pub lasting: Lasting,
+    pub lasting: LastingEffects,
     pub hiding: Hiding,
     /// The delayed clauses, in the order in which they began to wait.
     pub waiting: Vec<WaitingClause>,
@@ -97,7 +97,7 @@ pub struct Aftermath {
 
 /// Something that happened in a game, which the rules report to the host so that a replay can narrate it.
 #[derive(Clone, Copy)]
-pub enum Happening<'a> {
+pub enum Event<'a> {
     /// A new turn has begun.
     Turn,
     InitialRoll(Roll),
@@ -172,8 +172,8 @@ impl State {
     }
 
     /// The current board as the players see it, with the `always` effects added.
-    pub fn outlook<'a>(&'a self, setup: &'a Setup) -> Outlook<'a> {
-        Outlook { setup, state: self, board: &self.board }
+    pub fn effective_board<'a>(&'a self, setup: &'a Setup) -> EffectiveBoard<'a> {
+        EffectiveBoard { setup, state: self, board: &self.board }
     }
 
     /// The Combatant of `seat` that declares next.
@@ -187,7 +187,7 @@ impl State {
     }
 
     /// Takes back the sealed declarations of `seat`'s opponent, who then makes them again after `seat`.
-    pub fn unseal(&mut self, seat: Seat) {
+    pub fn retract_opponent_declarations(&mut self, seat: Seat) {
         if self.step == Step::Declare {
             self.named[seat.other()] = Battles::NONE;
             self.yet_to_declare |= self.board.standing.of(seat.other());
@@ -199,7 +199,11 @@ impl State {
     /// wear off that might change that.
     pub fn is_hopeless(&self, setup: &Setup) -> bool {
         let can_wound = |seat| {
-            self.board.standing.battles().rolls_of(seat).any(|roll| self.outlook(setup).odds(roll) > 0.0)
+            self.board
+                .standing
+                .battles()
+                .rolls_of(seat)
+                .any(|roll| self.effective_board(setup).odds(roll) > 0.0)
         };
         self.board.outcome(&setup.rules).is_none()
             && !Seat::BOTH.into_iter().any(can_wound)

@@ -18,7 +18,7 @@ pub struct Supply {
     pub slots: Slots,
     /// Each card's number, with the cumulative count of copies up to and including its own. A supply that is
     /// dealt lists each card once; any other keeps the written order.
-    running_copies: Vec<(u32, u32)>,
+    cumulative_copies: Vec<(u32, u32)>,
     /// Whether the slots are filled at random, because there are more cards than slots and not all are alike.
     pub is_dealt: bool,
     /// Whether any card occurs more than once.
@@ -49,8 +49,8 @@ impl Supply {
             Some((card, *so_far))
         });
         Self {
-            slots: Slots::run(first_slot..first_slot + total.min(wanted as u64) as usize),
-            running_copies: running.collect(),
+            slots: Slots::from_range(first_slot..first_slot + total.min(wanted as u64) as usize),
+            cumulative_copies: running.collect(),
             is_dealt,
             has_copies: total > different as u64,
         }
@@ -58,33 +58,33 @@ impl Supply {
 
     /// The number of cards, counting every copy.
     pub fn total(&self) -> u32 {
-        self.running_copies.last().map_or(0, |&(_, total)| total)
+        self.cumulative_copies.last().map_or(0, |&(_, total)| total)
     }
 
     /// The numbers of the supply's cards. This is meaningful only for a supply that is dealt.
     pub fn numbers(&self) -> Range<usize> {
-        let first = self.running_copies.first().map_or(0, |&(card, _)| card as usize);
-        first..first + self.running_copies.len()
+        let first = self.cumulative_copies.first().map_or(0, |&(card, _)| card as usize);
+        first..first + self.cumulative_copies.len()
     }
 
     /// The number of copies of each card. This is meaningful only for a supply that is dealt.
     pub fn copies(&self) -> impl Iterator<Item = u32> {
-        self.running_copies.iter().scan(0, |before, &(_, end)| Some(end - std::mem::replace(before, end)))
+        self.cumulative_copies.iter().scan(0, |before, &(_, end)| Some(end - std::mem::replace(before, end)))
     }
 
     /// The card at `position` when all copies are laid out in order, and how many of its copies lie before.
     pub fn card_at(&self, position: u32) -> (u32, u32) {
-        if self.running_copies.len() == self.total() as usize {
-            return (self.running_copies[position as usize].0, 0);
+        if self.cumulative_copies.len() == self.total() as usize {
+            return (self.cumulative_copies[position as usize].0, 0);
         }
-        let entry = self.running_copies.partition_point(|&(_, end)| end <= position);
-        let start = entry.checked_sub(1).map_or(0, |before| self.running_copies[before].1);
-        (self.running_copies[entry].0, position - start)
+        let entry = self.cumulative_copies.partition_point(|&(_, end)| end <= position);
+        let start = entry.checked_sub(1).map_or(0, |before| self.cumulative_copies[before].1);
+        (self.cumulative_copies[entry].0, position - start)
     }
 
     /// Deals one more card by rejection sampling, and adds it to `out`.
     #[inline(always)]
-    pub fn deal(&self, out: &mut Out, rng: &mut Rng) -> u32 {
+    pub fn deal(&self, out: &mut DealtCards, rng: &mut Rng) -> u32 {
         loop {
             // The first copies of a card stand for those that are out already.
             let (card, copy) = self.card_at(rng.below(self.total()));
@@ -101,7 +101,7 @@ impl Supply {
         let left = self.total().checked_sub(out.len() as u32).filter(|&left| left > 0)?;
         let mut position = below(left);
         let mut start = 0;
-        for &(card, end) in &self.running_copies {
+        for &(card, end) in &self.cumulative_copies {
             let mut copies = end - std::mem::replace(&mut start, end);
             while copies > 0
                 && let Some(gone) = out.iter().position(|&gone| gone == card)
@@ -121,12 +121,12 @@ impl Supply {
 
 /// The cards that a deal has used so far.
 #[derive(Default)]
-pub struct Out {
+pub struct DealtCards {
     cards: [u32; DEALT_SLOTS],
     count: usize,
 }
 
-impl Out {
+impl DealtCards {
     pub fn add(&mut self, card: u32) {
         self.cards[self.count] = card;
         self.count += 1;

@@ -3,13 +3,13 @@
 
 use std::convert::Infallible;
 
-use super::features::Features;
+use super::mechanics::Mechanics;
 use super::setup::Setup;
-use super::state::{Happening, State, Step};
+use super::state::{Event, State, Step};
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::sets::{Battles, Fighter, Fighters, Roll};
 use crate::game::equilibrium::{Equilibrium, HOLD, decision, event};
-use crate::game::{Flow, Halt, Host, ManyMoves, MoveSet, Outcome, Seat, View, Watcher};
+use crate::game::{Flow, Halt, Host, ManyMoves, MoveSet, Observer, Outcome, Seat, View};
 
 impl State {
     /// Plays until the game ends or the host gives no answer. For a matchup without cards the loop is
@@ -19,7 +19,7 @@ impl State {
         if setup.has.cards {
             self.take_turns(setup, &setup.has, host)
         } else {
-            self.take_turns(setup, &Features::default(), host)
+            self.take_turns(setup, &Mechanics::default(), host)
         }
     }
 
@@ -29,14 +29,14 @@ impl State {
     fn take_turns(
         &mut self,
         setup: &Setup,
-        has: &Features,
+        has: &Mechanics,
         host: &mut impl Host<Equilibrium>,
     ) -> Flow<Infallible> {
         loop {
             if self.step == Step::Reset {
                 self.reset(setup, has, host);
                 if has.delays {
-                    self.apply_the_clauses_due(setup, host)?;
+                    self.apply_due_clauses(setup, host)?;
                 }
                 self.open_start(has);
             }
@@ -84,7 +84,7 @@ impl State {
 
     /// The Reset step: begins a new turn, ends the changes that have run out, and readies the abilities.
     #[inline(always)]
-    pub fn reset(&mut self, setup: &Setup, has: &Features, watcher: &mut impl Watcher<Equilibrium>) {
+    pub fn reset(&mut self, setup: &Setup, has: &Mechanics, watcher: &mut impl Observer<Equilibrium>) {
         self.turn += 1;
         self.named = [Battles::NONE; 2];
         if setup.rules.wounds_heal {
@@ -92,19 +92,19 @@ impl State {
         }
         if has.plays {
             let turn = self.turn;
-            self.lasting.end(&mut self.board, |change| change.last_turn < turn);
+            self.lasting.end_where(&mut self.board, |change| change.last_turn < turn);
             for holding in &mut self.holdings {
                 holding.ready_abilities();
             }
             self.silenced = [false; 2];
         }
-        watcher.see(setup, self, Happening::Turn);
+        watcher.observe(setup, self, Event::Turn);
     }
 
     /// The Declare step. Seat b chooses after seat a, but no fact and no determinized state shows it a's
     /// choices.
     #[inline(always)]
-    fn declare(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
+    fn declare(&mut self, setup: &Setup, has: &Mechanics, host: &mut impl Host<Equilibrium>) -> Flow {
         loop {
             if !self.b_declares_first {
                 self.declare_for(Seat::A, setup, has, host)?;
@@ -121,10 +121,11 @@ impl State {
         &mut self,
         seat: Seat,
         setup: &Setup,
-        has: &Features,
+        has: &Mechanics,
         host: &mut impl Host<Equilibrium>,
     ) -> Flow {
-        let enemies = if has.cards { self.outlook(setup).nameable_by(seat) } else { self.board.standing };
+        let enemies =
+            if has.cards { self.effective_board(setup).nameable_by(seat) } else { self.board.standing };
         let legal = ManyMoves::only(HOLD) | ManyMoves::of_index(1, enemies.places(seat.other()));
         while !self.yet_to_declare.of(seat).is_empty() {
             let roller = self.chooser(seat);
@@ -141,11 +142,11 @@ impl State {
 
     /// The End step: removes the passive cards that have run out, and stops the game at the turn limit.
     #[inline(always)]
-    fn end(&mut self, setup: &Setup, has: &Features, host: &mut impl Host<Equilibrium>) -> Flow {
+    fn end(&mut self, setup: &Setup, has: &Mechanics, host: &mut impl Host<Equilibrium>) -> Flow {
         while has.cards
-            && let Some(passive) = self.lasting.next_to_leave(self.turn)
+            && let Some(passive) = self.lasting.pop_expired_passive(self.turn)
         {
-            host.see(setup, self, Happening::Expired { seat: passive.seat, card: passive.card });
+            host.observe(setup, self, Event::Expired { seat: passive.seat, card: passive.card });
         }
         if self.turn >= setup.rules.max_turns {
             return Err(Halt::Over(Outcome::Unfinished));
@@ -157,17 +158,17 @@ impl State {
 
     /// Stops the game if a side has won, and counts how it won.
     #[inline(always)]
-    pub fn check_for_a_win(&self, setup: &Setup, watcher: &mut impl Watcher<Equilibrium>) -> Flow {
+    pub fn check_for_a_win(&self, setup: &Setup, watcher: &mut impl Observer<Equilibrium>) -> Flow {
         let Some(outcome) = self.board.outcome(&setup.rules) else { return Ok(()) };
         if outcome != Outcome::Draw {
-            let winner = Seat::A.or_other(outcome == Outcome::BWins);
+            let winner = Seat::A.other_if(outcome == Outcome::BWins);
             let how = if self.board.lead(winner) >= setup.rules.goal {
                 event::WIN_MORALE
             } else {
                 event::WIN_KNOCKOUT
             };
             watcher.count(winner, how, 1);
-            watcher.see(setup, self, Happening::Won(winner, how));
+            watcher.observe(setup, self, Event::Won(winner, how));
         }
         Err(Halt::Over(outcome))
     }

@@ -3,10 +3,10 @@
 
 use smallvec::SmallVec;
 
-use super::actions::Chance;
+use super::actions::ChanceSource;
 use super::plays::Play;
 use super::setup::Setup;
-use super::state::{Happening, State};
+use super::state::{Event, State};
 use crate::game::Flow;
 use crate::game::equilibrium::cards::effect::{Action, Clause};
 use crate::game::equilibrium::table::sets::Fighter;
@@ -16,7 +16,7 @@ use crate::game::equilibrium::table::sets::Fighter;
 pub struct WaitingClause {
     pub play: Play,
     /// The clause's index in the play's effect.
-    pub number: usize,
+    pub clause_index: usize,
     /// The Combatant that the clause falls on, or `None` for an action of a whole side, such as `draw`.
     pub target: Option<Fighter>,
     pub amount: i32,
@@ -26,20 +26,20 @@ pub struct WaitingClause {
 
 impl WaitingClause {
     pub fn clause(self, setup: &Setup) -> &Clause {
-        &self.play.card(setup).effect.clauses[self.number]
+        &self.play.card(setup).effect.clauses[self.clause_index]
     }
 }
 
 impl State {
     #[cold]
-    pub fn begin_to_wait(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) {
+    pub fn begin_to_wait(&mut self, setup: &Setup, host: &mut impl ChanceSource, clause: WaitingClause) {
         self.waiting.push(clause);
-        host.see(setup, self, Happening::Waits(clause));
+        host.observe(setup, self, Event::Waits(clause));
     }
 
     /// Applies the clauses that are due in this turn, in the order in which they began to wait.
     #[inline(never)]
-    pub fn apply_the_clauses_due(&mut self, setup: &Setup, host: &mut impl Chance) -> Flow {
+    pub fn apply_due_clauses(&mut self, setup: &Setup, host: &mut impl ChanceSource) -> Flow {
         let turn = self.turn;
         let due: SmallVec<[_; 8]> = self.waiting.extract_if(.., |clause| clause.due == turn).collect();
         // A `dispel` among the clauses also ends the opponent's that are due after it.
@@ -48,22 +48,27 @@ impl State {
             let seat = clause.play.seat;
             if !is_dispelled[seat] {
                 is_dispelled[seat.other()] |= clause.clause(setup).action == Action::Dispel;
-                self.come_due(setup, host, clause)?;
+                self.apply_due_clause(setup, host, clause)?;
             }
         }
         Ok(())
     }
 
     /// Applies one delayed clause, unless its target has fallen or, for a `revive`, stands again.
-    pub fn come_due(&mut self, setup: &Setup, host: &mut impl Chance, clause: WaitingClause) -> Flow {
+    pub fn apply_due_clause(
+        &mut self,
+        setup: &Setup,
+        host: &mut impl ChanceSource,
+        clause: WaitingClause,
+    ) -> Flow {
         let before = self.board;
         let revives = clause.clause(setup).action == Action::Revive;
         if clause.target.is_some_and(|target| before.standing.contains(target) == revives) {
-            host.see(setup, self, Happening::Lost(clause));
+            host.observe(setup, self, Event::Lost(clause));
             return Ok(());
         }
         self.apply_after_waiting(setup, host, clause);
-        host.see(setup, self, Happening::CameDue { clause, before: &before });
+        host.observe(setup, self, Event::CameDue { clause, before: &before });
         self.check_for_a_win(setup, host)
     }
 }

@@ -44,12 +44,12 @@ impl Stats {
     }
 
     /// Every value negated, which undoes a set of changes.
-    pub fn reversed(&self) -> Self {
+    pub fn negated(&self) -> Self {
         Self(self.0.map(|amount| -amount))
     }
 
     /// Whether this set of changes alters the rolls that the Combatant itself makes.
-    pub fn bear_on_own_rolls(&self) -> bool {
+    pub fn affects_own_rolls(&self) -> bool {
         [Stat::Attack, Stat::Rerolls, Stat::Hits, Stat::Morale, Stat::HitOn]
             .iter()
             .fold(0, |any, &stat| any | self[stat])
@@ -94,9 +94,9 @@ pub struct Board {
     pub wounded: Fighters,
     /// Each Combatant's wounds beyond the first. With the usual health this stays 0, and `standing` and
     /// `wounded` say everything.
-    more_wounds: [u8; FIGHTERS],
+    extra_wounds: [u8; FIGHTERS],
     /// Each Combatant's health minus the usual [`HEALTH`].
-    more_health: [i8; FIGHTERS],
+    extra_health: [i8; FIGHTERS],
 }
 
 impl Index<Fighter> for Board {
@@ -117,12 +117,12 @@ impl Board {
     /// Puts a Combatant in play.
     pub fn field(&mut self, fighter: Fighter, stats: Stats, health: i32) {
         self[fighter] = stats;
-        self.more_health[fighter.number()] = (health - HEALTH) as i8;
+        self.extra_health[fighter.number()] = (health - HEALTH) as i8;
         self.standing |= Fighters::only(fighter);
     }
 
     /// Resets the board to the start of a game in which no card changes any stat.
-    pub fn stand_again(&mut self, fighters: Fighters) {
+    pub fn reset(&mut self, fighters: Fighters) {
         (self.lead_of_a, self.standing, self.wounded) = (0, fighters, Fighters::NONE);
     }
 
@@ -137,7 +137,7 @@ impl Board {
 
     /// Adds the same stat changes to each of `fighters`.
     #[inline]
-    pub fn shift(&mut self, fighters: Fighters, by: &Stats) {
+    pub fn add_stats(&mut self, fighters: Fighters, by: &Stats) {
         for fighter in fighters.iter() {
             let stats = &mut self[fighter].0;
             *stats = std::array::from_fn(|stat| stats[stat] + by.0[stat]);
@@ -146,19 +146,19 @@ impl Board {
 
     /// The number of wounds at which `fighter` falls.
     pub fn health(&self, fighter: Fighter) -> i32 {
-        HEALTH + i32::from(self.more_health[fighter.number()])
+        HEALTH + i32::from(self.extra_health[fighter.number()])
     }
 
     /// The number of wounds on a standing Combatant.
     pub fn wounds(&self, fighter: Fighter) -> i32 {
-        i32::from(self.wounded.contains(fighter)) + i32::from(self.more_wounds[fighter.number()])
+        i32::from(self.wounded.contains(fighter)) + i32::from(self.extra_wounds[fighter.number()])
     }
 
     /// The Combatants whose wounds differ between the two boards, or who stand on only one of them.
-    pub fn hurt_otherwise_than(&self, other: &Self) -> Fighters {
+    pub fn differing_wounds(&self, other: &Self) -> Fighters {
         let in_only_one = |a: Fighters, b: Fighters| (a | b) & !(a & b);
         let differing = in_only_one(self.standing, other.standing) | in_only_one(self.wounded, other.wounded);
-        if self.more_wounds == other.more_wounds {
+        if self.extra_wounds == other.extra_wounds {
             return differing;
         }
         differing | self.standing.such_that(|fighter| self.wounds(fighter) != other.wounds(fighter))
@@ -170,7 +170,7 @@ impl Board {
 
     fn set_wounds(&mut self, fighter: Fighter, wounds: i32) {
         self.wounded = self.wounded & !Fighters::only(fighter) | Fighters::only(fighter).when(wounds > 0);
-        self.more_wounds[fighter.number()] = (wounds - 1).max(0) as u8;
+        self.extra_wounds[fighter.number()] = (wounds - 1).max(0) as u8;
     }
 
     /// Deals one wound, and returns whether it knocks the Combatant out.
@@ -196,7 +196,7 @@ impl Board {
     }
 
     pub fn heal_everyone(&mut self) {
-        (self.wounded, self.more_wounds) = Default::default();
+        (self.wounded, self.extra_wounds) = Default::default();
     }
 
     /// Stands a knocked-out Combatant up again, one wound short of falling.

@@ -10,21 +10,20 @@ use super::board::{HIGHEST_STAT, Stat, Stats};
 use super::rule_keys::Rules;
 
 /// The most sides that a die may have.
-pub const MOST_SIDES: usize = 20;
+pub const MAX_SIDES: usize = 20;
 /// Rolls of fewer dice than this are looked up in a table. Larger ones are computed on demand.
-const TABULATED: usize = 64;
+const TABLE_SIZE: usize = 64;
 
 /// The binomial tail probabilities for one kind of die and one lowest face that hits.
 struct Tails {
     /// The die's number of sides. It is kept here so that [`Dice`] fits in two registers.
     sides: u8,
     /// `chances[n][k]` is the chance that `n` dice show at least `k` hits.
-    chances: [[f64; TABULATED]; TABULATED],
+    chances: [[f64; TABLE_SIZE]; TABLE_SIZE],
 }
 
 /// The tables, each built on first use, indexed by a die's sides and then by the lowest face that hits.
-static TAILS: [[OnceLock<Box<Tails>>; MOST_SIDES]; MOST_SIDES] =
-    [const { [const { OnceLock::new() }; _] }; _];
+static TAILS: [[OnceLock<Box<Tails>>; MAX_SIDES]; MAX_SIDES] = [const { [const { OnceLock::new() }; _] }; _];
 
 /// A kind of die and the faces that hit, with its probability table.
 #[derive(Clone, Copy)]
@@ -65,8 +64,8 @@ impl Dice {
     #[inline(always)]
     fn at_least(self, dice: i32, hits: i32) -> f64 {
         let (dice, hits) = (dice as usize, hits.max(0) as usize);
-        if dice < TABULATED - 1 {
-            return self.tails.chances[dice][hits.min(TABULATED - 1)];
+        if dice < TABLE_SIZE - 1 {
+            return self.tails.chances[dice][hits.min(TABLE_SIZE - 1)];
         }
         self.at_least_of_many(dice, hits)
     }
@@ -96,9 +95,9 @@ pub struct Throw {
     /// The number of dice in the roll, which is also the most hits that it can have.
     pub count: i32,
     /// The hits so far.
-    pub showing: i32,
+    pub hits_so_far: i32,
     /// The throws still to be made: one for each die not yet thrown, and one for each reroll.
-    pub to_come: i32,
+    pub throws_left: i32,
     /// The number of dice that must hit for the roll to succeed.
     pub needed: i32,
     /// The morale that a success scores.
@@ -114,7 +113,7 @@ impl Throw {
         let mut rerolls = roller[Stat::Rerolls];
         let mut defense = target[Stat::Defense];
         // Negative stats, very large ones and a changed `hit_on` are all rare, so one test covers them.
-        if (count | rerolls | defense) as u32 >= TABULATED as u32 || roller[Stat::HitOn] != 0 {
+        if (count | rerolls | defense) as u32 >= TABLE_SIZE as u32 || roller[Stat::HitOn] != 0 {
             std::hint::cold_path();
             [count, rerolls, defense] =
                 [roller.value(Stat::Attack), roller.value(Stat::Rerolls), target.value(Stat::Defense)];
@@ -123,7 +122,14 @@ impl Throw {
         let total = total_to_wound(rules, defense);
         // A total is never below 0, so no loss of hits can fail a roll that needs none.
         let needed = if total == 0 { 0 } else { total - roller[Stat::Hits] };
-        Self { dice, count, showing: 0, to_come: count + rerolls, needed, morale: roller.value(Stat::Morale) }
+        Self {
+            dice,
+            count,
+            hits_so_far: 0,
+            throws_left: count + rerolls,
+            needed,
+            morale: roller.value(Stat::Morale),
+        }
     }
 
     /// The roll of a `strike` clause, which has `count` dice, no rerolls and no morale.
@@ -131,8 +137,8 @@ impl Throw {
         Self {
             dice: rules.dice,
             count,
-            showing: 0,
-            to_come: count,
+            hits_so_far: 0,
+            throws_left: count,
             needed: total_to_wound(rules, target.value(Stat::Defense)),
             morale: 0,
         }
@@ -141,25 +147,25 @@ impl Throw {
     /// The exact chance that the roll succeeds.
     #[inline(always)]
     pub fn odds(&self) -> f64 {
-        let to_come = std::hint::select_unpredictable(self.needed > self.count, 0, self.to_come);
-        self.dice.at_least(to_come, self.needed - self.showing)
+        let to_come = std::hint::select_unpredictable(self.needed > self.count, 0, self.throws_left);
+        self.dice.at_least(to_come, self.needed - self.hits_so_far)
     }
 
     /// Whether one of the roll's numbers is so large that [`Stats::value`] may have cut it short.
     #[inline(always)]
     pub fn reaches_the_limit(&self) -> bool {
-        self.count.max(self.to_come).max(self.needed.abs()).max(self.morale.abs()) >= HIGHEST_STAT
+        self.count.max(self.throws_left).max(self.needed.abs()).max(self.morale.abs()) >= HIGHEST_STAT
     }
 
     /// The roll's final hits, sampled with a uniform number `luck` in 0 to 1.
     pub fn hits(&self, luck: f64) -> i32 {
-        self.count.min(self.showing + self.dice.hits(self.to_come, luck))
+        self.count.min(self.hits_so_far + self.dice.hits(self.throws_left, luck))
     }
 }
 
 /// The smallest total of hits that wounds a target with this defense.
 fn total_to_wound(rules: &Rules, defense: i32) -> i32 {
-    defense + i32::from(!rules.meeting_wounds)
+    defense + i32::from(!rules.wounds_on_equal)
 }
 
 /// The uniform random number that settles a whole roll. A lower number means more hits.
@@ -170,12 +176,12 @@ impl RollDraw {
     const DRAWS: f64 = (1u64 << 32) as f64;
 
     /// The threshold for a roll with this chance of success: the number of draws that succeed.
-    pub fn bar(chance: f64) -> u64 {
+    pub fn threshold(chance: f64) -> u64 {
         (chance * Self::DRAWS).ceil() as u64
     }
 
     /// Whether this draw succeeds against a threshold from [`Self::threshold`].
-    pub fn clears(self, bar: u64) -> bool {
+    pub fn succeeds(self, bar: u64) -> bool {
         u64::from(self.0) < bar
     }
 
@@ -186,7 +192,7 @@ impl RollDraw {
 
 #[cold]
 fn tabulate(sides: u8, hit_on: u8) -> Box<Tails> {
-    let mut table = Box::new(Tails { sides, chances: [[0.0; TABULATED]; TABULATED] });
+    let mut table = Box::new(Tails { sides, chances: [[0.0; TABLE_SIZE]; TABLE_SIZE] });
     for (dice, row) in table.chances.iter_mut().enumerate() {
         row[..=dice].copy_from_slice(&tails(sides, hit_on, dice));
     }

@@ -16,11 +16,11 @@ impl Hiding {
         *until = last_turn.max(*until);
     }
 
-    pub fn end_those_made_by(&mut self, maker: Seat) {
+    pub fn end_made_by(&mut self, maker: Seat) {
         self.0[maker] = [0; FIGHTERS];
     }
 
-    pub fn end_those_on(&mut self, fighter: Fighter) {
+    pub fn end_on(&mut self, fighter: Fighter) {
         for until in &mut self.0 {
             until[fighter.number()] = 0;
         }

@@ -37,7 +37,7 @@ pub struct Passive {
 
 /// Everything that earlier plays have left in force.
 #[derive(Debug, Default)]
-pub struct Lasting {
+pub struct LastingEffects {
     /// The changes in force, oldest first.
     changes: SmallVec<[LastingChange; 8]>,
     /// The passive cards in play. Their effects are among `changes`.
@@ -45,21 +45,21 @@ pub struct Lasting {
 }
 
 /// Copies each list as one block, which is faster than the derived `Clone`.
-impl Clone for Lasting {
+impl Clone for LastingEffects {
     #[inline(always)]
     fn clone(&self) -> Self {
         Self { changes: SmallVec::from_slice(&self.changes), passives: SmallVec::from_slice(&self.passives) }
     }
 }
 
-impl Lasting {
+impl LastingEffects {
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty() && self.passives.is_empty()
     }
 
     /// Applies a change to the board, and records it so that it can be ended.
     #[inline]
-    pub fn make(&mut self, board: &mut Board, change: LastingChange) {
+    pub fn apply(&mut self, board: &mut Board, change: LastingChange) {
         let LastingChange { fighter, stat, maker, amount, last_turn } = change;
         board[fighter][stat] += amount;
         // Changes for good are added up, or an ability could lengthen the list in every turn.
@@ -84,7 +84,7 @@ impl Lasting {
     }
 
     /// Undoes and forgets every change for which `is_over` holds.
-    pub fn end(&mut self, board: &mut Board, is_over: impl Fn(&LastingChange) -> bool) {
+    pub fn end_where(&mut self, board: &mut Board, is_over: impl Fn(&LastingChange) -> bool) {
         let mut kept = 0;
         let changes = self.changes.as_mut_slice();
         for position in 0..changes.len() {
@@ -137,19 +137,19 @@ impl Lasting {
     /// The changes of both lists after their common beginning. These include every change that only one list
     /// has.
     #[inline(always)]
-    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a LastingChange> {
+    pub fn differing_changes<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a LastingChange> {
         let alike =
             self.changes.iter().zip(&other.changes).take_while(|(mine, theirs)| mine == theirs).count();
         self.changes[alike..].iter().chain(&other.changes[alike..])
     }
 
     /// Whether `turn` is the last turn of some change.
-    pub fn has_one_ending_with(&self, turn: u32) -> bool {
+    pub fn has_change_ending_in(&self, turn: u32) -> bool {
         self.changes.iter().any(|change| change.last_turn == turn)
     }
 
     /// Whether any shield or taunt is in force.
-    pub fn has_wards(&self) -> bool {
+    pub fn has_shields_or_taunts(&self) -> bool {
         self.changes.iter().any(|change| matches!(change.stat, Stat::Shields | Stat::Taunts))
     }
 
@@ -167,7 +167,7 @@ impl Lasting {
     }
 
     /// Removes and returns one of the passive cards that leave at the end of `turn`.
-    pub fn next_to_leave(&mut self, turn: u32) -> Option<Passive> {
+    pub fn pop_expired_passive(&mut self, turn: u32) -> Option<Passive> {
         let leaving = self.passives.iter().position(|passive| passive.last_turn <= turn)?;
         Some(self.passives.remove(leaving))
     }

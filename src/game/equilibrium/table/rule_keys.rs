@@ -19,7 +19,7 @@ pub struct Rules {
     /// The probability tables for `die` and `hit_on`.
     pub dice: Dice,
     /// Whether hits equal to the target's defense are enough to wound. Otherwise they must exceed it.
-    pub meeting_wounds: bool,
+    pub wounds_on_equal: bool,
     /// Whether every wound is removed at the start of each turn.
     pub wounds_heal: bool,
     /// Whether a Combatant rolls only against the enemy that it named. Otherwise both roll in each battle.

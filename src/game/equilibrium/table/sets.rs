@@ -13,9 +13,9 @@ pub const FIGHTERS: usize = 2 * TEAM;
 /// The number of possible battles: one for each pair of opposed places.
 pub const BATTLES: usize = TEAM * TEAM;
 /// The most Advantages that a hand can hold.
-pub const LARGEST_HAND: usize = 16;
+pub const MAX_HAND_SIZE: usize = 16;
 /// The number of slots that a deal can fill: the team and the hand.
-pub const DEALT_SLOTS: usize = TEAM + LARGEST_HAND;
+pub const DEALT_SLOTS: usize = TEAM + MAX_HAND_SIZE;
 /// The number of slots of one side, which adds the second abilities to those that are dealt.
 pub const SLOTS: usize = DEALT_SLOTS + TEAM;
 
@@ -92,7 +92,7 @@ impl Fighter {
     }
 
     pub fn seat(self) -> Seat {
-        Seat::A.or_other(self.number() >= TEAM)
+        Seat::A.other_if(self.number() >= TEAM)
     }
 
     /// The Combatant's position in its own team, from 0.
@@ -203,7 +203,7 @@ impl Roll {
     }
 
     /// The opposite roll of the same battle.
-    pub fn answer(self) -> Self {
+    pub fn opposite(self) -> Self {
         Self { roller: self.target, target: self.roller }
     }
 }
@@ -266,13 +266,13 @@ impl Slot {
 }
 
 impl Slots {
-    pub const TEAM: Self = Self::run(0..TEAM);
-    pub const HAND: Self = Self::run(TEAM..DEALT_SLOTS);
+    pub const TEAM: Self = Self::from_range(0..TEAM);
+    pub const HAND: Self = Self::from_range(TEAM..DEALT_SLOTS);
     /// The slots of every first and second ability.
     pub const ABILITIES: Self = Self::TEAM.with_second_abilities();
 
     /// The slots with these consecutive numbers.
-    pub const fn run(numbers: Range<usize>) -> Self {
+    pub const fn from_range(numbers: Range<usize>) -> Self {
         Self((1 << numbers.end) - (1 << numbers.start))
     }
 
@@ -283,6 +283,6 @@ impl Slots {
 
     /// The members with a lower number than `slot`.
     pub fn before(self, slot: Slot) -> Self {
-        self & Self::run(0..slot.number())
+        self & Self::from_range(0..slot.number())
     }
 }

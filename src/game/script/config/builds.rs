@@ -19,7 +19,7 @@ impl Buildable<Script> for Decks {
         vec![BuildPart { column: DECK, key: DECK, size, offers: offers.collect() }]
     }
 
-    fn built(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {
+    fn build_side(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {
         let cards = pool.copies();
         Side { deck: chosen[0].iter().map(|&offer| cards.keys()[offer]).collect(), ..pool.clone() }
     }

@@ -6,13 +6,13 @@ use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
 use crate::game::script::table::setup::Setup;
 use crate::game::script::table::side::Side;
-use crate::game::set::{CardType, Pool, PoolCard, Trial};
-use crate::game::{Dealt, Seat};
+use crate::game::set::{CardType, ForcedDeal, Pool, PoolCard};
+use crate::game::{DealControl, Seat};
 
 /// The abilities that a script's game has through its decks: being dealt, and being built.
 pub struct Decks;
 
-impl Dealt<Script> for Decks {
+impl DealControl<Script> for Decks {
     fn pool(&self, setup: &Setup, seat: Seat, side: &Side, name: &str) -> Pool {
         let card = |(&card, &copies): (&u16, &u32)| PoolCard {
             name: setup.cards.name(card).to_owned(),
@@ -26,7 +26,7 @@ impl Dealt<Script> for Decks {
         let of_all = CardType {
             noun: "card".to_owned(),
             heading: DECK.to_owned(),
-            dealt: setup.rules.deck_size.filter(|_| self.is_at_the_start(setup, seat)).unwrap_or(0),
+            dealt: setup.rules.deck_size.filter(|_| self.is_dealt_at_start(setup, seat)).unwrap_or(0),
             rule: DECK_SIZE.to_owned(),
             undealt: undealt.map(|&card| setup.cards.name(card).to_owned()).collect(),
         };
@@ -39,14 +39,14 @@ impl Dealt<Script> for Decks {
         setup.for_each_copy(&end.position, seat, visit);
     }
 
-    fn is_at_the_start(&self, setup: &Setup, seat: Seat) -> bool {
+    fn is_dealt_at_start(&self, setup: &Setup, seat: Seat) -> bool {
         setup.deals_to(seat)
     }
 
-    fn prepare_trials(&self, _: &mut Setup) {}
+    fn prepare_forced_deals(&self, _: &mut Setup) {}
 
-    fn tamper(&self, setup: &Setup, start: &mut State, seat: Seat, trial: &Trial) {
-        if let Trial::Team(team) = trial {
+    fn force_deal(&self, setup: &Setup, start: &mut State, seat: Seat, forced_deal: &ForcedDeal) {
+        if let ForcedDeal::Team(team) = forced_deal {
             let mut decks = std::mem::take(&mut start.decks);
             decks[seat] = team.iter().map(|&card| setup.pools[seat].keys()[card]).collect();
             *start = State::new(setup, start.starter, decks);

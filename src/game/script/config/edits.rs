@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::script::declaration::cards::StartingPile;
 use crate::game::script::declaration::{DECK, NUMBER_RANGE};
 use crate::game::script::table::side::Side;
-use crate::game::{Editing, Seat};
+use crate::game::{Seat, SideEdit};
 use crate::input::limits;
 use crate::wording::suggestion;
 
@@ -22,7 +22,7 @@ impl fmt::Display for Edit {
     }
 }
 
-impl Editing<Side> for Edit {
+impl SideEdit<Side> for Edit {
     fn apply(&self, side: &mut Side) -> Result<()> {
         let declared = &side.script.declared;
         let Self { name, by } = self;

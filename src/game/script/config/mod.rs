@@ -18,7 +18,7 @@ use super::table::setup::Setup;
 use super::table::side::Side;
 use crate::error::{Error, Result};
 use crate::game::builds::Buildable;
-use crate::game::{Caution, Dealt, Design, Editing, Seat, Sheets};
+use crate::game::{Caution, DealControl, GameConfig, Seat, SheetSupport, SideEdit};
 use crate::input::{Fields, Node, Table, limits, text};
 use crate::wording::listed;
 use deals::Decks;
@@ -45,7 +45,7 @@ impl Side {
     }
 }
 
-impl Design for Script {
+impl GameConfig for Script {
     type Rules = Rules;
     type Side = Side;
     type Cards = Arc<Catalogue>;
@@ -62,7 +62,7 @@ impl Design for Script {
         rules.values.entries().map(|(key, _, value)| (key.to_lowercase(), value.label())).collect()
     }
 
-    fn longest_game(rules: &Rules) -> u32 {
+    fn max_length(rules: &Rules) -> u32 {
         rules.max_turns
     }
 
@@ -83,11 +83,16 @@ impl Design for Script {
         }
         for (value, part) in side.numbers.iter_mut().zip(self.declared.player_numbers()) {
             let Some(node) = fields.get(&part.name.to_lowercase()) else { continue };
-            *value = match part.words.iter().position(|word| text::plain(word) == text::plain(&node.label()))
+            *value = match part
+                .words
+                .iter()
+                .position(|word| text::normalize_keyword(word) == text::normalize_keyword(&node.label()))
             {
                 Some(word) => word as i32,
-                None if part.words.is_empty() => node.whole(&part.name, NUMBER_RANGE)? as i32,
-                None => return Err(node.mismatch(&part.name, listed(&part.words, "or", 9), &part.words[0])),
+                None if part.words.is_empty() => node.integer(&part.name, NUMBER_RANGE)? as i32,
+                None => {
+                    return Err(node.type_error(&part.name, listed(&part.words, "or", 9), &part.words[0]));
+                }
             };
         }
         Ok(side)
@@ -122,10 +127,10 @@ impl Design for Script {
             .then(|| Caution { text: text.to_owned(), remedy: String::new() })
     }
 
-    fn read_edit(&self, text: &str) -> Result<Box<dyn Editing<Side>>> {
+    fn read_edit(&self, text: &str) -> Result<Box<dyn SideEdit<Side>>> {
         let (name, amount) = text.trim().rsplit_once(' ').unwrap_or_default();
         let is_signed = amount.starts_with(|first| first == '+' || text::is_dash(first));
-        let by = text::whole(amount)
+        let by = text::parse_integer(amount)
             .filter(|by| is_signed && by.saturating_abs() <= limits::LITERAL)
             .ok_or_else(|| {
                 Error::new(format!("`{}` is not a change", text.trim()))
@@ -134,7 +139,7 @@ impl Design for Script {
         Ok(Box::new(Edit { name: name.trim().to_owned(), by }))
     }
 
-    fn smallest_edits(side: &Side) -> Vec<Box<dyn Editing<Side>>> {
+    fn smallest_edits(side: &Side) -> Vec<Box<dyn SideEdit<Side>>> {
         let numbers = side
             .script
             .declared
@@ -147,21 +152,22 @@ impl Design for Script {
         edits.filter(|edit| edit.apply(&mut side.clone()).is_ok()).map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn quick_side(text: &Node) -> Option<&'static str> {
-        (text::plain(&text.label()) != "standard").then_some("change")
+    fn quick_side_key(text: &Node) -> Option<&'static str> {
+        (text::normalize_keyword(&text.label()) != "standard").then_some("change")
     }
 
     fn rated_sides(&self, cards: &Arc<Catalogue>) -> Result<&'static str> {
-        let lacking =
-            || self.description.lacks("cards").help("list some under `cards`, or compare sides with `run`");
+        let lacking = || {
+            self.description.unsupported("cards").help("list some under `cards`, or compare sides with `run`")
+        };
         cards.in_play().next().map(|_| RATED_SIDES).ok_or_else(lacking)
     }
 
-    fn sheets(&self) -> Option<&dyn Sheets> {
+    fn sheets(&self) -> Option<&dyn SheetSupport> {
         Some(&*self.declared)
     }
 
-    fn dealt(&self) -> Option<&'static dyn Dealt<Self>> {
+    fn deal_control(&self) -> Option<&'static dyn DealControl<Self>> {
         Some(&Decks)
     }
 

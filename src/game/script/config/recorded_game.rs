@@ -15,7 +15,7 @@ impl Setup {
     pub fn scenario_of(&self, state: &State) -> String {
         let (declared, at) = (&self.script.declared, &self.script.declared.play_at);
         let text = |text: &str| Node::new_text(text, at);
-        let list = |items: Vec<Node>| text("").with(Value::List(items.into()));
+        let list = |items: Vec<Node>| text("").with_value(Value::List(items.into()));
         let path = std::path::Path::new(&declared.code.source.name);
         let path = path.canonicalize().unwrap_or(path.to_owned());
         let mut keys = Table::default();
@@ -26,7 +26,8 @@ impl Setup {
         }
         let mut rules = self.rules.values.clone();
         // An extra entry, so that a game that failed at once has a record too.
-        let steps = state.record.iter().chain([&0]).map(|&step| text("").with(Value::Whole(step.into())));
+        let steps =
+            state.record.iter().chain([&0]).map(|&step| text("").with_value(Value::Integer(step.into())));
         rules.insert(RECORD, list(steps.collect()));
         keys.insert("rules", Node::new_table(rules, at));
         for (seat, side) in Seat::BOTH.into_iter().zip(&self.sides) {

@@ -4,12 +4,12 @@
 use indexmap::IndexMap;
 
 use crate::error::{Place, Result};
-use crate::game::Sheets;
+use crate::game::SheetSupport;
 use crate::game::script::declaration::cards::{COPIES, PILE, TABLE, entries_of, hidden_is_taken};
 use crate::game::script::declaration::script::is_a_script;
 use crate::game::script::declaration::{Declaration, flags};
-use crate::game::set::Dial;
-use crate::input::sheet::{HIDDEN, Schema, Sheet, as_text};
+use crate::game::set::TunableParameter;
+use crate::input::sheet::{HIDDEN, Schema, Sheet, with_apostrophe};
 use crate::input::{Node, Table, Value, sheet};
 use crate::wording::listed;
 
@@ -43,7 +43,7 @@ fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
         let Some(values) = flags::read_column(&cells).filter(|_| may_be_flags) else { continue };
         if key != HIDDEN {
             for ((name, cell), flag) in column.into_iter().zip(values) {
-                tables.set(&[TABLE, name, key], cell.with(Value::Flag(flag)));
+                tables.set(&[TABLE, name, key], cell.with_value(Value::Flag(flag)));
             }
         } else if declared.code.syntax().keys.contains(HIDDEN) {
             return Err(hidden_is_taken(&cells[0].at));
@@ -52,22 +52,22 @@ fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
     Ok(())
 }
 
-impl Sheets for Declaration {
+impl SheetSupport for Declaration {
     fn schema(&self) -> &Schema {
         &self.schema
     }
 
-    fn own_sheet(&self, name: &str) -> Option<String> {
+    fn built_in_sheet(&self, name: &str) -> Option<String> {
         let has = |key: &&str| entries_of(&self.cards).any(|(own, ..)| own == *key) || *key == COPIES;
         let columns: Vec<&str> = self.schema.columns.iter().map(|column| column.key).filter(has).collect();
         let mut sheet = csv::Writer::from_writer(Vec::new());
         sheet.write_record(["name"].iter().chain(&columns)).ok()?;
         for (card, _, keys) in self.cards.entries() {
             let cell = |column: &&str| match keys.table(card).ok().and_then(|keys| keys.get(column)) {
-                Some(value) => as_text(&value.label()),
+                Some(value) => with_apostrophe(&value.label()),
                 None => if *column == COPIES { "1" } else { "" }.to_owned(),
             };
-            sheet.write_record([as_text(card)].into_iter().chain(columns.iter().map(cell))).ok()?;
+            sheet.write_record([with_apostrophe(card)].into_iter().chain(columns.iter().map(cell))).ok()?;
         }
         String::from_utf8(sheet.into_inner().ok()?).ok().filter(|_| is_a_script(name))
     }
@@ -92,27 +92,31 @@ impl Sheets for Declaration {
         Ok(sheet)
     }
 
-    fn dials(&self, card: &Table) -> Vec<Dial> {
-        let dial = |key: &'static str| {
-            let Value::Whole(value) = card.get(key)?.value else { return None };
+    fn tunable_parameters(&self, card: &Table) -> Vec<TunableParameter> {
+        let parameter = |key: &'static str| {
+            let Value::Integer(value) = card.get(key)?.value else { return None };
             let value = i32::try_from(value).ok()?;
             let widest = value.saturating_abs().saturating_mul(2).max(MIN_TUNING_RANGE);
             // A stat of 1,200 moves by hundreds.
             let step = [100, 10].into_iter().find(|step| value % step == 0 && widest >= 6 * step);
             let allowed = if value < 0 { -widest..=0 } else { 0..=widest };
-            Some(Dial { key, value, step: step.unwrap_or(1), allowed })
+            Some(TunableParameter { key, value, step: step.unwrap_or(1), allowed })
         };
         self.schema
             .columns
             .iter()
             .map(|column| column.key)
             .filter(|key| *key != COPIES)
-            .filter_map(dial)
+            .filter_map(parameter)
             .collect()
     }
 
-    fn turned(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
-        let changed = self.dials(card).into_iter().zip(values).filter(|(dial, value)| dial.value != **value);
-        changed.map(|(dial, value)| (dial.key, value.to_string())).collect()
+    fn changed_keys(&self, card: &Table, values: &[i32]) -> Vec<(&'static str, String)> {
+        let changed = self
+            .tunable_parameters(card)
+            .into_iter()
+            .zip(values)
+            .filter(|(parameter, value)| parameter.value != **value);
+        changed.map(|(parameter, value)| (parameter.key, value.to_string())).collect()
     }
 }

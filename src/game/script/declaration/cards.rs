@@ -285,9 +285,9 @@ fn read_card(
     for (key, at, node) in card.table(name)?.entries() {
         match (key, &node.value) {
             (HIDDEN, &Value::Flag(flag)) if vocabulary.field(HIDDEN).is_none() => is_hidden = flag,
-            (COPIES, _) => printed.copies = node.whole(key, 0..=limits::COPIES)? as u32,
+            (COPIES, _) => printed.copies = node.integer(key, 0..=limits::COPIES)? as u32,
             (_, Value::List(_) | Value::Table(_)) => {
-                return Err(node.mismatch(
+                return Err(node.type_error(
                     key,
                     "a whole number, a text, or true or false",
                     format!("{key} = 1"),
@@ -300,12 +300,12 @@ fn read_card(
                 printed.values[field] = match (vocabulary.fields[field], value) {
                     (FieldType::Flag, _) => {
                         let mismatch = || {
-                            node.mismatch(key, "true or false, as on other cards", format!("{key} = true"))
+                            node.type_error(key, "true or false, as on other cards", format!("{key} = true"))
                         };
                         flags::read(node).ok_or_else(mismatch)?.into()
                     }
                     (FieldType::Text | FieldType::NumberOrText, Value::Flag(_)) => {
-                        return Err(node.mismatch(
+                        return Err(node.type_error(
                             key,
                             "a text, as on other cards",
                             format!("{key} = \"yes\""),
@@ -314,7 +314,7 @@ fn read_card(
                     (FieldType::Text, _) | (FieldType::NumberOrText, Value::Text(_)) => {
                         vocabulary.add_text(&node.label())
                     }
-                    _ => node.whole(key, NUMBER_RANGE)? as i32,
+                    _ => node.integer(key, NUMBER_RANGE)? as i32,
                 };
                 if key == PILE {
                     printed.start = read_start(declared, node)?;

@@ -13,7 +13,7 @@ const RED_CROSS: &str = "❌";
 
 /// A cell's text in the form of the lists above, without the selector that turns a sign into an emoji.
 fn plain(cell: &str) -> String {
-    text::plain(cell).replace('\u{fe0f}', "")
+    text::normalize_keyword(cell).replace('\u{fe0f}', "")
 }
 
 fn meaning(word: &str) -> Option<bool> {

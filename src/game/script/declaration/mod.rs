@@ -20,7 +20,7 @@ use super::sandbox::returned::{FUNCTION, returned_by};
 use super::syntax::Code;
 use crate::error::{Place, Result, Source};
 use crate::expression;
-use crate::game::{Decision, MOST_DECISIONS, Seat, WideMoves};
+use crate::game::{Decision, MAX_DECISIONS, Seat, WideMoves};
 use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, Value, limits, text};
 use crate::wording::suggestion;
@@ -86,7 +86,7 @@ impl Declaration {
         }
         let mut marks = Vec::new();
         for (name, _, start) in named("marks")?.entries() {
-            marks.push((name.to_owned(), start.whole(name, NUMBER_RANGE)? as i32));
+            marks.push((name.to_owned(), start.integer(name, NUMBER_RANGE)? as i32));
         }
         let facts = named("facts")?;
         let rules = named("rules")?;
@@ -122,7 +122,7 @@ fn check_function(key: &str, node: &Node) -> Result<()> {
     if node.label() == FUNCTION {
         return Ok(());
     }
-    Err(node.mismatch(key, "a function", format!("{key} = function(me, foe, middle) ... end")))
+    Err(node.type_error(key, "a function", format!("{key} = function(me, foe, middle) ... end")))
 }
 
 /// Reads a table of names. An empty list counts as one, since Lua can't tell the two apart.
@@ -130,7 +130,7 @@ fn table_of(key: &str, node: &Node) -> Result<Table> {
     match &node.value {
         Value::Table(table) => Ok(table.clone()),
         Value::List(items) if items.is_empty() => Ok(Table::default()),
-        _ => Err(node.mismatch(key, "a table of names", format!("{key} = {{ name = ... }}"))),
+        _ => Err(node.type_error(key, "a table of names", format!("{key} = {{ name = ... }}"))),
     }
 }
 
@@ -163,7 +163,7 @@ fn names_in(fields: &Fields, key: &str) -> Result<Table> {
 /// Reads a list of distinct words.
 fn words(key: &str, node: &Node) -> Result<Vec<String>> {
     let Value::List(items) = &node.value else {
-        return Err(node.mismatch(key, "a list of words", format!("{key} = {{ \"one\", \"other\" }}")));
+        return Err(node.type_error(key, "a list of words", format!("{key} = {{ \"one\", \"other\" }}")));
     };
     let mut words = IndexSet::new();
     for item in items.iter() {
@@ -182,7 +182,7 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
     let table = table_of("decisions", node).map_err(|error| {
         error.help("write, for example, decisions = { go = { \"roll\", \"hold\" }, attack = {} }")
     })?;
-    limits::check(table.keys().count(), MOST_DECISIONS as u64, "decisions")
+    limits::check(table.keys().count(), MAX_DECISIONS as u64, "decisions")
         .map_err(|error| error.at(&node.at).help("join some, and tell them apart by their words"))?;
     check_names(&table)?;
     let read = |(name, at, offered): (&str, &Place, &Node)| {
@@ -200,7 +200,7 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
             has_moves: true,
             move_verb: "pick a card or a number",
             spans_groups: true,
-            default: &[],
+            default_lines: &[],
         })
     };
     table.entries().map(read).collect()
@@ -225,17 +225,17 @@ fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
             }
         }
         Value::Table(_) if owner.is_some() => {
-            let start = Fields::new(node, "a secret number", &["own"])?.whole("own", NUMBER_RANGE, 0)?;
+            let start = Fields::new(node, "a secret number", &["own"])?.integer("own", NUMBER_RANGE, 0)?;
             Part { visibility: Visibility::Own, start: start as i32, ..open }
         }
         Value::List(items) if !items.is_empty() => Part { words: words(name, node)?, ..open },
-        Value::Whole(_) | Value::Fraction(_) => {
-            Part { start: node.whole(name, NUMBER_RANGE)? as i32, ..open }
+        Value::Integer(_) | Value::Float(_) => {
+            Part { start: node.integer(name, NUMBER_RANGE)? as i32, ..open }
         }
         _ => {
             let forms =
                 "0 for a number (and 1 for true), \"open\" for a pile, or { \"no\", \"yes\" } for a word";
-            return Err(node.mismatch(name, "a number, a pile or a list of words", forms));
+            return Err(node.type_error(name, "a number, a pile or a list of words", forms));
         }
     })
 }
@@ -243,7 +243,7 @@ fn read_part(name: &str, owner: Option<Seat>, node: &Node) -> Result<Part> {
 fn check_rules(rules: Table) -> Result<Table> {
     for (key, _, default) in rules.entries() {
         if matches!(default.value, Value::List(_) | Value::Table(_)) || default.label() == FUNCTION {
-            return Err(default.mismatch(key, "a number, true or false, or a text", format!("{key} = 3")));
+            return Err(default.type_error(key, "a number, true or false, or a text", format!("{key} = 3")));
         }
     }
     Ok(rules)

@@ -41,16 +41,17 @@ impl Rules {
         }
         let mut whole = |key: &str, most: i64, usual: Option<i64>| -> Result<Option<i64>> {
             let node = given.get(key).or(declared.rules.get(key));
-            let value = node.map(|node| node.whole(key, 1..=most)).transpose()?.or(usual);
+            let value = node.map(|node| node.integer(key, 1..=most)).transpose()?.or(usual);
             if let Some(value) = value {
-                values.insert(key, table.with(Value::Whole(value)));
+                values.insert(key, table.with_value(Value::Integer(value)));
             }
             Ok(value)
         };
-        let max_turns = whole(MAX_TURNS, limits::LENGTH, Some(DEFAULT_MAX_TURNS))?.unwrap_or_default() as u32;
+        let max_turns =
+            whole(MAX_TURNS, limits::GAME_LENGTH, Some(DEFAULT_MAX_TURNS))?.unwrap_or_default() as u32;
         let deck_size = whole(DECK_SIZE, limits::DRAW_PILE as i64, None)?.map(|size| size as usize);
         let steps = given.get(RECORD).map_or(&[][..], Node::items).iter();
-        let record = steps.map(|step| Ok(step.whole(RECORD, 0..=u32::MAX.into())? as u32));
+        let record = steps.map(|step| Ok(step.integer(RECORD, 0..=u32::MAX.into())? as u32));
         Ok(Self {
             values,
             max_turns,
@@ -68,12 +69,12 @@ impl Rules {
 
 /// Reads `node` as a value of the same type as `default`.
 fn like(default: &Node, node: &Node, key: &str) -> Result<Node> {
-    Ok(node.with(match default.value {
+    Ok(node.with_value(match default.value {
         Value::Flag(_) => Value::Flag(node.flag(key)?),
         Value::Text(_) => Value::Text(node.name(key)?.into()),
-        _ => match node.number().ok_or_else(|| node.mismatch(key, "a number", default.label()))? {
-            number if number.fract() == 0.0 => Value::Whole(number as i64),
-            number => Value::Fraction(number),
+        _ => match node.number().ok_or_else(|| node.type_error(key, "a number", default.label()))? {
+            number if number.fract() == 0.0 => Value::Integer(number as i64),
+            number => Value::Float(number),
         },
     }))
 }

@@ -25,11 +25,11 @@ pub fn build(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema 
     for field in own.iter().copied().chain([PILE]).chain(after_a_dot).chain(in_quotes) {
         let is_taken = ["name", COPIES].contains(&field) || marks.iter().any(|(mark, _)| mark == field);
         if !is_taken && field.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            fields.entry(text::plain(&field.replace('_', " "))).or_insert(field);
+            fields.entry(text::normalize_keyword(&field.replace('_', " "))).or_insert(field);
         }
     }
     let columns = fields.iter().map(|(header, field)| {
-        let role = if own.is_empty() || own.contains(field) { Role::Telling } else { Role::Common };
+        let role = if own.is_empty() || own.contains(field) { Role::Distinctive } else { Role::Common };
         Column::new(intern(field), role, std::slice::from_ref(intern(header)))
     });
     let copies = Column::new(COPIES, Role::Common, &["qty", "quantity", "count"]);
@@ -42,7 +42,7 @@ pub fn build(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema 
         defaulted: defaulted.collect(),
         columns: columns.into(),
         qualified: &[],
-        needs: "a column for each field that the script reads",
+        required_columns: "a column for each field that the script reads",
         bare_name: None,
         ability: None,
         advice: &[],
@@ -56,7 +56,7 @@ fn read(entry: &Entry, errors: &mut Errors) -> ReadRow {
     let mut keys = Table::default();
     for key in entry.keys() {
         let Some(text) = errors.keep(entry.text(key)).flatten() else { continue };
-        let value = entry.whole(key).ok().flatten().map_or_else(|| Value::Text(text.into()), Value::Whole);
+        let value = entry.whole(key).ok().flatten().map_or_else(|| Value::Text(text.into()), Value::Integer);
         keys.insert(key, Node { value, at: entry.place(key) });
     }
     ReadRow::Card(TABLE, keys)

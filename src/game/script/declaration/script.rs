@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cards::{Catalogue, Vocabulary};
 use super::{DECK, Declaration, hash, intern};
 use crate::error::{Result, Source};
-use crate::game::{Conventions, Description, MOST_GROUPS, Seat, Training, WideMoves};
+use crate::game::{Conventions, Description, MAX_GROUPS, Seat, TrainingSpec, WideMoves};
 
 /// The name of the strategy that picks among all legal moves at random.
 pub const RANDOM: &str = "random";
@@ -37,7 +37,7 @@ pub struct Contents {
     /// The fields and texts of the script's own cards, and of any that [`Script::with_cards`] added.
     pub vocabulary: Vocabulary,
     pub description: Description,
-    pub training: Training,
+    pub training: TrainingSpec,
     /// Equal for two scripts only where they play alike and train alike.
     pub fingerprint: u128,
 }
@@ -104,22 +104,22 @@ impl Script {
         let description = Description {
             name: intern(file),
             conventions: Conventions::SCRIPT,
-            slowness: 10,
+            slowdown_factor: 10,
             decisions: declared.decisions.clone().into(),
-            groups: MOST_GROUPS,
-            highest_index: WideMoves::ALL / MOST_GROUPS - 1,
+            groups: MAX_GROUPS,
+            highest_index: WideMoves::CAPACITY / MAX_GROUPS - 1,
             events: declared.events.clone().into(),
             side_keys: side_keys(declared).into(),
-            lists: lists.collect(),
+            priority_lists: lists.collect(),
             best_list: own.first().map_or(BRIEF_EXPERT, |(name, _)| name),
             quick_example: "--side standard --side \"life +2\"",
             ..Description::BLANK
         };
-        let training = Training {
-            inputs: INPUT_COUNT,
-            senses_moves_apart: true,
-            partners: itself.chain(partners).map(|name| (name, 1)).collect(),
-            default_practice: DEFAULT_TRAINING_GAMES,
+        let training = TrainingSpec {
+            input_count: INPUT_COUNT,
+            encodes_moves_separately: true,
+            opponents: itself.chain(partners).map(|name| (name, 1)).collect(),
+            default_training_games: DEFAULT_TRAINING_GAMES,
         };
         Self(Arc::new(Contents {
             declared: declared.clone(),

@@ -135,7 +135,7 @@ fn misspelt_headers(rows: &IndexMap<String, Entry>, read: &[&str], findings: &mu
     let mut seen = HashSet::new();
     for row in rows.values().filter(|row| seen.insert(row.header_place().to_string())) {
         for (header, at) in row.unread_headers() {
-            let words = text::plain(&header);
+            let words = text::normalize_keyword(&header);
             let has_word = |key: &str| {
                 key != PILE && words.split(|it: char| !it.is_alphanumeric()).any(|word| word == key)
             };

@@ -4,12 +4,12 @@
 use indexmap::IndexMap;
 
 use crate::expression;
-use crate::expression::{Reading, Varies};
+use crate::expression::{FactReference, Varies};
 use crate::game::script::declaration::parts::Parts;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
 use crate::game::script::table::setup::Setup;
-use crate::game::{FactEntry, MOST_GROUPS, Meaning, Move, Readable, Seat};
+use crate::game::{FactEntry, FactMeaning, MAX_GROUPS, Move, Readable, Seat};
 
 /// One fact. Numbers and piles are numbered as if the player sat in seat a. A card's marks count as fields,
 /// after its printed ones.
@@ -83,8 +83,8 @@ impl Readable<Script> for Fact {
         value.into()
     }
 
-    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MOST_GROUPS] {
-        [self.value(setup, state, seat, Move::word(0)); MOST_GROUPS]
+    fn by_group(self, setup: &Setup, state: &State, seat: Seat) -> [i64; MAX_GROUPS] {
+        [self.value(setup, state, seat, Move::word(0)); MAX_GROUPS]
     }
 }
 
@@ -131,10 +131,16 @@ pub fn entries(script: &Script) -> Vec<FactEntry<Fact>> {
         let is_of_a_move = matches!(fact, Fact::OfferedNumber | Fact::OfferedCard(_) | Fact::Own(_));
         let varies = if is_of_a_move { Varies::ByMove } else { Varies::Never };
         let range = i32::MIN.into()..=i32::MAX.into();
-        meanings.entry(name.to_lowercase()).or_insert(Meaning::Read(Reading { fact, varies, range }));
+        meanings.entry(name.to_lowercase()).or_insert(FactMeaning::Read(FactReference {
+            fact,
+            varies,
+            range,
+        }));
     }
     for text in vocabulary.texts.iter().filter(|text| expression::is_name(text)) {
-        meanings.entry(text.to_lowercase()).or_insert(Meaning::Constant(vocabulary.number_of(text).into()));
+        meanings
+            .entry(text.to_lowercase())
+            .or_insert(FactMeaning::Constant(vocabulary.number_of(text).into()));
     }
     let entry = |(name, meaning)| FactEntry { name, meaning, is_condition: false, decisions: u32::MAX };
     meanings.into_iter().map(entry).collect()

@@ -14,7 +14,8 @@ use crate::game::script::table::feature_layout::{MAX_COMPARED, STEPS, TEXTS};
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{
-    Learnable, Mind, Move, MoveSet, MoveValues, Outcome, Seat, Senses, Training, View, WideMoves, mix,
+    FeatureSink, Features, Learnable, Move, MoveSet, MoveValues, Outcome, Seat, TrainingSpec, View,
+    WideMoves, mix,
 };
 
 /// The most inputs of a position that can be other than 0. This leaves room for a move's.
@@ -24,7 +25,7 @@ const MAX_CHOICES_PER_TURN: u32 = 500;
 
 /// Writes features to consecutive inputs. A value of `None` takes up its inputs too, and leaves them 0.
 struct InputWriter<'a> {
-    features: &'a mut Senses,
+    features: &'a mut Features,
     /// The first input of the next feature.
     next: usize,
     /// How many more inputs may be set. Any after that are left 0.
@@ -208,7 +209,7 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
-    fn encode_move(&self, choice: Move, features: &mut Senses) {
+    fn encode_move(&self, choice: Move, features: &mut Features) {
         let (question, layout) = (&self.state.question, &self.setup.layout);
         let offer = question.offer(choice);
         let kind = if let OfferedMove::Word(word) = offer { 1 + word } else { 0 };
@@ -308,37 +309,37 @@ impl<'a> ObservationEncoder<'a> {
 }
 
 impl Learnable<Script> for Script {
-    fn training(&self) -> &Training {
+    fn training_spec(&self) -> &TrainingSpec {
         &self.training
     }
 
-    fn sense(&self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl Mind) {
+    fn encode_position(&self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl FeatureSink) {
         ObservationEncoder::new(setup, state, seat).encode_position(&mut InputWriter {
-            features: sink.senses(),
+            features: sink.features(),
             next: 0,
             room: MAX_POSITION_FEATURES,
         });
     }
 
-    fn sense_move(
+    fn encode_move(
         &self,
         view: View<Self>,
         state: &State,
         choice: Move,
         _: &MoveValues,
-        sink: &mut impl Mind,
+        sink: &mut impl FeatureSink,
     ) -> Option<Outcome> {
-        ObservationEncoder::new(view.setup, state, view.seat).encode_move(choice, sink.senses());
+        ObservationEncoder::new(view.setup, state, view.seat).encode_move(choice, sink.features());
         None
     }
 
-    fn shunned(&self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
+    fn masked_moves(&self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
         let choices = state.position.choices[view.seat];
         let pick = mix(choices.into()) % u64::from(view.legal.count());
         (view.legal & !WideMoves::only(view.legal.nth(pick as u32))).when(choices > MAX_CHOICES_PER_TURN)
     }
 
-    fn is_a_beginning(&self, event: Event) -> bool {
+    fn starts_a_turn(&self, event: Event) -> bool {
         matches!(event, Event::Turn)
     }
 }

@@ -139,10 +139,10 @@ impl Showable<Script> for TableView {
 
     /// A choice is secret until the script puts it on the table.
     fn secrecy(&self, _: usize, _: Move) -> Secrecy {
-        Secrecy::Never
+        Secrecy::Hidden
     }
 
-    fn order(&self, choice: Move) -> usize {
+    fn sort_key(&self, choice: Move) -> usize {
         choice.number()
     }
 }

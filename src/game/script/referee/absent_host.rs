@@ -1,7 +1,7 @@
 //! The host for playing a game again from its record, to check it or to find the line of an error.
 
 use crate::game::script::declaration::script::Script;
-use crate::game::{Flow, Halt, Host, Move, Rng, View, Watcher};
+use crate::game::{Flow, Halt, Host, Move, Observer, Rng, View};
 
 /// A host that answers no question, so the game stops where its record ends.
 pub struct AbsentHost(Rng);
@@ -12,7 +12,7 @@ impl AbsentHost {
     }
 }
 
-impl Watcher<Script> for AbsentHost {}
+impl Observer<Script> for AbsentHost {}
 
 impl Host<Script> for AbsentHost {
     fn ask(&mut self, _: View<Script>) -> Flow<Move> {

@@ -118,8 +118,9 @@ impl Referee<'_> {
         state.position.choices[seat] += 1;
         state.position.note_question(seat);
         self.add_to_digest([seat as u64, decision as u64, legal.count().into()]);
-        let recorded = self
-            .recorded(|step| (step as usize) < WideMoves::ALL && legal.contains(Move::word(step as usize)));
+        let recorded = self.recorded(|step| {
+            (step as usize) < WideMoves::CAPACITY && legal.contains(Move::word(step as usize))
+        });
         if let Some(choice) = recorded.map(|step| Move::word(step as usize)) {
             self.announce(Event::Chose(choice));
             return Ok(self.state.question.offer(choice));

@@ -197,7 +197,7 @@ impl<'a> Referee<'a> {
         {
             return Err(self.wrong_argument("say", other, "a text, such as card.name"));
         }
-        if self.host.sees() {
+        if self.host.is_observing() {
             // Lua's texts are bytes, and `sub` may have cut a letter in half.
             let text = |part: &Value| {
                 part.as_string().map_or_else(|| part.to_string(), |text| Ok(text.to_string_lossy()))
@@ -231,7 +231,7 @@ impl<'a> Referee<'a> {
     /// Announces changed numbers in good time, if somebody is watching. This must change no game, so a number
     /// that is invalid for the moment is left for the next choice to find.
     fn read_numbers_for_observer(&mut self) {
-        if self.host.sees() {
+        if self.host.is_observing() {
             drop(self.read_numbers());
         }
     }
@@ -239,7 +239,7 @@ impl<'a> Referee<'a> {
     /// Passes an event on to the host, unless the host has had it before.
     fn announce(&mut self, event: Event) {
         if !self.is_catching_up {
-            self.host.see(self.setup, self.state, event);
+            self.host.observe(self.setup, self.state, event);
         }
     }
 

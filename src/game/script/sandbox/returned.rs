@@ -53,9 +53,9 @@ impl ValueReader<'_> {
         let at = self.place(written);
         self.values += 1;
         let value = match value {
-            LuaValue::Integer(number) => Value::Whole(*number),
-            LuaValue::Number(number) if number.fract() == 0.0 => Value::Whole(*number as i64),
-            LuaValue::Number(number) if number.is_finite() => Value::Fraction(*number),
+            LuaValue::Integer(number) => Value::Integer(*number),
+            LuaValue::Number(number) if number.fract() == 0.0 => Value::Integer(*number as i64),
+            LuaValue::Number(number) if number.is_finite() => Value::Float(*number),
             LuaValue::Boolean(flag) => Value::Flag(*flag),
             LuaValue::String(text) => Value::Text(text.to_string_lossy().into()),
             LuaValue::Function(_) if depth < MAX_DEPTH => Value::Text(FUNCTION.into()),

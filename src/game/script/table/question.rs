@@ -39,7 +39,7 @@ impl OfferedMove {
 }
 
 /// The most numbers and cards that one question can offer.
-pub const MAX_OFFERS: usize = WideMoves::ALL - WideMoves::WORDS;
+pub const MAX_OFFERS: usize = WideMoves::CAPACITY - WideMoves::WORDS;
 
 impl Question {
     /// Overwrites this question with a new one, in which options that the player can't tell apart are one

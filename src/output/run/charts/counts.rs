@@ -5,22 +5,22 @@ use indexmap::IndexMap;
 use maud::{Markup, html};
 
 use crate::output::answer::chart::{self, Scale};
-use crate::output::answer::{extremes, rest_in, section};
+use crate::output::answer::{extremes, section, truncation_note};
 use crate::output::format::percent;
-use crate::output::run::pooled::{self, Use};
+use crate::output::run::pooled::{self, LineUse};
 use crate::results::Results;
-use crate::stats::{MatchupSide, SortByFigure};
+use crate::stats::{MatchupSide, SortByFloat};
 use crate::strategy::Reason;
 use crate::wording::shortened;
 
-const MOST_SIDES: usize = 20;
-const MOST_STRATEGIES: usize = 12;
-const MOST_LINES: usize = 100;
+const MAX_SIDES: usize = 20;
+const MAX_STRATEGIES: usize = 12;
+const MAX_LINES: usize = 100;
 
 pub fn events(results: &Results) -> Option<Markup> {
-    let outline = results.outline();
-    let names = outline.names(*results.matchups.first()?);
-    let is_a_duel = results.matchups.iter().all(|&matchup| outline.names(matchup) == names);
+    let spec = results.spec();
+    let names = spec.names(*results.matchups.first()?);
+    let is_a_duel = results.matchups.iter().all(|&matchup| spec.names(matchup) == names);
     let games = pooled::sum(results, |tally| tally.games);
     let per_game = |event: usize| {
         let count = |side: MatchupSide| {
@@ -29,7 +29,7 @@ pub fn events(results: &Results) -> Option<Markup> {
         let [a, b] = MatchupSide::BOTH.map(|side| count(side) / games);
         if is_a_duel { vec![a, b] } else { vec![a.midpoint(b)] }
     };
-    let events = outline.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));
+    let events = spec.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));
     let events: Vec<_> = events.filter(|(_, rates)| rates.iter().any(|&rate| rate > 0.0)).collect();
     let scale = Scale::covering(events.iter().flat_map(|(_, rates)| rates).copied().chain([0.0]), 1.0);
     let rows = html! {
@@ -55,10 +55,10 @@ pub fn events(results: &Results) -> Option<Markup> {
 
 /// A folded section with a chart for each event that happened, which ranks the sides by its rate.
 fn events_by_side(results: &Results) -> Markup {
-    let outline = results.outline();
+    let spec = results.spec();
     let mut by_side: IndexMap<&str, (f64, Vec<f64>)> = IndexMap::new();
     for (matchup, tally) in results.tallies().filter(|(_, tally)| tally.games > 0) {
-        for (name, side) in outline.names(matchup).into_iter().zip(&tally.sides) {
+        for (name, side) in spec.names(matchup).into_iter().zip(&tally.sides) {
             let (games, counts) = by_side.entry(name).or_insert_with(|| (0.0, vec![0.0; side.events.len()]));
             *games += tally.games as f64;
             for (sum, &count) in counts.iter_mut().zip(&side.events) {
@@ -72,18 +72,20 @@ fn events_by_side(results: &Results) -> Markup {
         rates.sort_highest_first(|(_, rate)| *rate);
         let highest = rates.first().map(|(_, rate)| *rate).filter(|rate| *rate > 0.0)?;
         let scale = Scale::covering([0.0, highest], 0.01);
-        let shown = extremes(rates, MOST_SIDES);
+        let shown = extremes(rates, MAX_SIDES);
         let rows = html! {
             @for (name, rate) in &shown {
                 (chart::row(html! { (name) }, scale.bars(&[*rate]), html! { (format!("{rate:.2}")) }))
             }
         };
-        Some(html! { (chart::rows(rows)) (rest_in("events.csv", shown.len(), by_side.len(), "side")) })
+        Some(
+            html! { (chart::rows(rows)) (truncation_note("events.csv", shown.len(), by_side.len(), "side")) },
+        )
     };
     html! {
         details {
             summary { "For each side" }
-            @for (event, name) in outline.game.events.iter().enumerate() {
+            @for (event, name) in spec.game.events.iter().enumerate() {
                 @if let Some(chart) = chart(event) { h3 { (name.replace('_', " ")) } (chart) }
             }
         }
@@ -92,33 +94,33 @@ fn events_by_side(results: &Results) -> Markup {
 
 pub fn lines(results: &Results) -> Option<Markup> {
     let fired = pooled::fired(results);
-    let mut strategies: Vec<_> = results.outline().strategies.iter().zip(&fired).collect();
+    let mut strategies: Vec<_> = results.spec().strategies.iter().zip(&fired).collect();
     strategies.retain(|(strategy, fired)| {
         !fired.is_empty() && strategy.reasons.iter().any(Reason::is_written_line)
     });
     strategies.sort_by_key(|(strategy, _)| !strategy.is_own);
     let body = html! {
-        @for (strategy, fired) in strategies.iter().take(MOST_STRATEGIES) {
+        @for (strategy, fired) in strategies.iter().take(MAX_STRATEGIES) {
             details open[strategy.is_own || strategy.name == strategies[0].0.name] {
                 summary { (strategy.name) }
                 (uses(pooled::uses(&strategy.reasons, fired)))
             }
         }
-        (rest_in("lines.csv", strategies.len().min(MOST_STRATEGIES), strategies.len(), "list"))
+        (truncation_note("lines.csv", strategies.len().min(MAX_STRATEGIES), strategies.len(), "list"))
     };
     let how_to_read =
         "The share of each decision that each line made, where there was more than one legal move.";
     (!strategies.is_empty()).then(|| section("lines", "Strategy lines", how_to_read, body))
 }
 
-fn uses(mut uses: Vec<Use>) -> Markup {
+fn uses(mut uses: Vec<LineUse>) -> Markup {
     uses.retain(|line| line.fired > 0 || line.reason.is_written_line() && line.share.is_some());
     let scale = Scale::covering([0.0, 1.0], 0.5);
-    let shown = &uses[..uses.len().min(MOST_LINES)];
+    let shown = &uses[..uses.len().min(MAX_LINES)];
     let rows = html! {
         @for decision in shown.chunk_by(|a, b| a.reason.decision == b.reason.decision) {
             h3 { (decision[0].reason.decision) }
-            @for Use { reason, fired, share } in decision {
+            @for LineUse { reason, fired, share } in decision {
                 (chart::row(
                     html! {
                         @if !reason.is_written_line() { (reason.line) ": " }
@@ -130,5 +132,5 @@ fn uses(mut uses: Vec<Use>) -> Markup {
             }
         }
     };
-    html! { div.rows.wordy { (rows) } (rest_in("lines.csv", shown.len(), uses.len(), "line")) }
+    html! { div.rows.wordy { (rows) } (truncation_note("lines.csv", shown.len(), uses.len(), "line")) }
 }

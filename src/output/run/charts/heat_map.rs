@@ -6,20 +6,20 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{self, share};
-use crate::output::answer::{rest_in, section};
+use crate::output::answer::chart::{self, svg_percent};
+use crate::output::answer::{section, truncation_note};
 use crate::output::format::percent;
 use crate::output::run::sides::{point_label, profiles};
 use crate::results::Results;
-use crate::stats::{SortByFigure, Z95};
+use crate::stats::{SortByFloat, Z95};
 
 /// The scores at which one shade gives way to the next.
 const SHADES_FROM: [f64; 8] = [0.2, 0.35, 0.45, 0.48, 0.52, 0.55, 0.65, 0.8];
 /// The most columns that fit a phone with a number in each cell.
-const MOST_WITH_FIGURES: usize = 12;
+const MAX_WITH_FIGURES: usize = 12;
 /// The most rows or columns that get a label each. A larger grid is drawn as a plain picture.
-const MOST_WITH_LABELS: usize = 60;
-const MOST_GRIDS: usize = 4;
+const MAX_WITH_LABELS: usize = 60;
+const MAX_GRIDS: usize = 4;
 
 struct HeatMap {
     rows: Vec<String>,
@@ -29,20 +29,20 @@ struct HeatMap {
 }
 
 pub fn heat_map(results: &Results) -> Option<Markup> {
-    let (first, points) = (&results.outline().points[0], results.points.len());
+    let (first, points) = (&results.spec().points[0], results.points.len());
     let (how_to_read, body) = match first.against {
         None if first.sides.len() > 2 => {
-            let shown = points.min(if first.sides.len() > MOST_WITH_FIGURES { 1 } else { MOST_GRIDS });
+            let shown = points.min(if first.sides.len() > MAX_WITH_FIGURES { 1 } else { MAX_GRIDS });
             let grids = html! {
                 @for point in 0..shown {
                     @if points > 1 { h3 { (point_label(results, point)) } }
                     (round_robin(results, point).draw())
                 }
-                (rest_in("matchups.csv", shown, points, "sweep point"))
+                (truncation_note("matchups.csv", shown, points, "sweep point"))
             };
             ("Each row's score against each column, in percent, with the strongest first.".to_owned(), grids)
         }
-        Some(against) if points > 1 && first.ranked() > 1 => (
+        Some(against) if points > 1 && first.ranked_count() > 1 => (
             format!(
                 "Each side's score against {} at each sweep point, in percent.",
                 first.sides[against].name
@@ -51,17 +51,17 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
         ),
         _ => return None,
     };
-    Some(section("matchups", "Matchups", &how_to_read, html! { (body) (key()) }))
+    Some(section("matchups", "Matchups", &how_to_read, html! { (body) (colour_key()) }))
 }
 
 /// Draws each row's score against each column, with a colour key. With `columns` of `None`, the columns are
 /// the same sides as the rows.
 pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Option<f64>>>) -> Markup {
-    html! { (HeatMap { rows, columns, scores }.draw()) (key()) }
+    html! { (HeatMap { rows, columns, scores }.draw()) (colour_key()) }
 }
 
 fn round_robin(results: &Results, point: usize) -> HeatMap {
-    let (sides, at_point) = (&results.outline().points[point].sides, &results.points[point]);
+    let (sides, at_point) = (&results.spec().points[point].sides, &results.points[point]);
     let mut standings: Vec<_> = at_point.standings.iter().collect();
     standings.sort_highest_first(|standing| standing.score.value);
     let score = |side: usize, opponent: usize| {
@@ -102,16 +102,16 @@ impl HeatMap {
         let columns = self.columns.as_ref().unwrap_or(&self.rows);
         match self.rows.len().max(columns.len()) {
             0 => html! {},
-            1..=MOST_WITH_LABELS => self.with_labels(columns),
+            1..=MAX_WITH_LABELS => self.with_labels(columns),
             _ => self.as_a_picture(columns),
         }
     }
 
     fn with_labels(&self, columns: &[String]) -> Markup {
         let width = 1.0 / columns.len() as f64;
-        let has_figures = columns.len() <= MOST_WITH_FIGURES;
-        let middle = |column: usize| share((column as f64 + 0.5) * width);
-        let numbered = (0..columns.len()).step_by(columns.len().div_ceil(MOST_WITH_FIGURES));
+        let has_figures = columns.len() <= MAX_WITH_FIGURES;
+        let middle = |column: usize| svg_percent((column as f64 + 0.5) * width);
+        let numbered = (0..columns.len()).step_by(columns.len().div_ceil(MAX_WITH_FIGURES));
         let heading =
             html! { @for column in numbered { text.tick x=(middle(column)) y="70%" { (column + 1) } } };
         let rows = self.rows.iter().zip(&self.scores).zip(1..).map(|((name, scores), number)| {
@@ -120,7 +120,7 @@ impl HeatMap {
                     @if let Some(score) = *score {
                         g class={ "shade-" (shade(score)) } {
                             title { (column + 1) ": " (percent(score)) }
-                            rect x=(share(column as f64 * width)) width=(share(width)) height="100%" {}
+                            rect x=(svg_percent(column as f64 * width)) width=(svg_percent(width)) height="100%" {}
                             @if has_figures { text x=(middle(column)) y="50%" { ((score * 100.0).round()) } }
                         }
                     }
@@ -156,16 +156,16 @@ impl HeatMap {
     }
 }
 
-fn key() -> Markup {
+fn colour_key() -> Markup {
     let width = 1.0 / (SHADES_FROM.len() + 1) as f64;
     html! {
         svg.key aria-hidden="true" {
             @for shade in 0..=SHADES_FROM.len() {
                 rect class={ "shade-" (shade) }
-                    x=(share(shade as f64 * width)) width=(share(width)) height="12" {}
+                    x=(svg_percent(shade as f64 * width)) width=(svg_percent(width)) height="12" {}
             }
             @for (from, shade) in SHADES_FROM.iter().zip(1..) {
-                text.tick x=(share(f64::from(shade) * width)) y="26" { (chart::percent_tick(*from)) }
+                text.tick x=(svg_percent(f64::from(shade) * width)) y="26" { (chart::percent_tick(*from)) }
             }
         }
     }

@@ -4,40 +4,40 @@
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use crate::output::answer::{rest_in, section};
+use crate::output::answer::{section, truncation_note};
 use crate::output::format::command;
 use crate::results::Results;
 use crate::wording::{counted, listed, shortened};
 
-const MOST_SIDES: usize = 300;
+const MAX_SIDES: usize = 300;
 
 pub fn rules(results: &Results) -> Markup {
-    let outline = results.outline();
+    let spec = results.spec();
     let mut rules: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
-    for (key, value) in outline.points.iter().flat_map(|point| &point.rules) {
+    for (key, value) in spec.points.iter().flat_map(|point| &point.rules) {
         rules.entry(key).or_default().insert(value);
     }
-    let sides = &outline.points[0].sides;
+    let sides = &spec.points[0].sides;
     let body = html! {
         dl { @for (key, values) in rules { dt { code { (key) } } dd { (listed(values, "or", 8)) } } }
         details open[sides.len() <= 6] {
-            summary { "The sides" @if outline.points.len() > 1 { ", at the first sweep point" } }
+            summary { "The sides" @if spec.points.len() > 1 { ", at the first sweep point" } }
             dl {
-                @for side in sides.iter().take(MOST_SIDES) {
+                @for side in sides.iter().take(MAX_SIDES) {
                     dt { (side.name) }
                     dd {
                         (shortened(&side.cards, 1_000))
                         small {
-                            "plays " (outline.strategies[side.strategy].name) " " (side.params)
+                            "plays " (spec.strategies[side.strategy].name) " " (side.params)
                             @if side.mistakes > 0.0 { ", with mistakes = " (side.mistakes) }
                         }
                     }
                 }
             }
-            (rest_in("run.json", sides.len().min(MOST_SIDES), sides.len(), "side"))
+            (truncation_note("run.json", sides.len().min(MAX_SIDES), sides.len(), "side"))
         }
     };
-    section("rules", "Rules in force", &format!("Every rule key of {}, set or not.", outline.game.name), body)
+    section("rules", "Rules in force", &format!("Every rule key of {}, set or not.", spec.game.name), body)
 }
 
 pub fn to_repeat(results: &Results) -> Markup {
@@ -48,7 +48,7 @@ pub fn to_repeat(results: &Results) -> Markup {
         counted(run.games_played(), "game"),
         counted(results.matchups.len(), "matchup"),
         run.program_version,
-        run.outline.seed
+        run.spec.seed
     );
     let command = command(run.command_name(), &run.command);
     section("command", "To repeat the run", &how_to_read, html! { p.note { code { (command) } } })

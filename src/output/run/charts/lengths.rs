@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{self, Scale, share};
+use crate::output::answer::chart::{self, Scale, svg_percent};
 use crate::output::answer::section;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled;
@@ -10,7 +10,7 @@ use crate::results::Results;
 use crate::stats::{Lengths, MatchupOutcome};
 use crate::wording::{counted, thousands};
 
-const MOST_BARS: u32 = 70;
+const MAX_BARS: u32 = 70;
 
 /// A group of outcomes that is drawn as one colour of the stacked bars.
 struct Ending {
@@ -22,7 +22,7 @@ struct Ending {
 pub fn lengths(results: &Results) -> Option<Markup> {
     let lengths = pooled::lengths(results);
     let (longest, games) = (longest_worth_drawing(&lengths)?, lengths.games() as f64);
-    let per_bar = (longest + 1).div_ceil(MOST_BARS);
+    let per_bar = (longest + 1).div_ceil(MAX_BARS);
     let mut bars = vec![[0.0; 4]; (longest / per_bar + 1) as usize];
     for (length, counts) in lengths.0.iter().take_while(|(length, _)| *length <= longest) {
         let bar = &mut bars[(length / per_bar) as usize];
@@ -47,8 +47,8 @@ pub fn lengths(results: &Results) -> Option<Markup> {
             let height = y_scale.fraction(part(ending, bar));
             top -= height;
             blocks.push(html! {
-                rect class={ "series-" (ending.series) } x=(share(left)) y=(share(top))
-                    width=(share((right - left) * 0.9)) height=(share(height)) {}
+                rect class={ "series-" (ending.series) } x=(svg_percent(left)) y=(svg_percent(top))
+                    width=(svg_percent((right - left) * 0.9)) height=(svg_percent(height)) {}
             });
         }
     }
@@ -62,7 +62,7 @@ pub fn lengths(results: &Results) -> Option<Markup> {
         div.histogram {
             svg.bars aria-hidden="true" {
                 @for tick in y_scale.ticks() {
-                    @let y = share(1.0 - y_scale.fraction(tick));
+                    @let y = svg_percent(1.0 - y_scale.fraction(tick));
                     line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
                     text.tick.upward x="-6" y=(y) { (chart::percent_tick(tick)) }
                 }
@@ -72,7 +72,7 @@ pub fn lengths(results: &Results) -> Option<Markup> {
         }
         (chart::legend(legend))
     };
-    let unit = &results.outline().game.length_unit;
+    let unit = &results.spec().game.length_unit;
     let how_to_read = format!(
         "Each bar is the share of all games in a span of {}. The longest lasted {}.",
         counted(per_bar, unit),
@@ -94,7 +94,7 @@ fn longest_worth_drawing(lengths: &Lengths) -> Option<u32> {
 /// The colours of the bars. Wins are split by side only if side b is the same in every matchup.
 fn endings(results: &Results) -> Vec<Ending> {
     let names =
-        |side: usize| results.matchups.iter().map(move |&matchup| results.outline().names(matchup)[side]);
+        |side: usize| results.matchups.iter().map(move |&matchup| results.spec().names(matchup)[side]);
     let only_name = |side| names(side).next().filter(|first| names(side).all(|name| name == *first));
     let ending = |series, name: &str, outcomes| Ending { series, name: name.to_owned(), outcomes };
     let mut endings = match only_name(1) {

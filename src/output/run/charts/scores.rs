@@ -4,17 +4,17 @@
 use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
-use crate::output::answer::{extremes, rest_in, section};
+use crate::output::answer::{extremes, section, truncation_note};
 use crate::output::run::cards::lifts_by_side;
 use crate::output::run::sides::point_label;
 use crate::output::run::stalls::Stalls;
 use crate::results::Results;
-use crate::stats::{SideStanding, SortByFigure};
+use crate::stats::{SideStanding, SortByFloat};
 
-const MOST_ROWS: usize = 300;
-const MOST_GROUPS: usize = 12;
-const MOST_SIDES: usize = 4;
-const MOST_CARDS: usize = 60;
+const MAX_ROWS: usize = 300;
+const MAX_GROUPS: usize = 12;
+const MAX_SIDES: usize = 4;
+const MAX_CARDS: usize = 60;
 
 pub fn scores(results: &Results) -> Option<Markup> {
     let points = results.points.len();
@@ -22,17 +22,17 @@ pub fn scores(results: &Results) -> Option<Markup> {
     let mut standings: Vec<_> = results.standings().collect();
     let all = standings.len();
     standings.sort_highest_first(|(_, _, standing)| standing.edge.value);
-    let is_grouped = (2..=MOST_GROUPS).contains(&points) && (2 * points..=MOST_ROWS).contains(&all);
+    let is_grouped = (2..=MAX_GROUPS).contains(&points) && (2 * points..=MAX_ROWS).contains(&all);
     if is_grouped {
         standings.sort_by_key(|(point, ..)| *point);
     }
-    let standings = extremes(standings, MOST_ROWS);
+    let standings = extremes(standings, MAX_ROWS);
     let is_one_side = points > 1 && standings.iter().all(|(_, name, _)| *name == standings[0].1);
     let dot = |&(point, name, standing): &(usize, &str, &SideStanding)| {
         let place = if points > 1 && !is_grouped { point_label(results, point) } else { String::new() };
         let (name, detail) = if is_one_side { (&*place, "") } else { (name, &*place) };
-        let dot = Dot { par: Some(standing.par), ..Dot::new(name, detail, standing.score) };
-        dot.judged(series_of(standing.verdict), stalls.label(standing.verdict, &[(point, standing)]))
+        let dot = Dot { baseline: Some(standing.par), ..Dot::new(name, detail, standing.score) };
+        dot.with_verdict(series_of(standing.verdict), stalls.label(standing.verdict, &[(point, standing)]))
     };
     let groups = standings.chunk_by(|a, b| !is_grouped || a.0 == b.0).map(|group| {
         let side = if is_one_side { group[0].1 } else { "" };
@@ -43,24 +43,24 @@ pub fn scores(results: &Results) -> Option<Markup> {
     });
     let how_to_read = "A win counts 1, and a game without a winner ½. The line through each mark is its 95% \
                        interval, which is often narrower than the mark. The band around par counts as balanced.";
-    let plot = dot_plot(Unit::Score, Some(results.outline().judging.margin), groups.collect());
-    let body = html! { (plot) (rest_in("standings.csv", standings.len(), all, "score")) };
+    let plot = dot_plot(Unit::Score, Some(results.spec().judging.margin), groups.collect());
+    let body = html! { (plot) (truncation_note("standings.csv", standings.len(), all, "score")) };
     (all > 0).then(|| section("scores", "Scores", how_to_read, body))
 }
 
 pub fn lifts(results: &Results) -> Option<Markup> {
     let mut sides = lifts_by_side(results);
     let all = sides.iter().map(|(_, lifts)| lifts.len()).sum();
-    let asked = results.outline().asked();
+    let asked = results.spec().asked_side();
     sides.sort_by_key(|(name, _)| asked != Some(name));
-    let groups = sides.into_iter().take(MOST_SIDES).map(|(name, lifts)| {
+    let groups = sides.into_iter().take(MAX_SIDES).map(|(name, lifts)| {
         (
             name.to_owned(),
-            extremes(lifts, MOST_CARDS).into_iter().map(|(card, lift)| Dot::new(card, "", lift)).collect(),
+            extremes(lifts, MAX_CARDS).into_iter().map(|(card, lift)| Dot::new(card, "", lift)).collect(),
         )
     });
     let groups: Vec<(_, Vec<_>)> = groups.collect();
-    let rest = rest_in("cards.csv", groups.iter().map(|(_, dots)| dots.len()).sum(), all, "lift");
+    let rest = truncation_note("cards.csv", groups.iter().map(|(_, dots)| dots.len()).sum(), all, "lift");
     let place =
         if results.points.len() > 1 { format!(", at {}", point_label(results, 0)) } else { String::new() };
     let how_to_read =

@@ -4,24 +4,24 @@
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{self, MOST_SERIES, Scale};
-use crate::output::answer::{extremes, rest_in, section};
+use crate::output::answer::chart::{self, MAX_SERIES, Scale};
+use crate::output::answer::{extremes, section, truncation_note};
 use crate::output::format::percent;
 use crate::output::run::sides::{Profile, profiles, value_label};
 use crate::results::Results;
 
-const MOST_VALUES: usize = 40;
-const MOST_KEYS: usize = 14;
+const MAX_VALUES: usize = 40;
+const MAX_KEYS: usize = 14;
 
 pub fn sweep(results: &Results) -> Option<Markup> {
-    let (outline, profiles) = (results.outline(), profiles(results));
-    let asked = outline.asked().and_then(|asked| profiles.iter().find(|profile| profile.name == asked));
-    let mut shown = extremes(profiles.iter().collect(), MOST_SERIES);
+    let (spec, profiles) = (results.spec(), profiles(results));
+    let asked = spec.asked_side().and_then(|asked| profiles.iter().find(|profile| profile.name == asked));
+    let mut shown = extremes(profiles.iter().collect(), MAX_SERIES);
     if let Some(asked) = asked.filter(|asked| shown.iter().all(|profile| profile.name != asked.name)) {
-        shown[MOST_SERIES / 2] = asked;
+        shown[MAX_SERIES / 2] = asked;
     }
     let charts: Vec<Markup> =
-        (0..outline.axes.len()).filter_map(|axis| along(results, axis, &shown)).take(MOST_KEYS).collect();
+        (0..spec.axes.len()).filter_map(|axis| chart_of_axis(results, axis, &shown)).take(MAX_KEYS).collect();
     let how_to_read = match charts.len() {
         0 => return None,
         1 => "Each side's score at each value.",
@@ -30,17 +30,17 @@ pub fn sweep(results: &Results) -> Option<Markup> {
     let body = html! {
         (chart::legend(shown.iter().map(|profile| profile.name.to_owned()).enumerate()))
         @for chart in charts { (chart) }
-        (rest_in("standings.csv", shown.len(), profiles.len(), "side"))
+        (truncation_note("standings.csv", shown.len(), profiles.len(), "side"))
     };
     (!shown.is_empty()).then(|| section("sweep", "Along the sweep", how_to_read, body))
 }
 
 /// The chart of one swept key, with a row for each value. `None` if the key has only one value.
-fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup> {
-    let (key, points) = (&results.outline().axes[axis], &results.outline().points);
+fn chart_of_axis(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup> {
+    let (key, points) = (&results.spec().axes[axis], &results.spec().points);
     let all_values: IndexSet<&str> = points.iter().map(|point| point.values[axis].as_str()).collect();
     let values: Vec<&str> =
-        all_values.iter().copied().step_by(all_values.len().div_ceil(MOST_VALUES)).collect();
+        all_values.iter().copied().step_by(all_values.len().div_ceil(MAX_VALUES)).collect();
     let means = |profile: &&Profile| {
         let mut sums: IndexMap<&str, (f64, f64)> = values.iter().map(|&value| (value, (0.0, 0.0))).collect();
         for (point, standing) in &profile.standings {
@@ -60,18 +60,18 @@ fn along(results: &Results, axis: usize, profiles: &[&Profile]) -> Option<Markup
                 html! { (value_label(key, value)) },
                 html! {
                     (scale.grid())
-                    @for (series, curve) in curves.iter().enumerate() { (stretch(&scale, curve, row, series)) }
+                    @for (series, curve) in curves.iter().enumerate() { (curve_segment(&scale, curve, row, series)) }
                 },
                 html! { @if let [only] = &curves[..] && let Some(score) = only[row] { (percent(score)) } },
             ))
         }
     };
-    let rest = rest_in("standings.csv", values.len(), all_values.len(), "value");
+    let rest = truncation_note("standings.csv", values.len(), all_values.len(), "value");
     (values.len() > 1).then(|| html! { h3 { (key) } (chart::rows(rows)) (rest) })
 }
 
 /// One row's part of a curve: its mark, and half of the way to each neighbour.
-fn stretch(scale: &Scale, curve: &[Option<f64>], row: usize, series: usize) -> Markup {
+fn curve_segment(scale: &Scale, curve: &[Option<f64>], row: usize, series: usize) -> Markup {
     let Some(score) = curve[row] else { return html! {} };
     let neighbours = [(row.wrapping_sub(1), "0"), (row + 1, "100%")];
     html! {

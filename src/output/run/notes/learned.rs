@@ -11,24 +11,25 @@ use crate::stats::{MatchupOutcome, MatchupSide, Verdict, Z95};
 use crate::strategy::Reason;
 
 /// The learned players' disagreement is worth a note if it widens an interval by more than this factor.
-const WIDER: f64 = 1.5;
-const MOST_DIFFERENCES: usize = 3;
+const NOTABLE_WIDENING: f64 = 1.5;
+const MAX_DIFFERENCES: usize = 3;
 /// An exploiter is said to stall from this share of unfinished games on.
-const STALLING: f64 = 0.01;
+const STALLING_SHARE: f64 = 0.01;
 
 impl RunNotes<'_> {
     /// A note for learned players that disagree with each other enough to blur the answer.
-    pub(super) fn more_practice(&self) -> Option<Note> {
-        let (results, outline) = (self.results, self.results.outline());
-        let practice = outline.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
+    pub(super) fn needs_more_training(&self) -> Option<Note> {
+        let (results, spec) = (self.results, self.results.spec());
+        let practice = spec.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
         let blurred = results.tallies().filter_map(|(_, tally)| {
             let by_dice = results.sample(tally, MatchupSide::A).score(Z95)?;
             let with_spread = by_dice.with_spread(&tally.scores_by_player(MatchupSide::A)?, Z95);
-            (with_spread.half_width() > WIDER * by_dice.half_width()).then(|| with_spread.half_width())
+            (with_spread.half_width() > NOTABLE_WIDENING * by_dice.half_width())
+                .then(|| with_spread.half_width())
         });
         let widest = blurred.reduce(f64::max).filter(|_| results.run.shard == Shard::WHOLE)?;
         let is_any_unclear = results.standings().any(|(.., standing)| standing.verdict == Verdict::Unclear);
-        let missed = outline.precision.filter(|precision| widest > *precision);
+        let missed = spec.precision.filter(|precision| widest > *precision);
         let text = format!(
             "The learned players disagree, by up to {} on a matchup{}. More games won't narrow that; more practice may.",
             plus_minus(widest),
@@ -36,25 +37,25 @@ impl RunNotes<'_> {
                 ", so a precision of ±{precision} was not reached"
             ))
         );
-        (is_any_unclear || missed.is_some() || widest > outline.judging.margin / 2.0)
-            .then(|| self.set_practice(text, 4 * practice))
+        (is_any_unclear || missed.is_some() || widest > spec.judging.margin / 2.0)
+            .then(|| self.suggest_training(text, 4 * practice))
     }
 
     /// A note that suggests `practice` training games, with a command if one `--set` reaches just the learned
     /// players.
-    fn set_practice(&self, text: String, practice: u64) -> Note {
-        let outline = self.results.outline();
-        let is_learned = |strategy: usize| outline.strategies[strategy].practice.is_some();
+    fn suggest_training(&self, text: String, practice: u64) -> Note {
+        let spec = self.results.spec();
+        let is_learned = |strategy: usize| spec.strategies[strategy].practice.is_some();
         let learners =
-            outline.all_sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
+            spec.all_sides().filter(|side| is_learned(side.strategy)).map(|side| side.name.as_str());
         let learners: IndexSet<&str> = learners.collect();
         let has_list =
-            |name: &str| outline.all_sides().any(|side| side.name == name && !is_learned(side.strategy));
+            |name: &str| spec.all_sides().any(|side| side.name == name && !is_learned(side.strategy));
         // A list refuses a param that it doesn't declare.
-        if outline.all_sides().all(|side| is_learned(side.strategy)) {
-            self.set(text, &format!("params.practice={practice}"))
+        if spec.all_sides().all(|side| is_learned(side.strategy)) {
+            self.suggest_set(text, &format!("params.practice={practice}"))
         } else if learners.len() == 1 && !has_list(learners[0]) && self.is_written_side(learners[0]) {
-            self.set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
+            self.suggest_set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
         } else {
             Note::new(format!("{text} Give them `params = {{ practice = {practice} }}`."))
         }
@@ -68,32 +69,31 @@ impl RunNotes<'_> {
 
     /// A note on the matchup in which an exploiter's games most often reach the length limit.
     pub(super) fn stalling(&self) -> Option<Note> {
-        let (results, outline) = (self.results, self.results.outline());
+        let (results, spec) = (self.results, self.results.spec());
         let shares = results.tallies().zip(1..).filter_map(|((matchup, tally), number)| {
-            let mut sides = outline.sides(matchup).into_iter();
-            let side =
-                sides.find(|side| outline.strategies[side.strategy].reasons.iter().any(is_an_exploit))?;
+            let mut sides = spec.sides(matchup).into_iter();
+            let side = sides.find(|side| spec.strategies[side.strategy].reasons.iter().any(is_an_exploit))?;
             Some((tally.count(MatchupOutcome::Unfinished) as f64 / tally.games as f64, number, &side.name))
         });
         let (share, number, name) =
-            shares.filter(|(share, ..)| *share >= STALLING).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            shares.filter(|(share, ..)| *share >= STALLING_SHARE).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let text = format!(
             "{name} stalls, or is stalled: {} of its games reach `{}`. Each scores it ½, so part of its score is not wins.",
             whole_percent(share),
-            outline.game.length_key
+            spec.game.length_key
         );
-        Some(self.replay(text, &["--matchup", &number.to_string(), "--longest"]))
+        Some(self.suggest_replay(text, &["--matchup", &number.to_string(), "--longest"]))
     }
 
     /// A note on what an exploiter does that its opponent would not, in the matchup where it scores best.
     pub(super) fn exploits(&self) -> Option<Note> {
-        let (results, outline) = (self.results, self.results.outline());
+        let (results, spec) = (self.results, self.results.spec());
         let sides = results.tallies().zip(1..).flat_map(|(played, number)| {
             MatchupSide::BOTH.map(|matchup_side| (played, number, matchup_side))
         });
         let exploiters = sides.filter_map(|((matchup, tally), number, matchup_side)| {
-            let side = |matchup_side: MatchupSide| outline.sides(matchup)[matchup_side];
-            let reasons = &outline.strategies[side(matchup_side).strategy].reasons;
+            let side = |matchup_side: MatchupSide| spec.sides(matchup)[matchup_side];
+            let reasons = &spec.strategies[side(matchup_side).strategy].reasons;
             reasons.iter().find(|reason| is_an_exploit(reason))?;
             let score = results.sample(tally, matchup_side).score(Z95)?.value;
             let uses = pooled::uses(reasons, &tally.sides[matchup_side].lines);
@@ -103,7 +103,7 @@ impl RunNotes<'_> {
         let (_, mut uses, number, [own, opponent]) = exploiters.max_by(|a, b| a.0.total_cmp(&b.0))?;
         uses.retain(|line| is_an_exploit(line.reason) && line.share >= Some(NOTABLE_SHARE));
         uses.sort_by_key(|line| std::cmp::Reverse(line.fired));
-        let differences = uses.iter().take(MOST_DIFFERENCES).map(|line| {
+        let differences = uses.iter().take(MAX_DIFFERENCES).map(|line| {
             let share = whole_percent(line.share.unwrap_or(0.0));
             format!("{} ({share} of `{}` decisions)", line.reason.text, line.reason.decision)
         });
@@ -116,7 +116,7 @@ impl RunNotes<'_> {
             }
             all => format!("{} learned to {all}.", own.name),
         };
-        Some(self.replay(text, &["--matchup", &number.to_string(), "--lost-by", &opponent.name]))
+        Some(self.suggest_replay(text, &["--matchup", &number.to_string(), "--lost-by", &opponent.name]))
     }
 }
 

@@ -14,14 +14,14 @@ use crate::wording::thousands;
 const POOR_SCORE: f64 = 0.25;
 
 /// An opponent, and the score against it.
-type Meeting = (usize, f64);
+type OpponentScore = (usize, f64);
 
 /// Names the most telling case, preferring the side that the scenario asks about and then a balanced side.
 pub fn lopsided_matchups(results: &Results) -> Option<String> {
-    let outline = results.outline();
+    let spec = results.spec();
     let z = corrected_z(results.matchups.len());
     let mut count = 0;
-    let mut by_side: HashMap<(usize, usize), Vec<Meeting>> = HashMap::new();
+    let mut by_side: HashMap<(usize, usize), Vec<OpponentScore>> = HashMap::new();
     for (matchup, tally) in results.tallies() {
         let Some(score) = score(results, tally, z) else { continue };
         if score.high < POOR_SCORE || score.low > 1.0 - POOR_SCORE {
@@ -32,7 +32,7 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
         }
     }
 
-    let asked = outline.asked();
+    let asked = spec.asked_side();
     let cases = results.standings().filter_map(|(point, name, standing)| {
         let mut ends = worst_and_best(by_side.get(&(point, standing.side))?);
         ends.retain(|&(_, score)| match standing.verdict {
@@ -50,8 +50,8 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
     let (_, point, name, standing, ends) =
         cases.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
 
-    let (names, sides) = (ShortNames::new(results, 30), &outline.points[point].sides);
-    let against = |&(opponent, score): &Meeting| {
+    let (names, sides) = (ShortNames::new(results, 30), &spec.points[point].sides);
+    let against = |&(opponent, score): &OpponentScore| {
         format!("{} against {}", whole_percent(score), names.of(&sides[opponent].name))
     };
     let clause = format!(
@@ -71,13 +71,13 @@ pub fn lopsided_matchups(results: &Results) -> Option<String> {
 /// The first side's score. It is exact if nothing was random and every possible first player has played.
 fn score(results: &Results, tally: &Tally, z: f64) -> Option<Interval> {
     let score = tally.estimate(z, |tally| results.sample(tally, MatchupSide::A).score(z))?;
-    let is_exact = tally.with_chance == 0 && tally.games >= results.outline().starter.distinct_games();
+    let is_exact = tally.with_chance == 0 && tally.games >= results.spec().starter.distinct_games();
     Some(if is_exact { Interval::exactly(score.value) } else { score })
 }
 
 /// The heaviest defeat and the easiest win, as far as there are any.
-fn worst_and_best(meetings: &[Meeting]) -> Vec<Meeting> {
-    let by_score = |a: &Meeting, b: &Meeting| a.1.total_cmp(&b.1);
+fn worst_and_best(meetings: &[OpponentScore]) -> Vec<OpponentScore> {
+    let by_score = |a: &OpponentScore, b: &OpponentScore| a.1.total_cmp(&b.1);
     let worst = meetings.iter().copied().min_by(by_score).filter(|(_, score)| *score < 0.5);
     let best = meetings.iter().copied().max_by(by_score).filter(|(_, score)| *score > 0.5);
     worst.into_iter().chain(best).collect()

@@ -3,7 +3,7 @@
 
 use super::{NOTABLE_SHARE, Note, RunNotes};
 use crate::output::format::whole_percent;
-use crate::output::run::pooled::{self, Use};
+use crate::output::run::pooled::{self, LineUse};
 use crate::scenario::Matchup;
 use crate::stats::{MatchupSide, Verdict};
 use crate::strategy::Reason;
@@ -16,11 +16,11 @@ impl RunNotes<'_> {
     /// A note for matchups in which both sides wait, so that the games' length reflects the lists and not the
     /// rules.
     pub(super) fn holding(&self) -> Option<Note> {
-        let outline = self.results.outline();
+        let spec = self.results.spec();
         let is_a_hold = |reason: &Reason| reason.text.split(' ').next() == Some("hold");
         let waiting = self.results.tallies().filter_map(|(matchup, tally)| {
             let [first, second] = MatchupSide::BOTH.map(|side| {
-                let strategy = outline.strategies_of(matchup)[side];
+                let strategy = spec.strategies_of(matchup)[side];
                 let uses = pooled::uses(&strategy.reasons, &tally.sides[side].lines);
                 let held: f64 =
                     uses.iter().filter(|line| is_a_hold(line.reason)).filter_map(|line| line.share).sum();
@@ -39,15 +39,15 @@ impl RunNotes<'_> {
         );
         let has_patience = |reason: &Reason| is_a_hold(reason) && reason.text.ends_with("turn < patience");
         Some(if strategy.reasons.iter().any(has_patience) {
-            self.set(text, "params.patience=1")
+            self.suggest_set(text, "params.patience=1")
         } else {
             Note::new(text)
         })
     }
 
     /// The user's own strategies that played, each with its index, its name and the uses of its lines.
-    fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<Use<'_>>)> {
-        let strategies = self.results.outline().strategies.iter().zip(fired).enumerate();
+    fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<LineUse<'_>>)> {
+        let strategies = self.results.spec().strategies.iter().zip(fired).enumerate();
         let own = strategies.filter(|(_, (strategy, fired))| strategy.is_own && !fired.is_empty());
         own.map(|(position, (strategy, fired))| {
             (position, strategy.name.as_str(), pooled::uses(&strategy.reasons, fired))
@@ -56,12 +56,12 @@ impl RunNotes<'_> {
     }
 
     /// A note that suggests replaying a game in which this strategy plays.
-    fn watch_strategy(&self, text: String, strategy: usize) -> Option<Note> {
+    fn suggest_replay_of_strategy(&self, text: String, strategy: usize) -> Option<Note> {
         let is_in = |matchup: &Matchup| {
-            self.results.outline().sides(*matchup).iter().any(|side| side.strategy == strategy)
+            self.results.spec().sides(*matchup).iter().any(|side| side.strategy == strategy)
         };
         let matchup = self.results.matchups.iter().position(is_in)?;
-        Some(self.replay(
+        Some(self.suggest_replay(
             text,
             &["--matchup", &(matchup + 1).to_string(), "--game", &self.results.run.games().start.to_string()],
         ))
@@ -80,7 +80,7 @@ impl RunNotes<'_> {
             0 => String::new(),
             more => format!(" Nor did {}: see lines.csv.", counted(more, "other line")),
         };
-        self.watch_strategy(
+        self.suggest_replay_of_strategy(
             format!(
                 "In {name}, line {line} of `{decision}` never fired: \"{}\".{others}",
                 shortened(text, 60)
@@ -93,10 +93,10 @@ impl RunNotes<'_> {
     pub(super) fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
         // Skip lists whose default is a learned player, because they are meant to fall through.
         let mut lists = self.own_strategies(fired);
-        lists.retain(|(strategy, ..)| self.results.outline().strategies[*strategy].practice.is_none());
+        lists.retain(|(strategy, ..)| self.results.spec().strategies[*strategy].practice.is_none());
         lists.iter().find_map(|(strategy, name, uses)| {
             let defaults = || uses.iter().filter(|line| line.reason.line == Reason::DEFAULT);
-            let has_lines = |default: &&Use| {
+            let has_lines = |default: &&LineUse| {
                 uses.iter().any(|line| {
                     line.reason.decision == default.reason.decision && line.reason.is_written_line()
                 })
@@ -107,7 +107,7 @@ impl RunNotes<'_> {
                 Some((line.share.filter(|share| *share > 0.5)?, format!("`{}` ", line.reason.decision)))
             });
             let (share, which) = in_one.or((overall > 0.5).then(|| (overall, String::new())))?;
-            self.watch_strategy(
+            self.suggest_replay_of_strategy(
                 format!(
                     "In {name}, {} of {which}decisions fell through to the default.",
                     whole_percent(share)
@@ -118,14 +118,17 @@ impl RunNotes<'_> {
     }
 
     pub(super) fn losing_strategy(&self) -> Option<Note> {
-        let outline = self.results.outline();
+        let spec = self.results.spec();
         let (_, name, _) = self.results.standings().find(|&(point, _, standing)| {
-            let sides = &outline.points[point].sides;
+            let sides = &spec.points[point].sides;
             let strategy = sides[standing.side].strategy;
             standing.verdict == Verdict::Underpowered
-                && outline.strategies[strategy].is_own
+                && spec.strategies[strategy].is_own
                 && sides.iter().any(|side| side.strategy != strategy)
         })?;
-        Some(self.replay(format!("To see why {name} loses, read a game that it lost."), &["--lost-by", name]))
+        Some(self.suggest_replay(
+            format!("To see why {name} loses, read a game that it lost."),
+            &["--lost-by", name],
+        ))
     }
 }

@@ -1,10 +1,10 @@
 //! Estimates one seat's expected score from a position, whichever strategies play. The `feel` command fits an
 //! estimator by TD(λ) to games that it only watches.
 
-use super::lessons::Lessons;
-use super::method::Method;
-use super::net::Net;
-use crate::game::{Game, Rng, Senses};
+use super::hyperparameters::Hyperparameters;
+use super::network::Network;
+use super::samples::SampleBuffer;
+use crate::game::{Features, Game, Rng};
 
 /// The λ of TD(λ): how much a position's target depends on later results, rather than on the next estimate
 /// alone.
@@ -12,25 +12,29 @@ const LAMBDA: f32 = 0.7;
 
 /// One seat's value network, and the samples that it is yet to be trained on.
 pub struct ValueEstimator {
-    hyperparameters: Method,
-    network: Net,
-    samples: Lessons,
+    hyperparameters: Hyperparameters,
+    network: Network,
+    samples: SampleBuffer,
 }
 
 impl ValueEstimator {
     /// An untrained estimator for a game with this number of input features.
     pub fn new(game: &impl Game, inputs: usize, rng: &mut Rng) -> Self {
-        let hyperparameters = Method::of(game);
-        Self { hyperparameters, network: hyperparameters.untaught(inputs, rng), samples: Lessons::default() }
+        let hyperparameters = Hyperparameters::for_game(game);
+        Self {
+            hyperparameters,
+            network: hyperparameters.untrained_network(inputs, rng),
+            samples: SampleBuffer::default(),
+        }
     }
 
     /// The expected score, from 0 to 1, of the position with these features.
-    pub fn estimate(&self, features: &Senses) -> f32 {
-        self.network.forward(&mut self.network.at_rest(), features.marks(), features.measures())
+    pub fn estimate(&self, features: &Features) -> f32 {
+        self.network.forward(&mut self.network.hidden_bias(), features.binary(), features.numeric())
     }
 
     /// Keeps a position of the current game as a training sample.
-    pub fn add_sample(&mut self, features: &Senses) {
+    pub fn add_sample(&mut self, features: &Features) {
         self.samples.add(features);
     }
 
@@ -51,6 +55,6 @@ impl ValueEstimator {
 
     /// Trains on the waiting samples once, and drops them. `progress` runs from 0 to 1 over the whole fit.
     pub fn train(&mut self, progress: f32, rng: &mut Rng) {
-        self.samples.teach(&mut self.network, self.hyperparameters.rate(progress), 1, rng);
+        self.samples.train_and_clear(&mut self.network, self.hyperparameters.learning_rate(progress), 1, rng);
     }
 }

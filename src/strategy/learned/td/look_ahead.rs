@@ -4,32 +4,37 @@
 //! `expert` draws two of its best moves at random, and evaluates the next decision after each. That catches
 //! most blunders among those moves.
 
-use super::weigher::{LEVEL, narrowed};
-use super::{Net, Weigher};
-use crate::game::{Game, Move, Rng, Stepped, View, step};
+use super::evaluator::{BEHIND_THRESHOLD, scaled_gap};
+use super::{MoveEvaluator, Network};
+use crate::game::{Game, Move, Rng, StepResult, View, step};
 
 /// Two moves count as close if their expected scores differ by less than this, in an even position.
-const CLOSE: f32 = 0.15;
+const CLOSE_GAP: f32 = 0.15;
 
 /// Returns the move that `expert` makes, and its expected score. In a game with chance or hidden information,
 /// that is simply the network's best move.
-pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rng: &mut Rng) -> (Move, f32) {
-    let best @ (_, best_score) = evaluator.as_an_expert(network, view, 0.0, rng);
-    let Some(perfect_information) = view.game().open() else { return best };
-    let gap = narrowed(CLOSE, best_score);
+pub fn choose<G: Game>(
+    evaluator: &mut MoveEvaluator,
+    network: &Network,
+    view: View<G>,
+    rng: &mut Rng,
+) -> (Move, f32) {
+    let best @ (_, best_score) = evaluator.best_for_expert(network, view, 0.0, rng);
+    let Some(perfect_information) = view.game().perfect_information() else { return best };
+    let gap = scaled_gap(CLOSE_GAP, best_score);
     // A player who is behind can only hope for an opponent's error, and looking ahead assumes that there is
     // none.
-    if best_score < LEVEL {
+    if best_score < BEHIND_THRESHOLD {
         return best;
     }
     let Some(drawn) = draw_two(evaluator.scores(), best_score - gap, gap, rng) else { return best };
     let [first, second] = drawn.map(|(choice, score)| {
-        let mut after = view.copy(perfect_information);
+        let mut after = view.copy_state(perfect_information);
         let next_score = match step::<G>(view.setup, &mut after, choice) {
-            Stepped::Over(outcome) => outcome.score(view.seat),
-            Stepped::Asking(seat, decision, legal) => {
+            StepResult::Over(outcome) => outcome.score(view.seat),
+            StepResult::Asking(seat, decision, legal) => {
                 let next = View::<G>::new(view.setup, &after, seat, decision, legal);
-                evaluator.weigh(network, next.with_candidates());
+                evaluator.evaluate(network, next.with_candidates());
                 if seat == view.seat { evaluator.best_score() } else { 1.0 - evaluator.best_score() }
             }
         };
@@ -37,7 +42,11 @@ pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rn
         (choice, (score + next_score) / 2.0)
     });
     rng.note_chance(true);
-    if first.1 - second.1 >= gap * (rng.unit() - rng.unit()) as f32 { first } else { second }
+    if first.1 - second.1 >= gap * (rng.unit_interval() - rng.unit_interval()) as f32 {
+        first
+    } else {
+        second
+    }
 }
 
 /// Adds uniform noise of up to `noise` to each move that scores above `threshold`, and returns the two best
@@ -45,7 +54,7 @@ pub fn choose<G: Game>(evaluator: &mut Weigher, network: &Net, view: View<G>, rn
 fn draw_two(scores: &[(Move, f32)], threshold: f32, noise: f32, rng: &mut Rng) -> Option<[(Move, f32); 2]> {
     let mut leaders = [(None, f32::MIN); 2];
     for &(choice, score) in scores.iter().filter(|(_, score)| *score > threshold) {
-        let candidate = (Some((choice, score)), score + noise * rng.unit() as f32);
+        let candidate = (Some((choice, score)), score + noise * rng.unit_interval() as f32);
         if candidate.1 > leaders[0].1 {
             leaders = [candidate, leaders[0]];
         } else if candidate.1 > leaders[1].1 {

@@ -4,40 +4,40 @@
 //! network to positions, through a [`ValueEstimator`].
 
 mod estimator;
-mod lessons;
+mod evaluator;
+mod hyperparameters;
 mod look_ahead;
-mod method;
-mod net;
-mod practice;
-mod weigher;
+mod network;
+mod samples;
+mod training;
 
-use super::{Course, Model, Policy, Sparring, Trainer};
+use super::{Model, Policy, Trainer, TrainingOpponents, TrainingPlan};
 use crate::error::Result;
 use crate::game::{Game, Move, Rng, View};
 pub use estimator::ValueEstimator;
-use method::Method;
-use net::Net;
-use weigher::Weigher;
+use evaluator::MoveEvaluator;
+use hyperparameters::Hyperparameters;
+use network::Network;
 
 /// Trains value networks for one game by TD(λ).
 pub struct TdTrainer<G: Game> {
     game: G,
     /// The hyperparameters of `expert`. Those of `exploiter` are derived from them.
-    hyperparameters: Method,
+    hyperparameters: Hyperparameters,
 }
 
 impl<G: Game> TdTrainer<G> {
     /// `has_built_sides` says whether the sides are built from a pool, as in `meta`.
     pub fn new(game: &G, has_built_sides: bool) -> Self {
-        let usual = Method::of(game);
+        let usual = Hyperparameters::for_game(game);
         Self {
             game: game.clone(),
             hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual },
         }
     }
 
-    fn model(&self, network: Net) -> Box<dyn Model<G>> {
-        Box::new(TdModel { network, move_noise: self.hyperparameters.close })
+    fn model(&self, network: Network) -> Box<dyn Model<G>> {
+        Box::new(TdModel { network, move_noise: self.hyperparameters.move_noise })
     }
 }
 
@@ -48,39 +48,39 @@ impl<G: Game> Trainer<G> for TdTrainer<G> {
 
     /// A game's trainers differ only in whether the sides are built, and the move noise shows that.
     fn settings_key(&self) -> u128 {
-        self.hyperparameters.close.to_bits().into()
+        self.hyperparameters.move_noise.to_bits().into()
     }
 
     fn train(
         &self,
-        plan: &Course<G>,
+        plan: &TrainingPlan<G>,
         member: usize,
         games: u64,
         keep_going: &dyn Fn() -> bool,
     ) -> Result<Option<Box<dyn Model<G>>>> {
-        let hyperparameters = match plan.sparring {
-            Sparring::Partners(_) => self.hyperparameters,
-            Sparring::Opponent(..) => self.hyperparameters.for_an_exploiter(&self.game),
+        let hyperparameters = match plan.opponents {
+            TrainingOpponents::Pool(_) => self.hyperparameters,
+            TrainingOpponents::Fixed(..) => self.hyperparameters.for_an_exploiter(&self.game),
         };
-        let network = practice::train_network(plan, hyperparameters, member, games, keep_going)?;
+        let network = training::train_network(plan, hyperparameters, member, games, keep_going)?;
         Ok(network.map(|network| self.model(network)))
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>> {
-        Net::from_bytes(bytes).map(|network| self.model(network))
+        Network::from_bytes(bytes).map(|network| self.model(network))
     }
 }
 
 /// A trained value network.
 struct TdModel {
-    network: Net,
+    network: Network,
     /// The noise that `expert` plays with. See [`Hyperparameters::move_noise`].
     move_noise: f32,
 }
 
 impl<G: Game> Model<G> for TdModel {
     fn policy(&self, is_exploiter: bool) -> Box<dyn Policy<G> + '_> {
-        Box::new(TdPolicy { model: self, is_exploiter, evaluator: Weigher::default() })
+        Box::new(TdPolicy { model: self, is_exploiter, evaluator: MoveEvaluator::default() })
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -93,7 +93,7 @@ struct TdPolicy<'a> {
     model: &'a TdModel,
     /// An exploiter always makes the move that scores highest, with no masking, noise or look-ahead.
     is_exploiter: bool,
-    evaluator: Weigher,
+    evaluator: MoveEvaluator,
 }
 
 impl<G: Game> Policy<G> for TdPolicy<'_> {
@@ -102,14 +102,14 @@ impl<G: Game> Policy<G> for TdPolicy<'_> {
         if self.is_exploiter {
             self.evaluator.best(network, view, rng)
         } else if *move_noise > 0.0 {
-            self.evaluator.as_an_expert(network, view, *move_noise, rng)
+            self.evaluator.best_for_expert(network, view, *move_noise, rng)
         } else {
             look_ahead::choose(&mut self.evaluator, network, view, rng)
         }
     }
 
     fn evaluate(&mut self, view: View<G>) -> &[(Move, f32)] {
-        self.evaluator.weigh(&self.model.network, view)
+        self.evaluator.evaluate(&self.model.network, view)
     }
 }
 
@@ -118,7 +118,7 @@ impl<G: Game> Policy<G> for TdPolicy<'_> {
 pub fn random_model<G: Game>() -> &'static dyn Model<G> {
     use std::sync::LazyLock;
     static MODEL: LazyLock<TdModel> = LazyLock::new(|| TdModel {
-        network: Net::new(Net::MOST_INPUTS, 0.15, &mut Rng::from_seed(1)),
+        network: Network::new(Network::MAX_INPUTS, 0.15, &mut Rng::from_seed(1)),
         move_noise: 0.0,
     });
     &*MODEL

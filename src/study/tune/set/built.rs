@@ -8,22 +8,22 @@ use super::probe::ProbeGames;
 use super::survey::{CardStanding, Fault, Spot, Survey};
 use crate::error::Result;
 use crate::game::mix;
-use crate::scenario::{Building, Scenario};
+use crate::scenario::{BuildSpace, Scenario};
 use crate::stats::{Interval, MatchupSide, Verdict};
 use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
-use crate::study::{Runner, Stop, scouting};
+use crate::study::{Runner, Stop, pilot_run};
 
 /// Only the final verdicts need several panels of experts: one shows where to edit.
 pub fn judge(
-    (cards, building): (&TunableCards, &Building),
+    (cards, building): (&TunableCards, &BuildSpace),
     scenario: &Scenario,
     is_final: bool,
     runner: &mut Runner,
 ) -> Result<Survey, Stop> {
-    let (outline, building) = (&scenario.outline, building.in_lineup(scenario.lineups[0].clone()));
-    let mut search = DoubleOracle::new(&building, scouting::stand_in(scenario), outline)?;
-    let panels = if is_final { meta::panels(&building, outline) } else { 1 };
-    let metagame = meta::find(&mut search, outline, panels, runner)?;
+    let (spec, building) = (&scenario.spec, building.with_lineup(scenario.lineups[0].clone()));
+    let mut search = DoubleOracle::new(&building, pilot_run::proxy_strategy(scenario), spec)?;
+    let panels = if is_final { meta::panel_count(&building, spec) } else { 1 };
+    let metagame = meta::search_and_judge(&mut search, spec, panels, runner)?;
     let standings = (0..metagame.pools.len()).flat_map(|pool| of_a_pool(cards, &metagame, pool));
     let names = || [0, 1].map(|pool| metagame.pools[pool].pool.name.clone());
     Ok(Survey {
@@ -31,7 +31,7 @@ pub fn judge(
         evenness: metagame.evenness.map(|(edge, verdict)| (names(), fault(edge, verdict))),
         is_of_new_cards: metagame.has_new_cards(),
         metagame: Some(metagame),
-        experts: building.needs_a_course().then(|| search.building().ready.lineup.clone()),
+        experts: building.needs_training_on_builds().then(|| search.building().ready.lineup.clone()),
         ..Survey::default()
     })
 }
@@ -49,7 +49,7 @@ fn of_a_pool(cards: &TunableCards, metagame: &Metagame, number: usize) -> Vec<Ca
             card: cards.position(&card.offer.name)?,
             name: card.offer.name.clone(),
             group: format!("{}: {}", own.pool.name, own.pool.parts[card.part].column),
-            fault: fault(need, pick.verdict.like()),
+            fault: fault(need, pick.verdict.as_rating_verdict()),
             has_an_optional_drawback: false,
             leverage,
             tilt: if side == MatchupSide::A { 1.0 } else { -1.0 },
@@ -73,7 +73,7 @@ fn is_on_both_sides(metagame: &Metagame, pool: usize, pick: &Pick) -> bool {
 /// The best build with a card, against the other mix. Where that holds the card too, the best build without it plays as
 /// many games, which count for the opponent: what the edit does for the opponents then cancels.
 pub fn plan(
-    building: &Building,
+    building: &BuildSpace,
     metagame: &Metagame,
     (pool, pick): (usize, usize),
     seed: u64,

@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::Result;
-use crate::game::Sheets;
-use crate::game::set::Dial;
+use crate::game::SheetSupport;
+use crate::game::set::TunableParameter;
 use crate::input::sheet::{self, Changes};
 use crate::input::{Node, Table, Value, text};
-use crate::scenario::{Building, GameKind, Scenario, WITH, game_of};
+use crate::scenario::{BuildSpace, GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
 /// A value for each of a card's dials.
@@ -18,7 +18,7 @@ pub struct TunableCard {
     table: String,
     keys: Table,
     /// One that may not be turned allows only its own value.
-    dials: Vec<Dial>,
+    parameters: Vec<TunableParameter>,
     /// It has a number that could change, but for `lock` or the scenario's own keys for it.
     pub is_locked: bool,
 }
@@ -35,7 +35,7 @@ pub struct CardEdit {
 pub struct TunableCards<'a> {
     pub scenario: &'a Scenario,
     /// Where the set is balanced for players who build their own sides.
-    pub building: Option<&'a Building>,
+    pub building: Option<&'a BuildSpace>,
     pub game: Box<dyn GameKind>,
     /// The sheet as it was read.
     bytes: &'a [u8],
@@ -45,7 +45,7 @@ pub struct TunableCards<'a> {
 
 impl TunableCard {
     pub fn as_written(&self) -> Version {
-        self.dials.iter().map(|dial| dial.value).collect()
+        self.parameters.iter().map(|parameter| parameter.value).collect()
     }
 
     /// How far a version is from the card as written.
@@ -53,20 +53,20 @@ impl TunableCard {
         self.points_where(version, |_| true)
     }
 
-    fn points_where(&self, version: &Version, counts: impl Fn(&Dial) -> bool) -> u32 {
-        let counted = self.dials.iter().zip(version).filter(|(dial, _)| counts(dial));
-        counted.map(|(dial, value)| value.abs_diff(dial.value) / dial.step as u32).sum()
+    fn points_where(&self, version: &Version, counts: impl Fn(&TunableParameter) -> bool) -> u32 {
+        let counted = self.parameters.iter().zip(version).filter(|(parameter, _)| counts(parameter));
+        counted.map(|(parameter, value)| value.abs_diff(parameter.value) / parameter.step as u32).sum()
     }
 
     pub fn allows(&self, version: &Version) -> bool {
-        self.dials.iter().zip(version).all(|(dial, value)| dial.allowed.contains(value))
+        self.parameters.iter().zip(version).all(|(parameter, value)| parameter.allowed.contains(value))
     }
 
     /// The versions with one dial turned by so many steps, either way.
     pub fn neighbours(&self, version: &Version, steps: i32) -> Vec<Version> {
         let mut neighbours = Vec::new();
-        for (position, dial) in self.dials.iter().enumerate() {
-            for turn in [-steps * dial.step, steps * dial.step] {
+        for (position, parameter) in self.parameters.iter().enumerate() {
+            for turn in [-steps * parameter.step, steps * parameter.step] {
                 let mut neighbour = version.clone();
                 neighbour[position] += turn;
                 neighbours.extend(self.allows(&neighbour).then_some(neighbour));
@@ -78,9 +78,11 @@ impl TunableCard {
     /// The versions with one dial a step nearer to where it was written, or all the way back.
     pub fn smaller_edits(&self, version: &Version) -> Vec<Version> {
         let mut smaller = Vec::new();
-        for (position, dial) in self.dials.iter().enumerate() {
-            let step_back = version[position] + dial.step * (dial.value - version[position]).signum();
-            for value in [step_back, dial.value].into_iter().filter(|value| *value != version[position]) {
+        for (position, parameter) in self.parameters.iter().enumerate() {
+            let step_back =
+                version[position] + parameter.step * (parameter.value - version[position]).signum();
+            for value in [step_back, parameter.value].into_iter().filter(|value| *value != version[position])
+            {
                 let mut other = version.clone();
                 other[position] = value;
                 smaller.push(other);
@@ -89,17 +91,17 @@ impl TunableCard {
         smaller
     }
 
-    fn hold(&mut self, is_held: impl Fn(&Dial) -> bool) -> bool {
+    fn hold(&mut self, is_held: impl Fn(&TunableParameter) -> bool) -> bool {
         let mut has_held_any = false;
-        for dial in self.dials.iter_mut().filter(|dial| is_held(dial)) {
-            (dial.allowed, has_held_any) = (dial.value..=dial.value, true);
+        for parameter in self.parameters.iter_mut().filter(|parameter| is_held(parameter)) {
+            (parameter.allowed, has_held_any) = (parameter.value..=parameter.value, true);
         }
         has_held_any
     }
 }
 
 impl<'a> TunableCards<'a> {
-    pub fn new(scenario: &'a Scenario, building: Option<&'a Building>) -> Result<Self> {
+    pub fn new(scenario: &'a Scenario, building: Option<&'a BuildSpace>) -> Result<Self> {
         let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
         let (new_sheets, stored) = (scenario.new_sheets(), &scenario.stored.sheets);
         let (key, names) = if new_sheets.is_empty() {
@@ -119,18 +121,19 @@ impl<'a> TunableCards<'a> {
                 let keys = keys.table(name)?.clone();
                 let (name, table) = (name.to_owned(), table.to_owned());
                 let mut card = TunableCard {
-                    dials: sheets.dials(&keys),
+                    parameters: sheets.tunable_parameters(&keys),
                     name,
                     table,
                     keys: keys.clone(),
                     is_locked: false,
                 };
                 let row = scenario.rows.get(&card.name);
-                card.hold(|dial| row.is_none_or(|row| sheets.cell(row, &keys, dial.key).is_none()));
+                card.hold(|parameter| row.is_none_or(|row| sheets.cell(row, &keys, parameter.key).is_none()));
                 // What the scenario says of a card would hide a change in the sheet.
                 let own = scenario.keys.table("a scenario")?;
                 let (table, name) = (card.table.clone(), card.name.clone());
-                card.is_locked = card.hold(|dial| own.at(&[&table, &name, dial.key]).is_some());
+                card.is_locked =
+                    card.hold(|parameter| own.get_path(&[&table, &name, parameter.key]).is_some());
                 all.push(card);
             }
         }
@@ -140,7 +143,7 @@ impl<'a> TunableCards<'a> {
         Ok(Self { scenario, building, game, bytes: &scenario.sheet_files[position].1, all })
     }
 
-    fn sheets(&self) -> &dyn Sheets {
+    fn sheets(&self) -> &dyn SheetSupport {
         self.game.card_sheets().expect("these cards were read from a sheet")
     }
 
@@ -164,7 +167,7 @@ impl<'a> TunableCards<'a> {
         let text = |text: &str| Node::new_text(text, &self.scenario.keys.at);
         self.scenario.varied(|document| {
             for (card, version) in self.changed(versions) {
-                for (key, value) in self.sheets().turned(&card.keys, version) {
+                for (key, value) in self.sheets().changed_keys(&card.keys, version) {
                     document.set(&[card.table.clone(), card.name.clone(), key.into()], text(&value))?;
                 }
             }
@@ -176,12 +179,15 @@ impl<'a> TunableCards<'a> {
         let mut edits = Vec::new();
         for (card, version) in self.changed(versions) {
             // A key that is blank in the sheet is shown by its value.
-            let before: IndexMap<_, _> =
-                self.sheets().turned(&self.keys_of(card, version), &card.as_written()).into_iter().collect();
-            for (key, after) in self.sheets().turned(&card.keys, version) {
+            let before: IndexMap<_, _> = self
+                .sheets()
+                .changed_keys(&self.keys_of(card, version), &card.as_written())
+                .into_iter()
+                .collect();
+            for (key, after) in self.sheets().changed_keys(&card.keys, version) {
                 let before =
                     card.keys.get(key).map(Node::label).or(before.get(key).cloned()).unwrap_or_default();
-                let points = card.points_where(version, |dial| dial.key == key);
+                let points = card.points_where(version, |parameter| parameter.key == key);
                 edits.push(CardEdit { card: card.name.clone(), key, before, after, points });
             }
         }
@@ -190,7 +196,7 @@ impl<'a> TunableCards<'a> {
 
     fn keys_of(&self, card: &TunableCard, version: &Version) -> Table {
         let mut keys = card.keys.clone();
-        for (key, value) in self.sheets().turned(&card.keys, version) {
+        for (key, value) in self.sheets().changed_keys(&card.keys, version) {
             keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
         }
         keys
@@ -201,7 +207,7 @@ impl<'a> TunableCards<'a> {
         let (rows, mut changes) = (&self.scenario.rows, Changes::default());
         for (card, version) in self.changed(versions) {
             let (row, keys) = (&rows[&card.name], self.keys_of(card, version));
-            for (key, _) in self.sheets().turned(&card.keys, version) {
+            for (key, _) in self.sheets().changed_keys(&card.keys, version) {
                 self.sheets()
                     .cell(row, &keys, key)
                     .into_iter()
@@ -209,10 +215,10 @@ impl<'a> TunableCards<'a> {
             }
         }
         let own = self.scenario.keys.table("a scenario")?;
-        let sides = &self.scenario.outline.points[0].sides;
+        let sides = &self.scenario.spec.points[0].sides;
         let in_play = self.all.iter().filter(|card| {
-            let is_named =
-                own.at(&[&card.table, &card.name]).is_some() || sides.iter().any(|it| it.name == card.name);
+            let is_named = own.get_path(&[&card.table, &card.name]).is_some()
+                || sides.iter().any(|it| it.name == card.name);
             let hidden = card.keys.get(sheet::HIDDEN).map(|flag| &flag.value);
             !matches!(hidden, Some(Value::Flag(true))) || is_named
         });
@@ -226,8 +232,9 @@ impl<'a> TunableCards<'a> {
 /// A lock is a card's name, a key, or a name and then a key.
 fn apply_lock(cards: &mut [TunableCard], lock: &Node) -> Result<()> {
     let typed = lock.name("lock")?;
-    let keys: IndexSet<&str> = cards.iter().flat_map(|card| &card.dials).map(|dial| dial.key).collect();
-    let key_named = |word: &str| keys.get(&*text::plain(word)).copied();
+    let keys: IndexSet<&str> =
+        cards.iter().flat_map(|card| &card.parameters).map(|parameter| parameter.key).collect();
+    let key_named = |word: &str| keys.get(&*text::normalize_keyword(word)).copied();
     let card_named = |name: &str| cards.iter().position(|card| text::same_name(&card.name, name.trim()));
     let both = typed.trim().rsplit_once(' ').and_then(|(name, key)| card_named(name).zip(key_named(key)));
     let (card, key) = match (card_named(&typed), key_named(&typed), both) {
@@ -243,7 +250,7 @@ fn apply_lock(cards: &mut [TunableCard], lock: &Node) -> Result<()> {
     for (_, locked) in
         cards.iter_mut().enumerate().filter(|(position, _)| card.is_none_or(|card| card == *position))
     {
-        locked.is_locked |= locked.hold(|dial| key.is_none_or(|key| key == dial.key));
+        locked.is_locked |= locked.hold(|parameter| key.is_none_or(|key| key == parameter.key));
     }
     Ok(())
 }

@@ -14,8 +14,8 @@ use indexmap::IndexSet;
 use crate::error::Result;
 use crate::input::Table;
 use crate::results::Run;
-use crate::scenario::{Building, Outline, Scenario};
-use crate::stats::{SortByFigure, Verdict};
+use crate::scenario::{BuildSpace, RunSpec, Scenario};
+use crate::stats::{SortByFloat, Verdict};
 use crate::study::meta::PickVerdict;
 use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
@@ -36,9 +36,9 @@ pub struct TunedSet {
     pub after: Survey,
     /// The cards that are still off, the worst first.
     pub unfixed: Vec<(String, Obstacle)>,
-    pub outline: Outline,
+    pub spec: RunSpec,
     /// As [`SetSearch::stand_in`].
-    pub stand_in: Option<&'static str>,
+    pub proxy_strategy: Option<&'static str>,
     /// Whether its cards are dealt or picked, and so are not sides that `run` judges.
     pub is_dealt: bool,
     pub last_seed: u64,
@@ -75,7 +75,7 @@ pub struct SetTuner<'a> {
 }
 
 impl<'a> SetTuner<'a> {
-    pub fn new(name: &'a str, scenario: &'a Scenario, building: Option<&'a Building>) -> Result<Self> {
+    pub fn new(name: &'a str, scenario: &'a Scenario, building: Option<&'a BuildSpace>) -> Result<Self> {
         let keys =
             scenario.keys.table("a scenario")?.get("tune").map(|keys| keys.table("[tune]")).transpose()?;
         if let Some((key, at, _)) =
@@ -88,7 +88,7 @@ impl<'a> SetTuner<'a> {
         scenario.check_one_point()?;
         let cards = TunableCards::new(scenario, building)?;
         let is_a_side = |card: &cards::TunableCard| {
-            scenario.outline.points[0].sides.iter().any(|side| side.name == card.name)
+            scenario.spec.points[0].sides.iter().any(|side| side.name == card.name)
         };
         if building.is_none() && !cards.game.deals() && !cards.all.iter().any(is_a_side) {
             return Err(scenario
@@ -117,7 +117,7 @@ impl<'a> SetTuner<'a> {
     }
 
     fn search(&self, runner: &mut Runner) -> Result<TunedSet, Stop> {
-        let (cards, outline) = (&self.cards, skill::outline_with_skill(self.cards.scenario, runner)?);
+        let (cards, spec) = (&self.cards, skill::spec_with_skill(self.cards.scenario, runner)?);
         let mut search = SetSearch::new(cards, self.budget);
         let (best, is_complete) = match search.run(runner) {
             Ok(()) => (search.tried.last(), true),
@@ -132,10 +132,10 @@ impl<'a> SetTuner<'a> {
             before: search.tried[0].survey.clone(),
             unfixed: self.unfixed(after, &search),
             after: after.clone(),
-            outline: outline.clone(),
-            stand_in: search.stand_in,
+            spec: spec.clone(),
+            proxy_strategy: search.proxy_strategy,
             is_dealt: cards.game.deals() || cards.building.is_some(),
-            last_seed: seed.unwrap_or(outline.seed),
+            last_seed: seed.unwrap_or(spec.seed),
             is_complete,
         })
     }

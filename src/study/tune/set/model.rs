@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::cards::Version;
 use super::survey::{Spot, Survey};
-use crate::stats::{SortByFigure, median};
+use crate::stats::{SortByFloat, median};
 
 /// What faults are worth, in points of edits.
 #[derive(Clone, Copy)]
@@ -148,7 +148,7 @@ impl<'a> Model<'a> {
         let standings = self.survey.standings.iter().filter(|it| it.card == card);
         let (doubted, trusted): (Vec<_>, Vec<_>) =
             standings.partition(|it| it.fault.is_disputed || it.has_an_optional_drawback);
-        !doubted.is_empty() && trusted.iter().all(|it| !it.fault.verdict.is_off())
+        !doubted.is_empty() && trusted.iter().all(|it| !it.fault.verdict.is_unbalanced())
     }
 
     /// Of the set as it was surveyed, in points of edits. Lower is better.
@@ -287,7 +287,7 @@ mod tests {
             standings: edges.iter().enumerate().map(standing).collect(),
             evenness: None,
             is_mirrored: false,
-            rout_by_the_starter: None,
+            dominant_first_player_score: None,
             is_of_new_cards: false,
             metagame: None,
             experts: None,
@@ -365,7 +365,7 @@ mod tests {
     fn the_choice_is_nearly_always_as_good_as_brute_force_finds() {
         let (mut rng, mut misses) = (Rng::from_seed(1), 0);
         for _ in 0..200 {
-            let mut within = |reach: f64| reach * (2.0 * rng.unit() - 1.0);
+            let mut within = |reach: f64| reach * (2.0 * rng.unit_interval() - 1.0);
             let survey = survey(&[(); 5].map(|()| within(0.1)));
             let candidates = [(); 5].map(|()| versions(&[(1, within(0.08)), (2, within(0.15))]));
             let model = Model::new(&survey, 0.05, f64::INFINITY);

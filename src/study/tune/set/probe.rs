@@ -6,9 +6,9 @@ use super::built;
 use super::cards::{TunableCards, Version};
 use super::survey::{Spot, Survey};
 use crate::engine::MatchupWork;
-use crate::playing::Dealing;
+use crate::playing::DealMode;
 use crate::scenario::{Lineup, ReadyMatchup};
-use crate::stats::{CardTally, Games, MatchupSide};
+use crate::stats::{CardTally, MatchupSide, ResultCounts};
 use crate::study::{Runner, Stop};
 
 /// So many scenarios are held in memory at once.
@@ -51,10 +51,10 @@ impl Prober<'_> {
             played.extend(self.play(stage, probes, games, runner)?);
         }
         let (before, after) = played.split_at(unchanged.len());
-        let moves = |((card, _), after): (&Probe, &Option<Vec<Games>>)| {
+        let moves = |((card, _), after): (&Probe, &Option<Vec<ResultCounts>>)| {
             let both = before[unchanged.get_index_of(card)?].as_ref()?.iter().zip(after.as_ref()?);
-            let moved = |(before, after): (&Games, &Games)| {
-                let stalls = after.decided() < self.cards.scenario.outline.judging.decided;
+            let moved = |(before, after): (&ResultCounts, &ResultCounts)| {
+                let stalls = after.decided() < self.cards.scenario.spec.judging.decided;
                 (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
             };
             both.map(moved).collect()
@@ -68,7 +68,7 @@ impl Prober<'_> {
         probes: &[Probe],
         games: u64,
         runner: &mut Runner,
-    ) -> Result<Vec<Option<Vec<Games>>>, Stop> {
+    ) -> Result<Vec<Option<Vec<ResultCounts>>>, Stop> {
         let plans: Vec<_> = probes.iter().map(|(card, version)| self.plans(*card, version)).collect();
         // Games of their own for each size of probe, so that a second look is a fresh one.
         let work = plans.iter().flatten().flatten().flatten().map(|(it, _, share)| {
@@ -82,12 +82,12 @@ impl Prober<'_> {
         let mut tallies = tallies?.into_iter();
         let mut games_of = |plan: &ProbeGames, name: &str| {
             let each = plan.iter().zip(&mut tallies).map(|((ready, side, _), tally)| match ready.dealing {
-                Dealing::Holding(..) if may_be_gained => {
+                DealMode::Holding(..) if may_be_gained => {
                     tally.sides[*side].cards.get(name).map(CardTally::dealt).unwrap_or_default()
                 }
-                _ => Games::of(&tally, *side),
+                _ => ResultCounts::of(&tally, *side),
             });
-            each.fold(Games::default(), |sum, games| sum + games)
+            each.fold(ResultCounts::default(), |sum, games| sum + games)
         };
         let of_a_probe = |(plans, (card, _)): (&Option<Vec<ProbeGames>>, &Probe)| {
             Some(plans.as_ref()?.iter().map(|plan| games_of(plan, &self.cards.all[*card].name)).collect())
@@ -106,12 +106,12 @@ impl Prober<'_> {
         };
         let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
             Spot::DealtAlone(matchup_side, number) => Some((
-                dealt(ready, matchup_side, Dealing::HoldingAlone(matchup_side, number)),
+                dealt(ready, matchup_side, DealMode::HoldingAlone(matchup_side, number)),
                 matchup_side,
                 1.0,
             )),
             Spot::Dealt(matchup_side, number) => {
-                Some((dealt(ready, matchup_side, Dealing::Holding(matchup_side, number)), matchup_side, 1.0))
+                Some((dealt(ready, matchup_side, DealMode::Holding(matchup_side, number)), matchup_side, 1.0))
             }
             Spot::Side(side) => Some((
                 ready.clone(),
@@ -126,7 +126,7 @@ impl Prober<'_> {
         };
         let plan = |spot: Spot| match (spot, self.cards.building.zip(self.survey.metagame.as_ref())) {
             (Spot::Built { pool, pick, .. }, Some((building, metagame))) => {
-                built::plan(&building.in_lineup(pools()), metagame, (pool, pick), self.seed).ok()
+                built::plan(&building.with_lineup(pools()), metagame, (pool, pick), self.seed).ok()
             }
             _ => Some(matchups.iter().filter_map(|ready| with_the_card(ready, spot)).collect()),
         };

@@ -11,8 +11,8 @@ use super::model::{Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
-use crate::stats::SortByFigure;
-use crate::study::{Bound, Runner, Stop, meta, scouting};
+use crate::stats::SortByFloat;
+use crate::study::{Bound, Runner, Stop, meta, pilot_run};
 
 /// How often the set is judged at most, and how many rounds of edits may lie between.
 const JUDGINGS: u64 = 3;
@@ -43,7 +43,7 @@ pub struct SetSearch<'a> {
     budget: f64,
     effort: StageGames,
     /// Plays the single cards, where the scenario's own strategy is too slow to.
-    pub stand_in: Option<&'static str>,
+    pub proxy_strategy: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
     pub tried: Vec<TriedSet>,
 }
@@ -58,7 +58,7 @@ pub struct TriedSet {
 
 impl<'a> SetSearch<'a> {
     pub fn new(cards: &'a TunableCards, budget: f64) -> Self {
-        let outline = &cards.scenario.outline;
+        let spec = &cards.scenario.spec;
         // A side plays several matchups, and a card is dealt in only some games of one.
         let shares = match cards.game.deals() {
             _ if cards.building.is_some() => [1, 20, 4],
@@ -67,18 +67,21 @@ impl<'a> SetSearch<'a> {
             true => [3, 300, 25],
             false => [1, 20, 2],
         };
-        let [survey, step, check] = shares.map(|share| outline.games.div_ceil(share));
-        let stand_in = scouting::stand_in(cards.scenario);
-        Self { cards, budget, effort: StageGames { survey, step, check }, stand_in, tried: Vec::new() }
+        let [survey, step, check] = shares.map(|share| spec.games.div_ceil(share));
+        let proxy_strategy = pilot_run::proxy_strategy(cards.scenario);
+        Self { cards, budget, effort: StageGames { survey, step, check }, proxy_strategy, tried: Vec::new() }
     }
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
     pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let (outline, is_built) = (&self.cards.scenario.outline, self.cards.building.is_some());
-        let (judgings, bound) =
-            if is_built { (JUDGINGS_IF_BUILT, meta::bound(outline)) } else { (JUDGINGS, Bound::AtMost) };
+        let (spec, is_built) = (&self.cards.scenario.spec, self.cards.building.is_some());
+        let (judgings, bound) = if is_built {
+            (JUDGINGS_IF_BUILT, meta::estimate_bound(spec))
+        } else {
+            (JUDGINGS, Bound::AtMost)
+        };
         runner.begin_job(self.most_games(), bound, None);
-        let mut judged = self.judge(self.cards.as_written(), outline.seed, false, runner)?;
+        let mut judged = self.judge(self.cards.as_written(), spec.seed, false, runner)?;
         for number in 1..judgings {
             let Some(edited) = self.edit(judged, mix(self.fresh_seed(number)), runner)? else { break };
             judged = self.judge(edited, self.fresh_seed(number), false, runner)?;
@@ -94,7 +97,7 @@ impl<'a> SetSearch<'a> {
     }
 
     fn fresh_seed(&self, number: u64) -> u64 {
-        mix(self.cards.scenario.outline.seed ^ mix(number)) % 1_000_000_000
+        mix(self.cards.scenario.spec.seed ^ mix(number)) % 1_000_000_000
     }
 
     pub fn best(&self, may_be_it: fn(&&TriedSet) -> bool) -> Option<&TriedSet> {
@@ -125,7 +128,8 @@ impl<'a> SetSearch<'a> {
 
     /// `None` where no edit helps the version at `judged`.
     fn edit(&mut self, judged: usize, seed: u64, runner: &mut Runner) -> Result<Option<Vec<Version>>, Stop> {
-        let (cards, list, is_mirrored) = (self.cards, self.stand_in, self.tried[judged].survey.is_mirrored);
+        let (cards, list, is_mirrored) =
+            (self.cards, self.proxy_strategy, self.tried[judged].survey.is_mirrored);
         let (mut latest, mut start, games) = (judged, None, self.effort.survey);
         let quick_survey = |versions: &[Version], runner: &mut Runner| {
             let scenario = cards.scenario_with(versions, seed)?;
@@ -160,7 +164,7 @@ impl<'a> SetSearch<'a> {
     }
 
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
-        Model::new(survey, self.cards.scenario.outline.judging.margin, self.budget)
+        Model::new(survey, self.cards.scenario.spec.judging.margin, self.budget)
             .with_fine_dials(self.cards.scenario.game.conventions.has_fine_card_numbers)
     }
 
@@ -170,21 +174,21 @@ impl<'a> SetSearch<'a> {
     }
 
     pub fn can_see_small_edits(&self) -> bool {
-        self.noise() < self.cards.scenario.outline.judging.margin / 2.0
+        self.noise() < self.cards.scenario.spec.judging.margin / 2.0
     }
 
     /// If every round is played.
     fn most_games(&self) -> u64 {
-        let (outline, StageGames { survey, step, check }) = (&self.cards.scenario.outline, &self.effort);
-        let (matchups, cards) = (outline.matchups().count() as u64, self.cards.all.len() as u64);
+        let (spec, StageGames { survey, step, check }) = (&self.cards.scenario.spec, &self.effort);
+        let (matchups, cards) = (spec.matchups().count() as u64, self.cards.all.len() as u64);
         let steps: usize =
             self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
         let probes = (2 * steps as u64 * step + cards * CHECKS as u64 * check / 2)
             * (2 * matchups).div_ceil(cards.max(2));
         if let Some(building) = self.cards.building {
-            return JUDGINGS_IF_BUILT * (meta::games_in_all(building, outline) + probes);
+            return JUDGINGS_IF_BUILT * (meta::estimated_games(building, spec) + probes);
         }
-        let judging = matchups * outline.games + scouting::games(self.cards.scenario);
+        let judging = matchups * spec.games + pilot_run::pilot_games(self.cards.scenario);
         JUDGINGS * judging + (JUDGINGS - 1) * ROUNDS * (matchups * survey + probes)
     }
 
@@ -196,7 +200,7 @@ impl<'a> SetSearch<'a> {
     ) -> Result<Option<Vec<Version>>, Stop> {
         let mut candidates = self.candidates(model, prober, runner)?;
         let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
-        let least_move = self.noise().max(LEAST_MOVE * self.cards.scenario.outline.judging.margin);
+        let least_move = self.noise().max(LEAST_MOVE * self.cards.scenario.spec.judging.margin);
         // In a built side a list misjudges an edit by as much as the margin, and the rounds would swing to and fro.
         let checker = Prober { experts: prober.survey.experts.as_deref(), ..*prober };
         for _ in 0..CHECKS {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::cards::TunableCards;
 use crate::engine::MatchupWork;
-use crate::results::rated::Rated;
+use crate::results::rated::SetRating;
 use crate::results::{Results, Run, Shard};
-use crate::scenario::{BuildPool, Lineup, Rating, ReadyMatchup, Scenario};
+use crate::scenario::{BuildPool, Lineup, RatingSpec, ReadyMatchup, Scenario};
 use crate::stats::{Holds, Interval, Judgement, MatchupSide, Tally, Verdict};
 use crate::study::meta::{Metagame, Pick};
-use crate::study::{Runner, Stop, scouting};
+use crate::study::{Runner, Stop, pilot_run};
 
 #[derive(Clone, Default)]
 pub struct Survey {
@@ -21,7 +21,7 @@ pub struct Survey {
     /// As [`Rated::is_mirrored`].
     pub is_mirrored: bool,
     /// As [`Rated::rout_by_the_starter`].
-    pub rout_by_the_starter: Option<f64>,
+    pub dominant_first_player_score: Option<f64>,
     /// The standings are only those of an expansion, so no edit moves par.
     pub is_of_new_cards: bool,
     /// Where players build their own sides.
@@ -99,11 +99,12 @@ impl Survey {
 
     /// As `rate` judges the set, or `run` a roster.
     pub fn judge(cards: &TunableCards, scenario: &Scenario, runner: &mut Runner) -> Result<Self, Stop> {
-        let (rating, mut matchups) = (Rating::of(scenario), Self::matchups(scenario, None, false)?);
+        let (rating, mut matchups) =
+            (RatingSpec::for_scenario(scenario), Self::matchups(scenario, None, false)?);
         if rating.is_of_dealt_games() {
-            matchups = vec![scouting::for_verdicts(scenario, &rating, runner)?];
+            matchups = vec![pilot_run::plan_verdicts_only(scenario, &rating, runner)?];
         }
-        Self::play((cards, scenario), "judging", matchups, scenario.outline.games, runner)
+        Self::play((cards, scenario), "judging", matchups, scenario.spec.games, runner)
     }
 
     /// With `list` in place of the scenario's own strategy.
@@ -113,9 +114,9 @@ impl Survey {
         is_mirrored: bool,
     ) -> Result<Vec<ReadyMatchup>, Stop> {
         let mut matchups = Vec::new();
-        for ready in scenario.outline.matchups().map(|matchup| scenario.ready(matchup)) {
+        for ready in scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)) {
             let ready = list.map_or(Ok(ready.clone()), |list| ready.played_by(list))?;
-            matchups.push(if is_mirrored { scouting::with_mirrors(scenario, ready) } else { ready });
+            matchups.push(if is_mirrored { pilot_run::with_mirrors(scenario, ready) } else { ready });
         }
         Ok(matchups)
     }
@@ -128,9 +129,10 @@ impl Survey {
         runner: &mut Runner,
     ) -> Result<Self, Stop> {
         let work = matchups.into_iter().map(|ready| MatchupWork::new(ready, 0..games));
-        let (tallies, rating) = (runner.play(stage, work.collect(), None)?, Rating::of(scenario));
+        let (tallies, rating) =
+            (runner.play(stage, work.collect(), None)?, RatingSpec::for_scenario(scenario));
         Ok(if rating.is_of_dealt_games() {
-            of_pools(cards, &Rated::new(&rating, &tallies[0], &scenario.outline))
+            of_pools(cards, &SetRating::new(&rating, &tallies[0], &scenario.spec))
         } else {
             of_sides(cards, scenario, tallies)
         })
@@ -188,7 +190,7 @@ fn of_sides(cards: &TunableCards, scenario: &Scenario, tallies: Vec<Tally>) -> S
     }
 }
 
-fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
+fn of_pools(cards: &TunableCards, rated: &SetRating) -> Survey {
     // A move in a pool's games against itself shows less in a rout.
     let sway = rated
         .evenness
@@ -197,7 +199,7 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
         .map_or(1.0, |it| 1.0 - 4.0 * it.edge.value.powi(2));
     let mut standings = Vec::new();
     for (own, side) in rated.pools.iter().zip(MatchupSide::BOTH) {
-        for (number, (card, worth)) in own.pool.cards.iter().zip(&own.worths).enumerate() {
+        for (number, (card, worth)) in own.pool.cards.iter().zip(&own.ratings).enumerate() {
             let Some((position, judgement)) = cards.position(&card.name).zip(worth.judgement.as_ref()) else {
                 continue;
             };
@@ -227,7 +229,7 @@ fn of_pools(cards: &TunableCards, rated: &Rated) -> Survey {
         standings,
         evenness,
         is_mirrored: rated.is_mirrored,
-        rout_by_the_starter: rated.rout_by_the_starter,
+        dominant_first_player_score: rated.one_sided_starter_score,
         is_of_new_cards: rated.has_new_cards(),
         ..Survey::default()
     }

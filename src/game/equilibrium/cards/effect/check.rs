@@ -2,7 +2,7 @@
 //!
 //! The parser calls these checks as it goes, and points each error at the text that it has just read.
 
-use super::{Action, Clause, Context, Filter, Limits, Who};
+use super::{Action, CardContext, Clause, Filter, Limits, Who};
 use crate::error::{Error, Result};
 use crate::game::equilibrium::cards::{CardKind, Timing};
 use crate::input::limits;
@@ -12,7 +12,7 @@ fn refuse(cause: impl Into<String>, remedy: &str) -> Result<()> {
 }
 
 /// Checks that the card can have the limits that stand before its effect's colon.
-pub fn limits(limits: &Limits, context: Context) -> Result<()> {
+pub fn limits(limits: &Limits, context: CardContext) -> Result<()> {
     match &limits.condition {
         _ if limits.must && context.is_an_advantage() => refuse(
             "only a Combatant's ability can have `must`: an Advantage is always its player's choice",
@@ -39,18 +39,18 @@ pub fn limits(limits: &Limits, context: Context) -> Result<()> {
 
 /// Checks the last of `clauses`, both alone and against the earlier ones, which have passed already. `must`
 /// says whether the effect starts with `must`.
-pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<()> {
+pub fn last_clause(clauses: &[Clause], must: bool, context: CardContext) -> Result<()> {
     let Some(clause) = clauses.last() else { return Ok(()) };
     if context.kind == CardKind::HouseRule {
-        unowned(clause)?;
+        house_rule_clause(clause)?;
     }
     subject(clause, context)?;
     action(clause, context)?;
     delay(clause, context)?;
     if context.kind == CardKind::HouseRule {
-        forced(clause, "a house rule", context)?;
+        forced_clause(clause, "a house rule", context)?;
     } else if must {
-        forced(clause, "an ability with `must`", context)?;
+        forced_clause(clause, "an ability with `must`", context)?;
     }
     if context.timing == Timing::Always {
         aura(clause)?;
@@ -67,7 +67,7 @@ pub fn last_clause(clauses: &[Clause], must: bool, context: Context) -> Result<(
 }
 
 /// Checks that a clause of a house rule does not refer to an owner.
-fn unowned(clause: &Clause) -> Result<()> {
+fn house_rule_clause(clause: &Clause) -> Result<()> {
     let (word, remedy) = match clause.subject.as_ref().map(|subject| (subject.who, &subject.filter)) {
         Some((Who::Owner, _)) => ("self", "write `allies`: each side reads the rule as its own"),
         Some((Who::Foes, _)) => ("foes", "write `enemies`"),
@@ -79,7 +79,7 @@ fn unowned(clause: &Clause) -> Result<()> {
 
 /// Checks that a clause which is played without asking needs no choice. `what` names the kind of effect in
 /// the error.
-fn forced(clause: &Clause, what: &str, context: Context) -> Result<()> {
+fn forced_clause(clause: &Clause, what: &str, context: CardContext) -> Result<()> {
     let (word, all) = match clause.who() {
         _ if context.timing == Timing::Advantage => {
             return refuse(
@@ -97,7 +97,7 @@ fn forced(clause: &Clause, what: &str, context: Context) -> Result<()> {
     )
 }
 
-fn delay(clause: &Clause, context: Context) -> Result<()> {
+fn delay(clause: &Clause, context: CardContext) -> Result<()> {
     match clause.action {
         _ if clause.delay.is_none() => Ok(()),
         Action::Counter => {
@@ -112,7 +112,7 @@ fn delay(clause: &Clause, context: Context) -> Result<()> {
 }
 
 /// Checks that the card can refer to the Combatants that the clause falls on.
-fn subject(clause: &Clause, context: Context) -> Result<()> {
+fn subject(clause: &Clause, context: CardContext) -> Result<()> {
     let Some(subject) = &clause.subject else { return Ok(()) };
     match (subject.who, &subject.filter) {
         (Who::Owner, _) if !context.is_ability() => {
@@ -134,9 +134,9 @@ fn subject(clause: &Clause, context: Context) -> Result<()> {
 }
 
 /// Checks that the action suits the clause's duration and subject, and the card's trigger.
-fn action(clause: &Clause, context: Context) -> Result<()> {
+fn action(clause: &Clause, context: CardContext) -> Result<()> {
     match (&clause.action, clause.who()) {
-        (action, _) if action.lasts() => Ok(()),
+        (action, _) if action.can_have_duration() => Ok(()),
         (action, _) if clause.duration.is_some() => refuse(
             format!("`{}` has no duration", action.verb()),
             "drop it: only a stat, `shield`, `taunt` or `hide` lasts for a while. To put it off, write `in 2 turns`",

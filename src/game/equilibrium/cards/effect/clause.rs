@@ -7,20 +7,20 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::Term;
-use crate::expression::{Condition, Number, Tested};
+use crate::expression::{Condition, Number, TestedMove};
 use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
 
 /// One step of an effect, such as `wounded allies attack +1 for 2 turns if lead < 0`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clause {
     /// Whom the clause falls on. `None` for an action of a whole side, such as `draw`.
-    pub subject: Option<Recipients>,
+    pub subject: Option<Subject>,
     pub action: Action,
     /// How long the action lasts. `None` means this turn, or as long as a passive card stays.
     pub duration: Option<Duration>,
     /// How many turns the clause waits before it applies. `None` means that it applies at once.
     pub delay: Option<u16>,
-    pub(super) condition: Option<Proviso>,
+    pub(super) condition: Option<CardCondition>,
 }
 
 /// What a clause does. `docs/cards.md` describes each action.
@@ -52,7 +52,7 @@ pub enum Action {
 
 /// The Combatants that a clause falls on, such as `wounded allies`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Recipients {
+pub struct Subject {
     pub who: Who,
     pub filter: Filter,
 }
@@ -101,38 +101,38 @@ pub enum Amount {
     /// An expression in brackets, which is evaluated when the play resolves. Its value is multiplied by
     /// `sign`, which is 1 or -1. `limit` is the limit on a written amount of the same action: it does not bound
     /// this amount, but it is part of the hash by which stored players are found.
-    WorkedOut {
+    Computed {
         sign: i32,
-        number: Box<Phrase<Number<Term>>>,
+        number: Box<SourceExpression<Number<Term>>>,
         limit: i32,
     },
 }
 
 /// The condition after an `if`, with its text.
-pub(super) type Proviso = Phrase<Condition<Term>>;
+pub(super) type CardCondition = SourceExpression<Condition<Term>>;
 
 /// A parsed expression with its source text. Equality, hashing and printing all use the text.
 #[derive(Clone)]
-pub struct Phrase<T> {
+pub struct SourceExpression<T> {
     pub(super) text: String,
     pub(super) parsed: T,
 }
 
-impl<T> PartialEq for Phrase<T> {
+impl<T> PartialEq for SourceExpression<T> {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
     }
 }
 
-impl<T> Eq for Phrase<T> {}
+impl<T> Eq for SourceExpression<T> {}
 
-impl<T> Hash for Phrase<T> {
+impl<T> Hash for SourceExpression<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.text.hash(hasher);
     }
 }
 
-impl<T> fmt::Debug for Phrase<T> {
+impl<T> fmt::Debug for SourceExpression<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.text.fmt(f)
     }
@@ -149,7 +149,7 @@ impl Hash for Clause {
     }
 }
 
-impl Proviso {
+impl CardCondition {
     /// The names that the condition reads.
     pub(super) fn terms(&self) -> Vec<Term> {
         let mut readings = Vec::new();
@@ -162,12 +162,12 @@ impl Clause {
     /// The names that the clause's condition and amount read.
     pub(super) fn terms(&self) -> Vec<Term> {
         let mut readings = Vec::new();
-        if let Some(Amount::WorkedOut { number, .. }) = self.action.amount() {
+        if let Some(Amount::Computed { number, .. }) = self.action.amount() {
             number.parsed.collect_readings(&mut readings);
         }
         self.condition
             .iter()
-            .flat_map(Proviso::terms)
+            .flat_map(CardCondition::terms)
             .chain(readings.iter().map(|reading| reading.fact))
             .collect()
     }
@@ -209,10 +209,10 @@ impl Clause {
     /// Whether the clause's condition holds, or it has none. `read` gives the value of each name, and
     /// `chance` decides whether something with a probability of so many percent happens.
     #[inline(always)]
-    pub fn holds(&self, read: &impl Fn(Term) -> i64, chance: &mut impl FnMut(i64) -> bool) -> bool {
+    pub fn condition_holds(&self, read: &impl Fn(Term) -> i64, chance: &mut impl FnMut(i64) -> bool) -> bool {
         self.condition
             .as_ref()
-            .is_none_or(|condition| condition.parsed.holds(Tested::default(), read, chance))
+            .is_none_or(|condition| condition.parsed.holds(TestedMove::default(), read, chance))
     }
 }
 
@@ -229,7 +229,7 @@ impl Action {
     }
 
     /// Whether the action can have a duration.
-    pub(super) fn lasts(&self) -> bool {
+    pub(super) fn can_have_duration(&self) -> bool {
         matches!(self, Self::Change(..) | Self::Shield | Self::Taunt | Self::Hide)
     }
 }
@@ -240,16 +240,16 @@ impl Amount {
     pub fn value(&self, read: &impl Fn(Term) -> i64) -> i32 {
         match self {
             Self::Fixed(amount) => *amount,
-            Self::WorkedOut { sign, number, .. } => {
+            Self::Computed { sign, number, .. } => {
                 let limit = i64::from(HIGHEST_STAT);
-                sign * number.parsed.value(Tested::default(), read).clamp(-limit, limit) as i32
+                sign * number.parsed.value(TestedMove::default(), read).clamp(-limit, limit) as i32
             }
         }
     }
 
     /// The sign that is written before the amount: 1, -1, or 0 for a fixed amount of 0.
     fn sign(&self) -> i32 {
-        let (Self::Fixed(sign) | Self::WorkedOut { sign, .. }) = self;
+        let (Self::Fixed(sign) | Self::Computed { sign, .. }) = self;
         sign.signum()
     }
 }

@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::{Action, Amount, Clause, Duration, Effect, Filter, Recipients, WHOS, words};
+use super::{Action, Amount, Clause, Duration, Effect, Filter, Subject, WHO_WORDS, words};
 use crate::wording::counted;
 
 /// Prints the effect in a form that parses back to the same effect.
@@ -12,7 +12,7 @@ impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let limits = [
             self.must.then(|| "must".to_owned()),
-            self.uses.map(words::times),
+            self.uses.map(words::uses_in_words),
             (self.spend > 0).then(|| format!("spend {}", self.spend)),
             self.condition.as_ref().map(|condition| format!("if {}", condition.text)),
         ];
@@ -26,15 +26,15 @@ impl fmt::Display for Effect {
 
 impl fmt::Display for Clause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(Recipients { who, filter }) = &self.subject {
+        if let Some(Subject { who, filter }) = &self.subject {
             if let Some(word) = filter.word() {
                 write!(f, "{word} ")?;
             }
-            write!(f, "{} ", WHOS[*who as usize].0)?;
+            write!(f, "{} ", WHO_WORDS[*who as usize].0)?;
         }
         f.write_str(self.action.verb())?;
         match &self.action {
-            Action::Change(_, amount) | Action::Lead(amount) => write!(f, " {}", amount.signed())?,
+            Action::Change(_, amount) | Action::Lead(amount) => write!(f, " {}", amount.text_with_sign())?,
             Action::Strike(amount) | Action::Draw(amount) | Action::Discard(amount) => {
                 write!(f, " {amount}")?
             }
@@ -70,7 +70,7 @@ impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Fixed(amount) => write!(f, "{amount}"),
-            Self::WorkedOut { number, .. } => write!(f, "({})", number.text),
+            Self::Computed { number, .. } => write!(f, "({})", number.text),
         }
     }
 }
@@ -86,7 +86,7 @@ impl fmt::Display for Duration {
 
 impl Clause {
     /// The action and duration as they are typed, with `amount` in place of the written amount.
-    pub fn as_read(&self, amount: i32) -> String {
+    pub fn text_with_amount(&self, amount: i32) -> String {
         let amount = match self.action {
             Action::Change(..) | Action::Lead(_) => format!(" {amount:+}"),
             _ => self.action.amount().map_or(String::new(), |_| format!(" {amount}")),
@@ -98,10 +98,10 @@ impl Clause {
 
 impl Amount {
     /// The amount as it is typed, with a leading `+` or `-`.
-    fn signed(&self) -> String {
+    fn text_with_sign(&self) -> String {
         match self {
             Self::Fixed(amount) => format!("{amount:+}"),
-            Self::WorkedOut { sign, .. } => format!("{}{self}", if *sign < 0 { '-' } else { '+' }),
+            Self::Computed { sign, .. } => format!("{}{self}", if *sign < 0 { '-' } else { '+' }),
         }
     }
 }

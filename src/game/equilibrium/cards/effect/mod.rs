@@ -19,14 +19,14 @@ mod words;
 use std::hash::{Hash, Hasher};
 
 pub use check::health as check_health;
-pub use clause::{Action, Amount, Clause, Duration, Filter, Recipients, Who};
-use clause::{Phrase, Proviso};
-pub use read::Context;
+pub use clause::{Action, Amount, Clause, Duration, Filter, Subject, Who};
+use clause::{CardCondition, SourceExpression};
+pub use read::CardContext;
 pub use tags::Tags;
-pub use terms::{Referent, TRAITS, Term, Trait};
-pub use tokens::{filter_ahead, tokens_of};
+pub use terms::{ATTRIBUTES, Attribute, Referent, Term};
+pub use tokens::{peek_filter, tokenize};
 
-use crate::expression::Tested;
+use crate::expression::TestedMove;
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::board::{HEALTH, Stat, Stats};
 
@@ -43,7 +43,7 @@ pub const STATS: [(&str, Stat); 8] = [
     ("reroll", Stat::Rerolls),
 ];
 /// The words for whom a clause falls on, in the order of [`Who`].
-const WHOS: [(&str, Who); 6] = [
+const WHO_WORDS: [(&str, Who); 6] = [
     ("self", Who::Owner),
     ("ally", Who::Ally),
     ("enemy", Who::Enemy),
@@ -62,7 +62,7 @@ pub struct Effect {
     /// How many other cards its player must discard to play the effect.
     pub spend: u8,
     /// The condition that must hold for the effect to be played.
-    condition: Option<Proviso>,
+    condition: Option<CardCondition>,
     pub clauses: Vec<Clause>,
 
     // The remaining fields are derived from those above, so that no game has to work them out.
@@ -74,7 +74,7 @@ pub struct Effect {
     pub must_heal: bool,
     /// Whether having a target is not enough to play the effect, because of a cost, a condition, a filter or
     /// `must_heal`.
-    pub has_demands: bool,
+    pub has_preconditions: bool,
     /// Whether the condition or amount of any clause depends on the lead.
     pub reads_the_lead: bool,
     /// Whether the condition or amount of any clause depends on the size of a hand.
@@ -82,7 +82,7 @@ pub struct Effect {
     /// Whether the filter, condition or amount of any clause depends on who is wounded.
     pub reads_wounds: bool,
     /// A short form of the effect, if it has one, with which `gain` can skip resolving the play.
-    pub simple: Option<Simple>,
+    pub simple: Option<SimpleEffect>,
 }
 
 /// The limits on playing an effect, which are written before its colon. [`Effect`] describes each field.
@@ -91,14 +91,14 @@ struct Limits {
     must: bool,
     uses: Option<u16>,
     spend: u8,
-    condition: Option<Proviso>,
+    condition: Option<CardCondition>,
 }
 
 /// An effect that does one thing, for certain, and changes nothing but the board.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Simple {
+pub enum SimpleEffect {
     /// Changes the stats of one group of Combatants by fixed amounts.
-    Shift(Who, Stats),
+    StatChange(Who, Stats),
     Heal(Who),
     Wound(Who),
     Counter,
@@ -149,10 +149,10 @@ impl Effect {
             reads_the_lead: terms.contains(&Term::Lead),
             reads_hands: terms.iter().any(|term| matches!(term, Term::Hand { .. })),
             reads_wounds: subjects().any(|subject| subject.filter == Filter::Wounded)
-                || terms
-                    .iter()
-                    .any(|term| matches!(term, Term::Wounded { .. } | Term::Of(_, Trait::Wounded))),
-            simple: Simple::of(&clauses).filter(|_| spend == 0),
+                || terms.iter().any(|term| {
+                    matches!(term, Term::Wounded { .. } | Term::Attribute(_, Attribute::Wounded))
+                }),
+            simple: SimpleEffect::of(&clauses).filter(|_| spend == 0),
             must,
             uses,
             spend,
@@ -160,7 +160,7 @@ impl Effect {
             clauses,
             targeting,
             must_heal,
-            has_demands,
+            has_preconditions: has_demands,
         }
     }
 
@@ -169,7 +169,7 @@ impl Effect {
     }
 
     /// The subject of each clause that has one.
-    pub fn subjects(&self) -> impl Iterator<Item = &Recipients> {
+    pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
         self.clauses.iter().flat_map(|clause| &clause.subject)
     }
 
@@ -192,8 +192,8 @@ impl Effect {
 
     /// Whether only the last clause has a duration, though each earlier clause could have one too. The
     /// designer probably meant the duration for all of them.
-    pub fn has_a_lone_duration(&self) -> bool {
-        let lacks_one = |clause: &Clause| clause.action.lasts() && clause.duration.is_none();
+    pub fn has_duration_only_on_last_clause(&self) -> bool {
+        let lacks_one = |clause: &Clause| clause.action.can_have_duration() && clause.duration.is_none();
         self.clauses.split_last().is_some_and(|(last, earlier)| {
             last.duration.is_some() && !earlier.is_empty() && earlier.iter().all(lacks_one)
         })
@@ -201,7 +201,7 @@ impl Effect {
 
     /// Whether a clause can make no difference when it is played at `timing`, because it lasts only for this
     /// turn and the step that reads it is over.
-    pub fn comes_too_late(&self, timing: Timing) -> bool {
+    pub fn is_played_too_late(&self, timing: Timing) -> bool {
         let is_resolved = matches!(
             timing.window(),
             Timing::Wounded | Timing::Scored | Timing::Dodged | Timing::Fallen | Timing::End
@@ -224,7 +224,7 @@ impl Effect {
     pub fn may_be_played(&self, read: &impl Fn(Term) -> i64) -> bool {
         self.condition
             .as_ref()
-            .is_none_or(|condition| condition.parsed.holds(Tested::default(), read, &mut |_| false))
+            .is_none_or(|condition| condition.parsed.holds(TestedMove::default(), read, &mut |_| false))
     }
 }
 
@@ -241,7 +241,7 @@ impl Hash for Effect {
             targeting,
             health,
             must_heal,
-            has_demands,
+            has_preconditions: has_demands,
             reads_the_lead,
             reads_hands,
             reads_wounds: _,
@@ -264,7 +264,9 @@ impl Hash for Effect {
             (must, spend).hash(hasher);
         }
         // A Combatant's tags are hashed as numbers, so the text of a condition is not enough.
-        for term in condition.iter().flat_map(Proviso::terms).chain(clauses.iter().flat_map(Clause::terms)) {
+        for term in
+            condition.iter().flat_map(CardCondition::terms).chain(clauses.iter().flat_map(Clause::terms))
+        {
             if let Term::Tagged(_, tag) = term {
                 tag.hash(hasher);
             }
@@ -272,12 +274,12 @@ impl Hash for Effect {
     }
 }
 
-impl Simple {
+impl SimpleEffect {
     /// The short form of these clauses, or `None` if they have none.
     fn of(clauses: &[Clause]) -> Option<Self> {
         let who = clauses.iter().find_map(Clause::who).unwrap_or(Who::Allies);
         let is_bare = |clause: &Clause| {
-            clause.subject.as_ref().is_none_or(|subject| *subject == Recipients { who, filter: Filter::Any })
+            clause.subject.as_ref().is_none_or(|subject| *subject == Subject { who, filter: Filter::Any })
                 && clause.duration.is_none()
                 && clause.delay.is_none()
                 && clause.condition.is_none()
@@ -295,6 +297,6 @@ impl Simple {
                 _ => return None,
             }
         }
-        Some(Self::Shift(who, changes))
+        Some(Self::StatChange(who, changes))
     }
 }

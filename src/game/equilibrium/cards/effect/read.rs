@@ -7,20 +7,20 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::terms::{self, CardNames};
-use super::tokens::{length_of_a_word, tokens_of, who};
+use super::tokens::{tokenize, tokens_in_next_word, who};
 use super::{
-    Action, Amount, Clause, Duration, Effect, Filter, Limits, Phrase, Proviso, Recipients, STATS, Tags, Who,
-    check,
+    Action, Amount, CardCondition, Clause, Duration, Effect, Filter, Limits, STATS, SourceExpression,
+    Subject, Tags, Who, check,
 };
 use crate::error::{Error, Place, Result};
-use crate::expression::{Names, Token, Tokens};
+use crate::expression::{NameResolver, Token, Tokens};
 use crate::game::equilibrium::cards::{CardKind, Timing};
-use crate::game::equilibrium::table::sets::LARGEST_HAND;
+use crate::game::equilibrium::table::sets::MAX_HAND_SIZE;
 use crate::input::{Node, limits, text};
 use crate::wording::thousands;
 
 /// The actions other than stat changes that fall on a Combatant, each with an example for error messages.
-pub(super) const OF_COMBATANTS: [(&str, &str); 8] = [
+pub(super) const COMBATANT_ACTIONS: [(&str, &str); 8] = [
     ("heal", "ally heal"),
     ("wound", "enemy wound"),
     ("shield", "ally shield"),
@@ -31,7 +31,7 @@ pub(super) const OF_COMBATANTS: [(&str, &str); 8] = [
     ("health", "self health +1"),
 ];
 /// The actions of a whole side, which take no subject, each with an example for error messages.
-pub(super) const OF_SIDES: [(&str, &str); 6] = [
+pub(super) const SIDE_ACTIONS: [(&str, &str); 6] = [
     ("counter", "counter"),
     ("lead", "lead +2"),
     ("draw", "draw 1"),
@@ -65,12 +65,12 @@ impl Action {
 
 /// The kind and trigger of the card that an effect is on, which decide what the effect may say.
 #[derive(Clone, Copy)]
-pub struct Context {
+pub struct CardContext {
     pub kind: CardKind,
     pub timing: Timing,
 }
 
-impl Context {
+impl CardContext {
     pub(super) fn is_ability(self) -> bool {
         self.kind == CardKind::Combatant
     }
@@ -82,11 +82,11 @@ impl Context {
 
 impl Effect {
     /// Parses and checks the effect in `node`, and records in `tags` each tag that the effect names.
-    pub fn read(node: &Node, context: Context, tags: &Tags) -> Result<Self> {
+    pub fn read(node: &Node, context: CardContext, tags: &Tags) -> Result<Self> {
         let text = node.text("effect")?;
         limits::check(text.chars().count(), limits::LINE_CHARS, "characters in an effect")
             .map_err(|error| error.at(&node.at).help("shorten it"))?;
-        let tokens = tokens_of(node, text)?;
+        let tokens = tokenize(node, text)?;
         let names = CardNames { context, tags };
         let reader = EffectReader { tokens, text, at: &node.at, context, names, tags };
         reader.effect()
@@ -99,27 +99,27 @@ pub(super) struct EffectReader<'a> {
     text: &'a str,
     /// Where the effect stands in its file.
     at: &'a Place,
-    pub(super) context: Context,
+    pub(super) context: CardContext,
     names: CardNames<'a>,
     tags: &'a Tags,
 }
 
 impl EffectReader<'_> {
     fn effect(mut self) -> Result<Effect> {
-        self.note_the_tags_that_are_read();
+        self.record_tags_in_expressions();
         self.skip_separators();
-        let start = self.start();
+        let start = self.offset();
         let play_limits = self.limits()?;
-        check::limits(&play_limits, self.context).map_err(|error| self.point(start, error))?;
+        check::limits(&play_limits, self.context).map_err(|error| self.locate_error(start, error))?;
         let mut clauses: Vec<Clause> = Vec::new();
         self.skip_separators();
         while !self.tokens.peek().is_empty() || clauses.is_empty() && play_limits != Limits::default() {
-            let start = self.start();
+            let start = self.offset();
             clauses.push(self.clause()?);
             check::last_clause(&clauses, play_limits.must, self.context)
-                .map_err(|error| self.point(start, error))?;
+                .map_err(|error| self.locate_error(start, error))?;
             if !self.is_at_the_end_of_a_clause() {
-                return Err(self.left_over());
+                return Err(self.trailing_text_error());
             }
             self.skip_separators();
         }
@@ -132,17 +132,17 @@ impl EffectReader<'_> {
 
     /// Records each tag that a condition or an amount reads, as in `foe.undead`. Whether any Combatant has
     /// the tag is known only once every card has been read.
-    fn note_the_tags_that_are_read(&self) {
+    fn record_tags_in_expressions(&self) {
         for token in
-            (0..).map(|skipped| self.tokens.ahead(skipped)).take_while(|token| !token.text.is_empty())
+            (0..).map(|skipped| self.tokens.peek_nth(skipped)).take_while(|token| !token.text.is_empty())
         {
-            let Some((_, tag)) = terms::tag_in(&token.text) else { continue };
+            let Some((_, tag)) = terms::split_tag_name(&token.text) else { continue };
             let cause = format!(
                 "`{}` is not something that a card can read, as no Combatant has the tag `{tag}`",
                 token.text
             );
             let remedy = self.names.likely_meant(&token.text);
-            self.tags.named(tag, self.tokens.error(token.bytes.clone(), cause), remedy);
+            self.tags.record_use(tag, self.tokens.error(token.bytes.clone(), cause), remedy);
         }
     }
 
@@ -154,7 +154,7 @@ impl EffectReader<'_> {
         self.skip_comma(uses.is_some());
         let spend = if self.take_limit("spend") {
             self.whole_number(
-                1..=LARGEST_HAND as i64,
+                1..=MAX_HAND_SIZE as i64,
                 "the number of cards to spend",
                 "`spend 1: enemy wound`",
             )? as u8
@@ -167,7 +167,7 @@ impl EffectReader<'_> {
             |token: &Token| ["must", "once", "twice", "times", "spend"].contains(&token.text.as_str());
         let form = match limits {
             Limits { must: false, uses: None, spend: 0, condition: None } => return Ok(limits),
-            _ if is_another(self.tokens.ahead(0)) || is_another(self.tokens.ahead(1)) => {
+            _ if is_another(self.tokens.peek_nth(0)) || is_another(self.tokens.peek_nth(1)) => {
                 "the limits in this order: `must, once, spend 1, if lead < 0:`"
             }
             Limits { uses: Some(_), .. } => {
@@ -184,7 +184,7 @@ impl EffectReader<'_> {
     /// Consumes `word` if it comes next, unless it is a tag there, as in `must allies heal` or
     /// `must-have ally heal`.
     fn take_limit(&mut self, word: &str) -> bool {
-        let (this, next) = (self.tokens.ahead(0), self.tokens.ahead(1));
+        let (this, next) = (self.tokens.peek_nth(0), self.tokens.peek_nth(1));
         let is_a_tag = next.text == "-" && next.bytes.start == this.bytes.end
             || who(next).is_some_and(|who| who != Who::Owner);
         !is_a_tag && self.tokens.take(word)
@@ -202,7 +202,7 @@ impl EffectReader<'_> {
             Some(1)
         } else if self.tokens.take("twice") {
             Some(2)
-        } else if ["times", "time"].contains(&self.tokens.ahead(1).text.as_str()) {
+        } else if ["times", "time"].contains(&self.tokens.peek_nth(1).text.as_str()) {
             let uses = self.whole_number(1..=limits::USES, "the number of uses", "`3 times: ally heal`")?;
             self.tokens.advance();
             Some(uses as u16)
@@ -222,38 +222,39 @@ impl EffectReader<'_> {
 
     /// Reads whom a clause falls on. Consumes nothing and returns `None` if the clause starts with anything
     /// else.
-    fn subject(&mut self) -> Result<Option<Recipients>> {
-        if let Some(who) = who(self.tokens.ahead(0)) {
+    fn subject(&mut self) -> Result<Option<Subject>> {
+        if let Some(who) = who(self.tokens.peek_nth(0)) {
             self.tokens.advance();
-            return Ok(Some(Recipients { who, filter: Filter::Any }));
+            return Ok(Some(Subject { who, filter: Filter::Any }));
         }
-        let length = length_of_a_word(&self.tokens);
+        let length = tokens_in_next_word(&self.tokens);
         // In `heal ally` the words are in the wrong order, but in `hide ally heal` the first word is a tag.
-        let is_an_action_first = example_of(&self.tokens.ahead(0).text).is_some()
-            && !is_a_verb(&self.tokens.ahead(length + 1).text);
-        let Some(who) = who(self.tokens.ahead(length)).filter(|_| !is_an_action_first) else {
+        let is_an_action_first = example_of(&self.tokens.peek_nth(0).text).is_some()
+            && !is_a_verb(&self.tokens.peek_nth(length + 1).text);
+        let Some(who) = who(self.tokens.peek_nth(length)).filter(|_| !is_an_action_first) else {
             return Ok(None);
         };
-        let start = self.start();
+        let start = self.offset();
         let word: String = (0..length).map(|_| self.tokens.advance().text).collect();
         let filter = match word.as_str() {
             "other" => Filter::Other,
             "wounded" => Filter::Wounded,
             tag => {
-                let unknown = self.point(start, Error::new(format!("no Combatant has the tag `{tag}`")));
-                Filter::Tag { number: self.tags.named(tag, unknown, None), name: word }
+                let unknown =
+                    self.locate_error(start, Error::new(format!("no Combatant has the tag `{tag}`")));
+                Filter::Tag { number: self.tags.record_use(tag, unknown, None), name: word }
             }
         };
         self.tokens.advance();
-        Ok(Some(Recipients { who, filter }))
+        Ok(Some(Subject { who, filter }))
     }
 
     /// Makes the action of `verb`, which is already consumed, and reads its amount if it takes one.
-    fn action(&mut self, verb: &Token, subject: Option<&Recipients>) -> Result<Action> {
+    fn action(&mut self, verb: &Token, subject: Option<&Subject>) -> Result<Action> {
         let word = verb.text.as_str();
-        let is_of_a_side = OF_SIDES.iter().any(|(known, _)| *known == word);
+        let is_of_a_side = SIDE_ACTIONS.iter().any(|(known, _)| *known == word);
         if !is_a_verb(word) || is_of_a_side == subject.is_some() {
-            return Err(self.misplaced(verb, subject));
+            return Err(self.bad_action_error(verb, subject));
         }
         let example = format!("`{}`", example_of(word).unwrap_or_default());
         let mut signed = |limit| self.amount(true, limit, &example);
@@ -264,8 +265,8 @@ impl EffectReader<'_> {
             "lead" => Action::Lead(signed(limits::MORALE)?),
             "health" => match signed(limits::STAT)? {
                 Amount::Fixed(more) => Action::Health(more),
-                Amount::WorkedOut { .. } => {
-                    return Err(self.point(
+                Amount::Computed { .. } => {
+                    return Err(self.locate_error(
                         verb.bytes.start,
                         Error::new("`health` can't be worked out").help(format!("write {example}")),
                     ));
@@ -283,7 +284,7 @@ impl EffectReader<'_> {
             "counter" => Action::Counter,
             "dispel" => Action::Dispel,
             "silence" => Action::Silence,
-            _ => return Err(self.misplaced(verb, subject)),
+            _ => return Err(self.bad_action_error(verb, subject)),
         })
     }
 
@@ -297,7 +298,7 @@ impl EffectReader<'_> {
             let cause = "this amount needs a sign, to say whether it is gained or lost";
             return Err(self
                 .tokens
-                .error(self.tokens.ahead(0).bytes.clone(), cause)
+                .error(self.tokens.peek_nth(0).bytes.clone(), cause)
                 .help(format!("write it as in {example}")));
         }
         let sign = if minus { -1 } else { 1 };
@@ -305,11 +306,11 @@ impl EffectReader<'_> {
             let wanted = format!("{example}, or a worked-out amount in brackets, such as (my.standing)");
             return Ok(Amount::Fixed(sign * self.whole_number(0..=limit, "the amount", &wanted)? as i32));
         }
-        let start = self.start();
+        let start = self.offset();
         let parsed = self.names.read_number(&mut self.tokens)?;
-        let number = Box::new(Phrase { text: self.text_of(self.tokens.since(start)), parsed });
+        let number = Box::new(SourceExpression { text: self.text_of(self.tokens.span_since(start)), parsed });
         self.tokens.expect(")", "`)`")?;
-        Ok(Amount::WorkedOut { sign, number, limit: limit as i32 })
+        Ok(Amount::Computed { sign, number, limit: limit as i32 })
     }
 
     fn duration(&mut self) -> Result<Option<Duration>> {
@@ -332,13 +333,13 @@ impl EffectReader<'_> {
         Ok(turns as u16)
     }
 
-    fn condition(&mut self) -> Result<Option<Proviso>> {
+    fn condition(&mut self) -> Result<Option<CardCondition>> {
         if !self.tokens.take("if") {
             return Ok(None);
         }
-        let start = self.start();
+        let start = self.offset();
         let parsed = self.names.read_condition(&mut self.tokens)?;
-        Ok(Some(Phrase { text: self.text_of(self.tokens.since(start)), parsed }))
+        Ok(Some(SourceExpression { text: self.text_of(self.tokens.span_since(start)), parsed }))
     }
 
     /// Reads a number within `allowed`. In errors, `what` names the number and `wanted` shows what to write.
@@ -365,17 +366,17 @@ impl EffectReader<'_> {
     }
 
     /// The byte offset at which the next token starts.
-    fn start(&self) -> usize {
-        self.tokens.ahead(0).bytes.start
+    fn offset(&self) -> usize {
+        self.tokens.peek_nth(0).bytes.start
     }
 
     /// Points `error` at everything that has been read since the byte offset `start`.
-    fn point(&self, start: usize, error: Error) -> Error {
-        self.tokens.point_at(self.tokens.since(start), error)
+    fn locate_error(&self, start: usize, error: Error) -> Error {
+        self.tokens.point_at(self.tokens.span_since(start), error)
     }
 
     fn text_of(&self, bytes: Range<usize>) -> String {
-        text::plain(&self.text[bytes])
+        text::normalize_keyword(&self.text[bytes])
     }
 }
 
@@ -385,7 +386,7 @@ fn is_a_verb(word: &str) -> bool {
 
 /// A valid clause with the action `word`, or `None` if `word` is not an action.
 pub(super) fn example_of(word: &str) -> Option<String> {
-    let listed = OF_COMBATANTS.iter().chain(&OF_SIDES).find(|(verb, _)| *verb == word);
+    let listed = COMBATANT_ACTIONS.iter().chain(&SIDE_ACTIONS).find(|(verb, _)| *verb == word);
     let stat = || STATS.iter().find(|(stat, _)| *stat == word).map(|_| format!("ally {word} +2"));
     listed.map(|(_, example)| (*example).to_owned()).or_else(stat)
 }

@@ -3,22 +3,22 @@
 //! The parser in `read.rs` calls these when it meets an unexpected word. Each guesses what the designer
 //! meant, and shows the nearest valid form.
 
-use super::read::{EffectReader, OF_COMBATANTS, OF_SIDES, example_of};
+use super::read::{COMBATANT_ACTIONS, EffectReader, SIDE_ACTIONS, example_of};
 use super::tokens::SEPARATORS;
-use super::{Recipients, STATS, WHOS};
+use super::{STATS, Subject, WHO_WORDS};
 use crate::error::Error;
 use crate::expression::Token;
 use crate::wording::{closest, suggestion};
 
 impl EffectReader<'_> {
     /// The error for a word that can't be this clause's action.
-    pub(super) fn misplaced(&self, verb: &Token, subject: Option<&Recipients>) -> Error {
+    pub(super) fn bad_action_error(&self, verb: &Token, subject: Option<&Subject>) -> Error {
         let (word, next) = (verb.text.as_str(), self.tokens.peek());
-        let who = subject.map(|subject| WHOS[subject.who as usize].0);
+        let who = subject.map(|subject| WHO_WORDS[subject.who as usize].0);
         let with_who = |example: String, who: &str| {
             format!("{who} {}", example.split_once(' ').map_or("", |(_, rest)| rest))
         };
-        let who_words = WHOS.map(|(word, _)| word);
+        let who_words = WHO_WORDS.map(|(word, _)| word);
         let (cause, remedy) = match (example_of(word), who) {
             (Some(example), Some(who)) => {
                 (format!("`{word}` is done by a side, not to `{who}`"), format!("write `{example}`"))
@@ -52,7 +52,7 @@ impl EffectReader<'_> {
             ),
             (None, Some(who)) => {
                 let verbs =
-                    STATS[..6].iter().map(|(stat, _)| *stat).chain(OF_COMBATANTS.map(|(verb, _)| verb));
+                    STATS[..6].iter().map(|(stat, _)| *stat).chain(COMBATANT_ACTIONS.map(|(verb, _)| verb));
                 let remedy = match word {
                     "gets" | "gains" | "has" | "have" | "get" | "gain" | "loses" => {
                         format!("write, for example, `{who} attack +2`")
@@ -80,7 +80,7 @@ impl EffectReader<'_> {
                 "write `foes` for those that an ability's owner fought this turn, or else `enemy`".to_owned(),
             ),
             (None, None) => {
-                let remedy = match closest(word, who_words.into_iter().chain(OF_SIDES.map(|(verb, _)| verb))) {
+                let remedy = match closest(word, who_words.into_iter().chain(SIDE_ACTIONS.map(|(verb, _)| verb))) {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => "write clauses such as `ally attack +2`, `enemies wound` or `draw 1`, joined by `;`; docs/cards.md has them all".to_owned(),
                 };
@@ -91,7 +91,7 @@ impl EffectReader<'_> {
     }
 
     /// The error for text that follows a complete clause.
-    pub(super) fn left_over(&mut self) -> Error {
+    pub(super) fn trailing_text_error(&mut self) -> Error {
         let token = self.tokens.advance();
         let wanted = match token.text.as_str() {
             "+" | "-" | "twice" => "the clause twice, to do it twice",

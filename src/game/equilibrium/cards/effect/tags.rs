@@ -7,8 +7,8 @@ use std::cell::RefCell;
 
 use indexmap::IndexMap;
 
-use super::terms::tag_in;
-use super::tokens::{filter_ahead, tokens_of};
+use super::terms::split_tag_name;
+use super::tokens::{peek_filter, tokenize};
 use crate::error::Error;
 use crate::input::{Node, Table, text};
 use crate::wording::closest;
@@ -26,7 +26,7 @@ pub struct Tags(RefCell<IndexMap<String, Tag>>);
 #[derive(Default)]
 struct Tag {
     /// Whether any Combatant has the tag.
-    is_borne: bool,
+    is_on_a_combatant: bool,
     /// The error to report if no Combatant has the tag. It points at the first effect that names the tag.
     if_unknown: Option<Error>,
     /// The remedy for that error, if the word looks like a mistake for something other than a tag.
@@ -35,9 +35,9 @@ struct Tag {
 
 impl Tags {
     /// Returns the tag's number, adding the tag if it is new, and lets `update` change its record.
-    fn number(&self, tag: &str, update: impl FnOnce(&mut Tag)) -> u32 {
+    fn intern(&self, tag: &str, update: impl FnOnce(&mut Tag)) -> u32 {
         let mut tags = self.0.borrow_mut();
-        let entry = tags.entry(text::composed(tag).into());
+        let entry = tags.entry(text::normalize_name(tag).into());
         let number = entry.index() as u32;
         update(entry.or_default());
         number
@@ -45,15 +45,16 @@ impl Tags {
 
     /// Reads a Combatant's `tags` key, and returns the tags' numbers.
     pub fn read(&self, node: &Node) -> Vec<u32> {
-        let listed = text::plain(&node.items().iter().map(Node::label).collect::<Vec<_>>().join(" "));
+        let listed =
+            text::normalize_keyword(&node.items().iter().map(Node::label).collect::<Vec<_>>().join(" "));
         let tags = listed.split([' ', ',', ';']).filter(|tag| !tag.is_empty());
-        tags.map(|tag| self.number(tag, |record| record.is_borne = true)).collect()
+        tags.map(|tag| self.intern(tag, |record| record.is_on_a_combatant = true)).collect()
     }
 
     /// Records that an effect names `tag`, with the error to report if no Combatant has it. Returns the tag's
     /// number.
-    pub(super) fn named(&self, tag: &str, if_unknown: Error, likely_meant: Option<String>) -> u32 {
-        self.number(tag, |record| {
+    pub(super) fn record_use(&self, tag: &str, if_unknown: Error, likely_meant: Option<String>) -> u32 {
+        self.intern(tag, |record| {
             if record.if_unknown.is_none() {
                 (record.if_unknown, record.likely_meant) = (Some(if_unknown), likely_meant);
             }
@@ -61,13 +62,13 @@ impl Tags {
     }
 
     pub(super) fn number_of(&self, tag: &str) -> u32 {
-        self.number(tag, |_| {})
+        self.intern(tag, |_| {})
     }
 
     /// Returns an error for each tag that an effect names and no Combatant has.
-    pub fn unknown(self) -> Vec<Error> {
+    pub fn unknown_tag_errors(self) -> Vec<Error> {
         let (on_combatants, others): (Vec<_>, Vec<_>) =
-            self.0.into_inner().into_iter().partition(|(_, record)| record.is_borne);
+            self.0.into_inner().into_iter().partition(|(_, record)| record.is_on_a_combatant);
         let remedy = |tag: &str| match closest(
             tag,
             on_combatants.iter().map(|(tag, _)| tag.as_str()).chain(FILTERS),
@@ -92,12 +93,12 @@ impl Tags {
     /// Whether any effect in these tables of cards names a tag, as a filter or in an expression.
     pub fn are_named_in(tables: &Table) -> bool {
         let names_one = |effect: &Node| {
-            let Ok(mut tokens) = tokens_of(effect, &effect.label()) else {
+            let Ok(mut tokens) = tokenize(effect, &effect.label()) else {
                 return false;
             };
             while !tokens.peek().is_empty() {
-                let is_a_tag = filter_ahead(&tokens).is_some_and(|word| !FILTERS.contains(&&*word));
-                if is_a_tag || tag_in(&tokens.advance().text).is_some() {
+                let is_a_tag = peek_filter(&tokens).is_some_and(|word| !FILTERS.contains(&&*word));
+                if is_a_tag || split_tag_name(&tokens.advance().text).is_some() {
                     return true;
                 }
             }

@@ -3,12 +3,12 @@
 //! The shared expression parser asks [`CardNames`] what each name means, and stores the [`Term`] that it
 //! gets. During a game, the rules supply each term's value.
 
-use super::{Context, Tags};
+use super::{CardContext, Tags};
 use crate::error::{Error, Result};
-use crate::expression::{Expression, Names, Number, Reading, Varies, is_name};
+use crate::expression::{Expression, FactReference, NameResolver, Number, Varies, is_name};
 use crate::game::equilibrium::cards::Timing;
 use crate::game::equilibrium::table::board::{HIGHEST_STAT, Stat};
-use crate::game::equilibrium::table::sets::{LARGEST_HAND, TEAM};
+use crate::game::equilibrium::table::sets::{MAX_HAND_SIZE, TEAM};
 use crate::input::limits;
 use crate::wording::closest;
 
@@ -32,7 +32,7 @@ pub enum Term {
         theirs: bool,
     },
     /// A printed stat of one Combatant, or whether that Combatant is wounded.
-    Of(Referent, Trait),
+    Attribute(Referent, Attribute),
     /// Whether a Combatant has the tag with this number: 1 or 0.
     Tagged(Referent, u32),
 }
@@ -50,25 +50,25 @@ pub enum Referent {
 
 /// What can be read of one Combatant, given by the word after a name's dot.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Trait {
+pub enum Attribute {
     Stat(Stat),
     Wounded,
 }
 
 /// The words that can follow the dot in a name such as `target.attack`.
-pub const TRAITS: [(&str, Trait); 5] = [
-    ("attack", Trait::Stat(Stat::Attack)),
-    ("defense", Trait::Stat(Stat::Defense)),
-    ("rerolls", Trait::Stat(Stat::Rerolls)),
-    ("morale", Trait::Stat(Stat::Morale)),
-    ("wounded", Trait::Wounded),
+pub const ATTRIBUTES: [(&str, Attribute); 5] = [
+    ("attack", Attribute::Stat(Stat::Attack)),
+    ("defense", Attribute::Stat(Stat::Defense)),
+    ("rerolls", Attribute::Stat(Stat::Rerolls)),
+    ("morale", Attribute::Stat(Stat::Morale)),
+    ("wounded", Attribute::Wounded),
 ];
 
 const REFERENTS: [(&str, Referent); 3] =
     [("self", Referent::Owner), ("target", Referent::Target), ("foe", Referent::Foe)];
 
 /// Every name that is not a tag, with its term.
-fn all() -> Vec<(String, Term)> {
+fn all_terms() -> Vec<(String, Term)> {
     let mut terms = vec![("turn".to_owned(), Term::Turn), ("lead".to_owned(), Term::Lead)];
     for (side, theirs) in [("my", false), ("their", true)] {
         terms.push((format!("{side}.standing"), Term::Standing { theirs }));
@@ -76,7 +76,9 @@ fn all() -> Vec<(String, Term)> {
         terms.push((format!("{side}.hand"), Term::Hand { theirs }));
     }
     for (word, referent) in REFERENTS {
-        terms.extend(TRAITS.map(|(name, wanted)| (format!("{word}.{name}"), Term::Of(referent, wanted))));
+        terms.extend(
+            ATTRIBUTES.map(|(name, wanted)| (format!("{word}.{name}"), Term::Attribute(referent, wanted))),
+        );
     }
     terms
 }
@@ -84,15 +86,15 @@ fn all() -> Vec<(String, Term)> {
 /// The term with this name, or `None` if the name is a tag or is unknown.
 pub fn named(name: &str) -> Option<Term> {
     let spelt = name.replace("defence", "defense");
-    all().into_iter().find(|(known, _)| *known == spelt).map(|(_, term)| term)
+    all_terms().into_iter().find(|(known, _)| *known == spelt).map(|(_, term)| term)
 }
 
 /// Splits a name such as `foe.undead` into its Combatant and its tag. Returns `None` for any other name,
 /// including one whose tag is spelt like a stat.
-pub fn tag_in(name: &str) -> Option<(Referent, &str)> {
+pub fn split_tag_name(name: &str) -> Option<(Referent, &str)> {
     let (whose, tag) = name.split_once('.')?;
     let (_, referent) = REFERENTS.into_iter().find(|(word, _)| *word == whose)?;
-    let is_a_stat = tag == "defence" || TRAITS.iter().any(|(stat, _)| *stat == tag);
+    let is_a_stat = tag == "defence" || ATTRIBUTES.iter().any(|(stat, _)| *stat == tag);
     (!is_a_stat && !tag.is_empty()).then_some((referent, tag))
 }
 
@@ -103,47 +105,48 @@ pub fn could_end_a_tag(word: &str) -> bool {
 
 impl Term {
     /// An upper bound on the term's absolute value, with which the parser rules out overflow.
-    fn extent(self) -> i64 {
+    fn max_magnitude(self) -> i64 {
         match self {
-            Self::Turn => limits::LENGTH,
+            Self::Turn => limits::GAME_LENGTH,
             // Within one play the lead can pass the goal, by the card's morale and by each clause.
             Self::Lead => 2 * limits::MORALE + limits::CLAUSES as i64 * i64::from(HIGHEST_STAT),
             Self::Standing { .. } | Self::Wounded { .. } => TEAM as i64,
-            Self::Hand { .. } => LARGEST_HAND as i64,
-            Self::Of(_, Trait::Wounded) | Self::Tagged(..) => 1,
-            Self::Of(_, Trait::Stat(Stat::Morale)) => limits::MORALE,
-            Self::Of(_, Trait::Stat(_)) => limits::STAT,
+            Self::Hand { .. } => MAX_HAND_SIZE as i64,
+            Self::Attribute(_, Attribute::Wounded) | Self::Tagged(..) => 1,
+            Self::Attribute(_, Attribute::Stat(Stat::Morale)) => limits::MORALE,
+            Self::Attribute(_, Attribute::Stat(_)) => limits::STAT,
         }
     }
 }
 
 /// Resolves the names in the expressions of one card, and refuses those that the card can't use.
 pub struct CardNames<'a> {
-    pub context: Context,
+    pub context: CardContext,
     pub tags: &'a Tags,
 }
 
-impl Names for CardNames<'_> {
+impl NameResolver for CardNames<'_> {
     type Fact = Term;
 
     fn meaning(&self, name: &str) -> Result<Expression<Term>> {
-        let tagged = || tag_in(name).map(|(referent, tag)| Term::Tagged(referent, self.tags.number_of(tag)));
+        let tagged =
+            || split_tag_name(name).map(|(referent, tag)| Term::Tagged(referent, self.tags.number_of(tag)));
         match named(name).or_else(tagged) {
-            Some(Term::Of(Referent::Owner, _) | Term::Tagged(Referent::Owner, _))
+            Some(Term::Attribute(Referent::Owner, _) | Term::Tagged(Referent::Owner, _))
                 if !self.context.is_ability() =>
             {
                 Err(Error::new("only a Combatant's ability has a `self`")
                     .help(format!("write `{}`", name.replacen("self", "target", 1))))
             }
-            Some(Term::Of(Referent::Foe, _) | Term::Tagged(Referent::Foe, _)) if !self.is_always() => {
+            Some(Term::Attribute(Referent::Foe, _) | Term::Tagged(Referent::Foe, _)) if !self.is_always() => {
                 Err(Error::new("only an effect with the trigger `always` has a `foe`").help(format!(
                     "write `{}` for the Combatant that the clause falls on",
                     name.replacen("foe", "target", 1)
                 )))
             }
             Some(fact) => {
-                let range = -fact.extent()..=fact.extent();
-                Ok(Expression::Number(Number::fact(Reading { fact, varies: Varies::Never, range })))
+                let range = -fact.max_magnitude()..=fact.max_magnitude();
+                Ok(Expression::Number(Number::fact(FactReference { fact, varies: Varies::Never, range })))
             }
             None => Err(Error::new(format!("`{name}` is not something that a card can read")).help(
                 self.likely_meant(name).unwrap_or_else(|| {
@@ -180,14 +183,14 @@ impl CardNames<'_> {
             "enemy" | "opponent" | "foe" | "target" | "ally" | "self" => {
                 format!("name what to read of it, as in `{whose}.wounded == 1` or `{whose}.attack >= 5`")
             }
-            stat if TRAITS.iter().any(|(known, _)| *known == stat) => {
+            stat if ATTRIBUTES.iter().any(|(known, _)| *known == stat) => {
                 format!("did you mean `{whose}.{stat}`?")
             }
             "hits" | "hit_on" | "health" | "wounds" | "shield" | "shields" => {
                 "a card can read only the printed `attack`, `defense`, `rerolls` and `morale`, `wounded`, and a tag"
                     .to_owned()
             }
-            _ => format!("did you mean `{}`?", closest(name, all().iter().map(|(known, _)| known.as_str()))?),
+            _ => format!("did you mean `{}`?", closest(name, all_terms().iter().map(|(known, _)| known.as_str()))?),
         })
     }
 }

@@ -3,16 +3,16 @@
 use crate::error::{Result, Source};
 use crate::game::Rng;
 use crate::game::equilibrium::cards::Catalogue;
-use crate::game::equilibrium::cards::random_cards::{table_with_house_rules, whole_language_table};
+use crate::game::equilibrium::cards::random_cards::{extended_scenario, scenario_with_house_rules};
 use crate::input::parse_toml;
 
 fn read(cards: &str) -> Result<Catalogue> {
-    Catalogue::read(parse_toml(Source::loose("cards", cards))?.table("cards")?)
+    Catalogue::read(parse_toml(Source::in_memory("cards", cards))?.table("cards")?)
 }
 
 /// Reads a card with this effect, and describes it in English. The card is an Advantage if `trigger` is
 /// `active`, and otherwise a Combatant.
-fn card(trigger: &str, effect: &str) -> Result<String> {
+fn describe_card(trigger: &str, effect: &str) -> Result<String> {
     let keys = match trigger {
         "active" => "[advantages.c]\nkind = 'active'".to_owned(),
         "" => "[combatants.c]\nattack = 4\ndefense = 1".to_owned(),
@@ -29,7 +29,7 @@ fn an_effect_prints_as_it_was_typed() {
     let mut rng = Rng::from_seed(1);
     for round in 0..300 {
         let table =
-            if round < 150 { whole_language_table(&mut rng) } else { table_with_house_rules(&mut rng) };
+            if round < 150 { extended_scenario(&mut rng) } else { scenario_with_house_rules(&mut rng) };
         let cards = read(&table).unwrap();
         let all = cards.combatants.cards().chain(cards.advantages.cards()).chain(&cards.house_rules);
         let shown: Vec<String> = all
@@ -45,12 +45,13 @@ fn an_effect_prints_as_it_was_typed() {
 
 #[test]
 fn spaces_dashes_and_letter_case_make_no_difference() {
-    let clean = card("", "once, if lead < 0: half-elf ally defense -1 for 2 turns; self heal").unwrap();
+    let clean =
+        describe_card("", "once, if lead < 0: half-elf ally defense -1 for 2 turns; self heal").unwrap();
     for typed in [
         "ONCE,IF LEAD<0:Half–Elf Ally Defence−1 for 2 turns\nself heal;",
         " once if lead < 0 :\n half-elf ally defense +-1 for 2 turn ;; self  heal ",
     ] {
-        assert_eq!(card("", typed).unwrap(), clean);
+        assert_eq!(describe_card("", typed).unwrap(), clean);
     }
 }
 
@@ -106,7 +107,7 @@ fn cards_are_described_in_english() {
         ),
     ];
     for (trigger, effect, words) in cards {
-        let description = card(trigger, effect).unwrap();
+        let description = describe_card(trigger, effect).unwrap();
         assert!(description.ends_with(words), "{description}");
     }
 }
@@ -173,7 +174,7 @@ fn an_error_shows_the_nearest_valid_form() {
         ("active", "lead +(turn * turn * turn * turn)", "could pass 64 bits"),
     ];
     for (trigger, effect, words) in cases {
-        let error = card(trigger, effect).expect_err(effect).to_string();
+        let error = describe_card(trigger, effect).expect_err(effect).to_string();
         assert!(error.contains(words), "{error}");
     }
 }

@@ -3,7 +3,7 @@
 //! The parser in `read.rs` is built on these functions. Code that only scans an effect's text, for its tags
 //! or to put an expression into words, uses them too.
 
-use super::{WHOS, Who, terms};
+use super::{WHO_WORDS, Who, terms};
 use crate::error::Result;
 use crate::expression::{Token, Tokens};
 use crate::input::Node;
@@ -13,23 +13,25 @@ pub(super) const SEPARATORS: [char; 3] = [';', '\n', ':'];
 
 /// Splits the effect `text` into tokens, keeping a name such as `foe.half-elf` as one token. Errors point
 /// into `node`.
-pub fn tokens_of<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
+pub fn tokenize<'a>(node: &'a Node, text: &str) -> Result<Tokens<'a>> {
     let mut tokens = Tokens::split(node, text, "effect", &SEPARATORS)?;
-    tokens.join_hyphenated(|before, after| terms::tag_in(before).is_some() && terms::could_end_a_tag(after));
+    tokens.join_hyphenated(|before, after| {
+        terms::split_tag_name(before).is_some() && terms::could_end_a_tag(after)
+    });
     Ok(tokens)
 }
 
 /// The [`Who`] that the token spells, if any.
 pub(super) fn who(token: &Token) -> Option<Who> {
-    WHOS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who)
+    WHO_WORDS.iter().find(|(word, _)| *word == token.text).map(|(_, who)| *who)
 }
 
 /// The number of tokens in the next word. A tag such as `half-elf` is several tokens with no space between
 /// them.
-pub(super) fn length_of_a_word(tokens: &Tokens) -> usize {
+pub(super) fn tokens_in_next_word(tokens: &Tokens) -> usize {
     let mut length = 1;
-    while tokens.ahead(length).text == "-"
-        && tokens.ahead(length).bytes.start == tokens.ahead(length - 1).bytes.end
+    while tokens.peek_nth(length).text == "-"
+        && tokens.peek_nth(length).bytes.start == tokens.peek_nth(length - 1).bytes.end
     {
         length += 2;
     }
@@ -37,8 +39,8 @@ pub(super) fn length_of_a_word(tokens: &Tokens) -> usize {
 }
 
 /// The next word, if it stands before a [`Who`] and so is a filter: a tag, `other` or `wounded`.
-pub fn filter_ahead(tokens: &Tokens) -> Option<String> {
-    let length = length_of_a_word(tokens);
-    let is_a_filter = !tokens.peek().starts_with(SEPARATORS) && who(tokens.ahead(length)).is_some();
-    is_a_filter.then(|| (0..length).map(|offset| &*tokens.ahead(offset).text).collect())
+pub fn peek_filter(tokens: &Tokens) -> Option<String> {
+    let length = tokens_in_next_word(tokens);
+    let is_a_filter = !tokens.peek().starts_with(SEPARATORS) && who(tokens.peek_nth(length)).is_some();
+    is_a_filter.then(|| (0..length).map(|offset| &*tokens.peek_nth(offset).text).collect())
 }

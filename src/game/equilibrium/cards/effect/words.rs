@@ -2,16 +2,16 @@
 //!
 //! `cards/wording.rs` puts these phrases into the sentences that describe a whole card.
 
-use super::terms::{self, Referent, Term, Trait};
-use super::tokens::tokens_of;
-use super::{Action, Amount, Clause, Duration, Effect, Filter, Recipients, STATS, Targeting, Who};
+use super::terms::{self, Attribute, Referent, Term};
+use super::tokens::tokenize;
+use super::{Action, Amount, Clause, Duration, Effect, Filter, STATS, Subject, Targeting, Who};
 use crate::error::Place;
 use crate::game::equilibrium::table::board::{HEALTH, Stat};
 use crate::input::Node;
 use crate::wording::counted;
 
 /// A number of uses as it is typed: `once`, `twice` or `3 times`.
-pub fn times(uses: u16) -> String {
+pub fn uses_in_words(uses: u16) -> String {
     match uses {
         1 => "once".to_owned(),
         2 => "twice".to_owned(),
@@ -22,13 +22,15 @@ pub fn times(uses: u16) -> String {
 impl Effect {
     /// A phrase for each limit other than `must`, such as `once a game` and `only if your lead is below 0`.
     pub fn limits_in_words(&self) -> impl Iterator<Item = String> {
-        let uses = self.uses.map(|uses| format!("{} a game", times(uses)));
+        let uses = self.uses.map(|uses| format!("{} a game", uses_in_words(uses)));
         let cost = (self.spend > 0).then(|| {
             format!("at the cost of {} from your hand, discarded at random", counted(self.spend, "card"))
         });
-        uses.into_iter()
-            .chain(cost)
-            .chain(self.condition.iter().map(|condition| format!("only if {}", expression(&condition.text))))
+        uses.into_iter().chain(cost).chain(
+            self.condition
+                .iter()
+                .map(|condition| format!("only if {}", expression_in_words(&condition.text))),
+        )
     }
 
     /// Describes the clauses, joined by semicolons. `default_duration` is the phrase for how long a change
@@ -40,13 +42,13 @@ impl Effect {
             let whom = clause
                 .subject
                 .as_ref()
-                .map(|subject| self.whom(subject, is_named_before))
+                .map(|subject| self.subject_in_words(subject, is_named_before))
                 .unwrap_or_default();
             let that = if clause.delay.is_some() { "that" } else { "this" };
             let span = match clause.duration {
                 Some(Duration::Turns(turns @ 2..)) => format!(" for {turns} turns, counting {that} one"),
                 Some(duration) => format!(" {duration}"),
-                None if !clause.action.lasts() => String::new(),
+                None if !clause.action.can_have_duration() => String::new(),
                 None if clause.delay.is_some() => " for that turn".to_owned(),
                 None => default_duration.to_owned(),
             };
@@ -56,11 +58,11 @@ impl Effect {
             let condition = clause
                 .condition
                 .as_ref()
-                .map(|condition| format!(", if {}{when_read}", expression(&condition.text)));
+                .map(|condition| format!(", if {}{when_read}", expression_in_words(&condition.text)));
             format!(
                 "{}{}{span}{}",
                 delay.unwrap_or_default(),
-                deed(&clause.action, &whom),
+                action_in_words(&clause.action, &whom),
                 condition.unwrap_or_default()
             )
         };
@@ -68,7 +70,7 @@ impl Effect {
     }
 
     /// Describes whom a clause falls on. `is_named_before` says that an earlier clause has the same [`Who`].
-    fn whom(&self, Recipients { who, filter }: &Recipients, is_named_before: bool) -> String {
+    fn subject_in_words(&self, Subject { who, filter }: &Subject, is_named_before: bool) -> String {
         let kind = filter.word().map_or(String::new(), |word| format!("{word} "));
         match who {
             Who::Owner => "this Combatant".to_owned(),
@@ -91,11 +93,11 @@ impl Effect {
 }
 
 /// Describes an action, where `whom` describes the Combatants that it falls on.
-fn deed(action: &Action, whom: &str) -> String {
+fn action_in_words(action: &Action, whom: &str) -> String {
     let so_many = |amount: &Amount, one: &str, many: &str| match amount {
         Amount::Fixed(1) => format!("1 {one}"),
         Amount::Fixed(count) => format!("{count} {many}"),
-        Amount::WorkedOut { number, .. } => format!("as many {many} as {}", expression(&number.text)),
+        Amount::Computed { number, .. } => format!("as many {many} as {}", expression_in_words(&number.text)),
     };
     match action {
         Action::Change(Stat::HitOn, Amount::Fixed(faces)) => {
@@ -108,7 +110,7 @@ fn deed(action: &Action, whom: &str) -> String {
                 Stat::HitOn => "on the lowest face that hits",
                 _ => STATS[*stat as usize].0,
             };
-            format!("{whom} gets {} {stat}", signed(amount))
+            format!("{whom} gets {} {stat}", signed_amount_in_words(amount))
         }
         Action::Health(more) => format!("{whom} falls at {}", counted(HEALTH + more, "wound")),
         Action::Shield => format!("{whom} is shielded from its next wound"),
@@ -121,7 +123,7 @@ fn deed(action: &Action, whom: &str) -> String {
         }
         Action::Revive => format!("{whom} stands again, one wound short of falling"),
         Action::Counter => "the Advantage that this answers is cancelled".to_owned(),
-        Action::Lead(amount) => format!("your lead moves by {}", signed(amount)),
+        Action::Lead(amount) => format!("your lead moves by {}", signed_amount_in_words(amount)),
         Action::Draw(cards) => format!("you draw {}", so_many(cards, "card", "cards")),
         Action::Discard(cards) => {
             format!("your opponent discards {} at random", so_many(cards, "card", "cards"))
@@ -144,18 +146,18 @@ fn more_or_fewer(faces: i32) -> &'static str {
 }
 
 /// Describes an amount, with a leading `+` or `-`.
-fn signed(amount: &Amount) -> String {
+fn signed_amount_in_words(amount: &Amount) -> String {
     match amount {
         Amount::Fixed(amount) => format!("{amount:+}"),
-        Amount::WorkedOut { sign, number, .. } => {
-            format!("{}({})", if *sign < 0 { '-' } else { '+' }, expression(&number.text))
+        Amount::Computed { sign, number, .. } => {
+            format!("{}({})", if *sign < 0 { '-' } else { '+' }, expression_in_words(&number.text))
         }
     }
 }
 
 /// Describes a condition or a computed amount. The text is translated token by token, so that the description
 /// can't differ in meaning from what was typed.
-fn expression(text: &str) -> String {
+fn expression_in_words(text: &str) -> String {
     const SIGNS: [(&str, &str); 6] = [
         ("<=", "is at most"),
         (">=", "is at least"),
@@ -165,7 +167,7 @@ fn expression(text: &str) -> String {
         (">", "is above"),
     ];
     let node = Node::new_text(text, &Place::whole("effect"));
-    let Ok(mut tokens) = tokens_of(&node, text) else { return text.to_owned() };
+    let Ok(mut tokens) = tokenize(&node, text) else { return text.to_owned() };
     let is_arithmetic = |sign: &str| ["+", "-", "*"].contains(&sign);
     let mut description = String::new();
     // The byte offset up to which `text` is translated, and whether the last token was an operator.
@@ -173,13 +175,13 @@ fn expression(text: &str) -> String {
     let mut follows_an_operator = false;
     while !tokens.peek().is_empty() {
         let token = tokens.advance();
-        let (name, value) = (token.text.as_str(), tokens.ahead(1).text.clone());
+        let (name, value) = (token.text.as_str(), tokens.peek_nth(1).text.clone());
         let is_yes_or_no = tokens.peek() == "=="
             && ["0", "1"].contains(&value.as_str())
             && !follows_an_operator
-            && !is_arithmetic(&tokens.ahead(2).text);
+            && !is_arithmetic(&tokens.peek_nth(2).text);
         description += &text[end..token.bytes.start];
-        description += &match quality(name) {
+        description += &match yes_or_no_in_words(name) {
             Some(no_and_yes) if is_yes_or_no => {
                 tokens.advance();
                 tokens.advance();
@@ -191,7 +193,7 @@ fn expression(text: &str) -> String {
             }
             None => terms::named(name).and_then(Term::number_in_words).unwrap_or_else(|| name.to_owned()),
         };
-        end = tokens.since(0).end;
+        end = tokens.span_since(0).end;
         follows_an_operator = is_arithmetic(name);
     }
     description
@@ -203,12 +205,12 @@ fn expression(text: &str) -> String {
 
 /// For a name that is either 0 or 1, such as `foe.wounded`, the phrases for those two values. Returns `None`
 /// for any other name.
-fn quality(name: &str) -> Option<[String; 2]> {
+fn yes_or_no_in_words(name: &str) -> Option<[String; 2]> {
     let (referent, no_and_yes) = match terms::named(name) {
-        Some(Term::Of(referent, Trait::Wounded)) => {
+        Some(Term::Attribute(referent, Attribute::Wounded)) => {
             (referent, ["is not wounded", "is wounded"].map(str::to_owned))
         }
-        _ => terms::tag_in(name).map(|(referent, tag)| {
+        _ => terms::split_tag_name(name).map(|(referent, tag)| {
             (referent, ["lacks", "has"].map(|verb| format!("{verb} the tag {tag}")))
         })?,
     };
@@ -231,10 +233,10 @@ impl Term {
             Self::Standing { theirs } => format!("the number of {} standing Combatants", whose(theirs)),
             Self::Wounded { theirs } => format!("the number of {} wounded Combatants", whose(theirs)),
             Self::Hand { theirs } => format!("the number of cards in {} hand", whose(theirs)),
-            Self::Of(referent, Trait::Stat(stat)) => {
+            Self::Attribute(referent, Attribute::Stat(stat)) => {
                 format!("the printed {} of {}", STATS[stat as usize].0, referent.in_words())
             }
-            Self::Of(_, Trait::Wounded) | Self::Tagged(..) => return None,
+            Self::Attribute(_, Attribute::Wounded) | Self::Tagged(..) => return None,
         })
     }
 }

@@ -11,7 +11,7 @@ use super::effect::Action;
 use super::{Card, Catalogue};
 use crate::error::{Error, Result};
 use crate::game::equilibrium::table::rule_keys::Rules;
-use crate::input::{Fields, Node, Shelf, Value, limits, text};
+use crate::input::{CardTable, Fields, Node, Value, limits, text};
 use crate::wording::{closest, shortened, suggestion};
 
 /// Cards in written order, each with its number of copies.
@@ -44,7 +44,7 @@ impl Team {
                     .help("keep one of the two"));
             }
             (Some(team), None) if team.items().len() != 1 || is_all(team) => {
-                return Err(team.mismatch(
+                return Err(team.type_error(
                     "team",
                     "one card or stat line, whose copies fill the team",
                     "team = \"4/2/1\"",
@@ -126,7 +126,7 @@ impl Team {
     /// The alignment and the cards in one line, such as `light: 2 × 4/2/1`.
     pub fn describe(&self) -> String {
         let list = |cards: &CardList| {
-            let described = runs(cards).into_iter().map(|(card, copies)| match copies {
+            let described = merge_adjacent_copies(cards).into_iter().map(|(card, copies)| match copies {
                 1 => card.to_string(),
                 copies => format!("{copies} × {card}"),
             });
@@ -148,29 +148,34 @@ impl Team {
 /// adds nothing for house rules when none is in force.
 impl Hash for Team {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.sign, runs(&self.combatants), runs(&self.advantages)).hash(hasher);
+        (self.sign, merge_adjacent_copies(&self.combatants), merge_adjacent_copies(&self.advantages))
+            .hash(hasher);
         for rule in self.house_rules_in_force() {
             rule.hash(hasher);
         }
         if !self.pile.is_empty() {
-            runs(&self.pile).hash(hasher);
+            merge_adjacent_copies(&self.pile).hash(hasher);
         }
     }
 }
 
 /// Joins neighbouring entries for the same card into one, and adds up their copies.
-fn runs(cards: &CardList) -> Vec<(&Card, u32)> {
+fn merge_adjacent_copies(cards: &CardList) -> Vec<(&Card, u32)> {
     let runs = cards.chunk_by(|first, second| first.0 == second.0);
     runs.map(|run| (&*run[0].0, run.iter().map(|(_, copies)| copies).sum())).collect()
 }
 
 fn is_all(node: &Node) -> bool {
-    matches!(&node.value, Value::Text(word) if text::plain(word) == "all")
+    matches!(&node.value, Value::Text(word) if text::normalize_keyword(word) == "all")
 }
 
 /// The cards that `"all"` means for a side whose alignment is `sign`.
-fn pool_of(cards: &Shelf<Arc<Card>>, sign: i32) -> CardList {
-    cards.cards().filter(|card| card.side() * sign >= 0).map(|card| (card.clone(), card.copies)).collect()
+fn pool_of(cards: &CardTable<Arc<Card>>, sign: i32) -> CardList {
+    cards
+        .cards()
+        .filter(|card| card.pool_sign() * sign >= 0)
+        .map(|card| (card.clone(), card.copies))
+        .collect()
 }
 
 /// Looks up a Combatant by name, or else reads the name as a stat line.

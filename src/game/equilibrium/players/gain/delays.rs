@@ -3,18 +3,18 @@
 //! A waiting clause is worth what it would do in its turn if nothing else happened first, discounted by how
 //! long it waits.
 
-use super::fate::Fates;
-use super::of_an_ending;
-use super::stakes::{LATER_TURNS, Stakes};
+use super::chance_outcomes::ChanceOutcomes;
+use super::outcome_value;
+use super::stakes::{LATER_TURN_WEIGHTS, Stakes};
 use crate::game::equilibrium::cards::Timing;
-use crate::game::equilibrium::rules::actions::Chance;
+use crate::game::equilibrium::rules::actions::ChanceSource;
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::{State, Step};
 use crate::game::equilibrium::rules::waiting::WaitingClause;
 use crate::game::{Halt, Seat};
 
 /// Each turn beyond [`LATER_TURN_WEIGHTS`] counts this share of the one before.
-const FADING: f64 = 0.6;
+const LATE_TURN_DISCOUNT: f64 = 0.6;
 
 /// The value to `seat` of the clauses that a play makes wait, minus that of the waiting clauses which it
 /// ends. The two states are those without and with the play.
@@ -29,30 +29,30 @@ pub fn gain(setup: &Setup, [without, with]: [&State; 2], seat: Seat) -> f64 {
             None => begun.push(*clause),
         }
     }
-    worth(setup, with, begun, seat) - worth(setup, without, ended, seat)
+    expected_value(setup, with, begun, seat) - expected_value(setup, without, ended, seat)
 }
 
 /// The expected value of `clauses` to `seat`. A clause that is due after the last turn counts for nothing.
-fn worth(setup: &Setup, now: &State, mut clauses: Vec<WaitingClause>, seat: Seat) -> f64 {
+fn expected_value(setup: &Setup, now: &State, mut clauses: Vec<WaitingClause>, seat: Seat) -> f64 {
     clauses.retain(|clause| clause.due <= setup.rules.max_turns);
     if clauses.is_empty() {
         return 0.0;
     }
     clauses.sort_by_key(|clause| clause.due);
-    let mut outcomes = Fates::default();
+    let mut outcomes = ChanceOutcomes::default();
     let mut expected = 0.0;
     loop {
-        let value = worth_under(&mut outcomes, setup, now, &clauses, seat);
-        expected += outcomes.likelihood() * value;
-        if !outcomes.try_another() {
+        let value = value_in_branch(&mut outcomes, setup, now, &clauses, seat);
+        expected += outcomes.probability() * value;
+        if !outcomes.next_branch() {
             return expected;
         }
     }
 }
 
 /// The value of `clauses`, which are sorted by when they are due, in the current branch of `outcomes`.
-fn worth_under(
-    outcomes: &mut Fates,
+fn value_in_branch(
+    outcomes: &mut ChanceOutcomes,
     setup: &Setup,
     now: &State,
     clauses: &[WaitingClause],
@@ -68,17 +68,20 @@ fn worth_under(
             state.reset(setup, &setup.has, outcomes);
         }
         let before = state.clone();
-        let weight = weight(clause.due - now.turn);
-        if let Err(Halt::Over(outcome)) = state.come_due(setup, outcomes, clause) {
-            return value + weight * of_an_ending(outcome, seat) as f64;
+        let weight = turn_weight(clause.due - now.turn);
+        if let Err(Halt::Over(outcome)) = state.apply_due_clause(setup, outcomes, clause) {
+            return value + weight * outcome_value(outcome, seat) as f64;
         }
-        value += weight * Stakes::new(before.outlook(setup), seat).of_everything(state.outlook(setup), false);
+        value += weight
+            * Stakes::new(before.effective_board(setup), seat)
+                .total_gain(state.effective_board(setup), false);
     }
     value
 }
 
 /// The discount for something that happens `turns_ahead` turns from now, which must be at least 1.
-fn weight(turns_ahead: u32) -> f64 {
-    let listed = LATER_TURNS.len().min(turns_ahead as usize);
-    (listed..turns_ahead as usize).fold(LATER_TURNS[listed - 1], |weight, _| weight * FADING)
+fn turn_weight(turns_ahead: u32) -> f64 {
+    let listed = LATER_TURN_WEIGHTS.len().min(turns_ahead as usize);
+    (listed..turns_ahead as usize)
+        .fold(LATER_TURN_WEIGHTS[listed - 1], |weight, _| weight * LATE_TURN_DISCOUNT)
 }

@@ -7,22 +7,22 @@
 //! The gain is a sum of differences, each weighed by the [`Stakes`] before the play. So a play that only
 //! harms its side can't come out ahead, as it could if two whole positions were valued and subtracted.
 
-mod changed;
+mod chance_outcomes;
 mod delays;
-mod fate;
+mod differences;
+mod protection;
 mod quick;
 mod stakes;
 #[cfg(test)]
 mod tests;
-mod wards;
 
-use crate::game::equilibrium::rules::outlook::Outlook;
+use crate::game::equilibrium::rules::effective_board::EffectiveBoard;
 use crate::game::equilibrium::rules::plays::Play;
 use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::State;
 use crate::game::{Halt, ManyMoves, MoveSet, MoveValues, Outcome, Seat, with_fast_bit_instructions};
-use fate::Fates;
-use quick::Resolved;
+use chance_outcomes::ChanceOutcomes;
+use quick::ResolvedBoard;
 use stakes::Stakes;
 
 /// The gain of a play that wins the game.
@@ -31,14 +31,14 @@ pub const WIN: i64 = 1_000;
 with_fast_bit_instructions! {
     /// Writes the gain of each of `plays` into `gains`. The plays share the work of weighing the stakes.
     pub fn gains(setup: &Setup, state: &State, seat: Seat, plays: ManyMoves, gains: &mut MoveValues) {
-        let outlook = state.outlook(setup);
-        let mut without = Resolved::new(outlook);
-        let may_be_quick = without.resolve_what_waits(outlook);
-        let stakes = Stakes::new(Outlook { board: &without.board, ..outlook }, seat);
+        let effective = state.effective_board(setup);
+        let mut without = ResolvedBoard::new(effective);
+        let may_be_quick = without.resolve_current_stack(effective);
+        let stakes = Stakes::new(EffectiveBoard { board: &without.board, ..effective }, seat);
         for choice in plays.moves() {
-            let play = Play::new(outlook, seat, choice);
-            let quick = if may_be_quick { without.gain(outlook, &stakes, play) } else { None };
-            gains[choice] = quick.unwrap_or_else(|| by_resolving(&stakes, play)) as i32;
+            let play = Play::new(effective, seat, choice);
+            let quick = if may_be_quick { without.gain(effective, &stakes, play) } else { None };
+            gains[choice] = quick.unwrap_or_else(|| gain_by_full_resolution(&stakes, play)) as i32;
         }
     }
 }
@@ -46,13 +46,13 @@ with_fast_bit_instructions! {
 with_fast_bit_instructions! {
     /// The expected gain of `play`, found by resolving the stack with and without it under every chance
     /// outcome. The stakes `now` are used only if the stack is empty.
-    fn by_resolving(now: &Stakes, play: Play) -> i64 {
-        let Outlook { setup, state, .. } = now.outlook;
-        let mut outcomes = Fates::default();
+    fn gain_by_full_resolution(now: &Stakes, play: Play) -> i64 {
+        let EffectiveBoard { setup, state, .. } = now.effective;
+        let mut outcomes = ChanceOutcomes::default();
         let mut expected = 0.0;
         loop {
-            let resolve = |state: &mut State, chance: &mut Fates| match state.resolve_stack(setup, chance) {
-                Err(Halt::Over(outcome)) => Some(of_an_ending(outcome, play.seat)),
+            let resolve = |state: &mut State, chance: &mut ChanceOutcomes| match state.resolve_stack(setup, chance) {
+                Err(Halt::Over(outcome)) => Some(outcome_value(outcome, play.seat)),
                 _ => None,
             };
             let (mut resolved, once_resolved);
@@ -61,41 +61,41 @@ with_fast_bit_instructions! {
             } else {
                 resolved = state.clone();
                 let ending = resolve(&mut resolved, &mut outcomes);
-                once_resolved = Stakes::new(resolved.outlook(setup), play.seat);
+                once_resolved = Stakes::new(resolved.effective_board(setup), play.seat);
                 (&once_resolved, ending)
             };
             let mut with = state.clone();
             with.put_on_the_stack(setup, &mut outcomes, play);
             let gain = match (ending_without, resolve(&mut with, &mut outcomes)) {
                 (None, None) => {
-                    let mut gain = stakes.of_everything(with.outlook(setup), play.is_an_advantage());
+                    let mut gain = stakes.total_gain(with.effective_board(setup), play.is_an_advantage());
                     if setup.has.delays {
-                        gain += delays::gain(setup, [stakes.outlook.state, &with], play.seat);
+                        gain += delays::gain(setup, [stakes.effective.state, &with], play.seat);
                     }
-                    short_of_a_win(gain)
+                    clamp_short_of_a_win(gain)
                 }
                 (without, with) => (with.unwrap_or(0) - without.unwrap_or(0)).clamp(-WIN, WIN),
             };
-            expected += outcomes.likelihood() * gain as f64;
-            if !outcomes.try_another() {
-                return rounded(expected);
+            expected += outcomes.probability() * gain as f64;
+            if !outcomes.next_branch() {
+                return round_away_from_zero(expected);
             }
         }
     }
 }
 
 /// The value to `seat` of a finished game: [`WIN`] for a win, minus that for a loss, and otherwise 0.
-fn of_an_ending(outcome: Outcome, seat: Seat) -> i64 {
+fn outcome_value(outcome: Outcome, seat: Seat) -> i64 {
     (i64::from(outcome.half_points(seat)) - 1) * WIN
 }
 
 /// Rounds a gain, and keeps it strictly between those of a loss and a win.
-fn short_of_a_win(gain: f64) -> i64 {
-    rounded(gain).clamp(1 - WIN, WIN - 1)
+fn clamp_short_of_a_win(gain: f64) -> i64 {
+    round_away_from_zero(gain).clamp(1 - WIN, WIN - 1)
 }
 
 /// Rounds away from 0, so that `gain > 0` means "helps at all". The small offset absorbs floating-point
 /// error.
-fn rounded(gain: f64) -> i64 {
+fn round_away_from_zero(gain: f64) -> i64 {
     (gain.abs() - 1e-6).ceil().copysign(gain) as i64
 }

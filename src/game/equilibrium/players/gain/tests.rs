@@ -3,9 +3,9 @@
 
 use super::*;
 use crate::game::Rng;
-use crate::game::equilibrium::cards::effect::Simple;
+use crate::game::equilibrium::cards::effect::SimpleEffect;
 use crate::game::equilibrium::cards::random_cards::{
-    released_table, table_with_house_rules, whole_language_table,
+    basic_scenario, extended_scenario, scenario_with_house_rules,
 };
 use crate::game::equilibrium::players::facts;
 use crate::game::equilibrium::{Equilibrium, decision};
@@ -45,12 +45,12 @@ fn a_card_that_only_harms_its_holder_never_gains() {
             "\n[advantages.harm]\ncopies = 6\neffect = '{}'\nkind = {kind}",
             one_of(&mut rng, &harms)
         );
-        let setup = setup(&Equilibrium, &(released_table(&mut rng) + &harm));
+        let setup = setup(&Equilibrium, &(basic_scenario(&mut rng) + &harm));
         play_at_random(&Equilibrium, &setup, seed, |state, view| {
             let moves =
                 view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word());
             for (choice, play) in
-                moves.map(|choice| (choice, Play::new(state.outlook(&setup), view.seat, choice)))
+                moves.map(|choice| (choice, Play::new(state.effective_board(&setup), view.seat, choice)))
             {
                 if play.card(&setup).name == "harm" {
                     assert!(view.fact(facts::Fact::Gain, choice) <= 0, "{harm}");
@@ -108,8 +108,8 @@ fn signature(games: u64, table: fn(&mut Rng) -> String) -> (u32, u64) {
 /// Stored results depend on these values, and on the random draws that lead to them.
 #[test]
 fn gain_keeps_its_released_values() {
-    assert_eq!(signature(2_000, released_table), (47_632, 11_840_829_783_669_073_361));
-    assert_eq!(signature(600, whole_language_table), (14_057, 5_235_004_898_271_998_161));
+    assert_eq!(signature(2_000, basic_scenario), (47_632, 11_840_829_783_669_073_361));
+    assert_eq!(signature(600, extended_scenario), (14_057, 5_235_004_898_271_998_161));
 }
 
 #[test]
@@ -176,26 +176,30 @@ fn a_dispel_gains_what_the_waiting_clause_would_cost() {
 fn the_fast_path_matches_full_resolution() {
     let (mut rng, mut quick_plays) = (Rng::from_seed(7), [0; 4]);
     for seed in 0..1_500 {
-        let table = [released_table, released_table, whole_language_table, table_with_house_rules]
+        let table = [basic_scenario, basic_scenario, extended_scenario, scenario_with_house_rules]
             [seed as usize % 4](&mut rng);
         let setup = setup(&Equilibrium, &table);
         play_at_random(&Equilibrium, &setup, seed, |state, view| {
-            let outlook = state.outlook(&setup);
-            let mut without = Resolved::new(outlook);
-            if !without.resolve_what_waits(outlook) {
+            let effective = state.effective_board(&setup);
+            let mut without = ResolvedBoard::new(effective);
+            if !without.resolve_current_stack(effective) {
                 return;
             }
-            let stakes = Stakes::new(Outlook { board: &without.board, ..outlook }, view.seat);
+            let stakes = Stakes::new(EffectiveBoard { board: &without.board, ..effective }, view.seat);
             for choice in
                 view.legal.moves().filter(|choice| view.decision != decision::DECLARE && !choice.is_word())
             {
-                let play = Play::new(outlook, view.seat, choice);
-                if let Some(gain) = without.gain(outlook, &stakes, play) {
-                    assert_eq!(gain, by_resolving(&Stakes::new(outlook, view.seat), play), "{table}");
+                let play = Play::new(effective, view.seat, choice);
+                if let Some(gain) = without.gain(effective, &stakes, play) {
+                    assert_eq!(
+                        gain,
+                        gain_by_full_resolution(&Stakes::new(effective, view.seat), play),
+                        "{table}"
+                    );
                     quick_plays[match play.card(&setup).effect.simple {
-                        Some(Simple::Heal(_)) => 0,
-                        Some(Simple::Wound(_)) => 1,
-                        Some(Simple::Counter) => 2,
+                        Some(SimpleEffect::Heal(_)) => 0,
+                        Some(SimpleEffect::Wound(_)) => 1,
+                        Some(SimpleEffect::Counter) => 2,
                         _ => 3,
                     }] += 1;
                 }

@@ -101,8 +101,8 @@ impl Tables {
         let in_force = lua.create_table()?;
         for (key, _, value) in setup.rules.values.entries() {
             match &value.value {
-                Key::Whole(number) => in_force.raw_set(key, *number),
-                Key::Fraction(number) => in_force.raw_set(key, *number),
+                Key::Integer(number) => in_force.raw_set(key, *number),
+                Key::Float(number) => in_force.raw_set(key, *number),
                 Key::Flag(flag) => in_force.raw_set(key, *flag),
                 _ => in_force.raw_set(key, value.label()),
             }?;

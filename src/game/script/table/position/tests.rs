@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use crate::error::Source;
 use crate::game::script::Script;
 use crate::game::testing::{one_of, setup};
-use crate::game::{Flow, Game, Halt, Host, Meaning, Move, MoveSet, Rng, Seat, Senses, View, Watcher};
+use crate::game::{FactMeaning, Features, Flow, Game, Halt, Host, Move, MoveSet, Observer, Rng, Seat, View};
 
 /// Seat a sees the cards of the last two.
 const PILES: [&str; 6] = ["foe.deck", "foe.hand", "foe.box", "me.box", "foe.table", "me.hand"];
@@ -75,29 +75,29 @@ fn script(rng: &mut Rng) -> String {
 }
 
 /// Plays at random, and notes seat a's view at each of its questions.
-struct Observer {
+struct ViewRecorder {
     rng: Rng,
     /// What seat a has seen at the table, and the view that it was given.
     views: Vec<(i64, String)>,
 }
 
-impl Watcher<Script> for Observer {}
+impl Observer<Script> for ViewRecorder {}
 
-impl Host<Script> for Observer {
+impl Host<Script> for ViewRecorder {
     fn ask(&mut self, view: View<Script>) -> Flow<Move> {
         if view.seat == Seat::A {
             let mut facts = HashMap::new();
             let mut values = Vec::new();
             for entry in view.game().facts() {
-                if let Meaning::Read(reading) = entry.meaning {
+                if let FactMeaning::Read(reading) = entry.meaning {
                     values.push(view.fact(reading.fact, view.legal.first()));
                     facts.insert(entry.name, view.fact(reading.fact, view.legal.first()));
                 }
             }
-            let mut features = Senses::default();
-            view.sense(&mut features);
+            let mut features = Features::default();
+            view.encode_position(&mut features);
             let position = view.position(view.game().showable().unwrap(), ["a", "b"]).lines;
-            let whole = format!("{position:#?} {values:?} {:?} {:?}", features.marks(), features.measures());
+            let whole = format!("{position:#?} {values:?} {:?} {:?}", features.binary(), features.numeric());
             self.views.push((facts["middle.log"], whole));
         }
         Ok(view.legal.pick(&mut self.rng))
@@ -113,20 +113,20 @@ fn games_that_differ_only_in_secrets_give_a_seat_the_same_view() {
     let mut comparisons = 0;
     for case in 0..400 {
         let text = script(&mut Rng::from_seed(case));
-        let game = Script::load(Source::loose("s.lua", &text)).unwrap();
+        let game = Script::load(Source::in_memory("s.lua", &text)).unwrap();
         let setup = setup(
             &game,
             "[rules]\n[a]\n[b]\n[card.One]\nvalue = 1\ncopies = 2\n[card.Two]\nvalue = 2\n[card.Three]\nvalue = 3",
         );
         let mut views_by_history = HashMap::new();
         for seed in 0..16 {
-            let mut observer = Observer { rng: Rng::from_seed(seed), views: Vec::new() };
-            let mut state = Script::start(&setup, Seat::A, &mut observer.rng);
-            assert!(matches!(Script::play(&setup, &mut state, &mut observer), Halt::Over(_)));
-            if let Some(error) = Script::take_mistake(&setup, &mut state) {
+            let mut recorder = ViewRecorder { rng: Rng::from_seed(seed), views: Vec::new() };
+            let mut state = Script::start(&setup, Seat::A, &mut recorder.rng);
+            assert!(matches!(Script::play(&setup, &mut state, &mut recorder), Halt::Over(_)));
+            if let Some(error) = Script::take_error(&setup, &mut state) {
                 panic!("{error}\n{text}");
             }
-            for (question, (seen, view)) in observer.views.into_iter().enumerate() {
+            for (question, (seen, view)) in recorder.views.into_iter().enumerate() {
                 if let Some(earlier) = views_by_history.insert((question, seen), view.clone()) {
                     assert!(earlier == view, "case {case}, question {question}:\n{text}\n{earlier}\n{view}");
                     comparisons += 1;

@@ -1,0 +1,46 @@
+//! What a game tells `meta` about the sides that players may build: which lists of cards a player fills, and
+//! which cards are on offer for each list.
+
+use super::GameConfig;
+
+/// A game in which players may choose a side's cards. In each method, `pool` is a side that holds every card
+/// on offer.
+pub trait Buildable<G: GameConfig>: Sync {
+    /// The lists of cards that a player fills from the pool.
+    fn parts(&self, rules: &G::Rules, pool: &G::Side) -> Vec<BuildPart>;
+    /// Returns the pool with only the chosen cards. For each part, `chosen` has one position in
+    /// [`BuildPart::offers`] for each copy that is taken.
+    fn build_side(&self, pool: &G::Side, chosen: &[Vec<usize>]) -> G::Side;
+
+    /// Where a built side draws from the cards that it left out: the side key that lists them, and their names.
+    fn draw_pile(&self, _build: &G::Side) -> Option<(&'static str, Vec<String>)> {
+        None
+    }
+
+    /// The side keys and values that a build inherits from its pool. They must be written out with a build,
+    /// because its cards alone could imply other values.
+    fn inherited_keys(&self, _pool: &G::Side) -> Vec<(&'static str, &'static str)> {
+        Vec::new()
+    }
+}
+
+/// One list that a player fills, such as a team, a hand or a deck.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BuildPart {
+    /// The part's column in `meta.csv`.
+    pub column: &'static str,
+    /// The side key that lists such cards by name.
+    pub key: &'static str,
+    /// How many cards the part holds. If fewer are on offer, it holds them all.
+    pub size: usize,
+    pub offers: Vec<Offer>,
+}
+
+/// A card that a player may choose. Offers with the same name are the same card.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Offer {
+    pub name: String,
+    pub copies: u32,
+    /// The card's cost in the game's own rules. With `None`, the sheet's `cost` column is used.
+    pub cost: Option<f64>,
+}

@@ -1,0 +1,130 @@
+//! Other ways to play a lineup's sides than the scenario's own: with a person as one side for `play`, with
+//! value tracking for `feel`, or with other strategies for second opinions and mirror matches.
+
+use std::sync::Arc;
+
+use super::learners::{PointSides, TrainingPlanner};
+use super::{ReadySide, TypedLineup};
+use crate::error::Result;
+use crate::game::GameConfig;
+use crate::game::script::BRIEF_EXPERT;
+use crate::playing::{Guest, TypedMatchup, ValueTracking};
+use crate::scenario::strategies::built_in_list;
+use crate::scenario::{Lineup, ReadyMatchup, RunSpec};
+use crate::stats::feel::FeelTally;
+use crate::stats::{MatchupOutcome, MatchupSide};
+use crate::strategy::learned::{LearnedStrategy, LearnerVersion, Trainable, training};
+use crate::strategy::{CompiledStrategy, Player};
+
+/// The part of [`Lineup`] that plays the same sides with other players, or under observation.
+pub trait LineupVariants {
+    /// Plays the game with number `game`, with `guest` choosing for `side`. Returns the outcome and the
+    /// game's length, or `None` if the guest left.
+    fn play_with_guest(
+        &self,
+        ready: &ReadyMatchup,
+        game: u64,
+        side: MatchupSide,
+        guest: &mut dyn Guest,
+    ) -> Result<Option<(MatchupOutcome, u32)>>;
+    /// Plays one ensemble member's share of the games, and tracks the expected score through each game.
+    /// Returns `None` if it was told to stop.
+    fn track_values(&self, ready: &ReadyMatchup, tracking: ValueTracking) -> Result<Option<FeelTally>>;
+    /// The same sides, all played by `expert`. If `training_games` is `None`, the expert trains as long as
+    /// one that is already in the lineup, or else for the game's default.
+    fn with_experts(
+        &self,
+        spec: &RunSpec,
+        point: usize,
+        training_games: Option<u64>,
+    ) -> Result<Arc<dyn Lineup>>;
+    /// The same sides, with one of them played by the named built-in priority list.
+    fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
+    /// The same sides, all played by the named built-in priority list, or by [`BRIEF_EXPERT`].
+    fn with_list_for_all(&self, name: &str) -> Result<Arc<dyn Lineup>>;
+    /// A lineup in which one side meets itself. A learned strategy trains afresh for that matchup.
+    fn mirrored(&self, spec: &RunSpec, side: usize) -> Result<Arc<dyn Lineup>>;
+}
+
+impl<G: GameConfig> LineupVariants for TypedLineup<G> {
+    fn play_with_guest(
+        &self,
+        ready: &ReadyMatchup,
+        game: u64,
+        side: MatchupSide,
+        guest: &mut dyn Guest,
+    ) -> Result<Option<(MatchupOutcome, u32)>> {
+        let (typed, names) = self.typed_matchup(ready);
+        typed.for_game(game).play_with_guest(game, names, side, guest)
+    }
+
+    fn track_values(&self, ready: &ReadyMatchup, tracking: ValueTracking) -> Result<Option<FeelTally>> {
+        TypedMatchup { ensemble_member: tracking.ensemble_member, ..self.typed_matchup(ready).0 }
+            .track_values(tracking)
+    }
+
+    fn with_experts(
+        &self,
+        spec: &RunSpec,
+        point: usize,
+        training_games: Option<u64>,
+    ) -> Result<Arc<dyn Lineup>> {
+        let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
+        let training_games = training_games
+            .or(learned.find(|strategy| !strategy.is_exploiter).map(|strategy| strategy.training_games));
+        let expert = expert(
+            &self.game,
+            training_games.unwrap_or(training(&self.game)?.default_training_games[0] as u64),
+        )?;
+        let ready_sides: Vec<_> =
+            self.ready_sides.iter().map(|ready| with_strategy(ready, expert.clone())).collect();
+        self.with_new_learners(spec, point, ready_sides)
+    }
+
+    fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
+        let mut ready_sides = self.ready_sides.clone();
+        ready_sides[side] = with_strategy(&ready_sides[side], built_in_list(&self.game, name)?);
+        Ok(self.with_sides_and_learners(ready_sides, self.learners.clone()))
+    }
+
+    fn with_list_for_all(&self, name: &str) -> Result<Arc<dyn Lineup>> {
+        let list = match self.brief_expert.as_ref().filter(|_| name == BRIEF_EXPERT) {
+            Some(learner) => expert(&self.game, learner.games())?,
+            None => built_in_list(&self.game, name)?,
+        };
+        let ready_sides = self.ready_sides.iter().map(|ready| with_strategy(ready, list.clone())).collect();
+        Ok(self.with_sides_and_learners(ready_sides, Arc::default()))
+    }
+
+    fn mirrored(&self, spec: &RunSpec, side: usize) -> Result<Arc<dyn Lineup>> {
+        self.with_new_learners(spec, 0, vec![self.ready_sides[side].clone(); 2])
+    }
+}
+
+impl<G: GameConfig> TypedLineup<G> {
+    /// A lineup of these sides, with new training plans for their learned strategies.
+    fn with_new_learners(
+        &self,
+        spec: &RunSpec,
+        point: usize,
+        ready_sides: Vec<Arc<ReadySide<G>>>,
+    ) -> Result<Arc<dyn Lineup>> {
+        let point_sides = PointSides { point: &spec.points[point], rules: &self.rules, sides: &ready_sides };
+        let learners =
+            Arc::new(TrainingPlanner::new(&self.game, spec, LearnerVersion::current()).assign(&point_sides)?);
+        Ok(self.with_sides_and_learners(ready_sides, learners))
+    }
+}
+
+fn expert<G: GameConfig>(game: &G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
+    Ok(Arc::new(CompiledStrategy::Learned(LearnedStrategy::new(game, false, training_games, None)?.into())))
+}
+
+/// A copy of a side that plays `strategy` and makes no random moves.
+fn with_strategy<G: GameConfig>(
+    ready: &ReadySide<G>,
+    strategy: Arc<CompiledStrategy<G>>,
+) -> Arc<ReadySide<G>> {
+    let player = Player { strategy, random_move_rate: 0.0 };
+    Arc::new(ReadySide { name: ready.name.clone(), side: ready.side.clone(), player })
+}
