@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use unicode_width::UnicodeWidthStr;
 
 use crate::wording::shortened;
-pub use shell::{command, command_line};
+pub use shell::{command, command_line, path_argument};
 
 /// The width of a summary, in terminal columns.
 pub const SCREEN_WIDTH: usize = 100;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::answer::{Answer, Note, TextTable, skill};
 use super::csv::Csv;
-use super::format::{command, percent, plus_minus, wrapped};
+use super::format::{command, path_argument, percent, plus_minus, wrapped};
 use crate::input::limits;
 use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
@@ -101,7 +101,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Str
     let worst = if spec.points.len() > 1 { ", each at its worst sweep point" } else { "" };
     let basis =
         format!("{coverage} The figures are from a last run on another seed ({}){worst}.", tuned.last_seed);
-    let tuned_toml = folder.join(TUNED_TOML).display().to_string();
+    let tuned_toml = path_argument(&folder.join(TUNED_TOML));
     let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
     let (name, arguments) = match tuned.winner().figures.finding {
         Fitness::Passes => ("run", Some(vec![tuned_toml])),

@@ -1,6 +1,8 @@
 //! Quotes the commands that summaries and pages suggest. A page may be read on another system, so a spelling
 //! that works in sh, cmd and PowerShell alike is used wherever there is one.
 
+use std::path::Path;
+
 use crate::input::parse_assignment;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +19,13 @@ pub fn command_line<T: AsRef<str>>(arguments: impl IntoIterator<Item = T>) -> St
 /// The command line of the subcommand `name` with these arguments.
 pub fn command<T: AsRef<str>>(name: &str, arguments: &[T]) -> String {
     command_line([name].into_iter().chain(arguments.iter().map(AsRef::as_ref)))
+}
+
+/// A path as the argument of a command. Windows takes forward slashes too, and with those a path needs no
+/// quotes. A verbatim path, which starts with `\\?\`, must keep its backslashes.
+pub fn path_argument(path: &Path) -> String {
+    let path = path.display().to_string();
+    if cfg!(windows) && !path.starts_with(r"\\?\") { path.replace('\\', "/") } else { path }
 }
 
 fn command_line_on<T: AsRef<str>>(system: System, arguments: impl IntoIterator<Item = T>) -> String {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::BUILDS_FILE;
 use crate::output::answer::{Note, assumptions};
-use crate::output::format::{command, command_line};
+use crate::output::format::{command, command_line, path_argument};
 use crate::results::stored_meta::StoredMeta;
 use crate::stats::ENSEMBLE_SIZE;
 use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
@@ -38,7 +38,7 @@ pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
     // The first pool's first build meets the first side that is not of its own pool.
     let matchup = if metagame.pools.len() == 1 { 1 } else { metagame.pools[0].mix.len() };
     let replay = |folder: &Path| {
-        let builds = folder.join(BUILDS_FILE).display().to_string();
+        let builds = path_argument(&folder.join(BUILDS_FILE));
         command_line(["replay", &builds, "--matchup", &matchup.to_string(), "--game", "0"])
     };
     notes.push(Note::with_suggestion(basis, folder.map(replay)));

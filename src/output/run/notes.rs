@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::pooled;
 use crate::output::answer::Note;
-use crate::output::format::{capitalised, command, plus_minus, whole_percent};
+use crate::output::format::{capitalised, command, path_argument, plus_minus, whole_percent};
 use crate::results::{Results, Shard, text_assignment};
 use crate::scenario::find_game;
 use crate::stats::{MatchupOutcome, Par, Tally, Verdict, stopping};
@@ -95,7 +95,7 @@ impl RunNotes<'_> {
         // folder.
         let source = self
             .folder
-            .map(|folder| vec![folder.display().to_string()])
+            .map(|folder| vec![path_argument(folder)])
             .or(run.rating.is_none().then(|| run.command.clone()));
         let flags = flags.iter().map(|flag| flag.to_string());
         Note::with_suggestion(

@@ -8,7 +8,9 @@ use unicode_width::UnicodeWidthStr;
 use super::sides::{Profile, ShortNames, point_label, profiles, subject};
 use super::stalls::Stalls;
 use crate::output::answer::TextTable;
-use crate::output::format::{SCREEN_WIDTH, command_line, percent, plus_minus, points, shorten_distinctly};
+use crate::output::format::{
+    SCREEN_WIDTH, command_line, path_argument, percent, plus_minus, points, shorten_distinctly,
+};
 use crate::output::verdict::Subject;
 use crate::results::Results;
 use crate::stats::{SideStanding, SortByFloat, Verdict};
@@ -56,7 +58,7 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
     };
     let mut table = TextTable { caption: Some(caption), ..table };
     if let Some([gap]) = table.rows.iter_mut().map(Vec::as_mut_slice).find(|row| row.len() == 1) {
-        *gap += &format!(": {}", command_line(["report", &folder.display().to_string(), "--all"]));
+        *gap += &format!(": {}", command_line(["report", &path_argument(folder), "--all"]));
     }
     Some(table)
 }

@@ -10,7 +10,7 @@ use crate::input::sheet::with_apostrophe;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{Answer, Note, TextTable, rule_assumptions, section, strategy_names};
 use crate::output::csv::Csv;
-use crate::output::format::{command_line, percent, plus_minus, points, wrapped};
+use crate::output::format::{command_line, path_argument, percent, plus_minus, points, wrapped};
 use crate::output::meta;
 use crate::output::verdict::{self, VerdictCounts};
 use crate::results::Run;
@@ -213,7 +213,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
 
 /// `run` is what was asked, and holds no games.
 pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> String {
-    let check = check(tuned, scenario, &run.with_its_strategy(), &folder.join(SHEET).display().to_string());
+    let check = check(tuned, scenario, &run.with_its_strategy(), &path_argument(&folder.join(SHEET)));
     let notes = vec![Note::with_suggestion(basis(tuned), Some(check))];
     Answer { input_notes: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
 }
