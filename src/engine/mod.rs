@@ -145,7 +145,7 @@ impl Engine {
         });
     }
 
-    /// Plays games again to get a [`Record`] of each, and passes the records to `take` in order, a batch at a
+    /// Plays games again to get a [`GameRecord`] of each, and passes the records to `take` in order, a batch at a
     /// time. Stops early if `take` breaks.
     pub fn record<B>(
         &self,

@@ -10,7 +10,7 @@ use crate::input::Node;
 pub const WITH: &str = "with";
 
 impl Scenario {
-    /// The expansion's sheets, by their names in [`Stored::sheets`](super::Stored::sheets).
+    /// The expansion's sheets, by their names in [`StoredInputs::sheets`](super::StoredInputs::sheets).
     pub fn new_sheets(&self) -> Vec<String> {
         let named = self.keys.table("a scenario").ok().and_then(|keys| keys.get(WITH));
         named.map_or(&[][..], Node::items).iter().map(Node::label).collect()

@@ -15,7 +15,7 @@ use crate::wording::{listed, suggestion};
 /// The built-in games. To add a game, give it a folder under `game/` and an entry here.
 pub const GAMES: [&dyn GameKind; 2] = [&Amber, &Equilibrium];
 
-/// What the rest of the program needs of a [`Design`], with the game's type erased.
+/// What the rest of the program needs of a [`GameConfig`], with the game's type erased.
 pub trait GameKind {
     fn about(&self) -> &Description;
     /// An owned copy of the game.

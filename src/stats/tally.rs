@@ -28,7 +28,7 @@ pub struct Tally {
     pub hopeless: u64,
     /// The counts for each side.
     pub sides: [SideTally; 2],
-    /// Where a side is learned, the same games split by the player of the ensemble, as [`Self::in_brief`]
+    /// Where a side is learned, the same games split by the player of the ensemble, as [`Self::without_details`]
     /// leaves them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub by_player: Vec<Tally>,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Pool {
     pub name: String,
     pub types: Vec<CardType>,
-    /// The cards, in the order of [`Game::dealable`](crate::game::Game::dealable). Other code refers to a
+    /// The cards, in the order of [`Game::dealable_cards`](crate::game::Game::dealable). Other code refers to a
     /// card by its position here.
     pub cards: Vec<PoolCard>,
     /// The names of the stats that a [`ForcedDeal::Point`] can raise.

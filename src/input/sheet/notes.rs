@@ -78,7 +78,7 @@ impl Notes {
         }
     }
 
-    /// Words all notes except those on unread columns, which [`Unread::notes`] words.
+    /// Words all notes except those on unread columns, which [`UnreadColumns::notes`] words.
     pub fn sentences(self, file: &str, schema: &Schema) -> Vec<String> {
         let mut sentences = Vec::new();
         let mut say = |names: &[String], noun: &str, outcome: &str| {

@@ -1,4 +1,4 @@
-//! Reads a scenario for `meta` and `tune --built`. A [`Building`] holds the pools that players build from,
+//! Reads a scenario for `meta` and `tune --built`. A [`BuildSpace`] holds the pools that players build from,
 //! and turns any two builds into a matchup for `study/meta/` to play. The pools come from a card set, or from
 //! a side's `buy` (`point_buy.rs`).
 

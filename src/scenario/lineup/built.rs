@@ -13,7 +13,7 @@ use crate::game::builds::BuildPart;
 use crate::scenario::{Lineup, RunSpec};
 use crate::strategy::learned::LearnerVersion;
 
-/// Each side's build, in the form that [`Buildable::built`](crate::game::builds::Buildable::built) takes: for
+/// Each side's build, in the form that [`Buildable::build_side`](crate::game::builds::Buildable::build_side) takes: for
 /// each part, the index of each chosen card among the part's offers.
 pub type ChosenCards = [Vec<Vec<usize>>; 2];
 
