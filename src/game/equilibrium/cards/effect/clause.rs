@@ -25,8 +25,8 @@ pub struct Clause {
 
 /// What a clause does. `docs/cards.md` describes each action.
 ///
-/// The rules, `gain` and the wording each match on this enum without a wildcard, so the compiler lists what a
-/// new action needs.
+/// A new action goes last, because a variant's position is part of the hash by which stored players are
+/// found. The compiler asks for only some of what a new action needs; `docs/architecture.md` lists the rest.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// Adds the amount to a stat.
