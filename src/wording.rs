@@ -74,6 +74,7 @@ fn closest_among<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = shortened(typed, 200).to_lowercase();
     let similarity = |word: &str| {
         let word = word.to_lowercase();
+        // Both measures run from 0 to 1. Jaro-Winkler is lowered, as it rates even unrelated words highly.
         strsim::normalized_damerau_levenshtein(&typed, &word).max(strsim::jaro_winkler(&typed, &word) - 0.25)
     };
     let scored = known.iter().map(|&word| (similarity(word), word)).filter(|(score, _)| *score >= 0.6);

@@ -13,7 +13,8 @@ use crate::stats::{Tally, stopping};
 pub struct Batch {
     pub ready: ReadyMatchup,
     pub games: Range<u64>,
-    job: usize,
+    /// The job's position in the queue's `jobs`.
+    job_index: usize,
 }
 
 /// A job, and how far it has got.
@@ -32,6 +33,7 @@ pub struct Queue {
     open: VecDeque<usize>,
     /// How many jobs are not finished. Cancelling sets this to 0.
     unfinished: usize,
+    /// The precision at which a job may stop early. With `None`, every job plays all of its games.
     precision: Option<f64>,
     threads: usize,
     /// The first error from any batch, which ends all the work.
@@ -46,13 +48,13 @@ impl Queue {
     pub fn new(jobs: Vec<MatchupWork>, precision: Option<f64>, threads: usize) -> Self {
         let played = jobs.iter().map(|job| job.done.games).sum();
         let planned = jobs.iter().map(|job| job.games.end - job.games.start).sum();
-        let work: Vec<JobState> = jobs
+        let states: Vec<JobState> = jobs
             .into_iter()
             .map(|job| JobState { job, unclaimed: 0..0, out_of_order: BTreeMap::new() })
             .collect();
         let mut queue = Self {
-            unfinished: work.len(),
-            jobs: work,
+            unfinished: states.len(),
+            jobs: states,
             open: VecDeque::new(),
             precision,
             threads,
@@ -60,51 +62,51 @@ impl Queue {
             played,
             planned,
         };
-        for job in (0..queue.jobs.len()).rev() {
-            queue.schedule_or_finish(job);
+        for job_index in (0..queue.jobs.len()).rev() {
+            queue.schedule_or_finish(job_index);
         }
         queue
     }
 
-    /// Called when none of a job's games are out. Finishes the job if it has had enough games, and otherwise
-    /// offers its games up to the next test of precision.
-    fn schedule_or_finish(&mut self, number: usize) {
-        let JobState { job, unclaimed, .. } = &mut self.jobs[number];
-        let cap = job.games.end - job.games.start;
-        if stopping::is_finished(&job.done, cap, self.precision) {
+    /// Finishes a job if it has had enough games, and otherwise offers its games up to the next test of
+    /// precision. No batch of the job may be in play.
+    fn schedule_or_finish(&mut self, job_index: usize) {
+        let JobState { job, unclaimed, .. } = &mut self.jobs[job_index];
+        let max_games = job.games.end - job.games.start;
+        if stopping::is_finished(&job.done, max_games, self.precision) {
             self.unfinished -= 1;
-            self.planned -= cap - job.done.games;
+            self.planned -= max_games - job.done.games;
         } else {
-            let until =
-                if self.precision.is_some() { stopping::next_test(job.done.games).min(cap) } else { cap };
+            let until = if self.precision.is_some() {
+                stopping::next_test(job.done.games).min(max_games)
+            } else {
+                max_games
+            };
             *unclaimed = job.games.start + job.done.games..job.games.start + until;
-            self.open.push_front(number);
+            self.open.push_front(job_index);
         }
     }
 
     /// Takes the next batch to play. `None` means that there is none at present, though more may come.
     pub fn claim(&mut self) -> Option<Batch> {
-        let job = *self.open.front()?;
-        let JobState {
-            job: MatchupWork { ready, uses_full_batches: keeps_whole_batches, .. },
-            unclaimed,
-            ..
-        } = &mut self.jobs[job];
+        let job_index = *self.open.front()?;
+        let JobState { job: MatchupWork { ready, uses_full_batches, .. }, unclaimed, .. } =
+            &mut self.jobs[job_index];
         let left = unclaimed.end - unclaimed.start;
         let largest = ready.batch_size();
         // Batches shrink toward the end, so that no thread is left to finish alone.
         let is_near_the_end = self.open.len() < 2 * self.threads;
-        let share = if is_near_the_end && !*keeps_whole_batches {
+        let wanted = if is_near_the_end && !*uses_full_batches {
             (left / (2 * self.threads as u64)).max(largest.div_ceil(100))
         } else {
             left
         };
-        let games = unclaimed.start..unclaimed.start + share.min(largest).min(left);
+        let games = unclaimed.start..unclaimed.start + wanted.min(largest).min(left);
         unclaimed.start = games.end;
         if unclaimed.is_empty() {
             self.open.pop_front();
         }
-        Some(Batch { ready: ready.clone(), games, job })
+        Some(Batch { ready: ready.clone(), games, job_index })
     }
 
     /// Takes the result of a batch. Returns whether waiting threads should be woken, because the work is over
@@ -123,14 +125,14 @@ impl Queue {
         };
         let was_idle = self.open.is_empty();
         self.played += tally.games;
-        let JobState { job, unclaimed, out_of_order: early } = &mut self.jobs[batch.job];
-        early.insert(batch.games.start, tally);
-        while let Some(next) = early.remove(&(job.games.start + job.done.games)) {
+        let JobState { job, unclaimed, out_of_order } = &mut self.jobs[batch.job_index];
+        out_of_order.insert(batch.games.start, tally);
+        while let Some(next) = out_of_order.remove(&(job.games.start + job.done.games)) {
             job.done.add(&next);
         }
         if job.games.start + job.done.games == unclaimed.end {
-            *early = BTreeMap::new();
-            self.schedule_or_finish(batch.job);
+            *out_of_order = BTreeMap::new();
+            self.schedule_or_finish(batch.job_index);
         }
         self.is_over() || was_idle && !self.open.is_empty()
     }
@@ -145,7 +147,7 @@ impl Queue {
 
     /// For each job, the tally of its finished games from the first up to the earliest gap.
     pub fn tallies(&self) -> Vec<Tally> {
-        self.jobs.iter().map(|work| work.job.done.clone()).collect()
+        self.jobs.iter().map(|state| state.job.done.clone()).collect()
     }
 
     /// Removes and returns the final tallies, or the error that ended the work.
@@ -153,6 +155,6 @@ impl Queue {
         if let Some(error) = self.error.take() {
             return Err(error);
         }
-        Ok(self.jobs.drain(..).map(|work| work.job.done).collect())
+        Ok(self.jobs.drain(..).map(|state| state.job.done).collect())
     }
 }

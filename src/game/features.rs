@@ -133,7 +133,7 @@ impl Category {
 }
 
 impl FeatureWriter<'_> {
-    /// In test builds, asserts that the blocks so far use no input from `end` on.
+    /// With debug assertions on, asserts that the blocks so far use no input from `end` on.
     #[inline(always)]
     pub fn check_ends_by(&self, end: usize) {
         debug_assert!(self.next_input <= end, "{} inputs too many", self.next_input - end);
@@ -142,6 +142,7 @@ impl FeatureWriter<'_> {
     /// Takes a block with one input for each possibility of the category, and sets the actual one to 1.
     #[inline(always)]
     pub fn one_hot(&mut self, category: Category) {
+        // The remainder spares a bounds check. `drop` asserts that the count stayed within the capacity.
         self.features.binary[self.binary_count % MAX_ACTIVE] = (self.next_input + category.value) as u16;
         self.binary_count += 1;
         self.next_input += category.count;
@@ -153,6 +154,7 @@ impl FeatureWriter<'_> {
     pub fn numeric(&mut self, category: Category, value: f64) {
         self.features.numeric[self.numeric_count % MAX_ACTIVE] =
             ((self.next_input + category.value) as u16, value as f32);
+        // A zero is not counted, so the next feature overwrites it. This avoids a branch.
         self.numeric_count += usize::from(value != 0.0);
         self.next_input += category.count;
     }

@@ -200,6 +200,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// position in [`Self::dealable_cards`], the number of copies dealt, and whether any copy was played.
     fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
 
+    /// This method and the three after it each return an optional ability, or `None` if the game lacks it.
     fn perfect_information(&self) -> Option<&'static dyn PerfectInformation<Self>> {
         None
     }
@@ -213,6 +214,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     fn learnable(&self) -> Option<&impl Learnable<Self>> {
+        // `impl Trait` needs a concrete type even for `None`.
         None::<&Infallible>
     }
 }

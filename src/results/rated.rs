@@ -1,6 +1,9 @@
 //! Works out all that `rate` reports on a dealt set from the run's tally: each card's verdict and fair cost,
 //! the combos, the best teams, the value of a stat point, and whether the pools are even. `output::rate`
 //! words it, and `tune` judges its edits by it.
+//!
+//! A *score* is a win rate in which draws count half. A card's *edge* is what being dealt the card adds to
+//! the score, minus the median of that gain among the cards of its type.
 
 use super::Run;
 use crate::game::set::{ForcedDeal, Pool, PoolCard};
@@ -63,8 +66,10 @@ pub struct FairCost {
 
 /// What the games of one forced deal measured. `figure` is `None` without games.
 pub struct ForcedDealResult<T> {
+    /// What was forced: a team's cards, or the name of the stat that gained a point.
     pub subject: T,
     pub games: u64,
+    /// The team's score, or what the stat's point added to the score.
     pub figure: Option<Interval>,
 }
 
@@ -123,33 +128,33 @@ impl SetRating {
             pools_in_play.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
 
         let mut pools = Vec::new();
-        let mut dominant_first_player_score = None;
+        let mut one_sided_starter_score = None;
         for ((pool, tally, sides, games), own_pairs) in pools_in_play.into_iter().zip(&pair_counts) {
-            let mut worths = worth::rate_cards(pool, &games, judging, z);
+            let mut ratings = worth::rate_cards(pool, &games, judging, z);
             let starter = tally.starter_results();
             if is_one_sided(starter) || is_one_sided(games.all) {
-                for card in &mut worths {
+                for card in &mut ratings {
                     card.judgement = card.judgement.take().map(Judgement::in_one_sided_games);
                 }
             }
-            if dominant_first_player_score.is_none() && is_one_sided(starter) {
-                dominant_first_player_score = starter.score(Z95).map(|score| score.value);
+            if one_sided_starter_score.is_none() && is_one_sided(starter) {
+                one_sided_starter_score = starter.score(Z95).map(|score| score.value);
             }
-            let (teams, prices) = forced_deal_results(pool, &PoolGames::new(pool, tally, &sides[..1]));
+            let (teams, stat_values) = forced_deal_results(pool, &PoolGames::new(pool, tally, &sides[..1]));
             // Cards that are gained in play come together in long games, which would pass for combos.
-            let is_dealt = pool.types.iter().any(|it| it.dealt > 0);
+            let is_dealt = pool.types.iter().any(|card_type| card_type.dealt > 0);
             pools.push(RatedPool {
                 pool: pool.clone(),
-                costs: fair_costs(pool, &worths, judging.margin),
+                costs: fair_costs(pool, &ratings, judging.margin),
                 pairs: if is_dealt {
                     synergy::pairs(pool, &games, pair_counts.iter().sum::<usize>() - own_pairs)
                 } else {
                     Vec::new()
                 },
                 games,
-                ratings: worths,
+                ratings,
                 teams,
-                stat_values: prices,
+                stat_values,
             });
         }
         // This is how the first side's standing is judged too, so that the two verdicts never differ.
@@ -158,13 +163,15 @@ impl SetRating {
             let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
             judging.judge(edge, ResultCounts::of(tally, MatchupSide::A).decided(), tally.games, Z95)
         });
-        let is_by_experts = spec.strategies_in_play().iter().all(|it| it.practice.is_some() && !it.is_own);
+        // A user's own priority list has `practice` too, if it falls back to the expert.
+        let is_by_experts =
+            spec.strategies_in_play().iter().all(|strategy| strategy.practice.is_some() && !strategy.is_own);
         let mut rated = Self {
             margin: judging.margin,
             pools,
             evenness,
             is_mirrored,
-            one_sided_starter_score: dominant_first_player_score,
+            one_sided_starter_score,
             is_by_experts,
         };
         for (list, tally) in &tally.opinions {
@@ -180,7 +187,8 @@ impl SetRating {
 
     /// The judgement of every card, pool by pool, and then that of the pools' evenness.
     fn judgements(&mut self) -> impl Iterator<Item = &mut Option<Judgement>> {
-        let of_cards = self.pools.iter_mut().flat_map(|pool| &mut pool.ratings).map(|it| &mut it.judgement);
+        let of_cards =
+            self.pools.iter_mut().flat_map(|pool| &mut pool.ratings).map(|rating| &mut rating.judgement);
         of_cards.chain([&mut self.evenness])
     }
 
@@ -192,15 +200,17 @@ impl SetRating {
 
     /// Whether the set has an expansion.
     pub fn has_new_cards(&self) -> bool {
-        self.cards().any(|it| it.card.is_new)
+        self.cards().any(|rated| rated.card.is_new)
     }
 
     /// The cards that need a fix, the farthest from the median first. A card whose effect is only an optional
     /// drawback is left out.
     pub fn cards_to_fix(&self) -> Vec<RatedCard<'_>> {
         let mut cards = self.worst_first();
-        cards.retain(|it| !it.card.has_an_optional_drawback);
-        cards.retain(|it| it.rating.judgement.as_ref().is_some_and(|judgement| self.needs_fixing(judgement)));
+        cards.retain(|rated| !rated.card.has_an_optional_drawback);
+        cards.retain(|rated| {
+            rated.rating.judgement.as_ref().is_some_and(|judgement| self.needs_fixing(judgement))
+        });
         cards
     }
 
@@ -231,7 +241,7 @@ impl SetRating {
     /// Every card, the farthest from the median of its type first.
     pub fn worst_first(&self) -> Vec<RatedCard<'_>> {
         let mut cards: Vec<_> = self.cards().collect();
-        cards.sort_highest_first(|it| it.edge().abs());
+        cards.sort_highest_first(|rated| rated.edge().abs());
         cards
     }
 }
@@ -241,29 +251,29 @@ impl RatedPool {
     pub fn card(&self, number: usize) -> RatedCard<'_> {
         let pool = &self.pool;
         let card = &pool.cards[number];
-        let worth = &self.ratings[number];
-        RatedCard { pool, card, noun: pool.noun(number), rating: worth, fair_cost: self.costs[number] }
+        let rating = &self.ratings[number];
+        RatedCard { pool, card, noun: pool.noun(number), rating, fair_cost: self.costs[number] }
     }
 
     /// The cards of one type, the best first.
     pub fn ranked(&self, of_type: usize) -> Vec<RatedCard<'_>> {
         let mut cards: Vec<_> = self.pool.cards_of_type(of_type).map(|card| self.card(card)).collect();
-        cards.sort_highest_first(|it| it.edge());
+        cards.sort_highest_first(|rated| rated.edge());
         cards
     }
 }
 
 /// Each card's fair cost. Each type has its own scale, which is fitted to its baseline cards, so that an
 /// expansion doesn't move it.
-fn fair_costs(pool: &Pool, worths: &[CardRating], margin: f64) -> Vec<Option<FairCost>> {
-    let mut fair = vec![None; worths.len()];
+fn fair_costs(pool: &Pool, ratings: &[CardRating], margin: f64) -> Vec<Option<FairCost>> {
+    let mut fair = vec![None; ratings.len()];
     for of_type in 0..pool.types.len() {
         let priced = pool
             .baseline_cards(of_type)
-            .filter_map(|card| Some((pool.cards[card].cost?, worths[card].edge()?.value)));
+            .filter_map(|card| Some((pool.cards[card].cost?, ratings[card].edge()?.value)));
         let Some(scale) = CostScale::fit(&priced.collect::<Vec<_>>(), margin) else { continue };
         for card in pool.cards_of_type(of_type) {
-            fair[card] = worths[card].edge().map(|edge| FairCost {
+            fair[card] = ratings[card].edge().map(|edge| FairCost {
                 cost: scale.fair_cost(edge.value),
                 is_mispriced: pool.cards[card]
                     .cost
@@ -280,7 +290,7 @@ fn forced_deal_results(
     pool: &Pool,
     games: &PoolGames,
 ) -> (Vec<ForcedDealResult<Vec<usize>>>, Vec<ForcedDealResult<String>>) {
-    let (mut teams, mut prices) = (Vec::new(), Vec::new());
+    let (mut teams, mut stat_values) = (Vec::new(), Vec::new());
     for (forced_deal, played) in &games.deals.forced_deals {
         let score = |games: &PoolGames| games.deals.of_forced_deal(forced_deal).score(Z95);
         let gain = |games: &PoolGames| {
@@ -292,7 +302,7 @@ fn forced_deal_results(
                 teams.push(ForcedDealResult { subject: cards.clone(), games: played.count(), figure });
             }
             ForcedDeal::Point(stat) if let Some(stat) = pool.stats.get(*stat) => {
-                prices.push(ForcedDealResult {
+                stat_values.push(ForcedDealResult {
                     subject: stat.clone(),
                     games: played.count(),
                     figure: games.estimate(Z95, gain),
@@ -302,5 +312,5 @@ fn forced_deal_results(
             _ => {}
         }
     }
-    (teams, prices)
+    (teams, stat_values)
 }

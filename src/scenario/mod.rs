@@ -94,6 +94,7 @@ impl Scenario {
     pub fn self_contained_keys(&self, mut keys: Table) -> Result<Node> {
         let at = &self.keys.at;
         let sheets_are_swept = keys.get_path(&["sweep", "cards"]).is_some();
+        // `WITH` is the key that names an expansion's sheets.
         for path in [&["sweep", "cards"][..], &[WITH]] {
             let Some(named) = keys.get_path(path) else { continue };
             let absolute = named.map_texts(&|name| {
@@ -112,6 +113,7 @@ impl Scenario {
         keys.remove("cards");
         for sheet in self.stored.sheets.values().rev().filter(|_| !sheets_are_swept) {
             for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
+                // `set` merges tables, so the scenario's own keys go in last, to override the sheet's.
                 let own = keys.remove(table);
                 keys.set(&[table], cards.clone());
                 if let Some(own) = own {

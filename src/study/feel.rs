@@ -51,12 +51,12 @@ pub fn feel(
     runner: &mut Runner,
 ) -> Result<Feel, Stop> {
     let mut experts = Vec::new();
-    let mut on_the_expert = expertise.caveat();
+    let mut expert_note = expertise.caveat();
     if expertise.is_wanted {
         experts = between_experts(scenario, expertise.training_games)?;
         if let Some(objection) = expertise.reason_to_skip(experts.iter()) {
             experts = Vec::new();
-            on_the_expert = Some(format!("`{EXPERT}` was left out: {objection}."));
+            expert_note = Some(format!("`{EXPERT}` was left out: {objection}."));
         }
     }
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
@@ -68,15 +68,17 @@ pub fn feel(
     }
 
     let games = scenario.spec.games;
-    let measured = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * ENSEMBLE_SIZE as u64);
-    let fitting = games.div_ceil(ENSEMBLE_SIZE as u64);
-    let fits = track_values(scenario, &experts, fitting, measured, runner)?;
-    let rough = track_values(scenario, &[], fitting.div_ceil(ROUGH_FIT_DIVISOR), measured, runner)?;
+    let measured_games = games.div_ceil(FITTED_PER_MEASURED).next_multiple_of(2 * ENSEMBLE_SIZE as u64);
+    let fitting_games = games.div_ceil(ENSEMBLE_SIZE as u64);
+    let fits = track_values(scenario, &experts, fitting_games, measured_games, runner)?;
+    let rough =
+        track_values(scenario, &[], fitting_games.div_ceil(ROUGH_FIT_DIVISOR), measured_games, runner)?;
     let rivals: Vec<_> = RIVALS
         .into_iter()
         .filter(|rival| scenario.game.priority_lists.iter().any(|(name, _)| name == rival))
         .collect();
-    let skills = skill::scores_against(scenario, &experts, &rivals, measured.min(MAX_SKILL_GAMES), runner)?;
+    let skills =
+        skill::scores_against(scenario, &experts, &rivals, measured_games.min(MAX_SKILL_GAMES), runner)?;
     let skill_of = |matchup: usize, rival| {
         *skills.get(rivals.len() * matchup + rivals.iter().position(|name| *name == rival)?)?
     };
@@ -88,13 +90,8 @@ pub fn feel(
         figures: FeelFigures::of(fits, &rough[position * ENSEMBLE_SIZE..][..ENSEMBLE_SIZE]),
         skill: RIVALS.map(|rival| skill_of(position, rival)),
     });
-    let feel = Feel {
-        run,
-        expertise,
-        matchups: matchups.collect(),
-        endings: scenario.game.endings,
-        expert_note: on_the_expert,
-    };
+    let feel =
+        Feel { run, expertise, matchups: matchups.collect(), endings: scenario.game.endings, expert_note };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;
     Ok(feel)
 }
@@ -111,39 +108,43 @@ fn between_experts(scenario: &Scenario, practice: Option<u64>) -> Result<Vec<Rea
     Ok(scenario.spec.matchups().map(ready).collect())
 }
 
-/// Fits each ensemble member on `fitting` games, and measures `measured` games of each matchup. Returns a
+/// Fits each ensemble member on `fitting_games`, and measures `measured_games` of each matchup. Returns a
 /// tally for each member, grouped by matchup. `experts` has an entry for each matchup, or is empty.
 fn track_values(
     scenario: &Scenario,
     experts: &[ReadyMatchup],
-    fitting: u64,
-    measured: u64,
+    fitting_games: u64,
+    measured_games: u64,
     runner: &mut Runner,
 ) -> Result<Vec<FeelTally>, Stop> {
     let matchups: Vec<ReadyMatchup> =
         scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
     runner.train(matchups.iter())?;
-    let games = matchups.len() as u64 * (fitting * ENSEMBLE_SIZE as u64 + measured);
+    let games = matchups.len() as u64 * (fitting_games * ENSEMBLE_SIZE as u64 + measured_games);
     runner.begin_job(games, Bound::About, None);
-    let fits =
-        runner.run_tasks("following games", matchups.len() * ENSEMBLE_SIZE, games, |task, carry_on| {
-            let (position, player) = (task / ENSEMBLE_SIZE, task % ENSEMBLE_SIZE);
+    let fits = runner.run_tasks(
+        "following games",
+        matchups.len() * ENSEMBLE_SIZE,
+        games,
+        |task, should_continue| {
+            let (position, ensemble_member) = (task / ENSEMBLE_SIZE, task % ENSEMBLE_SIZE);
             let ready = &matchups[position];
-            let expert = experts.get(position).and_then(|experts| experts.model(player));
+            let expert = experts.get(position).and_then(|experts| experts.model(ensemble_member));
             ready
                 .lineup
                 .track_values(
                     ready,
                     ValueTracking {
-                        ensemble_member: player,
-                        fitting_games: fitting,
-                        measured_games: measured,
+                        ensemble_member,
+                        fitting_games,
+                        measured_games,
                         expert: expert.as_ref(),
-                        should_continue: carry_on,
+                        should_continue,
                     },
                 )
                 .transpose()
-        })?;
+        },
+    )?;
     let fits: Vec<FeelTally> = fits.into_iter().collect::<Result<_>>()?;
     if !fits.iter().all(FeelTally::is_finite) {
         return Err(Error::new("the fit of the expected score diverged, so these games can't be measured")

@@ -37,20 +37,21 @@ fn ranking_games(scenario: &Scenario) -> u64 {
     pilot_games(scenario).div_ceil(2)
 }
 
-/// The number of games that [`plan_full_rating`] plays of one matchup.
-pub fn all_games(scenario: &Scenario) -> u64 {
+/// The number of games that [`plan_full_rating`] plays of one matchup: the pilot games, and those that rank
+/// the teams.
+pub fn planning_games(scenario: &Scenario) -> u64 {
     pilot_games(scenario) + ranking_games(scenario)
 }
 
 /// The built-in priority lists that give a second opinion on the scenario's own strategy, without `random`. A
 /// script that has none gets a briefly trained expert.
-pub fn other_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
+pub fn second_opinion_lists(scenario: &Scenario) -> Result<Vec<&'static str>> {
     let own = scenario.spec.strategies_in_play();
     let lists = scenario.game.priority_lists.iter().map(|(name, _)| *name);
     let others: Vec<_> =
         lists.filter(|list| *list != RANDOM && own.iter().any(|strategy| strategy.name != *list)).collect();
-    let needs_a_proxy = others.is_empty() && !scenario.game.conventions.has_built_in_lists;
-    Ok(if needs_a_proxy { vec![BRIEF_EXPERT] } else { others })
+    let needs_a_brief_expert = others.is_empty() && !scenario.game.conventions.has_built_in_lists;
+    Ok(if needs_a_brief_expert { vec![BRIEF_EXPERT] } else { others })
 }
 
 /// The priority list to screen many candidates with. `None` if the scenario's own strategies are fast enough.
@@ -62,18 +63,19 @@ pub fn proxy_strategy(scenario: &Scenario) -> Option<&'static str> {
     (!scenario.spec.strategies.iter().all(is_quick)).then_some(scenario.game.best_list)
 }
 
-/// Adds to `ready` the same matchup as played by each of [`other_lists`].
+/// Adds to `ready` the same matchup as played by each of [`second_opinion_lists`].
 pub fn with_second_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {
-    let opinions = other_lists(scenario)?.into_iter().map(|list| Ok((list, ready.played_by(list)?)));
+    let opinions = second_opinion_lists(scenario)?.into_iter().map(|list| Ok((list, ready.played_by(list)?)));
     Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, ..ready })
 }
 
 /// The matchup of the pools against each other.
-fn dealt_games(scenario: &Scenario) -> ReadyMatchup {
+fn pools_matchup(scenario: &Scenario) -> ReadyMatchup {
     scenario.ready_matchup(Matchup { point: 0, sides: [0, 1] })
 }
 
-/// Adds to `ready` each pool's matchup against itself, unless an exploiter would have to meet itself.
+/// Adds to `ready` each pool's matchup against itself. Adds none if either can't be made, as when an
+/// exploiter would have to meet itself.
 pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
     let mirror =
         |side| Ok(ReadyMatchup { lineup: ready.lineup.mirrored(&scenario.spec, side)?, ..ready.clone() });
@@ -82,15 +84,15 @@ pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
 
 /// Plays the pilot games of `ready`, on a seed that the counted games do not use.
 fn play_pilot(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> Result<Tally, Stop> {
-    let own_games = ReadyMatchup { seed: mix(ready.seed), ..ready };
+    let reseeded = ReadyMatchup { seed: mix(ready.seed), ..ready };
     Ok(runner
-        .play("a first look", vec![MatchupWork::new(own_games, 0..pilot_games(scenario))], None)?
+        .play("a first look", vec![MatchupWork::new(reseeded, 0..pilot_games(scenario))], None)?
         .remove(0))
 }
 
 /// The matchup of the pools, with mirrors added if the pilot games show that one pool crushes the other.
 pub fn with_mirrors_if_one_sided(scenario: &Scenario, rating: &RatingSpec, pilot: &Tally) -> ReadyMatchup {
-    let ready = dealt_games(scenario);
+    let ready = pools_matchup(scenario);
     let score = ResultCounts::of(pilot, MatchupSide::A).sample().smoothed();
     if rating.pools.len() == 2 && (score - 0.5).abs() > ONE_SIDED_EDGE {
         with_mirrors(scenario, ready)
@@ -105,7 +107,7 @@ pub fn likely_mirrors(
     rating: &RatingSpec,
     runner: &mut Runner,
 ) -> Result<Vec<ReadyMatchup>, Stop> {
-    let own = dealt_games(scenario);
+    let own = pools_matchup(scenario);
     let ready = proxy_strategy(scenario).map_or(Ok(own.clone()), |list| own.played_by(list))?;
     if rating.pools.len() < 2 || !ready.learners().is_empty() {
         return Ok(Vec::new());
@@ -131,12 +133,12 @@ pub fn equivalent_games(
     runner: &mut Runner,
 ) -> Result<u64, Stop> {
     let mirrors = likely_mirrors(scenario, rating, runner)?;
-    let practice: u64 =
+    let training_games: u64 =
         mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|learner| learner.games()).sum();
     let share = if proxy_strategy(scenario).is_some() { PRIORITY_LIST_TIME_SHARE } else { 1.0 };
-    let opinions = (counted as f64 * other_lists(scenario)?.len() as f64 * share) as u64;
-    let each = all_games(scenario) + counted + counted / GAMES_PER_FORCED_GAME + opinions;
-    Ok((1 + mirrors.len() as u64) * each + practice * ENSEMBLE_SIZE as u64)
+    let opinions = (counted as f64 * second_opinion_lists(scenario)?.len() as f64 * share) as u64;
+    let per_matchup = planning_games(scenario) + counted + counted / GAMES_PER_FORCED_GAME + opinions;
+    Ok((1 + mirrors.len() as u64) * per_matchup + training_games * ENSEMBLE_SIZE as u64)
 }
 
 /// Runs the pilot, and returns the matchup on which `rate` judges only single cards and the pools.
@@ -145,7 +147,7 @@ pub fn plan_verdicts_only(
     rating: &RatingSpec,
     runner: &mut Runner,
 ) -> Result<ReadyMatchup, Stop> {
-    let tally = play_pilot(scenario, dealt_games(scenario), runner)?;
+    let tally = play_pilot(scenario, pools_matchup(scenario), runner)?;
     Ok(with_second_opinions(scenario, with_mirrors_if_one_sided(scenario, rating, &tally))?)
 }
 
@@ -156,29 +158,16 @@ pub fn plan_full_rating(
     rating: &RatingSpec,
     runner: &mut Runner,
 ) -> Result<ReadyMatchup, Stop> {
-    let mut look = |ready: &ReadyMatchup, pools_in_play: Vec<(&Pool, &[MatchupSide])>| -> Result<_, Stop> {
-        let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
-        let mut pairs = if rating.most_pairs.is_some() {
-            PairCounting::Deferred(hands.clone())
-        } else {
-            PairCounting::All
-        };
-        let dealing = DealMode::Rated([].into(), pairs.clone());
-        let mut tally = play_pilot(scenario, ReadyMatchup { dealing, ..ready.clone() }, runner)?;
-        if let Some(most) = rating.most_pairs {
-            let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
-            pairs =
-                PairCounting::Only(count_the_clearest_pairs(&hands, pools_in_play, most, &mut tally).into());
-        }
-        Ok((tally, pairs))
-    };
-    let (mut tally, pairs) = look(&dealt_games(scenario), rating.pools_with_sides().collect())?;
+    let pools_in_play = rating.pools_with_sides().collect();
+    let (mut tally, pairs) =
+        play_pilot_with_pairs(scenario, rating, &pools_matchup(scenario), pools_in_play, runner)?;
     let mut ready = with_mirrors_if_one_sided(scenario, rating, &tally);
-    let mut mirrors_pairs = Vec::new();
+    let mut pairs_by_mirror = Vec::new();
     for (mirror, pool) in ready.mirrors.iter().zip(&rating.pools) {
-        let (own_tally, own_pairs) = look(mirror, vec![(pool, &MatchupSide::BOTH)])?;
+        let (own_tally, own_pairs) =
+            play_pilot_with_pairs(scenario, rating, mirror, vec![(pool, &MatchupSide::BOTH)], runner)?;
         tally.mirrors.push(own_tally);
-        mirrors_pairs.push(own_pairs);
+        pairs_by_mirror.push(own_pairs);
     }
 
     let pilot_rating = SetRating::new(rating, &tally, &scenario.spec);
@@ -187,7 +176,8 @@ pub fn plan_full_rating(
         ready.dealing =
             DealMode::Rated(choose_forced_deals(scenario, &ready, &pools_in_play, runner)?.into(), pairs);
     } else {
-        for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(mirrors_pairs).zip(&pilot_rating.pools) {
+        for ((mirror, pairs), pool) in ready.mirrors.iter_mut().zip(pairs_by_mirror).zip(&pilot_rating.pools)
+        {
             let forced_deals = choose_forced_deals(scenario, mirror, &[(MatchupSide::A, pool)], runner)?;
             mirror.dealing = DealMode::Rated(forced_deals.into(), pairs);
         }
@@ -195,9 +185,30 @@ pub fn plan_full_rating(
     Ok(with_second_opinions(scenario, ready)?)
 }
 
-/// For each pool in play: the teams that look best on paper, ranked by playing them, and then a point of each
-/// stat.
-/// The results keep this order, so the best team is chosen before the games that measure it.
+/// Plays the pilot games of `ready`, and counts the cards and pairs that are dealt. Returns the tally, and
+/// which pairs the counted games should count.
+fn play_pilot_with_pairs(
+    scenario: &Scenario,
+    rating: &RatingSpec,
+    ready: &ReadyMatchup,
+    pools_in_play: Vec<(&Pool, &[MatchupSide])>,
+    runner: &mut Runner,
+) -> Result<(Tally, PairCounting), Stop> {
+    let hands = Arc::<Mutex<[Vec<Hand>; 2]>>::default();
+    let mut pairs =
+        if rating.most_pairs.is_some() { PairCounting::Deferred(hands.clone()) } else { PairCounting::All };
+    let dealing = DealMode::Rated([].into(), pairs.clone());
+    let mut tally = play_pilot(scenario, ReadyMatchup { dealing, ..ready.clone() }, runner)?;
+    if let Some(most) = rating.most_pairs {
+        let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
+        pairs = PairCounting::Only(count_the_clearest_pairs(&hands, pools_in_play, most, &mut tally).into());
+    }
+    Ok((tally, pairs))
+}
+
+/// Chooses the deals to force on the pools in play. First come the teams that the pilot's ratings favour,
+/// ranked by playing them, and then one extra point of each stat. The results keep this order, so the best
+/// team is chosen before the games that measure it.
 fn choose_forced_deals(
     scenario: &Scenario,
     ready: &ReadyMatchup,
@@ -213,8 +224,8 @@ fn choose_forced_deals(
     }
     if !forced_deals.is_empty() {
         let dealing = DealMode::Teams(forced_deals.clone().into());
-        let own_games = ReadyMatchup { seed: mix(mix(ready.seed)), dealing, ..ready.clone() };
-        let work = vec![MatchupWork::new(own_games, 0..ranking_games(scenario))];
+        let reseeded = ReadyMatchup { seed: mix(mix(ready.seed)), dealing, ..ready.clone() };
+        let work = vec![MatchupWork::new(reseeded, 0..ranking_games(scenario))];
         let tally = runner.play("ranking teams", work, None)?.remove(0);
         forced_deals.sort_highest_first(|(side, team)| {
             let games = tally.sides[*side].deals.as_ref().map(|deals| deals.of_forced_deal(team));

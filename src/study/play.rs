@@ -29,7 +29,7 @@ pub struct Seating {
 /// The user interface of the person who plays.
 pub trait Person {
     /// Shows the person a position, a move or an event.
-    fn show_news(&mut self, news: GuestUpdate) -> Result<()>;
+    fn show_news(&mut self, update: GuestUpdate) -> Result<()>;
     /// Shows the question, and then waits for an answer as [`Self::reply`] does.
     fn ask(&mut self, question: &GuestQuestion) -> Result<Reply>;
     /// Waits for another answer to a question that is already shown.
@@ -135,9 +135,9 @@ impl Session<'_, '_> {
         let mut reply = self.person.ask(question)?;
         loop {
             match reply {
-                Reply::Move(position) => {
-                    self.choices.push((position, question.moves[position].clone()));
-                    return Ok(Some(position));
+                Reply::Move(index) => {
+                    self.choices.push((index, question.moves[index].clone()));
+                    return Ok(Some(index));
                 }
                 Reply::Advice => {
                     let scores = (question.evaluate)(&self.adviser()?);
@@ -165,16 +165,16 @@ impl Session<'_, '_> {
 }
 
 impl Guest for Session<'_, '_> {
-    fn notify(&mut self, news: GuestUpdate) {
+    fn notify(&mut self, update: GuestUpdate) {
         if !self.is_replaying && self.stop.is_none() {
-            self.stop = self.person.show_news(news).err().map(Stop::Failed);
+            self.stop = self.person.show_news(update).err().map(Stop::Failed);
         }
     }
 
     fn choose(&mut self, question: &GuestQuestion) -> Option<usize> {
         self.asked += 1;
-        if let Some((position, _)) = self.choices.get(self.asked - 1) {
-            return Some(*position);
+        if let Some((index, _)) = self.choices.get(self.asked - 1) {
+            return Some(*index);
         }
         self.is_replaying = false;
         if self.stop.is_some() {

@@ -16,10 +16,12 @@ pub fn report(
     files: &RunFiles,
     monitor: &dyn Monitor,
 ) -> Result<Results, Stop> {
-    // A folder without results is refused before a lock is left in it; one with them is read under the lock.
+    // The results are opened twice: here, so that no lock file is left in a folder without results, and
+    // again under the lock.
     open_finished(path)?;
-    // No name is claimed, so that a folder without a manifest opens too. A file that is in the way and differs
-    // from its replacement is kept under another name, unless the manifest vouches for it.
+    // No file name is claimed, so that a folder opens even without its manifest, the list of the files that
+    // this program wrote. A file that differs from its replacement is kept under another name, unless the
+    // manifest shows that this program wrote it.
     let mut folder = Folder::claim(&Claim { path, names: Vec::new(), inputs: &[] }, monitor)?;
     let results = Results::new(open_finished(path)?);
     let mut staging = folder.stage_all(files.always, &results)?;

@@ -48,7 +48,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         work.extend(mirrors.into_iter().map(|mirror| MatchupWork::new(mirror, run.games())));
     }
     let mut opinions = Vec::new();
-    for list in pilot_run::other_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
+    for list in pilot_run::second_opinion_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
         for matchup in &work {
             opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..matchup.games_left()));
         }
@@ -60,7 +60,8 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
     if dealt_rating(run).is_some() {
         let games = (run.games().end - run.games().start).max(1);
-        times += 1.0 / GAMES_PER_FORCED_GAME as f64 + pilot_run::all_games(scenario) as f64 / games as f64;
+        times +=
+            1.0 / GAMES_PER_FORCED_GAME as f64 + pilot_run::planning_games(scenario) as f64 / games as f64;
     }
     Ok(Estimate { seconds: practice + times * once.seconds + opinions.seconds, ..once })
 }

@@ -68,8 +68,8 @@ impl<R> Rule<R> {
     }
 
     /// Makes the key a ruling, with the values that are worth trying.
-    pub const fn ruling(self, rulings: &'static [&'static str]) -> Self {
-        Self { ruling_values: rulings, ..self }
+    pub const fn ruling(self, ruling_values: &'static [&'static str]) -> Self {
+        Self { ruling_values, ..self }
     }
 
     /// Lists the key only when a scenario sets it. Stored results and learned strategies are identified by

@@ -56,13 +56,13 @@ impl Family<'_> {
 
     /// A note for the user, if the family holds only a sample of the builds that its budget allows.
     pub fn sampling_note(&self) -> Option<String> {
-        let Builds { selected: taken, count } =
+        let Builds { selected, count } =
             self.builds.as_ref().filter(|builds| builds.count > builds.selected.len() as f64)?;
         let all = if *count < 1e15 { thousands(*count as u64) } else { format!("{count:.0e}") };
         Some(format!(
             "The budget allows {all} builds. These are {} of them, drawn by lot, so a better one may be missing: \
              raise `tries`, or let `tune` seek the strongest.",
-            thousands(taken.len())
+            thousands(selected.len())
         ))
     }
 }

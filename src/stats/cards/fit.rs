@@ -54,8 +54,8 @@ impl BuildModel {
     pub fn fit(observed: &[ObservedBuild]) -> Self {
         let weights: Vec<f64> = observed.iter().map(ObservedBuild::weight).collect();
         let sum: f64 = observed.iter().zip(&weights).map(|(it, weight)| it.log_odds() * weight).sum();
-        let base = sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        let mut residuals: Vec<f64> = observed.iter().map(|it| it.log_odds() - base).collect();
+        let intercept = sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let mut residuals: Vec<f64> = observed.iter().map(|it| it.log_odds() - intercept).collect();
         let mut rows_of: IndexMap<[usize; 2], Vec<usize>, FxBuildHasher> = IndexMap::default();
         for (row, observation) in observed.iter().enumerate() {
             for term in terms(observation.build) {
@@ -86,7 +86,7 @@ impl BuildModel {
                 }
             }
         }
-        Self { intercept: base, effects: rows_of.into_keys().zip(effects).collect() }
+        Self { intercept, effects: rows_of.into_keys().zip(effects).collect() }
     }
 
     /// The predicted log odds of a build's score. Cards and pairs that were never observed add nothing.

@@ -51,9 +51,9 @@ impl<'a> ListConfig<'a> {
                 params.insert(name, param_value(name, value)?);
             }
         }
-        let hands_over =
+        let falls_back_to_expert =
             fields.optional("otherwise", |node, key| node.choice(key, &[(EXPERT, true)]))?.is_some();
-        Ok(Self { fields, params, falls_back_to_expert: hands_over })
+        Ok(Self { fields, params, falls_back_to_expert })
     }
 
     /// Applies a side's `params` over the declared values. A name that the strategy doesn't declare is an

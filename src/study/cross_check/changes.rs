@@ -54,7 +54,7 @@ pub fn variants(given: &Scenario, expertise: ExpertOptions) -> Result<Plan> {
     changes.extend(strategies.map(|name| (ChangeKind::Strategy, format!("strategy={name}"))));
     changes.extend(RANDOM_MOVE_RATES.map(|share| (ChangeKind::Mistakes, format!("mistakes={share}"))));
 
-    let mut tried = Vec::new();
+    let mut variants = Vec::new();
     let mut caveats = Vec::new();
     for (kind, change) in changes {
         let is_expert = change == format!("strategy={EXPERT}");
@@ -70,16 +70,16 @@ pub fn variants(given: &Scenario, expertise: ExpertOptions) -> Result<Plan> {
             Ok(variant) if is_expert && let Some(objection) = variant.objection(expertise) => {
                 caveats.push(format!("{change} was not tried: {objection}."));
             }
-            Ok(variant) => tried.push(variant),
+            Ok(variant) => variants.push(variant),
         }
     }
-    if caveats.is_empty() && tried.iter().all(|variant| variant.kind != ChangeKind::Strategy) {
+    if caveats.is_empty() && variants.iter().all(|variant| variant.kind != ChangeKind::Strategy) {
         caveats.push("No other strategy was tried: the scenario names each side's own.".to_owned());
     }
-    if tried.iter().any(|variant| variant.change.ends_with(EXPERT)) {
+    if variants.iter().any(|variant| variant.change.ends_with(EXPERT)) {
         caveats.extend(expertise.caveat());
     }
-    Ok(Plan { variants: tried, caveats })
+    Ok(Plan { variants, caveats })
 }
 
 impl Variant {

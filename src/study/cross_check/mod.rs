@@ -86,12 +86,12 @@ pub fn cross_check(
     (path, files): (&Path, &[ResultFile<CrossCheck>]),
     runner: &mut Runner,
 ) -> Result<CrossCheck, Stop> {
-    let Plan { variants: tried, caveats } = changes::variants(scenario, expertise)?;
+    let Plan { variants, caveats } = changes::variants(scenario, expertise)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);
 
     let given = super::run::in_memory(scenario, run, runner)?;
-    let mut checks = play_variants(scenario, &given, &tried, runner)?;
+    let mut checks = play_variants(scenario, &given, &variants, runner)?;
     let effect = |check: &Check| check.main_finding().effect.value.abs();
     checks.sort_highest_first(effect);
     let checked = CrossCheck { given, expertise, checks, caveats };

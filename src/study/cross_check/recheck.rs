@@ -82,8 +82,8 @@ pub struct Recheck<'a> {
 impl<'a> Recheck<'a> {
     pub fn new(variant: &'a Variant, point: usize) -> Self {
         let twin = if let [only] = variant.original_points[point][..] { Some(only) } else { None };
-        let playing = PointTallies::new(&variant.scenario, point);
-        Self { variant, played: playing, twin, findings: Vec::new(), is_settled: false }
+        let played = PointTallies::new(&variant.scenario, point);
+        Self { variant, played, twin, findings: Vec::new(), is_settled: false }
     }
 
     /// Updates `findings` and `is_settled` from the games so far. `subject` is the only side to judge, if

@@ -176,7 +176,7 @@ impl<'a> Folder<'a> {
 
     /// Puts the staged files in place, all or none, and lists them in the manifest.
     pub fn publish(&mut self, staging: Staging) -> Result<()> {
-        let Staging { mut files, mut retired, reason_to_keep_replaced: keeps_because } = staging;
+        let Staging { mut files, mut retired, reason_to_keep_replaced } = staging;
         let mut manifest = self.manifest.clone();
         manifest.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
         files.insert(0, self.write_staged(MANIFEST_FILE, |out| manifest.write(out))?);
@@ -185,7 +185,7 @@ impl<'a> Folder<'a> {
         let replaced = files.iter().map(|file| ReplacedFile {
             name: file.name.clone(),
             staged: file.temporary.file_name().map(|name| name.to_string_lossy().into_owned()),
-            ours: match keeps_because {
+            ours: match reason_to_keep_replaced {
                 Some(_) if file.name != MANIFEST_FILE => Vec::new(),
                 _ => self.ours(&file.name).chain([file.fingerprint.clone()]).collect(),
             },
@@ -197,7 +197,7 @@ impl<'a> Folder<'a> {
         });
         let replacement = Replacement {
             files: replaced.chain(retired).collect(),
-            kept_because: keeps_because.unwrap_or(MAY_BE_EDITED).to_owned(),
+            kept_because: reason_to_keep_replaced.unwrap_or(MAY_BE_EDITED).to_owned(),
         };
         self.put_in_place(
             self.write_staged(PLAN_FILE, |out| Ok(serde_json::to_writer(out, &replacement)?))?,

@@ -49,7 +49,7 @@ struct JudgedBuilds {
     best_response: Build,
     /// If the mix is a single build, the best other build.
     runner_up: Option<Build>,
-    /// `reply`, `runner_up`, and the best build for each of the pool's constraints.
+    /// `best_response`, `runner_up`, and the best build for each of the pool's constraints.
     all: IndexSet<Build>,
 }
 
@@ -57,13 +57,13 @@ impl JudgedBuilds {
     fn of(search: &DoubleOracle, pool: usize) -> Self {
         let cards = &search.building().pools[pool];
         let mix = &search.pools[pool].mix;
-        let reply = search.best_known(pool, BuildConstraint::Any).unwrap_or_else(|| mix[0].0.clone());
+        let best_response = search.best_known(pool, BuildConstraint::Any).unwrap_or_else(|| mix[0].0.clone());
         let runner_up =
             search.best_known(pool, BuildConstraint::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
         let best = cards.constraints().filter_map(|constraint| search.best_known(pool, constraint));
         Self {
-            all: best.chain([reply.clone()]).chain(runner_up.clone()).collect(),
-            best_response: reply,
+            all: best.chain([best_response.clone()]).chain(runner_up.clone()).collect(),
+            best_response,
             runner_up,
         }
     }

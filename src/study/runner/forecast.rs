@@ -9,17 +9,20 @@ use std::time::Duration;
 use crate::engine::MatchupWork;
 use crate::study::{Bound, Estimate, Runner, Stop};
 
-/// The most matchups that are timed in each group of like pace.
+/// The most matchups that are timed in each group of similar speed.
 const SAMPLED_MATCHUPS: usize = 16;
-/// A sample is large enough once it has this many games and has taken this long.
-const MIN_SAMPLE: (u64, Duration) = (50, Duration::from_millis(40));
+/// The fewest games in a sample that is large enough.
+const MIN_SAMPLE_GAMES: u64 = 50;
+/// The shortest time for a sample that is large enough.
+const MIN_SAMPLE_TIME: Duration = Duration::from_millis(40);
 /// After a sample that takes this long, a larger one would keep the user waiting.
 const LONG_SAMPLE: Duration = Duration::from_millis(600);
 /// A sample is abandoned after this long, and gives only a lower bound.
 const SAMPLE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Groups matchups by the order of magnitude of their batch size, slowest first. A priority list and `search`
-/// differ in pace by thousands of times, so they are timed apart.
+/// Groups matchups by the order of magnitude of their batch size, which is smaller for slower games. The
+/// slowest group comes first. A priority list is thousands of times as fast as `search`, so they are timed
+/// apart.
 fn group_by_pace(work: &[MatchupWork]) -> BTreeMap<u32, Vec<&MatchupWork>> {
     let mut groups: BTreeMap<u32, Vec<_>> = BTreeMap::new();
     for matchup in work.iter().filter(|matchup| matchup.games_left() > 0) {
@@ -40,47 +43,49 @@ pub fn is_worth_making(work: &[MatchupWork]) -> bool {
 
 /// Estimates the time for all the games that are left in `work`.
 pub fn forecast(runner: &mut Runner, work: &[MatchupWork], bound: Bound) -> Result<Estimate, Stop> {
-    let mut whole = Estimate { seconds: 0.0, bound };
-    // The fastest first, as games that were given up on keep their threads busy.
+    let mut total = Estimate { seconds: 0.0, bound };
+    // The fastest group is timed first, because a sample that times out keeps its threads busy.
     for group in group_by_pace(work).values().rev() {
         let game = time_a_game(runner, group)?;
-        whole.seconds += game.seconds * group.iter().map(|matchup| matchup.games_left() as f64).sum::<f64>();
+        total.seconds += game.seconds * group.iter().map(|matchup| matchup.games_left() as f64).sum::<f64>();
         if game.bound == Bound::AtLeast {
-            return Ok(Estimate { bound: Bound::AtLeast, ..whole });
+            return Ok(Estimate { bound: Bound::AtLeast, ..total });
         }
     }
-    Ok(whole)
+    Ok(total)
 }
 
 /// Estimates the time for one game of a group, by tripling a sample until it is large enough.
 fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, Stop> {
     let count = group.len().min(SAMPLED_MATCHUPS);
     let sampled: Vec<&MatchupWork> = (0..count).map(|step| group[step * group.len() / count]).collect();
-    let most = sampled.iter().map(|matchup| matchup.games_left()).max().unwrap_or(1);
-    // A large set takes long to lay out for each batch. So a lone matchup is timed in one batch a thread, and
-    // until more games take more time.
-    let copies = if count == 1 { (runner.threads() as u64).min(most) } else { 1 };
-    let most = most / copies;
-    let mut games_each = (runner.threads().div_ceil(count * copies as usize) as u64).min(most);
+    let most_games_left = sampled.iter().map(|matchup| matchup.games_left()).max().unwrap_or(1);
+    // Each batch has a fixed cost, which is high for a large set of cards. So a lone matchup is timed as one
+    // job for each thread, in batches that don't shrink.
+    let jobs_per_matchup = if count == 1 { (runner.threads() as u64).min(most_games_left) } else { 1 };
+    let max_games_per_job = most_games_left / jobs_per_matchup;
+    let mut games_per_job =
+        (runner.threads().div_ceil(count * jobs_per_matchup as usize) as u64).min(max_games_per_job);
     let mut last_time = Duration::MAX;
     loop {
-        let sample = (0..copies).flat_map(|copy| {
+        let sample = (0..jobs_per_matchup).flat_map(|job| {
             sampled.iter().map(move |matchup| MatchupWork {
                 uses_full_batches: count == 1,
-                ..MatchupWork::new(matchup.ready.clone(), copy * games_each..(copy + 1) * games_each)
+                ..MatchupWork::new(matchup.ready.clone(), job * games_per_job..(job + 1) * games_per_job)
             })
         });
-        let games = games_each * copies * count as u64;
+        let games = games_per_job * jobs_per_matchup * count as u64;
         let per_game = |time: Duration, bound| Estimate { seconds: time.as_secs_f64() / games as f64, bound };
+        // Until tripling the games at least doubles the time, the time is mostly fixed costs.
         let is_enough =
-            |time: Duration| games >= MIN_SAMPLE.0 && time >= MIN_SAMPLE.1 && time / 2 >= last_time;
+            |time: Duration| games >= MIN_SAMPLE_GAMES && time >= MIN_SAMPLE_TIME && time / 2 >= last_time;
         match runner.time(sample.collect(), SAMPLE_TIMEOUT)? {
             None => return Ok(per_game(SAMPLE_TIMEOUT, Bound::AtLeast)),
-            Some(time) if games_each == most || time >= LONG_SAMPLE || is_enough(time) => {
+            Some(time) if games_per_job == max_games_per_job || time >= LONG_SAMPLE || is_enough(time) => {
                 return Ok(per_game(time, Bound::About));
             }
             Some(time) => {
-                games_each = (games_each * 3).min(most);
+                games_per_job = (games_per_job * 3).min(max_games_per_job);
                 last_time = time;
             }
         }

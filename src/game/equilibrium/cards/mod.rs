@@ -98,10 +98,10 @@ impl Hash for Card {
             copies,
             tags,
             pool: _,
-            second_ability: second,
+            second_ability,
         } = self;
         (name, kind, stats, morale, effect, timing, range, turns, copies, tags).hash(hasher);
-        if let Some(second) = second {
+        if let Some(second) = second_ability {
             second.hash(hasher);
         }
     }
@@ -343,6 +343,7 @@ impl Card {
 
     /// The number of wounds at which a Combatant is knocked out, counting both of its abilities.
     pub fn health(&self) -> i32 {
+        // The `health` of each effect includes the usual `HEALTH`, which must count only once.
         self.effect.health + self.second_ability.as_ref().map_or(0, |second| second.effect.health - HEALTH)
     }
 

@@ -9,6 +9,7 @@ use crate::wording::listed;
 
 /// One sentence or two for each kind of likely mistake among the cards of `sides`, naming the cards.
 pub fn notes(sides: &[&Team]) -> Vec<String> {
+    // Lists the names of the cards that pass the test, or returns `None` if no card does.
     let named = |is_suspect: fn(&Card, &Team) -> bool| {
         let cards = sides.iter().flat_map(|side| side.cards().filter(|card| is_suspect(card, side)));
         let names: IndexSet<&str> = cards.map(|card| card.name.as_str()).collect();

@@ -37,8 +37,8 @@ fn only_harms(effective: EffectiveBoard, play: Play) -> bool {
 
 /// A number above 0 if the clause may help its player, below 0 if it can only harm them, and otherwise 0.
 fn benefit(effective: EffectiveBoard, play: Play, clause: &Clause) -> i32 {
-    let cast = play.referents(play.chosen(play.card(effective.setup)));
-    let read = |term| effective.term(term, cast);
+    let referents = play.referents(play.chosen(play.card(effective.setup)));
+    let read = |term| effective.term(term, referents);
     let to_its_subject = match &clause.action {
         Action::Change(Stat::HitOn, amount) => -amount.value(&read),
         Action::Change(_, amount) | Action::Lead(amount) => amount.value(&read),

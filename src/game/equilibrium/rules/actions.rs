@@ -85,12 +85,12 @@ impl State {
     pub fn spend_shield(
         &mut self,
         setup: &Setup,
-        watcher: &mut impl Observer<Equilibrium>,
+        observer: &mut impl Observer<Equilibrium>,
         fighter: Fighter,
     ) -> bool {
         let had_one = self.lasting.spend_shield(&mut self.board, fighter);
         if had_one {
-            watcher.observe(setup, self, Event::Shielded(fighter));
+            observer.observe(setup, self, Event::Shielded(fighter));
         }
         had_one
     }
@@ -112,9 +112,9 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
         let play = self.play;
         let card = play.card(self.setup);
         self.state.board.score(play.seat, play.morale(self.setup));
-        for (number, clause) in card.effect.clauses.iter().enumerate() {
+        for (clause_index, clause) in card.effect.clauses.iter().enumerate() {
             let Some(subject) = &clause.subject else {
-                self.try_clause(number, clause, play.chosen(card));
+                self.try_clause(clause_index, clause, play.chosen(card));
                 continue;
             };
             let fighters = match clause.action {
@@ -122,7 +122,7 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
                 _ => play.standing_subjects(self.state.effective_board(self.setup), subject),
             };
             for fighter in fighters.iter() {
-                self.try_clause(number, clause, Some(fighter));
+                self.try_clause(clause_index, clause, Some(fighter));
             }
         }
         if card.turns > 0 {
@@ -132,15 +132,15 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
         self.counters
     }
 
-    /// If the condition of the clause with index `number` holds for `target`, applies the clause or makes it
+    /// If the condition of the clause at `clause_index` holds for `target`, applies the clause or makes it
     /// wait.
-    fn try_clause(&mut self, number: usize, clause: &Clause, target: Option<Fighter>) {
+    fn try_clause(&mut self, clause_index: usize, clause: &Clause, target: Option<Fighter>) {
         let effective = self.state.effective_board(self.setup);
         let referents = self.play.referents(target);
         let mut chance = |percent: i64| self.host.happens(percent as f64 / 100.0);
         let read = |term| effective.term(term, referents);
         if !clause.condition_holds(&read, &mut chance) {
-            return self.see(Event::Failed { play: self.play, clause: number, target });
+            return self.observe(Event::Failed { play: self.play, clause: clause_index, target });
         }
         let amount = clause.action.amount().map_or(0, |amount| amount.value(&read));
         if amount.abs() >= HIGHEST_STAT {
@@ -151,7 +151,7 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
             Some(turns) => {
                 let target = target.filter(|_| clause.subject.is_some());
                 let due = self.state.turn + u32::from(turns);
-                let waiting = WaitingClause { play: self.play, clause_index: number, target, amount, due };
+                let waiting = WaitingClause { play: self.play, clause_index, target, amount, due };
                 self.state.begin_to_wait(self.setup, self.host, waiting);
             }
         }
@@ -168,7 +168,7 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
             Action::Taunt => self.change(fighter, Stat::Taunts, 1, clause),
             Action::Hide => {
                 self.state.hiding.hide(fighter, seat, self.last_turn(clause));
-                self.see(Event::Hid(fighter));
+                self.observe(Event::Hid(fighter));
             }
             // Health was set when the Combatant was fielded.
             Action::Health(_) => {}
@@ -184,16 +184,16 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
                 self.state.lasting.end_where(&mut self.state.board, |change| change.maker != seat);
                 self.state.hiding.end_made_by(seat.other());
                 self.state.waiting.retain(|clause| clause.play.seat == seat);
-                self.see(Event::Dispelled(seat.other()));
+                self.observe(Event::Dispelled(seat.other()));
             }
             Action::Silence => {
                 self.state.silenced[seat.other()] = true;
-                self.see(Event::Silenced(seat.other()));
+                self.observe(Event::Silenced(seat.other()));
             }
         }
     }
 
-    fn see(&mut self, event: Event) {
+    fn observe(&mut self, event: Event) {
         self.host.observe(self.setup, self.state, event);
     }
 
@@ -239,7 +239,7 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
         )
         .odds();
         let success = self.host.happens(odds);
-        self.see(Event::Struck { target, dice, success });
+        self.observe(Event::Struck { target, dice, success });
         if success {
             self.wound(target);
         }
@@ -260,7 +260,7 @@ impl<C: ChanceSource> PlayResolver<'_, C> {
         for _ in 0..cards {
             let holding = &mut self.state.holdings[seat];
             let Some(card) = side.draw(holding, |left| self.host.below(left)) else { break };
-            self.see(Event::Drew { seat, card });
+            self.observe(Event::Drew { seat, card });
         }
     }
 }

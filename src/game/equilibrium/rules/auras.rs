@@ -97,10 +97,10 @@ impl Auras {
             reading_the_lead,
             reading_hands,
             reading_wounds,
-            precomputed: steady,
+            precomputed,
             boosts: _,
         } = self;
-        let sets = [owners, reading_the_lead, reading_hands, reading_wounds, steady];
+        let sets = [owners, reading_the_lead, reading_hands, reading_wounds, precomputed];
         for owners in reaching.as_flattened_mut().iter_mut().chain(sets) {
             *owners &= !Fighters::only(owner);
         }

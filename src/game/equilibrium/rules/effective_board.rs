@@ -46,6 +46,7 @@ impl<'a> EffectiveBoard<'a> {
         self.state.card(self.setup, fighter.seat(), fighter.slot())
     }
 
+    /// The Combatant's stats before any effect changes them.
     pub fn printed(self, fighter: Fighter) -> Stats {
         self.setup.sides[fighter.seat()].printed(self.card(fighter))
     }
@@ -105,7 +106,8 @@ impl<'a> EffectiveBoard<'a> {
             | self.board.standing.such_that(|fighter| self.is_always_hidden(fighter))
     }
 
-    /// Whether the score, as `seat` reads it, is within the card's `range`.
+    /// Whether the score is within the card's `range`. The score is `seat`'s lead if its side is light, and
+    /// minus that lead if its side is dark.
     pub fn is_in_range(self, seat: Seat, card: &Card) -> bool {
         let score = self.board.lead(seat) * self.setup.sides[seat].sign;
         card.range.as_ref().is_none_or(|range| range.contains(&score))

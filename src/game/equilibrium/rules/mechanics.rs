@@ -79,23 +79,23 @@ pub struct GainTerms {
 
 impl GainTerms {
     pub fn of<'a>(effects: impl Iterator<Item = &'a Effect>) -> Self {
-        let mut aspects = Self::default();
+        let mut terms = Self::default();
         for (effect, action) in
             effects.flat_map(|effect| effect.actions().map(move |action| (effect, action)))
         {
-            aspects.hands |= effect.spend > 0;
+            terms.hands |= effect.spend > 0;
             match action {
                 Action::Health(_) | Action::Heal | Action::Wound | Action::Strike(_) | Action::Revive => {}
-                Action::Change(Stat::Morale, _) => aspects.morale = true,
+                Action::Change(Stat::Morale, _) => terms.morale = true,
                 Action::Change(..) | Action::Lead(_) => {}
                 // A counter or a dispel changes only what other effects have changed.
                 Action::Counter | Action::Dispel => {}
-                Action::Shield | Action::Taunt => aspects.shields_or_taunts = true,
+                Action::Shield | Action::Taunt => terms.shields_or_taunts = true,
                 Action::Hide => {}
-                Action::Draw(_) | Action::Discard(_) => aspects.hands = true,
-                Action::Silence => aspects.silence = true,
+                Action::Draw(_) | Action::Discard(_) => terms.hands = true,
+                Action::Silence => terms.silence = true,
             }
         }
-        aspects
+        terms
     }
 }

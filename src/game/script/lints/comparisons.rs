@@ -24,7 +24,9 @@ impl Linter<'_> {
                 return None;
             }
             self.flag_against_a_cell(id, subject, other)
-                .or_else(|| self.against_nil(id, subject, other).filter(|_| !self.guards(subject, siblings)))
+                .or_else(|| {
+                    self.against_nil(id, subject, other).filter(|_| !self.is_a_nil_guard(subject, siblings))
+                })
                 .or_else(|| self.against_a_new_table(id, subject, other))
                 .or_else(|| self.out_of_range(id, comparison, subject, other))
                 .or_else(|| self.unknown_text(id, subject, other).filter(|_| comparison.is_equality()))
@@ -63,7 +65,7 @@ impl Linter<'_> {
             Kind::Index { .. } | Kind::Length(_) | Kind::Binary { .. } => false,
             _ => true,
         };
-        (!is_deliberate && self.source(left) == self.source(right) && self.is_steady(left)).then(|| {
+        (!is_deliberate && self.source(left) == self.source(right) && self.is_repeatable(left)).then(|| {
             let cause = format!(
                 "this test always comes out the same, because it compares `{}` with itself",
                 self.code(left)

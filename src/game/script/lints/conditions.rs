@@ -9,10 +9,10 @@ use crate::game::script::declaration::cards::FieldType;
 use crate::game::script::syntax::{Comparison, Condition, Id, Kind, Operator};
 use crate::wording::listed;
 
-/// An operand or a branch is weighed against this many neighbours, which keeps a huge script quick.
+/// An operand or a branch is compared with at most this many neighbours, which keeps a huge script quick.
 const MAX_NEIGHBOURS: usize = 16;
 
-/// An operand that is joined to the expression at hand.
+/// An operand that `and` or `or` joins to the expression that is being linted.
 #[derive(Clone, Copy)]
 pub struct Sibling {
     pub id: Id,
@@ -36,16 +36,16 @@ impl Linter<'_> {
         }
         // Going backwards meets each expression before its parts.
         for id in (0..tree.expressions.len()).rev() {
-            let around = std::mem::take(&mut siblings[id]);
+            let own_siblings = std::mem::take(&mut siblings[id]);
             match *tree.kind(id) {
                 Kind::Parentheses(inner) => {
                     is_tested[inner] = is_tested[id];
-                    siblings[inner] = around;
+                    siblings[inner] = own_siblings;
                     continue;
                 }
                 Kind::Not(operand) => {
                     is_tested[operand] = true;
-                    siblings[operand] = around;
+                    siblings[operand] = own_siblings;
                     continue;
                 }
                 Kind::Binary { operator: operator @ (Operator::And | Operator::Or), left, right } => {
@@ -62,17 +62,17 @@ impl Linter<'_> {
                     for (operand, other) in [(left, right), (right, left)] {
                         let joined = self.operands(other, operator).into_iter();
                         siblings[operand] = joined.map(|id| Sibling { id, operator }).collect();
-                        siblings[operand].extend(around.iter().take(MAX_NEIGHBOURS));
+                        siblings[operand].extend(own_siblings.iter().take(MAX_NEIGHBOURS));
                     }
                     continue;
                 }
                 Kind::Binary { operator: Operator::Compare(comparison), left, right } => {
-                    lints.extend(self.comparison(id, (comparison, left, right), &around));
+                    lints.extend(self.comparison(id, (comparison, left, right), &own_siblings));
                 }
                 Kind::Index { owner, key } => lints.extend(self.flag_as_a_key(id, owner, key)),
                 _ => {}
             }
-            if is_tested[id] && !self.guards(id, &around) {
+            if is_tested[id] && !self.is_a_nil_guard(id, &own_siblings) {
                 lints.extend(self.uncalled_function(id).or_else(|| self.always_true(id)));
             }
         }
@@ -100,9 +100,9 @@ impl Linter<'_> {
 
     /// Whether `id` is tested only before a use of it, as in `card.power and card.power > 0`. Such a guard
     /// against nil is needless here, but harmless.
-    pub(super) fn guards(&self, id: Id, siblings: &[Sibling]) -> bool {
+    pub(super) fn is_a_nil_guard(&self, id: Id, siblings: &[Sibling]) -> bool {
         // Whether `used` is the expression itself, its size, or something in it.
-        let is_of_it = |mut used: Id| loop {
+        let reads_the_guarded_value = |mut used: Id| loop {
             match *self.tree.kind(self.tree.unwrapped(used)) {
                 _ if self.source(used) == self.source(id) => break true,
                 Kind::Length(inner) | Kind::Index { owner: inner, .. } | Kind::Call { callee: inner, .. } => {
@@ -111,16 +111,18 @@ impl Linter<'_> {
                 _ => break false,
             }
         };
-        let uses_it = |operand: Id| match *self.tree.kind(self.tree.unwrapped(operand)) {
+        let is_a_use = |operand: Id| match *self.tree.kind(self.tree.unwrapped(operand)) {
             Kind::Binary { operator: Operator::And | Operator::Or, .. } => false,
-            Kind::Binary { left, right, .. } => is_of_it(left) || is_of_it(right),
-            _ => is_of_it(operand),
+            Kind::Binary { left, right, .. } => {
+                reads_the_guarded_value(left) || reads_the_guarded_value(right)
+            }
+            _ => reads_the_guarded_value(operand),
         };
         let later = siblings.iter().filter(|sibling| sibling.id > id);
-        later.flat_map(|sibling| self.operands(sibling.id, Operator::Or)).any(uses_it)
+        later.flat_map(|sibling| self.operands(sibling.id, Operator::Or)).any(is_a_use)
     }
 
-    /// A number, a text or a pile that is used as a condition.
+    /// Lints a number, a text or a pile that is used as a condition.
     fn always_true(&self, id: Id) -> Option<Lint> {
         let subject = self.subject(id).filter(|subject| !subject.values.contains(&Value::Nil))?;
         let Subject { code, types, .. } = &subject;
@@ -142,7 +144,7 @@ impl Linter<'_> {
         } else if types.contains(&Type::Text) {
             (
                 format!("`{code}` is a text, and always counts as true, even when it is empty"),
-                self.text_test(&subject),
+                self.remedy_for_a_text(&subject),
             )
         } else {
             let remedy = format!("write `{code} > 0`, `{code} ~= 0` or `{code} == 0`");
@@ -151,7 +153,7 @@ impl Linter<'_> {
         Some(Lint::new(id, cause, remedy).certain_if(subject.is_certain))
     }
 
-    /// `if game_over then`, where `game_over` is a function that returns a value.
+    /// Lints `if game_over then`, where `game_over` is a function that returns a value.
     fn uncalled_function(&self, id: Id) -> Option<Lint> {
         let Kind::Function(function) = *self.tree.kind(self.tree.only_value(id)?) else { return None };
         let returns_a_value = self.tree.functions[function].returns.iter().any(|values| !values.is_empty());
@@ -160,8 +162,8 @@ impl Linter<'_> {
         returns_a_value.then(|| Lint::new(id, cause, format!("call it, as in `{code}(...)`")))
     }
 
-    /// How to test a text.
-    fn text_test(&self, subject: &Subject) -> String {
+    /// The remedy for a text that is used as a condition.
+    fn remedy_for_a_text(&self, subject: &Subject) -> String {
         let code = &subject.code;
         let Some(field) = subject.field() else { return format!("compare it, as in `{code} == \"word\"`") };
         let texts = listed(self.cards.texts(field).iter().map(|text| format!("\"{text}\"")), "and", 6);
@@ -171,7 +173,7 @@ impl Linter<'_> {
         )
     }
 
-    /// `kind == "pet" or "tree"`, or `winner == me or foe`, which are true whatever the comparison gives.
+    /// Lints `kind == "pet" or "tree"` and `winner == me or foe`, which are true whatever is compared.
     fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let tree = self.tree;
         let is_a_player = |side| self.flow.values(side).iter().eq([&Value::Player]);
@@ -190,7 +192,7 @@ impl Linter<'_> {
         ))
     }
 
-    /// `"pet" or "tree"`, or `card.hits or 1`: the right side is never used.
+    /// Lints `"pet" or "tree"` and `card.hits or 1`, whose right sides are never used.
     fn unused_default(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let (first, second) = (self.code(left), self.code(right));
         if self.tree.is_literal(left) {
@@ -198,8 +200,8 @@ impl Linter<'_> {
             return Some(Lint::new(id, format!("`{first} or {second}` is always {first}"), remedy));
         }
         let subject = self.subject(left).filter(|subject| subject.is_certain && subject.values.len() == 1)?;
-        let (key, form) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
-        let (blank, is_the_same) = match form {
+        let (key, field_type) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
+        let (blank, is_the_same) = match field_type {
             FieldType::Flag => return None,
             FieldType::Text => ("\"\"", self.tree.text(right) == Some("")),
             FieldType::Number | FieldType::NumberOrText => ("0", self.tree.number(right) == Some(0.0)),
@@ -218,12 +220,15 @@ impl Linter<'_> {
         ))
     }
 
-    /// `x == 1 and x == 2`, or `x ~= "a" or x ~= "b"`.
+    /// Lints `x == 1 and x == 2`, which is never true, and `x ~= "a" or x ~= "b"`, which always is.
     fn contradiction(&self, id: Id, operator: Operator, left: Id, right: Id) -> Option<Lint> {
-        let (subject, second, second_literal) = self.against_a_literal(right)?;
-        let decides = operator == Operator::Or;
+        let (subject, second, second_literal) = self.comparison_with_a_literal(right)?;
+        // One operand with this value settles the whole test: true for `or`, and false for `and`.
+        let deciding_value = operator == Operator::Or;
         let clashes = |operand: &Id| {
-            let Some((other, first, first_literal)) = self.against_a_literal(*operand) else { return false };
+            let Some((other, first, first_literal)) = self.comparison_with_a_literal(*operand) else {
+                return false;
+            };
             let bounds = match (self.tree.text(first_literal), self.tree.text(second_literal)) {
                 // Two texts are compared as two numbers that are equal only if the texts are.
                 (Some(one), Some(two)) if first.is_equality() && second.is_equality() => {
@@ -234,12 +239,15 @@ impl Linter<'_> {
             let Some((one, two)) = bounds.filter(|_| self.source(other) == self.source(subject)) else {
                 return false;
             };
+            // The two literals cut the number line into five parts, and one number stands for each part.
             let samples = [one.min(two) - 1.0, one, one.midpoint(two), two, one.max(two) + 1.0];
-            samples.iter().all(|&x| first.holds(x, one) == decides || second.holds(x, two) == decides)
+            samples
+                .iter()
+                .all(|&x| first.holds(x, one) == deciding_value || second.holds(x, two) == deciding_value)
         };
         let first = self.operands(left, operator).into_iter().find(clashes)?;
         let (first, second) = (self.code(first), self.code(right));
-        Some(if decides {
+        Some(if operator == Operator::Or {
             let cause =
                 format!("this test is always true, because one of `{first}` and `{second}` always holds");
             Lint::new(id, cause, "did you mean `and` in place of `or`?")
@@ -249,29 +257,31 @@ impl Linter<'_> {
         })
     }
 
-    /// A comparison of something steady with a literal, turned so that the literal is last.
-    fn against_a_literal(&self, id: Id) -> Option<(Id, Comparison, Id)> {
+    /// Splits a comparison of a repeatable expression with a literal, turned so that the literal is last.
+    fn comparison_with_a_literal(&self, id: Id) -> Option<(Id, Comparison, Id)> {
         let (comparison, left, right) = self.tree.comparison(id)?;
         let turned = [(left, comparison, right), (right, comparison.mirrored(), left)];
         turned
             .into_iter()
-            .find(|&(subject, _, literal)| self.tree.is_literal(literal) && self.is_steady(subject))
+            .find(|&(subject, _, literal)| self.tree.is_literal(literal) && self.is_repeatable(subject))
     }
 
-    /// Whether an expression calls nothing, so that it gives the same value twice in a row.
-    pub(super) fn is_steady(&self, id: Id) -> bool {
+    /// Whether an expression calls nothing, so that it gives the same value twice in a row. A very long
+    /// expression is not searched, and counts as not repeatable.
+    pub(super) fn is_repeatable(&self, id: Id) -> bool {
         let start = self.tree.span(id).start;
+        // An expression's parts have the ids just below its own.
         let mut parts = (0..=id).rev().take_while(|&part| self.tree.span(part).start >= start).enumerate();
         parts.all(|(count, part)| {
             count < 4 * MAX_NEIGHBOURS && !matches!(self.tree.kind(part), Kind::Call { .. })
         })
     }
 
-    /// An `elseif` with the same test as a branch above it.
+    /// Lints an `elseif` with the same test as a branch above it.
     fn repeated_branch(&self, condition: &Condition) -> Option<Lint> {
         let above = |branch: &Condition| branch.previous_branch.map(|branch| &self.tree.conditions[branch]);
         let branches = std::iter::successors(above(condition), |branch| above(branch)).take(MAX_NEIGHBOURS);
-        let mut tests = branches.map(|branch| branch.test).take_while(|&test| self.is_steady(test));
+        let mut tests = branches.map(|branch| branch.test).take_while(|&test| self.is_repeatable(test));
         tests.any(|test| self.source(test) == self.source(condition.test)).then(|| {
             let cause = "this test is never true here, because a branch above has the same test";
             Lint::new(condition.test, cause, "change one of the two tests, or join the two branches")

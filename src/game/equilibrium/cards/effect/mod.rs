@@ -137,7 +137,7 @@ impl Effect {
             (false, false) => None,
         };
         let must_heal = has_action(Action::Heal) && !has_action(Action::Revive);
-        let has_demands = must_heal
+        let has_preconditions = must_heal
             || spend > 0
             || condition.is_some()
             || subjects().any(|subject| subject.filter != Filter::Any);
@@ -160,7 +160,7 @@ impl Effect {
             clauses,
             targeting,
             must_heal,
-            has_preconditions: has_demands,
+            has_preconditions,
         }
     }
 
@@ -241,7 +241,7 @@ impl Hash for Effect {
             targeting,
             health,
             must_heal,
-            has_preconditions: has_demands,
+            has_preconditions,
             reads_the_lead,
             reads_hands,
             reads_wounds: _,
@@ -254,7 +254,7 @@ impl Hash for Effect {
             targeting,
             health,
             must_heal,
-            has_demands,
+            has_preconditions,
             reads_the_lead,
             reads_hands,
             simple,

@@ -44,15 +44,15 @@ impl<'a> ResolvedBoard<'a> {
         }
         let after = EffectiveBoard { board: &with.board, ..now };
         let lead_gain = stakes.lead_value(with.board.lead(play.seat) - self.board.lead(play.seat));
-        let Some(shift) = with.stat_change.or(self.stat_change) else {
+        let Some(change) = with.stat_change.or(self.stat_change) else {
             return Some(clamp_short_of_a_win(stakes.wounds_gain(after) + lead_gain));
         };
-        let mut gain =
-            lead_gain + stakes.this_turn_gain(after, Differences::from_stat_change(shift.fighters, shift.by));
-        if shift.turns > 1 {
+        let mut gain = lead_gain
+            + stakes.this_turn_gain(after, Differences::from_stat_change(change.fighters, change.by));
+        if change.turns > 1 {
             // If the change is there only without the play, then the play counters it, and gains its reverse.
-            let by = if with.stat_change.is_some() { shift.by } else { &shift.by.negated() };
-            gain += later_turns_gain(stakes, StatChange { by, ..shift });
+            let by = if with.stat_change.is_some() { change.by } else { &change.by.negated() };
+            gain += later_turns_gain(stakes, StatChange { by, ..change });
         }
         Some(clamp_short_of_a_win(gain))
     }
@@ -93,9 +93,9 @@ impl<'a> ResolvedBoard<'a> {
                 }
             }
             (SimpleEffect::StatChange(who, by), true) => {
-                let shifted = reach(who);
-                board.add_stats(shifted, by);
-                self.stat_change = Some(StatChange { fighters: shifted, by, turns: card.turns });
+                let fighters = reach(who);
+                board.add_stats(fighters, by);
+                self.stat_change = Some(StatChange { fighters, by, turns: card.turns });
             }
             _ => return None,
         }
@@ -127,12 +127,12 @@ fn allows_fast_path(&EffectiveBoard { setup, state, board }: &EffectiveBoard) ->
 }
 
 /// The discounted value of a passive card's stat change in the turns after this one.
-fn later_turns_gain(stakes: &Stakes, StatChange { fighters: shifted, by, turns }: StatChange) -> f64 {
-    let (now, changed) = (stakes.effective, Differences::from_stat_change(shifted, by));
+fn later_turns_gain(stakes: &Stakes, StatChange { fighters, by, turns }: StatChange) -> f64 {
+    let (now, changed) = (stakes.effective, Differences::from_stat_change(fighters, by));
     let later_turns = (1..u32::from(turns)).zip(LATER_TURN_WEIGHTS).map(|(ahead, weight)| {
         let before = now.state.lasting.board_in(now.state.turn + ahead, now.board);
         let mut after = before;
-        after.add_stats(shifted, by);
+        after.add_stats(fighters, by);
         let [before, after] = [&before, &after].map(|board| EffectiveBoard { board, ..now });
         weight * stakes.later_turn_gain(before, after, changed)
     });
