@@ -17,19 +17,19 @@ pub fn notes(sides: &[&Team]) -> Vec<String> {
     };
     let drawbacks = named(|card, _| card.has_an_optional_drawback()).map(|names| {
         format!(
-            "The effect of {names} only harms its own side. It is its player's choice, so part will go unused, and \
-             the card's verdict can't be trusted. To force a Combatant's ability, start part with `must:`."
+            "The effect of {names} only harms its own side. It is its player's choice, so it will go unused, and \
+             the card's verdict can't be trusted. To force a Combatant's ability, start it with `must:`."
         )
     });
     let scoring_for_opponent = named(|card, side| card.pool.is_some() && card.morale * side.sign < 0).map(|names| {
         format!(
-            "The morale of {names} scores for the opponent of a side that is dealt part. Whatever the `pool`, plus \
+            "The morale of {names} scores for the opponent of a side that is dealt it. Whatever the `pool`, plus \
              scores for light and minus for dark."
         )
     });
     let late = named(|card, _| card.turns <= 1 && card.parts().any(|part| part.effect.is_played_too_late(part.timing))).map(|names| {
         format!(
-            "A clause of {names} comes too late to bear on this turn, and ends with part. To carry part into the next, \
+            "A clause of {names} comes too late to bear on this turn, and ends with it. To carry it into the next, \
              add `for 2 turns`."
         )
     });
