@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::signals;
 use crate::error::Result;
-use crate::output::progress;
+use crate::output::{Styled, progress};
 use crate::study::{Monitor, Progress};
 use crate::wording::sanitize_for_terminal;
 
@@ -62,7 +62,7 @@ impl Console {
     }
 
     /// Prints to standard output, unless the command is quiet.
-    pub fn print(&self, text: impl FnOnce() -> String) -> Result<()> {
+    pub fn print<T: Into<Styled>>(&self, text: impl FnOnce() -> T) -> Result<()> {
         self.bar.take();
         if self.quiet { Ok(()) } else { super::print_stdout(text()) }
     }

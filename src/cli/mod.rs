@@ -22,10 +22,9 @@ use self::commands::{
     cross_check, diff, feel, list, merge, meta, new, odds, play, rate, replay, report, run, tune,
 };
 use crate::error::{Error, ErrorKind, Place, Result};
-use crate::output::command_line;
+use crate::output::{Styled, command_line};
 use crate::scenario::Plugins;
 use crate::study::Stop;
-use crate::wording::sanitize_for_terminal;
 
 /// Exit statuses.
 mod status {
@@ -192,8 +191,8 @@ fn dispatch(command: Command, plugins: &Plugins) -> Result<u8, Stop> {
 }
 
 /// Prints a line to standard output. A closed pipe, as after `| head`, is not an error.
-fn print_stdout(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{}", sanitize_for_terminal(&text.to_string())) {
+fn print_stdout(text: impl Into<Styled>) -> Result<()> {
+    match writeln!(anstream::stdout(), "{}", text.into()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::write_failed("standard output".as_ref(), cause)
                 .help("free some space where it is sent, or send it elsewhere; any result files are whole"))
@@ -204,5 +203,5 @@ fn print_stdout(text: impl Display) -> Result<()> {
 
 /// Prints a line to standard error.
 fn print_stderr(text: impl Display) {
-    drop(writeln!(io::stderr(), "{}", sanitize_for_terminal(&text.to_string())));
+    drop(writeln!(anstream::stderr(), "{}", Styled::diagnostic(&text.to_string())));
 }

@@ -15,6 +15,7 @@ use super::answer::{Answer, Note, TextTable, assumptions, section, strategy_name
 use super::answer_of;
 use super::format::{percent, plus_minus, points, shorten_distinctly, wrapped};
 use super::verdict::{self, Subject};
+use crate::output::Styled;
 use crate::results::Difference;
 use crate::results::diff::{Diff, MovedCards, SideChange};
 use crate::results::edits::CardEdits;
@@ -37,7 +38,7 @@ fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The terminal summary. `folder` is where the page was written, if it was.
-pub fn text(diff: &Diff, folder: Option<&Path>) -> String {
+pub fn text(diff: &Diff, folder: Option<&Path>) -> Styled {
     let mut answer = answer(diff);
     let of_cards = diff.cards.as_ref().map_or(0, |cards| cards.edited.len().max(cards.others.len()));
     if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MAX_ROWS {

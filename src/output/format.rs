@@ -13,6 +13,9 @@ pub use shell::{command, command_line, path_argument};
 /// The width of a summary, in terminal columns.
 pub const SCREEN_WIDTH: usize = 100;
 
+/// What a summary says, once, to explain its ±.
+pub const MARGIN_OF_ERROR: &str = "± is the margin of error (95%).";
+
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
@@ -39,34 +42,45 @@ pub fn plus_minus(half_width: f64) -> String {
 /// Lays out `rows` in columns. `alignment` has a `<` (left) or a `>` (right) for each column. A row with only
 /// one cell may run across all the columns.
 pub fn aligned(rows: &[Vec<String>], alignment: &str) -> Vec<String> {
+    padded_cells(rows, alignment).into_iter().map(|cells| cells.concat()).collect()
+}
+
+/// The cells of [`aligned`], each with the spaces that bring it into its column. No row ends in a space.
+pub fn padded_cells(rows: &[Vec<String>], alignment: &str) -> Vec<Vec<String>> {
     let width = |column: usize| {
-        rows.iter()
-            .filter(|row| row.len() > 1)
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.width())
-            .max()
-            .unwrap_or(0)
+        let cells = rows.iter().filter(|row| row.len() > 1).filter_map(|row| row.get(column));
+        cells.map(|cell| cell.width()).max().unwrap_or(0)
     };
     let columns: Vec<(usize, char)> =
         alignment.chars().enumerate().map(|(column, side)| (width(column), side)).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&columns).map(|(cell, &(width, side))| {
+    let pad = |row: &Vec<String>| {
+        let mut cells = Vec::new();
+        for (cell, &(width, side)) in row.iter().zip(&columns) {
+            let gap = if cells.is_empty() { "" } else { "   " };
             let padding = " ".repeat(width.saturating_sub(cell.width()));
-            if side == '<' { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
-        });
-        cells.collect::<Vec<_>>().join("   ").trim_end().to_owned()
+            cells.push(if side == '<' {
+                format!("{gap}{cell}{padding}")
+            } else {
+                format!("{gap}{padding}{cell}")
+            });
+        }
+        while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
+        if let Some(last) = cells.last_mut() {
+            last.truncate(last.trim_end().len());
+        }
+        cells
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(pad).collect()
 }
 
-/// Wraps text at [`SCREEN_WIDTH`], without breaking words.
+/// Wraps a text to the width of the screen, without breaking words.
 pub fn wrapped(text: &str) -> String {
-    textwrap::fill(
-        text,
-        textwrap::Options::new(SCREEN_WIDTH)
-            .break_words(false)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
+    wrapped_to(SCREEN_WIDTH, text)
+}
+
+pub fn wrapped_to(width: usize, text: &str) -> String {
+    let options = textwrap::Options::new(width).break_words(false);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -16,6 +16,7 @@ pub mod progress;
 mod rate;
 pub mod replay;
 pub mod run;
+mod styled;
 pub mod tune;
 mod verdict;
 pub mod watch;
@@ -28,6 +29,7 @@ use crate::study::{ResultFile, RunFiles};
 use answer::Answer;
 pub use format::{aligned, command_line};
 use run::files;
+pub use styled::Styled;
 
 /// The file name of the page that `run` and `rate` write.
 pub const PAGE: &str = "report.html";
@@ -68,8 +70,9 @@ fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: 
 }
 
 /// The terminal summary of a run or a rating. With `has_every_row`, the table is not abridged.
-pub fn summary_of(results: &Results, folder: &Path, has_every_row: bool) -> String {
-    answer_of(results, Some(folder), has_every_row).text(Some(&folder.join(PAGE)))
+pub fn summary_of(results: &Results, folder: &Path, has_every_row: bool) -> Styled {
+    Answer { is_unabridged: has_every_row, ..answer_of(results, Some(folder), has_every_row) }
+        .text(Some(&folder.join(PAGE)))
 }
 
 /// The hint after the summary of `run SHEET`, which suggests `rate` and `tune`.

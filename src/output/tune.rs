@@ -9,6 +9,7 @@ use super::answer::{Answer, Note, TextTable, skill};
 use super::csv::Csv;
 use super::format::{command, path_argument, percent, plus_minus, wrapped};
 use crate::input::limits;
+use crate::output::Styled;
 use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
@@ -68,7 +69,7 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
 }
 
 /// `run` is what was asked, and holds no games.
-pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> String {
+pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let (aim, spec) = (scenario.tuning.aim, &tuned.spec);
     let row = |attempt: &Try| {
         let figures = &attempt.figures;

@@ -9,7 +9,7 @@ use maud::html;
 
 use super::answer::{Answer, strategy_names};
 use super::format::wrapped;
-use super::{PAGE, RUN_FILES, answer_of, diff, files_with_page, rate, summary_of};
+use super::{PAGE, RUN_FILES, Styled, answer_of, diff, files_with_page, rate, summary_of};
 use crate::error::Error;
 use crate::results::Results;
 use crate::results::diff::Diff;
@@ -79,20 +79,16 @@ fn first_answer_label(first: &Results) -> String {
 }
 
 /// The terminal's text for a first answer.
-pub fn first(first: &Results, diff: Option<&Diff>) -> String {
-    let answer = format!("{}\n{}", wrapped(&first_answer_label(first)), first_answer(first).text(None));
-    answer
-        + &diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_ANSWER))).unwrap_or_default()
-        + "\n"
+pub fn first(first: &Results, diff: Option<&Diff>) -> Styled {
+    let label = Styled::from(wrapped(&first_answer_label(first)));
+    let moved = diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_ANSWER)));
+    label + "\n" + first_answer(first).text(None) + moved.unwrap_or_default() + "\n"
 }
 
 /// The terminal's text for a full answer.
-pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> String {
-    let answer = format!("The full answer:\n{}", summary_of(full, folder, false));
-    answer
-        + &diff
-            .map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_FULL_ANSWER)))
-            .unwrap_or_default()
+pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> Styled {
+    let moved = diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_FULL_ANSWER)));
+    Styled::from("The full answer:\n") + summary_of(full, folder, false) + moved.unwrap_or_default()
 }
 
 /// The line that follows an error.

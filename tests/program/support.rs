@@ -36,9 +36,14 @@ impl Ran {
         Self { status: output.status.code().unwrap_or(-1), out, err }
     }
 
+    /// The commands that the summary suggests, each without its label.
     pub fn suggestions(&self) -> impl Iterator<Item = &str> {
-        let labels = ["  Try: ", "  Check: ", "To judge every card in dealt games: ", "To balance them: "];
-        self.out.lines().filter_map(move |line| labels.iter().find_map(|label| line.strip_prefix(label)))
+        let lines = self.out.lines().filter(|line| line.starts_with("Next ") || line.starts_with("  "));
+        lines.filter_map(|line| {
+            let (before, _) = line.split_once("evenhand ")?;
+            let is_a_command = before.trim().is_empty() || before.ends_with(": ");
+            is_a_command.then(|| &line[before.len()..]).filter(|_| !self.out.contains("Usage: "))
+        })
     }
 
     #[track_caller]
@@ -95,6 +100,16 @@ impl Desk {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The words of a page, without its markup. A summary leaves its further findings and notes to the page.
+    pub fn page_text(&self, name: &str) -> String {
+        let page = self.read(name);
+        let body = page.split_once("<body>").unwrap().1;
+        let text: Vec<&str> =
+            body.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect();
+        let escapes = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
+        escapes.iter().fold(text.join(" "), |text, (escape, sign)| text.replace(escape, sign))
     }
 
     pub fn command(&self, arguments: &str) -> Command {

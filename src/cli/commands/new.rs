@@ -51,7 +51,7 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
         }
     })?;
     let path = path.display().to_string();
-    print_stdout(format_args!(
+    print_stdout(format!(
         "Wrote {path}. Open it in any text editor.\n  Try: {}",
         command_line(["run", &path])
     ))?;

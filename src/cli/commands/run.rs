@@ -143,7 +143,7 @@ fn print_changes_since_last_rating(results: &Results, folder: &Path) -> Result<(
     if let Some(diff) = like_for_like(&earlier, results)
         && (!diff.edits.0.is_empty() || diff.has_any_moved())
     {
-        print_stdout(format_args!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
+        print_stdout(format!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
     }
     Ok(())
 }

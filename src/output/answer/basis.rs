@@ -1,5 +1,5 @@
-//! The sentences that state an answer's assumptions: which rules were played, by which strategies, and how
-//! skilled the expert proved to be. Every summary ends with them.
+//! The sentences that say what an answer rests on: what was played, under which house rules, by which strategies, and
+//! how skilled the expert proved to be.
 
 use indexmap::IndexSet;
 
@@ -7,7 +7,36 @@ use super::Answer;
 use crate::game::script::RANDOM;
 use crate::output::format::{capitalised, plus_minus, whole_percent};
 use crate::scenario::{ExpertSkill, RunSpec};
-use crate::wording::listed;
+use crate::wording::{counted, listed};
+
+/// The line that opens every result, such as `tides: 30 cards, 60,000 games of Equilibrium with the house rule toll,
+/// played by cautious`. `scope` is what was compared, such as `30 cards`, and may be empty.
+pub fn what_was_played(name: &str, scope: &str, games: u64, spec: &RunSpec) -> String {
+    let scope = if scope.is_empty() { String::new() } else { format!("{scope}, ") };
+    let game = &spec.game;
+    let game =
+        if game.conventions().user_wrote_the_rules { game.name.clone() } else { capitalised(&game.name) };
+    let house_rules = house_rules(spec);
+    let house_rules = match house_rules.len() {
+        0 => String::new(),
+        1 => format!(" with the house rule {}", house_rules[0]),
+        _ => format!(" with the house rules {}", listed(&house_rules, "and", usize::MAX)),
+    };
+    format!(
+        "{name}: {scope}{} of {game}{house_rules}, played by {}",
+        counted(games, "game"),
+        strategy_names(spec)
+    )
+}
+
+/// The names of the house rules that are switched on in any setting.
+fn house_rules(spec: &RunSpec) -> IndexSet<&str> {
+    let rules = spec.points.iter().flat_map(|point| &point.rules);
+    rules
+        .filter(|(_, value)| value != "off")
+        .filter_map(|(key, _)| key.strip_prefix("house_rules."))
+        .collect()
+}
 
 /// The closing note of a summary, which names the game, its rules and the strategies.
 pub fn assumptions(spec: &RunSpec) -> String {
@@ -40,7 +69,7 @@ pub fn skill(spec: &RunSpec) -> Option<String> {
     let half_width = spec.skill.iter().map(|skill| (skill.high - skill.low) / 2.0).reduce(f64::max)?;
     let scores =
         spec.skill.iter().map(|skill| format!("{} against {}", whole_percent(skill.score), skill.against));
-    Some(format!("Over both seats, expert scores {} ({}).", listed(scores, "and", 8), plus_minus(half_width)))
+    Some(format!("The win rate of expert is {} ({}).", listed(scores, "and", 8), plus_minus(half_width)))
 }
 
 /// An expert that may score less than this against `random` has not shown any skill.
@@ -49,21 +78,23 @@ const MIN_SCORE_AGAINST_RANDOM: f64 = 0.52;
 const MIN_SCORE_AGAINST_A_LIST: f64 = 0.48;
 
 impl Answer<'_> {
-    /// Adds a warning under the headline if a script's expert has not shown that it can play.
+    /// Adds a warning if a script's expert has not shown that it can play.
     pub fn with_skill_warning(mut self, spec: &RunSpec) -> Self {
         let worst = spec.skill.iter().min_by(|a, b| a.score.total_cmp(&b.score));
         let warning = match (worst, spec.skill.iter().find(|skill| skill.against == RANDOM)) {
             (Some(ExpertSkill { against, high, .. }), _) if *high < MIN_SCORE_AGAINST_A_LIST => format!(
-                "expert loses to {against}, so it has not learned this game, and this is no ground for a verdict. \
-                 Raise its `params.practice`, give the script `facts`, or play with that strategy."
+                "Don't trust this result: expert loses to {against}, so it has not learned this game. \
+                 Train it for longer (params.practice), give the script facts, or play with {against}."
             ),
-            (_, Some(random)) if random.low < MIN_SCORE_AGAINST_RANDOM => "expert does little better than random, if at all. Unless \
-                choices hardly matter in this game, it has not learned it, and this is no ground for a verdict. \
-                Raise its `params.practice`, or give the script `facts`."
-                .to_owned(),
+            (_, Some(random)) if random.low < MIN_SCORE_AGAINST_RANDOM => {
+                "Don't trust this result: expert plays \
+                little better than random. Unless choices hardly matter in this game, it has not learned it. \
+                Train it for longer (params.practice), or give the script facts."
+                    .to_owned()
+            }
             _ => return self,
         };
-        self.details.insert(0, format!("Warning: {warning}"));
+        self.warnings.insert(0, warning);
         self
     }
 }

@@ -3,76 +3,99 @@
 
 mod basis;
 pub mod chart;
+mod figures;
 mod page;
 pub mod sortable;
+mod table;
 mod text;
 
 use maud::Markup;
 
-pub use basis::{assumptions, rule_assumptions, skill, strategy_names};
+pub use basis::{assumptions, rule_assumptions, skill, strategy_names, what_was_played};
+pub use figures::{Figure, write_figures};
 pub use page::{extremes, section, truncation_note};
+pub use table::TextTable;
 
-/// The content of a summary and its page, in the order in which it is shown.
+/// The content of a summary and its page, in the order in which it is shown. The summary ends with `next`; the
+/// findings and notes are for the page.
 #[derive(Default)]
 pub struct Answer<'a> {
     /// The title in the browser's tab.
     pub title: String,
-    /// What the page shows above the headline.
+    /// Reasons not to trust the answer. They come before everything else.
+    pub warnings: Vec<String>,
+    /// One line on what was played, from [`what_was_played`].
+    pub played: String,
+    /// The designer's own question or description, which the page shows above the headline.
     pub question: String,
-    /// The answer itself, in one sentence.
+    /// The answer itself, in a sentence or two.
     pub headline: String,
-    /// Paragraphs under the headline.
+    /// A line or two under the headline, such as how sure the answer is.
     pub details: Vec<String>,
-    /// Builds the terminal's tables, given the number of lines that are left for them on a screen.
+    /// Builds the terminal's tables, given the number of lines that they may take together.
     pub tables: Option<Box<dyn Fn(usize) -> Vec<TextTable> + 'a>>,
     /// Builds the page's charts, where `None` is a chart that does not apply. Called only when a page is
     /// written.
     pub charts: Option<Box<dyn Fn() -> Vec<Option<Markup>> + 'a>>,
-    /// Paragraphs on what the tables and charts do not show.
-    pub findings: Vec<String>,
+    /// The few things that a designer should know besides, the most important first.
+    pub highlights: Vec<Highlight>,
     /// Notes on what was skipped or ignored in the input.
     pub input_notes: &'a [String],
-    /// What to know before trusting the answer. The last note states the assumptions.
+    pub next: Option<NextStep>,
+    /// Further findings, as paragraphs.
+    pub findings: Vec<String>,
+    /// Caveats and the method. The last note states the assumptions.
     pub notes: Vec<Note>,
-    /// Whether the page folds the findings and notes away, so that its charts come first.
-    pub leads_with_charts: bool,
+    /// Whether the summary has no limit on its height, and also gives the findings and notes, as for `report --all`.
+    pub is_unabridged: bool,
+}
+
+/// A labelled line, such as `Length   Half of the games end within 12 turns.`
+pub struct Highlight {
+    /// A word or two, of at most 11 characters.
+    pub label: &'static str,
+    pub text: String,
+}
+
+/// The one thing that a designer should do next.
+pub struct NextStep {
+    /// What to do and why. Before a command it ends with a colon, as in `To fix these cards:`.
+    pub text: String,
+    pub command: Option<String>,
 }
 
 /// A caveat on an answer.
 pub struct Note {
     pub text: String,
-    /// A label such as `Try`, and the command to run next.
-    pub remedy: Option<(&'static str, String)>,
+    /// A command that looks further into the matter.
+    pub command: Option<String>,
 }
 
-/// A table for the terminal. The first row holds the headings.
-#[derive(Default)]
-pub struct TextTable {
-    pub caption: Option<String>,
-    pub rows: Vec<Vec<String>>,
-    /// A `<` (left) or a `>` (right) for each column.
-    pub alignment: String,
-    pub footer: Option<String>,
+impl Highlight {
+    pub fn new(label: &'static str, text: impl Into<String>) -> Self {
+        Self { label, text: text.into() }
+    }
+}
+
+impl NextStep {
+    /// A step that is a command to type.
+    pub fn run(text: impl Into<String>, command: String) -> Self {
+        Self { text: text.into(), command: Some(command) }
+    }
+
+    /// A step that the designer takes by hand.
+    pub fn advice(text: impl Into<String>) -> Self {
+        Self { text: text.into(), command: None }
+    }
 }
 
 impl Note {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), remedy: None }
+        Self { text: text.into(), command: None }
     }
 
     /// A note that suggests `command`. Pass `None` if every known remedy is already in use.
     pub fn with_suggestion(text: impl Into<String>, command: Option<String>) -> Self {
-        Self { text: text.into(), remedy: command.map(|command| ("Try", command)) }
-    }
-}
-
-impl TextTable {
-    pub fn new(headings: &[&str], alignment: &str, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let headings = headings.iter().map(|heading| heading.to_string()).collect();
-        Self {
-            rows: [headings].into_iter().chain(rows).collect(),
-            alignment: alignment.into(),
-            ..Self::default()
-        }
+        Self { text: text.into(), command }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Answer, Note};
+use super::{Answer, NextStep, Note};
 use crate::wording::{counted, is_bidi_control};
 
 const RELOAD_SECONDS: u32 = 2;
@@ -42,24 +42,30 @@ impl Answer<'_> {
         out.write_all(page.into_string().replace(is_bidi_control, "").as_bytes())
     }
 
+    /// The top of the page: what the summary says but for its table, with the findings and notes folded away.
     fn header(&self) -> Markup {
-        let rest = html! {
-            @for finding in &self.findings { p { (finding) } }
-            @for note in self.input_notes { p.note { (note) } }
-            @for Note { text, remedy } in &self.notes {
-                p.note { (text) @if let Some((_, command)) = remedy { code { (command) } } }
-            }
-        };
-        let notes = counted(self.input_notes.len() + self.notes.len(), "note");
+        let folded = self.findings.len() + self.notes.len();
         html! {
             header {
-                @if !self.question.is_empty() { p.question { (self.question) } }
+                @for warning in &self.warnings { p.warning { b { "Warning: " } (warning) } }
+                @for line in [&self.played, &self.question] { @if !line.is_empty() { p.question { (line) } } }
                 h1 { (self.headline) }
                 @for paragraph in &self.details { p { (paragraph) } }
-                @if self.leads_with_charts {
-                    details { summary { "More findings, and " (notes) " on what this rests on" } (rest) }
-                } @else {
-                    (rest)
+                dl.highlights {
+                    @for highlight in &self.highlights { dt { (highlight.label) } dd { (highlight.text) } }
+                    @if let Some(NextStep { text, command }) = &self.next {
+                        dt { "Next" } dd { (text) @if let Some(command) = command { " " code { (command) } } }
+                    }
+                }
+                @if folded + self.input_notes.len() > 0 {
+                    details {
+                        summary { "More findings, and what this rests on" }
+                        @for finding in &self.findings { p { (finding) } }
+                        @for note in self.input_notes { p.note { (note) } }
+                        @for Note { text, command } in &self.notes {
+                            p.note { (text) @if let Some(command) = command { code { (command) } } }
+                        }
+                    }
                 }
             }
         }

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::csv::Csv;
+use crate::output::Styled;
 use crate::study::ResultFile;
 use crate::study::cross_check::CrossCheck;
 use summary::CSV_FILE;
@@ -20,7 +21,7 @@ pub const FILES: [ResultFile<CrossCheck>; 2] = [
     ResultFile { name: PAGE, write: |checked, out| answer(checked).page(out) },
 ];
 
-pub fn text(checked: &CrossCheck, folder: &Path) -> String {
+pub fn text(checked: &CrossCheck, folder: &Path) -> Styled {
     answer(checked).text(Some(&folder.join(PAGE)))
 }
 

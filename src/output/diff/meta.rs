@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use super::{MAX_BRIEF_ROWS, MAX_ROWS, cards, changes_by_card};
+use crate::output::Styled;
 use crate::output::answer::{Answer, Note, TextTable, assumptions, strategy_names};
 use crate::output::format::{percent, plus_minus};
 use crate::results::diff::MetaDiff;
@@ -19,7 +20,7 @@ pub fn files<'a>() -> [ResultFile<MetaDiff<'a>>; 1] {
 }
 
 /// The terminal summary. `folder` is where the page was written, if it was.
-pub fn text(diff: &MetaDiff, folder: Option<&Path>) -> String {
+pub fn text(diff: &MetaDiff, folder: Option<&Path>) -> Styled {
     answer(diff).text(folder.map(|folder| folder.join(PAGE)).as_deref())
 }
 

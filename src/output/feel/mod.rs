@@ -10,6 +10,7 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::csv::Csv;
+use crate::output::Styled;
 use crate::study::ResultFile;
 use crate::study::feel::Feel;
 use measures::{CSV_FILE, MEASURES, Measure};
@@ -21,7 +22,7 @@ pub const FILES: [ResultFile<Feel>; 2] = [
     ResultFile { name: PAGE, write: |feel, out| answer(feel).page(out) },
 ];
 
-pub fn text(feel: &Feel, folder: &Path) -> String {
+pub fn text(feel: &Feel, folder: &Path) -> Styled {
     answer(feel).text(Some(&folder.join(PAGE)))
 }
 

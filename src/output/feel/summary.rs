@@ -136,7 +136,13 @@ pub fn table(feel: &Feel) -> TextTable {
     }
     let rest = feel.matchups.len().saturating_sub(MAX_ROWS);
     let footer = (rest > 0).then(|| format!("… {} more in {CSV_FILE}", thousands(rest)));
-    TextTable { rows, alignment: format!("<{}", ">".repeat(measures.len())), footer, caption: None }
+    TextTable {
+        rows,
+        alignment: format!("<{}", ">".repeat(measures.len())),
+        footer,
+        caption: None,
+        ..TextTable::default()
+    }
 }
 
 fn worst_calibration(feel: &Feel) -> Option<f64> {

@@ -12,6 +12,7 @@ use std::path::Path;
 
 use super::answer::Answer;
 use super::plan;
+use crate::output::Styled;
 use crate::scenario::{BuildPool, BuildSpace, Scenario};
 use crate::study::meta::{Meta, estimated_games, max_exhaustive_builds};
 use crate::study::{Estimate, ResultFile};
@@ -27,7 +28,7 @@ pub const FILES: [ResultFile<Meta>; 4] = [
     ResultFile { name: PAGE, write: |meta, out| answer(meta, None).page(out) },
 ];
 
-pub fn text(meta: &Meta, folder: &Path) -> String {
+pub fn text(meta: &Meta, folder: &Path) -> Styled {
     answer(meta, Some(folder)).text(Some(&folder.join(PAGE)))
 }
 
@@ -49,10 +50,10 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
                 charts::picks(metagame, None, margin),
             ]
         })),
-        leads_with_charts: false,
         findings: summary::best_responses(metagame),
         input_notes: &meta.stored.run.notes,
         notes: notes::notes(meta, folder),
+        ..Answer::default()
     }
     .with_skill_warning(&meta.stored.run.spec)
 }

@@ -39,7 +39,6 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
         Some(rated) => Answer {
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
             question: what_was_played(results),
-            leads_with_charts: true,
             ..answer_for_dealt_set(rated, spec, has_every_row)
         },
         None => Answer {

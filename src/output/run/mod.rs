@@ -41,15 +41,14 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
         findings: findings.into_iter().flatten().collect(),
         input_notes: &results.run.notes,
         notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
-        leads_with_charts: false,
+        ..Answer::default()
     }
     .with_skill_warning(results.spec())
 }
 
 /// The closing note: the answer's assumptions, and the `cross-check` command that tests them.
 fn basis(results: &Results) -> Note {
-    let remedy = Some(("Check", command("cross-check", &results.run.command)));
-    Note { text: assumptions(results.spec()), remedy }
+    Note::with_suggestion(assumptions(results.spec()), Some(command("cross-check", &results.run.command)))
 }
 
 /// A finding on how long games last, and on the first player's share of the wins.

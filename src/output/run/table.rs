@@ -186,7 +186,13 @@ impl Layout<'_> {
             })
             .collect();
         let footer = (!legend.is_empty()).then(|| format!("({})", legend.join(", ")));
-        TextTable { rows, alignment: format!("<{}<", ">".repeat(points.len())), footer, caption: None }
+        TextTable {
+            rows,
+            alignment: format!("<{}<", ">".repeat(points.len())),
+            footer,
+            caption: None,
+            ..TextTable::default()
+        }
     }
 
     fn row_for_each_point(&self, subject: &Profile) -> TextTable {

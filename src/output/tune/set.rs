@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use crate::input::sheet::with_apostrophe;
+use crate::output::Styled;
 use crate::output::answer::chart::{Dot, Unit, dot_plot};
 use crate::output::answer::{Answer, Note, TextTable, rule_assumptions, section, strategy_names};
 use crate::output::csv::Csv;
@@ -212,7 +213,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
 }
 
 /// `run` is what was asked, and holds no games.
-pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> String {
+pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let check = check(tuned, scenario, &run.with_its_strategy(), &path_argument(&folder.join(SHEET)));
     let notes = vec![Note::with_suggestion(basis(tuned), Some(check))];
     Answer { input_notes: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
