@@ -17,11 +17,6 @@ fn snapshot(desk: &Desk, name: &str, commands: &[&str]) {
     let errors = if ran.status >= 2 { &*ran.err } else { "" };
     let text = format!("$ evenhand {last}\n{}{errors}[exit status {}]", ran.out, ran.status);
     let text = if cfg!(windows) { text.replace('\\', "/").replace("evenhand.exe", "evenhand") } else { text };
-    // A failed game is saved in the system's temporary folder, under a random name.
-    let text = match text.split_once("to see that game: evenhand replay ") {
-        Some((_, rest)) => text.replace(rest.split(" --game").next().unwrap(), "[temporary file]"),
-        None => text,
-    };
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });
