@@ -42,6 +42,18 @@ fn each_case_gives_what_is_right() {
 }
 
 #[test]
+fn an_unrepeatable_script_is_refused_however_few_its_games() {
+    let desk = Desk::new();
+    desk.write("s.lua", fs::read(in_project("tests/cases/slips/unrepeatable.lua")).unwrap());
+    for seed in 1..=5 {
+        desk.refused(
+            &format!("run s.lua --set strategy=random --games 2 --seed {seed}"),
+            &["two different games"],
+        );
+    }
+}
+
+#[test]
 fn a_loop_visits_the_cards_that_were_there_when_it_began() {
     for (body, visits) in [
         ("for _, c in pairs(me.deck) do move(c, me.deck, me.hand) count(me, 'seen') end", 4.0),
