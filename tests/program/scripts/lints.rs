@@ -321,6 +321,7 @@ fn a_word_processors_character_is_named() {
     for (body, name) in [
         ("say(“Hello”)", "curly quote “ (U+201C)"),
         ("say(\"Hello”)", "curly quote ”"),
+        ("say(`Hello`)", "quote ` (U+0060)"),
         ("say('Hello’)", "curly quote ’"),
         ("local t = { \"a”, \"b”, \"c\" }", "curly quote ”"),
         ("say('Zoë’s') local\u{a0}x = 1", "a no-break space (U+00A0)"),

@@ -34,7 +34,7 @@ pub fn stray_character(source: &Arc<Source>, line: usize) -> Option<Error> {
     let (at, character) = code.find(|&(at, character)| match character {
         '“' | '”' if lacks_double => true,
         '‘' | '’' if lacks_single => true,
-        _ => !character.is_ascii() && !is_in(&strings, at),
+        _ => (!character.is_ascii() || character == '`') && !is_in(&strings, at),
     })?;
 
     let (name, remedy) = name_and_remedy(character);
@@ -60,7 +60,7 @@ fn name_and_remedy(character: char) -> (String, String) {
         | '\u{feff}' => {
             return ("an invisible character".into(), retype("delete it, or type this line again"));
         }
-        _ if text::is_curly_quote(character) || "‚«»‹›´′″".contains(character) => {
+        _ if text::is_curly_quote(character) || "‚«»‹›´′″`".contains(character) => {
             ("curly quote", retype("type a straight quote (\") at both ends of the text"))
         }
         _ if text::is_dash(character) => ("dash", retype("type - for a minus, or -- to begin a comment")),

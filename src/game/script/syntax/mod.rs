@@ -113,7 +113,8 @@ fn parse_tree(script: &str) -> Option<Tree> {
 
 /// The tokens of any text, with comments and spaces. What is not a token of Lua is left out.
 fn tokens(script: &str) -> Vec<Token> {
-    match Lexer::new(script, LuaVersion::lua54()).collect() {
+    // The lexer panics on a backtick outside a string or comment. Lua has no `?` either, and it is as long.
+    match Lexer::new(&script.replace('`', "?"), LuaVersion::lua54()).collect() {
         LexerResult::Ok(tokens) | LexerResult::Recovered(tokens, _) => tokens,
         LexerResult::Fatal(_) => Vec::new(),
     }
