@@ -77,7 +77,7 @@ fn replay_needs_no_kept_players_and_tells_what_they_expect() {
 fn a_stored_player_is_used_if_it_has_this_methods_tag_or_none() {
     let desk = Desk::new();
     desk.ok(&format!("run {AMBER} --out r"));
-    let trained = desk.ok("replay r --game 7");
+    let trained = desk.ok("replay r --game 0");
     let file = "r/.evenhand-players.zip";
     let mut stored = zip::ZipArchive::new(Cursor::new(fs::read(desk.path(file)).unwrap())).unwrap();
     let name_and_size = |position| {
@@ -97,7 +97,7 @@ fn a_stored_player_is_used_if_it_has_this_methods_tag_or_none() {
             archive.write_all(&vec![0; size - missing_bytes]).unwrap();
         }
         archive.finish().unwrap();
-        desk.ok("replay r --game 7")
+        desk.ok("replay r --game 0")
     };
     let blank = replay_with_blank_players(&own_tag, 0);
     assert_ne!(blank, trained);
