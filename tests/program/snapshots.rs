@@ -5,7 +5,8 @@
 
 use crate::support::Desk;
 
-/// Runs the commands in turn, and compares what the last one prints with the snapshot `name`.
+/// Runs the commands in turn, and compares what the last one prints with the snapshot `name`. Where it writes
+/// results, each number that it prints must be in one of its CSV files.
 #[track_caller]
 fn snapshot(desk: &Desk, name: &str, commands: &[&str]) {
     let (last, earlier) = commands.split_last().unwrap();
@@ -20,6 +21,9 @@ fn snapshot(desk: &Desk, name: &str, commands: &[&str]) {
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });
+    if ran.out.contains("\nReport  ") {
+        desk.assert_numbers_are_in_csv(&ran.out);
+    }
 }
 
 /// A test for each `name: commands`, on a desk that has the files of [`desk_with_inputs`].

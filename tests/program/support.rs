@@ -1,6 +1,7 @@
 //! Helpers that the integration tests share. A `Desk` is an empty temporary folder in which a test writes its
 //! input, runs the program and reads the results.
 
+mod numbers;
 pub mod running;
 
 use std::collections::{BTreeMap, HashMap};
