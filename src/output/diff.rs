@@ -10,7 +10,7 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use super::answer::chart::{Dot, Unit, dot_plot};
+use super::answer::chart::{Dot, Unit, dot_plot, series_of};
 use super::answer::{Answer, Note, TextTable, assumptions, section, strategy_names};
 use super::answer_of;
 use super::format::{percent, plus_minus, points, shorten_distinctly, wrapped};
@@ -236,6 +236,7 @@ fn scores_chart<const N: usize>(diff: &Diff, groups: [(&str, Vec<&SideChange>); 
         return None;
     }
     let dot = |moved: &SideChange| Dot {
+        series: series_of(moved.new.verdict),
         before: Some(moved.old.score),
         remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },
         ..Dot::new(&moved.label, &verdicts(diff, moved), moved.new.score)

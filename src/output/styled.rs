@@ -22,7 +22,8 @@ pub fn of_verdict(verdict: Verdict) -> Style {
         Verdict::Overpowered => AnsiColor::Red.on_default(),
         Verdict::Underpowered => AnsiColor::BrightBlue.on_default(),
         Verdict::Balanced => AnsiColor::Green.on_default(),
-        Verdict::Unclear | Verdict::Stalled => Style::new(),
+        Verdict::Stalled => AnsiColor::Yellow.on_default(),
+        Verdict::Unclear => FAINT,
     }
 }
 

@@ -2,25 +2,78 @@
 //! each with a label, an SVG drawing and a figure. Labels are HTML, so that they wrap where SVG text would be
 //! cut off. Drawings place their marks in percent, so that they fit any width.
 
+use std::fmt;
+
 use maud::{Markup, html};
 
 use crate::output::format::{percent, points, whole_percent};
 use crate::stats::{Interval, Verdict};
 
-/// The number of series that have a colour and a shape of their own. A series is an index into those.
+/// How many things one chart can tell apart with [`Series::Nth`].
 pub const MAX_SERIES: usize = 6;
 
-/// The series in which a figure from before a change is drawn.
-pub const BEFORE_SERIES: usize = 3;
+/// What a mark stands for, which gives it its colour and its shape. Each colour has one meaning on every page.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Series {
+    Verdict(Verdict),
+    /// Something to look into that is no verdict, such as a combo or an unfinished game.
+    Caution,
+    /// A figure from before a change, which is drawn as a ring.
+    Before,
+    /// One of up to [`MAX_SERIES`] things that a legend names, counted from 0.
+    Nth(usize),
+}
 
-pub fn series_of(verdict: Verdict) -> usize {
-    match verdict {
-        Verdict::Balanced => 0,
-        Verdict::Overpowered => 1,
-        Verdict::Underpowered => 2,
-        Verdict::Stalled => 3,
-        Verdict::Unclear => 4,
+impl Series {
+    /// The series of a figure that has no verdict and needs no legend.
+    pub const PLAIN: Self = Self::Nth(0);
+
+    /// The series of a verdict as result files write it, whether it is from `rate` or from `meta`.
+    pub fn of_verdict_word(word: &str) -> Self {
+        Self::Verdict(match word {
+            "balanced" | "playable" => Verdict::Balanced,
+            "overpowered" | "must-pick" => Verdict::Overpowered,
+            "underpowered" | "never-picked" => Verdict::Underpowered,
+            "stalled" => Verdict::Stalled,
+            _ => Verdict::Unclear,
+        })
     }
+
+    /// The outline of the series' mark, as an SVG path.
+    fn shape(self) -> &'static str {
+        const CIRCLE: &str = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
+        const UP: &str = "M0-5.5l5.5 9.5h-11z";
+        const DOWN: &str = "M0 5.5l5.5-9.5h-11z";
+        const SQUARE: &str = "M-4-4h8v8h-8z";
+        const DIAMOND: &str = "M0-6l6 6-6 6-6-6z";
+        const CROSS: &str = "M-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z";
+        const LEFT: &str = "M-5.5 0l9.5 5.5v-11z";
+        const RIGHT: &str = "M5.5 0l-9.5 5.5v-11z";
+        match self {
+            Self::Verdict(Verdict::Balanced) | Self::Before => CIRCLE,
+            Self::Verdict(Verdict::Overpowered) => UP,
+            Self::Verdict(Verdict::Underpowered) => DOWN,
+            Self::Verdict(Verdict::Unclear) => DIAMOND,
+            Self::Verdict(Verdict::Stalled) | Self::Caution => SQUARE,
+            Self::Nth(index) => [CIRCLE, SQUARE, DIAMOND, CROSS, LEFT, RIGHT][index],
+        }
+    }
+}
+
+/// The end of the series' class in `style.css`, after `series-`.
+impl fmt::Display for Series {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Verdict(Verdict::Stalled) | Self::Caution => f.write_str("caution"),
+            Self::Verdict(verdict) => f.write_str(verdict.name()),
+            Self::Before => f.write_str("before"),
+            Self::Nth(index) => write!(f, "{index}"),
+        }
+    }
+}
+
+pub fn series_of(verdict: Verdict) -> Series {
+    Series::Verdict(verdict)
 }
 
 /// What a chart's values measure, which decides their format and the range of the axis.
@@ -59,7 +112,7 @@ impl Unit {
 pub struct Dot {
     pub label: Markup,
     pub estimate: Interval,
-    pub series: usize,
+    pub series: Series,
     /// Text that follows the row's figure.
     pub remark: Markup,
     /// The value at which this row has a vertical reference line.
@@ -71,10 +124,10 @@ pub struct Dot {
 impl Dot {
     pub fn new(name: &str, detail: &str, estimate: Interval) -> Self {
         let label = html! { (name) @if !detail.is_empty() { small { (detail) } } };
-        Self { label, estimate, series: 0, remark: html! {}, baseline: None, before: None }
+        Self { label, estimate, series: Series::PLAIN, remark: html! {}, baseline: None, before: None }
     }
 
-    pub fn with_verdict(self, series: usize, verdict: &str) -> Self {
+    pub fn with_verdict(self, series: Series, verdict: &str) -> Self {
         Self { series, remark: html! { " " span.verdict { (verdict) } }, ..self }
     }
 }
@@ -100,16 +153,16 @@ pub fn dot_plot(unit: Unit, margin: Option<f64>, groups: Vec<(String, Vec<Dot>)>
             (scale.grid())
             @if let Some(par) = par(dot) { (scale.vertical_line("par", par)) }
             @if let Some(before) = dot.before {
-                line class={ "curve series-" (BEFORE_SERIES) }
+                line class={ "curve series-" (Series::Before) }
                     x1=(scale.at(before.value)) x2=(scale.at(dot.estimate.value)) y1="50%" y2="50%" {}
-                (scale.estimate(before, BEFORE_SERIES))
+                (scale.estimate(before, Series::Before))
             }
             (scale.estimate(dot.estimate, dot.series))
         }
     };
     let has_a_before = groups.iter().flat_map(|(_, dots)| dots).any(|dot| dot.before.is_some());
     html! {
-        @if has_a_before { (legend([(BEFORE_SERIES, "before".to_owned()), (0, "after".to_owned())])) }
+        @if has_a_before { (legend([(Series::Before, "A ring is before, and a filled mark is after.".to_owned())])) }
         div.rows {
             @for (heading, dots) in groups.iter().filter(|(_, dots)| !dots.is_empty()) {
                 @if !heading.is_empty() { h3 { (heading) } }
@@ -184,7 +237,7 @@ impl Scale {
     }
 
     /// A mark at the value, on a line across its interval.
-    fn estimate(&self, interval: Interval, series: usize) -> Markup {
+    fn estimate(&self, interval: Interval, series: Series) -> Markup {
         html! {
             line class={ "interval series-" (series) }
                 x1=(self.at(interval.low)) x2=(self.at(interval.high)) y1="50%" y2="50%" {}
@@ -222,23 +275,20 @@ pub fn row(label: Markup, drawing: Markup, figure: Markup) -> Markup {
 }
 
 /// The marker of a series, centred vertically. Each series has its own shape as well as its own colour.
-pub fn mark(series: usize, x: &str) -> Markup {
+pub fn mark(series: Series, x: &str) -> Markup {
     mark_at(series, x, "50%")
 }
 
-pub fn mark_at(series: usize, x: &str, y: &str) -> Markup {
-    const SHAPES: [&str; MAX_SERIES] = [
-        "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
-        "M0-5.5l5.5 9.5h-11z",
-        "M0 5.5l5.5-9.5h-11z",
-        "M-4-4h8v8h-8z",
-        "M0-6l6 6-6 6-6-6z",
-        "M-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",
-    ];
-    html! { svg x=(x) y=(y) { path class={ "series-" (series) } d=(SHAPES[series]) {} } }
+pub fn mark_at(series: Series, x: &str, y: &str) -> Markup {
+    html! { svg x=(x) y=(y) { path class={ "series-" (series) } d=(series.shape()) {} } }
 }
 
-pub fn legend(entries: impl IntoIterator<Item = (usize, String)>) -> Markup {
+/// A legend that gives the first name to the first [`Series::Nth`], and so on.
+pub fn legend_in_order(names: impl IntoIterator<Item = String>) -> Markup {
+    legend((0..).map(Series::Nth).zip(names))
+}
+
+pub fn legend(entries: impl IntoIterator<Item = (Series, String)>) -> Markup {
     html! {
         ul.legend {
             @for (series, name) in entries { li { svg aria-hidden="true" { (mark(series, "50%")) } (name) } }

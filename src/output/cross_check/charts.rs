@@ -4,20 +4,20 @@
 use maud::{Markup, html};
 
 use super::summary::{self, CSV_FILE};
-use crate::output::answer::chart::{BEFORE_SERIES, Dot, Unit, dot_plot};
+use crate::output::answer::chart::{Dot, Series, Unit, dot_plot, series_of};
 use crate::output::answer::{section, truncation_note};
-use crate::stats::Holds;
+use crate::stats::{Holds, Verdict};
 use crate::study::cross_check::{Check, CrossCheck, Finding};
 use crate::wording::shortened;
 
 /// The most rows that are drawn for one change.
 const MAX_EDGES: usize = 8;
 
-fn series(holds: Holds) -> usize {
+fn series(holds: Holds) -> Series {
     match holds {
-        Holds::Yes => 0,
-        Holds::No => 1,
-        Holds::Unclear => 4,
+        Holds::Yes => Series::PLAIN,
+        Holds::No => Series::Caution,
+        Holds::Unclear => series_of(Verdict::Unclear),
     }
 }
 
@@ -35,7 +35,7 @@ pub fn effects(checked: &CrossCheck) -> Markup {
         let (series, whose) = if check.came_into_play() {
             (series(finding.holds), finding_label(check, finding))
         } else {
-            (BEFORE_SERIES, String::new())
+            (series_of(Verdict::Unclear), String::new())
         };
         let change = check.change.trim_start_matches("rules.").replacen('=', " = ", 1);
         Dot::new(&change, &whose, finding.effect).with_verdict(series, summary::outcome(check))
@@ -62,7 +62,7 @@ pub fn edges(checked: &CrossCheck) -> Option<Markup> {
                 &summary::place(check, finding),
                 finding.standing.edge,
             );
-            dot.with_verdict(series(finding.holds), finding.standing.verdict.name())
+            dot.with_verdict(series_of(finding.standing.verdict), finding.standing.verdict.name())
         });
         groups.push((check.change.clone(), dots.collect()));
     }

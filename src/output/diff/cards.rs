@@ -3,7 +3,7 @@
 
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{Dot, Unit, dot_plot};
+use crate::output::answer::chart::{Dot, Series, Unit, dot_plot};
 use crate::output::answer::{TextTable, section};
 use crate::output::format::{plus_minus, points, shorten_distinctly};
 use crate::results::Difference;
@@ -149,6 +149,7 @@ pub fn chart(cards: &MovedCards, edits: &CardEdits, margin: f64) -> Option<Marku
         let detail = [card.pool.to_owned()].into_iter().chain(edit).collect::<Vec<_>>().join(": ");
         Some(Dot {
             label: html! { (card.name) small { (detail) } small { (verdicts(card)) } },
+            series: Series::of_verdict_word(card.new?.verdict),
             before: card.old.and_then(|old| old.edge),
             remark: html! { small { (change(card)) } },
             ..Dot::new("", "", card.new?.edge?)

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::measures::{CSV_FILE, MEASURES, Measure};
 use super::summary;
-use crate::output::answer::chart::{self, Dot, Scale, Unit, dot_plot, svg_percent};
+use crate::output::answer::chart::{self, Dot, Scale, Series, Unit, dot_plot, svg_percent};
 use crate::output::answer::{section, truncation_note};
 use crate::output::format::{capitalised, whole_percent};
 use crate::stats::feel::BINS;
@@ -52,7 +52,7 @@ fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
             MatchupOutcome::BWins => format!("{name} loses"),
             MatchupOutcome::Draw | MatchupOutcome::Unfinished => "no winner".to_owned(),
         };
-        (series, format!("game {game}: {ending}"))
+        (Series::Nth(series), format!("game {game}: {ending}"))
     });
     html! {
         div.histogram {
@@ -70,7 +70,7 @@ fn curves(feel: &Feel, measured: &MatchupFeel) -> Markup {
                             x2=(across.at(round as f64 + 1.0)) y2=(height(pair[1])) {}
                     }
                     @let last = scores.len() - 1;
-                    (chart::mark_at(series, &across.at(last as f64), &height(scores[last])))
+                    (chart::mark_at(Series::Nth(series), &across.at(last as f64), &height(scores[last])))
                 }
             }
             svg.axis aria-hidden="true" { (across.tick_labels(|round| round.to_string())) }

@@ -60,7 +60,7 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
                 pool.name == other.name && other.card_name(other_pick.card) == name
             };
             let earlier = before.and_then(|before| before.picks().find(is_the_same)?.1.need());
-            let series = if before.is_some() { 0 } else { series_of(pick.verdict.as_rating_verdict()) };
+            let series = series_of(pick.verdict.as_rating_verdict());
             Some(Dot {
                 before: earlier,
                 ..Dot::new(name, "", pick.need()?).with_verdict(series, pick.verdict.name())

@@ -37,7 +37,7 @@ pub fn to_fix(rated: &SetRating) -> Option<Markup> {
     let are_uneven = rated.evenness.as_ref().is_some_and(|evenness| rated.needs_fixing(evenness));
     let boxes = html! {
         ol.boxes {
-            @if are_uneven { li.series-5 { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
+            @if are_uneven { li.series-caution { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
             @for entry in cards.iter().take(MAX_TO_FIX) {
                 li class={ "series-" (series_of(entry.rating.verdict())) } {
                     h3 { (name(entry.card)) }
@@ -46,7 +46,7 @@ pub fn to_fix(rated: &SetRating) -> Option<Markup> {
                 }
             }
             @for (pool, [a, b], synergy) in combos.iter().take(MAX_COMBOS) {
-                li.series-5 {
+                li.series-caution {
                     h3 { (a) " with " (b) }
                     p { b { "A combo for " (pool.name) ", " (points(synergy.value)) " points beyond their own worths." } }
                 }

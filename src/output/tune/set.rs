@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use crate::input::sheet::with_apostrophe;
 use crate::output::Styled;
-use crate::output::answer::chart::{Dot, Unit, dot_plot};
+use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{Answer, Note, TextTable, rule_assumptions, section, strategy_names};
 use crate::output::csv::Csv;
 use crate::output::format::{command_line, path_argument, percent, plus_minus, points, wrapped};
@@ -287,7 +287,7 @@ fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
         let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
         Dot {
             before: tuned.before.like(after).map(|it| it.fault.edge),
-            ..dot.with_verdict(0, after.fault.verdict.name())
+            ..dot.with_verdict(series_of(after.fault.verdict), after.fault.verdict.name())
         }
     };
     let groups = tuned.after.standings.chunk_by(|a, b| a.group == b.group);

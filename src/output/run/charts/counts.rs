@@ -44,12 +44,17 @@ pub fn events(results: &Results) -> Option<Markup> {
         }
     };
     let body = html! {
-        @if is_a_duel { (chart::legend(names.map(String::from).into_iter().enumerate())) }
+        @if is_a_duel { (chart::legend_in_order(names.map(String::from))) }
         (chart::rows(rows))
         @if !is_a_duel { (events_by_side(results)) }
     };
     (!events.is_empty()).then(|| {
-        section("events", "Events", "How often each happens to one side in one game, on average.", body)
+        section(
+            "events",
+            "What happens in a game",
+            "How many times each event happens to one side in an average game.",
+            body,
+        )
     })
 }
 
@@ -101,16 +106,15 @@ pub fn lines(results: &Results) -> Option<Markup> {
     strategies.sort_by_key(|(strategy, _)| !strategy.is_own);
     let body = html! {
         @for (strategy, fired) in strategies.iter().take(MAX_STRATEGIES) {
-            details open[strategy.is_own || strategy.name == strategies[0].0.name] {
+            details open[strategy.is_own] {
                 summary { (strategy.name) }
                 (uses(pooled::uses(&strategy.reasons, fired)))
             }
         }
-        (truncation_note("lines.csv", strategies.len().min(MAX_STRATEGIES), strategies.len(), "list"))
+        (truncation_note("lines.csv", strategies.len().min(MAX_STRATEGIES), strategies.len(), "priority list"))
     };
-    let how_to_read =
-        "The share of each decision that each line made, where there was more than one legal move.";
-    (!strategies.is_empty()).then(|| section("lines", "Strategy lines", how_to_read, body))
+    let how_to_read = "How often each line of a priority list chose the move, when there was more than one move to choose from.";
+    (!strategies.is_empty()).then(|| section("lines", "How the strategies chose", how_to_read, body))
 }
 
 fn uses(mut uses: Vec<LineUse>) -> Markup {

@@ -1,4 +1,4 @@
-//! The heat map of scores on the page of `run`: side against side in a round robin, or side by sweep point
+//! The heat map of win rates on the page of `run`: side against side in a round robin, or side by sweep point
 //! against a fixed opponent. The page of `meta` draws its builds with the same [`grid`].
 
 use std::collections::HashMap;
@@ -38,20 +38,24 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
                     @if points > 1 { h3 { (point_label(results, point)) } }
                     (round_robin(results, point).draw())
                 }
-                (truncation_note("matchups.csv", shown, points, "sweep point"))
+                (truncation_note("matchups.csv", shown, points, "setting"))
             };
-            ("Each row's score against each column, in percent, with the strongest first.".to_owned(), grids)
+            (
+                "The win rate of each row against each column, in percent. The strongest side is first."
+                    .to_owned(),
+                grids,
+            )
         }
         Some(against) if points > 1 && first.ranked_count() > 1 => (
             format!(
-                "Each side's score against {} at each sweep point, in percent.",
+                "Each side's win rate against {} at each setting, in percent.",
                 first.sides[against].name
             ),
             by_point(results).draw(),
         ),
         _ => return None,
     };
-    Some(section("matchups", "Matchups", &how_to_read, html! { (body) (colour_key()) }))
+    Some(section("matchups", "Who beats whom", &how_to_read, html! { (body) (colour_key()) }))
 }
 
 /// Draws each row's score against each column, with a colour key. With `columns` of `None`, the columns are
@@ -168,5 +172,6 @@ fn colour_key() -> Markup {
                 text.tick x=(svg_percent(f64::from(shade) * width)) y="26" { (chart::percent_tick(*from)) }
             }
         }
+        p.aside { "Orange means that the row wins more often, and blue that it loses more often." }
     }
 }

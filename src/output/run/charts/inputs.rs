@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use crate::output::answer::{section, truncation_note};
-use crate::output::format::command;
+use crate::output::format::{command, percent};
 use crate::results::Results;
 use crate::wording::{counted, listed, shortened};
 
@@ -19,9 +19,12 @@ pub fn rules(results: &Results) -> Markup {
     }
     let sides = &spec.points[0].sides;
     let body = html! {
-        dl { @for (key, values) in rules { dt { code { (key) } } dd { (listed(values, "or", 8)) } } }
-        details open[sides.len() <= 6] {
-            summary { "The sides" @if spec.points.len() > 1 { ", at the first sweep point" } }
+        details {
+            summary { "The rules" }
+            dl { @for (key, values) in rules { dt { code { (key) } } dd { (listed(values, "or", 8)) } } }
+        }
+        details {
+            summary { "The sides" @if spec.points.len() > 1 { ", at the first setting" } }
             dl {
                 @for side in sides.iter().take(MAX_SIDES) {
                     dt { (side.name) }
@@ -29,7 +32,7 @@ pub fn rules(results: &Results) -> Markup {
                         (shortened(&side.cards, 1_000))
                         small {
                             "plays " (spec.strategies[side.strategy].name) " " (side.params)
-                            @if side.mistakes > 0.0 { ", with mistakes = " (side.mistakes) }
+                            @if side.mistakes > 0.0 { ", and makes " (percent(side.mistakes)) " of its moves at random" }
                         }
                     }
                 }
@@ -37,13 +40,17 @@ pub fn rules(results: &Results) -> Markup {
             (truncation_note("run.json", sides.len().min(MAX_SIDES), sides.len(), "side"))
         }
     };
-    section("rules", "Rules in force", &format!("Every rule key of {}, set or not.", spec.game.name), body)
+    let how_to_read = format!(
+        "The sides, and every rule of {}, whether you set it or left it at its default.",
+        spec.game.name
+    );
+    section("rules", "What was played", &how_to_read, body)
 }
 
 pub fn to_repeat(results: &Results) -> Markup {
     let run = &results.run;
     let how_to_read = format!(
-        "{} played {} in {}. With evenhand {} and seed {}, this plays the same games.",
+        "{} played {} in {}. With evenhand {} and seed {}, this command plays the same games again.",
         run.name,
         counted(run.games_played(), "game"),
         counted(results.matchups.len(), "matchup"),

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{self, Scale, svg_percent};
+use crate::output::answer::chart::{self, Scale, Series, svg_percent};
 use crate::output::answer::section;
 use crate::output::format::whole_percent;
 use crate::output::run::pooled;
@@ -14,7 +14,7 @@ const MAX_BARS: u32 = 70;
 
 /// A group of outcomes that is drawn as one colour of the stacked bars.
 struct Ending {
-    series: usize,
+    series: Series,
     name: String,
     outcomes: &'static [MatchupOutcome],
 }
@@ -74,11 +74,11 @@ pub fn lengths(results: &Results) -> Option<Markup> {
     };
     let unit = &results.spec().game.length_unit;
     let how_to_read = format!(
-        "Each bar is the share of all games in a span of {}. The longest lasted {}.",
-        counted(per_bar, unit),
-        thousands(lengths.percentile(100)?)
+        "The share of games that lasted each number of {unit}s{}. The longest game lasted {}.",
+        if per_bar > 1 { format!(", in steps of {per_bar}") } else { String::new() },
+        counted(lengths.percentile(100)?, unit)
     );
-    Some(section("lengths", &format!("Length in {unit}s"), &how_to_read, body))
+    Some(section("lengths", "How long games last", &how_to_read, body))
 }
 
 /// The length at which the histogram ends. The longest thousandth of the games would only squeeze the rest.
@@ -100,17 +100,17 @@ fn endings(results: &Results) -> Vec<Ending> {
     let mut endings = match only_name(1) {
         Some(b) => vec![
             ending(
-                0,
+                Series::Nth(0),
                 &format!("{} wins", only_name(0).unwrap_or("the other side")),
                 &[MatchupOutcome::AWins],
             ),
-            ending(1, &format!("{b} wins"), &[MatchupOutcome::BWins]),
+            ending(Series::Nth(1), &format!("{b} wins"), &[MatchupOutcome::BWins]),
         ],
-        None => vec![ending(0, "won", &[MatchupOutcome::AWins, MatchupOutcome::BWins])],
+        None => vec![ending(Series::PLAIN, "won", &[MatchupOutcome::AWins, MatchupOutcome::BWins])],
     };
     endings.extend([
-        ending(3, "drawn", &[MatchupOutcome::Draw]),
-        ending(4, "unfinished", &[MatchupOutcome::Unfinished]),
+        ending(Series::Nth(2), "drawn", &[MatchupOutcome::Draw]),
+        ending(Series::Caution, "unfinished", &[MatchupOutcome::Unfinished]),
     ]);
     endings
 }

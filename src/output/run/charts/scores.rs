@@ -1,5 +1,5 @@
-//! Two dot plots on the page of `run`: each side's score against the band that counts as balanced, and the
-//! lift of each card.
+//! Two dot plots on the page of `run`: each side's win rate against the band that counts as balanced, and the
+//! gain from each card.
 
 use maud::{Markup, html};
 
@@ -41,11 +41,11 @@ pub fn scores(results: &Results) -> Option<Markup> {
             group.iter().map(dot).collect(),
         )
     });
-    let how_to_read = "A win counts 1, and a game without a winner ½. The line through each mark is its 95% \
-                       interval, which is often narrower than the mark. The band around par counts as balanced.";
+    let how_to_read = "A game without a winner counts as half a win. The line through each mark is its margin of \
+                       error (95%), which may be too short to see. The green band is the range that counts as balanced.";
     let plot = dot_plot(Unit::Score, Some(results.spec().judging.margin), groups.collect());
-    let body = html! { (plot) (truncation_note("standings.csv", standings.len(), all, "score")) };
-    (all > 0).then(|| section("scores", "Scores", how_to_read, body))
+    let body = html! { (plot) (truncation_note("standings.csv", standings.len(), all, "win rate")) };
+    (all > 0).then(|| section("scores", "Win rates", how_to_read, body))
 }
 
 pub fn lifts(results: &Results) -> Option<Markup> {
@@ -60,12 +60,18 @@ pub fn lifts(results: &Results) -> Option<Markup> {
         )
     });
     let groups: Vec<(_, Vec<_>)> = groups.collect();
-    let rest = truncation_note("cards.csv", groups.iter().map(|(_, dots)| dots.len()).sum(), all, "lift");
+    let rest = truncation_note("cards.csv", groups.iter().map(|(_, dots)| dots.len()).sum(), all, "card");
     let place =
         if results.points.len() > 1 { format!(", at {}", point_label(results, 0)) } else { String::new() };
-    let how_to_read =
-        format!("A side's score when it is dealt the card, less its score when it is not, in points{place}.");
+    let how_to_read = format!(
+        "How many points of win rate a side gains when it is dealt the card{place}. A point is one more win in a hundred games."
+    );
     (all > 0).then(|| {
-        section("cards", "Card lifts", &how_to_read, html! { (dot_plot(Unit::Points, None, groups)) (rest) })
+        section(
+            "cards",
+            "What each card gains",
+            &how_to_read,
+            html! { (dot_plot(Unit::Points, None, groups)) (rest) },
+        )
     })
 }

@@ -1,10 +1,10 @@
-//! The sweep charts on the page of `run`. For each swept key, they show each side's score at each value,
+//! The sweep charts on the page of `run`. For each swept key, they show each side's win rate at each value,
 //! averaged over the other keys.
 
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use crate::output::answer::chart::{self, MAX_SERIES, Scale};
+use crate::output::answer::chart::{self, MAX_SERIES, Scale, Series};
 use crate::output::answer::{extremes, section, truncation_note};
 use crate::output::format::percent;
 use crate::output::run::sides::{Profile, profiles, value_label};
@@ -24,15 +24,15 @@ pub fn sweep(results: &Results) -> Option<Markup> {
         (0..spec.axes.len()).filter_map(|axis| chart_of_axis(results, axis, &shown)).take(MAX_KEYS).collect();
     let how_to_read = match charts.len() {
         0 => return None,
-        1 => "Each side's score at each value.",
-        _ => "Each side's score at each value, as the mean over the other swept keys.",
+        1 => "Each side's win rate at each value.",
+        _ => "Each side's win rate at each value, averaged over everything else that was varied.",
     };
     let body = html! {
-        (chart::legend(shown.iter().map(|profile| profile.name.to_owned()).enumerate()))
+        (chart::legend_in_order(shown.iter().map(|profile| profile.name.to_owned())))
         @for chart in charts { (chart) }
         (truncation_note("standings.csv", shown.len(), profiles.len(), "side"))
     };
-    (!shown.is_empty()).then(|| section("sweep", "Along the sweep", how_to_read, body))
+    (!shown.is_empty()).then(|| section("sweep", "How the settings change the win rates", how_to_read, body))
 }
 
 /// The chart of one swept key, with a row for each value. `None` if the key has only one value.
@@ -60,7 +60,7 @@ fn chart_of_axis(results: &Results, axis: usize, profiles: &[&Profile]) -> Optio
                 html! { (value_label(key, value)) },
                 html! {
                     (scale.grid())
-                    @for (series, curve) in curves.iter().enumerate() { (curve_segment(&scale, curve, row, series)) }
+                    @for (series, curve) in curves.iter().enumerate() { (curve_segment(&scale, curve, row, Series::Nth(series))) }
                 },
                 html! { @if let [only] = &curves[..] && let Some(score) = only[row] { (percent(score)) } },
             ))
@@ -71,7 +71,7 @@ fn chart_of_axis(results: &Results, axis: usize, profiles: &[&Profile]) -> Optio
 }
 
 /// One row's part of a curve: its mark, and half of the way to each neighbour.
-fn curve_segment(scale: &Scale, curve: &[Option<f64>], row: usize, series: usize) -> Markup {
+fn curve_segment(scale: &Scale, curve: &[Option<f64>], row: usize, series: Series) -> Markup {
     let Some(score) = curve[row] else { return html! {} };
     let neighbours = [(row.wrapping_sub(1), "0"), (row + 1, "100%")];
     html! {
