@@ -2,13 +2,15 @@
 //!
 //! The same inputs give the same search. So to resume one is to begin it again, and to read each stage's tallies in
 //! place of playing its games. The file has the run that was asked for, and then a line for each stage. A line that
-//! is damaged, or is of another stage, ends the reading.
+//! is damaged, or is of another stage, ends the reading. A file whose first line was never written whole, as on a full
+//! disk, holds nothing to resume, so the search begins again.
 
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 use crate::engine::MatchupWork;
@@ -41,19 +43,30 @@ fn checksum(key: u64, json: &[u8]) -> String {
     format!("{:016x}", xxh3_64_with_seed(json, key))
 }
 
+/// Whether the journal at `path` exists and its first line was written whole.
+fn has_a_whole_header(path: &Path) -> io::Result<bool> {
+    if !path.exists() {
+        return Ok(false);
+    }
+    let mut header = Vec::new();
+    BufReader::new(File::open(path)?).read_until(b'\n', &mut header)?;
+    Ok(header.ends_with(b"\n") && serde_json::from_slice::<IgnoredAny>(&header).is_ok())
+}
+
 impl Journal {
     /// The folder must be claimed.
     fn open(folder: &Path, asked: &Run, intent: Intent) -> Result<Self> {
         let path = folder.join(FILE);
         let failed = |cause: io::Error| Error::write_failed(&path, cause);
-        if intent != Intent::Resume || !path.exists() {
+        let resumes = intent == Intent::Resume && has_a_whole_header(&path).map_err(failed)?;
+        if !resumes {
             drop(fs::remove_file(&path));
             File::create_new(&path).and_then(|mut file| asked.write(&mut file)).map_err(failed)?;
         }
         let mut file = BufReader::new(File::options().read(true).write(true).open(&path).map_err(failed)?);
         let mut first_line = Vec::new();
         let end = file.read_until(b'\n', &mut first_line).map_err(failed)? as u64;
-        if intent == Intent::Resume {
+        if resumes {
             let begun =
                 Run::parse(&first_line, &Place::whole(path.display())).map_err(|error| error.help(AFRESH))?;
             if let Some(difference) = first_mismatch(&begun, asked) {

@@ -131,12 +131,14 @@ fn publish<T>(
     is_complete: bool,
     runner: &mut Runner,
 ) -> Result<()> {
+    let mut staging = folder.stage_all(files, tuned)?;
+    staging.reason_to_keep_replaced = (!is_complete).then_some("is from an earlier search");
+    folder.publish(staging)?;
+    // The journal goes last, so that a search whose files could not be written can still be resumed.
     if is_complete {
         runner.end_search();
     }
-    let mut staging = folder.stage_all(files, tuned)?;
-    staging.reason_to_keep_replaced = (!is_complete).then_some("is from an earlier search");
-    folder.publish(staging)
+    Ok(())
 }
 
 /// The tuned side's name, and its position at each sweep point.
