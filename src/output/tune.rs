@@ -31,6 +31,7 @@ fn outcome(attempt: &Try, aim: Aim) -> &'static str {
         Fitness::Fails(verdict) => verdict.name(),
         Fitness::TooShort => "too short",
         Fitness::TooLong => "too long",
+        Fitness::Unbalances => "unbalances another side",
     }
 }
 
@@ -66,6 +67,20 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
             winner.cost
         ),
     }
+}
+
+/// Names the cheapest change that would make the side fair at the expense of another side, if no change passed.
+fn conflict(tuned: &Tuned) -> Option<String> {
+    let is_refused =
+        |it: &&Try| it.evidence == Evidence::Confirmed && it.figures.finding == Fitness::Unbalances;
+    let refused = tuned.tries.iter().find(is_refused).filter(|_| !tuned.succeeded())?;
+    let (point, side) = refused.figures.unbalances?;
+    Some(format!(
+        "The change \"{}\" would balance {}, but it unbalances {}, so it was not kept.",
+        label(refused),
+        tuned.side,
+        tuned.spec.points[point].sides[side].name
+    ))
 }
 
 /// `run` is what was asked, and holds no games.
@@ -113,7 +128,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Sty
         headline: headline(tuned, aim),
         tables: Some(Box::new(table)),
         input_notes: &scenario.notes,
-        findings: skill(spec).into_iter().collect(),
+        findings: conflict(tuned).into_iter().chain(skill(spec)).collect(),
         notes: vec![Note::with_suggestion(basis, arguments.map(|it| command(name, &it)))],
         ..Answer::default()
     };

@@ -1,5 +1,6 @@
 //! `tune`.
 
+mod harm;
 mod resume;
 
 use crate::rating::{accused, desk_with};
@@ -119,6 +120,20 @@ fn params_without_a_strategy_go_to_the_best_list() {
 }
 
 #[test]
+fn a_journal_that_is_empty_or_torn_is_begun_again() {
+    let (desk, tune) = (Desk::with(TEAMS), "tune s.toml --games 2000 --set tune.budget=1 --quiet");
+    let status = desk.run(&format!("{tune} --out whole")).status;
+    desk.run(&format!("{tune} --out o"));
+    for journal in ["", "{\"program\":\"evenh", "{\"program\":\0\0\0\0\n\0\0"] {
+        std::fs::remove_file(desk.path("o/tune.csv")).unwrap();
+        desk.write("o/.evenhand-search.jsonl", journal);
+        let ran = desk.run(&format!("{tune} --resume --out o"));
+        assert_eq!(ran.status, status, "{}", ran.err);
+        assert_eq!(desk.read("o/tune.csv"), desk.read("whole/tune.csv"));
+    }
+}
+
+#[test]
 fn a_roster_is_evened_out() {
     let desk = Desk::new();
     desk.write("r.csv", "name,psyche,warfare,strength,endurance\nAda\nBo,,,,\nCy,,,,\nDee,,2-10 9,,\n");
@@ -142,10 +157,10 @@ fn equal_cards_get_no_edits_however_few_the_games() {
 fn an_interrupted_search_of_a_sheet_saves_its_best() {
     let (desk, rows) = (Desk::new(), (0..12).map(|it| format!("Card {it},,2-10{},,\n", " 9".repeat(it % 3))));
     desk.write("set.csv", format!("name,psyche,warfare,strength,endurance\n{}", rows.collect::<String>()));
-    // The time left is told only after the first survey, and long before the end.
+    // The journal has a third line only after the first survey, and long before the end.
     let ran = desk.shell(
         "set -m; evenhand tune set.csv --games 1500 --threads 1 --out t 2> log &
-         until grep -qs 'left\\.' log; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
+         until sed -n 3p t/.evenhand-search.jsonl 2> /dev/null | grep -q .; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
     );
     assert_eq!(ran.status, 130);
     says(&desk.read("log"), &["Stopped. The best so far"]);

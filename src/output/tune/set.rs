@@ -18,7 +18,7 @@ use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
 use crate::study::ResultFile;
-use crate::study::meta::PickVerdict;
+use crate::study::meta::{Doubt, PickVerdict};
 use crate::study::tune::set::{CardEdit, CardStanding, Obstacle, Survey, TunedSet};
 use crate::wording::{counted, listed, shortened};
 
@@ -77,9 +77,21 @@ fn noun(tuned: &TunedSet) -> &'static str {
     }
 }
 
+fn census(survey: &Survey) -> VerdictCounts {
+    VerdictCounts::new(survey.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)))
+}
+
+/// How many cards had each verdict before the edits. The headline has the counts after them.
+fn counts_before(tuned: &TunedSet) -> String {
+    let counts = match &tuned.before.metagame {
+        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.before.is_of_new_cards),
+        None => census(&tuned.before).in_words(noun(tuned)),
+    };
+    format!("Before the edits: {counts}.")
+}
+
 fn headline(tuned: &TunedSet) -> String {
-    let census =
-        VerdictCounts::new(tuned.after.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)));
+    let census = census(&tuned.after);
     let is_all = census.balanced == census.all
         && census.all > 0
         && tuned.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
@@ -106,15 +118,22 @@ fn headline(tuned: &TunedSet) -> String {
 }
 
 fn findings(tuned: &TunedSet) -> Vec<String> {
-    let mut findings = of_builds(tuned).unwrap_or_default();
+    let mut findings = Vec::new();
+    if !tuned.edits.is_empty() {
+        findings.push(counts_before(tuned));
+    }
+    findings.extend(of_builds(tuned).unwrap_or_default());
     let reasons = [
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
+        (Obstacle::BudgetSpent, "No edit was found that fixes", "`tune.budget` is spent, so raise it"),
+        (Obstacle::Withdrawn, "No edit was kept for", "the edit that was tried left a card worse off"),
         (
-            Obstacle::TooFewGames,
+            Obstacle::UnevenPools,
             "No edit was found that fixes",
-            "so few --games hide small edits, so use more",
+            "a fix would push the pools apart, so even pools and balanced cards conflict here",
         ),
+        (Obstacle::TooFewGames, "No edit was found that fixes", "so few --games may hide a fix, so use more"),
         (Obstacle::NoneFound, "No edit was found that fixes", "try another effect"),
         (Obstacle::Disputed, "No fix is asked for", "other lists give another verdict"),
         (Obstacle::OptionalDrawback, "No fix is asked for", "it was played without its drawback"),
@@ -132,9 +151,12 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     let unclear: IndexSet<String> =
         unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
-        let until = match tuned.after.dominant_first_player_score {
-            Some(_) => "the start counts for less, since cards can hardly sway such games",
-            None => "there are more --games",
+        let doubt = tuned.after.metagame.as_ref().and_then(|metagame| metagame.doubt);
+        let until = match (tuned.after.dominant_first_player_score, doubt) {
+            (Some(_), _) => "the start counts for less, since cards can hardly sway such games",
+            (None, Some(Doubt::Lopsided)) => "the pools are closer",
+            (None, Some(Doubt::Stalled)) => "more games have a winner",
+            (None, _) => "there are more --games",
         };
         findings.push(format!("Unclear, until {until}: {}.", listed(unclear, "and", 12)));
     }
@@ -144,6 +166,13 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
         let pools =
             verdict::pools_sentence([first, second], after.verdict, after.edge, tuned.spec.judging.margin);
         findings.push(format!("{pools}, from {}.", percent(0.5 + before.edge.value)));
+    }
+    if tuned.pools_conflict_with_cards {
+        findings.push(
+            "No edits were found that give both even pools and balanced cards, and no card is unbalanced to even the \
+             pools. Change a rule, or strengthen the whole of the weaker pool."
+                .into(),
+        );
     }
     if tuned.after.is_mirrored {
         findings.push(

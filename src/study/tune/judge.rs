@@ -1,5 +1,7 @@
 //! Plays variants of the tuned side, and judges them as `run` would.
 
+use std::collections::HashSet;
+
 use super::{Evidence, Try};
 use crate::engine::MatchupWork;
 use crate::error::Result;
@@ -19,6 +21,8 @@ pub enum Fitness {
     Fails(Verdict),
     TooShort,
     TooLong,
+    /// The variant would pass, but see [`VariantFigures::unbalances`].
+    Unbalances,
 }
 
 /// A variant at its worst sweep point.
@@ -34,6 +38,8 @@ pub struct VariantFigures {
     pub passes_with_room: bool,
     /// From the aim; lower is better.
     pub distance: f64,
+    /// A sweep point and a side there that was balanced before the change, and is not with it.
+    pub unbalances: Option<(usize, usize)>,
 }
 
 pub struct Judge<'a> {
@@ -43,6 +49,26 @@ pub struct Judge<'a> {
     /// By sweep point, the matchups that the side is not in, which may set its par. They are played once,
     /// before the first variant.
     others: Vec<Vec<Option<Tally>>>,
+    /// Each sweep point and side that is balanced without any change. A fair variant must not unbalance them.
+    balanced_at_first: HashSet<(usize, usize)>,
+}
+
+/// How the sides stand at one sweep point, with one variant of the tuned side.
+struct PointStandings {
+    point: usize,
+    standings: Vec<SideStanding>,
+    /// The median length of the tuned side's games.
+    median_length: u32,
+}
+
+/// Each sweep point and side whose standing is wanted.
+fn sides_where(
+    points: &[PointStandings],
+    is_wanted: &impl Fn(&SideStanding) -> bool,
+) -> impl Iterator<Item = (usize, usize)> {
+    points.iter().flat_map(move |at| {
+        at.standings.iter().filter(move |it| is_wanted(it)).map(|standing| (at.point, standing.side))
+    })
 }
 
 /// The games that each matchup of a stage plays.
@@ -63,7 +89,7 @@ impl<'a> Judge<'a> {
     pub fn new(scenario: &'a Scenario, positions: Vec<usize>) -> Self {
         let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
         let own_matchups = scenario.spec.matchups().filter(is_own).collect();
-        Self { scenario, positions, own_matchups, others: Vec::new() }
+        Self { scenario, positions, own_matchups, others: Vec::new(), balanced_at_first: HashSet::new() }
     }
 
     /// The best of many close variants looks better than it is on the seed that it was picked on.
@@ -94,7 +120,9 @@ impl<'a> Judge<'a> {
     ) -> Result<Vec<f64>, Stop> {
         let sampling = Sampling { seed: self.scenario.spec.seed, games, precision: None };
         self.measure(runner, stage, tries, pool, sampling, Evidence::Screened)?;
-        Ok(pool.iter().map(|&variant| tries[variant].figures.distance).collect())
+        let figures = pool.iter().map(|&variant| &tries[variant].figures);
+        // A variant that unbalances a side can't be kept, so it must not crowd out one that can.
+        Ok(figures.map(|it| it.distance + if it.unbalances.is_some() { 1.0 } else { 0.0 }).collect())
     }
 
     pub fn confirm(&mut self, runner: &mut Runner, tries: &mut [Try], pool: &[usize]) -> Result<(), Stop> {
@@ -127,7 +155,12 @@ impl<'a> Judge<'a> {
             }
             let tallies = runner.play(stage, work, sampling.precision)?;
             for (&variant, own) in variants.iter().zip(tallies.chunks(each)) {
-                tries[variant].figures = self.figures(own);
+                let points = self.standings(own);
+                if variant == 0 && evidence == Evidence::Confirmed && self.scenario.tuning.aim == Aim::Fair {
+                    self.balanced_at_first =
+                        sides_where(&points, &|it| it.verdict == Verdict::Balanced).collect();
+                }
+                tries[variant].figures = self.figures(&points, evidence);
             }
         }
         pool.iter().for_each(|&variant| tries[variant].evidence = evidence);
@@ -159,7 +192,8 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn figures(&self, own: &[Tally]) -> VariantFigures {
+    /// How all sides stand at each sweep point, given the tallies of the tuned side's own matchups.
+    fn standings(&self, own: &[Tally]) -> Vec<PointStandings> {
         let spec = &self.scenario.spec;
         let (z, mut own) = (z_for_edges(spec), own.iter());
         let at_each_point = self.others.iter().enumerate().filter_map(|(point, others)| {
@@ -169,18 +203,42 @@ impl<'a> Judge<'a> {
             });
             let standings =
                 stats::standings(&scores(spec, point, tallies), &spec.points[point].par, spec.judging, z)?;
-            let standing = standings.iter().find(|standing| standing.side == self.positions[point])?;
-            Some(self.figures_at_a_point(standing, lengths.percentile(50)?))
+            Some(PointStandings { point, standings, median_length: lengths.percentile(50)? })
+        });
+        at_each_point.collect()
+    }
+
+    fn figures(&self, points: &[PointStandings], evidence: Evidence) -> VariantFigures {
+        let at_each_point = points.iter().filter_map(|PointStandings { point, standings, median_length }| {
+            let standing = standings.iter().find(|standing| standing.side == self.positions[*point])?;
+            Some(self.figures_at_a_point(standing, *median_length))
         });
         let all: Vec<VariantFigures> = at_each_point.collect();
         let badness = |figures: &&VariantFigures| (figures.finding != Fitness::Passes, figures.distance);
         let worst =
             all.iter().reduce(|worst, next| if badness(&next) > badness(&worst) { next } else { worst });
+        let worst = worst.copied().unwrap_or_default();
+        // Screening plays too few games to go by the estimate alone.
+        let is_unbalanced = |standing: &SideStanding| match standing.verdict {
+            Verdict::Balanced => false,
+            Verdict::Unclear => {
+                evidence == Evidence::Confirmed
+                    && standing.edge.value.abs() > self.scenario.spec.judging.margin
+            }
+            _ => true,
+        };
+        let unbalances =
+            sides_where(points, &is_unbalanced).find(|side| self.balanced_at_first.contains(side));
         VariantFigures {
             games: all.iter().map(|figures| figures.games).sum(),
-            passes_with_room: all.iter().all(|figures| figures.passes_with_room),
+            finding: match worst.finding {
+                Fitness::Passes if unbalances.is_some() => Fitness::Unbalances,
+                finding => finding,
+            },
+            unbalances,
+            passes_with_room: unbalances.is_none() && all.iter().all(|figures| figures.passes_with_room),
             distance: all.iter().map(|figures| figures.distance).fold(f64::MIN, f64::max),
-            ..worst.copied().unwrap_or_default()
+            ..worst
         }
     }
 
@@ -219,6 +277,7 @@ impl<'a> Judge<'a> {
             finding,
             passes_with_room: finding == Fitness::Passes && has_room,
             distance: from_aim + stall + miss,
+            unbalances: None,
         }
     }
 }

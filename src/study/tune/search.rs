@@ -100,7 +100,13 @@ impl<'a> SideSearch<'a> {
             let Try { cost, figures, evidence, .. } = &self.tries[variant];
             let passes = *evidence == Evidence::Confirmed && figures.finding == Fitness::Passes;
             let cost = if self.seeks_fair && passes { *cost } else { 0.0 };
-            (!(passes && figures.passes_with_room), !passes, cost, figures.distance)
+            (
+                figures.unbalances.is_some(),
+                !(passes && figures.passes_with_room),
+                !passes,
+                cost,
+                figures.distance,
+            )
         };
         candidates.sort_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
         candidates.truncate(FINALISTS);

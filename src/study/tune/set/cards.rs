@@ -58,6 +58,11 @@ impl TunableCard {
         counted.map(|(parameter, value)| value.abs_diff(parameter.value) / parameter.step as u32).sum()
     }
 
+    /// Whether any of the card's numbers may change.
+    pub fn is_editable(&self) -> bool {
+        !self.neighbours(&self.as_written(), 1).is_empty()
+    }
+
     pub fn allows(&self, version: &Version) -> bool {
         self.parameters.iter().zip(version).all(|(parameter, value)| parameter.allowed.contains(value))
     }
@@ -157,6 +162,11 @@ impl<'a> TunableCards<'a> {
 
     pub fn points(&self, versions: &[Version]) -> u32 {
         self.all.iter().zip(versions).map(|(card, version)| card.points(version)).sum()
+    }
+
+    /// The positions of the cards that differ from how they were written.
+    pub fn edited(&self, versions: &[Version]) -> Vec<usize> {
+        (0..self.all.len()).filter(|&card| self.all[card].points(&versions[card]) > 0).collect()
     }
 
     fn changed<'v>(&self, versions: &'v [Version]) -> impl Iterator<Item = (&TunableCard, &'v Version)> {

@@ -2,6 +2,7 @@
 
 mod built;
 mod cards;
+mod harm;
 mod model;
 mod probe;
 mod search;
@@ -36,6 +37,9 @@ pub struct TunedSet {
     pub after: Survey,
     /// The cards that are still off, the worst first.
     pub unfixed: Vec<(String, Obstacle)>,
+    /// The pools are uneven, and neither locks nor the budget are the cause: no edits were found that even them and
+    /// leave every card as well off as it was.
+    pub pools_conflict_with_cards: bool,
     pub spec: RunSpec,
     /// As [`SetSearch::stand_in`].
     pub proxy_strategy: Option<&'static str>,
@@ -53,7 +57,13 @@ pub enum Obstacle {
     /// The lists disagree on it.
     Disputed,
     OptionalDrawback,
-    /// Its edits were tried on too few games to see a small one.
+    /// No point of `tune.budget` is left.
+    BudgetSpent,
+    /// Its edit was taken back, because it left this card or another worse off.
+    Withdrawn,
+    /// Bringing the card to the median would leave the pools uneven, and farther apart than they are.
+    UnevenPools,
+    /// Its edits were tried on so few games that noise could hide a fix.
     TooFewGames,
     NoneFound,
 }
@@ -121,16 +131,21 @@ impl<'a> SetTuner<'a> {
         let mut search = SetSearch::new(cards, self.budget);
         let (best, is_complete) = match search.run(runner) {
             Ok(()) => (search.tried.last(), true),
-            Err(Stop::Cancelled) => (search.best(|_| true), false),
+            Err(Stop::Cancelled) => (search.best(|tried| tried.harms.is_empty()), false),
             Err(failure) => return Err(failure),
         };
         let TriedSet { versions, survey: after, seed, .. } = best.ok_or(Stop::Cancelled)?;
+        let is_budget_spent = f64::from(cards.points(versions) + 1) > self.budget;
+        let is_uneven =
+            after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_unbalanced() && !it.passes());
+        let has_an_editable_card = after.standings.iter().any(|it| cards.all[it.card].is_editable());
         Ok(TunedSet {
             name: self.name.to_owned(),
             sheet: cards.sheet_with(versions)?,
             edits: cards.edits(versions),
             before: search.tried[0].survey.clone(),
-            unfixed: self.unfixed(after, &search),
+            unfixed: self.unfixed(after, &search, is_budget_spent),
+            pools_conflict_with_cards: is_complete && is_uneven && has_an_editable_card && !is_budget_spent,
             after: after.clone(),
             spec: spec.clone(),
             proxy_strategy: search.proxy_strategy,
@@ -140,21 +155,31 @@ impl<'a> SetTuner<'a> {
         })
     }
 
-    fn unfixed(&self, survey: &Survey, search: &SetSearch) -> Vec<(String, Obstacle)> {
-        let is_off = |it: &&CardStanding| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
-        let mut off: Vec<_> = survey.standings.iter().filter(is_off).collect();
+    fn unfixed(&self, survey: &Survey, search: &SetSearch, is_budget_spent: bool) -> Vec<(String, Obstacle)> {
+        let is_unbalanced =
+            |it: &&CardStanding| !matches!(it.fault.verdict, Verdict::Balanced | Verdict::Unclear);
+        let mut off: Vec<_> = survey.standings.iter().filter(is_unbalanced).collect();
         off.sort_highest_first(|it| it.fault.edge.value.abs());
         let mut seen = IndexSet::new();
         off.retain(|standing| seen.insert(standing.card));
         let explain = |standing: &CardStanding| {
             let card = &self.cards.all[standing.card];
-            let obstacle = match card.neighbours(&card.as_written(), 1).is_empty() {
-                _ if standing.has_an_optional_drawback => Obstacle::OptionalDrawback,
-                _ if standing.fault.is_disputed => Obstacle::Disputed,
-                true if card.is_locked => Obstacle::Locked,
-                true => Obstacle::NoNumber,
-                false if !search.can_see_small_edits() => Obstacle::TooFewGames,
-                false => Obstacle::NoneFound,
+            let obstacle = if standing.has_an_optional_drawback {
+                Obstacle::OptionalDrawback
+            } else if standing.fault.is_disputed {
+                Obstacle::Disputed
+            } else if !card.is_editable() {
+                if card.is_locked { Obstacle::Locked } else { Obstacle::NoNumber }
+            } else if is_budget_spent {
+                Obstacle::BudgetSpent
+            } else if search.withdrawn.contains(&standing.card) {
+                Obstacle::Withdrawn
+            } else if survey.would_part_the_pools(standing, self.cards.scenario.spec.judging.margin) {
+                Obstacle::UnevenPools
+            } else if search.may_miss_a_fix() {
+                Obstacle::TooFewGames
+            } else {
+                Obstacle::NoneFound
             };
             (card.name.clone(), obstacle)
         };

@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 
 use super::cards::Version;
+use super::harm::Baseline;
 use super::survey::{Spot, Survey};
 use crate::stats::{SortByFloat, median};
 
@@ -27,9 +28,13 @@ const BUILT: Weights = Weights { safe: 0.3, beyond_the_margin: 100.0, upset: 2.0
 /// [`Weights::beyond_the_margin`], where one step may do little, and a fix takes many.
 const WITH_FINE_DIALS: f64 = 200.0;
 /// The points of edits that it is worth to bring one card from the margin to safety.
-const AT_THE_MARGIN: f64 = 6.0;
+pub const AT_THE_MARGIN: f64 = 6.0;
 /// Uneven pools count as this many cards.
 const EVENNESS: f64 = 2.0;
+/// The cost of leaving a card worse off than it was as written, in points of edits. No gain elsewhere outweighs it.
+const HARM: f64 = 1e4;
+/// A card that is not edited may always drift by this share of the margin, as fixing another card moves the median.
+const DRIFT: f64 = 0.2;
 /// In a larger group no few edits can move the median.
 const SMALL_GROUP: usize = 20;
 
@@ -54,6 +59,16 @@ pub struct Model<'a> {
     places: Vec<(usize, f64)>,
     /// For each standing, how it stands to the others of its group.
     edges: Vec<f64>,
+    /// For each standing, the limits that keep its card from being worse off. Empty where there is no baseline.
+    limits: Vec<Limits>,
+}
+
+/// How far from 0 one standing's edge may end.
+struct Limits {
+    /// The measured edge less the model's own edge, which leaves out what the lists disagree on.
+    offset: f64,
+    if_edited: f64,
+    if_unedited: f64,
 }
 
 /// For each card, a position among its candidates.
@@ -85,6 +100,7 @@ impl<'a> Model<'a> {
             weights: if survey.metagame.is_some() { BUILT } else { DEALT },
             places,
             edges,
+            limits: Vec::new(),
             groups: groups.into_values().collect(),
         };
         // The edges of the last card taken and of the first one left both hold the gap between the two.
@@ -103,6 +119,26 @@ impl<'a> Model<'a> {
         if has_them {
             self.weights.beyond_the_margin = WITH_FINE_DIALS;
         }
+        self
+    }
+
+    /// Makes [`Self::best`] choose no edits that leave a card worse off than it is in the baseline.
+    pub fn with_baseline(mut self, baseline: Baseline) -> Self {
+        let mut modelled = vec![0.0; self.edges.len()];
+        for group in &self.groups {
+            for (standing, edge) in self.edges_in(group, &|_| 0.0) {
+                modelled[standing] = edge;
+            }
+        }
+        let limits = self.survey.standings.iter().zip(modelled).map(|(standing, modelled)| {
+            let measured = standing.fault.edge.value;
+            Limits {
+                offset: measured - modelled,
+                if_edited: baseline.limit(standing, true),
+                if_unedited: baseline.limit(standing, false).max(measured.abs() + DRIFT * self.margin),
+            }
+        });
+        self.limits = limits.collect();
         self
     }
 
@@ -153,7 +189,7 @@ impl<'a> Model<'a> {
 
     /// Of the set as it was surveyed, in points of edits. Lower is better.
     pub fn loss_as_surveyed(&self, points: u32) -> f64 {
-        self.loss(points, |_| 0.0)
+        self.loss(points, |_| 0.0, |_, _| 0.0)
     }
 
     pub fn loss_of(&self, candidates: &[Vec<Candidate>], choice: &[usize]) -> f64 {
@@ -164,18 +200,22 @@ impl<'a> Model<'a> {
             let farthest = chosen(card).moves.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
             self.weights.upset * (farthest / self.margin.max(1e-6)).min(1.0)
         };
-        self.loss(points, moved) + (0..choice.len()).map(upset).sum::<f64>()
+        let harm = |standing: usize, edge: f64| {
+            let Some(limits) = self.limits.get(standing) else { return 0.0 };
+            let is_edited = chosen(self.survey.standings[standing].card).points > 0;
+            let limit = if is_edited { limits.if_edited } else { limits.if_unedited };
+            let excess = (edge + limits.offset).abs() - limit;
+            if excess > 0.0 { HARM * (1.0 + excess) } else { 0.0 }
+        };
+        self.loss(points, moved, harm) + (0..choice.len()).map(upset).sum::<f64>()
     }
 
-    /// `moved` gives the move in a standing's score.
-    fn loss(&self, points: u32, moved: impl Fn(usize) -> f64) -> f64 {
+    /// `moved` gives the move in a standing's score, and `harm` any further cost of a standing's new edge.
+    fn loss(&self, points: u32, moved: impl Fn(usize) -> f64, harm: impl Fn(usize, f64) -> f64) -> f64 {
         let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
         for group in &self.groups {
-            let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
-            let [above, below] = self.across_the_line(group, edges.clone()).unwrap_or_else(|| {
-                [if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) }; 2]
-            });
-            loss += edges.map(|edge| self.penalty((edge - below).max(above - edge))).sum::<f64>();
+            let edges = self.edges_in(group, &moved);
+            loss += edges.map(|(standing, edge)| self.penalty(edge) + harm(standing, edge)).sum::<f64>();
         }
         if let Some((_, fault)) = &self.survey.evenness {
             let edge = fault.to_mend + self.tilt(&moved);
@@ -183,6 +223,17 @@ impl<'a> Model<'a> {
             loss += self.weights.uneven * (edge.abs() - DEALT.safe * self.margin).max(0.0);
         }
         loss
+    }
+
+    /// Each standing of a group, with its edge from where the group's median, or its line, lies after the moves.
+    fn edges_in(&self, group: &[usize], moved: &impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
+        let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
+        let [above, below] = self
+            .across_the_line(group, edges.clone())
+            .unwrap_or_else(|| [if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) }; 2]);
+        let from_the_line =
+            move |edge: f64| if edge - below >= above - edge { edge - below } else { edge - above };
+        group.iter().copied().zip(edges.map(from_the_line))
     }
 
     /// From the median as it was surveyed.
@@ -323,6 +374,15 @@ mod tests {
         let candidates = vec![versions(&[(1, -0.028), (1, -0.2)]); 5];
         let choice = Model::new(&uneven, 0.05, f64::INFINITY).best(&candidates);
         assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
+    }
+
+    #[test]
+    fn no_card_is_unbalanced_to_even_the_pools() {
+        let uneven = Survey { evenness: Some((Default::default(), fault(0.06))), ..survey(&[0.0; 5]) };
+        let candidates = vec![versions(&[(1, -0.15)]); 5];
+        let model = Model::new(&uneven, 0.05, f64::INFINITY);
+        assert_ne!(model.best(&candidates), [0; 5]);
+        assert_eq!(model.with_baseline(Baseline { survey: &uneven, margin: 0.05 }).best(&candidates), [0; 5]);
     }
 
     /// Players take the first card.

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 
 use super::built;
 use super::cards::{TunableCard, TunableCards, Version};
-use super::model::{Candidate, Model};
+use super::harm::{Baseline, Harm};
+use super::model::{AT_THE_MARGIN, Candidate, Model};
 use super::probe::{Probe, Prober};
 use super::survey::Survey;
 use crate::game::mix;
@@ -46,12 +47,16 @@ pub struct SetSearch<'a> {
     pub proxy_strategy: Option<&'static str>,
     /// Each version of the set so far; the first is as written.
     pub tried: Vec<TriedSet>,
+    /// The cards whose edits were taken back, because they left some card worse off.
+    pub withdrawn: HashSet<usize>,
 }
 
 pub struct TriedSet {
     pub versions: Vec<Version>,
     pub survey: Survey,
     pub loss: f64,
+    /// The cards that are worse off than they were as written.
+    pub harms: Vec<Harm>,
     /// That it was judged on. `None` where its survey is only foretold.
     pub seed: Option<u64>,
 }
@@ -69,7 +74,14 @@ impl<'a> SetSearch<'a> {
         };
         let [survey, step, check] = shares.map(|share| spec.games.div_ceil(share));
         let proxy_strategy = pilot_run::proxy_strategy(cards.scenario);
-        Self { cards, budget, effort: StageGames { survey, step, check }, proxy_strategy, tried: Vec::new() }
+        Self {
+            cards,
+            budget,
+            effort: StageGames { survey, step, check },
+            proxy_strategy,
+            tried: Vec::new(),
+            withdrawn: HashSet::new(),
+        }
     }
 
     /// Leaves the best version last among those tried, judged on games that had no part in choosing it.
@@ -92,6 +104,33 @@ impl<'a> SetSearch<'a> {
         self.tried.truncate(judged + 1);
         if is_built || !is_the_last {
             self.judge(best, self.fresh_seed(judgings), true, runner)?;
+        }
+        self.withdraw_harmful_edits(judgings + 1, runner)
+    }
+
+    /// Takes edits back and judges again, until the last sheet leaves no card worse off. Each pass takes back at least
+    /// one edit, and blames twice as many for each harmed card as the pass before.
+    fn withdraw_harmful_edits(&mut self, mut seed_number: u64, runner: &mut Runner) -> Result<(), Stop> {
+        let (first, mut blamed) = (self.tried.len() - 1, 1);
+        let mut last = first;
+        while !self.tried[last].harms.is_empty() {
+            let mut versions = self.tried[last].versions.clone();
+            for &card in self.tried[last].harms.iter().flat_map(|harm| harm.suspects.iter().take(blamed)) {
+                versions[card] = self.cards.all[card].as_written();
+                self.withdrawn.insert(card);
+            }
+            last = self.judge(versions, self.fresh_seed(seed_number), true, runner)?;
+            seed_number += 1;
+            blamed *= 2;
+        }
+        // What is left may be worse than an earlier sheet that did no harm, such as the sheet as written.
+        let harmless = self.best(|tried| tried.seed.is_some() && tried.harms.is_empty());
+        let harmless = harmless.expect("the last sheet does no harm").versions.clone();
+        if last > first && harmless != self.tried[last].versions {
+            let again = self.judge(harmless, self.fresh_seed(seed_number), true, runner)?;
+            if !self.tried[again].harms.is_empty() {
+                self.tried.pop();
+            }
         }
         Ok(())
     }
@@ -121,8 +160,13 @@ impl<'a> SetSearch<'a> {
     }
 
     fn keep(&mut self, versions: Vec<Version>, survey: Survey, seed: Option<u64>) -> usize {
-        let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions));
-        self.tried.push(TriedSet { versions, survey, loss, seed });
+        let edited = self.cards.edited(&versions);
+        let mut harms = self.baseline().map_or_else(Vec::new, |baseline| baseline.harms(&survey, &edited));
+        // A forecast is too noisy to show what happened to the cards that were not edited.
+        harms.retain(|harm| seed.is_some() || edited.contains(&harm.card));
+        let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions))
+            + AT_THE_MARGIN * harms.len() as f64;
+        self.tried.push(TriedSet { versions, survey, loss, harms, seed });
         self.tried.len() - 1
     }
 
@@ -155,7 +199,9 @@ impl<'a> SetSearch<'a> {
             let foretold = self.tried[judged].survey.shifted(from, &quick_survey(&better, runner)?, may_move);
             latest = self.keep(better, foretold, None);
         }
-        let best = self.tried[judged..].iter().min_by(|a, b| a.loss.total_cmp(&b.loss));
+        // A sheet that harms a card can't be kept, so any way on from it is better.
+        let first = judged + usize::from(!self.tried[judged].harms.is_empty());
+        let best = self.tried[first..].iter().min_by(|a, b| a.loss.total_cmp(&b.loss));
         Ok(best.filter(|best| best.versions != self.tried[judged].versions).map(|best| best.versions.clone()))
     }
 
@@ -163,9 +209,19 @@ impl<'a> SetSearch<'a> {
         self.cards.scenario.game.is_slow()
     }
 
+    /// `None` until the sheet as written has been judged.
+    fn baseline(&self) -> Option<Baseline<'_>> {
+        let margin = self.cards.scenario.spec.judging.margin;
+        self.tried.first().map(|as_written| Baseline { survey: &as_written.survey, margin })
+    }
+
     fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
-        Model::new(survey, self.cards.scenario.spec.judging.margin, self.budget)
-            .with_fine_dials(self.cards.scenario.game.conventions.has_fine_card_numbers)
+        let model = Model::new(survey, self.cards.scenario.spec.judging.margin, self.budget)
+            .with_fine_dials(self.cards.scenario.game.conventions.has_fine_card_numbers);
+        match self.baseline() {
+            Some(baseline) => model.with_baseline(baseline),
+            None => model,
+        }
     }
 
     /// In how far an edit is seen to move its card.
@@ -173,8 +229,9 @@ impl<'a> SetSearch<'a> {
         2.0 * (0.5 / self.effort.check as f64).sqrt()
     }
 
-    pub fn can_see_small_edits(&self) -> bool {
-        self.noise() < self.cards.scenario.spec.judging.margin / 2.0
+    /// Whether noise could hide an edit that fixes an unbalanced card. Such an edit moves the card by the margin or more.
+    pub fn may_miss_a_fix(&self) -> bool {
+        self.noise() > self.cards.scenario.spec.judging.margin
     }
 
     /// If every round is played.
@@ -231,8 +288,7 @@ impl<'a> SetSearch<'a> {
         }
         candidates.iter_mut().for_each(|of_a_card| of_a_card.retain(|candidate| candidate.is_checked));
         let choice = model.best(&candidates);
-        let gain =
-            model.loss_as_surveyed(self.cards.points(prober.versions)) - model.loss_of(&candidates, &choice);
+        let gain = model.loss_of(&candidates, &vec![0; choice.len()]) - model.loss_of(&candidates, &choice);
         let versions =
             candidates.iter().zip(choice).map(|(of_a_card, position)| of_a_card[position].version.clone());
         Ok((gain > WORTHWHILE).then(|| versions.collect()))

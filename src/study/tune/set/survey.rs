@@ -160,6 +160,18 @@ impl Survey {
         all.filter(|(pool, pick)| !self.is_of_new_cards || pool.new_cards.contains(&pick.card))
     }
 
+    /// Whether bringing a card to its group's median would leave the pools farther apart, and by more than the margin.
+    pub fn would_part_the_pools(&self, fixed: &CardStanding, margin: f64) -> bool {
+        let Some((_, pools)) = &self.evenness else { return false };
+        let shift = |standing: &CardStanding| match standing.spot {
+            // A card that players leave out adds nothing to its pool until it is better than one that they take.
+            Spot::Built { .. } => -standing.tilt * standing.fault.edge.value.max(0.0),
+            _ => -standing.tilt * standing.fault.edge.value / standing.leverage,
+        };
+        let shift: f64 = self.standings.iter().filter(|it| it.card == fixed.card).map(shift).sum();
+        (pools.edge.value + shift).abs() > pools.edge.value.abs().max(margin)
+    }
+
     /// The same card in the same group.
     pub fn like(&self, standing: &CardStanding) -> Option<&CardStanding> {
         self.standings.iter().find(|it| (it.card, &it.group) == (standing.card, &standing.group))
