@@ -16,7 +16,7 @@ pub enum Subject {
     Side,
     /// A side that differs from the others only in how it plays.
     Strategy,
-    /// Two pools, judged by the first one's edge.
+    /// Two pools, judged by the first one's win rate.
     Pools,
 }
 
@@ -35,7 +35,7 @@ impl Subject {
     }
 }
 
-/// The words that follow "is" or "are". `edge` is the score minus the baseline, and `margin` is the tolerance
+/// The words that follow "is" or "are". `edge` is the win rate minus the baseline, and `margin` is the tolerance
 /// within which that counts as balanced.
 pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64) -> &'static str {
     let is_a_little = edge.low >= -2.0 * margin && edge.high <= 2.0 * margin;
@@ -65,10 +65,10 @@ pub fn in_words(subject: Subject, verdict: Verdict, edge: Interval, margin: f64)
     words[subject as usize]
 }
 
-/// A sentence on whether two pools are even, without its full stop. `edge` is the first pool's score minus ½.
+/// A sentence on whether two pools are even, without its full stop. `edge` is the first pool's win rate minus ½.
 pub fn pools_sentence([first, second]: [&str; 2], verdict: Verdict, edge: Interval, margin: f64) -> String {
     format!(
-        "The pools {first} and {second} are {}: {first} scores {} ({})",
+        "The pools {first} and {second} are {}: {first} wins {} {}",
         in_words(Subject::Pools, verdict, edge, margin),
         percent(0.5 + edge.value),
         plus_minus(edge.half_width())
@@ -91,16 +91,17 @@ impl VerdictCounts {
         let count = |wanted: fn(Verdict) -> bool| worst.values().filter(|seen| wanted(**seen)).count();
         let counts = [
             (count(|verdict| verdict == Verdict::Balanced), "balanced"),
-            (count(|verdict| verdict == Verdict::Unclear), "unclear"),
+            (count(|verdict| verdict == Verdict::Unclear), "too close to call"),
             (count(|verdict| verdict == Verdict::Stalled), "stalled"),
-            (count(Verdict::is_unbalanced), "off"),
+            (count(Verdict::is_unbalanced), "unbalanced"),
         ];
         Self { balanced: counts[0].0, all: worst.len(), counts }
     }
 
-    /// The counts as a clause, such as `Of 24 cards, 19 are balanced, 2 unclear and 3 off`.
+    /// The counts as a clause, such as `Of 24 cards, 19 are balanced, 2 too close to call and 3 unbalanced`.
     pub fn in_words(&self, noun: &str) -> String {
-        let described = self.counts.iter().filter(|(count, word)| *count > 0 || *word == "off").enumerate();
+        let described =
+            self.counts.iter().filter(|(count, word)| *count > 0 || *word == "unbalanced").enumerate();
         let parts = described.map(|(position, &(count, word))| {
             let verb = if position > 0 {
                 ""
