@@ -1,4 +1,8 @@
-//! What `tune` prints and writes.
+//! The summary and the files of `tune` where it changes one side. The [`set`] module has those for a whole
+//! sheet.
+//!
+//! The `tune` command hands [`FILES`] to the search, and prints [`text`] or [`incomplete`] when the search
+//! ends.
 
 pub mod set;
 
@@ -19,9 +23,11 @@ use crate::wording::{counted, shortened};
 
 const TO_GO_ON: &str = "To go on, give the same command with --resume.";
 const TUNED_TOML: &str = "tuned.toml";
+/// The files that tuning one side writes.
 pub const FILES: [ResultFile<Tuned>; 2] =
     [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
 
+/// The words for a variant's outcome, in the summary and in `tune.csv`.
 fn outcome(attempt: &Try, aim: Aim) -> &'static str {
     match attempt.figures.finding {
         _ if attempt.evidence == Evidence::Screened => "dropped",
@@ -69,7 +75,8 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
     }
 }
 
-/// Names the cheapest change that would make the side fair at the expense of another side, if no change passed.
+/// Names the cheapest change that would make the side fair at the expense of another side, if no change
+/// passed.
 fn conflict(tuned: &Tuned) -> Option<String> {
     let is_refused =
         |it: &&Try| it.evidence == Evidence::Confirmed && it.figures.finding == Fitness::Unbalances;
@@ -83,7 +90,7 @@ fn conflict(tuned: &Tuned) -> Option<String> {
     ))
 }
 
-/// `run` is what was asked, and holds no games.
+/// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
 pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let (aim, spec) = (scenario.tuning.aim, &tuned.spec);
     let row = |attempt: &Try| {
@@ -135,7 +142,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Sty
     answer.with_skill_warning(spec).text(None)
 }
 
-/// For a search that was stopped.
+/// The message for a search that was stopped after it had saved some variants.
 pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
     let measured = tuned.tries.iter().filter(|attempt| attempt.figures.games > 0).count();
     let (winner, figures) = (tuned.winner(), &tuned.winner().figures);
@@ -154,10 +161,12 @@ pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
     ))
 }
 
+/// The message for a search of either kind that was stopped before it had anything to save.
 pub fn stopped_at_once() -> String {
     format!("Stopped before any edit was tried. {TO_GO_ON}")
 }
 
+/// Writes `tuned.toml`.
 fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
     let caveat = match (tuned.is_complete, tuned.succeeded()) {
         (false, _) => " The search is incomplete, so it is only the best so far.",
@@ -168,6 +177,7 @@ fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "# Written by `evenhand tune`. The change is under [edits].{caveat}\n{body}")
 }
 
+/// Writes `tune.csv`.
 fn tries(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "change cost games score length_p50 outcome", &[])?;
     for attempt in &tuned.tries {

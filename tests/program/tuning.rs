@@ -1,4 +1,4 @@
-//! `tune`.
+//! Tests of `tune`, for one side and for whole sheets, against faults that are planted on purpose.
 
 mod harm;
 mod resume;
@@ -6,10 +6,11 @@ mod resume;
 use crate::rating::{accused, desk_with};
 use crate::support::{Desk, says};
 
+/// Two equal teams, but for a point of defense that is planted on side a.
 const TEAMS: &str = "game = 'equilibrium'\ngames = 20000\nask = 'a'\n[sides.b]\ncombatants = ['4/1/1 +2', '5/1/0 +3']\n[sides.a]\nlike = 'b'\nchange = 'defense +1'\n";
 
 #[test]
-fn a_planted_change_is_undone_as_cheaply_in_both_games() {
+fn a_planted_change_is_undone_at_the_least_cost_in_both_games() {
     let decks = "game = 'amber'\ngames = 10000\nask = 'a'\nrules.shuffle = [8]\nsides.a.change = 'warfare +9'\nsides.b = {}";
     for scenario in [decks, TEAMS] {
         let desk = Desk::with(scenario);
@@ -25,7 +26,7 @@ fn a_planted_change_is_undone_as_cheaply_in_both_games() {
 }
 
 #[test]
-fn without_a_cure_it_shows_the_nearest_miss_and_exits_1() {
+fn without_a_fair_variant_tune_shows_the_nearest_miss_and_exits_1() {
     let desk = Desk::with(TEAMS);
     let ran =
         desk.run("tune s.toml --set 'tune.changes=[\"rerolls -1\", \"attack +1\"]' --set tune.budget=2");
@@ -54,7 +55,7 @@ fn the_strongest_variant_spends_the_budget_on_what_helps() {
 const SET: &str = "tune set.csv --set strategy=greedy --games 60k --out t";
 
 #[test]
-fn planted_faults_in_a_sheet_are_mended_and_nothing_else_is_touched() {
+fn planted_imbalances_in_a_sheet_are_fixed_and_nothing_else_is_touched() {
     let desk = desk_with("Titan,,4,2,1,2,,,,,3\nSurge,active,,,,-1,\"ally  attack +4\",,,,2\n");
     let sheet = format!("My set\r\n\r\n{}", desk.read("set.csv").replace(',', ";").replace('\n', "\r\n"));
     desk.write("set.csv", &sheet);
@@ -74,7 +75,7 @@ fn planted_faults_in_a_sheet_are_mended_and_nothing_else_is_touched() {
 }
 
 #[test]
-fn what_is_locked_or_has_no_number_is_named_and_fails() {
+fn a_card_that_is_locked_or_has_no_number_is_named_and_tune_exits_1() {
     let desk = desk_with("Titan,,4,2,1,2,,,,,\nDoom,active,,,,0,enemies wound,,,,\n");
     let ran = desk.run(&format!(
         "{SET} --games 15k --set 'tune.lock=[\"Titan\", \"effect\", \"morale\"]' --set tune.budget=2"
@@ -114,7 +115,7 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
 }
 
 #[test]
-fn params_without_a_strategy_go_to_the_best_list() {
+fn params_without_a_strategy_go_to_the_best_priority_list() {
     let ran = Desk::new().run("tune starter-set --games 3 --set margin=1 --set params.patience=2");
     says(&ran.out, &["the play of cautious"]);
 }
@@ -154,7 +155,7 @@ fn equal_cards_get_no_edits_however_few_the_games() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs Unix signals")]
-fn an_interrupted_search_of_a_sheet_saves_its_best() {
+fn an_interrupted_search_of_a_sheet_saves_its_best_edits() {
     let (desk, rows) = (Desk::new(), (0..12).map(|it| format!("Card {it},,2-10{},,\n", " 9".repeat(it % 3))));
     desk.write("set.csv", format!("name,psyche,warfare,strength,endurance\n{}", rows.collect::<String>()));
     // The journal has a third line only after the first survey, and long before the end.

@@ -1,4 +1,7 @@
-//! `evenhand tune`.
+//! `evenhand tune`: decides whether the input is a whole sheet or one side, runs that search, and prints its
+//! summary.
+//!
+//! The searches are in `study::tune`, and their summaries and files in `output::tune`.
 
 use clap::Args;
 
@@ -31,12 +34,14 @@ pub struct Arguments {
     resume: bool,
 }
 
+/// Runs the command, and returns its exit status.
 pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let Arguments { source, overrides, .. } = arguments;
     let found = (!overrides.has_sides()).then(|| overrides.find_set(source)).transpose()?;
     match found {
         Some(found) if arguments.built => {
-            let (at, is_a_set) = (found.document.keys.at.clone(), found.document.is_a_set_to_tune());
+            let at = found.document.keys.at.clone();
+            let is_a_set = found.document.is_a_set_to_tune();
             match is_a_set.then(|| found.load_building(plugins)).transpose()? {
                 Some((loaded, building)) if !building.pools[0].is_bought => {
                     tune_a_set(arguments, &loaded, Some(&building))
@@ -95,6 +100,7 @@ fn tune_a_side(arguments: &Arguments, loaded: &LoadedScenario) -> Result<u8, Sto
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
 }
 
+/// Tells the user that the search was stopped, and returns the exit status for the signal that stopped it.
 fn stopped(console: &Console, words: String) -> u8 {
     console.eprint_always(words);
     signals::exit_status()

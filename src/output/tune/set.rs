@@ -1,4 +1,7 @@
-//! What `tune` prints and writes for a whole sheet.
+//! The summary, the page and the files of `tune` where it balances a whole sheet.
+//!
+//! The `tune` command hands [`FILES`] to the search, and prints [`text`] or [`incomplete`] when the search
+//! ends.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -24,14 +27,17 @@ use crate::wording::{counted, listed, shortened};
 
 const SHEET: &str = "tuned.csv";
 const PAGE: &str = "tuned.html";
+/// The most edited cards that the summary's table shows.
 const MOST_ROWS: usize = 16;
 
+/// The files that tuning a sheet writes.
 pub const FILES: [ResultFile<TunedSet>; 3] = [
     ResultFile { name: SHEET, write: |tuned, out| out.write_all(tuned.sheet.as_bytes()) },
     ResultFile { name: "edits.csv", write: edits },
     ResultFile { name: PAGE, write: |tuned, out| answer(tuned).page(out) },
 ];
 
+/// Writes `edits.csv`.
 fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "card key before after points", &[])?;
     for CardEdit { card, key, before, after, points } in &tuned.edits {
@@ -49,7 +55,8 @@ fn by_card(tuned: &TunedSet) -> IndexMap<&str, String> {
     of_cards.collect()
 }
 
-/// A long text is cut down to the words that changed, each after the word before it.
+/// One edit, such as `attack 4 → 3`. A long text is cut down to the words that changed, each after the word
+/// before it.
 fn in_words(CardEdit { key, before, after, .. }: &CardEdit) -> String {
     let [old, new] = [before, after].map(|text| {
         text.split_whitespace().map(|word| word.trim_end_matches([';', ':', ','])).collect::<Vec<_>>()
@@ -65,16 +72,12 @@ fn in_words(CardEdit { key, before, after, .. }: &CardEdit) -> String {
 
 fn size_of_the_edits(tuned: &TunedSet) -> String {
     let points: u32 = tuned.edits.iter().map(|edit| edit.points).sum();
-    format!("{} of edits to {}", counted(points, "point"), counted(by_card(tuned).len(), noun(tuned)))
+    format!("{} of edits to {}", counted(points, "point"), counted(by_card(tuned).len(), &noun(tuned)))
 }
 
-fn noun(tuned: &TunedSet) -> &'static str {
-    match (tuned.is_dealt, tuned.after.is_of_new_cards) {
-        (true, true) => "new card",
-        (true, false) => "card",
-        (false, true) => "new side",
-        (false, false) => "side",
-    }
+/// What the summary calls a row of the sheet, such as "card" or "new side".
+fn noun(tuned: &TunedSet) -> String {
+    if tuned.after.is_of_new_cards { format!("new {}", tuned.row_noun) } else { tuned.row_noun.to_owned() }
 }
 
 fn census(survey: &Survey) -> VerdictCounts {
@@ -85,7 +88,7 @@ fn census(survey: &Survey) -> VerdictCounts {
 fn counts_before(tuned: &TunedSet) -> String {
     let counts = match &tuned.before.metagame {
         Some(metagame) => meta::summary::verdict_counts(metagame, tuned.before.is_of_new_cards),
-        None => census(&tuned.before).in_words(noun(tuned)),
+        None => census(&tuned.before).in_words(&noun(tuned)),
     };
     format!("Before the edits: {counts}.")
 }
@@ -99,10 +102,8 @@ fn headline(tuned: &TunedSet) -> String {
         Some(_) if is_all => format!("Every {} is playable", noun(tuned)),
         Some(metagame) => meta::summary::verdict_counts(metagame, tuned.after.is_of_new_cards),
         None if is_all => format!("Every {} is balanced", noun(tuned)),
-        None => census.in_words(noun(tuned)),
+        None => census.in_words(&noun(tuned)),
     };
-    let is_uneven =
-        tuned.after.evenness.as_ref().is_some_and(|(_, it)| it.verdict.is_unbalanced() && !it.passes());
     let sentence = match (tuned.edits.is_empty(), tuned.succeeded()) {
         (true, true) if is_all => format!("{state} already, and none needs an edit."),
         (true, true) => format!("No edit is needed: no {} is off in every style.", noun(tuned)),
@@ -112,11 +113,13 @@ fn headline(tuned: &TunedSet) -> String {
     };
     match tuned.after.dominant_first_player_score {
         Some(score) => format!("Fix the start: whoever starts scores {}. {sentence}", percent(score)),
-        None if is_uneven => format!("The pools are still not even. {sentence}"),
+        None if tuned.after.has_uneven_pools() => format!("The pools are still not even. {sentence}"),
         None => sentence,
     }
 }
 
+/// The sentences below the table: the counts before the edits, what was not fixed and why, and how the pools
+/// stand.
 fn findings(tuned: &TunedSet) -> Vec<String> {
     let mut findings = Vec::new();
     if !tuned.edits.is_empty() {
@@ -182,7 +185,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     findings
 }
 
-/// What there is to add where players build their own sides.
+/// The findings that apply only where players build their own sides. Returns `None` elsewhere.
 fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
     let after = tuned.after.metagame.as_ref()?;
     let margin = tuned.spec.judging.margin;
@@ -199,12 +202,13 @@ fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
     Some(doubt.into_iter().chain(by_cost).collect())
 }
 
-/// A card's edge, where it is farthest from 0.
+/// A card's edge in percentage points. For a card in both pools, it is the edge that is farther from 0.
 fn farthest(survey: &Survey, name: &str) -> String {
     let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.fault.edge.value);
     edges.max_by(|a, b| a.abs().total_cmp(&b.abs())).map(points).unwrap_or_default()
 }
 
+/// The note on what the result rests on: the rules, the strategies and the seed.
 fn basis(tuned: &TunedSet) -> String {
     let played =
         format!("{}, and on the play of {}", rule_assumptions(&tuned.spec), strategy_names(&tuned.spec));
@@ -223,6 +227,7 @@ fn basis(tuned: &TunedSet) -> String {
     format!("{played}{proxy_strategy}.{last}")
 }
 
+/// What the summary and the page have in common.
 fn answer(tuned: &TunedSet) -> Answer<'_> {
     let has_edits = !tuned.edits.is_empty();
     let edits = || {
@@ -241,7 +246,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
     .with_skill_warning(&tuned.spec)
 }
 
-/// `run` is what was asked, and holds no games.
+/// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
 pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let check = check(tuned, scenario, &run.with_its_strategy(), &path_argument(&folder.join(SHEET)));
     let notes = vec![Note::with_suggestion(basis(tuned), Some(check))];
@@ -269,7 +274,7 @@ fn table(tuned: &TunedSet) -> TextTable {
     TextTable {
         caption,
         footer,
-        ..TextTable::new(&[noun(tuned), "edits", "edge before", "after"], "<<>>", rows)
+        ..TextTable::new(&[&noun(tuned), "edits", "edge before", "after"], "<<>>", rows)
     }
 }
 
@@ -280,12 +285,7 @@ fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str)
     let is_the_sheet = !has_new_cards
         && scenario.game.conventions.sheet_can_be_a_scenario
         && scenario.stored.sheets.contains_key(source);
-    let judge = match tuned.after.metagame {
-        Some(_) => "meta",
-        None if tuned.is_dealt => "rate",
-        None => "run",
-    };
-    let mut arguments = vec![judge, if is_the_sheet { sheet } else { source }];
+    let mut arguments = vec![tuned.judging_command, if is_the_sheet { sheet } else { source }];
     let replaced = if has_new_cards { "with=" } else { "cards=" };
     let is_kept = |flag: &&[String]| {
         flag[0] != "--with" && !["tune.", replaced].iter().any(|it| flag[1].starts_with(it))
@@ -297,7 +297,7 @@ fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str)
     command_line(arguments)
 }
 
-/// For a search that was stopped.
+/// The message for a search that was stopped after it had saved its best edits so far.
 pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
     wrapped(&format!(
         "Stopped. The best so far, with {}, is saved in {}, not yet confirmed. {}",
@@ -307,6 +307,7 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
     ))
 }
 
+/// The page's chart of every card's edge before and after the edits.
 fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
     if let Some(after) = &tuned.after.metagame {
         return meta::charts::picks(after, tuned.before.metagame.as_ref(), tuned.spec.judging.margin);

@@ -1,9 +1,10 @@
-//! The tallies of a search's stages, saved as it goes.
+//! Saves the tallies of each stage of a search as it goes, for `tune --resume`.
 //!
-//! The same inputs give the same search. So to resume one is to begin it again, and to read each stage's tallies in
-//! place of playing its games. The file has the run that was asked for, and then a line for each stage. A line that
-//! is damaged, or is of another stage, ends the reading. A file whose first line was never written whole, as on a full
-//! disk, holds nothing to resume, so the search begins again.
+//! The same inputs give the same search. So a resumed search begins again, and reads each stage's tallies in
+//! place of playing its games. The file's first line is the run that was asked for. Each further line is a
+//! checksum followed by one stage's tallies as JSON. A line that is damaged, or belongs to another stage,
+//! ends the reading. A file whose first line was never written whole, as on a full disk, holds nothing to
+//! resume.
 
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
@@ -22,14 +23,15 @@ use crate::study::{Intent, Runner, Stop};
 const FILE: &str = ".evenhand-search.jsonl";
 const AFRESH: &str = "leave out --resume to search afresh";
 
+/// The open journal of a search, which is read stage by stage and then appended to.
 pub struct Journal {
     path: PathBuf,
     file: BufReader<File>,
-    /// Where the last whole stage ends.
+    /// The byte offset at which the last finished stage ends.
     end: u64,
 }
 
-/// Tells a stage from any other.
+/// A hash of a stage's name, sides, seeds and games, which tells the stage from any other.
 fn key(stage: &str, work: &[MatchupWork]) -> u64 {
     let mut hasher = Xxh3::new();
     stage.hash(&mut hasher);
@@ -39,6 +41,8 @@ fn key(stage: &str, work: &[MatchupWork]) -> u64 {
     hasher.finish()
 }
 
+/// Sixteen hexadecimal digits that match only if the JSON is undamaged and belongs to the stage with this
+/// key.
 fn checksum(key: u64, json: &[u8]) -> String {
     format!("{:016x}", xxh3_64_with_seed(json, key))
 }
@@ -54,7 +58,7 @@ fn has_a_whole_header(path: &Path) -> io::Result<bool> {
 }
 
 impl Journal {
-    /// The folder must be claimed.
+    /// Opens the journal to resume, or starts a new one. The caller must have claimed the folder.
     fn open(folder: &Path, asked: &Run, intent: Intent) -> Result<Self> {
         let path = folder.join(FILE);
         let failed = |cause: io::Error| Error::write_failed(&path, cause);
@@ -80,25 +84,32 @@ impl Journal {
         Ok(Self { path, file, end })
     }
 
-    /// The next stage's tallies so far, and whether those are all.
+    /// Whether the next stage was finished, and its tallies so far. Returns `None` if the journal doesn't
+    /// have the stage.
     fn read(&mut self, key: u64) -> Option<(bool, Vec<Tally>)> {
         let mut line = Vec::new();
         self.file.read_until(b'\n', &mut line).ok()?;
         let (stored, json) = line.strip_suffix(b"\n")?.split_at_checked(16)?;
-        let is_sound = stored == checksum(key, json).as_bytes();
-        let (is_whole, tallies) = is_sound.then(|| serde_json::from_slice(json).ok())??;
-        self.end += if is_whole { line.len() as u64 } else { 0 };
+        if stored != checksum(key, json).as_bytes() {
+            return None;
+        }
+        let (is_whole, tallies) = serde_json::from_slice(json).ok()?;
+        if is_whole {
+            self.end += line.len() as u64;
+        }
         Some((is_whole, tallies))
     }
 
-    /// In place of all that follows the last whole stage.
+    /// Writes a stage's tallies in place of all that follows the last finished stage.
     fn write(&mut self, key: u64, is_whole: bool, tallies: &[Tally]) -> io::Result<()> {
         let json = serde_json::to_vec(&(is_whole, tallies))?;
         let line = [checksum(key, &json).as_bytes(), &json, b"\n"].concat();
         self.file.seek(SeekFrom::Start(self.end))?;
         self.file.get_ref().set_len(self.end)?;
         self.file.get_mut().write_all(&line)?;
-        self.end += if is_whole { line.len() as u64 } else { 0 };
+        if is_whole {
+            self.end += line.len() as u64;
+        }
         Ok(())
     }
 
@@ -109,7 +120,7 @@ impl Journal {
 }
 
 impl Runner<'_> {
-    /// Keeps a search's players and tallies in a claimed folder, so that it can be resumed.
+    /// Keeps a search's learned players and tallies in a claimed folder, so that it can be resumed.
     pub(in crate::study) fn begin_search(
         &mut self,
         (folder, intent): (&Path, Intent),
@@ -120,12 +131,15 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// For a search that has nothing left to resume.
+    /// Removes the journal, once the search has nothing left to resume or can no longer be saved.
     pub(in crate::study) fn end_search(&mut self) {
-        self.journal.take().into_iter().for_each(Journal::remove);
+        if let Some(journal) = self.journal.take() {
+            journal.remove();
+        }
     }
 
-    /// Through the journal, if there is one.
+    /// Plays one stage. If there is a journal, games that it holds are not played again, and the new tallies
+    /// are saved in it. `trim` removes from each tally what the search has no use for.
     pub(super) fn play_and_keep(
         &mut self,
         stage: &str,
@@ -140,7 +154,11 @@ impl Runner<'_> {
                 self.clock.skip(tallies.iter().map(|tally| tally.games).sum());
                 return Ok(tallies);
             }
-            Some((false, tallies)) => work.iter_mut().zip(tallies).for_each(|(it, done)| it.done = done),
+            Some((false, tallies)) => {
+                for (matchup, done) in work.iter_mut().zip(tallies) {
+                    matchup.done = done;
+                }
+            }
             None => {}
         }
         let mut so_far = None;
@@ -153,7 +171,9 @@ impl Runner<'_> {
             (Err(stop), Some(so_far)) => (so_far, Some(stop)),
             (Err(stop), None) => return Err(stop),
         };
-        tallies.iter_mut().for_each(trim);
+        for tally in &mut tallies {
+            trim(tally);
+        }
         if let Some(Err(cause)) = self.journal.as_mut().map(|it| it.write(key, stop.is_none(), &tallies)) {
             self.monitor
                 .warn(&format!("the search can't be saved ({cause}), so --resume would begin it again"));

@@ -1,4 +1,7 @@
 //! Plays variants of the tuned side, and judges them as `run` would.
+//!
+//! The search screens many variants on few games, and confirms the finalists on a fresh seed with the
+//! scenario's full number of games. Both fill in the [`VariantFigures`] of each variant.
 
 use std::collections::HashSet;
 
@@ -14,40 +17,52 @@ use crate::study::{Runner, Stop};
 /// Variants are played this many matchups at a time, which bounds the memory.
 const MATCHUPS_AT_ONCE: usize = 4_000;
 
+/// Whether a variant meets the aim, and if not, why.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Fitness {
     #[default]
     Passes,
+    /// The side has this verdict, which the aim rules out.
     Fails(Verdict),
+    /// The median game is shorter than `tune.length` allows.
     TooShort,
+    /// The median game is longer than `tune.length` allows.
     TooLong,
-    /// The variant would pass, but see [`VariantFigures::unbalances`].
+    /// The variant would pass, but it unbalances the side in [`VariantFigures::unbalances`].
     Unbalances,
 }
 
-/// A variant at its worst sweep point.
+/// How a variant did at its worst sweep point.
 #[derive(Clone, Copy, Default)]
 pub struct VariantFigures {
+    /// The side's games at all sweep points together.
     pub games: u64,
+    /// The side's win rate, in which draws count half.
     pub score: f64,
+    /// Half the width of the win rate's confidence interval.
     pub half_width: f64,
+    /// The win rate that counts as fair.
     pub par: f64,
     pub median_length: u32,
     pub finding: Fitness,
-    /// It passes by enough that a run on yet another seed should agree.
+    /// Whether the variant passes by enough that a run on yet another seed should agree.
     pub passes_with_room: bool,
-    /// From the aim; lower is better.
+    /// How far the variant is from the aim, with penalties for stalled games and a wrong length. Lower is
+    /// better.
     pub distance: f64,
     /// A sweep point and a side there that was balanced before the change, and is not with it.
     pub unbalances: Option<(usize, usize)>,
 }
 
+/// Plays and judges the variants of one side.
 pub struct Judge<'a> {
     scenario: &'a Scenario,
+    /// The side's position at each sweep point.
     positions: Vec<usize>,
+    /// The matchups that the side plays in, at all sweep points.
     own_matchups: Vec<Matchup>,
-    /// By sweep point, the matchups that the side is not in, which may set its par. They are played once,
-    /// before the first variant.
+    /// For each sweep point, the tally of each matchup, with `None` for those that the side plays in. The
+    /// other matchups may set the side's baseline. They are played once, before the first variant.
     others: Vec<Vec<Option<Tally>>>,
     /// Each sweep point and side that is balanced without any change. A fair variant must not unbalance them.
     balanced_at_first: HashSet<(usize, usize)>,
@@ -92,24 +107,28 @@ impl<'a> Judge<'a> {
         Self { scenario, positions, own_matchups, others: Vec::new(), balanced_at_first: HashSet::new() }
     }
 
-    /// The best of many close variants looks better than it is on the seed that it was picked on.
+    /// The seed that confirms the finalists. It differs from the scenario's seed, because
+    /// the best of many close variants looks better than it is on the seed that it was picked on.
     pub fn last_seed(&self) -> u64 {
         mix(self.scenario.spec.seed) % 1_000_000_000
     }
 
+    /// Whether a matchup stops as soon as its win rate is known closely enough.
     pub fn has_precision(&self) -> bool {
         self.scenario.spec.precision.is_some()
     }
 
-    /// The games in all, where screening takes so many for each of the side's matchups, and so many
-    /// variants are confirmed.
+    /// The games of a whole search, given the games of `screening` for each of the side's matchups, and the
+    /// number of variants that are `confirmed`.
     pub fn games_for(&self, screening: f64, confirmed: usize) -> u64 {
-        let (spec, own) = (&self.scenario.spec, self.own_matchups.len());
+        let spec = &self.scenario.spec;
+        let own = self.own_matchups.len();
         let in_full = confirmed * own + spec.matchups().count() - own;
         (screening * own as f64 + in_full as f64 * spec.games as f64) as u64
     }
 
-    /// Returns each variant's distance from the aim.
+    /// Plays `games` of each matchup for the variants at the positions in `pool`, and returns their distances
+    /// from the aim.
     pub fn screen(
         &mut self,
         runner: &mut Runner,
@@ -125,6 +144,7 @@ impl<'a> Judge<'a> {
         Ok(figures.map(|it| it.distance + if it.unbalances.is_some() { 1.0 } else { 0.0 }).collect())
     }
 
+    /// Plays the variants at the positions in `pool` in full, on the last seed.
     pub fn confirm(&mut self, runner: &mut Runner, tries: &mut [Try], pool: &[usize]) -> Result<(), Stop> {
         self.measure(runner, "checking the finalists", tries, pool, self.last_run(), Evidence::Confirmed)
     }
@@ -143,7 +163,9 @@ impl<'a> Judge<'a> {
         sampling: Sampling,
         evidence: Evidence,
     ) -> Result<(), Stop> {
-        pool.iter().for_each(|&variant| tries[variant].evidence = Evidence::Interrupted);
+        for &variant in pool {
+            tries[variant].evidence = Evidence::Interrupted;
+        }
         if self.others.is_empty() {
             self.play_the_others(runner)?;
         }
@@ -163,10 +185,13 @@ impl<'a> Judge<'a> {
                 tries[variant].figures = self.figures(&points, evidence);
             }
         }
-        pool.iter().for_each(|&variant| tries[variant].evidence = evidence);
+        for &variant in pool {
+            tries[variant].evidence = evidence;
+        }
         Ok(())
     }
 
+    /// The side's own matchups, with the change made to it.
     fn matchups_with(&self, change: &Change) -> Result<impl Iterator<Item = ReadyMatchup>> {
         let lineups = self.scenario.lineups.iter().zip(&self.positions);
         let lineups: Vec<_> =
@@ -178,7 +203,8 @@ impl<'a> Judge<'a> {
     }
 
     fn play_the_others(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let (spec, sampling) = (&self.scenario.spec, self.last_run());
+        let spec = &self.scenario.spec;
+        let sampling = self.last_run();
         let is_other = |matchup: &Matchup| !matchup.sides.contains(&self.positions[matchup.point]);
         let work = spec
             .matchups()
@@ -195,7 +221,8 @@ impl<'a> Judge<'a> {
     /// How all sides stand at each sweep point, given the tallies of the tuned side's own matchups.
     fn standings(&self, own: &[Tally]) -> Vec<PointStandings> {
         let spec = &self.scenario.spec;
-        let (z, mut own) = (z_for_edges(spec), own.iter());
+        let z = z_for_edges(spec);
+        let mut own = own.iter();
         let at_each_point = self.others.iter().enumerate().filter_map(|(point, others)| {
             let mut lengths = Lengths::default();
             let tallies = others.iter().filter_map(|other| {
@@ -243,7 +270,8 @@ impl<'a> Judge<'a> {
     }
 
     fn figures_at_a_point(&self, standing: &SideStanding, median_length: u32) -> VariantFigures {
-        let (tuning, margin) = (&self.scenario.tuning, self.scenario.spec.judging.margin);
+        let tuning = &self.scenario.tuning;
+        let margin = self.scenario.spec.judging.margin;
         let length = i64::from(median_length);
         let nearest =
             tuning.length.as_ref().map_or(length, |window| length.clamp(*window.start(), *window.end()));
@@ -262,6 +290,7 @@ impl<'a> Judge<'a> {
             ),
             Aim::Strongest => (1.0 - standing.score.value, true, 1.0),
         };
+        // These penalties rank a stalled variant last, and one of the wrong length behind all that pass.
         let stall = if standing.verdict == Verdict::Stalled { 3.0 - standing.decided } else { 0.0 };
         let miss = if length == nearest {
             0.0

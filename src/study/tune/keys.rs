@@ -1,10 +1,12 @@
-//! The keys of the tuned scenario.
+//! Makes the scenario that tuning one side writes as `tuned.toml`.
+//!
+//! It is the user's scenario without `[tune]`, and with the best change added under `[edits]`.
 
 use crate::error::Result;
 use crate::input::{Node, Value};
 use crate::scenario::Scenario;
 
-/// The scenario with the change.
+/// The scenario's keys with `change` added to any edits that `side` has already, including edits in a sweep.
 pub fn with_change(scenario: &Scenario, side: &str, change: &str) -> Result<Node> {
     let at = &scenario.keys.at;
     let mut keys = scenario.keys.table("a scenario")?.clone();

@@ -1,4 +1,7 @@
-//! Looks for the change that makes one side fair, or strongest. It knows neither game's rules.
+//! The searches of `evenhand tune`. They know no game's rules.
+//!
+//! This module looks for the change that makes one side fair, or strongest: `variants` lists changes, `judge`
+//! plays them, and `search` picks among them. The [`set`] module looks for edits that balance a whole sheet.
 
 mod judge;
 mod keys;
@@ -19,52 +22,60 @@ pub use judge::{Fitness, VariantFigures};
 use search::SideSearch;
 use variants::Variants;
 
+/// One variant of the tuned side, and how it did.
 pub struct Try {
     pub change: Change,
+    /// The price of the change, in the units of `tune.budget`.
     pub cost: f64,
-    /// They count no games where the search was stopped before this try.
+    /// The figures count no games if the search was stopped before this variant was played.
     pub figures: VariantFigures,
     pub evidence: Evidence,
 }
 
+/// Which games a variant's figures come from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Evidence {
     /// The figures are from the seed that the finalists were picked on.
     Screened,
-    /// The figures are from the last run.
+    /// The figures are from the last run, on a fresh seed.
     Confirmed,
-    /// The search was stopped while this try was being played.
+    /// The search was stopped while this variant was being played.
     Interrupted,
 }
 
+/// The result of tuning one side.
 pub struct Tuned {
     pub spec: RunSpec,
+    /// The tuned side's name.
     pub side: String,
     pub aim: Aim,
-    /// The first is the side unchanged.
+    /// Every variant that was tried, the cheapest first. The first is the side unchanged.
     pub tries: Vec<Try>,
     /// Positions in `tries`, the best first.
     pub best: Vec<usize>,
-    /// The scenario with the best change.
+    /// The scenario's keys with the best change made.
     pub keys: Node,
-    /// No variant was left out, up to the dearest cost that was tried.
+    /// Whether every variant was tried, up to the highest cost that the search reached.
     pub was_exhaustive: bool,
-    /// It was not cancelled.
+    /// Whether the search ran to its end without being cancelled.
     pub is_complete: bool,
+    /// The seed of the last run, which confirmed the finalists.
     pub last_seed: u64,
 }
 
 impl Tuned {
+    /// The best variant, which is the nearest miss if none passed.
     pub fn winner(&self) -> &Try {
         &self.tries[self.best[0]]
     }
 
+    /// Whether the search is complete and its best variant meets the aim.
     pub fn succeeded(&self) -> bool {
         self.is_complete && self.winner().figures.finding == Fitness::Passes
     }
 }
 
-/// A search whose input has been checked.
+/// A search for a change to one side, whose input has been checked.
 pub struct Tuner<'a> {
     scenario: &'a Scenario,
     side: String,
@@ -82,7 +93,8 @@ impl<'a> Tuner<'a> {
         })
     }
 
-    /// Searches, and writes `files`. If it is cancelled, they hold the tries so far.
+    /// Searches, and writes `files` into the folder at `path`. If the search is cancelled, the files hold the
+    /// variants so far. `asked` identifies the search, so that only the same search can be resumed.
     pub fn run(
         self,
         asked: &Run,
@@ -123,7 +135,7 @@ impl<'a> Tuner<'a> {
     }
 }
 
-/// A search that was cut short doesn't replace an earlier one.
+/// Writes a search's files. A search that was cut short keeps the files of an earlier search beside its own.
 fn publish<T>(
     folder: &mut Folder,
     files: &[ResultFile<T>],

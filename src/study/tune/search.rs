@@ -1,5 +1,7 @@
-//! Variants are tried cost by cost. Within a cost, successive halving picks a few finalists, and only their
-//! figures from a last run on another seed are trusted.
+//! The search for the best variant of one side.
+//!
+//! Variants are tried cost by cost. Within a cost, successive halving picks a few finalists. Only the
+//! finalists' figures from a last run on another seed are trusted.
 
 use std::cmp::Ordering;
 
@@ -11,15 +13,22 @@ use crate::study::halving::Halving;
 use crate::study::{Bound, Runner, Stop};
 use crate::wording::counted;
 
+/// The games of each matchup in the first round of successive halving.
 const FIRST_GAMES: u64 = 500;
+/// How many variants each successive halving keeps, and how many the summary shows.
 const FINALISTS: usize = 5;
 
+/// The state of one search for a change to a side.
 pub struct SideSearch<'a> {
     pub variants: Variants<'a>,
     pub judge: Judge<'a>,
+    /// Every variant so far. The first is the side unchanged.
     pub tries: Vec<Try>,
+    /// Whether the aim is a fair side, and not the strongest.
     seeks_fair: bool,
+    /// Picks the finalists among the variants of one cost.
     within_a_cost: Halving,
+    /// Picks among the finalists of all costs, where the aim is the strongest side.
     across_costs: Halving,
 }
 
@@ -94,7 +103,8 @@ impl<'a> SideSearch<'a> {
         self.judge.games_for(screening + last_screening, confirmed)
     }
 
-    /// The best few of these tries, in order. Only one that was confirmed can be said to pass.
+    /// The best few of these positions in `tries`, the best first. Only a variant that was confirmed can be
+    /// said to pass.
     pub fn best_of(&self, mut candidates: Vec<usize>) -> Vec<usize> {
         let rank = |variant: usize| {
             let Try { cost, figures, evidence, .. } = &self.tries[variant];

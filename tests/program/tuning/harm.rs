@@ -2,7 +2,8 @@
 
 use crate::support::{Desk, says};
 
-/// Each pool has four equal Combatants, so every card is balanced. Light's have a reroll more, and win 69% of the games.
+/// Each pool has four equal Combatants, so every card is balanced. Light's have a reroll more, and win 69% of
+/// the games.
 fn uneven_pools(more_rows: &str) -> Desk {
     let light = (1..=4).map(|number| format!("Sun {number},4,1,1,2\n"));
     let dark = (1..=4).map(|number| format!("Moon {number},4,1,0,-2\n"));

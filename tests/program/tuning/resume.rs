@@ -39,7 +39,7 @@ fn a_search_that_was_stopped_and_killed_ends_as_an_unbroken_one() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs Unix signals")]
-fn a_search_of_either_kind_can_be_stopped_while_a_script_is_practised() {
+fn a_search_of_either_kind_can_be_stopped_while_a_script_is_trained_on() {
     let desk = Desk::new();
     desk.ok("new script g.lua");
     desk.write("s.toml", "game = 'g.lua'\nstrategy = 'expert'\nsides = { a = {}, b = {} }\ntune.side = 'a'");
@@ -51,7 +51,7 @@ fn a_search_of_either_kind_can_be_stopped_while_a_script_is_practised() {
 }
 
 #[test]
-fn the_players_of_a_search_are_kept() {
+fn the_learned_players_of_a_search_are_kept() {
     let desk = Desk::with(TEAMS);
     desk.run("tune s.toml --set strategy=expert --set params.practice=20 --games 50 --set tune.budget=0 --quiet --out o");
     assert!(desk.path("o/.evenhand-spare-players.zip").exists());

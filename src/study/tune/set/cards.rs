@@ -1,4 +1,7 @@
-//! The cards of a sheet with their dials, and the scenario and the sheet that come of turning them.
+//! The cards of a sheet, with the numbers on them that `tune` may change.
+//!
+//! The search handles a card only as a [`CardVersion`], which is a list of numbers. This module turns
+//! versions back into a scenario to play, a list of edits to report, and a copy of the user's sheet.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -7,19 +10,23 @@ use crate::game::SheetSupport;
 use crate::game::set::TunableParameter;
 use crate::input::sheet::{self, Changes};
 use crate::input::{Node, Table, Value, text};
-use crate::scenario::{BuildSpace, GameKind, Scenario, WITH, game_of};
+use crate::scenario::{GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
-/// A value for each of a card's dials.
+/// A value for each of a card's tunable parameters.
 pub type Version = Vec<i32>;
 
+/// One row of the sheet, with the parameters that may change.
 pub struct TunableCard {
     pub name: String,
+    /// The scenario key that holds cards of this type, such as `combatants`.
     table: String,
+    /// The card's keys as written.
     keys: Table,
-    /// One that may not be turned allows only its own value.
+    /// A parameter that may not change allows only its own value.
     parameters: Vec<TunableParameter>,
-    /// It has a number that could change, but for `lock` or the scenario's own keys for it.
+    /// Whether `tune.lock`, or the scenario's own keys for the card, hold a number that could otherwise
+    /// change.
     pub is_locked: bool,
 }
 
@@ -29,26 +36,27 @@ pub struct CardEdit {
     pub key: &'static str,
     pub before: String,
     pub after: String,
+    /// The size of the edit, in steps of the parameters that changed.
     pub points: u32,
 }
 
+/// All the cards that a search may edit, with the scenario that they are played in.
 pub struct TunableCards<'a> {
     pub scenario: &'a Scenario,
-    /// Where the set is balanced for players who build their own sides.
-    pub building: Option<&'a BuildSpace>,
     pub game: Box<dyn GameKind>,
-    /// The sheet as it was read.
+    /// The sheet's file as it was read.
     bytes: &'a [u8],
-    /// With an expansion, only the new cards.
+    /// The cards of the sheet. With an expansion, these are only the new cards.
     pub all: Vec<TunableCard>,
 }
 
 impl TunableCard {
+    /// The version that is in the user's sheet.
     pub fn as_written(&self) -> Version {
         self.parameters.iter().map(|parameter| parameter.value).collect()
     }
 
-    /// How far a version is from the card as written.
+    /// The points of edits between the card as written and a version. One point is one step of one parameter.
     pub fn points(&self, version: &Version) -> u32 {
         self.points_where(version, |_| true)
     }
@@ -63,24 +71,27 @@ impl TunableCard {
         !self.neighbours(&self.as_written(), 1).is_empty()
     }
 
+    /// Whether every value of a version is in its parameter's range.
     pub fn allows(&self, version: &Version) -> bool {
         self.parameters.iter().zip(version).all(|(parameter, value)| parameter.allowed.contains(value))
     }
 
-    /// The versions with one dial turned by so many steps, either way.
+    /// The versions with one parameter changed by this many steps, up or down.
     pub fn neighbours(&self, version: &Version, steps: i32) -> Vec<Version> {
         let mut neighbours = Vec::new();
         for (position, parameter) in self.parameters.iter().enumerate() {
             for turn in [-steps * parameter.step, steps * parameter.step] {
                 let mut neighbour = version.clone();
                 neighbour[position] += turn;
-                neighbours.extend(self.allows(&neighbour).then_some(neighbour));
+                if self.allows(&neighbour) {
+                    neighbours.push(neighbour);
+                }
             }
         }
         neighbours
     }
 
-    /// The versions with one dial a step nearer to where it was written, or all the way back.
+    /// The versions with one parameter a step nearer to its written value, or back at that value.
     pub fn smaller_edits(&self, version: &Version) -> Vec<Version> {
         let mut smaller = Vec::new();
         for (position, parameter) in self.parameters.iter().enumerate() {
@@ -96,19 +107,24 @@ impl TunableCard {
         smaller
     }
 
+    /// Fixes the chosen parameters at their written values. Returns whether there were any.
     fn hold(&mut self, is_held: impl Fn(&TunableParameter) -> bool) -> bool {
         let mut has_held_any = false;
         for parameter in self.parameters.iter_mut().filter(|parameter| is_held(parameter)) {
-            (parameter.allowed, has_held_any) = (parameter.value..=parameter.value, true);
+            parameter.allowed = parameter.value..=parameter.value;
+            has_held_any = true;
         }
         has_held_any
     }
 }
 
 impl<'a> TunableCards<'a> {
-    pub fn new(scenario: &'a Scenario, building: Option<&'a BuildSpace>) -> Result<Self> {
-        let (game, at) = (game_of(&scenario.keys)?, &scenario.keys.at);
-        let (new_sheets, stored) = (scenario.new_sheets(), &scenario.stored.sheets);
+    /// Reads the scenario's one sheet, or its expansion if it has one, and applies `tune.lock`.
+    pub fn new(scenario: &'a Scenario) -> Result<Self> {
+        let game = game_of(&scenario.keys)?;
+        let at = &scenario.keys.at;
+        let new_sheets = scenario.new_sheets();
+        let stored = &scenario.stored.sheets;
         let (key, names) = if new_sheets.is_empty() {
             ("cards", stored.keys().cloned().collect())
         } else {
@@ -120,7 +136,8 @@ impl<'a> TunableCards<'a> {
                 .error(format!("`tune` balances one sheet, and `{key}` names {}", names.len()))
                 .help("put the cards in one sheet, or name a side with --set tune.side=NAME"));
         };
-        let (sheets, mut all) = (game.card_sheets()?, Vec::new());
+        let sheets = game.card_sheets()?;
+        let mut all = Vec::new();
         for (table, _, cards) in Node::from_json(sheet, at).table("cards")?.entries() {
             for (name, _, keys) in cards.table(table)?.entries() {
                 let keys = keys.table(name)?.clone();
@@ -132,6 +149,7 @@ impl<'a> TunableCards<'a> {
                     keys: keys.clone(),
                     is_locked: false,
                 };
+                // A key that the sheet has no column for could not be written back.
                 let row = scenario.rows.get(&card.name);
                 card.hold(|parameter| row.is_none_or(|row| sheets.cell(row, &keys, parameter.key).is_none()));
                 // What the scenario says of a card would hide a change in the sheet.
@@ -145,13 +163,14 @@ impl<'a> TunableCards<'a> {
         for lock in scenario.tuning.lock.iter().flat_map(Node::items) {
             apply_lock(&mut all, lock)?;
         }
-        Ok(Self { scenario, building, game, bytes: &scenario.sheet_files[position].1, all })
+        Ok(Self { scenario, game, bytes: &scenario.sheet_files[position].1, all })
     }
 
     fn sheets(&self) -> &dyn SheetSupport {
         self.game.card_sheets().expect("these cards were read from a sheet")
     }
 
+    /// The position in `all` of the card with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
         self.all.iter().position(|card| card.name == name)
     }
@@ -160,6 +179,7 @@ impl<'a> TunableCards<'a> {
         self.all.iter().map(TunableCard::as_written).collect()
     }
 
+    /// The points of edits of all the cards together.
     pub fn points(&self, versions: &[Version]) -> u32 {
         self.all.iter().zip(versions).map(|(card, version)| card.points(version)).sum()
     }
@@ -173,6 +193,7 @@ impl<'a> TunableCards<'a> {
         self.all.iter().zip(versions).filter(|(card, version)| card.points(version) > 0)
     }
 
+    /// The scenario with these versions of the cards, and with this seed.
     pub fn scenario_with(&self, versions: &[Version], seed: u64) -> Result<Scenario> {
         let text = |text: &str| Node::new_text(text, &self.scenario.keys.at);
         self.scenario.varied(|document| {
@@ -185,6 +206,7 @@ impl<'a> TunableCards<'a> {
         })
     }
 
+    /// Each key that differs between the sheet as written and these versions.
     pub fn edits(&self, versions: &[Version]) -> Vec<CardEdit> {
         let mut edits = Vec::new();
         for (card, version) in self.changed(versions) {
@@ -204,6 +226,7 @@ impl<'a> TunableCards<'a> {
         edits
     }
 
+    /// A card's keys with the values of a version.
     fn keys_of(&self, card: &TunableCard, version: &Version) -> Table {
         let mut keys = card.keys.clone();
         for (key, value) in self.sheets().changed_keys(&card.keys, version) {
@@ -212,16 +235,18 @@ impl<'a> TunableCards<'a> {
         keys
     }
 
-    /// The cards of the user's sheet that are in play, with only the cells of these versions changed.
+    /// The rows of the user's sheet that are in play, as CSV text. Only the cells that these versions edit
+    /// are changed.
     pub fn sheet_with(&self, versions: &[Version]) -> Result<String> {
-        let (rows, mut changes) = (&self.scenario.rows, Changes::default());
+        let rows = &self.scenario.rows;
+        let mut changes = Changes::default();
         for (card, version) in self.changed(versions) {
-            let (row, keys) = (&rows[&card.name], self.keys_of(card, version));
+            let row = &rows[&card.name];
+            let keys = self.keys_of(card, version);
             for (key, _) in self.sheets().changed_keys(&card.keys, version) {
-                self.sheets()
-                    .cell(row, &keys, key)
-                    .into_iter()
-                    .for_each(|(column, text)| changes.set(row, column, text));
+                if let Some((column, text)) = self.sheets().cell(row, &keys, key) {
+                    changes.set(row, column, text);
+                }
             }
         }
         let own = self.scenario.keys.table("a scenario")?;
@@ -239,7 +264,7 @@ impl<'a> TunableCards<'a> {
     }
 }
 
-/// A lock is a card's name, a key, or a name and then a key.
+/// Applies one entry of `tune.lock`, which is a card's name, a key, or a card's name followed by a key.
 fn apply_lock(cards: &mut [TunableCard], lock: &Node) -> Result<()> {
     let typed = lock.name("lock")?;
     let keys: IndexSet<&str> =

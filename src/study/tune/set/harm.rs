@@ -1,16 +1,17 @@
 //! The rule that tuning leaves no card worse off than it was as written.
 //!
-//! The model plans edits within the limits that [`Baseline`] sets. Its forecasts can be wrong, so the search also
-//! checks each judged sheet against the baseline, and withdraws the edits that are to blame for any harm.
+//! The model plans edits within the limits that [`Baseline`] sets. Its forecasts can be wrong, so the search
+//! also checks each judged sheet against the baseline, and withdraws the edits that are to blame for any
+//! harm.
 
 use super::survey::{CardStanding, Survey};
 use crate::stats::{SortByFloat, Verdict};
-use crate::study::meta::Doubt;
 
 /// How the cards stood before any edit.
 #[derive(Clone, Copy)]
 pub struct Baseline<'a> {
     pub survey: &'a Survey,
+    /// How far from its baseline a card may be and still count as balanced.
     pub margin: f64,
 }
 
@@ -22,15 +23,17 @@ pub struct Harm {
 }
 
 impl Baseline<'_> {
-    /// How far from 0 a card's edge may be before the card counts as worse off. An edited card may end anywhere within
-    /// the margin, or no farther out than it began. Any other card may also differ by the noise of the two surveys.
+    /// How far from 0 a card's edge may be before the card counts as worse off. An edited card may end
+    /// anywhere within the margin, or no farther out than it began. Any other card may also differ by the
+    /// noise of the two surveys.
     pub fn limit(&self, standing: &CardStanding, is_edited: bool) -> f64 {
         let before = self.survey.like(standing).map(|before| before.fault.edge);
         if is_edited {
             return before.map_or(self.margin, |before| before.value.abs().max(self.margin));
         }
         match before {
-            Some(before) if !self.hides_edges() => {
+            // An edge that was hidden at first, and grows afterward, was there all along.
+            Some(before) if !self.survey.hides_edges() => {
                 let noise = before.half_width().hypot(standing.fault.edge.half_width());
                 (before.value.abs() + noise).max(self.margin)
             }
@@ -38,15 +41,8 @@ impl Baseline<'_> {
         }
     }
 
-    /// Whether the games were so one-sided or so often drawn that no card could sway them. Every edge was then near 0,
-    /// and an edge that grows afterward was there all along.
-    fn hides_edges(&self) -> bool {
-        let doubt = self.survey.metagame.as_ref().and_then(|metagame| metagame.doubt);
-        self.survey.dominant_first_player_score.is_some()
-            || matches!(doubt, Some(Doubt::Lopsided | Doubt::Stalled))
-    }
-
-    /// The cards that are worse off in `after`, a survey of the sheet in which the cards of `edited` were changed.
+    /// The cards that are worse off in `after`, a survey of the sheet in which the cards of `edited` were
+    /// changed.
     pub fn harms(&self, after: &Survey, edited: &[usize]) -> Vec<Harm> {
         let worse_off = after.standings.iter().filter(|it| self.is_worse_off(it, edited.contains(&it.card)));
         worse_off
@@ -66,15 +62,16 @@ impl Baseline<'_> {
         self.survey.like(standing).is_some_and(|before| before.fault.edge.value.abs() <= self.margin)
     }
 
-    /// An edited card is its own suspect. For any other card, the edits in its group come first, since they move the
-    /// median that it is judged against, and among those the edits to cards that needed none.
+    /// An edited card is its own suspect. For any other card, the edits in its group come first, since they
+    /// move the median that it is judged against, and among those the edits to cards that needed none.
     fn suspects(&self, harmed: &CardStanding, after: &Survey, edited: &[usize]) -> Vec<usize> {
         if edited.contains(&harmed.card) {
             return vec![harmed.card];
         }
         let mut suspects: Vec<_> = after.standings.iter().filter(|it| edited.contains(&it.card)).collect();
         if !self.was_within_the_margin(harmed) {
-            // Fixing one card lets another card's old fault decide more games. The fix is not to blame for that fault.
+            // Fixing one card lets another card's old fault decide more games. The fix is not to blame for
+            // that fault.
             suspects.retain(|it| it.group == harmed.group && self.was_within_the_margin(it));
         }
         suspects.sort_highest_first(|it| {

@@ -1,71 +1,122 @@
-//! Foretells where every card would stand with other versions of some, and finds the best choice of versions.
-//! It plays no games, and takes the versions' effects to add up.
+//! Forecasts where every card would stand with other versions of some cards, and finds the best choice of
+//! versions.
+//!
+//! The model plays no games. It takes the measured effects of single edits to add up, and scores each choice
+//! with a loss in points of edits: the edits themselves, plus a penalty for each imbalance that remains. It
+//! minimises that loss by coordinate descent from several starts.
 
 use indexmap::IndexMap;
 
 use super::cards::Version;
 use super::harm::Baseline;
-use super::survey::{Spot, Survey};
+use super::survey::{CardStanding, Survey};
 use crate::stats::{SortByFloat, median};
 
-/// What faults are worth, in points of edits.
+/// What a tuning mode tells the model: what cards are measured against, and what each imbalance costs.
+/// Costs are in points of edits, and edges are shares of games won.
 #[derive(Clone, Copy)]
-struct Weights {
+pub struct ModelSettings {
+    reference: Reference,
     /// An edge within this share of the margin leaves room for noise, and is not worth an edit.
-    safe: f64,
-    /// To bring a card that stays off closer by a whole score.
+    safe_share: f64,
+    /// The cost of each unit by which a card's edge lies beyond the margin.
     beyond_the_margin: f64,
-    /// More for moving a card by the margin or over, which upsets the rest in ways that don't add up.
-    upset: f64,
-    /// More for a whole score between the pools.
-    uneven: f64,
+    /// The cost of moving a card by the margin or more, which upsets the other cards in ways that don't add
+    /// up.
+    large_shift: f64,
+    /// The further cost of each unit by which the pools are uneven.
+    uneven_pools: f64,
 }
 
-const DEALT: Weights = Weights { safe: 0.6, beyond_the_margin: 15.0, upset: 0.0, uneven: 0.0 };
-/// Built games have more noise. The best build with a dead card hardly uses it, so a step shows less than it does. And
-/// uneven pools hide the cards' faults.
-const BUILT: Weights = Weights { safe: 0.3, beyond_the_margin: 100.0, upset: 2.0, uneven: 400.0 };
-/// [`Weights::beyond_the_margin`], where one step may do little, and a fix takes many.
+/// What the cards of a group are measured against.
+#[derive(Clone, Copy, PartialEq)]
+enum Reference {
+    /// The group's median card.
+    Median,
+    /// The line between the cards that players take and the cards that they leave.
+    PickLine,
+}
+
+impl ModelSettings {
+    /// For cards or sides that all get played.
+    pub const AGAINST_THE_MEDIAN: Self = Self {
+        reference: Reference::Median,
+        safe_share: SAFE_SHARE,
+        beyond_the_margin: 15.0,
+        large_shift: 0.0,
+        uneven_pools: 0.0,
+    };
+
+    /// For cards that players choose among. Such games have more noise. The best build with a never-picked
+    /// card hardly uses that card, so a step shows less than it does. And uneven pools hide the cards'
+    /// imbalances.
+    pub const AGAINST_THE_PICK_LINE: Self = Self {
+        reference: Reference::PickLine,
+        safe_share: 0.3,
+        beyond_the_margin: 100.0,
+        large_shift: 2.0,
+        uneven_pools: 400.0,
+    };
+}
+
+/// The share of the margin within which an edge is usually not worth an edit.
+const SAFE_SHARE: f64 = 0.6;
+/// [`ModelSettings::beyond_the_margin`] for a game in which one step may do little, so that a fix takes many.
 const WITH_FINE_DIALS: f64 = 200.0;
 /// The points of edits that it is worth to bring one card from the margin to safety.
 pub const AT_THE_MARGIN: f64 = 6.0;
-/// Uneven pools count as this many cards.
+/// Uneven pools cost as much as this many cards with the same edge.
 const EVENNESS: f64 = 2.0;
-/// The cost of leaving a card worse off than it was as written, in points of edits. No gain elsewhere outweighs it.
+/// The cost of leaving a card worse off than it was as written, in points of edits. No gain elsewhere
+/// outweighs it.
 const HARM: f64 = 1e4;
-/// A card that is not edited may always drift by this share of the margin, as fixing another card moves the median.
+/// A card that is not edited may always drift by this share of the margin, as fixing another card moves the
+/// median.
 const DRIFT: f64 = 0.2;
-/// In a larger group no few edits can move the median.
+/// The most cards in a group whose median a few edits can move.
 const SMALL_GROUP: usize = 20;
 
+/// One version of a card that the model may choose.
 #[derive(Clone)]
 pub struct Candidate {
     pub version: Version,
+    /// The points of edits between the card as written and this version.
     pub points: u32,
-    /// How much the score moves at each of the card's standings.
+    /// How much the win rate moves at each of the card's standings, compared with the surveyed version.
     pub moves: Vec<f64>,
-    /// Those come from many games of this very version.
+    /// Whether the shifts were measured on many games of this very version, and are not a first look or a
+    /// guess.
     pub is_checked: bool,
 }
 
+/// An additive model of how edits would move the cards and the pools of one survey.
 pub struct Model<'a> {
     survey: &'a Survey,
     margin: f64,
     budget: f64,
-    weights: Weights,
-    /// Positions in the survey's standings.
+    settings: ModelSettings,
+    /// The cards that are judged against each other, as positions in the survey's standings.
     groups: Vec<Vec<usize>>,
-    /// For each standing: which of its card's it is, and how far its edge moves with its score.
-    places: Vec<(usize, f64)>,
-    /// For each standing, how it stands to the others of its group.
+    /// For each standing, how the shifts of a candidate bear on it.
+    responses: Vec<Response>,
+    /// For each standing, its edge before any further edit.
     edges: Vec<f64>,
-    /// For each standing, the limits that keep its card from being worse off. Empty where there is no baseline.
+    /// For each standing, the limits that keep its card from being worse off. Empty where there is no
+    /// baseline.
     limits: Vec<Limits>,
+}
+
+/// How one standing responds to an edit of its card.
+struct Response {
+    /// Which of a candidate's shifts belongs to this standing.
+    index: usize,
+    /// How far the standing's edge moves when that shift is 1.
+    slope: f64,
 }
 
 /// How far from 0 one standing's edge may end.
 struct Limits {
-    /// The measured edge less the model's own edge, which leaves out what the lists disagree on.
+    /// The measured edge less the model's own edge, which leaves out what the priority lists disagree on.
     offset: f64,
     if_edited: f64,
     if_unedited: f64,
@@ -75,49 +126,56 @@ struct Limits {
 type Selection = Vec<usize>;
 
 impl<'a> Model<'a> {
-    pub fn new(survey: &'a Survey, margin: f64, budget: f64) -> Self {
+    /// `budget` is the most points of edits that a choice may have.
+    pub fn new(survey: &'a Survey, settings: ModelSettings, margin: f64, budget: f64) -> Self {
         let mut groups: IndexMap<&str, Vec<usize>> = IndexMap::new();
         for (position, standing) in survey.standings.iter().enumerate() {
             groups.entry(&standing.group).or_default().push(position);
         }
-        let places = survey.standings.iter().enumerate().map(|(position, standing)| {
+        let responses = survey.standings.iter().enumerate().map(|(position, standing)| {
             let earlier =
                 survey.standings[..position].iter().filter(|other| other.card == standing.card).count();
             // What one card gains, the others of its group lose between them.
             let size = groups[&*standing.group].len().max(2) as f64;
-            let moves_alone = survey.is_of_new_cards || survey.metagame.is_some();
-            (earlier, standing.leverage * if moves_alone { 1.0 } else { size / (size - 1.0) })
+            let moves_alone = survey.is_of_new_cards || settings.reference == Reference::PickLine;
+            Response {
+                index: earlier,
+                slope: standing.leverage * if moves_alone { 1.0 } else { size / (size - 1.0) },
+            }
         });
-        // With few games, a narrow margin would have it chase noise.
+        // With few games, a narrow margin would have the model chase noise.
         let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
         let margin = margin.max(median(noise.chain([0.0])));
-        let (places, edges) =
-            (places.collect(), survey.standings.iter().map(|it| it.fault.to_mend).collect());
         let mut model = Self {
             survey,
             margin,
             budget,
-            weights: if survey.metagame.is_some() { BUILT } else { DEALT },
-            places,
-            edges,
+            settings,
+            responses: responses.collect(),
+            edges: survey.standings.iter().map(|standing| standing.fault.to_mend).collect(),
             limits: Vec::new(),
             groups: groups.into_values().collect(),
         };
-        // The edges of the last card taken and of the first one left both hold the gap between the two.
+        // The edges of the last card taken and of the first one left both include the gap between the two, so
+        // each side of the pick line gives up half of that gap.
         for group in model.groups.clone() {
             let Some([taken, left]) = model.across_the_line(&group, group.iter().map(|&it| model.edges[it]))
             else {
                 continue;
             };
             let gap = taken.min(-left).max(0.0);
-            group.iter().for_each(|&it| model.edges[it] -= (gap / 2.0).copysign(model.edges[it]));
+            for standing in group {
+                model.edges[standing] -= (gap / 2.0).copysign(model.edges[standing]);
+            }
         }
         model
     }
 
+    /// Makes each point of edits cheaper, if the game's numbers may be on so fine a scale that a fix takes
+    /// many steps.
     pub fn with_fine_dials(mut self, has_them: bool) -> Self {
         if has_them {
-            self.weights.beyond_the_margin = WITH_FINE_DIALS;
+            self.settings.beyond_the_margin = WITH_FINE_DIALS;
         }
         self
     }
@@ -142,23 +200,27 @@ impl<'a> Model<'a> {
         self
     }
 
-    /// Where players build: the edges of the last card that they take from a group, and of the first that they leave.
+    /// The edges of the last card that players take from a group, and of the first card that they leave.
+    /// Returns `None` where the group has no pick line of its own.
     fn across_the_line(&self, group: &[usize], edges: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-        self.survey.metagame.as_ref().filter(|_| group.len() > 1 && !self.survey.is_of_new_cards)?;
-        let (taken, edges) = (self.taken(group).clamp(1, group.len() - 1), highest_first(edges));
+        if self.settings.reference != Reference::PickLine || group.len() < 2 || self.survey.is_of_new_cards {
+            return None;
+        }
+        let taken = self.taken(group).clamp(1, group.len() - 1);
+        let edges = highest_first(edges);
         Some([edges[taken - 1], edges[taken]])
     }
 
+    /// How many cards of a group players take.
     fn taken(&self, group: &[usize]) -> usize {
-        let is_taken =
-            |it: &&usize| matches!(self.survey.standings[**it].spot, Spot::Built { is_taken: true, .. });
-        group.iter().filter(is_taken).count()
+        group.iter().filter(|&&standing| self.survey.standings[standing].is_taken).count()
     }
 
-    /// How far the first pool's score moves. Players who build take whichever cards of a group are now the best.
+    /// How far the first pool's win rate moves, where `moved` gives the shift of each standing.
+    /// Players who build take whichever cards of a group are now the best.
     fn tilt(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
         let standings = &self.survey.standings;
-        if self.survey.metagame.is_none() {
+        if self.settings.reference == Reference::Median {
             return standings.iter().enumerate().map(|(position, it)| it.tilt * moved(position)).sum();
         }
         let of_a_group = |group: &Vec<usize>| {
@@ -175,11 +237,28 @@ impl<'a> Model<'a> {
         self.groups.iter().map(of_a_group).sum()
     }
 
+    /// Whether bringing a card to its baseline would leave the pools farther apart, and by more than
+    /// `margin`.
+    pub fn would_part_the_pools(&self, card: usize, margin: f64) -> bool {
+        let Some((_, pools)) = &self.survey.evenness else { return false };
+        let shift = |standing: &CardStanding| match self.settings.reference {
+            Reference::Median => -standing.tilt * standing.fault.edge.value / standing.leverage,
+            // A card that players leave out adds nothing to its pool until it is better than one that they
+            // take.
+            Reference::PickLine => -standing.tilt * standing.fault.edge.value.max(0.0),
+        };
+        let shift: f64 =
+            self.survey.standings.iter().filter(|standing| standing.card == card).map(shift).sum();
+        (pools.edge.value + shift).abs() > pools.edge.value.abs().max(margin)
+    }
+
+    /// Whether a card is far enough from its baseline to be worth an edit.
     pub fn is_astray(&self, card: usize) -> bool {
         self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.fault.to_mend) > 0.0)
     }
 
-    /// Its edge is no ground for an edit.
+    /// Whether a card's edge is no ground for an edit: the priority lists dispute it, or the card was played
+    /// without its drawback, and no other standing of the card is unbalanced.
     pub fn must_stay(&self, card: usize) -> bool {
         let standings = self.survey.standings.iter().filter(|it| it.card == card);
         let (doubted, trusted): (Vec<_>, Vec<_>) =
@@ -187,18 +266,22 @@ impl<'a> Model<'a> {
         !doubted.is_empty() && trusted.iter().all(|it| !it.fault.verdict.is_unbalanced())
     }
 
-    /// Of the set as it was surveyed, in points of edits. Lower is better.
+    /// The loss of the sheet as it was surveyed, given the points of edits that it has already. Lower is
+    /// better.
     pub fn loss_as_surveyed(&self, points: u32) -> f64 {
         self.loss(points, |_| 0.0, |_, _| 0.0)
     }
 
+    /// The forecast loss of the sheet with the chosen candidate for each card.
     pub fn loss_of(&self, candidates: &[Vec<Candidate>], choice: &[usize]) -> f64 {
         let chosen = |card: usize| &candidates[card][choice[card]];
         let points = (0..choice.len()).map(|card| chosen(card).points).sum();
-        let moved = |it: usize| chosen(self.survey.standings[it].card).moves[self.places[it].0];
-        let upset = |card| {
+        let moved = |standing: usize| {
+            chosen(self.survey.standings[standing].card).moves[self.responses[standing].index]
+        };
+        let large_shift = |card| {
             let farthest = chosen(card).moves.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
-            self.weights.upset * (farthest / self.margin.max(1e-6)).min(1.0)
+            self.settings.large_shift * (farthest / self.margin.max(1e-6)).min(1.0)
         };
         let harm = |standing: usize, edge: f64| {
             let Some(limits) = self.limits.get(standing) else { return 0.0 };
@@ -207,10 +290,11 @@ impl<'a> Model<'a> {
             let excess = (edge + limits.offset).abs() - limit;
             if excess > 0.0 { HARM * (1.0 + excess) } else { 0.0 }
         };
-        self.loss(points, moved, harm) + (0..choice.len()).map(upset).sum::<f64>()
+        self.loss(points, moved, harm) + (0..choice.len()).map(large_shift).sum::<f64>()
     }
 
-    /// `moved` gives the move in a standing's score, and `harm` any further cost of a standing's new edge.
+    /// `moved` gives the shift in a standing's win rate, and `harm` any further cost of a standing's new
+    /// edge.
     fn loss(&self, points: u32, moved: impl Fn(usize) -> f64, harm: impl Fn(usize, f64) -> f64) -> f64 {
         let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
         for group in &self.groups {
@@ -220,12 +304,13 @@ impl<'a> Model<'a> {
         if let Some((_, fault)) = &self.survey.evenness {
             let edge = fault.to_mend + self.tilt(&moved);
             loss += EVENNESS * self.penalty(edge);
-            loss += self.weights.uneven * (edge.abs() - DEALT.safe * self.margin).max(0.0);
+            loss += self.settings.uneven_pools * (edge.abs() - SAFE_SHARE * self.margin).max(0.0);
         }
         loss
     }
 
-    /// Each standing of a group, with its edge from where the group's median, or its line, lies after the moves.
+    /// Each standing of a group, with its edge from where the group's median, or its line, lies after the
+    /// moves.
     fn edges_in(&self, group: &[usize], moved: &impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
         let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
         let [above, below] = self
@@ -236,35 +321,41 @@ impl<'a> Model<'a> {
         group.iter().copied().zip(edges.map(from_the_line))
     }
 
-    /// From the median as it was surveyed.
+    /// A standing's edge after a shift in its win rate, measured from where the baseline lay in the survey.
     fn edge(&self, standing: usize, moved: f64) -> f64 {
-        self.edges[standing] + self.places[standing].1 * moved
+        self.edges[standing] + self.responses[standing].slope * moved
     }
 
+    /// The cost of an edge. It is 0 in the safe part of the margin, and rises to [`COST_AT_THE_MARGIN`] at
+    /// the margin.
     fn penalty(&self, edge: f64) -> f64 {
-        let Weights { safe, beyond_the_margin, .. } = self.weights;
-        let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - safe) / (1.0 - safe);
+        let ModelSettings { safe_share, beyond_the_margin, .. } = self.settings;
+        let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - safe_share) / (1.0 - safe_share);
         AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
             + beyond_the_margin * (edge.abs() - self.margin).max(0.0)
     }
 
-    /// Each card's first candidate must be the version that was surveyed.
+    /// The choice with the least loss that is found. Each card's first candidate must be the version that was
+    /// surveyed.
     pub fn best(&self, candidates: &[Vec<Candidate>]) -> Selection {
-        let mut best = self.descend(candidates, vec![0; candidates.len()]);
+        let (mut least, mut best) = self.descend(candidates, vec![0; candidates.len()]);
         // No single change shows that a group would need fewer edits around another median.
         for group in &self.groups {
             let reach = if group.len() <= SMALL_GROUP { 4 } else { 0 };
             for step in -reach..=reach {
                 let start =
-                    self.gathered(candidates, best.1.clone(), group, f64::from(step) * self.margin / 2.0);
-                let found = self.descend(candidates, start);
-                best = if found.0 < best.0 { found } else { best };
+                    self.gathered(candidates, best.clone(), group, f64::from(step) * self.margin / 2.0);
+                let (loss, found) = self.descend(candidates, start);
+                if loss < least {
+                    (least, best) = (loss, found);
+                }
             }
         }
-        best.1
+        best
     }
 
-    /// With each card of a group at its cheapest near `middle`.
+    /// A start for the descent, in which each card of a group has its cheapest candidate with an edge near
+    /// `middle`.
     fn gathered(
         &self,
         candidates: &[Vec<Candidate>],
@@ -277,7 +368,7 @@ impl<'a> Model<'a> {
             let loss = |position: &usize| {
                 let Candidate { points, moves, .. } = &candidates[card][*position];
                 f64::from(*points)
-                    + self.penalty(self.edge(standing, moves[self.places[standing].0]) - middle)
+                    + self.penalty(self.edge(standing, moves[self.responses[standing].index]) - middle)
             };
             choice[card] =
                 (0..candidates[card].len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or(0);
@@ -285,9 +376,11 @@ impl<'a> Model<'a> {
         choice
     }
 
-    /// Changes one card at a time while that helps.
+    /// Coordinate descent: changes one card at a time while that lowers the loss. Returns the loss and the
+    /// choice.
     fn descend(&self, candidates: &[Vec<Candidate>], mut choice: Selection) -> (f64, Selection) {
-        let (mut least, mut before) = (self.loss_of(candidates, &choice), f64::INFINITY);
+        let mut least = self.loss_of(candidates, &choice);
+        let mut before = f64::INFINITY;
         while least < before {
             before = least;
             for card in 0..candidates.len() {
@@ -312,17 +405,24 @@ fn highest_first(edges: impl Iterator<Item = f64>) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::survey::{CardStanding, Fault};
+    use super::super::survey::{Fault, Spot};
     use super::*;
     use crate::game::Rng;
     use crate::stats::{Interval, Verdict};
-    use crate::study::meta::Metagame;
+
+    fn dealt_model(survey: &Survey, budget: f64) -> Model<'_> {
+        Model::new(survey, ModelSettings::AGAINST_THE_MEDIAN, 0.05, budget)
+    }
+
+    fn built_model(survey: &Survey) -> Model<'_> {
+        Model::new(survey, ModelSettings::AGAINST_THE_PICK_LINE, 0.05, f64::INFINITY)
+    }
 
     fn fault(edge: f64) -> Fault {
         Fault { edge: Interval::exactly(edge), verdict: Verdict::Unclear, to_mend: edge, is_disputed: false }
     }
 
-    /// One group, in which a move in a card's score is the same move in its edge.
+    /// One group, in which a shift in a card's win rate is the same shift in its edge.
     fn survey(edges: &[f64]) -> Survey {
         let standing = |(card, &edge)| CardStanding {
             card,
@@ -332,7 +432,8 @@ mod tests {
             has_an_optional_drawback: false,
             leverage: 1.0 - 1.0 / edges.len() as f64,
             tilt: 0.25,
-            spot: Spot::Side(card),
+            is_taken: false,
+            spot: Spot { pool: 0, position: card },
         };
         Survey {
             standings: edges.iter().enumerate().map(standing).collect(),
@@ -345,7 +446,7 @@ mod tests {
         }
     }
 
-    /// As written, and then each edit by its points and its move.
+    /// A card as written, and then a candidate for each edit, which is given by its points and its shift.
     fn versions(edits: &[(u32, f64)]) -> Vec<Candidate> {
         let candidate =
             |&(points, by)| Candidate { version: Vec::new(), points, moves: vec![by], is_checked: true };
@@ -353,26 +454,26 @@ mod tests {
     }
 
     #[test]
-    fn only_the_card_that_is_off_is_edited_by_the_least_that_will_do_within_the_budget() {
+    fn only_the_unbalanced_card_gets_the_smallest_edit_that_fixes_it_within_the_budget() {
         let survey = survey(&[0.0, 0.01, -0.01, 0.0, 0.12]);
         let candidates = vec![versions(&[(1, -0.05), (2, -0.10), (3, -0.12), (1, 0.05)]); 5];
-        assert_eq!(Model::new(&survey, 0.05, f64::INFINITY).best(&candidates), [0, 0, 0, 0, 2]);
-        assert_eq!(Model::new(&survey, 0.05, 0.5).best(&candidates), [0; 5]);
+        assert_eq!(dealt_model(&survey, f64::INFINITY).best(&candidates), [0, 0, 0, 0, 2]);
+        assert_eq!(dealt_model(&survey, 0.5).best(&candidates), [0; 5]);
     }
 
     #[test]
-    fn the_median_moves_to_the_cards_that_cannot() {
+    fn the_median_is_moved_toward_cards_that_cannot_be_edited() {
         let survey = survey(&[0.1, 0.1, 0.0, 0.0, 0.0]);
         let (fixed, free) = (versions(&[]), versions(&[(1, 0.1)]));
         let candidates = [fixed.clone(), fixed, free.clone(), free.clone(), free];
-        assert_eq!(Model::new(&survey, 0.05, f64::INFINITY).best(&candidates), [0, 0, 1, 1, 1]);
+        assert_eq!(dealt_model(&survey, f64::INFINITY).best(&candidates), [0, 0, 1, 1, 1]);
     }
 
     #[test]
     fn uneven_pools_are_evened_by_edits_that_keep_the_cards_balanced() {
         let uneven = Survey { evenness: Some((Default::default(), fault(0.045))), ..survey(&[0.0; 5]) };
         let candidates = vec![versions(&[(1, -0.028), (1, -0.2)]); 5];
-        let choice = Model::new(&uneven, 0.05, f64::INFINITY).best(&candidates);
+        let choice = dealt_model(&uneven, f64::INFINITY).best(&candidates);
         assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
     }
 
@@ -380,26 +481,26 @@ mod tests {
     fn no_card_is_unbalanced_to_even_the_pools() {
         let uneven = Survey { evenness: Some((Default::default(), fault(0.06))), ..survey(&[0.0; 5]) };
         let candidates = vec![versions(&[(1, -0.15)]); 5];
-        let model = Model::new(&uneven, 0.05, f64::INFINITY);
+        let model = dealt_model(&uneven, f64::INFINITY);
         assert_ne!(model.best(&candidates), [0; 5]);
         assert_eq!(model.with_baseline(Baseline { survey: &uneven, margin: 0.05 }).best(&candidates), [0; 5]);
     }
 
-    /// Players take the first card.
+    /// A survey of one group, from which players take only the first card.
     fn built(edges: &[f64]) -> Survey {
         let mut built = survey(edges);
-        for (pick, it) in built.standings.iter_mut().enumerate() {
-            (it.leverage, it.tilt, it.spot) = (1.0, 1.0, Spot::Built { pool: 0, pick, is_taken: pick == 0 });
+        for standing in &mut built.standings {
+            standing.leverage = 1.0;
+            standing.tilt = 1.0;
+            standing.is_taken = standing.card == 0;
         }
-        let (pools, evenness, doubt) = Default::default();
-        built.metagame = Some(Metagame { pools, evenness, decided: 1.0, panels: 1, has_chance: true, doubt });
         built
     }
 
     #[test]
-    fn a_dead_card_is_moved_though_no_edit_is_seen_to_mend_it() {
+    fn a_never_picked_card_is_improved_even_if_no_edit_fixes_it() {
         let candidates = [versions(&[]), versions(&[]), versions(&[(3, 0.08)])];
-        assert_eq!(Model::new(&built(&[0.0, 0.0, -0.24]), 0.05, f64::INFINITY).best(&candidates), [0, 0, 1]);
+        assert_eq!(built_model(&built(&[0.0, 0.0, -0.24])).best(&candidates), [0, 0, 1]);
     }
 
     #[test]
@@ -407,13 +508,13 @@ mod tests {
         let even = Survey { evenness: Some((Default::default(), fault(0.03))), ..built(&[0.0, 0.0, -0.25]) };
         // It would leave light at 57.5%, and the two others just within the margin.
         let candidates = [versions(&[]), versions(&[]), versions(&[(1, 0.295)])];
-        assert_eq!(Model::new(&even, 0.05, f64::INFINITY).best(&candidates), [0; 3]);
+        assert_eq!(built_model(&even).best(&candidates), [0; 3]);
     }
 
     #[test]
     fn an_edit_tilts_built_pools_only_as_far_as_players_would_take_the_card() {
         let built = built(&[0.04, -0.04, -0.1]);
-        let model = Model::new(&built, 0.05, f64::INFINITY);
+        let model = built_model(&built);
         // The second card is 0.04 behind the first, and the third 0.1.
         for (card, by, tilt) in [(0, 0.03, 0.03), (0, -0.2, -0.04), (2, 0.09, 0.0), (2, 0.15, 0.05)] {
             let found = model.tilt(&|it| if it == card { by } else { 0.0 });
@@ -428,7 +529,7 @@ mod tests {
             let mut within = |reach: f64| reach * (2.0 * rng.unit_interval() - 1.0);
             let survey = survey(&[(); 5].map(|()| within(0.1)));
             let candidates = [(); 5].map(|()| versions(&[(1, within(0.08)), (2, within(0.15))]));
-            let model = Model::new(&survey, 0.05, f64::INFINITY);
+            let model = dealt_model(&survey, f64::INFINITY);
             let choices =
                 (0..3usize.pow(5)).map(|all| [0, 1, 2, 3, 4].map(|card| all / 3usize.pow(card) % 3));
             let least = choices.map(|choice| model.loss_of(&candidates, &choice)).fold(f64::MAX, f64::min);

@@ -1,40 +1,65 @@
-//! Plays other versions of single cards, with the rest of the set as it stands.
+//! Measures single edits: plays another version of one card, with the rest of the sheet as it stands.
+//!
+//! The search calls [`Prober::probe`] for many edits at once, and hands the measured shifts to the model. The
+//! tuning mode says which games show a card's strength.
 
 use indexmap::IndexMap;
 
-use super::built;
 use super::cards::{TunableCards, Version};
-use super::survey::{Spot, Survey};
+use super::modes::Mode;
+use super::survey::Survey;
 use crate::engine::MatchupWork;
 use crate::playing::DealMode;
-use crate::scenario::{Lineup, ReadyMatchup};
+use crate::scenario::{Lineup, ReadyMatchup, Scenario};
 use crate::stats::{CardTally, MatchupSide, ResultCounts};
-use crate::study::{Runner, Stop};
+use crate::study::{Runner, Stop, pilot_run};
 
-/// So many scenarios are held in memory at once.
+/// The most probes that are played together. Each holds a scenario in memory.
 const PROBES_AT_ONCE: usize = 64;
 
 /// A position in [`TunableCards::all`], and a version of that card.
 pub type Probe = (usize, Version);
 
+/// Measures edits to one version of the sheet.
 #[derive(Clone, Copy)]
 pub struct Prober<'a> {
     pub cards: &'a TunableCards<'a>,
+    pub mode: &'a dyn Mode,
+    /// Each card's version in the sheet that the edits are made to.
     pub versions: &'a [Version],
+    /// The survey of that sheet.
     pub survey: &'a Survey,
-    /// Plays in place of the scenario's own strategy.
+    /// A quick priority list that plays in place of the scenario's own strategy.
     pub list: Option<&'a str>,
-    /// Where players build, the learned players of this lineup play in place of either.
+    /// Where players build, a lineup whose learned players play in place of any other strategy.
     pub experts: Option<&'a dyn Lineup>,
     pub seed: u64,
 }
 
-/// The games that show how a card does at one of its standings, each with its side and share of the games.
+/// The matchups that show how a card does at one of its standings. Each comes with the side whose wins count
+/// for the card, and with its share of the probe's games.
 pub type ProbeGames = Vec<(ReadyMatchup, MatchupSide, f64)>;
 
+/// A scenario's matchups, with `list` in place of its own strategy. With `is_mirrored`, each pool also meets
+/// itself.
+pub fn proxy_matchups(
+    scenario: &Scenario,
+    list: Option<&str>,
+    is_mirrored: bool,
+) -> Result<Vec<ReadyMatchup>, Stop> {
+    let mut matchups = Vec::new();
+    for mut ready in scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)) {
+        if let Some(list) = list {
+            ready = ready.played_by(list)?;
+        }
+        matchups.push(if is_mirrored { pilot_run::with_mirrors(scenario, ready) } else { ready });
+    }
+    Ok(matchups)
+}
+
 impl Prober<'_> {
-    /// For each probe, how much the score moves at each of its card's standings. `None` for a version that the
-    /// game refuses, or that stalls it.
+    /// For each probe, how much the win rate moves at each of its card's standings. It is `None` for a
+    /// version that the game refuses, or that stalls the games.
     pub fn probe(
         &self,
         stage: &str,
@@ -42,7 +67,8 @@ impl Prober<'_> {
         games: u64,
         runner: &mut Runner,
     ) -> Result<Vec<Option<Vec<f64>>>, Stop> {
-        // Each card as it stands plays the same games, so that an edit that changes few of them shows little noise.
+        // Each card as it stands plays the same games (common random numbers), so that an edit that changes
+        // few of those games shows little noise.
         let unchanged: IndexMap<_, _> =
             probes.iter().map(|(card, _)| (*card, self.versions[*card].clone())).collect();
         let all: Vec<Probe> = unchanged.clone().into_iter().chain(probes.iter().cloned()).collect();
@@ -51,17 +77,18 @@ impl Prober<'_> {
             played.extend(self.play(stage, probes, games, runner)?);
         }
         let (before, after) = played.split_at(unchanged.len());
-        let moves = |((card, _), after): (&Probe, &Option<Vec<ResultCounts>>)| {
-            let both = before[unchanged.get_index_of(card)?].as_ref()?.iter().zip(after.as_ref()?);
-            let moved = |(before, after): (&ResultCounts, &ResultCounts)| {
-                let stalls = after.decided() < self.cards.scenario.spec.judging.decided;
-                (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
-            };
-            both.map(moved).collect()
+        let shift = |(before, after): (&ResultCounts, &ResultCounts)| {
+            let stalls = after.decided() < self.cards.scenario.spec.judging.decided;
+            (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
         };
-        Ok(probes.iter().zip(after).map(moves).collect())
+        let shifts = |((card, _), after): (&Probe, &Option<Vec<ResultCounts>>)| {
+            let before = before[unchanged.get_index_of(card)?].as_ref()?;
+            before.iter().zip(after.as_ref()?).map(shift).collect()
+        };
+        Ok(probes.iter().zip(after).map(shifts).collect())
     }
 
+    /// For each probe, the games that count at each of its card's standings.
     fn play(
         &self,
         stage: &str,
@@ -70,13 +97,19 @@ impl Prober<'_> {
         runner: &mut Runner,
     ) -> Result<Vec<Option<Vec<ResultCounts>>>, Stop> {
         let plans: Vec<_> = probes.iter().map(|(card, version)| self.plans(*card, version)).collect();
-        // Games of their own for each size of probe, so that a second look is a fresh one.
-        let work = plans.iter().flatten().flatten().flatten().map(|(it, _, share)| {
-            MatchupWork::new(it.clone(), games..games + (share * games as f64).ceil() as u64)
-        });
-        // A card that may be gained in play can't be insisted on: only some of the games have it.
+        let mut work = Vec::new();
+        for plan in plans.iter().flatten().flatten() {
+            for (ready, _, share) in plan {
+                // The game numbers start at `games`, so that a second, larger look at an edit plays fresh
+                // games.
+                work.push(MatchupWork::new(
+                    ready.clone(),
+                    games..games + (share * games as f64).ceil() as u64,
+                ));
+            }
+        }
+        // A card that may be gained in play can't be forced into the deal, so only some of the games have it.
         let may_be_gained = self.cards.scenario.game.conventions.cards_can_be_gained_in_play;
-        let work = work.collect();
         let tallies =
             if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
         let mut tallies = tallies?.into_iter();
@@ -95,41 +128,14 @@ impl Prober<'_> {
         Ok(plans.iter().zip(probes).map(of_a_probe).collect())
     }
 
+    /// The games to play for each of a card's standings. Returns `None` if the game refuses this version of
+    /// the card.
     fn plans(&self, card: usize, version: &Version) -> Option<Vec<ProbeGames>> {
         let mut versions = self.versions.to_vec();
         versions[card].clone_from(version);
         let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;
-        let matchups = Survey::matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
-        let dealt = |ready: &ReadyMatchup, matchup_side: MatchupSide, dealing| ReadyMatchup {
-            dealing,
-            ..ready.mirrors.get(matchup_side as usize).unwrap_or(ready).clone()
-        };
-        let with_the_card = |ready: &ReadyMatchup, spot: Spot| match spot {
-            Spot::DealtAlone(matchup_side, number) => Some((
-                dealt(ready, matchup_side, DealMode::HoldingAlone(matchup_side, number)),
-                matchup_side,
-                1.0,
-            )),
-            Spot::Dealt(matchup_side, number) => {
-                Some((dealt(ready, matchup_side, DealMode::Holding(matchup_side, number)), matchup_side, 1.0))
-            }
-            Spot::Side(side) => Some((
-                ready.clone(),
-                MatchupSide::BOTH.into_iter().find(|&matchup_side| ready.sides[matchup_side] == side)?,
-                1.0,
-            )),
-            Spot::Built { .. } => None,
-        };
-        let pools = || {
-            let with_experts = |experts| scenario.lineups[0].with_learners_of(experts);
-            self.experts.map_or_else(|| matchups[0].lineup.clone(), with_experts)
-        };
-        let plan = |spot: Spot| match (spot, self.cards.building.zip(self.survey.metagame.as_ref())) {
-            (Spot::Built { pool, pick, .. }, Some((building, metagame))) => {
-                built::plan(&building.with_lineup(pools()), metagame, (pool, pick), self.seed).ok()
-            }
-            _ => Some(matchups.iter().filter_map(|ready| with_the_card(ready, spot)).collect()),
-        };
-        self.survey.standings.iter().filter(|it| it.card == card).map(|it| plan(it.spot)).collect()
+        let matchups = proxy_matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
+        let standings = self.survey.standings.iter().filter(|standing| standing.card == card);
+        standings.map(|standing| self.mode.probe_games(self, &scenario, &matchups, standing.spot)).collect()
     }
 }

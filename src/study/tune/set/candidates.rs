@@ -1,0 +1,191 @@
+//! One round of edits to a sheet: lists other versions of each card, measures them, and lets the model
+//! choose.
+//!
+//! Every single step is probed on few games, and sums of steps are guessed from those. The versions that the
+//! model chooses are then probed on more games, and the model chooses again. The search runs one or more such
+//! rounds between two judgings.
+
+use std::collections::HashSet;
+
+use super::cards::{TunableCard, Version};
+use super::model::{Candidate, Model};
+use super::modes::Schedule;
+use super::probe::{Probe, Prober};
+use crate::stats::SortByFloat;
+use crate::study::{Runner, Stop};
+
+/// How often in a round the model's choice is checked on more games, and made again.
+pub const CHECKS: usize = 4;
+/// The least gain that is worth a round, in points of edits. A smaller gain may be noise.
+pub const WORTHWHILE: f64 = 0.5;
+/// About how many of a card's single steps are added to others, to make guesses at two and three steps.
+const STEPS_COMBINED: usize = 10;
+/// Among guesses whose shifts in win rate differ by less than this, only the cheapest is kept.
+const GRAIN: f64 = 0.01;
+/// An edit that moves its card by less than this share of the margin is not made.
+const LEAST_MOVE: f64 = 0.2;
+
+/// About two standard errors of an edit's effect on a win rate, once the edit has been checked.
+pub fn check_noise(schedule: &Schedule) -> f64 {
+    2.0 * (0.5 / schedule.check_games as f64).sqrt()
+}
+
+/// Returns a version of each card that together improve on the prober's sheet, or `None` if no edit helps.
+pub fn improve(
+    model: &Model,
+    prober: &Prober,
+    schedule: &Schedule,
+    runner: &mut Runner,
+) -> Result<Option<Vec<Version>>, Stop> {
+    let mut candidates = first_candidates(model, prober, schedule, runner)?;
+    let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
+    let least_shift = check_noise(schedule).max(LEAST_MOVE * prober.cards.scenario.spec.judging.margin);
+    // In a built side a priority list misjudges an edit by as much as the margin, and the rounds would
+    // oscillate. So the experts who judged, if there are any, do the checking.
+    let checker = Prober { experts: prober.survey.experts.as_deref(), ..*prober };
+    for _ in 0..CHECKS {
+        let mut probes = Vec::new();
+        for (card, position) in model.best(&candidates).into_iter().enumerate() {
+            if position == 0 {
+                continue;
+            }
+            let chosen = &candidates[card][position].version;
+            for version in prober.cards.all[card].smaller_edits(chosen).into_iter().chain([chosen.clone()]) {
+                if checked.insert((card, version.clone())) {
+                    probes.push((card, version));
+                }
+            }
+        }
+        if probes.is_empty() {
+            break;
+        }
+        let shifts = checker.probe("checking edits", &probes, schedule.check_games, runner)?;
+        for ((card, version), moves) in probes.into_iter().zip(shifts) {
+            candidates[card].retain(|guess| guess.version != version);
+            if let Some(moves) = moves {
+                let points = prober.cards.all[card].points(&version);
+                candidates[card].push(Candidate { version, points, moves, is_checked: true });
+            }
+        }
+        for of_a_card in &mut candidates {
+            drop_the_idle(of_a_card, least_shift);
+        }
+    }
+    for of_a_card in &mut candidates {
+        of_a_card.retain(|candidate| candidate.is_checked);
+    }
+    let choice = model.best(&candidates);
+    let gain = model.loss_of(&candidates, &vec![0; choice.len()]) - model.loss_of(&candidates, &choice);
+    let versions =
+        candidates.iter().zip(choice).map(|(of_a_card, position)| of_a_card[position].version.clone());
+    Ok((gain > WORTHWHILE).then(|| versions.collect()))
+}
+
+/// Probes single steps, and returns each card's candidates. A card's first candidate is its current version.
+fn first_candidates(
+    model: &Model,
+    prober: &Prober,
+    schedule: &Schedule,
+    runner: &mut Runner,
+) -> Result<Vec<Vec<Candidate>>, Stop> {
+    let cards = &prober.cards.all;
+    let standing_count =
+        |card: usize| prober.survey.standings.iter().filter(|standing| standing.card == card).count();
+    let in_play = (0..cards.len()).filter(|&card| standing_count(card) > 0 && !model.must_stay(card));
+    let (unbalanced, mut balanced): (Vec<usize>, Vec<usize>) =
+        in_play.partition(|&card| model.is_astray(card));
+    // A slow game can't afford to probe its balanced cards, unless they may be needed to even two pools.
+    if prober.cards.scenario.game.is_slow() && prober.survey.evenness.is_none() {
+        balanced.clear();
+    }
+    let mut steps = vec![Vec::new(); cards.len()];
+    // An unbalanced card gets more games, and strides of three steps too, as a weak parameter shows nothing
+    // in one.
+    for (probed, strides, games) in
+        [(balanced, &[1][..], schedule.step_games), (unbalanced, &[1, 3], 2 * schedule.step_games)]
+    {
+        let mut probes = Vec::new();
+        for card in probed {
+            for &stride in strides {
+                let neighbours = cards[card].neighbours(&prober.versions[card], stride);
+                probes.extend(neighbours.into_iter().map(|version| (card, version)));
+            }
+        }
+        let shifts = prober.probe("trying edits", &probes, games, runner)?;
+        for ((card, version), moves) in probes.into_iter().zip(shifts) {
+            if let Some(moves) = moves {
+                let points = cards[card].points(&version);
+                steps[card].push(Candidate { version, points, moves, is_checked: false });
+            }
+        }
+    }
+    let of_a_card = |(card, steps): (usize, Vec<Candidate>)| {
+        let version = prober.versions[card].clone();
+        let points = cards[card].points(&version);
+        let current = Candidate { version, points, moves: vec![0.0; standing_count(card)], is_checked: true };
+        combined(&cards[card], current, steps)
+    };
+    Ok(steps.into_iter().enumerate().map(of_a_card).collect())
+}
+
+/// Drops each checked version whose shifts are within `least_shift` of those of a smaller edit. The smaller
+/// edit must itself be kept, or a row of small steps would each be dropped for the one before. The current
+/// version always stays.
+fn drop_the_idle(candidates: &mut Vec<Candidate>, least_shift: f64) {
+    let mut checked: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.is_checked).collect();
+    checked.sort_by_key(|candidate| candidate.points);
+    let mut kept: Vec<&Candidate> = Vec::new();
+    let mut dropped = HashSet::new();
+    for candidate in checked {
+        let is_alike = |other: &Candidate| {
+            candidate.moves.iter().zip(&other.moves).all(|(a, b)| (a - b).abs() < least_shift)
+        };
+        let adds_nothing = kept.iter().any(|other| other.points < candidate.points && is_alike(other));
+        if adds_nothing && candidate.version != candidates[0].version {
+            dropped.insert(candidate.version.clone());
+        } else {
+            kept.push(candidate);
+        }
+    }
+    candidates.retain(|candidate| !dropped.contains(&candidate.version));
+}
+
+/// The current version, its single steps, and guesses at two and three steps together, whose shifts are taken
+/// to add up.
+fn combined(card: &TunableCard, current: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
+    steps.sort_lowest_first(|step| step.moves[0]);
+    // The steps that are added are spread evenly over the range of shifts, and include all that undo an
+    // earlier edit.
+    let stride = steps.len().div_ceil(STEPS_COMBINED).max(1);
+    let is_added =
+        |(position, step): &(usize, &Candidate)| position % stride == 0 || step.points < current.points;
+    let added: Vec<&Candidate> = steps.iter().enumerate().filter(is_added).map(|(_, step)| step).collect();
+    let sum = |first: &Candidate, step: &Candidate| {
+        let changes = step.version.iter().zip(&current.version).map(|(to, from)| to - from);
+        let version: Version =
+            first.version.iter().zip(changes).map(|(value, change)| value + change).collect();
+        let moves = first.moves.iter().zip(&step.moves).map(|(a, b)| a + b).collect();
+        card.allows(&version).then(|| Candidate {
+            points: card.points(&version),
+            version,
+            moves,
+            is_checked: false,
+        })
+    };
+    let mut seen: HashSet<Version> =
+        steps.iter().chain([&current]).map(|step| step.version.clone()).collect();
+    let mut guesses = Vec::new();
+    let mut latest = steps.clone();
+    for _ in 0..2 {
+        latest = latest.iter().flat_map(|first| added.iter().filter_map(|step| sum(first, step))).collect();
+        latest.retain(|guess| seen.insert(guess.version.clone()));
+        guesses.extend_from_slice(&latest);
+    }
+    guesses.sort_by_key(|guess| guess.points);
+    let mut rounded_shifts = HashSet::new();
+    guesses.retain(|guess| {
+        rounded_shifts
+            .insert(guess.moves.iter().map(|shift| (shift / GRAIN).round() as i64).collect::<Vec<_>>())
+    });
+    [current].into_iter().chain(steps).chain(guesses).collect()
+}

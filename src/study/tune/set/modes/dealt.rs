@@ -1,0 +1,160 @@
+//! The tuning mode for cards that are dealt at random from pools, which judges a sheet as `rate` does.
+//!
+//! A card has a standing in each pool that holds it, against the median card of its type there. An edit is
+//! measured on games in which the card is forced into the deal.
+
+use super::{Mode, Schedule};
+use crate::engine::MatchupWork;
+use crate::playing::DealMode;
+use crate::results::rated::SetRating;
+use crate::scenario::{RatingSpec, ReadyMatchup, Scenario};
+use crate::stats::MatchupSide;
+use crate::study::tune::set::cards::TunableCards;
+use crate::study::tune::set::model::ModelSettings;
+use crate::study::tune::set::probe::{ProbeGames, Prober};
+use crate::study::tune::set::survey::{CardStanding, Fault, Spot, Survey};
+use crate::study::{Bound, Runner, Stop, pilot_run};
+
+/// The mode for cards that are dealt.
+pub struct Dealt {
+    /// For each pool, whether a probed card is kept from the opponent. An edit to a card that both sides hold
+    /// shows less in the win rate, and a slow game can't spare the games to make up for that.
+    probes_alone: [bool; 2],
+}
+
+impl Dealt {
+    pub fn new(scenario: &Scenario) -> Self {
+        let pools = if scenario.game.is_slow() { scenario.lineups[0].pools() } else { None };
+        Self { probes_alone: pools.map_or([false; 2], |pools| pools.map(|pool| pool.types[0].dealt > 0)) }
+    }
+
+    /// Plays the matchups, of which the first is the pools against each other, and rates the cards.
+    fn survey(
+        &self,
+        (cards, scenario): (&TunableCards, &Scenario),
+        stage: &str,
+        matchups: Vec<ReadyMatchup>,
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Survey, Stop> {
+        let work = matchups.into_iter().map(|ready| MatchupWork::new(ready, 0..games));
+        let tallies = runner.play(stage, work.collect(), None)?;
+        let rating = RatingSpec::for_scenario(scenario);
+        let rated = SetRating::new(&rating, &tallies[0], &scenario.spec);
+        let names = || [0, 1].map(|pool| rated.pools[pool].pool.name.clone());
+        Ok(Survey {
+            standings: self.standings(cards, &rated),
+            evenness: rated.evenness.as_ref().map(|pools| (names(), Fault::new(pools, rated.is_by_experts))),
+            is_mirrored: rated.is_mirrored,
+            dominant_first_player_score: rated.one_sided_starter_score,
+            is_of_new_cards: rated.has_new_cards(),
+            ..Survey::default()
+        })
+    }
+
+    fn standings(&self, cards: &TunableCards, rated: &SetRating) -> Vec<CardStanding> {
+        // Where one pool crushes the other, a gain in a pool's games against itself shows less between the
+        // pools.
+        let damping = match &rated.evenness {
+            Some(pools) if rated.is_mirrored => 1.0 - 4.0 * pools.edge.value.powi(2),
+            _ => 1.0,
+        };
+        let mut standings = Vec::new();
+        for (pool, own) in rated.pools.iter().enumerate() {
+            for (position, (card, worth)) in own.pool.cards.iter().zip(&own.ratings).enumerate() {
+                let (Some(row), Some(judgement)) = (cards.position(&card.name), &worth.judgement) else {
+                    continue;
+                };
+                let dealt_share = worth.games as f64 / own.games.all.count() as f64;
+                // A change to a card that the opponent may hold too shows less in the win rate.
+                let is_shared = rated.is_mirrored
+                    || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
+                let unshared =
+                    if is_shared && !self.probes_alone[pool] { (1.0 - dealt_share).max(0.2) } else { 1.0 };
+                let copies_held = own.games.by_copies(position).mean_held();
+                standings.push(CardStanding {
+                    card: row,
+                    name: card.name.clone(),
+                    group: format!("{}: {}s", own.pool.name, own.pool.noun(position)),
+                    fault: Fault::new(judgement, rated.is_by_experts),
+                    has_an_optional_drawback: card.has_an_optional_drawback,
+                    leverage: 1.0 / (copies_held * unshared),
+                    tilt: damping * if pool == 0 { dealt_share } else { -dealt_share },
+                    is_taken: false,
+                    spot: Spot { pool, position },
+                });
+            }
+        }
+        standings
+    }
+}
+
+impl Mode for Dealt {
+    fn command(&self) -> &'static str {
+        "rate"
+    }
+
+    fn schedule(&self, scenario: &Scenario) -> Schedule {
+        let games = scenario.spec.games;
+        // A slow game allows few games, but its probes still need some hundreds each.
+        let divisors = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
+        let [survey_games, step_games, check_games] = divisors.map(|divisor| games.div_ceil(divisor));
+        Schedule {
+            judgings: 3,
+            rounds: 3,
+            has_a_fuller_final_judging: false,
+            judging_games: scenario.spec.matchups().count() as u64 * games + pilot_run::pilot_games(scenario),
+            bound: Bound::AtMost,
+            survey_games,
+            step_games,
+            check_games,
+        }
+    }
+
+    fn model_settings(&self) -> ModelSettings {
+        ModelSettings::AGAINST_THE_MEDIAN
+    }
+
+    fn judge(
+        &self,
+        cards: &TunableCards,
+        scenario: &Scenario,
+        _is_final: bool,
+        runner: &mut Runner,
+    ) -> Result<Survey, Stop> {
+        let matchup = pilot_run::plan_verdicts_only(scenario, &RatingSpec::for_scenario(scenario), runner)?;
+        self.survey((cards, scenario), "judging", vec![matchup], scenario.spec.games, runner)
+    }
+
+    fn quick_survey(
+        &self,
+        cards: &TunableCards,
+        scenario: &Scenario,
+        matchups: Vec<ReadyMatchup>,
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Option<Survey>, Stop> {
+        self.survey((cards, scenario), "surveying edits", matchups, games, runner).map(Some)
+    }
+
+    fn probe_games(
+        &self,
+        _prober: &Prober,
+        _scenario: &Scenario,
+        matchups: &[ReadyMatchup],
+        Spot { pool, position }: Spot,
+    ) -> Option<ProbeGames> {
+        let side = MatchupSide::BOTH[pool];
+        let with_the_card = |ready: &ReadyMatchup| {
+            let dealing = if self.probes_alone[pool] {
+                DealMode::HoldingAlone(side, position)
+            } else {
+                DealMode::Holding(side, position)
+            };
+            // Where the cards are judged in their own pool against itself, they are probed there too.
+            let ready = ready.mirrors.get(pool).unwrap_or(ready).clone();
+            (ReadyMatchup { dealing, ..ready }, side, 1.0)
+        };
+        Some(matchups.iter().map(with_the_card).collect())
+    }
+}

@@ -1,0 +1,97 @@
+//! The ways in which the rows of a sheet reach a game, behind one trait.
+//!
+//! The search for edits is the same for every sheet. A [`Mode`] tells the search how to judge a version of
+//! the sheet, which games show the effect of one edit, and how many games to spend on each. To add a mode,
+//! implement the trait in a file of its own here, and return the mode from [`choose`].
+
+mod built;
+mod dealt;
+mod roster;
+
+use super::cards::TunableCards;
+use super::model::ModelSettings;
+use super::probe::{ProbeGames, Prober};
+use super::survey::{Spot, Survey};
+use crate::error::Result;
+use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
+use crate::study::{Bound, Runner, Stop};
+
+/// Everything in the tuning of a sheet that depends on how its rows reach a game.
+pub trait Mode {
+    /// The command that judges a sheet as this mode does, such as `rate`.
+    fn command(&self) -> &'static str;
+
+    /// What one row of the sheet is, for summaries.
+    fn row_noun(&self) -> &'static str {
+        "card"
+    }
+
+    /// How often the search judges the sheet, and how many games each of its stages plays.
+    fn schedule(&self, scenario: &Scenario) -> Schedule;
+
+    /// How the model weighs imbalances, and what it measures each card against.
+    fn model_settings(&self) -> ModelSettings;
+
+    /// Judges the version of the sheet that is in `scenario`, exactly as [`Self::command`] would. The search
+    /// reports the figures of a final judging, and only steers by the others.
+    fn judge(
+        &self,
+        cards: &TunableCards,
+        scenario: &Scenario,
+        is_final: bool,
+        runner: &mut Runner,
+    ) -> Result<Survey, Stop>;
+
+    /// Plays `games` of each of the scenario's `matchups`, as a cheap estimate of where the cards stand
+    /// between two judgings. Returns `None` if the mode has no cheap estimate, in which case every round of
+    /// edits is judged.
+    fn quick_survey(
+        &self,
+        cards: &TunableCards,
+        scenario: &Scenario,
+        matchups: Vec<ReadyMatchup>,
+        games: u64,
+        runner: &mut Runner,
+    ) -> Result<Option<Survey>, Stop>;
+
+    /// The games that show how the card at `spot` does in `scenario`, which has one card edited. `matchups`
+    /// are that scenario's matchups, played by the prober's strategy. Returns `None` if the game refuses to
+    /// set them up.
+    fn probe_games(
+        &self,
+        prober: &Prober,
+        scenario: &Scenario,
+        matchups: &[ReadyMatchup],
+        spot: Spot,
+    ) -> Option<ProbeGames>;
+}
+
+/// How a mode spends its games.
+pub struct Schedule {
+    /// The most versions of the sheet that are judged before the best is chosen, including the sheet as
+    /// written.
+    pub judgings: u64,
+    /// The most rounds of edits between two judgings.
+    pub rounds: u64,
+    /// Whether a final judging is more thorough than the others, so that one is always needed.
+    pub has_a_fuller_final_judging: bool,
+    /// About how many games one judging plays in all. It serves only to estimate the time left.
+    pub judging_games: u64,
+    /// Whether the estimate of the time left is an upper bound or a guess.
+    pub bound: Bound,
+    /// The games of each matchup in a quick survey.
+    pub survey_games: u64,
+    /// The games of each matchup in the first look at a single edit.
+    pub step_games: u64,
+    /// The games of each matchup in the closer look at an edit that the model chose.
+    pub check_games: u64,
+}
+
+/// The mode that fits the scenario. `building` is given where players build their own sides.
+pub fn choose<'a>(cards: &TunableCards, building: Option<&'a BuildSpace>) -> Result<Box<dyn Mode + 'a>> {
+    Ok(match building {
+        Some(building) => Box::new(built::Built { building }),
+        None if cards.game.deals() => Box::new(dealt::Dealt::new(cards.scenario)),
+        None => Box::new(roster::Roster::new(cards)?),
+    })
+}
