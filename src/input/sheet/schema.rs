@@ -93,7 +93,7 @@ impl Schema {
         if header.len() > 60 || !header.contains(char::is_alphabetic) {
             return None;
         }
-        let header = text::normalize_keyword(&header.replace('_', " "));
+        let header = text::normalize_keyword(&header.trim_end().trim_end_matches('?').replace('_', " "));
         let as_column = |&column: &Column| {
             let rank = [&column.key].into_iter().chain(column.aliases).position(|word| *word == header)?;
             Some(HeaderMeaning { column, rank, is_type: false })

@@ -39,11 +39,16 @@ fn a_mistake_names_its_line_and_its_remedy() {
         ("table.insert(me.deck, me.deck[1])\n\nturn()", "is in the pile `deck` twice"),
         ("foe.hand = me.deck\n\nchoose(me, 'go', 'left', 'right')", "is in two piles at once"),
         ("me.hand[3] = table.remove(me.deck)\n\nturn()", "has a gap"),
-        ("for i in ipairs(me.deck) do if i < 3 then table.remove(me.deck, i) end end", "took the wrong card"),
         (
-            "draw(me.deck, me.hand, 2) if roll(2) == 1 then me.hand[1], me.hand[2] = me.hand[2], me.hand[1] end
-            draw(me.hand, me.deck, 2)",
-            "shuffle(pile)",
+            "for i = 1, #me.deck do local c = me.deck[i] if c then move(c, me.deck, me.hand) end end",
+            "this loop skips cards",
+        ),
+        ("for _ in ipairs(me) do end", "needs a pile or a list"),
+        ("table.insert(middle, me.deck[1])", "stands where a pile or a list should"),
+        (
+            "draw(me.deck, me.hand, 2) show(foe, me.hand[1]) if choose(me, 'go', 1, 2) == 2 then \
+             me.hand[1], me.hand[2] = me.hand[2], me.hand[1] end",
+            "call shuffle(pile) first",
         ),
         ("for _ in pairs({ [{}] = 1, [{}] = 2 }) do end", "no fixed order"),
     ]);

@@ -70,6 +70,22 @@ fn a_loop_visits_the_cards_that_were_there_when_it_began() {
             "for i, c in ipairs(me.deck) do if i <= 3 then move(c, me.deck, me.hand) end end count(me, 'seen', #me.hand)",
             3.0,
         ),
+        // The three Rats leave and the Troll stays, however the loop names a card's position.
+        (
+            "for i, c in ipairs(me.deck) do if c.power == 1 then move(me.deck[i], me.deck, me.hand) end end
+            count(me, 'seen', #me.hand + 10 * me.deck[1].power)",
+            43.0,
+        ),
+        (
+            "local function take(at) table.insert(me.hand, table.remove(me.deck, at)) end
+            for i, c in pairs(me.deck) do if c.power == 1 then take(i) end if #me.hand == 3 then break end end
+            count(me, 'seen', #me.hand + 10 * me.deck[1].power)",
+            43.0,
+        ),
+        (
+            "for i = 1, 4 do if i == 2 then move(me.deck[i], me.deck, me.hand) break end end count(me, 'seen', #me.hand)",
+            1.0,
+        ),
         // A list of the script's own still works as a queue.
         (
             "local q = { me.deck[1] } for i in ipairs(q) do q[i + 1] = me.deck[i + 1] count(me, 'seen') end",
@@ -78,6 +94,15 @@ fn a_loop_visits_the_cards_that_were_there_when_it_began() {
     ] {
         assert_eq!(count_of(body), visits, "{body}");
     }
+}
+
+#[test]
+fn a_column_is_a_flag_only_where_it_can_be_one() {
+    let desk = Desk::new();
+    let body = "for _, c in ipairs(me.deck) do if c.flying or c.axis == 'y' then count(me, 'seen') end end";
+    desk.write("s.lua", script(body));
+    desk.write("cards.csv", "name,power,Flying?,axis\nAnt,1,,x\nBee,2,,y\nCat,3,,x\n");
+    assert_eq!(counts_per_game(&desk, "s.lua --set cards=cards.csv").iter().sum::<f64>(), 1.0);
 }
 
 #[test]

@@ -52,6 +52,21 @@ fn read_flags(declared: &Declaration, tables: &mut Table) -> Result<()> {
     Ok(())
 }
 
+/// Takes a column that the script reads, and that no card has filled in yet, for a flag that no card has.
+fn read_blank_columns(declared: &Declaration, sheet: &mut Sheet, at: &Place) {
+    let Some(cards) = sheet.tables.get(TABLE).and_then(|cards| cards.table(TABLE).ok()).cloned() else {
+        return;
+    };
+    let Some(first_card) = cards.keys().next() else { return };
+    for key in declared.schema.columns.iter().map(|column| column.key) {
+        let is_read = declared.code.syntax().keys.contains(key) && ![COPIES, PILE, HIDDEN].contains(&key);
+        let is_filled = entries_of(&cards).chain(entries_of(&declared.cards)).any(|(given, ..)| given == key);
+        if is_read && !is_filled && sheet.entries.values().any(|row| row.has_column(key)) {
+            sheet.tables.set(&[TABLE, first_card, key], Node { value: Value::Flag(false), at: at.clone() });
+        }
+    }
+}
+
 impl SheetSupport for Declaration {
     fn schema(&self) -> &Schema {
         &self.schema
@@ -81,6 +96,7 @@ impl SheetSupport for Declaration {
             sheet.notes.clear();
         }
         read_flags(self, &mut sheet.tables)?;
+        read_blank_columns(self, &mut sheet, &Place::whole(name));
         let is_absent =
             |key: &&&str| **key != COPIES && sheet.entries.values().all(|row| !row.has_column(key));
         let absent: Vec<_> =

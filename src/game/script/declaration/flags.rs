@@ -41,6 +41,10 @@ pub fn read(value: &Node) -> Option<bool> {
 pub fn read_column(cells: &[&Node]) -> Option<Vec<bool>> {
     let is_among = |signs: &[&str], cell: &Node| signs.contains(&&*plain(&cell.label()));
     let has_check_marks = cells.iter().any(|cell| is_among(&CHECK_MARKS, cell));
+    // These are two values, such as two axes, and not two ways to say yes.
+    if [["x"], ["y"]].iter().all(|letter| cells.iter().any(|cell| is_among(letter, cell))) {
+        return None;
+    }
     let read_cell =
         |cell: &&Node| if has_check_marks && is_among(&CROSSES, cell) { Some(false) } else { read(cell) };
     cells.iter().map(read_cell).collect()

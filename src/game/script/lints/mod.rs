@@ -2,11 +2,12 @@
 //!
 //! They run once a scenario's cards are known, before the first game. A certain fault is an error, and a
 //! likely one is a note. `conditions` and `comparisons` look for tests that can only come out one way, with
-//! the help of `flow`; `spelling` looks for a name that is spelt in two ways.
+//! the help of `flow`; `loops` looks for a loop that skips cards, and `spelling` for a name that is spelt in two ways.
 
 mod comparisons;
 mod conditions;
 mod flow;
+mod loops;
 mod spelling;
 
 use std::collections::BTreeSet;
@@ -34,7 +35,7 @@ impl Script {
         let mut findings = Findings::default();
         if let Some((tree, flow)) = syntax.tree.as_ref().zip(flow.as_ref()) {
             let linter = Linter { declared, cards, tree, flow };
-            for lint in linter.lints().into_iter().take(MAX_FINDINGS) {
+            for lint in linter.lints().into_iter().chain(linter.skipping_loops()).take(MAX_FINDINGS) {
                 findings.add(&linter, lint);
             }
         } else {

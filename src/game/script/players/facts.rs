@@ -56,7 +56,7 @@ const MEASURES: [(&str, PileMeasure); 5] = [
 impl Readable<Script> for Fact {
     fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
         let (declared, position) = (&setup.script.declared, &state.position);
-        let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, card, field));
+        let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, seat, card, field));
         let value = match self {
             Self::Turn => position.turn as i32,
             Self::Number(number) => {
@@ -64,14 +64,15 @@ impl Readable<Script> for Fact {
             }
             Self::Count(pile) => position.piles[declared.piles.relative_to(seat, pile)].len() as i32,
             Self::Pile { pile, field, measure } => {
-                let known = position.known_in(seat, declared.piles.relative_to(seat, pile));
-                let mut values = known.map(|card| setup.value(position, card, field));
+                let pile = declared.piles.relative_to(seat, pile);
+                let value = |card| setup.value(position, seat, card, field);
+                let values = position.known_in(seat, pile).map(value);
                 let measured = match measure {
                     PileMeasure::Total => values.reduce(i32::saturating_add),
                     PileMeasure::High => values.max(),
                     PileMeasure::Low => values.min(),
-                    PileMeasure::First => values.next(),
-                    PileMeasure::Last => values.next_back(),
+                    PileMeasure::First => position.placed_in(seat, pile).next().map(value),
+                    PileMeasure::Last => position.placed_in(seat, pile).next_back().map(value),
                 };
                 measured.unwrap_or(0)
             }

@@ -94,7 +94,7 @@ impl<'a> ObservationEncoder<'a> {
     }
 
     fn value(&self, card: usize, field: usize) -> i32 {
-        self.setup.value(&self.state.position, card, field)
+        self.setup.value(&self.state.position, self.seat, card, field)
     }
 
     fn printed(&self, card: usize) -> usize {
@@ -139,7 +139,7 @@ impl<'a> ObservationEncoder<'a> {
     /// The known card that stands out in a pile: the one that was laid last in an open pile, or the one that
     /// will be drawn next from a hidden pile. A pile that only this seat sees has none.
     fn top(&self, pile: usize) -> Option<usize> {
-        let (part, mut known) = (&self.declared.piles[pile], self.state.position.known_in(self.seat, pile));
+        let (part, mut known) = (&self.declared.piles[pile], self.state.position.placed_in(self.seat, pile));
         match part.visibility {
             Visibility::Open => known.next_back(),
             _ if part.is_seen_by(self.seat) => None,

@@ -65,17 +65,18 @@ pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]
                 |offer: &OfferedMove| offer.card().is_some_and(|other| position.cards[other].pile != pile);
             let place = pile.filter(|_| question.offers.iter().any(is_elsewhere));
             let place = place.map(|pile| format!(" in {}", whose(&declared.piles[pile], names)));
-            describe(setup, position, card, true) + &place.unwrap_or_default()
+            describe(setup, position, question.seat, card, true) + &place.unwrap_or_default()
         }
     };
-    let about = question.about.map(|card| format!(" for {}", describe(setup, position, card, false)));
+    let about =
+        question.about.map(|card| format!(" for {}", describe(setup, position, question.seat, card, false)));
     format!("{}, {}{}: {option}", names[question.seat], decision.name, about.unwrap_or_default())
 }
 
-/// Names a card with the marks that have changed, and with its printed fields if `has_fields`.
-fn describe(setup: &Setup, position: &Position, card: usize, has_fields: bool) -> String {
+/// Names a card with the marks that `seat` has seen change, and with its printed fields if `has_fields`.
+fn describe(setup: &Setup, position: &Position, seat: Seat, card: usize, has_fields: bool) -> String {
     let printed = position.cards[card].printed;
-    let marks = setup.script.declared.marks.iter().zip(position.marks(card));
+    let marks = setup.script.declared.marks.iter().zip(position.marks_for(seat, card));
     let marks =
         marks.filter(|((_, start), now)| start != *now).map(|((name, _), now)| format!("{name} {now}"));
     let fields = Some(setup.cards.details(printed)).filter(|fields| has_fields && !fields.is_empty());
@@ -153,7 +154,7 @@ fn pile_as_seen(setup: &Setup, position: &Position, seat: Seat, pile: usize) -> 
     let grouped = |has_fields| {
         let mut copies: IndexMap<String, usize> = IndexMap::new();
         for card in known.clone() {
-            *copies.entry(describe(setup, position, card, has_fields)).or_default() += 1;
+            *copies.entry(describe(setup, position, seat, card, has_fields)).or_default() += 1;
         }
         copies
     };

@@ -106,6 +106,10 @@ impl Referee<'_> {
     fn ask(&mut self, seat: Seat, decision: usize, about: Option<usize>) -> CallResult<OfferedMove> {
         self.read_back()?;
         let state = &mut *self.state;
+        state.position.look_at_the_table();
+        for card in self.options.iter().filter_map(|option| option.card()) {
+            state.position.note_option(seat, card);
+        }
         state.own_facts.forget();
         state.question.fill((seat, decision), &self.options, about, &state.position).ok_or_else(|| {
             Error::new(format!("this choice has too many options: the limit is {MAX_OFFERS}"))

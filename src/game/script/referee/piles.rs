@@ -43,6 +43,8 @@ impl Referee<'_> {
         for (value, place) in values.into_iter().zip(1..) {
             table.raw_seti(place, value)?;
         }
+        // Reading the piles may have let a seat follow these cards out of an open pile.
+        self.state.position.note_shuffle(&after);
         if let Some(pile) = pile {
             self.state.position.piles[pile] = after;
         }
@@ -130,8 +132,7 @@ impl Referee<'_> {
             if self.declared.face_down.is_some() {
                 self.tables.read_marks(arrival.card, &mut self.state.position)?;
             }
-            let settled = self.state.position.settle(arrival, &self.arrivals[place + 1..]);
-            let is_known = settled.map_err(|fault| self.tables.own_shuffle(fault))?;
+            let is_known = self.state.position.settle(arrival, &self.arrivals[place + 1..]);
             self.announce(Event::Moved { setup: self.setup, arrival, is_known });
         }
         self.arrivals.clear();

@@ -25,21 +25,7 @@ end
 -- Loops over cards. Lua's own loop goes by position, so it skips a card whenever an earlier one is taken out. This one
 -- goes through a copy. `loop` holds the list, and after that the cards that were in the list when the loop began.
 
--- The latest `table.remove` that was given a position.
-local removed_from, removed_at, removed_card
-
--- Once a card has left the list, the loop's counter is no longer the position of the loop's card.
-local function check_removal(loop, at)
-  removed_from = nil
-  if removed_at == at and loop[at + 1] ~= nil and removed_card ~= loop[at + 1] then
-    refuse(
-      "`table.remove` took the wrong card in this loop, because an earlier card had already left the list",
-      "take the card itself with move(card, from, to), or go backwards: for i = #list, 1, -1 do")
-  end
-end
-
 local function next_card(loop, at)
-  if removed_from == loop[1] then check_removal(loop, at) end
   local card = loop[at + 2]
   if card == nil then
     -- A list of the script's own may be a queue that grows as it is worked through.
@@ -50,8 +36,34 @@ local function next_card(loop, at)
 end
 
 function base.ipairs(list)
-  if type(list) == "table" and printed[rawget(list, 1)] then return next_card, { list, unpack(list) }, 0 end
+  if type(list) == "table" then
+    if printed[rawget(list, 1)] then return next_card, { list, unpack(list) }, 0 end
+    if ranks[list] then
+      refuse("`ipairs` needs a pile or a list, not " .. base.tostring(list), "name a pile, as in ipairs(me.hand)")
+    end
+  end
   return ipairs(list)
+end
+
+-- Wraps a loop whose body uses its counter as a position, as in `table.remove(hand, i)`. The counter is then where the
+-- card lies now, and a card that has left the list is passed over. `syntax/loops.rs` finds such loops.
+function base.evenhand_by_position(step, loop, at)
+  if step ~= next_card then return step, loop, at end
+  local list, shift = loop[1], 0
+  return function()
+    while true do
+      local card
+      at, card = next_card(loop, at)
+      if not at then return nil end
+      if list[at + shift] == card then return at + shift, card end
+      for place = 1, #list do
+        if list[place] == card then
+          shift = place - at
+          return place, card
+        end
+      end
+    end
+  end
 end
 
 -- Changing a list.
@@ -95,7 +107,6 @@ function tables.remove(list, place, extra)
   else
     place = whole_position(place, "table.remove")
     if place ~= last and (place < 1 or place > last + 1) then refuse_position(place, last, "table.remove") end
-    removed_from, removed_at, removed_card = list, place, list[place]
   end
   local removed = list[place]
   for at = place, last - 1 do list[at] = list[at + 1] end

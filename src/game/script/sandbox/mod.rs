@@ -69,8 +69,15 @@ impl Sandbox {
         let (load_game, evaluate_facts) =
             lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(host)?;
         // The script's globals are the table that it is called with.
-        let script = lua.load(format!("local _ENV = ...; {}", code.source.text));
-        let script = script.set_name(format!("={SCRIPT}")).set_mode(ChunkMode::Text).into_function()?;
+        let compile = |text: &str| {
+            let chunk = lua.load(format!("local _ENV = ...; {text}"));
+            chunk.set_name(format!("={SCRIPT}")).set_mode(ChunkMode::Text).into_function()
+        };
+        let mut script = compile(&code.source.text)?;
+        let tree = code.syntax().tree.as_ref();
+        if let Some(text) = tree.and_then(|tree| tree.with_loops_by_position(&code.source.text)) {
+            script = compile(&text)?;
+        }
 
         let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_HOOK);
         let hook_meter = meter.clone();

@@ -95,8 +95,12 @@ impl Lowering {
     }
 
     fn statements(&mut self, block: &ast::Block) -> Option<()> {
+        let first = self.tree.expressions.len();
         for statement in block.stmts() {
             self.statement(statement)?;
+        }
+        if block.last_stmt().is_some() {
+            self.tree.blocks_that_exit.push(first..self.tree.expressions.len());
         }
         if let Some(ast::LastStmt::Return(statement)) = block.last_stmt() {
             let values = self.expressions(statement.returns())?;
@@ -150,6 +154,9 @@ impl Lowering {
                 let counter = inner.add(Kind::OtherNumber, span_of(statement.index_variable()));
                 let target = inner.new_local(statement.index_variable());
                 inner.assign(vec![target], vec![counter]);
+                if statement.step().is_none() {
+                    inner.tree.rising_counters.push(target);
+                }
                 inner.block(statement.block())
             })?,
             ast::Stmt::GenericFor(statement) => self.scoped(|inner| {

@@ -4,6 +4,7 @@
 //! value was written, which names the script uses, and what its tests look like, for the lints.
 
 mod characters;
+mod loops;
 mod lowering;
 mod places;
 mod tree;

@@ -2,6 +2,8 @@
 //!
 //! An expression comes after all of its parts, so the lints can walk a script of any depth with a plain loop.
 
+use std::ops::Range;
+
 use super::Span;
 
 /// A position in [`Tree::expressions`].
@@ -14,6 +16,10 @@ pub struct Tree {
     pub statements: Vec<Statement>,
     pub conditions: Vec<Condition>,
     pub variables: Vec<Variable>,
+    /// The counter of each numeric `for` that counts upward.
+    pub rising_counters: Vec<Id>,
+    /// The expressions of each block that ends with `break` or `return`.
+    pub blocks_that_exit: Vec<Range<Id>>,
     /// The first function is the script as a whole.
     pub functions: Vec<Function>,
 }
@@ -138,6 +144,11 @@ impl Tree {
             id = *inner;
         }
         id
+    }
+
+    /// The position in [`Self::variables`] of an expression that is just a name.
+    pub fn variable(&self, id: Id) -> Option<usize> {
+        if let Kind::Variable(variable) = self.kind(self.unwrapped(id)) { Some(*variable) } else { None }
     }
 
     /// The value of a string literal or of a written key.

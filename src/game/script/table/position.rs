@@ -4,14 +4,18 @@
 //! position. What each seat knows of the cards is worked out in [`knowledge`].
 
 mod knowledge;
+mod rearranging;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use super::setup::Setup;
 use crate::game::Seat;
 use crate::game::script::declaration::parts::Part;
-pub use knowledge::{Arrival, OwnShuffle};
-use knowledge::{CardKnowledge, Knowledge};
+use knowledge::Memory;
+pub use rearranging::{ChangedPile, SecretReordering};
+pub use watching::Arrival;
+use watching::Secrets;
 
 /// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into
 /// `piles`.
@@ -32,7 +36,15 @@ pub struct Position {
     marks: Vec<i32>,
     /// How many choices with several options each seat has made in this turn.
     pub choices: [u32; 2],
-    knowledge: Knowledge,
+    /// For each seat, the marks as they were when it last saw each card.
+    seen_marks: [Vec<i32>; 2],
+    secrets: [Secrets; 2],
+    /// Whether a die has been rolled since the last question.
+    has_rolled: bool,
+    /// Whether a seat has lost the order of any pile in this game. Most games never need to look for that.
+    has_lost_an_order: bool,
+    /// Whether any card has been outside every pile in this game.
+    has_loose_cards: bool,
     /// Whether a card lay in two places when the piles were last read from the script.
     may_hold_a_card_twice: bool,
 }
@@ -62,7 +74,7 @@ pub struct CardCopy {
     pub was_gained: [bool; 2],
     /// For each seat, whether that seat has picked the card in any choice.
     pub was_chosen: [bool; 2],
-    knowledge: CardKnowledge,
+    memory: [Memory; 2],
 }
 
 impl Position {
@@ -79,20 +91,25 @@ impl Position {
                 first_pile: pile,
                 was_gained: [false; 2],
                 was_chosen: [false; 2],
-                knowledge: CardKnowledge::default(),
+                memory: [Memory::Nothing; 2],
             });
         }
+        let marks: Vec<i32> = cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect();
         Self {
             access: declared.piles.iter().map(PileAccess::of).collect(),
             marks_per_card: declared.marks.len(),
             face_down: declared.face_down,
             turn: 0,
             numbers: setup.numbers.clone(),
-            marks: cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect(),
+            seen_marks: [marks.clone(), marks.clone()],
+            marks,
             piles,
             cards,
             choices: [0; 2],
-            knowledge: Knowledge::default(),
+            secrets: Default::default(),
+            has_rolled: false,
+            has_lost_an_order: false,
+            has_loose_cards: false,
             may_hold_a_card_twice: false,
         }
     }
@@ -102,7 +119,17 @@ impl Position {
     }
 
     pub fn set_mark(&mut self, card: usize, mark: usize, value: i32) {
-        self.marks[card * self.marks_per_card + mark] = value;
+        let index = card * self.marks_per_card + mark;
+        if self.face_down == Some(mark) && self.marks[index] != value {
+            for seat in Seat::BOTH {
+                if self.sees(seat, card) {
+                    self.memorise_marks(seat, card);
+                }
+                // Everybody sees which way up a card lies.
+                self.seen_marks[seat][index] = value;
+            }
+        }
+        self.marks[index] = value;
     }
 
     /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was
@@ -119,21 +146,9 @@ impl Position {
         arrival
     }
 
-    /// Takes in a pile that the script has changed by itself. `is_a_new_table` says that the script replaced
-    /// the pile's Lua table. Call [`Self::find_the_cards`] after the last such pile.
-    pub fn rearrange(
-        &mut self,
-        pile: usize,
-        cards: Vec<usize>,
-        is_a_new_table: bool,
-    ) -> Result<(), OwnShuffle> {
-        let before = std::mem::replace(&mut self.piles[pile], cards);
-        self.watch_rearrangement(pile, &before, is_a_new_table)
-    }
-
     /// Works out each card's pile from the piles' cards. Between two choices a card may lie in two piles, as
     /// it does halfway through `deck = discard; discard = {}`; it then counts as lying in the first.
-    pub fn find_the_cards(&mut self) {
+    fn find_the_cards(&mut self) {
         for card in &mut self.cards {
             card.pile = None;
         }

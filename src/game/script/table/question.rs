@@ -65,7 +65,7 @@ impl Question {
                 }
                 _ => option,
             };
-            if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, position)) {
+            if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, seat, position)) {
                 if self.offers.len() == MAX_OFFERS {
                     return None;
                 }
@@ -88,9 +88,9 @@ pub fn hiding_place(position: &Position, seat: Seat, card: usize) -> Option<usiz
     position.cards[card].pile.filter(|_| !position.knows(seat, card))
 }
 
-fn are_one_move(one: OfferedMove, other: OfferedMove, position: &Position) -> bool {
+fn are_one_move(one: OfferedMove, other: OfferedMove, seat: Seat, position: &Position) -> bool {
     let (OfferedMove::Card(one), OfferedMove::Card(other)) = (one, other) else { return one == other };
     let [first, second] = [one, other].map(|card| &position.cards[card]);
     (first.printed, first.pile) == (second.printed, second.pile)
-        && position.marks(one) == position.marks(other)
+        && position.marks_for(seat, one) == position.marks_for(seat, other)
 }

@@ -91,9 +91,9 @@ impl Setup {
     }
 
     /// The value of one field of a card. The card's marks are numbered after its fields.
-    pub fn value(&self, position: &Position, card: usize, field: usize) -> i32 {
+    pub fn value(&self, position: &Position, seat: Seat, card: usize, field: usize) -> i32 {
         let printed = &self.cards[position.cards[card].printed].values;
-        printed.get(field).copied().unwrap_or_else(|| position.marks(card)[field - printed.len()])
+        printed.get(field).copied().unwrap_or_else(|| position.marks_for(seat, card)[field - printed.len()])
     }
 
     /// Visits each copy that the seat was dealt or has gained, with its place in the pool and whether the

@@ -216,7 +216,8 @@ impl Tables {
                 self.sandbox.printed.raw_set(&*table, fields)?;
                 *shown = card.printed;
             }
-            for (key, &value) in self.mark_keys.iter().zip(position.marks(number)) {
+            let marks = viewer.map_or(position.marks(number), |seat| position.marks_for(seat, number));
+            for (key, &value) in self.mark_keys.iter().zip(marks) {
                 if is_shown(number) {
                     table.raw_set(key, value)?;
                 }

@@ -5,7 +5,7 @@ use mlua::Value;
 use super::{Tables, whole};
 use crate::error::Error;
 use crate::game::script::sandbox::meter::Interruption;
-use crate::game::script::table::position::{OwnShuffle, Position};
+use crate::game::script::table::position::{ChangedPile, Position, SecretReordering};
 use crate::wording::listed;
 
 impl Tables {
@@ -16,7 +16,7 @@ impl Tables {
         }
         let mut snapshot = self.snapshot.borrow_mut();
         snapshot.take(&self.sandbox.lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
-        let mut has_changed = false;
+        let mut changes = Vec::new();
         for pile in 0..position.piles.len() {
             let is_a_new_table = snapshot.table(pile) != self.piles.borrow()[pile].1;
             let has_the_same_cards = {
@@ -27,13 +27,11 @@ impl Tables {
                     .eq(snapshot.cards(pile).iter().copied())
             };
             if is_a_new_table || !has_the_same_cards {
-                let rearranged = position.rearrange(pile, self.read_pile(pile)?, is_a_new_table);
-                rearranged.map_err(|fault| self.own_shuffle(fault))?;
-                has_changed = true;
+                changes.push(ChangedPile { pile, cards: self.read_pile(pile)?, is_a_new_table });
             }
         }
-        if has_changed {
-            position.find_the_cards();
+        if !changes.is_empty() {
+            position.rearrange(changes).map_err(|fault| self.secret_reordering(fault))?;
             // A card that seems to be in no pile may lie behind a gap in one.
             if position.cards.iter().any(|card| card.pile.is_none()) {
                 for pile in 0..position.piles.len() {
@@ -97,14 +95,15 @@ impl Tables {
         )))
     }
 
-    /// The error for a script that mixes cards by itself.
-    pub fn own_shuffle(&self, OwnShuffle { pile }: OwnShuffle) -> Interruption {
+    /// The error for a script that reorders remembered cards by itself.
+    fn secret_reordering(&self, SecretReordering { pile }: SecretReordering) -> Interruption {
         let name = &self.declared.piles[pile].name;
         let error = Error::new(format!(
-            "the script reorders `{name}` by itself after a die roll, so a player may still know the order"
+            "the script reorders `{name}` by itself, and a player who remembers its cards could tell a secret from that"
         ));
         Interruption::BadPile(error.help(
-            "mix a pile with shuffle(pile). To put a card at the end write move(card, pile, pile), and to sort use `table.sort`",
+            "to mix a pile, write shuffle(pile). To order it by a secret choice, call shuffle(pile) first. To order it in \
+             the open, write move(card, pile, pile), which puts a card at the end, or use `table.sort`",
         ))
     }
 

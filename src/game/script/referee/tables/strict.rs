@@ -23,10 +23,12 @@ pub fn strict<'a>(
             if is_read && name.as_ref().is_none_or(|name| name == DECK_SIZE && declared_in == "rules") {
                 return Ok(());
             }
-            Err(meter.interrupt(
-                lua,
-                undeclared(&name.unwrap_or(key.type_name().into()), declared_in, &known).into(),
-            ))
+            let error = match name {
+                Some(name) => undeclared(&name, declared_in, &known),
+                None => Error::new(format!("a whole `{declared_in}` stands where a pile or a list should"))
+                    .help("name a pile, such as `me.hand` or `middle.market`"),
+            };
+            Err(meter.interrupt(lua, error.into()))
         })
     };
     let metatable =

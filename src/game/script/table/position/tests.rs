@@ -19,7 +19,7 @@ const PILES: [&str; 6] = ["foe.deck", "foe.hand", "foe.box", "me.box", "foe.tabl
 fn step(rng: &mut Rng) -> String {
     let (from, to) = (one_of(rng, &PILES), one_of(rng, &PILES));
     let pick = |card: &str| format!("if #{from} > 0 then move({card}, {from}, {to}) end");
-    let action = match rng.below(13) {
+    let action = match rng.below(18) {
         0 => format!("draw({from}, {to}, {})", 1 + rng.below(4)),
         1 => pick(&format!("{from}[roll(#{from})]")),
         2 => pick(&format!("{from}[choose(foe, 'pick', 1, #{from})]")),
@@ -38,6 +38,17 @@ fn step(rng: &mut Rng) -> String {
              {from} = mixed end"
         ),
         11 => format!("for _, card in ipairs({from}) do move(card, {from}, {to}) end"),
+        12 => format!("shuffle({from}) draw({from}, {to}, 1) draw({from}, foe.box, 9)"),
+        13 => format!("{} draw({from}, foe.box, 9)", pick(&format!("{from}[roll(#{from})]"))),
+        14 => "for _, card in ipairs(foe.hand) do card.note = card.value > 1 and roll(2) or 0 end".to_owned(),
+        15 => format!(
+            "if #{from} > 1 then local top = {{}} draw({from}, top, 2)
+             move(top[choose(foe, 'pick', 1, 2)], top, {to}) draw(top, foe.box) end"
+        ),
+        16 => format!(
+            "local copy = {{}} for at = #{from}, 1, -1 do table.insert(copy, roll(#copy + 1), {from}[at]) end
+             for _, card in ipairs(copy) do move(card, {from}, {to}) end"
+        ),
         _ => format!("draw(foe.table, {to}, 2)"),
     };
     // Putting a card back into its own pile by hand is a shuffle of the script's own, which is refused.
@@ -53,6 +64,7 @@ fn script(rng: &mut Rng) -> String {
         r#"return {{
   player = {{ deck = "hidden", hand = "own", box = "hidden", table = "open" }},
   middle = {{ log = 0 }},
+  marks = {{ note = 0 }},
   cards = {{ {{ name = "One", value = 1, copies = 2 }}, {{ name = "Two", value = 2 }}, {{ name = "Three", value = 3 }} }},
   decisions = {{ pick = {{}}, watch = {{}} }},
   facts = {{ layout = function(me, foe)
@@ -63,8 +75,8 @@ fn script(rng: &mut Rng) -> String {
     return sum
   end }},
   play = function(me, foe, middle)
-    local function see(card) middle.log = (middle.log * 7 + card.value) % 999999937 end
-    local function look(pile) for _, card in ipairs(pile) do see(card) end see({{ value = 6 }}) end
+    local function see(card) middle.log = (middle.log * 23 + card.value + 4 * card.note) % 999999937 end
+    local function look(pile) for _, card in ipairs(pile) do see(card) end see({{ value = 20, note = 0 }}) end
     draw(foe.deck, foe.table, 4)
     draw(foe.table, foe.hand, 2)
     {}
