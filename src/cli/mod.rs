@@ -53,7 +53,7 @@ enum Command {
   evenhand run equilibrium --side 4/2/1 --side 5/1/0
   evenhand run starter-roster")]
     Run(run::Arguments),
-    /// Say what each card of a set is worth, which pairs are combos, and what to fix first
+    /// Find the cards of a set that are too strong or too weak, and say what to fix first
     #[command(after_help = "Examples:
   evenhand rate starter-set
   evenhand rate cards.xlsx --fail-on overpowered
@@ -91,8 +91,10 @@ enum Command {
     /// Give the exact Equilibrium odds for two stat lines
     #[command(after_help = "Example:\n  evenhand odds 4/2/1 5/1/0")]
     Odds(odds::Arguments),
-    /// Show what changed between two runs, and which sides and cards moved beyond noise
-    #[command(after_help = "Example:\n  evenhand diff results/playtest")]
+    /// Compare two results: which verdicts flipped, which figures moved, and which inputs changed
+    #[command(
+        after_help = "Examples:\n  evenhand diff results/playtest\n  evenhand diff baseline results/cards --fail-on flipped"
+    )]
     Diff(diff::Arguments),
     /// Search for the fewest edits that balance a card sheet, or that make one side fair
     #[command(

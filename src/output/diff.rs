@@ -1,158 +1,200 @@
-//! The summary and page of `evenhand diff`: each score and rating before and after, and the inputs that
-//! changed. `rate` and `--watch` append a brief form to their own summaries. A figure has *moved* if its
-//! change is larger than the sampling noise.
+//! The summary, page and figures of `evenhand diff`: which verdicts flipped, each win rate and rating before and
+//! after, and the inputs that changed. A figure has *moved* if its change is larger than its margin of error.
 
+mod brief;
 mod cards;
 pub mod meta;
+mod sides;
 
-use std::io::{self, Write};
 use std::path::Path;
 
+use indexmap::IndexSet;
 use maud::{Markup, html};
 
-use super::answer::chart::{Dot, Unit, dot_plot, series_of};
-use super::answer::{Answer, Note, TextTable, assumptions, section, strategy_names};
+use super::answer::{
+    Answer, Figure, Highlight, NextStep, Note, assumptions, section, strategy_names, what_was_played,
+    write_figures,
+};
 use super::answer_of;
-use super::format::{percent, plus_minus, points, shorten_distinctly, wrapped};
-use super::verdict::{self, Subject};
+use super::format::{MARGIN_OF_ERROR, plus_minus, points};
 use crate::output::Styled;
 use crate::results::Difference;
-use crate::results::diff::{Diff, MovedCards, SideChange};
+use crate::results::diff::{Diff, Flip, MovedCards};
 use crate::results::edits::CardEdits;
 use crate::scenario::RunSpec;
+use crate::stats::Interval;
 use crate::study::ResultFile;
-use crate::wording::{counted, listed};
-
-const MAX_ROWS: usize = 15;
-/// The most rows of each table in the brief form.
-const MAX_BRIEF_ROWS: usize = 6;
+use crate::wording::{counted, listed, shortened, thousands};
+pub use brief::summary_with_changes;
+pub(super) use brief::{brief_html, with_changes};
 
 const PAGE: &str = "diff.html";
+const MAX_NAMED_FLIPS: usize = 3;
+/// The most lines that a summary gives to the inputs that changed.
+const MAX_INPUTS: usize = 4;
+/// The most characters of one changed input in a summary.
+const MAX_INPUT_LENGTH: usize = 160;
 
-pub fn files<'a>() -> [ResultFile<Diff<'a>>; 1] {
-    [ResultFile { name: PAGE, write: page }]
-}
-
-fn page(diff: &Diff, out: &mut dyn Write) -> io::Result<()> {
-    answer(diff).page(out)
+pub fn files<'a>() -> [ResultFile<Diff<'a>>; 2] {
+    [
+        ResultFile { name: PAGE, write: |diff, out| answer(diff).page(out) },
+        ResultFile { name: "diff-summary.csv", write: |diff, out| write_figures(&figures(diff), out) },
+    ]
 }
 
 /// The terminal summary. `folder` is where the page was written, if it was.
 pub fn text(diff: &Diff, folder: Option<&Path>) -> Styled {
-    let mut answer = answer(diff);
-    let of_cards = diff.cards.as_ref().map_or(0, |cards| cards.edited.len().max(cards.others.len()));
-    if folder.is_none() && sides(diff).len().max(inputs(diff).len()).max(of_cards) > MAX_ROWS {
-        answer.findings.push("Add --out FOLDER for a page that shows the rest.".to_owned());
-    }
-    answer.text(folder.map(|folder| folder.join(PAGE)).as_deref())
-}
-
-/// The brief form, which follows another command's summary. `since` names the earlier results.
-pub fn in_brief(diff: &Diff, since: &str) -> String {
-    lay_out([opening(diff, since)].into_iter().chain(caveats(diff)), &tables(diff, MAX_BRIEF_ROWS))
-}
-
-/// The wrapped sentences and then the tables, with blank lines between the blocks.
-fn lay_out(sentences: impl Iterator<Item = String>, tables: &[TextTable]) -> String {
-    let lines = sentences.map(|sentence| wrapped(&sentence)).collect();
-    let tables = tables.iter().map(TextTable::lines);
-    [lines].into_iter().chain(tables).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
-}
-
-/// The brief form as HTML, with a chart in place of the tables.
-pub(super) fn brief_html(diff: &Diff, since: &str) -> Markup {
-    html! {
-        p { b { (opening(diff, since)) } }
-        @for caveat in caveats(diff) { p.note { (caveat) } }
-        @if let Some(chart) = moved_cards_chart(diff).or_else(|| scores_chart(diff, [("", sides(diff))])) { (chart) }
-    }
-}
-
-fn opening(diff: &Diff, since: &str) -> String {
-    let under = diff.cards.as_ref().and_then(|cards| cards.compared_under);
-    let under = under.map_or_else(|| strategy_names(diff.new.spec()), str::to_owned);
-    format!("Since {since}, under {under}: {}", headline(diff))
+    answer(diff).text(folder.map(|folder| folder.join(PAGE)).as_deref())
 }
 
 fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
-    let headlines = [("Before", diff.old), ("After", diff.new)];
-    let only_in =
-        [("old", &diff.only_old), ("new", &diff.only_new)].into_iter().filter(|(_, rows)| !rows.is_empty());
-    let charts = || {
-        let groups = [("Moved", &diff.moved), ("Within noise", &diff.steady)];
-        vec![
-            moved_cards_chart(diff),
-            scores_chart(diff, groups.map(|(heading, rows)| (heading, rows.iter().collect()))),
-            Some(inputs_section(&inputs(diff))),
-        ]
+    let new = &diff.new.run;
+    let charts = || vec![cards_chart(diff), sides::chart_of_all(diff), Some(inputs_section(&inputs(diff)))];
+    let table = |room| match &diff.cards {
+        Some(cards) => cards::table(cards, &diff.edits, room),
+        None => sides::table(diff, room),
+    };
+    let unmatched = diff.cards.as_ref().and_then(unmatched_cards);
+    let only_in = [("Only before", &diff.only_old), ("Only after", &diff.only_new)]
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(label, names)| Highlight::new(label, listed(names, "and", 6)));
+    let highlights = sides::pools_line(diff).into_iter().chain(unmatched).chain(only_in);
+    let headlines = [("Before", diff.old), ("After", diff.new)]
+        .map(|(when, results)| format!("{when}: {}", answer_of(results, None, false).headline));
+    let compared = diff.compared + diff.cards.as_ref().map_or(0, |cards| cards.compared);
+    Answer {
+        title: format!("{}, before and after", new.name),
+        warnings: warnings(diff),
+        played: what_was_played(&new.name, "", new.games_played(), &new.spec),
+        tables: Some(Box::new(move |room| table(room).into_iter().collect())),
+        charts: Some(Box::new(charts)),
+        highlights: highlights.chain(changed_inputs(&inputs(diff))).collect(),
+        findings: headlines.into(),
+        notes: vec![Note::new(assumptions(&new.spec))],
+        ..conclusion(&diff.flips(), movement(diff), diff.has_any_moved(), compared)
+    }
+}
+
+/// The headline, details and next step of any comparison. `movement` is a sentence on what moved, and `compared` is
+/// the number of figures that both results have.
+fn conclusion(flips: &IndexSet<Flip>, movement: String, has_moved: bool, compared: usize) -> Answer<'static> {
+    let (headline, detail, next) = match flips.len() {
+        0 if compared == 0 => {
+            let next = NextStep::advice("Compare two results of the same scenario or sheet.");
+            return Answer { headline: movement, next: Some(next), ..Answer::default() };
+        }
+        0 => {
+            let next = if has_moved {
+                "Check that you meant this change. A figure can move without leaving its target."
+            } else {
+                "Nothing needs doing. To see smaller changes, play both with more games."
+            };
+            (movement, "No verdict flipped from one definite answer to another.".to_owned(), next)
+        }
+        count => (
+            format!("{} flipped: {}.", counted(count, "verdict"), named_flips(flips)),
+            movement,
+            "If you meant this, keep the new results as your baseline. If not, undo the change.",
+        ),
     };
     Answer {
-        title: format!("{}, before and after", diff.new.run.name),
-        headline: headline(diff),
-        details: headlines
-            .map(|(when, results)| format!("{when}: {}", answer_of(results, None, false).headline))
-            .into(),
-        tables: Some(Box::new(|_| tables(diff, MAX_ROWS))),
-        charts: Some(Box::new(charts)),
-        findings: only_in
-            .map(|(which, rows)| format!("Only in the {which} run: {}.", listed(rows, "and", 12)))
-            .chain(caveats(diff))
-            .collect(),
-        notes: vec![Note::new(assumptions(diff.new.spec()))],
+        headline,
+        details: vec![detail, MARGIN_OF_ERROR.to_owned()],
+        next: Some(NextStep::advice(next)),
         ..Answer::default()
     }
 }
 
-fn headline(diff: &Diff) -> String {
-    if let Some(headline) = diff.cards.as_ref().and_then(|cards| cards::headline(cards, &diff.edits)) {
-        return headline;
+fn named_flips(flips: &IndexSet<Flip>) -> String {
+    let mut named: Vec<_> = flips.iter().take(MAX_NAMED_FLIPS).map(ToString::to_string).collect();
+    if let more @ 1.. = flips.len() - named.len() {
+        named.push(format!("and {} more", thousands(more)));
     }
-    let scores = counted(diff.compared, "score");
+    named.join("; ")
+}
+
+/// A sentence or two on what moved most.
+fn movement(diff: &Diff) -> String {
+    if let Some(sentence) = diff.cards.as_ref().and_then(cards::movement) {
+        return sentence;
+    }
+    let win_rates = counted(diff.compared, "win rate");
     match (diff.moved.first(), diff.cards.as_ref().filter(|cards| cards.compared > 0)) {
-        (Some(most), _) => format!(
-            "{} of {scores} moved beyond noise; {} moved most, by {} points.",
-            diff.moved.len(),
-            most.label,
-            points(most.change.value)
-        ),
-        (None, Some(cards)) => nothing_moved(cards),
+        (Some(most), _) => moved_most(diff.moved.len(), &win_rates, &most.label, most.change),
+        (None, Some(cards)) => no_card_moved(cards),
         _ if diff.compared == 0 => {
-            "Nothing can be compared: these runs have no side in common at the same sweep values.".to_owned()
+            "Nothing can be compared: these results have no side in common in the same setting.".to_owned()
         }
-        _ => format!(
-            "Nothing moved beyond noise: {scores} compared, to within {} points.",
-            plus_minus(diff.noise)
-        ),
+        _ => nothing_moved(&win_rates, diff.noise),
     }
 }
 
-fn nothing_moved(cards: &MovedCards) -> String {
-    let (compared, noise) = (counted(cards.compared, cards::noun(cards)), plus_minus(cards.noise));
-    format!("Nothing moved beyond noise: {compared} compared, to within {noise} points.")
+/// `compared` is a count with its noun, such as `4 win rates`.
+fn moved_most(moved: usize, compared: &str, name: &str, change: Interval) -> String {
+    let largest = if moved > 1 { "The largest move: " } else { "" };
+    format!("{} of {compared} clearly moved. {largest}{name} {}.", thousands(moved), rose_or_fell(change))
 }
 
-fn different_strategies_caveat(both: [&RunSpec; 2]) -> String {
+/// Words such as `fell by 32.5 points (±6.2)`.
+fn rose_or_fell(change: Interval) -> String {
+    let verb = if change.value > 0.0 { "rose" } else { "fell" };
+    format!("{verb} by {:.1} points ({})", 100.0 * change.value.abs(), plus_minus(change.half_width()))
+}
+
+fn no_card_moved(cards: &MovedCards) -> String {
+    nothing_moved(&counted(cards.compared, cards::noun(cards)), cards.noise)
+}
+
+fn nothing_moved(compared: &str, noise: f64) -> String {
+    format!("Nothing clearly moved: {compared} compared, each to within {} points.", plus_minus(noise))
+}
+
+/// A change as a table cell. One that chance could explain gets no figure.
+fn with_margin_of_error(change: Interval) -> String {
+    if change.excludes_zero() {
+        format!("{} {}", points(change.value), plus_minus(change.half_width()))
+    } else {
+        "none clear".to_owned()
+    }
+}
+
+/// The rows that fit in `room` lines, and a line that counts the rest, which takes one of those lines.
+fn rows_that_fit<T>(rows: &[T], room: usize) -> (&[T], Option<String>) {
+    if rows.len() <= room.max(1) {
+        return (rows, None);
+    }
+    let (shown, rest) = rows.split_at(room.saturating_sub(1).max(1));
+    (shown, Some(format!("… and {} more, on the page that --out writes.", thousands(rest.len()))))
+}
+
+fn different_strategies_warning(both: [&RunSpec; 2]) -> String {
     let [old, new] = both.map(strategy_names);
-    format!("The old run was played by {old} and the new by {new}, so a move may be only the player's.")
+    format!("The old games were played by {old} and the new by {new}. That alone can move any figure.")
 }
 
 /// Warnings about causes other than an edit that can move a card's rating.
-fn caveats(diff: &Diff) -> Vec<String> {
+fn warnings(diff: &Diff) -> Vec<String> {
     let Some((cards, (old, new))) =
         diff.cards.as_ref().zip(diff.old.rated.as_ref().zip(diff.new.rated.as_ref()))
     else {
         return Vec::new();
     };
-    let players = (cards.compared_under.is_none() && !diff.has_same_strategies())
-        .then(|| different_strategies_caveat([diff.old.spec(), diff.new.spec()]));
+    let strategies = (cards.compared_under.is_none() && !diff.has_same_strategies())
+        .then(|| different_strategies_warning([diff.old.spec(), diff.new.spec()]));
     let one_sided = (old.is_mirrored != new.is_mirrored).then(|| {
         format!(
-            "One pool routs the other only {} the change, and there each was rated against itself. That alone can move \
-             any card.",
+            "One pool crushes the other only {} the change, so only then was each pool rated against itself. That \
+             alone can move any card.",
             if old.is_mirrored { "before" } else { "after" }
         )
     });
-    players.into_iter().chain(one_sided).collect()
+    strategies.into_iter().chain(one_sided).collect()
+}
+
+fn unmatched_cards(cards: &MovedCards) -> Option<Highlight> {
+    let names = listed(&cards.unmatched, "and", 4);
+    (!names.is_empty()).then(|| Highlight::new("Left out", format!("Only one of the results rates {names}.")))
 }
 
 /// A line for each changed input. A rated set's changes are grouped by card; other inputs are named by key
@@ -165,8 +207,32 @@ fn inputs(diff: &Diff) -> Vec<String> {
 }
 
 fn changes_by_card(edits: &CardEdits, inputs: &[Difference]) -> Vec<String> {
-    let by_path = inputs.iter().filter(|input| !input.is_card_key()).map(ToString::to_string);
-    cards::edited(edits).into_iter().chain(by_path).collect()
+    cards::edited(edits).into_iter().chain(changes_to_other_keys(inputs)).collect()
+}
+
+fn changes_to_other_keys(inputs: &[Difference]) -> impl Iterator<Item = String> {
+    inputs.iter().filter(|input| !input.is_card_key()).map(ToString::to_string)
+}
+
+fn changed_inputs(inputs: &[String]) -> Vec<Highlight> {
+    if inputs.is_empty() {
+        return vec![Highlight::new("Changed", "Nothing: the inputs are the same.")];
+    }
+    under_one_label("Changed", inputs, MAX_INPUTS)
+}
+
+/// At most `most` labelled lines, of which only the first shows the label. The last counts any that are left out.
+fn under_one_label(label: &'static str, lines: &[String], most: usize) -> Vec<Highlight> {
+    let shown = lines.iter().take(most).enumerate();
+    let mut shown: Vec<_> = shown
+        .map(|(position, line)| {
+            Highlight::new(if position == 0 { label } else { "" }, shortened(line, MAX_INPUT_LENGTH))
+        })
+        .collect();
+    if let Some(last) = shown.last_mut().filter(|_| lines.len() > most) {
+        last.text += &format!(" … and {} more", thousands(lines.len() - most));
+    }
+    shown
 }
 
 fn inputs_section(inputs: &[String]) -> Markup {
@@ -174,74 +240,27 @@ fn inputs_section(inputs: &[String]) -> Markup {
         @if inputs.is_empty() { p { "The inputs are the same." } }
         @for difference in inputs { p { code { (difference) } } }
     };
-    section("inputs", "What changed", "Each input that differs, old and then new.", differences)
+    section(
+        "inputs",
+        "What changed",
+        "Each input that differs, with its old value and its new one.",
+        differences,
+    )
 }
 
-fn table_of_inputs(inputs: &[String], most: usize) -> TextTable {
-    let heading = if inputs.is_empty() { "The inputs are the same." } else { "Inputs that changed:" };
-    let rows = inputs.iter().take(most).map(|difference| vec![format!("  {difference}")]);
-    TextTable { footer: more_rows_footer(inputs.len(), most), ..TextTable::new(&[heading], "<", rows) }
-}
-
-fn more_rows_footer(count: usize, most: usize) -> Option<String> {
-    (count > most).then(|| format!("  … and {} more", count - most))
-}
-
-/// The sides to show: first the edited ones, and then the others that moved.
-fn sides<'a>(diff: &'a Diff) -> Vec<&'a SideChange<'a>> {
-    let edited = diff.moved.iter().chain(&diff.steady).filter(|side| side.is_edited);
-    edited.chain(diff.moved.iter().filter(|side| !side.is_edited)).collect()
-}
-
-fn tables(diff: &Diff, most: usize) -> Vec<TextTable> {
-    let sides = sides(diff);
-    let names = shorten_distinctly(sides.iter().map(|moved| moved.label.as_str()), 60);
-    let rows = sides.iter().take(most).map(|moved @ SideChange { label: row, old, new, change, .. }| {
-        let [old, new] = [old, new].map(|standing| percent(standing.score.value));
-        vec![
-            names[row.as_str()].clone(),
-            old,
-            new,
-            points(change.value),
-            if change.excludes_zero() { plus_minus(change.half_width()) } else { "within noise".into() },
-            verdicts(diff, moved),
-        ]
-    });
-    let moved = TextTable::new(&["side", "old", "new", "change", "", "verdict"], "<>>><<", rows);
-    let cards = diff.cards.as_ref().and_then(|cards| cards::table(cards, &diff.edits, most));
-    let moved =
-        (!sides.is_empty()).then(|| TextTable { footer: more_rows_footer(sides.len(), most), ..moved });
-    cards.into_iter().chain(moved).chain([table_of_inputs(&inputs(diff), most)]).collect()
-}
-
-/// A side's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.
-fn verdicts(diff: &Diff, moved: &SideChange) -> String {
-    let [old, new] = [(diff.old, moved.old), (diff.new, moved.new)].map(|(results, standing)| {
-        verdict::in_words(
-            Subject::of(results),
-            standing.verdict,
-            standing.edge,
-            results.spec().judging.margin,
-        )
-    });
-    if old == new { new.to_string() } else { format!("{old} → {new}") }
-}
-
-fn moved_cards_chart(diff: &Diff) -> Option<Markup> {
+fn cards_chart(diff: &Diff) -> Option<Markup> {
     cards::chart(diff.cards.as_ref()?, &diff.edits, diff.new.spec().judging.margin)
 }
 
-fn scores_chart<const N: usize>(diff: &Diff, groups: [(&str, Vec<&SideChange>); N]) -> Option<Markup> {
-    if groups.iter().all(|(_, rows)| rows.is_empty()) {
-        return None;
-    }
-    let dot = |moved: &SideChange| Dot {
-        series: series_of(moved.new.verdict),
-        before: Some(moved.old.score),
-        remark: html! { small { (points(moved.change.value)) " " (plus_minus(moved.change.half_width())) } },
-        ..Dot::new(&moved.label, &verdicts(diff, moved), moved.new.score)
-    };
-    let groups = groups.map(|(heading, rows)| (heading.to_owned(), rows.into_iter().map(dot).collect()));
-    let how_to_read = "Each side's score in the two runs, and the change in points, the largest first.";
-    Some(section("scores", "Before and after", how_to_read, dot_plot(Unit::Score, None, groups.into())))
+/// The figure for how large a change may have gone unseen: 0, give or take `noise`.
+fn range_of_chance(name: &'static str, noise: f64) -> Figure {
+    Figure::estimate(name, "", Interval { value: 0.0, low: -noise, high: noise })
+}
+
+fn figures(diff: &Diff) -> Vec<Figure> {
+    let totals = [
+        Figure::count("games", "", diff.new.run.games_played()),
+        Figure::count("flips", "", diff.flips().len() as u64),
+    ];
+    totals.into_iter().chain(sides::figures(diff)).chain(diff.cards.iter().flat_map(cards::figures)).collect()
 }

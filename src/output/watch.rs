@@ -7,20 +7,20 @@ use std::path::Path;
 
 use maud::html;
 
-use super::answer::{Answer, strategy_names};
-use super::format::wrapped;
+use super::answer::Answer;
 use super::{PAGE, RUN_FILES, Styled, answer_of, diff, files_with_page, rate, summary_of};
 use crate::error::Error;
 use crate::results::Results;
 use crate::results::diff::Diff;
 use crate::study::RunFiles;
-use crate::wording::{counted, listed};
+use crate::wording::listed;
 
 /// A run's usual files, but with a page that reloads itself. A browser that met a plain page would stop
 /// reloading.
 pub const FILES: RunFiles =
     RunFiles { always: &files_with_page(|results, out| Page::Full(results, None).write(out)), ..RUN_FILES };
 
+const FIRST_ANSWER: &str = "A quick first answer. The full one follows.";
 const SINCE_LAST_ANSWER: &str = "the last answer";
 const SINCE_LAST_FULL_ANSWER: &str = "the last full answer";
 
@@ -39,18 +39,20 @@ pub enum Page<'a> {
 impl Page<'_> {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let moved = |diff: &Option<&Diff>, since| html! { @if let Some(diff) = diff { (diff::brief_html(diff, since)) } };
-        let outdated =
-            |last: &Option<&Results>| last.map_or("", |_| " What follows is from before your last save.");
+        let outdated = |last: &Option<&Results>| {
+            last.map_or("", |_| " The results below are from before your last save.")
+        };
         let (answer, news) = match self {
-            Self::First(first, diff) => (
-                first_answer(first),
-                html! { p { (first_answer_label(first)) } (moved(diff, SINCE_LAST_ANSWER)) },
-            ),
+            Self::First(first, diff) => {
+                (first_answer(first), html! { p { (FIRST_ANSWER) } (moved(diff, SINCE_LAST_ANSWER)) })
+            }
             Self::Full(full, diff) => (
                 answer_of(full, None, false),
-                html! { p { "The full answer. Save again, and this page follows." } (moved(diff, SINCE_LAST_FULL_ANSWER)) },
+                html! { p { "This is the full answer. The page will update when you save again." } (moved(diff, SINCE_LAST_FULL_ANSWER)) },
             ),
-            Self::Playing(last) => (last_answer(*last), html! { p { "Playing." (outdated(last)) } }),
+            Self::Playing(last) => {
+                (last_answer(*last), html! { p { "The games are being played." (outdated(last)) } })
+            }
             Self::Failed(error, last) => {
                 (last_answer(*last), html! { pre { (error) } p { b { (FIX_AND_SAVE) (outdated(last)) } } })
             }
@@ -65,34 +67,33 @@ fn last_answer(last: Option<&Results>) -> Answer<'_> {
 
 /// A first answer leaves out the notes and findings, which speak of a run that was played to its end.
 fn first_answer(first: &Results) -> Answer<'_> {
-    let answer = first.rated.as_ref().map(rate::first_answer).unwrap_or_else(|| {
-        let Answer { headline, details, .. } = answer_of(first, None, false);
-        Answer { headline, details, ..Answer::default() }
+    let answer = first.rated.as_ref().map(|rated| rate::first_answer(first, rated)).unwrap_or_else(|| {
+        let Answer { played, headline, details, .. } = answer_of(first, None, false);
+        Answer { played, headline, details, ..Answer::default() }
     });
     Answer { title: first.run.name.clone(), ..answer }
 }
 
-/// The sentence that labels a first answer as provisional.
-fn first_answer_label(first: &Results) -> String {
-    let games = counted(first.run.games_played(), "game");
-    format!("A first answer, from {games} of {}. The full one follows.", strategy_names(first.spec()))
-}
-
 /// The terminal's text for a first answer.
 pub fn first(first: &Results, diff: Option<&Diff>) -> Styled {
-    let label = Styled::from(wrapped(&first_answer_label(first)));
-    let moved = diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_ANSWER)));
-    label + "\n" + first_answer(first).text(None) + moved.unwrap_or_default() + "\n"
+    let answer = match diff {
+        Some(diff) => diff::with_changes(first_answer(first), diff, SINCE_LAST_ANSWER),
+        None => first_answer(first),
+    };
+    Styled::from(FIRST_ANSWER) + "\n" + answer.text(None) + "\n"
 }
 
 /// The terminal's text for a full answer.
 pub fn full(full: &Results, diff: Option<&Diff>, folder: &Path) -> Styled {
-    let moved = diff.map(|diff| format!("\n\n{}", diff::in_brief(diff, SINCE_LAST_FULL_ANSWER)));
-    Styled::from("The full answer:\n") + summary_of(full, folder, false) + moved.unwrap_or_default()
+    let summary = match diff {
+        Some(diff) => diff::summary_with_changes(diff, SINCE_LAST_FULL_ANSWER, folder),
+        None => summary_of(full, folder, false),
+    };
+    Styled::from("The full answer:\n") + summary
 }
 
 /// The line that follows an error.
-pub const FIX_AND_SAVE: &str = "Mend that and save, and it plays again.";
+pub const FIX_AND_SAVE: &str = "Fix this and save the file, and the games will start again.";
 
 fn file_list<'a>(files: impl Iterator<Item = &'a Path>) -> String {
     listed(files.map(Path::display), "and", 5)
@@ -100,7 +101,7 @@ fn file_list<'a>(files: impl Iterator<Item = &'a Path>) -> String {
 
 /// The line that opens a watch.
 pub fn beginning(folder: &Path) -> String {
-    format!("Open {} in a browser: it follows each answer.\n", folder.join(PAGE).display())
+    format!("Open {} in a browser. The page updates with each answer.\n", folder.join(PAGE).display())
 }
 
 /// The line that follows each answer, and names the watched files.

@@ -1,12 +1,14 @@
-//! Compares two runs: which inputs differ, and which sides and cards moved by more than noise. `diff` prints
+//! Compares two runs: which inputs differ, which sides and cards moved by more than noise, and whose verdicts
+//! flipped. `diff` prints
 //! the whole comparison, and `--watch` and a repeated `rate` print it in brief.
 
 mod cards;
+mod flips;
 mod meta;
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Results;
 use super::edits::CardEdits;
@@ -14,6 +16,7 @@ use super::inputs::{self, Difference};
 use crate::scenario::RunSpec;
 use crate::stats::{self, Interval, SideStanding, SortByFloat};
 pub use cards::{MovedCard, MovedCards};
+pub use flips::Flip;
 pub use meta::MetaDiff;
 
 /// What differs between an old run and a new one.
@@ -49,6 +52,8 @@ pub struct SideChange<'a> {
     pub new: &'a SideStanding,
     /// The new score minus the old. The intervals hold for all compared sides together.
     pub change: Interval,
+    /// Whether the side went from one definite verdict to another.
+    pub has_flipped: bool,
 }
 
 /// One standing of one run, with its side's name and its sweep point.
@@ -63,6 +68,17 @@ impl Diff<'_> {
     /// Whether any side or card moved by more than noise.
     pub fn has_any_moved(&self) -> bool {
         !self.moved.is_empty() || self.cards.as_ref().is_some_and(MovedCards::has_any_moved)
+    }
+
+    /// The cards and then the sides that went from one definite verdict to another.
+    pub fn flips(&self) -> IndexSet<Flip<'_>> {
+        let sides = self.moved.iter().chain(&self.steady).filter(|side| side.has_flipped);
+        let of_sides = sides.map(|side| Flip {
+            name: &side.label,
+            old: side.old.verdict.name(),
+            new: side.new.verdict.name(),
+        });
+        self.cards.iter().flat_map(MovedCards::flips).chain(of_sides).collect()
     }
 
     /// Whether both runs were played by strategies of the same names.
@@ -105,6 +121,9 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let score = |results: &Results, row: &ComparedRow| {
         stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
     };
+    let is_definite = |results: &Results, row: &ComparedRow| {
+        flips::is_definite(&results.spec().judging.judge_standing(row.standing, z))
+    };
     let compare = |&(before, after): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
         let change = Interval::combine([(1.0, score(new, after)?), (-1.0, score(old, before)?)]);
         let is_edited = edits.of(after.name).is_some();
@@ -114,6 +133,9 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
             old: before.standing,
             new: after.standing,
             change,
+            has_flipped: before.standing.verdict != after.standing.verdict
+                && is_definite(old, before)
+                && is_definite(new, after),
         })
     };
     let mut all: Vec<SideChange> = common.iter().filter_map(compare).collect();

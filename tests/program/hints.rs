@@ -45,7 +45,7 @@ fn following_hints_never_leads_back_to_the_same_command() {
 fn tune_accepts_the_training_games_that_rate_was_given() {
     let desk = crate::rating::desk_with("Titan,,9,3,1,2,,,,,\n");
     let summary = desk.ok("rate set.csv --set params.practice=200 --games 2k");
-    says(&summary, &["Try: evenhand tune set.csv --set params.practice=200"]);
+    says(&summary, &["evenhand tune set.csv --set params.practice=200"]);
 }
 
 #[test]

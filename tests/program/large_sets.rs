@@ -12,10 +12,8 @@ fn the_clearest_pairs_are_kept_and_every_shard_keeps_the_same_ones() {
         "{fillers}Rider,,4,1,1,2,,,rider,,\nSteed,,4,1,1,2,rider allies defense +2,always,,,\n"
     ));
     let rate = "rate set.csv --set strategy=greedy --games 30k";
-    says(
-        &desk.ok(&format!("{rate} --out o")),
-        &["own worths: Rider with Steed (+", "too many pairs", "10,000 pairs"],
-    );
+    says(&desk.ok(&format!("{rate} --out o")), &["Top combo Rider + Steed, +"]);
+    says(&desk.page_text("o/report.html"), &["too many pairs", "10,000 pairs"]);
     let pools = desk.column("o/pairs.csv", "pool");
     let count = |pool| pools.iter().filter(|it| *it == pool).count();
     assert!((9_500..=10_000).contains(&count("light")) && count("dark") == 66, "{}", pools.len());

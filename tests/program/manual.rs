@@ -98,8 +98,8 @@ fn examples_in_the_meta_page_work() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
-fn examples_in_the_editing_page_work() {
-    follow(&["docs/editing.md"]);
+fn examples_in_the_balancing_and_editing_pages_work() {
+    follow(&["docs/balancing.md", "docs/editing.md"]);
 }
 
 #[test]

@@ -226,11 +226,12 @@ fn a_second_meta_and_diff_say_what_moved() {
     desk.ok(&meta);
     desk.refused("diff o", &["no other to compare it with", "a second time"]);
     assert!(!desk.ok(&format!("{meta} --seed 2")).contains("Since"));
-    says(&desk.ok("diff o --fail-on moved"), &["Nothing moved beyond noise: 4 picks", "seed: 1 → 2"]);
+    says(&desk.ok("diff o --fail-on moved,flipped"), &["Nothing clearly moved: 4 cards", "seed: 1 → 2"]);
 
     desk.write("set.csv", desk.read("set.csv").replace("Sun 4,,4,", "Sun 4,,8,"));
-    let moved = ["Sun 4 moved by +", "playable → must-pick", "Sun 4: attack 4 → 8"];
+    let moved = ["Sun 4 rose by", "playable → must-pick", "attack 4 → 8"];
     says(&desk.ok(&format!("{meta} --seed 2")), &moved);
+    desk.run("diff o --fail-on flipped").failed(1, &["Sun 4 went from playable to must-pick"]);
     let diff = desk.run("diff o --fail-on moved --out d");
     says(&diff.out, &moved);
     assert!(diff.status == 1 && desk.read("d/meta-diff.html").contains("playable → must-pick"));

@@ -5,6 +5,7 @@ mod best_of_several;
 mod costs;
 mod edits;
 mod expansions;
+mod flips;
 mod watch;
 
 use crate::support::{Desk, Row, says};
@@ -42,16 +43,8 @@ fn equal_cards_are_not_called_unbalanced() {
     let desk = desk_with("");
     let summary =
         desk.ok(&format!("rate set.csv {QUICK} --games 60k --out o --fail-on overpowered,underpowered"));
-    says(
-        &summary,
-        &[
-            "Every card is balanced.",
-            "light and dark are even",
-            "No combo stands out",
-            "There are no fair costs, as",
-        ],
-    );
-    says(&summary, &["columns left alone: tags."]);
+    says(&summary, &["Every card is balanced.", "The pools are even", "Nothing needs a fix", "tags"]);
+    says(&desk.page_text("o/report.html"), &["No combo stands out", "There are no fair costs, as"]);
     for row in desk.rows("o/ratings.csv") {
         assert!(row.number("worth_low") < 0.0 && 0.0 < row.number("worth_high"), "{row:?}");
     }
@@ -65,9 +58,15 @@ fn a_strong_card_and_a_weak_one_are_found_and_are_no_combo() {
     let desk = desk_with("Titan,,6,1,2,2,,,,3,3\nPeasant,,2,1,0,-2,,,,,3\n");
     let summary = desk.ok(&format!("rate set.csv {QUICK} --out o"));
     assert_eq!(accused(&desk, "o"), ["Titan overpowered", "Peasant underpowered"]);
-    says(&summary, &["No combo stands out", "are not even"]);
+    says(&summary, &["2 cards are unbalanced", "Too strong Titan", "Too weak Peasant", "are not even"]);
+    says(&desk.page_text("o/report.html"), &["No combo stands out"]);
     let titan = row_of(desk.rows("o/ratings.csv"), "card", "Titan");
     assert_eq!(titan.text("worth"), row_of(desk.rows("o/cards.csv"), "card", "Titan").text("lift"));
+    assert_eq!(
+        titan.text("score_dealt"),
+        row_of(desk.rows("o/cards.csv"), "card", "Titan").text("score_dealt")
+    );
+    says(&summary, &[&format!("Titan light Combatant {:.1}%", 100.0 * titan.number("score_dealt"))]);
     assert_eq!(titan.text("holds"), "yes");
     assert_eq!(desk.rows("o/teams.csv")[0].text("combatants"), "Titan; Titan");
     says(&desk.read("o/report.html"), &["Titan", "6/1/2 +2", "ally attack +1"]);
@@ -77,7 +76,7 @@ fn a_strong_card_and_a_weak_one_are_found_and_are_no_combo() {
 fn a_combo_is_named_and_no_other_pair() {
     let desk = desk_with("Rider,,4,1,1,2,,,rider,,3\nSteed,,4,1,1,2,rider allies defense +1,always,,,3\n");
     let summary = desk.ok(&format!("rate set.csv {QUICK} --games 60k --out o"));
-    says(&summary, &["own worths: Rider with Steed (+"]);
+    says(&summary, &["Top combo Rider + Steed, +"]);
     let pairs = desk.rows("o/pairs.csv");
     assert_eq!([pairs[0].text("card_a"), pairs[0].text("card_b")], ["Rider", "Steed"]);
     assert!(pairs[1..].iter().all(|row| row.number("synergy_low") < 0.0), "{:?}", pairs[1]);
@@ -135,9 +134,9 @@ fn shards_threads_and_the_folder_give_the_same_files() {
     let rate = "rate showcase-set --set strategy=greedy --games 1001";
     desk.ok(&format!("{rate} --out whole --threads 1"));
     (1..=3).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/3 --out s{shard}"))));
-    says(&desk.ok("merge s3 s1 s2 --out merged"), &["points of score that a card adds"]);
+    says(&desk.ok("merge s3 s1 s2 --out merged"), &["when dealt"]);
     std::fs::remove_file(desk.path("merged/pairs.csv")).unwrap();
-    says(&desk.ok("report merged"), &["points of score that a card adds"]);
+    says(&desk.ok("report merged"), &["when dealt"]);
     desk.assert_same_csv("whole", "merged");
     assert_eq!(desk.rows("merged/teams.csv").len(), 12);
     says(&desk.ok("replay whole --game 3"), &["light", "dark"]);
@@ -161,11 +160,11 @@ fn report_all_prints_every_card() {
     desk.write("new.csv", format!("{HEADER}Star,,4,1,1,2,,,,,3\n"));
     for flags in ["", "--with new.csv"] {
         desk.ok(&format!("rate set.csv {flags} --set strategy=greedy --games 200 --out o"));
-        says(&desk.ok("report o"), &["more rows in ratings.csv"]);
+        says(&desk.ok("report o"), &["more in the report"]);
         let summary = desk.ok("report o --all");
-        assert!(!summary.contains("more rows"), "{summary}");
+        assert!(!summary.contains("more in the report"), "{summary}");
         for card in desk.column("o/ratings.csv", "card") {
-            assert!(summary.contains(&format!("\n{card}  ")), "{card}: {summary}");
+            assert!(summary.contains(&format!("\n  {card} ")), "{card}: {summary}");
         }
     }
 }
@@ -174,7 +173,8 @@ fn report_all_prints_every_card() {
 fn a_single_pool_plays_itself_and_too_small_a_pool_is_refused() {
     let desk = Desk::new();
     desk.write("set.csv", format!("{HEADER}{}Titan,,6,1,2,2,,,,,\n", equal_pool("Sun", "")));
-    says(&desk.ok(&format!("rate set.csv {QUICK} --out o")), &["Fix Titan first", "one pool"]);
+    says(&desk.ok(&format!("rate set.csv {QUICK} --out o")), &["Weaken Titan first"]);
+    says(&desk.page_text("o/report.html"), &["one pool"]);
     assert_eq!(
         (accused(&desk, "o"), desk.column("o/ratings.csv", "pool")),
         (vec!["Titan overpowered".into()], vec!["light".into(); 13])
@@ -197,10 +197,7 @@ fn a_scenario_keeps_its_own_pools_and_run_suggests_rate() {
         sides.elves.combatants = ['Sun 1', 'Sun 2', 'Sun 3']\nsides.orcs.combatants = ['Sun 4', 'Sun 5', 'Sun 6']");
     desk.ok("rate s.toml --out o");
     assert_eq!(desk.column("o/ratings.csv", "pool"), [["elves"; 3], ["orcs"; 3]].concat());
-    says(
-        &desk.ok("rate rank-combatants --games 100 --set strategy=greedy"),
-        &["set aside", "light and dark"],
-    );
+    says(&desk.ok("rate rank-combatants --games 100 --set strategy=greedy"), &["set aside", "against dark"]);
     says(&desk.ok("run set.csv --games 10"), &["evenhand rate set.csv", "evenhand tune set.csv"]);
 }
 
@@ -230,7 +227,7 @@ fn the_balanced_set_is_balanced_and_the_starter_set_is_not() {
 fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
     let desk = desk_with("Titan,,6,2,2,2,,,,,\n");
     let rate = "rate set.csv --set params.practice=300 --games 2000";
-    says(&desk.ok(&format!("{rate} --out whole")), &["Fix Titan first", "the play of expert"]);
+    says(&desk.ok(&format!("{rate} --out whole")), &["Weaken Titan first", "played by expert"]);
     (1..=2).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/2 --out s{shard}"))));
     desk.ok("merge s1 s2 --out merged");
     desk.assert_same_csv("whole", "merged");

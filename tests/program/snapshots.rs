@@ -79,6 +79,16 @@ snapshots! {
     rate_a_sheet: "rate cards.csv --set strategy=greedy --games 4000";
     rate_an_expansion: "rate cards.csv --with new.csv --set strategy=greedy --games 4000";
     rate_a_script: "new script duel.lua" then "rate duel.lua --set params.practice=200 --games 1000";
+    rate_two_pools: "rate starter-set --set strategy=cautious --games 10k";
+    rate_amber: "rate amber --set strategy=suit-counter --games 300";
+    rate_after_an_edit: "rate cards.csv --set strategy=greedy --games 4000"
+        then "rate cards.csv --set strategy=greedy --games 4000 --set combatants.Ogre.defense=1 --out edited"
+        // The figures of what moved are in the file that `diff` writes.
+        then "diff results/cards edited --out results/cards"
+        then "rate cards.csv --set strategy=greedy --games 4000 --set combatants.Ogre.defense=1";
+    diff_of_ratings: "rate cards.csv --set strategy=greedy --games 4000 --out old"
+        then "rate cards.csv --set strategy=greedy --games 4000 --set combatants.Page.attack=9 --set combatants.Page.defense=2 --out new"
+        then "diff old new --fail-on flipped --out changes";
     tune_a_side: "tune fair-duel --games 2000";
     tune_a_sheet: "tune cards.csv --set strategy=greedy --games 2000";
     meta: "meta cards.csv --set strategy=greedy --games 400";

@@ -156,9 +156,9 @@ fn diff_reports_no_change_between_seeds_and_names_what_moved() {
     desk.ok("run stat-lines --games 1000 --seed 41 --set 'edits.6/1/0=defense +1' --out o");
     let ran = desk.run("diff o --fail-on moved");
     assert_eq!(ran.status, 1);
-    says(&ran.out, &["6/1/0 moved most", "Inputs that changed", "defense +1"]);
+    says(&ran.out, &["6/1/0 rose by", "Changed", "defense +1"]);
     says(&desk.ok("diff o --out o"), &["diff.html"]);
-    says(&desk.read("o/diff.html"), &["6/1/0 moved most", "underpowered → ", "defense +1"]);
+    says(&desk.read("o/diff.html"), &["6/1/0 rose by", "underpowered → ", "defense +1"]);
     desk.ok("diff o --out o");
     desk.write("mine/diff.html", "mine");
     desk.refused("diff o --out mine", &["no record of writing this file"]);

@@ -3,31 +3,38 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use crate::cli::console::Console;
-use crate::cli::{print_stdout, status};
-use crate::error::Place;
+use crate::cli::{print_stderr, print_stdout, status};
+use crate::error::{Error, Place};
 use crate::output;
 use crate::results::diff::MetaDiff;
 use crate::results::stored_meta::{META, PREVIOUS_META, StoredMeta};
 use crate::results::{self, PREVIOUS, RUN, Results, open_finished, open_previous};
 use crate::study::{Folder, ResultFile, Stop};
+use crate::wording::listed;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The old result folder; or the only one, to compare it with the results that its last run replaced
+    /// The old result folder. Given alone, its latest results are compared with the ones that they replaced
     #[arg(value_name = "OLD")]
     first: PathBuf,
     /// The new result folder
     #[arg(value_name = "NEW")]
     second: Option<PathBuf>,
-    /// Also write a before-and-after page, diff.html or meta-diff.html, into this folder
+    /// Also write a before-and-after page and its figures into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Exit with status 1 if any side or card moved
-    #[arg(long, value_name = "moved", value_parser = ["moved"], ignore_case = true)]
-    fail_on: Option<String>,
+    /// Exit with status 1 if a side or card went from one definite verdict to another (flipped), or changed by more than its margin of error (moved)
+    #[arg(long, value_name = "CHANGE,...", value_delimiter = ',', ignore_case = true)]
+    fail_on: Vec<Failure>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Failure {
+    Flipped,
+    Moved,
 }
 
 /// A folder may hold both a run and a result of `meta`. Each kind is compared if it has an old and a new
@@ -36,7 +43,7 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
     let Arguments { first, second, out, .. } = arguments;
     let [old, new] = arguments.paths(META, PREVIOUS_META).map(|path| StoredMeta::open(&path));
     let metas = old?.zip(new?);
-    let mut has_moved = false;
+    let (mut has_moved, mut compared, mut flips) = (false, 0, Vec::new());
     if metas.is_none() || arguments.paths(RUN, PREVIOUS).iter().all(|path| path.exists()) {
         if let Some(folder) = [first].into_iter().chain(second).find(|folder| holds_only_a_meta(folder)) {
             return Err(Place::whole(folder.display())
@@ -54,14 +61,30 @@ pub fn diff(arguments: &Arguments) -> Result<u8, Stop> {
         arguments.write(&output::diff::files(), &diff)?;
         print_stdout(output::diff::text(&diff, out.as_deref()) + if metas.is_some() { "\n" } else { "" })?;
         has_moved = diff.has_any_moved();
+        compared += diff.compared + diff.cards.as_ref().map_or(0, |cards| cards.compared);
+        flips.extend(diff.flips().iter().map(ToString::to_string));
     }
     if let Some((old, new)) = &metas {
         let diff = MetaDiff::new(old, new);
         arguments.write(&output::diff::meta::files(), &diff)?;
         print_stdout(output::diff::meta::text(&diff, out.as_deref()))?;
         has_moved |= diff.has_any_moved();
+        compared += diff.cards.compared;
+        flips.extend(diff.flips().iter().map(ToString::to_string));
     }
-    Ok(if arguments.fail_on.is_some() && has_moved { status::FAILED } else { status::DONE })
+    if arguments.fail_on.contains(&Failure::Flipped) {
+        if !flips.is_empty() {
+            print_stderr(format_args!("--fail-on: {}", listed(flips, "and", 8)));
+            return Ok(status::FAILED);
+        }
+        // A check that can never fail must not pass in silence.
+        if compared == 0 {
+            return Err(Error::new("these results have no side or card in common, so no verdict could flip")
+                .help("make a new baseline from the same scenario or sheet")
+                .into());
+        }
+    }
+    Ok(if arguments.fail_on.contains(&Failure::Moved) && has_moved { status::FAILED } else { status::DONE })
 }
 
 fn holds_only_a_meta(folder: &Path) -> bool {

@@ -8,7 +8,6 @@ use crate::cli::console::Console;
 use crate::cli::flags::{Destination, Overrides, Threads};
 use crate::cli::{print_stderr, print_stdout, status};
 use crate::output;
-use crate::results::diff::MetaDiff;
 use crate::scenario::Plugins;
 use crate::study::meta::{Doubt, Metagame, PickVerdict};
 use crate::study::{self, Stop};
@@ -63,12 +62,6 @@ pub fn meta(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let meta = study::meta::meta(asked, (&path, &output::meta::FILES), runner)?;
     console.eprint(output::progress::effort(meta.effort.0, meta.effort.1));
     console.print(|| output::meta::text(&meta, &path))?;
-    if let Some(diff) = meta.earlier.as_ref().map(|earlier| MetaDiff::new(earlier, &meta.stored))
-        && diff.has_same_strategies()
-        && (!diff.edits.0.is_empty() || diff.has_any_moved())
-    {
-        console.print(|| format!("\n{}", output::diff::meta::in_brief(&diff)))?;
-    }
     let failed: IndexSet<String> =
         arguments.fail_on.iter().flat_map(|failure| failure.found_in(&meta.metagame)).collect();
     if failed.is_empty() {

@@ -11,7 +11,7 @@ use crate::study::Stop;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A card sheet, or a scenario with cards; or `amber`, for what each card of a deck is worth
+    /// A card sheet, or a scenario with cards; or `amber`, to see what each card adds to a deck
     #[arg(required = true, value_name = "SHEET")]
     sources: Vec<String>,
     #[command(flatten)]

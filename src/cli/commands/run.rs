@@ -12,7 +12,7 @@ use crate::cli::watch::{SourceReader, watch};
 use crate::cli::{print_stdout, signals, status};
 use crate::error::{Error, Result};
 use crate::input::text;
-use crate::output;
+use crate::output::{self, Styled};
 use crate::results::diff::like_for_like;
 use crate::results::{Results, Run, Shard, open_previous};
 use crate::scenario::Plugins;
@@ -124,10 +124,7 @@ fn play(loaded: &[LoadedScenario], options: &Options, plugins: &Plugins) -> Resu
         if is_one_of_several {
             console.print(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
-        console.print(|| output::summary_of(&results, &path, false))?;
-        if loaded.rating.is_some() && effort.is_some() && !options.quiet {
-            print_changes_since_last_rating(&results, &path)?;
-        }
+        console.print(|| summary(&results, &path, loaded.rating.is_some() && effort.is_some()))?;
         if loaded.has_a_set_to_rate(plugins) {
             console.print(|| output::pointer_to_rate(&loaded.command[0]))?;
         }
@@ -136,16 +133,15 @@ fn play(loaded: &[LoadedScenario], options: &Options, plugins: &Plugins) -> Resu
     Ok(worst)
 }
 
-/// Prints what changed, if `results` replaced a comparable rating of the same set and some card was edited or
-/// moved.
-fn print_changes_since_last_rating(results: &Results, folder: &Path) -> Result<()> {
-    let Ok(earlier) = open_previous(folder).map(Results::new) else { return Ok(()) };
-    if let Some(diff) = like_for_like(&earlier, results)
-        && (!diff.edits.0.is_empty() || diff.has_any_moved())
-    {
-        print_stdout(format!("\n{}", output::diff::in_brief(&diff, "the last rating")))?;
+/// The summary of `results`. A new rating also says what moved, if it replaced a comparable rating and some card
+/// was edited or moved.
+fn summary(results: &Results, folder: &Path, is_a_new_rating: bool) -> Styled {
+    let earlier = is_a_new_rating.then(|| open_previous(folder).ok()).flatten().map(Results::new);
+    let diff = earlier.as_ref().and_then(|earlier| like_for_like(earlier, results));
+    match diff.filter(|diff| !diff.edits.0.is_empty() || diff.has_any_moved()) {
+        Some(diff) => output::diff::summary_with_changes(&diff, "the last rating", folder),
+        None => output::summary_of(results, folder, false),
     }
-    Ok(())
 }
 
 /// Refuses scenarios whose result folders would collide. Names are compared as Windows and macOS compare

@@ -13,6 +13,11 @@ use crate::wording::{counted, listed};
 /// played by cautious`. `scope` is what was compared, such as `30 cards`, and may be empty.
 pub fn what_was_played(name: &str, scope: &str, games: u64, spec: &RunSpec) -> String {
     let scope = if scope.is_empty() { String::new() } else { format!("{scope}, ") };
+    format!("{name}: {scope}{} of {}", counted(games, "game"), game_and_strategies(spec))
+}
+
+/// The end of [`what_was_played`], such as `Equilibrium with the house rule toll, played by cautious`.
+pub fn game_and_strategies(spec: &RunSpec) -> String {
     let game = &spec.game;
     let game =
         if game.conventions().user_wrote_the_rules { game.name.clone() } else { capitalised(&game.name) };
@@ -22,11 +27,7 @@ pub fn what_was_played(name: &str, scope: &str, games: u64, spec: &RunSpec) -> S
         1 => format!(" with the house rule {}", house_rules[0]),
         _ => format!(" with the house rules {}", listed(&house_rules, "and", usize::MAX)),
     };
-    format!(
-        "{name}: {scope}{} of {game}{house_rules}, played by {}",
-        counted(games, "game"),
-        strategy_names(spec)
-    )
+    format!("{game}{house_rules}, played by {}", strategy_names(spec))
 }
 
 /// The names of the house rules that are switched on in any setting.

@@ -11,7 +11,7 @@ mod text;
 
 use maud::Markup;
 
-pub use basis::{assumptions, rule_assumptions, skill, strategy_names, what_was_played};
+pub use basis::{assumptions, game_and_strategies, rule_assumptions, skill, strategy_names, what_was_played};
 pub use figures::{Figure, write_figures};
 pub use page::{extremes, section, truncation_note};
 pub use table::TextTable;

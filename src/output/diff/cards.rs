@@ -4,7 +4,7 @@
 use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Series, Unit, dot_plot};
-use crate::output::answer::{TextTable, section};
+use crate::output::answer::{Figure, TextTable, section};
 use crate::output::format::{plus_minus, points, shorten_distinctly};
 use crate::results::Difference;
 use crate::results::diff::{MovedCard, MovedCards};
@@ -14,7 +14,7 @@ use crate::wording::{counted, listed, shortened};
 const MAX_DRAWN: usize = 200;
 
 /// A card's edit, such as `attack 4 → 5, rerolls 1 → 0`.
-fn in_words(edit: &CardDifference) -> String {
+pub fn in_words(edit: &CardDifference) -> String {
     let cell = |Difference { path, old, new }: &Difference| {
         let [old, new] =
             [old, new].map(|cell| cell.as_ref().map_or("(blank)".into(), |cell| shortened(cell, 200)));
@@ -52,29 +52,31 @@ pub fn edited(edits: &CardEdits) -> Vec<String> {
 
 /// The word for the figure of one card in one pool.
 pub fn noun(cards: &MovedCards) -> &'static str {
-    if cards.is_from_meta { "pick" } else { "rating" }
+    if cards.is_from_meta { "card" } else { "rating" }
 }
 
 /// A sentence on the edited card that moved most, or else on the card that moved most. `None` if no card was
 /// edited and none moved.
-pub fn headline(cards: &MovedCards, edits: &CardEdits) -> Option<String> {
+pub fn movement(cards: &MovedCards) -> Option<String> {
     let Some(first @ MovedCard { name, old, new, .. }) = cards.edited.first() else {
-        let (most, count) = (cards.others.first()?, cards.others.len());
+        let moved = || cards.others.iter().filter(|card| card.has_moved());
+        let most = moved().next()?;
         let Some(change) = most.change() else {
             return Some(format!("{} is now {}.", most.name, most.new?.verdict));
         };
-        let (compared, by) = (counted(cards.compared, noun(cards)), points(change.value));
-        return Some(format!(
-            "{count} of {compared} moved beyond noise; {} moved most, by {by} points.",
-            most.name
+        return Some(super::moved_most(
+            moved().count(),
+            &counted(cards.compared, noun(cards)),
+            most.name,
+            change,
         ));
     };
     let outcome = match (old.map(|rating| rating.verdict), new.map(|rating| rating.verdict), first.change()) {
         (Some(old), Some(new), change) => {
             let how_far = match change {
-                Some(change) if first.has_moved() => format!("moved by {} points: it ", points(change.value)),
+                Some(change) if first.has_moved() => format!("{}. It ", super::rose_or_fell(change)),
                 Some(change) => {
-                    format!("did not move beyond noise ({}): it ", plus_minus(change.half_width()))
+                    format!("did not clearly move ({} points). It ", plus_minus(change.half_width()))
                 }
                 None => String::new(),
             };
@@ -82,13 +84,45 @@ pub fn headline(cards: &MovedCards, edits: &CardEdits) -> Option<String> {
                 if old == new { format!("is still {new}") } else { format!("was {old}, and is now {new}") };
             format!("{how_far}{verdicts}")
         }
-        (_, Some(new), _) => format!("is new to {}, and is {new}", first.pool),
-        _ => format!("is no longer rated in {}", first.pool),
+        (_, Some(new), _) if cards.has_several_pools => format!("is new to {}, and is {new}", first.pool),
+        (_, Some(new), _) => format!("is new, and is {new}"),
+        _ if cards.has_several_pools => format!("is no longer rated in {}", first.pool),
+        _ => "is no longer rated".to_owned(),
     };
-    Some(match edits.0.len() {
-        1 => format!("{name} {outcome}."),
-        count => format!("Of {}, {name} {outcome}.", counted(count, "edited card")),
-    })
+    Some(format!("{name} {outcome}."))
+}
+
+/// A card's change and verdicts, such as `+12.0 ±3.1, balanced → overpowered`.
+pub fn outcome(card: &MovedCard) -> String {
+    match change(card).as_str() {
+        "" => verdicts(card),
+        change => format!("{change}, {}", verdicts(card)),
+    }
+}
+
+/// A sentence that says that no card moved but the edited ones, if that is so.
+pub fn no_other_moved(cards: &MovedCards) -> Option<String> {
+    (cards.others.is_empty() && !cards.edited.is_empty() && cards.noise > 0.0)
+        .then(|| format!("No other card clearly moved ({} points).", plus_minus(cards.noise)))
+}
+
+/// The figures of the edited cards and of those that moved.
+pub fn figures(cards: &MovedCards) -> Vec<Figure> {
+    let moved = cards.edited.iter().chain(&cards.others).filter(|card| card.has_moved()).count();
+    let mut figures = vec![
+        Figure::count("cards_compared", "", cards.compared as u64),
+        Figure::count("cards_moved", "", moved as u64),
+        super::range_of_chance("card_range_of_chance", cards.noise),
+    ];
+    for card in cards.edited.iter().chain(&cards.others) {
+        let [old, new] = [card.old, card.new].map(|rating| rating?.edge);
+        let subject = format!("{} ({})", card.name, card.pool);
+        let estimates = [("card_before", old), ("card_after", new), ("card_change", card.change())];
+        figures.extend(
+            estimates.into_iter().filter_map(|(name, it)| Some(Figure::estimate(name, &subject, it?))),
+        );
+    }
+    figures
 }
 
 /// A card's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.
@@ -100,47 +134,54 @@ fn verdicts(card: &MovedCard) -> String {
 }
 
 fn change(card: &MovedCard) -> String {
-    match card.change() {
-        Some(change) if card.has_moved() => {
-            format!("{} {}", points(change.value), plus_minus(change.half_width()))
-        }
-        Some(_) => "within noise".to_owned(),
-        None => String::new(),
-    }
+    card.change().map(super::with_margin_of_error).unwrap_or_default()
 }
 
-/// A table of up to `most` edited cards and up to `most` others that moved. `None` if there are neither.
-pub fn table(cards: &MovedCards, edits: &CardEdits, most: usize) -> Option<TextTable> {
-    let shown = || cards.edited.iter().take(most).chain(cards.others.iter().take(most));
-    shown().next()?;
-    let names = shorten_distinctly(shown().map(|card| card.name), 24);
-    let rows = shown().map(|card| {
+/// A table of about `room` lines: first the cards that flipped, then the edited ones, and then the others that
+/// moved. `None` if there are none of these.
+pub fn table(cards: &MovedCards, edits: &CardEdits, room: usize) -> Option<TextTable> {
+    let mut all: Vec<_> = cards.edited.iter().chain(&cards.others).collect();
+    all.first()?;
+    all.sort_by_key(|card| card.flip().is_none());
+    let (caption, reference) = if cards.is_from_meta {
+        (
+            "Points of win rate that a player loses without the card or, below 0, by taking it:",
+            "the best builds",
+        )
+    } else {
+        ("Points of win rate that a card adds, vs. the median card of its type:", "the median")
+    };
+    let remark = no_other_moved(cards).or_else(|| {
+        (!cards.edited.is_empty() && !cards.others.is_empty())
+            .then(|| format!("An edit can shift {reference}, and so move cards that you did not edit."))
+    });
+    let (shown, more) = super::rows_that_fit(&all, room.saturating_sub(2 + remark.iter().len()));
+    let names = shorten_distinctly(shown.iter().map(|card| card.name), 22);
+    let mut rows = vec![["card", "pool", "before", "after", "change", "verdict"].map(String::from).to_vec()];
+    rows.extend(shown.iter().map(|card| {
         let [old, new] = [card.old, card.new].map(|rating| {
             rating.and_then(|rating| rating.edge).map_or(String::new(), |edge| points(edge.value))
         });
+        let edit = edits.of(card.name).map_or(String::new(), |edit| format!(" ({})", in_a_word(edit)));
         vec![
-            names[card.name].clone(),
-            edits.of(card.name).map_or("", in_a_word).into(),
-            shortened(card.pool, 12),
+            names[card.name].clone() + &edit,
+            shortened(card.pool, 10),
             old,
             new,
             change(card),
             verdicts(card),
         ]
-    });
-    let table = TextTable::new(&["card", "", "pool", "edge", "now", "change", "verdict"], "<<<>>><", rows);
-    let rest = [(&cards.edited, "of edited cards"), (&cards.others, "that moved")].into_iter();
-    let rest = rest.filter(|(all, _)| all.len() > most);
-    let mut footer: Vec<_> = rest
-        .map(|(all, which)| format!("… and {} {which}.", counted(all.len() - most, "more row")))
-        .collect();
-    if !cards.others.is_empty() && !cards.edited.is_empty() {
-        let par = if cards.is_from_meta { "the best builds" } else { "the median" };
-        footer.push(format!("An edge is from {par}, so one edit can move the others."));
-    } else if cards.others.is_empty() && cards.noise > 0.0 {
-        footer.push(format!("No other card moved beyond noise ({} or closer).", plus_minus(cards.noise)));
+    }));
+    let mut alignment = "<<>>><".to_owned();
+    if !cards.has_several_pools {
+        alignment.remove(1);
+        for row in &mut rows {
+            row.remove(1);
+        }
     }
-    Some(TextTable { footer: (!footer.is_empty()).then(|| footer.join("\n")), ..table })
+    let footer: Vec<_> = more.into_iter().chain(remark).collect();
+    let footer = (!footer.is_empty()).then(|| footer.join("\n"));
+    Some(TextTable { caption: Some(caption.into()), rows, alignment, footer, ..TextTable::default() })
 }
 
 pub fn chart(cards: &MovedCards, edits: &CardEdits, margin: f64) -> Option<Markup> {
@@ -155,14 +196,15 @@ pub fn chart(cards: &MovedCards, edits: &CardEdits, margin: f64) -> Option<Marku
             ..Dot::new("", "", card.new?.edge?)
         })
     };
-    let groups = [("Edited", &cards.edited), ("Others that moved beyond noise", &cards.others)];
+    let groups = [("Edited", &cards.edited), ("Others that clearly moved", &cards.others)];
     let groups: [(_, Vec<_>); 2] = groups
         .map(|(heading, cards)| (heading.to_owned(), cards.iter().filter_map(dot).take(MAX_DRAWN).collect()));
     if groups.iter().all(|(_, dots)| dots.is_empty()) {
         return None;
     }
     let band = if cards.is_from_meta { "playable" } else { "balanced" };
-    let how_to_read =
-        &format!("Each card's edge before and after, in points of score. The band counts as {band}.");
+    let how_to_read = &format!(
+        "How far each card is from the middle, before and after, in points of win rate. A card inside the band is {band}."
+    );
     Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, Some(margin), groups.into())))
 }

@@ -29,7 +29,7 @@ pub const FILES: [ResultFile<Meta>; 4] = [
 ];
 
 pub fn text(meta: &Meta, folder: &Path) -> Styled {
-    answer(meta, Some(folder)).text(Some(&folder.join(PAGE)))
+    super::diff::meta::with_changes(answer(meta, Some(folder)), meta).text(Some(&folder.join(PAGE)))
 }
 
 fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {

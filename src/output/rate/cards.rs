@@ -4,12 +4,12 @@
 use indexmap::IndexSet;
 use maud::{Markup, html};
 
-use super::headline::{evenness, how_far_off};
+use super::headline::{distance_from_median, pools};
 use crate::game::set::PoolCard;
 use crate::output::answer::chart::series_of;
 use crate::output::answer::sortable::{self, ColumnKind, TableCell, TableColumn};
 use crate::output::answer::{section, truncation_note};
-use crate::output::format::{capitalised, points, whole_percent};
+use crate::output::format::{capitalised, percent, points, whole_percent};
 use crate::results::rated::{RatedCard, SetRating};
 use crate::stats::Holds;
 use crate::wording::shortened;
@@ -37,33 +37,33 @@ pub fn to_fix(rated: &SetRating) -> Option<Markup> {
     let are_uneven = rated.evenness.as_ref().is_some_and(|evenness| rated.needs_fixing(evenness));
     let boxes = html! {
         ol.boxes {
-            @if are_uneven { li.series-caution { h3 { "The pools" } p { b { (evenness(rated)) "." } } } }
+            @if are_uneven { li.series-caution { h3 { "The pools" } p { b { (pools(rated).unwrap_or_default()) } } } }
             @for entry in cards.iter().take(MAX_TO_FIX) {
                 li class={ "series-" (series_of(entry.rating.verdict())) } {
                     h3 { (name(entry.card)) }
-                    p { b { (capitalised(&how_far_off(rated, entry))) "." } }
+                    p { b { (capitalised(&distance_from_median(rated, entry))) "." } }
                     (text(entry.card))
                 }
             }
             @for (pool, [a, b], synergy) in combos.iter().take(MAX_COMBOS) {
                 li.series-caution {
                     h3 { (a) " with " (b) }
-                    p { b { "A combo for " (pool.name) ", " (points(synergy.value)) " points beyond their own worths." } }
+                    p { b { "A combo for " (pool.name) ", " (points(synergy.value)) " points beyond what each card adds alone." } }
                 }
             }
         }
         @if cards.len() > MAX_TO_FIX { p.aside { "The chart shows " (cards.len() - MAX_TO_FIX) " more that need a fix." } }
     };
-    let how_to_read = "The worst card first. A point is one more win in a hundred games.";
+    let how_to_read = "The worst card comes first. A point is one more win in a hundred games.";
     (are_uneven || cards.len() + combos.len() > 0).then(|| section("fix", "What to fix", how_to_read, boxes))
 }
 
 /// Whether other strategies give the card the same verdict, as a table cell. Empty if none was tried.
 pub fn second_opinion_label(card: &RatedCard) -> &'static str {
     card.holds().map_or("", |holds| match holds {
-        Holds::Yes => "the same",
-        Holds::Unclear => "unclear",
-        Holds::No => "differs",
+        Holds::Yes => "agree",
+        Holds::Unclear => "unsure",
+        Holds::No => "disagree",
     })
 }
 
@@ -74,16 +74,17 @@ pub fn table(rated: &SetRating) -> Markup {
         column("set", ColumnKind::Choice, true),
         column("pool", ColumnKind::Choice, true),
         column("type", ColumnKind::Choice, true),
-        column("edge", ColumnKind::Number, false),
+        column("win rate when dealt", ColumnKind::Number, true),
+        column("vs. median", ColumnKind::Number, false),
         column("verdict", ColumnKind::Choice, false),
-        column("other styles", ColumnKind::Text, true),
-        column("worth", ColumnKind::Number, true),
+        column("other strategies", ColumnKind::Text, true),
+        column("gain", ColumnKind::Number, true),
         column("played", ColumnKind::Number, true),
         column("cost", ColumnKind::Number, true),
-        column("fair", ColumnKind::Number, true),
+        column("fair cost", ColumnKind::Number, true),
     ];
     let has_new_cards = rated.has_new_cards();
-    let row = |entry @ RatedCard { pool, card, noun, rating: worth, fair_cost: fair }: RatedCard| {
+    let row = |entry @ RatedCard { pool, card, noun, rating, fair_cost: fair }: RatedCard| {
         let shown = html! { b { (name(card)) } small.in-brief { (pool.name) " " (noun) } (text(card)) };
         let age = if card.is_new { "new" } else { "old" };
         [
@@ -91,18 +92,19 @@ pub fn table(rated: &SetRating) -> Markup {
             TableCell::text(if has_new_cards { age } else { "" }),
             TableCell::text(&shortened(&pool.name, 16)),
             TableCell::text(noun),
-            TableCell::number(worth.edge().map(|edge| edge.value), points),
-            TableCell::text(worth.verdict().name()),
+            TableCell::number(rating.score_dealt, percent),
+            TableCell::number(rating.edge().map(|edge| edge.value), points),
+            TableCell::text(rating.verdict().name()),
             TableCell::text(second_opinion_label(&entry)),
-            TableCell::number(worth.worth.map(|worth| worth.value), points),
-            TableCell::number(worth.play_rate, whole_percent),
+            TableCell::number(rating.worth.map(|gain| gain.value), points),
+            TableCell::number(rating.play_rate, whole_percent),
             TableCell::number(card.cost, |cost| cost.to_string()),
             TableCell::number(fair.map(|fair| fair.cost), |cost| format!("{cost:.1}")),
         ]
     };
     let rows: Vec<_> = rated.worst_first().into_iter().take(MAX_ROWS).map(row).collect();
-    let how_to_read = "The farthest off first; click a heading to sort. Worth is a side's score with the card, less its \
-                       score without.";
+    let how_to_read = "The cards farthest from the median come first. Click a heading to sort. Gain is a side's win \
+                       rate when it is dealt the card, minus its win rate when it is not.";
     let rest = truncation_note("ratings.csv", rows.len(), rated.cards().count(), "rating");
     section("cards", "Every card", how_to_read, html! { (sortable::table(&columns, &rows)) (rest) })
 }

@@ -28,7 +28,7 @@ pub fn edges(rated: &SetRating) -> Markup {
             Dot::new("", "", worth.edge()?).with_verdict(series_of(worth.verdict()), worth.verdict().name());
         Some(Dot {
             label: html! { span title=(card.text.as_ref().unwrap_or(&card.in_words)) { (cards::name(card)) } },
-            remark: html! { (dot.remark) @if entry.holds() == Some(Holds::No) { small { "not in every style" } } },
+            remark: html! { (dot.remark) @if entry.holds() == Some(Holds::No) { small { "other strategies disagree" } } },
             ..dot
         })
     };
@@ -40,8 +40,8 @@ pub fn edges(rated: &SetRating) -> Markup {
         }
     }
     let how_to_read = format!(
-        "Each card's edge: the points of score that it adds, beyond the median {}card of its type. Its line shows the \
-         noise, and it is balanced where all of that lies in the band of {}.",
+        "Each dot shows the points of win rate that a card adds, beyond the median {}card of its type. Its line is the \
+         margin of error. A card is balanced if its whole line lies inside the band of {} points.",
         if rated.has_new_cards() { "old " } else { "" },
         plus_minus(rated.margin)
     );
@@ -52,7 +52,7 @@ pub fn edges(rated: &SetRating) -> Markup {
         "rating",
     );
     let plot = dot_plot(Unit::Points, Some(rated.margin), groups);
-    section("edges", "How far each card is off", &how_to_read, html! { (plot) (rest) })
+    section("edges", "Each card against the median", &how_to_read, html! { (plot) (rest) })
 }
 
 /// A section with one dot plot, or `None` if there are no dots.
@@ -68,7 +68,7 @@ fn plot(
 fn combos(rated: &SetRating) -> Option<Markup> {
     let combos = rated.combos().into_iter().take(MAX_COMBOS);
     let dots = combos.map(|(pool, [a, b], synergy)| Dot::new(&format!("{a} with {b}"), &pool.name, synergy));
-    let how_to_read = "What a pair scores beyond its two cards' own worths, in points. pairs.csv has every pair that was counted.";
+    let how_to_read = "The points of win rate that a pair adds, beyond what each of its cards adds alone. pairs.csv has every pair that was counted.";
     plot(["combos", "Combos", how_to_read], Unit::Points, dots)
 }
 
@@ -83,7 +83,7 @@ fn teams(rated: &SetRating) -> Option<Markup> {
         let dot = Dot::new(&format!("{}: {}", pool.name, names[0]), &names[1..].join("; "), team.figure?);
         Some(Dot { baseline: Some(0.5), ..dot })
     });
-    let how_to_read = "Each pool's best teams, in the order that earlier games gave them. Their scores against a dealt \
+    let how_to_read = "Each pool's best teams, in the order that earlier games gave them. Their win rates against a dealt \
                        side come from fresh games, so close teams may be out of order.";
     plot(["teams", "What a player would pick", how_to_read], Unit::Score, dots)
 }
@@ -95,6 +95,6 @@ fn stat_values(rated: &SetRating) -> Option<Markup> {
         .flat_map(|rated_pool| rated_pool.stat_values.iter().map(move |price| (&rated_pool.pool, price)));
     let dots = prices.filter_map(|(pool, price)| Some(Dot::new(&price.subject, &pool.name, price.figure?)));
     let how_to_read =
-        "What a side's score gains, in points, when one of its cards has a point more of the stat.";
-    plot(["prices", "What a point of each stat is worth", how_to_read], Unit::Points, dots)
+        "The points of win rate that a side gains when one of its cards has 1 more of the stat.";
+    plot(["prices", "What each stat adds", how_to_read], Unit::Points, dots)
 }

@@ -26,12 +26,12 @@ pub fn headline(rated: &SetRating, expansion: &Expansion) -> String {
     let first = &expansion.groups[0];
     let Some(lead) = first.lead else {
         return format!(
-            "Power creep can't be judged: {} rated against no old one.",
+            "Power creep can't be judged: {} rated with no old card to compare with.",
             group_subject(rated, first)
         );
     };
     let standing = format!(
-        "{} {:.1} points {} the old ({})",
+        "{} {:.1} points of win rate {} the old ({})",
         group_subject(rated, first),
         100.0 * lead.value.abs(),
         if lead.value < 0.0 { "below" } else { "above" },
@@ -41,7 +41,7 @@ pub fn headline(rated: &SetRating, expansion: &Expansion) -> String {
         PowerCreep::Yes => format!("This is power creep: {standing}."),
         PowerCreep::Unclear => format!("Power creep can't be ruled out: {standing}."),
         PowerCreep::No if lead.low > 0.0 => {
-            format!("This is not power creep: {standing}, which is within the margin.")
+            format!("This is not power creep: {standing}, which is within the tolerance.")
         }
         PowerCreep::No => {
             "This is not power creep: no type of new card is clearly stronger than the old.".to_owned()
@@ -66,34 +66,30 @@ pub fn table(rated: &SetRating, expansion: &Expansion) -> TextTable {
         let verdict = in_words(group, rated.margin).1.into();
         vec![counted(group.count, group.noun), shortened(group.pool, 12), lead.unwrap_or_default(), verdict]
     });
-    TextTable::new(&["new cards", "pool", "over the old", ""], "<<><", rows)
+    TextTable::new(&["new cards", "pool", "vs. the old", ""], "<<><", rows)
 }
 
 pub fn findings(rated: &SetRating, expansion: &Expansion) -> Vec<String> {
-    [Some(pushed_out(rated, expansion)), Some(combos(rated)), second_opinion(rated, expansion)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let pushed_out = match pushed_out_names(rated, expansion, 8) {
+        Some(names) => format!(
+            "These old cards are pushed out, as a side can be filled with clearly better cards: {names}."
+        ),
+        None => "No old card is clearly pushed out.".to_owned(),
+    };
+    vec![pushed_out, combos(rated)]
 }
 
-/// A sentence that names the old cards that clearly better cards can replace.
-fn pushed_out(rated: &SetRating, expansion: &Expansion) -> String {
+/// The old cards that clearly better cards can replace, up to `most` for each pool. `None` if there are none.
+pub fn pushed_out_names(rated: &SetRating, expansion: &Expansion, most: usize) -> Option<String> {
     let of_a_pool = |pool: &str| {
         let groups = expansion.groups.iter().filter(|group| group.pool == pool);
         let names: Vec<_> = groups.flat_map(|group| &group.pushed_out).collect();
-        let place = if rated.pools.len() > 1 { format!(" for {pool}") } else { String::new() };
-        (!names.is_empty()).then(|| listed(names, "and", 8) + &place)
+        let place = if rated.pools.len() > 1 { format!(" in {pool}") } else { String::new() };
+        (!names.is_empty()).then(|| listed(names, "and", most) + &place)
     };
-    match rated
-        .pools
-        .iter()
-        .filter_map(|rated_pool| of_a_pool(&rated_pool.pool.name))
-        .collect::<Vec<_>>()
-        .join("; ")
-    {
-        none if none.is_empty() => "No old card is clearly pushed out.".to_owned(),
-        names => format!("Pushed out, as a side can now be filled with clearly better cards: {names}."),
-    }
+    let by_pool: Vec<_> =
+        rated.pools.iter().filter_map(|rated_pool| of_a_pool(&rated_pool.pool.name)).collect();
+    (!by_pool.is_empty()).then(|| by_pool.join("; "))
 }
 
 fn combos(rated: &SetRating) -> String {
@@ -108,7 +104,7 @@ fn combos(rated: &SetRating) -> String {
 }
 
 /// A sentence that names the strategies under which the answer on power creep is the opposite, if any.
-fn second_opinion(rated: &SetRating, expansion: &Expansion) -> Option<String> {
+pub fn second_opinion(rated: &SetRating, expansion: &Expansion) -> Option<String> {
     let lists = rated
         .cards()
         .find_map(|entry| entry.rating.judgement.as_ref())?
@@ -125,7 +121,10 @@ fn second_opinion(rated: &SetRating, expansion: &Expansion) -> Option<String> {
         })
         .collect();
     (!dissent.is_empty()).then(|| {
-        format!("That depends on the style: under {} it {answer} power creep.", listed(dissent, "and", 5))
+        format!(
+            "The answer depends on the strategy. With {}, this {answer} power creep.",
+            listed(dissent, "and", 5)
+        )
     })
 }
 
@@ -141,7 +140,6 @@ pub fn chart(rated: &SetRating, expansion: &Expansion) -> Markup {
         (dot_plot(Unit::Points, Some(rated.margin), vec![(String::new(), dots.collect())]))
         @for finding in findings(rated, expansion) { p { (finding) } }
     };
-    let how_to_read =
-        "How far the median new card of each type is above the old, in points. The band is the margin.";
+    let how_to_read = "How far the median new card of each type is above the old, in points of win rate. The band is the tolerance.";
     section("expansion", "New against old", how_to_read, body)
 }

@@ -12,7 +12,8 @@ use crate::study::ResultFile;
 /// The columns with which `ratings.csv` starts, for any game.
 pub const RATINGS_COLUMNS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
 
-pub const FILES: [ResultFile<Results>; 4] = [
+pub const FILES: [ResultFile<Results>; 5] = [
+    super::figures::FILE,
     ResultFile { name: "ratings.csv", write: ratings },
     ResultFile { name: "pairs.csv", write: pairs },
     ResultFile { name: "teams.csv", write: teams },
@@ -25,8 +26,8 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let has_new_cards = results.rated.as_ref().is_some_and(SetRating::has_new_cards);
-    let with_an_expansion = |text: &str| Vec::from_iter(has_new_cards.then(|| text.to_owned()));
-    let mut csv = Csv::new(out, &format!("{RATINGS_COLUMNS} holds"), &with_an_expansion("new"))?;
+    let new = if has_new_cards { " new" } else { "" };
+    let mut csv = Csv::new(out, &format!("{RATINGS_COLUMNS} holds{new} score_dealt"), &[])?;
     for rated in pools(results) {
         for entry @ RatedCard { pool, card, noun, rating: worth, fair_cost: fair } in
             (0..rated.pool.types.len()).flat_map(|card_type| rated.ranked(card_type))
@@ -37,7 +38,10 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
             csv.decimal(worth.play_rate).text(worth.verdict().name());
             csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge());
             csv.text(entry.holds().map_or("", Holds::name));
-            csv.end_with(&with_an_expansion(if card.is_new { "yes" } else { "no" }))?;
+            if has_new_cards {
+                csv.text(if card.is_new { "yes" } else { "no" });
+            }
+            csv.decimal(worth.score_dealt).end_with(&[])?;
         }
     }
     csv.finish()

@@ -7,14 +7,17 @@ use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
 use super::files::RATINGS_COLUMNS;
-use crate::output::answer::{Answer, TextTable, chart, section};
+use super::next_step::more_games;
+use crate::output::answer::{Answer, Highlight, NextStep, TextTable, chart, section};
 use crate::output::csv::Csv;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
 use crate::stats::{Holds, Interval, Judgement, SideStanding, Verdict};
 use crate::study::ResultFile;
+use crate::wording::counted;
 
-pub const FILES: [ResultFile<Results>; 1] = [ResultFile { name: "ratings.csv", write: ratings }];
+pub const FILES: [ResultFile<Results>; 2] =
+    [super::figures::FILE, ResultFile { name: "ratings.csv", write: ratings }];
 
 /// One cell of the grid: the side with one card added or removed.
 struct GridCard<'a> {
@@ -68,61 +71,73 @@ fn grid<'a>(cards: &'a [GridCard]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<
     (cards.iter().map(|card| card.column).collect(), rows)
 }
 
-fn headline(cards: &[GridCard]) -> String {
-    let by_worth = |a: &&GridCard, b: &&GridCard| a.worth.value.total_cmp(&b.worth.value);
-    let Some((most, least)) = cards.iter().max_by(by_worth).zip(cards.iter().min_by(by_worth)) else {
-        return "No game was played.".to_owned();
-    };
+/// The headline on the strongest and the weakest change. It is `None` if chance alone could explain their gap.
+fn range_of_gains(cards: &[GridCard]) -> Option<String> {
+    let by_gain = |a: &&GridCard, b: &&GridCard| a.worth.value.total_cmp(&b.worth.value);
+    let (most, least) = cards.iter().max_by(by_gain).zip(cards.iter().min_by(by_gain))?;
     // The ends of a long list lie far apart by luck alone. The edges' intervals hold for all the cards together.
-    let [top, bottom] = [most, least].map(|card| card.standing.edge);
-    let noise = plus_minus(top.half_width().max(bottom.half_width()));
-    if top.low <= bottom.high {
-        return format!("No card stands out from the noise ({noise} points).");
-    }
-    let [high, low] = [most, least].map(|card| points(card.worth.value));
-    format!("One card is worth from {low} points ({}) to {high} ({}), each {noise}.", least.name, most.name)
+    (most.standing.edge.low > least.standing.edge.high).then(|| {
+        let [high, low] = [most, least].map(|card| points(card.worth.value));
+        format!(
+            "One card changes the win rate by between {low} points ({}) and {high} ({}).",
+            least.name, most.name
+        )
+    })
 }
 
-/// The footnotes that explain the grid's `*` and `?`, and count the cards on which other strategies disagree.
-fn footnotes(cards: &[GridCard]) -> impl Iterator<Item = String> {
-    let caution = cards
-        .iter()
-        .find_map(|card| card.caution)
-        .map(|first| format!("* {first} The like holds for each that is marked."));
+/// How many cards get another verdict from other strategies.
+pub fn disputed_count(results: &Results) -> usize {
+    cards(results).iter().filter(|card| card.holds == Some(Holds::No)).count()
+}
+
+/// The lines that explain the grid's `*` and `?`, and count the cards on which other strategies disagree.
+fn highlights(results: &Results, cards: &[GridCard]) -> Vec<Highlight> {
+    let caution = cards.iter().find_map(|card| card.caution);
     let is_any_stalled = cards.iter().any(|card| card.standing.verdict == Verdict::Stalled);
-    let stalled = is_any_stalled.then(|| "? Too few of its games had a winner.".to_owned());
-    let disputed = cards.iter().filter(|card| card.holds == Some(Holds::No)).count();
-    let disputed = (disputed > 0).then(|| {
-        format!(
-            "In other styles {disputed} of these {} cards get another verdict: see `holds` in ratings.csv.",
-            cards.len()
-        )
-    });
-    [caution, stalled, disputed].into_iter().flatten()
+    let disputed = disputed_count(results);
+    let all = [
+        caution.map(|first| Highlight::new("Marked *", format!("{first} Each marked card is like that."))),
+        is_any_stalled.then(|| Highlight::new("Marked ?", "Too few of these games had a winner.")),
+        (disputed > 0).then(|| {
+            let text = format!(
+                "Other strategies disagree on {}: see `holds` in ratings.csv.",
+                counted(disputed, "card")
+            );
+            Highlight::new("Disputed", text)
+        }),
+    ];
+    all.into_iter().flatten().collect()
 }
 
 fn how_to_read(cards: &[GridCard]) -> String {
-    let widest = cards.iter().map(|card| card.worth.half_width()).fold(0.0, f64::max);
+    let widest = cards.iter().map(|card| card.standing.edge.half_width()).fold(0.0, f64::max);
     format!(
-        "points over 50% against the standard deck, with a card added or removed (each {} or closer)",
+        "Points of win rate against the standard deck, with one card added (+) or removed (-). Each is {}.",
         plus_minus(widest)
     )
 }
 
 pub fn answer(results: &Results) -> Answer<'_> {
     let cards = cards(results);
-    let headline = headline(&cards);
-    let findings = footnotes(&cards).collect();
+    let (headline, next) = match range_of_gains(&cards) {
+        Some(range) => {
+            let text = "Use these figures to price cards. To check whole characters, `run` a roster of them.";
+            (range, NextStep::advice(text))
+        }
+        None if cards.is_empty() => ("No game was played.".to_owned(), more_games(&results.run)),
+        None => ("No card is clearly stronger than another.".to_owned(), more_games(&results.run)),
+    };
+    let highlights = highlights(results, &cards);
     let tables = move |_| {
         let (columns, rows) = grid(&cards);
         let rows = rows.iter().map(|(row, cards)| {
             [row.to_string()].into_iter().chain(cards.iter().map(|card| card.label())).collect()
         });
-        let headings: Vec<&str> = [""].into_iter().chain(columns.iter().copied()).collect();
+        let headings: Vec<&str> = ["rank"].into_iter().chain(columns.iter().copied()).collect();
         let table = TextTable::new(&headings, &format!("<{}", ">".repeat(columns.len())), rows);
         vec![TextTable { caption: Some(how_to_read(&cards)), ..table }]
     };
-    Answer { headline, findings, tables: Some(Box::new(tables)), ..Answer::default() }
+    Answer { headline, highlights, next: Some(next), tables: Some(Box::new(tables)), ..Answer::default() }
 }
 
 pub fn chart(results: &Results) -> Markup {
@@ -148,7 +163,7 @@ pub fn chart(results: &Results) -> Markup {
             }
         }
     };
-    section("worths", "What each card is worth", &format!("In {}.", how_to_read(&cards)), grid)
+    section("worths", "What each card adds", &how_to_read(&cards), grid)
 }
 
 fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {

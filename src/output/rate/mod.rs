@@ -4,24 +4,28 @@
 mod cards;
 mod charts;
 mod expansion;
+mod figures;
 mod files;
 mod findings;
 mod grid;
 mod headline;
+mod highlights;
+mod next_step;
 mod notes;
 mod opinions;
+mod table;
 
 use std::path::Path;
 
-use super::answer::{Answer, strategy_names};
-use super::format::capitalised;
+use super::answer::{Answer, what_was_played};
+use super::format::MARGIN_OF_ERROR;
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
 use crate::results::rated::SetRating;
 use crate::results::{Results, Run};
-use crate::scenario::RunSpec;
 use crate::study::ResultFile;
 use crate::wording::counted;
+use headline::CardCounts;
 
 /// The files that a rating writes besides those of every run. Empty if `run` is not a rating.
 pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
@@ -33,13 +37,12 @@ pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
 }
 
 pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bool) -> Answer<'a> {
-    let spec = results.spec();
     let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
-    let of_the_cards = match &results.rated {
+    let mut answer = match &results.rated {
         Some(rated) => Answer {
             charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
-            question: what_was_played(results),
-            ..answer_for_dealt_set(rated, spec, has_every_row)
+            next: Some(next_step::for_dealt_set(results, rated, folder)),
+            ..answer_for_dealt_set(results, rated, has_every_row)
         },
         None => Answer {
             charts: Some(Box::new(move || {
@@ -48,54 +51,71 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
             ..grid::answer(results)
         },
     };
-    let title = results.run.name.clone();
-    let notes = notes::notes(results, folder);
-    Answer { title, input_notes: &results.run.notes, notes, ..of_the_cards }
-        .with_skill_warning(results.spec())
+    answer.details.push(how_to_read_the_figures(results));
+    answer.warnings.splice(..0, notes::warnings(results));
+    Answer {
+        title: results.run.name.clone(),
+        played: played(results),
+        input_notes: &results.run.notes,
+        next: next_step::for_unusable_results(results).or(answer.next),
+        notes: notes::notes(results, folder),
+        ..answer
+    }
+    .with_skill_warning(results.spec())
 }
 
-fn what_was_played(results: &Results) -> String {
-    let (run, games) = (&results.run, counted(results.run.games_played(), "game"));
-    format!(
-        "{}: {games} of {}, played by {}",
-        run.name,
-        capitalised(&run.spec.game.name),
-        strategy_names(&run.spec)
-    )
+fn played(results: &Results) -> String {
+    let scope = results.rated.as_ref().map(|rated| counted(CardCounts::of(rated).all, "card"));
+    what_was_played(&results.run.name, &scope.unwrap_or_default(), results.run.games_played(), results.spec())
+}
+
+fn how_to_read_the_figures(results: &Results) -> String {
+    let has_draws = results.run.tallies.iter().any(|tally| tally.undecided() > 0);
+    format!("{MARGIN_OF_ERROR}{}", if has_draws { " Draws count as half a win." } else { "" })
 }
 
 /// The headline, table and findings for a set whose cards are dealt. With an expansion, power creep comes
 /// first.
-fn answer_for_dealt_set<'a>(rated: &'a SetRating, spec: &RunSpec, has_every_row: bool) -> Answer<'a> {
-    let (fix, overview) = (headline::headline(rated, spec), headline::overview(rated));
-    let findings = findings::findings(rated, spec);
-    let Some(new) = Expansion::of(rated, None) else {
-        let tables = move |_| vec![findings::table(rated, has_every_row)];
-        return Answer {
-            headline: fix,
-            details: overview,
-            findings,
-            tables: Some(Box::new(tables)),
-            ..Answer::default()
-        };
-    };
+fn answer_for_dealt_set<'a>(results: &Results, rated: &'a SetRating, has_every_row: bool) -> Answer<'a> {
+    let spec = results.spec();
+    let new = Expansion::of(rated, None);
+    let mut sentences = Vec::from_iter(new.as_ref().map(|new| expansion::headline(rated, new)));
+    sentences.extend(headline::sentences(rated, spec));
+    let of_new_cards = new.iter().flat_map(|new| expansion::findings(rated, new));
     Answer {
-        headline: expansion::headline(rated, &new),
-        details: [fix].into_iter().chain(overview).collect(),
-        findings: expansion::findings(rated, &new).into_iter().chain(findings).collect(),
-        tables: Some(Box::new(move |_| {
-            vec![expansion::table(rated, &new), findings::table(rated, has_every_row)]
+        warnings: new.iter().filter_map(|new| expansion::second_opinion(rated, new)).collect(),
+        headline: sentences.remove(0),
+        details: [
+            (!sentences.is_empty()).then(|| sentences.join(" ")),
+            headline::pools_under_the_headline(rated),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+        highlights: highlights::highlights(rated, new.as_ref(), spec),
+        findings: of_new_cards.chain(findings::findings(rated, spec)).collect(),
+        tables: Some(Box::new(move |room| {
+            if has_every_row {
+                let of_new_cards = new.iter().map(|new| expansion::table(rated, new));
+                of_new_cards.chain([table::of_every_card(rated)]).collect()
+            } else {
+                vec![table::of_worst_cards(rated, room)]
+            }
         })),
         ..Answer::default()
     }
 }
 
 /// The quick answer of `--watch`, from games that had no second opinion and counted no pairs.
-pub fn first_answer(rated: &SetRating) -> Answer<'_> {
+pub fn first_answer<'a>(results: &Results, rated: &'a SetRating) -> Answer<'a> {
     let new = Expansion::of(rated, None).map(|new| expansion::headline(rated, &new));
     Answer {
+        played: played(results),
         headline: headline::first_answer_headline(rated),
-        details: new.into_iter().chain(headline::overview(rated)).collect(),
+        details: [CardCounts::of(rated).of_the_other_cards(), headline::pools(rated), new]
+            .into_iter()
+            .flatten()
+            .collect(),
         charts: Some(Box::new(|| vec![Some(charts::edges(rated)), Some(cards::table(rated))])),
         ..Answer::default()
     }

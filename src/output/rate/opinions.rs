@@ -15,9 +15,9 @@ const MAX_DESCRIBED: usize = 3;
 pub fn disagreements(rated: &SetRating, spec: &RunSpec) -> Vec<String> {
     let contrast = |judgement: &Judgement, figure: fn(f64) -> String| {
         let others =
-            judgement.opinions_where(Holds::No).map(|(list, edge)| format!("{} under {list}", figure(edge)));
+            judgement.opinions_where(Holds::No).map(|(list, edge)| format!("{} with {list}", figure(edge)));
         format!(
-            "{} under {}, but {}",
+            "{} when {} plays, but {}",
             figure(judgement.edge.value),
             strategy_names(spec),
             listed(others, "and", 4)
@@ -31,9 +31,9 @@ pub fn disagreements(rated: &SetRating, spec: &RunSpec) -> Vec<String> {
         }
     }
     let described = disputed.iter().take(MAX_DESCRIBED).map(|(name, (entry, judgement))| {
-        let place = if rated.pools.len() > 1 { format!(" for {}", entry.pool.name) } else { String::new() };
+        let place = if rated.pools.len() > 1 { format!(" in {}", entry.pool.name) } else { String::new() };
         format!(
-            "{name} has an edge{place} of {}: {}.",
+            "{name}{place} is {}, in points vs. median. {}.",
             contrast(judgement, points),
             likely_reason(rated, judgement)
         )
@@ -41,14 +41,14 @@ pub fn disagreements(rated: &SetRating, spec: &RunSpec) -> Vec<String> {
     let mut sentences: Vec<String> = described.collect();
     if let more @ 1.. = disputed.len().saturating_sub(MAX_DESCRIBED) {
         sentences.push(format!(
-            "The styles disagree on {}: see `holds` in ratings.csv.",
+            "The strategies disagree on {}. The table of every card shows which.",
             counted(more, "more card")
         ));
     }
     if let Some(evenness) = rated.evenness.as_ref().filter(|evenness| evenness.holds() == Some(Holds::No)) {
         let scores = contrast(evenness, |edge| percent(0.5 + edge));
         sentences.push(format!(
-            "How the pools stand depends on the style: {} scores {scores}.",
+            "Whether the pools are even depends on the strategy: {} wins {scores}.",
             rated.pools[0].pool.name
         ));
     }
@@ -59,12 +59,12 @@ fn likely_reason(rated: &SetRating, judgement: &Judgement) -> &'static str {
     let dissent: Vec<f64> = judgement.opinions_where(Holds::No).map(|(_, edge)| edge).collect();
     let lower = dissent.iter().filter(|edge| **edge < judgement.edge.value).count();
     match judgement.verdict {
-        _ if !rated.is_by_experts => "its verdict may be only a habit of a list",
-        Verdict::Overpowered if lower == judgement.opinions.len() => "it is strong only in skilled hands",
-        Verdict::Overpowered => "it is strong in skilled hands, but not in every style",
-        Verdict::Underpowered => "either good players punish it, or they never learned to use it",
-        _ if lower == dissent.len() => "it takes the right play to get its worth out of it",
-        _ if lower == 0 => "it is strong only between simple players",
-        _ => "its worth swings with the style",
+        _ if !rated.is_by_experts => "Its verdict may come only from a habit of one strategy",
+        Verdict::Overpowered if lower == judgement.opinions.len() => "It is strong only in skilled hands",
+        Verdict::Overpowered => "It is strong in skilled hands, but not with every strategy",
+        Verdict::Underpowered => "Either good players punish it, or they never learned to use it",
+        _ if lower == dissent.len() => "It has to be played well to be of use",
+        _ if lower == 0 => "It is strong only between simple players",
+        _ => "Its strength depends on the strategy",
     }
 }

@@ -1,13 +1,14 @@
 //! Works out how each card's edge moved between two results of `rate`, or between two results of `meta`. This
 //! is the part of a comparison that is about cards.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::flips::{self, Flip};
 use crate::input::text;
 use crate::results::Results;
 use crate::results::edits::CardEdits;
 use crate::results::stored_meta::{StoredInterval, StoredMeta};
-use crate::stats::{Interval, Judgement, SortByFloat};
+use crate::stats::{Interval, SortByFloat, Verdict};
 
 /// The cards that were edited, or that moved by more than noise, between two results.
 pub struct MovedCards<'a> {
@@ -18,8 +19,12 @@ pub struct MovedCards<'a> {
     pub compared_under: Option<&'a str>,
     /// The cards that were edited, whether or not they moved, the largest change first.
     pub edited: Vec<MovedCard<'a>>,
-    /// The cards that were not edited and yet moved by more than noise, the largest change first.
+    /// The cards that were not edited and yet flipped or moved by more than noise, the largest change first.
     pub others: Vec<MovedCard<'a>>,
+    /// The cards that were not edited, and that a pool rates in only one of the results.
+    pub unmatched: IndexSet<&'a str>,
+    /// Whether the results have more than one pool between them.
+    pub has_several_pools: bool,
     /// How many ratings the two have in common.
     pub compared: usize,
     /// The largest half-width among the changes that did not count as a move.
@@ -40,12 +45,21 @@ pub struct CardVerdict<'a> {
     /// `None` where the budget of `meta` leaves no choice about the card.
     pub edge: Option<Interval>,
     pub verdict: &'a str,
+    /// Whether the verdict can take part in a [`Flip`].
+    is_definite: bool,
 }
 
 /// A pool's name, a card's name, and the card's edge and verdict in that pool.
 type DiffRow<'a> = (&'a str, &'a str, CardVerdict<'a>);
 
-impl MovedCard<'_> {
+impl<'a> MovedCard<'a> {
+    /// The card's flip, if it went from one definite verdict to another.
+    pub fn flip(&self) -> Option<Flip<'a>> {
+        let (old, new) = self.old.zip(self.new)?;
+        let flip = Flip { name: self.name, old: old.verdict, new: new.verdict };
+        (old.is_definite && new.is_definite && old.verdict != new.verdict).then_some(flip)
+    }
+
     /// The new edge minus the old, where both are known. The edges' intervals hold for all cards together,
     /// and so does this one.
     pub fn change(&self) -> Option<Interval> {
@@ -68,11 +82,15 @@ impl<'a> MovedCards<'a> {
         let [old, new] = both.map(|results| {
             let rows = results.rated.as_ref()?.cards().filter_map(|it| {
                 let own = it.rating.judgement.as_ref()?;
-                let Judgement { edge, verdict, .. } = own.opinion_of(under).unwrap_or(own);
+                let judgement = own.opinion_of(under).unwrap_or(own);
                 Some((
                     &*it.pool.name,
                     &*it.card.name,
-                    CardVerdict { edge: Some(*edge), verdict: verdict.name() },
+                    CardVerdict {
+                        edge: Some(judgement.edge),
+                        verdict: judgement.verdict.name(),
+                        is_definite: flips::is_definite(judgement),
+                    },
                 ))
             });
             Some(rows.collect())
@@ -87,7 +105,11 @@ impl<'a> MovedCards<'a> {
                 (
                     &*it.pool,
                     &*it.card,
-                    CardVerdict { edge: it.edge.map(StoredInterval::interval), verdict: &it.verdict },
+                    CardVerdict {
+                        edge: it.edge.map(StoredInterval::interval),
+                        verdict: &it.verdict,
+                        is_definite: it.verdict != Verdict::Unclear.name(),
+                    },
                 )
             });
             rows.collect()
@@ -120,10 +142,27 @@ impl<'a> MovedCards<'a> {
         let changes = || rows.iter().filter_map(MovedCard::change);
         let compared = changes().count();
         let noise = changes().filter(|it| !it.excludes_zero()).map(Interval::half_width).fold(0.0, f64::max);
+        let has_several_pools = rows.iter().any(|row| row.pool != rows[0].pool);
         let (edited, mut others): (Vec<_>, Vec<_>) =
             rows.into_iter().partition(|it| edits.of(it.name).is_some());
-        others.retain(MovedCard::has_moved);
-        Self { is_from_meta: false, compared_under: None, edited, others, compared, noise }
+        let unmatched =
+            others.iter().filter(|it| it.old.is_none() || it.new.is_none()).map(|it| it.name).collect();
+        others.retain(|it| it.has_moved() || it.flip().is_some());
+        Self {
+            is_from_meta: false,
+            compared_under: None,
+            edited,
+            others,
+            unmatched,
+            has_several_pools,
+            compared,
+            noise,
+        }
+    }
+
+    /// The flips of the edited cards, and then those of the others.
+    pub fn flips(&self) -> impl Iterator<Item = Flip<'a>> {
+        self.edited.iter().chain(&self.others).filter_map(MovedCard::flip)
     }
 
     pub fn has_any_moved(&self) -> bool {

@@ -1,11 +1,13 @@
 //! Compares two results of `meta`: which inputs differ, which cards moved, and whether the gap between the
 //! pools changed. `diff` and a repeated `meta` print this.
 
-use super::{MovedCards, have_same_strategies};
+use indexmap::IndexSet;
+
+use super::{Flip, MovedCards, have_same_strategies};
 use crate::results::edits::CardEdits;
 use crate::results::inputs::{self, Difference};
 use crate::results::stored_meta::StoredMeta;
-use crate::stats::Interval;
+use crate::stats::{Interval, Verdict};
 
 /// What differs between an old result of `meta` and a new one.
 pub struct MetaDiff<'a> {
@@ -33,6 +35,22 @@ impl<'a> MetaDiff<'a> {
         let ((old_pool, old), (pool, new)) = self.old.score.as_ref().zip(self.new.score.as_ref())?;
         let [old, new] = [old.interval(), new.interval()];
         (old_pool == pool && new.minus(old).excludes_zero()).then_some((pool, [old, new]))
+    }
+
+    /// The cards, and then the first pool, that went from one definite verdict to another.
+    pub fn flips(&self) -> IndexSet<Flip<'a>> {
+        self.cards.flips().chain(self.pool_flip()).collect()
+    }
+
+    /// `meta.json` doesn't say how many games had a winner, so the pools are judged by their win rate alone.
+    fn pool_flip(&self) -> Option<Flip<'a>> {
+        let judged = |meta: &'a StoredMeta| {
+            let (pool, score) = meta.score.as_ref()?;
+            let verdict = meta.run.spec.judging.verdict(1.0, score.interval().shifted(-0.5));
+            (verdict != Verdict::Unclear).then_some((pool, verdict.name()))
+        };
+        let ((old_pool, old), (name, new)) = judged(self.old).zip(judged(self.new))?;
+        (old_pool == name && old != new).then_some(Flip { name, old, new })
     }
 
     pub fn has_any_moved(&self) -> bool {

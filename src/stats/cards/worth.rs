@@ -9,6 +9,8 @@ use crate::stats::{Interval, Judgement, PoolGames, Verdict, VerdictThresholds};
 pub struct CardRating {
     /// The number of games in which the card was dealt.
     pub games: u64,
+    /// The side's win rate when it is dealt a given copy of the card. `None` where the card was never dealt.
+    pub score_dealt: Option<f64>,
     /// The score with the card minus the score without it. `None` where the card was always dealt, or never.
     pub worth: Option<Interval>,
     /// The verdict on the card's edge. `None` where the card has no worth, or its type no median.
@@ -42,6 +44,7 @@ pub fn rate_cards(pool: &Pool, games: &PoolGames, judging: VerdictThresholds, z:
         let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
         CardRating {
             games: dealt.count(),
+            score_dealt: games.by_copies(number).scores()[0],
             worth,
             judgement: edge.map(|edge| judging.judge(edge, dealt.decided(), dealt.count(), z)),
             play_rate: (card.is_playable && dealt.count() > 0).then(|| used as f64 / dealt.count() as f64),

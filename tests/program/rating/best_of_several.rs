@@ -13,14 +13,14 @@ fn desk_with(rows: &str) -> Desk {
     desk
 }
 
-/// The score of each best pick that the summary names, over 30 seeds.
+/// The score of each best pick that the page names, over 30 seeds.
 fn best_picks(desk: &Desk) -> Vec<f64> {
     let mut scores = Vec::new();
     for seed in 1..=30 {
         desk.ok(&format!("rate set.csv --set strategy=greedy --games 1000 --seed {seed} --quiet --out o"));
-        let (summary, teams) = (desk.ok("report o").replace('\n', " "), desk.rows("o/teams.csv"));
-        for (pick, of_pool) in summary.split("The best pick").skip(1).zip(teams.chunks(6)) {
-            let percent = pick.split(" scores ").nth(1).unwrap().split('%').next().unwrap();
+        let (summary, teams) = (desk.page_text("o/report.html"), desk.rows("o/teams.csv"));
+        for (pick, of_pool) in summary.split("The best team").skip(1).zip(teams.chunks(6)) {
+            let percent = pick.split(" wins ").nth(1).unwrap().split('%').next().unwrap();
             let score = percent.parse::<f64>().unwrap() / 100.0;
             assert!((score - of_pool[0].number("score")).abs() < 0.001, "{summary}");
             scores.push(score);
@@ -46,15 +46,13 @@ fn a_pair_of_identical_cards_that_was_lucky_is_no_combo() {
     let trees = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak", "Pine", "Yew"];
     let rows = trees.map(|name| format!("{name},4,2,1,0\n")).concat();
     desk.write("set.csv", format!("name,attack,defense,rerolls,morale\n{rows}"));
-    says(
-        &desk.ok("rate set.csv --set strategy=greedy --games 4000 --seed 25 --out o"),
-        &["No combo stands out"],
-    );
+    desk.ok("rate set.csv --set strategy=greedy --games 4000 --seed 25 --out o");
+    says(&desk.page_text("o/report.html"), &["No combo stands out"]);
     assert!(desk.rows("o/pairs.csv")[0].number("synergy_low") > 0.0, "this seed has no lucky pair");
 }
 
 #[test]
 fn the_luckiest_card_of_a_few_games_of_amber_is_not_called_the_strongest() {
     let summary = Desk::new().ok("rate amber --set strategy=random --games 10");
-    assert!(summary.starts_with("No card stands out from the noise"), "{summary}");
+    says(&summary, &["No card is clearly stronger than another."]);
 }

@@ -27,7 +27,7 @@ fn a_mispriced_card_gets_the_cost_of_its_twin_and_no_fair_cost_is_negative() {
         ("Bargain", 5, 1),
         ("Dud", 1, 1),
     ]);
-    says(&summary, &["Mispriced: Bargain (costs 1, fair cost"]);
+    says(&summary, &["Mispriced Bargain costs 1, but its fair cost is"]);
     let fair_cost = |card| row_of(desk.rows("o/ratings.csv"), "card", card).number("fair_cost");
     assert!((fair_cost("Bargain") - 3.0).abs() < 0.5, "{summary}");
     assert_eq!(fair_cost("Dud"), 0.0);
@@ -40,7 +40,10 @@ fn costs_that_do_not_follow_strength_give_no_fair_costs() {
     for costs in [[3; 7], [7, 6, 5, 4, 3, 2, 1], [4, 1, 3, 3, 3, 3, 6]] {
         let attacks = [2, 3, 4, 4, 5, 6, 7];
         let (desk, summary) = rate(&[0, 1, 2, 3, 4, 5, 6].map(|it| (names[it], attacks[it], costs[it])));
-        says(&summary, &["There are no fair costs, as costlier cards are not clearly stronger."]);
+        says(
+            &desk.page_text("o/report.html"),
+            &["There are no fair costs, as costlier cards are not clearly stronger."],
+        );
         assert!(!summary.to_lowercase().contains("mispriced"), "{summary}");
         assert_eq!(desk.column("o/ratings.csv", "fair_cost"), [""; 7]);
     }

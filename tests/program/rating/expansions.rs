@@ -17,8 +17,8 @@ fn a_point_of_attack_on_every_combatant_is_power_creep_and_does_not_move_par() {
     let new = [equal_pool("Star", "+"), equal_pool("Nova", "+"), equal_pool("Void", "-")].concat();
     let desk = with_new("", &new.replace(",,4,1,1", ",,5,1,1"));
     let summary = desk.ok(&format!("rate {WITH} --games 40k"));
-    assert!(summary.starts_with("This is power creep: the new "), "{summary}");
-    says(&summary, &["Pushed out", "Sun 1", "Moon 6", "over the old median"]);
+    says(&summary, &["This is power creep: the new ", "Pushed out", "beyond the old median"]);
+    says(&desk.page_text("o/report.html"), &["are pushed out", "Sun 1", "Moon 6"]);
     for row in desk.rows("o/ratings.csv") {
         let is_new = !row.text("card").starts_with("Sun") && !row.text("card").starts_with("Moon");
         assert_eq!(row.text("new"), if is_new { "yes" } else { "no" });
@@ -35,27 +35,27 @@ fn a_point_of_attack_on_every_combatant_is_power_creep_and_does_not_move_par() {
 fn renamed_copies_are_not_power_creep_even_of_the_strongest_card() {
     for new in [equal_pool("Star", "+") + &equal_pool("Void", "-"), "Giant,,6,1,1,2,,,,,\n".into()] {
         let summary = with_new("Titan,,6,1,1,2,,,,,\n", &new).ok(&format!("rate {WITH} --games 40k"));
-        assert!(summary.starts_with("This is not power creep"), "{summary}");
-        assert_eq!(
-            summary.contains("No old card is clearly pushed out"),
-            !new.contains("Giant"),
-            "{summary}"
-        );
+        says(&summary, &["This is not power creep"]);
+        assert_eq!(summary.contains("Pushed out"), new.contains("Giant"), "{summary}");
     }
 }
 
 #[test]
 fn too_few_games_rule_nothing_out() {
     let summary = with_new("", "Twin,,4,1,1,2,,,,,\n").ok(&format!("rate {WITH} --games 300"));
-    assert!(summary.starts_with("Power creep can't be ruled out"), "{summary}");
+    says(&summary, &["Power creep can't be ruled out"]);
 }
 
 #[test]
 fn a_tag_of_one_sheet_works_in_the_other() {
     let (rider, steed) = ("Rider,,4,1,1,2,,,rider,,\n", "Steed,,4,1,1,2,rider allies defense +1,always,,,\n");
     for (old, new, pair) in [(rider, steed, "Rider with Steed"), (steed, rider, "Steed with Rider")] {
-        let summary = with_new(old, new).ok(&format!("rate {WITH} --games 15k"));
-        says(&summary, &[&format!("Combos of an old card with a new one: {pair} (+")]);
+        let desk = with_new(old, new);
+        desk.ok(&format!("rate {WITH} --games 15k"));
+        says(
+            &desk.page_text("o/report.html"),
+            &[&format!("Combos of an old card with a new one: {pair} (+")],
+        );
     }
 }
 

@@ -47,23 +47,20 @@ fn save_by_rename(desk: &Desk, name: &str, text: &str) {
 fn it_follows_a_rename_and_a_broken_sheet() {
     let (desk, rate) = (desk_with(""), "rate set.csv --set strategy=greedy --set rules.hand=0 --games 6k");
     let (sheet, mut watching) = (desk.read("set.csv"), Watching::start(&desk, rate));
-    says(&watching.until("Ctrl-C stops."), &["A first answer", "The full answer", "Watching set.csv"]);
+    says(&watching.until("Ctrl-C stops."), &["A quick first answer", "The full answer", "Watching set.csv"]);
     says(&desk.read("o/report.html"), &[RELOADS]);
 
     save_by_rename(&desk, "set.csv", &sheet.replace("Sun 2,,4,1", "Sun 2,,4,2"));
     for answer in ["The full answer", "Ctrl-C stops."] {
-        says(
-            &watching.until(answer),
-            &["under greedy: Sun 2 moved by +", "is now overpowered", "defense 1 → 2"],
-        );
+        says(&watching.until(answer), &["answer: Sun 2 rose by", "is now overpowered", "defense 1 → 2"]);
     }
     says(&desk.read("o/report.html"), &[RELOADS, "What moved"]);
 
     desk.write("set.csv", sheet.replace("Sun 2,,4,1", "Sun 2,,<b>,1"));
-    says(&watching.until("Ctrl-C stops."), &["set.csv, cell C3", "Mend that and save"]);
+    says(&watching.until("Ctrl-C stops."), &["set.csv, cell C3", "Fix this and save"]);
     says(&desk.read("o/report.html"), &[RELOADS, "cell C3", "&lt;b&gt;", "from before your last save"]);
     desk.write("set.csv", &sheet);
-    says(&watching.until("Ctrl-C stops."), &["Sun 2 moved by -", "it was overpowered"]);
+    says(&watching.until("Ctrl-C stops."), &["Sun 2 fell by", "It was overpowered"]);
 }
 
 #[test]
@@ -140,10 +137,10 @@ fn a_save_starts_a_long_run_afresh_and_a_list_stands_in_for_the_expert() {
     let mut watching = Watching::start(&desk, "rate s.toml --games 6k");
     says(&watching.until("Ctrl-C stops."), &["cell C3", "Watching s.toml and set.csv"]);
     desk.write("set.csv", &sheet);
-    says(&watching.until("The full one follows."), &["from 6,000 games of cautious"]);
+    says(&watching.until("played by cautious"), &["The full one follows.", "6,000 games"]);
     desk.write("set.csv", sheet.replace("Sun 2,,4,1", "Sun 2,,4,2"));
     let moved = watching.until("defense 1 → 2");
-    says(&moved, &["under cautious: Sun 2 moved by +"]);
+    says(&moved, &["Since the last answer: Sun 2 rose by"]);
     assert!(!moved.contains("The full answer"));
 }
 
@@ -154,11 +151,11 @@ fn run_shows_the_edited_side() {
     let mut watching = Watching::start(&desk, "run r.csv --games 1000");
     watching.until("Ctrl-C stops.");
     save_by_rename(&desk, "r.csv", &desk.read("r.csv").replace("Bo,,,,", "Bo,,2-10 9 9 10,,"));
-    says(&watching.until("The full answer"), &["Bo moved most", "→ overpowered", "characters.Bo.warfare"]);
+    says(&watching.until("The full answer"), &["Bo rose by", "→ overpowered", "characters.Bo.warfare"]);
 }
 
 #[test]
-fn what_no_save_could_mend_is_refused() {
+fn what_no_save_could_fix_is_refused() {
     let desk = desk_with("");
     desk.refused("rate starter-set --watch", &["reads no file", "evenhand list"]);
     desk.refused("rate sett.csv --watch", &["there is no file sett.csv"]);

@@ -18,7 +18,7 @@ fn rate_finds_the_drake_and_tune_fixes_it_within_the_lock() {
     let desk = desk_with_the_cases();
     desk.write("s.toml", format!("{RUSH}\n[tune]\nlock = ['health']"));
     let summary = desk.ok("rate s.toml --games 3000 --out rated");
-    assert!(summary.lines().next().unwrap().contains("Drake"), "{summary}");
+    says(&summary, &["Weaken Drake first"]);
     let drake = card(desk.rows("rated/ratings.csv"), "Drake");
     assert_eq!([drake.text("verdict"), drake.text("fair_cost")], ["overpowered", ""]);
 
@@ -113,7 +113,7 @@ return {
   end,
 }";
     desk.write("s.lua", script);
-    says(&desk.ok("rate s.toml --games 2000 --out o"), &["Ace is overpowered", "Nothing is dealt"]);
+    says(&desk.ok("rate s.toml --games 2000 --out o"), &["Too strong Ace", "Nothing is dealt"]);
     assert!(desk.column("o/ratings.csv", "holds").iter().all(|holds| holds == "unclear"));
     assert!(desk.rows("o/pairs.csv").is_empty());
 }

@@ -49,13 +49,13 @@ fn a_rout_comes_first_and_its_cards_are_rated_where_they_have_a_say() {
     let desk = desk_with("rout.csv");
     let rate = "rate rout.csv --set strategy=greedy --games 3000";
     let summary = desk.ok(&format!("{rate} --out o"));
-    assert!(summary.starts_with("Fix the pools first: light scores 100.0% against dark."), "{summary}");
-    says(&summary, &["in its own pool against itself", "Then fix Straw man"]);
+    says(&summary, &["Fix the pools first: light wins 100.0%"]);
+    says(&summary, &["in its own pool against itself", "Strengthen Straw man next"]);
     assert_eq!(accused(&desk, "o"), ["Paladin overpowered", "Squire underpowered", "Straw man underpowered"]);
     (1..=2).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/2 --out s{shard}"))));
     desk.ok("merge s1 s2 --out merged");
     desk.assert_same_csv("o", "merged");
-    says(&desk.ok("rate rout.csv --set params.practice=200 --games 1000"), &["Then fix Straw man"]);
+    says(&desk.ok("rate rout.csv --set params.practice=200 --games 1000"), &["Strengthen Straw man next"]);
 
     let ran = desk.run("tune rout.csv --set strategy=greedy --games 1500 --set tune.budget=0");
     assert!(ran.status == 1 && ran.out.starts_with("The pools are still not even."), "{}", ran.out);
@@ -66,7 +66,7 @@ fn a_rout_comes_first_and_its_cards_are_rated_where_they_have_a_say() {
 fn no_card_is_balanced_where_the_starter_always_wins() {
     let desk = four_of("4,1,1,1,lead +10,,", "Straw man,,0,0,0,1,lead +10,,\n");
     let summary = desk.ok("rate set.csv --set strategy=greedy --games 8000 --out o");
-    assert!(summary.starts_with("Fix the start first: whoever starts scores 100.0%."), "{summary}");
+    says(&summary, &["Fix the turn order first: the first player wins 100.0%."]);
     assert_eq!(desk.column("o/ratings.csv", "verdict"), ["unclear"; 5]);
 }
 
@@ -79,7 +79,8 @@ fn a_habit_of_one_list_is_named_and_gets_no_fix() {
         ["underpowered", "no"]
     );
     assert_eq!(rating(&desk, "Soldier 1").text("holds"), "yes");
-    says(&summary, &["No card is sure to need a fix", "under greedy", "only a habit of a list"]);
+    says(&summary, &["may need no fix. Lucky is too weak", "other strategies disagree", "strategy=expert"]);
+    says(&desk.page_text("o/report.html"), &["with greedy", "only from a habit of one strategy"]);
     assert!(!summary.contains("evenhand tune"));
     says(
         &desk.ok("tune twin.csv --set strategy=cautious --games 50k --out t"),
@@ -94,7 +95,7 @@ fn a_habit_of_the_designers_own_list_is_named_too() {
     desk.write("idle.toml", "declare = ['highest odds']");
     says(
         &desk.ok("rate set.csv --set strategy=idle.toml --games 5000 --out o"),
-        &["No card is sure to need a fix: Sleeper"],
+        &["may need no fix. Sleeper"],
     );
     assert_eq!(rating(&desk, "Sleeper").text("holds"), "no");
 }

@@ -141,7 +141,7 @@ fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
     desk.ok(&format!("rate {flags} --out a"));
     says(
         &desk.ok(&format!("rate {flags} --out b --set 'edits.dark=defense +2'")),
-        &["light and dark are not even"],
+        &["Fix the pools first: light wins"],
     );
     says(&desk.ok("diff a b --out d"), &["diff.html"]);
     let page = desk.read("d/diff.html");
@@ -167,8 +167,8 @@ fn precision_counts_the_spread_between_learned_players() {
 #[test]
 fn games_without_a_winner_are_told_by_rate_and_of_an_exploiter() {
     let desk = Desk::new();
-    let rated = desk.ok("rate starter-set --set strategy=greedy --games 500");
-    says(&rated, &["% had no winner", "The game played was Equilibrium."]);
+    desk.ok("rate starter-set --set strategy=greedy --games 500 --out rated");
+    says(&desk.page_text("rated/report.html"), &["% had no winner", "The game played was Equilibrium."]);
     let exploiter = "--set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=50";
     says(
         &desk.ok(&format!("run playtest {exploiter} --set rules.max_rounds=10 --games 100")),
