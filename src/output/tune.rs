@@ -18,34 +18,34 @@ use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
 use crate::study::ResultFile;
-use crate::study::tune::{Evidence, Fitness, Try, Tuned};
+use crate::study::tune::{Evidence, TriedVariant, TunedSide, VariantOutcome};
 use crate::wording::{counted, shortened};
 
-const TO_GO_ON: &str = "To go on, give the same command with --resume.";
+const RESUME_HINT: &str = "To go on, give the same command with --resume.";
 const TUNED_TOML: &str = "tuned.toml";
 /// The files that tuning one side writes.
-pub const FILES: [ResultFile<Tuned>; 2] =
+pub const FILES: [ResultFile<TunedSide>; 2] =
     [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
 
 /// The words for a variant's outcome, in the summary and in `tune.csv`.
-fn outcome(attempt: &Try, aim: Aim) -> &'static str {
-    match attempt.figures.finding {
+fn outcome(attempt: &TriedVariant, aim: Aim) -> &'static str {
+    match attempt.figures.outcome {
         _ if attempt.evidence == Evidence::Screened => "dropped",
         _ if attempt.evidence == Evidence::Interrupted => "incomplete",
-        Fitness::Passes if aim == Aim::Fair => Verdict::Balanced.name(),
-        Fitness::Passes => "passes",
-        Fitness::Fails(verdict) => verdict.name(),
-        Fitness::TooShort => "too short",
-        Fitness::TooLong => "too long",
-        Fitness::Unbalances => "unbalances another side",
+        VariantOutcome::Passes if aim == Aim::Fair => Verdict::Balanced.name(),
+        VariantOutcome::Passes => "passes",
+        VariantOutcome::Fails(verdict) => verdict.name(),
+        VariantOutcome::TooShort => "too short",
+        VariantOutcome::TooLong => "too long",
+        VariantOutcome::Unbalances => "unbalances another side",
     }
 }
 
-fn label(attempt: &Try) -> &str {
+fn label(attempt: &TriedVariant) -> &str {
     if attempt.change.text.is_empty() { "unchanged" } else { &attempt.change.text }
 }
 
-fn headline(tuned: &Tuned, aim: Aim) -> String {
+fn headline(tuned: &TunedSide, aim: Aim) -> String {
     let (side, winner) = (&tuned.side, tuned.winner());
     let score = format!("{} ({})", percent(winner.figures.score), plus_minus(winner.figures.half_width));
     let is_par_even = aim != Aim::Fair || (winner.figures.par - 0.5).abs() < 0.005;
@@ -77,9 +77,10 @@ fn headline(tuned: &Tuned, aim: Aim) -> String {
 
 /// Names the cheapest change that would make the side fair at the expense of another side, if no change
 /// passed.
-fn conflict(tuned: &Tuned) -> Option<String> {
-    let is_refused =
-        |it: &&Try| it.evidence == Evidence::Confirmed && it.figures.finding == Fitness::Unbalances;
+fn conflict(tuned: &TunedSide) -> Option<String> {
+    let is_refused = |it: &&TriedVariant| {
+        it.evidence == Evidence::Confirmed && it.figures.outcome == VariantOutcome::Unbalances
+    };
     let refused = tuned.tries.iter().find(is_refused).filter(|_| !tuned.succeeded())?;
     let (point, side) = refused.figures.unbalances?;
     Some(format!(
@@ -91,9 +92,9 @@ fn conflict(tuned: &Tuned) -> Option<String> {
 }
 
 /// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
-pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
+pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let (aim, spec) = (scenario.tuning.aim, &tuned.spec);
-    let row = |attempt: &Try| {
+    let row = |attempt: &TriedVariant| {
         let figures = &attempt.figures;
         let [score, par] = [figures.score, figures.par].map(percent);
         vec![
@@ -126,9 +127,11 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Sty
         format!("{coverage} The figures are from a last run on another seed ({}){worst}.", tuned.last_seed);
     let tuned_toml = path_argument(&folder.join(TUNED_TOML));
     let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
-    let (name, arguments) = match tuned.winner().figures.finding {
-        Fitness::Passes => ("run", Some(vec![tuned_toml])),
-        Fitness::Fails(Verdict::Unclear) if spec.games < limits::GAMES => ("tune", run.with_more_games()),
+    let (name, arguments) = match tuned.winner().figures.outcome {
+        VariantOutcome::Passes => ("run", Some(vec![tuned_toml])),
+        VariantOutcome::Fails(Verdict::Unclear) if spec.games < limits::GAMES => {
+            ("tune", run.with_more_games())
+        }
         _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
     };
     let answer = Answer {
@@ -143,7 +146,7 @@ pub fn text(tuned: &Tuned, scenario: &Scenario, run: &Run, folder: &Path) -> Sty
 }
 
 /// The message for a search that was stopped after it had saved some variants.
-pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
+pub fn incomplete(tuned: &TunedSide, folder: &Path) -> String {
     let measured = tuned.tries.iter().filter(|attempt| attempt.figures.games > 0).count();
     let (winner, figures) = (tuned.winner(), &tuned.winner().figures);
     let best = if measured == 0 {
@@ -155,7 +158,7 @@ pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
         format!(" The best so far is {}, at {score}{doubt}.", label(winner))
     };
     wrapped(&format!(
-        "Stopped after {}.{best} The tries are saved in {}, marked incomplete. {TO_GO_ON}",
+        "Stopped after {}.{best} The tries are saved in {}, marked incomplete. {RESUME_HINT}",
         counted(measured, "variant"),
         folder.display()
     ))
@@ -163,11 +166,11 @@ pub fn incomplete(tuned: &Tuned, folder: &Path) -> String {
 
 /// The message for a search of either kind that was stopped before it had anything to save.
 pub fn stopped_at_once() -> String {
-    format!("Stopped before any edit was tried. {TO_GO_ON}")
+    format!("Stopped before any edit was tried. {RESUME_HINT}")
 }
 
 /// Writes `tuned.toml`.
-fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
+fn tuned_scenario(tuned: &TunedSide, out: &mut dyn Write) -> io::Result<()> {
     let caveat = match (tuned.is_complete, tuned.succeeded()) {
         (false, _) => " The search is incomplete, so it is only the best so far.",
         (true, false) => " Nothing passed, so it is only the nearest miss.",
@@ -178,7 +181,7 @@ fn tuned_scenario(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes `tune.csv`.
-fn tries(tuned: &Tuned, out: &mut dyn Write) -> io::Result<()> {
+fn tries(tuned: &TunedSide, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = Csv::new(out, "change cost games score length_p50 outcome", &[])?;
     for attempt in &tuned.tries {
         let figures = Some(&attempt.figures).filter(|figures| figures.games > 0);

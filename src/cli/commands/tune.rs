@@ -11,7 +11,7 @@ use crate::cli::{signals, status};
 use crate::error::Result;
 use crate::output;
 use crate::scenario::{BuildSpace, Plugins, game_of};
-use crate::study::tune::Tuner;
+use crate::study::tune::SideTuner;
 use crate::study::tune::set::SetTuner;
 use crate::study::{Intent, Stop};
 
@@ -86,7 +86,7 @@ fn tune_a_set(
 }
 
 fn tune_a_side(arguments: &Arguments, loaded: &LoadedScenario) -> Result<u8, Stop> {
-    let tuner = Tuner::new(&loaded.scenario)?;
+    let tuner = SideTuner::new(&loaded.scenario)?;
     let (asked, path, console) = arguments.destination.begin(loaded);
     let runner = &mut arguments.threads.runner(&console)?;
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner) {

@@ -77,17 +77,17 @@ fn size_of_the_edits(tuned: &TunedSet) -> String {
 
 /// What the summary calls a row of the sheet, such as "card" or "new side".
 fn noun(tuned: &TunedSet) -> String {
-    if tuned.after.is_of_new_cards { format!("new {}", tuned.row_noun) } else { tuned.row_noun.to_owned() }
+    if tuned.after.is_of_an_expansion { format!("new {}", tuned.row_noun) } else { tuned.row_noun.to_owned() }
 }
 
 fn census(survey: &Survey) -> VerdictCounts {
-    VerdictCounts::new(survey.standings.iter().map(|it| (it.name.as_str(), it.fault.verdict)))
+    VerdictCounts::new(survey.standings.iter().map(|it| (it.name.as_str(), it.imbalance.verdict)))
 }
 
 /// How many cards had each verdict before the edits. The headline has the counts after them.
 fn counts_before(tuned: &TunedSet) -> String {
     let counts = match &tuned.before.metagame {
-        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.before.is_of_new_cards),
+        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.before.is_of_an_expansion),
         None => census(&tuned.before).in_words(&noun(tuned)),
     };
     format!("Before the edits: {counts}.")
@@ -100,7 +100,7 @@ fn headline(tuned: &TunedSet) -> String {
         && tuned.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
     let state = match &tuned.after.metagame {
         Some(_) if is_all => format!("Every {} is playable", noun(tuned)),
-        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.after.is_of_new_cards),
+        Some(metagame) => meta::summary::verdict_counts(metagame, tuned.after.is_of_an_expansion),
         None if is_all => format!("Every {} is balanced", noun(tuned)),
         None => census.in_words(&noun(tuned)),
     };
@@ -125,7 +125,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     if !tuned.edits.is_empty() {
         findings.push(counts_before(tuned));
     }
-    findings.extend(of_builds(tuned).unwrap_or_default());
+    findings.extend(findings_on_builds(tuned).unwrap_or_default());
     let reasons = [
         (Obstacle::NoNumber, "No number can fix", "there is none to change, so rewrite the effect"),
         (Obstacle::Locked, "No number can fix", "all that could change is locked"),
@@ -144,15 +144,15 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
     for (obstacle, opening, remedy) in reasons {
         let cards = tuned.unfixed.iter().filter(|(_, it)| *it == obstacle);
         let cards: Vec<String> =
-            cards.map(|(name, _)| format!("{name} ({})", farthest(&tuned.after, name))).collect();
+            cards.map(|(name, _)| format!("{name} ({})", farthest_edge(&tuned.after, name))).collect();
         findings
             .extend((!cards.is_empty()).then(|| format!("{opening} {}: {remedy}.", listed(cards, "or", 12))));
     }
     let is_unfixed = |it: &CardStanding| tuned.unfixed.iter().any(|(name, _)| *name == it.name);
     let unclear =
-        tuned.after.standings.iter().filter(|it| it.fault.verdict == Verdict::Unclear && !is_unfixed(it));
+        tuned.after.standings.iter().filter(|it| it.imbalance.verdict == Verdict::Unclear && !is_unfixed(it));
     let unclear: IndexSet<String> =
-        unclear.map(|it| format!("{} ({})", it.name, farthest(&tuned.after, &it.name))).collect();
+        unclear.map(|it| format!("{} ({})", it.name, farthest_edge(&tuned.after, &it.name))).collect();
     if !unclear.is_empty() {
         let doubt = tuned.after.metagame.as_ref().and_then(|metagame| metagame.doubt);
         let until = match (tuned.after.dominant_first_player_score, doubt) {
@@ -164,7 +164,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
         findings.push(format!("Unclear, until {until}: {}.", listed(unclear, "and", 12)));
     }
     if let (Some((_, before)), Some(([first, second], after))) =
-        (&tuned.before.evenness, &tuned.after.evenness)
+        (&tuned.before.pool_balance, &tuned.after.pool_balance)
     {
         let pools =
             verdict::pools_sentence([first, second], after.verdict, after.edge, tuned.spec.judging.margin);
@@ -186,7 +186,7 @@ fn findings(tuned: &TunedSet) -> Vec<String> {
 }
 
 /// The findings that apply only where players build their own sides. Returns `None` elsewhere.
-fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
+fn findings_on_builds(tuned: &TunedSet) -> Option<Vec<String>> {
     let after = tuned.after.metagame.as_ref()?;
     let margin = tuned.spec.judging.margin;
     let doubt = meta::summary::doubt(after, margin)
@@ -203,8 +203,8 @@ fn of_builds(tuned: &TunedSet) -> Option<Vec<String>> {
 }
 
 /// A card's edge in percentage points. For a card in both pools, it is the edge that is farther from 0.
-fn farthest(survey: &Survey, name: &str) -> String {
-    let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.fault.edge.value);
+fn farthest_edge(survey: &Survey, name: &str) -> String {
+    let edges = survey.standings.iter().filter(|it| it.name == name).map(|it| it.imbalance.edge.value);
     edges.max_by(|a, b| a.abs().total_cmp(&b.abs())).map(points).unwrap_or_default()
 }
 
@@ -248,7 +248,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
 
 /// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
 pub fn text(tuned: &TunedSet, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
-    let check = check(tuned, scenario, &run.with_its_strategy(), &path_argument(&folder.join(SHEET)));
+    let check = check_command(tuned, scenario, &run.with_its_strategy(), &path_argument(&folder.join(SHEET)));
     let notes = vec![Note::with_suggestion(basis(tuned), Some(check))];
     Answer { input_notes: &scenario.notes, notes, ..answer(tuned) }.text(Some(&folder.join(PAGE)))
 }
@@ -259,13 +259,13 @@ fn table(tuned: &TunedSet) -> TextTable {
         vec![
             shortened(name, 24),
             shortened(edits, 52),
-            farthest(&tuned.before, name),
-            farthest(&tuned.after, name),
+            farthest_edge(&tuned.before, name),
+            farthest_edge(&tuned.after, name),
         ]
     });
     let footer =
         (edited.len() > MOST_ROWS).then(|| format!("… and {} more in edits.csv", edited.len() - MOST_ROWS));
-    let widest = tuned.after.standings.iter().map(|it| it.fault.edge.half_width()).fold(0.0, f64::max);
+    let widest = tuned.after.standings.iter().map(|it| it.imbalance.edge.half_width()).fold(0.0, f64::max);
     let edges = match tuned.after.metagame {
         Some(_) => "what it costs to do without a card or, below 0, to take it",
         None => "edges in points of score",
@@ -279,9 +279,9 @@ fn table(tuned: &TunedSet) -> TextTable {
 }
 
 /// The command that judges the tuned sheet under the same keys.
-fn check(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
+fn check_command(tuned: &TunedSet, scenario: &Scenario, command: &[String], sheet: &str) -> String {
     let (source, flags) = (command[0].as_str(), command[1..].chunks(2));
-    let has_new_cards = tuned.after.is_of_new_cards;
+    let has_new_cards = tuned.after.is_of_an_expansion;
     let is_the_sheet = !has_new_cards
         && scenario.game.conventions.sheet_can_be_a_scenario
         && scenario.stored.sheets.contains_key(source);
@@ -303,7 +303,7 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
         "Stopped. The best so far, with {}, is saved in {}, not yet confirmed. {}",
         size_of_the_edits(tuned),
         folder.display(),
-        super::TO_GO_ON
+        super::RESUME_HINT
     ))
 }
 
@@ -314,10 +314,11 @@ fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
     }
     let edited = by_card(tuned);
     let dot = |after: &CardStanding| {
-        let dot = Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.fault.edge);
+        let dot =
+            Dot::new(&after.name, edited.get(&*after.name).map_or("", |edits| edits), after.imbalance.edge);
         Dot {
-            before: tuned.before.like(after).map(|it| it.fault.edge),
-            ..dot.with_verdict(series_of(after.fault.verdict), after.fault.verdict.name())
+            before: tuned.before.matching_standing(after).map(|it| it.imbalance.edge),
+            ..dot.with_verdict(series_of(after.imbalance.verdict), after.imbalance.verdict.name())
         }
     };
     let groups = tuned.after.standings.chunk_by(|a, b| a.group == b.group);

@@ -21,7 +21,7 @@ use crate::stats::Tally;
 use crate::study::{Intent, Runner, Stop};
 
 const FILE: &str = ".evenhand-search.jsonl";
-const AFRESH: &str = "leave out --resume to search afresh";
+const START_AGAIN_HELP: &str = "leave out --resume to search afresh";
 
 /// The open journal of a search, which is read stage by stage and then appended to.
 pub struct Journal {
@@ -71,14 +71,14 @@ impl Journal {
         let mut first_line = Vec::new();
         let end = file.read_until(b'\n', &mut first_line).map_err(failed)? as u64;
         if resumes {
-            let begun =
-                Run::parse(&first_line, &Place::whole(path.display())).map_err(|error| error.help(AFRESH))?;
+            let begun = Run::parse(&first_line, &Place::whole(path.display()))
+                .map_err(|error| error.help(START_AGAIN_HELP))?;
             if let Some(difference) = first_mismatch(&begun, asked) {
                 return Err(Place::whole(folder.display())
                     .error(format!(
                         "the unfinished search here is not this one; the first difference is {difference}"
                     ))
-                    .help(format!("give the scenario and flags that it began with, or {AFRESH}")));
+                    .help(format!("give the scenario and flags that it began with, or {START_AGAIN_HELP}")));
             }
         }
         Ok(Self { path, file, end })
@@ -140,7 +140,7 @@ impl Runner<'_> {
 
     /// Plays one stage. If there is a journal, games that it holds are not played again, and the new tallies
     /// are saved in it. `trim` removes from each tally what the search has no use for.
-    pub(super) fn play_and_keep(
+    pub(super) fn play_with_journal(
         &mut self,
         stage: &str,
         mut work: Vec<MatchupWork>,

@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
         work: Vec<MatchupWork>,
         precision: Option<f64>,
     ) -> Result<Vec<Tally>, Stop> {
-        self.play_and_keep(stage, work, precision, |_| {})
+        self.play_with_journal(stage, work, precision, |_| {})
     }
 
     /// Like [`Self::play`], but keeps little more than the outcomes, so that the journal stays small.
@@ -79,7 +79,7 @@ impl<'a> Runner<'a> {
         stage: &str,
         work: Vec<MatchupWork>,
     ) -> Result<Vec<Tally>, Stop> {
-        self.play_and_keep(stage, work, None, |tally| {
+        self.play_with_journal(stage, work, None, |tally| {
             *tally = std::mem::take(tally).without_details();
             for side in tally.sides.iter_mut() {
                 side.cards.clear();

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{Evidence, Try};
+use super::{Evidence, TriedVariant};
 use crate::engine::MatchupWork;
 use crate::error::Result;
 use crate::game::mix;
@@ -19,7 +19,7 @@ const MATCHUPS_AT_ONCE: usize = 4_000;
 
 /// Whether a variant meets the aim, and if not, why.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Fitness {
+pub enum VariantOutcome {
     #[default]
     Passes,
     /// The side has this verdict, which the aim rules out.
@@ -44,7 +44,7 @@ pub struct VariantFigures {
     /// The win rate that counts as fair.
     pub par: f64,
     pub median_length: u32,
-    pub finding: Fitness,
+    pub outcome: VariantOutcome,
     /// Whether the variant passes by enough that a run on yet another seed should agree.
     pub passes_with_room: bool,
     /// How far the variant is from the aim, with penalties for stalled games and a wrong length. Lower is
@@ -55,7 +55,7 @@ pub struct VariantFigures {
 }
 
 /// Plays and judges the variants of one side.
-pub struct Judge<'a> {
+pub struct VariantJudge<'a> {
     scenario: &'a Scenario,
     /// The side's position at each sweep point.
     positions: Vec<usize>,
@@ -63,7 +63,7 @@ pub struct Judge<'a> {
     own_matchups: Vec<Matchup>,
     /// For each sweep point, the tally of each matchup, with `None` for those that the side plays in. The
     /// other matchups may set the side's baseline. They are played once, before the first variant.
-    others: Vec<Vec<Option<Tally>>>,
+    other_tallies: Vec<Vec<Option<Tally>>>,
     /// Each sweep point and side that is balanced without any change. A fair variant must not unbalance them.
     balanced_at_first: HashSet<(usize, usize)>,
 }
@@ -100,11 +100,17 @@ impl Sampling {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> VariantJudge<'a> {
     pub fn new(scenario: &'a Scenario, positions: Vec<usize>) -> Self {
         let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
         let own_matchups = scenario.spec.matchups().filter(is_own).collect();
-        Self { scenario, positions, own_matchups, others: Vec::new(), balanced_at_first: HashSet::new() }
+        Self {
+            scenario,
+            positions,
+            own_matchups,
+            other_tallies: Vec::new(),
+            balanced_at_first: HashSet::new(),
+        }
     }
 
     /// The seed that confirms the finalists. It differs from the scenario's seed, because
@@ -133,7 +139,7 @@ impl<'a> Judge<'a> {
         &mut self,
         runner: &mut Runner,
         stage: &str,
-        tries: &mut [Try],
+        tries: &mut [TriedVariant],
         pool: &[usize],
         games: u64,
     ) -> Result<Vec<f64>, Stop> {
@@ -145,7 +151,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Plays the variants at the positions in `pool` in full, on the last seed.
-    pub fn confirm(&mut self, runner: &mut Runner, tries: &mut [Try], pool: &[usize]) -> Result<(), Stop> {
+    pub fn confirm(
+        &mut self,
+        runner: &mut Runner,
+        tries: &mut [TriedVariant],
+        pool: &[usize],
+    ) -> Result<(), Stop> {
         self.measure(runner, "checking the finalists", tries, pool, self.last_run(), Evidence::Confirmed)
     }
 
@@ -158,7 +169,7 @@ impl<'a> Judge<'a> {
         &mut self,
         runner: &mut Runner,
         stage: &str,
-        tries: &mut [Try],
+        tries: &mut [TriedVariant],
         pool: &[usize],
         sampling: Sampling,
         evidence: Evidence,
@@ -166,8 +177,8 @@ impl<'a> Judge<'a> {
         for &variant in pool {
             tries[variant].evidence = Evidence::Interrupted;
         }
-        if self.others.is_empty() {
-            self.play_the_others(runner)?;
+        if self.other_tallies.is_empty() {
+            self.play_other_matchups(runner)?;
         }
         let each = self.own_matchups.len();
         for variants in pool.chunks(MATCHUPS_AT_ONCE.div_ceil(each)) {
@@ -202,7 +213,7 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    fn play_the_others(&mut self, runner: &mut Runner) -> Result<(), Stop> {
+    fn play_other_matchups(&mut self, runner: &mut Runner) -> Result<(), Stop> {
         let spec = &self.scenario.spec;
         let sampling = self.last_run();
         let is_other = |matchup: &Matchup| !matchup.sides.contains(&self.positions[matchup.point]);
@@ -211,9 +222,9 @@ impl<'a> Judge<'a> {
             .filter(is_other)
             .map(|matchup| sampling.work(self.scenario.ready_matchup(matchup)));
         let mut tallies = runner.play("the other sides", work.collect(), sampling.precision)?.into_iter();
-        self.others = vec![Vec::new(); spec.points.len()];
+        self.other_tallies = vec![Vec::new(); spec.points.len()];
         for matchup in spec.matchups() {
-            self.others[matchup.point].push(if is_other(&matchup) { tallies.next() } else { None });
+            self.other_tallies[matchup.point].push(if is_other(&matchup) { tallies.next() } else { None });
         }
         Ok(())
     }
@@ -223,7 +234,7 @@ impl<'a> Judge<'a> {
         let spec = &self.scenario.spec;
         let z = z_for_edges(spec);
         let mut own = own.iter();
-        let at_each_point = self.others.iter().enumerate().filter_map(|(point, others)| {
+        let at_each_point = self.other_tallies.iter().enumerate().filter_map(|(point, others)| {
             let mut lengths = Lengths::default();
             let tallies = others.iter().filter_map(|other| {
                 other.as_ref().or_else(|| own.next().inspect(|tally| lengths.add(&tally.lengths)))
@@ -241,7 +252,8 @@ impl<'a> Judge<'a> {
             Some(self.figures_at_a_point(standing, *median_length))
         });
         let all: Vec<VariantFigures> = at_each_point.collect();
-        let badness = |figures: &&VariantFigures| (figures.finding != Fitness::Passes, figures.distance);
+        let badness =
+            |figures: &&VariantFigures| (figures.outcome != VariantOutcome::Passes, figures.distance);
         let worst =
             all.iter().reduce(|worst, next| if badness(&next) > badness(&worst) { next } else { worst });
         let worst = worst.copied().unwrap_or_default();
@@ -258,8 +270,8 @@ impl<'a> Judge<'a> {
             sides_where(points, &is_unbalanced).find(|side| self.balanced_at_first.contains(side));
         VariantFigures {
             games: all.iter().map(|figures| figures.games).sum(),
-            finding: match worst.finding {
-                Fitness::Passes if unbalances.is_some() => Fitness::Unbalances,
+            outcome: match worst.outcome {
+                VariantOutcome::Passes if unbalances.is_some() => VariantOutcome::Unbalances,
                 finding => finding,
             },
             unbalances,
@@ -276,11 +288,13 @@ impl<'a> Judge<'a> {
         let nearest =
             tuning.length.as_ref().map_or(length, |window| length.clamp(*window.start(), *window.end()));
         let finding = match standing.verdict {
-            Verdict::Stalled => Fitness::Fails(Verdict::Stalled),
-            verdict if verdict != Verdict::Balanced && tuning.aim == Aim::Fair => Fitness::Fails(verdict),
-            _ if length < nearest => Fitness::TooShort,
-            _ if length > nearest => Fitness::TooLong,
-            _ => Fitness::Passes,
+            Verdict::Stalled => VariantOutcome::Fails(Verdict::Stalled),
+            verdict if verdict != Verdict::Balanced && tuning.aim == Aim::Fair => {
+                VariantOutcome::Fails(verdict)
+            }
+            _ if length < nearest => VariantOutcome::TooShort,
+            _ if length > nearest => VariantOutcome::TooLong,
+            _ => VariantOutcome::Passes,
         };
         let (from_aim, has_room, failing) = match tuning.aim {
             Aim::Fair => (
@@ -303,8 +317,8 @@ impl<'a> Judge<'a> {
             half_width: standing.score.half_width(),
             par: standing.par,
             median_length,
-            finding,
-            passes_with_room: finding == Fitness::Passes && has_room,
+            outcome: finding,
+            passes_with_room: finding == VariantOutcome::Passes && has_room,
             distance: from_aim + stall + miss,
             unbalances: None,
         }

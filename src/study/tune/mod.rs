@@ -4,9 +4,9 @@
 //! plays them, and `search` picks among them. The [`set`] module looks for edits that balance a whole sheet.
 
 mod judge;
-mod keys;
 mod search;
 pub mod set;
+mod tuned_scenario;
 mod variants;
 
 use std::path::Path;
@@ -17,13 +17,13 @@ use crate::input::Node;
 use crate::results::Run;
 use crate::scenario::{Aim, Change, RunSpec, Scenario};
 use crate::wording;
-use judge::Judge;
-pub use judge::{Fitness, VariantFigures};
+use judge::VariantJudge;
+pub use judge::{VariantFigures, VariantOutcome};
 use search::SideSearch;
-use variants::Variants;
+use variants::VariantGenerator;
 
 /// One variant of the tuned side, and how it did.
-pub struct Try {
+pub struct TriedVariant {
     pub change: Change,
     /// The price of the change, in the units of `tune.budget`.
     pub cost: f64,
@@ -44,13 +44,13 @@ pub enum Evidence {
 }
 
 /// The result of tuning one side.
-pub struct Tuned {
+pub struct TunedSide {
     pub spec: RunSpec,
     /// The tuned side's name.
     pub side: String,
     pub aim: Aim,
     /// Every variant that was tried, the cheapest first. The first is the side unchanged.
-    pub tries: Vec<Try>,
+    pub tries: Vec<TriedVariant>,
     /// Positions in `tries`, the best first.
     pub best: Vec<usize>,
     /// The scenario's keys with the best change made.
@@ -63,33 +63,33 @@ pub struct Tuned {
     pub last_seed: u64,
 }
 
-impl Tuned {
+impl TunedSide {
     /// The best variant, which is the nearest miss if none passed.
-    pub fn winner(&self) -> &Try {
+    pub fn winner(&self) -> &TriedVariant {
         &self.tries[self.best[0]]
     }
 
     /// Whether the search is complete and its best variant meets the aim.
     pub fn succeeded(&self) -> bool {
-        self.is_complete && self.winner().figures.finding == Fitness::Passes
+        self.is_complete && self.winner().figures.outcome == VariantOutcome::Passes
     }
 }
 
 /// A search for a change to one side, whose input has been checked.
-pub struct Tuner<'a> {
+pub struct SideTuner<'a> {
     scenario: &'a Scenario,
     side: String,
     search: SideSearch<'a>,
 }
 
-impl<'a> Tuner<'a> {
+impl<'a> SideTuner<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let (side, positions) = find_side(scenario)?;
-        let variants = Variants::new(scenario, &positions)?;
+        let variants = VariantGenerator::new(scenario, &positions)?;
         Ok(Self {
             scenario,
             side,
-            search: SideSearch::new(scenario, variants, Judge::new(scenario, positions)),
+            search: SideSearch::new(scenario, variants, VariantJudge::new(scenario, positions)),
         })
     }
 
@@ -99,9 +99,9 @@ impl<'a> Tuner<'a> {
         self,
         asked: &Run,
         (path, intent): (&Path, Intent),
-        files: &[ResultFile<Tuned>],
+        files: &[ResultFile<TunedSide>],
         runner: &mut Runner,
-    ) -> Result<Tuned, Stop> {
+    ) -> Result<TunedSide, Stop> {
         let mut folder = Folder::claim_for(path, files, &self.scenario.inputs, runner.monitor)?;
         runner.begin_search((path, intent), asked)?;
         let tuned = self.search(runner)?;
@@ -109,7 +109,7 @@ impl<'a> Tuner<'a> {
         Ok(tuned)
     }
 
-    fn search(self, runner: &mut Runner) -> Result<Tuned, Stop> {
+    fn search(self, runner: &mut Runner) -> Result<TunedSide, Stop> {
         let Self { scenario, side, mut search } = self;
         let spec = skill::spec_with_skill(scenario, runner)?;
         let (finalists, is_complete) = match search.run(runner) {
@@ -121,8 +121,8 @@ impl<'a> Tuner<'a> {
             Err(failure) => return Err(failure),
         };
         let best = search.best_of(finalists);
-        Ok(Tuned {
-            keys: keys::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
+        Ok(TunedSide {
+            keys: tuned_scenario::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
             spec,
             side,
             aim: scenario.tuning.aim,

@@ -5,9 +5,9 @@
 
 use std::cmp::Ordering;
 
-use super::judge::Judge;
-use super::variants::Variants;
-use super::{Evidence, Fitness, Try, VariantFigures};
+use super::judge::VariantJudge;
+use super::variants::VariantGenerator;
+use super::{Evidence, TriedVariant, VariantFigures, VariantOutcome};
 use crate::scenario::{Aim, Scenario};
 use crate::study::halving::Halving;
 use crate::study::{Bound, Runner, Stop};
@@ -20,10 +20,10 @@ const FINALISTS: usize = 5;
 
 /// The state of one search for a change to a side.
 pub struct SideSearch<'a> {
-    pub variants: Variants<'a>,
-    pub judge: Judge<'a>,
+    pub variants: VariantGenerator<'a>,
+    pub judge: VariantJudge<'a>,
     /// Every variant so far. The first is the side unchanged.
-    pub tries: Vec<Try>,
+    pub tries: Vec<TriedVariant>,
     /// Whether the aim is a fair side, and not the strongest.
     seeks_fair: bool,
     /// Picks the finalists among the variants of one cost.
@@ -33,7 +33,7 @@ pub struct SideSearch<'a> {
 }
 
 impl<'a> SideSearch<'a> {
-    pub fn new(scenario: &'a Scenario, variants: Variants<'a>, judge: Judge<'a>) -> Self {
+    pub fn new(scenario: &'a Scenario, variants: VariantGenerator<'a>, judge: VariantJudge<'a>) -> Self {
         let halving =
             |first_games| Halving { finalists: FINALISTS, first_games, max_games: scenario.spec.games };
         Self {
@@ -54,7 +54,7 @@ impl<'a> SideSearch<'a> {
         let mut finalists = Vec::new();
         while let Some((cost, changes)) = variants.next_cost(&|variant| tries[variant].figures.distance) {
             let first = tries.len();
-            let untried = |change| Try {
+            let untried = |change| TriedVariant {
                 change,
                 cost,
                 figures: VariantFigures::default(),
@@ -107,8 +107,8 @@ impl<'a> SideSearch<'a> {
     /// said to pass.
     pub fn best_of(&self, mut candidates: Vec<usize>) -> Vec<usize> {
         let rank = |variant: usize| {
-            let Try { cost, figures, evidence, .. } = &self.tries[variant];
-            let passes = *evidence == Evidence::Confirmed && figures.finding == Fitness::Passes;
+            let TriedVariant { cost, figures, evidence, .. } = &self.tries[variant];
+            let passes = *evidence == Evidence::Confirmed && figures.outcome == VariantOutcome::Passes;
             let cost = if self.seeks_fair && passes { *cost } else { 0.0 };
             (
                 figures.unbalances.is_some(),

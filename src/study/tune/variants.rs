@@ -12,7 +12,7 @@ use crate::stats::SortByFloat;
 
 /// Generates the variants of one side, cost by cost.
 #[derive(Clone)]
-pub struct Variants<'a> {
+pub struct VariantGenerator<'a> {
     scenario: &'a Scenario,
     /// The side's position at each sweep point.
     positions: Vec<usize>,
@@ -21,7 +21,7 @@ pub struct Variants<'a> {
     /// The costs that sums of steps can come to and that are yet to be tried.
     costs: BTreeSet<u64>,
     /// Each variant so far, with its cost.
-    made: Vec<(Change, u64)>,
+    generated: Vec<(Change, u64)>,
     /// The side's identity at each sweep point in every variant so far, so that two ways to one deck count
     /// once.
     seen: HashSet<Vec<u128>>,
@@ -33,7 +33,7 @@ pub struct Variants<'a> {
     pub count_by_cost: Vec<usize>,
 }
 
-impl<'a> Variants<'a> {
+impl<'a> VariantGenerator<'a> {
     pub fn new(scenario: &'a Scenario, positions: &[usize]) -> Result<Self> {
         let tuning = &scenario.tuning;
         let (lineup, side) = (&scenario.lineups[0], positions[0]);
@@ -55,7 +55,7 @@ impl<'a> Variants<'a> {
             positions: positions.to_vec(),
             steps,
             costs,
-            made: Vec::new(),
+            generated: Vec::new(),
             seen: HashSet::new(),
             is_rationed: false,
             left_some_out: false,
@@ -79,14 +79,14 @@ impl<'a> Variants<'a> {
     /// those come first that build on the earlier variants with the least `distance` from the aim.
     pub fn next_cost(&mut self, distance: &dyn Fn(usize) -> f64) -> Option<(f64, Vec<Change>)> {
         loop {
-            let tries_left = self.scenario.tuning.tries - self.made.len();
+            let tries_left = self.scenario.tuning.tries - self.generated.len();
             let share =
                 if self.is_rationed { tries_left.div_ceil(self.costs.len().max(1)) } else { tries_left };
             let cost = self.costs.pop_first()?;
             // All other variants build on the single steps, so each of those is tried even beyond the share.
             let first_steps = self.steps.iter().filter(|step| step.1 == cost).count();
-            let changes = self.make(cost, share.max(first_steps).min(tries_left), distance);
-            self.made.extend(changes.iter().map(|change| (change.clone(), cost)));
+            let changes = self.generate(cost, share.max(first_steps).min(tries_left), distance);
+            self.generated.extend(changes.iter().map(|change| (change.clone(), cost)));
             if !changes.is_empty() {
                 return Some((cost as f64 / 1e6, changes));
             }
@@ -97,13 +97,13 @@ impl<'a> Variants<'a> {
     }
 
     /// Up to `most` new variants of exactly this cost.
-    fn make(&mut self, cost: u64, most: usize, distance: &dyn Fn(usize) -> f64) -> Vec<Change> {
+    fn generate(&mut self, cost: u64, most: usize, distance: &dyn Fn(usize) -> f64) -> Vec<Change> {
         let step_costs: HashSet<u64> = self.steps.iter().map(|step| step.1).collect();
-        let mut parents: Vec<usize> = (0..self.made.len())
-            .filter(|&parent| step_costs.contains(&(cost - self.made[parent].1)))
+        let mut parents: Vec<usize> = (0..self.generated.len())
+            .filter(|&parent| step_costs.contains(&(cost - self.generated[parent].1)))
             .collect();
         parents.sort_lowest_first(|&parent| distance(parent));
-        let (made, steps) = (&self.made, &self.steps);
+        let (made, steps) = (&self.generated, &self.steps);
         let children = parents.into_iter().flat_map(|parent| {
             let (change, paid) = &made[parent];
             let fitting = steps.iter().filter(move |step| step.1 == cost - paid);

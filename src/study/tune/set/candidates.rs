@@ -7,8 +7,8 @@
 
 use std::collections::HashSet;
 
-use super::cards::{TunableCard, Version};
-use super::model::{Candidate, Model};
+use super::cards::{CardVersion, TunableCard};
+use super::model::{Candidate, EditModel};
 use super::modes::Schedule;
 use super::probe::{Probe, Prober};
 use crate::stats::SortByFloat;
@@ -17,13 +17,13 @@ use crate::study::{Runner, Stop};
 /// How often in a round the model's choice is checked on more games, and made again.
 pub const CHECKS: usize = 4;
 /// The least gain that is worth a round, in points of edits. A smaller gain may be noise.
-pub const WORTHWHILE: f64 = 0.5;
+pub const MIN_GAIN: f64 = 0.5;
 /// About how many of a card's single steps are added to others, to make guesses at two and three steps.
 const STEPS_COMBINED: usize = 10;
 /// Among guesses whose shifts in win rate differ by less than this, only the cheapest is kept.
-const GRAIN: f64 = 0.01;
+const SHIFT_RESOLUTION: f64 = 0.01;
 /// An edit that moves its card by less than this share of the margin is not made.
-const LEAST_MOVE: f64 = 0.2;
+const MIN_SHIFT_SHARE: f64 = 0.2;
 
 /// About two standard errors of an edit's effect on a win rate, once the edit has been checked.
 pub fn check_noise(schedule: &Schedule) -> f64 {
@@ -32,14 +32,14 @@ pub fn check_noise(schedule: &Schedule) -> f64 {
 
 /// Returns a version of each card that together improve on the prober's sheet, or `None` if no edit helps.
 pub fn improve(
-    model: &Model,
+    model: &EditModel,
     prober: &Prober,
     schedule: &Schedule,
     runner: &mut Runner,
-) -> Result<Option<Vec<Version>>, Stop> {
+) -> Result<Option<Vec<CardVersion>>, Stop> {
     let mut candidates = first_candidates(model, prober, schedule, runner)?;
     let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
-    let least_shift = check_noise(schedule).max(LEAST_MOVE * prober.cards.scenario.spec.judging.margin);
+    let least_shift = check_noise(schedule).max(MIN_SHIFT_SHARE * prober.cards.scenario.spec.judging.margin);
     // In a built side a priority list misjudges an edit by as much as the margin, and the rounds would
     // oscillate. So the experts who judged, if there are any, do the checking.
     let checker = Prober { experts: prober.survey.experts.as_deref(), ..*prober };
@@ -64,11 +64,11 @@ pub fn improve(
             candidates[card].retain(|guess| guess.version != version);
             if let Some(moves) = moves {
                 let points = prober.cards.all[card].points(&version);
-                candidates[card].push(Candidate { version, points, moves, is_checked: true });
+                candidates[card].push(Candidate { version, points, shifts: moves, is_checked: true });
             }
         }
         for of_a_card in &mut candidates {
-            drop_the_idle(of_a_card, least_shift);
+            drop_ineffective(of_a_card, least_shift);
         }
     }
     for of_a_card in &mut candidates {
@@ -78,12 +78,12 @@ pub fn improve(
     let gain = model.loss_of(&candidates, &vec![0; choice.len()]) - model.loss_of(&candidates, &choice);
     let versions =
         candidates.iter().zip(choice).map(|(of_a_card, position)| of_a_card[position].version.clone());
-    Ok((gain > WORTHWHILE).then(|| versions.collect()))
+    Ok((gain > MIN_GAIN).then(|| versions.collect()))
 }
 
 /// Probes single steps, and returns each card's candidates. A card's first candidate is its current version.
 fn first_candidates(
-    model: &Model,
+    model: &EditModel,
     prober: &Prober,
     schedule: &Schedule,
     runner: &mut Runner,
@@ -91,11 +91,12 @@ fn first_candidates(
     let cards = &prober.cards.all;
     let standing_count =
         |card: usize| prober.survey.standings.iter().filter(|standing| standing.card == card).count();
-    let in_play = (0..cards.len()).filter(|&card| standing_count(card) > 0 && !model.must_stay(card));
+    let in_play =
+        (0..cards.len()).filter(|&card| standing_count(card) > 0 && !model.must_not_be_edited(card));
     let (unbalanced, mut balanced): (Vec<usize>, Vec<usize>) =
-        in_play.partition(|&card| model.is_astray(card));
+        in_play.partition(|&card| model.needs_an_edit(card));
     // A slow game can't afford to probe its balanced cards, unless they may be needed to even two pools.
-    if prober.cards.scenario.game.is_slow() && prober.survey.evenness.is_none() {
+    if prober.cards.scenario.game.is_slow() && prober.survey.pool_balance.is_none() {
         balanced.clear();
     }
     let mut steps = vec![Vec::new(); cards.len()];
@@ -115,15 +116,16 @@ fn first_candidates(
         for ((card, version), moves) in probes.into_iter().zip(shifts) {
             if let Some(moves) = moves {
                 let points = cards[card].points(&version);
-                steps[card].push(Candidate { version, points, moves, is_checked: false });
+                steps[card].push(Candidate { version, points, shifts: moves, is_checked: false });
             }
         }
     }
     let of_a_card = |(card, steps): (usize, Vec<Candidate>)| {
         let version = prober.versions[card].clone();
         let points = cards[card].points(&version);
-        let current = Candidate { version, points, moves: vec![0.0; standing_count(card)], is_checked: true };
-        combined(&cards[card], current, steps)
+        let current =
+            Candidate { version, points, shifts: vec![0.0; standing_count(card)], is_checked: true };
+        with_combined_steps(&cards[card], current, steps)
     };
     Ok(steps.into_iter().enumerate().map(of_a_card).collect())
 }
@@ -131,14 +133,14 @@ fn first_candidates(
 /// Drops each checked version whose shifts are within `least_shift` of those of a smaller edit. The smaller
 /// edit must itself be kept, or a row of small steps would each be dropped for the one before. The current
 /// version always stays.
-fn drop_the_idle(candidates: &mut Vec<Candidate>, least_shift: f64) {
+fn drop_ineffective(candidates: &mut Vec<Candidate>, least_shift: f64) {
     let mut checked: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.is_checked).collect();
     checked.sort_by_key(|candidate| candidate.points);
     let mut kept: Vec<&Candidate> = Vec::new();
     let mut dropped = HashSet::new();
     for candidate in checked {
         let is_alike = |other: &Candidate| {
-            candidate.moves.iter().zip(&other.moves).all(|(a, b)| (a - b).abs() < least_shift)
+            candidate.shifts.iter().zip(&other.shifts).all(|(a, b)| (a - b).abs() < least_shift)
         };
         let adds_nothing = kept.iter().any(|other| other.points < candidate.points && is_alike(other));
         if adds_nothing && candidate.version != candidates[0].version {
@@ -152,8 +154,8 @@ fn drop_the_idle(candidates: &mut Vec<Candidate>, least_shift: f64) {
 
 /// The current version, its single steps, and guesses at two and three steps together, whose shifts are taken
 /// to add up.
-fn combined(card: &TunableCard, current: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
-    steps.sort_lowest_first(|step| step.moves[0]);
+fn with_combined_steps(card: &TunableCard, current: Candidate, mut steps: Vec<Candidate>) -> Vec<Candidate> {
+    steps.sort_lowest_first(|step| step.shifts[0]);
     // The steps that are added are spread evenly over the range of shifts, and include all that undo an
     // earlier edit.
     let stride = steps.len().div_ceil(STEPS_COMBINED).max(1);
@@ -162,17 +164,17 @@ fn combined(card: &TunableCard, current: Candidate, mut steps: Vec<Candidate>) -
     let added: Vec<&Candidate> = steps.iter().enumerate().filter(is_added).map(|(_, step)| step).collect();
     let sum = |first: &Candidate, step: &Candidate| {
         let changes = step.version.iter().zip(&current.version).map(|(to, from)| to - from);
-        let version: Version =
+        let version: CardVersion =
             first.version.iter().zip(changes).map(|(value, change)| value + change).collect();
-        let moves = first.moves.iter().zip(&step.moves).map(|(a, b)| a + b).collect();
+        let moves = first.shifts.iter().zip(&step.shifts).map(|(a, b)| a + b).collect();
         card.allows(&version).then(|| Candidate {
             points: card.points(&version),
             version,
-            moves,
+            shifts: moves,
             is_checked: false,
         })
     };
-    let mut seen: HashSet<Version> =
+    let mut seen: HashSet<CardVersion> =
         steps.iter().chain([&current]).map(|step| step.version.clone()).collect();
     let mut guesses = Vec::new();
     let mut latest = steps.clone();
@@ -184,8 +186,9 @@ fn combined(card: &TunableCard, current: Candidate, mut steps: Vec<Candidate>) -
     guesses.sort_by_key(|guess| guess.points);
     let mut rounded_shifts = HashSet::new();
     guesses.retain(|guess| {
-        rounded_shifts
-            .insert(guess.moves.iter().map(|shift| (shift / GRAIN).round() as i64).collect::<Vec<_>>())
+        rounded_shifts.insert(
+            guess.shifts.iter().map(|shift| (shift / SHIFT_RESOLUTION).round() as i64).collect::<Vec<_>>(),
+        )
     });
     [current].into_iter().chain(steps).chain(guesses).collect()
 }

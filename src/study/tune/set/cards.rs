@@ -14,7 +14,7 @@ use crate::scenario::{GameKind, Scenario, WITH, game_of};
 use crate::wording::suggestion;
 
 /// A value for each of a card's tunable parameters.
-pub type Version = Vec<i32>;
+pub type CardVersion = Vec<i32>;
 
 /// One row of the sheet, with the parameters that may change.
 pub struct TunableCard {
@@ -52,16 +52,16 @@ pub struct TunableCards<'a> {
 
 impl TunableCard {
     /// The version that is in the user's sheet.
-    pub fn as_written(&self) -> Version {
+    pub fn as_written(&self) -> CardVersion {
         self.parameters.iter().map(|parameter| parameter.value).collect()
     }
 
     /// The points of edits between the card as written and a version. One point is one step of one parameter.
-    pub fn points(&self, version: &Version) -> u32 {
+    pub fn points(&self, version: &CardVersion) -> u32 {
         self.points_where(version, |_| true)
     }
 
-    fn points_where(&self, version: &Version, counts: impl Fn(&TunableParameter) -> bool) -> u32 {
+    fn points_where(&self, version: &CardVersion, counts: impl Fn(&TunableParameter) -> bool) -> u32 {
         let counted = self.parameters.iter().zip(version).filter(|(parameter, _)| counts(parameter));
         counted.map(|(parameter, value)| value.abs_diff(parameter.value) / parameter.step as u32).sum()
     }
@@ -72,12 +72,12 @@ impl TunableCard {
     }
 
     /// Whether every value of a version is in its parameter's range.
-    pub fn allows(&self, version: &Version) -> bool {
+    pub fn allows(&self, version: &CardVersion) -> bool {
         self.parameters.iter().zip(version).all(|(parameter, value)| parameter.allowed.contains(value))
     }
 
     /// The versions with one parameter changed by this many steps, up or down.
-    pub fn neighbours(&self, version: &Version, steps: i32) -> Vec<Version> {
+    pub fn neighbours(&self, version: &CardVersion, steps: i32) -> Vec<CardVersion> {
         let mut neighbours = Vec::new();
         for (position, parameter) in self.parameters.iter().enumerate() {
             for turn in [-steps * parameter.step, steps * parameter.step] {
@@ -92,7 +92,7 @@ impl TunableCard {
     }
 
     /// The versions with one parameter a step nearer to its written value, or back at that value.
-    pub fn smaller_edits(&self, version: &Version) -> Vec<Version> {
+    pub fn smaller_edits(&self, version: &CardVersion) -> Vec<CardVersion> {
         let mut smaller = Vec::new();
         for (position, parameter) in self.parameters.iter().enumerate() {
             let step_back =
@@ -108,7 +108,7 @@ impl TunableCard {
     }
 
     /// Fixes the chosen parameters at their written values. Returns whether there were any.
-    fn hold(&mut self, is_held: impl Fn(&TunableParameter) -> bool) -> bool {
+    fn freeze(&mut self, is_held: impl Fn(&TunableParameter) -> bool) -> bool {
         let mut has_held_any = false;
         for parameter in self.parameters.iter_mut().filter(|parameter| is_held(parameter)) {
             parameter.allowed = parameter.value..=parameter.value;
@@ -151,12 +151,14 @@ impl<'a> TunableCards<'a> {
                 };
                 // A key that the sheet has no column for could not be written back.
                 let row = scenario.rows.get(&card.name);
-                card.hold(|parameter| row.is_none_or(|row| sheets.cell(row, &keys, parameter.key).is_none()));
+                card.freeze(|parameter| {
+                    row.is_none_or(|row| sheets.cell(row, &keys, parameter.key).is_none())
+                });
                 // What the scenario says of a card would hide a change in the sheet.
                 let own = scenario.keys.table("a scenario")?;
                 let (table, name) = (card.table.clone(), card.name.clone());
                 card.is_locked =
-                    card.hold(|parameter| own.get_path(&[&table, &name, parameter.key]).is_some());
+                    card.freeze(|parameter| own.get_path(&[&table, &name, parameter.key]).is_some());
                 all.push(card);
             }
         }
@@ -175,26 +177,29 @@ impl<'a> TunableCards<'a> {
         self.all.iter().position(|card| card.name == name)
     }
 
-    pub fn as_written(&self) -> Vec<Version> {
+    pub fn as_written(&self) -> Vec<CardVersion> {
         self.all.iter().map(TunableCard::as_written).collect()
     }
 
     /// The points of edits of all the cards together.
-    pub fn points(&self, versions: &[Version]) -> u32 {
+    pub fn points(&self, versions: &[CardVersion]) -> u32 {
         self.all.iter().zip(versions).map(|(card, version)| card.points(version)).sum()
     }
 
     /// The positions of the cards that differ from how they were written.
-    pub fn edited(&self, versions: &[Version]) -> Vec<usize> {
+    pub fn edited(&self, versions: &[CardVersion]) -> Vec<usize> {
         (0..self.all.len()).filter(|&card| self.all[card].points(&versions[card]) > 0).collect()
     }
 
-    fn changed<'v>(&self, versions: &'v [Version]) -> impl Iterator<Item = (&TunableCard, &'v Version)> {
+    fn changed<'v>(
+        &self,
+        versions: &'v [CardVersion],
+    ) -> impl Iterator<Item = (&TunableCard, &'v CardVersion)> {
         self.all.iter().zip(versions).filter(|(card, version)| card.points(version) > 0)
     }
 
     /// The scenario with these versions of the cards, and with this seed.
-    pub fn scenario_with(&self, versions: &[Version], seed: u64) -> Result<Scenario> {
+    pub fn scenario_with(&self, versions: &[CardVersion], seed: u64) -> Result<Scenario> {
         let text = |text: &str| Node::new_text(text, &self.scenario.keys.at);
         self.scenario.varied(|document| {
             for (card, version) in self.changed(versions) {
@@ -207,7 +212,7 @@ impl<'a> TunableCards<'a> {
     }
 
     /// Each key that differs between the sheet as written and these versions.
-    pub fn edits(&self, versions: &[Version]) -> Vec<CardEdit> {
+    pub fn edits(&self, versions: &[CardVersion]) -> Vec<CardEdit> {
         let mut edits = Vec::new();
         for (card, version) in self.changed(versions) {
             // A key that is blank in the sheet is shown by its value.
@@ -227,7 +232,7 @@ impl<'a> TunableCards<'a> {
     }
 
     /// A card's keys with the values of a version.
-    fn keys_of(&self, card: &TunableCard, version: &Version) -> Table {
+    fn keys_of(&self, card: &TunableCard, version: &CardVersion) -> Table {
         let mut keys = card.keys.clone();
         for (key, value) in self.sheets().changed_keys(&card.keys, version) {
             keys.insert(key, Node::new_text(&value, &self.scenario.keys.at));
@@ -237,7 +242,7 @@ impl<'a> TunableCards<'a> {
 
     /// The rows of the user's sheet that are in play, as CSV text. Only the cells that these versions edit
     /// are changed.
-    pub fn sheet_with(&self, versions: &[Version]) -> Result<String> {
+    pub fn sheet_with(&self, versions: &[CardVersion]) -> Result<String> {
         let rows = &self.scenario.rows;
         let mut changes = Changes::default();
         for (card, version) in self.changed(versions) {
@@ -285,7 +290,7 @@ fn apply_lock(cards: &mut [TunableCard], lock: &Node) -> Result<()> {
     for (_, locked) in
         cards.iter_mut().enumerate().filter(|(position, _)| card.is_none_or(|card| card == *position))
     {
-        locked.is_locked |= locked.hold(|parameter| key.is_none_or(|key| key == parameter.key));
+        locked.is_locked |= locked.freeze(|parameter| key.is_none_or(|key| key == parameter.key));
     }
     Ok(())
 }

@@ -27,14 +27,14 @@ impl Baseline<'_> {
     /// anywhere within the margin, or no farther out than it began. Any other card may also differ by the
     /// noise of the two surveys.
     pub fn limit(&self, standing: &CardStanding, is_edited: bool) -> f64 {
-        let before = self.survey.like(standing).map(|before| before.fault.edge);
+        let before = self.survey.matching_standing(standing).map(|before| before.imbalance.edge);
         if is_edited {
             return before.map_or(self.margin, |before| before.value.abs().max(self.margin));
         }
         match before {
             // An edge that was hidden at first, and grows afterward, was there all along.
             Some(before) if !self.survey.hides_edges() => {
-                let noise = before.half_width().hypot(standing.fault.edge.half_width());
+                let noise = before.half_width().hypot(standing.imbalance.edge.half_width());
                 (before.value.abs() + noise).max(self.margin)
             }
             _ => f64::INFINITY,
@@ -52,14 +52,19 @@ impl Baseline<'_> {
     }
 
     fn is_worse_off(&self, standing: &CardStanding, is_edited: bool) -> bool {
-        let was_balanced =
-            self.survey.like(standing).is_some_and(|before| before.fault.verdict == Verdict::Balanced);
-        let is_unbalanced = !matches!(standing.fault.verdict, Verdict::Balanced | Verdict::Unclear);
-        (was_balanced && is_unbalanced) || standing.fault.edge.value.abs() > self.limit(standing, is_edited)
+        let was_balanced = self
+            .survey
+            .matching_standing(standing)
+            .is_some_and(|before| before.imbalance.verdict == Verdict::Balanced);
+        let is_unbalanced = !matches!(standing.imbalance.verdict, Verdict::Balanced | Verdict::Unclear);
+        (was_balanced && is_unbalanced)
+            || standing.imbalance.edge.value.abs() > self.limit(standing, is_edited)
     }
 
     fn was_within_the_margin(&self, standing: &CardStanding) -> bool {
-        self.survey.like(standing).is_some_and(|before| before.fault.edge.value.abs() <= self.margin)
+        self.survey
+            .matching_standing(standing)
+            .is_some_and(|before| before.imbalance.edge.value.abs() <= self.margin)
     }
 
     /// An edited card is its own suspect. For any other card, the edits in its group come first, since they
@@ -75,8 +80,8 @@ impl Baseline<'_> {
             suspects.retain(|it| it.group == harmed.group && self.was_within_the_margin(it));
         }
         suspects.sort_highest_first(|it| {
-            let before = self.survey.like(it).map_or(0.0, |before| before.fault.edge.value);
-            (it.fault.edge.value - before).abs()
+            let before = self.survey.matching_standing(it).map_or(0.0, |before| before.imbalance.edge.value);
+            (it.imbalance.edge.value - before).abs()
         });
         suspects.sort_by_key(|it| (it.group != harmed.group, !self.was_within_the_margin(it)));
         suspects.iter().map(|it| it.card).collect()

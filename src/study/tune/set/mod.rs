@@ -32,7 +32,7 @@ use cards::TunableCards;
 use modes::Mode;
 pub use obstacles::Obstacle;
 use search::SetSearch;
-pub use survey::{CardStanding, Fault, Survey};
+pub use survey::{CardStanding, Imbalance, Survey};
 
 /// The keys of `[tune]` that apply to a sheet.
 const KEYS: [&str; 2] = ["lock", "budget"];
@@ -70,11 +70,13 @@ pub struct TunedSet {
 impl TunedSet {
     /// Whether the search is complete, and neither the pools nor any card call for another edit.
     pub fn succeeded(&self) -> bool {
-        let Survey { standings, evenness, .. } = &self.after;
-        let mut imbalances =
-            standings.iter().map(|standing| &standing.fault).chain(evenness.iter().map(|(_, pools)| pools));
+        let Survey { standings, pool_balance: evenness, .. } = &self.after;
+        let mut imbalances = standings
+            .iter()
+            .map(|standing| &standing.imbalance)
+            .chain(evenness.iter().map(|(_, pools)| pools));
         let are_playable = self.after.picks().all(|(_, pick)| pick.verdict == PickVerdict::Playable);
-        self.is_complete && !standings.is_empty() && are_playable && imbalances.all(Fault::passes)
+        self.is_complete && !standings.is_empty() && are_playable && imbalances.all(Imbalance::passes)
     }
 }
 

@@ -7,7 +7,7 @@
 
 use indexmap::IndexMap;
 
-use super::cards::Version;
+use super::cards::CardVersion;
 use super::harm::Baseline;
 use super::survey::{CardStanding, Survey};
 use crate::stats::{SortByFloat, median};
@@ -62,11 +62,11 @@ impl ModelSettings {
 /// The share of the margin within which an edge is usually not worth an edit.
 const SAFE_SHARE: f64 = 0.6;
 /// [`ModelSettings::beyond_the_margin`] for a game in which one step may do little, so that a fix takes many.
-const WITH_FINE_DIALS: f64 = 200.0;
+const BEYOND_THE_MARGIN_WITH_FINE_STEPS: f64 = 200.0;
 /// The points of edits that it is worth to bring one card from the margin to safety.
-pub const AT_THE_MARGIN: f64 = 6.0;
+pub const COST_AT_THE_MARGIN: f64 = 6.0;
 /// Uneven pools cost as much as this many cards with the same edge.
-const EVENNESS: f64 = 2.0;
+const POOLS_WEIGHT: f64 = 2.0;
 /// The cost of leaving a card worse off than it was as written, in points of edits. No gain elsewhere
 /// outweighs it.
 const HARM: f64 = 1e4;
@@ -79,18 +79,18 @@ const SMALL_GROUP: usize = 20;
 /// One version of a card that the model may choose.
 #[derive(Clone)]
 pub struct Candidate {
-    pub version: Version,
+    pub version: CardVersion,
     /// The points of edits between the card as written and this version.
     pub points: u32,
     /// How much the win rate moves at each of the card's standings, compared with the surveyed version.
-    pub moves: Vec<f64>,
+    pub shifts: Vec<f64>,
     /// Whether the shifts were measured on many games of this very version, and are not a first look or a
     /// guess.
     pub is_checked: bool,
 }
 
 /// An additive model of how edits would move the cards and the pools of one survey.
-pub struct Model<'a> {
+pub struct EditModel<'a> {
     survey: &'a Survey,
     margin: f64,
     budget: f64,
@@ -125,7 +125,7 @@ struct Limits {
 /// For each card, a position among its candidates.
 type Selection = Vec<usize>;
 
-impl<'a> Model<'a> {
+impl<'a> EditModel<'a> {
     /// `budget` is the most points of edits that a choice may have.
     pub fn new(survey: &'a Survey, settings: ModelSettings, margin: f64, budget: f64) -> Self {
         let mut groups: IndexMap<&str, Vec<usize>> = IndexMap::new();
@@ -137,14 +137,14 @@ impl<'a> Model<'a> {
                 survey.standings[..position].iter().filter(|other| other.card == standing.card).count();
             // What one card gains, the others of its group lose between them.
             let size = groups[&*standing.group].len().max(2) as f64;
-            let moves_alone = survey.is_of_new_cards || settings.reference == Reference::PickLine;
+            let moves_alone = survey.is_of_an_expansion || settings.reference == Reference::PickLine;
             Response {
                 index: earlier,
-                slope: standing.leverage * if moves_alone { 1.0 } else { size / (size - 1.0) },
+                slope: standing.edge_sensitivity * if moves_alone { 1.0 } else { size / (size - 1.0) },
             }
         });
         // With few games, a narrow margin would have the model chase noise.
-        let noise = survey.standings.iter().map(|standing| standing.fault.edge.half_width());
+        let noise = survey.standings.iter().map(|standing| standing.imbalance.edge.half_width());
         let margin = margin.max(median(noise.chain([0.0])));
         let mut model = Self {
             survey,
@@ -152,14 +152,15 @@ impl<'a> Model<'a> {
             budget,
             settings,
             responses: responses.collect(),
-            edges: survey.standings.iter().map(|standing| standing.fault.to_mend).collect(),
+            edges: survey.standings.iter().map(|standing| standing.imbalance.to_fix).collect(),
             limits: Vec::new(),
             groups: groups.into_values().collect(),
         };
         // The edges of the last card taken and of the first one left both include the gap between the two, so
         // each side of the pick line gives up half of that gap.
         for group in model.groups.clone() {
-            let Some([taken, left]) = model.across_the_line(&group, group.iter().map(|&it| model.edges[it]))
+            let Some([taken, left]) =
+                model.edges_at_pick_line(&group, group.iter().map(|&it| model.edges[it]))
             else {
                 continue;
             };
@@ -173,9 +174,9 @@ impl<'a> Model<'a> {
 
     /// Makes each point of edits cheaper, if the game's numbers may be on so fine a scale that a fix takes
     /// many steps.
-    pub fn with_fine_dials(mut self, has_them: bool) -> Self {
+    pub fn with_fine_steps(mut self, has_them: bool) -> Self {
         if has_them {
-            self.settings.beyond_the_margin = WITH_FINE_DIALS;
+            self.settings.beyond_the_margin = BEYOND_THE_MARGIN_WITH_FINE_STEPS;
         }
         self
     }
@@ -189,7 +190,7 @@ impl<'a> Model<'a> {
             }
         }
         let limits = self.survey.standings.iter().zip(modelled).map(|(standing, modelled)| {
-            let measured = standing.fault.edge.value;
+            let measured = standing.imbalance.edge.value;
             Limits {
                 offset: measured - modelled,
                 if_edited: baseline.limit(standing, true),
@@ -202,37 +203,42 @@ impl<'a> Model<'a> {
 
     /// The edges of the last card that players take from a group, and of the first card that they leave.
     /// Returns `None` where the group has no pick line of its own.
-    fn across_the_line(&self, group: &[usize], edges: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-        if self.settings.reference != Reference::PickLine || group.len() < 2 || self.survey.is_of_new_cards {
+    fn edges_at_pick_line(&self, group: &[usize], edges: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+        if self.settings.reference != Reference::PickLine || group.len() < 2 || self.survey.is_of_an_expansion
+        {
             return None;
         }
-        let taken = self.taken(group).clamp(1, group.len() - 1);
+        let taken = self.taken_count(group).clamp(1, group.len() - 1);
         let edges = highest_first(edges);
         Some([edges[taken - 1], edges[taken]])
     }
 
     /// How many cards of a group players take.
-    fn taken(&self, group: &[usize]) -> usize {
+    fn taken_count(&self, group: &[usize]) -> usize {
         group.iter().filter(|&&standing| self.survey.standings[standing].is_taken).count()
     }
 
     /// How far the first pool's win rate moves, where `moved` gives the shift of each standing.
     /// Players who build take whichever cards of a group are now the best.
-    fn tilt(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
+    fn pool_shift(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
         let standings = &self.survey.standings;
         if self.settings.reference == Reference::Median {
-            return standings.iter().enumerate().map(|(position, it)| it.tilt * moved(position)).sum();
+            return standings
+                .iter()
+                .enumerate()
+                .map(|(position, it)| it.pool_sensitivity * moved(position))
+                .sum();
         }
         let of_a_group = |group: &Vec<usize>| {
             let worth = |moved: &dyn Fn(usize) -> f64| {
                 let edges = highest_first(group.iter().map(|&it| self.edge(it, moved(it))));
                 // An expansion's group lacks the old cards, which stay at the line.
-                if self.survey.is_of_new_cards {
+                if self.survey.is_of_an_expansion {
                     return edges.iter().map(|edge| edge.max(0.0)).sum();
                 }
-                edges[..self.taken(group)].iter().sum::<f64>()
+                edges[..self.taken_count(group)].iter().sum::<f64>()
             };
-            standings[group[0]].tilt * (worth(moved) - worth(&|_| 0.0))
+            standings[group[0]].pool_sensitivity * (worth(moved) - worth(&|_| 0.0))
         };
         self.groups.iter().map(of_a_group).sum()
     }
@@ -240,12 +246,14 @@ impl<'a> Model<'a> {
     /// Whether bringing a card to its baseline would leave the pools farther apart, and by more than
     /// `margin`.
     pub fn would_part_the_pools(&self, card: usize, margin: f64) -> bool {
-        let Some((_, pools)) = &self.survey.evenness else { return false };
+        let Some((_, pools)) = &self.survey.pool_balance else { return false };
         let shift = |standing: &CardStanding| match self.settings.reference {
-            Reference::Median => -standing.tilt * standing.fault.edge.value / standing.leverage,
+            Reference::Median => {
+                -standing.pool_sensitivity * standing.imbalance.edge.value / standing.edge_sensitivity
+            }
             // A card that players leave out adds nothing to its pool until it is better than one that they
             // take.
-            Reference::PickLine => -standing.tilt * standing.fault.edge.value.max(0.0),
+            Reference::PickLine => -standing.pool_sensitivity * standing.imbalance.edge.value.max(0.0),
         };
         let shift: f64 =
             self.survey.standings.iter().filter(|standing| standing.card == card).map(shift).sum();
@@ -253,17 +261,17 @@ impl<'a> Model<'a> {
     }
 
     /// Whether a card is far enough from its baseline to be worth an edit.
-    pub fn is_astray(&self, card: usize) -> bool {
-        self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.fault.to_mend) > 0.0)
+    pub fn needs_an_edit(&self, card: usize) -> bool {
+        self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.imbalance.to_fix) > 0.0)
     }
 
     /// Whether a card's edge is no ground for an edit: the priority lists dispute it, or the card was played
     /// without its drawback, and no other standing of the card is unbalanced.
-    pub fn must_stay(&self, card: usize) -> bool {
+    pub fn must_not_be_edited(&self, card: usize) -> bool {
         let standings = self.survey.standings.iter().filter(|it| it.card == card);
         let (doubted, trusted): (Vec<_>, Vec<_>) =
-            standings.partition(|it| it.fault.is_disputed || it.has_an_optional_drawback);
-        !doubted.is_empty() && trusted.iter().all(|it| !it.fault.verdict.is_unbalanced())
+            standings.partition(|it| it.imbalance.is_disputed || it.has_an_optional_drawback);
+        !doubted.is_empty() && trusted.iter().all(|it| !it.imbalance.verdict.is_unbalanced())
     }
 
     /// The loss of the sheet as it was surveyed, given the points of edits that it has already. Lower is
@@ -277,10 +285,10 @@ impl<'a> Model<'a> {
         let chosen = |card: usize| &candidates[card][choice[card]];
         let points = (0..choice.len()).map(|card| chosen(card).points).sum();
         let moved = |standing: usize| {
-            chosen(self.survey.standings[standing].card).moves[self.responses[standing].index]
+            chosen(self.survey.standings[standing].card).shifts[self.responses[standing].index]
         };
         let large_shift = |card| {
-            let farthest = chosen(card).moves.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
+            let farthest = chosen(card).shifts.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
             self.settings.large_shift * (farthest / self.margin.max(1e-6)).min(1.0)
         };
         let harm = |standing: usize, edge: f64| {
@@ -301,9 +309,9 @@ impl<'a> Model<'a> {
             let edges = self.edges_in(group, &moved);
             loss += edges.map(|(standing, edge)| self.penalty(edge) + harm(standing, edge)).sum::<f64>();
         }
-        if let Some((_, fault)) = &self.survey.evenness {
-            let edge = fault.to_mend + self.tilt(&moved);
-            loss += EVENNESS * self.penalty(edge);
+        if let Some((_, fault)) = &self.survey.pool_balance {
+            let edge = fault.to_fix + self.pool_shift(&moved);
+            loss += POOLS_WEIGHT * self.penalty(edge);
             loss += self.settings.uneven_pools * (edge.abs() - SAFE_SHARE * self.margin).max(0.0);
         }
         loss
@@ -314,8 +322,8 @@ impl<'a> Model<'a> {
     fn edges_in(&self, group: &[usize], moved: &impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
         let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
         let [above, below] = self
-            .across_the_line(group, edges.clone())
-            .unwrap_or_else(|| [if self.survey.is_of_new_cards { 0.0 } else { median(edges.clone()) }; 2]);
+            .edges_at_pick_line(group, edges.clone())
+            .unwrap_or_else(|| [if self.survey.is_of_an_expansion { 0.0 } else { median(edges.clone()) }; 2]);
         let from_the_line =
             move |edge: f64| if edge - below >= above - edge { edge - below } else { edge - above };
         group.iter().copied().zip(edges.map(from_the_line))
@@ -331,7 +339,7 @@ impl<'a> Model<'a> {
     fn penalty(&self, edge: f64) -> f64 {
         let ModelSettings { safe_share, beyond_the_margin, .. } = self.settings;
         let toward_the_margin = (edge.abs() / self.margin.max(1e-6) - safe_share) / (1.0 - safe_share);
-        AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
+        COST_AT_THE_MARGIN * toward_the_margin.clamp(0.0, 1.0)
             + beyond_the_margin * (edge.abs() - self.margin).max(0.0)
     }
 
@@ -343,8 +351,12 @@ impl<'a> Model<'a> {
         for group in &self.groups {
             let reach = if group.len() <= SMALL_GROUP { 4 } else { 0 };
             for step in -reach..=reach {
-                let start =
-                    self.gathered(candidates, best.clone(), group, f64::from(step) * self.margin / 2.0);
+                let start = self.gathered_around(
+                    candidates,
+                    best.clone(),
+                    group,
+                    f64::from(step) * self.margin / 2.0,
+                );
                 let (loss, found) = self.descend(candidates, start);
                 if loss < least {
                     (least, best) = (loss, found);
@@ -356,7 +368,7 @@ impl<'a> Model<'a> {
 
     /// A start for the descent, in which each card of a group has its cheapest candidate with an edge near
     /// `middle`.
-    fn gathered(
+    fn gathered_around(
         &self,
         candidates: &[Vec<Candidate>],
         mut choice: Selection,
@@ -366,7 +378,7 @@ impl<'a> Model<'a> {
         for &standing in group {
             let card = self.survey.standings[standing].card;
             let loss = |position: &usize| {
-                let Candidate { points, moves, .. } = &candidates[card][*position];
+                let Candidate { points, shifts: moves, .. } = &candidates[card][*position];
                 f64::from(*points)
                     + self.penalty(self.edge(standing, moves[self.responses[standing].index]) - middle)
             };
@@ -405,21 +417,26 @@ fn highest_first(edges: impl Iterator<Item = f64>) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::survey::{Fault, Spot};
+    use super::super::survey::{CardLocation, Imbalance};
     use super::*;
     use crate::game::Rng;
     use crate::stats::{Interval, Verdict};
 
-    fn dealt_model(survey: &Survey, budget: f64) -> Model<'_> {
-        Model::new(survey, ModelSettings::AGAINST_THE_MEDIAN, 0.05, budget)
+    fn dealt_model(survey: &Survey, budget: f64) -> EditModel<'_> {
+        EditModel::new(survey, ModelSettings::AGAINST_THE_MEDIAN, 0.05, budget)
     }
 
-    fn built_model(survey: &Survey) -> Model<'_> {
-        Model::new(survey, ModelSettings::AGAINST_THE_PICK_LINE, 0.05, f64::INFINITY)
+    fn built_model(survey: &Survey) -> EditModel<'_> {
+        EditModel::new(survey, ModelSettings::AGAINST_THE_PICK_LINE, 0.05, f64::INFINITY)
     }
 
-    fn fault(edge: f64) -> Fault {
-        Fault { edge: Interval::exactly(edge), verdict: Verdict::Unclear, to_mend: edge, is_disputed: false }
+    fn fault(edge: f64) -> Imbalance {
+        Imbalance {
+            edge: Interval::exactly(edge),
+            verdict: Verdict::Unclear,
+            to_fix: edge,
+            is_disputed: false,
+        }
     }
 
     /// One group, in which a shift in a card's win rate is the same shift in its edge.
@@ -428,19 +445,19 @@ mod tests {
             card,
             name: String::new(),
             group: String::new(),
-            fault: fault(edge),
+            imbalance: fault(edge),
             has_an_optional_drawback: false,
-            leverage: 1.0 - 1.0 / edges.len() as f64,
-            tilt: 0.25,
+            edge_sensitivity: 1.0 - 1.0 / edges.len() as f64,
+            pool_sensitivity: 0.25,
             is_taken: false,
-            spot: Spot { pool: 0, position: card },
+            location: CardLocation { pool: 0, position: card },
         };
         Survey {
             standings: edges.iter().enumerate().map(standing).collect(),
-            evenness: None,
+            pool_balance: None,
             is_mirrored: false,
             dominant_first_player_score: None,
-            is_of_new_cards: false,
+            is_of_an_expansion: false,
             metagame: None,
             experts: None,
         }
@@ -449,7 +466,7 @@ mod tests {
     /// A card as written, and then a candidate for each edit, which is given by its points and its shift.
     fn versions(edits: &[(u32, f64)]) -> Vec<Candidate> {
         let candidate =
-            |&(points, by)| Candidate { version: Vec::new(), points, moves: vec![by], is_checked: true };
+            |&(points, by)| Candidate { version: Vec::new(), points, shifts: vec![by], is_checked: true };
         [(0, 0.0)].iter().chain(edits).map(candidate).collect()
     }
 
@@ -471,7 +488,7 @@ mod tests {
 
     #[test]
     fn uneven_pools_are_evened_by_edits_that_keep_the_cards_balanced() {
-        let uneven = Survey { evenness: Some((Default::default(), fault(0.045))), ..survey(&[0.0; 5]) };
+        let uneven = Survey { pool_balance: Some((Default::default(), fault(0.045))), ..survey(&[0.0; 5]) };
         let candidates = vec![versions(&[(1, -0.028), (1, -0.2)]); 5];
         let choice = dealt_model(&uneven, f64::INFINITY).best(&candidates);
         assert!(choice.iter().sum::<usize>() >= 2 && !choice.contains(&2), "{choice:?}");
@@ -479,7 +496,7 @@ mod tests {
 
     #[test]
     fn no_card_is_unbalanced_to_even_the_pools() {
-        let uneven = Survey { evenness: Some((Default::default(), fault(0.06))), ..survey(&[0.0; 5]) };
+        let uneven = Survey { pool_balance: Some((Default::default(), fault(0.06))), ..survey(&[0.0; 5]) };
         let candidates = vec![versions(&[(1, -0.15)]); 5];
         let model = dealt_model(&uneven, f64::INFINITY);
         assert_ne!(model.best(&candidates), [0; 5]);
@@ -490,8 +507,8 @@ mod tests {
     fn built(edges: &[f64]) -> Survey {
         let mut built = survey(edges);
         for standing in &mut built.standings {
-            standing.leverage = 1.0;
-            standing.tilt = 1.0;
+            standing.edge_sensitivity = 1.0;
+            standing.pool_sensitivity = 1.0;
             standing.is_taken = standing.card == 0;
         }
         built
@@ -505,7 +522,8 @@ mod tests {
 
     #[test]
     fn even_built_pools_are_not_given_up_to_revive_one_card() {
-        let even = Survey { evenness: Some((Default::default(), fault(0.03))), ..built(&[0.0, 0.0, -0.25]) };
+        let even =
+            Survey { pool_balance: Some((Default::default(), fault(0.03))), ..built(&[0.0, 0.0, -0.25]) };
         // It would leave light at 57.5%, and the two others just within the margin.
         let candidates = [versions(&[]), versions(&[]), versions(&[(1, 0.295)])];
         assert_eq!(built_model(&even).best(&candidates), [0; 3]);
@@ -517,7 +535,7 @@ mod tests {
         let model = built_model(&built);
         // The second card is 0.04 behind the first, and the third 0.1.
         for (card, by, tilt) in [(0, 0.03, 0.03), (0, -0.2, -0.04), (2, 0.09, 0.0), (2, 0.15, 0.05)] {
-            let found = model.tilt(&|it| if it == card { by } else { 0.0 });
+            let found = model.pool_shift(&|it| if it == card { by } else { 0.0 });
             assert!((found - tilt).abs() < 1e-9, "{card} by {by}: {found}");
         }
     }

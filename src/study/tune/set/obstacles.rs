@@ -34,8 +34,8 @@ pub enum Obstacle {
 /// The cards of `result` that are unbalanced or stalled, the worst first, each with its obstacle.
 pub fn unfixed(search: &SetSearch, result: &TriedSet) -> Vec<(String, Obstacle)> {
     let mut unfixed: Vec<&CardStanding> = result.survey.standings.iter().collect();
-    unfixed.retain(|standing| !matches!(standing.fault.verdict, Verdict::Balanced | Verdict::Unclear));
-    unfixed.sort_highest_first(|standing| standing.fault.edge.value.abs());
+    unfixed.retain(|standing| !matches!(standing.imbalance.verdict, Verdict::Balanced | Verdict::Unclear));
+    unfixed.sort_highest_first(|standing| standing.imbalance.edge.value.abs());
     let mut seen = IndexSet::new();
     unfixed.retain(|standing| seen.insert(standing.card));
     let explain = |standing: &CardStanding| {
@@ -56,7 +56,7 @@ fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> O
     let card = &search.cards.all[standing.card];
     if standing.has_an_optional_drawback {
         Obstacle::OptionalDrawback
-    } else if standing.fault.is_disputed {
+    } else if standing.imbalance.is_disputed {
         Obstacle::Disputed
     } else if !card.is_editable() {
         if card.is_locked { Obstacle::Locked } else { Obstacle::NoNumber }

@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 
-use super::cards::{TunableCards, Version};
+use super::cards::{CardVersion, TunableCards};
 use super::modes::Mode;
 use super::survey::Survey;
 use crate::engine::MatchupWork;
@@ -18,7 +18,7 @@ use crate::study::{Runner, Stop, pilot_run};
 const PROBES_AT_ONCE: usize = 64;
 
 /// A position in [`TunableCards::all`], and a version of that card.
-pub type Probe = (usize, Version);
+pub type Probe = (usize, CardVersion);
 
 /// Measures edits to one version of the sheet.
 #[derive(Clone, Copy)]
@@ -26,11 +26,11 @@ pub struct Prober<'a> {
     pub cards: &'a TunableCards<'a>,
     pub mode: &'a dyn Mode,
     /// Each card's version in the sheet that the edits are made to.
-    pub versions: &'a [Version],
+    pub versions: &'a [CardVersion],
     /// The survey of that sheet.
     pub survey: &'a Survey,
     /// A quick priority list that plays in place of the scenario's own strategy.
-    pub list: Option<&'a str>,
+    pub proxy_strategy: Option<&'a str>,
     /// Where players build, a lineup whose learned players play in place of any other strategy.
     pub experts: Option<&'a dyn Lineup>,
     pub seed: u64,
@@ -130,12 +130,14 @@ impl Prober<'_> {
 
     /// The games to play for each of a card's standings. Returns `None` if the game refuses this version of
     /// the card.
-    fn plans(&self, card: usize, version: &Version) -> Option<Vec<ProbeGames>> {
+    fn plans(&self, card: usize, version: &CardVersion) -> Option<Vec<ProbeGames>> {
         let mut versions = self.versions.to_vec();
         versions[card].clone_from(version);
         let scenario = self.cards.scenario_with(&versions, self.seed).ok()?;
-        let matchups = proxy_matchups(&scenario, self.list, self.survey.is_mirrored).ok()?;
+        let matchups = proxy_matchups(&scenario, self.proxy_strategy, self.survey.is_mirrored).ok()?;
         let standings = self.survey.standings.iter().filter(|standing| standing.card == card);
-        standings.map(|standing| self.mode.probe_games(self, &scenario, &matchups, standing.spot)).collect()
+        standings
+            .map(|standing| self.mode.probe_games(self, &scenario, &matchups, standing.location))
+            .collect()
     }
 }

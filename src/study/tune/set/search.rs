@@ -6,10 +6,10 @@
 
 use std::collections::HashSet;
 
-use super::candidates::{self, CHECKS, WORTHWHILE};
-use super::cards::{TunableCards, Version};
+use super::candidates::{self, CHECKS, MIN_GAIN};
+use super::cards::{CardVersion, TunableCards};
 use super::harm::{Baseline, Harm};
-use super::model::{AT_THE_MARGIN, Model};
+use super::model::{COST_AT_THE_MARGIN, EditModel};
 use super::modes::{Mode, Schedule};
 use super::probe::{Prober, proxy_matchups};
 use super::survey::Survey;
@@ -34,7 +34,7 @@ pub struct SetSearch<'a> {
 /// One version of the sheet, and how balanced it is.
 pub struct TriedSet {
     /// The version of each card.
-    pub versions: Vec<Version>,
+    pub versions: Vec<CardVersion>,
     pub survey: Survey,
     /// The cost of the edits and of the imbalances that remain, in points of edits. Lower is better.
     pub loss: f64,
@@ -117,24 +117,24 @@ impl<'a> SetSearch<'a> {
     /// Judges a version of the sheet, and returns its position in `tried`.
     fn judge(
         &mut self,
-        versions: Vec<Version>,
+        versions: Vec<CardVersion>,
         seed: u64,
         is_final: bool,
         runner: &mut Runner,
     ) -> Result<usize, Stop> {
         let scenario = self.cards.scenario_with(&versions, seed)?;
         let survey = self.mode.judge(self.cards, &scenario, is_final, runner)?;
-        Ok(self.keep(versions, survey, Some(seed)))
+        Ok(self.record(versions, survey, Some(seed)))
     }
 
     /// Adds a version of the sheet to `tried`, and returns its position there.
-    fn keep(&mut self, versions: Vec<Version>, survey: Survey, seed: Option<u64>) -> usize {
+    fn record(&mut self, versions: Vec<CardVersion>, survey: Survey, seed: Option<u64>) -> usize {
         let edited = self.cards.edited(&versions);
         let mut harms = self.baseline().map_or_else(Vec::new, |baseline| baseline.harms(&survey, &edited));
         // A forecast is too noisy to show what happened to the cards that were not edited.
         harms.retain(|harm| seed.is_some() || edited.contains(&harm.card));
         let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions))
-            + AT_THE_MARGIN * harms.len() as f64;
+            + COST_AT_THE_MARGIN * harms.len() as f64;
         self.tried.push(TriedSet { versions, survey, loss, harms, seed });
         self.tried.len() - 1
     }
@@ -142,11 +142,16 @@ impl<'a> SetSearch<'a> {
     /// Makes rounds of edits to the version at `judged` in `tried`, and returns the version to judge next.
     /// Returns `None` if no edit helps. Each round after the first starts from a forecast, made with quick
     /// surveys.
-    fn edit(&mut self, judged: usize, seed: u64, runner: &mut Runner) -> Result<Option<Vec<Version>>, Stop> {
+    fn edit(
+        &mut self,
+        judged: usize,
+        seed: u64,
+        runner: &mut Runner,
+    ) -> Result<Option<Vec<CardVersion>>, Stop> {
         let Self { cards, mode, proxy_strategy: list, .. } = *self;
         let is_mirrored = self.tried[judged].survey.is_mirrored;
         let games = self.schedule.survey_games;
-        let quick_survey = |versions: &[Version], runner: &mut Runner| {
+        let quick_survey = |versions: &[CardVersion], runner: &mut Runner| {
             let scenario = cards.scenario_with(versions, seed)?;
             mode.quick_survey(cards, &scenario, proxy_matchups(&scenario, list, is_mirrored)?, games, runner)
         };
@@ -154,11 +159,18 @@ impl<'a> SetSearch<'a> {
         let mut before_the_edits = None;
         for round in 1..=self.schedule.rounds {
             let TriedSet { versions, survey, loss, .. } = &self.tried[latest];
-            if loss - f64::from(cards.points(versions)) <= WORTHWHILE {
+            if loss - f64::from(cards.points(versions)) <= MIN_GAIN {
                 break;
             }
-            let prober =
-                Prober { cards, mode, versions, survey, list, experts: None, seed: mix(seed ^ round) };
+            let prober = Prober {
+                cards,
+                mode,
+                versions,
+                survey,
+                proxy_strategy: list,
+                experts: None,
+                seed: mix(seed ^ round),
+            };
             let Some(better) = candidates::improve(&self.model(survey), &prober, &self.schedule, runner)?
             else {
                 break;
@@ -174,7 +186,7 @@ impl<'a> SetSearch<'a> {
                 !cards.scenario.game.is_slow() || better[card] != self.tried[judged].versions[card]
             };
             let forecast = self.tried[judged].survey.shifted(before, &after, may_move);
-            latest = self.keep(better, forecast, None);
+            latest = self.record(better, forecast, None);
         }
         // A sheet that harms a card can't be kept, so any way on from it is better.
         let first = if self.tried[judged].harms.is_empty() { judged } else { judged + 1 };
@@ -193,9 +205,9 @@ impl<'a> SetSearch<'a> {
     }
 
     /// The model that forecasts the effect of edits to a surveyed sheet.
-    pub fn model<'s>(&self, survey: &'s Survey) -> Model<'s> {
-        let model = Model::new(survey, self.mode.model_settings(), self.margin(), self.budget)
-            .with_fine_dials(self.cards.scenario.game.conventions.has_fine_card_numbers);
+    pub fn model<'s>(&self, survey: &'s Survey) -> EditModel<'s> {
+        let model = EditModel::new(survey, self.mode.model_settings(), self.margin(), self.budget)
+            .with_fine_steps(self.cards.scenario.game.conventions.has_fine_card_numbers);
         match self.baseline() {
             Some(baseline) => model.with_baseline(baseline),
             None => model,

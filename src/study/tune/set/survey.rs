@@ -15,14 +15,14 @@ pub struct Survey {
     /// A card that is in both pools has two standings.
     pub standings: Vec<CardStanding>,
     /// The two pools' names, and how the first stands against the second. `None` unless there are two pools.
-    pub evenness: Option<([String; 2], Fault)>,
+    pub pool_balance: Option<([String; 2], Imbalance)>,
     /// Whether one pool crushes the other, so that each pool's cards were judged in its games against itself.
     pub is_mirrored: bool,
     /// The first player's win rate, if it is so lopsided that cards can hardly sway the games.
     pub dominant_first_player_score: Option<f64>,
     /// Whether only an expansion's cards have standings. The old cards then set the baseline, which no edit
     /// moves.
-    pub is_of_new_cards: bool,
+    pub is_of_an_expansion: bool,
     /// What players would build. `None` unless they build their own sides.
     pub metagame: Option<Metagame>,
     /// The lineup whose learned players judged the builds, if any did. They can check edits without training
@@ -32,13 +32,13 @@ pub struct Survey {
 
 /// How far a card or a pool is from its baseline.
 #[derive(Clone)]
-pub struct Fault {
+pub struct Imbalance {
     /// The distance from the baseline, as a share of games won.
     pub edge: Interval,
     pub verdict: Verdict,
     /// The part of the edge that edits should remove. Where priority lists judge, it is no more than all of
     /// them find.
-    pub to_mend: f64,
+    pub to_fix: f64,
     /// Whether priority lists judged it, and disagree on the verdict.
     pub is_disputed: bool,
 }
@@ -51,23 +51,23 @@ pub struct CardStanding {
     pub name: String,
     /// The group's name, such as `light: Combatants`. It is empty where all cards are judged together.
     pub group: String,
-    pub fault: Fault,
+    pub imbalance: Imbalance,
     /// Whether the card was played without a drawback that its designer meant it to have.
     pub has_an_optional_drawback: bool,
     /// How far the card's edge moves when its probed win rate moves by 1, leaving aside the effect on its
     /// group.
-    pub leverage: f64,
+    pub edge_sensitivity: f64,
     /// How far the first pool's win rate moves when the card's probed win rate moves by 1. Where players
     /// build, it is the move for each unit of the card's edge, for as long as they take the card.
-    pub tilt: f64,
+    pub pool_sensitivity: f64,
     /// Whether players choose the card for their most played build. Always false where they don't build.
     pub(super) is_taken: bool,
-    pub(super) spot: Spot,
+    pub(super) location: CardLocation,
 }
 
 /// Where the mode that made a standing finds its card again, to probe an edit.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct CardLocation {
     /// The card's pool, or 0 where there are no pools.
     pub pool: usize,
     /// The card's position in the mode's own list: the pool's cards, the pool's picks or the scenario's
@@ -75,13 +75,18 @@ pub struct Spot {
     pub position: usize,
 }
 
-impl Fault {
+impl Imbalance {
     /// The verdict of experts stands alone. That of a priority list counts only as far as the other lists
     /// agree.
     pub(super) fn new(judgement: &Judgement, is_by_experts: bool) -> Self {
         let Judgement { edge, verdict, .. } = *judgement;
         let to_mend = if is_by_experts { edge.value } else { judgement.agreed_edge() };
-        Self { edge, verdict, to_mend, is_disputed: !is_by_experts && judgement.holds() == Some(Holds::No) }
+        Self {
+            edge,
+            verdict,
+            to_fix: to_mend,
+            is_disputed: !is_by_experts && judgement.holds() == Some(Holds::No),
+        }
     }
 
     /// Whether no edit is called for.
@@ -94,7 +99,7 @@ impl Fault {
     fn shift(&mut self, from: &Self, to: &Self) {
         let by = to.edge.value - from.edge.value;
         self.edge = Interval::combine([(1.0, self.edge), (1.0, Interval::exactly(by))]);
-        self.to_mend += by;
+        self.to_fix += by;
         self.verdict = Verdict::Unclear;
     }
 }
@@ -107,7 +112,7 @@ impl Survey {
 
     /// Whether the pools are surely uneven, and no priority list disputes that.
     pub fn has_uneven_pools(&self) -> bool {
-        self.evenness.as_ref().is_some_and(|(_, pools)| pools.verdict.is_unbalanced() && !pools.passes())
+        self.pool_balance.as_ref().is_some_and(|(_, pools)| pools.verdict.is_unbalanced() && !pools.passes())
     }
 
     /// Whether the games were so one-sided or so often drawn that no card could sway them. Every edge is then
@@ -122,12 +127,13 @@ impl Survey {
     pub fn shifted(&self, from: &Self, to: &Self, may_move: impl Fn(usize) -> bool) -> Self {
         let mut shifted = self.clone();
         for standing in shifted.standings.iter_mut().filter(|standing| may_move(standing.card)) {
-            if let (Some(from), Some(to)) = (from.like(standing), to.like(standing)) {
-                standing.fault.shift(&from.fault, &to.fault);
+            if let (Some(from), Some(to)) = (from.matching_standing(standing), to.matching_standing(standing))
+            {
+                standing.imbalance.shift(&from.imbalance, &to.imbalance);
             }
         }
         if let (Some((_, own)), Some((_, from)), Some((_, to))) =
-            (&mut shifted.evenness, &from.evenness, &to.evenness)
+            (&mut shifted.pool_balance, &from.pool_balance, &to.pool_balance)
         {
             own.shift(from, to);
         }
@@ -138,11 +144,11 @@ impl Survey {
     /// the builders' budget forces or bars it.
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
         let all = self.metagame.iter().flat_map(Metagame::picks);
-        all.filter(|(pool, pick)| !self.is_of_new_cards || pool.new_cards.contains(&pick.card))
+        all.filter(|(pool, pick)| !self.is_of_an_expansion || pool.new_cards.contains(&pick.card))
     }
 
     /// This survey's standing for the same card in the same group as a standing of another survey.
-    pub fn like(&self, standing: &CardStanding) -> Option<&CardStanding> {
+    pub fn matching_standing(&self, standing: &CardStanding) -> Option<&CardStanding> {
         self.standings.iter().find(|own| (own.card, &own.group) == (standing.card, &standing.group))
     }
 }

@@ -13,7 +13,7 @@ use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::tune::set::cards::TunableCards;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
-use crate::study::tune::set::survey::{CardStanding, Fault, Spot, Survey};
+use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Runner, Stop, pilot_run};
 
 /// The mode for cards that players build their sides from.
@@ -62,8 +62,8 @@ impl Mode for Built<'_> {
         let names = || [0, 1].map(|pool| metagame.pools[pool].pool.name.clone());
         Ok(Survey {
             standings: standings.collect(),
-            evenness: metagame.evenness.map(|(edge, verdict)| (names(), undisputed(edge, verdict))),
-            is_of_new_cards: metagame.has_new_cards(),
+            pool_balance: metagame.evenness.map(|(edge, verdict)| (names(), undisputed(edge, verdict))),
+            is_of_an_expansion: metagame.has_new_cards(),
             metagame: Some(metagame),
             experts: building.needs_training_on_builds().then(|| search.building().ready.lineup.clone()),
             ..Survey::default()
@@ -89,7 +89,7 @@ impl Mode for Built<'_> {
         prober: &Prober,
         scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        Spot { pool, position }: Spot,
+        CardLocation { pool, position }: CardLocation,
     ) -> Option<ProbeGames> {
         let metagame = prober.survey.metagame.as_ref()?;
         let building = self.building.with_lineup(match prober.experts {
@@ -113,8 +113,8 @@ impl Mode for Built<'_> {
 }
 
 /// `meta` asks for no second opinion, so all of an edge is to be fixed.
-fn undisputed(edge: Interval, verdict: Verdict) -> Fault {
-    Fault { edge, verdict, to_mend: edge.value, is_disputed: false }
+fn undisputed(edge: Interval, verdict: Verdict) -> Imbalance {
+    Imbalance { edge, verdict, to_fix: edge.value, is_disputed: false }
 }
 
 /// A card that the builders' budget forces or bars gets no standing, since no edit would change whether it is
@@ -127,12 +127,12 @@ fn standings_in_pool(cards: &TunableCards, metagame: &Metagame, pool: usize) -> 
             card: cards.position(&card.offer.name)?,
             name: card.offer.name.clone(),
             group: format!("{}: {}", own.pool.name, own.pool.parts[card.part].column),
-            fault: undisputed(pick.need()?, pick.verdict.as_rating_verdict()),
+            imbalance: undisputed(pick.need()?, pick.verdict.as_rating_verdict()),
             has_an_optional_drawback: false,
-            leverage: if is_on_both_sides(metagame, pool, pick) { 2.0 } else { 1.0 },
-            tilt: if pool == 0 { 1.0 } else { -1.0 },
+            edge_sensitivity: if is_on_both_sides(metagame, pool, pick) { 2.0 } else { 1.0 },
+            pool_sensitivity: if pool == 0 { 1.0 } else { -1.0 },
             is_taken: own.mix[0].build.contains(&pick.card),
-            spot: Spot { pool, position },
+            location: CardLocation { pool, position },
         })
     };
     own.picks.iter().enumerate().filter_map(standing).collect()

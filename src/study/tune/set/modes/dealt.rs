@@ -12,7 +12,7 @@ use crate::stats::MatchupSide;
 use crate::study::tune::set::cards::TunableCards;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
-use crate::study::tune::set::survey::{CardStanding, Fault, Spot, Survey};
+use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Bound, Runner, Stop, pilot_run};
 
 /// The mode for cards that are dealt.
@@ -44,10 +44,13 @@ impl Dealt {
         let names = || [0, 1].map(|pool| rated.pools[pool].pool.name.clone());
         Ok(Survey {
             standings: self.standings(cards, &rated),
-            evenness: rated.evenness.as_ref().map(|pools| (names(), Fault::new(pools, rated.is_by_experts))),
+            pool_balance: rated
+                .evenness
+                .as_ref()
+                .map(|pools| (names(), Imbalance::new(pools, rated.is_by_experts))),
             is_mirrored: rated.is_mirrored,
             dominant_first_player_score: rated.one_sided_starter_score,
-            is_of_new_cards: rated.has_new_cards(),
+            is_of_an_expansion: rated.has_new_cards(),
             ..Survey::default()
         })
     }
@@ -76,12 +79,12 @@ impl Dealt {
                     card: row,
                     name: card.name.clone(),
                     group: format!("{}: {}s", own.pool.name, own.pool.noun(position)),
-                    fault: Fault::new(judgement, rated.is_by_experts),
+                    imbalance: Imbalance::new(judgement, rated.is_by_experts),
                     has_an_optional_drawback: card.has_an_optional_drawback,
-                    leverage: 1.0 / (copies_held * unshared),
-                    tilt: damping * if pool == 0 { dealt_share } else { -dealt_share },
+                    edge_sensitivity: 1.0 / (copies_held * unshared),
+                    pool_sensitivity: damping * if pool == 0 { dealt_share } else { -dealt_share },
                     is_taken: false,
-                    spot: Spot { pool, position },
+                    location: CardLocation { pool, position },
                 });
             }
         }
@@ -142,7 +145,7 @@ impl Mode for Dealt {
         _prober: &Prober,
         _scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        Spot { pool, position }: Spot,
+        CardLocation { pool, position }: CardLocation,
     ) -> Option<ProbeGames> {
         let side = MatchupSide::BOTH[pool];
         let with_the_card = |ready: &ReadyMatchup| {

@@ -11,7 +11,7 @@ mod roster;
 use super::cards::TunableCards;
 use super::model::ModelSettings;
 use super::probe::{ProbeGames, Prober};
-use super::survey::{Spot, Survey};
+use super::survey::{CardLocation, Survey};
 use crate::error::Result;
 use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
 use crate::study::{Bound, Runner, Stop};
@@ -62,7 +62,7 @@ pub trait Mode {
         prober: &Prober,
         scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        spot: Spot,
+        spot: CardLocation,
     ) -> Option<ProbeGames>;
 }
 

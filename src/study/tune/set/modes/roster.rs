@@ -12,7 +12,7 @@ use crate::stats::MatchupSide;
 use crate::study::tune::set::cards::TunableCards;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
-use crate::study::tune::set::survey::{CardStanding, Fault, Spot, Survey};
+use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Bound, Runner, Stop, pilot_run};
 
 /// The mode for a sheet whose rows are sides.
@@ -88,7 +88,7 @@ impl Mode for Roster {
         _prober: &Prober,
         _scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        spot: Spot,
+        spot: CardLocation,
     ) -> Option<ProbeGames> {
         let with_the_side = |ready: &ReadyMatchup| {
             let side = MatchupSide::BOTH.into_iter().find(|&side| ready.sides[side] == spot.position)?;
@@ -116,17 +116,17 @@ fn survey(
                 card: cards.position(name)?,
                 name: name.to_owned(),
                 group: String::new(),
-                fault: Fault::new(&judgement, false),
+                imbalance: Imbalance::new(&judgement, false),
                 has_an_optional_drawback: false,
-                leverage: 1.0,
-                tilt: 0.0,
+                edge_sensitivity: 1.0,
+                pool_sensitivity: 0.0,
                 is_taken: false,
-                spot: Spot { pool: 0, position: standing.side },
+                location: CardLocation { pool: 0, position: standing.side },
             })
         });
     Ok(Survey {
         standings: standings.collect(),
-        is_of_new_cards: !scenario.new_sheets().is_empty(),
+        is_of_an_expansion: !scenario.new_sheets().is_empty(),
         ..Survey::default()
     })
 }
