@@ -66,6 +66,8 @@ pub struct Scenario {
     pub sheet_files: Vec<(String, Arc<[u8]>)>,
     /// Every file that was read: the scenario's own, its sheets and its strategies.
     pub inputs: Vec<PathBuf>,
+    /// The keys and changes of the first two sides, which are the pools where players build their own sides.
+    first_two_sides: Vec<sides::SideDraft>,
     plugins: Plugins,
 }
 

@@ -43,6 +43,7 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         cards: None,
         matchup_count: 0,
         cautions: IndexMap::new(),
+        first_two_sides: Vec::new(),
     };
     let mut lineups: Vec<Arc<dyn Lineup>> = Vec::new();
     for (values, table) in sweep.points(table) {
@@ -56,7 +57,7 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         lineups.push(Arc::new(lineup));
     }
 
-    let Resolver { library, strategies, cards, cautions, .. } = resolver;
+    let Resolver { library, strategies, cards, cautions, first_two_sides, .. } = resolver;
     spec.strategies = strategies.specs.into_iter().collect();
     spec.compares_strategies = compares_strategies(&spec, &lineups);
     spec.caution_count = cautions.len();
@@ -88,6 +89,7 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         spec,
         lineups,
         tuning,
+        first_two_sides,
     })
 }
 
@@ -118,6 +120,8 @@ struct Resolver<'a, G: GameConfig> {
     matchup_count: u128,
     /// The game's warnings by their text, each with the indexes of the points at which it holds.
     cautions: IndexMap<String, (Caution, Vec<usize>)>,
+    /// The first two sides of the first point.
+    first_two_sides: Vec<SideDraft>,
 }
 
 /// Returns a lookup from a card table's name to the names of its cards.
@@ -156,6 +160,9 @@ impl<G: GameConfig> Resolver<'_, G> {
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::expand(&families, game.description().alternative_keys)?;
         add_edits(&scenario, &mut drafts)?;
+        if number == 0 {
+            self.first_two_sides = drafts.values().take(2).cloned().collect();
+        }
         let mut ready_sides = Vec::new();
         let mut sides = Vec::new();
         let mut impossible = Vec::new();

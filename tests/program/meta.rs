@@ -130,6 +130,26 @@ fn a_house_rule_draws_each_left_out_copy_once() {
 }
 
 #[test]
+fn the_written_builds_have_exactly_the_edits_of_their_own_cards() {
+    let desk = desk_with("Ace,,3,1,0,2,,,,2,\nBat,,4,1,0,2,,,,,\nCub,,1,1,0,2,,,,,\nImp,,4,1,0,-2,,,,2,\n");
+    let described = |flags: &str| {
+        desk.ok(&format!("meta set.csv --set strategy=greedy --games 400 --out o {flags}"));
+        desk.ok("run o/builds.toml --games 2 --out r");
+        let run: serde_json::Value = serde_json::from_str(&desk.read("r/run.json")).unwrap();
+        run["points"][0]["sides"][0]["cards"].as_str().unwrap().to_owned()
+    };
+    for key in ["edits.light", "sides.light.change"] {
+        let cards = described(&format!("--set '{key}=Cub attack -1; Ace attack -2; Bat attack +2'"));
+        says(&cards, &["6/1/0"]);
+        // An edit that names no card is to the pool's first Ace. It must not fall on another card.
+        let cards = described(&format!("--set '{key}=attack -2'"));
+        says(&cards, &["3/1/0", "4/1/0"]);
+        let cards = described(&format!("--set '{key}=attack +4'"));
+        says(&cards, &["7/1/0", "4/1/0"]);
+    }
+}
+
+#[test]
 fn a_budget_and_copies_limit_the_builds() {
     let desk = desk_with("Titan,,5,2,1,2,,,,2,5\nKnight,,4,1,1,2,,,,2,2\nSquire,,2,1,0,2,,,,1,1\n");
     says(&desk.ok(&format!("meta set.csv {QUICK}")), &["One build rules.", "all 5 builds", "meta.budget=N"]);

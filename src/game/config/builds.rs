@@ -2,6 +2,7 @@
 //! which cards are on offer for each list.
 
 use super::GameConfig;
+use crate::error::Result;
 
 /// A game in which players may choose a side's cards. In each method, `pool` is a side that holds every card
 /// on offer.
@@ -12,10 +13,12 @@ pub trait Buildable<G: GameConfig>: Sync {
     /// [`BuildPart::offers`] for each copy that is taken.
     fn build_side(&self, pool: &G::Side, chosen: &[Vec<usize>]) -> G::Side;
 
-    /// Where a built side draws from the cards that it left out: the side key that lists them, and their names.
-    fn draw_pile(&self, _build: &G::Side) -> Option<(&'static str, Vec<String>)> {
-        None
-    }
+    /// The side keys that list a built side's cards, each with a name for every copy.
+    fn card_lists(&self, build: &G::Side) -> Vec<(&'static str, Vec<String>)>;
+
+    /// Whether a build that is written out by [`Self::card_lists`] needs this edit of its pool too. It does not if
+    /// the edit is to a card that the build leaves out, or only changes which cards are on offer.
+    fn needs_edit(&self, pool: &G::Side, chosen: &[Vec<usize>], edit: &str) -> Result<bool>;
 
     /// The side keys and values that a build inherits from its pool. They must be written out with a build,
     /// because its cards alone could imply other values.

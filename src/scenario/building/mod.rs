@@ -225,34 +225,12 @@ impl BuildSpace {
         let at = &scenario.keys.at;
         let mut keys = scenario.keys.table("a scenario")?.clone();
         let mut sides = Table::default();
-        let text = |text: &str| Node::new_text(text, at);
         for (name, number, build) in builds {
-            let pool = &self.pools[*number];
-            let mut side = Table::default();
-            side.insert("like", text(&pool.name));
-            if let Some(edits) = keys.get_path(&["edits", &pool.name]) {
-                side.insert("change", edits.clone());
-            }
-            if !pool.is_bought {
-                for (key, value) in self.ready.lineup.inherited_keys(*number) {
-                    side.insert(key, text(value));
-                }
-            }
-            for (part, names) in pool.parts.iter().zip(pool.names(build)) {
-                side.insert(
-                    part.key,
-                    scenario.keys.with_value(Value::List(names.into_iter().map(text).collect())),
-                );
-            }
-            if !pool.is_bought
-                && let Some((key, names)) =
-                    self.ready.lineup.draw_pile(*number, &pool.by_part(build, |card| card.position))
-            {
-                side.insert(
-                    key,
-                    scenario.keys.with_value(Value::List(names.iter().map(|name| text(name)).collect())),
-                );
-            }
+            let side = if self.pools[*number].is_bought {
+                bought_side(scenario, &self.pools[*number], build)?
+            } else {
+                self.chosen_side(scenario, *number, build)?
+            };
             sides.insert(name, Node::new_table(side, at));
         }
         if let Some(own) = keys.get("sides") {
@@ -264,6 +242,52 @@ impl BuildSpace {
         }
         scenario.self_contained_keys(keys)
     }
+
+    /// The keys of a side that is a build of cards from the pool with index `number`. It copies the pool's keys
+    /// instead of being `like` the pool, because it must not inherit all of the pool's edits.
+    fn chosen_side(&self, scenario: &Scenario, number: usize, build: &Build) -> Result<Table> {
+        let (lineup, draft) = (&self.ready.lineup, &scenario.first_two_sides[number]);
+        let chosen = self.pools[number].by_part(build, |card| card.position);
+        let mut side = draft.keys.clone();
+        for key in scenario.game.alternative_keys.as_flattened() {
+            side.remove(key);
+        }
+        for (key, value) in lineup.inherited_keys(number) {
+            side.insert(key, Node::new_text(value, &draft.at));
+        }
+        for (key, names) in lineup.card_lists(number, &chosen) {
+            side.insert(key, text_list(&names, &scenario.keys));
+        }
+        let mut edits = Vec::new();
+        for change in &draft.changes {
+            for edit in change.text("change")?.split(';').map(str::trim).filter(|edit| !edit.is_empty()) {
+                if lineup.needs_edit(number, &chosen, edit)? {
+                    edits.push(edit);
+                }
+            }
+        }
+        if !edits.is_empty() {
+            side.insert("change", text_list(&edits, &scenario.keys));
+        }
+        Ok(side)
+    }
+}
+
+/// The keys of a side that is `like` the buyer, with the purchases of `build`.
+fn bought_side(scenario: &Scenario, pool: &BuildPool, build: &Build) -> Result<Table> {
+    let mut side = Table::default();
+    side.insert("like", Node::new_text(&pool.name, &scenario.keys.at));
+    let edits = scenario.keys.table("a scenario")?.get_path(&["edits", &pool.name]);
+    let edits = edits.into_iter().flat_map(Node::items).map(Node::label);
+    let changes: Vec<String> =
+        edits.chain(pool.names(build).concat().into_iter().map(str::to_owned)).collect();
+    side.insert("change", text_list(&changes, &scenario.keys));
+    Ok(side)
+}
+
+/// A list of texts, which has the place of `keys`.
+fn text_list(texts: &[impl AsRef<str>], keys: &Node) -> Node {
+    keys.with_value(Value::List(texts.iter().map(|text| Node::new_text(text.as_ref(), &keys.at)).collect()))
 }
 
 /// Refuses a budget if no card has a cost, and adds a note if some cards lack a cost or if costs go unused.

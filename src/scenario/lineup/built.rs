@@ -24,8 +24,10 @@ pub trait PoolLineup {
     fn parts(&self, side: usize) -> Vec<BuildPart>;
     /// The side keys and values that a build takes from its pool, and that its cards alone would not imply.
     fn inherited_keys(&self, side: usize) -> Vec<(&'static str, &'static str)>;
-    /// The side key and the names of the cards that this build of a pool draws from, if it can draw.
-    fn draw_pile(&self, side: usize, chosen: &[Vec<usize>]) -> Option<(&'static str, Vec<String>)>;
+    /// The side keys that list the cards of this build of a pool, each with a name for every copy.
+    fn card_lists(&self, side: usize, chosen: &[Vec<usize>]) -> Vec<(&'static str, Vec<String>)>;
+    /// Whether this build of a pool, when written out by its cards' names, needs this edit of the pool too.
+    fn needs_edit(&self, side: usize, chosen: &[Vec<usize>], edit: &str) -> Result<bool>;
     /// A lineup of the two chosen builds. It keeps the pools' learned players.
     fn with_builds(&self, chosen: ChosenCards) -> Arc<dyn Lineup>;
     /// Whether at least one pool has a learned strategy and neither has an exploiter, whose training is tied
@@ -49,9 +51,14 @@ impl<G: GameConfig> PoolLineup for TypedLineup<G> {
         self.game.buildable().map_or(Vec::new(), |game| game.inherited_keys(&self.ready_sides[side].side))
     }
 
-    fn draw_pile(&self, side: usize, chosen: &[Vec<usize>]) -> Option<(&'static str, Vec<String>)> {
-        let buildable = self.game.buildable()?;
-        buildable.draw_pile(&buildable.build_side(&self.ready_sides[side].side, chosen))
+    fn card_lists(&self, side: usize, chosen: &[Vec<usize>]) -> Vec<(&'static str, Vec<String>)> {
+        let buildable = self.game.buildable().expect("the pools have parts");
+        buildable.card_lists(&buildable.build_side(&self.ready_sides[side].side, chosen))
+    }
+
+    fn needs_edit(&self, side: usize, chosen: &[Vec<usize>], edit: &str) -> Result<bool> {
+        let buildable = self.game.buildable().expect("the pools have parts");
+        buildable.needs_edit(&self.ready_sides[side].side, chosen, edit)
     }
 
     fn with_builds(&self, chosen: ChosenCards) -> Arc<dyn Lineup> {

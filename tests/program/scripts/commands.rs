@@ -62,6 +62,11 @@ fn meta_builds_decks() {
     desk.ok("meta s.lua --set strategy=random --games 2000 --out o");
     assert!(desk.column("o/meta.csv", "deck").iter().all(|deck| deck.contains("Ace")));
     assert_eq!(desk.column("o/picks.csv", "verdict"), ["must-pick", "playable", "playable", "never-picked"]);
+
+    // The written builds list their own decks, so an edit to the cards on offer is not made to them again.
+    desk.ok("meta s.lua --set strategy=random --games 200 --set 'edits.first=Ace +1' --out e");
+    assert!(!desk.read("e/builds.toml").contains("change"));
+    desk.ok("run e/builds.toml --games 2 --out r");
 }
 
 #[test]

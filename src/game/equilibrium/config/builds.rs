@@ -1,10 +1,13 @@
 //! Tells `meta` how an Equilibrium side is built from a pool: a player chooses a team and a hand. The
 //! Advantages that are left out form the pile that the hand draws from.
 
+use crate::error::Result;
 use crate::game::builds::{BuildPart, Buildable, Offer};
 use crate::game::equilibrium::Equilibrium;
+use crate::game::equilibrium::cards::team::edit::Edit;
 use crate::game::equilibrium::cards::team::{CardList, Team};
 use crate::game::equilibrium::table::rule_keys::Rules;
+use crate::input::text;
 
 impl Buildable<Self> for Equilibrium {
     fn parts(&self, rules: &Rules, pool: &Team) -> Vec<BuildPart> {
@@ -33,9 +36,24 @@ impl Buildable<Self> for Equilibrium {
         team
     }
 
-    fn draw_pile(&self, build: &Team) -> Option<(&'static str, Vec<String>)> {
-        let names = build.pile.iter().flat_map(|(card, copies)| vec![card.name.clone(); *copies as usize]);
-        (!build.pile.is_empty()).then(|| ("pile", names.collect()))
+    fn card_lists(&self, build: &Team) -> Vec<(&'static str, Vec<String>)> {
+        let names = |cards: &CardList| {
+            cards.iter().flat_map(|(card, copies)| vec![card.name.clone(); *copies as usize]).collect()
+        };
+        let mut lists =
+            vec![("combatants", names(&build.combatants)), ("advantages", names(&build.advantages))];
+        lists.extend((!build.pile.is_empty()).then(|| ("pile", names(&build.pile))));
+        lists
+    }
+
+    fn needs_edit(&self, pool: &Team, chosen: &[Vec<usize>], edit: &str) -> Result<bool> {
+        Ok(match Edit::read(edit)?.card {
+            Some(name) => {
+                self.build_side(pool, chosen).cards().any(|card| text::same_name(&card.name, &name))
+            }
+            // The edit is to the pool's first Combatant, which also comes first in any build that takes it.
+            None => chosen[0].contains(&0),
+        })
     }
 
     fn inherited_keys(&self, pool: &Team) -> Vec<(&'static str, &'static str)> {

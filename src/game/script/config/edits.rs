@@ -7,13 +7,27 @@ use crate::game::script::declaration::cards::StartingPile;
 use crate::game::script::declaration::{DECK, NUMBER_RANGE};
 use crate::game::script::table::side::Side;
 use crate::game::{Seat, SideEdit};
-use crate::input::limits;
+use crate::input::{limits, text};
 use crate::wording::suggestion;
 
 /// Adds a signed amount to one of a player's numbers, or to the copies of a card.
 pub struct Edit {
     pub name: String,
     pub by: i64,
+}
+
+impl Edit {
+    pub fn read(text: &str) -> Result<Self> {
+        let (name, amount) = text.trim().rsplit_once(' ').unwrap_or_default();
+        let is_signed = amount.starts_with(|first| first == '+' || text::is_dash(first));
+        let by = text::parse_integer(amount)
+            .filter(|by| is_signed && by.saturating_abs() <= limits::LITERAL)
+            .ok_or_else(|| {
+                Error::new(format!("`{}` is not a change", text.trim()))
+                    .help("write a number or a card and a signed amount, as in \"life +2\" or \"Troll -1\"")
+            })?;
+        Ok(Self { name: name.trim().to_owned(), by })
+    }
 }
 
 impl fmt::Display for Edit {

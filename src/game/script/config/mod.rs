@@ -128,15 +128,7 @@ impl GameConfig for Script {
     }
 
     fn read_edit(&self, text: &str) -> Result<Box<dyn SideEdit<Side>>> {
-        let (name, amount) = text.trim().rsplit_once(' ').unwrap_or_default();
-        let is_signed = amount.starts_with(|first| first == '+' || text::is_dash(first));
-        let by = text::parse_integer(amount)
-            .filter(|by| is_signed && by.saturating_abs() <= limits::LITERAL)
-            .ok_or_else(|| {
-                Error::new(format!("`{}` is not a change", text.trim()))
-                    .help("write a number or a card and a signed amount, as in \"life +2\" or \"Troll -1\"")
-            })?;
-        Ok(Box::new(Edit { name: name.trim().to_owned(), by }))
+        Ok(Box::new(Edit::read(text)?))
     }
 
     fn smallest_edits(side: &Side) -> Vec<Box<dyn SideEdit<Side>>> {

@@ -23,7 +23,7 @@ pub const PRINTED_STATS: [Stat; 4] = [Stat::Attack, Stat::Defense, Stat::Rerolls
 /// A change of one printed number by a fixed amount.
 pub struct Edit {
     /// The name of the card to change, or `None` for the team's first Combatant.
-    card: Option<String>,
+    pub card: Option<String>,
     stat: Stat,
     amount: i64,
 }
