@@ -92,7 +92,7 @@ impl Study {
 
     /// Checks the scenario, and plays every matchup.
     pub fn run(&self) -> Result<Findings, Error> {
-        let scenario = Scenario::read(self.document.keys.clone(), Library::new(&self.plugins))?;
+        let scenario = Scenario::read_or_deal(self.document.keys.clone(), Library::new(&self.plugins))?;
         let run = Run::new(&self.document.name, Vec::new(), &scenario, Shard::WHOLE, false);
         match study::run::in_memory(&scenario, run, &mut Runner::new(self.threads, &SilentMonitor)?) {
             Ok(results) => Ok(Findings::new(&results)),

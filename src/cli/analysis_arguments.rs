@@ -3,25 +3,23 @@
 
 use clap::Args;
 
-use super::flags::{Destination, LoadedScenario, Overrides, Threads};
-use crate::error::Result;
+use super::flags::{Destination, Overrides, Threads};
 use crate::input::{limits, text};
-use crate::scenario::Plugins;
 use crate::study::ExpertOptions;
 use crate::wording::thousands;
 
 #[derive(Args)]
 pub struct AnalysisArguments {
-    /// A scenario, as for `run`
+    /// A scenario's path or built-in name, a card sheet, a script, or a game's name with --side
     #[arg(value_name = "SCENARIO")]
-    source: String,
+    pub source: String,
     #[command(flatten)]
-    overrides: Overrides,
+    pub overrides: Overrides,
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
     practice: TrainingFlag,
-    /// Leave out `expert`, whose practice takes most of the time
+    /// Don't bring in `expert`, whose training takes most of the time; the scenario's own strategy still plays
     #[arg(long, conflicts_with = "practice")]
     no_expert: bool,
     #[command(flatten)]
@@ -31,16 +29,12 @@ pub struct AnalysisArguments {
 #[derive(Args)]
 #[group(skip)]
 pub struct TrainingFlag {
-    /// The games that the `expert` which this command brings in practises for; fewer is quicker and weaker
+    /// Training games for the `expert` that this command brings in; with fewer it is quicker and weaker
     #[arg(id = "practice", long = "practice", value_name = "N", value_parser = parse_training_games)]
     pub games: Option<u64>,
 }
 
 impl AnalysisArguments {
-    pub fn load(&self, plugins: &Plugins) -> Result<LoadedScenario> {
-        self.overrides.load(&self.source, plugins)
-    }
-
     /// Whether `expert` is to be brought in, and for how many games it trains.
     pub fn expertise(&self) -> ExpertOptions {
         ExpertOptions { is_wanted: !self.no_expert, training_games: self.practice.games }

@@ -15,7 +15,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
 use crate::results::{Results, Run, Shard};
 use crate::scenario::{
-    BuildSpace, Document, Library, Plugins, RatedSet, RatingSpec, Scenario, WITH, find_game,
+    BuildSpace, Document, Library, Plugins, RatedSet, RatingSpec, Scenario, WITH, find_game, game_of,
 };
 use crate::stats::Verdict;
 use crate::study::{Monitor, Runner};
@@ -36,10 +36,10 @@ pub struct Overrides {
     /// The seed; the same seed gives the same games
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
-    /// Stop a matchup once its score is known to ± this, such as 0.005; --games is then the cap
+    /// Stop a matchup once its margin of error is this small (0.005 is ±0.5 points); --games is then the limit
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     precision: Option<String>,
-    /// Set any scenario key, such as rules.max_rounds=50; it pins a swept key
+    /// Set any scenario key, such as rules.max_rounds=50; a swept key then keeps this one value
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
 }
@@ -79,6 +79,17 @@ impl Overrides {
         let source = &unchecked.command[0];
         let has_own_sides = !Document::is_a_sheet(source) && find_game(source).is_err();
         if has_own_sides { unchecked.load(plugins) } else { self.load(source, plugins) }
+    }
+
+    /// Works as [`Self::load`] does, but a sheet of cards that can be dealt gives the dealt game, not a ranking.
+    pub fn load_dealing_a_sheet(&self, source: &str, plugins: &Plugins) -> Result<LoadedScenario> {
+        if Document::is_a_sheet(source) && !self.has_sides() {
+            let found = self.find_set(source)?;
+            if game_of(&found.document.keys)?.deals() {
+                return found.load(plugins);
+            }
+        }
+        self.load(source, plugins)
     }
 
     pub fn has_sides(&self) -> bool {
@@ -125,7 +136,7 @@ impl UncheckedScenario {
         Ok(LoadedScenario {
             name,
             command,
-            scenario: Scenario::read(keys, Library::new(plugins))?,
+            scenario: Scenario::read_or_deal(keys, Library::new(plugins))?,
             rating: None,
         })
     }
@@ -221,7 +232,7 @@ fn thread_count(text: &str) -> Result<usize, String> {
 
 #[derive(Args)]
 pub struct FailOn {
-    /// Exit with status 1 if the `ask` side, or else any side or rated card, gets one of these verdicts
+    /// Exit with status 1 if any side or rated card gets one of these verdicts; with `ask`, only that side counts
     #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict)]
     fail_on: Vec<Verdict>,
 }

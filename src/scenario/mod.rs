@@ -6,6 +6,7 @@
 
 mod building;
 pub mod built_in;
+mod dealt_sides;
 mod document;
 mod expansion;
 mod games;

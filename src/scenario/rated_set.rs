@@ -19,7 +19,7 @@ use crate::wording::{counted, listed};
 
 /// The headers of the sheet column that gives each card's cost.
 const COST_HEADERS: [&str; 1] = ["cost"];
-const DEFAULT_GAMES: i64 = 300_000;
+pub(super) const DEFAULT_GAMES: i64 = 300_000;
 /// The keys that define or name a scenario's own sides. They are removed when those sides are set aside.
 pub const SIDE_RELATED_KEYS: [&str; 5] = ["sides", "against", "ask", "par", "edits"];
 
@@ -127,8 +127,10 @@ pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Resul
         user_keys.get("sides").map(|sides| sides.table("sides").cloned()).transpose()?.unwrap_or_default();
     let scenario = if user_sides.keys().all(|side| generated.get_path(&["sides", side]).is_some()) {
         read(&[generated, &user_keys])?
-    } else if let Some(of_two_pools) =
-        (user_sides.keys().count() == 2).then(|| read(&[&user_keys])).transpose()?.filter(has_two_dealt_pools)
+    } else if let Some(of_two_pools) = (user_sides.keys().count() == 2)
+        .then(|| read(&[&user_keys]))
+        .transpose()?
+        .filter(Scenario::has_two_dealt_pools)
     {
         of_two_pools
     } else {
@@ -146,14 +148,14 @@ pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Resul
     Ok(scenario)
 }
 
-/// Whether the scenario has exactly two sides, and each is a pool with enough cards to deal from.
-fn has_two_dealt_pools(scenario: &Scenario) -> bool {
-    let deals = |pool: &Pool| pool.types[0].undealt.is_empty();
-    scenario.spec.points[0].sides.len() == 2
-        && scenario.lineups[0].pools().is_some_and(|pools| pools.iter().all(deals))
-}
-
 impl Scenario {
+    /// Whether the scenario has exactly two sides, and each is a pool with enough cards to deal from.
+    pub fn has_two_dealt_pools(&self) -> bool {
+        let deals = |pool: &Pool| pool.types[0].undealt.is_empty();
+        self.spec.points[0].sides.len() == 2
+            && self.lineups[0].pools().is_some_and(|pools| pools.iter().all(deals))
+    }
+
     /// Returns an error if the scenario has more than one sweep point, since a set is judged under fixed
     /// rules.
     pub fn check_one_point(&self) -> Result<()> {

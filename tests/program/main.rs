@@ -22,6 +22,7 @@ mod limits;
 mod mangled;
 mod manual;
 mod meta;
+mod one_file;
 mod own_files;
 mod page;
 mod play;

@@ -15,7 +15,7 @@ use crate::wording::listed;
 pub struct Arguments {
     #[command(flatten)]
     analysis: AnalysisArguments,
-    /// Exit with status 1 if some change has one of these effects on the answer
+    /// Exit with status 1 if some change flips the answer (flipped), or leaves it too close to call (unclear)
     #[arg(long, value_name = "EFFECT,...", value_delimiter = ',', ignore_case = true)]
     fail_on: Vec<Failure>,
 }
@@ -27,7 +27,7 @@ enum Failure {
 }
 
 pub fn cross_check(Arguments { analysis, fail_on }: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded = analysis.load(plugins)?;
+    let loaded = analysis.overrides.load(&analysis.source, plugins)?;
     let (run, path, console) = analysis.destination.begin(&loaded);
     let checked = study::cross_check::cross_check(
         (&loaded.scenario, run),
@@ -39,7 +39,7 @@ pub fn cross_check(Arguments { analysis, fail_on }: &Arguments, plugins: &Plugin
     for failure in fail_on {
         let (holds, verb) = match failure {
             Failure::Flipped => (Holds::No, "flips"),
-            Failure::Unclear => (Holds::Unclear, "is unclear"),
+            Failure::Unclear => (Holds::Unclear, "is too close to call"),
         };
         let changes = listed(checked.checks_with(holds).map(|check| &check.change), "and", 8);
         if !changes.is_empty() {

@@ -8,7 +8,7 @@ use crate::scenario::Plugins;
 use crate::study::{self, Stop};
 
 pub fn feel(analysis: &AnalysisArguments, plugins: &Plugins) -> Result<u8, Stop> {
-    let loaded = analysis.load(plugins)?;
+    let loaded = analysis.overrides.load_dealing_a_sheet(&analysis.source, plugins)?;
     let (run, path, console) = analysis.destination.begin(&loaded);
     let into = (&*path, &output::feel::FILES[..]);
     let runner = &mut analysis.threads.runner(&console)?;

@@ -16,7 +16,7 @@ use super::declaration::script::Script;
 use super::declaration::{DECK, NUMBER_RANGE, cards};
 use super::table::setup::Setup;
 use super::table::side::Side;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::builds::Buildable;
 use crate::game::{Caution, DealControl, GameConfig, Seat, SheetSupport, SideEdit};
 use crate::input::{Fields, Node, Table, limits, text};
