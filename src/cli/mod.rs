@@ -61,14 +61,14 @@ enum Command {
   evenhand rate cards.xlsx --with expansion.xlsx
   evenhand rate amber")]
     Rate(rate::Arguments),
-    /// Say what good players would build from a set, what beats what, and which cards are forced or dead
+    /// Find what good players would build from a set, and which cards are must-pick or never-picked
     #[command(after_help = "Examples:
   evenhand meta balanced-set
   evenhand meta cards.xlsx --set meta.budget=12 --fail-on must-pick,uneven
   evenhand meta cards.xlsx --with expansion.xlsx
   evenhand meta point-buy")]
     Meta(meta::Arguments),
-    /// Ask again under each other ruling and strategy, and say what flips the answer
+    /// Test whether an answer holds under other rulings and strategies
     #[command(after_help = "Examples:
   evenhand cross-check is-psyche-overpowered
   evenhand cross-check light-vs-dark --no-expert --fail-on flipped")]

@@ -33,7 +33,7 @@ impl ExpertOptions {
     /// The warning that a summary must carry if the user set the number of training games.
     pub fn caveat(self) -> Option<String> {
         let games = counted(self.training_games?, "game");
-        Some(format!("The expert's players practised for {games} each; with too few it is no expert."))
+        Some(format!("`expert` trained for {games}. With too little training, it plays badly."))
     }
 
     /// Why the experts of these matchups are left out, if they are.
@@ -42,7 +42,7 @@ impl ExpertOptions {
         let plans = learners.map(|learner| learner.key()).collect::<HashSet<_>>().len();
         (self.training_games.is_none() && plans > MAX_TRAINING_PLANS).then(|| {
             format!(
-                "it would have to practise {plans} times over. Pin the sweep with --set, or give --practice"
+                "it would have to train {plans} times. To include it, sweep fewer settings or give a number of training games"
             )
         })
     }

@@ -32,6 +32,8 @@ pub struct Feel {
     pub endings: &'static [(usize, &'static str)],
     /// A sentence that says why the expert was left out, or how far to trust it.
     pub expert_note: Option<String>,
+    /// Whether the scenario is one matchup between two pools that are large enough for `rate`.
+    pub can_be_rated: bool,
 }
 
 /// What was measured of one matchup.
@@ -90,8 +92,14 @@ pub fn feel(
         figures: FeelFigures::of(fits, &rough[position * ENSEMBLE_SIZE..][..ENSEMBLE_SIZE]),
         skill: RIVALS.map(|rival| skill_of(position, rival)),
     });
-    let feel =
-        Feel { run, expertise, matchups: matchups.collect(), endings: scenario.game.endings, expert_note };
+    let feel = Feel {
+        run,
+        expertise,
+        matchups: matchups.collect(),
+        endings: scenario.game.endings,
+        expert_note,
+        can_be_rated: scenario.lineups.len() == 1 && scenario.has_two_dealt_pools(),
+    };
     folder.publish_unless_cancelled(folder.stage_all(files, &feel)?)?;
     Ok(feel)
 }

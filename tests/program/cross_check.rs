@@ -18,12 +18,11 @@ fn the_verdict_on_psyche_depends_on_the_opening_range() {
         &[
             "With rules.opening=far, psyche is overpowered under suit-counter.",
             "With rules.opening=touching, psyche is underpowered under suit-counter.",
-            "rules.may_decline=true",
-            "never came into play",
+            "rules.may_decline=true made no difference to any game.",
         ],
     );
-    let hint = ran.out.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).next_back().unwrap();
-    assert!(desk.ok(hint).starts_with("It depends on strategy"));
+    let next = ran.suggestions().next().unwrap().strip_prefix("evenhand ").unwrap();
+    assert_eq!(next, "run is-psyche-overpowered --set rules.opening=far");
     ran.failed(1, &["--fail-on", "rules.opening=far"]);
 
     let rows = desk.rows("o/cross-check.csv");
@@ -48,7 +47,7 @@ fn equal_sides_never_flip_however_many_changes_are_tried() {
     }
     says(
         &desk.ok(&format!("{mirror},unclear")),
-        &["The answer holds under every change that came into play."],
+        &["The answer holds under every change that made a difference to the games."],
     );
 }
 
@@ -66,7 +65,7 @@ fn each_row_matches_a_run_with_that_change() {
 }
 
 #[test]
-fn the_cross_check_command_that_a_summary_suggests_runs() {
+fn every_kind_of_source_can_be_cross_checked() {
     let desk = Desk::with(
         "game = 'equilibrium'\nstrategy = 'cautious'\nsides.a.params.patience = 2\nsides.b.team = '5/1/0'\n\
          sides.a.team = '4/1/1'\nsweep.params.patience = [1, 3]",
@@ -80,19 +79,18 @@ fn the_cross_check_command_that_a_summary_suggests_runs() {
         "amber-strategies",
     ];
     for source in sources {
-        let summary = desk.ok(&format!("run {source} --games 20 --out o"));
-        let check = summary.lines().find_map(|line| line.strip_prefix("  Check: evenhand ")).unwrap();
-        let checked = desk.ok(&format!("{check} --no-expert --out o"));
+        let checked = desk.ok(&format!("cross-check {source} --games 20 --no-expert --out o"));
         assert!(!checked.contains("was not tried"), "{checked}");
         let names_its_own = ["does-pause-abuse-pay", "amber-strategies"].contains(&source);
-        assert_eq!(checked.contains("strategy=random"), !names_its_own, "{checked}");
+        let changes = desk.column("o/cross-check.csv", "change");
+        assert_eq!(changes.contains(&"strategy=random".to_owned()), !names_its_own, "{checked}");
     }
 }
 
 #[test]
 fn an_expert_that_needs_many_trainings_is_left_out() {
     let summary = Desk::new().ok("cross-check playtest --games 20 --set sweep.rules.max_rounds=[20,30,40]");
-    says(&summary, &["strategy=expert was not tried", "practise 3 times over", "--practice"]);
+    says(&summary, &["strategy=expert was not tried", "train 3 times"]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn a_duel_of_equals_has_the_exact_comebacks_and_no_deal_luck() {
     holds(&row, "deal_luck", 0.0);
     assert!(row.number("deal_luck") < 0.001 && row.number("calibration_error") < 0.01);
     assert_eq!(row.text("real_choices"), "");
-    says(&summary, &["8% of winners", "Morale decides no game", "advantage (never)"]);
+    says(&summary, &["comebacks are rare.", "Morale decides no game", "Advantage (never)"]);
 }
 
 #[test]
@@ -68,10 +68,10 @@ fn the_summary_reports_a_poor_fit_and_games_without_winners() {
     let desk = Desk::new();
     says(
         &desk.ok("feel playtest --games 50 --no-expert"),
-        &["take these figures as rough", "too far to trust", "Try: evenhand feel playtest"],
+        &["Warning:", "too few games", "Play more games: evenhand feel playtest"],
     );
     let summary = desk.ok("feel equilibrium --side 1/5/0 --side 1/6/0 --games 50 --no-expert --out o");
-    assert!(summary.starts_with("No game had a winner."));
+    says(&summary, &["No game had a winner."]);
     assert_eq!(desk.column("o/feel.csv", "comebacks"), [""]);
 }
 

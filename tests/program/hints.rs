@@ -53,9 +53,10 @@ fn a_hint_keeps_the_expert_flags() {
     let desk = Desk::new();
     for flags in ["--no-expert", "--practice 20"] {
         for command in ["feel playtest --games 20", "cross-check light-vs-dark --games 20"] {
-            let summary = desk.ok(&format!("{command} {flags}"));
-            let again = hints(&summary).into_iter().find(|hint| hint[..4] == command[..4]);
-            assert!(again.is_some_and(|hint| hint.ends_with(flags)), "{summary}");
+            let ran = desk.run(&format!("{command} {flags}"));
+            let again =
+                ran.suggestions().find(|hint| hint.starts_with(&format!("evenhand {}", &command[..4])));
+            assert!(again.is_some_and(|hint| hint.ends_with(flags)), "{}", ran.out);
         }
     }
 }

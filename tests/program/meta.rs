@@ -31,7 +31,8 @@ fn a_cycle_of_three_builds_is_found() {
     let cycle = [beater("rock", "scissors"), beater("paper", "rock"), beater("scissors", "paper")].concat();
     let desk = desk_with(&(cycle + "Peasant,,2,1,0,2,,,,,\n"));
     let summary = desk.ok(&format!("meta set.csv --set rules.fielded=1 {QUICK}"));
-    says(&summary, &["3 builds counter each other.", "The search tried all 4 builds.", "how greedy plays"]);
+    says(&summary, &["The 3 best builds counter each other.", "Peasant is never-picked."]);
+    says(&desk.page_text("o/meta.html"), &["The search tried all 4 builds.", "how greedy plays"]);
     let mix = desk.rows("o/meta.csv");
     assert!(
         mix.len() == 3 && mix.iter().all(|row| (row.number("share") - 1.0 / 3.0).abs() < 0.04),
@@ -52,8 +53,27 @@ fn must_pick_and_never_picked_cards_are_found_and_identical_cards_are_not_flagge
     let others = "=Titan,,7,1,2,2,,,,,\nOgre,,7,1,2,-2,,,,,\nBlank,active,,,,1,ally morale +0,,,,\n";
     let desk = desk_with(&[&twins("Sun", 3, "+"), &twins("Moon", 3, "-"), &tricks, others].concat());
     let meta = format!("meta set.csv --set rules.hand=1 {QUICK}");
-    says(&desk.ok(&format!("{meta} --threads 1")), &["light and dark are even", "tried all 30 builds"]);
+    says(
+        &desk.ok(&format!("{meta} --threads 1")),
+        &[" are even: ", "=Titan and Ogre are must-pick, and Blank is never-picked."],
+    );
+    says(&desk.page_text("o/meta.html"), &["tried all 30 builds"]);
     assert_eq!(accused(&desk, "o"), ["'=Titan must-pick", "Blank never-picked", "Ogre must-pick"]);
+
+    let figures = desk.rows("o/meta-summary.csv");
+    let figure = |name: &str, subject: &str| {
+        figures
+            .iter()
+            .find(|row| row.text("figure") == name && row.text("subject") == subject)
+            .unwrap()
+            .number("value")
+    };
+    assert!((figure("win_rate", "light") + figure("win_rate", "dark") - 1.0).abs() < 1e-5);
+    assert!(
+        figure("need", "Ogre") > 0.05
+            && figure("need", "Blank") < -0.05
+            && figure("cards", "must-pick") == 2.0
+    );
 
     // `run` agrees with the figure of a build against the other mix.
     desk.ok("run o/builds.toml --games 4k --out r");
@@ -91,7 +111,7 @@ fn two_cards_that_are_useless_apart_are_found_in_a_pool_too_large_to_try_in_full
     let desk = desk_with(&(twins("Sun", 34, "+") + combo));
     let summary = desk
         .ok(&format!("meta set.csv --set rules.fielded=3 --set rules.battles=one-way {QUICK} --games 1k"));
-    says(&summary, &["was not exhaustive"]);
+    says(&summary, &["too many builds to try them all"]);
     assert!(desk.column("o/meta.csv", "combatants").iter().all(|team| team.ends_with("Rider; Steed")));
     let mut off = accused(&desk, "o");
     off.retain(|it| !it.ends_with("unclear"));
@@ -152,9 +172,16 @@ fn the_written_builds_have_exactly_the_edits_of_their_own_cards() {
 #[test]
 fn a_budget_and_copies_limit_the_builds() {
     let desk = desk_with("Titan,,5,2,1,2,,,,2,5\nKnight,,4,1,1,2,,,,2,2\nSquire,,2,1,0,2,,,,1,1\n");
-    says(&desk.ok(&format!("meta set.csv {QUICK}")), &["One build rules.", "all 5 builds", "meta.budget=N"]);
+    says(
+        &desk.ok(&format!("meta set.csv {QUICK}")),
+        &["The best build dominates all others.", "`meta.budget`"],
+    );
+    says(&desk.page_text("o/meta.html"), &["all 5 builds"]);
     assert_eq!(desk.column("o/meta.csv", "combatants"), ["Titan; Titan"]);
-    says(&desk.ok(&format!("meta set.csv {QUICK} --set meta.budget=4")), &["Titan (the budget allows none)"]);
+    says(
+        &desk.ok(&format!("meta set.csv {QUICK} --set meta.budget=4")),
+        &["The budget allows no build with Titan."],
+    );
     assert_eq!(desk.column("o/meta.csv", "combatants"), ["Knight; Knight"]);
     says(
         &desk.ok("meta set.csv --set strategy=greedy --set meta.budget=6 --dry-run"),
@@ -170,11 +197,11 @@ fn a_budget_and_copies_limit_the_builds() {
 #[test]
 fn no_card_is_called_playable_in_one_sided_or_stalled_games() {
     let desk = desk_with(&(twins("Sun", 3, "+").replace(",4,1,1,", ",9,3,2,") + &twins("Moon", 3, "-")));
-    says(&desk.ok(&format!("meta set.csv {QUICK}")), &["light routs dark", "6 are unclear"]);
+    says(&desk.ok(&format!("meta set.csv {QUICK}")), &["Light crushes dark", "6 are without a verdict"]);
     let desk = desk_with(&(twins("Sun", 3, "+") + "Wall,,1,9,0,2,,,,2,\n"));
     let stalled = desk.run(&format!("meta set.csv {QUICK} --games 100 --fail-on stalled"));
     // A side without the Wall can lose, and can't win.
-    says(&stalled.out, &["100% of the games have no winner", "3 are unclear and 1 must-pick"]);
+    says(&stalled.out, &["100% of the games have no winner", "3 are without a verdict and 1 must-pick"]);
     stalled.failed(1, &["stalled"]);
 }
 
@@ -186,8 +213,9 @@ fn every_way_to_spend_a_budget_is_searched() {
          changes = ['warfare +10', 'psyche -10', 'strength -10']\nbudget = 2\ntries = 2",
     );
     let summary = desk.ok("meta s.toml --out o");
-    says(&summary, &["One build rules.", "tried all 4 builds"]);
-    assert!(!summary.contains("by lot"));
+    says(&summary, &["The best build dominates all others."]);
+    says(&desk.page_text("o/meta.html"), &["tried all 4 builds"]);
+    assert!(!summary.contains("The budget allows"));
     assert_eq!(desk.column("o/meta.csv", "build"), ["2 × warfare +10"]);
     assert_eq!(
         accused(&desk, "o"),
@@ -203,8 +231,11 @@ fn a_priority_list_searches_and_the_expert_judges_under_the_house_rules() {
         "game = 'equilibrium'\ncards = 'set.csv'\nparams.practice = 100\n\
          house_rules.serfdom = { effect = 'peasant allies attack -3', trigger = 'always' }",
     );
-    let summary = desk.ok("meta s.toml --games 12k --out o");
-    says(&summary, &["first with cautious", "by 16 learned players", "how expert plays"]);
+    desk.ok("meta s.toml --games 12k --out o");
+    says(
+        &desk.page_text("o/meta.html"),
+        &["first with cautious", "by 16 learned players", "how expert plays"],
+    );
     assert!(accused(&desk, "o").contains(&"Peasant never-picked".to_owned()));
 }
 
@@ -236,7 +267,11 @@ fn players_need_a_stronger_expansion_and_not_a_reprint() {
     assert_eq!(desk.column("o/picks.csv", "new"), ["no", "no", "no", "yes", "yes"]);
 
     desk.write("new.csv", format!("{HEADER}{}", twins("Star", 2, "+").replace(",4,1,1,", ",4,2,1,")));
-    says(&desk.ok(&meta), &["Players need the new cards", "Star 1 (new, ", "next to the mix: Sun "]);
+    says(
+        &desk.ok(&meta),
+        &["Players need the new cards", "Star 1 (new)", "With old cards alone, a player loses"],
+    );
+    says(&desk.page_text("o/meta.html"), &["points of win rate, using Sun "]);
     assert_eq!(accused(&desk, "o")[2..4], ["Sun 3 never-picked", "Star 1 must-pick"]);
 }
 

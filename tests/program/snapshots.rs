@@ -92,7 +92,13 @@ snapshots! {
     tune_a_side: "tune fair-duel --games 2000";
     tune_a_sheet: "tune cards.csv --set strategy=greedy --games 2000";
     meta: "meta cards.csv --set strategy=greedy --games 400";
-    feel: "feel playtest --games 1000 --no-expert --practice 500";
+    meta_of_two_pools: "meta starter-set --set strategy=greedy --games 1500";
+    meta_unsettled: "meta starter-set --set strategy=greedy --games 400";
+    meta_of_an_expansion: "meta cards.csv --with new.csv --set strategy=greedy --games 400";
+    feel: "feel starter-set --set strategy=greedy --games 16k --no-expert";
+    feel_of_a_sweep: "feel light-vs-dark --set sweep.rules.hand=[0,4] --games 400 --no-expert";
+    cross_check_that_holds: "cross-check equilibrium --side 4/2/1 --side 5/1/0 --no-expert --games 2000";
+    cross_check_that_flips: "cross-check equilibrium --side 4/2/0 --side 6/1/1 --no-expert --games 4000";
     cross_check: "cross-check is-psyche-overpowered --no-expert --games 2000";
     diff: "run playtest --games 2000" then "run playtest --games 2000 --set 'edits.brenna=warfare +10'" then "diff results/playtest";
 

@@ -15,7 +15,7 @@ use crate::wording::listed;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A card sheet, a scenario with cards, or a scenario with a `buy`
+    /// A card sheet, a scenario with cards, or a point-buy scenario
     #[arg(value_name = "SHEET")]
     source: String,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 
 use maud::{Markup, html};
 
-use super::summary::{self, CSV_FILE};
+use super::summary::{self, CSV_FILE, Outcome};
 use crate::output::answer::chart::{Dot, Series, Unit, dot_plot, series_of};
 use crate::output::answer::{section, truncation_note};
 use crate::stats::{Holds, Verdict};
@@ -38,11 +38,11 @@ pub fn effects(checked: &CrossCheck) -> Markup {
             (series_of(Verdict::Unclear), String::new())
         };
         let change = check.change.trim_start_matches("rules.").replacen('=', " = ", 1);
-        Dot::new(&change, &whose, finding.effect).with_verdict(series, summary::outcome(check))
+        Dot::new(&change, &whose, finding.effect).with_verdict(series, Outcome::of(check).name())
     };
-    let how_to_read = "How far each change moves an edge over par, in points of score. Where there are several \
-                       sides or sweep points, this is the largest move (among the flips, if it has any). \
-                       The intervals allow for how many changes were tried.";
+    let how_to_read = "How far each change moves a side's win rate against the baseline, in points. With several sides or \
+                       settings, this is the largest move, or the largest that flips the answer. The margins of \
+                       error allow for how many changes were tried.";
     let plot = dot_plot(Unit::Points, None, vec![(String::new(), checked.checks.iter().map(dot).collect())]);
     section("effects", "What each change does", how_to_read, plot)
 }
@@ -66,8 +66,9 @@ pub fn edges(checked: &CrossCheck) -> Option<Markup> {
         });
         groups.push((check.change.clone(), dots.collect()));
     }
-    let how_to_read = "The edge over par under each such change. The band counts as balanced.";
+    let how_to_read =
+        "Each side's win rate against the baseline under the change, in points. Inside the band is balanced.";
     let plot = dot_plot(Unit::Points, Some(checked.given.spec().judging.margin), groups);
-    let body = html! { (plot) (truncation_note(CSV_FILE, shown, all, "such edge")) };
-    (all > 0).then(|| section("edges", "Where the answer flips, or may", how_to_read, body))
+    let body = html! { (plot) (truncation_note(CSV_FILE, shown, all, "result")) };
+    (all > 0).then(|| section("edges", "Where the answer flips, or is too close to call", how_to_read, body))
 }

@@ -7,17 +7,19 @@ mod summary;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::answer::Answer;
+use super::answer::{Answer, Figure, what_was_played, write_figures};
 use super::csv::Csv;
 use crate::output::Styled;
 use crate::study::ResultFile;
 use crate::study::cross_check::CrossCheck;
-use summary::CSV_FILE;
+use crate::wording::counted;
+use summary::{CSV_FILE, Outcome};
 
 const PAGE: &str = "cross-check.html";
 
-pub const FILES: [ResultFile<CrossCheck>; 2] = [
+pub const FILES: [ResultFile<CrossCheck>; 3] = [
     ResultFile { name: CSV_FILE, write: table },
+    ResultFile { name: "cross-check-summary.csv", write: figures },
     ResultFile { name: PAGE, write: |checked, out| answer(checked).page(out) },
 ];
 
@@ -29,17 +31,50 @@ fn answer(checked: &CrossCheck) -> Answer<'_> {
     let run = &checked.given.run;
     Answer {
         title: format!("{} cross-checked", run.name),
+        played: what_was_played(
+            &run.name,
+            &counted(checked.checks.len(), "change"),
+            games(checked),
+            &run.spec,
+        ),
         question: run.spec.about.clone(),
         headline: summary::headline(checked),
         details: summary::details(checked),
-        tables: Some(Box::new(|_| vec![summary::table(checked)])),
+        tables: Some(Box::new(|room| vec![summary::table(checked, room)])),
         charts: Some(Box::new(|| vec![Some(charts::effects(checked)), charts::edges(checked)])),
-        findings: Vec::new(),
+        highlights: summary::highlights(checked),
+        next: Some(summary::next_step(checked)),
+        findings: summary::findings(checked),
         input_notes: &run.notes,
         notes: summary::notes(checked),
         ..Answer::default()
     }
     .with_skill_warning(&run.spec)
+}
+
+/// The games of the original scenario and of all the changes.
+fn games(checked: &CrossCheck) -> u64 {
+    let original = checked.given.run.tallies.iter().map(|tally| tally.games);
+    original.chain(checked.checks.iter().map(|check| check.games)).sum()
+}
+
+/// Writes the counts, and the figures of the original answer.
+fn figures(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
+    let mut figures = vec![
+        Figure::count("games", "", games(checked)),
+        Figure::count("changes", "", checked.checks.len() as u64),
+    ];
+    figures.extend(
+        Outcome::ALL
+            .map(|outcome| Figure::count("changes", outcome.name(), outcome.checks(checked).count() as u64)),
+    );
+    for (point, side, standing) in checked.given.standings() {
+        let setting = checked.given.spec().describe_point(point);
+        let subject = if setting.is_empty() { side.to_owned() } else { format!("{side}, {setting}") };
+        figures.push(Figure::estimate("original_win_rate", &subject, standing.score));
+        figures.push(Figure::estimate("original_vs_baseline", &subject, standing.edge));
+    }
+    write_figures(&figures, out)
 }
 
 fn table(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {

@@ -4,8 +4,8 @@
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::answer::{Note, TextTable};
-use crate::output::format::{SCREEN_WIDTH, command, plus_minus, points};
+use crate::output::answer::{Highlight, NextStep, Note, TextTable};
+use crate::output::format::{MARGIN_OF_ERROR, SCREEN_WIDTH, command, plus_minus, points};
 use crate::output::run::headline::Headline;
 use crate::output::run::sides::varying_values;
 use crate::output::verdict::Subject;
@@ -14,46 +14,109 @@ use crate::study::cross_check::{ChangeKind, Check, CrossCheck, Finding};
 use crate::wording::{counted, listed, shortened};
 
 pub const CSV_FILE: &str = "cross-check.csv";
+/// The flips that the summary describes. The page describes the others too.
+const MAX_FLIPS: usize = 2;
 
-pub fn table(checked: &CrossCheck) -> TextTable {
-    let rows = checked.checks.iter().map(|check| {
-        let effect = check.main_finding().effect;
-        let [effect, doubt] = match check.came_into_play() {
-            true => [points(effect.value), plus_minus(effect.half_width())],
-            false => Default::default(),
+/// What a change does to the answer, with the most important first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Flips,
+    TooCloseToCall,
+    Holds,
+    /// The change made no difference to any game.
+    Untested,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Flips, Self::TooCloseToCall, Self::Holds, Self::Untested];
+
+    pub fn of(check: &Check) -> Self {
+        match check.holds() {
+            Holds::No => Self::Flips,
+            _ if !check.came_into_play() => Self::Untested,
+            Holds::Unclear => Self::TooCloseToCall,
+            Holds::Yes => Self::Holds,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["flips", "unclear", "holds", "untested"][self as usize]
+    }
+
+    /// The checks that have this outcome, with the largest effect first.
+    pub fn checks(self, checked: &CrossCheck) -> impl Iterator<Item = &Check> {
+        checked.checks.iter().filter(move |check| Self::of(check) == self)
+    }
+}
+
+pub fn table(checked: &CrossCheck, room: usize) -> TextTable {
+    let mut table = TextTable::new(&["change", "effect on win rate (points)", "the answer"], "<><", []);
+    let all = checked.checks.len();
+    let shown = if all < room { all } else { room.saturating_sub(2) };
+    for check in Outcome::ALL.into_iter().flat_map(|outcome| outcome.checks(checked)).take(shown) {
+        let (effect, outcome) = (check.main_finding().effect, Outcome::of(check));
+        let effect = match outcome {
+            Outcome::Untested => String::new(),
+            _ => format!("{} {}", points(effect.value), plus_minus(effect.half_width())),
         };
-        vec![check.change.clone(), effect, doubt, outcome(check).to_owned()]
-    });
-    TextTable::new(&["change", "moves an edge by", "", "the answer"], "<>><", rows)
+        table.rows.push(vec![check.change.clone(), effect, outcome.name().to_owned()]);
+    }
+    table.footer =
+        (shown < all).then(|| format!("… and {} in the report", counted(all - shown, "more change")));
+    table
 }
 
 pub fn headline(checked: &CrossCheck) -> String {
     let tried = counted(checked.checks.len(), "change");
-    let flipping: Vec<&str> = checked.checks_with(Holds::No).map(|check| check.change.as_str()).collect();
-    let named = format!("The answer flips with {}.", listed(&flipping, "or", 3));
-    match (flipping.len(), checked.checks_with(Holds::Unclear).count()) {
-        (0, 0) => match checked.checks.iter().filter(|check| check.came_into_play()).count() {
-            0 => format!("None of the {tried} came into play."),
-            all if all == checked.checks.len() => format!("The answer holds under all {tried}."),
-            _ => "The answer holds under every change that came into play.".to_owned(),
-        },
-        (0, unclear) => {
-            format!("No change surely flips the answer, but it is unclear under {unclear} of {tried}.")
+    let flipping = Outcome::Flips.checks(checked).map(|check| &check.change);
+    let named = format!("The answer flips with {}.", listed(flipping, "or", 3));
+    match Outcome::ALL.map(|outcome| outcome.checks(checked).count()) {
+        [0, 0, 0, _] => "The answer is untested: no change made a difference to any game.".to_owned(),
+        [0, 0, _, 0] => format!("The answer holds under all {tried}."),
+        [0, 0, ..] => "The answer holds under every change that made a difference to the games.".to_owned(),
+        [0, unclear, ..] => {
+            format!(
+                "No change clearly flips the answer, but it is too close to call under {unclear} of {tried}."
+            )
         }
-        (..=3, _) if named.width() <= SCREEN_WIDTH => named,
-        (flips, _) => format!("The answer flips under {flips} of {tried}."),
+        [..=3, ..] if named.width() <= SCREEN_WIDTH => named,
+        [flips, ..] => format!("The answer flips under {flips} of {tried}."),
     }
 }
 
-/// Paragraphs that give the original answer, each change that flips it, and the kinds of change that it
-/// survives.
+/// The answer that was tested, and how many changes have each outcome.
 pub fn details(checked: &CrossCheck) -> Vec<String> {
+    let verbs = ["flips under", "is too close to call under", "holds under", "is untested under"];
+    let counts =
+        Outcome::ALL.into_iter().zip(verbs).map(|(outcome, verb)| (verb, outcome.checks(checked).count()));
+    let clauses = counts.filter(|(_, count)| *count > 0).enumerate().map(|(position, (verb, count))| {
+        format!("{verb} {}", if position == 0 { counted(count, "change") } else { count.to_string() })
+    });
+    let clauses: Vec<String> = clauses.collect();
+    let counts =
+        if clauses.len() > 1 { format!("It {}. ", listed(clauses, "and", 4)) } else { String::new() };
+    vec![format!("The answer was: “{}”", Headline::new(&checked.given).headline), counts + MARGIN_OF_ERROR]
+}
+
+pub fn highlights(checked: &CrossCheck) -> Vec<Highlight> {
+    let flips = Outcome::Flips.checks(checked).take(MAX_FLIPS);
+    let mut highlights: Vec<_> = flips.map(|check| Highlight::new("Flip", describe_flip(check))).collect();
+    if !checked.caveats.is_empty() {
+        highlights.push(Highlight::new("Limits", checked.caveats.join(" ")));
+    }
+    let untested = listed(Outcome::Untested.checks(checked).map(|check| &check.change), "and", 3);
+    if !untested.is_empty() {
+        highlights.push(Highlight::new("Untested", format!("{untested} made no difference to any game.")));
+    }
+    highlights
+}
+
+/// The rest of the original answer, the further flips, and the kinds of change that the answer survives.
+pub fn findings(checked: &CrossCheck) -> Vec<String> {
     let Headline { headline, detail } = Headline::new(&checked.given);
-    let mut sentences = vec![format!(
-        "As given: “{headline}{}”",
-        detail.map_or(String::new(), |detail| format!(" {detail}"))
-    )];
-    sentences.extend(checked.checks_with(Holds::No).map(describe_flip));
+    let mut findings =
+        Vec::from_iter(detail.map(|detail| format!("The answer in full was: “{headline} {detail}”")));
+    findings.extend(Outcome::Flips.checks(checked).skip(MAX_FLIPS).map(describe_flip));
     let kinds = [(ChangeKind::Ruling, "another ruling"), (ChangeKind::Strategy, "another strategy")];
     let survived = kinds.into_iter().filter(|(kind, _)| {
         let mut checks = checked.checks.iter().filter(|check| check.kind == *kind).peekable();
@@ -61,9 +124,9 @@ pub fn details(checked: &CrossCheck) -> Vec<String> {
     });
     let survived: Vec<&str> = survived.map(|(_, words)| words).collect();
     if !survived.is_empty() && checked.checks_with(Holds::Yes).count() < checked.checks.len() {
-        sentences.push(format!("It holds wherever the only change is {}.", listed(survived, "or", 2)));
+        findings.push(format!("The answer holds wherever the only change is {}.", listed(survived, "or", 2)));
     }
-    sentences
+    findings
 }
 
 fn describe_flip(check: &Check) -> String {
@@ -77,7 +140,7 @@ fn describe_flip(check: &Check) -> String {
             few @ (1 | 2) => {
                 format!(" under {}", listed(findings.iter().map(|finding| place(check, finding)), "or", few))
             }
-            many => format!(" at {many} of {}", counted(check.spec.points.len(), "sweep point")),
+            many => format!(" at {many} of {}", counted(check.spec.points.len(), "setting")),
         };
         format!("{} {predicate}{place}", shortened(side, 60))
     });
@@ -89,7 +152,7 @@ fn predicate(check: &Check, finding: &Finding) -> String {
     let subject = if check.spec.compares_strategies { Subject::Strategy } else { Subject::Side };
     match finding.standing.verdict {
         Verdict::Stalled => "has too few games with a winner to be judged".to_owned(),
-        Verdict::Unclear => "no longer stands as it did".to_owned(),
+        Verdict::Unclear => "gets a different verdict".to_owned(),
         verdict => format!("is {}", subject.label(verdict)),
     }
 }
@@ -99,59 +162,68 @@ pub fn place(check: &Check, finding: &Finding) -> String {
     varying_values(&check.spec, finding.point)
 }
 
-pub fn outcome(check: &Check) -> &'static str {
-    match check.holds() {
-        Holds::No => "flips",
-        _ if !check.came_into_play() => "untested",
-        Holds::Unclear => "is unclear",
-        Holds::Yes => "holds",
+pub fn next_step(checked: &CrossCheck) -> NextStep {
+    let run = &checked.given.run;
+    if let Some(flip) = Outcome::Flips.checks(checked).next() {
+        let decision = match flip.kind {
+            ChangeKind::Ruling => "Decide which ruling your game uses.",
+            ChangeKind::Strategy | ChangeKind::Mistakes => {
+                "Decide which way of playing is closest to your players."
+            }
+        };
+        return match Outcome::Flips.checks(checked).find_map(|check| run_under(checked, check)) {
+            Some(command) => NextStep::run(format!("{decision} To see the other answer in full:"), command),
+            None => NextStep::advice(decision),
+        };
     }
+    let needs_games = Outcome::TooCloseToCall.checks(checked).any(|check| !check.is_learned);
+    if let Some(arguments) = run.with_more_games().filter(|_| needs_games) {
+        let again = command("cross-check", &[arguments, checked.expertise.flags()].concat());
+        return NextStep::run("To settle the close calls, play more games:", again);
+    }
+    NextStep::advice(match [Outcome::TooCloseToCall, Outcome::Holds].map(|it| it.checks(checked).count()) {
+        [0, 0] => "Try a strategy that makes use of these rules.",
+        [0, _] => "Act on the answer. None of these changes overturns it.",
+        _ => "Treat the answer as a close call. If `expert` played, longer training may settle it.",
+    })
+}
+
+/// The command that runs the scenario under a change, if there is one.
+fn run_under(checked: &CrossCheck, check: &Check) -> Option<String> {
+    let run = &checked.given.run;
+    let is_a_strategy = check.kind == ChangeKind::Strategy;
+    // Another strategy would refuse the params of this one.
+    if is_a_strategy && run.spec.all_sides().any(|side| !side.params.is_empty()) {
+        return None;
+    }
+    let mut arguments = run.with_set(&check.change)?;
+    if let Some(games) = checked.expertise.training_games.filter(|_| is_a_strategy && check.is_learned) {
+        arguments.extend(["--set".to_owned(), format!("params.practice={games}")]);
+    }
+    Some(command("run", &arguments))
 }
 
 pub fn notes(checked: &CrossCheck) -> Vec<Note> {
-    let run = &checked.given.run;
     let mut notes = Vec::new();
-    let idle: Vec<&str> =
-        checked.checks.iter().filter(|check| !check.came_into_play()).map(|check| &*check.change).collect();
-    if !idle.is_empty() {
-        let text = format!(
-            "{} never came into play: with these players, the same games were won. Others might make use of {}.",
-            listed(&idle, "and", usize::MAX),
-            if idle.len() == 1 { "it" } else { "them" }
-        );
-        notes.push(Note::new(text));
+    if Outcome::Untested.checks(checked).next().is_some() {
+        notes.push(Note::new(
+            "A change is untested if the same games were won with it as without it. Other strategies might make use of it.",
+        ));
     }
-    if checked.checks_with(Holds::Unclear).any(|check| check.is_learned) {
-        let text = "Learned players differ from each other, and that can leave an answer unclear however many \
-                    games they play. More practice may settle it.";
-        notes.push(Note::new(text));
+    if Outcome::TooCloseToCall.checks(checked).any(|check| check.is_learned) {
+        notes.push(Note::new(
+            "Learned players differ from each other. That can leave an answer too close to call, however many games \
+             they play. Longer training may settle it.",
+        ));
     }
-    if checked.checks_with(Holds::Unclear).any(|check| !check.is_learned) {
-        let text = "Where the answer is unclear, an edge lies too near the margin to tell, with the change or without it.";
-        let arguments =
-            run.with_more_games().map(|arguments| [arguments, checked.expertise.flags()].concat());
-        notes
-            .push(Note::with_suggestion(text, arguments.map(|arguments| command("cross-check", &arguments))));
+    if Outcome::TooCloseToCall.checks(checked).any(|check| !check.is_learned) {
+        notes.push(Note::new(
+            "The answer is too close to call where a win rate lies near the limit of its target, with the change or \
+             without it.",
+        ));
     }
-    notes.extend(checked.caveats.iter().map(Note::new));
-    // Another strategy would refuse the params of this one.
-    let has_params = run.spec.all_sides().any(|side| !side.params.is_empty());
-    let flip = checked.checks_with(Holds::No).find(|check| check.kind != ChangeKind::Strategy || !has_params);
-    let under_the_flip = flip.and_then(|check| {
-        let practice = checked
-            .expertise
-            .training_games
-            .filter(|_| check.kind == ChangeKind::Strategy && check.is_learned);
-        let mut arguments = run.with_set(&check.change)?;
-        arguments.extend(
-            practice.iter().flat_map(|games| ["--set".to_owned(), format!("params.practice={games}")]),
-        );
-        Some(command("run", &arguments))
-    });
-    let games = counted(checked.checks.iter().map(|check| check.games).sum::<u64>(), "game");
-    let text = format!(
-        "One thing was changed at a time, in {games}. Effects are in points of score; {CSV_FILE} has them all."
-    );
-    notes.push(Note::with_suggestion(text, under_the_flip));
+    notes.push(Note::new(format!(
+        "One thing was changed at a time. A draw counts as half a win. {CSV_FILE} has every figure."
+    )));
     notes
 }

@@ -4,7 +4,7 @@
 use maud::{Markup, html};
 
 use super::measures::{CSV_FILE, MEASURES, Measure};
-use super::summary;
+use super::{summary, table};
 use crate::output::answer::chart::{self, Dot, Scale, Series, Unit, dot_plot, svg_percent};
 use crate::output::answer::{section, truncation_note};
 use crate::output::format::{capitalised, whole_percent};
@@ -18,7 +18,7 @@ const MAX_ROWS: usize = 40;
 const MAX_DRAWN: usize = 4;
 
 pub fn all(feel: &Feel) -> Vec<Option<Markup>> {
-    let labels: Vec<String> = summary::labels(feel).iter().map(|label| shortened(label, 120)).collect();
+    let labels: Vec<String> = table::labels(feel).iter().map(|label| shortened(label, 120)).collect();
     vec![Some(trajectories(feel, &labels)), Some(figures(feel, &labels)), calibration(feel)]
 }
 
@@ -28,7 +28,7 @@ fn trajectories(feel: &Feel, labels: &[String]) -> Markup {
     let step = all.div_ceil(MAX_DRAWN) + usize::from(all > 2 * MAX_DRAWN);
     let drawn: Vec<usize> = (0..all).step_by(step).collect();
     let how_to_read = format!(
-        "The first side's expected score as each {} begins, and at last its result. The replay command tells each game.",
+        "Each line is one game. It shows the chance that the side named first wins, as each {} begins, and ends at the result.",
         spec.game.length_unit
     );
     let body = html! {
@@ -98,7 +98,9 @@ fn figures(feel: &Feel, labels: &[String]) -> Markup {
         (truncation_note(CSV_FILE, shown, feel.matchups.len(), "matchup"))
     };
     let games = counted(feel.matchups[0].tally.games, "game");
-    let how_to_read = format!("From {games} a matchup. The line through each mark is its 95% interval.");
+    let how_to_read = format!(
+        "Each matchup was measured on {games}. The line through each mark is its margin of error (95%)."
+    );
     section("figures", "The figures", &how_to_read, body)
 }
 
@@ -112,7 +114,8 @@ fn calibration(feel: &Feel) -> Option<Markup> {
         Dot { baseline: Some(bin.expected / bin.positions), ..dot }
     });
     let plot = dot_plot(Unit::Share, None, vec![(String::new(), dots.collect())]);
-    let how_to_read = "Positions from games that the fit never saw, by the score expected of them. The mark is \
-                       what they went on to score. In a good fit it lies on the dark line, which is what was expected.";
-    (positions > 0.0).then(|| section("calibration", "Can the expected score be trusted?", how_to_read, plot))
+    let how_to_read = "Positions from fresh games are grouped by their estimated chance of winning. The dark line is the \
+                       estimate, and the mark is the win rate that followed. In a good estimate, the two meet.";
+    (positions > 0.0)
+        .then(|| section("calibration", "How good are the estimated chances?", how_to_read, plot))
 }

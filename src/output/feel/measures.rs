@@ -2,6 +2,7 @@
 //! it.
 
 use crate::output::answer::chart::Unit;
+use crate::output::format::{percent, plus_minus};
 use crate::stats::Interval;
 use crate::study::feel::{Feel, MatchupFeel};
 
@@ -21,49 +22,49 @@ pub const MEASURES: [Measure; 7] = [
     Measure {
         column: "comebacks",
         heading: "comebacks",
-        meaning: "The share of decided games whose winner once expected less than ⅓.",
+        meaning: "how often the winner once had less than a one-in-three chance",
         unit: Unit::Share,
         value_of: |matchup| matchup.figures.comebacks,
     },
     Measure {
         column: "lead_changes",
         heading: "lead changes",
-        meaning: "How often in a game the favourite changes, ignoring small wobbles.",
+        meaning: "how many times in a game the favourite changes",
         unit: Unit::Count,
         value_of: |matchup| matchup.figures.lead_changes,
     },
     Measure {
         column: "decided_at",
         heading: "decided at",
-        meaning: "The share of a game gone by when its winner passes 90% for good.",
+        meaning: "how far into a game the winner is all but certain",
         unit: Unit::Share,
         value_of: |matchup| matchup.figures.decided_at,
     },
     Measure {
         column: "deal_luck",
         heading: "deal luck",
-        meaning: "The share of the outcome's variance that the deal and the start explain.",
+        meaning: "how much of the result comes from the deal and who starts",
         unit: Unit::Share,
         value_of: |matchup| matchup.figures.deal_luck,
     },
     Measure {
         column: "real_choices",
         heading: "real choices",
-        meaning: "The share of decisions in which the expert puts the best move 5 points or more above the worst.",
+        meaning: "how many decisions are worth five points of win rate or more",
         unit: Unit::Share,
         value_of: |matchup| matchup.figures.real_choices,
     },
     Measure {
         column: "skill_greedy",
         heading: "skill over greedy",
-        meaning: "The expert's score against greedy, playing each side in turn.",
+        meaning: "the win rate of expert against greedy",
         unit: Unit::Share,
         value_of: |matchup| matchup.skill[0],
     },
     Measure {
         column: "skill_random",
         heading: "skill over random",
-        meaning: "The expert's score against random, playing each side in turn.",
+        meaning: "the win rate of expert against random",
         unit: Unit::Share,
         value_of: |matchup| matchup.skill[1],
     },
@@ -71,9 +72,22 @@ pub const MEASURES: [Measure; 7] = [
 
 impl Measure {
     /// The mean over the matchups in which this was measured.
-    pub fn mean(&self, feel: &Feel) -> Option<f64> {
-        let values: Vec<f64> =
-            feel.matchups.iter().filter_map(|matchup| Some((self.value_of)(matchup)?.value)).collect();
-        (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    pub fn mean(&self, feel: &Feel) -> Option<Interval> {
+        let figures: Vec<Interval> = feel.matchups.iter().filter_map(self.value_of).collect();
+        let weight = 1.0 / figures.len() as f64;
+        (!figures.is_empty()).then(|| Interval::combine(figures.iter().map(|figure| (weight, *figure))))
+    }
+
+    /// A value of this measure, such as `19.7%` or `0.52`.
+    pub fn show(&self, value: f64) -> String {
+        if matches!(self.unit, Unit::Count) { format!("{value:.2}") } else { percent(value) }
+    }
+
+    /// A margin of error of this measure, rounded up.
+    pub fn show_margin(&self, half_width: f64) -> String {
+        match self.unit {
+            Unit::Count => format!("±{:.2}", (half_width * 100.0).ceil() / 100.0),
+            _ => plus_minus(half_width),
+        }
     }
 }

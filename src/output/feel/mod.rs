@@ -4,21 +4,24 @@
 mod charts;
 mod measures;
 mod summary;
+mod table;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::answer::Answer;
+use super::answer::{Answer, Figure, what_was_played, write_figures};
 use super::csv::Csv;
 use crate::output::Styled;
 use crate::study::ResultFile;
 use crate::study::feel::Feel;
+use crate::wording::counted;
 use measures::{CSV_FILE, MEASURES, Measure};
 
 const PAGE: &str = "feel.html";
 
-pub const FILES: [ResultFile<Feel>; 2] = [
-    ResultFile { name: CSV_FILE, write: table },
+pub const FILES: [ResultFile<Feel>; 3] = [
+    ResultFile { name: CSV_FILE, write: matchups },
+    ResultFile { name: "feel-summary.csv", write: figures },
     ResultFile { name: PAGE, write: |feel, out| answer(feel).page(out) },
 ];
 
@@ -27,24 +30,43 @@ pub fn text(feel: &Feel, folder: &Path) -> Styled {
 }
 
 fn answer(feel: &Feel) -> Answer<'_> {
+    let (run, matchups) = (&feel.run, feel.matchups.len());
+    let scope = if matchups > 1 { counted(matchups, "matchup") } else { table::labels(feel).remove(0) };
     Answer {
-        title: format!("How {} feels", feel.run.name),
-        question: format!("How does {} feel to play?", feel.run.name),
+        title: format!("How {} feels", run.name),
+        warnings: summary::warning(feel).into_iter().collect(),
+        played: what_was_played(&run.name, &scope, summary::pooled(feel).games, &run.spec),
+        question: format!("How does {} feel to play?", run.name),
         headline: summary::headline(feel),
         details: summary::details(feel),
-        tables: Some(Box::new(|_| {
-            (feel.matchups.len() > 1).then(|| summary::table(feel)).into_iter().collect()
-        })),
+        tables: Some(Box::new(|room| table::table(feel, room).into_iter().collect())),
         charts: Some(Box::new(|| charts::all(feel))),
-        findings: Vec::new(),
-        input_notes: &feel.run.notes,
+        highlights: summary::highlights(feel),
+        input_notes: &run.notes,
+        next: Some(summary::next_step(feel)),
         notes: summary::notes(feel),
         ..Answer::default()
     }
     .with_skill_warning(&feel.run.spec)
 }
 
-fn table(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
+/// Writes the figures of all the matchups together.
+fn figures(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
+    let whole = summary::pooled(feel);
+    let share = |games: u64| games as f64 / whole.games as f64;
+    let mut figures = vec![
+        Figure::count("games", "", whole.games),
+        Figure::exact("no_winner", "", share(whole.games - whole.decided)),
+    ];
+    figures.extend(
+        MEASURES.iter().filter_map(|measure| Some(Figure::estimate(measure.column, "", measure.mean(feel)?))),
+    );
+    let events = feel.run.spec.game.events.iter().zip(&whole.events);
+    figures.extend(events.map(|(event, games)| Figure::exact("games_with_event", event, share(*games))));
+    write_figures(&figures, out)
+}
+
+fn matchups(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
     let spec = &feel.run.spec;
     let measures = MEASURES.map(|Measure { column, .. }| format!("{column} {column}_low {column}_high"));
     let columns = format!("matchup a b games {} calibration_error", measures.join(" "));

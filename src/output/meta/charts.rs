@@ -28,9 +28,9 @@ pub fn mixes(metagame: &Metagame) -> Markup {
             }
         }
     };
-    let how_to_read = "How often to bring each build, so that no other gains against you. Shares swing between builds \
-        that are nearly equal, so no verdict rests on them.";
-    section("mixes", "What players would bring", how_to_read, body)
+    let how_to_read = "Each bar is a pick rate: how often good players would choose that build. Pick rates swing between \
+        builds that are nearly equal, so no verdict rests on them.";
+    section("mixes", "The builds that good players pick", how_to_read, body)
 }
 
 /// A heat map of the builds' scores against each other. `None` if the only build meets only itself.
@@ -47,7 +47,7 @@ pub fn who_beats_whom(metagame: &Metagame) -> Option<Markup> {
     let scores =
         mix.iter().map(|entry| entry.against.iter().map(|score| Some(score.value)).collect()).collect();
     let grid = heat_map::grid(names(0), has_two_pools.then(|| names(1)), scores);
-    let how_to_read = "Each row's score against each column, in percent.";
+    let how_to_read = "The win rate of each row's build against each column's build, in percent.";
     (has_two_pools || mix.len() > 1).then(|| section("matchups", "Who beats whom", how_to_read, grid))
 }
 
@@ -76,7 +76,7 @@ pub fn picks(metagame: &Metagame, before: Option<&Metagame>, margin: f64) -> Opt
         (dot_plot(Unit::Points, Some(margin), groups))
         @if before.is_none() { (truncation_note("picks.csv", shown, metagame.picks().count(), "row")) }
     };
-    let how_to_read = "To the right, the points of score that it costs to do without a card; to the left, what it costs \
-        to take it. The band counts as playable.";
-    (shown > 0).then(|| section("picks", "Forced and dead cards", how_to_read, body))
+    let how_to_read = "To the right are the points of win rate that a player loses without a card. To the left are the \
+        points that a player loses by taking it. A card inside the band is playable.";
+    (shown > 0).then(|| section("picks", "Must-pick and never-picked cards", how_to_read, body))
 }

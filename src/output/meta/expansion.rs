@@ -1,8 +1,8 @@
 //! The part of the answer of `meta` that says whether players who own only the old cards can keep up with an
 //! expansion.
 
-use super::{in_words, summary};
-use crate::output::format::{plus_minus, points};
+use super::in_words;
+use super::summary::size_in_points;
 use crate::study::meta::{Metagame, PoolMeta};
 
 /// The pools that have new cards.
@@ -23,16 +23,20 @@ pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
     (metagame.has_new_cards() && metagame.doubt.is_none()).then(|| headline.to_owned())
 }
 
-pub fn details(metagame: &Metagame) -> Vec<String> {
-    let only_old = expanded(metagame).map(|PoolMeta { pool, without_new_cards: only_old, .. }| {
-        let place = if metagame.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() };
-        let Some(found) = only_old else { return format!("There is no build of old cards alone{place}.") };
+/// For each pool with new cards, a sentence on how a player does without them. `with_cards` adds the build.
+pub fn old_cards_only(metagame: &Metagame, with_cards: bool) -> Vec<String> {
+    let sentence = |PoolMeta { pool, without_new_cards, .. }: &PoolMeta| {
+        let player =
+            if metagame.pools.len() > 1 { format!("a {} player", pool.name) } else { "a player".into() };
+        let Some(found) = without_new_cards else {
+            return format!("With old cards alone, {player} can't make a build.");
+        };
         format!(
-            "The best build of old cards{place} scores {} ({}) next to the mix: {}.",
-            points(found.edge.value),
-            plus_minus(found.edge.half_width()),
-            in_words(pool, &found.build)
+            "With old cards alone, {player} {} {} points of win rate{}.",
+            if found.edge.value > 0.0 { "gains" } else { "loses" },
+            size_in_points(found.edge),
+            if with_cards { format!(", using {}", in_words(pool, &found.build)) } else { String::new() }
         )
-    });
-    only_old.chain(metagame.has_new_cards().then(|| summary::verdict_counts(metagame, true) + ".")).collect()
+    };
+    expanded(metagame).map(sentence).collect()
 }

@@ -1,11 +1,12 @@
-//! The files that `meta` writes besides its page: `meta.csv` with the mixes, `picks.csv` with the cards, and
-//! `builds.toml`, a scenario that plays the builds.
+//! The files that `meta` writes besides its page: `meta.csv` with the mixes, `picks.csv` with the cards,
+//! `meta-summary.csv` with the other figures of the summary, and `builds.toml`, a scenario that plays the builds.
 
 use std::io::{self, Write};
 
-use super::in_words;
+use super::{in_words, summary};
+use crate::output::answer::{Figure, write_figures};
 use crate::output::csv::Csv;
-use crate::study::meta::{Meta, PoolMeta};
+use crate::study::meta::{Meta, PickVerdict, PoolMeta};
 
 pub fn mixes(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     let pools = &meta.metagame.pools;
@@ -43,6 +44,48 @@ pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
         csv.text(pick.verdict.name()).texts(builds).texts(has_new_cards.then_some(is_new)).end_with(&[])?;
     }
     csv.finish()
+}
+
+pub fn figures(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
+    let (metagame, margin) = (&meta.metagame, meta.stored.run.spec.judging.margin);
+    let mut figures = vec![
+        Figure::count("games", "", meta.effort.0),
+        Figure::exact("tolerance", "", margin),
+        Figure::exact("target", "low", 0.5 - margin),
+        Figure::exact("target", "high", 0.5 + margin),
+        Figure::exact("no_winner", "", 1.0 - metagame.decided),
+    ];
+    for (name, only_the_new) in [("cards", false), ("new_cards", true)] {
+        let verdicts = summary::worst_verdicts(metagame, only_the_new);
+        if !verdicts.is_empty() {
+            figures.push(Figure::count(name, "", verdicts.len() as u64));
+            figures.extend(PickVerdict::ALL.map(|verdict| {
+                let count = verdicts.values().filter(|own| **own == verdict).count();
+                Figure::count(name, verdict.name(), count as u64)
+            }));
+        }
+    }
+    for (number, PoolMeta { pool, mix, without_new_cards, tried, .. }) in metagame.pools.iter().enumerate() {
+        if let Some((edge, _)) = metagame.evenness {
+            figures.push(Figure::estimate("win_rate", &pool.name, summary::pool_win_rate(edge, number)));
+        }
+        figures.push(Figure::count("builds_tried", &pool.name, *tried as u64));
+        figures.extend(
+            without_new_cards.iter().map(|found| Figure::estimate("old_cards_only", &pool.name, found.edge)),
+        );
+        for (position, member) in mix.iter().enumerate() {
+            for (other, win_rate) in member.against.iter().enumerate() {
+                let [own, other] =
+                    [metagame.label(number, position), metagame.label(metagame.rival(number), other)];
+                figures.push(Figure::estimate("win_rate", &format!("{own} against {other}"), *win_rate));
+            }
+        }
+    }
+    for (pool, pick) in metagame.picks() {
+        let name = summary::card_label(metagame, pool, pick);
+        figures.extend(pick.need().map(|need| Figure::estimate("need", &name, need)));
+    }
+    write_figures(&figures, out)
 }
 
 pub fn builds(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {

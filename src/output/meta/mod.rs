@@ -7,10 +7,11 @@ mod expansion;
 mod files;
 mod notes;
 pub(super) mod summary;
+mod table;
 
 use std::path::Path;
 
-use super::answer::Answer;
+use super::answer::{Answer, what_was_played};
 use super::plan;
 use crate::output::Styled;
 use crate::scenario::{BuildPool, BuildSpace, Scenario};
@@ -21,9 +22,10 @@ use crate::wording::{counted, thousands, with_repeats_counted};
 const PAGE: &str = "meta.html";
 const BUILDS_FILE: &str = "builds.toml";
 
-pub const FILES: [ResultFile<Meta>; 4] = [
+pub const FILES: [ResultFile<Meta>; 5] = [
     ResultFile { name: "meta.csv", write: files::mixes },
     ResultFile { name: "picks.csv", write: files::picks },
+    ResultFile { name: "meta-summary.csv", write: files::figures },
     ResultFile { name: BUILDS_FILE, write: files::builds },
     ResultFile { name: PAGE, write: |meta, out| answer(meta, None).page(out) },
 ];
@@ -34,15 +36,20 @@ pub fn text(meta: &Meta, folder: &Path) -> Styled {
 
 fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
     let (metagame, margin) = (&meta.metagame, meta.stored.run.spec.judging.margin);
-    let mut lines: Vec<String> = expansion::headline(metagame, margin).into_iter().collect();
-    lines.push(summary::headline(metagame, margin));
-    lines.extend(expansion::details(metagame).into_iter().chain(summary::details(metagame, margin)));
+    let run = &meta.stored.run;
+    let scope = counted(summary::worst_verdicts(metagame, false).len(), summary::noun(metagame));
+    let headline =
+        expansion::headline(metagame, margin).into_iter().chain([summary::headline(metagame, margin)]);
+    let no_chance =
+        "Chance played no part, so two builds always play the same games. That is too little to judge by.";
     Answer {
-        title: format!("What players would build from {}", meta.stored.run.name),
-        question: format!("What would good players build from {}?", meta.stored.run.name),
-        headline: lines.remove(0),
-        details: lines,
-        tables: Some(Box::new(|room| vec![summary::table(metagame, room)])),
+        title: format!("What players would build from {}", run.name),
+        warnings: (!metagame.has_chance).then(|| no_chance.to_owned()).into_iter().collect(),
+        played: what_was_played(&run.name, &scope, meta.effort.0, &run.spec),
+        question: format!("What would good players build from {}?", run.name),
+        headline: headline.chain(summary::cards_headline(metagame)).collect::<Vec<_>>().join("\n"),
+        details: summary::details(metagame, margin),
+        tables: Some(Box::new(move |room| vec![table::builds(metagame, margin, room)])),
         charts: Some(Box::new(move || {
             vec![
                 Some(charts::mixes(metagame)),
@@ -50,8 +57,10 @@ fn answer<'a>(meta: &'a Meta, folder: Option<&Path>) -> Answer<'a> {
                 charts::picks(metagame, None, margin),
             ]
         })),
-        findings: summary::best_responses(metagame),
-        input_notes: &meta.stored.run.notes,
+        highlights: summary::highlights(metagame, margin),
+        input_notes: &run.notes,
+        next: Some(notes::next_step(meta, folder)),
+        findings: summary::findings(metagame, margin),
         notes: notes::notes(meta, folder),
         ..Answer::default()
     }
@@ -80,7 +89,7 @@ pub fn plan(
     let round = 10u64.pow(games.max(10).ilog10() - 1);
     let mut lines = vec![
         format!(
-            "{name} would play roughly {}, as far as a search can be foretold.",
+            "{name} would play roughly {}. The true number depends on what the search finds.",
             counted(games / round * round, "game")
         ),
         plan::time(estimate, threads),

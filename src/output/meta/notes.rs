@@ -1,55 +1,87 @@
-//! The notes under the summary of `meta`: why a verdict may be unclear, how much of the search space was
-//! covered, and a command that replays a game between the builds.
+//! The next step in the summary of `meta`, and the notes on its page.
 
 use std::path::Path;
 
 use super::BUILDS_FILE;
-use crate::output::answer::{Note, assumptions};
+use crate::error::Place;
+use crate::input::Node;
+use crate::output::answer::{NextStep, Note, assumptions};
 use crate::output::format::{command, command_line, path_argument};
 use crate::results::stored_meta::StoredMeta;
-use crate::stats::ENSEMBLE_SIZE;
+use crate::scenario::Document;
+use crate::stats::{ENSEMBLE_SIZE, Verdict};
 use crate::study::meta::{Doubt, Meta, Metagame, PickVerdict};
 use crate::wording::counted;
 
-pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
-    let Meta { stored: StoredMeta { run, .. }, metagame, proxy_strategy, .. } = meta;
-    let again = |arguments: Option<Vec<String>>| arguments.map(|arguments| command("meta", &arguments));
-    let mut notes = Vec::new();
-    let has_unclear = metagame.picks().any(|(_, pick)| pick.verdict == PickVerdict::Unclear);
-    if !metagame.has_chance {
-        let text = "Chance had no say, so two builds only ever play the same games, which is too little to judge by.";
-        notes.push(Note::with_suggestion(text, again(run.with_set(&run.spec.game.more_chance))));
-    } else if let Some(Doubt::Unsettled(_)) = metagame.doubt {
-        notes.push(Note::with_suggestion("More games would search further.", again(run.with_more_games())));
-    } else if has_unclear && metagame.doubt.is_none() {
-        notes
-            .push(Note::new("An unclear card may trail by just the margin. More --games would narrow that."));
-    }
-    let first = proxy_strategy.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
-    let panels = match metagame.panels as usize {
-        1 => String::new(),
-        panels => format!(", by {} learned players", panels * ENSEMBLE_SIZE),
+/// `folder` is the result folder, or `None` for the page, which must not name its own location.
+pub fn next_step(meta: &Meta, folder: Option<&Path>) -> NextStep {
+    let Meta { stored: StoredMeta { run, .. }, metagame, .. } = meta;
+    let again =
+        |text: &str, arguments: Option<Vec<String>>| Some(NextStep::run(text, command("meta", &arguments?)));
+    let watch = |purpose: &str| {
+        let place = if folder.is_some() { "" } else { ", from the result folder" };
+        NextStep::run(format!("{purpose}{place}:"), replay_command(metagame, folder))
     };
-    let basis = format!(
-        "{}{first}. Every figure is from fresh games{panels}, but another --seed may settle on other builds. {}",
-        coverage(metagame),
-        assumptions(&run.spec)
-    );
-    // The first pool's first build meets the first side that is not of its own pool.
-    let matchup = if metagame.pools.len() == 1 { 1 } else { metagame.pools[0].mix.len() };
-    let replay = |folder: &Path| {
-        let builds = path_argument(&folder.join(BUILDS_FILE));
-        command_line(["replay", &builds, "--matchup", &matchup.to_string(), "--game", "0"])
+    let has = |verdict| metagame.picks().any(|(_, pick)| pick.verdict == verdict);
+    let is_uneven = metagame.evenness.is_some_and(|(_, verdict)| verdict.is_unbalanced());
+    let gap_is_unclear = metagame.evenness.is_some_and(|(_, verdict)| verdict == Verdict::Unclear);
+    let step = match metagame.doubt {
+        _ if !metagame.has_chance => {
+            again("Bring chance into the games:", run.with_set(&run.spec.game.more_chance))
+        }
+        Some(Doubt::Unsettled(_)) => again("To search further, play more games:", run.with_more_games()),
+        Some(Doubt::Stalled) => Some(watch("To see why games have no winner, watch one")),
+        _ if is_uneven || has(PickVerdict::MustPick) || has(PickVerdict::NeverPicked) => Some(fix(meta)),
+        _ if gap_is_unclear || has(PickVerdict::Unclear) => {
+            again("To settle the close calls, play more games:", run.with_more_games())
+        }
+        _ => None,
     };
-    notes.push(Note::with_suggestion(basis, folder.map(replay)));
-    notes
+    step.unwrap_or_else(|| watch("To watch the most picked builds play"))
 }
 
-fn coverage(metagame: &Metagame) -> String {
-    let tried = counted(metagame.pools.iter().map(|pool| pool.tried).sum::<usize>(), "build");
-    if metagame.pools.iter().all(|pool| pool.was_exhaustive) {
-        format!("The search tried all {tried}")
+/// The step that balances the set: `tune --built` where that takes the scenario.
+fn fix(meta: &Meta) -> NextStep {
+    let run = &meta.stored.run;
+    let keys = Node::from_json(&run.scenario, &Place::whole(&run.name));
+    if meta.metagame.pools[0].pool.is_bought {
+        NextStep::advice(
+            "Raise the price of a must-pick, or lower that of a never-picked purchase. Then run `meta` again.",
+        )
+    } else if (Document { name: run.name.clone(), keys }).is_a_set_to_tune() {
+        NextStep::run("To find edits that fix this:", command("tune", &run.command) + " --built")
     } else {
-        format!("The search was not exhaustive, so a better build may be missing: it tried {tried}")
+        NextStep::advice("Weaken what is too strong, and strengthen what is too weak. Then run `meta` again.")
     }
+}
+
+/// The command that replays a game between the first builds.
+fn replay_command(metagame: &Metagame, folder: Option<&Path>) -> String {
+    // The first pool's first build meets the first side that is not of its own pool.
+    let matchup = if metagame.pools.len() == 1 { 1 } else { metagame.pools[0].mix.len() };
+    let builds = folder.map_or(BUILDS_FILE.to_owned(), |folder| path_argument(&folder.join(BUILDS_FILE)));
+    command_line(["replay", &builds, "--matchup", &matchup.to_string(), "--game", "0"])
+}
+
+pub fn notes(meta: &Meta, folder: Option<&Path>) -> Vec<Note> {
+    let Meta { stored: StoredMeta { run, .. }, metagame, proxy_strategy, .. } = meta;
+    let tried = counted(metagame.pools.iter().map(|pool| pool.tried).sum::<usize>(), "build");
+    let all = if metagame.pools.iter().all(|pool| pool.was_exhaustive) { "all " } else { "" };
+    let first = proxy_strategy.map_or(String::new(), |list| format!(", first with {list}, which is quicker"));
+    let players = match metagame.panels as usize {
+        1 => String::new(),
+        panels => format!(", played by {} learned players", panels * ENSEMBLE_SIZE),
+    };
+    let method = format!(
+        "The search tried {all}{tried}{first}. Every figure is from fresh games{players}. Another seed may settle on \
+         other builds."
+    );
+    let builds = format!(
+        "{BUILDS_FILE}, in the result folder, is a scenario that plays these builds. To watch a game:"
+    );
+    vec![
+        Note::new(method),
+        Note::with_suggestion(builds, Some(replay_command(metagame, folder))),
+        Note::new(assumptions(&run.spec)),
+    ]
 }

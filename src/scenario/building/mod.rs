@@ -67,7 +67,7 @@ impl BuildSpace {
             }
         };
         if scenario.spec.precision.is_some() {
-            scenario.notes.push("`precision` was left alone: the effort of `meta` follows `games`.".into());
+            scenario.notes.push("`precision` was ignored: `games` sets how long `meta` searches.".into());
         }
         Ok((scenario, building))
     }
@@ -150,11 +150,12 @@ impl BuildSpace {
         let fixed: IndexSet<&str> = fixed.map(|(pool, card)| pool.card_name(card)).collect();
         let outside: IndexSet<&str> =
             scenario.rows.keys().map(String::as_str).filter(|name| !offered.contains(name)).collect();
-        for (names, why) in
-            [(fixed, "are in every build, for want of others"), (outside, "can be in no build")]
-        {
+        for (names, why) in [(fixed, "every build has to take them"), (outside, "no build can take them")] {
             if !names.is_empty() {
-                scenario.notes.push(format!("These {why}, and went unjudged: {}.", listed(&names, "and", 8)));
+                scenario.notes.push(format!(
+                    "These cards were not judged, because {why}: {}.",
+                    listed(&names, "and", 8)
+                ));
             }
         }
     }
@@ -303,11 +304,12 @@ fn check_costs(parts: &[Vec<BuildPart>; 2], budget: Option<&Node>, scenario: &mu
                 .help("give the sheet a `cost` column, or remove the budget"));
         }
         (Some(_), true) if !free.is_empty() => {
-            Some(format!("These have no `cost`, and were taken to be free: {}.", listed(free, "and", 8)))
+            Some(format!("These cards have no `cost`, so they count as free: {}.", listed(free, "and", 8)))
         }
-        (None, true) => {
-            Some("No build was limited by its `cost`; --set meta.budget=N would do that.".to_owned())
-        }
+        (None, true) => Some(
+            "The `cost` column was ignored. Set the key `meta.budget` to limit what a build may cost."
+                .to_owned(),
+        ),
         _ => None,
     };
     scenario.notes.extend(note);

@@ -62,7 +62,7 @@ pub fn variants(given: &Scenario, expertise: ExpertOptions) -> Result<Plan> {
             Err(error) => {
                 let refusal = error.to_string();
                 caveats.push(format!(
-                    "{change} was not tried, as it gives this {}.",
+                    "{change} was not tried, because it gives this {}.",
                     refusal.lines().next().unwrap_or("error")
                 ));
             }

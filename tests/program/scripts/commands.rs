@@ -75,7 +75,7 @@ fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
     desk.ok("new script my-game.lua");
     desk.refused("new script my-game.lua", &["exists already"]);
     says(&desk.ok("list"), &["amber.lua", "tollgate"]);
-    says(&desk.ok("feel my-game.lua --games 100 --practice 50 --set params.practice=50"), &["expert scores"]);
+    says(&desk.ok("feel my-game.lua --games 100 --practice 50 --set params.practice=50"), &["Real choices"]);
     says(
         &desk.ok("cross-check tollgate --games 100 --practice 50 --set strategy=trader"),
         &["strategy=random"],

@@ -43,6 +43,6 @@ fn retried_shards_merge_into_the_same_bytes_as_a_whole_run() {
 fn feel_gives_no_verdict_on_games_that_have_no_turns() {
     let desk = desk();
     let summary = desk.ok("feel s.lua --set strategy=random --games 200 --no-expert --out o");
-    assert!(summary.starts_with("These games never begin a turn"), "{summary}");
+    assert!(summary.contains("\nThese games never begin a turn"), "{summary}");
     assert_eq!(desk.column("o/feel.csv", "decided_at"), [""]);
 }
