@@ -12,6 +12,7 @@ use crate::input::{Node, parse_assignment, parse_toml, text};
 use crate::output;
 use crate::results::{Results, Run};
 use crate::scenario::{Library, Plugins, Scenario, StoredInputs};
+use crate::study::{ResultFile, ResultWriter};
 
 /// Reads the bytes as a scenario file.
 pub fn scenario(bytes: &[u8]) {
@@ -81,8 +82,9 @@ pub fn run_json(bytes: &[u8]) {
     check_any_error(Run::parse_without_checksum(bytes, &Place::whole("run.json")).and_then(|run| {
         let results = Results::new(run);
         output::summary_of(&results, Path::new("results"), false);
-        for crate::study::ResultFile { name, write } in output::RUN_FILES.always {
-            write(&results, &mut io::sink()).map_err(|cause| Error::write_failed(name.as_ref(), cause))?;
+        for ResultFile { name, write } in output::RUN_FILES.always {
+            write(&results, &mut ResultWriter::new(&mut io::sink()))
+                .map_err(|cause| Error::write_failed(name.as_ref(), cause))?;
         }
         results.run.scenario(Path::new("run.json"), &Plugins::default()).map(drop)
     }));

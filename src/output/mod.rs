@@ -20,12 +20,13 @@ mod styled;
 pub mod tune;
 mod verdict;
 pub mod watch;
+mod workbook;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use crate::results::Results;
-use crate::study::{ResultFile, RunFiles};
+use crate::study::{ResultFile, ResultWriter, RunFiles};
 use answer::Answer;
 pub use format::{aligned, command_line};
 use run::files;
@@ -35,7 +36,9 @@ pub use styled::Styled;
 pub const PAGE: &str = "report.html";
 
 /// The files that every run writes, with `write` as the writer of the page.
-const fn files_with_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) -> [ResultFile<Results>; 7] {
+const fn files_with_page(
+    write: fn(&Results, &mut ResultWriter) -> io::Result<()>,
+) -> [ResultFile<Results>; 7] {
     [
         ResultFile { name: "matchups.csv", write: files::matchups },
         ResultFile { name: "lengths.csv", write: files::lengths },
@@ -48,7 +51,7 @@ const fn files_with_page(write: fn(&Results, &mut dyn Write) -> io::Result<()>) 
 }
 
 /// Writes the page of a run or a rating.
-pub fn page(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn page(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     answer_of(results, None, false).page(out)
 }
 

@@ -17,8 +17,8 @@ use crate::output::Styled;
 use crate::results::Run;
 use crate::scenario::{Aim, Scenario};
 use crate::stats::Verdict;
-use crate::study::ResultFile;
 use crate::study::tune::{Evidence, TriedVariant, TunedSide, VariantOutcome};
+use crate::study::{ResultFile, ResultWriter};
 use crate::wording::{counted, shortened};
 
 const RESUME_HINT: &str = "To go on, give the same command with --resume.";
@@ -170,7 +170,7 @@ pub fn stopped_at_once() -> String {
 }
 
 /// Writes `tuned.toml`.
-fn tuned_scenario(tuned: &TunedSide, out: &mut dyn Write) -> io::Result<()> {
+fn tuned_scenario(tuned: &TunedSide, out: &mut ResultWriter) -> io::Result<()> {
     let caveat = match (tuned.is_complete, tuned.succeeded()) {
         (false, _) => " The search is incomplete, so it is only the best so far.",
         (true, false) => " Nothing passed, so it is only the nearest miss.",
@@ -181,7 +181,7 @@ fn tuned_scenario(tuned: &TunedSide, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes `tune.csv`.
-fn tries(tuned: &TunedSide, out: &mut dyn Write) -> io::Result<()> {
+fn tries(tuned: &TunedSide, out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, "change cost games score length_p50 outcome", &[])?;
     for attempt in &tuned.tries {
         let figures = Some(&attempt.figures).filter(|figures| figures.games > 0);

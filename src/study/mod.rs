@@ -23,8 +23,9 @@ mod skill;
 pub mod tune;
 
 pub use expert_options::ExpertOptions;
+pub use folder::result_writer::{CellKind, ResultWriter, TableShape};
 pub use folder::run_folder::{Intent, RunFiles};
-pub use folder::{Folder, ResultFile};
+pub use folder::{Folder, ResultFile, workbook};
 pub use runner::Runner;
 pub use runner::clock::{Bound, Estimate};
 pub use runner::monitor::{Monitor, Progress, Stop};

@@ -1,10 +1,10 @@
 //! The study behind `evenhand report`: writes a result folder's files again from its `run.json`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::folder::{Claim, Staging};
-use super::{Folder, Monitor, RunFiles, Runner, Stop};
+use super::{Folder, Monitor, ResultWriter, RunFiles, Runner, Stop};
 use crate::error::Result;
 use crate::results::{RUN, Results, open_finished};
 use crate::scenario::Plugins;
@@ -45,7 +45,7 @@ pub fn report(
 }
 
 /// A function that writes the contents of one file.
-pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+pub type Writer<'a> = &'a dyn Fn(&mut ResultWriter) -> io::Result<()>;
 
 /// Replaces the file `name` in a result folder with what `write` writes. With `None`, removes the file if
 /// this program wrote it.

@@ -38,3 +38,4 @@ mod stored_players;
 mod support;
 mod tuning;
 mod verdicts;
+mod workbook;

@@ -182,6 +182,12 @@ impl Desk {
         self.rows("last/matchups.csv").remove(0)
     }
 
+    /// A file's text. A workbook is not text, so its bytes are given in hexadecimal.
+    fn contents(&self, name: &str) -> String {
+        String::from_utf8(fs::read(self.path(name)).unwrap())
+            .unwrap_or_else(|error| format!("{:02x?}", error.as_bytes()))
+    }
+
     /// The files of a folder whose names end so.
     pub fn files(&self, folder: &str, ending: &str) -> BTreeMap<String, String> {
         let names = fs::read_dir(self.path(folder))
@@ -189,7 +195,7 @@ impl Desk {
             .map(|entry| entry.unwrap().file_name().into_string().unwrap());
         let wanted = names.filter(|name| name.ends_with(ending) && self.path(folder).join(name).is_file());
         let files: BTreeMap<_, _> =
-            wanted.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect();
+            wanted.map(|name| (name.clone(), self.contents(&format!("{folder}/{name}")))).collect();
         assert!(!files.is_empty());
         files
     }

@@ -25,12 +25,13 @@ use indexmap::IndexMap;
 
 use super::{Table, text};
 use crate::error::{Origin, Place, Result};
-pub use apostrophe::with_apostrophe;
+pub use apostrophe::{with_apostrophe, without_apostrophe};
 pub use entry::{Entry, as_number};
 use grid::Tab;
 pub use notes::UnreadColumns;
 pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, ReadRow, Role, Schema};
+pub use workbook::is_workbook;
 
 const EXTENSIONS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xlsb", "xls", "ods"];
 /// The flag of a card that plays only where a scenario names it, such as a card on a hidden tab.

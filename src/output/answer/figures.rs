@@ -1,10 +1,11 @@
 //! The numbers of a summary that no table of results holds, as a small CSV file. With it, every number that a
 //! summary gives can be found in some CSV file.
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::output::csv::Csv;
 use crate::stats::Interval;
+use crate::study::ResultWriter;
 
 /// One row of such a file. Rates and differences of rates are fractions, as in every other file.
 pub struct Figure {
@@ -36,7 +37,7 @@ impl Figure {
     }
 }
 
-pub fn write_figures(figures: &[Figure], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_figures(figures: &[Figure], out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, "figure subject value low high", &[])?;
     for Figure { name, subject, value } in figures {
         csv.text(name).text(subject);

@@ -4,14 +4,14 @@
 mod charts;
 mod summary;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::answer::{Answer, Figure, what_was_played, write_figures};
 use super::csv::Csv;
 use crate::output::Styled;
-use crate::study::ResultFile;
 use crate::study::cross_check::CrossCheck;
+use crate::study::{ResultFile, ResultWriter};
 use crate::wording::counted;
 use summary::{CSV_FILE, Outcome};
 
@@ -59,7 +59,7 @@ fn games(checked: &CrossCheck) -> u64 {
 }
 
 /// Writes the counts, and the figures of the original answer.
-fn figures(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
+fn figures(checked: &CrossCheck, out: &mut ResultWriter) -> io::Result<()> {
     let mut figures = vec![
         Figure::count("games", "", games(checked)),
         Figure::count("changes", "", checked.checks.len() as u64),
@@ -77,7 +77,7 @@ fn figures(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
     write_figures(&figures, out)
 }
 
-fn table(checked: &CrossCheck, out: &mut dyn Write) -> io::Result<()> {
+fn table(checked: &CrossCheck, out: &mut ResultWriter) -> io::Result<()> {
     let axes = &checked.given.spec().axes;
     let columns = "change side games score score_low score_high edge edge_low edge_high verdict holds \
                    effect effect_low effect_high came_into_play";

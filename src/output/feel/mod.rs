@@ -6,14 +6,14 @@ mod measures;
 mod summary;
 mod table;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::answer::{Answer, Figure, what_was_played, write_figures};
 use super::csv::Csv;
 use crate::output::Styled;
-use crate::study::ResultFile;
 use crate::study::feel::Feel;
+use crate::study::{ResultFile, ResultWriter};
 use crate::wording::counted;
 use measures::{CSV_FILE, MEASURES, Measure};
 
@@ -51,7 +51,7 @@ fn answer(feel: &Feel) -> Answer<'_> {
 }
 
 /// Writes the figures of all the matchups together.
-fn figures(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
+fn figures(feel: &Feel, out: &mut ResultWriter) -> io::Result<()> {
     let whole = summary::pooled(feel);
     let share = |games: u64| games as f64 / whole.games as f64;
     let mut figures = vec![
@@ -66,7 +66,7 @@ fn figures(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
     write_figures(&figures, out)
 }
 
-fn matchups(feel: &Feel, out: &mut dyn Write) -> io::Result<()> {
+fn matchups(feel: &Feel, out: &mut ResultWriter) -> io::Result<()> {
     let spec = &feel.run.spec;
     let measures = MEASURES.map(|Measure { column, .. }| format!("{column} {column}_low {column}_high"));
     let columns = format!("matchup a b games {} calibration_error", measures.join(" "));

@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use super::{in_words, summary};
 use crate::output::answer::{Figure, write_figures};
 use crate::output::csv::Csv;
+use crate::study::ResultWriter;
 use crate::study::meta::{Meta, PickVerdict, PoolMeta};
 
-pub fn mixes(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
+pub fn mixes(meta: &Meta, out: &mut ResultWriter) -> io::Result<()> {
     let pools = &meta.metagame.pools;
     let parts: Vec<&str> = pools[0].pool.parts.iter().map(|part| part.column).collect();
     let mut csv = Csv::new(out, &format!("pool {} share score score_low score_high", parts.join(" ")), &[])?;
@@ -26,7 +27,7 @@ pub fn mixes(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
+pub fn picks(meta: &Meta, out: &mut ResultWriter) -> io::Result<()> {
     let columns = "pool card share best_with best_with_low best_with_high best_without best_without_low \
         best_without_high verdict build_with build_without";
     let has_new_cards = meta.metagame.has_new_cards();
@@ -46,7 +47,7 @@ pub fn picks(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-pub fn figures(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
+pub fn figures(meta: &Meta, out: &mut ResultWriter) -> io::Result<()> {
     let (metagame, margin) = (&meta.metagame, meta.stored.run.spec.judging.margin);
     let mut figures = vec![
         Figure::count("games", "", meta.effort.0),
@@ -88,7 +89,7 @@ pub fn figures(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
     write_figures(&figures, out)
 }
 
-pub fn builds(meta: &Meta, out: &mut dyn Write) -> io::Result<()> {
+pub fn builds(meta: &Meta, out: &mut ResultWriter) -> io::Result<()> {
     let body = toml::to_string(&meta.builds.to_json()).map_err(io::Error::other)?;
     write!(
         out,

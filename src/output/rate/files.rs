@@ -1,13 +1,13 @@
 //! The CSV files that `rate` adds to those of a run, for a set whose cards are dealt: the ratings of cards,
 //! pairs, teams and stats.
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::output::csv::Csv;
 use crate::results::Results;
 use crate::results::rated::{RatedCard, RatedPool, SetRating};
 use crate::stats::{Holds, SortByFloat};
-use crate::study::ResultFile;
+use crate::study::{ResultFile, ResultWriter};
 
 /// The columns with which `ratings.csv` starts, for any game.
 pub const RATINGS_COLUMNS: &str = "pool card type games worth worth_low worth_high play_rate verdict cost fair_cost edge edge_low edge_high";
@@ -24,7 +24,7 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
     results.rated.iter().flat_map(|rated| &rated.pools)
 }
 
-fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn ratings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let has_new_cards = results.rated.as_ref().is_some_and(SetRating::has_new_cards);
     let new = if has_new_cards { " new" } else { "" };
     let mut csv = Csv::new(out, &format!("{RATINGS_COLUMNS} holds{new} score_dealt"), &[])?;
@@ -47,7 +47,7 @@ fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn pairs(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool card_a card_b games synergy synergy_low synergy_high", &[])?;
     let mut all: Vec<_> =
         pools(results).flat_map(|rated| rated.pairs.iter().map(move |pair| (&rated.pool, pair))).collect();
@@ -59,7 +59,7 @@ fn pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn teams(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let types = pools(results).take(1).flat_map(|rated| &rated.pool.types);
     let headings: Vec<&str> = types.map(|card_type| card_type.heading.as_str()).collect();
     let mut csv =
@@ -73,7 +73,7 @@ fn teams(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     csv.finish()
 }
 
-fn prices(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn prices(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, "pool stat games worth worth_low worth_high", &[])?;
     for rated in pools(results) {
         for price in &rated.stat_values {

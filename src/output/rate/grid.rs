@@ -1,7 +1,7 @@
 //! The output of `rate` for a game that does not deal its cards, such as Amber. Each side is the standard
 //! deck with one card added or removed, and the values of its `each` key place it in a grid.
 
-use std::io::{self, Write};
+use std::io;
 
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
@@ -13,7 +13,7 @@ use crate::output::csv::Csv;
 use crate::output::format::{plus_minus, points};
 use crate::results::Results;
 use crate::stats::{Holds, Interval, Judgement, SideStanding, Verdict};
-use crate::study::ResultFile;
+use crate::study::{ResultFile, ResultWriter};
 use crate::wording::counted;
 
 pub const FILES: [ResultFile<Results>; 2] =
@@ -166,7 +166,7 @@ pub fn chart(results: &Results) -> Markup {
     section("worths", "What each card adds", &how_to_read(&cards), grid)
 }
 
-fn ratings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+fn ratings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, RATINGS_COLUMNS, &["note".into(), "holds".into()])?;
     let point = &results.spec().points[0];
     let pool = point.against.map_or("", |side| &point.sides[side].name);

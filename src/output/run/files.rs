@@ -11,6 +11,7 @@ use crate::playing::GameRecord;
 use crate::results::Results;
 use crate::scenario::Matchup;
 use crate::stats::{ByCopies, MatchupOutcome, MatchupSide, Tally, Z95};
+use crate::study::ResultWriter;
 
 /// One matchup, with the cells that its rows share: its number and names at the start, and its swept values
 /// at the end.
@@ -25,7 +26,7 @@ struct MatchupRows<'a> {
 /// Writes a file by calling `write` for each matchup. The swept keys are added to `columns`.
 fn by_matchup(
     results: &Results,
-    out: &mut dyn Write,
+    out: &mut ResultWriter,
     columns: &str,
     mut write: impl FnMut(&mut Csv, MatchupRows) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -46,7 +47,7 @@ fn by_matchup(
     csv.finish()
 }
 
-pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn matchups(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let columns = "matchup a b games a_wins b_wins draws unfinished a_win_rate a_win_low a_win_high b_win_rate b_win_low \
                    b_win_high a_score a_score_low a_score_high starter_wins length_mean length_sd length_min length_p50 \
                    length_p90 length_p99 length_max";
@@ -70,7 +71,7 @@ pub fn matchups(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-pub fn lengths(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn lengths(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     by_matchup(results, out, "matchup a b length a_wins b_wins draws unfinished", |csv, rows| {
         for (length, counts) in rows.tally.lengths.0.iter() {
             csv.number(rows.number).texts(rows.names).number(length).numbers(counts).end_with(rows.swept)?;
@@ -79,7 +80,7 @@ pub fn lengths(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn events(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     by_matchup(
         results,
         out,
@@ -99,7 +100,7 @@ pub fn events(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn lines(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let spec = results.spec();
     by_matchup(
         results,
@@ -120,7 +121,7 @@ pub fn lines(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn cards(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let columns =
         "matchup side card games_dealt score_dealt score_not_dealt lift lift_low lift_high play_rate";
     by_matchup(results, out, columns, |csv, MatchupRows { number, names, tally, swept, .. }| {
@@ -140,7 +141,7 @@ pub fn cards(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn standings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     const COLUMNS: &str = "side games decided score score_low score_high par edge edge_low edge_high verdict";
     const RATINGS: [&str; 4] = ["elo", "nash", "best_against", "worst_against"];
     let spec = results.spec();
@@ -168,7 +169,9 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
         let filled = |wanted: &&str| {
             sides[standing.side].each.iter().find(|(name, _)| name == wanted).map_or("", |(_, value)| value)
         };
-        csv.texts(each_names.iter().map(filled));
+        for value in each_names.iter().map(filled) {
+            csv.setting(value);
+        }
         if let Some(ratings) = results.points[point].ratings.as_ref().map(|ratings| &ratings[standing.side]) {
             csv.decimal(ratings.elo)
                 .decimal(ratings.nash)
@@ -180,12 +183,14 @@ pub fn standings(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes the header of `games.csv`. [`game_rows`] adds the rows, a batch at a time.
-pub fn games_header(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+pub fn games_header(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
     let events = &results.spec().game.events;
     let event_columns = MatchupSide::BOTH
         .map(|side| events.iter().map(|event| format!(" {}_{event}", side.letter())).collect::<String>());
     let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
-    Csv::new(out, &columns, &results.spec().axes)?.finish()
+    let mut csv = Csv::outside_the_workbook(out);
+    csv.texts(columns.split_whitespace()).texts(&results.spec().axes).end_with(&[])?;
+    csv.finish()
 }
 
 /// Writes a row of `games.csv` for each record of the matchup at index `position`.
@@ -196,7 +201,7 @@ pub fn game_rows(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (spec, matchup) = (results.spec(), results.matchups[position]);
-    let mut csv = Csv::without_header(out);
+    let mut csv = Csv::outside_the_workbook(out);
     for record in records {
         csv.number(position + 1).number(record.game).texts(spec.names(matchup));
         csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);

@@ -9,7 +9,6 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 
-use crate::input::sheet::with_apostrophe;
 use crate::output::Styled;
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{Answer, Note, TextTable, rule_assumptions, section, strategy_names};
@@ -17,12 +16,13 @@ use crate::output::csv::Csv;
 use crate::output::format::{command_line, path_argument, percent, plus_minus, points, wrapped};
 use crate::output::meta;
 use crate::output::verdict::{self, VerdictCounts};
+use crate::output::workbook;
 use crate::results::Run;
 use crate::scenario::Scenario;
 use crate::stats::Verdict;
-use crate::study::ResultFile;
 use crate::study::meta::{Doubt, PickVerdict};
 use crate::study::tune::set::{CardEdit, CardStanding, Obstacle, Survey, TunedSet};
+use crate::study::{ResultFile, ResultWriter};
 use crate::wording::{counted, listed, shortened};
 
 const SHEET: &str = "tuned.csv";
@@ -31,17 +31,23 @@ const PAGE: &str = "tuned.html";
 const MOST_ROWS: usize = 16;
 
 /// The files that tuning a sheet writes.
-pub const FILES: [ResultFile<TunedSet>; 3] = [
+pub const FILES: [ResultFile<TunedSet>; 4] = [
     ResultFile { name: SHEET, write: |tuned, out| out.write_all(tuned.sheet.as_bytes()) },
+    ResultFile { name: "tuned.xlsx", write: |tuned, out| workbook::card_sheet(&tuned.sheet, out) },
     ResultFile { name: "edits.csv", write: edits },
     ResultFile { name: PAGE, write: |tuned, out| answer(tuned).page(out) },
 ];
 
 /// Writes `edits.csv`.
-fn edits(tuned: &TunedSet, out: &mut dyn Write) -> io::Result<()> {
+fn edits(tuned: &TunedSet, out: &mut ResultWriter) -> io::Result<()> {
     let mut csv = Csv::new(out, "card key before after points", &[])?;
     for CardEdit { card, key, before, after, points } in &tuned.edits {
-        csv.texts([card, *key, before, after].map(with_apostrophe)).number(points).end_with(&[])?;
+        csv.sheet_text(card)
+            .sheet_text(key)
+            .sheet_value(before)
+            .sheet_value(after)
+            .number(points)
+            .end_with(&[])?;
     }
     csv.finish()
 }

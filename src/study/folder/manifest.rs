@@ -10,6 +10,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::result_writer::TableShape;
 use super::retry;
 
 /// The manifest's own file name.
@@ -70,6 +71,9 @@ impl<W: Write> Write for HashingWriter<W> {
 pub struct Manifest {
     #[serde(rename = "written_by_evenhand")]
     pub files: BTreeMap<String, Fingerprint>,
+    /// The shapes of the CSV tables among them, from which the workbook is made.
+    #[serde(default)]
+    pub tables: BTreeMap<String, TableShape>,
 }
 
 impl Manifest {
@@ -80,6 +84,15 @@ impl Manifest {
             return None;
         }
         serde_json::from_reader(BufReader::new(retry::open(&path).ok()?)).ok()
+    }
+
+    /// Lists a file as it has just been written.
+    pub fn record(&mut self, name: &str, fingerprint: &Fingerprint, shape: Option<TableShape>) {
+        self.files.insert(name.to_owned(), fingerprint.clone());
+        match shape {
+            Some(shape) => self.tables.insert(name.to_owned(), shape),
+            None => self.tables.remove(name),
+        };
     }
 
     pub fn lists(&self, name: &str) -> bool {

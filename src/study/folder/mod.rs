@@ -7,13 +7,15 @@
 
 pub mod manifest;
 pub mod replacement;
+pub mod result_writer;
 mod retry;
 pub mod run_folder;
 pub mod stored_players;
+pub mod workbook;
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -23,7 +25,9 @@ use crate::error::{Error, Place, Result};
 use crate::results::{self, RUN, UNFINISHED};
 use manifest::{Fingerprint, HashingWriter, MANIFEST_FILE, Manifest};
 use replacement::{PLAN_FILE, ReplacedFile, Replacement, kept_name, kept_warning};
+use result_writer::{ResultWriter, TableShape};
 use stored_players::remove_spare_players;
+use workbook::{CsvFile, WORKBOOK, is_csv};
 
 pub const LOCK_FILE: &str = ".evenhand.lock";
 /// The start of the name of every staged file.
@@ -34,13 +38,13 @@ const MAY_BE_EDITED: &str = "may hold changes of yours";
 /// A file that is made from a study's results.
 pub struct ResultFile<T> {
     pub name: &'static str,
-    pub write: fn(&T, &mut dyn Write) -> io::Result<()>,
+    pub write: fn(&T, &mut ResultWriter) -> io::Result<()>,
 }
 
 /// What a study asks of a folder.
 pub struct Claim<'a> {
     pub path: &'a Path,
-    /// The names of the files that the study may write.
+    /// The names of the files that the study may write. A CSV file brings the workbook with it.
     pub names: Vec<&'a str>,
     /// The files that the study reads, which must not be replaced.
     pub inputs: &'a [PathBuf],
@@ -74,6 +78,7 @@ struct StagedFile {
     name: String,
     temporary: TempPath,
     fingerprint: Fingerprint,
+    shape: Option<TableShape>,
 }
 
 impl<'a> Folder<'a> {
@@ -125,7 +130,7 @@ impl<'a> Folder<'a> {
         &self,
         staging: &mut Staging,
         name: &str,
-        write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+        write: impl FnMut(&mut ResultWriter) -> io::Result<()>,
     ) -> Result<()> {
         staging.files.push(self.write_staged(name, write)?);
         Ok(())
@@ -136,7 +141,7 @@ impl<'a> Folder<'a> {
     fn write_staged(
         &self,
         name: &str,
-        mut write: impl FnMut(&mut dyn Write) -> io::Result<()>,
+        mut write: impl FnMut(&mut ResultWriter) -> io::Result<()>,
     ) -> Result<StagedFile> {
         let path = self.path.join(name);
         let mut stage = || {
@@ -145,10 +150,12 @@ impl<'a> Folder<'a> {
             }
             let staged = create_staged_file(&self.path)?;
             let mut out = BufWriter::with_capacity(1 << 16, HashingWriter::new(staged.as_file()));
-            write(&mut out)?;
+            let mut writer = ResultWriter::new(&mut out);
+            write(&mut writer)?;
+            let shape = writer.shape;
             let fingerprint = out.into_inner()?.fingerprint();
             staged.as_file().sync_all()?;
-            Ok(StagedFile { name: name.to_owned(), temporary: staged.into_temp_path(), fingerprint })
+            Ok(StagedFile { name: name.to_owned(), temporary: staged.into_temp_path(), fingerprint, shape })
         };
         let staged = stage().or_else(|cause| match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded if remove_spare_players(&self.path) => {
@@ -174,19 +181,27 @@ impl<'a> Folder<'a> {
         Ok(self.publish(staging)?)
     }
 
-    /// Puts the staged files in place, all or none, and lists them in the manifest.
+    /// Puts the staged files in place, all or none, and lists them in the manifest. If that changes a CSV file,
+    /// the workbook is replaced along with it.
     pub fn publish(&mut self, staging: Staging) -> Result<()> {
         let Staging { mut files, mut retired, reason_to_keep_replaced } = staging;
         let mut manifest = self.manifest.clone();
-        manifest.files.extend(files.iter().map(|file| (file.name.clone(), file.fingerprint.clone())));
-        files.insert(0, self.write_staged(MANIFEST_FILE, |out| manifest.write(out))?);
         retired.retain(|name| !is_among(&self.path.join(name), &self.inputs));
+        for file in &mut files {
+            manifest.record(&file.name, &file.fingerprint, file.shape.take());
+        }
+        if files.iter().any(|file| is_csv(&file.name)) {
+            let workbook = self.stage_workbook(&manifest, &files, &retired)?;
+            manifest.record(WORKBOOK, &workbook.fingerprint, None);
+            files.push(workbook);
+        }
+        files.insert(0, self.write_staged(MANIFEST_FILE, |out| manifest.write(out))?);
 
         let replaced = files.iter().map(|file| ReplacedFile {
             name: file.name.clone(),
             staged: file.temporary.file_name().map(|name| name.to_string_lossy().into_owned()),
             ours: match reason_to_keep_replaced {
-                Some(_) if file.name != MANIFEST_FILE => Vec::new(),
+                Some(_) if ![MANIFEST_FILE, WORKBOOK].contains(&&*file.name) => Vec::new(),
                 _ => self.ours(&file.name).chain([file.fingerprint.clone()]).collect(),
             },
         });
@@ -213,6 +228,24 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
+    /// Stages the workbook of the CSV files that the folder will hold once `staged` is published.
+    fn stage_workbook(
+        &self,
+        manifest: &Manifest,
+        staged: &[StagedFile],
+        retired: &[&str],
+    ) -> Result<StagedFile> {
+        let listed =
+            manifest.files.iter().filter(|(name, _)| is_csv(name) && !retired.contains(&name.as_str()));
+        let files = listed.map(|(name, fingerprint)| {
+            let staged = staged.iter().find(|file| file.name == *name);
+            let path = staged.map_or_else(|| self.path.join(name), |file| file.temporary.to_path_buf());
+            CsvFile { name, path, fingerprint, shape: manifest.tables.get(name) }
+        });
+        let files: Vec<_> = files.filter(|file| file.path.is_file()).collect();
+        self.write_staged(WORKBOOK, |out| workbook::write_results(&files, out))
+    }
+
     /// Puts a checkpoint in place by a single rename, without listing it in the manifest.
     fn put_checkpoint_in_place(&mut self, file: StagedFile) -> Result<()> {
         let path = self.path.join(&file.name);
@@ -232,7 +265,7 @@ impl<'a> Folder<'a> {
     }
 
     /// Renames one staged file over whatever has its name.
-    fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint }: StagedFile) -> Result<()> {
+    fn put_in_place(&mut self, StagedFile { name, temporary, fingerprint, .. }: StagedFile) -> Result<()> {
         let path = self.path.join(&name);
         persist(temporary, &path).map_err(|cause| Error::write_failed(&path, cause))?;
         self.ours.insert(name, fingerprint);
@@ -292,7 +325,8 @@ fn check_claim(claim: &Claim, inputs: &[PathBuf]) -> Result<(Manifest, HashMap<S
     }
     let has_manifest = manifest.is_some();
     let manifest = manifest.unwrap_or_default();
-    for &name in &claim.names {
+    let workbook = claim.names.iter().any(|name| is_csv(name)).then_some(WORKBOOK);
+    for name in claim.names.iter().copied().chain(workbook) {
         let path = claim.path.join(name);
         if !is_in_the_way(&path) {
             continue;
@@ -366,18 +400,19 @@ fn remove_staged(path: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use std::cell::RefCell;
+    use std::io::Write;
 
     use super::*;
     use crate::error::ErrorKind;
     use crate::study::Progress;
 
     const FILES: [ResultFile<&str>; 3] = [
-        ResultFile { name: "a.csv", write },
-        ResultFile { name: "b.csv", write },
-        ResultFile { name: "c.csv", write },
+        ResultFile { name: "a.txt", write },
+        ResultFile { name: "b.txt", write },
+        ResultFile { name: "c.txt", write },
     ];
 
-    fn write(text: &&str, out: &mut dyn Write) -> io::Result<()> {
+    fn write(text: &&str, out: &mut ResultWriter) -> io::Result<()> {
         out.write_all(text.as_bytes())
     }
 
@@ -403,20 +438,20 @@ mod tests {
         let claim = || Folder::claim_for(path, &FILES, &[], &warnings);
         let mut folder = claim().unwrap();
         folder.publish(folder.stage_all(&FILES[..2], &"old").unwrap()).unwrap();
-        fs::write(path.join("b.csv"), "edited").unwrap();
+        fs::write(path.join("b.txt"), "edited").unwrap();
         let staging = folder.stage_all(&FILES, &"new").unwrap();
-        fs::create_dir(path.join("c.csv")).unwrap();
+        fs::create_dir(path.join("c.txt")).unwrap();
 
         assert_eq!(folder.publish(staging).unwrap_err().kind(), ErrorKind::FileInUse);
         drop(folder);
         assert_eq!(claim().err().unwrap().kind(), ErrorKind::FileInUse);
-        assert_eq!(["a.csv", "b.csv"].map(read), ["old", "edited"]);
+        assert_eq!(["a.txt", "b.txt"].map(read), ["old", "edited"]);
         assert_eq!(*warnings.0.borrow(), "");
 
-        fs::remove_dir(path.join("c.csv")).unwrap();
-        assert_eq!(Folder::finish_waiting(path, &warnings).unwrap(), ["a.csv", "b.csv", "c.csv"]);
-        assert_eq!(["a.csv", "b.csv", "c.csv", "b.kept-1.csv"].map(read), ["new", "new", "new", "edited"]);
-        assert!(warnings.0.borrow().contains("b.kept-1.csv"));
+        fs::remove_dir(path.join("c.txt")).unwrap();
+        assert_eq!(Folder::finish_waiting(path, &warnings).unwrap(), ["a.txt", "b.txt", "c.txt"]);
+        assert_eq!(["a.txt", "b.txt", "c.txt", "b.kept-1.txt"].map(read), ["new", "new", "new", "edited"]);
+        assert!(warnings.0.borrow().contains("b.kept-1.txt"));
         // Those four, the manifest and the lock.
         assert_eq!(fs::read_dir(path).unwrap().count(), 6);
     }
@@ -431,10 +466,10 @@ mod tests {
             fs::write(path, "players").unwrap();
         }
         let fits_without = |players: &Path| {
-            let write = |_: &mut dyn Write| {
+            let write = |_: &mut ResultWriter| {
                 if players.exists() { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
             };
-            folder.write_staged("a.csv", write).is_ok()
+            folder.write_staged("a.txt", write).is_ok()
         };
         assert_eq!([fits_without(&spare), fits_without(&needed), needed.exists()], [true, false, true]);
     }

@@ -45,7 +45,7 @@ pub struct TunableCards<'a> {
     pub scenario: &'a Scenario,
     pub game: Box<dyn GameKind>,
     /// The sheet's file as it was read.
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
     /// The cards of the sheet. With an expansion, these are only the new cards.
     pub all: Vec<TunableCard>,
 }

@@ -23,6 +23,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::input::Table;
+use crate::input::sheet::is_workbook;
 use crate::results::Run;
 use crate::scenario::{BuildSpace, RunSpec, Scenario};
 use crate::study::meta::PickVerdict;
@@ -118,10 +119,15 @@ impl<'a> SetTuner<'a> {
         files: &[ResultFile<TunedSet>],
         runner: &mut Runner,
     ) -> Result<TunedSet, Stop> {
-        let mut folder = Folder::claim_for(path, files, &self.cards.scenario.inputs, runner.monitor)?;
+        // The tuned sheet is written as a workbook too only if it was read from one.
+        let is_wanted = |file: &ResultFile<_>| is_workbook(self.cards.bytes) || !file.name.ends_with(".xlsx");
+        let (files, unwanted): (Vec<_>, Vec<_>) =
+            files.iter().map(|file| ResultFile { ..*file }).partition(is_wanted);
+        let mut folder = Folder::claim_for(path, &files, &self.cards.scenario.inputs, runner.monitor)?;
         runner.begin_search((path, intent), asked)?;
         let tuned = self.search(runner)?;
-        super::publish(&mut folder, files, &tuned, tuned.is_complete, runner)?;
+        super::publish(&mut folder, &files, &tuned, tuned.is_complete, runner)?;
+        unwanted.iter().for_each(|file| folder.remove_if_ours(file.name));
         Ok(tuned)
     }
 
