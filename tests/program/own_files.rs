@@ -153,7 +153,7 @@ fn results_wait_for_a_file_that_is_open_in_excel() {
     use std::os::windows::fs::OpenOptionsExt;
 
     const FILE_SHARE_READ: u32 = 1;
-    for (command, file) in [(RUN, "standings.csv"), (RATE, "ratings.csv"), (TUNE_A_SET, "edits.csv")] {
+    for (command, file) in [(RUN, "standings.csv"), (RATE, "results.xlsx"), (TUNE_A_SET, "edits.csv")] {
         let (desk, again) = (Desk::new(), format!("{command} --seed 5"));
         desk.run(&again.replace("--out o", "--out expected"));
         desk.run(command);

@@ -40,6 +40,26 @@ fn only_the_charts_that_apply_are_drawn() {
     );
 }
 
+#[test]
+fn a_verdicts_colour_is_used_for_that_verdict_alone() {
+    let desk = Desk::with(
+        "game = 'equilibrium'\n[sides.giant]\nteam = '9/2/2'\n[sides.man]\nteam = '4/1/1'\n[sides.imp]\nteam = '2/1/0'",
+    );
+    desk.ok("run s.toml --games 400 --out o");
+    let page = desk.read("o/report.html");
+    let (win_rates, other_charts) = page.split_once("<section id=\"matchups\"").unwrap();
+    for (side, verdict) in [("giant", "overpowered"), ("imp", "underpowered")] {
+        let row = win_rates.split("<div class=\"label\">").find(|row| row.starts_with(side)).unwrap();
+        assert!(
+            row.contains(&format!("<path class=\"series-{verdict}\""))
+                && row.contains(&format!(">{verdict}<"))
+        );
+    }
+    for verdict in ["overpowered", "underpowered", "balanced", "unclear"] {
+        assert!(!other_charts.contains(&format!("series-{verdict}")), "{verdict}");
+    }
+}
+
 /// Opens each page in a frame of a phone's width, and returns what `measure.html` finds there.
 fn measure(desk: &Desk, pages: &[String]) -> Vec<Value> {
     let frames: String =

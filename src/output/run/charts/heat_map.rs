@@ -130,7 +130,7 @@ impl HeatMap {
                     }
                 }
             };
-            chart::row(html! { (name) @if self.columns.is_none() { " " b { (number) } } }, cells, html! {})
+            chart::row(html! { (name) @if self.columns.is_none() { " " b { "(" (number) ")" } } }, cells, html! {})
         });
         html! {
             div.rows.cells { (chart::row(html! {}, heading, html! {})) @for row in rows { (row) } }
