@@ -86,7 +86,7 @@ fn conclusion(flips: &IndexSet<Flip>, movement: String, has_moved: bool, compare
         }
         0 => {
             let next = if has_moved {
-                "Check that you meant this change. A figure can move without leaving its target."
+                "Check that you meant what moved. If not, undo the change."
             } else {
                 "Nothing needs doing. To see smaller changes, play both with more games."
             };

@@ -141,11 +141,14 @@ fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
     desk.ok(&format!("rate {flags} --out a"));
     says(
         &desk.ok(&format!("rate {flags} --out b --set 'edits.dark=defense +2'")),
-        &["Fix the pools first: light wins"],
+        &["The pools are not even"],
     );
     says(&desk.ok("diff a b --out d"), &["diff.html"]);
     let page = desk.read("d/diff.html");
-    assert!(page.contains("<small>not even</small>") && page.contains("After: Fix "), "{page}");
+    assert!(
+        page.contains("<small>not even</small>") && page.contains("After: 1 card is unbalanced"),
+        "{page}"
+    );
     says(&desk.run(&format!("tune {flags} --set tune.budget=0")).out, &["light and dark are not even"]);
 }
 
