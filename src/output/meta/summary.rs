@@ -65,7 +65,7 @@ pub fn cards_headline(metagame: &Metagame) -> Option<String> {
             verdicts.iter().filter(|(_, own)| **own == verdict).map(|(name, _)| name).collect();
         let subject = match names.len() {
             0 => return None,
-            ..=MAX_IN_HEADLINE => listed(&names, "and", MAX_IN_HEADLINE),
+            1..=MAX_IN_HEADLINE => listed(&names, "and", MAX_IN_HEADLINE),
             many => counted(many, noun),
         };
         Some(format!("{subject} {} {}", if names.len() == 1 { "is" } else { "are" }, verdict.name()))
