@@ -84,14 +84,14 @@ impl Findings {
         });
         let notes_on_play = notes(results, None).into_iter().map(|note| note.text);
         Self {
-            answer: Headline::new(results).headline,
+            answer: Headline::of_the_run(results).headline,
             notes: results.run.notes.iter().cloned().chain(notes_on_play).collect(),
             standings: standings.collect(),
             matchups: matchups.collect(),
         }
     }
 
-    /// The summary's first line, for people to read. Its wording may change.
+    /// The summary's headline, for people to read. Its wording may change.
     pub fn answer(&self) -> &str {
         &self.answer
     }

@@ -33,8 +33,6 @@ pub struct Conventions {
     pub sheet_can_be_a_scenario: bool,
     /// Whether the numbers on cards may be on any scale, so that one point may be a very small edit.
     pub has_fine_card_numbers: bool,
-    /// Whether the headline for two identical sides says how fair it is to go first.
-    pub headline_judges_the_start: bool,
 }
 
 impl Conventions {
@@ -52,7 +50,6 @@ impl Conventions {
         cards_can_act_unchosen: false,
         sheet_can_be_a_scenario: true,
         has_fine_card_numbers: false,
-        headline_judges_the_start: false,
     };
 
     /// The conventions of every game whose rules are a Lua script.
@@ -69,7 +66,6 @@ impl Conventions {
         cards_can_act_unchosen: true,
         sheet_can_be_a_scenario: false,
         has_fine_card_numbers: true,
-        headline_judges_the_start: true,
     };
 
     /// The conventions of the game that stored results name, which needn't be loaded. A script's game is

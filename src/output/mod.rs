@@ -58,7 +58,7 @@ pub fn page(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
 /// The writers that the studies call to fill the result folder of `run` or `rate`.
 pub const RUN_FILES: RunFiles = RunFiles {
     always: &files_with_page(page),
-    rated: rate::files,
+    rated: |run| if run.rating.is_some() { rate::files(run) } else { &run::FILES },
     games: ResultFile { name: "games.csv", write: files::games_header },
     game_rows: files::game_rows,
 };
@@ -76,10 +76,4 @@ fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: 
 pub fn summary_of(results: &Results, folder: &Path, has_every_row: bool) -> Styled {
     Answer { is_unabridged: has_every_row, ..answer_of(results, Some(folder), has_every_row) }
         .text(Some(&folder.join(PAGE)))
-}
-
-/// The hint after the summary of `run SHEET`, which suggests `rate` and `tune`.
-pub fn pointer_to_rate(sheet: &str) -> String {
-    let [rate, tune] = ["rate", "tune"].map(|command| command_line([command, sheet]));
-    format!("To judge every card in dealt games: {rate}\nTo balance them: {tune}")
 }

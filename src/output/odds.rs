@@ -22,7 +22,7 @@ pub fn table(lines: [&str; 2], duel: &Duel) -> String {
     ));
     if duel.outcomes[Outcome::Unfinished as usize] >= 0.0005 {
         text.push(format!(
-            "{} are unfinished after {}.",
+            "{} of duels are unfinished after {}.",
             chance(Outcome::Unfinished),
             counted(duel.max_turns, "turn")
         ));

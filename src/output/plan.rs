@@ -1,6 +1,7 @@
 //! The text of `--dry-run`: how many games would be played and how long that takes, the sides and matchups,
 //! and how each card's effect was understood.
 
+use super::answer::with_house_rules;
 use super::format::{SCREEN_WIDTH, aligned};
 use super::progress::duration;
 use crate::scenario::{RatingSpec, Scenario};
@@ -20,14 +21,15 @@ pub fn text(
     let matchups = spec.matchups().count();
     let most = if spec.precision.is_some() { "at most " } else { "" };
     let mut lines = vec![format!(
-        "{name} would play {} of {most}{} each: {most}{} in all.",
+        "{name} would play {} of {most}{} each{}: {most}{} in all.",
         counted(matchups, "matchup"),
         counted(spec.games, "game"),
+        with_house_rules(spec),
         counted(spec.games * matchups as u64, "game")
     )];
     if rating.is_some_and(RatingSpec::is_of_dealt_games) {
         lines.push(
-            "Teams, stats and a second opinion take further games; so does a pool that routs the other."
+            "Rating teams and stats, and asking other strategies, take further games.\nSo does a pool that crushes the other."
                 .into(),
         );
     }
@@ -44,7 +46,7 @@ pub fn text(
         vec![side.name.clone(), spec.strategies[side.strategy].name.clone(), shortened(&side.cards, 200)]
     });
     let heading = if spec.points.len() > 1 {
-        format!("Sides, at the first of {}:", counted(spec.points.len(), "sweep point"))
+        format!("Sides, in the first of {}:", counted(spec.points.len(), "setting"))
     } else {
         "Sides:".into()
     };

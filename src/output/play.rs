@@ -90,13 +90,16 @@ pub fn moves(moves: &[String]) -> String {
     format!("\n{}", lines.join("\n"))
 }
 
-/// The moves with the score that the expert expects from each, best first.
+/// The moves with the win rate that the expert expects from each, best first.
 pub fn advice(moves: &[String], scores: &[f32]) -> String {
     let mut ranked: Vec<_> = numbered(moves).into_iter().zip(scores).collect();
     ranked.sort_highest_first(|(_, score)| f64::from(**score));
     let row = |(line, score): (String, &f32)| vec![line, whole_percent((*score).into())];
     let rows = aligned(&ranked.into_iter().map(row).collect::<Vec<_>>(), "<>");
-    format!("The score that the expert expects of each move, if both sides play well:\n{}", rows.join("\n"))
+    format!(
+        "The win rate that the expert expects after each move, if both sides play well:\n{}",
+        rows.join("\n")
+    )
 }
 
 pub fn undone(text: Option<&str>) -> String {

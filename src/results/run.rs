@@ -50,6 +50,9 @@ pub struct Run {
     /// What is rated, where the command was `rate`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<RatingSpec>,
+    /// Whether the command was `run SHEET` for a sheet that `rate` accepts, which the summary then suggests.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_set_to_rate: bool,
     #[serde(flatten)]
     #[serde(rename = "outline")]
     pub spec: RunSpec,
@@ -88,6 +91,7 @@ impl Run {
             files: scenario.stored.clone(),
             notes: scenario.notes.clone(),
             rating: None,
+            is_a_set_to_rate: false,
             spec: scenario.spec.clone(),
             checksum: String::new(),
             tallies: Vec::new(),

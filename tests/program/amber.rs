@@ -56,7 +56,7 @@ fn changing_a_shuffled_rank_gives_no_advantage_and_gets_a_note() {
     let (eight, seven) = (score("endurance +8"), score("endurance +7"));
     assert!((0.60..0.68).contains(&eight) && (0.49..0.53).contains(&seven), "{eight}, {seven}");
     says(
-        &desk.ok("run amber --side 'endurance +8' --side standard --games 100"),
+        &desk.unabridged("run amber --side 'endurance +8' --side standard --games 100"),
         &["dealt away", "rules.shuffle="],
     );
 }
@@ -65,7 +65,7 @@ fn changing_a_shuffled_rank_gives_no_advantage_and_gets_a_note() {
 fn a_deterministic_matchup_counts_as_only_two_games() {
     let decks = "[sides.a]\npsyche = '4 9 10'\nwarfare = ''\nstrength = ''\n[sides.b]\npsyche = '5'\nwarfare = ''\nstrength = ''";
     let desk = Desk::with(&format!("game = 'amber'\nrules.opening = 'far'\n{decks}"));
-    says(&desk.ok("run s.toml --games 5000 --out o"), &["unclear", "Chance never had a say"]);
+    says(&desk.ok("run s.toml --games 5000 --out o"), &["unclear", "Warning: Nothing was random"]);
     let (many, two) = (desk.rows("o/matchups.csv").remove(0), desk.matchup("s.toml --games 2"));
     assert_eq!(many.number("a_wins"), 5_000.0);
     assert_eq!(many.text("a_score_low"), two.text("a_score_low"));

@@ -1,10 +1,7 @@
 //! Tests of the commands that summaries suggest running next (hints), and of their notes on the input.
 
+use crate::support::summaries::hints;
 use crate::support::{Desk, says};
-
-fn hints(summary: &str) -> Vec<&str> {
-    summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).collect()
-}
 
 #[test]
 fn following_hints_never_leads_back_to_the_same_command() {
@@ -20,7 +17,7 @@ fn following_hints_never_leads_back_to_the_same_command() {
         for _ in 0..3 {
             let mut next = Vec::new();
             for command in &commands {
-                let summary = desk.ok(&format!("{command} --out o"));
+                let summary = desk.unabridged(&format!("{command} --out o"));
                 let sorted = |command: &str| {
                     let mut words = shlex::split(command).unwrap();
                     words.sort();
@@ -36,9 +33,9 @@ fn following_hints_never_leads_back_to_the_same_command() {
             commands = next;
         }
     }
-    let summary = desk.ok("run equilibrium --side 9/5/0 --side 6/0/0 --games 2k --set mistakes=0.25");
+    let summary = desk.unabridged("run equilibrium --side 9/5/0 --side 6/0/0 --games 2k --set mistakes=0.25");
     says(&summary, &["too near 0% or 100%"]);
-    assert_eq!(hints(&summary), [""; 0]);
+    assert!(hints(&summary).iter().all(|hint| hint.starts_with("cross-check")), "{summary}");
 }
 
 #[test]
@@ -64,7 +61,7 @@ fn a_hint_keeps_the_expert_flags() {
 #[test]
 fn a_hinted_edit_adds_to_the_edits_that_were_made() {
     let desk = Desk::with("game = 'equilibrium'\ngames = 50\nsides.a.team = '1/0/0'\nsides.b.team = '4/4/0'");
-    let summary = desk.ok("run s.toml --set 'edits.a=attack +2'");
+    let summary = desk.unabridged("run s.toml --set 'edits.a=attack +2'");
     says(&summary, &["a can never wound b", "edits.a=attack +2; attack +2"]);
     assert!(!desk.ok(hints(&summary)[0]).contains("can never wound"));
 }

@@ -10,15 +10,16 @@ const STALEMATE: &str =
 fn one_command_adds_a_house_rule_and_sweeps_it() {
     let desk = Desk::with(STALEMATE);
     let flags = "--set house_rules.rot.trigger=end --set 'house_rules.rot.effect=allies wound' --set 'sweep.house_rules.rot.enabled=[false, true]'";
-    let printed =
-        desk.ok(&format!("run s.toml {flags} --out o")) + &desk.ok(&format!("run s.toml {flags} --dry-run"));
+    let printed = desk.unabridged(&format!("run s.toml {flags} --out o"))
+        + &desk.ok(&format!("run s.toml {flags} --dry-run"));
     says(
         &printed,
         &[
             "rot: A house rule for each side, switched off here. At the end of a turn: each of your Combatants takes a wound.",
         ],
     );
-    says(&printed, &["The mean length in turns (±0.01) is 9.00 with", "false; 2.00 with"]);
+    says(&printed, &["The mean length in turns (±0.01) is 9.00 with", "rot off; 2.00 with rot on"]);
+    says(&printed, &["of Equilibrium with the house rule rot", "each with the house rule rot"]);
     let lengths: Vec<f64> = desk.rows("o/matchups.csv").iter().map(|row| row.number("length_mean")).collect();
     assert_eq!(lengths, [9.0, 2.0]);
     says(&desk.read("o/report.html"), &["house_rules.rot", "off or allies wound, on end"]);

@@ -221,11 +221,11 @@ fn an_exploiter_finds_the_pause_and_the_summary_says_so() {
 #[test]
 fn players_that_disagree_widen_the_interval_and_ask_for_practice() {
     let desk = Desk::new();
-    let summary = desk.ok("run playtest --games 12k --set sides.vaxalon.strategy=expert --set sides.vaxalon.params.practice=100 --set margin=0.02 --out r");
+    let summary = desk.unabridged("run playtest --games 12k --set sides.vaxalon.strategy=expert --set sides.vaxalon.params.practice=100 --set margin=0.02 --out r");
     let matchup = &desk.rows("r/matchups.csv")[0];
     let by_dice_alone = 2.0 * 1.96 * (0.25f64 / 12_000.0).sqrt();
     assert!(matchup.number("a_score_high") - matchup.number("a_score_low") > 2.0 * by_dice_alone);
-    says(&summary, &["The learned players disagree", "practice=400"]);
+    says(&summary, &["copies of a strategy disagree", "practice=400"]);
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn a_list_hands_over_only_where_no_line_applies() {
         "game = 'amber'\ngames = 200\nstrategy = 'steady'\nparams.practice = 50\nrules.shuffle = [8]\n\
          sides.a = {}\nsides.b = {}\nstrategies.steady = { pause = ['press'], otherwise = 'expert' }",
     );
-    let summary = desk.ok("run s.toml --out r");
+    let summary = desk.unabridged("run s.toml --out r");
     assert!(!summary.contains("fell through"), "{summary}");
     let fired = |decision: &str, line: &str| -> f64 {
         let rows = desk.rows("r/lines.csv");

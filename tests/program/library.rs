@@ -12,10 +12,10 @@ mod balance_test;
 #[test]
 fn a_study_gives_the_same_results_as_the_program() {
     let desk = Desk::new();
-    let summary = desk.ok("run is-psyche-overpowered --games 2000 --set rules.opening=far --out o");
+    let summary = desk.unabridged("run is-psyche-overpowered --games 2000 --set rules.opening=far --out o");
     let study = Study::load("is-psyche-overpowered").unwrap().threads(1);
     let findings = study.set("games", 2_000).unwrap().set("rules.opening", "far").unwrap().run().unwrap();
-    assert_eq!(summary.lines().next(), Some(findings.answer()));
+    assert_eq!(crate::support::summaries::headline(&summary), findings.answer());
     says(&summary, &findings.notes().iter().map(String::as_str).collect::<Vec<_>>());
 
     let rows = desk.rows("o/standings.csv");

@@ -198,7 +198,7 @@ fn a_scenario_keeps_its_own_pools_and_run_suggests_rate() {
     desk.ok("rate s.toml --out o");
     assert_eq!(desk.column("o/ratings.csv", "pool"), [["elves"; 3], ["orcs"; 3]].concat());
     says(&desk.ok("rate rank-combatants --games 100 --set strategy=greedy"), &["set aside", "against dark"]);
-    says(&desk.ok("run set.csv --games 10"), &["evenhand rate set.csv", "evenhand tune set.csv"]);
+    says(&desk.ok("run set.csv --games 10"), &["evenhand rate set.csv"]);
 }
 
 #[test]

@@ -123,16 +123,22 @@ fn results_hold_their_script_and_shards_add_up() {
 }
 
 #[test]
-fn with_sides_alike_the_headline_is_about_the_start() {
+fn with_sides_alike_the_headline_is_about_going_first() {
     let desk = Desk::new();
     for (wins, headline) in
-        [(8, "Starting is too great an advantage"), (5, "The start is fair"), (2, "too great a handicap")]
+        [(8, "is too big an advantage"), (5, "Going first is fair"), (2, "too big a handicap")]
     {
         desk.write("s.lua", script(&format!("turn() return roll(10) <= {wins} and me or foe")));
-        says(&desk.ok("run s.lua --set strategy=random --games 3000"), &[headline, "take turns to start"]);
+        says(
+            &desk.ok("run s.lua --set strategy=random --games 3000"),
+            &[headline, "The sides are identical"],
+        );
     }
+    desk.write("s.lua", script("turn() return me"));
+    let without_chance = desk.ok("run s.lua --set strategy=random --games 3000");
+    says(&without_chance, &["Warning: Nothing was random", "too close to call"]);
     let unlike = desk.ok("run s.lua --side standard --side 'score +1' --set strategy=random --games 100");
-    assert!(!unlike.contains("whoever starts"));
+    assert!(!unlike.contains("identical"));
 }
 
 #[test]

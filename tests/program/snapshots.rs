@@ -66,7 +66,11 @@ snapshots! {
     list: "list";
     odds: "odds 4/2/1 5/1/0";
 
-    run_one_matchup: "run playtest --games 2000";
+    run_one_matchup: "run light-vs-dark --games 2000";
+    run_a_sheet: "run cards.csv --games 500";
+    run_a_shard: "run light-vs-dark --games 1000 --shard 1/2";
+    run_stalled_sides: "run equilibrium --side 1/5/0 --side 1/6/0 --games 100";
+    run_equal_sides_in_a_sweep: "run playtest --games 2000 --set 'sweep.rules.opening=[\"near\", \"far\"]'";
     run_a_question: "run is-psyche-overpowered --games 4000";
     run_a_round_robin: "run stat-lines --games 1000";
     run_a_sweep: "run house-rules --games 2000";

@@ -3,6 +3,7 @@
 
 mod numbers;
 pub mod running;
+pub mod summaries;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;

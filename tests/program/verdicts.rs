@@ -3,6 +3,7 @@
 mod known;
 mod summary;
 
+use crate::support::summaries::{headline, hints};
 use crate::support::{Desk, says};
 
 const EQUALS: &str =
@@ -11,7 +12,7 @@ const EQUALS: &str =
 #[test]
 fn verdicts_tell_a_far_stronger_team_from_three_equal_ones() {
     let desk = Desk::with(&format!("{EQUALS}[sides.giant]\nteam = '8/3/1 +2'"));
-    assert!(desk.ok("run s.toml --out o").starts_with("giant is overpowered; 3 sides are balanced."));
+    assert_eq!(headline(&desk.ok("run s.toml --out o")), "giant is overpowered. 3 sides are balanced.");
     assert_eq!(
         desk.column("o/standings.csv", "verdict"),
         ["balanced", "balanced", "balanced", "overpowered"]
@@ -37,15 +38,18 @@ fn a_lone_ranked_side_is_judged_against_one_half() {
 fn twenty_games_give_an_unclear_verdict() {
     let desk = Desk::with(EQUALS);
     says(
-        &desk.ok("run s.toml --games 20 --out o"),
-        &["All 3 sides are unclear", "too few games", "--games 10000"],
+        &desk.unabridged("run s.toml --games 20 --set 'edits.equal 1=morale +1' --out o"),
+        &["All 3 sides are too close to call", "too few games", "--games 10000"],
     );
 }
 
 #[test]
 fn a_side_on_the_margin_is_better_but_gets_no_verdict() {
     let summary = Desk::new().ok("run equilibrium --side 5/1/1 --side 4/1/1 --games 2000 --set margin=0.135");
-    says(&summary, &["5/1/1 is better than 4/1/1", "unclear whether that is within the margin"]);
+    says(
+        &summary,
+        &["5/1/1 is better than 4/1/1", "Whether that is still balanced (target 36.5–63.5%) is too close"],
+    );
 }
 
 #[test]
@@ -81,7 +85,7 @@ fn precision_stops_early_and_says_when_the_cap_came_first() {
     let [stopped, sooner] =
         [stopped, sooner].map(|row| row.number("a_score_high") - row.number("a_score_low"));
     assert!(stopped <= 0.04 && sooner > 0.04);
-    says(&desk.ok("run s.toml --precision 0.001"), &["The cap of 20,000 games came before"]);
+    says(&desk.unabridged("run s.toml --precision 0.001"), &["The limit of 20,000 games came before"]);
 }
 
 #[test]
@@ -90,7 +94,9 @@ fn a_verdict_that_differs_along_the_sweep_says_what_it_depends_on() {
     let desk = Desk::with(&format!(
         "game = 'equilibrium'\ngames = 5000\nask = 'a'\nsides.a = {{}}\nsides.b.team = '4/1/1'\n{sweep}"
     ));
-    assert!(desk.ok("run s.toml").starts_with("It depends on sides.a.team: a can be overpowered or"));
+    assert!(
+        headline(&desk.ok("run s.toml")).starts_with("It depends on sides.a.team: a can be overpowered or")
+    );
 }
 
 #[test]
@@ -101,7 +107,7 @@ fn every_note_gives_a_command_that_works() {
         (
             "s.toml --games 2000",
             &[
-                "line 1 of `attack` never fired",
+                "line 1 of `attack` never chose a move",
                 "fell through to the default",
                 "To see why a loses",
                 "had no winner",
@@ -119,10 +125,10 @@ fn every_note_gives_a_command_that_works() {
         ("amber --side 'psyche +8' --side standard --games 200", &["dealt away"]),
     ];
     for (run, phrases) in runs {
-        let summary = desk.ok(&format!("run {run}"));
+        let summary = desk.unabridged(&format!("run {run}"));
         says(&summary, phrases);
-        let commands: Vec<&str> =
-            summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand ")).collect();
+        let mut commands = hints(&summary);
+        commands.retain(|command| !command.starts_with("cross-check"));
         assert!(!commands.is_empty());
         commands.iter().rev().for_each(|command| drop(desk.ok(command)));
     }

@@ -73,8 +73,8 @@ fn overview(plugins: &Plugins) -> Result<String> {
         let lists: Vec<_> = game.about().priority_lists.iter().map(|(name, file)| (*name, &**file)).collect();
         let mut rows = described(&lists)?;
         rows.push(row(SEARCH, "Looks ahead. Strong, and by far the slowest."));
-        rows.push(row(EXPERT, "Practises on your rules and cards first, and then plays well and fast."));
-        rows.push(row(EXPLOITER, "Practises against its opponent, to show how far that can be beaten."));
+        rows.push(row(EXPERT, "Trains on your rules and cards first, and then plays well and fast."));
+        rows.push(row(EXPLOITER, "Trains against its opponent, to show how far that can be beaten."));
         rows.extend(plugins.keys().map(|name| row(name, "Written in Rust.")));
         sections.push((format!("Strategies for {}", game.name()), rows));
     }

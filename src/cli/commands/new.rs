@@ -52,7 +52,7 @@ pub fn new(arguments: &Arguments) -> Result<u8> {
     })?;
     let path = path.display().to_string();
     print_stdout(format!(
-        "Wrote {path}. Open it in any text editor.\n  Try: {}",
+        "Wrote {path}. Edit it in any text editor.\nNext        To play it: {}",
         command_line(["run", &path])
     ))?;
     Ok(status::DONE)

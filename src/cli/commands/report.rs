@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Print nothing but errors
     #[arg(long, short)]
     quiet: bool,
-    /// Print every row of the table, however many
+    /// Print every row of the table, and the findings and notes of the page
     #[arg(long, conflicts_with = "quiet")]
     all: bool,
 }

@@ -101,7 +101,9 @@ fn play(loaded: &[LoadedScenario], options: &Options, plugins: &Plugins) -> Resu
     let inputs: Vec<PathBuf> = loaded.iter().flat_map(|job| job.scenario.inputs.iter().cloned()).collect();
     let mut claimed = Vec::new();
     for job in loaded {
-        let (run, into) = (options.run(job), (&*options.folder(job, is_one_of_several), options.intent()));
+        let mut run = options.run(job);
+        run.is_a_set_to_rate = job.has_a_set_to_rate(plugins);
+        let into = (&*options.folder(job, is_one_of_several), options.intent());
         claimed.push(ClaimedRun::new(&job.scenario, run, into, &inputs, &output::RUN_FILES, &console)?);
     }
     let mut worst = status::DONE;
@@ -125,9 +127,6 @@ fn play(loaded: &[LoadedScenario], options: &Options, plugins: &Plugins) -> Resu
             console.print(|| format!("{}== {}", if position > 0 { "\n" } else { "" }, loaded.name))?;
         }
         console.print(|| summary(&results, &path, loaded.rating.is_some() && effort.is_some()))?;
-        if loaded.has_a_set_to_rate(plugins) {
-            console.print(|| output::pointer_to_rate(&loaded.command[0]))?;
-        }
         worst = worst.max(options.fail_on.status(&results));
     }
     Ok(worst)

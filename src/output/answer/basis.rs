@@ -21,22 +21,19 @@ pub fn game_and_strategies(spec: &RunSpec) -> String {
     let game = &spec.game;
     let game =
         if game.conventions().user_wrote_the_rules { game.name.clone() } else { capitalised(&game.name) };
-    let house_rules = house_rules(spec);
-    let house_rules = match house_rules.len() {
-        0 => String::new(),
-        1 => format!(" with the house rule {}", house_rules[0]),
-        _ => format!(" with the house rules {}", listed(&house_rules, "and", usize::MAX)),
-    };
-    format!("{game}{house_rules}, played by {}", strategy_names(spec))
+    format!("{game}{}, played by {}", with_house_rules(spec), strategy_names(spec))
 }
 
-/// The names of the house rules that are switched on in any setting.
-fn house_rules(spec: &RunSpec) -> IndexSet<&str> {
-    let rules = spec.points.iter().flat_map(|point| &point.rules);
-    rules
-        .filter(|(_, value)| value != "off")
-        .filter_map(|(key, _)| key.strip_prefix("house_rules."))
-        .collect()
+/// A phrase such as ` with the house rule toll`, which names the house rules that are switched on in any setting.
+/// Empty if there are none.
+pub fn with_house_rules(spec: &RunSpec) -> String {
+    let rules = spec.points.iter().flat_map(|point| &point.rules).filter(|(_, value)| value != "off");
+    let names: IndexSet<&str> = rules.filter_map(|(key, _)| key.strip_prefix("house_rules.")).collect();
+    match names.len() {
+        0 => String::new(),
+        1 => format!(" with the house rule {}", names[0]),
+        _ => format!(" with the house rules {}", listed(&names, "and", usize::MAX)),
+    }
 }
 
 /// The closing note of a summary, which names the game, its rules and the strategies.
@@ -65,7 +62,7 @@ pub fn rule_assumptions(spec: &RunSpec) -> String {
     }
 }
 
-/// A sentence on the expert's score against each priority list, or `None` if that was not measured.
+/// A sentence on the expert's win rate against each priority list, or `None` if that was not measured.
 pub fn skill(spec: &RunSpec) -> Option<String> {
     let half_width = spec.skill.iter().map(|skill| (skill.high - skill.low) / 2.0).reduce(f64::max)?;
     let scores =
@@ -78,24 +75,27 @@ const MIN_SCORE_AGAINST_RANDOM: f64 = 0.52;
 /// An expert that surely scores less than this against a priority list has not learned the game.
 const MIN_SCORE_AGAINST_A_LIST: f64 = 0.48;
 
+/// A warning if a script's expert has not shown that it can play.
+pub fn skill_warning(spec: &RunSpec) -> Option<String> {
+    let worst = spec.skill.iter().min_by(|a, b| a.score.total_cmp(&b.score));
+    match (worst, spec.skill.iter().find(|skill| skill.against == RANDOM)) {
+        (Some(ExpertSkill { against, high, .. }), _) if *high < MIN_SCORE_AGAINST_A_LIST => Some(format!(
+            "Don't trust this result: expert loses to {against}, so it has not learned this game. \
+             Train it for longer (params.practice), give the script facts, or play with {against}."
+        )),
+        (_, Some(random)) if random.low < MIN_SCORE_AGAINST_RANDOM => Some(
+            "Don't trust this result: expert plays little better than random. Unless choices hardly matter in \
+             this game, it has not learned it. Train it for longer (params.practice), or give the script facts."
+                .to_owned(),
+        ),
+        _ => None,
+    }
+}
+
 impl Answer<'_> {
-    /// Adds a warning if a script's expert has not shown that it can play.
+    /// Puts the [`skill_warning`] first, if there is one.
     pub fn with_skill_warning(mut self, spec: &RunSpec) -> Self {
-        let worst = spec.skill.iter().min_by(|a, b| a.score.total_cmp(&b.score));
-        let warning = match (worst, spec.skill.iter().find(|skill| skill.against == RANDOM)) {
-            (Some(ExpertSkill { against, high, .. }), _) if *high < MIN_SCORE_AGAINST_A_LIST => format!(
-                "Don't trust this result: expert loses to {against}, so it has not learned this game. \
-                 Train it for longer (params.practice), give the script facts, or play with {against}."
-            ),
-            (_, Some(random)) if random.low < MIN_SCORE_AGAINST_RANDOM => {
-                "Don't trust this result: expert plays \
-                little better than random. Unless choices hardly matter in this game, it has not learned it. \
-                Train it for longer (params.practice), or give the script facts."
-                    .to_owned()
-            }
-            _ => return self,
-        };
-        self.warnings.insert(0, warning);
+        self.warnings.splice(0..0, skill_warning(spec));
         self
     }
 }

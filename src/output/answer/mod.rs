@@ -11,7 +11,10 @@ mod text;
 
 use maud::Markup;
 
-pub use basis::{assumptions, game_and_strategies, rule_assumptions, skill, strategy_names, what_was_played};
+pub use basis::{
+    assumptions, game_and_strategies, rule_assumptions, skill, skill_warning, strategy_names,
+    what_was_played, with_house_rules,
+};
 pub use figures::{Figure, write_figures};
 pub use page::{extremes, section, truncation_note};
 pub use table::TextTable;

@@ -1,5 +1,5 @@
-//! The card lifts of a run, for its summary and page. A card's *lift* is a side's score when it is dealt the
-//! card, minus its score when it is not.
+//! The gains of a run's cards, for its summary and page. A card's gain, which `cards.csv` calls its *lift*, is a
+//! side's win rate when it is dealt the card, minus its win rate when it is not.
 
 use std::hash::Hash;
 
@@ -16,25 +16,46 @@ pub type Lifts<'a> = Vec<(&'a str, Interval)>;
 /// For each card, the tallies of the matchups that can deal it, each with the sides that can get it.
 type DealsByCard<'a> = IndexMap<&'a str, Vec<(&'a Tally, Vec<MatchupSide>)>>;
 
-/// A sentence that names the cards with the highest and lowest lift. `None` if fewer than two cards have a
-/// lift.
+/// The cards with the highest and the lowest gain, each with its gain.
+pub struct Extremes<'a> {
+    pub best: (&'a str, Interval),
+    pub worst: (&'a str, Interval),
+}
+
+impl<'a> Extremes<'a> {
+    /// `None` if fewer than two cards have a gain.
+    pub fn of(results: &'a Results) -> Option<Self> {
+        let dealt = dealt_by(results, |_| ()).swap_remove(&())?;
+        // The extremes of many estimates lie far apart by luck alone, so correct for multiple comparisons.
+        let [best, .., worst] = highest_first(&dealt, corrected_z(dealt.len()))[..] else { return None };
+        Some(Self { best, worst })
+    }
+
+    /// The best and the worst card, as in `Ogre (+12.3 points ±2.0)` and `Page (-8.0 ±2.1)`.
+    pub fn in_words(&self) -> [String; 2] {
+        [(self.best, " points"), (self.worst, "")].map(|((card, gain), unit)| {
+            format!("{card} ({}{unit} {})", points(gain.value), plus_minus(gain.half_width()))
+        })
+    }
+
+    /// Whether the two differ by more than noise.
+    pub fn stand_out(&self) -> bool {
+        self.best.1.low > self.worst.1.high
+    }
+}
+
+/// A finding on the cards with the highest and the lowest gain. `None` if fewer than two cards have a gain.
 pub fn strongest_and_weakest(results: &Results) -> Option<String> {
-    let dealt = dealt_by(results, |_| ()).swap_remove(&())?;
-    // The extremes of many estimates lie far apart by luck alone, so correct for multiple comparisons.
-    let lifts = highest_first(&dealt, corrected_z(dealt.len()));
-    let [(strongest, most), .., (weakest, least)] = lifts[..] else { return None };
-    let finding = if most.low <= least.high {
-        "no card that was dealt stands out from the noise".to_owned()
-    } else {
-        format!(
-            "the strongest card to be dealt is {strongest} ({} points, {}), and the weakest {weakest} ({}, {})",
-            points(most.value),
-            plus_minus(most.half_width()),
-            points(least.value),
-            plus_minus(least.half_width())
-        )
-    };
-    Some(at_point(results, 0, &finding))
+    let extremes = Extremes::of(results)?;
+    if !extremes.stand_out() {
+        return Some(at_point(results, 0, "no card that was dealt stands out from the noise"));
+    }
+    let [best, worst] = extremes.in_words();
+    let finding = format!("the best card to be dealt is {best}, and the worst is {worst}");
+    Some(
+        at_point(results, 0, &finding)
+            + " The points are what being dealt the card adds to a side's win rate.",
+    )
 }
 
 /// Each side's card lifts, averaged over its matchups, highest first.
@@ -44,8 +65,8 @@ pub fn lifts_by_side(results: &Results) -> Vec<(&str, Lifts<'_>)> {
     sides.filter(|(_, lifts)| !lifts.is_empty()).collect()
 }
 
-/// The deals of each card, grouped by the key that `group` makes of a side's name. Only the first sweep point
-/// counts: the points share their random streams, so their lifts cannot be combined as independent estimates.
+/// The deals of each card, grouped by the key that `group` makes of a side's name. Only the first setting
+/// counts: the settings share their random streams, so their lifts cannot be combined as independent estimates.
 fn dealt_by<'a, K: Hash + Eq>(
     results: &'a Results,
     group: impl Fn(&'a str) -> K,

@@ -1,19 +1,21 @@
 //! The headline of `run`: one short sentence that answers the scenario's question, and is never more certain
-//! than the verdicts. It is about who starts, one side or all sides, depending on the scenario.
+//! than the verdicts. It is about going first, one side or all sides, depending on the scenario.
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
+use super::first_player::{self, FirstPlayer};
 use super::notes;
-use super::sides::{Profile, ShortNames, point_label, profiles, subject};
+use super::sides::{
+    Profile, ShortNames, point_label, profiles, subject, target_in_words, with_margin_of_error,
+};
 use super::stalls::{StallCause, Stalls};
-use crate::output::format::{SCREEN_WIDTH, capitalised, percent, plus_minus, whole_percent};
+use crate::output::format::{SCREEN_WIDTH, percent, whole_percent};
 use crate::output::verdict::{self, Subject};
-use crate::playing::Starter;
 use crate::results::Results;
-use crate::stats::{Interval, Par, SideStanding, Verdict, Z95};
+use crate::stats::{Interval, Par, SideStanding, Verdict};
 use crate::wording::{counted, listed, thousands};
 
 const NAME_WIDTH: usize = 30;
@@ -26,57 +28,79 @@ pub struct Headline {
 }
 
 impl Headline {
+    /// The answer of `run`.
+    pub fn of_the_run(results: &Results) -> Self {
+        match first_player::as_the_answer(results) {
+            Some(settings) => Self::from_parts(about_the_first_player(results, &settings)),
+            None => Self::new(results),
+        }
+    }
+
+    /// The sides' verdicts in words, even where the sides are identical.
     pub fn new(results: &Results) -> Self {
         let profiles = profiles(results);
-        let speaker = HeadlineWriter {
+        let writer = HeadlineWriter {
             results,
             names: ShortNames::new(results, NAME_WIDTH),
             stalls: Stalls::new(results),
         };
-        let (mut headline, detail) = match subject(results, &profiles) {
+        Self::from_parts(match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
-            _ if let Some(sentences) = about_the_first_player(results) => sentences,
-            Some(subject) => speaker.about_one(subject),
-            None => speaker.about_all(&profiles),
-        };
-        let may_hide_a_difference = |(point, _, standing): (usize, &str, &SideStanding)| {
-            standing.verdict == Verdict::Balanced && notes::is_saturated(results, point)
-        };
-        if results.standings().any(may_hide_a_difference) {
-            headline += ", but such extreme scores can hide a difference";
-        }
+            Some(subject) => writer.about_one(subject),
+            None => writer.about_all(&profiles),
+        })
+        .qualified(results)
+    }
+
+    fn from_parts((headline, detail): HeadlineParts) -> Self {
         Self { headline: headline + ".", detail: detail.map(|detail| detail + ".") }
+    }
+
+    /// Adds a doubt to a verdict of balanced that rests on win rates near 0% or 100%.
+    fn qualified(mut self, results: &Results) -> Self {
+        if notes::misleading_saturation(results).is_some() {
+            self.headline.pop();
+            self.headline += ", but such extreme win rates can hide a difference.";
+        }
+        self
     }
 }
 
 /// A headline and its detail, without their full stops.
 type HeadlineParts = (String, Option<String>);
 
-/// A headline on the first player's advantage, for a script whose two sides are identical and take turns to
-/// start. Nothing else can then be unfair.
-fn about_the_first_player(results: &Results) -> Option<HeadlineParts> {
-    let (spec, [tally]) = (results.spec(), &results.run.tallies[..]) else { return None };
-    let [a, b] = &spec.points[0].sides[..] else { return None };
-    let [of_a, of_b] = [a, b].map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-    let is_asked = spec.game.conventions().headline_judges_the_start
-        && of_a == of_b
-        && spec.starter == Starter::Alternate;
-    let score = tally.estimate(Z95, |tally| tally.starter_results().score(Z95)).filter(|_| is_asked)?;
-    let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
-    let finding = match spec.judging.judge(edge, tally.starter_results().decided(), tally.games, Z95).verdict
-    {
-        Verdict::Overpowered => "Starting is too great an advantage",
-        Verdict::Underpowered => "Starting is too great a handicap",
-        Verdict::Balanced => "The start is fair",
-        Verdict::Unclear => "It is unclear whether the start is fair",
-        Verdict::Stalled => return None,
+/// The headline for identical sides, which says whether going first is fair.
+fn about_the_first_player(results: &Results, settings: &[FirstPlayer]) -> HeadlineParts {
+    let verdicts: Vec<Verdict> =
+        Verdict::ALL.into_iter().filter(|&verdict| settings.iter().any(|it| it.verdict == verdict)).collect();
+    let claim = match verdicts[..] {
+        [Verdict::Unclear] if settings.iter().all(|it| it.win_rate.low > 0.5) => {
+            "Going first is an advantage, and perhaps too big a one".to_owned()
+        }
+        [Verdict::Unclear] if settings.iter().all(|it| it.win_rate.high < 0.5) => {
+            "Going first is a handicap, and perhaps too big a one".to_owned()
+        }
+        [Verdict::Unclear] => "Whether going first is fair is too close to call".to_owned(),
+        [verdict] => {
+            format!("Going first is {}{}", first_player::in_words(verdict), in_every_setting(results))
+        }
+        [Verdict::Unclear, verdict] | [verdict, Verdict::Unclear] if verdict != Verdict::Stalled => {
+            format!(
+                "Going first is {} in some settings, and too close to call in the rest",
+                first_player::in_words(verdict)
+            )
+        }
+        _ => "Whether going first is fair depends on the setting".to_owned(),
     };
-    let headline = format!(
-        "{finding}: whoever starts scores {} ({})",
-        percent(score.value),
-        plus_minus(edge.half_width())
-    );
-    Some((headline, Some(format!("The sides {} and {} are alike, and take turns to start", a.name, b.name))))
+    let figures = match settings {
+        [only] => format!(
+            "The first player wins {} (target {}). ",
+            with_margin_of_error(only.win_rate),
+            target_in_words(results, 0.5)
+        ),
+        _ => String::new(),
+    };
+    (claim, Some(format!("{figures}The sides are identical")))
 }
 
 /// Words the headline from a run's verdicts.
@@ -105,8 +129,9 @@ impl HeadlineWriter<'_> {
             (Verdict::Stalled, StallCause::Endless, _) => {
                 format!("play{ending} too many endless games to be judged")
             }
-            (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by strategy alone"),
-            (Verdict::Underpowered, _, Subject::Strategy) => format!("lose{ending} by strategy alone"),
+            (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by playing better"),
+            (Verdict::Underpowered, _, Subject::Strategy) => format!("lose{ending} by playing worse"),
+            (Verdict::Unclear, ..) => format!("{be} too close to call"),
             (.., subject) => format!("{be} {}", subject.label(verdict)),
         }
     }
@@ -144,18 +169,18 @@ impl HeadlineWriter<'_> {
         let the = if yes.is_empty() { "The" } else { "the" };
         let predicate = self.predicate(verdict, self.stalls.of(subject), false);
         let claim = match (verdict, self.strategies(subject)) {
-            (Verdict::Balanced, _) => format!("{no}{name} {predicate}{}", with_peers("with")),
+            (Verdict::Balanced, _) => format!("{no}{name} {predicate}{}", with_peers("against")),
             (Verdict::Overpowered, Some([own, other])) => {
                 format!("{yes}{the} strategy {own} wins against {other}")
             }
             (Verdict::Underpowered, Some([own, other])) => {
                 format!("{no}{the} strategy {own} loses to {other}")
             }
-            (Verdict::Overpowered, _) => format!("{yes}{name} {predicate}{}", with_peers("next to")),
-            (Verdict::Underpowered, _) => format!("{no}{name} {predicate}{}", with_peers("next to")),
+            (Verdict::Overpowered, _) => format!("{yes}{name} {predicate}{}", with_peers("against")),
+            (Verdict::Underpowered, _) => format!("{no}{name} {predicate}{}", with_peers("against")),
             (Verdict::Unclear, _) => match self.ruled_out(subject) {
                 Some(claim) => claim,
-                None => format!("It is unclear how {name} stands{}", with_peers("next to")),
+                None => format!("Whether {name} is balanced{} is too close to call", with_peers("against")),
             },
             (Verdict::Stalled, _) => {
                 format!(
@@ -165,10 +190,10 @@ impl HeadlineWriter<'_> {
             }
         };
         if subject.standings.len() > 1 {
-            return (claim + &at_every_point(self.results), None);
+            return (claim + &in_every_setting(self.results), None);
         }
-        let score =
-            format!("scores {} ({})", percent(standing.score.value), plus_minus(standing.score.half_width()));
+        let score = format!("wins {}", with_margin_of_error(standing.score));
+        let target = format!("(target {})", target_in_words(self.results, standing.par));
         let side = match standing.score {
             score if score.low > 0.5 => Some("better"),
             score if score.high < 0.5 => Some("worse"),
@@ -177,19 +202,20 @@ impl HeadlineWriter<'_> {
         let figures = match (verdict, rival.and(peers.as_ref()), side) {
             (Verdict::Stalled, ..) => {
                 let undecided = whole_percent(1.0 - standing.decided);
-                return (claim, Some(format!("It {score}, and {undecided} of its games had no winner")));
+                return (claim, Some(format!("There was no winner in {undecided} of its games")));
             }
             (Verdict::Unclear, Some(rival), Some(side)) => {
-                let detail = format!("It {score}, and it is unclear whether that is within the margin");
+                let detail =
+                    format!("It {score}. Whether that is still balanced {target} is too close to call");
                 let no = if side == "worse" { no } else { "" };
                 return (format!("{no}{name} is {side} than {rival}"), Some(detail));
             }
             _ if verdict.is_unbalanced() && self.strategies(subject).is_some() => {
                 return (claim, Some(format!("The sides have the same cards, and {name} {score}")));
             }
-            (Verdict::Balanced, Some(_), Some(side)) => format!("{score}, so it is slightly {side}"),
-            (_, Some(_), _) => score,
-            (_, None, _) => format!("{score}, and par is {}", percent(standing.par)),
+            (Verdict::Balanced, Some(_), Some(side)) => format!("{score} {target}, so it is slightly {side}"),
+            (_, Some(_), _) => format!("{score} {target}"),
+            (_, None, _) => format!("{score}, and the baseline is {}", percent(standing.par)),
         };
         let both = format!("{claim}: it {figures}");
         if both.width() < SCREEN_WIDTH { (both, None) } else { (claim, Some(format!("It {figures}"))) }
@@ -226,16 +252,16 @@ impl HeadlineWriter<'_> {
         }
     }
 
-    /// The headline for one side whose verdict differs between sweep points.
+    /// The headline for one side whose verdict differs between settings.
     fn about_one_that_varies(&self, subject: &Profile) -> HeadlineParts {
         let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
-        let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "sweep point")));
+        let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "setting")));
         let at = |&verdict: &Verdict| {
             let points = subject.standings.iter().filter(|(_, standing)| standing.verdict == verdict);
             let labels: Vec<String> = points.map(|(point, _)| point_label(results, *point)).collect();
             let place = match listed(&labels, "or", usize::MAX) {
                 few if labels.len() <= 3 && few.width() <= 50 => format!("with {few}"),
-                _ => format!("at {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
+                _ => format!("in {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
             };
             format!("{} {place}", self.predicate(verdict, self.stalls.of(subject), false))
         };
@@ -249,17 +275,25 @@ impl HeadlineWriter<'_> {
         let headline = if let Some(claim) = self.ruled_out(subject).filter(|_| is_judged) {
             claim
         } else if is_always(|standing| standing.edge.high < 0.0) {
-            format!("{}{name} scores below par{}", self.yes_and_no(subject).1, at_every_point(results))
+            format!(
+                "{}{name} wins less often than the baseline{}",
+                self.yes_and_no(subject).1,
+                in_every_setting(results)
+            )
         } else if is_always(|standing| standing.edge.low > 0.0) {
-            format!("{name} scores above par{}", at_every_point(results))
+            format!("{name} wins more often than the baseline{}", in_every_setting(results))
         } else if subject.verdict().is_none() {
             let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
             let clear = clear.map(|&verdict| Subject::of(results).label(verdict));
             let axes = deciding_axes(results, [subject]);
             let both = format!("It depends on {axes}: {name} can be {}", listed(clear, "or", usize::MAX));
-            if both.width() < SCREEN_WIDTH { both } else { format!("How {name} stands depends on {axes}") }
+            if both.width() < SCREEN_WIDTH {
+                both
+            } else {
+                format!("Whether {name} is balanced depends on {axes}")
+            }
         } else {
-            format!("It is partly unclear how {name} stands")
+            format!("In some settings, {name} is too close to call")
         };
         (headline, Some(detail))
     }
@@ -277,8 +311,11 @@ impl HeadlineWriter<'_> {
             None => (false, true, None),
         });
         if let [Some((verdict, stall))] = groups.keys().copied().collect::<Vec<_>>()[..] {
-            let scope =
-                if verdict == Verdict::Unclear { String::new() } else { at_every_point(self.results) };
+            let scope = if verdict == Verdict::Unclear {
+                if_only_partly(profiles).to_owned()
+            } else {
+                in_every_setting(self.results)
+            };
             let all = if profiles.len() == 2 {
                 "Both".to_owned()
             } else {
@@ -287,18 +324,14 @@ impl HeadlineWriter<'_> {
             return (format!("{all} sides {}{scope}", self.predicate(verdict, stall, true)), None);
         }
         let clauses: Vec<String> = groups.into_iter().map(|(kind, group)| self.clause(kind, group)).collect();
-        let in_headline = if clauses.len() <= 2 && clauses.join("; ").width() < SCREEN_WIDTH { 2 } else { 1 };
-        let (first, rest) = clauses.split_at(in_headline.min(clauses.len()));
-        // A side's name keeps its own case.
-        let sentence = |clauses: &[String]| match clauses.join("; ") {
-            ours if ours.starts_with("for ") => capitalised(&ours),
-            named => named,
-        };
-        (sentence(first), (!rest.is_empty()).then(|| sentence(rest)))
+        let do_two_fit =
+            clauses.iter().take(2).map(|clause| clause.width() + 2).sum::<usize>() < SCREEN_WIDTH;
+        let (first, rest) = clauses.split_at(if do_two_fit { 2 } else { 1 }.min(clauses.len()));
+        (first.join(". "), (!rest.is_empty()).then(|| rest.join(". ")))
     }
 
-    /// A clause on a group of sides that share a verdict. A `kind` of `None` means that it depends on the
-    /// sweep point.
+    /// A sentence, without its full stop, on a group of sides that share a verdict. A `kind` of `None` means that it depends on the
+    /// setting.
     fn clause(&self, kind: Option<(Verdict, StallCause)>, mut group: Vec<&Profile>) -> String {
         let verdict = kind.map(|(verdict, _)| verdict);
         if verdict == Some(Verdict::Underpowered) {
@@ -312,21 +345,32 @@ impl HeadlineWriter<'_> {
         };
         let who = if who.width() > 2 * NAME_WIDTH { names(1) } else { who };
         match kind {
-            Some((verdict, stall)) => format!("{who} {}", self.predicate(verdict, stall, group.len() > 1)),
-            None => format!("for {who} it depends on {}", deciding_axes(self.results, group.iter().copied())),
+            Some((verdict, stall)) => format!(
+                "{who} {}{}",
+                self.predicate(verdict, stall, group.len() > 1),
+                if_only_partly(group.iter().copied())
+            ),
+            None => {
+                format!("For {who}, it depends on {}", deciding_axes(self.results, group.iter().copied()))
+            }
         }
     }
 }
 
-/// A phrase such as ` at all 6 sweep points`. Empty if there is no sweep.
-fn at_every_point(results: &Results) -> String {
+/// The words that limit "too close to call", where one of these sides has a clear verdict in some setting.
+fn if_only_partly<'a>(sides: impl IntoIterator<Item = &'a Profile<'a>>) -> &'static str {
+    if sides.into_iter().any(|side| side.verdicts().len() > 1) { " in some settings" } else { "" }
+}
+
+/// A phrase such as ` in all 6 settings`. Empty if there is no sweep.
+fn in_every_setting(results: &Results) -> String {
     let spec = results.spec();
     match (spec.points.len(), spec.axes.as_slice()) {
         (1, _) => String::new(),
-        (2, [axis]) if axis == "strategy" => " under both strategies".to_owned(),
-        (points, [axis]) if axis == "strategy" => format!(" under all {points} strategies"),
-        (2, _) => " at both sweep points".to_owned(),
-        (points, _) => format!(" at all {} sweep points", thousands(points)),
+        (2, [axis]) if axis == "strategy" => " with both strategies".to_owned(),
+        (points, [axis]) if axis == "strategy" => format!(" with all {points} strategies"),
+        (2, _) => " in both settings".to_owned(),
+        (points, _) => format!(" in all {} settings", thousands(points)),
     }
 }
 

@@ -1,10 +1,15 @@
-//! The output of `evenhand run`. [`answer`] assembles the headline, table, charts, findings and notes from
-//! the submodules, and `files` writes the CSV files.
+//! The output of `evenhand run`. [`answer`] assembles the summary and the page from the submodules, and `files` and
+//! `figures` write the CSV files.
 
 mod cards;
 pub mod charts;
+mod figures;
 pub(super) mod files;
+mod first_player;
+mod grid;
 pub mod headline;
+mod highlights;
+mod next_step;
 pub mod notes;
 mod pace;
 mod picks;
@@ -15,54 +20,59 @@ mod table;
 
 use std::path::Path;
 
-use super::answer::{Answer, Note, assumptions};
-use super::format::{command, whole_percent};
+use super::answer::{Answer, Note, assumptions, what_was_played};
+use super::format::{MARGIN_OF_ERROR, command};
 use crate::results::Results;
-use crate::stats::MatchupSide;
+use crate::stats::Tally;
 use crate::wording::counted;
+pub(super) use figures::FILES;
 use headline::Headline;
+use notes::RunNotes;
 
 pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: bool) -> Answer<'a> {
-    let Headline { headline, detail } = Headline::new(results);
+    let (run, spec) = (&results.run, results.spec());
+    let Headline { headline, detail } = Headline::of_the_run(results);
+    let notes = RunNotes::new(results, folder);
     let findings = [
-        lengths(results),
+        highlights::length(results),
+        highlights::turn_order(results),
         pace::under_house_rules(results),
-        picks::picks(results),
+        picks::dominance(results),
+        picks::pick_rates(results),
         cards::strongest_and_weakest(results),
     ];
     let table = move |room| table::table(results, folder?, Some(room).filter(|_| !has_every_row));
+    let basis = Note::with_suggestion(assumptions(spec), Some(command("cross-check", &run.command)));
     Answer {
-        title: results.run.name.clone(),
-        question: results.spec().about.clone(),
+        title: run.name.clone(),
+        warnings: notes.warnings(),
+        played: what_was_played(&run.name, &scope(results), run.games_played(), spec),
+        question: spec.about.clone(),
         headline,
-        details: detail.into_iter().collect(),
+        details: detail.into_iter().chain(how_to_read_the_figures(results)).collect(),
         tables: Some(Box::new(move |room| table(room).into_iter().collect())),
         charts: Some(Box::new(|| charts::all(results))),
+        highlights: highlights::highlights(results, &notes),
+        next: Some(next_step::next_step(results, &notes)),
         findings: findings.into_iter().flatten().collect(),
-        input_notes: &results.run.notes,
-        notes: notes::notes(results, folder).into_iter().chain([basis(results)]).collect(),
+        input_notes: &run.notes,
+        notes: notes::notes(results, folder).into_iter().chain([basis]).collect(),
         ..Answer::default()
     }
-    .with_skill_warning(results.spec())
+    .with_skill_warning(spec)
 }
 
-/// The closing note: the answer's assumptions, and the `cross-check` command that tests them.
-fn basis(results: &Results) -> Note {
-    Note::with_suggestion(assumptions(results.spec()), Some(command("cross-check", &results.run.command)))
+/// What was compared, such as `7 sides, 4 settings`. Two sides and one setting go without saying.
+fn scope(results: &Results) -> String {
+    let (sides, settings) = (sides::count(results), results.points.len());
+    let parts =
+        [(sides > 2).then(|| counted(sides, "side")), (settings > 1).then(|| counted(settings, "setting"))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// A finding on how long games last, and on the first player's share of the wins.
-fn lengths(results: &Results) -> Option<String> {
-    let lengths = pooled::lengths(results);
-    let median = counted(lengths.percentile(50)?, &results.spec().game.length_unit);
-    let mut text =
-        format!("Half the games end within {median}, and nine in ten within {}.", lengths.percentile(90)?);
-    let decided = pooled::sum(results, |tally| tally.wins(MatchupSide::A) + tally.wins(MatchupSide::B));
-    if decided > 0.0 {
-        text += &format!(
-            " The starter gets {} of the wins.",
-            whole_percent(pooled::sum(results, |tally| tally.starter_wins) / decided)
-        );
-    }
-    Some(text)
+/// Says what ± means, and how a win rate counts the games without a winner. `None` where there are no figures.
+fn how_to_read_the_figures(results: &Results) -> Option<String> {
+    let has_draws = pooled::sum(results, Tally::undecided) > 0.0;
+    let draws = if has_draws { " A game without a winner counts as half a win." } else { "" };
+    results.standings().next().map(|_| format!("{MARGIN_OF_ERROR}{draws}"))
 }

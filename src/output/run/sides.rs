@@ -1,14 +1,14 @@
-//! Labels for the sides and sweep points of a run, and each side's results across the sweep. The headline,
+//! Labels for the sides and settings of a run, and each side's results across the sweep. The headline,
 //! table and charts share them.
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::output::format::{capitalised, shorten_distinctly};
+use crate::output::format::{capitalised, percent, plus_minus, shorten_distinctly};
 use crate::results::Results;
 use crate::scenario::RunSpec;
-use crate::stats::{SideStanding, SortByFloat, Verdict};
+use crate::stats::{Interval, SideStanding, SortByFloat, Verdict};
 
 /// The sides' names, shortened to a width in such a way that no two look alike.
 pub struct ShortNames<'a>(HashMap<&'a str, String>);
@@ -27,7 +27,7 @@ impl<'a> ShortNames<'a> {
 /// One side's standings across the sweep.
 pub struct Profile<'a> {
     pub name: &'a str,
-    /// The index of each sweep point at which the side played, with its standing there.
+    /// The index of each setting at which the side played, with its standing there.
     pub standings: Vec<(usize, &'a SideStanding)>,
 }
 
@@ -55,7 +55,7 @@ impl Profile<'_> {
     }
 }
 
-/// The profile of each side, with the highest mean score first.
+/// The profile of each side, with the highest mean win rate first.
 pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
     let mut by_name: IndexMap<&str, Vec<_>> = IndexMap::new();
     for (point, name, standing) in results.standings() {
@@ -78,7 +78,29 @@ pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option
     }
 }
 
-/// A sweep point's label: the values that vary, or all its values if it is the only point.
+/// How many sides played, in any setting.
+pub fn count(results: &Results) -> usize {
+    results.spec().all_sides().map(|side| &side.name).collect::<IndexSet<_>>().len()
+}
+
+/// The lowest and the highest win rate that count as balanced around `baseline`.
+pub fn target(results: &Results, baseline: f64) -> [f64; 2] {
+    let tolerance = results.spec().judging.margin;
+    [baseline - tolerance, baseline + tolerance].map(|bound| bound.clamp(0.0, 1.0))
+}
+
+/// The [`target`] as a range, such as `45–55%`.
+pub fn target_in_words(results: &Results, baseline: f64) -> String {
+    let [low, high] = target(results, baseline).map(|bound| (bound * 1e4).round() / 100.0);
+    format!("{low}–{high}%")
+}
+
+/// A win rate as in `55.1% ±0.4`.
+pub fn with_margin_of_error(win_rate: Interval) -> String {
+    format!("{} {}", percent(win_rate.value), plus_minus(win_rate.half_width()))
+}
+
+/// A setting's label: the values that vary, or all its values if it is the only point.
 pub fn point_label(results: &Results, point: usize) -> String {
     let spec = results.spec();
     if spec.points.len() == 1 {
@@ -88,7 +110,7 @@ pub fn point_label(results: &Results, point: usize) -> String {
     }
 }
 
-/// The values that set a sweep point apart from the others. Empty if it is the only point.
+/// The values that set a setting apart from the others. Empty if it is the only point.
 pub fn varying_values(spec: &RunSpec, point: usize) -> String {
     let varies =
         |&axis: &usize| spec.points.iter().any(|other| other.values[axis] != spec.points[0].values[axis]);
@@ -118,6 +140,11 @@ pub fn value_label(axis: &str, value: &str) -> String {
             axis.strip_prefix("sides.").and_then(|rest| rest.strip_suffix(".strategy")) =>
         {
             format!("{side} playing {value}")
+        }
+        None if let Some(rule) =
+            axis.strip_prefix("house_rules.").and_then(|rest| rest.strip_suffix(".enabled")) =>
+        {
+            format!("{rule} {}", if value == "true" { "on" } else { "off" })
         }
         None if value.is_empty() => format!("no {}", axis.rsplit('.').next().unwrap_or(axis)),
         None => match axis.split_once('.') {

@@ -16,7 +16,7 @@ pub enum StallCause {
     Endless,
 }
 
-/// For each sweep point and side, its unfinished games minus its drawn games; and the wording of the
+/// For each setting and side, its unfinished games minus its drawn games; and the wording of the
 /// verdicts.
 pub struct Stalls(HashMap<(usize, usize), i64>, Subject);
 

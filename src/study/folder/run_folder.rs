@@ -21,7 +21,7 @@ use crate::wording::counted;
 pub struct RunFiles {
     /// The files that every run writes.
     pub always: &'static [ResultFile<Results>],
-    /// The files that `rate` adds to a run; none for a run that rates no cards.
+    /// The further files of a run, which depend on whether it rates cards.
     pub rated: fn(&Run) -> &'static [ResultFile<Results>],
     /// The name of `games.csv`, which has a row for each game, and the writer of its header.
     pub games: ResultFile<Results>,
@@ -34,7 +34,7 @@ impl RunFiles {
         self.always.iter().map(|file| file.name).chain(with_games.then_some(self.games.name))
     }
 
-    /// Stages the files that `rate` adds, if the run has any.
+    /// Stages the files that depend on whether the run rates cards.
     pub(in crate::study) fn stage_rated(
         &self,
         (folder, staging): (&Folder, &mut Staging),

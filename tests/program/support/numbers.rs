@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Desk;
+use super::summaries::page_of;
 
 /// Phrases whose numbers are fixed wording, and measure nothing.
 const FIXED_PHRASES: [&str; 3] = ["(95%)", "under 1%", "over 99%"];
@@ -106,8 +107,7 @@ impl Desk {
     /// is a fraction there, and a ± is half of high minus low.
     #[track_caller]
     pub fn assert_numbers_are_in_csv(&self, summary: &str) {
-        let page = summary.lines().find_map(|line| line.strip_prefix("Report  ")).expect(summary);
-        let folder = Path::new(page.trim()).parent().unwrap().to_str().unwrap();
+        let folder = Path::new(page_of(summary)).parent().unwrap().to_str().unwrap();
         let missing = numbers_missing_from(summary, self.files(folder, ".csv").values().map(String::as_str));
         assert!(missing.is_empty(), "no CSV file in {folder} has {missing:?}, from:\n{summary}");
     }

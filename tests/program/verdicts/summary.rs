@@ -1,27 +1,26 @@
 //! What a summary says beyond the verdicts, and what it says that it rests on.
 
+use crate::support::summaries::{headline, hints};
 use crate::support::{Desk, says, shipped_scenarios};
 
-fn hint<'a>(summary: &'a str, ending: &str) -> &'a str {
-    let mut hints = summary.lines().filter_map(|line| line.strip_prefix("  Try: evenhand "));
-    hints.find(|hint| hint.ends_with(ending)).expect(summary)
-}
-
 #[test]
-fn every_shipped_study_has_a_short_headline_fits_a_screen_and_says_what_it_rests_on() {
+fn every_shipped_scenario_has_a_short_summary_whose_numbers_are_in_its_csv_files() {
     let desk = Desk::new();
-    for name in shipped_scenarios() {
-        let summary = desk.ok(&format!("run {name} --games 200"));
-        let headline = summary.lines().next().unwrap();
-        assert!(headline.chars().count() <= 100 && headline.matches(';').count() <= 1, "{summary}");
-        assert!(summary.lines().count() <= 30, "{summary}");
-        let basis =
-            ["This rests on our rulings, and on how", &format!("evenhand cross-check {name} --games 200")];
-        says(&summary, &basis);
-        says(&desk.read(&format!("results/{name}/report.html")), &basis);
+    let of_scripts = ["tollgate --set strategy=random", "amber-as-a-script"].map(String::from);
+    let sheets = ["starter-set", "starter-roster"].map(String::from);
+    for name in shipped_scenarios().into_iter().chain(of_scripts).chain(sheets) {
+        let summary = desk.ok(&format!("run {name} --games 100 --out o"));
+        assert!(summary.lines().count() <= 30 && headline(&summary).ends_with('.'), "{summary}");
+        assert!(
+            summary.lines().all(|line| line.chars().count() <= 100 || line.contains("evenhand ")),
+            "{summary}"
+        );
+        assert_eq!(summary.lines().filter(|line| line.starts_with("Next ")).count(), 1, "{summary}");
+        desk.assert_numbers_are_in_csv(&summary);
+        says(&desk.page_text("o/report.html"), &["This rests on ", &format!("evenhand cross-check {name}")]);
     }
     says(
-        &desk.ok("run playtest --games 20 --set sides.brenna.strategy=random"),
+        &desk.unabridged("run playtest --games 20 --set sides.brenna.strategy=random"),
         &["how greedy and random play."],
     );
 }
@@ -29,7 +28,42 @@ fn every_shipped_study_has_a_short_headline_fits_a_screen_and_says_what_it_rests
 #[test]
 fn the_headline_answers_whether_a_strategy_pays() {
     let summary = Desk::new().ok("run does-pause-abuse-pay --games 2k");
-    assert!(summary.starts_with("No: pause-abuse scores below par at all 12 sweep points.\n"), "{summary}");
+    assert_eq!(headline(&summary), "No: pause-abuse wins less often than the baseline in all 12 settings.");
+}
+
+#[test]
+fn pick_rates_are_given_only_where_they_are_more_than_noise() {
+    // Each side beats the next in nine games of ten, so the three are picked equally often.
+    let cycle = "return { player = { kind = 0 }, decisions = {}, play = function(me, foe)
+        turn()
+        local beats = (foe.kind - me.kind) % 3 == 1
+        return (roll(10) <= 9) == beats and me or foe
+    end }";
+    let desk = Desk::new();
+    desk.write("s.lua", cycle);
+    let run = "run s.lua --side standard --side 'kind +1' --side 'kind +2' --set strategy=random";
+    says(&desk.unabridged(&format!("{run} --games 3000")), &["would pick", "(33%)"]);
+    let near_twins = "run equilibrium --side 5/1/1 --side 6/1/0 --side 4/1/2 --games 2k";
+    for noisy in [&format!("{run} --games 20"), near_twins] {
+        let summary = desk.unabridged(&format!("{noisy} --out o"));
+        for text in [summary, desk.page_text("o/report.html")] {
+            says(&text, &["these games can't tell"]);
+            assert!(!text.contains("would pick"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn the_grid_of_a_round_robin_has_the_win_rates_of_its_matchups() {
+    let desk = Desk::new();
+    let summary = desk.ok("run equilibrium --side 4/1/0 --side 5/2/1 --side 5/1/1 --games 500 --out o");
+    let rows: Vec<Vec<&str>> = summary.lines().map(|line| line.split_whitespace().collect()).collect();
+    let row =
+        |name: &str| rows.iter().find(|row| row.first() == Some(&name) && row.len() == 7).expect(&summary);
+    for matchup in desk.rows("o/matchups.csv") {
+        let column = row("side").iter().position(|name| *name == matchup.text("b")).unwrap();
+        assert_eq!(row(matchup.text("a"))[column], format!("{:.0}%", 100.0 * matchup.number("a_score")));
+    }
 }
 
 #[test]
@@ -55,11 +89,12 @@ fn draws_are_told_from_endless_games() {
 #[test]
 fn holding_is_named_where_it_drives_the_length() {
     let (desk, run) = (Desk::new(), "run equilibrium --side 4/1/1 --side 5/1/0 --games 500");
-    let waiting = desk.ok(&format!("{run} --set strategy=cautious"));
+    let waiting = desk.unabridged(&format!("{run} --set strategy=cautious"));
     says(&waiting, &["within 8 turns", "Holding drives the length"]);
     let one_waits = "run equilibrium --side 4/2/1 --side 5/1/0 --games 500 --set strategy=cautious";
-    for prompt in [hint(&waiting, "patience=1"), run, one_waits] {
-        let summary = desk.ok(prompt);
+    for prompt in [hints(&waiting).into_iter().find(|it| it.ends_with("patience=1")).unwrap(), run, one_waits]
+    {
+        let summary = desk.unabridged(prompt);
         assert!(!summary.contains("Holding") && !summary.contains("within 8 turns"), "{summary}");
     }
 }
@@ -78,7 +113,9 @@ fn a_wide_sweep_names_where_each_side_does_best_and_worst() {
 #[test]
 fn long_names_that_start_alike_are_told_apart() {
     let name = "Knight of the Most Noble and Most Ancient Order of the {colour} Rose";
-    let sides = format!("[sides.'{name}']\neach.colour = ['Red', 'White', 'Black']\nteam = '4/1/1'");
+    let sides = format!(
+        "[sides.'{name}']\neach.colour = ['Red', 'White', 'Black']\nteam = '4/1/1'\n[sides.Squire]\nteam = '4/1/0'"
+    );
     let summary = Desk::with(&format!("game = 'equilibrium'\ngames = 20\n{sides}")).ok("run s.toml");
     says(&summary, &["Red Rose", "White Rose", "Black Rose"]);
 }
@@ -92,24 +129,30 @@ fn the_strongest_and_weakest_cards_are_named_only_beyond_noise() {
         let cards: String = ["ant", "bee", "cat", "dog"].into_iter().zip(stats).map(card).collect();
         let sides = "sides.a.combatants = 'all'\nsides.b.combatants = 'all'";
         Desk::with(&format!("game = 'equilibrium'\ngames = 3000\n{sides}\n[combatants]\n{cards}"))
-            .ok("run s.toml")
+            .unabridged("run s.toml")
     };
-    says(&with([(4, 1), (1, 0), (7, 2), (4, 1)]), &["card to be dealt is cat (+", "the weakest bee (-"]);
+    says(&with([(4, 1), (1, 0), (7, 2), (4, 1)]), &["card to be dealt is cat (+", "the worst is bee (-"]);
     says(&with([(4, 1); 4]), &["No card that was dealt stands out"]);
 }
 
 #[test]
 fn a_round_robin_says_who_dominates_and_what_a_balanced_score_hides() {
     let desk = Desk::new();
-    let ladder = desk.ok("run equilibrium --side 6/3/1 --side 5/2/1 --side 4/1/0 --games 2k");
-    says(&ladder, &["6/3/1 dominates", "pick 6/3/1 (", "Nash mix", "5/2/1 is balanced overall, but scores"]);
+    let ladder = desk.unabridged("run equilibrium --side 6/3/1 --side 5/2/1 --side 4/1/0 --games 2k");
+    says(
+        &ladder,
+        &["6/3/1 beats every other side.", "always pick it", "5/2/1 is balanced overall, but wins"],
+    );
     says(&ladder, &["against 6/3/1 and", "In 3 of 3 matchups"]);
-    let twins = desk.ok("run equilibrium --side 5/1/1 --side 6/1/0 --side 4/1/2 --games 2k");
+    let twins = desk.unabridged("run equilibrium --side 5/1/1 --side 6/1/0 --side 4/1/2 --games 2k");
     says(&twins, &["No side clearly beats every other"]);
     assert!(!twins.contains("lopsided"), "{twins}");
 
     let decks = "--side 'warfare +10; warfare +10' --side standard --side 'warfare -9; warfare -10'";
-    says(&desk.ok(&format!("run amber {decks} --games 1k")), &["standard is balanced overall, but scores"]);
+    says(
+        &desk.unabridged(&format!("run amber {decks} --games 1k")),
+        &["standard is balanced overall, but wins"],
+    );
 }
 
 #[test]
@@ -121,14 +164,17 @@ fn an_unclear_verdict_still_says_what_its_interval_rules_out() {
     desk.ok("run s.toml --out o");
     let edge = desk.rows("o/standings.csv")[0].number("edge");
     let summary = desk.ok(&format!("run s.toml --set margin={}", edge.abs()));
-    assert!(summary.starts_with("No: a is not overpowered, and may be a little weak"), "{summary}");
+    assert!(
+        headline(&summary).starts_with("No: a is not overpowered, and may be a little weak"),
+        "{summary}"
+    );
 }
 
 #[test]
 fn sides_that_differ_only_in_play_win_and_lose() {
     let (desk, run) = (Desk::new(), "run playtest --games 500 --set sides.vaxalon.strategy=suit-counter");
     let summary = desk.ok(run);
-    assert!(summary.starts_with("The strategy suit-counter wins against greedy."), "{summary}");
+    assert!(headline(&summary).starts_with("The strategy suit-counter wins against greedy."), "{summary}");
     assert!(!summary.contains("powered") && !desk.read("results/playtest/report.html").contains("powered"));
     for other_cause in ["'edits.vaxalon=psyche +2'", "starter=a"] {
         says(&desk.ok(&format!("{run} --set {other_cause}")), &["vaxalon is overpowered"]);
@@ -156,7 +202,7 @@ fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
 fn precision_counts_the_spread_between_learned_players() {
     let run = "run light-vs-dark --set sides.light.strategy=expert --set sides.light.params.practice=20";
     let desk = Desk::new();
-    let summary = desk.ok(&format!("{run} --precision 0.02 --out o"));
+    let summary = desk.unabridged(&format!("{run} --precision 0.02 --out o"));
     let row = desk.rows("o/matchups.csv").remove(0);
     let is_reached = row.number("a_score_high") - row.number("a_score_low") <= 0.04001;
     assert!(row.number("games") > 3_000.0 && row.number("games") < 30_000.0, "{row:?}");
@@ -174,7 +220,7 @@ fn games_without_a_winner_are_told_by_rate_and_of_an_exploiter() {
     says(&desk.page_text("rated/report.html"), &["% had no winner", "The game played was Equilibrium."]);
     let exploiter = "--set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=50";
     says(
-        &desk.ok(&format!("run playtest {exploiter} --set rules.max_rounds=10 --games 100")),
+        &desk.unabridged(&format!("run playtest {exploiter} --set rules.max_rounds=10 --games 100")),
         &["vaxalon stalls"],
     );
 }

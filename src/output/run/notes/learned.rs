@@ -18,7 +18,7 @@ const STALLING_SHARE: f64 = 0.01;
 
 impl RunNotes<'_> {
     /// A note for learned players that disagree with each other enough to blur the answer.
-    pub(super) fn needs_more_training(&self) -> Option<Note> {
+    pub fn needs_more_training(&self) -> Option<Note> {
         let (results, spec) = (self.results, self.results.spec());
         let practice = spec.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
         let blurred = results.tallies().filter_map(|(_, tally)| {
@@ -31,7 +31,7 @@ impl RunNotes<'_> {
         let is_any_unclear = results.standings().any(|(.., standing)| standing.verdict == Verdict::Unclear);
         let missed = spec.precision.filter(|precision| widest > *precision);
         let text = format!(
-            "The learned players disagree, by up to {} on a matchup{}. More games won't narrow that; more practice may.",
+            "Separately trained copies of a strategy disagree, by up to {} in a matchup{}. More games won't narrow that, but more training may.",
             plus_minus(widest),
             missed.map_or(String::new(), |precision| format!(
                 ", so a precision of ±{precision} was not reached"
@@ -57,7 +57,7 @@ impl RunNotes<'_> {
         } else if learners.len() == 1 && !has_list(learners[0]) && self.is_written_side(learners[0]) {
             self.suggest_set(text, &format!("sides.{}.params.practice={practice}", learners[0]))
         } else {
-            Note::new(format!("{text} Give them `params = {{ practice = {practice} }}`."))
+            Note::new(format!("{text} Give those sides `params = {{ practice = {practice} }}`."))
         }
     }
 
@@ -78,15 +78,15 @@ impl RunNotes<'_> {
         let (share, number, name) =
             shares.filter(|(share, ..)| *share >= STALLING_SHARE).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let text = format!(
-            "{name} stalls, or is stalled: {} of its games reach `{}`. Each scores it ½, so part of its score is not wins.",
+            "{name} stalls, or is stalled: {} of its games reach `{}`. Each counts as half a win, so part of its win rate is not real wins.",
             whole_percent(share),
             spec.game.length_key
         );
         Some(self.suggest_replay(text, &["--matchup", &number.to_string(), "--longest"]))
     }
 
-    /// A note on what an exploiter does that its opponent would not, in the matchup where it scores best.
-    pub(super) fn exploits(&self) -> Option<Note> {
+    /// A note on what an exploiter does that its opponent would not, in the matchup where it does best.
+    pub fn exploits(&self) -> Option<Note> {
         let (results, spec) = (self.results, self.results.spec());
         let sides = results.tallies().zip(1..).flat_map(|(played, number)| {
             MatchupSide::BOTH.map(|matchup_side| (played, number, matchup_side))

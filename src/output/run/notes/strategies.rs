@@ -33,7 +33,7 @@ impl RunNotes<'_> {
             .first()
             .filter(|_| waiting.len() as f64 >= NOTABLE_SHARE * self.results.matchups.len() as f64)?;
         let text = format!(
-            "Holding drives the length{}: both sides wait, so it tells more of {} than of the rules.",
+            "Holding drives the length{}: both sides wait, so the length says more about {} than about the rules.",
             self.in_matchups(waiting.len()),
             strategy.name
         );
@@ -46,8 +46,9 @@ impl RunNotes<'_> {
     }
 
     /// The user's own strategies that played, each with its index, its name and the uses of its lines.
-    fn own_strategies(&self, fired: &[Vec<u64>]) -> Vec<(usize, &str, Vec<LineUse<'_>>)> {
-        let strategies = self.results.spec().strategies.iter().zip(fired).enumerate();
+    fn own_strategies(&self) -> Vec<(usize, &str, Vec<LineUse<'_>>)> {
+        let fired = pooled::fired(self.results);
+        let strategies = self.results.spec().strategies.iter().zip(&fired).enumerate();
         let own = strategies.filter(|(_, (strategy, fired))| strategy.is_own && !fired.is_empty());
         own.map(|(position, (strategy, fired))| {
             (position, strategy.name.as_str(), pooled::uses(&strategy.reasons, fired))
@@ -67,9 +68,9 @@ impl RunNotes<'_> {
         ))
     }
 
-    /// A note on the lines of the user's lists that never chose a move.
-    pub(super) fn idle_lines(&self, fired: &[Vec<u64>]) -> Option<Note> {
-        let strategies = self.own_strategies(fired);
+    /// A note on the lines of the user's priority lists that never chose a move.
+    pub fn idle_lines(&self) -> Option<Note> {
+        let strategies = self.own_strategies();
         let mut idle = strategies.iter().flat_map(|(position, name, uses)| {
             uses.iter()
                 .filter(|line| line.reason.is_written_line() && line.fired == 0)
@@ -78,11 +79,11 @@ impl RunNotes<'_> {
         let (strategy, name, Reason { decision, line, text }) = idle.next()?;
         let others = match idle.count() {
             0 => String::new(),
-            more => format!(" Nor did {}: see lines.csv.", counted(more, "other line")),
+            more => format!(" Nor did {}: see lines.csv.", counted(more, "more line")),
         };
         self.suggest_replay_of_strategy(
             format!(
-                "In {name}, line {line} of `{decision}` never fired: \"{}\".{others}",
+                "In {name}, line {line} of `{decision}` never chose a move: \"{}\".{others}",
                 shortened(text, 60)
             ),
             strategy,
@@ -90,9 +91,9 @@ impl RunNotes<'_> {
     }
 
     /// A note on a user's list that left most of its decisions to the default.
-    pub(super) fn fell_through(&self, fired: &[Vec<u64>]) -> Option<Note> {
+    pub(super) fn fell_through(&self) -> Option<Note> {
         // Skip lists whose default is a learned player, because they are meant to fall through.
-        let mut lists = self.own_strategies(fired);
+        let mut lists = self.own_strategies();
         lists.retain(|(strategy, ..)| self.results.spec().strategies[*strategy].practice.is_none());
         lists.iter().find_map(|(strategy, name, uses)| {
             let defaults = || uses.iter().filter(|line| line.reason.line == Reason::DEFAULT);
@@ -117,7 +118,7 @@ impl RunNotes<'_> {
         })
     }
 
-    pub(super) fn losing_strategy(&self) -> Option<Note> {
+    pub fn losing_strategy(&self) -> Option<Note> {
         let spec = self.results.spec();
         let (_, name, _) = self.results.standings().find(|&(point, _, standing)| {
             let sides = &spec.points[point].sides;
