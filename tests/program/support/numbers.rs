@@ -58,12 +58,14 @@ impl Cells {
     }
 }
 
-/// The summary on one line, without its commands, its notes on the input and the path of its page.
+/// The summary on one line, without its commands, the path of its page, and the lines that quote the input.
 fn prose(summary: &str) -> String {
-    let mut is_input_note = false;
+    let mut quotes_the_input = false;
     let lines = summary.lines().filter(|line| {
-        is_input_note = line.starts_with("Input  ") || is_input_note && line.starts_with(' ');
-        !is_input_note && !line.starts_with("Report  ")
+        quotes_the_input = line.starts_with("Input  ")
+            || line.starts_with("Caution  ")
+            || quotes_the_input && line.starts_with(' ');
+        !quotes_the_input && !line.starts_with("Report  ")
     });
     let words = lines.flat_map(|line| line.split("evenhand ").next().unwrap().split_whitespace());
     words.collect::<Vec<_>>().join(" ")

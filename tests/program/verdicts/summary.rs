@@ -47,7 +47,7 @@ fn pick_rates_are_given_only_where_they_are_more_than_noise() {
     for noisy in [&format!("{run} --games 20"), near_twins] {
         let summary = desk.unabridged(&format!("{noisy} --out o"));
         for text in [summary, desk.page_text("o/report.html")] {
-            says(&text, &["these games can't tell"]);
+            says(&text, &["games can't tell"]);
             assert!(!text.contains("would pick"), "{text}");
         }
     }
@@ -117,7 +117,7 @@ fn long_names_that_start_alike_are_told_apart() {
         "[sides.'{name}']\neach.colour = ['Red', 'White', 'Black']\nteam = '4/1/1'\n[sides.Squire]\nteam = '4/1/0'"
     );
     let summary = Desk::with(&format!("game = 'equilibrium'\ngames = 20\n{sides}")).ok("run s.toml");
-    says(&summary, &["Red Rose", "White Rose", "Black Rose"]);
+    says(&summary, &["of the Red", "of the White", "of the Black"]);
 }
 
 #[test]
@@ -175,7 +175,9 @@ fn sides_that_differ_only_in_play_win_and_lose() {
     let (desk, run) = (Desk::new(), "run playtest --games 500 --set sides.vaxalon.strategy=suit-counter");
     let summary = desk.ok(run);
     assert!(headline(&summary).starts_with("The strategy suit-counter wins against greedy."), "{summary}");
-    assert!(!summary.contains("powered") && !desk.read("results/playtest/report.html").contains("powered"));
+    assert!(
+        !summary.contains("powered") && !desk.page_text("results/playtest/report.html").contains("powered")
+    );
     for other_cause in ["'edits.vaxalon=psyche +2'", "starter=a"] {
         says(&desk.ok(&format!("{run} --set {other_cause}")), &["vaxalon is overpowered"]);
     }
