@@ -130,10 +130,12 @@ fn a_folder_without_a_manifest_opens_and_none_of_its_files_is_lost() {
             assert!(reported.values().any(|found| found == text), "{name} is lost");
         }
 
-        // The same seed plays the same games. Only the lifts in cards.csv are worked out differently.
+        // The same seed plays the same games. Only the cards' gains are worked out differently.
         desk.ok("run o/scenario.toml --out again");
+        let is_no_gain = |row: &&str| !row.starts_with("gain,");
         for (name, text) in desk.files("again", ".csv") {
-            assert!(name == "cards.csv" || text == reported[&name], "{name} differs");
+            let is_same = text.lines().filter(is_no_gain).eq(reported[&name].lines().filter(is_no_gain));
+            assert!(name == "cards.csv" || is_same, "{name} differs");
         }
         assert_eq!(desk.column("again/cards.csv", "games_dealt"), desk.column("o/cards.csv", "games_dealt"));
         assert_eq!(desk.read("again/matchups.csv"), stored["matchups.csv"]);

@@ -110,7 +110,7 @@ fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
     let desk = desk_with_the_cases();
     let learned = desk.unabridged("run fifteen.lua --games 100 --set params.practice=2000");
     says(&learned, &["The win rate of expert is", "against random", "the rules as fifteen.lua has them"]);
-    assert!(!learned.contains("Warning"), "{learned}");
+    assert!(!learned.contains(WARNING), "{learned}");
 
     desk.write(
         "luck.lua",

@@ -219,7 +219,10 @@ fn precision_counts_the_spread_between_learned_players() {
 fn games_without_a_winner_are_told_by_rate_and_of_an_exploiter() {
     let desk = Desk::new();
     desk.ok("rate starter-set --set strategy=greedy --games 500 --out rated");
-    says(&desk.page_text("rated/report.html"), &["% had no winner", "The game played was Equilibrium."]);
+    says(
+        &desk.page_text("rated/report.html"),
+        &["% of games had no winner", "The game played was Equilibrium."],
+    );
     let exploiter = "--set sides.vaxalon.strategy=exploiter --set sides.vaxalon.params.practice=50";
     says(
         &desk.unabridged(&format!("run playtest {exploiter} --set rules.max_rounds=10 --games 100")),
