@@ -26,7 +26,7 @@ fn with_old_results(check: impl FnOnce(&Desk)) {
     desk.ok("run playtest --games 100 --out o");
     let old = desk.files("o", "");
     check(&desk);
-    assert!(old.iter().all(|(name, text)| desk.read(&format!("o/{name}")) == *text));
+    assert!(old.iter().all(|(name, text)| desk.contents(&format!("o/{name}")) == *text));
 }
 
 #[test]

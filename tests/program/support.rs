@@ -184,7 +184,7 @@ impl Desk {
     }
 
     /// A file's text. A workbook is not text, so its bytes are given in hexadecimal.
-    fn contents(&self, name: &str) -> String {
+    pub fn contents(&self, name: &str) -> String {
         String::from_utf8(fs::read(self.path(name)).unwrap())
             .unwrap_or_else(|error| format!("{:02x?}", error.as_bytes()))
     }

@@ -107,6 +107,6 @@ fn a_rare_mistake_can_be_replayed_and_leaves_earlier_results() {
         let replayed = desk.run(&replay);
         says(&replayed.out, &["Rolling.", "go: left", "A d40 shows 17."]);
         replayed.failed(2, &["`draw` was given nil", "s.lua:7"]);
-        assert!(earlier.iter().all(|(name, text)| desk.read(&format!("o/{name}")) == *text));
+        assert!(earlier.iter().all(|(name, text)| desk.contents(&format!("o/{name}")) == *text));
     }
 }
