@@ -9,23 +9,28 @@ pub mod set;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::answer::{Answer, Note, TextTable, skill};
+use super::answer::{
+    Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, write_figures,
+};
 use super::csv::Csv;
-use super::format::{command, path_argument, percent, plus_minus, wrapped};
-use crate::input::limits;
+use super::format::{MARGIN_OF_ERROR, command, path_argument, percent, plus_minus, wrapped};
 use crate::output::Styled;
 use crate::results::Run;
-use crate::scenario::{Aim, Scenario};
-use crate::stats::Verdict;
-use crate::study::tune::{Evidence, TriedVariant, TunedSide, VariantOutcome};
+use crate::scenario::{Aim, RunSpec, Scenario};
+use crate::stats::{Interval, Verdict};
+use crate::study::tune::{Evidence, TriedVariant, TunedSide, VariantFigures, VariantOutcome};
 use crate::study::{ResultFile, ResultWriter};
 use crate::wording::{counted, shortened};
 
 const RESUME_HINT: &str = "To go on, give the same command with --resume.";
+const FIGURES: &str = "tune-summary.csv";
 const TUNED_TOML: &str = "tuned.toml";
 /// The files that tuning one side writes.
-pub const FILES: [ResultFile<TunedSide>; 2] =
-    [ResultFile { name: "tune.csv", write: tries }, ResultFile { name: TUNED_TOML, write: tuned_scenario }];
+pub const FILES: [ResultFile<TunedSide>; 3] = [
+    ResultFile { name: "tune.csv", write: tries },
+    ResultFile { name: FIGURES, write: figures },
+    ResultFile { name: TUNED_TOML, write: tuned_scenario },
+];
 
 /// The words for a variant's outcome, in the summary and in `tune.csv`.
 fn outcome(attempt: &TriedVariant, aim: Aim) -> &'static str {
@@ -45,33 +50,93 @@ fn label(attempt: &TriedVariant) -> &str {
     if attempt.change.text.is_empty() { "unchanged" } else { &attempt.change.text }
 }
 
-fn headline(tuned: &TunedSide, aim: Aim) -> String {
+fn how_to_read_win_rates() -> String {
+    format!("{MARGIN_OF_ERROR} Any draw counts as half a win.")
+}
+
+/// Such as `48.5% ±2.2`.
+fn win_rate(attempt: &TriedVariant) -> String {
+    format!("{} {}", percent(attempt.figures.score), plus_minus(attempt.figures.half_width))
+}
+
+/// The lowest and the highest win rate that count as balanced.
+fn target_range(baseline: f64, tolerance: f64) -> [f64; 2] {
+    [baseline - tolerance, baseline + tolerance].map(|limit| limit.clamp(0.0, 1.0))
+}
+
+/// Such as `target 45–55%`.
+fn target(baseline: f64, tolerance: f64) -> String {
+    let [low, high] = target_range(baseline, tolerance).map(|limit| (limit * 1_000.0).round() / 10.0);
+    format!("target {low}–{high}%")
+}
+
+fn target_figures(baseline: f64, tolerance: f64) -> [Figure; 3] {
+    let [low, high] = target_range(baseline, tolerance);
+    [("tolerance", tolerance), ("target_low", low), ("target_high", high)]
+        .map(|(name, value)| Figure::exact(name, "", value))
+}
+
+/// The value of a `--set` that gives the search half as much budget again.
+fn larger_budget(scenario: &Scenario) -> String {
+    let budget = scenario.tuning.budget;
+    format!("tune.budget={}", budget + (budget / 2.0).ceil().max(1.0))
+}
+
+/// The next step where the expert has not shown that it can play, so that no edit can be trusted.
+fn step_for_lack_of_skill(spec: &RunSpec) -> Option<NextStep> {
+    let lacks_skill = !Answer::default().with_skill_warning(spec).warnings.is_empty();
+    lacks_skill.then(|| NextStep::advice("Follow the warning above before you change anything."))
+}
+
+fn headline(tuned: &TunedSide) -> String {
     let (side, winner) = (&tuned.side, tuned.winner());
-    let score = format!("{} ({})", percent(winner.figures.score), plus_minus(winner.figures.half_width));
-    let is_par_even = aim != Aim::Fair || (winner.figures.par - 0.5).abs() < 0.005;
-    let score =
-        if is_par_even { score } else { format!("{score}, and par is {}", percent(winner.figures.par)) };
-    match (tuned.succeeded(), aim) {
-        (false, _) => {
-            let sought = if aim == Aim::Fair { "cure" } else { "variant that passes" };
-            format!(
-                "No {sought} was found for {side}. The nearest miss is {}: {}, at {score}.",
-                label(winner),
-                outcome(winner, aim)
-            )
+    let (change, cost) = (&winner.change.text, winner.cost);
+    match (tuned.succeeded(), tuned.aim) {
+        (false, aim) => {
+            let sought = match aim {
+                Aim::Fair => format!("balances {side}"),
+                Aim::Strongest => format!("meets the conditions for {side}"),
+            };
+            let nearest = if change.is_empty() { "no change".to_owned() } else { format!("\"{change}\"") };
+            let fault = match winner.figures.outcome {
+                VariantOutcome::Fails(Verdict::Unclear) => "it is too close to call".to_owned(),
+                VariantOutcome::Fails(Verdict::Stalled) => "too few games have a winner".to_owned(),
+                VariantOutcome::TooShort | VariantOutcome::TooLong => {
+                    format!("the games are {}", outcome(winner, aim))
+                }
+                VariantOutcome::Unbalances => "another side is unbalanced".to_owned(),
+                _ => format!("it is {}", outcome(winner, aim)),
+            };
+            format!("No change was found that {sought}.\nThe nearest miss is {nearest}, with which {fault}.")
         }
-        (true, Aim::Fair) if winner.change.text.is_empty() => {
-            format!("{side} is balanced already, and needs no change: it scores {score}.")
+        (true, Aim::Fair) if change.is_empty() => format!("{side} is balanced already, and needs no change."),
+        (true, Aim::Fair) => {
+            format!("{side} is balanced after the change \"{change}\", at a cost of {cost}.")
         }
-        (true, Aim::Fair) => format!(
-            "{side} is balanced after the change \"{}\", at a cost of {}: it scores {score}.",
-            winner.change.text, winner.cost
-        ),
-        (true, Aim::Strongest) => format!(
-            "The strongest {side} found is {}, at a cost of {}: it scores {score}.",
-            label(winner),
-            winner.cost
-        ),
+        (true, Aim::Strongest) if change.is_empty() => {
+            format!("No change was found that makes {side} stronger.")
+        }
+        (true, Aim::Strongest) => {
+            format!("The strongest {side} found has the change \"{change}\", at a cost of {cost}.")
+        }
+    }
+}
+
+/// A sentence on the side's win rate without and with the best change.
+fn before_and_after(tuned: &TunedSide) -> String {
+    let winner = tuned.winner();
+    let target = match tuned.aim {
+        Aim::Fair => format!(" ({})", target(winner.figures.par, tuned.spec.judging.margin)),
+        Aim::Strongest => String::new(),
+    };
+    if winner.change.text.is_empty() {
+        format!("Its win rate is {}{target}.", win_rate(winner))
+    } else {
+        format!(
+            "Its win rate is {} before and {} after{target}.",
+            win_rate(&tuned.tries[0]),
+            win_rate(winner)
+        )
     }
 }
 
@@ -91,74 +156,102 @@ fn conflict(tuned: &TunedSide) -> Option<String> {
     ))
 }
 
-/// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
-pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
-    let (aim, spec) = (scenario.tuning.aim, &tuned.spec);
-    let row = |attempt: &TriedVariant| {
-        let figures = &attempt.figures;
-        let [score, par] = [figures.score, figures.par].map(percent);
-        vec![
-            shortened(label(attempt), 60),
-            attempt.cost.to_string(),
-            score,
-            par,
-            figures.median_length.to_string(),
-            outcome(attempt, aim).into(),
-        ]
-    };
-    let shown =
-        || [0].iter().chain(tuned.best.iter().filter(|&&it| it != 0)).map(|&variant| &tuned.tries[variant]);
-    let table = |_| {
-        let headings = ["change", "cost", "score", "par", &format!("median {}s", spec.game.length_unit), ""];
-        let footer = shown().find_map(|attempt| attempt.change.caveat).map(|caveat| format!("({caveat})"));
-        vec![TextTable { footer, ..TextTable::new(&headings, "<>>>><", shown().map(row)) }]
-    };
+/// The side unchanged, and then the best variants.
+fn shown(tuned: &TunedSide) -> impl Iterator<Item = &TriedVariant> {
+    [0].iter().chain(tuned.best.iter().filter(|&&it| it != 0)).map(|&variant| &tuned.tries[variant])
+}
 
-    let (tries, dearest) = (counted(tuned.tries.len(), "variant"), tuned.tries[tuned.tries.len() - 1].cost);
-    let coverage = if tuned.was_exhaustive {
-        format!("It tried everything that costs up to {dearest}: {tries}.")
-    } else {
-        format!(
-            "It did not try everything: it tried {tries}, building on the most promising. For more, raise `tries` under [tune]."
-        )
-    };
-    let worst = if spec.points.len() > 1 { ", each at its worst sweep point" } else { "" };
-    let basis =
-        format!("{coverage} The figures are from a last run on another seed ({}){worst}.", tuned.last_seed);
-    let tuned_toml = path_argument(&folder.join(TUNED_TOML));
-    let budget = scenario.tuning.budget + (scenario.tuning.budget / 2.0).ceil().max(1.0);
-    let (name, arguments) = match tuned.winner().figures.outcome {
-        VariantOutcome::Passes => ("run", Some(vec![tuned_toml])),
-        VariantOutcome::Fails(Verdict::Unclear) if spec.games < limits::GAMES => {
-            ("tune", run.with_more_games())
+fn table(tuned: &TunedSide) -> TextTable {
+    let has_baseline =
+        tuned.aim == Aim::Fair && shown(tuned).any(|it| percent(it.figures.par) != percent(0.5));
+    let length = format!("median {}s", tuned.spec.game.length_unit);
+    let mut headings = vec!["change", "cost", "win rate"];
+    headings.extend(has_baseline.then_some("baseline"));
+    headings.extend([&*length, "outcome"]);
+    let mut table = TextTable::new(&headings, if has_baseline { "<>>>><" } else { "<>>><" }, []);
+    for attempt in shown(tuned) {
+        let mut row = vec![shortened(label(attempt), 44), attempt.cost.to_string(), win_rate(attempt)];
+        row.extend(has_baseline.then(|| percent(attempt.figures.par)));
+        row.extend([attempt.figures.median_length.to_string(), outcome(attempt, tuned.aim).into()]);
+        match attempt.figures.outcome {
+            VariantOutcome::Fails(verdict) => table.push_with_verdict(row, headings.len() - 1, verdict),
+            VariantOutcome::Passes if tuned.aim == Aim::Fair => {
+                table.push_with_verdict(row, headings.len() - 1, Verdict::Balanced);
+            }
+            _ => table.rows.push(row),
         }
-        _ => ("tune", run.with_set(&format!("tune.budget={budget}"))),
+    }
+    let footer = shown(tuned).find_map(|attempt| attempt.change.caveat).map(|caveat| format!("({caveat})"));
+    TextTable { footer, ..table }
+}
+
+fn highlights(tuned: &TunedSide) -> Vec<Highlight> {
+    let search = if tuned.was_exhaustive {
+        format!("It tried everything that costs up to {}.", tuned.tries[tuned.tries.len() - 1].cost)
+    } else {
+        "It tried only the most promising changes. To try more, raise `tries` under [tune].".to_owned()
     };
+    let worst = if tuned.spec.points.len() > 1 { ", each in the change's worst setting" } else { "" };
+    let lines = [
+        ("Conflict", conflict(tuned)),
+        ("Search", Some(search)),
+        ("Figures", Some(format!("They are from fresh games (seed {}){worst}.", tuned.last_seed))),
+        ("Skill", skill(&tuned.spec)),
+    ];
+    lines.into_iter().filter_map(|(label, text)| Some(Highlight::new(label, text?))).collect()
+}
+
+fn next_step(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -> NextStep {
+    let tune_again = |text: &str, arguments: Vec<String>| NextStep::run(text, command("tune", &arguments));
+    let step = match tuned.winner().figures.outcome {
+        VariantOutcome::Passes if tuned.winner().change.text.is_empty() => {
+            Some(NextStep::advice(format!("Keep {} as it is.", tuned.side)))
+        }
+        VariantOutcome::Passes => {
+            let arguments = [path_argument(&folder.join(TUNED_TOML))];
+            Some(NextStep::run("Check the scenario with this change:", command("run", &arguments)))
+        }
+        VariantOutcome::Fails(Verdict::Unclear) => {
+            run.with_more_games().map(|arguments| tune_again("Tune again with more games:", arguments))
+        }
+        _ => run
+            .with_set(&larger_budget(scenario))
+            .map(|arguments| tune_again("Allow a larger change:", arguments)),
+    };
+    let by_hand = || NextStep::advice("Allow other changes, with `changes` under [tune].");
+    step_for_lack_of_skill(&tuned.spec).or(step).unwrap_or_else(by_hand)
+}
+
+/// The summary of a finished search. `run` holds the command line for the suggested next step, and no games.
+/// There is no page, so the summary holds everything.
+pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
+    let (tries, game) = (counted(tuned.tries.len(), "variant"), game_and_strategies(&tuned.spec));
     let answer = Answer {
-        headline: headline(tuned, aim),
-        tables: Some(Box::new(table)),
+        played: format!("{}: {tries} of {} tried in {game}", run.name, tuned.side),
+        headline: headline(tuned),
+        details: vec![before_and_after(tuned), how_to_read_win_rates()],
+        tables: Some(Box::new(|_| vec![table(tuned)])),
+        highlights: highlights(tuned),
+        keeps_every_highlight: true,
         input_notes: &scenario.notes,
-        findings: conflict(tuned).into_iter().chain(skill(spec)).collect(),
-        notes: vec![Note::with_suggestion(basis, arguments.map(|it| command(name, &it)))],
+        next: Some(next_step(tuned, scenario, run, folder)),
         ..Answer::default()
     };
-    answer.with_skill_warning(spec).text(None)
+    answer.with_skill_warning(&tuned.spec).text(None)
 }
 
 /// The message for a search that was stopped after it had saved some variants.
 pub fn incomplete(tuned: &TunedSide, folder: &Path) -> String {
     let measured = tuned.tries.iter().filter(|attempt| attempt.figures.games > 0).count();
-    let (winner, figures) = (tuned.winner(), &tuned.winner().figures);
+    let winner = tuned.winner();
     let best = if measured == 0 {
         String::new()
     } else {
-        let doubt =
-            if winner.evidence == Evidence::Confirmed { "" } else { ", not yet checked on another seed" };
-        let score = format!("{} ({})", percent(figures.score), plus_minus(figures.half_width));
-        format!(" The best so far is {}, at {score}{doubt}.", label(winner))
+        let doubt = if winner.evidence == Evidence::Confirmed { "" } else { ", but is not confirmed" };
+        format!(" The best so far is \"{}\", which wins {}{doubt}.", label(winner), win_rate(winner))
     };
     wrapped(&format!(
-        "Stopped after {}.{best} The tries are saved in {}, marked incomplete. {RESUME_HINT}",
+        "Stopped after {}.{best} The variants are saved in {}, marked incomplete. {RESUME_HINT}",
         counted(measured, "variant"),
         folder.display()
     ))
@@ -190,4 +283,24 @@ fn tries(tuned: &TunedSide, out: &mut ResultWriter) -> io::Result<()> {
         csv.text(outcome(attempt, tuned.aim)).end_with(&[])?;
     }
     csv.finish()
+}
+
+/// Writes `tune-summary.csv`.
+fn figures(tuned: &TunedSide, out: &mut ResultWriter) -> io::Result<()> {
+    let mut figures = vec![
+        Figure::count("variants", &tuned.side, tuned.tries.len() as u64),
+        Figure::count("last_seed", "", tuned.last_seed),
+    ];
+    figures.extend(target_figures(tuned.winner().figures.par, tuned.spec.judging.margin));
+    for attempt in shown(tuned).filter(|attempt| attempt.figures.games > 0) {
+        let VariantFigures { score, half_width, par, .. } = attempt.figures;
+        let win_rate = Interval { value: score, low: score - half_width, high: score + half_width };
+        figures.push(Figure::estimate("win_rate", label(attempt), win_rate));
+        figures.push(Figure::exact("baseline", label(attempt), par));
+    }
+    figures.extend(tuned.spec.skill.iter().map(|it| {
+        let win_rate = Interval { value: it.score, low: it.low, high: it.high };
+        Figure::estimate("expert_win_rate", &it.against, win_rate)
+    }));
+    write_figures(&figures, out)
 }

@@ -300,10 +300,10 @@ fn a_second_meta_and_diff_say_what_moved() {
 #[test]
 fn tune_checks_its_edits_with_the_experts_who_judged() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,\n"));
-    let tuned = desk.run("tune set.csv --built --set params.practice=500 --games 3k --out o");
+    desk.run("tune set.csv --built --set params.practice=500 --games 3k --out o");
     says(
-        &tuned.out,
-        &["on the play of expert", "were tried with cautious", "chosen ones checked with expert"],
+        &desk.page_text("o/tuned.html"),
+        &["on the play of expert", "were tried with cautious", "chosen edits were checked with expert"],
     );
     assert_eq!(desk.column("o/edits.csv", "card").first().unwrap(), "Titan");
     desk.ok(&format!("meta o/tuned.csv {QUICK} --fail-on must-pick,never-picked"));
@@ -313,18 +313,16 @@ fn tune_checks_its_edits_with_the_experts_who_judged() {
 fn tune_fixes_must_pick_and_never_picked_cards_and_reports_locked_stats() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,9\nPeasant,,2,1,1,2,,,,,2\n"));
     let tune = format!("tune set.csv --built {QUICK}");
-    says(
-        &desk.ok(&tune),
-        &["Every card is playable after 4 points of edits to 2 cards", "evenhand meta o/tuned.csv"],
-    );
+    says(&desk.ok(&tune), &["Every card is playable after 4 edits to 2 cards", "evenhand meta o/tuned.csv"]);
     assert_eq!(desk.column("o/edits.csv", "card").first().unwrap(), "Titan");
     desk.ok(&format!("meta o/tuned.csv {QUICK} --seed 9 --fail-on must-pick,never-picked,unclear"));
 
     let locked =
         desk.run(&format!("{tune} --set 'tune.lock=[\"attack\", \"defense\", \"rerolls\", \"morale\"]'"));
-    says(&locked.out, &["No number can fix", "Titan (+", "Peasant (-", "is locked"]);
+    says(&locked.out, &["Titan +", "must-pick", "Peasant -", "never-picked", "is locked"]);
+    desk.assert_numbers_are_in_csv(&locked.out);
     let barred = desk.run(&format!("{tune} --set meta.budget=4 --games 1k"));
-    says(&barred.out, &["No edit can fix Titan", "change a cost"]);
+    says(&barred.out, &["Titan: the budget for a build leaves players no choice", "change a cost"]);
     assert_eq!((locked.status, barred.status), (1, 1));
     desk.refused("tune point-buy --built", &["--built balances a sheet", "no `ask`, `buy`"]);
 }

@@ -233,5 +233,6 @@ fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
     desk.assert_same_csv("whole", "merged");
 
     let ran = desk.run("tune set.csv --set params.practice=300 --games 3000");
-    says(&ran.out, &["the play of expert; single edits were tried with cautious"]);
+    says(&ran.out, &["played by expert"]);
+    says(&desk.page_text("results/set/tuned.html"), &["Single edits were tried with cautious"]);
 }

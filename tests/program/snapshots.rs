@@ -47,6 +47,12 @@ fn desk_with_inputs() -> Desk {
          Cheer,Active,,,,1,ally rerolls +1,\nFeint,Active,,,,1,enemy attack -1,\n\
          Blessing,Active,,,,2,allies attack +1,\n",
     );
+    desk.write(
+        "small.csv",
+        "name,attack,defense,rerolls,morale,text\n\
+         Titan,4,2,1,2,Blocks two hits.\nKnight,4,1,1,2,\nMonk,4,1,1,2,\nArcher,4,1,1,2,\nScout,4,1,1,2,\n\
+         Imp,2,1,1,-2,Small and quick.\nGhoul,4,1,1,-2,\nWitch,4,1,1,-2,\nWolf,4,1,1,-2,\nShade,4,1,1,-2,\n",
+    );
     desk.write("new.csv", "name,type,attack,defense,rerolls\nDragon,Combatant,6,3,2\n");
     desk.write(
         "bad.csv",
@@ -94,7 +100,9 @@ snapshots! {
         then "rate cards.csv --set strategy=greedy --games 4000 --set combatants.Page.attack=9 --set combatants.Page.defense=2 --out new"
         then "diff old new --fail-on flipped --out changes";
     tune_a_side: "tune fair-duel --games 2000";
-    tune_a_sheet: "tune cards.csv --set strategy=greedy --games 2000";
+    tune_a_sheet: "tune small.csv --set strategy=greedy --games 12k";
+    tune_without_finding_an_edit: "tune cards.csv --set strategy=greedy --games 2000";
+    tune_for_builders: "tune small.csv --built --set strategy=greedy --games 1000";
     meta: "meta cards.csv --set strategy=greedy --games 400";
     meta_of_two_pools: "meta starter-set --set strategy=greedy --games 1500";
     meta_unsettled: "meta starter-set --set strategy=greedy --games 400";

@@ -2,6 +2,7 @@
 
 mod harm;
 mod resume;
+mod summary;
 
 use crate::rating::{accused, desk_with};
 use crate::support::{Desk, says};
@@ -14,10 +15,9 @@ fn a_planted_change_is_undone_at_the_least_cost_in_both_games() {
     let decks = "game = 'amber'\ngames = 10000\nask = 'a'\nrules.shuffle = [8]\nsides.a.change = 'warfare +9'\nsides.b = {}";
     for scenario in [decks, TEAMS] {
         let desk = Desk::with(scenario);
-        says(
-            &desk.ok("tune s.toml --out t"),
-            &["a is balanced after the change", "at a cost of 1", "tried everything"],
-        );
+        let summary = desk.ok("tune s.toml --out t");
+        says(&summary, &["a is balanced after the change", "at a cost of 1", "tried everything"]);
+        desk.assert_numbers_are_in_folder(&summary, "t");
         assert_eq!(desk.rows("t/tune.csv")[0].text("outcome"), "overpowered");
         assert_eq!(desk.read("s.toml"), scenario);
         desk.ok("run t/tuned.toml --seed 77 --out o");
@@ -34,11 +34,13 @@ fn without_a_fair_variant_tune_shows_the_nearest_miss_and_exits_1() {
     says(
         &ran.out,
         &[
-            "No cure was found",
-            "The nearest miss is rerolls -1: overpowered",
+            "No change was found that balances a",
+            "The nearest miss is \"rerolls -1\", with which it is overpowered",
             "only the team's first Combatant",
+            "--set tune.budget=3",
         ],
     );
+    desk.assert_numbers_are_in_folder(&ran.out, "results/s");
     let ran = desk.run("tune s.toml --set tune.length=30..40 --set tune.budget=1");
     assert_eq!(ran.status, 1);
     says(&ran.out, &["too short"]);
@@ -49,7 +51,10 @@ fn the_strongest_variant_spends_the_budget_on_what_helps() {
     let desk = Desk::with(&format!(
         "{TEAMS}[tune]\naim = 'strongest'\nbudget = 2\nchanges = ['attack +1', 'attack -1', 'defense -1']"
     ));
-    says(&desk.ok("tune s.toml"), &["The strongest a found is attack +1; attack +1, at a cost of 2"]);
+    says(
+        &desk.ok("tune s.toml"),
+        &["The strongest a found has the change \"attack +1; attack +1\", at a cost of 2"],
+    );
 }
 
 const SET: &str = "tune set.csv --set strategy=greedy --games 60k --out t";
@@ -61,7 +66,7 @@ fn planted_imbalances_in_a_sheet_are_fixed_and_nothing_else_is_touched() {
     desk.write("set.csv", &sheet);
     says(
         &desk.ok(&format!("{SET} --games 90k")),
-        &["Every card is balanced after", "Titan", "play of greedy"],
+        &["Every card is balanced after", "Titan", "played by greedy"],
     );
     let edits = desk.rows("t/edits.csv");
     assert!(edits.iter().all(|edit| ["Titan", "Surge"].contains(&edit.text("card"))), "{edits:?}");
@@ -83,8 +88,9 @@ fn a_card_that_is_locked_or_has_no_number_is_named_and_tune_exits_1() {
     assert_eq!(ran.status, 1);
     says(
         &ran.out,
-        &["No number can fix Doom (+", "rewrite the effect", "No number can fix Titan (+", "is locked"],
+        &["Doom: there is no number to change", "Titan: every number that could change is locked"],
     );
+    desk.assert_numbers_are_in_csv(&ran.out);
     let edits = desk.rows("t/edits.csv");
     assert!(
         edits
@@ -117,7 +123,7 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
 #[test]
 fn params_without_a_strategy_go_to_the_best_priority_list() {
     let ran = Desk::new().run("tune starter-set --games 3 --set margin=1 --set params.patience=2");
-    says(&ran.out, &["the play of cautious"]);
+    says(&ran.out, &["played by cautious"]);
 }
 
 #[test]
@@ -138,7 +144,9 @@ fn a_journal_that_is_empty_or_torn_is_begun_again() {
 fn a_roster_is_evened_out() {
     let desk = Desk::new();
     desk.write("r.csv", "name,psyche,warfare,strength,endurance\nAda\nBo,,,,\nCy,,,,\nDee,,2-10 9,,\n");
-    says(&desk.ok("tune r.csv --games 4000 --out t"), &["Every side is balanced after 1 point of edits"]);
+    let summary = desk.ok("tune r.csv --games 4000 --out t");
+    says(&summary, &["Every side is balanced after 1 edit to 1 side", "vs. baseline"]);
+    desk.assert_numbers_are_in_csv(&summary);
     desk.ok("run t/tuned.csv --seed 77 --games 4000 --out o");
     assert_eq!(desk.column("o/standings.csv", "verdict"), ["balanced"; 4]);
 }
@@ -149,7 +157,7 @@ fn equal_cards_get_no_edits_however_few_the_games() {
     for seed in 1..=3 {
         let ran = desk.run(&format!("{SET} --games 1500 --seed {seed}"));
         assert_eq!((ran.status, desk.read("t/tuned.csv")), (1, desk.read("set.csv")));
-        says(&ran.out, &["Unclear, until there are more --games"]);
+        says(&ran.out, &["No edit was made", "until more games are played", "--games 15000"]);
     }
 }
 
@@ -164,7 +172,7 @@ fn an_interrupted_search_of_a_sheet_saves_its_best_edits() {
          until sed -n 3p t/.evenhand-search.jsonl 2> /dev/null | grep -q .; do kill -0 $!; sleep 0.05; done; kill -INT $!; wait $!",
     );
     assert_eq!(ran.status, 130);
-    says(&desk.read("log"), &["Stopped. The best so far"]);
+    says(&desk.read("log"), &["Stopped. The best sheet so far"]);
     says(&desk.read("t/tuned.html"), &["not confirmed"]);
     assert_eq!(desk.rows("t/tuned.csv").len(), 12);
 }

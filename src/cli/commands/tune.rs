@@ -17,7 +17,7 @@ use crate::study::{Intent, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A card sheet or a roster, to balance all of it; or a scenario, or a game's name with --side, to tune one side
+    /// A card sheet or a roster to balance. To tune one side, give a scenario that names the side, or a game's name with --side
     #[arg(value_name = "SCENARIO")]
     source: String,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// Balance a card sheet for players who build their own sides, as `meta` judges it
     #[arg(long, conflicts_with = "side")]
     built: bool,
-    /// Go on with the search that was stopped in the folder, or start it if there is none
+    /// Continue a search that was stopped, or start a new one if there is none
     #[arg(long)]
     resume: bool,
 }
@@ -47,7 +47,7 @@ pub fn tune(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
                     tune_a_set(arguments, &loaded, Some(&building))
                 }
                 _ => Err(at
-                    .error("--built balances a sheet of cards that players build from, and this is not one")
+                    .error("--built balances a sheet of cards that players build their sides from, and this input is not such a sheet")
                     .help("name a card sheet, or a scenario with `cards` and no `ask`, `buy` or `tune.side`")
                     .into()),
             }

@@ -42,6 +42,8 @@ pub struct Answer<'a> {
     pub charts: Option<Box<dyn Fn() -> Vec<Option<Markup>> + 'a>>,
     /// The few things that a designer should know besides, the most important first.
     pub highlights: Vec<Highlight>,
+    /// Whether the highlights are part of the answer, so that only the tables shrink in a summary that is too tall.
+    pub keeps_every_highlight: bool,
     /// Notes on what was skipped or ignored in the input.
     pub input_notes: &'a [String],
     pub next: Option<NextStep>,

@@ -35,9 +35,10 @@ impl Answer<'_> {
         let mut tables = self.table_lines(room);
         if !self.is_unabridged {
             // The page has every highlight, so the least important ones give way first, and then the tables.
-            while height_without_tables(&highlights) + tables.len() > MAX_HEIGHT && highlights.pop().is_some()
-            {
-            }
+            while !self.keeps_every_highlight
+                && height_without_tables(&highlights) + tables.len() > MAX_HEIGHT
+                && highlights.pop().is_some()
+            {}
             let room_left = MAX_HEIGHT.saturating_sub(height_without_tables(&highlights));
             if tables.len() > room_left {
                 tables = self.table_lines(room_left);

@@ -73,7 +73,8 @@ fn tune_edits_only_the_new_cards_and_brings_them_to_the_old() {
     let desk =
         with_new("Peasant,,2,1,0,2,,,,,\nSerf,,2,1,0,-2,,,,,\n", "Star,,4,2,1,2,,,,,\nVoid,,4,2,1,-2,,,,,\n");
     let summary = desk.ok(&format!("tune {WITH} --games 45k"));
-    says(&summary, &["Every new card is balanced after 2 points", "--with o/tuned.csv"]);
+    says(&summary, &["Every new card is balanced after 2 edits", "--with o/tuned.csv"]);
+    desk.assert_numbers_are_in_csv(&summary);
     assert_eq!(desk.column("o/tuned.csv", "name"), ["Star", "Void"]);
     desk.ok(&format!("rate {WITH} --games 10k").replace("new.csv", "o/tuned.csv"));
     assert_eq!(accused(&desk, "o"), ["Peasant underpowered", "Serf underpowered"]);

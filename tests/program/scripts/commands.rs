@@ -40,9 +40,10 @@ fn tune_blames_a_start_that_settles_the_game_and_its_hint_keeps_the_script() {
 }";
     desk.write("s.lua", script);
     let summary = desk.run("tune s.lua --set strategy=random --games 4000 --out o").out;
-    says(&summary, &["Fix the start: whoever starts scores", "until the start counts for less"]);
+    says(&summary, &["Fix the turn order first: the first player wins", "until going first matters less"]);
+    desk.assert_numbers_are_in_csv(&summary);
     says(&summary, &["evenhand rate s.lua", "--set cards=o/tuned.csv"]);
-    let again = desk.run("tune s.lua --set strategy=random --games 40 --set cards=o/tuned.csv --out p").out;
+    let again = desk.run("tune s.lua --set strategy=random --games 4000 --set cards=o/tuned.csv --out p").out;
     assert!(again.contains("--set cards=p/tuned.csv") && !again.contains("cards=o/"), "{again}");
 }
 

@@ -110,6 +110,12 @@ impl Desk {
     #[track_caller]
     pub fn assert_numbers_are_in_csv(&self, summary: &str) {
         let folder = Path::new(page_of(summary)).parent().unwrap().to_str().unwrap();
+        self.assert_numbers_are_in_folder(summary, folder);
+    }
+
+    /// Each number in `summary` must be in a CSV file in `folder`. This is for a summary that has no page.
+    #[track_caller]
+    pub fn assert_numbers_are_in_folder(&self, summary: &str, folder: &str) {
         let missing = numbers_missing_from(summary, self.files(folder, ".csv").values().map(String::as_str));
         assert!(missing.is_empty(), "no CSV file in {folder} has {missing:?}, from:\n{summary}");
     }

@@ -24,7 +24,8 @@ fn a_balanced_card_is_not_ruined_to_even_the_pools() {
     for mode in ["--games 30k", "--built --games 2k"] {
         let ran = desk.run(&format!("{TUNE} {LOCK_ALL_BUT_SUN_1} {mode}"));
         assert_eq!((ran.status, desk.read("t/tuned.csv")), (1, desk.read("set.csv")), "{}", ran.out);
-        says(&ran.out, &[CONFLICT]);
+        says(&ran.out, &[CONFLICT, "strengthen the whole pool dark"]);
+        desk.assert_numbers_are_in_csv(&ran.out);
         assert!(!ran.out.contains("so few"), "{}", ran.out);
     }
 }
@@ -33,7 +34,15 @@ fn a_balanced_card_is_not_ruined_to_even_the_pools() {
 fn a_fresh_rating_finds_no_card_worse_off_and_the_counts_are_given() {
     let desk = uneven_pools("Titan,6,2,1,2\n");
     let summary = desk.run(&format!("{TUNE} {LOCK_ALL_BUT_SUN_1} --games 30k")).out;
-    says(&summary, &["Before the edits: Of 9 cards, 8 are balanced and 1 off", "none off, after", CONFLICT]);
+    says(
+        &summary,
+        &[
+            "Before: 8 balanced, 0 too close to call, 1 unbalanced; light wins",
+            "0 unbalanced; light wins",
+            CONFLICT,
+        ],
+    );
+    desk.assert_numbers_are_in_csv(&summary);
     desk.ok("rate t/tuned.csv --set strategy=greedy --games 60k --seed 77 --out after");
     assert!(desk.rows("after/ratings.csv").iter().all(|row| row.number("edge").abs() < 0.05));
 }
@@ -51,6 +60,7 @@ fn one_side_is_not_made_fair_at_the_expense_of_another() {
     let ran = desk.run("tune s.toml --out t");
     assert_eq!(ran.status, 1);
     says(&ran.out, &["would balance a, but it unbalances c"]);
+    desk.assert_numbers_are_in_folder(&ran.out, "t");
     assert_eq!(desk.column("t/tune.csv", "outcome"), ["overpowered", "unbalances another side"]);
     desk.ok("run t/tuned.toml --seed 77 --out o");
     let standings = desk.rows("o/standings.csv");

@@ -58,8 +58,8 @@ fn a_rout_comes_first_and_its_cards_are_rated_where_they_have_a_say() {
     says(&desk.ok("rate rout.csv --set params.practice=200 --games 1000"), &["Strengthen Straw man next"]);
 
     let ran = desk.run("tune rout.csv --set strategy=greedy --games 1500 --set tune.budget=0");
-    assert!(ran.status == 1 && ran.out.starts_with("The pools are still not even."), "{}", ran.out);
-    says(&ran.out, &["Straw man (-", "are not even: light scores 100.0%"]);
+    assert!(ran.status == 1 && ran.out.contains("\n\nThe pools are still not even."), "{}", ran.out);
+    says(&ran.out, &["Straw man -", "light wins 100.0%"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_habit_of_one_list_is_named_and_gets_no_fix() {
     assert!(!summary.contains("evenhand tune"));
     says(
         &desk.ok("tune twin.csv --set strategy=cautious --games 50k --out t"),
-        &["No fix is asked for Lucky"],
+        &["No edit is needed", "Lucky: other strategies disagree", "strategy=expert"],
     );
     assert_eq!(desk.read("t/tuned.csv"), desk.read("twin.csv"));
 }
@@ -131,7 +131,7 @@ fn a_clause_that_ends_unused_or_misses_its_duration_gets_a_note() {
 fn tune_blames_no_effect_on_too_few_games() {
     let desk = four_of("4,1,1,1,,,", "Titan,,9,3,1,1,,,\n");
     let ran = desk.run("tune set.csv --set strategy=greedy --set tune.budget=1 --games 4k");
-    says(&ran.out, &["No edit was found that fixes Titan", "so few --games"]);
+    says(&ran.out, &["Titan: no edit clearly helped, but so few games may hide a fix", "--games 40000"]);
 }
 
 #[test]

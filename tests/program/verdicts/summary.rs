@@ -197,7 +197,10 @@ fn rate_tune_and_diff_have_the_same_words_for_the_pools() {
         page.contains("<small>not even</small>") && page.contains("After: 1 card is unbalanced"),
         "{page}"
     );
-    says(&desk.run(&format!("tune {flags} --set tune.budget=0")).out, &["light and dark are not even"]);
+    says(
+        &desk.run(&format!("tune {flags} --set tune.budget=0")).out,
+        &["The pools are still not even", "light wins"],
+    );
 }
 
 #[test]

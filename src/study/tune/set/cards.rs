@@ -5,6 +5,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::card_text;
 use crate::error::Result;
 use crate::game::SheetSupport;
 use crate::game::set::TunableParameter;
@@ -229,6 +230,17 @@ impl<'a> TunableCards<'a> {
             }
         }
         edits
+    }
+
+    /// The edited cards whose own text has the old value of a number that changed, each with that text.
+    pub fn outdated_texts(&self, versions: &[CardVersion]) -> IndexMap<String, String> {
+        let outdated = self.changed(versions).filter_map(|(card, version)| {
+            let text = self.scenario.rows[&card.name].rules_text()?;
+            let mut values = card.as_written().into_iter().zip(version);
+            let is_outdated = values.any(|(old, &new)| old != new && card_text::mentions(&text, old));
+            is_outdated.then(|| (card.name.clone(), text))
+        });
+        outdated.collect()
     }
 
     /// A card's keys with the values of a version.

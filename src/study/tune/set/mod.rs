@@ -2,7 +2,8 @@
 //!
 //! `evenhand tune` runs a [`SetTuner`], and `output::tune::set` reports the [`TunedSet`]. The parts are:
 //!
-//! - `cards`: the numbers that may change, and the scenario and the sheet that result.
+//! - `cards`: the numbers that may change, and the scenario and the sheet that result. `card_text` finds an
+//!   edited number in a card's own text.
 //! - `modes`: how a sheet is judged where its cards are dealt, built from, or sides of their own.
 //! - `search`: the loop that judges the sheet into a `survey`, edits it and judges it again.
 //! - `candidates`, `probe` and `model`: one round of edits, which lists them, measures them and chooses among
@@ -10,6 +11,7 @@
 //! - `harm`: the rule that no card ends worse off. `obstacles` explains the cards that were not fixed.
 
 mod candidates;
+mod card_text;
 mod cards;
 mod harm;
 mod model;
@@ -20,6 +22,8 @@ mod search;
 mod survey;
 
 use std::path::Path;
+
+use indexmap::IndexMap;
 
 use crate::error::Result;
 use crate::input::Table;
@@ -45,6 +49,10 @@ pub struct TunedSet {
     /// The user's sheet with the edits made, as CSV text.
     pub sheet: String,
     pub edits: Vec<CardEdit>,
+    /// The edited cards whose own text has the old value of a number that changed, each with that text.
+    pub outdated_texts: IndexMap<String, String>,
+    /// Whether `tune.budget` allows no further edit.
+    pub is_budget_spent: bool,
     /// The survey of the sheet as written.
     pub before: Survey,
     /// The survey of the edited sheet. If the search is complete, its games had no part in choosing the
@@ -144,6 +152,8 @@ impl<'a> SetTuner<'a> {
             name: self.name.to_owned(),
             sheet: self.cards.sheet_with(&result.versions)?,
             edits: self.cards.edits(&result.versions),
+            outdated_texts: self.cards.outdated_texts(&result.versions),
+            is_budget_spent: search.is_budget_spent(result),
             before: search.tried[0].survey.clone(),
             after: result.survey.clone(),
             unfixed: obstacles::unfixed(&search, result),
