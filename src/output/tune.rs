@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::answer::{
-    Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, write_figures,
+    Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, skill_warning, write_figures,
 };
 use super::csv::Csv;
 use super::format::{MARGIN_OF_ERROR, command, path_argument, percent, plus_minus, wrapped};
@@ -84,8 +84,7 @@ fn larger_budget(scenario: &Scenario) -> String {
 
 /// The next step where the expert has not shown that it can play, so that no edit can be trusted.
 fn step_for_lack_of_skill(spec: &RunSpec) -> Option<NextStep> {
-    let lacks_skill = !Answer::default().with_skill_warning(spec).warnings.is_empty();
-    lacks_skill.then(|| NextStep::advice("Follow the warning above before you change anything."))
+    skill_warning(spec).map(|_| NextStep::advice("Follow the warning above before you change anything."))
 }
 
 fn headline(tuned: &TunedSide) -> String {

@@ -21,8 +21,9 @@ fn only_an_edited_card_whose_text_has_the_old_number_is_to_be_reworded() {
 #[test]
 fn the_table_gives_way_to_the_reasons_why_cards_were_not_fixed() {
     let desk = Desk::new();
-    let rows =
-        ('A'..='X').zip(0..).map(|(letter, it)| format!("Fighter of the long name {letter},{},{},1,x,Heals.\n", 2 + it % 3 * 3, it % 3));
+    let rows = ('A'..='X').zip(0..).map(|(letter, it)| {
+        format!("Fighter of the long name {letter},{},{},1,x,Heals.\n", 2 + it % 3 * 3, it % 3)
+    });
     desk.write("set.csv", format!("name,attack,defense,rerolls,mood,text\n{}", rows.collect::<String>()));
     let flags =
         "--set strategy=greedy --games 6k --set tune.budget=0 --set 'tune.lock=Fighter of the long name C'";
