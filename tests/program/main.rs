@@ -33,6 +33,7 @@ mod scenarios;
 mod scripts;
 mod search;
 mod sheets;
+mod shipped;
 mod snapshots;
 mod stored_players;
 mod support;
