@@ -44,7 +44,7 @@ fn the_findings_on_psyche_hold() {
             8e3,
         );
     }
-    let rules = PAGE.split_once("| rule | psyche | par |").unwrap().1.split("\n\n").next().unwrap();
+    let rules = PAGE.split_once("| ruling | psyche | baseline |").unwrap().1.split("\n\n").next().unwrap();
     let rules: Vec<&str> = rules.lines().filter_map(|line| line.split('`').nth(1)).collect();
     assert_eq!(rules.len(), 9);
     for rule in rules {
@@ -59,10 +59,10 @@ fn the_findings_on_psyche_hold() {
 fn the_findings_on_pauses_and_games_without_a_winner_hold() {
     let (rows, _) = run("pause-exploit --games 4k");
     let lead_ins = [
-        "`trusting` | | --- | --- | --- | | as given |",
+        "`trusting` | | --- | --- | --- | | the defaults |",
         "56.4% | | `unpaid_wound",
-        "| and `max_pauses = 2` |",
-        "| and `max_pauses = 0` |",
+        "| fatal, and `max_pauses = 2` |",
+        "| fatal, and `max_pauses = 0` |",
     ];
     for (point, lead_in) in lead_ins.into_iter().enumerate() {
         check(lead_in, &[rows[point].number("score"), rows[point + 4].number("score")], 4e3);
@@ -70,7 +70,11 @@ fn the_findings_on_pauses_and_games_without_a_winner_hold() {
     let (_, trusting) = run(
         "does-pause-abuse-pay --games 4k --set sides.opponent.strategy=trusting --set 'rules={ shuffle = [8] }'",
     );
-    check("scores only", &[trusting[0].number("a_score"), trusting[0].number("unfinished") / 4e3], 4e3);
+    check(
+        "its win rate is only",
+        &[trusting[0].number("a_score"), trusting[0].number("unfinished") / 4e3],
+        4e3,
+    );
     let (rows, _) = run("playtest --games 8k");
     check("deals of the eights, or", &[1.0 - rows[0].number("decided")], 8e3);
 }
@@ -101,11 +105,11 @@ fn the_findings_on_equilibrium_hold() {
         check(&format!("| {line} |"), &["defense +1", "attack +1", "rerolls +1", "morale +1"].map(with), 2e4);
     }
     let (rows, _) = run("stat-lines --games 5k");
-    check("4/3/0 scores", &[score(&rows, "4/3/0"), score(&rows, "6/1/0")], 3e4);
+    check("4/3/0 wins", &[score(&rows, "4/3/0"), score(&rows, "6/1/0")], 3e4);
     let starter_wins = |row: &Row| row.number("starter_wins") / (row.number("a_wins") + row.number("b_wins"));
     let (_, games) = run("light-vs-dark --games 8k");
     check(
-        "with the starter set, the starter wins",
+        "With the starter set, the first player wins",
         &[starter_wins(&games[0]), games[0].number("a_score")],
         7e3,
     );
