@@ -35,10 +35,15 @@ mod status {
     pub const NOT_WRITTEN: u8 = 3;
 }
 
-/// Plays millions of AI-against-AI games of Amber by the Cards or Equilibrium, and says what is balanced.
 #[derive(Parser)]
 #[command(name = "evenhand", version, args_override_self = true, max_term_width = 100)]
-#[command(after_help = "Example:\n  evenhand run is-psyche-overpowered")]
+#[command(about = "Finds what is unbalanced in a card game, by playing it thousands of times, AI against AI.
+
+There are three ways to start:
+  Ask a question about Amber by the Cards   evenhand run is-psyche-overpowered
+  Rate a sheet of Equilibrium cards         evenhand rate cards.xlsx
+  Write the rules of your own game          evenhand new script my-game.lua")]
+#[command(after_help = "If you have no card sheet yet, try the built-in one:\n  evenhand rate starter-set")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
