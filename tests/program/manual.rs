@@ -86,6 +86,12 @@ fn examples_in_the_first_study_work() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
+fn examples_in_the_page_on_questions_about_amber_work() {
+    follow(&["docs/amber-questions.md"]);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn examples_in_the_page_on_a_game_of_your_own_work() {
     follow(&["docs/your-own-game.md"]);
 }
