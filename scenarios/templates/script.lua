@@ -12,7 +12,7 @@ end
 
 return {
   -- Numbers that you can change without editing this file: --set rules.opening_hand=4
-  -- Each side is dealt `deck_size` of the cards below, which is how `rate` learns what each is worth.
+  -- Each side is dealt `deck_size` of the cards below, which is how `rate` learns how strong each is.
   rules = { deck_size = 8, opening_hand = 3 },
 
   -- What each player has. A number is where it starts. A text makes a pile of cards, and says who sees

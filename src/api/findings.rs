@@ -124,7 +124,7 @@ impl Findings {
                     .help(suggestion(name, known))
             }
             several => {
-                let points = counted(several.len(), "sweep point");
+                let points = counted(several.len(), "setting");
                 error::Error::new(format!("`{name}` has a standing at each of {points}"))
                     .help("pin the swept keys with `set`, or go through `standings`")
             }

@@ -49,6 +49,8 @@ pub struct Description {
     pub quick_rules: &'static str,
     /// The flags of an example quick run, for help texts.
     pub quick_example: &'static str,
+    /// How to read a `change`, where that isn't plain. It is empty otherwise.
+    pub change_notation: &'static str,
     /// Why games can become impossible for either side to win, and a `--set` assignment that prevents it.
     pub hopeless_advice: (&'static str, &'static str),
     /// A counted event, and a note about the cards that `run SHEET` doesn't use. The note is shown unless
@@ -76,6 +78,7 @@ impl Description {
         template: "",
         quick_rules: "",
         quick_example: "",
+        change_notation: "",
         hopeless_advice: ("", ""),
         unused_cards_note: None,
     };

@@ -95,7 +95,7 @@ fn conclusion(flips: &IndexSet<Flip>, movement: String, has_moved: bool, compare
         count => (
             format!("{} flipped: {}.", counted(count, "verdict"), named_flips(flips)),
             movement,
-            "If you meant this, keep the new results as your baseline. If not, undo the change.",
+            "If you meant this, keep the new folder to compare with next time. If not, undo the change.",
         ),
     };
     Answer {

@@ -14,7 +14,10 @@ pub use shell::{command, command_line, path_argument};
 pub const SCREEN_WIDTH: usize = 100;
 
 /// What a summary says, once, to explain its ±.
-pub const MARGIN_OF_ERROR: &str = "± is the margin of error (95%).";
+pub const MARGIN_OF_ERROR: &str = "± is the margin of error (95% sure).";
+
+/// What a summary adds to [`MARGIN_OF_ERROR`] where some games had no winner.
+pub const DRAWS_COUNT_HALF: &str = " A game without a winner counts as half a win.";
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)

@@ -1,6 +1,6 @@
 //! The text of `evenhand odds`: a table of the exact chances in a duel between two Equilibrium stat lines.
 
-use super::format::{aligned, percent};
+use super::format::{aligned, command_line, percent};
 use crate::game::equilibrium::Duel;
 use crate::game::{Outcome, Seat};
 use crate::wording::counted;
@@ -34,5 +34,7 @@ pub fn table(lines: [&str; 2], duel: &Duel) -> String {
             lines[seat.other()]
         ));
     }
+    let run = command_line(["run", "equilibrium", "--side", lines[0], "--side", lines[1]]);
+    text.push(format!("Next        To play them as whole teams: {run}"));
     text.join("\n")
 }

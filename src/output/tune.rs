@@ -13,7 +13,9 @@ use super::answer::{
     Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, skill_warning, write_figures,
 };
 use super::csv::Csv;
-use super::format::{MARGIN_OF_ERROR, command, path_argument, percent, plus_minus, wrapped};
+use super::format::{
+    DRAWS_COUNT_HALF, MARGIN_OF_ERROR, command, path_argument, percent, plus_minus, wrapped,
+};
 use crate::output::Styled;
 use crate::results::Run;
 use crate::scenario::{Aim, RunSpec, Scenario};
@@ -51,7 +53,7 @@ fn label(attempt: &TriedVariant) -> &str {
 }
 
 fn how_to_read_win_rates() -> String {
-    format!("{MARGIN_OF_ERROR} Any draw counts as half a win.")
+    format!("{MARGIN_OF_ERROR}{DRAWS_COUNT_HALF}")
 }
 
 /// Such as `48.5% ±2.2`.
@@ -110,7 +112,7 @@ fn headline(tuned: &TunedSide) -> String {
         }
         (true, Aim::Fair) if change.is_empty() => format!("{side} is balanced already, and needs no change."),
         (true, Aim::Fair) => {
-            format!("{side} is balanced after the change \"{change}\", at a cost of {cost}.")
+            format!("{side} is balanced after the change \"{change}\", which is the smallest found.")
         }
         (true, Aim::Strongest) if change.is_empty() => {
             format!("No change was found that makes {side} stronger.")
@@ -184,7 +186,7 @@ fn table(tuned: &TunedSide) -> TextTable {
     TextTable { footer, ..table }
 }
 
-fn highlights(tuned: &TunedSide) -> Vec<Highlight> {
+fn highlights(tuned: &TunedSide, notation: &str) -> Vec<Highlight> {
     let search = if tuned.was_exhaustive {
         format!("It tried everything that costs up to {}.", tuned.tries[tuned.tries.len() - 1].cost)
     } else {
@@ -193,6 +195,7 @@ fn highlights(tuned: &TunedSide) -> Vec<Highlight> {
     let worst = if tuned.spec.points.len() > 1 { ", each in the change's worst setting" } else { "" };
     let lines = [
         ("Conflict", conflict(tuned)),
+        ("Notation", Some(notation.to_owned()).filter(|text| !text.is_empty())),
         ("Search", Some(search)),
         ("Figures", Some(format!("They are from fresh games (seed {}){worst}.", tuned.last_seed))),
         ("Skill", skill(&tuned.spec)),
@@ -230,7 +233,7 @@ pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) ->
         headline: headline(tuned),
         details: vec![before_and_after(tuned), how_to_read_win_rates()],
         tables: Some(Box::new(|_| vec![table(tuned)])),
-        highlights: highlights(tuned),
+        highlights: highlights(tuned, scenario.game.change_notation),
         keeps_every_highlight: true,
         input_notes: &scenario.notes,
         next: Some(next_step(tuned, scenario, run, folder)),

@@ -51,7 +51,7 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         let (point, lineup) = resolver
             .resolve_point(&keys.with_value(Value::Table(table)), values, lineups.len())
             .map_err(|error| {
-                if at_point.is_empty() { error } else { error.note(format!("at the sweep point {at_point}")) }
+                if at_point.is_empty() { error } else { error.note(format!("in the setting {at_point}")) }
             })?;
         spec.points.push(point);
         lineups.push(Arc::new(lineup));

@@ -145,7 +145,7 @@ pub fn read_roles(fields: &Fields, sides: &[SideSpec]) -> Result<(Option<usize>,
             Par::Score(node.fraction("par")?)
         }
         Some(node) if node.items().is_empty() => {
-            return Err(node.type_error("par", "a score or a list of sides", "par = 0.5"));
+            return Err(node.type_error("par", "a win rate or a list of sides", "par = 0.5"));
         }
         Some(node) => {
             let mut baseline_sides: Vec<usize> =

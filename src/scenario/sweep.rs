@@ -44,7 +44,7 @@ impl Sweep {
             })?;
             sweep.paths.push(path);
             sweep.grid.0.push(values);
-            limits::check(sweep.grid.count(), limits::SWEEP_POINTS, "sweep points")
+            limits::check(sweep.grid.count(), limits::SWEEP_POINTS, "settings in the sweep")
                 .map_err(|error| error.at(&node.at).help("sweep fewer values, or fewer keys at once"))?;
             let mut seen = HashSet::new();
             if let Some(twice) = node.items().iter().find(|value| !seen.insert(value.label())) {

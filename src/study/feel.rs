@@ -155,9 +155,11 @@ fn track_values(
     )?;
     let fits: Vec<FeelTally> = fits.into_iter().collect::<Result<_>>()?;
     if !fits.iter().all(FeelTally::is_finite) {
-        return Err(Error::new("the fit of the expected score diverged, so these games can't be measured")
-            .help("try another --seed; if that fails too, please report this scenario as a bug")
-            .into());
+        return Err(Error::new(
+            "the chances of winning could not be estimated, so these games can't be measured",
+        )
+        .help("try another --seed; if that fails too, please report this scenario as a bug")
+        .into());
     }
     Ok(fits)
 }

@@ -160,7 +160,7 @@ impl Session<'_, '_> {
     /// The model of the expert that gives advice, which is trained first if need be.
     fn adviser(&mut self) -> Result<AnyModel, Stop> {
         self.runner.train_for(&self.advisers, self.game)?;
-        Ok(self.advisers.model(ensemble_member_of(self.game)).expect("it has just practised"))
+        Ok(self.advisers.model(ensemble_member_of(self.game)).expect("it has just been trained"))
     }
 }
 

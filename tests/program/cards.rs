@@ -138,7 +138,7 @@ fn errors_in_a_sheet_show_the_correct_effect_syntax() {
 fn a_tags_column_is_read_only_where_an_effect_names_a_tag() {
     let desk = Desk::new();
     desk.write("a.csv", "name,attack,defense,Tags\nOrc,4,1,Brute\nElf,4,1,\"quick, fair\"\n");
-    says(&desk.ok("run a.csv --games 100"), &["columns left alone: Tags"]);
+    says(&desk.ok("run a.csv --games 100"), &["columns that were not used: Tags"]);
     assert!(!desk.read("results/a/run.json").contains("Brute"));
     let orc = "--games 2000 --set combatants.Orc.trigger=always --set 'combatants.Orc.effect=FAIR enemies attack -4'";
     assert_eq!(desk.matchup(&format!("a.csv {orc}")).number("b_wins"), 0.0);

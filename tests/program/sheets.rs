@@ -64,7 +64,7 @@ fn every_ordinary_form_reads_as_the_clean_sheet() {
     for text in &texts {
         assert_eq!(results(&desk, "cards.csv", text), clean, "{text}");
     }
-    says(&desk.run("run cards.csv --dry-run").err, &["columns left alone: art"]);
+    says(&desk.run("run cards.csv --dry-run").err, &["columns that were not used: art"]);
     assert_eq!(results(&desk, "cards.tsv", utf16(&texts[1], u16::to_le_bytes)), clean);
     assert_eq!(results(&desk, "cards.csv", CLEAN.chars().map(|it| it as u8).collect::<Vec<_>>()), clean);
     let (first, wall) = CLEAN.split_at(CLEAN.find("Wall").unwrap());

@@ -173,7 +173,7 @@ impl GameConfig for Amber {
 
     fn rated_sides(&self, characters: &CardTable<Deck>) -> Result<&'static str> {
         if characters.names().next().is_some() {
-            return Err(Error::new("in Amber, `rate` says what a card is worth, and these are characters")
+            return Err(Error::new("in Amber, `rate` measures single cards, and these are characters")
                 .help("rank them with `run`, or give `evenhand rate amber`"));
         }
         Ok(include_str!("rated.toml"))
@@ -190,7 +190,7 @@ impl GameConfig for Amber {
         };
         if let Some((rank, remedy)) = find_shuffled_difference(rules, |rank| differs(&side.unedited, rank)) {
             let text = format!(
-                "The change to {name} is dealt away: the {rank}s are shuffled, so it counts as a card of any suit."
+                "The {rank}s are shuffled and dealt again, so the change to {name} counts as a card of any suit."
             );
             return Some(Caution { text, remedy });
         }
@@ -199,8 +199,7 @@ impl GameConfig for Amber {
             differs(&standard, rank) && differs(&opponent.deck, rank)
         })?;
         let text = format!(
-            "What sets {name} apart at rank {rank} is dealt away: the {rank}s are shuffled, so only their number \
-             counts, not their suits."
+            "The {rank}s are shuffled and dealt again, so it matters how many {name} has, but not in which suits."
         );
         Some(Caution { text, remedy })
     }

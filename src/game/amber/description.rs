@@ -96,6 +96,7 @@ pub const DESCRIPTION: &Description = &Description {
     template: include_str!("../../../scenarios/templates/amber.toml"),
     quick_rules: "shuffle = [8]",
     quick_example: "--side standard --side \"psyche +7\"",
+    change_notation: "\"psyche +7\" adds the 7 of psyche to the deck, and \"psyche -7\" takes it out.",
     hopeless_advice: ("decks with equal suit counts can't produce one", "rules.unpaid_wound=fatal"),
     ..Description::BLANK
 };

@@ -63,9 +63,10 @@ pub const DESCRIPTION: &Description = &Description {
     template: include_str!("../../../scenarios/templates/equilibrium.toml"),
     quick_rules: "",
     quick_example: "--side 4/2/1 --side 5/1/0",
+    change_notation: "",
     hopeless_advice: ("nobody left standing had an attack above an enemy's defense", "rules.wound_on=meet"),
     unused_cards_note: Some((
         event::ADVANTAGE,
-        "No Advantages were dealt, and each Combatant had only its twins beside it.",
+        "No Advantages were dealt, and each team was copies of one Combatant.",
     )),
 };

@@ -207,7 +207,7 @@ pub(super) fn check_content(cell: &Cell, tab: &Arc<str>) -> Result<()> {
         Content::Error => Err(cell
             .place(tab)
             .error(format!("this cell holds the spreadsheet error `{}`", for_message(&cell.text)))
-            .help(format!("mend its formula; if it was not meant as one, {KEEP_AS_TEXT}"))),
+            .help(format!("fix its formula; if it was not meant as one, {KEEP_AS_TEXT}"))),
         Content::Plain | Content::Date => Ok(()),
     }
 }

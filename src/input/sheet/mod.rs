@@ -28,7 +28,7 @@ use crate::error::{Origin, Place, Result};
 pub use apostrophe::{with_apostrophe, without_apostrophe};
 pub use entry::{Entry, as_number};
 use grid::Tab;
-pub use notes::UnreadColumns;
+pub use notes::{UnreadColumns, undermines_the_result};
 pub use rewrite::{Changes, rewritten};
 pub use schema::{Column, ReadRow, Role, Schema};
 pub use workbook::is_workbook;

@@ -9,6 +9,14 @@ use super::schema::Schema;
 use crate::input::{Table, text};
 use crate::wording::{counted, listed};
 
+const WITHOUT_ABILITY: &str = "played without an ability";
+
+/// Whether a note says that the cards that were played may not be the ones that the designer wrote. Notes are stored with
+/// the results as plain sentences, so this goes by their words.
+pub fn undermines_the_result(note: &str) -> bool {
+    note.contains(WITHOUT_ABILITY)
+}
+
 /// In a header, these mark a column that says in words what a card does.
 const PROSE_WORDS: [&str; 13] = [
     "ability",
@@ -91,8 +99,7 @@ impl Notes {
         };
         let prose = listed(&self.prose_columns, "or", 4);
         let key = schema.ability.unwrap_or_default();
-        let no_ability =
-            format!("played without an ability, as text under {prose} is not read and there is no `{key}`");
+        let no_ability = format!("{WITHOUT_ABILITY}, because {prose} is prose and `{key}` is not filled in");
         say(&self.without_ability, schema.noun, &no_ability);
         say(&self.summaries, "row", "taken for a summary of other rows, and not ranked");
         say(&self.named_like_summaries, "row", "played, though named like a summary");
@@ -132,7 +139,11 @@ impl UnreadColumns {
             .collect();
         let mut sentences = Vec::new();
         if !columns.is_empty() {
-            sentences.push(format!("{} has columns left alone: {}.", self.file, listed(&columns, "and", 20)));
+            sentences.push(format!(
+                "{} has columns that were not used: {}.",
+                self.file,
+                listed(&columns, "and", 20)
+            ));
         }
         for column in columns {
             let advice =

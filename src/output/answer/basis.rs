@@ -10,18 +10,19 @@ use crate::scenario::{ExpertSkill, RunSpec};
 use crate::wording::{counted, listed};
 
 /// The line that opens every result, such as `tides: 30 cards, 60,000 games of Equilibrium with the house rule toll,
-/// played by cautious`. `scope` is what was compared, such as `30 cards`, and may be empty.
+/// played by the strategy cautious`. `scope` is what was compared, such as `30 cards`, and may be empty.
 pub fn what_was_played(name: &str, scope: &str, games: u64, spec: &RunSpec) -> String {
     let scope = if scope.is_empty() { String::new() } else { format!("{scope}, ") };
     format!("{name}: {scope}{} of {}", counted(games, "game"), game_and_strategies(spec))
 }
 
-/// The end of [`what_was_played`], such as `Equilibrium with the house rule toll, played by cautious`.
+/// The end of [`what_was_played`], such as `Equilibrium with the house rule toll, played by the strategy cautious`.
 pub fn game_and_strategies(spec: &RunSpec) -> String {
     let game = &spec.game;
     let game =
         if game.conventions().user_wrote_the_rules { game.name.clone() } else { capitalised(&game.name) };
-    format!("{game}{}, played by {}", with_house_rules(spec), strategy_names(spec))
+    let noun = if strategies(spec).len() == 1 { "strategy" } else { "strategies" };
+    format!("{game}{}, played by the {noun} {}", with_house_rules(spec), strategy_names(spec))
 }
 
 /// A phrase such as ` with the house rule toll`, which names the house rules that are switched on in any setting.

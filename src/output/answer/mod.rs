@@ -11,6 +11,7 @@ mod text;
 
 use maud::Markup;
 
+use crate::input::sheet::undermines_the_result;
 pub use basis::{
     assumptions, game_and_strategies, rule_assumptions, skill, skill_warning, strategy_names,
     what_was_played, with_house_rules,
@@ -74,6 +75,18 @@ pub struct Note {
     pub text: String,
     /// A command that looks further into the matter.
     pub command: Option<String>,
+}
+
+impl Answer<'_> {
+    /// The warnings, with those notes on the input that undermine the answer.
+    fn all_warnings(&self) -> impl Iterator<Item = &String> {
+        self.warnings.iter().chain(self.input_notes.iter().filter(|note| undermines_the_result(note)))
+    }
+
+    /// The notes on the input that are not among [`Self::all_warnings`].
+    fn minor_input_notes(&self) -> Vec<&String> {
+        self.input_notes.iter().filter(|note| !undermines_the_result(note)).collect()
+    }
 }
 
 impl Highlight {

@@ -47,7 +47,7 @@ impl Answer<'_> {
         let folded = self.findings.len() + self.notes.len();
         html! {
             header {
-                @for warning in &self.warnings { p.warning { b { "Warning: " } (warning) } }
+                @for warning in self.all_warnings() { p.warning { b { "Warning: " } (warning) } }
                 @for line in [&self.played, &self.question] { @if !line.is_empty() { p.question { (line) } } }
                 h1 { (self.headline) }
                 @for paragraph in &self.details { p { (paragraph) } }
@@ -61,7 +61,7 @@ impl Answer<'_> {
                     details {
                         summary { "More findings, and what this rests on" }
                         @for finding in &self.findings { p { (finding) } }
-                        @for note in self.input_notes { p.note { (note) } }
+                        @for note in self.minor_input_notes() { p.note { (note) } }
                         @for Note { text, command } in &self.notes {
                             p.note { (text) @if let Some(command) = command { code { (command) } } }
                         }

@@ -52,7 +52,7 @@ impl Answer<'_> {
     /// The warnings, what was played, and the answer.
     fn opening(&self) -> Vec<Styled> {
         let mut lines = Vec::new();
-        for warning in &self.warnings {
+        for warning in self.all_warnings() {
             lines.extend(paragraph(styled::WARNING, &format!("Warning: {warning}")));
         }
         if !self.played.is_empty() {
@@ -88,10 +88,11 @@ impl Answer<'_> {
     fn closing(&self, page: Option<&Path>) -> Vec<Styled> {
         let mut lines = Vec::new();
         let shown = if self.is_unabridged { usize::MAX } else { MAX_INPUT_NOTES };
-        for (position, note) in self.input_notes.iter().take(shown).enumerate() {
+        let notes = self.minor_input_notes();
+        for (position, note) in notes.iter().take(shown).enumerate() {
             lines.extend(labelled(if position == 0 { "Input" } else { "" }, note));
         }
-        if let more @ 1.. = self.input_notes.len().saturating_sub(shown) {
+        if let more @ 1.. = notes.len().saturating_sub(shown) {
             let place = if page.is_some() { "the report" } else { "--dry-run" };
             lines.extend(labelled("", &format!("… and {}: see {place}.", counted(more, "more note"))));
         }

@@ -52,7 +52,7 @@ impl Outcome {
 pub fn table(checked: &CrossCheck, room: usize) -> TextTable {
     let mut table = TextTable::new(&["change", "effect on win rate (points)", "the answer"], "<><", []);
     let all = checked.checks.len();
-    let shown = if all < room { all } else { room.saturating_sub(2) };
+    let shown = if all + 1 < room { all } else { room.saturating_sub(3) };
     for check in Outcome::ALL.into_iter().flat_map(|outcome| outcome.checks(checked)).take(shown) {
         let (effect, outcome) = (check.main_finding().effect, Outcome::of(check));
         let effect = match outcome {
@@ -61,8 +61,13 @@ pub fn table(checked: &CrossCheck, room: usize) -> TextTable {
         };
         table.rows.push(vec![check.change.clone(), effect, outcome.name().to_owned()]);
     }
-    table.footer =
-        (shown < all).then(|| format!("… and {} in the report", counted(all - shown, "more change")));
+    let more = (shown < all).then(|| format!("… and {} in the report", counted(all - shown, "more change")));
+    let has_unclear = Outcome::TooCloseToCall.checks(checked).next().is_some();
+    let meaning = has_unclear.then(|| {
+        "unclear: a win rate is too near the edge of its target to judge, however small the effect."
+            .to_owned()
+    });
+    table.footer = more.into_iter().chain(meaning).reduce(|first, second| format!("{first}\n{second}"));
     table
 }
 
@@ -75,9 +80,7 @@ pub fn headline(checked: &CrossCheck) -> String {
         [0, 0, _, 0] => format!("The answer holds under all {tried}."),
         [0, 0, ..] => "The answer holds under every change that made a difference to the games.".to_owned(),
         [0, unclear, ..] => {
-            format!(
-                "No change clearly flips the answer, but it is too close to call under {unclear} of {tried}."
-            )
+            format!("No change overturned the answer, but {unclear} of {tried} left it too close to call.")
         }
         [..=3, ..] if named.width() <= SCREEN_WIDTH => named,
         [flips, ..] => format!("The answer flips under {flips} of {tried}."),
@@ -93,8 +96,11 @@ pub fn details(checked: &CrossCheck) -> Vec<String> {
         format!("{verb} {}", if position == 0 { counted(count, "change") } else { count.to_string() })
     });
     let clauses: Vec<String> = clauses.collect();
-    let counts =
-        if clauses.len() > 1 { format!("It {}. ", listed(clauses, "and", 4)) } else { String::new() };
+    let counts = if clauses.len() > 1 {
+        format!("That answer {}.\n", listed(clauses, "and", 4))
+    } else {
+        String::new()
+    };
     vec![format!("The answer was: “{}”", Headline::new(&checked.given).headline), counts + MARGIN_OF_ERROR]
 }
 

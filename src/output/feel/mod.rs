@@ -35,7 +35,8 @@ fn answer(feel: &Feel) -> Answer<'_> {
     Answer {
         title: format!("How {} feels", run.name),
         warnings: summary::warning(feel).into_iter().collect(),
-        played: what_was_played(&run.name, &scope, summary::pooled(feel).games, &run.spec),
+        played: what_was_played(&run.name, &scope, summary::pooled(feel).games, &run.spec)
+            + ". Further games were played to estimate the chances of winning.",
         question: format!("How does {} feel to play?", run.name),
         headline: summary::headline(feel),
         details: summary::details(feel),

@@ -2,7 +2,7 @@
 
 use super::measures::MEASURES;
 use crate::output::answer::{Highlight, NextStep, Note, assumptions};
-use crate::output::format::{MARGIN_OF_ERROR, capitalised, command, whole_percent};
+use crate::output::format::{DRAWS_COUNT_HALF, MARGIN_OF_ERROR, capitalised, command, whole_percent};
 use crate::scenario::Document;
 use crate::stats::Interval;
 use crate::stats::feel::FeelTally;
@@ -66,7 +66,7 @@ pub fn details(feel: &Feel) -> Vec<String> {
     let [.., greedy, random] = MEASURES.map(|measure| measure.mean(feel));
     let has_win_rates = greedy.or(random).is_some();
     let whole = pooled(feel);
-    let draws = if has_win_rates && whole.decided < whole.games { " Draws count half." } else { "" };
+    let draws = if has_win_rates && whole.decided < whole.games { DRAWS_COUNT_HALF } else { "" };
     let has_figures = MEASURES.iter().any(|measure| measure.mean(feel).is_some());
     has_figures.then(|| format!("{MARGIN_OF_ERROR}{draws}")).into_iter().collect()
 }

@@ -5,7 +5,9 @@ use indexmap::IndexMap;
 
 use super::{expansion, in_words, table};
 use crate::output::answer::Highlight;
-use crate::output::format::{MARGIN_OF_ERROR, capitalised, percent, plus_minus, points, whole_percent};
+use crate::output::format::{
+    DRAWS_COUNT_HALF, MARGIN_OF_ERROR, capitalised, percent, plus_minus, points, whole_percent,
+};
 use crate::scenario::BuildPool;
 use crate::stats::{Interval, SortByFloat, Verdict};
 use crate::study::meta::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
@@ -42,6 +44,9 @@ fn gap(metagame: &Metagame, (edge, verdict): (Interval, Verdict), margin: f64) -
     let [leader, other] = [ahead, 1 - ahead].map(|number| &metagame.pools[number].pool.name);
     let finding = match verdict {
         Verdict::Balanced => format!("{leader} and {other} are even"),
+        Verdict::Unclear if edge.low > 0.0 || edge.high < 0.0 => {
+            format!("{leader} is ahead of {other}, and perhaps by too much")
+        }
         Verdict::Unclear | Verdict::Stalled => {
             format!("the gap between {leader} and {other} is too close to call")
         }
@@ -98,7 +103,7 @@ pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
 }
 
 pub fn details(metagame: &Metagame, margin: f64) -> Vec<String> {
-    let draws = if metagame.decided < 1.0 { " Draws count half." } else { "" };
+    let draws = if metagame.decided < 1.0 { DRAWS_COUNT_HALF } else { "" };
     // The headline says so if every card is playable.
     let has_others = metagame.picks().any(|(_, pick)| pick.verdict != PickVerdict::Playable);
     let is_settled = !matches!(metagame.doubt, Some(Doubt::Unsettled(_)));

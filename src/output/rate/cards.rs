@@ -62,7 +62,7 @@ pub fn to_fix(rated: &SetRating) -> Option<Markup> {
 pub fn second_opinion_label(card: &RatedCard) -> &'static str {
     card.holds().map_or("", |holds| match holds {
         Holds::Yes => "agree",
-        Holds::Unclear => "unsure",
+        Holds::Unclear => "can't tell",
         Holds::No => "disagree",
     })
 }

@@ -96,7 +96,9 @@ fn highlights(results: &Results, cards: &[GridCard]) -> Vec<Highlight> {
     let is_any_stalled = cards.iter().any(|card| card.standing.verdict == Verdict::Stalled);
     let disputed = disputed_count(results);
     let all = [
-        caution.map(|first| Highlight::new("Marked *", format!("{first} Each marked card is like that."))),
+        caution.map(|first| {
+            Highlight::new("Marked *", format!("{first} The same goes for each card marked *."))
+        }),
         is_any_stalled.then(|| Highlight::new("Marked ?", "Too few of these games had a winner.")),
         (disputed > 0).then(|| {
             let text = format!(

@@ -18,7 +18,7 @@ mod table;
 use std::path::Path;
 
 use super::answer::{Answer, what_was_played};
-use super::format::MARGIN_OF_ERROR;
+use super::format::{DRAWS_COUNT_HALF, MARGIN_OF_ERROR};
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
 use crate::results::rated::SetRating;
@@ -71,7 +71,7 @@ fn played(results: &Results) -> String {
 
 fn how_to_read_the_figures(results: &Results) -> String {
     let has_draws = results.run.tallies.iter().any(|tally| tally.undecided() > 0);
-    format!("{MARGIN_OF_ERROR}{}", if has_draws { " Draws count as half a win." } else { "" })
+    format!("{MARGIN_OF_ERROR}{}", if has_draws { DRAWS_COUNT_HALF } else { "" })
 }
 
 /// The headline, table and findings for a set whose cards are dealt. With an expansion, power creep comes

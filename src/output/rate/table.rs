@@ -75,7 +75,7 @@ fn grouped(rated: &SetRating, shown: &[RatedCard], all: &[RatedCard]) -> TextTab
         }
     }
     let footer = format!(
-        "vs. median: points of win rate that a card adds beyond the {}median of its type. Target: within {}.",
+        "vs. median: the points of win rate that a card adds, less what the {}middle card of its type adds.\nA balanced card is within {} points.",
         if rated.has_new_cards() { "old " } else { "" },
         (rated.margin * 1_000.0).round() / 10.0
     );

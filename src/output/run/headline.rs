@@ -142,8 +142,10 @@ impl HeadlineWriter<'_> {
         let (edge, margin) = (enclosing_interval(&subject.standings), self.results.spec().judging.margin);
         let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
         let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
+        let (point, standing) = subject.standings[0];
+        let peers = self.rival_and_peers(point, standing).1.map(|peers| format!(", next to {peers}"));
         (edge.high <= margin || edge.low >= -margin)
-            .then(|| format!("{no}{} is {words}", self.names.of(subject.name)))
+            .then(|| format!("{no}{} is {words}{}", self.names.of(subject.name), peers.unwrap_or_default()))
     }
 
     /// The name of the subject's strategy and of its opponent's, if the two sides differ in nothing else.
@@ -213,7 +215,9 @@ impl HeadlineWriter<'_> {
             _ if verdict.is_unbalanced() && self.strategies(subject).is_some() => {
                 return (claim, Some(format!("The sides have the same cards, and {name} {score}")));
             }
-            (Verdict::Balanced, Some(_), Some(side)) => format!("{score} {target}, so it is slightly {side}"),
+            (Verdict::Balanced, Some(_), Some(side)) => {
+                format!("{score}, a little {side} but still fair {target}")
+            }
             (_, Some(_), _) => format!("{score} {target}"),
             (_, None, _) => format!("{score}, and the baseline is {}", percent(standing.par)),
         };

@@ -21,7 +21,7 @@ mod table;
 use std::path::Path;
 
 use super::answer::{Answer, Note, assumptions, what_was_played};
-use super::format::{MARGIN_OF_ERROR, command};
+use super::format::{DRAWS_COUNT_HALF, MARGIN_OF_ERROR, command};
 use crate::results::Results;
 use crate::stats::Tally;
 use crate::wording::counted;
@@ -73,6 +73,6 @@ fn scope(results: &Results) -> String {
 /// Says what ± means, and how a win rate counts the games without a winner. `None` where there are no figures.
 fn how_to_read_the_figures(results: &Results) -> Option<String> {
     let has_draws = pooled::sum(results, Tally::undecided) > 0.0;
-    let draws = if has_draws { " A game without a winner counts as half a win." } else { "" };
+    let draws = if has_draws { DRAWS_COUNT_HALF } else { "" };
     results.standings().next().map(|_| format!("{MARGIN_OF_ERROR}{draws}"))
 }

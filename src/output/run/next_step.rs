@@ -41,11 +41,23 @@ fn remove_doubt(verdicts: &[Verdict], notes: &RunNotes) -> Option<NextStep> {
     let has_an_imbalance = verdicts.iter().any(|verdict| verdict.is_unbalanced());
     let is_open = verdicts.contains(&Verdict::Unclear) && !has_an_imbalance;
     let stalls = notes.no_winner().filter(|_| verdicts.contains(&Verdict::Stalled) && !has_an_imbalance);
-    follow("To look into the games without a winner:", stalls.map(|games| games.note()))
-        .or_else(|| follow("To add some chance:", notes.no_chance()))
-        .or_else(|| follow("To let the difference show:", notes.hidden_difference()))
-        .or_else(|| follow("To bring the win rates nearer to 50%:", notes.saturation_that_misleads()))
-        .or_else(|| is_open.then(|| become_surer(notes))?)
+    let stalls = stalls.map(|games| games.note());
+    let is_a_replay = stalls
+        .as_ref()
+        .and_then(|note| note.command.as_ref())
+        .is_some_and(|it| it.starts_with("evenhand replay"));
+    follow(
+        if is_a_replay {
+            "To read a game without a winner:"
+        } else {
+            "Change the sides, or try a rule that may end more games:"
+        },
+        stalls,
+    )
+    .or_else(|| follow("To add some chance:", notes.no_chance()))
+    .or_else(|| follow("To let the difference show:", notes.hidden_difference()))
+    .or_else(|| follow("To bring the win rates nearer to 50%:", notes.saturation_that_misleads()))
+    .or_else(|| is_open.then(|| become_surer(notes))?)
 }
 
 fn become_surer(notes: &RunNotes) -> Option<NextStep> {

@@ -174,7 +174,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
         let opponent = &point_sides.sides[other].player;
         if opponent.strategy.as_learned().is_some_and(|strategy| strategy.is_exploiter) {
             return Err(Error::new(format!(
-                "`{}` and `{}` are both `{EXPLOITER}`, so neither has an opponent to practise against",
+                "`{}` and `{}` are both `{EXPLOITER}`, so neither has an opponent to train against",
                 names[0], names[1]
             ))
             .help(format!(
@@ -237,7 +237,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
             return Ok(learner.clone());
         }
         self.learner_count += 1;
-        limits::check(self.learner_count, limits::TRAINING_PLANS, "separate courses of practice")
+        limits::check(self.learner_count, limits::TRAINING_PLANS, "separate trainings")
             .map_err(|error| error.help("sweep fewer values, or let an exploiter meet fewer opponents"))?;
         let setups = Box::new(move || {
             pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()

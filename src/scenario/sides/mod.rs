@@ -60,7 +60,7 @@ impl Family<'_> {
             self.builds.as_ref().filter(|builds| builds.count > builds.selected.len() as f64)?;
         let all = if *count < 1e15 { thousands(*count as u64) } else { format!("{count:.0e}") };
         Some(format!(
-            "The budget allows {all} builds. These are {} of them, drawn by lot, so a better one may be missing: \
+            "The budget allows {all} builds. These are {} of them, drawn at random, so a better one may be missing: \
              raise `tries`, or let `tune` seek the strongest.",
             thousands(selected.len())
         ))

@@ -31,7 +31,8 @@ pub const EXPLOITER: &str = "exploiter";
 
 /// The game's settings for training. Returns an error if the game doesn't support learned strategies.
 pub fn training<G: Game>(game: &G) -> Result<&TrainingSpec> {
-    let lacking = || game.description().unsupported("learned players").help("play it with `run` and a list");
+    let lacking =
+        || game.description().unsupported("learned players").help("play it with `run` and a priority list");
     game.learnable().map(Learnable::training_spec).ok_or_else(lacking)
 }
 

@@ -34,8 +34,11 @@ pub struct Search<G: Game> {
 impl<G: Game> Search<G> {
     /// Returns an error if the game is not [`Searchable`].
     pub fn new(game: &G, playouts: u32) -> Result<Self> {
-        let lacking =
-            || game.description().unsupported("way to look ahead, which `search` needs").help("use a list");
+        let lacking = || {
+            game.description()
+                .unsupported("way to look ahead, which `search` needs")
+                .help("use a priority list")
+        };
         let searchable = game.searchable().ok_or_else(lacking)?;
         let lists =
             searchable.playout_lists().iter().map(|file| PriorityList::from_text(game, "search", file));

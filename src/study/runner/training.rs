@@ -144,7 +144,7 @@ impl Runner<'_> {
             Clock::for_job(planned + (after.games as f64 * GAME_TIME_RATIO) as u64, after.bound, None);
         for members in &waves {
             let first_error = OnceLock::new();
-            let tasks = Tasks { stage: "practice", count: members.len(), games: games_of(members) };
+            let tasks = Tasks { stage: "training", count: members.len(), games: games_of(members) };
             tasks.run(&self.engine, self.monitor, &mut clock, |member, carry_on| {
                 let (learner, player) = &members[member];
                 let model =
@@ -205,7 +205,8 @@ impl PlayerStore {
 
     fn save(&self, monitor: &dyn Monitor, write: impl FnOnce(&StoredPlayers) -> io::Result<()>) {
         if let Some(Err(cause)) = self.stored.as_ref().filter(|_| self.saves).map(write) {
-            monitor.warn(&format!("the learned players can't be kept ({cause}), so they may practise again"));
+            monitor
+                .warn(&format!("the learned players can't be kept ({cause}), so they may be trained again"));
         }
     }
 }

@@ -122,7 +122,7 @@ impl GameConfig for Script {
 
     fn caution(rules: &Rules, sides: [&Side; 2], _: [&str; 2]) -> Option<Caution> {
         let text = "Nothing is dealt, so a card counts as a player's once it enters one of that player's piles. \
-            A winner may simply get more cards, or choose better ones: a card's worth may be no cause of winning.";
+            A winner may simply get more cards, or choose better ones: a card's gain may be no cause of winning.";
         (rules.counts_gained_cards && !rules.deals_from(&sides[0].deck))
             .then(|| Caution { text: text.to_owned(), remedy: String::new() })
     }

@@ -86,7 +86,7 @@ fn remedy_for(cause: &str) -> &'static str {
         "something here has no value: check its spelling, and that it is set above. `choose` gives nil where \
          there is no option, and so does the first card of an empty pile"
     } else {
-        "mend this line, and run it again"
+        "fix this line, and run it again"
     }
 }
 

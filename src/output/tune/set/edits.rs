@@ -32,7 +32,7 @@ pub fn count(tuned: &TunedSet) -> u32 {
     tuned.edits.iter().map(|edit| edit.points).sum()
 }
 
-/// Such as `3 edits to 2 cards`.
+/// Such as `3 one-step edits to 2 cards`.
 pub fn size_in_words(tuned: &TunedSet) -> String {
-    format!("{} to {}", counted(count(tuned), "edit"), counted(by_card(tuned).len(), &noun(tuned)))
+    format!("{} to {}", counted(count(tuned), "one-step edit"), counted(by_card(tuned).len(), &noun(tuned)))
 }

@@ -56,7 +56,7 @@ pub fn incomplete(tuned: &TunedSet, folder: &Path) -> String {
 /// What the summary and the page have in common.
 fn answer(tuned: &TunedSet) -> Answer<'_> {
     let scope = counted(VerdictCounts::of(&tuned.after).all(), &noun(tuned));
-    let mode = if tuned.after.metagame.is_some() { " for players who build" } else { "" };
+    let mode = if tuned.after.metagame.is_some() { " for deck-building" } else { "" };
     Answer {
         title: format!("{}, tuned", tuned.name),
         warnings: headline::warnings(tuned),
