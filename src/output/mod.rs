@@ -58,7 +58,7 @@ pub fn page(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
 /// The writers that the studies call to fill the result folder of `run` or `rate`.
 pub const RUN_FILES: RunFiles = RunFiles {
     always: &files_with_page(page),
-    rated: |run| if run.rating.is_some() { rate::files(run) } else { &run::FILES },
+    further: |run| if run.rating.is_some() { rate::files(run) } else { &run::FILES },
     games: ResultFile { name: "games.csv", write: files::games_header },
     game_rows: files::game_rows,
 };

@@ -1,3 +1,5 @@
+//! Tests of the statistics, against exact values and simulation.
+
 use super::*;
 use crate::game::Rng;
 

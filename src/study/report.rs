@@ -25,7 +25,7 @@ pub fn report(
     let mut folder = Folder::claim(&Claim { path, names: Vec::new(), inputs: &[] }, monitor)?;
     let results = Results::new(open_finished(path)?);
     let mut staging = folder.stage_all(files.always, &results)?;
-    files.stage_rated((&folder, &mut staging), &results)?;
+    files.stage_further((&folder, &mut staging), &results)?;
     if results.run.games_csv && !path.join(files.games.name).exists() {
         if results.run.can_be_replayed() {
             let scenario = results.run.scenario(&path.join(RUN), plugins)?;

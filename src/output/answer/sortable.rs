@@ -12,6 +12,7 @@ pub enum ColumnKind {
     Choice,
 }
 
+/// One column of a sortable table.
 pub struct TableColumn {
     pub heading: &'static str,
     pub kind: ColumnKind,
@@ -19,6 +20,7 @@ pub struct TableColumn {
     pub is_minor: bool,
 }
 
+/// One cell of a sortable table.
 #[derive(Default)]
 pub struct TableCell {
     /// The value by which the cell is sorted and filtered. Empty for a blank cell.

@@ -210,7 +210,7 @@ impl BuildSpace {
         Ok(self.with_lineup(self.ready.lineup.with_experts_trained_on(spec, chosen)?))
     }
 
-    /// The same pools, with learned players who repeat their usual training on the seed of `outline`.
+    /// The same pools, with learned players who repeat their usual training on the seed of `spec`.
     pub fn retrained(&self, spec: &RunSpec) -> Result<Self> {
         let training = self.bought_sample.as_deref().unwrap_or(spec);
         Ok(self.with_lineup(self.ready.lineup.retrained(&RunSpec { seed: spec.seed, ..training.clone() })?))

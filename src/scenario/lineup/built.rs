@@ -35,7 +35,7 @@ pub trait PoolLineup {
     fn is_played_by_experts(&self) -> bool;
     /// The same pools, with new experts that train on these pairs of builds in place of dealt games.
     fn with_experts_trained_on(&self, spec: &RunSpec, matchups: Vec<ChosenCards>) -> Result<Arc<dyn Lineup>>;
-    /// The same sides, with learned players who train afresh on the matchups and the seed of `outline`.
+    /// The same sides, with learned players who train afresh on the matchups and the seed of `spec`.
     fn retrained(&self, spec: &RunSpec) -> Result<Arc<dyn Lineup>>;
     /// This lineup with the learned players of `unedited`, the same pools before an edit, so that they need
     /// not train again.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The most cells that a table may have and still get a tab in the workbook, which is built in memory.
 pub const MAX_TAB_CELLS: u64 = 100_000;
 
+/// Where one result file is written. It also notes which cells of a table are numbers, for the workbook.
 pub struct ResultWriter<'a> {
     out: &'a mut dyn Write,
     /// `None` unless the file is a table for the workbook.

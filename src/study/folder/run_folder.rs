@@ -22,7 +22,7 @@ pub struct RunFiles {
     /// The files that every run writes.
     pub always: &'static [ResultFile<Results>],
     /// The further files of a run, which depend on whether it rates cards.
-    pub rated: fn(&Run) -> &'static [ResultFile<Results>],
+    pub further: fn(&Run) -> &'static [ResultFile<Results>],
     /// The name of `games.csv`, which has a row for each game, and the writer of its header.
     pub games: ResultFile<Results>,
     /// Writes the rows of `games.csv` for some games of the matchup with the given index.
@@ -35,12 +35,12 @@ impl RunFiles {
     }
 
     /// Stages the files that depend on whether the run rates cards.
-    pub(in crate::study) fn stage_rated(
+    pub(in crate::study) fn stage_further(
         &self,
         (folder, staging): (&Folder, &mut Staging),
         results: &Results,
     ) -> Result<()> {
-        for file in (self.rated)(&results.run) {
+        for file in (self.further)(&results.run) {
             folder.stage(staging, file.name, |out| (file.write)(results, out))?;
         }
         Ok(())
@@ -102,8 +102,8 @@ pub struct RunFolder<'a> {
     has_games_csv: bool,
     /// Whether the latest checkpoint was missed, in which case the user has been warned already.
     has_missed_checkpoint: bool,
-    /// The files that `rate` added to the run that is in the folder.
-    earlier_ratings: Vec<&'static str>,
+    /// The further files of the run that is in the folder.
+    earlier_further_files: Vec<&'static str>,
 }
 
 impl<'a> RunFolder<'a> {
@@ -117,7 +117,7 @@ impl<'a> RunFolder<'a> {
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
         let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv));
-        let names = names.chain((files.rated)(run).iter().map(|file| file.name)).collect();
+        let names = names.chain((files.further)(run).iter().map(|file| file.name)).collect();
         let folder = Folder::claim(&Claim { path, names, inputs }, monitor)?;
         let stored = |name: &str| match results::open(&path.join(name)) {
             Err(_) if intent == Intent::Fresh => Ok(None),
@@ -127,7 +127,7 @@ impl<'a> RunFolder<'a> {
         let beside = stored(UNFINISHED)?;
         let has_finished_run = main.as_ref().is_some_and(|run| run.complete);
         let has_games_csv = [&main, &beside].into_iter().flatten().any(|run| run.games_csv);
-        let earlier_ratings = main.iter().flat_map(files.rated).map(|file| file.name).collect();
+        let earlier_further_files = main.iter().flat_map(files.further).map(|file| file.name).collect();
         if let Some(latest) = beside.or(main) {
             reconcile_with_latest(latest, run, intent, &Place::whole(path.display()))?;
         }
@@ -138,7 +138,7 @@ impl<'a> RunFolder<'a> {
             has_finished_run,
             has_games_csv,
             has_missed_checkpoint: false,
-            earlier_ratings,
+            earlier_further_files,
         })
     }
 
@@ -195,8 +195,8 @@ impl<'a> RunFolder<'a> {
     /// lacks. With `keep_replaced`, the earlier `run.json` becomes `previous.json`, for `diff`.
     pub fn finish(&mut self, mut staging: Staging, results: &Results, keep_replaced: bool) -> Result<()> {
         let (folder, run) = (&mut self.folder, &results.run);
-        let rated = (self.files.rated)(run);
-        self.files.stage_rated((folder, &mut staging), results)?;
+        let further = (self.files.further)(run);
+        self.files.stage_further((folder, &mut staging), results)?;
         if self.has_finished_run && keep_replaced {
             let replaced = folder.path.join(RUN);
             folder
@@ -206,8 +206,10 @@ impl<'a> RunFolder<'a> {
         if self.has_games_csv && !run.games_csv {
             staging.retired.push(self.files.games.name);
         }
-        let is_stale = |name: &&str| rated.iter().all(|file| file.name != *name);
-        staging.retired.extend(self.earlier_ratings.iter().copied().filter(is_stale).chain([UNFINISHED]));
+        let is_stale = |name: &&str| further.iter().all(|file| file.name != *name);
+        staging
+            .retired
+            .extend(self.earlier_further_files.iter().copied().filter(is_stale).chain([UNFINISHED]));
         folder.publish(staging)
     }
 }

@@ -78,7 +78,7 @@ impl Position {
     }
 }
 
-/// Of the cards in both lists, those that have other neighbours on both sides. Putting the top card at the bottom shifts
+/// The cards that are in both lists, and have other neighbours on both sides. Putting the top card at the bottom shifts
 /// every card, but displaces only that one.
 fn displaced(before: &[usize], after: &[usize]) -> Vec<usize> {
     let shared = |cards: &[usize], others: &[usize]| -> Vec<usize> {

@@ -15,7 +15,7 @@ pub struct Secrets {
     doubts_open_cards: bool,
     /// The cards that went out of sight in that way. At the next question the seat sees which are missing.
     doubtful: Vec<Arrival>,
-    /// Those cards have moved on or been mixed with others, so the missing ones could be anywhere.
+    /// Whether the doubtful cards have moved on or been mixed with others, so that the missing ones could be anywhere.
     has_lost_the_doubtful: bool,
     /// The cards out of sight that the seat has just picked or been shown. It knows when these move.
     singled_out: Vec<usize>,
