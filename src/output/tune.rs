@@ -186,7 +186,7 @@ fn table(tuned: &TunedSide) -> TextTable {
     TextTable { footer, ..table }
 }
 
-fn highlights(tuned: &TunedSide, notation: &str) -> Vec<Highlight> {
+fn highlights(tuned: &TunedSide) -> Vec<Highlight> {
     let search = if tuned.was_exhaustive {
         format!("It tried everything that costs up to {}.", tuned.tries[tuned.tries.len() - 1].cost)
     } else {
@@ -195,7 +195,6 @@ fn highlights(tuned: &TunedSide, notation: &str) -> Vec<Highlight> {
     let worst = if tuned.spec.points.len() > 1 { ", each in the change's worst setting" } else { "" };
     let lines = [
         ("Conflict", conflict(tuned)),
-        ("Notation", Some(notation.to_owned()).filter(|text| !text.is_empty())),
         ("Search", Some(search)),
         ("Figures", Some(format!("They are from fresh games (seed {}){worst}.", tuned.last_seed))),
         ("Skill", skill(&tuned.spec)),
@@ -228,12 +227,13 @@ fn next_step(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -
 /// There is no page, so the summary holds everything.
 pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) -> Styled {
     let (tries, game) = (counted(tuned.tries.len(), "variant"), game_and_strategies(&tuned.spec));
+    let notation = Some(scenario.game.change_notation.to_owned()).filter(|text| !text.is_empty());
     let answer = Answer {
         played: format!("{}: {tries} of {} tried in {game}", run.name, tuned.side),
         headline: headline(tuned),
-        details: vec![before_and_after(tuned), how_to_read_win_rates()],
+        details: notation.into_iter().chain([before_and_after(tuned), how_to_read_win_rates()]).collect(),
         tables: Some(Box::new(|_| vec![table(tuned)])),
-        highlights: highlights(tuned, scenario.game.change_notation),
+        highlights: highlights(tuned),
         keeps_every_highlight: true,
         input_notes: &scenario.notes,
         next: Some(next_step(tuned, scenario, run, folder)),

@@ -57,7 +57,7 @@ fn changing_a_shuffled_rank_gives_no_advantage_and_gets_a_note() {
     assert!((0.60..0.68).contains(&eight) && (0.49..0.53).contains(&seven), "{eight}, {seven}");
     says(
         &desk.unabridged("run amber --side 'endurance +8' --side standard --games 100"),
-        &["dealt away", "rules.shuffle="],
+        &["shuffled and dealt again", "rules.shuffle="],
     );
 }
 

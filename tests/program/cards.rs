@@ -129,7 +129,7 @@ fn errors_in_a_sheet_show_the_correct_effect_syntax() {
     ran.failed(2, &["cell B2", "`ally attack +1 for good`", "cell E3", "`self.wounded == 1`"]);
     desk.write("b.csv", "name,attack,defense,Uses,HP\nOrc,4,1,1,3\nElf,5,1,,2\n");
     says(
-        &desk.ok("run b.csv --games 100"),
+        &desk.unabridged("run b.csv --games 100"),
         &["`Uses` is not read", "`once:`", "`HP` is not read", "`self health +1`"],
     );
 }

@@ -70,8 +70,8 @@ fn a_hinted_edit_adds_to_the_edits_that_were_made() {
 fn notes_on_the_input_stay_with_the_results() {
     let desk = Desk::new();
     desk.write("set.csv", "name,attack,defense,rerolls,<art>\nA,4,1,1,x\nB,5,1,0,y\n");
-    says(&desk.ok("run set.csv --games 20 --out o"), &["left alone", "<art>"]);
+    says(&desk.ok("run set.csv --games 20 --out o"), &["were not used", "<art>"]);
     desk.write("copy/run.json", desk.read("o/run.json"));
-    says(&desk.ok("report copy"), &["left alone", "<art>"]);
-    says(&desk.read("copy/report.html"), &["left alone", "&lt;art&gt;"]);
+    says(&desk.ok("report copy"), &["were not used", "<art>"]);
+    says(&desk.read("copy/report.html"), &["were not used", "&lt;art&gt;"]);
 }

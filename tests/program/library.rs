@@ -34,7 +34,7 @@ fn a_study_gives_the_same_results_as_the_program() {
             [matchup.games, matchup.wins[0], matchup.wins[1], matchup.draws].map(|count| count as f64);
         assert_eq!(["games", "a_wins", "b_wins", "draws"].map(|column| row.number(column)), counts);
     }
-    says(&findings.side("psyche").unwrap_err().to_string(), &["each of 4 sweep points", "`set`"]);
+    says(&findings.side("psyche").unwrap_err().to_string(), &["each of 4 settings", "`set`"]);
     says(&findings.side("psyhce").unwrap_err().to_string(), &["did you mean `psyche`?"]);
 }
 

@@ -178,10 +178,8 @@ fn a_budget_and_copies_limit_the_builds() {
     );
     says(&desk.page_text("o/meta.html"), &["all 5 builds"]);
     assert_eq!(desk.column("o/meta.csv", "combatants"), ["Titan; Titan"]);
-    says(
-        &desk.ok(&format!("meta set.csv {QUICK} --set meta.budget=4")),
-        &["The budget allows no build with Titan."],
-    );
+    desk.ok(&format!("meta set.csv {QUICK} --set meta.budget=4"));
+    says(&desk.page_text("o/meta.html"), &["The budget allows no build with Titan."]);
     assert_eq!(desk.column("o/meta.csv", "combatants"), ["Knight; Knight"]);
     says(
         &desk.ok("meta set.csv --set strategy=greedy --set meta.budget=6 --dry-run"),
@@ -267,11 +265,11 @@ fn players_need_a_stronger_expansion_and_not_a_reprint() {
     assert_eq!(desk.column("o/picks.csv", "new"), ["no", "no", "no", "yes", "yes"]);
 
     desk.write("new.csv", format!("{HEADER}{}", twins("Star", 2, "+").replace(",4,1,1,", ",4,2,1,")));
+    says(&desk.ok(&meta), &["This is power creep: players need the new cards"]);
     says(
-        &desk.ok(&meta),
-        &["Players need the new cards", "Star 1 (new)", "With old cards alone, a player loses"],
+        &desk.page_text("o/meta.html"),
+        &["Star 1 (new)", "With old cards alone, a player loses", "points of win rate, using Sun "],
     );
-    says(&desk.page_text("o/meta.html"), &["points of win rate, using Sun "]);
     assert_eq!(accused(&desk, "o")[2..4], ["Sun 3 never-picked", "Star 1 must-pick"]);
 }
 
@@ -313,7 +311,10 @@ fn tune_checks_its_edits_with_the_experts_who_judged() {
 fn tune_fixes_must_pick_and_never_picked_cards_and_reports_locked_stats() {
     let desk = desk_with(&(twins("Sun", 3, "+") + "Titan,,6,1,1,2,,,,,9\nPeasant,,2,1,1,2,,,,,2\n"));
     let tune = format!("tune set.csv --built {QUICK}");
-    says(&desk.ok(&tune), &["Every card is playable after 4 edits to 2 cards", "evenhand meta o/tuned.csv"]);
+    says(
+        &desk.ok(&tune),
+        &["Every card is playable after 4 one-step edits to 2 cards", "evenhand meta o/tuned.csv"],
+    );
     assert_eq!(desk.column("o/edits.csv", "card").first().unwrap(), "Titan");
     desk.ok(&format!("meta o/tuned.csv {QUICK} --seed 9 --fail-on must-pick,never-picked,unclear"));
 

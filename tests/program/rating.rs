@@ -206,7 +206,7 @@ fn in_amber_each_card_is_rated_against_the_standard_deck() {
     let desk = Desk::new();
     says(
         &desk.ok("rate amber --set strategy=suit-counter --games 3000 --out o"),
-        &["psyche +", "the 8s are shuffled"],
+        &["psyche +", "The 8s are shuffled"],
     );
     let card = |name| row_of(desk.rows("o/ratings.csv"), "card", name);
     assert!((card("psyche +7").number("worth") - 0.23).abs() < 0.03);
@@ -227,12 +227,12 @@ fn the_balanced_set_is_balanced_and_the_starter_set_is_not() {
 fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
     let desk = desk_with("Titan,,6,2,2,2,,,,,\n");
     let rate = "rate set.csv --set params.practice=300 --games 2000";
-    says(&desk.ok(&format!("{rate} --out whole")), &["Weaken Titan first", "played by expert"]);
+    says(&desk.ok(&format!("{rate} --out whole")), &["Weaken Titan first", "played by the strategy expert"]);
     (1..=2).for_each(|shard| drop(desk.ok(&format!("{rate} --shard {shard}/2 --out s{shard}"))));
     desk.ok("merge s1 s2 --out merged");
     desk.assert_same_csv("whole", "merged");
 
     let ran = desk.run("tune set.csv --set params.practice=300 --games 3000");
-    says(&ran.out, &["played by expert"]);
+    says(&ran.out, &["played by the strategy expert"]);
     says(&desk.page_text("results/set/tuned.html"), &["Single edits were tried with cautious"]);
 }

@@ -16,7 +16,7 @@ fn a_planted_change_is_undone_at_the_least_cost_in_both_games() {
     for scenario in [decks, TEAMS] {
         let desk = Desk::with(scenario);
         let summary = desk.ok("tune s.toml --out t");
-        says(&summary, &["a is balanced after the change", "at a cost of 1", "tried everything"]);
+        says(&summary, &["a is balanced after the change", "the smallest found", "tried everything"]);
         desk.assert_numbers_are_in_folder(&summary, "t");
         assert_eq!(desk.rows("t/tune.csv")[0].text("outcome"), "overpowered");
         assert_eq!(desk.read("s.toml"), scenario);
@@ -66,7 +66,7 @@ fn planted_imbalances_in_a_sheet_are_fixed_and_nothing_else_is_touched() {
     desk.write("set.csv", &sheet);
     says(
         &desk.ok(&format!("{SET} --games 90k")),
-        &["Every card is balanced after", "Titan", "played by greedy"],
+        &["Every card is balanced after", "Titan", "played by the strategy greedy"],
     );
     let edits = desk.rows("t/edits.csv");
     assert!(edits.iter().all(|edit| ["Titan", "Surge"].contains(&edit.text("card"))), "{edits:?}");
@@ -123,7 +123,7 @@ fn a_workbook_with_stat_lines_comes_back_as_one_sheet() {
 #[test]
 fn params_without_a_strategy_go_to_the_best_priority_list() {
     let ran = Desk::new().run("tune starter-set --games 3 --set margin=1 --set params.patience=2");
-    says(&ran.out, &["played by cautious"]);
+    says(&ran.out, &["played by the strategy cautious"]);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_roster_is_evened_out() {
     let desk = Desk::new();
     desk.write("r.csv", "name,psyche,warfare,strength,endurance\nAda\nBo,,,,\nCy,,,,\nDee,,2-10 9,,\n");
     let summary = desk.ok("tune r.csv --games 4000 --out t");
-    says(&summary, &["Every side is balanced after 1 edit to 1 side", "vs. baseline"]);
+    says(&summary, &["Every side is balanced after 1 one-step edit to 1 side", "vs. baseline"]);
     desk.assert_numbers_are_in_csv(&summary);
     desk.ok("run t/tuned.csv --seed 77 --games 4000 --out o");
     assert_eq!(desk.column("o/standings.csv", "verdict"), ["balanced"; 4]);

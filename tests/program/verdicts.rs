@@ -122,7 +122,7 @@ fn every_note_gives_a_command_that_works() {
         ("equilibrium --side 5/1/1 --side 4/1/1 --set margin=0.14 --precision 0.5", &["--precision 0.008"]),
         ("equilibrium --side 9/3/0 --side 4/0/0 --games 2000", &["too near 0% or 100%"]),
         ("equilibrium --side 1/1/0 --side 3/4/0 --games 200", &["can never wound"]),
-        ("amber --side 'psyche +8' --side standard --games 200", &["dealt away"]),
+        ("amber --side 'psyche +8' --side standard --games 200", &["shuffled and dealt again"]),
     ];
     for (run, phrases) in runs {
         let summary = desk.unabridged(&format!("run {run}"));

@@ -64,8 +64,7 @@ pub fn table(checked: &CrossCheck, room: usize) -> TextTable {
     let more = (shown < all).then(|| format!("… and {} in the report", counted(all - shown, "more change")));
     let has_unclear = Outcome::TooCloseToCall.checks(checked).next().is_some();
     let meaning = has_unclear.then(|| {
-        "unclear: a win rate is too near the edge of its target to judge, however small the effect."
-            .to_owned()
+        "unclear: with this change, a win rate may be just inside or just outside its target.".to_owned()
     });
     table.footer = more.into_iter().chain(meaning).reduce(|first, second| format!("{first}\n{second}"));
     table
@@ -80,7 +79,7 @@ pub fn headline(checked: &CrossCheck) -> String {
         [0, 0, _, 0] => format!("The answer holds under all {tried}."),
         [0, 0, ..] => "The answer holds under every change that made a difference to the games.".to_owned(),
         [0, unclear, ..] => {
-            format!("No change overturned the answer, but {unclear} of {tried} left it too close to call.")
+            format!("The answer is not confirmed yet: {unclear} of {tried} left it too close to call.")
         }
         [..=3, ..] if named.width() <= SCREEN_WIDTH => named,
         [flips, ..] => format!("The answer flips under {flips} of {tried}."),

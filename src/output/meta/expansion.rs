@@ -14,11 +14,11 @@ fn expanded(metagame: &Metagame) -> impl Iterator<Item = &PoolMeta> {
 pub fn headline(metagame: &Metagame, margin: f64) -> Option<String> {
     let edges = || expanded(metagame).map(|pool| pool.without_new_cards.as_ref().map(|found| found.edge));
     let headline = if edges().any(|edge| edge.is_none_or(|edge| edge.high < -margin)) {
-        "Players need the new cards to keep up."
+        "This is power creep: players need the new cards to keep up."
     } else if edges().flatten().all(|edge| edge.low >= -margin) {
         "Players can keep up without the new cards."
     } else {
-        "Players may need the new cards to keep up."
+        "This may be power creep: players may need the new cards to keep up."
     };
     (metagame.has_new_cards() && metagame.doubt.is_none()).then(|| headline.to_owned())
 }

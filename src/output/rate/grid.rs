@@ -79,8 +79,8 @@ fn range_of_gains(cards: &[GridCard]) -> Option<String> {
     (most.standing.edge.low > least.standing.edge.high).then(|| {
         let [high, low] = [most, least].map(|card| points(card.worth.value));
         format!(
-            "One card changes the win rate by between {low} points ({}) and {high} ({}).",
-            least.name, most.name
+            "The best change is \"{}\" ({high} points), and the worst is \"{}\" ({low}).",
+            most.name, least.name
         )
     })
 }

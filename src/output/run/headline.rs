@@ -260,16 +260,19 @@ impl HeadlineWriter<'_> {
     fn about_one_that_varies(&self, subject: &Profile) -> HeadlineParts {
         let (results, name, verdicts) = (self.results, self.names.of(subject.name), subject.verdicts());
         let mut whole = Some(format!(" of {}", counted(subject.standings.len(), "setting")));
-        let at = |&verdict: &Verdict| {
+        let sentence_on = |&verdict: &Verdict| {
             let points = subject.standings.iter().filter(|(_, standing)| standing.verdict == verdict);
             let labels: Vec<String> = points.map(|(point, _)| point_label(results, *point)).collect();
             let place = match listed(&labels, "or", usize::MAX) {
                 few if labels.len() <= 3 && few.width() <= 50 => format!("with {few}"),
                 _ => format!("in {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
             };
-            format!("{} {place}", self.predicate(verdict, self.stalls.of(subject), false))
+            match verdict {
+                Verdict::Unclear => format!("Whether it is balanced {place} is too close to call"),
+                _ => format!("It {} {place}", self.predicate(verdict, self.stalls.of(subject), false)),
+            }
         };
-        let detail = format!("It {}", verdicts.iter().map(at).collect::<Vec<_>>().join(", and "));
+        let detail = verdicts.iter().map(sentence_on).collect::<Vec<_>>().join(". ");
         let is_always = |holds: fn(&SideStanding) -> bool| {
             !verdicts.contains(&Verdict::Balanced)
                 && subject.standings.iter().all(|(_, standing)| holds(standing))

@@ -17,7 +17,7 @@ fn a_point_of_attack_on_every_combatant_is_power_creep_and_does_not_move_par() {
     let new = [equal_pool("Star", "+"), equal_pool("Nova", "+"), equal_pool("Void", "-")].concat();
     let desk = with_new("", &new.replace(",,4,1,1", ",,5,1,1"));
     let summary = desk.ok(&format!("rate {WITH} --games 40k"));
-    says(&summary, &["This is power creep: the new ", "Pushed out", "beyond the old median"]);
+    says(&summary, &["This is power creep: the new ", "Pushed out", "old middle card"]);
     says(&desk.page_text("o/report.html"), &["are pushed out", "Sun 1", "Moon 6"]);
     for row in desk.rows("o/ratings.csv") {
         let is_new = !row.text("card").starts_with("Sun") && !row.text("card").starts_with("Moon");
@@ -73,7 +73,7 @@ fn tune_edits_only_the_new_cards_and_brings_them_to_the_old() {
     let desk =
         with_new("Peasant,,2,1,0,2,,,,,\nSerf,,2,1,0,-2,,,,,\n", "Star,,4,2,1,2,,,,,\nVoid,,4,2,1,-2,,,,,\n");
     let summary = desk.ok(&format!("tune {WITH} --games 45k"));
-    says(&summary, &["Every new card is balanced after 2 edits", "--with o/tuned.csv"]);
+    says(&summary, &["Every new card is balanced after 2 one-step edits", "--with o/tuned.csv"]);
     desk.assert_numbers_are_in_csv(&summary);
     assert_eq!(desk.column("o/tuned.csv", "name"), ["Star", "Void"]);
     desk.ok(&format!("rate {WITH} --games 10k").replace("new.csv", "o/tuned.csv"));

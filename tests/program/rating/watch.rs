@@ -137,7 +137,7 @@ fn a_save_starts_a_long_run_afresh_and_a_list_stands_in_for_the_expert() {
     let mut watching = Watching::start(&desk, "rate s.toml --games 6k");
     says(&watching.until("Ctrl-C stops."), &["cell C3", "Watching s.toml and set.csv"]);
     desk.write("set.csv", &sheet);
-    says(&watching.until("played by cautious"), &["The full one follows.", "6,000 games"]);
+    says(&watching.until("the strategy cautious"), &["The full one follows.", "6,000 games"]);
     desk.write("set.csv", sheet.replace("Sun 2,,4,1", "Sun 2,,4,2"));
     let moved = watching.until("defense 1 → 2");
     says(&moved, &["Since the last answer: Sun 2 rose by"]);

@@ -53,7 +53,7 @@ fn prose_without_an_effect_gets_a_note() {
     ranked(
         &desk,
         "cards.csv",
-        &["2 cards were played without an ability", "under `Ability` is", ": A and C."],
+        &["2 cards were played without an ability", "`Ability` is prose", ": A and C."],
     );
 }
 

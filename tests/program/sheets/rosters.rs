@@ -71,8 +71,8 @@ fn a_written_deck_that_is_special_in_a_shuffled_rank_gets_a_note() {
     let desk = Desk::with(
         "game = 'amber'\ngames = 200\nrules.shuffle = [8]\nsides.a.psyche = '2-10 8'\nsides.b = {}",
     );
-    says(&desk.ok("run s.toml --out o"), &["sets a apart at rank 8 shuffled and dealt again"]);
+    says(&desk.ok("run s.toml --out o"), &["it matters how many a has"]);
     for flag in ["'sides.a.psyche=2-10 7'", "'sides.b.psyche=2-10 8'"] {
-        assert!(!desk.ok(&format!("run s.toml --out o --set {flag}")).contains("dealt away"));
+        assert!(!desk.ok(&format!("run s.toml --out o --set {flag}")).contains("dealt again"));
     }
 }

@@ -7,7 +7,7 @@ use super::Desk;
 use super::summaries::page_of;
 
 /// Phrases whose numbers are fixed wording, and measure nothing.
-const FIXED_PHRASES: [&str; 3] = ["(95%)", "under 1%", "over 99%"];
+const FIXED_PHRASES: [&str; 3] = ["(95% sure)", "under 1%", "over 99%"];
 /// A CSV file rounds to six decimals, which is four decimals of a percentage.
 const CSV_ROUNDING: f64 = 2e-4;
 

@@ -152,14 +152,15 @@ fn a_price_counts_the_effects_that_read_the_stat() {
 
 #[test]
 fn a_mix_that_one_of_its_sides_beats_is_not_given() {
-    let summary = desk_with("mix.toml").ok("run mix.toml --games 100");
-    says(&summary, &["games a matchup to tell what players should pick", "against the best mix so far"]);
-    assert!(!summary.contains("hrewd"));
+    let summary = desk_with("mix.toml").unabridged("run mix.toml --games 100");
+    says(&summary, &["can't tell which sides players should pick", "may beat the best picks so far"]);
+    assert!(!summary.contains("who want to win"));
 
     let (desk, run) = (Desk::new(), "run equilibrium --side 6/1/1 --side 5/1/1 --side 4/1/1 --games");
-    let few = desk.ok(&format!("{run} 100")).replace('\n', " ");
-    let games = few.split("It takes about ").nth(1).expect(&few).split(' ').next().unwrap().replace(',', "");
-    says(&desk.ok(&format!("{run} {games}")), &["Shrewd players would pick 6/1/1"]);
+    let few = desk.unabridged(&format!("{run} 100")).replace('\n', " ");
+    let games =
+        few.split("To tell takes about ").nth(1).expect(&few).split(' ').next().unwrap().replace(',', "");
+    says(&desk.ok(&format!("{run} {games}")), &["6/1/1 beats every other side"]);
 }
 
 #[test]
@@ -181,7 +182,7 @@ fn a_column_of_pools_is_read_only_where_it_has_no_other_word() {
     for header in ["pool", "Faction", "side", "ALIGNMENT"] {
         let (pools, summary) = pools(header, ["light", " Light", "dark", "DARK", "both", "", "-"]);
         assert_eq!(pools, "dC dD dE dF dG lA lB lE lF lG");
-        assert!(!summary.contains("left alone"), "{summary}");
+        assert!(!summary.contains("were not used"), "{summary}");
     }
     let (pools, summary) = pools("faction", ["light", "elves", "dark", "dark", "both", "", ""]);
     assert_eq!(pools, "aA aB aC aD aE aF aG");

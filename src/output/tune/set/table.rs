@@ -18,9 +18,7 @@ const EDITS_WIDTH: usize = 40;
 /// The name of the figure that cards are judged by, and what it means.
 pub fn measure(tuned: &TunedSet) -> (&'static str, &'static str) {
     match (&tuned.after.metagame, tuned.row_noun) {
-        (Some(_), _) => {
-            ("pick value", "the points of win rate that a player gains (+) or loses (-) by picking it")
-        }
+        (Some(_), _) => ("pick value", "the points of win rate gained (+) or lost (-) by picking the card"),
         (None, "side") => ("vs. baseline", "a side's win rate minus the baseline, in points"),
         _ if tuned.after.is_of_an_expansion => {
             ("vs. median", "the points of win rate that a card adds beyond the middle old card")
