@@ -9,6 +9,7 @@ use std::path::Path;
 
 use super::answer::{Answer, Figure, what_was_played, write_figures};
 use super::csv::Csv;
+use super::run::target_figures;
 use crate::output::Styled;
 use crate::study::cross_check::CrossCheck;
 use crate::study::{ResultFile, ResultWriter};
@@ -74,6 +75,7 @@ fn figures(checked: &CrossCheck, out: &mut ResultWriter) -> io::Result<()> {
         figures.push(Figure::estimate("original_win_rate", &subject, standing.score));
         figures.push(Figure::estimate("original_vs_baseline", &subject, standing.edge));
     }
+    figures.extend(target_figures(&checked.given));
     write_figures(&figures, out)
 }
 

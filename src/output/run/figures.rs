@@ -45,12 +45,7 @@ fn of_the_verdicts(results: &Results) -> Vec<Figure> {
         let standings = subject.iter().flat_map(|subject| &subject.standings);
         count("settings_with_verdict", name, standings.filter(|(_, it)| Some(it.verdict) == verdict).count());
     }
-    let baseline = match results.standings().next() {
-        Some((.., standing)) if !first_player::are_sides_identical(results) => standing.par,
-        _ => 0.5,
-    };
-    let [low, high] = sides::target(results, baseline);
-    figures.extend([Figure::exact("target_low", "", low), Figure::exact("target_high", "", high)]);
+    figures.extend(target_figures(results));
     if let Some(side) = subject {
         figures.push(Figure::exact("no_winner", side.name, 1.0 - side.standings[0].1.decided));
     }
@@ -85,4 +80,14 @@ fn of_sides_and_cards(results: &Results) -> Vec<Figure> {
         figures.push(Figure::estimate("gain", card, gain));
     }
     figures
+}
+
+/// The lowest and the highest win rate that count as balanced.
+pub fn target_figures(results: &Results) -> [Figure; 2] {
+    let baseline = match results.standings().next() {
+        Some((.., standing)) if !first_player::are_sides_identical(results) => standing.par,
+        _ => 0.5,
+    };
+    let [low, high] = sides::target(results, baseline);
+    [Figure::exact("target_low", "", low), Figure::exact("target_high", "", high)]
 }

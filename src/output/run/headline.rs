@@ -12,7 +12,7 @@ use super::sides::{
     Profile, ShortNames, point_label, profiles, subject, target_in_words, with_margin_of_error,
 };
 use super::stalls::{StallCause, Stalls};
-use crate::output::format::{SCREEN_WIDTH, percent, whole_percent};
+use crate::output::format::{SCREEN_WIDTH, capitalised, percent, whole_percent};
 use crate::output::verdict::{self, Subject};
 use crate::results::Results;
 use crate::stats::{Interval, Par, SideStanding, Verdict};
@@ -268,7 +268,9 @@ impl HeadlineWriter<'_> {
                 _ => format!("in {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
             };
             match verdict {
-                Verdict::Unclear => format!("Whether it is balanced {place} is too close to call"),
+                Verdict::Unclear => {
+                    format!("{}, it is too close to call whether it is balanced", capitalised(&place))
+                }
                 _ => format!("It {} {place}", self.predicate(verdict, self.stalls.of(subject), false)),
             }
         };

@@ -25,7 +25,7 @@ use super::format::{DRAWS_COUNT_HALF, MARGIN_OF_ERROR, command};
 use crate::results::Results;
 use crate::stats::Tally;
 use crate::wording::counted;
-pub(super) use figures::FILES;
+pub(super) use figures::{FILES, target_figures};
 use headline::Headline;
 use notes::RunNotes;
 

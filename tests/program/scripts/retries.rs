@@ -3,7 +3,7 @@
 use super::script;
 use crate::support::{Desk, says};
 
-const WARNING: &str = "Warning: expert plays little better than random";
+const WARNING: &str = "Warning: Don't trust this result: expert plays little better than random";
 
 /// With a script that a coin decides, so that there is nothing to learn.
 fn desk() -> Desk {

@@ -7,7 +7,8 @@ use super::Desk;
 use super::summaries::page_of;
 
 /// Phrases whose numbers are fixed wording, and measure nothing.
-const FIXED_PHRASES: [&str; 3] = ["(95% sure)", "under 1%", "over 99%"];
+const FIXED_PHRASES: [&str; 5] =
+    ["(95% sure)", "\"psyche +7\" adds the 7", "\"psyche -7\"", "under 1%", "over 99%"];
 /// A CSV file rounds to six decimals, which is four decimals of a percentage.
 const CSV_ROUNDING: f64 = 2e-4;
 

@@ -157,7 +157,7 @@ fn a_mix_that_one_of_its_sides_beats_is_not_given() {
     assert!(!summary.contains("who want to win"));
 
     let (desk, run) = (Desk::new(), "run equilibrium --side 6/1/1 --side 5/1/1 --side 4/1/1 --games");
-    let few = desk.unabridged(&format!("{run} 100")).replace('\n', " ");
+    let few = desk.unabridged(&format!("{run} 20")).replace('\n', " ");
     let games =
         few.split("To tell takes about ").nth(1).expect(&few).split(' ').next().unwrap().replace(',', "");
     says(&desk.ok(&format!("{run} {games}")), &["6/1/1 beats every other side"]);
