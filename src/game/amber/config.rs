@@ -190,7 +190,7 @@ impl GameConfig for Amber {
         };
         if let Some((rank, remedy)) = find_shuffled_difference(rules, |rank| differs(&side.unedited, rank)) {
             let text = format!(
-                "The {rank}s are shuffled and dealt again, so the change to {name} counts as a card of any suit."
+                "The {rank}s are shuffled and dealt again, so their suit doesn't matter: {name} stands for any {rank}."
             );
             return Some(Caution { text, remedy });
         }

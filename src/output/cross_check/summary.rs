@@ -82,13 +82,13 @@ pub fn headline(checked: &CrossCheck) -> String {
             format!("The answer is not confirmed yet: {unclear} of {tried} left it too close to call.")
         }
         [..=3, ..] if named.width() <= SCREEN_WIDTH => named,
-        [flips, ..] => format!("The answer flips under {flips} of {tried}."),
+        [flips, ..] => format!("The answer flips with {flips} of {tried}."),
     }
 }
 
 /// The answer that was tested, and how many changes have each outcome.
 pub fn details(checked: &CrossCheck) -> Vec<String> {
-    let verbs = ["flips under", "is too close to call under", "holds under", "is untested under"];
+    let verbs = ["flips with", "is too close to call with", "holds with", "is untested with"];
     let counts =
         Outcome::ALL.into_iter().zip(verbs).map(|(outcome, verb)| (verb, outcome.checks(checked).count()));
     let clauses = counts.filter(|(_, count)| *count > 0).enumerate().map(|(position, (verb, count))| {

@@ -92,7 +92,7 @@ pub fn cards_headline(metagame: &Metagame) -> Option<String> {
 pub fn doubt(metagame: &Metagame, margin: f64) -> Option<String> {
     metagame.doubt.map(|doubt| match doubt {
         Doubt::Unsettled(pool) => format!(
-            "Another build of {} beats those found by over {} points, so no card has a verdict.",
+            "A last check found a build of {} that is over {} points better, so no card has a verdict yet.",
             metagame.pools[pool].pool.name,
             (margin * 1_000.0).round() / 10.0
         ),

@@ -71,17 +71,15 @@ fn grid<'a>(cards: &'a [GridCard]) -> (IndexSet<&'a str>, IndexMap<&'a str, Vec<
     (cards.iter().map(|card| card.column).collect(), rows)
 }
 
-/// The headline on the strongest and the weakest change. It is `None` if chance alone could explain their gap.
+/// The headline on how far apart the changes lie. It is `None` if chance alone could explain the gap. It names no
+/// best change, since several are usually too close to tell apart.
 fn range_of_gains(cards: &[GridCard]) -> Option<String> {
     let by_gain = |a: &&GridCard, b: &&GridCard| a.worth.value.total_cmp(&b.worth.value);
     let (most, least) = cards.iter().max_by(by_gain).zip(cards.iter().min_by(by_gain))?;
     // The ends of a long list lie far apart by luck alone. The edges' intervals hold for all the cards together.
     (most.standing.edge.low > least.standing.edge.high).then(|| {
         let [high, low] = [most, least].map(|card| points(card.worth.value));
-        format!(
-            "The best change is \"{}\" ({high} points), and the worst is \"{}\" ({low}).",
-            most.name, least.name
-        )
+        format!("Adding or removing one card clearly matters: it is worth from {low} to {high} points.")
     })
 }
 
@@ -123,7 +121,8 @@ pub fn answer(results: &Results) -> Answer<'_> {
     let cards = cards(results);
     let (headline, next) = match range_of_gains(&cards) {
         Some(range) => {
-            let text = "Use these figures to price cards. To check whole characters, `run` a roster of them.";
+            let text = "Charge more for the cards with larger figures, and the same for those within each other's ±. \
+                To check whole characters, `run` a roster of them.";
             (range, NextStep::advice(text))
         }
         None if cards.is_empty() => ("No game was played.".to_owned(), more_games(&results.run)),
