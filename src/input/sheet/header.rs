@@ -26,13 +26,13 @@ impl Header {
     /// Whether a row is a header. A header needs a name column and another known column, so that a title such
     /// as "Card" is no header. A row that could be a card with such words in its cells needs three known
     /// columns.
-    pub fn is_header_row(row: &Row, schema: &Schema, is_under_another: bool) -> bool {
+    pub fn is_header_row(row: &Row, schema: &Schema, is_below_a_header: bool) -> bool {
         let meanings = schema.meanings(row);
         let (names, others): (Vec<&HeaderMeaning>, Vec<_>) =
             meanings.iter().partition(|meaning| meaning.column.key == NAME);
-        let could_be_a_card = has_numbers(row) || is_under_another && names.iter().all(|name| name.is_type);
-        let words = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
-        !names.is_empty() && !others.is_empty() && (words > 2 || !could_be_a_card)
+        let could_be_a_card = has_numbers(row) || is_below_a_header && names.iter().all(|name| name.is_type);
+        let known_columns = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
+        !names.is_empty() && !others.is_empty() && (known_columns > 2 || !could_be_a_card)
     }
 
     /// Where several columns could mean one key, the best-ranked column is read.

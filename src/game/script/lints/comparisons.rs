@@ -18,7 +18,7 @@ impl Linter<'_> {
         (comparison, left, right): (Comparison, Id, Id),
         siblings: &[Sibling],
     ) -> Option<Lint> {
-        let one_way = |comparison: Comparison, subject: Id, other: Id| {
+        let lint_of_subject = |comparison: Comparison, subject: Id, other: Id| {
             if self.flag_in(subject).is_some() && self.is_also_tested_as_a_flag(subject, comparison, siblings)
             {
                 return None;
@@ -35,9 +35,11 @@ impl Linter<'_> {
         self.misplaced_not(id, left, right)
             .or_else(|| self.against_itself(id, comparison, left, right))
             .or_else(|| {
-                let forwards = || one_way(comparison, left, right).filter(|_| !self.tree.is_literal(left));
+                let forwards =
+                    || lint_of_subject(comparison, left, right).filter(|_| !self.tree.is_literal(left));
                 forwards().or_else(|| {
-                    one_way(comparison.mirrored(), right, left).filter(|_| !self.tree.is_literal(right))
+                    lint_of_subject(comparison.mirrored(), right, left)
+                        .filter(|_| !self.tree.is_literal(right))
                 })
             })
     }
@@ -152,12 +154,12 @@ impl Linter<'_> {
     /// `#pile < 0`, or `roll(6) == 7`.
     fn out_of_range(&self, id: Id, comparison: Comparison, subject: Id, other: Id) -> Option<Lint> {
         let bound = self.tree.number(other)?;
-        let kept = self.tree.only_value(subject);
-        let (low, high, reach) = self.range(kept.unwrap_or(subject))?;
+        let assigned = self.tree.only_value(subject);
+        let (low, high, reach) = self.range(assigned.unwrap_or(subject))?;
         let samples = [low, high, bound.clamp(low, high)];
         let outcome = comparison.holds(low, bound);
         // The `die <= 6` of `die >= 5 and die <= 6` is only there for the reader.
-        if outcome && kept.is_some() {
+        if outcome && assigned.is_some() {
             return None;
         }
         samples.iter().all(|&sample| comparison.holds(sample, bound) == outcome).then(|| {

@@ -91,7 +91,7 @@ impl<'a> Referee<'a> {
             };
             let (winner, extra): (Value, Value) =
                 calls::handled_by(&mut referee, || play.call(<(_, _, _)>::from(owners)))?;
-            referee.blame_the_line();
+            referee.blame_line_if_piles_changed();
             referee.read_back().map_err(|stop| referee.at_the_blamed_line(stop))?;
             if tables.seat_of(&extra).is_some() {
                 Err(Error::new("`play` returned two players")
@@ -311,9 +311,9 @@ impl CallHandler for Referee<'_> {
         if self.trace.is_none() {
             return self.carry_out(call);
         }
-        self.blame_the_line();
+        self.blame_line_if_piles_changed();
         let result = self.carry_out(call).map_err(|stop| self.at_the_blamed_line(stop));
-        self.excuse_the_line();
+        self.accept_the_piles();
         result
     }
 

@@ -18,18 +18,18 @@ pub struct PileTrace {
 impl Referee<'_> {
     /// Notes that the script goes on to `line`.
     pub(super) fn trace_line(&mut self, line: usize) {
-        self.blame_the_line();
+        self.blame_line_if_piles_changed();
         match &mut self.trace {
             Some(trace) => trace.line = line,
             None => {
                 self.trace = Some(PileTrace { line, digest: 0, blamed_line: None });
-                self.excuse_the_line();
+                self.accept_the_piles();
             }
         }
     }
 
     /// If the piles have changed since they were last seen, the running line changed them.
-    pub(super) fn blame_the_line(&mut self) {
+    pub(super) fn blame_line_if_piles_changed(&mut self) {
         if let Some(trace) = &mut self.trace
             && let Ok(digest) = self.tables.digest_of_the_piles()
             && std::mem::replace(&mut trace.digest, digest) != digest
@@ -39,7 +39,7 @@ impl Referee<'_> {
     }
 
     /// Accepts the piles as they are, after one of our own calls has changed them.
-    pub(super) fn excuse_the_line(&mut self) {
+    pub(super) fn accept_the_piles(&mut self) {
         if let Some(trace) = &mut self.trace {
             trace.digest = self.tables.digest_of_the_piles().unwrap_or_default();
         }

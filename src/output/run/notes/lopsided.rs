@@ -100,8 +100,14 @@ fn most_telling_case(results: &Results) -> Option<Case<'_>> {
             return None;
         }
         let is_asked = asked == Some(name);
-        let reach: f64 = ends.iter().map(|(_, score)| (score - 0.5).abs()).sum();
-        Some(((is_asked, standing.verdict == Verdict::Balanced, reach), point, name, standing, ends))
+        let distance_from_even: f64 = ends.iter().map(|(_, score)| (score - 0.5).abs()).sum();
+        Some((
+            (is_asked, standing.verdict == Verdict::Balanced, distance_from_even),
+            point,
+            name,
+            standing,
+            ends,
+        ))
     });
     let (_, point, name, standing, ends) =
         cases.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
