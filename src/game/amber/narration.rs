@@ -70,6 +70,7 @@ pub fn describe_move(state: &Conflict, played: PlayedMove, names: [&str; 2]) -> 
         (decision::VETO, word::VETO) => "vetoes it, and takes the initiative".to_owned(),
         (decision::VETO, _) if was_forced => "has no legal attack to veto it with".to_owned(),
         (decision::VETO, _) => "agrees".to_owned(),
+        // What remains is `decision::RESUME`.
         (_, word::FIGHT) if seat == state.holder => "fights on".to_owned(),
         (_, word::FIGHT) => "fights on, and takes the initiative".to_owned(),
         _ if was_forced => "has no legal attack, and stops".to_owned(),

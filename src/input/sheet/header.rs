@@ -31,6 +31,8 @@ impl Header {
         let (names, others): (Vec<&HeaderMeaning>, Vec<_>) =
             meanings.iter().partition(|meaning| meaning.column.key == NAME);
         let could_be_a_card = has_numbers(row) || is_below_a_header && names.iter().all(|name| name.is_type);
+        // A card's own cells may hold a type's word, so such words count only where no other cell heads the name
+        // column, and then as one.
         let known_columns = others.len() + names.iter().filter(|name| !name.is_type).count().max(1);
         !names.is_empty() && !others.is_empty() && (known_columns > 2 || !could_be_a_card)
     }

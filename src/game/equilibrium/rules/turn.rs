@@ -105,6 +105,8 @@ impl State {
     /// choices.
     #[inline(always)]
     fn declare(&mut self, setup: &Setup, has: &Mechanics, host: &mut impl Host<Equilibrium>) -> Flow {
+        // There is one pass, except in a state that seat b has determinized. There b finishes first, and a second
+        // pass asks a.
         loop {
             if !self.b_declares_first {
                 self.declare_for(Seat::A, setup, has, host)?;

@@ -32,6 +32,7 @@ impl Linter<'_> {
                 .or_else(|| self.unknown_text(id, subject, other).filter(|_| comparison.is_equality()))
                 .or_else(|| self.different_types(id, subject, other))
         };
+        // Each side that is not a literal takes a turn as the subject, the left first.
         self.misplaced_not(id, left, right)
             .or_else(|| self.against_itself(id, comparison, left, right))
             .or_else(|| {
@@ -156,6 +157,7 @@ impl Linter<'_> {
         let bound = self.tree.number(other)?;
         let assigned = self.tree.only_value(subject);
         let (low, high, reach) = self.range(assigned.unwrap_or(subject))?;
+        // A test that comes out the same at both ends of the range and nearest the bound does so throughout.
         let samples = [low, high, bound.clamp(low, high)];
         let outcome = comparison.holds(low, bound);
         // The `die <= 6` of `die >= 5 and die <= 6` is only there for the reader.

@@ -78,6 +78,7 @@ struct Lint {
     at: Id,
     cause: String,
     remedy: String,
+    /// A certain lint is an error, and any other is only a note.
     is_certain: bool,
 }
 
@@ -109,6 +110,7 @@ struct Subject<'a> {
     types: BTreeSet<Type>,
     /// False for a key such as `x.power`, where `x` could not be traced and the key's name is all the
     /// evidence.
+    /// A certain lint is an error, and any other is only a note.
     is_certain: bool,
 }
 

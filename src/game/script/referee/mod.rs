@@ -124,6 +124,8 @@ impl<'a> Referee<'a> {
         self.steps += 1;
     }
 
+    /// Mixes one step into the digest, by which two plays of a game are compared. A question is its seat, its decision
+    /// and its legal moves. Rolls and counted events use values that no seat or decision has.
     fn add_to_digest(&mut self, [first, second, third]: [u64; 3]) {
         self.state.digest = mix(self.state.digest ^ first ^ (second << 2) ^ (third << 24));
     }

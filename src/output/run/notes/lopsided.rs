@@ -96,6 +96,7 @@ fn most_telling_case(results: &Results) -> Option<Case<'_>> {
             Verdict::Underpowered => score > 0.5,
             _ => true,
         });
+        // With only one opponent, the average hides nothing.
         if ends.is_empty() || results.points[point].scores[standing.side].len() == 1 {
             return None;
         }

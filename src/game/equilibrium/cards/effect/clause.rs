@@ -44,6 +44,7 @@ pub enum Action {
     /// Adds the amount to the lead of the player's side.
     Lead(Amount),
     Draw(Amount),
+    /// Makes the opponent discard this many cards at random.
     Discard(Amount),
     Dispel,
     Silence,
