@@ -13,7 +13,7 @@ use crate::study::tune::set::cards::TunableCards;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
-use crate::study::{Bound, Runner, Stop, pilot_run};
+use crate::study::{Runner, Stop, pilot_run};
 
 /// The mode for cards that are dealt.
 pub struct Dealt {
@@ -31,7 +31,8 @@ impl Dealt {
     /// Plays the matchups, of which the first is the pools against each other, and rates the cards.
     fn survey(
         &self,
-        (cards, scenario): (&TunableCards, &Scenario),
+        cards: &TunableCards,
+        scenario: &Scenario,
         stage: &str,
         matchups: Vec<ReadyMatchup>,
         games: u64,
@@ -102,16 +103,7 @@ impl Mode for Dealt {
         // A slow game allows few games, but its probes still need some hundreds each.
         let divisors = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
         let [survey_games, step_games, check_games] = divisors.map(|divisor| games.div_ceil(divisor));
-        Schedule {
-            judgings: 3,
-            rounds: 3,
-            has_a_fuller_final_judging: false,
-            judging_games: scenario.spec.matchups().count() as u64 * games + pilot_run::pilot_games(scenario),
-            bound: Bound::AtMost,
-            survey_games,
-            step_games,
-            check_games,
-        }
+        Schedule::with_quick_surveys(scenario, survey_games, step_games, check_games)
     }
 
     fn model_settings(&self) -> ModelSettings {
@@ -126,7 +118,7 @@ impl Mode for Dealt {
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
         let matchup = pilot_run::plan_verdicts_only(scenario, &RatingSpec::for_scenario(scenario), runner)?;
-        self.survey((cards, scenario), "judging", vec![matchup], scenario.spec.games, runner)
+        self.survey(cards, scenario, "judging", vec![matchup], scenario.spec.games, runner)
     }
 
     fn quick_survey(
@@ -137,7 +129,7 @@ impl Mode for Dealt {
         games: u64,
         runner: &mut Runner,
     ) -> Result<Option<Survey>, Stop> {
-        self.survey((cards, scenario), "surveying edits", matchups, games, runner).map(Some)
+        self.survey(cards, scenario, "surveying edits", matchups, games, runner).map(Some)
     }
 
     fn probe_games(

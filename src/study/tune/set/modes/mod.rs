@@ -14,7 +14,7 @@ use super::probe::{ProbeGames, Prober};
 use super::survey::{CardLocation, Survey};
 use crate::error::Result;
 use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
-use crate::study::{Bound, Runner, Stop};
+use crate::study::{Bound, Runner, Stop, pilot_run};
 
 /// Everything in the tuning of a sheet that depends on how its rows reach a game.
 pub trait Mode {
@@ -54,7 +54,7 @@ pub trait Mode {
         runner: &mut Runner,
     ) -> Result<Option<Survey>, Stop>;
 
-    /// The games that show how the card at `spot` does in `scenario`, which has one card edited. `matchups`
+    /// The games that show how the card at `location` does in `scenario`, which has one card edited. `matchups`
     /// are that scenario's matchups, played by the prober's strategy. Returns `None` if the game refuses to
     /// set them up.
     fn probe_games(
@@ -62,7 +62,7 @@ pub trait Mode {
         prober: &Prober,
         scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        spot: CardLocation,
+        location: CardLocation,
     ) -> Option<ProbeGames>;
 }
 
@@ -85,6 +85,23 @@ pub struct Schedule {
     pub step_games: u64,
     /// The games of each matchup in the closer look at an edit that the model chose.
     pub check_games: u64,
+}
+
+impl Schedule {
+    /// The schedule of a mode that has a quick survey, and so makes several rounds of edits between two judgings.
+    fn with_quick_surveys(scenario: &Scenario, survey_games: u64, step_games: u64, check_games: u64) -> Self {
+        let spec = &scenario.spec;
+        Self {
+            judgings: 3,
+            rounds: 3,
+            has_a_fuller_final_judging: false,
+            judging_games: spec.matchups().count() as u64 * spec.games + pilot_run::pilot_games(scenario),
+            bound: Bound::AtMost,
+            survey_games,
+            step_games,
+            check_games,
+        }
+    }
 }
 
 /// The mode that fits the scenario. `building` is given where players build their own sides.

@@ -13,7 +13,7 @@ use crate::study::tune::set::cards::TunableCards;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
-use crate::study::{Bound, Runner, Stop, pilot_run};
+use crate::study::{Runner, Stop};
 
 /// The mode for a sheet whose rows are sides.
 pub struct Roster;
@@ -45,16 +45,8 @@ impl Mode for Roster {
 
     fn schedule(&self, scenario: &Scenario) -> Schedule {
         let games = scenario.spec.games;
-        Schedule {
-            judgings: 3,
-            rounds: 3,
-            has_a_fuller_final_judging: false,
-            judging_games: scenario.spec.matchups().count() as u64 * games + pilot_run::pilot_games(scenario),
-            bound: Bound::AtMost,
-            survey_games: games,
-            step_games: games.div_ceil(20),
-            check_games: games.div_ceil(2),
-        }
+        let [survey_games, step_games, check_games] = [1, 20, 2].map(|divisor| games.div_ceil(divisor));
+        Schedule::with_quick_surveys(scenario, survey_games, step_games, check_games)
     }
 
     fn model_settings(&self) -> ModelSettings {
@@ -69,7 +61,7 @@ impl Mode for Roster {
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
         let matchups = scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
-        survey((cards, scenario), "judging", matchups, scenario.spec.games, runner)
+        survey(cards, scenario, "judging", matchups, scenario.spec.games, runner)
     }
 
     fn quick_survey(
@@ -80,7 +72,7 @@ impl Mode for Roster {
         games: u64,
         runner: &mut Runner,
     ) -> Result<Option<Survey>, Stop> {
-        survey((cards, scenario), "surveying edits", matchups, games, runner).map(Some)
+        survey(cards, scenario, "surveying edits", matchups, games, runner).map(Some)
     }
 
     fn probe_games(
@@ -88,10 +80,10 @@ impl Mode for Roster {
         _prober: &Prober,
         _scenario: &Scenario,
         matchups: &[ReadyMatchup],
-        spot: CardLocation,
+        location: CardLocation,
     ) -> Option<ProbeGames> {
         let with_the_side = |ready: &ReadyMatchup| {
-            let side = MatchupSide::BOTH.into_iter().find(|&side| ready.sides[side] == spot.position)?;
+            let side = MatchupSide::BOTH.into_iter().find(|&side| ready.sides[side] == location.position)?;
             Some((ready.clone(), side, 1.0))
         };
         Some(matchups.iter().filter_map(with_the_side).collect())
@@ -100,7 +92,8 @@ impl Mode for Roster {
 
 /// Plays the round robin, and gives a standing to each side that is a row of the sheet.
 fn survey(
-    (cards, scenario): (&TunableCards, &Scenario),
+    cards: &TunableCards,
+    scenario: &Scenario,
     stage: &str,
     matchups: Vec<ReadyMatchup>,
     games: u64,
