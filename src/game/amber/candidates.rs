@@ -11,9 +11,10 @@ use crate::game::{Move, MoveSet};
 
 /// Returns the candidates among the `legal` moves.
 ///
-/// An attack keeps, in each suit, the lowest and highest of the cards that the opponent can reverse, and of
-/// those that it can't. An answer keeps the cheapest card for each result, and a forfeit the lowest card of
-/// each suit.
+/// - To attack, each suit offers up to four cards: the lowest and the highest that the opponent can reverse, and
+///   the lowest and the highest that it can't.
+/// - To defend, the candidates are the cheapest card for each outcome of the exchange.
+/// - To forfeit a card, they are the lowest card of each suit.
 #[inline(always)]
 pub fn among(legal: CardSet, rules: &Rules, state: &Conflict) -> CardSet {
     let in_each_suit = |choose: &dyn Fn(CardSet, CardSet) -> CardSet| {

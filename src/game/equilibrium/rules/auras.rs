@@ -228,8 +228,8 @@ impl EffectiveBoard<'_> {
         hides
     }
 
-    /// Calls `visit` with the action and the amount of each clause that applies to `fighter`, among the auras
-    /// of `owners` and the house rules.
+    /// Calls `visit` with the action and the amount of each clause that applies to `fighter`. It looks at
+    /// the auras of the Combatants in `owners`, and at those that house rules give.
     #[inline(always)]
     fn for_each_aura(
         self,

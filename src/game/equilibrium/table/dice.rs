@@ -44,7 +44,7 @@ impl Dice {
         self.hit_on
     }
 
-    /// The same die with another lowest face that hits, which is clamped to the faces that the die has.
+    /// A copy of this die that hits on `face` or higher. `face` is clamped to the faces that the die has.
     #[inline(always)]
     pub fn hitting_on(self, face: i32) -> Self {
         if face == i32::from(self.hit_on) { self } else { self.changed_to(face) }

@@ -61,7 +61,8 @@ impl Linter<'_> {
         Some(Lint::new(id, cause, remedy).certain_if(!values.contains(&Value::Unknown)))
     }
 
-    /// `me.life > me.life`. A plain `x ~= x` is left alone, as that is Lua's test for "not a number".
+    /// Finds a value that is compared with itself, as in `me.life > me.life`. A plain `x ~= x` is allowed, because
+    /// that is Lua's test for "not a number".
     fn against_itself(&self, id: Id, comparison: Comparison, left: Id, right: Id) -> Option<Lint> {
         let is_deliberate = match self.tree.kind(left) {
             Kind::Variable(_) => comparison.is_equality() && self.flow.values(left).contains(&Value::Number),

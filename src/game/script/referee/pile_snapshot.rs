@@ -21,8 +21,8 @@ pub struct PileSnapshot {
 }
 
 impl PileSnapshot {
-    /// Overwrites the snapshot. `piles` lists an owner's table and a key for each pile, and `marks` the keys
-    /// of the marks.
+    /// Overwrites the snapshot. `piles` has two entries for each pile: the table that holds the pile, and the
+    /// pile's key in that table. `marks` lists the keys under which a card keeps its marks.
     #[expect(unsafe_code)]
     pub fn take(&mut self, lua: &Lua, piles: &Table, marks: &Table) -> mlua::Result<()> {
         self.addresses.clear();

@@ -78,8 +78,9 @@ fn cost_of(played: &State, steps: u64) -> i64 {
     steps as i64 + RECORD_COST * (1 + played.record.len() as i64)
 }
 
-/// A new Lua state, in which the cards will lie at irregular addresses. Left alone, the allocator would space them
-/// evenly in every state, and their order in a table's hash part would hardly differ.
+/// A new Lua state, in which the cards will lie at irregular addresses. Otherwise the allocator would space them
+/// evenly in every state. `pairs` would then visit a table that has cards as keys in nearly the same order each
+/// time, and a script that depends on that order would go unnoticed.
 fn fresh_state(setup: &Setup, rng: &mut Rng) -> Result<Tables> {
     let mut scatter = || -> Result<Tables, Interruption> {
         let tables = Tables::new(setup, false)?;

@@ -58,8 +58,8 @@ pub fn heat_map(results: &Results) -> Option<Markup> {
     Some(section("matchups", "Who beats whom", &how_to_read, html! { (body) (colour_key()) }))
 }
 
-/// Draws each row's score against each column, with a colour key. With `columns` of `None`, the columns are
-/// the same sides as the rows.
+/// Draws each row's score against each column, with a colour key. `rows` and `columns` name the sides.
+/// If `columns` is `None`, the sides in `rows` head the columns too.
 pub fn grid(rows: Vec<String>, columns: Option<Vec<String>>, scores: Vec<Vec<Option<f64>>>) -> Markup {
     html! { (HeatMap { rows, columns, scores }.draw()) (colour_key()) }
 }
