@@ -38,28 +38,16 @@ impl Solver {
     ) -> G::Moves {
         self.seat = view.seat;
         self.positions_left = positions;
+        let forces_goal = |solver: &mut Self, choice| {
+            let state = view.copy_state(perfect_information);
+            solver.can_force_goal(perfect_information, view.setup, state, choice, MAX_DEPTH)
+        };
         self.set_goal(WIN);
-        if let Some(winning) = moves.clone().find(|&choice| {
-            self.can_force_goal(
-                perfect_information,
-                view.setup,
-                view.copy_state(perfect_information),
-                choice,
-                MAX_DEPTH,
-            ) == Some(true)
-        }) {
+        if let Some(winning) = moves.clone().find(|&choice| forces_goal(self, choice) == Some(true)) {
             return G::Moves::only(winning);
         }
         self.set_goal(DRAW);
-        let not_losing = moves.filter(|&choice| {
-            self.can_force_goal(
-                perfect_information,
-                view.setup,
-                view.copy_state(perfect_information),
-                choice,
-                MAX_DEPTH,
-            ) != Some(false)
-        });
+        let not_losing = moves.filter(|&choice| forces_goal(self, choice) != Some(false));
         not_losing.map(G::Moves::only).reduce(|all, one| all | one).unwrap_or(!G::Moves::NONE)
     }
 
