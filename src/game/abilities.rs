@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 
-use super::{FeatureSink, Game, Move, MoveValues, Outcome, Rng, Seat, View};
+use super::{FeatureSink, Game, Move, MoveValues, Outcome, Rng, Seat, SeatNames, View};
 
 /// A game that has no chance and no hidden information once it is set up, so strategies may look ahead
 /// exactly.
@@ -28,10 +28,10 @@ pub trait Searchable<G: Game>: Sync {
 /// A game that a person can play at the terminal, with the `play` command.
 pub trait Showable<G: Game>: Sync {
     /// Describes everything that `seat` may see of the position. `names` holds the sides' names, by seat.
-    fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: [&str; 2]) -> ShownPosition;
+    fn position(&self, setup: &G::Setup, state: &G::State, seat: Seat, names: SeatNames) -> ShownPosition;
     /// Returns the text that `seat` gets in place of an event that it may not see. An empty text hides the
     /// event entirely, and `None` means that the event is narrated as usual.
-    fn conceal(&self, event: G::Event<'_>, seat: Seat, names: [&str; 2]) -> Option<String>;
+    fn conceal(&self, event: G::Event<'_>, seat: Seat, names: SeatNames) -> Option<String>;
     /// Says when the opponent learns that `choice` was made in this decision.
     fn secrecy(&self, decision: usize, choice: Move) -> Secrecy;
     /// The key by which the menu of legal moves is sorted.

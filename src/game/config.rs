@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::builds::Buildable;
 use self::rule::Rule;
 use self::set::{ForcedDeal, Pool, TunableParameter};
-use super::{Game, Seat};
+use super::{Game, Seat, TableShape};
 use crate::error::Result;
 pub use crate::input::sheet::Sheet;
 use crate::input::sheet::{Entry, Schema};
@@ -40,8 +40,16 @@ pub trait GameConfig: Game {
     /// A value that hashes alike for two sides only if they are the same deck or team, however each was
     /// written. Stored learned strategies are found by this hash.
     fn identity(side: &Self::Side) -> impl Hash;
-    /// Prepares everything that the games of one matchup share. `sides` is in seat order.
-    fn setup(&self, rules: &Self::Rules, sides: [&Self::Side; 2]) -> Self::Setup;
+    /// Prepares everything that the games of one matchup share. The first side takes seat A, and the others
+    /// are its field. A game for two has exactly one other side. At a larger table, each game fills the other
+    /// seats from the field at random, with no repeats while there are enough. In a cooperative game the first
+    /// side fills every seat.
+    fn setup(&self, rules: &Self::Rules, sides: &[&Self::Side]) -> Self::Setup;
+
+    /// How many play under these rules, and whether they play together.
+    fn table_under(_rules: &Self::Rules) -> TableShape {
+        TableShape::DUEL
+    }
 
     /// The keys under `[rules]`.
     fn rules(&self) -> &'static [Rule<Self::Rules>] {

@@ -17,6 +17,7 @@ mod moves;
 pub mod nim;
 mod rng;
 pub mod script;
+mod seats;
 mod stepping;
 #[cfg(test)]
 pub mod testing;
@@ -25,7 +26,6 @@ mod tests;
 mod view;
 
 use std::convert::Infallible;
-use std::ops::{Index, IndexMut};
 
 use crate::error::Error;
 pub use abilities::{
@@ -38,78 +38,9 @@ pub use facts::{Digest, FactEntry, FactMeaning, Readable};
 pub use features::{Category, FeatureSink, FeatureWriter, Features};
 pub use moves::{FewMoves, MAX_GROUPS, ManyMoves, Move, MoveSet, MoveValues, WideMoves};
 pub use rng::{Rng, StreamKey, mix};
+pub use seats::{BySeat, MAX_SEATS, Outcome, Seat, SeatNames, Seats, TableShape};
 pub use stepping::{StepResult, step};
 pub use view::View;
-
-/// One of the two places at the table, inside one game. A `[T; 2]` can be indexed by a seat. A game doesn't
-/// know which side of a matchup sits there: `playing::seating` decides that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Seat {
-    #[default]
-    A,
-    B,
-}
-
-impl Seat {
-    pub const BOTH: [Seat; 2] = [Seat::A, Seat::B];
-
-    pub fn other(self) -> Seat {
-        self.other_if(true)
-    }
-
-    /// Returns the other seat if `other` is true, and this seat if not.
-    pub fn other_if(self, other: bool) -> Seat {
-        if (self == Seat::B) != other { Seat::B } else { Seat::A }
-    }
-
-    pub fn letter(self) -> &'static str {
-        ["a", "b"][self]
-    }
-}
-
-impl<T> Index<Seat> for [T; 2] {
-    type Output = T;
-
-    fn index(&self, seat: Seat) -> &T {
-        &self[seat as usize]
-    }
-}
-
-impl<T> IndexMut<Seat> for [T; 2] {
-    fn index_mut(&mut self, seat: Seat) -> &mut T {
-        &mut self[seat as usize]
-    }
-}
-
-/// How a game ended, by seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    AWins,
-    BWins,
-    Draw,
-    /// The game reached the limit on its length.
-    Unfinished,
-}
-
-impl Outcome {
-    pub fn win_for(seat: Seat) -> Self {
-        [Self::AWins, Self::BWins][seat]
-    }
-
-    pub fn winner(self) -> Option<Seat> {
-        [Some(Seat::A), Some(Seat::B), None, None][self as usize]
-    }
-
-    /// The result for `seat` as an integer: 2 for a win, 0 for a loss, and 1 for a game without a winner.
-    pub fn half_points(self, seat: Seat) -> u8 {
-        [[2, 0, 1, 1], [0, 2, 1, 1]][seat][self as usize]
-    }
-
-    /// The result for `seat`: 1 for a win, 0 for a loss, and 0.5 for a game without a winner.
-    pub fn score(self, seat: Seat) -> f32 {
-        f32::from(self.half_points(seat)) / 2.0
-    }
-}
 
 /// Why the rules' loop stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +57,7 @@ pub type Flow<T = ()> = Result<T, Halt>;
 /// so that a game, such as a script, can be loaded while the program runs. A clone is cheap, but the loops
 /// that play only ever borrow the game.
 pub trait Game: Clone + Send + Sync + 'static {
-    /// All that is fixed before a matchup's first game. Both players know it.
+    /// All that is fixed before a matchup's first game. All players know it.
     type Setup: Send + Sync;
     /// Everything that changes during one game, including hidden information.
     type State;
@@ -153,14 +84,14 @@ pub trait Game: Clone + Send + Sync + 'static {
         setup: &Self::Setup,
         state: &Self::State,
         played: PlayedMove,
-        names: [&str; 2],
+        names: SeatNames,
     ) -> Option<String>;
     /// Describes an event for a replay.
     fn narrate(
         setup: &Self::Setup,
         state: &Self::State,
         event: Self::Event<'_>,
-        names: [&str; 2],
+        names: SeatNames,
     ) -> Narration;
 
     /// Does the same as [`Self::start`], but overwrites the state of an earlier game with the same setup,
@@ -170,8 +101,20 @@ pub trait Game: Clone + Send + Sync + 'static {
         *state = Self::start(setup, first_player, rng);
     }
 
+    /// How many play the setup's games, and whether they play together.
+    #[inline(always)]
+    fn table(_setup: &Self::Setup) -> TableShape {
+        TableShape::DUEL
+    }
+
+    /// The position, among the sides that [`GameConfig::setup`] was given, of the side that sits in `seat`.
+    #[inline(always)]
+    fn side_in(_state: &Self::State, seat: Seat) -> usize {
+        seat as usize
+    }
+
     /// The lines that describe the starting position in a replay.
-    fn narrate_start(_setup: &Self::Setup, _state: &Self::State, _names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(_setup: &Self::Setup, _state: &Self::State, _names: SeatNames) -> Vec<String> {
         Vec::new()
     }
 
@@ -255,7 +198,7 @@ pub trait Observer<G: Game> {
 
 impl<G: Game> Observer<G> for () {}
 
-/// What a game's rules loop talks to: the host makes both seats' choices and supplies the random numbers.
+/// What a game's rules loop talks to: the host makes every seat's choices and supplies the random numbers.
 pub trait Host<G: Game>: Observer<G> {
     /// Returns one of the legal moves, or [`Halt::Waiting`] to pause the game. The rules ask even when only
     /// one move is legal.

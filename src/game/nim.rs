@@ -1,6 +1,7 @@
 //! Nim with one heap: players take 1 to 3 stones in turn, and whoever takes the last stone wins. It is the
 //! smallest complete implementation of [`Game`] and [`GameConfig`], and is compiled only for tests.
 
+use crate::game::SeatNames;
 use std::borrow::Cow;
 use std::convert::Infallible;
 use std::hash::Hash;
@@ -62,11 +63,11 @@ impl Game for Nim {
         heap.turn
     }
 
-    fn narrate_move(_: &usize, heap: &Heap, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(_: &usize, heap: &Heap, played: PlayedMove, names: SeatNames) -> Option<String> {
         Some(format!("{} takes {} of {}", names[played.seat], played.choice.group() + 1, heap.stones))
     }
 
-    fn narrate(_: &usize, _: &Heap, event: Infallible, _: [&str; 2]) -> Narration {
+    fn narrate(_: &usize, _: &Heap, event: Infallible, _: SeatNames) -> Narration {
         match event {}
     }
 }
@@ -95,8 +96,8 @@ impl GameConfig for Nim {
         stones
     }
 
-    fn setup(&self, _: &(), [a, b]: [&usize; 2]) -> usize {
-        a + b
+    fn setup(&self, _: &(), sides: &[&usize]) -> usize {
+        sides[0] + sides[1]
     }
 }
 

@@ -11,7 +11,7 @@ pub fn setup<G: GameConfig>(game: &G, text: &str) -> G::Setup {
     let (rules, cards) = (game.read_rules(keys.get("rules").unwrap()).unwrap(), cards_in(game, text));
     let fields = |name| Fields::new(keys.get(name).unwrap(), "test", &game.description().side_keys).unwrap();
     let [a, b] = ["a", "b"].map(|side| game.read_side(&fields(side), &rules, &cards).unwrap());
-    game.setup(&rules, [&a, &b])
+    game.setup(&rules, &[&a, &b])
 }
 
 /// Reads the cards that a TOML text defines.

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use super::{
     Decision, FeatureSink, Game, Learnable, MAX_GROUPS, Move, MoveValues, Outcome, PerfectInformation,
-    Readable, Rng, Searchable, Seat, Showable, ShownPosition,
+    Readable, Rng, Searchable, Seat, SeatNames, Showable, ShownPosition,
 };
 
 /// One question to one player. The state is private, so a strategy can't read a hidden hand or a sealed
@@ -144,12 +144,12 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     /// Describes the position as this seat may see it.
-    pub fn position(&self, showable: &dyn Showable<G>, names: [&str; 2]) -> ShownPosition {
+    pub fn position(&self, showable: &dyn Showable<G>, names: SeatNames) -> ShownPosition {
         showable.position(self.setup, self.state, self.seat, names)
     }
 
     /// Describes a move of this player for a replay, or returns `None` if the move isn't worth a line.
-    pub fn narrate_move(&self, choice: Move, was_forced: bool, names: [&str; 2]) -> Option<String> {
+    pub fn narrate_move(&self, choice: Move, was_forced: bool, names: SeatNames) -> Option<String> {
         let played = super::PlayedMove { seat: self.seat, decision: self.decision, choice, was_forced };
         G::narrate_move(self.setup, self.state, played, names)
     }

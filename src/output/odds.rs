@@ -8,7 +8,7 @@ use crate::wording::counted;
 pub fn table(lines: [&str; 2], duel: &Duel) -> String {
     let row =
         |label: &str, cell: &dyn Fn(Seat) -> String| vec![label.to_owned(), cell(Seat::A), cell(Seat::B)];
-    let chance = |outcome: Outcome| percent(duel.outcomes[outcome as usize]);
+    let chance = |outcome: Outcome| percent(duel.outcomes[outcome.duel_index()]);
     let rows = [
         row("exact odds", &|seat| lines[seat].to_owned()),
         row("one roll wounds the other", &|seat| percent(duel.wound[seat])),
@@ -20,7 +20,7 @@ pub fn table(lines: [&str; 2], duel: &Duel) -> String {
         chance(Outcome::Draw),
         duel.mean_turns
     ));
-    if duel.outcomes[Outcome::Unfinished as usize] >= 0.0005 {
+    if duel.outcomes[Outcome::Unfinished.duel_index()] >= 0.0005 {
         text.push(format!(
             "{} of duels are unfinished after {}.",
             chance(Outcome::Unfinished),

@@ -2,11 +2,11 @@
 //! guest is told only what its seat may know.
 
 use super::TypedMatchup;
-use super::seating::{by_seat, outcome_for_sides, seat_of};
+use super::seating::{outcome_for_sides, seat_names, seat_of};
 use crate::error::Result;
 use crate::game::{
-    Flow, Game, Halt, Host, Move, MoveSet, Narration, Observer, Rng, Seat, Secrecy, Showable, ShownPosition,
-    View,
+    Flow, Game, Halt, Host, Move, MoveSet, Narration, Observer, Rng, Seat, SeatNames, Secrecy, Showable,
+    ShownPosition, View,
 };
 use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::SeatedPlayer;
@@ -46,7 +46,7 @@ struct InteractiveHost<'a, G: Game> {
     /// The guest's seat.
     seat: Seat,
     seated: [SeatedPlayer<'a, G>; 2],
-    names: [&'a str; 2],
+    names: SeatNames<'a>,
     rng: Rng,
     /// The opponent's secret moves that the guest may not know of yet.
     sealed: Vec<String>,
@@ -63,7 +63,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         guest: &mut dyn Guest,
     ) -> Result<Option<(MatchupOutcome, u32)>> {
         let seat = seat_of(side);
-        let names = by_seat(names);
+        let names = seat_names(names);
         let unsupported = || {
             self.game.description().unsupported("way to show a position").help("read a game with `replay`")
         };

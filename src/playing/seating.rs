@@ -5,7 +5,7 @@
 //! In every game, side a takes seat A and side b takes seat B. The sides take turns at going first without
 //! changing seats: see [`Starter`](super::Starter).
 
-use crate::game::{Outcome, Seat};
+use crate::game::{Outcome, Seat, SeatNames};
 use crate::stats::{MatchupOutcome, MatchupSide};
 
 /// The seat that a side takes.
@@ -20,10 +20,7 @@ pub fn seat_of(side: MatchupSide) -> Seat {
 /// The side that sits in a seat.
 #[inline(always)]
 pub(super) fn side_in(seat: Seat) -> MatchupSide {
-    match seat {
-        Seat::A => MatchupSide::A,
-        Seat::B => MatchupSide::B,
-    }
+    MatchupSide::A.other_if(seat != Seat::A)
 }
 
 /// Puts a value for each side in the order of the seats.
@@ -42,10 +39,10 @@ pub(super) fn by_side<T>([in_seat_a, in_seat_b]: [T; 2]) -> [T; 2] {
 /// What the outcome of a game, which names a seat, means for the sides.
 #[inline(always)]
 pub(super) fn outcome_for_sides(outcome: Outcome) -> MatchupOutcome {
-    match outcome {
-        Outcome::AWins => MatchupOutcome::win_for(side_in(Seat::A)),
-        Outcome::BWins => MatchupOutcome::win_for(side_in(Seat::B)),
-        Outcome::Draw => MatchupOutcome::Draw,
-        Outcome::Unfinished => MatchupOutcome::Unfinished,
-    }
+    MatchupOutcome::ALL[outcome.duel_index()]
+}
+
+/// The sides' names, by seat.
+pub(super) fn seat_names(by_side: [&str; 2]) -> SeatNames<'_> {
+    Seat::ALL.map(|seat| by_side[side_in(seat)])
 }

@@ -2,9 +2,9 @@
 //! uses the same random stream as when it was counted, so it is the very same game.
 
 use super::TypedMatchup;
-use super::seating::{by_seat, by_side, outcome_for_sides, side_in};
+use super::seating::{by_side, outcome_for_sides, seat_names, side_in};
 use crate::error::Result;
-use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Observer, Rng, Seat, View};
+use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Observer, Rng, Seat, SeatNames, View};
 use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::{ChosenMove, Reason, SeatedPlayer};
 
@@ -41,7 +41,7 @@ struct NarratingHost<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     /// Each strategy's possible reasons for a move, which its choices refer to by position.
     reasons: [Vec<Reason>; 2],
-    names: [&'a str; 2],
+    names: SeatNames<'a>,
     rng: Rng,
     entries: Vec<TranscriptEntry>,
     events: [Vec<u64>; 2],
@@ -50,7 +50,7 @@ struct NarratingHost<'a, G: Game> {
 impl<G: Game> TypedMatchup<'_, G> {
     /// Plays and narrates the game with this number. `names` holds the names of sides a and b.
     pub fn narrate(&self, game: u64, names: [&str; 2]) -> Transcript {
-        let names = by_seat(names);
+        let names = seat_names(names);
         let mut host = NarratingHost {
             seated: self.seated(),
             reasons: self.players.map(|player| player.strategy.reasons(self.game)),

@@ -7,7 +7,9 @@
 use super::TypedMatchup;
 use super::seating::{by_side, outcome_for_sides, side_in};
 use crate::error::Result;
-use crate::game::{Features, Flow, Game, Host, Learnable, Move, MoveSet, Observer, Rng, Seat, View, mix};
+use crate::game::{
+    Features, Flow, Game, Host, Learnable, Move, MoveSet, Observer, Rng, Seat, TableShape, View, mix,
+};
 use crate::stats::ensemble_member_of;
 use crate::stats::feel::{FeelTally, Trajectory};
 use crate::strategy::SeatedPlayer;
@@ -112,7 +114,7 @@ impl<G: Game> TypedMatchup<'_, G> {
             let progress = played as f32 / tracking.fitting_games as f32;
             for (seat, estimator) in Seat::BOTH.into_iter().zip(&mut host.estimators) {
                 let expected = trajectory.expected.iter().map(|both| both[side_in(seat)]);
-                estimator.set_targets(expected, outcome.score(seat));
+                estimator.set_targets(expected, outcome.score(seat, TableShape::DUEL));
                 // With few games, smaller batches still leave it many steps.
                 if estimator.sample_count() >= SAMPLES_PER_BATCH.min(tracking.fitting_games as usize / 10) {
                     estimator.train(progress, rng);

@@ -10,7 +10,7 @@ use super::setup::Setup;
 use super::{Amber, candidates, decision, features, narration, word};
 use crate::game::{
     FeatureSink, Learnable, Move, MoveSet, MoveValues, Outcome, PerfectInformation, Rng, Searchable, Seat,
-    Secrecy, Showable, ShownPosition, StepResult, TrainingSpec, View, step,
+    SeatNames, Secrecy, Showable, ShownPosition, StepResult, TrainingSpec, View, step,
 };
 
 /// After this many rounds a conflict counts as dragging, and a learned strategy stops pausing unless it is
@@ -38,11 +38,11 @@ impl Searchable<Self> for Amber {
 }
 
 impl Showable<Self> for Amber {
-    fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: [&str; 2]) -> ShownPosition {
+    fn position(&self, _: &Setup, state: &Conflict, seat: Seat, names: SeatNames) -> ShownPosition {
         ShownPosition { lines: narration::describe_position(state, seat, names), cards: Vec::new() }
     }
 
-    fn conceal(&self, _: Event, _: Seat, _: [&str; 2]) -> Option<String> {
+    fn conceal(&self, _: Event, _: Seat, _: SeatNames) -> Option<String> {
         None
     }
 

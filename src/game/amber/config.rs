@@ -167,8 +167,8 @@ impl GameConfig for Amber {
         Edit::smallest().into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn setup(&self, rules: &Rules, sides: [&Side; 2]) -> Setup {
-        Setup::new(rules, sides.map(|side| &side.deck))
+    fn setup(&self, rules: &Rules, sides: &[&Side]) -> Setup {
+        Setup::new(rules, [&sides[0].deck, &sides[1].deck])
     }
 
     fn rated_sides(&self, characters: &CardTable<Deck>) -> Result<&'static str> {

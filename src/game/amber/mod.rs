@@ -18,7 +18,7 @@ mod tests;
 
 use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, MoveSet, Narration, PerfectInformation, PlayedMove,
-    Rng, Searchable, Seat, Showable,
+    Rng, Searchable, Seat, SeatNames, Showable,
 };
 use cards::CardSet;
 use conflict::{Conflict, Event};
@@ -81,15 +81,15 @@ impl Game for Amber {
         }
     }
 
-    fn narrate_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(setup: &Setup, state: &Conflict, names: SeatNames) -> Vec<String> {
         narration::describe_start(setup, state, names)
     }
 
-    fn narrate_move(_: &Setup, state: &Conflict, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(_: &Setup, state: &Conflict, played: PlayedMove, names: SeatNames) -> Option<String> {
         narration::describe_move(state, played, names)
     }
 
-    fn narrate(_: &Setup, state: &Conflict, event: Event, names: [&str; 2]) -> Narration {
+    fn narrate(_: &Setup, state: &Conflict, event: Event, names: SeatNames) -> Narration {
         narration::describe_event(state, event, names)
     }
 

@@ -5,11 +5,11 @@ use super::config::RANGES;
 use super::conflict::{Conflict, Event};
 use super::setup::Setup;
 use super::{decision, event, word};
-use crate::game::{MoveSet, Narration, PlayedMove, Seat};
+use crate::game::{MoveSet, Narration, PlayedMove, Seat, SeatNames};
 use crate::wording::listed;
 
 /// The opening lines of a replay: any shuffle, both decks, the range and the first player.
-pub fn describe_start(setup: &Setup, state: &Conflict, names: [&str; 2]) -> Vec<String> {
+pub fn describe_start(setup: &Setup, state: &Conflict, names: SeatNames) -> Vec<String> {
     let mut lines = Vec::new();
     if !setup.rules.shuffle.is_empty() {
         let ranks = setup.rules.shuffle.iter().map(|rank| format!("{rank}s"));
@@ -38,7 +38,7 @@ fn rank_by_rank(piles: &[Pile]) -> impl Iterator<Item = String> {
 }
 
 /// Both fighters' cards, which are public, with the viewer's last, and then the range and the initiative.
-pub fn describe_position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Vec<String> {
+pub fn describe_position(state: &Conflict, viewer: Seat, names: SeatNames) -> Vec<String> {
     let mut lines = Vec::new();
     for seat in [viewer.other(), viewer] {
         let fighter = &state.fighters[seat];
@@ -56,7 +56,7 @@ pub fn describe_position(state: &Conflict, viewer: Seat, names: [&str; 2]) -> Ve
 }
 
 /// Describes a move. Pressing on gets no line when it was forced.
-pub fn describe_move(state: &Conflict, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+pub fn describe_move(state: &Conflict, played: PlayedMove, names: SeatNames) -> Option<String> {
     let PlayedMove { seat, decision, choice, was_forced } = played;
     let action = match (decision, choice) {
         (decision::ATTACK, card) => format!("attacks with {}", cards::name(card)),
@@ -79,7 +79,7 @@ pub fn describe_move(state: &Conflict, played: PlayedMove, names: [&str; 2]) -> 
     Some(format!("{} {action}", names[seat]))
 }
 
-pub fn describe_event(state: &Conflict, event: Event, names: [&str; 2]) -> Narration {
+pub fn describe_event(state: &Conflict, event: Event, names: SeatNames) -> Narration {
     Narration::Line(match event {
         Event::Round => return Narration::Heading(format!("Round {}", state.round + 1)),
         Event::CannotOpen(seat) => format!("{} has no legal attack to open with", names[seat]),

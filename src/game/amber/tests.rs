@@ -99,7 +99,7 @@ fn under_random_rules_no_card_is_made_or_lost_and_every_conflict_ends() {
             );
         }
         assert!(end.round <= setup.rules.max_rounds);
-        outcomes[outcome as usize] += 1;
+        outcomes[outcome.duel_index()] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
 }

@@ -15,7 +15,7 @@ mod tests;
 
 use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, ManyMoves, Narration, PlayedMove, Rng, Searchable,
-    Seat, Showable,
+    Seat, SeatNames, Showable,
 };
 use crate::error::Error;
 pub use config::duel::{Duel, exact_duel};
@@ -87,15 +87,15 @@ impl Game for Equilibrium {
         }
     }
 
-    fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(setup: &Setup, state: &State, names: SeatNames) -> Vec<String> {
         narration::Narrator { setup, state, names }.opening_lines()
     }
 
-    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: SeatNames) -> Option<String> {
         narration::Narrator { setup, state, names }.narrate_move(played)
     }
 
-    fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+    fn narrate(setup: &Setup, state: &State, event: Event, names: SeatNames) -> Narration {
         narration::Narrator { setup, state, names }.narrate_event(event)
     }
 

@@ -140,7 +140,7 @@ fn under_random_rules_and_cards_the_events_add_up_and_every_game_ends() {
         let knockouts = events[0][event::KNOCKOUT] + events[1][event::KNOCKOUT];
         let down = 2 * setup.rules.fielded as u64 - u64::from(end.board.standing.count());
         assert!(knockouts == down || knockouts > down && scenario.contains("revive"), "{scenario}");
-        outcomes[outcome as usize] += 1;
+        outcomes[outcome.duel_index()] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
 }

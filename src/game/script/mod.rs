@@ -14,8 +14,8 @@ mod syntax;
 mod table;
 
 use super::{
-    Description, FactEntry, Game, Halt, Host, Learnable, Narration, PlayedMove, Rng, Seat, Showable,
-    WideMoves,
+    Description, FactEntry, Game, Halt, Host, Learnable, Narration, PlayedMove, Rng, Seat, SeatNames,
+    Showable, WideMoves,
 };
 use crate::error::{Error, ErrorKind};
 pub use declaration::script::{BRIEF_EXPERT, RANDOM, Script, is_a_script};
@@ -62,15 +62,15 @@ impl Game for Script {
         state.position.turn
     }
 
-    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: [&str; 2]) -> Option<String> {
+    fn narrate_move(setup: &Setup, state: &State, played: PlayedMove, names: SeatNames) -> Option<String> {
         Some(narration::narrate_move(setup, state, played.choice, names))
     }
 
-    fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+    fn narrate(setup: &Setup, state: &State, event: Event, names: SeatNames) -> Narration {
         narration::narrate(setup, state, event, names)
     }
 
-    fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+    fn narrate_start(setup: &Setup, state: &State, names: SeatNames) -> Vec<String> {
         narration::narrate_start(setup, state, names)
     }
 

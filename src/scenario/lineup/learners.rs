@@ -240,7 +240,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
         limits::check(self.learner_count, limits::TRAINING_PLANS, "separate trainings")
             .map_err(|error| error.help("sweep fewer values, or let an exploiter meet fewer opponents"))?;
         let setups = Box::new(move || {
-            pairs.iter().map(|pair| game.setup(&rules, pair.map(|side| &sides[side].side))).collect()
+            pairs.iter().map(|pair| game.setup(&rules, &pair.map(|side| &sides[side].side))).collect()
         });
         let learner = Arc::new(Learner::new(TrainingPlan {
             trainer: self.trainer.clone(),

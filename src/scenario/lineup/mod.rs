@@ -178,7 +178,7 @@ impl<G: GameConfig> TypedLineup<G> {
         let names = ready_sides.map(|ready_side| ready_side.name.as_str());
         let typed = TypedMatchup {
             game: &self.game,
-            setup: self.game.setup(&self.rules, by_seat(ready_sides).map(|ready_side| &ready_side.side)),
+            setup: self.game.setup(&self.rules, &by_seat(ready_sides).map(|ready_side| &ready_side.side)),
             players: by_seat(ready_sides).map(|ready_side| &ready_side.player),
             learners: by_seat(MatchupSide::BOTH)
                 .map(|matchup_side| self.learner(ready.sides, matchup_side).map(|learner| &**learner)),
@@ -279,7 +279,7 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
     fn pools(&self) -> Option<[Pool; 2]> {
         let dealt = self.game.deal_control()?;
         let sides = [0, 1].map(|side| &*self.ready_sides[side]);
-        let setup = self.game.setup(&self.rules, by_seat(sides).map(|ready| &ready.side));
+        let setup = self.game.setup(&self.rules, &by_seat(sides).map(|ready| &ready.side));
         Some(MatchupSide::BOTH.map(|matchup_side| {
             dealt.pool(&setup, seat_of(matchup_side), &sides[matchup_side].side, &sides[matchup_side].name)
         }))

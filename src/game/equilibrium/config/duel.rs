@@ -16,7 +16,7 @@ use crate::input::Node;
 pub struct Duel {
     /// For each seat, the chance that one of its rolls wounds the other.
     pub wound: [f64; 2],
-    /// The chance of each [`Outcome`], indexed by its discriminant.
+    /// The chance of each [`Outcome`], at its `duel_index`.
     pub outcomes: [f64; 4],
     pub mean_turns: f64,
     /// The turn limit under which the figures were computed.
@@ -55,7 +55,7 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
                     }
                 }
                 if let Some(outcome) = board.outcome(&rules) {
-                    duel.outcomes[outcome as usize] += chance;
+                    duel.outcomes[outcome.duel_index()] += chance;
                 } else if chance > 1e-30 {
                     if rules.wounds_heal {
                         board.heal_everyone();
@@ -65,6 +65,7 @@ pub fn exact_duel(stat_lines: [&str; 2], rules: &Node) -> Result<Duel> {
             }
         }
     }
-    duel.outcomes[Outcome::Unfinished as usize] = ongoing.values().fold(0.0, |sum, (_, chance)| sum + chance);
+    duel.outcomes[Outcome::Unfinished.duel_index()] =
+        ongoing.values().fold(0.0, |sum, (_, chance)| sum + chance);
     Ok(duel)
 }

@@ -191,8 +191,8 @@ impl GameConfig for Equilibrium {
         Edit::single_steps(side).into_iter().map(|edit| Box::new(edit) as _).collect()
     }
 
-    fn setup(&self, rules: &Rules, sides: [&Team; 2]) -> Setup {
-        Setup::new(rules, sides)
+    fn setup(&self, rules: &Rules, sides: &[&Team]) -> Setup {
+        Setup::new(rules, [sides[0], sides[1]])
     }
 
     fn rated_sides(&self, cards: &Catalogue) -> Result<&'static str> {

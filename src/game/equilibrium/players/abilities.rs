@@ -12,8 +12,8 @@ use crate::game::equilibrium::rules::setup::Setup;
 use crate::game::equilibrium::rules::state::{Event, State};
 use crate::game::equilibrium::{Equilibrium, PASS, decision};
 use crate::game::{
-    FeatureSink, Learnable, ManyMoves, Move, MoveSet, MoveValues, Outcome, Rng, Searchable, Seat, Secrecy,
-    Showable, ShownPosition, TrainingSpec, View,
+    FeatureSink, Learnable, ManyMoves, Move, MoveSet, MoveValues, Outcome, Rng, Searchable, Seat, SeatNames,
+    Secrecy, Showable, ShownPosition, TrainingSpec, View,
 };
 
 impl Searchable<Self> for Equilibrium {
@@ -33,12 +33,12 @@ impl Searchable<Self> for Equilibrium {
 }
 
 impl Showable<Self> for Equilibrium {
-    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
+    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: SeatNames) -> ShownPosition {
         let lines = Narrator { setup, state, names }.position(seat);
         ShownPosition { lines, cards: position::cards_in_view(setup, state, seat) }
     }
 
-    fn conceal(&self, event: Event, _: Seat, names: [&str; 2]) -> Option<String> {
+    fn conceal(&self, event: Event, _: Seat, names: SeatNames) -> Option<String> {
         match event {
             // Nobody is told which card was drawn. A viewer sees their own card in the position, where it is
             // explained.

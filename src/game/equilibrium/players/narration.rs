@@ -13,7 +13,7 @@ use crate::game::equilibrium::table::board::{Board, Stat, Stats};
 use crate::game::equilibrium::table::dice::Throw;
 use crate::game::equilibrium::table::sets::{Fighter, Roll, Slot, Slots};
 use crate::game::equilibrium::{HOLD, PASS, decision, event};
-use crate::game::{Narration, PlayedMove, Seat};
+use crate::game::{Narration, PlayedMove, Seat, SeatNames};
 use crate::wording::counted;
 
 /// Describes one state of a game, or the move or event that goes with it.
@@ -21,7 +21,7 @@ pub struct Narrator<'a> {
     pub setup: &'a Setup,
     pub state: &'a State,
     /// The sides' names, by seat.
-    pub names: [&'a str; 2],
+    pub names: SeatNames<'a>,
 }
 
 impl Narrator<'_> {

@@ -163,7 +163,7 @@ impl State {
     pub fn check_for_a_win(&self, setup: &Setup, watcher: &mut impl Observer<Equilibrium>) -> Flow {
         let Some(outcome) = self.board.outcome(&setup.rules) else { return Ok(()) };
         if outcome != Outcome::Draw {
-            let winner = Seat::A.other_if(outcome == Outcome::BWins);
+            let winner = Seat::A.other_if(outcome == Outcome::win_for(Seat::B));
             let how = if self.board.lead(winner) >= setup.rules.goal {
                 event::WIN_MORALE
             } else {

@@ -212,7 +212,7 @@ impl Board {
         let has_won =
             |seat: Seat| (self.lead(seat) >= rules.goal) | self.standing.of(seat.other()).is_empty();
         let (a, b) = (has_won(Seat::A), has_won(Seat::B));
-        let sole_winner = select_unpredictable(a, Outcome::AWins, Outcome::BWins);
+        let sole_winner = select_unpredictable(a, Outcome::win_for(Seat::A), Outcome::win_for(Seat::B));
         (a | b).then_some(select_unpredictable(a & b, Outcome::Draw, sole_winner))
     }
 }

@@ -116,8 +116,8 @@ impl GameConfig for Script {
         (side.script.fingerprint, side.cards.fingerprint, &side.deck, &side.placed, &side.numbers)
     }
 
-    fn setup(&self, rules: &Rules, sides: [&Side; 2]) -> Setup {
-        Setup::new(self, rules, sides)
+    fn setup(&self, rules: &Rules, sides: &[&Side]) -> Setup {
+        Setup::new(self, rules, [sides[0], sides[1]])
     }
 
     fn caution(rules: &Rules, sides: [&Side; 2], _: [&str; 2]) -> Option<Caution> {

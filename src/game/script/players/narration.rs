@@ -10,13 +10,13 @@ use crate::game::script::table::event::Event;
 use crate::game::script::table::position::{Arrival, Position};
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
-use crate::game::{Move, Narration, Seat, Secrecy, Showable, ShownPosition};
+use crate::game::{Move, Narration, Seat, SeatNames, Secrecy, Showable, ShownPosition};
 
 /// A pile with more different cards is shown by their names alone.
 const MAX_IN_DETAIL: usize = 10;
 
 /// Describes an event in full. `names` holds the sides' names, by seat.
-pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> Narration {
+pub fn narrate(setup: &Setup, state: &State, event: Event, names: SeatNames) -> Narration {
     let (declared, position) = (&setup.script.declared, &state.position);
     let name = |card: usize| setup.cards.name(position.cards[card].printed);
     Narration::Line(match event {
@@ -39,7 +39,7 @@ pub fn narrate(setup: &Setup, state: &State, event: Event, names: [&str; 2]) -> 
 }
 
 /// Describes a card's move from one pile to another.
-fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: [&str; 2]) -> String {
+fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: SeatNames) -> String {
     let pile = |pile: Option<usize>| {
         pile.map_or("aside".into(), |pile| whose(&setup.script.declared.piles[pile], names))
     };
@@ -47,12 +47,12 @@ fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival,
 }
 
 /// Names a number or a pile with its owner, as in "Ann's hand" or "the market".
-fn whose(part: &Part, names: [&str; 2]) -> String {
+fn whose(part: &Part, names: SeatNames) -> String {
     part.owner.map_or(format!("the {}", part.name), |seat| format!("{}'s {}", names[seat], part.name))
 }
 
 /// Describes the move that answers the state's question.
-pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: [&str; 2]) -> String {
+pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: SeatNames) -> String {
     let (declared, position, question) = (&setup.script.declared, &state.position, &state.question);
     let decision = &declared.decisions[question.decision];
     let option = match question.offer(choice) {
@@ -86,7 +86,7 @@ fn describe(setup: &Setup, position: &Position, seat: Seat, card: usize, has_fie
     }
 }
 
-pub fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<String> {
+pub fn narrate_start(setup: &Setup, state: &State, names: SeatNames) -> Vec<String> {
     let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.deals_to(seat));
     let dealt =
         dealt.map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.decks[seat])));
@@ -97,7 +97,7 @@ pub fn narrate_start(setup: &Setup, state: &State, names: [&str; 2]) -> Vec<Stri
 pub struct TableView;
 
 impl Showable<Script> for TableView {
-    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: [&str; 2]) -> ShownPosition {
+    fn position(&self, setup: &Setup, state: &State, seat: Seat, names: SeatNames) -> ShownPosition {
         let (declared, position) = (&setup.script.declared, &state.position);
         let mut lines = Vec::new();
         for owner in [Some(seat.other()), None, Some(seat)] {
@@ -120,7 +120,7 @@ impl Showable<Script> for TableView {
         ShownPosition { lines, cards: Vec::new() }
     }
 
-    fn conceal(&self, event: Event, seat: Seat, names: [&str; 2]) -> Option<String> {
+    fn conceal(&self, event: Event, seat: Seat, names: SeatNames) -> Option<String> {
         match event {
             Event::Moved { setup, arrival, is_known } if !is_known[seat] => {
                 Some(narrate_arrival(setup, "A card", arrival, names))

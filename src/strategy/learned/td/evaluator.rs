@@ -5,7 +5,8 @@ use float_ord::FloatOrd;
 
 use super::network::{Network, WeightRow};
 use crate::game::{
-    FeatureSink, Features, Game, Learnable, Move, MoveSet, MoveValues, Rng, View, with_fast_bit_instructions,
+    FeatureSink, Features, Game, Learnable, Move, MoveSet, MoveValues, Rng, TableShape, View,
+    with_fast_bit_instructions,
 };
 
 const PART_CACHE_SLOTS: usize = 512;
@@ -175,7 +176,7 @@ with_fast_bit_instructions! {
             move_features.clear();
             let mut pass = ForwardPass { network, parts, units: shared, features: move_features };
             let score = match view.encode_move(choice, costly, &mut pass) {
-                Some(outcome) => outcome.score(view.seat),
+                Some(outcome) => outcome.score(view.seat, TableShape::DUEL),
                 None => pass.score(),
             };
             scores.push((choice, score));

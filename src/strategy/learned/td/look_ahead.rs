@@ -6,7 +6,7 @@
 
 use super::evaluator::{BEHIND_THRESHOLD, scaled_gap};
 use super::{MoveEvaluator, Network};
-use crate::game::{Game, Move, Rng, StepResult, View, step};
+use crate::game::{Game, Move, Rng, StepResult, TableShape, View, step};
 
 /// Two moves count as close if their expected scores differ by less than this, in an even position.
 const CLOSE_GAP: f32 = 0.15;
@@ -31,7 +31,7 @@ pub fn choose<G: Game>(
     let [first, second] = drawn.map(|(choice, score)| {
         let mut after = view.copy_state(perfect_information);
         let next_score = match step::<G>(view.setup, &mut after, choice) {
-            StepResult::Over(outcome) => outcome.score(view.seat),
+            StepResult::Over(outcome) => outcome.score(view.seat, TableShape::DUEL),
             StepResult::Asking(seat, decision, legal) => {
                 let next = View::<G>::new(view.setup, &after, seat, decision, legal);
                 evaluator.evaluate(network, next.with_candidates());

@@ -7,7 +7,9 @@ use super::hyperparameters::Hyperparameters;
 use super::network::Network;
 use super::samples::SampleBuffer;
 use crate::error::Result;
-use crate::game::{Features, Flow, Game, Halt, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, View, mix};
+use crate::game::{
+    Features, Flow, Game, Halt, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, TableShape, View, mix,
+};
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::{TrainingOpponents, TrainingPlan};
 
@@ -164,7 +166,8 @@ impl TrainingRun {
             return Err(error);
         }
         let work = host.work;
-        let scores = host.scores_at_early_stop.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat)));
+        let scores =
+            host.scores_at_early_stop.unwrap_or(Seat::BOTH.map(|seat| outcome.score(seat, TableShape::DUEL)));
         for seat in Seat::BOTH {
             self.assign_targets(seat, scores[seat]);
         }

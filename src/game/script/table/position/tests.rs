@@ -108,7 +108,7 @@ impl Host<Script> for ViewRecorder {
             }
             let mut features = Features::default();
             view.encode_position(&mut features);
-            let position = view.position(view.game().showable().unwrap(), ["a", "b"]).lines;
+            let position = view.position(view.game().showable().unwrap(), Seat::ALL.map(Seat::letter)).lines;
             let whole = format!("{position:#?} {values:?} {:?} {:?}", features.binary(), features.numeric());
             self.views.push((facts["middle.log"], whole));
         }
