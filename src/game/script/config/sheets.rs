@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use crate::error::{Place, Result};
 use crate::game::SheetSupport;
 use crate::game::script::declaration::cards::{COPIES, PILE, TABLE, entries_of, hidden_is_taken};
+use crate::game::script::declaration::fields::{DeclaredFields, Field};
 use crate::game::script::declaration::script::is_a_script;
 use crate::game::script::declaration::{Declaration, flags};
 use crate::game::set::TunableParameter;
@@ -67,6 +68,30 @@ fn read_blank_columns(declared: &Declaration, sheet: &mut Sheet, at: &Place) {
     }
 }
 
+/// Gives the cells of declared fields their types: flags become true and false, and a text keeps its spelling
+/// even if it looks like a number. A cell that doesn't fit its field is left for the catalogue to refuse.
+fn read_declared_fields(fields: &DeclaredFields, sheet: &mut Sheet) {
+    for (key, field) in fields {
+        let cell_of =
+            |name: &String| Some((name.clone(), sheet.tables.get_path(&[TABLE, name, key])?.clone()));
+        let (names, cells): (Vec<String>, Vec<Node>) = sheet.entries.keys().filter_map(cell_of).unzip();
+        let values: Vec<Value> = match field {
+            Field::Number(_) => continue,
+            Field::Flag(_) => {
+                let column = flags::read_column(&cells.iter().collect::<Vec<_>>());
+                column.into_iter().flatten().map(Value::Flag).collect()
+            }
+            Field::Text(_) | Field::Word(_) | Field::Effect(_) => {
+                let typed = |name: &String| sheet.entries[name].text(key).ok().flatten().unwrap_or_default();
+                names.iter().map(|name| Value::Text(typed(name).into())).collect()
+            }
+        };
+        for ((name, cell), value) in names.iter().zip(cells).zip(values) {
+            sheet.tables.set(&[TABLE, name, key], cell.with_value(value));
+        }
+    }
+}
+
 impl SheetSupport for Declaration {
     fn schema(&self) -> &Schema {
         &self.schema
@@ -95,23 +120,37 @@ impl SheetSupport for Declaration {
             sheet.tables.insert(TABLE, Node::new_table(self.cards.clone(), &Place::whole(name)));
             sheet.notes.clear();
         }
-        read_flags(self, &mut sheet.tables)?;
-        read_blank_columns(self, &mut sheet, &Place::whole(name));
+        match &self.fields {
+            Some(_) if is_a_script(name) => return Ok(sheet),
+            Some(fields) => read_declared_fields(fields, &mut sheet),
+            None => {
+                read_flags(self, &mut sheet.tables)?;
+                read_blank_columns(self, &mut sheet, &Place::whole(name));
+            }
+        }
         let is_absent =
             |key: &&&str| **key != COPIES && sheet.entries.values().all(|row| !row.has_column(key));
         let absent: Vec<_> =
             self.schema.defaulted.iter().filter(is_absent).map(|key| format!("`{key}`")).collect();
         if !absent.is_empty() {
             let absent = listed(absent, "or", 8);
-            sheet.notes.push(format!("{name} has no column {absent}, so that is 0 or empty on every card."));
+            let outcome = match self.fields {
+                Some(_) => "every card has the default from the script's `fields`",
+                None => "that is 0 or empty on every card",
+            };
+            sheet.notes.push(format!("{name} has no column {absent}, so {outcome}."));
         }
         Ok(sheet)
     }
 
     fn tunable_parameters(&self, card: &Table) -> Vec<TunableParameter> {
         let parameter = |key: &'static str| {
-            let Value::Integer(value) = card.get(key)?.value else { return None };
-            let value = i32::try_from(value).ok()?;
+            let value = match (self.field(key), card.get(key).map(|cell| &cell.value)) {
+                (None | Some(Field::Number(_)), Some(&Value::Integer(value))) => i32::try_from(value).ok()?,
+                // A blank that stands for 0 is a stat that the card doesn't have.
+                (Some(&Field::Number(default)), None) if default != 0 => default,
+                _ => return None,
+            };
             let widest = value.saturating_abs().saturating_mul(2).max(MIN_TUNING_RANGE);
             // A stat of 1,200 moves by hundreds.
             let step = [100, 10].into_iter().find(|step| value % step == 0 && widest >= 6 * step);

@@ -7,6 +7,7 @@ use std::ops::Index;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::fields::{self, FieldValue};
 use super::{DECK, Declaration, NUMBER_RANGE, flags, hash};
 use crate::error::{Error, Errors, Place, Result};
 use crate::game::Seat;
@@ -41,6 +42,8 @@ pub enum FieldType {
     NumberOrText,
     /// True or false to the script, and 1 or 0 to the players.
     Flag,
+    /// One of the functions that `fields` lists, or nil. It is stored as the text of the function's name.
+    Effect,
 }
 
 impl Hash for Vocabulary {
@@ -58,6 +61,19 @@ impl Vocabulary {
         own.texts.extend(
             declared.decisions.iter().flat_map(|decision| decision.words.iter()).map(|word| word.to_string()),
         );
+        match &declared.fields {
+            Some(fields) => {
+                own.fields.extend(fields.iter().map(|(key, field)| (key.clone(), field.field_type())));
+                own.texts.extend(fields.values().flat_map(|field| field.choices()).cloned());
+            }
+            None => own.add_own_fields(declared)?,
+        }
+        let cards = Node::new_table(declared.cards.clone(), &declared.play_at);
+        Ok(Catalogue::read(declared, &own, Some(&cards))?.vocabulary)
+    }
+
+    /// Adds the fields of the script's own cards, each with the type that its values suggest.
+    fn add_own_fields(&mut self, declared: &Declaration) -> Result<()> {
         let mut cells: IndexMap<&str, Vec<&Node>> = IndexMap::new();
         for (key, at, value) in entries_of(&declared.cards).filter(|(key, ..)| *key != COPIES) {
             if declared.marks.iter().any(|(mark, _)| mark.eq_ignore_ascii_case(key)) {
@@ -77,10 +93,9 @@ impl Vocabulary {
                 _ if texts == cells.len() => FieldType::Text,
                 _ => FieldType::NumberOrText,
             };
-            own.fields.insert(key.to_owned(), form);
+            self.fields.insert(key.to_owned(), form);
         }
-        let cards = Node::new_table(declared.cards.clone(), &declared.play_at);
-        Ok(Catalogue::read(declared, &own, Some(&cards))?.vocabulary)
+        Ok(())
     }
 
     /// The number that stands for a text, or 0 for an unknown text.
@@ -88,16 +103,25 @@ impl Vocabulary {
         self.texts.get_index_of(text).map_or(0, |position| FIRST_TEXT + position as i32)
     }
 
-    /// The text that a field's value stands for, or `None` for a number or a flag.
+    /// The text that a field's value stands for, or `None` for a number or a flag. For an effect it is the
+    /// function's name, which is empty if the card has none.
     pub fn text(&self, field: usize, value: i32) -> Option<&str> {
         match value {
             FIRST_TEXT.. => Some(&self.texts[(value - FIRST_TEXT) as usize]),
-            _ => (self.fields[field] == FieldType::Text).then_some(""),
+            _ => matches!(self.fields[field], FieldType::Text | FieldType::Effect).then_some(""),
         }
     }
 
     fn add_text(&mut self, text: &str) -> i32 {
         if text.is_empty() { 0 } else { FIRST_TEXT + self.texts.insert_full(text.to_owned()).0 as i32 }
+    }
+
+    /// The number that is stored for a value of a declared field.
+    fn add_value(&mut self, value: FieldValue) -> i32 {
+        match value {
+            FieldValue::Number(number) => number,
+            FieldValue::Text(text) => self.add_text(&text),
+        }
     }
 
     /// The position of a field. The exact spelling is preferred to one in another letter case.
@@ -264,6 +288,7 @@ impl Catalogue {
         let fields = self.vocabulary.fields.keys().zip(&self[card].values).enumerate().skip(1);
         let filled = fields.filter(|(_, (key, value))| **value != 0 && *key != PILE);
         let said = filled.map(|(field, (key, &value))| match self.vocabulary.text(field, value) {
+            Some(name) if self.vocabulary.fields[field] == FieldType::Effect => format!("{key} {name}"),
             Some(text) => text.to_owned(),
             None if self.vocabulary.fields[field] == FieldType::Flag => key.clone(),
             None => format!("{key} {value}"),
@@ -281,6 +306,10 @@ fn read_card(
     let mut printed =
         PrintedCard { values: vec![0; vocabulary.fields.len()], copies: 1, start: StartingPile::Deck };
     printed.values[0] = vocabulary.add_text(name);
+    let declared_fields = declared.fields.iter().flat_map(|fields| fields.values());
+    for (value, field) in printed.values[1..].iter_mut().zip(declared_fields) {
+        *value = vocabulary.add_value(field.default_value());
+    }
     let mut is_hidden = false;
     for (key, at, node) in card.table(name)?.entries() {
         match (key, &node.value) {
@@ -295,9 +324,14 @@ fn read_card(
             }
             (_, value) => {
                 let known = || vocabulary.fields.keys().skip(1).map(String::as_str).chain([COPIES]);
-                let unknown = || at.error(format!("no card has a `{key}`")).help(suggestion(key, known()));
+                let unknown = || match &declared.fields {
+                    Some(fields) => fields::undeclared(fields, key, at),
+                    None => at.error(format!("no card has a `{key}`")).help(suggestion(key, known())),
+                };
                 let field = vocabulary.field(key).filter(|&field| field > 0).ok_or_else(unknown)?;
+                let declaration = declared.fields.as_ref().and_then(|fields| fields.get_index(field - 1));
                 printed.values[field] = match (vocabulary.fields[field], value) {
+                    _ if let Some((_, field)) = declaration => vocabulary.add_value(field.value(key, node)?),
                     (FieldType::Flag, _) => {
                         let mismatch = || {
                             node.type_error(key, "true or false, as on other cards", format!("{key} = true"))
@@ -323,11 +357,12 @@ fn read_card(
         }
     }
     let has_a_deck = [Some(Seat::A), None].iter().any(|&owner| declared.piles.find(owner, DECK).is_some());
-    if printed.start == StartingPile::Deck && !has_a_deck {
+    let copies = if is_hidden { 0 } else { printed.copies };
+    if printed.start == StartingPile::Deck && !has_a_deck && copies > 0 {
         let remedy = "give `player` or `middle` a pile named `deck`, or give the card a `pile`";
         return Err(card.at.error("this card has nowhere to start").help(remedy));
     }
-    Ok(PrintedCard { copies: if is_hidden { 0 } else { printed.copies }, ..printed })
+    Ok(PrintedCard { copies, ..printed })
 }
 
 /// Reads a card's `pile`: a player's pile such as `hand`, or the middle's, such as `middle.market`.

@@ -3,6 +3,7 @@
 //! consults it.
 
 pub mod cards;
+pub mod fields;
 pub mod flags;
 pub mod parts;
 pub mod rules;
@@ -27,8 +28,19 @@ use crate::wording::suggestion;
 use parts::{Part, Parts, Visibility};
 
 /// The keys of the table that a script returns.
-const KEYS: [&str; 10] =
-    ["play", "decisions", "player", "middle", "cards", "marks", "rules", "events", "facts", "about"];
+const KEYS: [&str; 11] = [
+    "play",
+    "decisions",
+    "player",
+    "middle",
+    "fields",
+    "cards",
+    "marks",
+    "rules",
+    "events",
+    "facts",
+    "about",
+];
 /// A priority list has these keys beside its decisions, so no decision may have such a name.
 const LIST_KEYS: [&str; 3] = ["about", "params", "otherwise"];
 /// The name of the pile in which cards start by default.
@@ -55,6 +67,8 @@ pub struct Declaration {
     pub piles: Parts,
     /// The default of each rule.
     pub rules: Table,
+    /// The fields of the cards, if the script declares them. Otherwise they are found from the cards.
+    pub fields: Option<fields::DeclaredFields>,
     /// The script's own cards by name, as a scenario would spell them out.
     pub cards: Table,
     /// The columns that a sheet of this game's cards may have.
@@ -95,6 +109,8 @@ impl Declaration {
         }
         let events = fields.get("events").map(|events| words("events", events)).transpose()?;
         let cards = read_cards(fields.get("cards"))?;
+        let card_fields =
+            fields.optional("fields", |_, _| fields::read(&named("fields")?, &cards, &marks))?;
         Ok(Self {
             play_at: play.at.clone(),
             facts_at: fields.get("facts").unwrap_or(play).at.clone(),
@@ -102,7 +118,8 @@ impl Declaration {
             events: events.iter().flatten().map(|event| *intern(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
-            schema: schema::build(code.syntax(), &cards, &marks),
+            schema: schema::build(code.syntax(), card_fields.as_ref(), &cards, &marks),
+            fields: card_fields,
             marks,
             numbers,
             piles,
@@ -110,6 +127,11 @@ impl Declaration {
             cards,
             code,
         })
+    }
+
+    /// The field of this exact name, if the script has `fields`.
+    pub fn field(&self, key: &str) -> Option<&fields::Field> {
+        self.fields.as_ref()?.get(key)
     }
 
     /// The numbers that each player has, as seat a's.

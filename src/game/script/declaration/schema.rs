@@ -4,16 +4,25 @@
 use indexmap::IndexMap;
 
 use super::cards::{COPIES, PILE, TABLE, entries_of};
+use super::fields::DeclaredFields;
 use super::intern;
 use crate::error::Errors;
 use crate::game::script::syntax::Syntax;
 use crate::input::sheet::{Column, Entry, ReadRow, Role, Schema};
 use crate::input::{Node, Table, Value, text};
 
-/// Builds the schema. The columns are the fields of the script's own cards, and any other name that the
-/// script may read from a card.
-pub fn build(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema {
-    let own: Vec<&str> = entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect();
+/// Builds the schema. The columns are the `declared` fields. Without those, they are the fields of the
+/// script's own cards, and any other name that the script may read from a card.
+pub fn build(
+    syntax: &Syntax,
+    declared: Option<&DeclaredFields>,
+    cards: &Table,
+    marks: &[(String, i32)],
+) -> Schema {
+    let own: Vec<&str> = match declared {
+        Some(fields) => fields.keys().map(String::as_str).collect(),
+        None => entries_of(cards).map(|(key, ..)| key).filter(|key| *key != COPIES).collect(),
+    };
     let after_a_dot = syntax.keys.iter().map(String::as_str);
     // A text may be a key too, as in `card["power"]`. These three texts are headers of other columns.
     let is_a_key = |text: &&str| {
@@ -21,8 +30,9 @@ pub fn build(syntax: &Syntax, cards: &Table, marks: &[(String, i32)]) -> Schema 
             && !["card", "title", "count"].contains(text)
     };
     let in_quotes = syntax.texts.iter().map(String::as_str).filter(is_a_key);
+    let guessed = after_a_dot.chain(in_quotes).filter(|_| declared.is_none());
     let mut fields = IndexMap::new();
-    for field in own.iter().copied().chain([PILE]).chain(after_a_dot).chain(in_quotes) {
+    for field in own.iter().copied().chain([PILE]).chain(guessed) {
         let is_taken = ["name", COPIES].contains(&field) || marks.iter().any(|(mark, _)| mark == field);
         if !is_taken && field.starts_with(|first: char| first.is_ascii_alphabetic()) {
             fields.entry(text::normalize_keyword(&field.replace('_', " "))).or_insert(field);

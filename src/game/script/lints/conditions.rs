@@ -202,7 +202,7 @@ impl Linter<'_> {
         let subject = self.subject(left).filter(|subject| subject.is_certain && subject.values.len() == 1)?;
         let (key, field_type) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
         let (blank, is_the_same) = match field_type {
-            FieldType::Flag => return None,
+            FieldType::Flag | FieldType::Effect => return None,
             FieldType::Text => ("\"\"", self.tree.text(right) == Some("")),
             FieldType::Number | FieldType::NumberOrText => ("0", self.tree.number(right) == Some(0.0)),
         };

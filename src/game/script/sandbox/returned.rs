@@ -13,7 +13,7 @@ use crate::input::{Node, Table, Value};
 
 /// The text that stands for a function.
 pub const FUNCTION: &str = "function ... end";
-/// No key has more inside it than `cards`, whose cards have fields.
+/// No key has more inside it than `cards`, whose cards have fields, and `fields`, whose fields have effects.
 const MAX_DEPTH: usize = 3;
 /// A table that holds itself, or one table many times over, is cut off at this many values.
 const MAX_VALUES: usize = 200_000;
@@ -34,12 +34,18 @@ pub fn returned_by(code: &Arc<Code>) -> Result<Node> {
     };
     let no_tree = Tree::default();
     let places = Places::new(code.syntax().tree.as_ref().unwrap_or(&no_tree));
-    ValueReader { source, places: &places, values: 0 }.node(&returned, &places.returned(), 0)
+    let fields = entry(&returned, "fields");
+    let mut reader = ValueReader { source, places: &places, fields, section: String::new(), values: 0 };
+    reader.node(&returned, &places.returned(), 0)
 }
 
 struct ValueReader<'a> {
     source: &'a Arc<Source>,
     places: &'a Places<'a>,
+    /// The script's `fields`, which give each effect its name.
+    fields: LuaValue,
+    /// The key of the returned table that is being read, such as `cards`.
+    section: String,
     /// How many values have been read so far.
     values: usize,
 }
@@ -58,7 +64,9 @@ impl ValueReader<'_> {
             LuaValue::Number(number) if number.is_finite() => Value::Float(*number),
             LuaValue::Boolean(flag) => Value::Flag(*flag),
             LuaValue::String(text) => Value::Text(text.to_string_lossy().into()),
-            LuaValue::Function(_) if depth < MAX_DEPTH => Value::Text(FUNCTION.into()),
+            LuaValue::Function(_) if depth < MAX_DEPTH || self.section == "fields" => {
+                Value::Text(FUNCTION.into())
+            }
             LuaValue::Table(table) if depth < MAX_DEPTH && self.values < MAX_VALUES => {
                 self.table(table, written, depth + 1)?
             }
@@ -92,10 +100,38 @@ impl ValueReader<'_> {
         named.sort_by(|a, b| (a.0.span.start, &a.1).cmp(&(b.0.span.start, &b.1)));
         let mut keys = Table::default();
         for (place, key, value) in named {
-            keys.insert(&key, self.node(&value, &place, depth)?);
+            if depth == 1 {
+                self.section.clone_from(&key);
+            }
+            let node = if value.is_function() && depth == MAX_DEPTH && self.section == "cards" {
+                self.effect_name(&key, &value, &place)?
+            } else {
+                self.node(&value, &place, depth)?
+            };
+            keys.insert(&key, node);
         }
         Ok(Value::Table(keys))
     }
+
+    /// The name under which `fields` lists the function that a card has for the field `key`.
+    fn effect_name(&self, key: &str, function: &LuaValue, written: &Written) -> Result<Node> {
+        let at = self.place(written);
+        let effects = entry(&self.fields, key);
+        let entries = effects.as_table().into_iter().flat_map(|effects| effects.pairs::<String, LuaValue>());
+        let names = entries.flatten().filter(|(_, effect)| effect == function).map(|(name, _)| name);
+        let name = names.min().ok_or_else(|| {
+            at.error(format!("this function is not one of the effects that `fields` lists for `{key}`")).help(format!(
+                "give it a name there, as in fields = {{ {key} = {{ burn = function(card, me) ... end }} }}, \
+                 and write {key} = \"burn\" on the card"
+            ))
+        })?;
+        Ok(Node::new_text(&name, &at))
+    }
+}
+
+/// The value of `key` in `table`. It is nil if `table` is no table.
+fn entry(table: &LuaValue, key: &str) -> LuaValue {
+    table.as_table().and_then(|table| table.raw_get(key).ok()).unwrap_or_default()
 }
 
 /// The text that an item of a list is, or the `name` of an item that is a card.

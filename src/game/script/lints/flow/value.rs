@@ -75,6 +75,7 @@ impl Value<'_> {
                 FieldType::Number => &[Type::Number],
                 FieldType::Text => &[Type::Text],
                 FieldType::NumberOrText => &[Type::Number, Type::Text],
+                FieldType::Effect => &[],
             },
             Self::Pile | Self::Middle | Self::Rules | Self::Table(_) => &[Type::Table],
             Self::Card => &[Type::Card],
