@@ -90,7 +90,7 @@ pub trait Learnable<G: Game> {
 
 /// The size of a game's network input, and the defaults for training on that game.
 pub struct TrainingSpec {
-    /// The number of network inputs, for a position and a move together.
+    /// The number of network inputs, for a position and a move together. Inputs that have keys are not counted.
     pub input_count: usize,
     /// Whether a move's features are added to the position's features. If not, they replace them.
     pub encodes_moves_separately: bool,

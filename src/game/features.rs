@@ -1,8 +1,9 @@
 //! Features: the sparse input that a learned strategy's network gets for a position or a move.
 //!
 //! A *binary feature* is an input whose value is 1, and a *numeric feature* is an input with any other value.
-//! A game doesn't number its inputs: it writes its features through a [`FeatureWriter`], always in the same
-//! order, and each write takes the next block of inputs.
+//! A built-in game doesn't number its inputs: it writes its features through a [`FeatureWriter`], always in the
+//! same order, and each write takes the next block of inputs. A script has no fixed set of inputs, and names each by a
+//! [`Key`].
 
 use std::ops::RangeInclusive;
 
@@ -17,17 +18,40 @@ pub struct Features {
     binary_count: usize,
     numeric: [(u16, f32); MAX_ACTIVE],
     numeric_count: usize,
+    keyed: Vec<(Key, f32)>,
+}
+
+/// The name of an input, as a hash of what it stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// The key that all others are made from.
+    pub const ROOT: Self = Self(0x243f_6a88_85a3_08d3);
+
+    /// The key for one part of what this key stands for.
+    #[inline(always)]
+    pub fn and(self, part: usize) -> Self {
+        Self((self.0.rotate_left(29) ^ part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
 }
 
 impl Default for Features {
     fn default() -> Self {
-        Self { binary: [0; MAX_ACTIVE], binary_count: 0, numeric: [(0, 0.0); MAX_ACTIVE], numeric_count: 0 }
+        Self {
+            binary: [0; MAX_ACTIVE],
+            binary_count: 0,
+            numeric: [(0, 0.0); MAX_ACTIVE],
+            numeric_count: 0,
+            keyed: Vec::new(),
+        }
     }
 }
 
 impl Features {
     pub fn clear(&mut self) {
         (self.binary_count, self.numeric_count) = (0, 0);
+        self.keyed.clear();
     }
 
     /// The inputs whose value is 1.
@@ -35,7 +59,7 @@ impl Features {
         &self.binary[..self.binary_count]
     }
 
-    /// The numeric inputs, with their values. Every input that is in neither list is 0.
+    /// The numeric inputs, with their values.
     pub fn numeric(&self) -> &[(u16, f32)] {
         &self.numeric[..self.numeric_count]
     }
@@ -44,18 +68,29 @@ impl Features {
         (self.binary_count, self.numeric_count) = (other.binary_count, other.numeric_count);
         self.binary[..other.binary_count].copy_from_slice(other.binary());
         self.numeric[..other.numeric_count].copy_from_slice(other.numeric());
+        self.keyed.clone_from(&other.keyed);
     }
 
-    /// Sets one input by its number, for a game whose layout is known only at run time. Features beyond the
-    /// capacity of [`MAX_ACTIVE`] are dropped.
-    pub fn add(&mut self, input: usize, value: f32) {
-        if value == 1.0 && self.binary_count < MAX_ACTIVE {
-            self.binary[self.binary_count] = input as u16;
-            self.binary_count += 1;
-        } else if value != 0.0 && self.numeric_count < MAX_ACTIVE {
-            self.numeric[self.numeric_count] = (input as u16, value);
-            self.numeric_count += 1;
+    /// Adds to the input with this key. There is no limit on the number of such inputs.
+    #[inline(always)]
+    pub fn add(&mut self, key: Key, value: f32) {
+        if value != 0.0 {
+            self.keyed.push((key, value));
         }
+    }
+
+    /// Visits every input that is not 0. A numbered input has its number as its key.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Key, f32)) {
+        self.binary().iter().for_each(|&input| visit(Key(input.into()), 1.0));
+        self.numeric().iter().for_each(|&(input, value)| visit(Key(input.into()), value));
+        self.keyed.iter().for_each(|&(key, value)| visit(key, value));
+    }
+
+    /// The numeric inputs for a network that has only `count` inputs. Those that have keys share them.
+    pub fn folded(&self, count: usize) -> Vec<(u16, f32)> {
+        let keyed = self.keyed.iter().map(|&(key, value)| (((key.0 >> 32) as usize % count) as u16, value));
+        self.numeric().iter().copied().chain(keyed).collect()
     }
 
     /// Returns a writer whose first block of inputs begins at input number `first`.

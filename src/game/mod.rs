@@ -35,7 +35,7 @@ pub use config::{Caution, DealControl, GameConfig, Sheet, SheetSupport, SideEdit
 pub use conventions::Conventions;
 pub use description::{Decision, Description, MAX_DECISIONS};
 pub use facts::{Digest, FactEntry, FactMeaning, Readable};
-pub use features::{Category, FeatureSink, FeatureWriter, Features};
+pub use features::{Category, FeatureSink, FeatureWriter, Features, Key};
 pub use moves::{FewMoves, MAX_GROUPS, ManyMoves, Move, MoveSet, MoveValues, WideMoves};
 pub use rng::{Rng, StreamKey, mix};
 pub use seats::{BySeat, MAX_SEATS, Outcome, Seat, SeatNames, Seats, TableShape};
@@ -127,6 +127,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     #[inline(always)]
     fn take_error(_setup: &Self::Setup, _state: &mut Self::State) -> Option<Error> {
         None
+    }
+
+    /// Roughly the time that the rules have taken in this game, as the number of inputs that a network in training takes
+    /// in meanwhile. It is the same on every machine. Rules that are written in Rust take next to none.
+    fn work(_state: &Self::State) -> u64 {
+        0
     }
 
     /// Whether it is known that nobody can win any more, whatever is chosen.

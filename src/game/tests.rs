@@ -115,7 +115,7 @@ fn visible_information<G: Game>(facts: &[FactEntry<G::Fact>], view: View<G>) -> 
         readings(facts, view).into_iter().map(|(fact, _, tested)| view.fact(fact, tested)).collect();
     let mut given = format!(
         "{values:?} {:?}",
-        view.game().showable().map(|showable| view.position(showable, ["a", "b"]))
+        view.game().showable().map(|showable| view.position(showable, Seat::ALL.map(Seat::letter)))
     );
     let Some(learnable) = view.game().learnable().filter(|_| view.legal.has_several()) else { return given };
     let costly = costly(view);

@@ -74,6 +74,8 @@ pub const SCRIPT_FILE_BYTES: u64 = MIB;
 pub const SCRIPT_NAMES: u64 = 64;
 /// The memory of a script's Lua state.
 pub const SCRIPT_BYTES: u64 = 64 * MIB;
+/// The cards in one game of a script, with those that it creates.
+pub const SCRIPT_CARDS: u64 = 10_000;
 /// These three are for one turn.
 pub const SCRIPT_STEPS: u64 = 50_000_000;
 pub const SCRIPT_CALLS: u64 = 100_000;

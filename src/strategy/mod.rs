@@ -205,7 +205,7 @@ impl<'a, G: Game> SeatedPlayer<'a, G> {
     /// other strategies, and where a written line chose the move.
     pub fn take_expected_score(&mut self) -> Option<f32> {
         match &mut self.memory {
-            WorkingMemory::Learned(agent) => agent.expected_score.take(),
+            WorkingMemory::Learned(agent) => agent.take_expected_score(),
             _ => None,
         }
     }

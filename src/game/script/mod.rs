@@ -15,7 +15,7 @@ mod table;
 
 use super::{
     Description, FactEntry, Game, Halt, Host, Learnable, Narration, PlayedMove, Rng, Seat, SeatNames,
-    Showable, WideMoves,
+    Showable, TableShape, WideMoves,
 };
 use crate::error::{Error, ErrorKind};
 pub use declaration::script::{BRIEF_EXPERT, RANDOM, Script, is_a_script};
@@ -24,6 +24,9 @@ use players::narration;
 use referee::state::State;
 use table::event::Event;
 use table::setup::Setup;
+
+/// A network in training takes in one input in about the time of this many steps of Lua.
+const STEPS_PER_INPUT: u64 = 8;
 
 impl Game for Script {
     type Setup = Setup;
@@ -40,8 +43,21 @@ impl Game for Script {
         &self.description
     }
 
-    fn start(setup: &Setup, starter: Seat, rng: &mut Rng) -> State {
-        State::new(setup, starter, Seat::BOTH.map(|seat| setup.deal(seat, rng)))
+    fn start(setup: &Setup, first_player: Seat, rng: &mut Rng) -> State {
+        State::new(setup, setup.opening(first_player, rng))
+    }
+
+    fn restart(setup: &Setup, state: &mut State, first_player: Seat, rng: &mut Rng) {
+        setup.redraw(&mut state.opening, first_player, rng);
+        state.restart(setup);
+    }
+
+    fn table(setup: &Setup) -> TableShape {
+        setup.rules.table
+    }
+
+    fn side_in(state: &State, seat: Seat) -> usize {
+        state.opening.sides[seat]
     }
 
     fn play(setup: &Setup, state: &mut State, host: &mut impl Host<Self>) -> Halt {
@@ -56,6 +72,10 @@ impl Game for Script {
         let error = error.note(format!("in turn {} of a game", state.position.turn));
         let is_a_replay = !setup.rules.record.is_empty();
         Some(if is_a_replay { error } else { error.with_replay_scenario(setup.scenario_of(state)) })
+    }
+
+    fn work(state: &State) -> u64 {
+        state.steps / STEPS_PER_INPUT
     }
 
     fn length(state: &State) -> u32 {
@@ -79,12 +99,12 @@ impl Game for Script {
     }
 
     fn dealable_cards(setup: &Setup, seat: Seat) -> Vec<(String, u32)> {
-        let cards = setup.pools[seat].iter();
+        let cards = setup.pool(seat).into_iter().flatten();
         cards.map(|(&card, &copies)| (setup.cards.name(card).to_owned(), copies)).collect()
     }
 
     fn for_each_dealt(setup: &Setup, end: &State, seat: Seat, mut visit: impl FnMut(usize, u32, bool)) {
-        let mut held = vec![(0, false); setup.pools[seat].len()];
+        let mut held = vec![(0, false); setup.pool(seat).map_or(0, |pool| pool.len())];
         setup.for_each_copy(&end.position, seat, &mut |card, was_played| {
             held[card] = (held[card].0 + 1, held[card].1 || was_played);
         });

@@ -6,7 +6,9 @@
 //! traits in `traits.rs`, and [`trainer_for`] chooses the method. Stored results depend on every constant and
 //! random draw in this module, and on each game's features.
 
+mod actor_critic;
 mod plan;
+mod report;
 mod td;
 mod traits;
 mod version;
@@ -18,6 +20,7 @@ use super::{ChosenMove, PriorityList, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, TrainingSpec, View};
 pub use plan::{Learner, Trainable, TrainingOpponents, TrainingPlan};
+pub use report::{CurvePoint, TrainingReport};
 pub use td::ValueEstimator;
 #[cfg(test)]
 pub use td::random_model;
@@ -38,7 +41,11 @@ pub fn training<G: Game>(game: &G) -> Result<&TrainingSpec> {
 
 /// Chooses the learning method for a game. `has_built_sides` says whether the sides are built from a pool.
 pub fn trainer_for<G: Game>(game: &G, has_built_sides: bool) -> Arc<dyn Trainer<G>> {
-    Arc::new(td::TdTrainer::new(game, has_built_sides))
+    if game.description().conventions.has_own_hyperparameters {
+        Arc::new(td::TdTrainer::new(game, has_built_sides))
+    } else {
+        Arc::new(actor_critic::ActorCriticTrainer { cap: 800_000 })
+    }
 }
 
 /// The settings of a learned strategy. Its [`Model`] is trained separately, and supplied when it is seated.
@@ -121,9 +128,14 @@ pub struct LearnedAgent<'a, G: Game> {
     default_list: SeatedList<'a, G>,
     /// For an exploiter, its opponent's strategy, which is asked what it would do in this seat.
     opponent_in_this_seat: Option<SeatedPlayer<'a, G>>,
-    /// The score that the agent expected from its latest move. A move that a written line chose doesn't set
-    /// this.
-    pub expected_score: Option<f32>,
+    /// What chose the agent's latest move.
+    latest_chooser: Option<Chooser>,
+}
+
+/// What chooses where no written line applies.
+enum Chooser {
+    Policy,
+    DefaultList,
 }
 
 impl<'a, G: Game> LearnedAgent<'a, G> {
@@ -139,7 +151,7 @@ impl<'a, G: Game> LearnedAgent<'a, G> {
             list,
             default_list,
             opponent_in_this_seat,
-            expected_score: None,
+            latest_chooser: None,
         }
     }
 
@@ -149,12 +161,17 @@ impl<'a, G: Game> LearnedAgent<'a, G> {
             return chosen;
         }
         let default = if view.is_hopeless() { self.default_list.choose_out_of_line(view, rng) } else { None };
-        let (choice, expected_score) = match default {
-            Some(default) => (default.choice, 0.5),
-            None => self.policy.choose(view, rng),
-        };
-        self.expected_score = Some(expected_score);
+        let choice = default.map_or_else(|| self.policy.choose(view, rng), |default| default.choice);
+        self.latest_chooser = Some(if default.is_some() { Chooser::DefaultList } else { Chooser::Policy });
         ChosenMove { choice, reason: self.reason_for(view, choice, rng) as u16 }
+    }
+
+    /// Takes the score that the agent expected from its latest move, unless a written line chose that.
+    pub fn take_expected_score(&mut self) -> Option<f32> {
+        Some(match self.latest_chooser.take()? {
+            Chooser::Policy => self.policy.expected_score(),
+            Chooser::DefaultList => 0.5,
+        })
     }
 
     /// The index in [`LearnedStrategy::reasons`] for a move that no written line chose.

@@ -44,11 +44,14 @@ pub trait Model<G: Game>: Send + Sync {
 }
 
 /// A [`Model`] at work in one seat. Its working memory may only save time: a game must be the same whatever
-/// was played before it. Both methods run at every decision, so they should reuse their buffers.
+/// was played before it. It is asked at every decision, so it should reuse its buffers.
 pub trait Policy<G: Game> {
-    /// Returns a legal move, and the score from 0 to 1 that the policy expects from it. A stochastic policy
+    /// Returns a legal move. A stochastic policy
     /// draws only from `rng`, and calls [`Rng::note_chance`] where a draw could change the move.
-    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> (Move, f32);
+    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Move;
+
+    /// The score from 0 to 1 that the policy expects from its latest choice.
+    fn expected_score(&self) -> f32;
 
     /// Returns each legal move with its expected score from 0 to 1, for advice in `play` and for `feel`.
     fn evaluate(&mut self, view: View<G>) -> &[(Move, f32)];

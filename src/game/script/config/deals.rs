@@ -22,7 +22,8 @@ impl DealControl<Script> for Decks {
             is_playable: true,
             ..PoolCard::default()
         };
-        let undealt = side.deck.iter().filter(|_| setup.pools[seat].is_empty());
+        let pool = setup.pool(seat).cloned().unwrap_or_default();
+        let undealt = side.deck.iter().filter(|_| pool.is_empty());
         let of_all = CardType {
             noun: "card".to_owned(),
             heading: DECK.to_owned(),
@@ -30,8 +31,12 @@ impl DealControl<Script> for Decks {
             rule: DECK_SIZE.to_owned(),
             undealt: undealt.map(|&card| setup.cards.name(card).to_owned()).collect(),
         };
-        let name = if setup.sides[0].deck == setup.sides[1].deck && name == "first" { "all" } else { name };
-        let cards = setup.pools[seat].iter().map(card).collect();
+        let name = if setup.sides.iter().all(|other| other.deck == side.deck) && name == "first" {
+            "all"
+        } else {
+            name
+        };
+        let cards = pool.iter().map(card).collect();
         Pool { name: name.to_owned(), types: vec![of_all], cards, stats: Vec::new() }
     }
 
@@ -40,16 +45,15 @@ impl DealControl<Script> for Decks {
     }
 
     fn is_dealt_at_start(&self, setup: &Setup, seat: Seat) -> bool {
-        setup.deals_to(seat)
+        setup.fixed_side(seat).is_some_and(|side| setup.deals_to(side))
     }
 
     fn prepare_forced_deals(&self, _: &mut Setup) {}
 
     fn force_deal(&self, setup: &Setup, start: &mut State, seat: Seat, forced_deal: &ForcedDeal) {
-        if let ForcedDeal::Team(team) = forced_deal {
-            let mut decks = std::mem::take(&mut start.decks);
-            decks[seat] = team.iter().map(|&card| setup.pools[seat].keys()[card]).collect();
-            *start = State::new(setup, start.starter, decks);
+        if let (ForcedDeal::Team(team), Some(pool)) = (forced_deal, setup.pool(seat)) {
+            start.opening.decks[seat] = team.iter().map(|&card| pool.keys()[card]).collect();
+            start.restart(setup);
         }
     }
 }

@@ -50,6 +50,7 @@ impl SideEdit<Side> for Edit {
         let card = match (side.cards.find(name), number) {
             (Ok(card), _) if number.is_none() || side.cards.name(card) == name => card,
             (_, Some(number)) => {
+                let number = declared.numbers.place_in_its_owner(number);
                 let sum = Some(i64::from(side.numbers[number]) + by).filter(|sum| NUMBER_RANGE.contains(sum));
                 side.numbers[number] = sum.ok_or_else(|| impossible("makes too large a number"))? as i32;
                 return Ok(());
@@ -66,7 +67,7 @@ impl SideEdit<Side> for Edit {
             StartingPile::Deck if declared.piles.find(Some(Seat::A), DECK).is_some() => &mut side.deck,
             StartingPile::Player(_) => &mut side.placed,
             _ => {
-                let remedy = format!("change it for both, as with --set 'card.\"{name}\".copies=3'");
+                let remedy = format!("change it for everybody, as with --set 'card.\"{name}\".copies=3'");
                 return Err(
                     Error::new(format!("`{name}` starts in the middle, and is no side's")).help(remedy)
                 );

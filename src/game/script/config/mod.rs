@@ -18,7 +18,7 @@ use super::table::setup::Setup;
 use super::table::side::Side;
 use crate::error::Result;
 use crate::game::builds::Buildable;
-use crate::game::{Caution, DealControl, GameConfig, Seat, SheetSupport, SideEdit};
+use crate::game::{Caution, DealControl, GameConfig, Seat, SheetSupport, SideEdit, TableShape};
 use crate::input::{Fields, Node, Table, limits, text};
 use crate::wording::listed;
 use deals::Decks;
@@ -60,6 +60,10 @@ impl GameConfig for Script {
 
     fn rules_in_force(&self, rules: &Rules, _: &Table) -> Vec<(String, String)> {
         rules.values.entries().map(|(key, _, value)| (key.to_lowercase(), value.label())).collect()
+    }
+
+    fn table_under(rules: &Rules) -> TableShape {
+        rules.table
     }
 
     fn max_length(rules: &Rules) -> u32 {
@@ -117,7 +121,7 @@ impl GameConfig for Script {
     }
 
     fn setup(&self, rules: &Rules, sides: &[&Side]) -> Setup {
-        Setup::new(self, rules, [sides[0], sides[1]])
+        Setup::new(self, rules, sides)
     }
 
     fn caution(rules: &Rules, sides: [&Side; 2], _: [&str; 2]) -> Option<Caution> {

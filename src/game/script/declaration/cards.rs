@@ -57,7 +57,12 @@ impl Vocabulary {
     pub fn of(declared: &Declaration) -> Result<Self> {
         let mut own = Self::default();
         own.fields.insert("name".to_owned(), FieldType::Text);
-        own.texts.extend(declared.numbers.iter().flat_map(|number| number.words.clone()));
+        own.texts.extend(
+            [Some(Seat::A), None]
+                .into_iter()
+                .flat_map(|owner| declared.numbers.owned_by(owner))
+                .flat_map(|number| number.words.clone()),
+        );
         own.texts.extend(
             declared.decisions.iter().flat_map(|decision| decision.words.iter()).map(|word| word.to_string()),
         );

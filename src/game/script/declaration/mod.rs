@@ -6,6 +6,7 @@ pub mod cards;
 pub mod fields;
 pub mod flags;
 pub mod parts;
+pub mod players;
 pub mod rules;
 mod schema;
 pub mod script;
@@ -26,10 +27,13 @@ use crate::input::sheet::Schema;
 use crate::input::{Fields, Node, Table, Value, limits, text};
 use crate::wording::suggestion;
 use parts::{Part, Parts, Visibility};
+use players::Players;
 
 /// The keys of the table that a script returns.
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 13] = [
     "play",
+    players::PLAYERS,
+    players::COOPERATIVE,
     "decisions",
     "player",
     "middle",
@@ -55,6 +59,7 @@ pub struct Declaration {
     pub play_at: Place,
     /// Where `facts` is written, for the same purpose.
     pub facts_at: Place,
+    pub players: Players,
     pub decisions: Vec<Decision>,
     pub events: Vec<&'static str>,
     /// The names of the functions under `facts`.
@@ -86,18 +91,21 @@ impl Declaration {
         fields.optional("about", Node::text)?;
         let named = |key| names_in(&fields, key);
 
-        let mut numbers = Parts::default();
-        let mut piles = Parts::default();
-        for (key, owner) in [("player", Some(Seat::A)), ("player", Some(Seat::B)), ("middle", None)] {
+        let parts_under = |key, owner: Option<Seat>| -> Result<[Vec<Part>; 2]> {
+            let (mut numbers, mut piles) = (Vec::new(), Vec::new());
             for (name, at, node) in named(key)?.entries() {
                 if name == "name" && owner.is_some() {
                     return Err(at.error("a player has a `name` already").help("call this something else"));
                 }
                 let parts = if matches!(node.value, Value::Text(_)) { &mut piles } else { &mut numbers };
-                parts.per_player += usize::from(owner == Some(Seat::A));
-                parts.all.push(read_part(name, owner, node)?);
+                parts.push(read_part(name, owner, node)?);
             }
-        }
+            Ok([numbers, piles])
+        };
+        let ([own_numbers, own_piles], [shared_numbers, shared_piles]) =
+            (parts_under("player", Some(Seat::A))?, parts_under("middle", None)?);
+        let (numbers, piles) =
+            (Parts::new(shared_numbers, &own_numbers), Parts::new(shared_piles, &own_piles));
         let mut marks = Vec::new();
         for (name, _, start) in named("marks")?.entries() {
             marks.push((name.to_owned(), start.integer(name, NUMBER_RANGE)? as i32));
@@ -114,7 +122,8 @@ impl Declaration {
         Ok(Self {
             play_at: play.at.clone(),
             facts_at: fields.get("facts").unwrap_or(play).at.clone(),
-            decisions: read_decisions(fields.required("decisions", "{ go = { \"roll\", \"hold\" } }")?)?,
+            players: Players::read(&fields)?,
+            decisions: fields.optional("decisions", |node, _| read_decisions(node))?.unwrap_or_default(),
             events: events.iter().flatten().map(|event| *intern(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
@@ -136,7 +145,7 @@ impl Declaration {
 
     /// The numbers that each player has, as seat a's.
     pub fn player_numbers(&self) -> &[Part] {
-        &self.numbers[..self.numbers.per_player]
+        self.numbers.owned_by(Some(Seat::A))
     }
 }
 

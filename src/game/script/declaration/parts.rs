@@ -1,15 +1,17 @@
 //! The numbers and piles that a script declares for each player and for the middle, and who may see them.
 
-use std::ops::Deref;
+use std::ops::{Index, Range};
 
-use crate::game::Seat;
+use crate::game::{Seat, TableShape};
 
-/// All numbers, or all piles: first seat a's, then seat b's, and then the middle's.
-#[derive(Default)]
+/// All numbers, or all piles: first the middle's, and then those of each seat in turn. So a part has the same
+/// position at a table of any size.
 pub struct Parts {
-    pub(super) all: Vec<Part>,
+    all: Vec<Part>,
+    /// How many of the parts the middle has.
+    shared: usize,
     /// How many of the parts each player has.
-    pub per_player: usize,
+    per_player: usize,
 }
 
 /// One number, word or pile of a player or of the middle.
@@ -32,7 +34,7 @@ pub enum Visibility {
     Hidden,
     /// Only the owner.
     Own,
-    /// Both players.
+    /// Every player.
     Open,
 }
 
@@ -47,33 +49,59 @@ impl Part {
     }
 }
 
-impl Deref for Parts {
-    type Target = [Part];
+impl Index<usize> for Parts {
+    type Output = Part;
 
-    fn deref(&self) -> &[Part] {
-        &self.all
+    fn index(&self, part: usize) -> &Part {
+        &self.all[part]
     }
 }
 
 impl Parts {
-    /// Converts a part's position between the real order and the order in which `seat`'s own parts come
-    /// first.
-    pub fn relative_to(&self, seat: Seat, part: usize) -> usize {
-        if seat == Seat::B { self.opposite(part).unwrap_or(part) } else { part }
+    /// Gives each seat a copy of the parts of a `player`.
+    pub fn new(middle: Vec<Part>, player: &[Part]) -> Self {
+        let (shared, mut all) = (middle.len(), middle);
+        for seat in Seat::ALL {
+            all.extend(player.iter().map(|part| Part { owner: Some(seat), ..part.clone() }));
+        }
+        Self { all, shared, per_player: player.len() }
     }
 
-    /// The other player's part of the same name. `None` for a part of the middle.
-    pub fn opposite(&self, part: usize) -> Option<usize> {
-        let of_both = 2 * self.per_player;
-        (part < of_both).then(|| (part + self.per_player) % of_both)
+    /// The parts that a table has.
+    pub fn at(&self, table: TableShape) -> &[Part] {
+        &self.all[..self.shared + table.players * self.per_player]
+    }
+
+    /// The positions of a player's parts, or with `None` of the middle's.
+    #[inline]
+    pub fn of(&self, owner: Option<Seat>) -> Range<usize> {
+        let first_of = |seat: usize| self.shared + seat * self.per_player;
+        owner.map_or(0..self.shared, |seat| first_of(seat as usize)..first_of(seat as usize + 1))
+    }
+
+    /// The parts of a player, or with `None` of the middle.
+    pub fn owned_by(&self, owner: Option<Seat>) -> &[Part] {
+        &self.all[self.of(owner)]
+    }
+
+    /// The position of a part among those of its owner.
+    #[inline]
+    pub fn place_in_its_owner(&self, part: usize) -> usize {
+        part - self.of(self[part].owner).start
+    }
+
+    /// The seat's part of the same name. A part of the middle is its own counterpart.
+    #[inline]
+    pub fn counterpart(&self, part: usize, seat: Seat) -> usize {
+        self[part].owner.map_or(part, |_| self.of(Some(seat)).start + self.place_in_its_owner(part))
     }
 
     /// The position of a part, by its name in any letter case.
     pub fn find(&self, owner: Option<Seat>, name: &str) -> Option<usize> {
-        self.iter().position(|part| part.owner == owner && part.name.eq_ignore_ascii_case(name))
+        self.of(owner).find(|&part| self[part].name.eq_ignore_ascii_case(name))
     }
 
     pub fn names(&self, owner: Option<Seat>) -> impl Iterator<Item = &str> {
-        self.iter().filter(move |part| part.owner == owner).map(|part| &*part.name)
+        self.owned_by(owner).iter().map(|part| &*part.name)
     }
 }

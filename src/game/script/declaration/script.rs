@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use indexmap::IndexSet;
+
 use super::cards::{Catalogue, Vocabulary};
 use super::{DECK, Declaration, hash, intern};
 use crate::error::{Result, Source};
@@ -14,12 +16,10 @@ use crate::game::{Conventions, Description, MAX_GROUPS, Seat, TrainingSpec, Wide
 pub const RANDOM: &str = "random";
 /// The name of the strategy that stands in for priority lists, where a scenario has none.
 pub const BRIEF_EXPERT: &str = "a briefly practised expert";
-/// The number of network inputs for any script. In a game that needs more, some features share an input.
-pub const INPUT_COUNT: usize = 1 << 13;
 /// How many of the latest scripts stay loaded. Reading one scenario asks for its script several times, and
 /// `tune` reads thousands of scenarios.
 const CACHED_SCRIPTS: usize = 2;
-const DEFAULT_TRAINING_GAMES: [i64; 2] = [150_000, 150_000];
+const DEFAULT_TRAINING_GAMES: [i64; 2] = [800_000, 800_000];
 
 /// Whether a file name is that of a Lua script. To learn how a game is to be treated, read its
 /// [`Conventions`].
@@ -36,6 +36,8 @@ pub struct Contents {
     pub declared: Arc<Declaration>,
     /// The fields and texts of the script's own cards, and of any that [`Script::with_cards`] added.
     pub vocabulary: Vocabulary,
+    /// The names of those cards.
+    pub card_names: IndexSet<String>,
     pub description: Description,
     pub training: TrainingSpec,
     /// Equal for two scripts only where they play alike and train alike.
@@ -64,7 +66,8 @@ impl Script {
             Some(position) => cache.remove(position),
             None => {
                 let declared = Arc::new(Declaration::read(source)?);
-                Self::new(&declared, Vocabulary::of(&declared)?, &[])
+                let names = declared.cards.keys().map(str::to_owned).collect();
+                Self::new(&declared, Vocabulary::of(&declared)?, names, &[])
             }
         };
         cache.insert(0, script.clone());
@@ -74,13 +77,15 @@ impl Script {
 
     /// Returns this script, knowing the fields and texts of these cards.
     pub fn with_cards(&self, cards: &Catalogue) -> Self {
-        Self::new(&self.declared, cards.vocabulary.clone(), &[])
+        let names =
+            self.card_names.iter().cloned().chain((0..cards.len()).map(|card| cards.name(card).to_owned()));
+        Self::new(&self.declared, cards.vocabulary.clone(), names.collect(), &[])
     }
 
-    /// Returns this script with the scenario's priority lists, which `expert` trains against and which give
+    /// Returns this script with the scenario's priority lists, which `expert` is measured against and which give
     /// second opinions. Each is a name and its TOML.
     pub fn with_lists(&self, lists: &[(String, String)]) -> Self {
-        Self::new(&self.declared, self.vocabulary.clone(), lists)
+        Self::new(&self.declared, self.vocabulary.clone(), self.card_names.clone(), lists)
     }
 
     pub fn text(&self) -> &str {
@@ -93,13 +98,16 @@ impl Script {
     }
 
     /// `own` holds the name and the TOML of each of the scenario's priority lists.
-    fn new(declared: &Arc<Declaration>, vocabulary: Vocabulary, own: &[(String, String)]) -> Self {
+    fn new(
+        declared: &Arc<Declaration>,
+        vocabulary: Vocabulary,
+        card_names: IndexSet<String>,
+        own: &[(String, String)],
+    ) -> Self {
         let fingerprint = hash((&declared.code.source.text, &vocabulary, own));
         let own: Vec<_> = own.iter().map(|(name, keys)| (*intern(name), Cow::Owned(keys.clone()))).collect();
-        let random = (RANDOM, Cow::Borrowed("about = 'Picks among all moves and words by lot.'"));
+        let random = (RANDOM, Cow::Borrowed("about = 'Picks among all moves and words at random.'"));
         let lists = own.iter().cloned().chain(own.iter().all(|(name, _)| *name != RANDOM).then_some(random));
-        let itself = std::iter::repeat_n(None, own.len().max(1));
-        let partners = own.iter().map(|(name, _)| Some(*name)).chain(own.is_empty().then_some(Some(RANDOM)));
         let file = declared.code.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
         let description = Description {
             name: intern(file),
@@ -116,14 +124,15 @@ impl Script {
             ..Description::BLANK
         };
         let training = TrainingSpec {
-            input_count: INPUT_COUNT,
+            input_count: 0,
             encodes_moves_separately: true,
-            opponents: itself.chain(partners).map(|name| (name, 1)).collect(),
+            opponents: Cow::Borrowed(&[(None, 1)]),
             default_training_games: DEFAULT_TRAINING_GAMES,
         };
         Self(Arc::new(Contents {
             declared: declared.clone(),
             vocabulary,
+            card_names,
             description,
             training,
             fingerprint,

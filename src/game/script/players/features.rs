@@ -1,82 +1,70 @@
 //! The features that a learned player gets of a script's game: all that its seat may know, and nothing else.
 //!
+//! Each input is named by a [`Key`], which is a hash of what it stands for. So a game has as many inputs as it needs, and
+//! none is dropped. Players are counted from the choosing seat on, so that what is learned in one seat holds in all.
+//!
 //! A Lua state can't be copied, so a move is encoded as it is offered and not by what comes of it. It is
 //! compared with the numbers and cards that are likely to matter to it, since a small network is slow to
 //! learn to subtract.
 
+use smallvec::SmallVec;
+
 use super::facts::number_for_lists;
 use crate::game::script::declaration::Declaration;
-use crate::game::script::declaration::parts::Visibility;
-use crate::game::script::declaration::script::{INPUT_COUNT, Script};
+use crate::game::script::declaration::parts::{Parts, Visibility};
+use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
 use crate::game::script::table::event::Event;
-use crate::game::script::table::feature_layout::{MAX_COMPARED, STEPS, TEXTS};
+use crate::game::script::table::position::Position;
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
 use crate::game::{
-    FeatureSink, Features, Learnable, Move, MoveSet, MoveValues, Outcome, Seat, TrainingSpec, View,
-    WideMoves, mix,
+    FeatureSink, Features, Key, Learnable, Move, MoveSet, MoveValues, Outcome, Seat, TableShape,
+    TrainingSpec, View, WideMoves, mix,
 };
 
-/// The most inputs of a position that can be other than 0. This leaves room for a move's.
-const MAX_POSITION_FEATURES: usize = 190;
 /// A player who makes more choices than this in one turn is going round in circles, and then moves at random.
 const MAX_CHOICES_PER_TURN: u32 = 500;
+/// The order of a pile is encoded for this many cards at each end that matters.
+const ORDERED_CARDS: usize = 3;
 
-/// Writes features to consecutive inputs. A value of `None` takes up its inputs too, and leaves them 0.
-struct InputWriter<'a> {
-    features: &'a mut Features,
-    /// The first input of the next feature.
-    next: usize,
-    /// How many more inputs may be set. Any after that are left 0.
-    room: usize,
+/// The first part of each key, which says what kind of thing the input is about.
+#[derive(Clone, Copy)]
+enum Topic {
+    TurnOrder,
+    Turn,
+    Number,
+    Lead,
+    Count,
+    PileLead,
+    Known,
+    Total,
+    High,
+    Top,
+    Bottom,
+    Held,
+    EarlierNumber,
+    MovedCard,
+    OwnChoice,
+    Option,
+    Fact,
+    About,
+    Answer,
+    Pile,
+    Field,
+    Extreme,
+    Beaten,
 }
 
-impl InputWriter<'_> {
-    fn set(&mut self, offset: usize, value: f32) {
-        if value != 0.0 && self.room > 0 {
-            self.features.add((self.next + offset) % INPUT_COUNT, value);
-            self.room -= 1;
-        }
+impl Topic {
+    /// The key of this topic for the position.
+    fn key(self) -> Key {
+        Key::ROOT.and(self as usize)
     }
 
-    fn one_hot(&mut self, case: Option<usize>, cases: usize) {
-        if let Some(case) = case {
-            self.set(case % cases, 1.0);
-        }
-        self.next += cases;
-    }
-
-    fn numeric(&mut self, value: f32) {
-        self.set(0, value.clamp(-4.0, 4.0));
-        self.next += 1;
-    }
-
-    /// Encodes a number on the two nearest buckets, and also as a plain value, which carries over to amounts
-    /// that the network has never met.
-    fn amount(&mut self, amount: Option<i32>) {
-        if let Some(amount) = amount {
-            let amount = amount as f32;
-            let scaled =
-                if amount > 8.0 { 12.0 * (amount / 8.0).sqrt().sqrt() - 4.0 } else { amount.max(-4.0) };
-            let step = (scaled + 4.0).min(STEPS as f32 - 1.0);
-            self.set(step as usize, 1.0 - step.fract());
-            self.set(step as usize + 1, step.fract());
-            self.set(STEPS, scaled.min(40.0) / 8.0);
-            self.set(STEPS + 1, if amount.abs() > 8.0 { (amount / 32.0).clamp(-4.0, 4.0) } else { 0.0 });
-        }
-        self.next += STEPS + 2;
-    }
-
-    /// Encodes by how much the first number exceeds the second.
-    fn difference(&mut self, of: Option<(i32, i32)>) {
-        let difference = of.map(|(one, other)| one.saturating_sub(other));
-        self.one_hot(difference.map(|difference| (difference.clamp(-4, 4) + 4) as usize), 9);
-        self.numeric(
-            difference
-                .filter(|difference| difference.abs() > 4)
-                .map_or(0.0, |difference| difference as f32 / 16.0),
-        );
+    /// The key of this topic for one kind of option.
+    fn of(self, option: Key) -> Key {
+        option.and(self as usize)
     }
 }
 
@@ -84,62 +72,156 @@ impl InputWriter<'_> {
 struct ObservationEncoder<'a> {
     setup: &'a Setup,
     state: &'a State,
+    position: &'a Position,
     declared: &'a Declaration,
+    table: TableShape,
     seat: Seat,
+    features: &'a mut Features,
 }
 
 impl<'a> ObservationEncoder<'a> {
-    fn new(setup: &'a Setup, state: &'a State, seat: Seat) -> Self {
-        Self { setup, state, declared: &setup.script.declared, seat }
+    fn new(setup: &'a Setup, state: &'a State, seat: Seat, features: &'a mut Features) -> Self {
+        let (declared, table) = (&setup.script.declared, setup.rules.table);
+        Self { setup, state, position: &state.position, declared, table, seat, features }
+    }
+
+    fn flag(&mut self, key: Key) {
+        self.features.add(key, 1.0);
+    }
+
+    /// Encodes a value that is about 1 in size, and flattens a much larger one.
+    fn numeric(&mut self, key: Key, value: f32) {
+        self.features.add(
+            key,
+            if value.abs() <= 2.0 {
+                value
+            } else {
+                (2.0 * value.abs()).sqrt().sqrt().copysign(value) * std::f32::consts::SQRT_2
+            },
+        );
+    }
+
+    /// Encodes a number on the two nearest buckets, which are each whole number up to 8 and then ever wider. It is
+    /// also encoded as a plain value, which carries over to amounts that the network has never met.
+    fn amount(&mut self, key: Key, amount: i32) {
+        let size = amount.unsigned_abs() as f32;
+        let scaled = if size > 8.0 { 12.0 * (size / 8.0).sqrt().sqrt() - 4.0 } else { size };
+        let (buckets, step) = (key.and(usize::from(amount < 0)), scaled as usize);
+        self.features.add(buckets.and(step), 1.0 - (scaled - step as f32));
+        self.features.add(buckets.and(step + 1), scaled - step as f32);
+        self.numeric(key.and(2), (scaled / 8.0).copysign(amount as f32));
+        if size > 8.0 {
+            self.numeric(key.and(3), amount as f32 / 32.0);
+        }
+    }
+
+    /// Encodes by how much the first number exceeds the second, up to 4 either way.
+    fn comparison(&mut self, key: Key, one: i32, other: i32) {
+        self.flag(key.and((one.saturating_sub(other).clamp(-4, 4) + 4) as usize));
+    }
+
+    /// Encodes a [`Self::comparison`], and also the size of a larger difference.
+    fn difference(&mut self, key: Key, one: i32, other: i32) {
+        self.comparison(key, one, other);
+        if one.abs_diff(other) > 4 {
+            self.numeric(key.and(9), one.saturating_sub(other) as f32 / 16.0);
+        }
     }
 
     fn value(&self, card: usize, field: usize) -> i32 {
-        self.setup.value(&self.state.position, self.seat, card, field)
+        self.setup.value(self.position, self.seat, card, field)
     }
 
     fn printed(&self, card: usize) -> usize {
-        self.state.position.cards[card].printed.into()
-    }
-
-    /// The declared numbers that the seat sees, its own first, each with whether it holds a word.
-    fn numbers(&self) -> impl Iterator<Item = (usize, bool)> {
-        self.setup.layout.numbers[self.seat].iter().copied()
-    }
-
-    /// All piles, the seat's own first.
-    fn piles(&self) -> impl Iterator<Item = usize> {
-        (0..self.declared.piles.len()).map(|pile| self.declared.piles.relative_to(self.seat, pile))
+        self.position.cards[card].printed.into()
     }
 
     fn count(&self, pile: usize) -> i32 {
-        self.state.position.piles[pile].len() as i32
+        self.position.piles[pile].len() as i32
     }
 
-    fn each_number(&self, inputs: &mut InputWriter) {
-        for (number, is_a_word) in self.numbers() {
-            let value = self.state.position.numbers[number];
-            if is_a_word { inputs.one_hot(Some(value as usize), STEPS) } else { inputs.amount(Some(value)) }
+    /// The number that a part would have if the choosing seat were seat A.
+    fn relative(&self, parts: &Parts, part: usize) -> usize {
+        let place = |owner| Seat::ALL[self.table.places_after(self.seat, owner)];
+        parts[part].owner.map_or(part, |owner| parts.counterpart(part, place(owner)))
+    }
+
+    fn relative_pile(&self, pile: Option<usize>) -> usize {
+        pile.map_or(0, |pile| 1 + self.relative(&self.declared.piles, pile))
+    }
+
+    /// The parts of the middle, of the choosing seat and then of the other players, each with its [`Self::relative`] number.
+    fn in_order(&self, parts: &'a Parts) -> impl Iterator<Item = (usize, usize)> + use<'a> {
+        let owners = [None].into_iter().chain(self.table.in_turn_order(self.seat).map(Some));
+        owners.flat_map(|owner| parts.of(owner)).enumerate()
+    }
+
+    /// The declared numbers that the seat sees, as [`Self::in_order`] gives them.
+    fn numbers(&self) -> impl Iterator<Item = (usize, usize)> + use<'a> {
+        let (numbers, seat) = (&self.declared.numbers, self.seat);
+        self.in_order(numbers).filter(move |&(_, number)| numbers[number].is_seen_by(seat))
+    }
+
+    fn is_a_word(&self, number: usize) -> bool {
+        !self.declared.numbers[number].words.is_empty()
+    }
+
+    fn number(&mut self, key: Key, number: usize) {
+        let value = self.position.numbers[number];
+        if self.is_a_word(number) { self.flag(key.and(value as usize)) } else { self.amount(key, value) }
+    }
+
+    /// Encodes which card this is, and its numbers, marks and texts.
+    fn card(&mut self, key: Key, card: usize) {
+        self.flag(key.and(0).and(self.printed(card)));
+        for &(field, size) in &self.setup.fields.amounts {
+            self.numeric(key.and(field), self.value(card, field) as f32 / size);
+        }
+        self.texts(key, card);
+    }
+
+    fn texts(&mut self, key: Key, card: usize) {
+        for &field in &self.setup.fields.texts {
+            self.flag(key.and(field).and(self.value(card, field) as usize));
         }
     }
 
-    /// Encodes a card's numbers, marks and texts.
-    fn card_summary(&self, card: Option<usize>, inputs: &mut InputWriter) {
-        for &(field, size) in &self.setup.layout.amounts {
-            inputs.numeric(card.map_or(0.0, |card| self.value(card, field) as f32 / size));
+    /// Encodes how many of each card there are, and the total of each amount. The order of the cards, which may be
+    /// secret, makes no difference. Marks are left out unless `has_marks`.
+    fn cards(&mut self, key: Key, cards: impl Iterator<Item = usize>, has_marks: bool) {
+        let mut cards: SmallVec<[(u16, usize); 64]> =
+            cards.map(|card| (self.position.cards[card].printed, card)).collect();
+        cards.sort_unstable();
+        let printed_fields = self.setup.cards.vocabulary.fields.len();
+        let amounts =
+            self.setup.fields.amounts.iter().filter(|(field, _)| has_marks || *field < printed_fields);
+        let mut sums: SmallVec<[(i64, i32); 16]> = amounts.clone().map(|_| (0, 0)).collect();
+        for copies in cards.chunk_by(|one, other| one.0 == other.0) {
+            let (printed, count) = (copies[0].0, copies.len());
+            self.numeric(Topic::Known.of(key).and(printed.into()), 0.5 + count as f32 / 4.0);
+            let values = &self.setup.cards[printed].values;
+            for ((total, high), &(field, _)) in sums.iter_mut().zip(amounts.clone()) {
+                if let Some(&value) = values.get(field) {
+                    (*total, *high) = (*total + i64::from(value) * count as i64, value.max(*high));
+                    continue;
+                }
+                for value in copies.iter().map(|&(_, card)| self.value(card, field)) {
+                    (*total, *high) = (*total + i64::from(value), value.max(*high));
+                }
+            }
         }
-        self.card_texts(card, inputs);
-    }
-
-    fn card_texts(&self, card: Option<usize>, inputs: &mut InputWriter) {
-        for (_, places) in &self.setup.layout.texts {
-            inputs.one_hot(card.map(|card| places[self.printed(card)]), TEXTS);
+        for ((total, high), &(field, size)) in sums.into_iter().zip(amounts) {
+            self.numeric(Topic::Total.of(key).and(field), total as f32 / size / 2.0);
+            if cards.len() <= 8 {
+                self.numeric(Topic::High.of(key).and(field), high as f32 / size);
+            }
         }
     }
 
     /// The known card that stands out in a pile: the one that was laid last in an open pile, or the one that
     /// will be drawn next from a hidden pile. A pile that only this seat sees has none.
-    fn top(&self, pile: usize) -> Option<usize> {
-        let (part, mut known) = (&self.declared.piles[pile], self.state.position.placed_in(self.seat, pile));
+    fn standing_out(&self, pile: usize) -> Option<usize> {
+        let (part, mut known) = (&self.declared.piles[pile], self.position.placed_in(self.seat, pile));
         match part.visibility {
             Visibility::Open => known.next_back(),
             _ if part.is_seen_by(self.seat) => None,
@@ -147,164 +229,288 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
-    /// Compares the option with each card that it may be an answer to: one that was led or shown, or that
-    /// tops a shared pile.
-    fn encode_as_answer(&self, offer: OfferedMove, inputs: &mut InputWriter) {
-        let layout = &self.setup.layout;
-        let card = offer.card();
-        for pile in layout.to_answer.iter().map(|&pile| self.declared.piles.relative_to(self.seat, pile)) {
-            let part = &self.declared.piles[pile];
-            let stands_out =
-                part.owner.is_none() || part.visibility != Visibility::Open || self.count(pile) == 1;
-            let is_on_offer = card.is_some_and(|card| self.state.position.cards[card].pile == Some(pile));
-            let other = self.top(pile).filter(|_| stands_out && !is_on_offer);
-            let for_a_word = other.filter(|_| matches!(offer, OfferedMove::Word(_)));
-            self.card_summary(for_a_word, inputs);
-            inputs.one_hot(for_a_word.map(|card| self.printed(card)), usize::from(self.setup.cards.len()));
-            for field in [0].into_iter().chain(layout.texts.iter().map(|(field, _)| *field)) {
-                let is_the_same = |(card, other)| self.value(card, field) == self.value(other, field);
-                inputs.one_hot(card.zip(other).map(is_the_same).map(usize::from), 2);
-            }
-            for &(field, _) in &layout.amounts {
-                let own = offer.number().or(card.map(|card| self.value(card, field)));
-                inputs.difference(own.zip(other.map(|other| self.value(other, field))));
-            }
-        }
-    }
-
-    fn encode_position(&self, inputs: &mut InputWriter) {
-        let (position, declared) = (&self.state.position, self.declared);
-        inputs.one_hot(Some(usize::from(self.state.starter == self.seat)), 2);
-        inputs.numeric(position.turn as f32 / self.setup.rules.max_turns as f32);
-        inputs.amount(Some(position.turn as i32));
-        self.each_number(inputs);
-        for (mine, _) in self.numbers().take(declared.numbers.per_player).filter(|(_, is_a_word)| !is_a_word)
-        {
-            let theirs = declared
-                .numbers
-                .opposite(mine)
-                .filter(|&theirs| declared.numbers[theirs].visibility == Visibility::Open);
-            inputs.difference(theirs.map(|theirs| (position.numbers[mine], position.numbers[theirs])));
-        }
-        for pile in self.piles() {
-            inputs.amount(Some(self.count(pile)));
-            let theirs =
-                declared.piles.opposite(pile).filter(|_| declared.piles[pile].owner == Some(self.seat));
-            inputs.difference(theirs.map(|theirs| (self.count(pile), self.count(theirs))));
-            let known = position.known_in(self.seat, pile);
-            for &(field, size) in &self.setup.layout.amounts {
-                let values = known.clone().map(|card| self.value(card, field) as f32 / size);
-                let (total, high) =
-                    values.fold((0.0, 0f32), |(total, high), value| (total + value, high.max(value)));
-                inputs.numeric(total / 2.0);
-                inputs.numeric(high);
-            }
-            self.card_summary(self.top(pile), inputs);
-        }
-        for pile in self.piles() {
-            for card in position.known_in(self.seat, pile) {
-                inputs.set(self.printed(card), 1.0);
-            }
-            inputs.next += usize::from(self.setup.cards.len());
-        }
-    }
-
-    fn encode_move(&self, choice: Move, features: &mut Features) {
-        let (question, layout) = (&self.state.question, &self.setup.layout);
-        let offer = question.offer(choice);
-        let kind = if let OfferedMove::Word(word) = offer { 1 + word } else { 0 };
-        let inputs = &mut InputWriter { features, next: layout.starts[question.decision][kind], room: 64 };
-        inputs.numeric(1.0);
-        let facts = self.state.own_facts.of(self.setup, self.state, choice);
-        for fact in 0..self.declared.facts.len() {
-            inputs.amount(facts.get(fact).copied());
-        }
-        self.card_summary(question.about, inputs);
-        self.encode_as_answer(offer, inputs);
-        if kind > 0 {
-            self.each_number(inputs);
-            for pile in self.piles() {
-                inputs.numeric(self.count(pile) as f32 / 8.0);
-            }
+    /// Encodes the cards at both ends of a pile, as far as the seat knows their places.
+    fn order(&mut self, relative: usize, pile: usize) {
+        let (position, part) = (self.position, &self.declared.piles[pile]);
+        let cards = &position.piles[pile];
+        // The order of a hand hardly ever matters.
+        if part.visibility == Visibility::Own && part.is_seen_by(self.seat) {
             return;
         }
+        for depth in 0..ORDERED_CARDS.min(cards.len()) {
+            for (end, card) in [(Topic::Top, cards[depth]), (Topic::Bottom, cards[cards.len() - 1 - depth])] {
+                if position.knows_the_place(self.seat, card) {
+                    self.flag(end.key().and(relative).and(depth).and(self.printed(card)));
+                }
+            }
+        }
+    }
 
-        let card = offer.card();
-        let pile = if let OfferedMove::Unseen(pile) = offer {
-            Some(pile)
-        } else {
-            card.and_then(|card| self.state.position.cards[card].pile)
-        };
-        let cards = usize::from(self.setup.cards.len()).max(1);
-        inputs.one_hot(card.map(|card| self.printed(card)), cards);
-        inputs.one_hot(question.about.map(|card| self.printed(card)), cards);
-        inputs.one_hot(
-            pile.map(|pile| self.declared.piles.relative_to(self.seat, pile)),
-            self.declared.piles.len().max(1),
+    fn encode_position(&mut self) {
+        let (position, numbers, piles) = (self.position, &self.declared.numbers, &self.declared.piles);
+        self.flag(
+            Topic::TurnOrder.key().and(self.table.places_after(self.state.opening.first_player, self.seat)),
         );
-        let opposite = pile.and_then(|pile| self.declared.piles.opposite(pile));
-        inputs.amount(opposite.map(|pile| self.count(pile)));
-        inputs
-            .difference(pile.zip(opposite).map(|(pile, opposite)| (self.count(pile), self.count(opposite))));
-        self.card_texts(card, inputs);
-        for &(field, _) in &layout.texts {
-            let words = self.numbers().filter(|(_, is_a_word)| *is_a_word);
-            let words = words.map(|(number, _)| Some(number_for_lists(self.setup, self.state, number)));
-            for other in words.chain([question.about.map(|about| self.value(about, field))]) {
-                inputs.one_hot(
-                    card.zip(other).map(|(card, other)| usize::from(self.value(card, field) == other)),
-                    2,
+        self.numeric(Topic::Turn.key(), position.turn as f32 / self.setup.rules.max_turns as f32);
+        self.amount(Topic::Turn.key(), position.turn as i32);
+        let others = self.table.in_turn_order(self.seat).skip(1);
+        for (relative, number) in self.numbers() {
+            self.number(Topic::Number.key().and(relative), number);
+            let is_mine =
+                numbers[number].owner == Some(self.seat) && numbers[number].visibility == Visibility::Open;
+            let theirs = others.clone().map(|other| position.numbers[numbers.counterpart(number, other)]);
+            if let Some(highest) = theirs.max().filter(|_| is_mine && !self.is_a_word(number)) {
+                self.difference(Topic::Lead.key().and(relative), position.numbers[number], highest);
+            }
+        }
+        for (relative, pile) in self.in_order(piles) {
+            self.amount(Topic::Count.key().and(relative), self.count(pile));
+            let theirs = others.clone().map(|other| self.count(piles.counterpart(pile, other)));
+            if let Some(most) = theirs.max().filter(|_| piles[pile].owner == Some(self.seat)) {
+                self.difference(Topic::PileLead.key().and(relative), self.count(pile), most);
+            }
+            self.cards(Topic::Pile.key().and(relative), position.known_in(self.seat, pile), true);
+            self.order(relative, pile);
+        }
+        let seat = self.seat;
+        for (relative, holder) in self.table.in_turn_order(self.seat).enumerate() {
+            // What a player has gained may lie in any of its piles, and matters wherever it lies.
+            let is_wanted = |&card: &usize| position.has_changed_hands() || !position.knows(seat, card);
+            self.cards(
+                Topic::Held.key().and(relative),
+                position.held_by(self.seat, holder).filter(is_wanted),
+                false,
+            );
+        }
+        self.encode_history();
+    }
+
+    /// Encodes how the numbers changed, which cards were moved and what the seat chose, in the last few turns.
+    fn encode_history(&mut self) {
+        let (position, seat) = (self.position, self.seat);
+        let mut later = &position.numbers[..];
+        for (age, earlier) in position.history.numbers().enumerate() {
+            for (relative, number) in self.numbers().filter(|&(_, number)| earlier[number] != later[number]) {
+                let key = Topic::EarlierNumber.key().and(age).and(relative);
+                if self.is_a_word(number) {
+                    self.flag(key.and(earlier[number] as usize));
+                } else {
+                    self.flag(key.and(later[number].saturating_sub(earlier[number]).clamp(-20, 20) as usize));
+                }
+            }
+            later = earlier;
+        }
+        let age_of = |turn: u32| {
+            Some((position.turn - turn) as usize).filter(|&age| age < position.turns_remembered())
+        };
+        for moved in position.history.moves().filter(|moved| moved.is_known.contains(seat)) {
+            if let Some(age) = age_of(moved.turn) {
+                let piles = Topic::MovedCard
+                    .key()
+                    .and(self.relative_pile(moved.from))
+                    .and(self.relative_pile(moved.to));
+                self.flag(piles.and(age).and(moved.printed.into()));
+            }
+        }
+        for (order, choice) in
+            position.history.choices(seat).enumerate().filter(|(_, it)| age_of(it.turn).is_some())
+        {
+            let key = Topic::OwnChoice.key().and(order).and(usize::from(choice.turn == position.turn));
+            self.flag(self.identity(key.and(choice.decision), choice.offer));
+        }
+    }
+
+    /// A key for which option this is.
+    fn identity(&self, key: Key, offer: OfferedMove) -> Key {
+        match offer {
+            OfferedMove::Word(word) => key.and(0).and(word),
+            OfferedMove::Number(number) => key.and(1).and(number as usize),
+            OfferedMove::Card(card) => key.and(2).and(self.printed(card)),
+            OfferedMove::Player(seat) => key.and(3).and(self.table.places_after(self.seat, seat)),
+            OfferedMove::Unseen(pile) => key.and(4).and(self.relative_pile(Some(pile))),
+        }
+    }
+
+    fn encode_move(&mut self, choice: Move) {
+        let (state, question) = (self.state, &self.state.question);
+        let offer = question.offer(choice);
+        let of_the_decision = Topic::Option.key().and(question.decision);
+        let identity = self.identity(of_the_decision, offer);
+        self.flag(identity);
+        // Each word has inputs of its own. The cards share theirs, and so do the numbers and the players.
+        let key = match offer {
+            OfferedMove::Word(_) => identity,
+            OfferedMove::Player(_) => of_the_decision.and(5),
+            _ => of_the_decision.and(6),
+        };
+        self.flag(Topic::Option.of(key));
+        let facts = state.own_facts.of(self.setup, state, choice);
+        for (fact, &value) in facts.iter().enumerate() {
+            self.amount(Topic::Fact.of(key).and(fact), value);
+        }
+        if let Some(about) = question.about {
+            self.card(Topic::About.of(key), about);
+        }
+        self.encode_as_answer(Topic::Answer.of(key), offer);
+        match offer {
+            OfferedMove::Word(_) => {
+                for (relative, number) in self.numbers() {
+                    self.number(Topic::Number.of(key).and(relative), number);
+                }
+                for (relative, pile) in self.in_order(&self.declared.piles) {
+                    self.numeric(Topic::Count.of(key).and(relative), self.count(pile) as f32 / 8.0);
+                }
+            }
+            OfferedMove::Number(number) => {
+                self.compare(key, number, question.offers.iter().filter_map(|offer| offer.number()), facts);
+            }
+            OfferedMove::Card(card) => self.encode_offered_card(key, card, facts),
+            OfferedMove::Player(seat) => self.encode_offered_player(key, seat),
+            OfferedMove::Unseen(_) => {}
+        }
+    }
+
+    fn encode_offered_card(&mut self, key: Key, card: usize, facts: &[i32]) {
+        let (setup, position, question) = (self.setup, self.position, &self.state.question);
+        let pile = position.cards[card].pile;
+        self.flag(Topic::Pile.of(key).and(self.relative_pile(pile)));
+        if let Some(holder) =
+            pile.and_then(|pile| self.declared.piles[pile].owner).filter(|&it| it != self.seat)
+        {
+            if self.table.players > 2 {
+                self.encode_offered_player(key, holder);
+            }
+        }
+        // A card is often worth more or less for each copy that the player has already.
+        if position.has_changed_hands() {
+            let copies = position
+                .held_by(self.seat, self.seat)
+                .filter(|&held| self.printed(held) == self.printed(card));
+            self.flag(Topic::Held.of(key).and(self.printed(card)).and(copies.count().min(8)));
+        }
+        self.texts(Topic::Field.of(key), card);
+        for &field in &setup.fields.texts {
+            let words =
+                self.numbers().filter(|&(_, number)| !setup.script.declared.numbers[number].words.is_empty());
+            let words =
+                words.map(|(relative, number)| (1 + relative, number_for_lists(setup, self.state, number)));
+            let others: SmallVec<[_; 4]> =
+                words.chain(question.about.map(|about| (0, self.value(about, field)))).collect();
+            for (other, text) in others {
+                self.flag(
+                    Topic::Number
+                        .of(key)
+                        .and(field)
+                        .and(other)
+                        .and(usize::from(self.value(card, field) == text)),
                 );
             }
         }
-        for field in layout.amounts.iter().map(|(field, _)| Some(*field)).chain([None]) {
-            self.compare(offer, field, opposite, facts, inputs);
+        let opposite = pile.filter(|_| self.table == TableShape::DUEL).and_then(|pile| {
+            Some(self.declared.piles.counterpart(pile, self.declared.piles[pile].owner?.other()))
+        });
+        if let Some((pile, opposite)) = pile.zip(opposite) {
+            self.difference(Topic::Count.of(key), self.count(pile), self.count(opposite));
+        }
+        let seat = self.seat;
+        for &(field, _) in &setup.fields.amounts {
+            let value = move |card| setup.value(position, seat, card, field);
+            let (own, key) = (value(card), Topic::Field.of(key).and(field));
+            if own == 0 {
+                continue;
+            }
+            self.compare(key, own, question.offers.iter().filter_map(|offer| offer.card()).map(value), facts);
+            if let Some(pile) = opposite {
+                let higher = position.known_in(seat, pile).filter(|&card| value(card) > own).count();
+                self.flag(Topic::Beaten.of(key).and(higher.min(4)));
+            }
         }
     }
 
-    /// Compares one field of the card on offer, or with `None` the number on offer, with the other options,
-    /// the opponent's pile, the numbers, the facts, and the card that the question is about.
-    fn compare(
-        &self,
-        offer: OfferedMove,
-        field: Option<usize>,
-        opposite: Option<usize>,
-        facts: &[i32],
-        inputs: &mut InputWriter,
-    ) {
-        let (question, position) = (&self.state.question, &self.state.position);
-        let of = |offer: OfferedMove| match (offer, field) {
-            (OfferedMove::Card(card), Some(field)) => Some(self.value(card, field)),
-            (OfferedMove::Number(number), None) => Some(number),
-            _ => None,
-        };
-        let end = inputs.next + STEPS + 2 + (3 * MAX_COMPARED + 4) * 10;
-        if let Some(own) = of(offer) {
-            inputs.amount(Some(own));
-            let others = || question.offers.iter().filter_map(|&offer| of(offer));
-            let extremes = usize::from(others().all(|other| other <= own))
-                + 2 * usize::from(others().all(|other| other >= own));
-            inputs.one_hot(Some(extremes), 4);
-            let theirs = opposite.zip(field).map(|(pile, field)| {
-                position.known_in(self.seat, pile).filter(|&card| self.value(card, field) > own).count()
-                    as i32
-            });
-            inputs.difference(theirs.map(|higher| (higher, 0)));
-            let numbers = self
-                .numbers()
-                .filter(|(_, is_a_word)| !is_a_word)
-                .map(|(number, _)| position.numbers[number]);
-            for number in numbers.take(MAX_COMPARED) {
-                inputs.difference(Some((own, number)));
-            }
-            for &fact in facts.iter().take(MAX_COMPARED) {
-                inputs.difference(Some((own, fact)));
-            }
-            for &(other, _) in self.setup.layout.amounts.iter().take(MAX_COMPARED) {
-                inputs.difference(question.about.map(|about| (own, self.value(about, other))));
+    /// Encodes what another player has, and how that compares with the rest of the table.
+    fn encode_offered_player(&mut self, key: Key, player: Seat) {
+        let (position, numbers, piles) = (self.position, &self.declared.numbers, &self.declared.piles);
+        for (place, number) in numbers.of(Some(player)).enumerate() {
+            if numbers[number].visibility == Visibility::Open {
+                self.number(Topic::Lead.of(key).and(place), number);
+                let others = self.table.in_turn_order(self.seat).skip(1);
+                let others = others.map(|other| position.numbers[numbers.counterpart(number, other)]);
+                self.extremes(Topic::Lead.of(key).and(place), position.numbers[number], others);
             }
         }
-        inputs.next = end;
+        for (place, pile) in piles.of(Some(player)).enumerate() {
+            self.amount(Topic::Known.of(key).and(place), self.count(pile));
+        }
+    }
+
+    /// Encodes whether a value is the highest of `all`, and whether it is the lowest.
+    fn extremes(&mut self, key: Key, own: i32, all: impl Iterator<Item = i32>) {
+        let (low, high) = all.fold((own, own), |(low, high), other| (low.min(other), high.max(other)));
+        self.flag(Topic::Extreme.of(key).and(usize::from(own == high) + 2 * usize::from(own == low)));
+    }
+
+    /// Encodes one number of an option, and compares it with that of `all` the options, with the seat's and the middle's
+    /// numbers, with the facts, and with the card that the question is about.
+    fn compare(&mut self, key: Key, own: i32, all: impl Iterator<Item = i32>, facts: &[i32]) {
+        self.amount(key.and(usize::MAX), own);
+        self.extremes(key, own, all);
+        // Most numbers are far from any that a card has, and a comparison with those says nothing new.
+        let is_close = |other: i32| other != 0 && other.abs_diff(own) <= 4;
+        let compared = self.declared.numbers.at(TableShape { players: 2, ..self.table }).len();
+        for (relative, number) in self.numbers().take_while(|&(relative, _)| relative < compared) {
+            if !self.is_a_word(number) && is_close(self.position.numbers[number]) {
+                self.comparison(Topic::Number.of(key).and(relative), own, self.position.numbers[number]);
+            }
+        }
+        for (fact, &value) in facts.iter().enumerate() {
+            self.difference(Topic::Fact.of(key).and(fact), own, value);
+        }
+        if let Some(about) = self.state.question.about {
+            for &(field, _) in &self.setup.fields.amounts {
+                let other = self.value(about, field);
+                if other != 0 {
+                    self.comparison(Topic::About.of(key).and(field), own, other);
+                }
+            }
+        }
+    }
+
+    /// Compares the option with each card that it may be an answer to: one that was led or shown, or that
+    /// tops a shared pile.
+    fn encode_as_answer(&mut self, key: Key, offer: OfferedMove) {
+        let (piles, fields, card) = (&self.declared.piles, &self.setup.fields, offer.card());
+        for (relative, pile) in self.in_order(piles) {
+            let part = &piles[pile];
+            let may_be_answered =
+                part.owner.is_none() || part.visibility != Visibility::Open || self.count(pile) == 1;
+            let is_on_offer = || {
+                self.state.question.offers.iter().any(|offer| {
+                    offer.card().is_some_and(|card| self.position.cards[card].pile == Some(pile))
+                })
+            };
+            if part.owner == Some(self.seat) || !may_be_answered || is_on_offer() {
+                continue;
+            }
+            let Some(other) = self.standing_out(pile) else { continue };
+            let key = key.and(relative);
+            if let OfferedMove::Word(_) = offer {
+                self.card(key, other);
+                continue;
+            }
+            if let Some(card) = card {
+                for &field in [0].iter().chain(&fields.texts) {
+                    self.flag(
+                        key.and(field).and(usize::from(self.value(card, field) == self.value(other, field))),
+                    );
+                }
+            }
+            for &(field, _) in &fields.amounts {
+                let own = offer.number().or(card.map(|card| self.value(card, field)));
+                if let Some(own) = own.filter(|&own| own != 0 || self.value(other, field) != 0) {
+                    self.difference(key.and(field), own, self.value(other, field));
+                }
+            }
+        }
     }
 }
 
@@ -314,11 +520,7 @@ impl Learnable<Script> for Script {
     }
 
     fn encode_position(&self, setup: &Setup, state: &State, seat: Seat, sink: &mut impl FeatureSink) {
-        ObservationEncoder::new(setup, state, seat).encode_position(&mut InputWriter {
-            features: sink.features(),
-            next: 0,
-            room: MAX_POSITION_FEATURES,
-        });
+        ObservationEncoder::new(setup, state, seat, sink.features()).encode_position();
     }
 
     fn encode_move(
@@ -329,14 +531,17 @@ impl Learnable<Script> for Script {
         _: &MoveValues,
         sink: &mut impl FeatureSink,
     ) -> Option<Outcome> {
-        ObservationEncoder::new(view.setup, state, view.seat).encode_move(choice, sink.features());
+        ObservationEncoder::new(view.setup, state, view.seat, sink.features()).encode_move(choice);
         None
     }
 
     fn masked_moves(&self, view: View<Self>, state: &State, _: &MoveValues, _: bool) -> WideMoves {
         let choices = state.position.choices[view.seat];
+        if choices <= MAX_CHOICES_PER_TURN {
+            return WideMoves::NONE;
+        }
         let pick = mix(choices.into()) % u64::from(view.legal.count());
-        (view.legal & !WideMoves::only(view.legal.nth(pick as u32))).when(choices > MAX_CHOICES_PER_TURN)
+        view.legal & !WideMoves::only(view.legal.nth(pick as u32))
     }
 
     fn starts_a_turn(&self, event: Event) -> bool {

@@ -39,11 +39,16 @@ pub fn narrate(setup: &Setup, state: &State, event: Event, names: SeatNames) -> 
 }
 
 /// Describes a card's move from one pile to another.
-fn narrate_arrival(setup: &Setup, card: &str, Arrival { from, to, .. }: Arrival, names: SeatNames) -> String {
+fn narrate_arrival(
+    setup: &Setup,
+    card: &str,
+    Arrival { from, to, is_new, .. }: Arrival,
+    names: SeatNames,
+) -> String {
     let pile = |pile: Option<usize>| {
         pile.map_or("aside".into(), |pile| whose(&setup.script.declared.piles[pile], names))
     };
-    format!("{card}: {} → {}", pile(from), pile(to))
+    format!("{card}: {} → {}", if is_new { "new".into() } else { pile(from) }, pile(to))
 }
 
 /// Names a number or a pile with its owner, as in "Ann's hand" or "the market".
@@ -58,6 +63,7 @@ pub fn narrate_move(setup: &Setup, state: &State, choice: Move, names: SeatNames
     let option = match question.offer(choice) {
         OfferedMove::Word(word) => decision.words[word].to_owned(),
         OfferedMove::Number(number) => number.to_string(),
+        OfferedMove::Player(seat) => names[seat].to_owned(),
         OfferedMove::Unseen(pile) => format!("an unseen card in {}", whose(&declared.piles[pile], names)),
         OfferedMove::Card(card) => {
             let pile = position.cards[card].pile;
@@ -87,10 +93,10 @@ fn describe(setup: &Setup, position: &Position, seat: Seat, card: usize, has_fie
 }
 
 pub fn narrate_start(setup: &Setup, state: &State, names: SeatNames) -> Vec<String> {
-    let dealt = Seat::BOTH.into_iter().filter(|&seat| setup.deals_to(seat));
-    let dealt =
-        dealt.map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.decks[seat])));
-    dealt.chain([format!("{} starts.", names[state.starter])]).collect()
+    let dealt = setup.rules.table.seats().filter(|&seat| setup.deals_to(state.opening.sides[seat]));
+    let dealt = dealt
+        .map(|seat| format!("{} is dealt {}.", names[seat], setup.cards.list(&state.opening.decks[seat])));
+    dealt.chain([format!("{} starts.", names[state.opening.first_player])]).collect()
 }
 
 /// Shows a person what one seat may see.
@@ -100,13 +106,17 @@ impl Showable<Script> for TableView {
     fn position(&self, setup: &Setup, state: &State, seat: Seat, names: SeatNames) -> ShownPosition {
         let (declared, position) = (&setup.script.declared, &state.position);
         let mut lines = Vec::new();
-        for owner in [Some(seat.other()), None, Some(seat)] {
-            let numbers = declared.numbers.iter().zip(&position.numbers);
-            let numbers = numbers.filter(|(part, _)| part.owner == owner && part.is_seen_by(seat));
+        for owner in setup.rules.table.in_turn_order(seat).skip(1).map(Some).chain([None, Some(seat)]) {
+            let numbers = declared
+                .numbers
+                .of(owner)
+                .map(|number| (&declared.numbers[number], position.numbers[number]));
+            let numbers = numbers.filter(|(part, _)| part.is_seen_by(seat));
             let numbers: Vec<_> =
-                numbers.map(|(part, &value)| format!("{} {}", part.name, part.shown(value))).collect();
-            let piles = (0..declared.piles.len()).filter(|&pile| declared.piles[pile].owner == owner);
-            let piles: Vec<_> = piles
+                numbers.map(|(part, value)| format!("{} {}", part.name, part.shown(value))).collect();
+            let piles: Vec<_> = declared
+                .piles
+                .of(owner)
                 .map(|pile| {
                     format!("  {}: {}", declared.piles[pile].name, pile_as_seen(setup, position, seat, pile))
                 })
@@ -122,7 +132,7 @@ impl Showable<Script> for TableView {
 
     fn conceal(&self, event: Event, seat: Seat, names: SeatNames) -> Option<String> {
         match event {
-            Event::Moved { setup, arrival, is_known } if !is_known[seat] => {
+            Event::Moved { setup, arrival, is_known } if !is_known.contains(seat) => {
                 Some(narrate_arrival(setup, "A card", arrival, names))
             }
             Event::Changed { setup, number, .. }
@@ -150,7 +160,8 @@ impl Showable<Script> for TableView {
 
 /// Lists the cards of a pile that `seat` knows, and counts the rest.
 fn pile_as_seen(setup: &Setup, position: &Position, seat: Seat, pile: usize) -> String {
-    let known = position.known_in(seat, pile);
+    let cards = position.pile_for(seat, pile);
+    let known = cards.iter().copied().filter(|&card| position.knows(seat, card));
     let grouped = |has_fields| {
         let mut copies: IndexMap<String, usize> = IndexMap::new();
         for card in known.clone() {

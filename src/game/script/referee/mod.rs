@@ -1,13 +1,15 @@
 //! Runs one game of a script: carries out its calls, asks the players, and keeps the [`Position`] in step
 //! with the script's tables.
 //!
-//! Our own calls update the position directly. What the script does to its tables by itself is read back at
-//! each question, and earlier wherever a call finds a pile that is not as the position has it.
+//! Our own calls update the position directly. Numbers and changed marks are read back at each question. So are
+//! the piles, once the script has changed one by itself, and then also wherever a call finds a pile that is not
+//! as the position has it.
 
 mod absent_host;
+mod arguments;
 mod choices;
+mod ending;
 pub mod own_facts;
-mod pile_snapshot;
 mod piles;
 mod repeatability;
 pub mod run;
@@ -15,26 +17,29 @@ pub mod state;
 mod tables;
 mod trace;
 
-use mlua::{Function, LightUserData, Table, Value, Variadic};
+use mlua::{Function, Value};
 
 use super::declaration::Declaration;
 use super::declaration::script::Script;
 use super::sandbox::calls;
 use super::sandbox::calls::{Call, CallHandler};
-use super::sandbox::errors::or_else;
 use super::sandbox::meter::Interruption;
+use super::sandbox::raw::{Handle, Operand, Peek, Stack};
 use super::table::event::Event;
-use super::table::position::{Arrival, Position};
+use super::table::position::Arrival;
 use super::table::question::OfferedMove;
 use super::table::setup::Setup;
-use crate::error::Error;
-use crate::game::{Halt, Host, Outcome, Seat, mix};
-use crate::wording::{shortened, suggestion};
+use crate::game::{Halt, Host, MAX_SEATS, Outcome, mix};
+use crate::wording::shortened;
+use arguments::{FIRST, SECOND, THIRD};
 use state::State;
 use tables::{Tables, whole};
 use trace::PileTrace;
 
-type CallResult<T = Value> = Result<T, Interruption>;
+/// A die or a choice takes about the time of this many steps of Lua.
+const STEPS_PER_RECORD_ENTRY: u64 = 50;
+
+type CallResult<T = Operand> = Result<T, Interruption>;
 
 /// One game in play. It stands between the script, which calls it, and the host, which answers its questions.
 pub struct Referee<'a> {
@@ -43,6 +48,8 @@ pub struct Referee<'a> {
     declared: &'a Declaration,
     state: &'a mut State,
     host: &'a mut dyn Host<Script>,
+    /// Whether the host wants to hear of events.
+    is_observed: bool,
     /// The cards that have moved, and that the script may yet turn face down.
     arrivals: Vec<Arrival>,
     /// How many entries of the state's record this game has used.
@@ -54,56 +61,63 @@ pub struct Referee<'a> {
     has_unread_roll: bool,
     /// The options of the latest `choose`.
     options: Vec<OfferedMove>,
+    /// Working memory, for the entries of one list and for the cards that one call moves.
+    entries: Vec<(Peek, Peek)>,
+    cards: Vec<usize>,
     /// The search for the line that spoilt a pile. Only a game that is played again line by line has one.
     trace: Option<PileTrace>,
 }
 
-impl<'a> Referee<'a> {
+impl Referee<'_> {
     /// Plays the game of `state` from its start, following its record as far as that goes.
     pub fn play(
-        tables: &'a Tables,
-        setup: &'a Setup,
-        state: &'a mut State,
-        host: &'a mut dyn Host<Script>,
+        tables: &Tables,
+        setup: &Setup,
+        state: &mut State,
+        host: &mut dyn Host<Script>,
     ) -> CallResult<Outcome> {
         let is_catching_up = std::mem::take(&mut state.is_waiting);
         if is_catching_up {
-            state.position = Position::opening(setup, &state.decks);
+            state.position.reset(setup, &state.opening);
         }
         state.digest = 0;
-        tables.sandbox.run(|| {
-            let play: Function = tables.load()?.get("play")?;
-            tables.lay_out(setup, &state.position, None)?;
-            let owners =
-                [Some(state.starter), Some(state.starter.other()), None].map(|owner| tables.owner(owner));
-            let mut referee = Self {
+        let played = tables.sandbox.run(|| {
+            let game = tables.load()?;
+            let play: Function = game.get("play")?;
+            tables.lay_out((setup, &state.opening, &state.position), None, &game)?;
+            let (first, middle) = (state.opening.first_player, tables.owner(None));
+            let mut referee = Referee {
                 tables,
                 setup,
                 declared: &setup.script.declared,
-                state,
+                state: &mut *state,
+                is_observed: host.is_observing(),
                 host,
                 arrivals: Vec::new(),
                 steps: 0,
                 is_catching_up,
                 has_unread_roll: false,
                 options: Vec::new(),
+                entries: Vec::new(),
+                cards: Vec::new(),
                 trace: None,
             };
-            let (winner, extra): (Value, Value) =
-                calls::handled_by(&mut referee, || play.call(<(_, _, _)>::from(owners)))?;
+            let returned: (Value, Value) = calls::handled_by(&mut referee, || {
+                if setup.script.declared.players.is_listed {
+                    play.call((tables.list_of(setup.rules.table.in_turn_order(first))?, middle))
+                } else {
+                    play.call((tables.owner(Some(first)), tables.owner(Some(first.other())), middle))
+                }
+            })?;
             referee.blame_line_if_piles_changed();
-            referee.read_back().map_err(|stop| referee.at_the_blamed_line(stop))?;
-            if tables.seat_of(&extra).is_some() {
-                Err(Error::new("`play` returned two players")
-                    .help("return the player who won, as in `return me`, or nothing for a draw"))?;
-            }
-            match (tables.seat_of(&winner), &winner) {
-                (Some(seat), _) => Ok(Outcome::win_for(seat)),
-                (None, Value::Nil | Value::Boolean(false)) => Ok(Outcome::Draw),
-                _ => Err(Error::new(format!("`play` returned {}", tables.describe(&winner)))
-                    .help("return the player who won, as in `return me`, or nothing for a draw"))?,
-            }
-        })
+            referee
+                .read_back(&tables.sandbox.raw.stack())
+                .map_err(|stop| referee.at_the_blamed_line(stop))?;
+            Ok(ending::outcome(tables, setup.rules.table, &returned)?)
+        });
+        state.steps =
+            tables.sandbox.meter.steps_in_all() + STEPS_PER_RECORD_ENTRY * (1 + state.record.len() as u64);
+        played
     }
 
     /// The record's next entry, if there is one and it fits. A record that doesn't fit the script is dropped
@@ -127,7 +141,7 @@ impl<'a> Referee<'a> {
     /// Mixes one step into the digest, by which two plays of a game are compared. A question is its seat, its decision
     /// and its legal moves. Rolls and counted events use values that no seat or decision has.
     fn add_to_digest(&mut self, [first, second, third]: [u64; 3]) {
-        self.state.digest = mix(self.state.digest ^ first ^ (second << 2) ^ (third << 24));
+        self.state.digest = mix(self.state.digest ^ first ^ (second << 3) ^ (third << 25));
     }
 
     /// A random number below `options`, from the record or else from the host's dice.
@@ -140,191 +154,154 @@ impl<'a> Referee<'a> {
     }
 
     /// Begins the next turn, or ends the game as unfinished at `max_turns`.
-    fn turn(&mut self) -> CallResult {
+    fn turn(&mut self, stack: &Stack) -> CallResult {
         if self.state.position.turn == self.setup.rules.max_turns {
             return Err(Interruption::Halt(Halt::Over(Outcome::Unfinished)));
         }
-        self.settle_arrivals()?;
-        self.read_numbers_for_observer();
-        self.tables.sandbox.meter.begin_turn();
-        let position = &mut self.state.position;
-        (position.turn, position.choices) = (position.turn + 1, [0; 2]);
+        self.settle_arrivals(stack)?;
+        // A number that is invalid for the moment is left for the next choice to find.
+        drop(self.read_numbers(stack));
+        self.tables.sandbox.meter.begin_turn(&stack.raw.lua);
+        self.state.position.begin_turn();
         self.announce(Event::Turn);
-        Ok(Value::Integer(self.state.position.turn.into()))
+        Ok(Operand::Integer(self.state.position.turn.into()))
     }
 
-    fn roll(&mut self, sides: &Value) -> CallResult {
-        let sides = match whole(sides) {
+    fn roll(&mut self, stack: &Stack) -> CallResult {
+        let sides = match whole(stack.peek(FIRST)) {
             Some(sides @ 1..) => sides as u32,
-            _ => return Err(self.wrong_argument("roll", sides, "a number of sides, as in roll(6)")),
+            _ => return Err(self.wrong_argument(stack, "roll", FIRST, "a number of sides, as in roll(6)")),
         };
         self.tables.sandbox.meter.count_actions(1)?;
-        self.note_roll()?;
-        self.add_to_digest([2, 0, sides.into()]);
+        self.note_roll(stack)?;
+        self.add_to_digest([MAX_SEATS as u64, 0, sides.into()]);
         let face = self.random_below(sides) + 1;
         self.announce(Event::Rolled { face, sides });
-        Ok(Value::Integer(face.into()))
+        Ok(Operand::Integer(face.into()))
     }
 
-    fn count(&mut self, player: &Value, event: &Value, times: &Value) -> CallResult<()> {
-        let seat = self.player("count", player)?;
-        let event = self.declared_word(event, self.declared.events.iter().copied(), "`events`")?;
+    fn count(&mut self, stack: &Stack) -> CallResult<()> {
+        let seat = self.player(stack, "count")?;
+        let events = &self.tables.events;
+        let event = events.find(stack, SECOND.into(), stack.peek(SECOND));
+        let event = event.ok_or_else(|| self.undeclared(stack, events, SECOND.into(), "`events`"))?;
+        let times = stack.peek(THIRD);
         let times = match whole(times) {
             Some(times @ 0..) => times as u64,
-            None if times.is_nil() => 1,
-            _ => return Err(self.wrong_argument("count", times, "a whole number of times, 0 or more")),
+            None if times == Peek::Nil => 1,
+            _ => {
+                return Err(self.wrong_argument(stack, "count", THIRD, "a whole number of times, 0 or more"));
+            }
         };
         self.add_to_digest([seat as u64, !(event as u32) as u64, times]);
         self.host.count(seat, event, if self.is_catching_up { 0 } else { times });
         Ok(())
     }
 
-    fn show(&mut self, player: &Value, card: &Value) -> CallResult<()> {
-        let (seat, card) = (self.player("show", player)?, self.card("show", card)?);
+    fn show(&mut self, stack: &Stack) -> CallResult<()> {
+        let (seat, card) = (self.player(stack, "show")?, self.card(stack, "show", SECOND.into())?);
         self.tables.sandbox.meter.count_actions(1)?;
-        self.settle_arrivals()?;
-        self.read_numbers_for_observer();
-        self.read_piles()?;
+        self.settle_arrivals(stack)?;
+        self.read_numbers_for_observer(stack);
+        self.read_piles(stack)?;
         self.state.position.show(seat, card);
         self.announce(Event::Shown { seat, card });
         Ok(())
     }
 
     /// Announces the texts as one line, with spaces between them.
-    fn say(&mut self, first: &Value, rest: &Variadic<Value>) -> CallResult<()> {
+    fn say(&mut self, stack: &Stack) -> CallResult<()> {
         self.tables.sandbox.meter.count_actions(1)?;
-        let parts = std::iter::once(first).chain(rest.iter().filter(|part| !part.is_nil()));
-        if let Some(other) =
-            parts.clone().find(|part| !(part.is_string() || part.is_integer() || part.is_number()))
-        {
-            return Err(self.wrong_argument("say", other, "a text, such as card.name"));
+        let given =
+            (2..=stack.argument_count()).map(Handle::Argument).filter(|&part| stack.peek(part) != Peek::Nil);
+        let parts = [FIRST].into_iter().chain(given);
+        let is_a_text =
+            |part: Handle| matches!(stack.peek(part), Peek::Text(_) | Peek::Integer(_) | Peek::Float(_));
+        if let Some(other) = parts.clone().find(|&part| !is_a_text(part)) {
+            return Err(self.wrong_argument(stack, "say", other, "a text, such as card.name"));
         }
-        if self.host.is_observing() {
+        if self.is_observed {
             // Lua's texts are bytes, and `sub` may have cut a letter in half.
-            let text = |part: &Value| {
+            let text = |part| {
+                let part = stack.value(part)?;
                 part.as_string().map_or_else(|| part.to_string(), |text| Ok(text.to_string_lossy()))
             };
             let line = parts.map(text).collect::<mlua::Result<Vec<_>>>()?.join(" ");
-            self.read_numbers_for_observer();
+            self.read_numbers_for_observer(stack);
             self.announce(Event::Said(&shortened(&line, 1_000)));
         }
         Ok(())
     }
 
     /// Brings the position up to date with whatever the script has done to its tables.
-    fn read_back(&mut self) -> CallResult<()> {
-        self.settle_arrivals()?;
-        self.read_numbers()?;
+    fn read_back(&mut self, stack: &Stack) -> CallResult<()> {
+        self.settle_arrivals(stack)?;
+        self.read_numbers(stack)?;
         self.has_unread_roll = false;
-        self.tables.read_cards(&mut self.state.position)
+        self.tables.read_cards(stack, &mut self.state.position)
     }
 
-    fn read_numbers(&mut self) -> CallResult<()> {
-        for number in 0..self.declared.numbers.len() {
-            let now = self.tables.read_number(number)?;
+    fn read_numbers(&mut self, stack: &Stack) -> CallResult<()> {
+        self.tables.read_numbers(stack, |number, now| {
             let before = std::mem::replace(&mut self.state.position.numbers[number], now);
-            if before != now {
+            if self.is_observed && before != now {
                 self.announce(Event::Changed { setup: self.setup, number, before });
             }
-        }
-        Ok(())
+        })
     }
 
     /// Announces changed numbers in good time, if somebody is watching. This must change no game, so a number
     /// that is invalid for the moment is left for the next choice to find.
-    fn read_numbers_for_observer(&mut self) {
-        if self.host.is_observing() {
-            drop(self.read_numbers());
+    fn read_numbers_for_observer(&mut self, stack: &Stack) {
+        if self.is_observed {
+            drop(self.read_numbers(stack));
         }
     }
 
     /// Passes an event on to the host, unless the host has had it before.
+    #[inline]
     fn announce(&mut self, event: Event) {
-        if !self.is_catching_up {
+        if self.is_observed && !self.is_catching_up {
             self.host.observe(self.setup, self.state, event);
         }
     }
 
-    /// Reads an argument of `call` that must be a player.
-    fn player(&self, call: &str, value: &Value) -> CallResult<Seat> {
-        self.tables
-            .seat_of(value)
-            .ok_or_else(|| self.wrong_argument(call, value, "a player first, such as `me`"))
-    }
-
-    /// Reads an argument of `call` that must be a card.
-    fn card(&self, call: &str, value: &Value) -> CallResult<usize> {
-        let card = self.tables.card_of(value).filter(|&card| card < self.state.position.cards.len());
-        card.ok_or_else(|| {
-            self.wrong_argument(call, value, "one card: check that there is one, and that no word was chosen. Go through a pile with `ipairs`")
-        })
-    }
-
-    /// The position of a text among the `known` words. `place` says where those are declared, for the error.
-    fn declared_word<'w>(
-        &self,
-        value: &Value,
-        known: impl Iterator<Item = &'w str> + Clone,
-        place: &str,
-    ) -> CallResult<usize> {
-        let text = value.as_string().map(|text| text.as_bytes());
-        let position = |same: fn(&[u8], &[u8]) -> bool| {
-            known.clone().position(|word| text.as_ref().is_some_and(|text| same(word.as_bytes(), text)))
-        };
-        let is_a_decision = place == "`decisions`";
-        position(if is_a_decision { <[u8]>::eq_ignore_ascii_case } else { <[u8]>::eq }).ok_or_else(|| {
-            let near = suggestion(&value.to_string().unwrap_or_default(), known.clone());
-            Error::new(format!("{} is not declared in {place}", self.tables.describe(value)))
-                .help(or_else(&near, "add it there, in what the script returns"))
-                .into()
-        })
-    }
-
-    fn wrong_argument(&self, call: &str, value: &Value, wanted: &str) -> Interruption {
-        Error::new(format!("`{call}` was given {}", self.tables.describe(value)))
-            .help(format!("it needs {wanted}"))
-            .into()
-    }
-
-    fn carry_out(&mut self, call: Call) -> CallResult {
+    #[inline]
+    fn carry_out(&mut self, call: Call, stack: &Stack) -> CallResult {
         match call {
-            Call::Choose(arguments) => return self.choose(arguments),
-            Call::About { card: Value::Nil } => {}
-            Call::About { card } => {
-                // No script can make this type of value, so `choose` can tell it from an option.
-                let card = std::ptr::without_provenance_mut(self.card("about", &card)?);
-                return Ok(Value::LightUserData(LightUserData(card)));
-            }
-            Call::Turn => return self.turn(),
-            Call::Roll { sides } => return self.roll(&sides),
-            Call::Shuffle { list } => self.shuffle(&list)?,
-            Call::Draw { from, to, count } => return self.draw(&from, &to, &count),
-            Call::Move { card, from, to } => self.move_card(&card, &from, &to)?,
-            Call::Show { player, card } => self.show(&player, &card)?,
-            Call::Count { player, event, times } => self.count(&player, &event, &times)?,
-            Call::Say { first, rest } => self.say(&first, &rest)?,
+            Call::Choose => return self.choose(stack),
+            Call::About if stack.peek(FIRST) == Peek::Nil => {}
+            // No script can make a tag, so `choose` can tell it from an option.
+            Call::About => return Ok(Operand::Tag(self.card(stack, "about", FIRST.into())?)),
+            Call::Turn => return self.turn(stack),
+            Call::Roll => return self.roll(stack),
+            Call::Shuffle => self.shuffle(stack)?,
+            Call::Draw => return self.draw(stack),
+            Call::Move => self.move_card(stack)?,
+            Call::Create => return self.create(stack),
+            Call::Show => self.show(stack)?,
+            Call::Count => self.count(stack)?,
+            Call::Say => self.say(stack)?,
         }
-        Ok(Value::Nil)
+        Ok(Operand::Nil)
     }
 }
 
 impl CallHandler for Referee<'_> {
-    fn handle(&mut self, call: Call) -> CallResult {
-        if self.trace.is_none() {
-            return self.carry_out(call);
-        }
+    fn handle(&mut self, call: Call, stack: &Stack) -> CallResult {
         self.blame_line_if_piles_changed();
-        let result = self.carry_out(call).map_err(|stop| self.at_the_blamed_line(stop));
+        let result = self.carry_out(call, stack).map_err(|stop| self.at_the_blamed_line(stop));
         self.accept_the_piles();
         result
     }
 
-    fn note_sort(&mut self, list: &Table) -> CallResult<()> {
-        if let Some(pile) = self.tables.pile_of(list) {
-            self.settle_arrivals()?;
-            self.state.position.note_sort(pile);
+    fn note_sort(&mut self, pile: usize, stack: &Stack) -> CallResult<()> {
+        self.settle_arrivals(stack)?;
+        self.state.position.note_sort(pile);
+        if self.tables.sandbox.pieces.may_have_changed() {
+            return self.read_piles(stack);
         }
-        Ok(())
+        self.tables.read_order(stack, pile, &mut self.state.position)
     }
 
     fn note_line(&mut self, line: usize) {

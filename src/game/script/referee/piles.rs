@@ -1,99 +1,145 @@
-//! The referee's calls that move cards: `draw`, `move` and `shuffle`.
+//! The referee's calls that move cards: `draw`, `move`, `create` and `shuffle`.
 //!
 //! Each changes the script's Lua tables and the position together. It first makes sure that the position is
 //! up to date for the piles in question, since what a seat learns from a move depends on where the card
 //! really was.
 
-use mlua::{Table, Value};
-
+use super::arguments::{FIRST, List, SECOND, THIRD};
 use super::tables::whole;
 use super::{CallResult, Referee};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
+use crate::game::script::sandbox::raw::{Operand, Peek, Stack};
 use crate::game::script::table::event::Event;
-
-/// A list of cards that the script has handed to a call.
-#[derive(Clone, Copy)]
-struct List<'a> {
-    table: &'a Table,
-    /// `None` for a list of the script's own.
-    pile: Option<usize>,
-}
+use crate::game::script::table::position::Arrival;
+use crate::input::limits;
+use crate::wording::thousands;
 
 impl Referee<'_> {
     /// Shuffles any list, by the Fisher-Yates method.
-    pub(super) fn shuffle(&mut self, list: &Value) -> CallResult<()> {
-        let table = self.list("shuffle", list)?;
-        self.settle_arrivals()?;
-        let mut values: Vec<Value> = table.sequence_values().collect::<mlua::Result<_>>()?;
-        self.tables.sandbox.meter.count_actions(values.len().max(1))?;
-        let card_of = |value| self.tables.card_of(value);
-        let before: Vec<usize> = values.iter().filter_map(card_of).collect();
+    pub(super) fn shuffle(&mut self, stack: &Stack) -> CallResult<()> {
+        let list = self.list(stack, "shuffle", FIRST)?;
+        self.settle_arrivals(stack)?;
+        let mut cards: Vec<Option<usize>> = match list.pile.filter(|_| self.can_trust_the_position()) {
+            Some(pile) => self.state.position.piles[pile].iter().copied().map(Some).collect(),
+            None => {
+                let mut items = Vec::new();
+                stack.read_items(FIRST, &mut items);
+                items.into_iter().map(|item| self.tables.card_of(item)).collect()
+            }
+        };
+        self.tables.sandbox.meter.count_actions(cards.len().max(1))?;
         // Whatever the script did to the order is about to be undone, so it can't have given anything away.
-        self.state.position.note_shuffle(&before);
-        let [List { pile, .. }] = self.up_to_date([table])?;
-        match pile {
-            Some(pile) if self.state.position.piles[pile] != before => self.read_piles()?,
+        self.state.position.forget_places(cards.iter().flatten().copied());
+        let [list] = self.up_to_date(stack, [list])?;
+        match list.pile {
+            Some(pile) if !self.state.position.piles[pile].iter().eq(cards.iter().flatten()) => {
+                self.read_piles(stack)?
+            }
             Some(_) => {}
-            None => self.note_roll()?,
+            None => self.note_roll(stack)?,
         }
-        for last in (1..values.len()).rev() {
-            values.swap(last, self.random_below(last as u32 + 1) as usize);
+        let mut swaps = Vec::with_capacity(cards.len());
+        for last in (1..cards.len()).rev() {
+            let other = self.random_below(last as u32 + 1) as usize;
+            cards.swap(last, other);
+            swaps.push([last + 1, other + 1]);
         }
-        let after: Vec<usize> = values.iter().filter_map(|value| self.tables.card_of(value)).collect();
-        for (value, place) in values.into_iter().zip(1..) {
-            table.raw_seti(place, value)?;
-        }
-        // Reading the piles may have let a seat follow these cards out of an open pile.
-        self.state.position.note_shuffle(&after);
-        if let Some(pile) = pile {
-            self.state.position.piles[pile] = after;
-        }
+        stack.swap(FIRST, &swaps);
+        self.note_change(list);
+        self.state.position.note_shuffle(list.pile, cards.into_iter().flatten());
         Ok(())
     }
 
-    pub(super) fn draw(&mut self, from: &Value, to: &Value, count: &Value) -> CallResult {
-        let tables = [self.list("draw", from)?, self.list_of_cards("draw", to)?];
-        let wanted = if count.is_nil() { Some(1) } else { whole(count) };
+    pub(super) fn draw(&mut self, stack: &Stack) -> CallResult {
+        let lists = [self.list(stack, "draw", FIRST)?, self.list_of_cards(stack, "draw", SECOND)?];
+        let count = stack.peek(THIRD);
+        let wanted = if count == Peek::Nil { Some(1) } else { whole(count) };
         let wanted = wanted.ok_or_else(|| {
-            self.wrong_argument("draw", count, "a number of cards, as in draw(deck, hand, 2)")
+            self.wrong_argument(stack, "draw", THIRD, "a number of cards, as in draw(deck, hand, 2)")
         })?;
-        let [from, to] = self.up_to_date(tables)?;
-        let drawn = from.table.raw_len().min(wanted.max(0) as usize);
+        let [from, to] = self.up_to_date(stack, lists)?;
+        let drawn = stack.len(FIRST).min(wanted.max(0) as usize);
         self.tables.sandbox.meter.count_actions(drawn.max(1))?;
-        for _ in 0..drawn {
-            let top = self.tables.card_of(&from.table.raw_get(1)?);
-            if from.pile.is_some_and(|pile| self.state.position.piles[pile].first() != top.as_ref()) {
-                self.read_piles()?;
+        let mut cards = std::mem::take(&mut self.cards);
+        cards.clear();
+        match from.pile.filter(|_| self.can_trust_the_position()) {
+            Some(pile) => cards.extend(self.state.position.piles[pile].iter().take(drawn)),
+            None => {
+                let tops = (1..=drawn as i64).map(|place| Operand::Item(FIRST, place));
+                cards.extend(tops.clone().map_while(|top| self.tables.card_of(stack.peek(top))));
+                let is_expected =
+                    |pile: usize| cards.len() == drawn && self.state.position.piles[pile].starts_with(&cards);
+                if !from.pile.is_none_or(is_expected) {
+                    self.read_piles(stack)?;
+                }
+                for stranger in tops.skip(cards.len()).take(1) {
+                    self.card(stack, "draw", stranger)?;
+                }
             }
-            let card = match top {
-                Some(card) => card,
-                None => self.card("draw", &from.table.raw_get(1)?)?,
-            };
-            self.shift(card, (from.table, 1), to, true)?;
         }
-        Ok(Value::Integer(drawn as i64))
+        if drawn > 0 {
+            self.shift(stack, &cards, (from, 1), to, true)?;
+        }
+        self.cards = cards;
+        Ok(Operand::Integer(drawn as i64))
     }
 
-    pub(super) fn move_card(&mut self, moved: &Value, from: &Value, to: &Value) -> CallResult<()> {
-        let card = self.card("move", moved)?;
-        let [from, to] = self.up_to_date([self.list("move", from)?, self.list_of_cards("move", to)?])?;
+    pub(super) fn move_card(&mut self, stack: &Stack) -> CallResult<()> {
+        let card = self.card(stack, "move", FIRST.into())?;
+        let lists = [self.list(stack, "move", SECOND)?, self.list_of_cards(stack, "move", THIRD)?];
+        let [from, to] = self.up_to_date(stack, lists)?;
         self.tables.sandbox.meter.count_actions(1)?;
         let expected =
             from.pile.and_then(|pile| self.state.position.piles[pile].iter().position(|&held| held == card));
-        let is_there =
-            |&place: &usize| from.table.raw_get::<Value>(place + 1).is_ok_and(|value| value == *moved);
+        let is_there = |&place: &usize| {
+            self.can_trust_the_position()
+                || stack.peek(Operand::Item(SECOND, place as i64 + 1)) == stack.peek(FIRST)
+        };
         let place = match expected.filter(is_there) {
             Some(place) => place,
             None => {
-                self.read_piles()?;
-                let found = from
-                    .table
-                    .sequence_values::<Value>()
-                    .position(|held| held.is_ok_and(|held| held == *moved));
-                found.ok_or_else(|| self.not_in(card, from.pile))?
+                self.read_piles(stack)?;
+                let (moved, mut items) = (stack.peek(FIRST), Vec::new());
+                stack.read_items(SECOND, &mut items);
+                items
+                    .into_iter()
+                    .position(|held| held == moved)
+                    .ok_or_else(|| self.not_in(card, from.pile))?
             }
         };
-        self.shift(card, (from.table, place + 1), to, false)
+        self.shift(stack, &[card], (from, place + 1), to, false)
+    }
+
+    /// Adds a new copy of a card to the end of a pile, and returns it.
+    pub(super) fn create(&mut self, stack: &Stack) -> CallResult {
+        let (name, names) = (stack.peek(FIRST), &self.tables.card_names);
+        if !matches!(name, Peek::Text(_)) {
+            let wanted =
+                "a card's name first, as in create(\"Whelp\", me.board) or create(card.name, me.board)";
+            return Err(self.wrong_argument(stack, "create", FIRST, wanted));
+        }
+        let printed = names.find(stack, FIRST.into(), name);
+        let printed = printed.ok_or_else(|| self.undeclared(stack, names, FIRST.into(), "`cards`"))? as u16;
+        let [to] = self.up_to_date(stack, [self.list_of_cards(stack, "create", SECOND)?])?;
+        self.tables.sandbox.meter.count_actions(1)?;
+        if self.state.position.cards.len() as u64 >= limits::SCRIPT_CARDS {
+            Err(Error::new(format!(
+                "this game has too many cards: the limit is {}",
+                thousands(limits::SCRIPT_CARDS)
+            ))
+            .of_kind(ErrorKind::ScriptLimit)
+            .help(
+                "look for a loop that creates cards without end, or use a token again once it has left play",
+            ))?;
+        }
+        self.read_numbers_for_observer(stack);
+        let arrival = self.state.position.create(self.setup, printed, to.pile);
+        self.tables.cards.add(&self.tables.sandbox, stack, printed)?;
+        self.tables.cards.write_marks(stack, arrival.card, self.state.position.marks(arrival.card));
+        self.tables.append(stack, SECOND, &[arrival.card]);
+        self.note_change(to);
+        self.arrive(stack, arrival)?;
+        Ok(self.tables.cards.table(arrival.card).into())
     }
 
     /// The error for moving a card out of a list that doesn't hold it.
@@ -101,36 +147,61 @@ impl Referee<'_> {
         let name = |pile: usize| format!("`{}`", self.declared.piles[pile].name);
         let lies_in = self.state.position.cards[card].pile.filter(|&other| Some(other) != pile);
         let lies_in = lies_in.map(|pile| format!("it is in a pile {}: ", name(pile))).unwrap_or_default();
-        let card = self.tables.describe(&self.tables.card(card));
-        Error::new(format!("{card} is not in {}", pile.map_or("that list".into(), name))).help(format!(
+        let card = self.tables.cards.name(card);
+        Error::new(format!("the card {card} is not in {}", pile.map_or("that list".into(), name))).help(format!(
             "{lies_in}write move(card, from, to), and check whose pile it is and that it hasn't moved already"
         ))
     }
 
-    /// Moves the card at a place of one list, counted from 1, to the end of another.
+    /// Moves the cards that lie together from a place of one list on, counted from 1, to the end of another.
     fn shift(
         &mut self,
-        card: usize,
-        (from, place): (&Table, usize),
+        stack: &Stack,
+        cards: &[usize],
+        (from, place): (List, usize),
         to: List,
         is_a_draw: bool,
     ) -> CallResult<()> {
-        from.raw_remove(place)?;
-        to.table.raw_push(self.tables.card(card))?;
-        if self.arrivals.iter().any(|earlier| earlier.card == card) {
-            self.settle_arrivals()?;
+        stack.remove(from.handle, place, cards.len());
+        self.tables.append(stack, to.handle, cards);
+        self.note_change(from);
+        self.note_change(to);
+        for &card in cards {
+            if self.arrivals.iter().any(|earlier| earlier.card == card) {
+                self.settle_arrivals(stack)?;
+            }
+            // The card was taken from a list of the script's own, and is still in some pile's table.
+            if self.state.position.cards[card].pile != from.pile {
+                self.tables.sandbox.pieces.has_edited_piles.set(true);
+            }
+            self.read_numbers_for_observer(stack);
+            let arrival = self.state.position.move_card(card, to.pile, is_a_draw);
+            self.arrive(stack, arrival)?;
         }
-        self.read_numbers_for_observer();
-        self.arrivals.push(self.state.position.move_card(card, to.pile, is_a_draw));
-        if self.declared.face_down.is_none() { self.settle_arrivals() } else { Ok(()) }
+        Ok(())
+    }
+
+    #[inline]
+    fn note_change(&self, list: List) {
+        if let Some(pile) = list.pile {
+            self.tables.sandbox.pieces.note_change(pile);
+        }
+    }
+
+    /// Settles who saw a card arrive, unless the script may yet turn the card face down.
+    #[inline]
+    fn arrive(&mut self, stack: &Stack, arrival: Arrival) -> CallResult<()> {
+        self.arrivals.push(arrival);
+        if self.declared.face_down.is_none() { self.settle_arrivals(stack) } else { Ok(()) }
     }
 
     /// Settles who saw each moved card arrive, now that the script has had its chance to turn it face down.
-    pub(super) fn settle_arrivals(&mut self) -> CallResult<()> {
+    #[inline]
+    pub(super) fn settle_arrivals(&mut self, stack: &Stack) -> CallResult<()> {
         for place in 0..self.arrivals.len() {
             let arrival = self.arrivals[place];
             if self.declared.face_down.is_some() {
-                self.tables.read_marks(arrival.card, &mut self.state.position)?;
+                self.tables.read_marks(stack, arrival.card, &mut self.state.position)?;
             }
             let is_known = self.state.position.settle(arrival, &self.arrivals[place + 1..]);
             self.announce(Event::Moved { setup: self.setup, arrival, is_known });
@@ -141,50 +212,37 @@ impl Referee<'_> {
 
     /// Notes a die. What the script did to its piles before the first die can't depend on it, so that is read
     /// first.
-    pub(super) fn note_roll(&mut self) -> CallResult<()> {
+    pub(super) fn note_roll(&mut self, stack: &Stack) -> CallResult<()> {
         if !self.state.position.has_rolled() {
-            self.read_piles()?;
+            self.read_piles(stack)?;
         }
         self.state.position.note_roll();
         self.has_unread_roll = true;
         Ok(())
     }
 
-    pub(super) fn read_piles(&mut self) -> CallResult<()> {
+    pub(super) fn read_piles(&mut self, stack: &Stack) -> CallResult<()> {
         self.has_unread_roll = false;
-        self.tables.read_piles(&mut self.state.position)
+        self.tables.read_piles(stack, &mut self.state.position)
     }
 
-    /// Finds which piles these lists are. All the piles are read again unless these are plainly as they were.
-    fn up_to_date<'v, const N: usize>(&mut self, lists: [&'v Table; N]) -> CallResult<[List<'v>; N]> {
-        let tables = self.tables;
-        let find = || lists.map(|table| List { table, pile: tables.pile_of(table) });
-        let found = find();
+    /// Whether the position's piles are sure to be the script's.
+    #[inline]
+    fn can_trust_the_position(&self) -> bool {
+        !self.tables.sandbox.pieces.may_have_changed()
+    }
+
+    /// Reads all the piles again, unless these lists are plainly piles that are as they were. Then finds which piles the
+    /// lists are.
+    #[inline]
+    fn up_to_date<const N: usize>(&mut self, stack: &Stack, lists: [List; N]) -> CallResult<[List; N]> {
         let is_unchanged = |list: &List| {
-            list.pile.is_some_and(|pile| tables.is_unchanged(pile, list.table, &self.state.position))
+            list.pile.is_some_and(|pile| self.tables.looks_unchanged(stack, pile, &self.state.position))
         };
-        if !self.has_unread_roll && found.iter().all(is_unchanged) {
-            return Ok(found);
+        if self.can_trust_the_position() || !self.has_unread_roll && lists.iter().all(is_unchanged) {
+            return Ok(lists);
         }
-        self.read_piles()?;
-        Ok(find())
-    }
-
-    fn list<'v>(&self, call: &str, value: &'v Value) -> CallResult<&'v Table> {
-        self.tables
-            .as_a_list(value)
-            .ok_or_else(|| self.wrong_argument(call, value, "a pile, such as `me.hand`"))
-    }
-
-    /// A pile, or a list of the script's own that is empty or holds cards.
-    fn list_of_cards<'v>(&self, call: &str, value: &'v Value) -> CallResult<&'v Table> {
-        let list = self.list(call, value)?;
-        if self.tables.pile_of(list).is_none() {
-            let first: Value = list.raw_get(1)?;
-            if !first.is_nil() && self.tables.card_of(&first).is_none() {
-                return Err(self.wrong_argument(call, value, "a pile, such as `me.hand`"));
-            }
-        }
-        Ok(list)
+        self.read_piles(stack)?;
+        Ok(lists.map(|list| List { pile: self.tables.sandbox.pieces.pile(stack.peek(list.handle)), ..list }))
     }
 }

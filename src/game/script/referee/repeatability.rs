@@ -29,8 +29,6 @@ const RANDOM_GAMES_STATES: i64 = 12;
 const SHARE: i64 = 100;
 /// What making a fresh Lua state costs.
 const STATE_COST: i64 = 100_000;
-/// What a game costs beyond its steps, for each die and choice in its record.
-const RECORD_COST: i64 = 50;
 const GAMES_PER_STATE: u32 = 8;
 
 /// Decides which of one thread's games are played again.
@@ -46,9 +44,9 @@ struct Sampler {
 
 thread_local!(static SAMPLER: RefCell<Sampler> = RefCell::default());
 
-/// Plays a finished game again, if it falls in the sample. `steps` is what playing it took.
-pub fn check(setup: &Setup, played: &State, outcome: Outcome, steps: u64) -> Result<()> {
-    let cost = cost_of(played, steps);
+/// Plays a finished game again, if it falls in the sample.
+pub fn check(setup: &Setup, played: &State, outcome: Outcome) -> Result<()> {
+    let cost = played.steps as i64;
     SAMPLER.with_borrow_mut(|sampler| {
         if sampler.script != setup.script.fingerprint {
             *sampler = Sampler { script: setup.script.fingerprint, budget: STATE_COST, fresh: None };
@@ -74,17 +72,13 @@ pub fn check(setup: &Setup, played: &State, outcome: Outcome, steps: u64) -> Res
     })
 }
 
-fn cost_of(played: &State, steps: u64) -> i64 {
-    steps as i64 + RECORD_COST * (1 + played.record.len() as i64)
-}
-
 /// A new Lua state, in which the cards will lie at irregular addresses. Otherwise the allocator would space them
 /// evenly in every state. `pairs` would then visit a table that has cards as keys in nearly the same order each
 /// time, and a script that depends on that order would go unnoticed.
 fn fresh_state(setup: &Setup, rng: &mut Rng) -> Result<Tables> {
     let mut scatter = || -> Result<Tables, Interruption> {
         let tables = Tables::new(setup, false)?;
-        let lua = &tables.sandbox.lua;
+        let lua = &tables.sandbox.raw.lua;
         let fillers = lua.create_table()?;
         for _ in 0..256 {
             let filler = lua.create_table()?;
@@ -107,11 +101,10 @@ fn check_random_games(setup: &Setup) -> Result<()> {
     for share in 1..=RANDOM_GAMES_STATES {
         let tables = fresh_state(setup, &mut host.0)?;
         while work < share * RANDOM_GAMES_WORK / RANDOM_GAMES_STATES {
-            let decks = Seat::BOTH.map(|seat| setup.deal(seat, &mut host.0));
-            let mut state = State::new(setup, Seat::A, decks);
+            let mut state = State::new(setup, setup.opening(Seat::A, &mut host.0));
             match Referee::play(&tables, setup, &mut state, &mut host) {
                 Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => {
-                    work += cost_of(&state, tables.sandbox.meter.steps_in_all());
+                    work += state.steps as i64;
                     play_again(&previous, setup, &state, outcome)?;
                 }
                 // An error that only random play meets is no fault of this run.
@@ -126,7 +119,7 @@ fn check_random_games(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// Plays both seats at random.
+/// Plays every seat at random.
 struct RandomHost(Rng);
 
 impl Observer<Script> for RandomHost {}
@@ -142,7 +135,7 @@ impl Host<Script> for RandomHost {
 }
 
 fn play_again(tables: &Tables, setup: &Setup, played: &State, outcome: Outcome) -> Result<()> {
-    let mut again = State::new(setup, played.starter, played.decks.clone());
+    let mut again = State::new(setup, played.opening.clone());
     again.record.clone_from(&played.record);
     let second_outcome = match Referee::play(tables, setup, &mut again, &mut AbsentHost::new()) {
         Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => Some(outcome),

@@ -4,6 +4,7 @@ use super::absent_host::AbsentHost;
 use super::state::State;
 use super::tables::{Tables, cache};
 use super::{Referee, repeatability};
+use crate::error::ErrorKind;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::sandbox::meter::Interruption;
 use crate::game::script::table::setup::Setup;
@@ -12,17 +13,15 @@ use crate::game::{Halt, Host, Outcome};
 /// Plays a game until it ends or waits for an answer. An error is left in the state, and ends the game as
 /// unfinished.
 pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Halt {
-    let played = cache::for_games(setup).and_then(|tables| {
-        let outcome = match Referee::play(&tables, setup, state, host) {
-            Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => outcome,
-            Err(stop) => return Err(stop),
-        };
-        Ok((outcome, tables.sandbox.meter.steps_in_all()))
-    });
+    let played =
+        cache::for_games(setup).and_then(|tables| match Referee::play(&tables, setup, state, host) {
+            Err(Interruption::Halt(Halt::Over(outcome))) => Ok(outcome),
+            played => played,
+        });
     let error = match played {
         // One of the script's facts has left an error.
-        Ok((outcome, _)) if state.error.get_mut().is_some() => return Halt::Over(outcome),
-        Ok((outcome, steps)) => match repeatability::check(setup, state, outcome, steps) {
+        Ok(outcome) if state.error.get_mut().is_some() => return Halt::Over(outcome),
+        Ok(outcome) => match repeatability::check(setup, state, outcome) {
             Ok(()) => return Halt::Over(outcome),
             Err(error) => error,
         },
@@ -32,7 +31,7 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
             _ => error,
         },
         Err(stop) => match stop.into_error() {
-            error if error.place().is_some() => error,
+            error if error.place().is_some() && error.kind() == ErrorKind::ScriptLimit => error,
             error => match traced(setup, state) {
                 Some(Interruption::Error(placed)) => placed,
                 _ => error,
@@ -43,7 +42,7 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
     Halt::Over(Outcome::Unfinished)
 }
 
-/// Plays the game again line by line, which is slow, to find the line of its error.
+/// Plays the game again line by line and as it is written, which is slow, to find the line and the words of its error.
 fn traced(setup: &Setup, state: &mut State) -> Option<Interruption> {
     state.is_waiting = true;
     Referee::play(&Tables::new(setup, true).ok()?, setup, state, &mut AbsentHost::new()).err()

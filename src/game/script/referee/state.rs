@@ -4,17 +4,13 @@ use std::cell::RefCell;
 
 use super::own_facts::OwnFacts;
 use crate::error::Error;
-use crate::game::Seat;
 use crate::game::script::table::position::Position;
 use crate::game::script::table::question::Question;
-use crate::game::script::table::setup::Setup;
+use crate::game::script::table::setup::{Opening, Setup};
 
 /// One game, at its start, at a question or at its end.
 pub struct State {
-    /// The first player.
-    pub starter: Seat,
-    /// Each seat's deck as it was dealt.
-    pub decks: [Vec<u16>; 2],
+    pub opening: Opening,
     pub position: Position,
     /// The latest question.
     pub question: Question,
@@ -26,23 +22,34 @@ pub struct State {
     pub digest: u64,
     /// Whether the game stopped for an answer, so that it must be played again from its start to go on.
     pub is_waiting: bool,
+    /// Roughly the steps of Lua that the game took, with its dice and choices, once it is over.
+    pub steps: u64,
     pub own_facts: OwnFacts,
     /// The error that ended the game. A fact can fail while a strategy holds the state, hence the cell.
     pub error: RefCell<Option<Error>>,
 }
 
 impl State {
-    pub fn new(setup: &Setup, starter: Seat, decks: [Vec<u16>; 2]) -> Self {
+    pub fn new(setup: &Setup, opening: Opening) -> Self {
         Self {
-            starter,
-            position: Position::opening(setup, &decks),
-            decks,
+            position: Position::new(setup, &opening),
+            opening,
             question: Question::default(),
             record: setup.rules.record.clone(),
             digest: 0,
             is_waiting: false,
+            steps: 0,
             own_facts: OwnFacts::default(),
             error: RefCell::default(),
         }
+    }
+
+    /// Goes back to the start of a game with the same setup, once `opening` has been changed.
+    pub fn restart(&mut self, setup: &Setup) {
+        self.position.reset(setup, &self.opening);
+        self.record.clone_from(&setup.rules.record);
+        self.is_waiting = false;
+        self.own_facts = OwnFacts::default();
+        *self.error.get_mut() = None;
     }
 }

@@ -31,7 +31,7 @@ impl Referee<'_> {
     /// If the piles have changed since they were last seen, the running line changed them.
     pub(super) fn blame_line_if_piles_changed(&mut self) {
         if let Some(trace) = &mut self.trace
-            && let Ok(digest) = self.tables.digest_of_the_piles()
+            && let digest = self.tables.digest_of_the_piles()
             && std::mem::replace(&mut trace.digest, digest) != digest
         {
             trace.blamed_line = Some(trace.line);
@@ -41,7 +41,7 @@ impl Referee<'_> {
     /// Accepts the piles as they are, after one of our own calls has changed them.
     pub(super) fn accept_the_piles(&mut self) {
         if let Some(trace) = &mut self.trace {
-            trace.digest = self.tables.digest_of_the_piles().unwrap_or_default();
+            trace.digest = self.tables.digest_of_the_piles();
         }
     }
 

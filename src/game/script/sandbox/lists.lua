@@ -1,8 +1,10 @@
 -- The sandbox's `ipairs`, `pairs`, `next` and `table` functions. They differ from Lua's own in three ways: a loop over
 -- cards survives moving them, keys come in a fixed order, and the loops are written in Lua so that their steps count.
 local host, base, tables = ...
-local refuse, ranks, printed, piles = host.refuse, host.ranks, host.printed, host.piles
-local type, rawget, select, ipairs, unpack, number_type = type, rawget, select, ipairs, table.unpack, math.type
+local refuse, rank_of, contents, written = host.refuse, host.rank_of, host.contents, host.written
+local begin_sort, end_sort = host.begin_sort, host.end_sort
+local type, rawget, select, number_type, sort = type, rawget, select, math.type, table.sort
+local next_item = ipairs({})
 
 -- Lua's own sort picks its pivots by the clock in longer lists.
 local LONGEST_PLAIN_SORT = 100
@@ -13,49 +15,26 @@ local function check_table(value, call)
   end
 end
 
-local function is_of_cards(list) return printed[rawget(list, 1)] end
-
-local function is_a_pile(list)
-  for at = 1, #piles, 2 do
-    if rawget(piles[at], piles[at + 1]) == list then return true end
-  end
-  return false
+-- This file doesn't count its rounds as a script does, so a long loop must be announced.
+local function expect_rounds(rounds)
+  if rounds > 64 then host.count_rounds(rounds) end
 end
 
--- Loops over cards. Lua's own loop goes by position, so it skips a card whenever an earlier one is taken out. This one
--- goes through a copy. `loop` holds the list, and after that the cards that were in the list when the loop began.
+base.ipairs = host.ipairs
 
-local function next_card(loop, at)
-  local card = loop[at + 2]
-  if card == nil then
-    -- A list of the script's own may be a queue that grows as it is worked through.
-    card = loop[1][at + 1]
-    if card == nil or loop.ignores_additions or is_a_pile(loop[1]) then return nil end
-  end
-  return at + 1, card
-end
-
-function base.ipairs(list)
-  if type(list) == "table" then
-    if printed[rawget(list, 1)] then return next_card, { list, unpack(list) }, 0 end
-    if ranks[list] then
-      refuse("`ipairs` needs a pile or a list, not " .. base.tostring(list), "name a pile, as in ipairs(me.hand)")
-    end
-  end
-  return ipairs(list)
-end
-
--- Wraps a loop whose body uses its counter as a position, as in `table.remove(hand, i)`. The counter is then where the
+-- Runs a loop whose body uses its counter as a position, as in `table.remove(hand, i)`. The counter is then where the
 -- card lies now, and a card that has left the list is passed over. `syntax/loops.rs` finds such loops.
-function base.evenhand_by_position(step, loop, at)
-  if step ~= next_card then return step, loop, at end
-  local list, shift = loop[1], 0
+function base.evenhand_by_position(loop_over, list, ...)
+  local step, copy, at = loop_over(list, ...)
+  if step ~= next_item or rawequal(copy, list) then return step, copy, at end
+  local shift = 0
   return function()
     while true do
       local card
-      at, card = next_card(loop, at)
+      at, card = next_item(copy, at)
       if not at then return nil end
       if list[at + shift] == card then return at + shift, card end
+      expect_rounds(#list)
       for place = 1, #list do
         if list[place] == card then
           shift = place - at
@@ -81,7 +60,7 @@ local function refuse_position(place, last, call)
 end
 
 function tables.insert(list, ...)
-  local last, given, place, value = #list, select("#", ...), ...
+  local last, given, place, value = #written(list), select("#", ...), ...
   if given == 1 then
     list[last + 1] = place
     return
@@ -93,12 +72,13 @@ function tables.insert(list, ...)
   end
   place = whole_position(place, "table.insert")
   if place < 1 or place > last + 1 then refuse_position(place, last, "table.insert") end
+  expect_rounds(last - place)
   for at = last, place, -1 do list[at + 1] = list[at] end
   list[place] = value
 end
 
 function tables.remove(list, place, extra)
-  local last = #list
+  local last = #written(list)
   if extra ~= nil then
     refuse("`table.remove` takes out one value at a time", "write table.remove(list, position), or draw(from, to, n)")
   end
@@ -109,18 +89,23 @@ function tables.remove(list, place, extra)
     if place ~= last and (place < 1 or place > last + 1) then refuse_position(place, last, "table.remove") end
   end
   local removed = list[place]
+  expect_rounds(last - place)
   for at = place, last - 1 do list[at] = list[at + 1] end
   list[math.max(place, last)] = nil
   return removed
 end
 
-function tables.move(from, first, last, place, to)
-  first, last = whole_position(first, "table.move"), whole_position(last, "table.move")
-  place = whole_position(place, "table.move")
+local function copy_range(from, first, last, place, to)
   local moved = {}
   for at = first, last do moved[at - first] = from[at] end
-  for at = 0, last - first do (to or from)[place + at] = moved[at] end
-  return to or from
+  for at = 0, last - first do to[place + at] = moved[at] end
+  return to
+end
+
+function tables.move(from, first, last, place, to)
+  first, last = whole_position(first, "table.move"), whole_position(last, "table.move")
+  expect_rounds(last + 0.0 - first)
+  return copy_range(from, first, last, whole_position(place, "table.move"), written(to or from))
 end
 
 local function merge_sort(list, first, last, is_before)
@@ -128,7 +113,7 @@ local function merge_sort(list, first, last, is_before)
   local middle = (first + last) // 2
   merge_sort(list, first, middle, is_before)
   merge_sort(list, middle + 1, last, is_before)
-  local left, taken, right = tables.move(list, first, middle, 1, {}), 1, middle + 1
+  local left, taken, right = copy_range(list, first, middle, 1, {}), 1, middle + 1
   for at = first, last do
     if left[taken] == nil then return end
     if right <= last and is_before(list[right], left[taken]) then
@@ -141,12 +126,14 @@ end
 
 function tables.sort(list, is_before)
   check_table(list, "table.sort")
+  begin_sort(list)
   if getmetatable(list) == nil and #list <= LONGEST_PLAIN_SORT then
-    table.sort(list, is_before)
+    sort(list, is_before)
   else
+    expect_rounds(#list)
     merge_sort(list, 1, #list, is_before or function(one, other) return one < other end)
   end
-  if is_of_cards(list) then host.note_sort(list) end
+  end_sort(list)
 end
 
 -- Keys in a fixed order.
@@ -154,7 +141,7 @@ end
 local function rank(key)
   if type(key) == "boolean" then return key and 1 or 0 end
   if type(key) == "string" or type(key) == "number" then return key end
-  return ranks[key] or refuse(
+  return rank_of(key) or refuse(
     "these keys have no fixed order, so games would differ from run to run",
     "use texts, numbers, cards or players as keys, or keep a list and go through it with `ipairs`")
 end
@@ -165,19 +152,27 @@ local function key_is_before(one, other)
 end
 
 local function keys_of(value)
-  local keys, is_in_order = {}, not printed[value]
+  local keys, is_in_order = {}, not contents[value]
   for key in next, value do
     keys[#keys + 1] = key
     is_in_order = is_in_order and key == #keys
   end
+  expect_rounds(#keys)
   if is_in_order then return keys end
-  for key in next, printed[value] or {} do keys[#keys + 1] = key end
+  for key in next, contents[value] or {} do keys[#keys + 1] = key end
   table.sort(keys, key_is_before)
   return keys
 end
 
 local function value_at(value, key)
-  return printed[value] and value[key] or rawget(value, key)
+  local held = rawget(value, key)
+  if held == nil and contents[value] then return rawget(contents[value], key) end
+  return held
+end
+
+function base.rawget(value, key)
+  check_table(value, "rawget")
+  return value_at(value, key)
 end
 
 function base.pairs(value)
@@ -185,8 +180,8 @@ function base.pairs(value)
   local metatable = getmetatable(value)
   if type(metatable) == "table" and rawget(metatable, "__pairs") then return pairs(value) end
   local keys, at = keys_of(value), 0
-  if is_of_cards(value) and keys[1] == 1 and keys[#keys] == #keys then
-    return next_card, { value, ignores_additions = true, unpack(value) }, 0
+  if (rank_of(rawget(value, 1)) or -1) >= 0 and keys[1] == 1 and keys[#keys] == #keys then
+    return next_item, { table.unpack(value) }, 0
   end
   return function()
     repeat at = at + 1 until at > #keys or value_at(value, keys[at]) ~= nil

@@ -1,12 +1,18 @@
 //! Counts what a script uses in each turn, and interrupts Lua at a limit, at an error, or when the game
 //! stops.
+//!
+//! Lua counts its steps only through a hook, which halves its speed. So the script counts its own rounds, which are the
+//! runs of a loop's or a function's body (see `syntax/rewriting.rs`), and the hook is set only for the rest of a turn
+//! that has had many. Both counts are the same on every machine.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::Lua;
-use mlua::debug::Debug;
+use mlua::debug::{Debug, DebugEvent, HookTriggers};
+use mlua::{Lua, VmState};
 
+use super::calls;
 use super::clock::TurnClock;
 use super::errors::{SCRIPT, at_line, reword};
 use crate::error::{Error, ErrorKind, Source};
@@ -15,7 +21,11 @@ use crate::input::limits;
 use crate::wording::thousands;
 
 /// Lua calls our hook after this many steps, which are instructions of its virtual machine.
-pub const STEPS_PER_HOOK: u32 = 200;
+const STEPS_PER_HOOK: u32 = 200;
+/// A turn's steps are counted once it has had this many rounds.
+const ROUNDS_BEFORE_HOOK: u64 = 4_096;
+/// Roughly the steps of one round.
+const STEPS_PER_ROUND: u64 = 10;
 
 const ENDLESS: &str = "look for a loop that never ends, or that should call turn()";
 
@@ -28,7 +38,7 @@ pub enum Interruption {
     /// The script did something wrong to a pile, on some line before the one where that was noticed.
     BadPile(Error),
     /// Lua raised this error, which has yet to be put in our words.
-    Lua(mlua::Error),
+    Lua(Box<mlua::Error>),
 }
 
 impl Interruption {
@@ -50,30 +60,48 @@ impl From<Error> for Interruption {
 
 impl From<mlua::Error> for Interruption {
     fn from(error: mlua::Error) -> Self {
-        Self::Lua(error)
+        Self::Lua(Box::new(error))
     }
+}
+
+/// When Lua's hook is set.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hook {
+    /// Not until the turn grows long.
+    Off,
+    /// For the rest of this turn.
+    ThisTurn,
+    /// For good, in a script that doesn't count its own rounds.
+    Always,
+    /// For good, and at every line too.
+    Tracing,
 }
 
 /// What the current turn has used up, and why the script was interrupted, if it was.
 pub struct Meter {
     source: Arc<Source>,
-    /// The steps of Lua in this turn.
+    hook: Cell<Hook>,
+    /// The rounds of this turn that the script has reported.
+    rounds: Cell<u64>,
+    /// The steps of Lua that the hook has counted in this turn.
     steps: Cell<u64>,
     /// What [`Self::count_actions`] has counted in this turn.
     actions: Cell<u64>,
-    /// The steps of the game's earlier turns.
+    /// Roughly the steps of the game's earlier turns.
     earlier_steps: Cell<u64>,
     pub clock: TurnClock,
     /// Why the script is being interrupted. Once this is set, no `pcall` catches anything.
     pub(super) stop: RefCell<Option<Interruption>>,
     /// The line that ran last. Only a traced state sets it.
-    pub(super) line: Cell<Option<usize>>,
+    line: Cell<Option<usize>>,
 }
 
 impl Meter {
     pub fn new(source: Arc<Source>) -> Self {
         Self {
             source,
+            hook: Cell::new(Hook::Off),
+            rounds: Cell::default(),
             steps: Cell::default(),
             actions: Cell::default(),
             earlier_steps: Cell::default(),
@@ -84,8 +112,8 @@ impl Meter {
     }
 
     /// Starts counting afresh, for a new game.
-    pub fn reset(&self) {
-        self.begin_turn();
+    pub fn reset(&self, lua: &Lua) {
+        self.begin_turn(lua);
         self.earlier_steps.set(0);
     }
 
@@ -94,18 +122,26 @@ impl Meter {
         reword(&self.source, error, self.line.get())
     }
 
-    pub fn begin_turn(&self) {
-        self.earlier_steps.update(|earlier| earlier + self.steps.take());
+    pub fn begin_turn(&self, lua: &Lua) {
+        self.earlier_steps.set(self.steps_in_all());
+        self.rounds.set(0);
+        self.steps.set(0);
         self.actions.set(0);
         self.clock.begin_turn();
+        if self.hook.get() == Hook::ThisTurn {
+            self.hook.set(Hook::Off);
+            lua.remove_hook();
+        }
     }
 
-    /// The steps of Lua since [`Self::reset`].
+    /// Roughly the steps of Lua since [`Self::reset`].
     pub fn steps_in_all(&self) -> u64 {
-        self.earlier_steps.get() + self.steps.get()
+        let unhooked_rounds = self.rounds.get().min(ROUNDS_BEFORE_HOOK);
+        self.earlier_steps.get() + STEPS_PER_ROUND * unhooked_rounds + self.steps.get()
     }
 
     /// Counts choices, dice, and cards that are moved, shuffled or shown, toward the turn's limit.
+    #[inline]
     pub fn count_actions(&self, count: usize) -> Result<(), Error> {
         self.actions.update(|actions| actions + count as u64);
         if self.actions.get() > limits::SCRIPT_CALLS {
@@ -114,19 +150,52 @@ impl Meter {
         Ok(())
     }
 
+    /// Counts rounds, checks the limit on time, and sets the hook if the turn has grown long.
+    pub fn count_rounds(self: &Rc<Self>, lua: &Lua, count: u64) -> Result<(), Interruption> {
+        self.rounds.update(|rounds| rounds.saturating_add(count));
+        if self.rounds.get() >= ROUNDS_BEFORE_HOOK && self.hook.get() == Hook::Off {
+            self.set_hook(lua, Hook::ThisTurn)?;
+        }
+        Ok(self.check_the_time()?)
+    }
+
+    /// Makes Lua report its steps, for as long as `hook` says.
+    pub fn set_hook(self: &Rc<Self>, lua: &Lua, hook: Hook) -> mlua::Result<()> {
+        self.hook.set(hook);
+        let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_HOOK);
+        let meter = self.clone();
+        lua.set_hook(
+            if hook == Hook::Tracing { triggers.every_line() } else { triggers },
+            move |lua, frame| {
+                if frame.event() != DebugEvent::Line {
+                    meter.count_steps().map_err(|error| meter.interrupt(lua, error.into()))?;
+                } else if let Some(line) = current_line(lua) {
+                    meter.line.set(Some(line));
+                    calls::note_line(line);
+                }
+                Ok(VmState::Continue)
+            },
+        )
+    }
+
     /// Counts the steps since the last hook, and checks the limits on steps and on time.
-    pub fn count_steps(&self) -> Result<(), Error> {
+    fn count_steps(&self) -> Result<(), Error> {
         self.steps.update(|steps| steps + u64::from(STEPS_PER_HOOK));
         if self.steps.get() > limits::SCRIPT_STEPS {
-            Err(over_the_limit(limits::SCRIPT_STEPS, "steps"))
-        } else if self.clock.read_if_due().is_some_and(|time| time.as_secs() >= limits::SCRIPT_SECONDS) {
-            Err(over_the_limit(limits::SCRIPT_SECONDS, "seconds of processor time"))
-        } else {
-            Ok(())
+            return Err(over_the_limit(limits::SCRIPT_STEPS, "steps"));
         }
+        self.check_the_time()
+    }
+
+    fn check_the_time(&self) -> Result<(), Error> {
+        if self.clock.read_if_due().is_some_and(|time| time.as_secs() >= limits::SCRIPT_SECONDS) {
+            return Err(over_the_limit(limits::SCRIPT_SECONDS, "seconds of processor time"));
+        }
+        Ok(())
     }
 
     /// Notes why the script must stop, and returns an error that unwinds Lua. The first reason stands.
+    #[cold]
     pub fn interrupt(&self, lua: &Lua, stop: Interruption) -> mlua::Error {
         let stop = match stop {
             Interruption::Lua(error) => Interruption::Error(self.reword(&error)),
@@ -145,6 +214,7 @@ impl Meter {
     }
 }
 
+#[cold]
 fn over_the_limit(most: u64, what: &str) -> Error {
     Error::new(format!("one turn goes on too long: the limit is {} {what}", thousands(most)))
         .of_kind(ErrorKind::ScriptLimit)
@@ -152,7 +222,7 @@ fn over_the_limit(most: u64, what: &str) -> Error {
 }
 
 /// The line of the script that is running, or that called the sandbox's code that is running.
-pub fn current_line(lua: &Lua) -> Option<usize> {
+fn current_line(lua: &Lua) -> Option<usize> {
     (0..).map_while(|level| lua.inspect_stack(level, line_in_the_script)).flatten().next()
 }
 

@@ -1,7 +1,7 @@
 -- What a script gets in place of Lua's own globals: nothing that reaches outside, nothing that differs from run to
--- run, and no long loop in C that the count of steps would miss. `host` is the table that `sandbox.rs` provides.
+-- run, and no long loop in C that the count of steps would miss. `host` is the table that `mod.rs` provides.
 local host = ...
-local refuse, ranks, printed = host.refuse, host.ranks, host.printed
+local refuse, rank_of, contents = host.refuse, host.rank_of, host.contents
 
 local function copy(library)
   local copied = {}
@@ -11,7 +11,7 @@ end
 
 local base, strings, tables, maths = host.calls, copy(string), copy(table), copy(math)
 base.assert, base.error, base.select, base.tonumber = assert, error, select, tonumber
-base.type, base.getmetatable, base.rawequal, base.rawget, base.rawlen = type, getmetatable, rawequal, rawget, rawlen
+base.type, base.getmetatable, base.rawequal, base.rawlen = type, getmetatable, rawequal, rawlen
 
 function base.setmetatable(value, metatable)
   if type(metatable) == "table" and (rawget(metatable, "__gc") or rawget(metatable, "__mode")) then
@@ -37,7 +37,7 @@ end
 
 function base.tostring(value)
   local sort, metatable = type(value), getmetatable(value)
-  if ranks[value] then return rawget(printed[value] or value, "name") or "middle" end
+  if rank_of(value) then return rawget(value, "name") or rawget(contents[value], "name") or "middle" end
   local has_its_own = type(metatable) == "table" and rawget(metatable, "__tostring")
   if (sort == "table" or sort == "function" or sort == "userdata") and not has_its_own then return sort end
   return tostring(value)
@@ -105,7 +105,7 @@ local function load_game(script, rules, of_rules)
     math = setmetatable({}, of_maths),
   }
   globals._G, of_texts.__index = globals, globals.string
-  local game = script(setmetatable(globals, of_globals))
+  local game = script(setmetatable(globals, of_globals), host.count_rounds, host.written)
   if rules then
     local in_force = game.rules or {}
     for key, value in next, rules do in_force[key] = value end
@@ -114,14 +114,15 @@ local function load_game(script, rules, of_rules)
   return game
 end
 
--- A fact that was written for cards is given a blank one where it fails on a word or a number.
-local function work_out(facts, names, options, blank, me, foe, middle)
+-- A fact that was written for cards is given a blank one where it fails on a word, a number or a player.
+local function work_out(facts, names, options, blank, me, others, middle)
   local values = {}
   for _, option in ipairs(options) do
+    local is_a_card = option == blank or (rank_of(option) or -1) >= 0
     for _, name in ipairs(names) do
       local ok, value = false, nil
-      if type(option) ~= "table" then ok, value = base.pcall(facts[name], me, foe, middle, option) end
-      if not ok then value = facts[name](me, foe, middle, type(option) == "table" and option or blank) end
+      if not is_a_card then ok, value = base.pcall(facts[name], me, others, middle, option) end
+      if not ok then value = facts[name](me, others, middle, is_a_card and option or blank) end
       values[#values + 1] = value == true and 1 or value or 0
     end
   end

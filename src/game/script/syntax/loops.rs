@@ -3,28 +3,16 @@
 //! A loop over cards goes on with the cards that it began with, even as they leave the list. Its counter then can't be both
 //! the number of the round and the card's position. It is the number of the round, unless the body needs a position.
 
-use super::{Id, Kind, Span, Statement, Tree};
+use super::rewriting::{Edit, insertion};
+use super::{Id, Kind, Statement, Tree};
 
 /// The function of `sandbox/lists.lua` that makes a loop count by position.
 const BY_POSITION: &str = "evenhand_by_position";
 
 impl Tree {
-    /// The script with each such loop's `ipairs(list)` or `pairs(list)` wrapped in [`BY_POSITION`]. No line moves. Returns
-    /// `None` if there is no such loop.
-    pub fn with_loops_by_position(&self, script: &str) -> Option<String> {
-        let mut insertions = Vec::new();
-        for Span { start, end } in self.loops_by_position(script) {
-            insertions.extend([(start, format!("{BY_POSITION}(")), (end, ")".to_owned())]);
-        }
-        insertions.sort();
-        let mut script = script.to_owned();
-        for (at, text) in insertions.iter().rev() {
-            script.insert_str(*at, text);
-        }
-        (!insertions.is_empty()).then_some(script)
-    }
-
-    fn loops_by_position(&self, script: &str) -> Vec<Span> {
+    /// The edits that turn each such loop's `ipairs(list)` into `evenhand_by_position(ipairs, list)`, and likewise for
+    /// `pairs`.
+    pub(super) fn loops_by_position(&self, script: &str) -> Vec<Edit> {
         // For each variable, the lists that it indexes, and whether it is handed to code that may index any list.
         let mut indexes: Vec<Vec<&str>> = vec![Vec::new(); self.variables.len()];
         let mut is_handed_on = vec![false; self.variables.len()];
@@ -49,10 +37,13 @@ impl Tree {
             let Kind::Call { callee, arguments } = self.kind(*call) else { return None };
             let list = &script[self.span(*arguments.first()?)];
             let is_a_plain_loop = ["ipairs", "pairs"].contains(&&script[self.span(*callee)]);
-            (is_a_plain_loop && (is_handed_on[counter] || indexes[counter].contains(&list)))
-                .then(|| self.span(*call))
+            let callee = self.span(*callee);
+            let bracket = script.len() - script[callee.end..].trim_start().strip_prefix('(')?.len() - 1;
+            (is_a_plain_loop && (is_handed_on[counter] || indexes[counter].contains(&list))).then(|| {
+                [insertion(callee.start, format!("{BY_POSITION}(")), (bracket..bracket + 1, ",".to_owned())]
+            })
         };
-        self.statements.iter().filter_map(by_position).collect()
+        self.statements.iter().filter_map(by_position).flatten().collect()
     }
 
     /// Whether a function is `table.remove`, `table.insert` or one of the script's own.

@@ -110,6 +110,7 @@ impl Lowering {
     }
 
     fn statement(&mut self, statement: &ast::Stmt) -> Option<()> {
+        self.tree.rounds.extend(start_of_a_round(statement));
         match statement {
             ast::Stmt::Assignment(assignment) => {
                 let targets = assignment.variables().iter().map(|target| self.variable(target));
@@ -136,7 +137,8 @@ impl Lowering {
                 self.assign(vec![target], vec![value]);
             }
             ast::Stmt::FunctionCall(call) => {
-                self.suffixed(call.prefix(), call.suffixes())?;
+                let call = self.suffixed(call.prefix(), call.suffixes())?;
+                self.tree.calls.push(call);
             }
             ast::Stmt::Do(statement) => self.block(statement.block())?,
             ast::Stmt::If(statement) => self.branches(statement)?,
@@ -202,6 +204,7 @@ impl Lowering {
         is_method: bool,
     ) -> Option<Id> {
         let number = self.tree.functions.len();
+        self.tree.rounds.push(span_of(body.parameters_parentheses().tokens().1).end);
         let outer = std::mem::replace(&mut self.function, number);
         self.scoped(|inner| {
             let mut function = Function::default();
@@ -362,6 +365,18 @@ impl Lowering {
             self.add(Kind::Call { callee, arguments }, self.tree.span(callee).start..span_of(last_token).end),
         )
     }
+}
+
+/// The byte at which the body of a loop or a `goto` begins.
+fn start_of_a_round(statement: &ast::Stmt) -> Option<usize> {
+    Some(match statement {
+        ast::Stmt::While(statement) => span_of(statement.do_token()).end,
+        ast::Stmt::Repeat(statement) => span_of(statement.repeat_token()).end,
+        ast::Stmt::NumericFor(statement) => span_of(statement.do_token()).end,
+        ast::Stmt::GenericFor(statement) => span_of(statement.do_token()).end,
+        ast::Stmt::Goto(statement) => span_of(statement.goto_token()).start,
+        _ => return None,
+    })
 }
 
 fn between(first: &TokenReference, last: &TokenReference) -> Span {

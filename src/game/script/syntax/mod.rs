@@ -7,6 +7,7 @@ mod characters;
 mod loops;
 mod lowering;
 mod places;
+mod rewriting;
 mod tree;
 
 use std::ops::Range;
@@ -58,6 +59,8 @@ pub struct Syntax {
     pub keys: IndexSet<String>,
     /// The contents of every string literal.
     pub texts: IndexSet<String>,
+    /// Whether every use of `create` is a call with a card's name in quotes.
+    pub creates_only_by_literal: bool,
 }
 
 impl Syntax {
@@ -89,6 +92,8 @@ impl Syntax {
             previous = current;
         }
         syntax.tree = parse_tree(&without_empty_statements);
+        syntax.creates_only_by_literal =
+            syntax.tree.as_ref().is_some_and(|tree| tree.calls_only_with_a_text("create"));
         syntax
     }
 

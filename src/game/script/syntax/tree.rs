@@ -22,6 +22,11 @@ pub struct Tree {
     pub blocks_that_exit: Vec<Range<Id>>,
     /// The first function is the script as a whole.
     pub functions: Vec<Function>,
+    /// The calls that are whole statements.
+    pub calls: Vec<Id>,
+    /// The bytes at which a statement can go that runs in each round of a loop, in each call of a function, or
+    /// before a `goto`.
+    pub rounds: Vec<usize>,
 }
 
 /// One expression, and where it is written.
@@ -181,6 +186,24 @@ impl Tree {
     /// Whether `id` is a string literal or a number literal.
     pub fn is_literal(&self, id: Id) -> bool {
         self.text(id).is_some() || self.number(id).is_some()
+    }
+
+    /// Whether the expression is the global variable `name`.
+    pub(super) fn is_global(&self, id: Id, name: &str) -> bool {
+        let Kind::Variable(variable) = *self.kind(id) else { return false };
+        self.variables[variable].is_global && self.variables[variable].name == name
+    }
+
+    /// Whether every use of a global function is a call whose first argument is a string literal.
+    pub(super) fn calls_only_with_a_text(&self, name: &str) -> bool {
+        let is_such_a_call = |id: &Id| match self.kind(*id) {
+            Kind::Call { callee, arguments } if self.is_global(*callee, name) => {
+                arguments.first().is_some_and(|&first| self.text(first).is_some())
+            }
+            _ => false,
+        };
+        let all = || 0..self.expressions.len();
+        all().filter(|&id| self.is_global(id, name)).count() == all().filter(is_such_a_call).count()
     }
 
     pub(super) fn sets_global(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::position::Arrival;
 use super::setup::Setup;
-use crate::game::{Move, Seat};
+use crate::game::{Move, Seat, Seats};
 
 /// Something that has just happened in a game. The counted `events` that a script declares are separate.
 #[derive(Clone, Copy)]
@@ -15,11 +15,11 @@ pub enum Event<'a> {
         face: u32,
         sides: u32,
     },
-    /// A card has moved. `is_known` says for each seat whether it can name the card.
+    /// A card has moved. `is_known` holds the seats that can name the card.
     Moved {
         setup: &'a Setup,
         arrival: Arrival,
-        is_known: [bool; 2],
+        is_known: Seats,
     },
     /// One of the declared numbers has changed.
     Changed {

@@ -3,15 +3,18 @@
 //! The referee keeps a [`Position`] in step with the script's Lua tables, and strategies read only the
 //! position. What each seat knows of the cards is worked out in [`knowledge`].
 
+mod holdings;
 mod knowledge;
 mod rearranging;
 #[cfg(test)]
 mod tests;
 mod watching;
 
-use super::setup::Setup;
-use crate::game::Seat;
-use crate::game::script::declaration::parts::Part;
+use std::ops::Range;
+
+use super::history::History;
+use super::setup::{Opening, Setup};
+use crate::game::{BySeat, Seat, Seats, TableShape};
 use knowledge::Memory;
 pub use rearranging::{ChangedPile, SecretReordering};
 pub use watching::Arrival;
@@ -19,11 +22,14 @@ use watching::Secrets;
 
 /// The whole state of the table, secrets included. A card is an index into `cards`, and a pile an index into
 /// `piles`.
+#[derive(Default)]
 pub struct Position {
-    /// Who owns and who sees each pile. This and the next two fields are copied from the declaration, so that
-    /// a position needs no share in the script.
+    /// This and the next four fields are copied from the setup, so that a position needs no share in the script.
+    table: TableShape,
     access: Vec<PileAccess>,
-    marks_per_card: usize,
+    piles_by_seat: BySeat<Range<usize>>,
+    /// The value that each mark starts at.
+    first_marks: Vec<i32>,
     /// Which mark turns a card face down, if the script has one.
     face_down: Option<usize>,
     pub turn: u32,
@@ -35,16 +41,26 @@ pub struct Position {
     /// Every mark of the first card, then every mark of the second, and so on.
     marks: Vec<i32>,
     /// How many choices with several options each seat has made in this turn.
-    pub choices: [u32; 2],
+    pub choices: BySeat<u32>,
+    pub history: History,
     /// For each seat, the marks as they were when it last saw each card.
-    seen_marks: [Vec<i32>; 2],
-    secrets: [Secrets; 2],
+    seen_marks: BySeat<Vec<i32>>,
+    secrets: BySeat<Secrets>,
+    so_far: SoFar,
+}
+
+/// What has happened in the game so far. Most of these spare most games some work.
+#[derive(Default)]
+struct SoFar {
     /// Whether a die has been rolled since the last question.
     has_rolled: bool,
-    /// Whether a seat has lost the order of any pile in this game. Most games never need to look for that.
-    has_lost_an_order: bool,
-    /// Whether any card has been outside every pile in this game.
+    /// Whether there has been any die or question.
+    has_had_a_secret: bool,
+    has_shuffled: bool,
+    /// Whether any card has been outside every pile.
     has_loose_cards: bool,
+    /// Whether a player has got a card that was not its own.
+    has_changed_hands: bool,
     /// Whether a card lay in two places when the piles were last read from the script.
     may_hold_a_card_twice: bool,
 }
@@ -52,97 +68,158 @@ pub struct Position {
 /// Whose a pile is, and who sees its cards.
 struct PileAccess {
     owner: Option<Seat>,
-    is_seen_by: [bool; 2],
-}
-
-impl PileAccess {
-    fn of(pile: &Part) -> Self {
-        Self { owner: pile.owner, is_seen_by: Seat::BOTH.map(|seat| pile.is_seen_by(seat)) }
-    }
+    is_seen_by: Seats,
 }
 
 /// One physical copy of a card.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct CardCopy {
     /// Which card of the catalogue it is.
     pub printed: u16,
     /// `None` while the script holds the card outside every pile.
     pub pile: Option<usize>,
-    /// The pile that it started the game in.
-    pub first_pile: usize,
-    /// For each seat, whether the card has entered one of that seat's piles other than its first pile.
-    pub was_gained: [bool; 2],
-    /// For each seat, whether that seat has picked the card in any choice.
-    pub was_chosen: [bool; 2],
-    memory: [Memory; 2],
+    /// The pile that it started the game in. `None` for a card that the script has created.
+    pub first_pile: Option<usize>,
+    /// The seats that have had the card in one of their piles, other than its first pile.
+    pub was_gained: Seats,
+    /// The seats that have picked the card in any choice.
+    pub was_chosen: Seats,
+    /// The seats that know which player has the card. See `holdings`.
+    is_accounted: Seats,
+    memory: BySeat<Memory>,
 }
 
 impl Position {
-    /// The position before `play` is called, with these decks dealt.
-    pub fn opening(setup: &Setup, decks: &[Vec<u16>; 2]) -> Self {
-        let declared = &setup.script.declared;
-        let mut piles = vec![Vec::new(); declared.piles.len()];
-        let mut cards = Vec::new();
-        for (printed, pile) in setup.opening_cards(decks) {
-            piles[pile].push(cards.len());
-            cards.push(CardCopy {
+    /// The position before `play` is called.
+    pub fn new(setup: &Setup, opening: &Opening) -> Self {
+        let (declared, table) = (&setup.script.declared, setup.rules.table);
+        let access = declared.piles.at(table).iter().map(|pile| PileAccess {
+            owner: pile.owner,
+            is_seen_by: table.seats().filter(|&seat| pile.is_seen_by(seat)).collect(),
+        });
+        let mut position = Self {
+            table,
+            piles: vec![Vec::new(); access.len()],
+            access: access.collect(),
+            piles_by_seat: Seat::ALL.map(|seat| declared.piles.of(Some(seat))),
+            first_marks: declared.marks.iter().map(|(_, start)| *start).collect(),
+            face_down: declared.face_down,
+            ..Self::default()
+        };
+        position.reset(setup, opening);
+        position
+    }
+
+    /// Goes back to the position before `play` is called, for another game of the same setup.
+    pub fn reset(&mut self, setup: &Setup, opening: &Opening) {
+        (self.turn, self.choices, self.so_far) = Default::default();
+        self.numbers.clear();
+        self.numbers.extend(setup.script.declared.numbers.owned_by(None).iter().map(|number| number.start));
+        self.piles.iter_mut().for_each(Vec::clear);
+        self.cards.clear();
+        self.history.clear();
+        setup.for_each_opening_card(opening, |printed, pile| {
+            let PileAccess { owner, is_seen_by } = self.access[pile];
+            let mut card = CardCopy {
                 printed,
                 pile: Some(pile),
-                first_pile: pile,
-                was_gained: [false; 2],
-                was_chosen: [false; 2],
-                memory: [Memory::Nothing; 2],
-            });
-        }
-        let marks: Vec<i32> = cards.iter().flat_map(|_| &declared.marks).map(|(_, start)| *start).collect();
-        Self {
-            access: declared.piles.iter().map(PileAccess::of).collect(),
-            marks_per_card: declared.marks.len(),
-            face_down: declared.face_down,
-            turn: 0,
-            numbers: setup.numbers.clone(),
-            seen_marks: [marks.clone(), marks.clone()],
-            marks,
-            piles,
-            cards,
-            choices: [0; 2],
-            secrets: Default::default(),
-            has_rolled: false,
-            has_lost_an_order: false,
-            has_loose_cards: false,
-            may_hold_a_card_twice: false,
+                first_pile: Some(pile),
+                is_accounted: is_seen_by,
+                ..CardCopy::default()
+            };
+            // A player knows which cards it starts with.
+            if let Some(owner) = owner.filter(|&owner| !is_seen_by.contains(owner)) {
+                card.memory[owner] = Memory::Pile;
+                card.is_accounted.set(owner, true);
+            }
+            self.piles[pile].push(self.cards.len());
+            self.cards.push(card);
+        });
+        self.marks.clear();
+        self.marks.extend(self.first_marks.iter().cycle().take(self.cards.len() * self.first_marks.len()));
+        for seat in self.table.seats() {
+            self.numbers.extend(&setup.sides[opening.sides[seat]].numbers);
+            self.seen_marks[seat].clone_from(&self.marks);
+            self.secrets[seat] = Secrets::default();
         }
     }
 
+    pub fn begin_turn(&mut self) {
+        self.turn += 1;
+        self.choices = BySeat::default();
+        let turns = self.turns_remembered();
+        self.history.note_turn(&self.numbers, turns);
+    }
+
+    /// How many turns a player recalls, counting this one: a whole round, and at least two earlier turns.
+    pub fn turns_remembered(&self) -> usize {
+        self.table.players.max(2) + 1
+    }
+
+    /// Whether a player has got a card that was not its own.
+    pub fn has_changed_hands(&self) -> bool {
+        self.so_far.has_changed_hands
+    }
+
+    /// Adds a new copy of a card at the end of a pile, or with `None` outside every pile. Pass the result to
+    /// [`Self::settle`].
+    pub fn create(&mut self, setup: &Setup, printed: u16, to: Option<usize>) -> Arrival {
+        let card = self.cards.len();
+        self.cards.push(CardCopy { printed, ..CardCopy::default() });
+        self.marks.extend(&self.first_marks);
+        for seat in self.table.seats() {
+            self.seen_marks[seat].extend(&self.first_marks);
+        }
+        self.watch_creation(card, to, setup.script.declared.code.syntax().creates_only_by_literal);
+        Arrival { is_new: true, ..self.move_card(card, to, false) }
+    }
+
+    #[inline]
     pub fn marks(&self, card: usize) -> &[i32] {
-        &self.marks[card * self.marks_per_card..][..self.marks_per_card]
+        &self.marks[self.marks_of(card)]
+    }
+
+    /// Where a card's marks are in `marks` and in `seen_marks`.
+    #[inline]
+    fn marks_of(&self, card: usize) -> Range<usize> {
+        card * self.first_marks.len()..(card + 1) * self.first_marks.len()
     }
 
     pub fn set_mark(&mut self, card: usize, mark: usize, value: i32) {
-        let index = card * self.marks_per_card + mark;
-        if self.face_down == Some(mark) && self.marks[index] != value {
-            for seat in Seat::BOTH {
-                if self.sees(seat, card) {
-                    self.memorise_marks(seat, card);
-                }
-                // Everybody sees which way up a card lies.
-                self.seen_marks[seat][index] = value;
+        let index = self.marks_of(card).start + mark;
+        if self.face_down != Some(mark) || self.marks[index] == value {
+            self.marks[index] = value;
+            return;
+        }
+        let saw_it = self.seats_that_see(card);
+        for seat in self.table.seats() {
+            if saw_it.contains(seat) {
+                self.memorise_marks(seat, card);
             }
+            // Everybody sees which way up a card lies.
+            self.seen_marks[seat][index] = value;
         }
         self.marks[index] = value;
+        for seat in self.seats_that_see(card).iter().filter(|&seat| !saw_it.contains(seat)) {
+            self.watch_a_reveal(seat, card);
+        }
     }
 
     /// Moves a card to the end of a pile, or with `None` out of every pile. `is_a_draw` says that it was
     /// taken from the top, and not picked by the script. Pass the result to [`Self::settle`].
+    #[inline]
     pub fn move_card(&mut self, card: usize, to: Option<usize>, is_a_draw: bool) -> Arrival {
         let arrival = self.watch_departure(card, to, is_a_draw);
-        if let Some(from) = arrival.from {
-            self.piles[from].retain(|&other| other != card);
+        if let Some(from) = arrival.from.map(|from| &mut self.piles[from])
+            && let Some(place) = from.iter().position(|&other| other == card)
+        {
+            from.remove(place);
         }
         if let Some(to) = to {
             self.piles[to].push(card);
         }
         self.put(card, to);
+        self.watch_a_pile_empty(arrival);
         arrival
     }
 
@@ -152,13 +229,13 @@ impl Position {
         for card in &mut self.cards {
             card.pile = None;
         }
-        self.may_hold_a_card_twice = false;
+        self.so_far.may_hold_a_card_twice = false;
         for pile in 0..self.piles.len() {
             for place in 0..self.piles[pile].len() {
                 let card = self.piles[pile][place];
                 match self.cards[card].pile {
                     None => self.put(card, Some(pile)),
-                    Some(_) => self.may_hold_a_card_twice = true,
+                    Some(_) => self.so_far.may_hold_a_card_twice = true,
                 }
             }
         }
@@ -167,7 +244,7 @@ impl Position {
     /// A card that lies in two places, with both its piles. They are the same pile if it holds the card
     /// twice.
     pub fn card_in_two_places(&mut self) -> Option<(usize, [usize; 2])> {
-        if !self.may_hold_a_card_twice {
+        if !self.so_far.may_hold_a_card_twice {
             return None;
         }
         self.find_the_cards();
@@ -182,12 +259,13 @@ impl Position {
         None
     }
 
+    #[inline]
     fn put(&mut self, card: usize, pile: Option<usize>) {
-        let card = &mut self.cards[card];
-        card.pile = pile;
-        let other_pile = pile.filter(|&pile| pile != card.first_pile);
-        if let Some(seat) = other_pile.and_then(|pile| self.access[pile].owner) {
-            card.was_gained[seat] = true;
+        let first_pile = self.cards[card].first_pile;
+        self.cards[card].pile = pile;
+        if let Some(holder) = self.holder_of(pile).filter(|_| pile != first_pile) {
+            self.cards[card].was_gained.set(holder, true);
+            self.so_far.has_changed_hands |= self.holder_of(first_pile) != Some(holder);
         }
     }
 }

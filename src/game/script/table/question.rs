@@ -24,7 +24,8 @@ pub enum OfferedMove {
     Number(i32),
     /// This card, and every equal copy in the same pile.
     Card(usize),
-    /// All the cards on offer that the player can't see in this pile.
+    Player(Seat),
+    /// All the cards on offer in this pile that the player can't pick out, because it doesn't know where each lies.
     Unseen(usize),
 }
 
@@ -33,12 +34,16 @@ impl OfferedMove {
         if let Self::Card(card) = self { Some(card) } else { None }
     }
 
+    pub fn player(self) -> Option<Seat> {
+        if let Self::Player(seat) = self { Some(seat) } else { None }
+    }
+
     pub fn number(self) -> Option<i32> {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 }
 
-/// The most numbers and cards that one question can offer.
+/// The most numbers, cards and players that one question can offer.
 pub const MAX_OFFERS: usize = WideMoves::CAPACITY - WideMoves::WORDS;
 
 impl Question {
@@ -82,10 +87,10 @@ impl Question {
     }
 }
 
-/// The pile that a card lies in, if `seat` doesn't know the card. A card in no pile is one that the script
+/// The pile that a card lies in, if `seat` can't tell which card it is. A card in no pile is one that the script
 /// holds out to the player.
 pub fn hiding_place(position: &Position, seat: Seat, card: usize) -> Option<usize> {
-    position.cards[card].pile.filter(|_| !position.knows(seat, card))
+    position.cards[card].pile.filter(|_| !position.knows_the_place(seat, card))
 }
 
 fn are_one_move(one: OfferedMove, other: OfferedMove, seat: Seat, position: &Position) -> bool {

@@ -1,96 +1,172 @@
-//! One matchup of a script: its rules and sides, what is dealt, and where the cards start.
+//! One matchup of a script: its rules and sides, who sits where, what is dealt, and where the cards start.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::feature_layout::FeatureLayout;
+use super::card_fields::CardFields;
 use super::position::Position;
 use super::side::Side;
 use crate::game::script::declaration::cards::{Catalogue, StartingPile};
-use crate::game::script::declaration::rules::Rules;
+use crate::game::script::declaration::rules::{RecordedTable, Rules};
 use crate::game::script::declaration::script::Script;
 use crate::game::script::declaration::{DECK, hash};
-use crate::game::{Rng, Seat};
+use crate::game::{BySeat, Rng, Seat, TableShape};
 
 /// All that the games of one matchup share.
 pub struct Setup {
     pub script: Script,
     pub cards: Arc<Catalogue>,
     pub rules: Rules,
-    pub sides: [Side; 2],
-    /// The starting value of each declared number.
-    pub numbers: Vec<i32>,
-    /// The cards that a seat may be dealt or may gain, with their copies.
-    pub pools: [IndexMap<u16, u32>; 2],
-    pub layout: FeatureLayout,
+    /// The side in seat A, and then its field.
+    pub sides: Vec<Side>,
+    /// The cards that each side may be dealt or may gain, with their copies.
+    pools: Vec<IndexMap<u16, u32>>,
+    pub fields: CardFields,
+    /// Each player's pile `deck`, as seat A's, if players have one.
+    deck: Option<usize>,
+    /// Each copy that starts in the middle, with its pile.
+    shared_cards: Vec<(u16, usize)>,
     /// Equal for setups whose games can be played in the same Lua state.
     pub fingerprint: u128,
 }
 
+/// What is settled before a game's script runs.
+#[derive(Clone, Default)]
+pub struct Opening {
+    pub first_player: Seat,
+    /// Each seat's side, as a position in [`Setup::sides`].
+    pub sides: BySeat<usize>,
+    /// Each seat's deck as it was dealt.
+    pub decks: BySeat<Vec<u16>>,
+}
+
 impl Setup {
-    pub fn new(script: &Script, rules: &Rules, sides: [&Side; 2]) -> Self {
+    pub fn new(script: &Script, rules: &Rules, sides: &[&Side]) -> Self {
+        let sides = if rules.table.is_cooperative { &sides[..1] } else { sides };
         let cards = sides[0].cards.clone();
         let declared = &script.declared;
-        let shared = declared.numbers[2 * declared.numbers.per_player..].iter().map(|number| number.start);
-        let pools = sides.map(|side| {
+        let pools = sides.iter().map(|side| {
             let gained =
                 cards.in_play().filter(|_| rules.counts_gained_cards).map(|card| (card, cards[card].copies));
             if rules.deals_from(&side.deck) { side.copies() } else { gained.collect() }
         });
+        let shared_pile = |start| match start {
+            StartingPile::Middle(pile) => Some(pile),
+            StartingPile::Deck => declared.piles.find(None, DECK),
+            StartingPile::Player(_) => None,
+        };
+        let shared = cards.copies(|start| shared_pile(start).is_some());
         let in_force: Vec<_> = rules.values.entries().map(|(key, _, value)| (key, value.to_toml())).collect();
         Self {
             fingerprint: hash((&declared.code.source.name, script.fingerprint, cards.fingerprint, in_force)),
-            layout: FeatureLayout::new(declared, &cards),
-            numbers: sides.iter().flat_map(|side| side.numbers.clone()).chain(shared).collect(),
+            fields: CardFields::new(declared, &cards),
+            deck: declared.piles.find(Some(Seat::A), DECK),
+            shared_cards: shared.filter_map(|card| Some((card, shared_pile(cards[card].start)?))).collect(),
+            pools: pools.collect(),
             rules: rules.clone(),
-            sides: sides.map(Side::clone),
+            sides: sides.iter().copied().cloned().collect(),
             script: script.clone(),
             cards,
-            pools,
         }
     }
 
-    /// Whether the seat's deck is larger than `deck_size`, so that each game deals a part of it.
-    pub fn deals_to(&self, seat: Seat) -> bool {
-        self.rules.deals_from(&self.sides[seat].deck)
+    /// The position in [`Self::sides`] of the side that sits in this seat in every game, if one does.
+    pub fn fixed_side(&self, seat: Seat) -> Option<usize> {
+        if seat == Seat::A { Some(0) } else { (self.sides.len() <= 2).then(|| self.sides.len() - 1) }
     }
 
-    /// The seat's deck for one game, in listed order.
-    pub fn deal(&self, seat: Seat, rng: &mut Rng) -> Vec<u16> {
-        let mut deck = self.sides[seat].deck.clone();
-        while self.rules.deals_from(&deck) {
-            deck.remove(rng.below(deck.len() as u32) as usize);
+    /// The cards that the seat may be dealt or may gain, with their copies. A seat has none if its side varies.
+    pub fn pool(&self, seat: Seat) -> Option<&IndexMap<u16, u32>> {
+        self.fixed_side(seat).map(|side| &self.pools[side])
+    }
+
+    /// Whether the side's deck is larger than `deck_size`, so that each game deals a part of it.
+    pub fn deals_to(&self, side: usize) -> bool {
+        self.rules.deals_from(&self.sides[side].deck)
+    }
+
+    /// Seats the sides and deals their decks for one game.
+    pub fn opening(&self, first_player: Seat, rng: &mut Rng) -> Opening {
+        let mut opening = Opening::default();
+        self.redraw(&mut opening, first_player, rng);
+        opening
+    }
+
+    /// Does the same as [`Self::opening`], but overwrites an earlier one.
+    pub fn redraw(&self, opening: &mut Opening, first_player: Seat, rng: &mut Rng) {
+        if let Some(recorded) = &self.rules.recorded_table {
+            return self.restore(opening, recorded);
         }
-        deck
-    }
-
-    /// Every copy of a card in the game, with the pile that it starts in.
-    pub fn opening_cards(&self, decks: &[Vec<u16>; 2]) -> Vec<(u16, usize)> {
-        let piles = &self.script.declared.piles;
-        let mut cards = Vec::new();
-        for seat in Seat::BOTH {
-            if let Some(pile) = piles.find(Some(seat), DECK) {
-                cards.extend(decks[seat].iter().map(|&card| (card, pile)));
+        opening.first_player = first_player;
+        opening.sides = self.seating(rng);
+        for seat in self.rules.table.seats() {
+            let deck = &mut opening.decks[seat];
+            deck.clone_from(&self.sides[opening.sides[seat]].deck);
+            while self.rules.deals_from(deck) {
+                deck.remove(rng.below(deck.len() as u32) as usize);
             }
-            for &card in &self.sides[seat].placed {
+        }
+    }
+
+    /// Fills the other seats from the field. No side sits twice more often than another.
+    fn seating(&self, rng: &mut Rng) -> BySeat<usize> {
+        let mut sides = Seat::ALL.map(|seat| self.fixed_side(seat).unwrap_or(0));
+        if self.fixed_side(Seat::B).is_none() {
+            let others = &mut sides[1..self.rules.table.players];
+            let mut waiting = Vec::new();
+            for place in 0..others.len() {
+                if waiting.is_empty() {
+                    waiting.extend(1..self.sides.len());
+                }
+                others[place] = waiting.swap_remove(rng.below(waiting.len() as u32) as usize);
+                others.swap(place, rng.below(place as u32 + 1) as usize);
+            }
+        }
+        sides
+    }
+
+    /// Sets up a recorded game. Whatever doesn't fit the scenario is left out.
+    fn restore(&self, opening: &mut Opening, recorded: &RecordedTable) {
+        opening.first_player = self.rules.table.after(Seat::A, recorded.first_player);
+        for (seat, (side, deck)) in self.rules.table.seats().zip(&recorded.seats) {
+            opening.sides[seat] = side % self.sides.len();
+            opening.decks[seat] = deck.iter().copied().filter(|&card| card < self.cards.len()).collect();
+        }
+    }
+
+    /// What the script and the narration call the player in a seat.
+    pub fn player_name(&self, opening: &Opening, seat: Seat) -> Cow<'_, str> {
+        let names = opening.sides.map(|side| self.sides[side].name.as_str());
+        match self.rules.table {
+            TableShape::DUEL => names[seat].into(),
+            table => table.player_name(names, opening.first_player, seat).into(),
+        }
+    }
+
+    /// The seat's pile `deck`, if players have one.
+    pub fn deck_of(&self, seat: Seat) -> Option<usize> {
+        self.deck.map(|deck| self.script.declared.piles.counterpart(deck, seat))
+    }
+
+    /// Visits every copy of a card that a game starts with, and the pile that it starts in.
+    pub fn for_each_opening_card(&self, opening: &Opening, mut visit: impl FnMut(u16, usize)) {
+        for seat in self.rules.table.seats() {
+            if let Some(pile) = self.deck_of(seat) {
+                opening.decks[seat].iter().for_each(|&card| visit(card, pile));
+            }
+            for &card in &self.sides[opening.sides[seat]].placed {
                 if let StartingPile::Player(pile) = self.cards[card].start {
-                    cards.push((card, piles.relative_to(seat, pile)));
+                    visit(card, self.script.declared.piles.counterpart(pile, seat));
                 }
             }
         }
-        let shared_deck = piles.find(None, DECK);
-        let shared_pile = |start| match start {
-            StartingPile::Middle(pile) => Some(pile),
-            StartingPile::Deck => shared_deck,
-            StartingPile::Player(_) => None,
-        };
-        let shared = self.cards.copies(|start| shared_pile(start).is_some());
-        cards.extend(shared.filter_map(|card| Some((card, shared_pile(self.cards[card].start)?))));
-        cards
+        self.shared_cards.iter().for_each(|&(card, pile)| visit(card, pile));
     }
 
     /// The value of one field of a card. The card's marks are numbered after its fields.
+    #[inline]
     pub fn value(&self, position: &Position, seat: Seat, card: usize, field: usize) -> i32 {
         let printed = &self.cards[position.cards[card].printed].values;
         printed.get(field).copied().unwrap_or_else(|| position.marks_for(seat, card)[field - printed.len()])
@@ -99,14 +175,14 @@ impl Setup {
     /// Visits each copy that the seat was dealt or has gained, with its place in the pool and whether the
     /// seat ever chose it.
     pub fn for_each_copy(&self, position: &Position, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
-        let deck = self.script.declared.piles.find(Some(seat), DECK).filter(|_| self.deals_to(seat));
-        for card in position
-            .cards
-            .iter()
-            .filter(|card| deck.map_or(card.was_gained[seat], |deck| card.first_pile == deck))
-        {
-            if let Some(place) = self.pools[seat].get_index_of(&card.printed) {
-                visit(place, card.was_chosen[seat]);
+        let Some(side) = self.fixed_side(seat).filter(|&side| !self.pools[side].is_empty()) else { return };
+        let deck = self.deck_of(seat).filter(|_| self.deals_to(side));
+        for card in position.cards.iter().filter(|card| match deck {
+            Some(_) => card.first_pile == deck,
+            None => card.was_gained.contains(seat),
+        }) {
+            if let Some(place) = self.pools[side].get_index_of(&card.printed) {
+                visit(place, card.was_chosen.contains(seat));
             }
         }
     }

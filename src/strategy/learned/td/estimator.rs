@@ -2,7 +2,7 @@
 //! estimator by TD(λ) to games that it only watches.
 
 use super::hyperparameters::Hyperparameters;
-use super::network::Network;
+use super::network::{MAX_INPUTS, Network};
 use super::samples::SampleBuffer;
 use crate::game::{Features, Game, Rng};
 
@@ -18,9 +18,10 @@ pub struct ValueEstimator {
 }
 
 impl ValueEstimator {
-    /// An untrained estimator for a game with this number of input features.
+    /// An untrained estimator for a game with this number of numbered inputs. A game without any has inputs with keys.
     pub fn new(game: &impl Game, inputs: usize, rng: &mut Rng) -> Self {
         let hyperparameters = Hyperparameters::for_game(game);
+        let inputs = if inputs == 0 { MAX_INPUTS } else { inputs };
         Self {
             hyperparameters,
             network: hyperparameters.untrained_network(inputs, rng),
@@ -30,12 +31,12 @@ impl ValueEstimator {
 
     /// The expected score, from 0 to 1, of the position with these features.
     pub fn estimate(&self, features: &Features) -> f32 {
-        self.network.forward(&mut self.network.hidden_bias(), features.binary(), features.numeric())
+        self.network.forward(&mut self.network.hidden_bias(), features.binary(), &features.folded(MAX_INPUTS))
     }
 
     /// Keeps a position of the current game as a training sample.
     pub fn add_sample(&mut self, features: &Features) {
-        self.samples.add(features);
+        self.samples.add(features.binary(), &features.folded(MAX_INPUTS));
     }
 
     /// The number of samples that are waiting to be trained on.

@@ -80,7 +80,12 @@ struct TdModel {
 
 impl<G: Game> Model<G> for TdModel {
     fn policy(&self, is_exploiter: bool) -> Box<dyn Policy<G> + '_> {
-        Box::new(TdPolicy { model: self, is_exploiter, evaluator: MoveEvaluator::default() })
+        Box::new(TdPolicy {
+            model: self,
+            is_exploiter,
+            evaluator: MoveEvaluator::default(),
+            expected_score: 0.5,
+        })
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -94,18 +99,25 @@ struct TdPolicy<'a> {
     /// An exploiter always makes the move that scores highest, with no masking, noise or look-ahead.
     is_exploiter: bool,
     evaluator: MoveEvaluator,
+    expected_score: f32,
 }
 
 impl<G: Game> Policy<G> for TdPolicy<'_> {
-    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> (Move, f32) {
+    fn choose(&mut self, view: View<G>, rng: &mut Rng) -> Move {
         let TdModel { network, move_noise } = self.model;
-        if self.is_exploiter {
+        let (choice, expected_score) = if self.is_exploiter {
             self.evaluator.best(network, view, rng)
         } else if *move_noise > 0.0 {
             self.evaluator.best_for_expert(network, view, *move_noise, rng)
         } else {
             look_ahead::choose(&mut self.evaluator, network, view, rng)
-        }
+        };
+        self.expected_score = expected_score;
+        choice
+    }
+
+    fn expected_score(&self) -> f32 {
+        self.expected_score
     }
 
     fn evaluate(&mut self, view: View<G>) -> &[(Move, f32)] {
@@ -118,7 +130,7 @@ impl<G: Game> Policy<G> for TdPolicy<'_> {
 pub fn random_model<G: Game>() -> &'static dyn Model<G> {
     use std::sync::LazyLock;
     static MODEL: LazyLock<TdModel> = LazyLock::new(|| TdModel {
-        network: Network::new(Network::MAX_INPUTS, 0.15, &mut Rng::from_seed(1)),
+        network: Network::new(network::MAX_INPUTS, 0.15, &mut Rng::from_seed(1)),
         move_noise: 0.0,
     });
     &*MODEL

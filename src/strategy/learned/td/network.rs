@@ -12,7 +12,7 @@ const LANES: usize = 8;
 const VECTORS: usize = 4;
 /// The most input features that a game may have. The tables always have this size, so no lookup needs a
 /// bounds check.
-const MAX_INPUTS: usize = 1 << 13;
+pub const MAX_INPUTS: usize = 1 << 13;
 /// A weight is stored as an `i16`, after multiplying it by this scale.
 const QUANTIZATION_SCALE: f32 = 1_024.0;
 /// The least multiple of the learning rate that an input's weights get. The hidden bias always gets this.
@@ -64,8 +64,6 @@ pub struct Network {
 }
 
 impl Network {
-    #[cfg(test)]
-    pub const MAX_INPUTS: usize = MAX_INPUTS;
     /// The length of [`Self::to_bytes`].
     const BYTES: usize = (2 + MAX_INPUTS) * VECTORS * LANES * size_of::<i16>();
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::network::Network;
-use crate::game::{Features, Rng};
+use crate::game::Rng;
 
 /// The samples that are waiting to be trained on. All their features are stored end to end in two vectors.
 #[derive(Default)]
@@ -29,10 +29,10 @@ impl SampleBuffer {
     }
 
     /// Adds a sample with a target of ½, and returns its index for [`Self::set_target`].
-    pub fn add(&mut self, features: &Features) -> usize {
+    pub fn add(&mut self, binary: &[u16], numeric: &[(u16, f32)]) -> usize {
         let (binary_features, numeric_features) = (self.binary_features.len(), self.numeric_features.len());
-        self.binary_features.extend_from_slice(features.binary());
-        self.numeric_features.extend_from_slice(features.numeric());
+        self.binary_features.extend_from_slice(binary);
+        self.numeric_features.extend_from_slice(numeric);
         self.samples.push(Sample {
             binary_features: binary_features..self.binary_features.len(),
             numeric_features: numeric_features..self.numeric_features.len(),

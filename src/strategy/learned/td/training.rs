@@ -240,7 +240,9 @@ impl<G: Game> Host<G> for TrainingHost<'_, '_, G> {
         }
         let choice =
             if rng.unit_interval() < self.exploration_rate { view.legal.pick(rng) } else { best_move };
-        let sample = evaluator.features_of_move(view, choice, features).then(|| samples.add(features));
+        let sample = evaluator
+            .features_of_move(view, choice, features)
+            .then(|| samples.add(features.binary(), features.numeric()));
         trajectories[view.seat].push(RecordedMove { sample, best_score, is_exploring: choice != best_move });
         Ok(choice)
     }

@@ -83,7 +83,7 @@ impl<'a> Flow<'a> {
     /// A pile, a number or a word of a player, or with no `owner` of the middle.
     fn part(&self, owner: Option<Seat>, name: &str) -> Option<Value<'a>> {
         let numbers = &self.declared.numbers;
-        match numbers.iter().position(|part| part.owner == owner && part.name == name) {
+        match numbers.of(owner).find(|&number| numbers[number].name == name) {
             Some(number) if numbers[number].words.is_empty() => Some(Value::Counter),
             Some(number) => Some(Value::WordOf(number)),
             None if self.declared.piles.names(owner).any(|pile| pile == name) => Some(Value::Pile),

@@ -2,27 +2,34 @@
 //! out from a position, and `reading.rs` reads them back.
 
 pub mod cache;
+mod cards;
 mod reading;
 mod strict;
+pub mod words;
 
 use std::cell::RefCell;
-use std::ffi::c_void;
 use std::sync::Arc;
 
-use mlua::{LuaString, Table, Value};
-use rustc_hash::FxHashMap;
+use mlua::{Table, Value};
 
-use super::pile_snapshot::PileSnapshot;
-use crate::game::Seat;
-use crate::game::script::declaration::cards::{COPIES, Catalogue, FieldType};
+use crate::game::script::declaration::rules::DECK_SIZE;
 use crate::game::script::declaration::{Declaration, NUMBER_RANGE};
-use crate::game::script::sandbox::Sandbox;
 use crate::game::script::sandbox::meter::Interruption;
+use crate::game::script::sandbox::pieces::Piece;
+use crate::game::script::sandbox::raw::{Handle, Kept, Operand, Peek, Stack};
+use crate::game::script::sandbox::{Sandbox, calls};
 use crate::game::script::table::position::Position;
-use crate::game::script::table::setup::Setup;
+use crate::game::script::table::setup::{Opening, Setup};
+use crate::game::{Seat, TableShape};
 use crate::input::Value as Key;
 use crate::wording::shortened;
-use strict::strict;
+use cards::CardTables;
+pub use reading::not_whole;
+use strict::{DeclaredKeys, KEY, NEW_VALUE, locked_metatable};
+use words::Words;
+
+/// A new pile has room for this many cards, since growing a table is slow.
+const PILE_CAPACITY: u16 = 8;
 
 /// A Lua state with the tables of one setup. They last from game to game: their metatables refuse every
 /// undeclared key, so laying them out resets them.
@@ -31,74 +38,82 @@ pub struct Tables {
     /// The fingerprint of the setup that the tables were made for.
     pub fingerprint: u128,
     declared: Arc<Declaration>,
-    catalogue: Arc<Catalogue>,
-    /// The tables of seat a, seat b and the middle.
-    owners: [Table; 3],
-    number_keys: Vec<LuaString>,
-    pile_keys: Vec<LuaString>,
-    mark_keys: Vec<LuaString>,
-    /// For each card of the catalogue: its fields, and the metatable that shows them.
-    printed: Vec<(Table, Table)>,
-    /// Each copy's table and its address, and the card that it shows.
-    cards: RefCell<Vec<(Table, *const c_void, u16)>>,
-    /// Each pile's table and its address, as it was last laid out or read.
-    piles: RefCell<Vec<(Table, *const c_void)>>,
-    snapshot: RefCell<PileSnapshot>,
-    /// The two lists that [`PileSnapshot::take`] needs: of the piles, and of the marks.
-    snapshot_keys: [Table; 2],
+    table: TableShape,
+    /// The middle, and then each seat.
+    owners: Vec<Owner>,
+    /// The words that each number may hold.
+    number_words: Vec<Words>,
+    pub cards: CardTables,
+    pub card_names: Words,
+    pub decisions: Words,
     /// Each decision's words.
-    pub words: Vec<Vec<LuaString>>,
-    /// The copy whose table is at each address.
-    card_at: RefCell<FxHashMap<*const c_void, usize>>,
-    /// The table that stands for any card that is out of sight.
-    pub blank: Table,
-    blank_at: *const c_void,
+    pub words: Vec<Words>,
+    pub events: Words,
+    name_key: Kept,
+    /// A slot for a value that is needed for a moment.
+    scratch: Kept,
+    /// The key that locks a metatable.
+    lock_key: Kept,
     /// The values of the rules, and the metatable that refuses any other key.
     rules: [Table; 2],
+    /// The cards of each pile as it was last laid out for a viewer, with `None` for each card out of sight.
+    shown: RefCell<Vec<Vec<Option<usize>>>>,
+    /// Working memory, for the cards of one list and for the values that are read from Lua.
+    kept_buffer: RefCell<Vec<Kept>>,
+    peek_buffer: RefCell<Vec<Peek>>,
+}
+
+/// The table of a player or of the middle. It holds the numbers itself, and shows the piles through `__index`, so that
+/// replacing a pile is noticed.
+struct Owner {
+    table: Table,
+    kept: Kept,
+    /// The table behind `__index`.
+    piles: Kept,
+    number_keys: Vec<Kept>,
+    pile_keys: Vec<Kept>,
+    /// A player's `name`, and where it is kept.
+    name: (RefCell<String>, Kept),
+}
+
+impl Owner {
+    fn new(sandbox: &Sandbox, declared: &Declaration, seat: Option<Seat>) -> mlua::Result<Self> {
+        let raw = &sandbox.raw;
+        let names =
+            declared.numbers.names(seat).chain(declared.piles.names(seat)).chain(seat.map(|_| "name"));
+        let keys = DeclaredKeys::new(if seat.is_some() { "player" } else { "middle" }, names);
+        let (table, piles) = (raw.lua.create_table()?, raw.lua.create_table()?);
+        piles.set_metatable(Some(keys.metatable(sandbox, &[])?))?;
+        sandbox.contents.raw_set(&table, &piles)?;
+        let pile_names = Words::new(raw, declared.piles.names(seat))?;
+        let (pile_keys, kept_piles, pieces) =
+            (pile_names.kept.clone(), raw.keep(&piles)?, sandbox.pieces.clone());
+        let replace_a_pile = calls::function(raw, &sandbox.meter, move |stack| {
+            let pile = pile_names.find(stack, KEY, stack.peek(KEY)).ok_or_else(|| keys.refusal(stack))?;
+            stack.set_field(kept_piles.into(), pile_names.kept[pile], NEW_VALUE);
+            pieces.has_edited_piles.set(true);
+            Ok(())
+        })?;
+        table.set_metatable(Some(locked_metatable(sandbox, piles, &replace_a_pile)?))?;
+        let piece = seat.map_or(Piece::Middle, Piece::Player);
+        sandbox.pieces.by_address.borrow_mut().insert(table.to_pointer().addr(), piece);
+        Ok(Self {
+            kept: raw.keep(&table)?,
+            table,
+            piles: kept_piles,
+            number_keys: Words::new(raw, declared.numbers.names(seat))?.kept,
+            pile_keys,
+            name: (RefCell::default(), raw.keep("")?),
+        })
+    }
 }
 
 impl Tables {
     pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Interruption> {
-        let declared = &setup.script.declared;
-        let catalogue = &setup.cards;
+        let (declared, table) = (&setup.script.declared, setup.rules.table);
         let sandbox = Sandbox::new(&declared.code, is_traced)?;
-        let lua = &sandbox.lua;
-        let keys = |names: &mut dyn Iterator<Item = &String>| -> mlua::Result<Vec<_>> {
-            names.map(|name| lua.create_string(name)).collect()
-        };
-        let owner = |rank: i64, seat: Option<Seat>, key| -> mlua::Result<Table> {
-            let names = declared.numbers.names(seat).chain(declared.piles.names(seat));
-            let table = lua.create_table()?;
-            table.set_metatable(Some(strict(&sandbox, key, names.chain(seat.map(|_| "name")))?))?;
-            sandbox.ranks.raw_set(&table, rank).map(|()| table)
-        };
-
-        let vocabulary = &catalogue.vocabulary;
-        let marks = declared.marks.iter().map(|(name, _)| name);
-        let of_fields =
-            strict(&sandbox, "card", vocabulary.fields.keys().chain(marks.clone()).map(String::as_str))?;
-        let print = |values: &[i32], copies: u32| -> mlua::Result<(Table, Table)> {
-            let fields = lua.create_table_from([(COPIES, copies)])?;
-            for (field, ((key, form), &value)) in vocabulary.fields.iter().zip(values).enumerate() {
-                match vocabulary.text(field, value) {
-                    Some(text) => fields.raw_set(&**key, text)?,
-                    None if *form == FieldType::Flag => fields.raw_set(&**key, value != 0)?,
-                    None => fields.raw_set(&**key, value)?,
-                }
-            }
-            fields.set_metatable(Some(of_fields.clone()))?;
-            let metatable = lua.create_table_from([("__index", &fields)])?;
-            metatable.raw_set("__newindex", of_fields.raw_get::<Value>("__newindex")?)?;
-            metatable.raw_set("__metatable", false).map(|()| (fields, metatable))
-        };
-        let blank = lua.create_table()?;
-        let (no_fields, of_blank) = print(&vec![0; vocabulary.fields.len()], 0)?;
-        for mark in marks.clone() {
-            no_fields.raw_set(&**mark, 0)?;
-        }
-        blank.set_metatable(Some(of_blank))?;
-
-        let in_force = lua.create_table()?;
+        let raw = &sandbox.raw;
+        let in_force = raw.lua.create_table()?;
         for (key, _, value) in setup.rules.values.entries() {
             match &value.value {
                 Key::Integer(number) => in_force.raw_set(key, *number),
@@ -107,181 +122,220 @@ impl Tables {
                 _ => in_force.raw_set(key, value.label()),
             }?;
         }
-        let printed = (0..catalogue.len()).map(|card| print(&catalogue[card].values, catalogue[card].copies));
-        let owners = [
-            owner(-3, Some(Seat::A), "player")?,
-            owner(-2, Some(Seat::B), "player")?,
-            owner(-1, None, "middle")?,
-        ];
-        let piles = sandbox.piles.clone();
-        for pile in declared.piles.iter() {
-            piles.raw_push(&owners[pile.owner.map_or(2, |seat| seat as usize)])?;
-            piles.raw_push(&*pile.name)?;
+        for _ in declared.piles.at(table) {
+            sandbox.pieces.add_pile(raw)?;
         }
-        let words = declared
-            .decisions
-            .iter()
-            .map(|decision| decision.words.iter().map(|word| lua.create_string(word)).collect());
+        let owners = owners_at(table).map(|seat| Owner::new(&sandbox, declared, seat));
+        let number_words = declared.numbers.at(table).iter().map(|number| Words::new(raw, &number.words));
+        let words = declared.decisions.iter().map(|decision| Words::new(raw, decision.words.iter()));
         Ok(Self {
-            owners,
-            piles: RefCell::default(),
-            snapshot: RefCell::default(),
-            snapshot_keys: [piles, lua.create_sequence_from(marks.clone().map(|mark| &**mark))?],
-            words: words.collect::<mlua::Result<_>>()?,
             fingerprint: setup.fingerprint,
             declared: declared.clone(),
-            catalogue: catalogue.clone(),
-            number_keys: keys(&mut declared.numbers.iter().map(|part| &part.name))?,
-            pile_keys: keys(&mut declared.piles.iter().map(|part| &part.name))?,
-            mark_keys: keys(&mut marks.clone())?,
-            printed: printed.collect::<mlua::Result<_>>()?,
-            cards: RefCell::default(),
-            card_at: RefCell::default(),
-            blank_at: blank.to_pointer(),
-            blank,
-            rules: [in_force, strict(&sandbox, "rules", setup.rules.values.keys())?],
+            table,
+            owners: owners.collect::<mlua::Result<_>>()?,
+            number_words: number_words.collect::<mlua::Result<_>>()?,
+            cards: CardTables::new(&sandbox, declared, &setup.cards)?,
+            card_names: Words::new(raw, (0..setup.cards.len()).map(|card| setup.cards.name(card)))?,
+            decisions: Words::new(raw, declared.decisions.iter().map(|decision| decision.name))?,
+            words: words.collect::<mlua::Result<_>>()?,
+            events: Words::new(raw, &declared.events)?,
+            scratch: raw.keep(false)?,
+            name_key: raw.keep("name")?,
+            lock_key: raw.keep("__metatable")?,
+            rules: [
+                in_force,
+                DeclaredKeys::new("rules", setup.rules.values.keys()).metatable(&sandbox, &[DECK_SIZE])?,
+            ],
+            shown: RefCell::default(),
+            kept_buffer: RefCell::default(),
+            peek_buffer: RefCell::default(),
             sandbox,
         })
     }
 
     /// Runs the script afresh, for the table that it returns.
     pub fn load(&self) -> mlua::Result<Table> {
-        self.piles.borrow_mut().clear();
+        self.shown.borrow_mut().clear();
         self.sandbox.load_game.call((&self.sandbox.script, &self.rules[0], &self.rules[1]))
+    }
+
+    fn owner_of(&self, owner: Option<Seat>) -> &Owner {
+        &self.owners[owner.map_or(0, |seat| 1 + seat as usize)]
     }
 
     /// The table of a player, or with `None` of the middle.
     pub fn owner(&self, owner: Option<Seat>) -> &Table {
-        &self.owners[owner.map_or(2, |seat| seat as usize)]
+        &self.owner_of(owner).table
     }
 
-    pub fn seat_of(&self, value: &Value) -> Option<Seat> {
-        Seat::BOTH.into_iter().find(|&seat| value.as_table() == Some(self.owner(Some(seat))))
+    pub fn player(&self, seat: Seat) -> Kept {
+        self.owner_of(Some(seat)).kept
     }
 
-    pub fn card_of(&self, value: &Value) -> Option<usize> {
-        self.card_at.borrow().get(&value.as_table()?.to_pointer()).copied()
+    /// A new list of these players.
+    pub fn list_of(&self, seats: impl Iterator<Item = Seat>) -> mlua::Result<Table> {
+        self.sandbox.raw.lua.create_sequence_from(seats.map(|seat| self.owner(Some(seat))))
     }
 
-    pub fn pile_of(&self, list: &Table) -> Option<usize> {
-        let address = list.to_pointer();
-        self.piles.borrow().iter().position(|pile| pile.1 == address)
+    #[inline]
+    pub fn seat_of(&self, value: Peek) -> Option<Seat> {
+        if let Some(Piece::Player(seat)) = self.sandbox.pieces.piece(value) { Some(seat) } else { None }
     }
 
-    /// Whether a pile is still the table `list`, with as many cards as `position` gives it.
-    pub fn is_unchanged(&self, pile: usize, list: &Table, position: &Position) -> bool {
-        let owner = self.owner(self.declared.piles[pile].owner);
-        list.raw_len() == position.piles[pile].len()
-            && owner.raw_get::<Table>(&self.pile_keys[pile]).is_ok_and(|table| table == *list)
+    #[inline]
+    pub fn card_of(&self, value: Peek) -> Option<usize> {
+        if let Some(Piece::Card(card)) = self.sandbox.pieces.piece(value) { Some(card) } else { None }
     }
 
-    /// The value as a list that the script may fill. The players, the middle, the cards, `rules` and Lua's
+    /// Where the script keeps a pile.
+    fn pile_in_its_owner(&self, pile: usize) -> Operand {
+        let owner = self.owner_of(self.declared.piles[pile].owner);
+        Operand::Field(owner.piles.into(), owner.pile_keys[self.declared.piles.place_in_its_owner(pile)])
+    }
+
+    /// Whether a table is a list that the script may fill. The players, the middle, the cards, `rules` and Lua's
     /// libraries are tables too, but they are ours, as their locked metatables show.
-    pub fn as_a_list<'v>(&self, value: &'v Value) -> Option<&'v Table> {
-        let is_locked =
-            |metatable: Table| metatable.raw_get::<Value>("__metatable").is_ok_and(|it| !it.is_nil());
-        value.as_table().filter(|table| !table.metatable().is_some_and(is_locked))
+    #[inline]
+    pub fn is_a_list(&self, stack: &Stack, table: Handle) -> bool {
+        !stack.has_in_metatable(table, self.lock_key)
     }
 
-    /// A hash of what the script's piles hold now.
-    pub fn digest_of_the_piles(&self) -> mlua::Result<u64> {
-        let mut snapshot = self.snapshot.borrow_mut();
-        snapshot.take(&self.sandbox.lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
-        Ok(snapshot.digest())
+    /// Adds cards at the end of a list.
+    #[inline]
+    pub fn append(&self, stack: &Stack, list: Handle, cards: &[usize]) {
+        let mut tables = self.kept_buffer.borrow_mut();
+        tables.clear();
+        tables.extend(cards.iter().map(|&card| self.cards.table(card)));
+        stack.append(list, &tables);
     }
 
-    pub fn card(&self, card: usize) -> Value {
-        Value::Table(self.cards.borrow()[card].0.clone())
-    }
-
-    /// Writes a position into the Lua tables. With a `viewer`, what that seat may not see is left blank.
-    pub fn lay_out(&self, setup: &Setup, position: &Position, viewer: Option<Seat>) -> mlua::Result<()> {
-        let lua = &self.sandbox.lua;
-        let declared = &self.declared;
-        let mut cards = self.cards.borrow_mut();
+    /// Writes a position into the Lua tables. With a `viewer`, what that seat may not see is left blank. `game` is the
+    /// table that [`Self::load`] returned.
+    pub fn lay_out(
+        &self,
+        (setup, opening, position): (&Setup, &Opening, &Position),
+        viewer: Option<Seat>,
+        game: &Table,
+    ) -> mlua::Result<()> {
+        let stack = &self.sandbox.raw.stack();
         let is_shown = |card: usize| {
             viewer.is_none_or(|seat| position.knows(seat, card) || position.cards[card].pile.is_none())
         };
-        for (number, card) in position.cards.iter().enumerate() {
-            if number == cards.len() {
-                let table = lua.create_table()?;
-                self.sandbox.ranks.raw_set(&table, number)?;
-                self.card_at.borrow_mut().insert(table.to_pointer(), number);
-                cards.push((table.clone(), table.to_pointer(), u16::MAX));
-            }
-            let (table, _, shown) = &mut cards[number];
-            if *shown != card.printed && is_shown(number) {
-                let (fields, metatable) = &self.printed[usize::from(card.printed)];
-                table.set_metatable(Some(metatable.clone()))?;
-                self.sandbox.printed.raw_set(&*table, fields)?;
-                *shown = card.printed;
-            }
-            let marks = viewer.map_or(position.marks(number), |seat| position.marks_for(seat, number));
-            for (key, &value) in self.mark_keys.iter().zip(marks) {
-                if is_shown(number) {
-                    table.raw_set(key, value)?;
-                }
+        self.cards.assign(&self.sandbox, stack, position.cards.iter().map(|card| card.printed), game)?;
+        if !self.declared.marks.is_empty() {
+            for card in (0..position.cards.len()).filter(|&card| is_shown(card)) {
+                let marks = viewer.map_or(position.marks(card), |seat| position.marks_for(seat, card));
+                self.cards.write_marks(stack, card, marks);
             }
         }
-        let mut piles = self.piles.borrow_mut();
-        let mut snapshot = self.snapshot.borrow_mut();
-        if piles.is_empty() {
-            for seat in Seat::BOTH {
-                self.owner(Some(seat)).raw_set("name", &*setup.sides[seat].name)?;
-            }
-        } else {
-            snapshot.take(lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
+        self.lay_out_names(stack, setup, opening)?;
+        self.lay_out_numbers(stack, position, viewer);
+
+        let pieces = &self.sandbox.pieces;
+        let (mut shown, mut tables) = (self.shown.borrow_mut(), self.kept_buffer.borrow_mut());
+        if pieces.may_have_changed() {
+            shown.clear();
         }
-        for ((part, key), &value) in declared.numbers.iter().zip(&self.number_keys).zip(&position.numbers) {
-            match part.words.get(value as usize) {
-                Some(word) => self.owner(part.owner).raw_set(key, &**word)?,
-                None if viewer.is_none_or(|seat| part.is_seen_by(seat)) => {
-                    self.owner(part.owner).raw_set(key, value)?
-                }
-                None => self.owner(part.owner).raw_set(key, 0)?,
-            }
-        }
-        for (number, part) in declared.piles.iter().enumerate() {
-            let pile =
+        for (number, pile) in pieces.piles.borrow_mut().iter_mut().enumerate() {
+            let cards =
                 viewer.map_or((&position.piles[number]).into(), |seat| position.pile_for(seat, number));
-            let shown = || pile.iter().map(|&card| if is_shown(card) { &cards[card].0 } else { &self.blank });
-            let addresses =
-                pile.iter().map(|&card| if is_shown(card) { cards[card].1 } else { self.blank_at });
-            let is_as_it_was = piles.get(number).is_some_and(|laid| {
-                snapshot.table(number) == laid.1 && addresses.eq(snapshot.cards(number).iter().copied())
-            });
-            if !is_as_it_was {
-                let table = lua.create_sequence_from(shown())?;
-                self.owner(part.owner).raw_set(&self.pile_keys[number], &table)?;
-                let laid = (table.clone(), table.to_pointer());
-                if number < piles.len() { piles[number] = laid } else { piles.push(laid) }
+            let cards = || cards.iter().map(|&card| is_shown(card).then_some(card));
+            // The facts see the table again at each question, by when few of its piles have changed.
+            if viewer.is_some() {
+                if shown.get(number).is_some_and(|earlier| cards().eq(earlier.iter().copied())) {
+                    continue;
+                }
+                let count = shown.len().max(number + 1);
+                shown.resize(count, Vec::new());
+                shown[number].clear();
+                shown[number].extend(cards());
             }
+            tables.clear();
+            tables.extend(cards().map(|card| card.map_or(self.cards.blank, |card| self.cards.table(card))));
+            stack.new_list(pile.table, &tables, PILE_CAPACITY);
+            pile.note_new_table(stack);
+            if let Operand::Field(owner, key) = self.pile_in_its_owner(number) {
+                stack.set_field(owner, key, pile.table.into());
+            }
+        }
+        pieces.reset();
+        pieces.has_edited_piles.set(!self.sandbox.reports_writes);
+        Ok(())
+    }
+
+    fn lay_out_names(&self, stack: &Stack, setup: &Setup, opening: &Opening) -> mlua::Result<()> {
+        for seat in self.table.seats() {
+            let (owner, wanted) = (self.owner_of(Some(seat)), setup.player_name(opening, seat));
+            let (name, kept) = &owner.name;
+            if *name.borrow() != wanted {
+                self.sandbox.raw.hold(*kept, &*wanted)?;
+                name.replace(wanted.into_owned());
+            }
+            stack.set_field(owner.kept.into(), self.name_key, (*kept).into());
         }
         Ok(())
     }
 
+    fn lay_out_numbers(&self, stack: &Stack, position: &Position, viewer: Option<Seat>) {
+        for (owner, seat) in self.owners.iter().zip(owners_at(self.table)) {
+            for (&key, number) in owner.number_keys.iter().zip(self.declared.numbers.of(seat)) {
+                let is_seen = viewer.is_none_or(|viewer| self.declared.numbers[number].is_seen_by(viewer));
+                let value = if is_seen { position.numbers[number] } else { 0 };
+                let word = self.number_words[number].kept.get(value as usize);
+                stack.set_field(
+                    owner.kept.into(),
+                    key,
+                    word.map_or(Operand::Integer(value.into()), |&it| it.into()),
+                );
+            }
+        }
+    }
+
     /// Says what a Lua value is, for a message.
+    #[cold]
     pub fn describe(&self, value: &Value) -> String {
-        match (value, self.card_of(value)) {
-            (_, Some(card)) => format!("the card {}", self.catalogue.name(self.cards.borrow()[card].2)),
-            _ if self.seat_of(value).is_some() => "a player".to_owned(),
-            (Value::Table(table), _) if table == self.owner(None) => "the whole of `middle`".to_owned(),
+        let peek = peek_of(value);
+        match (value, self.sandbox.pieces.piece(peek)) {
+            (_, Some(Piece::Card(card))) => format!("the card {}", self.cards.name(card)),
+            (_, Some(Piece::Player(_))) => "a player".to_owned(),
+            (_, Some(Piece::Middle)) => "the whole of `middle`".to_owned(),
             (Value::String(text), _) => format!("\"{}\"", shortened(&text.to_string_lossy(), 40)),
             (Value::Nil | Value::Boolean(_) | Value::Integer(_) | Value::Number(_), _) => {
                 value.to_string().unwrap_or_default()
             }
-            (Value::Table(list), _) if self.pile_of(list).is_some() => "a whole pile".to_owned(),
+            _ if self.sandbox.pieces.pile(peek).is_some() => "a whole pile".to_owned(),
             (Value::Table(_), _) => "a table that is no card".to_owned(),
             _ => format!("a {}", value.type_name()),
         }
     }
+
+    /// Says what the value at some place is, for a message.
+    pub fn describe_at(&self, stack: &Stack, value: impl Into<Operand>) -> String {
+        self.describe(&stack.value(value).unwrap_or_default())
+    }
+}
+
+/// The middle, and then each seat.
+fn owners_at(table: TableShape) -> impl Iterator<Item = Option<Seat>> {
+    [None].into_iter().chain(table.seats().map(Some))
+}
+
+/// What a glance would show of one of mlua's values, if that is a table or a number.
+pub fn peek_of(value: &Value) -> Peek {
+    match *value {
+        Value::Table(ref table) => Peek::Table(table.to_pointer().addr()),
+        Value::Integer(number) => Peek::Integer(number),
+        Value::Number(number) => Peek::Float(number),
+        _ => Peek::Other,
+    }
 }
 
 /// A Lua value as a number of the game, if it is whole and in range.
-pub fn whole(value: &Value) -> Option<i32> {
-    let number = match *value {
-        Value::Integer(number) => number,
-        Value::Number(number) if number.fract() == 0.0 => number as i64,
+#[inline]
+pub fn whole(value: Peek) -> Option<i32> {
+    let number = match value {
+        Peek::Integer(number) => number,
+        Peek::Float(number) if number.fract() == 0.0 => number as i64,
         _ => return None,
     };
     NUMBER_RANGE.contains(&number).then_some(number as i32)

@@ -1,33 +1,55 @@
 //! Reads the script's Lua tables back into the position, and refuses what a position can't hold.
 
-use mlua::Value;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::{Tables, whole};
 use crate::error::Error;
 use crate::game::script::sandbox::meter::Interruption;
+use crate::game::script::sandbox::raw::{Operand, Peek, Stack};
 use crate::game::script::table::position::{ChangedPile, Position, SecretReordering};
 use crate::wording::listed;
 
 impl Tables {
     /// Brings the position's piles up to date with the script's tables.
-    pub fn read_piles(&self, position: &mut Position) -> Result<(), Interruption> {
-        if position.piles.is_empty() {
-            return Ok(());
-        }
-        let mut snapshot = self.snapshot.borrow_mut();
-        snapshot.take(&self.sandbox.lua, &self.snapshot_keys[0], &self.snapshot_keys[1])?;
-        let mut changes = Vec::new();
+    #[inline]
+    pub fn read_piles(&self, stack: &Stack, position: &mut Position) -> Result<(), Interruption> {
+        if self.sandbox.pieces.may_have_changed() { self.read_every_pile(stack, position) } else { Ok(()) }
+    }
+
+    /// Whether a pile is still the same table, with as many cards as `position` gives it.
+    pub fn looks_unchanged(&self, stack: &Stack, pile: usize, position: &Position) -> bool {
+        let pieces = &self.sandbox.pieces;
+        pieces.is_still(pile, stack.peek(self.pile_in_its_owner(pile)))
+            && stack.len(pieces.piles.borrow()[pile].table.into()) == position.piles[pile].len()
+    }
+
+    /// Takes in the order of a pile that has been sorted, where nothing else can have changed.
+    pub fn read_order(
+        &self,
+        stack: &Stack,
+        pile: usize,
+        position: &mut Position,
+    ) -> Result<(), Interruption> {
+        let mut cards = Vec::new();
+        self.read_pile(stack, pile, &mut cards)?;
+        position.reorder(pile, cards).map_err(|fault| self.secret_reordering(fault))
+    }
+
+    fn read_every_pile(&self, stack: &Stack, position: &mut Position) -> Result<(), Interruption> {
+        let pieces = &self.sandbox.pieces;
+        // A sort that is interrupted by one of our calls may do anything to its pile.
+        pieces.has_edited_piles.set(true);
+        let (mut changes, mut cards) = (Vec::new(), Vec::new());
         for pile in 0..position.piles.len() {
-            let is_a_new_table = snapshot.table(pile) != self.piles.borrow()[pile].1;
-            let has_the_same_cards = {
-                let cards = self.cards.borrow();
-                position.piles[pile]
-                    .iter()
-                    .map(|&card| cards[card].1)
-                    .eq(snapshot.cards(pile).iter().copied())
-            };
-            if is_a_new_table || !has_the_same_cards {
-                changes.push(ChangedPile { pile, cards: self.read_pile(pile)?, is_a_new_table });
+            let is_a_new_table = !pieces.is_still(pile, stack.peek(self.pile_in_its_owner(pile)));
+            if is_a_new_table {
+                self.adopt_table(stack, pile)?;
+            }
+            self.read_pile(stack, pile, &mut cards)?;
+            if is_a_new_table || cards != position.piles[pile] {
+                changes.push(ChangedPile { pile, cards: cards.clone(), is_a_new_table });
             }
         }
         if !changes.is_empty() {
@@ -35,7 +57,7 @@ impl Tables {
             // A card that seems to be in no pile may lie behind a gap in one.
             if position.cards.iter().any(|card| card.pile.is_none()) {
                 for pile in 0..position.piles.len() {
-                    self.check_for_gaps(pile, position)?;
+                    self.check_for_gaps(stack, pile, position)?;
                 }
             }
         }
@@ -43,10 +65,11 @@ impl Tables {
     }
 
     /// Reads the piles and the cards' marks, at a moment when each card must lie in only one place.
-    pub fn read_cards(&self, position: &mut Position) -> Result<(), Interruption> {
-        self.read_piles(position)?;
+    #[inline]
+    pub fn read_cards(&self, stack: &Stack, position: &mut Position) -> Result<(), Interruption> {
+        self.read_piles(stack, position)?;
         if let Some((card, piles)) = position.card_in_two_places() {
-            let card = self.describe(&self.card(card));
+            let card = format!("the card {}", self.cards.name(card));
             let [first, second] = piles.map(|pile| &self.declared.piles[pile].name);
             let cause = if piles[0] == piles[1] {
                 format!("{card} is in the pile `{first}` twice")
@@ -57,34 +80,18 @@ impl Tables {
                 "write move(card, from, to), which also takes the card out of `from`. For more copies, give it `copies`",
             )));
         }
-        let snapshot = self.snapshot.borrow();
-        let marks = self.mark_keys.len();
-        if marks == 0 {
-            return Ok(());
-        }
-        for pile in 0..position.piles.len() {
-            for (place, seen) in snapshot.marks(pile, marks).chunks(marks).enumerate() {
-                let card = position.piles[pile][place];
-                if !position.marks(card).iter().map(|&mark| Some(i64::from(mark))).eq(seen.iter().copied()) {
-                    self.read_marks(card, position)?;
-                }
-            }
-        }
-        for card in 0..position.cards.len() {
-            if position.cards[card].pile.is_none() {
-                self.read_marks(card, position)?;
-            }
+        while let Some(card) = self.cards.take_a_changed_card() {
+            self.read_marks(stack, card, position)?;
         }
         Ok(())
     }
 
     /// Refuses a pile that has entries after the first position that is `nil`.
-    fn check_for_gaps(&self, pile: usize, position: &Position) -> Result<(), Interruption> {
-        let mut numbered = 0;
-        self.piles.borrow()[pile].0.for_each(|key: Value, _: Value| {
-            numbered += usize::from(key.is_integer() || key.is_number());
-            Ok(())
-        })?;
+    fn check_for_gaps(&self, stack: &Stack, pile: usize, position: &Position) -> Result<(), Interruption> {
+        let mut entries = Vec::new();
+        stack.read_entries(self.sandbox.pieces.piles.borrow()[pile].table.into(), &mut entries);
+        let numbered =
+            entries.iter().filter(|(key, _)| matches!(key, Peek::Integer(_) | Peek::Float(_))).count();
         if numbered == position.piles[pile].len() {
             return Ok(());
         }
@@ -107,55 +114,116 @@ impl Tables {
         ))
     }
 
-    /// Reads one declared number. For one that holds a word, this is the word's position.
-    pub fn read_number(&self, number: usize) -> Result<i32, Interruption> {
-        let part = &self.declared.numbers[number];
-        let value: Value = self.owner(part.owner).raw_get(&self.number_keys[number])?;
-        if part.words.is_empty() {
-            return Ok(whole(&value).ok_or_else(|| self.not_whole(&part.name, &value))?);
+    /// Reads the declared numbers in order, and gives each to `take` with its position. For a number that holds a word,
+    /// the value is the word's position.
+    #[inline]
+    pub fn read_numbers(&self, stack: &Stack, mut take: impl FnMut(usize, i32)) -> Result<(), Interruption> {
+        let mut values = self.peek_buffer.borrow_mut();
+        values.clear();
+        for owner in self.owners.iter().filter(|owner| !owner.number_keys.is_empty()) {
+            stack.read_fields(owner.kept.into(), &owner.number_keys, &mut values);
         }
-        let word = value.as_string().and_then(|text| part.words.iter().position(|word| text == word));
-        Ok(word.ok_or_else(|| {
-            Error::new(format!(
-                "by now `{}` is {}, which is not one of its words",
-                part.name,
-                self.describe(&value)
-            ))
-            .help(format!("look where it was last set, perhaps from a card's field: it must be {}, and capitals count. Or declare that word too", listed(&part.words, "or", 9)))
-        })? as i32)
-    }
-
-    pub fn read_marks(&self, card: usize, position: &mut Position) -> Result<(), Interruption> {
-        for (mark, key) in self.mark_keys.iter().enumerate() {
-            let value: Value = self.cards.borrow()[card].0.raw_get(key)?;
-            let name = &self.declared.marks[mark].0;
-            position.set_mark(card, mark, whole(&value).ok_or_else(|| self.not_whole(name, &value))?);
+        for (number, (&value, words)) in values.iter().zip(&self.number_words).enumerate() {
+            let read = if words.kept.is_empty() {
+                whole(value)
+            } else {
+                words.find(stack, self.number_in_its_owner(number), value).map(|word| word as i32)
+            };
+            take(number, read.ok_or_else(|| self.bad_number(stack, number))?);
         }
         Ok(())
     }
 
-    /// Reads a pile's cards in full, and remembers which Lua table it is.
-    fn read_pile(&self, pile: usize) -> Result<Vec<usize>, Interruption> {
-        let part = &self.declared.piles[pile];
-        let wrong = |what: String| {
-            Interruption::BadPile(Error::new(format!("the pile `{}` {what}", part.name)).help(
-                "keep only the game's own cards in a pile. For a token, list it under `cards`, give it a `pile` to \
-                 wait in, and `move` it from there",
-            ))
-        };
-        let value: Value = self.owner(part.owner).raw_get(&self.pile_keys[pile])?;
-        let table = self.as_a_list(&value).ok_or_else(|| wrong(format!("is {}", self.describe(&value))))?;
-        self.piles.borrow_mut()[pile] = (table.clone(), table.to_pointer());
-        let card = |value: mlua::Result<Value>| {
-            let value = value?;
-            self.card_of(&value).ok_or_else(|| wrong(format!("holds {}", self.describe(&value))))
-        };
-        table.sequence_values().map(card).collect()
+    fn number_in_its_owner(&self, number: usize) -> Operand {
+        let owner = self.owner_of(self.declared.numbers[number].owner);
+        Operand::Field(owner.kept.into(), owner.number_keys[self.declared.numbers.place_in_its_owner(number)])
     }
 
-    /// The error for a number, mark or fact whose value is not a whole number in range.
-    pub fn not_whole(&self, name: &str, value: &Value) -> Error {
-        Error::new(format!("by now `{name}` is {}, and it must be a whole number", self.describe(value)))
-            .help("look where it was last set: divide with //, write 1 and 0 for true and false, and stay within a billion")
+    #[cold]
+    fn bad_number(&self, stack: &Stack, number: usize) -> Error {
+        let (part, value) =
+            (&self.declared.numbers[number], self.describe_at(stack, self.number_in_its_owner(number)));
+        if part.words.is_empty() {
+            return not_whole(&part.name, &value);
+        }
+        Error::new(format!("by now `{}` is {value}, which is not one of its words", part.name)).help(format!(
+            "look where it was last set, perhaps from a card's field: it must be {}, and capitals count. Or declare \
+             that word too",
+            listed(&part.words, "or", 9)
+        ))
     }
+
+    pub fn read_marks(
+        &self,
+        stack: &Stack,
+        card: usize,
+        position: &mut Position,
+    ) -> Result<(), Interruption> {
+        for (mark, (name, _)) in self.declared.marks.iter().enumerate() {
+            let (value, place) = self.cards.mark(card, mark);
+            position.set_mark(
+                card,
+                mark,
+                whole(value).ok_or_else(|| not_whole(name, &self.describe_at(stack, place)))?,
+            );
+        }
+        Ok(())
+    }
+
+    /// Remembers the table that the script has put in place of a pile.
+    fn adopt_table(&self, stack: &Stack, pile: usize) -> Result<(), Interruption> {
+        let (new, table) = (self.pile_in_its_owner(pile), self.sandbox.pieces.piles.borrow()[pile].table);
+        stack.replace(table, new);
+        if !matches!(stack.peek(table), Peek::Table(_)) || !self.is_a_list(stack, table.into()) {
+            return Err(self.bad_pile(pile, &format!("is {}", self.describe_at(stack, new))));
+        }
+        self.sandbox.pieces.piles.borrow_mut()[pile].note_new_table(stack);
+        Ok(())
+    }
+
+    /// Overwrites `cards` with those of a pile's table.
+    fn read_pile(&self, stack: &Stack, pile: usize, cards: &mut Vec<usize>) -> Result<(), Interruption> {
+        let table = self.sandbox.pieces.piles.borrow()[pile].table.into();
+        let mut items = self.peek_buffer.borrow_mut();
+        items.clear();
+        stack.read_items(table, &mut items);
+        cards.clear();
+        for (&item, place) in items.iter().zip(1..) {
+            let stranger = || {
+                self.bad_pile(
+                    pile,
+                    &format!("holds {}", self.describe_at(stack, Operand::Item(table, place))),
+                )
+            };
+            cards.push(self.card_of(item).ok_or_else(stranger)?);
+        }
+        Ok(())
+    }
+
+    fn bad_pile(&self, pile: usize, what: &str) -> Interruption {
+        Interruption::BadPile(Error::new(format!("the pile `{}` {what}", self.declared.piles[pile].name)).help(
+            "keep only the game's own cards in a pile. For a token, list it among the cards with `copies = 0`, and \
+             write create(\"Token\", pile)",
+        ))
+    }
+
+    /// A hash of which tables the script's piles are, and of what they hold.
+    pub fn digest_of_the_piles(&self) -> u64 {
+        let stack = self.sandbox.raw.stack();
+        let mut items = Vec::new();
+        for pile in 0..self.declared.piles.at(self.table).len() {
+            items.push(stack.peek(self.pile_in_its_owner(pile)));
+            stack.replace(self.scratch, self.pile_in_its_owner(pile));
+            stack.read_items(self.scratch.into(), &mut items);
+        }
+        let address = |item| if let Peek::Table(address) = item { address } else { 0 };
+        FxBuildHasher.hash_one(items.into_iter().map(address).collect::<Vec<_>>())
+    }
+}
+
+/// The error for a number, mark or fact whose value is not a whole number in range. `value` says what it is.
+#[cold]
+pub fn not_whole(name: &str, value: &str) -> Error {
+    Error::new(format!("by now `{name}` is {value}, and it must be a whole number"))
+        .help("look where it was last set: divide with //, write 1 and 0 for true and false, and stay within a billion")
 }

@@ -10,7 +10,7 @@
 use std::borrow::Cow;
 
 use super::Position;
-use crate::game::Seat;
+use crate::game::{Seat, Seats};
 
 /// What a seat remembers of a card that it can't see.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,11 +24,19 @@ pub enum Memory {
 }
 
 impl Position {
-    /// Whether `seat` sees the card where it lies.
+    /// The seats that see the card where it lies.
+    #[inline]
+    pub(super) fn seats_that_see(&self, card: usize) -> Seats {
+        let Some(pile) = self.cards[card].pile.map(|pile| &self.access[pile]) else { return Seats::NONE };
+        if self.face_down.is_none_or(|mark| self.marks(card)[mark] == 0) {
+            return pile.is_seen_by;
+        }
+        pile.owner.filter(|&owner| pile.is_seen_by.contains(owner)).map_or(Seats::NONE, Seats::only)
+    }
+
+    #[inline]
     pub(super) fn sees(&self, seat: Seat, card: usize) -> bool {
-        let is_face_up = || self.face_down.is_none_or(|mark| self.marks(card)[mark] == 0);
-        let pile = self.cards[card].pile.map(|pile| &self.access[pile]);
-        pile.is_some_and(|pile| pile.is_seen_by[seat] && (pile.owner == Some(seat) || is_face_up()))
+        self.seats_that_see(card).contains(seat)
     }
 
     pub(super) fn memory(&self, seat: Seat, card: usize) -> Memory {
@@ -37,7 +45,6 @@ impl Position {
 
     pub(super) fn remember(&mut self, seat: Seat, card: usize, memory: Memory) {
         self.cards[card].memory[seat] = memory;
-        self.has_lost_an_order |= memory == Memory::Pile;
     }
 
     /// Whether `seat` sees the card, or remembers that it lies in its pile.
@@ -45,7 +52,9 @@ impl Position {
         self.memory(seat, card) != Memory::Nothing || self.sees(seat, card)
     }
 
-    fn knows_the_place(&self, seat: Seat, card: usize) -> bool {
+    /// Whether `seat` sees the card, or remembers just where it lies.
+    #[inline]
+    pub fn knows_the_place(&self, seat: Seat, card: usize) -> bool {
         self.memory(seat, card) == Memory::Place || self.sees(seat, card)
     }
 
@@ -57,8 +66,7 @@ impl Position {
 
     /// Whether `seat` remembers a card in the pile without knowing where.
     pub(super) fn has_lost_the_order(&self, seat: Seat, pile: usize) -> bool {
-        self.has_lost_an_order
-            && self.remembered_in(seat, pile).any(|card| self.memory(seat, card) == Memory::Pile)
+        self.piles[pile].iter().any(|&card| self.memory(seat, card) == Memory::Pile && !self.sees(seat, card))
     }
 
     /// A pile in an order that `seat` may be told. The cards that it remembers without their places take the last of
@@ -79,17 +87,16 @@ impl Position {
         cards.iter().filter_map(at_the_place_of).collect()
     }
 
-    /// The cards of a pile that `seat` knows, in the order of [`Self::pile_for`].
+    /// The cards of a pile that `seat` knows, in an order that it may not be told.
     pub fn known_in(&self, seat: Seat, pile: usize) -> impl Iterator<Item = usize> + Clone {
-        let cards = self.pile_for(seat, pile);
-        (0..cards.len()).map(move |place| cards[place]).filter(move |&card| self.knows(seat, card))
+        self.piles[pile].iter().copied().filter(move |&card| self.knows(seat, card))
     }
 
     /// The cards of a pile whose places `seat` knows, from the top. That includes a card for which only one place is left.
     pub fn placed_in(&self, seat: Seat, pile: usize) -> impl DoubleEndedIterator<Item = usize> {
         let cards = self.piles[pile].iter().copied();
-        let has_one_free_place = self.has_lost_an_order
-            && cards.clone().filter(|&card| !self.knows_the_place(seat, card)).count() == 1;
+        let has_one_free_place =
+            cards.clone().filter(|&card| !self.knows_the_place(seat, card)).take(2).count() == 1;
         cards.filter(move |&card| {
             self.knows_the_place(seat, card) || has_one_free_place && self.knows(seat, card)
         })
@@ -100,12 +107,12 @@ impl Position {
         if self.sees(seat, card) {
             return self.marks(card);
         }
-        &self.seen_marks[seat][card * self.marks_per_card..][..self.marks_per_card]
+        &self.seen_marks[seat][self.marks_of(card)]
     }
 
     /// Lets `seat` remember a card's marks as they are now.
     pub(super) fn memorise_marks(&mut self, seat: Seat, card: usize) {
-        let range = card * self.marks_per_card..(card + 1) * self.marks_per_card;
+        let range = self.marks_of(card);
         self.seen_marks[seat][range.clone()].copy_from_slice(&self.marks[range]);
     }
 }

@@ -22,11 +22,23 @@ pub struct SecretReordering {
 }
 
 impl Position {
+    /// Takes in a new order of the same cards in one pile.
+    pub fn reorder(&mut self, pile: usize, cards: Vec<usize>) -> Result<(), SecretReordering> {
+        let is_in_the_open = |&card: &usize| self.seats_that_see(card).count() == self.table.players;
+        if self.has_rolled() || !cards.iter().all(is_in_the_open) {
+            return self.rearrange(vec![ChangedPile { pile, cards, is_a_new_table: false }]);
+        }
+        self.piles[pile] = cards;
+        Ok(())
+    }
+
     pub fn rearrange(&mut self, mut changes: Vec<ChangedPile>) -> Result<(), SecretReordering> {
+        let earlier: Vec<_> =
+            (0..self.cards.len()).map(|card| (self.cards[card].pile, self.seats_that_see(card))).collect();
         for change in &changes {
             let left: Vec<usize> =
                 self.piles[change.pile].iter().copied().filter(|card| !change.cards.contains(card)).collect();
-            for seat in Seat::BOTH {
+            for seat in self.table.seats() {
                 self.watch_cards_leave(seat, change.pile, &left);
             }
         }
@@ -35,14 +47,14 @@ impl Position {
             std::mem::swap(&mut self.piles[change.pile], &mut change.cards);
         }
         self.find_the_cards();
-        self.has_loose_cards |= self.cards.iter().any(|card| card.pile.is_none());
+        self.so_far.has_loose_cards |= self.cards.iter().any(|card| card.pile.is_none());
         for ChangedPile { pile, cards: before, is_a_new_table } in changes {
             let has_new_cards = self.piles[pile].iter().any(|card| !before.contains(card));
             let displaced = displaced(&before, &self.piles[pile]);
-            for seat in Seat::BOTH {
+            for seat in self.table.seats() {
                 let may_be_secret = self.may_be_secret(seat, pile);
                 if is_a_new_table && may_be_secret
-                    || has_new_cards && (self.has_rolled || self.has_a_pending_secret(seat))
+                    || has_new_cards && (self.has_rolled() || self.has_a_pending_secret(seat))
                 {
                     self.lose_the_order(seat, pile);
                 }
@@ -54,8 +66,15 @@ impl Position {
                 if may_be_secret && displaced.iter().any(is_followed) {
                     return Err(SecretReordering { pile });
                 }
-                if self.has_rolled && displaced.iter().any(|&card| self.sees(seat, card)) {
+                if self.has_rolled() && displaced.iter().any(|&card| self.sees(seat, card)) {
                     self.lose_the_order(seat, pile);
+                }
+            }
+        }
+        for (card, (from, saw_it)) in earlier.into_iter().enumerate() {
+            if from != self.cards[card].pile {
+                for seat in self.table.seats() {
+                    self.account_for(seat, card, from, saw_it.contains(seat));
                 }
             }
         }

@@ -109,7 +109,7 @@ impl Host<Script> for ViewRecorder {
             let mut features = Features::default();
             view.encode_position(&mut features);
             let position = view.position(view.game().showable().unwrap(), Seat::ALL.map(Seat::letter)).lines;
-            let whole = format!("{position:#?} {values:?} {:?} {:?}", features.binary(), features.numeric());
+            let whole = format!("{position:#?} {values:?} {:?}", features.folded(1 << 16));
             self.views.push((facts["middle.log"], whole));
         }
         Ok(view.legal.pick(&mut self.rng))

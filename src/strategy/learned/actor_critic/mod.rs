@@ -1,0 +1,75 @@
+//! The learning method that trains an actor and a critic by self-play, and draws each move from the actor's
+//! probabilities. It can bluff, and it works for any number of players.
+//!
+//! `learning` has the rule, `training` plays the games, and `policy` plays with the result.
+
+mod encoding;
+mod learning;
+mod network;
+mod optimizer;
+mod policy;
+mod training;
+
+use super::{Model, Policy, Trainer, TrainingPlan, TrainingReport};
+use crate::error::Result;
+use crate::game::Game;
+use network::Network;
+use policy::SamplingPolicy;
+use training::Training;
+
+/// Trains actors and critics, for any game.
+pub struct ActorCriticTrainer {
+    pub cap: u64,
+}
+
+impl<G: Game> Trainer<G> for ActorCriticTrainer {
+    fn method_name(&self) -> &'static str {
+        "actor-critic"
+    }
+
+    fn settings_key(&self) -> u128 {
+        0
+    }
+
+    fn train(
+        &self,
+        plan: &TrainingPlan<G>,
+        member: usize,
+        games: u64,
+        keep_going: &dyn Fn() -> bool,
+    ) -> Result<Option<Box<dyn Model<G>>>> {
+        let is_a_cap = games == self.cap || games == self.cap / 10;
+        let trained = Training::new(plan, member).run(games, is_a_cap, keep_going)?;
+        // Storing rounds the weights, and a model must play the same before and after.
+        Ok(trained.and_then(|(network, report)| {
+            let bytes = Model::<G>::to_bytes(&ActorCriticModel { network, report });
+            self.load(&bytes)
+        }))
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>> {
+        let (report, network) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')?);
+        let report = serde_json::from_slice(report).ok()?;
+        Some(Box::new(ActorCriticModel { network: Network::read(&network[1..])?, report }))
+    }
+}
+
+/// A trained actor and critic.
+struct ActorCriticModel {
+    network: Network,
+    report: TrainingReport,
+}
+
+impl<G: Game> Model<G> for ActorCriticModel {
+    fn policy(&self, _: bool) -> Box<dyn Policy<G> + '_> {
+        Box::new(SamplingPolicy::new(&self.network))
+    }
+
+    /// The report as a line of JSON, and then the network.
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = serde_json::to_vec(&self.report).expect("a report has only numbers");
+        bytes.push(b'\n');
+        self.network.write(&mut bytes);
+        bytes
+    }
+}
